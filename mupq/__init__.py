@@ -1,0 +1,1 @@
+"""pkm4's host side: catalog -> build -> platform -> transcript -> store -> report."""

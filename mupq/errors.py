@@ -1,0 +1,21 @@
+"""What can go wrong, sorted by what the drivers then do."""
+
+
+class Failure(Exception):
+    """A folder or a run failed. The message says why; the other folders still run."""
+
+
+class TooBig(Failure):
+    """A folder does not fit the board."""
+
+
+class Fatal(Exception):
+    """Nothing more can run: a tool is missing, or the board is gone. Exit status 1."""
+
+
+class UsageError(Exception):
+    """The command asks for something that does not exist. Exit status 2."""
+
+
+class Cancelled(Exception):
+    """The user or the system asked for everything to stop."""

@@ -1,0 +1,36 @@
+"""Where pkm4's sources are, and where it may write."""
+
+import hashlib
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (PACKAGE / "sources").is_dir()
+SOURCES = PACKAGE / "sources" if INSTALLED else PACKAGE.parent
+
+
+def build_root() -> Path:
+    """build/ in a checkout; the user's cache for an installed or read-only copy."""
+    if chosen := os.environ.get("PKM4_BUILD"):
+        return Path(chosen).resolve()
+    if not INSTALLED and os.access(SOURCES, os.W_OK):
+        return SOURCES / "build"
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "pkm4" / short_digest(str(SOURCES))
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
+
+
+def tree_digest(root: Path, *others: Path) -> str:
+    """A digest of the names and contents of the files in some trees, with links followed."""
+    digest = hashlib.sha256()
+    for top in (root, *others):
+        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
+            name = path.relative_to(top)
+            if path.is_file() and not any(part.startswith(".") for part in name.parts):
+                digest.update(os.fsencode(name) + b"\0")
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,228 @@
+/* Follows secrets through a block that has just run, from the addresses that it left behind.
+ *
+ * Memory has a shadow bit for each bit. Copies, logic and constant shifts move shadow bits as they
+ * move data, so a word that holds public and secret bytes can be copied and taken apart again. Any
+ * other operation makes all that it writes secret if anything that it reads is. */
+#include "../board.h"
+
+#include <stdlib.h>
+
+enum { MOST_LEAKS = 4096 };
+#define ALL UINT32_MAX
+#define STICKY BIT(FLAG_Q)
+
+struct taint {
+    uint64_t secret; /* registers and flags with a secret bit */
+    uint64_t partly; /* those of them for which `bits` says which */
+    uint32_t bits[REGISTERS];
+    unsigned declared_depth; /* the depth of a call made by declared code, or 0 */
+    bool any_declared;
+    size_t leak_count;
+    struct sim_leak leaks[MOST_LEAKS];
+    uint8_t declared[FLASH_SIZE / 2], reported[FLASH_SIZE / 2]; /* by halfword */
+    struct memory shadow;
+};
+
+bool sim_track_secrets(struct board *b) {
+    free(b->taint);
+    return (b->taint = calloc(1, sizeof *b->taint));
+}
+
+bool sim_mark(struct board *b, uint32_t address, uint32_t size, bool secret) {
+    uint8_t *shadow = b->taint ? memory_at(&b->taint->shadow, address, size) : NULL;
+    return shadow && memset(shadow, secret ? 0xFF : 0, size);
+}
+
+static size_t halfword(uint32_t pc) {
+    return pc % FLASH_SIZE / 2;
+}
+
+void sim_declare_variable_time(struct board *b, uint32_t start, uint32_t end) {
+    for (uint32_t pc = start; b->taint && pc < end && pc - FLASH_BASE < FLASH_SIZE; pc += 2) {
+        b->taint->declared[halfword(pc)] = b->taint->any_declared = true;
+    }
+}
+
+size_t sim_leaks(const struct board *b, const struct sim_leak **leaks) {
+    *leaks = b->taint ? b->taint->leaks : NULL;
+    return b->taint ? b->taint->leak_count : 0;
+}
+
+static inline uint32_t get(const struct taint *t, unsigned reg) {
+    return t->partly >> reg & 1 ? t->bits[reg] : -(uint32_t)(t->secret >> reg & 1);
+}
+
+static inline void set(struct taint *t, unsigned reg, uint32_t bits) {
+    t->secret = (t->secret & ~BIT(reg)) | (uint64_t)(bits != 0) << reg;
+    t->partly |= BIT(reg);
+    t->bits[reg] = bits;
+}
+
+static inline void set_all(struct taint *t, uint64_t registers, bool secret) {
+    t->secret = (t->secret & ~(registers & ~STICKY)) | (registers & -(uint64_t)secret);
+    t->partly &= ~registers;
+}
+
+void apply_markers(struct board *b, uint32_t pc) {
+    const struct marker *m = marker_at(&b->markers, pc);
+    const uint32_t *r = b->core.r;
+    if (m && m->in_memory) {
+        sim_mark(b, r[m->object.reg] + m->object.offset, r[m->size.reg] + m->size.offset,
+                 m->secret);
+    } else if (m && m->object.reg != ZERO) {
+        set_all(b->taint, BIT(m->object.reg), m->secret);
+    }
+}
+
+/* A declaration covers what the function calls. */
+void taint_call(struct board *b, uint32_t returns_to) {
+    struct taint *t = b->taint;
+    if (!t->declared_depth && t->declared[halfword(returns_to - 2)]) {
+        t->declared_depth = b->calls.depth;
+    }
+}
+
+void taint_return(struct board *b) {
+    if (b->calls.depth < b->taint->declared_depth) {
+        b->taint->declared_depth = 0;
+    }
+}
+
+static void report(struct board *b, const struct insn *i, enum sim_leak_kind kind) {
+    struct taint *t = b->taint;
+    uint8_t *reported = &t->reported[halfword(i->pc)];
+    if (!(*reported >> kind & 1) && t->leak_count < MOST_LEAKS) {
+        *reported |= 1 << kind;
+        t->leaks[t->leak_count++] = (struct sim_leak){kind, backtrace(b, i->pc)};
+    }
+}
+
+static uint64_t condition_flags(unsigned cond) {
+    static const uint64_t flags[] = {BIT(FLAG_Z),
+                                     BIT(FLAG_C),
+                                     BIT(FLAG_N),
+                                     BIT(FLAG_V),
+                                     BIT(FLAG_C) | BIT(FLAG_Z),
+                                     BIT(FLAG_N) | BIT(FLAG_V),
+                                     BIT(FLAG_N) | BIT(FLAG_V) | BIT(FLAG_Z),
+                                     0};
+    return flags[cond >> 1];
+}
+
+static void logic(struct taint *t, const struct insn *i) {
+    uint32_t n = get(t, i->n), m = get(t, i->m), operand = shifted(i, m), result = n | operand;
+    if (i->op == OP_INSERT) {
+        result = (n & ~i->field) | (operand & i->field);
+    } else if (i->m == ZERO && i->op < OP_ORR) {
+        result = n & (i->op < OP_BIC ? i->imm : ~i->imm);
+    } else if (i->op >= OP_EOR && i->n == i->m && i->variant == CARRY_KEPT) {
+        result = 0;
+    }
+    if (i->writes & FLAGS_NZ) {
+        set_all(t, BIT(FLAG_N), result >> 31);
+        set_all(t, BIT(FLAG_Z), result != 0);
+        set_all(t, i->writes & BIT(FLAG_C), i->variant < 32 && m >> i->variant & 1);
+    }
+    set(t, i->d, result);
+}
+
+static inline void move_word(struct taint *t, const struct insn *i, uint32_t address, unsigned size,
+                             unsigned reg, uint32_t forced) {
+    uint8_t *shadow = memory_at(&t->shadow, address, size);
+    if (i->unit == UNIT_LOAD || i->unit == UNIT_LOAD_MULTIPLE) {
+        uint32_t bits = shadow ? get_bytes(shadow, size) : 0;
+        bool extends = size < 4 && (i->op == OP_LDRSB || i->op == OP_LDRSH);
+        set(t, reg, (extends ? (uint32_t)sign_extend(bits, 8 * size) : bits) | forced);
+    } else if (shadow) {
+        uint32_t bits = get(t, reg) | forced;
+        memcpy(shadow, &bits, size);
+    }
+}
+
+static void move(struct taint *t, const struct insn *i, uint32_t forced) {
+    if (i->op == OP_LDM || i->op == OP_STM) {
+        uint32_t address = i->address;
+        for (uint64_t list = i->reads | i->writes; list; list &= list - 1, address += 4) {
+            move_word(t, i, address, 4, (unsigned)__builtin_ctzll(list), forced);
+        }
+    } else if (i->bytes >= 4) {
+        move_word(t, i, i->address, 4, i->d, forced);
+        if (i->bytes == 8) {
+            move_word(t, i, i->address + 4, 4, i->a, forced);
+        }
+    } else if (i->bytes == 2) {
+        move_word(t, i, i->address, 2, i->op == OP_TABLE_BRANCH ? PC : i->d, forced);
+    } else {
+        move_word(t, i, i->address, 1, i->op == OP_TABLE_BRANCH ? PC : i->d, forced);
+    }
+}
+
+static void compute(struct taint *t, const struct insn *i) {
+    if (i->op == OP_MOV) {
+        set(t, i->d, get(t, i->m));
+    } else if ((i->op >= OP_AND && i->op < OP_ADD) || i->op == OP_INSERT) {
+        logic(t, i);
+    } else if (i->op == OP_VMOV_PAIR) {
+        set(t, i->variant ? i->d : i->m, get(t, i->variant ? i->m : i->d));
+        set(t, i->variant ? i->a : i->m + 1, get(t, i->variant ? i->m + 1 : i->a));
+    } else {
+        uint64_t reads = i->reads, carry = t->secret & BIT(FLAG_C);
+        if (i->op >= OP_SUB && i->op <= OP_SBCS && i->n == i->m && i->variant == CARRY_KEPT) {
+            reads &= BIT(FLAG_C); /* x - x does not depend on x */
+        }
+        set_all(t, i->writes, t->secret & reads);
+        t->secret |= i->op == OP_SHIFT ? carry : 0; /* a shift by zero keeps it */
+    }
+}
+
+/* In declared code nothing is reported and all that is written is secret, but for saving and
+ * restoring the caller's registers. */
+static void follow_declared(struct taint *t, const struct insn *i) {
+    bool saves = accesses_memory(i) && i->n == SP && i->step;
+    if (accesses_memory(i) && !i->skipped) {
+        move(t, i, saves ? 0 : ALL);
+    }
+    if (!saves) {
+        set_all(t, i->writes & ~(i->jump ? BIT(LR) : 0), true);
+    }
+    set_all(t, BIT(SP) | BIT(PC), false);
+}
+
+static void follow(struct board *b, struct taint *t, const struct insn *i) {
+    bool selected = t->secret & condition_flags(i->op == OP_BCOND ? i->variant : i->cond);
+    if (selected && (i->jump || accesses_memory(i) || i->unit == UNIT_DIVIDE || i->cycles > 1)) {
+        report(b, i, LEAK_BRANCH);
+    }
+    if (i->skipped) {
+        set_all(t, selected ? i->writes : 0, true);
+    } else if (accesses_memory(i)) {
+        bool secret_address = t->secret & address_registers(i);
+        if (secret_address) {
+            report(b, i, i->op == OP_TABLE_BRANCH ? LEAK_BRANCH : LEAK_ADDRESS);
+        }
+        move(t, i, secret_address || selected ? ALL : 0);
+        if (t->secret & BIT(PC)) {
+            report(b, i, LEAK_BRANCH);
+        }
+    } else {
+        if (t->secret & i->reads && (i->jump || i->unit == UNIT_DIVIDE)) {
+            report(b, i, i->jump ? LEAK_BRANCH : LEAK_DIVISION);
+        }
+        compute(t, i);
+        set_all(t, selected ? i->writes : 0, true);
+    }
+    t->secret &= ~BIT(PC);
+}
+
+void track_secrets(struct board *b, const struct insn *i, const struct insn *end) {
+    struct taint *t = b->taint;
+    for (; i < end; i++) {
+        if (t->any_declared && (t->declared_depth || t->declared[halfword(i->pc)])) {
+            follow_declared(t, i);
+        } else if (i->handler >= OP_MLA && i->handler <= OP_UMAAL) { /* the commonest, quickly */
+            set_all(t, i->writes, t->secret & i->reads);
+        } else {
+            follow(b, t, i);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+/* A virtual STM32F4 Discovery. This is the whole interface; mupq/board binds it for Python. */
+#ifndef SIM_H
+#define SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct board;
+
+enum sim_stop {
+    SIM_RUNNING,        /* the cycles asked for have passed, or the serial buffer is full */
+    SIM_BREAKPOINT,     /* before the instruction at a breakpoint */
+    SIM_IDLE,           /* in an empty loop, or asleep, with nothing that could change that */
+    SIM_FAULT,          /* running on enters the firmware's fault handler */
+    SIM_LOCKUP,         /* a fault that no handler can take */
+    SIM_STACK_OVERFLOW, /* SP went below the limit */
+    SIM_UNMODELLED,     /* a register that is not modelled; running on reads it as zero */
+    SIM_REFUSED,        /* a use that the chip ignores or does not specify */
+    SIM_RESET,          /* the firmware asked for a reset */
+};
+
+enum { SIM_BACKTRACE = 12 };
+
+/* The instruction's address, then return addresses, innermost first; zero after the last. */
+struct sim_backtrace {
+    uint32_t frames[SIM_BACKTRACE];
+};
+
+/* Why and where sim_run stopped. */
+struct sim_event {
+    const char *cause;
+    uint32_t address; /* the data address concerned, if has_address */
+    uint32_t has_address;
+    struct sim_backtrace where;
+};
+
+/* Register numbers: r0-r15 are 0-15 and s0-s31 are 32-63. */
+enum { SIM_XPSR = 64, SIM_FPSCR };
+
+struct board *sim_new(uint64_t rng_seed);
+void sim_free(struct board *board);
+
+/* Flashes an ELF file or a raw binary and resets the core. Returns NULL, or why it cannot. */
+const char *sim_load(struct board *board, const uint8_t *file, size_t size);
+
+enum sim_stop sim_run(struct board *board, uint64_t cycles);
+const struct sim_event *sim_event(struct board *board);
+uint64_t sim_cycles(const struct board *board);
+size_t sim_take_serial(struct board *board, uint8_t *out, size_t room);
+
+/* A debugger's view: none of these takes a cycle. */
+bool sim_read(struct board *board, uint32_t address, uint8_t *out, uint32_t size);
+bool sim_write(struct board *board, uint32_t address, const uint8_t *in, uint32_t size);
+uint32_t sim_register(const struct board *board, unsigned number);
+void sim_set_register(struct board *board, unsigned number, uint32_t value);
+bool sim_add_breakpoint(struct board *board, uint32_t address);
+
+/* Stops the run when SP in thread mode goes below the value of the word at limit_address. */
+bool sim_guard_stack(struct board *board, uint32_t limit_address);
+
+/* Profiler */
+
+enum sim_stall {
+    STALL_FETCH,
+    STALL_LOAD_AFTER_STORE,
+    STALL_ADDRESS,
+    STALL_BRANCH,
+    STALL_BANK,
+    STALL_UNALIGNED,
+    STALL_FLASH,
+    STALL_KINDS
+};
+
+struct sim_line {
+    uint64_t address, count, cycles, stalls[STALL_KINDS];
+};
+
+/* One function under one chain of callers. Node 0 is the root, and no function. */
+struct sim_node {
+    uint64_t calls, cycles;
+    uint32_t function, parent, first_child, next_sibling;
+};
+
+/* Starts afresh. functions holds their first addresses in rising order, and must stay valid. */
+bool sim_profile_start(struct board *board, const uint32_t *functions, size_t count);
+void sim_profile_stop(struct board *board);
+size_t sim_profile_nodes(const struct board *board, const struct sim_node **nodes);
+size_t sim_profile_lines(const struct board *board, const struct sim_line **lines);
+
+/* Secret tracking */
+
+enum sim_leak_kind { LEAK_BRANCH, LEAK_ADDRESS, LEAK_DIVISION };
+
+struct sim_leak {
+    uint32_t kind;
+    struct sim_backtrace where;
+};
+
+bool sim_track_secrets(struct board *board);
+bool sim_mark(struct board *board, uint32_t address, uint32_t size, bool secret);
+void sim_declare_variable_time(struct board *board, uint32_t start, uint32_t end);
+size_t sim_leaks(const struct board *board, const struct sim_leak **leaks);
+
+#endif
