@@ -1,0 +1,10 @@
+/* The two macros that PQClean's folders expect. */
+#ifndef PQCLEAN_COMMON_COMPAT_H
+#define PQCLEAN_COMMON_COMPAT_H
+
+#define PQCLEAN_VLA(type, name, count) type name[count]
+
+/* Hides a value's range from the compiler, which might otherwise turn a mask into a branch. */
+#define PQCLEAN_PREVENT_BRANCH_HACK(value) __asm__("" : "+r"(value));
+
+#endif

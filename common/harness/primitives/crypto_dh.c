@@ -1,0 +1,74 @@
+#include "../harness.h"
+#include "../names.h"
+
+BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
+BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
+BUFFER(peer_pk, "peer_pk", API(CRYPTO_PUBLICKEYBYTES), false);
+BUFFER(peer_sk, "peer_sk", API(CRYPTO_SECRETKEYBYTES), true);
+BUFFER(ours, "ss", API(CRYPTO_BYTES), true);
+BUFFER(theirs, "ss", API(CRYPTO_BYTES), true);
+
+struct buffer *const scheme_buffers[] = {&pk, &sk, &peer_pk, &peer_sk, &ours, &theirs, NULL};
+const uint32_t scheme_test_rounds = 10, scheme_vector_rounds = 2;
+
+/* Whether our side ends up with the peer's secret. */
+static bool derive(bool honest) {
+    return !harness_call(&(struct operation){"derive",
+                                             call_derive,
+                                             {ours.bytes, peer_pk.bytes, sk.bytes},
+                                             .outputs = {&ours},
+                                             .may_refuse = !honest}) &&
+           buffers_equal(&ours, &theirs);
+}
+
+/* The peer's half is checked like ours but not measured, so a round gives one sample of each. */
+void scheme_round(void) {
+    harness_call(
+        &(struct operation){"keypair", call_keypair, {pk.bytes, sk.bytes}, .outputs = {&pk, &sk}});
+    harness_call(&(struct operation){"keypair",
+                                     call_keypair,
+                                     {peer_pk.bytes, peer_sk.bytes},
+                                     .outputs = {&peer_pk, &peer_sk},
+                                     .unmeasured = true});
+    harness_call(&(struct operation){"derive",
+                                     call_derive,
+                                     {theirs.bytes, pk.bytes, peer_sk.bytes},
+                                     .outputs = {&theirs},
+                                     .unmeasured = true});
+    require(derive(true), "KEYS: the two sides derived different secrets");
+}
+
+void scheme_report_success(void) {
+    report_text("OK KEYS\n\n");
+}
+
+void scheme_misuse(void) {
+    buffer_randomise(&peer_pk);
+    require(!derive(false), "derive gave the same secret for a random public key");
+    report_text("OK invalid public key\n");
+    scheme_round();
+    buffer_randomise(&sk);
+    require(!derive(false), "derive gave the same secret with a random secret key");
+    report_text("OK invalid secret key\n");
+}
+
+void scheme_test_vector(uint32_t round) {
+    (void)round;
+    scheme_round();
+    for (struct buffer *const *b = scheme_buffers; *b; b++) {
+        report_buffer(*b, false);
+    }
+}
+
+size_t scheme_known_answer_message_bytes(uint32_t record) {
+    (void)record;
+    return 0;
+}
+
+void scheme_known_answer(const uint8_t *message, size_t size) {
+    (void)message, (void)size;
+    scheme_round();
+    for (struct buffer *const *b = scheme_buffers; *b != &theirs; b++) {
+        report_buffer(*b, true);
+    }
+}

@@ -1,0 +1,73 @@
+#include "../harness.h"
+#include "../names.h"
+
+BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
+BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
+BUFFER(ct, "ct", API(CRYPTO_CIPHERTEXTBYTES), false);
+BUFFER(sent, "ss", API(CRYPTO_BYTES), true);
+BUFFER(received, "ss", API(CRYPTO_BYTES), true);
+
+struct buffer *const scheme_buffers[] = {&pk, &sk, &ct, &sent, &received, NULL};
+const uint32_t scheme_test_rounds = 10, scheme_vector_rounds = 2;
+
+static void encaps(void) {
+    harness_call(&(struct operation){
+        "encaps", call_encaps, {ct.bytes, sent.bytes, pk.bytes}, .outputs = {&ct, &sent}});
+}
+
+/* Whether the receiver ends up with the sender's secret. */
+static bool decaps(bool honest) {
+    return !harness_call(&(struct operation){"decaps",
+                                             call_decaps,
+                                             {received.bytes, ct.bytes, sk.bytes},
+                                             .outputs = {&received},
+                                             .may_refuse = !honest}) &&
+           buffers_equal(&sent, &received);
+}
+
+void scheme_round(void) {
+    harness_call(
+        &(struct operation){"keypair", call_keypair, {pk.bytes, sk.bytes}, .outputs = {&pk, &sk}});
+    encaps();
+    require(decaps(true), "KEYS: decaps gave another shared secret than encaps");
+}
+
+void scheme_report_success(void) {
+    report_text("OK KEYS\n\n");
+}
+
+void scheme_misuse(void) {
+    if (harness_job()->flags & JOB_IND_CCA) {
+        buffer_flip_random_bit(&ct);
+        require(!decaps(false),
+                "decaps gave the same secret for a ciphertext with one bit changed");
+    }
+    buffer_randomise(&ct);
+    require(!decaps(false), "decaps gave the same secret for a random ciphertext");
+    report_text("OK invalid ciphertext\n");
+    encaps();
+    buffer_randomise(&sk);
+    require(!decaps(false), "decaps gave the same secret with a random secret key");
+    report_text("OK invalid secret key\n");
+}
+
+void scheme_test_vector(uint32_t round) {
+    (void)round;
+    scheme_round();
+    for (struct buffer *const *b = scheme_buffers; *b; b++) {
+        report_buffer(*b, false);
+    }
+}
+
+size_t scheme_known_answer_message_bytes(uint32_t record) {
+    (void)record;
+    return 0;
+}
+
+void scheme_known_answer(const uint8_t *message, size_t size) {
+    (void)message, (void)size;
+    scheme_round();
+    for (struct buffer *const *b = scheme_buffers; *b != &received; b++) {
+        report_buffer(*b, true);
+    }
+}

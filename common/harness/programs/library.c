@@ -1,0 +1,8 @@
+/* Sets the board up and does nothing. The image keeps every symbol of the folder and of common/,
+ * so that mupq.board.Library can call them. */
+#include "../harness.h"
+
+int main(void) {
+    hal_setup(harness_job()->flags & JOB_CLOCK_FAST ? CLOCK_FAST : CLOCK_BENCHMARK);
+    board_halt();
+}

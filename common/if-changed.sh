@@ -1,0 +1,39 @@
+#!/bin/sh
+# if-changed.sh TARGET "INPUTS" COMMAND...
+#
+# Runs COMMAND unless TARGET was made by the same command from the same bytes. Dates would miss an
+# older file moved into place, a link pointed elsewhere and a changed flag. Besides INPUTS, the
+# files that the compiler lists in TARGET.d and the assembler in TARGET.as.d count; and so does
+# $STAMP, for what the command line does not show.
+set -euf
+target=$1 inputs=$2
+shift 2
+
+sources() {
+    listed=$(cat "$target.d" "$target.as.d" 2>/dev/null | tr -d '\\' || true)
+    for file in $inputs $listed; do
+        case $file in *: | "$target") ;; *) [ ! -f "$file" ] || printf '%s\n' "$file" ;; esac
+    done
+}
+
+describe() {
+    printf '%s\n' "$*" "${STAMP:-}"
+    cksum "$target" $(sources)
+}
+
+if [ -f "$target" ] && [ "$(describe "$@")" = "$(cat "$target.stamp" 2>/dev/null)" ]; then
+    exit 0
+fi
+
+mkdir -p "${target%/*}"
+rm -f "$target" "$target.d" "$target.as.d"
+: >"$target.stamp"
+if [ -n "${QUIET:-}" ]; then printf '  %s\n' "$target"; else printf '%s\n' "$*"; fi
+"$@" || { rm -f "$target"; exit 1; }
+
+# A source that was saved while the command ran may not be in the target: leave no stamp then.
+stamp=$(describe "$@")
+: >"$target.done"
+[ -n "$(find -L $(sources) -prune -newer "$target.stamp" ! -newer "$target.done")" ] ||
+    printf '%s\n' "$stamp" >"$target.stamp"
+rm -f "$target.done"

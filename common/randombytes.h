@@ -1,0 +1,13 @@
+#ifndef RANDOMBYTES_H
+#define RANDOMBYTES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The symbol has PQClean's name, which some folders' assembly calls. */
+#define randombytes PQCLEAN_randombytes
+
+/* Fills out and returns 0. A generator that fails ends the run instead. */
+int randombytes(uint8_t *out, size_t size);
+
+#endif

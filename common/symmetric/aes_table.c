@@ -1,0 +1,47 @@
+/* AES with one table: the S-box times the first column of MixColumns, rotated for the others. */
+#include "../aes-publicinputs.h"
+#include "aes_constants.h"
+
+enum { AT_ONCE = 1 };
+
+static inline uint32_t rotate_left(uint32_t x, unsigned by) {
+    return x << by | x >> (32 - by);
+}
+
+/* The S-box of one byte of each word, a row from each. */
+static inline uint32_t substitute_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return (aes_column[a & 255] >> 8 & 0xFF) | (aes_column[b >> 8 & 255] & 0xFF00) |
+           (aes_column[c >> 16 & 255] & 0xFF0000) | aes_column[d >> 24] >> 8 << 24;
+}
+
+static uint32_t substitute(uint32_t word) {
+    return substitute_rows(word, word, word, word);
+}
+
+static inline uint32_t mix_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return aes_column[a & 255] ^ rotate_left(aes_column[b >> 8 & 255], 8) ^
+           rotate_left(aes_column[c >> 16 & 255], 16) ^ rotate_left(aes_column[d >> 24], 24);
+}
+
+static void prepare(uint32_t *schedule, unsigned rounds) {
+    (void)schedule, (void)rounds;
+}
+
+static void encrypt(uint32_t s[4], const uint32_t *key, unsigned rounds) {
+    uint32_t a = s[0] ^ key[0], b = s[1] ^ key[1], c = s[2] ^ key[2], d = s[3] ^ key[3];
+    for (key += 4; --rounds; key += 4) {
+        uint32_t e = mix_rows(a, b, c, d), f = mix_rows(b, c, d, a), g = mix_rows(c, d, a, b);
+        d = mix_rows(d, a, b, c) ^ key[3];
+        a = e ^ key[0], b = f ^ key[1], c = g ^ key[2];
+    }
+    s[0] = substitute_rows(a, b, c, d) ^ key[0];
+    s[1] = substitute_rows(b, c, d, a) ^ key[1];
+    s[2] = substitute_rows(c, d, a, b) ^ key[2];
+    s[3] = substitute_rows(d, a, b, c) ^ key[3];
+}
+
+#include "aes_modes.h"
+
+AES(128, _publicinputs)
+AES(192, _publicinputs)
+AES(256, _publicinputs)
