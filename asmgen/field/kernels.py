@@ -1,0 +1,185 @@
+"""The functions of a Montgomery field, as an assembly file and its header."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from asmgen.field.columns import (
+    Words,
+    added,
+    chained,
+    doubled,
+    once,
+    split,
+    split_evenly,
+    subtracted,
+)
+from asmgen.field.montgomery import Field, Writer
+from asmgen.m4 import Block, Function, kernel
+from asmgen.text import assembly_file, word_table, words
+
+
+def fp_mul(w: Writer) -> None:
+    w.reduce_and_store(w.multiply(w.product_tiles(w.part(w.a), w.part(w.b))), 0, 1)
+
+
+def fp_sqr(w: Writer) -> None:
+    a = w.part(w.a)
+    has_spare_bit = 2 * w.field.operand * w.field.p < w.field.radix
+    w.reduce_and_store(
+        w.multiply(w.square_tiles(a) if has_spare_bit else w.product_tiles(a, a)), 0, 1
+    )
+
+
+def fp2_mul(w: Writer) -> None:
+    """With k = (a0 + a1) b0: c0 = k + (-b0 - b1) a1 and c1 = k + (b1 - b0) a0. The signs are in the
+    operands, so both products accumulate onto k and nothing of double width is subtracted."""
+    block, field = w.block, w.field
+    a0, a1, b0, b1 = w.part(w.a, 0), w.part(w.a, 1), w.part(w.b, 0), w.part(w.b, 1)
+    block.comment("k = (a0 + a1) b0")
+    k = w.multiply(w.product_tiles(w.sum(a0, a1), b0))
+    if field.lazy:
+        bias = words(2 * field.operand * field.p, field.n)
+        constants = {word: block.constant(word) for word in bias}
+        minus_b0 = chained(lambda j, carry: block.subtract(constants[bias[j]], b0(j), carry))
+        minus_b0(field.n - 1)
+        minus_sum, difference = subtracted(block, minus_b0, b1), added(block, minus_b0, b1)
+    else:
+        minus_b0 = w.difference(lambda _: block.constant(0), b0, 1)
+        minus_sum, difference = w.difference(minus_b0, b1, 1), w.sum(minus_b0, b1)
+    block.comment("k + (-b0 - b1) a1")
+    real = w.multiply(w.product_tiles(minus_sum, a1), k)
+    block.comment("k + (b1 - b0) a0")
+    imaginary = w.multiply(w.product_tiles(difference, a0), k)
+    w.reduce_and_store(imaginary, 1, 2)
+    w.reduce_and_store(real, 0, 2)
+
+
+def fp2_sqr(w: Writer) -> None:
+    """c0 = (a0 - a1) (a0 + a1) and c1 = (2 a0) a1."""
+    a0, a1 = w.part(w.a, 0), w.part(w.a, 1)
+    w.block.comment("(a0 - a1) (a0 + a1)")
+    held = w.difference(a0, a1, w.field.operand, from_table=True)
+    real = w.multiply(w.product_tiles(held, w.sum(a0, a1)))
+    w.block.comment("2 a0 a1")
+    twice = doubled(w.block, a0) if w.field.lazy else w.sum(a0, a0)
+    w.reduce_and_store(w.multiply(w.product_tiles(twice, a1)), 1, 1)
+    w.reduce_and_store(real, 0, 1)
+
+
+def _parts(
+    count: int, compute: Callable[[Writer, Words, Words], Words]
+) -> Callable[[Writer], None]:
+    def write(w: Writer) -> None:
+        for part in range(count):
+            w.store(compute(w, w.part(w.a, part), w.part(w.b, part)), part)
+
+    return write
+
+
+def _add(w: Writer, a: Words, b: Words) -> Words:
+    return w.sum(a, b)
+
+
+def _subtract(w: Writer, a: Words, b: Words) -> Words:
+    return w.difference(a, b, w.field.subtrahend)
+
+
+def fp2_add_sub(w: Writer) -> None:
+    """Merged, so that each word is loaded once. The sum is a UMAAL by one, which leaves the flags
+    to the difference."""
+    block, n = w.block, w.field.n
+    total, difference, a, b = w.c, w.a, w.b, block.argument("r3")
+    one = block.constant(1)
+    for part in range(2):
+        x, y = once(w.part(a, part)), once(w.part(b, part))
+        minus = w.difference(x, y, w.field.subtrahend)
+        plus, pending = None if w.field.lazy else w.sum(x, y), []
+        for k in range(n):
+            block.store(difference, 4 * (part * n + k), minus(k))
+            word, *pending = [plus(k)] if plus else block.multiply_add(y(k), one, [x(k), *pending])
+            block.store(total, 4 * (part * n + k), word)
+
+
+def fp_reduce(w: Writer) -> None:
+    w.store(w.reduced(w.part(w.a), None, 1))
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    arguments: str  # outputs, a semicolon, inputs
+    formula: str
+    bounds: str
+    write: Callable[[Writer], None]
+    multiplies: bool = False
+
+
+def kernels(field: Field) -> list[Kernel]:
+    operand, result, subtrahend = (
+        f"{m}p".removeprefix("1") if m == 1 else f"{m}p"
+        for m in (field.operand, field.result, field.subtrahend)
+    )
+    product = f"inputs below {operand}; result below {result}"
+    add = "a + b below R; not reduced" if field.lazy else "inputs and result below p"
+    sub = f"b at most {subtrahend}; the result is a - b + {subtrahend}" if field.lazy else add
+    return [
+        Kernel("fp_mul", "c; a, b", "c = a b / R", product, fp_mul, True),
+        Kernel("fp_sqr", "c; a", "c = a^2 / R", product, fp_sqr, True),
+        Kernel("fp_add", "c; a, b", "c = a + b", add, _parts(1, _add)),
+        Kernel("fp_sub", "c; a, b", "c = a - b", sub, _parts(1, _subtract)),
+        Kernel("fp_reduce", "c; a", "c = a", "a below 2p; result below p", fp_reduce),
+        Kernel("fp2_mul", "c; a, b", "c = a b / R", product, fp2_mul, True),
+        Kernel("fp2_sqr", "c; a", "c = a^2 / R", product, fp2_sqr, True),
+        Kernel("fp2_add", "c; a, b", "c = a + b", add, _parts(2, _add)),
+        Kernel("fp2_sub", "c; a, b", "c = a - b", sub, _parts(2, _subtract)),
+        Kernel(
+            "fp2_add_sub",
+            "c, d; a, b",
+            "c = a + b and d = a - b",
+            "as in the two apart",
+            fp2_add_sub,
+        ),
+    ]
+
+
+def prototype(field: Field, spec: Kernel) -> str:
+    outputs, inputs = (names.split(", ") for names in spec.arguments.split("; "))
+    size = field.n * (2 if spec.name.startswith("fp2") else 1)
+    parameters = [f"uint32_t {name}[{size}]" for name in outputs]
+    parameters += [f"const uint32_t {name}[{size}]" for name in inputs]
+    return f"void {field.name}_{spec.name}({', '.join(parameters)})"
+
+
+def _variants(field: Field, spec: Kernel) -> Iterator[Block]:
+    layouts = {(*split(field.n, 5),), (*split_evenly(field.n, 5),)}
+    if len(split(field.n, 6)) < len(split(field.n, 5)):
+        layouts.add((*split(field.n, 6),))
+    for widths in sorted(layouts) if spec.multiplies else [()]:
+        spec.write(writer := Writer(field, widths))
+        yield writer.block
+
+
+def functions(field: Field, leave_out: frozenset[str] = frozenset()) -> dict[str, Function]:
+    return {
+        spec.name: kernel(
+            f"{field.name}_{spec.name}",
+            f"{prototype(field, spec)}\n  {spec.formula} mod p\n  {spec.bounds}",
+            _variants(field, spec),
+        )
+        for spec in kernels(field)
+        if spec.name not in leave_out
+    }
+
+
+def assembly(field: Field, compiled: dict[str, Function]) -> str:
+    about = f"""
+Arithmetic modulo p = {field.p:#x}
+with R = 2^{32 * field.n}. An element of Fp2 is its real part and then its imaginary part.
+Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
+All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
+"""
+    upper = words(field.p + 1 >> 32 * field.zeros, field.n - field.zeros)
+    table = word_table(
+        f"{field.name}_p_plus_1", upper, f"p + 1, above its {field.zeros} zero words"
+    )
+    return assembly_file("asmgen/field", about, table, *compiled.values())

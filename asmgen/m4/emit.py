@@ -1,0 +1,67 @@
+"""Names the registers of a scheduled block, and writes it out."""
+
+import re
+from collections.abc import Sequence
+
+from asmgen.m4.block import Op, Value
+
+LOW = r"r[0-7]"
+
+
+def assign(
+    ops: Sequence[Op], arguments: Sequence[Value], results: dict[str, Value], pool: Sequence[str]
+) -> list[str]:
+    last_use = {value: position for position, op in enumerate(ops) for value in op.inputs}
+    names = {value: value.register for value in arguments if value.register and value in last_use}
+    free = [register for register in pool if register not in names.values()]
+    lines = []
+    for position, op in enumerate(ops):
+        dying = [value for value in dict.fromkeys(op.inputs) if last_use[value] == position]
+        free += [names[value] for value in dying if value not in op.inputs[: op.tied]]
+        free.sort(key=pool.index)
+        for k, value in enumerate(op.outputs):
+            names[value] = names[op.inputs[k]] if k < op.tied else free.pop(0)
+        free += [names[value] for value in op.outputs if value not in last_use]
+        lines += [f"@ {op.comment}"] if op.comment else []
+        lines += op.text.format(*(names[v] for v in op.outputs + op.inputs)).splitlines()
+    return lines + _permute({register: names[value] for register, value in results.items()})
+
+
+def _permute(sources: dict[str, str]) -> list[str]:
+    """Moves that give each register its source's word, all at once."""
+    lines = []
+    while sources := {to: source for to, source in sources.items() if to != source}:
+        target = next((to for to in sources if to not in sources.values()), None)
+        if target:
+            lines.append(f"mov.w {target}, {sources.pop(target)}")
+        else:
+            a, b = sources.popitem()
+            lines += [f"eor.w {a}, {a}, {b}", f"eor.w {b}, {b}, {a}", f"eor.w {a}, {a}, {b}"]
+            sources = {to: b if source == a else source for to, source in sources.items()}
+    return lines
+
+
+def _narrow(line: str) -> str | None:
+    """The 16-bit form of an instruction, if it has one with the same effect."""
+    if access := re.fullmatch(rf"(ldr|str)\.w {LOW}, \[({LOW}|sp), #(\d+)\]", line):
+        offset = int(access[3])
+        fits = offset % 4 == 0 and offset < (1024 if access[2] == "sp" else 128)
+        return line.replace(".w", ".n") if fits else None
+    if re.fullmatch(rf"mov\.w \w+, [rl]\w+|(adds|subs)\.w {LOW}, {LOW}, {LOW}", line):
+        return line.replace(".w", ".n")
+    if chain := re.fullmatch(rf"(adcs|sbcs)\.w ({LOW}), \2, ({LOW})", line):
+        return f"{chain[1]}.n {chain[2]}, {chain[3]}"
+    return None
+
+
+def narrow_in_pairs(lines: Sequence[str], singly: bool = False) -> list[str]:
+    """Saves flash without moving any 32-bit instruction off its word boundary. `singly` saves more
+    and gives that up."""
+    out = list(lines)
+    for k, line in enumerate(out):
+        first, second = _narrow(line), _narrow(out[k + 1]) if k + 1 < len(out) else None
+        if first and singly:
+            out[k] = first
+        elif first and second:
+            out[k : k + 2] = first, second
+    return out

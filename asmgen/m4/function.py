@@ -1,0 +1,159 @@
+"""Compiles blocks, and wraps them as functions that keep the AAPCS."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from asmgen.m4.block import Block, Op, Place, Unit
+from asmgen.m4.emit import assign, narrow_in_pairs
+from asmgen.m4.schedule import cycles, schedule, stall
+from asmgen.m4.spill import Slot, Spilled, spill
+
+# In the order in which they are taken: the first five need no saving.
+REGISTERS = ("r0", "r1", "r2", "r3", "r12", "lr", *(f"r{k}" for k in range(4, 12)))
+CALLEE_SAVED = (*(f"r{k}" for k in range(4, 12)), "lr")
+FPU_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Code:
+    lines: Sequence[str]
+    frame: int  # bytes of stack, from SP up
+    cycles: int
+
+
+def _occupied(spilled: Spilled) -> dict[Place, list[range]]:
+    """When the block itself has something in each FPU register."""
+    spans: dict[Place, list[range]] = {}
+    for position, op in enumerate(spilled.steps):
+        if isinstance(op, Op):
+            for place in op.place if isinstance(op.place, tuple) else [op.place]:
+                if isinstance(place, Place):
+                    start = spans[place][0].start if place in spans else position
+                    spans[place] = [range(start, position + 1)]
+    return spans
+
+
+def _places(
+    spilled: Spilled, wanted: Iterable[Slot], fpu: Sequence[int], floor: int
+) -> dict[Slot, Place]:
+    """The wanted slots go to the FPU as far as they fit, and all others to the stack."""
+    places: dict[Slot, Place] = {}
+    spans = _occupied(spilled)
+    for slot in wanted:
+        for place in (Place(f"s{k}") for k in fpu):
+            if all(s.stop <= slot.first or s.start > slot.last for s in spans.get(place, [])):
+                spans.setdefault(place, []).append(range(slot.first, slot.last + 1))
+                places[slot] = place
+                break
+    free_from: list[int] = []
+    for slot in spilled.slots():
+        if slot not in places:
+            word = next((k for k, at in enumerate(free_from) if at < slot.first), len(free_from))
+            free_from[word : word + 1] = [slot.last]
+            places[slot] = Place("sp", floor + 4 * word)
+    return places
+
+
+def compile_block(
+    block: Block, registers: Sequence[str] = REGISTERS, fpu: Sequence[int] = (), floor: int = 0
+) -> Code:
+    """Spills go to the given FPU registers where that removes a stall, and else to the stack from
+    offset `floor` up."""
+    spilled = spill(block, len(registers))
+    slots = spilled.slots()
+    used = {value for op in spilled.ops(dict.fromkeys(slots, Place("s0"))) for value in op.inputs}
+    live = sum(argument in used for argument in block.arguments)
+    wanted: list[Slot] = []
+    attempts = []
+    for _ in range(FPU_ROUNDS if fpu else 1):
+        places = _places(spilled, wanted, fpu, floor)
+        ops = spilled.ops(places)
+        slot_of = {
+            op: getattr(step, "slot", None) for op, step in zip(ops, spilled.steps, strict=True)
+        }
+        order = schedule(ops, len(registers), live)
+        attempts.append((cycles(order), order, places))
+        blame = Counter(
+            slot
+            for before, op in zip(order, order[1:], strict=False)
+            if stall(before, op)
+            for slot in (slot_of[before], slot_of[op] if op.unit == Unit.LOAD else None)
+            if slot
+        )
+        if not blame:
+            break
+        wanted += sorted(
+            (s for s in blame if s not in wanted), key=lambda s: (s.last - s.first) / s.reloads
+        )
+    total, order, places = min(attempts, key=lambda attempt: attempt[0])
+    frame = max((p.offset + 4 for p in places.values() if p.offset is not None), default=floor)
+    return Code(assign(order, block.arguments, spilled.results, registers), frame, total - 1)
+
+
+@dataclass(frozen=True)
+class Function:
+    """A leaf function. `contract` is its prototype, formula and bounds, for the banner."""
+
+    name: str
+    contract: str
+    body: Code
+    compact: bool = False  # trade alignment for size
+
+    def _saved(self) -> tuple[list[str], int]:
+        code = "\n".join(line for line in self.body.lines if not line.startswith("@"))
+        named = set(re.findall(r"\b(?:r\d+|lr|s\d+)\b", code))
+        for first, last in re.findall(r"\br(\d+)-r(\d+)", code):
+            named |= {f"r{k}" for k in range(int(first), int(last))}
+        top = max((int(name[1:]) for name in named if name[0] == "s"), default=0)
+        return [register for register in CALLEE_SAVED if register in named], max(top - 15, 0)
+
+    @property
+    def stack(self) -> int:
+        core, fpu = self._saved()
+        return 4 * (len(core) + fpu) + self.body.frame
+
+    @property
+    def cycles(self) -> int:
+        """An estimate, for choosing between variants and for weighing strategies."""
+        core, fpu = self._saved()
+        saving = (2 * len(core) + 5 if core else 2) + (2 * fpu + 2 if fpu else 0)
+        return self.body.cycles + saving + 2 * bool(self.body.frame)
+
+    def text(self) -> str:
+        core, fpu = self._saved()
+        saved, frame = ", ".join(core), self.body.frame
+        enter = [f"push.w {{{saved}}}"] if core else []
+        leave = [f"pop.w {{{saved.replace('lr', 'pc')}}}"] if core else []
+        leave += [] if "lr" in core else ["bx lr"]
+        if fpu:
+            enter.append(f"vpush {{s16-s{15 + fpu}}}")
+            leave.insert(0, f"vpop {{s16-s{15 + fpu}}}")
+        if frame:
+            enter.append(f"subw sp, sp, #{frame}")
+            leave.insert(0, f"addw sp, sp, #{frame}")
+        body = [*enter, *narrow_in_pairs(self.body.lines, self.compact), *leave]
+        banner = [*self.contract.strip().splitlines(), f"  stack: {self.stack} bytes"]
+        head = [f'.section .text.{self.name}, "ax"', f".global {self.name}"]
+        head += [f".type {self.name}, %function", ".balign 4", f"{self.name}:"]
+        lines = [*head, *body, f".size {self.name}, . - {self.name}"]
+        indented = [line if line.endswith(":") else f"    {line}" for line in lines]
+        return "\n".join([*(f"@ {line}".rstrip() for line in banner), *indented, ""])
+
+
+def kernel(
+    name: str, contract: str, variants: Iterable[Block], fpu: Sequence[int] = range(16)
+) -> Function:
+    """The fastest of some ways to write one function, with as few registers as pay."""
+
+    def instructions(choice: tuple[Block, int]) -> int:
+        block, count = choice
+        return len(spill(block, count).steps) + 2 * max(count - 5, 0)
+
+    blocks = list(variants)
+    counts = range(5, 15) if len(blocks[0].ops) < 400 else [14]
+    choices = sorted(((block, count) for block in blocks for count in counts), key=instructions)
+    finalists = choices[: 5 if len(counts) > 1 else 1]
+    compiled = (compile_block(block, REGISTERS[:count], fpu) for block, count in finalists)
+    return min((Function(name, contract, code) for code in compiled), key=lambda f: f.cycles)

@@ -1,0 +1,134 @@
+"""Interleaves a block's arithmetic, loads, stores and FPU moves to avoid pipeline stalls.
+
+Every instruction takes one cycle, and these take one more (rules 2, 3, 4 and 7 of the board):
+a load that no load or store follows, a load straight after a store, and an access straight after
+the instruction that made its address. Each unit keeps its own order, so a state is just how far
+each has come, and a beam search finds the cheapest way through within the registers there are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from asmgen.m4.block import Op, Unit, Value
+
+BEAM = 40
+LOAD, STORE, MOVE_IN = int(Unit.LOAD), int(Unit.STORE), int(Unit.MOVE_IN)
+
+Progress = tuple[int, ...]
+Needs = tuple[tuple[int, int], ...]  # (unit, how far it must have come)
+
+
+@dataclass(frozen=True)
+class _Node:
+    op: Op
+    needs: Needs
+    frees: tuple[Needs, ...]  # for each input that it may be the last to use: the other users
+    defines: int
+    unused: int
+    due: int  # the arithmetic instructions before it in the given order
+
+
+def stall(before: Op | None, op: Op) -> int:
+    if before is None:
+        return 0
+    accesses = op.unit in (LOAD, STORE)
+    if accesses and len(op.inputs) > (op.unit == STORE) and op.inputs[-1] in before.outputs:
+        return 1
+    if before.unit == LOAD:
+        return int(not accesses)
+    return int(before.unit == STORE and op.unit == LOAD)
+
+
+def cycles(ops: Sequence[Op]) -> int:
+    return sum(op.cycles + stall(before, op) for before, op in zip([None, *ops], ops, strict=False))
+
+
+def _nodes(ops: Sequence[Op]) -> list[list[_Node]]:
+    queues: list[list[Op]] = [[op for op in ops if op.unit == unit] for unit in Unit]
+    rank = {op: k + 1 for queue in queues for k, op in enumerate(queue)}
+    maker = {value: op for op in ops for value in op.outputs}
+    users: dict[Value, dict[int, int]] = {}
+    for op in ops:
+        for value in op.inputs:
+            users.setdefault(value, {})[op.unit] = rank[op]
+
+    writer: dict[object, Op] = {}
+    readers: dict[object, list[Op]] = {}
+    nodes: list[list[_Node]] = [[] for _ in Unit]
+    for op in ops:
+        after = [maker[value] for value in op.inputs if value in maker]
+        for place in op.place if isinstance(op.place, tuple) else [op.place]:
+            if place is not None:
+                after += [writer[place]] if place in writer else []
+                if op.outputs:
+                    readers.setdefault(place, []).append(op)
+                else:
+                    after += readers.pop(place, [])
+                    writer[place] = op
+        needs = [(int(other.unit), rank[other]) for other in after]
+        needs += [need for value in op.inputs[: op.tied] for need in users[value].items()]
+        if not op.text:  # the end of the block, which keeps the results alive
+            needs = [(unit, len(queue)) for unit, queue in enumerate(queues)]
+        frees = tuple(
+            tuple(user for user in users[value].items() if user[0] != op.unit)
+            for value in dict.fromkeys(op.inputs)
+            if users[value][op.unit] == rank[op]
+        )
+        others = tuple(need for need in needs if need[0] != op.unit)
+        unused = sum(value not in users for value in op.outputs)
+        nodes[op.unit].append(
+            _Node(op, others, frees, len(op.outputs), unused, len(nodes[Unit.ALU]))
+        )
+    return nodes
+
+
+def _reached(progress: Progress, needs: Needs) -> bool:
+    for unit, far in needs:  # noqa: SIM110 (the innermost loop; all() is three times slower)
+        if progress[unit] < far:
+            return False
+    return True
+
+
+Path = tuple[Op, "Path"] | None
+State = tuple[int, int, Path]  # stalls, live registers, and the instructions so far, last first
+
+
+def schedule(ops: Sequence[Op], registers: int, live_at_start: int) -> list[Op]:
+    nodes = _nodes(ops)
+    given = (0,) * len(Unit)  # the given order is known to fit, so it always stays in the beam
+    beam: dict[tuple[Progress, int], State] = {(given, -1): (0, live_at_start, None)}
+    for given_op in ops:
+        following: dict[tuple[Progress, int], State] = {}
+        for (progress, last), (stalls, live, path) in beam.items():
+            for unit, queue in enumerate(nodes):
+                if progress[unit] == len(queue):
+                    continue
+                node = queue[progress[unit]]
+                # An early move is of use only to part a store from a load.
+                if unit == MOVE_IN and progress[0] < node.due and last != STORE:
+                    continue
+                if not _reached(progress, node.needs):
+                    continue
+                now = live + node.defines
+                for users in node.frees:
+                    now -= _reached(progress, users)
+                if now > registers:
+                    continue
+                total = stalls + stall(path[0] if path else None, node.op)
+                key = ((*progress[:unit], progress[unit] + 1, *progress[unit + 1 :]), unit)
+                if key not in following or total < following[key][0]:
+                    following[key] = (total, now - node.unused, (node.op, path))
+        given = tuple(far + (unit == given_op.unit) for unit, far in enumerate(given))
+        # An open load has yet to pay or save its cycle, so it counts for half.
+        best = sorted(
+            following, key=lambda k: (2 * following[k][0] + (k[1] == LOAD), following[k][1])
+        )
+        kept = [*best[:BEAM], *(key for key in best[BEAM:] if key[0] == given)]
+        beam = {key: following[key] for key in kept}
+
+    path = min(beam.values(), key=lambda state: state[0])[2]
+    order = []
+    while path:
+        order.append(path[0])
+        path = path[1]
+    return order[::-1]
