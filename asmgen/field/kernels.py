@@ -104,6 +104,16 @@ def fp_reduce(w: Writer) -> None:
     w.store(w.reduced(w.part(w.a), None, 1))
 
 
+def fp_swap(w: Writer) -> None:
+    block, first, second, bit = w.block, w.c, w.a, w.b
+    mask = block.alu("rsb", bit, 0)
+    block.op("uadd8 {0}, {1}, {1}", mask)  # sets all four GE flags, or none
+    for k in range(w.field.n):
+        x, y = block.load(first, 4 * k), block.load(second, 4 * k)
+        block.store(first, 4 * k, block.op("sel {0}, {1}, {2}", y, x))
+        block.store(second, 4 * k, block.op("sel {0}, {1}, {2}", x, y))
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -128,6 +138,7 @@ def kernels(field: Field) -> list[Kernel]:
         Kernel("fp_add", "c; a, b", "c = a + b", add, _parts(1, _add)),
         Kernel("fp_sub", "c; a, b", "c = a - b", sub, _parts(1, _subtract)),
         Kernel("fp_reduce", "c; a", "c = a", "a below 2p; result below p", fp_reduce),
+        Kernel("fp_swap", "a, b; bit", "(a, b) = (b, a) if bit is 1", "bit is 0 or 1", fp_swap),
         Kernel("fp2_mul", "c; a, b", "c = a b / R", product, fp2_mul, True),
         Kernel("fp2_sqr", "c; a", "c = a^2 / R", product, fp2_sqr, True),
         Kernel("fp2_add", "c; a, b", "c = a + b", add, _parts(2, _add)),
@@ -146,7 +157,9 @@ def prototype(field: Field, spec: Kernel) -> str:
     outputs, inputs = (names.split(", ") for names in spec.arguments.split("; "))
     size = field.n * (2 if spec.name.startswith("fp2") else 1)
     parameters = [f"uint32_t {name}[{size}]" for name in outputs]
-    parameters += [f"const uint32_t {name}[{size}]" for name in inputs]
+    parameters += [
+        "uint32_t bit" if name == "bit" else f"const uint32_t {name}[{size}]" for name in inputs
+    ]
     return f"void {field.name}_{spec.name}({', '.join(parameters)})"
 
 
@@ -163,7 +176,7 @@ def functions(field: Field, leave_out: frozenset[str] = frozenset()) -> dict[str
     return {
         spec.name: kernel(
             f"{field.name}_{spec.name}",
-            f"{prototype(field, spec)}\n  {spec.formula} mod p\n  {spec.bounds}",
+            f"{prototype(field, spec)}\n  {spec.formula}\n  {spec.bounds}",
             _variants(field, spec),
         )
         for spec in kernels(field)

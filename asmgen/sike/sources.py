@@ -1,0 +1,106 @@
+"""The C files that tell families/sike which parameter set it is."""
+
+from collections.abc import Iterable
+
+from asmgen.sike import strategy
+from asmgen.sike.curve import Fp2
+from asmgen.sike.parameters import Basis, Parameters
+from asmgen.text import c_array, c_file, rows, words
+
+GENERATOR = "asmgen/sike"
+Strategies = tuple[list[int], list[int]]
+
+
+def braced(parts: Iterable[str]) -> str:
+    return "{" + ", ".join(parts) + "}"
+
+
+def integer(parameters: Parameters, number: int) -> str:
+    """An initialiser of type fp."""
+    cells = (f"{word:#010x}" for word in words(number, parameters.field.n))
+    return f"{{{{\n{rows(cells, 8)}}}}}"
+
+
+def fp(parameters: Parameters, residue: int) -> str:
+    return integer(parameters, residue * parameters.field.radix % parameters.p)
+
+
+def fp2(parameters: Parameters, element: Fp2) -> str:
+    return braced(fp(parameters, part) for part in (element.re, element.im))
+
+
+def basis(parameters: Parameters, points: Basis) -> str:
+    p, q = points
+    return braced([braced(fp2(parameters, point.x) for point in (p, q, p - q))])
+
+
+def defines(**values: int | str) -> str:
+    return "".join(f"#define {name} {value}\n" for name, value in values.items())
+
+
+def params_header(
+    parameters: Parameters, costs: tuple[strategy.Costs, strategy.Costs], strategies: Strategies
+) -> str:
+    return c_file(
+        GENERATOR,
+        f"/* {parameters.name} = 2^{parameters.ea} 3^{parameters.eb} - 1. SIKE is broken. */\n"
+        + defines(
+            SIKE_EA=parameters.ea,
+            SIKE_EB=parameters.eb,
+            SIKE_P_BITS=parameters.p.bit_length(),
+            SIKE_WORDS=parameters.field.n,
+            SIKE_FP_BYTES=parameters.fp_bytes,
+            SIKE_MESSAGE_BYTES=parameters.message_bytes,
+            SIKE_SCALAR3_BITS=parameters.scalar3_bits,
+        ),
+        "/* Of the strategies: see sike_chain.h. */\n"
+        + defines(
+            SIKE_CHAIN_DEPTH=max(map(strategy.depth, strategies)),
+            SIKE_NORMALISE_FROM2=costs[0].normalise_from,
+            SIKE_NORMALISE_FROM3=costs[1].normalise_from,
+        ),
+        guard="SIKE_PARAMS_H",
+    )
+
+
+def constants(parameters: Parameters, strategies: Strategies) -> str:
+    """Those that the compressed variant shares."""
+    p, radix = parameters.p, parameters.field.radix
+    return c_file(
+        GENERATOR,
+        '#include "sike_chain.h"',
+        f"const fp sike_p = {integer(parameters, p)};",
+        f"const fp sike_r_squared = {integer(parameters, radix**2 % p)};",
+        "const fp2 sike_zero = {{{0}}, {{0}}};",
+        f"const fp2 sike_one = {{{fp(parameters, 1)}, {{{{0}}}}}};",
+        c_array("const uint8_t sike_next_height2[]", strategies[0], digits=0),
+        c_array("const uint8_t sike_next_height3[]", strategies[1], digits=0),
+    )
+
+
+def bases(parameters: Parameters) -> str:
+    return c_file(
+        GENERATOR,
+        '#include "sike_start.h"',
+        f"const sike_basis sike_basis2 = {basis(parameters, parameters.basis2)};",
+        f"const sike_basis sike_basis3 = {basis(parameters, parameters.basis3)};",
+    )
+
+
+def api_header(parameters: Parameters) -> str:
+    key, message = 6 * parameters.fp_bytes, parameters.message_bytes
+    return c_file(
+        GENERATOR,
+        "/* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */\n"
+        + defines(
+            CRYPTO_ALGNAME=f'"SIKE{parameters.name}"',
+            CRYPTO_PUBLICKEYBYTES=key,
+            CRYPTO_SECRETKEYBYTES=message + -(-parameters.scalar3_bits // 8) + key,
+            CRYPTO_CIPHERTEXTBYTES=key + message,
+            CRYPTO_BYTES=message,
+        ),
+        "int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);\n"
+        "int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);\n"
+        "int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);",
+        guard="API_H",
+    )

@@ -1,0 +1,111 @@
+/* The field's kernels in portable C. Every result is below p, which is within every bound. */
+#include "sike_field.h"
+
+/* All ones for 1. The compiler must not learn that there are only two cases. */
+static uint32_t mask_of(uint32_t bit) {
+    uint32_t mask = -bit;
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
+static void add_masked(fp *c, const fp *a, const fp *b, uint32_t mask) {
+    uint64_t sum = 0;
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        sum = (sum >> 32) + a->word[k] + (b->word[k] & mask);
+        c->word[k] = (uint32_t)sum;
+    }
+}
+
+void fp_sub(fp *c, const fp *a, const fp *b) {
+    uint32_t borrow = 0;
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        uint64_t difference = (uint64_t)a->word[k] - b->word[k] - borrow;
+        c->word[k] = (uint32_t)difference;
+        borrow = (uint32_t)(difference >> 63);
+    }
+    add_masked(c, c, &sike_p, mask_of(borrow));
+}
+
+void fp_reduce(fp *c, const fp *a) {
+    fp_sub(c, a, &sike_p);
+}
+
+void fp_add(fp *c, const fp *a, const fp *b) {
+    add_masked(c, a, b, UINT32_MAX);
+    fp_reduce(c, c);
+}
+
+/* t += factor x, where word SIKE_WORDS of t is still unused or has room for the carry. */
+static void add_multiple(uint32_t *t, uint32_t factor, const fp *x) {
+    uint64_t sum = 0;
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        sum = (sum >> 32) + t[k] + (uint64_t)factor * x->word[k];
+        t[k] = (uint32_t)sum;
+    }
+    t[SIKE_WORDS] += (uint32_t)(sum >> 32);
+}
+
+/* Montgomery's multiplication. As p = -1 mod 2^32, adding t[k] p clears t[k]. */
+void fp_mul(fp *c, const fp *a, const fp *b) {
+    uint32_t t[2 * SIKE_WORDS] = {0};
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        add_multiple(&t[k], a->word[k], b);
+        add_multiple(&t[k], t[k], &sike_p); /* from word k up, t is below 2^32 (b + p) */
+    }
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        c->word[k] = t[SIKE_WORDS + k];
+    }
+    fp_reduce(c, c);
+}
+
+void fp_sqr(fp *c, const fp *a) {
+    fp_mul(c, a, a);
+}
+
+void fp_swap(fp *a, fp *b, uint32_t bit) {
+    uint32_t mask = mask_of(bit);
+    for (unsigned k = 0; k < SIKE_WORDS; k++) {
+        uint32_t change = (a->word[k] ^ b->word[k]) & mask;
+        a->word[k] ^= change;
+        b->word[k] ^= change;
+    }
+}
+
+void fp2_add(fp2 *c, const fp2 *a, const fp2 *b) {
+    fp_add(&c->re, &a->re, &b->re);
+    fp_add(&c->im, &a->im, &b->im);
+}
+
+void fp2_sub(fp2 *c, const fp2 *a, const fp2 *b) {
+    fp_sub(&c->re, &a->re, &b->re);
+    fp_sub(&c->im, &a->im, &b->im);
+}
+
+void fp2_add_sub(fp2 *sum, fp2 *difference, const fp2 *a, const fp2 *b) {
+    fp2 t;
+    fp2_add(&t, a, b);
+    fp2_sub(difference, a, b);
+    *sum = t;
+}
+
+/* Three products: the imaginary part is (a0 + a1)(b0 + b1) - a0 b0 - a1 b1. */
+void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b) {
+    fp reals, imaginaries, a_sum, b_sum;
+    fp_mul(&reals, &a->re, &b->re);
+    fp_mul(&imaginaries, &a->im, &b->im);
+    fp_add(&a_sum, &a->re, &a->im);
+    fp_add(&b_sum, &b->re, &b->im);
+    fp_sub(&c->re, &reals, &imaginaries);
+    fp_mul(&c->im, &a_sum, &b_sum);
+    fp_sub(&c->im, &c->im, &reals);
+    fp_sub(&c->im, &c->im, &imaginaries);
+}
+
+void fp2_sqr(fp2 *c, const fp2 *a) {
+    fp sum, difference, twice;
+    fp_add(&sum, &a->re, &a->im);
+    fp_sub(&difference, &a->re, &a->im);
+    fp_add(&twice, &a->re, &a->re);
+    fp_mul(&c->im, &twice, &a->im);
+    fp_mul(&c->re, &sum, &difference);
+}

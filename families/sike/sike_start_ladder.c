@@ -1,0 +1,18 @@
+/* The kernels on the starting curve, as the specification computes them. */
+#include "sike_start.h"
+
+static void by_ladder(sike_kernel *kernel, const sike_basis *basis, const uint8_t *scalar,
+                      unsigned bits) {
+    sike_curve curve;
+    sike_curve_start(&curve);
+    sike_ladder(&kernel->multiples[0], basis, scalar, bits, &curve);
+    kernel->count = 1;
+}
+
+void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
+    by_ladder(kernel, &sike_basis2, scalar, SIKE_EA);
+}
+
+void sike_start_kernel3(sike_kernel *kernel, const uint8_t *scalar) {
+    by_ladder(kernel, &sike_basis3, scalar, SIKE_SCALAR3_BITS);
+}
