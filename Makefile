@@ -146,7 +146,7 @@ FOLDERS := $(or $(IMPLEMENTATION_PATH:/=),$(filter-out $(OTHER_PROCESSORS),$(pat
 
 parent = $(patsubst %/,%,$(dir $1))
 program = obj/$1/common/harness/programs/$(patsubst hashing,speed,$2).c.o
-comma := ,
+DROP_UNUSED := -Wl,--gc-sections
 LIBRARIES = -Wl,--start-group $1 $(OPENCM3_LIBRARY) -lc -lm -lgcc -Wl,--end-group
 SCRIPTS := common/hal/$(BOARD).ld common/hal/sections.ld $(OPENCM3_LIBRARY)
 
@@ -176,16 +176,16 @@ obj/lib$2.a: $$($2_SOURCES:%=obj/plain/%.o) FORCE
 	$$(call made,$(AR) rcsD $$@ $$(filter %.o,$$^))
 
 $(KINDS:%=elf/$2_%.elf): elf/$2_%.elf: $(START) $$$$(call $2_image,$$$$(call variant_of,$$$$*),$$$$*) FORCE
-	$$(call made,$(CC) $(LINK_FLAGS) $$(LDFLAGS) $$(filter %.o,$$^) $$(if $$(filter library,$$*), \
-	    $(SYMMETRIC:%=obj/plain/%.o),-Wl$$(comma)--gc-sections) $$(call LIBRARIES,$$(filter %.a,$$^)) -o $$@,$(SCRIPTS),$$(COMPILER))
+	$$(call made,$(CC) $$(LINK_FLAGS) $$(LDFLAGS) $$(filter %.o,$$^) $$(if $$(filter library,$$*), \
+	    $(SYMMETRIC:%=obj/plain/%.o),$$(DROP_UNUSED)) $$(call LIBRARIES,$$(filter %.a,$$^)) -o $$@,$(SCRIPTS),$$(COMPILER))
 
 # What the folder adds to a firmware: its live code, and what that calls in common/ and the C library.
 elf/$2_linked.elf: $$(call $2_objects,plain) obj/plain/libcommon.a obj/lib$2.a FORCE
-	$$(call made,$(CC) $(CODE_FLAGS) -nostartfiles --specs=nosys.specs $$(LINKED_ONLY) \
+	$$(call made,$(CC) $$(CODE_FLAGS) -nostartfiles --specs=nosys.specs $$(LINKED_ONLY) \
 	    $$(filter %.o,$$^) $$(call LIBRARIES,obj/plain/libcommon.a) -o $$@,,$$(COMPILER))
 
 $(KINDS:%=bin-host/$2_%): bin-host/$2_%: $$$$(call $2_image,host,$$$$*) FORCE
-	$$(call made,$(host_COMPILE) $$(filter-out FORCE,$$^) -lm -o $$@,,$$(HOST_COMPILER))
+	$$(call made,$$(host_COMPILE) $$(filter-out FORCE,$$^) -lm -o $$@,,$$(HOST_COMPILER))
 
 $4_ELFS += $(foreach kind,test speed hashing stack testvectors,elf/$2_$(kind).elf)
 SCHEMES += $4

@@ -2,10 +2,19 @@
 #include "board.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
+static FILE *serial;
+
+/* Under the drivers, what a folder prints by printf must not mix with the protocol. */
 void hal_setup(enum clock_mode clock) {
     (void)clock;
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    serial = getenv("PKM4_JOB") ? fdopen(dup(STDOUT_FILENO), "w") : stdout;
+    if (serial != stdout &&
+        !(serial && freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))) {
+        abort();
+    }
+    setvbuf(serial, NULL, _IOLBF, 0);
 }
 
 uint64_t hal_get_time(void) {
@@ -13,7 +22,7 @@ uint64_t hal_get_time(void) {
 }
 
 void board_put(char c) {
-    putchar(c);
+    putc(c, serial ? serial : stdout);
 }
 
 int board_random(uint8_t *out, size_t size) {

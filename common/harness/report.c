@@ -68,6 +68,9 @@ uint32_t report_start(enum clock_mode usual_clock, uint32_t usual_rounds) {
     report_text("==========================\n");
     if (supervised()) {
         report_remark("@run ", job->serial_number);
+        for (struct buffer *const *b = scheme_buffers; *b; b++) {
+            report_number((*b)->name, " bytes:", (*b)->size);
+        }
     }
     return job->rounds ? job->rounds : usual_rounds;
 }

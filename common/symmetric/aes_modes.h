@@ -26,22 +26,29 @@ static void expand(uint32_t *w, const unsigned char *key, unsigned key_words) {
     prepare(w, key_words + 6);
 }
 
-/* ECB of `in`, or if that is NULL, of the counter blocks of `nonce`. */
-static void run(unsigned char *out, size_t size, const unsigned char *in,
-                const unsigned char *nonce, const uint32_t *schedule, unsigned rounds) {
+static void ecb(unsigned char *out, const unsigned char *in, size_t size, const uint32_t *schedule,
+                unsigned rounds) {
     COUNT_AS_HASHING;
-    uint32_t words[4 * AT_ONCE] = {0}, counter = 0;
+    uint32_t words[4 * AT_ONCE] = {0};
     for (size_t done = 0; done < size; done += sizeof words) {
         size_t part = size - done < sizeof words ? size - done : sizeof words;
-        for (unsigned k = 0; k < 4 * AT_ONCE && 4 * k < part + (in ? 0 : 15); k++) {
-            if (in || k % 4 < 3) {
-                __builtin_memcpy(words + k, in ? in + done + 4 * k : nonce + 4 * (k % 4), 4);
-            } else {
-                words[k] = __builtin_bswap32(counter++);
-            }
-        }
+        memcpy(words, in + done, part);
         encrypt(words, schedule, rounds);
         memcpy(out + done, words, part);
+    }
+}
+
+static void ctr(unsigned char *out, size_t size, const unsigned char *nonce,
+                const uint32_t *schedule, unsigned rounds) {
+    COUNT_AS_HASHING;
+    uint32_t words[4 * AT_ONCE], counter = 0;
+    for (size_t done = 0; done < size; done += sizeof words) {
+        for (unsigned k = 0; k < 4 * AT_ONCE; k += 4) {
+            __builtin_memcpy(words + k, nonce, 12);
+            words[k + 3] = __builtin_bswap32(counter++);
+        }
+        encrypt(words, schedule, rounds);
+        memcpy(out + done, words, size - done < sizeof words ? size - done : sizeof words);
     }
 }
 
@@ -54,11 +61,11 @@ static void run(unsigned char *out, size_t size, const unsigned char *in,
     }                                                                                            \
     void aes##bits##_ecb##suffix(unsigned char *out, const unsigned char *in, size_t nblocks,    \
                                  const aes##bits##ctx##suffix *ctx) {                            \
-        run(out, AES_BLOCKBYTES * nblocks, in, NULL, ctx->sk_exp, bits / 32 + 6);                \
+        ecb(out, in, AES_BLOCKBYTES * nblocks, ctx->sk_exp, bits / 32 + 6);                      \
     }                                                                                            \
     void aes##bits##_ctr##suffix(unsigned char *out, size_t outlen, const unsigned char *iv,     \
                                  const aes##bits##ctx##suffix *ctx) {                            \
-        run(out, outlen, NULL, iv, ctx->sk_exp, bits / 32 + 6);                                  \
+        ctr(out, outlen, iv, ctx->sk_exp, bits / 32 + 6);                                        \
     }                                                                                            \
     void aes##bits##_ctx_release##suffix(aes##bits##ctx##suffix *ctx) {                          \
         (void)ctx;                                                                               \

@@ -4,5 +4,8 @@
 
 int main(void) {
     hal_setup(harness_job()->flags & JOB_CLOCK_FAST ? CLOCK_FAST : CLOCK_BENCHMARK);
+#ifdef MUPQ
+    __asm__ volatile("cpsid i"); /* no interrupt may count towards a call, or write on its stack */
+#endif
     board_halt();
 }

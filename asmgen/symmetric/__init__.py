@@ -1,0 +1,1 @@
+"""Keccak, and the constants and circuits of SHA-2 and AES."""

@@ -1,0 +1,17 @@
+from asmgen.symmetric import aes, keccak, sha2
+from asmgen.text import Job
+
+FOLDER = "common/symmetric"
+
+
+def symmetric() -> dict[str, str]:
+    return {
+        f"{FOLDER}/keccak_m4.S": keccak.assembly(),
+        f"{FOLDER}/sha256_constants.h": sha2.header(32),
+        f"{FOLDER}/sha512_constants.h": sha2.header(64),
+        f"{FOLDER}/aes_constants.h": aes.table_header(),
+        f"{FOLDER}/aes_sbox.h": aes.circuit_header(),
+    }
+
+
+JOBS: dict[str, Job] = {"symmetric": symmetric}
