@@ -19,3 +19,11 @@ class UsageError(Exception):
 
 class Cancelled(Exception):
     """The user or the system asked for everything to stop."""
+
+
+class Garbled(Failure):
+    """The serial text was damaged on its way, so another try may succeed."""
+
+
+class Leaks(Failure):
+    """A folder's timing depends on a secret."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -21,6 +22,13 @@ def build_root() -> Path:
 
 def short_digest(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
+
+
+def safe_name(name: str) -> str:
+    """The name itself if make and the shell take it as text, and else one that stands for it."""
+    if re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}", name):
+        return name
+    return f"x{re.sub(r'[^A-Za-z0-9]', '-', name)[:30]}-{short_digest(name)}"
 
 
 def tree_digest(root: Path, *others: Path) -> str:

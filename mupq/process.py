@@ -34,9 +34,13 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
+def is_installed(program: str) -> bool:
+    return shutil.which(program) is not None
+
+
 def require(program: str) -> str:
     """Returns the program's name if it is installed."""
-    if shutil.which(program):
+    if is_installed(program):
         return program
     package = next((p for start, p in PACKAGES.items() if program.startswith(start)), None)
     cure = f"; on Debian or Ubuntu, run: sudo apt-get install {package}" if package else ""

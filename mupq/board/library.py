@@ -1,1 +1,107 @@
-class Library: ...
+"""Calls any function of a folder from Python, on the virtual board."""
+
+import struct
+from dataclasses import dataclass
+
+from mupq.board.simulator import LR, PC, S0, SP, Board, Stop
+from mupq.errors import Failure
+from mupq.image import Image
+from mupq.job import Job
+
+GUARD = bytes(range(0xC0, 0xE0))
+PAINT = struct.pack("<I", 0xDEADBEEF)
+CALLEE_SAVED = {f"r{k}": k for k in range(4, 12)} | {f"s{k}": S0 + k for k in range(16, 32)}
+
+Argument = int | bytes | bytearray
+
+
+@dataclass(frozen=True)
+class Outcome:
+    value: int  # r0, signed
+    cycles: int  # from its first instruction to its return, both included
+    residue: bytes  # what it left on the stack, from its deepest word up
+
+    @property
+    def stack(self) -> int:
+        return len(self.residue)
+
+
+class Library:
+    """Takes an image of the kind `library`, which keeps every symbol."""
+
+    def __init__(self, image: Image, clock_mhz: int = 24) -> None:
+        self.image, self.board = image, Board(image.content)
+        job = Job(clock_mhz=clock_mhz)
+        self.board.write(job.address_in(image), job.encode())
+        if (event := self.board.run(10**8)).stop != Stop.IDLE:
+            raise Failure(f"the image does not start: {event.cause}")
+        self._idle = self.board.register(PC)
+        self.board.add_breakpoint(self._idle)
+        self.board.guard_stack(self.address("hal_stack_limit"))
+
+    def address(self, symbol: str) -> int:
+        if symbol not in self.image.symbols:
+            raise Failure(f"the image has no symbol {symbol}")
+        return self.image.symbols[symbol].address
+
+    def read(self, symbol: str, size: int | None = None) -> bytes:
+        """The bytes of a table or a variable."""
+        return self.board.read(self.address(symbol), size or self.image.symbols[symbol].size)
+
+    def call(
+        self, function: str, *arguments: Argument, misalign: int = 0, limit: int = 10**10
+    ) -> Outcome:
+        """An int is passed as it is, and bytes and bytearrays by address: one object given twice is
+        one buffer. A bytearray is written back. Each buffer starts `misalign` bytes past a word.
+
+        Raises Failure on a fault, after `limit` cycles, if the function breaks the AAPCS, and if
+        it changes `bytes` or writes just outside a buffer."""
+        board, top = self.board, self.address("__stack_top")
+        buffers = {id(a): a for a in arguments if not isinstance(a, int)}
+        places = {}
+        for key, content in buffers.items():
+            top = (top - len(content) - 2 * len(GUARD) - misalign) & ~7
+            places[key] = top + misalign + len(GUARD)
+            board.write(top + misalign, GUARD + bytes(content) + GUARD)
+        words = [a & 0xFFFFFFFF if isinstance(a, int) else places[id(a)] for a in arguments]
+        outcome = self._enter(function, words, (top - 4 * len(words)) & ~7, limit)
+        for number, buffer in enumerate(arguments):
+            if not isinstance(buffer, int):
+                now = board.read(places[id(buffer)] - len(GUARD), len(buffer) + 2 * len(GUARD))
+                if isinstance(buffer, bytearray):
+                    buffer[:] = now[len(GUARD) : -len(GUARD)]
+                if now != (due := GUARD + bytes(buffer) + GUARD):
+                    at = next(k for k, byte in enumerate(due) if now[k] != byte) - len(GUARD)
+                    raise Failure(f"{function} wrote to argument {number} at offset {at}")
+        return outcome
+
+    def _enter(self, function: str, words: list[int], sp: int, limit: int) -> Outcome:
+        board = self.board
+        floor = int.from_bytes(self.read("hal_stack_limit"), "little")
+        board.write(floor, PAINT * ((sp - floor) // 4))
+        board.write(sp, b"".join(struct.pack("<I", word) for word in words[4:]))
+        kept = {number: 0xF0000000 | 0x01010101 * number for number in CALLEE_SAVED.values()}
+        entry = {SP: sp, LR: self._idle | 1, PC: self.address(function)}
+        for number, value in (dict(enumerate(words[:4])) | kept | entry).items():
+            board.set_register(number, value)
+        start = board.cycles
+        while (event := board.run(start + limit - board.cycles)).stop == Stop.RUNNING:
+            if board.cycles - start >= limit:
+                break
+            board.take_serial()
+        if event.stop != Stop.BREAKPOINT:
+            cause = "time limit" if event.stop == Stop.RUNNING else event.describe()
+            raise Failure(f"{function}: {cause}\n{self.image.where(event.frames)}")
+        for name, number in (CALLEE_SAVED | {"sp": SP}).items():
+            if board.register(number) != (kept | entry)[number]:
+                raise Failure(f"{function} did not preserve {name}")
+        residue = _above_paint(board.read(floor, sp - floor))
+        return Outcome((board.register(0) ^ 1 << 31) - (1 << 31), board.cycles - start, residue)
+
+
+def _above_paint(stack: bytes) -> bytes:
+    low, high, paint = 0, len(stack) // 4, memoryview(PAINT * (len(stack) // 4))
+    while low < high:  # the longest run of paint at the bottom
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if stack.startswith(paint[: 4 * middle]) else (low, middle - 1)
+    return stack[4 * low :]

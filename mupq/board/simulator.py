@@ -35,6 +35,13 @@ class Event:
     address: int | None
     frames: tuple[int, ...]  # the instruction, then return addresses
 
+    def describe(self) -> str:
+        if self.stop == Stop.STACK_OVERFLOW:
+            return f"stack overflow: the limit is {self.address:#010x}"
+        kind = "fault: " if self.stop in (Stop.FAULT, Stop.LOCKUP) else ""
+        address = self.frames[0] if self.address is None else self.address
+        return f"{kind}{self.cause}, address {address:#010x}"
+
 
 def _frames(backtrace: Sequence[int]) -> tuple[int, ...]:
     return (backtrace[0], *filter(None, backtrace[1:]))

@@ -1,0 +1,3 @@
+from mupq.launch import launch
+
+launch()

@@ -1,0 +1,167 @@
+"""Which folders there are, and which a command means."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, TypeVar, cast
+
+import msgspec
+
+from mupq import paths
+from mupq.errors import Failure, UsageError
+from mupq.records import OPERATIONS, Primitive, Published
+
+PREFIXES = ("mupq/pqclean", "mupq", "")  # where pqm4 keeps its folders, the longest first
+OTHER_PROCESSORS = {"avx", "avx2", "aesni", "sse", "vec", "aarch64"}
+REFERENCES = ("ref", "clean", "opt", "opt-ct")  # portable C, in order of preference
+LONGEST_TOML = 1 << 20
+
+Shape = TypeVar("Shape")
+Digest = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
+
+
+class KnownAnswers(msgspec.Struct, forbid_unknown_fields=True):
+    first: Digest | None = None
+    all: Digest | None = None
+
+
+class Scheme(msgspec.Struct, forbid_unknown_fields=True):
+    """scheme.toml"""
+
+    title: str = ""
+    security: str = ""
+    ind_cca: bool = False
+    iterations: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
+    known_answers: KnownAnswers = msgspec.field(default_factory=KnownAnswers)
+    published: list[Published] = []
+
+
+def read_toml(path: Path, shape: type[Shape]) -> Shape:
+    """A missing file reads like an empty one."""
+    try:
+        if path.exists() and path.stat().st_size > LONGEST_TOML:
+            raise ValueError(f"it is longer than {LONGEST_TOML} bytes")
+        text = path.read_text("utf-8-sig") if path.exists() else ""
+        return msgspec.convert(tomllib.loads(text), shape)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise Failure(f"{path}: {error}") from None
+
+
+def printable(name: str) -> str:
+    text = os.fsencode(name).decode(errors="replace")
+    return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+@dataclass(frozen=True)
+class Folder:
+    """.../<primitive>/<scheme>/<implementation>. Links in the path are not followed."""
+
+    path: Path
+
+    @property
+    def primitive(self) -> Primitive:
+        return cast(Primitive, self.path.parent.parent.name)
+
+    @property
+    def scheme(self) -> str:
+        return printable(self.path.parent.name)
+
+    @property
+    def implementation(self) -> str:
+        return printable(self.path.name)
+
+    @property
+    def prefix(self) -> str:
+        top = self.path.parents[2].as_posix()
+        return next(prefix for prefix in PREFIXES if not prefix or top.endswith(f"/{prefix}"))
+
+    @property
+    def is_portable(self) -> bool:
+        return self.path.name in REFERENCES
+
+    def __str__(self) -> str:
+        return str(Path(self.prefix, self.primitive, self.scheme, self.implementation))
+
+    def about(self) -> Scheme:
+        return read_toml(self.path.parent / "scheme.toml", Scheme)
+
+    def variable_time(self) -> dict[str, str]:
+        """The functions that it declares, each with its reason."""
+        file = self.path / "variable-time.toml"
+        declared = read_toml(file, dict[str, str])
+        for function, reason in declared.items():
+            if not reason.strip():
+                raise Failure(f"{file}: {function} is declared without a reason")
+        return declared
+
+    def reference(self) -> "Folder | None":
+        """The scheme's portable implementation, beside this one or in pqm4's other places."""
+        top = self.path.parents[2 + len(Path(self.prefix).parts)]
+        scheme = Path(self.primitive, self.path.parent.name)
+        for home in (
+            self.path.parent,
+            *(top / p / scheme for p in PREFIXES),
+            paths.SOURCES / scheme,
+        ):
+            for name in REFERENCES:
+                if (home / name).is_dir():
+                    return Folder(home / name)
+        return None
+
+
+def _children(parent: Path) -> list[Path]:
+    found = parent.iterdir() if parent.is_dir() else ()
+    return sorted(path for path in found if path.is_dir() and not path.name.startswith("."))
+
+
+def _in_scheme(scheme: Path) -> Iterator[Folder]:
+    return (Folder(path) for path in _children(scheme) if path.name not in OTHER_PROCESSORS)
+
+
+def under(top: Path) -> list[Folder]:
+    roots = (top / prefix / primitive for prefix in reversed(PREFIXES) for primitive in OPERATIONS)
+    return [folder for root in roots for scheme in _children(root) for folder in _in_scheme(scheme)]
+
+
+def discover() -> list[Folder]:
+    """The shipped folders and those under the current one, which win where both have a name."""
+    found = (folder for top in (paths.SOURCES, Path.cwd()) for folder in under(top))
+    return list({str(folder): folder for folder in found}.values())
+
+
+def _names(folder: Folder) -> set[str]:
+    full, short = str(folder), f"{folder.scheme}/{folder.implementation}"
+    return {folder.scheme, short, full, full.rpartition("/")[0]}
+
+
+def _meant(word: str, known: Sequence[Folder]) -> list[Folder]:
+    if named := [folder for folder in known if word.rstrip("/") in _names(folder)]:
+        return named
+    path = Path(os.path.abspath(word))  # noqa: PTH100 (a link's own name is the folder's name)
+    if word and os.path.isdir(path):  # noqa: PTH112 (this one takes any name without raising)
+        if path.parent.parent.name in OPERATIONS:
+            return [Folder(path)]
+        if path.parent.name in OPERATIONS and (inside := list(_in_scheme(path))):
+            return inside
+        if "/" in word:
+            raise UsageError(
+                f"{printable(word)} is not <primitive>/<scheme>/<implementation>, "
+                f"where the primitive is one of {', '.join(OPERATIONS)}"
+            )
+    nearest = difflib.get_close_matches(word, sorted({n for f in known for n in _names(f)}), 1, 0.4)
+    advice = f"did you mean {nearest[0]}?" if nearest else "--list shows what there is"
+    raise UsageError(f"no scheme or folder is called '{printable(word)}'; {advice}")
+
+
+def is_named(folder: Folder, words: Iterable[str]) -> bool:
+    """Whether one of the words means this very folder, and not just its scheme."""
+    return any(Path(word).name == folder.path.name or word == "." for word in words)
+
+
+def select(words: Iterable[str], exclude: bool = False) -> list[Folder]:
+    known = discover()
+    meant = list(dict.fromkeys(folder for word in words for folder in _meant(word, known)))
+    return [folder for folder in known if folder not in meant] if exclude or not meant else meant

@@ -1,0 +1,61 @@
+"""Follows secrets through the binary, on the virtual board."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from mupq.board import Board
+from mupq.catalog import Folder
+from mupq.errors import Leaks
+from mupq.image import Image, plain_name
+from mupq.job import Job
+from mupq.platforms.virtual import Observer, Virtual
+from mupq.rig import Rig
+
+ADDRESSES_AT_ONCE = 4000  # that addr2line is asked for
+SHOWN_CALLERS = 2
+
+
+def _declared_code(image: Image, names: Collection[str]) -> Iterator[range]:
+    """The functions' own code, and every place where they were inlined."""
+    spans = {f: range(f.address, f.address + f.size, 2) for f in image.functions}
+    yield from (span for function, span in spans.items() if plain_name(function.name) in names)
+    addresses = [address for span in spans.values() for address in span] if names else []
+    for start in range(0, len(addresses), ADDRESSES_AT_ONCE):
+        part = addresses[start : start + ADDRESSES_AT_ONCE]
+        for address, lines in zip(part, image.lines(part), strict=True):
+            if any(line.function in names for line in lines[:-1]):
+                yield range(address, address + 2)
+
+
+class _Tracker(Observer):
+    def __init__(self, declared: Collection[str]) -> None:
+        self.declared = declared
+
+    def attach(self, board: Board, image: Image) -> None:
+        self.board, self.image = board, image
+        board.track_secrets(list(_declared_code(image, self.declared)))
+
+    def findings(self) -> list[str]:
+        """One for each source line, however often the compiler copied it."""
+        leaks = self.board.leaks()
+        places = self.image.lines([frames[0] for _, frames in leaks])
+        distinct: dict[object, tuple[str, tuple[int, ...]]] = {}
+        for (kind, frames), (line, *_) in zip(leaks, places, strict=True):
+            distinct.setdefault((kind, line if line.source else frames[0]), (kind, frames))
+        return [
+            f"secret-dependent {kind} in "
+            + ", called from ".join(map(str, self.image.backtrace(frames)[: 1 + SHOWN_CALLERS]))
+            for kind, frames in distinct.values()
+        ]
+
+
+def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
+    declared = folder.variable_time()
+    tracker = _Tracker(declared)
+    watched = replace(rig, platform=Virtual(tracker), timeout=5 * rig.timeout)
+    for _ in watched.rounds(folder, "secrets", Job(rounds, ind_cca=folder.about().ind_cca)):
+        pass
+    if findings := tracker.findings():
+        raise Leaks("\n".join(findings))
+    exceptions = "".join(f"\ndeclared variable-time: {f}: {why}" for f, why in declared.items())
+    return f"constant time{' but for what it declares' * bool(declared)}{exceptions}"

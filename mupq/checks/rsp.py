@@ -1,0 +1,120 @@
+"""NIST's known-answer files."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq.errors import UsageError
+
+LONGEST_FILE, MOST_RECORDS = 512 << 20, 100_000
+SEED_BYTES, LONGEST_MESSAGE = 48, 3300
+FIELDS = {
+    "crypto_kem": ("seed", "pk", "sk", "ct", "ss"),
+    "crypto_dh": ("seed", "pk", "sk", "peer_pk", "peer_sk", "ss"),
+    "crypto_sign": ("seed", "msg", "pk", "sk", "sm"),
+}
+LENGTHS = {"msg": "mlen", "sm": "smlen"}
+NUMBERS = ("count", *LENGTHS.values())
+
+
+@dataclass(frozen=True)
+class Field:
+    line: int
+    text: str
+
+    @property
+    def value(self) -> bytes:
+        return bytes.fromhex(self.text)
+
+
+Record = dict[str, Field]
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    primitive: str
+    records: list[Record]
+
+
+def record_text(count: int, fields: Mapping[str, bytes]) -> str:
+    """As NIST's generator writes it."""
+    lines = [f"count = {count}"]
+    for name, value in fields.items():
+        lines += [f"{LENGTHS[name]} = {len(value)}"] if name in LENGTHS else []
+        lines.append(f"{name} = {value.hex().upper()}")
+    return "\n".join(lines) + "\n"
+
+
+class _Bad(Exception):
+    """Takes a line's number and what is wrong there."""
+
+
+def _fields(lines: Iterable[str]) -> Iterator[tuple[str, Field]]:
+    for number, line in enumerate(lines, 1):
+        name, equals, text = "".join(line.partition("#")[0].split()).lower().partition("=")
+        if not name and not equals:
+            continue
+        if not equals or not name.isidentifier():
+            raise _Bad(number, f"{line.strip()[:30]!r} is not NAME = VALUE; is the file cut?")
+        if name in NUMBERS and not re.fullmatch(r"[0-9]{1,9}", text):
+            raise _Bad(number, f"{name} is not a number; is the file cut?")
+        if name not in NUMBERS and re.search(r"[^0-9a-f]", text):
+            raise _Bad(number, f"{name[:30]} is not hexadecimal")
+        if name not in NUMBERS and len(text) % 2:
+            raise _Bad(number, f"{name[:30]} has an odd number of digits; is the file cut?")
+        yield name, Field(number, text)
+
+
+def _records(lines: Iterable[str]) -> list[Record]:
+    records: list[Record] = []
+    for name, field in _fields(lines):
+        if name == "count":
+            records.append({})
+        if not records or name in records[-1]:
+            raise _Bad(field.line, f"{name[:30]} comes where a record should begin with count")
+        if len(records) > MOST_RECORDS:
+            raise _Bad(field.line, f"there are more than {MOST_RECORDS} records")
+        if name not in NUMBERS and not any(name in names for names in FIELDS.values()):
+            raise _Bad(field.line, f"no known-answer file has a field {name[:30]}")
+        records[-1][name] = field
+    if not records:
+        raise _Bad(1, "there is no record")
+    return records
+
+
+def _check(record: Record, first: Record, primitive: str) -> None:
+    last_line = max(field.line for field in record.values())
+    for name in FIELDS[primitive]:
+        if name not in record or not (record[name].text or name == "msg"):
+            raise _Bad(last_line, f"the record ends without {name}; is the file cut?")
+        size, due = len(record[name].text) // 2, len(first[name].text) // 2
+        if name in LENGTHS:
+            due = int(record[LENGTHS[name]].text) if LENGTHS[name] in record else size
+        due = SEED_BYTES if name == "seed" else due
+        if size != due:
+            raise _Bad(record[name].line, f"{name} has {size} bytes, not {due}; is the file cut?")
+        if name == "msg" and size > LONGEST_MESSAGE:
+            raise _Bad(record[name].line, f"msg is longer than {LONGEST_MESSAGE} bytes")
+
+
+def read(path: Path) -> File:
+    try:
+        with path.open("rb") as file:
+            if (
+                path.stat().st_size > LONGEST_FILE
+                or len(raw := file.read(LONGEST_FILE + 1)) > LONGEST_FILE
+            ):
+                raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+        encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        records = _records(io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace"))
+        primitive = max(FIELDS, key=lambda name: len(records[0].keys() & set(FIELDS[name])))
+        for record in records:
+            _check(record, records[0], primitive)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except _Bad as bad:
+        raise UsageError("{}, line {}: {}".format(path, *bad.args)) from None
+    return File(path, primitive, records)

@@ -1,0 +1,38 @@
+"""Welch's t-test on cycle counts, for a fixed secret against random ones."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mupq.catalog import Folder
+from mupq.errors import Leaks
+from mupq.job import Job
+from mupq.records import OPERATIONS
+from mupq.rig import Rig
+
+THRESHOLD = 4.5  # the usual one: equal distributions pass it but for one time in 10^5
+
+
+def welch(a: Sequence[int], b: Sequence[int]) -> float:
+    """With no variance it is zero for equal counts, and infinite for unequal ones."""
+    gap = (sum(a) * len(b) - sum(b) * len(a)) / (len(a) * len(b))
+    error = math.sqrt(statistics.variance(a) / len(a) + statistics.variance(b) / len(b))
+    return gap / error if error else math.copysign(math.inf, gap) if gap else 0.0
+
+
+def check(rig: Rig, folder: Folder, count: int) -> str:
+    samples = defaultdict[str, list[int]](list)
+    for done in rig.rounds(folder, "ttest", Job(count, clock_mhz=24)):
+        for label, number in done.numbers.items():
+            samples[label].append(number)
+    lines, leaking = [], False
+    for operation in OPERATIONS[folder.primitive]:
+        if fixed := samples[f"{operation} fixed cycles"]:
+            t = welch(fixed, varied := samples[f"{operation} random cycles"])
+            means = f"{sum(fixed) / count:,.1f} cycles fixed, {sum(varied) / count:,.1f} random"
+            lines.append(f"{operation}: t = {t:.2f} ({means})")
+            leaking |= abs(t) > THRESHOLD
+    if leaking:
+        raise Leaks("\n".join([f"the t-test finds a leak, with |t| above {THRESHOLD}:", *lines]))
+    return "\n".join([f"t-test on {count} pairs", *lines])

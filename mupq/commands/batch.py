@@ -1,0 +1,86 @@
+"""Runs a task on every folder, side by side, and sums up."""
+
+import argparse
+import textwrap
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from mupq import catalog, console, process
+from mupq.catalog import Folder
+from mupq.errors import Cancelled, Failure, Fatal, TooBig
+from mupq.rig import Rig
+
+Task = Callable[[Rig, Folder], str]  # returns what there is to say of a success
+
+
+def list_folders(folders: Sequence[Folder]) -> int:
+    for folder in folders:
+        console.say(str(folder))
+    return 0
+
+
+class Batch:
+    def __init__(self, options: argparse.Namespace, rig: Rig, folders: Sequence[Folder]) -> None:
+        self.options, self.rig, self.folders = options, rig, folders
+        self.verdicts: dict[Folder, str] = {}
+        self.fatal: Fatal | None = None
+
+    def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
+        try:
+            return "SUCCESSFUL", task(rig, folder)
+        except TooBig as failure:
+            asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
+            asked_for |= not self.options.exclude and folder.scheme in self.options.select
+            return "FAILED" if asked_for else "SKIPPED", f"\n{folder}: {failure}"
+        except (Failure, OSError) as failure:
+            return "FAILED", f"\n{folder}: {failure}"
+
+    def _run_one(self, task: Task, bars: console.Bars, folder: Folder) -> None:
+        if self.fatal or process.cancelled.is_set():
+            return
+        try:
+            with bars.bar(f"{folder.scheme}/{folder.implementation}") as show:
+                verdict, words = self._verdict(task, replace(self.rig, show=show), folder)
+        except Fatal as fatal:
+            self.fatal = fatal
+        except Cancelled:
+            pass
+        else:
+            self.verdicts[folder] = verdict
+            remark, _, details = words.partition("\n")
+            line = f"{folder.scheme} - {folder.implementation} {verdict}"
+            line += f" ({remark})" if remark else ""
+            console.say(f"{line}\n{textwrap.indent(details, '    ')}".rstrip())
+
+    def run(self, task: Task) -> None:
+        workers = self.options.jobs if self.rig.platform.parallel else 1
+        with console.Bars(len(self.folders)) as bars, ThreadPoolExecutor(workers) as pool:
+            try:
+                for done in [pool.submit(self._run_one, task, bars, f) for f in self.folders]:
+                    done.result()
+            except BaseException:
+                process.cancelled.set()
+                raise
+
+    def finish(self) -> int:
+        """Prints the summary, and gives the exit status."""
+        named = {
+            word: [str(f) for f in self.folders if self.verdicts.get(f) == verdict]
+            for word, verdict in (
+                ("passed", "SUCCESSFUL"),
+                ("failed", "FAILED"),
+                ("skipped", "SKIPPED"),
+            )
+        }
+        counts = [
+            f"{len(names)} {word}" for word, names in named.items() if names or word == "passed"
+        ]
+        if left := len(self.folders) - len(self.verdicts):
+            counts.append(f"{left} not finished")
+        lines = [f"  {word}: {name}" for word in ("failed", "skipped") for name in named[word]]
+        console.say("\n".join([f"Summary: {', '.join(counts)}", *lines]))
+        if self.fatal:
+            raise self.fatal
+        process.check_cancelled()
+        return int(bool(named["failed"]))

@@ -1,0 +1,116 @@
+"""Measures stack, speed, hashing share and size, stores the results and shows the tables."""
+
+import argparse
+import os
+from pathlib import Path
+
+from mupq import console, paths, profile, report, store
+from mupq.catalog import Folder
+from mupq.commands import options as shared
+from mupq.commands.batch import Batch, list_folders
+from mupq.errors import Cancelled, Failure, Fatal, UsageError
+from mupq.measure import Measurement
+from mupq.records import Record
+from mupq.report import profiles
+from mupq.rig import Rig
+
+STEPS = ("stack", "speed", "hashing", "size")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--results", type=Path, default=Path("benchmarks"), metavar="DIR", help="where to store")
+    add("--clock", type=int, choices=(24, 168), default=24, help="MHz (default: 24)")
+    add("--profile", action="store_true", help="give each function's calls and cycles")
+    annotate = "profile, and list this function's instructions with their cycles and stalls"
+    add("--function", action="append", default=[], metavar="NAME", help=annotate)
+    add("--constant-time", action="store_true", help="store that check's verdict with the figures")
+    for step in STEPS:
+        add(f"--no{step}", action="store_true", help=f"do not measure {step}")
+    shared.add_shared(parser, "samples of speed and hashing (default: 1); auto takes scheme.toml's")
+
+
+class Benchmarks:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.records: dict[Folder, Record] = {}
+        self.profile_texts: dict[Folder, str] = {}
+
+    def _measure(self, measurement: Measurement) -> None:
+        options = self.options
+        is_auto = options.iterations == "auto"
+        rounds = measurement.folder.about().iterations if is_auto else options.iterations or 1
+        counts_cycles = measurement.record.conditions.cycles != "none"
+        if not options.nostack:
+            measurement.stack()
+        if counts_cycles and not options.nospeed:
+            measurement.speed(rounds)
+        if counts_cycles and not options.nohashing:
+            measurement.hashing(1 if is_auto else rounds)
+        if not options.nosize:
+            measurement.size()
+        if options.constant_time:
+            measurement.constant_time()
+        if options.profile:
+            self._profile(measurement)
+
+    def _profile(self, measurement: Measurement) -> None:
+        folder, options = measurement.folder, self.options
+        taken = profile.take(measurement.rig, folder, options.clock)
+        for operation, one in taken.items():
+            measurement.samples(operation).profile = one.calls
+        name = "_".join(map(paths.safe_name, folder.path.parts[-3:]))
+        file = options.results / store.PROFILES / f"{name}.speedscope.json"
+        text = profiles.markdown(str(folder), taken, options.function)
+        store.write_whole(file, profile.speedscope(str(folder), taken))
+        self.profile_texts[folder] = f"{text}\nFor speedscope: {file}\n"
+
+    def _keep(self, measurement: Measurement) -> None:
+        if measurement.record.operations or measurement.record.size:
+            measurement.check_unchanged()
+            store.save(measurement.record, self.options.results)
+            self.records[measurement.folder] = measurement.record
+
+    def __call__(self, rig: Rig, folder: Folder) -> str:
+        """A folder that fails leaves nothing. One that is cut short leaves what had finished."""
+        measurement = Measurement(rig, folder, self.options.clock)
+        try:
+            self._measure(measurement)
+        except (Cancelled, Fatal):
+            try:
+                self._keep(measurement)
+            except Failure as failure:
+                console.note(f"{folder}: {failure}")
+            raise
+        self._keep(measurement)
+        return f"heap: {heap} bytes" if (heap := measurement.record.heap) else ""
+
+
+def _prepare(results: Path) -> None:
+    """Before anything is measured, so that no time is spent on what could not be kept."""
+    try:
+        results.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot store results in {results}: {error.strerror}") from None
+    if not os.access(results, os.W_OK):
+        raise UsageError(f"cannot store results in {results}: permission denied")
+
+
+def run(options: argparse.Namespace) -> int:
+    folders = shared.folders(options)
+    if options.list:
+        return list_folders(folders)
+    options.profile |= bool(options.function)
+    if options.platform == "host":
+        raise UsageError("there is nothing to measure on the host")
+    needs_virtual = "--profile" if options.profile else "--constant-time" * options.constant_time
+    if not needs_virtual and all(getattr(options, f"no{step}") for step in STEPS):
+        raise UsageError("there is nothing left to measure")
+    batch, task = Batch(options, shared.rig(options, needs_virtual), folders), Benchmarks(options)
+    _prepare(options.results)
+    batch.run(task)
+    if task.records:
+        console.say(f"\n{report.markdown(task.records.values())}")
+    for folder in filter(task.profile_texts.__contains__, folders):
+        console.say(task.profile_texts[folder])
+    return batch.finish()

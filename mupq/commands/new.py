@@ -1,0 +1,44 @@
+"""Makes a working folder to start from: a copy of the scheme's portable implementation if it has
+one, and else a placeholder."""
+
+import argparse
+import shlex
+import shutil
+from pathlib import Path
+
+from mupq import console, paths
+from mupq.catalog import OTHER_PROCESSORS, Folder
+from mupq.errors import UsageError
+from mupq.records import OPERATIONS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION")
+
+
+def run(options: argparse.Namespace) -> int:
+    path: Path = options.folder
+    if len(path.parts) < 3 or path.parts[-3] not in OPERATIONS:
+        raise UsageError(
+            f"{path} is not PRIMITIVE/SCHEME/IMPLEMENTATION, "
+            f"where PRIMITIVE is one of {', '.join(OPERATIONS)}"
+        )
+    for name in path.parts[-2:]:
+        if name != paths.safe_name(name):
+            raise UsageError(
+                f"{name!r} is not up to 64 letters, digits and _.+-, a letter or digit first"
+            )
+    if path.name in OTHER_PROCESSORS:
+        raise UsageError(f"folders called {path.name} are taken to be for another processor")
+    if path.exists() or path.is_symlink():
+        raise UsageError(f"{path} exists already, and was left as it is")
+    folder = Folder(path.absolute())
+    reference = folder.reference()
+    source = reference.path if reference else paths.PACKAGE / "templates" / folder.primitive
+    path.mkdir(parents=True)
+    for file in filter(Path.is_file, source.iterdir()):
+        shutil.copyfile(file, path / file.name)
+    console.say(f"Made {path} from {reference or 'a placeholder that has no security'}. Next:")
+    command = "pkm4 test" if paths.INSTALLED else "python3 test.py"
+    console.say(f"    {command} {shlex.quote(str(path))}")
+    return 0

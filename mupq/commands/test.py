@@ -1,0 +1,61 @@
+"""Checks that each folder is correct: round trips, bad inputs, guard bytes and known answers."""
+
+import argparse
+from pathlib import Path
+
+from mupq.catalog import Folder
+from mupq.checks import constant_time, known_answers, rsp, t_test
+from mupq.commands import options as shared
+from mupq.commands.batch import Batch, list_folders
+from mupq.errors import UsageError
+from mupq.job import Job
+from mupq.rig import Rig
+
+USUAL_ROUNDS = {"crypto_kem": 10, "crypto_dh": 10, "crypto_sign": 15}  # pqm4's
+BUDGET_SECONDS = 2  # after which a slow scheme starts no further round
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--kat", type=Path, metavar="FILE.rsp", help="compare with this NIST known-answer file")
+    add("--full", action="store_true", help="all hundred official known answers, not the first")
+    add("--constant-time", action="store_true", help="follow secrets through the binary instead")
+    count = shared.whole_number(2)
+    add("--t-test", type=count, metavar="N", help="time N fixed and N random secrets instead")
+    shared.add_shared(parser, "rounds (default: up to 10 or 15, and fewer for a slow scheme)")
+
+
+def round_trips(rig: Rig, folder: Folder, count: int | None) -> str:
+    job = Job(count or USUAL_ROUNDS[folder.primitive], ind_cca=folder.about().ind_cca)
+    done = sum(
+        1 for _ in rig.rounds(folder, "test", job, float("inf") if count else BUDGET_SECONDS)
+    )
+    return f"{done} round{'s' * (done > 1)}"
+
+
+def run(options: argparse.Namespace) -> int:
+    folders = shared.folders(options)
+    if options.list:
+        return list_folders(folders)
+    if options.t_test and options.platform in ("mps2-an386", "host"):
+        raise UsageError(f"--t-test needs cycle counts, which {options.platform} does not give")
+    file = rsp.read(options.kat) if options.kat else None
+    count = None if options.iterations == "auto" else options.iterations
+    timing_only = (options.constant_time or options.t_test) and not (file or options.full)
+
+    def check(rig: Rig, folder: Folder) -> str:
+        passed = [] if timing_only else [round_trips(rig, folder, count)]
+        if file:
+            passed.append(known_answers.against_file(rig, folder, file))
+        if not timing_only and (options.full or not file):
+            passed.append(known_answers.against_digests(rig, folder, options.full))
+        if options.constant_time:
+            passed.append(constant_time.check(rig, folder, count or 1))
+        if options.t_test:
+            passed.append(t_test.check(rig, folder, options.t_test))
+        parts = [words.partition("\n") for words in passed]
+        return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
+
+    batch = Batch(options, shared.rig(options, "--constant-time" * options.constant_time), folders)
+    batch.run(check)
+    return batch.finish()

@@ -1,0 +1,46 @@
+"""Compares each folder with its scheme's portable implementation, which runs on the host.
+If one scheme is selected, its vectors are printed too."""
+
+import argparse
+
+from mupq import console
+from mupq.catalog import Folder
+from mupq.checks import vectors
+from mupq.commands import options as shared
+from mupq.commands.batch import Batch, list_folders
+from mupq.rig import Rig
+
+
+def _seed(text: str) -> bytes:
+    try:
+        if 0 < len(seed := bytes.fromhex(text.removeprefix("0x"))) <= vectors.SEED_BYTES:
+            return seed
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"it takes 1 to {vectors.SEED_BYTES} bytes in hexadecimal")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    rounds = "rounds (default: pqm4's 2, or 12 for signatures)"
+    add("--count", type=shared.whole_number(1, 100_000), metavar="N", help=rounds)
+    add("--seed", type=_seed, metavar="HEX", help="of the generator (default: pqm4's)")
+    shared.add_shared(parser, "has no effect here, as in pqm4; see --count")
+
+
+def run(options: argparse.Namespace) -> int:
+    folders = shared.folders(options)
+    if options.list:
+        return list_folders(folders)
+    one_scheme, texts = len({folder.scheme for folder in folders}) == 1, set[str]()
+
+    def compare(rig: Rig, folder: Folder) -> str:
+        text = vectors.agreed_text(rig, folder, options.count, options.seed)
+        if one_scheme and text not in texts:
+            texts.add(text)
+            console.say(text)
+        return f"SHA3-256 {vectors.digest(text)}"
+
+    batch = Batch(options, shared.rig(options), folders)
+    batch.run(compare)
+    return batch.finish()

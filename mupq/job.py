@@ -1,0 +1,37 @@
+"""A run's settings and cases, as common/harness/job.c reads them."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mupq.errors import TooBig
+from mupq.image import Image
+
+SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA = 1, 2, 4, 8
+
+
+@dataclass(frozen=True)
+class Job:
+    rounds: int = 1
+    cases: Sequence[bytes] = ()
+    clock_mhz: int | None = None  # None: the run is not timed, and the platform chooses
+    ind_cca: bool = False
+    serial_number: int = 0  # tells this run's output from that of an earlier firmware
+
+    def encode(self) -> bytes:
+        flags = SUPERVISED | IND_CCA * self.ind_cca
+        flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * (self.clock_mhz == 168)
+        head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(self.cases))
+        return head + b"".join(struct.pack("<I", len(case)) + case for case in self.cases)
+
+    def address_in(self, image: Image) -> int:
+        start, end = (image.symbols[n].address for n in ("harness_job_in_flash", "__flash_end"))
+        if (size := len(self.encode())) > end - start:
+            raise TooBig(f"the cases do not fit in flash: {size} bytes needed, {end - start} free")
+        return start
+
+    def flash(self, image: Image) -> bytes:
+        """The image as a flat binary, with this job in it."""
+        start, content = image.flat()
+        flat = content[: self.address_in(image) - start] + self.encode()
+        return flat + b"\xff" * (-len(flat) % 8)

@@ -1,0 +1,43 @@
+import time
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from typing import Literal
+
+from mupq.image import Image
+from mupq.job import Job
+
+
+class Session(ABC):
+    """A firmware that is running."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
+    @abstractmethod
+    def read(self) -> bytes:
+        """More serial text, or b"" after a moment without any. Raises Failure if none can come."""
+
+    def effort(self) -> float:
+        """About how many seconds it has taken."""
+        return time.monotonic() - self._started
+
+    def where(self) -> str:
+        """What it is executing, if that can be known."""
+        return ""
+
+
+class Platform(ABC):
+    name: str
+    board: str  # make's PLATFORM
+    description: str
+    parallel = True  # whether several images can run at once
+    lossy = False  # whether serial text can be lost or damaged
+
+    @abstractmethod
+    def start(self, image: Image, job: Job) -> AbstractContextManager[Session]: ...
+
+    def cycle_source(self, clock_mhz: int) -> Literal["measured", "modelled", "estimated", "none"]:
+        return "none"
+
+    def model_digest(self) -> str:
+        return ""

@@ -1,0 +1,110 @@
+"""Finds an ST-LINK, checks the chip behind it and writes its flash."""
+
+import os
+import re
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import process
+from mupq.errors import Fatal
+
+F407 = 0x413  # the device number in DBGMCU_IDCODE, which the F405, F415 and F417 share
+FLASH = "0x08000000"
+PROBE_SECONDS, FLASH_SECONDS = 20, 120
+
+
+def _failed(command: Sequence[str], finished: process.Finished, seconds: float) -> str:
+    how = f"ended with status {finished.status}"
+    how = f"did not finish in {seconds:g} s" if finished.status is None else how
+    return f"{shlex.join(command)} {how}:\n{finished.text.strip()[-2000:]}"
+
+
+def _require_f407(chip: int) -> None:
+    if chip == 0:
+        raise Fatal("the ST-LINK sees no chip; check that both CN3 jumpers are on")
+    if chip != F407:
+        raise Fatal(
+            f"the chip is {chip:#05x}, not an STM32F405/407 ({F407:#x}); nothing was erased"
+        )
+
+
+class Flasher(ABC):
+    def __init__(self, serial: str | None, seconds: float = FLASH_SECONDS) -> None:
+        self.serial, self.seconds = serial, min(seconds, FLASH_SECONDS)
+
+    @abstractmethod
+    def check_chip(self) -> None: ...
+
+    @abstractmethod
+    def command(self, file: str) -> list[str]: ...
+
+    def write(self, file: Path) -> None:
+        """With one retry, as some versions of st-flash fail every second write."""
+        command = self.command(str(file))
+        for _ in range(2):
+            finished = process.run(command, seconds=self.seconds)
+            if finished.status == 0:
+                return
+        raise Fatal(f"flashing failed twice. {_failed(command, finished, self.seconds)}")
+
+
+@dataclass(frozen=True)
+class Probe:
+    serial: str
+    chip: int
+
+
+def probes() -> tuple[list[Probe], str]:
+    """Those that st-info lists, and its words. Its exit status is zero whatever it finds."""
+    text = process.run(["st-info", "--probe"], seconds=PROBE_SECONDS).text
+    found = re.findall(r"(?ms)^\s*serial:[ \t]*(\w*).*?^\s*chipid:\s*0x([0-9a-fA-F]+)", text)
+    return [Probe(serial, int(chip, 16)) for serial, chip in found], text.strip()[-2000:]
+
+
+class StFlash(Flasher):
+    def check_chip(self) -> None:
+        process.require("st-flash")
+        found, words = probes()
+        meant = [p for p in found if not self.serial or p.serial.lower() == self.serial.lower()]
+        listing = "".join(f"\n  {probe.serial} (chip {probe.chip:#05x})" for probe in found)
+        if not found:
+            raise Fatal(
+                "no ST-LINK probe was found; connect the Discovery's mini-USB port, "
+                f"or use -p virtual. st-info --probe said:\n{words}"
+            )
+        if len(meant) != 1:
+            problem = "there are several probes" if meant else f"no probe is {self.serial}"
+            raise Fatal(f"{problem}; choose one with --probe SERIAL:{listing}")
+        self.serial = meant[0].serial
+        _require_f407(meant[0].chip)
+
+    def command(self, file: str) -> list[str]:
+        chosen = ["--serial", self.serial] if self.serial else []
+        extra = shlex.split(os.environ.get("MUPQ_ST_FLASH_ARGS", ""))
+        return ["st-flash", *extra, *chosen, "--reset", "write", file, FLASH]
+
+
+class OpenOcd(Flasher):
+    def _running(self, script: str) -> list[str]:
+        closed = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
+        chosen = ["-c", f"adapter serial {self.serial}"] if self.serial else []
+        return ["openocd", "-f", "board/stm32f4discovery.cfg", "-c", closed, *chosen, "-c", script]
+
+    def check_chip(self) -> None:
+        command = self._running("init; echo [capture {mdw 0xE0042000}]; shutdown")
+        if not self.serial and process.is_installed("st-info") and len(found := probes()[0]) > 1:
+            listing = "".join(f"\n  {probe.serial}" for probe in found)
+            raise Fatal(f"there are several probes; choose one with --probe SERIAL:{listing}")
+        finished = process.run(command, seconds=PROBE_SECONDS)
+        if not (word := re.search(r"(?i)0xe0042000: ([0-9a-f]{8})", finished.text)):
+            raise Fatal(f"no ST-LINK probe answers. {_failed(command, finished, PROBE_SECONDS)}")
+        _require_f407(int(word[1], 16) & 0xFFF)
+
+    def command(self, file: str) -> list[str]:
+        return self._running(f"program {{{file}}} {FLASH} verify reset exit")
+
+
+FLASHERS: dict[str, type[Flasher]] = {"st-flash": StFlash, "openocd": OpenOcd}

@@ -1,0 +1,76 @@
+"""The virtual STM32F4 Discovery."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from mupq.board import Board, Event, Stop, binding
+from mupq.errors import Failure
+from mupq.image import Image
+from mupq.job import Job
+from mupq.platforms.base import Platform, Session
+
+SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
+CYCLES_A_SECOND = 200e6  # nominal, so that a run's effort is the same on every host
+
+
+class Observer:
+    """Watches a run without changing it."""
+
+    def attach(self, board: Board, image: Image) -> None:
+        """Called before the first instruction."""
+
+    def at_breakpoint(self, board: Board, address: int) -> None:
+        """Called before the instruction there."""
+
+
+class _Session(Session):
+    def __init__(self, image: Image, job: Job, observer: Observer) -> None:
+        super().__init__()
+        self.image, self.observer, self.board = image, observer, Board(image.content)
+        self.board.write(job.address_in(image), job.encode())
+        # The limit follows the heap; until the start-up code has set it, it must not be noise.
+        limit, floor = (image.symbols[n].address for n in ("hal_stack_limit", "__stack_floor"))
+        self.board.write(limit, floor.to_bytes(4, "little"))
+        self.board.guard_stack(limit)
+        observer.attach(self.board, image)
+        self.event = self.board.run(0)
+
+    def read(self) -> bytes:
+        if self.event.stop == Stop.BREAKPOINT:
+            self.observer.at_breakpoint(self.board, self.event.frames[0])
+        elif self.event.stop != Stop.RUNNING:  # the text from before the stop has been read
+            raise Failure(f"{_cause(self.event)}\n{self.where()}")
+        self.event = self.board.run(SLICE)
+        return self.board.take_serial()
+
+    def effort(self) -> float:
+        return self.board.cycles / CYCLES_A_SECOND
+
+    def where(self) -> str:
+        return self.image.where(self.event.frames)
+
+
+def _cause(event: Event) -> str:
+    if event.stop == Stop.IDLE:
+        return f"time limit: it would never return ({event.cause})"
+    return event.describe()
+
+
+class Virtual(Platform):
+    name, board, description = "virtual", "stm32f4discovery", "the virtual STM32F4 Discovery"
+
+    def __init__(self, observer: Observer | None = None) -> None:
+        self._observer = observer or Observer()
+
+    @contextlib.contextmanager
+    def start(self, image: Image, job: Job) -> Iterator[Session]:
+        # Without wait states there is less to simulate.
+        yield _Session(image, replace(job, clock_mhz=job.clock_mhz or 24), self._observer)
+
+    def cycle_source(self, clock_mhz: int) -> Literal["modelled", "estimated"]:
+        return "modelled" if clock_mhz == 24 else "estimated"
+
+    def model_digest(self) -> str:
+        return binding.model_digest()

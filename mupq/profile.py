@@ -1,0 +1,148 @@
+"""Where each cycle of an operation goes, from the virtual board's own count."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mupq.board import Board, binding
+from mupq.catalog import Folder
+from mupq.errors import Failure
+from mupq.image import Image
+from mupq.job import Job
+from mupq.platforms.virtual import Observer, Virtual
+from mupq.records import Call
+from mupq.rig import Rig
+
+HARNESS = "(harness)"  # the call and the reading of the counter, which every count includes
+
+
+@dataclass(frozen=True)
+class Profile:
+    calls: list[Call]
+    lines: dict[int, binding.Line]  # by address
+    image: Image
+
+
+class _Profiler(Observer):
+    """Profiles between the two readings of the cycle counter in harness/trampoline.S."""
+
+    def __init__(self) -> None:
+        self.profiles: list[Profile] = []
+
+    def attach(self, board: Board, image: Image) -> None:
+        self.image, self.start = image, image.symbols["harness_clock_start"].address
+        board.add_breakpoint(self.start)
+        board.add_breakpoint(image.symbols["harness_clock_stop"].address)
+
+    def at_breakpoint(self, board: Board, address: int) -> None:
+        if address == self.start:
+            board.start_profile([function.address for function in self.image.functions])
+        else:
+            nodes, lines = board.stop_profile()
+            by_address = {line.address: line for line in lines}
+            self.profiles.append(Profile(self._calls(nodes), by_address, self.image))
+
+    def _calls(self, nodes: Sequence[binding.Node]) -> list[Call]:
+        """The trampoline and the API's wrapper become one root."""
+        calls, index = [Call(HARNESS, -1, 1, 0)], {0: 0}
+        for number, node in enumerate(nodes[1:], 1):
+            name = self.image.functions[node.function].name
+            if index[node.parent] == 0 and re.fullmatch(r"harness_jump|call_[a-z]+", name):
+                calls[0], index[number] = Call(HARNESS, -1, 1, calls[0].own_cycles + node.cycles), 0
+            else:
+                index[number] = len(calls)
+                calls.append(Call(name, index[node.parent], node.calls, node.cycles))
+        return calls
+
+
+def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
+    """Of the first round of the speed program, by operation."""
+    profiler = _Profiler()
+    watched = replace(rig, platform=Virtual(profiler), timeout=10 * rig.timeout)
+    (first,) = watched.rounds(folder, "speed", Job(clock_mhz=clock_mhz))
+    pairs = zip(first.calls, profiler.profiles, strict=False)
+    profiles = {operation: profile for operation, profile in pairs if " " not in operation}
+    for operation, profile in profiles.items():
+        total, counted = (
+            sum(c.own_cycles for c in profile.calls),
+            first.numbers[f"{operation} cycles"],
+        )
+        if total != counted:
+            raise Failure(f"{operation}: the profile has {total} cycles, and the counter {counted}")
+    return profiles
+
+
+@dataclass
+class Function:
+    name: str
+    calls: int = 0
+    own: int = 0
+    inclusive: int = 0
+
+
+def inclusive_cycles(calls: Sequence[Call]) -> list[int]:
+    totals = [call.own_cycles for call in calls]
+    for index in reversed(range(len(calls))):
+        if calls[index].caller >= 0:
+            totals[calls[index].caller] += totals[index]
+    return totals
+
+
+def _chain(calls: Sequence[Call], index: int) -> Iterator[int]:
+    while index >= 0:
+        yield index
+        index = calls[index].caller
+
+
+def by_function(calls: Sequence[Call]) -> list[Function]:
+    """The dearest first. A recursive function's inclusive cycles count once."""
+    functions: dict[str, Function] = {}
+    for call, inclusive in zip(calls, inclusive_cycles(calls), strict=True):
+        function = functions.setdefault(call.function, Function(call.function))
+        function.calls += call.calls
+        function.own += call.own_cycles
+        if all(calls[k].function != call.function for k in _chain(calls, call.caller)):
+            function.inclusive += inclusive
+    return sorted(functions.values(), key=lambda function: (-function.own, function.name))
+
+
+def speedscope(name: str, profiles: Mapping[str, Profile]) -> bytes:
+    frames: dict[str, int] = {}
+
+    def sampled(operation: str, calls: Sequence[Call]) -> dict[str, object]:
+        chains = ([calls[k].function for k in _chain(calls, index)] for index in range(len(calls)))
+        samples = [[frames.setdefault(f, len(frames)) for f in reversed(c)] for c in chains]
+        weights = [call.own_cycles for call in calls]
+        extent = {"unit": "none", "startValue": 0, "endValue": sum(weights)}
+        return {
+            "type": "sampled",
+            "name": operation,
+            "samples": samples,
+            "weights": weights,
+        } | extent
+
+    document = {
+        "$schema": "https://www.speedscope.app/file-format-schema.json",
+        "name": name,
+        "profiles": [sampled(operation, profile.calls) for operation, profile in profiles.items()],
+        "shared": {"frames": [{"name": function} for function in frames]},
+    }
+    return json.dumps(document).encode()
+
+
+def disassembly(profile: Profile, function: str) -> Iterator[tuple[int, str, binding.Line]]:
+    """Each instruction of the function, and of GCC's copies of it, if any of it ran."""
+    for symbol in profile.image.functions:
+        span = range(symbol.address, symbol.address + symbol.size, 2)
+        is_meant = function in (symbol.name, symbol.name.partition(".")[0])
+        if is_meant and any(address in profile.lines for address in span):
+            limits = f"--start-address={span.start}", f"--stop-address={span.stop}"
+            text = profile.image.binutil("objdump", "-d", "--no-show-raw-insn", *limits, "{}")
+            for digits, instruction in re.findall(r"(?m)^ *([0-9a-f]+):\t([^@;\n]*)", text):
+                address = int(digits, 16)
+                yield (
+                    address,
+                    " ".join(instruction.split()),
+                    profile.lines.get(address, binding.Line()),
+                )

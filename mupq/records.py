@@ -1,0 +1,89 @@
+"""The stored form of a result, version 1. docs/results.md describes it."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+OPERATIONS = {
+    "crypto_kem": ("keypair", "encaps", "decaps"),
+    "crypto_dh": ("keypair", "derive"),
+    "crypto_sign": ("keypair", "sign", "verify"),
+}
+MOST_CYCLES = 1 << 53  # twelve years at 24 MHz; a counter that ran backwards gives more
+
+Primitive = Literal["crypto_kem", "crypto_dh", "crypto_sign"]
+Count = Annotated[int, Meta(ge=0, le=MOST_CYCLES)]
+Cycles = Annotated[int, Meta(gt=0, le=MOST_CYCLES)]
+
+
+class Published(Struct, frozen=True, omit_defaults=True):
+    source: str
+    cycles: dict[str, Cycles] = {}
+    stack: Count | None = None
+
+
+class Conditions(Struct, frozen=True):
+    """Results share a row only if all of this is equal."""
+
+    platform: str
+    clock_mhz: int
+    compiler: str
+    flags: tuple[str, ...]
+    source_digest: str  # of the folder
+    common_digest: str = ""  # of common/ and the Makefile
+    cycles: Literal["measured", "modelled", "estimated", "none", "unknown"] = "unknown"
+    model_digest: str = ""  # of the virtual board's timing rules
+    wait_states: int = 0
+    stack_memory: str = "sram1"
+    hal: str = "pkm4"
+
+
+class Call(Struct, frozen=True, array_like=True):
+    """One function under one chain of callers, in a list where its caller comes earlier."""
+
+    function: str
+    caller: Annotated[int, Meta(ge=-1)]  # an index, or -1
+    calls: Count
+    own_cycles: Count
+
+
+class Samples(Struct, omit_defaults=True):
+    cycles: list[Cycles] = []
+    stack: Count | None = None
+    hashing: list[tuple[Count, Cycles]] = []  # cycles spent hashing, and all cycles of that run
+    profile: list[Call] = []
+
+    def __post_init__(self) -> None:
+        if any(call.caller >= index for index, call in enumerate(self.profile)):
+            raise ValueError("a profile names a caller before it lists it")
+
+
+class Size(Struct, frozen=True):
+    """Of the folder's own objects, as pqm4 counts."""
+
+    text: Count
+    data: Count
+    bss: Count
+    linked: Count | None = None  # flash, without dead code and with what it calls elsewhere
+
+
+class Record(Struct, kw_only=True):
+    """One run of benchmarks.py on one folder."""
+
+    format: Literal[1]
+    primitive: Primitive
+    scheme: str
+    implementation: str
+    time: Annotated[datetime, Meta(tz=True)]
+    conditions: Conditions
+    operations: dict[str, Samples] = {}
+    size: Size | None = None
+    heap: Count | None = None
+    bytes: dict[str, Count] = {}  # of pk, sk, and ct and ss, or ss, or signature
+    title: str = ""
+    security: str = ""
+    published: list[Published] = []
+    constant_time: Literal["passed", "failed", "not checked"] = "not checked"
+    variable_time: dict[str, str] = {}  # declared functions, with the reasons

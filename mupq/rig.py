@@ -1,0 +1,102 @@
+"""Builds a folder's image, runs it within the time limit, and yields its rounds."""
+
+import contextlib
+import itertools
+import random
+import re
+import time
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
+
+from mupq import process
+from mupq.build import Builder
+from mupq.catalog import Folder
+from mupq.errors import Failure, Garbled
+from mupq.image import Image
+from mupq.job import Job
+from mupq.platforms import Platform, Session
+from mupq.transcript import Round, Transcript
+
+QUIET_SECONDS = 5  # that a lossy line may be silent before the start, or in the middle of a line
+
+
+@dataclass(frozen=True)
+class Rig:
+    platform: Platform
+    builder: Builder
+    timeout: float  # seconds for each operation
+    show: Callable[[str], None] = lambda _: None  # is told what is going on
+
+    def rounds(
+        self, folder: Folder, kind: str, job: Job, budget: float = float("inf")
+    ) -> Iterator[Round]:
+        """All that the job asks for, or fewer once they have taken `budget` seconds."""
+        self.show(f"building {kind}")
+        image, done = self.builder.image(folder, kind), 0
+        for last_try in (not self.platform.lossy, True):
+            try:
+                with contextlib.closing(self._run(image, kind, job, budget)) as rounds:
+                    for finished in itertools.islice(rounds, done, None):
+                        done += 1
+                        yield finished
+                return
+            except Garbled:
+                if last_try:
+                    raise
+
+    def _run(
+        self, image: Image, kind: str, job: Job, budget: float
+    ) -> Generator[Round, None, None]:
+        if self.platform.lossy:
+            job = replace(job, serial_number=random.getrandbits(31))
+        transcript, done = Transcript(job.serial_number), 0
+        with self.platform.start(image, job) as session:
+            try:
+                for text in self._texts(session, transcript):
+                    for finished in transcript.feed(text):
+                        yield finished
+                        done += 1
+                        if done == job.rounds or session.effort() > budget:
+                            return
+                    self.show(f"{kind} {done + 1}/{job.rounds}: {transcript.operation}")
+            except Failure as failure:
+                place = f"{kind}, round {done + 1}, {transcript.operation or 'start-up'}"
+                quotes = "".join(f"\nit printed: {line}" for line in transcript.quotes)
+                cause = _with_names(str(failure), image)
+                raise type(failure)(f"{place}: {cause}".rstrip() + quotes) from None
+
+    def _texts(self, session: Session, transcript: Transcript) -> Iterator[bytes]:
+        seen, progressed, heard = 0, time.monotonic(), time.monotonic()
+        while True:
+            process.check_cancelled()
+            text = session.read()
+            yield text
+            now = time.monotonic()
+            heard = now if text else heard
+            if transcript.lines_seen > seen:
+                seen, progressed = transcript.lines_seen, now
+            if self.platform.lossy:
+                quiet = min(QUIET_SECONDS, self.timeout)
+                if not transcript.started and now - progressed > quiet:
+                    raise Garbled(_no_start(transcript.noise))
+                if transcript.in_line and now - heard > quiet:
+                    raise Garbled("its serial text stops in the middle of a line")
+            if now - progressed > self.timeout:
+                limit = f"time limit of {self.timeout:g} s reached (--timeout sets it)"
+                raise Failure(f"{limit}\n{session.where()}")
+
+
+def _no_start(noise: bytes) -> str:
+    if noise:
+        return f"the start marker did not come; the last bytes received were {noise!r}"
+    return "the board sent nothing; check that PA2 goes to the adapter's RX, and the grounds"
+
+
+def _with_names(message: str, image: Image) -> str:
+    """A firmware's own fault handler can give only addresses."""
+    if found := re.search(r"; pc 0x(\w{8}) lr 0x(\w{8})$", message):
+        pc, lr = (int(digits, 16) for digits in found.groups())
+        function = image.function_at(lr & ~1)
+        is_caller = function and function != image.function_at(pc)
+        return f"{message}\n{image.where([pc, lr] if is_caller else [pc])}"
+    return message
