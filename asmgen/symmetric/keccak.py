@@ -1,13 +1,15 @@
 """Keccak-f[1600] on bit-interleaved lanes, so that a lane's rotation is one of each half.
 
 No rotation is carried out: a word remembers the one that it still owes, and the barrel shifter
-pays it when the word meets another. The state goes back and forth between the caller's memory and
-a copy, and each round sums the columns for the next while its words are in registers.
+pays it when the word meets another. Each plane overwrites the words that it was made from, which
+brings all words home after four rounds. A round sums the columns for the next while its words are
+still in registers.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value, compile_block
 from asmgen.m4.block import rotated
@@ -18,7 +20,13 @@ ROUNDS = 24
 Word = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd ones
 Column = tuple[int, int]  # x, and the half
 
-STATE, CONSTANTS, FRAME = 200, 204, 208  # two pointers lie above the copy of the state
+STATE, CONSTANTS, FRAME = 0, 4, 8  # two pointers on the stack
+
+# Any order is right. These spill least, by a local search: the planes as (y, half, first x), and
+# then theta's words.
+PLANES = [(0, 0, 1), (2, 0, 1), (1, 0, 1), (3, 0, 3), (4, 0, 4)]
+PLANES += [(2, 1, 3), (0, 1, 3), (1, 1, 1), (3, 1, 3), (4, 1, 0)]
+THETA_ORDER = [(3, 1), (2, 0), (1, 0), (0, 0), (1, 1), (4, 0), (3, 0), (0, 1), (4, 1), (2, 1)]
 
 
 def _offsets() -> dict[tuple[int, int], int]:
@@ -58,24 +66,27 @@ def source(x: int, y: int, half: int) -> tuple[Word, int]:
     return (*lane, (half + by) % 2), (by + 1 - half) // 2
 
 
-def plane_order() -> list[tuple[int, int]]:
-    """The even halves of the planes, then the odd ones. Neighbours share most theta words."""
+@dataclass
+class Layout:
+    """Where each word lies and what it owes, and what theta's words owe."""
 
-    def shared(order: tuple[int, ...]) -> int:
-        uses = [{source(x, y, 0)[0][::2] for x in range(5)} for y in order]
-        return sum(len(a & b) for a, b in itertools.pairwise(uses))
-
-    best = max(itertools.permutations(range(5)), key=shared)
-    return [(y, half) for half in range(2) for y in best]
+    offsets: dict[Word, int]
+    owed: dict[Word, int]
+    theta_owed: dict[Column, int]
 
 
 class Round:
-    """`owed` says what the stored words owe. `theta_owed` gains what theta's words owe, and they
-    are rotated to agree with any entry that it has."""
+    """Brings a layout up to date. Theta's words are rotated to owe what it says, where it does."""
 
-    def __init__(self, owed: dict[Word, int], theta_owed: dict[Column, int], outward: bool) -> None:
-        self.block, self.owed, self.theta_owed, self.outward = Block(), owed, theta_owed, outward
+    def __init__(self, layout: Layout) -> None:
+        self.block, self.layout = Block(), layout
         self.state = self.block.read(Place("sp", STATE))
+        self.theta = {
+            column: Owing(self.block.read(self._theta(column)), layout.theta_owed.get(column, 0))
+            for column in COLUMNS
+        }
+        self.sums: dict[Column, Owing] = {}
+        self.loaded: set[Word] = set()
 
     def _theta(self, column: Column) -> Place:
         return Place(f"s{2 * column[0] + column[1]}")
@@ -87,105 +98,98 @@ class Round:
         return Owing(self.block.shift("ror", a.value, (left - a.left) % 32), left)
 
     def load(self, word: Word) -> Owing:
-        offset = 8 * (word[0] + 5 * word[1]) + 4 * word[2]
-        if self.outward:
-            return Owing(self.block.load(self.state, offset), self.owed[word])
-        return Owing(self.block.read(Place("sp", offset)), self.owed[word])
+        self.loaded.add(word)
+        return Owing(self.block.load(self.state, self.layout.offsets[word]), self.layout.owed[word])
 
-    def store(self, word: Word, a: Owing) -> None:
-        offset = 8 * (word[0] + 5 * word[1]) + 4 * word[2]
-        if self.outward:
-            self.block.write(Place("sp", offset), a.value)
-        else:
-            self.block.store(self.state, offset, a.value)
+    def add_to_sum(self, column: Column, word: Owing, leads: bool = False) -> None:
+        if column in self.sums:
+            pair = (word, self.sums[column]) if leads else (self.sums[column], word)
+            word = self.combine("eor", *pair)
+        self.sums[column] = word
 
-    def constant(self, half: int) -> Owing:
-        pointer = self.block.read(Place("sp", CONSTANTS))
-        return Owing(self.block.load(pointer, 8 * self.outward + 4 * half), 0)
-
-    def prepare_theta(self, sums: dict[Column, Owing]) -> None:
-        for x, half in COLUMNS:
-            right = sums[(x + 1) % 5, 1 - half]
+    def prepare_theta(self) -> Block:
+        for x, half in THETA_ORDER:
+            right = self.sums[(x + 1) % 5, 1 - half]
             right = Owing(right.value, right.left + 1 - half)
-            word = self.combine("eor", sums[(x - 1) % 5, half], right)
-            word = self.owing(self.theta_owed.setdefault((x, half), word.left), word)
+            word = self.combine("eor", self.sums[(x - 1) % 5, half], right)
+            word = self.owing(self.layout.theta_owed.setdefault((x, half), word.left), word)
             self.block.write(self._theta((x, half)), word.value)
-
-    def sum_columns(self) -> Block:
-        sums = {}
-        for x, half in COLUMNS:
-            sums[x, half], *others = (self.load((x, y, half)) for y in range(5))
-            for other in others:
-                sums[x, half] = self.combine("eor", sums[x, half], other)
-        self.prepare_theta(sums)
         return self.block
 
-    def permute(self, last: bool = False) -> Block:
-        block, sums, owed = self.block, dict[Column, Owing](), dict[Word, int]()
-        theta = {c: Owing(block.read(self._theta(c)), self.theta_owed.get(c, 0)) for c in COLUMNS}
-        for y, half in plane_order():
+    def sum_columns(self) -> Block:
+        for (x, half), y in itertools.product(COLUMNS, range(5)):
+            self.add_to_sum((x, half), self.load((x, y, half)))
+        return self.prepare_theta()
+
+    def plane(self, y: int, half: int, start: int) -> Iterator[tuple[int, Owing]]:
+        """Each x with its word after chi, in an order that needs only five registers."""
+
+        @functools.cache
+        def b(x: int) -> Owing:
+            word, by = source(x, y, half)
+            mixed = self.combine("eor", self.theta[word[::2]], self.load(word))
+            return Owing(mixed.value, mixed.left + by)
+
+        for x in ((start + k) % 5 for k in (0, 1, 4, 2, 3)):
+            masked = self.combine("bic", b((x + 2) % 5), b((x + 1) % 5))
+            yield x, self.combine("eor", b(x), masked)
+
+    def iota(self, word: Owing, offset: int) -> Owing:
+        pointer = self.block.read(Place("sp", CONSTANTS))
+        return self.combine("eor", word, Owing(self.block.load(pointer, offset), 0))
+
+    def permute(self, number: int, last: bool = False) -> Block:
+        """`number` picks the round constant, counted from the pointer."""
+        block, layout, offsets, owed = self.block, self.layout, {}, {}
+        for y, half, start in PLANES:
             block.comment(f"plane {y}, {('even', 'odd')[half]} bits")
-            sources, plane = [source(x, y, half) for x in range(5)], []
-            for word, by in sources:
-                mixed = self.combine("eor", theta[word[::2]], self.load(word))
-                plane.append(Owing(mixed.value, mixed.left + by))
-            for x in range(5):
-                masked = self.combine("bic", plane[(x + 2) % 5], plane[(x + 1) % 5])
-                new = self.combine("eor", plane[x], masked)
-                new = self.combine("eor", new, self.constant(half)) if x == y == 0 else new
+            waiting = {}  # by the word that each replaces, until that has been loaded
+            for x, new in self.plane(y, half, start):
+                new = self.iota(new, 8 * number + 4 * half) if x == y == 0 else new
                 new = self.owing(0, new) if last else new
-                self.store((x, y, half), new)
-                owed[x, y, half] = new.left
-                if (x, half) not in sums:
-                    sums[x, half] = new
-                elif not last:  # a sum owes what its word from column 0 does
-                    pair = (new, sums[x, half]) if sources[x][0][0] == 0 else (sums[x, half], new)
-                    sums[x, half] = self.combine("eor", *pair)
-        self.owed |= owed
-        if not last:
-            self.prepare_theta(sums)
-        return block
+                replaced = source((x + 2 * y) % 5, y, half)[0]
+                offsets[x, y, half], owed[x, y, half] = layout.offsets[replaced], new.left
+                waiting[replaced] = new
+                for word in [word for word in waiting if word in self.loaded]:
+                    block.store(self.state, layout.offsets[word], waiting.pop(word).value)
+                if not last:  # a sum owes what its word from column 0 does
+                    self.add_to_sum((x, half), new, leads=source(x, y, half)[0][0] == 0)
+        layout.offsets, layout.owed = offsets, owed
+        return block if last else self.prepare_theta()
+
+
+def _blocks() -> list[Block]:
+    """The column sums; round 0; rounds 1 to 4, which repeat; and round 23."""
+    home = {word: 8 * (word[0] + 5 * word[1]) + 4 * word[2] for word in WORDS}
+    # With theta's column 0 owing nothing, one trial round settles what all rounds owe.
+    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0})
+    Round(replace(layout)).permute(0)
+    blocks = [Round(layout).sum_columns(), Round(layout).permute(1)]
+    repeating = replace(layout)
+    blocks += [Round(layout).permute(number) for number in (2, 3)]
+    final = replace(layout)
+    blocks += [Round(layout).permute(number) for number in (0, 1)]
+    blocks.append(Round(final).permute(0, last=True))
+    assert layout == repeating and final.offsets == home
+    return blocks
 
 
 def permutation() -> Function:
-    # With theta's column 0 owing nothing, one trial round settles what all rounds owe.
-    owed, theta_owed = dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0}
-    Round(dict(owed), theta_owed, outward=True).permute()
-    blocks = [Round(owed, theta_owed, outward=True).sum_columns()]
-    blocks += [Round(owed, theta_owed, outward=k % 2 == 0).permute(last=k == 3) for k in range(4)]
-    parts = [compile_block(block, REGISTERS, range(10, 16), FRAME) for block in blocks]
-    sums, first, inward, outward, last = parts
+    parts = [compile_block(block, REGISTERS, range(10, 16), FRAME) for block in _blocks()]
+    sums, first, one, two, three, four, last = (part.lines for part in parts)
 
-    def address(register: str, offset: int) -> list[str]:
-        of = f"(keccak_round_constants + {offset})"
-        return [f"movw {register}, #:lower16:{of}", f"movt {register}, #:upper16:{of}"]
+    def constants(number: int) -> list[str]:
+        address = f"(keccak_round_constants + {8 * number})"
+        return [f"movw r1, #:lower16:{address}", f"movt r1, #:upper16:{address}"]
 
-    advance = [
-        f"ldr.w r0, [sp, #{CONSTANTS}]",
-        "add.w r0, r0, #16",
-        f"str.w r0, [sp, #{CONSTANTS}]",
-    ]
-    lines = [
-        *address("r1", -8),
-        f"str.w r0, [sp, #{STATE}]",
-        f"str.w r1, [sp, #{CONSTANTS}]",
-        "@ the column sums",
-        *sums.lines,
-        "@ round 0, into the copy",
-        *first.lines,
-        *advance,
-        "@ rounds 1 to 22: out of the copy and back",
-        "1:",
-        *inward.lines,
-        *outward.lines,
-        *advance,
-        *address("r1", 8 * (ROUNDS - 1)),
-        "cmp.w r0, r1",
-        "bne.w 1b",
-        "@ round 23, which pays all that is owed",
-        *last.lines,
-    ]
-    cycles = sum(part.cycles for part in parts) + 10 * (inward.cycles + outward.cycles)
+    lines = [*constants(-1), f"str.w r0, [sp, #{STATE}]", f"str.w r1, [sp, #{CONSTANTS}]"]
+    lines += ["@ the column sums", *sums, "@ round 0", *first, "b.w 2f"]
+    lines += ["1:", "@ rounds 3, 7, ... 19", *three, "@ rounds 4, 8, ... 20", *four]
+    lines += ["2:", "@ rounds 1, 5, ... 21", *one, "@ rounds 2, 6, ... 22", *two]
+    lines += [f"ldr.w r0, [sp, #{CONSTANTS}]", *constants(ROUNDS - 1), "add.w r0, r0, #32"]
+    lines += [f"str.w r0, [sp, #{CONSTANTS}]", "cmp.w r0, r1", "bne.w 1b"]
+    lines += ["@ round 23, which pays all that is owed", *last]
+    cycles = sum(p.cycles * n for p, n in zip(parts, (1, 1, 6, 6, 5, 5, 1), strict=True))
     contract = "void KeccakF1600_StatePermute(uint64_t state[25])\n  uses s0-s15 as scratch"
     code = Code(lines, max(part.frame for part in parts), cycles)
     return Function("KeccakF1600_StatePermute", contract, code)

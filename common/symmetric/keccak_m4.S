@@ -19,20 +19,20 @@ keccak_round_constants:
 
 @ void KeccakF1600_StatePermute(uint64_t state[25])
 @   uses s0-s15 as scratch
-@   stack: 264 bytes
+@   stack: 64 bytes
     .section .text.KeccakF1600_StatePermute, "ax"
     .global KeccakF1600_StatePermute
     .type KeccakF1600_StatePermute, %function
     .balign 4
 KeccakF1600_StatePermute:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #228
+    subw sp, sp, #28
     movw r1, #:lower16:(keccak_round_constants + -8)
     movt r1, #:upper16:(keccak_round_constants + -8)
-    str.n r0, [sp, #200]
-    str.n r1, [sp, #204]
+    str.n r0, [sp, #0]
+    str.n r1, [sp, #4]
     @ the column sums
-    ldr.n r0, [sp, #200]
+    ldr.n r0, [sp, #0]
     ldr.n r1, [r0, #0]
     ldr.n r2, [r0, #40]
     ldr.n r3, [r0, #80]
@@ -104,1540 +104,2231 @@ KeccakF1600_StatePermute:
     ldr.w r9, [r0, #188]
     ldr.w r10, [r0, #32]
     ldr.w r11, [r0, #72]
-    str.w r5, [sp, #208]
-    eor.w r5, r6, r7
-    eor.w r5, r5, r8
-    eor.w r5, r5, r9
-    eor.w r6, r10, r11
-    ldr.w r7, [r0, #112]
-    ldr.w r8, [r0, #152]
-    ldr.w r9, [r0, #192]
-    ldr.w r10, [r0, #36]
-    ldr.w r11, [r0, #76]
     eor.w r6, r6, r7
     eor.w r6, r6, r8
     eor.w r6, r6, r9
     eor.w r7, r10, r11
-    ldr.w r8, [r0, #116]
-    ldr.w r9, [r0, #156]
-    ldr.w r0, [r0, #196]
-    ldr.w r10, [sp, #208]
+    ldr.w r8, [r0, #112]
+    ldr.w r9, [r0, #152]
+    ldr.w r10, [r0, #192]
+    ldr.w r11, [r0, #36]
     eor.w r7, r7, r8
     eor.w r7, r7, r9
-    eor.w r0, r7, r0
-    eor.w r7, r6, r12, ror #31
-    vmov s0, r7
-    eor.w r7, r0, r3
-    vmov s1, r7
-    eor.w r7, r1, r4, ror #31
-    vmov s2, r7
-    eor.w r7, r2, lr
-    vmov s3, r7
-    eor.w r3, r3, r5, ror #31
-    ror.w r3, r3, #18
-    vmov s4, r3
-    eor.w r3, r12, r10
-    ror.w r3, r3, #18
-    eor.w r0, lr, r0, ror #31
-    vmov s5, r3
-    ror.w r0, r0, #2
-    eor.w r3, r4, r6
-    vmov s6, r0
-    ror.w r0, r3, #1
-    eor.w r2, r10, r2, ror #31
-    vmov s7, r0
-    ror.w r0, r2, #21
-    eor.w r1, r5, r1
-    vmov s8, r0
+    eor.w r7, r7, r10
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #116]
+    ldr.w r10, [r0, #156]
+    ldr.w r0, [r0, #196]
+    eor.w r8, r11, r8
+    eor.w r8, r8, r9
+    eor.w r8, r8, r10
+    eor.w r0, r8, r0
+    eor.w r8, r4, r7
+    ror.w r8, r8, #1
+    vmov s7, r8
+    eor.w r8, r3, r6, ror #31
+    ror.w r8, r8, #18
+    vmov s4, r8
+    eor.w r4, r1, r4, ror #31
+    vmov s2, r4
+    eor.w r4, r7, r12, ror #31
+    vmov s0, r4
+    eor.w r4, r2, lr
+    vmov s3, r4
+    eor.w r2, r5, r2, ror #31
+    ror.w r2, r2, #21
+    vmov s8, r2
+    eor.w r2, lr, r0, ror #31
+    ror.w r2, r2, #2
+    eor.w r0, r0, r3
+    eor.w r1, r6, r1
+    vmov s6, r2
+    vmov s1, r0
     ror.w r0, r1, #20
+    eor.w r1, r12, r5
     vmov s9, r0
-    @ round 0, into the copy
-    vmov r0, s6
-    ldr.n r1, [sp, #200]
-    ldr.n r2, [r1, #24]
-    ldr.w r3, [r1, #72]
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r1, #132]
-    ldr.w r4, [r1, #180]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #56]
-    @ plane 1, even bits
-    eor.w r0, r0, r2, ror #2
-    vmov r2, s8
-    eor.w r3, r2, r3, ror #21
-    vmov r7, s1
+    ror.w r0, r1, #18
+    vmov s5, r0
+    @ round 0
+    vmov r0, s7
+    ldr.w r1, [sp, #0]
+    ldr.w r2, [r1, #148]
+    ldr.w r3, [r1, #100]
+    ldr.w r12, [r1, #48]
+    ldr.w lr, [r1, #192]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
+    @ plane 0, even bits
+    eor.w r2, r0, r2, ror #1
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #18
+    bic.w r6, r2, r3, ror #4
+    vmov r7, s2
     eor.w r12, r7, r12
-    vmov r7, s3
-    eor.w lr, r7, lr
-    vmov r8, s5
+    eor.w r6, r12, r6, ror #10
+    ldr.w r5, [r5, #8]
+    ldr.w r7, [r1, #152]
+    ldr.w r8, [r1, #108]
+    str.w r6, [r1, #48]
+    vmov r9, s8
+    eor.w lr, r9, lr, ror #21
+    bic.w r10, lr, r2, ror #16
+    eor.w r10, r3, r10, ror #12
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    bic.w r5, r4, lr, ror #4
+    eor.w r2, r2, r5, ror #12
+    bic.w r12, r12, r4, ror #22
+    eor.w r12, lr, r12, ror #6
+    @ plane 2, even bits
+    eor.w lr, r9, r7, ror #21
+    str.w r10, [r1, #100]
+    str.w r3, [r1, #0]
+    eor.w r0, r0, r8, ror #1
+    ldr.w r4, [r1, #56]
+    ldr.w r5, [r1, #160]
+    str.w r2, [r1, #148]
+    bic.w r7, lr, r0, ror #11
+    vmov r8, s4
     eor.w r4, r8, r4, ror #18
-    bic.w r8, r12, r3, ror #3
-    eor.w r8, r0, r8, ror #14
-    bic.w r9, lr, r12, ror #21
-    eor.w r9, r3, r9, ror #8
-    bic.w r10, r4, lr, ror #26
-    eor.w r12, r12, r10, ror #17
-    bic.w r10, r0, r4, ror #31
-    eor.w lr, lr, r10, ror #7
-    bic.w r0, r3, r0, ror #15
-    eor.w r0, r4, r0, ror #18
-    @ plane 2, even bits
-    eor.w r3, r7, r5
-    str.w r8, [sp, #40]
-    str.w r9, [sp, #48]
-    vmov r4, s4
-    eor.w r4, r4, r6, ror #18
-    ldr.w r5, [r1, #108]
-    str.w r12, [sp, #56]
-    vmov r6, s7
-    eor.w r5, r6, r5, ror #1
-    ldr.w r6, [r1, #152]
-    ldr.w r7, [r1, #160]
-    ldr.w r10, [r1, #0]
-    str.w lr, [sp, #64]
-    eor.w r2, r2, r6, ror #21
-    str.w r0, [sp, #72]
-    vmov r6, s0
-    eor.w r7, r6, r7
-    bic.w r11, r5, r4, ror #25
-    eor.w r11, r3, r11, ror #19
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [sp, #80]
-    bic.w r11, r2, r5, ror #11
-    eor.w r11, r4, r11, ror #28
-    eor.w r9, r9, r11, ror #10
-    str.w r11, [sp, #88]
-    bic.w r11, r7, r2, ror #16
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [r1, #48]
-    str.w r5, [sp, #96]
-    eor.w r12, r12, r5, ror #20
-    bic.w r5, r3, r7, ror #24
-    eor.w r2, r2, r5, ror #24
-    eor.w lr, lr, r2, ror #30
-    bic.w r3, r4, r3, ror #20
-    eor.w r3, r7, r3, ror #20
-    str.w r2, [sp, #104]
-    eor.w r0, r3, r0, ror #24
-    @ plane 0, even bits
-    eor.w r2, r6, r10
-    ldr.w r4, [r1, #100]
-    ldr.w r5, [r1, #148]
-    ldr.w r6, [r1, #192]
-    ldr.n r7, [sp, #204]
-    str.n r3, [sp, #112]
-    vmov r3, s2
-    eor.w r3, r3, r11
-    vmov r10, s5
-    eor.w r4, r10, r4, ror #18
-    vmov r10, s7
-    eor.w r5, r10, r5, ror #1
-    vmov r10, s8
-    eor.w r6, r10, r6, ror #21
-    bic.w r10, r4, r3, ror #18
-    eor.w r10, r2, r10, ror #24
-    ldr.w r7, [r7, #8]
-    ldr.w r11, [r1, #36]
-    eor.w r7, r10, r7
-    ldr.w r10, [r1, #40]
-    str.w r7, [sp, #0]
-    eor.w r7, r7, r8, ror #16
-    bic.w r8, r5, r4, ror #4
-    eor.w r8, r3, r8, ror #10
-    eor.w r9, r9, r8, ror #9
-    str.w r8, [sp, #8]
-    bic.w r8, r6, r5, ror #16
-    eor.w r4, r4, r8, ror #12
-    eor.w r12, r12, r4, ror #26
-    str.w r4, [sp, #16]
-    bic.w r4, r2, r6, ror #4
-    eor.w r4, r5, r4, ror #12
-    eor.w lr, lr, r4, ror #11
-    bic.w r2, r3, r2, ror #22
-    eor.w r2, r6, r2, ror #6
-    str.w r4, [sp, #24]
-    eor.w r0, r0, r2, ror #13
-    vmov r3, s9
-    @ plane 3, even bits
-    eor.w r4, r3, r11, ror #20
-    vmov r5, s0
-    eor.w r5, r5, r10
-    ldr.w r6, [r1, #88]
-    ldr.w r8, [r1, #140]
-    ldr.w r10, [r1, #184]
-    ldr.w r11, [r1, #16]
-    str.w r2, [sp, #32]
-    vmov r2, s2
-    eor.w r2, r2, r6
-    vmov r6, s5
-    eor.w r6, r6, r8, ror #18
-    vmov r8, s6
-    eor.w r8, r8, r10, ror #2
-    bic.w r10, r2, r5, ror #19
-    eor.w r10, r4, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [sp, #120]
-    bic.w r10, r6, r2, ror #21
-    eor.w r10, r5, r10, ror #24
-    eor.w r9, r10, r9, ror #19
-    str.w r10, [sp, #128]
-    bic.w r10, r8, r6, ror #4
-    eor.w r2, r2, r10, ror #7
-    ldr.w r10, [r1, #68]
-    str.w r2, [sp, #136]
-    eor.w r2, r12, r2, ror #29
-    bic.w r12, r4, r8, ror #4
-    eor.w r12, r6, r12, ror #24
-    eor.w lr, lr, r12, ror #29
-    bic.w r4, r5, r4, ror #16
-    eor.w r4, r8, r4, ror #12
-    str.w r12, [sp, #144]
-    eor.w r0, r0, r4, ror #11
-    vmov r12, s4
-    @ plane 4, even bits
-    eor.w r12, r12, r11, ror #18
-    ldr.n r5, [r1, #116]
-    ldr.n r6, [r1, #124]
-    ldr.w r8, [r1, #168]
-    ldr.w r11, [r1, #28]
-    str.w r4, [sp, #152]
-    vmov r4, s7
-    eor.w r10, r4, r10, ror #1
-    eor.w r3, r3, r5, ror #20
-    vmov r5, s1
-    eor.w r5, r5, r6
-    vmov r6, s2
-    eor.w r6, r6, r8
-    bic.w r8, r3, r10, ror #11
-    eor.w r8, r12, r8, ror #9
-    eor.w r7, r7, r8, ror #15
-    str.w r8, [sp, #160]
-    str.w r7, [sp, #208]
-    bic.w r7, r5, r3, ror #13
-    eor.w r7, r10, r7, ror #8
-    eor.w r8, r9, r7, ror #21
-    str.w r7, [sp, #168]
-    str.w r8, [sp, #212]
-    bic.w r7, r6, r5, ror #12
-    eor.w r3, r3, r7, ror #7
-    eor.w r2, r2, r3, ror #26
-    str.n r3, [sp, #176]
-    str.n r2, [sp, #216]
-    bic.w r2, r12, r6, ror #16
-    eor.w r2, r5, r2, ror #4
-    eor.w r3, r2, lr, ror #30
-    bic.w r12, r10, r12, ror #12
-    eor.w r12, r6, r12, ror #4
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #220]
-    eor.w r0, r0, r12, ror #8
-    @ plane 1, odd bits
-    eor.w r2, r4, r11, ror #1
-    ldr.w r3, [r1, #76]
-    ldr.w lr, [r1, #80]
-    str.w r12, [sp, #192]
-    vmov r12, s9
-    eor.w r3, r12, r3, ror #20
-    ldr.w r4, [r1, #128]
-    ldr.w r5, [r1, #176]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #60]
-    str.w r0, [sp, #224]
-    vmov r0, s0
-    eor.w r0, r0, lr
-    vmov lr, s2
-    eor.w r4, lr, r4
-    vmov r8, s4
-    eor.w r5, r8, r5, ror #18
-    bic.w r8, r0, r3, ror #3
-    eor.w r8, r2, r8, ror #14
-    bic.w r9, r4, r0, ror #21
-    eor.w r9, r3, r9, ror #8
-    bic.w r10, r5, r4, ror #26
-    eor.w r0, r0, r10, ror #17
-    bic.w r10, r2, r5, ror #31
-    eor.w r4, r4, r10, ror #7
-    bic.w r2, r3, r2, ror #15
-    eor.w r2, r5, r2, ror #18
-    @ plane 2, odd bits
-    eor.w r3, lr, r6
-    str.w r8, [sp, #44]
-    str.w r9, [sp, #52]
-    vmov lr, s5
-    eor.w lr, lr, r7, ror #18
-    ldr.n r5, [r1, #104]
-    str.n r0, [sp, #60]
-    vmov r6, s6
-    eor.w r5, r6, r5, ror #2
-    ldr.w r6, [r1, #156]
-    ldr.w r7, [r1, #164]
-    ldr.w r10, [r1, #4]
-    str.w r4, [sp, #68]
-    eor.w r12, r12, r6, ror #20
-    str.w r2, [sp, #76]
-    vmov r6, s1
-    eor.w r7, r6, r7
-    bic.w r11, r5, lr, ror #25
-    eor.w r11, r3, r11, ror #18
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [sp, #84]
-    bic.w r11, r12, r5, ror #10
-    eor.w r11, lr, r11, ror #29
-    eor.w r9, r9, r11, ror #9
-    str.w r11, [sp, #92]
-    bic.w r11, r7, r12, ror #17
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [r1, #52]
-    str.w r5, [sp, #100]
-    eor.w r0, r0, r5, ror #19
-    bic.w r5, r3, r7, ror #23
-    eor.w r12, r12, r5, ror #24
-    eor.w r4, r4, r12, ror #30
-    bic.w r3, lr, r3, ror #21
-    eor.w r3, r7, r3, ror #20
-    str.w r12, [sp, #108]
-    eor.w r2, r3, r2, ror #25
-    @ plane 0, odd bits
-    eor.w r12, r6, r10
-    ldr.w lr, [r1, #96]
-    ldr.w r5, [r1, #144]
-    ldr.w r6, [r1, #196]
-    ldr.n r7, [sp, #204]
-    str.n r3, [sp, #116]
-    vmov r3, s3
-    eor.w r3, r3, r11
-    vmov r10, s4
-    eor.w lr, r10, lr, ror #18
-    vmov r10, s6
-    eor.w r5, r10, r5, ror #2
-    vmov r10, s9
-    eor.w r6, r10, r6, ror #20
-    bic.w r10, lr, r3, ror #17
-    eor.w r10, r12, r10, ror #25
-    ldr.w r7, [r7, #12]
-    ldr.w r11, [r1, #32]
-    eor.w r7, r10, r7
-    ldr.w r10, [r1, #44]
-    str.w r7, [sp, #4]
-    eor.w r7, r7, r8, ror #17
-    bic.w r8, r5, lr, ror #5
-    eor.w r8, r3, r8, ror #10
-    eor.w r9, r9, r8, ror #8
-    str.w r8, [sp, #12]
-    bic.w r8, r6, r5, ror #15
-    eor.w lr, lr, r8, ror #12
-    eor.w r0, r0, lr, ror #26
-    str.w lr, [sp, #20]
-    bic.w lr, r12, r6, ror #5
-    eor.w lr, r5, lr, ror #12
-    eor.w r4, r4, lr, ror #10
-    bic.w r3, r3, r12, ror #22
-    eor.w r3, r6, r3, ror #5
-    str.w lr, [sp, #28]
-    eor.w r2, r2, r3, ror #14
-    vmov r12, s8
-    @ plane 3, odd bits
-    eor.w lr, r12, r11, ror #21
-    vmov r5, s1
-    eor.w r5, r5, r10
-    ldr.w r6, [r1, #92]
-    ldr.w r8, [r1, #136]
-    ldr.w r10, [r1, #188]
-    ldr.w r11, [r1, #20]
-    str.w r3, [sp, #36]
-    vmov r3, s3
-    eor.w r3, r3, r6
-    vmov r6, s4
-    eor.w r6, r6, r8, ror #18
-    vmov r8, s7
-    eor.w r8, r8, r10, ror #1
-    bic.w r10, r3, r5, ror #19
-    eor.w r10, lr, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [sp, #124]
-    bic.w r10, r6, r3, ror #20
-    eor.w r10, r5, r10, ror #25
-    eor.w r9, r10, r9, ror #20
-    str.w r10, [sp, #132]
-    bic.w r10, r8, r6, ror #4
-    eor.w r3, r3, r10, ror #8
-    ldr.w r10, [r1, #64]
-    str.w r3, [sp, #140]
-    eor.w r0, r0, r3, ror #28
-    bic.w r3, lr, r8, ror #5
-    eor.w r3, r6, r3, ror #23
-    eor.w r4, r4, r3, ror #29
-    bic.w lr, r5, lr, ror #16
-    eor.w lr, r8, lr, ror #11
-    eor.w r2, r2, lr, ror #12
-    vmov r5, s5
-    @ plane 4, odd bits
-    eor.w r5, r5, r11, ror #18
-    vmov r6, s6
-    eor.w r6, r6, r10, ror #2
-    ldr.w r8, [r1, #112]
-    ldr.w r10, [r1, #120]
-    ldr.w r1, [r1, #172]
-    str.w r3, [sp, #148]
-    eor.w r3, r12, r8, ror #21
-    ldr.w r12, [sp, #224]
-    ldr.w r8, [sp, #212]
-    ldr.w r11, [sp, #208]
-    str.w lr, [sp, #156]
-    vmov lr, s0
-    eor.w lr, lr, r10
-    vmov r10, s3
-    eor.w r1, r10, r1
-    bic.w r10, r3, r6, ror #11
-    eor.w r10, r5, r10, ror #9
-    eor.w r7, r7, r10, ror #15
-    str.w r10, [sp, #164]
-    bic.w r10, lr, r3, ror #12
-    eor.w r10, r6, r10, ror #9
-    eor.w r9, r9, r10, ror #21
-    str.w r10, [sp, #172]
-    bic.w r10, r1, lr, ror #13
-    eor.w r3, r3, r10, ror #7
-    ldr.w r10, [sp, #216]
-    str.w r3, [sp, #180]
-    eor.w r0, r0, r3, ror #25
-    bic.w r3, r5, r1, ror #16
-    eor.w r3, lr, r3, ror #3
-    eor.w lr, r3, r4, ror #30
-    bic.w r4, r6, r5, ror #12
-    eor.w r1, r1, r4, ror #4
-    str.w r3, [sp, #188]
-    eor.w r2, r2, r1, ror #8
-    eor.w r3, r12, r9, ror #22
-    ror.w r3, r3, #23
-    vmov s0, r3
-    eor.w r3, r2, r8, ror #23
-    ldr.n r4, [sp, #220]
-    str.n r1, [sp, #196]
-    ror.w r1, r3, #23
-    vmov s1, r1
-    eor.w r1, r11, r0, ror #30
-    vmov s2, r1
-    eor.w r1, r7, r10, ror #30
-    vmov s3, r1
-    eor.w r1, r8, lr, ror #29
-    vmov s4, r1
-    eor.w r1, r9, r4, ror #29
-    eor.w r2, r10, r2, ror #24
-    eor.w r0, r0, r12, ror #24
-    eor.w r3, r4, r7, ror #20
-    eor.w r12, lr, r11, ror #20
-    vmov s5, r1
-    vmov s6, r2
-    vmov s7, r0
-    vmov s8, r3
-    vmov s9, r12
-    ldr.w r0, [sp, #204]
-    add.w r0, r0, #16
-    str.w r0, [sp, #204]
-    @ rounds 1 to 22: out of the copy and back
-1:
-    vmov r0, s6
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #72]
-    ldr.w r3, [sp, #84]
-    ldr.w r12, [sp, #132]
-    ldr.w lr, [sp, #180]
-    ldr.n r4, [sp, #200]
-    ldr.n r5, [sp, #12]
-    ldr.w r6, [sp, #56]
-    @ plane 1, even bits
-    eor.w r0, r0, r1, ror #22
-    vmov r1, s8
-    eor.w r2, r1, r2, ror #4
-    vmov r7, s1
-    eor.w r3, r7, r3
+    ldr.w r8, [r1, #12]
+    str.w r12, [r1, #192]
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r6, r7, ror #1
+    eor.w r5, r11, r5
+    bic.w r11, r5, lr, ror #16
+    eor.w r11, r0, r11, ror #5
+    str.w r11, [r1, #56]
+    eor.w r10, r10, r11, ror #26
+    ldr.w r11, [r1, #132]
+    str.w r7, [r1, #12]
+    bic.w r0, r0, r4, ror #25
     vmov r7, s3
-    eor.w r12, r7, r12, ror #14
-    vmov r8, s5
-    eor.w lr, r8, lr, ror #10
-    bic.w r8, r3, r2, ror #3
-    eor.w r8, r0, r8, ror #14
-    bic.w r9, r12, r3, ror #21
-    eor.w r9, r2, r9, ror #8
-    bic.w r10, lr, r12, ror #26
-    eor.w r3, r3, r10, ror #17
-    bic.w r10, r0, lr, ror #31
-    eor.w r12, r12, r10, ror #7
-    bic.w r0, r2, r0, ror #15
-    eor.w r0, lr, r0, ror #18
-    @ plane 2, even bits
-    eor.w r2, r7, r5, ror #10
-    str.w r8, [r4, #40]
-    str.w r9, [r4, #48]
-    vmov lr, s4
-    eor.w lr, lr, r6, ror #16
-    ldr.n r5, [sp, #108]
-    str.n r3, [r4, #56]
-    vmov r6, s7
-    eor.w r5, r6, r5, ror #9
-    ldr.n r6, [sp, #152]
-    ldr.n r7, [sp, #160]
-    ldr.w r10, [sp, #0]
-    str.w r12, [r4, #64]
-    eor.w r1, r1, r6, ror #23
-    str.w r0, [r4, #72]
-    vmov r6, s0
-    eor.w r7, r6, r7, ror #15
-    bic.w r11, r5, lr, ror #25
-    eor.w r11, r2, r11, ror #19
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [r4, #80]
-    bic.w r11, r1, r5, ror #11
-    eor.w r11, lr, r11, ror #28
-    eor.w r9, r9, r11, ror #10
-    str.w r11, [r4, #88]
-    bic.w r11, r7, r1, ror #16
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [sp, #48]
-    str.w r5, [r4, #96]
-    eor.w r3, r3, r5, ror #20
-    bic.w r5, r2, r7, ror #24
-    eor.w r1, r1, r5, ror #24
-    eor.w r12, r12, r1, ror #30
-    bic.w r2, lr, r2, ror #20
-    eor.w r2, r7, r2, ror #20
-    str.w r1, [r4, #104]
-    eor.w r0, r2, r0, ror #24
-    @ plane 0, even bits
-    eor.w r1, r6, r10
-    ldr.w lr, [sp, #100]
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #204]
-    str.n r2, [r4, #112]
-    vmov r2, s2
-    eor.w r2, r2, r11, ror #1
-    vmov r10, s5
-    eor.w lr, r10, lr, ror #4
-    vmov r10, s7
-    eor.w r5, r10, r5, ror #8
-    vmov r10, s8
-    eor.w r6, r10, r6, ror #20
-    bic.w r10, lr, r2, ror #18
-    eor.w r10, r1, r10, ror #24
-    ldr.w r7, [r7, #0]
-    ldr.w r11, [sp, #36]
-    eor.w r7, r10, r7
-    ldr.w r10, [sp, #40]
-    str.w r7, [r4, #0]
-    eor.w r7, r7, r8, ror #16
-    bic.w r8, r5, lr, ror #4
-    eor.w r8, r2, r8, ror #10
-    eor.w r9, r9, r8, ror #9
-    str.w r8, [r4, #8]
-    bic.w r8, r6, r5, ror #16
-    eor.w lr, lr, r8, ror #12
-    eor.w r3, r3, lr, ror #26
-    str.w lr, [r4, #16]
-    bic.w lr, r1, r6, ror #4
-    eor.w lr, r5, lr, ror #12
-    eor.w r12, r12, lr, ror #11
-    bic.w r1, r2, r1, ror #22
-    eor.w r1, r6, r1, ror #6
-    str.w lr, [r4, #24]
-    eor.w r0, r0, r1, ror #13
-    vmov r2, s9
+    eor.w r8, r7, r8
+    eor.w r0, r8, r0, ror #19
+    eor.w r3, r3, r0, ror #31
+    str.w r0, [r1, #160]
+    bic.w r0, r8, r5, ror #24
+    eor.w r0, lr, r0, ror #24
+    eor.w r2, r2, r0, ror #19
+    bic.w lr, r4, r8, ror #20
+    ldr.w r4, [r1, #84]
+    ldr.w r8, [r1, #72]
+    str.w r0, [r1, #108]
+    eor.w r0, r5, lr, ror #20
+    eor.w r12, r0, r12, ror #13
+    @ plane 1, even bits
+    eor.w lr, r7, r11
+    ldr.w r5, [r1, #180]
+    ldr.w r7, [r1, #24]
+    ldr.w r11, [r1, #36]
+    str.w r0, [r1, #152]
+    vmov r0, s1
+    eor.w r0, r0, r4
+    bic.w r4, lr, r0, ror #21
+    eor.w r8, r9, r8, ror #21
+    eor.w r4, r8, r4, ror #8
+    eor.w r6, r6, r4, ror #23
+    str.w r4, [r1, #132]
+    vmov r4, s5
+    eor.w r5, r4, r5, ror #18
+    bic.w r9, r5, lr, ror #26
+    eor.w r9, r0, r9, ror #17
+    eor.w r10, r9, r10, ror #26
+    str.w r9, [r1, #180]
+    bic.w r0, r0, r8, ror #3
+    vmov r9, s6
+    eor.w r7, r9, r7, ror #2
+    eor.w r0, r7, r0, ror #14
+    eor.w r3, r3, r0, ror #16
+    str.w r0, [r1, #84]
+    bic.w r0, r7, r5, ror #31
+    eor.w r0, lr, r0, ror #7
+    eor.w r2, r2, r0, ror #21
+    bic.w lr, r8, r7, ror #15
+    ldr.w r7, [r1, #184]
+    ldr.w r8, [r1, #140]
+    str.w r0, [r1, #24]
+    eor.w r0, r5, lr, ror #18
+    eor.w r12, r12, r0, ror #24
+    vmov lr, s9
     @ plane 3, even bits
-    eor.w lr, r2, r11, ror #25
-    vmov r5, s0
-    eor.w r5, r5, r10, ror #16
-    ldr.w r6, [sp, #88]
-    ldr.w r8, [sp, #140]
-    ldr.w r10, [sp, #184]
-    ldr.w r11, [sp, #16]
-    str.w r1, [r4, #32]
-    vmov r1, s2
-    eor.w r1, r1, r6, ror #11
-    vmov r6, s5
-    eor.w r6, r6, r8, ror #13
-    vmov r8, s6
-    eor.w r8, r8, r10, ror #13
-    bic.w r10, r1, r5, ror #19
-    eor.w r10, lr, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [r4, #120]
-    bic.w r10, r6, r1, ror #21
-    eor.w r10, r5, r10, ror #24
-    eor.w r9, r10, r9, ror #19
-    str.w r10, [r4, #128]
-    bic.w r10, r8, r6, ror #4
-    eor.w r1, r1, r10, ror #7
-    ldr.w r10, [sp, #68]
-    str.w r1, [r4, #136]
-    eor.w r1, r3, r1, ror #29
-    bic.w r3, lr, r8, ror #4
-    eor.w r3, r6, r3, ror #24
-    eor.w r12, r12, r3, ror #29
-    bic.w lr, r5, lr, ror #16
-    eor.w lr, r8, lr, ror #12
-    str.w r3, [r4, #144]
-    eor.w r0, r0, lr, ror #11
-    vmov r3, s4
+    eor.w r5, lr, r11, ror #20
+    eor.w r7, r9, r7, ror #2
+    ldr.w r9, [r1, #40]
+    ldr.w r11, [r1, #88]
+    str.w r0, [r1, #72]
+    bic.w r0, r5, r7, ror #4
+    eor.w r4, r4, r8, ror #18
+    eor.w r0, r4, r0, ror #24
+    ldr.w r8, [r1, #68]
+    str.w r0, [r1, #184]
+    eor.w r0, r2, r0, ror #18
+    vmov r2, s0
+    eor.w r2, r2, r9
+    bic.w r9, r2, r5, ror #16
+    eor.w r9, r7, r9, ror #12
+    eor.w r12, r12, r9, ror #11
+    str.w r9, [r1, #36]
+    bic.w r7, r7, r4, ror #4
+    vmov r9, s2
+    eor.w r11, r9, r11
+    eor.w r7, r11, r7, ror #7
+    eor.w r10, r10, r7, ror #29
+    str.w r7, [r1, #140]
+    bic.w r7, r11, r2, ror #19
+    eor.w r5, r5, r7, ror #29
+    eor.w r3, r3, r5, ror #30
+    bic.w r4, r4, r11, ror #21
+    ldr.w r7, [r1, #16]
+    ldr.w r11, [r1, #168]
+    str.w r5, [r1, #40]
+    eor.w r2, r2, r4, ror #24
+    eor.w r4, r2, r6, ror #28
+    vmov r5, s7
+    ldr.n r6, [r1, #116]
+    str.n r2, [r1, #88]
     @ plane 4, even bits
-    eor.w r3, r3, r11, ror #10
-    ldr.n r5, [sp, #116]
-    ldr.n r6, [sp, #124]
-    ldr.w r8, [sp, #168]
-    ldr.w r11, [sp, #28]
-    str.w lr, [r4, #152]
-    vmov lr, s7
-    eor.w r10, lr, r10, ror #11
-    eor.w r2, r2, r5, ror #11
-    vmov r5, s1
-    eor.w r5, r5, r6, ror #30
-    vmov r6, s2
-    eor.w r6, r6, r8, ror #3
-    bic.w r8, r2, r10, ror #11
-    eor.w r8, r3, r8, ror #9
-    eor.w r7, r7, r8, ror #15
-    str.w r8, [r4, #160]
-    str.w r7, [sp, #208]
-    bic.w r7, r5, r2, ror #13
-    eor.w r7, r10, r7, ror #8
-    eor.w r8, r9, r7, ror #21
-    str.w r7, [r4, #168]
-    str.w r8, [sp, #212]
-    bic.w r7, r6, r5, ror #12
-    eor.w r2, r2, r7, ror #7
-    eor.w r1, r1, r2, ror #26
-    str.w r2, [r4, #176]
-    str.w r1, [sp, #216]
-    bic.w r1, r3, r6, ror #16
-    eor.w r1, r5, r1, ror #4
-    eor.w r2, r1, r12, ror #30
-    bic.w r3, r10, r3, ror #12
+    eor.w r2, r5, r8, ror #1
+    vmov r5, s4
+    eor.w r7, r5, r7, ror #18
+    bic.w r8, r2, r7, ror #12
+    eor.w r11, r9, r11
+    eor.w r8, r11, r8, ror #4
+    eor.w r12, r12, r8, ror #8
+    str.w r12, [sp, #8]
+    eor.w r12, lr, r6, ror #20
+    ldr.w r6, [r1, #124]
+    str.w r8, [r1, #116]
+    bic.w r8, r12, r2, ror #11
+    eor.w r8, r7, r8, ror #9
+    eor.w r3, r3, r8, ror #15
+    str.w r3, [sp, #12]
+    bic.w r3, r7, r11, ror #16
+    ldr.w r7, [r1, #8]
+    str.w r8, [r1, #124]
+    vmov r8, s1
+    eor.w r6, r8, r6
     eor.w r3, r6, r3, ror #4
-    str.w r1, [r4, #184]
-    str.w r2, [sp, #220]
-    eor.w r0, r0, r3, ror #8
-    @ plane 1, odd bits
-    eor.w r1, lr, r11, ror #21
-    ldr.w r2, [sp, #76]
-    ldr.w r12, [sp, #80]
-    str.w r3, [r4, #192]
-    vmov r3, s9
-    eor.w r2, r3, r2, ror #4
-    ldr.w lr, [sp, #128]
-    ldr.n r5, [sp, #176]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #60]
-    str.n r0, [sp, #224]
-    vmov r0, s0
-    eor.w r0, r0, r12, ror #31
-    vmov r12, s2
-    eor.w lr, r12, lr, ror #14
-    vmov r8, s4
-    eor.w r5, r8, r5, ror #10
-    bic.w r8, r0, r2, ror #3
-    eor.w r8, r1, r8, ror #14
-    bic.w r9, lr, r0, ror #21
-    eor.w r9, r2, r9, ror #8
-    bic.w r10, r5, lr, ror #26
-    eor.w r0, r0, r10, ror #17
-    bic.w r10, r1, r5, ror #31
-    eor.w lr, lr, r10, ror #7
-    bic.w r1, r2, r1, ror #15
-    eor.w r1, r5, r1, ror #18
+    str.w r3, [r1, #68]
+    eor.w r0, r3, r0, ror #9
+    ldr.w r3, [r1, #164]
+    str.w r0, [sp, #16]
+    bic.w r0, r6, r12, ror #13
+    eor.w r0, r2, r0, ror #8
+    eor.w r2, r4, r0, ror #21
+    bic.w r4, r11, r6, ror #12
+    eor.w r12, r12, r4, ror #7
+    str.w r0, [r1, #168]
+    str.w r2, [sp, #20]
+    eor.w r0, r10, r12, ror #26
     @ plane 2, odd bits
-    eor.w r2, r12, r6, ror #10
-    str.w r8, [r4, #44]
-    str.w r9, [r4, #52]
-    vmov r12, s5
-    eor.w r12, r12, r7, ror #17
-    ldr.n r5, [sp, #104]
-    str.n r0, [r4, #60]
-    vmov r6, s6
-    eor.w r5, r6, r5, ror #9
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #164]
-    ldr.w r10, [sp, #4]
-    str.w lr, [r4, #68]
-    eor.w r3, r3, r6, ror #23
-    str.w r1, [r4, #76]
-    vmov r6, s1
-    eor.w r7, r6, r7, ror #15
-    bic.w r11, r5, r12, ror #25
-    eor.w r11, r2, r11, ror #18
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [r4, #84]
-    bic.w r11, r3, r5, ror #10
-    eor.w r11, r12, r11, ror #29
-    eor.w r9, r9, r11, ror #9
-    str.w r11, [r4, #92]
-    bic.w r11, r7, r3, ror #17
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [sp, #52]
-    str.w r5, [r4, #100]
-    eor.w r0, r0, r5, ror #19
-    bic.w r5, r2, r7, ror #23
-    eor.w r3, r3, r5, ror #24
-    eor.w lr, lr, r3, ror #30
-    bic.w r2, r12, r2, ror #21
-    eor.w r2, r7, r2, ror #20
-    str.w r3, [r4, #108]
-    eor.w r1, r2, r1, ror #25
-    @ plane 0, odd bits
-    eor.w r3, r6, r10
-    ldr.w r12, [sp, #96]
-    ldr.n r5, [sp, #144]
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #204]
-    str.n r2, [r4, #116]
-    vmov r2, s3
-    eor.w r2, r2, r11, ror #2
-    vmov r10, s4
-    eor.w r12, r10, r12, ror #4
-    vmov r10, s6
-    eor.w r5, r10, r5, ror #8
-    vmov r10, s9
-    eor.w r6, r10, r6, ror #19
-    bic.w r10, r12, r2, ror #17
-    eor.w r10, r3, r10, ror #25
-    ldr.w r7, [r7, #4]
-    ldr.w r11, [sp, #32]
-    eor.w r7, r10, r7
-    ldr.w r10, [sp, #44]
-    str.w r7, [r4, #4]
-    eor.w r7, r7, r8, ror #17
-    bic.w r8, r5, r12, ror #5
-    eor.w r8, r2, r8, ror #10
-    eor.w r9, r9, r8, ror #8
-    str.w r8, [r4, #12]
-    bic.w r8, r6, r5, ror #15
-    eor.w r12, r12, r8, ror #12
-    eor.w r0, r0, r12, ror #26
-    str.w r12, [r4, #20]
-    bic.w r12, r3, r6, ror #5
-    eor.w r12, r5, r12, ror #12
-    eor.w lr, lr, r12, ror #10
-    bic.w r2, r2, r3, ror #22
-    eor.w r2, r6, r2, ror #5
-    str.w r12, [r4, #28]
-    eor.w r1, r1, r2, ror #14
-    vmov r3, s8
-    @ plane 3, odd bits
-    eor.w r12, r3, r11, ror #25
-    vmov r5, s1
-    eor.w r5, r5, r10, ror #17
-    ldr.w r6, [sp, #92]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #188]
-    ldr.w r11, [sp, #20]
-    str.w r2, [r4, #36]
-    vmov r2, s3
-    eor.w r2, r2, r6, ror #11
-    vmov r6, s4
-    eor.w r6, r6, r8, ror #13
-    vmov r8, s7
-    eor.w r8, r8, r10, ror #13
-    bic.w r10, r2, r5, ror #19
-    eor.w r10, r12, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [r4, #124]
-    bic.w r10, r6, r2, ror #20
-    eor.w r10, r5, r10, ror #25
-    eor.w r9, r10, r9, ror #20
-    str.w r10, [r4, #132]
-    bic.w r10, r8, r6, ror #4
-    eor.w r2, r2, r10, ror #8
-    ldr.w r10, [sp, #64]
-    str.w r2, [r4, #140]
-    eor.w r0, r0, r2, ror #28
-    bic.w r2, r12, r8, ror #5
-    eor.w r2, r6, r2, ror #23
-    eor.w lr, lr, r2, ror #29
-    bic.w r12, r5, r12, ror #16
-    eor.w r12, r8, r12, ror #11
-    eor.w r1, r1, r12, ror #12
-    vmov r5, s5
-    @ plane 4, odd bits
-    eor.w r5, r5, r11, ror #11
-    vmov r6, s6
-    eor.w r6, r6, r10, ror #11
-    ldr.w r8, [sp, #112]
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #172]
-    str.w r2, [r4, #148]
-    eor.w r2, r3, r8, ror #12
-    ldr.w r3, [sp, #224]
-    ldr.w r8, [sp, #212]
-    str.w r12, [r4, #156]
-    vmov r12, s0
-    eor.w r12, r12, r10, ror #30
-    vmov r10, s3
-    eor.w r10, r10, r11, ror #3
-    bic.w r11, r2, r6, ror #11
-    eor.w r11, r5, r11, ror #9
-    eor.w r7, r7, r11, ror #15
-    str.w r11, [r4, #164]
-    bic.w r11, r12, r2, ror #12
-    eor.w r11, r6, r11, ror #9
-    eor.w r9, r9, r11, ror #21
-    str.w r11, [r4, #172]
-    bic.w r11, r10, r12, ror #13
-    eor.w r2, r2, r11, ror #7
-    ldr.w r11, [sp, #208]
-    str.w r2, [r4, #180]
-    eor.w r0, r0, r2, ror #25
-    bic.w r2, r5, r10, ror #16
-    eor.w r2, r12, r2, ror #3
-    ldr.w r12, [sp, #216]
-    str.w r2, [r4, #188]
-    eor.w r2, r2, lr, ror #30
-    bic.w lr, r6, r5, ror #12
-    eor.w lr, r10, lr, ror #4
-    eor.w r1, r1, lr, ror #8
-    eor.w r5, r3, r9, ror #22
-    ror.w r5, r5, #23
-    vmov s0, r5
-    eor.w r5, r1, r8, ror #23
-    ldr.w r6, [sp, #220]
-    str.w lr, [r4, #196]
-    ror.w lr, r5, #23
-    vmov s1, lr
-    eor.w lr, r11, r0, ror #30
-    vmov s2, lr
-    eor.w lr, r7, r12, ror #30
-    vmov s3, lr
-    eor.w lr, r8, r2, ror #29
-    vmov s4, lr
-    eor.w lr, r9, r6, ror #29
-    eor.w r1, r12, r1, ror #24
-    eor.w r0, r0, r3, ror #24
-    eor.w r3, r6, r7, ror #20
-    eor.w r2, r2, r11, ror #20
-    vmov s5, lr
-    vmov s6, r1
-    vmov s7, r0
-    vmov s8, r3
-    vmov s9, r2
-    vmov r0, s6
-    ldr.n r1, [sp, #200]
-    ldr.n r2, [r1, #24]
-    ldr.w r3, [r1, #72]
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r1, #132]
-    ldr.w r4, [r1, #180]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #56]
-    @ plane 1, even bits
-    eor.w r0, r0, r2, ror #22
-    vmov r2, s8
-    eor.w r3, r2, r3, ror #4
-    vmov r7, s1
-    eor.w r12, r7, r12
-    vmov r7, s3
-    eor.w lr, r7, lr, ror #14
-    vmov r8, s5
-    eor.w r4, r8, r4, ror #10
-    bic.w r8, r12, r3, ror #3
-    eor.w r8, r0, r8, ror #14
-    bic.w r9, lr, r12, ror #21
-    eor.w r9, r3, r9, ror #8
-    bic.w r10, r4, lr, ror #26
-    eor.w r12, r12, r10, ror #17
-    bic.w r10, r0, r4, ror #31
-    eor.w lr, lr, r10, ror #7
-    bic.w r0, r3, r0, ror #15
-    eor.w r0, r4, r0, ror #18
-    @ plane 2, even bits
-    eor.w r3, r7, r5, ror #10
-    str.w r8, [sp, #40]
-    str.w r9, [sp, #48]
-    vmov r4, s4
-    eor.w r4, r4, r6, ror #16
-    ldr.w r5, [r1, #108]
-    str.w r12, [sp, #56]
-    vmov r6, s7
-    eor.w r5, r6, r5, ror #9
-    ldr.w r6, [r1, #152]
-    ldr.w r7, [r1, #160]
-    ldr.w r10, [r1, #0]
-    str.w lr, [sp, #64]
-    eor.w r2, r2, r6, ror #23
-    str.w r0, [sp, #72]
-    vmov r6, s0
-    eor.w r7, r6, r7, ror #15
-    bic.w r11, r5, r4, ror #25
-    eor.w r11, r3, r11, ror #19
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [sp, #80]
-    bic.w r11, r2, r5, ror #11
-    eor.w r11, r4, r11, ror #28
-    eor.w r9, r9, r11, ror #10
-    str.w r11, [sp, #88]
-    bic.w r11, r7, r2, ror #16
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [r1, #48]
-    str.w r5, [sp, #96]
-    eor.w r12, r12, r5, ror #20
-    bic.w r5, r3, r7, ror #24
-    eor.w r2, r2, r5, ror #24
-    eor.w lr, lr, r2, ror #30
-    bic.w r3, r4, r3, ror #20
-    eor.w r3, r7, r3, ror #20
-    str.w r2, [sp, #104]
-    eor.w r0, r3, r0, ror #24
-    @ plane 0, even bits
-    eor.w r2, r6, r10
-    ldr.w r4, [r1, #100]
-    ldr.w r5, [r1, #148]
-    ldr.w r6, [r1, #192]
-    ldr.n r7, [sp, #204]
-    str.n r3, [sp, #112]
-    vmov r3, s2
-    eor.w r3, r3, r11, ror #1
-    vmov r10, s5
-    eor.w r4, r10, r4, ror #4
-    vmov r10, s7
-    eor.w r5, r10, r5, ror #8
-    vmov r10, s8
-    eor.w r6, r10, r6, ror #20
-    bic.w r10, r4, r3, ror #18
-    eor.w r10, r2, r10, ror #24
-    ldr.w r7, [r7, #8]
-    ldr.w r11, [r1, #36]
-    eor.w r7, r10, r7
-    ldr.w r10, [r1, #40]
-    str.w r7, [sp, #0]
-    eor.w r7, r7, r8, ror #16
-    bic.w r8, r5, r4, ror #4
-    eor.w r8, r3, r8, ror #10
-    eor.w r9, r9, r8, ror #9
-    str.w r8, [sp, #8]
-    bic.w r8, r6, r5, ror #16
-    eor.w r4, r4, r8, ror #12
-    eor.w r12, r12, r4, ror #26
-    str.w r4, [sp, #16]
-    bic.w r4, r2, r6, ror #4
-    eor.w r4, r5, r4, ror #12
-    eor.w lr, lr, r4, ror #11
-    bic.w r2, r3, r2, ror #22
-    eor.w r2, r6, r2, ror #6
-    str.w r4, [sp, #24]
-    eor.w r0, r0, r2, ror #13
-    vmov r3, s9
-    @ plane 3, even bits
-    eor.w r4, r3, r11, ror #25
-    vmov r5, s0
-    eor.w r5, r5, r10, ror #16
-    ldr.w r6, [r1, #88]
-    ldr.w r8, [r1, #140]
-    ldr.w r10, [r1, #184]
-    ldr.w r11, [r1, #16]
-    str.w r2, [sp, #32]
-    vmov r2, s2
-    eor.w r2, r2, r6, ror #11
-    vmov r6, s5
-    eor.w r6, r6, r8, ror #13
-    vmov r8, s6
-    eor.w r8, r8, r10, ror #13
-    bic.w r10, r2, r5, ror #19
-    eor.w r10, r4, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [sp, #120]
-    bic.w r10, r6, r2, ror #21
-    eor.w r10, r5, r10, ror #24
-    eor.w r9, r10, r9, ror #19
-    str.w r10, [sp, #128]
-    bic.w r10, r8, r6, ror #4
-    eor.w r2, r2, r10, ror #7
-    ldr.w r10, [r1, #68]
-    str.w r2, [sp, #136]
-    eor.w r2, r12, r2, ror #29
-    bic.w r12, r4, r8, ror #4
-    eor.w r12, r6, r12, ror #24
-    eor.w lr, lr, r12, ror #29
-    bic.w r4, r5, r4, ror #16
-    eor.w r4, r8, r4, ror #12
-    str.w r12, [sp, #144]
-    eor.w r0, r0, r4, ror #11
-    vmov r12, s4
-    @ plane 4, even bits
-    eor.w r12, r12, r11, ror #10
-    ldr.n r5, [r1, #116]
-    ldr.n r6, [r1, #124]
-    ldr.w r8, [r1, #168]
-    ldr.w r11, [r1, #28]
-    str.w r4, [sp, #152]
-    vmov r4, s7
-    eor.w r10, r4, r10, ror #11
-    eor.w r3, r3, r5, ror #11
-    vmov r5, s1
-    eor.w r5, r5, r6, ror #30
-    vmov r6, s2
-    eor.w r6, r6, r8, ror #3
-    bic.w r8, r3, r10, ror #11
-    eor.w r8, r12, r8, ror #9
-    eor.w r7, r7, r8, ror #15
-    str.w r8, [sp, #160]
-    str.w r7, [sp, #208]
-    bic.w r7, r5, r3, ror #13
-    eor.w r7, r10, r7, ror #8
-    eor.w r8, r9, r7, ror #21
-    str.w r7, [sp, #168]
-    str.w r8, [sp, #212]
-    bic.w r7, r6, r5, ror #12
-    eor.w r3, r3, r7, ror #7
-    eor.w r2, r2, r3, ror #26
-    str.n r3, [sp, #176]
-    str.n r2, [sp, #216]
-    bic.w r2, r12, r6, ror #16
-    eor.w r2, r5, r2, ror #4
-    eor.w r3, r2, lr, ror #30
-    bic.w r12, r10, r12, ror #12
-    eor.w r12, r6, r12, ror #4
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #220]
-    eor.w r0, r0, r12, ror #8
-    @ plane 1, odd bits
-    eor.w r2, r4, r11, ror #21
-    ldr.w r3, [r1, #76]
-    ldr.w lr, [r1, #80]
-    str.w r12, [sp, #192]
-    vmov r12, s9
-    eor.w r3, r12, r3, ror #4
-    ldr.w r4, [r1, #128]
-    ldr.w r5, [r1, #176]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #60]
-    str.w r0, [sp, #224]
-    vmov r0, s0
-    eor.w r0, r0, lr, ror #31
-    vmov lr, s2
-    eor.w r4, lr, r4, ror #14
-    vmov r8, s4
-    eor.w r5, r8, r5, ror #10
-    bic.w r8, r0, r3, ror #3
-    eor.w r8, r2, r8, ror #14
-    bic.w r9, r4, r0, ror #21
-    eor.w r9, r3, r9, ror #8
-    bic.w r10, r5, r4, ror #26
-    eor.w r0, r0, r10, ror #17
-    bic.w r10, r2, r5, ror #31
-    eor.w r4, r4, r10, ror #7
-    bic.w r2, r3, r2, ror #15
-    eor.w r2, r5, r2, ror #18
-    @ plane 2, odd bits
-    eor.w r3, lr, r6, ror #10
-    str.w r8, [sp, #44]
-    str.w r9, [sp, #52]
-    vmov lr, s5
-    eor.w lr, lr, r7, ror #17
-    ldr.n r5, [r1, #104]
-    str.n r0, [sp, #60]
-    vmov r6, s6
-    eor.w r5, r6, r5, ror #9
-    ldr.w r6, [r1, #156]
-    ldr.w r7, [r1, #164]
-    ldr.w r10, [r1, #4]
-    str.w r4, [sp, #68]
-    eor.w r12, r12, r6, ror #23
-    str.w r2, [sp, #76]
-    vmov r6, s1
-    eor.w r7, r6, r7, ror #15
-    bic.w r11, r5, lr, ror #25
-    eor.w r11, r3, r11, ror #18
-    eor.w r8, r8, r11, ror #15
-    str.w r11, [sp, #84]
-    bic.w r11, r12, r5, ror #10
-    eor.w r11, lr, r11, ror #29
-    eor.w r9, r9, r11, ror #9
-    str.w r11, [sp, #92]
-    bic.w r11, r7, r12, ror #17
-    eor.w r5, r5, r11, ror #5
-    ldr.w r11, [r1, #52]
-    str.w r5, [sp, #100]
-    eor.w r0, r0, r5, ror #19
-    bic.w r5, r3, r7, ror #23
-    eor.w r12, r12, r5, ror #24
-    eor.w r4, r4, r12, ror #30
-    bic.w r3, lr, r3, ror #21
-    eor.w r3, r7, r3, ror #20
-    str.w r12, [sp, #108]
-    eor.w r2, r3, r2, ror #25
-    @ plane 0, odd bits
-    eor.w r12, r6, r10
-    ldr.w lr, [r1, #96]
-    ldr.w r5, [r1, #144]
-    ldr.w r6, [r1, #196]
-    ldr.n r7, [sp, #204]
-    str.n r3, [sp, #116]
-    vmov r3, s3
-    eor.w r3, r3, r11, ror #2
-    vmov r10, s4
-    eor.w lr, r10, lr, ror #4
-    vmov r10, s6
-    eor.w r5, r10, r5, ror #8
-    vmov r10, s9
-    eor.w r6, r10, r6, ror #19
-    bic.w r10, lr, r3, ror #17
-    eor.w r10, r12, r10, ror #25
-    ldr.w r7, [r7, #12]
-    ldr.w r11, [r1, #32]
-    eor.w r7, r10, r7
-    ldr.w r10, [r1, #44]
-    str.w r7, [sp, #4]
-    eor.w r7, r7, r8, ror #17
-    bic.w r8, r5, lr, ror #5
-    eor.w r8, r3, r8, ror #10
-    eor.w r9, r9, r8, ror #8
-    str.w r8, [sp, #12]
-    bic.w r8, r6, r5, ror #15
-    eor.w lr, lr, r8, ror #12
-    eor.w r0, r0, lr, ror #26
-    str.w lr, [sp, #20]
-    bic.w lr, r12, r6, ror #5
-    eor.w lr, r5, lr, ror #12
-    eor.w r4, r4, lr, ror #10
-    bic.w r3, r3, r12, ror #22
+    eor.w r2, r9, r7
+    str.w r12, [r1, #16]
+    eor.w r3, r8, r3
+    ldr.w r12, [r1, #156]
+    ldr.n r4, [r1, #60]
+    ldr.n r6, [r1, #104]
+    str.w r0, [sp, #24]
+    bic.w r0, r2, r3, ror #23
+    eor.w r12, lr, r12, ror #20
+    eor.w r0, r12, r0, ror #24
+    vmov r7, s5
+    eor.w r4, r7, r4, ror #18
+    bic.w r7, r4, r2, ror #21
+    eor.w r7, r3, r7, ror #20
+    bic.w r3, r3, r12, ror #17
+    vmov r9, s6
+    eor.w r6, r9, r6, ror #2
     eor.w r3, r6, r3, ror #5
-    str.w lr, [sp, #28]
-    eor.w r2, r2, r3, ror #14
-    vmov r12, s8
+    bic.w r10, r6, r4, ror #25
+    eor.w r2, r2, r10, ror #18
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #196]
+    str.w r7, [r1, #156]
+    bic.w r12, r12, r6, ror #10
+    eor.w r12, r4, r12, ror #29
+    @ plane 0, odd bits
+    eor.w r4, r8, r10
+    eor.w r6, lr, r11, ror #20
+    str.n r0, [r1, #104]
+    str.n r3, [r1, #60]
+    bic.w r8, r4, r6, ror #5
+    ldr.w r10, [r1, #144]
+    ldr.w r11, [r1, #52]
+    str.w r2, [r1, #164]
+    eor.w r9, r9, r10, ror #2
+    ldr.w r10, [r1, #96]
+    str.w r12, [r1, #8]
+    eor.w r8, r9, r8, ror #12
+    eor.w r0, r0, r8, ror #12
+    str.w r8, [r1, #144]
+    vmov r8, s3
+    eor.w r8, r8, r11
+    bic.w r11, r8, r4, ror #22
+    eor.w r11, r6, r11, ror #5
+    eor.w r7, r7, r11, ror #14
+    str.w r11, [r1, #196]
+    bic.w r6, r6, r9, ror #15
+    eor.w r10, r5, r10, ror #18
+    eor.w r6, r10, r6, ror #12
+    ldr.w r11, [sp, #4]
+    str.w r6, [r1, #96]
+    eor.w r3, r3, r6, ror #7
+    bic.w r6, r10, r8, ror #17
+    eor.w r4, r4, r6, ror #25
+    ldr.w r6, [r11, #12]
+    ldr.w r11, [r1, #128]
+    eor.w r4, r4, r6
+    eor.w r2, r4, r2
+    bic.w r6, r9, r10, ror #5
+    ldr.w r9, [r1, #80]
+    ldr.w r10, [r1, #76]
+    str.w r4, [r1, #4]
+    eor.w r4, r8, r6, ror #10
+    eor.w r12, r12, r4, ror #31
+    ldr.w r6, [r1, #176]
+    ldr.w r8, [r1, #28]
+    str.w r4, [r1, #52]
+    vmov r4, s2
+    @ plane 1, odd bits
+    eor.w r4, r4, r11
+    vmov r11, s0
+    eor.w r9, r11, r9
+    bic.w r11, r4, r9, ror #21
+    eor.w lr, lr, r10, ror #20
+    eor.w r10, lr, r11, ror #8
+    ldr.w r11, [r1, #32]
+    str.w r10, [r1, #128]
+    eor.w r12, r12, r10, ror #23
+    eor.w r6, r5, r6, ror #18
+    bic.w r10, r6, r4, ror #26
+    eor.w r10, r9, r10, ror #17
+    eor.w r3, r10, r3, ror #19
+    str.w r10, [r1, #176]
+    bic.w r9, r9, lr, ror #3
+    vmov r10, s7
+    eor.w r8, r10, r8, ror #1
+    eor.w r9, r8, r9, ror #14
+    eor.w r2, r2, r9, ror #17
+    str.w r9, [r1, #80]
+    bic.w r9, r8, r6, ror #31
+    eor.w r4, r4, r9, ror #7
+    eor.w r0, r0, r4, ror #2
+    bic.w lr, lr, r8, ror #15
+    ldr.w r8, [r1, #188]
+    ldr.w r9, [r1, #136]
+    str.w r4, [r1, #28]
+    eor.w lr, r6, lr, ror #18
+    eor.w r4, r7, lr, ror #25
+    vmov r6, s8
     @ plane 3, odd bits
-    eor.w lr, r12, r11, ror #25
-    vmov r5, s1
-    eor.w r5, r5, r10, ror #17
-    ldr.w r6, [r1, #92]
-    ldr.w r8, [r1, #136]
-    ldr.w r10, [r1, #188]
-    ldr.w r11, [r1, #20]
-    str.w r3, [sp, #36]
-    vmov r3, s3
-    eor.w r3, r3, r6, ror #11
-    vmov r6, s4
-    eor.w r6, r6, r8, ror #13
-    vmov r8, s7
-    eor.w r8, r8, r10, ror #13
-    bic.w r10, r3, r5, ror #19
-    eor.w r10, lr, r10, ror #29
-    eor.w r7, r7, r10, ror #30
-    str.w r10, [sp, #124]
-    bic.w r10, r6, r3, ror #20
-    eor.w r10, r5, r10, ror #25
-    eor.w r9, r10, r9, ror #20
-    str.w r10, [sp, #132]
-    bic.w r10, r8, r6, ror #4
-    eor.w r3, r3, r10, ror #8
-    ldr.w r10, [r1, #64]
-    str.w r3, [sp, #140]
-    eor.w r0, r0, r3, ror #28
-    bic.w r3, lr, r8, ror #5
-    eor.w r3, r6, r3, ror #23
-    eor.w r4, r4, r3, ror #29
-    bic.w lr, r5, lr, ror #16
-    eor.w lr, r8, lr, ror #11
-    eor.w r2, r2, lr, ror #12
-    vmov r5, s5
-    @ plane 4, odd bits
-    eor.w r5, r5, r11, ror #11
-    vmov r6, s6
-    eor.w r6, r6, r10, ror #11
-    ldr.w r8, [r1, #112]
-    ldr.w r10, [r1, #120]
-    ldr.w r1, [r1, #172]
-    str.w r3, [sp, #148]
-    eor.w r3, r12, r8, ror #12
-    ldr.w r12, [sp, #224]
-    ldr.w r8, [sp, #212]
-    ldr.w r11, [sp, #208]
-    str.w lr, [sp, #156]
-    vmov lr, s0
-    eor.w lr, lr, r10, ror #30
+    eor.w r7, r6, r11, ror #21
+    eor.w r8, r10, r8, ror #1
+    ldr.w r10, [r1, #44]
+    ldr.w r11, [r1, #92]
+    str.w lr, [r1, #76]
+    bic.w lr, r7, r8, ror #5
+    eor.w r5, r5, r9, ror #18
+    eor.w lr, r5, lr, ror #23
+    ldr.w r9, [r1, #112]
+    str.w lr, [r1, #188]
+    eor.w r0, r0, lr, ror #31
+    vmov lr, s1
+    eor.w lr, lr, r10
+    bic.w r10, lr, r7, ror #16
+    eor.w r10, r8, r10, ror #11
+    eor.w r4, r4, r10, ror #12
+    str.w r10, [r1, #32]
+    bic.w r8, r8, r5, ror #4
     vmov r10, s3
-    eor.w r1, r10, r1, ror #3
-    bic.w r10, r3, r6, ror #11
-    eor.w r10, r5, r10, ror #9
-    eor.w r7, r7, r10, ror #15
-    str.w r10, [sp, #164]
-    bic.w r10, lr, r3, ror #12
-    eor.w r10, r6, r10, ror #9
-    eor.w r9, r9, r10, ror #21
-    str.w r10, [sp, #172]
-    bic.w r10, r1, lr, ror #13
-    eor.w r3, r3, r10, ror #7
-    ldr.w r10, [sp, #216]
-    str.w r3, [sp, #180]
-    eor.w r0, r0, r3, ror #25
-    bic.w r3, r5, r1, ror #16
-    eor.w r3, lr, r3, ror #3
-    eor.w lr, r3, r4, ror #30
-    bic.w r4, r6, r5, ror #12
-    eor.w r1, r1, r4, ror #4
-    str.w r3, [sp, #188]
-    eor.w r2, r2, r1, ror #8
-    eor.w r3, r12, r9, ror #22
-    ror.w r3, r3, #23
-    vmov s0, r3
-    eor.w r3, r2, r8, ror #23
-    ldr.n r4, [sp, #220]
-    str.n r1, [sp, #196]
-    ror.w r1, r3, #23
-    vmov s1, r1
-    eor.w r1, r11, r0, ror #30
-    vmov s2, r1
-    eor.w r1, r7, r10, ror #30
-    vmov s3, r1
-    eor.w r1, r8, lr, ror #29
+    eor.w r11, r10, r11
+    eor.w r8, r11, r8, ror #8
+    eor.w r3, r3, r8, ror #28
+    str.w r8, [r1, #136]
+    bic.w r8, r11, lr, ror #19
+    eor.w r7, r7, r8, ror #29
+    eor.w r2, r2, r7, ror #30
+    bic.w r5, r5, r11, ror #20
+    ldr.w r8, [r1, #64]
+    ldr.w r11, [r1, #20]
+    str.w r7, [r1, #44]
+    eor.w lr, lr, r5, ror #25
+    eor.w r12, lr, r12, ror #29
+    @ plane 4, odd bits
+    eor.w r5, r6, r9, ror #21
+    ldr.w r6, [r1, #120]
+    ldr.w r7, [r1, #172]
+    str.w lr, [r1, #92]
+    vmov lr, s6
+    eor.w lr, lr, r8, ror #2
+    bic.w r8, r5, lr, ror #11
+    vmov r9, s5
+    eor.w r9, r9, r11, ror #18
+    eor.w r8, r9, r8, ror #9
+    ldr.w r11, [sp, #8]
+    str.w r8, [r1, #120]
+    eor.w r2, r2, r8, ror #15
+    vmov r8, s0
+    eor.w r6, r8, r6
+    bic.w r8, r6, r5, ror #12
+    eor.w r8, lr, r8, ror #9
+    eor.w r12, r12, r8, ror #21
+    bic.w lr, lr, r9, ror #12
+    eor.w r7, r10, r7
+    ldr.w r10, [sp, #20]
+    str.w r8, [r1, #172]
+    eor.w lr, r7, lr, ror #4
+    eor.w r4, r4, lr, ror #8
+    bic.w r8, r7, r6, ror #13
+    eor.w r5, r5, r8, ror #7
+    eor.w r3, r3, r5, ror #25
+    bic.w r7, r9, r7, ror #16
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
+    str.w lr, [r1, #112]
+    eor.w lr, r6, r7, ror #3
+    ldr.n r6, [sp, #16]
+    str.n r5, [r1, #20]
+    str.w lr, [r1, #64]
+    eor.w r0, lr, r0, ror #28
+    eor.w r1, r3, r11, ror #24
+    vmov s7, r1
+    eor.w r1, r10, r0, ror #29
     vmov s4, r1
-    eor.w r1, r9, r4, ror #29
-    eor.w r2, r10, r2, ror #24
-    eor.w r0, r0, r12, ror #24
-    eor.w r3, r4, r7, ror #20
-    eor.w r12, lr, r11, ror #20
-    vmov s5, r1
-    vmov s6, r2
-    vmov s7, r0
-    vmov s8, r3
-    vmov s9, r12
-    ldr.w r0, [sp, #204]
-    add.w r0, r0, #16
-    str.w r0, [sp, #204]
+    eor.w r1, r8, r3, ror #30
+    vmov s2, r1
+    eor.w r1, r11, r12, ror #22
+    ror.w r1, r1, #23
+    vmov s0, r1
+    eor.w r1, r2, r9, ror #30
+    vmov s3, r1
+    eor.w r1, r6, r2, ror #20
+    vmov s8, r1
+    eor.w r1, r9, r4, ror #24
+    eor.w r2, r4, r10, ror #23
+    vmov s6, r1
+    ror.w r1, r2, #23
+    eor.w r0, r0, r8, ror #20
+    eor.w r2, r12, r6, ror #29
+    vmov s1, r1
+    vmov s9, r0
+    vmov s5, r2
+    b.w 2f
+1:
+    @ rounds 3, 7, ... 19
+    vmov r0, s7
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [r1, #24]
+    ldr.w r3, [r1, #16]
+    ldr.w r12, [r1, #8]
+    ldr.w lr, [r1, #32]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
+    @ plane 0, even bits
+    eor.w r2, r0, r2, ror #8
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #4
+    bic.w r6, r2, r3, ror #4
+    vmov r7, s2
+    eor.w r12, r7, r12, ror #1
+    eor.w r6, r12, r6, ror #10
+    ldr.n r5, [r5, #0]
+    ldr.n r7, [r1, #112]
+    ldr.w r8, [r1, #104]
+    str.w r6, [r1, #8]
+    vmov r9, s8
+    eor.w lr, r9, lr, ror #20
+    bic.w r10, lr, r2, ror #16
+    eor.w r10, r3, r10, ror #12
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    bic.w r5, r4, lr, ror #4
+    eor.w r2, r2, r5, ror #12
+    bic.w r12, r12, r4, ror #22
+    eor.w r12, lr, r12, ror #6
+    @ plane 2, even bits
+    eor.w lr, r9, r7, ror #23
+    str.w r10, [r1, #16]
+    str.w r3, [r1, #0]
+    eor.w r0, r0, r8, ror #9
+    ldr.n r4, [r1, #96]
+    ldr.n r5, [r1, #80]
+    str.w r2, [r1, #24]
+    bic.w r7, lr, r0, ror #11
+    vmov r8, s4
+    eor.w r4, r8, r4, ror #16
+    ldr.w r8, [r1, #88]
+    str.w r12, [r1, #32]
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r6, r7, ror #1
+    eor.w r5, r11, r5, ror #15
+    bic.w r11, r5, lr, ror #16
+    eor.w r11, r0, r11, ror #5
+    str.w r11, [r1, #96]
+    eor.w r10, r10, r11, ror #26
+    ldr.w r11, [r1, #48]
+    str.w r7, [r1, #88]
+    bic.w r0, r0, r4, ror #25
+    vmov r7, s3
+    eor.w r8, r7, r8, ror #10
+    eor.w r0, r8, r0, ror #19
+    eor.w r3, r3, r0, ror #31
+    str.w r0, [r1, #80]
+    bic.w r0, r8, r5, ror #24
+    eor.w r0, lr, r0, ror #24
+    eor.w r2, r2, r0, ror #19
+    bic.w lr, r4, r8, ror #20
+    ldr.w r4, [r1, #40]
+    ldr.w r8, [r1, #72]
+    str.w r0, [r1, #104]
+    eor.w r0, r5, lr, ror #20
+    eor.w r12, r0, r12, ror #13
+    @ plane 1, even bits
+    eor.w lr, r7, r11, ror #14
+    ldr.n r5, [r1, #56]
+    ldr.n r7, [r1, #64]
+    ldr.w r11, [r1, #152]
+    str.w r0, [r1, #112]
+    vmov r0, s1
+    eor.w r0, r0, r4
+    bic.w r4, lr, r0, ror #21
+    eor.w r8, r9, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    eor.w r6, r6, r4, ror #23
+    str.w r4, [r1, #48]
+    vmov r4, s5
+    eor.w r5, r4, r5, ror #10
+    bic.w r9, r5, lr, ror #26
+    eor.w r9, r0, r9, ror #17
+    eor.w r10, r9, r10, ror #26
+    str.w r9, [r1, #56]
+    bic.w r0, r0, r8, ror #3
+    vmov r9, s6
+    eor.w r7, r9, r7, ror #22
+    eor.w r0, r7, r0, ror #14
+    eor.w r3, r3, r0, ror #16
+    str.w r0, [r1, #40]
+    bic.w r0, r7, r5, ror #31
+    eor.w r0, lr, r0, ror #7
+    eor.w r2, r2, r0, ror #21
+    bic.w lr, r8, r7, ror #15
+    ldr.w r7, [r1, #144]
+    ldr.w r8, [r1, #136]
+    str.w r0, [r1, #64]
+    eor.w r0, r5, lr, ror #18
+    eor.w r12, r12, r0, ror #24
+    vmov lr, s9
+    @ plane 3, even bits
+    eor.w r5, lr, r11, ror #25
+    eor.w r7, r9, r7, ror #13
+    ldr.w r9, [r1, #120]
+    ldr.w r11, [r1, #128]
+    str.w r0, [r1, #72]
+    bic.w r0, r5, r7, ror #4
+    eor.w r4, r4, r8, ror #13
+    eor.w r0, r4, r0, ror #24
+    ldr.w r8, [r1, #184]
+    str.w r0, [r1, #144]
+    eor.w r0, r2, r0, ror #18
+    vmov r2, s0
+    eor.w r2, r2, r9, ror #16
+    bic.w r9, r2, r5, ror #16
+    eor.w r9, r7, r9, ror #12
+    eor.w r12, r12, r9, ror #11
+    str.w r9, [r1, #152]
+    bic.w r7, r7, r4, ror #4
+    vmov r9, s2
+    eor.w r11, r9, r11, ror #11
+    eor.w r7, r11, r7, ror #7
+    eor.w r10, r10, r7, ror #29
+    str.w r7, [r1, #136]
+    bic.w r7, r11, r2, ror #19
+    eor.w r5, r5, r7, ror #29
+    eor.w r3, r3, r5, ror #30
+    bic.w r4, r4, r11, ror #21
+    ldr.w r7, [r1, #176]
+    ldr.w r11, [r1, #168]
+    str.w r5, [r1, #120]
+    eor.w r2, r2, r4, ror #24
+    eor.w r4, r2, r6, ror #28
+    vmov r5, s7
+    ldr.w r6, [r1, #192]
+    str.w r2, [r1, #128]
+    @ plane 4, even bits
+    eor.w r2, r5, r8, ror #11
+    vmov r5, s4
+    eor.w r7, r5, r7, ror #10
+    bic.w r8, r2, r7, ror #12
+    eor.w r11, r9, r11, ror #3
+    eor.w r8, r11, r8, ror #4
+    eor.w r12, r12, r8, ror #8
+    str.w r12, [sp, #8]
+    eor.w r12, lr, r6, ror #11
+    ldr.w r6, [r1, #160]
+    str.w r8, [r1, #192]
+    bic.w r8, r12, r2, ror #11
+    eor.w r8, r7, r8, ror #9
+    eor.w r3, r3, r8, ror #15
+    str.w r3, [sp, #12]
+    bic.w r3, r7, r11, ror #16
+    ldr.w r7, [r1, #92]
+    str.w r8, [r1, #160]
+    vmov r8, s1
+    eor.w r6, r8, r6, ror #30
+    eor.w r3, r6, r3, ror #4
+    str.w r3, [r1, #184]
+    eor.w r0, r3, r0, ror #9
+    ldr.n r3, [r1, #84]
+    str.n r0, [sp, #16]
+    bic.w r0, r6, r12, ror #13
+    eor.w r0, r2, r0, ror #8
+    eor.w r2, r4, r0, ror #21
+    bic.w r4, r11, r6, ror #12
+    eor.w r12, r12, r4, ror #7
+    str.w r0, [r1, #168]
+    str.w r2, [sp, #20]
+    eor.w r0, r10, r12, ror #26
+    @ plane 2, odd bits
+    eor.w r2, r9, r7, ror #10
+    str.w r12, [r1, #176]
+    eor.w r3, r8, r3, ror #15
+    ldr.w r12, [r1, #116]
+    ldr.n r4, [r1, #100]
+    ldr.n r6, [r1, #108]
+    str.w r0, [sp, #24]
+    bic.w r0, r2, r3, ror #23
+    eor.w r12, lr, r12, ror #23
+    eor.w r0, r12, r0, ror #24
+    vmov r7, s5
+    eor.w r4, r7, r4, ror #17
+    bic.w r7, r4, r2, ror #21
+    eor.w r7, r3, r7, ror #20
+    bic.w r3, r3, r12, ror #17
+    vmov r9, s6
+    eor.w r6, r9, r6, ror #9
+    eor.w r3, r6, r3, ror #5
+    bic.w r10, r6, r4, ror #25
+    eor.w r2, r2, r10, ror #18
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #36]
+    str.w r7, [r1, #116]
+    bic.w r12, r12, r6, ror #10
+    eor.w r12, r4, r12, ror #29
+    @ plane 0, odd bits
+    eor.w r4, r8, r10
+    eor.w r6, lr, r11, ror #19
+    str.n r0, [r1, #108]
+    str.n r3, [r1, #100]
+    bic.w r8, r4, r6, ror #5
+    ldr.w r10, [r1, #28]
+    ldr.w r11, [r1, #12]
+    str.w r2, [r1, #84]
+    eor.w r9, r9, r10, ror #8
+    ldr.w r10, [r1, #20]
+    str.w r12, [r1, #92]
+    eor.w r8, r9, r8, ror #12
+    eor.w r0, r0, r8, ror #12
+    str.w r8, [r1, #28]
+    vmov r8, s3
+    eor.w r8, r8, r11, ror #2
+    bic.w r11, r8, r4, ror #22
+    eor.w r11, r6, r11, ror #5
+    eor.w r7, r7, r11, ror #14
+    str.w r11, [r1, #36]
+    bic.w r6, r6, r9, ror #15
+    eor.w r10, r5, r10, ror #4
+    eor.w r6, r10, r6, ror #12
+    ldr.w r11, [sp, #4]
+    str.w r6, [r1, #20]
+    eor.w r3, r3, r6, ror #7
+    bic.w r6, r10, r8, ror #17
+    eor.w r4, r4, r6, ror #25
+    ldr.w r6, [r11, #4]
+    ldr.w r11, [r1, #52]
+    eor.w r4, r4, r6
+    eor.w r2, r4, r2
+    bic.w r6, r9, r10, ror #5
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r1, #76]
+    str.w r4, [r1, #4]
+    eor.w r4, r8, r6, ror #10
+    eor.w r12, r12, r4, ror #31
+    ldr.w r6, [r1, #60]
+    ldr.w r8, [r1, #68]
+    str.w r4, [r1, #12]
+    vmov r4, s2
+    @ plane 1, odd bits
+    eor.w r4, r4, r11, ror #14
+    vmov r11, s0
+    eor.w r9, r11, r9, ror #31
+    bic.w r11, r4, r9, ror #21
+    eor.w lr, lr, r10, ror #4
+    eor.w r10, lr, r11, ror #8
+    ldr.w r11, [r1, #156]
+    str.w r10, [r1, #52]
+    eor.w r12, r12, r10, ror #23
+    eor.w r6, r5, r6, ror #10
+    bic.w r10, r6, r4, ror #26
+    eor.w r10, r9, r10, ror #17
+    eor.w r3, r10, r3, ror #19
+    str.w r10, [r1, #60]
+    bic.w r9, r9, lr, ror #3
+    vmov r10, s7
+    eor.w r8, r10, r8, ror #21
+    eor.w r9, r8, r9, ror #14
+    eor.w r2, r2, r9, ror #17
+    str.w r9, [r1, #44]
+    bic.w r9, r8, r6, ror #31
+    eor.w r4, r4, r9, ror #7
+    eor.w r0, r0, r4, ror #2
+    bic.w lr, lr, r8, ror #15
+    ldr.w r8, [r1, #148]
+    ldr.w r9, [r1, #140]
+    str.w r4, [r1, #68]
+    eor.w lr, r6, lr, ror #18
+    eor.w r4, r7, lr, ror #25
+    vmov r6, s8
+    @ plane 3, odd bits
+    eor.w r7, r6, r11, ror #25
+    eor.w r8, r10, r8, ror #13
+    ldr.w r10, [r1, #124]
+    ldr.w r11, [r1, #132]
+    str.w lr, [r1, #76]
+    bic.w lr, r7, r8, ror #5
+    eor.w r5, r5, r9, ror #13
+    eor.w lr, r5, lr, ror #23
+    ldr.w r9, [r1, #196]
+    str.w lr, [r1, #148]
+    eor.w r0, r0, lr, ror #31
+    vmov lr, s1
+    eor.w lr, lr, r10, ror #17
+    bic.w r10, lr, r7, ror #16
+    eor.w r10, r8, r10, ror #11
+    eor.w r4, r4, r10, ror #12
+    str.w r10, [r1, #156]
+    bic.w r8, r8, r5, ror #4
+    vmov r10, s3
+    eor.w r11, r10, r11, ror #11
+    eor.w r8, r11, r8, ror #8
+    eor.w r3, r3, r8, ror #28
+    str.w r8, [r1, #140]
+    bic.w r8, r11, lr, ror #19
+    eor.w r7, r7, r8, ror #29
+    eor.w r2, r2, r7, ror #30
+    bic.w r5, r5, r11, ror #20
+    ldr.w r8, [r1, #188]
+    ldr.w r11, [r1, #180]
+    str.w r7, [r1, #124]
+    eor.w lr, lr, r5, ror #25
+    eor.w r12, lr, r12, ror #29
+    @ plane 4, odd bits
+    eor.w r5, r6, r9, ror #12
+    ldr.w r6, [r1, #164]
+    ldr.w r7, [r1, #172]
+    str.w lr, [r1, #132]
+    vmov lr, s6
+    eor.w lr, lr, r8, ror #11
+    bic.w r8, r5, lr, ror #11
+    vmov r9, s5
+    eor.w r9, r9, r11, ror #11
+    eor.w r8, r9, r8, ror #9
+    ldr.w r11, [sp, #8]
+    str.w r8, [r1, #164]
+    eor.w r2, r2, r8, ror #15
+    vmov r8, s0
+    eor.w r6, r8, r6, ror #30
+    bic.w r8, r6, r5, ror #12
+    eor.w r8, lr, r8, ror #9
+    eor.w r12, r12, r8, ror #21
+    bic.w lr, lr, r9, ror #12
+    eor.w r7, r10, r7, ror #3
+    ldr.w r10, [sp, #20]
+    str.w r8, [r1, #172]
+    eor.w lr, r7, lr, ror #4
+    eor.w r4, r4, lr, ror #8
+    bic.w r8, r7, r6, ror #13
+    eor.w r5, r5, r8, ror #7
+    eor.w r3, r3, r5, ror #25
+    bic.w r7, r9, r7, ror #16
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
+    str.w lr, [r1, #196]
+    eor.w lr, r6, r7, ror #3
+    ldr.w r6, [sp, #16]
+    str.w r5, [r1, #180]
+    str.w lr, [r1, #188]
+    eor.w r0, lr, r0, ror #28
+    eor.w r1, r3, r11, ror #24
+    vmov s7, r1
+    eor.w r1, r10, r0, ror #29
+    vmov s4, r1
+    eor.w r1, r8, r3, ror #30
+    vmov s2, r1
+    eor.w r1, r11, r12, ror #22
+    ror.w r1, r1, #23
+    vmov s0, r1
+    eor.w r1, r2, r9, ror #30
+    vmov s3, r1
+    eor.w r1, r6, r2, ror #20
+    vmov s8, r1
+    eor.w r1, r9, r4, ror #24
+    eor.w r2, r4, r10, ror #23
+    vmov s6, r1
+    ror.w r1, r2, #23
+    eor.w r0, r0, r8, ror #20
+    eor.w r2, r12, r6, ror #29
+    vmov s1, r1
+    vmov s9, r0
+    vmov s5, r2
+    @ rounds 4, 8, ... 20
+    vmov r0, s7
+    ldr.w r1, [sp, #0]
+    ldr.w r2, [r1, #148]
+    ldr.w r3, [r1, #100]
+    ldr.w r12, [r1, #48]
+    ldr.w lr, [r1, #192]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
+    @ plane 0, even bits
+    eor.w r2, r0, r2, ror #8
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #4
+    bic.w r6, r2, r3, ror #4
+    vmov r7, s2
+    eor.w r12, r7, r12, ror #1
+    eor.w r6, r12, r6, ror #10
+    ldr.w r5, [r5, #8]
+    ldr.w r7, [r1, #152]
+    ldr.w r8, [r1, #108]
+    str.w r6, [r1, #48]
+    vmov r9, s8
+    eor.w lr, r9, lr, ror #20
+    bic.w r10, lr, r2, ror #16
+    eor.w r10, r3, r10, ror #12
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    bic.w r5, r4, lr, ror #4
+    eor.w r2, r2, r5, ror #12
+    bic.w r12, r12, r4, ror #22
+    eor.w r12, lr, r12, ror #6
+    @ plane 2, even bits
+    eor.w lr, r9, r7, ror #23
+    str.w r10, [r1, #100]
+    str.w r3, [r1, #0]
+    eor.w r0, r0, r8, ror #9
+    ldr.w r4, [r1, #56]
+    ldr.w r5, [r1, #160]
+    str.w r2, [r1, #148]
+    bic.w r7, lr, r0, ror #11
+    vmov r8, s4
+    eor.w r4, r8, r4, ror #16
+    ldr.w r8, [r1, #12]
+    str.w r12, [r1, #192]
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r6, r7, ror #1
+    eor.w r5, r11, r5, ror #15
+    bic.w r11, r5, lr, ror #16
+    eor.w r11, r0, r11, ror #5
+    str.w r11, [r1, #56]
+    eor.w r10, r10, r11, ror #26
+    ldr.w r11, [r1, #132]
+    str.w r7, [r1, #12]
+    bic.w r0, r0, r4, ror #25
+    vmov r7, s3
+    eor.w r8, r7, r8, ror #10
+    eor.w r0, r8, r0, ror #19
+    eor.w r3, r3, r0, ror #31
+    str.w r0, [r1, #160]
+    bic.w r0, r8, r5, ror #24
+    eor.w r0, lr, r0, ror #24
+    eor.w r2, r2, r0, ror #19
+    bic.w lr, r4, r8, ror #20
+    ldr.w r4, [r1, #84]
+    ldr.w r8, [r1, #72]
+    str.w r0, [r1, #108]
+    eor.w r0, r5, lr, ror #20
+    eor.w r12, r0, r12, ror #13
+    @ plane 1, even bits
+    eor.w lr, r7, r11, ror #14
+    ldr.w r5, [r1, #180]
+    ldr.w r7, [r1, #24]
+    ldr.w r11, [r1, #36]
+    str.w r0, [r1, #152]
+    vmov r0, s1
+    eor.w r0, r0, r4
+    bic.w r4, lr, r0, ror #21
+    eor.w r8, r9, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    eor.w r6, r6, r4, ror #23
+    str.w r4, [r1, #132]
+    vmov r4, s5
+    eor.w r5, r4, r5, ror #10
+    bic.w r9, r5, lr, ror #26
+    eor.w r9, r0, r9, ror #17
+    eor.w r10, r9, r10, ror #26
+    str.w r9, [r1, #180]
+    bic.w r0, r0, r8, ror #3
+    vmov r9, s6
+    eor.w r7, r9, r7, ror #22
+    eor.w r0, r7, r0, ror #14
+    eor.w r3, r3, r0, ror #16
+    str.w r0, [r1, #84]
+    bic.w r0, r7, r5, ror #31
+    eor.w r0, lr, r0, ror #7
+    eor.w r2, r2, r0, ror #21
+    bic.w lr, r8, r7, ror #15
+    ldr.w r7, [r1, #184]
+    ldr.w r8, [r1, #140]
+    str.w r0, [r1, #24]
+    eor.w r0, r5, lr, ror #18
+    eor.w r12, r12, r0, ror #24
+    vmov lr, s9
+    @ plane 3, even bits
+    eor.w r5, lr, r11, ror #25
+    eor.w r7, r9, r7, ror #13
+    ldr.w r9, [r1, #40]
+    ldr.w r11, [r1, #88]
+    str.w r0, [r1, #72]
+    bic.w r0, r5, r7, ror #4
+    eor.w r4, r4, r8, ror #13
+    eor.w r0, r4, r0, ror #24
+    ldr.w r8, [r1, #68]
+    str.w r0, [r1, #184]
+    eor.w r0, r2, r0, ror #18
+    vmov r2, s0
+    eor.w r2, r2, r9, ror #16
+    bic.w r9, r2, r5, ror #16
+    eor.w r9, r7, r9, ror #12
+    eor.w r12, r12, r9, ror #11
+    str.w r9, [r1, #36]
+    bic.w r7, r7, r4, ror #4
+    vmov r9, s2
+    eor.w r11, r9, r11, ror #11
+    eor.w r7, r11, r7, ror #7
+    eor.w r10, r10, r7, ror #29
+    str.w r7, [r1, #140]
+    bic.w r7, r11, r2, ror #19
+    eor.w r5, r5, r7, ror #29
+    eor.w r3, r3, r5, ror #30
+    bic.w r4, r4, r11, ror #21
+    ldr.w r7, [r1, #16]
+    ldr.w r11, [r1, #168]
+    str.w r5, [r1, #40]
+    eor.w r2, r2, r4, ror #24
+    eor.w r4, r2, r6, ror #28
+    vmov r5, s7
+    ldr.n r6, [r1, #116]
+    str.n r2, [r1, #88]
+    @ plane 4, even bits
+    eor.w r2, r5, r8, ror #11
+    vmov r5, s4
+    eor.w r7, r5, r7, ror #10
+    bic.w r8, r2, r7, ror #12
+    eor.w r11, r9, r11, ror #3
+    eor.w r8, r11, r8, ror #4
+    eor.w r12, r12, r8, ror #8
+    str.w r12, [sp, #8]
+    eor.w r12, lr, r6, ror #11
+    ldr.w r6, [r1, #124]
+    str.w r8, [r1, #116]
+    bic.w r8, r12, r2, ror #11
+    eor.w r8, r7, r8, ror #9
+    eor.w r3, r3, r8, ror #15
+    str.w r3, [sp, #12]
+    bic.w r3, r7, r11, ror #16
+    ldr.w r7, [r1, #8]
+    str.w r8, [r1, #124]
+    vmov r8, s1
+    eor.w r6, r8, r6, ror #30
+    eor.w r3, r6, r3, ror #4
+    str.w r3, [r1, #68]
+    eor.w r0, r3, r0, ror #9
+    ldr.w r3, [r1, #164]
+    str.w r0, [sp, #16]
+    bic.w r0, r6, r12, ror #13
+    eor.w r0, r2, r0, ror #8
+    eor.w r2, r4, r0, ror #21
+    bic.w r4, r11, r6, ror #12
+    eor.w r12, r12, r4, ror #7
+    str.w r0, [r1, #168]
+    str.w r2, [sp, #20]
+    eor.w r0, r10, r12, ror #26
+    @ plane 2, odd bits
+    eor.w r2, r9, r7, ror #10
+    str.w r12, [r1, #16]
+    eor.w r3, r8, r3, ror #15
+    ldr.w r12, [r1, #156]
+    ldr.n r4, [r1, #60]
+    ldr.n r6, [r1, #104]
+    str.w r0, [sp, #24]
+    bic.w r0, r2, r3, ror #23
+    eor.w r12, lr, r12, ror #23
+    eor.w r0, r12, r0, ror #24
+    vmov r7, s5
+    eor.w r4, r7, r4, ror #17
+    bic.w r7, r4, r2, ror #21
+    eor.w r7, r3, r7, ror #20
+    bic.w r3, r3, r12, ror #17
+    vmov r9, s6
+    eor.w r6, r9, r6, ror #9
+    eor.w r3, r6, r3, ror #5
+    bic.w r10, r6, r4, ror #25
+    eor.w r2, r2, r10, ror #18
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #196]
+    str.w r7, [r1, #156]
+    bic.w r12, r12, r6, ror #10
+    eor.w r12, r4, r12, ror #29
+    @ plane 0, odd bits
+    eor.w r4, r8, r10
+    eor.w r6, lr, r11, ror #19
+    str.n r0, [r1, #104]
+    str.n r3, [r1, #60]
+    bic.w r8, r4, r6, ror #5
+    ldr.w r10, [r1, #144]
+    ldr.w r11, [r1, #52]
+    str.w r2, [r1, #164]
+    eor.w r9, r9, r10, ror #8
+    ldr.w r10, [r1, #96]
+    str.w r12, [r1, #8]
+    eor.w r8, r9, r8, ror #12
+    eor.w r0, r0, r8, ror #12
+    str.w r8, [r1, #144]
+    vmov r8, s3
+    eor.w r8, r8, r11, ror #2
+    bic.w r11, r8, r4, ror #22
+    eor.w r11, r6, r11, ror #5
+    eor.w r7, r7, r11, ror #14
+    str.w r11, [r1, #196]
+    bic.w r6, r6, r9, ror #15
+    eor.w r10, r5, r10, ror #4
+    eor.w r6, r10, r6, ror #12
+    ldr.w r11, [sp, #4]
+    str.w r6, [r1, #96]
+    eor.w r3, r3, r6, ror #7
+    bic.w r6, r10, r8, ror #17
+    eor.w r4, r4, r6, ror #25
+    ldr.w r6, [r11, #12]
+    ldr.w r11, [r1, #128]
+    eor.w r4, r4, r6
+    eor.w r2, r4, r2
+    bic.w r6, r9, r10, ror #5
+    ldr.w r9, [r1, #80]
+    ldr.w r10, [r1, #76]
+    str.w r4, [r1, #4]
+    eor.w r4, r8, r6, ror #10
+    eor.w r12, r12, r4, ror #31
+    ldr.w r6, [r1, #176]
+    ldr.w r8, [r1, #28]
+    str.w r4, [r1, #52]
+    vmov r4, s2
+    @ plane 1, odd bits
+    eor.w r4, r4, r11, ror #14
+    vmov r11, s0
+    eor.w r9, r11, r9, ror #31
+    bic.w r11, r4, r9, ror #21
+    eor.w lr, lr, r10, ror #4
+    eor.w r10, lr, r11, ror #8
+    ldr.w r11, [r1, #32]
+    str.w r10, [r1, #128]
+    eor.w r12, r12, r10, ror #23
+    eor.w r6, r5, r6, ror #10
+    bic.w r10, r6, r4, ror #26
+    eor.w r10, r9, r10, ror #17
+    eor.w r3, r10, r3, ror #19
+    str.w r10, [r1, #176]
+    bic.w r9, r9, lr, ror #3
+    vmov r10, s7
+    eor.w r8, r10, r8, ror #21
+    eor.w r9, r8, r9, ror #14
+    eor.w r2, r2, r9, ror #17
+    str.w r9, [r1, #80]
+    bic.w r9, r8, r6, ror #31
+    eor.w r4, r4, r9, ror #7
+    eor.w r0, r0, r4, ror #2
+    bic.w lr, lr, r8, ror #15
+    ldr.w r8, [r1, #188]
+    ldr.w r9, [r1, #136]
+    str.w r4, [r1, #28]
+    eor.w lr, r6, lr, ror #18
+    eor.w r4, r7, lr, ror #25
+    vmov r6, s8
+    @ plane 3, odd bits
+    eor.w r7, r6, r11, ror #25
+    eor.w r8, r10, r8, ror #13
+    ldr.w r10, [r1, #44]
+    ldr.w r11, [r1, #92]
+    str.w lr, [r1, #76]
+    bic.w lr, r7, r8, ror #5
+    eor.w r5, r5, r9, ror #13
+    eor.w lr, r5, lr, ror #23
+    ldr.w r9, [r1, #112]
+    str.w lr, [r1, #188]
+    eor.w r0, r0, lr, ror #31
+    vmov lr, s1
+    eor.w lr, lr, r10, ror #17
+    bic.w r10, lr, r7, ror #16
+    eor.w r10, r8, r10, ror #11
+    eor.w r4, r4, r10, ror #12
+    str.w r10, [r1, #32]
+    bic.w r8, r8, r5, ror #4
+    vmov r10, s3
+    eor.w r11, r10, r11, ror #11
+    eor.w r8, r11, r8, ror #8
+    eor.w r3, r3, r8, ror #28
+    str.w r8, [r1, #136]
+    bic.w r8, r11, lr, ror #19
+    eor.w r7, r7, r8, ror #29
+    eor.w r2, r2, r7, ror #30
+    bic.w r5, r5, r11, ror #20
+    ldr.w r8, [r1, #64]
+    ldr.w r11, [r1, #20]
+    str.w r7, [r1, #44]
+    eor.w lr, lr, r5, ror #25
+    eor.w r12, lr, r12, ror #29
+    @ plane 4, odd bits
+    eor.w r5, r6, r9, ror #12
+    ldr.w r6, [r1, #120]
+    ldr.w r7, [r1, #172]
+    str.w lr, [r1, #92]
+    vmov lr, s6
+    eor.w lr, lr, r8, ror #11
+    bic.w r8, r5, lr, ror #11
+    vmov r9, s5
+    eor.w r9, r9, r11, ror #11
+    eor.w r8, r9, r8, ror #9
+    ldr.w r11, [sp, #8]
+    str.w r8, [r1, #120]
+    eor.w r2, r2, r8, ror #15
+    vmov r8, s0
+    eor.w r6, r8, r6, ror #30
+    bic.w r8, r6, r5, ror #12
+    eor.w r8, lr, r8, ror #9
+    eor.w r12, r12, r8, ror #21
+    bic.w lr, lr, r9, ror #12
+    eor.w r7, r10, r7, ror #3
+    ldr.w r10, [sp, #20]
+    str.w r8, [r1, #172]
+    eor.w lr, r7, lr, ror #4
+    eor.w r4, r4, lr, ror #8
+    bic.w r8, r7, r6, ror #13
+    eor.w r5, r5, r8, ror #7
+    eor.w r3, r3, r5, ror #25
+    bic.w r7, r9, r7, ror #16
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
+    str.w lr, [r1, #112]
+    eor.w lr, r6, r7, ror #3
+    ldr.n r6, [sp, #16]
+    str.n r5, [r1, #20]
+    str.w lr, [r1, #64]
+    eor.w r0, lr, r0, ror #28
+    eor.w r1, r3, r11, ror #24
+    vmov s7, r1
+    eor.w r1, r10, r0, ror #29
+    vmov s4, r1
+    eor.w r1, r8, r3, ror #30
+    vmov s2, r1
+    eor.w r1, r11, r12, ror #22
+    ror.w r1, r1, #23
+    vmov s0, r1
+    eor.w r1, r2, r9, ror #30
+    vmov s3, r1
+    eor.w r1, r6, r2, ror #20
+    vmov s8, r1
+    eor.w r1, r9, r4, ror #24
+    eor.w r2, r4, r10, ror #23
+    vmov s6, r1
+    ror.w r1, r2, #23
+    eor.w r0, r0, r8, ror #20
+    eor.w r2, r12, r6, ror #29
+    vmov s1, r1
+    vmov s9, r0
+    vmov s5, r2
+2:
+    @ rounds 1, 5, ... 21
+    vmov r0, s7
+    ldr.w r1, [sp, #0]
+    ldr.w r2, [r1, #188]
+    ldr.w r3, [r1, #60]
+    ldr.w r12, [r1, #132]
+    ldr.w lr, [r1, #116]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
+    @ plane 0, even bits
+    eor.w r2, r0, r2, ror #8
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #4
+    bic.w r6, r2, r3, ror #4
+    vmov r7, s2
+    eor.w r12, r7, r12, ror #1
+    eor.w r6, r12, r6, ror #10
+    ldr.n r5, [r5, #16]
+    ldr.n r7, [r1, #36]
+    ldr.w r8, [r1, #104]
+    str.w r6, [r1, #132]
+    vmov r9, s8
+    eor.w lr, r9, lr, ror #20
+    bic.w r10, lr, r2, ror #16
+    eor.w r10, r3, r10, ror #12
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    bic.w r5, r4, lr, ror #4
+    eor.w r2, r2, r5, ror #12
+    bic.w r12, r12, r4, ror #22
+    eor.w r12, lr, r12, ror #6
+    @ plane 2, even bits
+    eor.w lr, r9, r7, ror #23
+    str.w r10, [r1, #60]
+    str.w r3, [r1, #0]
+    eor.w r0, r0, r8, ror #9
+    ldr.w r4, [r1, #180]
+    ldr.w r5, [r1, #124]
+    str.w r2, [r1, #188]
+    bic.w r7, lr, r0, ror #11
+    vmov r8, s4
+    eor.w r4, r8, r4, ror #16
+    ldr.w r8, [r1, #52]
+    str.w r12, [r1, #116]
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r6, r7, ror #1
+    eor.w r5, r11, r5, ror #15
+    bic.w r11, r5, lr, ror #16
+    eor.w r11, r0, r11, ror #5
+    str.w r11, [r1, #180]
+    eor.w r10, r10, r11, ror #26
+    ldr.w r11, [r1, #92]
+    str.w r7, [r1, #52]
+    bic.w r0, r0, r4, ror #25
+    vmov r7, s3
+    eor.w r8, r7, r8, ror #10
+    eor.w r0, r8, r0, ror #19
+    eor.w r3, r3, r0, ror #31
+    str.w r0, [r1, #124]
+    bic.w r0, r8, r5, ror #24
+    eor.w r0, lr, r0, ror #24
+    eor.w r2, r2, r0, ror #19
+    bic.w lr, r4, r8, ror #20
+    ldr.w r4, [r1, #164]
+    ldr.w r8, [r1, #72]
+    str.w r0, [r1, #104]
+    eor.w r0, r5, lr, ror #20
+    eor.w r12, r0, r12, ror #13
+    @ plane 1, even bits
+    eor.w lr, r7, r11, ror #14
+    ldr.w r5, [r1, #20]
+    ldr.w r7, [r1, #148]
+    ldr.w r11, [r1, #196]
+    str.w r0, [r1, #36]
+    vmov r0, s1
+    eor.w r0, r0, r4
+    bic.w r4, lr, r0, ror #21
+    eor.w r8, r9, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    eor.w r6, r6, r4, ror #23
+    str.w r4, [r1, #92]
+    vmov r4, s5
+    eor.w r5, r4, r5, ror #10
+    bic.w r9, r5, lr, ror #26
+    eor.w r9, r0, r9, ror #17
+    eor.w r10, r9, r10, ror #26
+    str.w r9, [r1, #20]
+    bic.w r0, r0, r8, ror #3
+    vmov r9, s6
+    eor.w r7, r9, r7, ror #22
+    eor.w r0, r7, r0, ror #14
+    eor.w r3, r3, r0, ror #16
+    str.w r0, [r1, #164]
+    bic.w r0, r7, r5, ror #31
+    eor.w r0, lr, r0, ror #7
+    eor.w r2, r2, r0, ror #21
+    bic.w lr, r8, r7, ror #15
+    ldr.w r7, [r1, #68]
+    ldr.w r8, [r1, #136]
+    str.w r0, [r1, #148]
+    eor.w r0, r5, lr, ror #18
+    eor.w r12, r12, r0, ror #24
+    vmov lr, s9
+    @ plane 3, even bits
+    eor.w r5, lr, r11, ror #25
+    eor.w r7, r9, r7, ror #13
+    ldr.w r9, [r1, #84]
+    ldr.w r11, [r1, #12]
+    str.w r0, [r1, #72]
+    bic.w r0, r5, r7, ror #4
+    eor.w r4, r4, r8, ror #13
+    eor.w r0, r4, r0, ror #24
+    ldr.w r8, [r1, #28]
+    str.w r0, [r1, #68]
+    eor.w r0, r2, r0, ror #18
+    vmov r2, s0
+    eor.w r2, r2, r9, ror #16
+    bic.w r9, r2, r5, ror #16
+    eor.w r9, r7, r9, ror #12
+    eor.w r12, r12, r9, ror #11
+    str.w r9, [r1, #196]
+    bic.w r7, r7, r4, ror #4
+    vmov r9, s2
+    eor.w r11, r9, r11, ror #11
+    eor.w r7, r11, r7, ror #7
+    eor.w r10, r10, r7, ror #29
+    str.w r7, [r1, #136]
+    bic.w r7, r11, r2, ror #19
+    eor.w r5, r5, r7, ror #29
+    eor.w r3, r3, r5, ror #30
+    bic.w r4, r4, r11, ror #21
+    ldr.w r7, [r1, #100]
+    ldr.w r11, [r1, #168]
+    str.w r5, [r1, #84]
+    eor.w r2, r2, r4, ror #24
+    eor.w r4, r2, r6, ror #28
+    vmov r5, s7
+    ldr.w r6, [r1, #156]
+    str.w r2, [r1, #12]
+    @ plane 4, even bits
+    eor.w r2, r5, r8, ror #11
+    vmov r5, s4
+    eor.w r7, r5, r7, ror #10
+    bic.w r8, r2, r7, ror #12
+    eor.w r11, r9, r11, ror #3
+    eor.w r8, r11, r8, ror #4
+    eor.w r12, r12, r8, ror #8
+    str.w r12, [sp, #8]
+    eor.w r12, lr, r6, ror #11
+    ldr.w r6, [r1, #44]
+    str.w r8, [r1, #156]
+    bic.w r8, r12, r2, ror #11
+    eor.w r8, r7, r8, ror #9
+    eor.w r3, r3, r8, ror #15
+    str.w r3, [sp, #12]
+    bic.w r3, r7, r11, ror #16
+    ldr.w r7, [r1, #48]
+    str.w r8, [r1, #44]
+    vmov r8, s1
+    eor.w r6, r8, r6, ror #30
+    eor.w r3, r6, r3, ror #4
+    str.w r3, [r1, #28]
+    eor.w r0, r3, r0, ror #9
+    ldr.n r3, [r1, #120]
+    str.n r0, [sp, #16]
+    bic.w r0, r6, r12, ror #13
+    eor.w r0, r2, r0, ror #8
+    eor.w r2, r4, r0, ror #21
+    bic.w r4, r11, r6, ror #12
+    eor.w r12, r12, r4, ror #7
+    str.w r0, [r1, #168]
+    str.w r2, [sp, #20]
+    eor.w r0, r10, r12, ror #26
+    @ plane 2, odd bits
+    eor.w r2, r9, r7, ror #10
+    str.w r12, [r1, #100]
+    eor.w r3, r8, r3, ror #15
+    ldr.w r12, [r1, #32]
+    ldr.w r4, [r1, #176]
+    ldr.n r6, [r1, #108]
+    str.n r0, [sp, #24]
+    bic.w r0, r2, r3, ror #23
+    eor.w r12, lr, r12, ror #23
+    eor.w r0, r12, r0, ror #24
+    vmov r7, s5
+    eor.w r4, r7, r4, ror #17
+    bic.w r7, r4, r2, ror #21
+    eor.w r7, r3, r7, ror #20
+    bic.w r3, r3, r12, ror #17
+    vmov r9, s6
+    eor.w r6, r9, r6, ror #9
+    eor.w r3, r6, r3, ror #5
+    bic.w r10, r6, r4, ror #25
+    eor.w r2, r2, r10, ror #18
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #112]
+    str.w r7, [r1, #32]
+    bic.w r12, r12, r6, ror #10
+    eor.w r12, r4, r12, ror #29
+    @ plane 0, odd bits
+    eor.w r4, r8, r10
+    eor.w r6, lr, r11, ror #19
+    str.w r0, [r1, #108]
+    str.w r3, [r1, #176]
+    bic.w r8, r4, r6, ror #5
+    ldr.w r10, [r1, #184]
+    ldr.w r11, [r1, #128]
+    str.w r2, [r1, #120]
+    eor.w r9, r9, r10, ror #8
+    ldr.w r10, [r1, #56]
+    str.w r12, [r1, #48]
+    eor.w r8, r9, r8, ror #12
+    eor.w r0, r0, r8, ror #12
+    str.w r8, [r1, #184]
+    vmov r8, s3
+    eor.w r8, r8, r11, ror #2
+    bic.w r11, r8, r4, ror #22
+    eor.w r11, r6, r11, ror #5
+    eor.w r7, r7, r11, ror #14
+    str.w r11, [r1, #112]
+    bic.w r6, r6, r9, ror #15
+    eor.w r10, r5, r10, ror #4
+    eor.w r6, r10, r6, ror #12
+    ldr.w r11, [sp, #4]
+    str.w r6, [r1, #56]
+    eor.w r3, r3, r6, ror #7
+    bic.w r6, r10, r8, ror #17
+    eor.w r4, r4, r6, ror #25
+    ldr.w r6, [r11, #20]
+    ldr.w r11, [r1, #88]
+    eor.w r4, r4, r6
+    eor.w r2, r4, r2
+    bic.w r6, r9, r10, ror #5
+    ldr.w r9, [r1, #160]
+    ldr.w r10, [r1, #76]
+    str.w r4, [r1, #4]
+    eor.w r4, r8, r6, ror #10
+    eor.w r12, r12, r4, ror #31
+    ldr.w r6, [r1, #16]
+    ldr.w r8, [r1, #144]
+    str.w r4, [r1, #128]
+    vmov r4, s2
+    @ plane 1, odd bits
+    eor.w r4, r4, r11, ror #14
+    vmov r11, s0
+    eor.w r9, r11, r9, ror #31
+    bic.w r11, r4, r9, ror #21
+    eor.w lr, lr, r10, ror #4
+    eor.w r10, lr, r11, ror #8
+    ldr.w r11, [r1, #192]
+    str.w r10, [r1, #88]
+    eor.w r12, r12, r10, ror #23
+    eor.w r6, r5, r6, ror #10
+    bic.w r10, r6, r4, ror #26
+    eor.w r10, r9, r10, ror #17
+    eor.w r3, r10, r3, ror #19
+    str.w r10, [r1, #16]
+    bic.w r9, r9, lr, ror #3
+    vmov r10, s7
+    eor.w r8, r10, r8, ror #21
+    eor.w r9, r8, r9, ror #14
+    eor.w r2, r2, r9, ror #17
+    str.w r9, [r1, #160]
+    bic.w r9, r8, r6, ror #31
+    eor.w r4, r4, r9, ror #7
+    eor.w r0, r0, r4, ror #2
+    bic.w lr, lr, r8, ror #15
+    ldr.w r8, [r1, #64]
+    ldr.w r9, [r1, #140]
+    str.w r4, [r1, #144]
+    eor.w lr, r6, lr, ror #18
+    eor.w r4, r7, lr, ror #25
+    vmov r6, s8
+    @ plane 3, odd bits
+    eor.w r7, r6, r11, ror #25
+    eor.w r8, r10, r8, ror #13
+    ldr.w r10, [r1, #80]
+    ldr.w r11, [r1, #8]
+    str.w lr, [r1, #76]
+    bic.w lr, r7, r8, ror #5
+    eor.w r5, r5, r9, ror #13
+    eor.w lr, r5, lr, ror #23
+    ldr.w r9, [r1, #152]
+    str.w lr, [r1, #64]
+    eor.w r0, r0, lr, ror #31
+    vmov lr, s1
+    eor.w lr, lr, r10, ror #17
+    bic.w r10, lr, r7, ror #16
+    eor.w r10, r8, r10, ror #11
+    eor.w r4, r4, r10, ror #12
+    str.w r10, [r1, #192]
+    bic.w r8, r8, r5, ror #4
+    vmov r10, s3
+    eor.w r11, r10, r11, ror #11
+    eor.w r8, r11, r8, ror #8
+    eor.w r3, r3, r8, ror #28
+    str.w r8, [r1, #140]
+    bic.w r8, r11, lr, ror #19
+    eor.w r7, r7, r8, ror #29
+    eor.w r2, r2, r7, ror #30
+    bic.w r5, r5, r11, ror #20
+    ldr.w r8, [r1, #24]
+    ldr.w r11, [r1, #96]
+    str.w r7, [r1, #80]
+    eor.w lr, lr, r5, ror #25
+    eor.w r12, lr, r12, ror #29
+    @ plane 4, odd bits
+    eor.w r5, r6, r9, ror #12
+    ldr.w r6, [r1, #40]
+    ldr.w r7, [r1, #172]
+    str.w lr, [r1, #8]
+    vmov lr, s6
+    eor.w lr, lr, r8, ror #11
+    bic.w r8, r5, lr, ror #11
+    vmov r9, s5
+    eor.w r9, r9, r11, ror #11
+    eor.w r8, r9, r8, ror #9
+    ldr.w r11, [sp, #8]
+    str.w r8, [r1, #40]
+    eor.w r2, r2, r8, ror #15
+    vmov r8, s0
+    eor.w r6, r8, r6, ror #30
+    bic.w r8, r6, r5, ror #12
+    eor.w r8, lr, r8, ror #9
+    eor.w r12, r12, r8, ror #21
+    bic.w lr, lr, r9, ror #12
+    eor.w r7, r10, r7, ror #3
+    ldr.w r10, [sp, #20]
+    str.w r8, [r1, #172]
+    eor.w lr, r7, lr, ror #4
+    eor.w r4, r4, lr, ror #8
+    bic.w r8, r7, r6, ror #13
+    eor.w r5, r5, r8, ror #7
+    eor.w r3, r3, r5, ror #25
+    bic.w r7, r9, r7, ror #16
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
+    str.w lr, [r1, #152]
+    eor.w lr, r6, r7, ror #3
+    ldr.n r6, [sp, #16]
+    str.n r5, [r1, #96]
+    str.w lr, [r1, #24]
+    eor.w r0, lr, r0, ror #28
+    eor.w r1, r3, r11, ror #24
+    vmov s7, r1
+    eor.w r1, r10, r0, ror #29
+    vmov s4, r1
+    eor.w r1, r8, r3, ror #30
+    vmov s2, r1
+    eor.w r1, r11, r12, ror #22
+    ror.w r1, r1, #23
+    vmov s0, r1
+    eor.w r1, r2, r9, ror #30
+    vmov s3, r1
+    eor.w r1, r6, r2, ror #20
+    vmov s8, r1
+    eor.w r1, r9, r4, ror #24
+    eor.w r2, r4, r10, ror #23
+    vmov s6, r1
+    ror.w r1, r2, #23
+    eor.w r0, r0, r8, ror #20
+    eor.w r2, r12, r6, ror #29
+    vmov s1, r1
+    vmov s9, r0
+    vmov s5, r2
+    @ rounds 2, 6, ... 22
+    vmov r0, s7
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [r1, #64]
+    ldr.w r3, [r1, #176]
+    ldr.w r12, [r1, #92]
+    ldr.w lr, [r1, #156]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
+    @ plane 0, even bits
+    eor.w r2, r0, r2, ror #8
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #4
+    bic.w r6, r2, r3, ror #4
+    vmov r7, s2
+    eor.w r12, r7, r12, ror #1
+    eor.w r6, r12, r6, ror #10
+    ldr.w r5, [r5, #24]
+    ldr.w r7, [r1, #196]
+    ldr.w r8, [r1, #108]
+    str.w r6, [r1, #92]
+    vmov r9, s8
+    eor.w lr, r9, lr, ror #20
+    bic.w r10, lr, r2, ror #16
+    eor.w r10, r3, r10, ror #12
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    bic.w r5, r4, lr, ror #4
+    eor.w r2, r2, r5, ror #12
+    bic.w r12, r12, r4, ror #22
+    eor.w r12, lr, r12, ror #6
+    @ plane 2, even bits
+    eor.w lr, r9, r7, ror #23
+    str.w r10, [r1, #176]
+    str.w r3, [r1, #0]
+    eor.w r0, r0, r8, ror #9
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r1, #44]
+    str.w r2, [r1, #64]
+    bic.w r7, lr, r0, ror #11
+    vmov r8, s4
+    eor.w r4, r8, r4, ror #16
+    ldr.w r8, [r1, #128]
+    str.w r12, [r1, #156]
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r6, r7, ror #1
+    eor.w r5, r11, r5, ror #15
+    bic.w r11, r5, lr, ror #16
+    eor.w r11, r0, r11, ror #5
+    str.w r11, [r1, #20]
+    eor.w r10, r10, r11, ror #26
+    ldr.w r11, [r1, #8]
+    str.w r7, [r1, #128]
+    bic.w r0, r0, r4, ror #25
+    vmov r7, s3
+    eor.w r8, r7, r8, ror #10
+    eor.w r0, r8, r0, ror #19
+    eor.w r3, r3, r0, ror #31
+    str.w r0, [r1, #44]
+    bic.w r0, r8, r5, ror #24
+    eor.w r0, lr, r0, ror #24
+    eor.w r2, r2, r0, ror #19
+    bic.w lr, r4, r8, ror #20
+    ldr.w r4, [r1, #120]
+    ldr.w r8, [r1, #72]
+    str.w r0, [r1, #108]
+    eor.w r0, r5, lr, ror #20
+    eor.w r12, r0, r12, ror #13
+    @ plane 1, even bits
+    eor.w lr, r7, r11, ror #14
+    ldr.w r5, [r1, #96]
+    ldr.w r7, [r1, #188]
+    ldr.w r11, [r1, #112]
+    str.w r0, [r1, #196]
+    vmov r0, s1
+    eor.w r0, r0, r4
+    bic.w r4, lr, r0, ror #21
+    eor.w r8, r9, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    eor.w r6, r6, r4, ror #23
+    str.w r4, [r1, #8]
+    vmov r4, s5
+    eor.w r5, r4, r5, ror #10
+    bic.w r9, r5, lr, ror #26
+    eor.w r9, r0, r9, ror #17
+    eor.w r10, r9, r10, ror #26
+    str.w r9, [r1, #96]
+    bic.w r0, r0, r8, ror #3
+    vmov r9, s6
+    eor.w r7, r9, r7, ror #22
+    eor.w r0, r7, r0, ror #14
+    eor.w r3, r3, r0, ror #16
+    str.w r0, [r1, #120]
+    bic.w r0, r7, r5, ror #31
+    eor.w r0, lr, r0, ror #7
+    eor.w r2, r2, r0, ror #21
+    bic.w lr, r8, r7, ror #15
+    ldr.w r7, [r1, #28]
+    ldr.w r8, [r1, #140]
+    str.w r0, [r1, #188]
+    eor.w r0, r5, lr, ror #18
+    eor.w r12, r12, r0, ror #24
+    vmov lr, s9
+    @ plane 3, even bits
+    eor.w r5, lr, r11, ror #25
+    eor.w r7, r9, r7, ror #13
+    ldr.w r9, [r1, #164]
+    ldr.w r11, [r1, #52]
+    str.w r0, [r1, #72]
+    bic.w r0, r5, r7, ror #4
+    eor.w r4, r4, r8, ror #13
+    eor.w r0, r4, r0, ror #24
+    ldr.w r8, [r1, #144]
+    str.w r0, [r1, #28]
+    eor.w r0, r2, r0, ror #18
+    vmov r2, s0
+    eor.w r2, r2, r9, ror #16
+    bic.w r9, r2, r5, ror #16
+    eor.w r9, r7, r9, ror #12
+    eor.w r12, r12, r9, ror #11
+    str.w r9, [r1, #112]
+    bic.w r7, r7, r4, ror #4
+    vmov r9, s2
+    eor.w r11, r9, r11, ror #11
+    eor.w r7, r11, r7, ror #7
+    eor.w r10, r10, r7, ror #29
+    str.w r7, [r1, #140]
+    bic.w r7, r11, r2, ror #19
+    eor.w r5, r5, r7, ror #29
+    eor.w r3, r3, r5, ror #30
+    bic.w r4, r4, r11, ror #21
+    ldr.w r7, [r1, #60]
+    ldr.w r11, [r1, #168]
+    str.w r5, [r1, #164]
+    eor.w r2, r2, r4, ror #24
+    eor.w r4, r2, r6, ror #28
+    vmov r5, s7
+    ldr.n r6, [r1, #32]
+    str.n r2, [r1, #52]
+    @ plane 4, even bits
+    eor.w r2, r5, r8, ror #11
+    vmov r5, s4
+    eor.w r7, r5, r7, ror #10
+    bic.w r8, r2, r7, ror #12
+    eor.w r11, r9, r11, ror #3
+    eor.w r8, r11, r8, ror #4
+    eor.w r12, r12, r8, ror #8
+    str.w r12, [sp, #8]
+    eor.w r12, lr, r6, ror #11
+    ldr.w r6, [r1, #80]
+    str.w r8, [r1, #32]
+    bic.w r8, r12, r2, ror #11
+    eor.w r8, r7, r8, ror #9
+    eor.w r3, r3, r8, ror #15
+    str.w r3, [sp, #12]
+    bic.w r3, r7, r11, ror #16
+    ldr.w r7, [r1, #132]
+    str.w r8, [r1, #80]
+    vmov r8, s1
+    eor.w r6, r8, r6, ror #30
+    eor.w r3, r6, r3, ror #4
+    str.w r3, [r1, #144]
+    eor.w r0, r3, r0, ror #9
+    ldr.n r3, [r1, #40]
+    str.n r0, [sp, #16]
+    bic.w r0, r6, r12, ror #13
+    eor.w r0, r2, r0, ror #8
+    eor.w r2, r4, r0, ror #21
+    bic.w r4, r11, r6, ror #12
+    eor.w r12, r12, r4, ror #7
+    str.w r0, [r1, #168]
+    str.w r2, [sp, #20]
+    eor.w r0, r10, r12, ror #26
+    @ plane 2, odd bits
+    eor.w r2, r9, r7, ror #10
+    str.w r12, [r1, #60]
+    eor.w r3, r8, r3, ror #15
+    ldr.w r12, [r1, #192]
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r1, #104]
+    str.w r0, [sp, #24]
+    bic.w r0, r2, r3, ror #23
+    eor.w r12, lr, r12, ror #23
+    eor.w r0, r12, r0, ror #24
+    vmov r7, s5
+    eor.w r4, r7, r4, ror #17
+    bic.w r7, r4, r2, ror #21
+    eor.w r7, r3, r7, ror #20
+    bic.w r3, r3, r12, ror #17
+    vmov r9, s6
+    eor.w r6, r9, r6, ror #9
+    eor.w r3, r6, r3, ror #5
+    bic.w r10, r6, r4, ror #25
+    eor.w r2, r2, r10, ror #18
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #152]
+    str.w r7, [r1, #192]
+    bic.w r12, r12, r6, ror #10
+    eor.w r12, r4, r12, ror #29
+    @ plane 0, odd bits
+    eor.w r4, r8, r10
+    eor.w r6, lr, r11, ror #19
+    str.n r0, [r1, #104]
+    str.n r3, [r1, #16]
+    bic.w r8, r4, r6, ror #5
+    ldr.w r10, [r1, #68]
+    ldr.w r11, [r1, #88]
+    str.w r2, [r1, #40]
+    eor.w r9, r9, r10, ror #8
+    ldr.w r10, [r1, #180]
+    str.w r12, [r1, #132]
+    eor.w r8, r9, r8, ror #12
+    eor.w r0, r0, r8, ror #12
+    str.w r8, [r1, #68]
+    vmov r8, s3
+    eor.w r8, r8, r11, ror #2
+    bic.w r11, r8, r4, ror #22
+    eor.w r11, r6, r11, ror #5
+    eor.w r7, r7, r11, ror #14
+    str.w r11, [r1, #152]
+    bic.w r6, r6, r9, ror #15
+    eor.w r10, r5, r10, ror #4
+    eor.w r6, r10, r6, ror #12
+    ldr.w r11, [sp, #4]
+    str.w r6, [r1, #180]
+    eor.w r3, r3, r6, ror #7
+    bic.w r6, r10, r8, ror #17
+    eor.w r4, r4, r6, ror #25
+    ldr.w r6, [r11, #28]
+    ldr.w r11, [r1, #12]
+    eor.w r4, r4, r6
+    eor.w r2, r4, r2
+    bic.w r6, r9, r10, ror #5
+    ldr.w r9, [r1, #124]
+    ldr.w r10, [r1, #76]
+    str.w r4, [r1, #4]
+    eor.w r4, r8, r6, ror #10
+    eor.w r12, r12, r4, ror #31
+    ldr.w r6, [r1, #100]
+    ldr.w r8, [r1, #184]
+    str.w r4, [r1, #88]
+    vmov r4, s2
+    @ plane 1, odd bits
+    eor.w r4, r4, r11, ror #14
+    vmov r11, s0
+    eor.w r9, r11, r9, ror #31
+    bic.w r11, r4, r9, ror #21
+    eor.w lr, lr, r10, ror #4
+    eor.w r10, lr, r11, ror #8
+    ldr.w r11, [r1, #116]
+    str.w r10, [r1, #12]
+    eor.w r12, r12, r10, ror #23
+    eor.w r6, r5, r6, ror #10
+    bic.w r10, r6, r4, ror #26
+    eor.w r10, r9, r10, ror #17
+    eor.w r3, r10, r3, ror #19
+    str.w r10, [r1, #100]
+    bic.w r9, r9, lr, ror #3
+    vmov r10, s7
+    eor.w r8, r10, r8, ror #21
+    eor.w r9, r8, r9, ror #14
+    eor.w r2, r2, r9, ror #17
+    str.w r9, [r1, #124]
+    bic.w r9, r8, r6, ror #31
+    eor.w r4, r4, r9, ror #7
+    eor.w r0, r0, r4, ror #2
+    bic.w lr, lr, r8, ror #15
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #136]
+    str.w r4, [r1, #184]
+    eor.w lr, r6, lr, ror #18
+    eor.w r4, r7, lr, ror #25
+    vmov r6, s8
+    @ plane 3, odd bits
+    eor.w r7, r6, r11, ror #25
+    eor.w r8, r10, r8, ror #13
+    ldr.w r10, [r1, #160]
+    ldr.w r11, [r1, #48]
+    str.w lr, [r1, #76]
+    bic.w lr, r7, r8, ror #5
+    eor.w r5, r5, r9, ror #13
+    eor.w lr, r5, lr, ror #23
+    ldr.w r9, [r1, #36]
+    str.w lr, [r1, #24]
+    eor.w r0, r0, lr, ror #31
+    vmov lr, s1
+    eor.w lr, lr, r10, ror #17
+    bic.w r10, lr, r7, ror #16
+    eor.w r10, r8, r10, ror #11
+    eor.w r4, r4, r10, ror #12
+    str.w r10, [r1, #116]
+    bic.w r8, r8, r5, ror #4
+    vmov r10, s3
+    eor.w r11, r10, r11, ror #11
+    eor.w r8, r11, r8, ror #8
+    eor.w r3, r3, r8, ror #28
+    str.w r8, [r1, #136]
+    bic.w r8, r11, lr, ror #19
+    eor.w r7, r7, r8, ror #29
+    eor.w r2, r2, r7, ror #30
+    bic.w r5, r5, r11, ror #20
+    ldr.w r8, [r1, #148]
+    ldr.w r11, [r1, #56]
+    str.w r7, [r1, #160]
+    eor.w lr, lr, r5, ror #25
+    eor.w r12, lr, r12, ror #29
+    @ plane 4, odd bits
+    eor.w r5, r6, r9, ror #12
+    ldr.w r6, [r1, #84]
+    ldr.w r7, [r1, #172]
+    str.w lr, [r1, #48]
+    vmov lr, s6
+    eor.w lr, lr, r8, ror #11
+    bic.w r8, r5, lr, ror #11
+    vmov r9, s5
+    eor.w r9, r9, r11, ror #11
+    eor.w r8, r9, r8, ror #9
+    ldr.w r11, [sp, #8]
+    str.w r8, [r1, #84]
+    eor.w r2, r2, r8, ror #15
+    vmov r8, s0
+    eor.w r6, r8, r6, ror #30
+    bic.w r8, r6, r5, ror #12
+    eor.w r8, lr, r8, ror #9
+    eor.w r12, r12, r8, ror #21
+    bic.w lr, lr, r9, ror #12
+    eor.w r7, r10, r7, ror #3
+    ldr.w r10, [sp, #20]
+    str.w r8, [r1, #172]
+    eor.w lr, r7, lr, ror #4
+    eor.w r4, r4, lr, ror #8
+    bic.w r8, r7, r6, ror #13
+    eor.w r5, r5, r8, ror #7
+    eor.w r3, r3, r5, ror #25
+    bic.w r7, r9, r7, ror #16
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
+    str.w lr, [r1, #36]
+    eor.w lr, r6, r7, ror #3
+    ldr.n r6, [sp, #16]
+    str.n r5, [r1, #56]
+    str.w lr, [r1, #148]
+    eor.w r0, lr, r0, ror #28
+    eor.w r1, r3, r11, ror #24
+    vmov s7, r1
+    eor.w r1, r10, r0, ror #29
+    vmov s4, r1
+    eor.w r1, r8, r3, ror #30
+    vmov s2, r1
+    eor.w r1, r11, r12, ror #22
+    ror.w r1, r1, #23
+    vmov s0, r1
+    eor.w r1, r2, r9, ror #30
+    vmov s3, r1
+    eor.w r1, r6, r2, ror #20
+    vmov s8, r1
+    eor.w r1, r9, r4, ror #24
+    eor.w r2, r4, r10, ror #23
+    vmov s6, r1
+    ror.w r1, r2, #23
+    eor.w r0, r0, r8, ror #20
+    eor.w r2, r12, r6, ror #29
+    vmov s1, r1
+    vmov s9, r0
+    vmov s5, r2
+    ldr.w r0, [sp, #4]
     movw r1, #:lower16:(keccak_round_constants + 184)
     movt r1, #:upper16:(keccak_round_constants + 184)
+    add.w r0, r0, #32
+    str.w r0, [sp, #4]
     cmp.w r0, r1
     bne.w 1b
     @ round 23, which pays all that is owed
-    vmov r0, s6
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #72]
-    ldr.w r3, [sp, #84]
-    ldr.w r12, [sp, #132]
-    ldr.w lr, [sp, #180]
-    ldr.n r4, [sp, #200]
-    ldr.n r5, [sp, #12]
-    ldr.w r6, [sp, #56]
-    @ plane 1, even bits
-    eor.w r1, r0, r1, ror #22
-    vmov r7, s8
-    eor.w r2, r7, r2, ror #4
-    vmov r8, s1
-    eor.w r3, r8, r3
-    vmov r8, s3
-    eor.w r12, r8, r12, ror #14
-    vmov r9, s5
-    eor.w lr, r9, lr, ror #10
-    bic.w r10, r3, r2, ror #3
-    eor.w r10, r1, r10, ror #14
-    ror.w r10, r10, #16
-    str.w r10, [r4, #40]
-    bic.w r10, r12, r3, ror #21
-    eor.w r10, r2, r10, ror #8
-    ror.w r10, r10, #1
-    str.w r10, [r4, #48]
-    bic.w r10, lr, r12, ror #26
-    eor.w r3, r3, r10, ror #17
-    ror.w r3, r3, #30
-    str.w r3, [r4, #56]
-    bic.w r3, r1, lr, ror #31
-    eor.w r3, r12, r3, ror #7
-    ror.w r3, r3, #9
-    bic.w r1, r2, r1, ror #15
-    eor.w r1, lr, r1, ror #18
-    ror.w r1, r1, #15
-    @ plane 2, even bits
-    eor.w r2, r8, r5, ror #10
-    ldr.w r12, [sp, #108]
-    str.w r3, [r4, #64]
-    vmov r3, s4
-    eor.w lr, r3, r6, ror #16
-    ldr.n r5, [sp, #152]
-    ldr.n r6, [sp, #160]
-    ldr.w r8, [sp, #0]
-    str.w r1, [r4, #72]
-    vmov r1, s7
-    eor.w r12, r1, r12, ror #9
-    eor.w r5, r7, r5, ror #23
-    vmov r10, s0
-    eor.w r6, r10, r6, ror #15
-    bic.w r11, r12, lr, ror #25
-    eor.w r11, r2, r11, ror #19
-    ror.w r11, r11, #31
-    str.w r11, [r4, #80]
-    bic.w r11, r5, r12, ror #11
-    eor.w r11, lr, r11, ror #28
-    ror.w r11, r11, #11
-    str.w r11, [r4, #88]
-    bic.w r11, r6, r5, ror #16
-    eor.w r12, r12, r11, ror #5
-    ror.w r12, r12, #18
-    ldr.w r11, [sp, #48]
-    str.w r12, [r4, #96]
-    bic.w r12, r2, r6, ror #24
-    eor.w r12, r5, r12, ror #24
-    ror.w r12, r12, #7
-    bic.w r2, lr, r2, ror #20
-    eor.w r2, r6, r2, ror #20
-    str.w r12, [r4, #104]
-    ror.w r2, r2, #23
+    vmov r0, s7
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [r1, #24]
+    ldr.w r3, [r1, #16]
+    ldr.w r12, [r1, #8]
+    ldr.w lr, [r1, #32]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #4]
     @ plane 0, even bits
-    eor.w r12, r10, r8
-    ldr.w lr, [sp, #100]
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [sp, #192]
-    ldr.w r8, [sp, #204]
-    str.w r2, [r4, #112]
-    vmov r2, s2
-    eor.w r11, r2, r11, ror #1
-    eor.w lr, r9, lr, ror #4
-    eor.w r1, r1, r5, ror #8
-    eor.w r5, r7, r6, ror #20
-    bic.w r6, lr, r11, ror #18
-    eor.w r6, r12, r6, ror #24
-    ldr.w r7, [r8, #0]
-    ldr.w r8, [sp, #36]
-    eor.w r6, r6, r7
-    ldr.n r7, [sp, #40]
-    str.n r6, [r4, #0]
-    bic.w r6, r1, lr, ror #4
-    eor.w r6, r11, r6, ror #10
-    ror.w r6, r6, #10
-    str.w r6, [r4, #8]
-    bic.w r6, r5, r1, ror #16
-    eor.w lr, lr, r6, ror #12
-    ror.w lr, lr, #24
-    str.w lr, [r4, #16]
-    bic.w lr, r12, r5, ror #4
-    eor.w r1, r1, lr, ror #12
-    ror.w r1, r1, #20
-    bic.w r12, r11, r12, ror #22
-    eor.w r12, r5, r12, ror #6
-    ror.w r12, r12, #4
-    vmov lr, s9
-    ldr.n r5, [sp, #88]
-    str.n r1, [r4, #24]
-    @ plane 3, even bits
-    eor.w r1, lr, r8, ror #25
-    eor.w r6, r10, r7, ror #16
-    ldr.w r7, [sp, #140]
-    ldr.w r8, [sp, #184]
-    ldr.w r11, [sp, #16]
-    str.w r12, [r4, #32]
-    eor.w r12, r2, r5, ror #11
-    eor.w r5, r9, r7, ror #13
-    eor.w r0, r0, r8, ror #13
-    bic.w r7, r12, r6, ror #19
-    eor.w r7, r1, r7, ror #29
-    ror.w r7, r7, #30
-    ldr.w r8, [sp, #68]
-    str.w r7, [r4, #120]
-    bic.w r7, r5, r12, ror #21
-    eor.w r7, r6, r7, ror #24
-    ror.w r7, r7, #14
-    str.w r7, [r4, #128]
-    bic.w r7, r0, r5, ror #4
-    eor.w r12, r12, r7, ror #7
-    ror.w r12, r12, #27
-    str.w r12, [r4, #136]
-    bic.w r12, r1, r0, ror #4
-    eor.w r12, r5, r12, ror #24
-    ror.w r12, r12, #6
-    bic.w r1, r6, r1, ror #16
-    eor.w r0, r0, r1, ror #12
-    ror.w r0, r0, #2
-    @ plane 4, even bits
-    eor.w r1, r3, r11, ror #10
-    vmov r5, s7
-    ldr.w r6, [sp, #116]
-    str.w r12, [r4, #144]
-    eor.w r12, r5, r8, ror #11
-    ldr.w r7, [sp, #124]
-    ldr.w r8, [sp, #168]
-    ldr.w r11, [sp, #28]
-    str.w r0, [r4, #152]
-    eor.w r0, lr, r6, ror #11
-    vmov r6, s1
-    eor.w r6, r6, r7, ror #30
-    eor.w r7, r2, r8, ror #3
-    bic.w r8, r0, r12, ror #11
-    eor.w r8, r1, r8, ror #9
-    ror.w r8, r8, #15
-    str.w r8, [r4, #160]
-    bic.w r8, r6, r0, ror #13
-    eor.w r8, r12, r8, ror #8
-    ror.w r8, r8, #3
-    str.w r8, [r4, #168]
-    bic.w r8, r7, r6, ror #12
-    eor.w r0, r0, r8, ror #7
-    ror.w r0, r0, #24
-    ldr.w r8, [sp, #76]
-    str.w r0, [r4, #176]
-    bic.w r0, r1, r7, ror #16
-    eor.w r0, r6, r0, ror #4
-    ror.w r0, r0, #11
-    bic.w r1, r12, r1, ror #12
-    eor.w r1, r7, r1, ror #4
-    ror.w r1, r1, #31
-    @ plane 1, odd bits
-    eor.w r12, r5, r11, ror #21
-    eor.w r6, lr, r8, ror #4
-    ldr.w r7, [sp, #80]
-    str.w r0, [r4, #184]
-    eor.w r0, r10, r7, ror #31
-    ldr.w r7, [sp, #128]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #60]
-    str.w r1, [r4, #192]
-    eor.w r1, r2, r7, ror #14
-    eor.w r7, r3, r8, ror #10
-    bic.w r8, r0, r6, ror #3
-    eor.w r8, r12, r8, ror #14
-    ror.w r8, r8, #17
-    str.w r8, [r4, #44]
-    bic.w r8, r1, r0, ror #21
-    eor.w r8, r6, r8, ror #8
-    ror.w r8, r8, #2
-    str.w r8, [r4, #52]
-    bic.w r8, r7, r1, ror #26
-    eor.w r0, r0, r8, ror #17
-    ror.w r0, r0, #31
-    str.w r0, [r4, #60]
-    bic.w r0, r12, r7, ror #31
-    eor.w r0, r1, r0, ror #7
-    ror.w r0, r0, #10
-    bic.w r1, r6, r12, ror #15
-    eor.w r1, r7, r1, ror #18
-    str.w r0, [r4, #68]
-    ror.w r0, r1, #16
-    @ plane 2, odd bits
-    eor.w r1, r2, r10, ror #10
-    eor.w r2, r9, r11, ror #17
-    ldr.w r12, [sp, #104]
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #164]
-    ldr.w r8, [sp, #4]
-    str.w r0, [r4, #76]
-    vmov r0, s6
-    eor.w r12, r0, r12, ror #9
-    eor.w r6, lr, r6, ror #23
-    vmov r10, s1
-    eor.w r7, r10, r7, ror #15
-    bic.w r11, r12, r2, ror #25
-    eor.w r11, r1, r11, ror #18
-    str.w r11, [r4, #84]
-    bic.w r11, r6, r12, ror #10
-    eor.w r11, r2, r11, ror #29
-    ror.w r11, r11, #11
-    str.w r11, [r4, #92]
-    bic.w r11, r7, r6, ror #17
-    eor.w r12, r12, r11, ror #5
-    ror.w r12, r12, #18
-    ldr.w r11, [sp, #52]
-    str.w r12, [r4, #100]
-    bic.w r12, r1, r7, ror #23
-    eor.w r12, r6, r12, ror #24
-    ror.w r12, r12, #8
-    bic.w r1, r2, r1, ror #21
-    eor.w r1, r7, r1, ror #20
-    str.w r12, [r4, #108]
-    ror.w r1, r1, #23
-    @ plane 0, odd bits
-    eor.w r2, r10, r8
-    ldr.w r12, [sp, #96]
-    ldr.n r6, [sp, #144]
-    ldr.n r7, [sp, #196]
-    ldr.w r8, [sp, #204]
-    str.w r1, [r4, #116]
-    vmov r1, s3
-    eor.w r11, r1, r11, ror #2
-    eor.w r12, r3, r12, ror #4
-    eor.w r0, r0, r6, ror #8
-    eor.w lr, lr, r7, ror #19
-    bic.w r6, r12, r11, ror #17
-    eor.w r6, r2, r6, ror #25
-    ldr.w r7, [r8, #4]
-    ldr.w r8, [sp, #32]
-    eor.w r6, r6, r7
-    ldr.n r7, [sp, #44]
-    str.n r6, [r4, #4]
-    bic.w r6, r0, r12, ror #5
-    eor.w r6, r11, r6, ror #10
-    ror.w r6, r6, #10
-    str.w r6, [r4, #12]
-    bic.w r6, lr, r0, ror #15
-    eor.w r12, r12, r6, ror #12
-    ror.w r12, r12, #25
-    str.w r12, [r4, #20]
-    bic.w r12, r2, lr, ror #5
-    eor.w r0, r0, r12, ror #12
-    ror.w r0, r0, #20
-    bic.w r2, r11, r2, ror #22
-    eor.w r2, lr, r2, ror #5
-    ror.w r2, r2, #5
-    vmov r12, s8
-    ldr.w lr, [sp, #92]
-    str.w r0, [r4, #28]
-    @ plane 3, odd bits
-    eor.w r0, r12, r8, ror #25
-    eor.w r6, r10, r7, ror #17
-    ldr.w r7, [sp, #136]
-    ldr.w r8, [sp, #188]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #64]
-    str.w r2, [r4, #36]
-    eor.w r2, r1, lr, ror #11
-    eor.w r3, r3, r7, ror #13
-    eor.w lr, r5, r8, ror #13
-    bic.w r5, r2, r6, ror #19
-    eor.w r5, r0, r5, ror #29
-    ror.w r5, r5, #30
-    str.w r5, [r4, #124]
-    bic.w r5, r3, r2, ror #20
-    eor.w r5, r6, r5, ror #25
-    ror.w r5, r5, #14
-    str.w r5, [r4, #132]
-    bic.w r5, lr, r3, ror #4
-    eor.w r2, r2, r5, ror #8
-    ror.w r2, r2, #27
-    str.w r2, [r4, #140]
-    bic.w r2, r0, lr, ror #5
-    eor.w r2, r3, r2, ror #23
-    ror.w r2, r2, #7
-    bic.w r0, r6, r0, ror #16
-    eor.w r0, lr, r0, ror #11
-    ror.w r0, r0, #3
-    ldr.w r3, [sp, #112]
-    ldr.w lr, [sp, #120]
-    str.w r2, [r4, #148]
-    @ plane 4, odd bits
-    eor.w r2, r9, r10, ror #11
-    ldr.w r5, [sp, #172]
-    str.w r0, [r4, #156]
-    vmov r0, s6
-    eor.w r0, r0, r11, ror #11
-    eor.w r3, r12, r3, ror #12
-    vmov r12, s0
-    eor.w r12, r12, lr, ror #30
-    eor.w r1, r1, r5, ror #3
-    bic.w lr, r3, r0, ror #11
-    eor.w lr, r2, lr, ror #9
+    eor.w r2, r0, r2, ror #8
+    vmov r6, s5
+    eor.w r3, r6, r3, ror #4
+    bic.w r7, r2, r3, ror #4
+    vmov r8, s2
+    eor.w r12, r8, r12, ror #1
+    eor.w r7, r12, r7, ror #10
+    ror.w r7, r7, #10
+    ldr.w r5, [r5, #0]
+    ldr.w r9, [r1, #112]
+    ldr.w r10, [r1, #104]
+    str.w r7, [r1, #8]
+    vmov r7, s8
+    eor.w lr, r7, lr, ror #20
+    bic.w r11, lr, r2, ror #16
+    eor.w r11, r3, r11, ror #12
+    ror.w r11, r11, #24
+    str.w r11, [r1, #16]
+    bic.w r3, r3, r12, ror #18
+    vmov r11, s0
+    eor.w r4, r11, r4
+    eor.w r3, r4, r3, ror #24
+    eor.w r3, r3, r5
+    str.w r3, [r1, #0]
+    bic.w r3, r4, lr, ror #4
+    eor.w r2, r2, r3, ror #12
+    ror.w r2, r2, #20
+    bic.w r3, r12, r4, ror #22
+    eor.w r3, lr, r3, ror #6
+    ror.w r3, r3, #4
+    @ plane 2, even bits
+    eor.w r12, r7, r9, ror #23
+    eor.w lr, r0, r10, ror #9
+    ldr.n r4, [r1, #96]
+    str.n r2, [r1, #24]
+    bic.w r2, r12, lr, ror #11
+    ldr.w r5, [r1, #80]
+    ldr.w r9, [r1, #88]
+    str.w r3, [r1, #32]
+    vmov r3, s4
+    eor.w r4, r3, r4, ror #16
+    eor.w r2, r4, r2, ror #28
+    ror.w r2, r2, #11
+    eor.w r5, r11, r5, ror #15
+    bic.w r10, r5, r12, ror #16
+    eor.w r10, lr, r10, ror #5
+    ror.w r10, r10, #18
+    str.w r10, [r1, #96]
+    bic.w lr, lr, r4, ror #25
+    ldr.w r10, [r1, #48]
+    str.w r2, [r1, #88]
+    vmov r2, s3
+    eor.w r9, r2, r9, ror #10
+    eor.w lr, r9, lr, ror #19
+    ror.w lr, lr, #31
+    str.w lr, [r1, #80]
+    bic.w lr, r9, r5, ror #24
+    eor.w r12, r12, lr, ror #24
+    ror.w r12, r12, #7
+    bic.w lr, r4, r9, ror #20
+    ldr.w r4, [r1, #40]
+    ldr.w r9, [r1, #72]
+    str.w r12, [r1, #104]
+    eor.w r12, r5, lr, ror #20
+    ror.w r12, r12, #23
+    ldr.w lr, [r1, #56]
+    ldr.w r5, [r1, #64]
+    str.w r12, [r1, #112]
+    @ plane 1, even bits
+    eor.w r2, r2, r10, ror #14
+    vmov r12, s1
+    eor.w r4, r12, r4
+    bic.w r10, r2, r4, ror #21
+    eor.w r7, r7, r9, ror #4
+    eor.w r9, r7, r10, ror #8
+    ror.w r9, r9, #1
+    str.w r9, [r1, #48]
+    eor.w lr, r6, lr, ror #10
+    bic.w r9, lr, r2, ror #26
+    eor.w r9, r4, r9, ror #17
+    ror.w r9, r9, #30
+    str.w r9, [r1, #56]
+    bic.w r4, r4, r7, ror #3
+    vmov r9, s6
+    eor.w r5, r9, r5, ror #22
+    eor.w r4, r5, r4, ror #14
+    ror.w r4, r4, #16
+    bic.w r10, r5, lr, ror #31
+    eor.w r2, r2, r10, ror #7
+    ror.w r2, r2, #9
+    bic.w r5, r7, r5, ror #15
+    eor.w lr, lr, r5, ror #18
+    ldr.w r5, [r1, #152]
+    ldr.w r7, [r1, #144]
+    ldr.w r10, [r1, #136]
+    str.w r4, [r1, #40]
     ror.w lr, lr, #15
-    str.w lr, [r4, #164]
-    bic.w lr, r12, r3, ror #12
-    eor.w lr, r0, lr, ror #9
-    ror.w lr, lr, #3
-    str.w lr, [r4, #172]
-    bic.w lr, r1, r12, ror #13
-    eor.w r3, r3, lr, ror #7
-    ror.w r3, r3, #24
-    str.w r3, [r4, #180]
-    bic.w r3, r2, r1, ror #16
-    eor.w r3, r12, r3, ror #3
-    ror.w r3, r3, #12
-    bic.w r0, r0, r2, ror #12
-    eor.w r0, r1, r0, ror #4
-    str.w r3, [r4, #188]
-    ror.w r0, r0, #31
-    str.w r0, [r4, #196]
-    addw sp, sp, #228
+    ldr.n r4, [r1, #120]
+    str.n r2, [r1, #64]
+    str.w lr, [r1, #72]
+    vmov r2, s9
+    @ plane 3, even bits
+    eor.w lr, r2, r5, ror #25
+    eor.w r5, r9, r7, ror #13
+    bic.w r7, lr, r5, ror #4
+    eor.w r10, r6, r10, ror #13
+    eor.w r7, r10, r7, ror #24
+    ror.w r7, r7, #6
+    eor.w r4, r11, r4, ror #16
+    ldr.w r11, [r1, #128]
+    str.w r7, [r1, #144]
+    bic.w r7, r4, lr, ror #16
+    eor.w r7, r5, r7, ror #12
+    ror.w r7, r7, #2
+    str.w r7, [r1, #152]
+    bic.w r5, r5, r10, ror #4
+    eor.w r7, r8, r11, ror #11
+    eor.w r5, r7, r5, ror #7
+    ror.w r5, r5, #27
+    ldr.w r11, [r1, #184]
+    str.w r5, [r1, #136]
+    bic.w r5, r7, r4, ror #19
+    eor.w lr, lr, r5, ror #29
+    ror.w lr, lr, #30
+    bic.w r5, r10, r7, ror #21
+    ldr.w r7, [r1, #176]
+    ldr.w r10, [r1, #168]
+    str.w lr, [r1, #120]
+    eor.w lr, r4, r5, ror #24
+    ror.w lr, lr, #14
+    @ plane 4, even bits
+    eor.w r0, r0, r11, ror #11
+    eor.w r4, r3, r7, ror #10
+    bic.w r5, r0, r4, ror #12
+    eor.w r7, r8, r10, ror #3
+    ldr.w r10, [r1, #192]
+    ldr.w r11, [r1, #160]
+    str.w lr, [r1, #128]
+    eor.w lr, r7, r5, ror #4
+    ror.w lr, lr, #31
+    ldr.w r5, [r1, #92]
+    str.w lr, [r1, #192]
+    eor.w lr, r2, r10, ror #11
+    bic.w r10, lr, r0, ror #11
+    eor.w r10, r4, r10, ror #9
+    ror.w r10, r10, #15
+    str.w r10, [r1, #160]
+    bic.w r4, r4, r7, ror #16
+    eor.w r10, r12, r11, ror #30
+    eor.w r4, r10, r4, ror #4
+    ror.w r4, r4, #11
+    ldr.w r11, [r1, #84]
+    str.w r4, [r1, #184]
+    bic.w r4, r10, lr, ror #13
+    eor.w r0, r0, r4, ror #8
+    ror.w r0, r0, #3
+    bic.w r4, r7, r10, ror #12
+    eor.w lr, lr, r4, ror #7
+    str.w r0, [r1, #168]
+    ror.w r0, lr, #24
+    @ plane 2, odd bits
+    eor.w lr, r8, r5, ror #10
+    eor.w r4, r12, r11, ror #15
+    bic.w r5, lr, r4, ror #23
+    ldr.w r7, [r1, #116]
+    ldr.w r10, [r1, #100]
+    ldr.w r11, [r1, #108]
+    str.w r0, [r1, #176]
+    eor.w r0, r2, r7, ror #23
+    eor.w r5, r0, r5, ror #24
+    ror.w r5, r5, #8
+    eor.w r7, r6, r10, ror #17
+    bic.w r10, r7, lr, ror #21
+    eor.w r10, r4, r10, ror #20
+    ror.w r10, r10, #23
+    str.w r10, [r1, #116]
+    bic.w r4, r4, r0, ror #17
+    ldr.w r10, [r1, #4]
+    str.w r5, [r1, #108]
+    eor.w r5, r9, r11, ror #9
+    eor.w r4, r5, r4, ror #5
+    ror.w r4, r4, #18
+    ldr.w r11, [r1, #36]
+    str.w r4, [r1, #100]
+    bic.w r4, r5, r7, ror #25
+    eor.w lr, lr, r4, ror #18
+    bic.w r0, r0, r5, ror #10
+    eor.w r0, r7, r0, ror #29
+    str.w lr, [r1, #84]
+    ror.w r0, r0, #11
+    @ plane 0, odd bits
+    eor.w lr, r12, r10
+    eor.w r4, r2, r11, ror #19
+    bic.w r5, lr, r4, ror #5
+    ldr.w r7, [r1, #28]
+    ldr.w r10, [r1, #12]
+    ldr.w r11, [r1, #20]
+    str.w r0, [r1, #92]
+    eor.w r0, r9, r7, ror #8
+    eor.w r5, r0, r5, ror #12
+    ror.w r5, r5, #20
+    str.w r5, [r1, #28]
+    vmov r5, s3
+    eor.w r7, r5, r10, ror #2
+    bic.w r10, r7, lr, ror #22
+    eor.w r10, r4, r10, ror #5
+    ror.w r10, r10, #5
+    str.w r10, [r1, #36]
+    bic.w r4, r4, r0, ror #15
+    eor.w r10, r3, r11, ror #4
+    eor.w r4, r10, r4, ror #12
+    ror.w r4, r4, #25
+    ldr.w r11, [sp, #4]
+    str.w r4, [r1, #20]
+    bic.w r4, r10, r7, ror #17
+    eor.w lr, lr, r4, ror #25
+    ldr.w r4, [r11, #4]
+    ldr.w r11, [r1, #52]
+    eor.w lr, lr, r4
+    bic.w r0, r0, r10, ror #5
+    eor.w r0, r7, r0, ror #10
+    ldr.n r4, [r1, #44]
+    ldr.n r7, [r1, #76]
+    ldr.w r10, [r1, #60]
+    str.w lr, [r1, #4]
+    ror.w r0, r0, #10
+    ldr.w lr, [r1, #68]
+    str.w r0, [r1, #12]
+    @ plane 1, odd bits
+    eor.w r0, r8, r11, ror #14
+    vmov r8, s0
+    eor.w r4, r8, r4, ror #31
+    bic.w r11, r0, r4, ror #21
+    eor.w r2, r2, r7, ror #4
+    eor.w r7, r2, r11, ror #8
+    ror.w r7, r7, #2
+    str.w r7, [r1, #52]
+    eor.w r7, r3, r10, ror #10
+    bic.w r10, r7, r0, ror #26
+    eor.w r10, r4, r10, ror #17
+    ror.w r10, r10, #31
+    str.w r10, [r1, #60]
+    bic.w r4, r4, r2, ror #3
+    vmov r10, s7
+    eor.w lr, r10, lr, ror #21
+    eor.w r4, lr, r4, ror #14
+    ror.w r4, r4, #17
+    bic.w r11, lr, r7, ror #31
+    eor.w r0, r0, r11, ror #7
+    ror.w r0, r0, #10
+    bic.w r2, r2, lr, ror #15
+    ldr.w lr, [r1, #156]
+    ldr.w r11, [r1, #148]
+    str.w r4, [r1, #44]
+    eor.w r2, r7, r2, ror #18
+    ldr.w r4, [r1, #140]
+    ldr.n r7, [r1, #124]
+    str.n r0, [r1, #68]
+    ror.w r0, r2, #16
+    ldr.w r2, [r1, #132]
+    str.w r0, [r1, #76]
+    vmov r0, s8
+    @ plane 3, odd bits
+    eor.w lr, r0, lr, ror #25
+    eor.w r10, r10, r11, ror #13
+    bic.w r11, lr, r10, ror #5
+    eor.w r3, r3, r4, ror #13
+    eor.w r4, r3, r11, ror #23
+    ror.w r4, r4, #7
+    eor.w r12, r12, r7, ror #17
+    ldr.w r7, [r1, #196]
+    ldr.w r11, [r1, #188]
+    str.w r4, [r1, #148]
+    bic.w r4, r12, lr, ror #16
+    eor.w r4, r10, r4, ror #11
+    ror.w r4, r4, #3
+    str.w r4, [r1, #156]
+    bic.w r4, r10, r3, ror #4
+    eor.w r2, r5, r2, ror #11
+    eor.w r4, r2, r4, ror #8
+    ror.w r4, r4, #27
+    ldr.w r10, [r1, #180]
+    str.w r4, [r1, #140]
+    bic.w r4, r2, r12, ror #19
+    eor.w lr, lr, r4, ror #29
+    ror.w lr, lr, #30
+    bic.w r2, r3, r2, ror #20
+    ldr.w r3, [r1, #164]
+    ldr.w r4, [r1, #172]
+    str.w lr, [r1, #124]
+    eor.w r2, r12, r2, ror #25
+    ror.w r2, r2, #14
+    @ plane 4, odd bits
+    eor.w r0, r0, r7, ror #12
+    eor.w r12, r9, r11, ror #11
+    str.w r2, [r1, #132]
+    bic.w r2, r0, r12, ror #11
+    eor.w lr, r6, r10, ror #11
+    eor.w r2, lr, r2, ror #9
+    ror.w r2, r2, #15
+    eor.w r3, r8, r3, ror #30
+    str.w r2, [r1, #164]
+    bic.w r2, r3, r0, ror #12
+    eor.w r2, r12, r2, ror #9
+    ror.w r2, r2, #3
+    str.w r2, [r1, #172]
+    bic.w r2, r12, lr, ror #12
+    eor.w r12, r5, r4, ror #3
+    eor.w r2, r12, r2, ror #4
+    ror.w r2, r2, #31
+    str.w r2, [r1, #196]
+    bic.w r2, r12, r3, ror #13
+    eor.w r0, r0, r2, ror #7
+    ror.w r0, r0, #24
+    bic.w r2, lr, r12, ror #16
+    eor.w r2, r3, r2, ror #3
+    str.w r0, [r1, #180]
+    ror.w r0, r2, #12
+    str.w r0, [r1, #188]
+    addw sp, sp, #28
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size KeccakF1600_StatePermute, . - KeccakF1600_StatePermute
 
