@@ -1,6 +1,6 @@
 """The functions of a Montgomery field, as an assembly file and its header."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from asmgen.field.columns import (
@@ -13,9 +13,10 @@ from asmgen.field.columns import (
     split_evenly,
     subtracted,
 )
+from asmgen.field.compact import SQUARINGS
 from asmgen.field.montgomery import Field, Writer
 from asmgen.m4 import Block, Function, kernel
-from asmgen.text import assembly_file, word_table, words
+from asmgen.text import assembly_file, words
 
 
 def fp_mul(w: Writer) -> None:
@@ -85,19 +86,15 @@ def _subtract(w: Writer, a: Words, b: Words) -> Words:
 
 
 def fp2_add_sub(w: Writer) -> None:
-    """Merged, so that each word is loaded once. The sum is a UMAAL by one, which leaves the flags
-    to the difference."""
+    """Merged, so that each word is loaded once."""
     block, n = w.block, w.field.n
     total, difference, a, b = w.c, w.a, w.b, block.argument("r3")
-    one = block.constant(1)
     for part in range(2):
         x, y = once(w.part(a, part)), once(w.part(b, part))
-        minus = w.difference(x, y, w.field.subtrahend)
-        plus, pending = None if w.field.lazy else w.sum(x, y), []
+        minus, plus = w.difference(x, y, w.field.subtrahend), w.sum_beside_chain(x, y)
         for k in range(n):
             block.store(difference, 4 * (part * n + k), minus(k))
-            word, *pending = [plus(k)] if plus else block.multiply_add(y(k), one, [x(k), *pending])
-            block.store(total, 4 * (part * n + k), word)
+            block.store(total, 4 * (part * n + k), plus(k))
 
 
 def fp_reduce(w: Writer) -> None:
@@ -126,14 +123,14 @@ class Kernel:
 
 def kernels(field: Field) -> list[Kernel]:
     operand, result, subtrahend = (
-        f"{m}p".removeprefix("1") if m == 1 else f"{m}p"
-        for m in (field.operand, field.result, field.subtrahend)
+        f"{m}p" if m > 1 else "p" for m in (field.operand, field.result, field.subtrahend)
     )
-    product = f"inputs below {operand}; result below {result}"
+    ensures = f"result below {result}"
+    product = f"inputs below {operand}; {ensures}"
     add = "a + b below R; not reduced" if field.lazy else "inputs and result below p"
     sub = f"b at most {subtrahend}; the result is a - b + {subtrahend}" if field.lazy else add
     return [
-        Kernel("fp_mul", "c; a, b", "c = a b / R", product, fp_mul, True),
+        Kernel("fp_mul", "c; a, b", "c = a b / R", f"a b below R p; {ensures}", fp_mul, True),
         Kernel("fp_sqr", "c; a", "c = a^2 / R", product, fp_sqr, True),
         Kernel("fp_add", "c; a, b", "c = a + b", add, _parts(1, _add)),
         Kernel("fp_sub", "c; a, b", "c = a - b", sub, _parts(1, _subtract)),
@@ -163,25 +160,33 @@ def prototype(field: Field, spec: Kernel) -> str:
     return f"void {field.name}_{spec.name}({', '.join(parameters)})"
 
 
+def _layouts(n: int) -> set[tuple[int, ...]]:
+    """Widths of tiles. Six words pay only if they save a tile, and the first can be narrower."""
+    even = split_evenly(n, 5)
+    layouts = [split(n, 5), even, [even[-1], *even[:-1]]]
+    if -(-(n + 1) // 6) < len(even):
+        layouts += [split(n, 6), split_evenly(n, 6)]
+    return set(map(tuple, layouts))
+
+
 def _variants(field: Field, spec: Kernel) -> Iterator[Block]:
-    layouts = {(*split(field.n, 5),), (*split_evenly(field.n, 5),)}
-    if len(split(field.n, 6)) < len(split(field.n, 5)):
-        layouts.add((*split(field.n, 6),))
-    for widths in sorted(layouts) if spec.multiplies else [()]:
+    for widths in sorted(_layouts(field.n)) if spec.multiplies else [()]:
         spec.write(writer := Writer(field, widths))
         yield writer.block
 
 
-def functions(field: Field, leave_out: frozenset[str] = frozenset()) -> dict[str, Function]:
-    return {
-        spec.name: kernel(
-            f"{field.name}_{spec.name}",
-            f"{prototype(field, spec)}\n  {spec.formula}\n  {spec.bounds}",
-            _variants(field, spec),
-        )
-        for spec in kernels(field)
-        if spec.name not in leave_out
-    }
+def functions(field: Field, on_fp_mul: Collection[str] = ()) -> dict[str, Function]:
+    """The squarings that are named in `on_fp_mul` call that: they are slower, and far smaller."""
+    made: dict[str, Function] = {}
+    for spec in kernels(field):
+        name = f"{field.name}_{spec.name}"
+        contract = f"{prototype(field, spec)}\n  {spec.formula}\n  {spec.bounds}"
+        if spec.name in on_fp_mul:
+            body = SQUARINGS[spec.name](field, made["fp_mul"])
+            made[spec.name] = Function(name, f"{contract}\n  calls {field.name}_fp_mul", body)
+        else:
+            made[spec.name] = kernel(name, contract, _variants(field, spec))
+    return made
 
 
 def assembly(field: Field, compiled: dict[str, Function]) -> str:
@@ -191,8 +196,4 @@ with R = 2^{32 * field.n}. An element of Fp2 is its real part and then its imagi
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
 All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
 """
-    upper = words(field.p + 1 >> 32 * field.zeros, field.n - field.zeros)
-    table = word_table(
-        f"{field.name}_p_plus_1", upper, f"p + 1, above its {field.zeros} zero words"
-    )
-    return assembly_file("asmgen/field", about, table, *compiled.values())
+    return assembly_file("asmgen/field", about, *compiled.values())

@@ -22,7 +22,7 @@ from asmgen.field.columns import (
     split_evenly,
     subtracted,
 )
-from asmgen.m4 import Block, Carry, Value
+from asmgen.m4 import Block, Carry, Place, Value
 from asmgen.m4.block import Shifted
 from asmgen.text import words
 
@@ -53,6 +53,9 @@ class Field:
     def radix(self) -> int:
         return 1 << 32 * self.n
 
+    def montgomery(self, residue: int) -> int:
+        return residue * self.radix % self.p
+
     @property
     def lazy(self) -> bool:
         """Whether the largest double-width sum, 5 (12p)^2, reduces to less than 2p."""
@@ -77,6 +80,8 @@ class Writer:
     def __init__(self, field: Field, widths: Sequence[int] = ()) -> None:
         self.field, self.widths, self.block = field, widths, Block()
         self.c, self.a, self.b = (self.block.argument(f"r{k}") for k in range(3))
+        self.one = self.block.constant(1)
+        self._parked: dict[int, Value] = {}
 
     def part(self, pointer: Value, part: int = 0) -> Words:
         return from_memory(self.block, pointer, part * self.field.n)
@@ -89,10 +94,15 @@ class Writer:
         """Six-word tiles leave no register for a pointer, so they stream from a copy."""
         return once(source) if max(self.widths) == 6 else source
 
-    @cached_property
-    def p_plus_1(self) -> list[Value]:
-        """Its words above the zero ones."""
-        return self.block.load_table(f"{self.field.name}_p_plus_1", self.field.n - self.field.zeros)
+    def p_plus_1(self, k: int) -> Value:
+        """Word k above its zero ones. It takes two instructions to make, and from then on one to
+        fetch from the FPU."""
+        if k not in self._parked:
+            word = self.block.constant(self.field.p + 1 >> 32 * (self.field.zeros + k))
+            self.block.write(Place(f"s{k}"), word)
+            self._parked[k] = self.block.read(Place(f"s{k}"))
+            return word
+        return self._parked[k]
 
     # Additions
 
@@ -134,6 +144,19 @@ class Writer:
         total, no_carry = self._whole_chain(self.block.add, x, y)
         return self.reduced(total.__getitem__, lambda: self.block.alu("add", no_carry, 1), 1)
 
+    def sum_beside_chain(self, x: Words, y: Words) -> Words:
+        """As `sum`, but by UMAAL, which leaves the flags to another chain."""
+        if not self.field.lazy:
+            return self.sum(x, y)
+        pending = list[Value]()
+
+        def word(k: int) -> Value:
+            low, high = self.block.multiply_add(y(k), self.one, [x(k), *pending])
+            pending[:] = [high]
+            return low
+
+        return once(word)
+
     def difference(self, x: Words, y: Words, multiple: int, from_table: bool = False) -> Words:
         """x - y + multiple p if lazy. UMAAL adds the multiple, as the flags are taken."""
         block, field = self.block, self.field
@@ -145,7 +168,7 @@ class Writer:
         def word(k: int) -> Value:
             term = ones if upper[k] == 0xFFFFFFFF else block.constant(upper[k])
             if from_table and k > field.zeros:
-                term = self.p_plus_1[k - field.zeros]
+                term = self.p_plus_1(k - field.zeros)
             low, high = block.multiply_add(term, factor, [plain(k), *pending])
             pending[:] = [high]
             return low
@@ -191,15 +214,18 @@ class Writer:
         self.block.comment("Montgomery reduction")
         columns = Columns(self.block, len(wide))
         columns.add(wide)
-        constant = self.p_plus_1
         tiles = [
-            Tile(columns.word, span, constant.__getitem__, range(len(constant)), field.zeros)
+            Tile(columns.word, span, self.p_plus_1, range(n - field.zeros), field.zeros)
             for span in spans(split_evenly(n, min(6, field.zeros)))
         ]
         columns.expect(tiles)
         for tile in tiles:
             columns.run(tile)
-        result: Words = lambda k: columns.word(n + k)
+
+        def quotient(k: int) -> Value:
+            return columns.word(n + k)
+
+        result: Words = quotient
         if not field.lazy:  # the quotient is below (bound p / R + 1) p
             times = -(-bound * field.p // field.radix)
             result = self.reduced(result, lambda: columns.word(2 * n), times)

@@ -1,25 +1,54 @@
 """Names the registers of a scheduled block, and writes it out."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from asmgen.m4.block import Op, Value
+from asmgen.m4.block import Op, Unit, Value
 
 LOW = r"r[0-7]"
+IDLE_PER_ACCESS = 40  # instructions
+
+
+def _idle_values(ops: Sequence[Op], last_use: dict[Value, int]) -> set[Value]:
+    """The values that keep a register for long without being an access's word or address."""
+    heir = {op.inputs[k]: op.outputs[k] for op in ops for k in range(op.tied)}
+    accesses = Counter(
+        value
+        for op in ops
+        if op.unit in (Unit.LOAD, Unit.STORE)
+        for value in op.outputs + op.inputs
+    )
+    idle, end = set(), dict[Value, int]()
+    for position, op in reversed(list(enumerate(ops))):
+        for value in op.outputs:
+            end[value] = end[heir[value]] if value in heir else last_use.get(value, position)
+            accesses[value] += accesses[heir[value]] if value in heir else 0
+            if end[value] - position > IDLE_PER_ACCESS * max(accesses[value], 1):
+                idle.add(value)
+    return idle
 
 
 def assign(
-    ops: Sequence[Op], arguments: Sequence[Value], results: dict[str, Value], pool: Sequence[str]
+    ops: Sequence[Op],
+    arguments: Sequence[Value],
+    results: dict[str, Value],
+    pool: Sequence[str],
+    dense: bool = False,
 ) -> list[str]:
+    """`dense` keeps r0-r7 for the values that are loaded and stored, as 16-bit forms need them."""
     last_use = {value: position for position, op in enumerate(ops) for value in op.inputs}
     names = {value: value.register for value in arguments if value.register and value in last_use}
     free = [register for register in pool if register not in names.values()]
+    idle = _idle_values(ops, last_use) if dense else set()
     lines = []
     for position, op in enumerate(ops):
         dying = [value for value in dict.fromkeys(op.inputs) if last_use[value] == position]
         free += [names[value] for value in dying if value not in op.inputs[: op.tied]]
         free.sort(key=pool.index)
         for k, value in enumerate(op.outputs):
+            if dense:
+                free.sort(key=lambda name: bool(re.fullmatch(LOW, name)) == (value in idle))
             names[value] = names[op.inputs[k]] if k < op.tied else free.pop(0)
         free += [names[value] for value in op.outputs if value not in last_use]
         lines += [f"@ {op.comment}"] if op.comment else []

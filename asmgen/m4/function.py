@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from asmgen.m4.block import Block, Op, Place, Unit
 from asmgen.m4.emit import assign, narrow_in_pairs
@@ -57,10 +58,14 @@ def _places(
 
 
 def compile_block(
-    block: Block, registers: Sequence[str] = REGISTERS, fpu: Sequence[int] = (), floor: int = 0
+    block: Block,
+    registers: Sequence[str] = REGISTERS,
+    fpu: Sequence[int] = (),
+    floor: int = 0,
+    dense: bool = False,
 ) -> Code:
     """Spills go to the given FPU registers where that removes a stall, and else to the stack from
-    offset `floor` up."""
+    offset `floor` up. `dense` names the registers so that more instructions are 16 bits long."""
     spilled = spill(block, len(registers))
     slots = spilled.slots()
     used = {value for op in spilled.ops(dict.fromkeys(slots, Place("s0"))) for value in op.inputs}
@@ -77,7 +82,7 @@ def compile_block(
         attempts.append((cycles(order), order, places))
         blame = Counter(
             slot
-            for before, op in zip(order, order[1:], strict=False)
+            for before, op in pairwise(order)
             if stall(before, op)
             for slot in (slot_of[before], slot_of[op] if op.unit == Unit.LOAD else None)
             if slot
@@ -89,12 +94,13 @@ def compile_block(
         )
     total, order, places = min(attempts, key=lambda attempt: attempt[0])
     frame = max((p.offset + 4 for p in places.values() if p.offset is not None), default=floor)
-    return Code(assign(order, block.arguments, spilled.results, registers), frame, total - 1)
+    lines = assign(order, block.arguments, spilled.results, registers, dense)
+    return Code(lines, frame, total - 1)
 
 
 @dataclass(frozen=True)
 class Function:
-    """A leaf function. `contract` is its prototype, formula and bounds, for the banner."""
+    """`contract` is its prototype, formula and bounds, for the banner."""
 
     name: str
     contract: str
@@ -104,6 +110,7 @@ class Function:
     def _saved(self) -> tuple[list[str], int]:
         code = "\n".join(line for line in self.body.lines if not line.startswith("@"))
         named = set(re.findall(r"\b(?:r\d+|lr|s\d+)\b", code))
+        named |= {"lr"} if re.search(r"^bl ", code, re.MULTILINE) else set()
         for first, last in re.findall(r"\br(\d+)-r(\d+)", code):
             named |= {f"r{k}" for k in range(int(first), int(last))}
         top = max((int(name[1:]) for name in named if name[0] == "s"), default=0)
@@ -154,6 +161,7 @@ def kernel(
     blocks = list(variants)
     counts = range(5, 15) if len(blocks[0].ops) < 400 else [14]
     choices = sorted(((block, count) for block in blocks for count in counts), key=instructions)
-    finalists = choices[: 5 if len(counts) > 1 else 1]
-    compiled = (compile_block(block, REGISTERS[:count], fpu) for block, count in finalists)
+    # Stalls can outweigh a few instructions, so the shortest is not always the fastest.
+    finalists = choices[: 5 if len(counts) > 1 else 3]
+    compiled = (compile_block(b, REGISTERS[:count], fpu, dense=True) for b, count in finalists)
     return min((Function(name, contract, code) for code in compiled), key=lambda f: f.cycles)

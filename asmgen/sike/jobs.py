@@ -1,15 +1,34 @@
 """One job for each parameter set, which writes the generated files of its two folders."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from asmgen.field import kernels
-from asmgen.sike import sources, strategy
+from asmgen.sike import comb, sources, strategy
+from asmgen.sike.comb import Comb
 from asmgen.sike.parameters import SETS, Parameters
 from asmgen.text import Job
 
 
+@dataclass(frozen=True)
+class Budget:
+    """How a folder spends its 48 KiB of flash."""
+
+    combs: tuple[Comb, Comb]
+    on_fp_mul: tuple[str, ...] = ()
+
+
+BUDGETS = {
+    "p434": Budget((Comb(tables=3, teeth=5), Comb(tables=3, teeth=5))),
+    "p503": Budget((Comb(tables=2, teeth=5), Comb(tables=2, teeth=5))),
+    "p610": Budget((Comb(tables=1, teeth=5), Comb(tables=1, teeth=4)), ("fp_sqr",)),
+    "p751": Budget((Comb(tables=1, teeth=4), Comb(tables=1, teeth=4)), ("fp_sqr", "fp2_sqr")),
+}
+
+
 def generate(parameters: Parameters) -> dict[str, str]:
-    functions = kernels.functions(parameters.field)
+    budget = BUDGETS[parameters.name]
+    functions = kernels.functions(parameters.field, budget.on_fp_mul)
     costs = strategy.costs(parameters.field, {name: f.cycles for name, f in functions.items()})
     strategies = (
         strategy.next_heights(parameters.ea // 2, costs[0]),
@@ -21,7 +40,12 @@ def generate(parameters: Parameters) -> dict[str, str]:
         "sike_constants.c": sources.constants(parameters, strategies),
         "sike_bases.c": sources.bases(parameters),
     }
-    tuned = {"sike_field_m4.S": kernels.assembly(parameters.field, functions)}
+    tuned = {
+        "sike_field_m4.S": kernels.assembly(parameters.field, functions),
+        "sike_comb_tables.c": comb.tables_file(
+            parameters, budget.combs, strategy.first_descent(strategies[1])
+        ),
+    }
     return {
         f"crypto_kem/sike{parameters.name}/{folder}/{name}": text
         for folder, files in (("ref", shared), ("m4", shared | tuned))

@@ -22,7 +22,7 @@ def integer(parameters: Parameters, number: int) -> str:
 
 
 def fp(parameters: Parameters, residue: int) -> str:
-    return integer(parameters, residue * parameters.field.radix % parameters.p)
+    return integer(parameters, parameters.field.montgomery(residue))
 
 
 def fp2(parameters: Parameters, element: Fp2) -> str:

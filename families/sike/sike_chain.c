@@ -2,6 +2,8 @@
 
 #include <stdbool.h>
 
+#include "sike_wipe.h"
+
 typedef void push_function(sike_point *point, const sike_isogeny *isogeny);
 
 typedef struct {
@@ -41,8 +43,8 @@ static void push_all(push_function *push, const sike_isogeny *isogeny, sike_poin
     }
 }
 
-static void walk(const chain *c, sike_curve *curve, sike_kernel *kernel, sike_point *points,
-                 unsigned count) {
+static SIKE_OWN_FRAME void walk(const chain *c, sike_curve *curve, sike_kernel *kernel,
+                                sike_point *points, unsigned count) {
     sike_isogeny isogeny;
     uint8_t heights[SIKE_CHAIN_DEPTH] = {(uint8_t)c->steps};
     for (unsigned k = 1; k < kernel->count; k++) {

@@ -8,1106 +8,1121 @@
     .syntax unified
     .thumb
 
-@ p + 1, above its 6 zero words
-    .section .rodata.sike_p_plus_1, "a"
-    .balign 4
-sike_p_plus_1:
-    .word 0xe3000000, 0xfdc1767a, 0x3158aea3, 0x7bc65c78, 0x81c52056, 0x6cfc5fd6, 0x27177344
-    .word 0x0002341f
-
 @ void sike_fp_mul(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
 @   c = a b / R
-@   inputs below 12p; result below 2p
-@   stack: 152 bytes
+@   a b below R p; result below 2p
+@   stack: 144 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #116
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r2, #8]
+    subw sp, sp, #108
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
+    ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
-    str.n r1, [sp, #4]
-    umull r0, r1, r3, r5
+    str.w r1, [sp, #4]
+    umull r0, r1, r12, r3
     str.w r0, [sp, #8]
-    umull r0, r8, r12, r5
-    umull r9, r10, lr, r5
-    umull r5, r11, r4, r5
-    umaal r0, r1, r3, r6
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #12]
-    str.n r0, [sp, #12]
-    umaal r1, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r11, r4, r7
-    ldr.n r0, [r2, #16]
-    ldr.n r7, [r2, #20]
-    str.w r1, [sp, #16]
-    umaal r8, r10, r3, r6
-    umaal r10, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r1, [r2, #24]
-    ldr.n r6, [r2, #28]
-    str.w r8, [sp, #20]
-    mov.w r8, #0
-    umaal r10, r8, r3, r0
-    umaal r8, r9, r12, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r11, r4, r0
-    mov.w r0, #0
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r11, r4, r7
-    mov.w r7, #0
-    umaal r0, r7, r3, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r5, lr, r1
-    umaal r5, r11, r4, r1
-    ldr.n r1, [r2, #32]
-    str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r7, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #36]
-    str.n r7, [sp, #28]
-    mov.w r7, #0
-    umaal r0, r7, r3, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r5, lr, r1
-    umaal r5, r11, r4, r1
-    ldr.n r1, [r2, #40]
-    str.n r0, [sp, #32]
-    mov.w r0, #0
-    umaal r7, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #44]
-    str.n r7, [sp, #36]
-    mov.w r7, #0
-    umaal r0, r7, r3, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r5, lr, r1
-    umaal r5, r11, r4, r1
-    ldr.n r1, [r2, #48]
-    str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r7, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #52]
-    str.n r7, [sp, #44]
-    mov.w r7, #0
-    umaal r0, r7, r3, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r5, lr, r1
-    umaal r5, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #48]
-    mov.w r0, #0
-    umaal r7, r0, r3, r6
-    umaal r0, r9, r12, r6
-    ldr.w r3, [r1, #16]
-    ldr.w r12, [r1, #20]
-    str.w r7, [sp, #52]
-    umaal r9, r5, lr, r6
-    str.w r0, [sp, #56]
-    str.w r9, [sp, #60]
-    umaal r5, r11, r4, r6
-    ldr.w r0, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.n r1, [r1, #32]
-    ldr.n r4, [r2, #0]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #28]
-    ldr.w r9, [sp, #32]
-    str.w r11, [sp, #64]
-    str.w r5, [sp, #68]
-    mov.w r5, #0
-    umaal r10, r5, r3, r4
-    umaal r5, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #4]
-    ldr.w r11, [r2, #8]
-    str.w r10, [sp, #72]
-    mov.w r10, #0
-    umaal r5, r10, r3, r4
-    umaal r10, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
+    umull r0, r10, lr, r3
+    umull r11, r6, r8, r3
+    umull r3, r7, r9, r3
+    umaal r0, r1, r12, r4
+    umaal r1, r11, lr, r4
+    umaal r11, r3, r8, r4
+    umaal r3, r7, r9, r4
+    umaal r1, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
     ldr.n r4, [r2, #12]
-    str.n r5, [sp, #24]
-    mov.w r5, #0
-    umaal r10, r5, r3, r11
-    umaal r5, r8, r12, r11
-    umaal r8, r6, r0, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r9, r1, r11
-    ldr.w r11, [r2, #16]
-    str.w r10, [sp, #28]
-    mov.w r10, #0
-    umaal r5, r10, r3, r4
-    umaal r10, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
+    ldr.n r5, [r2, #16]
+    str.w r0, [sp, #12]
+    umaal r10, r6, r12, r4
+    umaal r6, r11, lr, r4
+    umaal r11, r3, r8, r4
+    umaal r3, r7, r9, r4
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
     ldr.n r4, [r2, #20]
-    str.n r5, [sp, #32]
-    mov.w r5, #0
-    umaal r10, r5, r3, r11
-    umaal r5, r8, r12, r11
-    umaal r8, r6, r0, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r9, r1, r11
-    ldr.w r11, [sp, #36]
-    str.w r10, [sp, #76]
-    umaal r5, r11, r3, r4
-    umaal r11, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #24]
-    ldr.w r10, [sp, #40]
-    str.w r5, [sp, #36]
-    umaal r11, r10, r3, r4
-    umaal r10, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [sp, #44]
-    str.w r11, [sp, #40]
-    umaal r10, r5, r3, r4
-    umaal r5, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #32]
-    ldr.w r11, [sp, #48]
-    str.w r10, [sp, #44]
-    umaal r5, r11, r3, r4
-    umaal r11, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r10, [sp, #52]
-    str.w r5, [sp, #48]
-    umaal r11, r10, r3, r4
-    umaal r10, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [sp, #56]
-    str.w r11, [sp, #52]
-    umaal r10, r5, r3, r4
-    umaal r5, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #44]
-    ldr.w r11, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r5, r11, r3, r4
-    umaal r11, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r10, [sp, #68]
-    str.w r5, [sp, #60]
-    umaal r11, r10, r3, r4
-    umaal r10, r8, r12, r4
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r1, r4
-    ldr.n r4, [r2, #52]
-    ldr.n r5, [sp, #64]
-    str.w r11, [sp, #68]
-    umaal r10, r5, r3, r4
-    ldr.w r3, [sp, #4]
-    str.w r10, [sp, #64]
-    umaal r5, r8, r12, r4
-    ldr.w r12, [r3, #36]
-    ldr.w r10, [r3, #40]
-    str.w r5, [sp, #80]
-    umaal r8, r6, r0, r4
-    umaal r6, r7, lr, r4
-    str.w r8, [sp, #84]
-    str.w r6, [sp, #88]
-    umaal r7, r9, r1, r4
-    ldr.n r0, [r3, #44]
-    ldr.n r1, [r3, #48]
-    ldr.w r3, [r3, #52]
-    ldr.w lr, [r2, #0]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #40]
-    ldr.w r6, [sp, #44]
-    ldr.w r8, [sp, #48]
-    ldr.w r11, [sp, #52]
-    str.w r9, [sp, #92]
-    str.w r7, [sp, #96]
-    mov.w r7, #0
-    umaal r4, r7, r12, lr
-    umaal r7, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #4]
-    ldr.w r9, [r2, #8]
-    str.w r4, [sp, #4]
+    ldr.n r5, [r2, #24]
+    str.w r1, [sp, #16]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r11, lr, r4
+    umaal r11, r3, r8, r4
+    umaal r3, r7, r9, r4
     mov.w r4, #0
-    umaal r7, r4, r12, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #12]
-    str.w r7, [sp, #36]
-    mov.w r7, #0
-    umaal r4, r7, r12, r9
-    umaal r7, r5, r10, r9
-    umaal r5, r6, r0, r9
-    umaal r6, r8, r1, r9
-    umaal r8, r11, r3, r9
-    ldr.w r9, [r2, #16]
-    str.w r4, [sp, #40]
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #28]
+    str.n r1, [sp, #20]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #32]
+    str.n r4, [sp, #24]
     mov.w r4, #0
-    umaal r7, r4, r12, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #20]
-    str.w r7, [sp, #44]
-    mov.w r7, #0
-    umaal r4, r7, r12, r9
-    umaal r7, r5, r10, r9
-    umaal r5, r6, r0, r9
-    umaal r6, r8, r1, r9
-    umaal r8, r11, r3, r9
-    ldr.w r9, [sp, #56]
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #36]
+    str.n r1, [sp, #28]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #40]
+    str.n r4, [sp, #32]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #44]
+    str.n r1, [sp, #36]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #48]
+    str.n r4, [sp, #40]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #52]
+    str.n r1, [sp, #44]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    ldr.w r12, [sp, #4]
     str.w r4, [sp, #48]
-    umaal r7, r9, r12, lr
-    umaal r9, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #24]
-    ldr.n r4, [sp, #60]
-    str.n r7, [sp, #52]
-    umaal r9, r4, r12, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #28]
-    ldr.w r7, [sp, #68]
-    str.w r9, [sp, #56]
-    umaal r4, r7, r12, lr
-    umaal r7, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #32]
-    ldr.w r9, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r7, r9, r12, lr
-    umaal r9, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #36]
-    ldr.n r4, [sp, #80]
-    str.n r7, [sp, #64]
-    umaal r9, r4, r12, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #40]
-    ldr.w r7, [sp, #84]
-    str.w r9, [sp, #68]
-    umaal r4, r7, r12, lr
-    umaal r7, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #44]
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #80]
-    umaal r7, r9, r12, lr
-    umaal r9, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [sp, #96]
-    ldr.n r2, [r2, #52]
-    str.w r7, [sp, #84]
-    umaal r9, r4, r12, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r1, lr
-    umaal r8, r11, r3, lr
-    ldr.w lr, [sp, #92]
-    ldr.w r7, [sp, #28]
-    str.w r9, [sp, #88]
-    umaal r4, lr, r12, r2
-    ldr.w r12, [sp, #8]
-    str.w r4, [sp, #92]
-    umaal lr, r5, r10, r2
-    umaal r5, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r11, r3, r2
-    str.w lr, [sp, #96]
-    str.n r5, [sp, #100]
-    str.n r6, [sp, #104]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s7}
-    mov.w r0, #0
-    ldr.n r1, [sp, #32]
-    ldr.n r2, [sp, #12]
-    str.w r11, [sp, #108]
-    vmov r3, s0
-    umaal r7, r0, r12, r3
-    ldr.w lr, [sp, #76]
-    ldr.w r4, [sp, #16]
-    str.w r8, [sp, #112]
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r4, r3
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #20]
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [sp, #40]
-    str.w r7, [sp, #8]
-    umaal lr, r5, r6, r3
-    mov.w r7, #0
-    vmov r10, s1
-    umaal r0, r7, r12, r10
-    str.w r0, [sp, #4]
-    umaal r7, r1, r2, r10
-    umaal r1, lr, r4, r10
-    umaal lr, r5, r6, r10
-    mov.w r0, #0
-    vmov r10, s2
-    umaal r7, r0, r12, r10
-    str.w r7, [sp, #12]
-    umaal r0, r1, r2, r10
-    umaal r1, lr, r4, r10
-    umaal lr, r5, r6, r10
-    mov.w r7, #0
-    vmov r10, s3
-    umaal r0, r7, r12, r10
-    umaal r7, r1, r2, r10
-    umaal r1, lr, r4, r10
-    umaal lr, r5, r6, r10
-    vmov r10, s4
-    umaal r7, r8, r12, r10
-    umaal r8, r1, r2, r10
-    umaal r1, lr, r4, r10
-    umaal lr, r5, r6, r10
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    str.w r0, [sp, #16]
-    vmov r0, s5
-    umaal r8, r9, r12, r0
-    umaal r9, r1, r2, r0
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    vmov r0, s6
-    umaal r9, r10, r12, r0
-    umaal r10, r1, r2, r0
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    vmov r0, s7
-    umaal r10, r11, r12, r0
-    umaal r11, r1, r2, r0
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    ldr.n r0, [sp, #72]
-    ldr.n r2, [sp, #24]
-    ldr.w r12, [sp, #8]
-    ldr.n r4, [sp, #4]
-    ldr.n r6, [sp, #12]
-    str.w r5, [sp, #20]
-    str.w lr, [sp, #28]
-    mov.w lr, #0
-    umaal r7, lr, r0, r3
-    umaal lr, r8, r2, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r10, r4, r3
-    ldr.n r5, [sp, #52]
-    str.n r7, [sp, #32]
-    umaal r10, r11, r6, r3
-    mov.w r3, #0
-    vmov r7, s1
-    umaal lr, r3, r0, r7
-    str.w lr, [sp, #4]
-    umaal r3, r8, r2, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r6, r7
-    mov.w lr, #0
-    vmov r7, s2
-    umaal r3, lr, r0, r7
-    str.w r3, [sp, #8]
-    umaal lr, r8, r2, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r6, r7
-    mov.w r3, #0
-    vmov r7, s3
-    umaal lr, r3, r0, r7
-    umaal r3, r8, r2, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r6, r7
-    ldr.w r7, [sp, #0]
-    str.w lr, [sp, #12]
-    vmov lr, s4
-    umaal r3, r5, r0, lr
-    umaal r5, r8, r2, lr
-    umaal r8, r9, r12, lr
-    umaal r9, r10, r4, lr
-    umaal r10, r11, r6, lr
-    ldr.w lr, [sp, #28]
-    str.w r3, [r7, #0]
-    vmov r3, s5
-    umaal r5, r1, r0, r3
-    umaal r1, r8, r2, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r6, r3
-    vmov r3, s6
-    umaal r1, lr, r0, r3
-    umaal lr, r8, r2, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r6, r3
-    ldr.n r3, [sp, #20]
-    str.n r1, [sp, #0]
-    vmov r1, s7
-    umaal lr, r3, r0, r1
-    umaal r3, r8, r2, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r4, r1
-    umaal r10, r11, r6, r1
-    ldr.n r0, [sp, #84]
-    ldr.n r1, [sp, #88]
-    ldr.w r2, [sp, #92]
-    ldr.w r12, [sp, #56]
-    ldr.n r4, [sp, #16]
-    ldr.n r6, [sp, #0]
-    adds.w r0, r9, r0
-    ldr.w r9, [sp, #32]
-    str.w r0, [sp, #20]
-    adcs.w r0, r10, r1
-    str.w r0, [sp, #24]
-    adcs.w r0, r11, r2
-    ldr.n r1, [sp, #4]
-    ldr.n r2, [sp, #8]
-    str.w r0, [sp, #28]
-    vmov r0, s0
-    umaal r5, r12, r4, r0
-    umaal r12, r6, r9, r0
-    umaal r6, lr, r1, r0
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #60]
-    str.w r5, [r7, #4]
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    vmov r0, s1
-    umaal r12, r11, r4, r0
-    umaal r11, r6, r9, r0
-    umaal r6, lr, r1, r0
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.n r0, [sp, #64]
-    ldr.n r5, [sp, #68]
-    str.w r12, [r7, #8]
-    vmov r12, s2
-    umaal r11, r0, r4, r12
-    umaal r0, r6, r9, r12
-    umaal r6, lr, r1, r12
-    umaal lr, r3, r2, r12
-    umaal r3, r8, r10, r12
-    ldr.w r12, [sp, #80]
-    str.w r11, [r7, #12]
-    vmov r11, s3
-    umaal r0, r5, r4, r11
-    umaal r5, r6, r9, r11
-    umaal r6, lr, r1, r11
-    umaal lr, r3, r2, r11
-    umaal r3, r8, r10, r11
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    str.w r1, [sp, #52]
+    str.w r11, [sp, #56]
+    str.w r7, [sp, #60]
+    vmov s1, r10
+    ldr.w lr, [r12, #16]
+    ldr.w r8, [r12, #20]
+    ldr.w r9, [r12, #24]
+    ldr.w r10, [r12, #28]
+    ldr.w r12, [r12, #32]
+    ldr.w r1, [r2, #0]
     ldr.w r11, [sp, #20]
-    str.w r0, [r7, #16]
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #28]
+    ldr.n r7, [r2, #4]
+    str.n r3, [sp, #64]
+    mov.w r3, #0
+    umaal r6, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #8]
+    str.n r6, [sp, #68]
+    mov.w r6, #0
+    umaal r3, r6, lr, r7
+    umaal r6, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #12]
+    str.n r3, [sp, #20]
+    mov.w r3, #0
+    umaal r6, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #16]
+    str.n r6, [sp, #24]
+    mov.w r6, #0
+    umaal r3, r6, lr, r7
+    umaal r6, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #20]
+    str.n r3, [sp, #28]
+    mov.w r3, #0
+    umaal r6, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [sp, #32]
+    str.n r6, [sp, #72]
+    umaal r3, r1, lr, r7
+    umaal r1, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r6, [r2, #24]
+    ldr.n r7, [sp, #36]
+    str.w r3, [sp, #32]
+    umaal r1, r7, lr, r6
+    umaal r7, r0, r8, r6
+    umaal r0, r11, r9, r6
+    umaal r11, r4, r10, r6
+    umaal r4, r5, r12, r6
+    ldr.n r3, [r2, #28]
+    ldr.n r6, [sp, #40]
+    str.w r1, [sp, #36]
+    umaal r7, r6, lr, r3
+    umaal r6, r0, r8, r3
+    umaal r0, r11, r9, r3
+    umaal r11, r4, r10, r3
+    umaal r4, r5, r12, r3
+    ldr.n r1, [r2, #32]
+    ldr.n r3, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r6, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r7, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r3, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r6, [sp, #52]
+    str.w r3, [sp, #48]
+    umaal r7, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r6, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r7, [sp, #64]
+    str.w r6, [sp, #56]
+    umaal r3, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r6, [sp, #60]
+    str.w r3, [sp, #64]
+    umaal r7, r6, lr, r1
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #60]
+    umaal r6, r0, r8, r1
+    ldr.w lr, [r3, #36]
+    ldr.w r8, [r3, #40]
+    str.w r6, [sp, #76]
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    str.w r0, [sp, #80]
+    str.w r11, [sp, #84]
+    umaal r4, r5, r12, r1
+    ldr.w r12, [r3, #44]
+    ldr.w r9, [r3, #48]
+    ldr.w r10, [r3, #52]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #32]
+    ldr.w r11, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.n r6, [sp, #44]
+    str.n r5, [sp, #88]
+    str.n r4, [sp, #92]
+    mov.w r4, #0
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    ldr.n r5, [sp, #48]
+    ldr.n r7, [r2, #4]
+    str.w r1, [sp, #4]
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    mov.w r0, #0
+    umaal r4, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r1, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.w r4, [sp, #32]
+    mov.w r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
+    ldr.n r1, [r2, #16]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r4, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    mov.w r7, #0
+    umaal r0, r7, lr, r1
+    vmov s8, r0
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
+    ldr.n r0, [r2, #20]
+    ldr.n r1, [sp, #52]
+    str.w r4, [sp, #40]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #56]
+    str.w r7, [sp, #44]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r7, [sp, #64]
+    str.w r1, [sp, #48]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #60]
+    str.w r4, [sp, #52]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r4, [sp, #76]
+    str.w r7, [sp, #56]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r7, [sp, #80]
+    str.w r1, [sp, #60]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #84]
+    str.w r4, [sp, #64]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r4, [sp, #92]
+    ldr.n r2, [r2, #52]
+    str.n r7, [sp, #76]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [sp, #88]
+    ldr.n r7, [sp, #24]
+    str.w r1, [sp, #80]
+    umaal r4, r0, lr, r2
+    umaal r0, r11, r8, r2
+    umaal r11, r3, r12, r2
+    umaal r3, r6, r9, r2
+    umaal r6, r5, r10, r2
+    str.w r4, [sp, #84]
+    mov.w r1, #0xe3000000
+    vmov s0, r1
+    mov.w r2, #0
+    str.w r0, [sp, #88]
+    vmov r12, s1
+    str.w r11, [sp, #92]
+    movw r0, #0x767a
+    movt r0, #0xfdc1
+    vmov s1, r0
+    str.w r3, [sp, #96]
+    mov.w r3, #0
+    str.w r5, [sp, #100]
+    movw r4, #0xaea3
+    movt r4, #0x3158
+    vmov s2, r4
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #12]
+    ldr.w r5, [sp, #72]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #4]
+    str.w r6, [sp, #104]
+    @ Montgomery reduction
+    umaal r7, r2, lr, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r5, r10, r1
+    umaal r5, r11, r12, r1
+    umaal r2, r3, lr, r0
+    ldr.n r1, [sp, #32]
+    str.n r2, [sp, #4]
+    umaal r3, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r11, r12, r0
+    mov.w r0, #0
+    umaal r3, r0, lr, r4
+    str.w r3, [sp, #8]
+    umaal r0, r8, r9, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r11, r12, r4
+    movw r2, #0x5c78
+    movt r2, #0x7bc6
+    vmov s3, r2
+    mov.w r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r8, r9, r2
+    umaal r8, r5, r10, r2
+    umaal r5, r11, r12, r2
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #40]
+    str.w r0, [sp, #12]
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r3, r1, lr, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r11, r12, r0
+    vmov s4, r0
+    movw r0, #0x5fd6
+    movt r0, #0x6cfc
+    umaal r1, r2, lr, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r11, r12, r0
+    vmov s5, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r2, r4, lr, r0
+    umaal r4, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r11, r12, r0
+    vmov s6, r0
+    movw r0, #0x341f
+    movt r0, #2
+    vmov r6, s8
+    umaal r4, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r11, r12, r0
+    vmov s7, r0
+    vmov s9, r11
+    ldr.w r12, [sp, #68]
+    ldr.w lr, [sp, #20]
+    ldr.w r9, [sp, #4]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #44]
+    str.w r5, [sp, #16]
+    mov.w r0, #0
+    vmov r5, s0
+    umaal r3, r0, r12, r5
+    vmov s10, r3
+    umaal r0, r1, lr, r5
+    umaal r1, r2, r7, r5
+    umaal r2, r4, r9, r5
+    umaal r4, r6, r10, r5
+    mov.w r3, #0
+    vmov r5, s1
+    umaal r0, r3, r12, r5
+    str.w r0, [sp, #4]
+    umaal r3, r1, lr, r5
+    umaal r1, r2, r7, r5
+    umaal r2, r4, r9, r5
+    umaal r4, r6, r10, r5
+    mov.w r0, #0
+    vmov r5, s2
+    umaal r3, r0, r12, r5
+    str.w r3, [sp, #8]
+    umaal r0, r1, lr, r5
+    umaal r1, r2, r7, r5
+    umaal r2, r4, r9, r5
+    umaal r4, r6, r10, r5
+    mov.w r3, #0
+    vmov r5, s3
+    umaal r0, r3, r12, r5
+    umaal r3, r1, lr, r5
+    umaal r1, r2, r7, r5
+    umaal r2, r4, r9, r5
+    umaal r4, r6, r10, r5
+    ldr.n r5, [sp, #0]
+    str.n r0, [sp, #20]
     vmov r0, s4
-    umaal r5, r12, r4, r0
-    umaal r12, r6, r9, r0
-    umaal r6, lr, r1, r0
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.n r0, [sp, #24]
-    str.n r5, [r7, #20]
-    vmov r5, s5
-    umaal r12, r11, r4, r5
-    umaal r11, r6, r9, r5
-    umaal r6, lr, r1, r5
-    umaal lr, r3, r2, r5
-    umaal r3, r8, r10, r5
-    ldr.w r5, [sp, #28]
-    str.w r12, [r7, #24]
-    vmov r12, s6
-    umaal r11, r0, r4, r12
-    umaal r0, r6, r9, r12
-    umaal r6, lr, r1, r12
-    umaal lr, r3, r2, r12
-    umaal r3, r8, r10, r12
-    vmov r12, s7
-    umaal r0, r5, r4, r12
-    umaal r5, r6, r9, r12
-    umaal r6, lr, r1, r12
-    umaal lr, r3, r2, r12
-    umaal r3, r8, r10, r12
-    ldr.n r1, [sp, #96]
-    ldr.n r2, [sp, #100]
-    ldr.w r12, [sp, #104]
-    ldr.w r4, [sp, #112]
-    ldr.w r9, [sp, #108]
-    str.w r11, [r7, #28]
-    adcs.w r1, r5, r1
-    adcs.w r2, r6, r2
-    adcs.w r12, lr, r12
-    adcs.w r3, r3, r4
-    adcs.w lr, r8, r9
-    str.n r0, [r7, #32]
-    str.n r1, [r7, #36]
-    str.w r2, [r7, #40]
-    str.w r12, [r7, #44]
-    str.w r3, [r7, #48]
-    str.w lr, [r7, #52]
-    addw sp, sp, #116
+    umaal r3, r11, r12, r0
+    umaal r11, r1, lr, r0
+    umaal r1, r2, r7, r0
+    umaal r2, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [sp, #16]
+    str.n r3, [r5, #0]
+    vmov r3, s5
+    umaal r11, r8, r12, r3
+    umaal r8, r1, lr, r3
+    umaal r1, r2, r7, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    vmov r3, s6
+    umaal r8, r0, r12, r3
+    vmov s8, r8
+    umaal r0, r1, lr, r3
+    umaal r1, r2, r7, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    vmov r8, s9
+    vmov r3, s7
+    umaal r0, r8, r12, r3
+    umaal r8, r1, lr, r3
+    umaal r1, r2, r7, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    ldr.n r3, [sp, #76]
+    ldr.n r7, [sp, #80]
+    ldr.w r12, [sp, #84]
+    ldr.w lr, [sp, #48]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #4]
+    adds.n r2, r2, r3
+    ldr.n r3, [sp, #8]
+    str.w r2, [sp, #0]
+    adcs.w r2, r4, r7
+    str.w r2, [sp, #16]
+    adcs.w r2, r6, r12
+    ldr.w r12, [sp, #20]
+    str.w r2, [sp, #24]
+    vmov r2, s0
+    umaal r11, lr, r9, r2
+    vmov r4, s8
+    vmov r6, s10
+    umaal lr, r4, r6, r2
+    umaal r4, r0, r10, r2
+    umaal r0, r8, r3, r2
+    umaal r8, r1, r12, r2
+    ldr.n r2, [sp, #52]
+    ldr.n r7, [sp, #56]
+    str.w r11, [r5, #4]
+    vmov r11, s1
+    umaal lr, r2, r9, r11
+    umaal r2, r4, r6, r11
+    umaal r4, r0, r10, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r1, r12, r11
+    ldr.w r11, [sp, #60]
+    str.w lr, [r5, #8]
+    vmov lr, s2
+    umaal r2, r7, r9, lr
+    umaal r7, r4, r6, lr
+    umaal r4, r0, r10, lr
+    umaal r0, r8, r3, lr
+    umaal r8, r1, r12, lr
+    ldr.w lr, [sp, #64]
+    str.w r2, [r5, #12]
+    vmov r2, s3
+    umaal r7, r11, r9, r2
+    umaal r11, r4, r6, r2
+    umaal r4, r0, r10, r2
+    umaal r0, r8, r3, r2
+    umaal r8, r1, r12, r2
+    ldr.n r2, [sp, #0]
+    str.n r7, [r5, #16]
+    vmov r7, s4
+    umaal r11, lr, r9, r7
+    umaal lr, r4, r6, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r8, r3, r7
+    umaal r8, r1, r12, r7
+    ldr.w r7, [sp, #16]
+    str.w r11, [r5, #20]
+    vmov r11, s5
+    umaal lr, r2, r9, r11
+    umaal r2, r4, r6, r11
+    umaal r4, r0, r10, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r1, r12, r11
+    ldr.w r11, [sp, #24]
+    str.w lr, [r5, #24]
+    vmov lr, s6
+    umaal r2, r7, r9, lr
+    umaal r7, r4, r6, lr
+    umaal r4, r0, r10, lr
+    umaal r0, r8, r3, lr
+    umaal r8, r1, r12, lr
+    vmov lr, s7
+    umaal r7, r11, r9, lr
+    umaal r11, r4, r6, lr
+    umaal r4, r0, r10, lr
+    umaal r0, r8, r3, lr
+    umaal r8, r1, r12, lr
+    ldr.n r3, [sp, #88]
+    ldr.n r6, [sp, #92]
+    ldr.w r12, [sp, #96]
+    ldr.w lr, [sp, #104]
+    ldr.w r9, [sp, #100]
+    str.w r2, [r5, #28]
+    adcs.w r2, r11, r3
+    adcs.w r3, r4, r6
+    adcs.w r0, r0, r12
+    adcs.w r4, r8, lr
+    adcs.w r1, r1, r9
+    str.n r7, [r5, #32]
+    str.n r2, [r5, #36]
+    str.n r3, [r5, #40]
+    str.n r0, [r5, #44]
+    str.n r4, [r5, #48]
+    str.n r1, [r5, #52]
+    addw sp, sp, #108
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[14], const uint32_t a[14])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 152 bytes
+@   stack: 144 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #116
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    str.w r0, [sp, #0]
-    umull r0, r6, r2, r2
+    subw sp, sp, #108
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.w r10, [r1, #16]
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #0]
+    umull r0, r3, r12, r12
     str.w r0, [sp, #4]
-    mov.w r0, #0
-    umull r7, r8, r3, r2
-    umaal r8, r0, r12, r2
-    mov.w r9, #0
-    umaal r0, r9, lr, r2
-    mov.w r10, #0
-    umaal r9, r10, r4, r2
-    umaal r7, r6, r2, r3
-    str.w r7, [sp, #8]
-    umaal r6, r8, r3, r3
-    umaal r8, r0, r12, r3
-    umaal r0, r9, lr, r3
-    umaal r9, r10, r4, r3
-    mov.w r7, #0
-    umaal r6, r7, r2, r12
-    str.w r6, [sp, #12]
-    umaal r7, r8, r3, r12
-    umaal r8, r0, r12, r12
-    umaal r0, r9, lr, r12
-    umaal r9, r10, r4, r12
+    mov.w r11, #0
+    umull r0, r4, lr, r12
+    umaal r4, r11, r8, r12
+    mov.w r5, #0
+    umaal r11, r5, r9, r12
     mov.w r6, #0
-    umaal r7, r6, r2, lr
-    str.w r7, [sp, #16]
-    umaal r6, r8, r3, lr
-    umaal r8, r0, r12, lr
-    umaal r0, r9, lr, lr
-    umaal r9, r10, r4, lr
-    mov.w r7, #0
-    umaal r6, r7, r2, r4
-    str.w r6, [sp, #20]
-    umaal r7, r8, r3, r4
-    umaal r8, r0, r12, r4
-    umaal r0, r9, lr, r4
-    umaal r9, r10, r4, r4
-    lsl.w r6, r5, #1
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #24]
-    str.n r5, [sp, #24]
-    str.w r7, [sp, #28]
-    lsl.w r7, r3, #1
-    orr.w r7, r7, r2, lsr #31
-    lsl.w r7, r12, #1
-    orr.w r7, r7, r3, lsr #31
-    lsl.w r7, lr, #1
-    orr.w r7, r7, r12, lsr #31
-    lsl.w r7, r4, #1
-    orr.w r7, r7, lr, lsr #31
-    lsl.w r7, r5, #1
-    orr.w r7, r7, r4, lsr #31
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #28]
-    str.n r6, [sp, #32]
-    str.w r11, [sp, #36]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #32]
-    str.n r5, [sp, #40]
-    str.w r7, [sp, #44]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #36]
-    str.n r6, [sp, #48]
-    str.w r11, [sp, #52]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #40]
-    str.n r5, [sp, #56]
-    str.w r7, [sp, #60]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #44]
-    str.n r6, [sp, #64]
-    str.w r11, [sp, #68]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #72]
-    str.n r6, [sp, #76]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #48]
-    ldr.n r1, [r1, #52]
-    str.w r7, [sp, #80]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #84]
-    str.n r5, [sp, #88]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    lsl.w r5, r1, #1
-    orr.w r5, r5, r6, lsr #31
-    mov.w r6, #0
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r0, r12, r5
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #24]
-    ldr.w r12, [sp, #80]
-    str.w r1, [sp, #92]
-    umaal r0, r9, lr, r5
-    ldr.w r1, [sp, #32]
-    ldr.w lr, [sp, #40]
-    str.w r5, [sp, #96]
-    umaal r9, r10, r4, r5
-    str.w r10, [sp, #100]
-    str.w r9, [sp, #104]
-    mov.w r4, #0
-    umaal r2, r4, r3, r3
-    umaal r4, r12, r1, r3
-    umaal r12, r11, lr, r3
-    ldr.w r5, [sp, #48]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #64]
-    str.w r2, [sp, #24]
-    umaal r11, r7, r5, r3
-    umaal r7, r6, r9, r3
-    mov.w r2, #0
-    umaal r4, r2, r3, r1
-    str.w r4, [sp, #32]
-    umaal r2, r12, r1, r1
-    umaal r12, r11, lr, r1
-    umaal r11, r7, r5, r1
-    umaal r7, r6, r9, r1
-    mov.w r4, #0
-    umaal r2, r4, r3, lr
-    str.w r2, [sp, #40]
-    umaal r4, r12, r1, lr
-    umaal r12, r11, lr, lr
-    umaal r11, r7, r5, lr
-    umaal r7, r6, r9, lr
-    mov.w r2, #0
-    umaal r4, r2, r3, r5
-    str.w r4, [sp, #48]
-    umaal r2, r12, r1, r5
-    umaal r12, r11, lr, r5
-    umaal r11, r7, r5, r5
-    umaal r7, r6, r9, r5
-    mov.w r4, #0
-    umaal r2, r4, r3, r9
-    str.w r2, [sp, #56]
-    umaal r4, r12, r1, r9
-    umaal r12, r11, lr, r9
-    umaal r11, r7, r5, r9
-    umaal r7, r6, r9, r9
-    lsl.w r2, r10, #1
-    umaal r4, r8, r3, r2
-    umaal r8, r12, r1, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r7, r5, r2
-    umaal r7, r6, r9, r2
-    ldr.n r2, [sp, #76]
-    str.n r4, [sp, #64]
-    umaal r8, r0, r3, r2
-    umaal r0, r12, r1, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r7, r5, r2
-    umaal r7, r6, r9, r2
-    ldr.n r2, [sp, #104]
-    ldr.n r4, [sp, #88]
-    str.w r8, [sp, #68]
-    umaal r0, r2, r3, r4
-    umaal r2, r12, r1, r4
-    umaal r12, r11, lr, r4
-    umaal r11, r7, r5, r4
-    umaal r7, r6, r9, r4
-    ldr.w r4, [sp, #100]
-    ldr.w r8, [sp, #96]
-    str.w r0, [sp, #76]
-    umaal r2, r4, r3, r8
-    umaal r4, r12, r1, r8
-    ldr.n r0, [sp, #72]
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #92]
-    str.n r2, [sp, #80]
-    umaal r12, r11, lr, r8
-    umaal r11, r7, r5, r8
-    umaal r7, r6, r9, r8
-    mov.w r2, #0
-    ldr.w lr, [sp, #36]
-    str.w r4, [sp, #88]
-    umaal r12, r2, r10, r10
-    umaal r2, r11, r0, r10
-    umaal r11, r7, r1, r10
-    ldr.w r4, [sp, #4]
-    str.w r12, [sp, #96]
-    umaal r7, r6, r3, r10
-    mov.w r12, #0
-    umaal r2, r12, r10, r0
-    str.w r2, [sp, #72]
-    umaal r12, r11, r0, r0
-    umaal r11, r7, r1, r0
-    umaal r7, r6, r3, r0
-    mov.w r2, #0
-    umaal r12, r2, r10, r1
-    str.w r12, [sp, #84]
-    umaal r2, r11, r0, r1
-    umaal r11, r7, r1, r1
-    umaal r7, r6, r3, r1
-    mov.w r12, #0
-    umaal r2, r12, r10, r3
-    umaal r12, r11, r0, r3
-    umaal r11, r7, r1, r3
-    umaal r7, r6, r3, r3
-    str.w r2, [sp, #92]
-    str.w r12, [sp, #100]
-    str.w r11, [sp, #104]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s7}
-    mov.w r0, #0
-    ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #8]
-    str.w r6, [sp, #108]
-    vmov r3, s0
-    umaal lr, r0, r4, r3
-    ldr.w r12, [sp, #52]
-    ldr.n r5, [sp, #12]
-    str.n r7, [sp, #112]
-    umaal r0, r1, r2, r3
-    umaal r1, r12, r5, r3
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #16]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #32]
-    str.w lr, [sp, #4]
-    umaal r12, r6, r7, r3
-    mov.w lr, #0
-    vmov r10, s1
-    umaal r0, lr, r4, r10
+    umaal r5, r6, r10, r12
+    umaal r0, r3, r12, lr
     str.w r0, [sp, #8]
-    umaal lr, r1, r2, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r6, r7, r10
+    umaal r3, r4, lr, lr
+    umaal r4, r11, r8, lr
+    umaal r11, r5, r9, lr
+    umaal r5, r6, r10, lr
     mov.w r0, #0
-    vmov r10, s2
-    umaal lr, r0, r4, r10
-    str.w lr, [sp, #12]
-    umaal r0, r1, r2, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r6, r7, r10
-    mov.w lr, #0
-    vmov r10, s3
-    umaal r0, lr, r4, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r6, r7, r10
-    vmov r10, s4
-    umaal lr, r8, r4, r10
-    umaal r8, r1, r2, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r6, r7, r10
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #48]
-    str.w r0, [sp, #16]
-    vmov r0, s5
-    umaal r8, r9, r4, r0
-    umaal r9, r1, r2, r0
-    umaal r1, r12, r5, r0
-    umaal r12, r6, r7, r0
-    vmov r0, s6
-    umaal r9, r10, r4, r0
-    umaal r10, r1, r2, r0
-    umaal r1, r12, r5, r0
-    umaal r12, r6, r7, r0
-    vmov r0, s7
-    umaal r10, r11, r4, r0
-    umaal r11, r1, r2, r0
-    umaal r1, r12, r5, r0
-    umaal r12, r6, r7, r0
-    ldr.n r0, [sp, #20]
-    ldr.n r2, [sp, #28]
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    ldr.n r7, [sp, #12]
-    str.n r6, [sp, #24]
-    str.w r12, [sp, #32]
-    mov.w r12, #0
-    umaal lr, r12, r0, r3
-    umaal r12, r8, r2, r3
-    umaal r8, r9, r4, r3
-    umaal r9, r10, r5, r3
-    ldr.w r6, [sp, #56]
-    str.w lr, [sp, #20]
-    umaal r10, r11, r7, r3
+    umaal r3, r0, r12, r8
+    str.w r3, [sp, #12]
+    umaal r0, r4, lr, r8
+    umaal r4, r11, r8, r8
+    umaal r11, r5, r9, r8
+    umaal r5, r6, r10, r8
     mov.w r3, #0
-    vmov lr, s1
-    umaal r12, r3, r0, lr
-    str.w r12, [sp, #4]
-    umaal r3, r8, r2, lr
-    umaal r8, r9, r4, lr
-    umaal r9, r10, r5, lr
-    umaal r10, r11, r7, lr
-    mov.w r12, #0
-    vmov lr, s2
-    umaal r3, r12, r0, lr
-    str.w r3, [sp, #8]
-    umaal r12, r8, r2, lr
-    umaal r8, r9, r4, lr
-    umaal r9, r10, r5, lr
-    umaal r10, r11, r7, lr
-    mov.w r3, #0
-    vmov lr, s3
-    umaal r12, r3, r0, lr
-    umaal r3, r8, r2, lr
-    umaal r8, r9, r4, lr
-    umaal r9, r10, r5, lr
-    umaal r10, r11, r7, lr
-    ldr.w lr, [sp, #0]
-    str.w r12, [sp, #12]
-    vmov r12, s4
-    umaal r3, r6, r0, r12
-    umaal r6, r8, r2, r12
-    umaal r8, r9, r4, r12
-    umaal r9, r10, r5, r12
-    umaal r10, r11, r7, r12
-    ldr.w r12, [sp, #32]
-    str.w r3, [lr, #0]
-    vmov r3, s5
-    umaal r6, r1, r0, r3
-    umaal r1, r8, r2, r3
-    umaal r8, r9, r4, r3
-    umaal r9, r10, r5, r3
-    umaal r10, r11, r7, r3
-    vmov r3, s6
-    umaal r1, r12, r0, r3
-    umaal r12, r8, r2, r3
-    umaal r8, r9, r4, r3
-    umaal r9, r10, r5, r3
-    umaal r10, r11, r7, r3
-    ldr.n r3, [sp, #24]
-    str.n r1, [sp, #0]
-    vmov r1, s7
-    umaal r12, r3, r0, r1
-    umaal r3, r8, r2, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r7, r1
-    ldr.n r0, [sp, #96]
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #84]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #16]
-    ldr.n r7, [sp, #0]
-    adds.w r0, r9, r0
-    ldr.w r9, [sp, #20]
+    umaal r0, r3, r12, r9
+    vmov s1, r0
+    umaal r3, r4, lr, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r5, r9, r9
+    umaal r5, r6, r10, r9
+    mov.w r0, #0
+    umaal r3, r0, r12, r10
+    str.w r3, [sp, #16]
+    umaal r0, r4, lr, r10
+    umaal r4, r11, r8, r10
+    umaal r11, r5, r9, r10
+    umaal r5, r6, r10, r10
+    lsl.w r3, r2, #1
+    mov.w r7, #0
+    umaal r0, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #24]
+    str.n r2, [sp, #20]
     str.w r0, [sp, #24]
-    adcs.w r0, r10, r1
+    lsl.w r0, lr, #1
+    orr.w r0, r0, r12, lsr #31
+    lsl.w r0, r8, #1
+    orr.w r0, r0, lr, lsr #31
+    lsl.w r0, r9, #1
+    orr.w r0, r0, r8, lsr #31
+    lsl.w r0, r10, #1
+    orr.w r0, r0, r9, lsr #31
+    lsl.w r0, r2, #1
+    orr.w r0, r0, r10, lsr #31
+    lsl.w r0, r3, #1
+    orr.w r0, r0, r2, lsr #31
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r1, #28]
+    str.n r3, [sp, #28]
+    str.w r7, [sp, #32]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #32]
+    str.n r0, [sp, #36]
+    str.w r2, [sp, #40]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r1, #36]
+    str.n r3, [sp, #44]
+    str.w r7, [sp, #48]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #40]
+    str.n r0, [sp, #52]
+    str.w r2, [sp, #56]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r1, #44]
+    str.n r3, [sp, #60]
+    str.w r7, [sp, #64]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    str.n r0, [sp, #68]
+    str.n r3, [sp, #72]
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #48]
+    ldr.n r1, [r1, #52]
+    str.w r2, [sp, #76]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    str.n r3, [sp, #80]
+    str.n r0, [sp, #84]
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    lsl.w r0, r1, #1
+    orr.w r0, r0, r3, lsr #31
+    mov.w r3, #0
+    umaal r2, r3, r12, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r11, r8, r0
+    ldr.w r12, [sp, #64]
+    ldr.w lr, [sp, #20]
+    ldr.w r8, [sp, #76]
+    str.w r1, [sp, #88]
+    umaal r11, r5, r9, r0
+    ldr.w r9, [sp, #28]
+    ldr.n r1, [sp, #36]
+    str.n r0, [sp, #92]
+    umaal r5, r6, r10, r0
+    str.n r6, [sp, #96]
+    str.n r5, [sp, #100]
+    mov.w r0, #0
+    umaal r12, r0, lr, lr
+    umaal r0, r8, r9, lr
+    umaal r8, r7, r1, lr
+    ldr.w r10, [sp, #44]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #60]
+    str.w r12, [sp, #20]
+    umaal r7, r2, r10, lr
+    umaal r2, r3, r5, lr
+    mov.w r12, #0
+    umaal r0, r12, lr, r9
     str.w r0, [sp, #28]
-    adcs.w r0, r11, r2
-    ldr.n r1, [sp, #4]
-    ldr.n r2, [sp, #8]
-    str.w r0, [sp, #32]
-    vmov r0, s0
-    umaal r6, r4, r5, r0
-    umaal r4, r7, r9, r0
-    umaal r7, r12, r1, r0
+    umaal r12, r8, r9, r9
+    umaal r8, r7, r1, r9
+    umaal r7, r2, r10, r9
+    umaal r2, r3, r5, r9
+    mov.w r0, #0
+    umaal r12, r0, lr, r1
+    str.w r12, [sp, #36]
+    umaal r0, r8, r9, r1
+    umaal r8, r7, r1, r1
+    umaal r7, r2, r10, r1
+    umaal r2, r3, r5, r1
+    mov.w r12, #0
+    umaal r0, r12, lr, r10
+    vmov s8, r0
+    umaal r12, r8, r9, r10
+    umaal r8, r7, r1, r10
+    umaal r7, r2, r10, r10
+    umaal r2, r3, r5, r10
+    mov.w r0, #0
+    umaal r12, r0, lr, r5
+    str.w r12, [sp, #44]
+    umaal r0, r8, r9, r5
+    umaal r8, r7, r1, r5
+    umaal r7, r2, r10, r5
+    umaal r2, r3, r5, r5
+    lsl.w r12, r6, #1
+    umaal r0, r4, lr, r12
+    umaal r4, r8, r9, r12
+    umaal r8, r7, r1, r12
+    umaal r7, r2, r10, r12
+    umaal r2, r3, r5, r12
+    ldr.w r12, [sp, #72]
+    str.w r0, [sp, #52]
+    umaal r4, r11, lr, r12
+    umaal r11, r8, r9, r12
+    umaal r8, r7, r1, r12
+    umaal r7, r2, r10, r12
+    umaal r2, r3, r5, r12
+    ldr.w r0, [sp, #100]
+    ldr.w r12, [sp, #84]
+    str.w r4, [sp, #60]
+    umaal r11, r0, lr, r12
+    umaal r0, r8, r9, r12
+    umaal r8, r7, r1, r12
+    umaal r7, r2, r10, r12
+    umaal r2, r3, r5, r12
+    ldr.w r4, [sp, #96]
+    ldr.w r12, [sp, #92]
+    str.w r11, [sp, #64]
+    umaal r0, r4, lr, r12
+    umaal r4, r8, r9, r12
+    ldr.w lr, [sp, #68]
+    ldr.w r9, [sp, #80]
+    ldr.w r11, [sp, #88]
+    str.w r0, [sp, #72]
+    umaal r8, r7, r1, r12
+    umaal r7, r2, r10, r12
+    umaal r2, r3, r5, r12
+    str.w r4, [sp, #76]
+    mov.w r0, #0
+    umaal r8, r0, r6, r6
+    str.w r8, [sp, #84]
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r9, r6
+    umaal r2, r3, r11, r6
+    mov.w r1, #0
+    umaal r0, r1, r6, lr
+    str.w r0, [sp, #68]
+    umaal r1, r7, lr, lr
+    umaal r7, r2, r9, lr
+    umaal r2, r3, r11, lr
+    mov.w r0, #0
+    umaal r1, r0, r6, r9
+    str.w r1, [sp, #80]
+    umaal r0, r7, lr, r9
+    umaal r7, r2, r9, r9
+    umaal r2, r3, r11, r9
+    mov.w r1, #0
+    umaal r0, r1, r6, r11
+    umaal r1, r7, lr, r11
+    umaal r7, r2, r9, r11
+    umaal r2, r3, r11, r11
+    mov.w r4, #0xe3000000
+    vmov s0, r4
+    mov.w r5, #0
+    str.w r0, [sp, #88]
+    vmov r12, s1
+    str.w r1, [sp, #92]
+    movw r0, #0x767a
+    movt r0, #0xfdc1
+    vmov s1, r0
+    str.w r7, [sp, #96]
+    mov.w r1, #0
+    str.w r3, [sp, #100]
+    movw r3, #0xaea3
+    movt r3, #0x3158
+    vmov s2, r3
+    ldr.w lr, [sp, #32]
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [sp, #40]
+    ldr.w r10, [sp, #8]
+    ldr.w r6, [sp, #48]
+    ldr.w r11, [sp, #12]
+    ldr.n r7, [sp, #56]
+    str.n r2, [sp, #104]
+    @ Montgomery reduction
+    umaal lr, r5, r8, r4
+    umaal r5, r9, r10, r4
+    umaal r9, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r5, r1, r8, r0
+    ldr.n r2, [sp, #20]
+    str.n r5, [sp, #4]
+    umaal r1, r9, r10, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r7, r12, r0
+    mov.w r0, #0
+    umaal r1, r0, r8, r3
+    str.w r1, [sp, #8]
+    umaal r0, r9, r10, r3
+    umaal r9, r6, r11, r3
+    umaal r6, r7, r12, r3
+    movw r1, #0x5c78
+    movt r1, #0x7bc6
+    vmov s3, r1
+    mov.w r3, #0
+    umaal r0, r3, r8, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r6, r11, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #28]
+    ldr.n r4, [sp, #36]
+    str.w r0, [sp, #12]
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r3, r2, r8, r0
+    umaal r2, r9, r10, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r7, r12, r0
+    vmov s4, r0
+    movw r0, #0x5fd6
+    movt r0, #0x6cfc
+    umaal r2, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r7, r12, r0
+    vmov s5, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r1, r4, r8, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r7, r12, r0
+    vmov s6, r0
+    movw r0, #0x341f
+    movt r0, #2
+    vmov r5, s8
+    umaal r4, r5, r8, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r7, r12, r0
+    vmov s7, r0
+    vmov s9, r7
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #8]
+    ldr.n r0, [sp, #44]
+    str.n r6, [sp, #20]
+    mov.w r6, #0
+    vmov r7, s0
+    umaal r3, r6, r12, r7
+    vmov s10, r3
+    umaal r6, r2, r8, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r10, r7
+    umaal r4, r5, r11, r7
+    mov.w r3, #0
+    vmov r7, s1
+    umaal r6, r3, r12, r7
+    str.w r6, [sp, #4]
+    umaal r3, r2, r8, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r10, r7
+    umaal r4, r5, r11, r7
+    mov.w r6, #0
+    vmov r7, s2
+    umaal r3, r6, r12, r7
+    str.w r3, [sp, #8]
+    umaal r6, r2, r8, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r10, r7
+    umaal r4, r5, r11, r7
+    mov.w r3, #0
+    vmov r7, s3
+    umaal r6, r3, r12, r7
+    umaal r3, r2, r8, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.n r7, [sp, #0]
+    str.n r6, [sp, #16]
+    vmov r6, s4
+    umaal r3, r0, r12, r6
+    umaal r0, r2, r8, r6
+    umaal r2, r1, lr, r6
+    umaal r1, r4, r10, r6
+    umaal r4, r5, r11, r6
+    ldr.n r6, [sp, #20]
+    str.n r3, [r7, #0]
+    vmov r3, s5
+    umaal r0, r9, r12, r3
+    umaal r9, r2, r8, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    vmov r3, s6
+    umaal r9, r6, r12, r3
+    vmov s8, r9
+    umaal r6, r2, r8, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    vmov r9, s9
+    vmov r3, s7
+    umaal r6, r9, r12, r3
+    umaal r9, r2, r8, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    ldr.w r3, [sp, #84]
+    ldr.w r12, [sp, #68]
+    ldr.w lr, [sp, #80]
+    ldr.w r8, [sp, #52]
     ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #68]
-    str.w r6, [lr, #4]
-    umaal r12, r3, r2, r0
-    umaal r3, r8, r10, r0
+    ldr.w r11, [sp, #4]
+    adds.n r1, r1, r3
+    ldr.n r3, [sp, #8]
+    str.w r1, [sp, #0]
+    adcs.w r1, r4, r12
+    str.w r1, [sp, #20]
+    adcs.w r1, r5, lr
+    ldr.w r12, [sp, #16]
+    str.w r1, [sp, #24]
+    vmov r1, s0
+    umaal r0, r8, r10, r1
+    vmov lr, s8
+    vmov r4, s10
+    umaal r8, lr, r4, r1
+    umaal lr, r6, r11, r1
+    umaal r6, r9, r3, r1
+    umaal r9, r2, r12, r1
+    ldr.n r1, [sp, #60]
+    ldr.n r5, [sp, #64]
+    str.w r0, [r7, #4]
     vmov r0, s1
-    umaal r4, r11, r5, r0
-    umaal r11, r7, r9, r0
-    umaal r7, r12, r1, r0
-    umaal r12, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #80]
-    str.w r4, [lr, #8]
-    vmov r4, s2
-    umaal r11, r0, r5, r4
-    umaal r0, r7, r9, r4
-    umaal r7, r12, r1, r4
-    umaal r12, r3, r2, r4
-    umaal r3, r8, r10, r4
-    ldr.w r4, [sp, #88]
-    str.w r11, [lr, #12]
-    vmov r11, s3
-    umaal r0, r6, r5, r11
-    umaal r6, r7, r9, r11
-    umaal r7, r12, r1, r11
-    umaal r12, r3, r2, r11
-    umaal r3, r8, r10, r11
-    ldr.w r11, [sp, #24]
-    str.w r0, [lr, #16]
-    vmov r0, s4
-    umaal r6, r4, r5, r0
-    umaal r4, r7, r9, r0
-    umaal r7, r12, r1, r0
-    umaal r12, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.w r0, [sp, #28]
-    str.w r6, [lr, #20]
-    vmov r6, s5
-    umaal r4, r11, r5, r6
-    umaal r11, r7, r9, r6
-    umaal r7, r12, r1, r6
-    umaal r12, r3, r2, r6
-    umaal r3, r8, r10, r6
-    ldr.w r6, [sp, #32]
-    str.w r4, [lr, #24]
-    vmov r4, s6
-    umaal r11, r0, r5, r4
-    umaal r0, r7, r9, r4
-    umaal r7, r12, r1, r4
-    umaal r12, r3, r2, r4
-    umaal r3, r8, r10, r4
-    vmov r4, s7
-    umaal r0, r6, r5, r4
-    umaal r6, r7, r9, r4
-    umaal r7, r12, r1, r4
-    umaal r12, r3, r2, r4
-    umaal r3, r8, r10, r4
-    ldr.n r1, [sp, #92]
-    ldr.n r2, [sp, #100]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #112]
-    ldr.w r9, [sp, #108]
-    str.w r11, [lr, #28]
-    adcs.w r1, r6, r1
-    adcs.w r2, r7, r2
-    adcs.w r12, r12, r4
-    adcs.w r3, r3, r5
-    adcs.w r4, r8, r9
-    str.w r0, [lr, #32]
-    str.w r1, [lr, #36]
-    str.w r2, [lr, #40]
-    str.w r12, [lr, #44]
-    str.w r3, [lr, #48]
-    str.w r4, [lr, #52]
-    addw sp, sp, #116
+    umaal r8, r1, r10, r0
+    umaal r1, lr, r4, r0
+    umaal lr, r6, r11, r0
+    umaal r6, r9, r3, r0
+    umaal r9, r2, r12, r0
+    ldr.w r0, [sp, #72]
+    str.w r8, [r7, #8]
+    vmov r8, s2
+    umaal r1, r5, r10, r8
+    umaal r5, lr, r4, r8
+    umaal lr, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r2, r12, r8
+    ldr.w r8, [sp, #76]
+    str.w r1, [r7, #12]
+    vmov r1, s3
+    umaal r5, r0, r10, r1
+    umaal r0, lr, r4, r1
+    umaal lr, r6, r11, r1
+    umaal r6, r9, r3, r1
+    umaal r9, r2, r12, r1
+    ldr.n r1, [sp, #0]
+    str.n r5, [r7, #16]
+    vmov r5, s4
+    umaal r0, r8, r10, r5
+    umaal r8, lr, r4, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r9, r3, r5
+    umaal r9, r2, r12, r5
+    ldr.n r5, [sp, #20]
+    str.n r0, [r7, #20]
+    vmov r0, s5
+    umaal r8, r1, r10, r0
+    umaal r1, lr, r4, r0
+    umaal lr, r6, r11, r0
+    umaal r6, r9, r3, r0
+    umaal r9, r2, r12, r0
+    ldr.w r0, [sp, #24]
+    str.w r8, [r7, #24]
+    vmov r8, s6
+    umaal r1, r5, r10, r8
+    umaal r5, lr, r4, r8
+    umaal lr, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r2, r12, r8
+    vmov r8, s7
+    umaal r5, r0, r10, r8
+    umaal r0, lr, r4, r8
+    umaal lr, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r2, r12, r8
+    ldr.n r3, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.w r12, [sp, #96]
+    ldr.w r8, [sp, #104]
+    ldr.w r10, [sp, #100]
+    str.n r1, [r7, #28]
+    adcs.n r0, r3
+    adcs.w r1, lr, r4
+    adcs.w r3, r6, r12
+    adcs.w r4, r9, r8
+    adcs.w r2, r2, r10
+    str.n r5, [r7, #32]
+    str.n r0, [r7, #36]
+    str.n r1, [r7, #40]
+    str.n r3, [r7, #44]
+    str.n r4, [r7, #48]
+    str.n r2, [r7, #52]
+    addw sp, sp, #108
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_sqr, . - sike_fp_sqr
 
@@ -1190,92 +1205,92 @@ sike_fp_add:
     .balign 4
 sike_fp_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    ldr.n r5, [r1, #28]
-    str.w r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x1d000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #28]
-    ldr.n r4, [r1, #32]
-    str.n r3, [r0, #24]
-    sbcs.w r3, r5, lr
-    movw lr, #0x767a
-    movt lr, #0xfdc1
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #32]
-    ldr.n r5, [r1, #36]
-    str.n r3, [r0, #28]
-    sbcs.w r3, r4, lr
-    movw lr, #0xaea3
-    movt lr, #0x3158
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #36]
-    ldr.n r4, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5c78
-    movt lr, #0x7bc6
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r5, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r4, lr
-    movw lr, #0x2056
-    movt lr, #0x81c5
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r4, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5fd6
-    movt lr, #0x6cfc
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
+    mov.w r4, #0xffffffff
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [r1, #28]
+    str.n r3, [r0, #20]
+    sbcs.w r3, r4, r5
+    mvn.w r4, #0x1d000000
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #28]
+    ldr.n r5, [r1, #32]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r6, r4
+    movw r4, #0x767a
+    movt r4, #0xfdc1
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #32]
+    ldr.n r6, [r1, #36]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r4
+    movw r4, #0xaea3
+    movt r4, #0x3158
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #36]
+    ldr.n r5, [r1, #40]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r6, r4
+    movw r4, #0x5c78
+    movt r4, #0x7bc6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r5, r4
+    movw r4, #0x2056
+    movt r4, #0x81c5
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r5, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r6, r4
+    movw r4, #0x5fd6
+    movt r4, #0x6cfc
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
     ldr.n r1, [r1, #52]
     ldr.n r2, [r2, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r4, lr
-    movw lr, #0x7344
-    movt lr, #0x2717
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #44]
+    sbcs.w r3, r5, r4
+    movw r4, #0x7344
+    movt r4, #0x2717
+    umaal r3, r12, r4, lr
     sbcs.w r1, r1, r2
     movw r2, #0x341f
     movt r2, #2
-    umaal r1, r12, r2, r6
+    umaal r1, r12, r2, lr
     str.n r3, [r0, #48]
     str.n r1, [r0, #52]
     pop.w {r4, r5, r6, pc}
@@ -1294,12 +1309,12 @@ sike_fp_reduce:
     subw sp, sp, #16
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #32]
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
@@ -1307,26 +1322,26 @@ sike_fp_reduce:
     str.w r0, [sp, #0]
     subs.w r0, r2, #0xffffffff
     sbcs.w r2, r3, #0xffffffff
-    sbcs.w r3, r12, #0xffffffff
-    sbcs.w r12, lr, #0xffffffff
-    sbcs.w lr, r4, #0xffffffff
+    sbcs.w r3, r4, #0xffffffff
     sbcs.w r4, r5, #0xffffffff
-    ldr.n r5, [r1, #48]
+    sbcs.w r5, r6, #0xffffffff
+    sbcs.w r6, r7, #0xffffffff
+    ldr.n r7, [r1, #48]
     ldr.n r1, [r1, #52]
-    str.w r4, [sp, #4]
-    mvn.w r4, #0x1d000000
-    sbcs.w r4, r6, r4
-    movw r6, #0x767a
-    movt r6, #0xfdc1
-    sbcs.w r6, r7, r6
-    movw r7, #0xaea3
-    movt r7, #0x3158
-    sbcs.w r7, r8, r7
+    str.w r6, [sp, #4]
+    mvn.w r6, #0x1d000000
+    sbcs.w r6, r12, r6
+    movw r12, #0x767a
+    movt r12, #0xfdc1
+    sbcs.w r12, lr, r12
+    movw lr, #0xaea3
+    movt lr, #0x3158
+    sbcs.w lr, r8, lr
     ldr.w r8, [sp, #0]
-    str.w r4, [sp, #8]
-    movw r4, #0x5c78
-    movt r4, #0x7bc6
-    sbcs.w r4, r9, r4
+    str.w r6, [sp, #8]
+    movw r6, #0x5c78
+    movt r6, #0x7bc6
+    sbcs.w r6, r9, r6
     movw r9, #0x2056
     movt r9, #0x81c5
     sbcs.w r9, r10, r9
@@ -1335,11 +1350,11 @@ sike_fp_reduce:
     sbcs.w r10, r11, r10
     movw r11, #0x7344
     movt r11, #0x2717
-    sbcs.w r5, r5, r11
-    movw r11, #0x341f
-    movt r11, #2
-    sbcs.w r1, r1, r11
-    ldr.w r11, [sp, #4]
+    sbcs.w r11, r7, r11
+    movw r7, #0x341f
+    movt r7, #2
+    sbcs.n r1, r7
+    ldr.n r7, [sp, #4]
     str.w r1, [sp, #12]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
@@ -1349,11 +1364,11 @@ sike_fp_reduce:
     str.w r0, [r8, #4]
     adcs.w r0, r3, r1
     str.w r0, [r8, #8]
-    adcs.w r0, r12, r1
+    adcs.w r0, r4, r1
     str.w r0, [r8, #12]
-    adcs.w r0, lr, r1
+    adcs.w r0, r5, r1
     str.w r0, [r8, #16]
-    adcs.w r0, r11, r1
+    adcs.w r0, r7, r1
     mvn.w r3, #0x1d000000
     and.w r3, r1, r3
     adcs.n r2, r3
@@ -1363,17 +1378,17 @@ sike_fp_reduce:
     movw r0, #0x767a
     movt r0, #0xfdc1
     and.w r0, r1, r0
-    adcs.w r0, r6, r0
+    adcs.w r0, r12, r0
     str.w r0, [r8, #28]
     movw r0, #0xaea3
     movt r0, #0x3158
     and.w r0, r1, r0
-    adcs.w r0, r7, r0
+    adcs.w r0, lr, r0
     str.w r0, [r8, #32]
     movw r0, #0x5c78
     movt r0, #0x7bc6
     and.w r0, r1, r0
-    adcs.w r0, r4, r0
+    adcs.w r0, r6, r0
     str.w r0, [r8, #36]
     movw r0, #0x2056
     movt r0, #0x81c5
@@ -1388,7 +1403,7 @@ sike_fp_reduce:
     movw r0, #0x7344
     movt r0, #0x2717
     and.w r0, r1, r0
-    adcs.w r0, r5, r0
+    adcs.w r0, r11, r0
     str.w r0, [r8, #48]
     movw r0, #0x341f
     movt r0, #2
@@ -1500,1763 +1515,1762 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 320 bytes
+@   stack: 324 bytes
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #284
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #60]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #64]
-    ldr.n r7, [r1, #12]
+    subw sp, sp, #288
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #60]
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #64]
+    ldr.w lr, [r1, #12]
     str.w r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r0, r3, r12
-    adcs.w r3, lr, r4
-    adcs.w r12, r5, r6
-    ldr.w lr, [r1, #68]
+    adds.w r8, r3, r4
+    adcs.w r9, r5, r6
+    str.w r1, [sp, #4]
+    adcs.w r12, r7, r12
+    ldr.n r0, [r1, #68]
+    ldr.n r3, [r1, #16]
+    ldr.n r1, [r1, #72]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r2, #4]
-    ldr.n r6, [r2, #8]
-    str.n r1, [sp, #4]
-    adcs.w r1, r7, lr
-    str.w r2, [sp, #8]
-    umull lr, r7, r0, r4
-    str.w lr, [sp, #12]
-    umull lr, r8, r3, r4
-    umull r9, r10, r12, r4
-    umull r4, r11, r1, r4
-    umaal lr, r7, r0, r5
-    umaal r7, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.w r5, [r2, #12]
-    str.w lr, [sp, #16]
-    umaal r7, r8, r0, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r11, r1, r6
-    ldr.w lr, [r2, #16]
-    ldr.n r6, [r2, #20]
-    str.n r7, [sp, #20]
-    umaal r8, r10, r0, r5
-    umaal r10, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.n r5, [r2, #24]
-    ldr.n r7, [r2, #28]
-    str.w r8, [sp, #24]
-    mov.w r8, #0
-    umaal r10, r8, r0, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r4, r12, lr
-    umaal r4, r11, r1, lr
-    mov.w lr, #0
-    umaal r8, lr, r0, r6
-    umaal lr, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r11, r1, r6
+    str.n r2, [sp, #8]
+    adcs.w lr, lr, r0
+    adcs.w r10, r3, r1
+    umull r0, r1, r8, r4
+    str.w r0, [sp, #12]
+    mov.w r11, #0
+    umull r0, r3, r9, r4
+    umaal r3, r11, r12, r4
     mov.w r6, #0
-    umaal lr, r6, r0, r5
-    umaal r6, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.w r5, [r2, #32]
-    str.w lr, [sp, #28]
-    mov.w lr, #0
-    umaal r6, lr, r0, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r4, r12, r7
-    umaal r4, r11, r1, r7
-    ldr.n r7, [r2, #36]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal lr, r6, r0, r5
-    umaal r6, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.w r5, [r2, #40]
-    str.w lr, [sp, #36]
-    mov.w lr, #0
-    umaal r6, lr, r0, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r4, r12, r7
-    umaal r4, r11, r1, r7
-    ldr.n r7, [r2, #44]
-    str.n r6, [sp, #40]
-    mov.w r6, #0
-    umaal lr, r6, r0, r5
-    umaal r6, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.w r5, [r2, #48]
-    str.w lr, [sp, #44]
-    mov.w lr, #0
-    umaal r6, lr, r0, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r4, r12, r7
-    umaal r4, r11, r1, r7
-    ldr.n r7, [r2, #52]
-    str.n r6, [sp, #48]
-    mov.w r6, #0
-    umaal lr, r6, r0, r5
-    umaal r6, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r1, r5
-    ldr.w r5, [sp, #4]
-    str.w lr, [sp, #52]
-    mov.w lr, #0
-    umaal r6, lr, r0, r7
-    umaal lr, r9, r3, r7
-    ldr.n r0, [r5, #16]
-    ldr.n r3, [r5, #72]
-    str.w r6, [sp, #56]
-    umaal r9, r4, r12, r7
-    umaal r4, r11, r1, r7
-    str.w lr, [sp, #60]
-    str.w r9, [sp, #64]
-    adcs.n r0, r3
-    ldr.n r1, [r5, #20]
-    ldr.w r3, [r5, #76]
+    umaal r11, r6, lr, r4
+    mov.w r7, #0
+    umaal r6, r7, r10, r4
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.w r0, [sp, #16]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #16]
+    str.n r1, [sp, #20]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #20]
+    str.n r0, [sp, #24]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #24]
+    str.n r1, [sp, #28]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #28]
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #32]
+    str.n r1, [sp, #36]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #36]
+    str.n r0, [sp, #40]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #40]
+    str.n r1, [sp, #44]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #44]
+    str.n r0, [sp, #48]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #48]
+    str.n r1, [sp, #52]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #52]
+    str.n r0, [sp, #56]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #60]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    ldr.w r12, [r4, #20]
+    ldr.w r8, [r4, #76]
+    ldr.w r9, [r4, #24]
+    str.w r3, [sp, #64]
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
     str.w r11, [sp, #68]
-    adcs.n r1, r3
-    ldr.n r3, [r5, #24]
-    ldr.w r12, [r5, #80]
-    ldr.w lr, [r5, #28]
-    ldr.n r6, [r5, #84]
-    ldr.n r7, [r5, #32]
-    ldr.w r5, [r5, #88]
-    ldr.w r9, [r2, #0]
-    ldr.w r11, [sp, #28]
-    str.w r4, [sp, #72]
-    adcs.w r3, r3, r12
-    adcs.w r12, lr, r6
-    adcs.w lr, r7, r5
+    str.w r7, [sp, #72]
+    adcs.w r12, r12, r8
+    ldr.n r3, [r4, #80]
+    ldr.n r5, [r4, #28]
+    ldr.w r7, [r4, #84]
+    ldr.w lr, [r4, #32]
+    ldr.w r4, [r4, #88]
+    ldr.w r8, [r2, #0]
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #36]
+    str.w r6, [sp, #76]
+    adcs.w r9, r9, r3
+    adcs.w r3, r5, r7
+    adcs.w lr, lr, r4
     mov.w r4, #0
-    umaal r10, r4, r0, r9
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #36]
+    umaal r10, r4, r12, r8
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #44]
     ldr.w r7, [r2, #4]
-    str.w r10, [sp, #76]
-    umaal r4, r8, r1, r9
-    umaal r8, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    mov.w r9, #0
-    umaal r4, r9, r0, r7
-    umaal r9, r8, r1, r7
-    umaal r8, r11, r3, r7
-    umaal r11, r5, r12, r7
+    str.w r10, [sp, #32]
+    umaal r4, r11, r9, r8
+    umaal r11, r5, r3, r8
+    umaal r5, r6, lr, r8
+    mov.w r8, #0
+    umaal r4, r8, r12, r7
+    umaal r8, r11, r9, r7
+    umaal r11, r5, r3, r7
     umaal r5, r6, lr, r7
     ldr.w r7, [r2, #8]
     ldr.w r10, [r2, #12]
-    str.w r4, [sp, #28]
-    mov.w r4, #0
-    umaal r9, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    ldr.w r7, [r2, #16]
-    str.w r9, [sp, #32]
-    mov.w r9, #0
-    umaal r4, r9, r0, r10
-    umaal r9, r8, r1, r10
-    umaal r8, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    ldr.w r10, [r2, #20]
     str.w r4, [sp, #36]
     mov.w r4, #0
-    umaal r9, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, r11, r3, r7
-    umaal r11, r5, r12, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r5, r3, r7
     umaal r5, r6, lr, r7
-    ldr.w r7, [sp, #40]
-    str.w r9, [sp, #80]
-    umaal r4, r7, r0, r10
-    umaal r7, r8, r1, r10
-    umaal r8, r11, r3, r10
-    umaal r11, r5, r12, r10
+    ldr.w r7, [r2, #16]
+    str.w r8, [sp, #40]
+    mov.w r8, #0
+    umaal r4, r8, r12, r10
+    umaal r8, r11, r9, r10
+    umaal r11, r5, r3, r10
     umaal r5, r6, lr, r10
-    ldr.w r9, [r2, #24]
-    ldr.w r10, [sp, #44]
-    str.w r4, [sp, #40]
-    umaal r7, r10, r0, r9
-    umaal r10, r8, r1, r9
-    umaal r8, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
+    ldr.w r10, [sp, #48]
+    str.w r4, [sp, #44]
+    umaal r8, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r5, r3, r7
+    umaal r5, r6, lr, r7
+    ldr.n r4, [r2, #20]
+    ldr.n r7, [sp, #52]
+    str.w r8, [sp, #48]
+    umaal r10, r7, r12, r4
+    umaal r7, r11, r9, r4
+    umaal r11, r5, r3, r4
+    umaal r5, r6, lr, r4
+    ldr.w r4, [r2, #24]
+    ldr.w r8, [sp, #56]
+    str.w r10, [sp, #52]
+    umaal r7, r8, r12, r4
+    umaal r8, r11, r9, r4
+    umaal r11, r5, r3, r4
+    umaal r5, r6, lr, r4
     ldr.w r4, [r2, #28]
-    ldr.w r9, [sp, #48]
-    str.w r7, [sp, #44]
-    umaal r10, r9, r0, r4
-    umaal r9, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
+    ldr.w r10, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r8, r10, r12, r4
+    umaal r10, r11, r9, r4
+    umaal r11, r5, r3, r4
     umaal r5, r6, lr, r4
     ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #52]
-    str.w r10, [sp, #48]
-    umaal r9, r7, r0, r4
-    umaal r7, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
+    ldr.n r7, [r2, #36]
+    umaal r10, r0, r12, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r5, r3, r4
     umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r10, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r7, r10, r0, r4
-    umaal r10, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r9, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r10, r9, r0, r4
-    umaal r9, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    ldr.n r4, [r2, #44]
+    umaal r0, r1, r12, r7
+    umaal r1, r11, r9, r7
+    umaal r11, r5, r3, r7
+    umaal r5, r6, lr, r7
+    ldr.n r4, [r2, #40]
     ldr.n r7, [sp, #64]
-    str.w r10, [sp, #60]
-    umaal r9, r7, r0, r4
-    umaal r7, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
+    str.w r0, [sp, #60]
+    umaal r1, r7, r12, r4
+    umaal r7, r11, r9, r4
+    umaal r11, r5, r3, r4
     umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r10, [sp, #72]
-    str.w r9, [sp, #64]
-    umaal r7, r10, r0, r4
-    umaal r10, r8, r1, r4
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r9, [sp, #68]
-    str.w r7, [sp, #72]
-    umaal r10, r9, r0, r4
-    ldr.w r0, [sp, #4]
-    str.w r10, [sp, #68]
-    umaal r9, r8, r1, r4
-    ldr.n r1, [r0, #36]
-    ldr.n r7, [r0, #92]
-    str.w r9, [sp, #84]
-    umaal r8, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    str.w r8, [sp, #88]
-    str.w r11, [sp, #92]
-    adcs.n r1, r7
-    ldr.n r3, [r0, #40]
-    ldr.w r12, [r0, #96]
-    str.w r6, [sp, #96]
-    adcs.w r3, r3, r12
-    ldr.w r12, [r0, #44]
-    ldr.w lr, [r0, #100]
-    ldr.n r4, [r0, #48]
-    ldr.n r6, [r0, #104]
-    ldr.n r7, [r0, #52]
-    ldr.n r0, [r0, #108]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    str.w r5, [sp, #100]
-    adcs.w r12, r12, lr
-    adcs.w lr, r4, r6
-    adcs.w r0, r7, r0
-    mov.w r4, #0
-    umaal r9, r4, r1, r8
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #68]
+    str.w r1, [sp, #64]
+    umaal r7, r4, r12, r0
+    umaal r4, r11, r9, r0
+    umaal r11, r5, r3, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r1, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, r9, r0
+    umaal r11, r5, r3, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #76]
+    umaal r1, r7, r12, r0
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #72]
+    umaal r7, r11, r9, r0
+    ldr.w r1, [r4, #36]
+    ldr.w r12, [r4, #92]
+    str.w r7, [sp, #80]
+    umaal r11, r5, r3, r0
+    str.w r11, [sp, #84]
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r4, #40]
+    str.n r6, [sp, #88]
+    adcs.w r12, r1, r12
+    ldr.n r1, [r4, #96]
+    ldr.n r3, [r4, #44]
+    ldr.n r6, [r4, #100]
+    ldr.n r7, [r4, #48]
+    ldr.w lr, [r4, #104]
+    ldr.w r9, [r4, #52]
+    ldr.w r4, [r4, #108]
+    ldr.w r11, [r2, #0]
+    str.n r5, [sp, #92]
+    adcs.n r0, r1
+    adcs.w r1, r3, r6
+    adcs.w lr, r7, lr
+    adcs.w r9, r9, r4
+    mov.w r3, #0
+    ldr.n r4, [sp, #48]
     ldr.n r5, [sp, #52]
     ldr.n r6, [sp, #56]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #40]
-    umaal r4, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    mov.w r8, #0
-    umaal r4, r8, r1, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r4, [sp, #44]
-    mov.w r4, #0
-    umaal r8, r4, r1, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [r2, #16]
-    str.w r8, [sp, #48]
-    mov.w r8, #0
-    umaal r4, r8, r1, r9
-    umaal r8, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r0, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #52]
-    mov.w r4, #0
-    umaal r8, r4, r1, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r4, r7, r1, r9
-    umaal r7, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r0, r9
-    ldr.w r8, [r2, #24]
-    ldr.w r9, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r7, r9, r1, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #72]
-    str.w r7, [sp, #64]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #68]
-    str.w r9, [sp, #72]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #84]
-    str.w r8, [sp, #68]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r8, [sp, #88]
-    str.w r7, [sp, #84]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #92]
-    str.w r9, [sp, #88]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #100]
-    str.w r8, [sp, #92]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r8, [sp, #96]
-    str.w r7, [sp, #100]
-    umaal r9, r8, r1, r4
-    ldr.n r1, [r2, #0]
     ldr.n r7, [r2, #4]
-    str.w r9, [sp, #96]
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    str.w r8, [sp, #104]
-    str.w r10, [sp, #108]
-    str.w r11, [sp, #112]
-    str.w r6, [sp, #116]
-    mvn.w r0, #23
-    subs.w r0, r0, r1
-    mov.w r1, #0xffffffff
-    sbcs.w r3, r1, r7
-    ldr.w r12, [r2, #8]
-    str.w r5, [sp, #120]
-    sbcs.w r12, r1, r12
-    ldr.w lr, [r2, #12]
-    ldr.n r4, [r2, #16]
-    str.n r0, [sp, #124]
-    sbcs.w lr, r1, lr
-    ldr.n r5, [r2, #20]
-    str.n r3, [sp, #128]
-    sbcs.w r4, r1, r4
-    ldr.w r6, [r2, #24]
-    str.w r12, [sp, #132]
-    sbcs.n r1, r5
-    ldr.n r5, [r2, #28]
-    ldr.w r7, [r2, #32]
-    str.w lr, [sp, #136]
-    str.n r4, [sp, #140]
-    str.n r1, [sp, #144]
-    mvn.w r1, #0xb8000000
-    sbcs.n r1, r6
-    ldr.n r6, [r2, #36]
-    ldr.w r8, [r2, #40]
-    str.w r1, [sp, #148]
-    movw r1, #0x1b85
-    movt r1, #0xca23
-    sbcs.n r1, r5
-    ldr.n r5, [r2, #44]
-    str.w r1, [sp, #152]
-    movw r1, #0x5f5f
-    movt r1, #0xa050
-    sbcs.n r1, r7
-    ldr.n r7, [r2, #48]
-    str.w r1, [sp, #156]
-    movw r1, #0xab44
-    movt r1, #0x9a98
-    sbcs.n r1, r6
-    ldr.n r6, [r2, #52]
-    str.w r1, [sp, #160]
-    movw r1, #0x81b
-    movt r1, #0x2a7b
-    sbcs.w r1, r1, r8
-    ldr.w r8, [r2, #56]
-    str.w r1, [sp, #164]
-    movw r1, #0xfc1c
-    movt r1, #0x37a8
-    sbcs.n r1, r5
-    ldr.n r5, [r2, #60]
-    str.w r1, [sp, #168]
-    movw r1, #0xce6a
-    movt r1, #0xaa32
-    sbcs.n r1, r7
-    ldr.n r7, [r2, #64]
-    str.w r1, [sp, #172]
-    movw r1, #0xe2eb
-    movt r1, #52
-    sbcs.w r1, r1, r6
-    @ k + (-b0 - b1) a1
-    subs.w r0, r0, r8
-    sbcs.n r3, r5
-    ldr.n r5, [r2, #68]
-    ldr.n r6, [sp, #4]
-    str.n r1, [sp, #176]
-    sbcs.w r1, r12, r7
-    sbcs.w r12, lr, r5
-    mov.w lr, #0
-    ldr.n r5, [r6, #56]
-    ldr.n r7, [sp, #12]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [r6, #60]
-    umaal r7, lr, r0, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r9, r1, r5
-    umaal r9, r10, r12, r5
-    ldr.n r5, [r6, #64]
-    str.n r7, [sp, #4]
-    mov.w r7, #0
-    umaal lr, r7, r0, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r1, r11
-    umaal r9, r10, r12, r11
-    ldr.w r11, [r6, #68]
-    str.w lr, [sp, #180]
-    mov.w lr, #0
-    umaal r7, lr, r0, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r9, r1, r5
-    umaal r9, r10, r12, r5
-    ldr.n r5, [r6, #72]
-    str.n r7, [sp, #184]
-    mov.w r7, #0
-    umaal lr, r7, r0, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r1, r11
-    umaal r9, r10, r12, r11
-    ldr.w r11, [sp, #76]
-    str.w lr, [sp, #188]
-    umaal r7, r11, r0, r5
-    umaal r11, r8, r3, r5
-    umaal r8, r9, r1, r5
-    umaal r9, r10, r12, r5
-    ldr.w lr, [r6, #76]
-    ldr.n r5, [sp, #28]
-    str.n r7, [sp, #192]
-    umaal r11, r5, r0, lr
-    umaal r5, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #80]
-    ldr.w r7, [sp, #32]
-    str.w r11, [sp, #196]
-    umaal r5, r7, r0, lr
-    umaal r7, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #84]
-    ldr.w r11, [sp, #36]
-    str.w r5, [sp, #200]
-    umaal r7, r11, r0, lr
-    umaal r11, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #88]
-    ldr.n r5, [sp, #80]
-    str.n r7, [sp, #204]
-    umaal r11, r5, r0, lr
-    umaal r5, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #92]
-    ldr.w r7, [sp, #40]
-    str.w r11, [sp, #208]
-    umaal r5, r7, r0, lr
-    umaal r7, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #96]
-    ldr.w r11, [sp, #44]
-    str.w r5, [sp, #212]
-    umaal r7, r11, r0, lr
-    umaal r11, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #100]
-    ldr.n r5, [sp, #48]
-    str.n r7, [sp, #216]
-    umaal r11, r5, r0, lr
-    umaal r5, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #104]
-    ldr.w r7, [sp, #52]
-    str.w r11, [sp, #220]
-    umaal r5, r7, r0, lr
-    umaal r7, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.w lr, [r6, #108]
-    ldr.w r11, [sp, #56]
-    str.w r5, [sp, #224]
-    umaal r7, r11, r0, lr
-    umaal r11, r8, r3, lr
-    umaal r8, r9, r1, lr
-    umaal r9, r10, r12, lr
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.w r3, [sp, #72]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [r2, #72]
-    str.w r7, [sp, #228]
-    mov.w r5, #0
-    mov.w r7, #1
+    umaal r4, r3, r12, r11
+    umaal r3, r5, r0, r11
+    umaal r5, r6, r1, r11
+    umaal r6, r8, lr, r11
+    umaal r8, r10, r9, r11
+    ldr.w r11, [r2, #8]
+    str.w r4, [sp, #48]
+    mov.w r4, #0
+    umaal r3, r4, r12, r7
+    umaal r4, r5, r0, r7
+    umaal r5, r6, r1, r7
+    umaal r6, r8, lr, r7
+    umaal r8, r10, r9, r7
+    ldr.n r7, [r2, #12]
+    str.n r3, [sp, #52]
+    mov.w r3, #0
+    umaal r4, r3, r12, r11
+    umaal r3, r5, r0, r11
+    umaal r5, r6, r1, r11
+    umaal r6, r8, lr, r11
+    umaal r8, r10, r9, r11
+    ldr.w r11, [r2, #16]
+    str.w r4, [sp, #56]
+    mov.w r4, #0
+    umaal r3, r4, r12, r7
+    umaal r4, r5, r0, r7
+    umaal r5, r6, r1, r7
+    umaal r6, r8, lr, r7
+    umaal r8, r10, r9, r7
+    ldr.n r7, [r2, #20]
+    str.n r3, [sp, #96]
+    mov.w r3, #0
+    umaal r4, r3, r12, r11
+    umaal r3, r5, r0, r11
+    umaal r5, r6, r1, r11
+    umaal r6, r8, lr, r11
+    umaal r8, r10, r9, r11
+    ldr.w r11, [sp, #60]
+    str.w r4, [sp, #100]
+    umaal r3, r11, r12, r7
     umaal r11, r5, r0, r7
-    ldr.w r0, [r2, #76]
-    str.w r11, [sp, #232]
-    umaal r5, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    sbcs.w r1, r4, lr
-    str.w r5, [sp, #236]
-    mov.w r3, #0
-    str.w r8, [sp, #240]
-    mov.w r12, #0
-    ldr.w lr, [sp, #144]
-    str.w r10, [sp, #244]
-    sbcs.w r0, lr, r0
-    ldr.w lr, [r2, #80]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [r2, #84]
-    ldr.n r7, [sp, #152]
-    ldr.n r2, [r2, #88]
-    ldr.w r8, [sp, #156]
-    ldr.w r10, [r6, #56]
-    ldr.w r11, [sp, #192]
-    str.w r9, [sp, #248]
-    sbcs.w lr, r4, lr
-    sbcs.w r4, r7, r5
-    sbcs.w r2, r8, r2
-    umaal r11, r3, r1, r10
-    ldr.n r5, [sp, #196]
-    ldr.n r7, [sp, #200]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #208]
-    str.w r11, [sp, #192]
-    umaal r3, r5, r0, r10
-    umaal r5, r7, lr, r10
-    umaal r7, r8, r4, r10
-    umaal r8, r9, r2, r10
-    ldr.w r10, [r6, #60]
-    ldr.w r11, [r6, #64]
-    umaal r3, r12, r1, r10
-    umaal r12, r5, r0, r10
-    umaal r5, r7, lr, r10
-    umaal r7, r8, r4, r10
-    umaal r8, r9, r2, r10
-    ldr.w r10, [r6, #68]
-    str.w r3, [sp, #196]
-    mov.w r3, #0
-    umaal r12, r3, r1, r11
-    umaal r3, r5, r0, r11
-    umaal r5, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r2, r11
-    ldr.w r11, [r6, #72]
-    str.w r12, [sp, #200]
-    mov.w r12, #0
-    umaal r3, r12, r1, r10
-    umaal r12, r5, r0, r10
-    umaal r5, r7, lr, r10
-    umaal r7, r8, r4, r10
-    umaal r8, r9, r2, r10
-    ldr.w r10, [r6, #76]
-    str.w r3, [sp, #204]
-    mov.w r3, #0
-    umaal r12, r3, r1, r11
-    umaal r3, r5, r0, r11
-    umaal r5, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r2, r11
-    ldr.w r11, [sp, #212]
-    str.w r12, [sp, #208]
-    umaal r3, r11, r1, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, lr, r10
-    umaal r7, r8, r4, r10
-    umaal r8, r9, r2, r10
-    ldr.w r12, [r6, #80]
-    ldr.w r10, [sp, #216]
-    str.w r3, [sp, #212]
-    umaal r11, r10, r1, r12
-    umaal r10, r5, r0, r12
-    umaal r5, r7, lr, r12
-    umaal r7, r8, r4, r12
-    umaal r8, r9, r2, r12
-    ldr.w r3, [r6, #84]
-    ldr.w r12, [sp, #220]
-    str.w r11, [sp, #216]
-    umaal r10, r12, r1, r3
-    umaal r12, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #88]
-    ldr.w r11, [sp, #224]
-    str.w r10, [sp, #220]
-    umaal r12, r11, r1, r3
+    umaal r5, r6, r1, r7
+    umaal r6, r8, lr, r7
+    umaal r8, r10, r9, r7
+    ldr.n r4, [r2, #24]
+    ldr.n r7, [sp, #64]
+    str.w r3, [sp, #60]
+    umaal r11, r7, r12, r4
+    umaal r7, r5, r0, r4
+    umaal r5, r6, r1, r4
+    umaal r6, r8, lr, r4
+    umaal r8, r10, r9, r4
+    ldr.n r3, [r2, #28]
+    ldr.n r4, [sp, #68]
+    str.w r11, [sp, #64]
+    umaal r7, r4, r12, r3
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.w r3, [r2, #32]
+    ldr.w r11, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal r4, r11, r12, r3
     umaal r11, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #92]
-    ldr.w r10, [sp, #228]
-    str.w r12, [sp, #224]
-    umaal r11, r10, r1, r3
-    umaal r10, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #96]
-    ldr.w r12, [sp, #232]
-    str.w r11, [sp, #228]
-    umaal r10, r12, r1, r3
-    umaal r12, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #100]
-    ldr.w r11, [sp, #236]
-    str.w r10, [sp, #232]
-    umaal r12, r11, r1, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.n r3, [r2, #36]
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #76]
+    umaal r11, r7, r12, r3
+    umaal r7, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.n r3, [r2, #40]
+    ldr.n r4, [sp, #80]
+    str.w r11, [sp, #72]
+    umaal r7, r4, r12, r3
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.w r3, [r2, #44]
+    ldr.w r11, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r4, r11, r12, r3
     umaal r11, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #104]
-    ldr.w r10, [sp, #240]
-    str.w r12, [sp, #236]
-    umaal r11, r10, r1, r3
-    umaal r10, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.w r3, [r6, #108]
-    ldr.w r12, [sp, #248]
-    str.w r11, [sp, #240]
-    umaal r10, r12, r1, r3
-    umaal r12, r5, r0, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r2, r3
-    ldr.n r0, [sp, #244]
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #92]
-    ldr.w lr, [sp, #100]
-    ldr.w r4, [sp, #96]
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #248]
-    mov.w r10, #1
-    umaal r12, r0, r1, r10
-    umaal r0, r5, r2, r10
-    umaal r5, r7, r3, r10
-    umaal r7, r8, lr, r10
-    str.w r12, [sp, #244]
-    str.n r0, [sp, #252]
-    str.n r5, [sp, #256]
-    umaal r8, r9, r4, r10
-    ldr.w r0, [r11, #92]
-    ldr.w r1, [sp, #160]
-    ldr.w r2, [r11, #96]
-    str.w r7, [sp, #260]
-    sbcs.w r0, r1, r0
-    str.w r9, [sp, #264]
-    mov.w r1, #0
-    ldr.w r3, [sp, #164]
-    ldr.w r12, [r11, #100]
-    ldr.w lr, [sp, #168]
-    ldr.w r4, [r11, #104]
-    ldr.w r5, [sp, #172]
-    ldr.w r7, [r11, #108]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [r6, #56]
-    ldr.w r11, [sp, #212]
-    str.w r8, [sp, #268]
-    sbcs.w r2, r3, r2
-    sbcs.w r3, lr, r12
-    sbcs.w r12, r5, r4
-    sbcs.w lr, r9, r7
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #216]
-    ldr.n r5, [sp, #220]
-    ldr.w r7, [sp, #224]
-    ldr.w r8, [sp, #228]
-    ldr.w r9, [r6, #60]
-    str.w r11, [sp, #212]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #64]
-    ldr.w r11, [r6, #68]
-    str.w r1, [sp, #216]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #72]
-    str.w r10, [sp, #220]
-    mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    mov.w r11, #0
-    umaal r10, r11, r0, r9
-    vmov s9, r10
-    umaal r11, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #76]
-    ldr.w r10, [sp, #232]
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.n r3, [r2, #48]
+    ldr.n r7, [sp, #92]
+    str.w r4, [sp, #84]
+    umaal r11, r7, r12, r3
+    umaal r7, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    ldr.n r3, [r2, #52]
+    ldr.n r4, [sp, #88]
+    str.w r11, [sp, #92]
+    umaal r7, r4, r12, r3
+    ldr.w r12, [r2, #0]
+    ldr.w r11, [r2, #4]
+    str.w r7, [sp, #88]
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r9, r3
+    str.n r4, [sp, #104]
+    str.n r5, [sp, #108]
+    str.w r6, [sp, #112]
+    str.w r10, [sp, #116]
+    mvn.w r0, #23
+    subs.w r12, r0, r12
+    mov.w r0, #0xffffffff
+    sbcs.w lr, r0, r11
+    ldr.w r1, [r2, #8]
+    str.w r8, [sp, #120]
+    sbcs.w r8, r0, r1
+    ldr.n r1, [r2, #12]
+    ldr.n r3, [r2, #16]
+    str.w r12, [sp, #124]
+    sbcs.w r9, r0, r1
+    ldr.w r1, [r2, #20]
+    str.w lr, [sp, #128]
+    sbcs.w r10, r0, r3
+    ldr.w r3, [r2, #24]
+    str.w r8, [sp, #132]
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #28]
+    ldr.w r4, [r2, #32]
+    str.w r9, [sp, #136]
+    str.w r10, [sp, #140]
+    str.w r0, [sp, #144]
+    mvn.w r0, #0xb8000000
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #36]
+    ldr.n r5, [r2, #40]
+    str.n r0, [sp, #148]
+    movw r0, #0x1b85
+    movt r0, #0xca23
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #44]
+    str.w r0, [sp, #152]
+    movw r0, #0x5f5f
+    movt r0, #0xa050
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #48]
+    str.w r0, [sp, #156]
+    movw r0, #0xab44
+    movt r0, #0x9a98
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #52]
+    str.w r0, [sp, #160]
+    movw r0, #0x81b
+    movt r0, #0x2a7b
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #56]
+    str.w r0, [sp, #164]
+    movw r0, #0xfc1c
+    movt r0, #0x37a8
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #60]
+    str.w r0, [sp, #168]
+    movw r0, #0xce6a
+    movt r0, #0xaa32
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #64]
+    str.w r0, [sp, #172]
+    movw r0, #0xe2eb
+    movt r0, #52
+    sbcs.w r0, r0, r3
+    @ k + (-b0 - b1) a1
+    subs.w r12, r12, r5
+    ldr.n r3, [r2, #68]
+    ldr.n r2, [r2, #72]
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #176]
+    sbcs.w lr, lr, r1
+    sbcs.w r8, r8, r4
+    sbcs.w r9, r9, r3
+    sbcs.w r10, r10, r2
+    mov.w r0, #0
+    ldr.n r1, [r5, #56]
+    ldr.n r2, [sp, #12]
+    ldr.w r11, [sp, #16]
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #24]
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [r5, #60]
+    umaal r2, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r3, r8, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.n r1, [r5, #64]
+    str.n r2, [sp, #4]
+    mov.w r2, #0
+    umaal r0, r2, r12, r7
+    umaal r2, r11, lr, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r7, [r5, #68]
+    str.n r0, [sp, #180]
+    mov.w r0, #0
+    umaal r2, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r3, r8, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.n r1, [r5, #72]
+    str.n r2, [sp, #184]
+    mov.w r2, #0
+    umaal r0, r2, r12, r7
+    umaal r2, r11, lr, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r7, [r5, #76]
+    str.n r0, [sp, #188]
+    mov.w r0, #0
+    umaal r2, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r3, r8, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.n r1, [sp, #32]
+    str.n r2, [sp, #192]
+    umaal r0, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r2, [r5, #80]
+    ldr.n r7, [sp, #36]
+    str.w r0, [sp, #196]
+    umaal r1, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r3, r8, r2
+    umaal r3, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.n r0, [r5, #84]
+    ldr.n r2, [sp, #40]
+    str.w r1, [sp, #200]
+    umaal r7, r2, r12, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #88]
+    ldr.n r1, [sp, #44]
+    str.w r7, [sp, #204]
+    umaal r2, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #92]
+    ldr.n r7, [sp, #48]
+    str.w r2, [sp, #208]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #96]
+    ldr.n r2, [sp, #52]
+    str.w r1, [sp, #212]
+    umaal r7, r2, r12, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #100]
+    ldr.n r1, [sp, #56]
+    str.w r7, [sp, #216]
+    umaal r2, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #104]
+    ldr.n r7, [sp, #96]
+    str.w r2, [sp, #220]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r5, #108]
+    ldr.n r2, [sp, #100]
     str.w r1, [sp, #224]
-    umaal r11, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r1, [r6, #80]
-    ldr.w r9, [sp, #236]
-    str.w r11, [sp, #228]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #84]
-    ldr.w r11, [sp, #240]
-    str.w r10, [sp, #232]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #88]
-    ldr.w r10, [sp, #248]
-    str.w r9, [sp, #236]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #92]
-    ldr.w r9, [sp, #244]
-    str.w r11, [sp, #240]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #96]
-    ldr.w r11, [sp, #252]
-    str.w r10, [sp, #244]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #100]
-    ldr.w r10, [sp, #256]
-    str.w r9, [sp, #248]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #104]
-    ldr.w r9, [sp, #260]
+    umaal r7, r2, r12, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    mov.w r0, #0
+    mov.w r1, #1
+    ldr.w r12, [sp, #60]
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #68]
+    ldr.w r9, [sp, #76]
+    ldr.w r10, [sp, #72]
+    umaal r2, r0, r12, r1
+    umaal r0, r11, lr, r1
+    ldr.w r12, [sp, #8]
+    str.w r0, [sp, #228]
+    umaal r11, r3, r8, r1
+    ldr.w r0, [r12, #76]
+    str.w r11, [sp, #232]
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.w r1, [sp, #144]
+    ldr.w lr, [r12, #80]
+    str.n r3, [sp, #236]
+    str.n r6, [sp, #240]
+    sbcs.w r8, r1, r0
+    ldr.w r0, [sp, #148]
+    ldr.w r1, [r12, #84]
+    ldr.w r3, [sp, #152]
+    ldr.w r6, [r12, #88]
+    ldr.w r12, [sp, #156]
+    ldr.w r9, [r5, #56]
+    ldr.w r10, [sp, #196]
+    ldr.w r11, [sp, #200]
+    str.w r4, [sp, #244]
+    sbcs.w lr, r0, lr
+    sbcs.w r0, r3, r1
+    sbcs.w r12, r12, r6
+    mov.w r1, #0
+    umaal r10, r1, r8, r9
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #208]
+    ldr.w r6, [r5, #60]
+    str.w r10, [sp, #196]
+    umaal r1, r11, lr, r9
+    umaal r11, r3, r0, r9
+    umaal r3, r4, r12, r9
+    mov.w r9, #0
+    umaal r1, r9, r8, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r12, r6
+    ldr.w r6, [r5, #64]
+    ldr.w r10, [r5, #68]
+    str.w r1, [sp, #200]
+    mov.w r1, #0
+    umaal r9, r1, r8, r6
+    umaal r1, r11, lr, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r12, r6
+    ldr.w r6, [r5, #72]
+    str.w r9, [sp, #204]
+    mov.w r9, #0
+    umaal r1, r9, r8, r10
+    umaal r9, r11, lr, r10
+    umaal r11, r3, r0, r10
+    umaal r3, r4, r12, r10
+    ldr.w r10, [sp, #212]
+    str.w r1, [sp, #208]
+    umaal r9, r10, r8, r6
+    umaal r10, r11, lr, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r12, r6
+    ldr.n r1, [r5, #76]
+    ldr.n r6, [sp, #216]
+    str.w r9, [sp, #212]
+    umaal r10, r6, r8, r1
+    umaal r6, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.w r1, [r5, #80]
+    ldr.w r9, [sp, #220]
+    str.w r10, [sp, #216]
+    umaal r6, r9, r8, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.w r1, [r5, #84]
+    ldr.w r10, [sp, #224]
+    str.w r6, [sp, #220]
+    umaal r9, r10, r8, r1
+    umaal r10, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.n r1, [r5, #88]
+    ldr.n r6, [r5, #92]
+    umaal r10, r7, r8, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    umaal r7, r2, r8, r6
+    umaal r2, r11, lr, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r12, r6
+    ldr.n r1, [r5, #96]
+    ldr.n r6, [sp, #228]
+    str.w r7, [sp, #224]
+    umaal r2, r6, r8, r1
+    umaal r6, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.n r1, [r5, #100]
+    ldr.n r7, [sp, #232]
+    str.w r2, [sp, #228]
+    umaal r6, r7, r8, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.n r1, [r5, #104]
+    ldr.n r2, [sp, #236]
+    str.w r6, [sp, #232]
+    umaal r7, r2, r8, r1
+    umaal r2, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.n r1, [r5, #108]
+    ldr.n r6, [sp, #244]
+    str.w r7, [sp, #236]
+    umaal r2, r6, r8, r1
+    umaal r6, r11, lr, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r4, r12, r1
+    ldr.n r0, [sp, #240]
+    ldr.n r1, [sp, #80]
+    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #92]
+    ldr.w lr, [sp, #88]
+    ldr.w r8, [sp, #8]
+    str.w r2, [sp, #244]
+    mov.w r2, #1
+    umaal r6, r0, r1, r2
+    ldr.w r1, [r8, #92]
+    str.w r6, [sp, #240]
+    umaal r0, r11, r7, r2
+    umaal r11, r3, r12, r2
+    str.w r0, [sp, #248]
+    umaal r3, r4, lr, r2
+    ldr.w r0, [sp, #160]
+    ldr.w r2, [r8, #96]
+    ldr.w r6, [sp, #164]
     str.w r11, [sp, #252]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #108]
-    ldr.w r11, [sp, #268]
-    str.w r10, [sp, #256]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.n r0, [sp, #264]
+    sbcs.w r12, r0, r1
+    str.w r4, [sp, #256]
+    sbcs.w lr, r6, r2
+    ldr.w r0, [r8, #100]
+    ldr.w r1, [sp, #168]
+    ldr.w r2, [r8, #104]
+    ldr.w r4, [sp, #172]
+    ldr.w r6, [r8, #108]
+    ldr.w r7, [sp, #176]
+    ldr.w r8, [r5, #56]
+    ldr.w r11, [sp, #212]
+    str.w r3, [sp, #260]
+    sbcs.w r0, r1, r0
+    sbcs.w r1, r4, r2
+    sbcs.w r2, r7, r6
+    mov.w r3, #0
+    umaal r11, r3, r12, r8
+    ldr.n r4, [sp, #216]
+    ldr.n r6, [sp, #220]
+    ldr.w r7, [r5, #60]
+    str.w r11, [sp, #212]
+    umaal r3, r4, lr, r8
+    umaal r4, r6, r0, r8
+    umaal r6, r9, r1, r8
+    umaal r9, r10, r2, r8
+    mov.w r8, #0
+    umaal r3, r8, r12, r7
+    umaal r8, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [r5, #64]
+    ldr.w r11, [r5, #68]
+    str.w r3, [sp, #216]
+    mov.w r3, #0
+    umaal r8, r3, r12, r7
+    umaal r3, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [r5, #72]
+    str.w r8, [sp, #220]
+    mov.w r8, #0
+    umaal r3, r8, r12, r11
+    umaal r8, r4, lr, r11
+    umaal r4, r6, r0, r11
+    umaal r6, r9, r1, r11
+    umaal r9, r10, r2, r11
+    ldr.w r11, [r5, #76]
+    str.w r3, [sp, #264]
+    mov.w r3, #0
+    umaal r8, r3, r12, r7
+    umaal r3, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [sp, #224]
+    str.w r8, [sp, #268]
+    umaal r3, r7, r12, r11
+    umaal r7, r4, lr, r11
+    umaal r4, r6, r0, r11
+    umaal r6, r9, r1, r11
+    umaal r9, r10, r2, r11
+    ldr.w r8, [r5, #80]
+    ldr.w r11, [sp, #228]
+    str.w r3, [sp, #224]
+    umaal r7, r11, r12, r8
+    umaal r11, r4, lr, r8
+    umaal r4, r6, r0, r8
+    umaal r6, r9, r1, r8
+    umaal r9, r10, r2, r8
+    ldr.w r3, [r5, #84]
+    ldr.w r8, [sp, #232]
+    str.w r7, [sp, #228]
+    umaal r11, r8, r12, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.n r3, [r5, #88]
+    ldr.n r7, [sp, #236]
+    str.w r11, [sp, #232]
+    umaal r8, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #92]
+    ldr.w r11, [sp, #244]
+    str.w r8, [sp, #236]
+    umaal r7, r11, r12, r3
+    umaal r11, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #96]
+    ldr.w r8, [sp, #240]
+    str.w r7, [sp, #244]
+    umaal r11, r8, r12, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.n r3, [r5, #100]
+    ldr.n r7, [sp, #248]
+    str.w r11, [sp, #240]
+    umaal r8, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #104]
+    ldr.w r11, [sp, #252]
+    str.w r8, [sp, #248]
+    umaal r7, r11, r12, r3
+    umaal r11, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #108]
+    ldr.w r8, [sp, #260]
+    str.w r7, [sp, #252]
+    umaal r11, r8, r12, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.n r0, [sp, #256]
     ldr.n r1, [sp, #104]
     ldr.n r2, [sp, #108]
     ldr.n r3, [sp, #112]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #116]
-    ldr.w r10, [sp, #8]
-    str.w r9, [sp, #260]
-    mov.w r9, #1
-    umaal r11, r0, r1, r9
-    umaal r0, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    str.w r11, [sp, #264]
-    str.n r0, [sp, #268]
-    str.n r4, [sp, #272]
-    umaal r7, r8, lr, r9
-    ldr.w r0, [r10, #56]
-    ldr.w r1, [sp, #124]
-    ldr.w r2, [r10, #60]
-    ldr.n r3, [sp, #128]
-    str.n r5, [sp, #276]
-    @ k + (b1 - b0) a0
-    adds.w r0, r1, r0
-    adcs.w r1, r3, r2
-    ldr.w r2, [r10, #64]
-    ldr.w r3, [sp, #132]
-    ldr.w r12, [r10, #68]
-    ldr.w lr, [sp, #136]
-    ldr.n r4, [r6, #0]
-    ldr.n r5, [sp, #12]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #24]
-    str.w r7, [sp, #280]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    mov.w r12, #0
-    umaal r5, r12, r0, r4
-    umaal r12, r8, r1, r4
-    umaal r8, r9, r2, r4
-    umaal r9, r11, r3, r4
-    ldr.w lr, [r6, #4]
-    ldr.n r4, [r6, #8]
-    ldr.n r7, [r6, #12]
-    str.w r5, [sp, #12]
-    mov.w r5, #0
-    umaal r12, r5, r0, lr
-    umaal r5, r8, r1, lr
-    umaal r8, r9, r2, lr
-    umaal r9, r11, r3, lr
-    ldr.w lr, [r6, #16]
-    str.w r12, [sp, #16]
-    mov.w r12, #0
-    umaal r5, r12, r0, r4
-    umaal r12, r8, r1, r4
-    umaal r8, r9, r2, r4
-    umaal r9, r11, r3, r4
-    ldr.n r4, [sp, #76]
-    str.n r5, [sp, #20]
-    mov.w r5, #0
-    umaal r12, r5, r0, r7
-    umaal r5, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r11, r3, r7
-    umaal r5, r4, r0, lr
-    umaal r4, r8, r1, lr
-    umaal r8, r9, r2, lr
-    umaal r9, r11, r3, lr
-    ldr.w lr, [r6, #20]
-    ldr.w r7, [sp, #28]
-    str.w r12, [sp, #24]
-    umaal r4, r7, r0, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r2, lr
-    umaal r9, r11, r3, lr
-    ldr.w r12, [r6, #24]
-    ldr.w lr, [sp, #32]
-    str.w r4, [sp, #28]
-    umaal r7, lr, r0, r12
-    umaal lr, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #28]
-    ldr.n r4, [sp, #36]
-    str.n r7, [sp, #32]
-    umaal lr, r4, r0, r12
-    umaal r4, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #32]
-    ldr.w r7, [sp, #80]
-    str.w lr, [sp, #36]
-    umaal r4, r7, r0, r12
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #36]
-    ldr.w lr, [sp, #40]
-    str.w r4, [sp, #76]
-    umaal r7, lr, r0, r12
-    umaal lr, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #40]
-    ldr.n r4, [sp, #44]
-    str.n r7, [sp, #40]
-    umaal lr, r4, r0, r12
-    umaal r4, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #44]
-    ldr.w r7, [sp, #48]
-    str.w lr, [sp, #44]
-    umaal r4, r7, r0, r12
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #48]
-    ldr.w lr, [sp, #52]
-    str.w r4, [sp, #48]
-    umaal r7, lr, r0, r12
-    umaal lr, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.w r12, [r6, #52]
-    ldr.n r4, [sp, #56]
-    str.n r7, [sp, #52]
-    umaal lr, r4, r0, r12
-    umaal r4, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r11, r3, r12
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.n r2, [sp, #72]
-    ldr.n r3, [sp, #68]
-    ldr.w r12, [r10, #72]
-    str.w lr, [sp, #56]
-    mov.w lr, #0
-    mov.w r7, #1
-    umaal r4, lr, r0, r7
-    ldr.n r0, [sp, #140]
-    str.n r4, [sp, #60]
-    umaal lr, r8, r1, r7
-    umaal r8, r9, r2, r7
-    str.w lr, [sp, #64]
-    umaal r9, r11, r3, r7
-    ldr.w r1, [r10, #76]
-    str.w r8, [sp, #72]
-    adcs.w r0, r0, r12
-    ldr.w r2, [sp, #144]
-    str.w r11, [sp, #68]
-    adcs.w r1, r2, r1
-    ldr.w r2, [r10, #80]
-    ldr.w r3, [sp, #148]
-    ldr.w r12, [r10, #84]
-    ldr.w lr, [sp, #152]
-    ldr.w r4, [r10, #88]
-    ldr.w r7, [sp, #156]
-    ldr.w r8, [r6, #0]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #32]
-    str.w r9, [sp, #80]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    adcs.w r12, r7, r4
-    mov.w lr, #0
-    umaal r5, lr, r0, r8
-    ldr.n r4, [sp, #36]
-    ldr.n r7, [sp, #76]
-    ldr.w r9, [r6, #4]
-    str.w r5, [sp, #124]
-    umaal lr, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r4, r3, r8
-    umaal r4, r7, r12, r8
-    mov.w r5, #0
-    umaal lr, r5, r0, r9
-    umaal r5, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    umaal r4, r7, r12, r9
-    ldr.w r8, [r6, #8]
-    ldr.w r9, [r6, #12]
-    str.w lr, [sp, #28]
-    mov.w lr, #0
-    umaal r5, lr, r0, r8
-    umaal lr, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r4, r3, r8
-    umaal r4, r7, r12, r8
-    ldr.w r8, [r6, #16]
-    str.w r5, [sp, #32]
-    mov.w r5, #0
-    umaal lr, r5, r0, r9
-    umaal r5, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    umaal r4, r7, r12, r9
-    ldr.w r9, [r6, #20]
-    str.w lr, [sp, #36]
-    mov.w lr, #0
-    umaal r5, lr, r0, r8
-    umaal lr, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r4, r3, r8
-    umaal r4, r7, r12, r8
-    ldr.w r8, [sp, #40]
-    str.w r5, [sp, #76]
-    umaal lr, r8, r0, r9
-    umaal r8, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    umaal r4, r7, r12, r9
-    ldr.w r5, [r6, #24]
-    ldr.w r9, [sp, #44]
-    str.w lr, [sp, #40]
-    umaal r8, r9, r0, r5
-    umaal r9, r10, r1, r5
-    umaal r10, r11, r2, r5
-    umaal r11, r4, r3, r5
-    umaal r4, r7, r12, r5
-    ldr.w lr, [r6, #28]
-    ldr.w r5, [sp, #48]
-    str.w r8, [sp, #44]
-    umaal r9, r5, r0, lr
-    umaal r5, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #32]
-    ldr.w r8, [sp, #52]
-    str.w r9, [sp, #48]
-    umaal r5, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #36]
-    ldr.w r9, [sp, #56]
-    str.w r5, [sp, #52]
-    umaal r8, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #40]
-    ldr.w r5, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r9, r5, r0, lr
-    umaal r5, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #44]
-    ldr.w r8, [sp, #64]
-    str.w r9, [sp, #60]
-    umaal r5, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #48]
-    ldr.w r9, [sp, #72]
-    str.w r5, [sp, #64]
-    umaal r8, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.w lr, [r6, #52]
-    ldr.w r5, [sp, #80]
-    str.w r8, [sp, #72]
-    umaal r9, r5, r0, lr
-    umaal r5, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r7, r12, lr
-    ldr.n r0, [sp, #68]
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #92]
-    ldr.w r12, [sp, #100]
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #8]
-    str.w r9, [sp, #80]
-    mov.w r9, #1
-    umaal r5, r0, r1, r9
-    umaal r0, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r4, r12, r9
-    str.n r5, [sp, #68]
-    str.n r0, [sp, #84]
-    str.w r10, [sp, #88]
-    umaal r4, r7, lr, r9
-    ldr.w r0, [r8, #92]
-    ldr.w r1, [sp, #160]
-    ldr.w r2, [r8, #96]
-    str.w r11, [sp, #92]
-    adcs.w r0, r1, r0
-    str.w r7, [sp, #96]
-    mov.w r1, #0
-    ldr.w r3, [sp, #164]
-    ldr.w r12, [r8, #100]
-    ldr.w lr, [sp, #168]
-    ldr.w r5, [r8, #104]
-    ldr.w r7, [sp, #172]
-    ldr.w r8, [r8, #108]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [r6, #0]
-    ldr.w r11, [sp, #40]
-    str.w r4, [sp, #100]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    adcs.w r12, r7, r5
-    adcs.w lr, r9, r8
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #48]
-    ldr.w r7, [sp, #52]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [r6, #4]
-    str.w r11, [sp, #8]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #8]
-    ldr.w r11, [r6, #12]
-    str.w r1, [sp, #40]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #16]
-    str.w r10, [sp, #44]
-    mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #20]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #60]
-    str.w r10, [sp, #52]
-    umaal r1, r9, r0, r11
-    umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #24]
-    ldr.w r11, [sp, #64]
-    str.w r1, [sp, #56]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #28]
-    ldr.w r10, [sp, #72]
-    str.w r9, [sp, #60]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #32]
-    ldr.w r9, [sp, #80]
-    str.w r11, [sp, #64]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #36]
-    ldr.w r11, [sp, #68]
-    str.w r10, [sp, #72]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #40]
-    ldr.w r10, [sp, #84]
-    str.w r9, [sp, #68]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #44]
-    ldr.w r9, [sp, #88]
-    str.w r11, [sp, #80]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #48]
-    ldr.w r11, [sp, #92]
-    ldr.w r6, [r6, #52]
-    str.w r10, [sp, #84]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [sp, #100]
-    ldr.w r10, [sp, #96]
-    str.w r9, [sp, #88]
-    umaal r11, r1, r0, r6
-    umaal r1, r4, r2, r6
-    umaal r4, r5, r3, r6
-    umaal r5, r7, r12, r6
-    umaal r7, r8, lr, r6
-    ldr.n r0, [sp, #104]
-    ldr.n r2, [sp, #108]
-    ldr.w r3, [sp, #112]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #116]
-    ldr.w r6, [sp, #32]
-    ldr.w r9, [sp, #12]
-    str.w r11, [sp, #92]
+    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #116]
+    ldr.w lr, [sp, #8]
+    str.w r11, [sp, #260]
     mov.w r11, #1
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    str.w r1, [sp, #96]
-    str.w r10, [sp, #100]
-    str.w r4, [sp, #104]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s7}
-    mov.w r0, #0
-    ldr.n r1, [sp, #36]
-    ldr.n r2, [sp, #16]
-    str.w r5, [sp, #108]
-    vmov r3, s0
-    umaal r6, r0, r9, r3
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #20]
-    str.w r7, [sp, #112]
-    umaal r0, r1, r2, r3
-    umaal r1, r12, lr, r3
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #24]
-    ldr.w r7, [sp, #40]
-    ldr.w r8, [sp, #44]
-    str.w r6, [sp, #12]
-    umaal r12, r4, r5, r3
-    mov.w r6, #0
-    vmov r10, s1
-    umaal r0, r6, r9, r10
-    str.w r0, [sp, #8]
-    umaal r6, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    mov.w r0, #0
-    vmov r10, s2
-    umaal r6, r0, r9, r10
-    str.w r6, [sp, #16]
-    umaal r0, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    mov.w r6, #0
-    vmov r10, s3
-    umaal r0, r6, r9, r10
-    umaal r6, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    vmov r10, s4
-    umaal r6, r7, r9, r10
-    umaal r7, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #52]
-    str.w r0, [sp, #20]
-    vmov r0, s5
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    vmov r0, s6
-    umaal r8, r10, r9, r0
-    umaal r10, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    vmov r0, s7
-    umaal r10, r11, r9, r0
-    umaal r11, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    vmov s10, r4
-    ldr.n r0, [sp, #124]
-    ldr.n r2, [sp, #28]
+    umaal r8, r0, r1, r11
+    umaal r0, r4, r2, r11
+    umaal r4, r6, r3, r11
+    umaal r6, r9, r7, r11
+    str.w r8, [sp, #256]
+    str.n r0, [sp, #272]
+    str.n r4, [sp, #276]
+    umaal r9, r10, r12, r11
+    ldr.w r0, [lr, #56]
+    ldr.w r1, [sp, #124]
+    ldr.w r2, [lr, #60]
+    ldr.n r3, [sp, #128]
+    str.n r6, [sp, #280]
+    @ k + (b1 - b0) a0
+    adds.w r12, r1, r0
+    adcs.w r8, r3, r2
+    ldr.w r0, [lr, #64]
+    ldr.w r1, [sp, #132]
+    ldr.w r2, [lr, #68]
+    ldr.w r3, [sp, #136]
+    ldr.w r4, [lr, #72]
+    ldr.n r6, [sp, #140]
+    ldr.n r7, [r5, #0]
     ldr.w lr, [sp, #12]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #16]
-    ldr.w r9, [sp, #56]
-    str.w r12, [sp, #24]
-    mov.w r12, #0
-    umaal r6, r12, r0, r3
-    vmov s11, r6
-    umaal r12, r7, r2, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r10, r4, r3
-    umaal r10, r11, r5, r3
-    mov.w r3, #0
-    vmov r6, s1
-    umaal r12, r3, r0, r6
-    str.w r12, [sp, #8]
-    umaal r3, r7, r2, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r11, r5, r6
-    mov.w r12, #0
-    vmov r6, s2
-    umaal r3, r12, r0, r6
-    str.w r3, [sp, #12]
-    umaal r12, r7, r2, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r11, r5, r6
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r12, r3, r0, r6
-    umaal r3, r7, r2, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [sp, #0]
-    str.w r12, [sp, #16]
-    vmov r12, s4
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r8, lr, r12
-    umaal r8, r10, r4, r12
-    umaal r10, r11, r5, r12
-    ldr.w r12, [sp, #24]
-    str.w r3, [r6, #56]
-    vmov r3, s5
-    umaal r9, r1, r0, r3
-    umaal r1, r7, r2, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r10, r4, r3
-    umaal r10, r11, r5, r3
-    vmov r3, s6
-    umaal r1, r12, r0, r3
-    vmov s8, r1
-    umaal r12, r7, r2, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r10, r4, r3
-    umaal r10, r11, r5, r3
-    vmov r1, s10
-    vmov r3, s7
-    umaal r12, r1, r0, r3
-    umaal r1, r7, r2, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r10, r4, r3
-    umaal r10, r11, r5, r3
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.w r3, [sp, #92]
-    ldr.w lr, [sp, #60]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #8]
-    adds.w r0, r8, r0
-    ldr.w r8, [sp, #12]
-    str.w r0, [sp, #24]
-    adcs.w r0, r10, r2
-    str.w r0, [sp, #28]
-    adcs.w r0, r11, r3
-    ldr.n r2, [sp, #16]
-    str.n r0, [sp, #32]
-    vmov r0, s0
-    umaal r9, lr, r4, r0
-    vmov r3, s8
-    vmov r10, s11
-    umaal lr, r3, r10, r0
-    umaal r3, r12, r5, r0
-    umaal r12, r1, r8, r0
-    umaal r1, r7, r2, r0
-    ldr.w r0, [sp, #64]
-    ldr.w r11, [sp, #72]
-    str.w r9, [r6, #60]
-    vmov r9, s1
-    umaal lr, r0, r4, r9
-    umaal r0, r3, r10, r9
-    umaal r3, r12, r5, r9
-    umaal r12, r1, r8, r9
-    umaal r1, r7, r2, r9
-    ldr.w r9, [sp, #68]
-    str.w lr, [r6, #64]
-    vmov lr, s2
-    umaal r0, r11, r4, lr
-    umaal r11, r3, r10, lr
-    umaal r3, r12, r5, lr
-    umaal r12, r1, r8, lr
-    umaal r1, r7, r2, lr
-    ldr.w lr, [sp, #80]
-    str.w r0, [r6, #68]
-    vmov r0, s3
-    umaal r11, r9, r4, r0
-    umaal r9, r3, r10, r0
-    umaal r3, r12, r5, r0
-    umaal r12, r1, r8, r0
-    umaal r1, r7, r2, r0
-    ldr.w r0, [sp, #24]
-    str.w r11, [r6, #72]
-    vmov r11, s4
-    umaal r9, lr, r4, r11
-    umaal lr, r3, r10, r11
-    umaal r3, r12, r5, r11
-    umaal r12, r1, r8, r11
-    umaal r1, r7, r2, r11
-    ldr.w r11, [sp, #28]
-    str.w r9, [r6, #76]
-    vmov r9, s5
-    umaal lr, r0, r4, r9
-    umaal r0, r3, r10, r9
-    umaal r3, r12, r5, r9
-    umaal r12, r1, r8, r9
-    umaal r1, r7, r2, r9
-    ldr.w r9, [sp, #32]
-    str.w lr, [r6, #80]
-    vmov lr, s6
-    umaal r0, r11, r4, lr
-    umaal r11, r3, r10, lr
-    umaal r3, r12, r5, lr
-    umaal r12, r1, r8, lr
-    umaal r1, r7, r2, lr
-    vmov lr, s7
-    umaal r11, r9, r4, lr
-    umaal r9, r3, r10, lr
-    umaal r3, r12, r5, lr
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #100]
-    ldr.w r10, [sp, #104]
-    str.w r0, [r6, #84]
-    umaal r12, r1, r8, lr
-    ldr.w r0, [sp, #108]
-    ldr.w r8, [sp, #112]
-    str.w r11, [r6, #88]
-    umaal r1, r7, r2, lr
-    adcs.w r2, r9, r4
-    adcs.w r3, r3, r5
-    adcs.w r12, r12, r10
-    str.n r2, [r6, #92]
-    str.n r3, [r6, #96]
-    str.w r12, [r6, #100]
-    adcs.w r0, r1, r0
-    ldr.n r1, [sp, #200]
-    ldr.n r2, [sp, #4]
-    str.w r0, [r6, #104]
-    adcs.w r0, r7, r8
-    ldr.w r3, [sp, #204]
-    ldr.w r12, [sp, #180]
-    ldr.n r4, [sp, #208]
-    ldr.n r5, [sp, #184]
-    str.w r0, [r6, #108]
-    mov.w r0, #0
-    vmov r6, s0
-    @ Montgomery reduction
-    umaal r1, r0, r2, r6
-    umaal r0, r3, r12, r6
-    ldr.w r7, [sp, #212]
-    ldr.w r8, [sp, #188]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #220]
-    str.w r1, [sp, #4]
-    umaal r3, r4, r5, r6
-    umaal r4, r7, r8, r6
-    mov.w r1, #0
-    vmov r11, s1
-    umaal r0, r1, r2, r11
-    str.w r0, [sp, #8]
-    umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r7, r8, r11
-    mov.w r0, #0
-    vmov r11, s2
-    umaal r1, r0, r2, r11
-    str.w r1, [sp, #12]
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r7, r8, r11
-    mov.w r1, #0
-    vmov r11, s3
-    umaal r0, r1, r2, r11
-    umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r7, r8, r11
-    ldr.w r11, [sp, #224]
-    str.w r0, [sp, #16]
-    vmov r0, s4
-    umaal r1, r9, r2, r0
-    umaal r9, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r7, r8, r0
-    vmov r0, s5
-    umaal r9, r10, r2, r0
-    umaal r10, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r7, r8, r0
-    vmov r0, s6
-    umaal r10, r11, r2, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r7, r8, r0
-    vmov r0, s9
-    umaal r11, r0, r2, lr
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r7, r8, lr
-    vmov s9, r7
-    ldr.w r2, [sp, #192]
-    ldr.w r12, [sp, #196]
-    ldr.w lr, [sp, #4]
-    ldr.n r5, [sp, #8]
-    ldr.n r7, [sp, #12]
-    ldr.w r8, [sp, #228]
-    str.w r4, [sp, #20]
-    mov.w r4, #0
-    umaal r1, r4, r2, r6
-    vmov s10, r1
-    umaal r4, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r5, r6
-    umaal r11, r0, r7, r6
-    mov.w r1, #0
-    vmov r6, s1
-    umaal r4, r1, r2, r6
-    str.w r4, [sp, #4]
-    umaal r1, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r5, r6
-    umaal r11, r0, r7, r6
-    mov.w r4, #0
-    vmov r6, s2
-    umaal r1, r4, r2, r6
-    str.w r1, [sp, #8]
-    umaal r4, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r5, r6
-    umaal r11, r0, r7, r6
-    mov.w r1, #0
-    vmov r6, s3
-    umaal r4, r1, r2, r6
-    umaal r1, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r5, r6
-    umaal r11, r0, r7, r6
-    ldr.n r6, [sp, #0]
-    str.n r4, [sp, #12]
-    vmov r4, s4
-    umaal r1, r8, r2, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r5, r4
-    umaal r11, r0, r7, r4
-    ldr.n r4, [sp, #20]
-    str.n r1, [r6, #0]
-    vmov r1, s5
-    umaal r8, r3, r2, r1
-    umaal r3, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r0, r7, r1
-    vmov r1, s6
-    umaal r3, r4, r2, r1
-    vmov s8, r3
-    umaal r4, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r0, r7, r1
-    vmov r1, s9
-    vmov r3, s7
-    umaal r4, r1, r2, r3
-    umaal r1, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r5, r3
-    umaal r11, r0, r7, r3
-    ldr.n r2, [sp, #252]
-    ldr.n r3, [sp, #256]
-    ldr.w r12, [sp, #260]
-    ldr.w lr, [sp, #232]
-    ldr.n r5, [sp, #16]
-    ldr.n r7, [sp, #4]
-    adds.w r2, r10, r2
-    ldr.w r10, [sp, #8]
-    str.w r2, [sp, #0]
-    adcs.w r2, r11, r3
-    str.w r2, [sp, #20]
-    adcs.w r0, r0, r12
-    ldr.n r2, [sp, #12]
-    str.n r0, [sp, #24]
-    vmov r0, s0
-    umaal r8, lr, r5, r0
-    vmov r3, s8
-    vmov r12, s10
-    umaal lr, r3, r12, r0
-    umaal r3, r4, r7, r0
-    umaal r4, r1, r10, r0
-    umaal r1, r9, r2, r0
-    ldr.w r0, [sp, #236]
-    ldr.w r11, [sp, #240]
-    str.w r8, [r6, #4]
-    vmov r8, s1
-    umaal lr, r0, r5, r8
-    umaal r0, r3, r12, r8
-    umaal r3, r4, r7, r8
-    umaal r4, r1, r10, r8
-    umaal r1, r9, r2, r8
-    ldr.w r8, [sp, #244]
-    str.w lr, [r6, #8]
-    vmov lr, s2
-    umaal r0, r11, r5, lr
-    umaal r11, r3, r12, lr
-    umaal r3, r4, r7, lr
-    umaal r4, r1, r10, lr
-    umaal r1, r9, r2, lr
-    ldr.w lr, [sp, #248]
-    str.w r0, [r6, #12]
-    vmov r0, s3
-    umaal r11, r8, r5, r0
-    umaal r8, r3, r12, r0
-    umaal r3, r4, r7, r0
-    umaal r4, r1, r10, r0
-    umaal r1, r9, r2, r0
-    ldr.w r0, [sp, #0]
-    str.w r11, [r6, #16]
-    vmov r11, s4
-    umaal r8, lr, r5, r11
-    umaal lr, r3, r12, r11
-    umaal r3, r4, r7, r11
-    umaal r4, r1, r10, r11
-    umaal r1, r9, r2, r11
+    ldr.w r10, [sp, #16]
     ldr.w r11, [sp, #20]
-    str.w r8, [r6, #20]
-    vmov r8, s5
-    umaal lr, r0, r5, r8
-    umaal r0, r3, r12, r8
-    umaal r3, r4, r7, r8
-    umaal r4, r1, r10, r8
-    umaal r1, r9, r2, r8
-    ldr.w r8, [sp, #24]
-    str.w lr, [r6, #24]
-    vmov lr, s6
-    umaal r0, r11, r5, lr
-    umaal r11, r3, r12, lr
-    umaal r3, r4, r7, lr
-    umaal r4, r1, r10, lr
-    umaal r1, r9, r2, lr
-    vmov lr, s7
-    umaal r11, r8, r5, lr
-    umaal r8, r3, r12, lr
-    umaal r3, r4, r7, lr
-    umaal r4, r1, r10, lr
-    umaal r1, r9, r2, lr
-    ldr.w r2, [sp, #264]
-    ldr.w r12, [sp, #268]
-    ldr.w lr, [sp, #272]
-    ldr.n r5, [sp, #276]
-    ldr.n r7, [sp, #280]
-    str.w r0, [r6, #28]
-    adcs.w r0, r8, r2
-    adcs.w r2, r3, r12
+    str.w r9, [sp, #284]
+    adcs.w r9, r1, r0
+    adcs.w r0, r3, r2
+    adcs.w r1, r6, r4
+    mov.w r2, #0
+    umaal lr, r2, r12, r7
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.w r6, [r5, #4]
+    str.w lr, [sp, #12]
+    umaal r2, r10, r8, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r4, r1, r7
+    mov.w r7, #0
+    umaal r2, r7, r12, r6
+    umaal r7, r10, r8, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r1, r6
+    ldr.w r6, [r5, #8]
+    ldr.w lr, [r5, #12]
+    str.w r2, [sp, #16]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r10, r8, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [r5, #16]
+    str.n r7, [sp, #20]
+    mov.w r7, #0
+    umaal r2, r7, r12, lr
+    umaal r7, r10, r8, lr
+    umaal r10, r11, r9, lr
+    umaal r11, r3, r0, lr
+    umaal r3, r4, r1, lr
+    ldr.w lr, [r5, #20]
+    str.w r2, [sp, #24]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r10, r8, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [sp, #32]
+    str.n r7, [sp, #28]
+    umaal r2, r6, r12, lr
+    umaal r6, r10, r8, lr
+    umaal r10, r11, r9, lr
+    umaal r11, r3, r0, lr
+    umaal r3, r4, r1, lr
+    ldr.w r7, [r5, #24]
+    ldr.w lr, [sp, #36]
+    str.w r2, [sp, #32]
+    umaal r6, lr, r12, r7
+    umaal lr, r10, r8, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r4, r1, r7
+    ldr.n r2, [r5, #28]
+    ldr.n r7, [sp, #40]
+    str.w r6, [sp, #36]
+    umaal lr, r7, r12, r2
+    umaal r7, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.n r2, [r5, #32]
+    ldr.n r6, [sp, #44]
+    str.w lr, [sp, #40]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.w r2, [r5, #36]
+    ldr.w lr, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r6, lr, r12, r2
+    umaal lr, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.n r2, [r5, #40]
+    ldr.n r7, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal lr, r7, r12, r2
+    umaal r7, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.n r2, [r5, #44]
+    ldr.n r6, [sp, #56]
+    str.w lr, [sp, #52]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.w r2, [r5, #48]
+    ldr.w lr, [sp, #96]
+    str.w r7, [sp, #56]
+    umaal r6, lr, r12, r2
+    umaal lr, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    ldr.n r2, [r5, #52]
+    ldr.n r7, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal lr, r7, r12, r2
+    umaal r7, r10, r8, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r4, r1, r2
+    mov.w r0, #0
+    mov.w r1, #1
+    ldr.n r2, [sp, #60]
+    ldr.n r6, [sp, #64]
+    ldr.w r12, [sp, #68]
+    ldr.w r8, [sp, #76]
+    ldr.w r9, [sp, #72]
+    umaal r7, r0, r2, r1
+    umaal r0, r10, r6, r1
+    ldr.n r2, [sp, #8]
+    str.n r0, [sp, #60]
+    umaal r10, r11, r12, r1
+    ldr.w r0, [r2, #76]
+    str.w r10, [sp, #64]
+    umaal r11, r3, r8, r1
+    umaal r3, r4, r9, r1
+    ldr.n r1, [sp, #144]
+    ldr.n r6, [r2, #80]
+    str.w r11, [sp, #68]
+    str.w r4, [sp, #72]
+    adcs.w r12, r1, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [r2, #84]
+    ldr.n r4, [sp, #152]
+    ldr.n r2, [r2, #88]
+    ldr.w r8, [sp, #156]
+    ldr.w r9, [r5, #0]
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #36]
+    str.n r3, [sp, #76]
+    adcs.n r0, r6
+    adcs.w r1, r4, r1
+    adcs.w r8, r8, r2
+    mov.w r2, #0
+    umaal r10, r2, r12, r9
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #44]
+    ldr.w r6, [r5, #4]
+    str.w r10, [sp, #32]
+    umaal r2, r11, r0, r9
+    umaal r11, r3, r1, r9
+    umaal r3, r4, r8, r9
+    mov.w r9, #0
+    umaal r2, r9, r12, r6
+    umaal r9, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, r8, r6
+    ldr.w r6, [r5, #8]
+    ldr.w r10, [r5, #12]
+    str.w r2, [sp, #36]
+    mov.w r2, #0
+    umaal r9, r2, r12, r6
+    umaal r2, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, r8, r6
+    ldr.w r6, [r5, #16]
+    str.w r9, [sp, #40]
+    mov.w r9, #0
+    umaal r2, r9, r12, r10
+    umaal r9, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, r8, r10
+    ldr.w r10, [sp, #48]
+    str.w r2, [sp, #44]
+    umaal r9, r10, r12, r6
+    umaal r10, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, r8, r6
+    ldr.n r2, [r5, #20]
+    ldr.n r6, [sp, #52]
+    str.w r9, [sp, #48]
+    umaal r10, r6, r12, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.w r2, [r5, #24]
+    ldr.w r9, [sp, #56]
+    str.w r10, [sp, #52]
+    umaal r6, r9, r12, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.w r2, [r5, #28]
+    ldr.w r10, [sp, #96]
+    str.w r6, [sp, #56]
+    umaal r9, r10, r12, r2
+    umaal r10, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.n r2, [r5, #32]
+    ldr.n r6, [r5, #36]
+    umaal r10, lr, r12, r2
+    umaal lr, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    umaal lr, r7, r12, r6
+    umaal r7, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, r8, r6
+    ldr.n r2, [r5, #40]
+    ldr.n r6, [sp, #60]
+    str.w lr, [sp, #96]
+    umaal r7, r6, r12, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.w r2, [r5, #44]
+    ldr.w lr, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r6, lr, r12, r2
+    umaal lr, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.n r2, [r5, #48]
+    ldr.n r7, [sp, #68]
+    str.w r6, [sp, #64]
+    umaal lr, r7, r12, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.n r2, [r5, #52]
+    ldr.n r6, [sp, #76]
+    str.w lr, [sp, #68]
+    umaal r7, r6, r12, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, r8, r2
+    ldr.n r0, [sp, #72]
+    ldr.n r1, [sp, #80]
+    ldr.w r2, [sp, #84]
+    ldr.w r12, [sp, #92]
+    ldr.w lr, [sp, #88]
+    ldr.w r8, [sp, #8]
+    str.w r7, [sp, #76]
+    mov.w r7, #1
+    umaal r6, r0, r1, r7
+    ldr.w r1, [r8, #92]
+    str.w r6, [sp, #72]
+    umaal r0, r11, r2, r7
+    umaal r11, r3, r12, r7
+    str.w r0, [sp, #80]
+    umaal r3, r4, lr, r7
+    ldr.w r0, [sp, #160]
+    ldr.w r2, [r8, #96]
+    ldr.w r6, [sp, #164]
+    str.w r11, [sp, #84]
+    adcs.w r12, r0, r1
+    str.w r4, [sp, #88]
+    adcs.w lr, r6, r2
+    ldr.w r0, [r8, #100]
+    ldr.w r1, [sp, #168]
+    ldr.w r2, [r8, #104]
+    ldr.w r4, [sp, #172]
+    ldr.w r6, [r8, #108]
+    ldr.w r7, [sp, #176]
+    ldr.w r8, [r5, #0]
+    ldr.w r11, [sp, #48]
+    str.w r3, [sp, #92]
+    adcs.w r0, r1, r0
+    adcs.w r1, r4, r2
+    adcs.w r2, r7, r6
+    mov.w r3, #0
+    umaal r11, r3, r12, r8
+    ldr.n r4, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.w r7, [r5, #4]
+    str.w r11, [sp, #8]
+    umaal r3, r4, lr, r8
+    umaal r4, r6, r0, r8
+    umaal r6, r9, r1, r8
+    umaal r9, r10, r2, r8
+    mov.w r8, #0
+    umaal r3, r8, r12, r7
+    umaal r8, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [r5, #8]
+    ldr.w r11, [r5, #12]
+    str.w r3, [sp, #48]
+    mov.w r3, #0
+    umaal r8, r3, r12, r7
+    umaal r3, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [r5, #16]
+    str.w r8, [sp, #52]
+    mov.w r8, #0
+    umaal r3, r8, r12, r11
+    umaal r8, r4, lr, r11
+    umaal r4, r6, r0, r11
+    umaal r6, r9, r1, r11
+    umaal r9, r10, r2, r11
+    ldr.w r11, [r5, #20]
+    str.w r3, [sp, #56]
+    mov.w r3, #0
+    umaal r8, r3, r12, r7
+    umaal r3, r4, lr, r7
+    umaal r4, r6, r0, r7
+    umaal r6, r9, r1, r7
+    umaal r9, r10, r2, r7
+    ldr.w r7, [sp, #96]
+    str.w r8, [sp, #100]
+    umaal r3, r7, r12, r11
+    umaal r7, r4, lr, r11
+    umaal r4, r6, r0, r11
+    umaal r6, r9, r1, r11
+    umaal r9, r10, r2, r11
+    ldr.w r8, [r5, #24]
+    ldr.w r11, [sp, #60]
+    str.w r3, [sp, #96]
+    umaal r7, r11, r12, r8
+    umaal r11, r4, lr, r8
+    umaal r4, r6, r0, r8
+    umaal r6, r9, r1, r8
+    umaal r9, r10, r2, r8
+    ldr.w r3, [r5, #28]
+    ldr.w r8, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r11, r8, r12, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.n r3, [r5, #32]
+    ldr.n r7, [sp, #68]
+    str.w r11, [sp, #64]
+    umaal r8, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #36]
+    ldr.w r11, [sp, #76]
+    str.w r8, [sp, #68]
+    umaal r7, r11, r12, r3
+    umaal r11, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #40]
+    ldr.w r8, [sp, #72]
+    str.w r7, [sp, #76]
+    umaal r11, r8, r12, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.n r3, [r5, #44]
+    ldr.n r7, [sp, #80]
+    str.w r11, [sp, #72]
+    umaal r8, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [r5, #48]
+    ldr.w r11, [sp, #84]
+    ldr.w r5, [r5, #52]
+    str.w r8, [sp, #80]
+    umaal r7, r11, r12, r3
+    umaal r11, r4, lr, r3
+    umaal r4, r6, r0, r3
+    umaal r6, r9, r1, r3
+    umaal r9, r10, r2, r3
+    ldr.w r3, [sp, #92]
+    ldr.w r8, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r11, r3, r12, r5
+    umaal r3, r4, lr, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r1, r5
+    umaal r9, r10, r2, r5
+    mov.w r0, #1
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #108]
+    ldr.n r5, [sp, #112]
+    ldr.n r7, [sp, #120]
+    ldr.w r12, [sp, #116]
+    str.w r11, [sp, #92]
+    umaal r3, r8, r1, r0
+    umaal r8, r4, r2, r0
+    umaal r4, r6, r5, r0
+    umaal r6, r9, r7, r0
+    umaal r9, r10, r12, r0
+    str.w r3, [sp, #88]
+    mov.w r0, #0xe3000000
+    vmov s0, r0
+    mov.w r1, #0
+    str.w r8, [sp, #104]
+    movw r2, #0x767a
+    movt r2, #0xfdc1
+    vmov s1, r2
+    str.w r4, [sp, #108]
+    mov.w r3, #0
+    str.w r6, [sp, #112]
+    movw r4, #0xaea3
+    movt r4, #0x3158
+    ldr.w r12, [sp, #36]
+    ldr.w lr, [sp, #12]
+    ldr.w r8, [sp, #40]
+    ldr.w r10, [sp, #16]
+    str.w r9, [sp, #116]
+    @ Montgomery reduction
+    umaal r12, r1, lr, r0
+    umaal r1, r8, r10, r0
+    ldr.w r5, [sp, #44]
+    ldr.w r9, [sp, #20]
+    ldr.w r6, [sp, #8]
+    ldr.w r11, [sp, #24]
+    umaal r8, r5, r9, r0
+    umaal r5, r6, r11, r0
+    umaal r1, r3, lr, r2
+    str.w r1, [sp, #8]
+    umaal r3, r8, r10, r2
+    umaal r8, r5, r9, r2
+    umaal r5, r6, r11, r2
+    mov.w r0, #0
+    umaal r3, r0, lr, r4
+    str.w r3, [sp, #12]
+    umaal r0, r8, r10, r4
+    umaal r8, r5, r9, r4
+    umaal r5, r6, r11, r4
+    vmov s2, r4
+    movw r1, #0x5c78
+    movt r1, #0x7bc6
+    vmov s3, r1
+    mov.w r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r5, r9, r1
+    umaal r5, r6, r11, r1
+    ldr.n r1, [sp, #48]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #56]
+    str.n r0, [sp, #16]
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r2, r1, lr, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r5, r9, r0
+    umaal r5, r6, r11, r0
+    vmov s4, r0
+    movw r0, #0x5fd6
+    movt r0, #0x6cfc
+    umaal r1, r3, lr, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r5, r9, r0
+    umaal r5, r6, r11, r0
+    vmov s5, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r3, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r5, r9, r0
+    umaal r5, r6, r11, r0
+    vmov s6, r0
+    movw r0, #0x341f
+    movt r0, #2
+    ldr.w r7, [sp, #100]
+    umaal r4, r7, lr, r0
+    umaal r7, r8, r10, r0
+    umaal r8, r5, r9, r0
+    umaal r5, r6, r11, r0
+    ldr.w lr, [sp, #28]
+    ldr.w r9, [sp, #32]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #12]
+    str.n r6, [sp, #20]
+    str.n r5, [sp, #24]
+    vmov s7, r0
+    mov.w r0, #0
+    vmov r5, s0
+    umaal r2, r0, lr, r5
+    umaal r0, r1, r9, r5
+    umaal r1, r3, r12, r5
+    ldr.n r6, [sp, #96]
+    str.n r2, [sp, #28]
+    umaal r3, r4, r10, r5
+    umaal r4, r7, r11, r5
+    mov.w r2, #0
+    vmov r5, s1
+    umaal r0, r2, lr, r5
+    str.w r0, [sp, #8]
+    umaal r2, r1, r9, r5
+    umaal r1, r3, r12, r5
+    umaal r3, r4, r10, r5
+    umaal r4, r7, r11, r5
+    mov.w r0, #0
+    vmov r5, s2
+    umaal r2, r0, lr, r5
+    str.w r2, [sp, #12]
+    umaal r0, r1, r9, r5
+    umaal r1, r3, r12, r5
+    umaal r3, r4, r10, r5
+    umaal r4, r7, r11, r5
+    mov.w r2, #0
+    vmov r5, s3
+    umaal r0, r2, lr, r5
+    umaal r2, r1, r9, r5
+    umaal r1, r3, r12, r5
+    umaal r3, r4, r10, r5
+    umaal r4, r7, r11, r5
+    ldr.n r5, [sp, #0]
+    str.n r0, [sp, #32]
+    vmov r0, s4
+    umaal r2, r6, lr, r0
+    umaal r6, r1, r9, r0
+    umaal r1, r3, r12, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r7, r11, r0
+    ldr.n r0, [sp, #24]
+    str.n r2, [r5, #56]
+    vmov r2, s5
+    umaal r6, r8, lr, r2
+    umaal r8, r1, r9, r2
+    umaal r1, r3, r12, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r7, r11, r2
+    vmov r2, s6
+    umaal r8, r0, lr, r2
+    umaal r0, r1, r9, r2
+    umaal r1, r3, r12, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r7, r11, r2
+    ldr.w r2, [sp, #20]
+    str.w r8, [sp, #24]
+    vmov r8, s7
+    umaal r0, r2, lr, r8
+    umaal r2, r1, r9, r8
+    umaal r1, r3, r12, r8
+    umaal r3, r4, r10, r8
+    umaal r4, r7, r11, r8
+    ldr.w r12, [sp, #80]
+    ldr.w lr, [sp, #84]
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #24]
+    adds.w r3, r3, r12
+    ldr.w r12, [sp, #28]
+    str.w r3, [sp, #20]
     adcs.w r3, r4, lr
-    adcs.w r1, r1, r5
-    adcs.w r12, r9, r7
-    str.w r11, [r6, #32]
-    str.n r0, [r6, #36]
-    str.n r2, [r6, #40]
-    str.n r3, [r6, #44]
-    str.n r1, [r6, #48]
-    str.w r12, [r6, #52]
-    addw sp, sp, #284
+    str.w r3, [sp, #36]
+    adcs.w r3, r7, r8
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [sp, #12]
+    str.w r3, [sp, #40]
+    vmov r3, s0
+    umaal r6, r9, r10, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r0, lr, r3
+    ldr.n r4, [sp, #32]
+    ldr.n r7, [sp, #64]
+    str.w r6, [r5, #60]
+    umaal r0, r2, r8, r3
+    umaal r2, r1, r4, r3
+    vmov r3, s1
+    umaal r9, r7, r10, r3
+    umaal r7, r11, r12, r3
+    umaal r11, r0, lr, r3
+    umaal r0, r2, r8, r3
+    umaal r2, r1, r4, r3
+    ldr.n r3, [sp, #68]
+    ldr.n r6, [sp, #76]
+    str.w r9, [r5, #64]
+    vmov r9, s2
+    umaal r7, r3, r10, r9
+    umaal r3, r11, r12, r9
+    umaal r11, r0, lr, r9
+    umaal r0, r2, r8, r9
+    umaal r2, r1, r4, r9
+    ldr.w r9, [sp, #72]
+    str.w r7, [r5, #68]
+    vmov r7, s3
+    umaal r3, r6, r10, r7
+    umaal r6, r11, r12, r7
+    umaal r11, r0, lr, r7
+    umaal r0, r2, r8, r7
+    umaal r2, r1, r4, r7
+    ldr.n r7, [sp, #20]
+    str.n r3, [r5, #72]
+    vmov r3, s4
+    umaal r6, r9, r10, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r0, lr, r3
+    umaal r0, r2, r8, r3
+    umaal r2, r1, r4, r3
+    ldr.n r3, [sp, #36]
+    str.n r6, [r5, #76]
+    vmov r6, s5
+    umaal r9, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r0, lr, r6
+    umaal r0, r2, r8, r6
+    umaal r2, r1, r4, r6
+    ldr.w r6, [sp, #40]
+    str.w r9, [r5, #80]
+    vmov r9, s6
+    umaal r7, r3, r10, r9
+    umaal r3, r11, r12, r9
+    umaal r11, r0, lr, r9
+    umaal r0, r2, r8, r9
+    umaal r2, r1, r4, r9
+    vmov r9, s7
+    umaal r3, r6, r10, r9
+    umaal r6, r11, r12, r9
+    umaal r11, r0, lr, r9
+    ldr.w r12, [sp, #88]
+    ldr.w lr, [sp, #104]
+    ldr.w r10, [sp, #108]
+    str.w r7, [r5, #84]
+    umaal r0, r2, r8, r9
+    ldr.w r7, [sp, #112]
+    ldr.w r8, [sp, #116]
+    str.w r3, [r5, #88]
+    umaal r2, r1, r4, r9
+    adcs.w r3, r6, r12
+    adcs.w r4, r11, lr
+    adcs.w r0, r0, r10
+    str.n r3, [r5, #92]
+    str.n r4, [r5, #96]
+    str.w r0, [r5, #100]
+    adcs.w r0, r2, r7
+    ldr.w r2, [sp, #200]
+    ldr.w r12, [sp, #4]
+    str.w r0, [r5, #104]
+    adcs.w r0, r1, r8
+    ldr.w lr, [sp, #204]
+    ldr.w r8, [sp, #180]
+    ldr.w r1, [sp, #208]
+    ldr.w r10, [sp, #184]
+    str.w r0, [r5, #108]
+    mov.w r0, #0
+    vmov r11, s0
+    @ Montgomery reduction
+    umaal r2, r0, r12, r11
+    umaal r0, lr, r8, r11
+    ldr.n r3, [sp, #212]
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #216]
+    ldr.n r6, [sp, #220]
+    str.w r2, [sp, #4]
+    umaal lr, r1, r10, r11
+    umaal r1, r3, r4, r11
+    mov.w r2, #0
+    vmov r7, s1
+    umaal r0, r2, r12, r7
+    str.w r0, [sp, #8]
+    umaal r2, lr, r8, r7
+    umaal lr, r1, r10, r7
+    umaal r1, r3, r4, r7
+    mov.w r0, #0
+    vmov r7, s2
+    umaal r2, r0, r12, r7
+    str.w r2, [sp, #12]
+    umaal r0, lr, r8, r7
+    umaal lr, r1, r10, r7
+    umaal r1, r3, r4, r7
+    mov.w r2, #0
+    vmov r7, s3
+    umaal r0, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r1, r10, r7
+    umaal r1, r3, r4, r7
+    ldr.n r7, [sp, #264]
+    str.n r0, [sp, #16]
+    vmov r0, s4
+    umaal r2, r5, r12, r0
+    umaal r5, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r4, r0
+    vmov r0, s5
+    umaal r5, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r4, r0
+    vmov r0, s6
+    umaal r6, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r4, r0
+    ldr.w r0, [sp, #268]
+    umaal r7, r0, r12, r9
+    umaal r0, lr, r8, r9
+    umaal lr, r1, r10, r9
+    umaal r1, r3, r4, r9
+    ldr.w r12, [sp, #192]
+    ldr.w r8, [sp, #196]
+    ldr.w r9, [sp, #4]
+    ldr.w r10, [sp, #8]
+    ldr.n r4, [sp, #12]
+    str.n r3, [sp, #20]
+    str.w r1, [sp, #24]
+    mov.w r1, #0
+    umaal r2, r1, r12, r11
+    umaal r1, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    ldr.n r3, [sp, #224]
+    str.n r2, [sp, #28]
+    umaal r7, r0, r4, r11
+    mov.w r2, #0
+    vmov r11, s1
+    umaal r1, r2, r12, r11
+    str.w r1, [sp, #4]
+    umaal r2, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
+    mov.w r1, #0
+    vmov r11, s2
+    umaal r2, r1, r12, r11
+    str.w r2, [sp, #8]
+    umaal r1, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
+    mov.w r2, #0
+    vmov r11, s3
+    umaal r1, r2, r12, r11
+    umaal r2, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
+    ldr.w r11, [sp, #0]
+    str.w r1, [sp, #12]
+    vmov r1, s4
+    umaal r2, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r0, r4, r1
+    ldr.w r1, [sp, #24]
+    str.w r2, [r11, #0]
+    vmov r2, s5
+    umaal r3, lr, r12, r2
+    umaal lr, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r10, r2
+    umaal r7, r0, r4, r2
+    vmov r2, s6
+    umaal lr, r1, r12, r2
+    umaal r1, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r10, r2
+    umaal r7, r0, r4, r2
+    ldr.w r2, [sp, #20]
+    str.w lr, [sp, #0]
+    vmov lr, s7
+    umaal r1, r2, r12, lr
+    umaal r2, r5, r8, lr
+    umaal r5, r6, r9, lr
+    umaal r6, r7, r10, lr
+    umaal r7, r0, r4, lr
+    ldr.w r4, [sp, #248]
+    ldr.w r12, [sp, #252]
+    ldr.w lr, [sp, #260]
+    ldr.w r8, [sp, #228]
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [sp, #0]
+    adds.n r4, r6, r4
+    ldr.n r6, [sp, #28]
+    str.w r4, [sp, #20]
+    adcs.w r4, r7, r12
+    str.w r4, [sp, #24]
+    adcs.w r0, r0, lr
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #8]
+    str.w r0, [sp, #32]
+    vmov r0, s0
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r6, r0
+    umaal r10, r1, r12, r0
+    ldr.n r4, [sp, #12]
+    ldr.n r7, [sp, #232]
+    str.w r3, [r11, #4]
+    umaal r1, r2, lr, r0
+    umaal r2, r5, r4, r0
+    vmov r0, s1
+    umaal r8, r7, r9, r0
+    umaal r7, r10, r6, r0
+    umaal r10, r1, r12, r0
+    umaal r1, r2, lr, r0
+    umaal r2, r5, r4, r0
+    ldr.n r0, [sp, #236]
+    ldr.n r3, [sp, #244]
+    str.w r8, [r11, #8]
+    vmov r8, s2
+    umaal r7, r0, r9, r8
+    umaal r0, r10, r6, r8
+    umaal r10, r1, r12, r8
+    umaal r1, r2, lr, r8
+    umaal r2, r5, r4, r8
+    ldr.w r8, [sp, #240]
+    str.w r7, [r11, #12]
+    vmov r7, s3
+    umaal r0, r3, r9, r7
+    umaal r3, r10, r6, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r2, lr, r7
+    umaal r2, r5, r4, r7
+    ldr.w r7, [sp, #20]
+    str.w r0, [r11, #16]
+    vmov r0, s4
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r6, r0
+    umaal r10, r1, r12, r0
+    umaal r1, r2, lr, r0
+    umaal r2, r5, r4, r0
+    ldr.w r0, [sp, #24]
+    str.w r3, [r11, #20]
+    vmov r3, s5
+    umaal r8, r7, r9, r3
+    umaal r7, r10, r6, r3
+    umaal r10, r1, r12, r3
+    umaal r1, r2, lr, r3
+    umaal r2, r5, r4, r3
+    ldr.w r3, [sp, #32]
+    str.w r8, [r11, #24]
+    vmov r8, s6
+    umaal r7, r0, r9, r8
+    umaal r0, r10, r6, r8
+    umaal r10, r1, r12, r8
+    umaal r1, r2, lr, r8
+    umaal r2, r5, r4, r8
+    vmov r8, s7
+    umaal r0, r3, r9, r8
+    umaal r3, r10, r6, r8
+    umaal r10, r1, r12, r8
+    umaal r1, r2, lr, r8
+    umaal r2, r5, r4, r8
+    ldr.n r4, [sp, #256]
+    ldr.n r6, [sp, #272]
+    ldr.w r12, [sp, #276]
+    ldr.w lr, [sp, #280]
+    ldr.w r8, [sp, #284]
+    str.w r7, [r11, #28]
+    adcs.w r3, r3, r4
+    adcs.w r4, r10, r6
+    adcs.w r1, r1, r12
+    adcs.w r2, r2, lr
+    adcs.w r5, r5, r8
+    str.w r0, [r11, #32]
+    str.w r3, [r11, #36]
+    str.w r4, [r11, #40]
+    str.w r1, [r11, #44]
+    str.w r2, [r11, #48]
+    str.w r5, [r11, #52]
+    addw sp, sp, #288
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_mul, . - sike_fp2_mul
 
@@ -3273,1276 +3287,1287 @@ sike_fp2_sqr:
     subw sp, sp, #228
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #60]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #64]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #68]
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r1, #60]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #64]
+    ldr.w r12, [r1, #12]
+    ldr.w lr, [r1, #68]
     ldr.w r8, [r1, #0]
     str.w r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r0, r2, r3
-    mov.w r2, #0
-    mov.w r3, #0xffffffff
-    mov.w r9, #12
-    umaal r0, r2, r3, r9
-    sbcs.w r12, r12, lr
-    ldr.w lr, [r1, #56]
-    ldr.w r10, [r1, #4]
+    subs.w r9, r2, r3
+    mov.w r0, #0
+    mov.w r2, #0xffffffff
+    mov.w r3, #12
+    umaal r9, r0, r2, r3
+    sbcs.w r10, r4, r5
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r1, #4]
     ldr.w r11, [r1, #60]
     str.w r1, [sp, #4]
-    umaal r12, r2, r3, r9
-    sbcs.w r4, r4, r5
-    umaal r4, r2, r3, r9
-    sbcs.w r5, r6, r7
-    umaal r5, r2, r3, r9
-    str.w r2, [sp, #8]
-    sbc.w r2, r8, r8
-    adds.w r3, r8, lr
-    str.n r2, [sp, #12]
-    str.n r3, [sp, #16]
-    umull r2, lr, r0, r3
-    str.w r2, [sp, #20]
-    umull r2, r6, r12, r3
-    umull r7, r8, r4, r3
-    umull r3, r9, r5, r3
-    adcs.w r10, r10, r11
+    umaal r10, r0, r2, r3
+    sbcs.w r6, r6, r7
+    umaal r6, r0, r2, r3
+    sbcs.w r12, r12, lr
+    umaal r12, r0, r2, r3
+    str.w r0, [sp, #8]
+    sbc.w r0, r8, r8
+    adds.w r2, r8, r4
+    str.n r0, [sp, #12]
+    str.n r2, [sp, #16]
+    umull r0, r3, r9, r2
+    str.w r0, [sp, #20]
+    umull r0, r4, r10, r2
+    umull lr, r8, r6, r2
+    umull r2, r7, r12, r2
+    adcs.w r5, r5, r11
     ldr.w r11, [r1, #8]
-    str.w r10, [sp, #24]
-    umaal r2, lr, r0, r10
-    umaal lr, r7, r12, r10
-    umaal r7, r3, r4, r10
-    umaal r3, r9, r5, r10
-    ldr.w r10, [r1, #64]
-    str.w r2, [sp, #28]
-    adcs.w r2, r11, r10
-    ldr.w r10, [r1, #12]
+    str.w r5, [sp, #24]
+    umaal r0, r3, r9, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    ldr.n r5, [r1, #64]
+    str.n r0, [sp, #28]
+    adcs.w r0, r11, r5
+    ldr.w r5, [r1, #12]
     ldr.w r11, [r1, #68]
-    str.w r2, [sp, #32]
-    umaal lr, r6, r0, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r3, r4, r2
-    umaal r3, r9, r5, r2
-    adcs.w r2, r10, r11
-    ldr.w r10, [r1, #16]
+    str.w r0, [sp, #32]
+    umaal r3, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r0, r5, r11
+    ldr.w r5, [r1, #16]
     ldr.w r11, [r1, #72]
-    str.w lr, [sp, #36]
-    umaal r6, r8, r0, r2
-    umaal r8, r7, r12, r2
-    umaal r7, r3, r4, r2
-    umaal r3, r9, r5, r2
-    adcs.w lr, r10, r11
-    ldr.w r10, [r1, #20]
+    str.w r3, [sp, #36]
+    umaal r4, r8, r9, r0
+    umaal r8, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r3, r5, r11
+    ldr.w r5, [r1, #20]
     ldr.w r11, [r1, #76]
-    str.n r2, [sp, #40]
-    str.n r6, [sp, #44]
-    mov.w r2, #0
-    umaal r8, r2, r0, lr
-    umaal r2, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    adcs.w r6, r10, r11
-    ldr.w r10, [r1, #24]
+    str.n r0, [sp, #40]
+    str.n r4, [sp, #44]
+    mov.w r0, #0
+    umaal r8, r0, r9, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    adcs.w r4, r5, r11
+    ldr.w r5, [r1, #24]
     ldr.w r11, [r1, #80]
-    str.w lr, [sp, #48]
-    mov.w lr, #0
-    umaal r2, lr, r0, r6
-    umaal lr, r7, r12, r6
-    umaal r7, r3, r4, r6
-    umaal r3, r9, r5, r6
-    adcs.w r10, r10, r11
+    str.w r3, [sp, #48]
+    mov.w r3, #0
+    umaal r0, r3, r9, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r2, r6, r4
+    umaal r2, r7, r12, r4
+    adcs.w r5, r5, r11
     ldr.w r11, [r1, #28]
-    str.w r6, [sp, #52]
-    str.w r10, [sp, #56]
-    mov.w r6, #0
-    umaal lr, r6, r0, r10
-    umaal r6, r7, r12, r10
-    umaal r7, r3, r4, r10
-    umaal r3, r9, r5, r10
-    ldr.w r10, [r1, #84]
-    str.w lr, [sp, #60]
-    adcs.w lr, r11, r10
-    ldr.w r10, [r1, #32]
-    str.w lr, [sp, #64]
+    str.n r4, [sp, #52]
+    str.n r5, [sp, #56]
+    mov.w r4, #0
+    umaal r3, r4, r9, r5
+    umaal r4, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    ldr.n r5, [r1, #84]
+    str.n r3, [sp, #60]
+    adcs.w r3, r11, r5
+    ldr.n r5, [r1, #32]
+    str.n r3, [sp, #64]
     mov.w r11, #0
-    umaal r6, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #88]
-    str.w r6, [sp, #68]
-    adcs.w lr, r10, lr
-    ldr.w r6, [r1, #36]
-    str.w lr, [sp, #72]
-    mov.w r10, #0
-    umaal r11, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #92]
+    umaal r4, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #88]
+    str.n r4, [sp, #68]
+    adcs.w r3, r5, r3
+    ldr.n r4, [r1, #36]
+    str.n r3, [sp, #72]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #92]
     str.w r11, [sp, #76]
-    adcs.w lr, r6, lr
-    ldr.w r6, [r1, #40]
-    str.w lr, [sp, #80]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #40]
+    str.n r3, [sp, #80]
     mov.w r11, #0
-    umaal r10, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #96]
-    str.w r10, [sp, #84]
-    adcs.w lr, r6, lr
-    ldr.w r6, [r1, #44]
-    str.w lr, [sp, #88]
-    mov.w r10, #0
-    umaal r11, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #100]
+    umaal r5, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #96]
+    str.n r5, [sp, #84]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #44]
+    str.n r3, [sp, #88]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #100]
     str.w r11, [sp, #92]
-    adcs.w lr, r6, lr
-    ldr.w r6, [r1, #48]
-    str.w lr, [sp, #96]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #48]
+    str.n r3, [sp, #96]
     mov.w r11, #0
-    umaal r10, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #104]
-    str.w r10, [sp, #100]
-    adcs.w lr, r6, lr
-    ldr.w r6, [r1, #52]
-    str.w lr, [sp, #104]
-    mov.w r10, #0
-    umaal r11, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #108]
+    umaal r5, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #104]
+    str.n r5, [sp, #100]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #52]
+    str.n r3, [sp, #104]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #108]
     str.w r11, [sp, #108]
-    adcs.w lr, r6, lr
-    mov.w r6, #0
-    umaal r10, r6, r0, lr
-    umaal r6, r7, r12, lr
-    umaal r7, r3, r4, lr
-    ldr.w r0, [r1, #16]
-    ldr.w r12, [r1, #72]
-    ldr.w r4, [sp, #12]
+    adcs.w r3, r4, r3
+    mov.w r4, #0
+    umaal r5, r4, r9, r3
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    ldr.w r6, [r1, #16]
+    ldr.w r9, [r1, #72]
+    ldr.w r10, [sp, #12]
     ldr.w r11, [sp, #8]
-    str.w lr, [sp, #112]
-    umaal r3, r9, r5, lr
-    rsbs.w lr, r4, #0
-    sbcs.w r0, r0, r12
-    str.n r6, [sp, #116]
-    str.n r7, [sp, #120]
-    mov.w r12, #0xffffffff
-    mov.w lr, #12
-    umaal r0, r11, r12, lr
-    ldr.n r4, [r1, #20]
-    ldr.n r5, [r1, #76]
+    str.w r3, [sp, #112]
+    umaal r2, r7, r12, r3
+    rsbs.w r3, r10, #0
+    str.w r4, [sp, #116]
+    str.w lr, [sp, #120]
+    str.w r7, [sp, #124]
+    sbcs.w r12, r6, r9
+    ldr.n r3, [r1, #20]
+    ldr.n r4, [r1, #76]
     ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #80]
-    str.w r9, [sp, #124]
-    sbcs.w r4, r4, r5
-    umaal r4, r11, r12, lr
-    sbcs.w r12, r6, r7
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r1, #84]
-    ldr.n r7, [r1, #32]
-    ldr.n r1, [r1, #88]
-    ldr.w r9, [sp, #16]
-    str.w r3, [sp, #128]
-    mvn.w r3, #0x1d000000
-    umaal r12, r11, r3, lr
-    movw r3, #:lower16:sike_p_plus_1
-    movt r3, #:upper16:sike_p_plus_1
-    vldm r3, {s0-s7}
-    sbcs.w r3, r5, r6
-    vmov r5, s1
-    umaal r3, r11, r5, lr
-    sbcs.w r1, r7, r1
-    vmov r5, s2
-    umaal r1, r11, r5, lr
-    ldr.w lr, [sp, #60]
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #76]
-    ldr.w r7, [sp, #24]
+    str.n r2, [sp, #128]
+    mov.w r2, #0xffffffff
+    mov.w r7, #12
+    umaal r12, r11, r2, r7
+    sbcs.w lr, r3, r4
+    umaal lr, r11, r2, r7
+    ldr.n r2, [r1, #80]
+    ldr.n r3, [r1, #28]
+    ldr.w r4, [r1, #84]
+    ldr.w r9, [r1, #32]
+    ldr.w r1, [r1, #88]
+    ldr.w r10, [sp, #16]
+    sbcs.w r2, r6, r2
+    mvn.w r6, #0x1d000000
+    umaal r2, r11, r6, r7
+    sbcs.w r3, r3, r4
+    movw r4, #0x767a
+    movt r4, #0xfdc1
+    umaal r3, r11, r4, r7
+    sbcs.w r9, r9, r1
+    movw r1, #0xaea3
+    movt r1, #0x3158
+    umaal r9, r11, r1, r7
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #68]
     str.w r11, [sp, #8]
-    mov.w r11, #0
-    umaal r8, r11, r0, r9
-    umaal r11, r2, r4, r9
-    umaal r2, lr, r12, r9
-    umaal lr, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #32]
+    vmov s1, r4
+    vmov s2, r1
+    mov.w r1, #0
+    umaal r8, r1, r12, r10
+    umaal r1, r0, lr, r10
+    umaal r0, r6, r2, r10
+    ldr.w r11, [sp, #76]
+    ldr.w r4, [sp, #24]
     str.w r8, [sp, #12]
+    umaal r6, r7, r3, r10
+    umaal r7, r11, r9, r10
     mov.w r8, #0
-    umaal r11, r8, r0, r7
-    umaal r8, r2, r4, r7
-    umaal r2, lr, r12, r7
-    umaal lr, r5, r3, r7
-    umaal r5, r6, r1, r7
-    ldr.w r7, [sp, #40]
-    str.w r11, [sp, #60]
-    mov.w r11, #0
-    umaal r8, r11, r0, r9
-    umaal r11, r2, r4, r9
-    umaal r2, lr, r12, r9
-    umaal lr, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #48]
+    umaal r1, r8, r12, r4
+    umaal r8, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.w r4, [sp, #32]
+    ldr.w r10, [sp, #40]
+    str.w r1, [sp, #60]
+    mov.w r1, #0
+    umaal r8, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.w r4, [sp, #48]
     str.w r8, [sp, #68]
     mov.w r8, #0
-    umaal r11, r8, r0, r7
-    umaal r8, r2, r4, r7
-    umaal r2, lr, r12, r7
-    umaal lr, r5, r3, r7
-    umaal r5, r6, r1, r7
-    ldr.w r7, [sp, #84]
-    str.w r11, [sp, #76]
-    mov.w r11, #0
-    umaal r8, r11, r0, r9
-    umaal r11, r2, r4, r9
-    umaal r2, lr, r12, r9
-    umaal lr, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #52]
+    umaal r1, r8, r12, r10
+    umaal r8, r0, lr, r10
+    umaal r0, r6, r2, r10
+    umaal r6, r7, r3, r10
+    umaal r7, r11, r9, r10
+    ldr.w r10, [sp, #84]
+    str.w r1, [sp, #76]
+    mov.w r1, #0
+    umaal r8, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.w r4, [sp, #52]
     str.w r8, [sp, #132]
-    umaal r11, r7, r0, r9
-    umaal r7, r2, r4, r9
-    umaal r2, lr, r12, r9
-    umaal lr, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #56]
-    str.w r11, [sp, #84]
-    umaal r7, r8, r0, r9
-    umaal r8, r2, r4, r9
-    umaal r2, lr, r12, r9
-    umaal lr, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #100]
-    ldr.w r11, [sp, #64]
-    str.w r7, [sp, #92]
-    umaal r8, r9, r0, r11
-    umaal r9, r2, r4, r11
-    umaal r2, lr, r12, r11
-    umaal lr, r5, r3, r11
-    umaal r5, r6, r1, r11
-    ldr.w r7, [sp, #108]
-    ldr.w r11, [sp, #72]
-    str.w r8, [sp, #100]
-    umaal r9, r7, r0, r11
-    umaal r7, r2, r4, r11
-    umaal r2, lr, r12, r11
-    umaal lr, r5, r3, r11
-    umaal r5, r6, r1, r11
-    ldr.w r8, [sp, #80]
-    ldr.w r11, [sp, #116]
-    umaal r7, r10, r0, r8
-    umaal r10, r2, r4, r8
-    umaal r2, lr, r12, r8
-    umaal lr, r5, r3, r8
-    umaal r5, r6, r1, r8
-    ldr.w r8, [sp, #88]
-    str.w r7, [sp, #108]
-    umaal r10, r11, r0, r8
-    umaal r11, r2, r4, r8
-    umaal r2, lr, r12, r8
-    umaal lr, r5, r3, r8
-    umaal r5, r6, r1, r8
-    ldr.w r7, [sp, #120]
-    ldr.w r8, [sp, #96]
-    str.w r10, [sp, #116]
-    umaal r11, r7, r0, r8
-    umaal r7, r2, r4, r8
-    umaal r2, lr, r12, r8
-    umaal lr, r5, r3, r8
-    umaal r5, r6, r1, r8
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #104]
-    str.w r11, [sp, #120]
-    umaal r7, r8, r0, r10
-    umaal r8, r2, r4, r10
-    umaal r2, lr, r12, r10
-    umaal lr, r5, r3, r10
-    umaal r5, r6, r1, r10
-    ldr.w r10, [sp, #124]
-    ldr.w r11, [sp, #112]
-    str.w r7, [sp, #128]
-    umaal r8, r10, r0, r11
-    umaal r10, r2, r4, r11
-    ldr.w r0, [sp, #4]
-    str.w r10, [sp, #124]
-    umaal r2, lr, r12, r11
-    ldr.w r12, [r0, #36]
-    ldr.n r4, [r0, #92]
-    str.n r2, [sp, #136]
-    umaal lr, r5, r3, r11
-    umaal r5, r6, r1, r11
-    sbcs.w r1, r12, r4
-    ldr.w r2, [sp, #8]
-    str.w lr, [sp, #140]
-    vmov r3, s3
-    mov.w r12, #12
-    ldr.w lr, [r0, #40]
-    ldr.n r4, [r0, #96]
-    str.n r6, [sp, #144]
-    umaal r1, r2, r3, r12
-    sbcs.w r3, lr, r4
-    ldr.w lr, [r0, #44]
-    ldr.n r4, [r0, #100]
-    ldr.n r6, [r0, #48]
-    ldr.w r7, [r0, #104]
-    ldr.w r10, [r0, #52]
-    ldr.w r0, [r0, #108]
-    ldr.w r11, [sp, #84]
-    str.w r5, [sp, #148]
-    vmov r5, s4
-    umaal r3, r2, r5, r12
-    sbcs.w lr, lr, r4
-    vmov r4, s5
-    umaal lr, r2, r4, r12
-    sbcs.w r4, r6, r7
-    vmov r5, s6
-    umaal r4, r2, r5, r12
-    sbcs.w r0, r10, r0
-    vmov r5, s7
-    umaal r0, r2, r5, r12
-    mov.w r2, #0
-    ldr.w r12, [sp, #16]
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #100]
-    ldr.w r7, [sp, #108]
-    ldr.w r10, [sp, #24]
-    umaal r11, r2, r1, r12
-    umaal r2, r5, r3, r12
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r4, r12
-    umaal r9, r7, r0, r12
-    ldr.w r12, [sp, #32]
-    str.w r11, [sp, #8]
-    mov.w r11, #0
-    umaal r2, r11, r1, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r9, r4, r10
-    umaal r9, r7, r0, r10
-    ldr.w r10, [sp, #40]
-    str.w r2, [sp, #16]
-    mov.w r2, #0
-    umaal r11, r2, r1, r12
-    umaal r2, r5, r3, r12
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r4, r12
-    umaal r9, r7, r0, r12
-    ldr.w r12, [sp, #48]
-    str.w r11, [sp, #24]
-    mov.w r11, #0
-    umaal r2, r11, r1, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r9, r4, r10
-    umaal r9, r7, r0, r10
-    ldr.w r10, [sp, #116]
-    str.w r2, [sp, #32]
-    mov.w r2, #0
-    umaal r11, r2, r1, r12
-    umaal r2, r5, r3, r12
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r4, r12
-    umaal r9, r7, r0, r12
-    ldr.w r12, [sp, #52]
-    str.w r11, [sp, #40]
-    umaal r2, r10, r1, r12
-    umaal r10, r5, r3, r12
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r4, r12
-    umaal r9, r7, r0, r12
-    ldr.w r12, [sp, #120]
-    ldr.w r11, [sp, #56]
-    str.w r2, [sp, #48]
-    umaal r10, r12, r1, r11
-    umaal r12, r5, r3, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r9, r4, r11
-    umaal r9, r7, r0, r11
-    ldr.w r2, [sp, #128]
-    ldr.w r11, [sp, #64]
-    str.w r10, [sp, #52]
-    umaal r12, r2, r1, r11
-    umaal r2, r5, r3, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r9, r4, r11
-    umaal r9, r7, r0, r11
+    umaal r1, r10, r12, r4
+    umaal r10, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.w r4, [sp, #92]
+    ldr.w r8, [sp, #56]
+    str.w r1, [sp, #84]
+    umaal r10, r4, r12, r8
+    umaal r4, r0, lr, r8
+    umaal r0, r6, r2, r8
+    umaal r6, r7, r3, r8
+    umaal r7, r11, r9, r8
+    ldr.w r8, [sp, #100]
+    ldr.w r1, [sp, #64]
+    str.w r10, [sp, #92]
+    umaal r4, r8, r12, r1
+    umaal r8, r0, lr, r1
+    umaal r0, r6, r2, r1
+    umaal r6, r7, r3, r1
+    umaal r7, r11, r9, r1
+    ldr.w r1, [sp, #108]
     ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #56]
-    umaal r2, r8, r1, r10
-    umaal r8, r5, r3, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r9, r4, r10
-    umaal r9, r7, r0, r10
-    ldr.w r12, [sp, #80]
-    ldr.w r10, [sp, #136]
-    str.w r2, [sp, #64]
-    umaal r8, r11, r1, r12
-    umaal r11, r5, r3, r12
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r4, r12
-    umaal r9, r7, r0, r12
-    ldr.w r2, [sp, #88]
-    ldr.w r12, [sp, #140]
-    str.w r8, [sp, #72]
-    umaal r11, r10, r1, r2
-    umaal r10, r5, r3, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r9, r4, r2
-    umaal r9, r7, r0, r2
-    ldr.w r2, [sp, #96]
-    ldr.w r8, [sp, #148]
-    str.w r11, [sp, #80]
-    umaal r10, r12, r1, r2
-    umaal r12, r5, r3, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r9, r4, r2
-    umaal r9, r7, r0, r2
-    ldr.w r2, [sp, #104]
-    ldr.w r11, [sp, #144]
-    str.w r10, [sp, #84]
-    umaal r12, r8, r1, r2
-    umaal r8, r5, r3, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r9, r4, r2
-    umaal r9, r7, r0, r2
-    ldr.w r2, [sp, #112]
-    ldr.w r10, [sp, #4]
-    str.w r12, [sp, #88]
-    umaal r8, r11, r1, r2
-    ldr.w r1, [r10, #0]
-    str.w r8, [sp, #92]
-    umaal r11, r5, r3, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r9, r4, r2
-    str.w r11, [sp, #96]
-    str.n r5, [sp, #100]
-    str.n r6, [sp, #104]
-    umaal r9, r7, r0, r2
-    ldr.w r0, [r10, #4]
-    str.w r7, [sp, #108]
-    @ 2 a0 a1
-    adds.n r1, r1, r1
-    adcs.n r0, r0
-    ldr.w r2, [r10, #8]
-    ldr.w r3, [r10, #12]
-    ldr.w r12, [r10, #56]
-    ldr.w lr, [r10, #60]
-    ldr.w r4, [r10, #64]
-    str.w r9, [sp, #112]
-    adcs.n r2, r2
-    adcs.n r3, r3
-    umull r5, r6, r1, r12
-    str.w r5, [sp, #4]
-    umull r5, r7, r0, r12
-    umull r8, r9, r2, r12
-    umull r12, r11, r3, r12
-    umaal r5, r6, r1, lr
-    umaal r6, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    ldr.w lr, [r10, #68]
+    str.w r4, [sp, #100]
+    umaal r8, r1, r12, r10
+    umaal r1, r0, lr, r10
+    umaal r0, r6, r2, r10
+    umaal r6, r7, r3, r10
+    umaal r7, r11, r9, r10
+    ldr.w r4, [sp, #80]
+    ldr.w r10, [sp, #116]
+    umaal r1, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.n r4, [sp, #88]
+    str.n r1, [sp, #108]
+    umaal r5, r10, r12, r4
+    umaal r10, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.n r1, [sp, #120]
+    ldr.n r4, [sp, #96]
     str.w r5, [sp, #116]
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r0, r4
-    umaal r8, r12, r2, r4
-    umaal r12, r11, r3, r4
-    ldr.w r4, [r10, #72]
-    ldr.w r5, [r10, #76]
-    str.w r6, [sp, #120]
-    umaal r7, r9, r1, lr
-    umaal r9, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    ldr.w lr, [r10, #80]
-    ldr.w r6, [r10, #84]
-    str.w r7, [sp, #124]
-    mov.w r7, #0
-    umaal r9, r7, r1, r4
-    umaal r7, r8, r0, r4
-    umaal r8, r12, r2, r4
-    umaal r12, r11, r3, r4
-    mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r8, r0, r5
-    umaal r8, r12, r2, r5
-    umaal r12, r11, r3, r5
-    mov.w r5, #0
-    umaal r4, r5, r1, lr
-    umaal r5, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    ldr.w lr, [r10, #88]
-    str.w r4, [sp, #128]
-    mov.w r4, #0
-    umaal r5, r4, r1, r6
-    umaal r4, r8, r0, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    ldr.w r6, [r10, #92]
-    str.w r5, [sp, #136]
-    mov.w r5, #0
-    umaal r4, r5, r1, lr
-    umaal r5, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    ldr.w lr, [r10, #96]
-    str.w r4, [sp, #140]
-    mov.w r4, #0
-    umaal r5, r4, r1, r6
-    umaal r4, r8, r0, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    ldr.w r6, [r10, #100]
-    str.w r5, [sp, #144]
-    mov.w r5, #0
-    umaal r4, r5, r1, lr
-    umaal r5, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    ldr.w lr, [r10, #104]
-    str.w r4, [sp, #148]
-    mov.w r4, #0
-    umaal r5, r4, r1, r6
-    umaal r4, r8, r0, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    ldr.w r6, [r10, #108]
-    str.w r5, [sp, #152]
-    mov.w r5, #0
-    umaal r4, r5, r1, lr
-    umaal r5, r8, r0, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    mov.w lr, #0
-    umaal r5, lr, r1, r6
-    umaal lr, r8, r0, r6
-    ldr.w r0, [r10, #16]
-    ldr.w r1, [r10, #20]
-    str.w r4, [sp, #156]
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    str.w r5, [sp, #160]
-    str.w lr, [sp, #164]
-    str.w r8, [sp, #168]
-    adcs.n r0, r0
-    adcs.n r1, r1
-    str.w r11, [sp, #172]
+    umaal r10, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r2, r4
+    umaal r6, r7, r3, r4
+    umaal r7, r11, r9, r4
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #104]
+    str.w r10, [sp, #120]
+    umaal r1, r4, r12, r5
+    umaal r4, r0, lr, r5
+    umaal r0, r6, r2, r5
+    umaal r6, r7, r3, r5
+    umaal r7, r11, r9, r5
+    ldr.w r5, [sp, #124]
+    ldr.w r10, [sp, #112]
+    str.w r1, [sp, #128]
+    umaal r4, r5, r12, r10
+    umaal r5, r0, lr, r10
+    ldr.n r1, [sp, #4]
+    str.n r5, [sp, #124]
+    umaal r0, r6, r2, r10
+    ldr.n r2, [r1, #36]
+    str.n r0, [sp, #136]
+    umaal r6, r7, r3, r10
+    umaal r7, r11, r9, r10
+    movw r0, #0x5c78
+    movt r0, #0x7bc6
+    vmov s3, r0
+    str.w r6, [sp, #140]
+    mov.w r3, #12
+    str.w r11, [sp, #144]
+    movw r5, #0x2056
+    movt r5, #0x81c5
+    vmov s4, r5
+    ldr.w r6, [r1, #92]
+    ldr.w r12, [sp, #8]
+    ldr.w lr, [r1, #40]
+    str.w r7, [sp, #148]
+    sbcs.w r9, r2, r6
+    umaal r9, r12, r0, r3
+    ldr.n r0, [r1, #96]
+    ldr.n r2, [r1, #44]
+    ldr.n r6, [r1, #100]
+    ldr.n r7, [r1, #48]
+    ldr.w r10, [r1, #104]
+    ldr.w r11, [r1, #52]
+    ldr.w r1, [r1, #108]
+    sbcs.w lr, lr, r0
+    umaal lr, r12, r5, r3
+    sbcs.w r0, r2, r6
+    movw r2, #0x5fd6
+    movt r2, #0x6cfc
+    umaal r0, r12, r2, r3
+    sbcs.w r10, r7, r10
+    movw r5, #0x7344
+    movt r5, #0x2717
+    umaal r10, r12, r5, r3
+    sbcs.w r11, r11, r1
+    movw r1, #0x341f
+    movt r1, #2
+    umaal r11, r12, r1, r3
+    vmov s5, r2
+    vmov s6, r5
+    vmov s7, r1
+    mov.w r1, #0
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #16]
+    ldr.w r12, [sp, #92]
+    ldr.n r5, [sp, #100]
+    ldr.n r6, [sp, #108]
+    ldr.w r7, [sp, #24]
+    umaal r2, r1, r9, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #32]
+    str.n r2, [sp, #8]
     mov.w r2, #0
-    ldr.w r3, [r10, #24]
-    ldr.w lr, [r10, #28]
-    ldr.w r4, [r10, #32]
-    ldr.w r5, [r10, #56]
-    ldr.w r6, [sp, #128]
-    str.w r12, [sp, #176]
-    adcs.w r3, r3, r3
-    adcs.w r12, lr, lr
-    adcs.w lr, r4, r4
-    umaal r9, r2, r0, r5
-    ldr.w r4, [sp, #136]
-    ldr.w r8, [sp, #140]
-    ldr.w r11, [r10, #60]
-    str.w r9, [sp, #180]
-    umaal r2, r7, r1, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r4, r12, r5
-    umaal r4, r8, lr, r5
-    mov.w r5, #0
-    umaal r2, r5, r0, r11
-    umaal r5, r7, r1, r11
-    umaal r7, r6, r3, r11
-    umaal r6, r4, r12, r11
-    umaal r4, r8, lr, r11
-    ldr.w r9, [r10, #64]
-    ldr.w r11, [r10, #68]
-    str.w r2, [sp, #128]
+    umaal r1, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r5, r0, r7
+    umaal r5, r8, r10, r7
+    umaal r8, r6, r11, r7
+    ldr.n r7, [sp, #40]
+    str.n r1, [sp, #16]
+    mov.w r1, #0
+    umaal r2, r1, r9, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #24]
     mov.w r2, #0
-    umaal r5, r2, r0, r9
-    umaal r2, r7, r1, r9
-    umaal r7, r6, r3, r9
-    umaal r6, r4, r12, r9
-    umaal r4, r8, lr, r9
-    ldr.w r9, [r10, #72]
-    str.w r5, [sp, #136]
-    mov.w r5, #0
-    umaal r2, r5, r0, r11
-    umaal r5, r7, r1, r11
-    umaal r7, r6, r3, r11
-    umaal r6, r4, r12, r11
-    umaal r4, r8, lr, r11
-    ldr.w r11, [r10, #76]
-    str.w r2, [sp, #140]
-    mov.w r2, #0
-    umaal r5, r2, r0, r9
-    umaal r2, r7, r1, r9
-    umaal r7, r6, r3, r9
-    umaal r6, r4, r12, r9
-    umaal r4, r8, lr, r9
-    ldr.w r9, [sp, #144]
-    str.w r5, [sp, #184]
-    umaal r2, r9, r0, r11
-    umaal r9, r7, r1, r11
-    umaal r7, r6, r3, r11
-    umaal r6, r4, r12, r11
-    umaal r4, r8, lr, r11
-    ldr.w r5, [r10, #80]
-    ldr.w r11, [sp, #148]
-    str.w r2, [sp, #144]
-    umaal r9, r11, r0, r5
-    umaal r11, r7, r1, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r4, r12, r5
-    umaal r4, r8, lr, r5
-    ldr.w r2, [r10, #84]
-    ldr.w r5, [sp, #152]
-    str.w r9, [sp, #148]
-    umaal r11, r5, r0, r2
-    umaal r5, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #88]
-    ldr.w r9, [sp, #156]
-    str.w r11, [sp, #152]
-    umaal r5, r9, r0, r2
-    umaal r9, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #92]
-    ldr.w r11, [sp, #160]
-    str.w r5, [sp, #156]
-    umaal r9, r11, r0, r2
-    umaal r11, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #96]
-    ldr.w r5, [sp, #164]
-    str.w r9, [sp, #160]
-    umaal r11, r5, r0, r2
-    umaal r5, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #100]
-    ldr.w r9, [sp, #168]
-    str.w r11, [sp, #164]
-    umaal r5, r9, r0, r2
-    umaal r9, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #104]
-    ldr.w r11, [sp, #176]
-    str.w r5, [sp, #168]
-    umaal r9, r11, r0, r2
-    umaal r11, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    ldr.w r2, [r10, #108]
-    ldr.w r5, [sp, #172]
-    str.w r9, [sp, #176]
-    umaal r11, r5, r0, r2
-    ldr.w r0, [r10, #36]
-    ldr.w r9, [r10, #40]
-    str.w r11, [sp, #172]
-    umaal r5, r7, r1, r2
-    umaal r7, r6, r3, r2
-    umaal r6, r4, r12, r2
-    umaal r4, r8, lr, r2
-    str.n r5, [sp, #188]
-    str.n r7, [sp, #192]
-    adcs.w r0, r0, r0
-    adcs.w r1, r9, r9
-    str.w r6, [sp, #196]
-    mov.w r2, #0
-    str.w r8, [sp, #200]
-    mov.w r3, #0
-    ldr.w r12, [r10, #44]
-    ldr.w lr, [r10, #48]
-    ldr.w r5, [r10, #52]
-    ldr.w r6, [r10, #56]
+    umaal r1, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r5, r0, r7
+    umaal r5, r8, r10, r7
+    umaal r8, r6, r11, r7
+    ldr.n r7, [sp, #116]
+    str.n r1, [sp, #32]
+    mov.w r1, #0
+    umaal r2, r1, r9, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #52]
+    str.n r2, [sp, #40]
+    umaal r1, r7, r9, r3
+    umaal r7, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r2, [sp, #120]
+    ldr.n r3, [sp, #56]
+    str.w r1, [sp, #48]
+    umaal r7, r2, r9, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #64]
+    str.w r7, [sp, #52]
+    umaal r2, r1, r9, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #72]
+    ldr.n r7, [sp, #124]
+    str.w r2, [sp, #56]
+    umaal r1, r4, r9, r3
+    umaal r4, r12, lr, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r11, r3
+    ldr.n r2, [sp, #80]
+    ldr.n r3, [sp, #136]
+    str.w r1, [sp, #64]
+    umaal r4, r7, r9, r2
+    umaal r7, r12, lr, r2
+    umaal r12, r5, r0, r2
+    umaal r5, r8, r10, r2
+    umaal r8, r6, r11, r2
+    ldr.n r1, [sp, #88]
+    ldr.n r2, [sp, #140]
+    str.w r4, [sp, #72]
+    umaal r7, r3, r9, r1
+    umaal r3, r12, lr, r1
+    umaal r12, r5, r0, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r6, r11, r1
+    ldr.n r1, [sp, #96]
+    ldr.n r4, [sp, #148]
+    str.w r7, [sp, #80]
+    umaal r3, r2, r9, r1
+    umaal r2, r12, lr, r1
+    umaal r12, r5, r0, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r6, r11, r1
+    ldr.n r1, [sp, #104]
     ldr.n r7, [sp, #144]
-    str.n r4, [sp, #204]
+    str.w r3, [sp, #84]
+    umaal r2, r4, r9, r1
+    umaal r4, r12, lr, r1
+    umaal r12, r5, r0, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r6, r11, r1
+    ldr.n r1, [sp, #112]
+    ldr.n r3, [sp, #4]
+    str.w r2, [sp, #88]
+    umaal r4, r7, r9, r1
+    ldr.n r2, [r3, #0]
+    str.n r4, [sp, #92]
+    umaal r7, r12, lr, r1
+    umaal r12, r5, r0, r1
+    umaal r5, r8, r10, r1
+    str.w r7, [sp, #96]
+    str.w r12, [sp, #100]
+    str.w r5, [sp, #104]
+    umaal r8, r6, r11, r1
+    ldr.n r0, [r3, #4]
+    str.n r6, [sp, #108]
+    @ 2 a0 a1
+    adds.w r12, r2, r2
+    adcs.w lr, r0, r0
+    ldr.n r0, [r3, #8]
+    ldr.n r1, [r3, #12]
+    ldr.n r2, [r3, #56]
+    ldr.n r4, [r3, #60]
+    ldr.w r5, [r3, #64]
+    str.w r8, [sp, #112]
+    adcs.w r8, r0, r0
+    adcs.w r9, r1, r1
+    umull r0, r1, r12, r2
+    str.w r0, [sp, #4]
+    umull r0, r6, lr, r2
+    umull r10, r11, r8, r2
+    umull r2, r7, r9, r2
+    umaal r0, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #68]
+    str.n r0, [sp, #116]
+    umaal r1, r6, r12, r5
+    umaal r6, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    ldr.n r0, [r3, #72]
+    ldr.n r5, [r3, #76]
+    str.w r1, [sp, #120]
+    umaal r6, r11, r12, r4
+    umaal r11, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r1, [r3, #80]
+    ldr.n r4, [r3, #84]
+    str.w r6, [sp, #124]
+    mov.w r6, #0
+    umaal r11, r6, r12, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r7, r9, r0
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #88]
+    str.n r0, [sp, #128]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #92]
+    str.n r5, [sp, #136]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #96]
+    str.n r0, [sp, #140]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #100]
+    str.n r5, [sp, #144]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #104]
+    str.n r0, [sp, #148]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #108]
+    str.n r5, [sp, #152]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    mov.w r1, #0
+    umaal r5, r1, r12, r4
+    umaal r1, r10, lr, r4
+    ldr.w r12, [r3, #16]
+    ldr.w lr, [r3, #20]
+    str.w r0, [sp, #156]
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    str.n r5, [sp, #160]
+    str.n r1, [sp, #164]
+    str.w r10, [sp, #168]
     adcs.w r12, r12, r12
     adcs.w lr, lr, lr
-    adcs.w r4, r5, r5
-    umaal r7, r2, r0, r6
-    ldr.w r5, [sp, #148]
-    ldr.w r8, [sp, #152]
-    ldr.w r9, [sp, #156]
-    ldr.w r11, [sp, #160]
-    str.w r7, [sp, #144]
-    umaal r2, r5, r1, r6
-    umaal r5, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r11, r4, r6
-    ldr.w r6, [r10, #60]
-    ldr.w r7, [r10, #64]
-    umaal r2, r3, r0, r6
-    umaal r3, r5, r1, r6
-    umaal r5, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r11, r4, r6
-    ldr.w r6, [r10, #68]
-    str.w r2, [sp, #148]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r5, r1, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r11, r4, r7
-    ldr.w r7, [r10, #72]
-    str.w r3, [sp, #152]
-    mov.w r3, #0
-    umaal r2, r3, r0, r6
-    umaal r3, r5, r1, r6
-    umaal r5, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r11, r4, r6
-    ldr.w r6, [r10, #76]
-    str.w r2, [sp, #156]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r5, r1, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r11, r4, r7
-    ldr.n r7, [sp, #164]
-    str.n r3, [sp, #160]
-    umaal r2, r7, r0, r6
-    umaal r7, r5, r1, r6
-    umaal r5, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r11, r4, r6
-    ldr.w r3, [r10, #80]
-    ldr.n r6, [sp, #168]
-    str.n r2, [sp, #164]
-    umaal r7, r6, r0, r3
-    umaal r6, r5, r1, r3
-    umaal r5, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r11, r4, r3
-    ldr.w r2, [r10, #84]
-    ldr.n r3, [sp, #176]
-    str.n r7, [sp, #168]
-    umaal r6, r3, r0, r2
-    umaal r3, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.w r2, [r10, #88]
-    ldr.n r7, [sp, #172]
-    str.n r6, [sp, #176]
-    umaal r3, r7, r0, r2
-    umaal r7, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.w r2, [r10, #92]
-    ldr.n r6, [sp, #188]
-    str.n r3, [sp, #172]
-    umaal r7, r6, r0, r2
-    umaal r6, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.w r2, [r10, #96]
-    ldr.n r3, [sp, #192]
-    str.n r7, [sp, #188]
-    umaal r6, r3, r0, r2
-    umaal r3, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.w r2, [r10, #100]
-    ldr.n r7, [sp, #196]
-    str.n r6, [sp, #192]
-    umaal r3, r7, r0, r2
-    umaal r7, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.w r2, [r10, #104]
-    ldr.w r6, [sp, #204]
-    ldr.w r10, [r10, #108]
-    str.w r3, [sp, #196]
-    umaal r7, r6, r0, r2
-    umaal r6, r5, r1, r2
-    umaal r5, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r4, r2
-    ldr.n r2, [sp, #200]
-    ldr.n r3, [sp, #136]
-    str.w r7, [sp, #204]
-    umaal r6, r2, r0, r10
-    ldr.n r0, [sp, #4]
-    str.n r6, [sp, #200]
-    umaal r2, r5, r1, r10
-    umaal r5, r8, r12, r10
-    umaal r8, r9, lr, r10
-    str.n r2, [sp, #208]
-    str.n r5, [sp, #212]
-    str.w r8, [sp, #216]
-    umaal r9, r11, r4, r10
-    ldr.n r1, [sp, #140]
-    ldr.n r2, [sp, #116]
-    str.w r11, [sp, #220]
-    mov.w r12, #0
-    vmov lr, s0
-    ldr.w r4, [sp, #184]
-    str.w r9, [sp, #224]
-    @ Montgomery reduction
-    umaal r3, r12, r0, lr
-    umaal r12, r1, r2, lr
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #144]
-    ldr.w r7, [sp, #124]
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #152]
-    str.w r3, [sp, #4]
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    mov.w r3, #0
-    vmov r10, s1
-    umaal r12, r3, r0, r10
-    str.w r12, [sp, #116]
-    umaal r3, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    mov.w r12, #0
-    vmov r10, s2
-    umaal r3, r12, r0, r10
-    str.w r3, [sp, #120]
-    umaal r12, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    mov.w r3, #0
-    vmov r10, s3
-    umaal r12, r3, r0, r10
-    umaal r3, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    vmov r10, s4
-    umaal r3, r8, r0, r10
-    umaal r8, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #160]
-    str.w r12, [sp, #124]
-    vmov r12, s5
-    umaal r8, r9, r0, r12
-    umaal r9, r1, r2, r12
-    umaal r1, r4, r5, r12
-    umaal r4, r6, r7, r12
-    vmov r12, s6
-    umaal r9, r10, r0, r12
-    umaal r10, r1, r2, r12
-    umaal r1, r4, r5, r12
-    umaal r4, r6, r7, r12
-    vmov r12, s7
-    umaal r10, r11, r0, r12
-    umaal r11, r1, r2, r12
-    umaal r1, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.n r0, [sp, #180]
-    ldr.n r2, [sp, #128]
-    ldr.w r12, [sp, #4]
-    ldr.n r5, [sp, #116]
-    ldr.n r7, [sp, #120]
-    str.n r6, [sp, #136]
-    str.n r4, [sp, #140]
-    mov.w r4, #0
-    umaal r3, r4, r0, lr
-    umaal r4, r8, r2, lr
-    umaal r8, r9, r12, lr
-    umaal r9, r10, r5, lr
-    ldr.n r6, [sp, #164]
-    str.n r3, [sp, #144]
-    umaal r10, r11, r7, lr
-    mov.w r3, #0
-    vmov lr, s1
-    umaal r4, r3, r0, lr
-    str.w r4, [sp, #4]
-    umaal r3, r8, r2, lr
-    umaal r8, r9, r12, lr
-    umaal r9, r10, r5, lr
-    umaal r10, r11, r7, lr
-    mov.w lr, #0
-    vmov r4, s2
-    umaal r3, lr, r0, r4
-    str.w r3, [sp, #116]
-    umaal lr, r8, r2, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, r5, r4
-    umaal r10, r11, r7, r4
-    mov.w r3, #0
-    vmov r4, s3
-    umaal lr, r3, r0, r4
-    umaal r3, r8, r2, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, r5, r4
-    umaal r10, r11, r7, r4
-    ldr.w r4, [sp, #0]
-    str.w lr, [sp, #120]
-    vmov lr, s4
-    umaal r3, r6, r0, lr
-    umaal r6, r8, r2, lr
-    umaal r8, r9, r12, lr
-    umaal r9, r10, r5, lr
-    umaal r10, r11, r7, lr
-    ldr.w lr, [sp, #140]
-    str.w r3, [r4, #56]
-    vmov r3, s5
-    umaal r6, r1, r0, r3
-    umaal r1, r8, r2, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r10, r5, r3
-    umaal r10, r11, r7, r3
-    vmov r3, s6
-    umaal r1, lr, r0, r3
-    umaal lr, r8, r2, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r10, r5, r3
-    umaal r10, r11, r7, r3
-    ldr.n r3, [sp, #136]
-    str.n r1, [sp, #128]
-    vmov r1, s7
-    umaal lr, r3, r0, r1
-    umaal r3, r8, r2, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r7, r1
-    ldr.n r0, [sp, #196]
-    ldr.n r1, [sp, #204]
-    ldr.w r2, [sp, #200]
-    ldr.w r12, [sp, #168]
-    ldr.n r5, [sp, #124]
-    ldr.n r7, [sp, #128]
-    adds.w r0, r9, r0
-    ldr.w r9, [sp, #144]
-    str.w r0, [sp, #136]
-    adcs.w r0, r10, r1
-    str.w r0, [sp, #140]
-    adcs.w r0, r11, r2
-    ldr.n r1, [sp, #4]
-    ldr.n r2, [sp, #116]
-    str.w r0, [sp, #148]
-    vmov r0, s0
-    umaal r6, r12, r5, r0
-    umaal r12, r7, r9, r0
-    umaal r7, lr, r1, r0
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #176]
-    str.w r6, [r4, #60]
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    vmov r0, s1
-    umaal r12, r11, r5, r0
-    umaal r11, r7, r9, r0
-    umaal r7, lr, r1, r0
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.n r0, [sp, #172]
-    ldr.n r6, [sp, #188]
-    str.w r12, [r4, #64]
-    vmov r12, s2
-    umaal r11, r0, r5, r12
-    umaal r0, r7, r9, r12
-    umaal r7, lr, r1, r12
-    umaal lr, r3, r2, r12
-    umaal r3, r8, r10, r12
-    ldr.w r12, [sp, #192]
-    str.w r11, [r4, #68]
-    vmov r11, s3
-    umaal r0, r6, r5, r11
-    umaal r6, r7, r9, r11
-    umaal r7, lr, r1, r11
-    umaal lr, r3, r2, r11
-    umaal r3, r8, r10, r11
-    ldr.w r11, [sp, #136]
-    str.w r0, [r4, #72]
-    vmov r0, s4
-    umaal r6, r12, r5, r0
-    umaal r12, r7, r9, r0
-    umaal r7, lr, r1, r0
-    umaal lr, r3, r2, r0
-    umaal r3, r8, r10, r0
-    ldr.n r0, [sp, #140]
-    str.n r6, [r4, #76]
-    vmov r6, s5
-    umaal r12, r11, r5, r6
-    umaal r11, r7, r9, r6
-    umaal r7, lr, r1, r6
-    umaal lr, r3, r2, r6
-    umaal r3, r8, r10, r6
-    ldr.w r6, [sp, #148]
-    str.w r12, [r4, #80]
-    vmov r12, s6
-    umaal r11, r0, r5, r12
-    umaal r0, r7, r9, r12
-    umaal r7, lr, r1, r12
-    umaal lr, r3, r2, r12
-    umaal r3, r8, r10, r12
-    vmov r12, s7
-    umaal r0, r6, r5, r12
-    umaal r6, r7, r9, r12
-    umaal r7, lr, r1, r12
-    ldr.n r1, [sp, #208]
-    ldr.n r5, [sp, #212]
-    ldr.w r9, [sp, #216]
-    str.w r11, [r4, #84]
-    umaal lr, r3, r2, r12
-    ldr.w r2, [sp, #224]
-    ldr.w r11, [sp, #220]
-    str.w r0, [r4, #88]
-    umaal r3, r8, r10, r12
-    adcs.w r0, r6, r1
-    adcs.w r1, r7, r5
-    adcs.w lr, lr, r9
-    str.n r0, [r4, #92]
-    str.n r1, [r4, #96]
-    str.w lr, [r4, #100]
-    adcs.w r0, r3, r2
-    ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #20]
-    str.w r0, [r4, #104]
-    adcs.w r0, r8, r11
-    ldr.w r3, [sp, #76]
-    ldr.w lr, [sp, #28]
-    ldr.n r5, [sp, #132]
-    ldr.n r6, [sp, #36]
-    str.w r0, [r4, #108]
+    str.w r7, [sp, #172]
     mov.w r0, #0
-    vmov r4, s0
+    ldr.n r1, [r3, #24]
+    ldr.n r4, [r3, #28]
+    ldr.n r5, [r3, #32]
+    ldr.n r7, [r3, #56]
+    ldr.w r8, [sp, #128]
+    str.w r2, [sp, #176]
+    adcs.w r9, r1, r1
+    adcs.w r10, r4, r4
+    adcs.w r1, r5, r5
+    umaal r11, r0, r12, r7
+    ldr.n r2, [sp, #136]
+    ldr.n r4, [sp, #140]
+    ldr.w r5, [r3, #60]
+    str.w r11, [sp, #180]
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r2, r10, r7
+    umaal r2, r4, r1, r7
+    mov.w r7, #0
+    umaal r0, r7, r12, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r4, r1, r5
+    ldr.w r5, [r3, #64]
+    ldr.w r11, [r3, #68]
+    str.w r0, [sp, #128]
+    mov.w r0, #0
+    umaal r7, r0, r12, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r4, r1, r5
+    ldr.n r5, [r3, #72]
+    str.n r7, [sp, #136]
+    mov.w r7, #0
+    umaal r0, r7, r12, r11
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r9, r11
+    umaal r8, r2, r10, r11
+    umaal r2, r4, r1, r11
+    ldr.w r11, [r3, #76]
+    str.w r0, [sp, #140]
+    mov.w r0, #0
+    umaal r7, r0, r12, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r4, r1, r5
+    ldr.n r5, [sp, #144]
+    str.n r7, [sp, #184]
+    umaal r0, r5, r12, r11
+    umaal r5, r6, lr, r11
+    umaal r6, r8, r9, r11
+    umaal r8, r2, r10, r11
+    umaal r2, r4, r1, r11
+    ldr.w r7, [r3, #80]
+    ldr.w r11, [sp, #148]
+    str.w r0, [sp, #144]
+    umaal r5, r11, r12, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r2, r10, r7
+    umaal r2, r4, r1, r7
+    ldr.n r0, [r3, #84]
+    ldr.n r7, [sp, #152]
+    str.w r5, [sp, #148]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #88]
+    ldr.n r5, [sp, #156]
+    str.w r11, [sp, #152]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.w r0, [r3, #92]
+    ldr.w r11, [sp, #160]
+    str.w r7, [sp, #156]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #96]
+    ldr.n r7, [sp, #164]
+    str.w r5, [sp, #160]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #100]
+    ldr.n r5, [sp, #168]
+    str.w r11, [sp, #164]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.w r0, [r3, #104]
+    ldr.w r11, [sp, #176]
+    str.w r7, [sp, #168]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #108]
+    ldr.n r7, [sp, #172]
+    str.w r5, [sp, #176]
+    umaal r11, r7, r12, r0
+    ldr.w r5, [r3, #36]
+    ldr.w r12, [r3, #40]
+    str.w r11, [sp, #172]
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    str.n r7, [sp, #188]
+    str.n r6, [sp, #192]
+    str.w r8, [sp, #196]
+    adcs.w lr, r5, r5
+    adcs.w r12, r12, r12
+    str.w r4, [sp, #200]
+    mov.w r0, #0
+    ldr.n r1, [r3, #44]
+    ldr.n r4, [r3, #48]
+    ldr.n r5, [r3, #52]
+    str.n r2, [sp, #204]
+    adcs.w r8, r1, r1
+    adcs.w r9, r4, r4
+    adcs.w r10, r5, r5
+    ldr.n r1, [r3, #56]
+    ldr.n r2, [sp, #144]
+    ldr.w r11, [sp, #148]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #156]
+    ldr.w r6, [sp, #160]
+    umaal r2, r0, lr, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #60]
+    ldr.n r7, [r3, #64]
+    str.w r2, [sp, #144]
+    mov.w r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #68]
+    str.n r0, [sp, #148]
+    mov.w r0, #0
+    umaal r2, r0, lr, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, r10, r7
+    ldr.n r7, [r3, #72]
+    str.n r2, [sp, #152]
+    mov.w r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #76]
+    str.n r0, [sp, #156]
+    mov.w r0, #0
+    umaal r2, r0, lr, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, r10, r7
+    ldr.n r7, [sp, #164]
+    str.n r2, [sp, #160]
+    umaal r0, r7, lr, r1
+    umaal r7, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #80]
+    ldr.n r2, [sp, #168]
+    str.w r0, [sp, #164]
+    umaal r7, r2, lr, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r0, [r3, #84]
+    ldr.n r1, [sp, #176]
+    str.w r7, [sp, #168]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #88]
+    ldr.n r7, [sp, #172]
+    str.w r2, [sp, #176]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #92]
+    ldr.n r2, [sp, #188]
+    str.w r1, [sp, #172]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #96]
+    ldr.n r1, [sp, #192]
+    str.w r7, [sp, #188]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #100]
+    ldr.n r7, [sp, #196]
+    str.w r2, [sp, #192]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #104]
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [r3, #108]
+    str.n r1, [sp, #196]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [sp, #200]
+    ldr.n r1, [sp, #136]
+    str.w r7, [sp, #204]
+    umaal r2, r0, lr, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r5, r9, r3
+    umaal r5, r6, r10, r3
+    str.n r2, [sp, #200]
+    str.n r0, [sp, #208]
+    str.w r11, [sp, #212]
+    mov.w r0, #0xe3000000
+    vmov s0, r0
+    mov.w r2, #0
+    str.w r4, [sp, #216]
+    mov.w r3, #0
+    str.w r6, [sp, #220]
+    vmov r4, s1
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #140]
+    ldr.w r8, [sp, #116]
+    ldr.w r6, [sp, #184]
+    ldr.w r9, [sp, #120]
+    str.w r5, [sp, #224]
     @ Montgomery reduction
-    umaal r1, r0, r2, r4
-    umaal r0, r3, lr, r4
-    ldr.w r7, [sp, #8]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #24]
+    umaal r1, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r6, r9, r0
+    ldr.w r5, [sp, #144]
+    ldr.w r10, [sp, #124]
+    ldr.w r11, [sp, #148]
+    ldr.w r7, [sp, #152]
+    umaal r6, r5, r10, r0
+    umaal r2, r3, r12, r4
+    str.w r2, [sp, #4]
+    umaal r3, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r5, r10, r4
+    mov.w r0, #0
+    vmov r2, s2
+    umaal r3, r0, r12, r2
+    str.w r3, [sp, #116]
+    umaal r0, lr, r8, r2
+    umaal lr, r6, r9, r2
+    umaal r6, r5, r10, r2
+    mov.w r2, #0
+    vmov r3, s3
+    umaal r0, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r6, r9, r3
+    umaal r6, r5, r10, r3
+    vmov r3, s4
+    umaal r2, r11, r12, r3
+    umaal r11, lr, r8, r3
+    umaal lr, r6, r9, r3
+    umaal r6, r5, r10, r3
+    ldr.n r3, [sp, #156]
+    ldr.n r4, [sp, #160]
+    str.w r0, [sp, #120]
+    vmov r0, s5
+    umaal r11, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r5, r10, r0
+    vmov r0, s6
+    umaal r7, r3, r12, r0
+    umaal r3, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r5, r10, r0
+    vmov r0, s7
+    umaal r3, r4, r12, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.w r12, [sp, #180]
+    ldr.w r8, [sp, #128]
+    ldr.w r9, [sp, #4]
+    ldr.w r10, [sp, #116]
+    ldr.n r0, [sp, #164]
+    str.n r5, [sp, #124]
+    str.w r6, [sp, #136]
+    mov.w r5, #0
+    vmov r6, s0
+    umaal r2, r5, r12, r6
+    str.w r2, [sp, #140]
+    umaal r5, r11, r8, r6
+    umaal r11, r7, r1, r6
+    umaal r7, r3, r9, r6
+    umaal r3, r4, r10, r6
+    mov.w r2, #0
+    vmov r6, s1
+    umaal r5, r2, r12, r6
+    str.w r5, [sp, #4]
+    umaal r2, r11, r8, r6
+    umaal r11, r7, r1, r6
+    umaal r7, r3, r9, r6
+    umaal r3, r4, r10, r6
+    mov.w r5, #0
+    vmov r6, s2
+    umaal r2, r5, r12, r6
+    str.w r2, [sp, #116]
+    umaal r5, r11, r8, r6
+    umaal r11, r7, r1, r6
+    umaal r7, r3, r9, r6
+    umaal r3, r4, r10, r6
+    mov.w r2, #0
+    vmov r6, s3
+    umaal r5, r2, r12, r6
+    umaal r2, r11, r8, r6
+    umaal r11, r7, r1, r6
+    umaal r7, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [sp, #0]
+    str.n r5, [sp, #128]
+    vmov r5, s4
+    umaal r2, r0, r12, r5
+    umaal r0, r11, r8, r5
+    umaal r11, r7, r1, r5
+    umaal r7, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [sp, #136]
+    str.n r2, [r6, #56]
+    vmov r2, s5
+    umaal r0, lr, r12, r2
+    umaal lr, r11, r8, r2
+    umaal r11, r7, r1, r2
+    umaal r7, r3, r9, r2
+    umaal r3, r4, r10, r2
+    vmov r2, s6
+    umaal lr, r5, r12, r2
+    umaal r5, r11, r8, r2
+    umaal r11, r7, r1, r2
+    umaal r7, r3, r9, r2
+    umaal r3, r4, r10, r2
+    ldr.w r2, [sp, #124]
+    str.w lr, [sp, #136]
+    vmov lr, s7
+    umaal r5, r2, r12, lr
+    umaal r2, r11, r8, lr
+    umaal r11, r7, r1, lr
+    umaal r7, r3, r9, lr
+    umaal r3, r4, r10, lr
+    ldr.w r1, [sp, #196]
+    ldr.w r12, [sp, #204]
+    ldr.w lr, [sp, #200]
+    ldr.w r8, [sp, #168]
+    ldr.w r9, [sp, #120]
+    ldr.w r10, [sp, #136]
+    adds.n r1, r7, r1
+    ldr.n r7, [sp, #140]
+    str.w r1, [sp, #124]
+    adcs.w r1, r3, r12
+    str.w r1, [sp, #144]
+    adcs.w r1, r4, lr
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #116]
+    str.w r1, [sp, #148]
+    vmov r1, s0
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r7, r1
+    umaal r10, r5, r12, r1
+    ldr.n r3, [sp, #128]
+    ldr.n r4, [sp, #176]
+    str.w r0, [r6, #60]
+    umaal r5, r2, lr, r1
+    umaal r2, r11, r3, r1
+    vmov r0, s1
+    umaal r8, r4, r9, r0
+    umaal r4, r10, r7, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r3, r0
+    ldr.n r0, [sp, #172]
+    ldr.n r1, [sp, #188]
+    str.w r8, [r6, #64]
+    vmov r8, s2
+    umaal r4, r0, r9, r8
+    umaal r0, r10, r7, r8
+    umaal r10, r5, r12, r8
+    umaal r5, r2, lr, r8
+    umaal r2, r11, r3, r8
+    ldr.w r8, [sp, #192]
+    str.w r4, [r6, #68]
+    vmov r4, s3
+    umaal r0, r1, r9, r4
+    umaal r1, r10, r7, r4
+    umaal r10, r5, r12, r4
+    umaal r5, r2, lr, r4
+    umaal r2, r11, r3, r4
+    ldr.n r4, [sp, #124]
+    str.n r0, [r6, #72]
+    vmov r0, s4
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r7, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r3, r0
+    ldr.n r0, [sp, #144]
+    str.n r1, [r6, #76]
+    vmov r1, s5
+    umaal r8, r4, r9, r1
+    umaal r4, r10, r7, r1
+    umaal r10, r5, r12, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r11, r3, r1
+    ldr.w r1, [sp, #148]
+    str.w r8, [r6, #80]
+    vmov r8, s6
+    umaal r4, r0, r9, r8
+    umaal r0, r10, r7, r8
+    umaal r10, r5, r12, r8
+    umaal r5, r2, lr, r8
+    umaal r2, r11, r3, r8
+    vmov r8, s7
+    umaal r0, r1, r9, r8
+    umaal r1, r10, r7, r8
+    umaal r10, r5, r12, r8
+    ldr.w r7, [sp, #208]
+    ldr.w r12, [sp, #212]
+    ldr.w r9, [sp, #216]
+    str.w r4, [r6, #84]
+    umaal r5, r2, lr, r8
+    ldr.w r4, [sp, #224]
+    ldr.w lr, [sp, #220]
+    str.w r0, [r6, #88]
+    umaal r2, r11, r3, r8
+    adcs.w r0, r1, r7
+    adcs.w r1, r10, r12
+    adcs.w r3, r5, r9
+    str.n r0, [r6, #92]
+    str.n r1, [r6, #96]
+    str.w r3, [r6, #100]
+    adcs.w r0, r2, r4
+    ldr.w r1, [sp, #68]
+    ldr.w r12, [sp, #20]
+    str.w r0, [r6, #104]
+    adcs.w r0, r11, lr
+    ldr.w lr, [sp, #76]
+    ldr.w r9, [sp, #28]
+    ldr.w r2, [sp, #132]
+    ldr.w r10, [sp, #36]
+    str.w r0, [r6, #108]
+    mov.w r0, #0
+    vmov r11, s0
+    @ Montgomery reduction
+    umaal r1, r0, r12, r11
+    umaal r0, lr, r9, r11
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #24]
     str.w r1, [sp, #4]
-    umaal r3, r5, r6, r4
-    umaal r5, r7, r8, r4
+    umaal lr, r2, r10, r11
+    umaal r2, r3, r4, r11
+    mov.w r1, #0
+    vmov r7, s1
+    umaal r0, r1, r12, r7
+    str.w r0, [sp, #8]
+    umaal r1, lr, r9, r7
+    umaal lr, r2, r10, r7
+    umaal r2, r3, r4, r7
+    mov.w r0, #0
+    vmov r7, s2
+    umaal r1, r0, r12, r7
+    str.w r1, [sp, #20]
+    umaal r0, lr, r9, r7
+    umaal lr, r2, r10, r7
+    umaal r2, r3, r4, r7
+    mov.w r1, #0
+    vmov r7, s3
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r2, r10, r7
+    umaal r2, r3, r4, r7
+    ldr.n r7, [sp, #32]
+    str.n r0, [sp, #28]
+    vmov r0, s4
+    umaal r1, r5, r12, r0
+    umaal r5, lr, r9, r0
+    umaal lr, r2, r10, r0
+    umaal r2, r3, r4, r0
+    vmov r0, s5
+    umaal r5, r6, r12, r0
+    umaal r6, lr, r9, r0
+    umaal lr, r2, r10, r0
+    umaal r2, r3, r4, r0
+    vmov r0, s6
+    umaal r6, r7, r12, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r2, r10, r0
+    umaal r2, r3, r4, r0
+    ldr.w r0, [sp, #40]
+    umaal r7, r0, r12, r8
+    umaal r0, lr, r9, r8
+    umaal lr, r2, r10, r8
+    umaal r2, r3, r4, r8
+    ldr.w r12, [sp, #12]
+    ldr.w r8, [sp, #60]
+    ldr.w r9, [sp, #4]
+    ldr.w r10, [sp, #8]
+    ldr.n r4, [sp, #20]
+    str.n r3, [sp, #16]
+    str.w r2, [sp, #24]
+    mov.w r2, #0
+    umaal r1, r2, r12, r11
+    umaal r2, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    ldr.n r3, [sp, #48]
+    str.n r1, [sp, #12]
+    umaal r7, r0, r4, r11
     mov.w r1, #0
     vmov r11, s1
-    umaal r0, r1, r2, r11
-    str.w r0, [sp, #8]
-    umaal r1, r3, lr, r11
-    umaal r3, r5, r6, r11
-    umaal r5, r7, r8, r11
-    mov.w r0, #0
+    umaal r2, r1, r12, r11
+    str.w r2, [sp, #4]
+    umaal r1, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
+    mov.w r2, #0
     vmov r11, s2
-    umaal r1, r0, r2, r11
-    str.w r1, [sp, #20]
-    umaal r0, r3, lr, r11
-    umaal r3, r5, r6, r11
-    umaal r5, r7, r8, r11
+    umaal r1, r2, r12, r11
+    str.w r1, [sp, #8]
+    umaal r2, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
     mov.w r1, #0
     vmov r11, s3
-    umaal r0, r1, r2, r11
-    umaal r1, r3, lr, r11
-    umaal r3, r5, r6, r11
-    umaal r5, r7, r8, r11
-    ldr.w r11, [sp, #32]
-    str.w r0, [sp, #28]
-    vmov r0, s4
-    umaal r1, r9, r2, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, r8, r0
-    vmov r0, s5
-    umaal r9, r10, r2, r0
-    umaal r10, r3, lr, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, r8, r0
-    vmov r0, s6
-    umaal r10, r11, r2, r0
-    umaal r11, r3, lr, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, r8, r0
-    ldr.w r0, [sp, #40]
-    umaal r11, r0, r2, r12
-    umaal r0, r3, lr, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, r8, r12
-    ldr.w r2, [sp, #12]
-    ldr.w r12, [sp, #60]
-    ldr.w lr, [sp, #4]
-    ldr.w r6, [sp, #8]
-    ldr.w r8, [sp, #20]
-    str.n r7, [sp, #16]
-    str.n r5, [sp, #24]
-    mov.w r5, #0
-    umaal r1, r5, r2, r4
-    umaal r5, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r6, r4
-    ldr.n r7, [sp, #48]
-    str.n r1, [sp, #12]
-    umaal r11, r0, r8, r4
-    mov.w r1, #0
-    vmov r4, s1
-    umaal r5, r1, r2, r4
-    str.w r5, [sp, #4]
-    umaal r1, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r6, r4
-    umaal r11, r0, r8, r4
-    mov.w r4, #0
-    vmov r5, s2
-    umaal r1, r4, r2, r5
-    str.w r1, [sp, #8]
-    umaal r4, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r6, r5
-    umaal r11, r0, r8, r5
-    mov.w r1, #0
-    vmov r5, s3
-    umaal r4, r1, r2, r5
-    umaal r1, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r6, r5
-    umaal r11, r0, r8, r5
-    ldr.n r5, [sp, #0]
-    str.n r4, [sp, #20]
-    vmov r4, s4
-    umaal r1, r7, r2, r4
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r6, r4
-    umaal r11, r0, r8, r4
-    ldr.n r4, [sp, #24]
-    str.n r1, [r5, #0]
+    umaal r2, r1, r12, r11
+    umaal r1, r5, r8, r11
+    umaal r5, r6, r9, r11
+    umaal r6, r7, r10, r11
+    umaal r7, r0, r4, r11
+    ldr.w r11, [sp, #0]
+    str.w r2, [sp, #20]
+    vmov r2, s4
+    umaal r1, r3, r12, r2
+    umaal r3, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r10, r2
+    umaal r7, r0, r4, r2
+    ldr.w r2, [sp, #24]
+    str.w r1, [r11, #0]
     vmov r1, s5
-    umaal r7, r3, r2, r1
-    umaal r3, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r6, r1
-    umaal r11, r0, r8, r1
+    umaal r3, lr, r12, r1
+    umaal lr, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r0, r4, r1
     vmov r1, s6
-    umaal r3, r4, r2, r1
-    umaal r4, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r6, r1
-    umaal r11, r0, r8, r1
-    ldr.n r1, [sp, #16]
-    str.n r3, [sp, #0]
-    vmov r3, s7
-    umaal r4, r1, r2, r3
-    umaal r1, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r6, r3
-    umaal r11, r0, r8, r3
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #88]
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #52]
-    ldr.w r6, [sp, #28]
-    ldr.w r8, [sp, #0]
-    adds.w r2, r10, r2
-    ldr.w r10, [sp, #12]
-    str.w r2, [sp, #16]
-    adcs.w r2, r11, r3
-    str.w r2, [sp, #24]
-    adcs.w r0, r0, r12
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #8]
+    umaal lr, r2, r12, r1
+    umaal r2, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r0, r4, r1
+    ldr.w r1, [sp, #16]
+    str.w lr, [sp, #0]
+    vmov lr, s7
+    umaal r2, r1, r12, lr
+    umaal r1, r5, r8, lr
+    umaal r5, r6, r9, lr
+    umaal r6, r7, r10, lr
+    umaal r7, r0, r4, lr
+    ldr.w r4, [sp, #84]
+    ldr.w r12, [sp, #88]
+    ldr.w lr, [sp, #92]
+    ldr.w r8, [sp, #52]
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [sp, #0]
+    adds.n r4, r6, r4
+    ldr.n r6, [sp, #12]
+    str.w r4, [sp, #16]
+    adcs.w r4, r7, r12
+    str.w r4, [sp, #24]
+    adcs.w r0, r0, lr
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #8]
     str.w r0, [sp, #32]
     vmov r0, s0
-    umaal r7, lr, r6, r0
-    umaal lr, r8, r10, r0
-    umaal r8, r4, r2, r0
-    ldr.w r12, [sp, #20]
-    ldr.w r11, [sp, #56]
-    str.w r7, [r5, #4]
-    umaal r4, r1, r3, r0
-    umaal r1, r9, r12, r0
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r6, r0
+    umaal r10, r2, r12, r0
+    ldr.n r4, [sp, #20]
+    ldr.n r7, [sp, #56]
+    str.w r3, [r11, #4]
+    umaal r2, r1, lr, r0
+    umaal r1, r5, r4, r0
     vmov r0, s1
-    umaal lr, r11, r6, r0
-    umaal r11, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r1, r3, r0
-    umaal r1, r9, r12, r0
+    umaal r8, r7, r9, r0
+    umaal r7, r10, r6, r0
+    umaal r10, r2, r12, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r5, r4, r0
     ldr.n r0, [sp, #64]
-    ldr.n r7, [sp, #72]
-    str.w lr, [r5, #8]
-    vmov lr, s2
-    umaal r11, r0, r6, lr
-    umaal r0, r8, r10, lr
-    umaal r8, r4, r2, lr
-    umaal r4, r1, r3, lr
-    umaal r1, r9, r12, lr
-    ldr.w lr, [sp, #80]
-    str.w r11, [r5, #12]
-    vmov r11, s3
-    umaal r0, r7, r6, r11
-    umaal r7, r8, r10, r11
-    umaal r8, r4, r2, r11
-    umaal r4, r1, r3, r11
-    umaal r1, r9, r12, r11
-    ldr.w r11, [sp, #16]
-    str.w r0, [r5, #16]
+    ldr.n r3, [sp, #72]
+    str.w r8, [r11, #8]
+    vmov r8, s2
+    umaal r7, r0, r9, r8
+    umaal r0, r10, r6, r8
+    umaal r10, r2, r12, r8
+    umaal r2, r1, lr, r8
+    umaal r1, r5, r4, r8
+    ldr.w r8, [sp, #80]
+    str.w r7, [r11, #12]
+    vmov r7, s3
+    umaal r0, r3, r9, r7
+    umaal r3, r10, r6, r7
+    umaal r10, r2, r12, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r5, r4, r7
+    ldr.w r7, [sp, #16]
+    str.w r0, [r11, #16]
     vmov r0, s4
-    umaal r7, lr, r6, r0
-    umaal lr, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r1, r3, r0
-    umaal r1, r9, r12, r0
-    ldr.n r0, [sp, #24]
-    str.n r7, [r5, #20]
-    vmov r7, s5
-    umaal lr, r11, r6, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r4, r2, r7
-    umaal r4, r1, r3, r7
-    umaal r1, r9, r12, r7
-    ldr.w r7, [sp, #32]
-    str.w lr, [r5, #24]
-    vmov lr, s6
-    umaal r11, r0, r6, lr
-    umaal r0, r8, r10, lr
-    umaal r8, r4, r2, lr
-    umaal r4, r1, r3, lr
-    umaal r1, r9, r12, lr
-    vmov lr, s7
-    umaal r0, r7, r6, lr
-    umaal r7, r8, r10, lr
-    umaal r8, r4, r2, lr
-    umaal r4, r1, r3, lr
-    umaal r1, r9, r12, lr
-    ldr.n r2, [sp, #96]
-    ldr.n r3, [sp, #100]
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r6, r0
+    umaal r10, r2, r12, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r5, r4, r0
+    ldr.w r0, [sp, #24]
+    str.w r3, [r11, #20]
+    vmov r3, s5
+    umaal r8, r7, r9, r3
+    umaal r7, r10, r6, r3
+    umaal r10, r2, r12, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r5, r4, r3
+    ldr.w r3, [sp, #32]
+    str.w r8, [r11, #24]
+    vmov r8, s6
+    umaal r7, r0, r9, r8
+    umaal r0, r10, r6, r8
+    umaal r10, r2, r12, r8
+    umaal r2, r1, lr, r8
+    umaal r1, r5, r4, r8
+    vmov r8, s7
+    umaal r0, r3, r9, r8
+    umaal r3, r10, r6, r8
+    umaal r10, r2, r12, r8
+    umaal r2, r1, lr, r8
+    umaal r1, r5, r4, r8
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #100]
     ldr.w r12, [sp, #104]
     ldr.w lr, [sp, #112]
-    ldr.w r6, [sp, #108]
-    str.w r11, [r5, #28]
-    adcs.w r2, r7, r2
-    adcs.w r3, r8, r3
-    adcs.w r12, r4, r12
+    ldr.w r8, [sp, #108]
+    str.w r7, [r11, #28]
+    adcs.w r3, r3, r4
+    adcs.w r4, r10, r6
+    adcs.w r2, r2, r12
     adcs.w r1, r1, lr
-    adcs.w lr, r9, r6
-    str.n r0, [r5, #32]
-    str.n r2, [r5, #36]
-    str.w r3, [r5, #40]
-    str.w r12, [r5, #44]
-    str.w r1, [r5, #48]
-    str.w lr, [r5, #52]
+    adcs.w r5, r5, r8
+    str.w r0, [r11, #32]
+    str.w r3, [r11, #36]
+    str.w r4, [r11, #40]
+    str.w r2, [r11, #44]
+    str.w r1, [r11, #48]
+    str.w r5, [r11, #52]
     addw sp, sp, #228
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_sqr, . - sike_fp2_sqr
@@ -4682,180 +4707,180 @@ sike_fp2_add:
     .balign 4
 sike_fp2_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
-    mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    ldr.n r5, [r1, #28]
-    str.w r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x1d000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #28]
-    ldr.n r4, [r1, #32]
-    str.n r3, [r0, #24]
-    sbcs.w r3, r5, lr
-    movw lr, #0x767a
-    movt lr, #0xfdc1
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #32]
-    ldr.n r5, [r1, #36]
-    str.n r3, [r0, #28]
-    sbcs.w r3, r4, lr
-    movw lr, #0xaea3
-    movt lr, #0x3158
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #36]
-    ldr.n r4, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5c78
-    movt lr, #0x7bc6
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r5, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r4, lr
-    movw lr, #0x2056
-    movt lr, #0x81c5
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r4, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5fd6
-    movt lr, #0x6cfc
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r5, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r4, lr
-    movw lr, #0x7344
-    movt lr, #0x2717
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r4, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r5, lr
-    movw lr, #0x341f
-    movt lr, #2
-    umaal r3, r12, lr, r6
-    ldr.w r12, [r2, #56]
-    ldr.w lr, [r1, #60]
-    ldr.n r5, [r2, #60]
-    str.n r3, [r0, #52]
-    subs.w r3, r4, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
     mov.w r4, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r4, r6
-    sbcs.w lr, lr, r5
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    umaal lr, r12, r4, r6
-    ldr.w r3, [r2, #64]
-    str.w lr, [r0, #60]
-    sbcs.w r3, r5, r3
-    umaal r3, r12, r4, r6
-    ldr.w lr, [r1, #68]
-    ldr.n r5, [r2, #68]
-    str.n r3, [r0, #64]
-    sbcs.w r3, lr, r5
-    umaal r3, r12, r4, r6
-    ldr.w lr, [r1, #72]
-    ldr.n r5, [r2, #72]
-    str.n r3, [r0, #68]
-    sbcs.w r3, lr, r5
-    umaal r3, r12, r4, r6
-    ldr.w lr, [r1, #76]
-    ldr.n r5, [r2, #76]
-    str.n r3, [r0, #72]
-    sbcs.w r3, lr, r5
-    umaal r3, r12, r4, r6
-    ldr.w lr, [r1, #80]
-    ldr.n r4, [r2, #80]
-    ldr.n r5, [r1, #84]
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [r1, #28]
+    str.n r3, [r0, #20]
+    sbcs.w r3, r4, r5
+    mvn.w r4, #0x1d000000
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #28]
+    ldr.n r5, [r1, #32]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r6, r4
+    movw r4, #0x767a
+    movt r4, #0xfdc1
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #32]
+    ldr.n r6, [r1, #36]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r4
+    movw r4, #0xaea3
+    movt r4, #0x3158
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #36]
+    ldr.n r5, [r1, #40]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r6, r4
+    movw r4, #0x5c78
+    movt r4, #0x7bc6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r5, r4
+    movw r4, #0x2056
+    movt r4, #0x81c5
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r5, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r6, r4
+    movw r4, #0x5fd6
+    movt r4, #0x6cfc
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
+    ldr.n r6, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, r5, r4
+    movw r4, #0x7344
+    movt r4, #0x2717
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #52]
+    ldr.n r5, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r6, r4
+    movw r4, #0x341f
+    movt r4, #2
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #56]
+    ldr.n r6, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.n r3, [r0, #52]
+    subs.n r3, r5, r4
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
+    mov.w r5, #4
+    umaal r3, lr, r4, r5
+    sbcs.w r6, r6, r12
+    ldr.w r12, [r1, #64]
+    str.w r3, [r0, #56]
+    umaal r6, lr, r4, r5
+    ldr.n r3, [r2, #64]
+    str.n r6, [r0, #60]
+    sbcs.w r3, r12, r3
+    umaal r3, lr, r4, r5
+    ldr.w r6, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w r3, [r0, #64]
+    sbcs.w r3, r6, r12
+    umaal r3, lr, r4, r5
+    ldr.w r6, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.w r3, [r0, #68]
+    sbcs.w r3, r6, r12
+    umaal r3, lr, r4, r5
+    ldr.w r6, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w r3, [r0, #72]
+    sbcs.w r3, r6, r12
+    umaal r3, lr, r4, r5
+    ldr.n r4, [r1, #80]
+    ldr.n r6, [r2, #80]
+    ldr.w r12, [r1, #84]
     str.w r3, [r0, #76]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x1d000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #84]
-    ldr.n r4, [r1, #88]
-    str.n r3, [r0, #80]
-    sbcs.w r3, r5, lr
-    movw lr, #0x767a
-    movt lr, #0xfdc1
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #88]
-    ldr.n r5, [r1, #92]
-    str.n r3, [r0, #84]
-    sbcs.w r3, r4, lr
-    movw lr, #0xaea3
-    movt lr, #0x3158
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #92]
-    ldr.n r4, [r1, #96]
-    str.n r3, [r0, #88]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5c78
-    movt lr, #0x7bc6
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #96]
-    ldr.n r5, [r1, #100]
-    str.n r3, [r0, #92]
-    sbcs.w r3, r4, lr
-    movw lr, #0x2056
-    movt lr, #0x81c5
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #100]
-    ldr.n r4, [r1, #104]
-    str.n r3, [r0, #96]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5fd6
-    movt lr, #0x6cfc
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #104]
+    sbcs.w r3, r4, r6
+    mvn.w r4, #0x1d000000
+    umaal r3, lr, r4, r5
+    ldr.n r4, [r2, #84]
+    ldr.n r6, [r1, #88]
+    str.w r3, [r0, #80]
+    sbcs.w r3, r12, r4
+    movw r4, #0x767a
+    movt r4, #0xfdc1
+    umaal r3, lr, r4, r5
+    ldr.w r4, [r2, #88]
+    ldr.w r12, [r1, #92]
+    str.w r3, [r0, #84]
+    sbcs.w r3, r6, r4
+    movw r4, #0xaea3
+    movt r4, #0x3158
+    umaal r3, lr, r4, r5
+    ldr.n r4, [r2, #92]
+    ldr.n r6, [r1, #96]
+    str.w r3, [r0, #88]
+    sbcs.w r3, r12, r4
+    movw r4, #0x5c78
+    movt r4, #0x7bc6
+    umaal r3, lr, r4, r5
+    ldr.w r4, [r2, #96]
+    ldr.w r12, [r1, #100]
+    str.w r3, [r0, #92]
+    sbcs.w r3, r6, r4
+    movw r4, #0x2056
+    movt r4, #0x81c5
+    umaal r3, lr, r4, r5
+    ldr.n r4, [r2, #100]
+    ldr.n r6, [r1, #104]
+    str.w r3, [r0, #96]
+    sbcs.w r3, r12, r4
+    movw r4, #0x5fd6
+    movt r4, #0x6cfc
+    umaal r3, lr, r4, r5
+    ldr.n r4, [r2, #104]
     ldr.n r1, [r1, #108]
     ldr.n r2, [r2, #108]
-    str.w r3, [r0, #100]
-    sbcs.w r3, r4, lr
-    movw lr, #0x7344
-    movt lr, #0x2717
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #100]
+    sbcs.w r3, r6, r4
+    movw r4, #0x7344
+    movt r4, #0x2717
+    umaal r3, lr, r4, r5
     sbcs.w r1, r1, r2
     movw r2, #0x341f
     movt r2, #2
-    umaal r1, r12, r2, r6
+    umaal r1, lr, r2, r5
     str.n r3, [r0, #104]
     str.n r1, [r0, #108]
     pop.w {r4, r5, r6, pc}
@@ -4871,240 +4896,240 @@ sike_fp2_sub:
     .balign 4
 sike_fp2_add_sub:
     push.w {r4, r5, r6, r7, r8, r9, lr}
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r3, #0]
-    ldr.w r4, [r2, #4]
-    subs.w r5, r12, lr
-    mov.w r6, #0
-    mov.w r7, #0xffffffff
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r3, #0]
+    ldr.n r6, [r2, #4]
+    subs.n r7, r4, r5
+    mov.w r12, #0
+    mov.w lr, #0xffffffff
     mov.w r8, #4
-    umaal r5, r6, r7, r8
-    str.w r5, [r1, #0]
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r3, #4]
-    str.w r12, [r0, #0]
-    sbcs.w r12, r4, lr
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #4]
-    umaal r4, r5, lr, r9
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r3, #8]
-    str.w r4, [r0, #4]
-    sbcs.w r4, r12, lr
-    umaal r4, r6, r7, r8
-    str.w r4, [r1, #8]
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r2, #12]
-    ldr.w r4, [r3, #12]
-    str.w r12, [r0, #8]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #12]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #16]
-    ldr.w r4, [r3, #16]
-    str.w lr, [r0, #12]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #16]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #20]
-    ldr.w r4, [r3, #20]
-    str.w r12, [r0, #16]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    umaal lr, r5, r4, r9
-    ldr.n r4, [r2, #24]
-    ldr.n r7, [r3, #24]
-    str.w r12, [r1, #20]
-    str.w lr, [r0, #20]
-    sbcs.w r12, r4, r7
-    mvn.w lr, #0x1d000000
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #28]
-    ldr.w r7, [r3, #28]
-    str.w r12, [r1, #24]
-    str.w r4, [r0, #24]
-    sbcs.w r12, lr, r7
-    movw r4, #0x767a
-    movt r4, #0xfdc1
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [r3, #32]
-    str.w r12, [r1, #28]
-    str.w lr, [r0, #28]
-    sbcs.w r12, r4, r7
-    movw lr, #0xaea3
-    movt lr, #0x3158
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #36]
-    ldr.w r7, [r3, #36]
-    str.w r12, [r1, #32]
-    str.w r4, [r0, #32]
-    sbcs.w r12, lr, r7
-    movw r4, #0x5c78
-    movt r4, #0x7bc6
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #40]
-    ldr.n r7, [r3, #40]
-    str.w r12, [r1, #36]
-    str.w lr, [r0, #36]
-    sbcs.w r12, r4, r7
-    movw lr, #0x2056
-    movt lr, #0x81c5
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #44]
-    ldr.w r7, [r3, #44]
-    str.w r12, [r1, #40]
-    str.w r4, [r0, #40]
-    sbcs.w r12, lr, r7
-    movw r4, #0x5fd6
-    movt r4, #0x6cfc
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #48]
-    ldr.n r7, [r3, #48]
-    str.w r12, [r1, #44]
-    str.w lr, [r0, #44]
-    sbcs.w r12, r4, r7
-    movw lr, #0x7344
-    movt lr, #0x2717
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #52]
-    ldr.w r7, [r3, #52]
-    str.w r12, [r1, #48]
-    str.w r4, [r0, #48]
-    sbcs.w r12, lr, r7
-    movw r4, #0x341f
-    movt r4, #2
-    umaal r12, r6, r4, r8
-    ldr.n r4, [r2, #56]
-    ldr.n r6, [r3, #56]
+    umaal r7, r12, lr, r8
+    str.w r7, [r1, #0]
+    mov.w r9, #0
+    mov.w r7, #1
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r3, #4]
+    str.n r4, [r0, #0]
+    sbcs.w r4, r6, r5
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #4]
+    umaal r6, r9, r5, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r3, #8]
+    str.w r6, [r0, #4]
+    sbcs.w r6, r4, r5
+    umaal r6, r12, lr, r8
+    str.w r6, [r1, #8]
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r3, #12]
+    str.w r4, [r0, #8]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #12]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r6, [r3, #16]
+    str.w r5, [r0, #12]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #16]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r3, #20]
+    str.w r4, [r0, #16]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    umaal r5, r9, r6, r7
+    ldr.w r6, [r2, #24]
+    ldr.w lr, [r3, #24]
+    str.n r4, [r1, #20]
+    str.n r5, [r0, #20]
+    sbcs.w r4, r6, lr
+    mvn.w r5, #0x1d000000
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #28]
+    ldr.w lr, [r3, #28]
+    str.n r4, [r1, #24]
+    str.n r6, [r0, #24]
+    sbcs.w r4, r5, lr
+    movw r6, #0x767a
+    movt r6, #0xfdc1
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #32]
+    ldr.w lr, [r3, #32]
+    str.n r4, [r1, #28]
+    str.n r5, [r0, #28]
+    sbcs.w r4, r6, lr
+    movw r5, #0xaea3
+    movt r5, #0x3158
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #36]
+    ldr.w lr, [r3, #36]
+    str.n r4, [r1, #32]
+    str.n r6, [r0, #32]
+    sbcs.w r4, r5, lr
+    movw r6, #0x5c78
+    movt r6, #0x7bc6
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #40]
+    ldr.w lr, [r3, #40]
+    str.n r4, [r1, #36]
+    str.n r5, [r0, #36]
+    sbcs.w r4, r6, lr
+    movw r5, #0x2056
+    movt r5, #0x81c5
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #44]
+    ldr.w lr, [r3, #44]
+    str.n r4, [r1, #40]
+    str.n r6, [r0, #40]
+    sbcs.w r4, r5, lr
+    movw r6, #0x5fd6
+    movt r6, #0x6cfc
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #48]
+    ldr.w lr, [r3, #48]
+    str.n r4, [r1, #44]
+    str.n r5, [r0, #44]
+    sbcs.w r4, r6, lr
+    movw r5, #0x7344
+    movt r5, #0x2717
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #52]
+    ldr.w lr, [r3, #52]
+    str.n r4, [r1, #48]
+    str.n r6, [r0, #48]
+    sbcs.w r4, r5, lr
+    movw r6, #0x341f
+    movt r6, #2
+    umaal r4, r12, r6, r8
+    ldr.w r6, [r2, #56]
+    ldr.w r12, [r3, #56]
     ldr.w r8, [r2, #60]
-    str.w r12, [r1, #52]
-    umaal lr, r5, r7, r9
-    str.w lr, [r0, #52]
-    subs.w r12, r4, r6
+    str.w r4, [r1, #52]
+    umaal r5, r9, lr, r7
+    str.w r5, [r0, #52]
+    subs.w r4, r6, r12
     mov.w lr, #0
     mov.w r5, #0xffffffff
-    mov.w r7, #4
-    umaal r12, lr, r5, r7
-    str.w r12, [r1, #56]
-    mov.w r12, #0
-    umaal r4, r12, r6, r9
-    ldr.n r6, [r3, #60]
-    str.n r4, [r0, #56]
-    sbcs.w r4, r8, r6
-    umaal r4, lr, r5, r7
-    str.w r4, [r1, #60]
-    umaal r8, r12, r6, r9
-    ldr.n r4, [r2, #64]
-    ldr.n r6, [r3, #64]
+    mov.w r9, #4
+    umaal r4, lr, r5, r9
+    str.w r4, [r1, #56]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    ldr.w r12, [r3, #60]
+    str.w r6, [r0, #56]
+    sbcs.w r6, r8, r12
+    umaal r6, lr, r5, r9
+    str.w r6, [r1, #60]
+    umaal r8, r4, r12, r7
+    ldr.w r6, [r2, #64]
+    ldr.w r12, [r3, #64]
     str.w r8, [r0, #60]
-    sbcs.w r8, r4, r6
-    umaal r8, lr, r5, r7
+    sbcs.w r8, r6, r12
+    umaal r8, lr, r5, r9
     str.w r8, [r1, #64]
-    umaal r4, r12, r6, r9
-    ldr.w r6, [r2, #68]
+    umaal r6, r4, r12, r7
+    ldr.w r12, [r2, #68]
     ldr.w r8, [r3, #68]
-    str.w r4, [r0, #64]
-    sbcs.w r4, r6, r8
-    umaal r4, lr, r5, r7
-    str.w r4, [r1, #68]
-    umaal r6, r12, r8, r9
-    ldr.w r4, [r2, #72]
+    str.w r6, [r0, #64]
+    sbcs.w r6, r12, r8
+    umaal r6, lr, r5, r9
+    str.w r6, [r1, #68]
+    umaal r12, r4, r8, r7
+    ldr.w r6, [r2, #72]
     ldr.w r8, [r3, #72]
-    str.w r6, [r0, #68]
-    sbcs.w r6, r4, r8
-    umaal r6, lr, r5, r7
-    str.w r6, [r1, #72]
-    umaal r4, r12, r8, r9
-    ldr.w r6, [r2, #76]
+    str.w r12, [r0, #68]
+    sbcs.w r12, r6, r8
+    umaal r12, lr, r5, r9
+    str.w r12, [r1, #72]
+    umaal r6, r4, r8, r7
+    ldr.w r12, [r2, #76]
     ldr.w r8, [r3, #76]
-    str.w r4, [r0, #72]
-    sbcs.w r4, r6, r8
-    umaal r4, lr, r5, r7
-    umaal r6, r12, r8, r9
+    str.w r6, [r0, #72]
+    sbcs.w r6, r12, r8
+    umaal r6, lr, r5, r9
+    umaal r12, r4, r8, r7
     ldr.w r5, [r2, #80]
     ldr.w r8, [r3, #80]
-    str.n r4, [r1, #76]
-    str.n r6, [r0, #76]
-    sbcs.w r4, r5, r8
-    mvn.w r6, #0x1d000000
-    umaal r4, lr, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #84]
+    str.w r6, [r1, #76]
+    str.w r12, [r0, #76]
+    sbcs.w r6, r5, r8
+    mvn.w r12, #0x1d000000
+    umaal r6, lr, r12, r9
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #84]
     ldr.w r8, [r3, #84]
-    str.n r4, [r1, #80]
+    str.n r6, [r1, #80]
     str.n r5, [r0, #80]
-    sbcs.w r4, r6, r8
-    movw r5, #0x767a
-    movt r5, #0xfdc1
-    umaal r4, lr, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #88]
+    sbcs.w r5, r12, r8
+    movw r6, #0x767a
+    movt r6, #0xfdc1
+    umaal r5, lr, r6, r9
+    umaal r12, r4, r8, r7
+    ldr.w r6, [r2, #88]
     ldr.w r8, [r3, #88]
-    str.n r4, [r1, #84]
-    str.n r6, [r0, #84]
-    sbcs.w r4, r5, r8
-    movw r6, #0xaea3
-    movt r6, #0x3158
-    umaal r4, lr, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #92]
+    str.w r5, [r1, #84]
+    str.w r12, [r0, #84]
+    sbcs.w r5, r6, r8
+    movw r12, #0xaea3
+    movt r12, #0x3158
+    umaal r5, lr, r12, r9
+    umaal r6, r4, r8, r7
+    ldr.w r12, [r2, #92]
     ldr.w r8, [r3, #92]
-    str.n r4, [r1, #88]
-    str.n r5, [r0, #88]
-    sbcs.w r4, r6, r8
-    movw r5, #0x5c78
-    movt r5, #0x7bc6
-    umaal r4, lr, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #96]
+    str.n r5, [r1, #88]
+    str.n r6, [r0, #88]
+    sbcs.w r5, r12, r8
+    movw r6, #0x5c78
+    movt r6, #0x7bc6
+    umaal r5, lr, r6, r9
+    umaal r12, r4, r8, r7
+    ldr.w r6, [r2, #96]
     ldr.w r8, [r3, #96]
-    str.n r4, [r1, #92]
-    str.n r6, [r0, #92]
-    sbcs.w r4, r5, r8
-    movw r6, #0x2056
-    movt r6, #0x81c5
-    umaal r4, lr, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #100]
+    str.w r5, [r1, #92]
+    str.w r12, [r0, #92]
+    sbcs.w r5, r6, r8
+    movw r12, #0x2056
+    movt r12, #0x81c5
+    umaal r5, lr, r12, r9
+    umaal r6, r4, r8, r7
+    ldr.w r12, [r2, #100]
     ldr.w r8, [r3, #100]
-    str.n r4, [r1, #96]
-    str.n r5, [r0, #96]
-    sbcs.w r4, r6, r8
-    movw r5, #0x5fd6
-    movt r5, #0x6cfc
-    umaal r4, lr, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #104]
+    str.n r5, [r1, #96]
+    str.n r6, [r0, #96]
+    sbcs.w r5, r12, r8
+    movw r6, #0x5fd6
+    movt r6, #0x6cfc
+    umaal r5, lr, r6, r9
+    umaal r12, r4, r8, r7
+    ldr.w r6, [r2, #104]
     ldr.w r8, [r3, #104]
     ldr.n r2, [r2, #108]
     ldr.n r3, [r3, #108]
-    str.n r4, [r1, #100]
-    str.n r6, [r0, #100]
-    sbcs.w r4, r5, r8
-    movw r6, #0x7344
-    movt r6, #0x2717
-    umaal r4, lr, r6, r7
-    umaal r5, r12, r8, r9
-    sbcs.w r6, r2, r3
+    str.w r5, [r1, #100]
+    str.w r12, [r0, #100]
+    sbcs.w r5, r6, r8
+    movw r12, #0x7344
+    movt r12, #0x2717
+    umaal r5, lr, r12, r9
+    umaal r6, r4, r8, r7
+    sbcs.w r12, r2, r3
     movw r8, #0x341f
     movt r8, #2
-    umaal r6, lr, r8, r7
-    umaal r2, r12, r3, r9
-    str.n r4, [r1, #104]
-    str.n r5, [r0, #104]
-    str.n r6, [r1, #108]
-    str.n r2, [r0, #108]
+    umaal r12, lr, r8, r9
+    umaal r2, r4, r3, r7
+    str.n r5, [r1, #104]
+    str.n r6, [r0, #104]
+    str.w r12, [r1, #108]
+    str.w r2, [r0, #108]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -8,1392 +8,1411 @@
     .syntax unified
     .thumb
 
-@ p + 1, above its 7 zero words
-    .section .rodata.sike_p_plus_1, "a"
-    .balign 4
-sike_p_plus_1:
-    .word 0xac000000, 0x2211e7a0, 0x13085bda, 0x7b7e7daf, 0x1b9bf6c8, 0xda77a4d0, 0x6045c6bd
-    .word 0x41811e1e, 0x004066f5
-
 @ void sike_fp_mul(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
 @   c = a b / R
-@   inputs below 12p; result below 2p
-@   stack: 160 bytes
+@   a b below R p; result below 2p
+@   stack: 156 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #124
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r2, #8]
+    subw sp, sp, #120
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
+    ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    str.w r5, [sp, #8]
-    umull r0, r1, r3, r5
+    str.n r3, [sp, #8]
+    umull r0, r1, r12, r3
     str.w r0, [sp, #12]
-    vmov s0, r6
-    umull r0, r8, r12, r5
-    umull r9, r10, lr, r5
-    umull r5, r11, r4, r5
-    umaal r0, r1, r3, r6
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #12]
+    vmov s0, r4
+    umull r0, r6, lr, r3
+    umull r10, r11, r8, r3
+    umull r3, r7, r9, r3
+    umaal r0, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #12]
     str.n r0, [sp, #16]
-    umaal r1, r8, r3, r7
-    str.n r7, [sp, #20]
+    umaal r1, r6, r12, r5
+    str.n r5, [sp, #20]
     str.n r1, [sp, #24]
-    umaal r8, r9, r12, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r11, r4, r7
+    umaal r6, r10, lr, r5
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
     ldr.n r0, [r2, #16]
-    str.n r6, [sp, #28]
-    umaal r8, r10, r3, r6
-    str.w r8, [sp, #32]
-    umaal r10, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
+    str.n r4, [sp, #28]
+    umaal r6, r11, r12, r4
+    str.w r6, [sp, #32]
+    umaal r11, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
     ldr.n r1, [r2, #20]
-    ldr.n r6, [r2, #24]
+    ldr.n r4, [r2, #24]
     str.w r0, [sp, #36]
-    mov.w r7, #0
-    umaal r10, r7, r3, r0
-    umaal r7, r9, r12, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r11, r4, r0
+    mov.w r5, #0
+    umaal r11, r5, r12, r0
+    umaal r5, r10, lr, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
     ldr.n r0, [r2, #28]
     str.n r1, [sp, #40]
-    mov.w r8, #0
-    umaal r7, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r5, lr, r1
-    umaal r5, r11, r4, r1
-    mov.w r1, #0
-    umaal r8, r1, r3, r6
-    str.w r8, [sp, #44]
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    vmov s1, r6
-    vmov s2, r0
     mov.w r6, #0
-    umaal r1, r6, r3, r0
-    umaal r6, r9, r12, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r11, r4, r0
-    ldr.w r0, [r2, #32]
-    ldr.w r8, [r2, #36]
+    umaal r5, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    mov.w r1, #0
+    umaal r6, r1, r12, r4
+    str.w r6, [sp, #44]
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    vmov s1, r4
+    vmov s2, r0
+    mov.w r4, #0
+    umaal r1, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r6, [r2, #36]
     str.w r1, [sp, #48]
     mov.w r1, #0
-    umaal r6, r1, r3, r0
-    str.w r6, [sp, #52]
-    umaal r1, r9, r12, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r11, r4, r0
+    umaal r4, r1, r12, r0
+    str.w r4, [sp, #52]
+    umaal r1, r10, lr, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
     vmov s3, r0
-    vmov s4, r8
+    vmov s4, r6
     mov.w r0, #0
-    umaal r1, r0, r3, r8
-    umaal r0, r9, r12, r8
-    umaal r9, r5, lr, r8
-    umaal r5, r11, r4, r8
-    ldr.w r6, [r2, #40]
-    ldr.w r8, [r2, #44]
+    umaal r1, r0, r12, r6
+    umaal r0, r10, lr, r6
+    umaal r10, r3, r8, r6
+    umaal r3, r7, r9, r6
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [r2, #44]
     str.w r1, [sp, #56]
     mov.w r1, #0
-    umaal r0, r1, r3, r6
+    umaal r0, r1, r12, r4
     str.w r0, [sp, #60]
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    vmov s5, r6
-    vmov s6, r8
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    vmov s5, r4
+    vmov s6, r6
     mov.w r0, #0
-    umaal r1, r0, r3, r8
-    umaal r0, r9, r12, r8
-    umaal r9, r5, lr, r8
-    umaal r5, r11, r4, r8
-    ldr.w r6, [r2, #48]
-    ldr.w r8, [r2, #52]
+    umaal r1, r0, r12, r6
+    umaal r0, r10, lr, r6
+    umaal r10, r3, r8, r6
+    umaal r3, r7, r9, r6
+    ldr.n r4, [r2, #48]
+    ldr.n r6, [r2, #52]
     str.w r1, [sp, #64]
-    vmov s7, r6
+    vmov s7, r4
     mov.w r1, #0
-    umaal r0, r1, r3, r6
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    ldr.n r6, [r2, #56]
+    umaal r0, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #56]
     ldr.n r2, [r2, #60]
     str.w r0, [sp, #68]
     mov.w r0, #0
-    umaal r1, r0, r3, r8
+    umaal r1, r0, r12, r6
     str.w r1, [sp, #72]
-    umaal r0, r9, r12, r8
-    umaal r9, r5, lr, r8
-    umaal r5, r11, r4, r8
-    vmov s8, r8
+    umaal r0, r10, lr, r6
+    umaal r10, r3, r8, r6
+    umaal r3, r7, r9, r6
+    vmov s8, r6
     mov.w r1, #0
-    umaal r0, r1, r3, r6
+    umaal r0, r1, r12, r4
     str.w r0, [sp, #76]
-    umaal r1, r9, r12, r6
-    umaal r9, r5, lr, r6
-    umaal r5, r11, r4, r6
-    vmov s9, r6
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    vmov s9, r4
     mov.w r0, #0
-    umaal r1, r0, r3, r2
-    umaal r0, r9, r12, r2
-    umaal r9, r5, lr, r2
+    umaal r1, r0, r12, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r3, r8, r2
     str.n r1, [sp, #80]
     str.n r0, [sp, #84]
-    umaal r5, r11, r4, r2
+    umaal r3, r7, r9, r2
     ldr.w r0, [sp, #4]
-    str.w r9, [sp, #88]
-    str.w r11, [sp, #92]
-    vmov s10, r2
-    ldr.n r1, [r0, #16]
-    ldr.n r2, [r0, #20]
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r0, #28]
-    ldr.w lr, [r0, #32]
-    ldr.n r0, [r0, #36]
-    ldr.n r4, [sp, #8]
-    ldr.w r6, [sp, #44]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #52]
-    ldr.w r11, [sp, #56]
-    str.w r5, [sp, #96]
-    mov.w r5, #0
-    umaal r10, r5, r1, r4
-    str.w r10, [sp, #100]
-    umaal r5, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r0, r4
-    mov.w r4, #0
-    vmov r10, s0
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #20]
-    str.w r5, [sp, #44]
-    mov.w r5, #0
-    umaal r4, r5, r1, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #28]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #36]
-    str.w r5, [sp, #52]
-    mov.w r5, #0
-    umaal r4, r5, r1, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #40]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #60]
-    str.w r5, [sp, #104]
-    vmov r5, s1
-    umaal r4, r10, r1, r5
-    umaal r10, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r0, r5
-    ldr.n r5, [sp, #64]
-    str.n r4, [sp, #60]
-    vmov r4, s2
-    umaal r10, r5, r1, r4
-    umaal r5, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r0, r4
-    ldr.w r4, [sp, #68]
-    str.w r10, [sp, #64]
-    vmov r10, s3
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #72]
-    str.w r5, [sp, #68]
-    vmov r5, s4
-    umaal r4, r10, r1, r5
-    umaal r10, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r0, r5
-    ldr.n r5, [sp, #76]
-    str.n r4, [sp, #72]
-    vmov r4, s5
-    umaal r10, r5, r1, r4
-    umaal r5, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r0, r4
-    ldr.w r4, [sp, #80]
-    str.w r10, [sp, #76]
-    vmov r10, s6
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #84]
-    str.w r5, [sp, #80]
-    vmov r5, s7
-    umaal r4, r10, r1, r5
-    umaal r10, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r0, r5
-    ldr.n r5, [sp, #88]
-    str.n r4, [sp, #84]
-    vmov r4, s8
-    umaal r10, r5, r1, r4
-    umaal r5, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r0, r4
-    ldr.w r4, [sp, #96]
     str.w r10, [sp, #88]
-    vmov r10, s9
-    umaal r5, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r0, r10
-    ldr.w r10, [sp, #92]
-    str.w r5, [sp, #96]
-    vmov r5, s10
-    umaal r4, r10, r1, r5
-    umaal r10, r7, r2, r5
-    umaal r7, r6, r3, r5
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #92]
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r0, r5
-    str.w r6, [sp, #108]
-    str.w r8, [sp, #112]
-    str.w r11, [sp, #116]
-    vmov s11, r4
-    vmov s12, r10
-    ldr.n r0, [r1, #40]
-    ldr.n r2, [r1, #44]
-    ldr.w r3, [r1, #48]
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r1, #56]
-    ldr.n r1, [r1, #60]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #64]
-    ldr.w r7, [sp, #68]
-    ldr.w r8, [sp, #72]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #80]
-    str.w r9, [sp, #120]
-    mov.w r9, #0
-    umaal r4, r9, r0, r5
-    str.w r4, [sp, #4]
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    mov.w r4, #0
-    vmov r5, s0
-    umaal r9, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #20]
-    str.w r9, [sp, #8]
-    mov.w r9, #0
-    umaal r4, r9, r0, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #28]
-    str.n r4, [sp, #20]
-    mov.w r4, #0
-    umaal r9, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #36]
-    str.w r9, [sp, #28]
-    mov.w r9, #0
-    umaal r4, r9, r0, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #40]
-    str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r9, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #84]
-    str.w r9, [sp, #40]
-    vmov r9, s1
-    umaal r4, r5, r0, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #60]
-    vmov r4, s2
-    umaal r5, r9, r0, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.n r4, [sp, #96]
-    str.n r5, [sp, #64]
-    vmov r5, s3
-    umaal r9, r4, r0, r5
-    vmov s14, r9
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    vmov r5, s11
-    vmov r9, s4
-    umaal r4, r5, r0, r9
-    vmov s15, r4
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov r4, s12
-    vmov r9, s5
-    umaal r5, r4, r0, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #92]
-    str.w r5, [sp, #68]
-    vmov r5, s6
-    umaal r4, r9, r0, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #108]
-    str.n r4, [sp, #72]
-    vmov r4, s7
-    umaal r9, r5, r0, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #112]
-    str.w r9, [sp, #76]
-    vmov r9, s8
-    umaal r5, r4, r0, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #120]
-    str.w r5, [sp, #80]
-    vmov r5, s9
-    umaal r4, r9, r0, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #116]
-    str.n r4, [sp, #84]
-    vmov r4, s10
-    umaal r9, r5, r0, r4
-    umaal r5, r6, r2, r4
-    ldr.n r0, [sp, #52]
-    ldr.n r2, [sp, #12]
-    str.w r9, [sp, #88]
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    str.n r5, [sp, #92]
-    str.n r6, [sp, #96]
-    str.w r7, [sp, #108]
-    str.w r8, [sp, #112]
-    @ Montgomery reduction
-    movw r1, #:lower16:sike_p_plus_1
-    movt r1, #:upper16:sike_p_plus_1
-    vldm r1, {s0-s8}
+    str.w r7, [sp, #92]
+    vmov s10, r2
+    ldr.w r12, [r0, #16]
+    ldr.w lr, [r0, #20]
+    ldr.w r8, [r0, #24]
+    ldr.w r9, [r0, #28]
+    ldr.w r10, [r0, #32]
+    ldr.n r0, [r0, #36]
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #56]
+    str.w r3, [sp, #96]
+    mov.w r3, #0
+    umaal r11, r3, r12, r1
+    vmov s11, r11
+    umaal r3, r5, lr, r1
+    umaal r5, r2, r8, r1
+    umaal r2, r4, r9, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r0, r1
     mov.w r1, #0
-    ldr.w r3, [sp, #56]
-    ldr.w r12, [sp, #16]
-    str.w r11, [sp, #116]
-    vmov lr, s0
-    umaal r0, r1, r2, lr
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #24]
-    str.w r10, [sp, #120]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #32]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #20]
-    str.w r0, [sp, #12]
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r0, #0
-    vmov r11, s1
-    umaal r1, r0, r2, r11
-    str.w r1, [sp, #4]
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r1, #0
-    vmov r11, s2
-    umaal r0, r1, r2, r11
-    str.w r0, [sp, #8]
+    vmov r11, s0
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #20]
+    str.w r3, [sp, #44]
+    mov.w r3, #0
     umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r0, #0
-    vmov r11, s3
-    umaal r1, r0, r2, r11
-    str.w r1, [sp, #16]
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r1, #0
-    vmov r11, s4
-    umaal r0, r1, r2, r11
-    umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
     ldr.w r11, [sp, #28]
-    str.w r0, [sp, #24]
-    vmov r0, s5
-    umaal r1, r10, r2, r0
-    umaal r10, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    vmov r0, s6
-    umaal r10, r11, r2, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    ldr.w r0, [sp, #36]
-    str.w r10, [sp, #20]
-    vmov r10, s7
-    umaal r11, r0, r2, r10
-    umaal r0, r3, r12, r10
-    umaal r3, r4, r5, r10
-    umaal r4, r6, r7, r10
-    umaal r6, r8, r9, r10
-    ldr.w r10, [sp, #40]
-    str.w r11, [sp, #28]
-    vmov r11, s8
-    umaal r0, r10, r2, r11
-    umaal r10, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    ldr.w r2, [sp, #44]
-    ldr.w r12, [sp, #20]
-    ldr.n r5, [sp, #48]
-    ldr.n r7, [sp, #28]
-    str.w r4, [sp, #32]
-    umaal r6, r8, r9, r11
-    str.w r8, [sp, #36]
-    vmov s11, r6
-    mov.w r4, #0
-    umaal r1, r4, r2, lr
-    umaal r4, r12, r5, lr
-    ldr.w r6, [sp, #12]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #8]
-    str.w r1, [sp, #40]
-    umaal r12, r7, r6, lr
-    umaal r7, r0, r8, lr
-    umaal r0, r10, r9, lr
+    str.w r1, [sp, #48]
     mov.w r1, #0
-    vmov lr, s1
-    umaal r4, r1, r2, lr
-    str.w r4, [sp, #4]
-    umaal r1, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r0, r8, lr
-    umaal r0, r10, r9, lr
-    mov.w lr, #0
-    vmov r4, s2
-    umaal r1, lr, r2, r4
-    umaal lr, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r10, r9, r4
-    mov.w r4, #0
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #36]
+    str.w r3, [sp, #52]
+    mov.w r3, #0
+    umaal r1, r3, r12, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #40]
+    str.w r1, [sp, #56]
+    mov.w r1, #0
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #60]
+    str.w r3, [sp, #100]
+    vmov r3, s1
+    umaal r1, r11, r12, r3
+    umaal r11, r5, lr, r3
+    umaal r5, r2, r8, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    ldr.n r3, [sp, #64]
+    str.n r1, [sp, #60]
+    vmov r1, s2
+    umaal r11, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r2, r8, r1
+    umaal r2, r4, r9, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r0, r1
+    ldr.w r1, [sp, #68]
+    str.w r11, [sp, #64]
     vmov r11, s3
-    umaal lr, r4, r2, r11
-    vmov s9, lr
-    umaal r4, r12, r5, r11
-    umaal r12, r7, r6, r11
-    umaal r7, r0, r8, r11
-    umaal r0, r10, r9, r11
-    ldr.w lr, [sp, #60]
-    ldr.w r11, [sp, #0]
-    str.w r1, [sp, #8]
-    vmov r1, s4
-    umaal r4, lr, r2, r1
-    umaal lr, r12, r5, r1
-    umaal r12, r7, r6, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r10, r9, r1
-    ldr.w r1, [sp, #32]
-    str.w r4, [r11, #0]
-    vmov r4, s5
-    umaal lr, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r10, r9, r4
-    vmov r4, s6
-    umaal r3, r1, r2, r4
-    vmov s10, r3
-    umaal r1, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r10, r9, r4
-    vmov r3, s11
-    vmov r4, s7
-    umaal r1, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r10, r9, r4
-    ldr.n r4, [sp, #36]
-    str.n r1, [sp, #0]
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #72]
+    str.w r3, [sp, #68]
+    vmov r3, s4
+    umaal r1, r11, r12, r3
+    umaal r11, r5, lr, r3
+    umaal r5, r2, r8, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    ldr.n r3, [sp, #76]
+    str.n r1, [sp, #72]
+    vmov r1, s5
+    umaal r11, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r2, r8, r1
+    umaal r2, r4, r9, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r0, r1
+    ldr.w r1, [sp, #80]
+    str.w r11, [sp, #76]
+    vmov r11, s6
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #84]
+    str.w r3, [sp, #80]
+    vmov r3, s7
+    umaal r1, r11, r12, r3
+    umaal r11, r5, lr, r3
+    umaal r5, r2, r8, r3
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    ldr.n r3, [sp, #88]
+    str.n r1, [sp, #84]
     vmov r1, s8
-    umaal r3, r4, r2, r1
-    umaal r4, r12, r5, r1
-    umaal r12, r7, r6, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r10, r9, r1
-    ldr.n r1, [sp, #80]
-    ldr.n r2, [sp, #84]
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #64]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #24]
-    adds.n r1, r7, r1
-    adcs.n r0, r2
-    adcs.w r2, r10, r5
-    vmov s11, r1
-    vmov s12, r0
-    vmov s13, r2
-    vmov r0, s0
-    umaal lr, r6, r8, r0
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #40]
-    ldr.n r5, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w lr, [r11, #4]
-    vmov lr, s10
-    umaal r6, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r10, s9
-    umaal r4, r12, r10, r0
-    vmov r0, s14
-    vmov r10, s1
-    umaal r6, r0, r8, r10
-    str.w r6, [r11, #8]
-    umaal r0, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
-    vmov r6, s9
-    umaal r4, r12, r6, r10
-    vmov r6, s15
-    vmov r10, s2
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #12]
-    umaal r6, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
-    vmov r0, s9
-    umaal r4, r12, r0, r10
-    vmov r0, s3
-    ldr.w r10, [sp, #68]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #16]
-    umaal r10, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r6, s9
-    umaal r4, r12, r6, r0
-    vmov r0, s4
-    ldr.w r6, [sp, #72]
-    umaal r10, r6, r8, r0
-    str.w r10, [r11, #20]
-    umaal r6, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r10, s9
-    umaal r4, r12, r10, r0
-    vmov r0, s5
-    ldr.w r10, [sp, #76]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #24]
-    umaal r10, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r6, s9
-    umaal r4, r12, r6, r0
-    vmov r0, s11
-    vmov r6, s6
-    umaal r10, r0, r8, r6
-    str.w r10, [r11, #28]
-    umaal r0, lr, r9, r6
-    umaal lr, r1, r2, r6
-    umaal r1, r3, r5, r6
-    umaal r3, r4, r7, r6
-    vmov r10, s9
-    umaal r4, r12, r10, r6
-    vmov r6, s12
-    vmov r10, s7
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #32]
-    umaal r6, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
-    vmov r0, s9
-    umaal r4, r12, r0, r10
+    umaal r11, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r2, r8, r1
+    umaal r2, r4, r9, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r0, r1
+    ldr.w r1, [sp, #96]
+    str.w r11, [sp, #88]
+    vmov r11, s9
+    umaal r3, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r2, r8, r11
+    umaal r2, r4, r9, r11
+    umaal r4, r6, r10, r11
+    umaal r6, r7, r0, r11
+    ldr.w r11, [sp, #92]
+    str.w r3, [sp, #96]
+    vmov r3, s10
+    umaal r1, r11, r12, r3
+    umaal r11, r5, lr, r3
+    umaal r5, r2, r8, r3
+    ldr.w r12, [sp, #4]
+    str.w r5, [sp, #92]
+    umaal r2, r4, r9, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    str.n r2, [sp, #104]
+    str.n r4, [sp, #108]
+    str.w r7, [sp, #112]
+    vmov s12, r1
+    vmov s13, r11
+    ldr.w lr, [r12, #40]
+    ldr.w r8, [r12, #44]
+    ldr.w r9, [r12, #48]
+    ldr.w r10, [r12, #52]
+    ldr.w r11, [r12, #56]
+    ldr.w r12, [r12, #60]
+    ldr.n r0, [sp, #60]
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #64]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #76]
+    ldr.n r7, [sp, #80]
+    str.n r6, [sp, #116]
+    mov.w r6, #0
+    umaal r0, r6, lr, r1
+    str.w r0, [sp, #4]
+    umaal r6, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    mov.w r0, #0
+    vmov r1, s0
+    umaal r6, r0, lr, r1
+    umaal r0, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #20]
+    str.n r6, [sp, #8]
+    mov.w r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #28]
+    str.n r0, [sp, #20]
+    mov.w r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #36]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #40]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #84]
+    str.n r6, [sp, #40]
+    vmov r6, s1
+    umaal r0, r1, lr, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r7, r12, r6
+    ldr.n r6, [sp, #88]
+    str.n r0, [sp, #60]
+    vmov r0, s2
+    umaal r1, r6, lr, r0
+    umaal r6, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #96]
+    str.n r1, [sp, #64]
+    vmov r1, s3
+    umaal r6, r0, lr, r1
+    vmov s14, r6
+    umaal r0, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    vmov r1, s12
+    vmov r6, s4
+    umaal r0, r1, lr, r6
+    vmov s15, r0
+    umaal r1, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r7, r12, r6
     vmov r0, s13
-    vmov r10, s8
-    umaal r6, r0, r8, r10
-    umaal r0, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
+    vmov r6, s5
+    umaal r1, r0, lr, r6
+    umaal r0, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r7, r12, r6
+    ldr.n r6, [sp, #92]
+    str.n r1, [sp, #68]
+    vmov r1, s6
+    umaal r0, r6, lr, r1
+    umaal r6, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #104]
+    str.n r0, [sp, #72]
+    vmov r0, s7
+    umaal r6, r1, lr, r0
+    umaal r1, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #108]
+    str.n r6, [sp, #76]
+    vmov r6, s8
+    umaal r1, r0, lr, r6
+    umaal r0, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r7, r12, r6
+    ldr.n r6, [sp, #116]
+    str.n r1, [sp, #80]
+    vmov r1, s9
+    umaal r0, r6, lr, r1
+    umaal r6, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #112]
+    str.n r0, [sp, #84]
+    vmov r0, s10
+    umaal r6, r1, lr, r0
+    umaal r1, r2, r8, r0
+    ldr.w lr, [sp, #52]
+    ldr.w r8, [sp, #12]
+    str.w r6, [sp, #88]
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    umaal r5, r7, r12, r0
+    str.n r1, [sp, #92]
+    str.n r2, [sp, #96]
+    str.w r3, [sp, #104]
+    mov.w r0, #0xac000000
+    vmov s0, r0
+    mov.w r1, #0
+    @ Montgomery reduction
+    umaal lr, r1, r8, r0
+    str.w r4, [sp, #108]
+    vmov r12, s11
+    str.w r7, [sp, #112]
+    movw r2, #0xe7a0
+    movt r2, #0x2211
+    vmov s1, r2
+    ldr.w r9, [sp, #56]
+    str.w r5, [sp, #116]
+    mov.w r3, #0
+    ldr.w r10, [sp, #16]
+    ldr.w r4, [sp, #100]
+    ldr.w r11, [sp, #24]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #32]
+    ldr.w r7, [sp, #8]
+    str.w lr, [sp, #12]
+    umaal r1, r9, r10, r0
+    umaal r9, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    umaal r1, r3, r8, r2
+    str.w r1, [sp, #4]
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    movw r0, #0x5bda
+    movt r0, #0x1308
+    mov.w r1, #0
+    umaal r3, r1, r8, r0
+    str.w r3, [sp, #8]
+    umaal r1, r9, r10, r0
+    umaal r9, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    vmov s2, r0
+    movw r0, #0x7daf
+    movt r0, #0x7b7e
+    mov.w r2, #0
+    umaal r1, r2, r8, r0
+    str.w r1, [sp, #16]
+    umaal r2, r9, r10, r0
+    umaal r9, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    vmov s3, r0
+    movw r0, #0xf6c8
+    movt r0, #0x1b9b
+    vmov s4, r0
+    mov.w lr, #0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #36]
+    str.n r2, [sp, #24]
+    movw r2, #0xa4d0
+    movt r2, #0xda77
+    umaal lr, r0, r8, r2
+    umaal r0, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    vmov s5, r2
+    movw r2, #0xc6bd
+    movt r2, #0x6045
+    umaal r0, r1, r8, r2
+    umaal r1, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    vmov s6, r2
+    movw r2, #0x1e1e
+    movt r2, #0x4181
+    umaal r1, r3, r8, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    vmov s7, r2
+    ldr.n r2, [sp, #40]
+    str.n r1, [sp, #20]
+    movw r1, #0x66f5
+    movt r1, #64
+    umaal r3, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r6, r1
+    ldr.w r8, [sp, #44]
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #20]
+    str.w r4, [sp, #28]
+    umaal r5, r7, r12, r1
+    str.w r7, [sp, #32]
+    vmov s8, r1
+    vmov s11, r5
+    mov.w r1, #0
+    vmov r4, s0
+    umaal lr, r1, r8, r4
+    umaal r1, r0, r10, r4
+    ldr.w r12, [sp, #12]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.w lr, [sp, #36]
+    umaal r0, r11, r12, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r2, r6, r4
+    mov.w r4, #0
+    vmov r7, s1
+    umaal r1, r4, r8, r7
+    str.w r1, [sp, #4]
+    umaal r4, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r2, r6, r7
+    mov.w r1, #0
+    vmov r7, s2
+    umaal r4, r1, r8, r7
+    umaal r1, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r2, r6, r7
+    mov.w r7, #0
+    vmov lr, s3
+    umaal r1, r7, r8, lr
+    vmov s9, r1
+    umaal r7, r0, r10, lr
+    umaal r0, r11, r12, lr
+    umaal r11, r3, r5, lr
+    umaal r3, r2, r6, lr
+    ldr.w r1, [sp, #60]
+    ldr.w lr, [sp, #0]
+    str.w r4, [sp, #8]
+    vmov r4, s4
+    umaal r7, r1, r8, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r11, r12, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r2, r6, r4
+    ldr.w r4, [sp, #28]
+    str.w r7, [lr, #0]
+    vmov r7, s5
+    umaal r1, r9, r8, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r2, r6, r7
+    vmov r7, s6
+    umaal r9, r4, r8, r7
+    vmov s10, r9
+    umaal r4, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r2, r6, r7
+    vmov r9, s11
+    vmov r7, s7
+    umaal r4, r9, r8, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r2, r6, r7
+    ldr.n r7, [sp, #32]
+    str.n r4, [sp, #0]
+    vmov r4, s8
+    umaal r9, r7, r8, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r11, r12, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r2, r6, r4
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.w r6, [sp, #88]
+    ldr.w r12, [sp, #64]
+    ldr.w r8, [sp, #16]
+    ldr.w r10, [sp, #24]
+    adds.w r4, r11, r4
+    adcs.n r3, r5
+    adcs.n r2, r6
+    vmov s11, r4
+    vmov s12, r3
+    vmov s13, r2
+    vmov r2, s0
+    umaal r1, r12, r8, r2
+    ldr.w r11, [sp, #0]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #8]
+    str.w r1, [lr, #4]
+    vmov r1, s10
+    umaal r12, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r9, r4, r2
+    umaal r9, r7, r5, r2
+    vmov r6, s9
+    umaal r7, r0, r6, r2
+    vmov r2, s14
+    vmov r6, s1
+    umaal r12, r2, r8, r6
+    str.w r12, [lr, #8]
+    umaal r2, r1, r10, r6
+    umaal r1, r11, r3, r6
+    umaal r11, r9, r4, r6
+    umaal r9, r7, r5, r6
+    vmov r12, s9
+    umaal r7, r0, r12, r6
+    vmov r6, s15
+    vmov r12, s2
+    umaal r2, r6, r8, r12
+    str.w r2, [lr, #12]
+    umaal r6, r1, r10, r12
+    umaal r1, r11, r3, r12
+    umaal r11, r9, r4, r12
+    umaal r9, r7, r5, r12
     vmov r2, s9
-    umaal r4, r12, r2, r10
-    ldr.n r2, [sp, #92]
-    ldr.n r5, [sp, #96]
-    ldr.w r7, [sp, #108]
-    ldr.w r8, [sp, #112]
-    ldr.w r9, [sp, #120]
-    ldr.w r10, [sp, #116]
-    str.w r6, [r11, #36]
-    adcs.w r0, r0, r2
-    adcs.w r2, lr, r5
-    adcs.w r1, r1, r7
-    adcs.w r3, r3, r8
-    adcs.w lr, r4, r9
-    adcs.w r12, r12, r10
-    str.w r0, [r11, #40]
-    str.w r2, [r11, #44]
-    str.w r1, [r11, #48]
-    str.w r3, [r11, #52]
-    str.w lr, [r11, #56]
-    str.w r12, [r11, #60]
-    addw sp, sp, #124
+    umaal r7, r0, r2, r12
+    vmov r2, s3
+    ldr.w r12, [sp, #68]
+    umaal r6, r12, r8, r2
+    str.w r6, [lr, #16]
+    umaal r12, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r9, r4, r2
+    umaal r9, r7, r5, r2
+    vmov r6, s9
+    umaal r7, r0, r6, r2
+    vmov r2, s4
+    ldr.w r6, [sp, #72]
+    umaal r12, r6, r8, r2
+    str.w r12, [lr, #20]
+    umaal r6, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r9, r4, r2
+    umaal r9, r7, r5, r2
+    vmov r12, s9
+    umaal r7, r0, r12, r2
+    vmov r2, s5
+    ldr.w r12, [sp, #76]
+    umaal r6, r12, r8, r2
+    str.w r6, [lr, #24]
+    umaal r12, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r9, r4, r2
+    umaal r9, r7, r5, r2
+    vmov r6, s9
+    umaal r7, r0, r6, r2
+    vmov r2, s11
+    vmov r6, s6
+    umaal r12, r2, r8, r6
+    str.w r12, [lr, #28]
+    umaal r2, r1, r10, r6
+    umaal r1, r11, r3, r6
+    umaal r11, r9, r4, r6
+    umaal r9, r7, r5, r6
+    vmov r12, s9
+    umaal r7, r0, r12, r6
+    vmov r6, s12
+    vmov r12, s7
+    umaal r2, r6, r8, r12
+    str.w r2, [lr, #32]
+    umaal r6, r1, r10, r12
+    umaal r1, r11, r3, r12
+    umaal r11, r9, r4, r12
+    umaal r9, r7, r5, r12
+    vmov r2, s9
+    umaal r7, r0, r2, r12
+    vmov r2, s13
+    vmov r12, s8
+    umaal r6, r2, r8, r12
+    umaal r2, r1, r10, r12
+    umaal r1, r11, r3, r12
+    umaal r11, r9, r4, r12
+    umaal r9, r7, r5, r12
+    vmov r3, s9
+    umaal r7, r0, r3, r12
+    ldr.n r3, [sp, #92]
+    ldr.n r4, [sp, #96]
+    ldr.w r5, [sp, #104]
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #116]
+    ldr.w r10, [sp, #112]
+    str.w r6, [lr, #36]
+    adcs.n r2, r3
+    adcs.n r1, r4
+    adcs.w r3, r11, r5
+    adcs.w r4, r9, r12
+    adcs.w r5, r7, r8
+    adcs.w r0, r0, r10
+    str.w r2, [lr, #40]
+    str.w r1, [lr, #44]
+    str.w r3, [lr, #48]
+    str.w r4, [lr, #52]
+    str.w r5, [lr, #56]
+    str.w r0, [lr, #60]
+    addw sp, sp, #120
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[16], const uint32_t a[16])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 160 bytes
+@   stack: 156 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #124
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
+    subw sp, sp, #120
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.n r2, [r1, #16]
+    ldr.n r3, [r1, #20]
     str.w r0, [sp, #0]
-    umull r0, r6, r2, r2
+    umull r0, r4, r12, r12
     str.w r0, [sp, #4]
-    umull r0, r7, r3, r2
-    umull r8, r9, r12, r2
-    umull r10, r11, lr, r2
-    umaal r0, r6, r2, r3
+    umull r0, r5, lr, r12
+    umull r10, r6, r8, r12
+    umull r11, r7, r9, r12
+    umaal r0, r4, r12, lr
     str.w r0, [sp, #8]
-    umaal r6, r8, r3, r3
-    umaal r8, r10, r12, r3
-    umaal r10, r11, lr, r3
-    umaal r6, r7, r2, r12
-    str.w r6, [sp, #12]
-    umaal r7, r8, r3, r12
-    umaal r8, r10, r12, r12
-    umaal r10, r11, lr, r12
-    umaal r7, r9, r2, lr
-    str.w r7, [sp, #16]
-    umaal r9, r8, r3, lr
-    umaal r8, r10, r12, lr
-    umaal r10, r11, lr, lr
-    lsl.w r0, r4, #1
-    mov.w r6, #0
-    umaal r9, r6, r2, r0
-    umaal r6, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    lsl.w r0, r3, #1
-    orr.w r0, r0, r2, lsr #31
-    lsl.w r0, r12, #1
-    orr.w r0, r0, r3, lsr #31
+    umaal r4, r10, lr, lr
+    umaal r10, r11, r8, lr
+    umaal r11, r7, r9, lr
+    umaal r4, r5, r12, r8
+    str.w r4, [sp, #12]
+    umaal r5, r10, lr, r8
+    umaal r10, r11, r8, r8
+    umaal r11, r7, r9, r8
+    umaal r5, r6, r12, r9
+    str.w r5, [sp, #16]
+    umaal r6, r10, lr, r9
+    umaal r10, r11, r8, r9
+    umaal r11, r7, r9, r9
+    lsl.w r0, r2, #1
+    mov.w r4, #0
+    umaal r6, r4, r12, r0
+    vmov s3, r6
+    umaal r4, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
     lsl.w r0, lr, #1
     orr.w r0, r0, r12, lsr #31
-    lsl.w r0, r4, #1
+    lsl.w r0, r8, #1
     orr.w r0, r0, lr, lsr #31
-    str.w r4, [sp, #20]
-    lsl.w r0, r5, #1
-    orr.w r0, r0, r4, lsr #31
-    ldr.n r4, [r1, #24]
-    ldr.n r7, [r1, #28]
-    str.w r9, [sp, #24]
-    str.w r5, [sp, #28]
-    mov.w r9, #0
-    umaal r6, r9, r2, r0
-    str.w r6, [sp, #32]
-    umaal r9, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    ldr.n r0, [r1, #32]
-    str.n r4, [sp, #36]
-    lsl.w r6, r4, #1
-    orr.w r5, r6, r5, lsr #31
-    mov.w r6, #0
-    umaal r9, r6, r2, r5
-    str.w r9, [sp, #40]
-    umaal r6, r8, r3, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    lsl.w r5, r7, #1
-    orr.w r4, r5, r4, lsr #31
-    mov.w r5, #0
-    umaal r6, r5, r2, r4
-    umaal r5, r8, r3, r4
-    umaal r8, r10, r12, r4
-    umaal r10, r11, lr, r4
-    str.w r7, [sp, #44]
-    lsl.w r4, r0, #1
-    orr.w r4, r4, r7, lsr #31
-    mov.w r7, #0
-    umaal r5, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r10, r12, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r1, #36]
-    ldr.w r9, [r1, #40]
-    str.w r6, [sp, #48]
-    vmov s1, r0
-    lsl.w r6, r4, #1
-    orr.w r0, r6, r0, lsr #31
-    mov.w r6, #0
-    umaal r7, r6, r2, r0
-    str.w r7, [sp, #52]
-    umaal r6, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    vmov s3, r4
-    ldr.w r7, [r1, #44]
-    str.w r9, [sp, #56]
-    vmov s2, r0
     lsl.w r0, r9, #1
-    orr.w r0, r0, r4, lsr #31
-    str.w r0, [sp, #60]
+    orr.w r0, r0, r8, lsr #31
+    lsl.w r0, r2, #1
+    orr.w r0, r0, r9, lsr #31
+    ldr.n r0, [r1, #24]
+    str.n r2, [sp, #20]
+    lsl.w r5, r3, #1
+    orr.w r2, r5, r2, lsr #31
+    mov.w r5, #0
+    umaal r4, r5, r12, r2
+    umaal r5, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r7, r9, r2
+    str.w r3, [sp, #24]
+    lsl.w r2, r0, #1
+    orr.w r2, r2, r3, lsr #31
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #28]
     mov.w r4, #0
-    umaal r6, r4, r2, r0
-    umaal r4, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    ldr.n r0, [r1, #48]
-    str.n r6, [sp, #64]
-    lsl.w r6, r7, #1
-    orr.w r6, r6, r9, lsr #31
-    str.n r7, [sp, #68]
-    str.n r6, [sp, #72]
-    mov.w r9, #0
-    umaal r4, r9, r2, r6
-    str.w r4, [sp, #76]
-    umaal r9, r8, r3, r6
-    umaal r8, r10, r12, r6
-    umaal r10, r11, lr, r6
+    umaal r5, r4, r12, r2
+    umaal r4, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r7, r9, r2
+    str.w r0, [sp, #32]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    ldr.n r2, [r1, #32]
+    str.n r5, [sp, #36]
+    mov.w r5, #0
+    umaal r4, r5, r12, r0
+    umaal r5, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
+    str.w r3, [sp, #40]
+    lsl.w r0, r2, #1
+    orr.w r0, r0, r3, lsr #31
+    mov.w r3, #0
+    umaal r5, r3, r12, r0
+    umaal r3, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r6, [r1, #40]
+    str.w r4, [sp, #44]
+    vmov s1, r2
     lsl.w r4, r0, #1
-    orr.w r4, r4, r7, lsr #31
-    str.n r0, [sp, #80]
-    str.n r4, [sp, #84]
+    orr.w r2, r4, r2, lsr #31
+    mov.w r4, #0
+    umaal r3, r4, r12, r2
+    str.w r3, [sp, #48]
+    umaal r4, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r7, r9, r2
+    vmov s4, r0
+    ldr.n r3, [r1, #44]
+    str.n r6, [sp, #52]
+    vmov s2, r2
+    lsl.w r2, r6, #1
+    orr.w r0, r2, r0, lsr #31
+    str.w r0, [sp, #56]
+    mov.w r2, #0
+    umaal r4, r2, r12, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
+    ldr.n r0, [r1, #48]
+    str.n r4, [sp, #60]
+    lsl.w r4, r3, #1
+    orr.w r4, r4, r6, lsr #31
+    str.n r3, [sp, #64]
+    str.n r4, [sp, #68]
     mov.w r6, #0
-    umaal r9, r6, r2, r4
-    umaal r6, r8, r3, r4
-    umaal r8, r10, r12, r4
-    umaal r10, r11, lr, r4
-    ldr.n r4, [r1, #52]
-    str.n r4, [sp, #88]
-    lsl.w r7, r4, #1
-    orr.w r0, r7, r0, lsr #31
-    str.w r0, [sp, #92]
-    mov.w r7, #0
-    umaal r6, r7, r2, r0
-    str.w r6, [sp, #96]
-    umaal r7, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
+    umaal r2, r6, r12, r4
+    str.w r2, [sp, #72]
+    umaal r6, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r7, r9, r4
+    lsl.w r2, r0, #1
+    orr.w r2, r2, r3, lsr #31
+    str.n r0, [sp, #76]
+    str.n r2, [sp, #80]
+    mov.w r3, #0
+    umaal r6, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r7, r9, r2
+    ldr.n r2, [r1, #52]
+    str.n r2, [sp, #84]
+    lsl.w r4, r2, #1
+    orr.w r0, r4, r0, lsr #31
+    str.w r0, [sp, #88]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    str.w r3, [sp, #92]
+    umaal r4, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
     ldr.n r0, [r1, #56]
     ldr.n r1, [r1, #60]
-    str.w r0, [sp, #100]
-    lsl.w r6, r0, #1
-    orr.w r4, r6, r4, lsr #31
-    str.w r4, [sp, #104]
-    mov.w r6, #0
-    umaal r7, r6, r2, r4
-    umaal r6, r8, r3, r4
-    umaal r8, r10, r12, r4
-    umaal r10, r11, lr, r4
-    ldr.n r4, [sp, #20]
-    str.n r1, [sp, #108]
+    str.w r0, [sp, #96]
+    lsl.w r3, r0, #1
+    orr.w r2, r3, r2, lsr #31
+    str.w r2, [sp, #100]
+    mov.w r3, #0
+    umaal r4, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r7, r9, r2
+    ldr.n r2, [sp, #20]
+    str.n r1, [sp, #104]
     lsl.w r1, r1, #1
     orr.w r0, r1, r0, lsr #31
     mov.w r1, #0
-    umaal r6, r1, r2, r0
-    umaal r1, r8, r3, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    str.w r0, [sp, #112]
-    vmov s0, r9
-    ldr.w r0, [sp, #52]
+    umaal r3, r1, r12, r0
+    umaal r1, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r7, r9, r0
+    str.w r0, [sp, #108]
+    vmov s0, r6
+    ldr.w r12, [sp, #48]
+    str.w r7, [sp, #112]
     str.w r11, [sp, #116]
-    str.w r10, [sp, #120]
-    mov.w r2, #0
-    umaal r5, r2, r4, r4
-    ldr.w r3, [sp, #28]
-    ldr.w r12, [sp, #64]
-    ldr.w lr, [sp, #36]
-    ldr.w r9, [sp, #76]
-    ldr.w r10, [sp, #44]
-    str.w r5, [sp, #20]
-    umaal r2, r0, r3, r4
-    umaal r0, r12, lr, r4
-    umaal r12, r9, r10, r4
-    mov.w r5, #0
-    umaal r2, r5, r4, r3
-    str.w r2, [sp, #28]
-    umaal r5, r0, r3, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r9, r10, r3
-    mov.w r2, #0
-    umaal r5, r2, r4, lr
-    str.w r5, [sp, #36]
-    umaal r2, r0, r3, lr
-    umaal r0, r12, lr, lr
-    umaal r12, r9, r10, lr
-    mov.w r5, #0
-    umaal r2, r5, r4, r10
-    str.w r2, [sp, #44]
-    umaal r5, r0, r3, r10
-    umaal r0, r12, lr, r10
-    umaal r12, r9, r10, r10
-    vmov r2, s1
-    lsl.w r2, r2, #1
-    vmov r11, s0
-    umaal r5, r11, r4, r2
-    umaal r11, r0, r3, r2
+    mov.w r0, #0
+    umaal r5, r0, r2, r2
+    ldr.w lr, [sp, #24]
+    ldr.w r8, [sp, #60]
+    ldr.w r9, [sp, #32]
+    ldr.w r11, [sp, #72]
+    ldr.n r6, [sp, #40]
+    str.n r5, [sp, #20]
     umaal r0, r12, lr, r2
-    umaal r12, r9, r10, r2
-    ldr.n r2, [sp, #96]
-    str.n r5, [sp, #52]
-    vmov r5, s2
-    umaal r11, r2, r4, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r12, lr, r5
-    umaal r12, r9, r10, r5
-    ldr.w r5, [sp, #60]
-    str.w r11, [sp, #64]
-    umaal r2, r7, r4, r5
-    umaal r7, r0, r3, r5
-    umaal r0, r12, lr, r5
-    umaal r12, r9, r10, r5
-    ldr.w r5, [sp, #72]
-    ldr.w r11, [sp, #84]
-    str.w r2, [sp, #60]
-    umaal r7, r6, r4, r5
-    umaal r6, r0, r3, r5
-    umaal r0, r12, lr, r5
-    umaal r12, r9, r10, r5
-    umaal r6, r1, r4, r11
-    umaal r1, r0, r3, r11
-    umaal r0, r12, lr, r11
-    umaal r12, r9, r10, r11
-    ldr.n r2, [sp, #92]
-    ldr.n r5, [sp, #120]
-    ldr.w r11, [sp, #104]
-    str.w r7, [sp, #72]
-    umaal r1, r8, r4, r2
-    umaal r8, r0, r3, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r9, r10, r2
-    umaal r8, r5, r4, r11
-    umaal r5, r0, r3, r11
-    umaal r0, r12, lr, r11
-    umaal r12, r9, r10, r11
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #112]
-    ldr.w r11, [sp, #56]
-    umaal r5, r2, r4, r7
-    umaal r2, r0, r3, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r9, r10, r7
-    mov.w r3, #0
-    vmov lr, s1
-    umaal r6, r3, lr, lr
-    ldr.n r4, [sp, #68]
-    ldr.n r7, [sp, #80]
-    str.w r6, [sp, #76]
-    vmov r6, s3
-    umaal r3, r1, r6, lr
-    umaal r1, r8, r11, lr
-    umaal r8, r5, r4, lr
-    mov.w r10, #0
-    umaal r3, r10, lr, r6
-    str.w r3, [sp, #56]
-    umaal r10, r1, r6, r6
-    umaal r1, r8, r11, r6
-    umaal r8, r5, r4, r6
-    mov.w r3, #0
-    umaal r10, r3, lr, r11
-    vmov s14, r10
-    umaal r3, r1, r6, r11
-    umaal r1, r8, r11, r11
-    umaal r8, r5, r4, r11
-    mov.w r10, #0
-    umaal r3, r10, lr, r4
-    vmov s15, r3
-    umaal r10, r1, r6, r4
-    umaal r1, r8, r11, r4
-    umaal r8, r5, r4, r4
-    lsl.w r3, r7, #1
-    umaal r10, r2, lr, r3
-    umaal r2, r1, r6, r3
-    umaal r1, r8, r11, r3
-    umaal r8, r5, r4, r3
-    ldr.w r3, [sp, #92]
-    str.w r10, [sp, #68]
-    umaal r2, r0, lr, r3
-    umaal r0, r1, r6, r3
-    umaal r1, r8, r11, r3
-    umaal r8, r5, r4, r3
-    ldr.w r3, [sp, #104]
-    ldr.w r10, [sp, #112]
-    str.w r2, [sp, #80]
-    umaal r0, r12, lr, r3
-    umaal r12, r1, r6, r3
-    umaal r1, r8, r11, r3
-    umaal r8, r5, r4, r3
-    umaal r12, r9, lr, r10
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #100]
-    ldr.w lr, [sp, #108]
-    str.w r0, [sp, #84]
-    umaal r9, r1, r6, r10
-    umaal r1, r8, r11, r10
-    umaal r8, r5, r4, r10
+    umaal r12, r8, r9, r2
+    umaal r8, r11, r6, r2
+    mov.w r5, #0
+    umaal r0, r5, r2, lr
+    str.w r0, [sp, #24]
+    umaal r5, r12, lr, lr
+    umaal r12, r8, r9, lr
+    umaal r8, r11, r6, lr
     mov.w r0, #0
-    ldr.w r4, [sp, #48]
-    str.w r12, [sp, #92]
-    umaal r9, r0, r7, r7
-    umaal r0, r1, r2, r7
-    umaal r1, r8, r3, r7
-    ldr.w r12, [sp, #4]
-    str.w r9, [sp, #96]
-    umaal r8, r5, lr, r7
-    mov.w r6, #0
-    umaal r0, r6, r7, r2
-    str.w r0, [sp, #88]
-    umaal r6, r1, r2, r2
-    umaal r1, r8, r3, r2
-    umaal r8, r5, lr, r2
-    mov.w r0, #0
-    umaal r6, r0, r7, r3
-    str.w r6, [sp, #100]
-    umaal r0, r1, r2, r3
-    umaal r1, r8, r3, r3
-    umaal r8, r5, lr, r3
-    mov.w r6, #0
-    umaal r0, r6, r7, lr
-    umaal r6, r1, r2, lr
-    umaal r1, r8, r3, lr
-    umaal r8, r5, lr, lr
-    str.n r0, [sp, #104]
-    str.n r6, [sp, #108]
-    str.w r1, [sp, #112]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s8}
-    mov.w r0, #0
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #8]
-    str.w r5, [sp, #116]
-    vmov r3, s0
-    umaal r4, r0, r12, r3
-    ldr.w lr, [sp, #28]
-    ldr.w r5, [sp, #12]
-    str.w r8, [sp, #120]
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r5, r3
-    ldr.n r6, [sp, #36]
-    ldr.n r7, [sp, #16]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #52]
-    str.w r4, [sp, #4]
-    umaal lr, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r4, #0
-    vmov r11, s1
-    umaal r0, r4, r12, r11
-    str.w r0, [sp, #8]
-    umaal r4, r1, r2, r11
-    umaal r1, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r0, #0
-    vmov r11, s2
-    umaal r4, r0, r12, r11
-    str.w r4, [sp, #12]
-    umaal r0, r1, r2, r11
-    umaal r1, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r4, #0
-    vmov r11, s3
-    umaal r0, r4, r12, r11
-    str.w r0, [sp, #16]
-    umaal r4, r1, r2, r11
-    umaal r1, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r0, #0
-    vmov r11, s4
-    umaal r4, r0, r12, r11
-    umaal r0, r1, r2, r11
-    umaal r1, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r8, r9, r11
-    ldr.w r11, [sp, #64]
-    str.w r4, [sp, #20]
-    vmov r4, s5
-    umaal r0, r10, r12, r4
-    umaal r10, r1, r2, r4
-    umaal r1, lr, r5, r4
-    umaal lr, r6, r7, r4
-    umaal r6, r8, r9, r4
-    vmov r4, s6
-    umaal r10, r11, r12, r4
-    umaal r11, r1, r2, r4
-    umaal r1, lr, r5, r4
-    umaal lr, r6, r7, r4
-    umaal r6, r8, r9, r4
-    ldr.w r4, [sp, #60]
-    str.w r10, [sp, #24]
-    vmov r10, s7
-    umaal r11, r4, r12, r10
-    umaal r4, r1, r2, r10
-    umaal r1, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r8, r9, r10
-    ldr.w r10, [sp, #72]
-    str.w r11, [sp, #28]
-    vmov r11, s8
-    umaal r4, r10, r12, r11
-    umaal r10, r1, r2, r11
-    umaal r1, lr, r5, r11
-    umaal lr, r6, r7, r11
-    ldr.w r2, [sp, #32]
-    ldr.w r12, [sp, #24]
-    ldr.n r5, [sp, #40]
-    ldr.n r7, [sp, #28]
-    str.w lr, [sp, #36]
-    umaal r6, r8, r9, r11
-    str.w r8, [sp, #44]
-    vmov s11, r6
-    mov.w lr, #0
-    umaal r0, lr, r2, r3
-    umaal lr, r12, r5, r3
-    ldr.w r6, [sp, #4]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    str.w r0, [sp, #32]
-    umaal r12, r7, r6, r3
-    umaal r7, r4, r8, r3
-    umaal r4, r10, r9, r3
-    mov.w r0, #0
-    vmov r3, s1
-    umaal lr, r0, r2, r3
-    str.w lr, [sp, #4]
-    umaal r0, r12, r5, r3
-    umaal r12, r7, r6, r3
-    umaal r7, r4, r8, r3
-    umaal r4, r10, r9, r3
-    mov.w r3, #0
-    vmov lr, s2
-    umaal r0, r3, r2, lr
-    umaal r3, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r4, r8, lr
-    umaal r4, r10, r9, lr
-    mov.w lr, #0
-    vmov r11, s3
-    umaal r3, lr, r2, r11
-    vmov s9, r3
-    umaal lr, r12, r5, r11
-    umaal r12, r7, r6, r11
-    umaal r7, r4, r8, r11
-    umaal r4, r10, r9, r11
-    ldr.w r3, [sp, #76]
-    ldr.w r11, [sp, #0]
-    str.w r0, [sp, #8]
-    vmov r0, s4
-    umaal lr, r3, r2, r0
-    umaal r3, r12, r5, r0
-    umaal r12, r7, r6, r0
-    umaal r7, r4, r8, r0
-    umaal r4, r10, r9, r0
-    ldr.w r0, [sp, #36]
-    str.w lr, [r11, #0]
-    vmov lr, s5
-    umaal r3, r1, r2, lr
-    umaal r1, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r4, r8, lr
-    umaal r4, r10, r9, lr
-    vmov lr, s6
-    umaal r1, r0, r2, lr
-    vmov s10, r1
-    umaal r0, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r4, r8, lr
-    umaal r4, r10, r9, lr
-    vmov r1, s11
-    vmov lr, s7
-    umaal r0, r1, r2, lr
-    umaal r1, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r4, r8, lr
-    umaal r4, r10, r9, lr
-    ldr.w lr, [sp, #44]
-    str.w r0, [sp, #0]
-    vmov r0, s8
-    umaal r1, lr, r2, r0
-    umaal lr, r12, r5, r0
-    umaal r12, r7, r6, r0
-    umaal r7, r4, r8, r0
-    umaal r4, r10, r9, r0
+    umaal r5, r0, r2, r9
+    str.w r5, [sp, #32]
+    umaal r0, r12, lr, r9
+    umaal r12, r8, r9, r9
+    umaal r8, r11, r6, r9
+    mov.w r5, #0
+    umaal r0, r5, r2, r6
+    str.w r0, [sp, #40]
+    umaal r5, r12, lr, r6
+    umaal r12, r8, r9, r6
+    umaal r8, r11, r6, r6
+    vmov r0, s1
+    lsl.w r0, r0, #1
+    vmov r7, s0
+    umaal r5, r7, r2, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r8, r9, r0
+    umaal r8, r11, r6, r0
     ldr.n r0, [sp, #92]
+    str.n r5, [sp, #48]
+    vmov r5, s2
+    umaal r7, r0, r2, r5
+    umaal r0, r12, lr, r5
+    umaal r12, r8, r9, r5
+    umaal r8, r11, r6, r5
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #60]
+    umaal r0, r4, r2, r5
+    umaal r4, r12, lr, r5
+    umaal r12, r8, r9, r5
+    umaal r8, r11, r6, r5
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #80]
+    str.w r0, [sp, #56]
+    umaal r4, r3, r2, r5
+    umaal r3, r12, lr, r5
+    umaal r12, r8, r9, r5
+    umaal r8, r11, r6, r5
+    umaal r3, r1, r2, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r11, r6, r7
+    ldr.n r0, [sp, #88]
+    ldr.n r5, [sp, #116]
+    ldr.n r7, [sp, #100]
+    str.n r4, [sp, #68]
+    umaal r1, r10, r2, r0
+    umaal r10, r12, lr, r0
+    umaal r12, r8, r9, r0
+    umaal r8, r11, r6, r0
+    umaal r10, r5, r2, r7
+    umaal r5, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r11, r6, r7
+    ldr.n r0, [sp, #112]
+    ldr.n r4, [sp, #108]
+    ldr.w r7, [sp, #52]
+    umaal r5, r0, r2, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r8, r9, r4
+    umaal r8, r11, r6, r4
+    mov.w r2, #0
+    vmov lr, s1
+    umaal r3, r2, lr, lr
+    ldr.w r9, [sp, #64]
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #72]
+    vmov r3, s4
+    umaal r2, r1, r3, lr
+    umaal r1, r10, r7, lr
+    umaal r10, r5, r9, lr
+    mov.w r6, #0
+    umaal r2, r6, lr, r3
+    str.w r2, [sp, #52]
+    umaal r6, r1, r3, r3
+    umaal r1, r10, r7, r3
+    umaal r10, r5, r9, r3
+    mov.w r2, #0
+    umaal r6, r2, lr, r7
+    vmov s14, r6
+    umaal r2, r1, r3, r7
+    umaal r1, r10, r7, r7
+    umaal r10, r5, r9, r7
+    mov.w r6, #0
+    umaal r2, r6, lr, r9
+    vmov s15, r2
+    umaal r6, r1, r3, r9
+    umaal r1, r10, r7, r9
+    umaal r10, r5, r9, r9
+    lsl.w r2, r4, #1
+    umaal r6, r0, lr, r2
+    umaal r0, r1, r3, r2
+    umaal r1, r10, r7, r2
+    umaal r10, r5, r9, r2
+    ldr.n r2, [sp, #88]
+    str.n r6, [sp, #64]
+    umaal r0, r12, lr, r2
+    umaal r12, r1, r3, r2
+    umaal r1, r10, r7, r2
+    umaal r10, r5, r9, r2
+    ldr.n r2, [sp, #100]
+    ldr.n r6, [sp, #108]
+    str.w r0, [sp, #76]
+    umaal r12, r8, lr, r2
+    umaal r8, r1, r3, r2
+    umaal r1, r10, r7, r2
+    umaal r10, r5, r9, r2
+    umaal r8, r11, lr, r6
+    ldr.n r0, [sp, #84]
     ldr.n r2, [sp, #96]
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #56]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    adds.w r0, r7, r0
-    adcs.w r2, r4, r2
-    adcs.w r4, r10, r5
-    vmov s11, r0
-    vmov s12, r2
-    vmov s13, r4
-    vmov r0, s0
-    umaal r3, r6, r8, r0
-    ldr.n r2, [sp, #0]
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r3, [r11, #4]
+    ldr.w lr, [sp, #104]
+    str.w r12, [sp, #80]
+    umaal r11, r1, r3, r6
+    umaal r1, r10, r7, r6
+    umaal r10, r5, r9, r6
+    mov.w r3, #0
+    ldr.w r6, [sp, #44]
+    str.w r8, [sp, #88]
+    umaal r11, r3, r4, r4
+    str.w r11, [sp, #92]
+    umaal r3, r1, r0, r4
+    umaal r1, r10, r2, r4
+    umaal r10, r5, lr, r4
+    mov.w r7, #0
+    umaal r3, r7, r4, r0
+    str.w r3, [sp, #84]
+    umaal r7, r1, r0, r0
+    umaal r1, r10, r2, r0
+    umaal r10, r5, lr, r0
+    mov.w r3, #0
+    umaal r7, r3, r4, r2
+    str.w r7, [sp, #96]
+    umaal r3, r1, r0, r2
+    umaal r1, r10, r2, r2
+    umaal r10, r5, lr, r2
+    mov.w r7, #0
+    umaal r3, r7, r4, lr
+    umaal r7, r1, r0, lr
+    umaal r1, r10, r2, lr
+    umaal r10, r5, lr, lr
+    str.n r3, [sp, #100]
+    str.n r7, [sp, #104]
+    str.w r1, [sp, #108]
+    mov.w r0, #0xac000000
+    vmov s0, r0
+    mov.w r1, #0
+    ldr.w r12, [sp, #4]
+    str.w r5, [sp, #112]
+    vmov lr, s3
+    @ Montgomery reduction
+    umaal r6, r1, r12, r0
+    str.w r10, [sp, #116]
+    movw r2, #0xe7a0
+    movt r2, #0x2211
+    vmov s1, r2
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #8]
+    ldr.w r3, [sp, #24]
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #32]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #40]
+    str.w r6, [sp, #4]
+    umaal r1, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r5, lr, r0
+    mov.w r0, #0
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #8]
+    umaal r0, r8, r9, r2
+    umaal r8, r3, r10, r2
+    umaal r3, r11, r4, r2
+    umaal r11, r5, lr, r2
+    movw r1, #0x5bda
+    movt r1, #0x1308
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    str.w r0, [sp, #12]
+    umaal r2, r8, r9, r1
+    umaal r8, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, lr, r1
+    vmov s2, r1
+    movw r0, #0x7daf
+    movt r0, #0x7b7e
+    mov.w r1, #0
+    umaal r2, r1, r12, r0
+    str.w r2, [sp, #16]
+    umaal r1, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r5, lr, r0
+    vmov s3, r0
+    movw r0, #0xf6c8
+    movt r0, #0x1b9b
+    vmov s4, r0
+    mov.w r2, #0
+    umaal r1, r2, r12, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r5, lr, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #56]
+    str.n r1, [sp, #20]
+    movw r1, #0xa4d0
+    movt r1, #0xda77
+    umaal r2, r0, r12, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, lr, r1
+    vmov s5, r1
+    movw r1, #0xc6bd
+    movt r1, #0x6045
+    umaal r0, r6, r12, r1
+    umaal r6, r8, r9, r1
+    umaal r8, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, lr, r1
+    vmov s6, r1
+    movw r1, #0x1e1e
+    movt r1, #0x4181
+    umaal r6, r7, r12, r1
+    umaal r7, r8, r9, r1
+    umaal r8, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, lr, r1
+    vmov s7, r1
+    ldr.n r1, [sp, #68]
+    str.n r6, [sp, #24]
+    movw r6, #0x66f5
+    movt r6, #64
+    umaal r7, r1, r12, r6
+    umaal r1, r8, r9, r6
+    umaal r8, r3, r10, r6
+    umaal r3, r11, r4, r6
+    ldr.w r12, [sp, #28]
+    ldr.w r9, [sp, #36]
+    ldr.w r10, [sp, #24]
+    str.w r3, [sp, #32]
+    umaal r11, r5, lr, r6
+    str.w r5, [sp, #40]
+    vmov s8, r6
+    vmov s11, r11
+    mov.w r3, #0
+    vmov r4, s0
+    umaal r2, r3, r12, r4
+    umaal r3, r0, r9, r4
+    ldr.w lr, [sp, #4]
+    ldr.w r11, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.n r2, [sp, #28]
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    mov.w r2, #0
+    vmov r4, s1
+    umaal r3, r2, r12, r4
+    str.w r3, [sp, #4]
+    umaal r2, r0, r9, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    mov.w r3, #0
+    vmov r4, s2
+    umaal r2, r3, r12, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    mov.w r4, #0
+    vmov r6, s3
+    umaal r3, r4, r12, r6
+    vmov s9, r3
+    umaal r4, r0, r9, r6
+    umaal r0, r10, lr, r6
+    umaal r10, r7, r11, r6
+    umaal r7, r1, r5, r6
+    ldr.n r3, [sp, #72]
+    ldr.n r6, [sp, #0]
+    str.w r2, [sp, #8]
+    vmov r2, s4
+    umaal r4, r3, r12, r2
+    umaal r3, r0, r9, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r7, r11, r2
+    umaal r7, r1, r5, r2
+    ldr.n r2, [sp, #32]
+    str.n r4, [r6, #0]
+    vmov r4, s5
+    umaal r3, r8, r12, r4
+    umaal r8, r0, r9, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    vmov r4, s6
+    umaal r8, r2, r12, r4
+    vmov s10, r8
+    umaal r2, r0, r9, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    vmov r8, s11
+    vmov r4, s7
+    umaal r2, r8, r12, r4
+    umaal r8, r0, r9, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r7, r11, r4
+    umaal r7, r1, r5, r4
+    ldr.n r4, [sp, #40]
+    str.n r2, [sp, #0]
+    vmov r2, s8
+    umaal r8, r4, r12, r2
+    umaal r4, r0, r9, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r7, r11, r2
+    umaal r7, r1, r5, r2
+    ldr.n r2, [sp, #88]
+    ldr.n r5, [sp, #92]
+    ldr.w r12, [sp, #84]
+    ldr.w lr, [sp, #52]
+    ldr.w r9, [sp, #16]
+    ldr.w r11, [sp, #20]
+    adds.w r2, r10, r2
+    adcs.w r5, r7, r5
+    adcs.w r1, r1, r12
+    vmov s11, r2
+    vmov s12, r5
+    vmov s13, r1
+    vmov r1, s0
+    umaal r3, lr, r9, r1
+    ldr.w r12, [sp, #0]
+    ldr.w r10, [sp, #28]
+    ldr.n r2, [sp, #4]
+    ldr.n r5, [sp, #8]
+    str.w r3, [r6, #4]
     vmov r3, s10
-    umaal r6, r3, r9, r0
-    umaal r3, r2, r4, r0
-    umaal r2, r1, r5, r0
-    umaal r1, lr, r7, r0
-    vmov r10, s9
-    umaal lr, r12, r10, r0
-    vmov r0, s14
-    vmov r10, s1
-    umaal r6, r0, r8, r10
-    str.w r6, [r11, #8]
-    umaal r0, r3, r9, r10
-    umaal r3, r2, r4, r10
-    umaal r2, r1, r5, r10
-    umaal r1, lr, r7, r10
-    vmov r6, s9
-    umaal lr, r12, r6, r10
-    vmov r6, s15
-    vmov r10, s2
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #12]
-    umaal r6, r3, r9, r10
-    umaal r3, r2, r4, r10
-    umaal r2, r1, r5, r10
-    umaal r1, lr, r7, r10
-    vmov r0, s9
-    umaal lr, r12, r0, r10
-    vmov r0, s3
-    ldr.w r10, [sp, #68]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #16]
-    umaal r10, r3, r9, r0
-    umaal r3, r2, r4, r0
-    umaal r2, r1, r5, r0
-    umaal r1, lr, r7, r0
-    vmov r6, s9
-    umaal lr, r12, r6, r0
-    vmov r0, s4
-    ldr.w r6, [sp, #80]
-    umaal r10, r6, r8, r0
-    str.w r10, [r11, #20]
-    umaal r6, r3, r9, r0
-    umaal r3, r2, r4, r0
-    umaal r2, r1, r5, r0
-    umaal r1, lr, r7, r0
-    vmov r10, s9
-    umaal lr, r12, r10, r0
-    vmov r0, s5
-    ldr.w r10, [sp, #84]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #24]
-    umaal r10, r3, r9, r0
-    umaal r3, r2, r4, r0
-    umaal r2, r1, r5, r0
-    umaal r1, lr, r7, r0
-    vmov r6, s9
-    umaal lr, r12, r6, r0
-    vmov r0, s11
-    vmov r6, s6
-    umaal r10, r0, r8, r6
-    str.w r10, [r11, #28]
-    umaal r0, r3, r9, r6
-    umaal r3, r2, r4, r6
-    umaal r2, r1, r5, r6
-    umaal r1, lr, r7, r6
-    vmov r10, s9
-    umaal lr, r12, r10, r6
-    vmov r6, s12
-    vmov r10, s7
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #32]
-    umaal r6, r3, r9, r10
-    umaal r3, r2, r4, r10
-    umaal r2, r1, r5, r10
-    umaal r1, lr, r7, r10
-    vmov r0, s9
-    umaal lr, r12, r0, r10
-    vmov r0, s13
-    vmov r10, s8
-    umaal r6, r0, r8, r10
-    umaal r0, r3, r9, r10
-    umaal r3, r2, r4, r10
-    umaal r2, r1, r5, r10
-    umaal r1, lr, r7, r10
-    vmov r4, s9
-    umaal lr, r12, r4, r10
-    ldr.n r4, [sp, #100]
-    ldr.n r5, [sp, #104]
-    ldr.w r7, [sp, #108]
-    ldr.w r8, [sp, #112]
-    ldr.w r9, [sp, #120]
+    umaal lr, r3, r11, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r4, r5, r1
+    vmov r7, s9
+    umaal r4, r0, r7, r1
+    vmov r1, s14
+    vmov r7, s1
+    umaal lr, r1, r9, r7
+    str.w lr, [r6, #8]
+    umaal r1, r3, r11, r7
+    umaal r3, r12, r10, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r4, r5, r7
+    vmov lr, s9
+    umaal r4, r0, lr, r7
+    vmov r7, s15
+    vmov lr, s2
+    umaal r1, r7, r9, lr
+    str.w r1, [r6, #12]
+    umaal r7, r3, r11, lr
+    umaal r3, r12, r10, lr
+    umaal r12, r8, r2, lr
+    umaal r8, r4, r5, lr
+    vmov r1, s9
+    umaal r4, r0, r1, lr
+    vmov r1, s3
+    ldr.w lr, [sp, #64]
+    umaal r7, lr, r9, r1
+    str.w r7, [r6, #16]
+    umaal lr, r3, r11, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r4, r5, r1
+    vmov r7, s9
+    umaal r4, r0, r7, r1
+    vmov r1, s4
+    ldr.w r7, [sp, #76]
+    umaal lr, r7, r9, r1
+    str.w lr, [r6, #20]
+    umaal r7, r3, r11, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r4, r5, r1
+    vmov lr, s9
+    umaal r4, r0, lr, r1
+    vmov r1, s5
+    ldr.w lr, [sp, #80]
+    umaal r7, lr, r9, r1
+    str.w r7, [r6, #24]
+    umaal lr, r3, r11, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r4, r5, r1
+    vmov r7, s9
+    umaal r4, r0, r7, r1
+    vmov r1, s11
+    vmov r7, s6
+    umaal lr, r1, r9, r7
+    str.w lr, [r6, #28]
+    umaal r1, r3, r11, r7
+    umaal r3, r12, r10, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r4, r5, r7
+    vmov lr, s9
+    umaal r4, r0, lr, r7
+    vmov r7, s12
+    vmov lr, s7
+    umaal r1, r7, r9, lr
+    str.w r1, [r6, #32]
+    umaal r7, r3, r11, lr
+    umaal r3, r12, r10, lr
+    umaal r12, r8, r2, lr
+    umaal r8, r4, r5, lr
+    vmov r1, s9
+    umaal r4, r0, r1, lr
+    vmov r1, s13
+    vmov lr, s8
+    umaal r7, r1, r9, lr
+    umaal r1, r3, r11, lr
+    umaal r3, r12, r10, lr
+    umaal r12, r8, r2, lr
+    umaal r8, r4, r5, lr
+    vmov r2, s9
+    umaal r4, r0, r2, lr
+    ldr.n r2, [sp, #96]
+    ldr.n r5, [sp, #100]
+    ldr.w lr, [sp, #104]
+    ldr.w r9, [sp, #108]
     ldr.w r10, [sp, #116]
-    str.w r6, [r11, #36]
-    adcs.n r0, r4
-    adcs.n r3, r5
-    adcs.w r2, r2, r7
-    adcs.w r1, r1, r8
-    adcs.w lr, lr, r9
-    adcs.w r12, r12, r10
-    str.w r0, [r11, #40]
-    str.w r3, [r11, #44]
-    str.w r2, [r11, #48]
-    str.w r1, [r11, #52]
-    str.w lr, [r11, #56]
-    str.w r12, [r11, #60]
-    addw sp, sp, #124
+    ldr.w r11, [sp, #112]
+    str.n r7, [r6, #36]
+    adcs.n r1, r2
+    adcs.w r2, r3, r5
+    adcs.w r3, r12, lr
+    adcs.w r5, r8, r9
+    adcs.w r4, r4, r10
+    adcs.w r0, r0, r11
+    str.n r1, [r6, #40]
+    str.n r2, [r6, #44]
+    str.n r3, [r6, #48]
+    str.n r5, [r6, #52]
+    str.n r4, [r6, #56]
+    str.n r0, [r6, #60]
+    addw sp, sp, #120
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_sqr, . - sike_fp_sqr
 
@@ -1484,104 +1503,104 @@ sike_fp_add:
     .balign 4
 sike_fp_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    str.w r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x54000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #32]
-    ldr.n r4, [r1, #36]
-    str.n r3, [r0, #28]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe7a0
-    movt lr, #0x2211
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r4, lr
-    movw lr, #0x5bda
-    movt lr, #0x1308
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r4, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r5, lr
-    movw lr, #0x7daf
-    movt lr, #0x7b7e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r4, lr
-    movw lr, #0xf6c8
-    movt lr, #0x1b9b
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa4d0
-    movt lr, #0xda77
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0xc6bd
-    movt lr, #0x6045
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
+    mov.w r4, #0xffffffff
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r1, #32]
+    str.n r3, [r0, #24]
+    sbcs.w r3, r4, r5
+    mvn.w r4, #0x54000000
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r1, #36]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r6, r4
+    movw r4, #0xe7a0
+    movt r4, #0x2211
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r5, r4
+    movw r4, #0x5bda
+    movt r4, #0x1308
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r6, r4
+    movw r4, #0x7daf
+    movt r4, #0x7b7e
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r5, r4
+    movw r4, #0xf6c8
+    movt r4, #0x1b9b
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, r6, r4
+    movw r4, #0xa4d0
+    movt r4, #0xda77
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #52]
+    ldr.n r6, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r5, r4
+    movw r4, #0xc6bd
+    movt r4, #0x6045
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0x1e1e
-    movt lr, #0x4181
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #52]
+    sbcs.w r3, r6, r4
+    movw r4, #0x1e1e
+    movt r4, #0x4181
+    umaal r3, r12, r4, lr
     sbcs.w r1, r1, r2
     movw r2, #0x66f5
     movt r2, #64
-    umaal r1, r12, r2, r6
+    umaal r1, r12, r2, lr
     str.n r3, [r0, #56]
     str.n r1, [r0, #60]
     pop.w {r4, r5, r6, pc}
@@ -1600,12 +1619,12 @@ sike_fp_reduce:
     subw sp, sp, #24
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #32]
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
@@ -1617,111 +1636,111 @@ sike_fp_reduce:
     sbcs.w r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r12, #0xffffffff
-    sbcs.w r12, lr, #0xffffffff
-    sbcs.w lr, r4, #0xffffffff
+    sbcs.w r3, r4, #0xffffffff
     sbcs.w r4, r5, #0xffffffff
-    ldr.n r5, [r1, #56]
+    sbcs.w r5, r6, #0xffffffff
+    sbcs.w r6, r7, #0xffffffff
+    ldr.n r7, [r1, #56]
     ldr.n r1, [r1, #60]
-    str.w r4, [sp, #12]
-    sbcs.w r4, r6, #0xffffffff
-    ldr.n r6, [sp, #4]
-    str.n r4, [sp, #16]
-    mvn.w r4, #0x54000000
-    sbcs.w r4, r7, r4
-    movw r7, #0xe7a0
-    movt r7, #0x2211
-    sbcs.w r7, r8, r7
-    movw r8, #0x5bda
-    movt r8, #0x1308
-    sbcs.w r8, r9, r8
-    movw r9, #0x7daf
-    movt r9, #0x7b7e
-    sbcs.w r9, r10, r9
-    movw r10, #0xf6c8
-    movt r10, #0x1b9b
-    sbcs.w r10, r11, r10
+    str.w r6, [sp, #12]
+    sbcs.w r6, r12, #0xffffffff
+    ldr.w r12, [sp, #4]
+    str.w r6, [sp, #16]
+    mvn.w r6, #0x54000000
+    sbcs.w lr, lr, r6
+    movw r6, #0xe7a0
+    movt r6, #0x2211
+    sbcs.w r8, r8, r6
+    movw r6, #0x5bda
+    movt r6, #0x1308
+    sbcs.w r9, r9, r6
+    movw r6, #0x7daf
+    movt r6, #0x7b7e
+    sbcs.w r10, r10, r6
+    movw r6, #0xf6c8
+    movt r6, #0x1b9b
+    sbcs.w r6, r11, r6
     ldr.w r11, [sp, #8]
-    str.w r10, [sp, #20]
-    movw r10, #0xa4d0
-    movt r10, #0xda77
-    sbcs.w r6, r6, r10
-    ldr.w r10, [sp, #0]
+    str.w r6, [sp, #20]
+    movw r6, #0xa4d0
+    movt r6, #0xda77
+    sbcs.w r6, r12, r6
+    ldr.w r12, [sp, #0]
     str.w r6, [sp, #4]
     movw r6, #0xc6bd
     movt r6, #0x6045
-    sbcs.w r6, r11, r6
-    movw r11, #0x1e1e
-    movt r11, #0x4181
-    sbcs.w r5, r5, r11
-    movw r11, #0x66f5
-    movt r11, #64
-    sbcs.w r1, r1, r11
-    ldr.w r11, [sp, #12]
+    sbcs.w r11, r11, r6
+    movw r6, #0x1e1e
+    movt r6, #0x4181
+    sbcs.w r6, r7, r6
+    movw r7, #0x66f5
+    movt r7, #64
+    sbcs.n r1, r7
+    ldr.n r7, [sp, #12]
     str.w r1, [sp, #8]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
-    str.w r0, [r10, #0]
+    str.w r0, [r12, #0]
     adcs.w r0, r2, r1
     ldr.w r2, [sp, #16]
-    str.w r0, [r10, #4]
+    str.w r0, [r12, #4]
     adcs.w r0, r3, r1
-    str.w r0, [r10, #8]
-    adcs.w r0, r12, r1
-    str.w r0, [r10, #12]
-    adcs.w r0, lr, r1
-    str.w r0, [r10, #16]
-    adcs.w r0, r11, r1
+    str.w r0, [r12, #8]
+    adcs.w r0, r4, r1
+    str.w r0, [r12, #12]
+    adcs.w r0, r5, r1
+    str.w r0, [r12, #16]
+    adcs.w r0, r7, r1
     ldr.w r3, [sp, #20]
-    str.w r0, [r10, #20]
+    str.w r0, [r12, #20]
     adcs.w r0, r2, r1
     ldr.w r2, [sp, #4]
-    str.w r0, [r10, #24]
+    str.w r0, [r12, #24]
     mvn.w r0, #0x54000000
     and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    str.w r0, [r10, #28]
+    adcs.w r0, lr, r0
+    str.w r0, [r12, #28]
     movw r0, #0xe7a0
     movt r0, #0x2211
     and.w r0, r1, r0
-    adcs.w r0, r7, r0
-    str.w r0, [r10, #32]
+    adcs.w r0, r8, r0
+    str.w r0, [r12, #32]
     movw r0, #0x5bda
     movt r0, #0x1308
     and.w r0, r1, r0
-    adcs.w r0, r8, r0
-    str.w r0, [r10, #36]
+    adcs.w r0, r9, r0
+    str.w r0, [r12, #36]
     movw r0, #0x7daf
     movt r0, #0x7b7e
     and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    str.w r0, [r10, #40]
+    adcs.w r0, r10, r0
+    str.w r0, [r12, #40]
     movw r0, #0xf6c8
     movt r0, #0x1b9b
     and.w r0, r1, r0
     adcs.w r0, r3, r0
     ldr.w r3, [sp, #8]
-    str.w r0, [r10, #44]
+    str.w r0, [r12, #44]
     movw r0, #0xa4d0
     movt r0, #0xda77
     and.w r0, r1, r0
     adcs.w r0, r2, r0
-    str.w r0, [r10, #48]
+    str.w r0, [r12, #48]
     movw r0, #0xc6bd
     movt r0, #0x6045
     and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    str.w r0, [r10, #52]
+    adcs.w r0, r11, r0
+    str.w r0, [r12, #52]
     movw r0, #0x1e1e
     movt r0, #0x4181
     and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    str.w r0, [r10, #56]
+    adcs.w r0, r6, r0
+    str.w r0, [r12, #56]
     movw r0, #0x66f5
     movt r0, #64
     and.w r0, r1, r0
     adcs.w r0, r3, r0
-    str.w r0, [r10, #60]
+    str.w r0, [r12, #60]
     addw sp, sp, #24
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_reduce, . - sike_fp_reduce
@@ -1847,2205 +1866,2218 @@ sike_fp_swap:
 sike_fp2_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     subw sp, sp, #332
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #68]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #72]
-    ldr.n r7, [r1, #12]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #68]
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #72]
+    ldr.w lr, [r1, #12]
     str.w r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r0, r3, r12
-    adcs.w r3, lr, r4
-    adcs.w r12, r5, r6
-    ldr.w lr, [r1, #76]
+    adds.w r8, r3, r4
+    adcs.w r9, r5, r6
+    str.w r1, [sp, #4]
+    adcs.w r12, r7, r12
+    ldr.n r0, [r1, #76]
+    ldr.n r3, [r1, #16]
+    ldr.n r1, [r1, #80]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r2, #4]
-    str.w r1, [sp, #4]
-    adcs.w r1, r7, lr
     str.n r2, [sp, #8]
-    str.n r4, [sp, #12]
-    umull lr, r6, r0, r4
-    str.w lr, [sp, #16]
-    vmov s1, r5
-    umull lr, r7, r3, r4
-    umull r8, r9, r12, r4
-    umull r4, r10, r1, r4
-    umaal lr, r6, r0, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r4, r12, r5
-    umaal r4, r10, r1, r5
-    ldr.w r5, [r2, #8]
-    ldr.w r11, [r2, #12]
-    str.w lr, [sp, #20]
-    umaal r6, r7, r0, r5
-    str.n r5, [sp, #24]
-    str.n r6, [sp, #28]
-    umaal r7, r8, r3, r5
-    umaal r8, r4, r12, r5
-    umaal r4, r10, r1, r5
-    ldr.w lr, [r2, #16]
-    str.w r11, [sp, #32]
-    umaal r7, r9, r0, r11
-    str.w r7, [sp, #36]
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r12, r11
-    umaal r4, r10, r1, r11
-    ldr.n r5, [r2, #20]
-    ldr.n r6, [r2, #24]
-    str.w lr, [sp, #40]
-    mov.w r7, #0
-    umaal r9, r7, r0, lr
-    umaal r7, r8, r3, lr
-    umaal r8, r4, r12, lr
-    umaal r4, r10, r1, lr
-    ldr.w lr, [r2, #28]
-    str.w r5, [sp, #44]
+    adcs.w lr, lr, r0
+    adcs.w r10, r3, r1
+    str.w r4, [sp, #12]
+    umull r0, r1, r8, r4
+    str.w r0, [sp, #16]
     mov.w r11, #0
-    umaal r7, r11, r0, r5
-    umaal r11, r8, r3, r5
-    umaal r8, r4, r12, r5
-    umaal r4, r10, r1, r5
-    mov.w r5, #0
-    umaal r11, r5, r0, r6
-    str.w r11, [sp, #48]
-    umaal r5, r8, r3, r6
-    umaal r8, r4, r12, r6
-    umaal r4, r10, r1, r6
-    vmov s2, r6
-    vmov s3, lr
+    umull r0, r3, r9, r4
+    umaal r3, r11, r12, r4
     mov.w r6, #0
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r4, r12, lr
-    umaal r4, r10, r1, lr
-    ldr.w lr, [r2, #32]
-    ldr.w r11, [r2, #36]
-    str.w r5, [sp, #52]
-    mov.w r5, #0
-    umaal r6, r5, r0, lr
-    str.w r6, [sp, #56]
-    umaal r5, r8, r3, lr
-    umaal r8, r4, r12, lr
-    umaal r4, r10, r1, lr
-    vmov s4, lr
-    vmov s5, r11
-    mov.w lr, #0
-    umaal r5, lr, r0, r11
-    umaal lr, r8, r3, r11
-    umaal r8, r4, r12, r11
-    umaal r4, r10, r1, r11
-    ldr.w r6, [r2, #40]
-    ldr.w r11, [r2, #44]
-    str.w r5, [sp, #60]
-    mov.w r5, #0
-    umaal lr, r5, r0, r6
-    str.w lr, [sp, #64]
-    umaal r5, r8, r3, r6
-    umaal r8, r4, r12, r6
-    umaal r4, r10, r1, r6
-    vmov s6, r6
-    vmov s7, r11
-    mov.w lr, #0
-    umaal r5, lr, r0, r11
-    umaal lr, r8, r3, r11
-    umaal r8, r4, r12, r11
-    umaal r4, r10, r1, r11
-    ldr.w r6, [r2, #48]
-    ldr.w r11, [r2, #52]
-    str.w r5, [sp, #68]
-    vmov s8, r6
-    mov.w r5, #0
-    umaal lr, r5, r0, r6
-    umaal r5, r8, r3, r6
-    umaal r8, r4, r12, r6
-    umaal r4, r10, r1, r6
-    ldr.n r6, [r2, #56]
+    umaal r11, r6, lr, r4
+    mov.w r7, #0
+    umaal r6, r7, r10, r4
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    vmov s1, r5
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.n r0, [sp, #20]
+    str.n r4, [sp, #24]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #16]
+    str.n r1, [sp, #28]
+    str.w r5, [sp, #32]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #20]
+    str.n r0, [sp, #36]
+    str.w r4, [sp, #40]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #24]
+    str.n r1, [sp, #44]
+    str.w r5, [sp, #48]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #28]
+    str.n r0, [sp, #52]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    str.w r1, [sp, #56]
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    vmov s2, r4
+    vmov s3, r5
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r2, #36]
+    str.w r0, [sp, #60]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    str.w r1, [sp, #64]
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    vmov s4, r4
+    vmov s5, r5
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r2, #44]
+    str.w r0, [sp, #68]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    str.w r1, [sp, #72]
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    vmov s6, r4
+    vmov s7, r5
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r2, #52]
+    str.w r0, [sp, #76]
+    vmov s8, r4
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #56]
     ldr.n r2, [r2, #60]
-    str.w lr, [sp, #72]
-    mov.w lr, #0
-    umaal r5, lr, r0, r11
-    str.w r5, [sp, #76]
-    umaal lr, r8, r3, r11
-    umaal r8, r4, r12, r11
-    umaal r4, r10, r1, r11
-    vmov s9, r11
+    str.w r1, [sp, #80]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    str.w r0, [sp, #84]
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    vmov s9, r5
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
     mov.w r5, #0
-    umaal lr, r5, r0, r6
-    str.w lr, [sp, #80]
-    umaal r5, r8, r3, r6
-    umaal r8, r4, r12, r6
-    umaal r4, r10, r1, r6
-    vmov s10, r6
-    mov.w lr, #0
-    umaal r5, lr, r0, r2
-    umaal lr, r8, r3, r2
-    umaal r8, r4, r12, r2
-    str.w r5, [sp, #84]
-    str.w lr, [sp, #88]
-    umaal r4, r10, r1, r2
-    ldr.w r0, [sp, #4]
-    str.w r8, [sp, #92]
-    str.w r10, [sp, #96]
+    umaal r0, r5, r8, r2
+    umaal r5, r3, r9, r2
+    ldr.w r8, [sp, #4]
+    str.w r5, [sp, #88]
+    umaal r3, r11, r12, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r7, r10, r2
+    str.w r3, [sp, #92]
+    str.w r11, [sp, #96]
+    str.w r7, [sp, #100]
+    vmov s10, r4
     vmov s11, r2
-    ldr.n r1, [r0, #16]
-    ldr.n r2, [r0, #80]
-    ldr.w r3, [r0, #20]
-    ldr.w r12, [r0, #84]
-    ldr.w lr, [r0, #24]
-    str.n r4, [sp, #100]
-    adcs.n r1, r2
-    adcs.w r2, r3, r12
-    ldr.w r3, [r0, #88]
-    ldr.w r12, [r0, #28]
-    ldr.n r4, [r0, #92]
-    ldr.n r5, [r0, #32]
-    ldr.w r6, [r0, #96]
-    ldr.w r8, [r0, #36]
-    ldr.w r0, [r0, #100]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #48]
-    adcs.w r3, lr, r3
-    adcs.w r12, r12, r4
-    adcs.w lr, r5, r6
-    adcs.w r0, r8, r0
+    vmov s0, r0
+    ldr.w r0, [r8, #20]
+    ldr.w r2, [r8, #84]
+    ldr.w r3, [r8, #24]
+    ldr.w r4, [r8, #88]
+    str.w r6, [sp, #104]
+    adcs.w r12, r0, r2
+    adcs.w lr, r3, r4
+    ldr.w r0, [r8, #28]
+    ldr.w r2, [r8, #92]
+    ldr.w r3, [r8, #32]
+    ldr.w r4, [r8, #96]
+    ldr.w r5, [r8, #36]
+    ldr.w r6, [r8, #100]
+    ldr.w r7, [sp, #52]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #56]
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #64]
+    adcs.w r0, r0, r2
+    adcs.w r2, r3, r4
+    adcs.w r3, r5, r6
     mov.w r4, #0
-    umaal r9, r4, r1, r10
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.w r8, [sp, #60]
-    str.w r9, [sp, #104]
-    umaal r4, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    mov.w r9, #0
-    vmov r10, s1
-    umaal r4, r9, r1, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #24]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r9, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #32]
-    str.w r9, [sp, #52]
-    mov.w r9, #0
-    umaal r4, r9, r1, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #40]
+    umaal r7, r4, r12, r8
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [sp, #24]
+    str.w r7, [sp, #52]
+    umaal r4, r9, lr, r8
+    umaal r9, r10, r0, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r5, r3, r8
+    mov.w r7, #0
+    vmov r8, s1
+    umaal r4, r7, r12, r8
+    umaal r7, r9, lr, r8
+    umaal r9, r10, r0, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r5, r3, r8
+    ldr.w r8, [sp, #32]
     str.w r4, [sp, #56]
     mov.w r4, #0
-    umaal r9, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #44]
-    str.w r9, [sp, #60]
-    mov.w r9, #0
-    umaal r4, r9, r1, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #64]
-    str.w r4, [sp, #108]
-    vmov r4, s2
-    umaal r9, r10, r1, r4
-    umaal r10, r7, r2, r4
-    umaal r7, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #68]
-    str.w r9, [sp, #64]
-    vmov r9, s3
-    umaal r10, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #72]
-    str.w r10, [sp, #68]
-    vmov r10, s4
-    umaal r4, r9, r1, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #76]
+    umaal r7, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    ldr.n r6, [sp, #40]
+    str.n r7, [sp, #60]
+    mov.w r7, #0
+    umaal r4, r7, r12, r8
+    umaal r7, r9, lr, r8
+    umaal r9, r10, r0, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r5, r3, r8
+    ldr.w r8, [sp, #72]
+    str.w r4, [sp, #64]
+    mov.w r4, #0
+    umaal r7, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    ldr.n r6, [sp, #48]
+    str.n r7, [sp, #68]
+    umaal r4, r8, r12, r6
+    umaal r8, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #80]
     str.w r4, [sp, #72]
-    vmov r4, s5
-    umaal r9, r10, r1, r4
-    umaal r10, r7, r2, r4
-    umaal r7, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #80]
-    str.w r9, [sp, #76]
-    vmov r9, s6
-    umaal r10, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #84]
-    str.w r10, [sp, #80]
-    vmov r10, s7
-    umaal r4, r9, r1, r10
-    vmov s0, r4
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    vmov r4, s8
-    ldr.w r10, [sp, #88]
-    umaal r9, r10, r1, r4
-    umaal r10, r7, r2, r4
-    umaal r7, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #92]
-    str.w r9, [sp, #84]
-    vmov r9, s9
-    umaal r10, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #100]
-    str.w r10, [sp, #88]
-    vmov r10, s10
-    umaal r4, r9, r1, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r5, r12, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #96]
-    str.w r4, [sp, #92]
-    vmov r4, s11
-    umaal r9, r10, r1, r4
-    ldr.w r1, [sp, #4]
-    str.w r9, [sp, #96]
-    umaal r10, r7, r2, r4
-    ldr.w r2, [r1, #40]
-    str.w r10, [sp, #100]
-    umaal r7, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    str.w r7, [sp, #112]
-    str.w r11, [sp, #116]
-    umaal r6, r8, r0, r4
-    ldr.n r0, [r1, #104]
-    ldr.n r3, [r1, #44]
-    str.w r5, [sp, #120]
-    str.w r8, [sp, #124]
-    adcs.w r0, r2, r0
-    ldr.w r2, [r1, #108]
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r1, #112]
-    ldr.n r4, [r1, #52]
-    ldr.n r5, [r1, #116]
-    ldr.w r7, [r1, #56]
-    ldr.w r8, [r1, #120]
-    str.w r6, [sp, #128]
-    mov.w r6, #0
-    adcs.w r2, r3, r2
-    adcs.w r3, r12, lr
-    adcs.w r12, r4, r5
-    adcs.w lr, r7, r8
-    ldr.n r4, [r1, #60]
-    ldr.n r1, [r1, #124]
-    ldr.n r5, [sp, #64]
-    ldr.n r7, [sp, #12]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #80]
-    adcs.w r1, r4, r1
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #12]
-    umaal r6, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    vmov r4, s0
-    umaal r11, r4, r1, r7
-    mov.w r5, #0
-    vmov r7, s1
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #24]
-    str.n r6, [sp, #64]
-    mov.w r6, #0
-    umaal r5, r6, r0, r7
-    umaal r6, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #32]
-    str.n r5, [sp, #24]
-    mov.w r5, #0
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #40]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r5, r6, r0, r7
-    umaal r6, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #44]
-    str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #84]
-    str.n r6, [sp, #44]
-    vmov r6, s2
-    umaal r5, r7, r0, r6
-    umaal r7, r8, r2, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r4, r1, r6
-    ldr.n r6, [sp, #88]
-    str.n r5, [sp, #68]
-    vmov r5, s3
-    umaal r7, r6, r0, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r4, r1, r5
-    ldr.n r5, [sp, #92]
-    str.n r7, [sp, #72]
-    vmov r7, s4
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #96]
-    str.n r6, [sp, #76]
-    vmov r6, s5
-    umaal r5, r7, r0, r6
-    umaal r7, r8, r2, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r4, r1, r6
-    ldr.n r6, [sp, #100]
-    str.n r5, [sp, #80]
-    vmov r5, s6
-    umaal r7, r6, r0, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r4, r1, r5
-    ldr.n r5, [sp, #112]
-    str.n r7, [sp, #84]
-    vmov r7, s7
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #116]
-    str.n r6, [sp, #88]
-    vmov r6, s8
-    umaal r5, r7, r0, r6
-    umaal r7, r8, r2, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r4, r1, r6
-    ldr.n r6, [sp, #120]
-    str.n r5, [sp, #92]
-    vmov r5, s9
-    umaal r7, r6, r0, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r4, r1, r5
-    ldr.n r5, [sp, #128]
-    str.n r7, [sp, #96]
-    vmov r7, s10
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r2, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r4, r1, r7
-    ldr.n r7, [sp, #124]
-    str.n r6, [sp, #100]
-    vmov r6, s11
-    umaal r5, r7, r0, r6
-    ldr.n r0, [sp, #8]
-    str.n r5, [sp, #112]
-    umaal r7, r8, r2, r6
-    ldr.n r2, [r0, #0]
-    str.n r7, [sp, #116]
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r4, r1, r6
-    str.w r8, [sp, #120]
-    str.w r9, [sp, #124]
-    str.w r10, [sp, #128]
-    str.w r4, [sp, #132]
-    mvn.w r1, #23
-    ldr.w r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    str.w r11, [sp, #136]
-    subs.n r1, r1, r2
-    ldr.n r2, [r0, #12]
-    ldr.w lr, [r0, #16]
-    str.w r1, [sp, #140]
-    mov.w r4, #0xffffffff
-    sbcs.w r3, r4, r3
-    sbcs.w r12, r4, r12
-    sbcs.w r2, r4, r2
-    ldr.n r5, [r0, #20]
-    str.n r3, [sp, #144]
-    sbcs.w lr, r4, lr
-    ldr.w r6, [r0, #24]
-    str.w r12, [sp, #148]
-    sbcs.w r5, r4, r5
-    ldr.n r7, [r0, #28]
-    str.n r2, [sp, #152]
-    sbcs.n r4, r6
-    ldr.n r6, [r0, #32]
-    ldr.w r8, [r0, #36]
-    str.w lr, [sp, #156]
-    str.n r5, [sp, #160]
-    str.n r4, [sp, #164]
-    mvn.w r4, #0xe0000000
-    sbcs.n r4, r7
-    ldr.n r5, [r0, #40]
-    ldr.n r7, [r0, #44]
-    str.n r4, [sp, #168]
-    movw r4, #0xb710
-    movt r4, #0x31ad
-    sbcs.n r4, r6
-    ldr.n r6, [r0, #48]
-    str.w r4, [sp, #172]
-    movw r4, #0x9c73
-    movt r4, #0xc8c8
-    sbcs.w r4, r4, r8
-    ldr.w r8, [r0, #52]
-    str.w r4, [sp, #176]
-    movw r4, #0xc869
-    movt r4, #0x93db
-    sbcs.n r4, r5
-    ldr.n r5, [r0, #56]
-    str.w r4, [sp, #180]
-    movw r4, #0x22cb
-    movt r4, #0x969f
-    sbcs.n r4, r7
-    ldr.n r7, [r0, #60]
-    str.w r4, [sp, #184]
-    movw r4, #0x7382
-    movt r4, #0x7b37
-    sbcs.n r4, r6
-    ldr.n r6, [r0, #64]
-    str.w r4, [sp, #188]
-    movw r4, #0xa1cc
-    movt r4, #0x68a
-    sbcs.w r4, r4, r8
-    ldr.w r8, [r0, #68]
-    str.w r4, [sp, #192]
-    movw r4, #0xd2d9
-    movt r4, #0x241a
-    sbcs.n r4, r5
-    ldr.n r5, [r0, #72]
-    str.w r4, [sp, #196]
-    movw r4, #0xa6fe
-    movt r4, #0x609
-    sbcs.w r4, r4, r7
-    @ k + (-b0 - b1) a1
-    subs.w r1, r1, r6
-    sbcs.w r3, r3, r8
-    ldr.n r6, [r0, #76]
-    ldr.n r7, [sp, #4]
-    str.w r4, [sp, #200]
-    sbcs.w r12, r12, r5
-    sbcs.n r2, r6
-    ldr.n r4, [r7, #64]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #20]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [r7, #68]
-    str.w r4, [sp, #204]
-    mov.w r11, #0
-    umaal r5, r11, r1, r4
-    umaal r11, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    ldr.n r4, [r7, #72]
-    str.n r5, [sp, #208]
-    mov.w r5, #0
-    umaal r11, r5, r1, r10
-    str.w r11, [sp, #212]
-    umaal r5, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, r2, r10
-    ldr.w r11, [r7, #76]
-    str.w r4, [sp, #216]
-    vmov s1, r10
-    mov.w r10, #0
-    umaal r5, r10, r1, r4
-    umaal r10, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    ldr.n r4, [r7, #80]
-    str.n r5, [sp, #220]
-    str.w r11, [sp, #224]
-    mov.w r5, #0
-    umaal r10, r5, r1, r11
-    str.w r10, [sp, #228]
-    umaal r5, r6, r3, r11
-    umaal r6, r8, r12, r11
-    umaal r8, r9, r2, r11
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [r7, #84]
-    str.w r4, [sp, #232]
-    umaal r5, r10, r1, r4
-    str.w r5, [sp, #236]
-    umaal r10, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [r7, #88]
-    str.w r11, [sp, #240]
-    umaal r10, r4, r1, r11
-    umaal r4, r6, r3, r11
-    umaal r6, r8, r12, r11
-    umaal r8, r9, r2, r11
-    ldr.w r11, [sp, #52]
-    str.w r10, [sp, #244]
-    umaal r4, r11, r1, r5
-    umaal r11, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, r2, r5
-    vmov s2, r5
-    ldr.w r5, [r7, #92]
-    ldr.w r10, [sp, #56]
-    str.w r4, [sp, #248]
-    umaal r11, r10, r1, r5
-    umaal r10, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, r2, r5
-    vmov s3, r5
-    ldr.n r4, [r7, #96]
-    ldr.n r5, [sp, #60]
-    str.w r11, [sp, #252]
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s4, r4
-    ldr.w r4, [r7, #100]
-    ldr.w r11, [sp, #108]
-    str.w r10, [sp, #256]
-    umaal r5, r11, r1, r4
-    umaal r11, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s5, r4
-    ldr.w r4, [r7, #104]
-    ldr.w r10, [sp, #12]
-    str.w r5, [sp, #260]
-    umaal r11, r10, r1, r4
-    umaal r10, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s6, r4
-    ldr.n r4, [r7, #108]
-    ldr.n r5, [sp, #64]
-    str.w r11, [sp, #264]
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s7, r4
-    ldr.w r4, [r7, #112]
-    ldr.w r11, [sp, #24]
-    str.w r10, [sp, #268]
-    umaal r5, r11, r1, r4
-    umaal r11, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s8, r4
-    ldr.w r4, [r7, #116]
-    ldr.w r10, [sp, #32]
-    str.w r5, [sp, #272]
-    umaal r11, r10, r1, r4
-    umaal r10, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s9, r4
-    ldr.n r4, [r7, #120]
-    ldr.n r5, [sp, #40]
-    ldr.w r7, [r7, #124]
-    str.w r11, [sp, #276]
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, r2, r4
-    vmov s10, r4
-    ldr.w r4, [sp, #44]
-    ldr.w r11, [sp, #68]
-    str.w r10, [sp, #280]
-    umaal r5, r4, r1, r7
-    umaal r4, r6, r3, r7
-    umaal r6, r8, r12, r7
-    umaal r8, r9, r2, r7
-    vmov s11, r7
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #76]
-    ldr.n r3, [sp, #80]
-    str.n r5, [sp, #284]
-    mov.w r12, #0
-    mov.w r5, #1
-    umaal r4, r12, r11, r5
-    umaal r12, r6, r1, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r3, r5
-    ldr.n r1, [r0, #80]
-    ldr.n r2, [r0, #84]
-    str.w r4, [sp, #288]
-    str.w r12, [sp, #292]
-    str.w r6, [sp, #296]
-    str.w r9, [sp, #300]
-    sbcs.w r1, lr, r1
-    ldr.w r3, [sp, #160]
-    ldr.w r12, [r0, #88]
-    ldr.w lr, [sp, #164]
-    str.w r8, [sp, #304]
-    sbcs.w r2, r3, r2
-    sbcs.w r3, lr, r12
-    ldr.w r12, [r0, #92]
-    ldr.w lr, [sp, #168]
-    ldr.n r4, [r0, #96]
-    ldr.n r5, [sp, #172]
-    ldr.n r0, [r0, #100]
-    ldr.n r6, [sp, #176]
-    ldr.w r7, [sp, #236]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #244]
-    ldr.w r10, [sp, #248]
-    ldr.w r11, [sp, #252]
-    sbcs.w r12, lr, r12
-    sbcs.w lr, r5, r4
-    sbcs.w r0, r6, r0
-    mov.w r4, #0
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    ldr.n r5, [sp, #256]
-    ldr.n r6, [sp, #260]
-    str.w r7, [sp, #236]
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    mov.w r7, #0
-    vmov r8, s1
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #216]
-    str.w r4, [sp, #244]
-    mov.w r4, #0
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #224]
-    str.w r7, [sp, #248]
-    mov.w r7, #0
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #232]
-    str.w r4, [sp, #252]
-    mov.w r4, #0
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #240]
-    str.w r7, [sp, #256]
-    mov.w r7, #0
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #264]
-    str.w r4, [sp, #260]
     vmov r4, s2
-    umaal r7, r8, r1, r4
-    umaal r8, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [sp, #268]
-    str.n r7, [sp, #264]
-    vmov r7, s3
-    umaal r8, r4, r1, r7
-    umaal r4, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [sp, #272]
-    str.w r8, [sp, #268]
-    vmov r8, s4
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #276]
-    str.w r4, [sp, #272]
-    vmov r4, s5
-    umaal r7, r8, r1, r4
-    vmov s0, r7
-    umaal r8, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    vmov r4, s6
-    ldr.w r7, [sp, #280]
-    umaal r8, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [sp, #284]
-    str.w r8, [sp, #276]
-    vmov r8, s7
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #288]
-    str.w r7, [sp, #280]
-    vmov r7, s8
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.n r7, [sp, #292]
-    str.n r4, [sp, #284]
-    vmov r4, s9
-    umaal r8, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [sp, #296]
-    str.w r8, [sp, #288]
-    vmov r8, s10
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #304]
-    str.w r7, [sp, #292]
-    vmov r7, s11
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.n r0, [sp, #300]
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #92]
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #100]
-    ldr.n r7, [sp, #112]
-    str.n r4, [sp, #296]
-    mov.w r4, #1
-    umaal r8, r0, r1, r4
-    umaal r0, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    str.w r8, [sp, #300]
-    str.w r0, [sp, #304]
-    str.w r9, [sp, #308]
-    str.w r10, [sp, #312]
-    umaal r11, r5, lr, r4
-    ldr.w r0, [sp, #8]
-    str.w r11, [sp, #316]
-    umaal r5, r6, r7, r4
-    ldr.n r1, [r0, #104]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [r0, #108]
-    str.n r6, [sp, #320]
+    umaal r8, r6, r12, r4
+    umaal r6, r9, lr, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r5, r3, r4
+    ldr.w r4, [sp, #84]
+    str.w r8, [sp, #76]
+    vmov r8, s3
+    umaal r6, r7, r12, r8
+    umaal r7, r9, lr, r8
+    umaal r9, r10, r0, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r5, r3, r8
+    ldr.w r8, [sp, #88]
+    str.w r6, [sp, #80]
+    vmov r6, s4
+    umaal r7, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    vmov r6, s5
+    umaal r4, r1, r12, r6
+    str.w r4, [sp, #84]
+    umaal r1, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    vmov r4, s0
+    vmov r6, s6
+    umaal r1, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    ldr.n r6, [sp, #92]
+    str.n r1, [sp, #108]
+    vmov r1, s7
+    umaal r4, r8, r12, r1
+    umaal r8, r9, lr, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r11, r2, r1
+    umaal r11, r5, r3, r1
+    ldr.n r1, [sp, #96]
+    str.n r4, [sp, #88]
+    vmov r4, s8
+    umaal r8, r6, r12, r4
+    umaal r6, r9, lr, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r5, r3, r4
+    ldr.w r4, [sp, #104]
+    str.w r8, [sp, #92]
+    vmov r8, s9
+    umaal r6, r1, r12, r8
+    umaal r1, r9, lr, r8
+    umaal r9, r10, r0, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r5, r3, r8
+    ldr.w r8, [sp, #100]
+    str.w r6, [sp, #96]
+    vmov r6, s10
+    umaal r1, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r5, r3, r6
+    ldr.n r6, [sp, #4]
+    str.n r1, [sp, #104]
+    vmov r1, s11
+    umaal r4, r8, r12, r1
+    ldr.w r12, [r6, #40]
+    str.w r4, [sp, #100]
+    umaal r8, r9, lr, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r11, r2, r1
+    str.w r8, [sp, #112]
+    str.w r9, [sp, #116]
+    umaal r11, r5, r3, r1
+    ldr.n r0, [r6, #104]
+    ldr.n r1, [r6, #44]
+    str.w r10, [sp, #120]
+    str.w r5, [sp, #124]
+    adcs.w r12, r12, r0
+    ldr.n r0, [r6, #108]
+    ldr.n r2, [r6, #48]
+    ldr.n r3, [r6, #112]
+    ldr.n r4, [r6, #52]
+    ldr.w r5, [r6, #116]
+    ldr.w lr, [r6, #56]
+    ldr.w r8, [r6, #120]
+    str.w r11, [sp, #128]
+    adcs.w r9, r1, r0
+    adcs.w r10, r2, r3
+    adcs.w r11, r4, r5
+    adcs.w lr, lr, r8
+    ldr.n r0, [r6, #60]
+    ldr.n r1, [r6, #124]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #12]
+    ldr.w r8, [sp, #76]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #108]
+    adcs.n r0, r1
+    mov.w r1, #0
+    umaal r2, r1, r12, r3
+    str.w r2, [sp, #12]
+    umaal r1, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    mov.w r2, #0
+    vmov r3, s1
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #24]
+    str.n r1, [sp, #72]
+    mov.w r1, #0
+    umaal r2, r1, r12, r3
+    umaal r1, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #32]
+    str.n r2, [sp, #24]
+    mov.w r2, #0
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #40]
+    str.n r1, [sp, #32]
+    mov.w r1, #0
+    umaal r2, r1, r12, r3
+    umaal r1, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #40]
+    mov.w r2, #0
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #88]
+    str.n r1, [sp, #48]
+    vmov r1, s2
+    umaal r2, r3, r12, r1
+    umaal r3, r8, r9, r1
+    umaal r8, r4, r10, r1
+    umaal r4, r7, r11, r1
+    umaal r7, r5, lr, r1
+    umaal r5, r6, r0, r1
+    ldr.n r1, [sp, #92]
+    str.n r2, [sp, #76]
+    vmov r2, s3
+    umaal r3, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r7, r11, r2
+    umaal r7, r5, lr, r2
+    umaal r5, r6, r0, r2
+    ldr.n r2, [sp, #96]
+    str.n r3, [sp, #80]
+    vmov r3, s4
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #104]
+    str.n r1, [sp, #84]
+    vmov r1, s5
+    umaal r2, r3, r12, r1
+    umaal r3, r8, r9, r1
+    umaal r8, r4, r10, r1
+    umaal r4, r7, r11, r1
+    umaal r7, r5, lr, r1
+    umaal r5, r6, r0, r1
+    ldr.n r1, [sp, #100]
+    str.n r2, [sp, #88]
+    vmov r2, s6
+    umaal r3, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r7, r11, r2
+    umaal r7, r5, lr, r2
+    umaal r5, r6, r0, r2
+    ldr.n r2, [sp, #112]
+    str.n r3, [sp, #92]
+    vmov r3, s7
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #116]
+    str.n r1, [sp, #96]
+    vmov r1, s8
+    umaal r2, r3, r12, r1
+    umaal r3, r8, r9, r1
+    umaal r8, r4, r10, r1
+    umaal r4, r7, r11, r1
+    umaal r7, r5, lr, r1
+    umaal r5, r6, r0, r1
+    ldr.n r1, [sp, #120]
+    str.n r2, [sp, #100]
+    vmov r2, s9
+    umaal r3, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r7, r11, r2
+    umaal r7, r5, lr, r2
+    umaal r5, r6, r0, r2
+    ldr.n r2, [sp, #128]
+    str.n r3, [sp, #104]
+    vmov r3, s10
+    umaal r1, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r7, r11, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r6, r0, r3
+    ldr.n r3, [sp, #124]
+    str.n r1, [sp, #108]
+    vmov r1, s11
+    umaal r2, r3, r12, r1
+    ldr.w r12, [sp, #8]
+    str.w r2, [sp, #112]
+    umaal r3, r8, r9, r1
+    ldr.w r2, [r12, #0]
+    str.w r3, [sp, #116]
+    umaal r8, r4, r10, r1
+    umaal r4, r7, r11, r1
+    umaal r7, r5, lr, r1
+    umaal r5, r6, r0, r1
+    str.w r8, [sp, #120]
+    str.n r4, [sp, #124]
+    str.n r7, [sp, #128]
+    str.w r6, [sp, #132]
+    mvn.w r0, #23
+    ldr.w r1, [r12, #4]
+    ldr.w r3, [r12, #8]
+    str.w r5, [sp, #136]
+    subs.w lr, r0, r2
+    ldr.w r0, [r12, #12]
+    ldr.w r2, [r12, #16]
+    str.w lr, [sp, #140]
+    mov.w r4, #0xffffffff
+    sbcs.w r8, r4, r1
+    sbcs.w r9, r4, r3
+    sbcs.w r10, r4, r0
+    ldr.w r0, [r12, #20]
+    str.w r8, [sp, #144]
+    sbcs.w r11, r4, r2
+    ldr.w r1, [r12, #24]
+    str.w r9, [sp, #148]
+    sbcs.w r0, r4, r0
+    ldr.w r2, [r12, #28]
+    str.w r10, [sp, #152]
+    sbcs.w r1, r4, r1
+    ldr.w r3, [r12, #32]
+    ldr.w r4, [r12, #36]
+    str.w r11, [sp, #156]
+    str.n r0, [sp, #160]
+    str.n r1, [sp, #164]
+    mvn.w r0, #0xe0000000
+    sbcs.w r0, r0, r2
+    ldr.w r1, [r12, #40]
+    ldr.w r2, [r12, #44]
+    str.w r0, [sp, #168]
+    movw r0, #0xb710
+    movt r0, #0x31ad
+    sbcs.w r0, r0, r3
+    ldr.w r3, [r12, #48]
+    str.w r0, [sp, #172]
+    movw r0, #0x9c73
+    movt r0, #0xc8c8
+    sbcs.w r0, r0, r4
+    ldr.w r4, [r12, #52]
+    str.w r0, [sp, #176]
+    movw r0, #0xc869
+    movt r0, #0x93db
+    sbcs.w r0, r0, r1
+    ldr.w r1, [r12, #56]
+    str.w r0, [sp, #180]
+    movw r0, #0x22cb
+    movt r0, #0x969f
+    sbcs.w r0, r0, r2
+    ldr.w r2, [r12, #60]
+    str.w r0, [sp, #184]
+    movw r0, #0x7382
+    movt r0, #0x7b37
+    sbcs.w r0, r0, r3
+    ldr.w r3, [r12, #64]
+    str.w r0, [sp, #188]
+    movw r0, #0xa1cc
+    movt r0, #0x68a
+    sbcs.w r0, r0, r4
+    ldr.w r4, [r12, #68]
+    str.w r0, [sp, #192]
+    movw r0, #0xd2d9
+    movt r0, #0x241a
+    sbcs.w r0, r0, r1
+    ldr.w r1, [r12, #72]
+    str.w r0, [sp, #196]
+    movw r0, #0xa6fe
+    movt r0, #0x609
+    sbcs.w r0, r0, r2
+    @ k + (-b0 - b1) a1
+    subs.w lr, lr, r3
+    ldr.w r2, [r12, #76]
+    ldr.w r3, [r12, #80]
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #200]
+    sbcs.w r12, r8, r4
+    sbcs.w r8, r9, r1
+    sbcs.w r9, r10, r2
+    sbcs.w r10, r11, r3
+    ldr.n r0, [r5, #64]
+    ldr.n r1, [sp, #16]
+    ldr.w r11, [sp, #20]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #44]
+    ldr.n r6, [r5, #68]
+    str.w r0, [sp, #204]
+    mov.w r7, #0
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r5, #72]
+    str.n r1, [sp, #208]
+    str.w r6, [sp, #212]
+    mov.w r1, #0
+    umaal r7, r1, lr, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [r5, #76]
+    str.n r7, [sp, #216]
+    str.w r0, [sp, #220]
+    mov.w r7, #0
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r5, #80]
+    str.n r1, [sp, #224]
+    str.w r6, [sp, #228]
+    mov.w r1, #0
+    umaal r7, r1, lr, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [r5, #84]
+    str.n r7, [sp, #232]
+    str.w r0, [sp, #236]
+    mov.w r7, #0
+    umaal r1, r7, lr, r0
+    str.w r1, [sp, #240]
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [sp, #52]
+    ldr.n r1, [r5, #88]
+    str.w r6, [sp, #244]
+    umaal r7, r0, lr, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [sp, #56]
+    str.n r7, [sp, #248]
+    umaal r0, r6, lr, r1
+    umaal r6, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    vmov s1, r1
+    ldr.n r1, [r5, #92]
+    ldr.n r7, [sp, #60]
+    str.w r0, [sp, #252]
+    umaal r6, r7, lr, r1
+    umaal r7, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    vmov s2, r1
+    ldr.n r0, [r5, #96]
+    ldr.n r1, [sp, #64]
+    str.w r6, [sp, #256]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s3, r0
+    ldr.n r0, [r5, #100]
+    ldr.n r6, [sp, #68]
+    str.w r7, [sp, #260]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s4, r0
+    ldr.n r0, [r5, #104]
+    ldr.n r7, [sp, #12]
+    str.w r1, [sp, #264]
+    umaal r6, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s5, r0
+    ldr.n r0, [r5, #108]
+    ldr.n r1, [sp, #72]
+    str.w r6, [sp, #268]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s6, r0
+    ldr.n r0, [r5, #112]
+    ldr.n r6, [sp, #24]
+    str.w r7, [sp, #272]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s7, r0
+    ldr.n r0, [r5, #116]
+    ldr.n r7, [sp, #32]
+    str.w r1, [sp, #276]
+    umaal r6, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s8, r0
+    ldr.n r0, [r5, #120]
+    ldr.n r1, [sp, #40]
+    ldr.n r5, [r5, #124]
+    str.n r6, [sp, #280]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    vmov s9, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #76]
+    umaal r1, r0, lr, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r2, r8, r5
+    umaal r2, r3, r9, r5
+    umaal r3, r4, r10, r5
     mov.w r12, #0
-    sbcs.w r1, r2, r1
-    ldr.w r2, [sp, #184]
-    ldr.w lr, [r0, #112]
-    ldr.n r4, [sp, #188]
-    ldr.n r6, [r0, #116]
-    ldr.w r7, [sp, #192]
-    ldr.w r8, [r0, #120]
-    str.n r5, [sp, #324]
-    sbcs.n r2, r3
-    sbcs.w r3, r4, lr
-    sbcs.w lr, r7, r6
-    ldr.n r4, [sp, #196]
-    ldr.n r0, [r0, #124]
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #264]
+    mov.w lr, #1
+    umaal r0, r12, r6, lr
+    ldr.w r6, [sp, #80]
+    ldr.w r8, [sp, #84]
+    ldr.w r9, [sp, #88]
+    str.w r0, [sp, #284]
+    umaal r12, r11, r6, lr
+    umaal r11, r2, r8, lr
+    umaal r2, r3, r9, lr
+    str.w r12, [sp, #288]
+    str.w r11, [sp, #292]
+    vmov s10, r5
+    ldr.n r0, [sp, #92]
+    ldr.n r5, [sp, #8]
+    str.w r2, [sp, #296]
+    umaal r3, r4, r0, lr
+    vmov s0, r1
+    ldr.n r0, [r5, #84]
+    ldr.n r1, [sp, #160]
+    str.w r4, [sp, #300]
+    sbcs.w r12, r1, r0
+    ldr.n r0, [r5, #88]
+    ldr.n r1, [sp, #164]
+    ldr.n r2, [r5, #92]
+    ldr.n r4, [sp, #168]
+    ldr.w r6, [r5, #96]
+    ldr.w lr, [sp, #172]
+    ldr.w r5, [r5, #100]
+    ldr.w r8, [sp, #176]
+    ldr.w r9, [sp, #248]
+    ldr.w r10, [sp, #204]
+    ldr.w r11, [sp, #252]
+    str.w r3, [sp, #304]
+    sbcs.w r0, r1, r0
+    sbcs.w r1, r4, r2
+    sbcs.w lr, lr, r6
+    sbcs.w r8, r8, r5
+    mov.w r2, #0
+    umaal r9, r2, r12, r10
+    ldr.n r3, [sp, #256]
+    ldr.n r4, [sp, #260]
+    ldr.n r5, [sp, #264]
+    ldr.n r6, [sp, #212]
+    str.w r9, [sp, #248]
+    umaal r2, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    mov.w r9, #0
+    umaal r2, r9, r12, r6
+    umaal r9, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    ldr.w r6, [sp, #220]
+    ldr.w r10, [sp, #228]
+    str.w r2, [sp, #252]
+    mov.w r2, #0
+    umaal r9, r2, r12, r6
+    umaal r2, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    ldr.w r6, [sp, #236]
+    str.w r9, [sp, #256]
+    mov.w r9, #0
+    umaal r2, r9, r12, r10
+    umaal r9, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    ldr.w r10, [sp, #268]
+    str.w r2, [sp, #260]
+    mov.w r2, #0
+    umaal r9, r2, r12, r6
+    umaal r2, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    ldr.w r6, [sp, #244]
+    str.w r9, [sp, #264]
+    umaal r2, r10, r12, r6
+    umaal r10, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    ldr.w r6, [sp, #272]
+    ldr.w r9, [sp, #276]
+    str.w r2, [sp, #268]
+    vmov r2, s1
+    umaal r10, r6, r12, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, lr, r2
+    umaal r4, r5, r8, r2
+    ldr.w r2, [sp, #280]
+    str.w r10, [sp, #272]
+    vmov r10, s2
+    umaal r6, r9, r12, r10
+    str.w r6, [sp, #276]
+    umaal r9, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    vmov r6, s3
+    umaal r9, r2, r12, r6
+    umaal r2, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    vmov r6, s4
+    umaal r2, r7, r12, r6
+    umaal r7, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    vmov r6, s0
+    vmov r10, s5
+    umaal r7, r6, r12, r10
+    vmov s0, r7
+    umaal r6, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    ldr.w r7, [sp, #284]
+    ldr.w r10, [sp, #288]
+    str.w r2, [sp, #280]
+    vmov r2, s6
+    umaal r6, r7, r12, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r3, r1, r2
+    umaal r3, r4, lr, r2
+    umaal r4, r5, r8, r2
+    ldr.n r2, [sp, #292]
+    str.n r6, [sp, #284]
+    vmov r6, s7
+    umaal r7, r10, r12, r6
+    umaal r10, r11, r0, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r8, r6
+    ldr.n r6, [sp, #296]
+    str.n r7, [sp, #288]
+    vmov r7, s8
+    umaal r10, r2, r12, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r3, r1, r7
+    umaal r3, r4, lr, r7
+    umaal r4, r5, r8, r7
+    ldr.w r7, [sp, #304]
+    str.w r10, [sp, #292]
+    vmov r10, s9
+    umaal r2, r6, r12, r10
+    umaal r6, r11, r0, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    vmov r10, s10
+    umaal r6, r7, r12, r10
+    umaal r7, r11, r0, r10
+    ldr.w r0, [sp, #300]
+    ldr.w r12, [sp, #96]
+    str.w r2, [sp, #296]
+    umaal r11, r3, r1, r10
+    umaal r3, r4, lr, r10
+    umaal r4, r5, r8, r10
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #104]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #112]
+    str.w r6, [sp, #304]
+    mov.w r6, #1
+    umaal r7, r0, r12, r6
+    umaal r0, r11, r1, r6
+    umaal r11, r3, r2, r6
+    str.w r7, [sp, #300]
+    umaal r3, r4, lr, r6
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #308]
+    str.w r11, [sp, #312]
+    umaal r4, r5, r8, r6
+    ldr.n r0, [r1, #104]
+    ldr.n r2, [sp, #180]
+    ldr.n r6, [r1, #108]
+    str.n r3, [sp, #316]
+    str.w r5, [sp, #320]
+    sbcs.w r12, r2, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r2, [r1, #112]
+    ldr.n r3, [sp, #188]
+    ldr.n r5, [r1, #116]
+    str.w r4, [sp, #324]
+    sbcs.w lr, r0, r6
+    sbcs.w r8, r3, r2
+    ldr.n r0, [sp, #192]
+    ldr.n r2, [r1, #120]
+    ldr.n r3, [sp, #196]
+    ldr.n r1, [r1, #124]
+    ldr.n r4, [sp, #200]
+    ldr.n r6, [sp, #268]
     ldr.w r7, [sp, #204]
-    ldr.w r9, [sp, #268]
     ldr.w r10, [sp, #272]
     ldr.w r11, [sp, #276]
-    sbcs.w r4, r4, r8
-    sbcs.w r0, r5, r0
-    umaal r6, r12, r1, r7
-    ldr.n r5, [sp, #280]
-    str.n r6, [sp, #204]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
+    sbcs.w r0, r0, r5
+    sbcs.w r2, r3, r2
+    sbcs.w r1, r4, r1
+    mov.w r3, #0
+    umaal r6, r3, r12, r7
+    ldr.n r4, [sp, #280]
+    ldr.n r5, [sp, #212]
+    str.w r6, [sp, #204]
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
     vmov r6, s0
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
+    umaal r4, r6, r1, r7
     mov.w r7, #0
-    vmov r8, s1
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #216]
-    str.w r12, [sp, #264]
-    mov.w r12, #0
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #224]
-    str.w r7, [sp, #216]
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #220]
+    str.n r3, [sp, #212]
+    mov.w r3, #0
+    umaal r7, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #228]
+    str.n r7, [sp, #220]
     mov.w r7, #0
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #232]
-    str.w r12, [sp, #224]
-    mov.w r12, #0
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #240]
-    str.w r7, [sp, #232]
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #236]
+    str.n r3, [sp, #228]
+    mov.w r3, #0
+    umaal r7, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #244]
+    str.n r7, [sp, #236]
     mov.w r7, #0
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #284]
-    str.w r12, [sp, #240]
-    vmov r12, s2
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #288]
-    str.w r7, [sp, #268]
-    vmov r7, s3
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #292]
-    str.w r8, [sp, #272]
-    vmov r8, s4
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #296]
-    str.w r12, [sp, #276]
-    vmov r12, s5
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #300]
-    str.w r7, [sp, #280]
-    vmov r7, s6
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #304]
-    str.w r8, [sp, #284]
-    vmov r8, s7
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #308]
-    str.w r12, [sp, #288]
-    vmov r12, s8
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #312]
-    str.w r7, [sp, #292]
-    vmov r7, s9
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #316]
-    str.w r8, [sp, #296]
-    vmov r8, s10
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #324]
-    str.w r12, [sp, #300]
-    vmov r12, s11
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #284]
+    str.n r3, [sp, #244]
+    vmov r3, s1
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r6, r1, r3
+    ldr.n r3, [sp, #288]
+    str.n r7, [sp, #268]
+    vmov r7, s2
+    umaal r5, r3, r12, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #292]
+    str.n r5, [sp, #272]
+    vmov r5, s3
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #296]
+    str.n r3, [sp, #276]
+    vmov r3, s4
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r6, r1, r3
+    ldr.n r3, [sp, #304]
+    str.n r7, [sp, #280]
+    vmov r7, s5
+    umaal r5, r3, r12, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #300]
+    str.n r5, [sp, #284]
+    vmov r5, s6
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #308]
+    str.n r3, [sp, #288]
+    vmov r3, s7
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r6, r1, r3
+    ldr.n r3, [sp, #312]
+    str.n r7, [sp, #292]
+    vmov r7, s8
+    umaal r5, r3, r12, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #316]
+    str.n r5, [sp, #296]
+    vmov r5, s9
+    umaal r3, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r9, r0, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r6, r1, r5
+    ldr.n r5, [sp, #324]
+    str.n r3, [sp, #300]
+    vmov r3, s10
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r6, r1, r3
     ldr.n r0, [sp, #320]
     ldr.n r1, [sp, #116]
     ldr.n r2, [sp, #120]
     ldr.n r3, [sp, #124]
     ldr.w r12, [sp, #128]
     ldr.w lr, [sp, #136]
-    ldr.n r4, [sp, #132]
-    str.n r7, [sp, #304]
+    ldr.w r8, [sp, #132]
+    str.w r7, [sp, #304]
     mov.w r7, #1
-    umaal r8, r0, r1, r7
-    umaal r0, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, r12, r7
-    umaal r6, r11, lr, r7
-    str.w r8, [sp, #308]
-    str.w r0, [sp, #312]
-    umaal r11, r5, r4, r7
+    umaal r5, r0, r1, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r9, r12, r7
+    umaal r9, r4, lr, r7
+    str.n r5, [sp, #308]
+    str.n r0, [sp, #312]
+    umaal r4, r6, r8, r7
     ldr.w r0, [sp, #8]
-    str.w r9, [sp, #316]
-    mov.w r1, #0
-    ldr.n r2, [r0, #64]
-    ldr.n r3, [sp, #140]
-    ldr.w r12, [r0, #68]
-    str.w r10, [sp, #320]
+    str.w r10, [sp, #316]
+    mov.w r12, #0
+    ldr.n r1, [r0, #64]
+    ldr.n r2, [sp, #140]
+    ldr.w r3, [r0, #68]
+    str.w r11, [sp, #320]
     @ k + (b1 - b0) a0
-    adds.n r2, r3, r2
-    ldr.n r3, [sp, #144]
-    str.w r6, [sp, #324]
-    adcs.w r3, r3, r12
-    ldr.w r12, [r0, #72]
-    ldr.w lr, [sp, #148]
-    ldr.n r4, [r0, #76]
+    adds.w lr, r2, r1
+    ldr.w r1, [sp, #144]
+    str.w r9, [sp, #324]
+    adcs.w r8, r1, r3
+    ldr.n r1, [r0, #72]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [r0, #76]
     ldr.n r5, [sp, #152]
-    ldr.w r6, [sp, #4]
-    str.w r11, [sp, #328]
-    adcs.w r12, lr, r12
-    adcs.w lr, r5, r4
-    ldr.n r4, [r6, #0]
-    ldr.n r5, [sp, #16]
-    ldr.w r7, [sp, #20]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [r6, #4]
-    str.w r4, [sp, #4]
-    umaal r5, r1, r2, r4
-    umaal r1, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    ldr.n r4, [r6, #8]
-    str.n r5, [sp, #16]
-    mov.w r5, #0
-    umaal r1, r5, r2, r10
-    str.w r1, [sp, #20]
-    umaal r5, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    ldr.n r1, [r6, #12]
-    str.n r4, [sp, #28]
-    vmov s1, r10
-    mov.w r10, #0
-    umaal r5, r10, r2, r4
-    str.w r5, [sp, #36]
-    umaal r10, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    ldr.n r4, [r6, #16]
-    str.n r1, [sp, #140]
-    mov.w r5, #0
-    umaal r10, r5, r2, r1
-    str.w r10, [sp, #144]
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.w r1, [sp, #104]
-    ldr.w r10, [r6, #20]
-    ldr.w r11, [sp, #48]
-    str.w r4, [sp, #148]
-    umaal r5, r1, r2, r4
-    umaal r1, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    ldr.w r4, [r6, #24]
-    str.w r10, [sp, #104]
-    umaal r1, r11, r2, r10
-    umaal r11, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    ldr.w r10, [sp, #52]
-    str.w r1, [sp, #48]
-    umaal r11, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    vmov s2, r4
-    ldr.n r1, [r6, #28]
-    ldr.n r4, [sp, #56]
-    str.w r11, [sp, #52]
-    umaal r10, r4, r2, r1
-    umaal r4, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    vmov s3, r1
-    ldr.w r1, [r6, #32]
-    ldr.w r11, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r4, r11, r2, r1
-    vmov s4, r1
-    vmov s0, r4
-    umaal r11, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.n r1, [r6, #36]
-    ldr.n r4, [sp, #108]
-    ldr.w r10, [r6, #40]
-    umaal r11, r4, r2, r1
-    umaal r4, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    vmov s5, r1
-    ldr.w r1, [sp, #12]
-    str.w r11, [sp, #60]
-    umaal r4, r1, r2, r10
-    umaal r1, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    vmov s6, r10
-    ldr.w r10, [r6, #44]
-    ldr.w r11, [sp, #64]
-    str.w r4, [sp, #12]
-    umaal r1, r11, r2, r10
-    umaal r11, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    vmov s7, r10
-    ldr.w r4, [r6, #48]
-    ldr.w r10, [sp, #24]
-    str.w r1, [sp, #64]
-    umaal r11, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    vmov s8, r4
-    ldr.n r1, [r6, #52]
-    ldr.n r4, [sp, #32]
-    str.w r11, [sp, #24]
-    umaal r10, r4, r2, r1
-    umaal r4, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    vmov s9, r1
-    ldr.w r1, [r6, #56]
-    ldr.w r11, [sp, #40]
-    ldr.w r6, [r6, #60]
-    str.w r10, [sp, #32]
-    umaal r4, r11, r2, r1
-    umaal r11, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r9, lr, r1
-    vmov s10, r1
-    ldr.w r1, [sp, #44]
-    ldr.w r10, [sp, #68]
-    str.w r4, [sp, #40]
-    umaal r11, r1, r2, r6
-    umaal r1, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    vmov s11, r6
-    ldr.n r2, [sp, #72]
-    ldr.n r3, [sp, #76]
-    ldr.w r12, [sp, #80]
-    str.w r11, [sp, #44]
-    mov.w lr, #0
-    mov.w r4, #1
-    umaal r1, lr, r10, r4
-    umaal lr, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    ldr.n r2, [r0, #80]
-    ldr.n r3, [sp, #156]
+    ldr.n r0, [r0, #80]
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #328]
+    adcs.w r9, r2, r1
+    adcs.w r10, r5, r3
+    adcs.w r11, r6, r0
+    ldr.n r0, [r7, #0]
+    ldr.n r1, [sp, #16]
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [r7, #4]
+    str.n r0, [sp, #4]
+    umaal r1, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r7, #8]
+    str.n r1, [sp, #16]
+    str.w r6, [sp, #20]
+    mov.w r1, #0
+    umaal r12, r1, lr, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    ldr.w r6, [r7, #12]
+    str.w r12, [sp, #28]
+    str.w r0, [sp, #36]
+    mov.w r12, #0
+    umaal r1, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r7, #16]
+    str.n r1, [sp, #44]
+    str.w r6, [sp, #140]
+    mov.w r1, #0
+    umaal r12, r1, lr, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    ldr.w r6, [r7, #20]
+    str.w r12, [sp, #144]
+    mov.w r12, #0
+    umaal r1, r12, lr, r0
+    vmov s11, r1
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r1, [sp, #52]
+    str.n r0, [sp, #148]
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r7, #24]
+    str.n r6, [sp, #152]
+    umaal r12, r1, lr, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    ldr.w r6, [sp, #56]
+    str.w r12, [sp, #52]
+    umaal r1, r6, lr, r0
+    umaal r6, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s1, r0
+    ldr.w r0, [r7, #28]
+    ldr.w r12, [sp, #60]
+    str.w r1, [sp, #56]
+    umaal r6, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s2, r0
+    ldr.n r0, [r7, #32]
+    ldr.n r1, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r12, r1, lr, r0
+    umaal r1, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s3, r0
+    ldr.n r0, [r7, #36]
+    ldr.n r6, [sp, #68]
+    str.w r12, [sp, #64]
+    umaal r1, r6, lr, r0
+    umaal r6, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s4, r0
+    ldr.w r0, [r7, #40]
+    ldr.w r12, [sp, #12]
     str.w r1, [sp, #68]
-    str.w lr, [sp, #72]
-    str.w r7, [sp, #76]
-    str.w r9, [sp, #80]
-    adcs.w r1, r3, r2
-    ldr.n r2, [r0, #84]
-    ldr.n r3, [sp, #160]
-    ldr.w r12, [r0, #88]
-    ldr.w lr, [sp, #164]
-    ldr.w r4, [r0, #92]
-    str.w r8, [sp, #108]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    ldr.w r12, [sp, #168]
-    ldr.w lr, [r0, #96]
-    ldr.n r6, [sp, #172]
-    ldr.n r0, [r0, #100]
-    ldr.w r7, [sp, #176]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #56]
-    adcs.w r12, r12, r4
-    adcs.w lr, r6, lr
-    adcs.w r0, r7, r0
-    mov.w r4, #0
-    umaal r5, r4, r1, r8
-    ldr.n r6, [sp, #60]
-    str.n r5, [sp, #152]
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    vmov r5, s0
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    mov.w r7, #0
-    vmov r8, s1
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #28]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #140]
-    str.w r7, [sp, #52]
-    mov.w r7, #0
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #148]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #104]
-    str.w r7, [sp, #60]
-    mov.w r7, #0
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #12]
-    str.w r4, [sp, #156]
-    vmov r4, s2
-    umaal r7, r8, r1, r4
-    umaal r8, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [sp, #64]
-    str.n r7, [sp, #12]
-    vmov r7, s3
-    umaal r8, r4, r1, r7
-    umaal r4, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [sp, #24]
-    str.w r8, [sp, #64]
-    vmov r8, s4
-    umaal r4, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #32]
-    str.w r4, [sp, #24]
-    vmov r4, s5
-    umaal r7, r8, r1, r4
-    vmov s0, r7
-    umaal r8, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    vmov r4, s6
-    ldr.w r7, [sp, #40]
-    umaal r8, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [sp, #44]
-    str.w r8, [sp, #32]
-    vmov r8, s7
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #68]
-    str.w r7, [sp, #40]
-    vmov r7, s8
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.n r7, [sp, #72]
-    str.n r4, [sp, #44]
-    vmov r4, s9
-    umaal r8, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [sp, #76]
-    str.w r8, [sp, #68]
-    vmov r8, s10
-    umaal r7, r4, r1, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
-    ldr.w r8, [sp, #108]
-    str.w r7, [sp, #72]
-    vmov r7, s11
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
-    ldr.n r0, [sp, #80]
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #92]
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #100]
-    ldr.n r7, [sp, #112]
-    str.n r4, [sp, #76]
-    mov.w r4, #1
-    umaal r8, r0, r1, r4
-    umaal r0, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    str.w r8, [sp, #80]
-    str.w r0, [sp, #84]
-    str.w r9, [sp, #88]
-    str.w r10, [sp, #92]
-    umaal r11, r5, lr, r4
-    ldr.w r0, [sp, #8]
-    str.w r11, [sp, #96]
-    umaal r5, r6, r7, r4
-    ldr.n r1, [r0, #104]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [r0, #108]
-    str.n r6, [sp, #100]
-    mov.w r12, #0
-    adcs.w r1, r2, r1
-    ldr.w r2, [sp, #184]
-    ldr.w lr, [r0, #112]
-    ldr.n r4, [sp, #188]
-    ldr.n r6, [r0, #116]
-    ldr.w r7, [sp, #192]
-    ldr.w r8, [r0, #120]
-    str.n r5, [sp, #108]
-    adcs.n r2, r3
-    adcs.w r3, r4, lr
-    adcs.w lr, r7, r6
-    ldr.n r4, [sp, #196]
-    ldr.n r0, [r0, #124]
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #4]
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #32]
-    adcs.w r4, r4, r8
-    adcs.w r0, r5, r0
-    umaal r6, r12, r1, r7
-    ldr.n r5, [sp, #40]
-    str.n r6, [sp, #4]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    vmov r6, s0
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    mov.w r7, #0
-    vmov r8, s1
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #28]
-    str.w r12, [sp, #8]
-    mov.w r12, #0
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #140]
-    str.w r7, [sp, #12]
-    mov.w r7, #0
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #148]
-    str.w r12, [sp, #24]
-    mov.w r12, #0
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #104]
-    str.w r7, [sp, #28]
-    mov.w r7, #0
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #44]
-    str.w r12, [sp, #32]
-    vmov r12, s2
-    umaal r7, r8, r1, r12
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #68]
-    str.w r7, [sp, #40]
-    vmov r7, s3
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #72]
-    str.w r8, [sp, #44]
-    vmov r8, s4
-    umaal r12, r7, r1, r8
-    vmov s14, r12
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    vmov r12, s5
-    ldr.w r8, [sp, #76]
-    umaal r7, r8, r1, r12
-    vmov s15, r7
-    umaal r8, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    vmov r12, s6
-    ldr.w r7, [sp, #80]
-    umaal r8, r7, r1, r12
-    umaal r7, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #84]
-    str.w r8, [sp, #64]
-    vmov r8, s7
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #88]
-    str.w r7, [sp, #68]
-    vmov r7, s8
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #92]
+    umaal r6, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s5, r0
+    ldr.n r0, [r7, #44]
+    ldr.n r1, [sp, #72]
+    str.w r6, [sp, #12]
+    umaal r12, r1, lr, r0
+    umaal r1, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s6, r0
+    ldr.n r0, [r7, #48]
+    ldr.n r6, [sp, #24]
     str.w r12, [sp, #72]
-    vmov r12, s9
-    umaal r8, r7, r1, r12
-    umaal r7, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r0, r12
-    ldr.w r12, [sp, #96]
-    str.w r8, [sp, #76]
-    vmov r8, s10
-    umaal r7, r12, r1, r8
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r8, [sp, #108]
-    str.w r7, [sp, #80]
-    vmov r7, s11
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.n r0, [sp, #100]
+    umaal r1, r6, lr, r0
+    umaal r6, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s7, r0
+    ldr.w r0, [r7, #52]
+    ldr.w r12, [sp, #32]
+    str.w r1, [sp, #24]
+    umaal r6, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s8, r0
+    ldr.n r0, [r7, #56]
+    ldr.n r1, [sp, #40]
+    ldr.n r7, [r7, #60]
+    str.n r6, [sp, #32]
+    umaal r12, r1, lr, r0
+    umaal r1, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    vmov s9, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #76]
+    umaal r1, r0, lr, r7
+    umaal r0, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    mov.w lr, #0
+    mov.w r8, #1
+    umaal r0, lr, r6, r8
+    ldr.w r6, [sp, #80]
+    ldr.w r9, [sp, #84]
+    ldr.w r10, [sp, #88]
+    str.w r0, [sp, #40]
+    umaal lr, r2, r6, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    str.w lr, [sp, #48]
+    str.w r2, [sp, #76]
+    vmov s10, r7
+    ldr.n r0, [sp, #92]
+    ldr.n r2, [sp, #8]
+    str.w r3, [sp, #80]
+    umaal r4, r5, r0, r8
+    vmov s0, r1
+    ldr.n r0, [r2, #84]
+    ldr.n r1, [sp, #160]
+    str.w r5, [sp, #84]
+    adcs.w lr, r1, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r1, [sp, #164]
+    ldr.n r3, [r2, #92]
+    ldr.n r5, [sp, #168]
+    ldr.n r6, [r2, #96]
+    ldr.n r7, [sp, #172]
+    ldr.w r2, [r2, #100]
+    ldr.w r8, [sp, #176]
+    ldr.w r9, [sp, #52]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #56]
+    str.w r4, [sp, #88]
+    adcs.w r0, r1, r0
+    adcs.w r1, r5, r3
+    adcs.w r3, r7, r6
+    adcs.w r8, r8, r2
+    mov.w r2, #0
+    umaal r9, r2, lr, r10
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #20]
+    str.w r9, [sp, #52]
+    umaal r2, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    mov.w r9, #0
+    umaal r2, r9, lr, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #36]
+    ldr.w r10, [sp, #140]
+    str.w r2, [sp, #56]
+    mov.w r2, #0
+    umaal r9, r2, lr, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #148]
+    str.w r9, [sp, #60]
+    mov.w r9, #0
+    umaal r2, r9, lr, r10
+    umaal r9, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [sp, #12]
+    str.w r2, [sp, #64]
+    mov.w r2, #0
+    umaal r9, r2, lr, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #152]
+    str.w r9, [sp, #68]
+    umaal r2, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #72]
+    ldr.w r9, [sp, #24]
+    str.w r2, [sp, #12]
+    vmov r2, s1
+    umaal r10, r7, lr, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r4, r1, r2
+    umaal r4, r5, r3, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [sp, #32]
+    str.w r10, [sp, #72]
+    vmov r10, s2
+    umaal r7, r9, lr, r10
+    str.w r7, [sp, #24]
+    umaal r9, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    vmov r7, s3
+    umaal r9, r2, lr, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    vmov r7, s4
+    umaal r2, r12, lr, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    vmov r7, s0
+    vmov r10, s5
+    umaal r12, r7, lr, r10
+    vmov s0, r12
+    umaal r7, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    ldr.w r12, [sp, #40]
+    ldr.w r10, [sp, #48]
+    str.w r2, [sp, #32]
+    vmov r2, s6
+    umaal r7, r12, lr, r2
+    umaal r12, r11, r0, r2
+    umaal r11, r4, r1, r2
+    umaal r4, r5, r3, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #76]
+    str.n r7, [sp, #40]
+    vmov r7, s7
+    umaal r12, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #80]
+    str.w r12, [sp, #48]
+    vmov r12, s8
+    umaal r10, r2, lr, r12
+    umaal r2, r11, r0, r12
+    umaal r11, r4, r1, r12
+    umaal r4, r5, r3, r12
+    umaal r5, r6, r8, r12
+    ldr.w r12, [sp, #88]
+    str.w r10, [sp, #76]
+    vmov r10, s9
+    umaal r2, r7, lr, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    vmov r10, s10
+    umaal r7, r12, lr, r10
+    umaal r12, r11, r0, r10
+    ldr.w r0, [sp, #84]
+    ldr.w lr, [sp, #96]
+    str.w r2, [sp, #80]
+    umaal r11, r4, r1, r10
+    umaal r4, r5, r3, r10
+    umaal r5, r6, r8, r10
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #104]
+    ldr.w r3, [sp, #108]
+    ldr.w r8, [sp, #112]
+    str.w r7, [sp, #88]
+    mov.w r7, #1
+    umaal r12, r0, lr, r7
+    umaal r0, r11, r1, r7
+    umaal r11, r4, r2, r7
+    str.w r12, [sp, #84]
+    umaal r4, r5, r3, r7
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #92]
+    str.w r11, [sp, #96]
+    umaal r5, r6, r8, r7
+    ldr.n r0, [r1, #104]
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [r1, #108]
+    str.n r4, [sp, #100]
+    str.w r6, [sp, #104]
+    adcs.w r12, r2, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r2, [r1, #112]
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [r1, #116]
+    str.w r5, [sp, #108]
+    adcs.w lr, r0, r3
+    adcs.w r8, r4, r2
+    ldr.n r0, [sp, #192]
+    ldr.n r2, [r1, #120]
+    ldr.n r3, [sp, #196]
+    ldr.n r1, [r1, #124]
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #12]
+    ldr.w r7, [sp, #4]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #24]
+    adcs.w r0, r0, r6
+    adcs.w r2, r3, r2
+    adcs.w r1, r4, r1
+    mov.w r3, #0
+    umaal r5, r3, r12, r7
+    ldr.n r4, [sp, #32]
+    ldr.n r6, [sp, #20]
+    str.w r5, [sp, #4]
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    vmov r5, s0
+    umaal r4, r5, r1, r7
+    mov.w r7, #0
+    umaal r3, r7, r12, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #36]
+    str.n r3, [sp, #8]
+    mov.w r3, #0
+    umaal r7, r3, r12, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #12]
+    mov.w r7, #0
+    umaal r3, r7, r12, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #148]
+    str.n r3, [sp, #20]
+    mov.w r3, #0
+    umaal r7, r3, r12, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #152]
+    str.n r7, [sp, #24]
+    mov.w r7, #0
+    umaal r3, r7, r12, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #40]
+    str.n r3, [sp, #32]
+    vmov r3, s1
+    umaal r7, r6, r12, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r5, r1, r3
+    ldr.n r3, [sp, #48]
+    str.n r7, [sp, #36]
+    vmov r7, s2
+    umaal r6, r3, r12, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r1, r7
+    ldr.n r7, [sp, #76]
+    str.n r6, [sp, #40]
+    vmov r6, s3
+    umaal r3, r7, r12, r6
+    vmov s14, r3
+    umaal r7, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    vmov r3, s4
+    ldr.w r6, [sp, #80]
+    umaal r7, r6, r12, r3
+    vmov s15, r7
+    umaal r6, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r5, r1, r3
+    vmov r3, s5
+    ldr.w r7, [sp, #88]
+    umaal r6, r7, r12, r3
+    umaal r7, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r5, r1, r3
+    ldr.n r3, [sp, #84]
+    str.n r6, [sp, #48]
+    vmov r6, s6
+    umaal r7, r3, r12, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #92]
+    str.n r7, [sp, #72]
+    vmov r7, s7
+    umaal r3, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r1, r7
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #76]
+    vmov r3, s8
+    umaal r6, r7, r12, r3
+    umaal r7, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r9, r0, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r5, r1, r3
+    ldr.n r3, [sp, #100]
+    str.n r6, [sp, #80]
+    vmov r6, s9
+    umaal r7, r3, r12, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r9, r0, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r5, r1, r6
+    ldr.n r6, [sp, #108]
+    str.n r7, [sp, #84]
+    vmov r7, s10
+    umaal r3, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r9, r0, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r1, r7
+    ldr.n r0, [sp, #104]
     ldr.n r1, [sp, #116]
     ldr.n r2, [sp, #120]
-    ldr.n r3, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.n r4, [sp, #136]
-    ldr.n r7, [sp, #132]
-    str.w r12, [sp, #84]
-    mov.w r12, #1
-    umaal r8, r0, r1, r12
-    ldr.w r1, [sp, #56]
-    str.w r8, [sp, #88]
-    umaal r0, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r7, r12
-    str.w r0, [sp, #92]
-    str.w r9, [sp, #96]
+    ldr.n r7, [sp, #124]
+    ldr.w r12, [sp, #128]
+    ldr.w lr, [sp, #136]
+    str.w r3, [sp, #88]
+    mov.w r3, #1
+    umaal r6, r0, r1, r3
+    umaal r0, r10, r2, r3
+    umaal r10, r11, r7, r3
+    umaal r11, r9, r12, r3
+    str.n r6, [sp, #92]
+    str.n r0, [sp, #96]
     str.w r10, [sp, #100]
-    str.w r6, [sp, #104]
+    str.w r11, [sp, #104]
+    umaal r9, r4, lr, r3
+    ldr.n r0, [sp, #132]
+    ldr.n r1, [sp, #60]
+    ldr.w r12, [sp, #16]
+    str.w r9, [sp, #108]
+    umaal r4, r5, r0, r3
+    mov.w r0, #0xac000000
+    vmov s0, r0
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #28]
+    str.w r4, [sp, #112]
+    mov.w r2, #0
     @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s8}
-    ldr.n r0, [sp, #16]
-    ldr.n r2, [sp, #60]
-    ldr.w r3, [sp, #20]
-    ldr.w r12, [sp, #156]
-    ldr.w lr, [sp, #36]
-    str.w r11, [sp, #108]
-    mov.w r4, #0
-    vmov r5, s0
-    umaal r1, r4, r0, r5
-    umaal r4, r2, r3, r5
-    umaal r2, r12, lr, r5
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #144]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #152]
-    ldr.w r10, [sp, #12]
-    str.w r1, [sp, #16]
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
+    umaal r1, r2, r12, r0
+    umaal r2, lr, r8, r0
+    ldr.w r3, [sp, #68]
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #144]
+    ldr.n r4, [sp, #8]
+    str.n r1, [sp, #16]
+    umaal lr, r3, r9, r0
+    umaal r3, r10, r11, r0
+    vmov r1, s11
+    umaal r10, r4, r1, r0
+    movw r0, #0xe7a0
+    movt r0, #0x2211
+    mov.w r5, #0
+    umaal r2, r5, r12, r0
+    str.w r2, [sp, #4]
+    umaal r5, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r4, r1, r0
+    vmov s1, r0
+    movw r0, #0x5bda
+    movt r0, #0x1308
+    mov.w r2, #0
+    umaal r5, r2, r12, r0
+    str.w r5, [sp, #8]
+    umaal r2, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r4, r1, r0
+    vmov s2, r0
+    movw r0, #0x7daf
+    movt r0, #0x7b7e
+    mov.w r5, #0
+    umaal r2, r5, r12, r0
+    str.w r2, [sp, #28]
+    umaal r5, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r4, r1, r0
+    vmov s3, r0
+    movw r0, #0xf6c8
+    movt r0, #0x1b9b
+    vmov s4, r0
+    mov.w r2, #0
+    umaal r5, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r4, r1, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #24]
+    str.n r5, [sp, #44]
+    movw r5, #0xa4d0
+    movt r5, #0xda77
+    umaal r2, r0, r12, r5
+    umaal r0, lr, r8, r5
+    umaal lr, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r4, r1, r5
+    vmov s5, r5
+    movw r5, #0xc6bd
+    movt r5, #0x6045
+    umaal r0, r6, r12, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r4, r1, r5
+    vmov s6, r5
+    movw r5, #0x1e1e
+    movt r5, #0x4181
+    umaal r6, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r4, r1, r5
+    vmov s7, r5
+    ldr.n r5, [sp, #32]
+    str.n r6, [sp, #12]
+    movw r6, #0x66f5
+    movt r6, #64
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r3, r9, r6
+    umaal r3, r10, r11, r6
+    ldr.w r12, [sp, #52]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #12]
+    str.w r3, [sp, #20]
+    umaal r10, r4, r1, r6
+    str.w r4, [sp, #24]
+    str.w r10, [sp, #32]
+    vmov s8, r6
     mov.w r1, #0
-    vmov r11, s1
-    umaal r4, r1, r0, r11
-    str.w r4, [sp, #4]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r4, #0
-    vmov r11, s2
-    umaal r1, r4, r0, r11
-    str.w r1, [sp, #8]
-    umaal r4, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r1, #0
-    vmov r11, s3
-    umaal r4, r1, r0, r11
-    str.w r4, [sp, #20]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r6, r7, r11
-    umaal r6, r8, r9, r11
-    mov.w r4, #0
-    vmov r11, s4
-    umaal r1, r4, r0, r11
-    umaal r4, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r6, r7, r11
-    umaal r6, r8, r9, r11
-    ldr.w r11, [sp, #24]
-    str.w r1, [sp, #36]
-    vmov r1, s5
-    umaal r4, r10, r0, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r1, s6
-    umaal r10, r11, r0, r1
-    umaal r11, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r6, r7, r1
-    umaal r6, r8, r9, r1
-    ldr.w r1, [sp, #28]
-    str.w r10, [sp, #12]
-    vmov r10, s7
-    umaal r11, r1, r0, r10
-    umaal r1, r2, r3, r10
-    umaal r2, r12, lr, r10
-    umaal r12, r6, r7, r10
-    umaal r6, r8, r9, r10
-    ldr.w r10, [sp, #32]
-    str.w r11, [sp, #24]
-    vmov r11, s8
-    umaal r1, r10, r0, r11
-    umaal r10, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r6, r7, r11
-    umaal r6, r8, r9, r11
-    ldr.n r0, [sp, #48]
-    ldr.n r3, [sp, #12]
-    ldr.w lr, [sp, #52]
-    ldr.w r7, [sp, #24]
-    ldr.w r9, [sp, #16]
+    vmov r3, s0
+    umaal r2, r1, r12, r3
+    umaal r1, r0, r8, r3
+    ldr.w r10, [sp, #16]
     ldr.w r11, [sp, #4]
-    str.w r12, [sp, #28]
-    str.w r8, [sp, #32]
-    str.w r6, [sp, #56]
-    mov.w r12, #0
-    umaal r4, r12, r0, r5
-    umaal r12, r3, lr, r5
-    umaal r3, r7, r9, r5
-    ldr.n r6, [sp, #8]
-    str.n r4, [sp, #48]
-    umaal r7, r1, r11, r5
-    umaal r1, r10, r6, r5
-    mov.w r4, #0
-    vmov r5, s1
-    umaal r12, r4, r0, r5
-    str.w r12, [sp, #4]
-    umaal r4, r3, lr, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r1, r11, r5
-    umaal r1, r10, r6, r5
-    mov.w r12, #0
-    vmov r5, s2
-    umaal r4, r12, r0, r5
-    umaal r12, r3, lr, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r1, r11, r5
-    umaal r1, r10, r6, r5
-    mov.w r5, #0
-    vmov r8, s3
-    umaal r12, r5, r0, r8
-    vmov s9, r12
-    umaal r5, r3, lr, r8
-    umaal r3, r7, r9, r8
-    umaal r7, r1, r11, r8
-    umaal r1, r10, r6, r8
-    ldr.w r12, [sp, #40]
-    ldr.w r8, [sp, #0]
-    str.w r4, [sp, #8]
-    vmov r4, s4
-    umaal r5, r12, r0, r4
-    umaal r12, r3, lr, r4
-    umaal r3, r7, r9, r4
-    umaal r7, r1, r11, r4
-    umaal r1, r10, r6, r4
-    ldr.w r4, [sp, #28]
-    str.w r5, [r8, #64]
-    vmov r5, s5
-    umaal r12, r2, r0, r5
-    umaal r2, r3, lr, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r1, r11, r5
-    umaal r1, r10, r6, r5
-    vmov r5, s6
-    umaal r2, r4, r0, r5
-    vmov s10, r2
-    umaal r4, r3, lr, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r1, r11, r5
-    umaal r1, r10, r6, r5
-    vmov r2, s7
-    ldr.w r5, [sp, #56]
-    umaal r4, r5, r0, r2
-    umaal r5, r3, lr, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r1, r11, r2
-    umaal r1, r10, r6, r2
-    ldr.n r2, [sp, #32]
-    str.n r4, [sp, #12]
-    vmov r4, s8
-    umaal r5, r2, r0, r4
-    umaal r2, r3, lr, r4
-    umaal r3, r7, r9, r4
-    umaal r7, r1, r11, r4
-    umaal r1, r10, r6, r4
-    ldr.w r0, [sp, #76]
-    ldr.w lr, [sp, #80]
-    ldr.n r4, [sp, #84]
-    ldr.n r6, [sp, #44]
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #36]
-    adds.w r0, r7, r0
-    adcs.w r1, r1, lr
-    adcs.w lr, r10, r4
-    vmov s11, r0
-    vmov s12, r1
-    vmov s13, lr
-    vmov r0, s0
-    umaal r12, r6, r9, r0
-    ldr.w r1, [sp, #12]
-    ldr.w lr, [sp, #48]
-    ldr.n r4, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r12, [r8, #68]
-    vmov r12, s10
-    umaal r6, r12, r11, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r7, r0
-    vmov r10, s9
-    umaal r2, r3, r10, r0
-    vmov r0, s14
-    vmov r10, s1
-    umaal r6, r0, r9, r10
-    str.w r6, [r8, #72]
-    umaal r0, r12, r11, r10
-    umaal r12, r1, lr, r10
-    umaal r1, r5, r4, r10
-    umaal r5, r2, r7, r10
-    vmov r6, s9
-    umaal r2, r3, r6, r10
-    vmov r6, s15
-    vmov r10, s2
-    umaal r0, r6, r9, r10
-    str.w r0, [r8, #76]
-    umaal r6, r12, r11, r10
-    umaal r12, r1, lr, r10
-    umaal r1, r5, r4, r10
-    umaal r5, r2, r7, r10
-    vmov r0, s9
-    umaal r2, r3, r0, r10
-    vmov r0, s3
-    ldr.w r10, [sp, #64]
-    umaal r6, r10, r9, r0
-    str.w r6, [r8, #80]
-    umaal r10, r12, r11, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r7, r0
-    vmov r6, s9
-    umaal r2, r3, r6, r0
-    vmov r0, s4
-    ldr.w r6, [sp, #68]
-    umaal r10, r6, r9, r0
-    str.w r10, [r8, #84]
-    umaal r6, r12, r11, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r7, r0
-    vmov r10, s9
-    umaal r2, r3, r10, r0
-    vmov r0, s5
-    ldr.w r10, [sp, #72]
-    umaal r6, r10, r9, r0
-    str.w r6, [r8, #88]
-    umaal r10, r12, r11, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r7, r0
-    vmov r6, s9
-    umaal r2, r3, r6, r0
-    vmov r0, s11
-    vmov r6, s6
-    umaal r10, r0, r9, r6
-    str.w r10, [r8, #92]
-    umaal r0, r12, r11, r6
-    umaal r12, r1, lr, r6
-    umaal r1, r5, r4, r6
-    umaal r5, r2, r7, r6
-    vmov r10, s9
-    umaal r2, r3, r10, r6
-    vmov r6, s12
-    vmov r10, s7
-    umaal r0, r6, r9, r10
-    str.w r0, [r8, #96]
-    umaal r6, r12, r11, r10
-    umaal r12, r1, lr, r10
-    umaal r1, r5, r4, r10
-    umaal r5, r2, r7, r10
-    vmov r0, s9
-    umaal r2, r3, r0, r10
-    vmov r0, s13
-    vmov r10, s8
-    umaal r6, r0, r9, r10
-    umaal r0, r12, r11, r10
-    umaal r12, r1, lr, r10
-    umaal r1, r5, r4, r10
-    umaal r5, r2, r7, r10
-    ldr.w lr, [sp, #88]
-    ldr.n r4, [sp, #92]
-    ldr.n r7, [sp, #96]
-    ldr.w r9, [sp, #100]
-    ldr.w r11, [sp, #104]
-    str.w r6, [r8, #100]
-    vmov r6, s9
-    umaal r2, r3, r6, r10
-    adcs.w r0, r0, lr
-    ldr.w lr, [sp, #108]
-    ldr.w r6, [sp, #252]
-    str.w r0, [r8, #104]
-    adcs.w r0, r12, r4
-    adcs.w r1, r1, r7
-    adcs.w r12, r5, r9
-    adcs.w r2, r2, r11
-    str.w r0, [r8, #108]
-    str.w r1, [r8, #112]
-    str.w r12, [r8, #116]
-    str.w r2, [r8, #120]
-    adcs.w r0, r3, lr
-    ldr.n r1, [sp, #208]
-    ldr.n r2, [sp, #256]
-    ldr.w r3, [sp, #212]
-    ldr.w r12, [sp, #260]
-    ldr.w lr, [sp, #220]
-    str.w r0, [r8, #124]
-    mov.w r0, #0
-    vmov r4, s0
-    @ Montgomery reduction
-    umaal r6, r0, r1, r4
-    umaal r0, r2, r3, r4
-    umaal r2, r12, lr, r4
-    ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #228]
-    ldr.w r8, [sp, #264]
-    ldr.w r9, [sp, #236]
-    ldr.w r11, [sp, #216]
-    str.w r6, [sp, #4]
-    umaal r12, r5, r7, r4
-    umaal r5, r8, r9, r4
-    mov.w r4, #0
-    vmov r6, s1
-    umaal r0, r4, r1, r6
-    str.w r0, [sp, #8]
-    umaal r4, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
-    mov.w r0, #0
-    vmov r6, s2
-    umaal r4, r0, r1, r6
-    str.w r4, [sp, #12]
-    umaal r0, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
-    mov.w r4, #0
+    ldr.n r4, [sp, #8]
+    str.n r2, [sp, #52]
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
+    mov.w r2, #0
+    vmov r3, s1
+    umaal r1, r2, r12, r3
+    str.w r1, [sp, #4]
+    umaal r2, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
+    mov.w r1, #0
+    vmov r3, s2
+    umaal r2, r1, r12, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
+    mov.w r3, #0
     vmov r6, s3
-    umaal r0, r4, r1, r6
-    str.w r0, [sp, #16]
-    umaal r4, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
-    mov.w r0, #0
-    vmov r6, s4
-    umaal r4, r0, r1, r6
-    umaal r0, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
-    ldr.n r6, [sp, #224]
-    str.n r4, [sp, #20]
-    vmov r4, s5
-    umaal r0, r11, r1, r4
-    umaal r11, r2, r3, r4
-    umaal r2, r12, lr, r4
-    umaal r12, r5, r7, r4
-    umaal r5, r8, r9, r4
-    vmov r4, s6
-    umaal r11, r6, r1, r4
-    umaal r6, r2, r3, r4
-    umaal r2, r12, lr, r4
-    umaal r12, r5, r7, r4
-    umaal r5, r8, r9, r4
-    ldr.w r4, [sp, #232]
-    str.w r11, [sp, #24]
-    vmov r11, s7
-    umaal r6, r4, r1, r11
-    umaal r4, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r5, r7, r11
-    umaal r5, r8, r9, r11
-    ldr.w r11, [sp, #240]
-    umaal r4, r11, r1, r10
-    umaal r11, r2, r3, r10
-    umaal r2, r12, lr, r10
-    umaal r12, r5, r7, r10
-    umaal r5, r8, r9, r10
-    ldr.n r1, [sp, #244]
+    umaal r1, r3, r12, r6
+    vmov s9, r1
+    umaal r3, r0, r8, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r5, r4, r6
+    ldr.n r1, [sp, #36]
+    ldr.n r6, [sp, #0]
+    str.w r2, [sp, #8]
+    vmov r2, s4
+    umaal r3, r1, r12, r2
+    umaal r1, r0, r8, r2
+    umaal r0, r9, r10, r2
+    umaal r9, r7, r11, r2
+    umaal r7, r5, r4, r2
+    ldr.n r2, [sp, #20]
+    str.n r3, [r6, #64]
+    vmov r3, s5
+    umaal r1, lr, r12, r3
+    umaal lr, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
+    vmov r3, s6
+    umaal lr, r2, r12, r3
+    vmov s10, lr
+    umaal r2, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
+    vmov r3, s7
+    ldr.w lr, [sp, #32]
+    umaal r2, lr, r12, r3
+    umaal lr, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r5, r4, r3
     ldr.n r3, [sp, #24]
-    ldr.w lr, [sp, #248]
-    ldr.w r7, [sp, #4]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r12, [sp, #28]
-    str.w r8, [sp, #32]
-    str.w r5, [sp, #36]
-    mov.w r12, #0
-    vmov r5, s0
-    umaal r0, r12, r1, r5
-    str.w r0, [sp, #40]
-    umaal r12, r3, lr, r5
-    umaal r3, r6, r7, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r11, r10, r5
+    str.n r2, [sp, #12]
+    vmov r2, s8
+    umaal lr, r3, r12, r2
+    umaal r3, r0, r8, r2
+    umaal r0, r9, r10, r2
+    umaal r9, r7, r11, r2
+    umaal r7, r5, r4, r2
+    ldr.n r2, [sp, #80]
+    ldr.n r4, [sp, #84]
+    ldr.w r12, [sp, #88]
+    ldr.w r8, [sp, #40]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #44]
+    adds.w r2, r9, r2
+    adcs.w r4, r7, r4
+    adcs.w r5, r5, r12
+    vmov s11, r2
+    vmov s12, r4
+    vmov s13, r5
+    vmov r2, s0
+    umaal r1, r8, r10, r2
+    ldr.w r12, [sp, #12]
+    ldr.w r9, [sp, #52]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #8]
+    str.w r1, [r6, #68]
+    vmov r1, s10
+    umaal r8, r1, r11, r2
+    umaal r1, r12, r9, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r3, r5, r2
+    vmov r7, s9
+    umaal r3, r0, r7, r2
+    vmov r2, s14
+    vmov r7, s1
+    umaal r8, r2, r10, r7
+    str.w r8, [r6, #72]
+    umaal r2, r1, r11, r7
+    umaal r1, r12, r9, r7
+    umaal r12, lr, r4, r7
+    umaal lr, r3, r5, r7
+    vmov r8, s9
+    umaal r3, r0, r8, r7
+    vmov r7, s15
+    vmov r8, s2
+    umaal r2, r7, r10, r8
+    str.w r2, [r6, #76]
+    umaal r7, r1, r11, r8
+    umaal r1, r12, r9, r8
+    umaal r12, lr, r4, r8
+    umaal lr, r3, r5, r8
+    vmov r2, s9
+    umaal r3, r0, r2, r8
+    vmov r2, s3
+    ldr.w r8, [sp, #48]
+    umaal r7, r8, r10, r2
+    str.w r7, [r6, #80]
+    umaal r8, r1, r11, r2
+    umaal r1, r12, r9, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r3, r5, r2
+    vmov r7, s9
+    umaal r3, r0, r7, r2
+    vmov r2, s4
+    ldr.w r7, [sp, #72]
+    umaal r8, r7, r10, r2
+    str.w r8, [r6, #84]
+    umaal r7, r1, r11, r2
+    umaal r1, r12, r9, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r3, r5, r2
+    vmov r8, s9
+    umaal r3, r0, r8, r2
+    vmov r2, s5
+    ldr.w r8, [sp, #76]
+    umaal r7, r8, r10, r2
+    str.w r7, [r6, #88]
+    umaal r8, r1, r11, r2
+    umaal r1, r12, r9, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r3, r5, r2
+    vmov r7, s9
+    umaal r3, r0, r7, r2
+    vmov r2, s11
+    vmov r7, s6
+    umaal r8, r2, r10, r7
+    str.w r8, [r6, #92]
+    umaal r2, r1, r11, r7
+    umaal r1, r12, r9, r7
+    umaal r12, lr, r4, r7
+    umaal lr, r3, r5, r7
+    vmov r8, s9
+    umaal r3, r0, r8, r7
+    vmov r7, s12
+    vmov r8, s7
+    umaal r2, r7, r10, r8
+    str.w r2, [r6, #96]
+    umaal r7, r1, r11, r8
+    umaal r1, r12, r9, r8
+    umaal r12, lr, r4, r8
+    umaal lr, r3, r5, r8
+    vmov r2, s9
+    umaal r3, r0, r2, r8
+    vmov r2, s13
+    vmov r8, s8
+    umaal r7, r2, r10, r8
+    umaal r2, r1, r11, r8
+    umaal r1, r12, r9, r8
+    umaal r12, lr, r4, r8
+    umaal lr, r3, r5, r8
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #96]
+    ldr.w r9, [sp, #100]
+    ldr.w r10, [sp, #104]
+    ldr.w r11, [sp, #108]
+    str.w r7, [r6, #100]
+    vmov r7, s9
+    umaal r3, r0, r7, r8
+    adcs.n r2, r4
+    ldr.n r4, [sp, #112]
+    ldr.n r7, [sp, #256]
+    str.n r2, [r6, #104]
+    adcs.w r1, r1, r5
+    adcs.w r2, r12, r9
+    adcs.w r5, lr, r10
+    adcs.w r3, r3, r11
+    str.n r1, [r6, #108]
+    str.n r2, [r6, #112]
+    str.n r5, [r6, #116]
+    str.n r3, [r6, #120]
+    adcs.w r0, r0, r4
+    ldr.w r12, [sp, #208]
+    ldr.w lr, [sp, #260]
+    ldr.w r9, [sp, #216]
+    ldr.w r10, [sp, #264]
+    ldr.w r11, [sp, #224]
+    str.w r0, [r6, #124]
     mov.w r0, #0
-    vmov r5, s1
-    umaal r12, r0, r1, r5
-    str.w r12, [sp, #4]
-    umaal r0, r3, lr, r5
-    umaal r3, r6, r7, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r11, r10, r5
-    mov.w r12, #0
-    vmov r5, s2
-    umaal r0, r12, r1, r5
-    umaal r12, r3, lr, r5
-    umaal r3, r6, r7, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r11, r10, r5
-    mov.w r5, #0
-    vmov r8, s3
-    umaal r12, r5, r1, r8
-    vmov s9, r12
-    umaal r5, r3, lr, r8
-    umaal r3, r6, r7, r8
-    umaal r6, r4, r9, r8
-    umaal r4, r11, r10, r8
-    ldr.w r12, [sp, #268]
-    ldr.w r8, [sp, #0]
+    vmov r1, s0
+    @ Montgomery reduction
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r10, r11, r1
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #212]
+    ldr.n r5, [sp, #240]
+    ldr.n r6, [sp, #220]
+    str.n r7, [sp, #4]
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    mov.w r1, #0
+    vmov r7, s1
+    umaal r0, r1, r12, r7
+    str.w r0, [sp, #8]
+    umaal r1, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    mov.w r0, #0
+    vmov r7, s2
+    umaal r1, r0, r12, r7
+    str.w r1, [sp, #12]
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    mov.w r1, #0
+    vmov r7, s3
+    umaal r0, r1, r12, r7
+    str.w r0, [sp, #16]
+    umaal r1, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    mov.w r0, #0
+    vmov r7, s4
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #228]
+    str.n r1, [sp, #20]
+    vmov r1, s5
+    umaal r0, r6, r12, r1
+    umaal r6, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    vmov r1, s6
+    umaal r6, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #236]
+    str.n r6, [sp, #24]
+    vmov r6, s7
+    umaal r7, r1, r12, r6
+    umaal r1, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #244]
+    umaal r1, r6, r12, r8
+    umaal r6, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r3, r8
+    umaal r2, r4, r5, r8
+    ldr.w r12, [sp, #248]
+    ldr.w r8, [sp, #24]
+    ldr.w r9, [sp, #252]
+    ldr.w r11, [sp, #4]
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.w r10, [sp, #28]
+    str.n r4, [sp, #32]
+    str.n r2, [sp, #36]
+    mov.w r2, #0
+    vmov r4, s0
+    umaal r0, r2, r12, r4
+    str.w r0, [sp, #40]
+    umaal r2, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    mov.w r0, #0
+    vmov r4, s1
+    umaal r2, r0, r12, r4
+    str.w r2, [sp, #4]
+    umaal r0, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    mov.w r2, #0
+    vmov r4, s2
+    umaal r0, r2, r12, r4
+    umaal r2, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    mov.w r4, #0
+    vmov r10, s3
+    umaal r2, r4, r12, r10
+    vmov s9, r2
+    umaal r4, r8, r9, r10
+    umaal r8, r7, r11, r10
+    umaal r7, r1, r3, r10
+    umaal r1, r6, r5, r10
+    ldr.w r2, [sp, #268]
+    ldr.w r10, [sp, #0]
     str.w r0, [sp, #8]
     vmov r0, s4
-    umaal r5, r12, r1, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r6, r7, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r11, r10, r0
+    umaal r4, r2, r12, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r1, r3, r0
+    umaal r1, r6, r5, r0
     ldr.w r0, [sp, #28]
-    str.w r5, [r8, #0]
-    vmov r5, s5
-    umaal r12, r2, r1, r5
-    umaal r2, r3, lr, r5
-    umaal r3, r6, r7, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r11, r10, r5
-    vmov r5, s6
-    umaal r2, r0, r1, r5
-    vmov s10, r2
-    umaal r0, r3, lr, r5
-    umaal r3, r6, r7, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r11, r10, r5
-    vmov r2, s7
-    ldr.w r5, [sp, #36]
-    umaal r0, r5, r1, r2
-    umaal r5, r3, lr, r2
-    umaal r3, r6, r7, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r11, r10, r2
-    ldr.n r2, [sp, #32]
+    str.w r4, [r10, #0]
+    vmov r4, s5
+    umaal r2, lr, r12, r4
+    umaal lr, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    vmov r4, s6
+    umaal lr, r0, r12, r4
+    vmov s10, lr
+    umaal r0, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    vmov r4, s7
+    ldr.w lr, [sp, #36]
+    umaal r0, lr, r12, r4
+    umaal lr, r8, r9, r4
+    umaal r8, r7, r11, r4
+    umaal r7, r1, r3, r4
+    umaal r1, r6, r5, r4
+    ldr.n r4, [sp, #32]
     str.n r0, [sp, #0]
     vmov r0, s8
-    umaal r5, r2, r1, r0
-    umaal r2, r3, lr, r0
-    umaal r3, r6, r7, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r11, r10, r0
+    umaal lr, r4, r12, r0
+    umaal r4, r8, r9, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r1, r3, r0
+    umaal r1, r6, r5, r0
     ldr.n r0, [sp, #296]
-    ldr.n r1, [sp, #300]
-    ldr.w lr, [sp, #304]
-    ldr.w r7, [sp, #272]
+    ldr.n r3, [sp, #300]
+    ldr.w r5, [sp, #304]
+    ldr.w r12, [sp, #272]
     ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #20]
-    adds.w r0, r6, r0
-    adcs.w r1, r4, r1
-    adcs.w lr, r11, lr
+    ldr.w r11, [sp, #20]
+    adds.n r0, r7, r0
+    adcs.n r1, r3
+    adcs.w r3, r6, r5
     vmov s11, r0
     vmov s12, r1
-    vmov s13, lr
+    vmov s13, r3
     vmov r0, s0
-    umaal r12, r7, r9, r0
-    ldr.w r1, [sp, #0]
-    ldr.w lr, [sp, #40]
-    ldr.n r4, [sp, #4]
+    umaal r2, r12, r9, r0
+    ldr.n r1, [sp, #0]
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [sp, #4]
     ldr.n r6, [sp, #8]
-    str.w r12, [r8, #4]
-    vmov r12, s10
-    umaal r7, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
-    vmov r11, s9
-    umaal r2, r3, r11, r0
+    str.w r2, [r10, #4]
+    vmov r2, s10
+    umaal r12, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
+    vmov r7, s9
+    umaal r4, r8, r7, r0
     vmov r0, s1
-    ldr.w r11, [sp, #276]
-    umaal r7, r11, r9, r0
-    str.w r7, [r8, #8]
-    umaal r11, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
-    vmov r7, s9
-    umaal r2, r3, r7, r0
+    ldr.w r7, [sp, #276]
+    umaal r12, r7, r9, r0
+    str.w r12, [r10, #8]
+    umaal r7, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
+    vmov r12, s9
+    umaal r4, r8, r12, r0
     vmov r0, s2
-    ldr.w r7, [sp, #280]
-    umaal r11, r7, r9, r0
-    str.w r11, [r8, #12]
-    umaal r7, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
-    vmov r11, s9
-    umaal r2, r3, r11, r0
+    ldr.w r12, [sp, #280]
+    umaal r7, r12, r9, r0
+    str.w r7, [r10, #12]
+    umaal r12, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
+    vmov r7, s9
+    umaal r4, r8, r7, r0
     vmov r0, s3
-    ldr.w r11, [sp, #284]
-    umaal r7, r11, r9, r0
-    str.w r7, [r8, #16]
-    umaal r11, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
-    vmov r7, s9
-    umaal r2, r3, r7, r0
+    ldr.w r7, [sp, #284]
+    umaal r12, r7, r9, r0
+    str.w r12, [r10, #16]
+    umaal r7, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
+    vmov r12, s9
+    umaal r4, r8, r12, r0
     vmov r0, s4
-    ldr.w r7, [sp, #288]
-    umaal r11, r7, r9, r0
-    str.w r11, [r8, #20]
-    umaal r7, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
-    vmov r11, s9
-    umaal r2, r3, r11, r0
-    vmov r0, s5
-    ldr.w r11, [sp, #292]
-    umaal r7, r11, r9, r0
-    str.w r7, [r8, #24]
-    umaal r11, r12, r10, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r5, r4, r0
-    umaal r5, r2, r6, r0
+    ldr.w r12, [sp, #288]
+    umaal r7, r12, r9, r0
+    str.w r7, [r10, #20]
+    umaal r12, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
     vmov r7, s9
-    umaal r2, r3, r7, r0
+    umaal r4, r8, r7, r0
+    vmov r0, s5
+    ldr.w r7, [sp, #292]
+    umaal r12, r7, r9, r0
+    str.w r12, [r10, #24]
+    umaal r7, r2, r11, r0
+    umaal r2, r1, r3, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r4, r6, r0
+    vmov r12, s9
+    umaal r4, r8, r12, r0
     vmov r0, s11
-    vmov r7, s6
-    umaal r11, r0, r9, r7
-    str.w r11, [r8, #28]
-    umaal r0, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r5, r4, r7
-    umaal r5, r2, r6, r7
-    vmov r11, s9
-    umaal r2, r3, r11, r7
+    vmov r12, s6
+    umaal r7, r0, r9, r12
+    str.w r7, [r10, #28]
+    umaal r0, r2, r11, r12
+    umaal r2, r1, r3, r12
+    umaal r1, lr, r5, r12
+    umaal lr, r4, r6, r12
+    vmov r7, s9
+    umaal r4, r8, r7, r12
     vmov r7, s12
-    vmov r11, s7
-    umaal r0, r7, r9, r11
-    str.w r0, [r8, #32]
-    umaal r7, r12, r10, r11
-    umaal r12, r1, lr, r11
-    umaal r1, r5, r4, r11
-    umaal r5, r2, r6, r11
+    vmov r12, s7
+    umaal r0, r7, r9, r12
+    str.w r0, [r10, #32]
+    umaal r7, r2, r11, r12
+    umaal r2, r1, r3, r12
+    umaal r1, lr, r5, r12
+    umaal lr, r4, r6, r12
     vmov r0, s9
-    umaal r2, r3, r0, r11
+    umaal r4, r8, r0, r12
     vmov r0, s13
-    vmov r11, s8
-    umaal r7, r0, r9, r11
-    umaal r0, r12, r10, r11
-    umaal r12, r1, lr, r11
-    umaal r1, r5, r4, r11
-    umaal r5, r2, r6, r11
-    vmov lr, s9
-    umaal r2, r3, lr, r11
-    ldr.w lr, [sp, #308]
-    ldr.n r4, [sp, #312]
-    ldr.n r6, [sp, #316]
-    ldr.w r9, [sp, #320]
-    ldr.w r10, [sp, #324]
+    vmov r12, s8
+    umaal r7, r0, r9, r12
+    umaal r0, r2, r11, r12
+    umaal r2, r1, r3, r12
+    umaal r1, lr, r5, r12
+    umaal lr, r4, r6, r12
+    vmov r3, s9
+    umaal r4, r8, r3, r12
+    ldr.n r3, [sp, #308]
+    ldr.n r5, [sp, #312]
+    ldr.w r6, [sp, #316]
+    ldr.w r12, [sp, #320]
+    ldr.w r9, [sp, #324]
     ldr.w r11, [sp, #328]
-    str.w r7, [r8, #36]
-    adcs.w r0, r0, lr
-    adcs.w r12, r12, r4
+    str.w r7, [r10, #36]
+    adcs.n r0, r3
+    adcs.n r2, r5
     adcs.w r1, r1, r6
-    adcs.w lr, r5, r9
-    adcs.w r2, r2, r10
-    adcs.w r3, r3, r11
-    str.w r0, [r8, #40]
-    str.w r12, [r8, #44]
-    str.w r1, [r8, #48]
-    str.w lr, [r8, #52]
-    str.w r2, [r8, #56]
-    str.w r3, [r8, #60]
+    adcs.w r3, lr, r12
+    adcs.w r4, r4, r9
+    adcs.w r5, r8, r11
+    str.w r0, [r10, #40]
+    str.w r2, [r10, #44]
+    str.w r1, [r10, #48]
+    str.w r3, [r10, #52]
+    str.w r4, [r10, #56]
+    str.w r5, [r10, #60]
     addw sp, sp, #332
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_mul, . - sike_fp2_mul
@@ -4053,1614 +4085,1627 @@ sike_fp2_mul:
 @ void sike_fp2_sqr(uint32_t c[32], const uint32_t a[32])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 312 bytes
+@   stack: 308 bytes
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #276
+    subw sp, sp, #272
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #64]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #68]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #72]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #76]
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r1, #68]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #72]
+    ldr.w r12, [r1, #12]
+    ldr.w lr, [r1, #76]
     ldr.w r8, [r1, #0]
     str.w r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r0, r2, r3
-    mov.w r2, #0
-    mov.w r3, #0xffffffff
-    mov.w r9, #12
-    umaal r0, r2, r3, r9
-    sbcs.w r12, r12, lr
-    ldr.w lr, [r1, #64]
-    ldr.w r10, [r1, #4]
+    subs.w r9, r2, r3
+    mov.w r0, #0
+    mov.w r2, #0xffffffff
+    mov.w r3, #12
+    umaal r9, r0, r2, r3
+    sbcs.w r10, r4, r5
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r1, #4]
     ldr.w r11, [r1, #68]
     str.w r1, [sp, #4]
-    umaal r12, r2, r3, r9
-    sbcs.w r4, r4, r5
-    umaal r4, r2, r3, r9
-    sbcs.w r5, r6, r7
-    umaal r5, r2, r3, r9
-    str.w r2, [sp, #8]
-    sbc.w r2, r8, r8
-    adds.w r3, r8, lr
-    str.n r2, [sp, #12]
-    str.n r3, [sp, #16]
-    umull r2, lr, r0, r3
-    str.w r2, [sp, #20]
-    umull r2, r6, r12, r3
-    umull r7, r8, r4, r3
-    umull r3, r9, r5, r3
-    adcs.w r10, r10, r11
+    umaal r10, r0, r2, r3
+    sbcs.w r6, r6, r7
+    umaal r6, r0, r2, r3
+    sbcs.w r12, r12, lr
+    umaal r12, r0, r2, r3
+    str.w r0, [sp, #8]
+    sbc.w r0, r8, r8
+    adds.w r2, r8, r4
+    str.n r0, [sp, #12]
+    str.n r2, [sp, #16]
+    umull r0, r3, r9, r2
+    str.w r0, [sp, #20]
+    umull r0, r4, r10, r2
+    umull lr, r8, r6, r2
+    umull r2, r7, r12, r2
+    adcs.w r5, r5, r11
     ldr.w r11, [r1, #8]
-    str.w r10, [sp, #24]
-    umaal r2, lr, r0, r10
-    umaal lr, r7, r12, r10
-    umaal r7, r3, r4, r10
-    umaal r3, r9, r5, r10
-    ldr.w r10, [r1, #72]
-    str.w r2, [sp, #28]
-    adcs.w r2, r11, r10
-    ldr.w r10, [r1, #12]
+    str.w r5, [sp, #24]
+    umaal r0, r3, r9, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    ldr.n r5, [r1, #72]
+    str.n r0, [sp, #28]
+    adcs.w r0, r11, r5
+    ldr.w r5, [r1, #12]
     ldr.w r11, [r1, #76]
-    str.w r2, [sp, #32]
-    umaal lr, r6, r0, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r3, r4, r2
-    umaal r3, r9, r5, r2
-    adcs.w r2, r10, r11
-    ldr.w r10, [r1, #16]
+    str.w r0, [sp, #32]
+    umaal r3, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r0, r5, r11
+    ldr.w r5, [r1, #16]
     ldr.w r11, [r1, #80]
-    str.w lr, [sp, #36]
-    umaal r6, r8, r0, r2
-    umaal r8, r7, r12, r2
-    umaal r7, r3, r4, r2
-    umaal r3, r9, r5, r2
-    adcs.w lr, r10, r11
-    ldr.w r10, [r1, #20]
+    str.w r3, [sp, #36]
+    umaal r4, r8, r9, r0
+    umaal r8, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r3, r5, r11
+    ldr.w r5, [r1, #20]
     ldr.w r11, [r1, #84]
-    str.n r2, [sp, #40]
-    str.n r6, [sp, #44]
-    mov.w r2, #0
-    umaal r8, r2, r0, lr
-    umaal r2, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    adcs.w r6, r10, r11
-    ldr.w r10, [r1, #24]
+    str.n r0, [sp, #40]
+    str.n r4, [sp, #44]
+    mov.w r0, #0
+    umaal r8, r0, r9, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    adcs.w r4, r5, r11
+    ldr.w r5, [r1, #24]
     ldr.w r11, [r1, #88]
-    str.w lr, [sp, #48]
-    mov.w lr, #0
-    umaal r2, lr, r0, r6
-    umaal lr, r7, r12, r6
-    umaal r7, r3, r4, r6
-    umaal r3, r9, r5, r6
-    adcs.w r10, r10, r11
+    str.w r3, [sp, #48]
+    mov.w r3, #0
+    umaal r0, r3, r9, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r2, r6, r4
+    umaal r2, r7, r12, r4
+    adcs.w r5, r5, r11
     ldr.w r11, [r1, #28]
-    str.w r6, [sp, #52]
-    str.w r10, [sp, #56]
-    mov.w r6, #0
-    umaal lr, r6, r0, r10
-    umaal r6, r7, r12, r10
-    umaal r7, r3, r4, r10
-    umaal r3, r9, r5, r10
-    ldr.w r10, [r1, #92]
-    str.w lr, [sp, #60]
-    adcs.w lr, r11, r10
-    ldr.w r10, [r1, #32]
-    str.w lr, [sp, #64]
+    str.w r4, [sp, #52]
+    mov.w r4, #0
+    umaal r3, r4, r9, r5
+    vmov s3, r3
+    ldr.n r3, [r1, #92]
+    str.n r5, [sp, #56]
+    umaal r4, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    adcs.w r3, r11, r3
+    mov.w r5, #0
+    umaal r4, r5, r9, r3
+    vmov s0, r4
+    ldr.w r4, [r1, #32]
+    ldr.w r11, [r1, #96]
+    str.w r3, [sp, #60]
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    adcs.w r3, r4, r11
+    ldr.n r4, [r1, #36]
+    str.n r3, [sp, #64]
     mov.w r11, #0
-    umaal r6, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #96]
-    str.w r6, [sp, #68]
-    adcs.w lr, r10, lr
-    ldr.w r6, [r1, #36]
-    str.w lr, [sp, #72]
-    mov.w r10, #0
-    umaal r11, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #100]
-    str.w r11, [sp, #76]
-    adcs.w lr, r6, lr
-    vmov s15, lr
-    mov.w r6, #0
-    umaal r10, r6, r0, lr
-    umaal r6, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #40]
-    ldr.w r11, [r1, #104]
-    str.w r10, [sp, #80]
-    adcs.w lr, lr, r11
-    vmov s14, lr
-    mov.w r10, #0
-    umaal r6, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #44]
+    umaal r5, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #100]
+    str.n r5, [sp, #68]
+    adcs.w r3, r4, r3
+    vmov s15, r3
+    mov.w r4, #0
+    umaal r11, r4, r9, r3
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #40]
+    ldr.n r5, [r1, #104]
+    str.w r11, [sp, #72]
+    adcs.w r3, r3, r5
+    vmov s14, r3
+    mov.w r5, #0
+    umaal r4, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #44]
     ldr.w r11, [r1, #108]
-    str.w r6, [sp, #84]
-    adcs.w lr, lr, r11
-    vmov s13, lr
-    mov.w r6, #0
-    umaal r10, r6, r0, lr
-    umaal r6, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #48]
+    str.w r4, [sp, #76]
+    adcs.w r3, r3, r11
+    vmov s13, r3
+    mov.w r4, #0
+    umaal r5, r4, r9, r3
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #48]
     ldr.w r11, [r1, #112]
-    str.w r10, [sp, #88]
-    adcs.w lr, lr, r11
-    vmov s12, lr
-    mov.w r10, #0
-    umaal r6, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #52]
+    str.w r5, [sp, #80]
+    adcs.w r3, r3, r11
+    vmov s12, r3
+    mov.w r5, #0
+    umaal r4, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #52]
     ldr.w r11, [r1, #116]
-    str.w r6, [sp, #92]
-    adcs.w lr, lr, r11
-    vmov s11, lr
-    mov.w r6, #0
-    umaal r10, r6, r0, lr
-    umaal r6, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #56]
-    ldr.w r11, [r1, #120]
-    str.w r10, [sp, #96]
-    adcs.w lr, lr, r11
-    vmov s10, lr
-    mov.w r10, #0
-    umaal r6, r10, r0, lr
-    umaal r10, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    ldr.w lr, [r1, #60]
-    ldr.w r11, [r1, #124]
-    str.w r6, [sp, #100]
-    adcs.w lr, lr, r11
-    mov.w r6, #0
-    umaal r10, r6, r0, lr
-    ldr.w r0, [r1, #16]
+    str.w r4, [sp, #84]
+    adcs.w r3, r3, r11
+    vmov s11, r3
+    mov.w r4, #0
+    umaal r5, r4, r9, r3
+    vmov s4, r5
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #56]
+    ldr.n r5, [r1, #120]
+    ldr.w r11, [r1, #60]
+    adcs.w r3, r3, r5
+    vmov s10, r3
+    mov.w r5, #0
+    umaal r4, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #124]
+    str.n r4, [sp, #88]
+    adcs.w r3, r11, r3
+    mov.w r4, #0
+    umaal r5, r4, r9, r3
+    ldr.w r9, [r1, #16]
     ldr.w r11, [r1, #80]
-    str.w r10, [sp, #104]
-    umaal r6, r7, r12, lr
-    umaal r7, r3, r4, lr
-    umaal r3, r9, r5, lr
-    vmov s9, lr
-    str.w r6, [sp, #108]
-    mov.w r12, #0xffffffff
-    str.w r7, [sp, #112]
-    mov.w lr, #12
-    ldr.n r4, [sp, #12]
+    str.w r5, [sp, #92]
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    vmov s9, r3
+    str.w r4, [sp, #96]
+    mov.w r3, #0xffffffff
+    str.w lr, [sp, #100]
+    mov.w r4, #12
+    ldr.n r5, [sp, #12]
+    str.n r7, [sp, #104]
+    rsbs.w r5, r5, #0
+    sbcs.w r12, r9, r11
     ldr.n r5, [sp, #8]
-    ldr.w r6, [r1, #20]
-    str.w r9, [sp, #116]
-    rsbs.w r4, r4, #0
-    sbcs.w r0, r0, r11
-    ldr.n r4, [r1, #84]
-    ldr.n r7, [r1, #24]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r1, #84]
+    ldr.w lr, [r1, #24]
     ldr.w r9, [r1, #88]
     ldr.w r10, [r1, #28]
     ldr.w r11, [r1, #92]
-    str.w r3, [sp, #120]
-    umaal r0, r5, r12, lr
-    sbcs.w r3, r6, r4
-    umaal r3, r5, r12, lr
-    sbcs.w r4, r7, r9
-    umaal r4, r5, r12, lr
-    sbcs.w r12, r10, r11
-    mvn.w r6, #0x54000000
-    umaal r12, r5, r6, lr
-    movw r6, #:lower16:sike_p_plus_1
-    movt r6, #:upper16:sike_p_plus_1
-    vldm r6, {s0-s8}
-    ldr.n r6, [r1, #32]
-    ldr.n r7, [r1, #96]
-    ldr.w r9, [r1, #36]
-    ldr.w r1, [r1, #100]
+    str.w r2, [sp, #108]
+    umaal r12, r5, r3, r4
+    sbcs.w r2, r6, r7
+    umaal r2, r5, r3, r4
+    sbcs.w lr, lr, r9
+    umaal lr, r5, r3, r4
+    sbcs.w r9, r10, r11
+    mvn.w r3, #0x54000000
+    umaal r9, r5, r3, r4
+    ldr.n r3, [r1, #32]
+    ldr.n r6, [r1, #96]
+    ldr.n r7, [r1, #36]
+    ldr.n r1, [r1, #100]
     ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #60]
-    sbcs.w r6, r6, r7
-    vmov r7, s1
-    umaal r6, r5, r7, lr
-    sbcs.w r1, r9, r1
-    vmov r7, s2
-    umaal r1, r5, r7, lr
-    ldr.w lr, [sp, #68]
-    ldr.w r7, [sp, #76]
-    ldr.w r9, [sp, #80]
-    str.w r5, [sp, #8]
+    ldr.w r11, [sp, #68]
+    sbcs.w r3, r3, r6
+    movw r6, #0xe7a0
+    movt r6, #0x2211
+    umaal r3, r5, r6, r4
+    sbcs.w r1, r7, r1
+    movw r7, #0x5bda
+    movt r7, #0x1308
+    umaal r1, r5, r7, r4
+    ldr.n r4, [sp, #72]
+    str.n r5, [sp, #8]
+    vmov s1, r6
+    vmov s2, r7
     mov.w r5, #0
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r0, r2, r10
+    vmov r6, s3
+    umaal r0, r6, lr, r10
+    vmov r7, s0
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
     ldr.w r10, [sp, #24]
     str.w r8, [sp, #12]
     mov.w r8, #0
-    umaal r5, r8, r0, r10
-    umaal r8, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r5, r8, r12, r10
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
     ldr.w r10, [sp, #32]
-    str.w r5, [sp, #60]
+    str.w r5, [sp, #68]
     mov.w r5, #0
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
     ldr.w r10, [sp, #40]
-    str.w r8, [sp, #68]
+    str.w r8, [sp, #72]
     mov.w r8, #0
-    umaal r5, r8, r0, r10
-    umaal r8, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r5, r8, r12, r10
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
     ldr.w r10, [sp, #48]
-    str.w r5, [sp, #76]
+    str.w r5, [sp, #112]
     mov.w r5, #0
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
     ldr.w r10, [sp, #52]
-    str.w r8, [sp, #80]
+    str.w r8, [sp, #116]
     mov.w r8, #0
-    umaal r5, r8, r0, r10
-    str.w r5, [sp, #124]
-    umaal r8, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
-    ldr.w r5, [sp, #84]
+    umaal r5, r8, r12, r10
+    str.w r5, [sp, #120]
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    ldr.w r5, [sp, #76]
     ldr.w r10, [sp, #56]
-    umaal r8, r5, r0, r10
-    str.w r8, [sp, #84]
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
-    ldr.w r8, [sp, #88]
+    umaal r8, r5, r12, r10
+    str.w r8, [sp, #76]
+    umaal r5, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    ldr.w r8, [sp, #80]
+    ldr.w r10, [sp, #60]
+    umaal r5, r8, r12, r10
+    str.w r5, [sp, #80]
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    ldr.w r5, [sp, #84]
     ldr.w r10, [sp, #64]
-    umaal r5, r8, r0, r10
-    str.w r5, [sp, #88]
-    umaal r8, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
+    umaal r8, r5, r12, r10
+    vmov s0, r8
+    umaal r5, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    vmov r8, s4
+    vmov r10, s15
+    umaal r5, r8, r12, r10
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    ldr.w r10, [sp, #88]
+    str.w r5, [sp, #84]
+    vmov r5, s14
+    umaal r8, r10, r12, r5
+    umaal r10, r0, r2, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r7, r9, r5
+    umaal r7, r11, r3, r5
+    umaal r11, r4, r1, r5
     ldr.w r5, [sp, #92]
-    ldr.w r10, [sp, #72]
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
-    ldr.w r10, [sp, #96]
-    str.w r8, [sp, #92]
-    vmov r8, s15
-    umaal r5, r10, r0, r8
-    umaal r10, r2, r3, r8
-    umaal r2, r11, r4, r8
-    umaal r11, lr, r12, r8
-    umaal lr, r7, r6, r8
-    umaal r7, r9, r1, r8
-    ldr.w r8, [sp, #100]
+    str.w r8, [sp, #88]
+    vmov r8, s13
+    umaal r10, r5, r12, r8
+    umaal r5, r0, r2, r8
+    umaal r0, r6, lr, r8
+    umaal r6, r7, r9, r8
+    umaal r7, r11, r3, r8
+    umaal r11, r4, r1, r8
+    ldr.w r8, [sp, #96]
+    str.w r10, [sp, #92]
+    vmov r10, s12
+    umaal r5, r8, r12, r10
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    ldr.w r10, [sp, #100]
     str.w r5, [sp, #96]
-    vmov r5, s14
-    umaal r10, r8, r0, r5
-    umaal r8, r2, r3, r5
-    umaal r2, r11, r4, r5
-    umaal r11, lr, r12, r5
-    umaal lr, r7, r6, r5
-    umaal r7, r9, r1, r5
-    ldr.w r5, [sp, #104]
-    str.w r10, [sp, #100]
-    vmov r10, s13
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
-    ldr.w r10, [sp, #108]
-    str.w r8, [sp, #104]
-    vmov r8, s12
-    umaal r5, r10, r0, r8
-    umaal r10, r2, r3, r8
-    umaal r2, r11, r4, r8
-    umaal r11, lr, r12, r8
-    umaal lr, r7, r6, r8
-    umaal r7, r9, r1, r8
-    ldr.w r8, [sp, #112]
-    str.w r5, [sp, #108]
     vmov r5, s11
-    umaal r10, r8, r0, r5
-    umaal r8, r2, r3, r5
-    umaal r2, r11, r4, r5
-    umaal r11, lr, r12, r5
-    umaal lr, r7, r6, r5
-    umaal r7, r9, r1, r5
-    ldr.w r5, [sp, #120]
-    str.w r10, [sp, #112]
-    vmov r10, s10
-    umaal r8, r5, r0, r10
-    umaal r5, r2, r3, r10
-    umaal r2, r11, r4, r10
-    umaal r11, lr, r12, r10
-    umaal lr, r7, r6, r10
-    umaal r7, r9, r1, r10
-    ldr.w r10, [sp, #116]
-    str.w r8, [sp, #120]
-    vmov r8, s9
-    umaal r5, r10, r0, r8
-    ldr.n r0, [sp, #4]
-    str.n r5, [sp, #116]
-    umaal r10, r2, r3, r8
-    ldr.w r3, [r0, #40]
-    str.w r10, [sp, #128]
-    umaal r2, r11, r4, r8
-    umaal r11, lr, r12, r8
-    umaal lr, r7, r6, r8
-    str.w r2, [sp, #132]
-    str.w r11, [sp, #136]
-    umaal r7, r9, r1, r8
-    ldr.n r1, [r0, #104]
-    ldr.n r2, [sp, #8]
-    str.w lr, [sp, #140]
-    sbcs.w r1, r3, r1
-    vmov r3, s3
-    mov.w r12, #12
-    umaal r1, r2, r3, r12
-    ldr.w r3, [r0, #44]
-    ldr.w lr, [r0, #108]
-    ldr.n r4, [r0, #48]
-    ldr.n r5, [r0, #112]
-    str.w r9, [sp, #144]
-    sbcs.w r3, r3, lr
-    vmov lr, s4
-    umaal r3, r2, lr, r12
-    sbcs.w lr, r4, r5
-    ldr.n r4, [r0, #52]
-    ldr.n r5, [r0, #116]
-    ldr.w r6, [r0, #56]
-    ldr.w r8, [r0, #120]
-    ldr.w r9, [r0, #60]
-    ldr.w r0, [r0, #124]
+    umaal r8, r10, r12, r5
+    umaal r10, r0, r2, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r7, r9, r5
+    umaal r7, r11, r3, r5
+    umaal r11, r4, r1, r5
+    ldr.w r5, [sp, #108]
+    str.w r8, [sp, #100]
+    vmov r8, s10
+    umaal r10, r5, r12, r8
+    umaal r5, r0, r2, r8
+    umaal r0, r6, lr, r8
+    umaal r6, r7, r9, r8
+    umaal r7, r11, r3, r8
+    umaal r11, r4, r1, r8
+    ldr.w r8, [sp, #104]
+    str.w r10, [sp, #108]
+    vmov r10, s9
+    umaal r5, r8, r12, r10
+    ldr.w r12, [sp, #4]
+    str.w r5, [sp, #104]
+    umaal r8, r0, r2, r10
+    umaal r0, r6, lr, r10
+    umaal r6, r7, r9, r10
+    umaal r7, r11, r3, r10
+    umaal r11, r4, r1, r10
+    str.w r8, [sp, #124]
+    movw r1, #0x7daf
+    movt r1, #0x7b7e
+    vmov s3, r1
+    str.w r0, [sp, #128]
+    mov.w lr, #12
+    str.w r6, [sp, #132]
+    movw r0, #0xf6c8
+    movt r0, #0x1b9b
+    vmov s4, r0
+    str.w r7, [sp, #136]
+    movw r2, #0xa4d0
+    movt r2, #0xda77
+    vmov s5, r2
+    str.w r4, [sp, #140]
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    vmov s6, r3
+    ldr.w r4, [r12, #40]
+    ldr.w r5, [r12, #104]
+    ldr.w r6, [sp, #8]
+    str.w r11, [sp, #144]
+    sbcs.w r8, r4, r5
+    umaal r8, r6, r1, lr
+    ldr.w r1, [r12, #44]
+    ldr.w r4, [r12, #108]
+    ldr.w r5, [r12, #48]
+    ldr.w r7, [r12, #112]
+    ldr.w r9, [r12, #52]
+    ldr.w r10, [r12, #116]
+    ldr.w r11, [r12, #56]
+    sbcs.w r1, r1, r4
+    umaal r1, r6, r0, lr
+    sbcs.w r0, r5, r7
+    umaal r0, r6, r2, lr
+    sbcs.w r9, r9, r10
+    umaal r9, r6, r3, lr
+    ldr.w r2, [r12, #120]
+    ldr.w r3, [r12, #60]
+    ldr.w r4, [r12, #124]
+    ldr.n r5, [sp, #76]
+    ldr.n r7, [sp, #16]
+    ldr.w r12, [sp, #80]
     ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #16]
-    str.w r7, [sp, #148]
-    vmov r7, s5
-    umaal lr, r2, r7, r12
-    sbcs.w r4, r4, r5
-    vmov r5, s6
-    umaal r4, r2, r5, r12
-    sbcs.w r5, r6, r8
-    vmov r6, s7
-    umaal r5, r2, r6, r12
-    sbcs.w r0, r9, r0
-    vmov r6, s8
-    umaal r0, r2, r6, r12
+    sbcs.w r11, r11, r2
+    movw r2, #0x1e1e
+    movt r2, #0x4181
+    umaal r11, r6, r2, lr
+    sbcs.w r3, r3, r4
+    movw r4, #0x66f5
+    movt r4, #64
+    umaal r3, r6, r4, lr
+    vmov s7, r2
+    vmov s8, r4
     mov.w r2, #0
-    umaal r10, r2, r1, r11
-    ldr.w r12, [sp, #88]
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    vmov lr, s0
+    ldr.n r4, [sp, #88]
     ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #96]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #104]
-    str.w r10, [sp, #8]
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    mov.w r10, #0
-    ldr.w r11, [sp, #24]
-    umaal r2, r10, r1, r11
-    umaal r10, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #32]
-    str.w r2, [sp, #16]
+    str.w r5, [sp, #8]
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    mov.w r5, #0
+    ldr.w r7, [sp, #24]
+    umaal r2, r5, r8, r7
+    umaal r5, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #32]
+    str.n r2, [sp, #16]
     mov.w r2, #0
-    umaal r10, r2, r1, r11
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #40]
-    str.w r10, [sp, #24]
-    mov.w r10, #0
-    umaal r2, r10, r1, r11
-    umaal r10, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #48]
-    str.w r2, [sp, #32]
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #40]
+    str.n r5, [sp, #24]
+    mov.w r5, #0
+    umaal r2, r5, r8, r7
+    umaal r5, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #48]
+    str.n r2, [sp, #32]
     mov.w r2, #0
-    umaal r10, r2, r1, r11
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #52]
-    str.w r10, [sp, #40]
-    mov.w r10, #0
-    umaal r2, r10, r1, r11
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #52]
+    str.n r5, [sp, #40]
+    mov.w r5, #0
+    umaal r2, r5, r8, r7
     str.w r2, [sp, #48]
-    umaal r10, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r2, [sp, #108]
-    ldr.w r11, [sp, #56]
-    umaal r10, r2, r1, r11
-    str.w r10, [sp, #52]
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #64]
-    umaal r2, r10, r1, r11
+    umaal r5, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r2, [sp, #96]
+    ldr.n r7, [sp, #56]
+    umaal r5, r2, r8, r7
+    str.w r5, [sp, #52]
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r5, [sp, #100]
+    ldr.n r7, [sp, #60]
+    umaal r2, r5, r8, r7
     str.w r2, [sp, #56]
-    umaal r10, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r2, [sp, #120]
-    ldr.w r11, [sp, #72]
-    umaal r10, r2, r1, r11
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #116]
-    str.w r10, [sp, #64]
-    vmov r10, s15
-    umaal r2, r11, r1, r10
-    umaal r11, r12, r3, r10
-    umaal r12, r6, lr, r10
-    umaal r6, r7, r4, r10
-    umaal r7, r8, r5, r10
-    umaal r8, r9, r0, r10
-    ldr.w r10, [sp, #128]
-    str.w r2, [sp, #72]
+    umaal r5, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r2, [sp, #108]
+    ldr.n r7, [sp, #64]
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #104]
+    str.n r5, [sp, #60]
+    vmov r5, s15
+    umaal r2, r7, r8, r5
+    umaal r7, r12, r1, r5
+    umaal r12, lr, r0, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r4, r11, r5
+    umaal r4, r6, r3, r5
+    ldr.n r5, [sp, #124]
+    str.n r2, [sp, #64]
     vmov r2, s14
-    umaal r11, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r6, lr, r2
-    umaal r6, r7, r4, r2
-    umaal r7, r8, r5, r2
-    umaal r8, r9, r0, r2
-    ldr.w r2, [sp, #132]
-    str.w r11, [sp, #84]
-    vmov r11, s13
-    umaal r10, r2, r1, r11
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #136]
-    str.w r10, [sp, #88]
-    vmov r10, s12
-    umaal r2, r11, r1, r10
-    umaal r11, r12, r3, r10
-    umaal r12, r6, lr, r10
-    umaal r6, r7, r4, r10
-    umaal r7, r8, r5, r10
-    umaal r8, r9, r0, r10
-    ldr.w r10, [sp, #140]
-    str.w r2, [sp, #92]
-    vmov r2, s11
-    umaal r11, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r6, lr, r2
-    umaal r6, r7, r4, r2
-    umaal r7, r8, r5, r2
-    umaal r8, r9, r0, r2
-    ldr.w r2, [sp, #148]
-    str.w r11, [sp, #96]
-    vmov r11, s10
-    umaal r10, r2, r1, r11
-    umaal r2, r12, r3, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #144]
-    str.w r10, [sp, #100]
-    vmov r10, s9
-    umaal r2, r11, r1, r10
-    ldr.n r1, [sp, #4]
-    str.n r2, [sp, #104]
-    umaal r11, r12, r3, r10
-    ldr.w r2, [r1, #0]
-    str.w r11, [sp, #108]
-    umaal r12, r6, lr, r10
-    umaal r6, r7, r4, r10
-    umaal r7, r8, r5, r10
-    str.w r12, [sp, #112]
-    str.n r6, [sp, #116]
-    str.n r7, [sp, #120]
-    umaal r8, r9, r0, r10
-    ldr.w r0, [r1, #4]
-    str.w r9, [sp, #128]
-    str.w r8, [sp, #132]
-    @ 2 a0 a1
-    adds.n r2, r2, r2
-    ldr.n r3, [r1, #8]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #64]
-    ldr.n r4, [r1, #68]
-    ldr.n r5, [r1, #72]
-    str.w lr, [sp, #136]
-    adcs.n r0, r0
-    adcs.n r3, r3
-    adcs.w r12, r12, r12
-    umull r6, r7, r2, lr
-    str.w r6, [sp, #140]
-    vmov s9, r4
-    umull r6, r8, r0, lr
-    umull r9, r10, r3, lr
-    umull lr, r11, r12, lr
-    umaal r6, r7, r2, r4
-    umaal r7, r9, r0, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r11, r12, r4
-    ldr.n r4, [r1, #76]
-    str.n r6, [sp, #144]
-    umaal r7, r8, r2, r5
-    str.n r5, [sp, #148]
-    str.n r7, [sp, #152]
-    umaal r8, r9, r0, r5
-    umaal r9, lr, r3, r5
-    umaal lr, r11, r12, r5
-    ldr.n r5, [r1, #80]
-    str.n r4, [sp, #156]
-    umaal r8, r10, r2, r4
-    str.w r8, [sp, #160]
-    umaal r10, r9, r0, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r11, r12, r4
-    ldr.n r4, [r1, #84]
-    ldr.n r6, [r1, #88]
-    str.w r5, [sp, #164]
-    mov.w r7, #0
-    umaal r10, r7, r2, r5
-    umaal r7, r9, r0, r5
-    umaal r9, lr, r3, r5
-    umaal lr, r11, r12, r5
-    ldr.n r5, [r1, #92]
-    str.n r4, [sp, #168]
-    mov.w r8, #0
-    umaal r7, r8, r2, r4
-    umaal r8, r9, r0, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r11, r12, r4
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    str.w r8, [sp, #172]
-    umaal r4, r9, r0, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r11, r12, r6
-    vmov s10, r6
-    vmov s11, r5
-    mov.w r6, #0
-    umaal r4, r6, r2, r5
-    umaal r6, r9, r0, r5
-    umaal r9, lr, r3, r5
-    umaal lr, r11, r12, r5
-    ldr.w r5, [r1, #96]
-    ldr.w r8, [r1, #100]
-    str.w r4, [sp, #176]
-    mov.w r4, #0
-    umaal r6, r4, r2, r5
-    str.w r6, [sp, #180]
-    umaal r4, r9, r0, r5
-    umaal r9, lr, r3, r5
-    umaal lr, r11, r12, r5
-    vmov s12, r5
-    vmov s13, r8
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r9, r0, r8
-    umaal r9, lr, r3, r8
-    umaal lr, r11, r12, r8
-    ldr.w r6, [r1, #104]
-    ldr.w r8, [r1, #108]
-    str.w r4, [sp, #184]
-    vmov s14, r6
-    mov.w r4, #0
-    umaal r5, r4, r2, r6
-    umaal r4, r9, r0, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r11, r12, r6
-    ldr.n r6, [r1, #112]
-    str.n r5, [sp, #188]
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    str.w r4, [sp, #192]
-    umaal r5, r9, r0, r8
-    umaal r9, lr, r3, r8
-    umaal lr, r11, r12, r8
-    ldr.n r4, [r1, #116]
-    str.n r6, [sp, #196]
-    vmov s15, r8
-    mov.w r8, #0
-    umaal r5, r8, r2, r6
-    umaal r8, r9, r0, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r11, r12, r6
-    ldr.n r6, [r1, #120]
-    str.n r5, [sp, #200]
-    str.w r4, [sp, #204]
-    mov.w r5, #0
-    umaal r8, r5, r2, r4
-    umaal r5, r9, r0, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r11, r12, r4
-    ldr.w r4, [r1, #124]
-    str.w r8, [sp, #208]
-    str.w r6, [sp, #212]
-    mov.w r8, #0
-    umaal r5, r8, r2, r6
-    umaal r8, r9, r0, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r11, r12, r6
-    ldr.n r6, [r1, #16]
-    str.n r5, [sp, #216]
-    mov.w r5, #0
-    umaal r8, r5, r2, r4
-    umaal r5, r9, r0, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r11, r12, r4
-    str.w r4, [sp, #220]
-    str.w r8, [sp, #224]
-    str.w r5, [sp, #228]
-    str.w r9, [sp, #232]
-    str.w r11, [sp, #236]
-    adcs.w r0, r6, r6
-    ldr.n r2, [r1, #20]
-    ldr.n r3, [r1, #24]
-    ldr.w r12, [r1, #28]
-    ldr.n r4, [r1, #32]
-    ldr.n r1, [r1, #36]
-    ldr.n r5, [sp, #136]
-    ldr.n r6, [sp, #172]
-    str.w lr, [sp, #240]
-    adcs.n r2, r2
-    adcs.n r3, r3
-    adcs.w r12, r12, r12
-    adcs.w lr, r4, r4
-    adcs.w r1, r1, r1
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #180]
-    ldr.w r11, [sp, #184]
-    str.w r10, [sp, #244]
-    umaal r4, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    mov.w r5, #0
-    vmov r10, s9
-    umaal r4, r5, r0, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #148]
-    str.w r4, [sp, #172]
-    mov.w r4, #0
-    umaal r5, r4, r0, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #156]
-    str.w r5, [sp, #176]
-    mov.w r5, #0
-    umaal r4, r5, r0, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #164]
-    str.w r4, [sp, #180]
-    mov.w r4, #0
-    umaal r5, r4, r0, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #168]
-    str.w r5, [sp, #184]
-    mov.w r5, #0
-    umaal r4, r5, r0, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #188]
-    str.w r4, [sp, #248]
-    vmov r4, s10
-    umaal r5, r10, r0, r4
-    umaal r10, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r1, r4
-    ldr.n r4, [sp, #192]
-    str.n r5, [sp, #188]
-    vmov r5, s11
-    umaal r10, r4, r0, r5
-    umaal r4, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #200]
-    str.w r10, [sp, #192]
-    vmov r10, s12
-    umaal r4, r5, r0, r10
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #208]
-    str.w r4, [sp, #200]
-    vmov r4, s13
-    umaal r5, r10, r0, r4
-    umaal r10, r7, r2, r4
-    umaal r7, r6, r3, r4
-    umaal r6, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r1, r4
-    ldr.n r4, [sp, #216]
-    str.n r5, [sp, #208]
-    vmov r5, s14
-    umaal r10, r4, r0, r5
-    umaal r4, r7, r2, r5
-    umaal r7, r6, r3, r5
-    umaal r6, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #224]
-    str.w r10, [sp, #216]
-    vmov r10, s15
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #224]
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #228]
-    ldr.w r10, [sp, #196]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #228]
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #232]
-    ldr.w r10, [sp, #204]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #232]
-    umaal r5, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #240]
-    ldr.w r10, [sp, #212]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #240]
-    umaal r4, r7, r2, r10
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #236]
-    ldr.w r10, [sp, #220]
-    umaal r4, r5, r0, r10
-    ldr.n r0, [sp, #4]
-    str.n r4, [sp, #236]
-    umaal r5, r7, r2, r10
-    ldr.n r2, [r0, #40]
-    str.n r5, [sp, #252]
-    umaal r7, r6, r3, r10
-    umaal r6, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    str.n r7, [sp, #256]
-    str.n r6, [sp, #260]
-    str.w r8, [sp, #264]
-    adcs.w r1, r2, r2
-    ldr.n r2, [r0, #44]
-    ldr.n r3, [r0, #48]
-    str.w r11, [sp, #268]
-    adcs.n r2, r2
-    adcs.n r3, r3
-    ldr.w r12, [r0, #52]
-    ldr.w lr, [r0, #56]
-    ldr.n r0, [r0, #60]
-    ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #136]
-    ldr.n r6, [sp, #192]
-    ldr.w r7, [sp, #200]
-    ldr.w r8, [sp, #208]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #224]
-    str.w r9, [sp, #272]
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    adcs.w r0, r0, r0
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    str.w r4, [sp, #4]
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    mov.w r4, #0
-    vmov r5, s9
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #148]
-    str.w r9, [sp, #136]
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #156]
-    str.n r4, [sp, #148]
-    mov.w r4, #0
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #164]
-    str.w r9, [sp, #156]
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #168]
-    str.n r4, [sp, #164]
-    mov.w r4, #0
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #228]
-    str.w r9, [sp, #168]
-    vmov r9, s10
-    umaal r4, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r9, [sp, #232]
-    str.w r4, [sp, #188]
-    vmov r4, s11
-    umaal r5, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #240]
-    str.n r5, [sp, #192]
+    umaal r7, r5, r8, r2
+    umaal r5, r12, r1, r2
+    umaal r12, lr, r0, r2
+    umaal lr, r10, r9, r2
+    umaal r10, r4, r11, r2
+    umaal r4, r6, r3, r2
+    ldr.n r2, [sp, #128]
+    str.n r7, [sp, #76]
+    vmov r7, s13
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #132]
+    str.n r5, [sp, #80]
     vmov r5, s12
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #236]
-    str.w r9, [sp, #200]
-    vmov r9, s13
-    umaal r4, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r9, [sp, #252]
-    str.w r4, [sp, #208]
-    vmov r4, s14
-    umaal r5, r9, r1, r4
+    umaal r2, r7, r8, r5
+    umaal r7, r12, r1, r5
+    umaal r12, lr, r0, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r4, r11, r5
+    umaal r4, r6, r3, r5
+    ldr.n r5, [sp, #136]
+    str.n r2, [sp, #84]
+    vmov r2, s11
+    umaal r7, r5, r8, r2
+    umaal r5, r12, r1, r2
+    umaal r12, lr, r0, r2
+    umaal lr, r10, r9, r2
+    umaal r10, r4, r11, r2
+    umaal r4, r6, r3, r2
+    ldr.n r2, [sp, #144]
+    str.n r7, [sp, #88]
+    vmov r7, s10
+    umaal r5, r2, r8, r7
+    umaal r2, r12, r1, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #140]
+    str.n r5, [sp, #92]
+    vmov r5, s9
+    umaal r2, r7, r8, r5
+    ldr.w r8, [sp, #4]
+    str.w r2, [sp, #96]
+    umaal r7, r12, r1, r5
+    ldr.w r1, [r8, #0]
+    str.w r7, [sp, #100]
+    umaal r12, lr, r0, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r4, r11, r5
+    str.w r12, [sp, #104]
+    str.w lr, [sp, #108]
+    str.w r10, [sp, #124]
+    umaal r4, r6, r3, r5
+    ldr.w r0, [r8, #4]
+    str.n r6, [sp, #128]
+    str.n r4, [sp, #132]
+    @ 2 a0 a1
+    adds.w r12, r1, r1
+    ldr.w r1, [r8, #8]
+    ldr.w r2, [r8, #12]
+    ldr.w r3, [r8, #64]
+    ldr.w r4, [r8, #68]
+    ldr.w r5, [r8, #72]
+    str.w r3, [sp, #136]
+    adcs.w lr, r0, r0
+    adcs.w r9, r1, r1
+    adcs.w r10, r2, r2
+    umull r0, r1, r12, r3
+    str.w r0, [sp, #140]
+    vmov s0, r4
+    umull r0, r2, lr, r3
+    umull r11, r6, r9, r3
+    umull r3, r7, r10, r3
+    umaal r0, r1, r12, r4
+    umaal r1, r11, lr, r4
+    umaal r11, r3, r9, r4
+    umaal r3, r7, r10, r4
+    ldr.w r4, [r8, #76]
+    str.w r0, [sp, #144]
+    umaal r1, r2, r12, r5
+    str.n r5, [sp, #148]
+    str.n r1, [sp, #152]
+    umaal r2, r11, lr, r5
+    umaal r11, r3, r9, r5
+    umaal r3, r7, r10, r5
+    ldr.w r0, [r8, #80]
+    str.w r4, [sp, #156]
+    umaal r2, r6, r12, r4
+    str.w r2, [sp, #160]
+    umaal r6, r11, lr, r4
+    umaal r11, r3, r9, r4
+    umaal r3, r7, r10, r4
+    ldr.w r1, [r8, #84]
+    ldr.w r2, [r8, #88]
+    str.w r0, [sp, #164]
+    mov.w r4, #0
+    umaal r6, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.w r0, [r8, #92]
+    str.w r1, [sp, #168]
+    mov.w r5, #0
+    umaal r4, r5, r12, r1
+    umaal r5, r11, lr, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r7, r10, r1
+    mov.w r1, #0
+    umaal r5, r1, r12, r2
+    str.w r5, [sp, #172]
+    umaal r1, r11, lr, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r7, r10, r2
+    vmov s9, r2
+    vmov s10, r0
+    mov.w r2, #0
+    umaal r1, r2, r12, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.w r0, [r8, #96]
+    ldr.w r5, [r8, #100]
+    str.w r1, [sp, #176]
+    mov.w r1, #0
+    umaal r2, r1, r12, r0
+    str.w r2, [sp, #180]
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    vmov s11, r0
+    vmov s12, r5
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r9, r5
+    umaal r3, r7, r10, r5
+    ldr.w r2, [r8, #104]
+    ldr.w r5, [r8, #108]
+    str.w r1, [sp, #184]
+    mov.w r1, #0
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #188]
+    umaal r1, r11, lr, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r7, r10, r2
+    vmov s13, r2
     vmov s14, r5
-    umaal r9, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r9, r5
+    umaal r3, r7, r10, r5
+    ldr.w r2, [r8, #112]
+    ldr.w r5, [r8, #116]
+    str.w r1, [sp, #192]
+    vmov s15, r2
+    mov.w r1, #0
+    umaal r0, r1, r12, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r7, r10, r2
+    ldr.w r2, [r8, #120]
+    str.n r0, [sp, #196]
+    str.n r5, [sp, #200]
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r9, r5
+    umaal r3, r7, r10, r5
+    ldr.w r5, [r8, #124]
+    str.n r1, [sp, #204]
+    str.n r2, [sp, #208]
+    mov.w r1, #0
+    umaal r0, r1, r12, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r7, r10, r2
+    ldr.w r2, [r8, #16]
+    str.w r0, [sp, #212]
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r9, r5
+    umaal r3, r7, r10, r5
+    str.n r5, [sp, #216]
+    str.n r1, [sp, #220]
+    str.w r0, [sp, #224]
+    str.w r11, [sp, #228]
+    str.w r7, [sp, #232]
+    adcs.w r12, r2, r2
+    ldr.w r0, [r8, #20]
+    ldr.w r1, [r8, #24]
+    ldr.w r2, [r8, #28]
+    ldr.w r5, [r8, #32]
+    ldr.w r7, [r8, #36]
+    ldr.w lr, [sp, #136]
+    ldr.w r8, [sp, #172]
+    str.w r3, [sp, #236]
+    adcs.w r9, r0, r0
+    adcs.w r10, r1, r1
+    adcs.w r11, r2, r2
+    adcs.w r0, r5, r5
+    adcs.w r1, r7, r7
+    mov.w r2, #0
+    umaal r6, r2, r12, lr
+    ldr.n r3, [sp, #176]
+    ldr.n r5, [sp, #180]
+    ldr.n r7, [sp, #184]
+    str.n r6, [sp, #240]
+    umaal r2, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    mov.w r6, #0
+    vmov lr, s0
+    umaal r2, r6, r12, lr
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #148]
+    str.w r2, [sp, #172]
+    mov.w r2, #0
+    umaal r6, r2, r12, lr
+    umaal r2, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #156]
+    str.w r6, [sp, #176]
+    mov.w r6, #0
+    umaal r2, r6, r12, lr
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #164]
+    str.w r2, [sp, #180]
+    mov.w r2, #0
+    umaal r6, r2, r12, lr
+    umaal r2, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #168]
+    str.w r6, [sp, #184]
+    mov.w r6, #0
+    umaal r2, r6, r12, lr
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #188]
+    str.w r2, [sp, #244]
+    vmov r2, s9
+    umaal r6, lr, r12, r2
+    umaal lr, r4, r9, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r3, r11, r2
+    umaal r3, r5, r0, r2
+    umaal r5, r7, r1, r2
+    ldr.n r2, [sp, #192]
+    str.n r6, [sp, #188]
+    vmov r6, s10
+    umaal lr, r2, r12, r6
+    umaal r2, r4, r9, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r3, r11, r6
+    umaal r3, r5, r0, r6
+    umaal r5, r7, r1, r6
+    ldr.w r6, [sp, #196]
+    str.w lr, [sp, #192]
+    vmov lr, s11
+    umaal r2, r6, r12, lr
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #204]
+    str.w r2, [sp, #196]
+    vmov r2, s12
+    umaal r6, lr, r12, r2
+    umaal lr, r4, r9, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r3, r11, r2
+    umaal r3, r5, r0, r2
+    umaal r5, r7, r1, r2
+    ldr.n r2, [sp, #212]
+    str.n r6, [sp, #204]
+    vmov r6, s13
+    umaal lr, r2, r12, r6
+    umaal r2, r4, r9, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r3, r11, r6
+    umaal r3, r5, r0, r6
+    umaal r5, r7, r1, r6
+    ldr.w r6, [sp, #220]
+    str.w lr, [sp, #212]
+    vmov lr, s14
+    umaal r2, r6, r12, lr
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w lr, [sp, #224]
+    str.w r2, [sp, #220]
+    vmov r2, s15
+    umaal r6, lr, r12, r2
+    str.w r6, [sp, #224]
+    umaal lr, r4, r9, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r3, r11, r2
+    umaal r3, r5, r0, r2
+    umaal r5, r7, r1, r2
+    ldr.n r2, [sp, #228]
+    ldr.n r6, [sp, #200]
+    umaal lr, r2, r12, r6
+    str.w lr, [sp, #228]
+    umaal r2, r4, r9, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r3, r11, r6
+    umaal r3, r5, r0, r6
+    umaal r5, r7, r1, r6
+    ldr.w r6, [sp, #236]
+    ldr.w lr, [sp, #208]
+    umaal r2, r6, r12, lr
+    str.w r2, [sp, #236]
+    umaal r6, r4, r9, lr
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    ldr.w r2, [sp, #232]
+    ldr.w lr, [sp, #216]
+    umaal r6, r2, r12, lr
+    ldr.w r12, [sp, #4]
+    str.w r6, [sp, #232]
+    umaal r2, r4, r9, lr
+    ldr.w r6, [r12, #40]
+    str.w r2, [sp, #248]
+    umaal r4, r8, r10, lr
+    umaal r8, r3, r11, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r7, r1, lr
+    str.w r4, [sp, #252]
+    str.w r8, [sp, #256]
+    str.w r3, [sp, #260]
+    adcs.w lr, r6, r6
+    ldr.w r0, [r12, #44]
+    ldr.w r1, [r12, #48]
+    str.w r7, [sp, #264]
+    adcs.w r8, r0, r0
+    adcs.w r9, r1, r1
+    ldr.w r0, [r12, #52]
+    ldr.w r1, [r12, #56]
+    ldr.w r2, [r12, #60]
+    ldr.n r3, [sp, #188]
+    ldr.n r4, [sp, #136]
+    ldr.w r12, [sp, #192]
+    ldr.w r10, [sp, #196]
+    ldr.w r11, [sp, #204]
+    ldr.n r6, [sp, #212]
+    ldr.n r7, [sp, #220]
+    str.n r5, [sp, #268]
+    adcs.n r0, r0
+    adcs.n r1, r1
+    adcs.n r2, r2
+    mov.w r5, #0
+    umaal r3, r5, lr, r4
+    str.w r3, [sp, #4]
+    umaal r5, r12, r8, r4
+    umaal r12, r10, r9, r4
     umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    mov.w r3, #0
+    vmov r4, s0
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #148]
+    str.n r5, [sp, #136]
+    mov.w r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #156]
+    str.n r3, [sp, #148]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #164]
+    str.n r5, [sp, #156]
+    mov.w r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #168]
+    str.n r3, [sp, #164]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #224]
+    str.n r5, [sp, #168]
+    vmov r5, s9
+    umaal r3, r4, lr, r5
+    umaal r4, r12, r8, r5
+    umaal r12, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #228]
+    str.n r3, [sp, #188]
+    vmov r3, s10
+    umaal r4, r5, lr, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r10, r9, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r6, r1, r3
+    umaal r6, r7, r2, r3
+    ldr.n r3, [sp, #236]
+    str.n r4, [sp, #192]
+    vmov r4, s11
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #232]
+    str.n r5, [sp, #196]
+    vmov r5, s12
+    umaal r3, r4, lr, r5
+    umaal r4, r12, r8, r5
+    umaal r12, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #248]
+    str.n r3, [sp, #204]
+    vmov r3, s13
+    umaal r4, r5, lr, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r10, r9, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r6, r1, r3
+    umaal r6, r7, r2, r3
+    ldr.n r3, [sp, #252]
+    str.n r4, [sp, #212]
+    vmov r4, s14
+    umaal r5, r3, lr, r4
+    vmov s14, r5
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
     vmov r4, s15
     ldr.w r5, [sp, #256]
-    umaal r9, r5, r1, r4
-    vmov s15, r9
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
+    umaal r3, r5, lr, r4
+    vmov s15, r3
+    umaal r5, r12, r8, r4
+    umaal r12, r10, r9, r4
     umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #260]
-    ldr.w r9, [sp, #196]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #196]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #264]
-    ldr.w r9, [sp, #204]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #204]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #272]
-    ldr.w r9, [sp, #212]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #212]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #268]
-    ldr.w r9, [sp, #220]
-    umaal r4, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.n r1, [sp, #180]
-    ldr.n r2, [sp, #140]
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #200]
+    umaal r5, r3, lr, r4
+    str.w r5, [sp, #200]
+    umaal r3, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r7, r2, r4
+    ldr.n r4, [sp, #268]
+    ldr.n r5, [sp, #208]
+    umaal r3, r4, lr, r5
+    str.w r3, [sp, #208]
+    umaal r4, r12, r8, r5
+    umaal r12, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #264]
+    ldr.n r5, [sp, #216]
+    umaal r4, r3, lr, r5
+    umaal r3, r12, r8, r5
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #140]
     str.w r4, [sp, #216]
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    str.n r5, [sp, #220]
-    str.n r6, [sp, #224]
-    str.w r7, [sp, #228]
-    str.w r8, [sp, #232]
-    mov.w r0, #0
-    ldr.w r3, [sp, #184]
-    ldr.w r12, [sp, #144]
-    str.w r11, [sp, #236]
-    vmov lr, s0
+    umaal r12, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r7, r2, r5
+    str.w r3, [sp, #220]
+    str.w r12, [sp, #224]
+    str.w r10, [sp, #228]
+    str.w r11, [sp, #232]
+    str.w r7, [sp, #236]
+    mov.w r0, #0xac000000
+    vmov s0, r0
+    mov.w r1, #0
     @ Montgomery reduction
-    umaal r1, r0, r2, lr
-    umaal r0, r3, r12, lr
-    ldr.n r4, [sp, #248]
-    ldr.n r5, [sp, #152]
-    str.w r10, [sp, #240]
-    umaal r3, r4, r5, lr
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #160]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #244]
-    ldr.w r10, [sp, #148]
-    str.w r1, [sp, #140]
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r1, #0
-    vmov r11, s1
-    umaal r0, r1, r2, r11
-    str.w r0, [sp, #4]
-    umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
+    umaal lr, r1, r8, r0
+    str.w r6, [sp, #248]
+    mov.w r2, #0
+    ldr.w r12, [sp, #184]
+    ldr.w r9, [sp, #144]
+    ldr.w r3, [sp, #244]
+    ldr.w r10, [sp, #152]
+    ldr.w r11, [sp, #4]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #136]
+    ldr.n r6, [sp, #240]
+    ldr.n r7, [sp, #148]
+    str.w lr, [sp, #140]
+    umaal r1, r12, r9, r0
+    umaal r12, r3, r10, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r0, s1
+    umaal r1, r2, r8, r0
+    ldr.w lr, [sp, #156]
+    str.w r1, [sp, #4]
+    umaal r2, r12, r9, r0
+    umaal r12, r3, r10, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r5, r6, r0
     mov.w r0, #0
-    vmov r11, s2
-    umaal r1, r0, r2, r11
-    str.w r1, [sp, #136]
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
+    vmov r1, s2
+    umaal r2, r0, r8, r1
+    str.w r2, [sp, #136]
+    umaal r0, r12, r9, r1
+    umaal r12, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, r6, r1
     mov.w r1, #0
-    vmov r11, s3
-    umaal r0, r1, r2, r11
+    vmov r2, s3
+    umaal r0, r1, r8, r2
     str.w r0, [sp, #144]
-    umaal r1, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
+    umaal r1, r12, r9, r2
+    umaal r12, r3, r10, r2
+    umaal r3, r11, r4, r2
+    umaal r11, r5, r6, r2
     mov.w r0, #0
-    vmov r11, s4
-    umaal r1, r0, r2, r11
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    ldr.w r11, [sp, #156]
-    str.w r1, [sp, #152]
+    vmov r2, s4
+    umaal r1, r0, r8, r2
+    umaal r0, r12, r9, r2
+    umaal r12, r3, r10, r2
+    umaal r3, r11, r4, r2
+    umaal r11, r5, r6, r2
+    ldr.n r2, [sp, #164]
+    str.n r1, [sp, #152]
     vmov r1, s5
-    umaal r0, r10, r2, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
+    umaal r0, r7, r8, r1
+    umaal r7, r12, r9, r1
+    umaal r12, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r1, s6
-    umaal r10, r11, r2, r1
-    umaal r11, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    ldr.w r1, [sp, #164]
-    str.w r10, [sp, #148]
-    vmov r10, s7
-    umaal r11, r1, r2, r10
-    umaal r1, r3, r12, r10
-    umaal r3, r4, r5, r10
-    umaal r4, r6, r7, r10
-    umaal r6, r8, r9, r10
-    ldr.w r10, [sp, #168]
-    str.w r11, [sp, #156]
-    vmov r11, s8
-    umaal r1, r10, r2, r11
-    umaal r10, r3, r12, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    ldr.w r2, [sp, #172]
-    ldr.w r12, [sp, #148]
-    ldr.n r5, [sp, #176]
-    ldr.n r7, [sp, #156]
-    str.w r4, [sp, #160]
-    umaal r6, r8, r9, r11
-    str.w r8, [sp, #164]
-    vmov s11, r6
-    mov.w r4, #0
-    umaal r0, r4, r2, lr
-    umaal r4, r12, r5, lr
-    ldr.w r6, [sp, #140]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #136]
-    str.w r0, [sp, #168]
-    umaal r12, r7, r6, lr
-    umaal r7, r1, r8, lr
-    umaal r1, r10, r9, lr
+    umaal r7, lr, r8, r1
+    umaal lr, r12, r9, r1
+    umaal r12, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, r6, r1
+    vmov r1, s7
+    umaal lr, r2, r8, r1
+    umaal r2, r12, r9, r1
+    umaal r12, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r5, r6, r1
+    ldr.w r1, [sp, #168]
+    str.w lr, [sp, #148]
+    vmov lr, s8
+    umaal r2, r1, r8, lr
+    umaal r1, r12, r9, lr
+    umaal r12, r3, r10, lr
+    umaal r3, r11, r4, lr
+    ldr.w r8, [sp, #172]
+    ldr.w r9, [sp, #176]
+    ldr.w r10, [sp, #148]
+    ldr.n r4, [sp, #140]
+    str.n r3, [sp, #156]
+    umaal r11, r5, r6, lr
+    str.w r5, [sp, #160]
+    vmov s11, r11
+    mov.w r3, #0
+    vmov r5, s0
+    umaal r0, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.w lr, [sp, #4]
+    ldr.w r11, [sp, #136]
+    str.w r0, [sp, #164]
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
     mov.w r0, #0
-    vmov lr, s1
-    umaal r4, r0, r2, lr
-    str.w r4, [sp, #4]
-    umaal r0, r12, r5, lr
-    umaal r12, r7, r6, lr
-    umaal r7, r1, r8, lr
-    umaal r1, r10, r9, lr
-    mov.w lr, #0
-    vmov r4, s2
-    umaal r0, lr, r2, r4
-    umaal lr, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r1, r8, r4
-    umaal r1, r10, r9, r4
-    mov.w r4, #0
-    vmov r11, s3
-    umaal lr, r4, r2, r11
-    vmov s9, lr
-    umaal r4, r12, r5, r11
-    umaal r12, r7, r6, r11
-    umaal r7, r1, r8, r11
-    umaal r1, r10, r9, r11
-    ldr.w lr, [sp, #188]
-    ldr.w r11, [sp, #0]
+    vmov r5, s1
+    umaal r3, r0, r8, r5
+    str.w r3, [sp, #4]
+    umaal r0, r7, r9, r5
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
+    mov.w r3, #0
+    vmov r5, s2
+    umaal r0, r3, r8, r5
+    umaal r3, r7, r9, r5
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
+    mov.w r5, #0
+    vmov r6, s3
+    umaal r3, r5, r8, r6
+    vmov s9, r3
+    umaal r5, r7, r9, r6
+    umaal r7, r10, r4, r6
+    umaal r10, r2, lr, r6
+    umaal r2, r1, r11, r6
+    ldr.n r3, [sp, #188]
+    ldr.n r6, [sp, #0]
     str.w r0, [sp, #136]
     vmov r0, s4
-    umaal r4, lr, r2, r0
-    umaal lr, r12, r5, r0
-    umaal r12, r7, r6, r0
-    umaal r7, r1, r8, r0
-    umaal r1, r10, r9, r0
-    ldr.w r0, [sp, #160]
-    str.w r4, [r11, #64]
-    vmov r4, s5
-    umaal lr, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r1, r8, r4
-    umaal r1, r10, r9, r4
-    vmov r4, s6
-    umaal r3, r0, r2, r4
-    vmov s10, r3
-    umaal r0, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r1, r8, r4
-    umaal r1, r10, r9, r4
-    vmov r3, s11
-    vmov r4, s7
-    umaal r0, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, r7, r6, r4
-    umaal r7, r1, r8, r4
-    umaal r1, r10, r9, r4
-    ldr.n r4, [sp, #164]
+    umaal r5, r3, r8, r0
+    umaal r3, r7, r9, r0
+    umaal r7, r10, r4, r0
+    umaal r10, r2, lr, r0
+    umaal r2, r1, r11, r0
+    ldr.n r0, [sp, #156]
+    str.n r5, [r6, #64]
+    vmov r5, s5
+    umaal r3, r12, r8, r5
+    umaal r12, r7, r9, r5
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
+    vmov r5, s6
+    umaal r12, r0, r8, r5
+    vmov s10, r12
+    umaal r0, r7, r9, r5
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
+    vmov r12, s11
+    vmov r5, s7
+    umaal r0, r12, r8, r5
+    umaal r12, r7, r9, r5
+    umaal r7, r10, r4, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r1, r11, r5
+    ldr.n r5, [sp, #160]
     str.n r0, [sp, #140]
     vmov r0, s8
-    umaal r3, r4, r2, r0
-    umaal r4, r12, r5, r0
-    umaal r12, r7, r6, r0
-    umaal r7, r1, r8, r0
-    umaal r1, r10, r9, r0
-    ldr.n r0, [sp, #204]
-    ldr.n r2, [sp, #212]
-    ldr.n r5, [sp, #216]
-    ldr.n r6, [sp, #192]
-    ldr.w r8, [sp, #144]
-    ldr.w r9, [sp, #152]
-    adds.n r0, r7, r0
-    adcs.n r1, r2
-    adcs.w r2, r10, r5
+    umaal r12, r5, r8, r0
+    umaal r5, r7, r9, r0
+    umaal r7, r10, r4, r0
+    umaal r10, r2, lr, r0
+    umaal r2, r1, r11, r0
+    ldr.n r0, [sp, #200]
+    ldr.n r4, [sp, #208]
+    ldr.w lr, [sp, #216]
+    ldr.w r8, [sp, #192]
+    ldr.w r9, [sp, #144]
+    ldr.w r11, [sp, #152]
+    adds.w r0, r10, r0
+    adcs.w r2, r2, r4
+    adcs.w r1, r1, lr
     vmov s11, r0
-    vmov s12, r1
-    vmov s13, r2
+    vmov s12, r2
+    vmov s13, r1
     vmov r0, s0
-    umaal lr, r6, r8, r0
-    ldr.n r1, [sp, #140]
-    ldr.n r2, [sp, #168]
-    ldr.n r5, [sp, #4]
-    ldr.n r7, [sp, #136]
-    str.w lr, [r11, #68]
-    vmov lr, s10
-    umaal r6, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r10, s9
-    umaal r4, r12, r10, r0
+    umaal r3, r8, r9, r0
+    ldr.w lr, [sp, #140]
+    ldr.w r10, [sp, #164]
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [sp, #136]
+    str.w r3, [r6, #68]
+    vmov r3, s10
+    umaal r8, r3, r11, r0
+    umaal r3, lr, r10, r0
+    umaal lr, r12, r1, r0
+    umaal r12, r5, r2, r0
+    vmov r4, s9
+    umaal r5, r7, r4, r0
     vmov r0, s1
-    ldr.w r10, [sp, #200]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #72]
-    umaal r10, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r6, s9
-    umaal r4, r12, r6, r0
+    ldr.w r4, [sp, #196]
+    umaal r8, r4, r9, r0
+    str.w r8, [r6, #72]
+    umaal r4, r3, r11, r0
+    umaal r3, lr, r10, r0
+    umaal lr, r12, r1, r0
+    umaal r12, r5, r2, r0
+    vmov r8, s9
+    umaal r5, r7, r8, r0
     vmov r0, s2
-    ldr.w r6, [sp, #208]
-    umaal r10, r6, r8, r0
-    str.w r10, [r11, #76]
-    umaal r6, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r10, s9
-    umaal r4, r12, r10, r0
+    ldr.w r8, [sp, #204]
+    umaal r4, r8, r9, r0
+    str.w r4, [r6, #76]
+    umaal r8, r3, r11, r0
+    umaal r3, lr, r10, r0
+    umaal lr, r12, r1, r0
+    umaal r12, r5, r2, r0
+    vmov r4, s9
+    umaal r5, r7, r4, r0
+    vmov r0, s3
+    ldr.w r4, [sp, #212]
+    umaal r8, r4, r9, r0
+    str.w r8, [r6, #80]
+    umaal r4, r3, r11, r0
+    umaal r3, lr, r10, r0
+    umaal lr, r12, r1, r0
+    umaal r12, r5, r2, r0
+    vmov r8, s9
+    umaal r5, r7, r8, r0
     vmov r0, s14
-    vmov r10, s3
-    umaal r6, r0, r8, r10
-    str.w r6, [r11, #80]
-    umaal r0, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
-    vmov r6, s9
-    umaal r4, r12, r6, r10
-    vmov r6, s15
-    vmov r10, s4
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #84]
-    umaal r6, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
+    vmov r8, s4
+    umaal r4, r0, r9, r8
+    str.w r4, [r6, #84]
+    umaal r0, r3, r11, r8
+    umaal r3, lr, r10, r8
+    umaal lr, r12, r1, r8
+    umaal r12, r5, r2, r8
+    vmov r4, s9
+    umaal r5, r7, r4, r8
+    vmov r4, s15
+    vmov r8, s5
+    umaal r0, r4, r9, r8
+    str.w r0, [r6, #88]
+    umaal r4, r3, r11, r8
+    umaal r3, lr, r10, r8
+    umaal lr, r12, r1, r8
+    umaal r12, r5, r2, r8
     vmov r0, s9
-    umaal r4, r12, r0, r10
-    vmov r0, s5
-    ldr.w r10, [sp, #196]
-    umaal r6, r10, r8, r0
-    str.w r6, [r11, #88]
-    umaal r10, lr, r9, r0
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r3, r4, r7, r0
-    vmov r6, s9
-    umaal r4, r12, r6, r0
+    umaal r5, r7, r0, r8
     vmov r0, s11
-    vmov r6, s6
-    umaal r10, r0, r8, r6
-    str.w r10, [r11, #92]
-    umaal r0, lr, r9, r6
-    umaal lr, r1, r2, r6
-    umaal r1, r3, r5, r6
-    umaal r3, r4, r7, r6
-    vmov r10, s9
-    umaal r4, r12, r10, r6
-    vmov r6, s12
-    vmov r10, s7
-    umaal r0, r6, r8, r10
-    str.w r0, [r11, #96]
-    umaal r6, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
+    vmov r8, s6
+    umaal r4, r0, r9, r8
+    str.w r4, [r6, #92]
+    umaal r0, r3, r11, r8
+    umaal r3, lr, r10, r8
+    umaal lr, r12, r1, r8
+    umaal r12, r5, r2, r8
+    vmov r4, s9
+    umaal r5, r7, r4, r8
+    vmov r4, s12
+    vmov r8, s7
+    umaal r0, r4, r9, r8
+    str.w r0, [r6, #96]
+    umaal r4, r3, r11, r8
+    umaal r3, lr, r10, r8
+    umaal lr, r12, r1, r8
+    umaal r12, r5, r2, r8
     vmov r0, s9
-    umaal r4, r12, r0, r10
+    umaal r5, r7, r0, r8
     vmov r0, s13
-    vmov r10, s8
-    umaal r6, r0, r8, r10
-    umaal r0, lr, r9, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r4, r7, r10
-    ldr.n r2, [sp, #220]
-    ldr.n r5, [sp, #224]
-    ldr.w r7, [sp, #228]
-    ldr.w r8, [sp, #232]
-    ldr.w r9, [sp, #240]
-    str.w r6, [r11, #100]
-    vmov r6, s9
-    umaal r4, r12, r6, r10
-    adcs.n r0, r2
-    ldr.n r2, [sp, #236]
-    ldr.w r6, [sp, #76]
-    str.w r0, [r11, #104]
-    adcs.w r0, lr, r5
-    adcs.w r1, r1, r7
-    adcs.w r3, r3, r8
-    adcs.w lr, r4, r9
-    str.w r0, [r11, #108]
-    str.w r1, [r11, #112]
-    str.w r3, [r11, #116]
-    str.w lr, [r11, #120]
-    adcs.w r0, r12, r2
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #80]
-    ldr.w r3, [sp, #28]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #36]
-    str.w r0, [r11, #124]
+    vmov r8, s8
+    umaal r4, r0, r9, r8
+    umaal r0, r3, r11, r8
+    umaal r3, lr, r10, r8
+    umaal lr, r12, r1, r8
+    umaal r12, r5, r2, r8
+    ldr.n r1, [sp, #220]
+    ldr.n r2, [sp, #224]
+    ldr.w r9, [sp, #228]
+    ldr.w r10, [sp, #232]
+    ldr.w r11, [sp, #248]
+    str.w r4, [r6, #100]
+    vmov r4, s9
+    umaal r5, r7, r4, r8
+    adcs.n r0, r1
+    ldr.n r1, [sp, #236]
+    ldr.n r4, [sp, #112]
+    str.n r0, [r6, #104]
+    adcs.w r0, r3, r2
+    adcs.w r2, lr, r9
+    adcs.w r3, r12, r10
+    adcs.w r5, r5, r11
+    str.n r0, [r6, #108]
+    str.n r2, [r6, #112]
+    str.n r3, [r6, #116]
+    str.n r5, [r6, #120]
+    adcs.w r0, r7, r1
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #116]
+    ldr.w r9, [sp, #28]
+    ldr.w r1, [sp, #120]
+    ldr.w r10, [sp, #36]
+    str.w r0, [r6, #124]
     mov.w r0, #0
-    vmov r4, s0
+    vmov r2, s0
     @ Montgomery reduction
-    umaal r6, r0, r1, r4
-    umaal r0, r2, r3, r4
-    umaal r2, r12, lr, r4
-    ldr.n r5, [sp, #8]
-    ldr.n r7, [sp, #44]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #12]
-    str.w r6, [sp, #4]
-    umaal r12, r5, r7, r4
-    umaal r5, r8, r9, r4
-    mov.w r4, #0
-    vmov r6, s1
-    umaal r0, r4, r1, r6
+    umaal r4, r0, r12, r2
+    umaal r0, lr, r9, r2
+    umaal lr, r1, r10, r2
+    ldr.w r11, [sp, #8]
+    ldr.n r3, [sp, #44]
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #12]
+    str.n r4, [sp, #4]
+    umaal r1, r11, r3, r2
+    umaal r11, r5, r6, r2
+    mov.w r2, #0
+    vmov r4, s1
+    umaal r0, r2, r12, r4
     str.w r0, [sp, #8]
-    umaal r4, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
+    umaal r2, lr, r9, r4
+    umaal lr, r1, r10, r4
+    umaal r1, r11, r3, r4
+    umaal r11, r5, r6, r4
     mov.w r0, #0
-    vmov r6, s2
-    umaal r4, r0, r1, r6
-    str.w r4, [sp, #12]
-    umaal r0, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
+    vmov r4, s2
+    umaal r2, r0, r12, r4
+    str.w r2, [sp, #12]
+    umaal r0, lr, r9, r4
+    umaal lr, r1, r10, r4
+    umaal r1, r11, r3, r4
+    umaal r11, r5, r6, r4
+    mov.w r2, #0
+    vmov r4, s3
+    umaal r0, r2, r12, r4
+    umaal r2, lr, r9, r4
+    umaal lr, r1, r10, r4
+    umaal r1, r11, r3, r4
+    umaal r11, r5, r6, r4
     mov.w r4, #0
-    vmov r6, s3
-    umaal r0, r4, r1, r6
-    umaal r4, r2, r3, r6
-    umaal r2, r12, lr, r6
-    umaal r12, r5, r7, r6
-    umaal r5, r8, r9, r6
-    mov.w r6, #0
-    vmov r11, s4
-    umaal r4, r6, r1, r11
-    vmov s14, r4
-    umaal r6, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r5, r7, r11
-    umaal r5, r8, r9, r11
-    ldr.w r4, [sp, #24]
-    ldr.w r11, [sp, #32]
+    vmov r7, s4
+    umaal r2, r4, r12, r7
+    vmov s14, r2
+    umaal r4, lr, r9, r7
+    umaal lr, r1, r10, r7
+    umaal r1, r11, r3, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #24]
+    ldr.n r7, [sp, #32]
     str.w r0, [sp, #16]
     vmov r0, s5
-    umaal r6, r4, r1, r0
-    umaal r4, r2, r3, r0
-    umaal r2, r12, lr, r0
-    umaal r12, r5, r7, r0
-    umaal r5, r8, r9, r0
+    umaal r4, r2, r12, r0
+    umaal r2, lr, r9, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r5, r6, r0
     vmov r0, s6
-    umaal r4, r11, r1, r0
-    umaal r11, r2, r3, r0
-    umaal r2, r12, lr, r0
-    umaal r12, r5, r7, r0
-    umaal r5, r8, r9, r0
+    umaal r2, r7, r12, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r5, r6, r0
     ldr.n r0, [sp, #40]
-    str.n r4, [sp, #20]
-    vmov r4, s7
-    umaal r11, r0, r1, r4
-    umaal r0, r2, r3, r4
-    umaal r2, r12, lr, r4
-    umaal r12, r5, r7, r4
-    umaal r5, r8, r9, r4
-    ldr.w r4, [sp, #48]
-    umaal r0, r4, r1, r10
-    umaal r4, r2, r3, r10
-    umaal r2, r12, lr, r10
-    umaal r12, r5, r7, r10
-    ldr.n r1, [sp, #60]
-    ldr.n r3, [sp, #20]
-    ldr.w lr, [sp, #68]
-    ldr.w r7, [sp, #4]
-    str.w r12, [sp, #24]
-    umaal r5, r8, r9, r10
-    str.w r8, [sp, #28]
-    vmov s11, r5
-    mov.w r12, #0
+    str.n r2, [sp, #20]
+    vmov r2, s7
+    umaal r7, r0, r12, r2
+    umaal r0, lr, r9, r2
+    umaal lr, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r5, r6, r2
+    ldr.w r2, [sp, #48]
+    umaal r0, r2, r12, r8
+    umaal r2, lr, r9, r8
+    umaal lr, r1, r10, r8
+    umaal r1, r11, r3, r8
+    ldr.w r12, [sp, #68]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #72]
+    ldr.n r3, [sp, #4]
+    str.n r1, [sp, #24]
+    umaal r11, r5, r6, r8
+    str.w r5, [sp, #28]
+    vmov s11, r11
+    mov.w r1, #0
     vmov r5, s0
-    umaal r6, r12, r1, r5
-    umaal r12, r3, lr, r5
+    umaal r4, r1, r12, r5
+    umaal r1, r9, r10, r5
     ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    str.w r6, [sp, #32]
-    umaal r3, r11, r7, r5
-    umaal r11, r0, r8, r5
-    umaal r0, r4, r9, r5
+    ldr.w r11, [sp, #12]
+    str.w r4, [sp, #32]
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
+    mov.w r4, #0
+    vmov r5, s1
+    umaal r1, r4, r12, r5
+    str.w r1, [sp, #4]
+    umaal r4, r9, r10, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
+    mov.w r1, #0
+    vmov r5, s2
+    umaal r4, r1, r12, r5
+    umaal r1, r9, r10, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
     mov.w r5, #0
-    vmov r6, s1
-    umaal r12, r5, r1, r6
-    str.w r12, [sp, #4]
-    umaal r5, r3, lr, r6
-    umaal r3, r11, r7, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    mov.w r12, #0
-    vmov r6, s2
-    umaal r5, r12, r1, r6
-    umaal r12, r3, lr, r6
-    umaal r3, r11, r7, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    mov.w r6, #0
-    vmov r10, s3
-    umaal r12, r6, r1, r10
-    vmov s9, r12
-    umaal r6, r3, lr, r10
-    umaal r3, r11, r7, r10
-    umaal r11, r0, r8, r10
-    umaal r0, r4, r9, r10
-    ldr.w r12, [sp, #52]
-    ldr.w r10, [sp, #0]
-    str.w r5, [sp, #8]
-    vmov r5, s4
-    umaal r6, r12, r1, r5
-    umaal r12, r3, lr, r5
-    umaal r3, r11, r7, r5
-    umaal r11, r0, r8, r5
-    umaal r0, r4, r9, r5
-    ldr.w r5, [sp, #24]
-    str.w r6, [r10, #0]
-    vmov r6, s5
-    umaal r12, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r11, r7, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    vmov r6, s6
-    umaal r2, r5, r1, r6
-    vmov s10, r2
-    umaal r5, r3, lr, r6
-    umaal r3, r11, r7, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    vmov r2, s11
-    vmov r6, s7
-    umaal r5, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r11, r7, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    ldr.n r6, [sp, #28]
-    str.n r5, [sp, #0]
-    vmov r5, s8
-    umaal r2, r6, r1, r5
-    umaal r6, r3, lr, r5
-    umaal r3, r11, r7, r5
-    umaal r11, r0, r8, r5
-    umaal r0, r4, r9, r5
-    ldr.w r1, [sp, #96]
-    ldr.w lr, [sp, #100]
-    ldr.n r5, [sp, #104]
-    ldr.n r7, [sp, #56]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #0]
-    adds.w r1, r11, r1
-    adcs.w r0, r0, lr
-    adcs.w lr, r4, r5
-    vmov s11, r1
+    vmov r6, s3
+    umaal r1, r5, r12, r6
+    vmov s9, r1
+    umaal r5, r9, r10, r6
+    umaal r9, r7, r3, r6
+    umaal r7, r0, r8, r6
+    umaal r0, r2, r11, r6
+    ldr.n r1, [sp, #52]
+    ldr.n r6, [sp, #0]
+    str.w r4, [sp, #8]
+    vmov r4, s4
+    umaal r5, r1, r12, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r7, r3, r4
+    umaal r7, r0, r8, r4
+    umaal r0, r2, r11, r4
+    ldr.n r4, [sp, #24]
+    str.n r5, [r6, #0]
+    vmov r5, s5
+    umaal r1, lr, r12, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
+    vmov r5, s6
+    umaal lr, r4, r12, r5
+    vmov s10, lr
+    umaal r4, r9, r10, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
+    vmov lr, s11
+    vmov r5, s7
+    umaal r4, lr, r12, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r11, r5
+    ldr.n r5, [sp, #28]
+    str.n r4, [sp, #0]
+    vmov r4, s8
+    umaal lr, r5, r12, r4
+    umaal r5, r9, r10, r4
+    umaal r9, r7, r3, r4
+    umaal r7, r0, r8, r4
+    umaal r0, r2, r11, r4
+    ldr.n r3, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.w r12, [sp, #96]
+    ldr.w r8, [sp, #56]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #0]
+    adds.n r3, r7, r3
+    adcs.n r0, r4
+    adcs.w r2, r2, r12
+    vmov s11, r3
     vmov s12, r0
-    vmov s13, lr
+    vmov s13, r2
     vmov r0, s0
-    umaal r12, r7, r8, r0
-    vmov r1, s10
-    vmov lr, s14
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #4]
-    ldr.w r11, [sp, #8]
-    str.w r12, [r10, #4]
-    umaal r7, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r12, s9
-    umaal r6, r3, r12, r0
+    umaal r1, r8, r10, r0
+    vmov r12, s10
+    vmov r2, s14
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #4]
+    ldr.n r7, [sp, #8]
+    str.n r1, [r6, #4]
+    umaal r8, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r1, s9
+    umaal r5, r9, r1, r0
     vmov r0, s1
-    ldr.w r12, [sp, #64]
-    umaal r7, r12, r8, r0
-    str.w r7, [r10, #8]
-    umaal r12, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r7, s9
-    umaal r6, r3, r7, r0
+    ldr.w r1, [sp, #60]
+    umaal r8, r1, r10, r0
+    str.w r8, [r6, #8]
+    umaal r1, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r8, s9
+    umaal r5, r9, r8, r0
     vmov r0, s2
-    ldr.w r7, [sp, #72]
-    umaal r12, r7, r8, r0
-    str.w r12, [r10, #12]
-    umaal r7, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r12, s9
-    umaal r6, r3, r12, r0
+    ldr.w r8, [sp, #64]
+    umaal r1, r8, r10, r0
+    str.w r1, [r6, #12]
+    umaal r8, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r1, s9
+    umaal r5, r9, r1, r0
     vmov r0, s3
-    ldr.w r12, [sp, #84]
-    umaal r7, r12, r8, r0
-    str.w r7, [r10, #16]
-    umaal r12, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r7, s9
-    umaal r6, r3, r7, r0
+    ldr.w r1, [sp, #76]
+    umaal r8, r1, r10, r0
+    str.w r8, [r6, #16]
+    umaal r1, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r8, s9
+    umaal r5, r9, r8, r0
     vmov r0, s4
-    ldr.w r7, [sp, #88]
-    umaal r12, r7, r8, r0
-    str.w r12, [r10, #20]
-    umaal r7, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r12, s9
-    umaal r6, r3, r12, r0
+    ldr.w r8, [sp, #80]
+    umaal r1, r8, r10, r0
+    str.w r1, [r6, #20]
+    umaal r8, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r1, s9
+    umaal r5, r9, r1, r0
     vmov r0, s5
-    ldr.w r12, [sp, #92]
-    umaal r7, r12, r8, r0
-    str.w r7, [r10, #24]
-    umaal r12, r1, lr, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r2, r5, r0
-    umaal r2, r6, r11, r0
-    vmov r7, s9
-    umaal r6, r3, r7, r0
+    ldr.w r1, [sp, #84]
+    umaal r8, r1, r10, r0
+    str.w r8, [r6, #24]
+    umaal r1, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, lr, r4, r0
+    umaal lr, r5, r7, r0
+    vmov r8, s9
+    umaal r5, r9, r8, r0
     vmov r0, s11
-    vmov r7, s6
-    umaal r12, r0, r8, r7
-    str.w r12, [r10, #28]
-    umaal r0, r1, lr, r7
-    umaal r1, r9, r4, r7
-    umaal r9, r2, r5, r7
-    umaal r2, r6, r11, r7
-    vmov r12, s9
-    umaal r6, r3, r12, r7
-    vmov r12, s12
-    vmov r7, s7
-    umaal r0, r12, r8, r7
-    str.w r0, [r10, #32]
-    umaal r12, r1, lr, r7
-    umaal r1, r9, r4, r7
-    umaal r9, r2, r5, r7
-    umaal r2, r6, r11, r7
+    vmov r8, s6
+    umaal r1, r0, r10, r8
+    str.w r1, [r6, #28]
+    umaal r0, r12, r2, r8
+    umaal r12, r11, r3, r8
+    umaal r11, lr, r4, r8
+    umaal lr, r5, r7, r8
+    vmov r1, s9
+    umaal r5, r9, r1, r8
+    vmov r1, s12
+    vmov r8, s7
+    umaal r0, r1, r10, r8
+    str.w r0, [r6, #32]
+    umaal r1, r12, r2, r8
+    umaal r12, r11, r3, r8
+    umaal r11, lr, r4, r8
+    umaal lr, r5, r7, r8
     vmov r0, s9
-    umaal r6, r3, r0, r7
+    umaal r5, r9, r0, r8
     vmov r0, s13
-    vmov r7, s8
-    umaal r12, r0, r8, r7
-    umaal r0, r1, lr, r7
-    umaal r1, r9, r4, r7
-    umaal r9, r2, r5, r7
-    umaal r2, r6, r11, r7
-    vmov lr, s9
-    umaal r6, r3, lr, r7
-    ldr.w lr, [sp, #108]
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #116]
-    ldr.w r7, [sp, #120]
+    vmov r8, s8
+    umaal r1, r0, r10, r8
+    umaal r0, r12, r2, r8
+    umaal r12, r11, r3, r8
+    umaal r11, lr, r4, r8
+    umaal lr, r5, r7, r8
+    vmov r2, s9
+    umaal r5, r9, r2, r8
+    ldr.n r2, [sp, #100]
+    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #108]
+    ldr.n r7, [sp, #124]
     ldr.w r8, [sp, #132]
-    ldr.w r11, [sp, #128]
-    str.w r12, [r10, #36]
-    adcs.w r0, r0, lr
-    adcs.w r1, r1, r4
-    adcs.w r12, r9, r5
-    adcs.w r2, r2, r7
-    adcs.w lr, r6, r8
-    adcs.w r3, r3, r11
-    str.w r0, [r10, #40]
-    str.w r1, [r10, #44]
-    str.w r12, [r10, #48]
-    str.w r2, [r10, #52]
-    str.w lr, [r10, #56]
-    str.w r3, [r10, #60]
-    addw sp, sp, #276
+    ldr.w r10, [sp, #128]
+    str.n r1, [r6, #36]
+    adcs.n r0, r2
+    adcs.w r1, r12, r3
+    adcs.w r2, r11, r4
+    adcs.w r3, lr, r7
+    adcs.w r4, r5, r8
+    adcs.w r5, r9, r10
+    str.n r0, [r6, #40]
+    str.n r1, [r6, #44]
+    str.n r2, [r6, #48]
+    str.n r3, [r6, #52]
+    str.n r4, [r6, #56]
+    str.n r5, [r6, #60]
+    addw sp, sp, #272
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
@@ -5815,204 +5860,204 @@ sike_fp2_add:
     .balign 4
 sike_fp2_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    str.w r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x54000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #32]
-    ldr.n r4, [r1, #36]
-    str.n r3, [r0, #28]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe7a0
-    movt lr, #0x2211
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r4, lr
-    movw lr, #0x5bda
-    movt lr, #0x1308
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r4, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r5, lr
-    movw lr, #0x7daf
-    movt lr, #0x7b7e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r4, lr
-    movw lr, #0xf6c8
-    movt lr, #0x1b9b
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa4d0
-    movt lr, #0xda77
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0xc6bd
-    movt lr, #0x6045
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
-    ldr.n r4, [r1, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0x1e1e
-    movt lr, #0x4181
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #60]
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    sbcs.w r3, r4, lr
-    movw lr, #0x66f5
-    movt lr, #64
-    umaal r3, r12, lr, r6
-    ldr.w r12, [r2, #64]
-    ldr.w lr, [r1, #68]
-    ldr.n r4, [r2, #68]
+    mov.w r4, #0xffffffff
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r1, #32]
+    str.n r3, [r0, #24]
+    sbcs.w r3, r4, r5
+    mvn.w r4, #0x54000000
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r1, #36]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r6, r4
+    movw r4, #0xe7a0
+    movt r4, #0x2211
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r5, r4
+    movw r4, #0x5bda
+    movt r4, #0x1308
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r6, r4
+    movw r4, #0x7daf
+    movt r4, #0x7b7e
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r5, r4
+    movw r4, #0xf6c8
+    movt r4, #0x1b9b
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, r6, r4
+    movw r4, #0xa4d0
+    movt r4, #0xda77
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #52]
+    ldr.n r6, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r5, r4
+    movw r4, #0xc6bd
+    movt r4, #0x6045
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [r1, #60]
+    str.w r3, [r0, #52]
+    sbcs.w r3, r6, r4
+    movw r4, #0x1e1e
+    movt r4, #0x4181
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #60]
+    ldr.n r6, [r1, #64]
+    str.w r3, [r0, #56]
+    sbcs.w r3, r5, r4
+    movw r4, #0x66f5
+    movt r4, #64
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #64]
+    ldr.n r5, [r1, #68]
+    ldr.w r12, [r2, #68]
     str.n r3, [r0, #60]
-    subs.w r3, r5, r12
-    mov.w r12, #0
-    mov.w r5, #0xffffffff
+    subs.n r3, r6, r4
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
     mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #72]
-    str.n r3, [r0, #64]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #72]
-    str.w lr, [r0, #68]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #76]
-    ldr.n r4, [r2, #76]
-    str.n r3, [r0, #72]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #80]
-    ldr.n r4, [r2, #80]
-    str.n r3, [r0, #76]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #84]
-    ldr.n r4, [r2, #84]
-    str.n r3, [r0, #80]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #88]
-    ldr.n r4, [r2, #88]
-    str.n r3, [r0, #84]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #92]
-    ldr.n r4, [r2, #92]
-    ldr.n r5, [r1, #96]
+    umaal r3, lr, r4, r6
+    sbcs.w r5, r5, r12
+    ldr.w r12, [r1, #72]
+    str.w r3, [r0, #64]
+    umaal r5, lr, r4, r6
+    ldr.n r3, [r2, #72]
+    str.n r5, [r0, #68]
+    sbcs.w r3, r12, r3
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w r3, [r0, #72]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.w r3, [r0, #76]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w r3, [r0, #80]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #88]
+    ldr.w r12, [r2, #88]
+    str.w r3, [r0, #84]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r1, #92]
+    ldr.n r5, [r2, #92]
+    ldr.w r12, [r1, #96]
     str.w r3, [r0, #88]
-    sbcs.w r3, lr, r4
-    mvn.w lr, #0x54000000
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #96]
-    ldr.n r4, [r1, #100]
-    str.n r3, [r0, #92]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe7a0
-    movt lr, #0x2211
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #100]
-    ldr.n r5, [r1, #104]
-    str.n r3, [r0, #96]
-    sbcs.w r3, r4, lr
-    movw lr, #0x5bda
-    movt lr, #0x1308
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #104]
-    ldr.n r4, [r1, #108]
-    str.n r3, [r0, #100]
-    sbcs.w r3, r5, lr
-    movw lr, #0x7daf
-    movt lr, #0x7b7e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #108]
-    ldr.n r5, [r1, #112]
-    str.n r3, [r0, #104]
-    sbcs.w r3, r4, lr
-    movw lr, #0xf6c8
-    movt lr, #0x1b9b
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #112]
-    ldr.n r4, [r1, #116]
-    str.n r3, [r0, #108]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa4d0
-    movt lr, #0xda77
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #116]
-    ldr.n r5, [r1, #120]
-    str.n r3, [r0, #112]
-    sbcs.w r3, r4, lr
-    movw lr, #0xc6bd
-    movt lr, #0x6045
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #120]
+    sbcs.w r3, r4, r5
+    mvn.w r4, #0x54000000
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r2, #96]
+    ldr.n r5, [r1, #100]
+    str.w r3, [r0, #92]
+    sbcs.w r3, r12, r4
+    movw r4, #0xe7a0
+    movt r4, #0x2211
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #100]
+    ldr.w r12, [r1, #104]
+    str.w r3, [r0, #96]
+    sbcs.w r3, r5, r4
+    movw r4, #0x5bda
+    movt r4, #0x1308
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r2, #104]
+    ldr.n r5, [r1, #108]
+    str.w r3, [r0, #100]
+    sbcs.w r3, r12, r4
+    movw r4, #0x7daf
+    movt r4, #0x7b7e
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #108]
+    ldr.w r12, [r1, #112]
+    str.w r3, [r0, #104]
+    sbcs.w r3, r5, r4
+    movw r4, #0xf6c8
+    movt r4, #0x1b9b
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r2, #112]
+    ldr.n r5, [r1, #116]
+    str.w r3, [r0, #108]
+    sbcs.w r3, r12, r4
+    movw r4, #0xa4d0
+    movt r4, #0xda77
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #116]
+    ldr.w r12, [r1, #120]
+    str.w r3, [r0, #112]
+    sbcs.w r3, r5, r4
+    movw r4, #0xc6bd
+    movt r4, #0x6045
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r2, #120]
     ldr.n r1, [r1, #124]
     ldr.n r2, [r2, #124]
-    str.w r3, [r0, #116]
-    sbcs.w r3, r5, lr
-    movw lr, #0x1e1e
-    movt lr, #0x4181
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #116]
+    sbcs.w r3, r12, r4
+    movw r4, #0x1e1e
+    movt r4, #0x4181
+    umaal r3, lr, r4, r6
     sbcs.w r1, r1, r2
     movw r2, #0x66f5
     movt r2, #64
-    umaal r1, r12, r2, r6
+    umaal r1, lr, r2, r6
     str.n r3, [r0, #120]
     str.n r1, [r0, #124]
     pop.w {r4, r5, r6, pc}
@@ -6028,272 +6073,272 @@ sike_fp2_sub:
     .balign 4
 sike_fp2_add_sub:
     push.w {r4, r5, r6, r7, r8, r9, lr}
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r3, #0]
-    ldr.w r4, [r2, #4]
-    subs.w r5, r12, lr
-    mov.w r6, #0
-    mov.w r7, #0xffffffff
-    mov.w r8, #4
-    umaal r5, r6, r7, r8
-    str.w r5, [r1, #0]
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r3, #4]
-    str.w r12, [r0, #0]
-    sbcs.w r12, r4, lr
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #4]
-    umaal r4, r5, lr, r9
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r3, #8]
-    str.w r4, [r0, #4]
-    sbcs.w r4, r12, lr
-    umaal r4, r6, r7, r8
-    str.w r4, [r1, #8]
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r2, #12]
-    ldr.w r4, [r3, #12]
-    str.w r12, [r0, #8]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #12]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #16]
-    ldr.w r4, [r3, #16]
-    str.w lr, [r0, #12]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #16]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #20]
-    ldr.w r4, [r3, #20]
-    str.w r12, [r0, #16]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #20]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #24]
-    ldr.w r4, [r3, #24]
-    str.w lr, [r0, #20]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    umaal r12, r5, r4, r9
-    ldr.n r4, [r2, #28]
-    ldr.n r7, [r3, #28]
-    str.w lr, [r1, #24]
-    str.w r12, [r0, #24]
-    sbcs.w r12, r4, r7
-    mvn.w lr, #0x54000000
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #32]
-    ldr.w r7, [r3, #32]
-    str.w r12, [r1, #28]
-    str.w r4, [r0, #28]
-    sbcs.w r12, lr, r7
-    movw r4, #0xe7a0
-    movt r4, #0x2211
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #36]
-    ldr.n r7, [r3, #36]
-    str.w r12, [r1, #32]
-    str.w lr, [r0, #32]
-    sbcs.w r12, r4, r7
-    movw lr, #0x5bda
-    movt lr, #0x1308
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #40]
-    ldr.w r7, [r3, #40]
-    str.w r12, [r1, #36]
-    str.w r4, [r0, #36]
-    sbcs.w r12, lr, r7
-    movw r4, #0x7daf
-    movt r4, #0x7b7e
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [r3, #44]
-    str.w r12, [r1, #40]
-    str.w lr, [r0, #40]
-    sbcs.w r12, r4, r7
-    movw lr, #0xf6c8
-    movt lr, #0x1b9b
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #48]
-    ldr.w r7, [r3, #48]
-    str.w r12, [r1, #44]
-    str.w r4, [r0, #44]
-    sbcs.w r12, lr, r7
-    movw r4, #0xa4d0
-    movt r4, #0xda77
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #52]
-    ldr.n r7, [r3, #52]
-    str.w r12, [r1, #48]
-    str.w lr, [r0, #48]
-    sbcs.w r12, r4, r7
-    movw lr, #0xc6bd
-    movt lr, #0x6045
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #56]
-    ldr.w r7, [r3, #56]
-    str.w r12, [r1, #52]
-    str.w r4, [r0, #52]
-    sbcs.w r12, lr, r7
-    movw r4, #0x1e1e
-    movt r4, #0x4181
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r1, #56]
-    str.w lr, [r0, #56]
-    sbcs.w r12, r4, r7
-    movw lr, #0x66f5
-    movt lr, #64
-    umaal r12, r6, lr, r8
-    ldr.w lr, [r2, #64]
-    ldr.w r6, [r3, #64]
-    ldr.w r8, [r2, #68]
-    str.w r12, [r1, #60]
-    umaal r4, r5, r7, r9
-    str.w r4, [r0, #60]
-    subs.w r12, lr, r6
-    mov.w r4, #0
-    mov.w r5, #0xffffffff
-    mov.w r7, #4
-    umaal r12, r4, r5, r7
-    str.w r12, [r1, #64]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r3, #0]
+    ldr.n r6, [r2, #4]
+    subs.n r7, r4, r5
     mov.w r12, #0
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r3, #68]
-    str.w lr, [r0, #64]
-    sbcs.w lr, r8, r6
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #68]
-    umaal r8, r12, r6, r9
-    ldr.w lr, [r2, #72]
-    ldr.w r6, [r3, #72]
+    mov.w lr, #0xffffffff
+    mov.w r8, #4
+    umaal r7, r12, lr, r8
+    str.w r7, [r1, #0]
+    mov.w r9, #0
+    mov.w r7, #1
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r3, #4]
+    str.n r4, [r0, #0]
+    sbcs.w r4, r6, r5
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #4]
+    umaal r6, r9, r5, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r3, #8]
+    str.w r6, [r0, #4]
+    sbcs.w r6, r4, r5
+    umaal r6, r12, lr, r8
+    str.w r6, [r1, #8]
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r3, #12]
+    str.w r4, [r0, #8]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #12]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r6, [r3, #16]
+    str.w r5, [r0, #12]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #16]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r3, #20]
+    str.w r4, [r0, #16]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #20]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [r3, #24]
+    str.w r5, [r0, #20]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    umaal r4, r9, r6, r7
+    ldr.w r6, [r2, #28]
+    ldr.w lr, [r3, #28]
+    str.n r5, [r1, #24]
+    str.n r4, [r0, #24]
+    sbcs.w r4, r6, lr
+    mvn.w r5, #0x54000000
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #32]
+    ldr.w lr, [r3, #32]
+    str.n r4, [r1, #28]
+    str.n r6, [r0, #28]
+    sbcs.w r4, r5, lr
+    movw r6, #0xe7a0
+    movt r6, #0x2211
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #36]
+    ldr.w lr, [r3, #36]
+    str.n r4, [r1, #32]
+    str.n r5, [r0, #32]
+    sbcs.w r4, r6, lr
+    movw r5, #0x5bda
+    movt r5, #0x1308
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #40]
+    ldr.w lr, [r3, #40]
+    str.n r4, [r1, #36]
+    str.n r6, [r0, #36]
+    sbcs.w r4, r5, lr
+    movw r6, #0x7daf
+    movt r6, #0x7b7e
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #44]
+    ldr.w lr, [r3, #44]
+    str.n r4, [r1, #40]
+    str.n r5, [r0, #40]
+    sbcs.w r4, r6, lr
+    movw r5, #0xf6c8
+    movt r5, #0x1b9b
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #48]
+    ldr.w lr, [r3, #48]
+    str.n r4, [r1, #44]
+    str.n r6, [r0, #44]
+    sbcs.w r4, r5, lr
+    movw r6, #0xa4d0
+    movt r6, #0xda77
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #52]
+    ldr.w lr, [r3, #52]
+    str.n r4, [r1, #48]
+    str.n r5, [r0, #48]
+    sbcs.w r4, r6, lr
+    movw r5, #0xc6bd
+    movt r5, #0x6045
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #56]
+    ldr.w lr, [r3, #56]
+    str.n r4, [r1, #52]
+    str.n r6, [r0, #52]
+    sbcs.w r4, r5, lr
+    movw r6, #0x1e1e
+    movt r6, #0x4181
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #60]
+    ldr.w lr, [r3, #60]
+    str.n r4, [r1, #56]
+    str.n r5, [r0, #56]
+    sbcs.w r4, r6, lr
+    movw r5, #0x66f5
+    movt r5, #64
+    umaal r4, r12, r5, r8
+    ldr.w r5, [r2, #64]
+    ldr.w r12, [r3, #64]
+    ldr.w r8, [r2, #68]
+    str.w r4, [r1, #60]
+    umaal r6, r9, lr, r7
+    str.w r6, [r0, #60]
+    subs.w r4, r5, r12
+    mov.w lr, #0
+    mov.w r9, #0xffffffff
+    mov.w r6, #4
+    umaal r4, lr, r9, r6
+    str.w r4, [r1, #64]
+    mov.w r4, #0
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r3, #68]
+    str.w r5, [r0, #64]
+    sbcs.w r5, r8, r12
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #68]
+    umaal r8, r4, r12, r7
+    ldr.w r5, [r2, #72]
+    ldr.w r12, [r3, #72]
     str.w r8, [r0, #68]
-    sbcs.w r8, lr, r6
-    umaal r8, r4, r5, r7
+    sbcs.w r8, r5, r12
+    umaal r8, lr, r9, r6
     str.w r8, [r1, #72]
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r2, #76]
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r2, #76]
     ldr.w r8, [r3, #76]
-    str.w lr, [r0, #72]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #76]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #80]
+    str.w r5, [r0, #72]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #76]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #80]
     ldr.w r8, [r3, #80]
-    str.w r6, [r0, #76]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #80]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #84]
+    str.w r12, [r0, #76]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #80]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #84]
     ldr.w r8, [r3, #84]
-    str.w lr, [r0, #80]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #84]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #88]
+    str.w r5, [r0, #80]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #84]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #88]
     ldr.w r8, [r3, #88]
-    str.w r6, [r0, #84]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    umaal lr, r12, r8, r9
-    ldr.w r5, [r2, #92]
-    ldr.w r8, [r3, #92]
-    str.w r6, [r1, #88]
-    str.w lr, [r0, #88]
-    sbcs.w lr, r5, r8
-    mvn.w r6, #0x54000000
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #96]
-    ldr.w r8, [r3, #96]
-    str.w lr, [r1, #92]
-    str.w r5, [r0, #92]
-    sbcs.w lr, r6, r8
-    movw r5, #0xe7a0
-    movt r5, #0x2211
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #100]
-    ldr.w r8, [r3, #100]
-    str.w lr, [r1, #96]
-    str.w r6, [r0, #96]
-    sbcs.w lr, r5, r8
-    movw r6, #0x5bda
-    movt r6, #0x1308
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #104]
-    ldr.w r8, [r3, #104]
-    str.w lr, [r1, #100]
-    str.w r5, [r0, #100]
-    sbcs.w lr, r6, r8
-    movw r5, #0x7daf
-    movt r5, #0x7b7e
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #108]
-    ldr.w r8, [r3, #108]
-    str.w lr, [r1, #104]
-    str.w r6, [r0, #104]
-    sbcs.w lr, r5, r8
-    movw r6, #0xf6c8
-    movt r6, #0x1b9b
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #112]
-    ldr.w r8, [r3, #112]
-    str.w lr, [r1, #108]
-    str.w r5, [r0, #108]
-    sbcs.w lr, r6, r8
-    movw r5, #0xa4d0
-    movt r5, #0xda77
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #116]
-    ldr.w r8, [r3, #116]
-    str.w lr, [r1, #112]
-    str.w r6, [r0, #112]
-    sbcs.w lr, r5, r8
-    movw r6, #0xc6bd
-    movt r6, #0x6045
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #120]
-    ldr.w r8, [r3, #120]
+    str.w r12, [r0, #84]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    umaal r5, r4, r8, r7
+    ldr.w r8, [r2, #92]
+    ldr.w r9, [r3, #92]
+    str.w r12, [r1, #88]
+    str.w r5, [r0, #88]
+    sbcs.w r5, r8, r9
+    mvn.w r12, #0x54000000
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #96]
+    ldr.w r9, [r3, #96]
+    str.w r5, [r1, #92]
+    str.w r8, [r0, #92]
+    sbcs.w r5, r12, r9
+    movw r8, #0xe7a0
+    movt r8, #0x2211
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #100]
+    ldr.w r9, [r3, #100]
+    str.w r5, [r1, #96]
+    str.w r12, [r0, #96]
+    sbcs.w r5, r8, r9
+    movw r12, #0x5bda
+    movt r12, #0x1308
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #104]
+    ldr.w r9, [r3, #104]
+    str.w r5, [r1, #100]
+    str.w r8, [r0, #100]
+    sbcs.w r5, r12, r9
+    movw r8, #0x7daf
+    movt r8, #0x7b7e
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #108]
+    ldr.w r9, [r3, #108]
+    str.w r5, [r1, #104]
+    str.w r12, [r0, #104]
+    sbcs.w r5, r8, r9
+    movw r12, #0xf6c8
+    movt r12, #0x1b9b
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #112]
+    ldr.w r9, [r3, #112]
+    str.w r5, [r1, #108]
+    str.w r8, [r0, #108]
+    sbcs.w r5, r12, r9
+    movw r8, #0xa4d0
+    movt r8, #0xda77
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #116]
+    ldr.w r9, [r3, #116]
+    str.w r5, [r1, #112]
+    str.w r12, [r0, #112]
+    sbcs.w r5, r8, r9
+    movw r12, #0xc6bd
+    movt r12, #0x6045
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #120]
+    ldr.w r9, [r3, #120]
     ldr.n r2, [r2, #124]
     ldr.n r3, [r3, #124]
-    str.w lr, [r1, #116]
-    str.w r5, [r0, #116]
-    sbcs.w lr, r6, r8
-    movw r5, #0x1e1e
-    movt r5, #0x4181
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    sbcs.w r5, r2, r3
-    movw r8, #0x66f5
-    movt r8, #64
-    umaal r5, r4, r8, r7
-    umaal r2, r12, r3, r9
-    str.w lr, [r1, #120]
-    str.n r6, [r0, #120]
-    str.n r5, [r1, #124]
+    str.w r5, [r1, #116]
+    str.w r8, [r0, #116]
+    sbcs.w r5, r12, r9
+    movw r8, #0x1e1e
+    movt r8, #0x4181
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    sbcs.w r8, r2, r3
+    movw r9, #0x66f5
+    movt r9, #64
+    umaal r8, lr, r9, r6
+    umaal r2, r4, r3, r7
+    str.w r5, [r1, #120]
+    str.w r12, [r0, #120]
+    str.w r8, [r1, #124]
     str.w r2, [r0, #124]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -8,2074 +8,1180 @@
     .syntax unified
     .thumb
 
-@ p + 1, above its 9 zero words
-    .section .rodata.sike_p_plus_1, "a"
-    .balign 4
-sike_p_plus_1:
-    .word 0x6e020000, 0xaa5ab02e, 0xb1784de8, 0x048ff9ab, 0x9ae7bf45, 0x10c4252a, 0xb255b2fa
-    .word 0x51e7d88c, 0x819010c2, 0x7bf6a768, 0x00000002
-
 @ void sike_fp_mul(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
 @   c = a b / R
-@   inputs below 12p; result below 2p
-@   stack: 200 bytes
+@   a b below R p; result below 2p
+@   stack: 192 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #164
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r2, #0]
-    ldr.n r7, [r2, #4]
+    subw sp, sp, #156
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.w r10, [r1, #16]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    umull r0, r1, r3, r6
+    umull r0, r1, r12, r3
     str.w r0, [sp, #8]
-    mov.w r0, #0
-    umull r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    mov.w r10, #0
-    umaal r0, r10, r4, r6
     mov.w r11, #0
-    umaal r10, r11, r5, r6
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.n r6, [r2, #8]
-    ldr.n r7, [r2, #12]
-    str.w r8, [sp, #12]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #16]
+    umull r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    mov.w r6, #0
+    umaal r11, r6, r9, r3
+    mov.w r7, #0
+    umaal r6, r7, r10, r3
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r3, [r2, #8]
+    ldr.n r4, [r2, #12]
+    str.w r0, [sp, #12]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #16]
     str.n r1, [sp, #16]
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #20]
-    str.w r8, [sp, #20]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #24]
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #20]
+    str.n r0, [sp, #20]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #24]
+    str.n r0, [sp, #24]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #28]
+    str.n r3, [sp, #28]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #32]
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #36]
+    str.n r3, [sp, #36]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #40]
+    str.n r0, [sp, #40]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #44]
+    str.n r3, [sp, #44]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #48]
+    str.n r0, [sp, #48]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #52]
+    str.n r3, [sp, #52]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #56]
+    str.n r0, [sp, #56]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #60]
+    str.n r3, [sp, #60]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #64]
+    str.n r0, [sp, #64]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #68]
+    str.n r3, [sp, #68]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #72]
+    str.n r0, [sp, #72]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #76]
+    str.n r3, [sp, #76]
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    ldr.w r12, [sp, #4]
+    str.w r0, [sp, #80]
+    umaal r3, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r7, r10, r4
+    str.n r3, [sp, #84]
+    str.n r5, [sp, #88]
+    str.w r11, [sp, #92]
+    str.w r7, [sp, #96]
+    vmov s1, r1
+    ldr.w lr, [r12, #20]
+    ldr.w r8, [r12, #24]
+    ldr.w r9, [r12, #28]
+    ldr.w r10, [r12, #32]
+    ldr.w r12, [r12, #36]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #24]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #40]
+    ldr.n r7, [r2, #4]
+    str.w r6, [sp, #100]
+    mov.w r6, #0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #8]
     str.n r1, [sp, #24]
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #28]
-    str.w r8, [sp, #28]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #32]
+    umaal r6, r1, lr, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #12]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #16]
     str.n r1, [sp, #32]
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #36]
-    str.w r8, [sp, #36]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #40]
+    umaal r6, r1, lr, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #20]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [sp, #44]
     str.n r1, [sp, #40]
+    umaal r6, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r1, [r2, #24]
+    ldr.n r7, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r0, r7, lr, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r6, [sp, #52]
+    str.w r0, [sp, #48]
+    umaal r7, r6, lr, r1
+    umaal r6, r11, r8, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r6, [sp, #64]
+    str.w r1, [sp, #60]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r6, [sp, #76]
+    str.w r1, [sp, #72]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r1, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r6, [sp, #88]
+    str.w r1, [sp, #84]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r1, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #100]
+    str.w r6, [sp, #92]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r12, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r6, [sp, #96]
+    str.w r1, [sp, #100]
+    umaal r7, r6, lr, r0
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #96]
+    umaal r6, r11, r8, r0
+    ldr.w lr, [r1, #40]
+    ldr.w r8, [r1, #44]
+    str.w r6, [sp, #104]
+    umaal r11, r3, r9, r0
+    umaal r3, r4, r10, r0
+    str.w r11, [sp, #108]
+    str.w r3, [sp, #112]
+    umaal r4, r5, r12, r0
+    ldr.w r12, [r1, #48]
+    ldr.w r9, [r1, #52]
+    ldr.w r10, [r1, #56]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r3, [sp, #52]
+    ldr.n r6, [sp, #56]
+    str.n r5, [sp, #116]
+    str.n r4, [sp, #120]
+    mov.w r4, #0
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    ldr.n r5, [sp, #60]
+    ldr.n r7, [r2, #4]
+    str.w r1, [sp, #44]
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    mov.w r0, #0
+    umaal r4, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r1, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.w r4, [sp, #48]
+    mov.w r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #44]
-    str.w r8, [sp, #44]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #48]
-    str.n r1, [sp, #48]
-    mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #52]
-    str.w r8, [sp, #52]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #56]
+    umaal r4, r1, lr, r7
+    vmov s2, r4
+    umaal r1, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r7, [r2, #20]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r8, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r6, r9, r4
+    umaal r6, r5, r10, r4
+    ldr.n r4, [sp, #64]
     str.n r1, [sp, #56]
+    umaal r0, r4, lr, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r1, [r2, #24]
+    ldr.n r7, [sp, #68]
+    str.w r0, [sp, #60]
+    umaal r4, r7, lr, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
+    ldr.n r0, [r2, #28]
+    ldr.n r1, [sp, #72]
+    str.w r4, [sp, #64]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #80]
+    str.w r1, [sp, #72]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r1, [sp, #84]
+    str.w r4, [sp, #76]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #80]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #92]
+    str.w r1, [sp, #84]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r1, [sp, #100]
+    str.w r4, [sp, #88]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #104]
+    str.w r1, [sp, #96]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [sp, #108]
+    str.w r4, [sp, #100]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #120]
+    str.w r1, [sp, #108]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r1, [sp, #116]
+    str.w r4, [sp, #112]
+    umaal r7, r1, lr, r0
+    ldr.n r4, [sp, #4]
+    str.n r7, [sp, #116]
+    umaal r1, r11, r8, r0
+    ldr.w lr, [r4, #60]
+    ldr.w r8, [r4, #64]
+    str.w r1, [sp, #120]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    str.w r11, [sp, #124]
+    str.w r3, [sp, #128]
+    umaal r6, r5, r10, r0
+    ldr.w r12, [r4, #68]
+    ldr.w r9, [r4, #72]
+    ldr.w r10, [r4, #76]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #60]
+    ldr.w r11, [sp, #64]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #72]
+    str.w r5, [sp, #132]
+    mov.w r5, #0
+    ldr.n r7, [sp, #76]
+    str.n r6, [sp, #136]
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r6, [r2, #8]
+    str.w r1, [sp, #4]
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #60]
-    str.w r8, [sp, #60]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #64]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r5, [sp, #60]
+    mov.w r5, #0
+    umaal r1, r5, lr, r6
+    umaal r5, r11, r8, r6
+    umaal r11, r3, r12, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r7, r10, r6
+    ldr.n r6, [r2, #16]
     str.n r1, [sp, #64]
     mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #68]
-    str.w r8, [sp, #68]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [r2, #72]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r5, [sp, #68]
+    mov.w r5, #0
+    umaal r1, r5, lr, r6
+    umaal r5, r11, r8, r6
+    umaal r11, r3, r12, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r7, r10, r6
+    ldr.n r6, [sp, #80]
     str.n r1, [sp, #72]
-    mov.w r1, #0
-    umaal r8, r1, r3, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r2, #76]
-    str.w r8, [sp, #76]
-    mov.w r8, #0
-    umaal r1, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r0, lr, r6
-    umaal r0, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.n r6, [sp, #4]
-    str.n r1, [sp, #80]
-    mov.w r1, #0
-    umaal r8, r1, r3, r7
-    ldr.w r3, [r6, #20]
-    str.w r8, [sp, #84]
-    umaal r1, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r10, r4, r7
-    str.w r1, [sp, #88]
-    str.w r9, [sp, #92]
-    str.w r0, [sp, #96]
-    umaal r10, r11, r5, r7
-    ldr.n r0, [r6, #24]
-    ldr.n r1, [r6, #28]
-    ldr.w r12, [r6, #32]
-    ldr.w lr, [r6, #36]
-    ldr.n r4, [r2, #0]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #40]
-    str.w r11, [sp, #100]
-    mov.w r9, #0
-    ldr.w r11, [sp, #44]
-    str.w r10, [sp, #104]
-    umaal r5, r9, r3, r4
-    umaal r9, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #4]
-    ldr.w r10, [r2, #8]
-    str.w r5, [sp, #28]
-    mov.w r5, #0
-    umaal r9, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #12]
-    str.w r9, [sp, #32]
-    mov.w r9, #0
-    umaal r5, r9, r3, r10
-    umaal r9, r6, r0, r10
-    umaal r6, r7, r1, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    ldr.w r10, [r2, #16]
-    str.w r5, [sp, #36]
-    mov.w r5, #0
-    umaal r9, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #20]
-    str.w r9, [sp, #40]
-    mov.w r9, #0
-    umaal r5, r9, r3, r10
-    umaal r9, r6, r0, r10
-    umaal r6, r7, r1, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    ldr.w r10, [sp, #48]
-    str.w r5, [sp, #44]
-    umaal r9, r10, r3, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.n r4, [r2, #24]
-    ldr.n r5, [sp, #52]
-    str.w r9, [sp, #48]
-    umaal r10, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #28]
-    ldr.w r9, [sp, #56]
-    str.w r10, [sp, #52]
-    umaal r5, r9, r3, r4
-    umaal r9, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #32]
-    ldr.w r10, [sp, #60]
-    str.w r5, [sp, #56]
-    umaal r9, r10, r3, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [sp, #64]
-    str.w r9, [sp, #60]
-    umaal r10, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r9, [sp, #68]
-    str.w r10, [sp, #64]
-    umaal r5, r9, r3, r4
-    umaal r9, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #44]
-    ldr.w r10, [sp, #72]
-    str.w r5, [sp, #68]
-    umaal r9, r10, r3, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [sp, #76]
-    str.w r9, [sp, #72]
-    umaal r10, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r9, [sp, #80]
-    str.w r10, [sp, #76]
-    umaal r5, r9, r3, r4
-    umaal r9, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #56]
-    ldr.w r10, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal r9, r10, r3, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.n r4, [r2, #60]
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r1, [sp, #84]
+    str.w r5, [sp, #76]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #28]
     ldr.n r5, [sp, #88]
-    str.w r9, [sp, #84]
-    umaal r10, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r9, [sp, #92]
-    str.w r10, [sp, #88]
-    umaal r5, r9, r3, r4
-    umaal r9, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #68]
-    ldr.w r10, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal r9, r10, r3, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.n r4, [r2, #72]
-    ldr.n r5, [sp, #104]
-    str.w r9, [sp, #96]
-    umaal r10, r5, r3, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r9, [sp, #100]
-    str.w r10, [sp, #104]
-    umaal r5, r9, r3, r4
-    ldr.n r3, [sp, #4]
-    str.n r5, [sp, #100]
-    umaal r9, r6, r0, r4
-    ldr.n r0, [r3, #40]
-    ldr.n r5, [r3, #44]
-    str.w r9, [sp, #108]
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r12, r4
-    str.n r6, [sp, #112]
-    str.n r7, [sp, #116]
-    umaal r8, r11, lr, r4
-    ldr.w r1, [r3, #48]
-    ldr.w r12, [r3, #52]
-    ldr.w r3, [r3, #56]
-    ldr.w lr, [r2, #0]
-    ldr.n r4, [sp, #48]
-    ldr.n r6, [sp, #52]
-    ldr.w r7, [sp, #56]
-    ldr.w r9, [sp, #60]
-    str.w r11, [sp, #120]
-    str.w r8, [sp, #124]
-    mov.w r8, #0
-    umaal r4, r8, r0, lr
-    umaal r8, r6, r5, lr
-    umaal r6, r7, r1, lr
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [r2, #4]
-    str.w r4, [sp, #48]
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    mov.w lr, #0
-    umaal r8, lr, r0, r11
-    umaal lr, r6, r5, r11
-    umaal r6, r7, r1, r11
-    umaal r7, r9, r12, r11
-    umaal r9, r10, r3, r11
-    ldr.w r4, [r2, #8]
-    ldr.w r11, [r2, #12]
-    str.w r8, [sp, #52]
-    mov.w r8, #0
-    umaal lr, r8, r0, r4
-    umaal r8, r6, r5, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r3, r4
-    ldr.w r4, [r2, #16]
-    str.w lr, [sp, #56]
-    mov.w lr, #0
-    umaal r8, lr, r0, r11
-    umaal lr, r6, r5, r11
-    umaal r6, r7, r1, r11
-    umaal r7, r9, r12, r11
-    umaal r9, r10, r3, r11
-    ldr.w r11, [r2, #20]
-    str.w r8, [sp, #60]
-    mov.w r8, #0
-    umaal lr, r8, r0, r4
-    umaal r8, r6, r5, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r3, r4
-    ldr.w r4, [sp, #68]
-    str.w lr, [sp, #64]
-    umaal r8, r4, r0, r11
-    umaal r4, r6, r5, r11
-    umaal r6, r7, r1, r11
-    umaal r7, r9, r12, r11
-    umaal r9, r10, r3, r11
-    ldr.w lr, [r2, #24]
-    ldr.w r11, [sp, #72]
-    str.w r8, [sp, #68]
-    umaal r4, r11, r0, lr
-    umaal r11, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #28]
-    ldr.w r8, [sp, #76]
-    str.w r4, [sp, #72]
-    umaal r11, r8, r0, lr
-    umaal r8, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #32]
-    ldr.w r4, [sp, #80]
-    str.w r11, [sp, #76]
-    umaal r8, r4, r0, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #36]
-    ldr.w r11, [sp, #84]
-    str.w r8, [sp, #80]
-    umaal r4, r11, r0, lr
-    umaal r11, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #40]
-    ldr.w r8, [sp, #88]
-    str.w r4, [sp, #84]
-    umaal r11, r8, r0, lr
-    umaal r8, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #44]
-    ldr.w r4, [sp, #92]
-    str.w r11, [sp, #88]
-    umaal r8, r4, r0, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #48]
-    ldr.w r11, [sp, #96]
-    str.w r8, [sp, #92]
-    umaal r4, r11, r0, lr
-    umaal r11, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #52]
-    ldr.w r8, [sp, #104]
-    str.w r4, [sp, #96]
-    umaal r11, r8, r0, lr
-    umaal r8, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #56]
-    ldr.w r4, [sp, #100]
-    str.w r11, [sp, #104]
-    umaal r8, r4, r0, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #60]
-    ldr.w r11, [sp, #108]
-    str.w r8, [sp, #100]
-    umaal r4, r11, r0, lr
-    umaal r11, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #64]
-    ldr.w r8, [sp, #112]
-    str.w r4, [sp, #108]
-    umaal r11, r8, r0, lr
-    umaal r8, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #68]
-    ldr.w r4, [sp, #116]
-    str.w r11, [sp, #112]
-    umaal r8, r4, r0, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #72]
-    ldr.w r11, [sp, #124]
-    str.w r8, [sp, #116]
-    umaal r4, r11, r0, lr
-    umaal r11, r6, r5, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r3, lr
-    ldr.w lr, [r2, #76]
-    ldr.w r8, [sp, #120]
-    str.w r4, [sp, #124]
-    umaal r11, r8, r0, lr
-    ldr.w r0, [sp, #4]
-    str.w r11, [sp, #120]
-    umaal r8, r6, r5, lr
-    ldr.n r4, [r0, #60]
-    ldr.n r5, [r0, #64]
-    str.w r8, [sp, #128]
-    umaal r6, r7, r1, lr
-    umaal r7, r9, r12, lr
-    str.n r6, [sp, #132]
-    str.n r7, [sp, #136]
-    umaal r9, r10, r3, lr
-    ldr.n r1, [r0, #68]
-    ldr.n r3, [r0, #72]
-    ldr.w r0, [r0, #76]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [sp, #68]
-    ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #76]
-    ldr.w r8, [sp, #80]
-    ldr.w r11, [sp, #84]
-    str.w r10, [sp, #140]
-    str.w r9, [sp, #144]
-    mov.w r9, #0
-    umaal lr, r9, r4, r12
-    umaal r9, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #4]
-    ldr.w r10, [r2, #8]
-    str.w lr, [sp, #4]
-    mov.w lr, #0
-    umaal r9, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #12]
-    str.w r9, [sp, #68]
-    mov.w r9, #0
-    umaal lr, r9, r4, r10
-    umaal r9, r6, r5, r10
-    umaal r6, r7, r1, r10
-    umaal r7, r8, r3, r10
-    umaal r8, r11, r0, r10
-    ldr.w r10, [r2, #16]
-    str.w lr, [sp, #72]
-    mov.w lr, #0
-    umaal r9, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #20]
-    str.w r9, [sp, #76]
-    mov.w r9, #0
-    umaal lr, r9, r4, r10
-    umaal r9, r6, r5, r10
-    umaal r6, r7, r1, r10
-    umaal r7, r8, r3, r10
-    umaal r8, r11, r0, r10
-    ldr.w r10, [sp, #88]
-    str.w lr, [sp, #80]
-    umaal r9, r10, r4, r12
-    umaal r10, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #24]
-    ldr.w lr, [sp, #92]
-    str.w r9, [sp, #84]
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #28]
-    ldr.w r9, [sp, #96]
-    str.w r10, [sp, #88]
-    umaal lr, r9, r4, r12
-    umaal r9, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #32]
-    ldr.w r10, [sp, #104]
-    str.w lr, [sp, #92]
-    umaal r9, r10, r4, r12
-    umaal r10, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #36]
-    ldr.w lr, [sp, #100]
-    str.w r9, [sp, #96]
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #40]
-    ldr.w r9, [sp, #108]
-    str.w r10, [sp, #100]
-    umaal lr, r9, r4, r12
-    umaal r9, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #44]
-    ldr.w r10, [sp, #112]
-    str.w lr, [sp, #104]
-    umaal r9, r10, r4, r12
-    umaal r10, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #48]
-    ldr.w lr, [sp, #116]
-    str.w r9, [sp, #108]
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #52]
-    ldr.w r9, [sp, #124]
-    str.w r10, [sp, #112]
-    umaal lr, r9, r4, r12
-    umaal r9, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #56]
-    ldr.w r10, [sp, #120]
-    str.w lr, [sp, #116]
-    umaal r9, r10, r4, r12
-    umaal r10, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #60]
-    ldr.w lr, [sp, #128]
-    str.w r9, [sp, #120]
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #64]
-    ldr.w r9, [sp, #132]
-    str.w r10, [sp, #124]
-    umaal lr, r9, r4, r12
-    umaal r9, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #68]
-    ldr.w r10, [sp, #136]
-    str.w lr, [sp, #128]
-    umaal r9, r10, r4, r12
-    umaal r10, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [r2, #72]
-    ldr.w lr, [sp, #144]
-    ldr.w r2, [r2, #76]
-    str.w r9, [sp, #132]
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r5, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r8, r3, r12
-    umaal r8, r11, r0, r12
-    ldr.w r12, [sp, #140]
-    ldr.w r9, [sp, #44]
-    str.w r10, [sp, #136]
-    umaal lr, r12, r4, r2
-    ldr.w r4, [sp, #8]
-    str.w lr, [sp, #140]
-    umaal r12, r6, r5, r2
-    umaal r6, r7, r1, r2
-    umaal r7, r8, r3, r2
-    umaal r8, r11, r0, r2
-    str.w r12, [sp, #144]
-    str.n r6, [sp, #148]
-    str.n r7, [sp, #152]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s10}
-    mov.w r0, #0
-    ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #12]
-    str.w r11, [sp, #156]
-    vmov r3, s0
-    umaal r9, r0, r4, r3
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #16]
-    str.w r8, [sp, #160]
-    umaal r0, r1, r2, r3
-    umaal r1, r12, lr, r3
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #20]
-    ldr.w r7, [sp, #60]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #4]
-    str.w r9, [sp, #8]
-    umaal r12, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r3, #0
-    vmov r9, s1
-    umaal r0, r3, r4, r9
-    str.w r0, [sp, #12]
-    umaal r3, r1, r2, r9
-    umaal r1, r12, lr, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r7, r8, r9
-    mov.w r0, #0
-    vmov r9, s2
-    umaal r3, r0, r4, r9
-    str.w r3, [sp, #16]
-    umaal r0, r1, r2, r9
-    umaal r1, r12, lr, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r7, r8, r9
-    mov.w r3, #0
-    vmov r9, s3
-    umaal r0, r3, r4, r9
-    str.w r0, [sp, #20]
-    umaal r3, r1, r2, r9
-    umaal r1, r12, lr, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r7, r8, r9
-    mov.w r0, #0
-    vmov r9, s4
-    umaal r3, r0, r4, r9
-    umaal r0, r1, r2, r9
-    umaal r1, r12, lr, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r7, r8, r9
-    ldr.w r9, [sp, #68]
-    str.w r3, [sp, #24]
-    vmov r3, s5
-    umaal r0, r10, r4, r3
-    umaal r10, r1, r2, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r5, r6, r3
-    umaal r5, r7, r8, r3
-    vmov r3, s6
-    umaal r10, r11, r4, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.w r3, [sp, #72]
-    str.w r10, [sp, #4]
-    vmov r10, s7
-    umaal r11, r9, r4, r10
-    umaal r9, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r5, r6, r10
-    umaal r5, r7, r8, r10
-    vmov r10, s8
-    umaal r9, r3, r4, r10
-    umaal r3, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r5, r6, r10
-    umaal r5, r7, r8, r10
-    ldr.w r10, [sp, #76]
-    str.w r9, [sp, #44]
-    vmov r9, s9
-    umaal r3, r10, r4, r9
-    umaal r10, r1, r2, r9
-    umaal r1, r12, lr, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r7, r8, r9
-    ldr.w r9, [sp, #80]
-    str.w r3, [sp, #48]
-    vmov r3, s10
-    umaal r10, r9, r4, r3
-    umaal r9, r1, r2, r3
-    umaal r1, r12, lr, r3
-    ldr.w r2, [sp, #28]
-    ldr.w lr, [sp, #4]
-    ldr.w r4, [sp, #32]
-    str.w r9, [sp, #52]
-    umaal r12, r5, r6, r3
-    umaal r5, r7, r8, r3
-    str.w r1, [sp, #56]
-    str.w r12, [sp, #60]
-    str.n r7, [sp, #64]
-    str.n r5, [sp, #68]
+    str.w r6, [sp, #80]
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r6, [sp, #92]
+    str.w r1, [sp, #84]
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r1, [sp, #96]
+    str.w r5, [sp, #88]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #100]
+    str.w r6, [sp, #92]
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r6, [sp, #104]
+    str.w r1, [sp, #96]
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r1, [sp, #108]
+    str.w r5, [sp, #100]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #112]
+    str.w r6, [sp, #104]
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r6, [sp, #116]
+    str.w r1, [sp, #108]
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r1, [sp, #120]
+    str.w r5, [sp, #112]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #124]
+    str.w r6, [sp, #116]
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r6, [sp, #128]
+    str.w r1, [sp, #120]
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [r2, #76]
+    str.n r5, [sp, #124]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r5, [sp, #40]
+    str.w r6, [sp, #128]
+    umaal r1, r0, lr, r2
+    umaal r0, r11, r8, r2
+    umaal r11, r3, r12, r2
+    umaal r3, r4, r9, r2
+    umaal r4, r7, r10, r2
+    str.n r1, [sp, #132]
+    str.n r0, [sp, #136]
+    str.w r11, [sp, #140]
+    movw r0, #0
+    movt r0, #0x6e02
+    vmov s0, r0
     mov.w r1, #0
-    vmov r3, s0
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r4, r3
-    ldr.w r12, [sp, #36]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #40]
-    ldr.w r7, [sp, #48]
+    str.w r3, [sp, #144]
+    vmov r12, s2
+    str.w r7, [sp, #148]
+    vmov lr, s1
     ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #52]
-    str.w r0, [sp, #28]
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
+    str.w r4, [sp, #152]
+    movw r2, #0xb02e
+    movt r2, #0xaa5a
+    @ Montgomery reduction
+    umaal r5, r1, r8, r0
+    vmov s1, r2
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #48]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #52]
+    ldr.n r6, [sp, #20]
+    str.n r5, [sp, #8]
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r6, r0
+    umaal r4, r12, lr, r0
     mov.w r0, #0
-    vmov r3, s1
-    umaal r1, r0, r2, r3
-    str.w r1, [sp, #4]
-    umaal r0, lr, r4, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
+    umaal r1, r0, r8, r2
+    str.w r1, [sp, #12]
+    umaal r0, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r6, r2
+    umaal r4, r12, lr, r2
+    movw r1, #0x4de8
+    movt r1, #0xb178
+    mov.w r2, #0
+    umaal r0, r2, r8, r1
+    str.w r0, [sp, #16]
+    umaal r2, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r6, r1
+    umaal r4, r12, lr, r1
+    vmov s2, r1
+    movw r0, #0xf9ab
+    movt r0, #0x48f
     mov.w r1, #0
-    vmov r3, s2
-    umaal r0, r1, r2, r3
-    str.w r0, [sp, #8]
-    umaal r1, lr, r4, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r0, #0
-    vmov r3, s3
-    umaal r1, r0, r2, r3
-    str.w r1, [sp, #32]
-    umaal r0, lr, r4, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
+    umaal r2, r1, r8, r0
+    str.w r2, [sp, #20]
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r6, r0
+    umaal r4, r12, lr, r0
+    vmov s3, r0
+    movw r0, #0xbf45
+    movt r0, #0x9ae7
+    vmov s4, r0
+    mov.w r2, #0
+    umaal r1, r2, r8, r0
+    umaal r2, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r6, r0
+    umaal r4, r12, lr, r0
+    ldr.n r0, [sp, #56]
+    ldr.n r5, [sp, #4]
+    ldr.n r7, [sp, #60]
+    str.n r1, [sp, #40]
+    movw r1, #0x252a
+    movt r1, #0x10c4
+    umaal r2, r0, r8, r1
+    umaal r0, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r6, r1
+    umaal r4, r12, lr, r1
+    vmov s5, r1
+    movw r1, #0xb2fa
+    movt r1, #0xb255
+    umaal r0, r5, r8, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r6, r1
+    umaal r4, r12, lr, r1
+    vmov s6, r1
+    ldr.n r1, [sp, #64]
+    str.n r0, [sp, #4]
+    movw r0, #0xd88c
+    movt r0, #0x51e7
+    umaal r5, r7, r8, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r6, r0
+    umaal r4, r12, lr, r0
+    vmov s7, r0
+    movw r0, #0x10c2
+    movt r0, #0x8190
+    umaal r7, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r6, r0
+    umaal r4, r12, lr, r0
+    vmov s8, r0
+    ldr.n r0, [sp, #68]
+    str.n r7, [sp, #44]
+    movw r7, #0xa768
+    movt r7, #0x7bf6
+    umaal r1, r0, r8, r7
+    umaal r0, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r6, r7
+    umaal r4, r12, lr, r7
+    vmov s9, r7
+    ldr.n r7, [sp, #72]
+    str.n r1, [sp, #48]
+    mov.w r1, #2
+    umaal r0, r7, r8, r1
+    umaal r7, r9, r10, r1
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #4]
+    str.w r7, [sp, #52]
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r6, r1
+    umaal r4, r12, lr, r1
+    str.w r9, [sp, #56]
+    str.w r11, [sp, #60]
+    vmov s10, r1
     mov.w r1, #0
-    vmov r3, s4
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r4, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.n r3, [sp, #56]
+    vmov r3, s0
+    umaal r2, r1, r8, r3
+    str.w r12, [sp, #64]
+    mov.w r6, #0
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [sp, #32]
+    str.w r4, [sp, #68]
+    umaal r1, r10, r12, r3
+    ldr.w r9, [sp, #44]
+    ldr.w r11, [sp, #36]
+    ldr.n r4, [sp, #48]
+    ldr.n r7, [sp, #8]
+    str.w r2, [sp, #24]
+    umaal r10, r5, lr, r3
+    umaal r5, r9, r11, r3
+    umaal r9, r4, r7, r3
+    vmov r2, s1
+    umaal r1, r6, r8, r2
+    ldr.n r3, [sp, #52]
+    str.n r1, [sp, #4]
+    umaal r6, r10, r12, r2
+    umaal r10, r5, lr, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r4, r7, r2
+    mov.w r1, #0
+    vmov r2, s2
+    umaal r6, r1, r8, r2
+    str.w r6, [sp, #8]
+    umaal r1, r10, r12, r2
+    umaal r10, r5, lr, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r4, r7, r2
+    mov.w r2, #0
+    vmov r6, s3
+    umaal r1, r2, r8, r6
+    str.w r1, [sp, #28]
+    umaal r2, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r4, r7, r6
+    mov.w r1, #0
+    vmov r6, s4
+    umaal r2, r1, r8, r6
+    umaal r1, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r4, r7, r6
+    ldr.n r6, [sp, #56]
+    str.n r2, [sp, #32]
+    vmov r2, s5
+    umaal r1, r0, r8, r2
+    umaal r0, r10, r12, r2
+    umaal r10, r5, lr, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r4, r7, r2
+    vmov r2, s6
+    umaal r0, r3, r8, r2
+    umaal r3, r10, r12, r2
+    umaal r10, r5, lr, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r4, r7, r2
+    ldr.n r2, [sp, #60]
     str.n r0, [sp, #36]
-    vmov r0, s5
-    umaal r1, r10, r2, r0
-    umaal r10, lr, r4, r0
-    umaal lr, r11, r12, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r8, r0
-    vmov r0, s6
-    umaal r10, r9, r2, r0
-    umaal r9, lr, r4, r0
-    umaal lr, r11, r12, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r8, r0
-    ldr.w r0, [sp, #60]
-    str.w r10, [sp, #40]
-    vmov r10, s7
-    umaal r9, r3, r2, r10
-    umaal r3, lr, r4, r10
-    umaal lr, r11, r12, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r7, r8, r10
-    vmov r10, s8
-    umaal r3, r0, r2, r10
-    umaal r0, lr, r4, r10
-    umaal lr, r11, r12, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r7, r8, r10
-    ldr.w r10, [sp, #68]
-    str.w r3, [sp, #44]
-    vmov r3, s9
-    umaal r0, r10, r2, r3
-    umaal r10, lr, r4, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.n r3, [sp, #64]
-    str.n r0, [sp, #48]
-    vmov r0, s10
-    umaal r10, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r11, r12, r0
-    ldr.w r2, [sp, #120]
-    ldr.w r12, [sp, #12]
-    ldr.w r4, [sp, #40]
-    str.w r10, [sp, #52]
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r8, r0
-    str.w r3, [sp, #56]
-    str.w lr, [sp, #60]
-    str.w r11, [sp, #64]
-    str.n r5, [sp, #68]
-    adds.n r0, r7, r2
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #20]
-    ldr.w lr, [sp, #44]
+    vmov r0, s7
+    umaal r3, r6, r8, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r5, lr, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r4, r7, r0
+    vmov r0, s8
+    umaal r6, r2, r8, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r5, lr, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r4, r7, r0
+    ldr.n r0, [sp, #68]
+    str.n r6, [sp, #44]
+    vmov r6, s9
+    umaal r2, r0, r8, r6
+    umaal r0, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r4, r7, r6
+    ldr.n r6, [sp, #64]
+    str.n r2, [sp, #48]
+    vmov r2, s10
+    umaal r0, r6, r8, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r5, lr, r2
+    ldr.w r12, [sp, #112]
+    ldr.w lr, [sp, #12]
+    ldr.w r8, [sp, #36]
+    str.w r0, [sp, #52]
+    umaal r5, r9, r11, r2
+    umaal r9, r4, r7, r2
+    str.w r6, [sp, #56]
+    str.w r10, [sp, #60]
+    str.w r5, [sp, #64]
+    str.w r9, [sp, #68]
+    adds.w r0, r4, r12
+    ldr.w r12, [sp, #16]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #44]
     str.w r0, [sp, #72]
     mov.w r0, #0
-    vmov r5, s0
-    umaal r1, r0, r12, r5
-    umaal r0, r4, r2, r5
-    umaal r4, r9, r3, r5
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #48]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #0]
+    vmov r2, s0
+    umaal r1, r0, lr, r2
+    umaal r0, r8, r12, r2
+    umaal r8, r3, r9, r2
+    ldr.w r11, [sp, #40]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #0]
     str.w r1, [sp, #12]
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r5, r2
     vmov r1, s1
-    umaal r0, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.n r1, [sp, #88]
-    ldr.n r5, [sp, #92]
-    str.w r0, [r11, #0]
+    umaal r0, r6, lr, r1
+    umaal r6, r8, r12, r1
+    umaal r8, r3, r9, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r4, r5, r1
+    ldr.n r1, [sp, #80]
+    ldr.n r2, [sp, #84]
+    str.w r0, [r7, #0]
     vmov r0, s2
-    umaal r10, r1, r12, r0
-    umaal r1, r4, r2, r0
-    umaal r4, r9, r3, r0
-    umaal r9, lr, r6, r0
-    umaal lr, r7, r8, r0
-    ldr.w r0, [sp, #96]
-    str.w r10, [r11, #4]
-    vmov r10, s3
-    umaal r1, r5, r12, r10
-    umaal r5, r4, r2, r10
-    umaal r4, r9, r3, r10
-    umaal r9, lr, r6, r10
-    umaal lr, r7, r8, r10
-    ldr.w r10, [sp, #52]
-    str.w r1, [r11, #8]
+    umaal r6, r1, lr, r0
+    umaal r1, r8, r12, r0
+    umaal r8, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r4, r5, r0
+    ldr.n r0, [sp, #88]
+    str.n r6, [r7, #4]
+    vmov r6, s3
+    umaal r1, r2, lr, r6
+    umaal r2, r8, r12, r6
+    umaal r8, r3, r9, r6
+    umaal r3, r10, r11, r6
+    umaal r10, r4, r5, r6
+    ldr.n r6, [sp, #52]
+    str.n r1, [r7, #8]
     vmov r1, s4
-    umaal r5, r0, r12, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.w r1, [sp, #56]
-    str.w r5, [r11, #12]
-    vmov r5, s5
-    umaal r0, r10, r12, r5
-    umaal r10, r4, r2, r5
-    umaal r4, r9, r3, r5
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
-    vmov r5, s6
-    umaal r10, r1, r12, r5
-    umaal r1, r4, r2, r5
-    umaal r4, r9, r3, r5
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
-    ldr.w r5, [sp, #60]
-    ldr.w r11, [sp, #64]
-    str.w r10, [sp, #16]
-    vmov r10, s7
-    umaal r1, r5, r12, r10
-    umaal r5, r4, r2, r10
-    umaal r4, r9, r3, r10
-    umaal r9, lr, r6, r10
-    umaal lr, r7, r8, r10
-    ldr.w r10, [sp, #68]
-    str.w r1, [sp, #20]
+    umaal r2, r0, lr, r1
+    umaal r0, r8, r12, r1
+    umaal r8, r3, r9, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r4, r5, r1
+    ldr.n r1, [sp, #56]
+    str.n r2, [r7, #12]
+    vmov r2, s5
+    umaal r0, r6, lr, r2
+    umaal r6, r8, r12, r2
+    umaal r8, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r5, r2
+    vmov r2, s6
+    umaal r6, r1, lr, r2
+    umaal r1, r8, r12, r2
+    umaal r8, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r5, r2
+    ldr.n r2, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.w r6, [sp, #16]
+    vmov r6, s7
+    umaal r1, r2, lr, r6
+    umaal r2, r8, r12, r6
+    umaal r8, r3, r9, r6
+    umaal r3, r10, r11, r6
+    umaal r10, r4, r5, r6
+    ldr.n r6, [sp, #68]
+    str.n r1, [sp, #20]
     vmov r1, s8
-    umaal r5, r11, r12, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
+    umaal r2, r7, lr, r1
+    umaal r7, r8, r12, r1
+    umaal r8, r3, r9, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r4, r5, r1
     vmov r1, s9
-    umaal r11, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.w r1, [sp, #72]
-    str.w r11, [sp, #24]
-    vmov r11, s10
-    umaal r10, r1, r12, r11
-    umaal r1, r4, r2, r11
-    umaal r4, r9, r3, r11
-    umaal r9, lr, r6, r11
-    umaal lr, r7, r8, r11
-    ldr.n r2, [sp, #124]
-    ldr.n r3, [sp, #128]
-    ldr.w r12, [sp, #132]
-    ldr.w r6, [sp, #136]
-    ldr.w r8, [sp, #140]
-    ldr.w r11, [sp, #100]
-    str.w r10, [sp, #28]
-    adcs.w r1, r1, r2
-    adcs.w r2, r4, r3
-    adcs.w r3, r9, r12
-    adcs.w r12, lr, r6
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r12, r1
+    umaal r8, r3, r9, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r4, r5, r1
+    ldr.n r1, [sp, #72]
+    str.n r7, [sp, #24]
+    vmov r7, s10
+    umaal r6, r1, lr, r7
+    umaal r1, r8, r12, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r4, r5, r7
+    ldr.n r5, [sp, #116]
+    ldr.n r7, [sp, #120]
+    ldr.w r12, [sp, #124]
+    ldr.w lr, [sp, #128]
+    ldr.w r9, [sp, #132]
+    ldr.w r11, [sp, #92]
+    str.n r6, [sp, #36]
+    adcs.n r1, r5
+    adcs.w r5, r8, r7
+    adcs.w r3, r3, r12
+    adcs.w r6, r10, lr
     str.n r1, [sp, #40]
-    str.n r2, [sp, #44]
+    str.n r5, [sp, #44]
     str.w r3, [sp, #48]
-    adcs.w r1, r7, r8
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #0]
+    adcs.w r1, r4, r9
+    ldr.w r12, [sp, #4]
+    ldr.w r3, [sp, #0]
     ldr.w lr, [sp, #16]
-    str.w r12, [sp, #52]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r4, [sp, #8]
-    ldr.n r6, [sp, #20]
+    str.w r6, [sp, #52]
+    vmov r4, s0
+    umaal r0, r11, r12, r4
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #20]
     str.w r1, [sp, #56]
-    umaal r11, lr, r4, r12
+    umaal r11, lr, r8, r4
+    ldr.w r10, [sp, #28]
     ldr.n r1, [sp, #32]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #104]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #96]
     str.w r0, [r3, #16]
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
     vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #108]
-    ldr.w r12, [sp, #112]
+    umaal r11, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #100]
+    ldr.n r4, [sp, #104]
     str.w r11, [r3, #20]
     vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r5, r7, r11
-    umaal r5, r8, r9, r11
-    ldr.w r11, [sp, #116]
-    str.w r10, [r3, #24]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r4, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r5, r7, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #28]
-    str.w r0, [r3, #28]
+    umaal r7, r0, r12, r11
+    umaal r0, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r1, r11
+    umaal r2, r5, r6, r11
+    ldr.w r11, [sp, #108]
+    str.w r7, [r3, #24]
+    vmov r7, s3
+    umaal r0, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r1, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #36]
+    str.n r0, [r3, #28]
     vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #40]
-    str.w r12, [r3, #32]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    ldr.w r12, [sp, #44]
+    umaal r4, r11, r12, r0
+    umaal r11, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #40]
+    str.n r4, [r3, #32]
+    vmov r4, s5
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
+    ldr.w r4, [sp, #44]
     str.w r11, [r3, #36]
     vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r5, r7, r11
-    umaal r5, r8, r9, r11
+    umaal r7, r0, r12, r11
+    umaal r0, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r1, r11
+    umaal r2, r5, r6, r11
     ldr.w r11, [sp, #48]
-    str.w r10, [r3, #40]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r4, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r5, r7, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #52]
-    str.w r0, [r3, #44]
+    str.w r7, [r3, #40]
+    vmov r7, s7
+    umaal r0, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r1, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #52]
+    str.n r0, [r3, #44]
     vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #56]
-    str.w r12, [r3, #48]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #148]
+    umaal r4, r11, r12, r0
+    umaal r11, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #56]
+    str.n r4, [r3, #48]
+    vmov r4, s9
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
+    vmov r4, s10
+    umaal r7, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
+    ldr.n r1, [sp, #136]
+    ldr.n r4, [sp, #140]
+    ldr.w r6, [sp, #144]
     ldr.w r12, [sp, #152]
-    ldr.n r4, [sp, #160]
-    ldr.n r7, [sp, #156]
+    ldr.w r8, [sp, #148]
     str.w r11, [r3, #52]
     adcs.w r0, r0, r1
-    adcs.w r1, lr, r2
-    adcs.w r2, r6, r12
-    adcs.w r12, r5, r4
-    adcs.w lr, r8, r7
-    str.w r10, [r3, #56]
+    adcs.w r1, lr, r4
+    adcs.w r4, r9, r6
+    adcs.w r2, r2, r12
+    adcs.w r5, r5, r8
+    str.n r7, [r3, #56]
     str.n r0, [r3, #60]
     str.n r1, [r3, #64]
-    str.w r2, [r3, #68]
-    str.w r12, [r3, #72]
-    str.w lr, [r3, #76]
-    addw sp, sp, #164
+    str.n r4, [r3, #68]
+    str.n r2, [r3, #72]
+    str.n r5, [r3, #76]
+    addw sp, sp, #156
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[20], const uint32_t a[20])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 212 bytes
+@   calls sike_fp_mul
+@   stack: 4 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #176
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    str.w r0, [sp, #0]
-    umull r0, r6, r2, r2
-    str.w r0, [sp, #4]
-    mov.w r0, #0
-    umull r7, r8, r3, r2
-    umaal r8, r0, r12, r2
-    mov.w r9, #0
-    umaal r0, r9, lr, r2
-    mov.w r10, #0
-    umaal r9, r10, r4, r2
-    umaal r7, r6, r2, r3
-    str.w r7, [sp, #8]
-    umaal r6, r8, r3, r3
-    umaal r8, r0, r12, r3
-    umaal r0, r9, lr, r3
-    umaal r9, r10, r4, r3
-    mov.w r7, #0
-    umaal r6, r7, r2, r12
-    str.w r6, [sp, #12]
-    umaal r7, r8, r3, r12
-    umaal r8, r0, r12, r12
-    umaal r0, r9, lr, r12
-    umaal r9, r10, r4, r12
-    mov.w r6, #0
-    umaal r7, r6, r2, lr
-    str.w r7, [sp, #16]
-    umaal r6, r8, r3, lr
-    umaal r8, r0, r12, lr
-    umaal r0, r9, lr, lr
-    umaal r9, r10, r4, lr
-    mov.w r7, #0
-    umaal r6, r7, r2, r4
-    str.w r6, [sp, #20]
-    umaal r7, r8, r3, r4
-    umaal r8, r0, r12, r4
-    umaal r0, r9, lr, r4
-    umaal r9, r10, r4, r4
-    lsl.w r6, r5, #1
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #24]
-    str.n r5, [sp, #24]
-    str.w r7, [sp, #28]
-    lsl.w r7, r3, #1
-    orr.w r7, r7, r2, lsr #31
-    lsl.w r7, r12, #1
-    orr.w r7, r7, r3, lsr #31
-    lsl.w r7, lr, #1
-    orr.w r7, r7, r12, lsr #31
-    lsl.w r7, r4, #1
-    orr.w r7, r7, lr, lsr #31
-    lsl.w r7, r5, #1
-    orr.w r7, r7, r4, lsr #31
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #28]
-    str.n r6, [sp, #32]
-    str.w r11, [sp, #36]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #32]
-    str.n r5, [sp, #40]
-    str.w r7, [sp, #44]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #36]
-    str.n r6, [sp, #48]
-    str.w r11, [sp, #52]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #40]
-    str.n r5, [sp, #56]
-    str.w r7, [sp, #60]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #44]
-    str.n r6, [sp, #64]
-    str.w r11, [sp, #68]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #72]
-    str.n r6, [sp, #76]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #48]
-    str.n r7, [sp, #80]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #84]
-    str.n r5, [sp, #88]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #52]
-    str.w r11, [sp, #92]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #96]
-    str.n r6, [sp, #100]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #56]
-    str.n r7, [sp, #104]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #108]
-    str.n r5, [sp, #112]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #60]
-    str.w r11, [sp, #116]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #120]
-    str.n r6, [sp, #124]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #64]
-    str.n r7, [sp, #128]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    vmov s4, r5
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #68]
-    str.n r6, [sp, #132]
-    str.w r11, [sp, #136]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    vmov s3, r6
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #72]
-    ldr.n r1, [r1, #76]
-    str.n r5, [sp, #140]
-    str.n r7, [sp, #144]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.w r6, [sp, #148]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    str.w r11, [sp, #152]
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    vmov s2, r5
-    str.w r1, [sp, #156]
-    lsl.w r1, r1, #1
-    orr.w r1, r1, r6, lsr #31
-    mov.w r5, #0
-    umaal r7, r5, r2, r1
-    umaal r5, r8, r3, r1
-    umaal r8, r0, r12, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r10, r4, r1
-    str.w r5, [sp, #160]
-    str.w r8, [sp, #164]
-    str.w r10, [sp, #168]
-    vmov s1, r1
-    vmov s0, r0
-    ldr.n r0, [sp, #68]
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #80]
-    ldr.n r3, [sp, #32]
-    ldr.w r12, [sp, #92]
-    str.w r9, [sp, #172]
-    mov.w lr, #0
-    umaal r0, lr, r1, r1
-    umaal lr, r2, r3, r1
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #104]
-    ldr.w r6, [sp, #48]
-    ldr.w r8, [sp, #116]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #64]
-    str.w r0, [sp, #24]
-    umaal r2, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r8, r9, r1
-    mov.w r0, #0
-    umaal lr, r0, r1, r3
-    ldr.w r11, [sp, #128]
-    str.w lr, [sp, #32]
-    umaal r0, r2, r3, r3
-    umaal r2, r12, r4, r3
-    umaal r12, r5, r6, r3
-    umaal r5, r8, r9, r3
-    mov.w lr, #0
-    umaal r0, lr, r1, r4
-    str.w r0, [sp, #40]
-    umaal lr, r2, r3, r4
-    umaal r2, r12, r4, r4
-    umaal r12, r5, r6, r4
-    umaal r5, r8, r9, r4
-    mov.w r0, #0
-    umaal lr, r0, r1, r6
-    str.w lr, [sp, #48]
-    umaal r0, r2, r3, r6
-    umaal r2, r12, r4, r6
-    umaal r12, r5, r6, r6
-    umaal r5, r8, r9, r6
-    mov.w lr, #0
-    umaal r0, lr, r1, r9
-    str.w r0, [sp, #56]
-    umaal lr, r2, r3, r9
-    umaal r2, r12, r4, r9
-    umaal r12, r5, r6, r9
-    umaal r5, r8, r9, r9
-    lsl.w r0, r10, #1
-    umaal lr, r11, r1, r0
-    umaal r11, r2, r3, r0
-    umaal r2, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #136]
-    ldr.w r10, [sp, #76]
-    str.w lr, [sp, #68]
-    umaal r11, r0, r1, r10
-    umaal r0, r2, r3, r10
-    umaal r2, r12, r4, r10
-    umaal r12, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w lr, [sp, #144]
-    ldr.w r10, [sp, #88]
-    str.w r11, [sp, #76]
-    umaal r0, lr, r1, r10
-    umaal lr, r2, r3, r10
-    umaal r2, r12, r4, r10
-    umaal r12, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #152]
-    ldr.w r11, [sp, #100]
-    str.w r0, [sp, #80]
-    umaal lr, r10, r1, r11
-    umaal r10, r2, r3, r11
-    umaal r2, r12, r4, r11
-    umaal r12, r5, r6, r11
-    umaal r5, r8, r9, r11
-    ldr.w r0, [sp, #112]
-    ldr.w r11, [sp, #160]
-    str.w lr, [sp, #88]
-    umaal r10, r7, r1, r0
-    umaal r7, r2, r3, r0
-    umaal r2, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #124]
-    ldr.w lr, [sp, #164]
-    str.w r10, [sp, #92]
-    umaal r7, r11, r1, r0
-    umaal r11, r2, r3, r0
-    umaal r2, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r8, r9, r0
-    vmov r0, s4
-    umaal r11, lr, r1, r0
-    umaal lr, r2, r3, r0
-    umaal r2, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r8, r9, r0
-    vmov r0, s0
-    vmov r10, s3
-    umaal lr, r0, r1, r10
-    umaal r0, r2, r3, r10
-    umaal r2, r12, r4, r10
-    umaal r12, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #172]
-    str.w lr, [sp, #100]
-    vmov lr, s2
-    umaal r0, r10, r1, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r12, r4, lr
-    umaal r12, r5, r6, lr
-    umaal r5, r8, r9, lr
-    ldr.w lr, [sp, #168]
-    str.w r0, [sp, #104]
-    vmov r0, s1
-    umaal r10, lr, r1, r0
-    umaal lr, r2, r3, r0
-    umaal r2, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.n r0, [sp, #64]
-    ldr.n r1, [sp, #72]
-    ldr.n r3, [sp, #100]
-    ldr.n r4, [sp, #84]
-    ldr.w r6, [sp, #104]
-    str.w r12, [sp, #112]
-    str.w r8, [sp, #116]
-    str.w r5, [sp, #124]
-    mov.w r12, #0
-    umaal r7, r12, r0, r0
-    umaal r12, r11, r1, r0
-    umaal r11, r3, r4, r0
-    ldr.w r5, [sp, #96]
-    ldr.w r8, [sp, #108]
-    ldr.w r9, [sp, #120]
-    str.w r7, [sp, #64]
-    umaal r3, r6, r5, r0
-    umaal r6, r10, r8, r0
-    mov.w r7, #0
-    umaal r12, r7, r0, r1
-    str.w r12, [sp, #72]
-    umaal r7, r11, r1, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r6, r5, r1
-    umaal r6, r10, r8, r1
-    mov.w r12, #0
-    umaal r7, r12, r0, r4
-    str.w r7, [sp, #84]
-    umaal r12, r11, r1, r4
-    umaal r11, r3, r4, r4
-    umaal r3, r6, r5, r4
-    umaal r6, r10, r8, r4
-    mov.w r7, #0
-    umaal r12, r7, r0, r5
-    str.w r12, [sp, #96]
-    umaal r7, r11, r1, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r5, r5
-    umaal r6, r10, r8, r5
-    mov.w r12, #0
-    umaal r7, r12, r0, r8
-    str.w r7, [sp, #100]
-    umaal r12, r11, r1, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r6, r5, r8
-    umaal r6, r10, r8, r8
-    lsl.w r7, r9, #1
-    umaal r12, lr, r0, r7
-    umaal lr, r11, r1, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r10, r8, r7
-    ldr.w r7, [sp, #112]
-    ldr.w r9, [sp, #124]
-    str.w r12, [sp, #104]
-    vmov r12, s4
-    umaal lr, r2, r0, r12
-    umaal r2, r11, r1, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r6, r5, r12
-    umaal r6, r10, r8, r12
-    ldr.w r12, [sp, #116]
-    str.w lr, [sp, #108]
-    vmov lr, s3
-    umaal r2, r7, r0, lr
-    umaal r7, r11, r1, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r6, r5, lr
-    umaal r6, r10, r8, lr
-    ldr.w lr, [sp, #120]
-    str.w r2, [sp, #112]
-    vmov r2, s2
-    umaal r7, r9, r0, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r3, r4, r2
-    umaal r3, r6, r5, r2
-    umaal r6, r10, r8, r2
-    ldr.n r2, [sp, #132]
-    str.n r7, [sp, #124]
-    vmov r7, s1
-    umaal r9, r12, r0, r7
-    umaal r12, r11, r1, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r10, r8, r7
-    ldr.n r0, [sp, #140]
-    ldr.n r1, [sp, #148]
-    ldr.w r4, [sp, #156]
-    str.w r9, [sp, #116]
-    mov.w r5, #0
-    umaal r12, r5, lr, lr
-    umaal r5, r11, r2, lr
-    umaal r11, r3, r0, lr
-    ldr.w r7, [sp, #60]
-    str.w r12, [sp, #120]
-    umaal r3, r6, r1, lr
-    umaal r6, r10, r4, lr
-    mov.w r12, #0
-    umaal r5, r12, lr, r2
-    str.w r5, [sp, #128]
-    umaal r12, r11, r2, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r6, r1, r2
-    umaal r6, r10, r4, r2
-    mov.w r5, #0
-    umaal r12, r5, lr, r0
-    str.w r12, [sp, #132]
-    umaal r5, r11, r2, r0
-    umaal r11, r3, r0, r0
-    umaal r3, r6, r1, r0
-    umaal r6, r10, r4, r0
-    mov.w r12, #0
-    umaal r5, r12, lr, r1
-    str.w r5, [sp, #136]
-    umaal r12, r11, r2, r1
-    umaal r11, r3, r0, r1
-    umaal r3, r6, r1, r1
-    umaal r6, r10, r4, r1
-    mov.w r5, #0
-    umaal r12, r5, lr, r4
-    umaal r5, r11, r2, r4
-    umaal r11, r3, r0, r4
-    umaal r3, r6, r1, r4
-    umaal r6, r10, r4, r4
-    str.w r12, [sp, #140]
-    str.w r5, [sp, #144]
-    str.w r11, [sp, #148]
-    str.w r3, [sp, #152]
-    str.w r10, [sp, #156]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s10}
-    ldr.n r0, [sp, #4]
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #8]
-    ldr.n r3, [sp, #32]
-    ldr.w r12, [sp, #12]
-    str.w r6, [sp, #160]
-    mov.w lr, #0
-    vmov r4, s0
-    umaal r7, lr, r0, r4
-    umaal lr, r1, r2, r4
-    umaal r1, r3, r12, r4
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #16]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #68]
-    str.w r7, [sp, #4]
-    umaal r3, r5, r6, r4
-    umaal r5, r8, r9, r4
-    mov.w r4, #0
-    vmov r7, s1
-    umaal lr, r4, r0, r7
-    str.w lr, [sp, #8]
-    umaal r4, r1, r2, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, r6, r7
-    umaal r5, r8, r9, r7
-    mov.w lr, #0
-    vmov r7, s2
-    umaal r4, lr, r0, r7
-    str.w r4, [sp, #12]
-    umaal lr, r1, r2, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, r6, r7
-    umaal r5, r8, r9, r7
-    mov.w r4, #0
-    vmov r7, s3
-    umaal lr, r4, r0, r7
-    str.w lr, [sp, #16]
-    umaal r4, r1, r2, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, r6, r7
-    umaal r5, r8, r9, r7
-    mov.w lr, #0
-    vmov r7, s4
-    umaal r4, lr, r0, r7
-    umaal lr, r1, r2, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, r6, r7
-    umaal r5, r8, r9, r7
-    ldr.n r7, [sp, #76]
-    str.n r4, [sp, #20]
-    vmov r4, s5
-    umaal lr, r10, r0, r4
-    umaal r10, r1, r2, r4
-    umaal r1, r3, r12, r4
-    umaal r3, r5, r6, r4
-    umaal r5, r8, r9, r4
-    vmov r4, s6
-    umaal r10, r11, r0, r4
-    umaal r11, r1, r2, r4
-    umaal r1, r3, r12, r4
-    umaal r3, r5, r6, r4
-    umaal r5, r8, r9, r4
-    ldr.w r4, [sp, #80]
-    str.w r10, [sp, #24]
-    vmov r10, s7
-    umaal r11, r7, r0, r10
-    umaal r7, r1, r2, r10
-    umaal r1, r3, r12, r10
-    umaal r3, r5, r6, r10
-    umaal r5, r8, r9, r10
-    vmov r10, s8
-    umaal r7, r4, r0, r10
-    umaal r4, r1, r2, r10
-    umaal r1, r3, r12, r10
-    umaal r3, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #88]
-    str.w r7, [sp, #32]
-    vmov r7, s9
-    umaal r4, r10, r0, r7
-    umaal r10, r1, r2, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, r6, r7
-    umaal r5, r8, r9, r7
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #40]
-    vmov r4, s10
-    umaal r10, r7, r0, r4
-    umaal r7, r1, r2, r4
-    umaal r1, r3, r12, r4
-    ldr.n r0, [sp, #28]
-    ldr.n r2, [sp, #24]
-    ldr.w r12, [sp, #36]
-    str.w r7, [sp, #48]
-    umaal r3, r5, r6, r4
-    umaal r5, r8, r9, r4
-    str.n r1, [sp, #56]
-    str.n r3, [sp, #60]
-    str.w r8, [sp, #68]
-    str.w r5, [sp, #76]
-    mov.w r1, #0
-    vmov r3, s0
-    umaal lr, r1, r0, r3
-    umaal r1, r2, r12, r3
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #40]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #48]
-    str.w lr, [sp, #28]
-    umaal r2, r11, r4, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r3, #0
-    vmov lr, s1
-    umaal r1, r3, r0, lr
-    str.w r1, [sp, #4]
-    umaal r3, r2, r12, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r7, r8, lr
-    mov.w r1, #0
-    vmov lr, s2
-    umaal r3, r1, r0, lr
-    str.w r3, [sp, #24]
-    umaal r1, r2, r12, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r7, r8, lr
-    mov.w r3, #0
-    vmov lr, s3
-    umaal r1, r3, r0, lr
-    str.w r1, [sp, #32]
-    umaal r3, r2, r12, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r7, r8, lr
-    mov.w r1, #0
-    vmov lr, s4
-    umaal r3, r1, r0, lr
-    umaal r1, r2, r12, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r7, r8, lr
-    ldr.w lr, [sp, #56]
-    str.w r3, [sp, #36]
-    vmov r3, s5
-    umaal r1, r10, r0, r3
-    umaal r10, r2, r12, r3
-    umaal r2, r11, r4, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    vmov r3, s6
-    umaal r10, r9, r0, r3
-    umaal r9, r2, r12, r3
-    umaal r2, r11, r4, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.w r3, [sp, #60]
-    str.w r10, [sp, #40]
-    vmov r10, s7
-    umaal r9, lr, r0, r10
-    umaal lr, r2, r12, r10
-    umaal r2, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r7, r8, r10
-    vmov r10, s8
-    umaal lr, r3, r0, r10
-    umaal r3, r2, r12, r10
-    umaal r2, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r7, r8, r10
-    ldr.w r10, [sp, #76]
-    str.w lr, [sp, #44]
-    vmov lr, s9
-    umaal r3, r10, r0, lr
-    umaal r10, r2, r12, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r7, r8, lr
-    ldr.w lr, [sp, #68]
-    str.w r3, [sp, #48]
-    vmov r3, s10
-    umaal r10, lr, r0, r3
-    umaal lr, r2, r12, r3
-    umaal r2, r11, r4, r3
-    ldr.w r0, [sp, #116]
-    ldr.w r12, [sp, #8]
-    ldr.w r4, [sp, #40]
-    str.w r10, [sp, #52]
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r8, r3
-    str.w lr, [sp, #56]
-    str.w r2, [sp, #60]
-    str.w r11, [sp, #68]
-    str.n r5, [sp, #76]
-    adds.n r0, r7, r0
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #16]
-    ldr.w lr, [sp, #44]
-    str.w r0, [sp, #80]
-    mov.w r0, #0
-    vmov r5, s0
-    umaal r1, r0, r12, r5
-    umaal r0, r4, r2, r5
-    umaal r4, r9, r3, r5
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #48]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #0]
-    str.w r1, [sp, #8]
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
-    vmov r1, s1
-    umaal r0, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.n r1, [sp, #72]
-    ldr.n r5, [sp, #84]
-    str.w r0, [r11, #0]
-    vmov r0, s2
-    umaal r10, r1, r12, r0
-    umaal r1, r4, r2, r0
-    umaal r4, r9, r3, r0
-    umaal r9, lr, r6, r0
-    umaal lr, r7, r8, r0
-    ldr.w r0, [sp, #96]
-    str.w r10, [r11, #4]
-    vmov r10, s3
-    umaal r1, r5, r12, r10
-    umaal r5, r4, r2, r10
-    umaal r4, r9, r3, r10
-    umaal r9, lr, r6, r10
-    umaal lr, r7, r8, r10
-    ldr.w r10, [sp, #52]
-    str.w r1, [r11, #8]
-    vmov r1, s4
-    umaal r5, r0, r12, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.w r1, [sp, #56]
-    str.w r5, [r11, #12]
-    vmov r5, s5
-    umaal r0, r10, r12, r5
-    umaal r10, r4, r2, r5
-    umaal r4, r9, r3, r5
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
-    vmov r5, s6
-    umaal r10, r1, r12, r5
-    umaal r1, r4, r2, r5
-    umaal r4, r9, r3, r5
-    umaal r9, lr, r6, r5
-    umaal lr, r7, r8, r5
-    ldr.w r5, [sp, #60]
-    ldr.w r11, [sp, #68]
-    str.w r10, [sp, #12]
-    vmov r10, s7
-    umaal r1, r5, r12, r10
-    umaal r5, r4, r2, r10
-    umaal r4, r9, r3, r10
-    umaal r9, lr, r6, r10
-    umaal lr, r7, r8, r10
-    ldr.w r10, [sp, #76]
-    str.w r1, [sp, #16]
-    vmov r1, s8
-    umaal r5, r11, r12, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    vmov r1, s9
-    umaal r11, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r9, r3, r1
-    umaal r9, lr, r6, r1
-    umaal lr, r7, r8, r1
-    ldr.w r1, [sp, #80]
-    str.w r11, [sp, #20]
-    vmov r11, s10
-    umaal r10, r1, r12, r11
-    umaal r1, r4, r2, r11
-    umaal r4, r9, r3, r11
-    umaal r9, lr, r6, r11
-    umaal lr, r7, r8, r11
-    ldr.n r2, [sp, #120]
-    ldr.n r3, [sp, #128]
-    ldr.w r12, [sp, #132]
-    ldr.w r6, [sp, #136]
-    ldr.w r8, [sp, #140]
-    ldr.w r11, [sp, #100]
-    str.w r10, [sp, #28]
-    adcs.w r1, r1, r2
-    adcs.w r2, r4, r3
-    adcs.w r3, r9, r12
-    adcs.w r12, lr, r6
-    str.n r1, [sp, #40]
-    str.n r2, [sp, #44]
-    str.w r3, [sp, #48]
-    adcs.w r1, r7, r8
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r12, [sp, #52]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r4, [sp, #24]
-    ldr.n r6, [sp, #16]
-    str.w r1, [sp, #56]
-    umaal r11, lr, r4, r12
-    ldr.n r1, [sp, #32]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #104]
-    str.w r0, [r3, #16]
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #108]
-    ldr.w r12, [sp, #112]
-    str.w r11, [r3, #20]
-    vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r5, r7, r11
-    umaal r5, r8, r9, r11
-    ldr.w r11, [sp, #124]
-    str.w r10, [r3, #24]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r4, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r5, r7, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #28]
-    str.w r0, [r3, #28]
-    vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #40]
-    str.w r12, [r3, #32]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    ldr.w r12, [sp, #44]
-    str.w r11, [r3, #36]
-    vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r5, r7, r11
-    umaal r5, r8, r9, r11
-    ldr.w r11, [sp, #48]
-    str.w r10, [r3, #40]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r4, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r5, r7, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #52]
-    str.w r0, [r3, #44]
-    vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r4, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r5, r7, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #56]
-    str.w r12, [r3, #48]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, lr, r4, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r5, r7, r12
-    umaal r5, r8, r9, r12
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #148]
-    ldr.w r12, [sp, #152]
-    ldr.n r4, [sp, #160]
-    ldr.n r7, [sp, #156]
-    str.w r11, [r3, #52]
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r2
-    adcs.w r2, r6, r12
-    adcs.w r12, r5, r4
-    adcs.w lr, r8, r7
-    str.w r10, [r3, #56]
-    str.n r0, [r3, #60]
-    str.n r1, [r3, #64]
-    str.w r2, [r3, #68]
-    str.w r12, [r3, #72]
-    str.w lr, [r3, #76]
-    addw sp, sp, #176
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    push.w {lr}
+    mov.w r2, r1
+    bl sike_fp_mul
+    pop.w {pc}
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
@@ -2181,128 +1287,128 @@ sike_fp_add:
     .balign 4
 sike_fp_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    str.n r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #32]
-    ldr.n r4, [r2, #32]
-    str.n r3, [r0, #28]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0x6e01
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r4, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r5, lr
-    movw lr, #0xb02e
-    movt lr, #0xaa5a
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r4, lr
-    movw lr, #0x4de8
-    movt lr, #0xb178
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf9ab
-    movt lr, #0x48f
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0xbf45
-    movt lr, #0x9ae7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
-    ldr.n r4, [r1, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0x252a
-    movt lr, #0x10c4
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #60]
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb2fa
-    movt lr, #0xb255
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #64]
-    ldr.n r4, [r1, #68]
-    str.n r3, [r0, #60]
-    sbcs.w r3, r5, lr
-    movw lr, #0xd88c
-    movt lr, #0x51e7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #68]
-    ldr.n r5, [r1, #72]
-    str.n r3, [r0, #64]
-    sbcs.w r3, r4, lr
-    movw lr, #0x10c2
-    movt lr, #0x8190
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #72]
+    mov.w r4, #0xffffffff
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #36]
+    ldr.n r5, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.n r3, [r0, #32]
+    sbcs.w r3, r4, r5
+    movw r4, #0xffff
+    movt r4, #0x6e01
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r6, r4
+    movw r4, #0xb02e
+    movt r4, #0xaa5a
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r5, r4
+    movw r4, #0x4de8
+    movt r4, #0xb178
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, r6, r4
+    movw r4, #0xf9ab
+    movt r4, #0x48f
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #52]
+    ldr.n r6, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r5, r4
+    movw r4, #0xbf45
+    movt r4, #0x9ae7
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [r1, #60]
+    str.w r3, [r0, #52]
+    sbcs.w r3, r6, r4
+    movw r4, #0x252a
+    movt r4, #0x10c4
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #60]
+    ldr.n r6, [r1, #64]
+    str.w r3, [r0, #56]
+    sbcs.w r3, r5, r4
+    movw r4, #0xb2fa
+    movt r4, #0xb255
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #64]
+    ldr.n r5, [r1, #68]
+    str.w r3, [r0, #60]
+    sbcs.w r3, r6, r4
+    movw r4, #0xd88c
+    movt r4, #0x51e7
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #68]
+    ldr.n r6, [r1, #72]
+    str.w r3, [r0, #64]
+    sbcs.w r3, r5, r4
+    movw r4, #0x10c2
+    movt r4, #0x8190
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #72]
     ldr.n r1, [r1, #76]
     ldr.n r2, [r2, #76]
-    str.w r3, [r0, #68]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa768
-    movt lr, #0x7bf6
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #68]
+    sbcs.w r3, r6, r4
+    movw r4, #0xa768
+    movt r4, #0x7bf6
+    umaal r3, r12, r4, lr
     sbcs.w r1, r1, r2
     mov.w r2, #2
-    umaal r1, r12, r2, r6
+    umaal r1, r12, r2, lr
     str.n r3, [r0, #72]
     str.n r1, [r0, #76]
     pop.w {r4, r5, r6, pc}
@@ -2321,12 +1427,12 @@ sike_fp_reduce:
     subw sp, sp, #40
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #32]
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
@@ -2338,151 +1444,151 @@ sike_fp_reduce:
     sbcs.w r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r12, #0xffffffff
-    ldr.w r12, [r1, #56]
-    str.w r12, [sp, #12]
-    sbcs.w r12, lr, #0xffffffff
-    ldr.w lr, [r1, #60]
-    str.w lr, [sp, #16]
-    sbcs.w lr, r4, #0xffffffff
-    ldr.n r4, [r1, #64]
-    str.n r4, [sp, #20]
+    sbcs.w r3, r4, #0xffffffff
+    ldr.n r4, [r1, #56]
+    str.n r4, [sp, #12]
     sbcs.w r4, r5, #0xffffffff
-    ldr.n r5, [r1, #68]
-    str.n r5, [sp, #24]
+    ldr.n r5, [r1, #60]
+    str.n r5, [sp, #16]
     sbcs.w r5, r6, #0xffffffff
-    ldr.n r6, [r1, #72]
+    ldr.n r6, [r1, #64]
+    str.n r6, [sp, #20]
+    sbcs.w r6, r7, #0xffffffff
+    ldr.n r7, [r1, #68]
+    str.n r7, [sp, #24]
+    sbcs.w r12, r12, #0xffffffff
+    ldr.n r7, [r1, #72]
     ldr.n r1, [r1, #76]
     str.w r2, [sp, #28]
-    sbcs.w r2, r7, #0xffffffff
-    sbcs.w r7, r8, #0xffffffff
+    sbcs.w lr, lr, #0xffffffff
+    sbcs.w r2, r8, #0xffffffff
     ldr.w r8, [sp, #4]
-    str.w r7, [sp, #32]
-    movw r7, #0xffff
-    movt r7, #0x6e01
-    sbcs.w r7, r9, r7
-    movw r9, #0xb02e
-    movt r9, #0xaa5a
-    sbcs.w r9, r10, r9
-    movw r10, #0x4de8
-    movt r10, #0xb178
-    sbcs.w r10, r11, r10
+    str.w r2, [sp, #32]
+    movw r2, #0xffff
+    movt r2, #0x6e01
+    sbcs.w r9, r9, r2
+    movw r2, #0xb02e
+    movt r2, #0xaa5a
+    sbcs.w r10, r10, r2
+    movw r2, #0x4de8
+    movt r2, #0xb178
+    sbcs.w r2, r11, r2
     ldr.w r11, [sp, #8]
-    str.w r10, [sp, #36]
-    movw r10, #0xf9ab
-    movt r10, #0x48f
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #12]
-    str.w r8, [sp, #4]
-    movw r8, #0xbf45
-    movt r8, #0x9ae7
-    sbcs.w r8, r11, r8
+    str.w r2, [sp, #36]
+    movw r2, #0xf9ab
+    movt r2, #0x48f
+    sbcs.w r2, r8, r2
+    ldr.w r8, [sp, #12]
+    str.w r2, [sp, #4]
+    movw r2, #0xbf45
+    movt r2, #0x9ae7
+    sbcs.w r2, r11, r2
     ldr.w r11, [sp, #16]
-    str.w r8, [sp, #8]
-    movw r8, #0x252a
-    movt r8, #0x10c4
-    sbcs.w r8, r10, r8
-    ldr.w r10, [sp, #20]
-    str.w r8, [sp, #12]
-    movw r8, #0xb2fa
-    movt r8, #0xb255
-    sbcs.w r8, r11, r8
+    str.w r2, [sp, #8]
+    movw r2, #0x252a
+    movt r2, #0x10c4
+    sbcs.w r2, r8, r2
+    ldr.w r8, [sp, #20]
+    str.w r2, [sp, #12]
+    movw r2, #0xb2fa
+    movt r2, #0xb255
+    sbcs.w r2, r11, r2
     ldr.w r11, [sp, #24]
-    str.w r8, [sp, #16]
-    movw r8, #0xd88c
-    movt r8, #0x51e7
-    sbcs.w r8, r10, r8
-    ldr.w r10, [sp, #0]
-    str.w r8, [sp, #20]
-    movw r8, #0x10c2
-    movt r8, #0x8190
-    sbcs.w r8, r11, r8
-    movw r11, #0xa768
-    movt r11, #0x7bf6
-    sbcs.w r6, r6, r11
+    str.w r2, [sp, #16]
+    movw r2, #0xd88c
+    movt r2, #0x51e7
+    sbcs.w r2, r8, r2
+    ldr.w r8, [sp, #0]
+    str.w r2, [sp, #20]
+    movw r2, #0x10c2
+    movt r2, #0x8190
+    sbcs.w r11, r11, r2
+    movw r2, #0xa768
+    movt r2, #0x7bf6
+    sbcs.w r2, r7, r2
     sbcs.w r1, r1, #2
-    ldr.w r11, [sp, #28]
-    str.w r1, [sp, #24]
+    ldr.n r7, [sp, #28]
+    str.n r1, [sp, #24]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
-    str.w r0, [r10, #0]
-    adcs.w r0, r11, r1
-    ldr.w r11, [sp, #32]
-    str.w r0, [r10, #4]
+    str.w r0, [r8, #0]
+    adcs.w r0, r7, r1
+    ldr.w r7, [sp, #32]
+    str.w r0, [r8, #4]
     adcs.w r0, r3, r1
     ldr.w r3, [sp, #36]
-    str.w r0, [r10, #8]
-    adcs.w r0, r12, r1
-    str.w r0, [r10, #12]
-    adcs.w r0, lr, r1
-    str.w r0, [r10, #16]
+    str.w r0, [r8, #8]
     adcs.w r0, r4, r1
-    str.w r0, [r10, #20]
+    str.w r0, [r8, #12]
     adcs.w r0, r5, r1
-    str.w r0, [r10, #24]
-    adcs.w r0, r2, r1
-    str.w r0, [r10, #28]
-    adcs.w r0, r11, r1
-    str.w r0, [r10, #32]
+    str.w r0, [r8, #16]
+    adcs.w r0, r6, r1
+    str.w r0, [r8, #20]
+    adcs.w r0, r12, r1
+    str.w r0, [r8, #24]
+    adcs.w r0, lr, r1
+    str.w r0, [r8, #28]
+    adcs.w r0, r7, r1
+    str.w r0, [r8, #32]
     movw r0, #0xffff
     movt r0, #0x6e01
     and.w r0, r1, r0
-    adcs.w r0, r7, r0
-    str.w r0, [r10, #36]
+    adcs.w r0, r9, r0
+    str.w r0, [r8, #36]
     movw r0, #0xb02e
     movt r0, #0xaa5a
     and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    movw r2, #0x4de8
-    movt r2, #0xb178
-    and.w r2, r1, r2
-    adcs.w r2, r3, r2
-    ldr.w r3, [sp, #4]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #12]
-    str.w r0, [r10, #40]
-    str.w r2, [r10, #44]
+    adcs.w r0, r10, r0
+    movw r4, #0x4de8
+    movt r4, #0xb178
+    and.w r4, r1, r4
+    adcs.n r3, r4
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #12]
+    str.w r0, [r8, #40]
+    str.w r3, [r8, #44]
     movw r0, #0xf9ab
     movt r0, #0x48f
     and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #20]
-    str.w r0, [r10, #48]
+    adcs.w r0, r4, r0
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #20]
+    str.w r0, [r8, #48]
     movw r0, #0xbf45
     movt r0, #0x9ae7
     and.w r0, r1, r0
-    adcs.w r0, r12, r0
-    str.w r0, [r10, #52]
+    adcs.w r0, r5, r0
+    str.w r0, [r8, #52]
     movw r0, #0x252a
     movt r0, #0x10c4
     and.w r0, r1, r0
-    adcs.w r0, lr, r0
-    ldr.w r12, [sp, #24]
-    str.w r0, [r10, #56]
+    adcs.w r0, r6, r0
+    ldr.w r5, [sp, #24]
+    str.w r0, [r8, #56]
     movw r0, #0xb2fa
     movt r0, #0xb255
     and.w r0, r1, r0
-    adcs.w r0, r2, r0
-    str.w r0, [r10, #60]
+    adcs.w r0, r3, r0
+    str.w r0, [r8, #60]
     movw r0, #0xd88c
     movt r0, #0x51e7
     and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    str.w r0, [r10, #64]
+    adcs.w r0, r4, r0
+    str.w r0, [r8, #64]
     movw r0, #0x10c2
     movt r0, #0x8190
     and.w r0, r1, r0
-    adcs.w r0, r8, r0
-    str.w r0, [r10, #68]
+    adcs.w r0, r11, r0
+    str.w r0, [r8, #68]
     movw r0, #0xa768
     movt r0, #0x7bf6
     and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    str.w r0, [r10, #72]
+    adcs.w r0, r2, r0
+    str.w r0, [r8, #72]
     and.w r0, r1, #2
-    adcs.w r0, r12, r0
-    str.w r0, [r10, #76]
+    adcs.w r0, r5, r0
+    str.w r0, [r8, #76]
     addw sp, sp, #40
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_reduce, . - sike_fp_reduce
@@ -2632,3267 +1738,3285 @@ sike_fp_swap:
 sike_fp2_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     subw sp, sp, #404
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #84]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #88]
-    ldr.n r7, [r1, #12]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #80]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #84]
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #88]
+    ldr.w lr, [r1, #12]
     str.w r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r0, r3, r12
-    adcs.w r3, lr, r4
+    adds.w r8, r3, r4
+    adcs.w r9, r5, r6
     str.w r1, [sp, #4]
-    adcs.w r12, r5, r6
-    ldr.w lr, [r1, #92]
-    ldr.n r4, [r1, #16]
+    adcs.w r12, r7, r12
+    ldr.n r0, [r1, #92]
+    ldr.n r3, [r1, #16]
     ldr.n r1, [r1, #96]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r2, #4]
-    str.w r2, [sp, #8]
-    adcs.w lr, r7, lr
-    adcs.w r1, r4, r1
-    umull r4, r7, r0, r5
-    str.w r4, [sp, #12]
-    mov.w r4, #0
-    umull r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    mov.w r10, #0
-    umaal r4, r10, lr, r5
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r2, #4]
+    str.n r2, [sp, #8]
+    adcs.w lr, lr, r0
+    adcs.w r10, r3, r1
+    umull r0, r1, r8, r4
+    str.w r0, [sp, #12]
     mov.w r11, #0
-    umaal r10, r11, r1, r5
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r2, #12]
-    str.w r8, [sp, #16]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #16]
-    str.n r7, [sp, #20]
+    umull r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    mov.w r6, #0
+    umaal r11, r6, lr, r4
     mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #20]
-    str.w r8, [sp, #24]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #24]
-    str.n r7, [sp, #28]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #28]
-    str.w r8, [sp, #32]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #32]
-    str.n r7, [sp, #36]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #36]
-    str.w r8, [sp, #40]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #40]
-    str.n r7, [sp, #44]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #44]
-    str.w r8, [sp, #48]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #48]
-    str.n r7, [sp, #52]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #52]
-    str.w r8, [sp, #56]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #56]
-    str.n r7, [sp, #60]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #60]
-    str.w r8, [sp, #64]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #64]
-    str.n r7, [sp, #68]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #68]
-    str.w r8, [sp, #72]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [r2, #72]
-    str.n r7, [sp, #76]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [r2, #76]
-    str.w r8, [sp, #80]
-    mov.w r8, #0
-    umaal r7, r8, r0, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #4]
-    str.n r7, [sp, #84]
-    mov.w r7, #0
-    umaal r8, r7, r0, r6
-    ldr.w r0, [r5, #20]
-    str.w r8, [sp, #88]
-    umaal r7, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r10, lr, r6
-    str.w r7, [sp, #92]
-    str.w r9, [sp, #96]
-    umaal r10, r11, r1, r6
-    ldr.n r1, [r5, #100]
-    ldr.n r3, [r5, #24]
-    str.w r4, [sp, #100]
-    str.w r11, [sp, #104]
-    adcs.n r0, r1
-    ldr.n r1, [r5, #104]
-    ldr.w r12, [r5, #28]
-    ldr.w lr, [r5, #108]
-    ldr.n r4, [r5, #32]
-    ldr.n r6, [r5, #112]
-    ldr.n r7, [r5, #36]
-    ldr.n r5, [r5, #116]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #32]
+    umaal r6, r7, r10, r4
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.w r0, [sp, #16]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #16]
+    str.n r1, [sp, #20]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #20]
+    str.n r0, [sp, #24]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #24]
+    str.n r1, [sp, #28]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #28]
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #32]
+    str.n r1, [sp, #36]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #36]
+    str.n r0, [sp, #40]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #40]
+    str.n r1, [sp, #44]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #44]
+    str.n r0, [sp, #48]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #48]
+    str.n r1, [sp, #52]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #52]
+    str.n r0, [sp, #56]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #56]
+    str.n r1, [sp, #60]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #60]
+    str.n r0, [sp, #64]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #64]
+    str.n r1, [sp, #68]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #68]
+    str.n r0, [sp, #72]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #72]
+    str.n r1, [sp, #76]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #76]
+    str.n r0, [sp, #80]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #84]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    ldr.w r8, [r4, #20]
+    str.w r0, [sp, #88]
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    str.n r1, [sp, #92]
+    str.n r3, [sp, #96]
+    umaal r6, r7, r10, r5
+    ldr.n r0, [r4, #100]
+    ldr.n r1, [r4, #24]
+    str.w r11, [sp, #100]
+    str.w r7, [sp, #104]
+    adcs.w r12, r8, r0
+    ldr.n r0, [r4, #104]
+    ldr.n r3, [r4, #28]
+    ldr.n r5, [r4, #108]
+    ldr.n r7, [r4, #32]
+    ldr.w lr, [r4, #112]
+    ldr.w r8, [r4, #36]
+    ldr.w r4, [r4, #116]
+    ldr.w r9, [r2, #0]
+    ldr.w r10, [sp, #32]
     ldr.w r11, [sp, #36]
-    str.w r10, [sp, #108]
-    adcs.w r1, r3, r1
-    adcs.w r3, r12, lr
-    adcs.w r12, r4, r6
-    adcs.w lr, r7, r5
-    mov.w r4, #0
-    umaal r9, r4, r0, r8
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #44]
-    ldr.w r7, [sp, #48]
-    ldr.w r10, [r2, #4]
-    str.w r9, [sp, #32]
-    umaal r4, r11, r1, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, r12, r8
-    umaal r6, r7, lr, r8
-    mov.w r8, #0
-    umaal r4, r8, r0, r10
-    umaal r8, r11, r1, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, r12, r10
-    umaal r6, r7, lr, r10
-    ldr.w r9, [r2, #8]
+    str.w r6, [sp, #108]
+    adcs.w r0, r1, r0
+    adcs.w r1, r3, r5
+    adcs.w lr, r7, lr
+    adcs.w r8, r8, r4
+    mov.w r3, #0
+    umaal r10, r3, r12, r9
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [r2, #4]
+    str.w r10, [sp, #32]
+    umaal r3, r11, r0, r9
+    umaal r11, r4, r1, r9
+    umaal r4, r5, lr, r9
+    umaal r5, r6, r8, r9
+    mov.w r9, #0
+    umaal r3, r9, r12, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r2, #8]
     ldr.w r10, [r2, #12]
-    str.w r4, [sp, #36]
-    mov.w r4, #0
-    umaal r8, r4, r0, r9
-    umaal r4, r11, r1, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r12, r9
-    umaal r6, r7, lr, r9
-    ldr.w r9, [r2, #16]
-    str.w r8, [sp, #40]
-    mov.w r8, #0
-    umaal r4, r8, r0, r10
-    umaal r8, r11, r1, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, r12, r10
-    umaal r6, r7, lr, r10
+    str.w r3, [sp, #36]
+    mov.w r3, #0
+    umaal r9, r3, r12, r7
+    umaal r3, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r2, #16]
+    str.w r9, [sp, #40]
+    mov.w r9, #0
+    umaal r3, r9, r12, r10
+    umaal r9, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     ldr.w r10, [r2, #20]
-    str.w r4, [sp, #44]
-    mov.w r4, #0
-    umaal r8, r4, r0, r9
-    umaal r4, r11, r1, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r12, r9
-    umaal r6, r7, lr, r9
-    ldr.w r9, [sp, #52]
-    str.w r8, [sp, #48]
-    umaal r4, r9, r0, r10
-    umaal r9, r11, r1, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, r12, r10
-    umaal r6, r7, lr, r10
-    ldr.w r8, [r2, #24]
+    str.w r3, [sp, #44]
+    mov.w r3, #0
+    umaal r9, r3, r12, r7
+    umaal r3, r11, r0, r7
+    umaal r11, r4, r1, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #52]
+    str.w r9, [sp, #48]
+    umaal r3, r7, r12, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r4, r1, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r9, [r2, #24]
     ldr.w r10, [sp, #56]
-    str.w r4, [sp, #52]
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, r12, r8
-    umaal r6, r7, lr, r8
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #60]
-    str.w r9, [sp, #56]
-    umaal r10, r8, r0, r4
-    umaal r8, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #32]
-    ldr.w r9, [sp, #64]
+    str.w r3, [sp, #52]
+    umaal r7, r10, r12, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r4, r1, r9
+    umaal r4, r5, lr, r9
+    umaal r5, r6, r8, r9
+    ldr.w r3, [r2, #28]
+    ldr.w r9, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r10, r9, r12, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.n r3, [r2, #32]
+    ldr.n r7, [sp, #64]
     str.w r10, [sp, #60]
-    umaal r8, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #36]
+    umaal r9, r7, r12, r3
+    umaal r7, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #36]
     ldr.w r10, [sp, #68]
-    str.w r8, [sp, #64]
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r8, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r10, r8, r0, r4
-    umaal r8, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #44]
-    ldr.w r9, [sp, #76]
+    str.w r9, [sp, #64]
+    umaal r7, r10, r12, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #40]
+    ldr.w r9, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r10, r9, r12, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.n r3, [r2, #44]
+    ldr.n r7, [sp, #76]
     str.w r10, [sp, #72]
-    umaal r8, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #48]
+    umaal r9, r7, r12, r3
+    umaal r7, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #48]
     ldr.w r10, [sp, #80]
-    str.w r8, [sp, #76]
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r8, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r10, r8, r0, r4
-    umaal r8, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #56]
-    ldr.w r9, [sp, #88]
+    str.w r9, [sp, #76]
+    umaal r7, r10, r12, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #52]
+    ldr.w r9, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r10, r9, r12, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.n r3, [r2, #56]
+    ldr.n r7, [sp, #88]
     str.w r10, [sp, #84]
-    umaal r8, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #60]
+    umaal r9, r7, r12, r3
+    umaal r7, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #60]
     ldr.w r10, [sp, #92]
-    str.w r8, [sp, #88]
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r8, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r10, r8, r0, r4
-    umaal r8, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #68]
-    ldr.w r9, [sp, #100]
+    str.w r9, [sp, #88]
+    umaal r7, r10, r12, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #64]
+    ldr.w r9, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r10, r9, r12, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.n r3, [r2, #68]
+    ldr.n r7, [sp, #100]
     str.w r10, [sp, #96]
-    umaal r8, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #72]
+    umaal r9, r7, r12, r3
+    umaal r7, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #72]
     ldr.w r10, [sp, #108]
-    str.w r8, [sp, #100]
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r8, [sp, #104]
-    str.w r9, [sp, #108]
-    umaal r10, r8, r0, r4
-    ldr.w r0, [sp, #4]
+    str.w r9, [sp, #100]
+    umaal r7, r10, r12, r3
+    umaal r10, r11, r0, r3
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.w r3, [r2, #76]
+    ldr.w r9, [sp, #104]
+    str.w r7, [sp, #108]
+    umaal r10, r9, r12, r3
+    ldr.w r7, [sp, #4]
     str.w r10, [sp, #104]
-    umaal r8, r11, r1, r4
-    ldr.w r1, [r0, #40]
-    ldr.w r9, [r0, #120]
-    str.w r8, [sp, #112]
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
+    umaal r9, r11, r0, r3
+    ldr.w r0, [r7, #40]
+    ldr.w r12, [r7, #120]
+    str.w r9, [sp, #112]
+    umaal r11, r4, r1, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
     str.w r11, [sp, #116]
-    str.w r5, [sp, #120]
-    adcs.w r1, r1, r9
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r0, #124]
-    str.w r7, [sp, #124]
-    adcs.w r3, r3, r12
-    ldr.w r12, [r0, #48]
-    ldr.w lr, [r0, #128]
-    ldr.w r4, [r0, #52]
-    ldr.w r5, [r0, #132]
-    ldr.w r7, [r0, #56]
-    ldr.w r0, [r0, #136]
+    str.w r4, [sp, #120]
+    adcs.w r12, r0, r12
+    ldr.n r0, [r7, #44]
+    ldr.n r1, [r7, #124]
+    str.w r6, [sp, #124]
+    adcs.w lr, r0, r1
+    ldr.w r0, [r7, #48]
+    ldr.w r1, [r7, #128]
+    ldr.w r3, [r7, #52]
+    ldr.w r4, [r7, #132]
+    ldr.w r6, [r7, #56]
+    ldr.w r7, [r7, #136]
     ldr.w r8, [r2, #0]
     ldr.w r9, [sp, #52]
     ldr.w r10, [sp, #56]
     ldr.w r11, [sp, #60]
-    str.w r6, [sp, #128]
-    adcs.w r12, r12, lr
-    adcs.w lr, r4, r5
-    adcs.w r0, r7, r0
+    str.n r5, [sp, #128]
+    adcs.n r0, r1
+    adcs.w r1, r3, r4
+    adcs.w r3, r6, r7
     mov.w r4, #0
-    umaal r9, r4, r1, r8
+    umaal r9, r4, r12, r8
     ldr.n r5, [sp, #64]
     ldr.n r6, [sp, #68]
     ldr.w r7, [r2, #4]
     str.w r9, [sp, #52]
-    umaal r4, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
+    umaal r4, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r3, r8
     mov.w r8, #0
-    umaal r4, r8, r1, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
+    umaal r4, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [r2, #8]
     ldr.w r9, [r2, #12]
     str.w r4, [sp, #56]
     mov.w r4, #0
-    umaal r8, r4, r1, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [r2, #16]
     str.w r8, [sp, #60]
     mov.w r8, #0
-    umaal r4, r8, r1, r9
-    umaal r8, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r0, r9
+    umaal r4, r8, r12, r9
+    umaal r8, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
     ldr.w r9, [r2, #20]
     str.w r4, [sp, #64]
     mov.w r4, #0
-    umaal r8, r4, r1, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r0, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [sp, #72]
     str.w r8, [sp, #68]
-    umaal r4, r7, r1, r9
-    umaal r7, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r0, r9
+    umaal r4, r7, r12, r9
+    umaal r7, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
     ldr.w r8, [r2, #24]
     ldr.w r9, [sp, #76]
     str.w r4, [sp, #72]
-    umaal r7, r9, r1, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r0, r8
+    umaal r7, r9, r12, r8
+    umaal r9, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r3, r8
     ldr.w r4, [r2, #28]
     ldr.w r8, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #32]
     ldr.n r7, [sp, #84]
     str.w r9, [sp, #80]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #36]
     ldr.w r9, [sp, #88]
     str.w r8, [sp, #84]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #40]
     ldr.w r8, [sp, #92]
     str.w r7, [sp, #88]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #44]
     ldr.n r7, [sp, #96]
     str.w r9, [sp, #92]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #48]
     ldr.w r9, [sp, #100]
     str.w r8, [sp, #96]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #52]
     ldr.w r8, [sp, #108]
     str.w r7, [sp, #100]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #56]
     ldr.n r7, [sp, #104]
     str.w r9, [sp, #108]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #60]
     ldr.w r9, [sp, #112]
     str.w r8, [sp, #104]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #64]
     ldr.w r8, [sp, #116]
     str.w r7, [sp, #112]
-    umaal r9, r8, r1, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #68]
     ldr.n r7, [sp, #120]
     str.w r9, [sp, #116]
-    umaal r8, r7, r1, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #72]
     ldr.w r9, [sp, #128]
     str.w r8, [sp, #120]
-    umaal r7, r9, r1, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #76]
     ldr.w r8, [sp, #124]
     str.w r7, [sp, #128]
-    umaal r9, r8, r1, r4
-    ldr.w r1, [sp, #4]
+    umaal r9, r8, r12, r4
+    ldr.w r7, [sp, #4]
     str.w r9, [sp, #124]
-    umaal r8, r10, r3, r4
-    ldr.w r3, [r1, #60]
-    ldr.w r7, [r1, #140]
+    umaal r8, r10, lr, r4
+    ldr.w r12, [r7, #60]
+    ldr.w lr, [r7, #140]
     str.w r8, [sp, #132]
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r0, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     str.w r10, [sp, #136]
     str.w r11, [sp, #140]
-    adcs.w r0, r3, r7
-    ldr.w r3, [r1, #64]
-    ldr.w r12, [r1, #144]
+    adcs.w r12, r12, lr
+    ldr.w r0, [r7, #64]
+    ldr.w r1, [r7, #144]
     str.w r6, [sp, #144]
-    adcs.w r3, r3, r12
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r1, #148]
-    ldr.w r4, [r1, #72]
-    ldr.w r6, [r1, #152]
-    ldr.w r7, [r1, #76]
-    ldr.w r1, [r1, #156]
+    adcs.w lr, r0, r1
+    ldr.w r0, [r7, #68]
+    ldr.w r1, [r7, #148]
+    ldr.w r3, [r7, #72]
+    ldr.w r4, [r7, #152]
+    ldr.w r6, [r7, #76]
+    ldr.w r7, [r7, #156]
     ldr.w r8, [r2, #0]
     ldr.w r9, [sp, #72]
     ldr.w r10, [sp, #76]
     ldr.w r11, [sp, #80]
-    str.w r5, [sp, #148]
-    adcs.w r12, r12, lr
-    adcs.w lr, r4, r6
-    adcs.w r1, r7, r1
+    str.n r5, [sp, #148]
+    adcs.n r0, r1
+    adcs.w r1, r3, r4
+    adcs.w r3, r6, r7
     mov.w r4, #0
-    umaal r9, r4, r0, r8
+    umaal r9, r4, r12, r8
     ldr.n r5, [sp, #84]
     ldr.n r6, [sp, #88]
     ldr.w r7, [r2, #4]
     str.w r9, [sp, #72]
-    umaal r4, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r1, r8
+    umaal r4, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r3, r8
     mov.w r8, #0
-    umaal r4, r8, r0, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r1, r7
+    umaal r4, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [r2, #8]
     ldr.w r9, [r2, #12]
     str.w r4, [sp, #76]
     mov.w r4, #0
-    umaal r8, r4, r0, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r1, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [r2, #16]
     str.w r8, [sp, #80]
     mov.w r8, #0
-    umaal r4, r8, r0, r9
-    umaal r8, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r1, r9
+    umaal r4, r8, r12, r9
+    umaal r8, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
     ldr.w r9, [r2, #20]
     str.w r4, [sp, #84]
     mov.w r4, #0
-    umaal r8, r4, r0, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, lr, r7
-    umaal r5, r6, r1, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
     ldr.w r7, [sp, #92]
     str.w r8, [sp, #88]
-    umaal r4, r7, r0, r9
-    umaal r7, r10, r3, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r5, lr, r9
-    umaal r5, r6, r1, r9
+    umaal r4, r7, r12, r9
+    umaal r7, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
     ldr.w r8, [r2, #24]
     ldr.w r9, [sp, #96]
     str.w r4, [sp, #92]
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r11, r12, r8
-    umaal r11, r5, lr, r8
-    umaal r5, r6, r1, r8
+    umaal r7, r9, r12, r8
+    umaal r9, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r3, r8
     ldr.w r4, [r2, #28]
     ldr.w r8, [sp, #100]
     str.w r7, [sp, #96]
-    umaal r9, r8, r0, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #32]
     ldr.n r7, [sp, #108]
     str.w r9, [sp, #100]
-    umaal r8, r7, r0, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #36]
     ldr.w r9, [sp, #104]
     str.w r8, [sp, #108]
-    umaal r7, r9, r0, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #40]
     ldr.w r8, [sp, #112]
     str.w r7, [sp, #104]
-    umaal r9, r8, r0, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #44]
     ldr.n r7, [sp, #116]
     str.w r9, [sp, #112]
-    umaal r8, r7, r0, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #48]
     ldr.w r9, [sp, #120]
     str.w r8, [sp, #116]
-    umaal r7, r9, r0, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #52]
     ldr.w r8, [sp, #128]
     str.w r7, [sp, #120]
-    umaal r9, r8, r0, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #56]
     ldr.n r7, [sp, #124]
     str.w r9, [sp, #128]
-    umaal r8, r7, r0, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #60]
     ldr.w r9, [sp, #132]
     str.w r8, [sp, #124]
-    umaal r7, r9, r0, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #64]
     ldr.w r8, [sp, #136]
     str.w r7, [sp, #132]
-    umaal r9, r8, r0, r4
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #68]
     ldr.n r7, [sp, #140]
     str.w r9, [sp, #136]
-    umaal r8, r7, r0, r4
-    umaal r7, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #72]
     ldr.w r9, [sp, #148]
     str.w r8, [sp, #140]
-    umaal r7, r9, r0, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #76]
     ldr.w r8, [sp, #144]
     str.w r7, [sp, #148]
-    umaal r9, r8, r0, r4
-    ldr.n r0, [r2, #0]
-    ldr.n r7, [r2, #4]
+    umaal r9, r8, r12, r4
+    ldr.w r7, [r2, #0]
+    ldr.w r12, [r2, #4]
     str.w r9, [sp, #144]
-    umaal r8, r10, r3, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r5, lr, r4
-    umaal r5, r6, r1, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     str.w r8, [sp, #152]
     str.w r10, [sp, #156]
     str.w r11, [sp, #160]
     str.n r6, [sp, #164]
     str.n r5, [sp, #168]
-    mvn.w r1, #23
-    subs.n r0, r1, r0
-    ldr.n r1, [r2, #8]
-    ldr.n r3, [r2, #12]
-    str.n r0, [sp, #172]
-    mov.w r12, #0xffffffff
-    sbcs.w lr, r12, r7
+    mvn.w r0, #23
+    subs.w lr, r0, r7
+    ldr.n r0, [r2, #8]
+    ldr.n r1, [r2, #12]
+    str.w lr, [sp, #172]
+    mov.w r3, #0xffffffff
+    sbcs.w r12, r3, r12
     ldr.w r4, [r2, #16]
-    str.w lr, [sp, #176]
-    sbcs.w r1, r12, r1
-    ldr.n r5, [r2, #20]
-    str.n r1, [sp, #180]
-    sbcs.w r3, r12, r3
-    ldr.n r6, [r2, #24]
-    str.n r3, [sp, #184]
-    sbcs.w r4, r12, r4
-    ldr.n r7, [r2, #28]
-    str.n r4, [sp, #188]
-    sbcs.w r5, r12, r5
-    str.w r5, [sp, #192]
-    sbcs.w r5, r12, r6
-    ldr.w r6, [r2, #32]
-    ldr.w r8, [r2, #36]
-    str.w r5, [sp, #196]
-    sbcs.w r5, r12, r7
-    ldr.n r7, [r2, #40]
-    str.n r5, [sp, #200]
-    sbcs.w r12, r12, r6
-    ldr.n r5, [r2, #44]
-    ldr.n r6, [r2, #48]
-    str.w r12, [sp, #204]
-    movw r12, #0xffff
-    movt r12, #0x502f
-    sbcs.w r12, r12, r8
-    ldr.w r8, [r2, #52]
-    str.w r12, [sp, #208]
-    movw r12, #0x845a
-    movt r12, #0xf880
-    sbcs.w r12, r12, r7
-    ldr.w r7, [r2, #56]
-    str.w r12, [sp, #212]
-    movw r12, #0x4dcf
-    movt r12, #0xa347
-    sbcs.w r12, r12, r5
-    ldr.w r5, [r2, #60]
-    str.w r12, [sp, #216]
-    movw r12, #0x6818
-    movt r12, #0x6d7f
-    sbcs.w r12, r12, r6
-    ldr.w r6, [r2, #64]
-    str.w r12, [sp, #220]
-    movw r12, #0xee78
-    movt r12, #0x85b9
-    sbcs.w r12, r12, r8
-    ldr.w r8, [r2, #68]
-    str.w r12, [sp, #224]
-    movw r12, #0x7bfe
-    movt r12, #0x9263
-    sbcs.w r12, r12, r7
-    ldr.w r7, [r2, #72]
-    str.w r12, [sp, #228]
-    movw r12, #0xc771
-    movt r12, #0xb808
-    sbcs.w r12, r12, r5
-    ldr.w r5, [r2, #76]
-    str.w r12, [sp, #232]
-    movw r12, #0x4d30
-    movt r12, #0xadbc
-    sbcs.w r12, r12, r6
-    ldr.w r6, [r2, #80]
-    str.w r12, [sp, #236]
-    movw r12, #0x9237
-    movt r12, #0x2581
-    sbcs.w r12, r12, r8
-    ldr.w r8, [r2, #84]
-    str.w r12, [sp, #240]
-    movw r12, #0xb1cc
-    movt r12, #0x9f1f
-    sbcs.w r12, r12, r7
-    ldr.w r7, [r2, #88]
-    str.w r12, [sp, #244]
-    mov.w r12, #59
-    sbcs.w r12, r12, r5
+    str.w r12, [sp, #176]
+    sbcs.w r8, r3, r0
+    ldr.w r0, [r2, #20]
+    str.w r8, [sp, #180]
+    sbcs.w r9, r3, r1
+    ldr.w r1, [r2, #24]
+    str.w r9, [sp, #184]
+    sbcs.w r10, r3, r4
+    ldr.w r4, [r2, #28]
+    str.w r10, [sp, #188]
+    sbcs.w r0, r3, r0
+    str.w r0, [sp, #192]
+    sbcs.w r0, r3, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r5, [r2, #36]
+    str.w r0, [sp, #196]
+    sbcs.w r0, r3, r4
+    ldr.n r4, [r2, #40]
+    str.n r0, [sp, #200]
+    sbcs.w r0, r3, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [r2, #48]
+    str.w r0, [sp, #204]
+    movw r0, #0xffff
+    movt r0, #0x502f
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #52]
+    str.w r0, [sp, #208]
+    movw r0, #0x845a
+    movt r0, #0xf880
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #56]
+    str.w r0, [sp, #212]
+    movw r0, #0x4dcf
+    movt r0, #0xa347
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #60]
+    str.w r0, [sp, #216]
+    movw r0, #0x6818
+    movt r0, #0x6d7f
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #64]
+    str.w r0, [sp, #220]
+    movw r0, #0xee78
+    movt r0, #0x85b9
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #68]
+    str.w r0, [sp, #224]
+    movw r0, #0x7bfe
+    movt r0, #0x9263
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #72]
+    str.w r0, [sp, #228]
+    movw r0, #0xc771
+    movt r0, #0xb808
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #76]
+    str.w r0, [sp, #232]
+    movw r0, #0x4d30
+    movt r0, #0xadbc
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #80]
+    str.w r0, [sp, #236]
+    movw r0, #0x9237
+    movt r0, #0x2581
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #84]
+    str.w r0, [sp, #240]
+    movw r0, #0xb1cc
+    movt r0, #0x9f1f
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #88]
+    str.w r0, [sp, #244]
+    mov.w r0, #59
+    sbcs.w r0, r0, r1
     @ k + (-b0 - b1) a1
-    subs.n r0, r0, r6
-    ldr.n r5, [r2, #92]
+    subs.w lr, lr, r3
+    ldr.n r1, [r2, #92]
     ldr.n r2, [r2, #96]
-    ldr.n r6, [sp, #4]
-    str.w r12, [sp, #248]
-    sbcs.w r12, lr, r8
-    sbcs.n r1, r7
-    sbcs.n r3, r5
-    sbcs.w r2, r4, r2
-    mov.w lr, #0
-    ldr.n r4, [r6, #80]
-    ldr.n r5, [sp, #12]
-    ldr.w r7, [sp, #16]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [r6, #84]
-    umaal r5, lr, r0, r4
-    umaal lr, r7, r12, r4
-    umaal r7, r8, r1, r4
-    umaal r8, r9, r3, r4
-    umaal r9, r10, r2, r4
-    ldr.n r4, [r6, #88]
-    str.n r5, [sp, #4]
-    mov.w r5, #0
-    umaal lr, r5, r0, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, r1, r11
-    umaal r8, r9, r3, r11
-    umaal r9, r10, r2, r11
-    ldr.w r11, [r6, #92]
-    str.w lr, [sp, #252]
-    mov.w lr, #0
-    umaal r5, lr, r0, r4
-    umaal lr, r7, r12, r4
-    umaal r7, r8, r1, r4
-    umaal r8, r9, r3, r4
-    umaal r9, r10, r2, r4
-    ldr.n r4, [r6, #96]
-    str.n r5, [sp, #256]
-    mov.w r5, #0
-    umaal lr, r5, r0, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, r1, r11
-    umaal r8, r9, r3, r11
-    umaal r9, r10, r2, r11
-    ldr.w r11, [r6, #100]
-    str.w lr, [sp, #260]
-    mov.w lr, #0
-    umaal r5, lr, r0, r4
-    umaal lr, r7, r12, r4
-    umaal r7, r8, r1, r4
-    umaal r8, r9, r3, r4
-    umaal r9, r10, r2, r4
-    ldr.n r4, [sp, #32]
-    str.n r5, [sp, #264]
-    umaal lr, r4, r0, r11
-    umaal r4, r7, r12, r11
-    umaal r7, r8, r1, r11
-    umaal r8, r9, r3, r11
-    umaal r9, r10, r2, r11
-    ldr.w r5, [r6, #104]
-    ldr.w r11, [sp, #36]
-    str.w lr, [sp, #268]
-    umaal r4, r11, r0, r5
-    umaal r11, r7, r12, r5
-    umaal r7, r8, r1, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r10, r2, r5
-    ldr.w lr, [r6, #108]
-    ldr.n r5, [sp, #40]
-    str.n r4, [sp, #272]
-    umaal r11, r5, r0, lr
-    umaal r5, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #112]
-    ldr.w r4, [sp, #44]
-    str.w r11, [sp, #276]
-    umaal r5, r4, r0, lr
-    umaal r4, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #116]
-    ldr.w r11, [sp, #48]
-    str.w r5, [sp, #280]
-    umaal r4, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #120]
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #284]
-    umaal r11, r5, r0, lr
-    umaal r5, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #124]
-    ldr.w r4, [sp, #56]
-    str.w r11, [sp, #288]
-    umaal r5, r4, r0, lr
-    umaal r4, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #128]
-    ldr.w r11, [sp, #60]
-    str.w r5, [sp, #292]
-    umaal r4, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #132]
-    ldr.n r5, [sp, #64]
-    str.n r4, [sp, #296]
-    umaal r11, r5, r0, lr
-    umaal r5, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #136]
-    ldr.w r4, [sp, #68]
-    str.w r11, [sp, #300]
-    umaal r5, r4, r0, lr
-    umaal r4, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #140]
-    ldr.w r11, [sp, #72]
-    str.w r5, [sp, #304]
-    umaal r4, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #144]
-    ldr.n r5, [sp, #76]
-    str.n r4, [sp, #308]
-    umaal r11, r5, r0, lr
-    umaal r5, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #148]
-    ldr.w r4, [sp, #80]
-    str.w r11, [sp, #312]
-    umaal r5, r4, r0, lr
-    umaal r4, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #152]
-    ldr.w r11, [sp, #84]
-    str.w r5, [sp, #316]
-    umaal r4, r11, r0, lr
-    umaal r11, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
-    ldr.w lr, [r6, #156]
-    ldr.n r5, [sp, #88]
-    str.n r4, [sp, #320]
-    umaal r11, r5, r0, lr
-    umaal r5, r7, r12, lr
-    umaal r7, r8, r1, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r2, lr
+    ldr.n r3, [sp, #4]
+    str.n r0, [sp, #248]
+    sbcs.w r12, r12, r5
+    sbcs.w r8, r8, r4
+    sbcs.w r9, r9, r1
+    sbcs.w r10, r10, r2
+    mov.w r0, #0
+    ldr.n r1, [r3, #80]
+    ldr.n r2, [sp, #12]
+    ldr.w r11, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [r3, #84]
+    umaal r2, r0, lr, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #88]
+    str.n r2, [sp, #4]
+    mov.w r2, #0
+    umaal r0, r2, lr, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, r10, r7
+    ldr.n r7, [r3, #92]
+    str.n r0, [sp, #252]
+    mov.w r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [r3, #96]
+    str.n r2, [sp, #256]
+    mov.w r2, #0
+    umaal r0, r2, lr, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, r10, r7
+    ldr.n r7, [r3, #100]
+    str.n r0, [sp, #260]
+    mov.w r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [sp, #32]
+    str.n r2, [sp, #264]
+    umaal r0, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [r3, #104]
+    ldr.n r7, [sp, #36]
+    str.w r0, [sp, #268]
+    umaal r1, r7, lr, r2
+    umaal r7, r11, r12, r2
+    umaal r11, r4, r8, r2
+    umaal r4, r5, r9, r2
+    umaal r5, r6, r10, r2
+    ldr.n r0, [r3, #108]
+    ldr.n r2, [sp, #40]
+    str.w r1, [sp, #272]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r1, [sp, #44]
+    str.w r7, [sp, #276]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #116]
+    ldr.n r7, [sp, #48]
+    str.w r2, [sp, #280]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #120]
+    ldr.n r2, [sp, #52]
+    str.w r1, [sp, #284]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r3, #124]
+    ldr.n r1, [sp, #56]
+    str.w r7, [sp, #288]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #128]
+    ldr.n r7, [sp, #60]
+    str.n r2, [sp, #292]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #132]
+    ldr.n r2, [sp, #64]
+    str.n r1, [sp, #296]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #136]
+    ldr.n r1, [sp, #68]
+    str.n r7, [sp, #300]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #140]
+    ldr.n r7, [sp, #72]
+    str.n r2, [sp, #304]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #144]
+    ldr.n r2, [sp, #76]
+    str.n r1, [sp, #308]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #148]
+    ldr.n r1, [sp, #80]
+    str.n r7, [sp, #312]
+    umaal r2, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #152]
+    ldr.n r7, [sp, #84]
+    str.n r2, [sp, #316]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.w r0, [r3, #156]
+    ldr.n r2, [sp, #88]
+    str.n r1, [sp, #320]
+    umaal r7, r2, lr, r0
+    umaal r2, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r6, r10, r0
     ldr.n r0, [sp, #92]
     ldr.n r1, [sp, #96]
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #108]
-    ldr.w r12, [sp, #104]
-    ldr.w lr, [sp, #8]
-    str.w r11, [sp, #324]
-    mov.w r4, #0
-    mov.w r11, #1
-    umaal r5, r4, r0, r11
-    umaal r4, r7, r1, r11
-    umaal r7, r8, r2, r11
-    umaal r8, r9, r3, r11
-    str.n r5, [sp, #328]
-    str.n r4, [sp, #332]
-    str.w r7, [sp, #336]
-    umaal r9, r10, r12, r11
-    ldr.w r0, [lr, #100]
+    ldr.w r12, [sp, #100]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #104]
+    ldr.w r9, [sp, #8]
+    str.w r7, [sp, #324]
+    mov.w r7, #0
+    mov.w r10, #1
+    umaal r2, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r4, r12, r10
+    umaal r4, r5, lr, r10
+    str.n r2, [sp, #328]
+    str.n r7, [sp, #332]
+    str.w r11, [sp, #336]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r9, #100]
     ldr.w r1, [sp, #192]
-    ldr.w r2, [lr, #104]
-    str.w r8, [sp, #340]
-    sbcs.w r0, r1, r0
-    str.w r10, [sp, #344]
-    mov.w r1, #0
-    ldr.w r3, [sp, #196]
-    ldr.w r12, [lr, #108]
-    ldr.w r4, [sp, #200]
-    ldr.w r5, [lr, #112]
-    ldr.w r7, [sp, #204]
-    ldr.w lr, [lr, #116]
-    ldr.w r8, [sp, #208]
-    ldr.w r10, [r6, #80]
+    ldr.w r2, [r9, #104]
+    str.w r4, [sp, #340]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #344]
+    mov.w r0, #0
+    ldr.w r1, [sp, #196]
+    ldr.w r4, [r9, #108]
+    ldr.w r6, [sp, #200]
+    ldr.w r7, [r9, #112]
+    ldr.w lr, [sp, #204]
+    ldr.w r8, [r9, #116]
+    ldr.w r9, [sp, #208]
+    ldr.w r10, [r3, #80]
     ldr.w r11, [sp, #268]
-    str.w r9, [sp, #348]
-    sbcs.w r2, r3, r2
-    sbcs.w r3, r4, r12
-    sbcs.w r12, r7, r5
-    sbcs.w lr, r8, lr
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #272]
-    ldr.n r5, [sp, #276]
-    ldr.w r7, [sp, #280]
-    ldr.w r8, [sp, #284]
-    ldr.w r9, [r6, #84]
+    str.n r5, [sp, #348]
+    sbcs.n r1, r2
+    sbcs.w r2, r6, r4
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #272]
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #280]
+    ldr.n r6, [sp, #284]
+    ldr.n r7, [r3, #84]
     str.w r11, [sp, #268]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #88]
-    ldr.w r11, [r6, #92]
-    str.w r1, [sp, #272]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #96]
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #88]
+    ldr.w r11, [r3, #92]
+    str.w r0, [sp, #272]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #96]
     str.w r10, [sp, #276]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #100]
-    str.w r1, [sp, #280]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #288]
-    str.w r10, [sp, #284]
-    umaal r1, r9, r0, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
     umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #104]
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r3, #100]
+    str.w r0, [sp, #280]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #288]
+    str.w r10, [sp, #284]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r3, #104]
     ldr.w r11, [sp, #292]
-    str.w r1, [sp, #288]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #108]
+    str.w r0, [sp, #288]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r3, #108]
     ldr.w r10, [sp, #296]
-    str.w r9, [sp, #292]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #112]
-    ldr.w r9, [sp, #300]
+    str.w r7, [sp, #292]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r7, [sp, #300]
     str.w r11, [sp, #296]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #116]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #116]
     ldr.w r11, [sp, #304]
     str.w r10, [sp, #300]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #120]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #120]
     ldr.w r10, [sp, #308]
-    str.w r9, [sp, #304]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #124]
-    ldr.w r9, [sp, #312]
+    str.w r7, [sp, #304]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #124]
+    ldr.n r7, [sp, #312]
     str.w r11, [sp, #308]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #128]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #128]
     ldr.w r11, [sp, #316]
     str.w r10, [sp, #312]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #132]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #132]
     ldr.w r10, [sp, #320]
-    str.w r9, [sp, #316]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #136]
-    ldr.w r9, [sp, #324]
+    str.w r7, [sp, #316]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #136]
+    ldr.w r7, [sp, #324]
     str.w r11, [sp, #320]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #140]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #140]
     ldr.w r11, [sp, #328]
     str.w r10, [sp, #324]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #144]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #144]
     ldr.w r10, [sp, #332]
-    str.w r9, [sp, #328]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #148]
-    ldr.w r9, [sp, #336]
+    str.w r7, [sp, #328]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #148]
+    ldr.w r7, [sp, #336]
     str.w r11, [sp, #332]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #152]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #152]
     ldr.w r11, [sp, #340]
     str.w r10, [sp, #336]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #156]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #156]
     ldr.w r10, [sp, #348]
-    str.w r9, [sp, #340]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
+    str.w r7, [sp, #340]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
     ldr.n r0, [sp, #344]
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #120]
+    ldr.n r7, [sp, #120]
     ldr.w r12, [sp, #128]
     ldr.w lr, [sp, #124]
-    ldr.w r9, [sp, #8]
+    ldr.w r8, [sp, #8]
     str.w r11, [sp, #348]
     mov.w r11, #1
     umaal r10, r0, r1, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r7, r11
+    umaal r4, r5, r12, r11
     str.w r10, [sp, #344]
-    str.n r0, [sp, #352]
-    str.n r4, [sp, #356]
-    umaal r7, r8, lr, r11
-    ldr.w r0, [r9, #120]
+    str.w r0, [sp, #352]
+    str.w r9, [sp, #356]
+    umaal r5, r6, lr, r11
+    ldr.w r0, [r8, #120]
     ldr.w r1, [sp, #212]
-    ldr.w r2, [r9, #124]
-    str.w r5, [sp, #360]
-    sbcs.w r0, r1, r0
-    str.w r8, [sp, #364]
-    mov.w r1, #0
-    ldr.w r3, [sp, #216]
-    ldr.w r12, [r9, #128]
-    ldr.w lr, [sp, #220]
-    ldr.w r4, [r9, #132]
-    ldr.w r5, [sp, #224]
-    ldr.w r8, [r9, #136]
+    ldr.w r2, [r8, #124]
+    str.w r4, [sp, #360]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #364]
+    mov.w r0, #0
+    ldr.w r1, [sp, #216]
+    ldr.w r4, [r8, #128]
+    ldr.w r6, [sp, #220]
+    ldr.w r7, [r8, #132]
+    ldr.w lr, [sp, #224]
+    ldr.w r8, [r8, #136]
     ldr.w r9, [sp, #228]
-    ldr.w r10, [r6, #80]
+    ldr.w r10, [r3, #80]
     ldr.w r11, [sp, #288]
-    str.w r7, [sp, #368]
-    sbcs.w r2, r3, r2
-    sbcs.w r3, lr, r12
-    sbcs.w r12, r5, r4
-    sbcs.w lr, r9, r8
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #292]
-    ldr.n r5, [sp, #296]
-    ldr.w r7, [sp, #300]
-    ldr.w r8, [sp, #304]
-    ldr.w r9, [r6, #84]
+    str.n r5, [sp, #368]
+    sbcs.n r1, r2
+    sbcs.w r2, r6, r4
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #292]
+    ldr.n r4, [sp, #296]
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #304]
+    ldr.n r7, [r3, #84]
     str.w r11, [sp, #288]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #88]
-    ldr.w r11, [r6, #92]
-    str.w r1, [sp, #292]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #96]
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #88]
+    ldr.w r11, [r3, #92]
+    str.w r0, [sp, #292]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #96]
     str.w r10, [sp, #296]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #100]
-    str.w r1, [sp, #300]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #308]
-    str.w r10, [sp, #304]
-    umaal r1, r9, r0, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
     umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #104]
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r3, #100]
+    str.w r0, [sp, #300]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #308]
+    str.w r10, [sp, #304]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r3, #104]
     ldr.w r11, [sp, #312]
-    str.w r1, [sp, #308]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #108]
+    str.w r0, [sp, #308]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r3, #108]
     ldr.w r10, [sp, #316]
-    str.w r9, [sp, #312]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #112]
-    ldr.w r9, [sp, #320]
+    str.w r7, [sp, #312]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r7, [sp, #320]
     str.w r11, [sp, #316]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #116]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #116]
     ldr.w r11, [sp, #324]
     str.w r10, [sp, #320]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #120]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #120]
     ldr.w r10, [sp, #328]
-    str.w r9, [sp, #324]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #124]
-    ldr.w r9, [sp, #332]
+    str.w r7, [sp, #324]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #124]
+    ldr.n r7, [sp, #332]
     str.w r11, [sp, #328]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #128]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #128]
     ldr.w r11, [sp, #336]
     str.w r10, [sp, #332]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #132]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #132]
     ldr.w r10, [sp, #340]
-    str.w r9, [sp, #336]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #136]
-    ldr.w r9, [sp, #348]
+    str.w r7, [sp, #336]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #136]
+    ldr.w r7, [sp, #348]
     str.w r11, [sp, #340]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #140]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #140]
     ldr.w r11, [sp, #344]
     str.w r10, [sp, #348]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #144]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #144]
     ldr.w r10, [sp, #352]
-    str.w r9, [sp, #344]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #148]
-    ldr.w r9, [sp, #356]
+    str.w r7, [sp, #344]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #148]
+    ldr.w r7, [sp, #356]
     str.w r11, [sp, #352]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #152]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #152]
     ldr.w r11, [sp, #360]
     str.w r10, [sp, #356]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #156]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #156]
     ldr.w r10, [sp, #368]
-    str.w r9, [sp, #360]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
+    str.w r7, [sp, #360]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
     ldr.n r0, [sp, #364]
     ldr.n r1, [sp, #132]
     ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #140]
+    ldr.n r7, [sp, #140]
     ldr.w r12, [sp, #148]
     ldr.w lr, [sp, #144]
-    ldr.w r9, [sp, #8]
+    ldr.w r8, [sp, #8]
     str.w r11, [sp, #368]
     mov.w r11, #1
     umaal r10, r0, r1, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r7, r11
+    umaal r4, r5, r12, r11
     str.w r10, [sp, #364]
-    str.n r0, [sp, #372]
-    str.n r4, [sp, #376]
-    umaal r7, r8, lr, r11
-    ldr.w r0, [r9, #140]
+    str.w r0, [sp, #372]
+    str.w r9, [sp, #376]
+    umaal r5, r6, lr, r11
+    ldr.w r0, [r8, #140]
     ldr.w r1, [sp, #232]
-    ldr.w r2, [r9, #144]
-    str.w r5, [sp, #380]
-    sbcs.w r0, r1, r0
-    str.w r8, [sp, #384]
-    mov.w r1, #0
-    ldr.w r3, [sp, #236]
-    ldr.w r12, [r9, #148]
-    ldr.w lr, [sp, #240]
-    ldr.w r4, [r9, #152]
-    ldr.w r5, [sp, #244]
-    ldr.w r8, [r9, #156]
+    ldr.w r2, [r8, #144]
+    str.w r4, [sp, #380]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #384]
+    mov.w r0, #0
+    ldr.w r1, [sp, #236]
+    ldr.w r4, [r8, #148]
+    ldr.w r6, [sp, #240]
+    ldr.w r7, [r8, #152]
+    ldr.w lr, [sp, #244]
+    ldr.w r8, [r8, #156]
     ldr.w r9, [sp, #248]
-    ldr.w r10, [r6, #80]
+    ldr.w r10, [r3, #80]
     ldr.w r11, [sp, #308]
-    str.w r7, [sp, #388]
-    sbcs.w r2, r3, r2
-    sbcs.w r3, lr, r12
-    sbcs.w r12, r5, r4
-    sbcs.w lr, r9, r8
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #312]
-    ldr.n r5, [sp, #316]
-    ldr.w r7, [sp, #320]
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [r6, #84]
+    str.n r5, [sp, #388]
+    sbcs.n r1, r2
+    sbcs.w r2, r6, r4
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #312]
+    ldr.n r4, [sp, #316]
+    ldr.n r5, [sp, #320]
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [r3, #84]
     str.w r11, [sp, #308]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #88]
-    ldr.w r11, [r6, #92]
-    str.w r1, [sp, #312]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #96]
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #88]
+    ldr.w r11, [r3, #92]
+    str.w r0, [sp, #312]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #96]
     str.w r10, [sp, #316]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
     mov.w r11, #0
-    umaal r10, r11, r0, r9
+    umaal r10, r11, r12, r7
     vmov s11, r10
-    umaal r11, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #100]
+    umaal r11, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #100]
     ldr.w r10, [sp, #328]
-    str.w r1, [sp, #320]
-    umaal r11, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r1, [r6, #104]
-    ldr.w r9, [sp, #332]
+    str.w r0, [sp, #320]
+    umaal r11, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r0, [r3, #104]
+    ldr.n r7, [sp, #332]
     str.w r11, [sp, #324]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #108]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #108]
     ldr.w r11, [sp, #336]
     str.w r10, [sp, #328]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #112]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #112]
     ldr.w r10, [sp, #340]
-    str.w r9, [sp, #332]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #116]
-    ldr.w r9, [sp, #348]
+    str.w r7, [sp, #332]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #116]
+    ldr.n r7, [sp, #348]
     str.w r11, [sp, #336]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #120]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #120]
     ldr.w r11, [sp, #344]
     str.w r10, [sp, #340]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #124]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #124]
     ldr.w r10, [sp, #352]
-    str.w r9, [sp, #344]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #128]
-    ldr.w r9, [sp, #356]
+    str.w r7, [sp, #344]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #128]
+    ldr.w r7, [sp, #356]
     str.w r11, [sp, #348]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #132]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #132]
     ldr.w r11, [sp, #360]
     str.w r10, [sp, #352]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #136]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #136]
     ldr.w r10, [sp, #368]
-    str.w r9, [sp, #356]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #140]
-    ldr.w r9, [sp, #364]
+    str.w r7, [sp, #356]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #140]
+    ldr.w r7, [sp, #364]
     str.w r11, [sp, #360]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #144]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #144]
     ldr.w r11, [sp, #372]
     str.w r10, [sp, #364]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #148]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #148]
     ldr.w r10, [sp, #376]
-    str.w r9, [sp, #368]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #152]
-    ldr.w r9, [sp, #380]
+    str.w r7, [sp, #368]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #152]
+    ldr.w r7, [sp, #380]
     str.w r11, [sp, #372]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #156]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #156]
     ldr.w r11, [sp, #388]
     str.w r10, [sp, #376]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
     ldr.n r0, [sp, #384]
     ldr.n r1, [sp, #152]
-    ldr.n r2, [sp, #156]
-    ldr.n r3, [sp, #160]
-    ldr.w r12, [sp, #168]
-    ldr.w lr, [sp, #164]
+    ldr.w r2, [sp, #156]
+    ldr.w r12, [sp, #160]
+    ldr.w lr, [sp, #168]
+    ldr.w r8, [sp, #164]
     ldr.w r10, [sp, #8]
-    str.w r9, [sp, #380]
-    mov.w r9, #1
-    umaal r11, r0, r1, r9
-    umaal r0, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
+    str.w r7, [sp, #380]
+    mov.w r7, #1
+    umaal r11, r0, r1, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, lr, r7
     str.w r11, [sp, #384]
-    str.n r0, [sp, #388]
-    str.n r4, [sp, #392]
-    umaal r7, r8, lr, r9
+    str.w r0, [sp, #388]
+    str.w r9, [sp, #392]
+    umaal r5, r6, r8, r7
     ldr.w r0, [r10, #80]
     ldr.w r1, [sp, #172]
     ldr.w r2, [r10, #84]
-    ldr.n r3, [sp, #176]
-    str.n r5, [sp, #396]
+    ldr.n r6, [sp, #176]
+    str.n r4, [sp, #396]
     @ k + (b1 - b0) a0
-    adds.w r0, r1, r0
-    adcs.w r1, r3, r2
-    ldr.w r2, [r10, #88]
-    ldr.w r3, [sp, #180]
-    ldr.w r12, [r10, #92]
-    ldr.w lr, [sp, #184]
-    ldr.w r4, [r10, #96]
-    ldr.w r5, [sp, #188]
-    ldr.w r8, [r6, #0]
+    adds.w r12, r1, r0
+    adcs.w lr, r6, r2
+    ldr.w r0, [r10, #88]
+    ldr.w r1, [sp, #180]
+    ldr.w r2, [r10, #92]
+    ldr.w r4, [sp, #184]
+    ldr.w r6, [r10, #96]
+    ldr.w r7, [sp, #188]
+    ldr.w r8, [r3, #0]
     ldr.w r9, [sp, #12]
     ldr.w r10, [sp, #16]
     ldr.w r11, [sp, #20]
-    str.w r7, [sp, #400]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    adcs.w r12, r5, r4
-    mov.w lr, #0
-    umaal r9, lr, r0, r8
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #28]
-    ldr.w r7, [r6, #4]
+    str.w r5, [sp, #400]
+    adcs.w r0, r1, r0
+    adcs.w r1, r4, r2
+    adcs.w r2, r7, r6
+    mov.w r4, #0
+    umaal r9, r4, r12, r8
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #28]
+    ldr.w r7, [r3, #4]
     str.w r9, [sp, #12]
-    umaal lr, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r4, r3, r8
-    umaal r4, r5, r12, r8
+    umaal r4, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r2, r8
     mov.w r8, #0
-    umaal lr, r8, r0, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r5, r12, r7
-    ldr.w r7, [r6, #8]
-    ldr.w r9, [r6, #12]
-    str.w lr, [sp, #16]
-    mov.w lr, #0
-    umaal r8, lr, r0, r7
-    umaal lr, r10, r1, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r5, r12, r7
-    ldr.w r7, [r6, #16]
+    umaal r4, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r2, r7
+    ldr.w r7, [r3, #8]
+    ldr.w r9, [r3, #12]
+    str.w r4, [sp, #16]
+    mov.w r4, #0
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r2, r7
+    ldr.w r7, [r3, #16]
     str.w r8, [sp, #20]
     mov.w r8, #0
-    umaal lr, r8, r0, r9
-    umaal r8, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    umaal r4, r5, r12, r9
-    ldr.w r9, [r6, #20]
-    str.w lr, [sp, #24]
-    mov.w lr, #0
-    umaal r8, lr, r0, r7
-    umaal lr, r10, r1, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r5, r12, r7
+    umaal r4, r8, r12, r9
+    umaal r8, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r2, r9
+    ldr.w r9, [r3, #20]
+    str.w r4, [sp, #24]
+    mov.w r4, #0
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r2, r7
     ldr.w r7, [sp, #32]
     str.w r8, [sp, #28]
-    umaal lr, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    umaal r4, r5, r12, r9
-    ldr.w r8, [r6, #24]
+    umaal r4, r7, r12, r9
+    umaal r7, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r2, r9
+    ldr.w r8, [r3, #24]
     ldr.w r9, [sp, #36]
-    str.w lr, [sp, #32]
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r4, r3, r8
-    umaal r4, r5, r12, r8
-    ldr.w lr, [r6, #28]
+    str.w r4, [sp, #32]
+    umaal r7, r9, r12, r8
+    umaal r9, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r1, r8
+    umaal r5, r6, r2, r8
+    ldr.w r4, [r3, #28]
     ldr.w r8, [sp, #40]
     str.w r7, [sp, #36]
-    umaal r9, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #32]
-    ldr.w r7, [sp, #44]
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.n r4, [r3, #32]
+    ldr.n r7, [sp, #44]
     str.w r9, [sp, #40]
-    umaal r8, r7, r0, lr
-    umaal r7, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #36]
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #36]
     ldr.w r9, [sp, #48]
     str.w r8, [sp, #44]
-    umaal r7, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #40]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #40]
     ldr.w r8, [sp, #52]
     str.w r7, [sp, #48]
-    umaal r9, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #44]
-    ldr.w r7, [sp, #56]
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.n r4, [r3, #44]
+    ldr.n r7, [sp, #56]
     str.w r9, [sp, #52]
-    umaal r8, r7, r0, lr
-    umaal r7, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #48]
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #48]
     ldr.w r9, [sp, #60]
     str.w r8, [sp, #56]
-    umaal r7, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #52]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #52]
     ldr.w r8, [sp, #64]
     str.w r7, [sp, #60]
-    umaal r9, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #56]
-    ldr.w r7, [sp, #68]
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.n r4, [r3, #56]
+    ldr.n r7, [sp, #68]
     str.w r9, [sp, #64]
-    umaal r8, r7, r0, lr
-    umaal r7, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #60]
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #60]
     ldr.w r9, [sp, #72]
     str.w r8, [sp, #68]
-    umaal r7, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #64]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #64]
     ldr.w r8, [sp, #76]
     str.w r7, [sp, #72]
-    umaal r9, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #68]
-    ldr.w r7, [sp, #80]
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.n r4, [r3, #68]
+    ldr.n r7, [sp, #80]
     str.w r9, [sp, #76]
-    umaal r8, r7, r0, lr
-    umaal r7, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #72]
+    umaal r8, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #72]
     ldr.w r9, [sp, #84]
     str.w r8, [sp, #80]
-    umaal r7, r9, r0, lr
-    umaal r9, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
-    ldr.w lr, [r6, #76]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
+    ldr.w r4, [r3, #76]
     ldr.w r8, [sp, #88]
     str.w r7, [sp, #84]
-    umaal r9, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r11, r2, lr
-    umaal r11, r4, r3, lr
-    umaal r4, r5, r12, lr
+    umaal r9, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r2, r4
     ldr.n r0, [sp, #92]
     ldr.n r1, [sp, #96]
     ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #108]
-    ldr.w r12, [sp, #104]
-    ldr.w lr, [sp, #8]
+    ldr.n r4, [sp, #108]
+    ldr.w r7, [sp, #104]
+    ldr.w r12, [sp, #8]
     str.w r9, [sp, #88]
-    mov.w r7, #0
+    mov.w lr, #0
     mov.w r9, #1
-    umaal r8, r7, r0, r9
-    umaal r7, r10, r1, r9
+    umaal r8, lr, r0, r9
+    umaal lr, r10, r1, r9
     umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
+    umaal r11, r5, r4, r9
     str.w r8, [sp, #92]
-    str.w r7, [sp, #96]
+    str.w lr, [sp, #96]
     str.w r10, [sp, #100]
-    umaal r4, r5, r12, r9
-    ldr.w r0, [lr, #100]
+    umaal r5, r6, r7, r9
+    ldr.w r0, [r12, #100]
     ldr.w r1, [sp, #192]
-    ldr.w r2, [lr, #104]
+    ldr.w r2, [r12, #104]
     str.w r11, [sp, #108]
-    adcs.w r0, r1, r0
-    str.w r5, [sp, #104]
-    mov.w r1, #0
-    ldr.w r3, [sp, #196]
-    ldr.w r12, [lr, #108]
-    ldr.w r5, [sp, #200]
-    ldr.w r7, [lr, #112]
+    adcs.w lr, r1, r0
+    str.w r6, [sp, #104]
+    mov.w r0, #0
+    ldr.w r1, [sp, #196]
+    ldr.w r4, [r12, #108]
+    ldr.w r6, [sp, #200]
+    ldr.w r7, [r12, #112]
     ldr.w r8, [sp, #204]
-    ldr.w lr, [lr, #116]
+    ldr.w r12, [r12, #116]
     ldr.w r9, [sp, #208]
-    ldr.w r10, [r6, #0]
+    ldr.w r10, [r3, #0]
     ldr.w r11, [sp, #32]
-    str.w r4, [sp, #172]
-    adcs.w r2, r3, r2
-    adcs.w r3, r5, r12
-    adcs.w r12, r8, r7
-    adcs.w lr, r9, lr
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #40]
-    ldr.w r7, [sp, #44]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [r6, #4]
+    str.n r5, [sp, #172]
+    adcs.n r1, r2
+    adcs.w r2, r6, r4
+    adcs.w r8, r8, r7
+    adcs.w r12, r9, r12
+    umaal r11, r0, lr, r10
+    ldr.w r9, [sp, #36]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [r3, #4]
     str.w r11, [sp, #32]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, r8, r10
+    umaal r5, r6, r12, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #8]
-    ldr.w r11, [r6, #12]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #16]
+    umaal r0, r10, lr, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r12, r7
+    ldr.w r7, [r3, #8]
+    ldr.w r11, [r3, #12]
+    str.w r0, [sp, #36]
+    mov.w r0, #0
+    umaal r10, r0, lr, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r12, r7
+    ldr.w r7, [r3, #16]
     str.w r10, [sp, #40]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #20]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #52]
-    str.w r10, [sp, #48]
-    umaal r1, r9, r0, r11
+    umaal r0, r10, lr, r11
+    umaal r10, r9, r1, r11
     umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #24]
+    umaal r4, r5, r8, r11
+    umaal r5, r6, r12, r11
+    ldr.w r11, [r3, #20]
+    str.w r0, [sp, #44]
+    mov.w r0, #0
+    umaal r10, r0, lr, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r12, r7
+    ldr.w r7, [sp, #52]
+    str.w r10, [sp, #48]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, r8, r11
+    umaal r5, r6, r12, r11
+    ldr.w r10, [r3, #24]
     ldr.w r11, [sp, #56]
-    str.w r1, [sp, #52]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #28]
+    str.w r0, [sp, #52]
+    umaal r7, r11, lr, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, r8, r10
+    umaal r5, r6, r12, r10
+    ldr.w r0, [r3, #28]
     ldr.w r10, [sp, #60]
-    str.w r9, [sp, #56]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #32]
-    ldr.w r9, [sp, #64]
+    str.w r7, [sp, #56]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.n r0, [r3, #32]
+    ldr.n r7, [sp, #64]
     str.w r11, [sp, #60]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #36]
+    umaal r10, r7, lr, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #36]
     ldr.w r11, [sp, #68]
     str.w r10, [sp, #64]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #40]
+    umaal r7, r11, lr, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #40]
     ldr.w r10, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #44]
-    ldr.w r9, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.n r0, [r3, #44]
+    ldr.n r7, [sp, #76]
     str.w r11, [sp, #72]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #48]
+    umaal r10, r7, lr, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #48]
     ldr.w r11, [sp, #80]
     str.w r10, [sp, #76]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #52]
+    umaal r7, r11, lr, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #52]
     ldr.w r10, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #56]
-    ldr.w r9, [sp, #88]
+    str.w r7, [sp, #80]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.n r0, [r3, #56]
+    ldr.n r7, [sp, #88]
     str.w r11, [sp, #84]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #60]
+    umaal r10, r7, lr, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #60]
     ldr.w r11, [sp, #92]
     str.w r10, [sp, #88]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #64]
+    umaal r7, r11, lr, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #64]
     ldr.w r10, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #68]
-    ldr.w r9, [sp, #100]
+    str.w r7, [sp, #92]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.n r0, [r3, #68]
+    ldr.n r7, [sp, #100]
     str.w r11, [sp, #96]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #72]
+    umaal r10, r7, lr, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #72]
     ldr.w r11, [sp, #108]
     str.w r10, [sp, #100]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #76]
+    umaal r7, r11, lr, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
+    ldr.w r0, [r3, #76]
     ldr.w r10, [sp, #172]
-    str.w r9, [sp, #108]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
+    str.w r7, [sp, #108]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r12, r0
     ldr.n r0, [sp, #104]
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #120]
+    ldr.n r7, [sp, #120]
     ldr.w r12, [sp, #128]
     ldr.w lr, [sp, #124]
-    ldr.w r9, [sp, #8]
+    ldr.w r8, [sp, #8]
     str.w r11, [sp, #172]
     mov.w r11, #1
     umaal r10, r0, r1, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r7, r11
+    umaal r4, r5, r12, r11
     str.w r10, [sp, #104]
-    str.n r0, [sp, #112]
-    str.n r4, [sp, #116]
-    umaal r7, r8, lr, r11
-    ldr.w r0, [r9, #120]
+    str.w r0, [sp, #112]
+    str.w r9, [sp, #116]
+    umaal r5, r6, lr, r11
+    ldr.w r0, [r8, #120]
     ldr.w r1, [sp, #212]
-    ldr.w r2, [r9, #124]
-    str.w r5, [sp, #120]
-    adcs.w r0, r1, r0
-    str.w r8, [sp, #124]
-    mov.w r1, #0
-    ldr.w r3, [sp, #216]
-    ldr.w r12, [r9, #128]
-    ldr.w lr, [sp, #220]
-    ldr.w r4, [r9, #132]
-    ldr.w r5, [sp, #224]
-    ldr.w r8, [r9, #136]
+    ldr.w r2, [r8, #124]
+    str.w r4, [sp, #120]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #124]
+    mov.w r0, #0
+    ldr.w r1, [sp, #216]
+    ldr.w r4, [r8, #128]
+    ldr.w r6, [sp, #220]
+    ldr.w r7, [r8, #132]
+    ldr.w lr, [sp, #224]
+    ldr.w r8, [r8, #136]
     ldr.w r9, [sp, #228]
-    ldr.w r10, [r6, #0]
+    ldr.w r10, [r3, #0]
     ldr.w r11, [sp, #52]
-    str.w r7, [sp, #128]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    adcs.w r12, r5, r4
-    adcs.w lr, r9, r8
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #60]
-    ldr.w r7, [sp, #64]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [r6, #4]
+    str.n r5, [sp, #128]
+    adcs.n r1, r2
+    adcs.w r2, r6, r4
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #56]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [r3, #4]
     str.w r11, [sp, #52]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #8]
-    ldr.w r11, [r6, #12]
-    str.w r1, [sp, #56]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #16]
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #8]
+    ldr.w r11, [r3, #12]
+    str.w r0, [sp, #56]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #16]
     str.w r10, [sp, #60]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #20]
-    str.w r1, [sp, #64]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #72]
-    str.w r10, [sp, #68]
-    umaal r1, r9, r0, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
     umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #24]
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r3, #20]
+    str.w r0, [sp, #64]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #72]
+    str.w r10, [sp, #68]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r3, #24]
     ldr.w r11, [sp, #76]
-    str.w r1, [sp, #72]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #28]
+    str.w r0, [sp, #72]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r3, #28]
     ldr.w r10, [sp, #80]
-    str.w r9, [sp, #76]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #32]
-    ldr.w r9, [sp, #84]
+    str.w r7, [sp, #76]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #32]
+    ldr.n r7, [sp, #84]
     str.w r11, [sp, #80]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #36]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #36]
     ldr.w r11, [sp, #88]
     str.w r10, [sp, #84]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #40]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #40]
     ldr.w r10, [sp, #92]
-    str.w r9, [sp, #88]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #44]
-    ldr.w r9, [sp, #96]
+    str.w r7, [sp, #88]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #44]
+    ldr.n r7, [sp, #96]
     str.w r11, [sp, #92]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #48]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #48]
     ldr.w r11, [sp, #100]
     str.w r10, [sp, #96]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #52]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #52]
     ldr.w r10, [sp, #108]
-    str.w r9, [sp, #100]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #56]
-    ldr.w r9, [sp, #172]
+    str.w r7, [sp, #100]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #56]
+    ldr.n r7, [sp, #172]
     str.w r11, [sp, #108]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #60]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #60]
     ldr.w r11, [sp, #104]
     str.w r10, [sp, #172]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #64]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #64]
     ldr.w r10, [sp, #112]
-    str.w r9, [sp, #104]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #68]
-    ldr.w r9, [sp, #116]
+    str.w r7, [sp, #104]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #68]
+    ldr.n r7, [sp, #116]
     str.w r11, [sp, #112]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #72]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #72]
     ldr.w r11, [sp, #120]
     str.w r10, [sp, #116]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #76]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #76]
     ldr.w r10, [sp, #128]
-    str.w r9, [sp, #120]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
+    str.w r7, [sp, #120]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
     ldr.n r0, [sp, #124]
     ldr.n r1, [sp, #132]
     ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #140]
+    ldr.n r7, [sp, #140]
     ldr.w r12, [sp, #148]
     ldr.w lr, [sp, #144]
-    ldr.w r9, [sp, #8]
+    ldr.w r8, [sp, #8]
     str.w r11, [sp, #128]
     mov.w r11, #1
     umaal r10, r0, r1, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r7, r11
+    umaal r4, r5, r12, r11
     str.w r10, [sp, #124]
-    str.n r0, [sp, #132]
-    str.n r4, [sp, #136]
-    umaal r7, r8, lr, r11
-    ldr.w r0, [r9, #140]
+    str.w r0, [sp, #132]
+    str.w r9, [sp, #136]
+    umaal r5, r6, lr, r11
+    ldr.w r0, [r8, #140]
     ldr.w r1, [sp, #232]
-    ldr.w r2, [r9, #144]
-    str.w r5, [sp, #140]
-    adcs.w r0, r1, r0
-    str.w r8, [sp, #144]
-    mov.w r1, #0
-    ldr.w r3, [sp, #236]
-    ldr.w r12, [r9, #148]
-    ldr.w lr, [sp, #240]
-    ldr.w r4, [r9, #152]
-    ldr.w r5, [sp, #244]
-    ldr.w r8, [r9, #156]
+    ldr.w r2, [r8, #144]
+    str.w r4, [sp, #140]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #144]
+    mov.w r0, #0
+    ldr.w r1, [sp, #236]
+    ldr.w r4, [r8, #148]
+    ldr.w r6, [sp, #240]
+    ldr.w r7, [r8, #152]
+    ldr.w lr, [sp, #244]
+    ldr.w r8, [r8, #156]
     ldr.w r9, [sp, #248]
-    ldr.w r10, [r6, #0]
+    ldr.w r10, [r3, #0]
     ldr.w r11, [sp, #72]
-    str.w r7, [sp, #148]
-    adcs.w r2, r3, r2
-    adcs.w r3, lr, r12
-    adcs.w r12, r5, r4
-    adcs.w lr, r9, r8
-    umaal r11, r1, r0, r10
-    ldr.n r4, [sp, #76]
-    ldr.n r5, [sp, #80]
-    ldr.w r7, [sp, #84]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [r6, #4]
+    str.n r5, [sp, #148]
+    adcs.n r1, r2
+    adcs.w r2, r6, r4
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #76]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #88]
+    ldr.n r7, [r3, #4]
     str.w r11, [sp, #8]
-    umaal r1, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     mov.w r10, #0
-    umaal r1, r10, r0, r9
-    umaal r10, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #8]
-    ldr.w r11, [r6, #12]
-    str.w r1, [sp, #72]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [r6, #16]
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #8]
+    ldr.w r11, [r3, #12]
+    str.w r0, [sp, #72]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r3, #16]
     str.w r10, [sp, #76]
     mov.w r10, #0
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r11, [r6, #20]
-    str.w r1, [sp, #80]
-    mov.w r1, #0
-    umaal r10, r1, r0, r9
-    umaal r1, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r8, lr, r9
-    ldr.w r9, [sp, #92]
-    str.w r10, [sp, #84]
-    umaal r1, r9, r0, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
     umaal r9, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    ldr.w r10, [r6, #24]
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r3, #20]
+    str.w r0, [sp, #80]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r4, r2, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #92]
+    str.w r10, [sp, #84]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r4, r2, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r3, #24]
     ldr.w r11, [sp, #96]
-    str.w r1, [sp, #88]
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r2, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r8, lr, r10
-    ldr.w r1, [r6, #28]
+    str.w r0, [sp, #88]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r4, r2, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r3, #28]
     ldr.w r10, [sp, #100]
-    str.w r9, [sp, #92]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #32]
-    ldr.w r9, [sp, #108]
+    str.w r7, [sp, #92]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #32]
+    ldr.n r7, [sp, #108]
     str.w r11, [sp, #96]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #36]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #36]
     ldr.w r11, [sp, #172]
     str.w r10, [sp, #100]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #40]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #40]
     ldr.w r10, [sp, #104]
-    str.w r9, [sp, #108]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #44]
-    ldr.w r9, [sp, #112]
+    str.w r7, [sp, #108]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #44]
+    ldr.n r7, [sp, #112]
     str.w r11, [sp, #104]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #48]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #48]
     ldr.w r11, [sp, #116]
     str.w r10, [sp, #112]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #52]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #52]
     ldr.w r10, [sp, #120]
-    str.w r9, [sp, #116]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #56]
-    ldr.w r9, [sp, #128]
+    str.w r7, [sp, #116]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #56]
+    ldr.n r7, [sp, #128]
     str.w r11, [sp, #120]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #60]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #60]
     ldr.w r11, [sp, #124]
     str.w r10, [sp, #128]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #64]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #64]
     ldr.w r10, [sp, #132]
-    str.w r9, [sp, #124]
-    umaal r11, r10, r0, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #68]
-    ldr.w r9, [sp, #136]
+    str.w r7, [sp, #124]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r3, #68]
+    ldr.n r7, [sp, #136]
     str.w r11, [sp, #132]
-    umaal r10, r9, r0, r1
-    umaal r9, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [r6, #72]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r3, #72]
     ldr.w r11, [sp, #140]
-    ldr.w r6, [r6, #76]
+    ldr.w r3, [r3, #76]
     str.w r10, [sp, #136]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r2, r1
-    umaal r4, r5, r3, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r8, lr, r1
-    ldr.w r1, [sp, #148]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r4, r2, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [sp, #148]
     ldr.w r10, [sp, #144]
-    str.w r9, [sp, #140]
-    umaal r11, r1, r0, r6
-    umaal r1, r4, r2, r6
-    umaal r4, r5, r3, r6
-    umaal r5, r7, r12, r6
-    umaal r7, r8, lr, r6
-    ldr.n r0, [sp, #152]
-    ldr.n r2, [sp, #156]
-    ldr.w r3, [sp, #160]
+    str.w r7, [sp, #140]
+    umaal r11, r0, r12, r3
+    umaal r0, r9, r1, r3
+    umaal r9, r4, r2, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r8, r3
+    mov.w r1, #1
+    ldr.n r2, [sp, #152]
+    ldr.n r3, [sp, #156]
+    ldr.w r7, [sp, #160]
     ldr.w r12, [sp, #168]
     ldr.w lr, [sp, #164]
-    ldr.w r6, [sp, #48]
-    ldr.w r9, [sp, #12]
     str.w r11, [sp, #148]
-    mov.w r11, #1
-    umaal r1, r10, r0, r11
-    umaal r10, r4, r2, r11
-    umaal r4, r5, r3, r11
-    umaal r5, r7, r12, r11
-    umaal r7, r8, lr, r11
-    str.w r1, [sp, #144]
+    umaal r0, r10, r2, r1
+    umaal r10, r9, r3, r1
+    umaal r9, r4, r7, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    str.w r0, [sp, #144]
     str.w r10, [sp, #152]
-    str.w r4, [sp, #156]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s10}
-    mov.w r0, #0
-    ldr.n r1, [sp, #52]
-    ldr.n r2, [sp, #16]
-    str.w r5, [sp, #160]
-    vmov r3, s0
-    umaal r6, r0, r9, r3
-    ldr.w r12, [sp, #56]
-    ldr.w lr, [sp, #20]
-    str.w r7, [sp, #164]
-    umaal r0, r1, r2, r3
-    umaal r1, r12, lr, r3
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #24]
-    ldr.w r7, [sp, #64]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #68]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #12]
-    umaal r12, r4, r5, r3
-    umaal r4, r7, r8, r3
-    mov.w r3, #0
-    vmov r6, s1
-    umaal r0, r3, r9, r6
-    str.w r0, [sp, #16]
-    umaal r3, r1, r2, r6
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r5, r6
-    umaal r4, r7, r8, r6
-    mov.w r0, #0
-    vmov r6, s2
-    umaal r3, r0, r9, r6
-    str.w r3, [sp, #20]
-    umaal r0, r1, r2, r6
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r5, r6
-    umaal r4, r7, r8, r6
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r0, r3, r9, r6
-    str.w r0, [sp, #24]
-    umaal r3, r1, r2, r6
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r5, r6
-    umaal r4, r7, r8, r6
-    mov.w r0, #0
-    vmov r6, s4
-    umaal r3, r0, r9, r6
-    umaal r0, r1, r2, r6
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r5, r6
-    umaal r4, r7, r8, r6
-    ldr.n r6, [sp, #72]
-    str.n r3, [sp, #28]
-    vmov r3, s5
-    umaal r0, r10, r9, r3
-    umaal r10, r1, r2, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r7, r8, r3
-    vmov r3, s6
-    umaal r10, r11, r9, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r7, r8, r3
-    ldr.w r3, [sp, #76]
-    str.w r10, [sp, #8]
-    vmov r10, s7
-    umaal r11, r6, r9, r10
-    umaal r6, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r7, r8, r10
-    vmov r10, s8
-    umaal r6, r3, r9, r10
-    umaal r3, r1, r2, r10
-    umaal r1, r12, lr, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r7, r8, r10
-    ldr.w r10, [sp, #80]
-    str.w r6, [sp, #48]
-    vmov r6, s9
-    umaal r3, r10, r9, r6
-    umaal r10, r1, r2, r6
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r5, r6
-    umaal r4, r7, r8, r6
-    ldr.n r6, [sp, #84]
-    str.n r3, [sp, #52]
-    vmov r3, s10
-    umaal r10, r6, r9, r3
-    umaal r6, r1, r2, r3
-    umaal r1, r12, lr, r3
-    ldr.w r2, [sp, #32]
-    ldr.w lr, [sp, #8]
-    ldr.w r9, [sp, #36]
-    str.w r6, [sp, #56]
-    umaal r12, r4, r5, r3
-    umaal r4, r7, r8, r3
-    str.w r1, [sp, #60]
-    str.w r12, [sp, #64]
-    str.n r7, [sp, #68]
-    str.n r4, [sp, #72]
+    str.w r9, [sp, #156]
+    movw r0, #0
+    movt r0, #0x6e02
     mov.w r1, #0
-    vmov r3, s0
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r9, r3
-    ldr.w r12, [sp, #40]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #44]
+    ldr.n r2, [sp, #48]
+    str.n r4, [sp, #160]
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    vmov s0, r0
+    vmov s1, r3
+    ldr.w r12, [sp, #12]
+    str.w r5, [sp, #164]
+    mov.w r4, #0
+    @ Montgomery reduction
+    umaal r2, r1, r12, r0
+    ldr.w lr, [sp, #52]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #56]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #60]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #28]
+    str.n r2, [sp, #12]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    umaal r1, r4, r12, r3
+    str.w r1, [sp, #16]
+    umaal r4, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r5, r3
+    umaal r11, r6, r7, r3
+    movw r0, #0x4de8
+    movt r0, #0xb178
+    mov.w r1, #0
+    umaal r4, r1, r12, r0
+    str.w r4, [sp, #20]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    vmov s2, r0
+    movw r0, #0xf9ab
+    movt r0, #0x48f
+    mov.w r2, #0
+    umaal r1, r2, r12, r0
+    str.w r1, [sp, #24]
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    vmov s3, r0
+    movw r0, #0xbf45
+    movt r0, #0x9ae7
+    vmov s4, r0
+    mov.w r1, #0
+    umaal r2, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    ldr.n r0, [sp, #68]
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #72]
+    str.n r2, [sp, #28]
+    movw r2, #0x252a
+    movt r2, #0x10c4
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r6, r7, r2
+    vmov s5, r2
+    movw r2, #0xb2fa
+    movt r2, #0xb255
+    umaal r0, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r6, r7, r2
+    vmov s6, r2
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #8]
+    movw r0, #0xd88c
+    movt r0, #0x51e7
+    umaal r3, r4, r12, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    vmov s7, r0
+    movw r0, #0x10c2
+    movt r0, #0x8190
+    umaal r4, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r5, r0
+    umaal r11, r6, r7, r0
+    vmov s8, r0
+    ldr.n r0, [sp, #80]
+    str.n r4, [sp, #48]
+    movw r4, #0xa768
+    movt r4, #0x7bf6
+    umaal r2, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r5, r4
+    umaal r11, r6, r7, r4
+    vmov s9, r4
+    ldr.n r4, [sp, #84]
+    str.n r2, [sp, #52]
+    mov.w r2, #2
+    umaal r0, r4, r12, r2
+    umaal r4, lr, r8, r2
+    ldr.w r12, [sp, #32]
+    ldr.w r8, [sp, #8]
+    str.w r4, [sp, #56]
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r6, r7, r2
+    str.w lr, [sp, #60]
+    str.w r9, [sp, #64]
+    vmov s10, r2
+    mov.w r2, #0
+    vmov r4, s0
+    umaal r1, r2, r12, r4
+    str.w r6, [sp, #68]
+    mov.w r5, #0
+    ldr.w lr, [sp, #36]
+    ldr.w r9, [sp, #40]
+    str.w r11, [sp, #72]
+    umaal r2, r8, lr, r4
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #44]
     ldr.n r6, [sp, #52]
     ldr.n r7, [sp, #12]
-    ldr.w r8, [sp, #56]
-    str.w r0, [sp, #32]
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    mov.w r0, #0
-    vmov r3, s1
-    umaal r1, r0, r2, r3
-    str.w r1, [sp, #8]
-    umaal r0, lr, r9, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
+    str.w r1, [sp, #32]
+    umaal r8, r3, r9, r4
+    umaal r3, r10, r11, r4
+    umaal r10, r6, r7, r4
+    vmov r1, s1
+    umaal r2, r5, r12, r1
+    ldr.n r4, [sp, #56]
+    str.n r2, [sp, #8]
+    umaal r5, r8, lr, r1
+    umaal r8, r3, r9, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r6, r7, r1
     mov.w r1, #0
-    vmov r3, s2
-    umaal r0, r1, r2, r3
-    str.w r0, [sp, #12]
-    umaal r1, lr, r9, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    mov.w r0, #0
-    vmov r3, s3
-    umaal r1, r0, r2, r3
+    vmov r2, s2
+    umaal r5, r1, r12, r2
+    str.w r5, [sp, #12]
+    umaal r1, r8, lr, r2
+    umaal r8, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r6, r7, r2
+    mov.w r2, #0
+    vmov r5, s3
+    umaal r1, r2, r12, r5
     str.w r1, [sp, #36]
-    umaal r0, lr, r9, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
+    umaal r2, r8, lr, r5
+    umaal r8, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r6, r7, r5
     mov.w r1, #0
-    vmov r3, s4
-    umaal r0, r1, r2, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #60]
-    str.n r0, [sp, #40]
-    vmov r0, s5
-    umaal r1, r10, r2, r0
-    umaal r10, lr, r9, r0
-    umaal lr, r11, r12, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r7, r0
-    vmov r0, s6
-    umaal r10, r8, r2, r0
-    umaal r8, lr, r9, r0
-    umaal lr, r11, r12, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #64]
-    str.w r10, [sp, #44]
-    vmov r10, s7
-    umaal r8, r3, r2, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r12, r10
-    umaal r11, r4, r5, r10
-    umaal r4, r6, r7, r10
-    vmov r10, s8
-    umaal r3, r0, r2, r10
-    umaal r0, lr, r9, r10
-    umaal lr, r11, r12, r10
-    umaal r11, r4, r5, r10
-    umaal r4, r6, r7, r10
-    ldr.w r10, [sp, #72]
-    str.w r3, [sp, #48]
-    vmov r3, s9
-    umaal r0, r10, r2, r3
-    umaal r10, lr, r9, r3
-    umaal lr, r11, r12, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #68]
-    str.n r0, [sp, #52]
-    vmov r0, s10
-    umaal r10, r3, r2, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r11, r12, r0
-    ldr.w r2, [sp, #128]
-    ldr.w r12, [sp, #16]
+    vmov r5, s4
+    umaal r2, r1, r12, r5
+    umaal r1, r8, lr, r5
+    umaal r8, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r6, r7, r5
+    ldr.n r5, [sp, #60]
+    str.n r2, [sp, #40]
+    vmov r2, s5
+    umaal r1, r0, r12, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r6, r7, r2
+    vmov r2, s6
+    umaal r0, r4, r12, r2
+    umaal r4, r8, lr, r2
+    umaal r8, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r6, r7, r2
+    ldr.n r2, [sp, #64]
+    str.n r0, [sp, #44]
+    vmov r0, s7
+    umaal r4, r5, r12, r0
+    umaal r5, r8, lr, r0
+    umaal r8, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r6, r7, r0
+    vmov r0, s8
+    umaal r5, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r3, r9, r0
+    umaal r3, r10, r11, r0
+    umaal r10, r6, r7, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #48]
+    vmov r5, s9
+    umaal r2, r0, r12, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r3, r9, r5
+    umaal r3, r10, r11, r5
+    umaal r10, r6, r7, r5
+    ldr.n r5, [sp, #68]
+    str.n r2, [sp, #52]
+    vmov r2, s10
+    umaal r0, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r3, r9, r2
+    ldr.w r12, [sp, #128]
+    ldr.w lr, [sp, #16]
     ldr.w r9, [sp, #44]
-    str.w r10, [sp, #56]
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r7, r0
-    str.w r3, [sp, #60]
-    str.w lr, [sp, #64]
-    str.w r11, [sp, #68]
-    str.n r4, [sp, #72]
-    adds.n r0, r6, r2
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #24]
-    ldr.w lr, [sp, #48]
+    str.w r0, [sp, #56]
+    umaal r3, r10, r11, r2
+    umaal r10, r6, r7, r2
+    str.w r5, [sp, #60]
+    str.w r8, [sp, #64]
+    str.w r3, [sp, #68]
+    str.w r10, [sp, #72]
+    adds.w r0, r6, r12
+    ldr.w r12, [sp, #20]
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #48]
     str.w r0, [sp, #76]
     mov.w r0, #0
-    vmov r4, s0
-    umaal r1, r0, r12, r4
-    umaal r0, r9, r2, r4
-    umaal r9, r8, r3, r4
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #52]
-    ldr.w r7, [sp, #32]
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #0]
+    vmov r2, s0
+    umaal r1, r0, lr, r2
+    umaal r0, r9, r12, r2
+    umaal r9, r4, r8, r2
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #52]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #88]
+    ldr.n r7, [sp, #0]
     str.w r1, [sp, #16]
-    umaal r8, lr, r5, r4
-    umaal lr, r6, r7, r4
+    umaal r4, r10, r11, r2
+    umaal r10, r3, r5, r2
     vmov r1, s1
-    umaal r0, r10, r12, r1
-    umaal r10, r9, r2, r1
-    umaal r9, r8, r3, r1
-    umaal r8, lr, r5, r1
-    umaal lr, r6, r7, r1
+    umaal r0, r6, lr, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r4, r8, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r5, r1
     ldr.n r1, [sp, #92]
-    ldr.n r4, [sp, #96]
-    str.w r0, [r11, #80]
+    ldr.n r2, [sp, #96]
+    str.w r0, [r7, #80]
     vmov r0, s2
-    umaal r10, r1, r12, r0
-    umaal r1, r9, r2, r0
-    umaal r9, r8, r3, r0
-    umaal r8, lr, r5, r0
-    umaal lr, r6, r7, r0
-    ldr.w r0, [sp, #100]
-    str.w r10, [r11, #84]
-    vmov r10, s3
-    umaal r1, r4, r12, r10
-    umaal r4, r9, r2, r10
-    umaal r9, r8, r3, r10
-    umaal r8, lr, r5, r10
-    umaal lr, r6, r7, r10
-    ldr.w r10, [sp, #56]
-    str.w r1, [r11, #88]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r5, r0
+    ldr.n r0, [sp, #100]
+    str.n r6, [r7, #84]
+    vmov r6, s3
+    umaal r1, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r10, r11, r6
+    umaal r10, r3, r5, r6
+    ldr.n r6, [sp, #56]
+    str.n r1, [r7, #88]
     vmov r1, s4
-    umaal r4, r0, r12, r1
-    umaal r0, r9, r2, r1
-    umaal r9, r8, r3, r1
-    umaal r8, lr, r5, r1
-    umaal lr, r6, r7, r1
-    ldr.w r1, [sp, #60]
-    str.w r4, [r11, #92]
-    vmov r4, s5
-    umaal r0, r10, r12, r4
-    umaal r10, r9, r2, r4
-    umaal r9, r8, r3, r4
-    umaal r8, lr, r5, r4
-    umaal lr, r6, r7, r4
-    vmov r4, s6
-    umaal r10, r1, r12, r4
-    umaal r1, r9, r2, r4
-    umaal r9, r8, r3, r4
-    umaal r8, lr, r5, r4
-    umaal lr, r6, r7, r4
-    ldr.w r4, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.w r10, [sp, #20]
-    vmov r10, s7
-    umaal r1, r4, r12, r10
-    umaal r4, r9, r2, r10
-    umaal r9, r8, r3, r10
-    umaal r8, lr, r5, r10
-    umaal lr, r6, r7, r10
-    ldr.w r10, [sp, #72]
-    str.w r1, [sp, #24]
+    umaal r2, r0, lr, r1
+    umaal r0, r9, r12, r1
+    umaal r9, r4, r8, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r5, r1
+    ldr.n r1, [sp, #60]
+    str.n r2, [r7, #92]
+    vmov r2, s5
+    umaal r0, r6, lr, r2
+    umaal r6, r9, r12, r2
+    umaal r9, r4, r8, r2
+    umaal r4, r10, r11, r2
+    umaal r10, r3, r5, r2
+    vmov r2, s6
+    umaal r6, r1, lr, r2
+    umaal r1, r9, r12, r2
+    umaal r9, r4, r8, r2
+    umaal r4, r10, r11, r2
+    umaal r10, r3, r5, r2
+    ldr.n r2, [sp, #64]
+    ldr.n r7, [sp, #68]
+    str.w r6, [sp, #20]
+    vmov r6, s7
+    umaal r1, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r10, r11, r6
+    umaal r10, r3, r5, r6
+    ldr.n r6, [sp, #72]
+    str.n r1, [sp, #24]
     vmov r1, s8
-    umaal r4, r11, r12, r1
-    umaal r11, r9, r2, r1
-    umaal r9, r8, r3, r1
-    umaal r8, lr, r5, r1
-    umaal lr, r6, r7, r1
+    umaal r2, r7, lr, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r4, r8, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r5, r1
     vmov r1, s9
-    umaal r11, r10, r12, r1
-    umaal r10, r9, r2, r1
-    umaal r9, r8, r3, r1
-    umaal r8, lr, r5, r1
-    umaal lr, r6, r7, r1
-    ldr.w r1, [sp, #76]
-    str.w r11, [sp, #28]
-    vmov r11, s10
-    umaal r10, r1, r12, r11
-    umaal r1, r9, r2, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r5, r11
-    umaal lr, r6, r7, r11
-    ldr.n r2, [sp, #124]
-    ldr.n r3, [sp, #132]
+    umaal r7, r6, lr, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r4, r8, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r5, r1
+    ldr.n r1, [sp, #76]
+    str.n r7, [sp, #28]
+    vmov r7, s10
+    umaal r6, r1, lr, r7
+    umaal r1, r9, r12, r7
+    umaal r9, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r3, r5, r7
+    ldr.n r5, [sp, #124]
+    ldr.n r7, [sp, #132]
     ldr.w r12, [sp, #136]
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #148]
+    ldr.w lr, [sp, #140]
+    ldr.w r8, [sp, #148]
     ldr.w r11, [sp, #108]
-    str.w r10, [sp, #32]
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, lr, r5
+    str.n r6, [sp, #32]
+    adcs.n r1, r5
+    adcs.w r5, r9, r7
+    adcs.w r4, r4, r12
+    adcs.w r6, r10, lr
     str.n r1, [sp, #44]
-    str.n r2, [sp, #48]
-    str.w r3, [sp, #52]
-    adcs.w r1, r6, r7
-    ldr.n r2, [sp, #8]
-    ldr.n r3, [sp, #0]
+    str.n r5, [sp, #48]
+    str.w r4, [sp, #52]
+    adcs.w r1, r3, r8
+    ldr.w r12, [sp, #8]
+    ldr.w r3, [sp, #0]
     ldr.w lr, [sp, #20]
-    str.w r12, [sp, #56]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #24]
+    str.w r6, [sp, #56]
+    vmov r4, s0
+    umaal r0, r11, r12, r4
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #24]
     str.w r1, [sp, #60]
-    umaal r11, lr, r5, r12
-    ldr.n r1, [sp, #36]
-    ldr.n r7, [sp, #40]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #104]
+    umaal r11, lr, r8, r4
+    ldr.w r10, [sp, #36]
+    ldr.n r1, [sp, #40]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #104]
     str.w r0, [r3, #96]
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
     vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
-    ldr.w r0, [sp, #112]
-    ldr.w r12, [sp, #116]
+    umaal r11, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #112]
+    ldr.n r4, [sp, #116]
     str.w r11, [r3, #100]
     vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r5, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r4, r7, r11
-    umaal r4, r8, r9, r11
+    umaal r7, r0, r12, r11
+    umaal r0, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r1, r11
+    umaal r2, r5, r6, r11
     ldr.w r11, [sp, #120]
-    str.w r10, [r3, #104]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r4, r7, r10
-    umaal r4, r8, r9, r10
-    ldr.w r10, [sp, #32]
-    str.w r0, [r3, #108]
+    str.w r7, [r3, #104]
+    vmov r7, s3
+    umaal r0, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r1, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #32]
+    str.n r0, [r3, #108]
     vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
-    ldr.w r0, [sp, #44]
-    str.w r12, [r3, #112]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r5, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
-    ldr.w r12, [sp, #48]
+    umaal r4, r11, r12, r0
+    umaal r11, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #44]
+    str.n r4, [r3, #112]
+    vmov r4, s5
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
+    ldr.w r4, [sp, #48]
     str.w r11, [r3, #116]
     vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r5, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r4, r7, r11
-    umaal r4, r8, r9, r11
+    umaal r7, r0, r12, r11
+    umaal r0, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r1, r11
+    umaal r2, r5, r6, r11
     ldr.w r11, [sp, #52]
-    str.w r10, [r3, #120]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r4, r7, r10
-    umaal r4, r8, r9, r10
-    ldr.w r10, [sp, #56]
-    str.w r0, [r3, #124]
+    str.w r7, [r3, #120]
+    vmov r7, s7
+    umaal r0, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r1, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #56]
+    str.n r0, [r3, #124]
     vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
+    umaal r4, r11, r12, r0
+    umaal r11, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r2, r1, r0
+    umaal r2, r5, r6, r0
     ldr.w r0, [sp, #60]
-    str.w r12, [r3, #128]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r5, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, lr, r5, r12
-    umaal lr, r6, r1, r12
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #152]
-    ldr.w r5, [sp, #156]
+    str.w r4, [r3, #128]
+    vmov r4, s9
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r1, r4
+    umaal r2, r5, r6, r4
+    vmov r4, s10
+    umaal r7, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    ldr.w r12, [sp, #144]
+    ldr.w r8, [sp, #152]
+    ldr.w r10, [sp, #156]
     str.w r11, [r3, #132]
-    umaal r6, r4, r7, r12
-    ldr.w r7, [sp, #160]
+    umaal r9, r2, r1, r4
+    ldr.w r1, [sp, #160]
     ldr.w r11, [sp, #164]
-    str.w r10, [r3, #136]
-    umaal r4, r8, r9, r12
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r2
-    adcs.w r2, r6, r5
+    str.w r7, [r3, #136]
+    umaal r2, r5, r6, r4
+    adcs.w r0, r0, r12
+    adcs.w r6, lr, r8
+    adcs.w r7, r9, r10
     str.w r0, [r3, #140]
-    str.w r1, [r3, #144]
-    str.w r2, [r3, #148]
-    adcs.w r0, r4, r7
-    ldr.n r1, [sp, #284]
-    ldr.n r2, [sp, #4]
+    str.w r6, [r3, #144]
+    str.w r7, [r3, #148]
+    adcs.w r0, r2, r1
+    ldr.w r1, [sp, #284]
+    ldr.w r12, [sp, #4]
     str.w r0, [r3, #152]
-    adcs.w r0, r8, r11
+    adcs.w r0, r5, r11
     ldr.w lr, [sp, #288]
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #292]
-    ldr.w r6, [sp, #256]
+    ldr.w r8, [sp, #252]
+    ldr.w r9, [sp, #292]
+    ldr.w r10, [sp, #256]
     str.w r0, [r3, #156]
     mov.w r0, #0
-    vmov r3, s0
+    vmov r2, s0
     @ Montgomery reduction
-    umaal r1, r0, r2, r3
-    umaal r0, lr, r4, r3
-    ldr.w r7, [sp, #296]
-    ldr.w r8, [sp, #260]
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #264]
-    ldr.w r11, [sp, #304]
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    ldr.w r11, [sp, #296]
+    ldr.n r3, [sp, #260]
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #264]
+    ldr.n r7, [sp, #304]
     str.w r1, [sp, #4]
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r1, #0
-    vmov r3, s1
-    umaal r0, r1, r2, r3
+    vmov r2, s1
+    umaal r0, r1, r12, r2
     str.w r0, [sp, #8]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r0, #0
-    vmov r3, s2
-    umaal r1, r0, r2, r3
+    vmov r2, s2
+    umaal r1, r0, r12, r2
     str.w r1, [sp, #12]
-    umaal r0, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r1, #0
-    vmov r3, s3
-    umaal r0, r1, r2, r3
+    vmov r2, s3
+    umaal r0, r1, r12, r2
     str.w r0, [sp, #16]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r0, #0
-    vmov r3, s4
-    umaal r1, r0, r2, r3
-    umaal r0, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    ldr.n r3, [sp, #308]
+    vmov r2, s4
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
+    ldr.n r2, [sp, #308]
     str.n r1, [sp, #20]
     vmov r1, s5
-    umaal r0, r11, r2, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r5, r6, r1
     ldr.n r1, [sp, #312]
     str.n r0, [sp, #24]
     vmov r0, s6
-    umaal r11, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    ldr.w r0, [sp, #316]
-    str.w r11, [sp, #28]
-    vmov r11, s7
-    umaal r3, r1, r2, r11
-    umaal r1, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    vmov r11, s8
-    umaal r1, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    ldr.w r11, [sp, #320]
-    str.w r1, [sp, #32]
+    umaal r7, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r5, r6, r0
+    ldr.n r0, [sp, #316]
+    str.n r7, [sp, #28]
+    vmov r7, s7
+    umaal r2, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r5, r6, r7
+    vmov r7, s8
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r5, r6, r7
+    ldr.n r7, [sp, #320]
+    str.n r1, [sp, #32]
     vmov r1, s9
-    umaal r0, r11, r2, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r5, r6, r1
     vmov r1, s11
-    umaal r11, r1, r2, r12
-    umaal r1, lr, r4, r12
-    umaal lr, r5, r6, r12
-    ldr.n r2, [sp, #24]
-    ldr.n r4, [sp, #268]
-    ldr.n r6, [sp, #28]
-    str.n r1, [sp, #36]
-    umaal r5, r7, r8, r12
-    umaal r7, r9, r10, r12
+    umaal r7, r1, r12, r4
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    ldr.w r12, [sp, #24]
+    ldr.w r8, [sp, #268]
+    ldr.w r10, [sp, #28]
+    str.w r1, [sp, #36]
+    umaal r9, r11, r3, r4
+    umaal r11, r5, r6, r4
     str.w lr, [sp, #40]
-    str.w r5, [sp, #44]
+    str.w r9, [sp, #44]
     mov.w r1, #0
-    vmov r12, s0
+    vmov r3, s0
     ldr.w lr, [sp, #272]
-    str.w r9, [sp, #48]
-    umaal r2, r1, r4, r12
-    umaal r1, r6, lr, r12
-    ldr.w r5, [sp, #276]
-    ldr.w r8, [sp, #32]
-    str.w r7, [sp, #52]
-    umaal r6, r3, r5, r12
-    ldr.w r7, [sp, #280]
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #36]
-    str.w r2, [sp, #24]
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r2, #0
+    str.w r5, [sp, #48]
+    umaal r12, r1, r8, r3
+    umaal r1, r10, lr, r3
+    ldr.w r9, [sp, #276]
+    ldr.w r4, [sp, #32]
+    str.w r11, [sp, #52]
+    umaal r10, r2, r9, r3
+    ldr.w r11, [sp, #280]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #36]
+    str.w r12, [sp, #24]
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    mov.w r3, #0
     vmov r12, s1
-    umaal r1, r2, r4, r12
+    umaal r1, r3, r8, r12
     str.w r1, [sp, #4]
-    umaal r2, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
+    umaal r3, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
     mov.w r1, #0
     vmov r12, s2
-    umaal r2, r1, r4, r12
-    str.w r2, [sp, #28]
-    umaal r1, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r2, #0
+    umaal r3, r1, r8, r12
+    str.w r3, [sp, #28]
+    umaal r1, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
+    mov.w r3, #0
     vmov r12, s3
-    umaal r1, r2, r4, r12
+    umaal r1, r3, r8, r12
     str.w r1, [sp, #32]
-    umaal r2, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r1, #0
-    vmov r12, s4
-    umaal r2, r1, r4, r12
-    umaal r1, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    ldr.w r12, [sp, #40]
-    str.w r2, [sp, #56]
-    vmov r2, s5
-    umaal r1, r11, r4, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r3, r5, r2
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    vmov r2, s6
-    umaal r11, r10, r4, r2
-    umaal r10, r6, lr, r2
-    umaal r6, r3, r5, r2
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    ldr.w r2, [sp, #44]
-    str.w r11, [sp, #36]
-    vmov r11, s7
-    umaal r10, r12, r4, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r3, r5, r11
-    umaal r3, r8, r7, r11
-    umaal r8, r0, r9, r11
-    vmov r11, s8
-    umaal r12, r2, r4, r11
-    umaal r2, r6, lr, r11
-    umaal r6, r3, r5, r11
-    umaal r3, r8, r7, r11
-    umaal r8, r0, r9, r11
-    ldr.w r11, [sp, #52]
-    str.w r12, [sp, #40]
-    vmov r12, s9
-    umaal r2, r11, r4, r12
-    umaal r11, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    ldr.w r12, [sp, #48]
-    str.w r2, [sp, #44]
-    vmov r2, s10
-    umaal r11, r12, r4, r2
-    umaal r12, r6, lr, r2
-    umaal r6, r3, r5, r2
+    umaal r3, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
+    mov.w r12, #0
+    vmov r1, s4
+    umaal r3, r12, r8, r1
+    umaal r12, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r0, r5, r1
+    ldr.n r1, [sp, #40]
+    str.n r3, [sp, #56]
+    vmov r3, s5
+    umaal r12, r7, r8, r3
+    umaal r7, r10, lr, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    vmov r3, s6
+    umaal r7, r6, r8, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    ldr.n r3, [sp, #44]
+    str.n r7, [sp, #36]
+    vmov r7, s7
+    umaal r6, r1, r8, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r0, r5, r7
+    vmov r7, s8
+    umaal r1, r3, r8, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r0, r5, r7
+    ldr.n r7, [sp, #52]
+    str.n r1, [sp, #40]
+    vmov r1, s9
+    umaal r3, r7, r8, r1
+    umaal r7, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r0, r5, r1
+    ldr.n r1, [sp, #48]
+    str.n r3, [sp, #44]
+    vmov r3, s10
+    umaal r7, r1, r8, r3
+    umaal r1, r10, lr, r3
+    umaal r10, r2, r9, r3
     ldr.w lr, [sp, #360]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #36]
-    str.w r11, [sp, #48]
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    str.w r12, [sp, #52]
-    str.n r6, [sp, #60]
-    str.n r3, [sp, #64]
-    str.w r8, [sp, #68]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #36]
+    str.w r7, [sp, #48]
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    str.w r1, [sp, #52]
+    str.w r10, [sp, #60]
+    str.n r2, [sp, #64]
+    str.n r4, [sp, #68]
     adds.w r0, r0, lr
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #16]
-    ldr.w r12, [sp, #40]
+    ldr.w lr, [sp, #12]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #40]
     str.w r0, [sp, #72]
     mov.w r0, #0
-    vmov lr, s0
-    umaal r1, r0, r4, lr
-    umaal r0, r5, r2, lr
-    umaal r5, r10, r3, lr
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #44]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #324]
-    ldr.w r11, [sp, #0]
-    str.w r1, [sp, #8]
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
+    vmov r1, s0
+    umaal r12, r0, r8, r1
+    umaal r0, r9, lr, r1
+    umaal r9, r6, r10, r1
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #324]
+    ldr.w r7, [sp, #0]
+    str.w r12, [sp, #8]
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     vmov r1, s1
-    umaal r0, r9, r4, r1
-    umaal r9, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
+    umaal r0, r5, r8, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     ldr.w r1, [sp, #328]
-    ldr.w lr, [sp, #332]
-    str.w r0, [r11, #0]
+    ldr.w r12, [sp, #332]
+    str.w r0, [r7, #0]
     vmov r0, s2
-    umaal r9, r1, r4, r0
-    umaal r1, r5, r2, r0
-    umaal r5, r10, r3, r0
-    umaal r10, r12, r6, r0
-    umaal r12, r7, r8, r0
-    ldr.w r0, [sp, #336]
-    str.w r9, [r11, #4]
-    vmov r9, s3
-    umaal r1, lr, r4, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r10, r3, r9
-    umaal r10, r12, r6, r9
-    umaal r12, r7, r8, r9
-    ldr.w r9, [sp, #48]
-    str.w r1, [r11, #8]
+    umaal r5, r1, r8, r0
+    umaal r1, r9, lr, r0
+    umaal r9, r6, r10, r0
+    umaal r6, r11, r2, r0
+    umaal r11, r3, r4, r0
+    ldr.n r0, [sp, #336]
+    str.n r5, [r7, #4]
+    vmov r5, s3
+    umaal r1, r12, r8, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r10, r5
+    umaal r6, r11, r2, r5
+    umaal r11, r3, r4, r5
+    ldr.n r5, [sp, #48]
+    str.n r1, [r7, #8]
     vmov r1, s4
-    umaal lr, r0, r4, r1
-    umaal r0, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
+    umaal r12, r0, r8, r1
+    umaal r0, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     ldr.w r1, [sp, #52]
-    str.w lr, [r11, #12]
-    vmov lr, s5
-    umaal r0, r9, r4, lr
-    umaal r9, r5, r2, lr
-    umaal r5, r10, r3, lr
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
-    vmov lr, s6
-    umaal r9, r1, r4, lr
-    umaal r1, r5, r2, lr
-    umaal r5, r10, r3, lr
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
-    ldr.w lr, [sp, #60]
-    ldr.w r11, [sp, #64]
-    str.w r9, [sp, #12]
-    vmov r9, s7
-    umaal r1, lr, r4, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r10, r3, r9
-    umaal r10, r12, r6, r9
-    umaal r12, r7, r8, r9
-    ldr.w r9, [sp, #68]
-    str.w r1, [sp, #16]
+    str.w r12, [r7, #12]
+    vmov r7, s5
+    umaal r0, r5, r8, r7
+    umaal r5, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
+    vmov r7, s6
+    umaal r5, r1, r8, r7
+    umaal r1, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
+    ldr.w r12, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #12]
+    vmov r5, s7
+    umaal r1, r12, r8, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r10, r5
+    umaal r6, r11, r2, r5
+    umaal r11, r3, r4, r5
+    ldr.n r5, [sp, #68]
+    str.n r1, [sp, #16]
     vmov r1, s8
-    umaal lr, r11, r4, r1
-    umaal r11, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
     umaal r12, r7, r8, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     vmov r1, s9
-    umaal r11, r9, r4, r1
-    umaal r9, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #72]
-    str.w r11, [sp, #20]
-    vmov r11, s10
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r2, r11
-    umaal r5, r10, r3, r11
-    umaal r10, r12, r6, r11
-    umaal r12, r7, r8, r11
+    umaal r7, r5, r8, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
+    ldr.n r1, [sp, #72]
+    str.n r7, [sp, #20]
+    vmov r7, s10
+    umaal r5, r1, r8, r7
+    umaal r1, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
     ldr.n r2, [sp, #364]
-    ldr.n r3, [sp, #368]
-    ldr.n r4, [sp, #372]
-    ldr.n r6, [sp, #376]
+    ldr.n r4, [sp, #368]
+    ldr.w r7, [sp, #372]
+    ldr.w lr, [sp, #376]
     ldr.w r8, [sp, #380]
-    ldr.w r11, [sp, #340]
-    str.w r9, [sp, #24]
-    adcs.w r1, r1, r2
-    adcs.w r2, r5, r3
-    adcs.w r3, r10, r4
-    adcs.w r12, r12, r6
+    ldr.w r10, [sp, #340]
+    str.n r5, [sp, #24]
+    adcs.n r1, r2
+    adcs.w r2, r9, r4
+    adcs.w r4, r6, r7
+    adcs.w r5, r11, lr
     str.n r1, [sp, #36]
     str.n r2, [sp, #40]
-    str.w r3, [sp, #44]
-    adcs.w r1, r7, r8
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #0]
-    ldr.w r4, [sp, #12]
-    str.w r12, [sp, #48]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #16]
+    str.w r4, [sp, #44]
+    adcs.w r1, r3, r8
+    ldr.w lr, [sp, #4]
+    ldr.w r2, [sp, #0]
+    ldr.w r8, [sp, #12]
+    str.w r5, [sp, #48]
+    vmov r3, s0
+    umaal r0, r10, lr, r3
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #16]
     str.w r1, [sp, #52]
-    umaal r11, r4, r5, r12
+    umaal r10, r8, r9, r3
     ldr.n r1, [sp, #32]
-    ldr.n r7, [sp, #56]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #344]
-    str.w r0, [r3, #16]
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [sp, #344]
+    str.n r0, [r2, #16]
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
     vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #348]
-    ldr.w r12, [sp, #352]
-    str.w r11, [r3, #20]
-    vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, r4, r5, r11
-    umaal r4, r6, r1, r11
-    umaal r6, lr, r7, r11
-    umaal lr, r8, r9, r11
-    ldr.w r11, [sp, #356]
-    str.w r10, [r3, #24]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r6, r1, r10
-    umaal r6, lr, r7, r10
-    umaal lr, r8, r9, r10
-    ldr.w r10, [sp, #24]
-    str.w r0, [r3, #28]
+    umaal r10, r7, lr, r0
+    umaal r7, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #348]
+    ldr.n r3, [sp, #352]
+    str.w r10, [r2, #20]
+    vmov r10, s2
+    umaal r7, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r11, r1, r10
+    umaal r11, r12, r4, r10
+    umaal r12, r5, r6, r10
+    ldr.w r10, [sp, #356]
+    str.w r7, [r2, #24]
+    vmov r7, s3
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r12, r4, r7
+    umaal r12, r5, r6, r7
+    ldr.n r7, [sp, #24]
+    str.n r0, [r2, #28]
     vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #36]
-    str.w r12, [r3, #32]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
-    ldr.w r12, [sp, #40]
-    str.w r11, [r3, #36]
-    vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, r4, r5, r11
-    umaal r4, r6, r1, r11
-    umaal r6, lr, r7, r11
-    umaal lr, r8, r9, r11
-    ldr.w r11, [sp, #44]
-    str.w r10, [r3, #40]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r6, r1, r10
-    umaal r6, lr, r7, r10
-    umaal lr, r8, r9, r10
-    ldr.w r10, [sp, #48]
-    str.w r0, [r3, #44]
+    umaal r3, r10, lr, r0
+    umaal r10, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #36]
+    str.n r3, [r2, #32]
+    vmov r3, s5
+    umaal r10, r7, lr, r3
+    umaal r7, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
+    ldr.w r3, [sp, #40]
+    str.w r10, [r2, #36]
+    vmov r10, s6
+    umaal r7, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r11, r1, r10
+    umaal r11, r12, r4, r10
+    umaal r12, r5, r6, r10
+    ldr.w r10, [sp, #44]
+    str.w r7, [r2, #40]
+    vmov r7, s7
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r12, r4, r7
+    umaal r12, r5, r6, r7
+    ldr.n r7, [sp, #48]
+    str.n r0, [r2, #44]
     vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #52]
-    str.w r12, [r3, #48]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
+    umaal r3, r10, lr, r0
+    umaal r10, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #52]
+    str.n r3, [r2, #48]
+    vmov r3, s9
+    umaal r10, r7, lr, r3
+    umaal r7, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
+    vmov r3, s10
+    umaal r7, r0, lr, r3
+    umaal r0, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
     ldr.n r1, [sp, #384]
-    ldr.n r2, [sp, #388]
-    ldr.w r12, [sp, #392]
-    ldr.n r5, [sp, #396]
-    ldr.n r7, [sp, #400]
-    str.w r11, [r3, #52]
+    ldr.n r3, [sp, #388]
+    ldr.n r4, [sp, #392]
+    ldr.n r6, [sp, #396]
+    ldr.w lr, [sp, #400]
+    str.w r10, [r2, #52]
     adcs.w r0, r0, r1
-    adcs.w r1, r4, r2
-    adcs.w r2, r6, r12
-    adcs.w r12, lr, r5
-    adcs.w lr, r8, r7
-    str.w r10, [r3, #56]
-    str.n r0, [r3, #60]
-    str.n r1, [r3, #64]
-    str.w r2, [r3, #68]
-    str.w r12, [r3, #72]
-    str.w lr, [r3, #76]
+    adcs.w r1, r8, r3
+    adcs.w r3, r11, r4
+    adcs.w r4, r12, r6
+    adcs.w r5, r5, lr
+    str.n r7, [r2, #56]
+    str.n r0, [r2, #60]
+    str.n r1, [r2, #64]
+    str.n r3, [r2, #68]
+    str.n r4, [r2, #72]
+    str.n r5, [r2, #76]
     addw sp, sp, #404
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_mul, . - sike_fp2_mul
@@ -5910,2412 +5034,2430 @@ sike_fp2_sqr:
     subw sp, sp, #320
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #80]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #84]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #88]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #92]
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r1, #84]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #88]
+    ldr.w r12, [r1, #12]
+    ldr.w lr, [r1, #92]
     ldr.w r8, [r1, #16]
     str.w r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r0, r2, r3
-    mov.w r2, #0
-    mov.w r3, #0xffffffff
-    mov.w r9, #12
-    umaal r0, r2, r3, r9
-    sbcs.w r12, r12, lr
-    umaal r12, r2, r3, r9
-    sbcs.w lr, r4, r5
+    subs.w r9, r2, r3
+    mov.w r0, #0
+    mov.w r2, #0xffffffff
+    mov.w r3, #12
+    umaal r9, r0, r2, r3
+    sbcs.w r10, r4, r5
+    umaal r10, r0, r2, r3
+    sbcs.w r11, r6, r7
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #0]
-    ldr.w r10, [r1, #80]
-    ldr.w r11, [r1, #4]
+    ldr.n r6, [r1, #80]
+    ldr.n r7, [r1, #4]
     str.w r1, [sp, #4]
-    umaal lr, r2, r3, r9
-    sbcs.w r6, r6, r7
-    umaal r6, r2, r3, r9
-    sbcs.w r4, r8, r4
-    umaal r4, r2, r3, r9
-    str.w r2, [sp, #8]
-    sbc.w r2, r5, r5
-    adds.w r3, r5, r10
-    str.n r2, [sp, #12]
-    str.n r3, [sp, #16]
-    umull r2, r5, r0, r3
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umull r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    mov.w r9, #0
-    umaal r2, r9, r6, r3
-    mov.w r10, #0
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #84]
-    adcs.w r3, r11, r3
-    umaal r7, r5, r0, r3
-    umaal r5, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    vmov s12, r3
-    ldr.w r3, [r1, #8]
-    ldr.w r11, [r1, #88]
-    str.w r7, [sp, #24]
-    adcs.w r3, r3, r11
-    ldr.n r7, [r1, #12]
+    umaal r11, r0, r2, r3
+    sbcs.w r12, r12, lr
+    umaal r12, r0, r2, r3
+    sbcs.w lr, r8, r4
+    umaal lr, r0, r2, r3
+    str.w r0, [sp, #8]
+    sbc.w r0, r5, r5
+    adds.n r2, r5, r6
+    str.n r0, [sp, #12]
+    vmov s12, r2
+    umull r0, r3, r9, r2
+    str.w r0, [sp, #16]
+    mov.w r8, #0
+    umull r0, r4, r10, r2
+    umaal r4, r8, r11, r2
+    mov.w r5, #0
+    umaal r8, r5, r12, r2
+    mov.w r6, #0
+    umaal r5, r6, lr, r2
+    ldr.w r2, [r1, #84]
+    adcs.w r2, r7, r2
+    umaal r0, r3, r9, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r8, r11, r2
+    umaal r8, r5, r12, r2
+    umaal r5, r6, lr, r2
+    vmov s11, r2
+    ldr.n r2, [r1, #8]
+    ldr.n r7, [r1, #88]
+    str.w r0, [sp, #20]
+    adcs.w r0, r2, r7
+    ldr.n r2, [r1, #12]
+    str.n r0, [sp, #24]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #92]
     str.n r3, [sp, #28]
-    mov.w r11, #0
-    umaal r5, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.n r3, [r1, #92]
-    str.n r5, [sp, #32]
-    adcs.w r3, r7, r3
-    ldr.n r5, [r1, #16]
-    str.n r3, [sp, #36]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #16]
+    str.n r0, [sp, #32]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #96]
+    str.n r7, [sp, #36]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #40]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #96]
-    str.w r11, [sp, #40]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #20]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #100]
     str.n r3, [sp, #44]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.n r3, [r1, #100]
-    str.n r7, [sp, #48]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #24]
-    str.n r3, [sp, #52]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #24]
+    str.n r0, [sp, #48]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #104]
+    str.n r7, [sp, #52]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #28]
+    str.n r0, [sp, #56]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #104]
-    str.w r11, [sp, #56]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #28]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #108]
     str.n r3, [sp, #60]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.n r3, [r1, #108]
-    str.n r7, [sp, #64]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #32]
-    str.n r3, [sp, #68]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #32]
+    str.n r0, [sp, #64]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #112]
+    str.n r7, [sp, #68]
+    adcs.w r0, r2, r0
+    mov.w r2, #0
+    umaal r3, r2, r9, r0
+    vmov s1, r3
+    ldr.n r3, [r1, #36]
+    ldr.n r7, [r1, #116]
+    str.w r0, [sp, #72]
+    umaal r2, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    adcs.w r0, r3, r7
+    ldr.n r3, [r1, #40]
+    str.n r0, [sp, #76]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #112]
-    str.w r11, [sp, #72]
-    adcs.w r3, r5, r3
-    mov.w r5, #0
-    umaal r7, r5, r0, r3
-    vmov s1, r7
-    ldr.w r7, [r1, #36]
-    ldr.w r11, [r1, #116]
-    str.w r3, [sp, #76]
-    umaal r5, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    adcs.w r3, r7, r11
-    ldr.n r7, [r1, #40]
-    str.n r3, [sp, #80]
-    mov.w r11, #0
-    umaal r5, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.n r3, [r1, #120]
-    str.n r5, [sp, #84]
-    adcs.w r3, r7, r3
-    ldr.n r5, [r1, #44]
-    str.n r3, [sp, #88]
+    umaal r2, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #120]
+    str.n r2, [sp, #80]
+    adcs.w r0, r3, r0
+    ldr.n r2, [r1, #44]
+    str.n r0, [sp, #84]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #124]
+    str.n r7, [sp, #88]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #48]
+    str.n r0, [sp, #92]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #124]
-    str.w r11, [sp, #92]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #48]
-    str.n r3, [sp, #96]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #128]
-    str.w r7, [sp, #100]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #52]
-    str.n r3, [sp, #104]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #128]
+    str.w r3, [sp, #96]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #52]
+    str.n r0, [sp, #100]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #132]
+    str.w r7, [sp, #104]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #56]
+    str.n r0, [sp, #108]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #132]
-    str.w r11, [sp, #108]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #56]
-    str.n r3, [sp, #112]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #136]
-    str.w r7, [sp, #116]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #60]
-    str.n r3, [sp, #120]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #136]
+    str.w r3, [sp, #112]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #60]
+    str.n r0, [sp, #116]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #140]
+    str.w r7, [sp, #120]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #64]
+    str.n r0, [sp, #124]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #140]
-    str.w r11, [sp, #124]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #64]
-    str.n r3, [sp, #128]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #144]
-    str.w r7, [sp, #132]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #68]
-    str.n r3, [sp, #136]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #144]
+    str.w r3, [sp, #128]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #68]
+    str.n r0, [sp, #132]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #148]
+    str.w r7, [sp, #136]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #72]
+    str.n r0, [sp, #140]
     mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #148]
-    str.w r11, [sp, #140]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #72]
-    str.n r3, [sp, #144]
-    mov.w r11, #0
-    umaal r7, r11, r0, r3
-    umaal r11, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #152]
-    str.w r7, [sp, #148]
-    adcs.w r3, r5, r3
-    ldr.n r5, [r1, #76]
-    str.n r3, [sp, #152]
-    mov.w r7, #0
-    umaal r11, r7, r0, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
-    ldr.w r3, [r1, #156]
-    str.w r11, [sp, #156]
-    adcs.w r3, r5, r3
-    mov.w r5, #0
-    umaal r7, r5, r0, r3
-    ldr.w r0, [r1, #20]
-    ldr.w r11, [r1, #100]
-    str.w r3, [sp, #160]
-    umaal r5, r8, r12, r3
-    umaal r8, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r10, r4, r3
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #152]
+    str.w r3, [sp, #144]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #76]
+    str.n r0, [sp, #148]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #156]
+    str.w r7, [sp, #152]
+    adcs.w r0, r2, r0
+    mov.w r2, #0
+    umaal r3, r2, r9, r0
+    ldr.w r7, [r1, #20]
+    ldr.w r9, [r1, #100]
+    str.w r0, [sp, #156]
+    umaal r2, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    str.w r4, [sp, #160]
     str.w r8, [sp, #164]
-    str.w r2, [sp, #168]
-    mov.w r2, #0xffffffff
-    str.w r10, [sp, #172]
-    mov.w r3, #12
-    ldr.w r12, [sp, #12]
-    str.w r9, [sp, #176]
-    rsbs.w r12, r12, #0
-    sbcs.w r0, r0, r11
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r1, #104]
-    ldr.n r6, [r1, #28]
+    mov.w r0, #0xffffffff
+    str.w r6, [sp, #168]
+    mov.w r4, #12
+    ldr.n r6, [sp, #12]
+    str.n r5, [sp, #172]
+    rsbs.w r5, r6, #0
+    sbcs.w r12, r7, r9
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [r1, #24]
+    ldr.w r7, [r1, #104]
+    ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #108]
     ldr.w r9, [r1, #32]
     ldr.w r10, [r1, #112]
     ldr.w r11, [r1, #36]
     ldr.w r1, [r1, #116]
-    umaal r0, r12, r2, r3
-    sbcs.w lr, lr, r4
-    umaal lr, r12, r2, r3
-    sbcs.w r4, r6, r8
-    umaal r4, r12, r2, r3
-    sbcs.w r6, r9, r10
-    umaal r6, r12, r2, r3
-    sbcs.w r1, r11, r1
-    movw r2, #0xffff
-    movt r2, #0x6e01
-    umaal r1, r12, r2, r3
-    ldr.n r2, [sp, #56]
-    ldr.n r3, [sp, #16]
-    ldr.w r8, [sp, #64]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #28]
-    str.w r12, [sp, #8]
-    vmov s0, r5
-    mov.w r12, #0
-    umaal r2, r12, r0, r3
-    str.w r2, [sp, #12]
-    umaal r12, r8, lr, r3
-    umaal r8, r9, r4, r3
-    vmov r2, s1
-    umaal r9, r2, r6, r3
-    umaal r2, r10, r1, r3
-    mov.w r3, #0
+    umaal r12, r5, r0, r4
+    sbcs.w r6, r6, r7
+    umaal r6, r5, r0, r4
+    sbcs.w lr, lr, r8
+    umaal lr, r5, r0, r4
+    sbcs.w r8, r9, r10
+    umaal r8, r5, r0, r4
+    sbcs.w r9, r11, r1
+    movw r0, #0xffff
+    movt r0, #0x6e01
+    umaal r9, r5, r0, r4
+    ldr.w r0, [sp, #52]
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #68]
+    ldr.n r1, [sp, #80]
+    ldr.n r4, [sp, #24]
+    str.w r5, [sp, #8]
+    vmov s0, r2
+    mov.w r2, #0
     vmov r5, s12
-    umaal r12, r3, r0, r5
-    umaal r3, r8, lr, r5
-    umaal r8, r9, r4, r5
-    umaal r9, r2, r6, r5
-    umaal r2, r10, r1, r5
-    ldr.w r5, [sp, #36]
-    str.w r12, [sp, #56]
-    mov.w r12, #0
-    umaal r3, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r11, [sp, #44]
-    str.w r3, [sp, #64]
-    mov.w r3, #0
-    umaal r12, r3, r0, r5
-    umaal r3, r8, lr, r5
-    umaal r8, r9, r4, r5
-    umaal r9, r2, r6, r5
-    umaal r2, r10, r1, r5
-    ldr.w r5, [sp, #92]
-    str.w r12, [sp, #72]
-    mov.w r12, #0
-    umaal r3, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r11, [sp, #52]
-    str.w r3, [sp, #84]
-    umaal r12, r5, r0, r11
-    umaal r5, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r3, [sp, #100]
-    ldr.w r11, [sp, #60]
-    str.w r12, [sp, #92]
-    umaal r5, r3, r0, r11
-    umaal r3, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r12, [sp, #108]
-    ldr.w r11, [sp, #68]
-    str.w r5, [sp, #100]
-    umaal r3, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r5, [sp, #116]
-    ldr.w r11, [sp, #76]
-    str.w r3, [sp, #108]
-    umaal r12, r5, r0, r11
-    umaal r5, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r3, [sp, #124]
-    ldr.w r11, [sp, #80]
-    str.w r12, [sp, #116]
-    umaal r5, r3, r0, r11
-    umaal r3, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r12, [sp, #132]
-    ldr.w r11, [sp, #88]
-    str.w r5, [sp, #124]
-    umaal r3, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r5, [sp, #140]
-    ldr.w r11, [sp, #96]
-    str.w r3, [sp, #132]
-    umaal r12, r5, r0, r11
-    umaal r5, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r3, [sp, #148]
-    ldr.w r11, [sp, #104]
-    str.w r12, [sp, #140]
-    umaal r5, r3, r0, r11
-    umaal r3, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r12, [sp, #156]
-    ldr.w r11, [sp, #112]
-    str.w r5, [sp, #148]
-    umaal r3, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r5, [sp, #120]
-    ldr.w r11, [sp, #128]
-    umaal r12, r7, r0, r5
-    vmov s11, r12
-    umaal r7, r8, lr, r5
-    umaal r8, r9, r4, r5
-    umaal r9, r2, r6, r5
-    umaal r2, r10, r1, r5
-    vmov r12, s0
-    umaal r7, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r5, [sp, #164]
-    ldr.w r11, [sp, #136]
-    str.w r7, [sp, #156]
-    umaal r12, r5, r0, r11
-    umaal r5, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r7, [sp, #168]
-    ldr.w r11, [sp, #144]
-    str.w r12, [sp, #164]
-    umaal r5, r7, r0, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r12, [sp, #176]
-    ldr.w r11, [sp, #152]
-    str.w r5, [sp, #168]
-    umaal r7, r12, r0, r11
-    umaal r12, r8, lr, r11
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    ldr.w r5, [sp, #172]
-    ldr.w r11, [sp, #160]
-    str.w r7, [sp, #176]
-    umaal r12, r5, r0, r11
-    ldr.w r0, [sp, #4]
-    str.w r12, [sp, #172]
-    umaal r5, r8, lr, r11
-    ldr.w r12, [r0, #40]
-    ldr.w lr, [r0, #120]
-    ldr.n r7, [sp, #8]
-    str.n r5, [sp, #180]
-    umaal r8, r9, r4, r11
-    umaal r9, r2, r6, r11
-    umaal r2, r10, r1, r11
-    str.w r8, [sp, #184]
-    str.w r9, [sp, #188]
-    movw r1, #:lower16:sike_p_plus_1
-    movt r1, #:upper16:sike_p_plus_1
-    vldm r1, {s0-s10}
-    sbcs.w r1, r12, lr
-    vmov r12, s1
-    mov.w lr, #12
-    umaal r1, r7, r12, lr
-    ldr.w r12, [r0, #44]
-    ldr.w r4, [r0, #124]
-    str.w r10, [sp, #192]
-    sbcs.w r12, r12, r4
-    ldr.w r4, [r0, #48]
-    ldr.w r5, [r0, #128]
-    ldr.w r6, [r0, #52]
-    ldr.w r8, [r0, #132]
-    ldr.w r9, [r0, #56]
-    ldr.w r0, [r0, #136]
-    ldr.w r10, [sp, #92]
-    ldr.w r11, [sp, #16]
-    str.w r2, [sp, #196]
-    vmov r2, s2
-    umaal r12, r7, r2, lr
-    sbcs.w r2, r4, r5
-    vmov r4, s3
-    umaal r2, r7, r4, lr
-    sbcs.w r4, r6, r8
-    vmov r5, s4
-    umaal r4, r7, r5, lr
-    sbcs.w r0, r9, r0
-    vmov r5, s5
-    umaal r0, r7, r5, lr
-    ldr.w lr, [sp, #100]
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #116]
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #28]
-    str.w r7, [sp, #8]
-    mov.w r7, #0
-    umaal r10, r7, r1, r11
-    str.w r10, [sp, #92]
-    umaal r7, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    mov.w r10, #0
-    vmov r11, s12
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r11, [sp, #36]
-    str.w r7, [sp, #100]
-    mov.w r7, #0
-    umaal r10, r7, r1, r9
-    umaal r7, lr, r12, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r6, r4, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #44]
-    str.w r10, [sp, #108]
-    mov.w r10, #0
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r11, [sp, #132]
-    str.w r7, [sp, #116]
-    mov.w r7, #0
-    umaal r10, r7, r1, r9
-    umaal r7, lr, r12, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r6, r4, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #52]
-    str.w r10, [sp, #124]
-    umaal r7, r11, r1, r9
-    umaal r11, lr, r12, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r6, r4, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #60]
-    str.w r7, [sp, #132]
-    umaal r11, r9, r1, r10
-    umaal r9, lr, r12, r10
-    umaal lr, r5, r2, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r8, r0, r10
-    ldr.w r7, [sp, #148]
-    ldr.w r10, [sp, #68]
-    str.w r11, [sp, #140]
-    umaal r9, r7, r1, r10
-    umaal r7, lr, r12, r10
-    umaal lr, r5, r2, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #80]
-    umaal r7, r3, r1, r10
-    umaal r3, lr, r12, r10
-    umaal lr, r5, r2, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r8, r0, r10
-    ldr.w r10, [sp, #156]
-    str.w r7, [sp, #148]
+    umaal r0, r2, r12, r5
+    str.w r0, [sp, #12]
+    umaal r2, r10, r6, r5
+    umaal r10, r11, lr, r5
+    vmov r0, s1
+    umaal r11, r0, r8, r5
+    umaal r0, r1, r9, r5
+    mov.w r5, #0
     vmov r7, s11
-    umaal r3, r7, r1, r11
-    umaal r7, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r11, [sp, #88]
-    str.w r3, [sp, #200]
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r3, [sp, #164]
-    ldr.w r11, [sp, #96]
-    str.w r7, [sp, #156]
-    umaal r10, r3, r1, r11
-    umaal r3, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r7, [sp, #168]
-    ldr.w r11, [sp, #104]
-    str.w r10, [sp, #164]
-    umaal r3, r7, r1, r11
-    umaal r7, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r10, [sp, #176]
-    ldr.w r11, [sp, #112]
-    str.w r3, [sp, #168]
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r3, [sp, #172]
-    ldr.w r11, [sp, #120]
-    str.w r7, [sp, #176]
-    umaal r10, r3, r1, r11
-    umaal r3, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r7, [sp, #180]
-    ldr.w r11, [sp, #128]
-    str.w r10, [sp, #172]
-    umaal r3, r7, r1, r11
-    umaal r7, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r10, [sp, #184]
-    ldr.w r11, [sp, #136]
-    str.w r3, [sp, #180]
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r3, [sp, #188]
-    ldr.w r11, [sp, #144]
-    str.w r7, [sp, #184]
-    umaal r10, r3, r1, r11
-    umaal r3, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r7, [sp, #196]
-    ldr.w r11, [sp, #152]
-    str.w r10, [sp, #188]
-    umaal r3, r7, r1, r11
-    umaal r7, lr, r12, r11
-    umaal lr, r5, r2, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    ldr.w r10, [sp, #192]
-    ldr.w r11, [sp, #160]
-    str.w r3, [sp, #196]
-    umaal r7, r10, r1, r11
-    umaal r10, lr, r12, r11
-    ldr.w r1, [sp, #4]
-    str.w r10, [sp, #192]
-    umaal lr, r5, r2, r11
-    ldr.w r2, [r1, #60]
-    ldr.w r3, [r1, #140]
-    str.w lr, [sp, #204]
-    umaal r5, r6, r4, r11
-    umaal r6, r8, r0, r11
-    sbcs.w r0, r2, r3
-    ldr.n r2, [sp, #8]
-    str.n r5, [sp, #208]
-    vmov r3, s6
-    mov.w r12, #12
-    ldr.w lr, [r1, #64]
-    ldr.w r4, [r1, #144]
-    str.w r8, [sp, #212]
-    umaal r0, r2, r3, r12
-    sbcs.w r3, lr, r4
-    ldr.w lr, [r1, #68]
-    ldr.w r4, [r1, #148]
-    ldr.w r5, [r1, #72]
-    ldr.w r8, [r1, #152]
-    ldr.w r10, [r1, #76]
-    ldr.w r1, [r1, #156]
-    ldr.w r11, [sp, #132]
-    str.w r6, [sp, #216]
-    vmov r6, s7
-    umaal r3, r2, r6, r12
-    sbcs.w lr, lr, r4
-    vmov r4, s8
-    umaal lr, r2, r4, r12
-    sbcs.w r4, r5, r8
-    vmov r5, s9
-    umaal r4, r2, r5, r12
-    sbcs.w r1, r10, r1
-    vmov r5, s10
-    umaal r1, r2, r5, r12
+    umaal r2, r5, r12, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r7, [sp, #32]
+    str.n r2, [sp, #52]
     mov.w r2, #0
-    ldr.w r12, [sp, #16]
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #148]
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #28]
-    umaal r11, r2, r0, r12
-    str.w r11, [sp, #8]
-    umaal r2, r5, r3, r12
-    umaal r5, r9, lr, r12
-    umaal r9, r6, r4, r12
-    umaal r6, r8, r1, r12
-    mov.w r12, #0
-    vmov r11, s12
-    umaal r2, r12, r0, r11
-    umaal r12, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r11, [sp, #36]
-    str.w r2, [sp, #16]
-    mov.w r2, #0
-    umaal r12, r2, r0, r10
-    umaal r2, r5, r3, r10
-    umaal r5, r9, lr, r10
-    umaal r9, r6, r4, r10
-    umaal r6, r8, r1, r10
-    ldr.w r10, [sp, #44]
-    str.w r12, [sp, #28]
-    mov.w r12, #0
-    umaal r2, r12, r0, r11
-    umaal r12, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    mov.w r11, #0
-    umaal r12, r11, r0, r10
-    vmov s11, r12
-    umaal r11, r5, r3, r10
-    umaal r5, r9, lr, r10
-    umaal r9, r6, r4, r10
-    umaal r6, r8, r1, r10
-    ldr.w r12, [sp, #156]
-    ldr.w r10, [sp, #52]
-    str.w r2, [sp, #36]
-    umaal r11, r12, r0, r10
-    umaal r12, r5, r3, r10
-    umaal r5, r9, lr, r10
-    umaal r9, r6, r4, r10
-    umaal r6, r8, r1, r10
-    ldr.w r2, [sp, #164]
-    ldr.w r10, [sp, #60]
-    str.w r11, [sp, #44]
-    umaal r12, r2, r0, r10
-    umaal r2, r5, r3, r10
-    umaal r5, r9, lr, r10
-    umaal r9, r6, r4, r10
-    umaal r6, r8, r1, r10
-    ldr.w r10, [sp, #168]
-    ldr.w r11, [sp, #68]
-    str.w r12, [sp, #52]
-    umaal r2, r10, r0, r11
-    umaal r10, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r12, [sp, #176]
-    ldr.w r11, [sp, #76]
-    str.w r2, [sp, #60]
-    umaal r10, r12, r0, r11
-    umaal r12, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r2, [sp, #172]
-    ldr.w r11, [sp, #80]
-    str.w r10, [sp, #68]
-    umaal r12, r2, r0, r11
-    umaal r2, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r10, [sp, #180]
-    ldr.w r11, [sp, #88]
-    str.w r12, [sp, #76]
-    umaal r2, r10, r0, r11
-    umaal r10, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r12, [sp, #184]
-    ldr.w r11, [sp, #96]
-    str.w r2, [sp, #80]
-    umaal r10, r12, r0, r11
-    umaal r12, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r2, [sp, #188]
-    ldr.w r11, [sp, #104]
-    str.w r10, [sp, #88]
-    umaal r12, r2, r0, r11
-    umaal r2, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #112]
-    str.w r12, [sp, #96]
-    umaal r2, r10, r0, r11
-    umaal r10, r5, r3, r11
-    umaal r5, r9, lr, r11
-    umaal r9, r6, r4, r11
-    umaal r6, r8, r1, r11
-    ldr.w r12, [sp, #120]
-    ldr.w r11, [sp, #192]
-    str.w r2, [sp, #104]
-    umaal r10, r7, r0, r12
-    umaal r7, r5, r3, r12
-    umaal r5, r9, lr, r12
-    umaal r9, r6, r4, r12
-    umaal r6, r8, r1, r12
-    ldr.w r2, [sp, #128]
-    ldr.w r12, [sp, #204]
-    str.w r10, [sp, #112]
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r3, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r6, r4, r2
-    umaal r6, r8, r1, r2
-    ldr.w r2, [sp, #136]
-    ldr.w r10, [sp, #208]
-    str.w r7, [sp, #120]
-    umaal r11, r12, r0, r2
-    umaal r12, r5, r3, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r6, r4, r2
-    umaal r6, r8, r1, r2
-    ldr.n r2, [sp, #144]
-    ldr.n r7, [sp, #216]
-    str.w r11, [sp, #128]
-    umaal r12, r10, r0, r2
-    umaal r10, r5, r3, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r6, r4, r2
-    umaal r6, r8, r1, r2
-    ldr.w r2, [sp, #152]
-    ldr.w r11, [sp, #212]
-    str.w r12, [sp, #132]
-    umaal r10, r7, r0, r2
-    umaal r7, r5, r3, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r6, r4, r2
-    umaal r6, r8, r1, r2
-    ldr.w r2, [sp, #160]
-    ldr.w r12, [sp, #4]
-    str.w r10, [sp, #136]
-    umaal r7, r11, r0, r2
-    ldr.w r0, [r12, #0]
-    str.w r7, [sp, #140]
-    umaal r11, r5, r3, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r6, r4, r2
-    str.w r11, [sp, #144]
-    str.w r5, [sp, #148]
-    str.w r9, [sp, #152]
-    umaal r6, r8, r1, r2
-    ldr.w r1, [r12, #4]
-    str.w r8, [sp, #156]
-    @ 2 a0 a1
-    adds.n r0, r0, r0
-    adcs.n r1, r1
-    ldr.w r2, [r12, #8]
-    ldr.w r3, [r12, #12]
-    ldr.w lr, [r12, #16]
-    ldr.w r4, [r12, #80]
-    ldr.w r5, [r12, #84]
-    str.n r6, [sp, #160]
-    adcs.n r2, r2
-    adcs.w r3, r3, r3
-    adcs.w lr, lr, lr
-    umull r6, r7, r0, r4
-    str.w r6, [sp, #4]
-    mov.w r6, #0
-    umull r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    mov.w r10, #0
-    umaal r6, r10, r3, r4
-    mov.w r11, #0
+    umaal r5, r2, r12, r4
+    umaal r2, r10, r6, r4
     umaal r10, r11, lr, r4
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r4, [r12, #88]
-    ldr.w r5, [r12, #92]
-    str.w r8, [sp, #164]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #96]
-    str.w r7, [sp, #168]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #100]
-    str.w r8, [sp, #172]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #104]
-    str.w r7, [sp, #176]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #108]
-    str.w r8, [sp, #180]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #112]
-    str.w r7, [sp, #184]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #116]
-    str.w r8, [sp, #188]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #120]
-    str.w r7, [sp, #192]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #124]
-    str.w r8, [sp, #196]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #128]
-    str.w r7, [sp, #200]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #132]
-    str.w r8, [sp, #204]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #136]
-    str.w r7, [sp, #208]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #140]
-    str.w r8, [sp, #212]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #144]
-    str.w r7, [sp, #216]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #148]
-    str.w r8, [sp, #220]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    ldr.w r4, [r12, #152]
-    str.w r7, [sp, #224]
-    mov.w r7, #0
-    umaal r8, r7, r0, r5
-    umaal r7, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    ldr.w r5, [r12, #156]
-    str.w r8, [sp, #228]
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r11, lr, r4
-    mov.w r4, #0
-    umaal r8, r4, r0, r5
-    umaal r4, r9, r1, r5
-    ldr.w r0, [r12, #20]
-    ldr.w r1, [r12, #24]
-    str.w r7, [sp, #232]
-    umaal r9, r6, r2, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r11, lr, r5
-    str.w r8, [sp, #236]
-    str.w r4, [sp, #240]
-    str.w r9, [sp, #244]
-    adcs.n r0, r0
-    adcs.n r1, r1
-    str.w r6, [sp, #248]
+    umaal r11, r0, r8, r4
+    umaal r0, r1, r9, r4
+    ldr.n r4, [sp, #40]
+    str.n r5, [sp, #60]
+    mov.w r5, #0
+    umaal r2, r5, r12, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #68]
     mov.w r2, #0
-    str.w r11, [sp, #252]
-    mov.w r3, #0
-    ldr.w lr, [r12, #28]
-    ldr.w r4, [r12, #32]
-    ldr.w r5, [r12, #36]
-    ldr.w r6, [r12, #80]
-    ldr.w r7, [sp, #180]
-    str.w r10, [sp, #256]
-    adcs.w lr, lr, lr
-    adcs.n r4, r4
-    adcs.n r5, r5
-    umaal r7, r2, r0, r6
-    ldr.w r8, [sp, #184]
-    ldr.w r9, [sp, #188]
-    ldr.w r10, [sp, #192]
-    ldr.w r11, [sp, #196]
-    str.w r7, [sp, #180]
-    umaal r2, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #84]
-    ldr.w r7, [r12, #88]
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #92]
-    str.w r2, [sp, #184]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r12, #96]
-    str.w r3, [sp, #188]
-    mov.w r3, #0
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #100]
-    str.w r2, [sp, #192]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.n r7, [sp, #200]
-    str.n r3, [sp, #196]
-    umaal r2, r7, r0, r6
-    umaal r7, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r3, [r12, #104]
-    ldr.n r6, [sp, #204]
-    str.n r2, [sp, #200]
-    umaal r7, r6, r0, r3
-    umaal r6, r8, r1, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r5, r3
-    ldr.w r2, [r12, #108]
-    ldr.n r3, [sp, #208]
-    str.n r7, [sp, #204]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #112]
-    ldr.n r7, [sp, #212]
-    str.n r6, [sp, #208]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #116]
-    ldr.n r6, [sp, #216]
-    str.n r3, [sp, #212]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #120]
-    ldr.n r3, [sp, #220]
-    str.n r7, [sp, #216]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #124]
-    ldr.n r7, [sp, #224]
-    str.n r6, [sp, #220]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #128]
-    ldr.n r6, [sp, #228]
-    str.n r3, [sp, #224]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #132]
-    ldr.n r3, [sp, #232]
-    str.n r7, [sp, #228]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #136]
-    ldr.n r7, [sp, #236]
-    str.n r6, [sp, #232]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #140]
-    ldr.n r6, [sp, #240]
-    str.n r3, [sp, #236]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #144]
-    ldr.n r3, [sp, #244]
-    str.n r7, [sp, #240]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #148]
-    ldr.n r7, [sp, #248]
-    str.n r6, [sp, #244]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #152]
-    ldr.n r6, [sp, #256]
-    str.n r3, [sp, #248]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #156]
-    ldr.n r3, [sp, #252]
-    str.n r7, [sp, #256]
-    umaal r6, r3, r0, r2
-    ldr.w r0, [r12, #40]
-    ldr.w r7, [r12, #44]
-    str.w r6, [sp, #252]
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    str.w r3, [sp, #260]
-    str.w r8, [sp, #264]
-    adcs.w r0, r0, r0
-    adcs.w r1, r7, r7
-    str.w r9, [sp, #268]
-    mov.w r2, #0
-    str.w r11, [sp, #272]
-    mov.w r3, #0
-    ldr.w lr, [r12, #48]
-    ldr.w r4, [r12, #52]
-    ldr.w r5, [r12, #56]
-    ldr.w r6, [r12, #80]
-    ldr.w r7, [sp, #200]
-    str.w r10, [sp, #276]
-    adcs.w lr, lr, lr
-    adcs.n r4, r4
-    adcs.n r5, r5
-    umaal r7, r2, r0, r6
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #212]
-    ldr.w r11, [sp, #216]
-    str.w r7, [sp, #200]
-    umaal r2, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #84]
-    ldr.w r7, [r12, #88]
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #92]
-    str.w r2, [sp, #204]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r12, #96]
-    str.w r3, [sp, #208]
-    mov.w r3, #0
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #100]
-    str.w r2, [sp, #212]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.n r7, [sp, #220]
-    str.n r3, [sp, #216]
-    umaal r2, r7, r0, r6
-    umaal r7, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r3, [r12, #104]
-    ldr.n r6, [sp, #224]
-    str.n r2, [sp, #220]
-    umaal r7, r6, r0, r3
-    umaal r6, r8, r1, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r5, r3
-    ldr.w r2, [r12, #108]
-    ldr.n r3, [sp, #228]
-    str.n r7, [sp, #224]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #112]
-    ldr.n r7, [sp, #232]
-    str.n r6, [sp, #228]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #116]
-    ldr.n r6, [sp, #236]
-    str.n r3, [sp, #232]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #120]
-    ldr.n r3, [sp, #240]
-    str.n r7, [sp, #236]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #124]
-    ldr.n r7, [sp, #244]
-    str.n r6, [sp, #240]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #128]
-    ldr.n r6, [sp, #248]
-    str.n r3, [sp, #244]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #132]
-    ldr.n r3, [sp, #256]
-    str.n r7, [sp, #248]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #136]
-    ldr.n r7, [sp, #252]
-    str.n r6, [sp, #256]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #140]
-    ldr.n r6, [sp, #260]
-    str.n r3, [sp, #252]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #144]
-    ldr.n r3, [sp, #264]
-    str.n r7, [sp, #260]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #148]
-    ldr.n r7, [sp, #268]
-    str.n r6, [sp, #264]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #152]
-    ldr.n r6, [sp, #276]
-    str.n r3, [sp, #268]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #156]
-    ldr.n r3, [sp, #272]
-    str.n r7, [sp, #276]
-    umaal r6, r3, r0, r2
-    ldr.w r0, [r12, #60]
-    ldr.w r7, [r12, #64]
-    str.w r6, [sp, #272]
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    str.w r3, [sp, #280]
-    str.w r8, [sp, #284]
-    adcs.w r0, r0, r0
-    adcs.w r1, r7, r7
-    str.w r9, [sp, #288]
-    mov.w r2, #0
-    str.w r11, [sp, #292]
-    mov.w r3, #0
-    ldr.w lr, [r12, #68]
-    ldr.w r4, [r12, #72]
-    ldr.w r5, [r12, #76]
-    ldr.w r6, [r12, #80]
-    ldr.w r7, [sp, #220]
-    str.w r10, [sp, #296]
-    adcs.w lr, lr, lr
-    adcs.n r4, r4
-    adcs.n r5, r5
-    umaal r7, r2, r0, r6
-    ldr.w r8, [sp, #224]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #232]
-    ldr.w r11, [sp, #236]
-    str.w r7, [sp, #220]
-    umaal r2, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #84]
-    ldr.w r7, [r12, #88]
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #92]
-    str.w r2, [sp, #224]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.w r7, [r12, #96]
-    str.w r3, [sp, #228]
-    mov.w r3, #0
-    umaal r2, r3, r0, r6
-    umaal r3, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r6, [r12, #100]
-    str.w r2, [sp, #232]
-    mov.w r2, #0
-    umaal r3, r2, r0, r7
-    umaal r2, r8, r1, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r5, r7
-    ldr.n r7, [sp, #240]
-    str.n r3, [sp, #236]
-    umaal r2, r7, r0, r6
-    umaal r7, r8, r1, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r5, r6
-    ldr.w r3, [r12, #104]
-    ldr.n r6, [sp, #244]
-    str.n r2, [sp, #240]
-    umaal r7, r6, r0, r3
-    umaal r6, r8, r1, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r5, r3
-    ldr.w r2, [r12, #108]
-    ldr.n r3, [sp, #248]
-    str.n r7, [sp, #244]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #112]
-    ldr.n r7, [sp, #256]
-    str.n r6, [sp, #248]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #116]
-    ldr.n r6, [sp, #252]
-    str.n r3, [sp, #256]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #120]
-    ldr.n r3, [sp, #260]
-    str.n r7, [sp, #252]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #124]
-    ldr.n r7, [sp, #264]
-    str.n r6, [sp, #260]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #128]
-    ldr.n r6, [sp, #268]
-    str.n r3, [sp, #264]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #132]
-    ldr.n r3, [sp, #276]
-    str.n r7, [sp, #268]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #136]
-    ldr.n r7, [sp, #272]
-    str.n r6, [sp, #276]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #140]
-    ldr.n r6, [sp, #280]
-    str.n r3, [sp, #272]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #144]
-    ldr.n r3, [sp, #284]
-    str.n r7, [sp, #280]
-    umaal r6, r3, r0, r2
-    umaal r3, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #148]
-    ldr.n r7, [sp, #288]
-    str.n r6, [sp, #284]
-    umaal r3, r7, r0, r2
-    umaal r7, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.w r2, [r12, #152]
-    ldr.w r6, [sp, #296]
-    ldr.w r12, [r12, #156]
-    str.w r3, [sp, #288]
-    umaal r7, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r10, r4, r2
-    umaal r10, r11, r5, r2
-    ldr.n r2, [sp, #292]
-    ldr.n r3, [sp, #196]
-    str.w r7, [sp, #296]
-    umaal r6, r2, r0, r12
-    ldr.n r0, [sp, #4]
-    str.n r6, [sp, #292]
-    umaal r2, r8, r1, r12
-    umaal r8, r9, lr, r12
-    umaal r9, r10, r4, r12
-    str.w r2, [sp, #300]
-    str.w r8, [sp, #304]
-    str.w r9, [sp, #308]
-    umaal r10, r11, r5, r12
-    ldr.n r1, [sp, #200]
-    ldr.n r2, [sp, #164]
-    str.w r11, [sp, #312]
-    mov.w r12, #0
-    vmov lr, s0
-    ldr.w r4, [sp, #204]
-    str.w r10, [sp, #316]
-    @ Montgomery reduction
-    umaal r3, r12, r0, lr
-    umaal r12, r1, r2, lr
+    umaal r5, r2, r12, r4
+    umaal r2, r10, r6, r4
+    umaal r10, r11, lr, r4
+    umaal r11, r0, r8, r4
+    umaal r0, r1, r9, r4
+    ldr.n r4, [sp, #48]
+    str.n r5, [sp, #80]
+    umaal r2, r7, r12, r4
+    umaal r7, r10, r6, r4
+    umaal r10, r11, lr, r4
+    umaal r11, r0, r8, r4
+    umaal r0, r1, r9, r4
+    ldr.n r4, [sp, #96]
+    ldr.n r5, [sp, #56]
+    str.w r2, [sp, #88]
+    umaal r7, r4, r12, r5
+    umaal r4, r10, r6, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r0, r8, r5
+    umaal r0, r1, r9, r5
+    ldr.n r2, [sp, #104]
+    ldr.n r5, [sp, #64]
+    str.w r7, [sp, #96]
+    umaal r4, r2, r12, r5
+    umaal r2, r10, r6, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r0, r8, r5
+    umaal r0, r1, r9, r5
+    ldr.n r5, [sp, #112]
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #104]
+    umaal r2, r5, r12, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r4, [sp, #120]
+    ldr.n r7, [sp, #76]
+    str.w r2, [sp, #112]
+    umaal r5, r4, r12, r7
+    umaal r4, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r2, [sp, #128]
+    ldr.n r7, [sp, #84]
+    str.w r5, [sp, #120]
+    umaal r4, r2, r12, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r5, [sp, #136]
+    ldr.n r7, [sp, #92]
+    str.w r4, [sp, #128]
+    umaal r2, r5, r12, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r4, [sp, #144]
+    ldr.n r7, [sp, #100]
+    str.w r2, [sp, #136]
+    umaal r5, r4, r12, r7
+    umaal r4, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r2, [sp, #152]
+    ldr.n r7, [sp, #108]
+    str.w r5, [sp, #144]
+    umaal r4, r2, r12, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r5, [sp, #116]
+    ldr.n r7, [sp, #124]
+    umaal r2, r3, r12, r5
+    vmov s6, r2
+    umaal r3, r10, r6, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r0, r8, r5
+    umaal r0, r1, r9, r5
+    vmov r2, s0
+    umaal r3, r2, r12, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r5, [sp, #160]
+    ldr.n r7, [sp, #132]
+    str.w r3, [sp, #152]
+    umaal r2, r5, r12, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r3, [sp, #164]
+    ldr.n r7, [sp, #140]
+    str.w r2, [sp, #160]
+    umaal r5, r3, r12, r7
+    umaal r3, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    ldr.n r2, [sp, #172]
+    ldr.n r7, [sp, #148]
+    str.w r5, [sp, #164]
+    umaal r3, r2, r12, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
     ldr.n r5, [sp, #168]
-    ldr.n r6, [sp, #208]
-    ldr.w r7, [sp, #172]
-    ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #220]
-    str.w r3, [sp, #4]
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r3, #0
-    vmov lr, s1
-    umaal r12, r3, r0, lr
-    str.w r12, [sp, #164]
-    umaal r3, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r12, #0
-    vmov lr, s2
-    umaal r3, r12, r0, lr
-    str.w r3, [sp, #168]
-    umaal r12, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r3, #0
-    vmov lr, s3
-    umaal r12, r3, r0, lr
-    str.w r12, [sp, #172]
-    umaal r3, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    mov.w r12, #0
-    vmov lr, s4
-    umaal r3, r12, r0, lr
-    umaal r12, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    ldr.w lr, [sp, #224]
-    str.w r3, [sp, #176]
-    vmov r3, s5
-    umaal r12, r10, r0, r3
-    umaal r10, r1, r2, r3
-    umaal r1, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    vmov r3, s6
-    umaal r10, r11, r0, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    ldr.w r3, [sp, #228]
-    str.w r10, [sp, #196]
-    vmov r10, s7
-    umaal r11, lr, r0, r10
-    umaal lr, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    umaal r6, r8, r9, r10
-    vmov r10, s8
-    umaal lr, r3, r0, r10
-    umaal r3, r1, r2, r10
-    umaal r1, r4, r5, r10
-    umaal r4, r6, r7, r10
-    umaal r6, r8, r9, r10
-    ldr.w r10, [sp, #232]
-    str.w lr, [sp, #200]
-    vmov lr, s9
-    umaal r3, r10, r0, lr
-    umaal r10, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    ldr.w lr, [sp, #236]
-    str.w r3, [sp, #204]
-    vmov r3, s10
-    umaal r10, lr, r0, r3
-    umaal lr, r1, r2, r3
-    umaal r1, r4, r5, r3
-    ldr.n r0, [sp, #180]
-    ldr.n r2, [sp, #196]
-    ldr.w r5, [sp, #184]
-    str.w lr, [sp, #208]
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    str.n r1, [sp, #212]
-    str.n r4, [sp, #216]
-    str.w r8, [sp, #220]
-    str.w r6, [sp, #224]
-    mov.w r1, #0
-    vmov r3, s0
-    umaal r12, r1, r0, r3
-    umaal r1, r2, r5, r3
-    ldr.w lr, [sp, #188]
-    ldr.n r4, [sp, #200]
-    ldr.n r6, [sp, #192]
-    ldr.w r7, [sp, #204]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #208]
-    str.w r12, [sp, #180]
-    umaal r2, r11, lr, r3
-    umaal r11, r4, r6, r3
-    umaal r4, r7, r8, r3
-    mov.w r3, #0
-    vmov r12, s1
-    umaal r1, r3, r0, r12
-    str.w r1, [sp, #4]
-    umaal r3, r2, r5, r12
-    umaal r2, r11, lr, r12
-    umaal r11, r4, r6, r12
-    umaal r4, r7, r8, r12
-    mov.w r1, #0
-    vmov r12, s2
-    umaal r3, r1, r0, r12
-    str.w r3, [sp, #184]
-    umaal r1, r2, r5, r12
-    umaal r2, r11, lr, r12
-    umaal r11, r4, r6, r12
-    umaal r4, r7, r8, r12
-    mov.w r3, #0
-    vmov r12, s3
-    umaal r1, r3, r0, r12
+    ldr.n r7, [sp, #156]
+    str.w r3, [sp, #172]
+    umaal r2, r5, r12, r7
+    ldr.n r3, [sp, #4]
+    str.n r2, [sp, #168]
+    umaal r5, r10, r6, r7
+    ldr.n r2, [r3, #40]
+    str.n r5, [sp, #176]
+    umaal r10, r11, lr, r7
+    umaal r11, r0, r8, r7
+    umaal r0, r1, r9, r7
+    movw r5, #0xb02e
+    movt r5, #0xaa5a
+    str.w r10, [sp, #180]
+    mov.w r6, #12
+    str.w r11, [sp, #184]
+    movw r7, #0x4de8
+    movt r7, #0xb178
+    vmov s1, r5
+    vmov s2, r7
     str.w r1, [sp, #188]
-    umaal r3, r2, r5, r12
-    umaal r2, r11, lr, r12
-    umaal r11, r4, r6, r12
-    umaal r4, r7, r8, r12
+    movw r1, #0xf9ab
+    movt r1, #0x48f
+    vmov s3, r1
+    ldr.w r12, [r3, #120]
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [r3, #44]
+    ldr.w r9, [r3, #124]
+    ldr.w r10, [r3, #48]
+    str.w r0, [sp, #192]
+    sbcs.w r12, r2, r12
+    umaal r12, lr, r5, r6
+    sbcs.w r8, r8, r9
+    umaal r8, lr, r7, r6
+    ldr.w r0, [r3, #128]
+    ldr.w r2, [r3, #52]
+    ldr.w r5, [r3, #132]
+    ldr.w r7, [r3, #56]
+    ldr.w r3, [r3, #136]
+    ldr.w r9, [sp, #88]
+    ldr.w r11, [sp, #96]
+    sbcs.w r10, r10, r0
+    umaal r10, lr, r1, r6
+    sbcs.w r0, r2, r5
+    movw r1, #0xbf45
+    movt r1, #0x9ae7
+    umaal r0, lr, r1, r6
+    sbcs.w r2, r7, r3
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    umaal r2, lr, r3, r6
+    ldr.w r5, [sp, #104]
+    str.w lr, [sp, #8]
+    vmov s4, r1
+    vmov s5, r3
     mov.w r1, #0
-    vmov r12, s4
-    umaal r3, r1, r0, r12
-    umaal r1, r2, r5, r12
-    umaal r2, r11, lr, r12
-    umaal r11, r4, r6, r12
-    umaal r4, r7, r8, r12
-    ldr.w r12, [sp, #212]
-    str.w r3, [sp, #192]
-    vmov r3, s5
-    umaal r1, r10, r0, r3
-    umaal r10, r2, r5, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r4, r6, r3
-    umaal r4, r7, r8, r3
-    vmov r3, s6
-    umaal r10, r9, r0, r3
-    umaal r9, r2, r5, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r4, r6, r3
-    umaal r4, r7, r8, r3
-    ldr.w r3, [sp, #216]
-    str.w r10, [sp, #196]
-    vmov r10, s7
-    umaal r9, r12, r0, r10
-    umaal r12, r2, r5, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r4, r6, r10
-    umaal r4, r7, r8, r10
-    vmov r10, s8
-    umaal r12, r3, r0, r10
-    umaal r3, r2, r5, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r4, r6, r10
-    umaal r4, r7, r8, r10
-    ldr.w r10, [sp, #224]
-    str.w r12, [sp, #200]
-    vmov r12, s9
-    umaal r3, r10, r0, r12
-    umaal r10, r2, r5, r12
-    umaal r2, r11, lr, r12
-    umaal r11, r4, r6, r12
-    umaal r4, r7, r8, r12
-    ldr.w r12, [sp, #220]
-    str.w r3, [sp, #204]
-    vmov r3, s10
-    umaal r10, r12, r0, r3
-    umaal r12, r2, r5, r3
-    umaal r2, r11, lr, r3
-    ldr.w r0, [sp, #272]
-    ldr.w lr, [sp, #164]
-    ldr.w r5, [sp, #196]
-    str.w r10, [sp, #208]
-    umaal r11, r4, r6, r3
-    umaal r4, r7, r8, r3
-    str.w r12, [sp, #212]
-    str.w r2, [sp, #216]
-    str.w r11, [sp, #220]
-    str.n r4, [sp, #224]
-    adds.n r0, r7, r0
-    ldr.n r2, [sp, #168]
-    ldr.n r3, [sp, #172]
-    ldr.w r12, [sp, #200]
+    vmov r3, s12
+    umaal r9, r1, r12, r3
+    umaal r1, r11, r8, r3
+    ldr.w lr, [sp, #112]
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [sp, #24]
+    str.w r9, [sp, #88]
+    umaal r11, r5, r10, r3
+    umaal r5, lr, r0, r3
+    umaal lr, r6, r2, r3
+    mov.w r3, #0
+    vmov r9, s11
+    umaal r1, r3, r12, r9
+    umaal r3, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r9, [sp, #32]
+    str.w r1, [sp, #96]
+    mov.w r1, #0
+    umaal r3, r1, r12, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.n r7, [sp, #40]
+    str.n r3, [sp, #104]
+    mov.w r3, #0
+    umaal r1, r3, r12, r9
+    umaal r3, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r9, [sp, #128]
+    str.w r1, [sp, #112]
+    mov.w r1, #0
+    umaal r3, r1, r12, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #120]
+    umaal r1, r9, r12, r7
+    umaal r9, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.n r3, [sp, #136]
+    ldr.n r7, [sp, #56]
+    str.w r1, [sp, #128]
+    umaal r9, r3, r12, r7
+    umaal r3, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.n r1, [sp, #144]
+    ldr.n r7, [sp, #64]
+    str.w r9, [sp, #136]
+    umaal r3, r1, r12, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.w r7, [sp, #72]
+    ldr.w r9, [sp, #76]
+    umaal r1, r4, r12, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r5, r10, r7
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    ldr.n r7, [sp, #152]
+    str.n r1, [sp, #144]
+    vmov r1, s6
+    umaal r4, r1, r12, r9
+    umaal r1, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r9, [sp, #84]
+    str.w r4, [sp, #196]
+    umaal r1, r7, r12, r9
+    umaal r7, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r4, [sp, #160]
+    ldr.w r9, [sp, #92]
+    str.w r1, [sp, #152]
+    umaal r7, r4, r12, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r1, [sp, #164]
+    ldr.w r9, [sp, #100]
+    str.w r7, [sp, #160]
+    umaal r4, r1, r12, r9
+    umaal r1, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r7, [sp, #172]
+    ldr.w r9, [sp, #108]
+    str.w r4, [sp, #164]
+    umaal r1, r7, r12, r9
+    umaal r7, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r4, [sp, #168]
+    ldr.w r9, [sp, #116]
+    str.w r1, [sp, #172]
+    umaal r7, r4, r12, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r1, [sp, #176]
+    ldr.w r9, [sp, #124]
+    str.w r7, [sp, #168]
+    umaal r4, r1, r12, r9
+    umaal r1, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r7, [sp, #180]
+    ldr.w r9, [sp, #132]
+    str.w r4, [sp, #176]
+    umaal r1, r7, r12, r9
+    umaal r7, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r4, [sp, #184]
+    ldr.w r9, [sp, #140]
+    str.w r1, [sp, #180]
+    umaal r7, r4, r12, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r5, r10, r9
+    umaal r5, lr, r0, r9
+    umaal lr, r6, r2, r9
+    ldr.w r9, [sp, #192]
+    ldr.n r1, [sp, #148]
+    str.n r7, [sp, #184]
+    umaal r4, r9, r12, r1
+    umaal r9, r11, r8, r1
+    umaal r11, r5, r10, r1
+    umaal r5, lr, r0, r1
+    umaal lr, r6, r2, r1
+    ldr.n r1, [sp, #188]
+    ldr.n r7, [sp, #156]
+    str.w r4, [sp, #192]
+    umaal r9, r1, r12, r7
+    umaal r1, r11, r8, r7
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #188]
+    umaal r11, r5, r10, r7
+    ldr.w r1, [r4, #60]
+    str.w r11, [sp, #200]
+    umaal r5, lr, r0, r7
+    umaal lr, r6, r2, r7
+    movw r0, #0xb2fa
+    movt r0, #0xb255
+    vmov s6, r0
+    str.w r5, [sp, #204]
+    mov.w r2, #12
+    str.w r6, [sp, #208]
+    movw r5, #0xd88c
+    movt r5, #0x51e7
+    vmov s7, r5
+    ldr.w r6, [r4, #140]
+    ldr.w r7, [sp, #8]
+    ldr.w r12, [r4, #64]
+    str.w lr, [sp, #212]
+    sbcs.w lr, r1, r6
+    umaal lr, r7, r0, r2
+    ldr.w r0, [r4, #144]
+    ldr.w r1, [r4, #68]
+    ldr.w r6, [r4, #148]
+    ldr.w r8, [r4, #72]
+    ldr.w r10, [r4, #152]
+    ldr.w r11, [r4, #76]
+    ldr.w r4, [r4, #156]
+    sbcs.w r12, r12, r0
+    umaal r12, r7, r5, r2
+    sbcs.w r0, r1, r6
+    movw r1, #0x10c2
+    movt r1, #0x8190
+    umaal r0, r7, r1, r2
+    sbcs.w r8, r8, r10
+    movw r5, #0xa768
+    movt r5, #0x7bf6
+    umaal r8, r7, r5, r2
+    sbcs.w r10, r11, r4
+    mov.w r4, #2
+    umaal r10, r7, r4, r2
+    vmov s8, r1
+    vmov s9, r5
+    vmov s10, r4
+    mov.w r1, #0
+    vmov r2, s12
+    ldr.w r4, [sp, #128]
+    ldr.w r11, [sp, #136]
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #196]
+    ldr.w r7, [sp, #24]
+    umaal r4, r1, lr, r2
+    str.w r4, [sp, #8]
+    umaal r1, r11, r12, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r8, r2
+    umaal r5, r6, r10, r2
+    mov.w r2, #0
+    vmov r4, s11
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r3, r0, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r10, r4
+    ldr.n r4, [sp, #32]
+    str.n r1, [sp, #128]
+    mov.w r1, #0
+    umaal r2, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r7, [sp, #40]
+    str.n r2, [sp, #24]
+    mov.w r2, #0
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r3, r0, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r10, r4
+    mov.w r4, #0
+    umaal r2, r4, lr, r7
+    vmov s11, r2
+    umaal r4, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [sp, #152]
+    ldr.n r7, [sp, #48]
+    str.w r1, [sp, #32]
+    umaal r4, r2, lr, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r1, [sp, #160]
+    ldr.n r7, [sp, #56]
+    str.w r4, [sp, #40]
+    umaal r2, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [sp, #64]
+    str.w r2, [sp, #48]
+    umaal r1, r4, lr, r7
+    umaal r4, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [sp, #172]
+    ldr.n r7, [sp, #72]
+    str.w r1, [sp, #56]
+    umaal r4, r2, lr, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r1, [sp, #168]
+    ldr.n r7, [sp, #76]
+    str.w r4, [sp, #64]
+    umaal r2, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #84]
+    str.w r2, [sp, #72]
+    umaal r1, r4, lr, r7
+    umaal r4, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [sp, #180]
+    ldr.n r7, [sp, #92]
+    str.w r1, [sp, #76]
+    umaal r4, r2, lr, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r1, [sp, #184]
+    ldr.n r7, [sp, #100]
+    str.w r4, [sp, #84]
+    umaal r2, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r4, [sp, #192]
+    ldr.n r7, [sp, #108]
+    str.w r2, [sp, #92]
+    umaal r1, r4, lr, r7
+    umaal r4, r11, r12, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [sp, #116]
+    ldr.n r7, [sp, #188]
+    str.w r1, [sp, #100]
+    umaal r4, r9, lr, r2
+    umaal r9, r11, r12, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r8, r2
+    umaal r5, r6, r10, r2
+    ldr.n r1, [sp, #124]
+    ldr.n r2, [sp, #200]
+    str.w r4, [sp, #108]
+    umaal r9, r7, lr, r1
+    umaal r7, r11, r12, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [sp, #132]
+    ldr.n r4, [sp, #204]
+    str.w r9, [sp, #116]
+    umaal r7, r2, lr, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r10, r1
+    ldr.w r1, [sp, #140]
+    ldr.w r9, [sp, #212]
+    str.w r7, [sp, #124]
+    umaal r2, r4, lr, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [sp, #148]
+    ldr.n r7, [sp, #208]
+    str.w r2, [sp, #132]
+    umaal r4, r9, lr, r1
+    umaal r9, r11, r12, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r10, r1
+    ldr.n r1, [sp, #156]
+    ldr.n r2, [sp, #4]
+    str.w r4, [sp, #136]
+    umaal r9, r7, lr, r1
+    ldr.w r4, [r2, #0]
+    str.w r9, [sp, #140]
+    umaal r7, r11, r12, r1
+    umaal r11, r3, r0, r1
+    umaal r3, r5, r8, r1
+    str.w r7, [sp, #144]
+    str.w r11, [sp, #148]
+    str.w r3, [sp, #152]
+    umaal r5, r6, r10, r1
+    ldr.n r0, [r2, #4]
+    str.n r6, [sp, #156]
+    @ 2 a0 a1
+    adds.w r12, r4, r4
+    adcs.w lr, r0, r0
+    ldr.n r0, [r2, #8]
+    ldr.n r1, [r2, #12]
+    ldr.n r3, [r2, #16]
+    ldr.n r4, [r2, #80]
+    ldr.n r6, [r2, #84]
+    str.n r5, [sp, #160]
+    adcs.w r8, r0, r0
+    adcs.w r9, r1, r1
+    adcs.w r10, r3, r3
+    umull r0, r1, r12, r4
+    str.w r0, [sp, #4]
+    mov.w r11, #0
+    umull r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    mov.w r5, #0
+    umaal r11, r5, r9, r4
+    mov.w r7, #0
+    umaal r5, r7, r10, r4
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.n r4, [r2, #88]
+    ldr.n r6, [r2, #92]
+    str.w r0, [sp, #164]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r2, #96]
+    str.n r1, [sp, #168]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.n r6, [r2, #100]
+    str.n r0, [sp, #172]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r2, #104]
+    str.n r1, [sp, #176]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.n r6, [r2, #108]
+    str.n r0, [sp, #180]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r2, #112]
+    str.n r1, [sp, #184]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.n r6, [r2, #116]
+    str.n r0, [sp, #188]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r2, #120]
+    str.n r1, [sp, #192]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.n r6, [r2, #124]
+    str.n r0, [sp, #196]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r2, #128]
+    str.w r1, [sp, #200]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.w r6, [r2, #132]
+    str.w r0, [sp, #204]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r2, #136]
+    str.w r1, [sp, #208]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.w r6, [r2, #140]
+    str.w r0, [sp, #212]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r2, #144]
+    str.w r1, [sp, #216]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.w r6, [r2, #148]
+    str.w r0, [sp, #220]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r2, #152]
+    str.w r1, [sp, #224]
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    ldr.w r6, [r2, #156]
     str.w r0, [sp, #228]
     mov.w r0, #0
-    vmov r4, s0
-    umaal r1, r0, lr, r4
-    umaal r0, r5, r2, r4
-    umaal r5, r9, r3, r4
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #204]
+    umaal r1, r0, r12, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    mov.w r4, #0
+    umaal r0, r4, r12, r6
+    umaal r4, r3, lr, r6
+    ldr.w r12, [r2, #20]
+    ldr.w lr, [r2, #24]
+    str.w r1, [sp, #232]
+    umaal r3, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r5, r7, r10, r6
+    str.n r0, [sp, #236]
+    str.n r4, [sp, #240]
+    str.w r3, [sp, #244]
+    adcs.w r12, r12, r12
+    adcs.w lr, lr, lr
+    str.w r11, [sp, #248]
+    mov.w r0, #0
+    str.w r7, [sp, #252]
+    mov.w r1, #0
+    ldr.n r3, [r2, #28]
+    ldr.n r4, [r2, #32]
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r2, #80]
     ldr.w r8, [sp, #180]
-    ldr.w r10, [sp, #240]
-    ldr.w r11, [sp, #0]
-    str.w r1, [sp, #164]
-    umaal r9, r12, r6, r4
-    umaal r12, r7, r8, r4
-    vmov r1, s1
-    umaal r0, r10, lr, r1
-    umaal r10, r5, r2, r1
-    umaal r5, r9, r3, r1
-    umaal r9, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.n r1, [sp, #244]
-    ldr.n r4, [sp, #248]
-    str.w r0, [r11, #80]
-    vmov r0, s2
-    umaal r10, r1, lr, r0
-    umaal r1, r5, r2, r0
-    umaal r5, r9, r3, r0
-    umaal r9, r12, r6, r0
-    umaal r12, r7, r8, r0
-    ldr.w r0, [sp, #256]
-    str.w r10, [r11, #84]
-    vmov r10, s3
-    umaal r1, r4, lr, r10
-    umaal r4, r5, r2, r10
-    umaal r5, r9, r3, r10
-    umaal r9, r12, r6, r10
-    umaal r12, r7, r8, r10
-    ldr.w r10, [sp, #208]
-    str.w r1, [r11, #88]
-    vmov r1, s4
-    umaal r4, r0, lr, r1
-    umaal r0, r5, r2, r1
-    umaal r5, r9, r3, r1
-    umaal r9, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #212]
-    str.w r4, [r11, #92]
-    vmov r4, s5
-    umaal r0, r10, lr, r4
-    umaal r10, r5, r2, r4
-    umaal r5, r9, r3, r4
-    umaal r9, r12, r6, r4
-    umaal r12, r7, r8, r4
-    vmov r4, s6
-    umaal r10, r1, lr, r4
-    umaal r1, r5, r2, r4
-    umaal r5, r9, r3, r4
-    umaal r9, r12, r6, r4
-    umaal r12, r7, r8, r4
-    ldr.w r4, [sp, #216]
-    ldr.w r11, [sp, #220]
-    str.w r10, [sp, #168]
-    vmov r10, s7
-    umaal r1, r4, lr, r10
-    umaal r4, r5, r2, r10
-    umaal r5, r9, r3, r10
-    umaal r9, r12, r6, r10
-    umaal r12, r7, r8, r10
-    ldr.w r10, [sp, #224]
-    str.w r1, [sp, #172]
-    vmov r1, s8
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r2, r1
-    umaal r5, r9, r3, r1
-    umaal r9, r12, r6, r1
-    umaal r12, r7, r8, r1
-    vmov r1, s9
-    umaal r11, r10, lr, r1
-    umaal r10, r5, r2, r1
-    umaal r5, r9, r3, r1
-    umaal r9, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #228]
-    str.w r11, [sp, #176]
-    vmov r11, s10
-    umaal r10, r1, lr, r11
-    umaal r1, r5, r2, r11
-    umaal r5, r9, r3, r11
-    umaal r9, r12, r6, r11
-    umaal r12, r7, r8, r11
-    ldr.n r2, [sp, #280]
-    ldr.n r3, [sp, #284]
-    ldr.w lr, [sp, #288]
-    ldr.w r6, [sp, #296]
-    ldr.w r8, [sp, #292]
-    ldr.w r11, [sp, #252]
-    str.w r10, [sp, #180]
-    adcs.w r1, r1, r2
-    adcs.w r2, r5, r3
-    adcs.w r3, r9, lr
-    adcs.w r12, r12, r6
-    str.n r1, [sp, #196]
-    str.n r2, [sp, #200]
-    str.w r3, [sp, #204]
-    adcs.w r1, r7, r8
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #168]
-    str.w r12, [sp, #208]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r5, [sp, #184]
-    ldr.n r6, [sp, #172]
+    str.w r5, [sp, #256]
+    adcs.w r9, r3, r3
+    adcs.w r10, r4, r4
+    adcs.w r11, r6, r6
+    umaal r8, r0, r12, r7
+    ldr.n r3, [sp, #184]
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #192]
+    ldr.n r6, [sp, #196]
+    str.w r8, [sp, #180]
+    umaal r0, r3, lr, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.w r7, [r2, #84]
+    ldr.w r8, [r2, #88]
+    umaal r0, r1, r12, r7
+    umaal r1, r3, lr, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r7, [r2, #92]
+    str.n r0, [sp, #184]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, r3, lr, r8
+    umaal r3, r4, r9, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r6, r11, r8
+    ldr.w r8, [r2, #96]
+    str.w r1, [sp, #188]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r3, lr, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r7, [r2, #100]
+    str.n r0, [sp, #192]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, r3, lr, r8
+    umaal r3, r4, r9, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r6, r11, r8
+    ldr.w r8, [sp, #200]
+    str.w r1, [sp, #196]
+    umaal r0, r8, r12, r7
+    umaal r8, r3, lr, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r1, [r2, #104]
+    ldr.n r7, [sp, #204]
+    str.w r0, [sp, #200]
+    umaal r8, r7, r12, r1
+    umaal r7, r3, lr, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r5, r10, r1
+    umaal r5, r6, r11, r1
+    ldr.n r0, [r2, #108]
+    ldr.n r1, [sp, #208]
+    str.w r8, [sp, #204]
+    umaal r7, r1, r12, r0
+    umaal r1, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #112]
+    ldr.w r8, [sp, #212]
+    str.w r7, [sp, #208]
+    umaal r1, r8, r12, r0
+    umaal r8, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.n r0, [r2, #116]
+    ldr.n r7, [sp, #216]
     str.w r1, [sp, #212]
-    umaal r11, lr, r5, r12
-    ldr.n r1, [sp, #188]
-    ldr.n r7, [sp, #192]
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #164]
-    ldr.w r10, [sp, #260]
-    str.w r0, [r3, #96]
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
+    umaal r8, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r1, [sp, #220]
+    str.w r8, [sp, #216]
+    umaal r7, r1, r12, r0
+    umaal r1, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #124]
+    ldr.w r8, [sp, #224]
+    str.w r7, [sp, #220]
+    umaal r1, r8, r12, r0
+    umaal r8, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r7, [sp, #228]
+    str.n r1, [sp, #224]
+    umaal r8, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #132]
+    ldr.w r1, [sp, #232]
+    str.w r8, [sp, #228]
+    umaal r7, r1, r12, r0
+    umaal r1, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #136]
+    ldr.w r8, [sp, #236]
+    str.w r7, [sp, #232]
+    umaal r1, r8, r12, r0
+    umaal r8, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r7, [sp, #240]
+    str.n r1, [sp, #236]
+    umaal r8, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #144]
+    ldr.w r1, [sp, #244]
+    str.w r8, [sp, #240]
+    umaal r7, r1, r12, r0
+    umaal r1, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #148]
+    ldr.w r8, [sp, #248]
+    str.w r7, [sp, #244]
+    umaal r1, r8, r12, r0
+    umaal r8, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r7, [sp, #256]
+    str.n r1, [sp, #248]
+    umaal r8, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.w r0, [r2, #156]
+    ldr.w r1, [sp, #252]
+    str.w r8, [sp, #256]
+    umaal r7, r1, r12, r0
+    ldr.w r12, [r2, #40]
+    ldr.w r8, [r2, #44]
+    str.w r7, [sp, #252]
+    umaal r1, r3, lr, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r6, r11, r0
+    str.n r1, [sp, #260]
+    str.n r3, [sp, #264]
+    str.w r4, [sp, #268]
+    adcs.w r12, r12, r12
+    adcs.w lr, r8, r8
+    str.w r6, [sp, #272]
+    mov.w r0, #0
+    ldr.n r1, [r2, #48]
+    ldr.n r3, [r2, #52]
+    ldr.n r4, [r2, #56]
+    ldr.n r6, [r2, #80]
+    ldr.n r7, [sp, #200]
+    str.n r5, [sp, #276]
+    adcs.w r8, r1, r1
+    adcs.w r9, r3, r3
+    adcs.w r10, r4, r4
+    umaal r7, r0, r12, r6
+    ldr.w r11, [sp, #204]
+    ldr.n r1, [sp, #208]
+    ldr.n r3, [sp, #212]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [r2, #84]
+    str.w r7, [sp, #200]
+    umaal r0, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    mov.w r6, #0
+    umaal r0, r6, r12, r5
+    umaal r6, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [r2, #88]
+    ldr.n r7, [r2, #92]
+    str.w r0, [sp, #204]
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [r2, #96]
+    str.n r6, [sp, #208]
+    mov.w r6, #0
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r1, r8, r7
+    umaal r1, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r7, [r2, #100]
+    str.n r0, [sp, #212]
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [sp, #220]
+    str.n r6, [sp, #216]
+    umaal r0, r5, r12, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r1, r8, r7
+    umaal r1, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [r2, #104]
+    ldr.n r7, [sp, #224]
+    str.w r0, [sp, #220]
+    umaal r5, r7, r12, r6
+    umaal r7, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r0, [r2, #108]
+    ldr.n r6, [sp, #228]
+    str.w r5, [sp, #224]
+    umaal r7, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r2, #112]
+    ldr.n r5, [sp, #232]
+    str.w r7, [sp, #228]
+    umaal r6, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r2, #116]
+    ldr.n r7, [sp, #236]
+    str.w r6, [sp, #232]
+    umaal r5, r7, r12, r0
+    vmov s0, r5
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r5, [sp, #240]
+    ldr.w r6, [r2, #124]
+    umaal r7, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [sp, #244]
+    str.n r7, [sp, #236]
+    umaal r5, r0, r12, r6
+    umaal r0, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.w r6, [r2, #128]
+    ldr.n r7, [sp, #248]
+    str.n r5, [sp, #240]
+    umaal r0, r7, r12, r6
+    umaal r7, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.w r5, [r2, #132]
+    ldr.n r6, [sp, #256]
+    str.n r0, [sp, #244]
+    umaal r7, r6, r12, r5
+    umaal r6, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.w r0, [r2, #136]
+    ldr.n r5, [sp, #252]
+    str.n r7, [sp, #248]
+    umaal r6, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r7, [sp, #260]
+    str.n r6, [sp, #252]
+    umaal r5, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r6, [sp, #264]
+    str.n r5, [sp, #256]
+    umaal r7, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r5, [sp, #268]
+    str.n r7, [sp, #260]
+    umaal r6, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r7, [sp, #276]
+    str.n r6, [sp, #264]
+    umaal r5, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r6, [sp, #272]
+    str.n r5, [sp, #268]
+    umaal r7, r6, r12, r0
+    ldr.w r5, [r2, #60]
+    ldr.w r12, [r2, #64]
+    str.w r7, [sp, #272]
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    str.w r6, [sp, #276]
+    str.w r11, [sp, #280]
+    str.w r1, [sp, #284]
+    adcs.w lr, r5, r5
+    adcs.w r12, r12, r12
+    str.w r4, [sp, #288]
+    mov.w r0, #0
+    ldr.n r1, [r2, #68]
+    ldr.n r4, [r2, #72]
+    ldr.n r5, [r2, #76]
+    str.n r3, [sp, #292]
+    adcs.w r8, r1, r1
+    adcs.w r9, r4, r4
+    adcs.w r10, r5, r5
+    ldr.n r1, [r2, #80]
+    ldr.n r3, [sp, #220]
+    ldr.w r11, [sp, #224]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #232]
+    ldr.n r6, [r2, #84]
+    ldr.n r7, [r2, #88]
+    umaal r3, r0, lr, r1
+    str.w r3, [sp, #220]
+    umaal r0, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    vmov r3, s0
+    umaal r5, r3, r10, r1
+    mov.w r1, #0
+    umaal r0, r1, lr, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r5, r9, r6
+    umaal r5, r3, r10, r6
+    ldr.n r6, [r2, #92]
+    str.n r0, [sp, #224]
+    mov.w r0, #0
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r3, r10, r7
+    ldr.n r7, [r2, #96]
+    str.n r1, [sp, #228]
+    mov.w r1, #0
+    umaal r0, r1, lr, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r5, r9, r6
+    umaal r5, r3, r10, r6
+    ldr.n r6, [r2, #100]
+    str.n r0, [sp, #232]
+    mov.w r0, #0
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r3, r10, r7
+    ldr.n r7, [sp, #236]
+    str.n r1, [sp, #296]
+    umaal r0, r7, lr, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r5, r9, r6
+    umaal r5, r3, r10, r6
+    ldr.n r1, [r2, #104]
+    ldr.n r6, [sp, #240]
+    str.w r0, [sp, #236]
+    umaal r7, r6, lr, r1
+    umaal r6, r11, r12, r1
+    umaal r11, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r3, r10, r1
+    ldr.n r0, [r2, #108]
+    ldr.n r1, [sp, #244]
+    str.w r7, [sp, #240]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.n r0, [r2, #112]
+    ldr.n r7, [sp, #248]
+    str.w r6, [sp, #244]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.n r0, [r2, #116]
+    ldr.n r6, [sp, #252]
+    str.w r1, [sp, #248]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r1, [sp, #256]
+    str.w r7, [sp, #252]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.n r0, [r2, #124]
+    ldr.n r7, [sp, #260]
+    str.w r6, [sp, #256]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r6, [sp, #264]
+    str.n r1, [sp, #260]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r1, [sp, #268]
+    str.n r7, [sp, #264]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r7, [sp, #272]
+    str.n r6, [sp, #268]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r6, [sp, #276]
+    str.n r1, [sp, #272]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r1, [sp, #280]
+    str.n r7, [sp, #276]
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r7, [sp, #284]
+    str.n r6, [sp, #280]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.w r0, [r2, #152]
+    ldr.w r6, [sp, #292]
+    ldr.w r2, [r2, #156]
+    str.w r1, [sp, #284]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r3, r10, r0
+    ldr.n r0, [sp, #288]
+    ldr.n r1, [sp, #196]
+    str.w r7, [sp, #292]
+    umaal r6, r0, lr, r2
+    umaal r0, r11, r12, r2
+    umaal r11, r4, r8, r2
+    umaal r4, r5, r9, r2
+    umaal r5, r3, r10, r2
+    str.n r6, [sp, #288]
+    str.n r0, [sp, #300]
+    str.w r11, [sp, #304]
+    str.n r4, [sp, #308]
+    str.n r3, [sp, #312]
+    movw r0, #0
+    movt r0, #0x6e02
+    vmov s0, r0
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #200]
+    str.w r5, [sp, #316]
+    mov.w r2, #0
+    @ Montgomery reduction
+    umaal r1, r2, r12, r0
+    ldr.w r8, [sp, #164]
+    ldr.w r9, [sp, #204]
+    ldr.w r10, [sp, #168]
+    ldr.w r11, [sp, #208]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [sp, #212]
+    ldr.n r5, [sp, #176]
+    str.n r1, [sp, #4]
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    mov.w r0, #0
+    vmov r1, s1
+    umaal r2, r0, r12, r1
+    ldr.n r6, [sp, #216]
+    ldr.n r7, [sp, #220]
+    str.w r2, [sp, #164]
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    mov.w r1, #0
+    vmov r2, s2
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #168]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    mov.w r0, #0
+    vmov r2, s3
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #172]
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    mov.w r1, #0
+    vmov r2, s4
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    ldr.n r2, [sp, #224]
+    str.n r0, [sp, #176]
+    vmov r0, s5
+    umaal r1, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    vmov r0, s6
+    umaal r6, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    ldr.n r0, [sp, #228]
+    str.n r6, [sp, #196]
+    vmov r6, s7
+    umaal r7, r2, r12, r6
+    umaal r2, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r4, r5, r6
+    vmov r6, s8
+    umaal r2, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r4, r5, r6
+    ldr.n r6, [sp, #232]
+    str.n r2, [sp, #200]
+    vmov r2, s9
+    umaal r0, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    ldr.n r2, [sp, #296]
+    str.n r0, [sp, #204]
+    vmov r0, s10
+    umaal r6, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    ldr.w r12, [sp, #180]
+    ldr.w r8, [sp, #196]
+    ldr.w r10, [sp, #184]
+    str.w r2, [sp, #208]
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    str.w lr, [sp, #212]
+    str.w r9, [sp, #216]
+    str.w r4, [sp, #220]
+    str.w r11, [sp, #224]
+    mov.w r0, #0
+    vmov r2, s0
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r10, r2
+    ldr.w lr, [sp, #188]
+    ldr.w r9, [sp, #200]
+    ldr.w r11, [sp, #192]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #208]
+    str.n r1, [sp, #180]
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    mov.w r1, #0
+    vmov r2, s1
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #4]
+    umaal r1, r8, r10, r2
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    mov.w r0, #0
+    vmov r2, s2
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #184]
+    umaal r0, r8, r10, r2
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    mov.w r1, #0
+    vmov r2, s3
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #188]
+    umaal r1, r8, r10, r2
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    mov.w r0, #0
+    vmov r2, s4
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    ldr.n r2, [sp, #212]
+    str.n r1, [sp, #192]
+    vmov r1, s5
+    umaal r0, r6, r12, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r7, lr, r1
+    umaal r7, r9, r11, r1
+    umaal r9, r3, r4, r1
+    vmov r1, s6
+    umaal r6, r5, r12, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r7, lr, r1
+    umaal r7, r9, r11, r1
+    umaal r9, r3, r4, r1
+    ldr.n r1, [sp, #216]
+    str.n r6, [sp, #196]
+    vmov r6, s7
+    umaal r5, r2, r12, r6
+    umaal r2, r8, r10, r6
+    umaal r8, r7, lr, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r3, r4, r6
+    vmov r6, s8
+    umaal r2, r1, r12, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r7, lr, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r3, r4, r6
+    ldr.n r6, [sp, #224]
+    str.n r2, [sp, #200]
+    vmov r2, s9
+    umaal r1, r6, r12, r2
+    umaal r6, r8, r10, r2
+    umaal r8, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r3, r4, r2
+    ldr.n r2, [sp, #220]
+    str.n r1, [sp, #204]
+    vmov r1, s10
+    umaal r6, r2, r12, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r7, lr, r1
+    ldr.w r12, [sp, #272]
+    ldr.w lr, [sp, #164]
+    ldr.w r10, [sp, #196]
+    str.w r6, [sp, #208]
+    umaal r7, r9, r11, r1
+    umaal r9, r3, r4, r1
+    str.w r2, [sp, #212]
+    str.w r8, [sp, #216]
+    str.w r7, [sp, #220]
+    str.w r9, [sp, #224]
+    adds.w r1, r3, r12
+    ldr.w r12, [sp, #168]
+    ldr.w r8, [sp, #172]
+    ldr.w r9, [sp, #200]
+    str.w r1, [sp, #228]
+    mov.w r1, #0
+    vmov r2, s0
+    umaal r0, r1, lr, r2
+    umaal r1, r10, r12, r2
+    umaal r10, r5, r8, r2
+    ldr.w r11, [sp, #176]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #180]
+    ldr.n r6, [sp, #236]
+    ldr.n r7, [sp, #0]
+    str.w r0, [sp, #164]
+    umaal r5, r9, r11, r2
+    umaal r9, r3, r4, r2
     vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
-    ldr.w r0, [sp, #264]
-    ldr.w r12, [sp, #268]
+    umaal r1, r6, lr, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r5, r8, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r3, r4, r0
+    ldr.n r0, [sp, #240]
+    ldr.n r2, [sp, #244]
+    str.w r1, [r7, #80]
+    vmov r1, s2
+    umaal r6, r0, lr, r1
+    umaal r0, r10, r12, r1
+    umaal r10, r5, r8, r1
+    umaal r5, r9, r11, r1
+    umaal r9, r3, r4, r1
+    ldr.n r1, [sp, #248]
+    str.n r6, [r7, #84]
+    vmov r6, s3
+    umaal r0, r2, lr, r6
+    umaal r2, r10, r12, r6
+    umaal r10, r5, r8, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r3, r4, r6
+    ldr.n r6, [sp, #208]
+    str.n r0, [r7, #88]
+    vmov r0, s4
+    umaal r2, r1, lr, r0
+    umaal r1, r10, r12, r0
+    umaal r10, r5, r8, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r3, r4, r0
+    ldr.n r0, [sp, #212]
+    str.n r2, [r7, #92]
+    vmov r2, s5
+    umaal r1, r6, lr, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r5, r8, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r3, r4, r2
+    vmov r2, s6
+    umaal r6, r0, lr, r2
+    umaal r0, r10, r12, r2
+    umaal r10, r5, r8, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r3, r4, r2
+    ldr.n r2, [sp, #216]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #168]
+    vmov r6, s7
+    umaal r0, r2, lr, r6
+    umaal r2, r10, r12, r6
+    umaal r10, r5, r8, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r3, r4, r6
+    ldr.n r6, [sp, #224]
+    str.n r0, [sp, #172]
+    vmov r0, s8
+    umaal r2, r7, lr, r0
+    umaal r7, r10, r12, r0
+    umaal r10, r5, r8, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r3, r4, r0
+    vmov r0, s9
+    umaal r7, r6, lr, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r5, r8, r0
+    umaal r5, r9, r11, r0
+    umaal r9, r3, r4, r0
+    ldr.n r0, [sp, #228]
+    str.n r7, [sp, #176]
+    vmov r7, s10
+    umaal r6, r0, lr, r7
+    umaal r0, r10, r12, r7
+    umaal r10, r5, r8, r7
+    umaal r5, r9, r11, r7
+    umaal r9, r3, r4, r7
+    ldr.n r4, [sp, #276]
+    ldr.n r7, [sp, #280]
+    ldr.w r12, [sp, #284]
+    ldr.w lr, [sp, #292]
+    ldr.w r8, [sp, #288]
+    ldr.w r11, [sp, #252]
+    str.n r6, [sp, #180]
+    adcs.n r0, r4
+    adcs.w r4, r10, r7
+    adcs.w r5, r5, r12
+    adcs.w r6, r9, lr
+    str.n r0, [sp, #196]
+    str.n r4, [sp, #200]
+    str.w r5, [sp, #204]
+    adcs.w r0, r3, r8
+    ldr.w r12, [sp, #4]
+    ldr.w r3, [sp, #0]
+    ldr.w lr, [sp, #168]
+    str.w r6, [sp, #208]
+    vmov r4, s0
+    umaal r1, r11, r12, r4
+    ldr.w r8, [sp, #184]
+    ldr.w r9, [sp, #172]
+    str.w r0, [sp, #212]
+    umaal r11, lr, r8, r4
+    ldr.w r10, [sp, #188]
+    ldr.n r0, [sp, #192]
+    ldr.n r5, [sp, #176]
+    ldr.n r6, [sp, #164]
+    ldr.n r7, [sp, #256]
+    str.w r1, [r3, #96]
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r0, r4
+    umaal r2, r5, r6, r4
+    vmov r1, s1
+    umaal r11, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r2, r0, r1
+    umaal r2, r5, r6, r1
+    ldr.n r1, [sp, #260]
+    ldr.n r4, [sp, #264]
     str.w r11, [r3, #100]
     vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r5, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r4, r7, r11
-    umaal r4, r8, r9, r11
-    ldr.w r11, [sp, #276]
-    str.w r10, [r3, #104]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r4, r7, r10
-    umaal r4, r8, r9, r10
-    ldr.w r10, [sp, #180]
-    str.w r0, [r3, #108]
-    vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
-    ldr.w r0, [sp, #196]
-    str.w r12, [r3, #112]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r5, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
-    ldr.w r12, [sp, #200]
+    umaal r7, r1, r12, r11
+    umaal r1, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r0, r11
+    umaal r2, r5, r6, r11
+    ldr.w r11, [sp, #268]
+    str.w r7, [r3, #104]
+    vmov r7, s3
+    umaal r1, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r0, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #180]
+    str.n r1, [r3, #108]
+    vmov r1, s4
+    umaal r4, r11, r12, r1
+    umaal r11, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r2, r0, r1
+    umaal r2, r5, r6, r1
+    ldr.n r1, [sp, #196]
+    str.n r4, [r3, #112]
+    vmov r4, s5
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r0, r4
+    umaal r2, r5, r6, r4
+    ldr.w r4, [sp, #200]
     str.w r11, [r3, #116]
     vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, lr, r5, r11
-    umaal lr, r6, r1, r11
-    umaal r6, r4, r7, r11
-    umaal r4, r8, r9, r11
+    umaal r7, r1, r12, r11
+    umaal r1, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r2, r0, r11
+    umaal r2, r5, r6, r11
     ldr.w r11, [sp, #204]
-    str.w r10, [r3, #120]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r4, r7, r10
-    umaal r4, r8, r9, r10
-    ldr.w r10, [sp, #208]
-    str.w r0, [r3, #124]
-    vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, lr, r5, r0
-    umaal lr, r6, r1, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r8, r9, r0
-    ldr.w r0, [sp, #212]
-    str.w r12, [r3, #128]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, lr, r5, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r4, r7, r12
-    umaal r4, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, lr, r5, r12
-    umaal lr, r6, r1, r12
-    ldr.n r1, [sp, #300]
-    ldr.n r2, [sp, #304]
-    ldr.w r5, [sp, #308]
+    str.w r7, [r3, #120]
+    vmov r7, s7
+    umaal r1, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r0, r7
+    umaal r2, r5, r6, r7
+    ldr.n r7, [sp, #208]
+    str.n r1, [r3, #124]
+    vmov r1, s8
+    umaal r4, r11, r12, r1
+    umaal r11, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r2, r0, r1
+    umaal r2, r5, r6, r1
+    ldr.w r1, [sp, #212]
+    str.w r4, [r3, #128]
+    vmov r4, s9
+    umaal r11, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r2, r0, r4
+    umaal r2, r5, r6, r4
+    vmov r4, s10
+    umaal r7, r1, r12, r4
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    ldr.w r12, [sp, #300]
+    ldr.w r8, [sp, #304]
+    ldr.w r10, [sp, #308]
     str.w r11, [r3, #132]
-    umaal r6, r4, r7, r12
-    ldr.w r7, [sp, #316]
+    umaal r9, r2, r0, r4
+    ldr.w r0, [sp, #316]
     ldr.w r11, [sp, #312]
-    str.w r10, [r3, #136]
-    umaal r4, r8, r9, r12
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r2
-    adcs.w r2, r6, r5
-    str.w r0, [r3, #140]
-    str.w r1, [r3, #144]
-    str.w r2, [r3, #148]
-    adcs.w r0, r4, r7
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #20]
+    str.w r7, [r3, #136]
+    umaal r2, r5, r6, r4
+    adcs.w r1, r1, r12
+    adcs.w r6, lr, r8
+    adcs.w r7, r9, r10
+    str.w r1, [r3, #140]
+    str.w r6, [r3, #144]
+    str.w r7, [r3, #148]
+    adcs.w r0, r2, r0
+    ldr.w r1, [sp, #80]
+    ldr.w r12, [sp, #16]
     str.w r0, [r3, #152]
-    adcs.w r0, r8, r11
-    ldr.w lr, [sp, #92]
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #100]
-    ldr.w r6, [sp, #32]
+    adcs.w r0, r5, r11
+    ldr.w lr, [sp, #88]
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #96]
+    ldr.w r10, [sp, #28]
     str.w r0, [r3, #156]
     mov.w r0, #0
-    vmov r3, s0
+    vmov r2, s0
     @ Montgomery reduction
-    umaal r1, r0, r2, r3
-    umaal r0, lr, r4, r3
-    ldr.w r7, [sp, #108]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #116]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #124]
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    ldr.w r11, [sp, #104]
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #120]
     str.w r1, [sp, #4]
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r1, #0
-    vmov r3, s1
-    umaal r0, r1, r2, r3
-    str.w r0, [sp, #20]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    vmov r2, s1
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #16]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r0, #0
-    vmov r3, s2
-    umaal r1, r0, r2, r3
-    str.w r1, [sp, #24]
-    umaal r0, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    vmov r2, s2
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #20]
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r1, #0
-    vmov r3, s3
-    umaal r0, r1, r2, r3
-    str.w r0, [sp, #32]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    vmov r2, s3
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #28]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
     mov.w r0, #0
-    vmov r3, s4
-    umaal r1, r0, r2, r3
-    umaal r0, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    ldr.n r3, [sp, #8]
-    str.n r1, [sp, #40]
+    vmov r2, s4
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r5, r6, r2
+    ldr.n r2, [sp, #8]
+    str.n r1, [sp, #36]
     vmov r1, s5
-    umaal r0, r11, r2, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    ldr.n r1, [sp, #16]
-    str.n r0, [sp, #48]
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r5, r6, r1
+    ldr.n r1, [sp, #128]
+    str.n r0, [sp, #44]
     vmov r0, s6
-    umaal r11, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    ldr.w r0, [sp, #28]
-    str.w r11, [sp, #8]
-    vmov r11, s7
-    umaal r3, r1, r2, r11
-    umaal r1, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    vmov r11, s8
-    umaal r1, r0, r2, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    ldr.w r11, [sp, #36]
-    str.w r1, [sp, #16]
+    umaal r7, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r5, r6, r0
+    ldr.n r0, [sp, #24]
+    str.n r7, [sp, #8]
+    vmov r7, s7
+    umaal r2, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r5, r6, r7
+    vmov r7, s8
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r5, r6, r7
+    ldr.n r7, [sp, #32]
+    str.n r1, [sp, #24]
     vmov r1, s9
-    umaal r0, r11, r2, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r5, r6, r1
     vmov r1, s11
-    umaal r11, r1, r2, r12
-    umaal r1, lr, r4, r12
-    umaal lr, r5, r6, r12
-    ldr.n r2, [sp, #48]
-    ldr.n r4, [sp, #12]
-    ldr.n r6, [sp, #8]
-    str.n r1, [sp, #28]
-    umaal r5, r7, r8, r12
-    umaal r7, r9, r10, r12
-    str.w lr, [sp, #36]
-    str.w r5, [sp, #84]
+    umaal r7, r1, r12, r4
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #12]
+    ldr.w r10, [sp, #8]
+    str.w r1, [sp, #32]
+    umaal r9, r11, r3, r4
+    umaal r11, r5, r6, r4
+    str.w lr, [sp, #80]
+    str.w r9, [sp, #88]
     mov.w r1, #0
-    vmov r12, s0
-    ldr.w lr, [sp, #56]
-    str.w r9, [sp, #92]
-    umaal r2, r1, r4, r12
-    umaal r1, r6, lr, r12
-    ldr.w r5, [sp, #64]
-    ldr.w r8, [sp, #16]
-    str.w r7, [sp, #100]
-    umaal r6, r3, r5, r12
-    ldr.w r7, [sp, #72]
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #28]
-    str.w r2, [sp, #12]
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r2, #0
+    vmov r3, s0
+    ldr.w lr, [sp, #52]
+    str.w r5, [sp, #96]
+    umaal r12, r1, r8, r3
+    umaal r1, r10, lr, r3
+    ldr.w r9, [sp, #60]
+    ldr.w r4, [sp, #24]
+    str.w r11, [sp, #104]
+    umaal r10, r2, r9, r3
+    ldr.w r11, [sp, #68]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #32]
+    str.w r12, [sp, #12]
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    mov.w r3, #0
     vmov r12, s1
-    umaal r1, r2, r4, r12
+    umaal r1, r3, r8, r12
     str.w r1, [sp, #4]
-    umaal r2, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
+    umaal r3, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
     mov.w r1, #0
     vmov r12, s2
-    umaal r2, r1, r4, r12
-    str.w r2, [sp, #8]
-    umaal r1, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r2, #0
+    umaal r3, r1, r8, r12
+    str.w r3, [sp, #8]
+    umaal r1, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
+    mov.w r3, #0
     vmov r12, s3
-    umaal r1, r2, r4, r12
-    str.w r1, [sp, #16]
-    umaal r2, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    mov.w r1, #0
-    vmov r12, s4
-    umaal r2, r1, r4, r12
-    umaal r1, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    ldr.w r12, [sp, #36]
-    str.w r2, [sp, #48]
-    vmov r2, s5
-    umaal r1, r11, r4, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r3, r5, r2
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    vmov r2, s6
-    umaal r11, r10, r4, r2
-    umaal r10, r6, lr, r2
-    umaal r6, r3, r5, r2
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    ldr.w r2, [sp, #84]
-    str.w r11, [sp, #28]
-    vmov r11, s7
-    umaal r10, r12, r4, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r3, r5, r11
-    umaal r3, r8, r7, r11
-    umaal r8, r0, r9, r11
-    vmov r11, s8
-    umaal r12, r2, r4, r11
-    umaal r2, r6, lr, r11
-    umaal r6, r3, r5, r11
-    umaal r3, r8, r7, r11
-    umaal r8, r0, r9, r11
-    ldr.w r11, [sp, #100]
-    str.w r12, [sp, #36]
-    vmov r12, s9
-    umaal r2, r11, r4, r12
-    umaal r11, r6, lr, r12
-    umaal r6, r3, r5, r12
-    umaal r3, r8, r7, r12
-    umaal r8, r0, r9, r12
-    ldr.w r12, [sp, #92]
-    str.w r2, [sp, #56]
-    vmov r2, s10
-    umaal r11, r12, r4, r2
-    umaal r12, r6, lr, r2
-    umaal r6, r3, r5, r2
-    ldr.w lr, [sp, #112]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #28]
-    str.w r11, [sp, #64]
-    umaal r3, r8, r7, r2
-    umaal r8, r0, r9, r2
-    str.w r12, [sp, #72]
-    str.n r6, [sp, #84]
-    str.n r3, [sp, #92]
-    str.w r8, [sp, #100]
+    umaal r1, r3, r8, r12
+    str.w r1, [sp, #24]
+    umaal r3, r10, lr, r12
+    umaal r10, r2, r9, r12
+    umaal r2, r4, r11, r12
+    umaal r4, r0, r5, r12
+    mov.w r12, #0
+    vmov r1, s4
+    umaal r3, r12, r8, r1
+    umaal r12, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r0, r5, r1
+    ldr.n r1, [sp, #80]
+    str.n r3, [sp, #44]
+    vmov r3, s5
+    umaal r12, r7, r8, r3
+    umaal r7, r10, lr, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    vmov r3, s6
+    umaal r7, r6, r8, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #32]
+    vmov r7, s7
+    umaal r6, r1, r8, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r0, r5, r7
+    vmov r7, s8
+    umaal r1, r3, r8, r7
+    umaal r3, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r0, r5, r7
+    ldr.n r7, [sp, #104]
+    str.n r1, [sp, #52]
+    vmov r1, s9
+    umaal r3, r7, r8, r1
+    umaal r7, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r0, r5, r1
+    ldr.n r1, [sp, #96]
+    str.n r3, [sp, #60]
+    vmov r3, s10
+    umaal r7, r1, r8, r3
+    umaal r1, r10, lr, r3
+    umaal r10, r2, r9, r3
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #32]
+    str.w r7, [sp, #68]
+    umaal r2, r4, r11, r3
+    umaal r4, r0, r5, r3
+    str.w r1, [sp, #80]
+    str.w r10, [sp, #88]
+    str.n r2, [sp, #96]
+    str.n r4, [sp, #104]
     adds.w r0, r0, lr
-    ldr.n r2, [sp, #24]
-    ldr.n r3, [sp, #32]
-    ldr.w r12, [sp, #36]
+    ldr.w lr, [sp, #20]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #52]
     str.w r0, [sp, #108]
     mov.w r0, #0
-    vmov lr, s0
-    umaal r1, r0, r4, lr
-    umaal r0, r5, r2, lr
-    umaal r5, r10, r3, lr
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #56]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #44]
-    ldr.w r11, [sp, #0]
-    str.w r1, [sp, #20]
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
+    vmov r1, s0
+    umaal r12, r0, r8, r1
+    umaal r0, r9, lr, r1
+    umaal r9, r6, r10, r1
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #60]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #40]
+    ldr.w r7, [sp, #0]
+    str.w r12, [sp, #16]
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     vmov r1, s1
-    umaal r0, r9, r4, r1
-    umaal r9, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #52]
-    ldr.w lr, [sp, #60]
-    str.w r0, [r11, #0]
+    umaal r0, r5, r8, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
+    ldr.w r1, [sp, #48]
+    ldr.w r12, [sp, #56]
+    str.w r0, [r7, #0]
     vmov r0, s2
-    umaal r9, r1, r4, r0
-    umaal r1, r5, r2, r0
-    umaal r5, r10, r3, r0
-    umaal r10, r12, r6, r0
-    umaal r12, r7, r8, r0
-    ldr.w r0, [sp, #68]
-    str.w r9, [r11, #4]
-    vmov r9, s3
-    umaal r1, lr, r4, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r10, r3, r9
-    umaal r10, r12, r6, r9
-    umaal r12, r7, r8, r9
-    ldr.w r9, [sp, #64]
-    str.w r1, [r11, #8]
+    umaal r5, r1, r8, r0
+    umaal r1, r9, lr, r0
+    umaal r9, r6, r10, r0
+    umaal r6, r11, r2, r0
+    umaal r11, r3, r4, r0
+    ldr.n r0, [sp, #64]
+    str.n r5, [r7, #4]
+    vmov r5, s3
+    umaal r1, r12, r8, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r10, r5
+    umaal r6, r11, r2, r5
+    umaal r11, r3, r4, r5
+    ldr.n r5, [sp, #68]
+    str.n r1, [r7, #8]
     vmov r1, s4
-    umaal lr, r0, r4, r1
-    umaal r0, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #72]
-    str.w lr, [r11, #12]
-    vmov lr, s5
-    umaal r0, r9, r4, lr
-    umaal r9, r5, r2, lr
-    umaal r5, r10, r3, lr
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
-    vmov lr, s6
-    umaal r9, r1, r4, lr
-    umaal r1, r5, r2, lr
-    umaal r5, r10, r3, lr
-    umaal r10, r12, r6, lr
-    umaal r12, r7, r8, lr
-    ldr.w lr, [sp, #84]
-    ldr.w r11, [sp, #92]
-    str.w r9, [sp, #12]
-    vmov r9, s7
-    umaal r1, lr, r4, r9
-    umaal lr, r5, r2, r9
-    umaal r5, r10, r3, r9
-    umaal r10, r12, r6, r9
-    umaal r12, r7, r8, r9
-    ldr.w r9, [sp, #100]
-    str.w r1, [sp, #24]
+    umaal r12, r0, r8, r1
+    umaal r0, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
+    ldr.w r1, [sp, #80]
+    str.w r12, [r7, #12]
+    vmov r7, s5
+    umaal r0, r5, r8, r7
+    umaal r5, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
+    vmov r7, s6
+    umaal r5, r1, r8, r7
+    umaal r1, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
+    ldr.w r12, [sp, #88]
+    ldr.n r7, [sp, #96]
+    str.n r5, [sp, #12]
+    vmov r5, s7
+    umaal r1, r12, r8, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r10, r5
+    umaal r6, r11, r2, r5
+    umaal r11, r3, r4, r5
+    ldr.n r5, [sp, #104]
+    str.n r1, [sp, #20]
     vmov r1, s8
-    umaal lr, r11, r4, r1
-    umaal r11, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
     umaal r12, r7, r8, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
     vmov r1, s9
-    umaal r11, r9, r4, r1
-    umaal r9, r5, r2, r1
-    umaal r5, r10, r3, r1
-    umaal r10, r12, r6, r1
-    umaal r12, r7, r8, r1
-    ldr.w r1, [sp, #108]
-    str.w r11, [sp, #28]
-    vmov r11, s10
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r2, r11
-    umaal r5, r10, r3, r11
-    umaal r10, r12, r6, r11
-    umaal r12, r7, r8, r11
-    ldr.n r2, [sp, #120]
-    ldr.n r3, [sp, #128]
-    ldr.n r4, [sp, #132]
-    ldr.n r6, [sp, #136]
+    umaal r7, r5, r8, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r6, r10, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r3, r4, r1
+    ldr.n r1, [sp, #108]
+    str.n r7, [sp, #28]
+    vmov r7, s10
+    umaal r5, r1, r8, r7
+    umaal r1, r9, lr, r7
+    umaal r9, r6, r10, r7
+    umaal r6, r11, r2, r7
+    umaal r11, r3, r4, r7
+    ldr.n r2, [sp, #116]
+    ldr.n r4, [sp, #124]
+    ldr.w r7, [sp, #132]
+    ldr.w lr, [sp, #136]
     ldr.w r8, [sp, #140]
-    ldr.w r11, [sp, #76]
-    str.w r9, [sp, #32]
-    adcs.w r1, r1, r2
-    adcs.w r2, r5, r3
-    adcs.w r3, r10, r4
-    adcs.w r12, r12, r6
+    ldr.w r10, [sp, #72]
+    str.n r5, [sp, #32]
+    adcs.n r1, r2
+    adcs.w r2, r9, r4
+    adcs.w r4, r6, r7
+    adcs.w r5, r11, lr
     str.n r1, [sp, #36]
     str.n r2, [sp, #40]
-    str.w r3, [sp, #44]
-    adcs.w r1, r7, r8
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #0]
-    ldr.w r4, [sp, #12]
-    str.w r12, [sp, #52]
-    vmov r12, s0
-    umaal r0, r11, r2, r12
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #24]
+    str.w r4, [sp, #48]
+    adcs.w r1, r3, r8
+    ldr.w lr, [sp, #4]
+    ldr.w r2, [sp, #0]
+    ldr.w r8, [sp, #12]
+    str.w r5, [sp, #52]
+    vmov r3, s0
+    umaal r0, r10, lr, r3
+    ldr.w r9, [sp, #8]
+    ldr.w r11, [sp, #20]
     str.w r1, [sp, #56]
-    umaal r11, r4, r5, r12
-    ldr.n r1, [sp, #16]
-    ldr.n r7, [sp, #48]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #80]
-    str.w r0, [r3, #16]
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
+    umaal r10, r8, r9, r3
+    ldr.n r1, [sp, #24]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #76]
+    str.n r0, [r2, #16]
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
     vmov r0, s1
-    umaal r11, r10, r2, r0
-    umaal r10, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #88]
-    ldr.w r12, [sp, #96]
-    str.w r11, [r3, #20]
-    vmov r11, s2
-    umaal r10, r0, r2, r11
-    umaal r0, r4, r5, r11
-    umaal r4, r6, r1, r11
-    umaal r6, lr, r7, r11
-    umaal lr, r8, r9, r11
-    ldr.w r11, [sp, #104]
-    str.w r10, [r3, #24]
-    vmov r10, s3
-    umaal r0, r12, r2, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r6, r1, r10
-    umaal r6, lr, r7, r10
-    umaal lr, r8, r9, r10
-    ldr.w r10, [sp, #32]
-    str.w r0, [r3, #28]
+    umaal r10, r7, lr, r0
+    umaal r7, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #84]
+    ldr.n r3, [sp, #92]
+    str.w r10, [r2, #20]
+    vmov r10, s2
+    umaal r7, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r11, r1, r10
+    umaal r11, r12, r4, r10
+    umaal r12, r5, r6, r10
+    ldr.w r10, [sp, #100]
+    str.w r7, [r2, #24]
+    vmov r7, s3
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r12, r4, r7
+    umaal r12, r5, r6, r7
+    ldr.n r7, [sp, #32]
+    str.n r0, [r2, #28]
     vmov r0, s4
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #36]
-    str.w r12, [r3, #32]
-    vmov r12, s5
-    umaal r11, r10, r2, r12
-    umaal r10, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
-    ldr.w r12, [sp, #40]
-    str.w r11, [r3, #36]
-    vmov r11, s6
-    umaal r10, r0, r2, r11
-    umaal r0, r4, r5, r11
-    umaal r4, r6, r1, r11
-    umaal r6, lr, r7, r11
-    umaal lr, r8, r9, r11
-    ldr.w r11, [sp, #44]
-    str.w r10, [r3, #40]
-    vmov r10, s7
-    umaal r0, r12, r2, r10
-    umaal r12, r4, r5, r10
-    umaal r4, r6, r1, r10
-    umaal r6, lr, r7, r10
-    umaal lr, r8, r9, r10
-    ldr.w r10, [sp, #52]
-    str.w r0, [r3, #44]
+    umaal r3, r10, lr, r0
+    umaal r10, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #36]
+    str.n r3, [r2, #32]
+    vmov r3, s5
+    umaal r10, r7, lr, r3
+    umaal r7, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
+    ldr.w r3, [sp, #40]
+    str.w r10, [r2, #36]
+    vmov r10, s6
+    umaal r7, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r11, r1, r10
+    umaal r11, r12, r4, r10
+    umaal r12, r5, r6, r10
+    ldr.w r10, [sp, #48]
+    str.w r7, [r2, #40]
+    vmov r7, s7
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r12, r4, r7
+    umaal r12, r5, r6, r7
+    ldr.n r7, [sp, #52]
+    str.n r0, [r2, #44]
     vmov r0, s8
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r1, r0
-    umaal r6, lr, r7, r0
-    umaal lr, r8, r9, r0
-    ldr.w r0, [sp, #56]
-    str.w r12, [r3, #48]
-    vmov r12, s9
-    umaal r11, r10, r2, r12
-    umaal r10, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
-    vmov r12, s10
-    umaal r10, r0, r2, r12
-    umaal r0, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, lr, r7, r12
-    umaal lr, r8, r9, r12
+    umaal r3, r10, lr, r0
+    umaal r10, r8, r9, r0
+    umaal r8, r11, r1, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r5, r6, r0
+    ldr.n r0, [sp, #56]
+    str.n r3, [r2, #48]
+    vmov r3, s9
+    umaal r10, r7, lr, r3
+    umaal r7, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
+    vmov r3, s10
+    umaal r7, r0, lr, r3
+    umaal r0, r8, r9, r3
+    umaal r8, r11, r1, r3
+    umaal r11, r12, r4, r3
+    umaal r12, r5, r6, r3
     ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #148]
-    ldr.w r12, [sp, #152]
-    ldr.n r5, [sp, #160]
-    ldr.n r7, [sp, #156]
-    str.w r11, [r3, #52]
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #152]
+    ldr.n r6, [sp, #160]
+    ldr.w lr, [sp, #156]
+    str.w r10, [r2, #52]
     adcs.w r0, r0, r1
-    adcs.w r1, r4, r2
-    adcs.w r2, r6, r12
-    adcs.w r12, lr, r5
-    adcs.w lr, r8, r7
-    str.w r10, [r3, #56]
-    str.n r0, [r3, #60]
-    str.n r1, [r3, #64]
-    str.w r2, [r3, #68]
-    str.w r12, [r3, #72]
-    str.w lr, [r3, #76]
+    adcs.w r1, r8, r3
+    adcs.w r3, r11, r4
+    adcs.w r4, r12, r6
+    adcs.w r5, r5, lr
+    str.n r7, [r2, #56]
+    str.n r0, [r2, #60]
+    str.n r1, [r2, #64]
+    str.n r3, [r2, #68]
+    str.n r4, [r2, #72]
+    str.n r5, [r2, #76]
     addw sp, sp, #320
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_sqr, . - sike_fp2_sqr
@@ -8503,252 +7645,252 @@ sike_fp2_add:
     .balign 4
 sike_fp2_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    str.n r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #32]
-    ldr.n r4, [r2, #32]
-    str.n r3, [r0, #28]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0x6e01
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r4, [r1, #44]
-    str.n r3, [r0, #36]
-    sbcs.w r3, r5, lr
-    movw lr, #0xb02e
-    movt lr, #0xaa5a
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.n r3, [r0, #40]
-    sbcs.w r3, r4, lr
-    movw lr, #0x4de8
-    movt lr, #0xb178
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf9ab
-    movt lr, #0x48f
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0xbf45
-    movt lr, #0x9ae7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
-    ldr.n r4, [r1, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0x252a
-    movt lr, #0x10c4
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #60]
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb2fa
-    movt lr, #0xb255
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #64]
-    ldr.n r4, [r1, #68]
-    str.n r3, [r0, #60]
-    sbcs.w r3, r5, lr
-    movw lr, #0xd88c
-    movt lr, #0x51e7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #68]
-    ldr.n r5, [r1, #72]
-    str.n r3, [r0, #64]
-    sbcs.w r3, r4, lr
-    movw lr, #0x10c2
-    movt lr, #0x8190
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #72]
-    ldr.n r4, [r1, #76]
-    str.n r3, [r0, #68]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa768
-    movt lr, #0x7bf6
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #76]
-    ldr.n r5, [r1, #80]
-    str.n r3, [r0, #72]
-    sbcs.w r3, r4, lr
-    mov.w lr, #2
-    umaal r3, r12, lr, r6
-    ldr.w r12, [r2, #80]
-    ldr.w lr, [r1, #84]
-    ldr.n r4, [r2, #84]
+    mov.w r4, #0xffffffff
+    mov.w lr, #4
+    umaal r3, r12, r4, lr
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, r4, lr
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r1, #36]
+    ldr.n r5, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.n r3, [r0, #32]
+    sbcs.w r3, r4, r5
+    movw r4, #0xffff
+    movt r4, #0x6e01
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r6, r4
+    movw r4, #0xb02e
+    movt r4, #0xaa5a
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.w r3, [r0, #40]
+    sbcs.w r3, r5, r4
+    movw r4, #0x4de8
+    movt r4, #0xb178
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, r6, r4
+    movw r4, #0xf9ab
+    movt r4, #0x48f
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #52]
+    ldr.n r6, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r5, r4
+    movw r4, #0xbf45
+    movt r4, #0x9ae7
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [r1, #60]
+    str.w r3, [r0, #52]
+    sbcs.w r3, r6, r4
+    movw r4, #0x252a
+    movt r4, #0x10c4
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #60]
+    ldr.n r6, [r1, #64]
+    str.w r3, [r0, #56]
+    sbcs.w r3, r5, r4
+    movw r4, #0xb2fa
+    movt r4, #0xb255
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #64]
+    ldr.n r5, [r1, #68]
+    str.w r3, [r0, #60]
+    sbcs.w r3, r6, r4
+    movw r4, #0xd88c
+    movt r4, #0x51e7
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #68]
+    ldr.n r6, [r1, #72]
+    str.w r3, [r0, #64]
+    sbcs.w r3, r5, r4
+    movw r4, #0x10c2
+    movt r4, #0x8190
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #72]
+    ldr.n r5, [r1, #76]
+    str.w r3, [r0, #68]
+    sbcs.w r3, r6, r4
+    movw r4, #0xa768
+    movt r4, #0x7bf6
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #76]
+    ldr.n r6, [r1, #80]
+    str.w r3, [r0, #72]
+    sbcs.w r3, r5, r4
+    mov.w r4, #2
+    umaal r3, r12, r4, lr
+    ldr.n r4, [r2, #80]
+    ldr.n r5, [r1, #84]
+    ldr.w r12, [r2, #84]
     str.n r3, [r0, #76]
-    subs.w r3, r5, r12
-    mov.w r12, #0
-    mov.w r5, #0xffffffff
+    subs.n r3, r6, r4
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
     mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #88]
-    str.n r3, [r0, #80]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #88]
-    str.w lr, [r0, #84]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #92]
-    ldr.n r4, [r2, #92]
-    str.n r3, [r0, #88]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #96]
-    ldr.n r4, [r2, #96]
-    str.n r3, [r0, #92]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #100]
-    ldr.n r4, [r2, #100]
-    str.n r3, [r0, #96]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #104]
-    ldr.n r4, [r2, #104]
-    str.n r3, [r0, #100]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #108]
-    ldr.n r4, [r2, #108]
-    str.n r3, [r0, #104]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #112]
-    ldr.n r4, [r2, #112]
-    str.n r3, [r0, #108]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #116]
-    ldr.n r4, [r2, #116]
-    ldr.n r5, [r1, #120]
+    umaal r3, lr, r4, r6
+    sbcs.w r5, r5, r12
+    ldr.w r12, [r1, #88]
+    str.w r3, [r0, #80]
+    umaal r5, lr, r4, r6
+    ldr.n r3, [r2, #88]
+    str.n r5, [r0, #84]
+    sbcs.w r3, r12, r3
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #92]
+    ldr.w r12, [r2, #92]
+    str.w r3, [r0, #88]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #96]
+    ldr.w r12, [r2, #96]
+    str.w r3, [r0, #92]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #100]
+    ldr.w r12, [r2, #100]
+    str.w r3, [r0, #96]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #104]
+    ldr.w r12, [r2, #104]
+    str.w r3, [r0, #100]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #108]
+    ldr.w r12, [r2, #108]
+    str.w r3, [r0, #104]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.w r5, [r1, #112]
+    ldr.w r12, [r2, #112]
+    str.w r3, [r0, #108]
+    sbcs.w r3, r5, r12
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r1, #116]
+    ldr.n r5, [r2, #116]
+    ldr.w r12, [r1, #120]
     str.w r3, [r0, #112]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0x6e01
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #120]
-    ldr.n r4, [r1, #124]
-    str.n r3, [r0, #116]
-    sbcs.w r3, r5, lr
-    movw lr, #0xb02e
-    movt lr, #0xaa5a
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #124]
-    ldr.w r5, [r1, #128]
+    sbcs.w r3, r4, r5
+    movw r4, #0xffff
+    movt r4, #0x6e01
+    umaal r3, lr, r4, r6
+    ldr.n r4, [r2, #120]
+    ldr.n r5, [r1, #124]
+    str.w r3, [r0, #116]
+    sbcs.w r3, r12, r4
+    movw r4, #0xb02e
+    movt r4, #0xaa5a
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #124]
+    ldr.w r12, [r1, #128]
     str.w r3, [r0, #120]
-    sbcs.w r3, r4, lr
-    movw lr, #0x4de8
-    movt lr, #0xb178
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #128]
-    ldr.w r4, [r1, #132]
+    sbcs.w r3, r5, r4
+    movw r4, #0x4de8
+    movt r4, #0xb178
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #128]
+    ldr.w r5, [r1, #132]
     str.w r3, [r0, #124]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf9ab
-    movt lr, #0x48f
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #132]
-    ldr.w r5, [r1, #136]
+    sbcs.w r3, r12, r4
+    movw r4, #0xf9ab
+    movt r4, #0x48f
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #132]
+    ldr.w r12, [r1, #136]
     str.w r3, [r0, #128]
-    sbcs.w r3, r4, lr
-    movw lr, #0xbf45
-    movt lr, #0x9ae7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #136]
-    ldr.w r4, [r1, #140]
+    sbcs.w r3, r5, r4
+    movw r4, #0xbf45
+    movt r4, #0x9ae7
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #136]
+    ldr.w r5, [r1, #140]
     str.w r3, [r0, #132]
-    sbcs.w r3, r5, lr
-    movw lr, #0x252a
-    movt lr, #0x10c4
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #140]
-    ldr.w r5, [r1, #144]
+    sbcs.w r3, r12, r4
+    movw r4, #0x252a
+    movt r4, #0x10c4
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #140]
+    ldr.w r12, [r1, #144]
     str.w r3, [r0, #136]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb2fa
-    movt lr, #0xb255
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #144]
-    ldr.w r4, [r1, #148]
+    sbcs.w r3, r5, r4
+    movw r4, #0xb2fa
+    movt r4, #0xb255
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #144]
+    ldr.w r5, [r1, #148]
     str.w r3, [r0, #140]
-    sbcs.w r3, r5, lr
-    movw lr, #0xd88c
-    movt lr, #0x51e7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #148]
-    ldr.w r5, [r1, #152]
+    sbcs.w r3, r12, r4
+    movw r4, #0xd88c
+    movt r4, #0x51e7
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #148]
+    ldr.w r12, [r1, #152]
     str.w r3, [r0, #144]
-    sbcs.w r3, r4, lr
-    movw lr, #0x10c2
-    movt lr, #0x8190
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #152]
+    sbcs.w r3, r5, r4
+    movw r4, #0x10c2
+    movt r4, #0x8190
+    umaal r3, lr, r4, r6
+    ldr.w r4, [r2, #152]
     ldr.w r1, [r1, #156]
     ldr.w r2, [r2, #156]
     str.w r3, [r0, #148]
-    sbcs.w r3, r5, lr
-    movw lr, #0xa768
-    movt lr, #0x7bf6
-    umaal r3, r12, lr, r6
+    sbcs.w r3, r12, r4
+    movw r4, #0xa768
+    movt r4, #0x7bf6
+    umaal r3, lr, r4, r6
     sbcs.w r1, r1, r2
     mov.w r2, #2
-    umaal r1, r12, r2, r6
+    umaal r1, lr, r2, r6
     str.w r3, [r0, #152]
     str.w r1, [r0, #156]
     pop.w {r4, r5, r6, pc}
@@ -8764,336 +7906,336 @@ sike_fp2_sub:
     .balign 4
 sike_fp2_add_sub:
     push.w {r4, r5, r6, r7, r8, r9, lr}
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r3, #0]
-    ldr.w r4, [r2, #4]
-    subs.w r5, r12, lr
-    mov.w r6, #0
-    mov.w r7, #0xffffffff
-    mov.w r8, #4
-    umaal r5, r6, r7, r8
-    str.w r5, [r1, #0]
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r3, #4]
-    str.w r12, [r0, #0]
-    sbcs.w r12, r4, lr
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #4]
-    umaal r4, r5, lr, r9
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r3, #8]
-    str.w r4, [r0, #4]
-    sbcs.w r4, r12, lr
-    umaal r4, r6, r7, r8
-    str.w r4, [r1, #8]
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r2, #12]
-    ldr.w r4, [r3, #12]
-    str.w r12, [r0, #8]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #12]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #16]
-    ldr.w r4, [r3, #16]
-    str.w lr, [r0, #12]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #16]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #20]
-    ldr.w r4, [r3, #20]
-    str.w r12, [r0, #16]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #20]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #24]
-    ldr.w r4, [r3, #24]
-    str.w lr, [r0, #20]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #24]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #28]
-    ldr.w r4, [r3, #28]
-    str.w r12, [r0, #24]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #28]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #32]
-    ldr.w r4, [r3, #32]
-    str.w lr, [r0, #28]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    umaal r12, r5, r4, r9
-    ldr.n r4, [r2, #36]
-    ldr.n r7, [r3, #36]
-    str.w lr, [r1, #32]
-    str.w r12, [r0, #32]
-    sbcs.w r12, r4, r7
-    movw lr, #0xffff
-    movt lr, #0x6e01
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #40]
-    ldr.w r7, [r3, #40]
-    str.w r12, [r1, #36]
-    str.w r4, [r0, #36]
-    sbcs.w r12, lr, r7
-    movw r4, #0xb02e
-    movt r4, #0xaa5a
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [r3, #44]
-    str.w r12, [r1, #40]
-    str.w lr, [r0, #40]
-    sbcs.w r12, r4, r7
-    movw lr, #0x4de8
-    movt lr, #0xb178
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #48]
-    ldr.w r7, [r3, #48]
-    str.w r12, [r1, #44]
-    str.w r4, [r0, #44]
-    sbcs.w r12, lr, r7
-    movw r4, #0xf9ab
-    movt r4, #0x48f
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #52]
-    ldr.n r7, [r3, #52]
-    str.w r12, [r1, #48]
-    str.w lr, [r0, #48]
-    sbcs.w r12, r4, r7
-    movw lr, #0xbf45
-    movt lr, #0x9ae7
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #56]
-    ldr.w r7, [r3, #56]
-    str.w r12, [r1, #52]
-    str.w r4, [r0, #52]
-    sbcs.w r12, lr, r7
-    movw r4, #0x252a
-    movt r4, #0x10c4
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r1, #56]
-    str.w lr, [r0, #56]
-    sbcs.w r12, r4, r7
-    movw lr, #0xb2fa
-    movt lr, #0xb255
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #64]
-    ldr.w r7, [r3, #64]
-    str.w r12, [r1, #60]
-    str.w r4, [r0, #60]
-    sbcs.w r12, lr, r7
-    movw r4, #0xd88c
-    movt r4, #0x51e7
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [r3, #68]
-    str.w r12, [r1, #64]
-    str.w lr, [r0, #64]
-    sbcs.w r12, r4, r7
-    movw lr, #0x10c2
-    movt lr, #0x8190
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #72]
-    ldr.w r7, [r3, #72]
-    str.w r12, [r1, #68]
-    str.w r4, [r0, #68]
-    sbcs.w r12, lr, r7
-    movw r4, #0xa768
-    movt r4, #0x7bf6
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #76]
-    ldr.n r7, [r3, #76]
-    str.w r12, [r1, #72]
-    str.w lr, [r0, #72]
-    sbcs.w r12, r4, r7
-    mov.w lr, #2
-    umaal r12, r6, lr, r8
-    ldr.w lr, [r2, #80]
-    ldr.w r6, [r3, #80]
-    ldr.w r8, [r2, #84]
-    str.w r12, [r1, #76]
-    umaal r4, r5, r7, r9
-    str.w r4, [r0, #76]
-    subs.w r12, lr, r6
-    mov.w r4, #0
-    mov.w r5, #0xffffffff
-    mov.w r7, #4
-    umaal r12, r4, r5, r7
-    str.w r12, [r1, #80]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r3, #0]
+    ldr.n r6, [r2, #4]
+    subs.n r7, r4, r5
     mov.w r12, #0
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r3, #84]
-    str.w lr, [r0, #80]
-    sbcs.w lr, r8, r6
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #84]
-    umaal r8, r12, r6, r9
-    ldr.w lr, [r2, #88]
-    ldr.w r6, [r3, #88]
+    mov.w lr, #0xffffffff
+    mov.w r8, #4
+    umaal r7, r12, lr, r8
+    str.w r7, [r1, #0]
+    mov.w r9, #0
+    mov.w r7, #1
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r3, #4]
+    str.n r4, [r0, #0]
+    sbcs.w r4, r6, r5
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #4]
+    umaal r6, r9, r5, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r3, #8]
+    str.w r6, [r0, #4]
+    sbcs.w r6, r4, r5
+    umaal r6, r12, lr, r8
+    str.w r6, [r1, #8]
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r3, #12]
+    str.w r4, [r0, #8]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #12]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r6, [r3, #16]
+    str.w r5, [r0, #12]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #16]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r3, #20]
+    str.w r4, [r0, #16]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #20]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [r3, #24]
+    str.w r5, [r0, #20]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #24]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r3, #28]
+    str.w r4, [r0, #24]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #28]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #32]
+    ldr.n r6, [r3, #32]
+    str.w r5, [r0, #28]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    umaal r4, r9, r6, r7
+    ldr.w r6, [r2, #36]
+    ldr.w lr, [r3, #36]
+    str.n r5, [r1, #32]
+    str.n r4, [r0, #32]
+    sbcs.w r4, r6, lr
+    movw r5, #0xffff
+    movt r5, #0x6e01
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #40]
+    ldr.w lr, [r3, #40]
+    str.n r4, [r1, #36]
+    str.n r6, [r0, #36]
+    sbcs.w r4, r5, lr
+    movw r6, #0xb02e
+    movt r6, #0xaa5a
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #44]
+    ldr.w lr, [r3, #44]
+    str.n r4, [r1, #40]
+    str.n r5, [r0, #40]
+    sbcs.w r4, r6, lr
+    movw r5, #0x4de8
+    movt r5, #0xb178
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #48]
+    ldr.w lr, [r3, #48]
+    str.n r4, [r1, #44]
+    str.n r6, [r0, #44]
+    sbcs.w r4, r5, lr
+    movw r6, #0xf9ab
+    movt r6, #0x48f
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #52]
+    ldr.w lr, [r3, #52]
+    str.n r4, [r1, #48]
+    str.n r5, [r0, #48]
+    sbcs.w r4, r6, lr
+    movw r5, #0xbf45
+    movt r5, #0x9ae7
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #56]
+    ldr.w lr, [r3, #56]
+    str.n r4, [r1, #52]
+    str.n r6, [r0, #52]
+    sbcs.w r4, r5, lr
+    movw r6, #0x252a
+    movt r6, #0x10c4
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #60]
+    ldr.w lr, [r3, #60]
+    str.n r4, [r1, #56]
+    str.n r5, [r0, #56]
+    sbcs.w r4, r6, lr
+    movw r5, #0xb2fa
+    movt r5, #0xb255
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #64]
+    ldr.w lr, [r3, #64]
+    str.n r4, [r1, #60]
+    str.n r6, [r0, #60]
+    sbcs.w r4, r5, lr
+    movw r6, #0xd88c
+    movt r6, #0x51e7
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #68]
+    ldr.w lr, [r3, #68]
+    str.n r4, [r1, #64]
+    str.n r5, [r0, #64]
+    sbcs.w r4, r6, lr
+    movw r5, #0x10c2
+    movt r5, #0x8190
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #72]
+    ldr.w lr, [r3, #72]
+    str.n r4, [r1, #68]
+    str.n r6, [r0, #68]
+    sbcs.w r4, r5, lr
+    movw r6, #0xa768
+    movt r6, #0x7bf6
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #76]
+    ldr.w lr, [r3, #76]
+    str.n r4, [r1, #72]
+    str.n r5, [r0, #72]
+    sbcs.w r4, r6, lr
+    mov.w r5, #2
+    umaal r4, r12, r5, r8
+    ldr.w r5, [r2, #80]
+    ldr.w r12, [r3, #80]
+    ldr.w r8, [r2, #84]
+    str.w r4, [r1, #76]
+    umaal r6, r9, lr, r7
+    str.w r6, [r0, #76]
+    subs.w r4, r5, r12
+    mov.w lr, #0
+    mov.w r9, #0xffffffff
+    mov.w r6, #4
+    umaal r4, lr, r9, r6
+    str.w r4, [r1, #80]
+    mov.w r4, #0
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r3, #84]
+    str.w r5, [r0, #80]
+    sbcs.w r5, r8, r12
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #84]
+    umaal r8, r4, r12, r7
+    ldr.w r5, [r2, #88]
+    ldr.w r12, [r3, #88]
     str.w r8, [r0, #84]
-    sbcs.w r8, lr, r6
-    umaal r8, r4, r5, r7
+    sbcs.w r8, r5, r12
+    umaal r8, lr, r9, r6
     str.w r8, [r1, #88]
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r2, #92]
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r2, #92]
     ldr.w r8, [r3, #92]
-    str.w lr, [r0, #88]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #92]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #96]
+    str.w r5, [r0, #88]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #92]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #96]
     ldr.w r8, [r3, #96]
-    str.w r6, [r0, #92]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #96]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #100]
+    str.w r12, [r0, #92]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #96]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #100]
     ldr.w r8, [r3, #100]
-    str.w lr, [r0, #96]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #100]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #104]
+    str.w r5, [r0, #96]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #100]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #104]
     ldr.w r8, [r3, #104]
-    str.w r6, [r0, #100]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #104]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #108]
+    str.w r12, [r0, #100]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #104]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #108]
     ldr.w r8, [r3, #108]
-    str.w lr, [r0, #104]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #108]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #112]
+    str.w r5, [r0, #104]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #108]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #112]
     ldr.w r8, [r3, #112]
-    str.w r6, [r0, #108]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    umaal lr, r12, r8, r9
-    ldr.w r5, [r2, #116]
-    ldr.w r8, [r3, #116]
-    str.w r6, [r1, #112]
-    str.w lr, [r0, #112]
-    sbcs.w lr, r5, r8
-    movw r6, #0xffff
-    movt r6, #0x6e01
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #120]
-    ldr.w r8, [r3, #120]
-    str.w lr, [r1, #116]
-    str.w r5, [r0, #116]
-    sbcs.w lr, r6, r8
-    movw r5, #0xb02e
-    movt r5, #0xaa5a
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #124]
-    ldr.w r8, [r3, #124]
-    str.w lr, [r1, #120]
-    str.w r6, [r0, #120]
-    sbcs.w lr, r5, r8
-    movw r6, #0x4de8
-    movt r6, #0xb178
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #128]
-    ldr.w r8, [r3, #128]
-    str.w lr, [r1, #124]
-    str.w r5, [r0, #124]
-    sbcs.w lr, r6, r8
-    movw r5, #0xf9ab
-    movt r5, #0x48f
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #132]
-    ldr.w r8, [r3, #132]
-    str.w lr, [r1, #128]
-    str.w r6, [r0, #128]
-    sbcs.w lr, r5, r8
-    movw r6, #0xbf45
-    movt r6, #0x9ae7
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #136]
-    ldr.w r8, [r3, #136]
-    str.w lr, [r1, #132]
-    str.w r5, [r0, #132]
-    sbcs.w lr, r6, r8
-    movw r5, #0x252a
-    movt r5, #0x10c4
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #140]
-    ldr.w r8, [r3, #140]
-    str.w lr, [r1, #136]
-    str.w r6, [r0, #136]
-    sbcs.w lr, r5, r8
-    movw r6, #0xb2fa
-    movt r6, #0xb255
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #144]
-    ldr.w r8, [r3, #144]
-    str.w lr, [r1, #140]
-    str.w r5, [r0, #140]
-    sbcs.w lr, r6, r8
-    movw r5, #0xd88c
-    movt r5, #0x51e7
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #148]
-    ldr.w r8, [r3, #148]
-    str.w lr, [r1, #144]
-    str.w r6, [r0, #144]
-    sbcs.w lr, r5, r8
-    movw r6, #0x10c2
-    movt r6, #0x8190
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #152]
-    ldr.w r8, [r3, #152]
+    str.w r12, [r0, #108]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    umaal r5, r4, r8, r7
+    ldr.w r8, [r2, #116]
+    ldr.w r9, [r3, #116]
+    str.w r12, [r1, #112]
+    str.w r5, [r0, #112]
+    sbcs.w r5, r8, r9
+    movw r12, #0xffff
+    movt r12, #0x6e01
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #120]
+    ldr.w r9, [r3, #120]
+    str.w r5, [r1, #116]
+    str.w r8, [r0, #116]
+    sbcs.w r5, r12, r9
+    movw r8, #0xb02e
+    movt r8, #0xaa5a
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #124]
+    ldr.w r9, [r3, #124]
+    str.w r5, [r1, #120]
+    str.w r12, [r0, #120]
+    sbcs.w r5, r8, r9
+    movw r12, #0x4de8
+    movt r12, #0xb178
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #128]
+    ldr.w r9, [r3, #128]
+    str.w r5, [r1, #124]
+    str.w r8, [r0, #124]
+    sbcs.w r5, r12, r9
+    movw r8, #0xf9ab
+    movt r8, #0x48f
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #132]
+    ldr.w r9, [r3, #132]
+    str.w r5, [r1, #128]
+    str.w r12, [r0, #128]
+    sbcs.w r5, r8, r9
+    movw r12, #0xbf45
+    movt r12, #0x9ae7
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #136]
+    ldr.w r9, [r3, #136]
+    str.w r5, [r1, #132]
+    str.w r8, [r0, #132]
+    sbcs.w r5, r12, r9
+    movw r8, #0x252a
+    movt r8, #0x10c4
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #140]
+    ldr.w r9, [r3, #140]
+    str.w r5, [r1, #136]
+    str.w r12, [r0, #136]
+    sbcs.w r5, r8, r9
+    movw r12, #0xb2fa
+    movt r12, #0xb255
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #144]
+    ldr.w r9, [r3, #144]
+    str.w r5, [r1, #140]
+    str.w r8, [r0, #140]
+    sbcs.w r5, r12, r9
+    movw r8, #0xd88c
+    movt r8, #0x51e7
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #148]
+    ldr.w r9, [r3, #148]
+    str.w r5, [r1, #144]
+    str.w r12, [r0, #144]
+    sbcs.w r5, r8, r9
+    movw r12, #0x10c2
+    movt r12, #0x8190
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #152]
+    ldr.w r9, [r3, #152]
     ldr.w r2, [r2, #156]
     ldr.w r3, [r3, #156]
-    str.w lr, [r1, #148]
-    str.w r5, [r0, #148]
-    sbcs.w lr, r6, r8
-    movw r5, #0xa768
-    movt r5, #0x7bf6
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    sbcs.w r5, r2, r3
-    mov.w r8, #2
-    umaal r5, r4, r8, r7
-    umaal r2, r12, r3, r9
-    str.w lr, [r1, #152]
-    str.w r6, [r0, #152]
-    str.w r5, [r1, #156]
+    str.w r5, [r1, #148]
+    str.w r8, [r0, #148]
+    sbcs.w r5, r12, r9
+    movw r8, #0xa768
+    movt r8, #0x7bf6
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    sbcs.w r8, r2, r3
+    mov.w r9, #2
+    umaal r8, lr, r9, r6
+    umaal r2, r4, r3, r7
+    str.w r5, [r1, #152]
+    str.w r12, [r0, #152]
+    str.w r8, [r1, #156]
     str.w r2, [r0, #156]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

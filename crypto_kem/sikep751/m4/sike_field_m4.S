@@ -8,2859 +8,1648 @@
     .syntax unified
     .thumb
 
-@ p + 1, above its 11 zero words
-    .section .rodata.sike_p_plus_1, "a"
-    .balign 4
-sike_p_plus_1:
-    .word 0xeeb00000, 0x49f878a8, 0xe3ec9685, 0x13f7cc76, 0xda959b1a, 0xd6ebe876, 0x084e9867
-    .word 0x5cb25748, 0x8562b504, 0x97badc66, 0x0e12909f, 0xd541f71c, 0x00006fe5
-
 @ void sike_fp_mul(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a b / R
-@   inputs below 12p; result below 2p
-@   stack: 244 bytes
+@   a b below R p; result below 2p
+@   stack: 228 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #208
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.n r7, [r2, #0]
-    ldr.w r8, [r2, #4]
+    subw sp, sp, #192
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
+    ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
-    str.n r1, [sp, #4]
-    str.n r2, [sp, #8]
-    str.n r7, [sp, #12]
-    umull r0, r1, r3, r7
-    str.w r0, [sp, #16]
+    str.w r1, [sp, #4]
+    umull r0, r1, r12, r3
+    vmov s7, r0
+    umull r0, r10, lr, r3
+    umull r11, r6, r8, r3
+    umull r3, r7, r9, r3
+    umaal r0, r1, r12, r4
+    vmov s6, r0
+    umaal r1, r11, lr, r4
+    umaal r11, r3, r8, r4
+    umaal r3, r7, r9, r4
+    umaal r1, r10, r12, r5
+    vmov s5, r1
+    umaal r10, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r0, [r2, #12]
+    ldr.n r1, [r2, #16]
+    ldr.n r4, [r2, #20]
+    ldr.n r5, [r2, #24]
+    umaal r10, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r7, r9, r0
     mov.w r0, #0
-    umaal r1, r0, r12, r7
-    mov.w r2, #0
-    umaal r0, r2, lr, r7
-    mov.w r9, #0
-    umaal r2, r9, r4, r7
-    mov.w r10, #0
-    umaal r9, r10, r5, r7
-    mov.w r11, #0
-    umaal r10, r11, r6, r7
-    str.w r8, [sp, #20]
-    mov.w r7, #0
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #24]
+    umaal r6, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r3, r8, r1
+    umaal r3, r7, r9, r1
     mov.w r1, #0
-    ldr.w r8, [r8, #8]
-    str.w r8, [sp, #28]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #32]
-    mov.w r7, #0
-    ldr.w r8, [r8, #12]
-    str.w r8, [sp, #36]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #40]
-    mov.w r1, #0
-    ldr.w r8, [r8, #16]
-    str.w r8, [sp, #44]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #48]
-    mov.w r7, #0
-    ldr.w r8, [r8, #20]
-    str.w r8, [sp, #52]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #56]
-    mov.w r1, #0
-    ldr.w r8, [r8, #24]
-    str.w r8, [sp, #60]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #64]
-    mov.w r7, #0
-    ldr.w r8, [r8, #28]
-    str.w r8, [sp, #68]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #72]
-    mov.w r1, #0
-    ldr.w r8, [r8, #32]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s15, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #76]
-    mov.w r7, #0
-    ldr.w r8, [r8, #36]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s14, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #80]
-    mov.w r1, #0
-    ldr.w r8, [r8, #40]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s13, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #84]
-    mov.w r7, #0
-    ldr.w r8, [r8, #44]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s12, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #88]
-    mov.w r1, #0
-    ldr.w r8, [r8, #48]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s11, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #92]
-    mov.w r7, #0
-    ldr.w r8, [r8, #52]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s10, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #96]
-    mov.w r1, #0
-    ldr.w r8, [r8, #56]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s9, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #100]
-    mov.w r7, #0
-    ldr.w r8, [r8, #60]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s8, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #104]
-    mov.w r1, #0
-    ldr.w r8, [r8, #64]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s7, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #108]
-    mov.w r7, #0
-    ldr.w r8, [r8, #68]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s6, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #112]
-    mov.w r1, #0
-    ldr.w r8, [r8, #72]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s5, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #116]
-    mov.w r7, #0
-    ldr.w r8, [r8, #76]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s4, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #120]
-    mov.w r1, #0
-    ldr.w r8, [r8, #80]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s3, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #124]
-    mov.w r7, #0
-    ldr.w r8, [r8, #84]
-    umaal r1, r7, r3, r8
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s2, r8
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #128]
-    mov.w r1, #0
-    ldr.w r8, [r8, #88]
-    umaal r7, r1, r3, r8
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    vmov s1, r8
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #132]
-    mov.w r7, #0
-    ldr.w r8, [r8, #92]
-    umaal r1, r7, r3, r8
-    ldr.n r3, [sp, #4]
+    umaal r0, r1, r12, r4
+    umaal r1, r11, lr, r4
+    umaal r11, r3, r8, r4
+    umaal r3, r7, r9, r4
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #28]
     str.n r1, [sp, #8]
-    umaal r7, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r9, r4, r8
-    umaal r9, r10, r5, r8
-    umaal r10, r11, r6, r8
-    str.n r7, [sp, #136]
-    str.n r0, [sp, #140]
-    str.w r2, [sp, #144]
-    str.w r9, [sp, #148]
-    str.w r11, [sp, #152]
-    vmov s0, r8
-    ldr.n r0, [r3, #24]
-    ldr.n r1, [r3, #28]
-    ldr.w r2, [r3, #32]
-    ldr.w r12, [r3, #36]
-    ldr.w lr, [r3, #40]
-    ldr.n r3, [r3, #44]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #72]
-    ldr.w r7, [sp, #76]
-    ldr.w r8, [sp, #80]
-    ldr.w r9, [sp, #84]
-    ldr.w r11, [sp, #88]
-    str.w r10, [sp, #156]
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #20]
-    str.n r4, [sp, #64]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.w r5, [sp, #28]
-    str.w r10, [sp, #72]
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #36]
-    str.n r4, [sp, #76]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.w r5, [sp, #44]
-    str.w r10, [sp, #80]
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #84]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    str.w r10, [sp, #88]
-    umaal r4, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.w r5, [sp, #92]
-    ldr.w r10, [sp, #60]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #92]
-    umaal r5, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r4, [sp, #96]
-    ldr.w r10, [sp, #68]
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #100]
-    str.w r5, [sp, #96]
-    vmov r5, s15
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #104]
-    str.n r4, [sp, #100]
-    vmov r4, s14
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r3, r4
-    ldr.w r4, [sp, #108]
-    str.w r10, [sp, #104]
-    vmov r10, s13
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #112]
-    str.w r5, [sp, #108]
-    vmov r5, s12
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #116]
-    str.n r4, [sp, #112]
-    vmov r4, s11
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r3, r4
-    ldr.w r4, [sp, #120]
-    str.w r10, [sp, #116]
-    vmov r10, s10
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #124]
-    str.w r5, [sp, #120]
-    vmov r5, s9
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #128]
-    str.n r4, [sp, #124]
-    vmov r4, s8
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r3, r4
-    ldr.w r4, [sp, #132]
-    str.w r10, [sp, #128]
-    vmov r10, s7
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #132]
-    vmov r5, s6
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #136]
-    str.n r4, [sp, #8]
-    vmov r4, s5
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r3, r4
-    ldr.w r4, [sp, #140]
-    str.w r10, [sp, #136]
-    vmov r10, s4
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #144]
-    str.w r5, [sp, #140]
-    vmov r5, s3
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #148]
-    str.n r4, [sp, #144]
-    vmov r4, s2
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r3, r4
-    ldr.w r4, [sp, #156]
-    str.w r10, [sp, #148]
-    vmov r10, s1
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r1, r10
-    umaal r6, r7, r2, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r3, r10
-    ldr.w r10, [sp, #152]
-    str.w r5, [sp, #156]
-    vmov r5, s0
-    umaal r4, r10, r0, r5
-    ldr.n r0, [sp, #4]
-    str.n r4, [sp, #152]
-    umaal r10, r6, r1, r5
-    ldr.w r1, [r0, #48]
-    str.w r10, [sp, #160]
-    umaal r6, r7, r2, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    str.n r6, [sp, #164]
-    str.n r7, [sp, #168]
-    str.w r8, [sp, #172]
-    umaal r9, r11, r3, r5
-    ldr.n r2, [r0, #52]
-    ldr.n r3, [r0, #56]
-    ldr.w r12, [r0, #60]
-    ldr.w lr, [r0, #64]
-    ldr.n r0, [r0, #68]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #100]
-    ldr.w r8, [sp, #104]
-    str.w r11, [sp, #176]
-    mov.w r10, #0
-    ldr.w r11, [sp, #108]
-    str.w r9, [sp, #180]
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    ldr.w r9, [sp, #112]
-    str.w r4, [sp, #92]
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    mov.w r4, #0
-    ldr.w r5, [sp, #20]
-    umaal r10, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.w r5, [sp, #28]
-    str.w r10, [sp, #96]
-    mov.w r10, #0
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #36]
-    str.n r4, [sp, #100]
-    mov.w r4, #0
-    umaal r10, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.w r5, [sp, #44]
-    str.w r10, [sp, #104]
-    mov.w r10, #0
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #108]
-    mov.w r4, #0
-    umaal r10, r4, r1, r5
-    str.w r10, [sp, #112]
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.w r5, [sp, #116]
-    ldr.w r10, [sp, #60]
-    umaal r4, r5, r1, r10
-    str.w r4, [sp, #116]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r4, [sp, #120]
-    ldr.w r10, [sp, #68]
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #124]
-    str.w r5, [sp, #120]
-    vmov r5, s15
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #128]
-    str.n r4, [sp, #124]
-    vmov r4, s14
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    umaal r11, r9, r0, r4
-    ldr.w r4, [sp, #132]
-    str.w r10, [sp, #128]
-    vmov r10, s13
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #132]
-    vmov r5, s12
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #136]
-    str.n r4, [sp, #8]
-    vmov r4, s11
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    umaal r11, r9, r0, r4
-    ldr.w r4, [sp, #140]
-    str.w r10, [sp, #136]
-    vmov r10, s10
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #144]
-    str.w r5, [sp, #140]
-    vmov r5, s9
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #148]
-    str.n r4, [sp, #144]
-    vmov r4, s8
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    umaal r11, r9, r0, r4
-    ldr.w r4, [sp, #156]
-    str.w r10, [sp, #148]
-    vmov r10, s7
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #152]
-    str.w r5, [sp, #156]
-    vmov r5, s6
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #160]
-    str.n r4, [sp, #152]
-    vmov r4, s5
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    umaal r11, r9, r0, r4
-    ldr.w r4, [sp, #164]
-    str.w r10, [sp, #160]
-    vmov r10, s4
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #168]
-    str.w r5, [sp, #164]
-    vmov r5, s3
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    umaal r11, r9, r0, r5
-    ldr.n r5, [sp, #172]
-    str.n r4, [sp, #168]
-    vmov r4, s2
-    umaal r10, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r11, lr, r4
-    umaal r11, r9, r0, r4
-    ldr.w r4, [sp, #180]
-    str.w r10, [sp, #172]
-    vmov r10, s1
-    umaal r5, r4, r1, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r11, lr, r10
-    umaal r11, r9, r0, r10
-    ldr.w r10, [sp, #176]
-    str.w r5, [sp, #180]
-    vmov r5, s0
-    umaal r4, r10, r1, r5
-    ldr.n r1, [sp, #4]
-    str.n r4, [sp, #176]
-    umaal r10, r6, r2, r5
-    ldr.w r2, [r1, #72]
-    str.w r10, [sp, #184]
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r11, lr, r5
-    str.n r6, [sp, #188]
-    str.n r7, [sp, #192]
-    str.w r8, [sp, #196]
-    umaal r11, r9, r0, r5
-    ldr.n r0, [r1, #76]
-    ldr.n r3, [r1, #80]
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r1, #88]
-    ldr.n r1, [r1, #92]
-    ldr.n r4, [sp, #116]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #120]
-    ldr.w r7, [sp, #124]
-    ldr.w r8, [sp, #128]
-    str.w r9, [sp, #200]
-    mov.w r9, #0
-    ldr.w r10, [sp, #132]
-    str.w r11, [sp, #204]
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    ldr.w r11, [sp, #8]
-    str.w r4, [sp, #4]
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    mov.w r4, #0
-    ldr.w r5, [sp, #20]
-    umaal r9, r4, r2, r5
-    umaal r4, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #28]
-    str.w r9, [sp, #8]
-    mov.w r9, #0
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #36]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #32]
     str.n r4, [sp, #12]
     mov.w r4, #0
-    umaal r9, r4, r2, r5
-    umaal r4, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #44]
-    str.w r9, [sp, #20]
-    mov.w r9, #0
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #52]
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #36]
+    str.n r1, [sp, #16]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #40]
+    str.n r4, [sp, #20]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #44]
+    str.n r1, [sp, #24]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #48]
     str.n r4, [sp, #28]
     mov.w r4, #0
-    umaal r9, r4, r2, r5
-    str.w r9, [sp, #36]
-    umaal r4, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #136]
-    ldr.w r9, [sp, #60]
-    umaal r4, r5, r2, r9
-    str.w r4, [sp, #44]
-    umaal r5, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r4, [sp, #140]
-    ldr.w r9, [sp, #68]
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #144]
-    str.w r5, [sp, #52]
-    vmov r5, s15
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #148]
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #52]
+    str.n r1, [sp, #32]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #56]
+    str.n r4, [sp, #36]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #60]
+    str.n r1, [sp, #40]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #64]
+    str.n r4, [sp, #44]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #68]
+    str.n r1, [sp, #48]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #72]
+    str.n r4, [sp, #52]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #76]
+    str.n r1, [sp, #56]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #80]
     str.n r4, [sp, #60]
-    vmov r4, s14
-    umaal r9, r5, r2, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #156]
-    str.w r9, [sp, #68]
-    vmov r9, s13
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #152]
-    str.w r5, [sp, #116]
-    vmov r5, s12
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #160]
-    str.n r4, [sp, #120]
-    vmov r4, s11
-    umaal r9, r5, r2, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #164]
-    str.w r9, [sp, #124]
-    vmov r9, s10
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #168]
-    str.w r5, [sp, #128]
-    vmov r5, s9
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #172]
-    str.n r4, [sp, #132]
-    vmov r4, s8
-    umaal r9, r5, r2, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #180]
-    str.w r9, [sp, #136]
-    vmov r9, s7
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #176]
-    str.w r5, [sp, #140]
-    vmov r5, s6
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #184]
-    str.n r4, [sp, #144]
-    vmov r4, s5
-    umaal r9, r5, r2, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #188]
-    str.w r9, [sp, #148]
-    vmov r9, s4
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #192]
-    str.w r5, [sp, #152]
-    vmov r5, s3
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #196]
-    str.n r4, [sp, #156]
-    vmov r4, s2
-    umaal r9, r5, r2, r4
-    umaal r5, r6, r0, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    ldr.w r4, [sp, #204]
-    str.w r9, [sp, #160]
-    vmov r9, s1
-    umaal r5, r4, r2, r9
-    umaal r4, r6, r0, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #200]
-    str.w r5, [sp, #164]
-    vmov r5, s0
-    umaal r4, r9, r2, r5
-    umaal r9, r6, r0, r5
-    ldr.n r0, [sp, #88]
-    ldr.n r2, [sp, #16]
-    str.w r4, [sp, #168]
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r1, r5
-    str.w r9, [sp, #172]
-    str.n r6, [sp, #176]
-    str.n r7, [sp, #180]
-    str.w r8, [sp, #184]
-    @ Montgomery reduction
-    movw r1, #:lower16:sike_p_plus_1
-    movt r1, #:upper16:sike_p_plus_1
-    vldm r1, {s0-s12}
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #84]
+    str.n r1, [sp, #64]
     mov.w r1, #0
-    ldr.w r3, [sp, #92]
-    ldr.w r12, [sp, #24]
-    str.w r11, [sp, #188]
-    vmov lr, s0
-    umaal r0, r1, r2, lr
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #32]
-    str.w r10, [sp, #192]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    ldr.n r6, [sp, #100]
-    ldr.n r7, [sp, #40]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #108]
-    ldr.w r11, [sp, #56]
-    str.w r0, [sp, #16]
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r0, #0
-    vmov lr, s1
-    umaal r1, r0, r2, lr
-    str.w r1, [sp, #24]
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r1, #0
-    vmov lr, s2
-    umaal r0, r1, r2, lr
-    str.w r0, [sp, #32]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r0, #0
-    vmov lr, s3
-    umaal r1, r0, r2, lr
-    str.w r1, [sp, #40]
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r1, #0
-    vmov lr, s4
-    umaal r0, r1, r2, lr
-    str.w r0, [sp, #48]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r0, #0
-    vmov lr, s5
-    umaal r1, r0, r2, lr
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #112]
-    str.w r1, [sp, #56]
-    vmov r1, s6
-    umaal r0, lr, r2, r1
-    umaal lr, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #88]
-    vmov r0, s7
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.w r0, [sp, #8]
-    str.w lr, [sp, #4]
-    vmov lr, s8
-    umaal r1, r0, r2, lr
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #12]
-    str.w r1, [sp, #8]
-    vmov r1, s9
-    umaal r0, lr, r2, r1
-    umaal lr, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #20]
-    str.n r0, [sp, #12]
-    vmov r0, s10
-    umaal lr, r1, r2, r0
-    umaal r1, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.w r0, [sp, #28]
-    str.w lr, [sp, #20]
-    vmov lr, s11
-    umaal r1, r0, r2, lr
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #36]
-    str.w r1, [sp, #28]
-    vmov r1, s12
-    umaal r0, lr, r2, r1
-    umaal lr, r3, r12, r1
-    ldr.w r2, [sp, #88]
-    ldr.w r12, [sp, #64]
-    str.w r0, [sp, #36]
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    str.w lr, [sp, #92]
-    str.n r3, [sp, #96]
-    str.n r4, [sp, #100]
-    str.w r6, [sp, #104]
-    mov.w r0, #0
-    vmov r1, s0
-    ldr.w r3, [sp, #4]
-    str.w r10, [sp, #108]
-    umaal r2, r0, r12, r1
-    vmov s14, r2
-    ldr.w r2, [sp, #72]
-    ldr.w lr, [sp, #8]
-    ldr.n r4, [sp, #76]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #20]
-    ldr.w r9, [sp, #84]
-    str.w r8, [sp, #112]
-    mov.w r8, #0
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #16]
-    umaal r7, r10, r11, r1
-    vmov r1, s1
-    umaal r0, r8, r12, r1
-    str.w r0, [sp, #4]
-    umaal r8, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r0, #0
-    vmov r1, s2
-    umaal r8, r0, r12, r1
-    str.w r8, [sp, #8]
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r1, #0
-    vmov r8, s3
-    umaal r0, r1, r12, r8
-    str.w r0, [sp, #12]
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r0, #0
-    vmov r8, s4
-    umaal r1, r0, r12, r8
-    str.w r1, [sp, #16]
-    umaal r0, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r1, #0
-    vmov r8, s5
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #36]
-    str.w r0, [sp, #20]
-    vmov r0, s6
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #92]
-    str.n r1, [sp, #28]
-    vmov r1, s7
-    umaal r8, r0, r12, r1
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #96]
-    str.w r8, [sp, #36]
-    vmov r8, s8
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #100]
-    str.w r0, [sp, #64]
-    vmov r0, s9
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #104]
+    umaal r4, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #88]
+    str.n r4, [sp, #68]
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r5, [r2, #92]
     str.n r1, [sp, #72]
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    ldr.w r12, [sp, #4]
+    str.w r4, [sp, #76]
+    umaal r1, r11, lr, r5
+    umaal r11, r3, r8, r5
+    umaal r3, r7, r9, r5
+    str.w r1, [sp, #80]
+    str.w r11, [sp, #84]
+    str.w r7, [sp, #88]
+    vmov s4, r10
+    ldr.w lr, [r12, #16]
+    ldr.w r8, [r12, #20]
+    ldr.w r9, [r12, #24]
+    ldr.w r10, [r12, #28]
+    ldr.w r12, [r12, #32]
+    ldr.w r1, [r2, #0]
+    ldr.w r11, [sp, #8]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #16]
+    ldr.n r7, [r2, #4]
+    str.n r3, [sp, #92]
+    mov.w r3, #0
+    umaal r6, r3, lr, r1
+    vmov s3, r6
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    mov.w r1, #0
+    umaal r3, r1, lr, r7
+    vmov s2, r3
+    umaal r1, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    mov.w r3, #0
+    ldr.n r6, [r2, #8]
+    ldr.n r7, [r2, #12]
+    umaal r1, r3, lr, r6
+    umaal r3, r0, r8, r6
+    umaal r0, r11, r9, r6
+    umaal r11, r4, r10, r6
+    umaal r4, r5, r12, r6
+    ldr.n r6, [r2, #16]
+    str.n r1, [sp, #8]
+    mov.w r1, #0
+    umaal r3, r1, lr, r7
+    umaal r1, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #20]
+    str.n r3, [sp, #12]
+    mov.w r3, #0
+    umaal r1, r3, lr, r6
+    umaal r3, r0, r8, r6
+    umaal r0, r11, r9, r6
+    umaal r11, r4, r10, r6
+    umaal r4, r5, r12, r6
+    ldr.n r6, [sp, #20]
+    str.n r1, [sp, #16]
+    umaal r3, r6, lr, r7
+    umaal r6, r0, r8, r7
+    umaal r0, r11, r9, r7
+    umaal r11, r4, r10, r7
+    umaal r4, r5, r12, r7
+    ldr.n r1, [r2, #24]
+    ldr.n r7, [sp, #24]
+    str.w r3, [sp, #20]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r3, [sp, #28]
+    str.w r6, [sp, #24]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r6, [sp, #32]
+    str.w r7, [sp, #28]
+    umaal r3, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r7, [sp, #36]
+    str.w r3, [sp, #32]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r3, [sp, #40]
+    str.w r6, [sp, #36]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r6, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r3, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r7, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r3, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r6, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r3, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #60]
+    ldr.n r7, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #64]
+    ldr.n r3, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r6, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r3, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #72]
+    ldr.n r7, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #76]
+    ldr.n r3, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r6, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r3, r6, lr, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #84]
+    ldr.n r7, [sp, #84]
+    str.w r3, [sp, #80]
+    umaal r6, r7, lr, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #88]
+    ldr.n r3, [sp, #92]
+    str.w r6, [sp, #84]
+    umaal r7, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #92]
+    ldr.n r6, [sp, #88]
+    str.w r7, [sp, #92]
+    umaal r3, r6, lr, r1
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #88]
+    umaal r6, r0, r8, r1
+    ldr.w lr, [r7, #36]
+    ldr.w r8, [r7, #40]
+    str.w r6, [sp, #96]
+    umaal r0, r11, r9, r1
+    umaal r11, r4, r10, r1
+    str.w r0, [sp, #100]
+    str.w r11, [sp, #104]
+    umaal r4, r5, r12, r1
+    ldr.w r12, [r7, #44]
+    ldr.w r9, [r7, #48]
+    ldr.w r10, [r7, #52]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #20]
+    ldr.w r11, [sp, #24]
+    ldr.n r3, [sp, #28]
+    ldr.n r6, [sp, #32]
+    str.n r5, [sp, #108]
+    str.n r4, [sp, #112]
+    mov.w r4, #0
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    ldr.n r5, [sp, #36]
+    ldr.n r7, [r2, #4]
+    str.w r1, [sp, #20]
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    mov.w r0, #0
+    umaal r4, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r1, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.w r4, [sp, #24]
+    mov.w r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
+    mov.w r1, #0
+    umaal r4, r1, lr, r7
+    vmov s1, r4
+    umaal r1, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r7, [r2, #20]
+    str.w r0, [sp, #28]
+    mov.w r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r8, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r6, r9, r4
+    umaal r6, r5, r10, r4
+    ldr.n r4, [sp, #40]
+    str.n r1, [sp, #32]
+    umaal r0, r4, lr, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r10, r7
+    ldr.n r1, [r2, #24]
+    ldr.n r7, [sp, #44]
+    str.w r0, [sp, #36]
+    umaal r4, r7, lr, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r6, r9, r1
+    umaal r6, r5, r10, r1
+    ldr.n r0, [r2, #28]
+    ldr.n r1, [sp, #48]
+    str.w r4, [sp, #40]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #52]
+    str.w r7, [sp, #44]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #56]
+    str.w r1, [sp, #48]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r1, [sp, #60]
+    str.w r4, [sp, #52]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #64]
+    str.w r7, [sp, #56]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #68]
+    str.w r1, [sp, #60]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r1, [sp, #72]
+    str.w r4, [sp, #64]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #80]
+    str.w r1, [sp, #72]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [sp, #84]
+    str.w r4, [sp, #76]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #92]
+    str.w r7, [sp, #80]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #88]
+    str.w r1, [sp, #84]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r1, [sp, #96]
+    str.w r4, [sp, #88]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r4, [sp, #100]
+    str.w r7, [sp, #92]
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r7, [sp, #104]
+    str.w r1, [sp, #96]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r1, [sp, #112]
+    str.w r4, [sp, #100]
+    umaal r7, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r4, [sp, #108]
+    str.w r7, [sp, #104]
+    umaal r1, r4, lr, r0
+    ldr.n r7, [sp, #4]
+    str.n r1, [sp, #108]
+    umaal r4, r11, r8, r0
+    ldr.w lr, [r7, #56]
+    ldr.w r8, [r7, #60]
+    str.w r4, [sp, #112]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r9, r0
+    str.w r11, [sp, #116]
+    str.w r3, [sp, #120]
+    umaal r6, r5, r10, r0
+    ldr.w r12, [r7, #64]
+    ldr.w r9, [r7, #68]
+    ldr.w r10, [r7, #72]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #36]
+    ldr.w r11, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #48]
+    str.n r5, [sp, #124]
+    str.n r6, [sp, #128]
+    mov.w r5, #0
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [r2, #4]
+    str.w r1, [sp, #36]
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    mov.w r0, #0
+    umaal r5, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r1, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.w r5, [sp, #40]
+    mov.w r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.n r1, [r2, #16]
+    str.n r0, [sp, #44]
+    mov.w r0, #0
+    umaal r5, r0, lr, r7
+    umaal r0, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r7, [r2, #20]
+    str.n r5, [sp, #48]
+    mov.w r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.n r1, [sp, #56]
+    str.n r0, [sp, #52]
+    umaal r5, r1, lr, r7
+    umaal r1, r11, r8, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r6, r10, r7
+    ldr.n r0, [r2, #24]
+    ldr.n r7, [sp, #60]
+    str.w r5, [sp, #56]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #64]
+    str.w r1, [sp, #60]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #72]
+    str.w r5, [sp, #68]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #76]
+    str.w r1, [sp, #72]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #84]
+    str.w r5, [sp, #80]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #88]
+    str.w r1, [sp, #84]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r1, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #100]
+    str.w r1, [sp, #96]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r1, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #108]
+    str.w r5, [sp, #104]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #112]
+    str.w r1, [sp, #108]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r1, [sp, #116]
+    str.w r7, [sp, #112]
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r7, [sp, #120]
+    str.w r5, [sp, #116]
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r5, [sp, #128]
+    str.w r1, [sp, #120]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r6, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r1, [sp, #124]
+    str.w r7, [sp, #128]
+    umaal r5, r1, lr, r0
+    ldr.n r7, [sp, #4]
+    str.n r5, [sp, #124]
+    umaal r1, r11, r8, r0
+    ldr.w lr, [r7, #76]
+    ldr.w r8, [r7, #80]
+    str.w r1, [sp, #132]
+    umaal r11, r3, r12, r0
+    umaal r3, r4, r9, r0
+    str.w r11, [sp, #136]
+    str.w r3, [sp, #140]
+    umaal r4, r6, r10, r0
+    ldr.w r12, [r7, #84]
+    ldr.w r9, [r7, #88]
+    ldr.w r10, [r7, #92]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #56]
+    ldr.w r11, [sp, #60]
+    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #68]
+    str.w r6, [sp, #144]
+    mov.w r6, #0
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #148]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r4, [r2, #8]
+    str.w r1, [sp, #4]
+    mov.w r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r6, [sp, #56]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r11, r8, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r2, #16]
+    str.n r1, [sp, #60]
+    mov.w r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r6, [sp, #64]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r11, r8, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [sp, #76]
+    str.n r1, [sp, #68]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r1, [sp, #80]
+    str.w r6, [sp, #72]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r6, [sp, #84]
+    str.w r4, [sp, #76]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #88]
+    str.w r1, [sp, #80]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r1, [sp, #92]
+    str.w r6, [sp, #84]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r6, [sp, #96]
+    str.w r4, [sp, #88]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #100]
+    str.w r1, [sp, #92]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r1, [sp, #104]
+    str.w r6, [sp, #96]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r6, [sp, #108]
+    str.w r4, [sp, #100]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #112]
+    str.w r1, [sp, #104]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r1, [sp, #116]
+    str.w r6, [sp, #108]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r6, [sp, #120]
+    str.w r4, [sp, #112]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #128]
+    str.w r1, [sp, #116]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r1, [sp, #124]
+    str.w r6, [sp, #120]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r6, [sp, #132]
+    str.w r4, [sp, #124]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r4, [sp, #136]
+    str.w r1, [sp, #128]
+    umaal r6, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r1, [sp, #140]
+    str.w r6, [sp, #132]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r6, [sp, #148]
+    ldr.n r2, [r2, #92]
+    str.n r4, [sp, #136]
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r7, r10, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r4, [sp, #28]
+    str.w r1, [sp, #140]
+    umaal r6, r0, lr, r2
+    umaal r0, r11, r8, r2
+    umaal r11, r3, r12, r2
+    umaal r3, r5, r9, r2
+    umaal r5, r7, r10, r2
+    str.n r6, [sp, #144]
+    str.n r0, [sp, #148]
+    str.w r11, [sp, #152]
+    str.w r3, [sp, #156]
+    movw r0, #0
+    movt r0, #0xeeb0
+    vmov s0, r0
+    mov.w r1, #0
+    vmov r12, s7
+    @ Montgomery reduction
+    umaal r4, r1, r12, r0
+    vmov s13, r4
+    vmov lr, s1
+    vmov r8, s6
+    umaal r1, lr, r8, r0
+    vmov r9, s5
+    ldr.w r10, [sp, #32]
+    str.w r7, [sp, #160]
+    umaal lr, r10, r9, r0
+    ldr.w r11, [sp, #36]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    str.w r5, [sp, #164]
+    vmov r4, s4
+    umaal r10, r11, r4, r0
+    vmov r5, s3
+    umaal r11, r2, r5, r0
+    vmov r6, s2
+    umaal r2, r3, r6, r0
+    movw r0, #0x78a8
+    movt r0, #0x49f8
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    str.w r1, [sp, #28]
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s1, r0
+    movw r0, #0x9685
+    movt r0, #0xe3ec
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
+    str.w r7, [sp, #32]
+    umaal r1, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s2, r0
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    str.w r1, [sp, #36]
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s3, r0
+    movw r0, #0x9b1a
+    movt r0, #0xda95
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
+    str.w r7, [sp, #40]
+    umaal r1, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s4, r0
+    movw r0, #0xe876
+    movt r0, #0xd6eb
+    vmov s5, r0
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    ldr.n r0, [sp, #48]
+    str.n r1, [sp, #44]
+    movw r1, #0x9867
+    movt r1, #0x84e
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, r3, r6, r1
+    vmov s6, r1
+    ldr.n r1, [sp, #52]
+    str.n r7, [sp, #48]
+    movw r7, #0x5748
+    movt r7, #0x5cb2
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r11, r4, r7
+    umaal r11, r2, r5, r7
+    umaal r2, r3, r6, r7
+    vmov s7, r7
+    ldr.n r7, [sp, #4]
+    str.n r0, [sp, #52]
+    movw r0, #0xb504
+    movt r0, #0x8562
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s8, r0
+    ldr.n r0, [sp, #56]
+    str.n r1, [sp, #4]
+    movw r1, #0xdc66
+    movt r1, #0x97ba
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, r3, r6, r1
+    vmov s9, r1
+    ldr.n r1, [sp, #60]
+    str.n r7, [sp, #56]
+    movw r7, #0x909f
+    movt r7, #0xe12
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r10, r9, r7
+    umaal r10, r11, r4, r7
+    umaal r11, r2, r5, r7
+    umaal r2, r3, r6, r7
+    vmov s10, r7
+    ldr.n r7, [sp, #64]
+    str.n r0, [sp, #60]
+    movw r0, #0xf71c
+    movt r0, #0xd541
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r3, r6, r0
+    vmov s11, r0
+    ldr.n r0, [sp, #68]
+    str.n r1, [sp, #64]
+    movw r1, #0x6fe5
+    umaal r7, r0, r12, r1
+    ldr.w r12, [sp, #48]
+    str.w r7, [sp, #68]
+    umaal r0, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, r3, r6, r1
+    str.w r0, [sp, #168]
+    str.w lr, [sp, #172]
+    str.w r10, [sp, #176]
+    str.w r11, [sp, #180]
+    vmov s12, r1
+    mov.w r0, #0
+    ldr.w lr, [sp, #8]
+    str.w r3, [sp, #184]
+    vmov r1, s0
+    umaal r12, r0, lr, r1
+    vmov s14, r12
+    ldr.w r12, [sp, #52]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #4]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #56]
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #64]
+    str.w r2, [sp, #188]
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    vmov r2, s13
+    umaal r4, r6, r2, r1
+    mov.w r1, #0
+    vmov r7, s1
+    umaal r0, r1, lr, r7
+    str.w r0, [sp, #4]
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    mov.w r0, #0
+    vmov r7, s2
+    umaal r1, r0, lr, r7
+    str.w r1, [sp, #8]
+    umaal r0, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    mov.w r1, #0
+    vmov r7, s3
+    umaal r0, r1, lr, r7
+    str.w r0, [sp, #12]
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    mov.w r0, #0
+    vmov r7, s4
+    umaal r1, r0, lr, r7
+    str.w r1, [sp, #16]
+    umaal r0, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    mov.w r1, #0
+    vmov r7, s5
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    ldr.n r7, [sp, #68]
+    str.n r0, [sp, #20]
+    vmov r0, s6
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r2, r0
+    ldr.n r0, [sp, #168]
+    str.n r1, [sp, #24]
+    vmov r1, s7
+    umaal r7, r0, lr, r1
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r2, r1
+    ldr.n r1, [sp, #172]
+    str.n r7, [sp, #48]
+    vmov r7, s8
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    ldr.n r7, [sp, #176]
+    str.n r0, [sp, #52]
+    vmov r0, s9
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r2, r0
+    ldr.n r0, [sp, #180]
+    str.n r1, [sp, #56]
     vmov r1, s10
-    umaal r8, r0, r12, r1
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #112]
-    str.w r8, [sp, #76]
-    vmov r8, s11
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #108]
-    str.w r0, [sp, #80]
+    umaal r7, r0, lr, r1
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r2, r1
+    ldr.n r1, [sp, #188]
+    str.n r7, [sp, #60]
+    vmov r7, s11
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r2, r7
+    ldr.n r7, [sp, #184]
+    str.n r0, [sp, #64]
     vmov r0, s12
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    ldr.w r2, [sp, #144]
-    str.w r8, [sp, #84]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    adds.w r0, r10, r2
-    str.w r3, [sp, #88]
-    str.w lr, [sp, #92]
-    str.w r5, [sp, #96]
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    ldr.w lr, [sp, #116]
+    str.w r7, [sp, #68]
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r2, r0
+    adds.w r0, r6, lr
+    str.w r12, [sp, #168]
+    str.w r9, [sp, #172]
+    str.w r11, [sp, #176]
     vmov s15, r1
     mov.w r1, #0
     vmov r2, s0
-    ldr.w r3, [sp, #28]
-    ldr.w r12, [sp, #24]
-    str.w r7, [sp, #100]
-    umaal r3, r1, r12, r2
+    ldr.n r3, [sp, #24]
+    ldr.n r5, [sp, #28]
+    str.w r4, [sp, #180]
+    umaal r3, r1, r5, r2
     vmov s13, r3
-    ldr.w r3, [sp, #36]
+    ldr.w r12, [sp, #48]
     ldr.w lr, [sp, #32]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #48]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #80]
-    ldr.w r11, [sp, #44]
-    str.w r0, [sp, #104]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
+    ldr.w r8, [sp, #52]
+    ldr.w r9, [sp, #36]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #40]
+    ldr.n r3, [sp, #60]
+    ldr.n r4, [sp, #44]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #72]
+    str.w r0, [sp, #116]
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
     vmov r0, s14
-    umaal r8, r10, r0, r2
+    umaal r3, r6, r0, r2
     vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
+    umaal r1, r7, r5, r2
+    umaal r7, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
     ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #52]
-    ldr.w r12, [sp, #24]
-    str.w r1, [r0, #0]
+    ldr.n r2, [sp, #76]
+    ldr.n r5, [sp, #28]
+    str.n r1, [r0, #0]
     vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #4]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #4]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
     umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
     vmov r1, s3
-    ldr.w r11, [sp, #60]
-    umaal r2, r11, r12, r1
+    ldr.w r7, [sp, #80]
+    umaal r2, r7, r5, r1
     str.w r2, [r0, #8]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #68]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #12]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
     umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r2, s14
+    umaal r3, r6, r2, r1
+    vmov r1, s4
+    ldr.w r2, [sp, #84]
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #12]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
     vmov r1, s5
-    ldr.w r11, [sp, #116]
-    umaal r2, r11, r12, r1
+    ldr.w r7, [sp, #88]
+    umaal r2, r7, r5, r1
     str.w r2, [r0, #16]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
     vmov r0, s14
-    umaal r8, r10, r0, r1
+    umaal r3, r6, r0, r1
     vmov r1, s15
     vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #84]
-    str.w r11, [sp, #24]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #88]
-    str.w r1, [sp, #28]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #68]
+    str.n r7, [sp, #24]
+    vmov r7, s7
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #168]
+    str.n r1, [sp, #28]
     vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #92]
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
+    ldr.n r1, [sp, #172]
     str.n r2, [sp, #32]
     vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #96]
-    str.w r11, [sp, #36]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #100]
-    str.w r1, [sp, #40]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #176]
+    str.n r7, [sp, #36]
+    vmov r7, s10
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #180]
+    str.n r1, [sp, #40]
     vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #104]
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
+    ldr.n r1, [sp, #116]
     str.n r2, [sp, #44]
     vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #148]
-    ldr.n r2, [sp, #152]
-    ldr.w r12, [sp, #156]
-    ldr.w lr, [sp, #160]
-    ldr.w r5, [sp, #164]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    vmov s14, r7
+    ldr.n r0, [sp, #120]
+    ldr.n r2, [sp, #124]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #132]
+    ldr.w r7, [sp, #136]
     adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
+    adcs.w r1, r12, r2
+    adcs.w r2, r8, r4
+    adcs.w r4, r10, r5
     str.n r1, [sp, #48]
     str.n r2, [sp, #52]
-    str.w r3, [sp, #56]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #168]
+    str.w r4, [sp, #56]
+    adcs.w r1, r3, r7
+    ldr.n r2, [sp, #140]
     ldr.n r3, [sp, #24]
     str.w r1, [sp, #60]
-    adcs.w r1, r10, r2
+    adcs.w r1, r6, r2
     vmov s15, r0
-    ldr.n r0, [sp, #120]
-    ldr.n r2, [sp, #4]
-    ldr.w r12, [sp, #0]
+    ldr.w r0, [sp, #92]
+    ldr.w r12, [sp, #4]
+    ldr.w r2, [sp, #0]
     ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #32]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #32]
     str.w r1, [sp, #64]
     vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #44]
-    str.w r3, [r12, #20]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r3, r0, r12, r1
+    umaal r0, lr, r8, r1
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #36]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #44]
+    str.w r3, [r2, #20]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r3, s13
-    umaal r9, r11, r3, r1
+    umaal r5, r7, r3, r1
     vmov r1, s1
-    ldr.w r3, [sp, #124]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #24]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    ldr.w r3, [sp, #96]
+    umaal r0, r3, r12, r1
+    str.w r0, [r2, #24]
+    umaal r3, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r0, s13
-    umaal r9, r11, r0, r1
+    umaal r5, r7, r0, r1
     vmov r0, s2
-    ldr.w r1, [sp, #128]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #28]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r1, [sp, #100]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #28]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s3
-    ldr.w r3, [sp, #132]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #32]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r3, [sp, #104]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #32]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s4
-    ldr.w r1, [sp, #136]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #36]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r1, [sp, #108]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #36]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s5
-    ldr.w r3, [sp, #140]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #40]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r3, [sp, #112]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #40]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s14
     vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #44]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r3, r0, r12, r1
+    str.w r3, [r2, #44]
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r3, s13
-    umaal r9, r11, r3, r1
+    umaal r5, r7, r3, r1
     vmov r1, s15
     vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #48]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r0, r1, r12, r3
+    str.w r0, [r2, #48]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    umaal r11, r5, r6, r3
     vmov r0, s13
-    umaal r9, r11, r0, r3
+    umaal r5, r7, r0, r3
     vmov r0, s8
     ldr.w r3, [sp, #48]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #52]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #52]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s9
     ldr.w r1, [sp, #52]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #56]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #56]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s10
     ldr.w r3, [sp, #56]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #60]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #60]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s11
     ldr.w r1, [sp, #60]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #64]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #64]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s12
     ldr.w r3, [sp, #64]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #172]
-    ldr.n r2, [sp, #176]
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #184]
-    ldr.w r8, [sp, #192]
-    ldr.w r10, [sp, #188]
-    str.w r1, [r12, #68]
+    umaal r1, r3, r12, r0
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r4, s13
+    umaal r5, r7, r4, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r4, [sp, #148]
+    ldr.w r6, [sp, #152]
+    ldr.w r12, [sp, #156]
+    ldr.w r8, [sp, #164]
+    ldr.w r10, [sp, #160]
+    str.w r1, [r2, #68]
     adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    adcs.w lr, r9, r8
-    adcs.w r4, r11, r10
-    str.w r0, [r12, #72]
-    str.w r1, [r12, #76]
-    str.w r2, [r12, #80]
-    str.w r3, [r12, #84]
-    str.w lr, [r12, #88]
-    str.w r4, [r12, #92]
-    addw sp, sp, #208
+    adcs.w r1, lr, r4
+    adcs.w r3, r9, r6
+    adcs.w r4, r11, r12
+    adcs.w r5, r5, r8
+    adcs.w r6, r7, r10
+    str.n r0, [r2, #72]
+    str.n r1, [r2, #76]
+    str.n r3, [r2, #80]
+    str.n r4, [r2, #84]
+    str.n r5, [r2, #88]
+    str.n r6, [r2, #92]
+    addw sp, sp, #192
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[24], const uint32_t a[24])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 252 bytes
+@   calls sike_fp_mul
+@   stack: 4 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #216
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    str.w r0, [sp, #0]
-    umull r0, r6, r2, r2
-    str.w r0, [sp, #4]
-    mov.w r0, #0
-    umull r7, r8, r3, r2
-    umaal r8, r0, r12, r2
-    mov.w r9, #0
-    umaal r0, r9, lr, r2
-    mov.w r10, #0
-    umaal r9, r10, r4, r2
-    umaal r7, r6, r2, r3
-    str.w r7, [sp, #8]
-    umaal r6, r8, r3, r3
-    umaal r8, r0, r12, r3
-    umaal r0, r9, lr, r3
-    umaal r9, r10, r4, r3
-    mov.w r7, #0
-    umaal r6, r7, r2, r12
-    str.w r6, [sp, #12]
-    umaal r7, r8, r3, r12
-    umaal r8, r0, r12, r12
-    umaal r0, r9, lr, r12
-    umaal r9, r10, r4, r12
-    mov.w r6, #0
-    umaal r7, r6, r2, lr
-    str.w r7, [sp, #16]
-    umaal r6, r8, r3, lr
-    umaal r8, r0, r12, lr
-    umaal r0, r9, lr, lr
-    umaal r9, r10, r4, lr
-    mov.w r7, #0
-    umaal r6, r7, r2, r4
-    str.w r6, [sp, #20]
-    umaal r7, r8, r3, r4
-    umaal r8, r0, r12, r4
-    umaal r0, r9, lr, r4
-    umaal r9, r10, r4, r4
-    lsl.w r6, r5, #1
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #24]
-    str.n r5, [sp, #24]
-    str.w r7, [sp, #28]
-    lsl.w r7, r3, #1
-    orr.w r7, r7, r2, lsr #31
-    lsl.w r7, r12, #1
-    orr.w r7, r7, r3, lsr #31
-    lsl.w r7, lr, #1
-    orr.w r7, r7, r12, lsr #31
-    lsl.w r7, r4, #1
-    orr.w r7, r7, lr, lsr #31
-    lsl.w r7, r5, #1
-    orr.w r7, r7, r4, lsr #31
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #28]
-    str.n r6, [sp, #32]
-    str.w r11, [sp, #36]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #32]
-    str.n r5, [sp, #40]
-    str.w r7, [sp, #44]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #36]
-    str.n r6, [sp, #48]
-    str.w r11, [sp, #52]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #40]
-    str.n r5, [sp, #56]
-    str.w r7, [sp, #60]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #44]
-    str.n r6, [sp, #64]
-    str.w r11, [sp, #68]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #72]
-    str.n r6, [sp, #76]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #48]
-    str.n r7, [sp, #80]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #84]
-    str.n r5, [sp, #88]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #52]
-    str.w r11, [sp, #92]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #96]
-    str.n r6, [sp, #100]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #56]
-    str.n r7, [sp, #104]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #108]
-    str.n r5, [sp, #112]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #60]
-    str.w r11, [sp, #116]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #120]
-    str.n r6, [sp, #124]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #64]
-    str.n r7, [sp, #128]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    vmov s5, r5
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.n r5, [r1, #68]
-    str.n r6, [sp, #132]
-    str.w r11, [sp, #136]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    vmov s4, r6
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #72]
-    str.n r5, [sp, #140]
-    str.w r7, [sp, #144]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #148]
-    str.n r5, [sp, #152]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #76]
-    str.w r11, [sp, #156]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    str.n r5, [sp, #160]
-    str.n r6, [sp, #164]
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #80]
-    str.n r7, [sp, #168]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.n r6, [sp, #172]
-    str.n r5, [sp, #176]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    ldr.w r5, [r1, #84]
-    str.w r11, [sp, #180]
-    lsl.w r11, r5, #1
-    orr.w r6, r11, r6, lsr #31
-    vmov s6, r6
-    mov.w r11, #0
-    umaal r7, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r0, r12, r6
-    umaal r0, r9, lr, r6
-    umaal r9, r10, r4, r6
-    ldr.n r6, [r1, #88]
-    ldr.n r1, [r1, #92]
-    str.n r5, [sp, #184]
-    str.n r7, [sp, #188]
-    lsl.w r7, r6, #1
-    orr.w r5, r7, r5, lsr #31
-    str.w r6, [sp, #192]
-    mov.w r7, #0
-    umaal r11, r7, r2, r5
-    str.w r11, [sp, #196]
-    umaal r7, r8, r3, r5
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r10, r4, r5
-    vmov s3, r5
-    str.w r1, [sp, #200]
-    lsl.w r1, r1, #1
-    orr.w r1, r1, r6, lsr #31
-    mov.w r5, #0
-    umaal r7, r5, r2, r1
-    umaal r5, r8, r3, r1
-    umaal r8, r0, r12, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r10, r4, r1
-    str.w r8, [sp, #204]
-    str.w r0, [sp, #208]
-    vmov s2, r1
-    vmov s0, r5
-    vmov s1, r9
-    ldr.n r0, [sp, #68]
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #80]
-    ldr.n r3, [sp, #32]
-    str.w r10, [sp, #212]
-    mov.w r12, #0
-    umaal r0, r12, r1, r1
-    umaal r12, r2, r3, r1
-    ldr.w lr, [sp, #92]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #104]
-    ldr.w r6, [sp, #48]
-    ldr.w r8, [sp, #116]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #128]
-    str.w r0, [sp, #24]
-    umaal r2, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r8, r9, r1
-    mov.w r0, #0
-    umaal r12, r0, r1, r3
-    str.w r12, [sp, #32]
-    umaal r0, r2, r3, r3
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r8, r9, r3
-    mov.w r12, #0
-    umaal r0, r12, r1, r4
-    str.w r0, [sp, #40]
-    umaal r12, r2, r3, r4
-    umaal r2, lr, r4, r4
-    umaal lr, r5, r6, r4
-    umaal r5, r8, r9, r4
-    mov.w r0, #0
-    umaal r12, r0, r1, r6
-    str.w r12, [sp, #48]
-    umaal r0, r2, r3, r6
-    umaal r2, lr, r4, r6
-    umaal lr, r5, r6, r6
-    umaal r5, r8, r9, r6
-    mov.w r12, #0
-    umaal r0, r12, r1, r9
-    str.w r0, [sp, #56]
-    umaal r12, r2, r3, r9
-    umaal r2, lr, r4, r9
-    umaal lr, r5, r6, r9
-    umaal r5, r8, r9, r9
-    lsl.w r0, r10, #1
-    umaal r12, r11, r1, r0
-    umaal r11, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #136]
-    ldr.w r10, [sp, #76]
-    str.w r12, [sp, #68]
-    umaal r11, r0, r1, r10
-    umaal r0, r2, r3, r10
-    umaal r2, lr, r4, r10
-    umaal lr, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w r12, [sp, #144]
-    ldr.w r10, [sp, #88]
-    str.w r11, [sp, #76]
-    umaal r0, r12, r1, r10
-    umaal r12, r2, r3, r10
-    umaal r2, lr, r4, r10
-    umaal lr, r5, r6, r10
-    umaal r5, r8, r9, r10
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #100]
-    str.w r0, [sp, #80]
-    umaal r12, r10, r1, r11
-    umaal r10, r2, r3, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r8, r9, r11
-    ldr.w r0, [sp, #168]
-    ldr.w r11, [sp, #112]
-    str.w r12, [sp, #88]
-    umaal r10, r0, r1, r11
-    umaal r0, r2, r3, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r8, r9, r11
-    ldr.w r12, [sp, #180]
-    ldr.w r11, [sp, #124]
-    str.w r10, [sp, #92]
-    umaal r0, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r8, r9, r11
-    ldr.w r10, [sp, #188]
-    ldr.w r11, [sp, #196]
-    str.w r0, [sp, #100]
-    vmov r0, s5
-    umaal r12, r10, r1, r0
-    umaal r10, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #152]
-    str.w r12, [sp, #104]
-    vmov r12, s4
-    umaal r10, r11, r1, r12
-    umaal r11, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r6, r12
-    umaal r5, r8, r9, r12
-    umaal r11, r7, r1, r0
-    umaal r7, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.w r0, [sp, #164]
-    ldr.w r12, [sp, #204]
-    str.w r11, [sp, #112]
-    vmov r11, s0
-    umaal r7, r11, r1, r0
-    umaal r11, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    ldr.n r0, [sp, #176]
-    str.n r7, [sp, #116]
-    umaal r11, r12, r1, r0
-    vmov s0, r11
-    umaal r12, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    vmov r0, s6
-    ldr.w r7, [sp, #208]
-    ldr.w r11, [sp, #212]
-    umaal r12, r7, r1, r0
-    str.w r12, [sp, #124]
-    umaal r7, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r8, r9, r0
-    vmov r0, s1
-    vmov r12, s3
-    umaal r7, r0, r1, r12
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r6, r12
-    umaal r5, r8, r9, r12
-    ldr.w r12, [sp, #100]
-    str.w r7, [sp, #128]
-    vmov r7, s2
-    umaal r0, r11, r1, r7
-    umaal r11, r2, r3, r7
-    umaal r2, lr, r4, r7
-    umaal lr, r5, r6, r7
-    umaal r5, r8, r9, r7
-    str.w r2, [sp, #136]
-    str.w lr, [sp, #144]
-    vmov s1, r5
-    ldr.n r1, [sp, #64]
-    ldr.n r2, [sp, #104]
-    ldr.w r3, [sp, #72]
-    ldr.w lr, [sp, #84]
-    str.w r8, [sp, #156]
-    mov.w r4, #0
-    umaal r12, r4, r1, r1
-    umaal r4, r2, r3, r1
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #116]
-    ldr.w r8, [sp, #108]
-    ldr.w r9, [sp, #120]
-    str.w r12, [sp, #64]
-    umaal r2, r10, lr, r1
-    umaal r10, r5, r6, r1
-    umaal r5, r7, r8, r1
-    mov.w r12, #0
-    umaal r4, r12, r1, r3
-    str.w r4, [sp, #72]
-    umaal r12, r2, r3, r3
-    umaal r2, r10, lr, r3
-    umaal r10, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r4, #0
-    umaal r12, r4, r1, lr
-    str.w r12, [sp, #84]
-    umaal r4, r2, r3, lr
-    umaal r2, r10, lr, lr
-    umaal r10, r5, r6, lr
-    umaal r5, r7, r8, lr
-    mov.w r12, #0
-    umaal r4, r12, r1, r6
-    str.w r4, [sp, #96]
-    umaal r12, r2, r3, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r5, r6, r6
-    umaal r5, r7, r8, r6
-    mov.w r4, #0
-    umaal r12, r4, r1, r8
-    str.w r12, [sp, #100]
-    umaal r4, r2, r3, r8
-    umaal r2, r10, lr, r8
-    umaal r10, r5, r6, r8
-    umaal r5, r7, r8, r8
-    lsl.w r12, r9, #1
-    vmov r9, s0
-    umaal r4, r9, r1, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r10, lr, r12
-    umaal r10, r5, r6, r12
-    umaal r5, r7, r8, r12
-    ldr.w r12, [sp, #124]
-    str.w r4, [sp, #104]
-    vmov r4, s5
-    umaal r9, r12, r1, r4
-    umaal r12, r2, r3, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r5, r6, r4
-    umaal r5, r7, r8, r4
-    ldr.w r4, [sp, #128]
-    str.w r9, [sp, #108]
-    vmov r9, s4
-    umaal r12, r4, r1, r9
-    umaal r4, r2, r3, r9
-    umaal r2, r10, lr, r9
-    umaal r10, r5, r6, r9
-    umaal r5, r7, r8, r9
-    ldr.w r9, [sp, #152]
-    str.w r12, [sp, #112]
-    umaal r4, r0, r1, r9
-    umaal r0, r2, r3, r9
-    umaal r2, r10, lr, r9
-    umaal r10, r5, r6, r9
-    umaal r5, r7, r8, r9
-    ldr.w r12, [sp, #164]
-    ldr.w r9, [sp, #136]
-    str.w r4, [sp, #116]
-    umaal r0, r11, r1, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r10, lr, r12
-    umaal r10, r5, r6, r12
-    umaal r5, r7, r8, r12
-    ldr.w r12, [sp, #176]
-    ldr.n r4, [sp, #144]
-    str.n r0, [sp, #124]
-    umaal r11, r9, r1, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r10, lr, r12
-    umaal r10, r5, r6, r12
-    umaal r5, r7, r8, r12
-    vmov r0, s6
-    umaal r9, r4, r1, r0
-    umaal r4, r2, r3, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r5, r6, r0
-    umaal r5, r7, r8, r0
-    vmov r0, s1
-    vmov r12, s3
-    umaal r4, r0, r1, r12
-    umaal r0, r2, r3, r12
-    umaal r2, r10, lr, r12
-    umaal r10, r5, r6, r12
-    umaal r5, r7, r8, r12
-    ldr.w r12, [sp, #156]
-    str.w r4, [sp, #128]
-    vmov r4, s2
-    umaal r0, r12, r1, r4
-    umaal r12, r2, r3, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r5, r6, r4
-    umaal r5, r7, r8, r4
-    ldr.n r1, [sp, #120]
-    ldr.n r3, [sp, #132]
-    ldr.w lr, [sp, #128]
-    ldr.n r4, [sp, #140]
-    ldr.n r6, [sp, #148]
-    ldr.w r8, [sp, #160]
-    str.n r7, [sp, #136]
-    str.n r5, [sp, #144]
-    mov.w r5, #0
-    umaal r11, r5, r1, r1
-    umaal r5, r9, r3, r1
-    umaal r9, lr, r4, r1
-    umaal lr, r0, r6, r1
-    ldr.w r7, [sp, #172]
-    str.w r11, [sp, #120]
-    umaal r0, r12, r8, r1
-    mov.w r11, #0
-    umaal r5, r11, r1, r3
-    str.w r5, [sp, #128]
-    umaal r11, r9, r3, r3
-    umaal r9, lr, r4, r3
-    umaal lr, r0, r6, r3
-    umaal r0, r12, r8, r3
-    mov.w r5, #0
-    umaal r11, r5, r1, r4
-    str.w r11, [sp, #132]
-    umaal r5, r9, r3, r4
-    umaal r9, lr, r4, r4
-    umaal lr, r0, r6, r4
-    umaal r0, r12, r8, r4
-    mov.w r11, #0
-    umaal r5, r11, r1, r6
-    str.w r5, [sp, #140]
-    umaal r11, r9, r3, r6
-    umaal r9, lr, r4, r6
-    umaal lr, r0, r6, r6
-    umaal r0, r12, r8, r6
-    mov.w r5, #0
-    umaal r11, r5, r1, r8
-    str.w r11, [sp, #148]
-    umaal r5, r9, r3, r8
-    umaal r9, lr, r4, r8
-    umaal lr, r0, r6, r8
-    umaal r0, r12, r8, r8
-    lsl.w r11, r7, #1
-    umaal r5, r2, r1, r11
-    umaal r2, r9, r3, r11
-    umaal r9, lr, r4, r11
-    umaal lr, r0, r6, r11
-    umaal r0, r12, r8, r11
-    ldr.w r11, [sp, #144]
-    str.w r5, [sp, #152]
-    vmov r5, s6
-    umaal r2, r10, r1, r5
-    umaal r10, r9, r3, r5
-    umaal r9, lr, r4, r5
-    umaal lr, r0, r6, r5
-    umaal r0, r12, r8, r5
-    ldr.n r5, [sp, #136]
-    str.n r2, [sp, #156]
-    vmov r2, s3
-    umaal r10, r11, r1, r2
-    umaal r11, r9, r3, r2
-    umaal r9, lr, r4, r2
-    umaal lr, r0, r6, r2
-    umaal r0, r12, r8, r2
-    ldr.w r2, [sp, #184]
-    str.w r10, [sp, #144]
-    vmov r10, s2
-    umaal r11, r5, r1, r10
-    ldr.w r1, [sp, #192]
-    str.w r11, [sp, #136]
-    umaal r5, r9, r3, r10
-    umaal r9, lr, r4, r10
-    umaal lr, r0, r6, r10
-    umaal r0, r12, r8, r10
-    ldr.n r3, [sp, #200]
-    str.n r5, [sp, #160]
-    mov.w r4, #0
-    umaal r9, r4, r7, r7
-    umaal r4, lr, r2, r7
-    umaal lr, r0, r1, r7
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #4]
-    str.w r9, [sp, #164]
-    umaal r0, r12, r3, r7
-    mov.w r8, #0
-    umaal r4, r8, r7, r2
-    str.w r4, [sp, #168]
-    umaal r8, lr, r2, r2
-    umaal lr, r0, r1, r2
-    umaal r0, r12, r3, r2
-    mov.w r4, #0
-    umaal r8, r4, r7, r1
-    str.w r8, [sp, #172]
-    umaal r4, lr, r2, r1
-    umaal lr, r0, r1, r1
-    umaal r0, r12, r3, r1
-    mov.w r8, #0
-    umaal r4, r8, r7, r3
-    umaal r8, lr, r2, r3
-    umaal lr, r0, r1, r3
-    umaal r0, r12, r3, r3
-    str.w r4, [sp, #176]
-    str.w r8, [sp, #180]
-    str.w lr, [sp, #184]
-    @ Montgomery reduction
-    movw r1, #:lower16:sike_p_plus_1
-    movt r1, #:upper16:sike_p_plus_1
-    vldm r1, {s0-s12}
-    mov.w r1, #0
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #8]
-    str.w r12, [sp, #188]
-    vmov r12, s0
-    umaal r5, r1, r6, r12
-    vmov s13, r5
-    umaal r1, r2, r3, r12
-    ldr.w lr, [sp, #48]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #56]
-    ldr.w r7, [sp, #16]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #28]
-    str.w r0, [sp, #192]
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s1
-    umaal r1, r0, r6, r12
-    str.w r1, [sp, #4]
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s2
-    umaal r0, r1, r6, r12
-    str.w r0, [sp, #8]
-    umaal r1, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s3
-    umaal r1, r0, r6, r12
-    str.w r1, [sp, #12]
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s4
-    umaal r0, r1, r6, r12
-    str.w r0, [sp, #16]
-    umaal r1, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s5
-    umaal r1, r0, r6, r12
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #80]
-    str.w r1, [sp, #20]
-    vmov r1, s6
-    umaal r0, r12, r6, r1
-    umaal r12, r2, r3, r1
-    umaal r2, lr, r4, r1
-    umaal lr, r5, r7, r1
-    umaal r5, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #88]
-    str.n r0, [sp, #28]
-    vmov r0, s7
-    umaal r12, r1, r6, r0
-    umaal r1, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r7, r0
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.w r0, [sp, #92]
-    str.w r12, [sp, #32]
-    vmov r12, s8
-    umaal r1, r0, r6, r12
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #64]
-    str.w r1, [sp, #40]
-    vmov r1, s9
-    umaal r0, r12, r6, r1
-    umaal r12, r2, r3, r1
-    umaal r2, lr, r4, r1
-    umaal lr, r5, r7, r1
-    umaal r5, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #72]
-    str.n r0, [sp, #48]
-    vmov r0, s10
-    umaal r12, r1, r6, r0
-    umaal r1, r2, r3, r0
-    umaal r2, lr, r4, r0
-    umaal lr, r5, r7, r0
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.w r0, [sp, #84]
-    str.w r12, [sp, #56]
-    vmov r12, s11
-    umaal r1, r0, r6, r12
-    umaal r0, r2, r3, r12
-    umaal r2, lr, r4, r12
-    umaal lr, r5, r7, r12
-    umaal r5, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #96]
-    str.w r1, [sp, #64]
-    vmov r1, s12
-    umaal r0, r12, r6, r1
-    umaal r12, r2, r3, r1
-    ldr.n r3, [sp, #28]
-    ldr.n r6, [sp, #36]
-    str.w r0, [sp, #68]
-    umaal r2, lr, r4, r1
-    umaal lr, r5, r7, r1
-    umaal r5, r8, r9, r1
-    umaal r8, r10, r11, r1
-    str.w r12, [sp, #72]
-    str.w r2, [sp, #76]
-    str.w lr, [sp, #80]
-    str.w r5, [sp, #84]
-    mov.w r0, #0
-    vmov r1, s0
-    ldr.w r2, [sp, #32]
-    str.w r10, [sp, #88]
-    umaal r3, r0, r6, r1
-    vmov s14, r3
-    ldr.w r3, [sp, #44]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #52]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #60]
-    ldr.w r7, [sp, #56]
-    ldr.w r9, [sp, #24]
-    str.w r8, [sp, #92]
-    umaal r0, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r7, r9, r1
-    vmov r8, s13
-    ldr.w r10, [sp, #64]
-    umaal r7, r10, r8, r1
-    mov.w r1, #0
-    vmov r11, s1
-    umaal r0, r1, r6, r11
-    str.w r0, [sp, #24]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    mov.w r0, #0
-    vmov r11, s2
-    umaal r1, r0, r6, r11
-    str.w r1, [sp, #28]
-    umaal r0, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    mov.w r1, #0
-    vmov r11, s3
-    umaal r0, r1, r6, r11
-    str.w r0, [sp, #32]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    mov.w r0, #0
-    vmov r11, s4
-    umaal r1, r0, r6, r11
-    str.w r1, [sp, #36]
-    umaal r0, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    mov.w r1, #0
-    vmov r11, s5
-    umaal r0, r1, r6, r11
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    ldr.w r11, [sp, #68]
-    str.w r0, [sp, #40]
-    vmov r0, s6
-    umaal r1, r11, r6, r0
-    umaal r11, r2, r3, r0
-    umaal r2, r12, lr, r0
-    umaal r12, r4, r5, r0
-    umaal r4, r7, r9, r0
-    umaal r7, r10, r8, r0
-    ldr.n r0, [sp, #72]
-    str.n r1, [sp, #44]
-    vmov r1, s7
-    umaal r11, r0, r6, r1
-    umaal r0, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r7, r9, r1
-    umaal r7, r10, r8, r1
-    ldr.w r1, [sp, #76]
-    str.w r11, [sp, #48]
-    vmov r11, s8
-    umaal r0, r1, r6, r11
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    ldr.w r11, [sp, #80]
-    str.w r0, [sp, #52]
-    vmov r0, s9
-    umaal r1, r11, r6, r0
-    umaal r11, r2, r3, r0
-    umaal r2, r12, lr, r0
-    umaal r12, r4, r5, r0
-    umaal r4, r7, r9, r0
-    umaal r7, r10, r8, r0
-    ldr.n r0, [sp, #84]
-    str.n r1, [sp, #56]
-    vmov r1, s10
-    umaal r11, r0, r6, r1
-    umaal r0, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r7, r9, r1
-    umaal r7, r10, r8, r1
-    ldr.w r1, [sp, #92]
-    str.w r11, [sp, #60]
-    vmov r11, s11
-    umaal r0, r1, r6, r11
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r4, r5, r11
-    umaal r4, r7, r9, r11
-    umaal r7, r10, r8, r11
-    ldr.w r11, [sp, #88]
-    str.w r0, [sp, #64]
-    vmov r0, s12
-    umaal r1, r11, r6, r0
-    umaal r11, r2, r3, r0
-    ldr.w r3, [sp, #152]
-    str.w r11, [sp, #68]
-    umaal r2, r12, lr, r0
-    umaal r12, r4, r5, r0
-    umaal r4, r7, r9, r0
-    umaal r7, r10, r8, r0
-    adds.w r0, r10, r3
-    str.w r2, [sp, #72]
-    str.w r12, [sp, #76]
-    str.w r4, [sp, #80]
-    vmov s15, r1
-    mov.w r1, #0
-    vmov r2, s0
-    ldr.w r3, [sp, #44]
-    ldr.w r12, [sp, #4]
-    str.w r7, [sp, #84]
-    umaal r3, r1, r12, r2
-    vmov s13, r3
-    ldr.w r3, [sp, #48]
-    ldr.w lr, [sp, #8]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [sp, #16]
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #100]
-    str.w r0, [sp, #88]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    vmov r0, s14
-    umaal r8, r10, r0, r2
-    vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #104]
-    ldr.w r12, [sp, #4]
-    str.w r1, [r0, #0]
-    vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #4]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s3
-    ldr.w r11, [sp, #108]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #8]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #112]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #12]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s5
-    ldr.w r11, [sp, #116]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #16]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r0, s14
-    umaal r8, r10, r0, r1
-    vmov r1, s15
-    vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #68]
-    str.w r11, [sp, #4]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #72]
-    str.w r1, [sp, #8]
-    vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #76]
-    str.n r2, [sp, #12]
-    vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #80]
-    str.w r11, [sp, #16]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #84]
-    str.w r1, [sp, #20]
-    vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #88]
-    str.n r2, [sp, #44]
-    vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #156]
-    ldr.n r2, [sp, #144]
-    ldr.w r12, [sp, #136]
-    ldr.w lr, [sp, #160]
-    ldr.w r5, [sp, #164]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
-    str.n r1, [sp, #48]
-    str.n r2, [sp, #52]
-    str.w r3, [sp, #56]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #168]
-    ldr.n r3, [sp, #4]
-    str.w r1, [sp, #60]
-    adcs.w r1, r10, r2
-    vmov s15, r0
-    ldr.n r0, [sp, #124]
-    ldr.n r2, [sp, #24]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #8]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [sp, #12]
-    str.w r1, [sp, #64]
-    vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [sp, #16]
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #44]
-    str.w r3, [r12, #20]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #120]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #24]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r0, s13
-    umaal r9, r11, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #128]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #28]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #132]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #32]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #140]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #36]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #148]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #40]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #44]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #48]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    vmov r0, s13
-    umaal r9, r11, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #48]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #52]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #52]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #56]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #56]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #60]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #60]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #64]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #64]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #172]
-    ldr.n r2, [sp, #176]
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #184]
-    ldr.w r8, [sp, #192]
-    ldr.w r10, [sp, #188]
-    str.w r1, [r12, #68]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    adcs.w lr, r9, r8
-    adcs.w r4, r11, r10
-    str.w r0, [r12, #72]
-    str.w r1, [r12, #76]
-    str.w r2, [r12, #80]
-    str.w r3, [r12, #84]
-    str.w lr, [r12, #88]
-    str.w r4, [r12, #92]
-    addw sp, sp, #216
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    push.w {lr}
+    mov.w r2, r1
+    bl sike_fp_mul
+    pop.w {pc}
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
@@ -2982,152 +1771,152 @@ sike_fp_add:
     .balign 4
 sike_fp_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    str.n r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #32]
-    ldr.n r4, [r2, #32]
-    str.n r3, [r0, #28]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r2, #36]
-    str.n r3, [r0, #32]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #40]
-    ldr.n r4, [r2, #40]
-    str.n r3, [r0, #36]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #44]
-    ldr.n r4, [r2, #44]
-    ldr.n r5, [r1, #48]
+    mov.w lr, #0xffffffff
+    mov.w r4, #4
+    umaal r3, r12, lr, r4
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, lr, r4
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    ldr.w lr, [r1, #48]
     str.w r3, [r0, #40]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0xeeaf
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0x78a8
-    movt lr, #0x49f8
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9685
-    movt lr, #0xe3ec
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
-    ldr.n r4, [r1, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0xcc76
-    movt lr, #0x13f7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #60]
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9b1a
-    movt lr, #0xda95
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #64]
-    ldr.n r4, [r1, #68]
-    str.n r3, [r0, #60]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe876
-    movt lr, #0xd6eb
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #68]
-    ldr.n r5, [r1, #72]
-    str.n r3, [r0, #64]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9867
-    movt lr, #0x84e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #72]
-    ldr.n r4, [r1, #76]
-    str.n r3, [r0, #68]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5748
-    movt lr, #0x5cb2
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #76]
-    ldr.n r5, [r1, #80]
-    str.n r3, [r0, #72]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb504
-    movt lr, #0x8562
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #80]
-    ldr.n r4, [r1, #84]
-    str.n r3, [r0, #76]
-    sbcs.w r3, r5, lr
-    movw lr, #0xdc66
-    movt lr, #0x97ba
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #84]
-    ldr.n r5, [r1, #88]
-    str.n r3, [r0, #80]
-    sbcs.w r3, r4, lr
-    movw lr, #0x909f
-    movt lr, #0xe12
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #88]
+    sbcs.w r3, r5, r6
+    movw r5, #0xffff
+    movt r5, #0xeeaf
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, lr, r5
+    movw r5, #0x78a8
+    movt r5, #0x49f8
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #52]
+    ldr.w lr, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9685
+    movt r5, #0xe3ec
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #56]
+    ldr.n r6, [r1, #60]
+    str.w r3, [r0, #52]
+    sbcs.w r3, lr, r5
+    movw r5, #0xcc76
+    movt r5, #0x13f7
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #60]
+    ldr.w lr, [r1, #64]
+    str.w r3, [r0, #56]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9b1a
+    movt r5, #0xda95
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #64]
+    ldr.n r6, [r1, #68]
+    str.w r3, [r0, #60]
+    sbcs.w r3, lr, r5
+    movw r5, #0xe876
+    movt r5, #0xd6eb
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #68]
+    ldr.w lr, [r1, #72]
+    str.w r3, [r0, #64]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9867
+    movt r5, #0x84e
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #72]
+    ldr.n r6, [r1, #76]
+    str.w r3, [r0, #68]
+    sbcs.w r3, lr, r5
+    movw r5, #0x5748
+    movt r5, #0x5cb2
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #76]
+    ldr.w lr, [r1, #80]
+    str.w r3, [r0, #72]
+    sbcs.w r3, r6, r5
+    movw r5, #0xb504
+    movt r5, #0x8562
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #80]
+    ldr.n r6, [r1, #84]
+    str.w r3, [r0, #76]
+    sbcs.w r3, lr, r5
+    movw r5, #0xdc66
+    movt r5, #0x97ba
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #84]
+    ldr.w lr, [r1, #88]
+    str.w r3, [r0, #80]
+    sbcs.w r3, r6, r5
+    movw r5, #0x909f
+    movt r5, #0xe12
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #88]
     ldr.n r1, [r1, #92]
     ldr.n r2, [r2, #92]
-    str.w r3, [r0, #84]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf71c
-    movt lr, #0xd541
-    umaal r3, r12, lr, r6
+    str.n r3, [r0, #84]
+    sbcs.w r3, lr, r5
+    movw r5, #0xf71c
+    movt r5, #0xd541
+    umaal r3, r12, r5, r4
     sbcs.w r1, r1, r2
     movw r2, #0x6fe5
-    umaal r1, r12, r2, r6
+    umaal r1, r12, r2, r4
     str.n r3, [r0, #88]
     str.n r1, [r0, #92]
     pop.w {r4, r5, r6, pc}
@@ -3146,12 +1935,12 @@ sike_fp_reduce:
     subw sp, sp, #56
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #32]
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
@@ -3163,97 +1952,97 @@ sike_fp_reduce:
     sbcs.w r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r12, #0xffffffff
-    ldr.w r12, [r1, #56]
-    str.w r12, [sp, #12]
-    sbcs.w r12, lr, #0xffffffff
-    ldr.w lr, [r1, #60]
-    str.w lr, [sp, #16]
-    sbcs.w lr, r4, #0xffffffff
-    ldr.n r4, [r1, #64]
-    str.n r4, [sp, #20]
+    sbcs.w r3, r4, #0xffffffff
+    ldr.n r4, [r1, #56]
+    str.n r4, [sp, #12]
     sbcs.w r4, r5, #0xffffffff
-    ldr.n r5, [r1, #68]
-    str.n r5, [sp, #24]
+    ldr.n r5, [r1, #60]
+    str.n r5, [sp, #16]
     sbcs.w r5, r6, #0xffffffff
-    ldr.n r6, [r1, #72]
-    str.n r6, [sp, #28]
+    ldr.n r6, [r1, #64]
+    str.n r6, [sp, #20]
     sbcs.w r6, r7, #0xffffffff
+    ldr.n r7, [r1, #68]
+    str.n r7, [sp, #24]
+    sbcs.w r12, r12, #0xffffffff
+    ldr.n r7, [r1, #72]
+    str.n r7, [sp, #28]
+    sbcs.w lr, lr, #0xffffffff
     ldr.n r7, [r1, #76]
     str.n r7, [sp, #32]
-    sbcs.w r7, r8, #0xffffffff
-    ldr.w r8, [r1, #80]
-    str.w r8, [sp, #36]
-    sbcs.w r8, r9, #0xffffffff
-    ldr.w r9, [r1, #84]
-    str.w r9, [sp, #40]
-    sbcs.w r9, r10, #0xffffffff
+    sbcs.w r8, r8, #0xffffffff
+    ldr.n r7, [r1, #80]
+    str.n r7, [sp, #36]
+    sbcs.w r9, r9, #0xffffffff
+    ldr.n r7, [r1, #84]
+    str.n r7, [sp, #40]
+    sbcs.w r7, r10, #0xffffffff
     ldr.w r10, [r1, #88]
     ldr.w r1, [r1, #92]
     str.w r10, [sp, #44]
-    str.w r9, [sp, #48]
-    movw r9, #0xffff
-    movt r9, #0xeeaf
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #48]
+    movw r7, #0xffff
+    movt r7, #0xeeaf
+    sbcs.w r7, r11, r7
     ldr.w r10, [sp, #4]
     ldr.w r11, [sp, #8]
-    str.w r9, [sp, #52]
-    movw r9, #0x78a8
-    movt r9, #0x49f8
-    sbcs.w r9, r10, r9
+    str.w r7, [sp, #52]
+    movw r7, #0x78a8
+    movt r7, #0x49f8
+    sbcs.w r7, r10, r7
     ldr.w r10, [sp, #12]
-    str.w r9, [sp, #4]
-    movw r9, #0x9685
-    movt r9, #0xe3ec
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #4]
+    movw r7, #0x9685
+    movt r7, #0xe3ec
+    sbcs.w r7, r11, r7
     ldr.w r11, [sp, #16]
-    str.w r9, [sp, #8]
-    movw r9, #0xcc76
-    movt r9, #0x13f7
-    sbcs.w r9, r10, r9
+    str.w r7, [sp, #8]
+    movw r7, #0xcc76
+    movt r7, #0x13f7
+    sbcs.w r7, r10, r7
     ldr.w r10, [sp, #20]
-    str.w r9, [sp, #12]
-    movw r9, #0x9b1a
-    movt r9, #0xda95
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #12]
+    movw r7, #0x9b1a
+    movt r7, #0xda95
+    sbcs.w r7, r11, r7
     ldr.w r11, [sp, #24]
-    str.w r9, [sp, #16]
-    movw r9, #0xe876
-    movt r9, #0xd6eb
-    sbcs.w r9, r10, r9
+    str.w r7, [sp, #16]
+    movw r7, #0xe876
+    movt r7, #0xd6eb
+    sbcs.w r7, r10, r7
     ldr.w r10, [sp, #28]
-    str.w r9, [sp, #20]
-    movw r9, #0x9867
-    movt r9, #0x84e
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #20]
+    movw r7, #0x9867
+    movt r7, #0x84e
+    sbcs.w r7, r11, r7
     ldr.w r11, [sp, #32]
-    str.w r9, [sp, #24]
-    movw r9, #0x5748
-    movt r9, #0x5cb2
-    sbcs.w r9, r10, r9
+    str.w r7, [sp, #24]
+    movw r7, #0x5748
+    movt r7, #0x5cb2
+    sbcs.w r7, r10, r7
     ldr.w r10, [sp, #36]
-    str.w r9, [sp, #28]
-    movw r9, #0xb504
-    movt r9, #0x8562
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #28]
+    movw r7, #0xb504
+    movt r7, #0x8562
+    sbcs.w r7, r11, r7
     ldr.w r11, [sp, #40]
-    str.w r9, [sp, #32]
-    movw r9, #0xdc66
-    movt r9, #0x97ba
-    sbcs.w r9, r10, r9
+    str.w r7, [sp, #32]
+    movw r7, #0xdc66
+    movt r7, #0x97ba
+    sbcs.w r7, r10, r7
     ldr.w r10, [sp, #44]
-    str.w r9, [sp, #36]
-    movw r9, #0x909f
-    movt r9, #0xe12
-    sbcs.w r9, r11, r9
+    str.w r7, [sp, #36]
+    movw r7, #0x909f
+    movt r7, #0xe12
+    sbcs.w r7, r11, r7
     ldr.w r11, [sp, #0]
-    str.w r9, [sp, #40]
-    movw r9, #0xf71c
-    movt r9, #0xd541
-    sbcs.w r9, r10, r9
-    movw r10, #0x6fe5
-    sbcs.w r1, r1, r10
-    ldr.w r10, [sp, #48]
+    str.w r7, [sp, #40]
+    movw r7, #0xf71c
+    movt r7, #0xd541
+    sbcs.w r10, r10, r7
+    movw r7, #0x6fe5
+    sbcs.n r1, r7
+    ldr.n r7, [sp, #48]
     str.w r1, [sp, #44]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
@@ -3262,25 +2051,25 @@ sike_fp_reduce:
     str.w r0, [r11, #4]
     adcs.w r0, r3, r1
     str.w r0, [r11, #8]
-    adcs.w r0, r12, r1
-    str.w r0, [r11, #12]
-    adcs.w r0, lr, r1
-    str.w r0, [r11, #16]
     adcs.w r0, r4, r1
-    str.w r0, [r11, #20]
+    str.w r0, [r11, #12]
     adcs.w r0, r5, r1
-    str.w r0, [r11, #24]
+    str.w r0, [r11, #16]
     adcs.w r0, r6, r1
+    str.w r0, [r11, #20]
+    adcs.w r0, r12, r1
+    str.w r0, [r11, #24]
+    adcs.w r0, lr, r1
     str.w r0, [r11, #28]
-    adcs.w r0, r7, r1
-    str.w r0, [r11, #32]
     adcs.w r0, r8, r1
+    str.w r0, [r11, #32]
+    adcs.w r0, r9, r1
     str.w r0, [r11, #36]
-    adcs.w r0, r10, r1
+    adcs.w r0, r7, r1
     ldr.n r2, [sp, #52]
     ldr.n r3, [sp, #4]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #12]
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #12]
     str.w r0, [r11, #40]
     movw r0, #0xffff
     movt r0, #0xeeaf
@@ -3297,18 +2086,18 @@ sike_fp_reduce:
     movw r0, #0x9685
     movt r0, #0xe3ec
     and.w r0, r1, r0
-    adcs.w r0, r12, r0
+    adcs.w r0, r4, r0
     str.w r0, [r11, #52]
     movw r0, #0xcc76
     movt r0, #0x13f7
     and.w r0, r1, r0
-    adcs.w r0, lr, r0
-    movw r12, #0x9b1a
-    movt r12, #0xda95
-    and.w r12, r1, r12
-    adcs.w r2, r2, r12
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #28]
+    adcs.w r0, r5, r0
+    movw r4, #0x9b1a
+    movt r4, #0xda95
+    and.w r4, r1, r4
+    adcs.n r2, r4
+    ldr.n r4, [sp, #24]
+    ldr.w r5, [sp, #28]
     str.w r0, [r11, #56]
     str.w r2, [r11, #60]
     movw r0, #0xe876
@@ -3318,27 +2107,27 @@ sike_fp_reduce:
     movw r2, #0x9867
     movt r2, #0x84e
     and.w r2, r1, r2
-    adcs.w r2, r12, r2
-    ldr.w r3, [sp, #32]
-    ldr.w r12, [sp, #36]
+    adcs.w r2, r4, r2
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #36]
     str.w r0, [r11, #64]
     str.w r2, [r11, #68]
     movw r0, #0x5748
     movt r0, #0x5cb2
     and.w r0, r1, r0
-    adcs.w r0, lr, r0
+    adcs.w r0, r5, r0
     movw r2, #0xb504
     movt r2, #0x8562
     and.w r2, r1, r2
     adcs.w r2, r3, r2
-    ldr.w r3, [sp, #40]
-    ldr.w lr, [sp, #44]
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [sp, #44]
     str.w r0, [r11, #72]
     str.w r2, [r11, #76]
     movw r0, #0xdc66
     movt r0, #0x97ba
     and.w r0, r1, r0
-    adcs.w r0, r12, r0
+    adcs.w r0, r4, r0
     str.w r0, [r11, #80]
     movw r0, #0x909f
     movt r0, #0xe12
@@ -3348,11 +2137,11 @@ sike_fp_reduce:
     movw r0, #0xf71c
     movt r0, #0xd541
     and.w r0, r1, r0
-    adcs.w r0, r9, r0
+    adcs.w r0, r10, r0
     str.w r0, [r11, #88]
     movw r0, #0x6fe5
     and.w r0, r1, r0
-    adcs.w r0, lr, r0
+    adcs.w r0, r5, r0
     str.w r0, [r11, #92]
     addw sp, sp, #56
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -3519,7845 +2308,4878 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 600 bytes
+@   stack: 524 bytes
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #564
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #96]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #100]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #104]
-    ldr.n r7, [r1, #12]
+    subw sp, sp, #488
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #96]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #100]
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #104]
+    ldr.w lr, [r1, #12]
     str.w r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r0, r3, r12
-    adcs.w r3, lr, r4
+    adds.w r8, r3, r4
+    adcs.w r9, r5, r6
+    adcs.w r12, r7, r12
+    ldr.n r0, [r1, #108]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
+    ldr.n r5, [r2, #8]
     str.w r1, [sp, #4]
-    adcs.w r12, r5, r6
-    ldr.w lr, [r1, #108]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #112]
-    ldr.n r6, [r1, #20]
-    ldr.n r1, [r1, #116]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [r2, #4]
+    adcs.w lr, lr, r0
     str.w r2, [sp, #8]
-    adcs.w r2, r7, lr
-    adcs.w lr, r4, r5
-    adcs.w r1, r6, r1
-    str.w r8, [sp, #12]
-    umull r4, r5, r0, r8
-    str.w r4, [sp, #16]
-    mov.w r4, #0
-    umaal r5, r4, r3, r8
+    umull r0, r1, r8, r3
+    str.w r0, [sp, #12]
+    umull r0, r6, r9, r3
+    umull r10, r11, r12, r3
+    umull r3, r7, lr, r3
+    umaal r0, r1, r8, r4
+    umaal r1, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #12]
+    str.n r0, [sp, #16]
+    umaal r1, r6, r8, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    ldr.n r0, [r2, #16]
+    ldr.n r5, [r2, #20]
+    str.w r1, [sp, #20]
+    umaal r6, r11, r8, r4
+    umaal r11, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    str.w r6, [sp, #24]
     mov.w r6, #0
-    umaal r4, r6, r12, r8
-    mov.w r7, #0
-    umaal r6, r7, r2, r8
-    mov.w r10, #0
-    umaal r7, r10, lr, r8
-    mov.w r11, #0
-    umaal r10, r11, r1, r8
-    str.w r9, [sp, #20]
-    mov.w r8, #0
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #24]
+    umaal r11, r6, r8, r0
+    umaal r6, r10, r9, r0
+    umaal r10, r3, r12, r0
+    umaal r3, r7, lr, r0
+    mov.w r0, #0
+    umaal r6, r0, r8, r5
+    umaal r0, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
     mov.w r5, #0
-    ldr.w r9, [r9, #8]
-    str.w r9, [sp, #28]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #32]
-    mov.w r8, #0
-    ldr.w r9, [r9, #12]
-    str.w r9, [sp, #36]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #40]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #32]
+    str.n r0, [sp, #28]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #36]
+    str.n r5, [sp, #32]
     mov.w r5, #0
-    ldr.w r9, [r9, #16]
-    str.w r9, [sp, #44]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #48]
-    mov.w r8, #0
-    ldr.w r9, [r9, #20]
-    str.w r9, [sp, #52]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #56]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #40]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #44]
+    str.n r5, [sp, #40]
     mov.w r5, #0
-    ldr.w r9, [r9, #24]
-    str.w r9, [sp, #60]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #64]
-    mov.w r8, #0
-    ldr.w r9, [r9, #28]
-    str.w r9, [sp, #68]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #72]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #48]
+    str.n r0, [sp, #44]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #52]
+    str.n r5, [sp, #48]
     mov.w r5, #0
-    ldr.w r9, [r9, #32]
-    str.w r9, [sp, #76]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #80]
-    mov.w r8, #0
-    ldr.w r9, [r9, #36]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s15, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #84]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #56]
+    str.n r0, [sp, #52]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #60]
+    str.n r5, [sp, #56]
     mov.w r5, #0
-    ldr.w r9, [r9, #40]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s14, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #88]
-    mov.w r8, #0
-    ldr.w r9, [r9, #44]
-    umaal r5, r8, r0, r9
-    vmov s13, r9
-    vmov s0, r5
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #64]
+    str.n r0, [sp, #60]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #68]
+    str.n r5, [sp, #64]
     mov.w r5, #0
-    ldr.w r9, [sp, #8]
-    ldr.w r9, [r9, #48]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s12, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #92]
-    mov.w r8, #0
-    ldr.w r9, [r9, #52]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s11, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #96]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #72]
+    str.n r0, [sp, #68]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #76]
+    str.n r5, [sp, #72]
     mov.w r5, #0
-    ldr.w r9, [r9, #56]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s10, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #100]
-    mov.w r8, #0
-    ldr.w r9, [r9, #60]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s9, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #104]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #80]
+    str.n r0, [sp, #76]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #84]
+    str.n r5, [sp, #80]
     mov.w r5, #0
-    ldr.w r9, [r9, #64]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s8, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #108]
-    mov.w r8, #0
-    ldr.w r9, [r9, #68]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s7, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #112]
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #88]
+    str.n r0, [sp, #84]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #92]
+    str.n r5, [sp, #88]
     mov.w r5, #0
-    ldr.w r9, [r9, #72]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s6, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #116]
-    mov.w r8, #0
-    ldr.w r9, [r9, #76]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s5, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #120]
-    mov.w r5, #0
-    ldr.w r9, [r9, #80]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s4, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #124]
-    mov.w r8, #0
-    ldr.w r9, [r9, #84]
-    umaal r5, r8, r0, r9
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s3, r9
-    ldr.w r9, [sp, #8]
-    str.w r5, [sp, #128]
-    mov.w r5, #0
-    ldr.w r9, [r9, #88]
-    umaal r8, r5, r0, r9
-    umaal r5, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    vmov s2, r9
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #132]
-    mov.w r8, #0
-    ldr.w r9, [r9, #92]
-    umaal r5, r8, r0, r9
-    ldr.n r0, [sp, #4]
-    str.n r5, [sp, #136]
-    umaal r8, r4, r3, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r7, r2, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    str.w r8, [sp, #140]
-    str.n r4, [sp, #144]
-    str.n r6, [sp, #148]
-    str.w r7, [sp, #152]
-    str.w r11, [sp, #156]
-    vmov s1, r9
-    ldr.n r1, [r0, #24]
-    ldr.n r2, [r0, #120]
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r0, #124]
-    ldr.w lr, [r0, #32]
-    str.w r10, [sp, #160]
-    adcs.w r1, r1, r2
-    adcs.w r2, r3, r12
-    ldr.w r3, [r0, #128]
-    ldr.w r12, [r0, #36]
-    ldr.w r4, [r0, #132]
-    ldr.w r5, [r0, #40]
-    ldr.w r6, [r0, #136]
-    ldr.w r7, [r0, #44]
-    ldr.w r0, [r0, #140]
-    ldr.w r8, [sp, #64]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #80]
-    adcs.w r3, lr, r3
-    adcs.w r12, r12, r4
-    adcs.w lr, r5, r6
-    adcs.w r0, r7, r0
-    mov.w r4, #0
-    umaal r8, r4, r1, r9
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #88]
-    ldr.w r7, [sp, #20]
-    str.w r8, [sp, #64]
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    vmov r8, s0
-    umaal r6, r8, r0, r9
-    mov.w r9, #0
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #28]
-    str.n r4, [sp, #72]
-    mov.w r4, #0
-    umaal r9, r4, r1, r7
-    umaal r4, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.w r7, [sp, #36]
-    str.w r9, [sp, #80]
-    mov.w r9, #0
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #44]
-    str.n r4, [sp, #84]
-    mov.w r4, #0
-    umaal r9, r4, r1, r7
-    umaal r4, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.w r7, [sp, #52]
-    str.w r9, [sp, #88]
-    mov.w r9, #0
-    umaal r4, r9, r1, r7
-    str.w r4, [sp, #164]
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r4, [sp, #92]
-    ldr.n r7, [sp, #60]
-    umaal r9, r4, r1, r7
-    str.w r9, [sp, #92]
-    umaal r4, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.w r7, [sp, #96]
-    ldr.w r9, [sp, #68]
-    umaal r4, r7, r1, r9
-    str.w r4, [sp, #96]
-    umaal r7, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r4, [sp, #100]
-    ldr.w r9, [sp, #76]
-    umaal r7, r4, r1, r9
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #104]
-    str.w r7, [sp, #100]
-    vmov r7, s15
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #108]
-    str.n r4, [sp, #104]
-    vmov r4, s14
-    umaal r9, r7, r1, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #112]
-    str.w r9, [sp, #108]
-    vmov r9, s13
-    umaal r7, r4, r1, r9
-    vmov s0, r7
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    vmov r7, s12
-    ldr.w r9, [sp, #116]
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #120]
-    str.n r4, [sp, #112]
-    vmov r4, s11
-    umaal r9, r7, r1, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #124]
-    str.w r9, [sp, #116]
-    vmov r9, s10
-    umaal r7, r4, r1, r9
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #128]
-    str.w r7, [sp, #120]
-    vmov r7, s9
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #132]
-    str.n r4, [sp, #124]
-    vmov r4, s8
-    umaal r9, r7, r1, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #136]
-    str.w r9, [sp, #128]
-    vmov r9, s7
-    umaal r7, r4, r1, r9
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #140]
-    str.w r7, [sp, #132]
-    vmov r7, s6
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #144]
-    str.n r4, [sp, #136]
-    vmov r4, s5
-    umaal r9, r7, r1, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #148]
-    str.w r9, [sp, #140]
-    vmov r9, s4
-    umaal r7, r4, r1, r9
-    umaal r4, r10, r2, r9
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r8, r0, r9
-    ldr.w r9, [sp, #152]
-    str.w r7, [sp, #144]
-    vmov r7, s3
-    umaal r4, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r0, r7
-    ldr.n r7, [sp, #160]
-    str.n r4, [sp, #148]
-    vmov r4, s2
-    umaal r9, r7, r1, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r11, r3, r4
-    umaal r11, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r8, r0, r4
-    ldr.w r4, [sp, #156]
-    str.w r9, [sp, #152]
-    vmov r9, s1
-    umaal r7, r4, r1, r9
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
     ldr.n r1, [sp, #4]
-    str.n r7, [sp, #156]
-    umaal r4, r10, r2, r9
-    ldr.n r2, [r1, #48]
-    str.n r4, [sp, #160]
-    umaal r10, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
+    str.n r0, [sp, #92]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #112]
+    str.w r5, [sp, #96]
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    str.w r0, [sp, #100]
+    str.w r10, [sp, #104]
+    adcs.w r12, r8, r9
+    ldr.n r0, [r1, #20]
+    ldr.n r4, [r1, #116]
+    str.w r7, [sp, #108]
+    adcs.w lr, r0, r4
+    ldr.n r0, [r1, #24]
+    ldr.n r4, [r1, #120]
+    ldr.n r5, [r1, #28]
+    ldr.n r7, [r1, #124]
+    ldr.w r8, [r1, #32]
+    ldr.w r1, [r1, #128]
+    ldr.w r9, [r2, #0]
+    ldr.w r10, [sp, #28]
+    str.n r3, [sp, #112]
+    adcs.n r0, r4
+    adcs.w r3, r5, r7
+    adcs.w r8, r8, r1
+    mov.w r1, #0
+    umaal r11, r1, r12, r9
+    ldr.n r4, [sp, #32]
+    ldr.n r5, [sp, #36]
+    ldr.w r7, [r2, #4]
+    str.w r11, [sp, #116]
+    umaal r1, r6, lr, r9
+    umaal r6, r10, r0, r9
+    umaal r10, r4, r3, r9
+    umaal r4, r5, r8, r9
+    mov.w r9, #0
+    umaal r1, r9, r12, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r11, [r2, #12]
+    str.w r1, [sp, #28]
+    mov.w r1, #0
+    umaal r9, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
+    ldr.w r7, [r2, #16]
+    str.w r9, [sp, #32]
+    mov.w r9, #0
+    umaal r1, r9, r12, r11
+    umaal r9, r6, lr, r11
+    umaal r6, r10, r0, r11
+    umaal r10, r4, r3, r11
+    umaal r4, r5, r8, r11
+    ldr.w r11, [r2, #20]
+    str.w r1, [sp, #36]
+    mov.w r1, #0
+    umaal r9, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
+    ldr.w r7, [sp, #40]
+    str.w r9, [sp, #120]
+    umaal r1, r7, r12, r11
+    umaal r7, r6, lr, r11
+    umaal r6, r10, r0, r11
+    umaal r10, r4, r3, r11
+    umaal r4, r5, r8, r11
+    ldr.w r9, [r2, #24]
+    ldr.w r11, [sp, #44]
+    str.w r1, [sp, #40]
+    umaal r7, r11, r12, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r10, r0, r9
+    umaal r10, r4, r3, r9
+    umaal r4, r5, r8, r9
+    ldr.w r1, [r2, #28]
+    ldr.w r9, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r7, [sp, #52]
+    str.w r11, [sp, #48]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #36]
+    ldr.w r11, [sp, #56]
+    str.w r9, [sp, #52]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #40]
+    ldr.w r9, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r7, [sp, #64]
+    str.w r11, [sp, #60]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #48]
+    ldr.w r11, [sp, #68]
+    str.w r9, [sp, #64]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #52]
+    ldr.w r9, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r7, [sp, #76]
+    str.w r11, [sp, #72]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #60]
+    ldr.w r11, [sp, #80]
+    str.w r9, [sp, #76]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #64]
+    ldr.w r9, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r7, [sp, #88]
+    str.w r11, [sp, #84]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #72]
+    ldr.w r11, [sp, #92]
+    str.w r9, [sp, #88]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #76]
+    ldr.w r9, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r7, [sp, #100]
+    str.w r11, [sp, #96]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #84]
+    ldr.w r11, [sp, #104]
+    str.w r9, [sp, #100]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #88]
+    ldr.w r9, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #92]
+    ldr.n r7, [sp, #108]
+    str.w r11, [sp, #112]
+    umaal r9, r7, r12, r1
+    ldr.w r12, [sp, #4]
+    str.w r9, [sp, #108]
+    umaal r7, r6, lr, r1
+    ldr.w lr, [r12, #36]
+    ldr.w r9, [r12, #132]
+    str.w r7, [sp, #124]
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    str.w r6, [sp, #128]
+    str.w r10, [sp, #132]
+    adcs.w lr, lr, r9
+    ldr.w r0, [r12, #40]
+    ldr.w r1, [r12, #136]
+    str.w r5, [sp, #136]
+    adcs.w r8, r0, r1
+    ldr.w r0, [r12, #44]
+    ldr.w r1, [r12, #140]
+    ldr.w r3, [r12, #48]
+    ldr.w r5, [r12, #144]
+    ldr.w r6, [r12, #52]
+    ldr.w r7, [r12, #148]
+    ldr.w r12, [r2, #0]
+    ldr.w r9, [sp, #40]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    str.n r4, [sp, #140]
+    adcs.n r0, r1
+    adcs.w r1, r3, r5
+    adcs.w r3, r6, r7
+    mov.w r4, #0
+    umaal r9, r4, lr, r12
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.w r7, [r2, #4]
+    str.w r9, [sp, #40]
+    umaal r4, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
+    mov.w r12, #0
+    umaal r4, r12, lr, r7
+    umaal r12, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r9, [r2, #12]
+    str.w r4, [sp, #44]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #16]
+    str.w r12, [sp, #48]
+    mov.w r12, #0
+    umaal r4, r12, lr, r9
+    umaal r12, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r9, [r2, #20]
+    str.w r4, [sp, #52]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #60]
+    str.w r12, [sp, #56]
+    umaal r4, r7, lr, r9
+    umaal r7, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r12, [r2, #24]
+    ldr.w r9, [sp, #64]
+    str.w r4, [sp, #60]
+    umaal r7, r9, lr, r12
+    umaal r9, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
+    ldr.w r4, [r2, #28]
+    ldr.w r12, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #72]
+    str.w r9, [sp, #68]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #36]
+    ldr.w r9, [sp, #76]
+    str.w r12, [sp, #72]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #40]
+    ldr.w r12, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #84]
+    str.w r9, [sp, #80]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #88]
+    str.w r12, [sp, #84]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
+    ldr.w r12, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #56]
+    ldr.n r7, [sp, #96]
+    str.w r9, [sp, #92]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #100]
+    str.w r12, [sp, #96]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #64]
+    ldr.w r12, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #68]
+    ldr.n r7, [sp, #112]
+    str.w r9, [sp, #104]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #108]
+    str.w r12, [sp, #112]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #76]
+    ldr.w r12, [sp, #124]
+    str.w r7, [sp, #108]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #128]
+    str.w r9, [sp, #124]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #84]
+    ldr.w r9, [sp, #132]
+    str.w r12, [sp, #128]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #88]
+    ldr.w r12, [sp, #140]
+    str.w r7, [sp, #132]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [sp, #136]
+    str.w r9, [sp, #140]
+    umaal r12, r7, lr, r4
+    ldr.w lr, [sp, #4]
+    str.w r12, [sp, #136]
+    umaal r7, r10, r8, r4
+    ldr.w r12, [lr, #56]
+    ldr.w r8, [lr, #152]
+    str.w r7, [sp, #144]
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    str.w r10, [sp, #148]
+    str.w r11, [sp, #152]
+    adcs.w r12, r12, r8
+    ldr.w r0, [lr, #60]
+    ldr.w r1, [lr, #156]
+    str.w r6, [sp, #156]
+    adcs.w r8, r0, r1
+    ldr.w r0, [lr, #64]
+    ldr.w r1, [lr, #160]
+    ldr.w r3, [lr, #68]
+    ldr.w r4, [lr, #164]
+    ldr.w r6, [lr, #72]
+    ldr.w r7, [lr, #168]
+    ldr.w lr, [r2, #0]
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #68]
+    str.n r5, [sp, #160]
+    adcs.n r0, r1
+    adcs.w r1, r3, r4
+    adcs.w r3, r6, r7
+    mov.w r4, #0
+    umaal r9, r4, r12, lr
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #76]
+    ldr.w r7, [r2, #4]
+    str.w r9, [sp, #60]
+    umaal r4, r10, r8, lr
+    umaal r10, r11, r0, lr
+    umaal r11, r5, r1, lr
+    umaal r5, r6, r3, lr
+    mov.w lr, #0
+    umaal r4, lr, r12, r7
+    umaal lr, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r9, [r2, #12]
+    str.w r4, [sp, #64]
+    mov.w r4, #0
+    umaal lr, r4, r12, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #16]
+    str.w lr, [sp, #68]
+    mov.w lr, #0
+    umaal r4, lr, r12, r9
+    umaal lr, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r9, [r2, #20]
+    str.w r4, [sp, #72]
+    mov.w r4, #0
+    umaal lr, r4, r12, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #80]
+    str.w lr, [sp, #76]
+    umaal r4, r7, r12, r9
+    umaal r7, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w lr, [r2, #24]
+    ldr.w r9, [sp, #84]
+    str.w r4, [sp, #80]
+    umaal r7, r9, r12, lr
+    umaal r9, r10, r8, lr
+    umaal r10, r11, r0, lr
+    umaal r11, r5, r1, lr
+    umaal r5, r6, r3, lr
+    ldr.w r4, [r2, #28]
+    ldr.w lr, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #92]
+    str.w r9, [sp, #88]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #36]
+    ldr.w r9, [sp, #96]
+    str.w lr, [sp, #92]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #40]
+    ldr.w lr, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #104]
+    str.w r9, [sp, #100]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #112]
+    str.w lr, [sp, #104]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
+    ldr.w lr, [sp, #108]
+    str.w r7, [sp, #112]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #56]
+    ldr.n r7, [sp, #124]
+    str.w r9, [sp, #108]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #128]
+    str.w lr, [sp, #124]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #64]
+    ldr.w lr, [sp, #132]
+    str.w r7, [sp, #128]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #68]
+    ldr.n r7, [sp, #140]
+    str.w r9, [sp, #132]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #136]
+    str.w lr, [sp, #140]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #76]
+    ldr.w lr, [sp, #144]
+    str.w r7, [sp, #136]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #148]
+    str.w r9, [sp, #144]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #84]
+    ldr.w r9, [sp, #152]
+    str.w lr, [sp, #148]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #88]
+    ldr.w lr, [sp, #160]
+    str.w r7, [sp, #152]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [sp, #156]
+    str.w r9, [sp, #160]
+    umaal lr, r7, r12, r4
+    ldr.w r12, [sp, #4]
+    str.w lr, [sp, #156]
+    umaal r7, r10, r8, r4
+    ldr.w lr, [r12, #76]
+    ldr.w r8, [r12, #172]
+    str.w r7, [sp, #164]
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     str.w r10, [sp, #168]
     str.w r11, [sp, #172]
-    umaal r6, r8, r0, r9
-    ldr.w r0, [r1, #144]
-    ldr.n r3, [r1, #52]
-    str.n r5, [sp, #176]
-    str.w r8, [sp, #180]
-    adcs.w r0, r2, r0
-    ldr.w r2, [r1, #148]
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r1, #152]
-    ldr.w r4, [r1, #60]
-    ldr.w r5, [r1, #156]
-    ldr.w r7, [r1, #64]
-    ldr.w r8, [r1, #160]
-    str.w r6, [sp, #184]
-    adcs.w r2, r3, r2
-    adcs.w r3, r12, lr
-    adcs.w r12, r4, r5
-    adcs.w lr, r7, r8
-    ldr.w r4, [r1, #68]
-    ldr.w r1, [r1, #164]
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #96]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #104]
-    ldr.w r10, [sp, #108]
-    ldr.w r11, [sp, #20]
-    adcs.w r1, r4, r1
-    mov.w r4, #0
-    umaal r5, r4, r0, r6
-    str.w r5, [sp, #92]
-    umaal r4, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    vmov r5, s0
-    umaal r10, r5, r1, r6
-    mov.w r6, #0
-    umaal r4, r6, r0, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #28]
-    str.w r4, [sp, #96]
-    mov.w r4, #0
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #36]
-    str.w r6, [sp, #100]
-    mov.w r6, #0
-    umaal r4, r6, r0, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #44]
-    str.w r4, [sp, #104]
-    mov.w r4, #0
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #52]
-    str.w r6, [sp, #108]
-    mov.w r6, #0
-    umaal r4, r6, r0, r11
-    str.w r4, [sp, #188]
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r4, [sp, #112]
-    ldr.w r11, [sp, #60]
-    umaal r6, r4, r0, r11
-    str.w r6, [sp, #112]
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r6, [sp, #116]
-    ldr.w r11, [sp, #68]
-    umaal r4, r6, r0, r11
-    str.w r4, [sp, #116]
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r4, [sp, #120]
-    ldr.w r11, [sp, #76]
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #124]
-    str.w r6, [sp, #120]
-    vmov r6, s15
-    umaal r4, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r1, r6
-    ldr.n r6, [sp, #128]
-    str.n r4, [sp, #124]
-    vmov r4, s14
-    umaal r11, r6, r0, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r1, r4
-    ldr.w r4, [sp, #132]
-    str.w r11, [sp, #128]
-    vmov r11, s13
-    umaal r6, r4, r0, r11
-    vmov s0, r6
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    vmov r6, s12
-    ldr.w r11, [sp, #136]
-    umaal r4, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r1, r6
-    ldr.n r6, [sp, #140]
-    str.n r4, [sp, #132]
-    vmov r4, s11
-    umaal r11, r6, r0, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r1, r4
-    ldr.w r4, [sp, #144]
-    str.w r11, [sp, #136]
-    vmov r11, s10
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #148]
-    str.w r6, [sp, #140]
-    vmov r6, s9
-    umaal r4, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r1, r6
-    ldr.n r6, [sp, #152]
-    str.n r4, [sp, #144]
-    vmov r4, s8
-    umaal r11, r6, r0, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r1, r4
-    ldr.w r4, [sp, #156]
-    str.w r11, [sp, #148]
-    vmov r11, s7
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #160]
-    str.w r6, [sp, #152]
-    vmov r6, s6
-    umaal r4, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r1, r6
-    ldr.n r6, [sp, #168]
-    str.n r4, [sp, #156]
-    vmov r4, s5
-    umaal r11, r6, r0, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r1, r4
-    ldr.w r4, [sp, #172]
-    str.w r11, [sp, #160]
-    vmov r11, s4
-    umaal r6, r4, r0, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r1, r11
-    ldr.w r11, [sp, #176]
-    str.w r6, [sp, #168]
-    vmov r6, s3
-    umaal r4, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r1, r6
-    ldr.n r6, [sp, #184]
-    str.n r4, [sp, #172]
-    vmov r4, s2
-    umaal r11, r6, r0, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r1, r4
-    ldr.w r4, [sp, #180]
-    str.w r11, [sp, #176]
-    vmov r11, s1
-    umaal r6, r4, r0, r11
-    ldr.n r0, [sp, #4]
-    str.n r6, [sp, #180]
-    umaal r4, r7, r2, r11
-    ldr.n r2, [r0, #72]
-    str.n r4, [sp, #184]
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    str.w r7, [sp, #192]
-    str.w r8, [sp, #196]
-    umaal r10, r5, r1, r11
-    ldr.w r1, [r0, #168]
-    ldr.w r3, [r0, #76]
-    str.w r9, [sp, #200]
-    str.w r5, [sp, #204]
-    adcs.w r1, r2, r1
-    ldr.w r2, [r0, #172]
-    ldr.w r12, [r0, #80]
-    ldr.w lr, [r0, #176]
-    ldr.w r4, [r0, #84]
-    ldr.w r5, [r0, #180]
-    ldr.w r6, [r0, #88]
-    ldr.w r7, [r0, #184]
-    str.w r10, [sp, #208]
-    adcs.w r2, r3, r2
-    adcs.w r3, r12, lr
-    adcs.w r12, r4, r5
-    adcs.w lr, r6, r7
-    ldr.w r4, [r0, #92]
-    ldr.w r0, [r0, #188]
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #116]
-    ldr.w r8, [sp, #120]
-    ldr.w r9, [sp, #124]
-    ldr.w r10, [sp, #128]
-    ldr.w r11, [sp, #20]
-    adcs.w r0, r4, r0
-    mov.w r4, #0
-    umaal r5, r4, r1, r6
-    str.w r5, [sp, #12]
-    umaal r4, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    vmov r5, s0
-    umaal r10, r5, r0, r6
-    mov.w r6, #0
-    umaal r4, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #28]
-    str.w r4, [sp, #20]
-    mov.w r4, #0
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #36]
-    str.w r6, [sp, #28]
-    mov.w r6, #0
-    umaal r4, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #44]
-    str.w r4, [sp, #36]
-    mov.w r4, #0
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #52]
-    str.w r6, [sp, #44]
-    mov.w r6, #0
-    umaal r4, r6, r1, r11
-    str.w r4, [sp, #52]
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r4, [sp, #132]
-    ldr.w r11, [sp, #60]
-    umaal r6, r4, r1, r11
-    str.w r6, [sp, #60]
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r6, [sp, #136]
-    ldr.w r11, [sp, #68]
-    umaal r4, r6, r1, r11
-    str.w r4, [sp, #68]
-    umaal r6, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r4, [sp, #140]
-    ldr.w r11, [sp, #76]
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #144]
-    str.w r6, [sp, #76]
-    vmov r6, s15
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r0, r6
-    ldr.n r6, [sp, #148]
-    str.n r4, [sp, #112]
-    vmov r4, s14
-    umaal r11, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r0, r4
-    ldr.w r4, [sp, #152]
-    str.w r11, [sp, #116]
-    vmov r11, s13
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #156]
-    str.w r6, [sp, #120]
-    vmov r6, s12
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r0, r6
-    ldr.n r6, [sp, #160]
-    str.n r4, [sp, #124]
-    vmov r4, s11
-    umaal r11, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r0, r4
-    ldr.w r4, [sp, #168]
-    str.w r11, [sp, #128]
-    vmov r11, s10
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #172]
-    str.w r6, [sp, #132]
-    vmov r6, s9
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r0, r6
-    ldr.n r6, [sp, #176]
-    str.n r4, [sp, #136]
-    vmov r4, s8
-    umaal r11, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r0, r4
-    ldr.w r4, [sp, #180]
-    str.w r11, [sp, #140]
-    vmov r11, s7
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #184]
-    str.w r6, [sp, #144]
-    vmov r6, s6
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r0, r6
-    ldr.n r6, [sp, #192]
-    str.n r4, [sp, #148]
-    vmov r4, s5
-    umaal r11, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r0, r4
-    ldr.w r4, [sp, #196]
-    str.w r11, [sp, #152]
-    vmov r11, s4
-    umaal r6, r4, r1, r11
-    umaal r4, r7, r2, r11
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    ldr.w r11, [sp, #200]
-    str.w r6, [sp, #156]
-    vmov r6, s3
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r5, r0, r6
-    ldr.n r6, [sp, #208]
-    str.n r4, [sp, #160]
-    vmov r4, s2
-    umaal r11, r6, r1, r4
-    umaal r6, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r5, r0, r4
-    ldr.w r4, [sp, #204]
-    str.w r11, [sp, #168]
-    vmov r11, s1
-    umaal r6, r4, r1, r11
-    ldr.n r1, [sp, #8]
-    str.n r6, [sp, #172]
-    umaal r4, r7, r2, r11
-    ldr.n r2, [r1, #0]
-    str.n r4, [sp, #176]
-    umaal r7, r8, r3, r11
-    umaal r8, r9, r12, r11
-    umaal r9, r10, lr, r11
-    umaal r10, r5, r0, r11
-    str.w r7, [sp, #180]
-    str.w r8, [sp, #184]
-    str.w r9, [sp, #192]
-    str.w r5, [sp, #196]
-    mvn.w r0, #23
-    ldr.w r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    str.w r10, [sp, #200]
-    subs.n r0, r0, r2
-    ldr.n r2, [r1, #12]
-    ldr.w lr, [r1, #16]
-    str.w r0, [sp, #204]
-    mov.w r4, #0xffffffff
-    sbcs.w r3, r4, r3
-    str.w r3, [sp, #208]
-    sbcs.w r12, r4, r12
-    ldr.w r5, [r1, #20]
-    str.w r12, [sp, #212]
-    sbcs.w r2, r4, r2
-    ldr.n r6, [r1, #24]
-    str.n r2, [sp, #216]
-    sbcs.w lr, r4, lr
-    ldr.w r7, [r1, #28]
-    str.w lr, [sp, #220]
-    sbcs.w r5, r4, r5
-    ldr.w r8, [r1, #32]
-    str.w r5, [sp, #224]
-    sbcs.w r6, r4, r6
-    ldr.w r9, [r1, #36]
-    str.w r6, [sp, #228]
-    sbcs.w r6, r4, r7
-    ldr.n r7, [r1, #40]
-    str.n r6, [sp, #232]
-    sbcs.w r6, r4, r8
-    ldr.w r8, [r1, #44]
-    str.w r6, [sp, #236]
-    sbcs.w r6, r4, r9
-    ldr.w r9, [r1, #48]
-    ldr.w r10, [r1, #52]
-    str.n r6, [sp, #240]
-    sbcs.n r4, r7
-    ldr.n r6, [r1, #56]
-    str.n r4, [sp, #244]
-    movw r4, #0xffff
-    movt r4, #0x607f
-    sbcs.w r4, r4, r8
-    ldr.n r7, [r1, #60]
-    str.n r4, [sp, #248]
-    movw r4, #0x4fd6
-    movt r4, #0xef4b
-    sbcs.w r4, r4, r9
-    ldr.w r8, [r1, #64]
-    str.w r4, [sp, #252]
-    movw r4, #0x1c7e
-    movt r4, #0x5e2e
-    sbcs.w r4, r4, r10
-    ldr.w r9, [r1, #68]
-    str.w r4, [sp, #256]
-    movw r4, #0x2b25
-    movt r4, #0xdf3b
-    sbcs.n r4, r6
-    ldr.n r6, [r1, #72]
-    str.w r4, [sp, #260]
-    movw r4, #0x8a71
-    movt r4, #0x7e06
-    sbcs.n r4, r7
-    ldr.n r7, [r1, #76]
-    str.w r4, [sp, #264]
-    movw r4, #0xcb24
-    movt r4, #0x261d
-    sbcs.w r4, r4, r8
-    ldr.w r8, [r1, #80]
-    str.w r4, [sp, #268]
-    movw r4, #0x49bc
-    movt r4, #0xc75e
-    sbcs.w r4, r4, r9
-    ldr.w r9, [r1, #84]
-    str.w r4, [sp, #272]
-    movw r4, #0x2ec0
-    movt r4, #0xb0b8
-    sbcs.n r4, r6
-    ldr.n r6, [r1, #88]
-    str.w r4, [sp, #276]
-    movw r4, #0xf868
-    movt r4, #0x8140
-    sbcs.n r4, r7
-    ldr.n r7, [r1, #92]
-    str.w r4, [sp, #280]
-    movw r4, #0xa99c
-    movt r4, #0x3984
-    sbcs.w r4, r4, r8
-    ldr.w r8, [r1, #96]
-    str.w r4, [sp, #284]
-    movw r4, #0x8ef6
-    movt r4, #0x51bd
-    sbcs.w r4, r4, r9
-    ldr.w r9, [r1, #100]
-    str.w r4, [sp, #288]
-    movw r4, #0x2aa1
-    movt r4, #0xfe2f
-    sbcs.n r4, r6
-    ldr.n r6, [r1, #104]
-    str.w r4, [sp, #292]
-    movw r4, #0x7d8b
-    movt r4, #10
-    sbcs.w r4, r4, r7
-    @ k + (-b0 - b1) a1
-    subs.w r0, r0, r8
-    sbcs.w r3, r3, r9
-    ldr.w r7, [r1, #108]
-    ldr.w r8, [r1, #112]
-    ldr.w r1, [r1, #116]
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #296]
-    sbcs.w r12, r12, r6
-    sbcs.w r2, r2, r7
-    sbcs.w lr, lr, r8
-    ldr.w r4, [r9, #96]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #24]
-    ldr.w r8, [sp, #32]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #48]
-    str.w r4, [sp, #300]
-    sbcs.w r1, r5, r1
-    mov.w r5, #0
-    umaal r6, r5, r0, r4
-    str.w r6, [sp, #304]
-    umaal r5, r7, r3, r4
-    ldr.w r6, [sp, #56]
-    ldr.w r9, [r9, #100]
-    str.w r9, [sp, #308]
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    mov.w r4, #0
-    umaal r5, r4, r0, r9
-    umaal r4, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r2, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r6, r1, r9
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #312]
-    mov.w r5, #0
-    ldr.w r9, [r9, #104]
-    str.w r9, [sp, #316]
-    umaal r4, r5, r0, r9
-    umaal r5, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r2, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r6, r1, r9
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #320]
-    mov.w r4, #0
-    ldr.w r9, [r9, #108]
-    str.w r9, [sp, #324]
-    umaal r5, r4, r0, r9
-    umaal r4, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r2, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r6, r1, r9
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #328]
-    mov.w r5, #0
-    ldr.w r9, [r9, #112]
-    str.w r9, [sp, #332]
-    umaal r4, r5, r0, r9
-    umaal r5, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r2, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r6, r1, r9
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #336]
-    mov.w r4, #0
-    ldr.w r9, [r9, #116]
-    str.w r9, [sp, #340]
-    umaal r5, r4, r0, r9
-    umaal r4, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r2, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r6, r1, r9
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #344]
-    ldr.w r5, [r9, #120]
-    ldr.w r9, [sp, #64]
-    str.w r5, [sp, #348]
-    umaal r4, r9, r0, r5
-    umaal r9, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, r2, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r1, r5
-    ldr.n r5, [sp, #4]
-    str.n r4, [sp, #352]
-    ldr.n r4, [r5, #124]
-    ldr.n r5, [sp, #72]
-    str.w r4, [sp, #356]
-    umaal r9, r5, r0, r4
-    vmov s14, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #128]
+    adcs.w lr, lr, r8
+    ldr.w r0, [r12, #80]
+    ldr.w r1, [r12, #176]
+    str.w r6, [sp, #176]
+    adcs.w r8, r0, r1
+    ldr.w r0, [r12, #84]
+    ldr.w r1, [r12, #180]
+    ldr.w r3, [r12, #88]
+    ldr.w r4, [r12, #184]
+    ldr.w r6, [r12, #92]
+    ldr.w r7, [r12, #188]
+    ldr.w r12, [r2, #0]
     ldr.w r9, [sp, #80]
-    str.w r4, [sp, #360]
-    umaal r5, r9, r0, r4
-    vmov s9, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #132]
-    ldr.n r5, [sp, #84]
-    str.n r4, [sp, #364]
-    umaal r9, r5, r0, r4
-    vmov s3, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #136]
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #368]
-    umaal r5, r9, r0, r4
-    vmov s1, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #140]
-    ldr.n r5, [sp, #164]
-    str.n r4, [sp, #372]
-    umaal r9, r5, r0, r4
-    vmov s0, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #144]
-    ldr.w r9, [sp, #92]
-    str.w r4, [sp, #376]
-    umaal r5, r9, r0, r4
-    vmov s15, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #148]
-    ldr.n r5, [sp, #96]
-    str.n r4, [sp, #380]
-    umaal r9, r5, r0, r4
-    vmov s13, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #152]
-    ldr.w r9, [sp, #100]
-    str.w r4, [sp, #384]
-    umaal r5, r9, r0, r4
-    vmov s12, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #156]
-    ldr.n r5, [sp, #104]
-    str.n r4, [sp, #388]
-    umaal r9, r5, r0, r4
-    vmov s11, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #160]
-    ldr.w r9, [sp, #108]
-    str.w r4, [sp, #392]
-    umaal r5, r9, r0, r4
-    vmov s10, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #164]
-    ldr.n r5, [sp, #188]
-    str.n r4, [sp, #396]
-    umaal r9, r5, r0, r4
-    vmov s8, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #168]
-    ldr.w r9, [sp, #12]
-    str.w r4, [sp, #400]
-    umaal r5, r9, r0, r4
-    vmov s7, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #172]
-    ldr.n r5, [sp, #20]
-    str.n r4, [sp, #404]
-    umaal r9, r5, r0, r4
-    vmov s6, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #176]
-    ldr.w r9, [sp, #28]
-    str.w r4, [sp, #408]
-    umaal r5, r9, r0, r4
-    vmov s5, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #180]
-    ldr.n r5, [sp, #36]
-    str.n r4, [sp, #412]
-    umaal r9, r5, r0, r4
-    vmov s4, r9
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #184]
-    ldr.w r9, [sp, #44]
-    str.w r4, [sp, #416]
-    umaal r5, r9, r0, r4
-    vmov s2, r5
-    umaal r9, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r4, [r4, #188]
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #420]
-    umaal r9, r5, r0, r4
-    umaal r5, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r6, r1, r4
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #76]
-    ldr.n r3, [sp, #112]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #120]
-    str.w r9, [sp, #424]
-    mov.w r4, #0
-    mov.w r9, #1
-    umaal r5, r4, r0, r9
-    umaal r4, r7, r1, r9
-    umaal r7, r8, r2, r9
-    umaal r8, r10, r3, r9
-    str.n r5, [sp, #428]
-    str.n r4, [sp, #432]
-    str.w r7, [sp, #436]
-    str.w r8, [sp, #440]
-    umaal r10, r11, r12, r9
-    ldr.w r0, [sp, #8]
-    str.w r10, [sp, #444]
-    umaal r11, r6, lr, r9
-    ldr.n r1, [r0, #120]
-    ldr.n r2, [sp, #228]
-    ldr.n r3, [r0, #124]
-    str.n r6, [sp, #448]
-    str.w r11, [sp, #452]
-    sbcs.w r1, r2, r1
-    ldr.w r2, [sp, #232]
-    ldr.w r12, [r0, #128]
-    ldr.w lr, [sp, #236]
-    ldr.w r4, [r0, #132]
-    ldr.w r5, [sp, #240]
-    ldr.w r6, [r0, #136]
-    ldr.w r7, [sp, #244]
-    ldr.w r0, [r0, #140]
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #352]
-    ldr.w r10, [sp, #300]
-    ldr.w r11, [sp, #308]
-    sbcs.w r2, r2, r3
-    sbcs.w r3, lr, r12
-    sbcs.w r12, r5, r4
-    sbcs.w lr, r7, r6
-    sbcs.w r0, r8, r0
-    mov.w r4, #0
-    umaal r9, r4, r1, r10
-    str.w r9, [sp, #352]
-    vmov r5, s14
-    umaal r4, r5, r2, r10
-    vmov r6, s9
-    umaal r5, r6, r3, r10
-    vmov r7, s3
-    umaal r6, r7, r12, r10
-    vmov r8, s1
-    umaal r7, r8, lr, r10
-    vmov r9, s0
-    umaal r8, r9, r0, r10
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #316]
-    str.w r4, [sp, #456]
-    mov.w r4, #0
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #324]
-    str.w r10, [sp, #460]
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #332]
-    str.w r4, [sp, #464]
-    mov.w r4, #0
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #340]
-    str.w r10, [sp, #468]
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #348]
-    str.w r4, [sp, #472]
-    vmov r4, s15
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #356]
-    str.w r10, [sp, #476]
-    vmov r10, s13
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #360]
-    str.w r4, [sp, #480]
-    vmov r4, s12
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #364]
-    str.w r10, [sp, #484]
-    vmov r10, s11
-    umaal r4, r10, r1, r11
-    vmov s0, r4
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    vmov r4, s10
-    ldr.w r11, [sp, #368]
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #372]
-    str.w r10, [sp, #488]
-    vmov r10, s8
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #376]
-    str.w r4, [sp, #492]
-    vmov r4, s7
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #380]
-    str.w r10, [sp, #496]
-    vmov r10, s6
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #384]
-    str.w r4, [sp, #500]
-    vmov r4, s5
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #388]
-    str.w r10, [sp, #504]
-    vmov r10, s4
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #392]
-    str.w r4, [sp, #508]
-    vmov r4, s2
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #512]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #424]
-    ldr.w r11, [sp, #396]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #424]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #428]
-    ldr.w r11, [sp, #400]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #428]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #432]
-    ldr.w r11, [sp, #404]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #432]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #436]
-    ldr.w r11, [sp, #408]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #436]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #440]
-    ldr.w r11, [sp, #412]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #440]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #444]
-    ldr.w r11, [sp, #416]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #444]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #452]
-    ldr.w r11, [sp, #420]
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.n r0, [sp, #448]
-    ldr.n r1, [sp, #124]
-    ldr.n r2, [sp, #128]
-    ldr.n r3, [sp, #132]
-    ldr.w r12, [sp, #136]
-    ldr.w lr, [sp, #140]
-    ldr.w r11, [sp, #144]
-    str.w r4, [sp, #452]
-    mov.w r4, #1
-    umaal r10, r0, r1, r4
-    umaal r0, r5, r2, r4
-    umaal r5, r6, r3, r4
-    umaal r6, r7, r12, r4
-    str.w r10, [sp, #448]
-    str.n r0, [sp, #516]
-    str.n r5, [sp, #520]
-    str.w r6, [sp, #524]
-    umaal r7, r8, lr, r4
-    ldr.n r0, [sp, #8]
-    str.n r7, [sp, #528]
-    umaal r8, r9, r11, r4
-    ldr.w r1, [r0, #144]
-    ldr.w r2, [sp, #252]
-    ldr.w r3, [r0, #148]
-    str.w r9, [sp, #532]
-    mov.w r12, #0
-    sbcs.w r1, r2, r1
-    ldr.w r2, [sp, #256]
-    ldr.w lr, [r0, #152]
-    ldr.w r4, [sp, #260]
-    ldr.w r5, [r0, #156]
-    ldr.w r6, [sp, #264]
-    ldr.w r7, [r0, #160]
-    str.w r8, [sp, #536]
-    sbcs.w r2, r2, r3
-    sbcs.w r3, r4, lr
-    sbcs.w lr, r6, r5
-    ldr.w r4, [sp, #268]
-    ldr.w r0, [r0, #164]
-    ldr.n r5, [sp, #272]
-    ldr.n r6, [sp, #476]
-    ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #480]
-    ldr.w r10, [sp, #484]
-    ldr.w r11, [sp, #488]
-    sbcs.w r4, r4, r7
-    sbcs.w r0, r5, r0
-    umaal r6, r12, r1, r8
-    ldr.n r5, [sp, #492]
-    ldr.n r7, [sp, #308]
-    str.w r6, [sp, #476]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    vmov r6, s0
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #316]
-    str.w r12, [sp, #480]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #324]
-    str.w r8, [sp, #484]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #332]
-    str.w r12, [sp, #488]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #340]
-    str.w r8, [sp, #492]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    str.w r12, [sp, #540]
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r12, [sp, #496]
-    ldr.w r7, [sp, #348]
-    umaal r8, r12, r1, r7
-    str.w r8, [sp, #496]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #500]
-    ldr.w r8, [sp, #356]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #500]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #504]
-    ldr.w r8, [sp, #360]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #504]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #508]
-    ldr.w r8, [sp, #364]
-    umaal r12, r7, r1, r8
-    vmov s0, r12
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #512]
-    ldr.w r8, [sp, #368]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #508]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #424]
-    ldr.w r8, [sp, #372]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #424]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #428]
-    ldr.w r8, [sp, #376]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #428]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #432]
-    ldr.w r8, [sp, #380]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #432]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #436]
-    ldr.w r8, [sp, #384]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #436]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #440]
-    ldr.w r8, [sp, #388]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #440]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #444]
-    ldr.w r8, [sp, #392]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #444]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #452]
-    ldr.w r8, [sp, #396]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #452]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #448]
-    ldr.w r8, [sp, #400]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #448]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #516]
-    ldr.w r8, [sp, #404]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #512]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #520]
-    ldr.w r8, [sp, #408]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #516]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #524]
-    ldr.w r8, [sp, #412]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #520]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #528]
-    ldr.w r8, [sp, #416]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #524]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #536]
-    ldr.w r8, [sp, #420]
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.n r0, [sp, #532]
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #152]
-    ldr.n r3, [sp, #156]
-    ldr.w lr, [sp, #160]
-    ldr.w r4, [sp, #168]
-    ldr.w r8, [sp, #172]
-    str.w r12, [sp, #528]
-    mov.w r12, #1
-    umaal r7, r0, r1, r12
-    umaal r0, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    str.n r7, [sp, #532]
-    str.n r0, [sp, #536]
-    str.w r9, [sp, #544]
-    str.w r10, [sp, #548]
-    umaal r6, r11, r4, r12
-    ldr.n r0, [sp, #8]
-    str.n r6, [sp, #552]
-    umaal r11, r5, r8, r12
-    ldr.w r1, [r0, #168]
-    ldr.w r2, [sp, #276]
-    ldr.w r3, [r0, #172]
-    str.w r5, [sp, #556]
-    mov.w r12, #0
-    sbcs.w r1, r2, r1
-    ldr.w r2, [sp, #280]
-    ldr.w lr, [r0, #176]
-    ldr.w r4, [sp, #284]
-    ldr.w r5, [r0, #180]
-    ldr.w r6, [sp, #288]
-    ldr.w r7, [r0, #184]
-    str.w r11, [sp, #560]
-    sbcs.w r2, r2, r3
-    sbcs.w r3, r4, lr
-    sbcs.w lr, r6, r5
-    ldr.w r4, [sp, #292]
-    ldr.w r0, [r0, #188]
-    ldr.n r5, [sp, #296]
-    ldr.n r6, [sp, #496]
-    ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #500]
-    ldr.w r10, [sp, #504]
-    ldr.w r11, [sp, #508]
-    sbcs.w r4, r4, r7
-    sbcs.w r0, r5, r0
-    umaal r6, r12, r1, r8
-    ldr.n r5, [sp, #424]
-    ldr.n r7, [sp, #308]
-    str.w r6, [sp, #300]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    vmov r6, s0
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #316]
-    str.w r12, [sp, #308]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #324]
-    str.w r8, [sp, #316]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #332]
-    str.w r12, [sp, #324]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #340]
-    str.w r8, [sp, #332]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    str.w r12, [sp, #340]
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r12, [sp, #428]
-    ldr.w r7, [sp, #348]
-    umaal r8, r12, r1, r7
-    str.w r8, [sp, #348]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #432]
-    ldr.w r8, [sp, #356]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #356]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #436]
-    ldr.w r8, [sp, #360]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #360]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #440]
-    ldr.w r8, [sp, #364]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #364]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #444]
-    ldr.w r8, [sp, #368]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #368]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #452]
-    ldr.w r8, [sp, #372]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #372]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #448]
-    ldr.w r8, [sp, #376]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #376]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #512]
-    ldr.w r8, [sp, #380]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #380]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #516]
-    ldr.w r8, [sp, #384]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #384]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #520]
-    ldr.w r8, [sp, #388]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #388]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #524]
-    ldr.w r8, [sp, #392]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #392]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #528]
-    ldr.w r8, [sp, #396]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #396]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #532]
-    ldr.w r8, [sp, #400]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #400]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #536]
-    ldr.w r8, [sp, #404]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #404]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #544]
-    ldr.w r8, [sp, #408]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #408]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #548]
-    ldr.w r8, [sp, #412]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #412]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #552]
-    ldr.w r8, [sp, #416]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #416]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #560]
-    ldr.w r8, [sp, #420]
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.n r0, [sp, #556]
-    ldr.n r1, [sp, #176]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [sp, #184]
-    ldr.w lr, [sp, #192]
-    ldr.w r4, [sp, #200]
-    ldr.w r8, [sp, #196]
-    str.w r12, [sp, #420]
-    mov.w r12, #1
-    umaal r7, r0, r1, r12
-    umaal r0, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    str.n r7, [sp, #424]
-    str.n r0, [sp, #428]
-    umaal r11, r5, r8, r12
-    ldr.w r0, [sp, #8]
-    str.w r9, [sp, #432]
-    mov.w r1, #0
-    ldr.n r2, [r0, #96]
-    ldr.n r3, [sp, #204]
-    ldr.w r12, [r0, #100]
-    str.w r10, [sp, #436]
-    @ k + (b1 - b0) a0
-    adds.n r2, r3, r2
-    ldr.n r3, [sp, #208]
-    str.w r6, [sp, #440]
-    adcs.w r3, r3, r12
-    ldr.w r12, [r0, #104]
-    ldr.w lr, [sp, #212]
-    ldr.n r4, [r0, #108]
-    ldr.n r5, [sp, #216]
-    ldr.n r6, [r0, #112]
-    ldr.n r7, [sp, #220]
-    ldr.w r0, [r0, #116]
-    ldr.w r8, [sp, #224]
-    ldr.w r9, [sp, #4]
-    str.w r11, [sp, #444]
-    adcs.w r12, lr, r12
-    adcs.w lr, r5, r4
-    adcs.w r4, r7, r6
-    adcs.w r0, r8, r0
-    ldr.w r5, [r9, #0]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #24]
-    ldr.w r8, [sp, #32]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #48]
-    str.w r5, [sp, #204]
-    umaal r6, r1, r2, r5
-    str.w r6, [sp, #16]
-    umaal r1, r7, r3, r5
-    ldr.w r6, [sp, #56]
-    ldr.w r9, [r9, #4]
-    str.w r9, [sp, #24]
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r4, r5
-    umaal r11, r6, r0, r5
-    mov.w r5, #0
-    umaal r1, r5, r2, r9
-    umaal r5, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r4, r9
-    umaal r11, r6, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r1, [sp, #32]
-    mov.w r1, #0
-    ldr.w r9, [r9, #8]
-    str.w r9, [sp, #40]
-    umaal r5, r1, r2, r9
-    umaal r1, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r4, r9
-    umaal r11, r6, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    ldr.w r9, [r9, #12]
-    str.w r9, [sp, #56]
-    umaal r1, r5, r2, r9
-    umaal r5, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r4, r9
-    umaal r11, r6, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r1, [sp, #208]
-    mov.w r1, #0
-    ldr.w r9, [r9, #16]
-    str.w r9, [sp, #212]
-    umaal r5, r1, r2, r9
-    umaal r1, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r4, r9
-    umaal r11, r6, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #216]
-    mov.w r5, #0
-    ldr.w r9, [r9, #20]
-    str.w r9, [sp, #220]
-    umaal r1, r5, r2, r9
-    umaal r5, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r4, r9
-    umaal r11, r6, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r1, [sp, #224]
-    ldr.w r1, [r9, #24]
-    ldr.w r9, [sp, #64]
-    str.w r1, [sp, #448]
-    umaal r5, r9, r2, r1
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #64]
-    ldr.n r1, [r1, #28]
-    ldr.n r5, [sp, #72]
-    str.w r1, [sp, #452]
-    umaal r9, r5, r2, r1
-    vmov s14, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #32]
-    ldr.w r9, [sp, #80]
-    str.w r1, [sp, #72]
-    umaal r5, r9, r2, r1
-    vmov s9, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #36]
-    ldr.n r5, [sp, #84]
-    str.n r1, [sp, #80]
-    umaal r9, r5, r2, r1
-    vmov s3, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #40]
-    ldr.w r9, [sp, #88]
-    str.w r1, [sp, #84]
-    umaal r5, r9, r2, r1
-    vmov s1, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #44]
-    ldr.n r5, [sp, #164]
-    str.n r1, [sp, #88]
-    umaal r9, r5, r2, r1
-    vmov s0, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #48]
-    ldr.w r9, [sp, #92]
-    str.w r1, [sp, #164]
-    umaal r5, r9, r2, r1
-    vmov s15, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #52]
-    ldr.n r5, [sp, #96]
-    str.n r1, [sp, #92]
-    umaal r9, r5, r2, r1
-    vmov s13, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #56]
-    ldr.w r9, [sp, #100]
-    str.w r1, [sp, #96]
-    umaal r5, r9, r2, r1
-    vmov s12, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #60]
-    ldr.n r5, [sp, #104]
-    str.n r1, [sp, #100]
-    umaal r9, r5, r2, r1
-    vmov s11, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #64]
-    ldr.w r9, [sp, #108]
-    str.w r1, [sp, #104]
-    umaal r5, r9, r2, r1
-    vmov s10, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #68]
-    ldr.n r5, [sp, #188]
-    str.n r1, [sp, #108]
-    umaal r9, r5, r2, r1
-    vmov s8, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #72]
-    ldr.w r9, [sp, #12]
-    str.w r1, [sp, #188]
-    umaal r5, r9, r2, r1
-    vmov s7, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #76]
-    ldr.n r5, [sp, #20]
-    str.n r1, [sp, #12]
-    umaal r9, r5, r2, r1
-    vmov s6, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #80]
-    ldr.w r9, [sp, #28]
-    str.w r1, [sp, #20]
-    umaal r5, r9, r2, r1
-    vmov s5, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #84]
-    ldr.n r5, [sp, #36]
-    str.n r1, [sp, #28]
-    umaal r9, r5, r2, r1
-    vmov s4, r9
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #88]
-    ldr.w r9, [sp, #44]
-    str.w r1, [sp, #36]
-    umaal r5, r9, r2, r1
-    vmov s2, r5
-    umaal r9, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r1, [r1, #92]
-    ldr.n r5, [sp, #52]
-    str.n r1, [sp, #4]
-    umaal r9, r5, r2, r1
-    umaal r5, r7, r3, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r10, lr, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r6, r0, r1
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #76]
-    ldr.n r3, [sp, #112]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #120]
-    str.w r9, [sp, #44]
-    mov.w r4, #0
-    mov.w r9, #1
-    umaal r5, r4, r0, r9
-    umaal r4, r7, r1, r9
-    umaal r7, r8, r2, r9
-    umaal r8, r10, r3, r9
-    str.n r5, [sp, #52]
-    str.n r4, [sp, #60]
-    str.w r7, [sp, #68]
-    str.w r8, [sp, #76]
-    umaal r10, r11, r12, r9
-    ldr.w r0, [sp, #8]
-    str.w r10, [sp, #112]
-    umaal r11, r6, lr, r9
-    ldr.n r1, [r0, #120]
-    ldr.n r2, [sp, #228]
-    ldr.n r3, [r0, #124]
-    str.n r6, [sp, #116]
-    str.w r11, [sp, #120]
-    adcs.w r1, r2, r1
-    ldr.w r2, [sp, #232]
-    ldr.w r12, [r0, #128]
-    ldr.w lr, [sp, #236]
-    ldr.w r4, [r0, #132]
-    ldr.w r5, [sp, #240]
-    ldr.w r6, [r0, #136]
-    ldr.w r7, [sp, #244]
-    ldr.w r0, [r0, #140]
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #24]
-    adcs.w r2, r2, r3
-    adcs.w r3, lr, r12
-    adcs.w r12, r5, r4
-    adcs.w lr, r7, r6
-    adcs.w r0, r8, r0
-    mov.w r4, #0
-    umaal r9, r4, r1, r10
-    str.w r9, [sp, #64]
-    vmov r5, s14
-    umaal r4, r5, r2, r10
-    vmov r6, s9
-    umaal r5, r6, r3, r10
-    vmov r7, s3
-    umaal r6, r7, r12, r10
-    vmov r8, s1
-    umaal r7, r8, lr, r10
-    vmov r9, s0
-    umaal r8, r9, r0, r10
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #40]
-    str.w r4, [sp, #228]
-    mov.w r4, #0
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #56]
-    str.w r10, [sp, #232]
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #212]
-    str.w r4, [sp, #236]
-    mov.w r4, #0
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #220]
-    str.w r10, [sp, #240]
-    mov.w r10, #0
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #448]
-    str.w r4, [sp, #244]
-    vmov r4, s15
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #452]
-    str.w r10, [sp, #248]
-    vmov r10, s13
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #72]
-    str.w r4, [sp, #496]
-    vmov r4, s12
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #80]
-    str.w r10, [sp, #500]
-    vmov r10, s11
-    umaal r4, r10, r1, r11
-    vmov s0, r4
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    vmov r4, s10
-    ldr.w r11, [sp, #84]
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
+    ldr.w r10, [sp, #84]
     ldr.w r11, [sp, #88]
-    str.w r10, [sp, #504]
-    vmov r10, s8
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #164]
-    str.w r4, [sp, #508]
-    vmov r4, s7
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #92]
-    str.w r10, [sp, #512]
-    vmov r10, s6
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #96]
-    str.w r4, [sp, #516]
-    vmov r4, s5
-    umaal r10, r4, r1, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #100]
-    str.w r10, [sp, #520]
-    vmov r10, s4
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #104]
-    str.w r4, [sp, #524]
-    vmov r4, s2
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #528]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #108]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #44]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #52]
-    ldr.w r11, [sp, #188]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #52]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #12]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #60]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #68]
-    ldr.w r11, [sp, #20]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #68]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #28]
-    umaal r4, r10, r1, r11
-    str.w r4, [sp, #76]
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r4, [sp, #112]
-    ldr.w r11, [sp, #36]
-    umaal r10, r4, r1, r11
-    str.w r10, [sp, #112]
-    umaal r4, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #4]
-    umaal r4, r10, r1, r11
-    umaal r10, r5, r2, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r12, r11
-    umaal r7, r8, lr, r11
-    umaal r8, r9, r0, r11
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #124]
-    ldr.n r2, [sp, #128]
-    ldr.n r3, [sp, #132]
-    ldr.w r12, [sp, #136]
-    ldr.w lr, [sp, #140]
-    ldr.w r11, [sp, #144]
-    str.w r4, [sp, #120]
-    mov.w r4, #1
-    umaal r10, r0, r1, r4
-    umaal r0, r5, r2, r4
-    umaal r5, r6, r3, r4
-    umaal r6, r7, r12, r4
-    str.w r10, [sp, #116]
-    str.n r0, [sp, #124]
-    str.n r5, [sp, #128]
-    str.w r6, [sp, #132]
-    umaal r7, r8, lr, r4
-    ldr.n r0, [sp, #8]
-    str.n r7, [sp, #136]
-    umaal r8, r9, r11, r4
-    ldr.w r1, [r0, #144]
-    ldr.w r2, [sp, #252]
-    ldr.w r3, [r0, #148]
-    str.w r9, [sp, #140]
+    str.n r5, [sp, #180]
+    adcs.n r0, r1
+    adcs.w r1, r3, r4
+    adcs.w r3, r6, r7
+    mov.w r4, #0
+    umaal r9, r4, lr, r12
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #96]
+    ldr.w r7, [r2, #4]
+    str.w r9, [sp, #80]
+    umaal r4, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
     mov.w r12, #0
-    adcs.w r1, r2, r1
-    ldr.w r2, [sp, #256]
-    ldr.w lr, [r0, #152]
-    ldr.w r4, [sp, #260]
-    ldr.w r5, [r0, #156]
-    ldr.w r6, [sp, #264]
-    ldr.w r7, [r0, #160]
-    str.w r8, [sp, #144]
-    adcs.w r2, r2, r3
-    adcs.w r3, r4, lr
-    adcs.w lr, r6, r5
-    ldr.w r4, [sp, #268]
-    ldr.w r0, [r0, #164]
-    ldr.n r5, [sp, #272]
-    ldr.n r6, [sp, #248]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #496]
-    ldr.w r10, [sp, #500]
-    ldr.w r11, [sp, #504]
-    adcs.w r4, r4, r7
-    adcs.w r0, r5, r0
-    umaal r6, r12, r1, r8
-    ldr.n r5, [sp, #508]
-    ldr.n r7, [sp, #24]
-    str.w r6, [sp, #248]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    vmov r6, s0
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #40]
-    str.w r12, [sp, #252]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #56]
-    str.w r8, [sp, #256]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #212]
-    str.w r12, [sp, #260]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #220]
-    str.w r8, [sp, #264]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    str.w r12, [sp, #268]
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r12, [sp, #512]
-    ldr.w r7, [sp, #448]
-    umaal r8, r12, r1, r7
-    str.w r8, [sp, #272]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #516]
-    ldr.w r8, [sp, #452]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #496]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #520]
-    ldr.w r8, [sp, #72]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #500]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #524]
-    ldr.w r8, [sp, #80]
-    umaal r12, r7, r1, r8
-    vmov s0, r12
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #528]
-    ldr.w r8, [sp, #84]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #504]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #44]
-    ldr.w r8, [sp, #88]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #44]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #164]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #52]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #60]
-    ldr.w r8, [sp, #92]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #60]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #68]
-    ldr.w r8, [sp, #96]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #68]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #76]
-    ldr.w r8, [sp, #100]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #76]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #112]
-    ldr.w r8, [sp, #104]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #112]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #120]
-    ldr.w r8, [sp, #108]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #120]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #116]
-    ldr.w r8, [sp, #188]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #116]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #124]
-    ldr.w r8, [sp, #12]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #124]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #128]
-    ldr.w r8, [sp, #20]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #128]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #132]
-    ldr.w r8, [sp, #28]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #132]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #136]
-    ldr.w r8, [sp, #36]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #136]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #144]
-    ldr.w r8, [sp, #4]
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.n r0, [sp, #140]
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #152]
-    ldr.n r3, [sp, #156]
-    ldr.w lr, [sp, #160]
-    ldr.w r4, [sp, #168]
-    ldr.w r8, [sp, #172]
-    str.w r12, [sp, #144]
-    mov.w r12, #1
-    umaal r7, r0, r1, r12
-    umaal r0, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    str.n r7, [sp, #140]
-    str.n r0, [sp, #148]
-    str.w r9, [sp, #152]
-    str.w r10, [sp, #156]
-    umaal r6, r11, r4, r12
-    ldr.n r0, [sp, #8]
-    str.n r6, [sp, #160]
-    umaal r11, r5, r8, r12
-    ldr.w r1, [r0, #168]
-    ldr.w r2, [sp, #276]
-    ldr.w r3, [r0, #172]
-    str.w r5, [sp, #168]
-    mov.w r12, #0
-    adcs.w r1, r2, r1
-    ldr.w r2, [sp, #280]
-    ldr.w lr, [r0, #176]
-    ldr.w r4, [sp, #284]
-    ldr.w r5, [r0, #180]
-    ldr.w r6, [sp, #288]
-    ldr.w r7, [r0, #184]
-    str.w r11, [sp, #172]
-    adcs.w r2, r2, r3
-    adcs.w r3, r4, lr
-    adcs.w lr, r6, r5
-    ldr.w r4, [sp, #292]
-    ldr.w r0, [r0, #188]
-    ldr.n r5, [sp, #296]
-    ldr.n r6, [sp, #272]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #496]
-    ldr.w r10, [sp, #500]
-    ldr.w r11, [sp, #504]
-    adcs.w r4, r4, r7
-    adcs.w r0, r5, r0
-    umaal r6, r12, r1, r8
-    ldr.n r5, [sp, #44]
-    ldr.n r7, [sp, #24]
-    str.w r6, [sp, #8]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    vmov r6, s0
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #40]
-    str.w r12, [sp, #24]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #56]
-    str.w r8, [sp, #40]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #212]
-    str.w r12, [sp, #44]
-    mov.w r12, #0
-    umaal r8, r12, r1, r7
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #220]
-    str.w r8, [sp, #56]
-    mov.w r8, #0
-    umaal r12, r8, r1, r7
-    str.w r12, [sp, #204]
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r12, [sp, #52]
-    ldr.w r7, [sp, #448]
-    umaal r8, r12, r1, r7
-    str.w r8, [sp, #52]
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r6, lr, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r5, r0, r7
-    ldr.w r7, [sp, #60]
-    ldr.w r8, [sp, #452]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #60]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #68]
-    ldr.w r8, [sp, #72]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #68]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #76]
-    ldr.w r8, [sp, #80]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #72]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #112]
-    ldr.w r8, [sp, #84]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #76]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #120]
-    ldr.w r8, [sp, #88]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #80]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #116]
-    ldr.w r8, [sp, #164]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #84]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #124]
-    ldr.w r8, [sp, #92]
-    umaal r12, r7, r1, r8
+    umaal r4, r12, lr, r7
+    umaal r12, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r9, [r2, #12]
+    str.w r4, [sp, #84]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #16]
     str.w r12, [sp, #88]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #128]
-    ldr.w r8, [sp, #96]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #92]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #132]
-    ldr.w r8, [sp, #100]
-    umaal r12, r7, r1, r8
+    mov.w r12, #0
+    umaal r4, r12, lr, r9
+    umaal r12, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r9, [r2, #20]
+    str.w r4, [sp, #92]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #100]
     str.w r12, [sp, #96]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
+    umaal r4, r7, lr, r9
+    umaal r7, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r12, [r2, #24]
+    ldr.w r9, [sp, #104]
+    str.w r4, [sp, #100]
+    umaal r7, r9, lr, r12
+    umaal r9, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
+    ldr.w r4, [r2, #28]
+    ldr.w r12, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #108]
+    str.w r9, [sp, #112]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #36]
+    ldr.w r9, [sp, #124]
+    str.w r12, [sp, #108]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #40]
+    ldr.w r12, [sp, #128]
+    str.w r7, [sp, #124]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #132]
+    str.w r9, [sp, #128]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #140]
+    str.w r12, [sp, #132]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
     ldr.w r12, [sp, #136]
-    ldr.w r8, [sp, #104]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #100]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #144]
-    ldr.w r8, [sp, #108]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #104]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #140]
-    ldr.w r8, [sp, #188]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #108]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #148]
-    ldr.w r8, [sp, #12]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #12]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
+    str.w r7, [sp, #140]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #56]
+    ldr.n r7, [sp, #144]
+    str.w r9, [sp, #136]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #148]
+    str.w r12, [sp, #144]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #64]
     ldr.w r12, [sp, #152]
-    ldr.w r8, [sp, #20]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #20]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #156]
-    ldr.w r8, [sp, #28]
-    umaal r12, r7, r1, r8
-    str.w r12, [sp, #28]
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r12, [sp, #160]
-    ldr.w r8, [sp, #36]
-    umaal r7, r12, r1, r8
-    str.w r7, [sp, #36]
-    umaal r12, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.w r7, [sp, #172]
-    ldr.w r8, [sp, #4]
-    umaal r12, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, r10, r3, r8
-    umaal r10, r6, lr, r8
-    umaal r6, r11, r4, r8
-    umaal r11, r5, r0, r8
-    ldr.n r0, [sp, #168]
-    ldr.n r1, [sp, #176]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [sp, #184]
-    ldr.w lr, [sp, #192]
-    ldr.w r4, [sp, #200]
-    ldr.w r8, [sp, #196]
-    str.w r12, [sp, #4]
-    mov.w r12, #1
-    umaal r7, r0, r1, r12
-    ldr.n r1, [sp, #244]
-    str.n r7, [sp, #112]
-    umaal r0, r9, r2, r12
-    umaal r9, r10, r3, r12
-    umaal r10, r6, lr, r12
-    umaal r6, r11, r4, r12
-    umaal r11, r5, r8, r12
-    str.w r0, [sp, #116]
-    str.w r9, [sp, #120]
-    str.w r10, [sp, #124]
-    str.w r6, [sp, #128]
-    @ Montgomery reduction
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s12}
-    ldr.n r0, [sp, #16]
-    ldr.n r2, [sp, #248]
-    ldr.w r3, [sp, #32]
-    ldr.w r12, [sp, #252]
-    ldr.w lr, [sp, #48]
-    str.w r11, [sp, #132]
-    mov.w r4, #0
-    vmov r5, s0
-    umaal r1, r4, r0, r5
-    umaal r4, r2, r3, r5
-    umaal r2, r12, lr, r5
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #208]
-    ldr.w r8, [sp, #260]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #264]
-    ldr.w r11, [sp, #224]
-    str.w r1, [sp, #16]
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    mov.w r1, #0
-    vmov r5, s1
-    umaal r4, r1, r0, r5
-    str.w r4, [sp, #32]
-    umaal r1, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    mov.w r4, #0
-    vmov r5, s2
-    umaal r1, r4, r0, r5
-    str.w r1, [sp, #48]
-    umaal r4, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    mov.w r1, #0
-    vmov r5, s3
-    umaal r4, r1, r0, r5
-    str.w r4, [sp, #136]
-    umaal r1, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    mov.w r4, #0
-    vmov r5, s4
-    umaal r1, r4, r0, r5
-    str.w r1, [sp, #140]
-    umaal r4, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    mov.w r1, #0
-    vmov r5, s5
-    umaal r4, r1, r0, r5
-    umaal r1, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    ldr.n r5, [sp, #268]
-    str.n r4, [sp, #144]
-    vmov r4, s6
-    umaal r1, r5, r0, r4
-    umaal r5, r2, r3, r4
-    umaal r2, r12, lr, r4
-    umaal r12, r6, r7, r4
-    umaal r6, r8, r9, r4
-    umaal r8, r10, r11, r4
-    ldr.n r4, [sp, #8]
-    str.n r1, [sp, #148]
-    vmov r1, s7
-    umaal r5, r4, r0, r1
-    umaal r4, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #24]
-    str.n r5, [sp, #8]
-    vmov r5, s8
-    umaal r4, r1, r0, r5
-    umaal r1, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    ldr.n r5, [sp, #40]
-    str.n r4, [sp, #24]
-    vmov r4, s9
-    umaal r1, r5, r0, r4
-    umaal r5, r2, r3, r4
-    umaal r2, r12, lr, r4
-    umaal r12, r6, r7, r4
-    umaal r6, r8, r9, r4
-    umaal r8, r10, r11, r4
-    ldr.n r4, [sp, #44]
-    str.n r1, [sp, #40]
-    vmov r1, s10
-    umaal r5, r4, r0, r1
-    umaal r4, r2, r3, r1
-    umaal r2, r12, lr, r1
-    umaal r12, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.n r1, [sp, #56]
-    str.n r5, [sp, #44]
-    vmov r5, s11
-    umaal r4, r1, r0, r5
-    umaal r1, r2, r3, r5
-    umaal r2, r12, lr, r5
-    umaal r12, r6, r7, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    ldr.n r5, [sp, #204]
-    str.n r4, [sp, #56]
-    vmov r4, s12
-    umaal r1, r5, r0, r4
-    umaal r5, r2, r3, r4
-    ldr.n r0, [sp, #148]
-    ldr.n r3, [sp, #64]
-    str.w r1, [sp, #152]
-    umaal r2, r12, lr, r4
-    umaal r12, r6, r7, r4
-    umaal r6, r8, r9, r4
-    umaal r8, r10, r11, r4
-    str.n r5, [sp, #156]
-    str.n r2, [sp, #160]
-    str.w r12, [sp, #164]
-    str.w r6, [sp, #168]
-    mov.w r1, #0
-    vmov r2, s0
-    ldr.w r12, [sp, #8]
-    str.w r10, [sp, #172]
-    umaal r0, r1, r3, r2
-    vmov s14, r0
-    ldr.w r0, [sp, #228]
-    ldr.w lr, [sp, #24]
-    ldr.n r4, [sp, #232]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #236]
-    ldr.n r7, [sp, #44]
-    ldr.w r9, [sp, #240]
-    str.w r8, [sp, #176]
-    mov.w r8, #0
-    umaal r1, r12, r0, r2
-    umaal r12, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r9, r2
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #16]
-    umaal r7, r10, r11, r2
-    vmov r2, s1
-    umaal r1, r8, r3, r2
-    str.w r1, [sp, #8]
-    umaal r8, r12, r0, r2
-    umaal r12, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    mov.w r1, #0
-    vmov r2, s2
-    umaal r8, r1, r3, r2
-    str.w r8, [sp, #16]
-    umaal r1, r12, r0, r2
-    umaal r12, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    mov.w r2, #0
-    vmov r8, s3
-    umaal r1, r2, r3, r8
-    str.w r1, [sp, #24]
-    umaal r2, r12, r0, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r1, #0
-    vmov r8, s4
-    umaal r2, r1, r3, r8
-    str.w r2, [sp, #40]
-    umaal r1, r12, r0, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r2, #0
-    vmov r8, s5
-    umaal r1, r2, r3, r8
-    umaal r2, r12, r0, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #152]
-    str.w r1, [sp, #44]
-    vmov r1, s6
-    umaal r2, r8, r3, r1
-    umaal r8, r12, r0, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.n r1, [sp, #156]
-    str.n r2, [sp, #56]
-    vmov r2, s7
-    umaal r8, r1, r3, r2
-    umaal r1, r12, r0, r2
-    umaal r12, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    ldr.w r2, [sp, #160]
-    str.w r8, [sp, #64]
-    vmov r8, s8
-    umaal r1, r2, r3, r8
-    umaal r2, r12, r0, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #164]
-    str.w r1, [sp, #148]
-    vmov r1, s9
-    umaal r2, r8, r3, r1
-    umaal r8, r12, r0, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.n r1, [sp, #168]
-    str.n r2, [sp, #152]
-    vmov r2, s10
-    umaal r8, r1, r3, r2
-    umaal r1, r12, r0, r2
-    umaal r12, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    ldr.w r2, [sp, #176]
-    str.w r8, [sp, #156]
-    vmov r8, s11
-    umaal r1, r2, r3, r8
-    umaal r2, r12, r0, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #172]
-    str.w r1, [sp, #160]
-    vmov r1, s12
-    umaal r2, r8, r3, r1
-    umaal r8, r12, r0, r1
-    ldr.w r0, [sp, #104]
-    str.w r8, [sp, #164]
-    umaal r12, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    adds.w r0, r10, r0
+    str.w r7, [sp, #148]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #68]
+    ldr.n r7, [sp, #160]
+    str.w r9, [sp, #152]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #156]
+    str.w r12, [sp, #160]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #76]
+    ldr.w r12, [sp, #164]
+    str.w r7, [sp, #156]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #168]
+    str.w r9, [sp, #164]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #84]
+    ldr.w r9, [sp, #172]
     str.w r12, [sp, #168]
-    str.w lr, [sp, #172]
-    str.w r5, [sp, #176]
-    vmov s15, r2
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #88]
+    ldr.w r12, [sp, #180]
+    str.w r7, [sp, #172]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [sp, #176]
+    str.w r9, [sp, #180]
+    umaal r12, r7, lr, r4
+    ldr.w lr, [r2, #0]
+    ldr.w r9, [r2, #4]
+    str.w r12, [sp, #176]
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    str.w r7, [sp, #184]
+    str.w r10, [sp, #188]
+    str.w r11, [sp, #192]
+    str.n r6, [sp, #196]
+    str.n r5, [sp, #200]
+    mvn.w r0, #23
+    subs.w r12, r0, lr
+    ldr.n r0, [r2, #8]
+    ldr.n r1, [r2, #12]
+    str.w r12, [sp, #204]
+    mov.w r3, #0xffffffff
+    sbcs.w lr, r3, r9
+    ldr.w r4, [r2, #16]
+    str.w lr, [sp, #208]
+    sbcs.w r8, r3, r0
+    ldr.w r0, [r2, #20]
+    str.w r8, [sp, #212]
+    sbcs.w r9, r3, r1
+    ldr.w r1, [r2, #24]
+    str.w r9, [sp, #216]
+    sbcs.w r10, r3, r4
+    ldr.w r4, [r2, #28]
+    str.w r10, [sp, #220]
+    sbcs.w r0, r3, r0
+    str.w r0, [sp, #224]
+    sbcs.w r0, r3, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r5, [r2, #36]
+    str.w r0, [sp, #228]
+    sbcs.w r0, r3, r4
+    sbcs.w r1, r3, r1
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [r2, #44]
+    str.n r0, [sp, #232]
+    str.n r1, [sp, #236]
+    sbcs.w r0, r3, r5
+    ldr.n r1, [r2, #48]
+    ldr.n r5, [r2, #52]
+    str.w r0, [sp, #240]
+    sbcs.w r0, r3, r4
+    ldr.n r3, [r2, #56]
+    str.n r0, [sp, #244]
+    movw r0, #0xffff
+    movt r0, #0x607f
+    sbcs.n r0, r6
+    ldr.n r4, [r2, #60]
+    str.w r0, [sp, #248]
+    movw r0, #0x4fd6
+    movt r0, #0xef4b
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #64]
+    str.w r0, [sp, #252]
+    movw r0, #0x1c7e
+    movt r0, #0x5e2e
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #68]
+    str.w r0, [sp, #256]
+    movw r0, #0x2b25
+    movt r0, #0xdf3b
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #72]
+    str.w r0, [sp, #260]
+    movw r0, #0x8a71
+    movt r0, #0x7e06
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #76]
+    str.w r0, [sp, #264]
+    movw r0, #0xcb24
+    movt r0, #0x261d
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #80]
+    str.w r0, [sp, #268]
+    movw r0, #0x49bc
+    movt r0, #0xc75e
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #84]
+    str.w r0, [sp, #272]
+    movw r0, #0x2ec0
+    movt r0, #0xb0b8
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #88]
+    str.w r0, [sp, #276]
+    movw r0, #0xf868
+    movt r0, #0x8140
+    sbcs.n r0, r4
+    ldr.n r4, [r2, #92]
+    str.w r0, [sp, #280]
+    movw r0, #0xa99c
+    movt r0, #0x3984
+    sbcs.n r0, r1
+    ldr.n r1, [r2, #96]
+    str.w r0, [sp, #284]
+    movw r0, #0x8ef6
+    movt r0, #0x51bd
+    sbcs.n r0, r5
+    ldr.n r5, [r2, #100]
+    str.w r0, [sp, #288]
+    movw r0, #0x2aa1
+    movt r0, #0xfe2f
+    sbcs.n r0, r3
+    ldr.n r3, [r2, #104]
+    str.w r0, [sp, #292]
+    movw r0, #0x7d8b
+    movt r0, #10
+    sbcs.w r0, r0, r4
+    @ k + (-b0 - b1) a1
+    subs.w r12, r12, r1
+    sbcs.w lr, lr, r5
+    ldr.n r1, [r2, #108]
+    ldr.n r4, [sp, #4]
+    str.w r0, [sp, #296]
+    sbcs.w r8, r8, r3
+    sbcs.w r9, r9, r1
+    mov.w r0, #0
+    ldr.n r1, [r4, #96]
+    ldr.n r3, [sp, #12]
+    ldr.w r11, [sp, #16]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #24]
+    ldr.w r7, [r4, #100]
+    umaal r3, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    ldr.n r1, [r4, #104]
+    str.n r3, [sp, #4]
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r7, [r4, #108]
+    str.n r0, [sp, #300]
+    mov.w r0, #0
+    umaal r3, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    ldr.n r1, [r4, #112]
+    str.n r3, [sp, #304]
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r7, [sp, #116]
+    str.n r0, [sp, #308]
+    umaal r3, r7, r12, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    ldr.n r0, [r4, #116]
+    ldr.n r1, [sp, #28]
+    str.w r3, [sp, #312]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.n r0, [r4, #120]
+    ldr.n r3, [sp, #32]
+    str.w r7, [sp, #316]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.n r0, [r4, #124]
+    ldr.n r7, [sp, #36]
+    str.w r1, [sp, #320]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #128]
+    ldr.n r1, [sp, #120]
+    str.n r3, [sp, #324]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #132]
+    ldr.n r3, [sp, #40]
+    str.n r7, [sp, #328]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #136]
+    ldr.n r7, [sp, #44]
+    str.n r1, [sp, #332]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #140]
+    ldr.n r1, [sp, #48]
+    str.n r3, [sp, #336]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #144]
+    ldr.n r3, [sp, #52]
+    str.n r7, [sp, #340]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #148]
+    ldr.n r7, [sp, #56]
+    str.n r1, [sp, #344]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #152]
+    ldr.n r1, [sp, #60]
+    str.n r3, [sp, #348]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #156]
+    ldr.n r3, [sp, #64]
+    str.n r7, [sp, #352]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #160]
+    ldr.n r7, [sp, #68]
+    str.n r1, [sp, #356]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #164]
+    ldr.n r1, [sp, #72]
+    str.n r3, [sp, #360]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #168]
+    ldr.n r3, [sp, #76]
+    str.n r7, [sp, #364]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #172]
+    ldr.n r7, [sp, #80]
+    str.n r1, [sp, #368]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #176]
+    ldr.n r1, [sp, #84]
+    str.n r3, [sp, #372]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #180]
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #376]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #184]
+    ldr.n r7, [sp, #92]
+    str.n r1, [sp, #380]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #188]
+    ldr.n r1, [sp, #96]
+    str.n r3, [sp, #384]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.n r0, [sp, #100]
+    ldr.n r3, [sp, #104]
+    ldr.w r12, [sp, #112]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [r2, #112]
+    str.w r7, [sp, #388]
+    mov.w r7, #0
+    mov.w r9, #1
+    umaal r1, r7, r0, r9
+    ldr.n r0, [r2, #116]
+    str.n r1, [sp, #392]
+    umaal r7, r11, r3, r9
+    umaal r11, r5, r12, r9
+    umaal r5, r6, lr, r9
+    sbcs.w r12, r10, r8
+    str.w r7, [sp, #396]
     mov.w r1, #0
-    vmov r2, s0
-    ldr.w r3, [sp, #56]
-    ldr.w r12, [sp, #32]
-    str.w r7, [sp, #180]
-    umaal r3, r1, r12, r2
-    vmov s13, r3
-    ldr.w r3, [sp, #64]
-    ldr.w lr, [sp, #48]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #136]
-    ldr.n r6, [sp, #152]
-    ldr.n r7, [sp, #140]
+    str.w r11, [sp, #400]
+    mov.w lr, #0
+    ldr.n r3, [sp, #224]
+    str.n r6, [sp, #404]
+    sbcs.w r8, r3, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r3, [sp, #228]
+    ldr.n r6, [r2, #124]
+    ldr.n r7, [sp, #232]
+    ldr.w r2, [r2, #128]
+    ldr.w r9, [sp, #236]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #312]
+    str.w r5, [sp, #408]
+    sbcs.w r0, r3, r0
+    sbcs.w r3, r7, r6
+    sbcs.w r9, r9, r2
+    umaal r11, r1, r12, r10
+    ldr.n r2, [sp, #316]
+    ldr.n r5, [sp, #320]
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [sp, #328]
+    str.w r11, [sp, #312]
+    umaal r1, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #100]
+    ldr.w r11, [r4, #104]
+    umaal r1, lr, r12, r10
+    umaal lr, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #108]
+    str.w r1, [sp, #316]
+    mov.w r1, #0
+    umaal lr, r1, r12, r11
+    umaal r1, r2, r8, r11
+    umaal r2, r5, r0, r11
+    umaal r5, r6, r3, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [r4, #112]
+    str.w lr, [sp, #320]
+    mov.w lr, #0
+    umaal r1, lr, r12, r10
+    umaal lr, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #116]
+    str.w r1, [sp, #324]
+    mov.w r1, #0
+    umaal lr, r1, r12, r11
+    umaal r1, r2, r8, r11
+    umaal r2, r5, r0, r11
+    umaal r5, r6, r3, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #332]
+    str.w lr, [sp, #328]
+    umaal r1, r11, r12, r10
+    umaal r11, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w lr, [r4, #120]
+    ldr.w r10, [sp, #336]
+    str.w r1, [sp, #332]
+    umaal r11, r10, r12, lr
+    umaal r10, r2, r8, lr
+    umaal r2, r5, r0, lr
+    umaal r5, r6, r3, lr
+    umaal r6, r7, r9, lr
+    ldr.w r1, [r4, #124]
+    ldr.w lr, [sp, #340]
+    str.w r11, [sp, #336]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #128]
+    ldr.w r11, [sp, #344]
+    str.w r10, [sp, #340]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #132]
+    ldr.w r10, [sp, #348]
+    str.w lr, [sp, #344]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #136]
+    ldr.w lr, [sp, #352]
+    str.w r11, [sp, #348]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #140]
+    ldr.w r11, [sp, #356]
+    str.w r10, [sp, #352]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #144]
+    ldr.w r10, [sp, #360]
+    str.w lr, [sp, #356]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #148]
+    ldr.w lr, [sp, #364]
+    str.w r11, [sp, #360]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #152]
+    ldr.w r11, [sp, #368]
+    str.w r10, [sp, #364]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #156]
+    ldr.w r10, [sp, #372]
+    str.w lr, [sp, #368]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #160]
+    ldr.w lr, [sp, #376]
+    str.w r11, [sp, #372]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #164]
+    ldr.w r11, [sp, #380]
+    str.w r10, [sp, #376]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #168]
+    ldr.w r10, [sp, #384]
+    str.w lr, [sp, #380]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #172]
+    ldr.w lr, [sp, #388]
+    str.w r11, [sp, #384]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #176]
+    ldr.w r11, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #180]
+    ldr.w r10, [sp, #396]
+    str.w lr, [sp, #392]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #184]
+    ldr.w lr, [sp, #400]
+    str.w r11, [sp, #396]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #188]
+    ldr.w r11, [sp, #408]
+    str.w r10, [sp, #400]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.n r0, [sp, #404]
+    ldr.n r1, [sp, #124]
+    ldr.w r3, [sp, #128]
+    ldr.w r12, [sp, #132]
+    ldr.w r8, [sp, #140]
+    ldr.w r9, [sp, #136]
+    ldr.w r10, [sp, #8]
+    str.w lr, [sp, #408]
+    mov.w lr, #1
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r12, lr
+    umaal r5, r6, r8, lr
+    str.w r11, [sp, #404]
+    str.n r0, [sp, #412]
+    str.n r2, [sp, #416]
+    umaal r6, r7, r9, lr
+    ldr.w r0, [r10, #132]
+    ldr.w r1, [sp, #240]
+    ldr.w r2, [r10, #136]
+    str.w r5, [sp, #420]
+    sbcs.w r12, r1, r0
+    str.w r7, [sp, #424]
+    mov.w r0, #0
+    ldr.w r1, [sp, #244]
+    ldr.w r3, [r10, #140]
+    ldr.w r5, [sp, #248]
+    ldr.w r7, [r10, #144]
+    ldr.w lr, [sp, #252]
+    ldr.w r8, [r10, #148]
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #332]
+    str.n r6, [sp, #428]
+    sbcs.n r1, r2
+    sbcs.w r2, r5, r3
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #336]
+    ldr.n r3, [sp, #340]
+    ldr.n r5, [sp, #344]
+    ldr.n r6, [sp, #348]
+    ldr.n r7, [r4, #100]
+    str.w r11, [sp, #332]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #104]
+    ldr.w r11, [r4, #108]
+    str.w r0, [sp, #336]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #112]
+    str.w r10, [sp, #340]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #116]
+    str.w r0, [sp, #344]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #352]
+    str.w r10, [sp, #348]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #120]
+    ldr.w r11, [sp, #356]
+    str.w r0, [sp, #352]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #124]
+    ldr.w r10, [sp, #360]
+    str.w r7, [sp, #356]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #128]
+    ldr.w r7, [sp, #364]
+    str.w r11, [sp, #360]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #132]
+    ldr.w r11, [sp, #368]
+    str.w r10, [sp, #364]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #136]
+    ldr.w r10, [sp, #372]
+    str.w r7, [sp, #368]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #140]
+    ldr.w r7, [sp, #376]
+    str.w r11, [sp, #372]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #144]
+    ldr.w r11, [sp, #380]
+    str.w r10, [sp, #376]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #148]
+    ldr.w r10, [sp, #384]
+    str.w r7, [sp, #380]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #152]
+    ldr.w r7, [sp, #388]
+    str.w r11, [sp, #384]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #156]
+    ldr.w r11, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #160]
+    ldr.w r10, [sp, #396]
+    str.w r7, [sp, #392]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #164]
+    ldr.w r7, [sp, #400]
+    str.w r11, [sp, #396]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #168]
+    ldr.w r11, [sp, #408]
+    str.w r10, [sp, #400]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #172]
+    ldr.w r10, [sp, #404]
+    str.w r7, [sp, #408]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #176]
+    ldr.w r7, [sp, #412]
+    str.w r11, [sp, #404]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #180]
+    ldr.w r11, [sp, #416]
+    str.w r10, [sp, #412]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #184]
+    ldr.w r10, [sp, #420]
+    str.w r7, [sp, #416]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #188]
+    ldr.w r7, [sp, #428]
+    str.w r11, [sp, #420]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #424]
+    ldr.n r1, [sp, #144]
+    ldr.w r2, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.w lr, [sp, #160]
     ldr.w r8, [sp, #156]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #160]
-    ldr.w r11, [sp, #52]
-    str.w r0, [sp, #104]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    vmov r0, s14
-    umaal r8, r10, r0, r2
-    vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #60]
-    ldr.w r12, [sp, #32]
-    str.w r1, [r0, #96]
-    vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #100]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s3
-    ldr.w r11, [sp, #68]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #104]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #72]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #108]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s5
-    ldr.w r11, [sp, #76]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #112]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r0, s14
-    umaal r8, r10, r0, r1
-    vmov r1, s15
-    vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #164]
-    str.w r11, [sp, #32]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #168]
-    str.w r1, [sp, #48]
-    vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #172]
-    str.n r2, [sp, #52]
-    vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #176]
-    str.w r11, [sp, #56]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #180]
-    str.w r1, [sp, #60]
-    vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #104]
-    str.n r2, [sp, #64]
-    vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #108]
-    ldr.n r2, [sp, #12]
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #28]
-    ldr.w r5, [sp, #36]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #428]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #424]
+    str.n r0, [sp, #432]
+    str.w r9, [sp, #436]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #152]
+    ldr.w r1, [sp, #260]
+    ldr.w r2, [r11, #156]
+    str.w r3, [sp, #440]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #444]
+    mov.w r0, #0
+    ldr.w r1, [sp, #264]
+    ldr.w r3, [r11, #160]
+    ldr.w r6, [sp, #268]
+    ldr.w r7, [r11, #164]
+    ldr.w lr, [sp, #272]
+    ldr.w r8, [r11, #168]
+    ldr.w r9, [sp, #276]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #352]
+    str.n r5, [sp, #448]
+    sbcs.n r1, r2
+    sbcs.w r2, r6, r3
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #356]
+    ldr.n r3, [sp, #360]
+    ldr.n r5, [sp, #364]
+    ldr.n r6, [sp, #368]
+    ldr.n r7, [r4, #100]
+    str.w r11, [sp, #352]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #104]
+    ldr.w r11, [r4, #108]
+    str.w r0, [sp, #356]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #112]
+    str.w r10, [sp, #360]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #116]
+    str.w r0, [sp, #364]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #372]
+    str.w r10, [sp, #368]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #120]
+    ldr.w r11, [sp, #376]
+    str.w r0, [sp, #372]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #124]
+    ldr.w r10, [sp, #380]
+    str.w r7, [sp, #376]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #128]
+    ldr.w r7, [sp, #384]
+    str.w r11, [sp, #380]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #132]
+    ldr.w r11, [sp, #388]
+    str.w r10, [sp, #384]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #136]
+    ldr.w r10, [sp, #392]
+    str.w r7, [sp, #388]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #140]
+    ldr.w r7, [sp, #396]
+    str.w r11, [sp, #392]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #144]
+    ldr.w r11, [sp, #400]
+    str.w r10, [sp, #396]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #148]
+    ldr.w r10, [sp, #408]
+    str.w r7, [sp, #400]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #152]
+    ldr.w r7, [sp, #404]
+    str.w r11, [sp, #408]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #156]
+    ldr.w r11, [sp, #412]
+    str.w r10, [sp, #404]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #160]
+    ldr.w r10, [sp, #416]
+    str.w r7, [sp, #412]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #164]
+    ldr.w r7, [sp, #420]
+    str.w r11, [sp, #416]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #168]
+    ldr.w r11, [sp, #428]
+    str.w r10, [sp, #420]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #172]
+    ldr.w r10, [sp, #424]
+    str.w r7, [sp, #428]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #176]
+    ldr.w r7, [sp, #432]
+    str.w r11, [sp, #424]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #180]
+    ldr.w r11, [sp, #436]
+    str.w r10, [sp, #432]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #184]
+    ldr.w r10, [sp, #440]
+    str.w r7, [sp, #436]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #188]
+    ldr.w r7, [sp, #448]
+    str.w r11, [sp, #440]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #444]
+    ldr.n r1, [sp, #164]
+    ldr.w r2, [sp, #168]
+    ldr.w r12, [sp, #172]
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #176]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #448]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #444]
+    str.n r0, [sp, #452]
+    str.w r9, [sp, #456]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #172]
+    ldr.w r1, [sp, #280]
+    ldr.w r2, [r11, #176]
+    str.w r3, [sp, #460]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #464]
+    mov.w r0, #0
+    ldr.w r1, [sp, #284]
+    ldr.w r3, [r11, #180]
+    ldr.w r6, [sp, #288]
+    ldr.w r7, [r11, #184]
+    ldr.w lr, [sp, #292]
+    ldr.w r8, [r11, #188]
+    ldr.w r9, [sp, #296]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #372]
+    str.n r5, [sp, #468]
+    sbcs.n r1, r2
+    sbcs.w r2, r6, r3
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #376]
+    ldr.n r3, [sp, #380]
+    ldr.n r5, [sp, #384]
+    ldr.n r6, [sp, #388]
+    ldr.n r7, [r4, #100]
+    str.w r11, [sp, #372]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #104]
+    ldr.w r11, [r4, #108]
+    str.w r0, [sp, #376]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #112]
+    str.w r10, [sp, #380]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #116]
+    str.w r0, [sp, #384]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #120]
+    ldr.w r11, [sp, #396]
+    str.w r0, [sp, #392]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #124]
+    ldr.w r10, [sp, #400]
+    str.w r7, [sp, #396]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #128]
+    ldr.w r7, [sp, #408]
+    str.w r11, [sp, #400]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #132]
+    ldr.w r11, [sp, #404]
+    str.w r10, [sp, #408]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #136]
+    ldr.w r10, [sp, #412]
+    str.w r7, [sp, #404]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #140]
+    ldr.w r7, [sp, #416]
+    str.w r11, [sp, #412]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #144]
+    ldr.w r11, [sp, #420]
+    str.w r10, [sp, #416]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #148]
+    ldr.w r10, [sp, #428]
+    str.w r7, [sp, #420]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #152]
+    ldr.w r7, [sp, #424]
+    str.w r11, [sp, #428]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #156]
+    ldr.w r11, [sp, #432]
+    str.w r10, [sp, #424]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #160]
+    ldr.w r10, [sp, #436]
+    str.w r7, [sp, #432]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #164]
+    ldr.w r7, [sp, #440]
+    str.w r11, [sp, #436]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #168]
+    ldr.w r11, [sp, #448]
+    str.w r10, [sp, #440]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #172]
+    ldr.w r10, [sp, #444]
+    str.w r7, [sp, #448]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #176]
+    ldr.w r7, [sp, #452]
+    str.w r11, [sp, #444]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #180]
+    ldr.w r11, [sp, #456]
+    str.w r10, [sp, #452]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #184]
+    ldr.w r10, [sp, #460]
+    str.w r7, [sp, #456]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #188]
+    ldr.w r7, [sp, #468]
+    str.w r11, [sp, #460]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #464]
+    ldr.n r1, [sp, #184]
+    ldr.w r2, [sp, #188]
+    ldr.w r12, [sp, #192]
+    ldr.w lr, [sp, #200]
+    ldr.w r8, [sp, #196]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #468]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #464]
+    str.n r0, [sp, #472]
+    str.w r9, [sp, #476]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #96]
+    ldr.w r1, [sp, #204]
+    ldr.w r2, [r11, #100]
+    ldr.n r6, [sp, #208]
+    str.n r3, [sp, #480]
+    @ k + (b1 - b0) a0
+    adds.w r12, r1, r0
+    adcs.w lr, r6, r2
+    ldr.w r0, [r11, #104]
+    ldr.w r1, [sp, #212]
+    ldr.w r2, [r11, #108]
+    ldr.n r3, [sp, #216]
+    ldr.n r6, [r4, #0]
+    ldr.w r7, [sp, #12]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #24]
+    str.w r5, [sp, #484]
     adcs.w r0, r1, r0
     adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
-    str.n r1, [sp, #12]
-    str.n r2, [sp, #20]
-    str.w r3, [sp, #28]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #4]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r8, lr, r6
+    umaal r8, r9, r0, r6
+    umaal r9, r10, r1, r6
+    ldr.n r3, [r4, #4]
+    ldr.n r5, [r4, #8]
+    ldr.n r6, [r4, #12]
+    str.n r7, [sp, #12]
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r8, lr, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r10, r1, r3
+    ldr.n r3, [r4, #16]
+    str.n r2, [sp, #16]
+    mov.w r2, #0
+    umaal r7, r2, r12, r5
+    umaal r2, r8, lr, r5
+    umaal r8, r9, r0, r5
+    umaal r9, r10, r1, r5
+    ldr.n r5, [sp, #116]
+    str.n r7, [sp, #20]
+    mov.w r7, #0
+    umaal r2, r7, r12, r6
+    umaal r7, r8, lr, r6
+    umaal r8, r9, r0, r6
+    umaal r9, r10, r1, r6
+    umaal r7, r5, r12, r3
+    umaal r5, r8, lr, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r10, r1, r3
+    ldr.n r3, [r4, #20]
+    ldr.n r6, [sp, #28]
+    str.w r2, [sp, #24]
+    umaal r5, r6, r12, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r10, r1, r3
+    ldr.n r2, [r4, #24]
     ldr.n r3, [sp, #32]
-    str.w r1, [sp, #36]
-    adcs.w r1, r10, r2
-    vmov s15, r0
-    ldr.n r0, [sp, #80]
-    ldr.n r2, [sp, #8]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #48]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #52]
-    str.w r1, [sp, #4]
-    vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #56]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #64]
-    str.w r3, [r12, #116]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #84]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #120]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r0, s13
-    umaal r9, r11, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #88]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #124]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #92]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #128]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #96]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #132]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #100]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #136]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #140]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #144]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    vmov r0, s13
-    umaal r9, r11, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #12]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #148]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #20]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #152]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #28]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #156]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #36]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #160]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #4]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r2, [sp, #116]
-    ldr.n r4, [sp, #120]
-    ldr.n r6, [sp, #124]
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #132]
-    str.w r1, [r12, #164]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    str.w r0, [r12, #168]
-    str.w r1, [r12, #172]
-    str.w r2, [r12, #176]
-    str.w r3, [r12, #180]
-    adcs.w r0, r9, r8
-    ldr.n r1, [sp, #472]
-    ldr.n r2, [sp, #304]
-    str.w r0, [r12, #184]
-    adcs.w r0, r11, r10
-    ldr.w r3, [sp, #476]
-    ldr.w lr, [sp, #312]
-    ldr.n r4, [sp, #480]
-    ldr.n r5, [sp, #320]
-    str.w r0, [r12, #188]
-    mov.w r0, #0
-    vmov r12, s0
-    @ Montgomery reduction
-    umaal r1, r0, r2, r12
-    umaal r0, r3, lr, r12
-    ldr.n r6, [sp, #484]
-    ldr.n r7, [sp, #328]
-    ldr.w r8, [sp, #488]
-    ldr.w r9, [sp, #336]
-    ldr.w r10, [sp, #492]
-    ldr.w r11, [sp, #344]
-    str.w r1, [sp, #4]
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s1
-    umaal r0, r1, r2, r12
-    str.w r0, [sp, #8]
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s2
-    umaal r1, r0, r2, r12
-    str.w r1, [sp, #12]
-    umaal r0, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s3
-    umaal r0, r1, r2, r12
-    str.w r0, [sp, #16]
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s4
-    umaal r1, r0, r2, r12
-    str.w r1, [sp, #20]
-    umaal r0, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s5
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #540]
-    str.w r0, [sp, #24]
-    vmov r0, s6
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #300]
-    str.n r1, [sp, #28]
-    vmov r1, s7
-    umaal r12, r0, r2, r1
-    umaal r0, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #308]
-    str.w r12, [sp, #32]
-    vmov r12, s8
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #316]
-    str.w r0, [sp, #36]
-    vmov r0, s9
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #324]
-    str.n r1, [sp, #40]
-    vmov r1, s10
-    umaal r12, r0, r2, r1
-    umaal r0, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #332]
-    str.w r12, [sp, #44]
-    vmov r12, s11
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #340]
-    str.w r0, [sp, #48]
-    vmov r0, s12
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    ldr.w r2, [sp, #28]
-    ldr.w lr, [sp, #352]
-    str.w r1, [sp, #52]
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    str.w r12, [sp, #56]
-    str.n r3, [sp, #60]
-    str.n r4, [sp, #64]
+    str.w r5, [sp, #28]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #28]
+    ldr.n r5, [sp, #36]
+    str.w r6, [sp, #32]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #120]
+    str.w r3, [sp, #36]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #36]
+    ldr.n r3, [sp, #40]
+    str.w r5, [sp, #116]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r5, [sp, #44]
+    str.w r6, [sp, #40]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #48]
+    ldr.n r3, [sp, #52]
+    str.w r5, [sp, #48]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r5, [sp, #56]
+    str.w r6, [sp, #52]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #60]
+    ldr.n r3, [sp, #64]
+    str.w r5, [sp, #60]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #64]
+    ldr.n r5, [sp, #68]
+    str.w r6, [sp, #64]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #72]
+    ldr.n r3, [sp, #76]
+    str.w r5, [sp, #72]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r5, [sp, #80]
+    str.w r6, [sp, #76]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #84]
+    str.w r3, [sp, #80]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #84]
+    ldr.n r3, [sp, #88]
+    str.w r5, [sp, #84]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r5, [sp, #92]
+    str.w r6, [sp, #88]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r2, [r4, #92]
+    ldr.n r6, [sp, #96]
+    str.w r3, [sp, #92]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r10, r1, r2
+    ldr.n r0, [sp, #100]
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #112]
+    ldr.n r3, [sp, #108]
+    ldr.w r12, [r11, #112]
+    str.w r5, [sp, #96]
+    mov.w r5, #0
+    mov.w lr, #1
+    umaal r6, r5, r0, lr
+    ldr.n r0, [sp, #220]
+    str.n r6, [sp, #100]
+    umaal r5, r8, r1, lr
+    umaal r8, r9, r2, lr
+    str.w r5, [sp, #104]
+    umaal r9, r10, r3, lr
+    ldr.w r1, [r11, #116]
+    str.w r8, [sp, #112]
+    adcs.w r12, r0, r12
+    ldr.w r0, [sp, #224]
+    str.w r10, [sp, #108]
+    adcs.w lr, r0, r1
+    ldr.w r0, [r11, #120]
+    ldr.w r1, [sp, #228]
+    ldr.w r2, [r11, #124]
+    ldr.w r3, [sp, #232]
+    ldr.w r5, [r11, #128]
+    ldr.w r6, [sp, #236]
+    ldr.w r8, [r4, #0]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #32]
+    str.w r9, [sp, #120]
+    adcs.w r9, r1, r0
+    adcs.w r0, r3, r2
+    adcs.w r1, r6, r5
+    mov.w r2, #0
+    umaal r7, r2, r12, r8
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [r4, #4]
+    str.n r7, [sp, #204]
+    umaal r2, r10, lr, r8
+    umaal r10, r11, r9, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
+    mov.w r7, #0
+    umaal r2, r7, r12, r6
+    vmov s1, r2
+    umaal r7, r10, lr, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    mov.w r2, #0
+    ldr.w r6, [r4, #8]
+    ldr.w r8, [r4, #12]
+    umaal r7, r2, r12, r6
+    umaal r2, r10, lr, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    ldr.n r6, [r4, #16]
+    str.n r7, [sp, #28]
+    mov.w r7, #0
+    umaal r2, r7, r12, r8
+    umaal r7, r10, lr, r8
+    umaal r10, r11, r9, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
+    ldr.w r8, [r4, #20]
+    str.w r2, [sp, #32]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r10, lr, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    ldr.n r6, [sp, #40]
+    str.n r7, [sp, #36]
+    umaal r2, r6, r12, r8
+    umaal r6, r10, lr, r8
+    umaal r10, r11, r9, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
+    ldr.w r7, [r4, #24]
+    ldr.w r8, [sp, #44]
+    str.w r2, [sp, #40]
+    umaal r6, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r1, r7
+    ldr.n r2, [r4, #28]
+    ldr.n r7, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #52]
+    str.w r8, [sp, #48]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #36]
+    ldr.w r8, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r6, r8, r12, r2
+    umaal r8, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #64]
+    str.w r8, [sp, #60]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #48]
+    ldr.w r8, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r6, r8, r12, r2
+    umaal r8, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r7, [sp, #72]
     str.w r6, [sp, #68]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #76]
+    str.w r8, [sp, #72]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #60]
+    ldr.w r8, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r6, r8, r12, r2
+    umaal r8, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #64]
+    ldr.n r7, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #88]
+    str.w r8, [sp, #84]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #72]
+    ldr.w r8, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r6, r8, r12, r2
+    umaal r8, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r7, [sp, #96]
+    str.w r6, [sp, #92]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #100]
+    str.w r8, [sp, #96]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #84]
+    ldr.w r8, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r6, r8, r12, r2
+    umaal r8, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r7, [sp, #112]
+    str.w r6, [sp, #104]
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #92]
+    ldr.n r6, [sp, #120]
+    str.w r8, [sp, #112]
+    umaal r7, r6, r12, r2
+    umaal r6, r10, lr, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r0, [sp, #108]
+    ldr.n r1, [sp, #124]
+    ldr.w r2, [sp, #128]
+    ldr.w r12, [sp, #132]
+    ldr.w lr, [sp, #140]
+    ldr.w r8, [sp, #136]
+    ldr.w r9, [sp, #8]
+    str.w r7, [sp, #116]
+    mov.w r7, #1
+    umaal r6, r0, r1, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r3, lr, r7
+    str.n r6, [sp, #108]
+    str.n r0, [sp, #120]
+    str.w r10, [sp, #124]
+    umaal r3, r5, r8, r7
+    ldr.w r0, [r9, #132]
+    ldr.w r1, [sp, #240]
+    ldr.w r2, [r9, #136]
+    str.w r11, [sp, #128]
+    adcs.w r12, r1, r0
+    str.w r5, [sp, #132]
     mov.w r0, #0
-    vmov r1, s0
-    ldr.w r3, [sp, #32]
+    ldr.w r1, [sp, #244]
+    ldr.w r5, [r9, #140]
+    ldr.w r6, [sp, #248]
+    ldr.w r7, [r9, #144]
+    ldr.w lr, [sp, #252]
+    ldr.w r8, [r9, #148]
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #40]
+    str.n r3, [sp, #136]
+    adcs.n r1, r2
+    adcs.w r2, r6, r5
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #44]
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [r4, #4]
+    str.w r11, [sp, #40]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #8]
+    ldr.w r11, [r4, #12]
+    str.w r0, [sp, #44]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #16]
+    str.w r10, [sp, #48]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #20]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #60]
+    str.w r10, [sp, #56]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #24]
+    ldr.w r11, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #28]
+    ldr.w r10, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #32]
+    ldr.n r7, [sp, #72]
+    str.w r11, [sp, #68]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #36]
+    ldr.w r11, [sp, #76]
     str.w r10, [sp, #72]
-    umaal r2, r0, lr, r1
-    vmov s14, r2
-    ldr.w r2, [sp, #456]
-    ldr.w r12, [sp, #36]
-    ldr.n r4, [sp, #460]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #464]
-    ldr.n r7, [sp, #44]
-    ldr.w r9, [sp, #468]
-    str.w r8, [sp, #76]
-    mov.w r8, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #4]
-    umaal r7, r10, r11, r1
-    vmov r1, s1
-    umaal r0, r8, lr, r1
-    str.w r0, [sp, #4]
-    umaal r8, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #40]
+    ldr.w r10, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #44]
+    ldr.n r7, [sp, #84]
+    str.w r11, [sp, #80]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #48]
+    ldr.w r11, [sp, #88]
+    str.w r10, [sp, #84]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #52]
+    ldr.w r10, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #56]
+    ldr.n r7, [sp, #96]
+    str.w r11, [sp, #92]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #60]
+    ldr.w r11, [sp, #100]
+    str.w r10, [sp, #96]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #64]
+    ldr.w r10, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #68]
+    ldr.n r7, [sp, #112]
+    str.w r11, [sp, #104]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #72]
+    ldr.w r11, [sp, #116]
+    str.w r10, [sp, #112]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #76]
+    ldr.w r10, [sp, #108]
+    str.w r7, [sp, #116]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #80]
+    ldr.n r7, [sp, #120]
+    str.w r11, [sp, #108]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #84]
+    ldr.w r11, [sp, #124]
+    str.w r10, [sp, #120]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #88]
+    ldr.w r10, [sp, #128]
+    str.w r7, [sp, #124]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #92]
+    ldr.n r7, [sp, #136]
+    str.w r11, [sp, #128]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r1, [sp, #144]
+    ldr.w r2, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.w lr, [sp, #160]
+    ldr.w r8, [sp, #156]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #136]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #132]
+    str.n r0, [sp, #140]
+    str.w r9, [sp, #144]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #152]
+    ldr.w r1, [sp, #260]
+    ldr.w r2, [r11, #156]
+    str.w r3, [sp, #148]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #152]
     mov.w r0, #0
-    vmov r1, s2
-    umaal r8, r0, lr, r1
-    str.w r8, [sp, #28]
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
+    ldr.w r1, [sp, #264]
+    ldr.w r3, [r11, #160]
+    ldr.w r6, [sp, #268]
+    ldr.w r7, [r11, #164]
+    ldr.w lr, [sp, #272]
+    ldr.w r8, [r11, #168]
+    ldr.w r9, [sp, #276]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #60]
+    str.n r5, [sp, #156]
+    adcs.n r1, r2
+    adcs.w r2, r6, r3
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #64]
+    ldr.n r3, [sp, #68]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [r4, #4]
+    str.w r11, [sp, #60]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #8]
+    ldr.w r11, [r4, #12]
+    str.w r0, [sp, #64]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #16]
+    str.w r10, [sp, #68]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #20]
+    str.w r0, [sp, #72]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #80]
+    str.w r10, [sp, #76]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #24]
+    ldr.w r11, [sp, #84]
+    str.w r0, [sp, #80]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #28]
+    ldr.w r10, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #32]
+    ldr.n r7, [sp, #92]
+    str.w r11, [sp, #88]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #36]
+    ldr.w r11, [sp, #96]
+    str.w r10, [sp, #92]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #40]
+    ldr.w r10, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #44]
+    ldr.n r7, [sp, #104]
+    str.w r11, [sp, #100]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #48]
+    ldr.w r11, [sp, #112]
+    str.w r10, [sp, #104]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #52]
+    ldr.w r10, [sp, #116]
+    str.w r7, [sp, #112]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #56]
+    ldr.n r7, [sp, #108]
+    str.w r11, [sp, #116]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #60]
+    ldr.w r11, [sp, #120]
+    str.w r10, [sp, #108]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #64]
+    ldr.w r10, [sp, #124]
+    str.w r7, [sp, #120]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #68]
+    ldr.n r7, [sp, #128]
+    str.w r11, [sp, #124]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #72]
+    ldr.w r11, [sp, #136]
+    str.w r10, [sp, #128]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #76]
+    ldr.w r10, [sp, #132]
+    str.w r7, [sp, #136]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #80]
+    ldr.n r7, [sp, #140]
+    str.w r11, [sp, #132]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #84]
+    ldr.w r11, [sp, #144]
+    str.w r10, [sp, #140]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #88]
+    ldr.w r10, [sp, #148]
+    str.w r7, [sp, #144]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #92]
+    ldr.n r7, [sp, #156]
+    str.w r11, [sp, #148]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #164]
+    ldr.w r2, [sp, #168]
+    ldr.w r12, [sp, #172]
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #176]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #156]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #152]
+    str.n r0, [sp, #160]
+    str.w r9, [sp, #164]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #172]
+    ldr.w r1, [sp, #280]
+    ldr.w r2, [r11, #176]
+    str.w r3, [sp, #168]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #172]
+    mov.w r0, #0
+    ldr.w r1, [sp, #284]
+    ldr.w r3, [r11, #180]
+    ldr.w r6, [sp, #288]
+    ldr.w r7, [r11, #184]
+    ldr.w lr, [sp, #292]
+    ldr.w r8, [r11, #188]
+    ldr.w r9, [sp, #296]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #80]
+    str.n r5, [sp, #176]
+    adcs.n r1, r2
+    adcs.w r2, r6, r3
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #84]
+    ldr.n r3, [sp, #88]
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #96]
+    ldr.n r7, [r4, #4]
+    str.w r11, [sp, #8]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #8]
+    ldr.w r11, [r4, #12]
+    str.w r0, [sp, #80]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #16]
+    str.w r10, [sp, #84]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #20]
+    str.w r0, [sp, #88]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #100]
+    str.w r10, [sp, #92]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #24]
+    ldr.w r11, [sp, #104]
+    str.w r0, [sp, #96]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #28]
+    ldr.w r10, [sp, #112]
+    str.w r7, [sp, #100]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #32]
+    ldr.n r7, [sp, #116]
+    str.w r11, [sp, #104]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #36]
+    ldr.w r11, [sp, #108]
+    str.w r10, [sp, #112]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #40]
+    ldr.w r10, [sp, #120]
+    str.w r7, [sp, #108]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #44]
+    ldr.n r7, [sp, #124]
+    str.w r11, [sp, #116]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #48]
+    ldr.w r11, [sp, #128]
+    str.w r10, [sp, #120]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #52]
+    ldr.w r10, [sp, #136]
+    str.w r7, [sp, #124]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #56]
+    ldr.n r7, [sp, #132]
+    str.w r11, [sp, #128]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #60]
+    ldr.w r11, [sp, #140]
+    str.w r10, [sp, #132]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #64]
+    ldr.w r10, [sp, #144]
+    str.w r7, [sp, #136]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #68]
+    ldr.n r7, [sp, #148]
+    str.w r11, [sp, #140]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #72]
+    ldr.w r11, [sp, #156]
+    str.w r10, [sp, #144]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #76]
+    ldr.w r10, [sp, #152]
+    str.w r7, [sp, #148]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #80]
+    ldr.n r7, [sp, #160]
+    str.w r11, [sp, #152]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #84]
+    ldr.w r11, [sp, #164]
+    str.w r10, [sp, #156]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #88]
+    ldr.w r10, [sp, #168]
+    ldr.n r4, [r4, #92]
+    str.n r7, [sp, #160]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #176]
+    ldr.n r7, [sp, #172]
+    str.w r11, [sp, #164]
+    umaal r10, r0, r12, r4
+    umaal r0, r9, r1, r4
+    umaal r9, r3, r2, r4
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r8, r4
+    mov.w r1, #1
+    ldr.n r2, [sp, #184]
+    ldr.n r4, [sp, #188]
+    ldr.w r12, [sp, #192]
+    ldr.w lr, [sp, #200]
+    ldr.w r8, [sp, #196]
+    str.w r10, [sp, #168]
+    umaal r0, r7, r2, r1
+    umaal r7, r9, r4, r1
+    umaal r9, r3, r12, r1
+    umaal r3, r5, lr, r1
+    str.n r0, [sp, #172]
+    str.n r7, [sp, #176]
+    str.w r9, [sp, #180]
+    umaal r5, r6, r8, r1
+    ldr.w r0, [sp, #48]
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #52]
+    str.w r3, [sp, #184]
+    movw r1, #0
+    movt r1, #0xeeb0
+    vmov s0, r1
+    mov.w r2, #0
+    @ Montgomery reduction
+    umaal r0, r2, r12, r1
+    vmov s13, r0
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #56]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #60]
+    ldr.n r0, [sp, #24]
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #204]
+    ldr.n r6, [sp, #68]
+    str.w r5, [sp, #188]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    vmov r5, s1
+    umaal r3, r6, r5, r1
+    movw r1, #0x78a8
+    movt r1, #0x49f8
+    mov.w r7, #0
+    umaal r2, r7, r12, r1
+    str.w r2, [sp, #12]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s1, r1
+    movw r1, #0x9685
+    movt r1, #0xe3ec
+    mov.w r2, #0
+    umaal r7, r2, r12, r1
+    str.w r7, [sp, #16]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s2, r1
+    movw r1, #0xcc76
+    movt r1, #0x13f7
+    mov.w r7, #0
+    umaal r2, r7, r12, r1
+    str.w r2, [sp, #20]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s3, r1
+    movw r1, #0x9b1a
+    movt r1, #0xda95
+    mov.w r2, #0
+    umaal r7, r2, r12, r1
+    str.w r7, [sp, #24]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s4, r1
+    movw r1, #0xe876
+    movt r1, #0xd6eb
+    vmov s5, r1
+    mov.w r7, #0
+    umaal r2, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    ldr.n r1, [sp, #72]
+    str.n r2, [sp, #48]
+    movw r2, #0x9867
+    movt r2, #0x84e
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r3, r4, r2
+    umaal r3, r6, r5, r2
+    vmov s6, r2
+    ldr.n r2, [sp, #76]
+    str.n r7, [sp, #52]
+    movw r7, #0x5748
+    movt r7, #0x5cb2
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r3, r4, r7
+    umaal r3, r6, r5, r7
+    vmov s7, r7
+    ldr.n r7, [sp, #8]
+    str.n r1, [sp, #56]
+    movw r1, #0xb504
+    movt r1, #0x8562
+    umaal r2, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s8, r1
+    ldr.n r1, [sp, #80]
+    str.n r2, [sp, #8]
+    movw r2, #0xdc66
+    movt r2, #0x97ba
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r3, r4, r2
+    umaal r3, r6, r5, r2
+    vmov s9, r2
+    ldr.n r2, [sp, #84]
+    str.n r7, [sp, #60]
+    movw r7, #0x909f
+    movt r7, #0xe12
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r3, r4, r7
+    umaal r3, r6, r5, r7
+    vmov s10, r7
+    ldr.n r7, [sp, #88]
+    str.n r1, [sp, #64]
+    movw r1, #0xf71c
+    movt r1, #0xd541
+    umaal r2, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r6, r5, r1
+    vmov s11, r1
+    ldr.n r1, [sp, #92]
+    str.n r2, [sp, #68]
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    ldr.w r12, [sp, #52]
+    str.w r7, [sp, #72]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r3, r4, r2
+    umaal r3, r6, r5, r2
+    str.w r1, [sp, #76]
+    str.w lr, [sp, #80]
+    str.w r9, [sp, #84]
+    str.w r11, [sp, #88]
+    vmov s12, r2
+    mov.w r0, #0
+    ldr.w lr, [sp, #28]
+    str.w r6, [sp, #92]
+    vmov r1, s0
+    umaal r12, r0, lr, r1
+    vmov s14, r12
+    ldr.w r12, [sp, #56]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [sp, #60]
+    ldr.n r2, [sp, #40]
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #68]
+    str.w r3, [sp, #192]
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r4, r5, r1
+    vmov r3, s13
+    umaal r4, r6, r3, r1
     mov.w r1, #0
-    vmov r8, s3
-    umaal r0, r1, lr, r8
+    vmov r7, s1
+    umaal r0, r1, lr, r7
+    str.w r0, [sp, #8]
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
+    mov.w r0, #0
+    vmov r7, s2
+    umaal r1, r0, lr, r7
+    str.w r1, [sp, #28]
+    umaal r0, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
+    mov.w r1, #0
+    vmov r7, s3
+    umaal r0, r1, lr, r7
     str.w r0, [sp, #32]
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
     mov.w r0, #0
-    vmov r8, s4
-    umaal r1, r0, lr, r8
+    vmov r7, s4
+    umaal r1, r0, lr, r7
     str.w r1, [sp, #36]
-    umaal r0, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
+    umaal r0, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
     mov.w r1, #0
-    vmov r8, s5
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #52]
-    str.w r0, [sp, #40]
+    vmov r7, s5
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #72]
+    str.n r0, [sp, #40]
     vmov r0, s6
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #56]
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r3, r0
+    ldr.n r0, [sp, #76]
     str.n r1, [sp, #44]
     vmov r1, s7
-    umaal r8, r0, lr, r1
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #60]
-    str.w r8, [sp, #48]
-    vmov r8, s8
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #64]
-    str.w r0, [sp, #52]
+    umaal r7, r0, lr, r1
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r3, r1
+    ldr.n r1, [sp, #80]
+    str.n r7, [sp, #52]
+    vmov r7, s8
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #84]
+    str.n r0, [sp, #56]
     vmov r0, s9
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #68]
-    str.n r1, [sp, #56]
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r3, r0
+    ldr.n r0, [sp, #88]
+    str.n r1, [sp, #60]
     vmov r1, s10
-    umaal r8, r0, lr, r1
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #76]
-    str.w r8, [sp, #60]
-    vmov r8, s11
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #72]
-    str.w r0, [sp, #64]
+    umaal r7, r0, lr, r1
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r3, r1
+    ldr.n r1, [sp, #192]
+    str.n r7, [sp, #64]
+    vmov r7, s11
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r3, r7
+    ldr.n r7, [sp, #92]
+    str.n r0, [sp, #68]
     vmov r0, s12
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    ldr.w r2, [sp, #396]
-    str.w r8, [sp, #68]
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    adds.w r0, r10, r2
-    str.w r3, [sp, #72]
+    umaal r1, r7, lr, r0
+    umaal r7, r12, r8, r0
+    ldr.w lr, [sp, #140]
+    str.w r7, [sp, #72]
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r3, r0
+    adds.w r0, r6, lr
     str.w r12, [sp, #76]
-    str.w r5, [sp, #80]
+    str.w r9, [sp, #80]
+    str.w r11, [sp, #84]
     vmov s15, r1
     mov.w r1, #0
     vmov r2, s0
-    ldr.w r3, [sp, #44]
-    ldr.w r12, [sp, #8]
-    str.w r7, [sp, #84]
-    umaal r3, r1, r12, r2
+    ldr.n r3, [sp, #44]
+    ldr.n r5, [sp, #12]
+    str.w r4, [sp, #88]
+    umaal r3, r1, r5, r2
     vmov s13, r3
-    ldr.w r3, [sp, #48]
-    ldr.w lr, [sp, #12]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [sp, #20]
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #348]
-    str.w r0, [sp, #88]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
+    ldr.w r12, [sp, #52]
+    ldr.w lr, [sp, #16]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #24]
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #48]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #96]
+    str.w r0, [sp, #92]
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
     vmov r0, s14
-    umaal r8, r10, r0, r2
+    umaal r3, r6, r0, r2
     vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
+    umaal r1, r7, r5, r2
+    umaal r7, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
     ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #356]
-    ldr.w r12, [sp, #8]
-    str.w r1, [r0, #0]
+    ldr.n r2, [sp, #100]
+    ldr.n r5, [sp, #12]
+    str.n r1, [r0, #96]
     vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #4]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #100]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
     umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
     vmov r1, s3
-    ldr.w r11, [sp, #360]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #8]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #364]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #12]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
+    ldr.w r7, [sp, #104]
+    umaal r2, r7, r5, r1
+    str.w r2, [r0, #104]
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
     umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r2, s14
+    umaal r3, r6, r2, r1
+    vmov r1, s4
+    ldr.w r2, [sp, #112]
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #108]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
     vmov r1, s5
-    ldr.w r11, [sp, #368]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #16]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
+    ldr.w r7, [sp, #108]
+    umaal r2, r7, r5, r1
+    str.w r2, [r0, #112]
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
     vmov r0, s14
-    umaal r8, r10, r0, r1
+    umaal r3, r6, r0, r1
     vmov r1, s15
     vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #68]
-    str.w r11, [sp, #8]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #72]
-    str.w r1, [sp, #12]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #72]
+    str.n r7, [sp, #12]
+    vmov r7, s7
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #76]
+    str.n r1, [sp, #16]
     vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
+    ldr.n r1, [sp, #80]
+    str.n r2, [sp, #20]
+    vmov r2, s9
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #84]
+    str.n r7, [sp, #24]
+    vmov r7, s10
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #88]
+    str.n r1, [sp, #44]
+    vmov r1, s11
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
+    ldr.n r1, [sp, #92]
+    str.n r2, [sp, #48]
+    vmov r2, s12
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    vmov s14, r7
+    ldr.n r0, [sp, #144]
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #156]
+    ldr.w r7, [sp, #160]
+    adcs.w r0, r1, r0
+    adcs.w r1, r12, r2
+    adcs.w r2, r8, r4
+    adcs.w r4, r10, r5
+    str.n r1, [sp, #52]
+    str.n r2, [sp, #56]
+    str.w r4, [sp, #60]
+    adcs.w r1, r3, r7
+    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #12]
+    str.w r1, [sp, #64]
+    adcs.w r1, r6, r2
+    vmov s15, r0
+    ldr.w r0, [sp, #116]
+    ldr.w r12, [sp, #8]
+    ldr.w r2, [sp, #0]
+    ldr.w lr, [sp, #16]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #20]
+    str.w r1, [sp, #68]
+    vmov r1, s0
+    umaal r3, r0, r12, r1
+    umaal r0, lr, r8, r1
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #24]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #48]
+    str.w r3, [r2, #116]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
+    vmov r3, s13
+    umaal r5, r7, r3, r1
+    vmov r1, s1
+    ldr.w r3, [sp, #120]
+    umaal r0, r3, r12, r1
+    str.w r0, [r2, #120]
+    umaal r3, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
+    vmov r0, s13
+    umaal r5, r7, r0, r1
+    vmov r0, s2
+    ldr.w r1, [sp, #124]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #124]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r3, s13
+    umaal r5, r7, r3, r0
+    vmov r0, s3
+    ldr.w r3, [sp, #128]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #128]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r1, s13
+    umaal r5, r7, r1, r0
+    vmov r0, s4
+    ldr.w r1, [sp, #132]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #132]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r3, s13
+    umaal r5, r7, r3, r0
+    vmov r0, s5
+    ldr.w r3, [sp, #136]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #136]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r1, s13
+    umaal r5, r7, r1, r0
+    vmov r0, s14
+    vmov r1, s6
+    umaal r3, r0, r12, r1
+    str.w r3, [r2, #140]
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
+    vmov r3, s13
+    umaal r5, r7, r3, r1
+    vmov r1, s15
+    vmov r3, s7
+    umaal r0, r1, r12, r3
+    str.w r0, [r2, #144]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    umaal r11, r5, r6, r3
+    vmov r0, s13
+    umaal r5, r7, r0, r3
+    vmov r0, s8
+    ldr.w r3, [sp, #52]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #148]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r1, s13
+    umaal r5, r7, r1, r0
+    vmov r0, s9
+    ldr.w r1, [sp, #56]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #152]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r3, s13
+    umaal r5, r7, r3, r0
+    vmov r0, s10
+    ldr.w r3, [sp, #60]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #156]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r1, s13
+    umaal r5, r7, r1, r0
+    vmov r0, s11
+    ldr.w r1, [sp, #64]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #160]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r3, s13
+    umaal r5, r7, r3, r0
+    vmov r0, s12
+    ldr.w r3, [sp, #68]
+    umaal r1, r3, r12, r0
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r4, s13
+    umaal r5, r7, r4, r0
+    ldr.n r0, [sp, #168]
+    ldr.n r4, [sp, #172]
+    ldr.w r6, [sp, #176]
+    ldr.w r12, [sp, #180]
+    ldr.w r8, [sp, #184]
+    ldr.w r10, [sp, #188]
+    str.w r1, [r2, #164]
+    adcs.w r0, r3, r0
+    adcs.w r1, lr, r4
+    adcs.w r3, r9, r6
+    adcs.w r4, r11, r12
+    str.w r0, [r2, #168]
+    str.w r1, [r2, #172]
+    str.w r3, [r2, #176]
+    str.w r4, [r2, #180]
+    adcs.w r0, r5, r8
+    ldr.w r1, [sp, #340]
+    ldr.w r12, [sp, #4]
+    str.w r0, [r2, #184]
+    adcs.w r0, r7, r10
+    ldr.w lr, [sp, #344]
+    ldr.w r8, [sp, #300]
+    ldr.w r9, [sp, #348]
+    ldr.w r10, [sp, #304]
+    str.w r0, [r2, #188]
+    mov.w r0, #0
+    vmov r2, s0
+    @ Montgomery reduction
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r8, r2
+    ldr.w r11, [sp, #352]
+    ldr.n r3, [sp, #308]
+    ldr.n r4, [sp, #356]
+    ldr.n r5, [sp, #312]
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #316]
+    str.n r1, [sp, #4]
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    mov.w r1, #0
+    vmov r2, s1
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #8]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    mov.w r0, #0
+    vmov r2, s2
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #12]
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    mov.w r1, #0
+    vmov r2, s3
+    umaal r0, r1, r12, r2
+    str.w r0, [sp, #16]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    mov.w r0, #0
+    vmov r2, s4
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #20]
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    mov.w r1, #0
+    vmov r2, s5
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.n r2, [sp, #364]
+    str.n r0, [sp, #24]
+    vmov r0, s6
+    umaal r1, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #368]
+    str.n r1, [sp, #28]
+    vmov r1, s7
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
     umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
+    ldr.n r1, [sp, #372]
+    str.n r2, [sp, #32]
+    vmov r2, s8
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.n r2, [sp, #376]
+    str.n r0, [sp, #36]
+    vmov r0, s9
+    umaal r1, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #380]
+    str.n r1, [sp, #40]
+    vmov r1, s10
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #384]
+    str.n r2, [sp, #44]
+    vmov r2, s11
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.n r2, [sp, #388]
+    str.n r0, [sp, #48]
+    vmov r0, s12
+    umaal r1, r2, r12, r0
+    umaal r2, lr, r8, r0
+    ldr.w r12, [sp, #28]
+    ldr.w r8, [sp, #320]
+    str.w r1, [sp, #52]
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r7, r0
+    str.w r2, [sp, #56]
+    str.w lr, [sp, #60]
+    str.w r9, [sp, #64]
+    str.w r11, [sp, #68]
+    mov.w r0, #0
+    vmov r1, s0
+    ldr.w lr, [sp, #32]
+    str.w r6, [sp, #72]
+    umaal r12, r0, r8, r1
+    vmov s14, r12
+    ldr.w r12, [sp, #324]
+    ldr.w r9, [sp, #36]
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #40]
+    ldr.n r2, [sp, #332]
+    ldr.n r3, [sp, #44]
+    ldr.n r5, [sp, #336]
+    str.n r4, [sp, #76]
+    mov.w r4, #0
+    umaal r0, lr, r12, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #4]
+    umaal r3, r6, r7, r1
+    vmov r1, s1
+    umaal r0, r4, r8, r1
+    str.w r0, [sp, #4]
+    umaal r4, lr, r12, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    mov.w r0, #0
+    vmov r1, s2
+    umaal r4, r0, r8, r1
+    str.w r4, [sp, #28]
+    umaal r0, lr, r12, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    mov.w r1, #0
+    vmov r4, s3
+    umaal r0, r1, r8, r4
+    str.w r0, [sp, #32]
+    umaal r1, lr, r12, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r0, #0
+    vmov r4, s4
+    umaal r1, r0, r8, r4
+    str.w r1, [sp, #36]
+    umaal r0, lr, r12, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r1, #0
+    vmov r4, s5
+    umaal r0, r1, r8, r4
+    umaal r1, lr, r12, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #52]
+    str.n r0, [sp, #40]
+    vmov r0, s6
+    umaal r1, r4, r8, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #56]
+    str.n r1, [sp, #44]
+    vmov r1, s7
+    umaal r4, r0, r8, r1
+    umaal r0, lr, r12, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #60]
+    str.n r4, [sp, #48]
+    vmov r4, s8
+    umaal r0, r1, r8, r4
+    umaal r1, lr, r12, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #64]
+    str.n r0, [sp, #52]
+    vmov r0, s9
+    umaal r1, r4, r8, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #68]
+    str.n r1, [sp, #56]
+    vmov r1, s10
+    umaal r4, r0, r8, r1
+    umaal r0, lr, r12, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #76]
+    str.n r4, [sp, #60]
+    vmov r4, s11
+    umaal r0, r1, r8, r4
+    umaal r1, lr, r12, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #72]
+    str.n r0, [sp, #64]
+    vmov r0, s12
+    umaal r1, r4, r8, r0
+    umaal r4, lr, r12, r0
+    ldr.w r12, [sp, #436]
+    str.w r4, [sp, #68]
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    adds.w r0, r6, r12
+    str.w lr, [sp, #72]
+    str.w r9, [sp, #76]
+    str.w r11, [sp, #80]
+    vmov s15, r1
+    mov.w r1, #0
+    vmov r2, s0
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #8]
+    str.w r3, [sp, #84]
+    umaal r4, r1, r5, r2
+    vmov s13, r4
+    ldr.w r12, [sp, #48]
+    ldr.w lr, [sp, #12]
+    ldr.w r8, [sp, #52]
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #20]
+    ldr.n r3, [sp, #60]
+    ldr.n r4, [sp, #24]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #392]
+    str.w r0, [sp, #88]
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    vmov r0, s14
+    umaal r3, r6, r0, r2
+    vmov r2, s1
+    umaal r1, r7, r5, r2
+    umaal r7, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r0, [sp, #0]
+    ldr.n r2, [sp, #396]
+    ldr.n r5, [sp, #8]
+    str.n r1, [r0, #0]
+    vmov r1, s2
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #4]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
+    vmov r1, s3
+    ldr.w r7, [sp, #400]
+    umaal r2, r7, r5, r1
+    str.w r2, [r0, #8]
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r2, s14
+    umaal r3, r6, r2, r1
+    vmov r1, s4
+    ldr.w r2, [sp, #408]
+    umaal r7, r2, r5, r1
+    str.w r7, [r0, #12]
+    umaal r2, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r7, s14
+    umaal r3, r6, r7, r1
+    vmov r1, s5
+    ldr.w r7, [sp, #404]
+    umaal r2, r7, r5, r1
+    str.w r2, [r0, #16]
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    vmov r0, s14
+    umaal r3, r6, r0, r1
+    vmov r1, s15
+    vmov r2, s6
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #68]
+    str.n r7, [sp, #8]
+    vmov r7, s7
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #72]
+    str.n r1, [sp, #12]
+    vmov r1, s8
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
     ldr.n r1, [sp, #76]
     str.n r2, [sp, #16]
     vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #80]
-    str.w r11, [sp, #20]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #84]
-    str.w r1, [sp, #24]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    ldr.n r2, [sp, #80]
+    str.n r7, [sp, #20]
+    vmov r7, s10
+    umaal r1, r2, r5, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r4, r7
+    umaal r3, r6, r0, r7
+    ldr.n r7, [sp, #84]
+    str.n r1, [sp, #24]
     vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
+    umaal r2, r7, r5, r1
+    umaal r7, r12, lr, r1
+    umaal r12, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r6, r0, r1
     ldr.n r1, [sp, #88]
     str.n r2, [sp, #44]
     vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #400]
-    ldr.n r2, [sp, #404]
-    ldr.w r12, [sp, #408]
-    ldr.w lr, [sp, #412]
-    ldr.w r5, [sp, #416]
+    umaal r7, r1, r5, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r6, r0, r2
+    vmov s14, r7
+    ldr.n r0, [sp, #440]
+    ldr.n r2, [sp, #448]
+    ldr.n r4, [sp, #444]
+    ldr.n r5, [sp, #452]
+    ldr.w r7, [sp, #456]
     adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
+    adcs.w r1, r12, r2
+    adcs.w r2, r8, r4
+    adcs.w r4, r10, r5
     str.n r1, [sp, #48]
     str.n r2, [sp, #52]
-    str.w r3, [sp, #56]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #420]
+    str.w r4, [sp, #56]
+    adcs.w r1, r3, r7
+    ldr.n r2, [sp, #460]
     ldr.n r3, [sp, #8]
     str.w r1, [sp, #60]
-    adcs.w r1, r10, r2
+    adcs.w r1, r6, r2
     vmov s15, r0
-    ldr.n r0, [sp, #372]
-    ldr.n r2, [sp, #4]
-    ldr.w r12, [sp, #0]
+    ldr.w r0, [sp, #412]
+    ldr.w r12, [sp, #4]
+    ldr.w r2, [sp, #0]
     ldr.w lr, [sp, #12]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [sp, #16]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #16]
     str.w r1, [sp, #64]
     vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [sp, #20]
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #44]
-    str.w r3, [r12, #20]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r3, r0, r12, r1
+    umaal r0, lr, r8, r1
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #20]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #44]
+    str.w r3, [r2, #20]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r3, s13
-    umaal r9, r11, r3, r1
+    umaal r5, r7, r3, r1
     vmov r1, s1
-    ldr.w r3, [sp, #376]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #24]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    ldr.w r3, [sp, #416]
+    umaal r0, r3, r12, r1
+    str.w r0, [r2, #24]
+    umaal r3, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r0, s13
-    umaal r9, r11, r0, r1
+    umaal r5, r7, r0, r1
     vmov r0, s2
-    ldr.w r1, [sp, #380]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #28]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r1, [sp, #420]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #28]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s3
-    ldr.w r3, [sp, #384]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #32]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r3, [sp, #428]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #32]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s4
-    ldr.w r1, [sp, #388]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #36]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r1, [sp, #424]
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #36]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s5
-    ldr.w r3, [sp, #392]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #40]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    ldr.w r3, [sp, #432]
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #40]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s14
     vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #44]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r3, r0, r12, r1
+    str.w r3, [r2, #44]
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r5, r6, r1
     vmov r3, s13
-    umaal r9, r11, r3, r1
+    umaal r5, r7, r3, r1
     vmov r1, s15
     vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #48]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r0, r1, r12, r3
+    str.w r0, [r2, #48]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    umaal r11, r5, r6, r3
     vmov r0, s13
-    umaal r9, r11, r0, r3
+    umaal r5, r7, r0, r3
     vmov r0, s8
     ldr.w r3, [sp, #48]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #52]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #52]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s9
     ldr.w r1, [sp, #52]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #56]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #56]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s10
     ldr.w r3, [sp, #56]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #60]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r1, r3, r12, r0
+    str.w r1, [r2, #60]
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r1, s13
-    umaal r9, r11, r1, r0
+    umaal r5, r7, r1, r0
     vmov r0, s11
     ldr.w r1, [sp, #60]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #64]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
+    umaal r3, r1, r12, r0
+    str.w r3, [r2, #64]
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
     vmov r3, s13
-    umaal r9, r11, r3, r0
+    umaal r5, r7, r3, r0
     vmov r0, s12
     ldr.w r3, [sp, #64]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #424]
-    ldr.n r2, [sp, #428]
-    ldr.n r4, [sp, #432]
-    ldr.n r6, [sp, #436]
-    ldr.w r8, [sp, #440]
-    ldr.w r10, [sp, #444]
-    str.w r1, [r12, #68]
+    umaal r1, r3, r12, r0
+    umaal r3, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r5, r6, r0
+    vmov r4, s13
+    umaal r5, r7, r4, r0
+    ldr.n r0, [sp, #468]
+    ldr.n r4, [sp, #464]
+    ldr.w r6, [sp, #472]
+    ldr.w r12, [sp, #476]
+    ldr.w r8, [sp, #480]
+    ldr.w r10, [sp, #484]
+    str.w r1, [r2, #68]
     adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    adcs.w lr, r9, r8
-    adcs.w r4, r11, r10
-    str.w r0, [r12, #72]
-    str.w r1, [r12, #76]
-    str.w r2, [r12, #80]
-    str.w r3, [r12, #84]
-    str.w lr, [r12, #88]
-    str.w r4, [r12, #92]
-    addw sp, sp, #564
+    adcs.w r1, lr, r4
+    adcs.w r3, r9, r6
+    adcs.w r4, r11, r12
+    adcs.w r5, r5, r8
+    adcs.w r6, r7, r10
+    str.n r0, [r2, #72]
+    str.n r1, [r2, #76]
+    str.n r3, [r2, #80]
+    str.n r4, [r2, #84]
+    str.n r5, [r2, #88]
+    str.n r6, [r2, #92]
+    addw sp, sp, #488
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_mul, . - sike_fp2_mul
 
 @ void sike_fp2_sqr(uint32_t c[48], const uint32_t a[48])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 488 bytes
+@   calls sike_fp_mul
+@   stack: 324 bytes
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #452
+    subw sp, sp, #288
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #100]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #104]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #108]
-    ldr.w r8, [r1, #16]
-    str.w r0, [sp, #0]
-    @ (a0 - a1) (a0 + a1)
-    subs.w r0, r2, r3
-    mov.w r2, #0
-    mov.w r3, #0xffffffff
-    mov.w r9, #12
-    umaal r0, r2, r3, r9
-    sbcs.w r12, r12, lr
-    umaal r12, r2, r3, r9
-    sbcs.w lr, r4, r5
-    umaal lr, r2, r3, r9
-    sbcs.w r4, r6, r7
-    ldr.n r5, [r1, #112]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r1, #116]
-    ldr.w r10, [r1, #0]
-    ldr.w r11, [r1, #96]
-    str.w r1, [sp, #4]
-    umaal r4, r2, r3, r9
-    sbcs.w r5, r8, r5
-    umaal r5, r2, r3, r9
-    sbcs.w r6, r6, r7
-    umaal r6, r2, r3, r9
-    str.w r2, [sp, #8]
-    sbc.w r2, r10, r10
-    adds.w r3, r10, r11
-    str.n r2, [sp, #12]
-    str.n r3, [sp, #16]
-    umull r2, r7, r0, r3
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umaal r7, r2, r12, r3
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r1, #100]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #104]
+    ldr.w r12, [r1, #12]
+    subs.w lr, r2, r3
     mov.w r8, #0
-    umaal r2, r8, lr, r3
-    mov.w r9, #0
-    umaal r8, r9, r4, r3
-    mov.w r10, #0
-    umaal r9, r10, r5, r3
-    mov.w r11, #0
-    umaal r10, r11, r6, r3
-    ldr.n r3, [r1, #4]
-    ldr.n r1, [r1, #100]
-    adcs.w r1, r3, r1
-    str.w r1, [sp, #24]
+    mov.w r9, #0xffffffff
+    mov.w r10, #12
+    umaal lr, r8, r9, r10
+    str.w lr, [sp, #0]
+    mov.w lr, #0
+    mov.w r11, #1
+    umaal r3, lr, r2, r11
+    str.w r3, [sp, #96]
     mov.w r3, #0
-    umaal r7, r3, r0, r1
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #28]
-    ldr.n r7, [r1, #8]
-    ldr.n r1, [r1, #104]
-    adcs.w r1, r7, r1
-    str.w r1, [sp, #32]
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r3, [sp, #36]
-    ldr.n r3, [r1, #12]
-    ldr.n r1, [r1, #108]
-    adcs.w r1, r3, r1
-    str.w r1, [sp, #40]
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #44]
-    ldr.n r7, [r1, #16]
-    ldr.n r1, [r1, #112]
-    adcs.w r1, r7, r1
-    str.w r1, [sp, #48]
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r3, [sp, #52]
-    ldr.n r3, [r1, #20]
-    ldr.n r1, [r1, #116]
-    adcs.w r1, r3, r1
-    str.w r1, [sp, #56]
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #60]
-    ldr.n r7, [r1, #24]
-    ldr.n r1, [r1, #120]
-    adcs.w r1, r7, r1
-    str.w r1, [sp, #64]
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r3, [sp, #68]
-    ldr.n r3, [r1, #28]
-    ldr.n r1, [r1, #124]
-    adcs.w r1, r3, r1
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s15, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #72]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #32]
-    ldr.w r7, [r7, #128]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s13, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #76]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #36]
-    ldr.w r3, [r3, #132]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s9, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #80]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #40]
-    ldr.w r7, [r7, #136]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s6, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #84]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #44]
-    ldr.w r3, [r3, #140]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s2, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #88]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #48]
-    ldr.w r7, [r7, #144]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s14, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #92]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #52]
-    ldr.w r3, [r3, #148]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s12, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #96]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #56]
-    ldr.w r7, [r7, #152]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s11, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #100]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #60]
-    ldr.w r3, [r3, #156]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s10, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #104]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #64]
-    ldr.w r7, [r7, #160]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s8, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #108]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #68]
-    ldr.w r3, [r3, #164]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s7, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #112]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #72]
-    ldr.w r7, [r7, #168]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s5, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #116]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #76]
-    ldr.w r3, [r3, #172]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s4, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #120]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #80]
-    ldr.w r7, [r7, #176]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s3, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #124]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #84]
-    ldr.w r3, [r3, #180]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    vmov s1, r7
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #128]
-    umaal r3, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r7, #88]
-    ldr.w r7, [r7, #184]
-    adcs.w r1, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    vmov s0, r3
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #132]
-    umaal r7, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    umaal r10, r11, r6, r1
-    ldr.w r1, [r3, #92]
-    ldr.w r3, [r3, #188]
-    adcs.w r1, r1, r3
-    mov.w r3, #0
-    umaal r7, r3, r0, r1
-    ldr.n r0, [sp, #4]
-    str.n r1, [sp, #136]
-    umaal r3, r2, r12, r1
-    ldr.w r12, [r0, #24]
-    str.w r7, [sp, #140]
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r4, r1
-    umaal r9, r10, r5, r1
-    str.n r3, [sp, #144]
-    str.n r2, [sp, #148]
-    str.w r8, [sp, #152]
-    str.w r9, [sp, #156]
-    umaal r10, r11, r6, r1
-    ldr.n r1, [r0, #120]
-    ldr.n r2, [sp, #12]
-    ldr.w r3, [sp, #8]
-    str.w r11, [sp, #160]
-    rsbs.w r2, r2, #0
-    sbcs.w r1, r12, r1
-    ldr.w r2, [r0, #28]
-    ldr.w r12, [r0, #124]
-    ldr.w lr, [r0, #32]
-    ldr.w r4, [r0, #128]
-    ldr.w r5, [r0, #36]
-    ldr.w r6, [r0, #132]
-    ldr.w r7, [r0, #40]
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #44]
-    ldr.w r0, [r0, #140]
-    str.w r10, [sp, #164]
-    mov.w r10, #0xffffffff
-    mov.w r11, #12
-    umaal r1, r3, r10, r11
-    sbcs.w r2, r2, r12
-    umaal r2, r3, r10, r11
-    sbcs.w r12, lr, r4
-    umaal r12, r3, r10, r11
-    sbcs.w lr, r5, r6
-    umaal lr, r3, r10, r11
-    sbcs.w r4, r7, r8
-    umaal r4, r3, r10, r11
-    sbcs.w r0, r9, r0
-    movw r5, #0xffff
-    movt r5, #0xeeaf
-    umaal r0, r3, r5, r11
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #24]
-    str.n r3, [sp, #8]
-    mov.w r3, #0
-    umaal r5, r3, r1, r6
-    str.w r5, [sp, #12]
-    vmov r5, s15
-    umaal r3, r5, r2, r6
-    vmov r8, s13
-    umaal r5, r8, r12, r6
-    vmov r9, s9
-    umaal r8, r9, lr, r6
-    vmov r10, s6
-    umaal r9, r10, r4, r6
-    vmov r11, s2
-    umaal r10, r11, r0, r6
-    mov.w r6, #0
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #32]
-    str.n r3, [sp, #68]
-    mov.w r3, #0
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #40]
-    str.n r6, [sp, #168]
-    mov.w r6, #0
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #48]
-    str.n r3, [sp, #172]
-    mov.w r3, #0
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #56]
-    str.n r6, [sp, #176]
-    mov.w r6, #0
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #64]
-    str.n r3, [sp, #180]
-    vmov r3, s14
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #72]
-    str.n r6, [sp, #184]
-    vmov r6, s12
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #76]
-    str.n r3, [sp, #188]
-    vmov r3, s11
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #80]
-    str.n r6, [sp, #192]
-    vmov r6, s10
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #84]
-    str.n r3, [sp, #196]
-    vmov r3, s8
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #88]
+    umaal r2, r3, r2, r11
+    str.w r2, [sp, #192]
+    sbcs.w r2, r4, r5
+    umaal r2, r8, r9, r10
+    str.w r2, [sp, #4]
+    umaal r5, lr, r4, r11
+    str.w r5, [sp, #100]
+    umaal r4, r3, r4, r11
+    str.w r4, [sp, #196]
+    sbcs.w r2, r6, r7
+    umaal r2, r8, r9, r10
+    ldr.n r4, [r1, #108]
+    str.n r2, [sp, #8]
+    umaal r7, lr, r6, r11
+    ldr.n r2, [r1, #16]
+    str.n r7, [sp, #104]
+    umaal r6, r3, r6, r11
+    ldr.n r5, [r1, #112]
     str.n r6, [sp, #200]
-    vmov r6, s7
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #92]
-    str.n r3, [sp, #204]
-    vmov r3, s5
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #96]
-    str.n r6, [sp, #208]
-    vmov r6, s4
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #100]
-    str.n r3, [sp, #212]
-    vmov r3, s3
-    umaal r6, r3, r1, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #104]
-    str.n r6, [sp, #216]
-    vmov r6, s1
-    umaal r3, r6, r1, r7
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r7, [sp, #108]
-    str.n r3, [sp, #220]
-    vmov r3, s0
-    umaal r6, r3, r1, r7
-    str.w r6, [sp, #224]
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r6, [sp, #140]
-    ldr.n r7, [sp, #112]
-    umaal r3, r6, r1, r7
-    str.w r3, [sp, #140]
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r3, [sp, #144]
-    ldr.n r7, [sp, #116]
-    umaal r6, r3, r1, r7
-    str.w r6, [sp, #144]
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r6, [sp, #148]
-    ldr.n r7, [sp, #120]
-    umaal r3, r6, r1, r7
-    str.w r3, [sp, #148]
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r3, [sp, #152]
-    ldr.n r7, [sp, #124]
-    umaal r6, r3, r1, r7
-    str.w r6, [sp, #152]
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #128]
-    umaal r3, r6, r1, r7
-    str.w r3, [sp, #156]
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r3, [sp, #164]
-    ldr.n r7, [sp, #132]
-    umaal r6, r3, r1, r7
-    str.w r6, [sp, #164]
-    umaal r3, r5, r2, r7
-    umaal r5, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #136]
-    umaal r3, r6, r1, r7
-    ldr.n r1, [sp, #4]
-    str.n r3, [sp, #160]
-    umaal r6, r5, r2, r7
-    umaal r5, r8, r12, r7
-    ldr.w r2, [r1, #48]
-    ldr.w r3, [r1, #144]
-    ldr.w r12, [sp, #8]
-    str.w r6, [sp, #228]
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r11, r0, r7
-    str.w r5, [sp, #232]
-    str.w r8, [sp, #236]
-    str.w r9, [sp, #240]
-    movw r0, #:lower16:sike_p_plus_1
-    movt r0, #:upper16:sike_p_plus_1
-    vldm r0, {s0-s12}
-    sbcs.w r0, r2, r3
-    vmov r2, s1
-    mov.w r3, #12
-    umaal r0, r12, r2, r3
+    sbcs.w r6, r12, r4
+    umaal r6, r8, r9, r10
+    str.w r6, [sp, #12]
+    umaal r4, lr, r12, r11
+    str.w r4, [sp, #108]
+    umaal r12, r3, r12, r11
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r1, #116]
+    str.w r12, [sp, #204]
+    sbcs.w r7, r2, r5
+    umaal r7, r8, r9, r10
+    ldr.w r12, [r1, #24]
+    str.w r7, [sp, #16]
+    umaal r5, lr, r2, r11
+    str.w r5, [sp, #112]
+    umaal r2, r3, r2, r11
+    str.w r2, [sp, #208]
+    sbcs.w r2, r4, r6
+    umaal r2, r8, r9, r10
+    ldr.n r5, [r1, #120]
+    str.n r2, [sp, #20]
+    umaal r6, lr, r4, r11
+    ldr.n r2, [r1, #28]
+    str.n r6, [sp, #116]
+    umaal r4, r3, r4, r11
+    ldr.n r6, [r1, #124]
+    str.n r4, [sp, #212]
+    sbcs.w r4, r12, r5
+    umaal r4, r8, r9, r10
+    str.w r4, [sp, #24]
+    umaal r5, lr, r12, r11
+    str.w r5, [sp, #120]
+    umaal r12, r3, r12, r11
+    ldr.w r4, [r1, #32]
+    ldr.w r5, [r1, #128]
+    str.w r12, [sp, #216]
+    sbcs.w r7, r2, r6
+    umaal r7, r8, r9, r10
+    ldr.w r12, [r1, #36]
+    str.w r7, [sp, #28]
+    umaal r6, lr, r2, r11
+    str.w r6, [sp, #124]
+    umaal r2, r3, r2, r11
+    str.w r2, [sp, #220]
+    sbcs.w r2, r4, r5
+    umaal r2, r8, r9, r10
+    ldr.w r6, [r1, #132]
+    str.w r2, [sp, #32]
+    umaal r5, lr, r4, r11
+    ldr.n r2, [r1, #40]
+    str.n r5, [sp, #128]
+    umaal r4, r3, r4, r11
+    ldr.w r5, [r1, #136]
+    str.w r4, [sp, #224]
+    sbcs.w r4, r12, r6
+    umaal r4, r8, r9, r10
+    str.w r4, [sp, #36]
+    umaal r6, lr, r12, r11
+    str.w r6, [sp, #132]
+    umaal r12, r3, r12, r11
+    ldr.w r4, [r1, #44]
+    ldr.w r6, [r1, #140]
+    str.w r12, [sp, #228]
+    sbcs.w r7, r2, r5
+    umaal r7, r8, r9, r10
+    str.w r7, [sp, #40]
+    umaal r5, lr, r2, r11
+    str.w r5, [sp, #136]
+    umaal r2, r3, r2, r11
+    ldr.w r5, [r1, #48]
+    ldr.w r7, [r1, #144]
+    str.w r2, [sp, #232]
+    sbcs.w r2, r4, r6
+    movw r12, #0xffff
+    movt r12, #0xeeaf
+    umaal r2, r8, r12, r10
+    str.w r2, [sp, #44]
+    umaal r6, lr, r4, r11
+    str.w r6, [sp, #140]
+    umaal r4, r3, r4, r11
     ldr.w r2, [r1, #52]
-    ldr.w lr, [r1, #148]
-    str.w r11, [sp, #244]
-    sbcs.w r2, r2, lr
-    ldr.w lr, [r1, #56]
-    ldr.w r4, [r1, #152]
+    ldr.w r6, [r1, #148]
+    str.w r4, [sp, #236]
+    sbcs.w r4, r5, r7
+    movw r12, #0x78a8
+    movt r12, #0x49f8
+    umaal r4, r8, r12, r10
+    str.w r4, [sp, #48]
+    umaal r7, lr, r5, r11
+    str.w r7, [sp, #144]
+    umaal r5, r3, r5, r11
+    ldr.w r4, [r1, #56]
+    ldr.w r7, [r1, #152]
+    str.w r5, [sp, #240]
+    sbcs.w r5, r2, r6
+    movw r12, #0x9685
+    movt r12, #0xe3ec
+    umaal r5, r8, r12, r10
+    str.w r5, [sp, #52]
+    umaal r6, lr, r2, r11
+    str.w r6, [sp, #148]
+    umaal r2, r3, r2, r11
     ldr.w r5, [r1, #60]
     ldr.w r6, [r1, #156]
-    ldr.w r7, [r1, #64]
-    ldr.w r8, [r1, #160]
-    ldr.w r9, [r1, #68]
-    ldr.w r1, [r1, #164]
-    ldr.w r11, [sp, #184]
-    str.w r10, [sp, #248]
-    vmov r10, s2
-    umaal r2, r12, r10, r3
-    sbcs.w lr, lr, r4
-    vmov r4, s3
-    umaal lr, r12, r4, r3
+    str.w r2, [sp, #244]
+    sbcs.w r2, r4, r7
+    movw r12, #0xcc76
+    movt r12, #0x13f7
+    umaal r2, r8, r12, r10
+    str.w r2, [sp, #56]
+    umaal r7, lr, r4, r11
+    str.w r7, [sp, #152]
+    umaal r4, r3, r4, r11
+    ldr.w r2, [r1, #64]
+    ldr.w r7, [r1, #160]
+    str.w r4, [sp, #248]
     sbcs.w r4, r5, r6
-    vmov r5, s4
-    umaal r4, r12, r5, r3
-    sbcs.w r5, r7, r8
-    vmov r6, s5
-    umaal r5, r12, r6, r3
-    sbcs.w r1, r9, r1
-    vmov r6, s6
-    umaal r1, r12, r6, r3
-    ldr.n r3, [sp, #16]
-    ldr.n r6, [sp, #188]
-    ldr.w r7, [sp, #192]
-    ldr.w r8, [sp, #196]
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #204]
-    str.w r12, [sp, #8]
-    mov.w r12, #0
-    umaal r11, r12, r0, r3
-    umaal r12, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #24]
-    str.w r11, [sp, #184]
-    mov.w r11, #0
-    umaal r12, r11, r0, r3
-    umaal r11, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #32]
-    str.w r12, [sp, #188]
-    mov.w r12, #0
-    umaal r11, r12, r0, r3
-    umaal r12, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #40]
-    str.w r11, [sp, #192]
-    mov.w r11, #0
-    umaal r12, r11, r0, r3
-    umaal r11, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #48]
-    str.w r12, [sp, #196]
-    mov.w r12, #0
-    umaal r11, r12, r0, r3
-    umaal r12, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #56]
-    str.w r11, [sp, #200]
-    mov.w r11, #0
-    umaal r12, r11, r0, r3
-    str.w r12, [sp, #204]
-    umaal r11, r6, r2, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r4, r3
-    umaal r8, r9, r5, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [sp, #208]
-    ldr.w r12, [sp, #64]
-    umaal r11, r3, r0, r12
-    str.w r11, [sp, #208]
-    umaal r3, r6, r2, r12
-    umaal r6, r7, lr, r12
-    umaal r7, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r10, r1, r12
-    ldr.w r12, [sp, #212]
-    ldr.w r11, [sp, #72]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #212]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #216]
-    ldr.w r11, [sp, #76]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #216]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #220]
-    ldr.w r11, [sp, #80]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #220]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #224]
-    ldr.w r11, [sp, #84]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #224]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #140]
-    ldr.w r11, [sp, #88]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #140]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #144]
-    ldr.w r11, [sp, #92]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #144]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #148]
-    ldr.w r11, [sp, #96]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #148]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #152]
-    ldr.w r11, [sp, #100]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #152]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #156]
-    ldr.w r11, [sp, #104]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #156]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #164]
-    ldr.w r11, [sp, #108]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #164]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #160]
-    ldr.w r11, [sp, #112]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #160]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #228]
-    ldr.w r11, [sp, #116]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #228]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #232]
-    ldr.w r11, [sp, #120]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #232]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #236]
-    ldr.w r11, [sp, #124]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #236]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #240]
-    ldr.w r11, [sp, #128]
-    umaal r3, r12, r0, r11
-    str.w r3, [sp, #240]
-    umaal r12, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r3, [sp, #248]
-    ldr.w r11, [sp, #132]
-    umaal r12, r3, r0, r11
-    str.w r12, [sp, #248]
-    umaal r3, r6, r2, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    umaal r9, r10, r1, r11
-    ldr.w r12, [sp, #244]
-    ldr.w r11, [sp, #136]
-    umaal r3, r12, r0, r11
-    ldr.n r0, [sp, #4]
-    str.n r3, [sp, #244]
-    umaal r12, r6, r2, r11
-    ldr.w r2, [r0, #72]
-    str.w r12, [sp, #252]
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r4, r11
-    umaal r8, r9, r5, r11
-    str.n r6, [sp, #256]
-    str.n r7, [sp, #260]
-    umaal r9, r10, r1, r11
-    ldr.w r1, [r0, #168]
-    ldr.w r3, [sp, #8]
-    str.w r8, [sp, #264]
-    sbcs.w r1, r2, r1
-    vmov r2, s7
-    mov.w r12, #12
-    umaal r1, r3, r2, r12
-    ldr.w r2, [r0, #76]
-    ldr.w lr, [r0, #172]
-    ldr.w r4, [r0, #80]
-    ldr.w r5, [r0, #176]
-    str.w r10, [sp, #268]
-    sbcs.w r2, r2, lr
-    vmov lr, s8
-    umaal r2, r3, lr, r12
-    sbcs.w lr, r4, r5
-    ldr.w r4, [r0, #84]
-    ldr.w r5, [r0, #180]
-    ldr.w r6, [r0, #88]
-    ldr.w r7, [r0, #184]
-    ldr.w r8, [r0, #92]
-    ldr.w r0, [r0, #188]
-    ldr.w r10, [sp, #208]
-    ldr.w r11, [sp, #16]
-    str.w r9, [sp, #272]
-    vmov r9, s9
-    umaal lr, r3, r9, r12
-    sbcs.w r4, r4, r5
-    vmov r5, s10
-    umaal r4, r3, r5, r12
-    sbcs.w r5, r6, r7
-    vmov r6, s11
-    umaal r5, r3, r6, r12
-    sbcs.w r0, r8, r0
-    vmov r6, s12
-    umaal r0, r3, r6, r12
-    mov.w r3, #0
-    umaal r10, r3, r1, r11
-    ldr.w r12, [sp, #212]
-    ldr.n r6, [sp, #216]
-    ldr.n r7, [sp, #220]
-    ldr.w r8, [sp, #224]
-    ldr.w r9, [sp, #140]
-    str.w r10, [sp, #8]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    mov.w r10, #0
-    ldr.w r11, [sp, #24]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #32]
-    str.w r3, [sp, #16]
-    mov.w r3, #0
-    umaal r10, r3, r1, r11
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #40]
-    str.w r10, [sp, #24]
-    mov.w r10, #0
-    umaal r3, r10, r1, r11
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #48]
-    str.w r3, [sp, #32]
-    mov.w r3, #0
-    umaal r10, r3, r1, r11
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r11, [sp, #56]
-    str.w r10, [sp, #40]
-    mov.w r10, #0
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #48]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #144]
-    ldr.w r11, [sp, #64]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #56]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #72]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #64]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #152]
-    ldr.w r11, [sp, #76]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #72]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #80]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #76]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #164]
-    ldr.w r11, [sp, #84]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #80]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #160]
-    ldr.w r11, [sp, #88]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #84]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #228]
-    ldr.w r11, [sp, #92]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #88]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #232]
-    ldr.w r11, [sp, #96]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #92]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #236]
-    ldr.w r11, [sp, #100]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #96]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #240]
-    ldr.w r11, [sp, #104]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #100]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #248]
-    ldr.w r11, [sp, #108]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #104]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #244]
-    ldr.w r11, [sp, #112]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #108]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #252]
-    ldr.w r11, [sp, #116]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #112]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #256]
-    ldr.w r11, [sp, #120]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #116]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #260]
-    ldr.w r11, [sp, #124]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #120]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #264]
-    ldr.w r11, [sp, #128]
-    umaal r3, r10, r1, r11
-    str.w r3, [sp, #124]
-    umaal r10, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r3, [sp, #272]
-    ldr.w r11, [sp, #132]
-    umaal r10, r3, r1, r11
-    str.w r10, [sp, #128]
-    umaal r3, r12, r2, r11
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    umaal r8, r9, r0, r11
-    ldr.w r10, [sp, #268]
-    ldr.w r11, [sp, #136]
-    umaal r3, r10, r1, r11
-    ldr.n r1, [sp, #4]
-    str.n r3, [sp, #132]
-    umaal r10, r12, r2, r11
-    ldr.w r2, [r1, #0]
-    str.w r10, [sp, #136]
-    umaal r12, r6, lr, r11
-    umaal r6, r7, r4, r11
-    umaal r7, r8, r5, r11
-    str.w r12, [sp, #140]
-    str.n r6, [sp, #144]
-    str.n r7, [sp, #148]
-    umaal r8, r9, r0, r11
-    ldr.w r0, [r1, #4]
-    str.w r9, [sp, #152]
-    str.w r8, [sp, #156]
-    @ 2 a0 a1
-    adds.n r2, r2, r2
-    ldr.n r3, [r1, #8]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r1, #20]
-    ldr.n r5, [r1, #96]
-    ldr.n r1, [r1, #100]
-    str.n r5, [sp, #160]
-    adcs.n r0, r0
-    adcs.n r3, r3
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    adcs.w r4, r4, r4
-    umull r6, r7, r2, r5
-    str.w r6, [sp, #164]
-    mov.w r6, #0
-    umaal r7, r6, r0, r5
-    mov.w r8, #0
-    umaal r6, r8, r3, r5
-    mov.w r9, #0
-    umaal r8, r9, r12, r5
-    mov.w r10, #0
-    umaal r9, r10, lr, r5
-    mov.w r11, #0
-    umaal r10, r11, r4, r5
-    str.w r1, [sp, #208]
-    mov.w r5, #0
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #212]
-    mov.w r7, #0
-    ldr.n r1, [r1, #104]
-    str.n r1, [sp, #216]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #220]
-    mov.w r5, #0
-    ldr.n r1, [r1, #108]
-    str.n r1, [sp, #224]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #228]
-    mov.w r7, #0
-    ldr.n r1, [r1, #112]
-    str.n r1, [sp, #232]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #236]
-    mov.w r5, #0
-    ldr.n r1, [r1, #116]
-    str.n r1, [sp, #240]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #244]
-    mov.w r7, #0
-    ldr.n r1, [r1, #120]
-    str.n r1, [sp, #248]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #252]
-    mov.w r5, #0
-    ldr.n r1, [r1, #124]
-    str.n r1, [sp, #256]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #260]
-    mov.w r7, #0
-    ldr.w r1, [r1, #128]
-    str.w r1, [sp, #264]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #268]
-    mov.w r5, #0
-    ldr.w r1, [r1, #132]
-    str.w r1, [sp, #272]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #276]
-    mov.w r7, #0
-    ldr.w r1, [r1, #136]
-    str.w r1, [sp, #280]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #284]
-    mov.w r5, #0
-    ldr.w r1, [r1, #140]
-    str.w r1, [sp, #288]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #292]
-    mov.w r7, #0
-    ldr.w r1, [r1, #144]
-    str.w r1, [sp, #296]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #300]
-    mov.w r5, #0
-    ldr.w r1, [r1, #148]
-    str.w r1, [sp, #304]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #308]
-    mov.w r7, #0
-    ldr.w r1, [r1, #152]
-    str.w r1, [sp, #312]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #316]
-    mov.w r5, #0
-    ldr.w r1, [r1, #156]
-    str.w r1, [sp, #320]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #324]
-    mov.w r7, #0
-    ldr.w r1, [r1, #160]
-    str.w r1, [sp, #328]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #332]
-    mov.w r5, #0
-    ldr.w r1, [r1, #164]
-    str.w r1, [sp, #336]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #340]
-    mov.w r7, #0
-    ldr.w r1, [r1, #168]
-    str.w r1, [sp, #344]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #348]
-    mov.w r5, #0
-    ldr.w r1, [r1, #172]
-    str.w r1, [sp, #352]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #356]
-    mov.w r7, #0
-    ldr.w r1, [r1, #176]
-    str.w r1, [sp, #360]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #364]
-    mov.w r5, #0
-    ldr.w r1, [r1, #180]
-    umaal r7, r5, r2, r1
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    vmov s15, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #368]
-    mov.w r7, #0
-    ldr.w r1, [r1, #184]
-    umaal r5, r7, r2, r1
-    umaal r7, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    vmov s14, r1
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #372]
-    mov.w r5, #0
-    ldr.w r1, [r1, #188]
-    umaal r7, r5, r2, r1
-    ldr.n r2, [sp, #4]
-    str.n r7, [sp, #376]
-    umaal r5, r6, r0, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r11, r4, r1
-    str.n r5, [sp, #380]
-    str.n r6, [sp, #384]
-    str.w r8, [sp, #388]
-    vmov s13, r1
-    str.w r9, [sp, #392]
-    mov.w r0, #0
-    ldr.w r1, [r2, #24]
-    str.w r11, [sp, #396]
-    adcs.n r1, r1
-    ldr.n r3, [r2, #28]
-    ldr.w r12, [r2, #32]
-    ldr.w lr, [r2, #36]
-    ldr.n r4, [r2, #40]
-    ldr.n r2, [r2, #44]
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #160]
-    str.w r10, [sp, #400]
-    adcs.w r3, r3, r3
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    adcs.n r4, r4
-    adcs.n r2, r2
-    umaal r5, r0, r1, r6
-    ldr.w r7, [sp, #260]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #276]
-    ldr.w r10, [sp, #284]
-    ldr.w r11, [sp, #292]
+    movw r12, #0x9b1a
+    movt r12, #0xda95
+    umaal r4, r8, r12, r10
+    str.w r4, [sp, #60]
+    umaal r6, lr, r5, r11
+    str.w r6, [sp, #156]
+    umaal r5, r3, r5, r11
+    ldr.w r4, [r1, #68]
+    ldr.w r6, [r1, #164]
     str.w r5, [sp, #252]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    mov.w r5, #0
-    ldr.w r6, [sp, #208]
-    umaal r0, r5, r1, r6
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #216]
-    str.n r0, [sp, #260]
-    mov.w r0, #0
-    umaal r5, r0, r1, r6
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #224]
-    str.n r5, [sp, #268]
-    mov.w r5, #0
-    umaal r0, r5, r1, r6
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #232]
-    str.n r0, [sp, #276]
-    mov.w r0, #0
-    umaal r5, r0, r1, r6
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #240]
-    str.n r5, [sp, #284]
-    mov.w r5, #0
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #292]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #300]
-    ldr.n r6, [sp, #248]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #300]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #308]
-    ldr.n r6, [sp, #256]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #308]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #316]
-    ldr.n r6, [sp, #264]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #316]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #324]
-    ldr.n r6, [sp, #272]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #324]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #332]
-    ldr.n r6, [sp, #280]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #332]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #340]
-    ldr.n r6, [sp, #288]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #340]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #348]
-    ldr.n r6, [sp, #296]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #348]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #356]
-    ldr.n r6, [sp, #304]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #356]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #364]
-    ldr.n r6, [sp, #312]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #364]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #368]
-    ldr.n r6, [sp, #320]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #368]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #372]
-    ldr.n r6, [sp, #328]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #372]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #376]
-    ldr.n r6, [sp, #336]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #376]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #380]
-    ldr.n r6, [sp, #344]
-    umaal r5, r0, r1, r6
-    str.w r5, [sp, #380]
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r5, [sp, #384]
-    ldr.n r6, [sp, #352]
-    umaal r0, r5, r1, r6
-    str.w r0, [sp, #384]
-    umaal r5, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r0, [sp, #388]
-    ldr.n r6, [sp, #360]
-    umaal r5, r0, r1, r6
-    umaal r0, r7, r3, r6
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #392]
-    str.n r5, [sp, #388]
-    vmov r5, s15
-    umaal r0, r6, r1, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r10, r4, r5
-    umaal r10, r11, r2, r5
-    ldr.n r5, [sp, #400]
-    str.n r0, [sp, #392]
-    vmov r0, s14
-    umaal r6, r5, r1, r0
-    umaal r5, r7, r3, r0
-    umaal r7, r8, r12, r0
-    umaal r8, r9, lr, r0
-    umaal r9, r10, r4, r0
-    umaal r10, r11, r2, r0
-    ldr.n r0, [sp, #396]
-    str.n r6, [sp, #400]
-    vmov r6, s13
-    umaal r5, r0, r1, r6
-    ldr.n r1, [sp, #4]
-    str.n r5, [sp, #396]
-    umaal r0, r7, r3, r6
-    ldr.n r3, [r1, #48]
-    str.n r0, [sp, #404]
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r11, r2, r6
-    str.w r7, [sp, #408]
-    str.w r8, [sp, #412]
-    str.w r9, [sp, #416]
-    adcs.w r0, r3, r3
-    ldr.n r2, [r1, #52]
-    ldr.n r3, [r1, #56]
-    str.w r11, [sp, #420]
-    adcs.n r2, r2
-    adcs.n r3, r3
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r1, #64]
-    ldr.n r1, [r1, #68]
-    ldr.n r4, [sp, #300]
-    ldr.n r5, [sp, #160]
-    ldr.n r6, [sp, #308]
-    ldr.w r7, [sp, #316]
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [sp, #332]
-    ldr.w r11, [sp, #340]
-    str.w r10, [sp, #424]
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    adcs.w r1, r1, r1
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #208]
-    str.n r4, [sp, #300]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #216]
-    str.w r10, [sp, #308]
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #224]
-    str.n r4, [sp, #316]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #232]
-    str.w r10, [sp, #324]
-    mov.w r10, #0
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #240]
-    str.n r4, [sp, #332]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    str.w r10, [sp, #340]
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #348]
-    ldr.w r10, [sp, #248]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #348]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #356]
-    ldr.w r10, [sp, #256]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #356]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #364]
-    ldr.w r10, [sp, #264]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #364]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #368]
-    ldr.w r10, [sp, #272]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #368]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #372]
-    ldr.w r10, [sp, #280]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #372]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #376]
-    ldr.w r10, [sp, #288]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #376]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #380]
-    ldr.w r10, [sp, #296]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #380]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #384]
-    ldr.w r10, [sp, #304]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #384]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #388]
-    ldr.w r10, [sp, #312]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #388]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #392]
-    ldr.w r10, [sp, #320]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #392]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #400]
-    ldr.w r10, [sp, #328]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #400]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #396]
-    ldr.w r10, [sp, #336]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #396]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #404]
-    ldr.w r10, [sp, #344]
-    umaal r4, r5, r0, r10
-    str.w r4, [sp, #404]
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r4, [sp, #408]
-    ldr.w r10, [sp, #352]
-    umaal r5, r4, r0, r10
-    str.w r5, [sp, #408]
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r5, [sp, #412]
-    ldr.w r10, [sp, #360]
-    umaal r4, r5, r0, r10
-    umaal r5, r6, r2, r10
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    ldr.w r10, [sp, #416]
-    str.w r4, [sp, #412]
-    vmov r4, s15
-    umaal r5, r10, r0, r4
-    umaal r10, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r9, lr, r4
-    umaal r9, r11, r1, r4
-    ldr.n r4, [sp, #424]
-    str.n r5, [sp, #416]
-    vmov r5, s14
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r11, r1, r5
-    ldr.w r5, [sp, #420]
-    str.w r10, [sp, #424]
-    vmov r10, s13
-    umaal r4, r5, r0, r10
-    ldr.n r0, [sp, #4]
-    str.n r4, [sp, #420]
-    umaal r5, r6, r2, r10
-    ldr.n r2, [r0, #72]
-    str.n r5, [sp, #428]
-    umaal r6, r7, r3, r10
-    umaal r7, r8, r12, r10
-    umaal r8, r9, lr, r10
-    umaal r9, r11, r1, r10
-    str.n r6, [sp, #432]
-    str.n r7, [sp, #436]
-    str.w r8, [sp, #440]
-    adcs.w r1, r2, r2
-    ldr.n r2, [r0, #76]
-    ldr.n r3, [r0, #80]
-    str.w r11, [sp, #444]
-    adcs.n r2, r2
-    adcs.n r3, r3
-    ldr.w r12, [r0, #84]
-    ldr.w lr, [r0, #88]
-    ldr.n r0, [r0, #92]
-    ldr.n r4, [sp, #348]
-    ldr.n r5, [sp, #160]
-    ldr.n r6, [sp, #356]
-    ldr.w r7, [sp, #364]
-    ldr.w r8, [sp, #368]
-    ldr.w r10, [sp, #372]
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #448]
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    adcs.w r0, r0, r0
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #208]
-    str.n r4, [sp, #4]
-    mov.w r4, #0
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #216]
-    str.w r9, [sp, #160]
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #224]
-    str.n r4, [sp, #208]
-    mov.w r4, #0
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #232]
-    str.w r9, [sp, #216]
-    mov.w r9, #0
-    umaal r4, r9, r1, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #240]
-    str.n r4, [sp, #224]
-    mov.w r4, #0
-    umaal r9, r4, r1, r5
-    str.w r9, [sp, #232]
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #380]
-    ldr.w r9, [sp, #248]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #240]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #384]
-    ldr.w r9, [sp, #256]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #248]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #388]
-    ldr.w r9, [sp, #264]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #256]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #392]
-    ldr.w r9, [sp, #272]
-    umaal r5, r4, r1, r9
+    sbcs.w r5, r2, r7
+    movw r12, #0xe876
+    movt r12, #0xd6eb
+    umaal r5, r8, r12, r10
+    str.w r5, [sp, #64]
+    umaal r7, lr, r2, r11
+    str.w r7, [sp, #160]
+    umaal r2, r3, r2, r11
+    ldr.w r5, [r1, #72]
+    ldr.w r7, [r1, #168]
+    str.w r2, [sp, #256]
+    sbcs.w r2, r4, r6
+    movw r12, #0x9867
+    movt r12, #0x84e
+    umaal r2, r8, r12, r10
+    str.w r2, [sp, #68]
+    umaal r6, lr, r4, r11
+    str.w r6, [sp, #164]
+    umaal r4, r3, r4, r11
+    ldr.w r2, [r1, #76]
+    ldr.w r6, [r1, #172]
+    str.w r4, [sp, #260]
+    sbcs.w r4, r5, r7
+    movw r12, #0x5748
+    movt r12, #0x5cb2
+    umaal r4, r8, r12, r10
+    str.w r4, [sp, #72]
+    umaal r7, lr, r5, r11
+    str.w r7, [sp, #168]
+    umaal r5, r3, r5, r11
+    ldr.w r4, [r1, #80]
+    ldr.w r7, [r1, #176]
     str.w r5, [sp, #264]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #400]
-    ldr.w r9, [sp, #280]
-    umaal r4, r5, r1, r9
+    sbcs.w r5, r2, r6
+    movw r12, #0xb504
+    movt r12, #0x8562
+    umaal r5, r8, r12, r10
+    str.w r5, [sp, #76]
+    umaal r6, lr, r2, r11
+    str.w r6, [sp, #172]
+    umaal r2, r3, r2, r11
+    ldr.w r5, [r1, #84]
+    ldr.w r6, [r1, #180]
+    str.w r2, [sp, #268]
+    sbcs.w r2, r4, r7
+    movw r12, #0xdc66
+    movt r12, #0x97ba
+    umaal r2, r8, r12, r10
+    str.w r2, [sp, #80]
+    umaal r7, lr, r4, r11
+    str.w r7, [sp, #176]
+    umaal r4, r3, r4, r11
+    ldr.w r2, [r1, #88]
+    ldr.w r7, [r1, #184]
     str.w r4, [sp, #272]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #396]
-    ldr.w r9, [sp, #288]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #280]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #404]
-    ldr.w r9, [sp, #296]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #288]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #408]
-    ldr.w r9, [sp, #304]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #296]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #412]
-    ldr.w r9, [sp, #312]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #304]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #416]
-    ldr.w r9, [sp, #320]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #312]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #424]
-    ldr.w r9, [sp, #328]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #320]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #420]
-    ldr.w r9, [sp, #336]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #328]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #428]
-    ldr.w r9, [sp, #344]
-    umaal r4, r5, r1, r9
-    str.w r4, [sp, #336]
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r4, [sp, #432]
-    ldr.w r9, [sp, #352]
-    umaal r5, r4, r1, r9
-    str.w r5, [sp, #344]
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r5, [sp, #436]
-    ldr.w r9, [sp, #360]
-    umaal r4, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    ldr.w r9, [sp, #440]
-    str.w r4, [sp, #348]
-    vmov r4, s15
-    umaal r5, r9, r1, r4
-    umaal r9, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #448]
-    str.n r5, [sp, #352]
-    vmov r5, s14
-    umaal r9, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.w r5, [sp, #444]
-    str.w r9, [sp, #356]
-    vmov r9, s13
-    umaal r4, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.n r1, [sp, #292]
-    ldr.n r2, [sp, #164]
-    str.w r4, [sp, #360]
-    umaal r6, r7, r3, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    str.n r5, [sp, #364]
-    str.n r6, [sp, #368]
-    str.w r7, [sp, #372]
-    str.w r8, [sp, #376]
-    mov.w r0, #0
-    ldr.w r3, [sp, #300]
-    ldr.w r12, [sp, #212]
-    str.w r11, [sp, #380]
-    vmov lr, s0
-    @ Montgomery reduction
-    umaal r1, r0, r2, lr
-    umaal r0, r3, r12, lr
-    ldr.n r4, [sp, #308]
-    ldr.n r5, [sp, #220]
-    str.w r10, [sp, #384]
-    umaal r3, r4, r5, lr
-    ldr.n r6, [sp, #316]
-    ldr.n r7, [sp, #228]
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [sp, #236]
-    ldr.w r10, [sp, #332]
-    ldr.w r11, [sp, #244]
-    str.w r1, [sp, #164]
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r1, #0
-    vmov lr, s1
-    umaal r0, r1, r2, lr
-    str.w r0, [sp, #212]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r0, #0
-    vmov lr, s2
-    umaal r1, r0, r2, lr
-    str.w r1, [sp, #220]
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r1, #0
-    vmov lr, s3
-    umaal r0, r1, r2, lr
-    str.w r0, [sp, #228]
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r0, #0
-    vmov lr, s4
-    umaal r1, r0, r2, lr
-    str.w r1, [sp, #236]
-    umaal r0, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    mov.w r1, #0
-    vmov lr, s5
-    umaal r0, r1, r2, lr
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #340]
-    str.w r0, [sp, #244]
-    vmov r0, s6
-    umaal r1, lr, r2, r0
-    umaal lr, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #4]
-    str.n r1, [sp, #292]
-    vmov r1, s7
-    umaal lr, r0, r2, r1
-    umaal r0, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #160]
-    str.w lr, [sp, #4]
-    vmov lr, s8
-    umaal r0, r1, r2, lr
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #208]
-    str.w r0, [sp, #160]
-    vmov r0, s9
-    umaal r1, lr, r2, r0
-    umaal lr, r3, r12, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #216]
-    str.n r1, [sp, #208]
-    vmov r1, s10
-    umaal lr, r0, r2, r1
-    umaal r0, r3, r12, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #224]
-    str.w lr, [sp, #216]
-    vmov lr, s11
-    umaal r0, r1, r2, lr
-    umaal r1, r3, r12, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    ldr.w lr, [sp, #232]
-    str.w r0, [sp, #224]
-    vmov r0, s12
-    umaal r1, lr, r2, r0
-    umaal lr, r3, r12, r0
-    ldr.w r2, [sp, #292]
-    ldr.w r12, [sp, #252]
-    str.w r1, [sp, #232]
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    str.w lr, [sp, #300]
-    str.n r3, [sp, #308]
-    str.n r4, [sp, #316]
-    str.w r6, [sp, #324]
-    mov.w r0, #0
-    vmov r1, s0
-    ldr.w r3, [sp, #4]
-    str.w r10, [sp, #332]
-    umaal r2, r0, r12, r1
-    vmov s14, r2
-    ldr.w r2, [sp, #260]
-    ldr.w lr, [sp, #160]
-    ldr.n r4, [sp, #268]
-    ldr.n r5, [sp, #208]
-    ldr.n r6, [sp, #276]
-    ldr.n r7, [sp, #216]
-    ldr.w r9, [sp, #284]
-    str.w r8, [sp, #340]
-    mov.w r8, #0
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    ldr.w r10, [sp, #224]
-    ldr.w r11, [sp, #164]
-    umaal r7, r10, r11, r1
-    vmov r1, s1
-    umaal r0, r8, r12, r1
-    str.w r0, [sp, #4]
-    umaal r8, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r0, #0
-    vmov r1, s2
-    umaal r8, r0, r12, r1
-    str.w r8, [sp, #160]
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r1, #0
-    vmov r8, s3
-    umaal r0, r1, r12, r8
-    str.w r0, [sp, #164]
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r0, #0
-    vmov r8, s4
-    umaal r1, r0, r12, r8
-    str.w r1, [sp, #208]
-    umaal r0, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r1, #0
-    vmov r8, s5
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #232]
-    str.w r0, [sp, #216]
-    vmov r0, s6
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #300]
-    str.n r1, [sp, #224]
-    vmov r1, s7
-    umaal r8, r0, r12, r1
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #308]
-    str.w r8, [sp, #232]
-    vmov r8, s8
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #316]
-    str.w r0, [sp, #252]
-    vmov r0, s9
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #324]
-    str.n r1, [sp, #260]
-    vmov r1, s10
-    umaal r8, r0, r12, r1
-    umaal r0, r3, r2, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #340]
-    str.w r8, [sp, #268]
-    vmov r8, s11
-    umaal r0, r1, r12, r8
-    umaal r1, r3, r2, r8
-    umaal r3, lr, r4, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #332]
-    str.w r0, [sp, #276]
-    vmov r0, s12
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r2, r0
-    ldr.w r2, [sp, #328]
-    str.w r8, [sp, #284]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    adds.w r0, r10, r2
-    str.w r3, [sp, #292]
-    str.w lr, [sp, #300]
-    str.w r5, [sp, #308]
-    vmov s15, r1
-    mov.w r1, #0
-    vmov r2, s0
-    ldr.w r3, [sp, #224]
-    ldr.w r12, [sp, #212]
-    str.w r7, [sp, #316]
-    umaal r3, r1, r12, r2
-    vmov s13, r3
-    ldr.w r3, [sp, #232]
-    ldr.w lr, [sp, #220]
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #228]
-    ldr.n r6, [sp, #260]
-    ldr.n r7, [sp, #236]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #244]
-    ldr.w r10, [sp, #276]
-    ldr.w r11, [sp, #240]
-    str.w r0, [sp, #324]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    vmov r0, s14
-    umaal r8, r10, r0, r2
-    vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #248]
-    ldr.w r12, [sp, #212]
-    str.w r1, [r0, #96]
-    vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #100]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s3
-    ldr.w r11, [sp, #256]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #104]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #264]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #108]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s5
-    ldr.w r11, [sp, #272]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #112]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r0, s14
-    umaal r8, r10, r0, r1
-    vmov r1, s15
-    vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #284]
-    str.w r11, [sp, #212]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #292]
-    str.w r1, [sp, #220]
-    vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #300]
-    str.n r2, [sp, #224]
-    vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #308]
-    str.w r11, [sp, #228]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #316]
-    str.w r1, [sp, #232]
-    vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #324]
-    str.n r2, [sp, #236]
-    vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #336]
-    ldr.n r2, [sp, #344]
-    ldr.w r12, [sp, #348]
-    ldr.w lr, [sp, #352]
-    ldr.w r5, [sp, #356]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
-    str.n r1, [sp, #240]
-    str.n r2, [sp, #244]
-    str.w r3, [sp, #248]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #360]
-    ldr.n r3, [sp, #212]
-    str.w r1, [sp, #252]
-    adcs.w r1, r10, r2
-    vmov s15, r0
-    ldr.n r0, [sp, #280]
-    ldr.n r2, [sp, #4]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #220]
-    ldr.n r4, [sp, #160]
-    ldr.n r5, [sp, #224]
-    str.w r1, [sp, #256]
-    vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #164]
-    ldr.n r7, [sp, #228]
-    ldr.w r8, [sp, #208]
-    ldr.w r9, [sp, #232]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #236]
-    str.w r3, [r12, #116]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #288]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #120]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r0, s13
-    umaal r9, r11, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #296]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #124]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #304]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #128]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #312]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #132]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #320]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #136]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #140]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #144]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    vmov r0, s13
-    umaal r9, r11, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #240]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #148]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #244]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #152]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #248]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #156]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #252]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #160]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #256]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #364]
-    ldr.n r2, [sp, #368]
-    ldr.n r4, [sp, #372]
-    ldr.n r6, [sp, #376]
-    ldr.w r8, [sp, #384]
-    ldr.w r10, [sp, #380]
-    str.w r1, [r12, #164]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    str.w r0, [r12, #168]
-    str.w r1, [r12, #172]
-    str.w r2, [r12, #176]
-    str.w r3, [r12, #180]
-    adcs.w r0, r9, r8
-    ldr.n r1, [sp, #180]
-    ldr.n r2, [sp, #20]
-    str.w r0, [r12, #184]
-    adcs.w r0, r11, r10
-    ldr.w r3, [sp, #184]
-    ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #36]
-    str.w r0, [r12, #188]
-    mov.w r0, #0
-    vmov r12, s0
-    @ Montgomery reduction
-    umaal r1, r0, r2, r12
-    umaal r0, r3, lr, r12
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #44]
-    ldr.w r8, [sp, #196]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #200]
-    ldr.w r11, [sp, #60]
-    str.w r1, [sp, #4]
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s1
-    umaal r0, r1, r2, r12
-    str.w r0, [sp, #20]
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s2
-    umaal r1, r0, r2, r12
-    str.w r1, [sp, #28]
-    umaal r0, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s3
-    umaal r0, r1, r2, r12
-    str.w r0, [sp, #36]
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r0, #0
-    vmov r12, s4
-    umaal r1, r0, r2, r12
-    str.w r1, [sp, #44]
-    umaal r0, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    mov.w r1, #0
-    vmov r12, s5
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #204]
-    str.w r0, [sp, #52]
-    vmov r0, s6
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #8]
-    str.n r1, [sp, #60]
-    vmov r1, s7
-    umaal r12, r0, r2, r1
-    umaal r0, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #16]
-    str.w r12, [sp, #8]
-    vmov r12, s8
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #24]
-    str.w r0, [sp, #16]
-    vmov r0, s9
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r0, [sp, #32]
-    str.n r1, [sp, #24]
-    vmov r1, s10
-    umaal r12, r0, r2, r1
-    umaal r0, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    ldr.w r1, [sp, #40]
-    str.w r12, [sp, #32]
-    vmov r12, s11
-    umaal r0, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r4, r5, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    ldr.w r12, [sp, #48]
-    str.w r0, [sp, #40]
-    vmov r0, s12
-    umaal r1, r12, r2, r0
-    umaal r12, r3, lr, r0
-    ldr.w r2, [sp, #60]
-    ldr.w lr, [sp, #12]
-    str.w r1, [sp, #48]
-    umaal r3, r4, r5, r0
-    umaal r4, r6, r7, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r10, r11, r0
-    str.w r12, [sp, #160]
-    str.n r3, [sp, #164]
-    str.n r4, [sp, #180]
-    str.w r6, [sp, #184]
-    mov.w r0, #0
-    vmov r1, s0
-    ldr.w r3, [sp, #8]
-    str.w r10, [sp, #188]
-    umaal r2, r0, lr, r1
-    vmov s14, r2
-    ldr.w r2, [sp, #68]
-    ldr.w r12, [sp, #16]
-    ldr.n r4, [sp, #168]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #172]
-    ldr.n r7, [sp, #32]
-    ldr.w r9, [sp, #176]
-    str.w r8, [sp, #192]
-    mov.w r8, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #4]
-    umaal r7, r10, r11, r1
-    vmov r1, s1
-    umaal r0, r8, lr, r1
-    str.w r0, [sp, #4]
-    umaal r8, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r0, #0
-    vmov r1, s2
-    umaal r8, r0, lr, r1
-    str.w r8, [sp, #8]
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r1, #0
-    vmov r8, s3
-    umaal r0, r1, lr, r8
-    str.w r0, [sp, #12]
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r0, #0
-    vmov r8, s4
-    umaal r1, r0, lr, r8
-    str.w r1, [sp, #16]
-    umaal r0, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r1, #0
-    vmov r8, s5
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #48]
-    str.w r0, [sp, #24]
-    vmov r0, s6
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #160]
-    str.n r1, [sp, #32]
-    vmov r1, s7
-    umaal r8, r0, lr, r1
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #164]
-    str.w r8, [sp, #40]
-    vmov r8, s8
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #180]
-    str.w r0, [sp, #48]
-    vmov r0, s9
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    ldr.n r0, [sp, #184]
-    str.n r1, [sp, #60]
-    vmov r1, s10
-    umaal r8, r0, lr, r1
-    umaal r0, r3, r2, r1
-    umaal r3, r12, r4, r1
-    umaal r12, r5, r6, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    ldr.w r1, [sp, #192]
-    str.w r8, [sp, #68]
-    vmov r8, s11
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r2, r8
-    umaal r3, r12, r4, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    ldr.w r8, [sp, #188]
-    str.w r0, [sp, #160]
-    vmov r0, s12
-    umaal r1, r8, lr, r0
-    umaal r8, r3, r2, r0
-    ldr.w r2, [sp, #108]
-    str.w r8, [sp, #164]
-    umaal r3, r12, r4, r0
-    umaal r12, r5, r6, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r10, r11, r0
-    adds.w r0, r10, r2
-    str.w r3, [sp, #168]
-    str.w r12, [sp, #172]
-    str.w r5, [sp, #176]
-    vmov s15, r1
-    mov.w r1, #0
-    vmov r2, s0
-    ldr.w r3, [sp, #32]
-    ldr.w r12, [sp, #20]
-    str.w r7, [sp, #180]
-    umaal r3, r1, r12, r2
-    vmov s13, r3
-    ldr.w r3, [sp, #40]
-    ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #44]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #160]
-    ldr.w r11, [sp, #56]
-    str.w r0, [sp, #108]
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    vmov r0, s14
-    umaal r8, r10, r0, r2
-    vmov r2, s1
-    umaal r1, r11, r12, r2
-    umaal r11, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.n r0, [sp, #0]
-    ldr.n r2, [sp, #64]
-    ldr.w r12, [sp, #20]
-    str.w r1, [r0, #0]
-    vmov r1, s2
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #4]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s3
-    ldr.w r11, [sp, #72]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #8]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r2, s14
-    umaal r8, r10, r2, r1
-    vmov r1, s4
-    ldr.w r2, [sp, #76]
-    umaal r11, r2, r12, r1
-    str.w r11, [r0, #12]
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r11, s14
-    umaal r8, r10, r11, r1
-    vmov r1, s5
-    ldr.w r11, [sp, #80]
-    umaal r2, r11, r12, r1
-    str.w r2, [r0, #16]
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    vmov r0, s14
-    umaal r8, r10, r0, r1
-    vmov r1, s15
-    vmov r2, s6
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #164]
-    str.w r11, [sp, #20]
-    vmov r11, s7
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #168]
-    str.w r1, [sp, #28]
-    vmov r1, s8
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #172]
-    str.n r2, [sp, #32]
-    vmov r2, s9
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    ldr.w r2, [sp, #176]
-    str.w r11, [sp, #36]
-    vmov r11, s10
-    umaal r1, r2, r12, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r5, r11
-    umaal r4, r6, r7, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r0, r11
-    ldr.w r11, [sp, #180]
-    str.w r1, [sp, #40]
-    vmov r1, s11
-    umaal r2, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r5, r1
-    umaal r4, r6, r7, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r0, r1
-    ldr.n r1, [sp, #108]
-    str.n r2, [sp, #44]
-    vmov r2, s12
-    umaal r11, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r5, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r0, r2
-    vmov s14, r11
-    ldr.n r0, [sp, #112]
-    ldr.n r2, [sp, #116]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #124]
-    ldr.w r5, [sp, #128]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r4, r12
-    adcs.w r3, r6, lr
-    str.n r1, [sp, #48]
-    str.n r2, [sp, #52]
-    str.w r3, [sp, #56]
-    adcs.w r1, r8, r5
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #20]
-    str.w r1, [sp, #60]
-    adcs.w r1, r10, r2
-    vmov s15, r0
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #4]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #32]
-    str.w r1, [sp, #64]
-    vmov r1, s0
-    umaal r3, r0, r2, r1
-    umaal r0, lr, r4, r1
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #44]
-    str.w r3, [r12, #20]
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #88]
-    umaal r0, r3, r2, r1
-    str.w r0, [r12, #24]
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r0, s13
-    umaal r9, r11, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #92]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #28]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #96]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #32]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #100]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #36]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #104]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #40]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r2, r1
-    str.w r3, [r12, #44]
-    umaal r0, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    vmov r3, s13
-    umaal r9, r11, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r2, r3
-    str.w r0, [r12, #48]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    vmov r0, s13
-    umaal r9, r11, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #48]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #52]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #52]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #56]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #56]
-    umaal r1, r3, r2, r0
-    str.w r1, [r12, #60]
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r1, s13
-    umaal r9, r11, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #60]
-    umaal r3, r1, r2, r0
-    str.w r3, [r12, #64]
-    umaal r1, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r3, s13
-    umaal r9, r11, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #64]
-    umaal r1, r3, r2, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r5, r6, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    vmov r2, s13
-    umaal r9, r11, r2, r0
-    ldr.n r0, [sp, #136]
-    ldr.n r2, [sp, #140]
-    ldr.n r4, [sp, #144]
-    ldr.n r6, [sp, #148]
-    ldr.w r8, [sp, #156]
-    ldr.w r10, [sp, #152]
-    str.w r1, [r12, #68]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r2
-    adcs.w r2, r5, r4
-    adcs.w r3, r7, r6
-    adcs.w lr, r9, r8
-    adcs.w r4, r11, r10
-    str.w r0, [r12, #72]
-    str.w r1, [r12, #76]
-    str.w r2, [r12, #80]
-    str.w r3, [r12, #84]
-    str.w lr, [r12, #88]
-    str.w r4, [r12, #92]
-    addw sp, sp, #452
+    sbcs.w r4, r5, r6
+    movw r12, #0x909f
+    movt r12, #0xe12
+    umaal r4, r8, r12, r10
+    str.w r4, [sp, #84]
+    umaal r6, lr, r5, r11
+    ldr.w r4, [r1, #92]
+    ldr.w r12, [r1, #188]
+    str.w r6, [sp, #180]
+    umaal r5, r3, r5, r11
+    str.w r5, [sp, #276]
+    sbcs.w r5, r2, r7
+    movw r6, #0xf71c
+    movt r6, #0xd541
+    umaal r5, r8, r6, r10
+    umaal r7, lr, r2, r11
+    umaal r2, r3, r2, r11
+    sbcs.w r6, r4, r12
+    movw r9, #0x6fe5
+    umaal r6, r8, r9, r10
+    umaal r12, lr, r4, r11
+    umaal r4, r3, r4, r11
+    str.n r5, [sp, #88]
+    str.n r7, [sp, #184]
+    str.n r2, [sp, #280]
+    str.n r6, [sp, #92]
+    str.w r12, [sp, #188]
+    str.n r4, [sp, #284]
+    mov.n r4, r0
+    mov.w r5, r1
+    @ 2 a0 a1
+    addw r0, r4, #96
+    addw r1, sp, #192
+    addw r2, r5, #96
+    bl sike_fp_mul
+    @ (a0 - a1) (a0 + a1)
+    mov.w r0, r4
+    mov.w r1, sp
+    addw r2, sp, #96
+    bl sike_fp_mul
+    addw sp, sp, #288
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
@@ -11576,300 +7398,300 @@ sike_fp2_add:
     .balign 4
 sike_fp2_sub:
     push.w {r4, r5, r6, lr}
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r2, #4]
-    subs.w r3, r3, r12
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    subs.w r3, r3, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #8]
-    str.n r3, [r0, #0]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #8]
-    str.w lr, [r0, #4]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r3, [r0, #8]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #20]
-    ldr.n r4, [r2, #20]
-    str.n r3, [r0, #16]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r2, #24]
-    str.n r3, [r0, #20]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    str.n r3, [r0, #24]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #32]
-    ldr.n r4, [r2, #32]
-    str.n r3, [r0, #28]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r2, #36]
-    str.n r3, [r0, #32]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #40]
-    ldr.n r4, [r2, #40]
-    str.n r3, [r0, #36]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #44]
-    ldr.n r4, [r2, #44]
-    ldr.n r5, [r1, #48]
+    mov.w lr, #0xffffffff
+    mov.w r4, #4
+    umaal r3, r12, lr, r4
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.w r3, [r0, #0]
+    umaal r5, r12, lr, r4
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r3, [r0, #8]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r3, [r0, #12]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r3, [r0, #16]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r3, [r0, #20]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.w r3, [r0, #24]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.w r3, [r0, #28]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.w r3, [r0, #32]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.w r3, [r0, #36]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    ldr.w lr, [r1, #48]
     str.w r3, [r0, #40]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0xeeaf
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #48]
-    ldr.n r4, [r1, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, lr
-    movw lr, #0x78a8
-    movt lr, #0x49f8
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #52]
-    ldr.n r5, [r1, #56]
-    str.n r3, [r0, #48]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9685
-    movt lr, #0xe3ec
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #56]
-    ldr.n r4, [r1, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r5, lr
-    movw lr, #0xcc76
-    movt lr, #0x13f7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #60]
-    ldr.n r5, [r1, #64]
-    str.n r3, [r0, #56]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9b1a
-    movt lr, #0xda95
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #64]
-    ldr.n r4, [r1, #68]
-    str.n r3, [r0, #60]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe876
-    movt lr, #0xd6eb
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #68]
-    ldr.n r5, [r1, #72]
-    str.n r3, [r0, #64]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9867
-    movt lr, #0x84e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #72]
-    ldr.n r4, [r1, #76]
-    str.n r3, [r0, #68]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5748
-    movt lr, #0x5cb2
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #76]
-    ldr.n r5, [r1, #80]
-    str.n r3, [r0, #72]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb504
-    movt lr, #0x8562
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #80]
-    ldr.n r4, [r1, #84]
-    str.n r3, [r0, #76]
-    sbcs.w r3, r5, lr
-    movw lr, #0xdc66
-    movt lr, #0x97ba
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #84]
-    ldr.n r5, [r1, #88]
-    str.n r3, [r0, #80]
-    sbcs.w r3, r4, lr
-    movw lr, #0x909f
-    movt lr, #0xe12
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #88]
-    ldr.n r4, [r1, #92]
-    str.n r3, [r0, #84]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf71c
-    movt lr, #0xd541
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #92]
-    ldr.n r5, [r1, #96]
-    str.n r3, [r0, #88]
-    sbcs.w r3, r4, lr
-    movw lr, #0x6fe5
-    umaal r3, r12, lr, r6
-    ldr.w r12, [r2, #96]
-    ldr.w lr, [r1, #100]
-    ldr.n r4, [r2, #100]
+    sbcs.w r3, r5, r6
+    movw r5, #0xffff
+    movt r5, #0xeeaf
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r1, #52]
+    str.w r3, [r0, #44]
+    sbcs.w r3, lr, r5
+    movw r5, #0x78a8
+    movt r5, #0x49f8
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #52]
+    ldr.w lr, [r1, #56]
+    str.w r3, [r0, #48]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9685
+    movt r5, #0xe3ec
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #56]
+    ldr.n r6, [r1, #60]
+    str.w r3, [r0, #52]
+    sbcs.w r3, lr, r5
+    movw r5, #0xcc76
+    movt r5, #0x13f7
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #60]
+    ldr.w lr, [r1, #64]
+    str.w r3, [r0, #56]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9b1a
+    movt r5, #0xda95
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #64]
+    ldr.n r6, [r1, #68]
+    str.w r3, [r0, #60]
+    sbcs.w r3, lr, r5
+    movw r5, #0xe876
+    movt r5, #0xd6eb
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #68]
+    ldr.w lr, [r1, #72]
+    str.w r3, [r0, #64]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9867
+    movt r5, #0x84e
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #72]
+    ldr.n r6, [r1, #76]
+    str.w r3, [r0, #68]
+    sbcs.w r3, lr, r5
+    movw r5, #0x5748
+    movt r5, #0x5cb2
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #76]
+    ldr.w lr, [r1, #80]
+    str.w r3, [r0, #72]
+    sbcs.w r3, r6, r5
+    movw r5, #0xb504
+    movt r5, #0x8562
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #80]
+    ldr.n r6, [r1, #84]
+    str.w r3, [r0, #76]
+    sbcs.w r3, lr, r5
+    movw r5, #0xdc66
+    movt r5, #0x97ba
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #84]
+    ldr.w lr, [r1, #88]
+    str.w r3, [r0, #80]
+    sbcs.w r3, r6, r5
+    movw r5, #0x909f
+    movt r5, #0xe12
+    umaal r3, r12, r5, r4
+    ldr.n r5, [r2, #88]
+    ldr.n r6, [r1, #92]
+    str.w r3, [r0, #84]
+    sbcs.w r3, lr, r5
+    movw r5, #0xf71c
+    movt r5, #0xd541
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #92]
+    ldr.w lr, [r1, #96]
+    str.w r3, [r0, #88]
+    sbcs.w r3, r6, r5
+    movw r5, #0x6fe5
+    umaal r3, r12, r5, r4
+    ldr.n r4, [r2, #96]
+    ldr.n r5, [r1, #100]
+    ldr.n r6, [r2, #100]
     str.n r3, [r0, #92]
-    subs.w r3, r5, r12
+    subs.w r3, lr, r4
     mov.w r12, #0
-    mov.w r5, #0xffffffff
-    mov.w r6, #4
-    umaal r3, r12, r5, r6
-    sbcs.w lr, lr, r4
-    ldr.n r4, [r1, #104]
-    str.n r3, [r0, #96]
-    umaal lr, r12, r5, r6
-    ldr.w r3, [r2, #104]
-    str.w lr, [r0, #100]
-    sbcs.w r3, r4, r3
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #108]
-    ldr.n r4, [r2, #108]
-    str.n r3, [r0, #104]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #112]
-    ldr.n r4, [r2, #112]
-    str.n r3, [r0, #108]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #116]
-    ldr.n r4, [r2, #116]
-    str.n r3, [r0, #112]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #120]
-    ldr.n r4, [r2, #120]
-    str.n r3, [r0, #116]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #124]
-    ldr.n r4, [r2, #124]
-    str.n r3, [r0, #120]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #128]
-    ldr.w r4, [r2, #128]
+    mov.w lr, #0xffffffff
+    mov.w r4, #4
+    umaal r3, r12, lr, r4
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #104]
+    str.w r3, [r0, #96]
+    umaal r5, r12, lr, r4
+    ldr.n r3, [r2, #104]
+    str.n r5, [r0, #100]
+    sbcs.w r3, r6, r3
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #108]
+    ldr.n r6, [r2, #108]
+    str.w r3, [r0, #104]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #112]
+    ldr.n r6, [r2, #112]
+    str.w r3, [r0, #108]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #116]
+    ldr.n r6, [r2, #116]
+    str.w r3, [r0, #112]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #120]
+    ldr.n r6, [r2, #120]
+    str.w r3, [r0, #116]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.n r5, [r1, #124]
+    ldr.n r6, [r2, #124]
+    str.w r3, [r0, #120]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.w r5, [r1, #128]
+    ldr.w r6, [r2, #128]
     str.w r3, [r0, #124]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #132]
-    ldr.w r4, [r2, #132]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.w r5, [r1, #132]
+    ldr.w r6, [r2, #132]
     str.w r3, [r0, #128]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #136]
-    ldr.w r4, [r2, #136]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.w r5, [r1, #136]
+    ldr.w r6, [r2, #136]
     str.w r3, [r0, #132]
-    sbcs.w r3, lr, r4
-    umaal r3, r12, r5, r6
-    ldr.w lr, [r1, #140]
-    ldr.w r4, [r2, #140]
-    ldr.w r5, [r1, #144]
+    sbcs.w r3, r5, r6
+    umaal r3, r12, lr, r4
+    ldr.w r5, [r1, #140]
+    ldr.w r6, [r2, #140]
+    ldr.w lr, [r1, #144]
     str.w r3, [r0, #136]
-    sbcs.w r3, lr, r4
-    movw lr, #0xffff
-    movt lr, #0xeeaf
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #144]
-    ldr.w r4, [r1, #148]
+    sbcs.w r3, r5, r6
+    movw r5, #0xffff
+    movt r5, #0xeeaf
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #144]
+    ldr.w r6, [r1, #148]
     str.w r3, [r0, #140]
-    sbcs.w r3, r5, lr
-    movw lr, #0x78a8
-    movt lr, #0x49f8
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #148]
-    ldr.w r5, [r1, #152]
+    sbcs.w r3, lr, r5
+    movw r5, #0x78a8
+    movt r5, #0x49f8
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #148]
+    ldr.w lr, [r1, #152]
     str.w r3, [r0, #144]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9685
-    movt lr, #0xe3ec
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #152]
-    ldr.w r4, [r1, #156]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9685
+    movt r5, #0xe3ec
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #152]
+    ldr.w r6, [r1, #156]
     str.w r3, [r0, #148]
-    sbcs.w r3, r5, lr
-    movw lr, #0xcc76
-    movt lr, #0x13f7
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #156]
-    ldr.w r5, [r1, #160]
+    sbcs.w r3, lr, r5
+    movw r5, #0xcc76
+    movt r5, #0x13f7
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #156]
+    ldr.w lr, [r1, #160]
     str.w r3, [r0, #152]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9b1a
-    movt lr, #0xda95
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #160]
-    ldr.w r4, [r1, #164]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9b1a
+    movt r5, #0xda95
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #160]
+    ldr.w r6, [r1, #164]
     str.w r3, [r0, #156]
-    sbcs.w r3, r5, lr
-    movw lr, #0xe876
-    movt lr, #0xd6eb
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #164]
-    ldr.w r5, [r1, #168]
+    sbcs.w r3, lr, r5
+    movw r5, #0xe876
+    movt r5, #0xd6eb
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #164]
+    ldr.w lr, [r1, #168]
     str.w r3, [r0, #160]
-    sbcs.w r3, r4, lr
-    movw lr, #0x9867
-    movt lr, #0x84e
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #168]
-    ldr.w r4, [r1, #172]
+    sbcs.w r3, r6, r5
+    movw r5, #0x9867
+    movt r5, #0x84e
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #168]
+    ldr.w r6, [r1, #172]
     str.w r3, [r0, #164]
-    sbcs.w r3, r5, lr
-    movw lr, #0x5748
-    movt lr, #0x5cb2
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #172]
-    ldr.w r5, [r1, #176]
+    sbcs.w r3, lr, r5
+    movw r5, #0x5748
+    movt r5, #0x5cb2
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #172]
+    ldr.w lr, [r1, #176]
     str.w r3, [r0, #168]
-    sbcs.w r3, r4, lr
-    movw lr, #0xb504
-    movt lr, #0x8562
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #176]
-    ldr.w r4, [r1, #180]
+    sbcs.w r3, r6, r5
+    movw r5, #0xb504
+    movt r5, #0x8562
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #176]
+    ldr.w r6, [r1, #180]
     str.w r3, [r0, #172]
-    sbcs.w r3, r5, lr
-    movw lr, #0xdc66
-    movt lr, #0x97ba
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #180]
-    ldr.w r5, [r1, #184]
+    sbcs.w r3, lr, r5
+    movw r5, #0xdc66
+    movt r5, #0x97ba
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #180]
+    ldr.w lr, [r1, #184]
     str.w r3, [r0, #176]
-    sbcs.w r3, r4, lr
-    movw lr, #0x909f
-    movt lr, #0xe12
-    umaal r3, r12, lr, r6
-    ldr.w lr, [r2, #184]
+    sbcs.w r3, r6, r5
+    movw r5, #0x909f
+    movt r5, #0xe12
+    umaal r3, r12, r5, r4
+    ldr.w r5, [r2, #184]
     ldr.w r1, [r1, #188]
     ldr.w r2, [r2, #188]
     str.w r3, [r0, #180]
-    sbcs.w r3, r5, lr
-    movw lr, #0xf71c
-    movt lr, #0xd541
-    umaal r3, r12, lr, r6
+    sbcs.w r3, lr, r5
+    movw r5, #0xf71c
+    movt r5, #0xd541
+    umaal r3, r12, r5, r4
     sbcs.w r1, r1, r2
     movw r2, #0x6fe5
-    umaal r1, r12, r2, r6
+    umaal r1, r12, r2, r4
     str.w r3, [r0, #184]
     str.w r1, [r0, #188]
     pop.w {r4, r5, r6, pc}
@@ -11885,400 +7707,400 @@ sike_fp2_sub:
     .balign 4
 sike_fp2_add_sub:
     push.w {r4, r5, r6, r7, r8, r9, lr}
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r3, #0]
-    ldr.w r4, [r2, #4]
-    subs.w r5, r12, lr
-    mov.w r6, #0
-    mov.w r7, #0xffffffff
-    mov.w r8, #4
-    umaal r5, r6, r7, r8
-    str.w r5, [r1, #0]
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r3, #4]
-    str.w r12, [r0, #0]
-    sbcs.w r12, r4, lr
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #4]
-    umaal r4, r5, lr, r9
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r3, #8]
-    str.w r4, [r0, #4]
-    sbcs.w r4, r12, lr
-    umaal r4, r6, r7, r8
-    str.w r4, [r1, #8]
-    umaal r12, r5, lr, r9
-    ldr.w lr, [r2, #12]
-    ldr.w r4, [r3, #12]
-    str.w r12, [r0, #8]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #12]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #16]
-    ldr.w r4, [r3, #16]
-    str.w lr, [r0, #12]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #16]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #20]
-    ldr.w r4, [r3, #20]
-    str.w r12, [r0, #16]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #20]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #24]
-    ldr.w r4, [r3, #24]
-    str.w lr, [r0, #20]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #24]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #28]
-    ldr.w r4, [r3, #28]
-    str.w r12, [r0, #24]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #28]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #32]
-    ldr.w r4, [r3, #32]
-    str.w lr, [r0, #28]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    str.w lr, [r1, #32]
-    umaal r12, r5, r4, r9
-    ldr.w lr, [r2, #36]
-    ldr.w r4, [r3, #36]
-    str.w r12, [r0, #32]
-    sbcs.w r12, lr, r4
-    umaal r12, r6, r7, r8
-    str.w r12, [r1, #36]
-    umaal lr, r5, r4, r9
-    ldr.w r12, [r2, #40]
-    ldr.w r4, [r3, #40]
-    str.w lr, [r0, #36]
-    sbcs.w lr, r12, r4
-    umaal lr, r6, r7, r8
-    umaal r12, r5, r4, r9
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [r3, #44]
-    str.w lr, [r1, #40]
-    str.w r12, [r0, #40]
-    sbcs.w r12, r4, r7
-    movw lr, #0xffff
-    movt lr, #0xeeaf
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #48]
-    ldr.w r7, [r3, #48]
-    str.w r12, [r1, #44]
-    str.w r4, [r0, #44]
-    sbcs.w r12, lr, r7
-    movw r4, #0x78a8
-    movt r4, #0x49f8
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #52]
-    ldr.n r7, [r3, #52]
-    str.w r12, [r1, #48]
-    str.w lr, [r0, #48]
-    sbcs.w r12, r4, r7
-    movw lr, #0x9685
-    movt lr, #0xe3ec
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #56]
-    ldr.w r7, [r3, #56]
-    str.w r12, [r1, #52]
-    str.w r4, [r0, #52]
-    sbcs.w r12, lr, r7
-    movw r4, #0xcc76
-    movt r4, #0x13f7
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r1, #56]
-    str.w lr, [r0, #56]
-    sbcs.w r12, r4, r7
-    movw lr, #0x9b1a
-    movt lr, #0xda95
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #64]
-    ldr.w r7, [r3, #64]
-    str.w r12, [r1, #60]
-    str.w r4, [r0, #60]
-    sbcs.w r12, lr, r7
-    movw r4, #0xe876
-    movt r4, #0xd6eb
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [r3, #68]
-    str.w r12, [r1, #64]
-    str.w lr, [r0, #64]
-    sbcs.w r12, r4, r7
-    movw lr, #0x9867
-    movt lr, #0x84e
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #72]
-    ldr.w r7, [r3, #72]
-    str.w r12, [r1, #68]
-    str.w r4, [r0, #68]
-    sbcs.w r12, lr, r7
-    movw r4, #0x5748
-    movt r4, #0x5cb2
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #76]
-    ldr.n r7, [r3, #76]
-    str.w r12, [r1, #72]
-    str.w lr, [r0, #72]
-    sbcs.w r12, r4, r7
-    movw lr, #0xb504
-    movt lr, #0x8562
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #80]
-    ldr.w r7, [r3, #80]
-    str.w r12, [r1, #76]
-    str.w r4, [r0, #76]
-    sbcs.w r12, lr, r7
-    movw r4, #0xdc66
-    movt r4, #0x97ba
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #84]
-    ldr.n r7, [r3, #84]
-    str.w r12, [r1, #80]
-    str.w lr, [r0, #80]
-    sbcs.w r12, r4, r7
-    movw lr, #0x909f
-    movt lr, #0xe12
-    umaal r12, r6, lr, r8
-    umaal r4, r5, r7, r9
-    ldr.w lr, [r2, #88]
-    ldr.w r7, [r3, #88]
-    str.w r12, [r1, #84]
-    str.w r4, [r0, #84]
-    sbcs.w r12, lr, r7
-    movw r4, #0xf71c
-    movt r4, #0xd541
-    umaal r12, r6, r4, r8
-    umaal lr, r5, r7, r9
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [r3, #92]
-    str.w r12, [r1, #88]
-    str.w lr, [r0, #88]
-    sbcs.w r12, r4, r7
-    movw lr, #0x6fe5
-    umaal r12, r6, lr, r8
-    ldr.w lr, [r2, #96]
-    ldr.w r6, [r3, #96]
-    ldr.w r8, [r2, #100]
-    str.w r12, [r1, #92]
-    umaal r4, r5, r7, r9
-    str.w r4, [r0, #92]
-    subs.w r12, lr, r6
-    mov.w r4, #0
-    mov.w r5, #0xffffffff
-    mov.w r7, #4
-    umaal r12, r4, r5, r7
-    str.w r12, [r1, #96]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r3, #0]
+    ldr.n r6, [r2, #4]
+    subs.n r7, r4, r5
     mov.w r12, #0
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r3, #100]
-    str.w lr, [r0, #96]
-    sbcs.w lr, r8, r6
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #100]
-    umaal r8, r12, r6, r9
-    ldr.w lr, [r2, #104]
-    ldr.w r6, [r3, #104]
+    mov.w lr, #0xffffffff
+    mov.w r8, #4
+    umaal r7, r12, lr, r8
+    str.w r7, [r1, #0]
+    mov.w r9, #0
+    mov.w r7, #1
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r3, #4]
+    str.n r4, [r0, #0]
+    sbcs.w r4, r6, r5
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #4]
+    umaal r6, r9, r5, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r3, #8]
+    str.w r6, [r0, #4]
+    sbcs.w r6, r4, r5
+    umaal r6, r12, lr, r8
+    str.w r6, [r1, #8]
+    umaal r4, r9, r5, r7
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r3, #12]
+    str.w r4, [r0, #8]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #12]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r6, [r3, #16]
+    str.w r5, [r0, #12]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #16]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r3, #20]
+    str.w r4, [r0, #16]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #20]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [r3, #24]
+    str.w r5, [r0, #20]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #24]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r3, #28]
+    str.w r4, [r0, #24]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #28]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #32]
+    ldr.n r6, [r3, #32]
+    str.w r5, [r0, #28]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    str.w r5, [r1, #32]
+    umaal r4, r9, r6, r7
+    ldr.n r5, [r2, #36]
+    ldr.n r6, [r3, #36]
+    str.w r4, [r0, #32]
+    sbcs.w r4, r5, r6
+    umaal r4, r12, lr, r8
+    str.w r4, [r1, #36]
+    umaal r5, r9, r6, r7
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [r3, #40]
+    str.w r5, [r0, #36]
+    sbcs.w r5, r4, r6
+    umaal r5, r12, lr, r8
+    umaal r4, r9, r6, r7
+    ldr.w r6, [r2, #44]
+    ldr.w lr, [r3, #44]
+    str.n r5, [r1, #40]
+    str.n r4, [r0, #40]
+    sbcs.w r4, r6, lr
+    movw r5, #0xffff
+    movt r5, #0xeeaf
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #48]
+    ldr.w lr, [r3, #48]
+    str.n r4, [r1, #44]
+    str.n r6, [r0, #44]
+    sbcs.w r4, r5, lr
+    movw r6, #0x78a8
+    movt r6, #0x49f8
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #52]
+    ldr.w lr, [r3, #52]
+    str.n r4, [r1, #48]
+    str.n r5, [r0, #48]
+    sbcs.w r4, r6, lr
+    movw r5, #0x9685
+    movt r5, #0xe3ec
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #56]
+    ldr.w lr, [r3, #56]
+    str.n r4, [r1, #52]
+    str.n r6, [r0, #52]
+    sbcs.w r4, r5, lr
+    movw r6, #0xcc76
+    movt r6, #0x13f7
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #60]
+    ldr.w lr, [r3, #60]
+    str.n r4, [r1, #56]
+    str.n r5, [r0, #56]
+    sbcs.w r4, r6, lr
+    movw r5, #0x9b1a
+    movt r5, #0xda95
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #64]
+    ldr.w lr, [r3, #64]
+    str.n r4, [r1, #60]
+    str.n r6, [r0, #60]
+    sbcs.w r4, r5, lr
+    movw r6, #0xe876
+    movt r6, #0xd6eb
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #68]
+    ldr.w lr, [r3, #68]
+    str.n r4, [r1, #64]
+    str.n r5, [r0, #64]
+    sbcs.w r4, r6, lr
+    movw r5, #0x9867
+    movt r5, #0x84e
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #72]
+    ldr.w lr, [r3, #72]
+    str.n r4, [r1, #68]
+    str.n r6, [r0, #68]
+    sbcs.w r4, r5, lr
+    movw r6, #0x5748
+    movt r6, #0x5cb2
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #76]
+    ldr.w lr, [r3, #76]
+    str.n r4, [r1, #72]
+    str.n r5, [r0, #72]
+    sbcs.w r4, r6, lr
+    movw r5, #0xb504
+    movt r5, #0x8562
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #80]
+    ldr.w lr, [r3, #80]
+    str.n r4, [r1, #76]
+    str.n r6, [r0, #76]
+    sbcs.w r4, r5, lr
+    movw r6, #0xdc66
+    movt r6, #0x97ba
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #84]
+    ldr.w lr, [r3, #84]
+    str.n r4, [r1, #80]
+    str.n r5, [r0, #80]
+    sbcs.w r4, r6, lr
+    movw r5, #0x909f
+    movt r5, #0xe12
+    umaal r4, r12, r5, r8
+    umaal r6, r9, lr, r7
+    ldr.w r5, [r2, #88]
+    ldr.w lr, [r3, #88]
+    str.n r4, [r1, #84]
+    str.n r6, [r0, #84]
+    sbcs.w r4, r5, lr
+    movw r6, #0xf71c
+    movt r6, #0xd541
+    umaal r4, r12, r6, r8
+    umaal r5, r9, lr, r7
+    ldr.w r6, [r2, #92]
+    ldr.w lr, [r3, #92]
+    str.n r4, [r1, #88]
+    str.n r5, [r0, #88]
+    sbcs.w r4, r6, lr
+    movw r5, #0x6fe5
+    umaal r4, r12, r5, r8
+    ldr.w r5, [r2, #96]
+    ldr.w r12, [r3, #96]
+    ldr.w r8, [r2, #100]
+    str.w r4, [r1, #92]
+    umaal r6, r9, lr, r7
+    str.w r6, [r0, #92]
+    subs.w r4, r5, r12
+    mov.w lr, #0
+    mov.w r9, #0xffffffff
+    mov.w r6, #4
+    umaal r4, lr, r9, r6
+    str.w r4, [r1, #96]
+    mov.w r4, #0
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r3, #100]
+    str.w r5, [r0, #96]
+    sbcs.w r5, r8, r12
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #100]
+    umaal r8, r4, r12, r7
+    ldr.w r5, [r2, #104]
+    ldr.w r12, [r3, #104]
     str.w r8, [r0, #100]
-    sbcs.w r8, lr, r6
-    umaal r8, r4, r5, r7
+    sbcs.w r8, r5, r12
+    umaal r8, lr, r9, r6
     str.w r8, [r1, #104]
-    umaal lr, r12, r6, r9
-    ldr.w r6, [r2, #108]
+    umaal r5, r4, r12, r7
+    ldr.w r12, [r2, #108]
     ldr.w r8, [r3, #108]
-    str.w lr, [r0, #104]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #108]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #112]
+    str.w r5, [r0, #104]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #108]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #112]
     ldr.w r8, [r3, #112]
-    str.w r6, [r0, #108]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #112]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #116]
+    str.w r12, [r0, #108]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #112]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #116]
     ldr.w r8, [r3, #116]
-    str.w lr, [r0, #112]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #116]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #120]
+    str.w r5, [r0, #112]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #116]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #120]
     ldr.w r8, [r3, #120]
-    str.w r6, [r0, #116]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #120]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #124]
+    str.w r12, [r0, #116]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #120]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #124]
     ldr.w r8, [r3, #124]
-    str.w lr, [r0, #120]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #124]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #128]
+    str.w r5, [r0, #120]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #124]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #128]
     ldr.w r8, [r3, #128]
-    str.w r6, [r0, #124]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    str.w r6, [r1, #128]
-    umaal lr, r12, r8, r9
-    ldr.w r6, [r2, #132]
+    str.w r12, [r0, #124]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    str.w r12, [r1, #128]
+    umaal r5, r4, r8, r7
+    ldr.w r12, [r2, #132]
     ldr.w r8, [r3, #132]
-    str.w lr, [r0, #128]
-    sbcs.w lr, r6, r8
-    umaal lr, r4, r5, r7
-    str.w lr, [r1, #132]
-    umaal r6, r12, r8, r9
-    ldr.w lr, [r2, #136]
+    str.w r5, [r0, #128]
+    sbcs.w r5, r12, r8
+    umaal r5, lr, r9, r6
+    str.w r5, [r1, #132]
+    umaal r12, r4, r8, r7
+    ldr.w r5, [r2, #136]
     ldr.w r8, [r3, #136]
-    str.w r6, [r0, #132]
-    sbcs.w r6, lr, r8
-    umaal r6, r4, r5, r7
-    umaal lr, r12, r8, r9
-    ldr.w r5, [r2, #140]
-    ldr.w r8, [r3, #140]
-    str.w r6, [r1, #136]
-    str.w lr, [r0, #136]
-    sbcs.w lr, r5, r8
-    movw r6, #0xffff
-    movt r6, #0xeeaf
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #144]
-    ldr.w r8, [r3, #144]
-    str.w lr, [r1, #140]
-    str.w r5, [r0, #140]
-    sbcs.w lr, r6, r8
-    movw r5, #0x78a8
-    movt r5, #0x49f8
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #148]
-    ldr.w r8, [r3, #148]
-    str.w lr, [r1, #144]
-    str.w r6, [r0, #144]
-    sbcs.w lr, r5, r8
-    movw r6, #0x9685
-    movt r6, #0xe3ec
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #152]
-    ldr.w r8, [r3, #152]
-    str.w lr, [r1, #148]
-    str.w r5, [r0, #148]
-    sbcs.w lr, r6, r8
-    movw r5, #0xcc76
-    movt r5, #0x13f7
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #156]
-    ldr.w r8, [r3, #156]
-    str.w lr, [r1, #152]
-    str.w r6, [r0, #152]
-    sbcs.w lr, r5, r8
-    movw r6, #0x9b1a
-    movt r6, #0xda95
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #160]
-    ldr.w r8, [r3, #160]
-    str.w lr, [r1, #156]
-    str.w r5, [r0, #156]
-    sbcs.w lr, r6, r8
-    movw r5, #0xe876
-    movt r5, #0xd6eb
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #164]
-    ldr.w r8, [r3, #164]
-    str.w lr, [r1, #160]
-    str.w r6, [r0, #160]
-    sbcs.w lr, r5, r8
-    movw r6, #0x9867
-    movt r6, #0x84e
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #168]
-    ldr.w r8, [r3, #168]
-    str.w lr, [r1, #164]
-    str.w r5, [r0, #164]
-    sbcs.w lr, r6, r8
-    movw r5, #0x5748
-    movt r5, #0x5cb2
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #172]
-    ldr.w r8, [r3, #172]
-    str.w lr, [r1, #168]
-    str.w r6, [r0, #168]
-    sbcs.w lr, r5, r8
-    movw r6, #0xb504
-    movt r6, #0x8562
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #176]
-    ldr.w r8, [r3, #176]
-    str.w lr, [r1, #172]
-    str.w r5, [r0, #172]
-    sbcs.w lr, r6, r8
-    movw r5, #0xdc66
-    movt r5, #0x97ba
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    ldr.w r5, [r2, #180]
-    ldr.w r8, [r3, #180]
-    str.w lr, [r1, #176]
-    str.w r6, [r0, #176]
-    sbcs.w lr, r5, r8
-    movw r6, #0x909f
-    movt r6, #0xe12
-    umaal lr, r4, r6, r7
-    umaal r5, r12, r8, r9
-    ldr.w r6, [r2, #184]
-    ldr.w r8, [r3, #184]
+    str.w r12, [r0, #132]
+    sbcs.w r12, r5, r8
+    umaal r12, lr, r9, r6
+    umaal r5, r4, r8, r7
+    ldr.w r8, [r2, #140]
+    ldr.w r9, [r3, #140]
+    str.w r12, [r1, #136]
+    str.w r5, [r0, #136]
+    sbcs.w r5, r8, r9
+    movw r12, #0xffff
+    movt r12, #0xeeaf
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #144]
+    ldr.w r9, [r3, #144]
+    str.w r5, [r1, #140]
+    str.w r8, [r0, #140]
+    sbcs.w r5, r12, r9
+    movw r8, #0x78a8
+    movt r8, #0x49f8
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #148]
+    ldr.w r9, [r3, #148]
+    str.w r5, [r1, #144]
+    str.w r12, [r0, #144]
+    sbcs.w r5, r8, r9
+    movw r12, #0x9685
+    movt r12, #0xe3ec
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #152]
+    ldr.w r9, [r3, #152]
+    str.w r5, [r1, #148]
+    str.w r8, [r0, #148]
+    sbcs.w r5, r12, r9
+    movw r8, #0xcc76
+    movt r8, #0x13f7
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #156]
+    ldr.w r9, [r3, #156]
+    str.w r5, [r1, #152]
+    str.w r12, [r0, #152]
+    sbcs.w r5, r8, r9
+    movw r12, #0x9b1a
+    movt r12, #0xda95
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #160]
+    ldr.w r9, [r3, #160]
+    str.w r5, [r1, #156]
+    str.w r8, [r0, #156]
+    sbcs.w r5, r12, r9
+    movw r8, #0xe876
+    movt r8, #0xd6eb
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #164]
+    ldr.w r9, [r3, #164]
+    str.w r5, [r1, #160]
+    str.w r12, [r0, #160]
+    sbcs.w r5, r8, r9
+    movw r12, #0x9867
+    movt r12, #0x84e
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #168]
+    ldr.w r9, [r3, #168]
+    str.w r5, [r1, #164]
+    str.w r8, [r0, #164]
+    sbcs.w r5, r12, r9
+    movw r8, #0x5748
+    movt r8, #0x5cb2
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #172]
+    ldr.w r9, [r3, #172]
+    str.w r5, [r1, #168]
+    str.w r12, [r0, #168]
+    sbcs.w r5, r8, r9
+    movw r12, #0xb504
+    movt r12, #0x8562
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #176]
+    ldr.w r9, [r3, #176]
+    str.w r5, [r1, #172]
+    str.w r8, [r0, #172]
+    sbcs.w r5, r12, r9
+    movw r8, #0xdc66
+    movt r8, #0x97ba
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    ldr.w r8, [r2, #180]
+    ldr.w r9, [r3, #180]
+    str.w r5, [r1, #176]
+    str.w r12, [r0, #176]
+    sbcs.w r5, r8, r9
+    movw r12, #0x909f
+    movt r12, #0xe12
+    umaal r5, lr, r12, r6
+    umaal r8, r4, r9, r7
+    ldr.w r12, [r2, #184]
+    ldr.w r9, [r3, #184]
     ldr.w r2, [r2, #188]
     ldr.w r3, [r3, #188]
-    str.w lr, [r1, #180]
-    str.w r5, [r0, #180]
-    sbcs.w lr, r6, r8
-    movw r5, #0xf71c
-    movt r5, #0xd541
-    umaal lr, r4, r5, r7
-    umaal r6, r12, r8, r9
-    sbcs.w r5, r2, r3
-    movw r8, #0x6fe5
-    umaal r5, r4, r8, r7
-    umaal r2, r12, r3, r9
-    str.w lr, [r1, #184]
-    str.w r6, [r0, #184]
-    str.w r5, [r1, #188]
+    str.w r5, [r1, #180]
+    str.w r8, [r0, #180]
+    sbcs.w r5, r12, r9
+    movw r8, #0xf71c
+    movt r8, #0xd541
+    umaal r5, lr, r8, r6
+    umaal r12, r4, r9, r7
+    sbcs.w r8, r2, r3
+    movw r9, #0x6fe5
+    umaal r8, lr, r9, r6
+    umaal r2, r4, r3, r7
+    str.w r5, [r1, #184]
+    str.w r12, [r0, #184]
+    str.w r8, [r1, #188]
     str.w r2, [r0, #188]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -1,1 +1,0 @@
-../../../families/sike/sike_start_ladder.c
