@@ -28,14 +28,14 @@ class Conditions(Struct, frozen=True):
     """Results share a row only if all of this is equal."""
 
     platform: str
-    clock_mhz: int
+    clock_mhz: Count  # 0 where no cycles were counted, or the clock is unknown
     compiler: str
     flags: tuple[str, ...]
     source_digest: str  # of the folder
     common_digest: str = ""  # of common/ and the Makefile
     cycles: Literal["measured", "modelled", "estimated", "none", "unknown"] = "unknown"
     model_digest: str = ""  # of the virtual board's timing rules
-    wait_states: int = 0
+    wait_states: Count = 0
     stack_memory: str = "sram1"
     hal: str = "pkm4"
 
@@ -58,6 +58,8 @@ class Samples(Struct, omit_defaults=True):
     def __post_init__(self) -> None:
         if any(call.caller >= index for index, call in enumerate(self.profile)):
             raise ValueError("a profile names a caller before it lists it")
+        if any(hashing > total for hashing, total in self.hashing):
+            raise ValueError("more cycles were spent hashing than in all")
 
 
 class Size(Struct, frozen=True):
@@ -87,3 +89,7 @@ class Record(Struct, kw_only=True):
     published: list[Published] = []
     constant_time: Literal["passed", "failed", "not checked"] = "not checked"
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
+
+    def __post_init__(self) -> None:
+        for name in self.operations.keys() - OPERATIONS[self.primitive]:
+            raise ValueError(f"{self.primitive} has no operation called {name!r}")

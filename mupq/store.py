@@ -1,18 +1,22 @@
 """Results on disk: a file for each record, which is whole or absent."""
 
+import codecs
+import hashlib
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
-from mupq import paths
+from mupq import paths, pqm4_results
 from mupq.errors import Failure
 from mupq.records import FORMAT, Record
 
 PROFILES = "profiles"  # files for other programs to show, which are not records
 LONGEST_FILE = 64 << 20
+
+Complain = Callable[[Path, str], None]
 
 
 class _Version(msgspec.Struct):
@@ -42,11 +46,10 @@ def save(record: Record, results: Path) -> Path:
     return path
 
 
-def read(path: Path) -> Record:
-    """Raises OSError or ValueError, which says what is wrong."""
-    if not path.is_file() or path.stat().st_size > LONGEST_FILE:
-        raise ValueError(f"it is not a plain file of at most {LONGEST_FILE >> 20} MiB")
-    content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+def _decode(content: bytes) -> Record:
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise ValueError("it is in UTF-16; save it as UTF-8")
     try:
         if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
             raise ValueError(f"it has format {version}, which needs a newer pkm4")
@@ -55,12 +58,49 @@ def read(path: Path) -> Record:
         raise ValueError(str(error)) from None
 
 
-def load(results: Path, complain: Callable[[Path, str], None]) -> Iterator[Record]:
-    """Every record under a folder. One that cannot be read is named and left out."""
-    for path in sorted(results.rglob("*.json")):
-        parts = path.relative_to(results).parts
-        if parts[0] != PROFILES and not path.name.startswith(".") and not path.is_dir():
-            try:
-                yield read(path)
-            except (OSError, ValueError) as error:
-                complain(path, str(error))
+def read(path: Path) -> Record:
+    """Our file or pqm4's. Raises OSError or ValueError, which says what is wrong."""
+    if not path.is_file() or path.stat().st_size > LONGEST_FILE:
+        raise ValueError(f"it is not a plain file of at most {LONGEST_FILE >> 20} MiB")
+    if path.suffix != ".json" and pqm4_results.is_result(path.absolute()):
+        return pqm4_results.parse(path.absolute(), path.read_bytes())
+    return _decode(path.read_bytes())
+
+
+def _is_result(path: Path) -> bool:
+    if path.suffix == ".json":
+        return not path.name.startswith(".") and not path.name.endswith(".speedscope.json")
+    return pqm4_results.is_result(path.absolute())
+
+
+def _files(results: Sequence[Path], complain: Complain) -> Iterator[Path]:
+    """In a fixed order. Links are followed, and no folder is entered twice."""
+
+    def unreadable(error: OSError) -> None:
+        complain(Path(error.filename), error.strerror or "it cannot be read")
+
+    entered = set()
+    for top in results:
+        for name, children, files in os.walk(top, onerror=unreadable, followlinks=True):
+            if (real := os.path.realpath(name)) in entered:
+                children.clear()
+            else:
+                entered.add(real)
+                children.sort()
+                yield from filter(_is_result, (Path(name, file) for file in sorted(files)))
+
+
+def load(results: Path | Sequence[Path], complain: Complain) -> Iterator[Record]:
+    """Every record under some folders, and a copy of one only once. A file that cannot be read
+    is named and left out."""
+    seen = set()
+    for path in _files([results] if isinstance(results, Path) else results, complain):
+        try:
+            record = read(path)
+        except (OSError, ValueError) as error:
+            complain(path, getattr(error, "strerror", None) or str(error))
+            continue
+        identity = hashlib.sha256(os.fsencode(path.name) + msgspec.json.encode(record)).digest()
+        if identity not in seen:
+            seen.add(identity)
+            yield record

@@ -1,0 +1,61 @@
+"""Results as JSON. docs/reports.md lists the keys; later releases only add to them."""
+
+import json
+import statistics
+from collections.abc import Sequence
+
+import msgspec
+
+from mupq.report.baseline import Comparison
+from mupq.report.results import Operation, Result
+
+FORMAT = 1
+
+
+def _cycles(operation: Operation) -> dict[str, object] | None:
+    if not operation.cycles:
+        return None
+    median = statistics.median(operation.cycles)
+    return {
+        "count": len(operation.cycles),
+        "min": min(operation.cycles),
+        "median": int(median) if median == int(median) else median,
+        "mean": operation.mean,
+        "max": max(operation.cycles),
+    }
+
+
+def _operation(operation: Operation) -> dict[str, object]:
+    share = operation.hashing_percent
+    return {
+        "cycles": _cycles(operation),
+        "stack": operation.stack,
+        "hashing_percent": None if share is None else round(share, 3),
+    }
+
+
+def _result(result: Result) -> dict[str, object]:
+    return {
+        "primitive": result.primitive,
+        "scheme": result.scheme,
+        "implementation": result.implementation,
+        "title": result.title,
+        "security": result.security,
+        "time": result.time,
+        "superseded": result.superseded,
+        "conditions": result.conditions,
+        "operations": {name: _operation(one) for name, one in result.operations.items()},
+        "size": result.size,
+        "heap": result.heap,
+        "bytes": result.bytes,
+        "constant_time": result.constant_time,
+        "variable_time": result.variable_time,
+        "published": result.published,
+    }
+
+
+def document(results: Sequence[Result], baseline: Comparison | None) -> str:
+    content = {"format": FORMAT, "results": [*map(_result, results)]}
+    if baseline:
+        content["comparison"] = baseline.as_json()
+    return json.dumps(msgspec.to_builtins(content), indent=2) + "\n"

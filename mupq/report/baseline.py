@@ -1,0 +1,222 @@
+"""Before and after: each result beside the same folder's result in a baseline."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import astuple
+
+from mupq.records import Conditions
+from mupq.report import remarks
+from mupq.report.evaluation import NAMES, OPERATION_TITLES
+from mupq.report.results import Result
+from mupq.report.table import Cell, Number, Section, Table
+
+MODEL = ("modelled", "estimated")
+
+
+@dataclass(frozen=True)
+class Change:
+    figure: str  # cycles, stack, heap, text, static_ram or linked
+    operation: str  # empty for a figure of the whole folder
+    before: int
+    after: int
+
+    @property
+    def percent(self) -> float:
+        return _percent(self.before, self.after)
+
+    @property
+    def title(self) -> str:
+        if not self.operation:
+            names = {"text": ".text", "static_ram": ".data and .bss"}
+            return f"{names.get(self.figure, self.figure.capitalize())} [bytes]"
+        unit = "[cycles]" if self.figure == "cycles" else "Stack [bytes]"
+        return f"{OPERATION_TITLES[self.operation]} {unit}"
+
+
+def _percent(before: int, after: int) -> float:
+    if before == 0:
+        return math.inf if after else 0.0
+    return 100 * (after - before) / before
+
+
+def _figures(result: Result) -> dict[tuple[str, str], int | None]:
+    return {
+        **{("cycles", name): operation.mean for name, operation in result.operations.items()},
+        **{("stack", name): operation.stack for name, operation in result.operations.items()},
+        ("heap", ""): result.heap,
+        ("text", ""): result.size.text if result.size else None,
+        ("static_ram", ""): result.static_ram,
+        ("linked", ""): result.linked,
+    }
+
+
+@dataclass(frozen=True)
+class Pair:
+    before: Result
+    after: Result
+
+    @property
+    def changes(self) -> list[Change]:
+        before, after = _figures(self.before), _figures(self.after)
+        both = ((key, before[key], after[key]) for key in after)
+        return [
+            Change(*key, old, new) for key, old, new in both if None is not old and None is not new
+        ]
+
+    @property
+    def board_and_model(self) -> tuple[Result, Result] | None:
+        """In that order, if one is a board's result and the other the model's at the same clock."""
+        for board, model in ((self.before, self.after), (self.after, self.before)):
+            origins = board.conditions.cycles == "measured" and model.conditions.cycles in MODEL
+            if origins and board.conditions.clock_mhz == model.conditions.clock_mhz:
+                return board, model
+        return None
+
+    @property
+    def model_errors(self) -> dict[str, float]:
+        """For each operation, in per cent of the board's cycles."""
+        if not self.board_and_model:
+            return {}
+        board, model = (side.operations for side in self.board_and_model)
+        means = ((name, board[name].mean, model[name].mean) for name in board)
+        return {
+            name: _percent(real, modelled) for name, real, modelled in means if real and modelled
+        }
+
+    @property
+    def starts_to_leak(self) -> bool:
+        return (self.before.constant_time, self.after.constant_time) == ("passed", "failed")
+
+
+def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:
+    """The clock counts first: a board's figures belong beside the model's at the same clock."""
+    differences = sum(a != b for a, b in zip(astuple(one), astuple(other), strict=True))
+    return one.clock_mhz != other.clock_mhz, differences
+
+
+def _build(result: Result) -> tuple[object, ...]:
+    c = result.conditions
+    return c.source_digest, c.common_digest, c.compiler, c.flags, c.stack_memory, c.hal
+
+
+class Comparison:
+    def __init__(self, baseline: Sequence[Result], results: Sequence[Result]) -> None:
+        earlier: dict[tuple[str, ...], list[Result]] = {}
+        for result in baseline:
+            earlier.setdefault(result.folder, []).append(result)
+        self.pairs: list[Pair] = []
+        for after in results:
+            if candidates := earlier.get(after.folder):
+                pairs = [pair for one in candidates if (pair := Pair(one, after)).changes]
+                pairs.sort(key=lambda pair: _distance(pair.before.setting, pair.after.setting))
+                self.pairs += pairs[:1]
+        paired = {pair.after.folder for pair in self.pairs}
+        self.unpaired = [result for result in results if result.folder not in paired]
+        self.unpaired_baseline = [result for result in baseline if result.folder not in paired]
+
+    def regressions(self, limit: float) -> Iterator[str]:
+        for pair in self.pairs:
+            for change in pair.changes:
+                if change.percent > limit:
+                    rise = f" ({change.percent:+.3g}%)" if change.before else ""
+                    figures = f"from {change.before:,} to {change.after:,}{rise}"
+                    yield f"{pair.after.name}: {change.title} rose {figures}"
+            if pair.starts_to_leak:
+                yield f"{pair.after.name}: it no longer passes the constant-time check"
+
+    def as_json(self) -> list[dict[str, object]]:
+        return [
+            {
+                "primitive": pair.after.primitive,
+                "scheme": pair.after.scheme,
+                "implementation": pair.after.implementation,
+                "security": pair.after.security,
+                "before": pair.before.conditions,
+                "after": pair.after.conditions,
+                "changes": [
+                    vars(change)
+                    | {"percent": change.percent if change.percent < math.inf else None}
+                    for change in pair.changes
+                ],
+                "model_error_percent": pair.model_errors,
+            }
+            for pair in self.pairs
+        ]
+
+    def sections(self) -> list[Section]:
+        groups: dict[tuple[Conditions, Conditions], list[Pair]] = {}
+        for pair in self.pairs:
+            groups.setdefault((pair.before.setting, pair.after.setting), []).append(pair)
+        settings = list(dict.fromkeys(after for _, after in groups))
+        changes = [_changes(pairs, settings) for pairs in groups.values()]
+        errors = [table for pairs in groups.values() if (table := _errors(pairs, settings))]
+        alone = [[r.scheme, r.variant, "results"] for r in self.unpaired]
+        alone += [[r.scheme, r.variant, "baseline"] for r in self.unpaired_baseline]
+        warnings = remarks.warnings([*self.unpaired, *self.unpaired_baseline])
+        left = [Table([*NAMES, "Figures Only In"], alone, warnings=warnings)] if alone else []
+        found = {"Error of the Model": errors, "Before and After": changes, "Not Compared": left}
+        return [Section(title, tables) for title, tables in found.items() if tables]
+
+
+def _shown(percent: float) -> Number:
+    return Number(percent, 2, "%", signed=bool(percent))
+
+
+def _table(
+    pairs: Sequence[Pair],
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Cell]],
+    settings: Sequence[Conditions],
+) -> Table:
+    before, after = [pair.before for pair in pairs], [pair.after for pair in pairs]
+    table = remarks.table_of(after, columns, rows, settings)
+    table.warnings = list(dict.fromkeys([*table.warnings, *remarks.estimates(before)]))
+    if before[0].setting != after[0].setting:
+        table.warnings.append("The baseline was taken under other conditions.")
+        table.conditions.append(
+            f"Conditions of the baseline: {remarks.describe(before[0].setting)}."
+        )
+    table.conditions += remarks.sources(before, "Source digests of the baseline")
+    return table
+
+
+def _changes(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table:
+    """Cycles are always listed, and bytes where they changed."""
+    rows: list[list[Cell]] = []
+    for pair in pairs:
+        changes = pair.changes
+        for c in [c for c in changes if c.figure == "cycles" or c.percent] or changes:
+            percent = _shown(c.percent) if c.percent < math.inf else None
+            figures = Number(c.before), Number(c.after), percent
+            rows.append([pair.after.scheme, pair.after.variant, c.title, *figures])
+    table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, settings)
+    table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
+    return table
+
+
+def _errors(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table | None:
+    rows: list[list[Cell]] = []
+    for pair in pairs:
+        for name, error in pair.model_errors.items():
+            means = (Number(side.operations[name].mean or 0) for side in pair.board_and_model or ())
+            names = pair.after.scheme, pair.after.variant, OPERATION_TITLES[name]
+            rows.append([*names, *means, _shown(error)])
+    if not rows:
+        return None
+    columns = *NAMES, "Operation", "Board [cycles]", "Model [cycles]", "Error [%]"
+    table = _table(pairs, columns, rows, settings)
+    table.warnings.remove("The baseline was taken under other conditions.")
+    if others := [pair.after.name for pair in pairs if _build(pair.before) != _build(pair.after)]:
+        table.warnings.append(
+            "Built from other sources or with other options on the board, so the difference is "
+            f"not the model's alone: {', '.join(others)}."
+        )
+    errors = [abs(error) for pair in pairs for error in pair.model_errors.values()]
+    table.notes.append(
+        f"The model is off by {statistics.fmean(errors):.2f}% on average and by {max(errors):.2f}% "
+        "at most. A positive error means that it counts more cycles than the board."
+    )
+    return table

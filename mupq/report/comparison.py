@@ -1,0 +1,131 @@
+"""The tables beyond pqm4's: across schemes, against published figures, and what it leaves out."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from mupq.records import Published
+from mupq.report import remarks
+from mupq.report.evaluation import NAMES, OPERATION_TITLES, Layout
+from mupq.report.results import Result, by_setting
+from mupq.report.table import Cell, Number, Section, number
+
+Rows = Callable[[Result], Iterator[list[Cell]]]
+
+
+def _section(
+    title: str, results: Sequence[Result], columns: Sequence[str], rows: Rows, *notes: str
+) -> list[Section]:
+    """A table for each setting, of the results that have rows."""
+    groups = by_setting(results)
+    settings, tables = [group[0].setting for group in groups], []
+    for group in groups:
+        made = [(result, own) for result in group if (own := list(rows(result)))]
+        if shown := [result for result, _ in made]:
+            cells = [row for _, own in made for row in own]
+            tables.append(remarks.table_of(shown, columns, cells, settings, notes=notes))
+    return [Section(title, tables)] if tables else []
+
+
+def constant_time_status(result: Result) -> str:
+    if result.constant_time == "failed":
+        return "no"
+    count = len(result.variable_time)
+    if result.constant_time == "passed":
+        return f"yes, but for {count} declared" if count else "yes"
+    return f"not checked, {count} declared" if count else "not checked"
+
+
+def milliseconds(result: Result) -> Number | None:
+    if not (result.total_cycles and result.conditions.clock_mhz):
+        return None
+    return Number(result.total_cycles / result.conditions.clock_mhz / 1000, 2)
+
+
+def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
+    # pqm4's CSV has eleven fields a line, and its speed section gives the operations.
+    has_operations = layout != Layout.PQM4_CSV
+    operations = ["Key Generation", "Encaps, Derive or Sign", "Decaps or Verify"] * has_operations
+    sizes = "RAM", "Flash", "Public Key", "Secret Key", "Ciphertext or Signature"
+    columns = [*NAMES, *(f"{name} [cycles]" for name in (*operations, "Total")), "Total [ms]"]
+    columns += [*(f"{name} [bytes]" for name in sizes), "Security", "Constant Time"]
+
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        means = [*(operation.mean for operation in r.operations.values()), None][: len(operations)]
+        message = None if r.primitive == "crypto_dh" else r.message_bytes
+        sizes = r.ram, r.linked, r.bytes.get("pk"), r.bytes.get("sk"), message
+        cycles = map(number, (*means, r.total_cycles))
+        status = r.security or "not stated", constant_time_status(r)
+        yield [r.scheme, r.variant, *cycles, milliseconds(r), *map(number, sizes), *status]
+
+    note = (
+        "Total is the sum of the operations' means. RAM is the deepest stack, the heap, .data and "
+        ".bss. Flash is the linked size: the live code and constants, common code included."
+    )
+    return _section("Comparison Across Schemes", results, columns, rows, note)
+
+
+def _pairs(result: Result, published: Published) -> Iterator[tuple[str, int, int]]:
+    """Each operation that both have cycles for, with ours and theirs."""
+    for name, operation in result.operations.items():
+        if operation.mean and name in published.cycles:
+            yield name, operation.mean, published.cycles[name]
+
+
+def against_published(results: Sequence[Result]) -> list[Section]:
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        for published in r.published:
+            figures = [
+                (f"{OPERATION_TITLES[o]} [cycles]", a, b) for o, a, b in _pairs(r, published)
+            ]
+            if r.stack is not None and published.stack:
+                figures.append(("Stack [bytes]", r.stack, published.stack))
+            for name, ours, theirs in figures:
+                numbers = Number(ours), Number(theirs), Number(ours / theirs, 2)
+                yield [r.scheme, r.variant, name, *numbers, published.source]
+
+    columns = *NAMES, "Figure", "Ours", "Published", "Ratio", "Source"
+    note = "Ratio is ours over the published figure, which was taken under its source's conditions."
+    return _section("Comparison With Published Figures", results, columns, rows, note)
+
+
+def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
+    """Each operation with our cycles, the fewest that were published, and their source."""
+    for name, operation in result.operations.items():
+        published = [(p.cycles[name], p.source) for p in result.published if name in p.cycles]
+        if operation.mean and published:
+            yield name, operation.mean, *min(published)
+
+
+def against_best(results: Sequence[Result]) -> list[Section]:
+    """The short form of the table above."""
+
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        for name, ours, theirs, source in records_to_beat(r):
+            yield [r.name, name, Number(ours), Number(theirs), Number(ours / theirs, 2), source]
+
+    columns = "Folder", "Operation", "Cycles", "Published", "Ratio", "Source"
+    return _section("Comparison With the Best Published Figures", results, columns, rows)
+
+
+def footprint(results: Sequence[Result]) -> list[Section]:
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        if r.heap is not None or r.linked is not None:
+            yield [r.scheme, r.variant, *map(number, (r.stack, r.heap, r.static_ram, r.linked))]
+
+    columns = [*NAMES, *(f"{n} [bytes]" for n in ("Stack", "Heap", ".data and .bss", "Linked"))]
+    return _section("Heap and Linked Size", results, columns, rows)
+
+
+def variable_time(results: Sequence[Result]) -> list[Section]:
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        return ([r.scheme, r.variant, *declaration] for declaration in r.variable_time.items())
+
+    return _section("Variable-Time Functions", results, [*NAMES, "Function", "Reason"], rows)
+
+
+def sections(results: Sequence[Result], layout: Layout) -> list[Section]:
+    return [
+        *across_schemes(results, layout),
+        *against_published(results),
+        *(footprint(results) if layout != Layout.COMPACT else ()),
+        *variable_time(results),
+    ]

@@ -1,0 +1,182 @@
+"""Merges records into results: one for each folder, set of conditions and source."""
+
+import functools
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from msgspec.structs import astuple, replace
+
+from mupq import catalog, paths
+from mupq.errors import Failure
+from mupq.records import OPERATIONS, Call, Conditions, Published, Record, Samples, Size
+
+
+@dataclass
+class Operation:
+    cycles: list[int] = field(default_factory=list)
+    stack: int | None = None
+    hashing_shares: list[float] = field(default_factory=list)
+    profile: list[Call] = field(default_factory=list)
+
+    def add(self, samples: Samples, is_newest: bool) -> None:
+        self.cycles += samples.cycles
+        self.stack = _most(self.stack, samples.stack)
+        self.hashing_shares += [hashing / total for hashing, total in samples.hashing]
+        self.profile = (
+            samples.profile or self.profile if is_newest else self.profile or samples.profile
+        )
+
+    @property
+    def mean(self) -> int | None:
+        """Truncated, as in pqm4."""
+        return sum(self.cycles) // len(self.cycles) if self.cycles else None
+
+    @property
+    def hashing_percent(self) -> float | None:
+        return 100 * statistics.fmean(self.hashing_shares) if self.hashing_shares else None
+
+
+@dataclass
+class Result:
+    """A row of a table."""
+
+    primitive: str
+    scheme: str
+    implementation: str
+    conditions: Conditions
+    time: datetime  # of the newest record
+    operations: dict[str, Operation]
+    size: Size | None = None
+    heap: int | None = None
+    bytes: dict[str, int] = field(default_factory=dict)
+    title: str = ""
+    security: str = ""
+    published: list[Published] = field(default_factory=list)
+    constant_time: str = "not checked"
+    variable_time: dict[str, str] = field(default_factory=dict)
+    superseded: bool = False  # a newer source has been measured in the same setting
+    _sized: datetime | None = None
+
+    def add(self, record: Record) -> None:
+        is_newest = record.time >= self.time
+        for name, samples in record.operations.items():
+            self.operations[name].add(samples, is_newest)
+        if record.size and (self._sized is None or record.time >= self._sized):
+            self.size, self._sized = record.size, record.time
+        self.heap = _most(self.heap, record.heap)
+        self.bytes |= record.bytes
+        if record.constant_time != "not checked" and self.constant_time != "failed":
+            self.constant_time = record.constant_time
+        if is_newest:
+            self.time, self.title, self.published = record.time, record.title, record.published
+            self.security = record.security or _shipped_security().get(self.folder[:2], "")
+            self.variable_time = record.variable_time
+
+    @property
+    def folder(self) -> tuple[str, str, str]:
+        return self.primitive, self.scheme, self.implementation
+
+    @property
+    def variant(self) -> str:
+        """The implementation, told apart from its newer self."""
+        when = f" ({self.conditions.source_digest[:8]}, {self.time:%Y-%m-%d %H:%M:%S})"
+        return self.implementation + (when if self.superseded else "")
+
+    @property
+    def name(self) -> str:
+        return f"{self.scheme}/{self.variant}"
+
+    @functools.cached_property
+    def setting(self) -> Conditions:
+        """The conditions apart from the sources. Results share a table only if this is equal."""
+        return replace(self.conditions, source_digest="", common_digest="", model_digest="")
+
+    @property
+    def is_portable(self) -> bool:
+        return self.implementation in catalog.REFERENCES
+
+    @property
+    def executions(self) -> int:
+        return max(len(operation.cycles) for operation in self.operations.values())
+
+    @property
+    def total_cycles(self) -> int | None:
+        """Of each operation once."""
+        means = [operation.mean or 0 for operation in self.operations.values()]
+        return sum(means) if all(means) else None
+
+    @property
+    def stack(self) -> int | None:
+        return _most(*(operation.stack for operation in self.operations.values()))
+
+    @property
+    def static_ram(self) -> int | None:
+        return self.size.data + self.size.bss if self.size else None
+
+    @property
+    def ram(self) -> int | None:
+        if self.stack is None or self.static_ram is None:
+            return None
+        return self.stack + self.static_ram + (self.heap or 0)
+
+    @property
+    def linked(self) -> int | None:
+        return self.size.linked if self.size else None
+
+    @property
+    def message_bytes(self) -> int | None:
+        """What answers a public key: a ciphertext, a signature, or the other side's public key."""
+        name = {"crypto_kem": "ct", "crypto_sign": "signature", "crypto_dh": "pk"}[self.primitive]
+        return self.bytes.get(name)
+
+    @property
+    def wire_bytes(self) -> int | None:
+        if "pk" not in self.bytes or self.message_bytes is None:
+            return None
+        return self.bytes["pk"] + self.message_bytes
+
+
+def _most(*values: int | None) -> int | None:
+    return max((value for value in values if value is not None), default=None)
+
+
+@functools.cache
+def _shipped_security() -> dict[tuple[str, ...], str]:
+    """A broken scheme stays broken in pqm4's results, and in a folder without a scheme.toml."""
+    known: dict[tuple[str, ...], str] = {}
+    for folder in catalog.under(paths.SOURCES):
+        try:
+            known[folder.primitive, folder.scheme] = folder.about().security
+        except Failure:  # measuring that folder says what is wrong with it
+            continue
+    return known
+
+
+def collect(records: Iterable[Record], all_sources: bool = False) -> list[Result]:
+    """Sorted by scheme and implementation. Of a folder in one setting, only the newest source."""
+    merged: dict[tuple[object, ...], Result] = {}
+    for record in records:
+        folder = record.primitive, record.scheme, record.implementation
+        if (key := (*folder, record.conditions)) not in merged:
+            operations = {name: Operation() for name in OPERATIONS[record.primitive]}
+            merged[key] = Result(*folder, record.conditions, record.time, operations)
+        merged[key].add(record)
+
+    seen = set()
+    results = sorted(merged.values(), key=lambda r: (r.time, astuple(r.conditions)), reverse=True)
+    for result in results:
+        result.superseded = (result.folder, result.setting) in seen
+        seen.add((result.folder, result.setting))
+    shown = (result for result in results if all_sources or not result.superseded)
+    return sorted(
+        shown, key=lambda r: (r.scheme, r.implementation, r.primitive, astuple(r.setting))
+    )
+
+
+def by_setting(results: Iterable[Result]) -> list[list[Result]]:
+    groups: dict[Conditions, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.setting, []).append(result)
+    return [groups[setting] for setting in sorted(groups, key=astuple)]

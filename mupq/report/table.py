@@ -1,0 +1,71 @@
+"""Tables apart from any format. All text in them is plain, and each format escapes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    decimals: int = 0
+    unit: str = ""  # for readers; a spreadsheet gets the bare number
+    signed: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.value:{'+' * self.signed},.{self.decimals}f}{self.unit}"
+
+    @property
+    def bare(self) -> str:
+        return f"{self.value:.{self.decimals}f}"
+
+
+@dataclass(frozen=True)
+class Spread:
+    """pqm4's Markdown cell for cycles."""
+
+    mean: int
+    least: int
+    most: int
+
+
+Cell = str | Number | Spread | None
+
+
+@dataclass
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+    setting: str = ""  # tells it from its neighbours, where there are results of several
+    warnings: list[str] = field(default_factory=list)  # what nobody should miss
+    notes: list[str] = field(default_factory=list)
+    conditions: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        return self.warnings + self.notes + self.conditions
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it is set flush right."""
+        columns = ([row[k] for row in self.rows] for k in range(len(self.columns)))
+        return [bool(c) and not any(isinstance(cell, str | Spread) for cell in c) for c in columns]
+
+
+@dataclass
+class Section:
+    title: str
+    tables: list[Table]
+
+
+def number(value: float | None, decimals: int = 0, unit: str = "") -> Number | None:
+    return None if value is None else Number(value, decimals, unit)
+
+
+def one_line(text: str) -> str:
+    """Without what would end a row, steer a terminal or turn the writing round."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() else " " if c.isspace() else "\N{REPLACEMENT CHARACTER}" for c in text
+    )
