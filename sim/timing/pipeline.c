@@ -164,7 +164,7 @@ static void branch(struct step *s, const struct insn *i, uint32_t target, bool e
         refill = 0;
     }
     stall(s, STALL_BRANCH, refill);
-    s->now += s->p->busy + refill - 3;
+    s->now = s->now + s->p->busy + refill - 3; /* its fetch takes the last three of those */
     stall(s, STALL_FLASH, restart_fetch(s, target));
 }
 
