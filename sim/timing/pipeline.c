@@ -94,9 +94,8 @@ static bool can_overlap(const struct pipeline *p, const struct insn *i, enum uni
     if (tail != TAIL_LOAD || (unit != UNIT_LOAD && unit != UNIT_STORE) || i->jump) {
         return false;
     }
-    enum bank before = p->last >> BANK_SHIFT & 7, bank = bank_of(i->address);
-    bool other_bank = bank != before && bank != BANK_FLASH && before != BANK_FLASH;
-    return !(address_registers(i) & (p->results | p->base)) && !(unit == UNIT_LOAD && other_bank);
+    bool same_bank = bank_of(i->address) == (p->last >> BANK_SHIFT & 7);
+    return same_bank && !(address_registers(i) & (p->results | p->base));
 }
 
 /* Holds i in decode until it can execute. Returns whether it overlaps the instruction before. */
