@@ -106,10 +106,11 @@ class Function:
     contract: str
     body: Code
     compact: bool = False  # trade alignment for size
+    clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
 
     def _saved(self) -> tuple[list[str], int]:
         code = "\n".join(line for line in self.body.lines if not line.startswith("@"))
-        named = set(re.findall(r"\b(?:r\d+|lr|s\d+)\b", code))
+        named = {*re.findall(r"\b(?:r\d+|lr|s\d+)\b", code), *self.clobbers}
         named |= {"lr"} if re.search(r"^bl ", code, re.MULTILINE) else set()
         for first, last in re.findall(r"\br(\d+)-r(\d+)", code):
             named |= {f"r{k}" for k in range(int(first), int(last))}
