@@ -15,25 +15,26 @@ int randombytes(uint8_t *out, size_t size) {
     return 0;
 }
 
-/* The offset of a copy of the public key in the secret key, or the latter's size. */
-static size_t find(const struct buffer *pk, const struct buffer *sk) {
-    for (size_t at = sk->size - pk->size; pk->size < sk->size && at < sk->size; at--) {
+/* Where a secret key holds a copy of its public key, if it does. */
+static size_t public_at, public_size;
+
+static void find_public_key(const struct buffer *pk, const struct buffer *sk) {
+    public_size = 0;
+    for (size_t at = 0; pk->size < sk->size && at <= sk->size - pk->size; at++) {
         if (memcmp(sk->bytes + at, pk->bytes, pk->size) == 0) {
-            return at;
+            public_at = at, public_size = pk->size;
         }
     }
-    return sk->size;
 }
 
 void before_call(const struct operation *operation) {
     (void)operation;
     for (struct buffer *const *b = scheme_buffers; *b; b++) {
-        if ((*b)->secret) { /* a secret key follows its public key in the list */
-            size_t public_at = find(b[-1], *b), public_size = b[-1]->size;
+        if ((*b)->secret) {
             crypto_classify((*b)->bytes, (*b)->size);
-            if (public_at < (*b)->size && !b[-1]->secret) {
-                crypto_declassify((*b)->bytes + public_at, public_size);
-            }
+        }
+        if (strstr((*b)->name, "sk")) {
+            crypto_declassify((*b)->bytes + public_at, public_size);
         }
     }
     in_call = true;
@@ -41,10 +42,13 @@ void before_call(const struct operation *operation) {
 
 /* From here on it is the harness that looks at the bytes. */
 void after_call(const struct operation *operation, const struct outcome *outcome) {
-    (void)operation, (void)outcome;
+    (void)outcome;
     in_call = false;
     for (struct buffer *const *b = scheme_buffers; *b; b++) {
         crypto_declassify((*b)->bytes - GUARD_BYTES, (*b)->size + 2 * GUARD_BYTES);
+    }
+    if (operation->function == call_keypair) {
+        find_public_key(operation->outputs[0], operation->outputs[1]);
     }
 }
 
