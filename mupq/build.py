@@ -147,7 +147,10 @@ class Builder:
             return [int(word) for word in listing.text.splitlines()[-1].split()[:3]]
 
         with locked(self.root):
-            own, linked = map(totals, self._build(folder, ["obj/lib{}.a", "elf/{}_linked.elf"]))
+            # The archive is made on the way, so that a config.mk's flags for elf/ reach it too.
+            (elf,) = self._build(folder, ["elf/{}_linked.elf"])
+            archive = self.root / "obj" / f"lib{elf.name.removesuffix('_linked.elf')}.a"
+            own, linked = totals(archive), totals(elf)
         return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])
 
     @functools.cached_property

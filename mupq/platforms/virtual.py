@@ -55,7 +55,8 @@ class _Session(Session):
 def _cause(event: Event) -> str:
     if event.stop == Stop.IDLE:
         return f"time limit: it would never return ({event.cause})"
-    return event.describe()
+    advice = " (-p mps2-an386 has 4 MiB of RAM)" if event.stop == Stop.STACK_OVERFLOW else ""
+    return event.describe() + advice
 
 
 class Virtual(Platform):
