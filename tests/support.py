@@ -2,17 +2,20 @@
 
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from mupq import store
 from mupq.board import Library
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 
 ROOT = Path(__file__).resolve().parent.parent
+TOYS = ROOT / "tests" / "folders" / "crypto_kem"
 
 
 @functools.cache
@@ -47,3 +50,28 @@ def pkm4(*arguments, cwd=ROOT, env=None):
     done.text = done.stdout + done.stderr
     assert "Traceback" not in done.text, done.text
     return done
+
+
+def start(*arguments, cwd=ROOT, env=None, **options):
+    """Like pkm4, but leaves it running."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "mupq", *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+
+
+def toy_copy(name, to):
+    """A copy of one of tests/folders, such as sound/ref, that a test may change."""
+    return Path(shutil.copytree(TOYS / name, to))
+
+
+def stored(results):
+    def complain(path, problem):
+        raise AssertionError(f"{path}: {problem}")
+
+    return list(store.load(results, complain))

@@ -1,0 +1,281 @@
+"""The path to a physical board, through a pseudo-terminal and stand-ins for the flashers."""
+
+import contextlib
+import os
+import pty
+import re
+import threading
+import time
+import tty
+from types import SimpleNamespace
+
+import pytest
+import serial
+from support import TOYS, pkm4, stored
+
+from mupq.board import Board, Stop
+from mupq.errors import Fatal
+from mupq.platforms import discovery
+from mupq.process import is_installed
+
+PROBE = "  version:    V2J37S26\n  serial:     {}\n  flash:      1048576\n  chipid:     {}\n"
+# Each flasher logs its arguments, fails while the file `refusals` has lines, and else hands over.
+FLASHER = """#!/bin/sh
+cd "$(dirname "$0")"
+echo "$*" >>log
+case "$*" in *mdw*) exec cat idcode;; esac
+if [ -s refusals ]; then head -n 1 refusals >&2; sed -i 1d refusals; exit 255; fi
+cp "$(echo "$*" | grep -o '/[^ {]*\\.bin')" partial && mv partial flashed
+"""
+
+
+class Bench:
+    """A board that boots each image as it is flashed. `damage` is applied to one boot each."""
+
+    def __init__(self, folder):
+        self.folder, self.damage, self.boots, self.over = folder, [], 0, False
+        self.wire, self.adapter = pty.openpty()
+        tty.setraw(self.adapter)
+        os.set_blocking(self.wire, False)
+        self.port = os.ttyname(self.adapter)
+        info = '#!/bin/sh\ncat "$(dirname "$0")/probes"\n'
+        for name, script in (("st-flash", FLASHER), ("openocd", FLASHER), ("st-info", info)):
+            (folder / name).write_text(script)
+            (folder / name).chmod(0o755)
+        self.attach(("066DFF", "0x0413"))
+
+    def attach(self, *probes):
+        listing = "".join(PROBE.format(*probe) for probe in probes)
+        (self.folder / "probes").write_text(f"Found {len(probes)} stlink programmers\n{listing}")
+        codes = (f"0xe0042000: 10076{chip[-3:]} \n" for _, chip in probes)
+        (self.folder / "idcode").write_text("".join(codes) or "Error: open failed\n")
+
+    def serve(self):
+        flashed = self.folder / "flashed"
+        while not self.over:
+            time.sleep(0.01)
+            if flashed.exists():
+                board, text = Board(flashed.read_bytes()), b""
+                flashed.unlink()
+                self.boots += 1
+                while board.run(10**7).stop in (Stop.RUNNING, Stop.FAULT) and board.cycles < 10**9:
+                    text += board.take_serial()
+                text += board.take_serial()
+                self.send(self.damage.pop(0)(text) if self.damage else text)
+
+    def send(self, text):
+        while text and not self.over:
+            with contextlib.suppress(BlockingIOError):
+                text = text[os.write(self.wire, text[:64]) :]
+
+    def pull_cable(self):
+        os.close(self.wire)
+        self.over = True
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text() if (self.folder / "log").exists() else ""
+
+    def pkm4(self, *arguments, platform=("-p", "stm32f4discovery"), port=None, **env):
+        env["PATH"] = f"{self.folder}:{os.environ['PATH']}"
+        arguments += (*platform, "-u", port or self.port)
+        return pkm4(*arguments, cwd=self.folder, env=env)
+
+
+@pytest.fixture
+def bench(tmp_path):
+    bench = Bench(tmp_path)
+    thread = threading.Thread(target=bench.serve)
+    thread.start()
+    yield bench
+    bench.over = True
+    thread.join()
+
+
+SOUND = TOYS / "sound/ref"
+SPEED = "benchmarks", "--nostack", "--nohashing", "--nosize", "-i", "5", SOUND
+
+
+def cycles(results):
+    return [record.operations["decaps"].cycles for record in stored(results)]
+
+
+@pytest.mark.parametrize("flasher", ["st-flash", "openocd"])
+def test_a_board_gives_what_the_virtual_one_does(bench, flasher):
+    done = bench.pkm4("benchmarks", "--flasher", flasher, SOUND, platform=())
+    assert done.stdout.startswith(f"Running on the STM32F4 Discovery on {bench.port}\n"), done.text
+    assert (
+        bench.pkm4("benchmarks", "--results", "v", SOUND, platform=("-p", "virtual")).returncode
+        == 0
+    )
+    (real,), (virtual,) = stored(bench.folder / "benchmarks"), stored(bench.folder / "v")
+    assert (real.conditions.platform, real.conditions.cycles) == ("stm32f4discovery", "measured")
+    assert real.operations == virtual.operations and bench.boots == 3
+
+
+def test_st_flash_gets_the_probe_and_pqm4s_extra_arguments(bench):
+    assert bench.pkm4(*SPEED, MUPQ_ST_FLASH_ARGS="--connect-under-reset").returncode == 0
+    due = r"--connect-under-reset --serial 066DFF --reset write \S+\.bin 0x08000000\n"
+    assert re.fullmatch(due, bench.log)
+
+
+@pytest.mark.parametrize("command", [("test", "--t-test", "5"), ("test",), ("testvectors",)])
+def test_the_other_commands_run_there(bench, command):
+    assert bench.pkm4(*command, SOUND).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("address", r"encaps: fault: bus error.*0x30000000.*\n +in poke \(planted.c:\d+\)"),
+        ("recursion", r"encaps: stack overflow: the limit is 0x2000"),
+        ("frame", r"encaps: stack overflow: the limit is 0x2000"),
+    ],
+)
+def test_its_fault_handler_reports_over_the_line(bench, fault, message):
+    assert re.search(message, bench.pkm4("test", TOYS / "broken" / fault).stdout)
+
+
+def late(text):
+    time.sleep(1)
+    return text
+
+
+def stale(text):
+    return re.sub(rb"@run \d+", b"@run 1", text).replace(b"cycles:\n", b"cycles:\n9") + text
+
+
+@pytest.mark.parametrize("damage", [late, stale, lambda text: b"\xff\x00=#" + text])
+def test_late_starts_old_output_and_noise_do_no_harm(bench, damage):
+    bench.damage = [damage]
+    assert bench.pkm4(*SPEED).returncode == 0 and bench.boots == 1
+    assert [len(set(counts)) for counts in cycles(bench.folder / "benchmarks")] == [1]
+
+
+def drop_digit(text):
+    at = text.rindex(b"decaps cycles:\n") + 16
+    return text[:at] + text[at + 1 :]
+
+
+DAMAGE = {
+    "start dropped": (lambda text: text[40:], "start marker did not come; the last bytes"),
+    "silent": (lambda _: b"", "the board sent nothing; check that PA2"),
+    "wrong baud": (lambda _: b"\xf8\x80" * 9, r"received were b'\xf8\x80"),
+    "digit dropped": (drop_digit, "serial text is damaged"),
+    "end dropped": (lambda text: text[:-5], "stops in the middle of a line"),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGE)
+def test_damage_gets_one_retry(bench, name):
+    damage, message = DAMAGE[name]
+    bench.damage = [damage, damage, damage]
+    done = bench.pkm4(*SPEED, "--timeout", "3")
+    assert done.returncode == 1 and message in done.stdout, done.text
+    assert bench.boots == 2 and stored(bench.folder / "benchmarks") == []
+    assert bench.pkm4(*SPEED, "--timeout", "3").returncode == 0
+    (counts,) = cycles(bench.folder / "benchmarks")
+    assert bench.boots == 4 and counts == counts[:1] * 5
+
+
+def test_a_board_that_stops_meets_the_time_limit(bench):
+    bench.damage = [lambda text: text[: text.index(b"encaps\n") + 7]]
+    done = bench.pkm4(*SPEED, "--timeout", "3")
+    assert done.returncode == 1 and "round 1, encaps: time limit" in done.stdout
+
+
+def test_a_pulled_cable_loses_no_finished_round(bench):
+    def pull_after_two_rounds(text):
+        bench.send(b"@crc".join(text.split(b"@crc")[:3]))
+        while serial.Serial.in_waiting.fget(SimpleNamespace(fd=bench.adapter)) or time.sleep(0.5):
+            pass
+        bench.pull_cable()
+
+    bench.damage = [bytes, pull_after_two_rounds]
+    done = bench.pkm4(*SPEED, TOYS / "sound/heap", TOYS / "sound/frame")
+    assert done.returncode == 1 and f"{bench.port} is gone; check its cable" in done.stderr
+    assert "1 passed, 2 not finished" in done.stdout
+    assert sorted(map(len, cycles(bench.folder / "benchmarks"))) == [2, 5]
+
+
+def test_a_failed_write_is_retried_once_and_then_quoted(bench):
+    (bench.folder / "refusals").write_text("flash loader run error\n")
+    assert bench.pkm4(*SPEED).returncode == 0
+    (bench.folder / "refusals").write_text("flash loader run error\n" * 3)
+    done = bench.pkm4(*SPEED)
+    assert done.returncode == 1 and bench.log.count("write") == 4
+    assert re.search(r"st-flash --serial .* status 255:\nflash loader run error", done.stderr)
+
+
+def test_a_flasher_that_hangs_is_stopped(bench):
+    (bench.folder / "st-flash").write_text("#!/bin/sh\necho erasing\nsleep 1000\n")
+    done = bench.pkm4(*SPEED, "--timeout", "1")
+    assert done.returncode == 1 and "did not finish in 1 s" in done.stderr
+
+
+@pytest.mark.parametrize("flasher", ["st-flash", "openocd"])
+@pytest.mark.parametrize(
+    ("probes", "message"),
+    [
+        ([], "no ST-LINK probe"),
+        ([("AA", "0x0470")], "the chip is 0x470, not an STM32F405/407"),
+        ([("AA", "0x413"), ("BB", "0x413")], r"several probes.*--probe SERIAL:\n  AA.*\n  BB"),
+    ],
+)
+def test_nothing_is_erased_without_one_right_chip(bench, flasher, probes, message):
+    bench.attach(*probes)
+    done = bench.pkm4(*SPEED, "--flasher", flasher)
+    assert done.returncode == 1 and re.search(message, done.stderr), done.text
+    assert ".bin" not in bench.log and "virtual STM32" not in done.stdout
+
+
+def test_one_of_several_probes_can_be_chosen(bench):
+    bench.attach(("AA", "0x470"), ("BB", "0x413"))
+    assert bench.pkm4(*SPEED, "--probe", "bb").returncode == 0 and "--serial BB" in bench.log
+
+
+def test_without_a_discovery_the_default_is_the_virtual_one(bench):
+    bench.attach(("AA", "0x470"))
+    done = bench.pkm4(*SPEED, platform=())
+    assert done.stdout.startswith("Running on the virtual") and done.returncode == 0
+
+
+def test_a_missing_or_busy_port_is_named_with_the_cure(bench):
+    missing = bench.folder / "ttyUSB9"
+    assert f"{missing}: it does not exist; plug" in bench.pkm4(*SPEED, port=missing).stderr
+    assert "name a serial port with -u" in bench.pkm4(*SPEED, port=bench.folder / "probes").stderr
+    with serial.Serial(bench.port, exclusive=True):
+        done = bench.pkm4(*SPEED)
+    assert done.returncode == 1 and "it is busy; close" in done.stderr and bench.log == ""
+
+
+def test_a_forbidden_port_is_named_with_the_cure(monkeypatch):
+    def forbid(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(os, "open", forbid)  # root may open anything
+    with pytest.raises(Fatal, match="port: permission denied; run `sudo usermod -aG dialout"):
+        discovery.Discovery(None, "port")
+
+
+def test_the_only_usb_port_is_taken_and_several_are_listed(bench, monkeypatch):
+    ports = [SimpleNamespace(device="ttyS0", vid=None, description="n/a")]
+    monkeypatch.setattr(discovery.list_ports, "comports", lambda: ports)
+    flasher = SimpleNamespace(check_chip=lambda: None)
+    with pytest.raises(Fatal, match="no USB serial port"):
+        discovery.Discovery(flasher, None)
+    ports.append(SimpleNamespace(device=bench.port, vid=0x403, description="FT232R"))
+    assert bench.port in discovery.Discovery(flasher, None).description
+    ports.append(SimpleNamespace(device="ttyACM0", vid=0x483, description="ST-LINK"))
+    with pytest.raises(Fatal, match=r"several serial ports.*FT232R.*ttyACM0 \(ST-LINK\)"):
+        discovery.Discovery(flasher, None)
+
+
+@pytest.mark.parametrize(
+    ("flasher", "words"), [("st-flash", "Found 0"), ("openocd", "open failed")]
+)
+def test_the_real_flashers_with_no_probe(bench, flasher, words):
+    if not is_installed(flasher) or discovery.flashers.probes()[0]:
+        pytest.skip(f"needs {flasher}, and no probe")
+    done = pkm4("test", "-p", "stm32f4discovery", "-u", bench.port, "--flasher", flasher, SOUND)
+    assert done.returncode == 1 and "no ST-LINK probe" in done.stderr and words in done.stderr

@@ -1,0 +1,70 @@
+"""What every shipped folder must pass. Tuned code runs on the board, and ref on the host."""
+
+import pytest
+from support import ROOT, pkm4
+
+from mupq import catalog
+from mupq.build import Builder, Config
+
+FOLDERS = catalog.under(ROOT)
+TUNED = [folder for folder in FOLDERS if not folder.is_portable]
+BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "size", "-l")}
+
+
+def is_slow(folder):
+    """The larger SIKE sets share all their C with p434, and take up to five times as long."""
+    return "sike" in folder.scheme and ("p434" not in folder.scheme or folder.is_portable)
+
+
+def passes(*arguments):
+    done = pkm4(*arguments)
+    assert done.returncode == 0 and "SUCCESSFUL" in done.stdout, done.text[-4000:]
+    assert "warning" not in done.stderr, done.stderr
+    return done.stdout
+
+
+def platform(folder):
+    return "-p", "host" if folder.is_portable else "virtual"
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=str)
+def test_round_trips_and_the_first_known_answer(folder):
+    rounds = ("-i", "1") if "sike" in folder.scheme else ()
+    assert "the first known answer" in passes("test", *platform(folder), *rounds, folder)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("folder", FOLDERS, ids=str)
+def test_all_known_answers(folder):
+    assert "100 known answers" in passes("test", *platform(folder), "--full", folder)
+
+
+def marked(folder, slow):
+    return pytest.param(folder, id=str(folder), marks=[pytest.mark.full] * slow)
+
+
+@pytest.mark.parametrize("folder", [marked(folder, is_slow(folder)) for folder in TUNED])
+def test_it_agrees_with_ref(folder):
+    count = ("--count", "1") if "sike" in folder.scheme else ("--count", "12")
+    passes("testvectors", "-p", "virtual", "--seed", "5eed", *count, folder)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("folder", [marked(folder, is_slow(folder)) for folder in FOLDERS])
+def test_constant_time(folder, build):
+    output = passes("test", "--constant-time", *BUILDS[build], folder)
+    assert ("declared variable-time" in output) == (folder.scheme in ("rlwe256", "rlwe512"))
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=str)
+def test_it_builds_for_the_board_without_a_warning(folder):
+    assert Builder(Config(cflags="-Werror")).size(folder).text > 0
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=str)
+def test_its_links_go_straight_into_families_and_its_status_is_stated(folder):
+    for link in (path for path in folder.path.iterdir() if path.is_symlink()):
+        target = link.parent / link.readlink()
+        assert not link.readlink().is_absolute() and target.is_file() and not target.is_symlink()
+    security = folder.about().security
+    assert security and ("broken" in security) == ("sike" in folder.scheme)
