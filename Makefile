@@ -28,7 +28,7 @@ setup:
 bench: setup
 	$(Q)$(PYTHON) benchmarks.py -p virtual --tuned -i auto
 check: setup
-	$(Q)$(PYTHON) -m pytest -n auto
+	$(Q)$(PYTHON) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full)
 lint: setup
 	$(Q).venv/bin/ruff check
 	$(Q).venv/bin/ruff format --check
