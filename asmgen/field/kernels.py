@@ -16,7 +16,9 @@ from asmgen.field.columns import (
 from asmgen.field.compact import SQUARINGS
 from asmgen.field.montgomery import Field, Writer
 from asmgen.m4 import Block, Function, kernel
-from asmgen.text import assembly_file, words
+from asmgen.text import assembly_file, c_file, words
+
+GENERATOR = "asmgen/field"
 
 
 def fp_mul(w: Writer) -> None:
@@ -127,8 +129,8 @@ def kernels(field: Field) -> list[Kernel]:
     )
     ensures = f"result below {result}"
     product = f"inputs below {operand}; {ensures}"
-    add = "a + b below R; not reduced" if field.lazy else "inputs and result below p"
-    sub = f"b at most {subtrahend}; the result is a - b + {subtrahend}" if field.lazy else add
+    add = "a + b below R, not reduced" if field.lazy else "inputs and result below p"
+    sub = f"b at most {subtrahend}, giving a - b + {subtrahend} below R" if field.lazy else add
     return [
         Kernel("fp_mul", "c; a, b", "c = a b / R", f"a b below R p; {ensures}", fp_mul, True),
         Kernel("fp_sqr", "c; a", "c = a^2 / R", product, fp_sqr, True),
@@ -144,7 +146,7 @@ def kernels(field: Field) -> list[Kernel]:
             "fp2_add_sub",
             "c, d; a, b",
             "c = a + b and d = a - b",
-            "as in the two apart",
+            f"sum: {add}; difference: {sub}" if field.lazy else add,
             fp2_add_sub,
         ),
     ]
@@ -189,11 +191,33 @@ def functions(field: Field, on_fp_mul: Collection[str] = ()) -> dict[str, Functi
     return made
 
 
-def assembly(field: Field, compiled: dict[str, Function]) -> str:
-    about = f"""
+def _about(field: Field) -> str:
+    return f"""\
 Arithmetic modulo p = {field.p:#x}
 with R = 2^{32 * field.n}. An element of Fp2 is its real part and then its imaginary part.
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
-"""
-    return assembly_file("asmgen/field", about, *compiled.values())
+All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch."""
+
+
+def assembly(field: Field, compiled: dict[str, Function]) -> str:
+    return assembly_file(GENERATOR, _about(field), *compiled.values())
+
+
+def header(field: Field) -> str:
+    prefix = field.name.upper()
+
+    def constant(name: str, number: int) -> str:
+        return f"#define {prefix}_{name} {{{', '.join(map(hex, words(number, field.n)))}}}\n"
+
+    return c_file(
+        GENERATOR,
+        "/* " + _about(field).replace("\n", "\n * ") + " */",
+        "#include <stdint.h>",
+        f"#define {prefix}_WORDS {field.n}",
+        "/* Multiplying by R^2 takes a number into Montgomery form, where R stands for one. */\n"
+        + constant("P", field.p)
+        + constant("R", field.montgomery(1))
+        + constant("R_SQUARED", field.montgomery(field.radix)),
+        *(f"/* {k.formula}: {k.bounds} */\n{prototype(field, k)};" for k in kernels(field)),
+        guard=f"{prefix}_H",
+    )

@@ -10,7 +10,7 @@
 #include "sike_wipe.h"
 
 /* The deepest that an operation goes, with room for other compilers and flags. */
-#define STACK_BYTES ((2 * SIKE_CHAIN_DEPTH + 25) * sizeof(fp2) + 768)
+#define STACK_BYTES ((2 * SIKE_CHAIN_DEPTH + 24) * sizeof(fp2) + 640)
 
 enum { M = SIKE_MESSAGE_BYTES, KEY = SIKE_SIDH_KEY_BYTES };
 

@@ -5,8 +5,6 @@
 
 typedef void chain_function(sike_curve *, sike_kernel *, sike_point *, unsigned);
 
-/* These two have frames of their own, so that their bases are not on the stack during a chain. */
-
 static SIKE_OWN_FRAME void encode_key(uint8_t *key, const sike_point points[3]) {
     sike_basis basis;
     sike_basis_from_points(&basis, points);
@@ -37,13 +35,13 @@ static SIKE_OWN_FRAME void make_key(uint8_t *key, chain_function *chain, sike_ke
     encode_key(key, points);
 }
 
-void sike_sidh_key2(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
+SIKE_OWN_FRAME void sike_sidh_key2(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
     sike_kernel kernel;
     sike_start_kernel2(&kernel, scalar);
     make_key(key, sike_chain2, &kernel, &sike_basis3);
 }
 
-void sike_sidh_key3(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
+SIKE_OWN_FRAME void sike_sidh_key3(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
     sike_kernel kernel;
     sike_start_kernel3(&kernel, scalar);
     make_key(key, sike_chain3, &kernel, &sike_basis2);

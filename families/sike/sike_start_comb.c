@@ -77,7 +77,7 @@ static SIKE_OWN_FRAME void run_comb(sike_edwards *sum, const sike_comb *comb,
     add_entry(sum, comb->offsets, 2, scalar[0] & 1, 0);
 }
 
-void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
+SIKE_OWN_FRAME void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
     sike_edwards sum;
     run_comb(&sum, &sike_comb2, scalar);
     sike_edwards_to_montgomery(&kernel->multiples[0], &sum);
@@ -86,7 +86,7 @@ void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
 
 /* [k]Q is real, so the first descent is cheaper on it alone, with P's multiples added afterwards.
  */
-void sike_start_kernel3(sike_kernel *kernel, const uint8_t *scalar) {
+SIKE_OWN_FRAME void sike_start_kernel3(sike_kernel *kernel, const uint8_t *scalar) {
     sike_edwards sum;
     run_comb(&sum, &sike_comb3, scalar);
     unsigned height = SIKE_EB, wanted = SIKE_EB;

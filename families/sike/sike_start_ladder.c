@@ -1,8 +1,10 @@
 /* The kernels on the starting curve, as the specification computes them. */
 #include "sike_start.h"
 
-static void by_ladder(sike_kernel *kernel, const sike_basis *basis, const uint8_t *scalar,
-                      unsigned bits) {
+#include "sike_wipe.h"
+
+static SIKE_OWN_FRAME void by_ladder(sike_kernel *kernel, const sike_basis *basis,
+                                     const uint8_t *scalar, unsigned bits) {
     sike_curve curve;
     sike_curve_start(&curve);
     sike_ladder(&kernel->multiples[0], basis, scalar, bits, &curve);

@@ -3,7 +3,7 @@
 @ Arithmetic modulo p = 0x2341f271773446cfc5fd681c520567bc65c783158aea3fdc1767ae2ffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^448. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
+@ All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch.
 
     .syntax unified
     .thumb
@@ -1128,7 +1128,7 @@ sike_fp_sqr:
 
 @ void sike_fp_add(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp_add, "ax"
     .global sike_fp_add
@@ -1197,7 +1197,7 @@ sike_fp_add:
 
 @ void sike_fp_sub(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp_sub, "ax"
     .global sike_fp_sub
@@ -4574,7 +4574,7 @@ sike_fp2_sqr:
 
 @ void sike_fp2_add(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp2_add, "ax"
     .global sike_fp2_add
@@ -4699,7 +4699,7 @@ sike_fp2_add:
 
 @ void sike_fp2_sub(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp2_sub, "ax"
     .global sike_fp2_sub
@@ -4888,7 +4888,7 @@ sike_fp2_sub:
 
 @ void sike_fp2_add_sub(uint32_t c[28], uint32_t d[28], const uint32_t a[28], const uint32_t b[28])
 @   c = a + b and d = a - b
-@   as in the two apart
+@   sum: a + b below R, not reduced; difference: b at most 4p, giving a - b + 4p below R
 @   stack: 28 bytes
     .section .text.sike_fp2_add_sub, "ax"
     .global sike_fp2_add_sub

@@ -3,7 +3,7 @@
 @ Arithmetic modulo p = 0x4066f541811e1e6045c6bdda77a4d01b9bf6c87b7e7daf13085bda2211e7a0abffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^512. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
+@ All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch.
 
     .syntax unified
     .thumb
@@ -1418,7 +1418,7 @@ sike_fp_sqr:
 
 @ void sike_fp_add(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp_add, "ax"
     .global sike_fp_add
@@ -1495,7 +1495,7 @@ sike_fp_add:
 
 @ void sike_fp_sub(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp_sub, "ax"
     .global sike_fp_sub
@@ -5711,7 +5711,7 @@ sike_fp2_sqr:
 
 @ void sike_fp2_add(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp2_add, "ax"
     .global sike_fp2_add
@@ -5852,7 +5852,7 @@ sike_fp2_add:
 
 @ void sike_fp2_sub(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp2_sub, "ax"
     .global sike_fp2_sub
@@ -6065,7 +6065,7 @@ sike_fp2_sub:
 
 @ void sike_fp2_add_sub(uint32_t c[32], uint32_t d[32], const uint32_t a[32], const uint32_t b[32])
 @   c = a + b and d = a - b
-@   as in the two apart
+@   sum: a + b below R, not reduced; difference: b at most 4p, giving a - b + 4p below R
 @   stack: 28 bytes
     .section .text.sike_fp2_add_sub, "ax"
     .global sike_fp2_add_sub

@@ -3,7 +3,7 @@
 @ Arithmetic modulo p = 0x27bf6a768819010c251e7d88cb255b2fa10c4252a9ae7bf45048ff9abb1784de8aa5ab02e6e01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^640. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
+@ All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch.
 
     .syntax unified
     .thumb
@@ -1186,7 +1186,7 @@ sike_fp_sqr:
 
 @ void sike_fp_add(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp_add, "ax"
     .global sike_fp_add
@@ -1279,7 +1279,7 @@ sike_fp_add:
 
 @ void sike_fp_sub(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp_sub, "ax"
     .global sike_fp_sub
@@ -7464,7 +7464,7 @@ sike_fp2_sqr:
 
 @ void sike_fp2_add(uint32_t c[40], const uint32_t a[40], const uint32_t b[40])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp2_add, "ax"
     .global sike_fp2_add
@@ -7637,7 +7637,7 @@ sike_fp2_add:
 
 @ void sike_fp2_sub(uint32_t c[40], const uint32_t a[40], const uint32_t b[40])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp2_sub, "ax"
     .global sike_fp2_sub
@@ -7898,7 +7898,7 @@ sike_fp2_sub:
 
 @ void sike_fp2_add_sub(uint32_t c[40], uint32_t d[40], const uint32_t a[40], const uint32_t b[40])
 @   c = a + b and d = a - b
-@   as in the two apart
+@   sum: a + b below R, not reduced; difference: b at most 4p, giving a - b + 4p below R
 @   stack: 28 bytes
     .section .text.sike_fp2_add_sub, "ax"
     .global sike_fp2_add_sub

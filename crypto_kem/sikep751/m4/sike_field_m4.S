@@ -3,7 +3,7 @@
 @ Arithmetic modulo p = 0x6fe5d541f71c0e12909f97badc668562b5045cb25748084e9867d6ebe876da959b1a13f7cc76e3ec968549f878a8eeafffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^768. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ All code is straight, and addresses depend on the pointers alone. It uses s0-s15 as scratch.
+@ All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch.
 
     .syntax unified
     .thumb
@@ -1654,7 +1654,7 @@ sike_fp_sqr:
 
 @ void sike_fp_add(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp_add, "ax"
     .global sike_fp_add
@@ -1763,7 +1763,7 @@ sike_fp_add:
 
 @ void sike_fp_sub(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp_sub, "ax"
     .global sike_fp_sub
@@ -7185,7 +7185,7 @@ sike_fp2_sqr:
 
 @ void sike_fp2_add(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a + b
-@   a + b below R; not reduced
+@   a + b below R, not reduced
 @   stack: 4 bytes
     .section .text.sike_fp2_add, "ax"
     .global sike_fp2_add
@@ -7390,7 +7390,7 @@ sike_fp2_add:
 
 @ void sike_fp2_sub(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a - b
-@   b at most 4p; the result is a - b + 4p
+@   b at most 4p, giving a - b + 4p below R
 @   stack: 16 bytes
     .section .text.sike_fp2_sub, "ax"
     .global sike_fp2_sub
@@ -7699,7 +7699,7 @@ sike_fp2_sub:
 
 @ void sike_fp2_add_sub(uint32_t c[48], uint32_t d[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a + b and d = a - b
-@   as in the two apart
+@   sum: a + b below R, not reduced; difference: b at most 4p, giving a - b + 4p below R
 @   stack: 28 bytes
     .section .text.sike_fp2_add_sub, "ax"
     .global sike_fp2_add_sub
