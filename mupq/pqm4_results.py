@@ -74,6 +74,8 @@ def _time(name: str) -> datetime:
 def parse(path: Path, content: bytes) -> Record:
     """Raises ValueError, which says what is wrong."""
     kind, primitive, scheme, implementation, name = path.parts[-5:]
+    if name.startswith("."):
+        raise ValueError("it is a hidden file, not a result")
     text = _Text(content)
     operations = () if kind == "size" else OPERATIONS[primitive]
     return Record(

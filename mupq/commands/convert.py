@@ -40,7 +40,7 @@ class _Reader:
         self.left_out = 0
 
     def _complain(self, path: Path, cause: str) -> None:
-        self.left_out += 1
+        self.left_out += not path.name.startswith(".")  # a hidden file never was a result
         console.note(f"warning: left out {path}: {cause}")
 
     def read(self, folders: Sequence[Path], all_sources: bool = False) -> list[Result]:

@@ -4,28 +4,41 @@ tables, and a module for each format writes the tables."""
 from collections.abc import Iterable, Sequence
 
 from mupq.records import Record
-from mupq.report import as_csv, as_json, as_markdown, comparison, evaluation
+from mupq.report import as_csv, as_json, as_latex, as_markdown, comparison, evaluation
 from mupq.report.baseline import Comparison
 from mupq.report.evaluation import Layout
 from mupq.report.results import Result, collect
-from mupq.report.table import Section
 
-FORMATS = ("md", "csv", "json")
+TABLE_FORMATS = {
+    "md": (as_markdown.page, Layout.PQM4_MARKDOWN),
+    "csv": (as_csv.sheet, Layout.PQM4_CSV),
+    "latex": (as_latex.document, Layout.COMPACT),
+}
+FORMATS = (*TABLE_FORMATS, "json", "html")
+
+
+def _html(results: Sequence[Result], baseline: Comparison | None) -> str:
+    from mupq.report import as_html  # matplotlib takes a second to load
+
+    tables = [
+        *comparison.across_schemes(results, Layout.COMPACT),
+        *evaluation.sections(results, Layout.COMPACT),
+        *comparison.against_published(results),
+        *comparison.variable_time(results),
+    ]
+    return as_html.page(results, baseline.sections() if baseline else [], tables)
 
 
 def convert(form: str, results: Sequence[Result], baseline: Comparison | None = None) -> str:
-    """The whole output in one of the formats. With a baseline, the tables are of the changes."""
-
-    def sections(layout: Layout) -> list[Section]:
-        if baseline:
-            return baseline.sections()
-        return evaluation.sections(results, layout) + comparison.sections(results, layout)
-
-    if form == "md":
-        return as_markdown.page(sections(Layout.PQM4_MARKDOWN))
-    if form == "csv":
-        return as_csv.sheet(sections(Layout.PQM4_CSV))
-    return as_json.document(results, baseline)
+    """The whole output in one of the formats."""
+    if form == "json":
+        return as_json.document(results, baseline)
+    if form == "html":
+        return _html(results, baseline)
+    write, layout = TABLE_FORMATS[form]
+    if baseline:
+        return write(baseline.sections())
+    return write(evaluation.sections(results, layout) + comparison.sections(results, layout))
 
 
 def markdown(records: Iterable[Record]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from mupq.report import remarks
 from mupq.report.baseline import Comparison
 from mupq.report.results import Operation, Result
 
@@ -55,7 +56,11 @@ def _result(result: Result) -> dict[str, object]:
 
 
 def document(results: Sequence[Result], baseline: Comparison | None) -> str:
-    content = {"format": FORMAT, "results": [*map(_result, results)]}
+    content = {
+        "format": FORMAT,
+        "results": [*map(_result, results)],
+        "warnings": remarks.warnings(results),
+    }
     if baseline:
         content["comparison"] = baseline.as_json()
     return json.dumps(msgspec.to_builtins(content), indent=2) + "\n"

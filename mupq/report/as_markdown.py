@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from mupq.report.table import Cell, Section, Spread, Table, one_line
+from mupq.report.table import Cell, Section, Spread, Table, one_line, split_unit
 
 WIDTH = 100
 # An underscore inside a word means nothing, and names are full of those.
@@ -81,10 +81,9 @@ def _terminal(sections: Sequence[Section]) -> Iterator[str]:
         yield f"# {section.title}"
         for table in section.tables:
             # The unit moves from the columns to the heading, which keeps the lines short.
-            unit = re.search(r" \[(.+)\]$", table.columns[-1])
-            columns = [name.removesuffix(unit[0]) if unit else name for name in table.columns]
+            columns, units = zip(*map(split_unit, table.columns), strict=True)
             if heading := ", ".join(filter(None, (table.title, escape(table.setting)))):
-                yield f"## {heading}{unit[0] if unit else ''}"
+                yield f"## {heading}" + f" [{units[-1]}]" * bool(units[-1])
             yield from _aligned_grid(table, columns)
             if remarks := table.warnings + table.notes:
                 yield from ("", *_bullets(remarks))

@@ -11,7 +11,7 @@ from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES
 from mupq.report.results import Result
-from mupq.report.table import Cell, Number, Section, Table
+from mupq.report.table import Cell, Number, Rows, Section, Table
 
 MODEL = ("modelled", "estimated")
 
@@ -91,8 +91,9 @@ class Pair:
         return (self.before.constant_time, self.after.constant_time) == ("passed", "failed")
 
 
-def _distance(one: Conditions, other: Conditions) -> tuple[bool, int]:
+def _distance(pair: Pair) -> tuple[bool, int]:
     """The clock counts first: a board's figures belong beside the model's at the same clock."""
+    one, other = pair.before.setting, pair.after.setting
     differences = sum(a != b for a, b in zip(astuple(one), astuple(other), strict=True))
     return one.clock_mhz != other.clock_mhz, differences
 
@@ -102,20 +103,27 @@ def _build(result: Result) -> tuple[object, ...]:
     return c.source_digest, c.common_digest, c.compiler, c.flags, c.stack_memory, c.hal
 
 
+def _nearest(earlier: Sequence[Result], later: Sequence[Result]) -> list[Pair]:
+    """Of one folder's results, those whose settings are the same, or else the most alike."""
+    known = {result.setting: result for result in earlier}
+    same = [Pair(known[after.setting], after) for after in later if after.setting in known]
+    if pairs := [pair for pair in same if pair.changes]:
+        return pairs
+    pairs = [pair for before in earlier for after in later if (pair := Pair(before, after)).changes]
+    least = min(map(_distance, pairs), default=None)
+    return [pair for pair in pairs if _distance(pair) == least]
+
+
 class Comparison:
     def __init__(self, baseline: Sequence[Result], results: Sequence[Result]) -> None:
-        earlier: dict[tuple[str, ...], list[Result]] = {}
-        for result in baseline:
-            earlier.setdefault(result.folder, []).append(result)
-        self.pairs: list[Pair] = []
-        for after in results:
-            if candidates := earlier.get(after.folder):
-                pairs = [pair for one in candidates if (pair := Pair(one, after)).changes]
-                pairs.sort(key=lambda pair: _distance(pair.before.setting, pair.after.setting))
-                self.pairs += pairs[:1]
-        paired = {pair.after.folder for pair in self.pairs}
-        self.unpaired = [result for result in results if result.folder not in paired]
-        self.unpaired_baseline = [result for result in baseline if result.folder not in paired]
+        folders: dict[tuple[str, ...], tuple[list[Result], list[Result]]] = {}
+        for side, some in ((1, results), (0, baseline)):
+            for result in some:
+                folders.setdefault(result.folder, ([], []))[side].append(result)
+        self.pairs = [pair for sides in folders.values() for pair in _nearest(*sides)]
+        paired = {id(result) for pair in self.pairs for result in (pair.before, pair.after)}
+        sides = ("results", results), ("baseline", baseline)
+        self.unpaired = [(side, r) for side, some in sides for r in some if id(r) not in paired]
 
     def regressions(self, limit: float) -> Iterator[str]:
         for pair in self.pairs:
@@ -150,13 +158,17 @@ class Comparison:
         groups: dict[tuple[Conditions, Conditions], list[Pair]] = {}
         for pair in self.pairs:
             groups.setdefault((pair.before.setting, pair.after.setting), []).append(pair)
-        settings = list(dict.fromkeys(after for _, after in groups))
-        changes = [_changes(pairs, settings) for pairs in groups.values()]
-        errors = [table for pairs in groups.values() if (table := _errors(pairs, settings))]
-        alone = [[r.scheme, r.variant, "results"] for r in self.unpaired]
-        alone += [[r.scheme, r.variant, "baseline"] for r in self.unpaired_baseline]
-        warnings = remarks.warnings([*self.unpaired, *self.unpaired_baseline])
-        left = [Table([*NAMES, "Figures Only In"], alone, warnings=warnings)] if alone else []
+        settings = {setting for both in groups for setting in both}
+        labels = remarks.labels(settings | {result.setting for _, result in self.unpaired})
+        errors, changes = [], []
+        for both, pairs in groups.items():
+            setting = " to ".join(dict.fromkeys(map(labels.__getitem__, both)))
+            setting *= len(settings) > 1
+            errors += _errors(pairs, setting)
+            changes.append(_changes(pairs, setting))
+        alone = [[r.scheme, r.variant, labels[r.setting], side] for side, r in self.unpaired]
+        warnings = remarks.warnings([result for _, result in self.unpaired])
+        left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)] * bool(alone)
         found = {"Error of the Model": errors, "Before and After": changes, "Not Compared": left}
         return [Section(title, tables) for title, tables in found.items() if tables]
 
@@ -165,25 +177,19 @@ def _shown(percent: float) -> Number:
     return Number(percent, 2, "%", signed=bool(percent))
 
 
-def _table(
-    pairs: Sequence[Pair],
-    columns: Sequence[str],
-    rows: Sequence[Sequence[Cell]],
-    settings: Sequence[Conditions],
-) -> Table:
+def _table(pairs: Sequence[Pair], columns: Sequence[str], rows: Rows, setting: str) -> Table:
     before, after = [pair.before for pair in pairs], [pair.after for pair in pairs]
-    table = remarks.table_of(after, columns, rows, settings)
+    table = remarks.table_of(after, columns, rows, setting)
     table.warnings = list(dict.fromkeys([*table.warnings, *remarks.estimates(before)]))
     if before[0].setting != after[0].setting:
-        table.warnings.append("The baseline was taken under other conditions.")
         table.conditions.append(
             f"Conditions of the baseline: {remarks.describe(before[0].setting)}."
         )
-    table.conditions += remarks.sources(before, "Source digests of the baseline")
+    table.sources += remarks.sources(before, "Source digests of the baseline")
     return table
 
 
-def _changes(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table:
+def _changes(pairs: Sequence[Pair], setting: str) -> Table:
     """Cycles are always listed, and bytes where they changed."""
     rows: list[list[Cell]] = []
     for pair in pairs:
@@ -192,12 +198,14 @@ def _changes(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table:
             percent = _shown(c.percent) if c.percent < math.inf else None
             figures = Number(c.before), Number(c.after), percent
             rows.append([pair.after.scheme, pair.after.variant, c.title, *figures])
-    table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, settings)
+    table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting)
+    if pairs[0].before.setting != pairs[0].after.setting:
+        table.warnings.append("The baseline was taken under other conditions.")
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
     return table
 
 
-def _errors(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table | None:
+def _errors(pairs: Sequence[Pair], setting: str) -> list[Table]:
     rows: list[list[Cell]] = []
     for pair in pairs:
         for name, error in pair.model_errors.items():
@@ -205,10 +213,9 @@ def _errors(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table | No
             names = pair.after.scheme, pair.after.variant, OPERATION_TITLES[name]
             rows.append([*names, *means, _shown(error)])
     if not rows:
-        return None
+        return []
     columns = *NAMES, "Operation", "Board [cycles]", "Model [cycles]", "Error [%]"
-    table = _table(pairs, columns, rows, settings)
-    table.warnings.remove("The baseline was taken under other conditions.")
+    table = _table(pairs, columns, rows, setting)
     if others := [pair.after.name for pair in pairs if _build(pair.before) != _build(pair.after)]:
         table.warnings.append(
             "Built from other sources or with other options on the board, so the difference is "
@@ -219,4 +226,4 @@ def _errors(pairs: Sequence[Pair], settings: Sequence[Conditions]) -> Table | No
         f"The model is off by {statistics.fmean(errors):.2f}% on average and by {max(errors):.2f}% "
         "at most. A positive error means that it counts more cycles than the board."
     )
-    return table
+    return [table]

@@ -5,27 +5,27 @@ from collections.abc import Callable, Iterator, Sequence
 from mupq.records import Published
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES, Layout
-from mupq.report.results import Result, by_setting
+from mupq.report.results import Result
 from mupq.report.table import Cell, Number, Section, number
 
-Rows = Callable[[Result], Iterator[list[Cell]]]
+RowMaker = Callable[[Result], Iterator[list[Cell]]]
 
 
 def _section(
-    title: str, results: Sequence[Result], columns: Sequence[str], rows: Rows, *notes: str
+    title: str, results: Sequence[Result], columns: Sequence[str], rows: RowMaker, *notes: str
 ) -> list[Section]:
     """A table for each setting, of the results that have rows."""
-    groups = by_setting(results)
-    settings, tables = [group[0].setting for group in groups], []
-    for group in groups:
+    tables = []
+    for setting, group in remarks.by_setting(results):
         made = [(result, own) for result in group if (own := list(rows(result)))]
         if shown := [result for result, _ in made]:
             cells = [row for _, own in made for row in own]
-            tables.append(remarks.table_of(shown, columns, cells, settings, notes=notes))
+            tables.append(remarks.table_of(shown, columns, cells, setting))
+            tables[-1].notes += notes
     return [Section(title, tables)] if tables else []
 
 
-def constant_time_status(result: Result) -> str:
+def _constant_time_status(result: Result) -> str:
     if result.constant_time == "failed":
         return "no"
     count = len(result.variable_time)
@@ -34,7 +34,7 @@ def constant_time_status(result: Result) -> str:
     return f"not checked, {count} declared" if count else "not checked"
 
 
-def milliseconds(result: Result) -> Number | None:
+def _milliseconds(result: Result) -> Number | None:
     if not (result.total_cycles and result.conditions.clock_mhz):
         return None
     return Number(result.total_cycles / result.conditions.clock_mhz / 1000, 2)
@@ -53,8 +53,8 @@ def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
         message = None if r.primitive == "crypto_dh" else r.message_bytes
         sizes = r.ram, r.linked, r.bytes.get("pk"), r.bytes.get("sk"), message
         cycles = map(number, (*means, r.total_cycles))
-        status = r.security or "not stated", constant_time_status(r)
-        yield [r.scheme, r.variant, *cycles, milliseconds(r), *map(number, sizes), *status]
+        status = r.security or "not stated", _constant_time_status(r)
+        yield [r.scheme, r.variant, *cycles, _milliseconds(r), *map(number, sizes), *status]
 
     note = (
         "Total is the sum of the operations' means. RAM is the deepest stack, the heap, .data and "
@@ -68,6 +68,12 @@ def _pairs(result: Result, published: Published) -> Iterator[tuple[str, int, int
     for name, operation in result.operations.items():
         if operation.mean and name in published.cycles:
             yield name, operation.mean, published.cycles[name]
+
+
+def contenders(results: Sequence[Result]) -> list[Result]:
+    """Portable C is no rival to a record, and stands in only for a scheme that has nothing else."""
+    tuned = {(r.folder[:2], r.setting) for r in results if not r.is_portable and r.executions}
+    return [r for r in results if not (r.is_portable and (r.folder[:2], r.setting) in tuned)]
 
 
 def against_published(results: Sequence[Result]) -> list[Section]:
@@ -84,7 +90,7 @@ def against_published(results: Sequence[Result]) -> list[Section]:
 
     columns = *NAMES, "Figure", "Ours", "Published", "Ratio", "Source"
     note = "Ratio is ours over the published figure, which was taken under its source's conditions."
-    return _section("Comparison With Published Figures", results, columns, rows, note)
+    return _section("Comparison With Published Figures", contenders(results), columns, rows, note)
 
 
 def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
@@ -96,14 +102,16 @@ def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
 
 
 def against_best(results: Sequence[Result]) -> list[Section]:
-    """The short form of the table above."""
+    """Short enough for a terminal."""
 
     def rows(r: Result) -> Iterator[list[Cell]]:
         for name, ours, theirs, source in records_to_beat(r):
             yield [r.name, name, Number(ours), Number(theirs), Number(ours / theirs, 2), source]
 
     columns = "Folder", "Operation", "Cycles", "Published", "Ratio", "Source"
-    return _section("Comparison With the Best Published Figures", results, columns, rows)
+    return _section(
+        "Comparison With the Best Published Figures", contenders(results), columns, rows
+    )
 
 
 def footprint(results: Sequence[Result]) -> list[Section]:

@@ -1,12 +1,13 @@
 """pqm4's four sections: speed, memory, hashing and size."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from mupq.records import OPERATIONS
 from mupq.report import remarks
-from mupq.report.results import Operation, Result, by_setting
-from mupq.report.table import Cell, Section, Spread, Table, number
+from mupq.report.results import Operation, Result
+from mupq.report.table import Cell, Rows, Section, Spread, Table, number
 
 PRIMITIVES = {
     "crypto_kem": "Key Encapsulation Schemes",
@@ -32,7 +33,6 @@ class Layout(Enum):
     COMPACT = auto()
 
 
-Rows = list[list[Cell]]
 Content = tuple[list[str], Rows, list[str]]  # columns, rows and notes
 
 
@@ -109,7 +109,7 @@ def _hashing(primitive: str, results: Sequence[Result], layout: Layout) -> Conte
 def _size(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
     has_linked = layout == Layout.COMPACT
     parts = [".text", ".data", ".bss", "Total", *["Linked"] * has_linked]
-    rows: Rows = []
+    rows: list[list[Cell]] = []
     for result in results:
         if size := result.size:
             own = size.text, size.data, size.bss
@@ -130,19 +130,20 @@ SECTIONS: dict[str, tuple[Maker, Callable[[Result], object]]] = {
 }
 
 
-def _tables(title: str, groups: Sequence[Sequence[Result]], layout: Layout) -> Iterator[Table]:
+def _tables(title: str, results: Sequence[Result], layout: Layout) -> Iterator[Table]:
     make, is_measured = SECTIONS[title]
-    settings = [group[0].setting for group in groups]
+    groups = remarks.by_setting(results)
     for primitive, heading in PRIMITIVES.items():
-        parts = [[r for r in g if r.primitive == primitive and is_measured(r)] for g in groups]
-        for part in filter(None, parts):
-            columns, rows, notes = make(primitive, part, layout)
-            yield remarks.table_of(part, columns, rows, settings, heading, notes)
-        if not any(parts) and layout != Layout.COMPACT:
+        is_empty = True
+        for setting, group in groups:
+            if shown := [r for r in group if r.primitive == primitive and is_measured(r)]:
+                columns, rows, notes = make(primitive, shown, layout)
+                table, is_empty = remarks.table_of(shown, columns, rows, setting), False
+                yield replace(table, title=heading, notes=notes)
+        if is_empty and layout != Layout.COMPACT:
             yield Table(make(primitive, [], layout)[0], [], heading)
 
 
 def sections(results: Sequence[Result], layout: Layout) -> list[Section]:
-    groups = by_setting(results)
-    made = (Section(title, list(_tables(title, groups, layout))) for title in SECTIONS)
+    made = (Section(title, list(_tables(title, results, layout))) for title in SECTIONS)
     return [section for section in made if section.tables]

@@ -1,11 +1,14 @@
 """What is said under every table: its conditions, and what its figures must not be taken for."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import astuple
 
 from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
 from mupq.report.results import Result
-from mupq.report.table import Cell, Table
+from mupq.report.table import Rows, Table
 
 PLATFORMS = {
     "virtual": "virtual STM32F4 Discovery",
@@ -38,20 +41,29 @@ def describe(setting: Conditions) -> str:
     )
 
 
-def label(setting: Conditions, others: Sequence[Conditions]) -> str:
-    """A few words that tell a setting from the others; none if it is alone."""
-    if len(others) < 2:
-        return ""
-    if setting == UNRECORDED:
-        return "stored by pqm4"
-    recorded = [other for other in others if other != UNRECORDED]
-    words = [setting.platform + f", {setting.clock_mhz} MHz" * bool(setting.clock_mhz)]
-    if own := [flag for flag in setting.flags if any(flag not in o.flags for o in recorded)]:
-        words.append(" ".join(own))
-    for name, prefix in (("stack_memory", "stack in "), ("hal", "HAL "), ("compiler", "")):
-        if any(getattr(other, name) != getattr(setting, name) for other in recorded):
-            words.append(prefix + getattr(setting, name))
-    return ", ".join(words)
+def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
+    """For each setting, a few words that tell it from the others."""
+    recorded = [setting for setting in settings if setting != UNRECORDED]
+    flag_counts = Counter(flag for setting in recorded for flag in set(setting.flags))
+    prefixes = {"stack_memory": "stack in ", "hal": "HAL ", "compiler": ""}
+    varying = [name for name in prefixes if len({getattr(s, name) for s in recorded}) > 1]
+
+    def label(setting: Conditions) -> str:
+        words = [setting.platform, f"{setting.clock_mhz} MHz" * bool(setting.clock_mhz)]
+        words.append(" ".join(f for f in setting.flags if flag_counts[f] < len(recorded)))
+        words += [prefixes[name] + getattr(setting, name) for name in varying]
+        return ", ".join(filter(None, words))
+
+    return {UNRECORDED: "stored by pqm4"} | {setting: label(setting) for setting in recorded}
+
+
+def by_setting(results: Iterable[Result]) -> list[tuple[str, list[Result]]]:
+    """Results that may share a table, with a label if there are others too."""
+    groups: dict[Conditions, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.setting, []).append(result)
+    names = labels(groups) if len(groups) > 1 else {}
+    return [(names.get(setting, ""), groups[setting]) for setting in sorted(groups, key=astuple)]
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -69,7 +81,8 @@ def warnings(results: Sequence[Result]) -> list[str]:
     for result in results:
         if result.security:
             schemes.setdefault(result.security.rstrip("."), []).append(result.scheme)
-    found += [f"Security of {_listed(names)}: {status}." for status, names in schemes.items()]
+    for status in sorted(schemes, key=lambda status: "broken" not in status.lower()):
+        found.append(f"Security of {_listed(schemes[status])}: {status}.")
     if leaking := _listed(r.name for r in results if r.constant_time == "failed"):
         found.append(f"Failed the constant-time check: {leaking}.")
     if declared := [r for r in results if r.variable_time]:
@@ -88,16 +101,9 @@ def sources(results: Sequence[Result], title: str = "Source digests") -> list[st
 
 
 def table_of(
-    results: Sequence[Result],
-    columns: Sequence[str],
-    rows: Sequence[Sequence[Cell]],
-    settings: Sequence[Conditions],
-    title: str = "",
-    notes: Sequence[str] = (),
+    results: Sequence[Result], columns: Sequence[str] = (), rows: Rows = (), setting: str = ""
 ) -> Table:
-    """`results` are those in the rows, all of one setting; `settings` are the whole report's."""
-    setting = results[0].setting
-    conditions = [f"Conditions: {describe(setting)}.", *sources(results)]
-    return Table(
-        columns, rows, title, label(setting, settings), warnings(results), list(notes), conditions
-    )
+    """`results` are those in the rows, all of one setting."""
+    conditions = [f"Conditions: {describe(results[0].setting)}."]
+    said = {"warnings": warnings(results), "conditions": conditions, "sources": sources(results)}
+    return Table(columns, rows, "", setting, **said)

@@ -173,10 +173,3 @@ def collect(records: Iterable[Record], all_sources: bool = False) -> list[Result
     return sorted(
         shown, key=lambda r: (r.scheme, r.implementation, r.primitive, astuple(r.setting))
     )
-
-
-def by_setting(results: Iterable[Result]) -> list[list[Result]]:
-    groups: dict[Conditions, list[Result]] = {}
-    for result in results:
-        groups.setdefault(result.setting, []).append(result)
-    return [groups[setting] for setting in sorted(groups, key=astuple)]

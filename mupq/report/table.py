@@ -29,21 +29,23 @@ class Spread:
 
 
 Cell = str | Number | Spread | None
+Rows = Sequence[Sequence[Cell]]
 
 
 @dataclass
 class Table:
     columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Rows
     title: str = ""
     setting: str = ""  # tells it from its neighbours, where there are results of several
     warnings: list[str] = field(default_factory=list)  # what nobody should miss
     notes: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
 
     @property
     def remarks(self) -> list[str]:
-        return self.warnings + self.notes + self.conditions
+        return self.warnings + self.notes + self.conditions + self.sources
 
     @property
     def numeric(self) -> list[bool]:
@@ -60,6 +62,20 @@ class Section:
 
 def number(value: float | None, decimals: int = 0, unit: str = "") -> Number | None:
     return None if value is None else Number(value, decimals, unit)
+
+
+def rounded(value: float) -> str:
+    """To three digits, as in 41.3 M."""
+    value = float(f"{value:.3g}")
+    for scale, prefix in ((1e9, " G"), (1e6, " M"), (1e3, " k")):
+        if value >= scale:
+            return f"{value / scale:g}{prefix}"
+    return f"{value:g}"
+
+
+def split_unit(column: str) -> tuple[str, str]:
+    name, _, unit = column.partition(" [")
+    return name, unit.removesuffix("]")
 
 
 def one_line(text: str) -> str:
