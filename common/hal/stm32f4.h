@@ -51,7 +51,7 @@ static inline uint8_t *rng_copy(volatile uint32_t *rng, uint8_t *out, const uint
                      "    bne.n 4f\n"
                      "    b.n 5f\n"
                      "    .balign 4\n"
-                     "2:  .rept 14\n"
+                     "2:  .rept 13\n"
                      "    mov %[word], %[word]\n"
                      "    .endr\n"
                      "3:  movs.n %[polls], #32\n"
