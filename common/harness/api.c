@@ -17,8 +17,7 @@ WRAP(call_keypair, API(crypto_dh_keypair)(a, b))
 WRAP(call_derive, API(crypto_dh)(a, b, c))
 #else
 WRAP(call_keypair, API(crypto_sign_keypair)(a, b))
-/* Lengths are size_t, as in pqm4. SUPERCOP's unsigned long long would overrun them. */
-#pragma GCC diagnostic error "-Wincompatible-pointer-types"
-WRAP(call_sign, API(crypto_sign)(a, (size_t *)b, c, (size_t)d, e))
-WRAP(call_verify, API(crypto_sign_open)(a, (size_t *)b, c, (size_t)d, e))
+/* Lengths may be pqm4's size_t or NIST's unsigned long long: b points to 64 bits. */
+WRAP(call_sign, API(crypto_sign)(a, b, c, (size_t)d, e))
+WRAP(call_verify, API(crypto_sign_open)(a, b, c, (size_t)d, e))
 #endif

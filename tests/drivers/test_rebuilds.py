@@ -117,6 +117,14 @@ def test_a_pqclean_namespace_is_found(folder):
     assert check(folder).returncode == 0
 
 
+def test_signature_lengths_may_be_nists_unsigned_long_long(tmp_path):
+    pkm4("new", "crypto_sign/nist/m4", cwd=tmp_path)
+    for path in (folder := tmp_path / "crypto_sign/nist/m4").iterdir():
+        path.write_text(path.read_text().replace("size_t", "unsigned long long"))
+    done = check(folder)
+    assert done.returncode == 0 and "warning" not in done.stderr
+
+
 @pytest.mark.parametrize("name", ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"])
 def test_any_folder_name_stays_text(name, tmp_path):
     folder = toy_copy("sound/ref", tmp_path / "odd place" / "crypto_kem" / name / name)

@@ -30,7 +30,7 @@ static void keypair(void) {
 }
 
 static void sign(void) {
-    size_t size = SIZE_MAX;
+    uint64_t size = SIZE_MAX;
     sm.size = message.size + SIGNATURE;
     harness_call(
         &(struct operation){"sign",
@@ -39,12 +39,12 @@ static void sign(void) {
                             .outputs = {&sm}});
     crypto_declassify(&size, sizeof size);
     require(size <= sm.size, "sign gave a length above that of the message and CRYPTO_BYTES");
-    sm.size = size;
+    sm.size = (size_t)size;
 }
 
 /* Whether sm is accepted. If so, the message must be the one that was signed. */
 static bool verify(struct buffer *into, bool honest) {
-    size_t size = SIZE_MAX;
+    uint64_t size = SIZE_MAX;
     opened.size = sm.size;
     if (harness_call(&(struct operation){"verify",
                                          call_verify,
@@ -55,7 +55,8 @@ static bool verify(struct buffer *into, bool honest) {
                                          .public_only = true})) {
         return false;
     }
-    return !honest || (size == message.size && memcmp(into->bytes, message.bytes, size) == 0);
+    return !honest ||
+           (size == message.size && memcmp(into->bytes, message.bytes, message.size) == 0);
 }
 
 static void sign_and_verify(void) {
