@@ -110,6 +110,7 @@ class Builder:
         parts = map(paths.safe_name, folder.path.parts[-3:])
         staged = Path(folder.prefix, *parts)
         _link(self.root / staged, folder.path)
+        _link(self.root / "mk", folder.top / "mk")
         targets = [pattern.format("_".join(staged.parts)) for pattern in patterns]
         made = self._make(str(staged), targets)
         progress = re.compile(r"  (obj|elf|bin-host)/\S+$|make(\[\d+\])?: \*\*\* (\[|Waiting)")

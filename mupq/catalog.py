@@ -79,6 +79,11 @@ class Folder:
         return next(prefix for prefix in PREFIXES if not prefix or top.endswith(f"/{prefix}"))
 
     @property
+    def top(self) -> Path:
+        """Of the checkout that it is in."""
+        return self.path.parents[2 + len(Path(self.prefix).parts)]
+
+    @property
     def is_portable(self) -> bool:
         return self.path.name in REFERENCES
 
@@ -99,13 +104,9 @@ class Folder:
 
     def reference(self) -> "Folder | None":
         """The scheme's portable implementation, beside this one or in pqm4's other places."""
-        top = self.path.parents[2 + len(Path(self.prefix).parts)]
         scheme = Path(self.primitive, self.path.parent.name)
-        for home in (
-            self.path.parent,
-            *(top / p / scheme for p in PREFIXES),
-            paths.SOURCES / scheme,
-        ):
+        elsewhere = [self.top / prefix / scheme for prefix in PREFIXES]
+        for home in (self.path.parent, *elsewhere, paths.SOURCES / scheme):
             for name in REFERENCES:
                 if (home / name).is_dir():
                     return Folder(home / name)

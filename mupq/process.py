@@ -15,7 +15,7 @@ from pathlib import Path
 from mupq.errors import Cancelled, Fatal
 
 POLL_SECONDS = 0.05
-KEPT_OUTPUT = 1 << 20
+KEPT_OUTPUT = 8 << 20
 
 PACKAGES = {
     "arm-none-eabi-": "gcc-arm-none-eabi libnewlib-arm-none-eabi",

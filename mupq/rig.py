@@ -26,6 +26,7 @@ class Rig:
     builder: Builder
     timeout: float  # seconds for each operation
     show: Callable[[str], None] = lambda _: None  # is told what is going on
+    echo: Callable[[str], None] = lambda _: None  # is given each line that a folder prints
 
     def rounds(
         self, folder: Folder, kind: str, job: Job, budget: float = float("inf")
@@ -49,7 +50,7 @@ class Rig:
     ) -> Generator[Round, None, None]:
         if self.platform.lossy:
             job = replace(job, serial_number=random.getrandbits(31))
-        transcript, done = Transcript(job.serial_number), 0
+        transcript, done = Transcript(job.serial_number, self.echo), 0
         with self.platform.start(image, job) as session:
             try:
                 for text in self._texts(session, transcript):

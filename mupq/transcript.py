@@ -3,13 +3,13 @@
 import re
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from mupq.errors import Failure, Garbled
 
 LONGEST_LINE = 1 << 24  # a key of 8 MiB, in hexadecimal
-LONGEST_QUOTE, KEPT_QUOTES, KEPT_NOISE = 200, 5, 120
+LONGEST_QUOTE, KEPT_QUOTES, KEPT_NOISE = 1 << 16, 5, 160
 
 
 @dataclass
@@ -42,7 +42,9 @@ class Round:
 
 
 class Transcript:
-    def __init__(self, serial_number: int) -> None:
+    def __init__(self, serial_number: int, echo: Callable[[str], None]) -> None:
+        """`echo` is given each line that the folder prints."""
+        self._echo = echo
         self._start = b"@run %d" % serial_number
         self._partial, self._round, self._crc = bytearray(), Round(), 0
         self.started = False
@@ -75,7 +77,9 @@ class Transcript:
             self.lines_seen += self.started
             return None
         if raw.startswith(b"| "):
-            self.quotes.append(raw[2:LONGEST_QUOTE].decode(errors="replace"))
+            quote = raw[2:LONGEST_QUOTE].decode(errors="replace")
+            self._echo(quote)
+            self.quotes.append(quote[:KEPT_NOISE])
             return None
         self.lines_seen += 1
         line = raw.decode(errors="replace")

@@ -1,5 +1,7 @@
 """Follows secrets through the binary, on the virtual board."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -49,6 +51,16 @@ class _Tracker(Observer):
         ]
 
 
+def _divisions(image: Image) -> Counter[str]:
+    """By function, whether they ran or not: the tracker cannot see a path that was not taken."""
+    found, function = Counter[str](), ""
+    listing = image.binutil("objdump", "-d", "--no-show-raw-insn", "{}")
+    for label in re.findall(r"(?m)^\w+ <(.*)>:$|\t[su]div", listing):
+        function = label or function
+        found[function] += not label
+    return +found
+
+
 def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
     declared = folder.variable_time()
     tracker = _Tracker(declared)
@@ -56,6 +68,10 @@ def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
     for _ in watched.rounds(folder, "secrets", Job(rounds, ind_cca=folder.about().ind_cca)):
         pass
     if findings := tracker.findings():
-        raise Leaks("\n".join(findings))
-    exceptions = "".join(f"\ndeclared variable-time: {f}: {why}" for f, why in declared.items())
-    return f"constant time{' but for what it declares' * bool(declared)}{exceptions}"
+        raise Leaks("\n".join(["it is not constant time:", *findings]))
+    lines = [f"constant time{' but for what it declares' * bool(declared)}"]
+    lines += [f"declared variable-time: {function}: {why}" for function, why in declared.items()]
+    if divisions := _divisions(rig.builder.image(folder, "linked")):
+        places = ", ".join(f"{function} ({count})" for function, count in divisions.items())
+        lines.append(f"division instructions, which met no secret in this run: {places}")
+    return "\n".join(lines)

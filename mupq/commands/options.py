@@ -5,6 +5,7 @@ import math
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from mupq import catalog, console
 from mupq.build import Builder, Config
@@ -94,6 +95,7 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     )
     limit = "the limit for each operation (default: 300)"
     add("--timeout", type=seconds, default=300, metavar="SECONDS", help=limit)
+    add("-v", "--verbose", action="store_true", help="show the lines that a folder prints")
 
 
 def folders(options: argparse.Namespace) -> list[catalog.Folder]:
@@ -126,4 +128,5 @@ def rig(options: argparse.Namespace, needs_virtual: str = "") -> Rig:
     builder = Builder(config, console.note)
     why = "" if options.platform or needs_virtual or platform.lossy else " (no board is attached)"
     console.say(f"Running on {platform.description}{why}")
-    return Rig(platform, builder, options.timeout)
+    quiet = Rig(platform, builder, options.timeout)
+    return replace(quiet, echo=console.note) if options.verbose else quiet

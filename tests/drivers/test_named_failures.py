@@ -108,6 +108,15 @@ def test_debug_prints_end_no_run_and_give_no_figure(tmp_path):
     assert cycles > 2_000_000 * 10 * 24_000_000 // 38400 > 2**32  # the time that printing takes
 
 
+def test_verbose_shows_the_prints_and_keeps_them_from_steering_the_terminal(tmp_path):
+    folder = toy_copy("sound/ref", tmp_path / "crypto_kem/toy/m4")
+    source = (folder / "planted.c").read_text()
+    printing = source.replace("return", r'hal_send_str("x = 5\033[2J"); return')
+    (folder / "planted.c").write_text(f'#include "hal.h"\n{printing}')
+    assert "x = 5" not in pkm4("test", "-p", "virtual", folder).text
+    assert r"x = 5\x1b[2J" in pkm4("test", "-p", "virtual", "-v", folder).stderr
+
+
 def test_a_changed_bit_must_change_the_secret_where_the_scheme_says_ind_cca(tmp_path):
     folder = toy_copy("sound/ref", tmp_path / "crypto_kem/toy/m4")
     assert pkm4("test", "-p", "virtual", "-i", "300", folder).returncode == 0

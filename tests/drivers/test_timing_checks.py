@@ -46,6 +46,15 @@ def test_declarations_hold_and_leaks_show_at_every_level(build):
     assert "declared variable-time: count_down: it is planted" in done.stdout
 
 
+def test_divisions_that_met_no_secret_are_listed_by_function(tmp_path):
+    folder = toy_copy("leaky/divides", tmp_path / "crypto_kem/toy/m4")
+    source = folder / "planted.c"
+    source.write_text(source.read_text().replace("ss[0] /", "pk[0] /"))
+    done = pkm4("test", "--constant-time", folder, TOYS / "sound/ref")
+    assert done.returncode == 0
+    assert re.findall("division instructions.*: (.*)", done.stdout) == ["planted (1)"]
+
+
 def test_a_declaration_needs_a_reason(tmp_path):
     folder = toy_copy("sound/declared", tmp_path / "crypto_kem/toy/m4")
     (folder / "variable-time.toml").write_text('count_down = ""\n')

@@ -73,7 +73,8 @@ def test_other_platforms_are_not_supported_yet(tree):
 @pytest.mark.skipif(not os.environ.get("OPENCM3_DIR"), reason="OPENCM3_DIR is not set")
 @pytest.mark.parametrize("clock", [24, 168])
 def test_libopencm3_gives_the_same_cycles(clock, tmp_path):
-    folders = "sikep434/m4", TOYS / "sound/ref"
+    # With wait states, where code lies among flash's lines moves a count as short as the toy's.
+    folders = ["sikep434/m4", *[TOYS / "sound/ref"] * (clock == 24)]
     for name, env in (("theirs", {}), ("ours", {"OPENCM3_DIR": ""})):
         options = "-p", "virtual", "--clock", clock, "--nohashing", "--results", tmp_path / name
         assert pkm4("benchmarks", *options, *folders, env=env).returncode == 0
