@@ -30,6 +30,7 @@ from mupq.report.results import collect
 from mupq.rig import Rig
 
 RECORDS = Path("docs/figures.jsonl")
+PLOT = Path("docs/headline.svg")
 CLOCK_MHZ = 24
 TIMEOUT = 1200  # seconds for an operation, which leaves room for portable C on a busy host
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the same code gives the same files on any day
@@ -62,7 +63,7 @@ def _rounds(folder: Folder) -> int:
     return 1 if folder.is_portable else folder.about().iterations
 
 
-def staleness(record: Record | None, blank: Record, folder: Folder) -> list[str]:
+def _staleness(record: Record | None, blank: Record, folder: Folder) -> list[str]:
     """What has changed since a record was taken. `blank` is what a measurement now starts from."""
     if record is None:
         return ["no figures"]
@@ -72,10 +73,11 @@ def staleness(record: Record | None, blank: Record, folder: Folder) -> list[str]
     return changed + ["iterations"] * (counts != {_rounds(folder)})
 
 
-def described(record: Record, blank: Record) -> Record:
+def described(record: Record, folder: Folder) -> Record:
     """With what scheme.toml says now, which needs no new measurement."""
-    about = {name: getattr(blank, name) for name in ("title", "security", "published")}
-    return replace(record, time=UNDATED, **about)
+    about = folder.about()
+    said = {name: getattr(about, name) for name in ("title", "security", "published")}
+    return replace(record, time=UNDATED, **said)
 
 
 def _measure(folders: Sequence[Folder], results: Path, jobs: int) -> None:
@@ -117,7 +119,7 @@ def update(top: Path, jobs: int = 1) -> None:
     records = {name: record for name, record in recorded(top).items() if name in folders}
 
     def stale() -> dict[Folder, list[str]]:
-        causes = {f: staleness(records.get(name), blanks[name], f) for name, f in folders.items()}
+        causes = {f: _staleness(records.get(name), blanks[name], f) for name, f in folders.items()}
         return {folder: why for folder, why in causes.items() if why}
 
     for folder, why in stale().items():
@@ -128,12 +130,12 @@ def update(top: Path, jobs: int = 1) -> None:
         finally:
             fresh = store.load(Path(scratch), lambda path, cause: console.note(f"{path}: {cause}"))
             records |= {key(r): r for r in fresh if _is_whole(r, folders[key(r)])}
-            records = {name: described(record, blanks[name]) for name, record in records.items()}
+            records = {name: described(record, folders[name]) for name, record in records.items()}
             _keep(top, records.values())
     if left := stale():
         names = ", ".join(map(str, left))
         raise Failure(f"the tables are left as they were, for want of current figures of {names}")
-    plot = {Path("docs/headline.svg"): plots.headline(collect(records.values()))}
+    plot = {PLOT: plots.headline(collect(records.values()))}
     for name, text in (tables(records.values()) | plot).items():
         store.write_whole(top / name, text.encode())
         console.say(f"Wrote {name}")

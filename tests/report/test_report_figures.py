@@ -1,0 +1,107 @@
+"""The committed figures match the code, and the command that writes them does its job."""
+
+import shutil
+
+import pytest
+from msgspec.structs import replace
+from support import ROOT, toy_copy
+
+from mupq import catalog, figures
+from mupq.errors import Failure
+from mupq.measure import Measurement, source_digest
+from mupq.report.comparison import contenders, records_to_beat
+from mupq.report.results import collect
+from mupq.report.table import rounded
+
+CURE = "run `make figures`, and commit what it writes"
+TUNED = [folder for folder in catalog.under(ROOT) if not folder.is_portable]
+ABOUT = 'iterations = 3\n[[published]]\nsource = "A paper"\ncycles = { keypair = 50000 }\n'
+
+
+def check_sources(top):
+    records, folders = figures.recorded(top), catalog.under(top)
+    digests = {name: record.conditions.source_digest for name, record in records.items()}
+    assert digests == {figures.key(folder): source_digest(folder) for folder in folders}, CURE
+    for folder in folders:
+        record = records[figures.key(folder)]
+        assert record == figures.described(record, folder), CURE
+    for name, text in figures.tables(records.values()).items():
+        assert (top / name).read_text("utf-8") == text, CURE
+    plot = (top / figures.PLOT).read_text("utf-8")  # its bytes depend on matplotlib's version
+    for result in contenders(collect(records.values())):
+        for _, ours, theirs, _ in records_to_beat(result):
+            assert f"{rounded(ours)} against {rounded(theirs)}" in plot, CURE
+
+
+def check_figures(folder, record):
+    again = Measurement(figures.rig(), folder, figures.CLOCK_MHZ)
+    if again.record.conditions.compiler != record.conditions.compiler:
+        pytest.skip(f"the figures were taken with {record.conditions.compiler}")
+    again.speed(1)
+    again.stack()
+    again.size()
+
+    def first_round(one):
+        operations = {name: (s.cycles[0], s.stack) for name, s in one.operations.items()}
+        return operations, one.size, one.heap, one.conditions.flags
+
+    assert first_round(again.record) == first_round(record), CURE
+
+
+def test_the_committed_figures_are_of_these_sources():
+    check_sources(ROOT)
+
+
+@pytest.mark.parametrize("folder", TUNED, ids=str)
+def test_the_committed_figures_are_what_the_code_takes(folder):
+    if not (record := figures.recorded(ROOT).get(figures.key(folder))):
+        pytest.skip("it has no figures, which the test of the sources reports")
+    check_figures(folder, record)
+
+
+def written(top):
+    names = "benchmarks.md", "benchmarks.csv", figures.PLOT, figures.RECORDS
+    return [(top / name).read_bytes() for name in names]
+
+
+def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, capfd):
+    def update():
+        figures.update(tmp_path)
+        lines = capfd.readouterr().out.splitlines()
+        return [line.split(maxsplit=2)[2] for line in lines if line.startswith("To measure")]
+
+    scheme = tmp_path / "crypto_kem" / "toy"
+    tuned, portable = toy_copy("sound/ref", scheme / "m4"), toy_copy("sound/ref", scheme / "ref")
+    (scheme / "scheme.toml").write_text(ABOUT)
+    assert len(update()) == 2
+    check_sources(tmp_path)
+    m4, ref = figures.recorded(tmp_path).values()
+    assert (len(m4.operations["keypair"].cycles), m4.constant_time) == (3, "passed")
+    assert (len(ref.operations["keypair"].cycles), ref.constant_time) == (1, "not checked")
+
+    check_figures(catalog.Folder(tuned), m4)
+    slower = replace(m4.operations["encaps"], cycles=[m4.operations["encaps"].cycles[0] + 1])
+    with pytest.raises(AssertionError, match="make figures"):
+        check_figures(
+            catalog.Folder(tuned), replace(m4, operations=m4.operations | {"encaps": slower})
+        )
+
+    first = written(tmp_path)
+    assert update() == [] and written(tmp_path) == first
+    (portable / "note.h").write_text("")
+    with pytest.raises(AssertionError, match="make figures"):
+        check_sources(tmp_path)
+    (portable / "wrong.c").write_text("not C")
+    with pytest.raises(Failure, match="crypto_kem/toy/ref"):
+        update()
+    assert "does not build" in capfd.readouterr().out and written(tmp_path) == first
+    (portable / "wrong.c").unlink()
+    assert update() == ["crypto_kem/toy/ref (source_digest)"]
+    (portable / "note.h").unlink()
+    assert len(update()) == 1 and written(tmp_path) == first
+
+    shutil.rmtree(portable)
+    (scheme / "scheme.toml").write_text(f'security = "broken"\n{ABOUT}')
+    assert update() == []
+    check_sources(tmp_path)
+    assert b"toy: broken" in written(tmp_path)[0] and b"| ref |" not in written(tmp_path)[0]
