@@ -1,6 +1,7 @@
 /* Puts an ELF file or a raw binary into flash, trusting nothing in it. */
 #include "board.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { ELF_HEADER = 52, PROGRAM_HEADER = 32, SECTION_HEADER = 40, EM_ARM = 40, PT_LOAD = 1 };
@@ -94,6 +95,8 @@ const char *sim_load(struct board *b, const uint8_t *file, size_t size) {
     memset(b->memory.flash, 0xFF, FLASH_SIZE);
     if (size >= 4 && memcmp(file, "\177ELF", 4) == 0) {
         error = load_elf(b, (struct span){file, size});
+    } else if (size >= 11 && file[0] == ':' && isxdigit(file[1]) && isxdigit(file[3])) {
+        error = "the image is in Intel HEX; give the .elf or the .bin instead";
     } else if (size < 8 || size > FLASH_SIZE) {
         error =
             size < 8 ? "the image is empty or truncated" : "the image exceeds the 1 MiB of flash";

@@ -11,7 +11,7 @@ struct board;
 enum sim_stop {
     SIM_RUNNING,        /* the cycles asked for have passed, or the serial buffer is full */
     SIM_BREAKPOINT,     /* before the instruction at a breakpoint */
-    SIM_IDLE,           /* in an empty loop, or asleep, with nothing that could change that */
+    SIM_IDLE,           /* in an empty loop, or asleep for good; running on skips to an interrupt */
     SIM_FAULT,          /* running on enters the firmware's fault handler */
     SIM_LOCKUP,         /* a fault that no handler can take */
     SIM_STACK_OVERFLOW, /* SP went below the limit */

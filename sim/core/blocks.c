@@ -61,7 +61,8 @@ static void decode_block(struct board *b, struct block *block, unsigned most) {
     uint8_t itstate = b->core.itstate;
     bool fpu_claimed = false, at_boundary = false;
     struct insn *i;
-    *block = (struct block){.breakpoint = is_breakpoint(b, pc)};
+    *block =
+        (struct block){.breakpoint = is_breakpoint(b, pc), .marker = has_marker(&b->markers, pc)};
     do {
         i = &block->insns[block->length++];
         itstate = fetch_and_decode(b, i, pc, itstate);

@@ -57,8 +57,8 @@ enum {
 struct block {
     struct remembered_timing timings[BLOCK_TIMINGS];
     unsigned next_timing, length;
-    bool breakpoint;
-    struct insn insns[]; /* length of them, then an OP_END whose pc is the next address */
+    bool breakpoint, marker; /* at its first instruction */
+    struct insn insns[];     /* length of them, then an OP_END whose pc is the next address */
 };
 
 struct blocks {

@@ -59,14 +59,14 @@ static bool barrier(struct insn *i, const struct fields *f, unsigned how) {
 
 /* imm: the special register. variant: the mask of MSR, or the bits of CPS. */
 static bool special(struct insn *i, const struct fields *f, unsigned cycles) {
-    const uint64_t apsr = FLAGS_NZCV | BIT(FLAG_Q) | BIT(FLAG_GE);
     i->variant = FIELD('v');
     i->cycles = cycles;
     plain_flow(i);
     if (i->op == OP_MRS && i->imm < 4) {
-        i->reads |= apsr;
+        i->reads |= FLAGS_APSR;
     } else if (i->op == OP_MSR && i->imm < 4) {
-        i->writes |= (i->variant & 2 ? apsr & ~BIT(FLAG_GE) : 0) | (i->variant & 1) * BIT(FLAG_GE);
+        i->writes |=
+            (i->variant & 2 ? FLAGS_NZCV | BIT(FLAG_Q) : 0) | (i->variant & 1) * BIT(FLAG_GE);
     }
     return !uses_pc(i);
 }

@@ -11,6 +11,9 @@ static bool registers(struct insn *i, const struct fields *f, unsigned cycles) {
     i->cycles = cycles;
     i->fpu = true;
     plain_flow(i);
+    if (i->op >= OP_VMLA && i->op < OP_VMOV_PAIR) {
+        i->writes |= BIT(FLAG_FP_ERRORS);
+    }
     return !uses_pc(i);
 }
 
@@ -41,7 +44,7 @@ static bool constant(struct insn *i, const struct fields *f, unsigned cycles) {
 
 static bool compare(struct insn *i, const struct fields *f, unsigned cycles) {
     accumulating(i, f, cycles);
-    i->writes = BIT(FLAG_FP);
+    i->writes = FLAGS_FPSCR;
     return true;
 }
 
@@ -79,8 +82,9 @@ static bool pair(struct insn *i, const struct fields *f, unsigned cycles) {
 
 static bool status(struct insn *i, const struct fields *f, unsigned cycles) {
     bool valid = registers(i, f, cycles);
-    *(i->op == OP_VMRS ? &i->reads : &i->writes) = BIT(FLAG_FP);
+    *(i->op == OP_VMRS ? &i->reads : &i->writes) = FLAGS_FPSCR;
     if (i->d == PC) {
+        i->reads = BIT(FLAG_FP);
         i->writes = FLAGS_NZCV;
         return true;
     }

@@ -4,6 +4,8 @@
 enum { BASIC_FRAME = 8, FPU_FRAME = 26, THREAD_PRIORITY = 256 }; /* frames in words */
 enum { RETURN_TO_PSP = 4, RETURN_TO_THREAD = 8, RETURN_WITHOUT_FPU = 16 };
 enum { ENTRY_CYCLES = 12, RETURN_CYCLES = 10, FPU_CONTEXT_CYCLES = 17 };
+#define STACKED_CORE (15 | BIT(12) | BIT(LR) | BIT(PC))
+#define STACKED_FPU (UINT64_C(0xFFFF) << S0)
 #define FPCCR_ASPEN (1u << 31)
 #define FPCCR_LSPEN (1u << 30)
 #define HFSR_FORCED (1u << 30)
@@ -118,6 +120,9 @@ static void save_fpu(struct board *b, uint32_t address) {
     if (frame) {
         memcpy(frame, &b->core.r[S0], 64);
         memcpy(frame + 64, &b->core.fpscr, 4);
+        if (b->taint) {
+            taint_stack(b, address, STACKED_FPU, FLAGS_FPSCR);
+        }
     }
     spend_cycles(b, FPU_CONTEXT_CYCLES);
 }
@@ -155,6 +160,9 @@ static void push_frame(struct board *b, bool with_fpu) {
     uint8_t *frame = ram_at(b, r[SP], words);
     if (frame) {
         memcpy(frame, saved, sizeof saved);
+        if (b->taint) {
+            taint_stack(b, r[SP], STACKED_CORE, FLAGS_APSR);
+        }
     } else { /* the chip goes on into the handler, with nothing saved */
         b->exceptions.cfsr |= 1u << FAULT_STACKING;
         stop_at(b, SIM_FAULT, fault_names[FAULT_STACKING], r[SP]);
@@ -226,6 +234,12 @@ void return_from_exception(struct board *b, uint32_t exc_return) {
         memcpy(&r[S0], frame + sizeof saved, 64);
         c->fpscr = get_bytes(frame + sizeof saved + 64, 4);
         spend_cycles(b, FPU_CONTEXT_CYCLES);
+        if (b->taint) {
+            taint_unstack(b, r[SP] + sizeof saved, STACKED_FPU, FLAGS_FPSCR);
+        }
+    }
+    if (b->taint) {
+        taint_unstack(b, r[SP], STACKED_CORE, FLAGS_APSR);
     }
     b->exceptions.fpccr &= with_fpu ? ~(uint32_t)FPCCR_LSPACT : UINT32_MAX;
     c->control = (c->control & ~CONTROL_FPCA) | with_fpu * CONTROL_FPCA;

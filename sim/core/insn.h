@@ -20,7 +20,8 @@ enum {
     FLAG_V,
     FLAG_Q,
     FLAG_GE,
-    FLAG_FP,
+    FLAG_FP,        /* the result of VCMP */
+    FLAG_FP_ERRORS, /* the cumulative exception bits of FPSCR */
     S0 = 32,
     REGISTERS = 64
 };
@@ -28,6 +29,8 @@ enum {
 #define BIT(n) (UINT64_C(1) << (n))
 #define FLAGS_NZ (BIT(FLAG_N) | BIT(FLAG_Z))
 #define FLAGS_NZCV (FLAGS_NZ | BIT(FLAG_C) | BIT(FLAG_V))
+#define FLAGS_APSR (FLAGS_NZCV | BIT(FLAG_Q) | BIT(FLAG_GE))
+#define FLAGS_FPSCR (BIT(FLAG_FP) | BIT(FLAG_FP_ERRORS))
 
 /* The operations with a handler of their own in execute.c. Each that sets flags follows the one
  * that does not. */

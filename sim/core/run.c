@@ -50,8 +50,7 @@ static void after_jump(struct board *b, const struct block *block, const struct 
     }
 }
 
-/* Near an interrupt, goes by a few instructions at a time, so that it comes between the right two.
- */
+/* Near an interrupt, goes in short steps, so that it comes between the right two instructions. */
 static struct insn *execute_up_to_deadline(struct board *b, struct block *block, bool *jumped) {
     struct insn *i = block->insns, *end = i + block->length;
     do {
@@ -70,7 +69,7 @@ static void run_block(struct board *b, struct block *block) {
     bool jumped;
     b->untimed = block->insns;
     b->signature = 0;
-    if (b->taint) {
+    if (block->marker && b->taint) {
         apply_markers(b, block->insns->pc);
     }
     bool in_time = b->deadline - b->cycles > (uint64_t)block->length * MOST_CYCLES;
@@ -90,14 +89,28 @@ static void run_block(struct board *b, struct block *block) {
     }
 }
 
+/* Leaves the last cycle to the main loop, which then finds the core idle again or interrupts it. */
+static void pass_idle_time(struct board *b, uint64_t until) {
+    uint32_t pc = b->core.r[PC];
+    attend(b);
+    uint64_t end = b->deadline < until ? b->deadline : until - 1;
+    if (b->core.r[PC] == pc && end > b->cycles) {
+        spend_cycles(b, end - b->cycles);
+    }
+}
+
 enum sim_stop sim_run(struct board *b, uint64_t cycles) {
     uint64_t until = cycles < NEVER - b->cycles ? b->cycles + cycles : NEVER;
-    bool leaving_breakpoint =
-        b->stop == SIM_BREAKPOINT && b->core.r[PC] == b->event.where.frames[0];
+    bool in_place = b->core.r[PC] == b->event.where.frames[0];
+    bool leaving_breakpoint = b->stop == SIM_BREAKPOINT && in_place;
+    bool still_idle = b->stop == SIM_IDLE && in_place;
     if (b->stop == SIM_LOCKUP) {
         return b->stop;
     }
     b->stop = SIM_RUNNING;
+    if (still_idle && cycles) {
+        pass_idle_time(b, until);
+    }
     while (b->stop == SIM_RUNNING && b->cycles < until) {
         if (b->attention || b->core.asleep || b->cycles >= b->deadline) {
             if (serial_is_full(b)) {

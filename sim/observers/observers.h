@@ -64,6 +64,9 @@ static inline bool has_marker(const struct markers *markers, uint32_t pc) {
 
 void apply_markers(struct board *b, uint32_t pc);
 void track_secrets(struct board *b, const struct insn *first, const struct insn *end);
+/* An exception frame that is known to lie in RAM: a word for each register, then one of flags. */
+void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
+void taint_unstack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
 void taint_call(struct board *b, uint32_t returns_to);
 void taint_return(struct board *b);
 

@@ -9,7 +9,7 @@
 
 enum { MOST_LEAKS = 4096 };
 #define ALL UINT32_MAX
-#define STICKY BIT(FLAG_Q)
+#define STICKY (BIT(FLAG_Q) | BIT(FLAG_FP_ERRORS))
 
 struct taint {
     uint64_t secret; /* registers and flags with a secret bit */
@@ -61,6 +61,46 @@ static inline void set(struct taint *t, unsigned reg, uint32_t bits) {
 static inline void set_all(struct taint *t, uint64_t registers, bool secret) {
     t->secret = (t->secret & ~(registers & ~STICKY)) | (registers & -(uint64_t)secret);
     t->partly &= ~registers;
+}
+
+/* Where each flag lies in APSR, and then in FPSCR. */
+static const uint32_t flag_bits[] = {
+    [FLAG_N] = 1u << 31, [FLAG_Z] = 1 << 30,   [FLAG_C] = 1 << 29,    [FLAG_V] = 1 << 28,
+    [FLAG_Q] = 1 << 27,  [FLAG_GE] = 15 << 16, [FLAG_FP] = 15u << 28, [FLAG_FP_ERRORS] = 0x9F,
+};
+
+static uint32_t get_flags(const struct taint *t, uint64_t flags) {
+    uint32_t bits = 0;
+    for (flags &= t->secret; flags; flags &= flags - 1) {
+        bits |= flag_bits[__builtin_ctzll(flags)];
+    }
+    return bits;
+}
+
+static void set_flags(struct taint *t, uint64_t flags, uint32_t bits) {
+    for (; flags; flags &= flags - 1) {
+        unsigned flag = (unsigned)__builtin_ctzll(flags);
+        set(t, flag, bits & flag_bits[flag]);
+    }
+}
+
+void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags) {
+    struct taint *t = b->taint;
+    uint32_t words[REGISTERS] = {0}, count = 0;
+    for (; registers; registers &= registers - 1) {
+        words[count++] = get(t, (unsigned)__builtin_ctzll(registers));
+    }
+    words[count++] = get_flags(t, flags);
+    memcpy(memory_at(&t->shadow, address, 4 * count), words, 4 * count);
+}
+
+void taint_unstack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags) {
+    struct taint *t = b->taint;
+    const uint8_t *shadow = memory_at(&t->shadow, address, 4);
+    for (; registers; registers &= registers - 1, shadow += 4) {
+        set(t, (unsigned)__builtin_ctzll(registers), get_bytes(shadow, 4));
+    }
+    set_flags(t, flags, get_bytes(shadow, 4));
 }
 
 void apply_markers(struct board *b, uint32_t pc) {
@@ -165,6 +205,10 @@ static void compute(struct taint *t, const struct insn *i) {
     } else if (i->op == OP_VMOV_PAIR) {
         set(t, i->variant ? i->d : i->m, get(t, i->variant ? i->m : i->d));
         set(t, i->variant ? i->a : i->m + 1, get(t, i->variant ? i->m + 1 : i->a));
+    } else if (i->op == OP_MRS || (i->op == OP_VMRS && i->d != PC)) {
+        set(t, i->d, get_flags(t, i->reads));
+    } else if (i->op == OP_MSR || i->op == OP_VMSR) {
+        set_flags(t, i->writes, get(t, i->n) | get(t, i->m));
     } else {
         uint64_t reads = i->reads, carry = t->secret & BIT(FLAG_C);
         if (i->op >= OP_SUB && i->op <= OP_SBCS && i->n == i->m && i->variant == CARRY_KEPT) {
@@ -183,9 +227,10 @@ static void follow_declared(struct taint *t, const struct insn *i) {
         move(t, i, saves ? 0 : ALL);
     }
     if (!saves) {
-        set_all(t, i->writes & ~(i->jump ? BIT(LR) : 0), true);
+        set_all(t, i->writes, true);
     }
-    set_all(t, BIT(SP) | BIT(PC), false);
+    bool links = !i->skipped && (i->op == OP_BL || i->op == OP_BLX);
+    set_all(t, BIT(SP) | BIT(PC) | (links ? BIT(LR) : 0), false);
 }
 
 static void follow(struct board *b, struct taint *t, const struct insn *i) {
@@ -201,11 +246,15 @@ static void follow(struct board *b, struct taint *t, const struct insn *i) {
             report(b, i, i->op == OP_TABLE_BRANCH ? LEAK_BRANCH : LEAK_ADDRESS);
         }
         move(t, i, secret_address || selected ? ALL : 0);
+        if (i->op == OP_STREX) {
+            set_all(t, i->writes, selected); /* its status */
+        }
         if (t->secret & BIT(PC)) {
             report(b, i, LEAK_BRANCH);
         }
     } else {
-        if (t->secret & i->reads && (i->jump || i->unit == UNIT_DIVIDE)) {
+        bool divides = i->unit == UNIT_DIVIDE || i->op == OP_VDIV || i->op == OP_VSQRT;
+        if (t->secret & i->reads && (i->jump || divides)) {
             report(b, i, i->jump ? LEAK_BRANCH : LEAK_DIVISION);
         }
         compute(t, i);
