@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mupq.board import binding
+from mupq.board.peripherals import register_name
 from mupq.errors import Failure
 
 SP, LR, PC, S0, XPSR, FPSCR = 13, 14, 15, 32, 64, 65
@@ -40,7 +41,8 @@ class Event:
             return f"stack overflow: the limit is {self.address:#010x}"
         kind = "fault: " if self.stop in (Stop.FAULT, Stop.LOCKUP) else ""
         address = self.frames[0] if self.address is None else self.address
-        return f"{kind}{self.cause}, address {address:#010x}"
+        name = register_name(address)
+        return f"{kind}{self.cause}, address {address:#010x}{f' ({name})' if name else ''}"
 
 
 def _frames(backtrace: Sequence[int]) -> tuple[int, ...]:

@@ -38,14 +38,14 @@ class _Stopwatch(Observer):
             self.seconds += time.thread_time() - self.started[1]
 
 
-def cycles_a_second(folder: Folder, clock_mhz: int, tracked: bool, duration: float) -> float:
-    """Over whole rounds, until they have taken `duration` seconds of CPU time."""
+def measure(folder: Folder, clock_mhz: int, tracked: bool, duration: float) -> tuple[int, float]:
+    """The cycles and the CPU seconds of whole rounds, until they have taken `duration`."""
     watch = _Stopwatch(tracked)
     rig = Rig(Virtual(watch), Builder(Config()), timeout=3600)
     for _ in rig.rounds(folder, "secrets" if tracked else "speed", Job(10**6, clock_mhz=clock_mhz)):
         if watch.seconds >= duration:
             break
-    return watch.cycles / watch.seconds
+    return watch.cycles, watch.seconds
 
 
 def main() -> int:
@@ -55,13 +55,12 @@ def main() -> int:
     options = parser.parse_args()
     if not options.folder.is_dir():
         parser.error(f"{options.folder} is not a folder")
+    folder = Folder(options.folder.absolute())
     modes = {"plain": (24, False), "tracking secrets": (24, True), "at 168 MHz": (168, False)}
     try:
         for name, (clock_mhz, tracked) in modes.items():
-            speed = cycles_a_second(
-                Folder(options.folder.absolute()), clock_mhz, tracked, options.seconds
-            )
-            print(f"{name:17}{speed / 1e6:6.0f} M cycles a CPU-second", flush=True)
+            cycles, spent = measure(folder, clock_mhz, tracked, options.seconds)
+            print(f"{name:17}{cycles / spent / 1e6:6.0f} M cycles a CPU-second", flush=True)
     except (Failure, Fatal, UsageError) as error:
         console.note(f"error: {error}")
         return 1
