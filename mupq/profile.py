@@ -1,14 +1,16 @@
 """Where each cycle of an operation goes, from the virtual board's own count."""
 
+import functools
 import json
 import re
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mupq.board import Board, binding
 from mupq.catalog import Folder
 from mupq.errors import Failure
-from mupq.image import Image
+from mupq.image import Image, Symbol
 from mupq.job import Job
 from mupq.platforms.virtual import Observer, Virtual
 from mupq.records import Call
@@ -24,6 +26,49 @@ class Profile:
     image: Image
 
 
+def _call_targets(image: Image) -> Iterator[int]:
+    """Of everything in flash that reads as a BL."""
+    base, flash = image.flat()
+    for found in re.finditer(rb"(?s)(?=(.[\xf0-\xf7].[\xd0-\xdf\xf0-\xff]))", flash):
+        first, second = struct.unpack("<HH", found[1])
+        sign = first >> 10 & 1
+        i1, i2 = second >> 13 & 1 == sign, second >> 11 & 1 == sign
+        halfwords = (i1 << 22 | i2 << 21 | (first & 0x3FF) << 11 | second & 0x7FF) - (sign << 23)
+        if found.start() % 2 == 0:
+            yield base + found.start() + 4 + 2 * halfwords
+
+
+@functools.lru_cache(maxsize=4)
+def _functions(image: Image) -> list[Symbol]:
+    """By address. Assembly often calls a plain local label, which is then a function too."""
+    targets = set(_call_targets(image))
+    labels = (s for s in image.symbols.values() if s.address in targets and s.name[:1].strip("$"))
+    starts = {symbol.address: symbol for symbol in (*labels, *image.functions)}
+    ends = [*sorted(starts)[1:], max(starts) + starts[max(starts)].size]
+    return [
+        replace(starts[at], size=min(starts[at].size or end - at, end - at))
+        for at, end in zip(sorted(starts), ends, strict=True)
+    ]
+
+
+def start(board: Board, image: Image) -> None:
+    board.start_profile([function.address for function in _functions(image)])
+
+
+def finish(board: Board, image: Image) -> Profile:
+    """The trampoline and the API's wrapper become one root."""
+    nodes, lines = board.stop_profile()
+    calls, index = [Call(HARNESS, -1, 1, 0)], {0: 0}
+    for number, node in enumerate(nodes[1:], 1):
+        name = _functions(image)[node.function].name
+        if index[node.parent] == 0 and re.fullmatch(r"harness_jump|call_[a-z]+", name):
+            calls[0], index[number] = Call(HARNESS, -1, 1, calls[0].own_cycles + node.cycles), 0
+        else:
+            index[number] = len(calls)
+            calls.append(Call(name, index[node.parent], node.calls, node.cycles))
+    return Profile(calls, {line.address: line for line in lines}, image)
+
+
 class _Profiler(Observer):
     """Profiles between the two readings of the cycle counter in harness/trampoline.S."""
 
@@ -37,23 +82,9 @@ class _Profiler(Observer):
 
     def at_breakpoint(self, board: Board, address: int) -> None:
         if address == self.start:
-            board.start_profile([function.address for function in self.image.functions])
+            start(board, self.image)
         else:
-            nodes, lines = board.stop_profile()
-            by_address = {line.address: line for line in lines}
-            self.profiles.append(Profile(self._calls(nodes), by_address, self.image))
-
-    def _calls(self, nodes: Sequence[binding.Node]) -> list[Call]:
-        """The trampoline and the API's wrapper become one root."""
-        calls, index = [Call(HARNESS, -1, 1, 0)], {0: 0}
-        for number, node in enumerate(nodes[1:], 1):
-            name = self.image.functions[node.function].name
-            if index[node.parent] == 0 and re.fullmatch(r"harness_jump|call_[a-z]+", name):
-                calls[0], index[number] = Call(HARNESS, -1, 1, calls[0].own_cycles + node.cycles), 0
-            else:
-                index[number] = len(calls)
-                calls.append(Call(name, index[node.parent], node.calls, node.cycles))
-        return calls
+            self.profiles.append(finish(board, self.image))
 
 
 def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
@@ -133,7 +164,7 @@ def speedscope(name: str, profiles: Mapping[str, Profile]) -> bytes:
 
 def disassembly(profile: Profile, function: str) -> Iterator[tuple[int, str, binding.Line]]:
     """Each instruction of the function, and of GCC's copies of it, if any of it ran."""
-    for symbol in profile.image.functions:
+    for symbol in _functions(profile.image):
         span = range(symbol.address, symbol.address + symbol.size, 2)
         is_meant = function in (symbol.name, symbol.name.partition(".")[0])
         if is_meant and any(address in profile.lines for address in span):
