@@ -1,0 +1,1 @@
+"""Ring-LWE encryption: the transforms, the samplers and their tables."""

@@ -1,0 +1,63 @@
+"""One job for each ring. What its four folders share goes to families/rlwe/n<n>/."""
+
+from functools import partial
+
+from asmgen.rlwe import bitsliced, gaussian, message, ntt, pointwise, sources
+from asmgen.rlwe.parameters import RINGS, Ring
+from asmgen.text import Job, assembly_file
+
+# The layers that each pass merges, forward and inverse: the fastest splits whose bounds hold.
+PLANS = {256: ((3, 5), (4, 4)), 512: ((3, 2, 4), (3, 2, 4))}
+
+CONVENTIONS = """
+Arguments are in r0-r3. Every loop has a fixed count, and addresses depend only on the pointers.
+Polynomials are word-aligned; byte strings need not be."""
+
+
+def ring_assembly(ring: Ring) -> str:
+    forward, inverse = PLANS[ring.n]
+    return assembly_file(
+        sources.GENERATOR,
+        f"rlwe_ring.h for n = {ring.n} and q = {ring.q}.{CONVENTIONS}\n"
+        "In the NTT domain, the middle two of every four values are swapped.",
+        *ntt.forward(ring, forward),
+        *ntt.inverse(ring, inverse),
+        pointwise.pack(ring),
+        pointwise.with_a(ring, "+"),
+        pointwise.with_a(ring, "-"),
+        pointwise.a_table(ring),
+        pointwise.plus_product(ring),
+        pointwise.unpack_plus_product(ring),
+        message.add_message(ring),
+        message.decode(ring),
+        message.decode_pairs(ring),
+    )
+
+
+def stages_assembly(ring: Ring) -> str:
+    stages = gaussian.stages(ring)
+    return assembly_file(
+        sources.GENERATOR,
+        f"rlwe_stages.h for s = {ring.s}, bitsliced.{CONVENTIONS}",
+        bitsliced.first_stage(stages.first),
+        bitsliced.middle_stage(stages.middle),
+    )
+
+
+def generate(ring: Ring) -> dict[str, str]:
+    shared = {
+        "rlwe_params.h": sources.params_header(ring),
+        "rlwe_ring_tables.c": sources.ring_tables(ring),
+        "rlwe_knuth_yao_tables.c": sources.knuth_yao_tables(ring),
+        "rlwe_stage_tables.c": sources.stage_tables(ring),
+        "rlwe_ring_m4.S": ring_assembly(ring),
+    }
+    files = {f"families/rlwe/n{ring.n}/{name}": text for name, text in shared.items()}
+    files[f"crypto_kem/{ring.name}ct/m4/rlwe_stages_m4.S"] = stages_assembly(ring)
+    for scheme in ring.name, f"{ring.name}ct":
+        header = sources.api_header(ring, scheme)
+        files |= {f"crypto_kem/{scheme}/{folder}/api.h": header for folder in ("ref", "m4")}
+    return files
+
+
+JOBS: dict[str, Job] = {ring.name: partial(generate, ring) for ring in RINGS}

@@ -1,0 +1,1 @@
+../../../families/rlwe/n256/rlwe_ring_m4.S

@@ -1,0 +1,1 @@
+../../../families/rlwe/n256/rlwe_params.h

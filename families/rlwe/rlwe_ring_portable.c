@@ -1,0 +1,127 @@
+#include "rlwe_ring.h"
+#include "rlwe_tables.h"
+
+enum { N = RLWE_N, Q = RLWE_Q, BITS = RLWE_COEFFICIENT_BITS };
+
+/* x mod q in [0, q), for |x| < 2^16 q. A division's time would depend on x. */
+static int16_t reduce(int32_t x) {
+    uint32_t positive = (uint32_t)(x + (Q << 16)); /* below q 2^17, and so below 2^31 */
+    uint32_t quotient = (uint32_t)((uint64_t)positive * RLWE_RECIPROCAL >> RLWE_RECIPROCAL_SHIFT);
+    return (int16_t)(positive - quotient * Q);
+}
+
+/* Each block splits x mod (X^2h - zeta^2) into x mod (X^h - zeta) and x mod (X^h + zeta). */
+void rlwe_ntt(rlwe_poly *x) {
+    for (unsigned blocks = 1, half = N / 2; half >= 1; blocks *= 2, half /= 2) {
+        for (unsigned block = 0; block < blocks; block++) {
+            int32_t zeta = rlwe_zetas[blocks + block];
+            int16_t *low = &x->at[2 * half * block], *high = low + half;
+            for (unsigned i = 0; i < half; i++) {
+                int32_t product = zeta * high[i];
+                high[i] = reduce(low[i] - product);
+                low[i] = reduce(low[i] + product);
+            }
+        }
+    }
+}
+
+/* The inverse of a block's zeta is minus that of its mirror image in the layer. */
+void rlwe_inverse_ntt(rlwe_poly *x) {
+    for (unsigned blocks = N / 2, half = 1; blocks >= 1; blocks /= 2, half *= 2) {
+        for (unsigned block = 0; block < blocks; block++) {
+            int32_t inverse_zeta = -rlwe_zetas[2 * blocks - 1 - block];
+            int16_t *low = &x->at[2 * half * block], *high = low + half;
+            for (unsigned i = 0; i < half; i++) {
+                int32_t difference = low[i] - high[i];
+                low[i] = reduce(low[i] + high[i]);
+                high[i] = reduce(inverse_zeta * difference);
+            }
+        }
+    }
+    for (unsigned i = 0; i < N; i++) {
+        x->at[i] = reduce(x->at[i] * RLWE_N_INVERSE);
+    }
+}
+
+static uint32_t get_bit(const uint8_t *bytes, unsigned at) {
+    return bytes[at / 8] >> at % 8 & 1;
+}
+
+static void put_bit(uint8_t *bytes, unsigned at, uint32_t bit) {
+    uint8_t below = at % 8 ? bytes[at / 8] : 0; /* bits are put in order */
+    bytes[at / 8] = (uint8_t)(below | bit << at % 8);
+}
+
+static int32_t get(const uint8_t *packed, unsigned i) {
+    uint32_t value = 0;
+    for (unsigned b = 0; b < BITS; b++) {
+        value |= get_bit(packed, BITS * i + b) << b;
+    }
+    return (int32_t)value;
+}
+
+static void put(uint8_t *packed, unsigned i, int32_t value) {
+    uint32_t residue = (uint32_t)reduce(value);
+    for (unsigned b = 0; b < BITS; b++) {
+        put_bit(packed, BITS * i + b, residue >> b & 1);
+    }
+}
+
+void rlwe_pack(uint8_t *out, const rlwe_poly *y) {
+    for (unsigned i = 0; i < N; i++) {
+        put(out, i, y->at[i]);
+    }
+}
+
+void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
+    for (unsigned i = 0; i < N; i++) {
+        put(out, i, z->at[i] + rlwe_a[i] * y->at[i]);
+    }
+}
+
+void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
+    for (unsigned i = 0; i < N; i++) {
+        put(out, i, z->at[i] - rlwe_a[i] * y->at[i]);
+    }
+}
+
+void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y) {
+    for (unsigned i = 0; i < N; i++) {
+        put(out, i, z->at[i] + get(x, i) * y->at[i]);
+    }
+}
+
+void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x,
+                              const uint8_t *y) {
+    for (unsigned i = 0; i < N; i++) {
+        out->at[i] = reduce(get(z, i) + get(x, i) * get(y, i));
+    }
+}
+
+void rlwe_add_message(rlwe_poly *x, const uint8_t *message) {
+    for (unsigned i = 0; i < N; i++) {
+        x->at[i] += (int16_t)(get_bit(message, i) * (Q / 2));
+    }
+}
+
+/* From the nearest multiple of q. */
+static int32_t distance(int32_t x) {
+    int32_t centred = reduce(x + Q / 2) - Q / 2, sign = centred >> 31;
+    return (centred ^ sign) - sign;
+}
+
+static uint32_t exceeds(int32_t x, int32_t limit) {
+    return (uint32_t)(limit - x) >> 31;
+}
+
+void rlwe_decode(uint8_t *message, const rlwe_poly *x) {
+    for (unsigned i = 0; i < N; i++) {
+        put_bit(message, i, exceeds(distance(x->at[i]), Q / 4));
+    }
+}
+
+void rlwe_decode_pairs(uint8_t *secret, const rlwe_poly *x) {
+    for (unsigned i = 0; i < N / 2; i++) {
+        put_bit(secret, i, exceeds(distance(x->at[i]) + distance(x->at[i + N / 2]), Q / 2));
+    }
+}

@@ -1,0 +1,75 @@
+#include "rlwe_scheme.h"
+
+#include "randombytes.h"
+#include "rlwe_ring.h"
+#include "rlwe_sampler.h"
+#include "rlwe_wipe.h"
+
+/* p = r1 - a r2, and the secret key is r2. */
+static RLWE_OWN_FRAME void generate(uint8_t *pk, uint8_t *sk) {
+    rlwe_poly r[2];
+    rlwe_sample(r, 2);
+    rlwe_ntt(&r[0]);
+    rlwe_ntt(&r[1]);
+    rlwe_minus_a_times(pk, &r[0], &r[1]);
+    rlwe_pack(sk, &r[1]);
+}
+
+/* c1 = e2 + a e1, and c2 = e3 + message + p e1. */
+static RLWE_OWN_FRAME void encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
+    rlwe_poly e[3];
+    rlwe_sample(e, 3);
+    rlwe_add_message(&e[2], message);
+    rlwe_ntt(&e[0]);
+    rlwe_ntt(&e[1]);
+    rlwe_ntt(&e[2]);
+    rlwe_plus_a_times(ct, &e[1], &e[0]);
+    rlwe_plus_product(ct + RLWE_KEY_BYTES, &e[2], pk, &e[0]);
+}
+
+/* c2 + c1 r2 = message + r1 e1 + r2 e2 + e3. */
+static RLWE_OWN_FRAME void decrypt(uint8_t *out, const uint8_t *ct, const uint8_t *sk,
+                                   void decode(uint8_t *, const rlwe_poly *)) {
+    rlwe_poly noisy;
+    rlwe_unpack_plus_product(&noisy, ct + RLWE_KEY_BYTES, ct, sk);
+    rlwe_inverse_ntt(&noisy);
+    decode(out, &noisy);
+}
+
+static RLWE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk) {
+    uint8_t message[RLWE_MESSAGE_BYTES];
+    randombytes(secret, RLWE_SECRET_BYTES);
+    __builtin_memcpy(message, secret, RLWE_SECRET_BYTES);
+    __builtin_memcpy(message + RLWE_SECRET_BYTES, secret, RLWE_SECRET_BYTES);
+    encrypt(ct, message, pk);
+}
+
+/* The most stack that each of the above takes, but for small variables. */
+#define GENERATE_STACK (2 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK)
+#define ENCRYPT_STACK (3 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK + RLWE_MESSAGE_BYTES)
+#define DECRYPT_STACK sizeof(rlwe_poly)
+
+void rlwe_keypair(uint8_t *pk, uint8_t *sk) {
+    generate(pk, sk);
+    rlwe_wipe_stack(GENERATE_STACK);
+}
+
+void rlwe_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
+    encrypt(ct, message, pk);
+    rlwe_wipe_stack(ENCRYPT_STACK);
+}
+
+void rlwe_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk) {
+    decrypt(message, ct, sk, rlwe_decode);
+    rlwe_wipe_stack(DECRYPT_STACK);
+}
+
+void rlwe_encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk) {
+    encapsulate(ct, secret, pk);
+    rlwe_wipe_stack(ENCRYPT_STACK);
+}
+
+void rlwe_decapsulate(uint8_t *secret, const uint8_t *ct, const uint8_t *sk) {
+    decrypt(secret, ct, sk, rlwe_decode_pairs);
+    rlwe_wipe_stack(DECRYPT_STACK);
+}

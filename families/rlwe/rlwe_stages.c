@@ -1,0 +1,36 @@
+/* The constant-time sampler: its last stage, and the order in which it draws. */
+#include "rlwe_stages.h"
+
+#include "randombytes.h"
+#include "rlwe_sampler.h"
+#include "rlwe_tables.h"
+
+enum { LAST_BYTES = 8 * RLWE_LAST_SAMPLES, FIRST_BYTES = RLWE_BLOCKS * RLWE_BLOCK_BYTES };
+
+/* Each number is the low 63 bits of eight little-endian bytes. */
+static void last_stage(rlwe_reserve *reserve, const uint8_t *random) {
+    for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++, random += 8) {
+        uint64_t x = random[7] & 0x7F;
+        for (int k = 6; k >= 0; k--) {
+            x = x << 8 | random[k];
+        }
+        rlwe_set_lane(reserve, lane, rlwe_reached(x, rlwe_last_thresholds, RLWE_TAIL));
+    }
+}
+
+void rlwe_sample(rlwe_poly *polys, unsigned count) {
+    uint8_t random[FIRST_BYTES];
+    rlwe_reserve reserve = {{0}};
+    _Static_assert(LAST_BYTES + RLWE_MIDDLE_BYTES <= sizeof random, "the reserves' bytes must fit");
+    _Static_assert(sizeof random <= RLWE_SAMPLER_STACK, "the wipe must reach");
+
+    randombytes(random, LAST_BYTES + RLWE_MIDDLE_BYTES);
+    last_stage(&reserve, random);
+    rlwe_middle_stage(&reserve, random + LAST_BYTES);
+    for (rlwe_poly *x = polys; x != polys + count; x++) {
+        for (unsigned i = 0; i < RLWE_N; i += RLWE_BLOCKS * RLWE_LANES) {
+            randombytes(random, FIRST_BYTES);
+            rlwe_first_stage(&x->at[i], random, &reserve);
+        }
+    }
+}

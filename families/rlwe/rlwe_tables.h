@@ -1,0 +1,29 @@
+/* The generated tables. A folder holds only those of its own arithmetic and sampler. */
+#ifndef RLWE_TABLES_H
+#define RLWE_TABLES_H
+
+#include "rlwe_params.h"
+
+#include <stdint.h>
+
+/* psi to the power of k with its bits reversed, and the public polynomial in the NTT domain. */
+extern const uint16_t rlwe_zetas[RLWE_N];
+extern const uint16_t rlwe_a[RLWE_N];
+
+/* Where a Knuth-Yao walk is after the first levels, by a byte that also has the sign, and after
+ * eight more, by 256 * distance + the next byte: at a sample, or at RLWE_UNDECIDED + distance. */
+extern const int8_t rlwe_first_levels[256];
+extern const uint8_t rlwe_next_levels[];
+
+/* The probability matrix, by columns: bit k of column j is the bit of weight 2^-(j + 1) in the
+ * probability of magnitude k. Each column is little-endian, and stops at its last byte with a one.
+ */
+extern const uint8_t rlwe_matrix[];
+extern const uint16_t rlwe_column_starts[RLWE_LEVELS + 1];
+
+/* See rlwe_stages.h. */
+extern const uint64_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS];
+extern const uint64_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS];
+extern const uint64_t rlwe_last_thresholds[RLWE_TAIL];
+
+#endif
