@@ -78,5 +78,5 @@ __attribute__((naked)) void fault_handler(void) {
 }
 
 /* No interrupt but SysTick is ever enabled, so the table ends there. */
-__attribute__((section(".vectors"), used)) void (*const vectors[16])(void) = {
+__attribute__((section(".vectors"), used)) void (*const hal_vector_table[16])(void) = {
     (void (*)(void))__stack_top, reset_handler, [2 ... 14] = fault_handler, cycles_interrupt};
