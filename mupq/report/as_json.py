@@ -48,7 +48,7 @@ def _result(result: Result) -> dict[str, object]:
         "operations": {name: _operation(one) for name, one in result.operations.items()},
         "size": result.size,
         "heap": result.heap,
-        "bytes": result.bytes,
+        "bytes": dict(sorted(result.bytes.items())),
         "constant_time": result.constant_time,
         "variable_time": result.variable_time,
         "published": result.published,
