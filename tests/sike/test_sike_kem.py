@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from sike_numbers import SETS, m4
-from support import ROOT
+from support import ROOT, library
 
 from asmgen.sike import parameters
 from mupq.board.simulator import S0
@@ -59,14 +59,15 @@ def sizes(name):
 
 def decapsulate(name, board, ct, sk, **options):
     ss = bytearray(sizes(name).ss)
-    return ss, board.call("crypto_kem_dec", ss, bytes(ct), bytes(sk), **options)
+    return ss, board.call("crypto_kem_dec", ss, bytes(ct), bytes(sk), 0, **options)
 
 
 def exchange(name, board, misalign=0):
+    """Unused argument registers are zero, as a function may push them to align the stack."""
     size = sizes(name)
     pk, sk, ct, ss = map(bytearray, (size.pk, size.sk, size.ct, size.ss))
-    keypair = board.call("crypto_kem_keypair", pk, sk, misalign=misalign)
-    encaps = board.call("crypto_kem_enc", ct, ss, bytes(pk), misalign=misalign)
+    keypair = board.call("crypto_kem_keypair", pk, sk, 0, 0, misalign=misalign)
+    encaps = board.call("crypto_kem_enc", ct, ss, bytes(pk), 0, misalign=misalign)
     received, decaps = decapsulate(name, board, ct, sk, misalign=misalign)
     assert received == ss
     return SimpleNamespace(sk=sk, ct=ct, outcomes=(keypair, encaps, decaps))
@@ -143,6 +144,12 @@ def test_any_bytes_take_the_usual_time(name):
         assert outcome.cycles == decaps.cycles
         outcome = board.call("crypto_kem_enc", bytearray(ct), ss, fill(size.pk))
         assert abs(outcome.cycles - encaps.cycles) < 1000  # the wait for random bytes varies
+
+
+@pytest.mark.full
+def test_ref_wipes_its_stack_too():
+    for outcome in exchange("p434", library("crypto_kem/sikep434/ref")).outcomes:
+        assert outcome.residue[:-128].count(0) == outcome.stack - 128
 
 
 def test_buffers_need_no_alignment():
