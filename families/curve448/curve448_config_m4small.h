@@ -1,0 +1,10 @@
+/* Settings of the folder that is tuned for size. */
+#ifndef CURVE448_CONFIG_H
+#define CURVE448_CONFIG_H
+
+#define CURVE448_MAY_USE_FPU 0
+
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define X448_STACK_BYTES 1024
+
+#endif

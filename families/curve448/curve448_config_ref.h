@@ -1,0 +1,11 @@
+/* Settings of the portable folders. */
+#ifndef CURVE448_CONFIG_H
+#define CURVE448_CONFIG_H
+
+#define CURVE448_MAY_USE_FPU 1
+
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define X448_STACK_BYTES 1440
+#define ED448_STACK_BYTES 2816
+
+#endif

@@ -1,0 +1,26 @@
+#include "curve448_field.h"
+
+/* c = a^(2^squarings) b. Only a may be c. */
+static CURVE448_ONE_COPY void shift_in(fe448 *c, const fe448 *a, unsigned squarings,
+                                       const fe448 *b) {
+    fe448_sqr_times(c, a, squarings);
+    fe448_mul(c, c, b);
+}
+
+/* In binary (p - 3) / 4 is 223 ones, a zero and 222 ones. The comments count the exponent's ones.
+ */
+void fe448_inverse_root(fe448 *c, const fe448 *a) {
+    fe448 s, t;
+    shift_in(c, a, 1, a);      /* 2 */
+    shift_in(c, c, 1, a);      /* 3 */
+    shift_in(&s, c, 3, c);     /* 6 */
+    shift_in(&s, &s, 3, c);    /* 9 */
+    shift_in(&t, &s, 9, &s);   /* 18 */
+    shift_in(&s, &t, 18, &t);  /* 36 */
+    shift_in(&s, &s, 1, a);    /* 37 */
+    shift_in(&t, &s, 37, &s);  /* 74 */
+    shift_in(&t, &t, 37, &s);  /* 111 */
+    shift_in(&s, &t, 111, &t); /* 222 */
+    shift_in(c, &s, 1, a);     /* 223 */
+    shift_in(c, c, 223, &s);
+}

@@ -1,0 +1,39 @@
+/* Ed448 signatures (RFC 8032).
+ *
+ * Buffers may have any alignment, and an output may overlap an input. A message or context of
+ * size 0 may be NULL. No branch or address depends on a secret, and the functions that handle one
+ * wipe the stack that they used. There is no global state. */
+#ifndef ED448_H
+#define ED448_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ED448_SEED_BYTES 57
+#define ED448_PUBLIC_KEY_BYTES 57
+#define ED448_SECRET_KEY_BYTES (ED448_SEED_BYTES + ED448_PUBLIC_KEY_BYTES)
+#define ED448_SIGNATURE_BYTES 114
+#define ED448_MAX_CONTEXT_BYTES 255
+
+/* The seed is the RFC's private key: any 57 random bytes. The secret key is the seed followed by
+ * the public key. */
+void ed448_keypair_from_seed(uint8_t public_key[ED448_PUBLIC_KEY_BYTES],
+                             uint8_t secret_key[ED448_SECRET_KEY_BYTES],
+                             const uint8_t seed[ED448_SEED_BYTES]);
+
+/* Returns 0, or -1 without writing anything if the context is too long.
+ *
+ * Two signatures with one nonce give the key away. So the secret key must be as
+ * ed448_keypair_from_seed wrote it, never a seed joined to a public key from elsewhere; and the
+ * message and the context, which are read twice, must not change during the call. */
+int ed448_sign(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
+               size_t message_size, const uint8_t *context, size_t context_size,
+               const uint8_t secret_key[ED448_SECRET_KEY_BYTES]);
+
+/* Returns 0 if the signature is valid by the RFC's cofactored equation, and else -1. Its time
+ * depends on its inputs, which are all taken to be public. */
+int ed448_verify(const uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
+                 size_t message_size, const uint8_t *context, size_t context_size,
+                 const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
+
+#endif

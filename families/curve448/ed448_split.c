@@ -1,0 +1,86 @@
+/* Euclid's algorithm on L and k, stopped half way. Two rows (r, t) keep r0 t1 + r1 t0 = L, and
+ * r = +- t k mod L with opposite signs. So when r1 first falls below 2^223, t1 <= L / r0 is too. */
+#include "ed448_split.h"
+
+#include "curve448_constants.h"
+
+enum { WORDS = ED448_SCALAR_WORDS, ORDER_BITS = 446 };
+
+typedef struct {
+    ed448_scalar r, t;
+    unsigned bits; /* of r */
+} row;
+
+/* Requires: the bits have not grown since they were last counted. */
+static CURVE448_ONE_COPY void count_bits(row *x) {
+    unsigned words = (x->bits + 31) / 32;
+    while (words && !x->r.word[words - 1]) {
+        words--;
+    }
+    x->bits = words ? 32 * words - (unsigned)__builtin_clz(x->r.word[words - 1]) : 0;
+}
+
+/* The 32 bits of r below bit `end`, which is more than 32. */
+static uint32_t bits_below(const row *x, unsigned end) {
+    unsigned at = (end - 1) / 32, spare = -end % 32;
+    return x->r.word[at] << spare | x->r.word[at - 1] >> 1 >> (31 - spare);
+}
+
+static bool is_less(const row *x, const row *y) {
+    if (x->bits != y->bits) {
+        return x->bits < y->bits;
+    }
+    unsigned k = (x->bits - 1) / 32;
+    while (k && x->r.word[k] == y->r.word[k]) {
+        k--;
+    }
+    return x->r.word[k] < y->r.word[k];
+}
+
+/* Takes q 2^(32 shift) times y's r from x's, which must hold that much, and adds as many of t. */
+static CURVE448_ONE_COPY void take(row *x, const row *y, uint32_t q, unsigned shift) {
+    uint32_t carry = 0;
+#pragma GCC unroll 1
+    for (unsigned k = shift; 32 * k < x->bits; k++) { /* ~(~x + q y) = x - q y */
+        uint64_t sum = (uint64_t)q * y->r.word[k - shift] + ~x->r.word[k] + carry;
+        x->r.word[k] = ~(uint32_t)sum;
+        carry = (uint32_t)(sum >> 32);
+    }
+    carry = 0;
+#pragma GCC unroll 1
+    for (unsigned k = shift; 32 * k < ORDER_BITS + 1 - y->bits; k++) { /* t <= L / y's r */
+        uint64_t sum = (uint64_t)q * y->t.word[k - shift] + x->t.word[k] + carry;
+        x->t.word[k] = (uint32_t)sum;
+        carry = (uint32_t)(sum >> 32);
+    }
+    count_bits(x);
+}
+
+/* Brings x's r below y's. No guess at the quotient is too large, and the first is nearly always
+ * right. */
+static CURVE448_ONE_COPY void divide(row *x, const row *y) {
+    while (!is_less(x, y)) {
+        unsigned gap = x->bits - y->bits;
+        if (gap < 16) {
+            uint32_t q = (bits_below(x, x->bits) >> 1) / ((bits_below(y, x->bits) >> 1) + 1);
+            take(x, y, q ? q : 1, 0);
+        } else {
+            take(x, y, 1u << (gap - 1) % 32, (gap - 1) / 32);
+        }
+    }
+}
+
+bool ed448_split(ed448_scalar *numerator, ed448_scalar *denominator, const ed448_scalar *k) {
+    row rows[2] = {{.bits = ORDER_BITS}, {.r = *k, .t = {{1}}, .bits = ORDER_BITS}};
+    for (unsigned i = 0; i < WORDS; i++) {
+        rows[0].r.word[i] = curve448_order[i];
+    }
+    count_bits(&rows[1]);
+    unsigned last = 1;
+    for (; rows[last].bits > ED448_HALF_BITS; last ^= 1) {
+        divide(&rows[last ^ 1], &rows[last]);
+    }
+    *numerator = rows[last].r;
+    *denominator = rows[last].t;
+    return last == 0;
+}

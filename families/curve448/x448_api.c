@@ -1,0 +1,18 @@
+/* SUPERCOP's names. They are here alone, so that a hybrid can link the rest beside another scheme.
+ */
+#include "api.h"
+
+#include "randombytes.h"
+#include "x448.h"
+
+int crypto_dh_keypair(unsigned char *pk, unsigned char *sk) {
+    if (randombytes(sk, X448_BYTES)) {
+        return -1;
+    }
+    x448_public_key(pk, sk);
+    return 0;
+}
+
+int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk) {
+    return x448_shared_secret(out, pk, sk);
+}
