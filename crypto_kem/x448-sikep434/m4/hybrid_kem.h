@@ -1,0 +1,1 @@
+../../../families/hybrid/hybrid_kem.h

@@ -1,0 +1,1 @@
+../../sikep434/m4/sike_bases.c

@@ -1,0 +1,1 @@
+../../../families/hybrid/hybrid_api_sikep434.h

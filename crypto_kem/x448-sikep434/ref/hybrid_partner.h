@@ -1,0 +1,1 @@
+../../../families/hybrid/hybrid_partner_sike.h

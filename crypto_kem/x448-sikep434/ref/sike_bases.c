@@ -1,0 +1,1 @@
+../../sikep434/ref/sike_bases.c

@@ -1,0 +1,1 @@
+../../../families/curve448/x448.c
