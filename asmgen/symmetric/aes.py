@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from asmgen.text import c_array, c_file
 
-GENERATOR = "asmgen/symmetric/aes.py"
+GENERATOR = "asmgen/symmetric"
 AFFINE_CONSTANT = 0x63
 
 Form = int  # a sum of signals, one bit for each: the eight inputs, then the AND gates

@@ -24,4 +24,4 @@ def header(bits: int) -> str:
         c_array(f"static const uint{bits}_t {name}[{len(numbers)}]", numbers, bits // 4)
         for name, numbers in arrays.items()
     )
-    return c_file("asmgen/symmetric/sha2.py", "#include <stdint.h>", *declarations)
+    return c_file("asmgen/symmetric", "#include <stdint.h>", *declarations)
