@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#pragma GCC visibility push(default) /* all else is hidden, and so cannot meet a name in libc */
+
 struct board;
 
 enum sim_stop {
@@ -101,5 +103,7 @@ bool sim_track_secrets(struct board *board);
 bool sim_mark(struct board *board, uint32_t address, uint32_t size, bool secret);
 void sim_declare_variable_time(struct board *board, uint32_t start, uint32_t end);
 size_t sim_leaks(const struct board *board, const struct sim_leak **leaks);
+
+#pragma GCC visibility pop
 
 #endif

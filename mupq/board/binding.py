@@ -10,9 +10,10 @@ from mupq import paths, process
 from mupq.errors import Fatal
 from mupq.locking import locked
 
-# Without -fno-gcse and -fno-crossjumping, GCC merges the interpreter's dispatch jumps.
 FLAGS = ["-std=gnu11", "-O2", "-Wall", "-Wextra", "-flto", "-ffp-contract=off"]
-GCC_FLAGS = ["-fno-gcse", "-fno-crossjumping", "-fno-semantic-interposition"]
+LIBRARY_FLAGS = ["-shared", "-fPIC", "-fvisibility=hidden"]
+# Without these, GCC merges the interpreter's dispatch jumps.
+GCC_FLAGS = ["-fno-gcse", "-fno-crossjumping"]
 STALLS = (
     "misaligned fetch",
     "load after store",
@@ -100,7 +101,7 @@ def _compiled() -> str:
             is_gcc = "Free Software" in process.run([compiler, "--version"]).text
             partial = library.with_suffix(".partial")
             files = sorted(str(path) for path in sources.rglob("*.c"))
-            flags = [*FLAGS, *(GCC_FLAGS if is_gcc else []), "-shared", "-fPIC"]
+            flags = [*FLAGS, *(GCC_FLAGS if is_gcc else []), *LIBRARY_FLAGS]
             built = process.run([compiler, *flags, *files, "-o", str(partial), "-lm"])
             if built.status != 0:
                 raise Fatal(f"the virtual board does not compile:\n{built.text}")

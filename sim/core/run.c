@@ -7,7 +7,7 @@ enum { MOST_CYCLES = 40 };
 void stop(struct board *b, enum sim_stop why, const char *cause) {
     if (b->stop == SIM_RUNNING) {
         b->stop = why;
-        b->event = (struct sim_event){.cause = cause, .where = backtrace(b, b->core.r[PC])};
+        b->event = (struct sim_event){.cause = cause, .where = trace_calls(b, b->core.r[PC])};
     }
     b->attention = true;
 }
@@ -133,7 +133,7 @@ enum sim_stop sim_run(struct board *b, uint64_t cycles) {
         run_block(b, block);
     }
     if (b->stop == SIM_RUNNING) {
-        b->event = (struct sim_event){.cause = "running", .where = backtrace(b, b->core.r[PC])};
+        b->event = (struct sim_event){.cause = "running", .where = trace_calls(b, b->core.r[PC])};
     }
     return b->stop;
 }

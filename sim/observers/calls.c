@@ -31,7 +31,7 @@ void leave_call(struct board *b, uint32_t target) {
     }
 }
 
-struct sim_backtrace backtrace(const struct board *b, uint32_t pc) {
+struct sim_backtrace trace_calls(const struct board *b, uint32_t pc) {
     struct sim_backtrace where = {{pc}};
     for (unsigned k = 1; k < SIM_BACKTRACE && k <= b->calls.depth; k++) {
         where.frames[k] = b->calls.calls[b->calls.depth - k].returns_to;

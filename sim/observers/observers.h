@@ -25,7 +25,7 @@ struct call_stack {
 void enter_call(struct board *b, uint32_t returns_to);
 /* Takes any indirect jump, and unwinds if it goes to where a recent call returns to. */
 void leave_call(struct board *b, uint32_t target);
-struct sim_backtrace backtrace(const struct board *b, uint32_t pc);
+struct sim_backtrace trace_calls(const struct board *b, uint32_t pc);
 
 /* Profile */
 

@@ -133,7 +133,7 @@ static void report(struct board *b, const struct insn *i, enum sim_leak_kind kin
     uint8_t *reported = &t->reported[halfword(i->pc)];
     if (!(*reported >> kind & 1) && t->leak_count < MOST_LEAKS) {
         *reported |= 1 << kind;
-        t->leaks[t->leak_count++] = (struct sim_leak){kind, backtrace(b, i->pc)};
+        t->leaks[t->leak_count++] = (struct sim_leak){kind, trace_calls(b, i->pc)};
     }
 }
 
