@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { FLASH = 0x08000000, RAM = 0x20000000, CODE_BYTES = 4096, LONGEST_FILE = 1 << 20 };
-enum { VECTORS = 128, ENTRY = 4 * VECTORS, PC = 15, SECONDS_A_ROUND = 60 };
+enum { VECTORS = 128, ENTRY = 4 * VECTORS, SKIPPER = ENTRY + 24, PC = 15, SECONDS_A_ROUND = 60 };
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static uint64_t state;
@@ -60,11 +60,15 @@ static void load_damaged(const uint8_t *file, size_t whole) {
 }
 
 static void write_random_image(uint32_t *image) {
-    /* Switches the FPU and every clock on, and then idles. */
+    /* clang-format off */
     static const uint16_t start[] = {
-        0x4803, 0x4904, 0x43D2, 0x6002, 0x600A, 0x604A, 0x610A, 0xE7FE, /* four stores of ones */
-        0xED88, 0xE000, 0x3830, 0x4002,                                 /* CPACR, RCC_AHB1ENR */
+        /* Stores ones to CPACR and to RCC's enable registers, and then idles. */
+        0x4803, 0x4904, 0x43D2, 0x6002, 0x600A, 0x604A, 0x610A, 0xE7FE,
+        0xED88, 0xE000, 0x3830, 0x4002,
+        /* At SKIPPER: a handler that returns to Thumb code one halfword further on. */
+        0x9C06, 0x3402, 0x9406, 0x2401, 0x0624, 0x9407, 0x4770,
     };
+    /* clang-format on */
     static const uint16_t rare[] = {0xBF08, 0xBF1A, 0xBF30, 0x4770, 0xDF00, 0xD0FA, 0xD1F0, 0xB662};
     uint16_t code[CODE_BYTES / 2];
     for (size_t k = 0; k < COUNT(code); k++) {
@@ -80,7 +84,7 @@ static void write_random_image(uint32_t *image) {
     memcpy(image, code, sizeof code);
     memcpy(image + VECTORS, start, sizeof start);
     for (unsigned k = 2; k < VECTORS; k++) {
-        image[k] = (FLASH + ENTRY + below(CODE_BYTES - ENTRY)) | 1;
+        image[k] = (FLASH + (below(8) ? SKIPPER : ENTRY + below(CODE_BYTES - ENTRY))) | 1;
     }
     image[0] = RAM + 0x10000;
     image[1] = FLASH + ENTRY + 1;
@@ -91,15 +95,18 @@ static void set_on_both(struct board **boards, unsigned number, uint32_t value) 
     sim_set_register(boards[1], number, value);
 }
 
-/* Starts somewhere, with registers that mostly point at something. */
-static enum sim_stop run_a_little(struct board **boards, uint32_t pc) {
-    static uint8_t serial[1 << 16];
+/* Most registers point at something. */
+static void start_at(struct board **boards, uint32_t pc) {
     for (unsigned number = 0; number < 64; number++) {
         set_on_both(boards, number, below(2) ? any_word() : RAM + 0x8000 + 4 * below(64));
     }
     set_on_both(boards, 13, below(50) ? RAM + 0x10000 : any_word() & ~3u);
     set_on_both(boards, SIM_XPSR, below(16) << 28 | 1 << 24);
     set_on_both(boards, PC, pc);
+}
+
+static enum sim_stop run_a_little(struct board **boards) {
+    static uint8_t serial[1 << 16];
     enum sim_stop stop = sim_run(boards[0], 300);
     require(sim_run(boards[1], 300) == stop, "both boards stop for one reason");
     require(sim_cycles(boards[0]) == sim_cycles(boards[1]), "both boards count the same");
@@ -135,14 +142,19 @@ static void run_random_code(void) {
     sim_track_secrets(boards[1]);
     sim_mark(boards[1], RAM + 0x8000, 128, true);
     sim_declare_variable_time(boards[1], FLASH + 2048, FLASH + 2300);
-    for (unsigned resets = 0; resets < 100; resets++) {
+    for (unsigned resets = 0; resets < 30; resets++) {
         for (unsigned k = 0; k < 2; k++) {
             require(!sim_load(boards[k], (const uint8_t *)image, sizeof image), "the image loads");
             sim_run(boards[k], 100);
         }
+        /* Comes back to one place, so that remembered timings are met with other operands. */
         uint32_t pc = FLASH + ENTRY + below(CODE_BYTES - ENTRY);
-        for (unsigned k = 0; k < 20 && run_a_little(boards, pc) != SIM_LOCKUP; k++) {
-            pc += below(2) * below(32); /* often the same place, where timings are remembered */
+        enum sim_stop stop = SIM_FAULT;
+        for (unsigned k = 0; k < 200 && stop != SIM_LOCKUP && stop != SIM_IDLE; k++) {
+            if (k == 0 || (stop == SIM_FAULT && below(4) == 0)) {
+                start_at(boards, pc + below(16));
+            }
+            stop = run_a_little(boards);
         }
     }
     check_profile(boards[1]);

@@ -167,3 +167,48 @@ def test_wfi_sleeps_until_an_interrupt_or_for_good():
     program = Program("poke SYST_RVR, 99999; poke SYST_CSR, 7; wfi", "function systick; bx lr")
     assert 100_000 < program.run_to("done") < 100_050
     assert Program("wfi; udf #0").run(1000).stop == Stop.IDLE
+
+
+def test_basepri_max_only_raises_the_mask():
+    steps = "".join(
+        f"mov r0, #{level}; msr basepri_max, r0; mrs r{4 + k}, basepri;"
+        for k, level in enumerate((0x8F, 0xC0, 0x40, 0))
+    )
+    assert finished(steps).registers(4, 5, 6, 7) == [0x80, 0x80, 0x40, 0x40]
+
+
+def test_an_unprivileged_thread_cannot_mask_or_regain_privilege():
+    program = finished(
+        "movs r0, #1; msr control, r0; cpsid i; movs r0, #0; msr control, r0; svc #0",
+        "function svcall; mrs r4, control; mrs r5, primask; bx lr",
+    )
+    assert program.registers(4, 5) == [1, 0]
+
+
+def test_interrupts_can_be_triggered_withdrawn_and_seen_active():
+    program = finished(
+        "poke NVIC_ISPR, 1; poke NVIC_ISPR+0x80, 1; poke NVIC_ISER, 3; poke 0xE000EF00, 1",
+        "function irq1; peek r4, NVIC_ISER+0x200; bx lr",
+    )
+    assert program.register(4) == 2
+
+
+def test_system_handlers_have_priorities():
+    program = finished(
+        f"{LOG}; poke 0xE000ED20, 0x10200000; poke ICSR, 0x14000000",
+        logging("systick", 1) + logging("pendsv", 2),
+    )
+    assert program.register(8) == 0x1122
+
+
+@pytest.mark.parametrize(
+    ("code", "stop"),
+    [
+        ("cpsid f; svc #0", Stop.LOCKUP),
+        ("poke VTOR, 0x30000000; svc #0", Stop.LOCKUP),
+        ("poke AIRCR, 0x05FA0004", Stop.RESET),
+        ("poke AIRCR, 4", Stop.IDLE),
+    ],
+)
+def test_dead_ends(code, stop):
+    assert Program(code).run(1000).stop == stop

@@ -1,5 +1,6 @@
 """The interpreter against Unicorn: the same code from the same state must give the same state."""
 
+import itertools
 import random
 import struct
 
@@ -116,6 +117,28 @@ def test_sequences_with_it_blocks_and_branches(seed):
         return "nop" if calls else writer.expand(template)
 
     compare_sequences(seed, 600, lambda writer: "; ".join(piece(writer) for _ in range(8)))
+
+
+# Zero, the least denormal and normal, one and its neighbour, the greatest, infinity, both NaNs.
+SPECIAL = [0, 1, 0x800000, 0x3F800000, 0x3F800001, 0x7F7FFFFF, 0x7F800000, 0x7FC00005, 0x7F802003]
+SPECIAL += [value | 1 << 31 for value in SPECIAL]
+BINARY = "vadd vsub vmul vnmul vdiv vmla vmls vnmla vnmls vfma vfms vfnma vfnms"
+UNARY = "vsqrt.f32 vcmp.f32 vcmpe.f32 vcvtb.f16.f32 vcvt.s32.f32 vcvtr.u32.f32"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_pair_of_special_floats(seed):
+    rng = random.Random(seed)
+    lines = [f"{name}.f32 s0, s1, s2" for name in BINARY.split()]
+    lines += [f"{name} s0, s1" for name in UNARY.split()]
+    twins = Twins(rng, "".join(f"{line}; b .;" for line in lines))
+    for (k, line), x, y in itertools.product(enumerate(lines), SPECIAL, SPECIAL):
+        state = {S0: rng.choice(SPECIAL), S0 + 1: x, S0 + 2: y, XPSR: THUMB}
+        twins.start(state | {FPSCR: (modes := rng.getrandbits(5) << 22)}, start := CODE + 6 * k)
+        twins.board.run(100)
+        twins.peer.emu_start(start | 1, start + 4)
+        theirs = [twins.peer.reg_read(REGISTERS[number]) for number in (S0, FPSCR)]
+        assert twins.board.registers(S0, FPSCR) == theirs, f"{line} from {state}, {modes:#x}"
 
 
 def is_for_the_comparison(first, second):

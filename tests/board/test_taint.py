@@ -213,6 +213,7 @@ def marker(text):
     [
         ("public r0;#4", "mov r3, r0", False),
         ("public r0;#4", "ldr r3, [r6]", True),
+        ("secret ip;#4", "mov r3, r12", True),
         ("secret r1;#4", "mov r3, r1", True),
         ("public [r6];r1", "ldr r3, [r6]", False),
         ("public [r6];r1", "ldr r3, [r6, #4]", True),
