@@ -87,6 +87,13 @@ class Pair:
         }
 
     @property
+    def is_sampled_unevenly(self) -> bool:
+        """Then the same code can show a change, even on the virtual board."""
+        samples = [o.cycles for side in (self.before, self.after) for o in side.operations.values()]
+        varies = any(max(cycles) > 1.001 * min(cycles) for cycles in samples if cycles)
+        return varies and self.before.executions != self.after.executions
+
+    @property
     def starts_to_leak(self) -> bool:
         return (self.before.constant_time, self.after.constant_time) == ("passed", "failed")
 
@@ -162,8 +169,8 @@ class Comparison:
         labels = remarks.labels(settings | {result.setting for _, result in self.unpaired})
         errors, changes = [], []
         for both, pairs in groups.items():
-            setting = " to ".join(dict.fromkeys(map(labels.__getitem__, both)))
-            setting *= len(settings) > 1
+            names = dict.fromkeys(labels[setting] for setting in both)
+            setting = " to ".join(names) if len(settings) > 1 else ""
             errors += _errors(pairs, setting)
             changes.append(_changes(pairs, setting))
         alone = [[r.scheme, r.variant, labels[r.setting], side] for side, r in self.unpaired]
@@ -201,6 +208,8 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
     table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting)
     if pairs[0].before.setting != pairs[0].after.setting:
         table.warnings.append("The baseline was taken under other conditions.")
+    if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
+        table.warnings.append(f"Means of other numbers of runs, whose time varies: {uneven}.")
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
     return table
 

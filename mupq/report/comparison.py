@@ -102,16 +102,19 @@ def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
 
 
 def against_best(results: Sequence[Result]) -> list[Section]:
-    """Short enough for a terminal."""
+    """Short enough for a terminal, so the sources are numbered."""
+    shown = contenders(results)
+    cited = dict.fromkeys(source for r in shown for *_, source in records_to_beat(r))
+    numbers = {source: k for k, source in enumerate(cited, 1)}
 
     def rows(r: Result) -> Iterator[list[Cell]]:
         for name, ours, theirs, source in records_to_beat(r):
-            yield [r.name, name, Number(ours), Number(theirs), Number(ours / theirs, 2), source]
+            figures = Number(ours), Number(theirs), Number(ours / theirs, 2)
+            yield [r.name, name, *figures, Number(numbers[source])]
 
     columns = "Folder", "Operation", "Cycles", "Published", "Ratio", "Source"
-    return _section(
-        "Comparison With the Best Published Figures", contenders(results), columns, rows
-    )
+    notes = (f"Source {k}: {source}" for source, k in numbers.items())
+    return _section("Comparison With the Best Published Figures", shown, columns, rows, *notes)
 
 
 def footprint(results: Sequence[Result]) -> list[Section]:

@@ -68,7 +68,7 @@ def _ranges(results: Sequence[Result]) -> list[str]:
     }
     varying = ", ".join(f"{name} {share:.1%}" for name, share in widest.items() if share >= 0.001)
     if varying:
-        return [f"Means. Runs are within 0.1% of theirs, except: {varying}."]
+        return [f"Means. The farthest run from its mean, where over 0.1%: {varying}."]
     return ["Means. Every run is within 0.1% of its mean."] * any(r.executions > 1 for r in results)
 
 

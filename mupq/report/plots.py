@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import Bbox
 
 from mupq.report import remarks
-from mupq.report.comparison import contenders, records_to_beat
+from mupq.report.comparison import records_to_beat
 from mupq.report.results import Result
 from mupq.report.table import Table, one_line, rounded
 
@@ -83,7 +83,7 @@ def _place_labels(axes: Axes, points: Sequence[Point], labels: Sequence[str]) ->
     """Each where it covers nothing, or else nowhere. The figure has one dot to the point."""
     centres = axes.transData.transform(points)
     taken = [Bbox.from_bounds(x - 3.5, y - 3.5, 7, 7) for x, y in centres]
-    for point, (x, y), label in zip(points, centres, labels, strict=False):
+    for point, (x, y), label in zip(points, centres, labels, strict=True):
         width = 0.56 * LABEL_SIZE * len(label)
         for side, across, up in LABEL_PLACES:
             left = x + across - {"left": 0, "center": width / 2, "right": width}[side]
@@ -141,8 +141,7 @@ def trade_off(results: Sequence[Result], cost: Callable[[Result], int | None], n
         _log_axis(axes, "y", min(ys) / 2, max(ys) * 2)
         axes.grid()
         if len(shown) <= MOST_LABELS:
-            tuned = [r for r in shown if not r.is_portable]
-            _place_labels(axes, points, _labels(tuned or shown))
+            _place_labels(axes, points, _labels(shown))  # tuned code has the first choice
         return _inline(_svg(figure), tips)
 
 
@@ -164,9 +163,18 @@ def _share_bars(axes: Axes, results: Sequence[Result]) -> None:
     axes.grid(axis="x")
 
 
+def headliners(results: Sequence[Result]) -> list[Result]:
+    """The fastest implementation of each scheme that has published figures."""
+    schemes: dict[tuple[str, str], list[Result]] = {}
+    for result in results:
+        if result.total_cycles and any(records_to_beat(result)):
+            schemes.setdefault(result.folder[:2], []).append(result)
+    return [min(rivals, key=lambda r: r.total_cycles or 0) for rivals in schemes.values()]
+
+
 def headline(results: Sequence[Result]) -> str:
     """Our cycles as a share of the fewest that were published, for results of one setting."""
-    shown = [result for result in contenders(results) if any(records_to_beat(result))]
+    shown = headliners(results)
     said = remarks.table_of(shown) if shown else Table([], [])
     small_print = one_line(" ".join(said.warnings + said.conditions))
     lines = textwrap.wrap(small_print, 132, break_on_hyphens=False)
@@ -174,9 +182,10 @@ def headline(results: Sequence[Result]) -> str:
     height = top + 0.5 * max(len(shown), 1) + bottom
     with _styled("headline"):
         figure = Figure((8.4, height), dpi=72)
-        axes = figure.add_axes((0.2, bottom / height, 0.78, 1 - (top + bottom) / height))
+        left = 0.02 + 0.0105 * max(map(len, _labels(shown)), default=0)
+        axes = figure.add_axes((left, bottom / height, 0.99 - left, 1 - (top + bottom) / height))
         _share_bars(axes, shown)
-        title = "Our cycles as a share of the best published figure (shorter is faster)"
+        title = "Cycles of our fastest code, as a share of the best published figure"
         figure.text(0.01, 1 - 0.22 / height, title, size=11.5, weight="bold")
         keys = [Patch(color=colour, label=name) for name, colour in OPERATION_COLOURS.items()]
         corner = 0, 1 - 0.27 / height

@@ -33,6 +33,11 @@ def test_before_and_after(compare):
     assert alone == [("new", "results"), ("gone", "baseline")] and done.status == 0
 
 
+@pytest.mark.parametrize(("after", "warns"), [((1000, 1000), False), ((1000, 1200), True)])
+def test_unequal_numbers_of_varying_samples_get_a_warning(compare, after, warns):
+    assert ("other numbers of runs" in compare([record()], [record(cycles=after)]).out) == warns
+
+
 def test_the_other_formats_have_the_changes(compare):
     def text(form):
         return compare([], [], form=form).out

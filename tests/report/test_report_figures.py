@@ -9,7 +9,8 @@ from support import ROOT, toy_copy
 from mupq import catalog, figures
 from mupq.errors import Failure
 from mupq.measure import Measurement, source_digest
-from mupq.report.comparison import contenders, records_to_beat
+from mupq.report.comparison import records_to_beat
+from mupq.report.plots import headliners
 from mupq.report.results import collect
 from mupq.report.table import rounded
 
@@ -28,7 +29,7 @@ def check_sources(top):
     for name, text in figures.tables(records.values()).items():
         assert (top / name).read_text("utf-8") == text, CURE
     plot = (top / figures.PLOT).read_text("utf-8")  # its bytes depend on matplotlib's version
-    for result in contenders(collect(records.values())):
+    for result in headliners(collect(records.values())):
         for _, ours, theirs, _ in records_to_beat(result):
             assert f"{rounded(ours)} against {rounded(theirs)}" in plot, CURE
 

@@ -186,9 +186,12 @@ def test_a_deep_recursion_is_laid_out():
 
 
 def test_the_headline_has_the_figures_and_the_warnings_as_text():
-    results = collect([record("$x^$ <b>", published=PUBLISHED, security="broken"), record("none")])
+    about = {"published": PUBLISHED, "security": "broken"}
+    slower = record("$x^$ <b>", (3000,), implementation="compact", **about)
+    results = collect([record("$x^$ <b>", **about), slower, record("none")])
     svg = plots.headline(results)
     shown = [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
-    assert {"$x^$ <b>", "1 k against 4 k", "2 k against 1 k"} <= set(shown) and "none" not in shown
+    assert {"$x^$ <b>", "1 k against 4 k", "2 k against 1 k"} <= set(shown)
+    assert not {"none", "3 k against 4 k"} & set(shown)
     assert "broken" in " ".join(shown) and "cycles modelled" in " ".join(shown)
     assert plots.headline(results) == svg

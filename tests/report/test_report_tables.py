@@ -272,7 +272,7 @@ def test_the_terminal_gets_narrow_aligned_tables():
     speed, memory, _, size, best = tables = rendered(text).tables
     assert speed.rows[1][2:4] == ["2", "2,000,000,000"] and "m4 50.0%" in speed.after
     assert memory.rows[1][-1] == "77" and size.rows[1][-1] == "4,321"
-    assert best.rows[1][3:] == ["4,000", "500,000.00", "A fast paper"]
+    assert best.rows[1][3:] == ["4,000", "500,000.00", "1"] and "1: A fast paper" in best.after
     assert all("broken" in table.after for table in tables) and "cycles modelled" in text
 
 
