@@ -1,0 +1,1 @@
+"""The constants and tables of compressed SIKE. SIKE is broken; this is a benchmark."""

@@ -1,0 +1,43 @@
+"""One job for each parameter set. Its folders link to the files, which exist once."""
+
+from functools import partial
+
+from asmgen.field import kernels
+from asmgen.sike import comb, strategy
+from asmgen.sike import sources as plain
+from asmgen.sike.comb import Comb
+from asmgen.sike_compressed import sources
+from asmgen.sike_compressed.parameters import SETS, Parameters
+from asmgen.text import Job
+
+COMBS = (Comb(tables=2, teeth=5), Comb(tables=2, teeth=5))
+
+
+def generate(parameters: Parameters) -> dict[str, str]:
+    # The plain sets leave kernels out to save flash, so these sets have a file of their own.
+    functions = kernels.functions(parameters.field)
+    cycles = {name: function.cycles for name, function in functions.items()}
+    costs = strategy.costs(parameters.field, cycles)
+    strategies = (
+        strategy.next_heights(parameters.ea // 2, costs[0]),
+        strategy.next_heights(parameters.eb, costs[1]),
+    )
+    files = {
+        "api.h": sources.api_header(parameters),
+        "sike_params.h": plain.params_header(parameters, costs, strategies),
+        "sike_constants.c": plain.constants(parameters, strategies),
+        "sike_comb_tables.c": comb.tables_file(
+            parameters, COMBS, strategy.first_descent(strategies[1])
+        ),
+        "sike_field_m4.S": kernels.assembly(parameters.field, functions),
+        "sikec_params.h": sources.params_header(parameters, strategies),
+        "sikec_constants.c": sources.constants(parameters),
+        "sikec_tables.c": sources.tables(parameters, cycles),
+    }
+    folder = f"families/sike/compressed/{parameters.name}"
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+JOBS: dict[str, Job] = {
+    f"sike{name}compressed": partial(generate, each) for name, each in SETS.items()
+}

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p434/sike_params.h

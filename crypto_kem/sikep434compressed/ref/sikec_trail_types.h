@@ -1,0 +1,1 @@
+../../../families/sike/compressed/kept/sikec_trail_types.h

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p503/sikec_params.h

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p610/sike_comb_tables.c

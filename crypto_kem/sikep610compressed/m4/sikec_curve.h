@@ -1,0 +1,1 @@
+../../../families/sike/compressed/sikec_curve.h

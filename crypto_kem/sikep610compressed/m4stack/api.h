@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p610/api.h

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p751/api.h

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p751/sikec_tables.c

@@ -1,0 +1,1 @@
+../../../families/sike/compressed/replayed/sikec_trail_types.h

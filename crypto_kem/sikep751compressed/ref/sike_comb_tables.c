@@ -1,0 +1,1 @@
+../../../families/sike/compressed/p751/sike_comb_tables.c

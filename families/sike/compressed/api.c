@@ -1,0 +1,19 @@
+/* NIST's names. They are here alone, so that a hybrid can link the rest beside another scheme. */
+#include "api.h"
+
+#include "sikec_kem.h"
+
+int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
+    sikec_keypair(pk, sk);
+    return 0;
+}
+
+int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk) {
+    sikec_encapsulate(ct, ss, pk);
+    return 0;
+}
+
+int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {
+    sikec_decapsulate(ss, ct, sk);
+    return 0;
+}

@@ -1,0 +1,21 @@
+/* A trail that keeps an element of Fp2 for every step. SIKE is broken: this code is a benchmark. */
+#ifndef SIKEC_TRAIL_TYPES_H
+#define SIKEC_TRAIL_TYPES_H
+
+#include "sikec_dual.h"
+
+#define SIKEC_STEPS2 ((SIKE_EA + 1) / 2)
+
+typedef struct {
+    fp2 slots[SIKEC_STEPS2 + SIKEC_SPARE_SLOTS];
+} sikec_trail2;
+
+typedef struct {
+    fp2 slots[SIKE_EB + SIKEC_SPARE_SLOTS], scales[SIKEC_MOST_BATCHES];
+} sikec_trail3;
+
+/* The deepest that each operation goes, with room for other compilers and flags. */
+#define SIKEC_KEYPAIR_STACK (sizeof(sikec_trail2) + 46 * sizeof(fp2) + 384)
+#define SIKEC_ENCAPSULATE_STACK (sizeof(sikec_trail3) + 43 * sizeof(fp2) + 1152)
+
+#endif
