@@ -2,6 +2,7 @@
 
 A *tight* element is 14 words: any number below 2^448, so not always below p. A *loose* one has a
 fifteenth word on top, below 2^24. Products are loose, and sums and differences tight.
+Only the first factor of a product may be loose.
 """
 
 from collections.abc import Callable, Sequence
@@ -124,7 +125,7 @@ class Field:
 
     def add(self, a: Element, b: Element) -> Element:
         block = self.block
-        high, flag = self._halves(block.add, a, b, HALF)
+        high, flag = self._high_half(block.add, a, b)
         top = block.add(a.top or b.top or block.constant(0), (a.top and b.top) or 0, flag)[0]
         _, flag = block.add(a.word(HALF - 1), b.word(HALF - 1))
         reach = block.add(top, 1, flag)[0]
@@ -156,7 +157,7 @@ class Field:
 
     def subtract(self, a: Element, b: Element) -> Element:
         block = self.block
-        high, flag = self._halves(block.subtract, a, b, HALF)
+        high, flag = self._high_half(block.subtract, a, b)
         if a.top or b.top:
             top = block.subtract(a.top or block.constant(0), b.top or 0, flag)[0]
         else:
@@ -207,14 +208,13 @@ class Field:
         return result, flag
 
     @staticmethod
-    def _halves(
+    def _high_half(
         step: Callable[[Value, Value, Carry | None], tuple[Value, Carry]],
         a: Element,
         b: Element,
-        first: int,
     ) -> tuple[list[Value], Carry]:
         words, flag = [], None
-        for k in range(first, first + HALF):
+        for k in range(HALF, WORDS):
             word, flag = step(a.word(k), b.word(k), flag)
             words.append(word)
         assert flag

@@ -8,7 +8,7 @@ from asmgen.m4 import Block, Code, Function, Value, compile_block, kernel
 
 # Narrow tiles leave registers for the pointers, and so need no FPU.
 BY_POINTER = Tiling((4, 3), (4, 3), (4, 4))
-IN_FRAME = Tiling(square=(6, 5, 3))
+IN_FRAME = Tiling(square=(6, 3, 5))
 
 TWO = "const fe448 *a, const fe448 *b"
 

@@ -73,32 +73,33 @@ def multiply(block: Block, a: Words, a_top: Value | None, b: Words, tiling: Tili
 
     Each product starts where the upper half of the one before it lies, and absorbs it. If b0 - b1
     borrows, the first is too large by a0 W, and -a0 W = ~a0 W + (W - 2) W^2 is added: words that
-    take the place of zero addends. `a_top` is a fifteenth word, below 2^31.
+    take the place of zero addends. `a_top` is a fifteenth word, below 2^20.
     """
     total = _Sum(block)
-    flags: list[Carry | None] = [None]
+    borrow: Carry | None = None
+    carry: Carry | None = None
 
     @once
     def difference(k: int) -> Value:
-        word, flags[0] = block.subtract(b(k), b(HALF + k), flags[0])
+        nonlocal borrow
+        word, borrow = block.subtract(b(k), b(HALF + k), borrow)
         return word
 
     total.tiles(0, difference, tiling.difference, a, tiling.fresh)
-    assert flags[0]
-    borrowed = block.borrow_mask(flags[0], total.words()[-1])
+    assert borrow
+    borrowed = block.borrow_mask(borrow, total.words()[-1])
 
     total.add_later(HALF, lambda k: block.alu("bic", borrowed, a(k)))
     widths = [*tiling.middle[:-1], tiling.middle[-1] + bool(a_top)]
     total.tiles(HALF, lambda k: a_top if a_top and k == HALF else a(HALF + k), widths, b)
 
-    flags[0] = None
-
     @once
     def halves(k: int) -> Value:
+        nonlocal carry
         if k < HALF:
-            word, flags[0] = block.add(a(k), a(HALF + k), flags[0])
+            word, carry = block.add(a(k), a(HALF + k), carry)
             return word
-        return block.add(a_top or block.constant(0), 0, flags[0])[0]
+        return block.add(a_top or block.constant(0), 0, carry)[0]
 
     total.add_later(WORDS, lambda k: borrowed if k else block.shift("lsl", borrowed, 1))
     total.tiles(WORDS, halves, tiling.total, lambda k: b(HALF + k))

@@ -15,7 +15,7 @@ from asmgen.m4.emit import narrow_in_pairs
 
 LOOSE_BYTES = BYTES + 4
 SCRATCH, RETURN, POINTERS = range(13), "s13", ("s14", "s15")
-TILING = Tiling((4, 3), (4, 3), (4, 4), (6, 4, 4))
+TILING = Tiling((4, 3), (4, 3), (4, 4), (6, 3, 5))
 
 
 def _multiply(f: Field, c: Value, a: Value, b: Value, _: Value) -> None:
@@ -44,7 +44,7 @@ def _accumulate(f: Field, c: Value, a: Value, b: Value, factor: Value) -> None:
 
 ROUTINES: dict[str, tuple[str, Callable[[Field, Value, Value, Value, Value], None]]] = {
     "multiply": ("[r0] = [r1] [r2], where [r2] is tight and needs no top word", _multiply),
-    "multiply_tight": ("[r0] = [r1] [r2], where both are", _multiply_tight),
+    "multiply_tight": ("[r0] = [r1] [r2], where both are tight", _multiply_tight),
     "square": ("[r0] = [r1]^2", _square),
     "add": ("[r0] = [r1] + [r2], tight", _add),
     "subtract": ("[r0] = [r1] - [r2], tight", _subtract),

@@ -22,4 +22,16 @@ static inline uint32_t curve448_opaque(uint32_t word) {
     return word;
 }
 
+/* The low word of a b + c + *carry, whose high word becomes the carry. GCC does not find UMAAL. */
+static inline uint32_t curve448_multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry) {
+#if defined(__thumb2__) && defined(__ARM_FEATURE_DSP)
+    __asm__("umaal %0, %1, %2, %3" : "+r"(c), "+r"(*carry) : "r"(a), "r"(b));
+    return c;
+#else
+    uint64_t sum = (uint64_t)a * b + c + *carry;
+    *carry = (uint32_t)(sum >> 32);
+    return (uint32_t)sum;
+#endif
+}
+
 #endif

@@ -4,8 +4,9 @@
 
 #define CURVE448_MAY_USE_FPU 1
 
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
-#define X448_STACK_BYTES 1440
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
+ */
+#define X448_STACK_BYTES 1472
 #define ED448_STACK_BYTES 2304
 
 #endif

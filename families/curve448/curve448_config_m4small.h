@@ -4,7 +4,8 @@
 
 #define CURVE448_MAY_USE_FPU 0
 
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
+ */
 #define X448_STACK_BYTES 1024
 
 #endif

@@ -761,7 +761,7 @@ loose_multiply:
     bx lr
     .size loose_multiply, . - loose_multiply
 
-@ [r0] = [r1] [r2], where both are
+@ [r0] = [r1] [r2], where both are tight
     .section .text.loose_multiply_tight, "ax"
     .type loose_multiply_tight, %function
     .balign 4
@@ -1366,124 +1366,123 @@ loose_square:
     str.w r6, [sp, #20]
     umaal r5, r0, lr, r9
     umaal r0, r10, r7, r9
-    and.w r6, r9, r8, asr #31
-    umaal r6, r10, r9, r9
-    adcs.w r8, r9, r9
-    vmov r9, s1
-    umaal r5, r1, r12, r9
+    vmov r6, s1
+    umaal r5, r1, r12, r6
     str.w r5, [sp, #24]
-    umaal r1, r0, lr, r9
-    umaal r0, r6, r7, r9
-    umaal r6, r10, r8, r9
+    umaal r1, r0, lr, r6
+    umaal r0, r10, r7, r6
     vmov r5, s2
     umaal r1, r4, r12, r5
     str.w r1, [sp, #72]
     umaal r4, r0, lr, r5
-    umaal r0, r6, r7, r5
-    umaal r6, r10, r8, r5
+    umaal r0, r10, r7, r5
     vmov r1, s3
     umaal r4, r2, r12, r1
     umaal r2, r0, lr, r1
-    umaal r0, r6, r7, r1
-    umaal r6, r10, r8, r1
+    umaal r0, r10, r7, r1
     umaal r2, r3, r12, r11
     umaal r3, r0, lr, r11
-    umaal r0, r6, r7, r11
-    umaal r6, r10, r8, r11
-    vmov r12, s0
-    and.w r12, r9, r12, asr #31
-    umaal r12, r3, r9, r9
+    umaal r0, r10, r7, r11
+    and.w r12, r9, r8, asr #31
+    umaal r12, r4, r9, r9
     adcs.w lr, r9, r9
-    umaal r3, r0, lr, r5
-    and.w r7, r5, r9, asr #31
-    umaal r7, r0, r5, r5
-    adcs.w r8, r5, r5
-    umaal r7, r6, lr, r1
-    umaal r6, r0, r8, r1
-    and.w r5, r1, r5, asr #31
-    umaal r5, r0, r1, r1
-    adcs.w r9, r1, r1
-    umaal r6, r10, lr, r11
-    umaal r10, r5, r8, r11
-    umaal r5, r0, r9, r11
-    ldr.w lr, [sp, #16]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #0]
+    umaal r4, r2, lr, r6
     str.w r4, [sp, #76]
+    and.w r4, r6, r9, asr #31
+    umaal r4, r2, r6, r6
+    adcs.w r7, r6, r6
+    umaal r4, r3, lr, r5
+    umaal r3, r2, r7, r5
+    and.w r6, r5, r6, asr #31
+    umaal r6, r2, r5, r5
+    adcs.w r8, r5, r5
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r7, r1
+    umaal r6, r2, r8, r1
+    and.w r5, r1, r5, asr #31
+    umaal r5, r2, r1, r1
+    adcs.w r9, r1, r1
+    umaal r0, r10, lr, r11
+    umaal r10, r6, r7, r11
+    umaal r6, r5, r8, r11
+    ldr.w lr, [sp, #16]
+    ldr.w r7, [sp, #28]
+    ldr.w r8, [sp, #0]
+    str.w r4, [sp, #80]
+    umaal r5, r2, r9, r11
     and.w r1, r11, r1, asr #31
-    umaal r1, r0, r11, r11
+    umaal r1, r2, r11, r11
     adds.w lr, lr, r3
     mov.w r4, #0
-    mov.w r11, #1
-    umaal r3, r4, lr, r11
-    str.w r3, [sp, #16]
-    mov.w r3, #0
-    umaal r8, r3, lr, r11
+    mov.w r9, #1
+    umaal r3, r4, lr, r9
+    mov.w r11, #0
+    umaal r7, r11, lr, r9
     ldr.w lr, [sp, #20]
-    str.w r8, [r9, #0]
-    adcs.w lr, lr, r7
-    umaal r7, r4, lr, r11
-    ldr.w r8, [sp, #32]
-    str.w r7, [sp, #0]
-    umaal r8, r3, lr, r11
-    ldr.w lr, [sp, #24]
-    ldr.w r7, [sp, #36]
-    str.w r8, [r9, #4]
-    adcs.w lr, lr, r6
-    umaal r6, r4, lr, r11
-    umaal r7, r3, lr, r11
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #8]
-    str.w r7, [r9, #8]
-    adcs.w lr, lr, r10
-    umaal r10, r4, lr, r11
-    umaal r8, r3, lr, r11
+    str.w r7, [r8, #0]
+    adcs.w lr, lr, r0
+    umaal r0, r4, lr, r9
+    ldr.n r7, [sp, #32]
+    str.n r0, [sp, #0]
+    umaal r7, r11, lr, r9
+    ldr.w r0, [sp, #24]
+    ldr.w lr, [sp, #36]
+    str.w r7, [r8, #4]
+    adcs.w r0, r0, r10
+    umaal r10, r4, r0, r9
+    umaal lr, r11, r0, r9
+    ldr.n r0, [sp, #72]
+    ldr.n r7, [sp, #8]
+    str.w lr, [r8, #8]
+    adcs.w r0, r0, r6
+    umaal r6, r4, r0, r9
+    umaal r7, r11, r0, r9
+    ldr.w r0, [sp, #40]
     ldr.w lr, [sp, #76]
-    ldr.w r7, [sp, #40]
-    str.w r8, [r9, #12]
-    adcs.w lr, lr, r5
-    umaal r5, r4, lr, r11
-    umaal r7, r3, lr, r11
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #48]
-    str.w r7, [r9, #16]
-    adcs.w r2, r2, r1
-    umaal r1, r4, r2, r11
-    umaal lr, r3, r2, r11
-    adcs.w r2, r12, r0
-    umaal r0, r4, r2, r11
-    umaal r8, r3, r2, r11
-    ldr.w r2, [sp, #16]
-    ldr.w r12, [sp, #52]
-    ldr.w r7, [sp, #0]
-    str.w lr, [r9, #20]
-    mov.w lr, #0
-    adcs.w lr, lr, #0
-    add.w r4, r4, lr
-    add.w r3, r3, lr
-    umaal r2, r3, r12, r11
-    ldr.w r12, [sp, #56]
-    ldr.w lr, [sp, #60]
-    str.w r8, [r9, #24]
-    umaal r7, r3, r12, r11
-    ldr.w r12, [sp, #64]
-    ldr.w r8, [sp, #68]
-    str.w r2, [r9, #28]
-    umaal r6, r3, lr, r11
-    ldr.w r2, [sp, #4]
-    ldr.w lr, [sp, #12]
-    str.w r7, [r9, #32]
-    umaal r10, r3, r12, r11
-    umaal r5, r3, r8, r11
-    umaal r1, r3, r2, r11
-    umaal r0, r3, lr, r11
-    add.w r2, r3, r4
-    str.w r6, [r9, #36]
-    str.w r10, [r9, #40]
-    str.w r5, [r9, #44]
-    str.w r1, [r9, #48]
-    str.w r0, [r9, #52]
-    str.w r2, [r9, #56]
+    str.w r7, [r8, #12]
+    adcs.w r12, r12, r5
+    umaal r5, r4, r12, r9
+    umaal r0, r11, r12, r9
+    ldr.w r12, [sp, #44]
+    ldr.w r7, [sp, #80]
+    str.w r0, [r8, #16]
+    adcs.w r0, lr, r1
+    umaal r1, r4, r0, r9
+    umaal r12, r11, r0, r9
+    ldr.w r0, [sp, #48]
+    ldr.w lr, [sp, #52]
+    str.w r12, [r8, #20]
+    adcs.w r12, r7, r2
+    umaal r2, r4, r12, r9
+    umaal r0, r11, r12, r9
+    mov.w r12, #0
+    adcs.w r12, r12, #0
+    add.w r4, r4, r12
+    add.w r12, r11, r12
+    umaal r3, r12, lr, r9
+    ldr.w lr, [sp, #0]
+    ldr.w r7, [sp, #56]
+    ldr.w r11, [sp, #60]
+    str.w r0, [r8, #24]
+    umaal lr, r12, r7, r9
+    ldr.n r0, [sp, #64]
+    ldr.n r7, [sp, #68]
+    str.w r3, [r8, #28]
+    umaal r10, r12, r11, r9
+    ldr.w r3, [sp, #4]
+    ldr.w r11, [sp, #12]
+    str.w lr, [r8, #32]
+    umaal r6, r12, r0, r9
+    umaal r5, r12, r7, r9
+    umaal r1, r12, r3, r9
+    umaal r2, r12, r11, r9
+    add.w r0, r12, r4
+    str.w r10, [r8, #36]
+    str.w r6, [r8, #40]
+    str.w r5, [r8, #44]
+    str.w r1, [r8, #48]
+    str.w r2, [r8, #52]
+    str.w r0, [r8, #56]
     vmov lr, s13
     bx lr
     .size loose_square, . - loose_square

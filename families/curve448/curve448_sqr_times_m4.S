@@ -7,14 +7,14 @@
 
 @ void fe448_sqr_times(fe448 *c, const fe448 *a, unsigned times)
 @   c = a^(2^times); times > 0
-@   stack: 168 bytes
+@   stack: 172 bytes
     .section .text.fe448_sqr_times, "ax"
     .global fe448_sqr_times
     .type fe448_sqr_times, %function
     .balign 4
 fe448_sqr_times:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #132
+    subw sp, sp, #136
     vmov s14, r0
     mov.w r0, sp
     vldm r1!, {s0-s13}
@@ -147,7 +147,6 @@ fe448_sqr_times:
     ldr.n r6, [sp, #28]
     ldr.w r7, [sp, #32]
     ldr.w r8, [sp, #36]
-    ldr.w r9, [sp, #40]
     and.w lr, r3, lr, asr #31
     umaal lr, r4, r3, r3
     str.w lr, [sp, #104]
@@ -167,155 +166,154 @@ fe448_sqr_times:
     str.w r11, [sp, #116]
     umaal r1, r3, r4, r8
     umaal r3, r10, r6, r8
-    and.w r7, r8, r7, asr #31
-    umaal r7, r10, r8, r8
-    adcs.w r11, r8, r8
-    umaal r1, r2, lr, r9
+    ldr.w r11, [sp, #40]
+    umaal r1, r2, lr, r11
     str.w r1, [sp, #120]
-    umaal r2, r3, r4, r9
-    umaal r3, r7, r6, r9
-    umaal r7, r10, r11, r9
-    and.w r1, r9, r8, asr #31
-    umaal r1, r10, r9, r9
-    adcs.w r8, r9, r9
-    ldr.w r9, [sp, #44]
-    umaal r2, r0, lr, r9
+    umaal r2, r3, r4, r11
+    umaal r3, r10, r6, r11
+    ldr.w r1, [sp, #44]
+    umaal r2, r0, lr, r1
     str.w r2, [sp, #124]
-    umaal r0, r3, r4, r9
-    umaal r3, r7, r6, r9
-    umaal r7, r1, r11, r9
-    umaal r1, r10, r8, r9
+    umaal r0, r3, r4, r1
+    umaal r3, r10, r6, r1
     ldr.w r2, [sp, #48]
     umaal r0, r12, lr, r2
-    str.w r0, [sp, #128]
     umaal r12, r3, r4, r2
+    umaal r3, r10, r6, r2
+    umaal r12, r5, lr, r9
+    umaal r5, r3, r4, r9
+    umaal r3, r10, r6, r9
+    and.w lr, r8, r7, asr #31
+    umaal lr, r0, r8, r8
+    adcs.w r4, r8, r8
+    umaal r0, r12, r4, r11
+    str.w r0, [sp, #128]
+    and.w r0, r11, r8, asr #31
+    umaal r0, r12, r11, r11
+    adcs.w r6, r11, r11
+    umaal r0, r5, r4, r1
+    umaal r5, r12, r6, r1
+    and.w r7, r1, r11, asr #31
+    umaal r7, r12, r1, r1
+    adcs.w r8, r1, r1
+    umaal r5, r3, r4, r2
     umaal r3, r7, r6, r2
-    umaal r7, r1, r11, r2
-    umaal r1, r10, r8, r2
-    ldr.w r0, [sp, #52]
-    umaal r12, r5, lr, r0
-    umaal r5, r3, r4, r0
-    umaal r3, r7, r6, r0
-    umaal r7, r1, r11, r0
-    umaal r1, r10, r8, r0
-    ldr.w lr, [sp, #40]
+    umaal r7, r12, r8, r2
+    and.w r1, r2, r1, asr #31
+    umaal r1, r12, r2, r2
+    adcs.w r11, r2, r2
+    umaal r3, r10, r4, r9
+    umaal r10, r7, r6, r9
+    umaal r7, r1, r8, r9
     ldr.n r4, [sp, #112]
     ldr.n r6, [sp, #56]
-    and.w lr, r9, lr, asr #31
-    umaal lr, r7, r9, r9
-    adcs.w r8, r9, r9
-    umaal r7, r1, r8, r2
-    and.w r9, r2, r9, asr #31
-    umaal r9, r1, r2, r2
-    adcs.w r11, r2, r2
-    umaal r9, r10, r8, r0
-    umaal r10, r1, r11, r0
-    and.w r2, r0, r2, asr #31
-    umaal r2, r1, r0, r0
-    adds.w r0, r4, r3
+    ldr.w r8, [sp, #116]
+    str.w r0, [sp, #132]
+    umaal r1, r12, r11, r9
+    and.w r0, r9, r2, asr #31
+    umaal r0, r12, r9, r9
+    adds.w r2, r4, r5
     mov.w r4, #0
-    mov.w r8, #1
-    umaal r3, r4, r0, r8
-    ldr.w r11, [sp, #116]
-    str.w r3, [sp, #112]
-    mov.w r3, #0
-    umaal r6, r3, r0, r8
-    ldr.n r0, [sp, #60]
+    mov.w r9, #1
+    umaal r5, r4, r2, r9
+    mov.w r11, #0
+    umaal r6, r11, r2, r9
+    ldr.n r2, [sp, #60]
     str.n r6, [sp, #56]
-    adcs.w r6, r11, lr
-    umaal lr, r4, r6, r8
-    umaal r0, r3, r6, r8
+    adcs.w r6, r8, r3
+    umaal r3, r4, r6, r9
+    umaal r2, r11, r6, r9
     ldr.w r6, [sp, #120]
-    ldr.w r11, [sp, #64]
-    str.w r0, [sp, #60]
-    adcs.w r0, r6, r7
-    umaal r7, r4, r0, r8
-    umaal r11, r3, r0, r8
-    ldr.n r0, [sp, #124]
+    ldr.w r8, [sp, #64]
+    str.w r2, [sp, #60]
+    adcs.w r2, r6, r10
+    umaal r10, r4, r2, r9
+    umaal r8, r11, r2, r9
+    ldr.n r2, [sp, #124]
     ldr.n r6, [sp, #68]
-    str.w r11, [sp, #64]
-    adcs.w r0, r0, r9
-    umaal r9, r4, r0, r8
-    umaal r6, r3, r0, r8
-    ldr.w r0, [sp, #128]
-    ldr.w r11, [sp, #72]
-    str.w r6, [sp, #68]
-    adcs.w r0, r0, r10
-    umaal r10, r4, r0, r8
-    umaal r11, r3, r0, r8
-    adcs.w r0, r12, r2
-    umaal r2, r4, r0, r8
-    ldr.w r12, [sp, #76]
-    ldr.w r6, [sp, #80]
-    umaal r12, r3, r0, r8
-    adcs.w r0, r5, r1
-    umaal r1, r4, r0, r8
-    umaal r6, r3, r0, r8
-    ldr.n r0, [sp, #112]
-    ldr.n r5, [sp, #84]
-    str.w r6, [sp, #72]
-    mov.w r6, #0
-    adcs.w r6, r6, #0
-    add.w r4, r4, r6
-    add.w r3, r3, r6
-    umaal r0, r3, r5, r8
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #92]
-    umaal lr, r3, r5, r8
-    umaal r7, r3, r6, r8
-    ldr.n r5, [sp, #96]
-    ldr.n r6, [sp, #100]
-    umaal r9, r3, r5, r8
-    umaal r10, r3, r6, r8
-    ldr.n r5, [sp, #104]
-    ldr.n r6, [sp, #108]
-    umaal r2, r3, r5, r8
-    umaal r1, r3, r6, r8
-    add.w r3, r3, r4
-    add.w r4, r3, #1
-    adds.w r4, r0, r4
-    adcs.w r4, lr, #0
-    adcs.w r4, r7, #0
-    adcs.w r4, r9, #0
-    adcs.w r4, r10, #0
-    adcs.w r4, r2, #0
-    adcs.w r4, r1, #0
-    adcs.w r3, r3, #0
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #60]
-    ldr.w r6, [sp, #64]
-    ldr.w r8, [sp, #68]
-    adds.n r4, r4, r3
-    str.n r4, [sp, #0]
-    adcs.w r4, r5, #0
-    ldr.n r5, [sp, #72]
-    str.n r4, [sp, #4]
-    adcs.w r4, r6, #0
-    str.w r4, [sp, #8]
-    adcs.w r4, r8, #0
-    str.w r4, [sp, #12]
-    adcs.w r4, r11, #0
-    str.w r4, [sp, #16]
-    adcs.w r12, r12, #0
-    str.w r12, [sp, #20]
-    adcs.w r12, r5, #0
-    str.w r12, [sp, #24]
-    mov.w r12, #0
-    adcs.w r12, r12, #0
-    add.w r3, r3, r12
-    adds.n r0, r0, r3
-    str.n r0, [sp, #28]
-    adcs.w r0, lr, #0
-    str.w r0, [sp, #32]
-    adcs.w r0, r7, #0
-    str.w r0, [sp, #36]
-    adcs.w r0, r9, #0
-    str.w r0, [sp, #40]
-    adcs.w r0, r10, #0
-    str.w r0, [sp, #44]
-    adcs.w r0, r2, #0
+    str.w r8, [sp, #64]
+    adcs.w r2, r2, r7
+    umaal r7, r4, r2, r9
+    umaal r6, r11, r2, r9
+    adcs.w r2, lr, r1
+    umaal r1, r4, r2, r9
+    ldr.w lr, [sp, #72]
+    ldr.w r8, [sp, #128]
+    umaal lr, r11, r2, r9
+    ldr.w r2, [sp, #76]
+    str.w lr, [sp, #68]
+    adcs.w lr, r8, r0
+    umaal r0, r4, lr, r9
+    umaal r2, r11, lr, r9
+    ldr.w lr, [sp, #132]
+    ldr.w r8, [sp, #80]
+    str.w r2, [sp, #72]
+    adcs.w r2, lr, r12
+    umaal r12, r4, r2, r9
+    umaal r8, r11, r2, r9
+    mov.w r2, #0
+    adcs.w r2, r2, #0
+    add.w lr, r4, r2
+    add.w r2, r11, r2
+    ldr.w r4, [sp, #84]
+    ldr.w r11, [sp, #88]
+    umaal r5, r2, r4, r9
+    umaal r3, r2, r11, r9
+    ldr.w r4, [sp, #92]
+    ldr.w r11, [sp, #96]
+    umaal r10, r2, r4, r9
+    umaal r7, r2, r11, r9
+    ldr.w r4, [sp, #100]
+    ldr.w r11, [sp, #104]
+    umaal r1, r2, r4, r9
+    umaal r0, r2, r11, r9
+    ldr.w r4, [sp, #108]
+    ldr.w r11, [sp, #56]
+    umaal r12, r2, r4, r9
+    add.w r2, r2, lr
+    add.w lr, r2, #1
+    adds.w lr, r5, lr
+    adcs.w lr, r3, #0
+    adcs.w lr, r10, #0
+    adcs.w lr, r7, #0
+    adcs.w lr, r1, #0
+    adcs.w lr, r0, #0
+    adcs.w lr, r12, #0
+    adcs.w r2, r2, #0
+    adds.w lr, r11, r2
+    ldr.w r4, [sp, #60]
+    ldr.w r9, [sp, #64]
+    ldr.w r11, [sp, #68]
+    str.w lr, [sp, #0]
+    adcs.w lr, r4, #0
+    ldr.w r4, [sp, #72]
+    str.w lr, [sp, #4]
+    adcs.w lr, r9, #0
+    str.w lr, [sp, #8]
+    adcs.w lr, r6, #0
+    str.w lr, [sp, #12]
+    adcs.w lr, r11, #0
+    str.w lr, [sp, #16]
+    adcs.w lr, r4, #0
+    str.w lr, [sp, #20]
+    adcs.w lr, r8, #0
+    str.w lr, [sp, #24]
+    mov.w lr, #0
+    adcs.w lr, lr, #0
+    add.w r2, r2, lr
+    adds.n r2, r5, r2
+    str.n r2, [sp, #28]
+    adcs.w r2, r3, #0
+    str.w r2, [sp, #32]
+    adcs.w r2, r10, #0
+    str.w r2, [sp, #36]
+    adcs.w r2, r7, #0
+    str.w r2, [sp, #40]
+    adcs.w r1, r1, #0
+    str.w r1, [sp, #44]
+    adcs.w r0, r0, #0
     str.w r0, [sp, #48]
-    adcs.w r0, r1, #0
+    adcs.w r0, r12, #0
     str.w r0, [sp, #52]
     vmov r2, s15
     subs.w r2, r2, #1
@@ -324,6 +322,6 @@ fe448_sqr_times:
     mov.w r1, sp
     vldm r1!, {s0-s13}
     vstm r0!, {s0-s13}
-    addw sp, sp, #132
+    addw sp, sp, #136
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size fe448_sqr_times, . - fe448_sqr_times

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "curve448_wipe.h"
 #include "ed448.h"
 #include "randombytes.h"
 
@@ -10,6 +11,7 @@ int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
     if (randombytes(sk, ED448_SEED_BYTES)) {
         return -1;
     }
+    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
     ed448_keypair_from_seed(pk, sk, sk);
     return 0;
 }

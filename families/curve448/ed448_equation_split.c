@@ -43,8 +43,7 @@ static CURVE448_ONE_COPY void recode(int8_t digits[DIGITS], const ed448_scalar *
     }
 }
 
-/* The isogeny: (x, y) -> (2 x y / (y^2 - x^2), (y^2 + x^2) / (2 - y^2 - x^2)), or (e / g, h / f).
- */
+/* The isogeny: (x, y) -> (e / g, h / f) = (2xy / (y^2 - x^2), (y^2 + x^2) / (2 - y^2 - x^2)) */
 static CURVE448_OWN_FRAME void from_ed448(curve448_point *p, const ed448_point *affine) {
     fe448 *e = &p->e.low, *h = &p->h.low, f = {{2}}, g;
     p->x.top = p->y.top = p->z.top = p->e.top = p->h.top = 0;
@@ -125,11 +124,12 @@ static CURVE448_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const ed
     tabulate(tables[1], &sum, a);
 
     sum = (curve448_point){.y = {.low = {{1}}}, .z = {.low = {{1}}}};
-    bool started = false;
-    for (unsigned at = DIGITS; at--;) {
-        if (started) {
-            curve448_double(&sum);
-        }
+    unsigned at = DIGITS - 1;
+    while (!(digits[0][at] | digits[1][at] | digits[2][at] | digits[3][at])) {
+        at--; /* not below 0, as the denominator has a digit */
+    }
+    for (;; at--) {
+#pragma GCC unroll 2
         for (unsigned k = 0; k < 2; k++) {
             int of_base = digits[k][at], of_point = digits[2 + k][at];
             if (of_base) {
@@ -138,8 +138,11 @@ static CURVE448_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const ed
             if (of_point) {
                 add_scaled(&sum, &tables[k][place_of(of_point)], of_point);
             }
-            started |= of_base || of_point;
         }
+        if (at == 0) {
+            break;
+        }
+        curve448_double(&sum);
     }
     /* The other point with x = 0 has order 2, so it is not in the image. */
     fe448_tighten(&sum.x.low, &sum.x);

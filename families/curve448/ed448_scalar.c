@@ -10,17 +10,15 @@ static CURVE448_ONE_COPY void add_product(uint32_t sum[WIDE_WORDS], const uint32
                                           unsigned a_words, const uint32_t *b, unsigned b_words) {
     uint32_t overflow = 0;
     for (unsigned i = 0; i + b_words < WIDE_WORDS; i++) {
-        uint64_t carry = 0;
+        uint32_t carry = 0;
         if (i < a_words) {
+            uint32_t factor = a[i];
+#pragma GCC unroll 1
             for (unsigned j = 0; j < b_words; j++) {
-                carry += (uint64_t)a[i] * b[j] + sum[i + j];
-                sum[i + j] = (uint32_t)carry;
-                carry >>= 32;
+                sum[i + j] = curve448_multiply_add(factor, b[j], sum[i + j], &carry);
             }
         }
-        carry += (uint64_t)sum[i + b_words] + overflow;
-        sum[i + b_words] = (uint32_t)carry;
-        overflow = (uint32_t)(carry >> 32);
+        sum[i + b_words] = curve448_multiply_add(carry, 1, sum[i + b_words], &overflow);
     }
 }
 

@@ -39,19 +39,17 @@ static bool is_less(const row *x, const row *y) {
 
 /* Takes q 2^(32 shift) times y's r from x's, which must hold that much, and adds as many of t. */
 static CURVE448_ONE_COPY void take(row *x, const row *y, uint32_t q, unsigned shift) {
-    uint32_t carry = 0;
+    unsigned r_words = (x->bits + 31) / 32;
+    unsigned t_words = (ORDER_BITS + 1 - y->bits + 31) / 32; /* t is at most L over y's r */
+    uint32_t *r = x->r.word, *t = x->t.word, carry = 0;
 #pragma GCC unroll 1
-    for (unsigned k = shift; 32 * k < x->bits; k++) { /* ~(~x + q y) = x - q y */
-        uint64_t sum = (uint64_t)q * y->r.word[k - shift] + ~x->r.word[k] + carry;
-        x->r.word[k] = ~(uint32_t)sum;
-        carry = (uint32_t)(sum >> 32);
+    for (unsigned k = shift; k < r_words; k++) { /* ~(~x + q y) = x - q y */
+        r[k] = ~curve448_multiply_add(q, y->r.word[k - shift], ~r[k], &carry);
     }
     carry = 0;
 #pragma GCC unroll 1
-    for (unsigned k = shift; 32 * k < ORDER_BITS + 1 - y->bits; k++) { /* t <= L / y's r */
-        uint64_t sum = (uint64_t)q * y->t.word[k - shift] + x->t.word[k] + carry;
-        x->t.word[k] = (uint32_t)sum;
-        carry = (uint32_t)(sum >> 32);
+    for (unsigned k = shift; k < t_words; k++) {
+        t[k] = curve448_multiply_add(q, y->t.word[k - shift], t[k], &carry);
     }
     count_bits(x);
 }

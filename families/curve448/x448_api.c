@@ -2,6 +2,7 @@
  */
 #include "api.h"
 
+#include "curve448_wipe.h"
 #include "randombytes.h"
 #include "x448.h"
 
@@ -9,6 +10,7 @@ int crypto_dh_keypair(unsigned char *pk, unsigned char *sk) {
     if (randombytes(sk, X448_BYTES)) {
         return -1;
     }
+    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
     x448_public_key(pk, sk);
     return 0;
 }
