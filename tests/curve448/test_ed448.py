@@ -1,0 +1,220 @@
+"""Ed448 as a whole, on the virtual board."""
+
+import random
+
+import curve448_model as model
+import pytest
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed448PublicKey
+from curve448_cases import ED448, Drbg, flash, known_answer_digests, listed_digests, rfc_vectors
+from curve448_model import BASE, LOW_ORDER, L, P, add, encode_point, encoded, number, times
+from support import library
+
+SEED, MESSAGE = bytes(range(57)), bytes(range(59))
+VECTORS = rfc_vectors("Ed448", "rfc8032.txt")
+BOTH = ["m4", pytest.param("ref", marks=pytest.mark.full)]
+
+
+@pytest.fixture
+def m4():
+    return library(ED448["m4"])
+
+
+def keypair(board, seed, misalign=0):
+    key, secret = bytearray(57), bytearray(114)
+    board.call("ed448_keypair_from_seed", key, secret, seed, misalign=misalign)
+    assert secret == seed + key
+    return bytes(key), bytes(secret)
+
+
+def sign(board, secret, message, context=b"", misalign=0):
+    arguments = bytearray(114), message or 0, len(message), context or 0, len(context), secret
+    assert board.call("ed448_sign", *arguments, misalign=misalign).value == 0
+    return bytes(arguments[0])
+
+
+def accepts(board, signature, message, key, context=b"", misalign=0):
+    arguments = signature, message or 0, len(message), context or 0, len(context), key
+    return {0: True, -1: False}[board.call("ed448_verify", *arguments, misalign=misalign).value]
+
+
+def cryptography_accepts(signature, message, key):
+    try:
+        Ed448PublicKey.from_public_bytes(key).verify(signature, message)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def flipped(data, bit):
+    return encoded(number(data) ^ 1 << bit, len(data))
+
+
+@pytest.mark.parametrize(
+    ("name", "vectors"),
+    [("m4", VECTORS), ("ref", VECTORS[2:3]), pytest.param("ref", VECTORS, marks=pytest.mark.full)],
+)
+def test_the_rfc_vectors(name, vectors):
+    assert len(VECTORS) == 9 and "CONTEXT" in VECTORS[2]
+    board = library(ED448[name])
+    for vector in vectors:
+        message, context = vector["MESSAGE"], vector.get("CONTEXT", b"")
+        key, secret = keypair(board, vector["SECRET"])
+        assert key == vector["PUBLIC"]
+        assert sign(board, secret, message, context) == vector["SIGNATURE"]
+        assert accepts(board, vector["SIGNATURE"], message, key, context)
+        assert not accepts(board, vector["SIGNATURE"], message, key, context + b"\0")
+
+
+def test_the_model_passes_the_rfc_vectors():
+    for vector in VECTORS:
+        message, context = vector["MESSAGE"], vector.get("CONTEXT", b"")
+        assert model.sign(vector["SECRET"], message, context) == vector["SIGNATURE"]
+        assert model.verify(vector["SIGNATURE"], message, vector["PUBLIC"], context)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("m4", 40),
+        pytest.param("m4", 1000, marks=pytest.mark.full),
+        pytest.param("ref", 10, marks=pytest.mark.full),
+    ],
+)
+def test_signatures_with_cryptography(name, count):
+    rng, board = random.Random(count), library(ED448[name])
+    for round_ in range(count):
+        seed = [b"\xff" * 57, bytes(57), rng.randbytes(57)][min(round_, 2)]
+        message = b"\xff" * 200 if round_ == 0 else rng.randbytes(rng.randrange(300))
+        theirs, skew = Ed448PrivateKey.from_private_bytes(seed), round_ % 4
+        key, secret = keypair(board, seed, skew)
+        assert key == theirs.public_key().public_bytes_raw()
+        signature = sign(board, secret, message, misalign=skew)
+        assert signature == theirs.sign(message) and cryptography_accepts(signature, message, key)
+        assert accepts(board, theirs.sign(message), message, key, misalign=skew)
+
+        odd = rng.choice([*map(encode_point, LOW_ORDER), encoded(P + 1, 57), b"\xff" * 57])
+        forged = rng.choice(
+            [
+                (flipped(signature, rng.randrange(912)), message, key),
+                (signature, message + b"\0", key),
+                (signature, message, flipped(key, rng.randrange(456))),
+                (odd + signature[57:], message, key),
+                (signature, message, odd),
+            ]
+        )
+        assert not accepts(board, *forged) and not cryptography_accepts(*forged)
+
+
+def made_with(r, big_r, s, key):
+    """A signature from chosen encodings of R and A, whose discrete logarithms are r and s."""
+    return big_r + encoded((r + model.challenge(b"", big_r, key, MESSAGE) * s) % L, 57)
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_verification_is_cofactored(name):
+    for r, s in ((1234, 5678), (0, 5678), (1234, 0), (0, 0)):
+        for first, second in zip(LOW_ORDER, LOW_ORDER[::-1], strict=True):
+            big_r, key = (
+                encode_point(add(times(k, BASE), t)) for k, t in ((r, first), (s, second))
+            )
+            signature = made_with(r, big_r, s, key)
+            assert model.verify(signature, MESSAGE, key)
+            assert accepts(library(ED448[name]), signature, MESSAGE, key)
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_a_second_encoding_is_refused_where_the_equation_holds(name):
+    board, good = library(ED448[name]), encode_point(times(7, BASE))
+    others = [(0, encoded(y, 57)) for y in (P, P + 1, 1 | 1 << 455, P - 1 | 1 << 455)]
+    others += [(7, flipped(good, bit)) for bit in range(448, 455)]
+    valid = made_with(7, good, 7, good)
+    assert accepts(board, valid, MESSAGE, good)
+    for logarithm, other in others:
+        assert not accepts(board, made_with(logarithm, other, 7, good), MESSAGE, good)
+        assert not accepts(board, made_with(7, good, logarithm, other), MESSAGE, other)
+    for multiple in (1, 2, 4, 512):
+        larger = valid[:57] + encoded(number(valid[57:]) + multiple * L, 57)
+        assert not accepts(board, larger, MESSAGE, good)
+    neutral = encode_point(LOW_ORDER[0])
+    assert accepts(board, neutral + encoded(0, 57), MESSAGE, neutral)
+    assert not accepts(board, neutral + encoded(L, 57), MESSAGE, neutral)
+
+
+def test_points_off_the_curve_are_refused(m4):
+    key, secret = keypair(m4, SEED)
+    signature, off = sign(m4, secret, MESSAGE), encoded(2, 57)
+    assert model.decode_point(off) is None
+    assert not accepts(m4, signature, MESSAGE, off)
+    assert not accepts(m4, off + signature[57:], MESSAGE, key)
+
+
+def test_contexts_up_to_255_bytes(m4):
+    key, secret = keypair(m4, SEED)
+    for context in (bytes(range(size)) for size in (1, 126, 255)):
+        signature = sign(m4, secret, MESSAGE, context)
+        assert signature == model.sign(SEED, MESSAGE, context)
+        assert accepts(m4, signature, MESSAGE, key, context)
+        assert not accepts(m4, signature, MESSAGE, key)
+    # Passed as bytes, the signature may not be written to.
+    assert m4.call("ed448_sign", bytes(114), MESSAGE, 59, bytes(256), 256, secret).value == -1
+    # What a length that wrapped round to 0 would let through.
+    s, big_r = model.expand(SEED)[0], encode_point(times(7, BASE))
+    signature = big_r + encoded((7 + model.challenge(b"", bytes(256), big_r, key) * s) % L, 57)
+    assert not accepts(m4, signature, b"", key, bytes(256))
+
+
+@pytest.mark.parametrize("message", [b"", MESSAGE, bytes(range(200))], ids=len)
+def test_signed_messages_in_place_and_apart(m4, message):
+    key, secret = keypair(m4, SEED)
+    due, size, length = sign(m4, secret, message) + message, len(message), bytearray(4)
+    apart, in_place = bytearray(len(due)), bytearray(message + bytes(114))
+    for signed, source in ((apart, message), (in_place, in_place)):
+        assert m4.call("crypto_sign", signed, length, source, size, secret).value == 0
+        assert signed == due and number(length) == len(due)
+    for opened, signed in ((bytearray(size), due), (in_place, in_place)):
+        assert m4.call("crypto_sign_open", opened, length, signed, len(due), key).value == 0
+        assert opened[:size] == message and number(length) == size
+
+
+def test_a_refusal_gives_no_message(m4):
+    key, secret = keypair(m4, SEED)
+    empty = sign(m4, secret, b"")
+    cases = [(empty, size) for size in (0, 1, 57, 113)] + [(empty + b"!", 115)]
+    for signed, size in cases:
+        length = bytearray(b"\xff" * 4)
+        assert m4.call("crypto_sign_open", bytes(size), length, signed, size, key).value == -1
+        assert number(length) == 0
+
+
+def test_a_signature_may_replace_its_message(m4):
+    _, secret = keypair(m4, SEED)
+    buffer = bytearray(range(114))
+    m4.call("ed448_sign", buffer, buffer, 114, 0, 0, secret)
+    assert buffer == model.sign(SEED, bytes(range(114)))
+
+
+def test_the_known_answers_are_those_of_cryptography():
+    def record(count, seed, draw):
+        message, private = draw(33 * (count + 1)), Drbg(seed).draw(57)
+        signer = Ed448PrivateKey.from_private_bytes(private)
+        key = signer.public_key().public_bytes_raw()
+        return {
+            "msg": message,
+            "pk": key,
+            "sk": private + key,
+            "sm": signer.sign(message) + message,
+        }
+
+    assert known_answer_digests(record) == listed_digests(ED448["m4"])
+
+
+def test_limits(m4):
+    key, secret, signed, length = (bytearray(size) for size in (57, 114, 114 + 59, 4))
+    for _ in range(10):  # the time to verify varies
+        made = m4.call("crypto_sign_keypair", key, secret)
+        signing = m4.call("crypto_sign", signed, length, MESSAGE, 59, secret)
+        opening = m4.call("crypto_sign_open", bytearray(59), length, signed, len(signed), key)
+        assert signing.cycles <= 950_000 and opening.value == 0 and opening.cycles <= 2_600_000
+        assert max(made.stack, signing.stack, opening.stack) <= 6 * 1024
+    assert flash(ED448["m4"]) <= 56 * 1024
