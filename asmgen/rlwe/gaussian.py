@@ -53,7 +53,7 @@ def _distance(ring: Ring, drawn: Sequence[Fraction]) -> Fraction:
 
 FIRST_LEVELS = 7  # with the sign they make a byte
 LEVELS = FIRST_LEVELS + 12 * 8
-UNDECIDED = 64  # a table holds this plus the walk's distance, where it has reached no leaf
+UNDECIDED = 64  # plus its distance, stands for a walk that has reached no leaf
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,20 @@ class KnuthYao:
             distance -= len(leaves)
         return UNDECIDED + distance
 
+    def _after_first_levels(self) -> list[int]:
+        return [self.walk(0, 0, bits, FIRST_LEVELS) for bits in range(1 << FIRST_LEVELS)]
+
     def first_table(self) -> list[int]:
-        """By a byte whose lowest bit is the sign."""
-        ends = [self.walk(0, 0, byte >> 1, FIRST_LEVELS) for byte in range(256)]
-        return [-end if byte & 1 and end < UNDECIDED else end for byte, end in enumerate(ends)]
+        """By a byte whose lowest bit is the sign: a halfword, or 2^31 plus a distance."""
+        return [
+            sign * end & 0xFFFF if end < UNDECIDED else 1 << 31 | end - UNDECIDED
+            for end in self._after_first_levels()
+            for sign in (1, -1)
+        ]
 
     def second_table(self) -> list[int]:
         """By the distance after the first table, and the next byte."""
-        distances = range(max(self.first_table()) - UNDECIDED + 1)
+        distances = range(max(self._after_first_levels()) - UNDECIDED + 1)
         return [self.walk(d, FIRST_LEVELS, byte, 8) for d in distances for byte in range(256)]
 
     def compressed(self) -> tuple[bytes, list[int]]:

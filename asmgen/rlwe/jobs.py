@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from asmgen.rlwe import bitsliced, gaussian, message, ntt, pointwise, sources
+from asmgen.rlwe import bitsliced, gaussian, lookup, message, ntt, pointwise, sources
 from asmgen.rlwe.parameters import RINGS, Ring
 from asmgen.text import Job, assembly_file
 
@@ -23,8 +23,8 @@ def ring_assembly(ring: Ring) -> str:
         *ntt.forward(ring, forward),
         *ntt.inverse(ring, inverse),
         pointwise.pack(ring),
-        pointwise.with_a(ring, "+"),
-        pointwise.with_a(ring, "-"),
+        pointwise.with_a(ring, 1),
+        pointwise.with_a(ring, -1),
         pointwise.a_table(ring),
         pointwise.plus_product(ring),
         pointwise.unpack_plus_product(ring),
@@ -60,4 +60,11 @@ def generate(ring: Ring) -> dict[str, str]:
     return files
 
 
+def knuth_yao() -> dict[str, str]:
+    about = "rlwe_knuth_yao.h for both rings. VARIABLE TIME: the samples decide its addresses."
+    text = assembly_file(sources.GENERATOR, about, lookup.start_walks())
+    return {"families/rlwe/rlwe_knuth_yao_m4.S": text}
+
+
 JOBS: dict[str, Job] = {ring.name: partial(generate, ring) for ring in RINGS}
+JOBS["rlwe-knuth-yao"] = knuth_yao

@@ -53,19 +53,20 @@ class Loop(Block):
     def set_word(self, pointer: str, index: int, value: Value) -> None:
         self.write(Place(pointer, 4 * index), value)
 
-    def _load(self, mnemonic: str, pointer: str, offset: int) -> Value:
+    def load_at(self, mnemonic: str, pointer: str, offset: int) -> Value:
+        """Of something that the body does not write. Unlike `word`, which waits until the value is
+        needed, it loads here, beside its neighbours."""
         text, value = f"{mnemonic}.w {{0}}, [{pointer}, #{offset}]", Value()
         self.append(Op(text, (value,), unit=Unit.LOAD))
         return value
 
-    def loaded(self, pointer: str, index: int) -> Value:
-        """A word that the body does not write, loaded here and now so that it joins its neighbours:
-        loads overlap only within one memory, which the scheduler does not know."""
-        return self._load("ldr", pointer, 4 * index)
-
     def halfword(self, pointer: str, index: int) -> Value:
-        """Likewise, a signed halfword."""
-        return self._load("ldrsh", pointer, 2 * index)
+        return self.load_at("ldrsh", pointer, 2 * index)
+
+    def indexed(self, table: str, index: Value) -> Value:
+        text, value = f"ldr.w {{0}}, [{table}, {{1}}, lsl #2]", Value()
+        self.append(Op(text, (value,), (index,), unit=Unit.LOAD))
+        return value
 
     def set_halfword(self, pointer: str, index: int, value: Value) -> None:
         """One that the body does not read."""

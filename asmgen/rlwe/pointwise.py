@@ -12,7 +12,7 @@ from asmgen.rlwe.plantard import factor
 from asmgen.text import word_table
 
 TURN = 32
-HALFWORDS, WORDS = 2 * TURN, 4 * TURN  # bytes that a turn moves on by
+HALFWORDS = 2 * TURN  # bytes that a turn moves on by in a polynomial
 
 
 def _unpacked(ring: Ring, loop: Loop, pointer: str) -> Iterator[Value]:
@@ -37,62 +37,60 @@ def _pack(ring: Ring, loop: Loop, coefficients: Iterable[Value]) -> None:
             word = loop.shift("lsr", x, 32 - shift) if over else word
 
 
-class _Canonical:
-    """Plantard's product without signs, which ends in [0, q). Let X be a sum of products x b, plus
-    q 2^15, and p = X / q mod 2^32. Two halfwords x keep X in [0, 2^32), and then the high word of
-    p q is -X / 2^32 mod q."""
-
-    def __init__(self, ring: Ring, loop: Loop) -> None:
-        self.loop = loop
-        self.one, self.bias, self.q = map(loop.pinned, (factor(ring, 1), 1 << 15, ring.q))
-
-    def start(self, x: Value) -> Value:
-        return self.loop.op(f"mla {{0}}, {{1}}, {self.one}, {self.bias}", x)
-
-    def finish(self, p: Value) -> Value:
-        return self.loop.high_word(p, self.q)
-
-
 def pack(ring: Ring) -> Function:
+    """Plantard's product without signs ends in [0, q): if 0 <= X < 2^32 and p = X / q mod 2^32, the
+    high word of p q is -X / 2^32 mod q. Here X = x b + q 2^15, with b = -2^32 mod q."""
     loop = Loop(ring.n // TURN, {"r0": 4 * ring.bits, "r1": HALFWORDS})
-    canonical = _Canonical(ring, loop)
+    one, bias, q = map(loop.pinned, (factor(ring, 1), 1 << 15, ring.q))
 
     def coefficients() -> Iterator[Value]:
         for start in range(0, TURN, 4):
             for x in [loop.halfword("r1", position(start + k)) for k in range(4)]:
-                yield canonical.finish(canonical.start(x))
+                yield loop.high_word(loop.op(f"mla {{0}}, {{1}}, {one}, {bias}", x), q)
 
     _pack(ring, loop, coefficients())
-    contract = "void rlwe_pack(uint8_t *out, const rlwe_poly *x)\n  any halfwords"
+    contract = "void rlwe_pack(uint8_t *out, const rlwe_poly *y)\n  for any halfwords"
     return function("rlwe_pack", contract, [loop])
 
 
-def with_a(ring: Ring, sign: str) -> Function:
-    name, mnemonic = {"+": ("rlwe_plus_a_times", "mla"), "-": ("rlwe_minus_a_times", "mls")}[sign]
-    steps = {"r0": 4 * ring.bits, "r1": HALFWORDS, "r2": HALFWORDS, "r3": WORDS}
-    loop = Loop(ring.n // TURN, steps)
-    loop.point("r3", "rlwe_a_factors")
-    canonical = _Canonical(ring, loop)
+def with_a(ring: Ring, sign: int) -> Function:
+    """As `pack`, with X = z b + sign y (a b) + a multiple of q. The sum is made with y's sign
+    positive, so that one table serves both, and one register is both its start and z's factor."""
+    name = f"rlwe_{'plus' if sign > 0 else 'minus'}_a_times"
+    loop = Loop(
+        ring.n // TURN, {"r0": 4 * ring.bits} | dict.fromkeys(("r1", "r2", "r3"), HALFWORDS)
+    )
+    loop.point("r3", "rlwe_a_scaled")
+    q_inverse, b = pow(ring.q, -1, 1 << 32), ring.centred(-1 << 32)
+    bias = ring.q * ((1 << 16) + b * q_inverse % (1 << 16))  # its bottom half is b
+    assert ring.q << 15 <= bias < (1 << 32) - (ring.q << 15)
+    start, inverse, q = map(loop.pinned, (sign * bias, sign * q_inverse, ring.q))
+
+    def sums(word: int) -> list[Value]:
+        z, y, a = (loop.load_at("ldr", pointer, 4 * word) for pointer in ("r1", "r2", "r3"))
+        begun = [loop.op(f"smla{half}b {{0}}, {{1}}, {start}, {start}", z) for half in "bt"]
+        return [
+            loop.op(f"smla{half * 2} {{0}}, {{1}}, {{2}}, {{3}}", y, a, addend)
+            for half, addend in zip("bt", begun, strict=True)
+        ]
 
     def coefficients() -> Iterator[Value]:
-        for pair in (range(k, k + 2) for k in range(0, TURN, 2)):
-            addends = [loop.halfword("r1", position(k)) for k in pair]
-            ys = [loop.halfword("r2", position(k)) for k in pair]
-            factors = [loop.loaded("r3", k) for k in pair]
-            for z, y, a in zip(addends, ys, factors, strict=True):
-                p = loop.op(f"{mnemonic} {{0}}, {{1}}, {{2}}, {{3}}", a, y, canonical.start(z))
-                yield canonical.finish(p)
+        for word in range(0, TURN // 2, 2):
+            four = sums(word) + sums(word + 1)
+            for total in (four[position(k)] for k in range(4)):
+                yield loop.high_word(loop.op(f"mul {{0}}, {{1}}, {inverse}", total), q)
 
     _pack(ring, loop, coefficients())
     contract = f"""
 void {name}(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
-  out = z {sign} a y, for any halfwords"""
+  out = z {"+" if sign > 0 else "-"} a y, for any halfwords"""
     return function(name, contract, [loop])
 
 
 def a_table(ring: Ring) -> str:
-    factors = [factor(ring, a) for a in ring.a]
-    return word_table("rlwe_a_factors", factors, "The public polynomial, as Plantard's factors")
+    halves = [ring.centred(-ring.a[position(k)] << 32) & 0xFFFF for k in range(ring.n)]
+    words = [low | high << 16 for low, high in zip(halves[::2], halves[1::2], strict=True)]
+    return word_table("rlwe_a_scaled", words, "The public polynomial times -2^32, in NTT form")
 
 
 def plus_product(ring: Ring) -> Function:
@@ -109,7 +107,9 @@ def plus_product(ring: Ring) -> Function:
 
     def coefficients() -> Iterator[Value]:
         for start in range(0, TURN // 2, 2):
-            zs, ys = ([loop.loaded(p, start + k) for k in range(2)] for p in ("r1", "r3"))
+            zs, ys = (
+                [loop.load_at("ldr", p, 4 * (start + k)) for k in range(2)] for p in ("r1", "r3")
+            )
             for word, top in (divmod(position(k), 2) for k in range(4)):
                 z = loop.op(f"sxtah {{0}}, {biased}, {{1}}{', ror #16' * top}", zs[word])
                 text = f"smlab{'bt'[top]} {{0}}, {{1}}, {{2}}, {{3}}"

@@ -1,6 +1,6 @@
 """The generated C: sizes, constants and the samplers' tables."""
 
-from asmgen.rlwe import bitsliced, failure, gaussian
+from asmgen.rlwe import bitsliced, failure, gaussian, lookup
 from asmgen.rlwe.parameters import Ring
 from asmgen.text import c_array, c_file
 
@@ -46,6 +46,7 @@ def params_header(ring: Ring) -> str:
         "/* The Knuth-Yao sampler */\n"
         + _defines(
             "RLWE",
+            WALKS=lookup.BATCH,
             FIRST_LEVELS=gaussian.FIRST_LEVELS,
             LEVELS=gaussian.LEVELS,
             UNDECIDED=gaussian.UNDECIDED,
@@ -80,7 +81,7 @@ def knuth_yao_tables(ring: Ring) -> str:
     return c_file(
         GENERATOR,
         '#include "rlwe_tables.h"',
-        c_array("const int8_t rlwe_first_levels[256]", tree.first_table(), 0),
+        c_array("const uint32_t rlwe_first_levels[256]", tree.first_table()),
         c_array("const uint8_t rlwe_next_levels[]", tree.second_table(), 0),
         c_array("const uint8_t rlwe_matrix[]", list(matrix), 2),
         c_array("const uint16_t rlwe_column_starts[RLWE_LEVELS + 1]", starts, 0),
@@ -90,12 +91,12 @@ def knuth_yao_tables(ring: Ring) -> str:
 def stage_tables(ring: Ring) -> str:
     stages = gaussian.stages(ring)
     tables = {
-        "first_thresholds[RLWE_FIRST_THRESHOLDS]": stages.first,
-        "middle_thresholds[RLWE_MIDDLE_THRESHOLDS]": stages.middle,
-        "last_thresholds[RLWE_TAIL]": stages.last,
+        "uint32_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS]": stages.first,
+        "uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS]": stages.middle,
+        "uint64_t rlwe_last_thresholds[RLWE_TAIL]": stages.last,
     }
     arrays = (
-        c_array(f"const uint64_t rlwe_{name}", stage.thresholds, (stage.bits + 3) // 4)
-        for name, stage in tables.items()
+        c_array(f"const {declaration}", stage.thresholds, (stage.bits + 3) // 4)
+        for declaration, stage in tables.items()
     )
     return c_file(GENERATOR, '#include "rlwe_tables.h"', *arrays)

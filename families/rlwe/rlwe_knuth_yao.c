@@ -1,17 +1,16 @@
 /* The Knuth-Yao sampler: a random walk down a tree with a leaf at level j for each one in column j
  * of the probability matrix. The walk's distance counts the nodes that lie before it on its level.
  *
- * VARIABLE TIME: its branches, its addresses and the randomness that it draws depend on the
- * samples. */
+ * VARIABLE TIME: its branches, its addresses and how much it draws all depend on the samples. */
+#include "rlwe_knuth_yao.h"
+
 #include "randombytes.h"
 #include "rlwe_sampler.h"
 #include "rlwe_tables.h"
 
-enum { BATCH = RLWE_SAMPLER_STACK, GROUP = 4 };
-
 /* Bytes for the walks that need more than their first. */
 struct pool {
-    uint8_t bytes[4];
+    uint8_t bytes[16];
     unsigned used;
 };
 
@@ -24,7 +23,7 @@ static inline unsigned next_byte(struct pool *pool) {
 }
 
 /* The levels below both tables, a bit at a time. Fewer than one walk in 2^90 leaves the matrix. */
-static __attribute__((noinline)) int walk(int distance, struct pool *pool) {
+static __attribute__((noinline)) int walk_matrix(int distance, struct pool *pool) {
     for (unsigned level = RLWE_FIRST_LEVELS + 8; level < RLWE_LEVELS;) {
         unsigned byte = next_byte(pool);
         for (int bit = 7; bit >= 0; bit--, level++) {
@@ -42,40 +41,36 @@ static __attribute__((noinline)) int walk(int distance, struct pool *pool) {
     return 0;
 }
 
-static inline int finish(int undecided, unsigned first_byte, struct pool *pool) {
-    int magnitude =
-        rlwe_next_levels[256 * (unsigned)(undecided - RLWE_UNDECIDED) + next_byte(pool)];
-    if (magnitude >= RLWE_UNDECIDED) {
-        magnitude = walk(magnitude - RLWE_UNDECIDED, pool);
-    }
-    return first_byte & 1 ? -magnitude : magnitude;
+static inline int finish_walk(int distance, struct pool *pool) {
+    int end = rlwe_next_levels[256 * distance + (int)next_byte(pool)];
+    return end < RLWE_UNDECIDED ? end : walk_matrix(end - RLWE_UNDECIDED, pool);
 }
 
-/* Out of line, so that what is declared variable-time is no more than this. It looks up a group of
- * samples before it tests any, because loads that follow one another overlap. */
-static __attribute__((noinline)) void rlwe_knuth_yao(int16_t *out, const uint8_t *bytes,
-                                                     struct pool *pool) {
-    for (const uint8_t *end = bytes + BATCH; bytes != end; bytes += GROUP, out += GROUP) {
-        int samples[GROUP];
-        for (unsigned k = 0; k < GROUP; k++) {
-            samples[k] = rlwe_first_levels[bytes[k]];
-        }
-        for (unsigned k = 0; k < GROUP; k++) {
-            if (__builtin_expect(samples[k] >= RLWE_UNDECIDED, 0)) {
-                samples[k] = finish(samples[k], bytes[k], pool);
-            }
-            out[k] = (int16_t)samples[k];
+/* Out of line, so that what is declared variable-time is no more than this. */
+static __attribute__((noinline)) void rlwe_knuth_yao(int16_t *out, struct pool *pool) {
+    uint8_t random[RLWE_WALKS];
+    uint32_t undecided[RLWE_WALKS / 32];
+    _Static_assert(sizeof random + sizeof undecided + sizeof *pool <= RLWE_SAMPLER_STACK,
+                   "the wipe must reach");
+
+    randombytes(random, sizeof random);
+    rlwe_start_walks(out, random, undecided);
+    for (unsigned word = 0; word < RLWE_WALKS / 32; word++) {
+        for (uint32_t left = undecided[word]; left;) {
+            unsigned bit = (unsigned)__builtin_clz(left), i = 32 * word + bit;
+            int magnitude = finish_walk(out[i], pool);
+            out[i] = (int16_t)(random[i] & 1 ? -magnitude : magnitude);
+            left ^= 0x80000000u >> bit;
         }
     }
 }
 
 void rlwe_sample(rlwe_poly *polys, unsigned count) {
-    uint8_t bytes[BATCH];
-    struct pool pool = {.used = sizeof pool.bytes};
+    struct pool pool;
+    pool.used = sizeof pool.bytes;
     for (rlwe_poly *x = polys; x != polys + count; x++) {
-        for (unsigned i = 0; i < RLWE_N; i += BATCH) {
-            randombytes(bytes, BATCH);
-            rlwe_knuth_yao(&x->at[i], bytes, &pool);
+        for (unsigned i = 0; i < RLWE_N; i += RLWE_WALKS) {
+            rlwe_knuth_yao(&x->at[i], &pool);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "rlwe_ring.h"
 
 /* Bytes of buffers that either keeps on the stack, at most. */
-#define RLWE_SAMPLER_STACK 256
+#define RLWE_SAMPLER_STACK 320
 
 /* Fills up to three polynomials from randombytes. Each coefficient is within a statistical distance
  * of 2^-90 of the true distribution, and has a magnitude of at most RLWE_TAIL. */

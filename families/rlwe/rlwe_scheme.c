@@ -44,9 +44,10 @@ static RLWE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *secret, const uint8
     encrypt(ct, message, pk);
 }
 
-/* The most stack that each of the above takes, but for small variables. */
+/* The most stack that the above take, but for small variables. Encryption's includes the frame of
+ * encapsulate: its message and its saved registers. */
 #define GENERATE_STACK (2 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK)
-#define ENCRYPT_STACK (3 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK + RLWE_MESSAGE_BYTES)
+#define ENCRYPT_STACK (3 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK + RLWE_MESSAGE_BYTES + 32)
 #define DECRYPT_STACK sizeof(rlwe_poly)
 
 void rlwe_keypair(uint8_t *pk, uint8_t *sk) {

@@ -1,5 +1,4 @@
-/* Ring-LWE encryption (Lyubashevsky, Peikert and Regev, in the form of Roy et al.), and a KEM on
- * it.
+/* Ring-LWE encryption (Lyubashevsky, Peikert and Regev, as Roy et al. arrange it), and a KEM.
  *
  * The parameters date from 2015, and this is a benchmark: for a lattice KEM today, use ML-KEM.
  * Both are IND-CPA only. Chosen ciphertexts reveal the secret key, so a key pair is for ONE use.
@@ -18,7 +17,7 @@
 #define RLWE_MESSAGE_BYTES (RLWE_N / 8)
 #define RLWE_SECRET_BYTES (RLWE_N / 16)
 
-/* Gen, Enc and Dec. About 1% of messages at n = 256, and 3% at n = 512, come back with an error. */
+/* Gen, Enc and Dec. Up to 0.9% of messages at n = 256, and 2.6% at n = 512, come back wrong. */
 void rlwe_keypair(uint8_t *pk, uint8_t *sk);
 void rlwe_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk);
 void rlwe_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk);

@@ -7,14 +7,29 @@
 
 enum { LAST_BYTES = 8 * RLWE_LAST_SAMPLES, FIRST_BYTES = RLWE_BLOCKS * RLWE_BLOCK_BYTES };
 
-/* Each number is the low 63 bits of eight little-endian bytes. */
+/* The low 63 bits of eight little-endian bytes, so that a difference shows its borrow. */
+static uint64_t last_number(const uint8_t *random) {
+    uint64_t number = random[7] & 0x7F;
+    for (int k = 6; k >= 0; k--) {
+        number = number << 8 | random[k];
+    }
+    return number;
+}
+
+/* All its samples at once, so that each threshold is loaded once. */
 static void last_stage(rlwe_reserve *reserve, const uint8_t *random) {
-    for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++, random += 8) {
-        uint64_t x = random[7] & 0x7F;
-        for (int k = 6; k >= 0; k--) {
-            x = x << 8 | random[k];
+    uint64_t numbers[RLWE_LAST_SAMPLES];
+    uint32_t missed[RLWE_LAST_SAMPLES] = {0};
+    for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++) {
+        numbers[lane] = last_number(random + 8 * lane);
+    }
+    for (unsigned k = 0; k < RLWE_TAIL; k++) {
+        for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++) {
+            missed[lane] += (uint32_t)((numbers[lane] - rlwe_last_thresholds[k]) >> 63);
         }
-        rlwe_set_lane(reserve, lane, rlwe_reached(x, rlwe_last_thresholds, RLWE_TAIL));
+    }
+    for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++) {
+        rlwe_set_lane(reserve, lane, RLWE_TAIL - missed[lane]);
     }
 }
 

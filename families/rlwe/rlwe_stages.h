@@ -7,8 +7,8 @@
  * fills that reserve in the same way, and defers to a small one from the last stage.
  *
  * So the full precision is paid for only a few times an operation. Both reserves are always filled,
- * and are large enough for three polynomials: each runs out, and gives zeros, less than once in
- * 2^93.
+ * and are large enough for three polynomials: each runs out less than once in 2^93, and gives
+ * zeros.
  *
  * A stage works on 32 lanes. Its random numbers are in planes: bit l of little-endian word b is bit
  * b of lane l's number. Lanes take from the reserve in order. */
@@ -31,16 +31,6 @@ void rlwe_middle_stage(rlwe_reserve *reserve, const uint8_t *random);
 
 /* Gives RLWE_BLOCKS blocks of 32 samples. In a block, lane l is sample 2 (l mod 16) + l / 16. */
 void rlwe_first_stage(int16_t *out, const uint8_t *random, rlwe_reserve *reserve);
-
-/* How many thresholds x reaches. Requires x < 2^63, and thresholds of at most 2^63. */
-static inline uint32_t rlwe_reached(uint64_t x, const uint64_t *thresholds, unsigned count) {
-    uint32_t missed = 0;
-#pragma GCC unroll 8
-    for (unsigned k = 0; k < count; k++) {
-        missed += (uint32_t)((x - thresholds[k]) >> 63);
-    }
-    return count - missed;
-}
 
 static inline void rlwe_set_lane(rlwe_reserve *reserve, unsigned lane, uint32_t magnitude) {
     for (unsigned b = 0; b < RLWE_PLANES; b++) {

@@ -19,9 +19,12 @@ static uint32_t peek(rlwe_reserve *reserve, uint32_t remove) {
     return magnitude;
 }
 
-static uint32_t draw(uint32_t number, const uint64_t *thresholds, unsigned count,
+static uint32_t draw(uint32_t number, const uint32_t *thresholds, unsigned count,
                      rlwe_reserve *reserve) {
-    uint32_t own = rlwe_reached(number, thresholds, count);
+    uint32_t own = count;
+    for (unsigned k = 0; k < count; k++) {
+        own -= (number - thresholds[k]) >> 31;
+    }
     uint32_t defers = (count - 1 - own) >> 31;
     return own ^ ((own ^ peek(reserve, defers)) & -defers);
 }

@@ -9,7 +9,7 @@
 #define RLWE_OWN_FRAME __attribute__((noinline))
 
 /* Clears that many bytes below the caller's frame, some more for small variables and saved
- * registers, and the FPU's scratch registers. */
+ * registers, and on the Cortex-M4 the scratch registers of the core and the FPU. */
 void rlwe_wipe_stack(size_t bytes);
 
 #endif

@@ -1190,8 +1190,8 @@ rlwe_inverse_ntt_layers_0_to_3:
     .word 0xe3b424a9, 0xdfa3364b, 0x55d278fc, 0xf111907b, 0x11907b2f, 0xbcd7926a, 0xd7926a0e
     .word 0xc970c082, 0x70c0821e, 0xff000888
 
-@ void rlwe_pack(uint8_t *out, const rlwe_poly *x)
-@   any halfwords
+@ void rlwe_pack(uint8_t *out, const rlwe_poly *y)
+@   for any halfwords
 @   stack: 36 bytes
     .section .text.rlwe_pack, "ax"
     .global rlwe_pack
@@ -1375,267 +1375,252 @@ rlwe_pack:
     .balign 4
 rlwe_plus_a_times:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_factors
-    movt r3, #:upper16:rlwe_a_factors
-    movw r11, #0x8840
-    movt r11, #8
-    mov.w r10, #0x8000
+    movw r3, #:lower16:rlwe_a_scaled
+    movt r3, #:upper16:rlwe_a_scaled
+    movw r11, #0x840
+    movt r11, #0x2df9
+    movw r10, #0xe201
+    movt r10, #0x8b83
     movw r9, #0x1e01
     addw r12, r0, #416
     vmov s0, r12
 1:
-    ldrsh.w r12, [r1, #0]
-    ldrsh.w lr, [r1, #4]
-    ldrsh.w r4, [r2, #0]
-    ldrsh.w r5, [r2, #4]
-    ldr.n r6, [r3, #0]
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r2, #0]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
     ldr.n r7, [r3, #4]
-    ldrsh.w r8, [r1, #2]
-    mla r12, r12, r11, r10
-    mla r12, r6, r4, r12
-    umull r12, r4, r12, r9
-    mla r12, lr, r11, r10
-    mla r12, r7, r5, r12
-    umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #13
-    mla lr, r8, r11, r10
-    ldrsh.w r4, [r1, #6]
-    ldrsh.w r5, [r2, #2]
-    ldrsh.w r6, [r2, #6]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    mla lr, r7, r5, lr
+    smlabb r8, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    smlabb r8, lr, r4, r8
+    smlatt r12, lr, r4, r12
+    smlabb lr, r5, r11, r11
+    smlatb r4, r5, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r4, r6, r7, r4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    mul lr, lr, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #26
+    orr.w lr, r6, r5, lsl #13
+    mul r12, r12, r10
+    umull r12, r5, r12, r9
+    orr.w r12, lr, r5, lsl #26
     lsr.w lr, r5, #6
-    mla r4, r4, r11, r10
-    mla r4, r8, r6, r4
+    mul r4, r4, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #7
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
-    ldrsh.w r6, [r2, #8]
-    ldrsh.w r7, [r2, #12]
-    ldr.w r8, [r3, #16]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r3, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r2, #12]
     str.w r12, [r0, #0]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #20
-    ldr.w lr, [r3, #20]
-    ldrsh.w r6, [r1, #10]
-    ldrsh.w r8, [r1, #14]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #12]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #20
+    lsr.w lr, r7, #12
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #1
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #14
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r2, #16]
+    ldr.w r7, [r3, #16]
+    ldr.w r8, [r1, #20]
     str.w r12, [r0, #4]
-    lsr.w r12, r4, #12
-    mla r4, r5, r11, r10
-    mla lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #1
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #10]
-    ldrsh.w r5, [r2, #14]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r3, #28]
-    mla lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #14
-    mla lr, r8, r11, r10
-    mla lr, r7, r5, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #27
-    ldrsh.w lr, [r1, #16]
-    ldrsh.w r5, [r1, #20]
-    ldrsh.w r6, [r2, #16]
-    ldrsh.w r7, [r2, #20]
-    ldr.w r8, [r3, #32]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #27
+    lsr.w lr, r6, #5
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #20]
+    ldr.n r7, [r3, #20]
     str.w r12, [r0, #8]
-    lsr.w r12, r4, #5
-    mla lr, lr, r11, r10
-    mla lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #8
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #36]
-    ldrsh.w r5, [r1, #18]
-    ldrsh.w r6, [r1, #22]
-    ldrsh.w r8, [r2, #18]
-    mla lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #21
-    ldrsh.w lr, [r2, #22]
-    ldr.w r7, [r3, #40]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #21
+    lsr.w lr, r6, #11
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w lr, lr, r6, lsl #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #15
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [r3, #24]
+    ldr.n r7, [r1, #28]
+    ldr.w r8, [r2, #28]
     str.w r12, [r0, #12]
-    lsr.w r12, r4, #11
-    mla r4, r5, r11, r10
-    mla r4, r7, r8, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #28]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #28
+    lsr.w lr, r7, #4
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #9
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #2
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #44]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #28]
-    ldrsh.w r8, [r2, #24]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #15
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #28]
-    ldr.n r5, [r3, #48]
-    ldr.n r6, [r3, #52]
-    mla lr, r5, r8, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
-    lsr.w lr, r5, #4
-    mla r5, r7, r11, r10
-    mla r4, r6, r4, r5
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #9
-    ldrsh.w r4, [r1, #26]
-    ldrsh.w r5, [r1, #30]
-    ldrsh.w r6, [r2, #26]
-    ldrsh.w r7, [r2, #30]
-    ldr.w r8, [r3, #56]
+    orr.w lr, lr, r5, lsl #22
+    lsr.w r4, r5, #10
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #3
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    ldr.w r7, [r3, #32]
+    ldr.w r8, [r1, #36]
     str.w r12, [r0, #16]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #22
-    ldr.w lr, [r3, #60]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r8, [r1, #36]
-    str.w r12, [r0, #20]
-    lsr.w r12, r4, #10
-    mla r4, r5, r11, r10
-    mla lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #3
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #32]
-    ldrsh.w r5, [r2, #36]
-    ldr.n r6, [r3, #64]
-    ldr.n r7, [r3, #68]
-    mla lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #16
-    mla lr, r8, r11, r10
-    mla lr, r7, r5, lr
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r3, #36]
+    str.w lr, [r0, #20]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #29
-    ldrsh.w lr, [r1, #34]
-    ldrsh.w r5, [r1, #38]
-    ldrsh.w r6, [r2, #34]
-    ldrsh.w r7, [r2, #38]
-    ldr.w r8, [r3, #72]
-    str.w r12, [r0, #24]
-    lsr.w r12, r4, #3
-    mla lr, lr, r11, r10
-    mla lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #10
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #76]
-    ldrsh.w r5, [r1, #40]
-    ldrsh.w r6, [r1, #44]
-    ldrsh.w r8, [r2, #40]
-    mla lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #23
-    ldrsh.w lr, [r2, #44]
-    ldr.w r7, [r3, #80]
-    str.w r12, [r0, #28]
-    lsr.w r12, r4, #9
-    mla r4, r5, r11, r10
-    mla r4, r7, r8, r4
+    lsr.w lr, r4, #3
+    mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #84]
-    ldrsh.w r6, [r1, #42]
-    ldrsh.w r7, [r1, #46]
-    ldrsh.w r8, [r2, #42]
-    mla lr, r5, lr, r4
+    orr.w lr, lr, r5, lsl #10
+    ldr.n r4, [r1, #40]
+    ldr.n r5, [r2, #40]
+    ldr.w r7, [r3, #40]
+    ldr.w r8, [r1, #44]
+    str.w r12, [r0, #24]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #23
+    lsr.w lr, r6, #9
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #44]
+    ldr.n r7, [r3, #44]
+    str.w r12, [r0, #28]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #4
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #17
+    mul lr, r4, r10
     umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #17
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #46]
-    ldr.n r5, [r3, #88]
-    ldr.n r6, [r3, #92]
-    mla lr, r5, r8, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #30
-    lsr.w lr, r5, #2
-    mla r5, r7, r11, r10
-    mla r4, r6, r4, r5
+    orr.w r12, r12, r4, lsl #30
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #11
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #52]
-    ldrsh.w r6, [r2, #48]
-    ldrsh.w r7, [r2, #52]
-    ldr.w r8, [r3, #96]
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r3, #48]
+    ldr.n r7, [r1, #52]
+    ldr.w r8, [r2, #52]
     str.w r12, [r0, #32]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #100]
-    ldrsh.w r6, [r1, #50]
-    ldrsh.w r8, [r1, #54]
-    str.w r12, [r0, #36]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mla lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #5
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #50]
-    ldrsh.w r5, [r2, #54]
-    ldr.n r6, [r3, #104]
-    ldr.n r7, [r3, #108]
-    mla lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    mla lr, r8, r11, r10
-    mla lr, r7, r5, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #31
-    ldrsh.w lr, [r1, #56]
-    ldrsh.w r5, [r1, #60]
-    ldrsh.w r6, [r2, #56]
-    ldrsh.w r7, [r2, #60]
-    ldr.w r8, [r3, #112]
-    str.w r12, [r0, #40]
-    lsr.w r12, r4, #1
-    mla lr, lr, r11, r10
-    mla lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #12
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #116]
-    ldrsh.w r5, [r1, #58]
-    ldrsh.w r6, [r1, #62]
-    ldrsh.w r8, [r2, #58]
-    mla lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #25
-    ldrsh.w lr, [r2, #62]
-    ldr.w r7, [r3, #120]
-    str.w r12, [r0, #44]
-    lsr.w r12, r4, #7
-    mla r4, r5, r11, r10
-    mla r4, r7, r8, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #52]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #5
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #6
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #124]
-    mla lr, r5, lr, r4
+    orr.w lr, lr, r5, lsl #18
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r2, #56]
+    ldr.w r7, [r3, #56]
+    ldr.w r8, [r1, #60]
+    str.w r12, [r0, #36]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #31
+    lsr.w lr, r6, #1
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #60]
+    ldr.n r7, [r3, #60]
+    str.w r12, [r0, #40]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #12
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #25
+    str.w r12, [r0, #44]
+    lsr.w r12, r6, #7
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #6
+    mul lr, r5, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #19
     str.w r12, [r0, #48]
     addw r0, r0, #52
     addw r1, r1, #64
     addw r2, r2, #64
-    addw r3, r3, #128
+    addw r3, r3, #64
     vmov r12, s0
     cmp.w r0, r12
     bne.w 1b
@@ -1651,314 +1636,281 @@ rlwe_plus_a_times:
     .balign 4
 rlwe_minus_a_times:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_factors
-    movt r3, #:upper16:rlwe_a_factors
-    movw r11, #0x8840
-    movt r11, #8
-    mov.w r10, #0x8000
+    movw r3, #:lower16:rlwe_a_scaled
+    movt r3, #:upper16:rlwe_a_scaled
+    movw r11, #0xf7c0
+    movt r11, #0xd206
+    movw r10, #0x1dff
+    movt r10, #0x747c
     movw r9, #0x1e01
     addw r12, r0, #416
     vmov s0, r12
 1:
-    ldrsh.w r12, [r1, #0]
-    ldrsh.w lr, [r1, #4]
-    ldrsh.w r4, [r2, #0]
-    ldrsh.w r5, [r2, #4]
-    ldr.n r6, [r3, #0]
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r2, #0]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
     ldr.n r7, [r3, #4]
-    ldrsh.w r8, [r1, #2]
-    mla r12, r12, r11, r10
-    mls r12, r6, r4, r12
-    umull r12, r4, r12, r9
-    mla r12, lr, r11, r10
-    mls r12, r7, r5, r12
-    umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #13
-    mla lr, r8, r11, r10
-    ldrsh.w r4, [r1, #6]
-    ldrsh.w r5, [r2, #2]
-    ldrsh.w r6, [r2, #6]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    mls lr, r7, r5, lr
+    smlabb r8, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    smlabb r8, lr, r4, r8
+    smlatt r12, lr, r4, r12
+    smlabb lr, r5, r11, r11
+    smlatb r4, r5, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r4, r6, r7, r4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    mul lr, lr, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #26
+    orr.w lr, r6, r5, lsl #13
+    mul r12, r12, r10
+    umull r12, r5, r12, r9
+    orr.w r12, lr, r5, lsl #26
     lsr.w lr, r5, #6
-    mla r4, r4, r11, r10
-    mls r4, r8, r6, r4
+    mul r4, r4, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #7
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
-    ldrsh.w r6, [r2, #8]
-    ldrsh.w r7, [r2, #12]
-    ldr.w r8, [r3, #16]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r3, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r2, #12]
     str.w r12, [r0, #0]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #20
-    ldr.w lr, [r3, #20]
-    ldrsh.w r6, [r1, #10]
-    ldrsh.w r8, [r1, #14]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #12]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #20
+    lsr.w lr, r7, #12
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #1
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #14
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r2, #16]
+    ldr.w r7, [r3, #16]
+    ldr.w r8, [r1, #20]
     str.w r12, [r0, #4]
-    lsr.w r12, r4, #12
-    mla r4, r5, r11, r10
-    mls lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #1
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #10]
-    ldrsh.w r5, [r2, #14]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r3, #28]
-    mls lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #14
-    mla lr, r8, r11, r10
-    mls lr, r7, r5, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #27
-    ldrsh.w lr, [r1, #16]
-    ldrsh.w r5, [r1, #20]
-    ldrsh.w r6, [r2, #16]
-    ldrsh.w r7, [r2, #20]
-    ldr.w r8, [r3, #32]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #27
+    lsr.w lr, r6, #5
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #20]
+    ldr.n r7, [r3, #20]
     str.w r12, [r0, #8]
-    lsr.w r12, r4, #5
-    mla lr, lr, r11, r10
-    mls lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #8
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #36]
-    ldrsh.w r5, [r1, #18]
-    ldrsh.w r6, [r1, #22]
-    ldrsh.w r8, [r2, #18]
-    mls lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #21
-    ldrsh.w lr, [r2, #22]
-    ldr.w r7, [r3, #40]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #21
+    lsr.w lr, r6, #11
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w lr, lr, r6, lsl #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #15
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [r3, #24]
+    ldr.n r7, [r1, #28]
+    ldr.w r8, [r2, #28]
     str.w r12, [r0, #12]
-    lsr.w r12, r4, #11
-    mla r4, r5, r11, r10
-    mls r4, r7, r8, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #28]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #28
+    lsr.w lr, r7, #4
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #9
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #2
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #44]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #28]
-    ldrsh.w r8, [r2, #24]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #15
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #28]
-    ldr.n r5, [r3, #48]
-    ldr.n r6, [r3, #52]
-    mls lr, r5, r8, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
-    lsr.w lr, r5, #4
-    mla r5, r7, r11, r10
-    mls r4, r6, r4, r5
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #9
-    ldrsh.w r4, [r1, #26]
-    ldrsh.w r5, [r1, #30]
-    ldrsh.w r6, [r2, #26]
-    ldrsh.w r7, [r2, #30]
-    ldr.w r8, [r3, #56]
+    orr.w lr, lr, r5, lsl #22
+    lsr.w r4, r5, #10
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #3
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    ldr.w r7, [r3, #32]
+    ldr.w r8, [r1, #36]
     str.w r12, [r0, #16]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #22
-    ldr.w lr, [r3, #60]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r8, [r1, #36]
-    str.w r12, [r0, #20]
-    lsr.w r12, r4, #10
-    mla r4, r5, r11, r10
-    mls lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #3
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #32]
-    ldrsh.w r5, [r2, #36]
-    ldr.n r6, [r3, #64]
-    ldr.n r7, [r3, #68]
-    mls lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #16
-    mla lr, r8, r11, r10
-    mls lr, r7, r5, lr
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r3, #36]
+    str.w lr, [r0, #20]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #29
-    ldrsh.w lr, [r1, #34]
-    ldrsh.w r5, [r1, #38]
-    ldrsh.w r6, [r2, #34]
-    ldrsh.w r7, [r2, #38]
-    ldr.w r8, [r3, #72]
-    str.w r12, [r0, #24]
-    lsr.w r12, r4, #3
-    mla lr, lr, r11, r10
-    mls lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #10
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #76]
-    ldrsh.w r5, [r1, #40]
-    ldrsh.w r6, [r1, #44]
-    ldrsh.w r8, [r2, #40]
-    mls lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #23
-    ldrsh.w lr, [r2, #44]
-    ldr.w r7, [r3, #80]
-    str.w r12, [r0, #28]
-    lsr.w r12, r4, #9
-    mla r4, r5, r11, r10
-    mls r4, r7, r8, r4
+    lsr.w lr, r4, #3
+    mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #84]
-    ldrsh.w r6, [r1, #42]
-    ldrsh.w r7, [r1, #46]
-    ldrsh.w r8, [r2, #42]
-    mls lr, r5, lr, r4
+    orr.w lr, lr, r5, lsl #10
+    ldr.n r4, [r1, #40]
+    ldr.n r5, [r2, #40]
+    ldr.w r7, [r3, #40]
+    ldr.w r8, [r1, #44]
+    str.w r12, [r0, #24]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #23
+    lsr.w lr, r6, #9
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #44]
+    ldr.n r7, [r3, #44]
+    str.w r12, [r0, #28]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #4
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #17
+    mul lr, r4, r10
     umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #17
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #46]
-    ldr.n r5, [r3, #88]
-    ldr.n r6, [r3, #92]
-    mls lr, r5, r8, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #30
-    lsr.w lr, r5, #2
-    mla r5, r7, r11, r10
-    mls r4, r6, r4, r5
+    orr.w r12, r12, r4, lsl #30
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #11
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #52]
-    ldrsh.w r6, [r2, #48]
-    ldrsh.w r7, [r2, #52]
-    ldr.w r8, [r3, #96]
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r3, #48]
+    ldr.n r7, [r1, #52]
+    ldr.w r8, [r2, #52]
     str.w r12, [r0, #32]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #100]
-    ldrsh.w r6, [r1, #50]
-    ldrsh.w r8, [r1, #54]
-    str.w r12, [r0, #36]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mls lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #5
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #50]
-    ldrsh.w r5, [r2, #54]
-    ldr.n r6, [r3, #104]
-    ldr.n r7, [r3, #108]
-    mls lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    mla lr, r8, r11, r10
-    mls lr, r7, r5, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #31
-    ldrsh.w lr, [r1, #56]
-    ldrsh.w r5, [r1, #60]
-    ldrsh.w r6, [r2, #56]
-    ldrsh.w r7, [r2, #60]
-    ldr.w r8, [r3, #112]
-    str.w r12, [r0, #40]
-    lsr.w r12, r4, #1
-    mla lr, lr, r11, r10
-    mls lr, r8, r6, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #12
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #116]
-    ldrsh.w r5, [r1, #58]
-    ldrsh.w r6, [r1, #62]
-    ldrsh.w r8, [r2, #58]
-    mls lr, r4, r7, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #25
-    ldrsh.w lr, [r2, #62]
-    ldr.w r7, [r3, #120]
-    str.w r12, [r0, #44]
-    lsr.w r12, r4, #7
-    mla r4, r5, r11, r10
-    mls r4, r7, r8, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #52]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #5
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #6
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #124]
-    mls lr, r5, lr, r4
+    orr.w lr, lr, r5, lsl #18
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r2, #56]
+    ldr.w r7, [r3, #56]
+    ldr.w r8, [r1, #60]
+    str.w r12, [r0, #36]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #31
+    lsr.w lr, r6, #1
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #60]
+    ldr.n r7, [r3, #60]
+    str.w r12, [r0, #40]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #12
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #25
+    str.w r12, [r0, #44]
+    lsr.w r12, r6, #7
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #6
+    mul lr, r5, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #19
     str.w r12, [r0, #48]
     addw r0, r0, #52
     addw r1, r1, #64
     addw r2, r2, #64
-    addw r3, r3, #128
+    addw r3, r3, #64
     vmov r12, s0
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
 
-@ The public polynomial, as Plantard's factors
-    .section .rodata.rlwe_a_factors, "a"
+@ The public polynomial times -2^32, in NTT form
+    .section .rodata.rlwe_a_scaled, "a"
     .balign 4
-rlwe_a_factors:
-    .word 0x1143b0f2, 0xa882ea92, 0xf788d0c6, 0x47173af6, 0x39314b28, 0xe4bca461, 0xda67a736
-    .word 0x6ec91b6e, 0x1fdccdf9, 0x2c182154, 0x9283a647, 0x8b0c6e85, 0xe7efbc47, 0x687c8462
-    .word 0xdcdf09a2, 0x25febbc7, 0x24f63c0f, 0xc0821dcc, 0xf033ba02, 0x470eb2b6, 0x81f32290
-    .word 0x830cb2c7, 0x91fb224c, 0x7848ca60, 0x6c270fc4, 0x9d5016ee, 0x197f266e, 0x5bd245ca
-    .word 0x858c9d72, 0xb757c157, 0xf1cd45f5, 0x2be4efd6, 0xce81a658, 0xc44641ed, 0x3306d51b
-    .word 0x88b72d18, 0x48db7027, 0xb07195d0, 0x2e42b982, 0x82953f4b, 0x468eb6fa, 0x81d989d1
-    .word 0xdef89150, 0x24dca350, 0x276d9e7b, 0xd3a39cae, 0xd6b49395, 0xed781599, 0xc413106e
-    .word 0xaabe933f, 0xc6bda458, 0x00c43dba, 0x767384af, 0x4053306d, 0xfa1143b1, 0x4fc19bae
-    .word 0x46640dbb, 0x67384aec, 0xb4e05eec, 0x957b046f, 0x21cbac69, 0x9ec781e2, 0x30b193ae
-    .word 0x4b8e8c51, 0x3c75738d, 0xb7e8cd93, 0x3575af47, 0x7aa6940c, 0xe2aba4f2, 0x3ab9c69c
-    .word 0x8eb6f9e7, 0xdf788d0c, 0xff19a147, 0xd2818437, 0x5d41287f, 0x28872eb2, 0x93c7dfbd
-    .word 0x8b03e645, 0xd3129073, 0x6b1e900c, 0xa5fa77a7, 0x822edc4e, 0x5f6bc0ad, 0x953f4ab1
-    .word 0x925074c9, 0xd32c2932, 0x23186e1e, 0x1176e270, 0x24186596, 0xad9c58a8, 0x7226dc92
-    .word 0xe56fd19b, 0x17cc01bc, 0x32fe4cdb, 0x0408661f, 0xa0b66052, 0x144c1f99, 0x4e3097fb
-    .word 0x1587d0ce, 0x2ffe6674, 0x779e2565, 0xcf819dd0, 0xffeeef81, 0xb9ad02c4, 0x56d27074
-    .word 0x525296d9, 0x5ab02d54, 0x42531f5d, 0x59747c1e, 0x156e380f, 0xeb893729, 0x83264b86
-    .word 0x86d95f27, 0x20544175, 0xad0b4c6c, 0x8a0c770d, 0x6b40b10b, 0x655a7cfc, 0xca92d8f9
-    .word 0xdecde812, 0xe491fb22, 0x0e2a31cb, 0x025dc9ac, 0xa37204bc, 0x0d32c293, 0x39cadfa3
-    .word 0xcf23c313, 0xd567d1df, 0x6840caa4, 0xa30ba1bf, 0x610dd4df, 0xd989d0bd, 0x5305c413
-    .word 0x409ffaab, 0x37204bb9, 0x91f29a0c, 0xb368f3f8, 0x24b1fa11, 0xab9c69b8, 0x8a0c770d
-    .word 0xf6cd1b4c, 0x374af4f8, 0x6905085e, 0x08cc81b7, 0x4cf4e6c5, 0x3717c379, 0x36f5a27b
-    .word 0xfd801555, 0x98fae692, 0xa4adb5f1, 0x515b27a1, 0xb0f1918c, 0x0fdd567d, 0x2c870c91
-    .word 0xa813ff55, 0xdedef891, 0xde123298, 0x6c51b902, 0x1ccbd712, 0x863fcaac, 0x0ccc5f96
-    .word 0xc2c64eb9, 0x74a6c73e, 0x5fe33429, 0x87bfbde0, 0xd05f7449, 0x1ee55ec1, 0x56d27074
-    .word 0xbea44fdb, 0x69b83598, 0x877b7be2, 0x5a7cfbd5, 0xea3c7574, 0x2d53d28a, 0x35b16905
-    .word 0x94617438, 0xcf791590, 0xffe66741, 0xfbde0122, 0xf8b3717c, 0x3286d95f, 0x20544175
-    .word 0x7c48a83f, 0xefde6785, 0x98e14dd3, 0x5f41176e, 0x650db2be, 0xc823fecd, 0x959d256e
-    .word 0x5bf466c9, 0x9294b6c7, 0x3ee44db9, 0x384aec70, 0x6aeb5e8e, 0xb4a4a52e, 0xd7348f51
-    .word 0x1f988bfb, 0xaafa4cfd, 0x8a3fa88b, 0xe911d4bd, 0xf6de2bcb, 0x8df2bc2d, 0x7a9e0bcc
-    .word 0x3d39b147, 0x2c5c6352, 0xdc3464a7, 0xc6b51c19, 0x5c38a8c7, 0x59414aa0, 0x2aed809e
-    .word 0xabe0abb6, 0xbe35649f, 0xf41176e2, 0x97149062, 0xdfabbe8b, 0xc8ac82c8, 0x19d478eb
-    .word 0x3edbc579, 0x2d75f389, 0x388f2e6d, 0x5afcf791, 0xf3d5bd24, 0xe5bc9bd9, 0xce4e74da
-    .word 0x10e5d635, 0x8859525b, 0x5bf466c9, 0x3428ed92, 0xf24d41b1, 0x3c1798d0, 0xd59b035e
-    .word 0x1d323a0f, 0x80732f5c, 0x5f41176e, 0x6ffc4464, 0xc8350f4c, 0x7062a761, 0xfa913f6d
-    .word 0x19c3686b, 0x235cb01c, 0x01887b73, 0xc54ec1a4, 0xf6449750, 0xae609661, 0x3ea00bbb
-    .word 0x3bdbdf12, 0x033317e6, 0xdc78a6a5, 0xd7f044cb, 0x24764053, 0x567495b7, 0xa9cfac47
-    .word 0x0c0821dd, 0x659ebefa, 0xf1b3ad36, 0xdce791e2
+rlwe_a_scaled:
+    .word 0x04c60cf2, 0x0ef60692, 0xfb36fb28, 0xff6e0261, 0xf847fbf9, 0x0485f954, 0x05a20e47
+    .word 0x0dc70062, 0xf602fe0f, 0x06b605cc, 0x0a4c0290, 0x0a6004c7, 0x0a6e07c4, 0xf1cafaee
+    .word 0xfbf5f972, 0x03d6f357, 0xff1bf658, 0xfd1807ed, 0xf5820227, 0x094bf5d0, 0xf15002fa
+    .word 0x035007d1, 0x0995087b, 0x039900ae, 0xf458f46e, 0x09baf53f, 0x01b106af, 0xffaef66d
+    .word 0x06ecf7bb, 0x066ff2ec, 0xf7aefa69, 0x0a51fde2, 0x0147f98d, 0xfc0c0793, 0x0be700f2
+    .word 0xf50c0e9c, 0x0a7ff347, 0x0ab2f637, 0x0a7305bd, 0xf80cfc45, 0x06ad09a7, 0x08b1004e
+    .word 0xf21e02c9, 0x02700532, 0xf892f996, 0xfb9b08a8, 0x081f09bc, 0xfc52f6db, 0xf4ce0d99
+    .word 0xfe7401fb, 0x0d81fb65, 0xfac4fdd0, 0x05540874, 0x055d04d9, 0x0529001e, 0xff86fa0f
+    .word 0xf46cf127, 0xfd0df775, 0x06f9fb0b, 0x041204fc, 0xf1acf722, 0x0cbcfbcb, 0xfd13fc93
+    .word 0xf3dff9a3, 0xf6df02a4, 0xf6bd03bf, 0xf9b9fe13, 0x020c04ab, 0xf9b803f8, 0xfd0df811
+    .word 0x0c5e034c, 0xf3b704f8, 0x0c7bfcc5, 0x0b55f179, 0x05a10292, 0xf98cf3f1, 0xf555fc7d
+    .word 0xf6910a91, 0xf3120298, 0xf2acf502, 0x0b3ef396, 0x0229fcb9, 0xfcc1fde0, 0x08740249
+    .word 0xf7e2f9db, 0xf1d50598, 0xff050d74, 0x0438fe8a, 0xfd22f590, 0xf97c0541, 0x0a3ffb5f
+    .word 0xfd85f775, 0xf6be07d3, 0x04cdfb6e, 0x08c7096e, 0xfbb9f4c9, 0x092e0c70, 0x0d51028e
+    .word 0xf28bf5fb, 0xfabdf2fd, 0xf3ccf5cb, 0x0347022d, 0x0a19ff52, 0xfac7f6a7, 0xffb60aa0
+    .word 0x069f049e, 0x088bf2e2, 0xf2c80c62, 0x018902eb, 0xf46df379, 0x09d9f591, 0x00daf524
+    .word 0xf4c90c35, 0x0992fc5b, 0x075effb1, 0xfc0ff8d0, 0xfc64f75c, 0xf74cfb6e, 0xf26b0561
+    .word 0xf81c056d, 0xf750f573, 0xf461f9a4, 0x0be6f5bb, 0xfca5fb12, 0x07b70ecb, 0xfe47fa53
+    .word 0x013607dd, 0x0de20afa
 
 @ void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y)
 @   out = z + x y, for any halfwords and any packed x

@@ -17,6 +17,7 @@
 #define RLWE_TAIL 53
 
 /* The Knuth-Yao sampler */
+#define RLWE_WALKS 256
 #define RLWE_FIRST_LEVELS 7
 #define RLWE_LEVELS 103
 #define RLWE_UNDECIDED 64

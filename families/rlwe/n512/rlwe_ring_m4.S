@@ -1625,8 +1625,8 @@ rlwe_inverse_ntt_layers_0_to_2:
     .word 0xed2b0f1a, 0x33c4413f, 0xe555e38b, 0xabc71685, 0x68f87ad3, 0x738d97b8, 0xf335998d
     .word 0x6b33199a, 0x00055539, 0x1c8f67ae, 0x1ecf5bae, 0xff8002ab
 
-@ void rlwe_pack(uint8_t *out, const rlwe_poly *x)
-@   any halfwords
+@ void rlwe_pack(uint8_t *out, const rlwe_poly *y)
+@   for any halfwords
 @   stack: 36 bytes
     .section .text.rlwe_pack, "ax"
     .global rlwe_pack
@@ -1810,267 +1810,252 @@ rlwe_pack:
     .balign 4
 rlwe_plus_a_times:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_factors
-    movt r3, #:upper16:rlwe_a_factors
-    movw r11, #0x5539
-    movt r11, #5
-    mov.w r10, #0x8000
+    movw r3, #:lower16:rlwe_a_scaled
+    movt r3, #:upper16:rlwe_a_scaled
+    movw r11, #0x539
+    movt r11, #0x3ffc
+    movw r10, #0xd001
+    movt r10, #0x8ff
     movw r9, #0x3001
     addw r12, r0, #896
     vmov s0, r12
 1:
-    ldrsh.w r12, [r1, #0]
-    ldrsh.w lr, [r1, #4]
-    ldrsh.w r4, [r2, #0]
-    ldrsh.w r5, [r2, #4]
-    ldr.n r6, [r3, #0]
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r2, #0]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
     ldr.n r7, [r3, #4]
-    ldrsh.w r8, [r1, #2]
-    mla r12, r12, r11, r10
-    mla r12, r6, r4, r12
-    umull r12, r4, r12, r9
-    mla r12, lr, r11, r10
-    mla r12, r7, r5, r12
-    umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #14
-    mla lr, r8, r11, r10
-    ldrsh.w r4, [r1, #6]
-    ldrsh.w r5, [r2, #2]
-    ldrsh.w r6, [r2, #6]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    mla lr, r7, r5, lr
+    smlabb r8, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    smlabb r8, lr, r4, r8
+    smlatt r12, lr, r4, r12
+    smlabb lr, r5, r11, r11
+    smlatb r4, r5, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r4, r6, r7, r4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    mul lr, lr, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
+    orr.w lr, r6, r5, lsl #14
+    mul r12, r12, r10
+    umull r12, r5, r12, r9
+    orr.w r12, lr, r5, lsl #28
     lsr.w lr, r5, #4
-    mla r4, r4, r11, r10
-    mla r4, r8, r6, r4
+    mul r4, r4, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #10
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
-    ldrsh.w r6, [r2, #8]
-    ldrsh.w r7, [r2, #12]
-    ldr.w r8, [r3, #16]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r3, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r2, #12]
     str.w r12, [r0, #0]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #20]
-    ldrsh.w r6, [r1, #10]
-    ldrsh.w r8, [r1, #14]
-    str.w r12, [r0, #4]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mla lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #10]
-    ldrsh.w r5, [r2, #14]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r3, #28]
-    mla lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r8, r11, r10
-    mla r4, r7, r5, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #12]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #6
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    ldrsh.w r4, [r1, #16]
-    ldrsh.w r5, [r1, #20]
-    ldrsh.w r6, [r2, #16]
-    ldrsh.w r7, [r2, #20]
-    ldr.w r8, [r3, #32]
-    str.w r12, [r0, #8]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #16
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #36]
-    ldrsh.w r5, [r1, #18]
-    ldrsh.w r6, [r1, #22]
-    ldrsh.w r8, [r2, #18]
-    mla lr, r4, r7, lr
+    orr.w lr, lr, r5, lsl #20
+    lsr.w r4, r5, #12
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #2
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    ldr.w r7, [r3, #16]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r0, #4]
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #20]
+    ldr.n r7, [r3, #20]
+    str.w lr, [r0, #8]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #30
-    ldrsh.w lr, [r2, #22]
-    ldr.w r7, [r3, #40]
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #12
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.w r7, [r3, #24]
+    ldr.w r8, [r1, #28]
     str.w r12, [r0, #12]
-    lsr.w r12, r4, #2
-    mla r4, r5, r11, r10
-    mla r4, r7, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #44]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #28]
-    ldrsh.w r8, [r2, #24]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #26
-    ldrsh.w lr, [r2, #28]
-    ldr.w r5, [r3, #48]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #26
+    lsr.w lr, r6, #6
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #28]
+    ldr.n r7, [r3, #28]
     str.w r12, [r0, #16]
-    lsr.w r12, r4, #6
-    mla r4, r6, r11, r10
-    mla r4, r5, r8, r4
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #22
+    lsr.w lr, r6, #10
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w lr, lr, r6, lsl #4
+    mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #8
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #52]
-    ldrsh.w r6, [r1, #26]
-    ldrsh.w r7, [r1, #30]
-    ldrsh.w r8, [r2, #26]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #22
-    ldrsh.w lr, [r2, #30]
-    ldr.w r5, [r3, #56]
+    orr.w lr, lr, r5, lsl #18
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r2, #32]
+    ldr.n r6, [r3, #32]
+    ldr.n r7, [r1, #36]
+    ldr.w r8, [r2, #36]
     str.w r12, [r0, #20]
-    lsr.w r12, r4, #10
-    mla r4, r6, r11, r10
-    mla r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #60]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #36]
-    ldrsh.w r8, [r2, #32]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    ldrsh.w lr, [r2, #36]
-    ldr.n r4, [r3, #64]
-    ldr.n r5, [r3, #68]
-    str.w r12, [r0, #24]
-    mla r12, r6, r11, r10
-    mla r12, r4, r8, r12
-    umull r12, r4, r12, r9
-    mla r12, r7, r11, r10
-    mla r12, r5, lr, r12
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    ldr.n r5, [r3, #36]
+    ldr.n r6, [r1, #40]
+    str.w lr, [r0, #24]
+    smlabb lr, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb lr, r8, r5, lr
+    smlatt r5, r8, r5, r7
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    mul r12, lr, r10
     umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #14
-    ldrsh.w lr, [r1, #34]
-    ldrsh.w r4, [r1, #38]
-    ldrsh.w r5, [r2, #34]
-    ldrsh.w r6, [r2, #38]
-    ldr.w r7, [r3, #72]
-    ldr.w r8, [r3, #76]
-    mla lr, lr, r11, r10
-    mla lr, r7, r5, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
-    lsr.w lr, r5, #4
-    mla r4, r4, r11, r10
-    mla r4, r8, r6, r4
+    orr.w r12, r7, lr, lsl #14
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #28
+    lsr.w lr, r4, #4
+    mul r4, r5, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #10
-    ldrsh.w r4, [r1, #40]
-    ldrsh.w r5, [r1, #44]
-    ldrsh.w r6, [r2, #40]
-    ldrsh.w r7, [r2, #44]
-    ldr.w r8, [r3, #80]
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r3, #40]
+    ldr.w r7, [r1, #44]
+    ldr.w r8, [r2, #44]
     str.w r12, [r0, #28]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #84]
-    ldrsh.w r6, [r1, #42]
-    ldrsh.w r8, [r1, #46]
-    str.w r12, [r0, #32]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mla lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #42]
-    ldrsh.w r5, [r2, #46]
-    ldr.n r6, [r3, #88]
-    ldr.n r7, [r3, #92]
-    mla lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r8, r11, r10
-    mla r4, r7, r5, r4
+    smlabb r12, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    smlabb r12, r4, r5, r12
+    smlatt r4, r4, r5, r6
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #44]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #6
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #52]
-    ldrsh.w r6, [r2, #48]
-    ldrsh.w r7, [r2, #52]
-    ldr.w r8, [r3, #96]
-    str.w r12, [r0, #36]
-    mla r12, r4, r11, r10
-    mla r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #16
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #100]
-    ldrsh.w r5, [r1, #50]
-    ldrsh.w r6, [r1, #54]
-    ldrsh.w r8, [r2, #50]
-    mla lr, r4, r7, lr
+    orr.w lr, lr, r5, lsl #20
+    lsr.w r4, r5, #12
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #2
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r2, #48]
+    ldr.w r7, [r3, #48]
+    ldr.w r8, [r1, #52]
+    str.w r12, [r0, #32]
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r3, #52]
+    str.w lr, [r0, #36]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #30
-    ldrsh.w lr, [r2, #54]
-    ldr.w r7, [r3, #104]
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #12
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r2, #56]
+    ldr.w r7, [r3, #56]
+    ldr.w r8, [r1, #60]
     str.w r12, [r0, #40]
-    lsr.w r12, r4, #2
-    mla r4, r5, r11, r10
-    mla r4, r7, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #108]
-    ldrsh.w r6, [r1, #56]
-    ldrsh.w r7, [r1, #60]
-    ldrsh.w r8, [r2, #56]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #26
-    ldrsh.w lr, [r2, #60]
-    ldr.w r5, [r3, #112]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #26
+    lsr.w lr, r6, #6
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #60]
+    ldr.n r7, [r3, #60]
     str.w r12, [r0, #44]
-    lsr.w r12, r4, #6
-    mla r4, r6, r11, r10
-    mla r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #8
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #116]
-    ldrsh.w r6, [r1, #58]
-    ldrsh.w r7, [r1, #62]
-    ldrsh.w r8, [r2, #58]
-    mla lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #22
-    ldrsh.w lr, [r2, #62]
-    ldr.w r5, [r3, #120]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #22
     str.w r12, [r0, #48]
-    lsr.w r12, r4, #10
-    mla r4, r6, r11, r10
-    mla r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #124]
-    mla lr, r5, lr, r4
+    lsr.w r12, r6, #10
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #4
+    mul lr, r5, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #18
     str.w r12, [r0, #52]
     addw r0, r0, #56
     addw r1, r1, #64
     addw r2, r2, #64
-    addw r3, r3, #128
+    addw r3, r3, #64
     vmov r12, s0
     cmp.w r0, r12
     bne.w 1b
@@ -2086,351 +2071,299 @@ rlwe_plus_a_times:
     .balign 4
 rlwe_minus_a_times:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_factors
-    movt r3, #:upper16:rlwe_a_factors
-    movw r11, #0x5539
-    movt r11, #5
-    mov.w r10, #0x8000
+    movw r3, #:lower16:rlwe_a_scaled
+    movt r3, #:upper16:rlwe_a_scaled
+    movw r11, #0xfac7
+    movt r11, #0xc003
+    movw r10, #0x2fff
+    movt r10, #0xf700
     movw r9, #0x3001
     addw r12, r0, #896
     vmov s0, r12
 1:
-    ldrsh.w r12, [r1, #0]
-    ldrsh.w lr, [r1, #4]
-    ldrsh.w r4, [r2, #0]
-    ldrsh.w r5, [r2, #4]
-    ldr.n r6, [r3, #0]
+    ldr.w r12, [r1, #0]
+    ldr.w lr, [r2, #0]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
     ldr.n r7, [r3, #4]
-    ldrsh.w r8, [r1, #2]
-    mla r12, r12, r11, r10
-    mls r12, r6, r4, r12
-    umull r12, r4, r12, r9
-    mla r12, lr, r11, r10
-    mls r12, r7, r5, r12
-    umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #14
-    mla lr, r8, r11, r10
-    ldrsh.w r4, [r1, #6]
-    ldrsh.w r5, [r2, #2]
-    ldrsh.w r6, [r2, #6]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r3, #12]
-    mls lr, r7, r5, lr
+    smlabb r8, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    smlabb r8, lr, r4, r8
+    smlatt r12, lr, r4, r12
+    smlabb lr, r5, r11, r11
+    smlatb r4, r5, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r4, r6, r7, r4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    mul lr, lr, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
+    orr.w lr, r6, r5, lsl #14
+    mul r12, r12, r10
+    umull r12, r5, r12, r9
+    orr.w r12, lr, r5, lsl #28
     lsr.w lr, r5, #4
-    mla r4, r4, r11, r10
-    mls r4, r8, r6, r4
+    mul r4, r4, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #10
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
-    ldrsh.w r6, [r2, #8]
-    ldrsh.w r7, [r2, #12]
-    ldr.w r8, [r3, #16]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r3, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r2, #12]
     str.w r12, [r0, #0]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #20]
-    ldrsh.w r6, [r1, #10]
-    ldrsh.w r8, [r1, #14]
-    str.w r12, [r0, #4]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mls lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #10]
-    ldrsh.w r5, [r2, #14]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r3, #28]
-    mls lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r8, r11, r10
-    mls r4, r7, r5, r4
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #12]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #6
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    ldrsh.w r4, [r1, #16]
-    ldrsh.w r5, [r1, #20]
-    ldrsh.w r6, [r2, #16]
-    ldrsh.w r7, [r2, #20]
-    ldr.w r8, [r3, #32]
-    str.w r12, [r0, #8]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #16
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #36]
-    ldrsh.w r5, [r1, #18]
-    ldrsh.w r6, [r1, #22]
-    ldrsh.w r8, [r2, #18]
-    mls lr, r4, r7, lr
+    orr.w lr, lr, r5, lsl #20
+    lsr.w r4, r5, #12
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #2
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    ldr.w r7, [r3, #16]
+    ldr.w r8, [r1, #20]
+    str.w r12, [r0, #4]
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #20]
+    ldr.n r7, [r3, #20]
+    str.w lr, [r0, #8]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #30
-    ldrsh.w lr, [r2, #22]
-    ldr.w r7, [r3, #40]
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #12
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.w r7, [r3, #24]
+    ldr.w r8, [r1, #28]
     str.w r12, [r0, #12]
-    lsr.w r12, r4, #2
-    mla r4, r5, r11, r10
-    mls r4, r7, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #44]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #28]
-    ldrsh.w r8, [r2, #24]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #26
-    ldrsh.w lr, [r2, #28]
-    ldr.w r5, [r3, #48]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #26
+    lsr.w lr, r6, #6
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #28]
+    ldr.n r7, [r3, #28]
     str.w r12, [r0, #16]
-    lsr.w r12, r4, #6
-    mla r4, r6, r11, r10
-    mls r4, r5, r8, r4
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #22
+    lsr.w lr, r6, #10
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w lr, lr, r6, lsl #4
+    mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #8
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #52]
-    ldrsh.w r6, [r1, #26]
-    ldrsh.w r7, [r1, #30]
-    ldrsh.w r8, [r2, #26]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #22
-    ldrsh.w lr, [r2, #30]
-    ldr.w r5, [r3, #56]
+    orr.w lr, lr, r5, lsl #18
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r2, #32]
+    ldr.n r6, [r3, #32]
+    ldr.n r7, [r1, #36]
+    ldr.w r8, [r2, #36]
     str.w r12, [r0, #20]
-    lsr.w r12, r4, #10
-    mla r4, r6, r11, r10
-    mls r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #60]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #36]
-    ldrsh.w r8, [r2, #32]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    ldrsh.w lr, [r2, #36]
-    ldr.n r4, [r3, #64]
-    ldr.n r5, [r3, #68]
-    str.w r12, [r0, #24]
-    mla r12, r6, r11, r10
-    mls r12, r4, r8, r12
-    umull r12, r4, r12, r9
-    mla r12, r7, r11, r10
-    mls r12, r5, lr, r12
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r5, r6, r12
+    smlatt r4, r5, r6, r4
+    ldr.n r5, [r3, #36]
+    ldr.n r6, [r1, #40]
+    str.w lr, [r0, #24]
+    smlabb lr, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb lr, r8, r5, lr
+    smlatt r5, r8, r5, r7
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    mul r12, lr, r10
     umull r12, lr, r12, r9
-    orr.w r12, r4, lr, lsl #14
-    ldrsh.w lr, [r1, #34]
-    ldrsh.w r4, [r1, #38]
-    ldrsh.w r5, [r2, #34]
-    ldrsh.w r6, [r2, #38]
-    ldr.w r7, [r3, #72]
-    ldr.w r8, [r3, #76]
-    mla lr, lr, r11, r10
-    mls lr, r7, r5, lr
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #28
-    lsr.w lr, r5, #4
-    mla r4, r4, r11, r10
-    mls r4, r8, r6, r4
+    orr.w r12, r7, lr, lsl #14
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #28
+    lsr.w lr, r4, #4
+    mul r4, r5, r10
     umull r4, r5, r4, r9
     orr.w lr, lr, r5, lsl #10
-    ldrsh.w r4, [r1, #40]
-    ldrsh.w r5, [r1, #44]
-    ldrsh.w r6, [r2, #40]
-    ldrsh.w r7, [r2, #44]
-    ldr.w r8, [r3, #80]
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r3, #40]
+    ldr.w r7, [r1, #44]
+    ldr.w r8, [r2, #44]
     str.w r12, [r0, #28]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #24
-    ldr.w lr, [r3, #84]
-    ldrsh.w r6, [r1, #42]
-    ldrsh.w r8, [r1, #46]
-    str.w r12, [r0, #32]
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    mls lr, lr, r7, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mla lr, r6, r11, r10
-    ldrsh.w r4, [r2, #42]
-    ldrsh.w r5, [r2, #46]
-    ldr.n r6, [r3, #88]
-    ldr.n r7, [r3, #92]
-    mls lr, r6, r4, lr
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r8, r11, r10
-    mls r4, r7, r5, r4
+    smlabb r12, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    smlabb r12, r4, r5, r12
+    smlatt r4, r4, r5, r6
+    smlabb r5, r7, r11, r11
+    smlatb r6, r7, r11, r11
+    ldr.w r7, [r3, #44]
+    smlabb r5, r8, r7, r5
+    smlatt r6, r8, r7, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #24
+    lsr.w lr, r7, #8
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w lr, lr, r7, lsl #6
+    mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #52]
-    ldrsh.w r6, [r2, #48]
-    ldrsh.w r7, [r2, #52]
-    ldr.w r8, [r3, #96]
-    str.w r12, [r0, #36]
-    mla r12, r4, r11, r10
-    mls r12, r8, r6, r12
-    umull r12, r4, r12, r9
-    orr.w r12, lr, r4, lsl #16
-    mla lr, r5, r11, r10
-    ldr.w r4, [r3, #100]
-    ldrsh.w r5, [r1, #50]
-    ldrsh.w r6, [r1, #54]
-    ldrsh.w r8, [r2, #50]
-    mls lr, r4, r7, lr
+    orr.w lr, lr, r5, lsl #20
+    lsr.w r4, r5, #12
+    mul r5, r6, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #2
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r2, #48]
+    ldr.w r7, [r3, #48]
+    ldr.w r8, [r1, #52]
+    str.w r12, [r0, #32]
+    smlabb r12, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    smlabb r12, r6, r7, r12
+    smlatt r5, r6, r7, r5
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r3, #52]
+    str.w lr, [r0, #36]
+    smlabb lr, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb lr, r6, r7, lr
+    smlatt r6, r6, r7, r8
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, r4, r7, lsl #16
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #30
-    ldrsh.w lr, [r2, #54]
-    ldr.w r7, [r3, #104]
+    lsr.w lr, r4, #2
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w lr, lr, r5, lsl #12
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r2, #56]
+    ldr.w r7, [r3, #56]
+    ldr.w r8, [r1, #60]
     str.w r12, [r0, #40]
-    lsr.w r12, r4, #2
-    mla r4, r5, r11, r10
-    mls r4, r7, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mla r4, r6, r11, r10
-    ldr.w r5, [r3, #108]
-    ldrsh.w r6, [r1, #56]
-    ldrsh.w r7, [r1, #60]
-    ldrsh.w r8, [r2, #56]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #26
-    ldrsh.w lr, [r2, #60]
-    ldr.w r5, [r3, #112]
+    mul r12, r6, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #26
+    lsr.w lr, r6, #6
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r5, r7, r6
+    smlatt r4, r5, r7, r4
+    ldr.n r5, [r2, #60]
+    ldr.n r7, [r3, #60]
     str.w r12, [r0, #44]
-    lsr.w r12, r4, #6
-    mla r4, r6, r11, r10
-    mls r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #8
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #116]
-    ldrsh.w r6, [r1, #58]
-    ldrsh.w r7, [r1, #62]
-    ldrsh.w r8, [r2, #58]
-    mls lr, r5, lr, r4
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #22
-    ldrsh.w lr, [r2, #62]
-    ldr.w r5, [r3, #120]
+    smlabb r12, r8, r11, r11
+    smlatb r8, r8, r11, r11
+    smlabb r12, r5, r7, r12
+    smlatt r5, r5, r7, r8
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w lr, lr, r7, lsl #8
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r12, lr, r6, lsl #22
     str.w r12, [r0, #48]
-    lsr.w r12, r4, #10
-    mla r4, r6, r11, r10
-    mls r4, r5, r8, r4
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #4
-    mla r4, r7, r11, r10
-    ldr.w r5, [r3, #124]
-    mls lr, r5, lr, r4
+    lsr.w r12, r6, #10
+    mul lr, r4, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #4
+    mul lr, r5, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #18
     str.w r12, [r0, #52]
     addw r0, r0, #56
     addw r1, r1, #64
     addw r2, r2, #64
-    addw r3, r3, #128
+    addw r3, r3, #64
     vmov r12, s0
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
 
-@ The public polynomial, as Plantard's factors
-    .section .rodata.rlwe_a_factors, "a"
+@ The public polynomial times -2^32, in NTT form
+    .section .rodata.rlwe_a_scaled, "a"
     .balign 4
-rlwe_a_factors:
-    .word 0x33f99578, 0x99d220f5, 0x3d640dea, 0x9f77582e, 0x0c7a681e, 0x44ce9108, 0x65633899
-    .word 0x28bf26af, 0x6fc8567e, 0xc38bed16, 0x345ee8b0, 0x89127a48, 0xb896d231, 0x55de360a
-    .word 0x2a09ca76, 0xbebc06c0, 0xc8d67b88, 0x6b63189a, 0x4183f7eb, 0x62f89ad2, 0xe68087fd
-    .word 0xd340eea6, 0x6ee85b29, 0xd5a0e1fb, 0xa9d1cba1, 0x037a981d, 0x8ec7b12c, 0x71b2f6f0
-    .word 0xf6758838, 0x82629df2, 0xe675dd8b, 0xdb5b6e18, 0x4623df41, 0xb086fd30, 0xb2d6f0db
-    .word 0x27548393, 0x5d4e0e60, 0x210f4fae, 0xf6e030aa, 0x58137f98, 0x8b47c3d7, 0xe6d5db8b
-    .word 0xb336eedb, 0x9a5cc8bc, 0x74b83c29, 0xdd460e8a, 0xc44be916, 0x6e0db50c, 0x3ab41c3f
-    .word 0x862d3464, 0xbb4c1915, 0x09da761e, 0xdd660de0, 0x055538e4, 0x6a1874d3, 0x6a931cef
-    .word 0xfc6abdc7, 0x261f34af, 0x04dfe601, 0x5fe355ee, 0x7f5d58b9, 0x41f94ace, 0x3aaec707
-    .word 0x9022549e, 0xecf065a9, 0xdb5618df, 0x2b19c4cc, 0x126a4874, 0xcc166a33, 0xd400eaa6
-    .word 0x38a97c78, 0x65488e7d, 0xb586e286, 0x02f5458f, 0xa561e34b, 0x093fceac, 0x4bde6b5e
-    .word 0x8032a99c, 0x45f9357a, 0xd320ef50, 0x1284f290, 0xa6ac8713, 0xe4e5e5e1, 0xd6a631df
-    .word 0x54be3c09, 0x2db9b6cc, 0xc27bf2c0, 0x79cd7663, 0xe295f236, 0xb68c326a, 0xf2e59b37
-    .word 0x4d790d7a, 0x154a391f, 0x41d94b79, 0xb33199a2, 0xfc756838, 0x5368edd0, 0xb65188f8
-    .word 0x6d930cf0, 0xf365988d, 0x63c8967d, 0x5f035a99, 0x8e7d0810, 0x59137a43, 0x18b4d191
-    .word 0xf64033ff, 0x43ee95b2, 0x9262489e, 0x8fb7ac2c, 0xbebc06c0, 0xb98177f8, 0x3ee405eb
-    .word 0x1524e491, 0x3ca411ea, 0xe4309452, 0xf0605354, 0x5548e3d1, 0xd0965234, 0xa0aca712
-    .word 0x36f4303f, 0x36aedc5b, 0xee25b48c, 0xa121f9f5, 0xe02b546e, 0x15e4e091, 0x0b8a6d1e
-    .word 0x0d6fb857, 0x62a34744, 0xcf310450, 0x8ff2559e, 0x2064a892, 0x9cd7662e, 0x2bb9c177
-    .word 0xb1b1a1a2, 0x7e6d5db9, 0x932799d7, 0x5e7e080a, 0x97f7802d, 0x5078fd7b, 0x9ce765d9
-    .word 0xb5bc36bf, 0xe5208f52, 0xa031fef5, 0x6c3dbeb7, 0x02054a8e, 0xe6b5dc36, 0x5c5368ee
-    .word 0x77282f2a, 0x5be8c07c, 0x9bd2164a, 0xab77182f, 0x68a87c7d, 0x486e7db3, 0xad2c6469
-    .word 0x697dcd61, 0x6e4db3b7, 0x1e04b53c, 0xa9fc7568, 0x57ee2b0a, 0x37b98178, 0xb63189a2
-    .word 0x7382ed46, 0x5f735843, 0xb5a6e1db, 0x8df7b582, 0xcdebb5c2, 0x2c8467e9, 0x1634dee6
-    .word 0xb5618df8, 0x16d4db91, 0x20ef5059, 0x42a94724, 0x62634899, 0xab81c2a1, 0x150f8fad
-    .word 0x04453e8f, 0x24b9e6cb, 0x85628df2, 0x44ee905d, 0xfac57138, 0x029ff200, 0x113a4ec9
-    .word 0x95f2359f, 0xcdcbb66c, 0x32644894, 0x6c331445, 0x8332999d, 0x6a831d45, 0xa25c9e12
-    .word 0x174a2e74, 0x5b88c27c, 0xc9bbcc16, 0xb8b17c4d, 0xf65ade1b, 0x343ee95b, 0xffdaab72
-    .word 0xe0c0a6a7, 0x160a351f, 0x0ce51090, 0xe3b096fd, 0x344993cd, 0xc1bbf6c0, 0x819d4cb9
-    .word 0x0ee505e5, 0x44393ecf, 0x9c5213a0, 0x1e1a0a20, 0x5c2369ee, 0x8767d881, 0x232499e7
-    .word 0x9b476e83, 0x46d3db96, 0xa0aca712, 0xc5f135a4, 0xcbb66c33, 0x3e7eb2b2, 0x6dddb60c
-    .word 0x045a9372, 0x6aadc70c, 0x44693dcf, 0x2419ea20, 0x630defb6, 0x0fd500e5, 0xfe555e39
-    .word 0x39d97623, 0x4e73b2ec, 0xbb56c387, 0xe4d090fd, 0xcfdbab6c, 0xe325ef36, 0xb8c17bf8
-    .word 0x5558e37b, 0x90d7a62d, 0x1094fce5, 0x2779d821, 0x7b22c49c, 0xdc4613e0, 0x55038fed
-    .word 0xf20af51b, 0xc53be416, 0x384ed3b1, 0xeea05ca9, 0xb20c4a69, 0xa1eca067, 0x39097a78
-    .word 0xe85b28c4, 0x3c8ebd07, 0x9cd210f5, 0x09ffcaac, 0x7482e7f1, 0x94e23b49, 0xd82b7f18
-    .word 0x4f690325, 0x42a3f1eb, 0x2b946ce8, 0xdeab5c6e, 0xed8b0d1a, 0xc8867d33, 0x3a441e95
-    .word 0xd62b89c2, 0x30b45194, 0xb96c2315, 0x3feeab07, 0x2064a892, 0x9ee205f5, 0xb3e6eb30
-    .word 0x1e6a0875, 0x217f4d59, 0x8837d42c, 0xa4b73c2f, 0x38397ecd, 0xd91b7a18, 0x2639decb
-    .word 0xc93bcec1, 0xc34bee6b, 0xb1a1a1f7, 0xaf7702db, 0xd54b8e6d, 0x025ff356, 0xc3d69632
-    .word 0xf4c03bff, 0x3a297478, 0xa961cdf6, 0x807d52b9, 0x634343ef, 0xd020ff50, 0xc3b696dd
-    .word 0x5ef35aee, 0xf2704854, 0x05afe1ab, 0x5c9e120a, 0x5b836d43, 0x64389428, 0xd9c0cbfc
-    .word 0x8487e7d6, 0x92ecf066, 0xd6fb856d, 0xab371985, 0x83dd40b9, 0xe1b5f6e0, 0xf6dadb71
-    .word 0xbd2c0f15, 0x7dbd6163, 0xec6068a8, 0x67688328, 0x7862d346, 0xd50b8fc2, 0x66e885d3
-    .word 0x452939cf, 0xdd90b7a7, 0x9377982d, 0x33499922, 0x5b9e1760, 0xd680dd51, 0xc9bbcc16
-    .word 0xefdb00c5, 0x4e4e5e5e, 0xb98c226a, 0xc1714da4, 0xb5918cf8, 0x5c78bd7c, 0x59a37743
-    .word 0xa52739d9, 0x7cad670e, 0x9047a92c, 0x2c74683e, 0xc92679dd, 0x2b89c277, 0xde760835
-    .word 0x198a2275, 0x3c8ebd07, 0x48ee7b08, 0x76fd8563, 0x3ea95c79, 0xba5173a3, 0xc68687dd
-    .word 0xaac71bda, 0x3a1974ce, 0x6d4db90c, 0x8a0d1fba, 0xabb1c1a1, 0x4313ef96, 0xa481e7f6
-    .word 0xce6108a5, 0x7be2c09c, 0x6a931cef, 0xc1dbf616, 0x22749d92, 0xdc20bf51, 0x63cdebb6
-    .word 0xd4fb9018, 0x8ee7b082, 0x94123f9f, 0x4f63adec, 0x3a997223, 0x97d780d8, 0x8ab7c6d7
-    .word 0xb6118a4d, 0x20af51ae, 0x81d7f62b, 0x9e575e2e, 0x25548e3d, 0xa5373984, 0xe1fb4ac4
-    .word 0x884d290f, 0xbdc1614e, 0xfd8ab7c7, 0x42ae9c5d, 0xa14ca3bd, 0x5fde00b5, 0x9932244a
-    .word 0x08bfd156, 0xce665dde, 0x5a937243, 0x5fc35699, 0xfb5ac371, 0x83b7ec2b, 0x4e39097a
-    .word 0x376ed85b, 0x686dd30c, 0x071fda01, 0x24849292, 0xd960cdfc, 0x72cd9bb7, 0x4103fa95
-    .word 0xdfd0aba7, 0xd57b8d6d, 0x4f2e59b3, 0xcae67088, 0x0c4fbe57, 0xc9cbcbc1, 0xc4abe716
-    .word 0x477e82b3, 0x5498e77b, 0x163f8958, 0xf66addc6, 0x37a42c94, 0xc5a1374f, 0xb051a8f7
-    .word 0xcc1114fa, 0xcd4663de, 0xb7dc2b6a, 0x088527e5, 0x7e3d5eb9, 0x80f2a59d, 0xb80c2a6a
-    .word 0xdbe0c0a7, 0x9f4203f5, 0xe8907cfd, 0x028547e4, 0x7b1d6f63, 0x1964cde6, 0x7ec80680
-    .word 0x5e435e99, 0x74083fd4, 0xdee0b0a7, 0x640dea60, 0xd400eaa6, 0x3c096a78, 0xd4563e34
-    .word 0xe535e436, 0x20cf5104, 0xded60635, 0x877d2d64, 0x02454939, 0x65888d28, 0x2ad9c621
-    .word 0x94279482, 0x710da50d, 0x211f4f59, 0xce5bb36c, 0xa05ca8bc, 0x5dde0b60, 0xc9467933
-    .word 0xb2ec45bf, 0x819d4cb9, 0x4f7902d0, 0x22af4704, 0x7a3d740e, 0x14af91ad, 0x4bb3c197
-    .word 0x68187f7d, 0xfe6ab31c, 0x81f2a047, 0xe2e09b52, 0xe8d5d0e1, 0xebc06bfe, 0xf07052fe
-    .word 0x4a8e725e, 0xf9eacb1c, 0x0cca6673, 0x140f9502, 0x8f3d0410, 0x5c98bcd1, 0x9f175a2e
-    .word 0x3ff40040, 0xc48be7c1, 0xb35c4369, 0x1f1f5a03, 0x915cf8bb, 0x60d350ee, 0xcf5bae17
-    .word 0xa61c8a12, 0x87dd2b64, 0x54e39098, 0xf92acf1c, 0xabcc6bbe, 0x4c0e6a5e, 0x819d4cb9
-    .word 0x62b89c27, 0x1aff7003, 0xd04653de, 0x45f9357a, 0xc6e685dd, 0x22749d92, 0x321ef4b0
-    .word 0x27ff2aaf, 0xe775d836, 0xb79c2cbf, 0xcc2669de, 0x1a5f7358, 0x7342ee9b, 0xf25af370
-    .word 0x9a821d4a, 0x38bed15c, 0x0d350ee5, 0xde2b5f19, 0x7088527e, 0x5ac37143, 0x43d940cf
-    .word 0x74b83c29, 0x53ae41b4, 0xa8fc7abd, 0x24e49092, 0x13f4eae6, 0xbf56ae32, 0xd5bb8c18
-    .word 0x50d8fb7b, 0xae91b24c, 0xd50b8fc2, 0xdbe615e0, 0x7a5d7363, 0x61edf5b6, 0x58837d43
-    .word 0x707da80c, 0xdf3b596e, 0x36d430ea, 0x8092a79d, 0x25248f3d, 0x6653339a, 0xf6fadac6
-    .word 0x9f3caebc
+rlwe_a_scaled:
+    .word 0xedea1578, 0xf82e10f5, 0xe899081e, 0xf6af1108, 0xe8b0f67e, 0xfa480d16, 0xea760231
+    .word 0x06c0160a, 0x07ebfb88, 0xfad2f89a, 0x0b29f7fd, 0xf1fb0ea6, 0xf12cfba1, 0xf6f0081d
+    .word 0xed8b0838, 0xee18fdf2, 0x00db0f41, 0x1393fd30, 0x10aa0e60, 0xff98efae, 0xfedb13d7
+    .word 0x08bceb8b, 0x0916ec29, 0xf50cee8a, 0x0915ec3f, 0x161ef464, 0x04d30de0, 0xeceff8e4
+    .word 0x16010dc7, 0xf5ee04af, 0x170708b9, 0xf49eeace, 0x04cc15a9, 0x0874e8df, 0xfc78fa33
+    .word 0xfe7d0aa6, 0xf34b0286, 0x0eac158f, 0x157a0b5e, 0xef50e99c, 0x15e1f290, 0x01df1713
+    .word 0xf2c0ec09, 0x0663f6cc, 0xeb371236, 0xed7a126a, 0xf9a2091f, 0xe838fb79, 0x0cf0edd0
+    .word 0x088d08f8, 0x0810067d, 0x0a430a99, 0xf5b20191, 0xe89e03ff, 0xf7f8ec2c, 0x15eb06c0
+    .word 0xf4521491, 0x1354f1ea, 0x071213d1, 0x003f1234, 0xe9f5ec5b, 0xf46ef48c, 0x08571091
+    .word 0x07440d1e, 0x08920450, 0x062ef59e, 0x0db91177, 0xe9d701a2, 0x0d7be80a, 0x15d9f02d
+    .word 0xeef506bf, 0x0eb7ef52, 0x08eeea8e, 0x0f2afc36, 0xe82f007c, 0xec7df64a, 0xfd610db3
+    .word 0x03b71469, 0x0b0af53c, 0x0178f568, 0xe843e9a2, 0xf1db0d46, 0x17e91582, 0xfee615c2
+    .word 0x00590df8, 0x07240b91, 0xffadf899, 0x0e8ff2a1, 0x005df6cb, 0xf138edf2, 0x059ff200
+    .word 0xf66cfec9, 0x099d0894, 0x0d450445, 0x027cfe12, 0xec16ee74, 0xf95bec4d, 0x0b72ee1b
+    .word 0x1090f6a7, 0x06fd051f, 0xfcb903cd, 0xf5e5f6c0, 0x0a200ecf, 0x09ee13a0, 0xfe830881
+    .word 0xfb96e9e7, 0xfc330712, 0x12b2f5a4, 0x070cf60c, 0x0dcff372, 0xf0e5ea20, 0x0e390fb6
+    .word 0x13870623, 0x00fdf2ec, 0xfbf8eb6c, 0xf37b0f36, 0x0821162d, 0x049cece5, 0x051b13e0
+    .word 0x0416ffed, 0xfa6903b1, 0xf0670ca9, 0x0d07fa78, 0x00f5e8c4, 0xeb490aac, 0xff1817f1
+    .word 0xece8f325, 0xfc6e01eb, 0x0e95ed1a, 0xe9c20d33, 0xfb071194, 0x08921315, 0xf875f5f5
+    .word 0xfd59eb30, 0xeecd142c, 0xfa180c2f, 0xfe6beecb, 0xf1f7fec1, 0x135612db, 0xf632fe6d
+    .word 0xedf60bff, 0x02b9f478, 0x06dd13ef, 0xfaeeff50, 0xf20a0854, 0xfd43f1ab, 0x07d61428
+    .word 0x10660bfc, 0xf0b9f56d, 0xf6e00985, 0xf1630b71, 0xe8a8ff15, 0xefc20328, 0x15d3f346
+    .word 0x082d09cf, 0xf92207a7, 0xec161760, 0xf0c50d51, 0x0da4fe5e, 0x0cf8026a, 0xe9d9fd7c
+    .word 0x070e0743, 0xe9dde92c, 0x1277083e, 0x0d07f835, 0xfb081275, 0x03a31563, 0xf7dd0c79
+    .word 0xf90cfbda, 0xffba14ce, 0x07f6f1a1, 0xf8a50f96, 0x1616009c, 0xfd92ecef, 0x1018ef51
+    .word 0x10820bb6, 0x02230f9f, 0x00d8edec, 0xf1ae16d7, 0x062bfa4d, 0xf984fe2e, 0x0ac4fe3d
+    .word 0x07c7f90f, 0x0c5d014e, 0x044a13bd, 0xf156f0b5, 0x0699fdde, 0xf3710243, 0xe85bfc2b
+    .word 0x130ce97a, 0x0dfc0a01, 0xebb7f292, 0xfd6dea95, 0xe9b3fba7, 0xfbc1f088, 0x07160e57
+    .word 0x095812b3, 0xfdc6f77b, 0xf8f7ec94, 0xf4fa074f, 0x17e503de, 0x0eb90b6a, 0x10a7159d
+    .word 0xf3f50a6a, 0xff63ecfd, 0xede607e4, 0xffd40680, 0x00a70e99, 0xea78ea60, 0xfe340aa6
+    .word 0xf6350436, 0xed641104, 0xf621f939, 0xf4820d28, 0xf36c150d, 0xe8bcff59, 0x15bf0b60
+    .word 0xfcb90933, 0x140e02d0, 0x01ad0704, 0xf31c1197, 0xf047ef7d, 0x0bfefb52, 0xf2fe00e1
+    .word 0xf673125e, 0xf5020b1c, 0xfa2e0410, 0x0040ecd1, 0xea0317c1, 0x08bbf369, 0xea12f0ee
+    .word 0xeb64fe17, 0x0bbe1098, 0x0a5e0f1c, 0x0003fcb9, 0xf3deec27, 0xfd92157a, 0xf4b0f5dd
+    .word 0xfcbffaaf, 0x09def836, 0xf370f358, 0xfd4afe9b, 0x0f19115c, 0xf27efee5, 0xec290143
+    .word 0x01b410cf, 0x0ae6eabd, 0x0e32f092, 0xf24c0c18, 0xefc20b7b, 0x15b615e0, 0x0d430363
+    .word 0x10eae80c, 0x179df96e, 0xfac6ff3d, 0xeebc139a
 
 @ void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y)
 @   out = z + x y, for any halfwords and any packed x
