@@ -82,7 +82,9 @@ static bool exclusive_access(struct board *b, struct insn *i) {
         c->r[i->d] = c->exclusive ? value : c->r[i->d];
         return c->exclusive;
     }
-    if (c->exclusive && !bus_store(b, i, i->address, i->bytes, c->r[i->d])) {
+    if (!c->exclusive) { /* it is timed by its bank, though it never reaches the bus */
+        note_variation(b, i, bank_of(i->address));
+    } else if (!bus_store(b, i, i->address, i->bytes, c->r[i->d])) {
         return false;
     }
     c->r[i->a] = !c->exclusive;

@@ -123,6 +123,12 @@ def test_the_counter_sees_what_the_board_counts():
     assert program.register(2) - program.register(1) == 2 + 50
 
 
+def test_a_failed_exclusive_store_is_timed_by_its_own_bank():
+    loop = "1: strex r3, r4, [r0]; eor.w r0, r0, r6; subs.w r5, r5, #1; bne.w 1b"
+    one_bank, in_turns = (cycles(loop, f"movw r5, #20; set r6, {x}") for x in (0, 0x1C000))
+    assert in_turns - one_bank == 10
+
+
 def test_a_remembered_timing_is_not_used_for_other_operands():
     """One block meets aligned, unaligned, SRAM2 and skipped loads, in turns."""
     body = f"""1: ldr.w r3, [r0], #4; {ALU} cmp.w r3, #0; nop.n; it ne; ldrne.w r6, [r3]
