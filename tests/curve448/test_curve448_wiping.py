@@ -42,7 +42,7 @@ def test_no_secret_is_left_behind(folder, build):
     board, rng = library(folder, **BUILDS[build]), random.Random(1)
 
     def left_by(operation):
-        residue = board.call(*operation).residue
+        residue = board.call(*operation, 0, 0).residue  # a prologue may push spare registers
         assert len(residue) > 500 and not any(residue[:-ABOVE_THE_WIPE])
         return residue, [board.board.register(k) for k in SCRATCH_REGISTERS]
 

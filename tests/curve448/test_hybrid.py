@@ -56,11 +56,12 @@ def test_the_combiner_at_the_edges_of_blocks(m4):
 
 
 def exchange(board):
+    """The zeros fill the spare argument registers, which a prologue may push."""
     pk, sk, ct, sent, received = (bytearray(size) for size in (386, 430, 402, 48, 48))
     outcomes = [
-        board.call("crypto_kem_keypair", pk, sk, misalign=1),
-        board.call("crypto_kem_enc", ct, sent, bytes(pk), misalign=2),
-        board.call("crypto_kem_dec", received, bytes(ct), bytes(sk), misalign=3),
+        board.call("crypto_kem_keypair", pk, sk, 0, 0, misalign=1),
+        board.call("crypto_kem_enc", ct, sent, bytes(pk), 0, misalign=2),
+        board.call("crypto_kem_dec", received, bytes(ct), bytes(sk), 0, misalign=3),
     ]
     assert sent == received and not any(outcome.value for outcome in outcomes)
     return bytes(pk), bytes(sk), bytes(ct), sent, [outcome.residue for outcome in outcomes]
