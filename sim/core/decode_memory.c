@@ -53,7 +53,8 @@ static bool wide_single(struct insn *i, const struct fields *f, unsigned how) {
     static const uint8_t ops[16] = {OP_STRB, OP_LDRB, OP_STRH,        OP_LDRH,
                                     OP_STR,  OP_LDR,  [9] = OP_LDRSB, [11] = OP_LDRSH};
     i->op = ops[FIELD('o')];
-    if (i->d == PC && (i->op == OP_LDRB || i->op == OP_LDRSB) && !FIELD('w')) {
+    bool plain_offset = !HAS('p') || (FIELD('p') && !FIELD('u') && !FIELD('w'));
+    if (i->d == PC && (i->op == OP_LDRB || i->op == OP_LDRSB) && plain_offset) {
         i->op = OP_NOP; /* PLD and PLI */
         return true;
     }

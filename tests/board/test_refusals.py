@@ -25,6 +25,7 @@ UNDEFINED = (
     ".inst.w 0xE8D01FAF @ lda, of ARMv8-M",
     ".inst.w 0xF000E800 @ blx to ARM code",
     ".inst.w 0xE9D01100 @ ldrd r1, r1",
+    ".inst.w 0xF912F84B @ pli, with neither an offset nor write-back",
     ".inst.n 0xB658 @ setend",
 )
 # set-up, instruction, cause, address
