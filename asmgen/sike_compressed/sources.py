@@ -11,7 +11,7 @@ from asmgen.sike_compressed.logarithms import Group
 from asmgen.sike_compressed.parameters import Parameters
 from asmgen.text import c_array, c_file, words
 
-GENERATOR = "asmgen/sike_compressed"
+GENERATOR = "asmgen"  # the package's whole name would not fit on the notice's line
 BLOCK_HEIGHTS = (22, 32)  # the most steps that m4stack records at once, of degree 4 and 3
 
 

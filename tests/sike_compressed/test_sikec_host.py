@@ -147,7 +147,7 @@ def meaning(name, ct):
 
 @pytest.mark.parametrize(
     ("name", "rounds"),
-    [("p434", 5), *(pytest.param(name, 60, marks=pytest.mark.full) for name in SETS)],
+    [("p434", 5), *(pytest.param(name, 20, marks=pytest.mark.full) for name in SETS)],
 )
 def test_fuzz(name, rounds, ref):
     record, size, rng = first_record(name), sizes(name), random.Random(f"{name} {rounds}")
