@@ -11,9 +11,13 @@ TUNED = [folder for folder in FOLDERS if not folder.is_portable]
 BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "size", "-l")}
 
 
-def is_slow(folder):
-    """The larger SIKE sets share all their C with p434, and take up to five times as long."""
-    return "sike" in folder.scheme and ("p434" not in folder.scheme or folder.is_portable)
+def is_slow(folder, build="O3"):
+    """The other SIKE folders share their C with these two, and take up to twenty times as long."""
+    if "sike" not in folder.scheme:
+        return False
+    if folder.implementation == "m4" and folder.scheme in ("sikep434", "sikep434compressed"):
+        return False
+    return "p434" not in folder.scheme or folder.is_portable or build != "O3"
 
 
 def passes(*arguments):
@@ -39,18 +43,18 @@ def test_all_known_answers(folder):
     assert "100 known answers" in passes("test", *platform(folder), "--full", folder)
 
 
-def marked(folder, slow):
-    return pytest.param(folder, id=str(folder), marks=[pytest.mark.full] * slow)
+def case(*values):
+    marks = [pytest.mark.full] * is_slow(*values)
+    return pytest.param(*values, id="-".join(map(str, values)), marks=marks)
 
 
-@pytest.mark.parametrize("folder", [marked(folder, is_slow(folder)) for folder in TUNED])
+@pytest.mark.parametrize("folder", [case(folder) for folder in TUNED])
 def test_it_agrees_with_ref(folder):
     count = ("--count", "1") if "sike" in folder.scheme else ("--count", "12")
     passes("testvectors", "-p", "virtual", "--seed", "5eed", *count, folder)
 
 
-@pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize("folder", [marked(folder, is_slow(folder)) for folder in FOLDERS])
+@pytest.mark.parametrize(("folder", "build"), [case(f, build) for f in FOLDERS for build in BUILDS])
 def test_constant_time(folder, build):
     output = passes("test", "--constant-time", *BUILDS[build], folder)
     assert ("declared variable-time" in output) == (folder.scheme in ("rlwe256", "rlwe512"))

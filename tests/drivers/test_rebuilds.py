@@ -1,7 +1,7 @@
 """A build is never stale, and takes foreign folders as they are."""
 
 import os
-import shutil
+import uuid
 
 import pytest
 from support import TOYS, pkm4, stored, toy_copy
@@ -83,7 +83,8 @@ def test_flags_depend_on_the_present_command_alone(folder, tmp_path):
 
 
 def test_six_hundred_warnings_block_nothing(folder):
-    (folder / "noisy.c").write_text("".join(f"static int unused{k};\n" for k in range(600)))
+    fresh = uuid.uuid4().hex  # a file that an earlier run compiled would not be compiled again
+    (folder / "noisy.c").write_text("".join(f"static int x{fresh}{k};\n" for k in range(600)))
     done = check(folder)
     assert done.returncode == 0 and "-Wunused-variable" in done.stderr and len(done.text) < 20_000
 
@@ -125,12 +126,12 @@ def test_signature_lengths_may_be_nists_unsigned_long_long(tmp_path):
     assert done.returncode == 0 and "warning" not in done.stderr
 
 
-@pytest.mark.parametrize("name", ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"])
-def test_any_folder_name_stays_text(name, tmp_path):
-    folder = toy_copy("sound/ref", tmp_path / "odd place" / "crypto_kem" / name / name)
+def test_any_folder_name_stays_text(tmp_path):
+    names = ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"]
+    folders = [toy_copy("sound/ref", tmp_path / "odd place/crypto_kem" / n / n) for n in names]
     build = {"PKM4_BUILD": str(tmp_path / "build here")}
-    done = pkm4("benchmarks", "-p", "virtual", "--nohashing", folder, cwd=tmp_path, env=build)
-    assert done.returncode == 0 and f"{name} - {name} SUCCESSFUL" in done.stdout
-    assert stored(tmp_path / "benchmarks")[0].scheme == name
+    done = pkm4("benchmarks", "-p", "virtual", "--nohashing", *folders, cwd=tmp_path, env=build)
+    assert done.returncode == 0
+    assert all(f"{name} - {name} SUCCESSFUL" in done.stdout for name in names)
+    assert {record.scheme for record in stored(tmp_path / "benchmarks")} == set(names)
     assert not list(tmp_path.rglob("hit"))
-    shutil.rmtree(tmp_path / "build here")
