@@ -66,7 +66,7 @@ def test_it_builds_for_the_board_without_a_warning(folder):
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=str)
-def test_its_links_go_straight_into_families_and_its_status_is_stated(folder):
+def test_its_links_go_straight_to_files_and_its_status_is_stated(folder):
     for link in (path for path in folder.path.iterdir() if path.is_symlink()):
         target = link.parent / link.readlink()
         assert not link.readlink().is_absolute() and target.is_file() and not target.is_symlink()
