@@ -1,10 +1,10 @@
-"""The generated files of X448 and Ed448. Several folders link each, so they live in the family."""
+"""The generated files of X448 and Ed448."""
 
 from asmgen.curve448 import edwards, inversion, kernels, ladder, lookup, tables
 from asmgen.curve448.tables import GENERATOR
 from asmgen.text import Job, assembly_file
 
-FAMILY = "families/curve448"
+FOLDER = "families/curve448/generated"
 
 FIELD = """
 Arithmetic modulo p = 2^448 - 2^224 - 1, on 14 words that may hold any number.
@@ -39,18 +39,18 @@ def field() -> dict[str, str]:
         "curve448_invert_m4.S": assembly_file(GENERATOR, INVERSION, inversion.function()),
         "curve448_edwards_m4.S": assembly_file(GENERATOR, EDWARDS, *group),
     }
-    return {f"{FAMILY}/{name}": text for name, text in files.items()}
+    return {f"{FOLDER}/{name}": text for name, text in files.items()}
 
 
 def x448_ladder() -> dict[str, str]:
-    return {f"{FAMILY}/x448_ladder_m4.S": assembly_file(GENERATOR, LADDER, ladder.function())}
+    return {f"{FOLDER}/x448_ladder_m4.S": assembly_file(GENERATOR, LADDER, ladder.function())}
 
 
 def multiples() -> dict[str, str]:
     return {
-        f"{FAMILY}/curve448_constants.h": tables.constants_file(),
-        f"{FAMILY}/curve448_comb_tables.c": tables.comb_file(),
-        f"{FAMILY}/ed448_verify_tables.c": tables.odd_multiples_file(),
+        f"{FOLDER}/curve448_constants.h": tables.constants_file(),
+        f"{FOLDER}/curve448_comb_tables.c": tables.comb_file(),
+        f"{FOLDER}/ed448_verify_tables.c": tables.odd_multiples_file(),
     }
 
 

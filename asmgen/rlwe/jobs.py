@@ -1,10 +1,12 @@
-"""One job for each ring. What its four folders share goes to families/rlwe/n<n>/."""
+"""One job for each ring."""
 
 from functools import partial
 
 from asmgen.rlwe import bitsliced, gaussian, lookup, message, ntt, pointwise, sources
 from asmgen.rlwe.parameters import RINGS, Ring
 from asmgen.text import Job, assembly_file
+
+FOLDER = "families/rlwe/generated"
 
 # The layers that each pass merges, forward and inverse: the fastest splits whose bounds hold.
 PLANS = {256: ((3, 5), (4, 4)), 512: ((3, 2, 4), (3, 2, 4))}
@@ -45,25 +47,23 @@ def stages_assembly(ring: Ring) -> str:
 
 
 def generate(ring: Ring) -> dict[str, str]:
-    shared = {
+    files = {
+        "api.h": sources.api_header(ring, ring.name),
+        "api_ct.h": sources.api_header(ring, f"{ring.name}ct"),
         "rlwe_params.h": sources.params_header(ring),
         "rlwe_ring_tables.c": sources.ring_tables(ring),
         "rlwe_knuth_yao_tables.c": sources.knuth_yao_tables(ring),
         "rlwe_stage_tables.c": sources.stage_tables(ring),
         "rlwe_ring_m4.S": ring_assembly(ring),
+        "rlwe_stages_m4.S": stages_assembly(ring),
     }
-    files = {f"families/rlwe/n{ring.n}/{name}": text for name, text in shared.items()}
-    files[f"crypto_kem/{ring.name}ct/m4/rlwe_stages_m4.S"] = stages_assembly(ring)
-    for scheme in ring.name, f"{ring.name}ct":
-        header = sources.api_header(ring, scheme)
-        files |= {f"crypto_kem/{scheme}/{folder}/api.h": header for folder in ("ref", "m4")}
-    return files
+    return {f"{FOLDER}/n{ring.n}/{name}": text for name, text in files.items()}
 
 
 def knuth_yao() -> dict[str, str]:
     about = "rlwe_knuth_yao.h for both rings. VARIABLE TIME: the samples decide its addresses."
     text = assembly_file(sources.GENERATOR, about, lookup.start_walks())
-    return {"families/rlwe/rlwe_knuth_yao_m4.S": text}
+    return {f"{FOLDER}/rlwe_knuth_yao_m4.S": text}
 
 
 JOBS: dict[str, Job] = {ring.name: partial(generate, ring) for ring in RINGS}

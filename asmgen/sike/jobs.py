@@ -9,6 +9,8 @@ from asmgen.sike.comb import Comb
 from asmgen.sike.parameters import SETS, Parameters
 from asmgen.text import Job
 
+FOLDER = "families/sike/generated"
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -26,31 +28,35 @@ BUDGETS = {
 }
 
 
-def generate(parameters: Parameters) -> dict[str, str]:
-    budget = BUDGETS[parameters.name]
-    functions = kernels.functions(parameters.field, budget.on_fp_mul)
+def tuned_files(
+    parameters: Parameters, on_fp_mul: tuple[str, ...]
+) -> tuple[dict[str, str], sources.Strategies]:
+    """The field's kernels, and the files and strategies that follow from their cycles."""
+    functions = kernels.functions(parameters.field, on_fp_mul)
     costs = strategy.costs(parameters.field, {name: f.cycles for name, f in functions.items()})
     strategies = (
         strategy.next_heights(parameters.ea // 2, costs[0]),
         strategy.next_heights(parameters.eb, costs[1]),
     )
-    shared = {
-        "api.h": sources.api_header(parameters),
+    files = {
+        "sike_field_m4.S": kernels.assembly(parameters.field, functions),
         "sike_params.h": sources.params_header(parameters, costs, strategies),
         "sike_constants.c": sources.constants(parameters, strategies),
-        "sike_bases.c": sources.bases(parameters),
     }
-    tuned = {
-        "sike_field_m4.S": kernels.assembly(parameters.field, functions),
+    return files, strategies
+
+
+def generate(parameters: Parameters) -> dict[str, str]:
+    budget = BUDGETS[parameters.name]
+    files, strategies = tuned_files(parameters, budget.on_fp_mul)
+    files |= {
+        "api.h": sources.api_header(parameters),
+        "sike_bases.c": sources.bases(parameters),
         "sike_comb_tables.c": comb.tables_file(
             parameters, budget.combs, strategy.first_descent(strategies[1])
         ),
     }
-    return {
-        f"crypto_kem/sike{parameters.name}/{folder}/{name}": text
-        for folder, files in (("ref", shared), ("m4", shared | tuned))
-        for name, text in files.items()
-    }
+    return {f"{FOLDER}/{parameters.name}/{name}": text for name, text in files.items()}
 
 
 JOBS: dict[str, Job] = {f"sike{name}": partial(generate, each) for name, each in SETS.items()}

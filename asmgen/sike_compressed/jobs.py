@@ -1,4 +1,4 @@
-"""One job for each parameter set. Its folders link to the files, which exist once."""
+"""One job for each parameter set. It leaves out the files that the plain set's job writes alike."""
 
 from functools import partial
 
@@ -6,6 +6,8 @@ from asmgen.field import kernels
 from asmgen.sike import comb, strategy
 from asmgen.sike import sources as plain
 from asmgen.sike.comb import Comb
+from asmgen.sike.jobs import BUDGETS, FOLDER, tuned_files
+from asmgen.sike.parameters import SETS as PLAIN_SETS
 from asmgen.sike_compressed import sources
 from asmgen.sike_compressed.parameters import SETS, Parameters
 from asmgen.text import Job
@@ -14,7 +16,7 @@ COMBS = (Comb(tables=2, teeth=5), Comb(tables=2, teeth=5))
 
 
 def generate(parameters: Parameters) -> dict[str, str]:
-    # The plain sets leave kernels out to save flash, so these sets have a file of their own.
+    # The larger plain sets leave kernels out to save flash. These sets keep them all.
     functions = kernels.functions(parameters.field)
     cycles = {name: function.cycles for name, function in functions.items()}
     costs = strategy.costs(parameters.field, cycles)
@@ -34,8 +36,9 @@ def generate(parameters: Parameters) -> dict[str, str]:
         "sikec_constants.c": sources.constants(parameters),
         "sikec_tables.c": sources.tables(parameters, cycles),
     }
-    folder = f"families/sike/compressed/{parameters.name}"
-    return {f"{folder}/{name}": text for name, text in files.items()}
+    shared, _ = tuned_files(PLAIN_SETS[parameters.name], BUDGETS[parameters.name].on_fp_mul)
+    folder = f"{FOLDER}/{parameters.name}compressed"
+    return {f"{folder}/{name}": text for name, text in files.items() if text != shared.get(name)}
 
 
 JOBS: dict[str, Job] = {

@@ -1,7 +1,8 @@
 from asmgen.symmetric import aes, keccak, sha2
 from asmgen.text import Job
 
-FOLDER = "common/symmetric"
+# Each file also has a link in common/symmetric, by which it is compiled and copied.
+FOLDER = "common/symmetric/generated"
 
 
 def symmetric() -> dict[str, str]:

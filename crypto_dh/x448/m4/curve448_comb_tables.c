@@ -1,1 +1,1 @@
-../../../families/curve448/curve448_comb_tables.c
+../../../families/curve448/generated/curve448_comb_tables.c

@@ -1,1 +1,1 @@
-../../../families/curve448/curve448_invert_m4.S
+../../../families/curve448/generated/curve448_invert_m4.S

@@ -1,1 +1,1 @@
-../../../families/rlwe/n256/rlwe_params.h
+../../../families/rlwe/generated/n256/rlwe_params.h

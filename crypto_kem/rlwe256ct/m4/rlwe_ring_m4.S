@@ -1,1 +1,1 @@
-../../../families/rlwe/n256/rlwe_ring_m4.S
+../../../families/rlwe/generated/n256/rlwe_ring_m4.S

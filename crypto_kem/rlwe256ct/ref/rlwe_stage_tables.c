@@ -1,1 +1,1 @@
-../../../families/rlwe/n256/rlwe_stage_tables.c
+../../../families/rlwe/generated/n256/rlwe_stage_tables.c

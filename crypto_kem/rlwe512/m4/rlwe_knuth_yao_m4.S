@@ -1,1 +1,1 @@
-../../../families/rlwe/rlwe_knuth_yao_m4.S
+../../../families/rlwe/generated/rlwe_knuth_yao_m4.S

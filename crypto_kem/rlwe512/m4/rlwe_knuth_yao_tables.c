@@ -1,1 +1,1 @@
-../../../families/rlwe/n512/rlwe_knuth_yao_tables.c
+../../../families/rlwe/generated/n512/rlwe_knuth_yao_tables.c

@@ -1,1 +1,1 @@
-../../../families/rlwe/n512/rlwe_params.h
+../../../families/rlwe/generated/n512/rlwe_params.h

@@ -1,1 +1,1 @@
-../../../families/rlwe/n512/rlwe_ring_m4.S
+../../../families/rlwe/generated/n512/rlwe_ring_m4.S

@@ -1,1 +1,1 @@
-../../../families/rlwe/n512/rlwe_stage_tables.c
+../../../families/rlwe/generated/n512/rlwe_stage_tables.c

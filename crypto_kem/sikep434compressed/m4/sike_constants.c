@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sike_constants.c
+../../../families/sike/generated/p434/sike_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sike_field_m4.S
+../../../families/sike/generated/p434/sike_field_m4.S

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sike_params.h
+../../../families/sike/generated/p434compressed/sike_params.h

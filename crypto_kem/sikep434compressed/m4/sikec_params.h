@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sikec_params.h
+../../../families/sike/generated/p434compressed/sikec_params.h

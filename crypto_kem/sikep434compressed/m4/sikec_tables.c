@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sikec_tables.c
+../../../families/sike/generated/p434compressed/sikec_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/api.h
+../../../families/sike/generated/p434compressed/api.h

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sike_comb_tables.c
+../../../families/sike/generated/p434compressed/sike_comb_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p434/sikec_constants.c
+../../../families/sike/generated/p434compressed/sikec_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/api.h
+../../../families/sike/generated/p503compressed/api.h

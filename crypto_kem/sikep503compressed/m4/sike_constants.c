@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sike_constants.c
+../../../families/sike/generated/p503/sike_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sike_params.h
+../../../families/sike/generated/p503compressed/sike_params.h

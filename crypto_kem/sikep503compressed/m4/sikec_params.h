@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sikec_params.h
+../../../families/sike/generated/p503compressed/sikec_params.h

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sikec_tables.c
+../../../families/sike/generated/p503compressed/sikec_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sike_field_m4.S
+../../../families/sike/generated/p503/sike_field_m4.S

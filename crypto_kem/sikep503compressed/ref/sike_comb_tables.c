@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p503/sike_comb_tables.c
+../../../families/sike/generated/p503compressed/sike_comb_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sike_comb_tables.c
+../../../families/sike/generated/p610compressed/sike_comb_tables.c

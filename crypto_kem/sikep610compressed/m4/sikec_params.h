@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sikec_params.h
+../../../families/sike/generated/p610compressed/sikec_params.h

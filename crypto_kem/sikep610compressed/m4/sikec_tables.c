@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sikec_tables.c
+../../../families/sike/generated/p610compressed/sikec_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sike_constants.c
+../../../families/sike/generated/p610/sike_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sike_field_m4.S
+../../../families/sike/generated/p610compressed/sike_field_m4.S

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sikec_constants.c
+../../../families/sike/generated/p610compressed/sikec_constants.c

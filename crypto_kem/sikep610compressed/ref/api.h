@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/api.h
+../../../families/sike/generated/p610compressed/api.h

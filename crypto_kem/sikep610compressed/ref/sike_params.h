@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p610/sike_params.h
+../../../families/sike/generated/p610compressed/sike_params.h

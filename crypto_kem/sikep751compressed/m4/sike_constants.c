@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sike_constants.c
+../../../families/sike/generated/p751compressed/sike_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sikec_params.h
+../../../families/sike/generated/p751compressed/sikec_params.h

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sikec_tables.c
+../../../families/sike/generated/p751compressed/sikec_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/api.h
+../../../families/sike/generated/p751compressed/api.h

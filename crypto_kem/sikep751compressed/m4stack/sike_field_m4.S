@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sike_field_m4.S
+../../../families/sike/generated/p751compressed/sike_field_m4.S

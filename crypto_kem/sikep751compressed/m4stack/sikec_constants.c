@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sikec_constants.c
+../../../families/sike/generated/p751compressed/sikec_constants.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sike_comb_tables.c
+../../../families/sike/generated/p751compressed/sike_comb_tables.c

@@ -1,1 +1,1 @@
-../../../families/sike/compressed/p751/sike_params.h
+../../../families/sike/generated/p751compressed/sike_params.h

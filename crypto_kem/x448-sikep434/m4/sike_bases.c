@@ -1,1 +1,1 @@
-../../sikep434/m4/sike_bases.c
+../../../families/sike/generated/p434/sike_bases.c

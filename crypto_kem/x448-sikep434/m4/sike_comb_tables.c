@@ -1,1 +1,1 @@
-../../sikep434/m4/sike_comb_tables.c
+../../../families/sike/generated/p434/sike_comb_tables.c

@@ -1,1 +1,1 @@
-../../sikep434/m4/sike_constants.c
+../../../families/sike/generated/p434/sike_constants.c

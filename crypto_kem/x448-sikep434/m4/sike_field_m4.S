@@ -1,1 +1,1 @@
-../../sikep434/m4/sike_field_m4.S
+../../../families/sike/generated/p434/sike_field_m4.S

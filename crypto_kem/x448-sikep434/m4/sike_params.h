@@ -1,1 +1,1 @@
-../../sikep434/m4/sike_params.h
+../../../families/sike/generated/p434/sike_params.h

@@ -1,1 +1,1 @@
-../../../families/curve448/x448_ladder_m4.S
+../../../families/curve448/generated/x448_ladder_m4.S

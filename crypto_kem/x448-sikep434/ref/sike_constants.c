@@ -1,1 +1,1 @@
-../../sikep434/ref/sike_constants.c
+../../../families/sike/generated/p434/sike_constants.c

@@ -1,1 +1,1 @@
-../../sikep434/ref/sike_params.h
+../../../families/sike/generated/p434/sike_params.h

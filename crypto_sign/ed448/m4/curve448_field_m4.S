@@ -1,1 +1,1 @@
-../../../families/curve448/curve448_field_m4.S
+../../../families/curve448/generated/curve448_field_m4.S

@@ -1,1 +1,1 @@
-../../../families/curve448/curve448_sqr_times_m4.S
+../../../families/curve448/generated/curve448_sqr_times_m4.S

@@ -1,1 +1,1 @@
-../../../families/curve448/ed448_verify_tables.c
+../../../families/curve448/generated/ed448_verify_tables.c

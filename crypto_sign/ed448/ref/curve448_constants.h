@@ -1,1 +1,1 @@
-../../../families/curve448/curve448_constants.h
+../../../families/curve448/generated/curve448_constants.h
