@@ -66,9 +66,9 @@ class Field:
             ops.insert(made + 1, ops.pop())
 
     def select(self, if_set: Element, if_clear: Element) -> Element:
-        """By the GE flags, which nothing else here changes."""
-        sel = "sel {0}, {1}, {2}"
-        return Element(once(lambda k: self.block.op(sel, if_set.word(k), if_clear.word(k))))
+        """By the GE flags that the block starts with."""
+        block, ge = self.block, self.block.ge_on_entry
+        return Element(once(lambda k: block.select(ge, if_set.word(k), if_clear.word(k))))
 
     # Products
 
@@ -90,7 +90,7 @@ class Field:
             words.append(word)
         top = self._total(*carry, b.top)
         if a.top:
-            top = self.block.op("mla {0}, {1}, {2}, {3}", a.top, factor, top)
+            top = self.block.op("mla", a.top, factor, top)
         return _listed(words, top)
 
     def _fold(self, wide: Sequence[Value]) -> Element:

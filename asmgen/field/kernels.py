@@ -106,11 +106,11 @@ def fp_reduce(w: Writer) -> None:
 def fp_swap(w: Writer) -> None:
     block, first, second, bit = w.block, w.c, w.a, w.b
     mask = block.alu("rsb", bit, 0)
-    block.op("uadd8 {0}, {1}, {1}", mask)  # sets all four GE flags, or none
+    _, ge = block.with_ge("uadd8", mask, mask)  # sets all four GE flags, or none
     for k in range(w.field.n):
         x, y = block.load(first, 4 * k), block.load(second, 4 * k)
-        block.store(first, 4 * k, block.op("sel {0}, {1}, {2}", y, x))
-        block.store(second, 4 * k, block.op("sel {0}, {1}, {2}", x, y))
+        block.store(first, 4 * k, block.select(ge, y, x))
+        block.store(second, 4 * k, block.select(ge, x, y))
 
 
 @dataclass(frozen=True)

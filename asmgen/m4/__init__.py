@@ -1,21 +1,29 @@
 """A back end for straight-line Cortex-M4 code.
 
-A generator writes a Block with as many values as it likes. `spill` decides which of them are in
-registers when, `schedule` places the loads and stores where the pipeline hides them, and `emit`
-names the registers and keeps every 32-bit instruction on a word boundary.
+A generator writes a Block with as many values as it likes, from the table in `instructions`.
+`spill` decides which of them are in registers when, `schedule` places the loads and stores where
+the pipeline hides them, and `emit` names the registers and keeps every 32-bit instruction on a word
+boundary. `interpreter` runs a block before or after all that. docs/asmgen.md is the guide.
 """
 
-from asmgen.m4.block import Block, Carry, Place, Value
+from asmgen.m4.block import GE, Block, Carry, Place, Shifted, Value, rotated
 from asmgen.m4.function import REGISTERS, Code, Function, compile_block, kernel
+from asmgen.m4.interpreter import Machine
+from asmgen.m4.loop import Loop
 
 __all__ = [
+    "GE",
     "REGISTERS",
     "Block",
     "Carry",
     "Code",
     "Function",
+    "Loop",
+    "Machine",
     "Place",
+    "Shifted",
     "Value",
     "compile_block",
     "kernel",
+    "rotated",
 ]

@@ -1,85 +1,57 @@
 """Straight-line code on values that are each assigned once."""
 
-import enum
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-MASK = 0xFFFFFFFF
+from asmgen.m4.instructions import INSTRUCTIONS, MASK, Flag, Instruction, Unit, is_immediate
+from asmgen.m4.memory import ANYWHERE, POINTERS, Place, Span, any_overlap, extent
+from asmgen.m4.ops import (
+    GE,
+    Carry,
+    Op,
+    Operand,
+    Register,
+    Shifted,
+    Value,
+    make_op,
+    number,
+    read_op,
+    write_op,
+)
+from asmgen.m4.syntax import Statement
+
+__all__ = [
+    "GE",
+    "MASK",
+    "Block",
+    "Carry",
+    "Op",
+    "Operand",
+    "Place",
+    "Shifted",
+    "Unit",
+    "Value",
+    "is_immediate",
+    "number",
+    "read_op",
+    "rotated",
+    "write_op",
+]
 
 
-class Unit(enum.IntEnum):
-    """The queues that the scheduler interleaves. Each keeps its own order."""
-
-    ALU = 0
-    LOAD = 1
-    STORE = 2
-    MOVE_IN = 3  # a constant, or a word from the FPU
-    MOVE_OUT = 4  # a word to the FPU
+def _row(mnemonic: str) -> Instruction:
+    if mnemonic not in INSTRUCTIONS:
+        raise ValueError(f"{mnemonic} is not in the table of instructions")
+    return INSTRUCTIONS[mnemonic]
 
 
-@dataclass(frozen=True)
-class Place:
-    """A word that needs no allocated register to reach: an FPU register, or one in memory at an
-    offset from SP or from a register that the block leaves alone."""
-
-    register: str
-    offset: int | None = None
-
-    @property
-    def in_fpu(self) -> bool:
-        return self.offset is None
+def _like(model: str, mnemonic: str) -> Instruction:
+    """One that is not in the table is written as `model` is, and left to the assembler."""
+    return INSTRUCTIONS.get(mnemonic) or replace(INSTRUCTIONS[model], mnemonic=mnemonic)
 
 
-@dataclass(eq=False)
-class Value:
-    """A word. One with a home is fetched from there whenever it is needed."""
-
-    home: Place | int | None = None
-    register: str | None = None
-
-
-@dataclass(eq=False)
-class Carry:
-    """The carry flag as one instruction left it."""
-
-
-@dataclass(eq=False)
-class Op:
-    """`text` is a format over `outputs + inputs`. The first `tied` outputs overwrite the first
-    inputs. Two accesses may be to the same word only if their `place` is equal."""
-
-    text: str
-    outputs: tuple[Value, ...] = ()
-    inputs: tuple[Value, ...] = ()
-    tied: int = 0
-    unit: Unit = Unit.ALU
-    place: object = None
-    displaces: Sequence[Value] = ()  # the values that were read from the place it writes
-    carry_in: Carry | None = None
-    carry_out: Carry | None = None
-    cycles: int = 1
-    comment: str = ""
-
-
-@dataclass(frozen=True)
-class Shifted:
-    value: Value
-    shift: str
-
-
-Operand = Value | Shifted | int
-
-
-def is_immediate(word: int) -> bool:
-    """Whether a data-processing instruction can hold this constant."""
-    low, second = word & 0xFF, word >> 8 & 0xFF
-    if word in (low, low * 0x00010001, second * 0x01000100, low * 0x01010101):
-        return True
-    return (word // (word & -word)).bit_length() <= 8
-
-
-def number(word: int) -> str:
-    return f"#{word}" if word < 256 else f"#{word:#x}"
+def _homes(values: Sequence[Value]) -> list[object]:
+    return [extent(value.home) for value in values if isinstance(value.home, Place)]
 
 
 @dataclass
@@ -89,10 +61,14 @@ class Block:
     results: dict[str, Value] = field(default_factory=dict)  # by the register that each ends in
     _comment: str = ""
     _dwellers: dict[Place, list[Value]] = field(default_factory=dict)
+    _regions: dict[str, str] = field(default_factory=dict)  # of registers that may be equal
+    _computed: set[Value] = field(default_factory=set)
+    ge_on_entry: GE = field(default_factory=GE)
 
     def append(self, op: Op) -> None:
         if op.unit == Unit.ALU:
             op.comment, self._comment = self._comment, ""
+        self._note(op)
         self.ops.append(op)
 
     def comment(self, text: str) -> None:
@@ -108,97 +84,141 @@ class Block:
 
     # Memory
 
+    def may_alias(self, *registers: str) -> None:
+        """Says that some named registers may hold the same pointer. Otherwise they are apart."""
+        if self.ops or self._dwellers:
+            raise ValueError("may_alias must come before the block's first instruction or read")
+        joined = {self._regions.get(register, register) for register in registers}
+        members = {*registers, *(r for r, region in self._regions.items() if region in joined)}
+        self._regions |= dict.fromkeys(members, min(members))
+
     def read(self, place: Place) -> Value:
+        """The word that is there now. It is not fetched until it is needed."""
+        place = self._in_region(place)
         self._dwellers.setdefault(place, []).append(value := Value(home=place))
         return value
 
     def write(self, place: Place, value: Value) -> None:
-        self.append(replace(write_op(place, value), displaces=self._dwellers.pop(place, ())))
+        self.append(write_op(self._in_region(place), value))
 
-    def load(self, pointer: Value, offset: int, mnemonic: str = "ldr") -> Value:
-        """Pointers are taken to be equal or apart: only equal offsets can be the same word."""
-        value = Value()
-        text = f"{mnemonic}.w {{0}}, [{{1}}, #{offset}]"
-        self.append(Op(text, (value,), (pointer,), unit=Unit.LOAD, place=offset))
-        return value
+    def load(self, pointer: Register, offset: Operand, mnemonic: str = "ldr") -> Value:
+        """The offset is a number of bytes, a value, or a value shifted left by up to 3."""
+        return self._run(_like("ldr", mnemonic), pointer, offset)[0]
 
-    def store(self, pointer: Value, offset: int, value: Value, mnemonic: str = "str") -> None:
-        text = f"{mnemonic}.w {{0}}, [{{1}}, #{offset}]"
-        op = Op(text, (), (value, pointer), unit=Unit.STORE, place=offset)
-        self.ops.insert(self._earliest(op), op)
+    def load_pair(self, pointer: Register, offset: int) -> tuple[Value, Value]:
+        low, high = self._run(INSTRUCTIONS["ldrd"], pointer, offset, results=2)
+        return low, high
 
-    def _earliest(self, store: Op) -> int:
-        """A store goes as soon as its word is made and the word that it replaces has been read."""
-        position = len(self.ops)
-        while position and not (
-            (op := self.ops[position - 1]).place == store.place
-            or any(value in op.outputs for value in store.inputs)
-        ):
-            position -= 1
-        return position if store.inputs[0].home is None else len(self.ops)
+    def store(
+        self, pointer: Register, offset: Operand, value: Value, mnemonic: str = "str"
+    ) -> None:
+        self._store(make_op(_like("str", mnemonic), value, pointer, offset))
+
+    def store_pair(self, pointer: Register, offset: int, low: Value, high: Value) -> None:
+        self._store(make_op(INSTRUCTIONS["strd"], low, high, pointer, offset))
+
+    def address_of(self, label: str) -> Value:
+        low = self.op(f"movw {{0}}, #:lower16:{label}")
+        return self.op(f"movt {{0}}, #:upper16:{label}", low, tied=1)
 
     def load_table(self, label: str, count: int) -> list[Value]:
         """Constants from flash into s0 and up, from where each use costs a cycle and no pointer."""
-        address = self.op(f"movw {{0}}, #:lower16:{label}")
-        address = self.op(f"movt {{0}}, #:upper16:{label}", address, tied=1)
+        address = self.address_of(label)
         places = tuple(Place(f"s{k}") for k in range(count))
         text = f"vldm {{0}}, {{{{s0-s{count - 1}}}}}"
         self.append(Op(text, (), (address,), place=places, cycles=count + 2))
         return [self.read(place) for place in places]
 
+    def _in_region(self, place: Place) -> Place:
+        return replace(place, region=self._regions.get(place.register, place.region))
+
+    def _store(self, store: Op) -> None:
+        """A store goes as soon as its word is made and the bytes it replaces have been read."""
+        self._note(store)
+        written, fetched = store.extents, _homes([*store.inputs, *store.displaces])
+
+        def must_follow(op: Op) -> bool:
+            if any(value in op.outputs for value in store.inputs):
+                return True
+            if op.place is None:
+                return False
+            if op.overwrites and any_overlap(op.extents, fetched):
+                return True
+            return any_overlap(op.extents + _homes(op.displaces), written)
+
+        position = len(self.ops)
+        if store.inputs[0].home is None:
+            while position and not must_follow(self.ops[position - 1]):
+                position -= 1
+        self.ops.insert(position, store)
+
+    def _note(self, op: Op) -> None:
+        """Works out which bytes an instruction touches, and which values lose their homes to it."""
+        accesses = [statement for statement in op.statements if statement.is_access]
+        if accesses and (op.place is None or isinstance(op.place, int)):
+            given = () if op.place is None else (op.place,)
+            op.place = (*given, *(self._span(op, statement) for statement in accesses))
+        if op.unit != Unit.LOAD or op.tied:
+            self._computed.update(op.outputs)
+        if (written := op.extents) and op.overwrites:
+            lost = [p for p in self._dwellers if any_overlap([extent(p)], written)]
+            op.displaces = [*op.displaces, *(v for p in lost for v in self._dwellers.pop(p))]
+
+    def _span(self, op: Op, access: Statement) -> Span:
+        address, instruction = access.address, access.instruction
+        if not address:
+            return Span(ANYWHERE)
+        if pointer := op.slots.get(address.base):
+            if pointer in self._computed or pointer in op.outputs or isinstance(pointer.home, int):
+                return Span(ANYWHERE)
+            region = POINTERS
+        else:
+            region = self._regions.get(address.base, address.base)
+        offset = address.offset or 0
+        if instruction and isinstance(offset, int) and not address.writes_back:
+            return Span(region, range(offset, offset + instruction.width))
+        return Span(region)
+
     # Arithmetic
 
-    def op(self, text: str, *inputs: Value, tied: int = 0) -> Value:
-        """Any one-cycle instruction with one result that leaves the flags alone."""
-        result = Value()
-        self.append(Op(text, (result,), inputs, tied))
+    def _run(
+        self, instruction: Instruction, *operands: Operand | str, results: int = 1
+    ) -> tuple[Value, ...]:
+        if instruction.results != results:
+            name = instruction.mnemonic
+            raise ValueError(f"{name} has {instruction.results} results, not {results}")
+        self.append(op := make_op(instruction, *operands))
+        return op.outputs
+
+    def op(self, text: str, *inputs: Operand | str, tied: int = 0) -> Value:
+        """An instruction with one result: `op("smlabb", x, y, z)`. The operands are in the
+        assembler's order, after the word that the result overwrites, if there is one.
+
+        An instruction that is not in the table can be given as a format over its result and its
+        inputs, such as "udiv {0}, {1}, {2}". It is taken to last one cycle."""
+        if text.isalnum() and inputs:
+            if _row(text).reads:
+                method = "select" if _row(text).reads == Flag.GE else "with_carry"
+                raise ValueError(f"{text} reads a flag: use Block.{method}, which says whose")
+            if _row(text).unit != Unit.ALU:
+                raise ValueError(f"{text} moves data: use Block.load, store, read or write")
+            return self._run(_row(text), *inputs)[0]
+        values = tuple(value for value in inputs if isinstance(value, Value))
+        if len(values) != len(inputs):
+            raise TypeError(f"an instruction given as text takes only values: {text}")
+        self.append(Op(text, (result := Value(),), values, tied))
         return result
 
-    def _operand(self, operand: Operand, position: int) -> tuple[str, tuple[Value, ...]]:
-        if isinstance(operand, int):
-            if is_immediate(operand & MASK):
-                return number(operand & MASK), ()
-            operand = self.constant(operand)
-        if isinstance(operand, Shifted):
-            return f"{{{position}}}, {operand.shift}", (operand.value,)
-        return f"{{{position}}}", (operand,)
-
-    def alu(self, mnemonic: str, left: Value, right: Operand) -> Value:
-        text, inputs = self._operand(right, 2)
-        return self.op(f"{mnemonic}.w {{0}}, {{1}}, {text}", left, *inputs)
+    def alu(self, mnemonic: str, left: Register, right: Operand | str) -> Value:
+        return self._run(_like("add", mnemonic), left, right)[0]
 
     def shift(self, mnemonic: str, value: Value, by: int) -> Value:
-        return self.op(f"{mnemonic}.w {{0}}, {{1}}, #{by}", value) if by else value
+        return self.alu(mnemonic, value, by) if by else value
 
-    def _chain(
-        self, mnemonic: str, left: Value, right: Operand, carry: Carry | None
-    ) -> tuple[Value, Carry]:
-        text, inputs = self._operand(right, 2)
-        result, out = Value(), Carry()
-        text = f"{mnemonic}.w {{0}}, {{1}}, {text}"
-        self.append(Op(text, (result,), (left, *inputs), carry_in=carry, carry_out=out))
-        return result, out
-
-    def add(self, left: Value, right: Operand, carry: Carry | None = None) -> tuple[Value, Carry]:
-        return self._chain("adcs" if carry else "adds", left, right, carry)
-
-    def subtract(
-        self, left: Value, right: Operand, carry: Carry | None = None
-    ) -> tuple[Value, Carry]:
-        """As on the processor, a set carry means that nothing was borrowed."""
-        return self._chain("sbcs" if carry else "subs", left, right, carry)
-
-    def borrow_mask(self, carry: Carry, anything: Value | None = None) -> Value:
-        """All ones if the carry is clear, else zero. `anything` saves fetching a register."""
-        result, source = Value(), anything or self.constant(0)
-        self.append(Op("sbc.w {0}, {1}, {1}", (result,), (source,), carry_in=carry))
-        return result
-
-    def long(self, mnemonic: str, *inputs: Value) -> tuple[Value, Value]:
+    def long(self, mnemonic: str, *inputs: Register | int) -> tuple[Value, Value]:
         """A long multiplication: (x, y), or (low, high, x, y) for one that accumulates."""
-        low, high, tied = Value(), Value(), len(inputs) - 2
-        text = f"{mnemonic} {{0}}, {{1}}, {{{2 + tied}}}, {{{3 + tied}}}"
-        self.append(Op(text, (low, high), inputs, tied))
+        model = "umull" if len(inputs) == 2 else "umlal"
+        low, high = self._run(_like(model, mnemonic), *inputs, results=2)
         return low, high
 
     def multiply_add(self, x: Value, y: Value, addends: Sequence[Value]) -> tuple[Value, Value]:
@@ -208,29 +228,53 @@ class Block:
         first, second, *_ = *addends, self.constant(0)
         return self.long("umaal", first, second, x, y)
 
+    # Flags
+
+    def with_carry(
+        self, mnemonic: str, *operands: Operand | str, carry: Carry | None = None
+    ) -> tuple[Value, Carry]:
+        """An instruction that reads or writes the carry, and the carry after it."""
+        op = make_op(_row(mnemonic), *operands)
+        if (Flag.CARRY in op.reads) != (carry is not None):
+            raise ValueError(f"{mnemonic} {'takes no' if carry else 'needs a'} carry")
+        op.carry_in, op.carry_out = carry, Carry() if Flag.CARRY in op.writes else None
+        if not (after := op.carry_out or carry) or not op.outputs:
+            raise ValueError(f"{mnemonic} does not give both a word and a carry here")
+        self.append(op)
+        return op.outputs[0], after
+
+    def add(
+        self, left: Register, right: Operand | str, carry: Carry | None = None
+    ) -> tuple[Value, Carry]:
+        return self.with_carry("adcs" if carry else "adds", left, right, carry=carry)
+
+    def subtract(
+        self, left: Register, right: Operand | str, carry: Carry | None = None
+    ) -> tuple[Value, Carry]:
+        """As on the processor, a set carry means that nothing was borrowed."""
+        return self.with_carry("sbcs" if carry else "subs", left, right, carry=carry)
+
+    def borrow_mask(self, carry: Carry, anything: Value | None = None) -> Value:
+        """All ones if the carry is clear, else zero. `anything` saves fetching a register."""
+        source = anything or self.constant(0)
+        return self.with_carry("sbc", source, source, carry=carry)[0]
+
+    def with_ge(self, mnemonic: str, x: Register | int, y: Register | int) -> tuple[Value, GE]:
+        """A packed addition or subtraction, and the flags that it leaves for `select`."""
+        if _row(mnemonic).writes != Flag.GE:
+            raise ValueError(f"{mnemonic} does not set the GE flags")
+        op = make_op(_row(mnemonic), x, y)
+        op.ge_out = GE()
+        self.append(op)
+        return op.outputs[0], op.ge_out
+
+    def select(self, ge: GE, if_set: Register | int, if_clear: Register | int) -> Value:
+        """Each byte from one word or the other."""
+        op = make_op(INSTRUCTIONS["sel"], if_set, if_clear)
+        op.ge_in = ge
+        self.append(op)
+        return op.outputs[0]
+
 
 def rotated(value: Value, right_by: int) -> Value | Shifted:
     return Shifted(value, f"ror #{right_by % 32}") if right_by % 32 else value
-
-
-def write_op(place: Place, value: Value) -> Op:
-    if place.in_fpu:
-        return Op(f"vmov {place.register}, {{0}}", (), (value,), unit=Unit.MOVE_OUT, place=place)
-    text = f"str.w {{0}}, [{place.register}, #{place.offset}]"
-    return Op(text, (), (value,), unit=Unit.STORE, place=place)
-
-
-def read_op(home: Place | int, value: Value) -> Op:
-    if isinstance(home, Place) and home.in_fpu:
-        return Op(f"vmov {{0}}, {home.register}", (value,), unit=Unit.MOVE_IN, place=home)
-    if isinstance(home, Place):
-        text = f"ldr.w {{0}}, [{home.register}, #{home.offset}]"
-        return Op(text, (value,), unit=Unit.LOAD, place=home)
-    if is_immediate(home):
-        text = f"mov.w {{0}}, {number(home)}"
-    elif is_immediate(home ^ MASK):
-        text = f"mvn.w {{0}}, {number(home ^ MASK)}"
-    else:
-        text = f"movw {{0}}, {number(home & 0xFFFF)}"
-        text += f"\nmovt {{0}}, {number(home >> 16)}" if home >> 16 else ""
-    return Op(text, (value,), unit=Unit.MOVE_IN, cycles=text.count("\n") + 1)

@@ -1,12 +1,14 @@
 """Names the registers of a scheduled block, and writes it out."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
-from asmgen.m4.block import Op, Unit, Value
+from asmgen.m4.instructions import Unit
+from asmgen.m4.ops import Op, Value
+from asmgen.m4.syntax import Address, Statement, parse
 
-LOW = r"r[0-7]"
+LOW = frozenset(f"r{k}" for k in range(8))
+CORE = frozenset(["lr", *(f"r{k}" for k in range(13))])
 IDLE_PER_ACCESS = 40  # instructions
 
 
@@ -48,7 +50,7 @@ def assign(
         free.sort(key=pool.index)
         for k, value in enumerate(op.outputs):
             if dense:
-                free.sort(key=lambda name: bool(re.fullmatch(LOW, name)) == (value in idle))
+                free.sort(key=lambda name: (name in LOW) == (value in idle))
             names[value] = names[op.inputs[k]] if k < op.tied else free.pop(0)
         free += [names[value] for value in op.outputs if value not in last_use]
         lines += [f"@ {op.comment}"] if op.comment else []
@@ -72,14 +74,18 @@ def _permute(sources: dict[str, str]) -> list[str]:
 
 def _narrow(line: str) -> str | None:
     """The 16-bit form of an instruction, if it has one with the same effect."""
-    if access := re.fullmatch(rf"(ldr|str)\.w {LOW}, \[({LOW}|sp), #(\d+)\]", line):
-        offset = int(access[3])
-        fits = offset % 4 == 0 and offset < (1024 if access[2] == "sp" else 128)
-        return line.replace(".w", ".n") if fits else None
-    if re.fullmatch(rf"mov\.w \w+, [rl]\w+|(adds|subs)\.w {LOW}, {LOW}, {LOW}", line):
-        return line.replace(".w", ".n")
-    if chain := re.fullmatch(rf"(adcs|sbcs)\.w ({LOW}), \2, ({LOW})", line):
-        return f"{chain[1]}.n {chain[2]}, {chain[3]}"
+    match parse(line):
+        case [Statement("ldr" | "str", ".w", (word, Address(base, int(offset), False)))]:
+            reach = 1024 if base == "sp" else 128 if base in LOW else 0
+            if word in LOW and offset in range(0, reach, 4):
+                return line.replace(".w", ".n")
+        case [Statement("mov", ".w", (_, str(source)))] if source in CORE:
+            return line.replace(".w", ".n")
+        case [Statement("adds" | "subs", ".w", (_, _, _) as fields)] if LOW.issuperset(fields):
+            return line.replace(".w", ".n")
+        case [Statement("adcs" | "sbcs" as name, ".w", (result, left, right))]:
+            if result == left and LOW.issuperset((left, right)):
+                return f"{name}.n {left}, {right}"
     return None
 
 

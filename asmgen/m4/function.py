@@ -1,19 +1,23 @@
 """Compiles blocks, and wraps them as functions that keep the AAPCS."""
 
-import re
+import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from asmgen.m4.block import Block, Op, Place, Unit
+from asmgen.m4.block import Block
 from asmgen.m4.emit import assign, narrow_in_pairs
+from asmgen.m4.instructions import Unit
+from asmgen.m4.memory import SPILLS, Place, Span
+from asmgen.m4.ops import Op
 from asmgen.m4.schedule import cycles, schedule, stall
 from asmgen.m4.spill import Slot, Spilled, spill
+from asmgen.m4.syntax import parse
 
 # In the order in which they are taken: the first five need no saving.
 REGISTERS = ("r0", "r1", "r2", "r3", "r12", "lr", *(f"r{k}" for k in range(4, 12)))
 CALLEE_SAVED = (*(f"r{k}" for k in range(4, 12)), "lr")
+FPU = frozenset(f"s{k}" for k in range(32))
 FPU_ROUNDS = 3
 
 
@@ -36,6 +40,16 @@ def _occupied(spilled: Spilled) -> dict[Place, list[range]]:
     return spans
 
 
+def _free_stack(spilled: Spilled, floor: int) -> Iterator[Place]:
+    """The words from `floor` up that the block itself leaves alone."""
+    extents = (e for op in spilled.steps if isinstance(op, Op) for e in op.extents)
+    own = (e for e in extents if isinstance(e, Span) and e.region == "sp")
+    taken = {offset for span in own for offset in span.offsets or ()}
+    for offset in itertools.count(floor, 4):
+        if taken.isdisjoint(range(offset, offset + 4)):
+            yield Place("sp", offset, SPILLS)
+
+
 def _places(
     spilled: Spilled, wanted: Iterable[Slot], fpu: Sequence[int], floor: int
 ) -> dict[Slot, Place]:
@@ -48,12 +62,12 @@ def _places(
                 spans.setdefault(place, []).append(range(slot.first, slot.last + 1))
                 places[slot] = place
                 break
-    free_from: list[int] = []
+    fresh, busy_until = _free_stack(spilled, floor), dict[Place, int]()
     for slot in spilled.slots():
         if slot not in places:
-            word = next((k for k, at in enumerate(free_from) if at < slot.first), len(free_from))
-            free_from[word : word + 1] = [slot.last]
-            places[slot] = Place("sp", floor + 4 * word)
+            free = (place for place, last in busy_until.items() if last < slot.first)
+            places[slot] = next(free, None) or next(fresh)
+            busy_until[places[slot]] = slot.last
     return places
 
 
@@ -82,7 +96,7 @@ def compile_block(
         attempts.append((cycles(order), order, places))
         blame = Counter(
             slot
-            for before, op in pairwise(order)
+            for before, op in itertools.pairwise(order)
             if stall(before, op)
             for slot in (slot_of[before], slot_of[op] if op.unit == Unit.LOAD else None)
             if slot
@@ -109,12 +123,11 @@ class Function:
     clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
 
     def _saved(self) -> tuple[list[str], int]:
-        code = "\n".join(line for line in self.body.lines if not line.startswith("@"))
-        named = {*re.findall(r"\b(?:r\d+|lr|s\d+)\b", code), *self.clobbers}
-        named |= {"lr"} if re.search(r"^bl ", code, re.MULTILINE) else set()
-        for first, last in re.findall(r"\br(\d+)-r(\d+)", code):
-            named |= {f"r{k}" for k in range(int(first), int(last))}
-        top = max((int(name[1:]) for name in named if name[0] == "s"), default=0)
+        code = [statement for line in self.body.lines for statement in parse(line)]
+        named = {*self.clobbers, *(name for statement in code for name in statement.registers)}
+        if any(statement.mnemonic in ("bl", "blx") for statement in code):
+            named.add("lr")
+        top = max((int(name[1:]) for name in named if name in FPU), default=0)
         return [register for register in CALLEE_SAVED if register in named], max(top - 15, 0)
 
     @property

@@ -1,6 +1,6 @@
 """Interleaves a block's arithmetic, loads, stores and FPU moves to avoid pipeline stalls.
 
-Every instruction takes one cycle, and these take one more (rules 2, 3, 4 and 7 of the board):
+An instruction takes the cycles in the table, and these take one more (the board's rules 2 to 7):
 a load that no load or store follows, a load straight after a store, and an access straight after
 the instruction that made its address. Each unit keeps its own order, so a state is just how far
 each has come, and a beam search finds the cheapest way through within the registers there are.
@@ -9,9 +9,12 @@ each has come, and a beam search finds the cheapest way through within the regis
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asmgen.m4.block import Op, Unit, Value
+from asmgen.m4.instructions import INSTRUCTIONS, Unit
+from asmgen.m4.memory import Span
+from asmgen.m4.ops import Op, Value
 
 BEAM = 40
+DUAL = INSTRUCTIONS["ldrd"].cycles
 LOAD, STORE, MOVE_IN = int(Unit.LOAD), int(Unit.STORE), int(Unit.MOVE_IN)
 
 Progress = tuple[int, ...]
@@ -32,15 +35,30 @@ def stall(before: Op | None, op: Op) -> int:
     if before is None:
         return 0
     accesses = op.unit in (LOAD, STORE)
-    if accesses and len(op.inputs) > (op.unit == STORE) and op.inputs[-1] in before.outputs:
+    if accesses and not op.address.isdisjoint(before.outputs):
         return 1
-    if before.unit == LOAD:
-        return int(not accesses)
-    return int(before.unit == STORE and op.unit == LOAD)
+    if before.unit == LOAD:  # LDRD and STRD overlap with nothing
+        return int(before.cycles < DUAL and (not accesses or op.cycles >= DUAL))
+    return int(before.unit == STORE and before.cycles < DUAL and op.unit == LOAD)
 
 
 def cycles(ops: Sequence[Op]) -> int:
     return sum(op.cycles + stall(before, op) for before, op in zip([None, *ops], ops, strict=False))
+
+
+def _cells(ops: Sequence[Op]) -> dict[object, list[object]]:
+    """Divides the extents into cells, so that two overlap exactly if they share one."""
+    extents = {extent for op in ops for extent in op.extents}
+    spans = [extent for extent in extents if isinstance(extent, Span)]
+    cells: dict[object, list[object]] = {extent: [extent] for extent in extents}
+    for span in spans:
+        if span.offsets is not None:
+            cells[span] = [(span.region, offset) for offset in span.offsets]
+    own = dict(cells)
+    for span in spans:
+        if span.offsets is None:
+            cells[span] = [cell for other in spans if span.overlaps(other) for cell in own[other]]
+    return cells
 
 
 def _nodes(ops: Sequence[Op]) -> list[list[_Node]]:
@@ -52,20 +70,21 @@ def _nodes(ops: Sequence[Op]) -> list[list[_Node]]:
         for value in op.inputs:
             users.setdefault(value, {})[op.unit] = rank[op]
 
+    cells = _cells(ops)
     writer: dict[object, Op] = {}
     readers: dict[object, list[Op]] = {}
     nodes: list[list[_Node]] = [[] for _ in Unit]
     for op in ops:
         after = [maker[value] for value in op.inputs if value in maker]
-        for place in op.place if isinstance(op.place, tuple) else [op.place]:
-            if place is not None:
-                after += [writer[place]] if place in writer else []
-                if op.outputs:
-                    readers.setdefault(place, []).append(op)
-                else:
-                    after += readers.pop(place, [])
-                    writer[place] = op
-        needs = [(int(other.unit), rank[other]) for other in after]
+        touched = {cell for extent in op.extents for cell in cells[extent]}
+        after += [writer[cell] for cell in touched if cell in writer]
+        if touched and op.overwrites:
+            after += [reader for cell in touched for reader in readers.pop(cell, [])]
+            writer |= dict.fromkeys(touched, op)
+        else:
+            for cell in touched:
+                readers.setdefault(cell, []).append(op)
+        needs = [(int(other.unit), rank[other]) for other in dict.fromkeys(after)]
         needs += [need for value in op.inputs[: op.tied] for need in users[value].items()]
         if not op.text:  # the end of the block, which keeps the results alive
             needs = [(unit, len(queue)) for unit, queue in enumerate(queues)]

@@ -1,10 +1,14 @@
 """Fits a block into a number of registers, evicting what is needed last (Belady's rule)."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from asmgen.m4.block import Block, Carry, Op, Place, Value, read_op, write_op
+from asmgen.m4.block import Block
+from asmgen.m4.flags import check_ge, with_carries_saved
+from asmgen.m4.instructions import INSTRUCTIONS
+from asmgen.m4.memory import Place
+from asmgen.m4.ops import Op, Value, make_op, read_op, write_op
 
 COPY_IF_WITHIN = 12  # instructions; a value that is needed later than that is spilled, not copied
 IDLE_AFTER = 20
@@ -49,23 +53,6 @@ class Spilled:
                 step.slot.first = position
                 slots.append(step.slot)
         return slots
-
-
-def with_carries_saved(ops: Sequence[Op]) -> Iterator[Op]:
-    """Lets carry chains interleave: a carry that must outlive the flag is kept as a mask."""
-    needed_until = {op.carry_in: position for position, op in enumerate(ops)}
-    in_flag: Carry | None = None
-    masks: dict[Carry, Value] = {}
-    for position, op in enumerate(ops):
-        restores = op.carry_in is not None and op.carry_in is not in_flag
-        overwrites = restores or op.carry_out
-        if overwrites and in_flag and needed_until.get(in_flag, 0) > position:
-            masks[in_flag] = Value()
-            yield Op("sbc.w {0}, {1}, {1}", (masks[in_flag],), op.inputs[:1])
-        if op.carry_in and restores:
-            yield Op("rsbs.w {0}, {1}, #0", (Value(),), (masks[op.carry_in],))
-        in_flag = op.carry_out or op.carry_in or in_flag
-        yield op
 
 
 class _Spiller:
@@ -128,11 +115,12 @@ class _Spiller:
         copies = 0
         for k, value in enumerate(op.inputs[: op.tied]):
             soon = self.uses[value] and self.uses[value][0] - position <= COPY_IF_WITHIN
-            if value in op.inputs[:k] or (soon and value not in self.homes):
+            fits = len(set(op.inputs)) + copies < self.registers
+            if value in op.inputs[:k] or (soon and fits and value not in self.homes):
                 copies += 1
                 self.make_room(copies, op.inputs)
-                self.steps.append([Op("mov.w {0}, {1}", (copy := Value(),), (inputs[k],))])
-                inputs[k] = copy
+                self.steps.append([copy := make_op(INSTRUCTIONS["mov"], inputs[k])])
+                inputs[k] = copy.outputs[0]
         for k, value in enumerate(op.inputs):
             overwritten = k < op.tied and value in self.resident
             overwritten = overwritten and inputs[k] is self.resident[value][0]
@@ -148,6 +136,7 @@ class _Spiller:
 
 
 def spill(block: Block, registers: int) -> Spilled:
+    check_ge(block)
     spiller = _Spiller(block, registers)
     for position, op in enumerate(spiller.ops):
         last = spiller.place(position, op)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from asmgen.m4 import Function, Value
 from asmgen.m4.block import Shifted
+from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.gaussian import LANES, UNDECIDED, Stage
-from asmgen.rlwe.loop import Loop, function
 
 PLANES = UNDECIDED.bit_length() - 1  # of a magnitude
 BLOCKS = 4  # that one call samples; their random bytes are on the stack
@@ -52,7 +52,7 @@ def _routes(loop: Loop, lanes: Value) -> tuple[list[Value], Value]:
     """To spread a word's lowest bits over some lanes, each bit moves up by the number of gaps below
     its lane. Mask i marks where bits land when they move by 2^i, the longest moves coming first
     (Hacker's Delight, "expand"). The second result is the lanes, moved down to the bottom."""
-    gaps, masks = loop.shift("lsl", loop.op("mvn.w {0}, {1}", lanes), 1), []
+    gaps, masks = loop.shift("lsl", loop.op("mvn", lanes), 1), []
     for i in range(5):
         odd = gaps  # becomes: whether an odd number of the remaining gaps lie below a lane
         for j in range(5):
@@ -69,7 +69,7 @@ def _draw(loop: Loop, random: str, reserve: str, stage: Stage, keep: bool) -> li
     own, deferring = _magnitudes(loop, random, stage)
     loop.comment("routes from the reserve to the lanes that defer")
     masks, lowered = _routes(loop, deferring)
-    taken = loop.alu("rsb", loop.op("clz {0}, {1}", lowered), LANES) if keep else None
+    taken = loop.alu("rsb", loop.op("clz", lowered), LANES) if keep else None
     planes = []
     for b in range(PLANES):
         loop.comment(f"plane {b} of the reserve")
@@ -111,8 +111,8 @@ def first_stage(stage: Stage) -> Function:
     planes = _signed(loop, magnitude, loop.word("r1", stage.bits))
     loop.comment("from planes to halfwords")
     for j, word in enumerate(_transposed(loop, planes)):
-        loop.set_word("r0", j, loop.op("sxtb16 {0}, {1}", word))
-        loop.set_word("r0", j + 8, loop.op("sxtb16 {0}, {1}, ror #8", word))
+        loop.set_word("r0", j, loop.op("sxtb16", word))
+        loop.set_word("r0", j + 8, loop.op("sxtb16", Shifted(word, "ror #8")))
     contract = "void rlwe_first_stage(int16_t *out, const uint8_t *random, rlwe_reserve *reserve)"
     return function("rlwe_first_stage", contract, [loop])
 

@@ -2,7 +2,7 @@
 
 from asmgen.m4 import Function, Value
 from asmgen.m4.block import Shifted
-from asmgen.rlwe.loop import Loop, function
+from asmgen.m4.loop import Loop, function
 
 BATCH = 256  # walks that one call starts; their random bytes are on the stack
 AT_ONCE = 8  # loads overlap only within one memory, so the bytes come first and then their entries
@@ -24,7 +24,7 @@ def _sixteen(loop: Loop, first: int) -> Value:
 def start_walks() -> Function:
     loop = Loop(BATCH // 32, {"r0": 64, "r1": 32, "r2": 4, "r3": 0})
     loop.point("r3", "rlwe_first_levels")
-    halves = _sixteen(loop, 0), _sixteen(loop, 16)
-    loop.set_word("r2", 0, loop.op("pkhtb {0}, {1}, {2}, asr #16", *halves))
+    first, second = _sixteen(loop, 0), _sixteen(loop, 16)
+    loop.set_word("r2", 0, loop.op("pkhtb", first, Shifted(second, "asr #16")))
     contract = "void rlwe_start_walks(int16_t *out, const uint8_t *random, uint32_t *undecided)"
     return function("rlwe_start_walks", contract, [loop])

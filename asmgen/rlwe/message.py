@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from asmgen.m4 import Function, Value
-from asmgen.rlwe.loop import Loop, function
+from asmgen.m4 import Function, Shifted, Value
+from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.parameters import Ring
 
 
@@ -14,14 +14,14 @@ def add_message(ring: Ring) -> Function:
     odd = loop.shift("lsr", message, 1)
     loop.comment("each even bit in the bottom half, with the next one above it in the top half")
     spread = (
-        loop.op("pkhbt {0}, {1}, {2}, lsl #16", message, odd),
-        loop.op("pkhtb {0}, {1}, {2}, asr #16", odd, message),
+        loop.op("pkhbt", message, Shifted(odd, "lsl #16")),
+        loop.op("pkhtb", odd, Shifted(message, "asr #16")),
     )
     for k in range(16):
-        shift = f", lsr #{2 * (k % 8)}" if k % 8 else ""
-        bits = loop.op(f"and.w {{0}}, {lowest}, {{1}}{shift}", spread[k // 8])
-        addends = loop.op(f"mul {{0}}, {{1}}, {half}", bits)
-        loop.set_word("r0", k, loop.op("sadd16 {0}, {1}, {2}", loop.word("r0", k), addends))
+        word, by = spread[k // 8], 2 * (k % 8)
+        bits = loop.op("and", lowest, Shifted(word, f"lsr #{by}") if by else word)
+        addends = loop.op("mul", bits, half)
+        loop.set_word("r0", k, loop.op("sadd16", loop.word("r0", k), addends))
     contract = "void rlwe_add_message(rlwe_poly *x, const uint8_t *message)"
     return function("rlwe_add_message", contract, [loop])
 
@@ -36,14 +36,14 @@ def _gather(loop: Loop, bit: Callable[[int], Value]) -> None:
     """Writes the lowest bits of 32 values to r0."""
     word = bit(0)
     for k in range(1, 32):
-        word = loop.op(f"bfi {{0}}, {{2}}, #{k}, #1", word, bit(k), tied=1)
+        word = loop.op("bfi", word, bit(k), k, 1)
     loop.set_word("r0", 0, word)
 
 
 def decode(ring: Ring) -> Function:
     loop = Loop(ring.n // 32, {"r0": 4, "r1": 64})
     twice = loop.pinned(_reciprocal(ring, 2, 1 << 15))
-    _gather(loop, lambda k: loop.op(f"smmulr {{0}}, {{1}}, {twice}", loop.halfword("r1", k)))
+    _gather(loop, lambda k: loop.op("smmulr", loop.halfword("r1", k), twice))
     contract = """
 void rlwe_decode(uint8_t *message, const rlwe_poly *x)
   a bit is the parity of round(2 x / q), for any halfword x"""
@@ -57,8 +57,8 @@ def decode_pairs(ring: Ring) -> Function:
     def bit(k: int) -> Value:
         u, v = loop.halfword("r1", k), loop.halfword("r1", k + ring.n // 2)
         total, difference = loop.alu("add", u, v), loop.alu("sub", u, v)
-        rounded = loop.op(f"smmulr {{0}}, {{1}}, {reciprocal}", total)
-        return loop.op(f"smmlar {{0}}, {{1}}, {reciprocal}, {{2}}", difference, rounded)
+        rounded = loop.op("smmulr", total, reciprocal)
+        return loop.op("smmlar", difference, reciprocal, rounded)
 
     _gather(loop, bit)
     contract = """

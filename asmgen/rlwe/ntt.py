@@ -8,9 +8,9 @@ says where each is.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise, product
 
-from asmgen.m4 import Function, Place, Value
+from asmgen.m4 import Function, Place, Shifted, Value
+from asmgen.m4.loop import Loop, function
 from asmgen.rlwe import gaussian
-from asmgen.rlwe.loop import Loop, function
 from asmgen.rlwe.parameters import Ring
 from asmgen.rlwe.plantard import HALFWORD, Arithmetic, Pair, factor
 from asmgen.text import word_table
@@ -133,7 +133,7 @@ class _Forward(_Pass):
         left, right = map(self.zeta, _children(node))
         product = self.arithmetic.product
         tops = self.arithmetic.tops(product(left, x, "t"), product(right, y, "t"))
-        bottoms = self.loop.op("pkhbt {0}, {1}, {2}, lsl #16", x.value, y.value)
+        bottoms = self.loop.op("pkhbt", x.value, Shifted(y.value, "lsl #16"))
         return self.arithmetic.sum_and_difference(Pair(bottoms, max(x.bound, y.bound)), tops)
 
 
@@ -174,10 +174,12 @@ class _Inverse(_Pass):
 
     def within_words(self, node: Node, x: Pair, y: Pair) -> Iterator[Pair]:
         sums, differences = self.sum_and_difference(x, y)
-        packs = ("pkhbt {0}, {1}, {2}", "pkhtb {0}, {2}, {1}, asr #16")
-        for child, half, pack in zip(_children(node), "bt", packs, strict=True):
+        for child, half in zip(_children(node), "bt", strict=True):
             k = self.arithmetic.product(self.zeta(child, -1), differences, half)
-            yield Pair(self.loop.op(pack, sums.value, k), sums.bound)
+            if half == "b":
+                yield Pair(self.loop.op("pkhbt", sums.value, k), sums.bound)
+            else:
+                yield Pair(self.loop.op("pkhtb", k, Shifted(sums.value, "asr #16")), sums.bound)
 
 
 def _ranges(ring: Ring, plan: Sequence[int]) -> list[range]:

@@ -11,8 +11,8 @@ whose last term lies between -5q/4 and q/4. So k is the top half of the left sid
 
 from dataclasses import dataclass
 
-from asmgen.m4 import Value
-from asmgen.rlwe.loop import Loop
+from asmgen.m4 import Shifted, Value
+from asmgen.m4.loop import Loop
 from asmgen.rlwe.parameters import Ring
 
 HALFWORD = (1 << 15) - 1
@@ -43,19 +43,19 @@ class Arithmetic:
 
     def product(self, w: Value, x: Pair, half: str) -> Value:
         """Of the bottom ("b") or top ("t") coefficient. It is in the result's top half."""
-        p = self.loop.op(f"smulw{half} {{0}}, {{1}}, {{2}}", w, x.value)
-        return self.loop.op(f"smlabb {{0}}, {{1}}, {self._q}, {self._rounding}", p)
+        p = self.loop.op(f"smulw{half}", w, x.value)
+        return self.loop.op("smlabb", p, self._q, self._rounding)
 
     def tops(self, low: Value, high: Value) -> Pair:
         """Two products."""
-        return Pair(self.loop.op("pkhtb {0}, {1}, {2}, asr #16", high, low), self.reduced)
+        return Pair(self.loop.op("pkhtb", high, Shifted(low, "asr #16")), self.reduced)
 
     def times(self, x: Pair, w: Value) -> Pair:
         return self.tops(self.product(w, x, "b"), self.product(w, x, "t"))
 
     def sum_and_difference(self, x: Pair, y: Pair) -> tuple[Pair, Pair]:
         total, difference = (
-            Pair(self.loop.op(f"{op} {{0}}, {{1}}, {{2}}", x.value, y.value), x.bound + y.bound)
+            Pair(self.loop.op(op, x.value, y.value), x.bound + y.bound)
             for op in ("sadd16", "ssub16")
         )
         return total, difference

@@ -4,8 +4,8 @@ which fill a whole number of words."""
 from collections.abc import Iterable, Iterator
 
 from asmgen.m4 import Function, Value
-from asmgen.m4.block import Shifted
-from asmgen.rlwe.loop import Loop, function
+from asmgen.m4.block import Shifted, rotated
+from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.ntt import inverse_bound, position
 from asmgen.rlwe.parameters import Ring
 from asmgen.rlwe.plantard import factor
@@ -20,10 +20,10 @@ def _unpacked(ring: Ring, loop: Loop, pointer: str) -> Iterator[Value]:
     for start in range(0, TURN * ring.bits, ring.bits):
         k, shift = divmod(start, 32)
         if (over := shift + ring.bits - 32) <= 0:
-            yield loop.op(f"ubfx {{0}}, {{1}}, #{shift}, #{ring.bits}", words[k])
+            yield loop.op("ubfx", words[k], shift, ring.bits)
         else:
             low = loop.shift("lsr", words[k], shift)
-            yield loop.op(f"bfi {{0}}, {{2}}, #{32 - shift}, #{over}", low, words[k + 1], tied=1)
+            yield loop.op("bfi", low, words[k + 1], 32 - shift, over)
 
 
 def _pack(ring: Ring, loop: Loop, coefficients: Iterable[Value]) -> None:
@@ -46,7 +46,7 @@ def pack(ring: Ring) -> Function:
     def coefficients() -> Iterator[Value]:
         for start in range(0, TURN, 4):
             for x in [loop.halfword("r1", position(start + k)) for k in range(4)]:
-                yield loop.high_word(loop.op(f"mla {{0}}, {{1}}, {one}, {bias}", x), q)
+                yield loop.high_word(loop.op("mla", x, one, bias), q)
 
     _pack(ring, loop, coefficients())
     contract = "void rlwe_pack(uint8_t *out, const rlwe_poly *y)\n  for any halfwords"
@@ -68,9 +68,9 @@ def with_a(ring: Ring, sign: int) -> Function:
 
     def sums(word: int) -> list[Value]:
         z, y, a = (loop.load_at("ldr", pointer, 4 * word) for pointer in ("r1", "r2", "r3"))
-        begun = [loop.op(f"smla{half}b {{0}}, {{1}}, {start}, {start}", z) for half in "bt"]
+        begun = [loop.op(f"smla{half}b", z, start, start) for half in "bt"]
         return [
-            loop.op(f"smla{half * 2} {{0}}, {{1}}, {{2}}, {{3}}", y, a, addend)
+            loop.op(f"smla{half * 2}", y, a, addend)
             for half, addend in zip("bt", begun, strict=True)
         ]
 
@@ -78,7 +78,7 @@ def with_a(ring: Ring, sign: int) -> Function:
         for word in range(0, TURN // 2, 2):
             four = sums(word) + sums(word + 1)
             for total in (four[position(k)] for k in range(4)):
-                yield loop.high_word(loop.op(f"mul {{0}}, {{1}}, {inverse}", total), q)
+                yield loop.high_word(loop.op("mul", total, inverse), q)
 
     _pack(ring, loop, coefficients())
     contract = f"""
@@ -111,11 +111,10 @@ def plus_product(ring: Ring) -> Function:
                 [loop.load_at("ldr", p, 4 * (start + k)) for k in range(2)] for p in ("r1", "r3")
             )
             for word, top in (divmod(position(k), 2) for k in range(4)):
-                z = loop.op(f"sxtah {{0}}, {biased}, {{1}}{', ror #16' * top}", zs[word])
-                text = f"smlab{'bt'[top]} {{0}}, {{1}}, {{2}}, {{3}}"
-                total = loop.op(text, next(xs), ys[word], z)
+                z = loop.op("sxtah", biased, rotated(zs[word], 16 * top))
+                total = loop.op("smlabt" if top else "smlabb", next(xs), ys[word], z)
                 quotient = loop.shift("lsr", loop.high_word(total, reciprocal), shift - 32)
-                yield loop.op(f"mls {{0}}, {{1}}, {q}, {{2}}", quotient, total)
+                yield loop.op("mls", quotient, q, total)
 
     _pack(ring, loop, coefficients())
     contract = """
@@ -135,9 +134,9 @@ def unpack_plus_product(ring: Ring) -> Function:
     reciprocal, q = map(loop.pinned, (round((1 << 32) / ring.q), ring.q))
     zs, xs, ys = (_unpacked(ring, loop, pointer) for pointer in ("r1", "r2", "r3"))
     for index in range(TURN):
-        total = loop.op("mla {0}, {1}, {2}, {3}", next(xs), next(ys), next(zs))
-        quotient = loop.op(f"smmulr {{0}}, {{1}}, {reciprocal}", total)
-        rest = loop.op(f"mls {{0}}, {{1}}, {q}, {{2}}", quotient, total)
+        total = loop.op("mla", next(xs), next(ys), next(zs))
+        quotient = loop.op("smmulr", total, reciprocal)
+        rest = loop.op("mls", quotient, q, total)
         loop.set_halfword("r0", position(index), rest)
     contract = f"""
 void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x, const uint8_t *y)

@@ -1,0 +1,119 @@
+"""Counted loops around straight-line blocks."""
+
+from collections.abc import Mapping, Sequence
+
+from asmgen.m4.block import Block
+from asmgen.m4.function import REGISTERS, Code, Function, compile_block
+from asmgen.m4.instructions import INSTRUCTIONS, MASK
+from asmgen.m4.memory import Place
+from asmgen.m4.ops import Shifted, Value, make_op, read_op
+
+END = "s0"  # where the first pointer stops; a counter would take a register from the body
+REACH = 4095  # of ADDW
+FPU_SCRATCH = 16  # s0-s15 need no saving
+
+
+class Loop(Block):
+    """A body that runs `count` times. `steps` names its pointers, with the bytes that each moves on
+    by. They and its constants are pinned to registers, which instructions name outright."""
+
+    def __init__(self, count: int, steps: Mapping[str, int]) -> None:
+        super().__init__()
+        self.count, self.steps = count, dict(steps)
+        self.before: list[str] = []
+        self.after: list[str] = []
+        self._constants: dict[int, str] = {}
+        self._fpu_taken = 1
+        self._has_variables = False
+
+    def _free(self) -> list[str]:
+        return [r for r in REGISTERS if r not in (*self.steps, *self._constants.values())]
+
+    def pinned(self, word: int) -> str:
+        """The register that holds a constant."""
+        word &= MASK
+        if word not in self._constants:
+            self._constants[word] = register = self._free()[-1]
+            self.before += read_op(word, Value()).text.format(register).splitlines()
+        return self._constants[word]
+
+    def point(self, register: str, label: str) -> None:
+        self.before += [
+            f"movw {register}, #:lower16:{label}",
+            f"movt {register}, #:upper16:{label}",
+        ]
+
+    def preload(self, label: str, count: int) -> None:
+        """Puts a table into s1 and up."""
+        if self._has_variables:
+            raise ValueError("preload would overwrite the loop's variables: call it first")
+        self.point("r12", label)
+        self.before.append(f"vldm r12, {{s1-s{count}}}")
+        self._fpu_taken += count
+
+    def variable(self, initial: int) -> Place:
+        """A word that lasts from one turn to the next, in the FPU. It comes after any `preload`."""
+        if self._fpu_taken >= FPU_SCRATCH:
+            raise ValueError(f"s0 to s{FPU_SCRATCH - 1} are all taken")
+        place, scratch = Place(f"s{self._fpu_taken}"), self._free()[0]
+        self._fpu_taken += 1
+        self.before += read_op(initial & MASK, Value()).text.format(scratch).splitlines()
+        self.before.append(f"vmov {place.register}, {scratch}")
+        self._has_variables = True
+        return place
+
+    def may_alias(self, *registers: str) -> None:
+        if len({self.steps.get(register, 0) for register in registers}) > 1:
+            raise ValueError(f"{' and '.join(registers)} move by different steps, so cannot alias")
+        super().may_alias(*registers)
+
+    def rewind(self, pointer: str) -> None:
+        self.after.append(f"subw {pointer}, {pointer}, #{self.count * self.steps[pointer]}")
+
+    def word(self, pointer: str, index: int) -> Value:
+        return self.read(Place(pointer, 4 * index))
+
+    def set_word(self, pointer: str, index: int, value: Value) -> None:
+        self.write(Place(pointer, 4 * index), value)
+
+    def load_at(self, mnemonic: str, pointer: str, offset: int) -> Value:
+        """Unlike `word`, which waits until the value is needed, it loads here, beside its
+        neighbours."""
+        return self.load(pointer, offset, mnemonic)
+
+    def halfword(self, pointer: str, index: int) -> Value:
+        return self.load(pointer, 2 * index, "ldrsh")
+
+    def indexed(self, table: str, index: Value) -> Value:
+        return self.load(table, Shifted(index, "lsl #2"))
+
+    def set_halfword(self, pointer: str, index: int, value: Value) -> None:
+        self.append(make_op(INSTRUCTIONS["strh"], value, pointer, 2 * index))
+
+    def high_word(self, x: Value, constant: str) -> Value:
+        """Of an unsigned product."""
+        return self.long("umull", x, constant)[1]
+
+    def code(self) -> Code:
+        body = compile_block(self, self._free(), range(self._fpu_taken, FPU_SCRATCH))
+        if self.count == 1:
+            return Code([*self.before, *body.lines], body.frame, body.cycles)
+        (first, step), scratch = next(iter(self.steps.items())), self._free()[0]
+        if not step or abs(self.count * step) > REACH or self.count < 1:
+            raise ValueError(
+                f"{first} counts the turns, so it must move by 1 to {REACH} bytes in all, "
+                f"not {self.count} times {step}"
+            )
+        enter = [f"addw {scratch}, {first}, #{self.count * step}", f"vmov {END}, {scratch}"]
+        repeat = [f"addw {p}, {p}, #{by}" for p, by in self.steps.items() if by]
+        repeat += [f"vmov {scratch}, {END}", f"cmp.w {first}, {scratch}", "bne.w 1b"]
+        lines = [*self.before, *enter, "1:", *body.lines, *repeat, *self.after]
+        return Code(lines, body.frame, self.count * (body.cycles + len(repeat) + 1))
+
+
+def function(name: str, contract: str, loops: Sequence[Loop]) -> Function:
+    """The loops, one after another. Only the first one's pointers are safe from the start."""
+    codes = [loop.code() for loop in loops]
+    lines = [line for code in codes for line in code.lines]
+    frame, cycles = max(code.frame for code in codes), sum(code.cycles for code in codes)
+    return Function(name, contract, Code(lines, frame, cycles))
