@@ -9,7 +9,7 @@ _Static_assert(BITS > 448 && BITS <= 32 * SIGN_WORDS, "the combs must cover k + 
 /* Writes k mod L as the sum of +2^i for each bit i that is set in `signs`, and -2^i for each that
  * is clear. That sum is 2 signs + 1 - 2^BITS, which is odd, so an even k first gains L. */
 static void recode(uint32_t signs[SIGN_WORDS], const uint32_t k[FE448_WORDS]) {
-    uint32_t even = curve448_opaque((k[0] & 1) - 1);
+    uint32_t even = pkm4_opaque((k[0] & 1) - 1);
     uint64_t sum = (uint64_t)k[0] + (curve448_order[0] & even);
     for (unsigned i = 1; i <= FE448_WORDS; i++) {
         uint32_t below = (uint32_t)sum;
@@ -41,7 +41,7 @@ static void start_at(curve448_point *p, const curve448_addend *q) {
     p->h = p->y;
 }
 
-static CURVE448_OWN_FRAME void run_combs(curve448_point *p, const uint32_t k[FE448_WORDS]) {
+static PKM4_OWN_FRAME void run_combs(curve448_point *p, const uint32_t k[FE448_WORDS]) {
     uint32_t signs[SIGN_WORDS];
     recode(signs, k);
     for (unsigned offset = CURVE448_SPACING; offset--;) {
@@ -83,7 +83,7 @@ static void to_ed448(ed448_point *out, curve448_point *p) {
 }
 
 /* The combs hold multiples of a quarter of B's image, which cancels the isogenies' factor. */
-CURVE448_OWN_FRAME void ed448_multiply_base(ed448_point *product, const uint32_t k[FE448_WORDS]) {
+PKM4_OWN_FRAME void ed448_multiply_base(ed448_point *product, const uint32_t k[FE448_WORDS]) {
     curve448_point p;
     run_combs(&p, k);
     to_ed448(product, &p);

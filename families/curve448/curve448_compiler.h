@@ -4,9 +4,7 @@
 
 #include <stdint.h>
 
-/* Keeps a function's variables below its caller's frame: within reach of the wipe, and gone before
- * the next call. */
-#define CURVE448_OWN_FRAME __attribute__((noinline))
+#include "pkm4_secrets.h"
 
 /* Saves flash where inlining or specialising a function would save no time to speak of. */
 #if __has_attribute(noclone)
@@ -14,13 +12,6 @@
 #else
 #define CURVE448_ONE_COPY __attribute__((noinline))
 #endif
-
-/* The same word, about which the compiler then knows nothing. If it knew that a secret has only two
- * values, it might branch on it. */
-static inline uint32_t curve448_opaque(uint32_t word) {
-    __asm__("" : "+r"(word));
-    return word;
-}
 
 /* The low word of a b + c + *carry, whose high word becomes the carry. GCC does not find UMAAL. */
 static inline uint32_t curve448_multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry) {

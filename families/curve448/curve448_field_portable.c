@@ -66,7 +66,7 @@ void fe448_sqr(fe448 *c, const fe448 *a) {
 }
 
 void fe448_swap(fe448 *a, fe448 *b, uint32_t bit) {
-    uint32_t mask = curve448_opaque(-bit);
+    uint32_t mask = pkm4_opaque(-bit);
     for (unsigned k = 0; k < FE448_WORDS; k++) {
         uint32_t x = a->word[k], y = b->word[k], change = (x ^ y) & mask;
         a->word[k] = x ^ change;

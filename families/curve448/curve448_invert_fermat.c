@@ -1,7 +1,7 @@
 #include "curve448_field.h"
 
 /* a^(p - 2), where p - 2 = 4 (p - 3) / 4 + 1. */
-CURVE448_OWN_FRAME void fe448_invert(fe448 *c, const fe448 *a) {
+PKM4_OWN_FRAME void fe448_invert(fe448 *c, const fe448 *a) {
     fe448 power;
     fe448_inverse_root(&power, a);
     fe448_sqr(&power, &power);

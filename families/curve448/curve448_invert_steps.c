@@ -43,7 +43,7 @@ static CURVE448_ONE_COPY void fifteen_steps(matrix *m, progress *now) {
 #pragma GCC unroll 15
     for (unsigned step = 0; step < 15; step++) {
         /* An odd g gains f, or if delta > 0 loses f and leaves its old value there. */
-        uint32_t odd = curve448_opaque(g & 1), swap = curve448_opaque(odd & (uint32_t)zeta >> 31);
+        uint32_t odd = pkm4_opaque(g & 1), swap = pkm4_opaque(odd & (uint32_t)zeta >> 31);
         uint32_t sign = odd - 2 * swap;
         g += sign * f, g_row += sign * f_row;
         f += swap * g, f_row += swap * g_row;
@@ -81,7 +81,7 @@ static CURVE448_ONE_COPY void set(pair numbers, unsigned which, const fe448 *a) 
     numbers[EXCESS_BITS / 32 + FE448_WORDS][which] = (int32_t)carry;
 }
 
-CURVE448_OWN_FRAME void fe448_invert(fe448 *c, const fe448 *a) {
+PKM4_OWN_FRAME void fe448_invert(fe448 *c, const fe448 *a) {
     pair fg = {{0}}, de = {[EXCESS_BITS / 32] = {0, 1 << EXCESS_BITS % 32}};
     fe448_loose result = {.low = *a};
     fe448_reduce(&result.low);

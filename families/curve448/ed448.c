@@ -22,8 +22,8 @@ static void absorb(shake256incctx *state, const uint8_t *bytes, size_t size) {
 }
 
 /* SHAKE256(dom4(0, context) | first | second | message) mod L. There may be no second part. */
-static CURVE448_OWN_FRAME void hash(ed448_scalar *out, const statement *text,
-                                    const uint8_t first[PART], const uint8_t *second) {
+static PKM4_OWN_FRAME void hash(ed448_scalar *out, const statement *text, const uint8_t first[PART],
+                                const uint8_t *second) {
     const uint8_t dom4[] = {'S', 'i', 'g', 'E', 'd', '4', '4', '8', 0, (uint8_t)text->context_size};
     uint8_t digest[DIGEST];
     shake256incctx state;
@@ -47,21 +47,21 @@ static void expand(ed448_scalar *s, uint8_t digest[DIGEST], const uint8_t seed[P
     ed448_scalar_decode(s, digest, PART - 1);
 }
 
-static CURVE448_OWN_FRAME void encode_multiple(uint8_t bytes[PART], const ed448_scalar *k) {
+static PKM4_OWN_FRAME void encode_multiple(uint8_t bytes[PART], const ed448_scalar *k) {
     ed448_point point;
     ed448_multiply_base(&point, k->word);
     ed448_point_encode(bytes, &point);
 }
 
-static CURVE448_OWN_FRAME void derive_public_key(uint8_t *public_key, const uint8_t *seed) {
+static PKM4_OWN_FRAME void derive_public_key(uint8_t *public_key, const uint8_t *seed) {
     uint8_t digest[DIGEST];
     ed448_scalar s;
     expand(&s, digest, seed);
     encode_multiple(public_key, &s);
 }
 
-static CURVE448_OWN_FRAME void sign(uint8_t *signature, const statement *text,
-                                    const uint8_t *secret_key) {
+static PKM4_OWN_FRAME void sign(uint8_t *signature, const statement *text,
+                                const uint8_t *secret_key) {
     uint8_t digest[DIGEST], encoded_r[PART];
     ed448_scalar s, r, k;
     expand(&s, digest, secret_key);
@@ -74,7 +74,7 @@ static CURVE448_OWN_FRAME void sign(uint8_t *signature, const statement *text,
 }
 
 /* Whether the bytes are a number below L. */
-static CURVE448_OWN_FRAME bool decode_canonical(ed448_scalar *s, const uint8_t bytes[PART]) {
+static PKM4_OWN_FRAME bool decode_canonical(ed448_scalar *s, const uint8_t bytes[PART]) {
     uint8_t reduced[PART];
     ed448_scalar_decode(s, bytes, PART);
     ed448_scalar_encode(reduced, s);

@@ -44,7 +44,7 @@ static CURVE448_ONE_COPY void recode(int8_t digits[DIGITS], const ed448_scalar *
 }
 
 /* The isogeny: (x, y) -> (e / g, h / f) = (2xy / (y^2 - x^2), (y^2 + x^2) / (2 - y^2 - x^2)) */
-static CURVE448_OWN_FRAME void from_ed448(curve448_point *p, const ed448_point *affine) {
+static PKM4_OWN_FRAME void from_ed448(curve448_point *p, const ed448_point *affine) {
     fe448 *e = &p->e.low, *h = &p->h.low, f = {{2}}, g;
     p->x.top = p->y.top = p->z.top = p->e.top = p->h.top = 0;
     fe448_sqr(e, &affine->x);
@@ -60,7 +60,7 @@ static CURVE448_OWN_FRAME void from_ed448(curve448_point *p, const ed448_point *
 }
 
 /* Y + X, Y - X and 2 d' E H are the addend's parts times 2 Z. */
-static CURVE448_OWN_FRAME void to_addend(scaled_addend *out, const curve448_point *p) {
+static PKM4_OWN_FRAME void to_addend(scaled_addend *out, const curve448_point *p) {
     static const fe448 zero = {{0}};
     curve448_addend *q = &out->addend;
     fe448_tighten(&out->z, &p->x);
@@ -85,8 +85,8 @@ static void add_scaled(curve448_point *p, const scaled_addend *q, int sign) {
 }
 
 /* The odd multiples of a point's image. The last place holds twice the image until it is due. */
-static CURVE448_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], curve448_point *work,
-                                        const ed448_point *affine) {
+static PKM4_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], curve448_point *work,
+                                    const ed448_point *affine) {
     scaled_addend *twice = &table[POINT_MULTIPLES - 1];
     from_ed448(work, affine);
     to_addend(&table[0], work);
@@ -100,8 +100,8 @@ static CURVE448_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], cu
 }
 
 /* Those of B's two halves, of R and of A. */
-static CURVE448_OWN_FRAME void find_digits(int8_t digits[4][DIGITS], const ed448_scalar *s,
-                                           const ed448_scalar *k) {
+static PKM4_OWN_FRAME void find_digits(int8_t digits[4][DIGITS], const ed448_scalar *s,
+                                       const ed448_scalar *k) {
     static const ed448_scalar zero = {{0}};
     ed448_scalar n, d;
     bool negative = ed448_split(&n, &d, k);
@@ -116,8 +116,8 @@ static unsigned place_of(int digit) {
     return (unsigned)(digit < 0 ? -digit : digit) / 2;
 }
 
-static CURVE448_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const ed448_point *r,
-                                              const ed448_point *a) {
+static PKM4_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const ed448_point *r,
+                                          const ed448_point *a) {
     scaled_addend tables[2][POINT_MULTIPLES];
     curve448_point sum;
     tabulate(tables[0], &sum, r);

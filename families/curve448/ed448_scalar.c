@@ -47,7 +47,7 @@ static void reduce(ed448_scalar *s, uint32_t x[WIDE_WORDS]) {
         s->word[k] = (uint32_t)difference;
         borrow = (uint32_t)(difference >> 63);
     }
-    uint32_t keep = curve448_opaque(-borrow);
+    uint32_t keep = pkm4_opaque(-borrow);
 #pragma GCC unroll 1
     for (unsigned k = 0; k < WORDS; k++) {
         s->word[k] ^= (s->word[k] ^ x[k]) & keep;

@@ -19,7 +19,7 @@ static CURVE448_ONE_COPY uint32_t encode(uint8_t u[X448_BYTES], x448_point *poin
     return is_zero;
 }
 
-static CURVE448_OWN_FRAME void multiply_base(uint8_t *out, const uint8_t *scalar) {
+static PKM4_OWN_FRAME void multiply_base(uint8_t *out, const uint8_t *scalar) {
     fe448 k;
     x448_point product;
     clamp(&k, scalar);
@@ -27,8 +27,7 @@ static CURVE448_OWN_FRAME void multiply_base(uint8_t *out, const uint8_t *scalar
     encode(out, &product);
 }
 
-static CURVE448_OWN_FRAME uint32_t multiply(uint8_t *out, const uint8_t *scalar,
-                                            const uint8_t *point) {
+static PKM4_OWN_FRAME uint32_t multiply(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
     fe448 k, u;
     x448_point product;
     clamp(&k, scalar);

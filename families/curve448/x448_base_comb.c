@@ -2,7 +2,7 @@
 #include "x448_multiply.h"
 
 /* RFC 7748, section 4.2: u = y^2 / x^2 maps Ed448 and its base point to this curve and its own. */
-CURVE448_OWN_FRAME void x448_multiply_base(x448_point *product, const uint32_t k[FE448_WORDS]) {
+PKM4_OWN_FRAME void x448_multiply_base(x448_point *product, const uint32_t k[FE448_WORDS]) {
     ed448_point point;
     ed448_multiply_base(&point, k);
     fe448_sqr(&product->x, &point.y);

@@ -3,8 +3,8 @@
 
 enum { A24 = 39081 };
 
-CURVE448_OWN_FRAME void x448_multiply(x448_point *product, const uint32_t k[FE448_WORDS],
-                                      const fe448 *u) {
+PKM4_OWN_FRAME void x448_multiply(x448_point *product, const uint32_t k[FE448_WORDS],
+                                  const fe448 *u) {
     fe448 *x_2 = &product->x, *z_2 = &product->z, x_3 = *u, z_3, a, b, c, d;
     fe448_set(x_2, 1);
     fe448_set(z_2, 0);

@@ -8,8 +8,8 @@ typedef struct {
 
 void x448_ladder_steps(x448_ladder_state *state, const uint32_t swaps[FE448_WORDS]);
 
-CURVE448_OWN_FRAME void x448_multiply(x448_point *product, const uint32_t k[FE448_WORDS],
-                                      const fe448 *u) {
+PKM4_OWN_FRAME void x448_multiply(x448_point *product, const uint32_t k[FE448_WORDS],
+                                  const fe448 *u) {
     /* The points change roles wherever a bit differs from the one above it. */
     uint32_t swaps[FE448_WORDS], above = 0;
     for (unsigned i = FE448_WORDS; i--; above = k[i]) {

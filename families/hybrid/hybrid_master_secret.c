@@ -42,8 +42,8 @@ static void hmac(uint8_t tag[DIGEST], const uint8_t key[BLOCK], const piece *pie
 }
 
 /* The first block of RFC 5246's P_hash: HMAC(A | seed), with A = HMAC(seed). */
-static CURVE448_OWN_FRAME void prf(uint8_t out[DIGEST], piece secret, const uint8_t *client_random,
-                                   const uint8_t *server_random, piece key_exchange) {
+static PKM4_OWN_FRAME void prf(uint8_t out[DIGEST], piece secret, const uint8_t *client_random,
+                               const uint8_t *server_random, piece key_exchange) {
     static const uint8_t label[] = "hybrid master secret";
     uint8_t key[BLOCK] = {0}, a[DIGEST];
     if (secret.size > BLOCK) {

@@ -1,12 +1,12 @@
 #include "rlwe_scheme.h"
 
+#include "pkm4_secrets.h"
 #include "randombytes.h"
 #include "rlwe_ring.h"
 #include "rlwe_sampler.h"
-#include "rlwe_wipe.h"
 
 /* p = r1 - a r2, and the secret key is r2. */
-static RLWE_OWN_FRAME void generate(uint8_t *pk, uint8_t *sk) {
+static PKM4_OWN_FRAME void generate(uint8_t *pk, uint8_t *sk) {
     rlwe_poly r[2];
     rlwe_sample(r, 2);
     rlwe_ntt(&r[0]);
@@ -16,7 +16,7 @@ static RLWE_OWN_FRAME void generate(uint8_t *pk, uint8_t *sk) {
 }
 
 /* c1 = e2 + a e1, and c2 = e3 + message + p e1. */
-static RLWE_OWN_FRAME void encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
+static PKM4_OWN_FRAME void encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
     rlwe_poly e[3];
     rlwe_sample(e, 3);
     rlwe_add_message(&e[2], message);
@@ -28,7 +28,7 @@ static RLWE_OWN_FRAME void encrypt(uint8_t *ct, const uint8_t *message, const ui
 }
 
 /* c2 + c1 r2 = message + r1 e1 + r2 e2 + e3. */
-static RLWE_OWN_FRAME void decrypt(uint8_t *out, const uint8_t *ct, const uint8_t *sk,
+static PKM4_OWN_FRAME void decrypt(uint8_t *out, const uint8_t *ct, const uint8_t *sk,
                                    void decode(uint8_t *, const rlwe_poly *)) {
     rlwe_poly noisy;
     rlwe_unpack_plus_product(&noisy, ct + RLWE_KEY_BYTES, ct, sk);
@@ -36,7 +36,7 @@ static RLWE_OWN_FRAME void decrypt(uint8_t *out, const uint8_t *ct, const uint8_
     decode(out, &noisy);
 }
 
-static RLWE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk) {
+static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk) {
     uint8_t message[RLWE_MESSAGE_BYTES];
     randombytes(secret, RLWE_SECRET_BYTES);
     __builtin_memcpy(message, secret, RLWE_SECRET_BYTES);
@@ -44,33 +44,34 @@ static RLWE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *secret, const uint8
     encrypt(ct, message, pk);
 }
 
-/* The most stack that the above take, but for small variables. Encryption's includes the frame of
- * encapsulate: its message and its saved registers. */
-#define GENERATE_STACK (2 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK)
-#define ENCRYPT_STACK (3 * sizeof(rlwe_poly) + RLWE_SAMPLER_STACK + RLWE_MESSAGE_BYTES + 32)
-#define DECRYPT_STACK sizeof(rlwe_poly)
+/* The most stack that the above take, with 248 bytes for small variables and saved registers.
+ * Encryption's includes the frame of encapsulate, which is its message and 32 bytes. */
+#define STACK_FOR(polys, others) ((polys) * sizeof(rlwe_poly) + (others) + 248)
+#define GENERATE_STACK STACK_FOR(2, RLWE_SAMPLER_STACK)
+#define ENCRYPT_STACK STACK_FOR(3, RLWE_SAMPLER_STACK + RLWE_MESSAGE_BYTES + 32)
+#define DECRYPT_STACK STACK_FOR(1, 0)
 
 void rlwe_keypair(uint8_t *pk, uint8_t *sk) {
     generate(pk, sk);
-    rlwe_wipe_stack(GENERATE_STACK);
+    pkm4_wipe(GENERATE_STACK);
 }
 
 void rlwe_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk) {
     encrypt(ct, message, pk);
-    rlwe_wipe_stack(ENCRYPT_STACK);
+    pkm4_wipe(ENCRYPT_STACK);
 }
 
 void rlwe_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk) {
     decrypt(message, ct, sk, rlwe_decode);
-    rlwe_wipe_stack(DECRYPT_STACK);
+    pkm4_wipe(DECRYPT_STACK);
 }
 
 void rlwe_encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk) {
     encapsulate(ct, secret, pk);
-    rlwe_wipe_stack(ENCRYPT_STACK);
+    pkm4_wipe(ENCRYPT_STACK);
 }
 
 void rlwe_decapsulate(uint8_t *secret, const uint8_t *ct, const uint8_t *sk) {
     decrypt(secret, ct, sk, rlwe_decode_pairs);
-    rlwe_wipe_stack(DECRYPT_STACK);
+    pkm4_wipe(DECRYPT_STACK);
 }

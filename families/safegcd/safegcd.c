@@ -6,6 +6,8 @@
  * Right shifts of negative numbers are taken to be arithmetic. */
 #include "safegcd.h"
 
+#include "pkm4_secrets.h"
+
 enum { LIMB_BITS = 30, LIMB_MASK = (1 << LIMB_BITS) - 1 };
 
 /* 2^30 (f', g') = (u f + v g, q f + r g), with |u| + |v| and |q| + |r| at most 2^30. */
@@ -20,9 +22,7 @@ typedef struct {
 
 /* All ones if x is negative. The compiler must not learn that there are only two cases. */
 static int32_t sign_mask(int32_t x) {
-    x >>= 31;
-    __asm__("" : "+r"(x));
-    return x;
+    return (int32_t)pkm4_opaque((uint32_t)(x >> 31));
 }
 
 /* Thirty steps of the variant that starts at delta = 1/2, kept as zeta = -delta - 1/2. */
@@ -30,8 +30,7 @@ static int32_t divide_steps(matrix *m, int32_t zeta, uint32_t f, uint32_t g) {
     uint32_t u = 1, v = 0, q = 0, r = 1;
     for (unsigned step = 0; step < LIMB_BITS; step++) {
         /* An odd g gains f, or if delta > 0 loses f and leaves its old value there. */
-        uint32_t odd = g & 1;
-        __asm__("" : "+r"(odd));
+        uint32_t odd = pkm4_opaque(g & 1);
         uint32_t swap = odd & (uint32_t)zeta >> 31, sign = odd - 2 * swap;
         g += sign * f, q += sign * u, r += sign * v;
         f += swap * g, u += swap * q, v += swap * r;

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 typedef void push_function(sike_point *point, const sike_isogeny *isogeny);
 
@@ -43,7 +43,7 @@ static void push_all(push_function *push, const sike_isogeny *isogeny, sike_poin
     }
 }
 
-static SIKE_OWN_FRAME void walk(const chain *c, sike_curve *curve, sike_kernel *kernel,
+static PKM4_OWN_FRAME void walk(const chain *c, sike_curve *curve, sike_kernel *kernel,
                                 sike_point *points, unsigned count) {
     sike_isogeny isogeny;
     uint8_t heights[SIKE_CHAIN_DEPTH] = {(uint8_t)c->steps};

@@ -1,7 +1,7 @@
 /* Formulas are written in s = X + Z [4] and d = X - Z [6], and their squares ss and dd. */
 #include "sike_curve.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 void sike_curve_start(sike_curve *curve) {
     fp2_add(&curve->plus, &sike_one, &sike_one);
@@ -26,7 +26,7 @@ void sike_curve_from_ratio(sike_curve *curve, const fp2 *a, const fp2 *c) {
 }
 
 /* A = (uv + uw + vw - 1)^2 / (4uvw) - u - v - w */
-SIKE_OWN_FRAME void sike_curve_from_basis(sike_curve *curve, const sike_basis *basis) {
+PKM4_OWN_FRAME void sike_curve_from_basis(sike_curve *curve, const sike_basis *basis) {
     const fp2 *u = &basis->x[0], *v = &basis->x[1], *w = &basis->x[2];
     fp2 a, c, sum, t;
     fp2_add(&sum, u, v);
@@ -45,7 +45,7 @@ SIKE_OWN_FRAME void sike_curve_from_basis(sike_curve *curve, const sike_basis *b
 }
 
 /* With c = (4C)^2 and m = 16 (A + 2C)(A - 2C): j = 256 (m + c)^3 / (m c^2). */
-SIKE_OWN_FRAME void sike_j_invariant(fp2 *j, const sike_curve *curve) {
+PKM4_OWN_FRAME void sike_j_invariant(fp2 *j, const sike_curve *curve) {
     fp2 c, m, t;
     fp2_sqr(&c, &curve->four_c);
     fp2_from_word(&t, 16);
@@ -157,7 +157,7 @@ void sike_point_swap(sike_point *p, sike_point *q, uint32_t bit) {
 }
 
 /* Q is doubled for each bit. A set bit adds it to P, and a clear one takes it from P - Q. */
-SIKE_OWN_FRAME void sike_ladder(sike_point *result, const sike_basis *basis, const uint8_t *scalar,
+PKM4_OWN_FRAME void sike_ladder(sike_point *result, const sike_basis *basis, const uint8_t *scalar,
                                 unsigned bits, const sike_curve *curve) {
     sike_point points[3], *p = &points[0], *q = &points[1], *difference = &points[2];
     sike_basis_to_points(points, basis);

@@ -1,11 +1,11 @@
 /* The field's kernels in portable C. Every result is below p, which is within every bound. */
 #include "sike_field.h"
 
+#include "pkm4_secrets.h"
+
 /* All ones for 1. The compiler must not learn that there are only two cases. */
 static uint32_t mask_of(uint32_t bit) {
-    uint32_t mask = -bit;
-    __asm__("" : "+r"(mask));
-    return mask;
+    return pkm4_opaque(-bit);
 }
 
 static void add_masked(fp *c, const fp *a, const fp *b, uint32_t mask) {

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "fips202.h"
+#include "pkm4_secrets.h"
 #include "randombytes.h"
 #include "sike_sidh.h"
-#include "sike_wipe.h"
 
 /* The deepest that an operation goes, with room for other compilers and flags. */
 #define STACK_BYTES ((2 * SIKE_CHAIN_DEPTH + 24) * sizeof(fp2) + 640)
@@ -15,7 +15,7 @@
 enum { M = SIKE_MESSAGE_BYTES, KEY = SIKE_SIDH_KEY_BYTES };
 
 /* SHAKE256(m | rest) */
-static SIKE_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], const uint8_t *rest,
+static PKM4_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], const uint8_t *rest,
                                 size_t rest_size) {
     shake256incctx state;
     shake256_inc_init(&state);
@@ -27,7 +27,7 @@ static SIKE_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], c
 }
 
 /* out = in xor SHAKE256(j) */
-static SIKE_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
+static PKM4_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
     shake256(out, M, j, SIKE_FP2_BYTES);
     for (unsigned k = 0; k < M; k++) {
         out[k] ^= in[k];
@@ -40,12 +40,10 @@ static uint32_t differ(const uint8_t a[KEY], const uint8_t b[KEY]) {
     for (unsigned k = 0; k < KEY; k++) {
         difference |= a[k] ^ b[k];
     }
-    difference = -difference >> 8;
-    __asm__("" : "+r"(difference));
-    return difference;
+    return pkm4_opaque(-difference >> 8);
 }
 
-static SIKE_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk) {
+static PKM4_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk) {
     uint8_t *k = sk + M;
     randombytes(sk, M);
     randombytes(k, SIKE_SCALAR3_BYTES);
@@ -54,7 +52,7 @@ static SIKE_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk) {
     memcpy(k + SIKE_SCALAR3_BYTES, pk, KEY);
 }
 
-static SIKE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     uint8_t m[M], r[SIKE_SCALAR2_BYTES], j[SIKE_FP2_BYTES];
     randombytes(m, M);
     hash(r, sizeof r, m, pk, KEY);
@@ -64,7 +62,7 @@ static SIKE_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *
     hash(ss, M, m, ct, SIKE_CIPHERTEXT_BYTES);
 }
 
-static SIKE_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const uint8_t *z = sk, *k = z + M, *pk = k + SIKE_SCALAR3_BYTES;
     uint8_t m[M], r[SIKE_SCALAR2_BYTES], key[KEY], *j = key;
     sike_sidh_shared3(j, ct, k);
@@ -80,15 +78,15 @@ static SIKE_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uin
 
 void sike_keypair(uint8_t *pk, uint8_t *sk) {
     keypair(pk, sk);
-    sike_wipe_stack(STACK_BYTES);
+    pkm4_wipe(STACK_BYTES);
 }
 
 void sike_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     encapsulate(ct, ss, pk);
-    sike_wipe_stack(STACK_BYTES);
+    pkm4_wipe(STACK_BYTES);
 }
 
 void sike_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     decapsulate(ss, ct, sk);
-    sike_wipe_stack(STACK_BYTES);
+    pkm4_wipe(STACK_BYTES);
 }

@@ -1,11 +1,11 @@
 #include "sike_sidh.h"
 
+#include "pkm4_secrets.h"
 #include "sike_start.h"
-#include "sike_wipe.h"
 
 typedef void chain_function(sike_curve *, sike_kernel *, sike_point *, unsigned);
 
-static SIKE_OWN_FRAME void encode_key(uint8_t *key, const sike_point points[3]) {
+static PKM4_OWN_FRAME void encode_key(uint8_t *key, const sike_point points[3]) {
     sike_basis basis;
     sike_basis_from_points(&basis, points);
     for (unsigned k = 0; k < 3; k++) {
@@ -13,7 +13,7 @@ static SIKE_OWN_FRAME void encode_key(uint8_t *key, const sike_point points[3]) 
     }
 }
 
-static SIKE_OWN_FRAME void kernel_from_key(sike_curve *curve, sike_kernel *kernel,
+static PKM4_OWN_FRAME void kernel_from_key(sike_curve *curve, sike_kernel *kernel,
                                            const uint8_t *key, const uint8_t *scalar,
                                            unsigned bits) {
     sike_basis basis;
@@ -25,7 +25,7 @@ static SIKE_OWN_FRAME void kernel_from_key(sike_curve *curve, sike_kernel *kerne
     kernel->count = 1;
 }
 
-static SIKE_OWN_FRAME void make_key(uint8_t *key, chain_function *chain, sike_kernel *kernel,
+static PKM4_OWN_FRAME void make_key(uint8_t *key, chain_function *chain, sike_kernel *kernel,
                                     const sike_basis *other) {
     sike_curve curve;
     sike_point points[3];
@@ -35,19 +35,19 @@ static SIKE_OWN_FRAME void make_key(uint8_t *key, chain_function *chain, sike_ke
     encode_key(key, points);
 }
 
-SIKE_OWN_FRAME void sike_sidh_key2(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
+PKM4_OWN_FRAME void sike_sidh_key2(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
     sike_kernel kernel;
     sike_start_kernel2(&kernel, scalar);
     make_key(key, sike_chain2, &kernel, &sike_basis3);
 }
 
-SIKE_OWN_FRAME void sike_sidh_key3(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
+PKM4_OWN_FRAME void sike_sidh_key3(uint8_t key[SIKE_SIDH_KEY_BYTES], const uint8_t *scalar) {
     sike_kernel kernel;
     sike_start_kernel3(&kernel, scalar);
     make_key(key, sike_chain3, &kernel, &sike_basis2);
 }
 
-static SIKE_OWN_FRAME void make_shared(uint8_t *j, chain_function *chain, const uint8_t *key,
+static PKM4_OWN_FRAME void make_shared(uint8_t *j, chain_function *chain, const uint8_t *key,
                                        const uint8_t *scalar, unsigned bits) {
     sike_curve curve;
     sike_kernel kernel;

@@ -5,8 +5,8 @@
  */
 #include "sike_start.h"
 
+#include "pkm4_secrets.h"
 #include "sike_comb.h"
-#include "sike_wipe.h"
 
 /* x and then y, as a table holds them. */
 typedef union {
@@ -19,13 +19,11 @@ static unsigned entry_words(bool real) {
 }
 
 /* Reads every entry, and keeps the one at the secret index. */
-static SIKE_OWN_FRAME void select_entry(entry *result, const uint32_t *table, unsigned count,
+static PKM4_OWN_FRAME void select_entry(entry *result, const uint32_t *table, unsigned count,
                                         unsigned words, uint32_t index) {
     uint32_t wanted[1 << (SIKE_COMB_MOST_TEETH - 1)];
     for (uint32_t k = 0; k < count; k++) {
-        uint32_t equal = ((k ^ index) - 1) >> 31;
-        __asm__("" : "+r"(equal)); /* the compiler must not learn that there are only two cases */
-        wanted[k] = equal;
+        wanted[k] = pkm4_opaque(((k ^ index) - 1) >> 31);
     }
     for (unsigned at = 0; at < words; at += 4) {
         uint32_t a = 0, b = 0, c = 0, d = 0;
@@ -39,7 +37,7 @@ static SIKE_OWN_FRAME void select_entry(entry *result, const uint32_t *table, un
     }
 }
 
-static SIKE_OWN_FRAME void add_entry(sike_edwards *sum, const uint32_t *table, unsigned count,
+static PKM4_OWN_FRAME void add_entry(sike_edwards *sum, const uint32_t *table, unsigned count,
                                      uint32_t index, uint32_t negate) {
     entry point;
     fp2 *x = &point.coordinate[0], *y = &point.coordinate[1];
@@ -54,7 +52,7 @@ static uint32_t bit_of(const uint8_t *scalar, unsigned k, const sike_comb *comb)
     return k < comb->scalar_bits ? scalar[k / 8] >> k % 8 & 1 : 0;
 }
 
-static SIKE_OWN_FRAME void run_comb(sike_edwards *sum, const sike_comb *comb,
+static PKM4_OWN_FRAME void run_comb(sike_edwards *sum, const sike_comb *comb,
                                     const uint8_t *scalar) {
     unsigned entries = 1u << (comb->teeth - 1);
     sike_edwards_neutral(sum, comb->real);
@@ -77,7 +75,7 @@ static SIKE_OWN_FRAME void run_comb(sike_edwards *sum, const sike_comb *comb,
     add_entry(sum, comb->offsets, 2, scalar[0] & 1, 0);
 }
 
-SIKE_OWN_FRAME void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
+PKM4_OWN_FRAME void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scalar) {
     sike_edwards sum;
     run_comb(&sum, &sike_comb2, scalar);
     sike_edwards_to_montgomery(&kernel->multiples[0], &sum);
@@ -86,7 +84,7 @@ SIKE_OWN_FRAME void sike_start_kernel2(sike_kernel *kernel, const uint8_t *scala
 
 /* [k]Q is real, so the first descent is cheaper on it alone, with P's multiples added afterwards.
  */
-SIKE_OWN_FRAME void sike_start_kernel3(sike_kernel *kernel, const uint8_t *scalar) {
+PKM4_OWN_FRAME void sike_start_kernel3(sike_kernel *kernel, const uint8_t *scalar) {
     sike_edwards sum;
     run_comb(&sum, &sike_comb3, scalar);
     unsigned height = SIKE_EB, wanted = SIKE_EB;

@@ -1,9 +1,9 @@
 /* The kernels on the starting curve, as the specification computes them. */
 #include "sike_start.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
-static SIKE_OWN_FRAME void by_ladder(sike_kernel *kernel, const sike_basis *basis,
+static PKM4_OWN_FRAME void by_ladder(sike_kernel *kernel, const sike_basis *basis,
                                      const uint8_t *scalar, unsigned bits) {
     sike_curve curve;
     sike_curve_start(&curve);

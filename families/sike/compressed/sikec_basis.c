@@ -1,6 +1,6 @@
 #include "sikec_basis.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 static void gaussian(fp2 *c, uint32_t re, uint32_t im) {
     *c = sike_zero;
@@ -11,7 +11,7 @@ static void gaussian(fp2 *c, uint32_t re, uint32_t im) {
 }
 
 /* -A / (re + im i) */
-static SIKE_OWN_FRAME void elligator(fp2 *x, const fp2 *a, uint32_t re, uint32_t im) {
+static PKM4_OWN_FRAME void elligator(fp2 *x, const fp2 *a, uint32_t re, uint32_t im) {
     gaussian(x, re, im);
     fp2_invert(x, x);
     fp2_mul(x, x, a);
@@ -24,7 +24,7 @@ static void other_side(fp2 *other, const fp2 *x, const fp2 *a) {
     sikec_negate_if(other, 1);
 }
 
-static SIKE_OWN_FRAME bool is_on_curve(const fp2 *x, const fp2 *a) {
+static PKM4_OWN_FRAME bool is_on_curve(const fp2 *x, const fp2 *a) {
     fp2 f;
     sikec_f(&f, x, a);
     return sikec_is_square(&f);
@@ -48,7 +48,7 @@ unsigned sikec_candidate_on_curve(fp2 *x, const fp2 *a, unsigned counter) {
 }
 
 /* 4 y1 y2 is the even root of 16 f(x1) f(x2). */
-SIKE_OWN_FRAME void sikec_join_candidates(sikec_pair *pair, const fp2 *a) {
+PKM4_OWN_FRAME void sikec_join_candidates(sikec_pair *pair, const fp2 *a) {
     fp2 f[2], *product = &pair->twice_yy;
     for (unsigned k = 0; k < 2; k++) {
         sikec_f(&f[k], &pair->x[k], a);
@@ -71,7 +71,7 @@ static void entangled_x(fp2 x[2], const fp2 *a, uint32_t rho) {
 }
 
 /* y2 = (1 + i) rho y1 */
-SIKE_OWN_FRAME void sikec_entangled_pair(sikec_pair *pair, const fp2 *a, bool a_is_square,
+PKM4_OWN_FRAME void sikec_entangled_pair(sikec_pair *pair, const fp2 *a, bool a_is_square,
                                          unsigned index) {
     uint32_t rho = rho_of(a_is_square, index);
     fp2 f;
@@ -83,7 +83,7 @@ SIKE_OWN_FRAME void sikec_entangled_pair(sikec_pair *pair, const fp2 *a, bool a_
 
 /* With d = 1 + 2 rho^2 i, a rho is admissible if x1 = -A / d is not a square. Then x1 is on the
  * curve unless d^2 f(x1) / x1 = d^2 - (d - 1) A^2 is a square. */
-static SIKE_OWN_FRAME bool gives_basis(const fp2 *a, bool a_is_square, unsigned index) {
+static PKM4_OWN_FRAME bool gives_basis(const fp2 *a, bool a_is_square, unsigned index) {
     uint32_t rho = rho_of(a_is_square, index);
     fp2 d, t, aa;
     gaussian(&d, 1, 2 * rho * rho);
@@ -110,7 +110,7 @@ unsigned sikec_find_entangled_pair(fp2 x[2], const fp2 *a, bool a_is_square) {
 
 /* That pairing is the quartic character of (y - x sqrt(A + 2))^2 / x. At S1 - S2, whose x is the
  * square of the chord's slope, it comes to the quadratic character of (1 + i) rho x1 - 1. */
-SIKE_OWN_FRAME bool sikec_difference_is_orthogonal(const fp2 *x1, bool a_is_square,
+PKM4_OWN_FRAME bool sikec_difference_is_orthogonal(const fp2 *x1, bool a_is_square,
                                                    unsigned index) {
     uint32_t rho = rho_of(a_is_square, index);
     fp2 t;

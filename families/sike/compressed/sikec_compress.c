@@ -6,7 +6,7 @@
 #include "sikec_compress.h"
 
 #include "crypto_declassify.h"
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 #include "sikec_basis.h"
 #include "sikec_log.h"
 #include "sikec_pairing.h"
@@ -31,7 +31,7 @@ static void adjugate(sikec_scalar matrix[4], const sikec_ring *ring) {
 /* Where a point's sign is the accident of a secret, it must not show. This inverts both pairings,
  * as negating the point would, so that the first has an even imaginary part. Returns 1 if it did.
  */
-static SIKE_OWN_FRAME uint32_t hide_sign(fp2 values[2]) {
+static PKM4_OWN_FRAME uint32_t hide_sign(fp2 values[2]) {
     fp im;
     fp_to_integer(&im, &values[0].im);
     uint32_t odd = im.word[0] & 1;
@@ -43,7 +43,7 @@ static SIKE_OWN_FRAME uint32_t hide_sign(fp2 values[2]) {
 /* ---- The public key. A counter runs out with a chance below 2^-100. */
 
 /* Pulls a candidate back, and finds its u and v. Returns whether it has full order. */
-static SIKE_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2], const fp2 *x,
+static PKM4_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2], const fp2 *x,
                                      const sikec_trail2 *trail) {
     sike_point point = {*x, sike_one};
     fp2 values[2];
@@ -58,7 +58,7 @@ static SIKE_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2], const
 }
 
 /* Pulls the second candidate back. Returns whether it is independent of the first. */
-static SIKE_OWN_FRAME bool try_second(sikec_affine *t2, const sikec_affine *t1,
+static PKM4_OWN_FRAME bool try_second(sikec_affine *t2, const sikec_affine *t1,
                                       const sikec_scalar uv[2], const sikec_pair *pair,
                                       const fp2 *a, const sikec_trail2 *trail) {
     sike_point points[3];
@@ -73,7 +73,7 @@ static SIKE_OWN_FRAME bool try_second(sikec_affine *t2, const sikec_affine *t1,
     return !dependent;
 }
 
-static SIKE_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar matrix[4]) {
+static PKM4_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar matrix[4]) {
     adjugate(matrix, &sikec_ring3);
     unsigned over_b0 = !sikec_scalar_mod_3(&matrix[0]);
     key->counters[0] |= over_b0 ? SIKEC_OVER_B0 : 0;
@@ -85,7 +85,7 @@ static SIKE_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar mat
     }
 }
 
-static SIKE_OWN_FRAME void describe_images(sikec_public_key *key, const fp2 *a,
+static PKM4_OWN_FRAME void describe_images(sikec_public_key *key, const fp2 *a,
                                            const sikec_trail2 *trail) {
     sikec_pair pair;
     sikec_affine t1, t2;
@@ -108,7 +108,7 @@ static SIKE_OWN_FRAME void describe_images(sikec_public_key *key, const fp2 *a,
     encode_ratios(key, matrix);
 }
 
-SIKE_OWN_FRAME void sikec_compress2(sikec_public_key *key, uint8_t generator[SIKE_FP2_BYTES],
+PKM4_OWN_FRAME void sikec_compress2(sikec_public_key *key, uint8_t generator[SIKE_FP2_BYTES],
                                     const uint8_t *k) {
     sikec_trail2 trail;
     fp2 a, x;
@@ -122,7 +122,7 @@ SIKE_OWN_FRAME void sikec_compress2(sikec_public_key *key, uint8_t generator[SIK
 /* ---- The sender's key */
 
 /* Returns what sikec_difference_is_orthogonal says of the basis. */
-static SIKE_OWN_FRAME bool find_basis(sike_point points[2], sikec_sender_key *key, fp2 *a) {
+static PKM4_OWN_FRAME bool find_basis(sike_point points[2], sikec_sender_key *key, fp2 *a) {
     fp2 x[2];
     sikec_publish(a);
     fp2_encode(key->a, a);
@@ -136,7 +136,7 @@ static SIKE_OWN_FRAME bool find_basis(sike_point points[2], sikec_sender_key *ke
 }
 
 /* The trail is most of the stack, so as little as possible is done beside it. */
-static SIKE_OWN_FRAME bool there_and_back(sike_point points[2], sikec_sender_key *key,
+static PKM4_OWN_FRAME bool there_and_back(sike_point points[2], sikec_sender_key *key,
                                           const uint8_t *r) {
     sikec_trail3 trail;
     fp2 a;
@@ -147,7 +147,7 @@ static SIKE_OWN_FRAME bool there_and_back(sike_point points[2], sikec_sender_key
 }
 
 /* y is the residue root of Z^4 f(x), over Z^2. For the first point that is the prescribed sign. */
-static SIKE_OWN_FRAME void lift(sikec_affine *t, const sike_point *point) {
+static PKM4_OWN_FRAME void lift(sikec_affine *t, const sike_point *point) {
     fp2 inverse, scale;
     fp2_invert(&inverse, &point->z);
     fp2_mul(&t->x, &point->x, &inverse);
@@ -161,7 +161,7 @@ static SIKE_OWN_FRAME void lift(sikec_affine *t, const sike_point *point) {
     fp2_mul(&t->y, &t->y, &inverse);
 }
 
-static SIKE_OWN_FRAME void locate(sikec_scalar uv[2], const sike_point *point, bool any_sign) {
+static PKM4_OWN_FRAME void locate(sikec_scalar uv[2], const sike_point *point, bool any_sign) {
     sikec_affine t;
     fp2 values[2];
     sikec_scalar logs[2];
@@ -176,7 +176,7 @@ static SIKE_OWN_FRAME void locate(sikec_scalar uv[2], const sike_point *point, b
     uv[1] = logs[0];
 }
 
-static SIKE_OWN_FRAME void encode_coordinates(sikec_sender_key *key, sikec_scalar matrix[4]) {
+static PKM4_OWN_FRAME void encode_coordinates(sikec_sender_key *key, sikec_scalar matrix[4]) {
     const sikec_ring *ring = &sikec_ring2;
     sikec_scalar inverse;
     sikec_scalar_mul_add(&inverse, &matrix[1], &matrix[2], NULL, ring);
@@ -193,7 +193,7 @@ static SIKE_OWN_FRAME void encode_coordinates(sikec_sender_key *key, sikec_scala
 /* The isogeny keeps x = 1, and with it the pairing that tells S1 - S2 from S1 + S2. On the starting
  * curve x = 1 lies below Q2, and that pairing is 1 if 4 divides u1 - u2. So no third point need
  * come back. */
-SIKE_OWN_FRAME void sikec_compress3(sikec_sender_key *key, const uint8_t *r) {
+PKM4_OWN_FRAME void sikec_compress3(sikec_sender_key *key, const uint8_t *r) {
     sike_point points[2];
     sikec_scalar matrix[4];
     bool orthogonal = there_and_back(points, key, r);

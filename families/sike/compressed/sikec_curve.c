@@ -4,9 +4,9 @@
  *     x(P1 -+ P2) gap = middle +- 2 y1 y2. */
 #include "sikec_curve.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
-SIKE_OWN_FRAME void sikec_curve_of(sike_curve *curve, const fp2 *a) {
+PKM4_OWN_FRAME void sikec_curve_of(sike_curve *curve, const fp2 *a) {
     fp quarter;
     fp_sqr(&quarter, &sikec_half);
     sikec_mul_real(&curve->plus, a, &quarter);
@@ -17,7 +17,7 @@ SIKE_OWN_FRAME void sikec_curve_of(sike_curve *curve, const fp2 *a) {
 }
 
 /* A = 4 (A + 2C) / 4C - 2 */
-SIKE_OWN_FRAME void sikec_coefficient_of(fp2 *a, const sike_curve *curve) {
+PKM4_OWN_FRAME void sikec_coefficient_of(fp2 *a, const sike_curve *curve) {
     fp2_invert(a, &curve->four_c);
     fp2_mul(a, a, &curve->plus);
     fp2_add(a, a, a);
@@ -26,7 +26,7 @@ SIKE_OWN_FRAME void sikec_coefficient_of(fp2 *a, const sike_curve *curve) {
     sikec_tighten(a, a);
 }
 
-SIKE_OWN_FRAME void sikec_f(fp2 *f, const fp2 *x, const fp2 *a) {
+PKM4_OWN_FRAME void sikec_f(fp2 *f, const fp2 *x, const fp2 *a) {
     fp2 t;
     fp2_add(&t, x, a);
     fp2_mul(&t, &t, x);
@@ -34,14 +34,14 @@ SIKE_OWN_FRAME void sikec_f(fp2 *f, const fp2 *x, const fp2 *a) {
     fp2_mul(f, &t, x);
 }
 
-SIKE_OWN_FRAME void sikec_x_of(fp2 *x, const sike_point *point) {
+PKM4_OWN_FRAME void sikec_x_of(fp2 *x, const sike_point *point) {
     fp2 inverse;
     fp2_invert(&inverse, &point->z);
     fp2_mul(x, &point->x, &inverse);
 }
 
 /* Of x and X / Z, both times Z^2. The middle is [4]. */
-static SIKE_OWN_FRAME void middle_and_gap(fp2 *middle, fp2 *gap, const fp2 *x,
+static PKM4_OWN_FRAME void middle_and_gap(fp2 *middle, fp2 *gap, const fp2 *x,
                                           const sike_point *point, const fp2 *a) {
     fp2 xx, t;
     fp2_mul(&xx, x, &point->x);
@@ -56,7 +56,7 @@ static SIKE_OWN_FRAME void middle_and_gap(fp2 *middle, fp2 *gap, const fp2 *x,
     fp2_add(middle, middle, &t);
 }
 
-SIKE_OWN_FRAME void sikec_pair_to_points(sike_point points[3], const sikec_pair *pair,
+PKM4_OWN_FRAME void sikec_pair_to_points(sike_point points[3], const sikec_pair *pair,
                                          const fp2 *a) {
     for (unsigned k = 0; k < 2; k++) {
         points[k].x = pair->x[k];
@@ -68,7 +68,7 @@ SIKE_OWN_FRAME void sikec_pair_to_points(sike_point points[3], const sikec_pair 
     sikec_tighten(&difference->x, &difference->x);
 }
 
-SIKE_OWN_FRAME void sikec_second_point(sikec_affine *q, const sikec_affine *p,
+PKM4_OWN_FRAME void sikec_second_point(sikec_affine *q, const sikec_affine *p,
                                        const sike_basis *basis, const fp2 *a) {
     sike_point ratio = {basis->x[1], sike_one};
     fp2 middle, gap;
@@ -115,7 +115,7 @@ static void ladder(sike_point ends[2], const fp2 *x, const sikec_scalar *k, unsi
     sike_point_swap(low, high, swapped);
 }
 
-SIKE_OWN_FRAME void sikec_multiple(sike_point *result, const fp2 *x, const sikec_scalar *k,
+PKM4_OWN_FRAME void sikec_multiple(sike_point *result, const fp2 *x, const sikec_scalar *k,
                                    unsigned bits, const sike_curve *curve) {
     sike_point ends[2];
     ladder(ends, x, k, bits, curve);
@@ -125,7 +125,7 @@ SIKE_OWN_FRAME void sikec_multiple(sike_point *result, const fp2 *x, const sikec
 /* With L = [k]Q, the ladder's other end gives 2 y(L) y(Q), and then
  * 2 y(P) y(L) = 2 y(P) y(Q) * 2 y(L) y(Q) / 2 f(x(Q)). That saves two of the three-point ladder's
  * seven multiplications a bit. */
-SIKE_OWN_FRAME void sikec_combination(sike_point *result, const sikec_pair *pair, unsigned scaled,
+PKM4_OWN_FRAME void sikec_combination(sike_point *result, const sikec_pair *pair, unsigned scaled,
                                       const sikec_scalar *k, unsigned bits, const fp2 *a) {
     const fp2 *q = &pair->x[scaled], *p = &pair->x[1 - scaled];
     sike_point ends[2];

@@ -1,7 +1,7 @@
 /* Formulas are written in s = X + Z [4] and d = X - Z [6], and their squares ss and dd. */
 #include "sikec_dual.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 /* ---- Recording */
 
@@ -11,7 +11,7 @@ unsigned sikec_batch_end(unsigned start, unsigned steps) {
 }
 
 /* Montgomery's trick, which leaves the product at 1. */
-static SIKE_OWN_FRAME void divide_batch(sikec_recorder *r) {
+static PKM4_OWN_FRAME void divide_batch(sikec_recorder *r) {
     fp2 *ratios = &r->slots[r->batch_start], *denominators = &r->slots[r->done];
     if (r->scales) {
         sikec_scale(r->scales++, denominators, r->done - r->batch_start);
@@ -44,7 +44,7 @@ void sikec_record_kernel(sikec_walk *walk, const sike_point *kernel) {
 /* ---- Degree 2^eA, where k is the x of a step's own kernel */
 
 /* x' = (x + 1)^2 / 4kx */
-static SIKE_OWN_FRAME void undo2(sike_point *points, unsigned count, const fp2 *k) {
+static PKM4_OWN_FRAME void undo2(sike_point *points, unsigned count, const fp2 *k) {
     for (sike_point *point = points; count--; point++) {
         fp2 *s = &point->x, *d = &point->z;
         fp2_add_sub(s, d, s, d);
@@ -57,7 +57,7 @@ static SIKE_OWN_FRAME void undo2(sike_point *points, unsigned count, const fp2 *
 
 /* -x goes through two of the above, with kk and (kk + 1) / 2k. For q = dd - ss that comes to
  * x' = (dd + kk q)^2 / (2k (kk + 1) dd q). */
-static SIKE_OWN_FRAME void undo4(sike_point *points, unsigned count, const fp2 *k) {
+static PKM4_OWN_FRAME void undo4(sike_point *points, unsigned count, const fp2 *k) {
     fp2 kk, factor, t;
     fp2_sqr(&kk, k);
     fp2_add(&factor, k, k);
@@ -77,7 +77,7 @@ static SIKE_OWN_FRAME void undo4(sike_point *points, unsigned count, const fp2 *
     }
 }
 
-SIKE_OWN_FRAME void sikec_dual2(sike_point *points, unsigned count, const fp2 *slots,
+PKM4_OWN_FRAME void sikec_dual2(sike_point *points, unsigned count, const fp2 *slots,
                                 unsigned steps, bool from_start) {
     while (steps--) {
         (SIKE_EA % 2 && from_start && !steps ? undo2 : undo4)(points, count, &slots[steps]);
@@ -91,7 +91,7 @@ SIKE_OWN_FRAME void sikec_dual2(sike_point *points, unsigned count, const fp2 *s
 /* ---- Degree 3^eB */
 
 /* Each step is sike_push3, for a kernel whose d is 1. */
-SIKE_OWN_FRAME void sikec_dual3(sike_point points[2], const fp2 *slots, unsigned steps) {
+PKM4_OWN_FRAME void sikec_dual3(sike_point points[2], const fp2 *slots, unsigned steps) {
     while (steps--) {
         for (sike_point *point = points; point < points + 2; point++) {
             fp2 u, v;

@@ -1,25 +1,23 @@
 #include "sikec_field.h"
 
 #include "crypto_declassify.h"
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
-SIKE_OWN_FRAME uint32_t sikec_fp_is_zero(const fp *a) {
+PKM4_OWN_FRAME uint32_t sikec_fp_is_zero(const fp *a) {
     fp integer;
     fp_to_integer(&integer, a);
     uint32_t any = 0;
     for (unsigned k = 0; k < SIKE_WORDS; k++) {
         any |= integer.word[k];
     }
-    uint32_t zero = (~any & (any - 1)) >> 31;
-    __asm__("" : "+r"(zero)); /* the compiler must not learn that there are only two cases */
-    return zero;
+    return pkm4_opaque((~any & (any - 1)) >> 31);
 }
 
 uint32_t sikec_is_zero(const fp2 *a) {
     return sikec_fp_is_zero(&a->re) & sikec_fp_is_zero(&a->im);
 }
 
-SIKE_OWN_FRAME void sikec_fp_negate_if(fp *a, uint32_t bit) {
+PKM4_OWN_FRAME void sikec_fp_negate_if(fp *a, uint32_t bit) {
     fp sign = sike_one.re, other = sikec_minus_one;
     fp_swap(&sign, &other, bit);
     fp_mul(a, a, &sign);
@@ -40,7 +38,7 @@ void sikec_tighten(fp2 *c, const fp2 *a) {
 }
 
 /* (x + iy)^3 = x (xx - 3yy) + iy (3xx - yy) */
-SIKE_OWN_FRAME void sikec_cube(fp2 *c, const fp2 *a) {
+PKM4_OWN_FRAME void sikec_cube(fp2 *c, const fp2 *a) {
     fp xx, yy, difference;
     fp_sqr(&xx, &a->re);
     fp_sqr(&yy, &a->im);
@@ -96,7 +94,7 @@ static void shift_down(uint32_t *a, unsigned bits, unsigned words) {
 }
 
 /* The Jacobi symbol of the norm, by the binary algorithm. */
-SIKE_OWN_FRAME bool sikec_is_square(const fp2 *element) {
+PKM4_OWN_FRAME bool sikec_is_square(const fp2 *element) {
     fp norm, modulus = sike_p;
     norm_of(&norm, element);
     if (sikec_fp_is_zero(&norm)) {
@@ -135,7 +133,7 @@ static void fp_root(fp *root, const fp *a) {
 
 /* For w = a + ib, let n be whichever of +-(a^2 + b^2) is a square, and h = (a^2 - b^2 + n) / 2. If
  * w is a square then h = a^2, and otherwise h = -b^2. */
-SIKE_OWN_FRAME void sikec_residue_root(fp2 *w, const fp2 *square) {
+PKM4_OWN_FRAME void sikec_residue_root(fp2 *w, const fp2 *square) {
     fp h, t, r;
     norm_of(&t, square);
     fp_root(&h, &t);
@@ -155,7 +153,7 @@ SIKE_OWN_FRAME void sikec_residue_root(fp2 *w, const fp2 *square) {
     sikec_negate_if(w, is_b);
 }
 
-SIKE_OWN_FRAME void sikec_even_root(fp2 *w, const fp2 *square) {
+PKM4_OWN_FRAME void sikec_even_root(fp2 *w, const fp2 *square) {
     fp re, im;
     sikec_residue_root(w, square);
     fp_to_integer(&re, &w->re);
@@ -165,7 +163,7 @@ SIKE_OWN_FRAME void sikec_even_root(fp2 *w, const fp2 *square) {
 
 /* ---- Units, held as x + iy with xx + yy = 4 */
 
-SIKE_OWN_FRAME void sikec_to_units(fp2 *a, fp2 *b) {
+PKM4_OWN_FRAME void sikec_to_units(fp2 *a, fp2 *b) {
     fp a_norm, b_norm, inverse;
     norm_of(&a_norm, a);
     norm_of(&b_norm, b);
@@ -181,7 +179,7 @@ SIKE_OWN_FRAME void sikec_to_units(fp2 *a, fp2 *b) {
 }
 
 /* The square is xx - 2 + ixy, and the cube x (xx - 3) + iy (xx - 1). */
-SIKE_OWN_FRAME void sikec_unit_power(fp2 *unit, unsigned prime, unsigned count) {
+PKM4_OWN_FRAME void sikec_unit_power(fp2 *unit, unsigned prime, unsigned count) {
     fp *x = &unit->re, *y = &unit->im, t;
     while (count--) {
         if (prime == 2) {
@@ -199,7 +197,7 @@ SIKE_OWN_FRAME void sikec_unit_power(fp2 *unit, unsigned prime, unsigned count) 
 }
 
 /* Whether its power (p + 1) / 3 is 1. The real part alone tells. */
-SIKE_OWN_FRAME uint32_t sikec_unit_is_cube(const fp2 *unit) {
+PKM4_OWN_FRAME uint32_t sikec_unit_is_cube(const fp2 *unit) {
     fp x = unit->re, t, minus_three;
     fp_add(&minus_three, &sikec_minus_two, &sikec_minus_one);
     for (unsigned k = 0; k < SIKE_EA; k++) {

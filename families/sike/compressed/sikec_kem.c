@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "fips202.h"
+#include "pkm4_secrets.h"
 #include "randombytes.h"
-#include "sike_wipe.h"
 #include "sikec_shared.h"
 #include "sikec_trail.h"
 
@@ -26,7 +26,7 @@ typedef struct {
 } ciphertext;
 
 /* SHAKE256(m | rest) */
-static SIKE_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], const void *rest,
+static PKM4_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], const void *rest,
                                 size_t rest_size) {
     shake256incctx state;
     shake256_inc_init(&state);
@@ -38,7 +38,7 @@ static SIKE_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], c
 }
 
 /* out = in xor SHAKE256(j) */
-static SIKE_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
+static PKM4_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
     shake256(out, M, j, SIKE_FP2_BYTES);
     for (unsigned k = 0; k < M; k++) {
         out[k] ^= in[k];
@@ -57,7 +57,7 @@ static void derive_scalar(uint8_t r[SIKEC_SCALAR3_BYTES], const uint8_t m[M],
     }
 }
 
-static SIKE_OWN_FRAME void keypair(sikec_public_key *pk, secret_key *sk) {
+static PKM4_OWN_FRAME void keypair(sikec_public_key *pk, secret_key *sk) {
     randombytes(sk->z, M);
     randombytes(sk->k, sizeof sk->k);
     sk->k[0] &= 0xFE;
@@ -66,7 +66,7 @@ static SIKE_OWN_FRAME void keypair(sikec_public_key *pk, secret_key *sk) {
     sk->public_key = *pk;
 }
 
-static SIKE_OWN_FRAME void encapsulate(ciphertext *ct, uint8_t *ss, const sikec_public_key *pk) {
+static PKM4_OWN_FRAME void encapsulate(ciphertext *ct, uint8_t *ss, const sikec_public_key *pk) {
     uint8_t m[M], r[SIKEC_SCALAR3_BYTES], j[SIKE_FP2_BYTES];
     randombytes(m, M);
     derive_scalar(r, m, pk);
@@ -76,7 +76,7 @@ static SIKE_OWN_FRAME void encapsulate(ciphertext *ct, uint8_t *ss, const sikec_
     hash(ss, M, m, ct, sizeof *ct);
 }
 
-static SIKE_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const secret_key *sk) {
+static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const secret_key *sk) {
     uint8_t m[M] = {0}, r[SIKEC_SCALAR3_BYTES], j[SIKE_FP2_BYTES];
     sikec_claim claim;
     uint32_t reject = UINT32_MAX;
@@ -85,7 +85,7 @@ static SIKE_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const 
         derive_scalar(r, m, &sk->public_key);
         reject = sikec_confirm(&claim, sk->generator, r) - 1;
     }
-    __asm__("" : "+r"(reject)); /* the compiler must not learn that there are only two cases */
+    reject = pkm4_opaque(reject);
     for (unsigned k = 0; k < M; k++) {
         m[k] ^= (m[k] ^ sk->z[k]) & reject;
     }
@@ -94,15 +94,15 @@ static SIKE_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const 
 
 void sikec_keypair(uint8_t *pk, uint8_t *sk) {
     keypair((sikec_public_key *)pk, (secret_key *)sk);
-    sike_wipe_stack(SIKEC_KEYPAIR_STACK);
+    pkm4_wipe(SIKEC_KEYPAIR_STACK);
 }
 
 void sikec_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     encapsulate((ciphertext *)ct, ss, (const sikec_public_key *)pk);
-    sike_wipe_stack(SIKEC_ENCAPSULATE_STACK);
+    pkm4_wipe(SIKEC_ENCAPSULATE_STACK);
 }
 
 void sikec_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     decapsulate(ss, (const ciphertext *)ct, (const secret_key *)sk);
-    sike_wipe_stack(DECAPSULATE_STACK);
+    pkm4_wipe(DECAPSULATE_STACK);
 }

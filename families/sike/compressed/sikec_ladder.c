@@ -4,7 +4,7 @@
  * products in Fp. */
 #include "sikec_ladder.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 /* Gives the double's d and its real s, and moves u and w on to it. */
 static void double_real(fp2 *s, fp2 *d, fp *u, fp *w) {
@@ -33,7 +33,7 @@ static void add(sike_point *point, const fp2 *s, const fp2 *d, bool s_is_real,
     fp2_mul(v, v, &difference->x);
 }
 
-SIKE_OWN_FRAME void sikec_prescribed_ladder(sike_point points[3], const uint8_t *r) {
+PKM4_OWN_FRAME void sikec_prescribed_ladder(sike_point points[3], const uint8_t *r) {
     sike_point *p = &points[0], *q = &points[1], *difference = &points[2];
     sike_curve curve;
     fp u = sikec_real_q3[0], w = sikec_real_q3[1];

@@ -1,6 +1,6 @@
 #include "sikec_log.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 enum { PIECES = SIKEC_LOG_PIECES, DENSE = SIKEC_LOG_DENSE_HEIGHT, MOST_DIGITS = 48 };
 
@@ -23,7 +23,7 @@ static void split_digit(int8_t pieces[PIECES], int digit, const search *s) {
 
 /* Of a unit of height 1. Its inverse is its conjugate, whose imaginary part has the other parity.
  */
-static SIKE_OWN_FRAME void look_up(search *s, fp2 *unit) {
+static PKM4_OWN_FRAME void look_up(search *s, fp2 *unit) {
     sikec_reduce(unit);
     const uint32_t *fingerprints = s->group->fingerprints;
     int digit = s->radix / 2;
@@ -37,7 +37,7 @@ static SIKE_OWN_FRAME void look_up(search *s, fp2 *unit) {
     s->digits[s->found++] = (int16_t)digit;
 }
 
-static SIKE_OWN_FRAME void remove_piece(fp2 *unit, const sikec_log_row row, int piece) {
+static PKM4_OWN_FRAME void remove_piece(fp2 *unit, const sikec_log_row row, int piece) {
     if (piece > 0) {
         fp2_mul(unit, unit, &row[piece - 1]);
     } else if (piece < 0) {
@@ -49,7 +49,7 @@ static SIKE_OWN_FRAME void remove_piece(fp2 *unit, const sikec_log_row row, int 
 }
 
 /* Takes the last `count` digits that were found out of a unit, which lowers it by as much. */
-static SIKE_OWN_FRAME void remove_digits(const search *s, fp2 *unit, unsigned height,
+static PKM4_OWN_FRAME void remove_digits(const search *s, fp2 *unit, unsigned height,
                                          unsigned count) {
     const sikec_group *group = s->group;
     const int8_t (*pieces)[PIECES] = &s->pieces[s->found - count];
@@ -99,7 +99,7 @@ static void append(sikec_scalar *x, int factor, int digit) {
     }
 }
 
-SIKE_OWN_FRAME void sikec_log(sikec_scalar *logarithm, const fp2 *unit, const sikec_group *group) {
+PKM4_OWN_FRAME void sikec_log(sikec_scalar *logarithm, const fp2 *unit, const sikec_group *group) {
     search s = {.group = group, .piece_radix = 1, .radix = 1};
     for (unsigned k = 0; k < group->piece_width; k++) {
         s.piece_radix *= group->prime;

@@ -1,7 +1,7 @@
 /* Factors in Fp vanish in the final power, so the conjugate serves as the inverse. */
 #include "sikec_pairing.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 /* To the power (1 - p) prime^exponent. */
 static void final_power(fp2 values[2], unsigned prime, unsigned exponent) {
@@ -74,7 +74,7 @@ static void follow_lines(fp2 f[2], const twin at[2]) {
     }
 }
 
-SIKE_OWN_FRAME void sikec_pairings2(fp2 f[2], const sikec_affine *point) {
+PKM4_OWN_FRAME void sikec_pairings2(fp2 f[2], const sikec_affine *point) {
     const sikec_doublings *miller = &sikec_miller2;
     sikec_affine image;
     fp2 y_over_x, t;
@@ -170,7 +170,7 @@ static void miller3(fp2 *f, const imaginary_point *at) {
     fp2_mul(f, f, &line);
 }
 
-SIKE_OWN_FRAME void sikec_pairings3(fp2 values[2], const sikec_affine *point) {
+PKM4_OWN_FRAME void sikec_pairings3(fp2 values[2], const sikec_affine *point) {
     imaginary_point parts[2];
     split(parts, point);
     miller3(&values[0], &parts[0]);
@@ -179,7 +179,7 @@ SIKE_OWN_FRAME void sikec_pairings3(fp2 values[2], const sikec_affine *point) {
 }
 
 /* Pairings of order 3 tell whether v0 u + 2 u0 v is a multiple of 3. */
-SIKE_OWN_FRAME uint32_t sikec_is_dependent3(const sikec_affine *point, unsigned u0, unsigned v0) {
+PKM4_OWN_FRAME uint32_t sikec_is_dependent3(const sikec_affine *point, unsigned u0, unsigned v0) {
     imaginary_point parts[2];
     fp2 f = sike_one, line;
     split(parts, point);

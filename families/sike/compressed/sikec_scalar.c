@@ -1,11 +1,11 @@
 #include "sikec_scalar.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 
 enum { N = SIKEC_SCALAR_WORDS };
 
 /* c = a b + what the low b_words words of c hold. */
-static SIKE_OWN_FRAME void accumulate(uint32_t *c, const uint32_t *a, unsigned a_words,
+static PKM4_OWN_FRAME void accumulate(uint32_t *c, const uint32_t *a, unsigned a_words,
                                       const uint32_t *b, unsigned b_words) {
     for (unsigned j = 0; j < a_words; j++) {
         uint64_t sum = 0;
@@ -30,7 +30,7 @@ static uint32_t subtract(uint32_t *c, const uint32_t *a, const uint32_t *b) {
 
 /* Barrett's reduction. As x < R^2, the quotient x reciprocal / R^2 is at most 1 too low, and only
  * its low N words matter to a remainder below R. */
-SIKE_OWN_FRAME void sikec_scalar_mul_add(sikec_scalar *c, const sikec_scalar *a,
+PKM4_OWN_FRAME void sikec_scalar_mul_add(sikec_scalar *c, const sikec_scalar *a,
                                          const sikec_scalar *b, const sikec_scalar *addend,
                                          const sikec_ring *ring) {
     uint32_t x[2 * N] = {0}, scaled[3 * N + 1] = {0}, multiple[2 * N] = {0};
@@ -41,8 +41,7 @@ SIKE_OWN_FRAME void sikec_scalar_mul_add(sikec_scalar *c, const sikec_scalar *a,
     accumulate(scaled, ring->reciprocal, N + 1, x, 2 * N);
     accumulate(multiple, &scaled[2 * N], N, ring->modulus.word, N);
     subtract(x, x, multiple);
-    uint32_t keep = -subtract(c->word, x, ring->modulus.word);
-    __asm__("" : "+r"(keep)); /* the compiler must not learn that there are only two cases */
+    uint32_t keep = pkm4_opaque(-subtract(c->word, x, ring->modulus.word));
     for (unsigned k = 0; k < N; k++) {
         c->word[k] ^= (c->word[k] ^ x[k]) & keep;
     }
@@ -55,7 +54,7 @@ void sikec_scalar_negate(sikec_scalar *c, const sikec_scalar *a, const sikec_rin
 }
 
 /* A unit is its own inverse modulo 8 or 3, and each of Newton's steps squares that modulus. */
-SIKE_OWN_FRAME void sikec_scalar_invert(sikec_scalar *c, const sikec_scalar *a,
+PKM4_OWN_FRAME void sikec_scalar_invert(sikec_scalar *c, const sikec_scalar *a,
                                         const sikec_ring *ring) {
     const sikec_scalar two = {{2}};
     sikec_scalar minus_a, t;

@@ -1,12 +1,12 @@
 #include "sikec_shared.h"
 
+#include "pkm4_secrets.h"
 #include "sike_start.h"
-#include "sike_wipe.h"
 #include "sikec_basis.h"
 
 static const sikec_scalar one = {{1}};
 
-static SIKE_OWN_FRAME void encode_j(uint8_t *j, const sike_curve *curve) {
+static PKM4_OWN_FRAME void encode_j(uint8_t *j, const sike_curve *curve) {
     fp2 invariant;
     sike_j_invariant(&invariant, curve);
     fp2_encode(j, &invariant);
@@ -24,7 +24,7 @@ static void scale_kernel(sikec_scalar *inverse, sikec_scalar *lambda,
     sikec_scalar_mul_add(lambda, lambda, inverse, NULL, ring);
 }
 
-static SIKE_OWN_FRAME void kernel3(sike_point *kernel, sike_curve *curve,
+static PKM4_OWN_FRAME void kernel3(sike_point *kernel, sike_curve *curve,
                                    const sikec_public_key *key, const uint8_t *r) {
     fp2 a;
     sikec_pair pair;
@@ -49,7 +49,7 @@ static SIKE_OWN_FRAME void kernel3(sike_point *kernel, sike_curve *curve,
     }
 }
 
-SIKE_OWN_FRAME void sikec_shared3(uint8_t j[SIKE_FP2_BYTES], const sikec_public_key *key,
+PKM4_OWN_FRAME void sikec_shared3(uint8_t j[SIKE_FP2_BYTES], const sikec_public_key *key,
                                   const uint8_t *r) {
     sike_curve curve;
     sike_kernel kernel;
@@ -68,7 +68,7 @@ static bool has_full_torsion(const fp2 *a) {
     return sikec_is_square(&discriminant);
 }
 
-static SIKE_OWN_FRAME bool read_claim(sikec_claim *claim, const sikec_sender_key *key,
+static PKM4_OWN_FRAME bool read_claim(sikec_claim *claim, const sikec_sender_key *key,
                                       const uint8_t *k) {
     fp2_decode(&claim->a, key->a);
     unsigned a0_is_odd = key->coordinates[0][0] & 1, b0_is_odd = key->coordinates[1][0] & 1;
@@ -93,7 +93,7 @@ static SIKE_OWN_FRAME bool read_claim(sikec_claim *claim, const sikec_sender_key
     return true;
 }
 
-static SIKE_OWN_FRAME void follow_claim(uint8_t *j, const sikec_claim *claim) {
+static PKM4_OWN_FRAME void follow_claim(uint8_t *j, const sikec_claim *claim) {
     sike_curve curve;
     sike_kernel kernel;
     sikec_curve_of(&curve, &claim->a);
@@ -114,7 +114,7 @@ bool sikec_shared2(uint8_t j[SIKE_FP2_BYTES], sikec_claim *claim, const sikec_se
 
 /* The comb has the basis P3 + Q3 and P3 - Q3, in which the scalar is (1 - r) / (1 + r). As 3
  * divides r, that exists. */
-static SIKE_OWN_FRAME void change_basis(uint8_t scalar[SIKEC_SCALAR3_BYTES], const uint8_t *r) {
+static PKM4_OWN_FRAME void change_basis(uint8_t scalar[SIKEC_SCALAR3_BYTES], const uint8_t *r) {
     const sikec_ring *ring = &sikec_ring3;
     sikec_scalar t, inverse;
     sikec_scalar_decode(&t, r, SIKEC_SCALAR3_BYTES);
@@ -125,7 +125,7 @@ static SIKE_OWN_FRAME void change_basis(uint8_t scalar[SIKEC_SCALAR3_BYTES], con
     sikec_scalar_encode(scalar, SIKEC_SCALAR3_BYTES, &t);
 }
 
-static SIKE_OWN_FRAME void push_through_sender(sike_point *point, const uint8_t *r) {
+static PKM4_OWN_FRAME void push_through_sender(sike_point *point, const uint8_t *r) {
     uint8_t scalar[SIKEC_SCALAR3_BYTES];
     sike_curve curve;
     sike_kernel kernel;
@@ -136,7 +136,7 @@ static SIKE_OWN_FRAME void push_through_sender(sike_point *point, const uint8_t 
 }
 
 /* A pair whose Z is zero matches nothing. */
-static SIKE_OWN_FRAME uint32_t matches(const sikec_claim *claim, sike_point *g) {
+static PKM4_OWN_FRAME uint32_t matches(const sikec_claim *claim, sike_point *g) {
     sike_curve curve;
     fp2 x, other;
     sikec_curve_of(&curve, &claim->a);

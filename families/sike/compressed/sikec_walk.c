@@ -1,7 +1,7 @@
 #include "sikec_walk.h"
 
+#include "pkm4_secrets.h"
 #include "sike_start.h"
-#include "sike_wipe.h"
 #include "sikec_curve.h"
 #include "sikec_ladder.h"
 
@@ -69,7 +69,7 @@ const sikec_route sikec_route3 = {sike_next_height3, SIKE_NORMALISE_FROM3, sike_
 const sikec_route sikec_prescribed_route = {sikec_prescribed_heights, SIKE_EB + 1, sike_triple,
                                             step3};
 
-SIKE_OWN_FRAME void sikec_start2(sikec_walk *walk, sike_kernel *kernel, fp2 *generator,
+PKM4_OWN_FRAME void sikec_start2(sikec_walk *walk, sike_kernel *kernel, fp2 *generator,
                                  const uint8_t *k) {
     walk->route = &sikec_route2;
     walk->degree_2_is_due = SIKE_EA % 2;
@@ -79,7 +79,7 @@ SIKE_OWN_FRAME void sikec_start2(sikec_walk *walk, sike_kernel *kernel, fp2 *gen
     sikec_x_of(generator, kernel->multiples);
 }
 
-SIKE_OWN_FRAME void sikec_start3(sikec_walk *walk, sike_point points[1 + SIKEC_PRESCRIBED_DEPTH],
+PKM4_OWN_FRAME void sikec_start3(sikec_walk *walk, sike_point points[1 + SIKEC_PRESCRIBED_DEPTH],
                                  const uint8_t *r) {
     walk->route = &sikec_prescribed_route;
     walk->points = points;

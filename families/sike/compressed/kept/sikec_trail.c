@@ -1,9 +1,9 @@
 #include "sikec_trail.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 #include "sikec_curve.h"
 
-SIKE_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator,
+PKM4_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator,
                                      const uint8_t *k) {
     sikec_recorder recorder = {.slots = trail->slots, .steps = SIKEC_STEPS2};
     sikec_walk walk = {.observe = sikec_record_kernel, .observer = &recorder};
@@ -24,7 +24,7 @@ static void record_dual(sikec_walk *walk, const sike_point *kernel) {
     sikec_record(walk->observer, &s, &d);
 }
 
-SIKE_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t *r) {
+PKM4_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t *r) {
     sikec_recorder recorder = {.slots = trail->slots, .scales = trail->scales, .steps = SIKE_EB};
     sikec_walk walk = {.observe = record_dual, .observer = &recorder};
     sike_point points[1 + SIKEC_PRESCRIBED_DEPTH];

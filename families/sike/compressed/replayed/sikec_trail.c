@@ -1,6 +1,6 @@
 #include "sikec_trail.h"
 
-#include "sike_wipe.h"
+#include "pkm4_secrets.h"
 #include "sikec_curve.h"
 
 /* The data of the first walk's observer. The last two serve degree 3 alone. */
@@ -17,7 +17,7 @@ static void note_block(sikec_walk *walk, sike_point *point, unsigned height) {
     sikec_walk_in_steps(walk, point, height);
 }
 
-static SIKE_OWN_FRAME void replay(sikec_walk *walk, const sikec_block *block) {
+static PKM4_OWN_FRAME void replay(sikec_walk *walk, const sikec_block *block) {
     sike_point points[SIKEC_BLOCK_DEPTH];
     points[0].x = block->generator;
     points[0].z = sike_one;
@@ -32,7 +32,7 @@ static void ignore(sikec_walk *walk, const sike_point *kernel) {
     (void)walk, (void)kernel;
 }
 
-SIKE_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator,
+PKM4_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator,
                                      const uint8_t *k) {
     cursor next = {.block = trail->blocks};
     sikec_walk walk = {.observe = ignore, .observer = &next};
@@ -42,7 +42,7 @@ SIKE_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator
     sikec_coefficient_of(a, &walk.curve);
 }
 
-SIKE_OWN_FRAME void sikec_pull_back2(sike_point *points, unsigned count,
+PKM4_OWN_FRAME void sikec_pull_back2(sike_point *points, unsigned count,
                                      const sikec_trail2 *trail) {
     fp2 slots[SIKEC_BLOCK_HEIGHT2 + SIKE_EA % 2 + SIKEC_SPARE_SLOTS];
     sikec_recorder recorder = {.slots = slots};
@@ -72,7 +72,7 @@ static void note_block_and_scale(sikec_walk *walk, sike_point *point, unsigned h
     sikec_scale(next->scale++, denominators, height);
 }
 
-SIKE_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t *r) {
+PKM4_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t *r) {
     cursor next = {.block = trail->blocks, .scale = trail->scales};
     sikec_walk walk = {.observe = note_denominator, .observer = &next};
     sike_point points[1 + SIKEC_PRESCRIBED_DEPTH];
@@ -92,7 +92,7 @@ static void record_dual(sikec_walk *walk, const sike_point *kernel) {
     sikec_record(walk->observer, &s, &d);
 }
 
-SIKE_OWN_FRAME void sikec_pull_back3(sike_point points[2], const sikec_trail3 *trail) {
+PKM4_OWN_FRAME void sikec_pull_back3(sike_point points[2], const sikec_trail3 *trail) {
     fp2 slots[SIKEC_BLOCK_HEIGHT3 + SIKEC_SPARE_SLOTS];
     sikec_recorder recorder = {.slots = slots};
     sikec_walk walk = {.route = &sikec_route3, .observe = record_dual, .observer = &recorder};

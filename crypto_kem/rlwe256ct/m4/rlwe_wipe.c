@@ -1,1 +1,0 @@
-../../../families/rlwe/rlwe_wipe.c

@@ -1,1 +1,0 @@
-../../../families/sike/sike_wipe.h
