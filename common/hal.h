@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-enum clock_mode { CLOCK_FAST, CLOCK_BENCHMARK }; /* 168 MHz and 24 MHz on the Discovery */
+enum clock_mode { CLOCK_FAST, CLOCK_BENCHMARK }; /* each board.toml gives the speeds */
 
 void hal_setup(enum clock_mode clock);
 

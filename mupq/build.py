@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mupq import paths, process
+from mupq import paths, process, targets
 from mupq.catalog import Folder, printable
 from mupq.errors import Failure, Fatal, TooBig, UsageError
 from mupq.image import Image
 from mupq.locking import locked
 from mupq.records import Size
+from mupq.targets import Target
 
 SHOWN_LINES = 40
 
@@ -23,21 +24,39 @@ def _from_environment(name: str, usual: str = "") -> Callable[[], str]:
 
 @dataclass(frozen=True)
 class Config:
-    board: str = "stm32f4discovery"  # make's PLATFORM, or "host"
+    board: str = targets.USUAL_BOARD  # a folder under common/boards/
     opt: str = "speed"
     lto: bool = False
     aio: bool = True
-    stack: str = "sram1"
-    cross_prefix: str = field(default_factory=_from_environment("CROSS_PREFIX", "arm-none-eabi"))
+    stack: str = ""  # by default the board's usual memory
+    cross_prefix: str = field(default_factory=_from_environment("CROSS_PREFIX"))
     host_cc: str = field(default_factory=_from_environment("HOST_CC", "cc"))
     cflags: str = field(default_factory=_from_environment("EXTRA_CFLAGS"))
     host_cflags: str = field(default_factory=_from_environment("EXTRA_HOST_CFLAGS"))
     opencm3: str = field(default_factory=_from_environment("OPENCM3_DIR"))
 
+    def __post_init__(self) -> None:
+        target = self.target
+        settled = {
+            "stack": self.stack or next(iter(target.stacks), ""),
+            "cross_prefix": self.cross_prefix or target.processor.tool_prefix,
+            "opencm3": self.opencm3 if target.opencm3 else "",
+        }
+        for name, value in settled.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def target(self) -> Target:
+        return targets.board(self.board)
+
+    @property
+    def compiler(self) -> str:
+        return f"{self.cross_prefix}-gcc" if self.target.processor.tool_prefix else self.host_cc
+
     def variables(self) -> dict[str, str]:
         """All of them, so that none comes from the environment unseen."""
         return {
-            "PLATFORM": "stm32f4discovery" if self.board == "host" else self.board,
+            "PLATFORM": self.target.platforms[0],
             "DEBUG": str(int(self.opt == "debug")),
             "OPT_SIZE": str(int(self.opt == "size")),
             "LTO": str(int(self.lto)),
@@ -85,14 +104,15 @@ class Builder:
     def __init__(self, config: Config, warn: Callable[[str], None] = lambda _: None) -> None:
         self.config, self.warn = config, warn
         self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
-        process.require(config.host_cc if config.board == "host" else self._tool("gcc"))
-        if config.opencm3 and not Path(config.opencm3, "lib/libopencm3_stm32f4.a").exists():
-            raise UsageError(f"OPENCM3_DIR={config.opencm3} has no lib/libopencm3_stm32f4.a")
+        self.target = config.target
+        process.require(config.compiler, self.target.processor.packages)
+        if config.opencm3 and not Path(config.opencm3, self.target.opencm3).exists():
+            raise UsageError(f"OPENCM3_DIR={config.opencm3} has no {self.target.opencm3}")
 
     def _tool(self, name: str) -> str:
         return f"{self.config.cross_prefix}-{name}"
 
-    def _make(self, staged: str, targets: Sequence[str]) -> process.Finished:
+    def _make(self, staged: str, goals: Sequence[str]) -> process.Finished:
         """The lock must be held."""
         for name in ("Makefile", "common"):
             _link(self.root / name, paths.SOURCES / name)
@@ -101,41 +121,45 @@ class Builder:
         variables = self.config.variables() | {"IMPLEMENTATION_PATH": staged}
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
         command = ["make", "--no-print-directory", "-Otarget", f"-j{os.cpu_count() or 1}"]
-        command += [*(f"{name}={value}" for name, value in variables.items()), *targets]
+        command += [*(f"{name}={value}" for name, value in variables.items()), *goals]
         return process.run(command, self.root, kept | {"LC_ALL": "C"})
 
-    def _build(self, folder: Folder, patterns: Sequence[str]) -> list[Path]:
+    def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
         """The lock must be held, and stay so until the files have been read."""
         _check_sources(folder)
         parts = map(paths.safe_name, folder.path.parts[-3:])
         staged = Path(folder.prefix, *parts)
         _link(self.root / staged, folder.path)
         _link(self.root / "mk", folder.top / "mk")
-        targets = [pattern.format("_".join(staged.parts)) for pattern in patterns]
-        made = self._make(str(staged), targets)
+        name = "_".join(staged.parts)
+        goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
+        made, files = self._make(str(staged), goals), [self.root / goal for goal in goals]
         progress = re.compile(r"  (obj|elf|bin-host)/\S+$|make(\[\d+\])?: \*\*\* (\[|Waiting)")
         lines = [line for line in made.text.splitlines() if not progress.match(line)]
         if made.status != 0:
-            raise self._too_big(made.text) or Failure(f"it does not build:\n{_shortened(lines)}")
+            raise self._too_big(made.text, files) or Failure(
+                f"it does not build:\n{_shortened(lines)}"
+            )
         if lines:
             self.warn(f"{folder}:\n{_shortened(lines)}")
-        return [self.root / target for target in targets]
+        return files
 
-    def _too_big(self, log: str) -> TooBig | None:
-        script = paths.SOURCES / "common" / "hal" / f"{self.config.board}.ld"
+    def _too_big(self, log: str, files: Sequence[Path]) -> TooBig | None:
+        """The linker's map has the size of each region, as this build's options make it."""
+        maps = (file.with_name(f"{file.name}.map") for file in files)
+        regions = "".join(file.read_text(errors="replace") for file in maps if file.exists())
         causes = []
         for region, excess in dict(re.findall(r"region `(\w+)' overflowed by (\d+)", log)).items():
-            if size := re.search(rf"{region} *:.*LENGTH = (\d+)([KM])", script.read_text()):
-                room = int(size[1]) << (10 if size[2] == "K" else 20)
-                name = region.replace("ram", "RAM")
+            if size := re.search(rf"(?m)^{region} +0x\w+ +0x(\w+)", regions):
+                room, name = int(size[1], 16), region.replace("ram", "RAM")
                 causes.append(f"{room + int(excess)} bytes of {name} needed, {room} available")
-        return TooBig(f"it does not fit the board: {'; '.join(causes)}") if causes else None
+        advice = targets.roomier(self.target)
+        return TooBig(f"it does not fit the board: {'; '.join(causes)}{advice}") if causes else None
 
     def images(self, folder: Folder, *kinds: str) -> list[Image]:
-        pattern = "bin-host/{{}}_{}" if self.config.board == "host" else "elf/{{}}_{}.elf"
         with locked(self.root):
-            files = self._build(folder, [pattern.format(kind) for kind in kinds])
-            return [Image(file.read_bytes(), self.config.cross_prefix) for file in files]
+            files = self._build(folder, kinds)
+            return [Image(f.read_bytes(), self.config.cross_prefix, self.target) for f in files]
 
     def image(self, folder: Folder, kind: str) -> Image:
         return self.images(folder, kind)[0]
@@ -149,7 +173,7 @@ class Builder:
 
         with locked(self.root):
             # The archive is made on the way, so that a config.mk's flags for elf/ reach it too.
-            (elf,) = self._build(folder, ["elf/{}_linked.elf"])
+            (elf,) = self._build(folder, ["linked"])
             archive = self.root / "obj" / f"lib{elf.name.removesuffix('_linked.elf')}.a"
             own, linked = totals(archive), totals(elf)
         return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])

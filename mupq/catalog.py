@@ -6,16 +6,17 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, TypeVar
 
 import msgspec
 
-from mupq import paths
+from mupq import paths, targets
 from mupq.errors import Failure, UsageError
 from mupq.records import OPERATIONS, Primitive, Published
+from mupq.targets import Processor
 
 PREFIXES = ("mupq/pqclean", "mupq", "")  # where pqm4 keeps its folders, the longest first
-OTHER_PROCESSORS = {"avx", "avx2", "aesni", "sse", "vec", "aarch64"}
+OTHER_PROCESSORS = {name for known in targets.processors().values() for name in known.foreign}
 REFERENCES = ("ref", "clean", "opt", "opt-ct")  # portable C, in order of preference
 LONGEST_TOML = 1 << 20
 
@@ -63,7 +64,7 @@ class Folder:
 
     @property
     def primitive(self) -> Primitive:
-        return cast(Primitive, self.path.parent.parent.name)
+        return self.path.parent.parent.name
 
     @property
     def scheme(self) -> str:
@@ -86,6 +87,11 @@ class Folder:
     @property
     def is_portable(self) -> bool:
         return self.path.name in REFERENCES
+
+    @property
+    def processor(self) -> Processor | None:
+        """None for portable C, and for a processor that pkm4 does not know."""
+        return None if self.is_portable else targets.processor_of(self.path.name)
 
     def __str__(self) -> str:
         return str(Path(self.prefix, self.primitive, self.scheme, self.implementation))
@@ -118,8 +124,13 @@ def _children(parent: Path) -> list[Path]:
     return sorted(path for path in found if path.is_dir() and not path.name.startswith("."))
 
 
+def is_foreign(name: str) -> bool:
+    """Whether a folder of that name is for a processor that pkm4 does not know."""
+    return name not in REFERENCES and not targets.processor_of(name)
+
+
 def _in_scheme(scheme: Path) -> Iterator[Folder]:
-    return (Folder(path) for path in _children(scheme) if path.name not in OTHER_PROCESSORS)
+    return (Folder(path) for path in _children(scheme) if not is_foreign(path.name))
 
 
 def under(top: Path) -> list[Folder]:

@@ -16,7 +16,7 @@ COMMANDS = {
     "test": "check correctness or constant time",
     "testvectors": "compare with the portable implementation",
     "convert": "write stored results as tables or a report",
-    "run": "boot any STM32F407 image on the virtual board",
+    "run": "boot any image on a virtual board",
     "new": "make a working folder to start from",
 }
 SUPERVISING = (

@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from mupq import catalog, console, paths, report, store
+from mupq import catalog, console, paths, report, store, targets
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.commands import options as shared
@@ -31,7 +31,7 @@ from mupq.rig import Rig
 
 RECORDS = Path("docs/figures.jsonl")
 PLOT = Path("docs/headline.svg")
-CLOCK_MHZ = 24
+CLOCK_MHZ = targets.usual().benchmark_mhz
 TIMEOUT = 1200  # seconds for an operation, which leaves room for portable C on a busy host
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the same code gives the same files on any day
 
@@ -48,6 +48,12 @@ def rig() -> Rig:
     if config.cflags or config.opencm3:
         raise UsageError("the figures are of the usual build: unset EXTRA_CFLAGS and OPENCM3_DIR")
     return Rig(Virtual(), Builder(config), TIMEOUT)
+
+
+def measured_folders(top: Path) -> list[Folder]:
+    """Those that run on the usual board."""
+    processor = targets.usual().processor
+    return [f for f in catalog.under(top) if f.is_portable or f.processor == processor]
 
 
 def recorded(top: Path) -> dict[Key, Record]:
@@ -82,7 +88,7 @@ def described(record: Record, folder: Folder) -> Record:
 
 def _measure(folders: Sequence[Folder], results: Path, jobs: int) -> None:
     """Portable C gets one round and no constant-time check, as it is slow."""
-    command = [sys.executable, "-m", "mupq", "benchmarks", "-p", "virtual", f"-j{jobs}"]
+    command = [sys.executable, "-m", "mupq", "benchmarks", "-p", Virtual().name, f"-j{jobs}"]
     command += [f"--clock={CLOCK_MHZ}", f"--timeout={TIMEOUT}", f"--results={results}"]
     for portable, more in ((False, ("-iauto", "--constant-time")), (True, ("-i1",))):
         if chosen := [str(folder.path) for folder in folders if folder.is_portable == portable]:
@@ -112,7 +118,7 @@ def _keep(top: Path, records: Iterable[Record]) -> None:
 
 def update(top: Path, jobs: int = 1) -> None:
     """Whatever was measured is kept, even if another folder fails or the run is interrupted."""
-    folders, usual = {key(folder): folder for folder in catalog.under(top)}, rig()
+    folders, usual = {key(folder): folder for folder in measured_folders(top)}, rig()
     blanks = {
         name: Measurement(usual, folder, CLOCK_MHZ).record for name, folder in folders.items()
     }

@@ -13,9 +13,12 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from mupq import process
+from mupq import process, targets
+from mupq.errors import UsageError
+from mupq.targets import Target
 
 EXECUTABLE_SECTION = 4
+LONGEST_FILE = 256 << 20  # most of a file can be debugging information
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,23 @@ def plain_name(symbol: str) -> str:
     return symbol.partition(".")[0] or symbol
 
 
+def read_firmware(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size <= LONGEST_FILE >= len(content := file.read(LONGEST_FILE + 1)):
+                return content
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+
+
 class Image:
-    def __init__(self, content: bytes, cross_prefix: str = "arm-none-eabi") -> None:
-        self.content, self._cross_prefix = content, cross_prefix
+    def __init__(
+        self, content: bytes, cross_prefix: str = "", target: Target | None = None
+    ) -> None:
+        self.content, self.target = content, target or targets.usual()
+        self._cross_prefix = cross_prefix or self.target.processor.tool_prefix
+        self.step = self.target.processor.instruction_alignment
 
     def _elf(self) -> ELFFile:
         return ELFFile(io.BytesIO(self.content))
@@ -61,7 +78,7 @@ class Image:
                 is_label = kind == "STT_NOTYPE" and entry["st_info"]["bind"] == "STB_GLOBAL"
                 is_code = isinstance(section, int) and bool(code[section])
                 is_code = is_code and (kind == "STT_FUNC" or is_label)
-                address = entry["st_value"] & ~int(is_code)
+                address = entry["st_value"] & -self.step if is_code else entry["st_value"]
                 found.append(Symbol(entry.name, address, entry["st_size"], is_code))
         return found
 
@@ -135,7 +152,7 @@ class Image:
 
     def backtrace(self, frames: Sequence[int]) -> list[Line]:
         """Takes an instruction's address, then return addresses. Leaves the harness out."""
-        addresses = [*frames[:1], *((frame & ~1) - 2 for frame in frames[1:])]
+        addresses = [*frames[:1], *((frame & -self.step) - self.step for frame in frames[1:])]
         lines = [line for inlined in self.lines(addresses) for line in inlined]
         harness = (k for k, line in enumerate(lines) if line.function == "harness_jump")
         return lines[: max(next(harness, len(lines)), 1)]

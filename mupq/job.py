@@ -4,8 +4,10 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mupq import targets
 from mupq.errors import TooBig
 from mupq.image import Image
+from mupq.targets import Target
 
 SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA = 1, 2, 4, 8
 
@@ -18,9 +20,10 @@ class Job:
     ind_cca: bool = False
     serial_number: int = 0  # tells this run's output from that of an earlier firmware
 
-    def encode(self) -> bytes:
+    def encode(self, target: Target | None = None) -> bytes:
+        is_fast = (target or targets.usual()).is_fast(self.clock_mhz)
         flags = SUPERVISED | IND_CCA * self.ind_cca
-        flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * (self.clock_mhz == 168)
+        flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * is_fast
         head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(self.cases))
         return head + b"".join(struct.pack("<I", len(case)) + case for case in self.cases)
 
@@ -33,5 +36,5 @@ class Job:
     def flash(self, image: Image) -> bytes:
         """The image as a flat binary, with this job in it."""
         start, content = image.flat()
-        flat = content[: self.address_in(image) - start] + self.encode()
+        flat = content[: self.address_in(image) - start] + self.encode(image.target)
         return flat + b"\xff" * (-len(flat) % 8)

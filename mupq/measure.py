@@ -1,29 +1,21 @@
 """Fills a record with one folder's figures. Each step adds what has finished as it goes."""
 
-import functools
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from mupq import paths
+from mupq import targets
 from mupq.catalog import Folder
 from mupq.checks import constant_time
+from mupq.digests import common_digest as common_digest
+from mupq.digests import source_digest as source_digest
 from mupq.errors import Failure, Leaks
 from mupq.job import Job
 from mupq.records import MOST_CYCLES, OPERATIONS, Conditions, Record, Samples
 from mupq.rig import Rig
 from mupq.transcript import Round
 
-WAIT_STATES = {24: 0, 168: 5}
+WAIT_STATES = {clock.mhz: clock.wait_states for clock in targets.usual().clocks}
 USUAL_MESSAGE = 59  # bytes that the harness signs
-
-
-@functools.cache
-def common_digest() -> str:
-    return paths.tree_digest(paths.SOURCES / "common", paths.SOURCES / "Makefile")
-
-
-def source_digest(folder: Folder) -> str:
-    return paths.tree_digest(folder.path)
 
 
 def _cycles(done: Round, operation: str) -> int:
@@ -43,11 +35,11 @@ class Measurement:
             0 if cycles == "none" else clock_mhz,
             *rig.builder.toolchain,
             source_digest(folder),
-            common_digest(),
+            common_digest(platform.target),
             cycles,
             platform.model_digest(),
-            WAIT_STATES[clock_mhz],
-            "ram" if cycles == "none" else config.stack,
+            platform.target.wait_states(clock_mhz),
+            config.stack if platform.target.stacks else "ram",
             "libopencm3" if config.opencm3 else "pkm4",
         )
         self.record = Record(

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -31,14 +32,25 @@ def safe_name(name: str) -> str:
     return f"x{re.sub(r'[^A-Za-z0-9]', '-', name)[:30]}-{short_digest(name)}"
 
 
+def _digest(files: Iterable[tuple[Path, Path]]) -> str:
+    """Takes each file with the name that counts for it. Hidden ones are passed over."""
+    digest = hashlib.sha256()
+    for path, name in files:
+        if path.is_file() and not any(part.startswith(".") for part in name.parts):
+            digest.update(os.fsencode(name) + b"\0")
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
 def tree_digest(root: Path, *others: Path) -> str:
     """A digest of the names and contents of the files in some trees, with links followed."""
-    digest = hashlib.sha256()
-    for top in (root, *others):
-        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
-            name = path.relative_to(top)
-            if path.is_file() and not any(part.startswith(".") for part in name.parts):
-                digest.update(os.fsencode(name) + b"\0")
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+    return _digest(
+        (path, path.relative_to(top))
+        for top in (root, *others)
+        for path in (sorted(top.rglob("*")) if top.is_dir() else [top])
+    )
+
+
+def files_digest(top: Path, files: Iterable[Path]) -> str:
+    return _digest((path, path.relative_to(top)) for path in sorted(files))

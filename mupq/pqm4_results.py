@@ -4,13 +4,12 @@ import contextlib
 import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import cast
 
 from mupq.catalog import printable
-from mupq.records import MOST_CYCLES, OPERATIONS, Conditions, Primitive, Record, Samples, Size
+from mupq.records import MOST_CYCLES, OPERATIONS, Conditions, Record, Samples, Size
 
 KINDS = ("speed", "stack", "hashing", "size")
-UNRECORDED = Conditions("pqm4", 0, "", (), "", stack_memory="", hal="pqm4")
+UNRECORDED = Conditions("pqm4", 0, "", (), "", stack_memory="", hal="pqm4", processor="cortex-m4")
 
 
 def is_result(path: Path) -> bool:
@@ -80,7 +79,7 @@ def parse(path: Path, content: bytes) -> Record:
     operations = () if kind == "size" else OPERATIONS[primitive]
     return Record(
         format=1,
-        primitive=cast(Primitive, primitive),
+        primitive=primitive,
         scheme=printable(scheme),
         implementation=printable(implementation),
         time=_time(name),

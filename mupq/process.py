@@ -18,7 +18,6 @@ POLL_SECONDS = 0.05
 KEPT_OUTPUT = 8 << 20
 
 PACKAGES = {
-    "arm-none-eabi-": "gcc-arm-none-eabi libnewlib-arm-none-eabi",
     "cc": "gcc libc6-dev",
     "make": "make",
     "openocd": "openocd",
@@ -38,12 +37,13 @@ def is_installed(program: str) -> bool:
     return shutil.which(program) is not None
 
 
-def require(program: str) -> str:
-    """Returns the program's name if it is installed."""
+def require(program: str, packages: str = "") -> str:
+    """Returns the program's name if it is installed. `packages` are Debian's, which supply it."""
     if is_installed(program):
         return program
-    package = next((p for start, p in PACKAGES.items() if program.startswith(start)), None)
-    cure = f"; on Debian or Ubuntu, run: sudo apt-get install {package}" if package else ""
+    known = (package for start, package in PACKAGES.items() if program.startswith(start))
+    packages = packages or next(known, "")
+    cure = f"; on Debian or Ubuntu, run: sudo apt-get install {packages}" if packages else ""
     raise Fatal(f"{program} is not installed{cure}")
 
 

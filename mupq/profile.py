@@ -8,11 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mupq.board import Board, binding
+from mupq.call_tree import Function as Function
+from mupq.call_tree import by_function as by_function
+from mupq.call_tree import chain
+from mupq.call_tree import inclusive_cycles as inclusive_cycles
 from mupq.catalog import Folder
 from mupq.errors import Failure
 from mupq.image import Image, Symbol
 from mupq.job import Job
-from mupq.platforms.virtual import Observer, Virtual
+from mupq.platforms.virtual import Observer
 from mupq.records import Call
 from mupq.rig import Rig
 
@@ -70,7 +74,7 @@ def finish(board: Board, image: Image) -> Profile:
 
 
 class _Profiler(Observer):
-    """Profiles between the two readings of the cycle counter in harness/trampoline.S."""
+    """Profiles between the two readings of the cycle counter in the trampoline."""
 
     def __init__(self) -> None:
         self.profiles: list[Profile] = []
@@ -90,7 +94,7 @@ class _Profiler(Observer):
 def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
     """Of the first round of the speed program, by operation."""
     profiler = _Profiler()
-    watched = replace(rig, platform=Virtual(profiler), timeout=10 * rig.timeout)
+    watched = rig.observed(profiler, slowdown=10)
     (first,) = watched.rounds(folder, "speed", Job(clock_mhz=clock_mhz))
     pairs = zip(first.calls, profiler.profiles, strict=False)
     profiles = {operation: profile for operation, profile in pairs if " " not in operation}
@@ -104,45 +108,11 @@ def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
     return profiles
 
 
-@dataclass
-class Function:
-    name: str
-    calls: int = 0
-    own: int = 0
-    inclusive: int = 0
-
-
-def inclusive_cycles(calls: Sequence[Call]) -> list[int]:
-    totals = [call.own_cycles for call in calls]
-    for index in reversed(range(len(calls))):
-        if calls[index].caller >= 0:
-            totals[calls[index].caller] += totals[index]
-    return totals
-
-
-def _chain(calls: Sequence[Call], index: int) -> Iterator[int]:
-    while index >= 0:
-        yield index
-        index = calls[index].caller
-
-
-def by_function(calls: Sequence[Call]) -> list[Function]:
-    """The dearest first. A recursive function's inclusive cycles count once."""
-    functions: dict[str, Function] = {}
-    for call, inclusive in zip(calls, inclusive_cycles(calls), strict=True):
-        function = functions.setdefault(call.function, Function(call.function))
-        function.calls += call.calls
-        function.own += call.own_cycles
-        if all(calls[k].function != call.function for k in _chain(calls, call.caller)):
-            function.inclusive += inclusive
-    return sorted(functions.values(), key=lambda function: (-function.own, function.name))
-
-
 def speedscope(name: str, profiles: Mapping[str, Profile]) -> bytes:
     frames: dict[str, int] = {}
 
     def sampled(operation: str, calls: Sequence[Call]) -> dict[str, object]:
-        chains = ([calls[k].function for k in _chain(calls, index)] for index in range(len(calls)))
+        chains = ([calls[k].function for k in chain(calls, index)] for index in range(len(calls)))
         samples = [[frames.setdefault(f, len(frames)) for f in reversed(c)] for c in chains]
         weights = [call.own_cycles for call in calls]
         extent = {"unit": "none", "startValue": 0, "endValue": sum(weights)}
@@ -165,7 +135,7 @@ def speedscope(name: str, profiles: Mapping[str, Profile]) -> bytes:
 def disassembly(profile: Profile, function: str) -> Iterator[tuple[int, str, binding.Line]]:
     """Each instruction of the function, and of GCC's copies of it, if any of it ran."""
     for symbol in _functions(profile.image):
-        span = range(symbol.address, symbol.address + symbol.size, 2)
+        span = range(symbol.address, symbol.address + symbol.size, profile.image.step)
         is_meant = function in (symbol.name, symbol.name.partition(".")[0])
         if is_meant and any(address in profile.lines for address in span):
             limits = f"--start-address={span.start}", f"--stop-address={span.stop}"

@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+from mupq import targets
+from mupq.primitives import PRIMITIVES
 
 FORMAT = 1
-OPERATIONS = {
-    "crypto_kem": ("keypair", "encaps", "decaps"),
-    "crypto_dh": ("keypair", "derive"),
-    "crypto_sign": ("keypair", "sign", "verify"),
-}
+OPERATIONS = {name: tuple(primitive.operations) for name, primitive in PRIMITIVES.items()}
 MOST_CYCLES = 1 << 53  # twelve years at 24 MHz; a counter that ran backwards gives more
 
-Primitive = Literal["crypto_kem", "crypto_dh", "crypto_sign"]
+Primitive = str  # a key of PRIMITIVES
 Count = Annotated[int, Meta(ge=0, le=MOST_CYCLES)]
 Cycles = Annotated[int, Meta(gt=0, le=MOST_CYCLES)]
 
@@ -22,6 +22,7 @@ class Published(Struct, frozen=True, omit_defaults=True):
     source: str
     cycles: dict[str, Cycles] = {}
     stack: Count | None = None
+    board: str = targets.USUAL_BOARD
 
 
 class Conditions(Struct, frozen=True):
@@ -32,12 +33,20 @@ class Conditions(Struct, frozen=True):
     compiler: str
     flags: tuple[str, ...]
     source_digest: str  # of the folder
-    common_digest: str = ""  # of common/ and the Makefile
+    common_digest: str = ""  # of the make files, and what the board uses of common/
     cycles: Literal["measured", "modelled", "estimated", "none", "unknown"] = "unknown"
-    model_digest: str = ""  # of the virtual board's timing rules
+    model_digest: str = ""  # of the virtual board's core and chip
     wait_states: Count = 0
     stack_memory: str = "sram1"
     hal: str = "pkm4"
+    board: str = ""  # empty if it is not known, as in pqm4's results
+    processor: str = ""
+
+    def __post_init__(self) -> None:
+        """Older files have only the platform, from which the last two follow."""
+        if target := targets.by_platform().get(self.platform):
+            force_setattr(self, "board", target.name)
+            force_setattr(self, "processor", target.processor_name)
 
 
 class Call(Struct, frozen=True, array_like=True):
@@ -91,5 +100,7 @@ class Record(Struct, kw_only=True):
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
 
     def __post_init__(self) -> None:
+        if self.primitive not in OPERATIONS:
+            raise ValueError(f"there is no primitive called {self.primitive!r}")
         for name in self.operations.keys() - OPERATIONS[self.primitive]:
             raise ValueError(f"{self.primitive} has no operation called {name!r}")

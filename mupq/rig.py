@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 
-from mupq import process
+from mupq import process, targets
 from mupq.build import Builder
 from mupq.catalog import Folder
 from mupq.errors import Failure, Garbled
 from mupq.image import Image
 from mupq.job import Job
-from mupq.platforms import Platform, Session
+from mupq.platforms import Platform, Session, Virtual
+from mupq.platforms.virtual import Observer
 from mupq.transcript import Round, Transcript
 
 QUIET_SECONDS = 5  # that a lossy line may be silent before the start, or in the middle of a line
@@ -27,6 +28,11 @@ class Rig:
     timeout: float  # seconds for each operation
     show: Callable[[str], None] = lambda _: None  # is told what is going on
     echo: Callable[[str], None] = lambda _: None  # is given each line that a folder prints
+
+    def observed(self, observer: Observer, slowdown: float) -> "Rig":
+        """The same build on the virtual board, with that many times as long for an operation."""
+        platform = Virtual(observer, self.platform.target)
+        return replace(self, platform=platform, timeout=slowdown * self.timeout)
 
     def rounds(
         self, folder: Folder, kind: str, job: Job, budget: float = float("inf")
@@ -63,7 +69,7 @@ class Rig:
             except Failure as failure:
                 place = f"{kind}, round {done + 1}, {transcript.operation or 'start-up'}"
                 quotes = "".join(f"\nit printed: {line}" for line in transcript.quotes)
-                cause = _with_names(str(failure), image)
+                cause = _with_advice(_with_names(str(failure), image), self.platform.target)
                 raise type(failure)(f"{place}: {cause}".rstrip() + quotes) from None
 
     def _texts(self, session: Session, transcript: Transcript) -> Iterator[bytes]:
@@ -79,7 +85,7 @@ class Rig:
             if self.platform.lossy:
                 quiet = min(QUIET_SECONDS, self.timeout)
                 if not transcript.started and now - progressed > quiet:
-                    raise Garbled(_no_start(transcript.noise))
+                    raise Garbled(_no_start(transcript.noise, self.platform.silence))
                 if transcript.in_line and now - heard > quiet:
                     raise Garbled("its serial text stops in the middle of a line")
             if now - progressed > self.timeout:
@@ -87,10 +93,16 @@ class Rig:
                 raise Failure(f"{limit}\n{session.where()}")
 
 
-def _no_start(noise: bytes) -> str:
+def _no_start(noise: bytes, advice: str) -> str:
     if noise:
         return f"the start marker did not come; the last bytes received were {noise!r}"
-    return "the board sent nothing; check that PA2 goes to the adapter's RX, and the grounds"
+    return f"the board sent nothing; {advice}"
+
+
+def _with_advice(message: str, target: targets.Target) -> str:
+    cause, newline, rest = message.partition("\n")
+    advice = targets.roomier(target) if cause.startswith("stack overflow") else ""
+    return cause + advice + newline + rest
 
 
 def _with_names(message: str, image: Image) -> str:

@@ -1,4 +1,6 @@
-/* A virtual STM32F4 Discovery. This is the whole interface; mupq/board binds it for Python. */
+/* A virtual board. This is the whole interface of each chip's library. mupq/board gives this file
+ * to cffi without its lines that begin with #, so the declarations must not need the preprocessor.
+ */
 #ifndef SIM_H
 #define SIM_H
 
@@ -87,8 +89,8 @@ struct sim_node {
 /* Starts afresh. functions holds their first addresses in rising order, and must stay valid. */
 bool sim_profile_start(struct board *board, const uint32_t *functions, size_t count);
 void sim_profile_stop(struct board *board);
-size_t sim_profile_nodes(const struct board *board, const struct sim_node **nodes);
-size_t sim_profile_lines(const struct board *board, const struct sim_line **lines);
+size_t sim_profile_nodes(struct board *board, const struct sim_node **nodes);
+size_t sim_profile_lines(struct board *board, const struct sim_line **lines);
 
 /* Secret tracking */
 
@@ -102,7 +104,7 @@ struct sim_leak {
 bool sim_track_secrets(struct board *board);
 bool sim_mark(struct board *board, uint32_t address, uint32_t size, bool secret);
 void sim_declare_variable_time(struct board *board, uint32_t start, uint32_t end);
-size_t sim_leaks(const struct board *board, const struct sim_leak **leaks);
+size_t sim_leaks(struct board *board, const struct sim_leak **leaks);
 
 #pragma GCC visibility pop
 

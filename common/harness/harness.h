@@ -16,7 +16,7 @@ struct job {
     uint32_t case_count; /* each case follows as a 32-bit length and its bytes */
 };
 
-const struct job *harness_job(void);
+const struct job *harness_job(void); /* the processor's folder defines it */
 /* Case k and its size, or NULL past the last. */
 const uint8_t *harness_case(uint32_t k, size_t *size);
 
@@ -46,8 +46,15 @@ struct buffer {
     uint32_t checksum;
 };
 
-#define BUFFER(variable, label, capacity, is_secret)                                           \
-    static uint8_t variable##_space[(capacity) + 2 * GUARD_BYTES] __attribute__((aligned(8))); \
+/* A board may give the buffers a place of their own in its linker script. */
+#ifdef __ELF__
+#define BUFFER_PLACE __attribute__((aligned(8), section(".bss.harness_buffers")))
+#else
+#define BUFFER_PLACE __attribute__((aligned(8)))
+#endif
+
+#define BUFFER(variable, label, capacity, is_secret)                            \
+    static uint8_t variable##_space[(capacity) + 2 * GUARD_BYTES] BUFFER_PLACE; \
     static struct buffer variable = {label, variable##_space + GUARD_BYTES, capacity, is_secret, 0}
 
 extern struct buffer *const scheme_buffers[]; /* ends with NULL */

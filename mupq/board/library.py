@@ -27,12 +27,13 @@ class Outcome:
 
 
 class Library:
-    """Takes an image of the kind `library`, which keeps every symbol."""
+    """Takes an image of the kind `library`, which keeps every symbol, and runs it on the virtual
+    board that it was built for."""
 
-    def __init__(self, image: Image, clock_mhz: int = 24) -> None:
-        self.image, self.board = image, Board(image.content)
-        job = Job(clock_mhz=clock_mhz)
-        self.board.write(job.address_in(image), job.encode())
+    def __init__(self, image: Image, clock_mhz: int | None = None) -> None:
+        self.image, self.board = image, Board(image.content, chip=image.target.chip)
+        job = Job(clock_mhz=clock_mhz or image.target.benchmark_mhz)
+        self.board.write(job.address_in(image), job.encode(image.target))
         if (event := self.board.run(10**8)).stop != Stop.IDLE:
             raise Failure(f"the image does not start: {event.cause}")
         self._idle = self.board.register(PC)

@@ -1,13 +1,12 @@
-"""One virtual STM32F4 Discovery."""
+"""One virtual board."""
 
-import ctypes
 import enum
-import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 from mupq.board import binding
+from mupq.board.binding import Line, Node, ffi
 from mupq.board.peripherals import register_name
 from mupq.errors import Failure
 
@@ -35,39 +34,52 @@ class Event:
     cause: str
     address: int | None
     frames: tuple[int, ...]  # the instruction, then return addresses
+    chip: str | None = field(default=None, compare=False, repr=False)
 
     def describe(self) -> str:
         if self.stop == Stop.STACK_OVERFLOW:
             return f"stack overflow: the limit is {self.address:#010x}"
         kind = "fault: " if self.stop in (Stop.FAULT, Stop.LOCKUP) else ""
         address = self.frames[0] if self.address is None else self.address
-        name = register_name(address)
+        name = register_name(address, self.chip)
         return f"{kind}{self.cause}, address {address:#010x}{f' ({name})' if name else ''}"
 
 
-def _frames(backtrace: Sequence[int]) -> tuple[int, ...]:
-    return (backtrace[0], *filter(None, backtrace[1:]))
+def _frames(backtrace: Any) -> tuple[int, ...]:
+    first, *returns = backtrace.frames
+    return (first, *filter(None, returns))
+
+
+def _text(pointer: Any) -> str:
+    return cast(bytes, ffi.string(pointer)).decode()
+
+
+def _word(value: int) -> int:
+    """Negative numbers wrap, as they do in a register."""
+    return value & 0xFFFFFFFF
 
 
 class Board:
-    """A board with an image in flash, just after reset. The GIL is released while it runs."""
+    """A board with an image in flash, just after reset. The GIL is released while it runs.
 
-    def __init__(self, image: bytes, rng_seed: int = 0) -> None:
-        self._sim = binding.simulator()
-        self._board = self._sim.sim_new(rng_seed)
-        if not self._board:
+    `chip` names a folder under sim/chips/; without it, the board is the Discovery."""
+
+    def __init__(self, image: bytes, rng_seed: int = 0, chip: str | None = None) -> None:
+        self._sim, self._chip = binding.simulator(chip), chip
+        board = self._sim.sim_new(rng_seed % 2**64)
+        if not board:
             raise MemoryError
-        weakref.finalize(self, self._sim.sim_free, self._board).atexit = False
-        self._serial = ctypes.create_string_buffer(1 << 16)
-        if error := self._sim.sim_load(self._board, image, len(image)):
-            raise Failure(error.decode())
+        self._board = ffi.gc(board, self._sim.sim_free)
+        self._serial = ffi.new("uint8_t[]", 1 << 16)
+        if error := self._sim.sim_load(self._board, bytes(image), len(image)):
+            raise Failure(_text(error))
 
     def run(self, cycles: int) -> Event:
         """Runs for about that many cycles, or until something stops it."""
-        stop = Stop(self._sim.sim_run(self._board, cycles))
-        event = self._sim.sim_event(self._board).contents
+        stop = Stop(self._sim.sim_run(self._board, cycles % 2**64))
+        event = self._sim.sim_event(self._board)
         address = event.address if event.has_address else None
-        return Event(stop, event.cause.decode(), address, _frames(event.where))
+        return Event(stop, _text(event.cause), address, _frames(event.where), self._chip)
 
     @property
     def cycles(self) -> int:
@@ -75,23 +87,23 @@ class Board:
 
     def take_serial(self) -> bytes:
         count = self._sim.sim_take_serial(self._board, self._serial, len(self._serial))
-        return ctypes.string_at(self._serial, count)
+        return bytes(ffi.buffer(self._serial, count))
 
     def read(self, address: int, size: int) -> bytes:
-        buffer = ctypes.create_string_buffer(size)
-        if not self._sim.sim_read(self._board, address, buffer, size):
+        content = bytearray(size)
+        if not self._sim.sim_read(self._board, _word(address), ffi.from_buffer(content), size):
             raise ValueError(f"{size} bytes at {address:#x} are outside memory")
-        return buffer.raw
+        return bytes(content)
 
     def write(self, address: int, data: bytes) -> None:
-        if not self._sim.sim_write(self._board, address, data, len(data)):
+        if not self._sim.sim_write(self._board, _word(address), ffi.from_buffer(data), len(data)):
             raise ValueError(f"{len(data)} bytes at {address:#x} are outside memory")
 
     def register(self, number: int) -> int:
         return int(self._sim.sim_register(self._board, number))
 
     def set_register(self, number: int, value: int) -> None:
-        self._sim.sim_set_register(self._board, number, value)
+        self._sim.sim_set_register(self._board, number, _word(value))
 
     def add_breakpoint(self, address: int) -> None:
         if not self._sim.sim_add_breakpoint(self._board, address):
@@ -103,16 +115,21 @@ class Board:
 
     def start_profile(self, functions: Sequence[int]) -> None:
         """Takes the functions' first addresses, in rising order."""
-        self._functions = (ctypes.c_uint32 * len(functions))(*functions)
+        self._functions = ffi.new("uint32_t[]", list(functions))
         if not self._sim.sim_profile_start(self._board, self._functions, len(functions)):
             raise MemoryError
 
-    def stop_profile(self) -> tuple[list[binding.Node], list[binding.Line]]:
+    def stop_profile(self) -> tuple[list[Node], list[Line]]:
         self._sim.sim_profile_stop(self._board)
-        return (
-            self._array(self._sim.sim_profile_nodes, binding.Node),
-            self._array(self._sim.sim_profile_lines, binding.Line),
-        )
+        nodes = [
+            Node(n.calls, n.cycles, n.function, n.parent, n.first_child, n.next_sibling)
+            for n in self._array(self._sim.sim_profile_nodes, "sim_node")
+        ]
+        lines = [
+            Line(line.address, line.count, line.cycles, tuple(line.stalls))
+            for line in self._array(self._sim.sim_profile_lines, "sim_line")
+        ]
+        return nodes, lines
 
     def track_secrets(self, variable_time: Sequence[range] = ()) -> None:
         if not self._sim.sim_track_secrets(self._board):
@@ -121,15 +138,15 @@ class Board:
             self._sim.sim_declare_variable_time(self._board, addresses.start, addresses.stop)
 
     def mark(self, address: int, size: int, secret: bool) -> None:
-        self._sim.sim_mark(self._board, address, size, secret)
+        self._sim.sim_mark(self._board, address, size, bool(secret))
 
     def leaks(self) -> list[tuple[str, tuple[int, ...]]]:
         """Each finding's kind and backtrace, in the order in which they were met."""
-        found = self._array(self._sim.sim_leaks, binding.Leak)
+        found = self._array(self._sim.sim_leaks, "sim_leak")
         return [(LEAK_KINDS[leak.kind], _frames(leak.where)) for leak in found]
 
-    def _array(self, getter: Any, kind: type[ctypes.Structure]) -> list[Any]:
-        first = ctypes.c_void_p()
-        count = getter(self._board, ctypes.byref(first))
-        content = ctypes.string_at(first, count * ctypes.sizeof(kind))
-        return list((kind * count).from_buffer_copy(content))
+    def _array(self, getter: Any, struct: str) -> list[Any]:
+        """Its items are valid until the board runs again."""
+        first = ffi.new(f"const struct {struct} **")
+        count = getter(self._board, first)
+        return [first[0][k] for k in range(count)]

@@ -1,71 +1,9 @@
-"""How fast the virtual board runs a folder: python -m mupq.board.speed FOLDER."""
+"""An older name of mupq.tools.speed. It is loaded late, since that module needs this package."""
 
-import argparse
+import importlib
 import sys
-import time
-from pathlib import Path
 
-from mupq import console
-from mupq.board.simulator import Board
-from mupq.build import Builder, Config
-from mupq.catalog import Folder
-from mupq.commands.options import seconds
-from mupq.errors import Failure, Fatal, UsageError
-from mupq.image import Image
-from mupq.job import Job
-from mupq.platforms.virtual import Observer, Virtual
-from mupq.rig import Rig
-
-
-class _Stopwatch(Observer):
-    """Counts only the cycles of the operations, since waits for the serial line are skipped."""
-
-    def __init__(self, tracked: bool) -> None:
-        self.tracked, self.cycles, self.seconds = tracked, 0, 0.0
-
-    def attach(self, board: Board, image: Image) -> None:
-        self.start = image.symbols["harness_clock_start"].address
-        board.add_breakpoint(self.start)
-        board.add_breakpoint(image.symbols["harness_clock_stop"].address)
-        if self.tracked:
-            board.track_secrets()
-
-    def at_breakpoint(self, board: Board, address: int) -> None:
-        if address == self.start:
-            self.started = board.cycles, time.thread_time()
-        else:
-            self.cycles += board.cycles - self.started[0]
-            self.seconds += time.thread_time() - self.started[1]
-
-
-def measure(folder: Folder, clock_mhz: int, tracked: bool, duration: float) -> tuple[int, float]:
-    """The cycles and the CPU seconds of whole rounds, until they have taken `duration`."""
-    watch = _Stopwatch(tracked)
-    rig = Rig(Virtual(watch), Builder(Config()), timeout=3600)
-    for _ in rig.rounds(folder, "secrets" if tracked else "speed", Job(10**6, clock_mhz=clock_mhz)):
-        if watch.seconds >= duration:
-            break
-    return watch.cycles, watch.seconds
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser("python -m mupq.board.speed", description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="its path")
-    parser.add_argument("--seconds", type=seconds, default=3, help="for each figure (default: 3)")
-    options = parser.parse_args()
-    if not options.folder.is_dir():
-        parser.error(f"{options.folder} is not a folder")
-    folder = Folder(options.folder.absolute())
-    modes = {"plain": (24, False), "tracking secrets": (24, True), "at 168 MHz": (168, False)}
-    try:
-        for name, (clock_mhz, tracked) in modes.items():
-            cycles, spent = measure(folder, clock_mhz, tracked, options.seconds)
-            print(f"{name:17}{cycles / spent / 1e6:6.0f} M cycles a CPU-second", flush=True)
-    except (Failure, Fatal, UsageError) as error:
-        console.note(f"error: {error}")
-        return 1
-    return 0
-
-
+_module = importlib.import_module("mupq.tools.speed")
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(_module.main())
+sys.modules[__name__] = _module

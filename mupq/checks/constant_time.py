@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from mupq.board import Board
 from mupq.catalog import Folder
 from mupq.errors import Leaks
 from mupq.image import Image, plain_name
 from mupq.job import Job
-from mupq.platforms.virtual import Observer, Virtual
+from mupq.platforms.virtual import Observer
 from mupq.rig import Rig
 
 ADDRESSES_AT_ONCE = 4000  # that addr2line is asked for
@@ -19,14 +18,14 @@ SHOWN_CALLERS = 2
 
 def _declared_code(image: Image, names: Collection[str]) -> Iterator[range]:
     """The functions' own code, and every place where they were inlined."""
-    spans = {f: range(f.address, f.address + f.size, 2) for f in image.functions}
+    spans = {f: range(f.address, f.address + f.size, image.step) for f in image.functions}
     yield from (span for function, span in spans.items() if plain_name(function.name) in names)
     addresses = [address for span in spans.values() for address in span] if names else []
     for start in range(0, len(addresses), ADDRESSES_AT_ONCE):
         part = addresses[start : start + ADDRESSES_AT_ONCE]
         for address, lines in zip(part, image.lines(part), strict=True):
             if any(line.function in names for line in lines[:-1]):
-                yield range(address, address + 2)
+                yield range(address, address + image.step)
 
 
 class _Tracker(Observer):
@@ -55,7 +54,8 @@ def _divisions(image: Image) -> Counter[str]:
     """By function, whether they ran or not: the tracker cannot see a path that was not taken."""
     found, function = Counter[str](), ""
     listing = image.binutil("objdump", "-d", "--no-show-raw-insn", "{}")
-    for label in re.findall(r"(?m)^\w+ <(.*)>:$|\t[su]div", listing):
+    mnemonics = "".join(rf"|\t{name}" for name in image.target.processor.divisions)
+    for label in re.findall(rf"(?m)^\w+ <(.*)>:${mnemonics}", listing):
         function = label or function
         found[function] += not label
     return +found
@@ -64,7 +64,7 @@ def _divisions(image: Image) -> Counter[str]:
 def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
     declared = folder.variable_time()
     tracker = _Tracker(declared)
-    watched = replace(rig, platform=Virtual(tracker), timeout=5 * rig.timeout)
+    watched = rig.observed(tracker, slowdown=5)
     for _ in watched.rounds(folder, "secrets", Job(rounds, ind_cca=folder.about().ind_cca)):
         pass
     if findings := tracker.findings():

@@ -7,14 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mupq.errors import UsageError
+from mupq.primitives import PRIMITIVES
 
 LONGEST_FILE, MOST_RECORDS = 512 << 20, 100_000
 SEED_BYTES, LONGEST_MESSAGE = 48, 3300
-FIELDS = {
-    "crypto_kem": ("seed", "pk", "sk", "ct", "ss"),
-    "crypto_dh": ("seed", "pk", "sk", "peer_pk", "peer_sk", "ss"),
-    "crypto_sign": ("seed", "msg", "pk", "sk", "sm"),
-}
+FIELDS = {name: primitive.known_answer_fields for name, primitive in PRIMITIVES.items()}
 LENGTHS = {"msg": "mlen", "sm": "smlen"}
 NUMBERS = ("count", *LENGTHS.values())
 

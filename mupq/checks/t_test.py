@@ -23,7 +23,9 @@ def welch(a: Sequence[int], b: Sequence[int]) -> float:
 
 def check(rig: Rig, folder: Folder, count: int) -> str:
     samples = defaultdict[str, list[int]](list)
-    for done in rig.rounds(folder, "ttest", Job(count, clock_mhz=24)):
+    for done in rig.rounds(
+        folder, "ttest", Job(count, clock_mhz=rig.platform.target.benchmark_mhz)
+    ):
         for label, number in done.numbers.items():
             samples[label].append(number)
     lines, leaking = [], False

@@ -3,21 +3,19 @@
 import hashlib
 from dataclasses import replace
 
+from mupq import targets
 from mupq.build import Builder, Config
 from mupq.catalog import REFERENCES, Folder
 from mupq.checks.known_answers import first_difference
 from mupq.errors import Failure
 from mupq.job import Job
 from mupq.platforms import Host
+from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
 
 SEED_BYTES = 128
-USUAL_ROUNDS = {"crypto_kem": 2, "crypto_dh": 2, "crypto_sign": 12}
-FIELDS = {
-    "crypto_kem": ("pk", "sk", "ct", "the sender's ss", "the receiver's ss"),
-    "crypto_dh": ("pk", "sk", "the peer's pk", "the peer's sk", "ss", "the peer's ss"),
-    "crypto_sign": ("pk", "sk", "sm"),
-}
+USUAL_ROUNDS = {name: primitive.vector_rounds for name, primitive in PRIMITIVES.items()}
+FIELDS = {name: primitive.vector_fields for name, primitive in PRIMITIVES.items()}
 
 
 def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None) -> str:
@@ -29,7 +27,7 @@ def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None)
         )
     cases = [] if seed is None else [seed.ljust(SEED_BYTES, b"\0")]
     job = Job(count or USUAL_ROUNDS[folder.primitive], cases)
-    host = replace(rig, platform=Host(), builder=Builder(Config("host"), rig.builder.warn))
+    host = replace(rig, platform=Host(), builder=Builder(Config(targets.HOST), rig.builder.warn))
     try:
         expected = [done.bare_lines for done in host.rounds(reference, "testvectors", job)]
     except Failure as failure:

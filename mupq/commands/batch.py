@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -21,8 +21,15 @@ def list_folders(folders: Sequence[Folder]) -> int:
 
 
 class Batch:
-    def __init__(self, options: argparse.Namespace, rig: Rig, folders: Sequence[Folder]) -> None:
-        self.options, self.rig, self.folders = options, rig, folders
+    def __init__(
+        self,
+        options: argparse.Namespace,
+        rig: Rig | Mapping[Folder, Rig],
+        folders: Sequence[Folder],
+    ) -> None:
+        """Takes one rig for all folders, or one for each."""
+        self.options, self.folders = options, folders
+        self.rigs = dict.fromkeys(folders, rig) if isinstance(rig, Rig) else rig
         self.verdicts: dict[Folder, str] = {}
         self.fatal: Fatal | None = None
 
@@ -41,7 +48,7 @@ class Batch:
             return
         try:
             with bars.bar(f"{folder.scheme}/{folder.implementation}") as show:
-                verdict, words = self._verdict(task, replace(self.rig, show=show), folder)
+                verdict, words = self._verdict(task, replace(self.rigs[folder], show=show), folder)
         except Fatal as fatal:
             self.fatal = fatal
         except Cancelled:
@@ -54,7 +61,8 @@ class Batch:
             console.say(f"{line}\n{textwrap.indent(details, '    ')}".rstrip())
 
     def run(self, task: Task) -> None:
-        workers = self.options.jobs if self.rig.platform.parallel else 1
+        is_parallel = all(rig.platform.parallel for rig in self.rigs.values())
+        workers = self.options.jobs if is_parallel else 1
         with console.Bars(len(self.folders)) as bars, ThreadPoolExecutor(workers) as pool:
             try:
                 for done in [pool.submit(self._run_one, task, bars, f) for f in self.folders]:

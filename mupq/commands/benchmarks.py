@@ -4,12 +4,13 @@ import argparse
 import os
 from pathlib import Path
 
-from mupq import console, paths, profile, report, store
+from mupq import console, paths, profile, report, store, targets
 from mupq.catalog import Folder
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
 from mupq.measure import Measurement
+from mupq.platforms.registry import Entry
 from mupq.records import Record
 from mupq.report import profiles
 from mupq.rig import Rig
@@ -20,7 +21,9 @@ STEPS = ("stack", "speed", "hashing", "size")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--results", type=Path, default=Path("benchmarks"), metavar="DIR", help="where to store")
-    add("--clock", type=int, choices=(24, 168), default=24, help="MHz (default: 24)")
+    clocks = [clock.mhz for board in targets.boards().values() for clock in board.clocks]
+    clock = "MHz: one of the board's (default: the one without flash wait states)"
+    add("--clock", type=int, choices=sorted(set(clocks)), help=clock)
     add("--profile", action="store_true", help="give each function's calls and cycles")
     annotate = "profile, and list this function's instructions with their cycles and stalls"
     add("--function", action="append", default=[], metavar="NAME", help=annotate)
@@ -56,7 +59,7 @@ class Benchmarks:
 
     def _profile(self, measurement: Measurement) -> None:
         folder, options = measurement.folder, self.options
-        taken = profile.take(measurement.rig, folder, options.clock)
+        taken = profile.take(measurement.rig, folder, measurement.clock_mhz)
         for operation, one in taken.items():
             measurement.samples(operation).profile = one.calls
         name = "_".join(map(paths.safe_name, folder.path.parts[-3:]))
@@ -73,7 +76,8 @@ class Benchmarks:
 
     def __call__(self, rig: Rig, folder: Folder) -> str:
         """A folder that fails leaves nothing. One that is cut short leaves what had finished."""
-        measurement = Measurement(rig, folder, self.options.clock)
+        clock_mhz = self.options.clock or rig.platform.target.benchmark_mhz
+        measurement = Measurement(rig, folder, clock_mhz)
         try:
             self._measure(measurement)
         except (Cancelled, Fatal):
@@ -96,17 +100,28 @@ def _prepare(results: Path) -> None:
         raise UsageError(f"cannot store results in {results}: permission denied")
 
 
+def _check_platform(platform: Entry, clock_mhz: int | None) -> None:
+    title, clocks = platform.target.title, [clock.mhz for clock in platform.target.clocks]
+    if not platform.can_be_measured:
+        raise UsageError(f"there is nothing to measure on the {title}")
+    if clock_mhz and clocks and clock_mhz not in clocks:
+        speeds = " or ".join(map(str, clocks))
+        raise UsageError(f"the {title} runs at {speeds} MHz, not at --clock {clock_mhz}")
+
+
 def run(options: argparse.Namespace) -> int:
     folders = shared.folders(options)
     if options.list:
         return list_folders(folders)
     options.profile |= bool(options.function)
-    if options.platform == "host":
-        raise UsageError("there is nothing to measure on the host")
-    needs_virtual = "--profile" if options.profile else "--constant-time" * options.constant_time
+    for platform in shared.platforms(options, folders):
+        _check_platform(platform, options.clock)
+    observing = {"--profile": options.profile, "--constant-time": options.constant_time}
+    needs_virtual = next((name for name, given in observing.items() if given), "")
     if not needs_virtual and all(getattr(options, f"no{step}") for step in STEPS):
         raise UsageError("there is nothing left to measure")
-    batch, task = Batch(options, shared.rig(options, needs_virtual), folders), Benchmarks(options)
+    batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
+    task = Benchmarks(options)
     _prepare(options.results)
     batch.run(task)
     if task.records:

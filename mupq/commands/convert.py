@@ -31,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--all-sources", action="store_true", help="also show the results of older sources")
     baseline = "compare with the results in this folder; several merge"
     add("--baseline", type=Path, action="append", metavar="DIR", help=baseline)
+    across = "with --baseline: also pair results of different boards or processors"
+    add("--across-boards", action="store_true", help=across)
     limit = "with --baseline: exit 1 if cycles, stack, heap or size rose by more than this"
     add("--max-regression", type=_percent, metavar="PERCENT", help=limit)
 
@@ -55,6 +57,8 @@ class _Reader:
 def _check(options: argparse.Namespace) -> None:
     if options.max_regression is not None and not options.baseline:
         raise UsageError("--max-regression needs --baseline")
+    if options.across_boards and not options.baseline:
+        raise UsageError("--across-boards needs --baseline")
     if options.all_sources and options.baseline:
         raise UsageError("--baseline compares the newest sources, so it cannot take --all-sources")
     for folder in (*(options.results or ()), *(options.baseline or ())):
@@ -77,7 +81,9 @@ def run(options: argparse.Namespace) -> int:
     _check(options)
     reader = _Reader()
     results = reader.read(options.results or [USUAL_RESULTS], options.all_sources)
-    comparison = Comparison(reader.read(options.baseline), results) if options.baseline else None
+    comparison = None
+    if options.baseline:
+        comparison = Comparison(reader.read(options.baseline), results, options.across_boards)
     sys.stdout.buffer.write(report.convert(options.format, results, comparison).encode())
     sys.stdout.buffer.flush()
     if comparison and options.max_regression is not None:

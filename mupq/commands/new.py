@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from mupq import console, paths
-from mupq.catalog import OTHER_PROCESSORS, Folder
+from mupq.catalog import Folder, is_foreign
 from mupq.errors import UsageError
 from mupq.records import OPERATIONS
 
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
             raise UsageError(
                 f"{name!r} is not up to 64 letters, digits and _.+-, a letter or digit first"
             )
-    if path.name in OTHER_PROCESSORS:
+    if is_foreign(path.name):
         raise UsageError(f"folders called {path.name} are taken to be for another processor")
     if path.exists() or path.is_symlink():
         raise UsageError(f"{path} exists already, and was left as it is")

@@ -4,18 +4,19 @@ import argparse
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mupq import catalog, console
+from mupq import catalog, console, targets
 from mupq.build import Builder, Config
 from mupq.errors import UsageError
-from mupq.platforms import Discovery, Host, Platform, Qemu, Virtual
+from mupq.platforms import registry
 from mupq.platforms.flashers import FLASHERS
+from mupq.platforms.registry import Connection, Entry
 from mupq.rig import Rig
 
-PLATFORMS = ("virtual", "stm32f4discovery", "mps2-an386", "host")
-PQM4_PLATFORMS = ("nucleo-l476rg", "nucleo-l4r5zi", "cw308t-stm32f3", "cw308t-stm32f415")
+PLATFORMS = tuple(registry.entries())
+PQM4_PLATFORMS = ("nucleo-l476rg", "cw308t-stm32f3", "cw308t-stm32f415")
 MOST_ROUNDS = 1_000_000
 
 
@@ -37,7 +38,7 @@ def seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
 
 
-def _platform(text: str) -> str:
+def platform_name(text: str) -> str:
     if text not in PLATFORMS:
         problem = "is not supported yet" if text in PQM4_PLATFORMS else "is not a platform"
         raise argparse.ArgumentTypeError(f"{text} {problem}; there are {', '.join(PLATFORMS)}")
@@ -73,16 +74,22 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
     add("-l", "--lto", action="store_true", help="optimise at link time")
     add("--no-aio", action="store_true", help="as in pqm4: compile without -ffreestanding")
-    add("--stack", choices=("sram1", "sram2", "ccm"), default="sram1", help="the stack's memory")
+    stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
+    add("--stack", choices=stacks, default="", help="the stack's memory (default: as in pqm4)")
 
     add = parser.add_argument_group("how to run").add_argument
     platforms = f"{', '.join(PLATFORMS)} (default: an attached Discovery, else virtual)"
-    add("-p", "--platform", type=_platform, help=platforms)
-    add("-u", "--uart", metavar="PORT", help="the Discovery's serial port (default: the only one)")
+    add("-p", "--platform", type=platform_name, help=platforms)
+    add(
+        "-u",
+        "--uart",
+        metavar="PORT",
+        help="a physical board's serial port (default: the only one)",
+    )
     add(
         "--probe", type=_serial_number, metavar="SERIAL", help="its ST-LINK (default: the only one)"
     )
-    add("--flasher", choices=FLASHERS, default="st-flash")
+    add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
     add("-i", "--iterations", type=_iterations, metavar="N", help=iterations)
     jobs = os.cpu_count() or 1
     add(
@@ -98,35 +105,68 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("-v", "--verbose", action="store_true", help="show the lines that a folder prints")
 
 
+def _named_platform(options: argparse.Namespace) -> Entry | None:
+    return registry.entries()[options.platform] if options.platform else None
+
+
+def _platform_for(options: argparse.Namespace, folder: catalog.Folder | None = None) -> Entry:
+    """Before any attached board is looked for."""
+    processor = (folder and folder.processor) or targets.usual().processor
+    return _named_platform(options) or registry.first_for(processor)
+
+
 def folders(options: argparse.Namespace) -> list[catalog.Folder]:
-    chosen = catalog.select(options.select, options.exclude)
-    if options.tuned:
-        chosen = [folder for folder in chosen if not folder.is_portable]
-    if options.platform == "host":  # of a scheme, only what can run there
-        chosen = [f for f in chosen if f.is_portable or catalog.is_named(f, options.select)]
+    """Of a scheme, only what can run on the platform. A folder that is named is always taken."""
+    processor = _platform_for(options).target.processor
+    named = () if options.exclude else options.select
+    chosen = [
+        folder
+        for folder in catalog.select(options.select, options.exclude)
+        if folder.is_portable or folder.processor == processor or catalog.is_named(folder, named)
+        if not (options.tuned and folder.is_portable)
+    ]
     if not chosen:
         raise UsageError("no folder is left to run")
     shard, shards = options.shard or (1, 1)
     return chosen[shard - 1 :: shards]
 
 
-def _chosen_platform(options: argparse.Namespace, needs_virtual: str) -> Platform:
-    name = options.platform
-    if needs_virtual and name not in (None, "virtual"):
-        raise UsageError(f"{needs_virtual} needs the virtual board, not {name}")
-    if name == "stm32f4discovery" or (not (name or needs_virtual) and Discovery.is_attached()):
-        return Discovery(FLASHERS[options.flasher](options.probe, options.timeout), options.uart)
-    return Qemu() if name == "mps2-an386" else Host() if name == "host" else Virtual()
+def platforms(options: argparse.Namespace, chosen: Sequence[catalog.Folder]) -> list[Entry]:
+    """Those that the folders will run on, or their virtual twins."""
+    found = dict.fromkeys(_platform_for(options, folder) for folder in chosen)
+    return list(found) or [_platform_for(options)]
+
+
+def _check_stack(stack: str | None, entry: Entry) -> None:
+    memories = entry.target.stacks or targets.usual().stacks[:1]  # where there is no choice
+    if stack and stack not in memories:
+        having = [board.title for board in targets.boards().values() if stack in board.stacks]
+        raise UsageError(f"--stack {stack} needs the {' or the '.join(having)}, real or virtual")
+
+
+def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
+    if needs_virtual and not entry.is_virtual:
+        raise UsageError(f"{needs_virtual} needs the virtual board, not {entry.name}")
+    _check_stack(options.stack, entry)
+    may_choose = not (options.platform or needs_virtual) and entry.target == targets.usual()
+    entry = registry.attached_instead(entry) if may_choose else entry
+    platform = entry.open(Connection(options.uart, options.probe, options.flasher, options.timeout))
+    config = Config(platform.board, options.opt, options.lto, not options.no_aio, options.stack)
+    builder = Builder(config, console.note)
+    why = " (no board is attached)" if may_choose and entry.is_virtual else ""
+    console.say(f"Running on {platform.description}{why}")
+    quiet = Rig(platform, builder, options.timeout)
+    return replace(quiet, echo=console.note) if options.verbose else quiet
 
 
 def rig(options: argparse.Namespace, needs_virtual: str = "") -> Rig:
     """`needs_virtual` is an option that was given and works nowhere else."""
-    platform = _chosen_platform(options, needs_virtual)
-    if options.stack != "sram1" and platform.board != "stm32f4discovery":
-        raise UsageError(f"--stack {options.stack} needs a Discovery, real or virtual")
-    config = Config(platform.board, options.opt, options.lto, not options.no_aio, options.stack)
-    builder = Builder(config, console.note)
-    why = "" if options.platform or needs_virtual or platform.lossy else " (no board is attached)"
-    console.say(f"Running on {platform.description}{why}")
-    quiet = Rig(platform, builder, options.timeout)
-    return replace(quiet, echo=console.note) if options.verbose else quiet
+    return _rig(options, _platform_for(options), needs_virtual)
+
+
+def rigs(
+    options: argparse.Namespace, chosen: Sequence[catalog.Folder], needs_virtual: str = ""
+) -> dict[catalog.Folder, Rig]:
+    """A rig for each folder. They are all one, unless folders of several processors are named."""
+    made = {entry: _rig(options, entry, needs_virtual) for entry in platforms(options, chosen)}
+    return {folder: made[_platform_for(options, folder)] for folder in chosen}

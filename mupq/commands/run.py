@@ -1,40 +1,54 @@
-"""Boots any STM32F407 .elf or .bin on the virtual board, and shows its serial output."""
+"""Boots any .elf or .bin on a virtual board, and shows its serial output."""
 
 import argparse
+import contextlib
 import sys
 import time
 from pathlib import Path
 
-from mupq import console, process
+from mupq import console, process, targets
 from mupq.board import Board, Event, Stop
-from mupq.commands.options import seconds, whole_number
+from mupq.board.simulator import SP
+from mupq.commands.options import platform_name, seconds, whole_number
 from mupq.errors import Failure, UsageError
-from mupq.image import Image
+from mupq.image import LONGEST_FILE as LONGEST_FILE
+from mupq.image import Image, read_firmware
+from mupq.platforms import registry
 from mupq.platforms.virtual import SLICE
+from mupq.targets import Target
 
-LONGEST_FILE = 256 << 20  # flash is 1 MiB; the rest is debugging information
 QUIET_CYCLES = 1 << 28  # that interrupts are given to print something: 1.6 s at 168 MHz
-FLASH = range(0x08000000, 0x08100000)
 RESET_LR = 0xFFFFFFFE  # where a return from the reset handler goes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("image", type=Path, metavar="IMAGE")
+    chosen = "a virtual board (default: the first whose RAM holds the image's stack)"
+    add("-p", "--platform", type=platform_name, help=chosen)
     add("--timeout", type=seconds, default=600, metavar="SECONDS", help="default: 600")
     add("--seed", type=whole_number(0, 10**18 - 1), default=0, metavar="N", help="of the RNG")
     going = "name each register that is not modelled, read it as zero and go on"
     add("--keep-going", action="store_true", help=going)
 
 
-def _read(path: Path) -> bytes:
+def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Board]:
+    if platform:
+        entry = registry.entries()[platform]
+        if not entry.is_virtual:
+            raise UsageError(f"run needs a virtual board, not {platform}")
+        return entry.target, Board(content, seed, entry.target.chip)
+    usual, *others = (board for board in targets.boards().values() if board.virtual)
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size <= LONGEST_FILE >= len(content := file.read(LONGEST_FILE + 1)):
-                return content
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+        return usual, Board(content, seed, usual.chip)
+    except Failure:
+        for target in others:
+            with contextlib.suppress(Failure):
+                board = Board(content, seed, target.chip)
+                if usual.ram and board.register(SP) - 4 not in usual.ram:
+                    console.note(f"Running on the virtual {target.title}")
+                    return target, board
+        raise
 
 
 def _has_returned(event: Event) -> bool:
@@ -44,18 +58,20 @@ def _has_returned(event: Event) -> bool:
 
 def _explained(event: Event, board: Board, image: Image) -> str:
     pc = event.frames[0]
-    is_erased = event.stop == Stop.FAULT and pc in FLASH and board.read(pc, 2) == b"\xff\xff"
-    hint = "; flash is empty there, so the image may be truncated" * is_erased
+    in_flash = image.target.flash and pc in image.target.flash
+    is_erased = event.stop == Stop.FAULT and in_flash and board.read(pc, 2) == b"\xff\xff"
+    hint = "; flash is empty there, so the image may be truncated" if is_erased else ""
     return f"{event.describe()}{hint}\n{image.where(event.frames)}"
 
 
 def run(options: argparse.Namespace) -> int:
     """The run ends when the firmware idles, as it does after main, and interrupts print nothing."""
-    image = Image(_read(options.image))
+    content = read_firmware(options.image)
     try:
-        board = Board(image.content, options.seed)
+        target, board = _boot(content, options.platform, options.seed)
     except Failure as failure:
         raise Failure(f"{options.image}: {failure}") from None
+    image = Image(content, target=target)
     deadline, named = time.monotonic() + options.timeout, set[int | None]()
     idle_since = None
     while True:

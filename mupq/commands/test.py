@@ -9,9 +9,10 @@ from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
 from mupq.job import Job
+from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
 
-USUAL_ROUNDS = {"crypto_kem": 10, "crypto_dh": 10, "crypto_sign": 15}  # pqm4's
+USUAL_ROUNDS = {name: primitive.test_rounds for name, primitive in PRIMITIVES.items()}
 BUDGET_SECONDS = 2  # after which a slow scheme starts no further round
 
 
@@ -37,8 +38,9 @@ def run(options: argparse.Namespace) -> int:
     folders = shared.folders(options)
     if options.list:
         return list_folders(folders)
-    if options.t_test and options.platform in ("mps2-an386", "host"):
-        raise UsageError(f"--t-test needs cycle counts, which {options.platform} does not give")
+    for platform in shared.platforms(options, folders):
+        if options.t_test and not platform.counts_cycles:
+            raise UsageError(f"--t-test needs cycle counts, which {platform.name} does not give")
     file = rsp.read(options.kat) if options.kat else None
     count = None if options.iterations == "auto" else options.iterations
     timing_only = (options.constant_time or options.t_test) and not (file or options.full)
@@ -56,6 +58,7 @@ def run(options: argparse.Namespace) -> int:
         parts = [words.partition("\n") for words in passed]
         return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
 
-    batch = Batch(options, shared.rig(options, "--constant-time" * options.constant_time), folders)
+    needs_virtual = "--constant-time" if options.constant_time else ""
+    batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     batch.run(check)
     return batch.finish()

@@ -41,6 +41,6 @@ def run(options: argparse.Namespace) -> int:
             console.say(text)
         return f"SHA3-256 {vectors.digest(text)}"
 
-    batch = Batch(options, shared.rig(options), folders)
+    batch = Batch(options, shared.rigs(options, folders), folders)
     batch.run(compare)
     return batch.finish()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from mupq.image import Image
 from mupq.job import Job
+from mupq.targets import Target
 
 
 class Session(ABC):
@@ -27,11 +28,18 @@ class Session(ABC):
 
 
 class Platform(ABC):
+    """One way to run a board's images."""
+
     name: str
-    board: str  # make's PLATFORM
+    target: Target
     description: str
     parallel = True  # whether several images can run at once
     lossy = False  # whether serial text can be lost or damaged
+    silence = ""  # what to check if no text comes
+
+    @property
+    def board(self) -> str:
+        return self.target.name
 
     @abstractmethod
     def start(self, image: Image, job: Job) -> AbstractContextManager[Session]: ...

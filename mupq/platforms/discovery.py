@@ -1,97 +1,16 @@
-"""A physical STM32F4 Discovery: an ST-LINK to flash it, and a serial adapter on PA2."""
+"""The usual board, attached."""
 
-import contextlib
-import errno
-import termios
-from collections.abc import Iterator
-from typing import Literal
+from mupq import targets
+from mupq.platforms import attached, flashers
+from mupq.platforms.attached import BAUD, CURES
 
-import serial
-from serial.tools import list_ports
-
-from mupq import process
-from mupq.errors import Fatal
-from mupq.image import Image
-from mupq.job import Job
-from mupq.platforms import flashers
-from mupq.platforms.base import Platform, Session
-
-BAUD = 38400
-CURES = {
-    errno.ENOENT: "it does not exist; plug the adapter in, or name another with -u",
-    errno.EACCES: "permission denied; run `sudo usermod -aG dialout $USER` and log in again",
-    errno.EBUSY: "it is busy; close the program that has it open",
-    errno.EAGAIN: "it is busy; close the program that has it open",
-}
+__all__ = ["BAUD", "CURES", "Discovery"]
 
 
-def _usb_ports() -> dict[str, str]:
-    return {port.device: port.description for port in list_ports.comports() if port.vid}
-
-
-def _listing() -> str:
-    ports = ", ".join(f"{device} ({name})" for device, name in sorted(_usb_ports().items()))
-    return f"Ports found: {ports or 'none'}"
-
-
-def _only_port() -> str:
-    if len(ports := list(_usb_ports())) == 1:
-        return ports[0]
-    if ports:
-        raise Fatal(f"there are several serial ports; choose one with -u. {_listing()}")
-    raise Fatal("no USB serial port was found; wire an adapter to PA2, or name a port with -u")
-
-
-def _open(device: str) -> serial.Serial:
-    try:
-        return serial.Serial(device, BAUD, timeout=process.POLL_SECONDS, exclusive=True)
-    except (OSError, ValueError, termios.error) as error:
-        cause = CURES.get(getattr(error, "errno", 0), f"{error}; name a serial port with -u")
-        raise Fatal(f"cannot open the serial port {device}: {cause}. {_listing()}") from None
-
-
-class _Session(Session):
-    def __init__(self, port: serial.Serial) -> None:
-        super().__init__()
-        self.port = port
-
-    def read(self) -> bytes:
-        with _watching(self.port):
-            return self.port.read(self.port.in_waiting or 1)
-
-
-@contextlib.contextmanager
-def _watching(port: serial.Serial) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, termios.error) as error:
-        raise Fatal(f"the serial port {port.port} is gone; check its cable ({error})") from None
-
-
-class Discovery(Platform):
-    name = board = "stm32f4discovery"
-    parallel, lossy = False, True
-
+class Discovery(attached.Attached):
     def __init__(self, flasher: flashers.Flasher, device: str | None) -> None:
-        # A port that was named is looked at first, since its faults need no probe to show.
-        named = _open(device) if device else None
-        flasher.check_chip()
-        self._flasher, self._port = flasher, named or _open(_only_port())
-        self.description = f"the STM32F4 Discovery on {self._port.port}"
+        super().__init__(targets.usual(), flasher, device)
 
     @staticmethod
     def is_attached() -> bool:
-        found = flashers.probes()[0] if process.is_installed("st-info") else []
-        return any(probe.chip == flashers.F407 for probe in found)
-
-    @contextlib.contextmanager
-    def start(self, image: Image, job: Job) -> Iterator[Session]:
-        """The port stays open while the chip is flashed, so that the start cannot be missed."""
-        with _watching(self._port):
-            self._port.reset_input_buffer()
-        with Image(job.flash(image)).file("image.bin") as file:
-            self._flasher.write(file)
-        yield _Session(self._port)
-
-    def cycle_source(self, clock_mhz: int) -> Literal["measured"]:
-        return "measured"
+        return attached.is_attached(targets.usual())

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import process
+from mupq import process, targets
 from mupq.errors import Fatal
+from mupq.targets import Target
 
-F407 = 0x413  # the device number in DBGMCU_IDCODE, which the F405, F415 and F417 share
-FLASH = "0x08000000"
 PROBE_SECONDS, FLASH_SECONDS = 20, 120
 
 
@@ -22,18 +21,22 @@ def _failed(command: Sequence[str], finished: process.Finished, seconds: float) 
     return f"{shlex.join(command)} {how}:\n{finished.text.strip()[-2000:]}"
 
 
-def _require_f407(chip: int) -> None:
-    if chip == 0:
-        raise Fatal("the ST-LINK sees no chip; check that both CN3 jumpers are on")
-    if chip != F407:
-        raise Fatal(
-            f"the chip is {chip:#05x}, not an STM32F405/407 ({F407:#x}); nothing was erased"
-        )
-
-
 class Flasher(ABC):
-    def __init__(self, serial: str | None, seconds: float = FLASH_SECONDS) -> None:
+    def __init__(
+        self, serial: str | None, seconds: float = FLASH_SECONDS, target: Target | None = None
+    ) -> None:
+        target = target or targets.usual()
+        assert target.attached and target.flash
         self.serial, self.seconds = serial, min(seconds, FLASH_SECONDS)
+        self.wiring, self.address = target.attached, f"{target.flash.address:#010x}"
+        self.twin = target.platforms[0]
+
+    def _require_chip(self, device_id: int) -> None:
+        if device_id == 0:
+            raise Fatal(f"the ST-LINK sees no chip; {self.wiring.no_chip}")
+        if device_id != self.wiring.device_id:
+            due = f"{self.wiring.chip} ({self.wiring.device_id:#x})"
+            raise Fatal(f"the chip is {device_id:#05x}, not an {due}; nothing was erased")
 
     @abstractmethod
     def check_chip(self) -> None: ...
@@ -72,26 +75,27 @@ class StFlash(Flasher):
         listing = "".join(f"\n  {probe.serial} (chip {probe.chip:#05x})" for probe in found)
         if not found:
             raise Fatal(
-                "no ST-LINK probe was found; connect the Discovery's mini-USB port, "
-                f"or use -p virtual. st-info --probe said:\n{words}"
+                f"no ST-LINK probe was found; {self.wiring.no_probe}, "
+                f"or use -p {self.twin}. st-info --probe said:\n{words}"
             )
         if len(meant) != 1:
             problem = "there are several probes" if meant else f"no probe is {self.serial}"
             raise Fatal(f"{problem}; choose one with --probe SERIAL:{listing}")
         self.serial = meant[0].serial
-        _require_f407(meant[0].chip)
+        self._require_chip(meant[0].chip)
 
     def command(self, file: str) -> list[str]:
         chosen = ["--serial", self.serial] if self.serial else []
         extra = shlex.split(os.environ.get("MUPQ_ST_FLASH_ARGS", ""))
-        return ["st-flash", *extra, *chosen, "--reset", "write", file, FLASH]
+        return ["st-flash", *extra, *chosen, "--reset", "write", file, self.address]
 
 
 class OpenOcd(Flasher):
     def _running(self, script: str) -> list[str]:
         closed = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
         chosen = ["-c", f"adapter serial {self.serial}"] if self.serial else []
-        return ["openocd", "-f", "board/stm32f4discovery.cfg", "-c", closed, *chosen, "-c", script]
+        files = [word for name in self.wiring.openocd for word in ("-f", name)]
+        return ["openocd", *files, "-c", closed, *chosen, "-c", script]
 
     def check_chip(self) -> None:
         command = self._running("init; echo [capture {mdw 0xE0042000}]; shutdown")
@@ -101,10 +105,10 @@ class OpenOcd(Flasher):
         finished = process.run(command, seconds=PROBE_SECONDS)
         if not (word := re.search(r"(?i)0xe0042000: ([0-9a-f]{8})", finished.text)):
             raise Fatal(f"no ST-LINK probe answers. {_failed(command, finished, PROBE_SECONDS)}")
-        _require_f407(int(word[1], 16) & 0xFFF)
+        self._require_chip(int(word[1], 16) & 0xFFF)
 
     def command(self, file: str) -> list[str]:
-        return self._running(f"program {{{file}}} {FLASH} verify reset exit")
+        return self._running(f"program {{{file}}} {self.address} verify reset exit")
 
 
 FLASHERS: dict[str, type[Flasher]] = {"st-flash": StFlash, "openocd": OpenOcd}

@@ -5,11 +5,12 @@ import os
 import signal
 from collections.abc import Iterator
 
-from mupq import process
+from mupq import process, targets
 from mupq.errors import Failure
 from mupq.image import Image
 from mupq.job import Job
 from mupq.platforms.base import Platform, Session
+from mupq.targets import Target
 
 KEPT = 400  # bytes of a program's last words
 
@@ -30,28 +31,31 @@ class _Session(Session):
         raise Failure(f"{self.name} ended early, with status {status}; it last printed:\n{words}")
 
 
-class Qemu(Platform):
-    name = board = "mps2-an386"
-    description = "QEMU's mps2-an386, which counts no cycles"
+class Program(Platform):
+    """An image for flash carries its job. Any other is given it as a file."""
 
+    def __init__(self, target: Target) -> None:
+        assert target.program
+        self.target, self._runner = target, target.program
+        self.name, self.description = self._runner.platform, self._runner.description
+        for program in self._runner.command[:1]:
+            process.require(program)
+
+    @contextlib.contextmanager
+    def start(self, image: Image, job: Job) -> Iterator[Session]:
+        runnable = Image(job.flash(image)) if self.target.flash else image
+        with runnable.file() as file:
+            (file.parent / "job").write_bytes(job.encode(self.target))
+            command = [*self._runner.command, str(file)]
+            with process.Child(command, file.parent, os.environ | {"PKM4_JOB": "job"}) as child:
+                yield _Session(self._runner.name, child)
+
+
+class Qemu(Program):
     def __init__(self) -> None:
-        process.require("qemu-system-arm")
-
-    @contextlib.contextmanager
-    def start(self, image: Image, job: Job) -> Iterator[Session]:
-        command = ["qemu-system-arm", "-M", self.name, "-display", "none", "-monitor", "none"]
-        command += ["-nic", "none", "-serial", "stdio", "-semihosting", "-kernel", "image"]
-        with Image(job.flash(image)).file() as file, process.Child(command, file.parent) as child:
-            yield _Session("QEMU", child)
+        super().__init__(targets.board("mps2-an386"))
 
 
-class Host(Platform):
-    name = board = "host"
-    description = "this machine, which runs portable C and counts no cycles"
-
-    @contextlib.contextmanager
-    def start(self, image: Image, job: Job) -> Iterator[Session]:
-        with image.file() as file:
-            (file.parent / "job").write_bytes(job.encode())
-            with process.Child([str(file)], file.parent, os.environ | {"PKM4_JOB": "job"}) as child:
-                yield _Session("the program", child)
+class Host(Program):
+    def __init__(self) -> None:
+        super().__init__(targets.board(targets.HOST))

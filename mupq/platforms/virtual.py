@@ -1,15 +1,17 @@
-"""The virtual STM32F4 Discovery."""
+"""A board's virtual twin."""
 
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from mupq import targets
 from mupq.board import Board, Event, Stop, binding
 from mupq.errors import Failure
 from mupq.image import Image
 from mupq.job import Job
 from mupq.platforms.base import Platform, Session
+from mupq.targets import Target
 
 SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
 CYCLES_A_SECOND = 200e6  # nominal, so that a run's effort is the same on every host
@@ -26,10 +28,11 @@ class Observer:
 
 
 class _Session(Session):
-    def __init__(self, image: Image, job: Job, observer: Observer) -> None:
+    def __init__(self, image: Image, job: Job, observer: Observer, target: Target) -> None:
         super().__init__()
-        self.image, self.observer, self.board = image, observer, Board(image.content)
-        self.board.write(job.address_in(image), job.encode())
+        self.image, self.observer = image, observer
+        self.board = Board(image.content, chip=target.chip)
+        self.board.write(job.address_in(image), job.encode(target))
         # The limit follows the heap; until the start-up code has set it, it must not be noise.
         limit, floor = (image.symbols[n].address for n in ("hal_stack_limit", "__stack_floor"))
         self.board.write(limit, floor.to_bytes(4, "little"))
@@ -55,23 +58,23 @@ class _Session(Session):
 def _cause(event: Event) -> str:
     if event.stop == Stop.IDLE:
         return f"time limit: it would never return ({event.cause})"
-    advice = " (-p mps2-an386 has 4 MiB of RAM)" if event.stop == Stop.STACK_OVERFLOW else ""
-    return event.describe() + advice
+    return event.describe()
 
 
 class Virtual(Platform):
-    name, board, description = "virtual", "stm32f4discovery", "the virtual STM32F4 Discovery"
-
-    def __init__(self, observer: Observer | None = None) -> None:
-        self._observer = observer or Observer()
+    def __init__(self, observer: Observer | None = None, target: Target | None = None) -> None:
+        self._observer, self.target = observer or Observer(), target or targets.usual()
+        self._chip = self.target.chip
+        self.name, self.description = self.target.platforms[0], f"the virtual {self.target.title}"
 
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         # Without wait states there is less to simulate.
-        yield _Session(image, replace(job, clock_mhz=job.clock_mhz or 24), self._observer)
+        job = replace(job, clock_mhz=job.clock_mhz or self.target.benchmark_mhz)
+        yield _Session(image, job, self._observer, self.target)
 
     def cycle_source(self, clock_mhz: int) -> Literal["modelled", "estimated"]:
-        return "modelled" if clock_mhz == 24 else "estimated"
+        return "estimated" if self.target.wait_states(clock_mhz) else "modelled"
 
     def model_digest(self) -> str:
-        return binding.model_digest()
+        return binding.model_digest(self._chip)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import jinja2
 
+from mupq.primitives import TABLE_ORDER
 from mupq.report import flames, plots, remarks
 from mupq.report.comparison import contenders, records_to_beat
-from mupq.report.evaluation import OPERATION_TITLES, PRIMITIVES
+from mupq.report.evaluation import OPERATION_TITLES
 from mupq.report.results import Result
 from mupq.report.table import Number, Section, Table, one_line, rounded, split_unit
 
@@ -72,5 +73,5 @@ def page(results: Sequence[Result], changes: Sequence[Section], tables: Sequence
         tables=tables,
         profiled=list(_panels(results, _is_profiled)),
         OPERATIONS=OPERATION_TITLES,
-        PRIMITIVES=PRIMITIVES,
+        PRIMITIVES=TABLE_ORDER,
     )

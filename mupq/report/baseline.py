@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import astuple
 
+from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES
@@ -68,10 +69,11 @@ class Pair:
 
     @property
     def board_and_model(self) -> tuple[Result, Result] | None:
-        """In that order, if one is a board's result and the other the model's at the same clock."""
+        """In that order, if one is a board's result and the other its model's at the same clock."""
         for board, model in ((self.before, self.after), (self.after, self.before)):
             origins = board.conditions.cycles == "measured" and model.conditions.cycles in MODEL
-            if origins and board.conditions.clock_mhz == model.conditions.clock_mhz:
+            is_twin = _same_board(board.setting, model.setting)
+            if origins and is_twin and board.conditions.clock_mhz == model.conditions.clock_mhz:
                 return board, model
         return None
 
@@ -110,6 +112,13 @@ def _build(result: Result) -> tuple[object, ...]:
     return c.source_digest, c.common_digest, c.compiler, c.flags, c.stack_memory, c.hal
 
 
+def _same_board(one: Conditions, other: Conditions) -> bool:
+    """pqm4 records no board, so its results may be from any that has the processor."""
+    if UNRECORDED in (one, other):
+        return one.processor == other.processor
+    return (one.board or one.platform) == (other.board or other.platform)
+
+
 def _nearest(earlier: Sequence[Result], later: Sequence[Result]) -> list[Pair]:
     """Of one folder's results, those whose settings are the same, or else the most alike."""
     known = {result.setting: result for result in earlier}
@@ -121,13 +130,32 @@ def _nearest(earlier: Sequence[Result], later: Sequence[Result]) -> list[Pair]:
     return [pair for pair in pairs if _distance(pair) == least]
 
 
+def _pairs(earlier: Sequence[Result], later: Sequence[Result], across_boards: bool) -> list[Pair]:
+    """Each board's results are paired among themselves, and with others' only if that is asked."""
+    boards: dict[str, list[Result]] = {}
+    for result in later:
+        boards.setdefault(result.conditions.board or result.conditions.platform, []).append(result)
+    pairs = []
+    for some in boards.values():
+        alike = [result for result in earlier if _same_board(result.setting, some[0].setting)]
+        pairs += _nearest(alike, some) or (_nearest(earlier, some) if across_boards else [])
+    return pairs
+
+
 class Comparison:
-    def __init__(self, baseline: Sequence[Result], results: Sequence[Result]) -> None:
+    def __init__(
+        self, baseline: Sequence[Result], results: Sequence[Result], across_boards: bool = False
+    ) -> None:
         folders: dict[tuple[str, ...], tuple[list[Result], list[Result]]] = {}
         for side, some in ((1, results), (0, baseline)):
             for result in some:
                 folders.setdefault(result.folder, ([], []))[side].append(result)
-        self.pairs = [pair for sides in folders.values() for pair in _nearest(*sides)]
+        self.pairs = [pair for both in folders.values() for pair in _pairs(*both, across_boards)]
+        self.has_other_boards = any(  # and so would have had more pairs, if that had been asked
+            not _same_board(earlier[0].setting, later[0].setting) and not across_boards
+            for earlier, later in folders.values()
+            if earlier and later
+        )
         paired = {id(result) for pair in self.pairs for result in (pair.before, pair.after)}
         sides = ("results", results), ("baseline", baseline)
         self.unpaired = [(side, r) for side, some in sides for r in some if id(r) not in paired]
@@ -175,6 +203,8 @@ class Comparison:
             changes.append(_changes(pairs, setting))
         alone = [[r.scheme, r.variant, labels[r.setting], side] for side, r in self.unpaired]
         warnings = remarks.warnings([result for _, result in self.unpaired])
+        if self.has_other_boards:
+            warnings.append("Results of different boards are compared only with --across-boards.")
         left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)] * bool(alone)
         found = {"Error of the Model": errors, "Before and After": changes, "Not Compared": left}
         return [Section(title, tables) for title, tables in found.items() if tables]
@@ -208,6 +238,8 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
     table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting)
     if pairs[0].before.setting != pairs[0].after.setting:
         table.warnings.append("The baseline was taken under other conditions.")
+    if not _same_board(pairs[0].before.setting, pairs[0].after.setting):
+        table.warnings.append("The baseline is from another board, whose cycles are not alike.")
     if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
         table.warnings.append(f"Means of other numbers of runs, whose time varies: {uneven}.")
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")

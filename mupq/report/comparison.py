@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from mupq.primitives import PRIMITIVES
 from mupq.records import Published
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES, Layout
@@ -50,7 +51,7 @@ def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
 
     def rows(r: Result) -> Iterator[list[Cell]]:
         means = [*(operation.mean for operation in r.operations.values()), None][: len(operations)]
-        message = None if r.primitive == "crypto_dh" else r.message_bytes
+        message = None if PRIMITIVES[r.primitive].reply == "pk" else r.message_bytes
         sizes = r.ram, r.linked, r.bytes.get("pk"), r.bytes.get("sk"), message
         cycles = map(number, (*means, r.total_cycles))
         status = r.security or "not stated", _constant_time_status(r)
@@ -78,7 +79,7 @@ def contenders(results: Sequence[Result]) -> list[Result]:
 
 def against_published(results: Sequence[Result]) -> list[Section]:
     def rows(r: Result) -> Iterator[list[Cell]]:
-        for published in r.published:
+        for published in r.rivals:
             figures = [
                 (f"{OPERATION_TITLES[o]} [cycles]", a, b) for o, a, b in _pairs(r, published)
             ]
@@ -96,7 +97,7 @@ def against_published(results: Sequence[Result]) -> list[Section]:
 def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
     """Each operation with our cycles, the fewest that were published, and their source."""
     for name, operation in result.operations.items():
-        published = [(p.cycles[name], p.source) for p in result.published if name in p.cycles]
+        published = [(p.cycles[name], p.source) for p in result.rivals if name in p.cycles]
         if operation.mean and published:
             yield name, operation.mean, *min(published)
 

@@ -4,24 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
+from mupq.primitives import TABLE_ORDER
 from mupq.records import OPERATIONS
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
 from mupq.report.table import Cell, Rows, Section, Spread, Table, number
 
-PRIMITIVES = {
-    "crypto_kem": "Key Encapsulation Schemes",
-    "crypto_sign": "Signature Schemes",
-    "crypto_dh": "Key Exchange Schemes",
-}
-OPERATION_TITLES = {
-    "keypair": "Key Generation",
-    "encaps": "Encapsulation",
-    "decaps": "Decapsulation",
-    "derive": "Key Derivation",
-    "sign": "Sign",
-    "verify": "Verify",
-}
+PRIMITIVES = {primitive.name: primitive.title for primitive in TABLE_ORDER}
+OPERATION_TITLES = {name: title for p in TABLE_ORDER for name, title in p.operations.items()}
 NAMES = ("Scheme", "Implementation")
 
 

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.transforms import Bbox
 
+from mupq.primitives import PRIMITIVES
 from mupq.report import remarks
 from mupq.report.comparison import records_to_beat
 from mupq.report.results import Result
@@ -23,7 +24,8 @@ from mupq.report.table import Table, one_line, rounded
 INK, GRID = "#757c86", "#8c939d"
 BLUE, ORANGE, GREEN = "#3b82e0", "#dd7a1c", "#1f9d74"
 PAGE_COLOURS = {INK: "muted", BLUE: "blue", ORANGE: "orange", GREEN: "green"}
-PRIMITIVE_COLOURS = {"crypto_kem": BLUE, "crypto_sign": ORANGE, "crypto_dh": GREEN}
+_BY_NAME = {name: colour for colour, name in PAGE_COLOURS.items()}
+PRIMITIVE_COLOURS = {name: _BY_NAME[primitive.colour] for name, primitive in PRIMITIVES.items()}
 OPERATION_COLOURS = {
     "key generation": BLUE,
     "encapsulation, derivation or signing": ORANGE,

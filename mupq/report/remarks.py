@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import astuple
 
+from mupq.platforms import registry
 from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
 from mupq.report.results import Result
 from mupq.report.table import Rows, Table
 
 PLATFORMS = {
-    "virtual": "virtual STM32F4 Discovery",
-    "stm32f4discovery": "STM32F4 Discovery",
-    "mps2-an386": "mps2-an386 in QEMU",
+    name: f"virtual {entry.target.title}" if entry.is_virtual else entry.target.title
+    for name, entry in registry.entries().items()
 }
 CYCLES = {
     "measured": "cycles measured on a board",

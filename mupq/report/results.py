@@ -8,8 +8,9 @@ from datetime import datetime
 
 from msgspec.structs import astuple, replace
 
-from mupq import catalog, paths
+from mupq import catalog, paths, targets
 from mupq.errors import Failure
+from mupq.primitives import PRIMITIVES
 from mupq.records import OPERATIONS, Call, Conditions, Published, Record, Samples, Size
 
 
@@ -94,6 +95,20 @@ class Result:
         return replace(self.conditions, source_digest="", common_digest="", model_digest="")
 
     @property
+    def rivals(self) -> list[Published]:
+        """The published figures that may share a ratio with this result: those of its own board.
+        Where no cycles are counted, the stack of any board with its processor will do."""
+        ours = self.conditions
+
+        def is_comparable(board: str) -> bool:
+            if ours.board and ours.cycles != "none":
+                return board == ours.board
+            known = targets.boards().get(board)
+            return bool(known and known.processor_name == ours.processor)
+
+        return [published for published in self.published if is_comparable(published.board)]
+
+    @property
     def is_portable(self) -> bool:
         return self.implementation in catalog.REFERENCES
 
@@ -128,8 +143,7 @@ class Result:
     @property
     def message_bytes(self) -> int | None:
         """What answers a public key: a ciphertext, a signature, or the other side's public key."""
-        name = {"crypto_kem": "ct", "crypto_sign": "signature", "crypto_dh": "pk"}[self.primitive]
-        return self.bytes.get(name)
+        return self.bytes.get(PRIMITIVES[self.primitive].reply)
 
     @property
     def wire_bytes(self) -> int | None:

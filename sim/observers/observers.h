@@ -1,16 +1,15 @@
-/* What watches a run without changing it: the call stack, the profiler and the secret tracker. */
+/* What watches a run without changing it: the call stack, the profiler and the secret tracker.
+ *
+ * They know no instruction set. A core calls them as it runs, and supplies addresses.h with
+ * `struct memory`, memory_at, CODE_SLOTS and code_slot. */
 #ifndef SIM_OBSERVERS_H
 #define SIM_OBSERVERS_H
 
-#include "../core/insn.h"
-#include "../sim.h"
+#include "addresses.h"
+#include "sim.h"
 
-struct cost;
-struct profile;
-
-/* Calls */
-
-enum { CALL_DEPTH = 4096 };
+enum { CALL_DEPTH = 4096, MOST_LEAKS = 4096 };
+#define NO_ADDRESS UINT32_MAX
 
 struct call {
     uint32_t returns_to;
@@ -22,52 +21,51 @@ struct call_stack {
     struct call calls[CALL_DEPTH];
 };
 
-void enter_call(struct board *b, uint32_t returns_to);
+struct tracker {
+    unsigned declared_depth; /* the depth of a call made by declared code, or 0 */
+    bool any_declared;
+    size_t leak_count;
+    struct sim_leak leaks[MOST_LEAKS];
+    uint8_t declared[CODE_SLOTS], reported[CODE_SLOTS];
+    struct memory shadow; /* a bit is set where that bit of memory is secret */
+};
+
+struct observers {
+    struct call_stack calls;
+    struct profile *profile;
+    bool profiling;
+    struct tracker *tracker; /* NULL unless secrets are tracked */
+};
+
+struct observers *observers_of(struct board *b); /* the core supplies it */
+void observers_free(struct observers *o);
+
+/* calls.c */
+
+void enter_call(struct observers *o, uint32_t returns_to);
 /* Takes any indirect jump, and unwinds if it goes to where a recent call returns to. */
-void leave_call(struct board *b, uint32_t target);
-struct sim_backtrace trace_calls(const struct board *b, uint32_t pc);
+void leave_call(struct observers *o, uint32_t target);
+struct sim_backtrace trace_calls(const struct observers *o, uint32_t pc);
 
-/* Profile */
+/* profile.c */
 
-void profile_instruction(struct board *b, const struct insn *i, const struct cost *cost);
-void profile_wait(struct board *b, uint64_t cycles);
-uint32_t profile_call(struct board *b);
-void profile_return(struct board *b, uint32_t node);
-void profile_free(struct profile *profile);
+void profile_instruction(struct observers *o, uint32_t pc, unsigned cycles,
+                         const unsigned stalls[STALL_KINDS]);
+/* Cycles of no instruction's own. With NO_ADDRESS they go to the last one that ran. */
+void profile_wait(struct observers *o, uint32_t pc, uint64_t cycles);
+uint32_t profile_call(struct profile *p);
+void profile_return(struct profile *p, uint32_t node);
 
-/* Markers: what crypto_declassify and crypto_classify leave in an ELF file */
+/* tracker.c */
 
-struct operand {
-    uint8_t reg; /* or ZERO */
-    uint32_t offset;
-};
+bool tracker_start(struct observers *o);
+void tracker_call(struct observers *o, uint32_t returns_to);
+void tracker_return(struct observers *o);
+void report_leak(struct observers *o, uint32_t pc, enum sim_leak_kind kind);
 
-struct marker {
-    uint32_t pc;
-    bool secret, in_memory;
-    struct operand object, size; /* object: a register, or an address if in_memory */
-};
-
-struct markers {
-    struct marker *all; /* by rising pc */
-    size_t count;
-};
-
-bool read_markers(struct markers *markers, const uint8_t *section, size_t size);
-const struct marker *marker_at(const struct markers *markers, uint32_t pc);
-
-static inline bool has_marker(const struct markers *markers, uint32_t pc) {
-    return markers->count && marker_at(markers, pc);
+/* Whether that instruction is declared to take variable time, or was called from one that is. */
+static inline bool is_declared(const struct tracker *t, uint32_t pc) {
+    return t->any_declared && (t->declared_depth || t->declared[code_slot(pc)]);
 }
-
-/* Secrets */
-
-void apply_markers(struct board *b, uint32_t pc);
-void track_secrets(struct board *b, const struct insn *first, const struct insn *end);
-/* An exception frame that is known to lie in RAM: a word for each register, then one of flags. */
-void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
-void taint_unstack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
-void taint_call(struct board *b, uint32_t returns_to);
-void taint_return(struct board *b);
 
 #endif

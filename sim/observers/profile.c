@@ -1,9 +1,9 @@
 /* Charges every cycle to one instruction, and to one node of the call tree. */
-#include "../board.h"
+#include "observers.h"
 
 #include <stdlib.h>
 
-enum { MOST_NODES = 1 << 18, SLOTS = (FLASH_SIZE + SRAM_SIZE) / 2 + 1 };
+enum { MOST_NODES = 1 << 18 };
 
 struct profile {
     const uint32_t *functions;
@@ -14,41 +14,40 @@ struct profile {
     size_t node_count, line_count;
     struct sim_node nodes[MOST_NODES];
     bool tail_called[MOST_NODES];
-    uint32_t line_of[SLOTS]; /* by halfword: an index into lines, plus one */
-    struct sim_line lines[SLOTS];
+    uint32_t line_of[CODE_SLOTS]; /* an index into lines, plus one */
+    struct sim_line lines[CODE_SLOTS];
 };
 
 bool sim_profile_start(struct board *b, const uint32_t *functions, size_t count) {
-    profile_free(b->profile);
-    struct profile *p = b->profile = count ? calloc(1, sizeof *p) : NULL;
+    struct observers *o = observers_of(b);
+    free(o->profile);
+    struct profile *p = o->profile = count ? calloc(1, sizeof *p) : NULL;
     if (p) {
         p->functions = functions;
         p->function_count = count;
         p->node_count = 1;
         p->calling = true;
-        for (unsigned k = 0; k < b->calls.depth; k++) {
-            b->calls.calls[k].node = 0;
+        for (unsigned k = 0; k < o->calls.depth; k++) {
+            o->calls.calls[k].node = 0;
         }
     }
-    return b->profiling = p;
+    return o->profiling = p;
 }
 
 void sim_profile_stop(struct board *b) {
-    b->profiling = false;
+    observers_of(b)->profiling = false;
 }
 
-void profile_free(struct profile *profile) {
-    free(profile);
+size_t sim_profile_nodes(struct board *b, const struct sim_node **nodes) {
+    const struct profile *p = observers_of(b)->profile;
+    *nodes = p ? p->nodes : NULL;
+    return p ? p->node_count : 0;
 }
 
-size_t sim_profile_nodes(const struct board *b, const struct sim_node **nodes) {
-    *nodes = b->profile ? b->profile->nodes : NULL;
-    return b->profile ? b->profile->node_count : 0;
-}
-
-size_t sim_profile_lines(const struct board *b, const struct sim_line **lines) {
-    *lines = b->profile ? b->profile->lines : NULL;
-    return b->profile ? b->profile->line_count : 0;
+size_t sim_profile_lines(struct board *b, const struct sim_line **lines) {
+    const struct profile *p = observers_of(b)->profile;
+    *lines = p ? p->lines : NULL;
+    return p ? p->line_count : 0;
 }
 
 static uint32_t find_function(struct profile *p, uint32_t pc) {
@@ -101,9 +100,7 @@ static void move_to(struct profile *p, uint32_t pc) {
 }
 
 static struct sim_line *charge(struct profile *p, uint32_t pc, uint64_t cycles) {
-    uint32_t slot = bank_of(pc) == BANK_FLASH    ? pc % FLASH_SIZE / 2
-                    : pc - SRAM_BASE < SRAM_SIZE ? (FLASH_SIZE + pc - SRAM_BASE) / 2
-                                                 : SLOTS - 1;
+    uint32_t slot = code_slot(pc);
     if (!p->line_of[slot]) {
         p->lines[p->line_count].address = pc;
         p->line_of[slot] = (uint32_t)++p->line_count;
@@ -115,27 +112,26 @@ static struct sim_line *charge(struct profile *p, uint32_t pc, uint64_t cycles) 
     return line;
 }
 
-void profile_instruction(struct board *b, const struct insn *i, const struct cost *cost) {
-    struct sim_line *line = charge(b->profile, i->pc, cost->cycles);
+void profile_instruction(struct observers *o, uint32_t pc, unsigned cycles,
+                         const unsigned stalls[STALL_KINDS]) {
+    struct sim_line *line = charge(o->profile, pc, cycles);
     line->count++;
     for (unsigned kind = 0; kind < STALL_KINDS; kind++) {
-        line->stalls[kind] += cost->stalls[kind];
+        line->stalls[kind] += stalls[kind];
     }
-    b->profile->last_pc = i->pc;
+    o->profile->last_pc = pc;
 }
 
-void profile_wait(struct board *b, uint64_t cycles) {
-    uint32_t pc = b->core.r[PC];
-    charge(b->profile, pc >= 0xF0000000 ? b->profile->last_pc : pc, cycles); /* an EXC_RETURN */
+void profile_wait(struct observers *o, uint32_t pc, uint64_t cycles) {
+    charge(o->profile, pc == NO_ADDRESS ? o->profile->last_pc : pc, cycles);
 }
 
-uint32_t profile_call(struct board *b) {
-    b->profile->calling = true;
-    return b->profile->node;
+uint32_t profile_call(struct profile *p) {
+    p->calling = true;
+    return p->node;
 }
 
-void profile_return(struct board *b, uint32_t node) {
-    struct profile *p = b->profile;
+void profile_return(struct profile *p, uint32_t node) {
     p->node = node;
     p->calling = node == 0;
     p->low = p->high = 0;

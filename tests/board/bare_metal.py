@@ -118,9 +118,9 @@ def assemble(main, rest=""):
 
 
 class Program(Board):
-    def __init__(self, main, rest="", rng_seed=0):
+    def __init__(self, main, rest="", rng_seed=0, chip=None):
         self.image = assemble(main, rest)
-        super().__init__(self.image.content, rng_seed)
+        super().__init__(self.image.content, rng_seed, chip)
 
     def label(self, name):
         return self.image.symbols[name].address
@@ -148,7 +148,7 @@ def finished(main, rest="", **options):
     return program
 
 
-def cycles(code, setup="", rest=""):
+def cycles(code, setup="", rest="", chip=None):
     """Of `code`, which starts at a multiple of 16 after plain arithmetic.
 
     r0 and r1 point into SRAM1, r2 is zero, and Z is set."""
@@ -159,6 +159,7 @@ def cycles(code, setup="", rest=""):
         start: {code}
         stop: mov.w r12, #0""",
         rest,
+        chip=chip,
     )
     start = program.run_to("start")
     return program.run_to("stop") - start

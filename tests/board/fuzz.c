@@ -33,7 +33,8 @@ static uint32_t any_word(void) {
         0,          FLASH,      FLASH + 0xFFFC0, RAM,        0x2001BFC0, 0x2001FFC0, 0x10000000,
         0x1000FFC0, 0x22000000, 0x42470000,      0x40023800, 0x40023830, 0x40023C00, 0x40020000,
         0x40004400, 0x50060800, 0xE0001000,      0xE000E010, 0xE000E100, 0xE000E200, 0xE000E400,
-        0xE000ED00, 0xE000ED80, 0xE000EF00,      0xFFFFFFC0, 0x7FFFFFC0};
+        0xE000ED00, 0xE000ED80, 0xE000EF00,      0xFFFFFFC0, 0x7FFFFFC0, 0x2009FFC0, 0x40021000,
+        0x40021080, 0x40022000, 0x40008000,      0x48001800};
     uint32_t place = places[below(COUNT(places))];
     return below(4) == 0 ? below(1ull << 32) : place + (below(4) ? 4 * below(16) : below(64));
 }
@@ -120,7 +121,7 @@ static enum sim_stop run_a_little(struct board **boards) {
     return stop;
 }
 
-static void check_profile(const struct board *board) {
+static void check_profile(struct board *board) {
     const struct sim_node *nodes;
     const struct sim_line *lines;
     uint64_t in_nodes = 0, in_lines = 0;

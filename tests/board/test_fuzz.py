@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 from bare_metal import assemble
-from support import ROOT
 
-from mupq.board import Stop
+from mupq.board import Stop, chips
 
 MARKED = """set r0, SRAM1; movs r1, #8; 9: nop.w; ldr r2, [r0]; 8: nop.w
     .pushsection .debug_pkm4_markers
@@ -16,13 +15,13 @@ MARKED = """set r0, SRAM1; movs r1, #8; 9: nop.w; ldr r2, [r0]; 8: nop.w
     .popsection"""
 
 
-@pytest.fixture(scope="module")
-def fuzzer(tmp_path_factory):
+@pytest.fixture(scope="module", params=["stm32f407", "stm32l4r5"])
+def fuzzer(request, tmp_path_factory):
     program = tmp_path_factory.mktemp("fuzz") / "fuzz"
-    sources = [Path(__file__).with_name("fuzz.c"), *(ROOT / "sim").rglob("*.c")]
+    sources = [Path(__file__).with_name("fuzz.c"), *chips.chip(request.param).compiler_arguments]
     flags = "-std=gnu11 -Og -g1 -Wall -Wextra -Werror -fsanitize=address,undefined"
     command = [os.environ.get("HOST_CC", "cc"), *flags.split(), "-fno-sanitize-recover=all"]
-    subprocess.run([*command, "-I", ROOT / "sim", *sources, "-lm", "-o", program], check=True)
+    subprocess.run([*command, *sources, "-lm", "-o", program], check=True)
     return program
 
 

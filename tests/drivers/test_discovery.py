@@ -15,7 +15,7 @@ from support import TOYS, pkm4, stored
 
 from mupq.board import Board, Stop
 from mupq.errors import Fatal
-from mupq.platforms import discovery
+from mupq.platforms import attached, discovery
 from mupq.process import is_installed
 
 PROBE = "  version:    V2J37S26\n  serial:     {}\n  flash:      1048576\n  chipid:     {}\n"
@@ -34,6 +34,7 @@ class Bench:
 
     def __init__(self, folder):
         self.folder, self.damage, self.boots, self.over = folder, [], 0, False
+        self.chip = None
         self.wire, self.adapter = pty.openpty()
         tty.setraw(self.adapter)
         os.set_blocking(self.wire, False)
@@ -55,7 +56,7 @@ class Bench:
         while not self.over:
             time.sleep(0.01)
             if flashed.exists():
-                board, text = Board(flashed.read_bytes()), b""
+                board, text = Board(flashed.read_bytes(), chip=self.chip), b""
                 flashed.unlink()
                 self.boots += 1
                 while board.run(10**7).stop in (Stop.RUNNING, Stop.FAULT) and board.cycles < 10**9:
@@ -111,6 +112,23 @@ def test_a_board_gives_what_the_virtual_one_does(bench, flasher):
     (real,), (virtual,) = stored(bench.folder / "benchmarks"), stored(bench.folder / "v")
     assert (real.conditions.platform, real.conditions.cycles) == ("stm32f4discovery", "measured")
     assert real.operations == virtual.operations and bench.boots == 3
+
+
+@pytest.mark.parametrize("flasher", [(), ("--flasher", "st-flash")])
+def test_so_does_a_nucleo(bench, flasher):
+    bench.chip, nucleo = "stm32l4r5", ("-p", "nucleo-l4r5zi")
+    wrong = bench.pkm4("benchmarks", *flasher, SOUND, platform=nucleo)
+    assert "the chip is 0x413, not an STM32L4R5 (0x470); nothing was erased" in wrong.stderr
+    bench.attach(("0670FF", "0x0470"))
+    done = bench.pkm4("benchmarks", *flasher, SOUND, platform=nucleo)
+    assert done.stdout.startswith(f"Running on the Nucleo-L4R5ZI on {bench.port}\n"), done.text
+    assert ("st_nucleo_l4.cfg" in bench.log) == (not flasher)
+    bench.pkm4("benchmarks", "--results", "v", SOUND, platform=("-p", "virtual-nucleo-l4r5zi"))
+    (real,), (virtual,) = stored(bench.folder / "benchmarks"), stored(bench.folder / "v")
+    assert (real.conditions.cycles, real.conditions.clock_mhz) == ("measured", 20)
+    assert real.operations == virtual.operations
+    report = pkm4("convert", "md", "--results", "v", "--baseline", "benchmarks", cwd=bench.folder)
+    assert "The model is off by 0.00%" in report.stdout
 
 
 def test_st_flash_gets_the_probe_and_pqm4s_extra_arguments(bench):
@@ -260,7 +278,7 @@ def test_a_forbidden_port_is_named_with_the_cure(monkeypatch):
 
 def test_the_only_usb_port_is_taken_and_several_are_listed(bench, monkeypatch):
     ports = [SimpleNamespace(device="ttyS0", vid=None, description="n/a")]
-    monkeypatch.setattr(discovery.list_ports, "comports", lambda: ports)
+    monkeypatch.setattr(attached.list_ports, "comports", lambda: ports)
     flasher = SimpleNamespace(check_chip=lambda: None)
     with pytest.raises(Fatal, match="no USB serial port"):
         discovery.Discovery(flasher, None)

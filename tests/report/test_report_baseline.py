@@ -120,3 +120,21 @@ def test_the_model_is_not_blamed_for_other_sources(compare):
 def test_there_is_no_model_error_between_clocks(compare):
     text = compare([record(under=BOARD)], [record(under=FAST)]).out
     assert "Before and After" in text and "Error of the Model" not in text
+
+
+NUCLEO = {"platform": "virtual-nucleo-l4r5zi", "clock_mhz": 20}
+
+
+def test_boards_are_paired_only_when_that_is_asked_for(compare):
+    sides = [record()], [record(cycles=(1050,), under=NUCLEO)]
+    apart = compare(*sides, "--max-regression", "10")
+    assert apart.status == 1 and "Before and After" not in apart.out
+    assert "Not Compared" in apart.out and "--across-boards" in apart.out
+    asked = compare([], [], "--across-boards").out
+    assert "+5.00%" in asked and "from another board" in asked
+
+
+def test_a_board_gives_no_error_for_another_boards_model(compare):
+    same_clock = NUCLEO | {"clock_mhz": 24}
+    done = compare([record(under=BOARD)], [record(under=same_clock)], "--across-boards")
+    assert "Before and After" in done.out and "Error of the Model" not in done.out

@@ -15,12 +15,12 @@ from mupq.report.results import collect
 from mupq.report.table import rounded
 
 CURE = "run `make figures`, and commit what it writes"
-TUNED = [folder for folder in catalog.under(ROOT) if not folder.is_portable]
+TUNED = [folder for folder in figures.measured_folders(ROOT) if not folder.is_portable]
 ABOUT = 'iterations = 3\n[[published]]\nsource = "A paper"\ncycles = { keypair = 50000 }\n'
 
 
 def check_sources(top):
-    records, folders = figures.recorded(top), catalog.under(top)
+    records, folders = figures.recorded(top), figures.measured_folders(top)
     digests = {name: record.conditions.source_digest for name, record in records.items()}
     assert digests == {figures.key(folder): source_digest(folder) for folder in folders}, CURE
     for folder in folders:

@@ -4,8 +4,6 @@
 
 int main(void) {
     hal_setup(harness_job()->flags & JOB_CLOCK_FAST ? CLOCK_FAST : CLOCK_BENCHMARK);
-#ifdef MUPQ
-    __asm__ volatile("cpsid i"); /* no interrupt may count towards a call, or write on its stack */
-#endif
+    interrupts_off(); /* no interrupt may count towards a call, or write on its stack */
     board_halt();
 }

@@ -55,7 +55,7 @@ void after_call(const struct operation *operation, const struct outcome *outcome
 /* The bad inputs follow the honest ones because they take the paths that reject. */
 int main(void) {
     uint32_t rounds = report_start(CLOCK_BENCHMARK, 1);
-    __asm__ volatile("cpsid i"); /* nothing is timed, so the counter needs no interrupt */
+    interrupts_off(); /* nothing is timed, so the counter needs no interrupt */
     for (; rounds; rounds--) {
         scheme_round();
         scheme_misuse();

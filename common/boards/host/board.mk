@@ -1,0 +1,1 @@
+BOARD_SOURCES := $(BOARD_DIR)/board.c

@@ -1,0 +1,58 @@
+# How any file is compiled, and the common code that every folder links.
+
+# A folder's config.mk may add to CPPFLAGS and CFLAGS for elf/NAME_%.elf. Common code is shared by
+# all folders, so it takes neither. Nor does the environment count: flags are stored with results.
+CPPFLAGS :=
+CFLAGS :=
+LDFLAGS :=
+COMPILE := $(CC) $(CODE_FLAGS) -std=gnu99 -Wall -Wextra -Wshadow $(COMPILE_FLAGS) $(BOARD_FLAGS) -Icommon
+
+# Objects come in variants, each in its own tree. The hashing image times the symmetric functions,
+# and the secrets image records where crypto_declassify is used.
+VARIANTS := plain hashing markers
+hashing_FLAGS := -DPROFILE_HASHING
+markers_FLAGS := -DPKM4_MARKERS=1
+variant_of = $(if $(filter hashing,$1),hashing,$(if $(filter secrets,$1),markers,plain))
+
+# Asked for once, and only if it is needed.
+COMPILER = $(eval COMPILER := $$(shell $(CC) --version 2>/dev/null | head -n 1))$(COMPILER)
+
+.PHONY: describe FORCE
+describe:
+	@printf '%s\n' '$(COMPILER)' '$(CODE_FLAGS)'
+
+# Every rule always runs, and if-changed.sh decides from the contents whether there is work.
+# $(call made,COMMAND,OTHER INPUTS,STAMP)
+made = @QUIET=$(Q) STAMP='$3' sh common/make/if-changed.sh $@ '$(filter-out FORCE,$^) $2' $1
+# $(call compiled,VARIANT,FLAGS,STAMP)
+compiled = $(call made,$(COMPILE) $($1_FLAGS) $2 $(DEPENDENCIES) -c $< -o $@,,$(COMPILER) $3)
+DEPENDENCIES = -MMD -MF $@.d $(if $(filter %.c,$<),,$(ASSEMBLER_DEPENDENCIES))
+ASSEMBLER_DEPENDENCIES = -Wa,-MD,$@.as.d
+archived = $(call made,$(AR) rcsD $@ $(filter %.o,$^))
+# $(call objects,VARIANT,SOURCES)
+objects = $(2:%=$(OBJ)/$1/%.o)
+
+SYMMETRIC := $(filter-out common/symmetric/keccak_%,$(wildcard common/symmetric/*.c))
+COMMON := $(SYMMETRIC) $(wildcard common/hal/*.c) $(BOARD_SOURCES) $(PROCESSOR_SOURCES) \
+    $(filter-out common/harness/api.c,$(wildcard common/harness/*.c))
+KINDS := hashing $(basename $(notdir $(wildcard common/harness/programs/*.c)))
+PRIMITIVES := $(basename $(notdir $(wildcard common/harness/primitives/*.c)))
+
+# Only the sources that a variant changes are compiled again for it.
+hashing_CHANGES := $(SYMMETRIC)
+markers_CHANGES := $(PROCESSOR_DIR)/call.c
+
+# The harness and the HAL are the same at every level: they are not what is measured.
+UNMEASURED := -O2 -fno-lto
+common_flags = $(if $(filter common/symmetric/%,$1),,$(UNMEASURED)) \
+    $(if $(filter %/speed.c,$1),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS))
+
+define common_rules
+$(OBJ)/$(variant)/common/%.o: common/% FORCE
+	$$(call compiled,$(variant),$$(call common_flags,$$<))
+
+$(OBJ)/$(variant)/libcommon.a: FORCE $(foreach source,$(COMMON), \
+    $(call objects,$(if $(filter $(source),$($(variant)_CHANGES)),$(variant),plain),$(source)))
+	$$(archived)
+endef
+$(foreach variant,$(VARIANTS),$(eval $(common_rules)))

@@ -1,0 +1,25 @@
+# Jobs for people. Nothing here affects how firmware is built.
+
+PYTHON := .venv/bin/python
+
+# pqm4's default platform is a physical board, but these jobs need none.
+BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
+
+JOBS := setup bench check lint generate figures
+.PHONY: $(JOBS)
+setup:
+	$(Q)sh .ci/setup.sh
+bench: setup
+	$(Q)$(PYTHON) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
+check: setup
+	$(Q)$(PYTHON) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full)
+lint: setup
+	$(Q).venv/bin/ruff check
+	$(Q).venv/bin/ruff format --check
+	$(Q).venv/bin/mypy
+	$(Q)find common sim families crypto_* mupq tests docs -type f -name '*.[ch]' -print0 | \
+	    xargs -0 .venv/bin/clang-format --dry-run --Werror
+generate: setup
+	$(Q)$(PYTHON) -m asmgen
+figures: setup
+	$(Q)$(PYTHON) -m mupq.figures

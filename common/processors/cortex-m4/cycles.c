@@ -1,0 +1,36 @@
+/* A 64-bit cycle count: the DWT's 32 bits, with SysTick to make sure that no wrap is missed. */
+#include "processor.h"
+
+#define DEMCR REGISTER(0xE000EDFC)
+#define DWT_CONTROL REGISTER(0xE0001000)
+#define DWT_CYCCNT REGISTER(0xE0001004)
+#define SYSTICK_CONTROL REGISTER(0xE000E010)
+#define SYSTICK_RELOAD REGISTER(0xE000E014)
+#define SYSTICK_VALUE REGISTER(0xE000E018)
+
+static uint64_t time;
+
+void cycles_start(void) {
+    DEMCR |= 1 << 24;
+    DWT_CYCCNT = 0;
+    DWT_CONTROL |= 1;
+    SYSTICK_RELOAD = 0xFFFFFF;
+    SYSTICK_VALUE = 0;
+    SYSTICK_CONTROL = 3; /* an interrupt every 2^24 ticks of an eighth of the core clock */
+}
+
+uint64_t hal_get_time(void) {
+    uint32_t masked;
+    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(masked)::"memory");
+    uint64_t now = time += DWT_CYCCNT - (uint32_t)time;
+    __asm__ volatile("msr primask, %0" ::"r"(masked) : "memory");
+    return now;
+}
+
+void cycles_postpone_interrupt(void) {
+    SYSTICK_VALUE = 0;
+}
+
+void cycles_interrupt(void) {
+    hal_get_time();
+}

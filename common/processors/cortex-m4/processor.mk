@@ -1,0 +1,24 @@
+# How to compile and link for the Cortex-M4. common/make/board.mk lists what a processor must set.
+
+CROSS_PREFIX ?= $(call processor_setting,tool_prefix)
+CC := $(CROSS_PREFIX)-gcc
+AR := $(CROSS_PREFIX)-gcc-ar
+OBJCOPY := $(CROSS_PREFIX)-objcopy
+
+CPU_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
+# pqm4's all-in-one build differs from its other one by -ffreestanding, which changes the cycles.
+CODE_FLAGS := $(strip $(OPT_FLAGS) $(CPU_FLAGS) $(if $(call on,$(AIO)),-ffreestanding) $(EXTRA_CFLAGS))
+COMPILE_FLAGS := -g3 -fno-common -ffunction-sections $(if $(call on,$(LTO)),-ffat-lto-objects) \
+    -DPQM4 -DMUPQ
+
+PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c cycles.c job.c memory.c trampoline.S) \
+    common/symmetric/keccak_bytes.c common/symmetric/keccak_m4.S
+START_SOURCES := $(addprefix $(PROCESSOR_DIR)/,startup.c newlib.c)
+
+OBJ := obj
+image = elf/$1_$2.elf
+LINK_INPUTS := $(BOARD_DIR)/board.ld $(PROCESSOR_DIR)/sections.ld $(BOARD_LIBRARIES)
+BARE_FLAGS := -nostartfiles --specs=nosys.specs
+LINK_FLAGS = -g3 $(BARE_FLAGS) -Wl,-Map=$@.map -Wl,--defsym=__stack_in_$(STACK)=1 -T $(BOARD_DIR)/board.ld
+DROP_UNUSED := -Wl,--gc-sections
+libraries = -Wl,--start-group $1 $(BOARD_LIBRARIES) -lc -lm -lgcc -Wl,--end-group

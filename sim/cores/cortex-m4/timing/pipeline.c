@@ -1,0 +1,206 @@
+/* The three-stage pipeline, an instruction at a time. Numbers in brackets are the rules of
+ * docs/virtual-board.md. An instruction is decoded while the one before it executes, so each step
+ * plays out those cycles first, and then charges the new instruction's own. */
+#include "../board.h"
+
+enum { BUFFER_HALFWORDS = 6 };
+
+/* How an instruction ends, which decides what may overlap it. */
+enum tail {
+    TAIL_SINGLE_CYCLE,
+    TAIL_CLOSED,       /* several cycles, and nothing overlaps them */
+    TAIL_LOAD,         /* its last cycle is a data cycle */
+    TAIL_STORE,        /* a data cycle is still to come, beside the next instruction */
+    TAIL_INDEXED_STORE /* its last cycle is a data cycle, and only a NOP hides there */
+};
+enum { TAIL_MASK = 7, BANK_SHIFT = 3, WAS_SHORT = 64 };
+
+struct step {
+    struct pipeline *p;
+    struct flash_port *port;
+    uint64_t now;
+    struct cost cost;
+};
+
+static void stall(struct step *s, enum sim_stall kind, unsigned cycles) {
+    s->cost.cycles += cycles;
+    s->cost.stalls[kind] += cycles;
+}
+
+static bool waits_for_flash(const struct step *s) {
+    return s->port->wait_states && s->p->arriving && s->now < s->port->word_due;
+}
+
+static void request_word(struct step *s) {
+    struct flash_port *port = s->port;
+    s->p->arriving = 2;
+    if (port->wait_states && bank_of(port->next_fetch) == BANK_FLASH) {
+        port->word_due = s->now + 1 + flash_fetch(port, port->next_fetch, s->now);
+    }
+    port->next_fetch += 4;
+}
+
+/* [9] One cycle of the fetch stage. `leaving` halfwords go from decode to execute; their room
+ * counts only if no instruction of several cycles is executing. */
+static void fetch_cycle(struct step *s, unsigned leaving, bool multi_cycle, bool slot_free) {
+    struct pipeline *p = s->p;
+    unsigned held = p->ready + p->arriving - (multi_cycle ? 0 : leaving);
+    p->ready -= leaving;
+    if (!waits_for_flash(s)) {
+        p->ready += p->arriving;
+        p->arriving = 0;
+        if (slot_free && held + 2 <= BUFFER_HALFWORDS) {
+            request_word(s);
+        }
+    }
+    s->now++;
+}
+
+/* The state in which the target is in decode, and the cycles that flash added to get there. */
+static unsigned restart_fetch(struct step *s, uint32_t target) {
+    s->port->next_fetch = target & ~3u;
+    s->p->word = 0;
+    uint64_t start = s->now;
+    while (s->p->ready == 0) {
+        fetch_cycle(s, 0, false, true);
+    }
+    s->p->ready -= target >> 1 & 1;
+    s->p->busy = 1;
+    return (unsigned)(s->now - start) - 2;
+}
+
+void refill_pipeline(struct board *b, uint32_t target) {
+    struct step s = {.p = &b->pipeline, .port = &b->flash_port, .now = b->cycles};
+    restart_fetch(&s, target);
+}
+
+/* [16] Two cycles if the quotient is plainly zero, else four of its bits a cycle. */
+unsigned division_cycles(uint32_t dividend, uint32_t divisor, bool is_signed) {
+    dividend = is_signed && dividend >> 31 ? -dividend : dividend;
+    divisor = is_signed && divisor >> 31 ? -divisor : divisor;
+    if (dividend == 0 || divisor == 0) {
+        return 2;
+    }
+    int bits = __builtin_clz(divisor) - __builtin_clz(dividend);
+    return bits < 0 ? 3 : 5 + (unsigned)bits / 4;
+}
+
+/* [2, 5, 8, 18] Whether i can start in the data cycle of the instruction before it. */
+static bool can_overlap(const struct pipeline *p, const struct insn *i, enum unit unit) {
+    enum tail tail = p->last & TAIL_MASK;
+    if (unit == UNIT_NOP) {
+        return tail == TAIL_LOAD || tail == TAIL_INDEXED_STORE;
+    }
+    if (tail != TAIL_LOAD || (unit != UNIT_LOAD && unit != UNIT_STORE) || i->jump) {
+        return false;
+    }
+    bool same_bank = bank_of(i->address) == (p->last >> BANK_SHIFT & 7);
+    return same_bank && !(address_registers(i) & (p->results | p->base));
+}
+
+/* Holds i in decode until it can execute. Returns whether it overlaps the instruction before. */
+static bool leave_decode(struct step *s, const struct insn *i, enum unit unit, bool *waited) {
+    struct pipeline *p = s->p;
+    enum tail tail = p->last & TAIL_MASK;
+    unsigned halfwords = i->size / 2u, executing = p->busy, blocked = 0;
+    bool is_load = unit == UNIT_LOAD || unit == UNIT_LOAD_MULTIPLE;
+    bool overlaps = can_overlap(p, i, unit);
+    enum sim_stall cause = STALL_ADDRESS;
+    if (tail == TAIL_STORE && is_load) { /* [4] */
+        blocked = 1, cause = STALL_LOAD_AFTER_STORE;
+    } else if (tail == TAIL_STORE && address_registers(i) & p->base) { /* [8] */
+        blocked = 1;
+    } else if (tail == TAIL_SINGLE_CYCLE && unit >= UNIT_LOAD) { /* [7] */
+        blocked = (address_registers(i) & p->results) != 0;
+    }
+    /* [12] A conditional branch fetches its target before its condition is known. */
+    bool takes_slot = i->op == OP_BCOND;
+    *waited = false;
+    for (unsigned cycle = 1;; cycle++) {
+        bool decoded = p->ready >= halfwords;
+        bool multi_cycle = tail != TAIL_SINGLE_CYCLE && cycle <= executing + blocked;
+        if (decoded && cycle + overlaps >= executing + blocked) {
+            fetch_cycle(s, halfwords, multi_cycle, !takes_slot);
+            return cycle < executing;
+        }
+        if (cycle >= executing) {
+            bool for_flash = s->port->wait_states && s->now <= s->port->word_due;
+            stall(s,
+                  cycle < executing + blocked ? cause
+                  : for_flash                 ? STALL_FLASH
+                                              : STALL_FETCH,
+                  1);
+        }
+        *waited |= decoded;
+        fetch_cycle(s, 0, multi_cycle, true);
+    }
+}
+
+/* [14, 15, 18] What an access costs beyond its cycles in a fast bank. */
+static void memory_stalls(struct step *s, const struct insn *i, bool overlapped) {
+    enum bank bank = bank_of(i->address);
+    bool buffered = i->unit == UNIT_STORE && i->m == ZERO;
+    if (i->bytes <= 4 && i->address & (i->bytes - 1)) {
+        stall(s, STALL_UNALIGNED, i->bytes == 4 && i->address & 1 ? 2 : 1);
+    }
+    if (bank_is_slow(bank) && !overlapped && !buffered) {
+        stall(s, STALL_BANK, 1);
+    }
+    if (i->n == ZERO && i->op != OP_TABLE_BRANCH) {
+        stall(s, STALL_BANK, 1);
+    }
+    if (bank == BANK_FLASH && s->port->wait_states) {
+        for (uint32_t at = i->address & -FLASH_LINE; at < i->address + i->bytes; at += FLASH_LINE) {
+            stall(s, STALL_FLASH, flash_load(s->port, at, s->now));
+        }
+    }
+}
+
+/* [10, 11, 12] The cycles between a taken branch and its target. */
+static void branch(struct step *s, const struct insn *i, uint32_t target, bool early, bool late) {
+    unsigned refill = i->jump == JUMP_AFTER_LOAD ? 3 : i->jump == JUMP_IN_EXECUTE || late ? 2 : 1;
+    if (refill == 1 && early && i->op != OP_BCOND && i->cond == COND_ALWAYS) {
+        refill = 0;
+    }
+    stall(s, STALL_BRANCH, refill);
+    s->now = s->now + s->p->busy + refill - 3; /* its fetch takes the last three of those */
+    stall(s, STALL_FLASH, restart_fetch(s, target));
+}
+
+struct cost time_instruction(struct board *b, const struct insn *i, bool jumped) {
+    struct pipeline *p = &b->pipeline;
+    struct step s = {.p = p, .port = &b->flash_port, .now = b->cycles - p->busy};
+    enum unit unit = i->skipped ? UNIT_ALU : i->unit;
+
+    /* [13] An IT that is already fetched folds into the 16-bit instruction before it. */
+    if (unit == UNIT_IT && p->last & WAS_SHORT && p->ready > 0) {
+        p->ready--;
+        p->last &= ~WAS_SHORT;
+        return s.cost;
+    }
+    bool waited, link_is_fresh = i->op == OP_BX && p->results & BIT(LR);
+    bool overlapped = leave_decode(&s, i, unit, &waited);
+    unsigned before = s.cost.cycles, own = i->skipped ? 1 : i->cycles;
+    enum tail tail = own > 1 ? TAIL_CLOSED : TAIL_SINGLE_CYCLE;
+    if (unit == UNIT_DIVIDE) {
+        own = i->latency, tail = TAIL_CLOSED;
+    } else if (unit == UNIT_LOAD) {
+        own = 2, tail = TAIL_LOAD;
+    } else if (unit == UNIT_STORE) { /* [3, 5] */
+        own = i->m == ZERO ? 1 : 2, tail = i->m == ZERO ? TAIL_STORE : TAIL_INDEXED_STORE;
+    }
+    if (unit >= UNIT_LOAD) {
+        memory_stalls(&s, i, overlapped);
+    }
+    unsigned busy = own + s.cost.cycles - before;
+    s.cost.cycles += own - overlapped;
+    p->busy = busy < UINT8_MAX ? busy : UINT8_MAX;
+    p->last = tail | (tail == TAIL_LOAD ? bank_of(i->address) << BANK_SHIFT : 0) |
+              (i->size == 2 ? WAS_SHORT : 0);
+    p->results = i->skipped ? 0 : (uint16_t)i->writes;
+    p->base = unit >= UNIT_LOAD && i->step ? (uint16_t)BIT(i->n) : 0;
+    if (jumped) {
+        branch(&s, i, b->core.r[PC], waited, link_is_fresh);
+    }
+    return s.cost;
+}

@@ -1,0 +1,50 @@
+/* Tells the observers how data flows through the Cortex-M4's instructions. */
+#ifndef SIM_WATCH_H
+#define SIM_WATCH_H
+
+#include "../core/insn.h"
+
+#include <stddef.h>
+
+struct board;
+
+/* Markers: what crypto_declassify and crypto_classify leave in an ELF file */
+
+struct operand {
+    uint8_t reg; /* or ZERO */
+    uint32_t offset;
+};
+
+struct marker {
+    uint32_t pc;
+    bool secret, in_memory;
+    struct operand object, size; /* object: a register, or an address if in_memory */
+};
+
+struct markers {
+    struct marker *all; /* by rising pc */
+    size_t count;
+};
+
+bool read_markers(struct markers *markers, const uint8_t *section, size_t size);
+const struct marker *marker_at(const struct markers *markers, uint32_t pc);
+
+static inline bool has_marker(const struct markers *markers, uint32_t pc) {
+    return markers->count && marker_at(markers, pc);
+}
+
+/* Secrets in registers and flags. The tracker holds those in memory. */
+
+struct register_taint {
+    uint64_t secret; /* registers and flags with a secret bit */
+    uint64_t partly; /* those of them for which `bits` says which */
+    uint32_t bits[REGISTERS];
+};
+
+void apply_markers(struct board *b, uint32_t pc);
+void track_secrets(struct board *b, const struct insn *first, const struct insn *end);
+/* An exception frame that is known to lie in RAM: a word for each register, then one of flags. */
+void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
+void taint_unstack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
+
+#endif
