@@ -18,12 +18,14 @@ COMMANDS = {
     "convert": "write stored results as tables or a report",
     "run": "boot any image on a virtual board",
     "new": "make a working folder to start from",
+    "calibrate": "compare a virtual board with published cycle counts",
 }
 SUPERVISING = (
     "benchmarks",
     "test",
     "testvectors",
     "run",
+    "calibrate",
 )  # these stop at a point of their choosing
 
 

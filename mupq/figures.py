@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from mupq import catalog, console, paths, report, store, targets
+from mupq import calibration, catalog, console, paths, report, store, targets
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.commands import options as shared
@@ -154,6 +154,7 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         update(paths.SOURCES, parser.parse_args().jobs)
+        calibration.write_page(paths.SOURCES)
     except KeyboardInterrupt:
         console.note("interrupted; the folders that had finished are kept")
         return 130
