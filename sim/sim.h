@@ -63,6 +63,9 @@ bool sim_add_breakpoint(struct board *board, uint32_t address);
 /* Stops the run when SP in thread mode goes below the value of the word at limit_address. */
 bool sim_guard_stack(struct board *board, uint32_t limit_address);
 
+/* The lowest SP since the last call. */
+uint32_t sim_take_lowest_sp(struct board *board);
+
 /* Profiler */
 
 enum sim_stall {
@@ -92,19 +95,53 @@ void sim_profile_stop(struct board *board);
 size_t sim_profile_nodes(struct board *board, const struct sim_node **nodes);
 size_t sim_profile_lines(struct board *board, const struct sim_line **lines);
 
-/* Secret tracking */
+/* The tracker follows marked bits through a run. They are the secret ones, or for the memory check
+ * the uninitialised ones. */
 
-enum sim_leak_kind { LEAK_BRANCH, LEAK_ADDRESS, LEAK_DIVISION };
+enum sim_leak_kind {
+    LEAK_BRANCH,
+    LEAK_ADDRESS,
+    LEAK_DIVISION,
+    LEAK_OUTPUT, /* this one and those after it are the memory check's */
+    READ_OUTSIDE,
+    WRITE_OUTSIDE,
+    BELOW_STACK_POINTER,
+};
 
 struct sim_leak {
     uint32_t kind;
+    uint32_t address; /* of the data, for the memory check's kinds */
     struct sim_backtrace where;
 };
 
 bool sim_track_secrets(struct board *board);
 bool sim_mark(struct board *board, uint32_t address, uint32_t size, bool secret);
+/* Marks those registers, by number, and no other register or flag. */
+void sim_mark_registers(struct board *board, uint64_t registers);
+bool sim_register_is_marked(struct board *board, unsigned number);
 void sim_declare_variable_time(struct board *board, uint32_t start, uint32_t end);
+/* A jump there from declared code is a tail call, which the declaration covers. */
+void sim_declare_function(struct board *board, uint32_t start);
 size_t sim_leaks(struct board *board, const struct sim_leak **leaks);
+
+/* Memory check */
+
+enum sim_right {
+    RIGHT_READ = 1,
+    RIGHT_WRITE = 2,
+    RIGHT_OUTPUT = 4,  /* remembers where uninitialised bits were stored */
+    RIGHT_STACK = 8,   /* reading and writing, from SP up */
+    RIGHT_TRUSTED = 16 /* reading and writing, for trusted code */
+};
+
+/* Starts the tracker with no right to any memory, and paused. */
+bool sim_check_memory(struct board *board, uint32_t trusted_start, uint32_t trusted_end);
+bool sim_grant(struct board *board, uint32_t address, uint32_t size, unsigned rights);
+/* While it is paused, bits are still followed but nothing is reported. */
+void sim_pause_check(struct board *board, bool paused);
+/* Reports the stores that left bits uninitialised there. Returns the offset of the first byte that
+ * nothing was stored to, or size. */
+uint32_t sim_check_output(struct board *board, uint32_t address, uint32_t size);
 
 #pragma GCC visibility pop
 

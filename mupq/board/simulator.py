@@ -1,7 +1,7 @@
 """One virtual board."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -11,7 +11,15 @@ from mupq.board.peripherals import register_name
 from mupq.errors import Failure
 
 SP, LR, PC, S0, XPSR, FPSCR = 13, 14, 15, 32, 64, 65
-LEAK_KINDS = ("branch", "address", "division")
+LEAK_KINDS = (  # in the order of enum sim_leak_kind
+    "branch",
+    "address",
+    "division",
+    "output",
+    "read outside",
+    "write outside",
+    "below the stack pointer",
+)
 
 
 class Stop(enum.IntEnum):
@@ -26,6 +34,24 @@ class Stop(enum.IntEnum):
     UNMODELLED = 6
     REFUSED = 7
     RESET = 8
+
+
+class Right(enum.IntFlag):
+    """sim.h's enum sim_right."""
+
+    NONE = 0
+    READ = 1
+    WRITE = 2
+    OUTPUT = 4
+    STACK = 8
+    TRUSTED = 16
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # one of LEAK_KINDS
+    address: int  # of the data, for the memory check's kinds
+    frames: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -113,6 +139,10 @@ class Board:
         """Stops when SP goes below the value of the word at that address."""
         self._sim.sim_guard_stack(self._board, limit_variable)
 
+    def take_lowest_sp(self) -> int:
+        """Since the last call."""
+        return int(self._sim.sim_take_lowest_sp(self._board))
+
     def start_profile(self, functions: Sequence[int]) -> None:
         """Takes the functions' first addresses, in rising order."""
         self._functions = ffi.new("uint32_t[]", list(functions))
@@ -131,19 +161,51 @@ class Board:
         ]
         return nodes, lines
 
-    def track_secrets(self, variable_time: Sequence[range] = ()) -> None:
+    def track_secrets(
+        self, variable_time: Sequence[range] = (), functions: Sequence[int] = ()
+    ) -> None:
+        """With the functions' first addresses, a declaration also covers tail calls."""
         if not self._sim.sim_track_secrets(self._board):
             raise MemoryError
         for addresses in variable_time:
             self._sim.sim_declare_variable_time(self._board, addresses.start, addresses.stop)
+        for start in functions:
+            self._sim.sim_declare_function(self._board, start)
 
     def mark(self, address: int, size: int, secret: bool) -> None:
         self._sim.sim_mark(self._board, address, size, bool(secret))
 
-    def leaks(self) -> list[tuple[str, tuple[int, ...]]]:
-        """Each finding's kind and backtrace, in the order in which they were met."""
+    def mark_registers(self, numbers: Iterable[int]) -> None:
+        """Those, and no other register or flag."""
+        self._sim.sim_mark_registers(self._board, sum(1 << number for number in set(numbers)))
+
+    def is_marked(self, register: int) -> bool:
+        return bool(self._sim.sim_register_is_marked(self._board, register))
+
+    def findings(self) -> list[Finding]:
+        """In the order in which they were met."""
         found = self._array(self._sim.sim_leaks, "sim_leak")
-        return [(LEAK_KINDS[leak.kind], _frames(leak.where)) for leak in found]
+        return [Finding(LEAK_KINDS[f.kind], f.address, _frames(f.where)) for f in found]
+
+    def leaks(self) -> list[tuple[str, tuple[int, ...]]]:
+        """Each finding's kind and backtrace."""
+        return [(finding.kind, finding.frames) for finding in self.findings()]
+
+    def check_memory(self, trusted_code: range) -> None:
+        """From now on a mark means uninitialised. The check starts paused, with no rights."""
+        if not self._sim.sim_check_memory(self._board, trusted_code.start, trusted_code.stop):
+            raise MemoryError
+
+    def grant(self, addresses: range, rights: Right) -> None:
+        self._sim.sim_grant(self._board, addresses.start, len(addresses), rights)
+
+    def pause_check(self, paused: bool) -> None:
+        self._sim.sim_pause_check(self._board, paused)
+
+    def check_output(self, addresses: range) -> int | None:
+        """Adds findings for its uninitialised bytes, and gives the first unwritten one's offset."""
+        offset = self._sim.sim_check_output(self._board, addresses.start, len(addresses))
+        return int(offset) if offset < len(addresses) else None
 
     def _array(self, getter: Any, struct: str) -> list[Any]:
         """Its items are valid until the board runs again."""

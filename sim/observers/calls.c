@@ -45,4 +45,5 @@ struct sim_backtrace trace_calls(const struct observers *o, uint32_t pc) {
 void observers_free(struct observers *o) {
     free(o->profile);
     free(o->tracker);
+    free(o->check);
 }

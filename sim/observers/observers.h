@@ -1,4 +1,5 @@
-/* What watches a run without changing it: the call stack, the profiler and the secret tracker.
+/* What watches a run without changing it: the call stack, the profiler, the tracker of secret or
+ * uninitialised bits, and the memory check.
  *
  * They know no instruction set. A core calls them as it runs, and supplies addresses.h with
  * `struct memory`, memory_at, CODE_SLOTS and code_slot. */
@@ -21,20 +22,32 @@ struct call_stack {
     struct call calls[CALL_DEPTH];
 };
 
+enum { IS_DECLARED = 1, STARTS_FUNCTION = 2 };
+
 struct tracker {
     unsigned declared_depth; /* the depth of a call made by declared code, or 0 */
-    bool any_declared;
+    bool any_declared, paused;
     size_t leak_count;
     struct sim_leak leaks[MOST_LEAKS];
     uint8_t declared[CODE_SLOTS], reported[CODE_SLOTS];
-    struct memory shadow; /* a bit is set where that bit of memory is secret */
+    struct memory shadow; /* a bit is set where that bit of memory is marked */
+};
+
+enum { MOST_SITES = 256 };
+
+struct memory_check {
+    uint32_t trusted_start, trusted_end, lowest_sp;
+    unsigned site_count;
+    struct sim_backtrace sites[MOST_SITES]; /* that stored uninitialised bits into an output */
+    struct memory rights, site_of;
 };
 
 struct observers {
     struct call_stack calls;
     struct profile *profile;
     bool profiling;
-    struct tracker *tracker; /* NULL unless secrets are tracked */
+    struct tracker *tracker; /* NULL unless bits are tracked */
+    struct memory_check *check;
 };
 
 struct observers *observers_of(struct board *b); /* the core supplies it */
@@ -61,11 +74,28 @@ void profile_return(struct profile *p, uint32_t node);
 bool tracker_start(struct observers *o);
 void tracker_call(struct observers *o, uint32_t returns_to);
 void tracker_return(struct observers *o);
+void tracker_jump(struct observers *o, uint32_t from, uint32_t to);
 void report_leak(struct observers *o, uint32_t pc, enum sim_leak_kind kind);
+/* Each kind is reported once for each instruction. */
+void report_finding(struct observers *o, struct sim_leak finding);
 
 /* Whether that instruction is declared to take variable time, or was called from one that is. */
 static inline bool is_declared(const struct tracker *t, uint32_t pc) {
-    return t->any_declared && (t->declared_depth || t->declared[code_slot(pc)]);
+    return t->any_declared && (t->declared_depth || t->declared[code_slot(pc)] & IS_DECLARED);
 }
+
+/* memory.c */
+
+struct data_access {
+    uint32_t pc, address, size;
+    uint32_t sp; /* the lowest address of the live stack */
+    bool write;
+    bool by_sp; /* its address is computed from SP */
+};
+
+/* Takes an access after the tracker has followed it. */
+void check_access(struct observers *o, struct data_access access);
+/* What the stack gives up is uninitialised when it is next used. */
+void release_stack(struct observers *o, uint32_t from, uint32_t to);
 
 #endif

@@ -31,6 +31,7 @@ struct board {
     uint32_t breakpoints[MAX_BREAKPOINTS];
     unsigned breakpoint_count;
     const uint8_t *stack_limit;
+    uint32_t lowest_sp;
 
     struct pipeline pipeline;
     struct flash_port flash_port;

@@ -13,6 +13,7 @@ struct board *sim_new(uint64_t rng_seed) {
     }
     /* RAM is not zero at power-on, and code that relies on it should fail here too. */
     memset(&b->memory, 0xA5, sizeof b->memory);
+    b->lowest_sp = UINT32_MAX;
     reset_peripherals(b, rng_seed);
     return b;
 }
@@ -81,4 +82,10 @@ bool sim_add_breakpoint(struct board *b, uint32_t address) {
 
 bool sim_guard_stack(struct board *b, uint32_t limit_address) {
     return (b->stack_limit = memory_at(&b->memory, limit_address, 4));
+}
+
+uint32_t sim_take_lowest_sp(struct board *b) {
+    uint32_t lowest = b->lowest_sp;
+    b->lowest_sp = b->core.r[SP];
+    return lowest;
 }

@@ -11,13 +11,17 @@ struct observers *observers_of(struct board *b) {
     return &b->observers;
 }
 
+bool sim_track_secrets(struct board *b) {
+    return tracker_start(&b->observers);
+}
+
 int main(void) {
     static struct board board;
     static const uint32_t functions[] = {0, 100};
     static const unsigned no_stalls[STALL_KINDS];
     struct observers *o = &board.observers;
     sim_profile_start(&board, functions, 2);
-    tracker_start(o);
+    sim_track_secrets(&board);
     sim_mark(&board, 200, 1, true);
 
     profile_instruction(o, 0, 3, no_stalls);

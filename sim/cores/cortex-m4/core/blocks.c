@@ -67,6 +67,9 @@ static void decode_block(struct board *b, struct block *block, unsigned most) {
         i = &block->insns[block->length++];
         itstate = fetch_and_decode(b, i, pc, itstate);
         pc += i->size;
+        if (b->observers.tracker && i->op >= OP_AND && i->op <= OP_RSBS) {
+            i->handler = i->guarded = WATCHED(i->op);
+        }
         if (i->cond != COND_ALWAYS || (i->fpu && !fpu_claimed)) {
             i->handler = OP_GUARD;
         }

@@ -2,16 +2,11 @@
  * errors. */
 #include "../board.h"
 
-static bool is_bit_band(uint32_t address) {
-    return address >> 25 == 0x11 || address >> 25 == 0x21;
-}
-
 static bool access(struct board *b, struct insn *i, uint32_t address, unsigned size,
                    uint32_t *value, bool write);
 
-/* Each word of a bit-band alias stands for one bit of SRAM or of a peripheral. */
 static bool bit_band(struct board *b, struct insn *i, uint32_t alias, uint32_t *value, bool write) {
-    uint32_t address = (alias & 0xF0000000) | (alias >> 5 & 0xFFFFC), bit = alias >> 2 & 31, word;
+    uint32_t address = bit_band_byte(alias) & ~3u, bit = alias >> 2 & 31, word;
     if (!access(b, i, address, 4, &word, false)) {
         return false;
     }

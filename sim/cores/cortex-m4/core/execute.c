@@ -66,7 +66,9 @@ static inline int32_t half(uint32_t word, unsigned top) {
 #define NEXT goto *handlers[(++i)->handler]
 #define OPERAND (shifted(i, r[i->m]) | i->imm)
 #define ALU(name, plain, flagged)                                                   \
+    name##_WATCHED: i->left = r[i->n], i->right = r[i->m];                          \
     name: { uint32_t x = r[i->n], y = OPERAND; r[i->d] = plain; NEXT; }             \
+    name##S_WATCHED: i->left = r[i->n], i->right = r[i->m];                         \
     name##S: { uint32_t x = r[i->n], y = OPERAND; r[i->d] = flagged; NEXT; }
 #define LOGICAL(name, result) ALU(name, result, logical(c, i, result))
 /* Only a peripheral asks for attention, and never through the fast path. */
@@ -89,6 +91,9 @@ struct insn *execute(struct board *b, struct insn *i, bool *jumped) {
 #define X(name) &&name,
         FAST_OPS(X)
 #undef X
+#define X(name) [WATCHED(OP_##name)] = &&name##_WATCHED, &&name##S_WATCHED,
+            X(AND) X(BIC) X(ORR) X(ORN) X(EOR) X(ADD) X(ADC) X(SUB) X(SBC) X(RSB)
+#undef X
     };
     struct core *const c = &b->core;
     uint32_t *const r = c->r;
@@ -108,6 +113,7 @@ GUARD:
     goto *handlers[i->guarded];
 SLOW:
     if (i->op < OP_VMLA && i->unit != UNIT_DIVIDE) {
+        i->right = r[i->m];
         execute_arithmetic(c, i);
         NEXT;
     }

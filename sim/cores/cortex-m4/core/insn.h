@@ -61,6 +61,9 @@ enum op {
 };
 /* clang-format on */
 
+/* While bits are tracked, logic and addition get handlers that keep their operands' values. */
+#define WATCHED(op) (OP_SHIFT + (op) - OP_AND)
+
 /* How an instruction uses the pipeline. */
 enum unit {
     UNIT_ALU, /* one cycle; also anything with a fixed count in .cycles */
@@ -92,6 +95,7 @@ struct insn {
         uint32_t address; /* left by an access: its lowest address */
         uint32_t latency; /* left by a division: its cycles */
         uint32_t field;   /* INSERT: the bits that change */
+        uint32_t left;    /* left by watched arithmetic: the value of Rn */
     };
     union {
         struct {
@@ -104,8 +108,11 @@ struct insn {
     };
     uint64_t reads, writes; /* for an access, its data alone: not Rn or Rm */
     uint32_t pc;
-    uint8_t op, unit, jump, cycles, size, cond, itstate;
-    bool fpu, skipped;
+    uint32_t right; /* left by watched or slow arithmetic: the value of Rm */
+    uint8_t op, unit, cycles, size, cond, itstate;
+    uint8_t jump : 2;
+    bool fpu : 1;
+    bool skipped;
 };
 
 static inline uint32_t ror32(uint32_t x, unsigned n) {
@@ -127,6 +134,15 @@ static inline bool accesses_memory(const struct insn *i) {
 
 static inline uint64_t address_registers(const struct insn *i) {
     return accesses_memory(i) ? (BIT(i->n) | BIT(i->m)) & ~BIT(ZERO) : 0;
+}
+
+/* Each word of a bit-band alias stands for one bit of SRAM or of a peripheral. */
+static inline bool is_bit_band(uint32_t address) {
+    return address >> 25 == 0x11 || address >> 25 == 0x21;
+}
+
+static inline uint32_t bit_band_byte(uint32_t alias) {
+    return (alias & 0xF0000000) | (alias >> 5 & 0xFFFFF);
 }
 
 static inline bool is_wide(uint16_t first) {

@@ -49,6 +49,9 @@ static void after_jump(struct board *b, const struct block *block, const struct 
     } else if (last->op == OP_B && last == block->insns && last->imm == last->pc) {
         stop(b, SIM_IDLE, "an endless loop");
     }
+    if (b->observers.tracker && b->observers.tracker->any_declared) {
+        tracker_jump(&b->observers, last->pc, c->r[PC]);
+    }
 }
 
 /* Near an interrupt, goes in short steps, so that it comes between the right two instructions. */
@@ -68,6 +71,7 @@ static struct insn *execute_up_to_deadline(struct board *b, struct block *block,
 
 static void run_block(struct board *b, struct block *block) {
     bool jumped;
+    uint32_t sp = b->core.r[SP];
     b->untimed = block->insns;
     b->signature = 0;
     if (block->marker && b->observers.tracker) {
@@ -78,8 +82,9 @@ static void run_block(struct board *b, struct block *block) {
         in_time ? execute(b, block->insns, &jumped) : execute_up_to_deadline(b, block, &jumped);
     time_block(b, block, end, jumped);
     if (b->observers.tracker) {
-        track_secrets(b, block->insns, end);
+        track_block(b, block->insns, end, sp);
     }
+    b->lowest_sp = b->core.r[SP] < b->lowest_sp ? b->core.r[SP] : b->lowest_sp;
     if (b->stack_limit && b->core.r[SP] < get_bytes(b->stack_limit, 4) && !b->core.ipsr) {
         b->stop = SIM_RUNNING; /* a push that faults below RAM is an overflow first */
         stop_at(b, SIM_STACK_OVERFLOW, "stack overflow", get_bytes(b->stack_limit, 4));

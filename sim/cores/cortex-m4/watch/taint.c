@@ -1,56 +1,25 @@
-/* Follows secrets through a block that has just run, from the addresses that it left behind.
- *
- * Memory has a shadow bit for each bit. Copies, logic and constant shifts move shadow bits as they
- * move data, so a word that holds public and secret bytes can be copied and taken apart again. Any
- * other operation makes all that it writes secret if anything that it reads is. */
+/* Follows marked bits through a block that has just run, from the addresses that it left behind,
+ * and reports where they decide a branch, an address or a division. The code calls them secret;
+ * in the memory check they are the uninitialised ones. */
 #include "../board.h"
-
-#define ALL UINT32_MAX
-#define STICKY (BIT(FLAG_Q) | BIT(FLAG_FP_ERRORS))
+#include "flow.h"
 
 bool sim_track_secrets(struct board *b) {
     b->taint = (struct register_taint){0};
+    blocks_forget(&b->blocks); /* they are decoded differently now */
     return tracker_start(&b->observers);
+}
+
+void sim_mark_registers(struct board *b, uint64_t registers) {
+    b->taint = (struct register_taint){.secret = registers & ~(BIT(ZERO) | BIT(SP) | BIT(PC))};
+}
+
+bool sim_register_is_marked(struct board *b, unsigned number) {
+    return b->taint.secret >> number % REGISTERS & 1;
 }
 
 static inline uint8_t *shadow_at(struct board *b, uint32_t address, uint32_t size) {
     return memory_at(&b->observers.tracker->shadow, address, size);
-}
-
-static inline uint32_t get(const struct register_taint *t, unsigned reg) {
-    return t->partly >> reg & 1 ? t->bits[reg] : -(uint32_t)(t->secret >> reg & 1);
-}
-
-static inline void set(struct register_taint *t, unsigned reg, uint32_t bits) {
-    t->secret = (t->secret & ~BIT(reg)) | (uint64_t)(bits != 0) << reg;
-    t->partly |= BIT(reg);
-    t->bits[reg] = bits;
-}
-
-static inline void set_all(struct register_taint *t, uint64_t registers, bool secret) {
-    t->secret = (t->secret & ~(registers & ~STICKY)) | (registers & -(uint64_t)secret);
-    t->partly &= ~registers;
-}
-
-/* Where each flag lies in APSR, and then in FPSCR. */
-static const uint32_t flag_bits[] = {
-    [FLAG_N] = 1u << 31, [FLAG_Z] = 1 << 30,   [FLAG_C] = 1 << 29,    [FLAG_V] = 1 << 28,
-    [FLAG_Q] = 1 << 27,  [FLAG_GE] = 15 << 16, [FLAG_FP] = 15u << 28, [FLAG_FP_ERRORS] = 0x9F,
-};
-
-static uint32_t get_flags(const struct register_taint *t, uint64_t flags) {
-    uint32_t bits = 0;
-    for (flags &= t->secret; flags; flags &= flags - 1) {
-        bits |= flag_bits[__builtin_ctzll(flags)];
-    }
-    return bits;
-}
-
-static void set_flags(struct register_taint *t, uint64_t flags, uint32_t bits) {
-    for (; flags; flags &= flags - 1) {
-        unsigned flag = (unsigned)__builtin_ctzll(flags);
-        set(t, flag, bits & flag_bits[flag]);
-    }
 }
 
 void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags) {
@@ -95,28 +64,28 @@ static uint64_t condition_flags(unsigned cond) {
     return flags[cond >> 1];
 }
 
-static void logic(struct register_taint *t, const struct insn *i) {
-    uint32_t n = get(t, i->n), m = get(t, i->m), operand = shifted(i, m), result = n | operand;
-    if (i->op == OP_INSERT) {
-        result = (n & ~i->field) | (operand & i->field);
-    } else if (i->m == ZERO && i->op < OP_ORR) {
-        result = n & (i->op < OP_BIC ? i->imm : ~i->imm);
-    } else if (i->op >= OP_EOR && i->n == i->m && i->variant == CARRY_KEPT) {
-        result = 0;
+static bool is_load(const struct insn *i) {
+    return i->unit == UNIT_LOAD || i->unit == UNIT_LOAD_MULTIPLE;
+}
+
+static void move_bit(struct board *b, const struct insn *i, uint32_t alias, unsigned reg,
+                     uint32_t forced) {
+    uint8_t unshadowed = 0, *shadow = shadow_at(b, bit_band_byte(alias), 1), bit = alias >> 2 & 7;
+    shadow = shadow ? shadow : &unshadowed;
+    if (is_load(i)) {
+        set(&b->taint, reg, (*shadow >> bit & 1) | forced);
+    } else {
+        *shadow = (uint8_t)((*shadow & ~(1 << bit)) | ((get(&b->taint, reg) | forced) & 1) << bit);
     }
-    if (i->writes & FLAGS_NZ) {
-        set_all(t, BIT(FLAG_N), result >> 31);
-        set_all(t, BIT(FLAG_Z), result != 0);
-        set_all(t, i->writes & BIT(FLAG_C), i->variant < 32 && m >> i->variant & 1);
-    }
-    set(t, i->d, result);
 }
 
 static inline void move_word(struct board *b, const struct insn *i, uint32_t address, unsigned size,
                              unsigned reg, uint32_t forced) {
     struct register_taint *t = &b->taint;
     uint8_t *shadow = shadow_at(b, address, size);
-    if (i->unit == UNIT_LOAD || i->unit == UNIT_LOAD_MULTIPLE) {
+    if (!shadow && is_bit_band(address)) {
+        move_bit(b, i, address, reg, forced);
+    } else if (is_load(i)) {
         uint32_t bits = shadow ? get_bytes(shadow, size) : 0;
         bool extends = size < 4 && (i->op == OP_LDRSB || i->op == OP_LDRSH);
         set(t, reg, (extends ? (uint32_t)sign_extend(bits, 8 * size) : bits) | forced);
@@ -144,62 +113,54 @@ static void move(struct board *b, const struct insn *i, uint32_t forced) {
     }
 }
 
-static void compute(struct register_taint *t, const struct insn *i) {
-    if (i->op == OP_MOV) {
-        set(t, i->d, get(t, i->m));
-    } else if ((i->op >= OP_AND && i->op < OP_ADD) || i->op == OP_INSERT) {
-        logic(t, i);
-    } else if (i->op == OP_VMOV_PAIR) {
-        set(t, i->variant ? i->d : i->m, get(t, i->variant ? i->m : i->d));
-        set(t, i->variant ? i->a : i->m + 1, get(t, i->variant ? i->m + 1 : i->a));
-    } else if (i->op == OP_MRS || (i->op == OP_VMRS && i->d != PC)) {
-        set(t, i->d, get_flags(t, i->reads));
-    } else if (i->op == OP_MSR || i->op == OP_VMSR) {
-        set_flags(t, i->writes, get(t, i->n) | get(t, i->m));
-    } else {
-        uint64_t reads = i->reads, carry = t->secret & BIT(FLAG_C);
-        if (i->op >= OP_SUB && i->op <= OP_SBCS && i->n == i->m && i->variant == CARRY_KEPT) {
-            reads &= BIT(FLAG_C); /* x - x does not depend on x */
-        }
-        set_all(t, i->writes, t->secret & reads);
-        t->secret |= i->op == OP_SHIFT ? carry : 0; /* a shift by zero keeps it */
-    }
+/* A push or a pop, which saves or restores the caller's registers. */
+static bool saves(const struct insn *i) {
+    return accesses_memory(i) && i->n == SP && i->step;
 }
 
-/* In declared code nothing is reported and all that is written is secret, but for saving and
- * restoring the caller's registers. */
+static bool calls(const struct insn *i) {
+    return i->op == OP_BL || i->op == OP_BLX;
+}
+
+/* In declared code nothing is reported and all that is written is secret, but for the caller's
+ * registers. */
 static void follow_declared(struct board *b, struct register_taint *t, const struct insn *i) {
-    bool saves = accesses_memory(i) && i->n == SP && i->step;
     if (accesses_memory(i) && !i->skipped) {
-        move(b, i, saves ? 0 : ALL);
+        move(b, i, saves(i) ? 0 : ALL);
     }
-    if (!saves) {
+    if (!saves(i)) {
         set_all(t, i->writes, true);
     }
-    bool links = !i->skipped && (i->op == OP_BL || i->op == OP_BLX);
-    set_all(t, BIT(SP) | BIT(PC) | (links ? BIT(LR) : 0), false);
+    set_all(t, BIT(SP) | BIT(PC) | (calls(i) && !i->skipped ? BIT(LR) : 0), false);
 }
 
+static void follow_access(struct board *b, const struct insn *i, bool selected) {
+    struct register_taint *t = &b->taint;
+    bool secret_address = t->secret & address_registers(i);
+    if (secret_address) {
+        report_leak(&b->observers, i->pc, i->op == OP_TABLE_BRANCH ? LEAK_BRANCH : LEAK_ADDRESS);
+    }
+    move(b, i, secret_address || selected ? ALL : 0);
+    if (i->op == OP_STREX) {
+        set_all(t, i->writes, selected); /* its status */
+    }
+    if (t->secret & BIT(PC)) {
+        report_leak(&b->observers, i->pc, LEAK_BRANCH);
+    }
+}
+
+/* A leak is reported where it happens. It must not make the caller's registers, the return address
+ * or SP secret too, or innocent code would be blamed afterwards. */
 static void follow(struct board *b, struct register_taint *t, const struct insn *i) {
     bool selected = t->secret & condition_flags(i->op == OP_BCOND ? i->variant : i->cond);
     if (selected && (i->jump || accesses_memory(i) || i->unit == UNIT_DIVIDE || i->cycles > 1)) {
         report_leak(&b->observers, i->pc, LEAK_BRANCH);
+        selected = !saves(i) && !calls(i);
     }
     if (i->skipped) {
         set_all(t, selected ? i->writes : 0, true);
     } else if (accesses_memory(i)) {
-        bool secret_address = t->secret & address_registers(i);
-        if (secret_address) {
-            report_leak(&b->observers, i->pc,
-                        i->op == OP_TABLE_BRANCH ? LEAK_BRANCH : LEAK_ADDRESS);
-        }
-        move(b, i, secret_address || selected ? ALL : 0);
-        if (i->op == OP_STREX) {
-            set_all(t, i->writes, selected); /* its status */
-        }
-        if (t->secret & BIT(PC)) {
-            report_leak(&b->observers, i->pc, LEAK_BRANCH);
-        }
+        follow_access(b, i, selected);
     } else {
         bool divides = i->unit == UNIT_DIVIDE || i->op == OP_VDIV || i->op == OP_VSQRT;
         if (t->secret & i->reads && (i->jump || divides)) {
@@ -207,20 +168,51 @@ static void follow(struct board *b, struct register_taint *t, const struct insn 
         }
         compute(t, i);
         set_all(t, selected ? i->writes : 0, true);
+        set_all(t, calls(i) ? BIT(LR) : 0, false);
     }
-    t->secret &= ~BIT(PC);
+    if (t->secret & BIT(SP)) {
+        report_leak(&b->observers, i->pc, LEAK_ADDRESS);
+    }
+    t->secret &= ~(BIT(PC) | BIT(SP));
+    t->partly &= ~(BIT(PC) | BIT(SP));
 }
 
-void track_secrets(struct board *b, const struct insn *i, const struct insn *end) {
+/* Returns SP as the instruction left it. Within a block only constants are added to it. */
+static uint32_t check(struct board *b, const struct insn *i, uint32_t sp, bool is_last) {
+    uint32_t after = is_last ? b->core.r[SP] : sp;
+    if (!is_last && !i->skipped && (saves(i) || i->writes & BIT(SP))) {
+        after += saves(i) ? i->step : i->imm;
+    }
+    if (accesses_memory(i) && !i->skipped) {
+        bool is_bit = is_bit_band(i->address);
+        check_access(&b->observers, (struct data_access){
+                                        .pc = i->pc,
+                                        .address = is_bit ? bit_band_byte(i->address) : i->address,
+                                        .size = is_bit ? 1 : i->bytes,
+                                        .sp = after < sp ? after : sp,
+                                        .write = !is_load(i),
+                                        .by_sp = i->n == SP,
+                                    });
+    }
+    if (after > sp) {
+        release_stack(&b->observers, sp, after);
+    }
+    return after;
+}
+
+void track_block(struct board *b, const struct insn *i, const struct insn *end, uint32_t sp) {
     struct register_taint *t = &b->taint;
     const struct tracker *tracker = b->observers.tracker;
     for (; i < end; i++) {
         if (is_declared(tracker, i->pc)) {
             follow_declared(b, t, i);
-        } else if (i->handler >= OP_MLA && i->handler <= OP_UMAAL) { /* the commonest, quickly */
+        } else if (i->handler >= OP_UMULL && i->handler <= OP_UMAAL) { /* the commonest, quickly */
             set_all(t, i->writes, t->secret & i->reads);
         } else {
             follow(b, t, i);
+        }
+        if (b->observers.check) {
+            sp = check(b, i, sp, i + 1 == end);
         }
     }
 }

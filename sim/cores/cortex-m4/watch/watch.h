@@ -33,7 +33,7 @@ static inline bool has_marker(const struct markers *markers, uint32_t pc) {
     return markers->count && marker_at(markers, pc);
 }
 
-/* Secrets in registers and flags. The tracker holds those in memory. */
+/* Marked bits in registers and flags. The tracker holds those in memory. */
 
 struct register_taint {
     uint64_t secret; /* registers and flags with a secret bit */
@@ -42,7 +42,8 @@ struct register_taint {
 };
 
 void apply_markers(struct board *b, uint32_t pc);
-void track_secrets(struct board *b, const struct insn *first, const struct insn *end);
+/* Takes a block that has just run, and SP as it was before. */
+void track_block(struct board *b, const struct insn *first, const struct insn *end, uint32_t sp);
 /* An exception frame that is known to lie in RAM: a word for each register, then one of flags. */
 void taint_stack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
 void taint_unstack(struct board *b, uint32_t address, uint64_t registers, uint64_t flags);
