@@ -104,7 +104,7 @@ DAMAGE = {
     "RISC-V": (lambda elf, flat: patched(elf, 18, b"\xf3"), "not for a 32-bit little-endian ARM"),
     "object file": (lambda elf, flat: patched(elf, 16, b"\1"), "not a linked program"),
     "another chip": (lambda elf, flat: patched(elf, 64, bytes(4)), "not linked for an STM32F407"),
-    "more RAM": (lambda elf, flat: patched(flat, 0, b"\0\0\x0a\x20"), "stack pointer"),
+    "more RAM": (lambda elf, flat: patched(flat, 0, b"\0\0\x0b\x20"), "stack pointer"),
     "ARM entry": (lambda elf, flat: patched(flat, 4, b"\0"), "reset vector"),
     "too long": (lambda elf, flat: flat + bytes(1 << 20), "exceeds the 1 MiB"),
     "hex": (lambda elf, flat: b":020000040800F2\r\n:00000001FF\r\n", "Intel HEX"),
