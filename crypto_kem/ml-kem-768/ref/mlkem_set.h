@@ -1,0 +1,1 @@
+../../../families/mlkem/mlkem_set_768.h

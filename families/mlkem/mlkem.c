@@ -1,0 +1,97 @@
+/* FIPS 203, sections 6 and 7: the Fujisaki-Okamoto transform of K-PKE. */
+#include "mlkem.h"
+
+#include <string.h>
+
+#include "crypto_declassify.h"
+#include "fips202.h"
+#include "mlkem_config.h"
+#include "mlkem_pke.h"
+#include "pkm4_secrets.h"
+
+/* A secret key is K-PKE's, the public key, its hash, and the secret z for rejections. */
+enum {
+    SK_PUBLIC_KEY = MLKEM_VECTOR_BYTES,
+    SK_HASH = SK_PUBLIC_KEY + MLKEM_PUBLIC_KEY_BYTES,
+    SK_Z = SK_HASH + 32,
+};
+
+/* G turns m and the hash after it into the key and r, in place. */
+enum { M = 0, HASH = 32, KEY = 32, R = 64, DERIVED_BYTES = 96 };
+
+static PKM4_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
+    mlkem_pke_keypair(pk, sk, seed);
+    crypto_declassify(pk, MLKEM_PUBLIC_KEY_BYTES);
+    memcpy(sk + SK_PUBLIC_KEY, pk, MLKEM_PUBLIC_KEY_BYTES);
+    sha3_256(sk + SK_HASH, pk, MLKEM_PUBLIC_KEY_BYTES);
+    memcpy(sk + SK_Z, seed + 32, 32);
+}
+
+static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                                       const uint8_t *m) {
+    uint8_t derived[64];
+    memcpy(derived, m, 32);
+    sha3_256(derived + 32, pk, MLKEM_PUBLIC_KEY_BYTES);
+    sha3_512(derived, derived, 64);
+    memcpy(ss, derived, 32);
+    mlkem_pke_encrypt(ct, pk, m, derived + 32);
+}
+
+static PKM4_OWN_FRAME void rejection_key(uint8_t key[32], const uint8_t z[32], const uint8_t *ct) {
+    shake256incctx j;
+    shake256_inc_init(&j);
+    shake256_inc_absorb(&j, z, 32);
+    shake256_inc_absorb(&j, ct, MLKEM_CIPHERTEXT_BYTES);
+    shake256_inc_finalize(&j);
+    shake256_inc_squeeze(key, 32, &j);
+    shake256_inc_ctx_release(&j);
+}
+
+static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    uint8_t derived[DERIVED_BYTES];
+    mlkem_pke_decrypt(derived + M, sk, ct);
+    memcpy(derived + HASH, sk + SK_HASH, 32);
+    sha3_512(derived + KEY, derived + M, 64);
+    uint32_t difference = mlkem_pke_difference(ct, sk + SK_PUBLIC_KEY, derived + M, derived + R);
+
+    uint8_t *rejection = derived + R;
+    rejection_key(rejection, sk + SK_Z, ct);
+    uint8_t is_genuine = (uint8_t)pkm4_opaque(((difference | -difference) >> 31) - 1);
+    for (unsigned k = 0; k < 32; k++) {
+        ss[k] = rejection[k] ^ (is_genuine & (rejection[k] ^ derived[KEY + k]));
+    }
+}
+
+void mlkem_keypair_from_seed(uint8_t pk[MLKEM_PUBLIC_KEY_BYTES], uint8_t sk[MLKEM_SECRET_KEY_BYTES],
+                             const uint8_t seed[MLKEM_SEED_BYTES]) {
+    keypair(pk, sk, seed);
+    pkm4_wipe(MLKEM_KEYPAIR_STACK);
+}
+
+int mlkem_encapsulate(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], uint8_t ss[MLKEM_SHARED_SECRET_BYTES],
+                      const uint8_t pk[MLKEM_PUBLIC_KEY_BYTES],
+                      const uint8_t m[MLKEM_MESSAGE_BYTES]) {
+    if (!mlkem_pke_is_reduced(pk)) {
+        return -1;
+    }
+    encapsulate(ct, ss, pk, m);
+    pkm4_wipe(MLKEM_ENCAPSULATE_STACK);
+    return 0;
+}
+
+void mlkem_decapsulate(uint8_t ss[MLKEM_SHARED_SECRET_BYTES],
+                       const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
+                       const uint8_t sk[MLKEM_SECRET_KEY_BYTES]) {
+    decapsulate(ss, ct, sk);
+    pkm4_wipe(MLKEM_DECAPSULATE_STACK);
+}
+
+int mlkem_check_public_key(const uint8_t pk[MLKEM_PUBLIC_KEY_BYTES]) {
+    return mlkem_pke_is_reduced(pk) ? 0 : -1;
+}
+
+int mlkem_check_secret_key(const uint8_t sk[MLKEM_SECRET_KEY_BYTES]) {
+    uint8_t hash[32]; /* of the public key, and so no secret */
+    sha3_256(hash, sk + SK_PUBLIC_KEY, MLKEM_PUBLIC_KEY_BYTES);
+    return memcmp(hash, sk + SK_HASH, 32) ? -1 : 0;
+}

@@ -1,0 +1,22 @@
+#ifndef API_H
+#define API_H
+
+#include "mlkem_params.h"
+
+/* mlkem.h has the deterministic functions, and the key checks. */
+#define CRYPTO_ALGNAME MLKEM_NAME
+#define CRYPTO_PUBLICKEYBYTES MLKEM_PUBLIC_KEY_BYTES
+#define CRYPTO_SECRETKEYBYTES MLKEM_SECRET_KEY_BYTES
+#define CRYPTO_CIPHERTEXTBYTES MLKEM_CIPHERTEXT_BYTES
+#define CRYPTO_BYTES MLKEM_SHARED_SECRET_BYTES
+
+/* Returns non-zero if randombytes does. */
+int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);
+
+/* Returns non-zero, and writes nothing, if randombytes fails or pk has a coefficient of q or more.
+ */
+int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
+
+int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
+
+#endif

@@ -1,0 +1,26 @@
+/* FIPS 203, tables 2 and 3. */
+#ifndef MLKEM_PARAMS_H
+#define MLKEM_PARAMS_H
+
+#include "mlkem_set.h"
+
+#define MLKEM_N 256
+#define MLKEM_Q 3329
+#define MLKEM_ETA1 (MLKEM_K == 2 ? 3 : 2)
+#define MLKEM_ETA2 2
+#define MLKEM_DU (MLKEM_K == 4 ? 11 : 10)
+#define MLKEM_DV (MLKEM_K == 4 ? 5 : 4)
+
+#define MLKEM_POLY_BYTES 384
+#define MLKEM_VECTOR_BYTES (MLKEM_K * MLKEM_POLY_BYTES)
+#define MLKEM_U_BYTES (32 * MLKEM_DU) /* of one polynomial */
+#define MLKEM_V_BYTES (32 * MLKEM_DV)
+
+#define MLKEM_SEED_BYTES 64
+#define MLKEM_MESSAGE_BYTES 32
+#define MLKEM_SHARED_SECRET_BYTES 32
+#define MLKEM_PUBLIC_KEY_BYTES (MLKEM_VECTOR_BYTES + 32)
+#define MLKEM_SECRET_KEY_BYTES (MLKEM_VECTOR_BYTES + MLKEM_PUBLIC_KEY_BYTES + 64)
+#define MLKEM_CIPHERTEXT_BYTES (MLKEM_K * MLKEM_U_BYTES + MLKEM_V_BYTES)
+
+#endif
