@@ -4,7 +4,7 @@ import difflib
 import os
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -14,6 +14,7 @@ from mupq import paths, targets
 from mupq.errors import Failure, UsageError
 from mupq.records import OPERATIONS, Primitive, Published
 from mupq.targets import Processor
+from mupq.waivers import WAIVERS
 
 PREFIXES = ("mupq/pqclean", "mupq", "")  # where pqm4 keeps its folders, the longest first
 OTHER_PROCESSORS = {name for known in targets.processors().values() for name in known.foreign}
@@ -38,6 +39,21 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
     iterations: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
     known_answers: KnownAnswers = msgspec.field(default_factory=KnownAnswers)
     published: list[Published] = []
+    stored_key: str = ""  # a file beside it
+    malleable: bool = False
+    fixed_key: bool = False
+    ignore_return: bool = False
+    keeps_state: bool = False
+    unchecked_length: bool = False
+
+    @property
+    def waived(self) -> frozenset[str]:
+        return frozenset(name for name in WAIVERS if getattr(self, name))
+
+
+class _StoredKey(msgspec.Struct, forbid_unknown_fields=True):
+    pk: str
+    sk: str
 
 
 def read_toml(path: Path, shape: type[Shape]) -> Shape:
@@ -61,6 +77,7 @@ class Folder:
     """.../<primitive>/<scheme>/<implementation>. Links in the path are not followed."""
 
     path: Path
+    origin: str = field(default="", compare=False)  # tells it from others of the same name
 
     @property
     def primitive(self) -> Primitive:
@@ -73,6 +90,10 @@ class Folder:
     @property
     def implementation(self) -> str:
         return printable(self.path.name)
+
+    @property
+    def variant(self) -> str:
+        return self.implementation + (f" ({self.origin})" if self.origin else "")
 
     @property
     def prefix(self) -> str:
@@ -94,10 +115,22 @@ class Folder:
         return None if self.is_portable else targets.processor_of(self.path.name)
 
     def __str__(self) -> str:
-        return str(Path(self.prefix, self.primitive, self.scheme, self.implementation))
+        return str(Path(self.prefix, self.primitive, self.scheme, self.variant))
 
     def about(self) -> Scheme:
         return read_toml(self.path.parent / "scheme.toml", Scheme)
+
+    def stored_key(self) -> tuple[bytes, ...]:
+        """pk and sk, if the scheme names a file with them."""
+        if not (name := self.about().stored_key):
+            return ()
+        if not (file := self.path.parent / name).is_file():
+            raise Failure(f"{file}, which scheme.toml names as stored_key, does not exist")
+        key = read_toml(file, _StoredKey)
+        try:
+            return bytes.fromhex(key.pk), bytes.fromhex(key.sk)
+        except ValueError:
+            raise Failure(f"{file}: pk and sk must be bytes in hexadecimal") from None
 
     def variable_time(self) -> dict[str, str]:
         """The functions that it declares, each with its reason."""
@@ -150,7 +183,7 @@ def _names(folder: Folder) -> set[str]:
 
 
 def _meant(word: str, known: Sequence[Folder]) -> list[Folder]:
-    if named := [folder for folder in known if word.rstrip("/") in _names(folder)]:
+    if named := [folder for folder in known if printable(word).rstrip("/") in _names(folder)]:
         return named
     path = Path(os.path.abspath(word))  # noqa: PTH100 (a link's own name is the folder's name)
     if word and os.path.isdir(path):  # noqa: PTH112 (this one takes any name without raising)
@@ -171,6 +204,20 @@ def _meant(word: str, known: Sequence[Folder]) -> list[Folder]:
 def is_named(folder: Folder, words: Iterable[str]) -> bool:
     """Whether one of the words means this very folder, and not just its scheme."""
     return any(Path(word).name == folder.path.name or word == "." for word in words)
+
+
+def told_apart(folders: Sequence[Folder]) -> list[Folder]:
+    """Folders of one name each get the part of their path that the others lack."""
+    tops: dict[tuple[str, ...], list[Path]] = {}
+    for folder in folders:
+        tops.setdefault(folder.path.parts[-3:], []).append(folder.path.parents[2])
+    shared = {name: os.path.commonpath(some) for name, some in tops.items() if len(some) > 1}
+
+    def origin(folder: Folder) -> str:
+        top, common = folder.path.parents[2], shared.get(folder.path.parts[-3:])
+        return printable(str(top.relative_to(common)) if common else "")
+
+    return [replace(folder, origin=origin(folder)) for folder in folders]
 
 
 def select(words: Iterable[str], exclude: bool = False) -> list[Folder]:

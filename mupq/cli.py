@@ -1,14 +1,15 @@
 """The pkm4 command, and the exit status for each way in which a run can end."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
-from mupq import console, process
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
 
 COMMANDS = {
@@ -19,14 +20,10 @@ COMMANDS = {
     "run": "boot any image on a virtual board",
     "new": "make a working folder to start from",
     "calibrate": "compare a virtual board with published cycle counts",
+    "selftest": "compare an attached board with its virtual twin",
 }
-SUPERVISING = (
-    "benchmarks",
-    "test",
-    "testvectors",
-    "run",
-    "calibrate",
-)  # these stop at a point of their choosing
+# These stop at a point of their choosing.
+SUPERVISING = ("benchmarks", "test", "testvectors", "run", "calibrate", "selftest")
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
@@ -42,8 +39,15 @@ def _chosen_command(arguments: Sequence[str]) -> str:
 
 
 def _run(arguments: Sequence[str], program: str | None) -> int:
-    name = _chosen_command(arguments)
-    command = importlib.import_module(f"mupq.commands.{name}")
+    # Ctrl-C waits for the imports, some of which would turn it into an error of their own.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        from mupq import process
+
+        name = _chosen_command(arguments)
+        command = importlib.import_module(f"mupq.commands.{name}")
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     parser = argparse.ArgumentParser(
         program or f"pkm4 {name}", description=command.__doc__, allow_abbrev=False
     )
@@ -58,17 +62,31 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
     return status
 
 
+def _complain(text: str) -> None:
+    from mupq import console  # not before Ctrl-C is caught, as it takes a while to load
+
+    with contextlib.suppress(OSError):
+        console.note(text)
+
+
 def main(arguments: Sequence[str] | None = None, program: str | None = None) -> int:
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if not sys.stdout:
+            raise Fatal("standard output is closed; send it to /dev/null to discard it")
         return _run(sys.argv[1:] if arguments is None else arguments, program)
     except (Cancelled, KeyboardInterrupt):
-        console.note("interrupted")
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _complain("interrupted")
         return 130
+    except MemoryError:
+        _complain("error: out of memory")
+        return 1
     except (UsageError, Failure, Fatal, OSError) as error:
         if not isinstance(error, BrokenPipeError):
-            console.note(f"error: {error}")
+            _complain(f"error: {error}")
         if isinstance(error, OSError):  # standard output may be what failed; do not flush it again
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2 if isinstance(error, UsageError) else 1

@@ -4,6 +4,8 @@
 class Failure(Exception):
     """A folder or a run failed. The message says why; the other folders still run."""
 
+    unfinished: tuple[str, ...] = ()  # the serial lines of the round that it ended
+
 
 class TooBig(Failure):
     """A folder does not fit the board."""

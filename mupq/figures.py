@@ -29,7 +29,7 @@ from mupq.report import plots
 from mupq.report.results import collect
 from mupq.rig import Rig
 
-RECORDS = Path("docs/figures.jsonl")
+RECORDS = store.SHIPPED
 PLOT = Path("docs/headline.svg")
 CLOCK_MHZ = targets.usual().benchmark_mhz
 TIMEOUT = 1200  # seconds for an operation, which leaves room for portable C on a busy host
@@ -57,12 +57,7 @@ def measured_folders(top: Path) -> list[Folder]:
 
 
 def recorded(top: Path) -> dict[Key, Record]:
-    file = top / RECORDS
-    try:
-        content = file.read_bytes() if file.exists() else b""
-        return {key(r): r for r in msgspec.json.Decoder(Record).decode_lines(content)}
-    except msgspec.DecodeError as error:
-        raise Failure(f"{file}: {error}; delete it to measure every folder again") from None
+    return {key(record): record for record in store.shipped(top)}
 
 
 def _rounds(folder: Folder) -> int:
@@ -75,8 +70,10 @@ def _staleness(record: Record | None, blank: Record, folder: Folder) -> list[str
         return ["no figures"]
     then, now = map(msgspec.structs.asdict, (record.conditions, blank.conditions))
     changed = [name for name in now if then[name] != now[name]]
-    counts = {len(samples.cycles) for samples in record.operations.values()}
-    return changed + ["iterations"] * (counts != {_rounds(folder)})
+    count = min(len(samples.cycles) for samples in record.operations.values())
+    was_extended = any(samples.varies for samples in record.operations.values())
+    is_enough = count == _rounds(folder) or (was_extended and count > _rounds(folder))
+    return changed + ["iterations"] * (not is_enough)
 
 
 def described(record: Record, folder: Folder) -> Record:

@@ -13,7 +13,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from mupq import process, targets
+from mupq import paths, process, targets
 from mupq.errors import UsageError
 from mupq.targets import Target
 
@@ -45,9 +45,8 @@ def plain_name(symbol: str) -> str:
 
 def read_firmware(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size <= LONGEST_FILE >= len(content := file.read(LONGEST_FILE + 1)):
-                return content
+        if (content := paths.read_limited(path, LONGEST_FILE)) is not None:
+            return content
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")

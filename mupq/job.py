@@ -1,15 +1,16 @@
 """A run's settings and cases, as common/harness/job.c reads them."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mupq import targets
 from mupq.errors import TooBig
 from mupq.image import Image
 from mupq.targets import Target
+from mupq.waivers import WAIVERS
 
-SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA = 1, 2, 4, 8
+SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA, STORED_KEY = 1, 2, 4, 8, 16
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,17 @@ class Job:
     clock_mhz: int | None = None  # None: the run is not timed, and the platform chooses
     ind_cca: bool = False
     serial_number: int = 0  # tells this run's output from that of an earlier firmware
+    waived: Collection[str] = ()
+    stored_key: Sequence[bytes] = ()  # pk and sk, in place of key generation
 
     def encode(self, target: Target | None = None) -> bytes:
         is_fast = (target or targets.usual()).is_fast(self.clock_mhz)
         flags = SUPERVISED | IND_CCA * self.ind_cca
         flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * is_fast
-        head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(self.cases))
-        return head + b"".join(struct.pack("<I", len(case)) + case for case in self.cases)
+        flags |= STORED_KEY * bool(self.stored_key) | sum(WAIVERS[w].flag for w in set(self.waived))
+        cases = [*self.stored_key, *self.cases]
+        head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(cases))
+        return head + b"".join(struct.pack("<I", len(case)) + case for case in cases)
 
     def address_in(self, image: Image) -> int:
         start, end = (image.symbols[n].address for n in ("harness_job_in_flash", "__flash_end"))

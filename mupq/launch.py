@@ -1,6 +1,7 @@
 """Starts a command from a checkout, in the environment that `make setup` made if there is one."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -9,6 +10,7 @@ ENVIRONMENT = Path(__file__).resolve().parent.parent / ".venv"
 
 
 def launch(*command: str) -> NoReturn:
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # until cli can take it, exec or not
     python = ENVIRONMENT / "bin" / "python"
     if (ENVIRONMENT / "installed").exists() and Path(sys.prefix).resolve() != ENVIRONMENT.resolve():
         os.execv(python, [str(python), *sys.orig_argv[1:]])

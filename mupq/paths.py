@@ -22,7 +22,7 @@ def build_root() -> Path:
 
 
 def short_digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:10]
 
 
 def safe_name(name: str) -> str:
@@ -54,3 +54,14 @@ def tree_digest(root: Path, *others: Path) -> str:
 
 def files_digest(top: Path, files: Iterable[Path]) -> str:
     return _digest((path, path.relative_to(top)) for path in sorted(files))
+
+
+def read_limited(path: Path, limit: int) -> bytes | None:
+    """None if it is longer. It is read in pieces, as one read would reserve the whole limit."""
+    content = bytearray()
+    with path.open("rb") as file:
+        while max(path.stat().st_size, len(content)) <= limit:
+            if not (piece := file.read(1 << 20)):
+                return bytes(content)
+            content += piece
+    return None

@@ -34,7 +34,7 @@ _DH = Primitive(
     {"keypair": "Key Generation", "derive": "Key Derivation"},
     test_rounds=10,
     vector_rounds=2,
-    vector_fields=("pk", "sk", "the peer's pk", "the peer's sk", "ss", "the peer's ss"),
+    vector_fields=("pk", "sk", "the peer's pk", "the peer's sk", "the peer's ss", "ss"),
     known_answer_fields=("seed", "pk", "sk", "peer_pk", "peer_sk", "ss"),
     reply="pk",
     colour="green",

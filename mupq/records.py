@@ -63,6 +63,9 @@ class Samples(Struct, omit_defaults=True):
     stack: Count | None = None
     hashing: list[tuple[Count, Cycles]] = []  # cycles spent hashing, and all cycles of that run
     profile: list[Call] = []
+    reserved: Count | None = None  # the stack down to the lowest SP, where that is deeper
+    wiped: bool = False  # the stack figure is the depth of a wipe
+    varies: tuple[Cycles, Cycles] | None = None  # the least and most seen, if they are far apart
 
     def __post_init__(self) -> None:
         if any(call.caller >= index for index, call in enumerate(self.profile)):
@@ -98,6 +101,8 @@ class Record(Struct, kw_only=True):
     published: list[Published] = []
     constant_time: Literal["passed", "failed", "not checked"] = "not checked"
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
+    waived: list[str] = []
+    origin: str = ""  # tells it from another folder of its name in the same run
 
     def __post_init__(self) -> None:
         if self.primitive not in OPERATIONS:

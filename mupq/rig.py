@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 
-from mupq import process, targets
+from mupq import process, targets, waivers
 from mupq.build import Builder
 from mupq.catalog import Folder
 from mupq.errors import Failure, Garbled
@@ -19,6 +19,8 @@ from mupq.platforms.virtual import Observer
 from mupq.transcript import Round, Transcript
 
 QUIET_SECONDS = 5  # that a lossy line may be silent before the start, or in the middle of a line
+RESTART_SECONDS = 1  # within which a new start explains damage to the text
+REFRESHING = ("test", "memory")  # the programs whose calls start from fresh static memory
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ class Rig:
     timeout: float  # seconds for each operation
     show: Callable[[str], None] = lambda _: None  # is told what is going on
     echo: Callable[[str], None] = lambda _: None  # is given each line that a folder prints
+    waived: frozenset[str] = frozenset()  # for every folder, besides what its scheme waives
+    keygen: bool = False  # makes keys even where the scheme has a stored one
+
+    def waived_for(self, folder: Folder) -> frozenset[str]:
+        return self.waived | folder.about().waived
+
+    def uses_stored_key(self, folder: Folder) -> bool:
+        return bool(folder.about().stored_key) and not self.keygen
 
     def observed(self, observer: Observer, slowdown: float) -> "Rig":
         """The same build on the virtual board, with that many times as long for an operation."""
@@ -40,6 +50,8 @@ class Rig:
         """All that the job asks for, or fewer once they have taken `budget` seconds."""
         self.show(f"building {kind}")
         image, done = self.builder.image(folder, kind), 0
+        key = folder.stored_key() if kind != "kat" and self.uses_stored_key(folder) else ()
+        job = replace(job, waived=self.waived_for(folder), stored_key=key)
         for last_try in (not self.platform.lossy, True):
             try:
                 with contextlib.closing(self._run(image, kind, job, budget)) as rounds:
@@ -56,30 +68,39 @@ class Rig:
     ) -> Generator[Round, None, None]:
         if self.platform.lossy:
             job = replace(job, serial_number=random.getrandbits(31))
-        transcript, done = Transcript(job.serial_number, self.echo), 0
+        transcript, done = Transcript(job.serial_number, self.echo, self.platform.lossy), 0
         with self.platform.start(image, job) as session:
             try:
                 for text in self._texts(session, transcript):
                     for finished in transcript.feed(text):
+                        finished.effort = session.effort()
                         yield finished
                         done += 1
-                        if done == job.rounds or session.effort() > budget:
+                        if done == job.rounds or finished.effort > budget:
                             return
                     self.show(f"{kind} {done + 1}/{job.rounds}: {transcript.operation}")
             except Failure as failure:
                 place = f"{kind}, round {done + 1}, {transcript.operation or 'start-up'}"
+                place += f" with {transcript.input}" * bool(transcript.input)
                 quotes = "".join(f"\nit printed: {line}" for line in transcript.quotes)
                 cause = _with_advice(_with_names(str(failure), image), self.platform.target)
-                raise type(failure)(f"{place}: {cause}".rstrip() + quotes) from None
+                advice = waivers.advice(str(failure), place, kind in REFRESHING, job.waived)
+                placed = type(failure)(f"{place}: {cause}".rstrip() + quotes + advice)
+                placed.unfinished = () if isinstance(failure, Garbled) else transcript.unfinished
+                raise placed from None
 
     def _texts(self, session: Session, transcript: Transcript) -> Iterator[bytes]:
-        seen, progressed, heard = 0, time.monotonic(), time.monotonic()
+        seen, progressed = 0, time.monotonic()
+        heard = sound = progressed
         while True:
             process.check_cancelled()
             text = session.read()
             yield text
             now = time.monotonic()
             heard = now if text else heard
+            sound = sound if transcript.damage else now
+            if transcript.damage and now - sound > RESTART_SECONDS:
+                raise transcript.damage
             if transcript.lines_seen > seen:
                 seen, progressed = transcript.lines_seen, now
             if self.platform.lossy:
@@ -90,6 +111,7 @@ class Rig:
                     raise Garbled("its serial text stops in the middle of a line")
             if now - progressed > self.timeout:
                 limit = f"time limit of {self.timeout:g} s reached (--timeout sets it)"
+                limit += f"; the board started {transcript.starts} times" * (transcript.starts > 1)
                 raise Failure(f"{limit}\n{session.where()}")
 
 
@@ -102,6 +124,8 @@ def _no_start(noise: bytes, advice: str) -> str:
 def _with_advice(message: str, target: targets.Target) -> str:
     cause, newline, rest = message.partition("\n")
     advice = targets.roomier(target) if cause.startswith("stack overflow") else ""
+    if cause.endswith("wrote outside the buffers that it was given"):
+        advice = " (test.py --memory names the line)"
     return cause + advice + newline + rest
 
 

@@ -14,6 +14,7 @@ from mupq.errors import Failure
 from mupq.records import FORMAT, Record
 
 PROFILES = "profiles"  # files for other programs to show, which are not records
+SHIPPED = Path("docs/figures.jsonl")  # the records behind benchmarks.md
 LONGEST_FILE = 64 << 20
 
 Complain = Callable[[Path, str], None]
@@ -44,6 +45,16 @@ def save(record: Record, results: Path) -> Path:
     path = results.joinpath(*names, f"{record.time:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}.json")
     write_whole(path, msgspec.json.encode(record) + b"\n")
     return path
+
+
+def shipped(top: Path) -> list[Record]:
+    file = top / SHIPPED
+    try:
+        return msgspec.json.Decoder(Record).decode_lines(
+            file.read_bytes() if file.exists() else b""
+        )
+    except msgspec.DecodeError as error:
+        raise Failure(f"{file}: {error}; delete it to measure every folder again") from None
 
 
 def _decode(content: bytes) -> Record:

@@ -32,6 +32,7 @@ class Processor(_Table, frozen=True):
     tool_prefix: str = ""  # none: the host's compiler builds it
     instruction_alignment: int = 1
     divisions: tuple[str, ...] = ()  # mnemonics
+    selftest: tuple[str, ...] = ()  # shipped folders that take constant time
 
     @property
     def folder(self) -> Path:
@@ -74,6 +75,7 @@ class Wiring(_Table, frozen=True):
     no_chip: str
     no_port: str
     no_text: str
+    early_device_id: int = 0  # that the first revision has by mistake
 
 
 class Runner(_Table, frozen=True):
@@ -95,6 +97,7 @@ class Target(_Table, frozen=True):
     flash: Memory | None = None
     ram: Memory | None = None  # the usual room for data and stack
     stacks: tuple[str, ...] = ()  # the usual memory first
+    banks: tuple[tuple[str, int], ...] = ()  # a free address in each further RAM, for selftest
     opencm3: str = ""  # the library within OPENCM3_DIR, if the board has such a HAL
     virtual: Simulated | None = None
     attached: Wiring | None = None

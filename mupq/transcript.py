@@ -17,6 +17,7 @@ class Round:
     """Its lines have passed their CRC."""
 
     lines: list[str] = field(default_factory=list)
+    effort: float = field(default=0, compare=False)  # about how many seconds the run has taken
 
     @property
     def calls(self) -> list[str]:
@@ -42,16 +43,31 @@ class Round:
 
 
 class Transcript:
-    def __init__(self, serial_number: int, echo: Callable[[str], None]) -> None:
-        """`echo` is given each line that the folder prints."""
-        self._echo = echo
+    def __init__(
+        self, serial_number: int, echo: Callable[[str], None], lossy: bool = False
+    ) -> None:
+        """`echo` is given each line that the folder prints. On a `lossy` line the firmware may
+        start again at any moment, so damage is noted and not raised."""
+        self._echo, self._lossy = echo, lossy
+        self._lines = self._rounds = 0  # since the last start
+        self._given = 0  # rounds
+        self.starts = 0
+        self.damage: Garbled | None = None  # since the last start
+        self.input = ""  # what is special about that of the last operation
         self._start = b"@run %d" % serial_number
         self._partial, self._round, self._crc = bytearray(), Round(), 0
-        self.started = False
         self.operation = ""  # the last that began
         self.lines_seen = 0  # of the protocol, which shows progress as a folder's prints do not
         self.noise = b""  # the last of what came before the start
         self.quotes: deque[str] = deque(maxlen=KEPT_QUOTES)  # the last that the folder printed
+
+    @property
+    def started(self) -> bool:
+        return self.starts > 0
+
+    @property
+    def unfinished(self) -> tuple[str, ...]:
+        return tuple(self._round.lines)
 
     @property
     def in_line(self) -> bool:
@@ -72,24 +88,35 @@ class Transcript:
             raise Failure(f"it sent a line of more than {LONGEST_LINE} bytes")
 
     def _take(self, raw: bytes) -> Round | None:
-        if not self.started:
-            self.started = raw == self._start
-            self.lines_seen += self.started
+        if raw == self._start:
+            self.starts += 1
+            self._round, self._crc, self._lines, self._rounds = Round(), 0, 1, 0
+            self.damage, self.input, self.lines_seen = None, "", max(self.lines_seen, 1)
+            return None
+        if not self.started or self.damage:
             return None
         if raw.startswith(b"| "):
             quote = raw[2:LONGEST_QUOTE].decode(errors="replace")
             self._echo(quote)
             self.quotes.append(quote[:KEPT_NOISE])
             return None
-        self.lines_seen += 1
+        self._lines += 1
+        self.lines_seen = max(self.lines_seen, self._lines)
         line = raw.decode(errors="replace")
         if line.startswith("ERROR "):
             raise Failure(line.removeprefix("ERROR ").removeprefix("KEYS: ")[:1000])
         if line == "#" or (line.startswith("@crc") and line != f"@crc {self._crc}"):
-            raise Garbled(f"its serial text is damaged, ending in {self._ending(line)!r}")
+            self.damage = Garbled(f"its serial text is damaged, ending in {self._ending(line)!r}")
+            if not self._lossy:
+                raise self.damage
+            return None
         if line.startswith("@crc"):
             done, self._round, self._crc = self._round, Round(), 0
-            return done
+            self.input, self._rounds = "", self._rounds + 1
+            is_new, self._given = self._rounds > self._given, max(self._given, self._rounds)
+            return done if is_new else None
+        if line.startswith("@input "):
+            self.input = line.removeprefix("@input ")[:KEPT_NOISE]
         if re.fullmatch(r"@start [a-z]+( again)?", line):
             self.operation = line.split()[1]
         self._crc = zlib.crc32(raw + b"\n", self._crc)

@@ -5,8 +5,12 @@
 
 #include <string.h>
 
-static uint8_t
-    salt; /* changes with each call, so that no written value always passes for a guard */
+enum { NEAR = 8 }; /* a stray write this close to an argument was meant for it */
+
+enum showing harness_shows;
+
+/* It changes with each call, so that no written value always passes for a guard. */
+static uint8_t salt;
 
 static uint8_t guard(ptrdiff_t offset) {
     return (uint8_t)(0xC3 + 29 * offset + salt);
@@ -20,7 +24,16 @@ static uint32_t checksum(const struct buffer *buffer) {
     return sum;
 }
 
-static bool is_output(const struct operation *operation, const struct buffer *buffer) {
+bool is_argument(const struct operation *operation, const struct buffer *buffer) {
+    for (unsigned k = 0; k < 5; k++) {
+        if (operation->arguments[k] == buffer->bytes) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_output(const struct operation *operation, const struct buffer *buffer) {
     return buffer == operation->outputs[0] || buffer == operation->outputs[1];
 }
 
@@ -55,7 +68,11 @@ void buffers_prepare(const struct operation *operation) {
 }
 
 static void complain(const struct operation *operation, const char *deed,
-                     const struct buffer *buffer, const ptrdiff_t *offset) {
+                     const struct buffer *buffer, const ptrdiff_t *offset, bool is_sure) {
+    if (!is_sure || !is_argument(operation, buffer)) {
+        report_error(operation->name, " wrote outside the buffers that it was given\n");
+        report_end();
+    }
     report_error(operation->name, deed);
     report_text(buffer->name);
     if (offset) {
@@ -68,6 +85,13 @@ static void complain(const struct operation *operation, const char *deed,
     report_end();
 }
 
+/* Only a write behind this one cannot be the overrun of another output. */
+static bool is_lowest_output(const struct operation *operation, const struct buffer *buffer) {
+    const struct buffer *other = operation->outputs[operation->outputs[0] == buffer];
+    return is_output(operation, buffer) &&
+           (!other || (uintptr_t)other->bytes > (uintptr_t)buffer->bytes);
+}
+
 void buffers_check(const struct operation *operation) {
     /* Outputs first: an overrun of one may have gone on into its neighbour. */
     for (unsigned pass = 0; pass < 2; pass++) {
@@ -75,10 +99,11 @@ void buffers_check(const struct operation *operation) {
             for (ptrdiff_t k = 0; k < GUARD_BYTES && is_output(operation, *b) == !pass; k++) {
                 ptrdiff_t after = (ptrdiff_t)(*b)->size + k, before = -1 - k;
                 if ((*b)->bytes[after] != guard(after)) {
-                    complain(operation, " wrote past the end of ", *b, &after);
+                    complain(operation, " wrote past the end of ", *b, &after,
+                             k < NEAR || is_lowest_output(operation, *b));
                 }
                 if ((*b)->bytes[before] != guard(before)) {
-                    complain(operation, " wrote before the start of ", *b, &before);
+                    complain(operation, " wrote before the start of ", *b, &before, k < NEAR);
                 }
             }
         }
@@ -91,11 +116,11 @@ void buffers_check(const struct operation *operation) {
         const uint8_t *copy = copy_of(*b, &used);
         for (ptrdiff_t k = 0; copy && (size_t)k < (*b)->size; k++) {
             if (copy[k] != (*b)->bytes[k]) {
-                complain(operation, " changed its input ", *b, &k);
+                complain(operation, " changed its input ", *b, &k, true);
             }
         }
         if (!copy && checksum(*b) != (*b)->checksum) {
-            complain(operation, " changed its input ", *b, NULL);
+            complain(operation, " changed its input ", *b, NULL, true);
         }
     }
 }
@@ -114,6 +139,9 @@ void buffer_flip_random_bit(struct buffer *buffer) {
     buffer->bytes[bit / 8 % buffer->size] ^= (uint8_t)(1 << bit % 8);
 }
 
-void report_buffer(const struct buffer *buffer, bool labelled) {
-    report_hex(labelled ? buffer->name : NULL, buffer->bytes, buffer->size);
+void buffer_show(const struct buffer *buffer) {
+    if (harness_shows != SHOW_NOTHING) {
+        report_hex(harness_shows == SHOW_LABELLED ? buffer->name : NULL, buffer->bytes,
+                   buffer->size);
+    }
 }

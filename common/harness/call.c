@@ -1,7 +1,9 @@
 /* One API call, with every check that does not depend on the platform. */
 #include "harness.h"
 
-bool harness_measures_stack;
+#include <string.h>
+
+bool harness_measures_stack, harness_counts_cycles, harness_refreshes;
 
 __attribute__((weak)) void before_call(const struct operation *operation) {
     (void)operation;
@@ -17,6 +19,9 @@ int harness_call(const struct operation *operation) {
     buffers_prepare(operation);
     before_call(operation);
     struct outcome outcome = platform_call(operation);
+    if (job_says(JOB_IGNORE_RETURN) && !operation->is_verdict) {
+        outcome.returned = 0;
+    }
     after_call(operation, &outcome);
     buffers_check(operation);
     if (outcome.returned != 0 && !operation->may_refuse) {
@@ -26,4 +31,32 @@ int harness_call(const struct operation *operation) {
         report_end();
     }
     return outcome.returned;
+}
+
+static int copy_stored_key(void *pk, void *sk, void *pk_size, void *sk_size, void *unused) {
+    size_t size;
+    (void)unused;
+    memcpy(pk, harness_stored_key(0, &size), (size_t)pk_size);
+    memcpy(sk, harness_stored_key(1, &size), (size_t)sk_size);
+    return 0;
+}
+
+static bool stored_key_fits(uint32_t k, const struct buffer *buffer) {
+    size_t size;
+    return harness_stored_key(k, &size) && size == buffer->size;
+}
+
+void harness_keypair(struct buffer *pk, struct buffer *sk, bool measured) {
+    bool is_stored = job_says(JOB_STORED_KEY);
+    require(!is_stored || (stored_key_fits(0, pk) && stored_key_fits(1, sk)),
+            "the stored key has other sizes than api.h gives");
+    harness_call(&(struct operation){"keypair",
+                                     is_stored ? copy_stored_key : call_keypair,
+                                     {pk->bytes, sk->bytes, (void *)pk->size, (void *)sk->size},
+                                     .outputs = {pk, sk},
+                                     .makes_key = true,
+                                     .is_random = !job_says(JOB_STORED_KEY | JOB_FIXED_KEY),
+                                     .unmeasured = is_stored || !measured});
+    buffer_show(pk);
+    buffer_show(sk);
 }

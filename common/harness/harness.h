@@ -7,7 +7,19 @@
 
 /* The job: a run's settings and cases, at the end of flash. mupq/job.py writes it. */
 
-enum { JOB_SUPERVISED = 1, JOB_CLOCK_GIVEN = 2, JOB_CLOCK_FAST = 4, JOB_IND_CCA = 8 };
+enum {
+    JOB_SUPERVISED = 1 << 0,
+    JOB_CLOCK_GIVEN = 1 << 1,
+    JOB_CLOCK_FAST = 1 << 2,
+    JOB_IND_CCA = 1 << 3,
+    JOB_STORED_KEY = 1 << 4, /* pk and sk come before the cases */
+    /* Each of these waives one check; see mupq/waivers.py. */
+    JOB_MALLEABLE = 1 << 5,
+    JOB_FIXED_KEY = 1 << 6,
+    JOB_IGNORE_RETURN = 1 << 7,
+    JOB_KEEPS_STATE = 1 << 8,
+    JOB_UNCHECKED_LENGTH = 1 << 9,
+};
 
 struct job {
     uint32_t flags;
@@ -17,8 +29,11 @@ struct job {
 };
 
 const struct job *harness_job(void); /* the processor's folder defines it */
+bool job_says(uint32_t flags);       /* any of them */
 /* Case k and its size, or NULL past the last. */
 const uint8_t *harness_case(uint32_t k, size_t *size);
+/* The stored pk (0) or sk (1). */
+const uint8_t *harness_stored_key(uint32_t k, size_t *size);
 
 /* The serial protocol */
 
@@ -28,6 +43,8 @@ void report_text(const char *text);
 void report_decimal(int64_t number);
 void report_hex(const char *label, const uint8_t *bytes, size_t size);
 void report_number(const char *operation, const char *label, uint64_t number);
+/* What is special about the input of the calls that follow, for the message if one fails. */
+void report_input(const char *text, size_t bytes);
 void report_round(bool marked); /* marked: pqm4 ends this kind of round with a plus sign */
 __attribute__((noreturn)) void report_end(void);
 /* An error is report_error, any text and numbers, then report_end. */
@@ -37,6 +54,13 @@ void require(bool condition, const char *failure);
 /* Buffers with guard bytes round them */
 
 enum { GUARD_BYTES = 64 };
+
+/* The memory check keeps them far apart, so that a stray access seldom lands in another. */
+#ifdef PKM4_memory
+enum { BUFFER_GAP = 512 };
+#else
+enum { BUFFER_GAP = 0 };
+#endif
 
 struct buffer {
     const char *name;
@@ -53,8 +77,8 @@ struct buffer {
 #define BUFFER_PLACE __attribute__((aligned(8)))
 #endif
 
-#define BUFFER(variable, label, capacity, is_secret)                            \
-    static uint8_t variable##_space[(capacity) + 2 * GUARD_BYTES] BUFFER_PLACE; \
+#define BUFFER(variable, label, capacity, is_secret)                                         \
+    static uint8_t variable##_space[(capacity) + 2 * GUARD_BYTES + BUFFER_GAP] BUFFER_PLACE; \
     static struct buffer variable = {label, variable##_space + GUARD_BYTES, capacity, is_secret, 0}
 
 extern struct buffer *const scheme_buffers[]; /* ends with NULL */
@@ -68,6 +92,11 @@ struct operation {
     api_function *function;
     void *arguments[5];
     struct buffer *outputs[2];
+    uint64_t *length; /* where it says how much of its first output it has filled */
+    size_t withheld;  /* bytes at the end of the third argument that are not the callee's */
+    bool makes_key;
+    bool is_random;    /* its outputs must differ each time */
+    bool is_verdict;   /* its return value is its result, and can never be ignored */
     bool keeps_output; /* its output is an input too */
     bool may_refuse;   /* the input is bad on purpose */
     bool public_only;  /* it is given no secret */
@@ -75,12 +104,17 @@ struct operation {
 };
 
 void report_operation(const struct operation *operation);
+bool is_argument(const struct operation *operation, const struct buffer *buffer);
+bool is_output(const struct operation *operation, const struct buffer *buffer);
 void buffers_prepare(const struct operation *operation);
 void buffers_check(const struct operation *operation);
 bool buffers_equal(const struct buffer *left, const struct buffer *right);
 void buffer_randomise(struct buffer *buffer);
 void buffer_flip_random_bit(struct buffer *buffer);
-void report_buffer(const struct buffer *buffer, bool labelled);
+
+/* Each value is shown as soon as it is made, so that the first wrong one can be named. */
+extern enum showing { SHOW_NOTHING, SHOW_BARE, SHOW_LABELLED } harness_shows;
+void buffer_show(const struct buffer *buffer);
 
 /* Calls */
 
@@ -88,16 +122,25 @@ struct outcome {
     int returned;
     uint64_t cycles;
     size_t stack;
+    bool wiped; /* the deeper half of that stack was left zero */
 };
 
 /* Calls an API function with every check, between the program's two hooks. */
 int harness_call(const struct operation *operation);
+/* Makes a key pair, or copies the stored one. */
+void harness_keypair(struct buffer *pk, struct buffer *sk, bool measured);
 struct outcome platform_call(const struct operation *operation);
-extern bool harness_measures_stack;
+extern bool harness_measures_stack, harness_counts_cycles;
+extern bool harness_refreshes; /* each call starts with the folder's static memory as at reset */
 
 /* A program supplies main, and may supply these. */
 void before_call(const struct operation *operation);
 void after_call(const struct operation *operation, const struct outcome *outcome);
+
+/* strict.c: what the test and memory programs share */
+
+__attribute__((noreturn)) void strict_rounds(enum clock_mode clock, bool with_interrupts);
+void require_new_outputs(const struct operation *operation, const struct outcome *outcome);
 
 /* A primitive supplies these. */
 
@@ -107,6 +150,8 @@ void scheme_round(void);
 void scheme_report_success(void);
 /* What follows an honest exchange in the test program; an OK for each check that pqm4 counts. */
 void scheme_misuse(void);
+/* Further checks, which take too long to follow secrets through. */
+void scheme_scrutinise(uint32_t round);
 void scheme_test_vector(uint32_t round);
 /* A record of a NIST file, from the DRBG as it stands. Only a signature has a message. */
 size_t scheme_known_answer_message_bytes(uint32_t record);

@@ -5,7 +5,7 @@
 static uint32_t crc;
 
 static bool supervised(void) {
-    return harness_job()->flags & JOB_SUPERVISED;
+    return job_says(JOB_SUPERVISED);
 }
 
 static void put(char c) {
@@ -80,6 +80,15 @@ void report_operation(const struct operation *operation) {
         report_text("@start ");
         report_text(operation->name);
         report_text(operation->unmeasured ? " again\n" : "\n");
+    }
+}
+
+void report_input(const char *text, size_t bytes) {
+    if (supervised()) {
+        report_text("@input ");
+        report_text(text);
+        report_decimal((int64_t)bytes);
+        report_text(" bytes\n");
     }
 }
 

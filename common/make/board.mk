@@ -9,7 +9,8 @@
 #   START_SOURCES         what every image links, whether anything calls it or not
 #   OBJ                   where objects go
 #   image                 the name of an image, from a folder's NAME and a KIND
-#   LINK_FLAGS, LINK_INPUTS, DROP_UNUSED, BARE_FLAGS, libraries       how to link
+#   LINKER, LINK_FLAGS, KIND_LINK_FLAGS, LINK_INPUTS, DROP_UNUSED, BARE_FLAGS, libraries
+#                         how to link
 
 on = $(filter-out 0,$1)
 

@@ -46,11 +46,11 @@ $(call image,$(name),$(kind)): $(call objects,plain,$(START_SOURCES)) $(folder_o
     $(OBJ)/$(variant)/$(folder)/harness/for-$(kind).o \
     $(call objects,$(variant),common/harness/programs/$(patsubst hashing,speed,$(kind)).c) \
     $(OBJ)/$(variant)/libcommon.a FORCE
-	$$(call linked,$$(LINK_FLAGS) $$(LDFLAGS), \
-	    $(if $(filter library,$(kind)),$(call objects,plain,$(SYMMETRIC)),$$(DROP_UNUSED)),$(LINK_INPUTS))
+	$$(call linked,$$(LINK_FLAGS) $$($(kind)_LINK_FLAGS) $$(LDFLAGS), \
+	    $(if $(filter library,$(kind)),$(call objects,plain,$(SYMMETRIC)),$$(DROP_UNUSED)),$(LINK_INPUTS),$$(LINKER))
 endef
-# $(call linked,FLAGS,MORE OBJECTS OR FLAGS,OTHER INPUTS)
-linked = $(call made,$(CC) $(CODE_FLAGS) $1 $(filter %.o,$^) $2 \
+# $(call linked,FLAGS,MORE OBJECTS OR FLAGS,OTHER INPUTS,WRAPPER)
+linked = $(call made,$4 $(CC) $(CODE_FLAGS) $1 $(filter %.o,$^) $2 \
     $(call libraries,$(filter %/libcommon.a,$^)) -o $@,$3,$(COMPILER))
 
 # The archive has the folder's own objects. The linked image has what the folder adds to a firmware:

@@ -16,16 +16,16 @@ ADDRESSES_AT_ONCE = 4000  # that addr2line is asked for
 SHOWN_CALLERS = 2
 
 
-def _declared_code(image: Image, names: Collection[str]) -> Iterator[range]:
+def _declared_code(image: Image, names: Collection[str]) -> Iterator[tuple[str, range]]:
     """The functions' own code, and every place where they were inlined."""
     spans = {f: range(f.address, f.address + f.size, image.step) for f in image.functions}
-    yield from (span for function, span in spans.items() if plain_name(function.name) in names)
+    yield from ((n, span) for f, span in spans.items() if (n := plain_name(f.name)) in names)
     addresses = [address for span in spans.values() for address in span] if names else []
     for start in range(0, len(addresses), ADDRESSES_AT_ONCE):
         part = addresses[start : start + ADDRESSES_AT_ONCE]
         for address, lines in zip(part, image.lines(part), strict=True):
-            if any(line.function in names for line in lines[:-1]):
-                yield range(address, address + image.step)
+            inlined = (line.function for line in lines[:-1] if line.function in names)
+            yield from ((name, range(address, address + image.step)) for name in inlined)
 
 
 class _Tracker(Observer):
@@ -34,7 +34,10 @@ class _Tracker(Observer):
 
     def attach(self, board: Board, image: Image) -> None:
         self.board, self.image = board, image
-        board.track_secrets(list(_declared_code(image, self.declared)))
+        code = list(_declared_code(image, self.declared))
+        self.found = {name for name, _ in code}
+        starts = [function.address for function in image.functions] if code else []
+        board.track_secrets([span for _, span in code], starts)
 
     def findings(self) -> list[str]:
         """One for each source line, however often the compiler copied it."""
@@ -67,6 +70,10 @@ def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
     watched = rig.observed(tracker, slowdown=5)
     for _ in watched.rounds(folder, "secrets", Job(rounds, ind_cca=folder.about().ind_cca)):
         pass
+    for name in (name for name in declared if name not in tracker.found):
+        file = folder.path / "variable-time.toml"
+        rig.builder.warn(f"warning: {file} declares {name}, but the image has no such function")
+    declared = {name: why for name, why in declared.items() if name in tracker.found}
     if findings := tracker.findings():
         raise Leaks("\n".join(["it is not constant time:", *findings]))
     lines = [f"constant time{' but for what it declares' * bool(declared)}"]

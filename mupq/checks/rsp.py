@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from mupq import paths
 from mupq.errors import UsageError
 from mupq.primitives import PRIMITIVES
 
@@ -99,12 +100,8 @@ def _check(record: Record, first: Record, primitive: str) -> None:
 
 def read(path: Path) -> File:
     try:
-        with path.open("rb") as file:
-            if (
-                path.stat().st_size > LONGEST_FILE
-                or len(raw := file.read(LONGEST_FILE + 1)) > LONGEST_FILE
-            ):
-                raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+        if (raw := paths.read_limited(path, LONGEST_FILE)) is None:
+            raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
         encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
         records = _records(io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace"))
         primitive = max(FIELDS, key=lambda name: len(records[0].keys() & set(FIELDS[name])))

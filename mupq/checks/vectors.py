@@ -6,12 +6,13 @@ from dataclasses import replace
 from mupq import targets
 from mupq.build import Builder, Config
 from mupq.catalog import REFERENCES, Folder
-from mupq.checks.known_answers import first_difference
+from mupq.checks.known_answers import compare_rounds, first_difference
 from mupq.errors import Failure
 from mupq.job import Job
 from mupq.platforms import Host
 from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
+from mupq.transcript import Round
 
 SEED_BYTES = 128
 USUAL_ROUNDS = {name: primitive.vector_rounds for name, primitive in PRIMITIVES.items()}
@@ -28,18 +29,21 @@ def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None)
     cases = [] if seed is None else [seed.ljust(SEED_BYTES, b"\0")]
     job = Job(count or USUAL_ROUNDS[folder.primitive], cases)
     host = replace(rig, platform=Host(), builder=Builder(Config(targets.HOST), rig.builder.warn))
+    host = replace(host, waived=rig.waived_for(folder), keygen=not rig.uses_stored_key(folder))
     try:
         expected = [done.bare_lines for done in host.rounds(reference, "testvectors", job)]
     except Failure as failure:
         raise Failure(f"its reference, {reference}, fails on the host: {failure}") from None
-    for number, done in enumerate(rig.rounds(folder, "testvectors", job)):
+
+    def compare(number: int, done: Round, then: str = "") -> None:
         lines = zip(FIELDS[folder.primitive], done.bare_lines, expected[number], strict=False)
         for name, ours, theirs in lines:
             if ours != theirs:
-                problem = first_difference(
-                    bytes.fromhex(ours), bytes.fromhex(theirs), str(reference)
-                )
-                raise Failure(f"testvectors, round {number + 1}: {name} {problem}")
+                values = bytes.fromhex(ours), bytes.fromhex(theirs)
+                problem = first_difference(*values, str(reference))
+                raise Failure(f"testvectors, round {number + 1}: {name} {problem}{then}")
+
+    compare_rounds(rig.rounds(folder, "testvectors", job), compare)
     return "\n".join(line for lines in expected for line in lines)
 
 

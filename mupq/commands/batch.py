@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from mupq import catalog, console, process
+from mupq import catalog, console, process, slips
 from mupq.catalog import Folder
 from mupq.errors import Cancelled, Failure, Fatal, TooBig
 from mupq.rig import Rig
@@ -35,6 +35,8 @@ class Batch:
 
     def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
         try:
+            for warning in slips.warnings(folder):
+                console.note(f"warning: {warning}")
             return "SUCCESSFUL", task(rig, folder)
         except TooBig as failure:
             asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
@@ -56,7 +58,7 @@ class Batch:
         else:
             self.verdicts[folder] = verdict
             remark, _, details = words.partition("\n")
-            line = f"{folder.scheme} - {folder.implementation} {verdict}"
+            line = f"{folder.scheme} - {folder.variant} {verdict}"
             line += f" ({remark})" if remark else ""
             console.say(f"{line}\n{textwrap.indent(details, '    ')}".rstrip())
 
@@ -71,7 +73,7 @@ class Batch:
                 process.cancelled.set()
                 raise
 
-    def finish(self) -> int:
+    def finish(self, leaks: Mapping[Folder, str] | None = None) -> int:
         """Prints the summary, and gives the exit status."""
         named = {
             word: [str(f) for f in self.folders if self.verdicts.get(f) == verdict]
@@ -87,6 +89,9 @@ class Batch:
         if left := len(self.folders) - len(self.verdicts):
             counts.append(f"{left} not finished")
         lines = [f"  {word}: {name}" for word in ("failed", "skipped") for name in named[word]]
+        if leaks:
+            counts[0] += f" ({len(leaks)} leak{'s' * (len(leaks) == 1)})"
+            lines += [f"  leaks: {f}: {leaks[f]}" for f in self.folders if f in leaks]
         console.say("\n".join([f"Summary: {', '.join(counts)}", *lines]))
         if self.fatal:
             raise self.fatal

@@ -1,10 +1,11 @@
 """Measures stack, speed, hashing share and size, stores the results and shows the tables."""
 
 import argparse
+import math
 import os
 from pathlib import Path
 
-from mupq import console, paths, profile, report, store, targets
+from mupq import console, duration, paths, profile, report, sampling, store, targets, waivers
 from mupq.catalog import Folder
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
@@ -30,7 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--constant-time", action="store_true", help="store that check's verdict with the figures")
     for step in STEPS:
         add(f"--no{step}", action="store_true", help=f"do not measure {step}")
-    shared.add_shared(parser, "samples of speed and hashing (default: 1); auto takes scheme.toml's")
+    budget = f"for a folder under -i auto (default: {sampling.BUDGET_SECONDS})"
+    add(
+        "--budget",
+        type=shared.seconds,
+        default=sampling.BUDGET_SECONDS,
+        metavar="SECONDS",
+        help=budget,
+    )
+    shared.add_shared(parser, "samples (default: 1); auto goes on until each mean is known to 2%%")
 
 
 class Benchmarks:
@@ -38,16 +47,36 @@ class Benchmarks:
         self.options = options
         self.records: dict[Folder, Record] = {}
         self.profile_texts: dict[Folder, str] = {}
+        self.leaks: dict[Folder, str] = {}  # the first finding of each
+
+    def _rounds(self, folder: Folder) -> int:
+        given = self.options.iterations
+        return folder.about().iterations if given == "auto" else given or 1
+
+    def runs(self, folder: Folder) -> list[duration.Run]:
+        try:
+            rounds, has_answer = self._rounds(folder), bool(folder.about().known_answers.first)
+        except Failure:  # measuring it will say why
+            return []
+        others = 1 if self.options.iterations == "auto" else rounds
+        wanted = {
+            "stack": duration.Run(others),
+            "speed": duration.Run(rounds, timed=True, seconds=sampling.PROBE_SECONDS),
+            "hashing": duration.Run(others, timed=True),
+        }
+        runs = [run for step, run in wanted.items() if not getattr(self.options, f"no{step}")]
+        return [duration.Run(1, timed=True)] * has_answer + runs
 
     def _measure(self, measurement: Measurement) -> None:
         options = self.options
         is_auto = options.iterations == "auto"
-        rounds = measurement.folder.about().iterations if is_auto else options.iterations or 1
+        rounds = self._rounds(measurement.folder)
         counts_cycles = measurement.record.conditions.cycles != "none"
+        measurement.known_answer()
         if not options.nostack:
-            measurement.stack()
+            measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
         if counts_cycles and not options.nospeed:
-            measurement.speed(rounds)
+            measurement.speed(rounds, options.budget if is_auto else None)
         if counts_cycles and not options.nohashing:
             measurement.hashing(1 if is_auto else rounds)
         if not options.nosize:
@@ -62,7 +91,9 @@ class Benchmarks:
         taken = profile.take(measurement.rig, folder, measurement.clock_mhz)
         for operation, one in taken.items():
             measurement.samples(operation).profile = one.calls
-        name = "_".join(map(paths.safe_name, folder.path.parts[-3:]))
+        name = "_".join(
+            map(paths.safe_name, filter(None, (folder.origin, *folder.path.parts[-3:])))
+        )
         file = options.results / store.PROFILES / f"{name}.speedscope.json"
         text = profiles.markdown(str(folder), taken, options.function)
         store.write_whole(file, profile.speedscope(str(folder), taken))
@@ -87,7 +118,12 @@ class Benchmarks:
                 console.note(f"{folder}: {failure}")
             raise
         self._keep(measurement)
-        return f"heap: {heap} bytes" if (heap := measurement.record.heap) else ""
+        record, leaks = measurement.record, measurement.leaks
+        if leaks:
+            self.leaks[folder] = leaks[0]
+        said = ["it leaks"] * bool(leaks) + [f"heap: {record.heap} bytes"] * bool(record.heap)
+        said += filter(None, [waivers.verdict(record.waived)])
+        return "\n".join(["; ".join(said), *leaks])
 
 
 def _prepare(results: Path) -> None:
@@ -123,9 +159,10 @@ def run(options: argparse.Namespace) -> int:
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     task = Benchmarks(options)
     _prepare(options.results)
+    duration.announce(batch.rigs, task.runs, options.clock)
     batch.run(task)
     if task.records:
         console.say(f"\n{report.markdown(task.records.values())}")
     for folder in filter(task.profile_texts.__contains__, folders):
         console.say(task.profile_texts[folder])
-    return batch.finish()
+    return batch.finish(task.leaks)

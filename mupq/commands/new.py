@@ -2,18 +2,37 @@
 one, and else a placeholder."""
 
 import argparse
+import contextlib
 import shlex
 import shutil
 from pathlib import Path
 
 from mupq import console, paths
 from mupq.catalog import Folder, is_foreign
-from mupq.errors import UsageError
+from mupq.errors import Failure, UsageError
 from mupq.records import OPERATIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION")
+
+
+def _copy(source: Path, path: Path) -> None:
+    """All of it or nothing, not even the folders above it."""
+    missing = [parent for parent in path.parents if not parent.exists()]
+    try:
+        path.mkdir(parents=True)
+        for file in filter(Path.is_file, source.iterdir()):
+            shutil.copyfile(file, path / file.name)
+    except BaseException as error:
+        if not isinstance(error, FileExistsError):
+            shutil.rmtree(path, ignore_errors=True)
+        for parent in missing:
+            with contextlib.suppress(OSError):
+                parent.rmdir()
+        if isinstance(error, OSError):
+            raise Failure(f"cannot make {path}: {error.strerror}; nothing was left") from None
+        raise
 
 
 def run(options: argparse.Namespace) -> int:
@@ -35,9 +54,7 @@ def run(options: argparse.Namespace) -> int:
     folder = Folder(path.absolute())
     reference = folder.reference()
     source = reference.path if reference else paths.PACKAGE / "templates" / folder.primitive
-    path.mkdir(parents=True)
-    for file in filter(Path.is_file, source.iterdir()):
-        shutil.copyfile(file, path / file.name)
+    _copy(source, path)
     console.say(f"Made {path} from {reference or 'a placeholder that has no security'}. Next:")
     command = "pkm4 test" if paths.INSTALLED else "python3 test.py"
     console.say(f"    {command} {shlex.quote(str(path))}")

@@ -14,6 +14,7 @@ from mupq.platforms import registry
 from mupq.platforms.flashers import FLASHERS
 from mupq.platforms.registry import Connection, Entry
 from mupq.rig import Rig
+from mupq.waivers import WAIVERS
 
 PLATFORMS = tuple(registry.entries())
 PQM4_PLATFORMS = ("nucleo-l476rg", "cw308t-stm32f3", "cw308t-stm32f415")
@@ -62,6 +63,15 @@ def _serial_number(text: str) -> str:
     return text
 
 
+def add_connection(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    port = "a physical board's serial port (default: the only one)"
+    add("-u", "--uart", metavar="PORT", help=port)
+    probe = "its ST-LINK (default: the only one)"
+    add("--probe", type=_serial_number, metavar="SERIAL", help=probe)
+    add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
+
+
 def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add = parser.add_argument_group("which folders").add_argument
     add("select", nargs="*", metavar="SELECT", help="scheme, scheme/implementation or a path")
@@ -77,19 +87,14 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
     add("--stack", choices=stacks, default="", help="the stack's memory (default: as in pqm4)")
 
-    add = parser.add_argument_group("how to run").add_argument
+    group = parser.add_argument_group("how to run")
+    add = group.add_argument
     platforms = f"{', '.join(PLATFORMS)} (default: an attached Discovery, else virtual)"
     add("-p", "--platform", type=platform_name, help=platforms)
-    add(
-        "-u",
-        "--uart",
-        metavar="PORT",
-        help="a physical board's serial port (default: the only one)",
-    )
-    add(
-        "--probe", type=_serial_number, metavar="SERIAL", help="its ST-LINK (default: the only one)"
-    )
-    add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
+    add_connection(group)
+    waive = f"leave out one check: {', '.join(WAIVERS)}"
+    add("--waive", action="append", default=[], choices=WAIVERS, metavar="CHECK", help=waive)
+    add("--keygen", action="store_true", help="make keys even where a scheme has a stored one")
     add("-i", "--iterations", type=_iterations, metavar="N", help=iterations)
     jobs = os.cpu_count() or 1
     add(
@@ -128,7 +133,7 @@ def folders(options: argparse.Namespace) -> list[catalog.Folder]:
     if not chosen:
         raise UsageError("no folder is left to run")
     shard, shards = options.shard or (1, 1)
-    return chosen[shard - 1 :: shards]
+    return catalog.told_apart(chosen)[shard - 1 :: shards]
 
 
 def platforms(options: argparse.Namespace, chosen: Sequence[catalog.Folder]) -> list[Entry]:
@@ -155,7 +160,8 @@ def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
     builder = Builder(config, console.note)
     why = " (no board is attached)" if may_choose and entry.is_virtual else ""
     console.say(f"Running on {platform.description}{why}")
-    quiet = Rig(platform, builder, options.timeout)
+    waived, keygen = frozenset(getattr(options, "waive", ())), getattr(options, "keygen", False)
+    quiet = Rig(platform, builder, options.timeout, waived=waived, keygen=keygen)
     return replace(quiet, echo=console.note) if options.verbose else quiet
 
 

@@ -3,7 +3,7 @@ If one scheme is selected, its vectors are printed too."""
 
 import argparse
 
-from mupq import console
+from mupq import console, duration
 from mupq.catalog import Folder
 from mupq.checks import vectors
 from mupq.commands import options as shared
@@ -42,5 +42,8 @@ def run(options: argparse.Namespace) -> int:
         return f"SHA3-256 {vectors.digest(text)}"
 
     batch = Batch(options, shared.rigs(options, folders), folders)
+    duration.announce(
+        batch.rigs, lambda f: [duration.Run(options.count or vectors.USUAL_ROUNDS[f.primitive])]
+    )
     batch.run(compare)
     return batch.finish()

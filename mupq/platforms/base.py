@@ -34,6 +34,7 @@ class Platform(ABC):
     target: Target
     description: str
     parallel = True  # whether several images can run at once
+    can_be_observed = False
     lossy = False  # whether serial text can be lost or damaged
     silence = ""  # what to check if no text comes
 

@@ -13,6 +13,23 @@ from mupq.errors import Fatal
 from mupq.targets import Target
 
 PROBE_SECONDS, FLASH_SECONDS = 20, 120
+NO_ACCESS = re.compile(
+    r"access error|LIBUSB_ERROR_ACCESS|errno=13|requires write access|Permission denied"
+)
+CORTEX_M4 = 0xC24  # in CPUID
+
+
+def _require_access(words: str) -> None:
+    if NO_ACCESS.search(words):
+        raise Fatal(
+            "an ST-LINK is attached, but you have no permission to open it. Install its udev rules "
+            "(Debian's stlink-tools has them), run `sudo usermod -aG plugdev $USER`, log in again "
+            "and plug it in again; or choose a virtual board with -p"
+        )
+
+
+def _extra_arguments() -> list[str]:
+    return shlex.split(os.environ.get("MUPQ_ST_FLASH_ARGS", ""))
 
 
 def _failed(command: Sequence[str], finished: process.Finished, seconds: float) -> str:
@@ -62,8 +79,12 @@ class Probe:
 
 def probes() -> tuple[list[Probe], str]:
     """Those that st-info lists, and its words. Its exit status is zero whatever it finds."""
-    text = process.run(["st-info", "--probe"], seconds=PROBE_SECONDS).text
+    # Without either of these it would reset every attached chip, whoever is using it.
+    how = "--connect-under-reset" if "--connect-under-reset" in _extra_arguments() else "--hot-plug"
+    text = process.run(["st-info", "--probe", how], seconds=PROBE_SECONDS).text
     found = re.findall(r"(?ms)^\s*serial:[ \t]*(\w*).*?^\s*chipid:\s*0x([0-9a-fA-F]+)", text)
+    if not found:
+        _require_access(text)
     return [Probe(serial, int(chip, 16)) for serial, chip in found], text.strip()[-2000:]
 
 
@@ -80,32 +101,41 @@ class StFlash(Flasher):
             )
         if len(meant) != 1:
             problem = "there are several probes" if meant else f"no probe is {self.serial}"
+            _require_access("" if meant else words)
             raise Fatal(f"{problem}; choose one with --probe SERIAL:{listing}")
         self.serial = meant[0].serial
         self._require_chip(meant[0].chip)
 
     def command(self, file: str) -> list[str]:
         chosen = ["--serial", self.serial] if self.serial else []
-        extra = shlex.split(os.environ.get("MUPQ_ST_FLASH_ARGS", ""))
-        return ["st-flash", *extra, *chosen, "--reset", "write", file, self.address]
+        return ["st-flash", *_extra_arguments(), *chosen, "--reset", "write", file, self.address]
 
 
 class OpenOcd(Flasher):
     def _running(self, script: str) -> list[str]:
         closed = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
-        chosen = ["-c", f"adapter serial {self.serial}"] if self.serial else []
+        # Version 0.11 has only the second command.
+        either = f"if {{[catch {{adapter serial {self.serial}}}]}} {{hla_serial {self.serial}}}"
+        chosen = ["-c", either] if self.serial else []
         files = [word for name in self.wiring.openocd for word in ("-f", name)]
         return ["openocd", *files, "-c", closed, *chosen, "-c", script]
 
     def check_chip(self) -> None:
-        command = self._running("init; echo [capture {mdw 0xE0042000}]; shutdown")
+        command = self._running(
+            "init; echo [capture {mdw 0xE0042000}]; echo [capture {mdw 0xE000ED00}]; shutdown"
+        )
         if not self.serial and process.is_installed("st-info") and len(found := probes()[0]) > 1:
             listing = "".join(f"\n  {probe.serial}" for probe in found)
             raise Fatal(f"there are several probes; choose one with --probe SERIAL:{listing}")
         finished = process.run(command, seconds=PROBE_SECONDS)
         if not (word := re.search(r"(?i)0xe0042000: ([0-9a-f]{8})", finished.text)):
+            _require_access(finished.text)
             raise Fatal(f"no ST-LINK probe answers. {_failed(command, finished, PROBE_SECONDS)}")
-        self._require_chip(int(word[1], 16) & 0xFFF)
+        device_id = int(word[1], 16) & 0xFFF
+        cpuid = re.search(r"(?i)0xe000ed00: ([0-9a-f]{8})", finished.text)
+        is_other_core = cpuid and int(cpuid[1], 16) >> 4 & 0xFFF != CORTEX_M4
+        if not device_id or device_id != self.wiring.early_device_id or is_other_core:
+            self._require_chip(device_id)
 
     def command(self, file: str) -> list[str]:
         return self._running(f"program {{{file}}} {self.address} verify reset exit")

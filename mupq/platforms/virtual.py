@@ -62,6 +62,8 @@ def _cause(event: Event) -> str:
 
 
 class Virtual(Platform):
+    can_be_observed = True
+
     def __init__(self, observer: Observer | None = None, target: Target | None = None) -> None:
         self._observer, self.target = observer or Observer(), target or targets.usual()
         self._chip = self.target.chip

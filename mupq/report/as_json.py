@@ -26,11 +26,15 @@ def _cycles(operation: Operation) -> dict[str, object] | None:
     }
 
 
-def _operation(operation: Operation) -> dict[str, object]:
-    share = operation.hashing_percent
+def _operation(operation: Operation, hashes: bool) -> dict[str, object]:
+    share, error = operation.hashing_percent if hashes else None, operation.standard_error
     return {
         "cycles": _cycles(operation),
+        "standard_error": None if error is None else round(error, 1),
+        "varies": operation.range,
         "stack": operation.stack,
+        "stack_reserved": operation.reserved,
+        "stack_is_wipe": operation.wiped,
         "hashing_percent": None if share is None else round(share, 3),
     }
 
@@ -45,12 +49,17 @@ def _result(result: Result) -> dict[str, object]:
         "time": result.time,
         "superseded": result.superseded,
         "conditions": result.conditions,
-        "operations": {name: _operation(one) for name, one in result.operations.items()},
+        "operations": {
+            name: _operation(one, result.uses_common_hashes)
+            for name, one in result.operations.items()
+        },
         "size": result.size,
         "heap": result.heap,
         "bytes": dict(sorted(result.bytes.items())),
         "constant_time": result.constant_time,
         "variable_time": result.variable_time,
+        "waived": sorted(result.waived),
+        "origin": result.origin,
         "published": result.published,
     }
 

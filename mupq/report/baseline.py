@@ -15,6 +15,7 @@ from mupq.report.results import Result
 from mupq.report.table import Cell, Number, Rows, Section, Table
 
 MODEL = ("modelled", "estimated")
+FEW = 4  # settings of one folder
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,24 @@ def _same_board(one: Conditions, other: Conditions) -> bool:
     return (one.board or one.platform) == (other.board or other.platform)
 
 
+def _candidates(earlier: Sequence[Result], later: Sequence[Result]) -> Iterator[Pair]:
+    """Each with each. Where both sides have many, only those with the same flags."""
+    has_many = min(len(earlier), len(later)) > FEW
+    by_flags: dict[tuple[str, ...], list[Result]] = {}
+    for before in earlier:
+        by_flags.setdefault(before.conditions.flags if has_many else (), []).append(before)
+    for after in later:
+        alike = by_flags.get(after.conditions.flags if has_many else (), [])
+        yield from (Pair(before, after) for before in (alike[:FEW] if has_many else alike))
+
+
 def _nearest(earlier: Sequence[Result], later: Sequence[Result]) -> list[Pair]:
     """Of one folder's results, those whose settings are the same, or else the most alike."""
-    known = {result.setting: result for result in earlier}
-    same = [Pair(known[after.setting], after) for after in later if after.setting in known]
+    known = {(result.origin, result.setting): result for result in earlier}
+    same = [Pair(known[key], r) for r in later if (key := (r.origin, r.setting)) in known]
     if pairs := [pair for pair in same if pair.changes]:
         return pairs
-    pairs = [pair for before in earlier for after in later if (pair := Pair(before, after)).changes]
+    pairs = [pair for pair in _candidates(earlier, later) if pair.changes]
     least = min(map(_distance, pairs), default=None)
     return [pair for pair in pairs if _distance(pair) == least]
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
+from mupq import sampling
 from mupq.primitives import TABLE_ORDER
 from mupq.records import OPERATIONS
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
-from mupq.report.table import Cell, Rows, Section, Spread, Table, number
+from mupq.report.table import Cell, Dash, Rows, Section, Spread, Table, number
 
 PRIMITIVES = {primitive.name: primitive.title for primitive in TABLE_ORDER}
 OPERATION_TITLES = {name: title for p in TABLE_ORDER for name, title in p.operations.items()}
@@ -62,18 +63,64 @@ def _ranges(results: Sequence[Result]) -> list[str]:
     return ["Means. Every run is within 0.1% of its mean."] * any(r.executions > 1 for r in results)
 
 
+def variation(results: Sequence[Result]) -> list[str]:
+    """Of operations whose time varies: the means that may mislead, then the errors of the rest."""
+    unsure, errors = [], []
+    for result in results:
+        for name, o in result.operations.items():
+            if not (o.range and o.mean):
+                continue
+            count, error = len(o.cycles), o.standard_error
+            said = f"{result.name} {name}"
+            size = f"{error:,.0f} cycles ({error / o.mean:.1%})" if error is not None else ""
+            if count >= sampling.LEAST_SAMPLES and sampling.is_settled(o.cycles):
+                errors.append(f"{said} {size}")
+            else:
+                runs = f"{count} runs, standard error {size}" if size else "a single sample"
+                unsure.append(f"{said} ({o.range[0]:,} to {o.range[1]:,} seen; {runs})")
+    warning = f"The time varies, so these figures may mislead: {', '.join(unsure)}."
+    return [
+        *[f"{warning} -i auto samples until a mean is known to 2% or --budget ends."]
+        * bool(unsure),
+        *[f"Standard error of the mean, where time varies: {', '.join(errors)}."] * bool(errors),
+    ]
+
+
+def _stack_notes(results: Sequence[Result]) -> list[str]:
+    wipes, frames = [], []
+    for result in results:
+        operations = result.operations.items()
+        if wiped := [name for name, o in operations if o.wiped]:
+            is_all = len(wiped) == sum(o.stack is not None for _, o in operations)
+            wipes.append(result.name + ("" if is_all else f" ({', '.join(wiped)})"))
+        deeper = ((n, o.reserved) for n, o in operations if (o.reserved or 0) > (o.stack or 0))
+        frames += [f"{result.name} {name} {depth:,} bytes" for name, depth in deeper]
+    return [
+        *[f"The figure is the depth of a wipe, not of the work: {', '.join(wipes)}."] * bool(wipes),
+        *[f"The lowest SP is deeper than the deepest write: {', '.join(frames)}."] * bool(frames),
+    ]
+
+
 def _speed(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
     if layout == Layout.COMPACT:
         rows = [_means(result) for result in results]
-        return [*NAMES, "Runs", *_headings(primitive, "[cycles]")], rows, _ranges(results)
+        return (
+            [*NAMES, "Runs", *_headings(primitive, "[cycles]")],
+            rows,
+            _ranges(results) + variation(results),
+        )
     rows = [[f"{r.scheme} ({r.executions} executions)", r.variant] for r in results]
     for row, result in zip(rows, results, strict=True):
         for operation in result.operations.values():
             row += _three_numbers(operation) if layout == Layout.PQM4_CSV else [_spread(operation)]
     if layout == Layout.PQM4_CSV:
         statistics = (f"[cycles] ({name})" for name in ("mean", "min", "max"))
-        return [*NAMES, *_headings(primitive, *statistics)], rows, []
-    return [column.lower() for column in (*NAMES, *_headings(primitive, "[cycles]"))], rows, []
+        return [*NAMES, *_headings(primitive, *statistics)], rows, variation(results)
+    return (
+        [column.lower() for column in (*NAMES, *_headings(primitive, "[cycles]"))],
+        rows,
+        variation(results),
+    )
 
 
 def _memory(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
@@ -83,17 +130,25 @@ def _memory(primitive: str, results: Sequence[Result], layout: Layout) -> Conten
     ]
     if layout == Layout.COMPACT:
         rows = [[*row, number(r.heap)] for row, r in zip(rows, results, strict=True)]
-        return [*columns, "Heap [bytes]"], rows, []
+        return [*columns, "Heap [bytes]"], rows, _stack_notes(results)
     heaps = ", ".join(f"{r.name} {r.heap} bytes" for r in results if r.heap)
-    return columns, rows, [f"Heap, besides this stack: {heaps}."] if heaps else []
+    return (
+        columns,
+        rows,
+        [f"Heap, besides this stack: {heaps}."] * bool(heaps) + _stack_notes(results),
+    )
 
 
 def _hashing(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
-    rows: Rows = [
-        [r.scheme, r.variant, *(number(o.hashing_percent, 1, "%") for o in r.operations.values())]
-        for r in results
-    ]
-    return [*NAMES, *_headings(primitive, "[%]")], rows, []
+    def shares(result: Result) -> Sequence[Cell]:
+        if not result.uses_common_hashes:
+            return [Dash()] * len(result.operations)
+        return [number(o.hashing_percent, 1, "%") for o in result.operations.values()]
+
+    rows: Rows = [[r.scheme, r.variant, *shares(r)] for r in results]
+    note = "A dash: the folder calls no hash function of common/, and any of its own is not seen."
+    has_dash = not all(result.uses_common_hashes for result in results)
+    return [*NAMES, *_headings(primitive, "[%]")], rows, [note] * has_dash
 
 
 def _size(primitive: str, results: Sequence[Result], layout: Layout) -> Content:

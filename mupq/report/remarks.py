@@ -85,6 +85,8 @@ def warnings(results: Sequence[Result]) -> list[str]:
         found.append(f"Security of {_listed(schemes[status])}: {status}.")
     if leaking := _listed(r.name for r in results if r.constant_time == "failed"):
         found.append(f"Failed the constant-time check: {leaking}.")
+    if waiving := _listed(f"{r.name} ({', '.join(sorted(r.waived))})" for r in results if r.waived):
+        found.append(f"Checks waived: {waiving}.")
     if declared := [r for r in results if r.variable_time]:
         functions = _listed(f"{r.name} ({', '.join(r.variable_time)})" for r in declared)
         found.append(f"Declared variable-time: {functions}.")

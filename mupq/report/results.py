@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import astuple, replace
 
-from mupq import catalog, paths, targets
+from mupq import catalog, paths, sampling, targets
 from mupq.errors import Failure
 from mupq.primitives import PRIMITIVES
 from mupq.records import OPERATIONS, Call, Conditions, Published, Record, Samples, Size
@@ -20,10 +20,17 @@ class Operation:
     stack: int | None = None
     hashing_shares: list[float] = field(default_factory=list)
     profile: list[Call] = field(default_factory=list)
+    reserved: int | None = None
+    wiped: bool = False
+    _seen: list[int] = field(default_factory=list)  # extremes of samples that were not kept
 
     def add(self, samples: Samples, is_newest: bool) -> None:
         self.cycles += samples.cycles
+        self._seen += samples.varies or ()
+        if samples.stack is not None and samples.stack >= (self.stack or 0):
+            self.wiped = samples.wiped
         self.stack = _most(self.stack, samples.stack)
+        self.reserved = _most(self.reserved, samples.reserved)
         self.hashing_shares += [hashing / total for hashing, total in samples.hashing]
         self.profile = (
             samples.profile or self.profile if is_newest else self.profile or samples.profile
@@ -33,6 +40,20 @@ class Operation:
     def mean(self) -> int | None:
         """Truncated, as in pqm4."""
         return sum(self.cycles) // len(self.cycles) if self.cycles else None
+
+    @property
+    def range(self) -> tuple[int, int] | None:
+        """The least and the most cycles that were seen, if the time varies."""
+        seen = self.cycles + self._seen
+        return (
+            (min(seen), max(seen))
+            if self.cycles and (self._seen or sampling.varies(seen))
+            else None
+        )
+
+    @property
+    def standard_error(self) -> float | None:
+        return sampling.standard_error(self.cycles)
 
     @property
     def hashing_percent(self) -> float | None:
@@ -58,6 +79,8 @@ class Result:
     constant_time: str = "not checked"
     variable_time: dict[str, str] = field(default_factory=dict)
     superseded: bool = False  # a newer source has been measured in the same setting
+    origin: str = ""
+    waived: set[str] = field(default_factory=set)
     _sized: datetime | None = None
 
     def add(self, record: Record) -> None:
@@ -68,6 +91,7 @@ class Result:
             self.size, self._sized = record.size, record.time
         self.heap = _most(self.heap, record.heap)
         self.bytes |= record.bytes
+        self.waived.update(record.waived)
         if record.constant_time != "not checked" and self.constant_time != "failed":
             self.constant_time = record.constant_time
         if is_newest:
@@ -83,7 +107,8 @@ class Result:
     def variant(self) -> str:
         """The implementation, told apart from its newer self."""
         when = f" ({self.conditions.source_digest[:8]}, {self.time:%Y-%m-%d %H:%M:%S})"
-        return self.implementation + (when if self.superseded else "")
+        origin = f" ({self.origin})" if self.origin else ""
+        return self.implementation + origin + (when if self.superseded else "")
 
     @property
     def name(self) -> str:
@@ -121,6 +146,10 @@ class Result:
         """Of each operation once."""
         means = [operation.mean or 0 for operation in self.operations.values()]
         return sum(means) if all(means) else None
+
+    @property
+    def uses_common_hashes(self) -> bool:
+        return any(any(operation.hashing_shares) for operation in self.operations.values())
 
     @property
     def stack(self) -> int | None:
@@ -173,17 +202,19 @@ def collect(records: Iterable[Record], all_sources: bool = False) -> list[Result
     merged: dict[tuple[object, ...], Result] = {}
     for record in records:
         folder = record.primitive, record.scheme, record.implementation
-        if (key := (*folder, record.conditions)) not in merged:
+        if (key := (*folder, record.origin, record.conditions)) not in merged:
             operations = {name: Operation() for name in OPERATIONS[record.primitive]}
-            merged[key] = Result(*folder, record.conditions, record.time, operations)
+            merged[key] = Result(
+                *folder, record.conditions, record.time, operations, origin=record.origin
+            )
         merged[key].add(record)
 
     seen = set()
     results = sorted(merged.values(), key=lambda r: (r.time, astuple(r.conditions)), reverse=True)
     for result in results:
-        result.superseded = (result.folder, result.setting) in seen
-        seen.add((result.folder, result.setting))
+        result.superseded = (row := (result.folder, result.origin, result.setting)) in seen
+        seen.add(row)
     shown = (result for result in results if all_sources or not result.superseded)
     return sorted(
-        shown, key=lambda r: (r.scheme, r.implementation, r.primitive, astuple(r.setting))
+        shown, key=lambda r: (r.scheme, r.implementation, r.primitive, r.origin, astuple(r.setting))
     )

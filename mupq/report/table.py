@@ -20,6 +20,20 @@ class Number:
 
 
 @dataclass(frozen=True)
+class Dash(Number):
+    """In a column of numbers, one that cannot be known."""
+
+    value: float = 0
+
+    def __str__(self) -> str:
+        return "-"
+
+    @property
+    def bare(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
 class Spread:
     """pqm4's Markdown cell for cycles."""
 

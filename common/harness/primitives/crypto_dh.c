@@ -23,19 +23,19 @@ static bool derive(bool honest) {
 
 /* The peer's half is checked like ours but not measured, so a round gives one sample of each. */
 void scheme_round(void) {
-    harness_call(
-        &(struct operation){"keypair", call_keypair, {pk.bytes, sk.bytes}, .outputs = {&pk, &sk}});
-    harness_call(&(struct operation){"keypair",
-                                     call_keypair,
-                                     {peer_pk.bytes, peer_sk.bytes},
-                                     .outputs = {&peer_pk, &peer_sk},
-                                     .unmeasured = true});
+    harness_keypair(&pk, &sk, true);
+    harness_keypair(&peer_pk, &peer_sk, false);
     harness_call(&(struct operation){"derive",
                                      call_derive,
                                      {theirs.bytes, pk.bytes, peer_sk.bytes},
                                      .outputs = {&theirs},
                                      .unmeasured = true});
-    require(derive(true), "KEYS: the two sides derived different secrets");
+    buffer_show(&theirs);
+    bool agree = derive(true);
+    if (harness_shows == SHOW_BARE) {
+        buffer_show(&ours);
+    }
+    require(agree, "KEYS: the two sides derived different secrets");
 }
 
 void scheme_report_success(void) {
@@ -52,12 +52,13 @@ void scheme_misuse(void) {
     report_text("OK invalid secret key\n");
 }
 
+void scheme_scrutinise(uint32_t round) {
+    (void)round;
+}
+
 void scheme_test_vector(uint32_t round) {
     (void)round;
     scheme_round();
-    for (struct buffer *const *b = scheme_buffers; *b; b++) {
-        report_buffer(*b, false);
-    }
 }
 
 size_t scheme_known_answer_message_bytes(uint32_t record) {
@@ -68,7 +69,4 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
 void scheme_known_answer(const uint8_t *message, size_t size) {
     (void)message, (void)size;
     scheme_round();
-    for (struct buffer *const *b = scheme_buffers; *b != &theirs; b++) {
-        report_buffer(*b, true);
-    }
 }

@@ -11,8 +11,13 @@ struct buffer *const scheme_buffers[] = {&pk, &sk, &ct, &sent, &received, NULL};
 const uint32_t scheme_test_rounds = 10, scheme_vector_rounds = 2;
 
 static void encaps(void) {
-    harness_call(&(struct operation){
-        "encaps", call_encaps, {ct.bytes, sent.bytes, pk.bytes}, .outputs = {&ct, &sent}});
+    harness_call(&(struct operation){"encaps",
+                                     call_encaps,
+                                     {ct.bytes, sent.bytes, pk.bytes},
+                                     .outputs = {&ct, &sent},
+                                     .is_random = true});
+    buffer_show(&ct);
+    buffer_show(&sent);
 }
 
 /* Whether the receiver ends up with the sender's secret. */
@@ -26,10 +31,13 @@ static bool decaps(bool honest) {
 }
 
 void scheme_round(void) {
-    harness_call(
-        &(struct operation){"keypair", call_keypair, {pk.bytes, sk.bytes}, .outputs = {&pk, &sk}});
+    harness_keypair(&pk, &sk, true);
     encaps();
-    require(decaps(true), "KEYS: decaps gave another shared secret than encaps");
+    bool agree = decaps(true);
+    if (harness_shows == SHOW_BARE) {
+        buffer_show(&received);
+    }
+    require(agree, "KEYS: decaps gave another shared secret than encaps");
 }
 
 void scheme_report_success(void) {
@@ -37,7 +45,7 @@ void scheme_report_success(void) {
 }
 
 void scheme_misuse(void) {
-    if (harness_job()->flags & JOB_IND_CCA) {
+    if (job_says(JOB_IND_CCA)) {
         buffer_flip_random_bit(&ct);
         require(!decaps(false),
                 "decaps gave the same secret for a ciphertext with one bit changed");
@@ -51,12 +59,16 @@ void scheme_misuse(void) {
     report_text("OK invalid secret key\n");
 }
 
+/* So that even one round has two key pairs to compare. */
+void scheme_scrutinise(uint32_t round) {
+    if (round == 0) {
+        harness_keypair(&pk, &sk, false);
+    }
+}
+
 void scheme_test_vector(uint32_t round) {
     (void)round;
     scheme_round();
-    for (struct buffer *const *b = scheme_buffers; *b; b++) {
-        report_buffer(*b, false);
-    }
 }
 
 size_t scheme_known_answer_message_bytes(uint32_t record) {
@@ -67,7 +79,4 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
 void scheme_known_answer(const uint8_t *message, size_t size) {
     (void)message, (void)size;
     scheme_round();
-    for (struct buffer *const *b = scheme_buffers; *b != &received; b++) {
-        report_buffer(*b, true);
-    }
 }

@@ -1,4 +1,5 @@
 #include "../../crypto_declassify.h"
+#include "../../randombytes.h"
 #include "../harness.h"
 #include "../names.h"
 
@@ -11,6 +12,8 @@ enum { USUAL_MESSAGE = 59, SIGNATURE = API(CRYPTO_BYTES) };
 enum { LONGEST_MESSAGE = 3300 };
 #elif defined(PKM4_testvectors)
 enum { LONGEST_MESSAGE = 1024 };
+#elif defined(PKM4_test) || defined(PKM4_memory)
+enum { LONGEST_MESSAGE = 520 };
 #else
 enum { LONGEST_MESSAGE = USUAL_MESSAGE };
 #endif
@@ -24,10 +27,7 @@ BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, false);
 struct buffer *const scheme_buffers[] = {&pk, &sk, &sm, &message, &opened, NULL};
 const uint32_t scheme_test_rounds = 15, scheme_vector_rounds = 12;
 
-static void keypair(void) {
-    harness_call(
-        &(struct operation){"keypair", call_keypair, {pk.bytes, sk.bytes}, .outputs = {&pk, &sk}});
-}
+enum verdict { REFUSED, OPENED, OPENED_ANOTHER };
 
 static void sign(void) {
     uint64_t size = SIZE_MAX;
@@ -36,32 +36,39 @@ static void sign(void) {
         &(struct operation){"sign",
                             call_sign,
                             {sm.bytes, &size, message.bytes, (void *)message.size, sk.bytes},
-                            .outputs = {&sm}});
+                            .outputs = {&sm},
+                            .length = &size});
     crypto_declassify(&size, sizeof size);
     require(size <= sm.size, "sign gave a length above that of the message and CRYPTO_BYTES");
     sm.size = (size_t)size;
+    buffer_show(&sm);
 }
 
-/* Whether sm is accepted. If so, the message must be the one that was signed. */
-static bool verify(struct buffer *into, bool honest) {
+/* Of the first `given` bytes of sm. The rest stay in place, so that a verifier which reads them
+ * anyway accepts. */
+static enum verdict verify(struct buffer *into, size_t given, bool honest) {
     uint64_t size = SIZE_MAX;
     opened.size = sm.size;
     if (harness_call(&(struct operation){"verify",
                                          call_verify,
-                                         {into->bytes, &size, sm.bytes, (void *)sm.size, pk.bytes},
+                                         {into->bytes, &size, sm.bytes, (void *)given, pk.bytes},
                                          .outputs = {into},
+                                         .length = &size,
+                                         .withheld = sm.size - given,
+                                         .is_verdict = true,
                                          .keeps_output = into == &sm,
                                          .may_refuse = !honest,
                                          .public_only = true})) {
-        return false;
+        return REFUSED;
     }
-    return !honest ||
-           (size == message.size && memcmp(into->bytes, message.bytes, message.size) == 0);
+    bool is_same = size == message.size && memcmp(into->bytes, message.bytes, message.size) == 0;
+    return is_same ? OPENED : OPENED_ANOTHER;
 }
 
 static void sign_and_verify(void) {
     sign();
-    require(verify(&opened, true), "verify gave another message than the one that was signed");
+    require(verify(&opened, sm.size, true) == OPENED,
+            "verify gave another message than the one that was signed");
 }
 
 static void draw_message(size_t size) {
@@ -71,7 +78,7 @@ static void draw_message(size_t size) {
 }
 
 void scheme_round(void) {
-    keypair();
+    harness_keypair(&pk, &sk, true);
     draw_message(USUAL_MESSAGE);
     sign_and_verify();
 }
@@ -80,40 +87,105 @@ void scheme_report_success(void) {
     report_text("OK signature\n");
 }
 
-/* A change to the signature itself may be harmless in a scheme that is not strongly unforgeable,
- * so it is the message that is changed, at whichever end of sm it lies. */
-static uint8_t *message_in_sm(void) {
-    for (size_t at = 0; at + message.size <= sm.size; at++) {
-        if (memcmp(sm.bytes + at, message.bytes, message.size) == 0) {
-            return sm.bytes + at;
+/* Where sm holds the message, looked for from its end; sm.size if the scheme encodes it. */
+static size_t message_in_sm(void) {
+    for (size_t end = sm.size; end >= message.size && end > 0; end--) {
+        if (memcmp(sm.bytes + end - message.size, message.bytes, message.size) == 0) {
+            return end - message.size;
         }
     }
-    return NULL;
+    return sm.size;
+}
+
+static void accepted(const char *what, size_t number, const char *rest) {
+    report_error("verify accepted ", what);
+    report_decimal((int64_t)number);
+    report_text(rest);
+    report_end();
+}
+
+/* Changes one bit at a time: in the first byte, the last, and one of each stretch between. */
+static void change_bits(bool of_message, size_t count) {
+    size_t message_at = message_in_sm(), held = message_at < sm.size ? message.size : 0;
+    size_t size = of_message ? held : sm.size - held;
+    count = count < size ? count : size;
+    for (size_t k = 0; k < count; k++) {
+        uint32_t dice;
+        randombytes((uint8_t *)&dice, sizeof dice);
+        size_t byte = k == 0 ? 0 : size - 1;
+        if (k > 0 && k < count - 1) {
+            byte = 1 + ((k - 1) * (size - 2) + dice / 8 % (size - 2)) / (count - 2);
+        }
+        size_t at = of_message ? message_at + byte : byte < message_at ? byte : byte + held;
+        sm.bytes[at] ^= (uint8_t)(1 << dice % 8);
+        enum verdict verdict = verify(&opened, sm.size, false);
+        sm.bytes[at] ^= (uint8_t)(1 << dice % 8);
+        if (verdict == OPENED_ANOTHER) {
+            accepted("a message with one bit changed, in byte ", at, " of sm\n");
+        } else if (verdict == OPENED && !job_says(JOB_MALLEABLE)) {
+            accepted("a signature with one bit changed, in byte ", at, " of sm\n");
+        }
+    }
+}
+
+static void cut_to(size_t size) {
+    if (size < sm.size && !job_says(JOB_UNCHECKED_LENGTH)) {
+        report_input("a signed message cut short to ", size);
+        enum verdict verdict = verify(&opened, size, false);
+        bool may_be_padding = job_says(JOB_MALLEABLE) && size == sm.size - 1;
+        if (verdict == OPENED_ANOTHER || (verdict == OPENED && !may_be_padding)) {
+            accepted("it, though ", sm.size, " bytes were signed and sent\n");
+        }
+    }
 }
 
 void scheme_misuse(void) {
-    uint8_t *signed_text = message_in_sm();
-    if (signed_text) {
-        *signed_text ^= 1;
-        require(!verify(&opened, false), "verify accepted a message with one bit changed");
-        *signed_text ^= 1;
+    change_bits(true, 2);
+    memcpy(opened.bytes, sm.bytes, sm.size);
+    require(verify(&sm, sm.size, true) == OPENED, "verify gave another message when m is sm");
+    memcpy(sm.bytes, opened.bytes, sm.size);
+    if (job_says(JOB_STORED_KEY | JOB_FIXED_KEY)) {
+        buffer_randomise(&pk);
+    } else {
+        harness_keypair(&pk, &sk, true);
     }
-    size_t size = sm.size;
-    memcpy(opened.bytes, sm.bytes, size);
-    require(verify(&sm, true), "verify gave another message when m is sm");
-    memcpy(sm.bytes, opened.bytes, size);
-    keypair();
-    require(!verify(&opened, false), "verify accepted a signature under another key");
+    require(verify(&opened, sm.size, false) == REFUSED,
+            "verify accepted a signature under another key");
     report_text("OK wrong key\n");
+}
+
+static void sign_anew(size_t size) {
+    report_input("a message of ", size);
+    draw_message(size);
+    sign_and_verify();
+}
+
+/* A slow scheme gets only the first round, so that has both extremes of length. Later rounds have
+ * lengths round the blocks of the usual hash functions, and change more bits. */
+void scheme_scrutinise(uint32_t round) {
+    static const uint16_t lengths[] = {520, 1, 32,  64,  136, 137, 256, 55,
+                                       168, 7, 112, 257, 72,  3,   129};
+    size_t size = lengths[round % (sizeof lengths / sizeof *lengths)];
+    unsigned more = round < 3 ? round : 3;
+    if (job_says(JOB_STORED_KEY | JOB_FIXED_KEY)) {
+        harness_keypair(&pk, &sk, false);
+    }
+    sign_anew(size < LONGEST_MESSAGE ? size : LONGEST_MESSAGE);
+    change_bits(true, 4u << more);
+    change_bits(false, 8u << more);
+    cut_to(sm.size - 1);
+    if (round == 0) {
+        sign_anew(0);
+        cut_to(sm.size - 1);
+        cut_to(sm.size / 2);
+        cut_to(0);
+    }
 }
 
 void scheme_test_vector(uint32_t round) {
     draw_message((1u << round % scheme_vector_rounds) / 2);
-    keypair();
+    harness_keypair(&pk, &sk, true);
     sign_and_verify();
-    report_buffer(&pk, false);
-    report_buffer(&sk, false);
-    report_buffer(&sm, false);
 }
 
 size_t scheme_known_answer_message_bytes(uint32_t record) {
@@ -123,10 +195,7 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
 void scheme_known_answer(const uint8_t *text, size_t size) {
     require(size <= LONGEST_MESSAGE, "a known answer's message is longer than 3300 bytes");
     memcpy(message.bytes, text, message.size = size);
-    keypair();
-    sign_and_verify();
     report_hex("msg", text, size);
-    report_buffer(&pk, true);
-    report_buffer(&sk, true);
-    report_buffer(&sm, true);
+    harness_keypair(&pk, &sk, true);
+    sign_and_verify();
 }

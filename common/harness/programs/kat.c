@@ -38,6 +38,7 @@ void after_call(const struct operation *operation, const struct outcome *outcome
 
 int main(void) {
     uint32_t records = report_start(CLOCK_FAST, 1);
+    harness_shows = SHOW_LABELLED;
     for (uint32_t record = 0; record < records; record++) {
         size_t size;
         const uint8_t *given = harness_case(record, &size);

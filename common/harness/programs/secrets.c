@@ -47,7 +47,7 @@ void after_call(const struct operation *operation, const struct outcome *outcome
     for (struct buffer *const *b = scheme_buffers; *b; b++) {
         crypto_declassify((*b)->bytes - GUARD_BYTES, (*b)->size + 2 * GUARD_BYTES);
     }
-    if (operation->function == call_keypair) {
+    if (operation->makes_key) {
         find_public_key(operation->outputs[0], operation->outputs[1]);
     }
 }

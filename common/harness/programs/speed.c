@@ -20,6 +20,7 @@ void after_call(const struct operation *operation, const struct outcome *outcome
 }
 
 int main(void) {
+    harness_counts_cycles = true;
     for (uint32_t rounds = report_start(CLOCK_BENCHMARK, MUPQ_ITERATIONS); rounds; rounds--) {
         scheme_round();
         scheme_report_success();

@@ -5,6 +5,9 @@ void after_call(const struct operation *operation, const struct outcome *outcome
     if (!operation->unmeasured) {
         report_number(operation->name, " stack usage:", outcome->stack);
     }
+    if (!operation->unmeasured && job_says(JOB_SUPERVISED)) {
+        report_number(operation->name, " stack wiped:", outcome->wiped);
+    }
 }
 
 int main(void) {

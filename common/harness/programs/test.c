@@ -1,12 +1,10 @@
 /* Honest exchanges, and inputs that must not give the same secret or be accepted. */
 #include "../harness.h"
 
+void after_call(const struct operation *operation, const struct outcome *outcome) {
+    require_new_outputs(operation, outcome);
+}
+
 int main(void) {
-    for (uint32_t rounds = report_start(CLOCK_FAST, scheme_test_rounds); rounds; rounds--) {
-        scheme_round();
-        scheme_report_success();
-        scheme_misuse();
-        report_round(true);
-    }
-    report_end();
+    strict_rounds(CLOCK_FAST, true);
 }

@@ -10,6 +10,7 @@ int randombytes(uint8_t *out, size_t size) {
 int main(void) {
     size_t size;
     uint32_t rounds = report_start(CLOCK_FAST, scheme_vector_rounds);
+    harness_shows = SHOW_BARE;
     surf_restart(harness_case(0, &size));
     for (uint32_t round = 0; round < rounds; round++) {
         scheme_test_vector(round);

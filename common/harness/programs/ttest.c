@@ -38,6 +38,7 @@ void after_call(const struct operation *operation, const struct outcome *outcome
 }
 
 int main(void) {
+    harness_counts_cycles = true;
     for (uint32_t rounds = report_start(CLOCK_BENCHMARK, 100); rounds; rounds--) {
         for (unsigned pass = 0; pass < 2; pass++) {
             fixed = pass == 0;

@@ -43,6 +43,16 @@ static void check_registers(const struct operation *operation, const char *stack
     }
 }
 
+/* A wiping routine's own frame may lie just below what it clears. */
+static bool is_wiped(const char *stack, size_t used) {
+    enum { LEAST_WIPE = 128, WIPING_FRAME = 32 };
+    char any = used < LEAST_WIPE;
+    for (size_t depth = used / 2; !any && depth < used - WIPING_FRAME; depth++) {
+        any = *(const volatile char *)(stack - depth);
+    }
+    return !any;
+}
+
 struct outcome platform_call(const struct operation *operation) {
     struct trampoline *t = &harness_trampoline;
     struct outcome outcome = {0};
@@ -54,16 +64,22 @@ struct outcome platform_call(const struct operation *operation) {
     for (unsigned k = 0; k < CORE_SAVED + FPU_SAVED; k++) {
         t->saved[k] = sentinel(k);
     }
+    if (harness_refreshes) {
+        memory_refresh();
+    }
     if (harness_measures_stack) {
         interrupts_off(); /* an interrupt's frame would spoil the paint */
         hal_spraystack();
     }
+    bool is_timed = harness_counts_cycles && cycles_are_counted();
     cycles_postpone_interrupt();
     uint64_t start = hal_get_time();
     harness_jump();
     uint64_t around = hal_get_time() - start;
+    bool is_credible = !is_timed || cycles_agree_with_systick(around);
     if (harness_measures_stack) {
         outcome.stack = memory_used_below(stack);
+        outcome.wiped = is_wiped(stack, outcome.stack);
     }
     crypto_declassify(t, sizeof *t);
     /* The trampoline's two readings are exact; the wider ones say how often the counter wrapped. */
@@ -71,5 +87,7 @@ struct outcome platform_call(const struct operation *operation) {
     outcome.returned = (int)t->arguments[0];
     require(memory_is_intact(), "stack overflow: the stack has run into the data");
     check_registers(operation, stack);
+    require(is_credible, "the cycle counter (DWT_CYCCNT) disagrees with SysTick: a folder must not "
+                         "stop, set or reprogram either");
     return outcome;
 }

@@ -11,7 +11,7 @@
 static uint64_t time;
 
 void cycles_start(void) {
-    DEMCR |= 1 << 24;
+    DEMCR = 1 << 24; /* and no vector catch, which a flasher may have left to halt on a fault */
     DWT_CYCCNT = 0;
     DWT_CONTROL |= 1;
     SYSTICK_RELOAD = 0xFFFFFF;
@@ -29,6 +29,15 @@ uint64_t hal_get_time(void) {
 
 void cycles_postpone_interrupt(void) {
     SYSTICK_VALUE = 0;
+}
+
+bool cycles_are_counted(void) {
+    return SYSTICK_CONTROL & 1;
+}
+
+bool cycles_agree_with_systick(uint64_t cycles) {
+    enum { SLACK = 24 }; /* ticks, for the instructions between the two counters' readings */
+    return (((uint32_t)(cycles / 8) + SYSTICK_VALUE + SLACK) & 0xFFFFFF) <= 2 * SLACK;
 }
 
 void cycles_interrupt(void) {

@@ -1,11 +1,15 @@
-/* The heap grows up from the data, and the stack down towards it unless it has a bank of its own.
- */
+/* The heap grows up from the data, and the stack down to it unless it has a bank of its own. */
+#include "../../harness/harness.h"
 #include "processor.h"
 
+#include <string.h>
+
 #define PAINT 0xDEADBEEFu
-enum { HEAP_MARGIN = 256 };
+enum { HEAP_MARGIN = 256, HEAP_PAINT = 0xA7, CHUNK_HEADER = 8 };
 
 extern char __heap_start[], __heap_ceiling[], __stack_floor[], __spare_start[], __spare_end[];
+extern char __data_image[], __data_start[], __folder_data_end[], __bss_start[], __folder_bss_end[];
+extern void (*const __init_array_start[])(void), (*const __init_array_end[])(void);
 extern uint32_t __data_guard[8];
 
 char *hal_stack_limit = __stack_floor;
@@ -25,14 +29,31 @@ void *memory_grow_heap(ptrdiff_t bytes) {
         return NULL;
     }
     heap_end += bytes;
+    for (char *byte = heap_peak; harness_measures_stack && byte < heap_end; byte++) {
+        *byte = (char)HEAP_PAINT;
+    }
     heap_peak = heap_end > heap_peak ? heap_end : heap_peak;
     hal_stack_limit =
         shares_with_stack ? (char *)(((uintptr_t)heap_peak + 3) & ~3u) : hal_stack_limit;
     return start;
 }
 
+/* newlib takes memory by the page. What it has handed out ends at the last header that it wrote. */
 size_t memory_heap_bytes(void) {
-    return (size_t)(heap_peak - __heap_start);
+    size_t used = (size_t)(heap_peak - __heap_start);
+    while (used && (uint8_t)__heap_start[used - 1] == HEAP_PAINT) {
+        used--;
+    }
+    return used > CHUNK_HEADER ? used - CHUNK_HEADER : used;
+}
+
+void memory_refresh(void) {
+    memcpy(__data_start, __data_image, (size_t)(__folder_data_end - __data_start));
+    memset(__bss_start, 0, (size_t)(__folder_bss_end - __bss_start));
+    heap_end = __heap_start;
+    for (void (*const *constructor)(void) = __init_array_start; constructor < __init_array_end;) {
+        (*constructor++)();
+    }
 }
 
 void memory_guard_data(void) {

@@ -10,6 +10,8 @@
 void cycles_start(void);
 /* Gives the next 2^27 cycles without an interrupt, so that equal work has equal counts. */
 void cycles_postpone_interrupt(void);
+bool cycles_are_counted(void);
+bool cycles_agree_with_systick(uint64_t cycles); /* on the time since the interrupt was postponed */
 
 /* memory.c */
 extern char *hal_stack_limit;            /* the lowest address that the stack may reach */
@@ -17,5 +19,7 @@ void *memory_grow_heap(ptrdiff_t bytes); /* NULL if there is no room */
 bool memory_is_intact(void);             /* false once the stack has run over the end of the data */
 void memory_guard_data(void);
 size_t memory_used_below(const void *top);
+void memory_refresh(
+    void); /* the folder's and the C library's variables, and the heap, as at reset */
 
 #endif

@@ -11,14 +11,16 @@ CODE_FLAGS := $(strip $(OPT_FLAGS) $(CPU_FLAGS) $(if $(call on,$(AIO)),-ffreesta
 COMPILE_FLAGS := -g3 -fno-common -ffunction-sections $(if $(call on,$(LTO)),-ffat-lto-objects) \
     -DPQM4 -DMUPQ
 
-PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c cycles.c job.c memory.c trampoline.S) \
-    common/symmetric/keccak_bytes.c common/symmetric/keccak_m4.S
+PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c checked_heap.c cycles.c job.c memory.c \
+    trampoline.S) common/symmetric/keccak_bytes.c common/symmetric/keccak_m4.S
 START_SOURCES := $(addprefix $(PROCESSOR_DIR)/,startup.c newlib.c)
 
 OBJ := obj
 image = elf/$1_$2.elf
-LINK_INPUTS := $(BOARD_DIR)/board.ld $(PROCESSOR_DIR)/sections.ld $(BOARD_LIBRARIES)
+LINK_INPUTS := $(BOARD_DIR)/board.ld $(addprefix $(PROCESSOR_DIR)/,sections.ld link.sh) $(BOARD_LIBRARIES)
+LINKER = sh $(PROCESSOR_DIR)/link.sh $(CROSS_PREFIX)-objdump $@
 BARE_FLAGS := -nostartfiles --specs=nosys.specs
 LINK_FLAGS = -g3 $(BARE_FLAGS) -Wl,-Map=$@.map -Wl,--defsym=__stack_in_$(STACK)=1 -T $(BOARD_DIR)/board.ld
+memory_LINK_FLAGS := $(foreach name,malloc calloc realloc memalign free,-Wl,--wrap=_$(name)_r)
 DROP_UNUSED := -Wl,--gc-sections
 libraries = -Wl,--start-group $1 $(BOARD_LIBRARIES) -lc -lm -lgcc -Wl,--end-group

@@ -3,10 +3,15 @@ ENTRY(reset_handler)
 
 SECTIONS
 {
+    .vectors : { KEEP(*(.vectors)) } >flash
+    /* Code that asks for more than a word's alignment, which link.sh lists. */
+    .text.aligned : { INCLUDE aligned.ld } >flash
     /* Each function starts on a word, so that its cycles do not depend on its neighbours. */
     .text : SUBALIGN(4)
     {
-        KEEP(*(.vectors))
+        __common_text_start = .;
+        *libcommon.a:*(.text .text.*)
+        __common_text_end = .;
         *(.text .text.*)
     } >flash
     .rodata : { *(.rodata .rodata.*) } >flash
@@ -18,10 +23,18 @@ SECTIONS
         __init_array_end = .;
     } >flash
 
+    /* The folder's and the C library's variables come first, and a gap before the harness's. */
     .data : ALIGN(8)
     {
         __data_start = .;
-        *(.data .data.* .ramtext*)
+        EXCLUDE_FILE(*libcommon.a:* *libopencm3*.a:* */common/harness/* */harness/for-*.o)
+            *(.data .data.* .ramtext*)
+        __folder_data_end = .;
+        . += 32;
+        __harness_data_start = .;
+        *(.data .data.*)
+        __harness_data_end = .;
+        . += 32;
         . = ALIGN(8);
         __data_end = .;
     } >ram AT >flash
@@ -33,6 +46,12 @@ SECTIONS
     .bss (NOLOAD) : ALIGN(8)
     {
         __bss_start = .;
+        EXCLUDE_FILE(*libcommon.a:* *libopencm3*.a:* */common/harness/* */harness/for-*.o)
+            *(.bss .bss.* COMMON)
+        __folder_bss_end = .;
+        . += 32;
+        *(.bss.harness_buffers)
+        __harness_bss_start = .;
         *(.bss .bss.* COMMON)
         . = ALIGN(8);
         __bss_end = .;

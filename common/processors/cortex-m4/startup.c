@@ -8,7 +8,6 @@
 #define BFAR REGISTER(0xE000ED38)
 
 extern char __stack_top[], __data_image[], __data_start[], __data_end[], __bss_start[], __bss_end[];
-extern void (*const __init_array_start[])(void), (*const __init_array_end[])(void);
 int main(void);
 void cycles_interrupt(void);
 
@@ -18,9 +17,7 @@ __attribute__((noreturn, used)) void reset_handler(void) {
     memcpy(__data_start, __data_image, (size_t)(__data_end - __data_start));
     memset(__bss_start, 0, (size_t)(__bss_end - __bss_start));
     memory_guard_data();
-    for (void (*const *constructor)(void) = __init_array_start; constructor < __init_array_end;) {
-        (*constructor++)();
-    }
+    memory_refresh();
     main();
     board_halt();
 }
