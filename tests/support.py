@@ -75,3 +75,34 @@ def stored(results):
         raise AssertionError(f"{path}: {problem}")
 
     return list(store.load(results, complain))
+
+
+def placeholder(top, *changes, primitive="crypto_kem", name="mine", head="", files=None):
+    """What `pkm4 new` makes, with each (old, new) replaced once in its source, `head` put after the
+    includes, and other `files` written by their path from the folder."""
+    folder = top / primitive / name / "m4"
+    shutil.copytree(ROOT / "mupq" / "templates" / primitive, folder)
+    (source,) = folder.glob("*.c")
+    text = source.read_text()
+    for old, new in changes:
+        assert old in text, old
+        text = text.replace(old, new, 1)
+    includes = '#include "randombytes.h"\n'
+    more = "#include <stdlib.h>\n#include <string.h>\nvolatile uint32_t sink;\n"
+    source.write_text(text.replace(includes, f"{includes}{more}{head}\n"))
+    for path, content in (files or {}).items():
+        (folder / path).write_text(content)
+    return folder
+
+
+def in_decaps(code):
+    """A change for `placeholder` that runs the code at the end of decapsulation."""
+    end = "sk, CRYPTO_SECRETKEYBYTES);\n    shared_secret(ss, ct, pk);\n"
+    return end, f"{end}    {code} /* planted */\n"
+
+
+def planted_line(folder):
+    """Where that code is, as a backtrace gives it."""
+    (source,) = folder.glob("*.c")
+    before = source.read_text().partition("/* planted */")[0]
+    return f"{source.name}:{before.count(chr(10)) + 1}"

@@ -60,6 +60,11 @@ def test_constant_time(folder, build):
     assert ("declared variable-time" in output) == (folder.scheme in ("rlwe256", "rlwe512"))
 
 
+@pytest.mark.parametrize("folder", [case(folder) for folder in FOLDERS])
+def test_memory(folder):
+    assert "no memory error" in passes("test", "--memory", "-i", "1", folder)
+
+
 @pytest.mark.parametrize("folder", FOLDERS, ids=str)
 def test_it_builds_for_the_board_without_a_warning(folder):
     assert Builder(Config(cflags="-Werror")).size(folder).text > 0

@@ -15,7 +15,7 @@ from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
 
 BUDGET_SECONDS = 0.25  # of an unwatched run, after which no further round is started
-SHOWN_CALLERS, SHOWN_FINDINGS = 4, 20
+SHOWN_CALLERS, SHOWN_FINDINGS = 7, 20
 BEFORE, BEHIND = 8, 128  # bytes within which a stray address is put down to a buffer
 UNSET_REGISTERS = (*range(4, 12), *range(S0, S0 + 32))
 READ_WRITE = Right.READ | Right.WRITE
@@ -74,8 +74,6 @@ class _Checker(Observer):
             ("__harness_bss_start", "__bss_end", Right.TRUSTED),
         ):
             board.grant(self._span(start, end), rights)
-        board.grant(self._span("__data_image", "__flash_end"), Right.NONE)
-        board.grant(self._span("harness_job_in_flash", "__flash_end"), Right.TRUSTED)
         stops = {
             "memory_note": self._noted,
             "harness_clock_start": self._enter,

@@ -27,15 +27,21 @@ def _cycles(operation: Operation) -> dict[str, object] | None:
 
 
 def _operation(operation: Operation, hashes: bool) -> dict[str, object]:
-    share, error = operation.hashing_percent if hashes else None, operation.standard_error
+    share = operation.hashing_percent if hashes else None
     return {
         "cycles": _cycles(operation),
-        "standard_error": None if error is None else round(error, 1),
-        "varies": operation.range,
         "stack": operation.stack,
+        "hashing_percent": None if share is None else round(share, 3),
+    }
+
+
+def _doubts(operation: Operation) -> dict[str, object]:
+    error = operation.standard_error
+    return {
+        "varies": operation.range,
+        "standard_error": None if error is None else round(error, 1),
         "stack_reserved": operation.reserved,
         "stack_is_wipe": operation.wiped,
-        "hashing_percent": None if share is None else round(share, 3),
     }
 
 
@@ -53,6 +59,7 @@ def _result(result: Result) -> dict[str, object]:
             name: _operation(one, result.uses_common_hashes)
             for name, one in result.operations.items()
         },
+        "doubts": {name: _doubts(one) for name, one in result.operations.items()},
         "size": result.size,
         "heap": result.heap,
         "bytes": dict(sorted(result.bytes.items())),

@@ -1,97 +1,17 @@
 """The path to a physical board, through a pseudo-terminal and stand-ins for the flashers."""
 
-import contextlib
 import os
-import pty
 import re
-import threading
 import time
-import tty
 from types import SimpleNamespace
 
 import pytest
 import serial
-from support import TOYS, pkm4, stored
+from support import TOYS, image, pkm4, stored
 
-from mupq.board import Board, Stop
 from mupq.errors import Fatal
 from mupq.platforms import attached, discovery
 from mupq.process import is_installed
-
-PROBE = "  version:    V2J37S26\n  serial:     {}\n  flash:      1048576\n  chipid:     {}\n"
-# Each flasher logs its arguments, fails while the file `refusals` has lines, and else hands over.
-FLASHER = """#!/bin/sh
-cd "$(dirname "$0")"
-echo "$*" >>log
-case "$*" in *mdw*) exec cat idcode;; esac
-if [ -s refusals ]; then head -n 1 refusals >&2; sed -i 1d refusals; exit 255; fi
-cp "$(echo "$*" | grep -o '/[^ {]*\\.bin')" partial && mv partial flashed
-"""
-
-
-class Bench:
-    """A board that boots each image as it is flashed. `damage` is applied to one boot each."""
-
-    def __init__(self, folder):
-        self.folder, self.damage, self.boots, self.over = folder, [], 0, False
-        self.chip = None
-        self.wire, self.adapter = pty.openpty()
-        tty.setraw(self.adapter)
-        os.set_blocking(self.wire, False)
-        self.port = os.ttyname(self.adapter)
-        info = '#!/bin/sh\ncat "$(dirname "$0")/probes"\n'
-        for name, script in (("st-flash", FLASHER), ("openocd", FLASHER), ("st-info", info)):
-            (folder / name).write_text(script)
-            (folder / name).chmod(0o755)
-        self.attach(("066DFF", "0x0413"))
-
-    def attach(self, *probes):
-        listing = "".join(PROBE.format(*probe) for probe in probes)
-        (self.folder / "probes").write_text(f"Found {len(probes)} stlink programmers\n{listing}")
-        codes = (f"0xe0042000: 10076{chip[-3:]} \n" for _, chip in probes)
-        (self.folder / "idcode").write_text("".join(codes) or "Error: open failed\n")
-
-    def serve(self):
-        flashed = self.folder / "flashed"
-        while not self.over:
-            time.sleep(0.01)
-            if flashed.exists():
-                board, text = Board(flashed.read_bytes(), chip=self.chip), b""
-                flashed.unlink()
-                self.boots += 1
-                while board.run(10**7).stop in (Stop.RUNNING, Stop.FAULT) and board.cycles < 10**9:
-                    text += board.take_serial()
-                text += board.take_serial()
-                self.send(self.damage.pop(0)(text) if self.damage else text)
-
-    def send(self, text):
-        while text and not self.over:
-            with contextlib.suppress(BlockingIOError):
-                text = text[os.write(self.wire, text[:64]) :]
-
-    def pull_cable(self):
-        os.close(self.wire)
-        self.over = True
-
-    @property
-    def log(self):
-        return (self.folder / "log").read_text() if (self.folder / "log").exists() else ""
-
-    def pkm4(self, *arguments, platform=("-p", "stm32f4discovery"), port=None, **env):
-        env["PATH"] = f"{self.folder}:{os.environ['PATH']}"
-        arguments += (*platform, "-u", port or self.port)
-        return pkm4(*arguments, cwd=self.folder, env=env)
-
-
-@pytest.fixture
-def bench(tmp_path):
-    bench = Bench(tmp_path)
-    thread = threading.Thread(target=bench.serve)
-    thread.start()
-    yield bench
-    bench.over = True
-    thread.join()
-
 
 SOUND = TOYS / "sound/ref"
 SPEED = "benchmarks", "--nostack", "--nohashing", "--nosize", "-i", "5", SOUND
@@ -297,3 +217,69 @@ def test_the_real_flashers_with_no_probe(bench, flasher, words):
         pytest.skip(f"needs {flasher}, and no probe")
     done = pkm4("test", "-p", "stm32f4discovery", "-u", bench.port, "--flasher", flasher, SOUND)
     assert done.returncode == 1 and "no ST-LINK probe" in done.stderr and words in done.stderr
+
+
+def restarting(text):
+    """Cut in every kind of line, before and after whole rounds, with noise at each reset."""
+    return b"".join(text[:cut] + b"\xfe" for cut in range(20, len(text) // 2, 13)) + text
+
+
+def test_any_number_of_restarts_does_no_harm(bench):
+    bench.damage = [restarting] * 2
+    assert bench.pkm4(*SPEED).returncode == 0 and bench.boots == 1
+    assert list(map(len, cycles(bench.folder / "benchmarks"))) == [5]
+    assert bench.pkm4("testvectors", "--count", "6", SOUND).returncode == 0 and bench.boots == 2
+
+
+def test_a_board_that_only_ever_restarts_meets_the_time_limit(bench):
+    bench.damage = [lambda text: text[: text.index(b"keypair\n") + 8] * 30]
+    assert "the board started 30 times" in bench.pkm4(*SPEED, "--timeout", "2").stdout
+
+
+def test_the_firmware_disarms_vector_catch():
+    """It writes DEMCR, at 0xE000E000 + 3580, without reading it."""
+    code = image(SOUND, "test").binutil("objdump", "-d", "--disassemble=cycles_start", "{}")
+    assert re.search(r"str.*#3580\]", code) and not re.search(r"ldr.*#3580\]", code)
+
+
+@pytest.mark.parametrize("extra", ["", "--connect-under-reset"])
+def test_probing_resets_nothing_unless_asked(bench, extra):
+    assert bench.pkm4(*SPEED, platform=(), MUPQ_ST_FLASH_ARGS=extra).returncode == 0
+    lines = (bench.folder / "probed").read_text().splitlines()
+    assert set(lines) == {f"--probe {extra or '--hot-plug'}"}
+
+
+@pytest.mark.parametrize("options", [(), ("-p", "stm32f4discovery", "--flasher", "openocd")])
+def test_a_probe_without_permission_is_named_with_the_cure(bench, options):
+    words = "Could not open USB device 0x0483:0x374b, access error.\nFound 0 stlink programmers\n"
+    (bench.folder / "probes").write_text("" if options else words)
+    (bench.folder / "idcode").write_text("Error: libusb_open() failed with LIBUSB_ERROR_ACCESS\n")
+    done = bench.pkm4(*SPEED, platform=options)
+    assert done.returncode == 1 and "udev rules" in done.stderr and "Running" not in done.stdout
+
+
+@pytest.mark.parametrize(("cpuid", "status"), [("410fc241", 0), ("412fc230", 1)])
+def test_openocd_takes_revision_a_but_not_an_f2(bench, cpuid, status):
+    (bench.folder / "idcode").write_text(f"0xe0042000: 20006411\n0xe000ed00: {cpuid}\n")
+    assert bench.pkm4(*SPEED, "--flasher", "openocd", "--probe", "AA").returncode == status
+    assert "if {[catch {adapter serial AA}]} {hla_serial AA}" in bench.log
+
+
+def test_the_time_is_said_before_anything_is_flashed(bench):
+    (bench.folder / "refusals").write_text("no\n" * 2)
+    minutes = []
+    for count in ("10", "100"):
+        said = bench.pkm4("benchmarks", "-i", count, "sikep751/m4").stdout
+        minutes.append(int(re.search(r"This will take about (\d+) minutes", said)[1]))
+        (bench.folder / "refusals").write_text("no\n" * 2)
+    assert 8 * minutes[0] < minutes[1] < 11 * minutes[0] and bench.boots == 0
+
+
+def test_selftest_finds_no_difference_and_then_the_one_that_there_is(bench):
+    done = bench.pkm4("selftest")
+    assert done.returncode == 0 and re.search(r"- 0 of 9\d timing rules differ", done.stdout)
+    umaal, divide = bytes.fromhex("e5fb6634"), bytes.fromhex("b2fbf0f3")
+    bench.alter = lambda flash: flash.replace(umaal * 8, umaal * 7 + divide)
+    done = bench.pkm4("selftest")
+    assert done.returncode == 1 and "| 1 dependent UMAALs | 9 | 8 | -1 |" in done.stdout
+    assert "- 1 of" in done.stdout and "| x448/m4 derive |" in done.stdout

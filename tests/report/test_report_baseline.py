@@ -4,6 +4,8 @@ import pytest
 from made_up import BOARD, FAST, convert, record, rendered, saved, sheet
 
 from mupq.records import Size
+from mupq.report.baseline import Comparison
+from mupq.report.results import collect
 
 CHANGED = {"source_digest": "bbbbbbbb"}
 
@@ -138,3 +140,13 @@ def test_a_board_gives_no_error_for_another_boards_model(compare):
     same_clock = NUCLEO | {"clock_mhz": 24}
     done = compare([record(under=BOARD)], [record(under=same_clock)], "--across-boards")
     assert "Before and After" in done.out and "Error of the Model" not in done.out
+
+
+def test_many_flag_sets_on_both_sides_give_no_more_pairs_than_results():
+    def side(compiler, prefix):
+        flag_sets = ({"compiler": compiler, "flags": (f"{prefix}{k}",)} for k in range(200))
+        return collect(record(under=under) for under in flag_sets)
+
+    pairs = Comparison(side("old", "-DA"), side("new", "-DA")).pairs
+    assert [p.before.conditions.flags == p.after.conditions.flags for p in pairs] == [True] * 200
+    assert len(Comparison(side("old", "-DA"), side("old", "-DB")).unpaired) == 400

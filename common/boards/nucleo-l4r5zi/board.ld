@@ -15,7 +15,8 @@ SECTIONS
         *(.bss.harness_buffers)
         . = ALIGN(8);
         __spare_start = .;
-        . += MIN(__spare_start - __stack_top, 8K);
+        /* A scheme with the largest buffers needs the room more than exact messages. */
+        . += __spare_start - __stack_top > 32K ? 512 : MIN(__spare_start - __stack_top, 8K);
         __spare_end = .;
         . += 256;
         __fault_stack_top = .;

@@ -11,6 +11,9 @@ mkdir -p "$list"
 objects=$(for word in "$@"; do case $word in *.o) printf '%s\n' "$word" ;; esac; done)
 "$objdump" -h $objects | awk '
     /file format/ { object = substr($1, 1, length($1) - 1) }
-    $2 ~ /^\.text(\.|$)/ && $7 !~ /^2\*\*[012]$/ { print ($2 == ".text" ? "*" object : "*") "(" $2 ")" }
+    $2 ~ /^\.text(\.|$)/ && $7 !~ /^2\*\*[012]$/ {
+        print "*" object "(" $2 ")"
+        if (object ~ /\.c\.o$/) print "*.ltrans*(.text)" # where link-time optimisation puts it
+    }
 ' >"$list/aligned.ld"
 exec "$@" -L "$list"
