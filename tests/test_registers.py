@@ -2,53 +2,19 @@
 
 import random
 import re
-import subprocess
 
 import pytest
+from scheme_support import BUILDS, operations
 from support import ROOT, library
 
 from mupq import catalog
 from mupq.board.simulator import LR, S0, XPSR
 
 TUNED = [folder for folder in catalog.under(ROOT) if not folder.is_portable]
-BUILDS = {
-    "O3": {},
-    "Os": {"opt": "size"},
-    "O0": {"opt": "debug"},
-    "O3-lto": {"lto": True},
-    "Os-lto": {"opt": "size", "lto": True},
-}
 CORE = {"r0": 0, "r1": 1, "r2": 2, "r3": 3, "r12": 12, "lr": LR}
 FPU = {f"s{k}": S0 + k for k in range(16)}
 NZCV, Q, GE = 0xF << 28, 1 << 27, 0xF << 16
 STALE = 0x5EC2E7
-
-
-def sizes(folder):
-    """The numbers of api.h, which the compiler works out: they may be sums of other macros."""
-    command = ["cc", f"-I{folder.path}", f"-I{ROOT / 'common'}", "-include", "api.h", "-xc", "-"]
-    names = re.findall(r"#define CRYPTO_(\w*BYTES)", (folder.path / "api.h").read_text())
-    source = "".join(
-        f'void {n}(void) {{ __asm__("# {n} %c0" :: "i"(CRYPTO_{n})); }}' for n in names
-    )
-    assembly = subprocess.check_output([*command, "-S", "-o-"], input=source, text=True)
-    return {name: int(size) for name, size in re.findall(r"# (\w*BYTES) (\d+)", assembly)}
-
-
-def operations(folder, rng):
-    """Those that handle a secret, each to be run before the next is asked for."""
-    size = sizes(folder)
-    pk, sk = bytearray(size["PUBLICKEYBYTES"]), bytearray(size["SECRETKEYBYTES"])
-    out = bytearray(size["BYTES"])
-    yield f"{folder.primitive}_keypair", pk, sk
-    if folder.primitive == "crypto_kem":
-        ct = bytearray(size["CIPHERTEXTBYTES"])
-        yield "crypto_kem_enc", ct, out, pk
-        yield "crypto_kem_dec", out, ct, sk
-    elif folder.primitive == "crypto_dh":
-        yield "crypto_dh", out, pk, sk
-    else:
-        yield "crypto_sign", bytearray(len(out) + 32), bytearray(4), rng.randbytes(32), 32, sk
 
 
 def left_by(board, operation):
@@ -73,7 +39,7 @@ def case(folder, build):
 def test_registers_and_flags_do_not_depend_on_the_key(folder, build):
     board, rng = library(str(folder), **BUILDS[build]), random.Random(1)
     first, keys = {}, set()
-    for _ in range(2 if "sike" in folder.scheme else 8):
+    for _ in range(2 if re.search("sike|rsa", folder.scheme) else 8):
         for operation in operations(folder, rng):
             function, left = operation[0], left_by(board, operation)
             assert left == first.setdefault(function, left), function

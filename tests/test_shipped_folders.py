@@ -1,5 +1,7 @@
 """What every shipped folder must pass. Tuned code runs on the board, and ref on the host."""
 
+import re
+
 import pytest
 from support import ROOT, pkm4
 
@@ -13,6 +15,8 @@ BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "s
 
 def is_slow(folder, build="O3"):
     """The other SIKE folders share their C with these two, and take up to twenty times as long."""
+    if re.search("rsa|k571|p521", folder.scheme):  # likewise, but for the shortest
+        return folder.is_portable or ("1024" not in folder.scheme and build != "O3")
     if "sike" not in folder.scheme:
         return False
     if folder.implementation == "m4" and folder.scheme in ("sikep434", "sikep434compressed"):
@@ -33,7 +37,7 @@ def platform(folder):
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=str)
 def test_round_trips_and_the_first_known_answer(folder):
-    rounds = ("-i", "1") if "sike" in folder.scheme else ()
+    rounds = ("-i", "1") if re.search("sike|rsa", folder.scheme) else ()
     assert "the first known answer" in passes("test", *platform(folder), *rounds, folder)
 
 

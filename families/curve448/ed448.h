@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define ED448_SEED_BYTES 57
 #define ED448_PUBLIC_KEY_BYTES 57
 #define ED448_SECRET_KEY_BYTES (ED448_SEED_BYTES + ED448_PUBLIC_KEY_BYTES)
@@ -35,5 +39,9 @@ int ed448_sign(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
 int ed448_verify(const uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
                  size_t message_size, const uint8_t *context, size_t context_size,
                  const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -8,6 +8,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define X448_BYTES 56
 
 void x448_public_key(uint8_t public_key[X448_BYTES], const uint8_t secret_key[X448_BYTES]);
@@ -17,5 +21,9 @@ void x448_public_key(uint8_t public_key[X448_BYTES], const uint8_t secret_key[X4
  * The secret is not uniform: put it through a key derivation function. */
 int x448_shared_secret(uint8_t shared[X448_BYTES], const uint8_t peer_key[X448_BYTES],
                        const uint8_t secret_key[X448_BYTES]);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from curve448_cases import CORNERS, ED448, Raw, W, call, element, words
+from curve448_cases import CORNERS, ED448, Raw, W, call, element
 from curve448_model import (
     BASE,
     LOW_ORDER,
@@ -18,6 +18,7 @@ from curve448_model import (
     number,
     times,
 )
+from scheme_support import words
 from support import library
 
 SCALARS = [0, 1, 2, L - 2, L - 1, L // 2, W // 2 - 1, W // 2, W // 2 + 1, W - 1, W, 2**445]

@@ -6,8 +6,9 @@ import curve448_model as model
 import pytest
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed448PublicKey
-from curve448_cases import ED448, Drbg, flash, known_answer_digests, listed_digests, rfc_vectors
+from curve448_cases import ED448
 from curve448_model import BASE, LOW_ORDER, L, P, add, encode_point, encoded, number, times
+from scheme_support import Drbg, flash, known_answer_digests, listed_digests, rfc_vectors
 from support import library
 
 SEED, MESSAGE = bytes(range(57)), bytes(range(59))

@@ -8,8 +8,9 @@ import re
 import subprocess
 
 import pytest
-from curve448_cases import HYBRID, Drbg, known_answer_digests, listed_digests
+from curve448_cases import HYBRID
 from curve448_model import P, encoded, x448
+from scheme_support import Drbg, known_answer_digests, listed_digests
 from support import ROOT, library, vectors
 
 SCRIPTED_RANDOMNESS = """

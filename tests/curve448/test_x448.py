@@ -6,18 +6,9 @@ import subprocess
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
-from curve448_cases import (
-    CORNERS,
-    X448,
-    Drbg,
-    W,
-    element,
-    flash,
-    known_answer_digests,
-    listed_digests,
-    rfc_vectors,
-)
+from curve448_cases import CORNERS, X448, W, element
 from curve448_model import L, P, encoded, x448
+from scheme_support import Drbg, flash, known_answer_digests, listed_digests, rfc_vectors
 from support import image, library, pkm4
 
 BASE = encoded(5)

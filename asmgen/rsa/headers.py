@@ -1,0 +1,93 @@
+"""Each size's parameters, its public header and its api.h."""
+
+SECRET_BYTES = 32
+
+
+def parameters(bits: int) -> str:
+    return f"""
+#include "rsa{bits}.h"
+
+#define RSA(name) rsa{bits}_##name
+#define RSA_BITS {bits}
+"""
+
+
+def public(bits: int, signs: bool) -> str:
+    name, upper = f"rsa{bits}", f"RSA{bits}"
+    warning = "\n *\n * THIS SIZE IS TOO SHORT FOR USE. It is here as a benchmark." * (bits < 2048)
+    pss = f"""
+/* RSASSA-PSS with SHA-256, MGF1 and a salt of 32 bytes. A signature is checked before it is given
+ * out. Signing fails if that check or randombytes does. */
+int {name}_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk);
+int {name}_verify(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk);
+"""
+    return f"""
+/* RSA-{bits} with e = 65537 (RFC 8017).{warning}
+ *
+ * A public key is n. A secret key is p, q, dp, dq and 1 / q mod p, each half as long. All numbers
+ * are big-endian, and n, p and q have their top bits set. Buffers may have any alignment.
+ *
+ * Each function returns 0, or -1 with its outputs set to zero. Those with secrets wipe the stack
+ * that they used, and but for key generation no branch or address depends on a secret. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+#define {upper}_BYTES {bits // 8} /* of a public key, a ciphertext and a signature */
+#define {upper}_SECRET_KEY_BYTES {5 * bits // 16}
+#define {upper}_SHARED_BYTES {SECRET_BYTES}
+
+/* By FIPS 186-5, A.1.3. Its time varies, and depends on the primes. */
+int {name}_key_pair(uint8_t *pk, uint8_t *sk);
+
+/* Without padding. They refuse a number that is not below n. `out` may be `in`. */
+int {name}_public(uint8_t *out, const uint8_t *in, const uint8_t *pk);
+int {name}_private(uint8_t *out, const uint8_t *in, const uint8_t *sk);
+
+/* RSAES-OAEP of a random secret, with SHA-256, MGF1 and an empty label. Every bad ciphertext
+ * takes the time of a good one, and gives the same error. */
+int {name}_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *pk);
+int {name}_decapsulate(uint8_t *shared, const uint8_t *ciphertext, const uint8_t *sk);
+{pss * signs}
+#ifdef __cplusplus
+}}
+#endif
+"""
+
+
+def _sizes(bits: int, padding: str) -> str:
+    return f"""
+#define CRYPTO_ALGNAME "RSA-{bits} {padding}"
+#define CRYPTO_PUBLICKEYBYTES {bits // 8}
+#define CRYPTO_SECRETKEYBYTES {5 * bits // 16}"""
+
+
+def oaep_api(bits: int) -> str:
+    return f"""{_sizes(bits, "OAEP")}
+#define CRYPTO_CIPHERTEXTBYTES {bits // 8}
+#define CRYPTO_BYTES {SECRET_BYTES}
+
+int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);
+int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
+
+/* Returns non-zero, and an all-zero secret, for a bad ciphertext. */
+int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
+"""
+
+
+def pss_api(bits: int) -> str:
+    return f"""
+#include <stddef.h>
+{_sizes(bits, "PSS")}
+#define CRYPTO_BYTES {bits // 8}
+
+/* A signed message is the signature and then the message. m may be sm. */
+int crypto_sign_keypair(unsigned char *pk, unsigned char *sk);
+int crypto_sign(unsigned char *sm, size_t *smlen, const unsigned char *m, size_t mlen,
+                const unsigned char *sk);
+int crypto_sign_open(unsigned char *m, size_t *mlen, const unsigned char *sm, size_t smlen,
+                     const unsigned char *pk);
+"""

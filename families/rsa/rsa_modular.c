@@ -1,0 +1,104 @@
+#include "rsa_modular.h"
+
+#include "pkm4_secrets.h"
+
+#include <string.h>
+
+/* A bit at a time, since a division's time depends on its operands. */
+static uint32_t reciprocal(uint32_t top_word) {
+    uint64_t rest = UINT64_C(1) << 31, divisor = (uint64_t)top_word + 1;
+    uint32_t quotient = 0;
+    for (unsigned bit = 0; bit < 31; bit++) {
+        rest = 2 * rest - divisor;
+        uint32_t too_far = pkm4_opaque((uint32_t)(rest >> 32) >> 31);
+        rest += (uint64_t)too_far * top_word + too_far;
+        quotient = 2 * quotient + 1 - too_far;
+    }
+    return quotient;
+}
+
+void RSA(set_modulus)(modulus *m, const uint32_t *value) {
+    unsigned n = m->words;
+    /* An odd number is its own inverse to 3 bits, and each of Newton's steps doubles that. */
+    uint32_t inverse = value[0];
+    for (unsigned k = 0; k < 4; k++) {
+        inverse *= 2 - inverse * value[0];
+    }
+    uint64_t carry = ((uint64_t)-inverse * value[0] + 1) >> 32;
+    for (unsigned k = 1; k < n; k++) {
+        carry += (uint64_t)-inverse * value[k];
+        m->friendly[k - 1] = (uint32_t)carry;
+        carry >>= 32;
+    }
+    m->friendly[n - 1] = (uint32_t)carry;
+    for (unsigned k = 0; k < n; k++) {
+        m->negated[k] = k ? ~value[k] : -value[0];
+    }
+    m->reciprocal = reciprocal(value[n - 1]);
+}
+
+/* r = r 2^bits + digit - q m, for up to 24 bits. The quotient q comes from the top 31 bits of r. It
+ * is never too large and at most one too small, so r stays below 2 m. */
+static void shift_in(uint32_t *r, uint32_t digit, unsigned bits, const modulus *m) {
+    unsigned n = m->words;
+    uint32_t high = r[n] << 30 | r[n - 1] >> 2;
+    uint32_t q = (uint32_t)((uint64_t)high * m->reciprocal >> 32) >> (28 - bits);
+    r[n] = (r[n] << bits) - q + RSA(combine)(r, UINT32_C(1) << bits, m->negated, q, n, digit);
+}
+
+void RSA(reduce)(uint32_t *r, const uint32_t *x, unsigned size, unsigned shift, const modulus *m) {
+    unsigned n = m->words;
+    memcpy(r, x + size - n, n * sizeof *r);
+    r[n] = 0;
+    for (unsigned left = 4 * (size - n + shift); left;) {
+        uint32_t digit = 0;
+        unsigned bits = 0;
+        for (; bits < 24 && left; bits += 8) {
+            unsigned at = --left - 4 * shift;
+            digit = digit << 8 | (left < 4 * shift ? 0 : x[at / 4] >> 8 * (at % 4) & 0xFF);
+        }
+        shift_in(r, digit, bits, m);
+    }
+    /* r is at least m if adding the negated modulus reaches the top word. */
+    uint64_t carry = 0;
+    for (unsigned k = 0; k < n; k++) {
+        carry = (carry + r[k] + m->negated[k]) >> 32;
+    }
+    RSA(combine)(r, 1, m->negated, pkm4_opaque((uint32_t)carry | r[n]), n, 0);
+    r[n] = 0;
+}
+
+/* Fixed windows. Entry k of the table is x^k R. */
+void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *exponent,
+                const modulus *m) {
+    enum { LAZY = HALF_WORDS + 1, PER_WORD = 32 / WINDOW_BITS };
+    uint32_t table[WINDOW_ENTRIES][LAZY], factor[LAZY] = {1}, sum[LAZY];
+    RSA(reduce)(table[0], factor, HALF_WORDS, HALF_WORDS + 2, m);
+    RSA(reduce)(table[1], x, size, HALF_WORDS + 2, m);
+    for (unsigned k = 2; k < WINDOW_ENTRIES; k++) {
+        memcpy(table[k], table[k - 1], sizeof *table);
+        RSA(half_step)(table[k], table[1], m->friendly, 0);
+    }
+    for (unsigned k = PER_WORD * HALF_WORDS; k--;) {
+        uint32_t digit =
+            exponent[k / PER_WORD] >> k % PER_WORD * WINDOW_BITS & (WINDOW_ENTRIES - 1);
+        if (k == PER_WORD * HALF_WORDS - 1) {
+            RSA(look_up)(sum, *table, digit);
+        } else {
+            RSA(look_up)(factor, *table, digit);
+            RSA(half_step)(sum, factor, m->friendly, WINDOW_BITS);
+        }
+    }
+    memset(factor, 0, sizeof factor);
+    factor[0] = 1;
+    RSA(half_step)(sum, factor, m->friendly, 0);
+    RSA(reduce)(r, sum, LAZY, 0, m);
+}
+
+/* The last factor is x itself, which takes R out again. */
+void RSA(public_power)(uint32_t *x, const modulus *m) {
+    uint32_t power[WORDS + 1];
+    RSA(reduce)(power, x, WORDS, WORDS + 2, m);
+    RSA(whole_step)(power, x, m->friendly, 16);
+    RSA(reduce)(x, power, WORDS + 1, 0, m);
+}

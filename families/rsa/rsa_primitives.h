@@ -1,0 +1,17 @@
+/* RSAEP and RSADP of RFC 8017, in place, for the paddings. They leave wiping to their callers.
+ * Each returns 1 if it refuses, and the block is then all zero. */
+#ifndef RSA_PRIMITIVES_H
+#define RSA_PRIMITIVES_H
+
+#include "rsa_numbers.h"
+
+/* Refuses a block that is not below n, and an n that is even or short. */
+uint32_t RSA(apply_public)(uint8_t block[BYTES], const uint8_t *pk);
+
+/* Refuses a block that is not below n, in the same time. It also gives n, unless pk is NULL. */
+uint32_t RSA(apply_private)(uint8_t block[BYTES], uint8_t *pk, const uint8_t *sk);
+
+/* Clears the bytes if `bit` is 1, and keeps them if it is 0. */
+void RSA(clear_if)(uint8_t *bytes, size_t size, uint32_t bit);
+
+#endif

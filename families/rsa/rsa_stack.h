@@ -1,0 +1,12 @@
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#ifndef RSA_STACK_H
+#define RSA_STACK_H
+
+#include "rsa_numbers.h"
+
+enum {
+    PUBLIC_STACK_BYTES = 9 * BYTES + 512,
+    PRIVATE_STACK_BYTES = 18 * BYTES + 768,
+};
+
+#endif

@@ -1,0 +1,9 @@
+#include "k571.h"
+
+#include "k571_group.h"
+
+#define CURVE(name) k571_##name
+#define FIELD_BYTES K571_BYTES
+#define KEY_STACK_BYTES 2048
+#define SECRET_STACK_BYTES 2048
+#include "sec1_ecdh_template.h"

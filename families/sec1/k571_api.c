@@ -1,0 +1,12 @@
+/* SUPERCOP's names. They are here alone, so that a hybrid can link the rest. */
+#include "api.h"
+
+#include "k571.h"
+
+int crypto_dh_keypair(unsigned char *pk, unsigned char *sk) {
+    return k571_key_pair(pk, sk);
+}
+
+int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk) {
+    return k571_shared_secret(out, pk, sk);
+}

@@ -1,0 +1,12 @@
+/* The tables of p521_base_comb.c. */
+#ifndef P521_COMB_H
+#define P521_COMB_H
+
+#include "p521_digits.h"
+
+enum { P521_COMBS = 7, P521_SPACING = P521_SIGNS / (P521_COMBS * P521_TEETH) };
+
+/* Table c is for the point 2^(75 c) G, with teeth that are 15 bits apart. */
+extern const p521_table p521_combs[P521_COMBS];
+
+#endif

@@ -1,0 +1,8 @@
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#ifndef P521_CONFIG_H
+#define P521_CONFIG_H
+
+#define P521_KEY_STACK_BYTES 5376
+#define P521_SECRET_STACK_BYTES 5376
+
+#endif

@@ -1,0 +1,41 @@
+/* Secret scalars as SEC 1 has them: big-endian numbers from 1 to the order less 1. */
+#ifndef SEC1_SCALAR_H
+#define SEC1_SCALAR_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "crypto_declassify.h"
+#include "randombytes.h"
+
+#define SEC1_UNCOMPRESSED 0x04 /* the first byte of a public key */
+
+/* The verdict is public, and nothing else about the scalar is. */
+static inline int sec1_scalar_is_valid(const uint8_t *scalar, const uint8_t *order, size_t size) {
+    uint32_t borrow = 0, any = 0;
+    while (size--) {
+        borrow = ((uint32_t)scalar[size] - order[size] - borrow) >> 31;
+        any |= scalar[size];
+    }
+    uint32_t is_valid = borrow & -any >> 31;
+    crypto_declassify(&is_valid, sizeof is_valid);
+    return (int)is_valid;
+}
+
+/* Draws numbers as long as the order until one is valid, so the result is uniform. Returns 0, or -1
+ * if randombytes fails or is stuck: a sound one is refused 128 times with a chance of 2^-128. */
+static inline int sec1_draw_scalar(uint8_t *scalar, const uint8_t *order, size_t size) {
+    uint8_t mask = 0;
+    while (mask < order[0]) {
+        mask = (uint8_t)(2 * mask + 1);
+    }
+    for (unsigned tries = 0; tries < 128 && randombytes(scalar, size) == 0; tries++) {
+        scalar[0] &= mask;
+        if (sec1_scalar_is_valid(scalar, order, size)) {
+            return 0;
+        }
+    }
+    return -1;
+}
+
+#endif

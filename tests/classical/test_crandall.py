@@ -1,0 +1,196 @@
+"""X25519, the NUMS curves and Ted379."""
+
+import functools
+import itertools
+import json
+import random
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from curve_models import CRANDALL
+from scheme_support import Drbg, flash, known_answer_digests, listed_digests, rfc_vectors, words
+from support import library, vectors
+
+from asmgen.crandall.curves import CURVES
+
+EVERY = pytest.mark.parametrize("name", CRANDALL)
+BOTH = pytest.mark.parametrize("kind", ["m4", "ref"])
+
+
+class Folder:
+    def __init__(self, name, kind="m4"):
+        self.name, self.curve = name, CRANDALL[name]
+        self.board = library(f"crypto_dh/{name}/{kind}")
+
+    def call(self, function, *arguments, **options):
+        out = bytearray(self.curve.size)
+        self.outcome = self.board.call(f"{self.name}_{function}", out, *arguments, **options)
+        return bytes(out)
+
+    def element(self, rng):
+        """Close to zero, to p or to the top of the words, or with long runs of ones and zeros."""
+        top, small = 256**self.curve.size, rng.randint(-(most := rng.choice([2, 700, 2**20])), most)
+        return rng.choice([small, self.curve.p + small, words(rng, self.curve.size // 4)]) % top
+
+    def packed(self, *numbers):
+        return b"".join(map(self.curve.encoded, numbers))
+
+    def unpacked(self, content):
+        size = self.curve.size
+        parts = (content[at : at + size] for at in range(0, len(content), size))
+        return [int.from_bytes(part, "little") % self.curve.p for part in parts]
+
+
+@EVERY
+@BOTH
+def test_the_field_at_its_bounds(name, kind):
+    folder, rng = Folder(name, kind), random.Random(name)
+    p, packed = folder.curve.p, folder.packed
+    for turn in range(400):
+        a, b = folder.element(rng), folder.element(rng)
+        for function, due in (("mul", a * b), ("add", a + b), ("sub", a - b)):
+            assert folder.unpacked(folder.call(f"fe_{function}", packed(a), packed(b))) == [due % p]
+        folder.board.call(f"{name}_fe_reduce", reduced := bytearray(packed(a)))
+        assert reduced == packed(a % p)
+        if turn < (20 if kind == "m4" else 2):
+            assert folder.unpacked(folder.call("fe_invert", packed(a))) == [pow(a, p - 2, p)]
+
+
+@EVERY
+def test_the_ladder_from_any_state(name):
+    """Its first step meets the extremes, and a wrong word there would spoil the end."""
+    folder, rng = Folder(name), random.Random(name)
+    curve, p = folder.curve, folder.curve.p
+    above, below = abs(curve.a * curve.d[1]), abs(curve.a * curve.d[1] - curve.d[0])
+    for _ in range(60):
+        a, b, c, d, u = start = [folder.element(rng) for _ in range(5)]
+        swaps = rng.getrandbits(curve.bits)
+        for bit in reversed(range(curve.bits)):
+            a, b, c, d = (c, d, a, b) if swaps >> bit & 1 else (a, b, c, d)
+            x3, z3, e = (d * a + c * b) ** 2, u * (d * a - c * b) ** 2, a * a - b * b
+            x2, z2 = a * a * b * b * below, e * (below * b * b + above * e)
+            a, b, c, d = (x2 + z2) % p, (x2 - z2) % p, (x3 + z3) % p, (x3 - z3) % p
+        state = bytearray(folder.packed(*start))
+        folder.board.call(f"{name}_ladder_steps", state, folder.packed(swaps))
+        assert folder.unpacked(state)[:2] == [a, b]
+
+
+@EVERY
+def test_the_combs_addition_and_look_up(name):
+    folder, rng = Folder(name), random.Random(name)
+    for turn in range(300):
+        x, y, z, t, plus, minus, product = numbers = [folder.element(rng) for _ in range(7)]
+        plus, minus, product = (minus, plus, -product) if turn % 2 else (plus, minus, product)
+        a, b, c = (y - x) * minus, (y + x) * plus, t * product
+        due = (b - a) * (z - c), (z + c) * (b + a), (z - c) * (z + c), (b - a) * (b + a)
+        point = bytearray(folder.packed(*numbers[:4]))
+        folder.board.call(f"{name}_add_entry", point, folder.packed(*numbers[4:]), -(turn % 2))
+        assert folder.unpacked(point) == [value % folder.curve.p for value in due]
+    entries = [rng.randbytes(3 * folder.curve.size) for _ in range(16)]
+    for index, entry in enumerate(entries):
+        folder.board.call(f"{name}_look_up", out := bytearray(len(entry)), b"".join(entries), index)
+        assert out == entry
+
+
+@EVERY
+@BOTH
+def test_keys_and_secrets_agree_with_the_model(name, kind):
+    folder, rng = Folder(name, kind), random.Random(name)
+    curve, top = folder.curve, 256**folder.curve.size
+    keys = [
+        0,
+        1,
+        curve.p - 1,
+        curve.p,
+        curve.p + 1,
+        top - 1,
+        *(rng.randrange(top) for _ in "abcdef"),
+    ]
+    scalars = itertools.cycle([0, top - 1, *(words(rng, curve.size // 4) for _ in range(9))])
+    for misalign, (key, scalar) in enumerate(
+        zip(keys[:: 1 if kind == "m4" else 4], scalars, strict=False)
+    ):
+        key, scalar = curve.encoded(key), curve.encoded(scalar)
+        due = curve.exchange(scalar, key)
+        assert folder.call("shared_secret", key, scalar, misalign=misalign % 4) == due
+        assert folder.outcome.value == -(not any(due))
+        assert folder.call("public_key", scalar, misalign=1) == curve.exchange(scalar, curve.base)
+
+
+@BOTH
+def test_rfc_7748(kind):
+    folder, cases = Folder("x25519", kind), rfc_vectors("X25519", "rfc7748.txt")
+    assert cases
+    for case in cases:
+        assert (
+            folder.call("shared_secret", case["INPUT_U"], case["INPUT_SCALAR"]) == case["OUTPUT_U"]
+        )
+
+
+def test_rfc_7748_a_thousand_times_over():
+    folder = Folder("x25519")
+    k = u = folder.curve.base
+    for _ in range(1000):
+        k, u = folder.call("shared_secret", u, k), k
+    assert k.hex() == "684cf59ba83309552800ef566f2f4d3c1c3887c49360e3875f2eb94d99532c51"
+
+
+def by_cryptography(scalar, key):
+    return X25519PrivateKey.from_private_bytes(scalar).exchange(
+        X25519PublicKey.from_public_bytes(key)
+    )
+
+
+def test_x25519_with_cryptography_in_both_directions():
+    folder, rng = Folder("x25519"), random.Random(1)
+    for _ in range(50):
+        ours, theirs = rng.randbytes(32), words(rng, 8).to_bytes(32)
+        their_key = X25519PrivateKey.from_private_bytes(theirs).public_key().public_bytes_raw()
+        due = by_cryptography(theirs, folder.call("public_key", ours))
+        assert folder.call("shared_secret", their_key, ours) == due
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.full] * (n != "x25519")) for n in CRANDALL]
+)
+def test_the_known_answers_are_the_models(name):
+    curve = CRANDALL[name]
+    exchange = by_cryptography if name == "x25519" else curve.exchange
+
+    def record(_count, seed, _draw):
+        ours, theirs = map(Drbg(seed).draw, [curve.size] * 2)
+        pk, peer_pk = map(functools.partial(exchange, key=curve.base), (ours, theirs))
+        return {
+            "pk": pk,
+            "sk": ours,
+            "peer_pk": peer_pk,
+            "peer_sk": theirs,
+            "ss": exchange(ours, peer_pk),
+        }
+
+    assert known_answer_digests(record) == listed_digests(f"crypto_dh/{name}/m4")
+
+
+def test_the_parameters_are_the_published_ones():
+    listed = json.loads(vectors("classical/nums_ted379_curves.json").read_text())
+    ours = {(c.p, c.a, c.d[0], c.order, *c.base) for c in CURVES[1:]}
+    keys = "p", "a", "d", "order", "gx", "gy"
+    assert ours <= {tuple(int(str(c.get(key, 0)), 0) for key in keys) for c in listed}
+
+
+@pytest.mark.parametrize(
+    ("name", "keypair", "derive"),
+    [
+        ("x25519", 160_000, 400_000),
+        ("nums256", 160_000, 410_000),
+        ("ted379", 410_000, 1_150_000),
+        ("nums384", 410_000, 1_150_000),
+    ],
+)
+def test_limits(name, keypair, derive):
+    folder = Folder(name)
+    key = folder.call("key_pair", secret := bytearray(folder.curve.size))
+    assert folder.outcome.cycles <= keypair and folder.outcome.stack <= 2048
+    folder.call("shared_secret", key, secret)
+    assert folder.outcome.cycles <= derive and folder.outcome.stack <= 2048
+    assert flash(f"crypto_dh/{name}/m4") <= 48 * 1024

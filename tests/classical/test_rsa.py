@@ -1,0 +1,247 @@
+"""RSA's arithmetic, its primitives, both paddings and key generation."""
+
+import hashlib
+import math
+import random
+import re
+
+import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import padding, rsa
+from scheme_support import flash, rsa_key, words
+from support import ROOT, library, vectors
+
+from mupq.catalog import Folder
+
+E, SHA256 = 65537, hashes.SHA256()
+OAEP = padding.OAEP(padding.MGF1(SHA256), SHA256, None)
+PSS = padding.PSS(padding.MGF1(SHA256), 32)
+FOLDERS = pytest.mark.parametrize(
+    ("bits", "kind"), [(1024, "m4"), (2048, "m4"), (3072, "m4"), (1024, "ref")]
+)
+
+
+def private_numbers(p, q, e=E):
+    d = pow(e, -1, math.lcm(p - 1, q - 1))
+    public = rsa.RSAPublicNumbers(e, p * q)
+    return rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public)
+
+
+def primes_of(sk):
+    size = len(sk) // 5
+    return int.from_bytes(sk[:size]), int.from_bytes(sk[size : 2 * size])
+
+
+class Rsa:
+    def __init__(self, bits, kind="m4", scheme="oaep"):
+        self.path = f"crypto_{'kem' if scheme == 'oaep' else 'sign'}/rsa{bits}-{scheme}/{kind}"
+        self.bits, self.size, self.board = bits, bits // 8, library(self.path)
+        self.pk, self.sk = Folder(ROOT / self.path).stored_key()
+        self.n, self.theirs = (
+            int.from_bytes(self.pk),
+            private_numbers(*primes_of(self.sk)).private_key(),
+        )
+
+    def call(self, function, *arguments, **options):
+        self.outcome = self.board.call(f"rsa{self.bits}_{function}", *arguments, **options)
+        return self.outcome.value
+
+    def result(self, function, size, *arguments):
+        """None if it refuses, which must leave zeros."""
+        status = self.call(function, out := bytearray(b"?" * size), *arguments, misalign=3)
+        assert status == 0 or (status == -1 and not any(out))
+        return None if status else bytes(out)
+
+    def primitive(self, function, number, key):
+        out = self.result(function, self.size, number.to_bytes(self.size), key)
+        return out and int.from_bytes(out)
+
+    def signed(self, block):
+        return pow(int.from_bytes(block), self.theirs.private_numbers().d, self.n).to_bytes(
+            self.size
+        )
+
+
+def packed(number, count):
+    return number.to_bytes(4 * count, "little")
+
+
+def extreme(rng, count):
+    return rng.choice([0, 1, 2 ** (32 * count) - 1, words(rng, count), words(rng, count)])
+
+
+def modulus(rng, count):
+    return extreme(rng, count) | 1 | 1 << 32 * count - 1
+
+
+@FOLDERS
+@pytest.mark.parametrize("step", ["half", "whole"])
+def test_montgomery_steps_at_their_bounds(bits, kind, step):
+    folder, rng, n = Rsa(bits, kind), random.Random(bits), bits // (64 if step == "half" else 32)
+    for turn in range(150):
+        m, x, y = modulus(rng, n), extreme(rng, n + 1), extreme(rng, n + 1)
+        f, shrink = (m * pow(-m, -1, 2**32) + 1) >> 32, pow(2, -32 * (n + 2), m)
+        folder.call(
+            f"{step}_step",
+            out := bytearray(packed(x, n + 1)),
+            packed(y, n + 1),
+            packed(f, n),
+            turn % 3,
+        )
+        for _ in range(turn % 3):
+            x = x * x * shrink
+        assert int.from_bytes(out, "little") % m == x * y * shrink % m
+
+
+@FOLDERS
+def test_rows_and_the_look_up(bits, kind):
+    folder, rng = Rsa(bits, kind), random.Random(bits)
+    for _ in range(200):
+        r, b, (f, g, c) = extreme(rng, 8), extreme(rng, 8), (extreme(rng, 1) for _ in "fgc")
+        top = folder.call("combine", out := bytearray(packed(r, 8)), f, packed(b, 8), g, 8, c)
+        assert out + packed(top % 2**32, 1) == packed((f * r + g * b + c) % 2**288, 9)
+    entries = [rng.randbytes(bits // 16 + 4) for _ in range(16)]
+    for index, entry in enumerate(entries):
+        folder.call("look_up", out := bytearray(len(entry)), b"".join(entries), index)
+        assert out == entry
+
+
+@FOLDERS
+def test_the_primitives_with_extreme_moduli(bits, kind):
+    """Neither needs a prime, so these reach the ends of the reduction's estimate."""
+    folder, rng, half = Rsa(bits, kind), random.Random(bits), bits // 64
+    for _ in range(40):
+        n = modulus(rng, 2 * half)
+        x = rng.choice([n - 1, extreme(rng, 2 * half) % n])
+        assert folder.primitive("public", x, n.to_bytes(folder.size)) == pow(x, E, n)
+    for _ in range(30 if bits == 1024 else 4):
+        p, q, (dp, dq, inverse) = (
+            modulus(rng, half),
+            modulus(rng, half),
+            (extreme(rng, half) for _ in "abc"),
+        )
+        x = rng.choice([p * q - 1, extreme(rng, 2 * half) % (p * q)])
+        sk = b"".join(part.to_bytes(4 * half) for part in (p, q, dp, dq, inverse))
+        b = pow(x, dq, q)
+        assert folder.primitive("private", x, sk) == b + q * ((pow(x, dp, p) - b) * inverse % p)
+
+
+@FOLDERS
+def test_numbers_out_of_range_and_bad_public_keys_are_refused(bits, kind):
+    folder = Rsa(bits, kind)
+    for x in (folder.n, 2**bits - 1):
+        assert (
+            folder.primitive("public", x, folder.pk)
+            is folder.primitive("private", x, folder.sk)
+            is None
+        )
+    for n in (folder.n - 1, folder.n >> 1 | 1, 0):
+        shared, pk = bytearray(32), n.to_bytes(folder.size)
+        assert folder.result("encapsulate", folder.size, shared, pk) is None and not any(shared)
+
+
+def nist_cases(name):
+    for case in vectors(f"classical/{name}").read_text().split("COUNT")[1:]:
+        yield {
+            key: int(digits, 16)
+            for key, digits in re.findall(r"(?m)^(\w+) = +([0-9a-f]+)\s*$", case)
+        }
+
+
+def test_nists_signature_primitive():
+    folder, cases = Rsa(2048), list(nist_cases("RSASP1.fax"))
+    assert len(cases) == 30
+    for case in cases:
+        pk, sk = rsa_key(private_numbers(case["p"], case["q"], case["e"]))
+        assert folder.primitive("private", case["EM"], sk) == case.get("S")
+        assert "S" not in case or folder.primitive("public", case["S"], pk) == case["EM"]
+
+
+def test_nists_decryption_primitive():
+    cases = list(nist_cases("RSADPComponent800_56B.txt"))
+    assert len(cases) == 60 and sum("k" not in case for case in cases) == 20
+    folders = {bits: Rsa(bits) for bits in (1024, 2048)}
+    for case in cases:
+        p, q = rsa.rsa_recover_prime_factors(case["n"], case["e"], case["d"])
+        _, sk = rsa_key(private_numbers(p, q, case["e"]))
+        assert folders[case["n"].bit_length()].primitive("private", case["c"], sk) == case.get("k")
+
+
+@FOLDERS
+def test_oaep_with_cryptography_in_both_directions(bits, kind):
+    folder = Rsa(bits, kind)
+    for secret in (bytes(32), b"\xff" * 32, b"\1" * 32):
+        ciphertext = folder.theirs.public_key().encrypt(secret, OAEP)
+        assert folder.result("decapsulate", 32, ciphertext, folder.sk) == secret
+        ciphertext = folder.result("encapsulate", folder.size, shared := bytearray(32), folder.pk)
+        assert folder.theirs.decrypt(ciphertext, OAEP) == shared
+
+
+def masked(content, seed):
+    stream = b"".join(hashlib.sha256(seed + k.to_bytes(4)).digest() for k in range(12))
+    return bytes(a ^ b for a, b in zip(content, stream, strict=False))
+
+
+def test_every_bad_oaep_padding_gives_one_error_in_the_time_of_a_good_one():
+    folder, cycles = Rsa(1024), set()
+    sound = b"\0" + hashlib.sha256().digest() + bytes(30) + b"\1"
+    for at in range(-1, len(sound)):
+        block = bytes(byte ^ (k == at) for k, byte in enumerate(sound))
+        data = masked(block[1:] + b"s" * 32, b"r" * 32)
+        padded = int.from_bytes(block[:1] + masked(b"r" * 32, data) + data)
+        secret = folder.result("decapsulate", 32, pow(padded, E, folder.n).to_bytes(128), folder.sk)
+        assert secret == (b"s" * 32 if at < 0 else None)
+        cycles.add(folder.outcome.cycles)
+    assert folder.result("decapsulate", 32, b"\xff" * 128, folder.sk) is None
+    assert cycles == {folder.outcome.cycles}
+
+
+@pytest.mark.parametrize(("bits", "kind"), [(2048, "m4"), (3072, "m4"), (2048, "ref")])
+def test_pss_with_cryptography_in_both_directions(bits, kind):
+    folder = Rsa(bits, kind, "pss")
+    for message in (b"", b"long" * 300):
+        signature = folder.result("sign", folder.size, message, len(message), folder.sk)
+        folder.theirs.public_key().verify(signature, message, PSS, SHA256)
+        signature = folder.theirs.sign(message, PSS, SHA256)
+        assert folder.call("verify", signature, message, len(message), folder.pk, misalign=1) == 0
+        assert folder.call("verify", signature, message + b"!", len(message) + 1, folder.pk) == -1
+
+
+def test_every_part_of_a_pss_block_counts():
+    folder = Rsa(2048, scheme="pss")
+    block = pow(int.from_bytes(folder.theirs.sign(b"", PSS, SHA256)), E, folder.n)
+    changed = [block ^ 1 << bit for bit in (0, 8, 8 * 33, 8 * 65, 8 * 66, 2040, 2047)]
+    others = [padding.PSS(padding.MGF1(SHA256), salt) for salt in (0, 31, 33)]
+    signatures = [folder.signed(number.to_bytes(256)) for number in changed]
+    for signature in [*signatures, *(folder.theirs.sign(b"", pad, SHA256) for pad in others)]:
+        assert folder.call("verify", signature, b"", 0, folder.pk) == -1
+    assert folder.call("verify", folder.signed(block.to_bytes(256)), b"", 0, folder.pk) == 0
+
+
+def test_a_faulty_signature_is_not_given_out():
+    folder = Rsa(2048, scheme="pss")
+    for part in range(5):
+        (sk := bytearray(folder.sk))[128 * part + 50] ^= 4
+        assert folder.result("sign", 256, b"m", 1, bytes(sk)) is None
+
+
+@pytest.mark.parametrize("bits", [1024, 2048, pytest.param(3072, marks=pytest.mark.full)])
+def test_a_new_key_meets_fips_186_5(bits):
+    folder = Rsa(bits)
+    pk, sk = bytearray(bits // 8), bytearray(5 * bits // 16)
+    assert folder.call("key_pair", pk, sk, misalign=1) == 0
+    p, q = primes_of(sk)
+    numbers = private_numbers(p, q)
+    numbers.private_key()  # which tests both for primality
+    assert rsa_key(numbers) == (pk, sk) and folder.outcome.stack <= 10240
+    assert min(p, q) ** 2 > 2 ** (bits - 1) and abs(p - q) > 2 ** (bits // 2 - 100)
+    assert numbers.d > 2 ** (bits // 2)
+
+
+@pytest.mark.parametrize(("bits", "cycles"), [(2048, 9_000_000), (3072, 28_000_000)])
+def test_limits(bits, cycles):
+    kem, signer = Rsa(bits), Rsa(bits, scheme="pss")
+    kem.result("decapsulate", 32, bytes(kem.size), kem.sk)
+    signer.result("sign", signer.size, b"m", 1, signer.sk)
+    assert kem.outcome.cycles <= cycles and max(kem.outcome.stack, signer.outcome.stack) <= 10240
+    assert max(flash(kem.path), flash(signer.path)) <= 48 * 1024
