@@ -8,7 +8,7 @@ from asmgen.m4.block import Shifted, rotated
 from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.ntt import inverse_bound, position
 from asmgen.rlwe.parameters import Ring
-from asmgen.rlwe.plantard import factor
+from asmgen.lattice.plantard import factor
 from asmgen.text import word_table
 
 TURN = 32

@@ -1,12 +1,12 @@
 /* FIPS 203, sections 6 and 7: the Fujisaki-Okamoto transform of K-PKE. */
-#include "mlkem.h"
-
+#include <stdbool.h>
 #include <string.h>
 
 #include "crypto_declassify.h"
 #include "fips202.h"
 #include "mlkem_config.h"
 #include "mlkem_pke.h"
+#include "pkm4_bytes.h"
 #include "pkm4_secrets.h"
 
 /* A secret key is K-PKE's, the public key, its hash, and the secret z for rejections. */
@@ -19,8 +19,20 @@ enum {
 /* G turns m and the hash after it into the key and r, in place. */
 enum { M = 0, HASH = 32, KEY = 32, R = 64, DERIVED_BYTES = 96 };
 
+/* Adding 4096 - q to two fields of 12 bits carries out of one that is q or more. */
+static PKM4_OWN_FRAME bool is_reduced(const uint8_t *pk) {
+    const uint32_t excess = UINT32_C(0x1001) * (4096 - MLKEM_Q);
+    uint32_t carries = 0;
+#pragma GCC unroll 8
+    for (const uint8_t *at = pk; at != pk + MLKEM_VECTOR_BYTES; at += 3) {
+        uint32_t two = pkm4_load32(at);
+        carries |= (two + excess) ^ two ^ excess;
+    }
+    return !(carries & 0x1001000);
+}
+
 static PKM4_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed) {
-    mlkem_pke_keypair(pk, sk, seed);
+    MLKEM(pke_keypair)(pk, sk, seed);
     crypto_declassify(pk, MLKEM_PUBLIC_KEY_BYTES);
     memcpy(sk + SK_PUBLIC_KEY, pk, MLKEM_PUBLIC_KEY_BYTES);
     sha3_256(sk + SK_HASH, pk, MLKEM_PUBLIC_KEY_BYTES);
@@ -34,7 +46,7 @@ static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *
     sha3_256(derived + 32, pk, MLKEM_PUBLIC_KEY_BYTES);
     sha3_512(derived, derived, 64);
     memcpy(ss, derived, 32);
-    mlkem_pke_encrypt(ct, pk, m, derived + 32);
+    MLKEM(pke_encrypt)(ct, pk, m, derived + 32);
 }
 
 static PKM4_OWN_FRAME void rejection_key(uint8_t key[32], const uint8_t z[32], const uint8_t *ct) {
@@ -49,10 +61,10 @@ static PKM4_OWN_FRAME void rejection_key(uint8_t key[32], const uint8_t z[32], c
 
 static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     uint8_t derived[DERIVED_BYTES];
-    mlkem_pke_decrypt(derived + M, sk, ct);
+    MLKEM(pke_decrypt)(derived + M, sk, ct);
     memcpy(derived + HASH, sk + SK_HASH, 32);
     sha3_512(derived + KEY, derived + M, 64);
-    uint32_t difference = mlkem_pke_difference(ct, sk + SK_PUBLIC_KEY, derived + M, derived + R);
+    uint32_t difference = MLKEM(pke_difference)(ct, sk + SK_PUBLIC_KEY, derived + M, derived + R);
 
     uint8_t *rejection = derived + R;
     rejection_key(rejection, sk + SK_Z, ct);
@@ -62,16 +74,16 @@ static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uin
     }
 }
 
-void mlkem_keypair_from_seed(uint8_t pk[MLKEM_PUBLIC_KEY_BYTES], uint8_t sk[MLKEM_SECRET_KEY_BYTES],
-                             const uint8_t seed[MLKEM_SEED_BYTES]) {
+void MLKEM(keypair_from_seed)(uint8_t *pk, uint8_t *sk,
+                             const uint8_t seed[64]) {
     keypair(pk, sk, seed);
     pkm4_wipe(MLKEM_KEYPAIR_STACK);
 }
 
-int mlkem_encapsulate(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], uint8_t ss[MLKEM_SHARED_SECRET_BYTES],
-                      const uint8_t pk[MLKEM_PUBLIC_KEY_BYTES],
-                      const uint8_t m[MLKEM_MESSAGE_BYTES]) {
-    if (!mlkem_pke_is_reduced(pk)) {
+int MLKEM(encapsulate)(uint8_t *ct, uint8_t ss[32],
+                      const uint8_t *pk,
+                      const uint8_t m[32]) {
+    if (!is_reduced(pk)) {
         return -1;
     }
     encapsulate(ct, ss, pk, m);
@@ -79,18 +91,18 @@ int mlkem_encapsulate(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], uint8_t ss[MLKEM_SHARE
     return 0;
 }
 
-void mlkem_decapsulate(uint8_t ss[MLKEM_SHARED_SECRET_BYTES],
-                       const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
-                       const uint8_t sk[MLKEM_SECRET_KEY_BYTES]) {
+void MLKEM(decapsulate)(uint8_t ss[32],
+                       const uint8_t *ct,
+                       const uint8_t *sk) {
     decapsulate(ss, ct, sk);
     pkm4_wipe(MLKEM_DECAPSULATE_STACK);
 }
 
-int mlkem_check_public_key(const uint8_t pk[MLKEM_PUBLIC_KEY_BYTES]) {
-    return mlkem_pke_is_reduced(pk) ? 0 : -1;
+int MLKEM(check_public_key)(const uint8_t *pk) {
+    return is_reduced(pk) ? 0 : -1;
 }
 
-int mlkem_check_secret_key(const uint8_t sk[MLKEM_SECRET_KEY_BYTES]) {
+int MLKEM(check_secret_key)(const uint8_t *sk) {
     uint8_t hash[32]; /* of the public key, and so no secret */
     sha3_256(hash, sk + SK_PUBLIC_KEY, MLKEM_PUBLIC_KEY_BYTES);
     return memcmp(hash, sk + SK_HASH, 32) ? -1 : 0;

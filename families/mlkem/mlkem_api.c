@@ -1,7 +1,7 @@
 /* NIST's names. They are here alone, so that a hybrid can link the rest beside another scheme. */
 #include "api.h"
 
-#include "mlkem.h"
+#include "mlkem_params.h"
 #include "pkm4_secrets.h"
 #include "randombytes.h"
 
@@ -13,13 +13,13 @@ static PKM4_OWN_FRAME int keypair(uint8_t *pk, uint8_t *sk) {
     if (randombytes(seed, sizeof seed)) {
         return -1;
     }
-    mlkem_keypair_from_seed(pk, sk, seed);
+    MLKEM(keypair_from_seed)(pk, sk, seed);
     return 0;
 }
 
 static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     uint8_t m[MLKEM_MESSAGE_BYTES];
-    return randombytes(m, sizeof m) ? -1 : mlkem_encapsulate(ct, ss, pk, m);
+    return randombytes(m, sizeof m) ? -1 : MLKEM(encapsulate)(ct, ss, pk, m);
 }
 
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
@@ -35,6 +35,6 @@ int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk
 }
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {
-    mlkem_decapsulate(ss, ct, sk);
+    MLKEM(decapsulate)(ss, ct, sk);
     return 0;
 }

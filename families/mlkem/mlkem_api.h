@@ -3,7 +3,7 @@
 
 #include "mlkem_params.h"
 
-/* mlkem.h has the deterministic functions, and the key checks. */
+/* The set's own header has the deterministic functions, and the key checks. */
 #define CRYPTO_ALGNAME MLKEM_NAME
 #define CRYPTO_PUBLICKEYBYTES MLKEM_PUBLIC_KEY_BYTES
 #define CRYPTO_SECRETKEYBYTES MLKEM_SECRET_KEY_BYTES

@@ -6,10 +6,7 @@
 
 #define MLKEM_N 256
 #define MLKEM_Q 3329
-#define MLKEM_ETA1 (MLKEM_K == 2 ? 3 : 2)
 #define MLKEM_ETA2 2
-#define MLKEM_DU (MLKEM_K == 4 ? 11 : 10)
-#define MLKEM_DV (MLKEM_K == 4 ? 5 : 4)
 
 #define MLKEM_POLY_BYTES 384
 #define MLKEM_VECTOR_BYTES (MLKEM_K * MLKEM_POLY_BYTES)

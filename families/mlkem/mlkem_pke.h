@@ -2,25 +2,22 @@
 #ifndef MLKEM_PKE_H
 #define MLKEM_PKE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "mlkem_params.h"
 
-void mlkem_pke_keypair(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], uint8_t dk[MLKEM_VECTOR_BYTES],
+void MLKEM(pke_keypair)(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], uint8_t dk[MLKEM_VECTOR_BYTES],
                        const uint8_t d[32]);
 
-bool mlkem_pke_is_reduced(const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES]);
-
-void mlkem_pke_encrypt(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES],
+void MLKEM(pke_encrypt)(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES],
                        const uint8_t m[32], const uint8_t r[32]);
 
 /* Zero exactly if mlkem_pke_encrypt would give ct. The result is secret. */
-uint32_t mlkem_pke_difference(const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
+uint32_t MLKEM(pke_difference)(const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
                               const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const uint8_t m[32],
                               const uint8_t r[32]);
 
-void mlkem_pke_decrypt(uint8_t m[32], const uint8_t dk[MLKEM_VECTOR_BYTES],
+void MLKEM(pke_decrypt)(uint8_t m[32], const uint8_t dk[MLKEM_VECTOR_BYTES],
                        const uint8_t ct[MLKEM_CIPHERTEXT_BYTES]);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fips202.h"
+#include "mlkem_zetas.h" /* 17^BitRev7(k) */
 #include "pkm4_secrets.h"
 
 #define Q ((uint32_t)MLKEM_Q)
@@ -23,7 +24,7 @@ static uint16_t multiply(uint32_t a, uint32_t b) {
     return reduce(a * b);
 }
 
-void mlkem_poly_encode(uint8_t *bytes, const mlkem_poly *f, unsigned d) {
+void MLKEM(poly_encode)(uint8_t *bytes, const mlkem_poly *f, unsigned d) {
     uint32_t pending = 0;
     for (unsigned k = 0, bits = 0; k < MLKEM_N; k++) {
         pending |= (uint32_t)f->at[k] << bits;
@@ -33,7 +34,7 @@ void mlkem_poly_encode(uint8_t *bytes, const mlkem_poly *f, unsigned d) {
     }
 }
 
-void mlkem_poly_decode(mlkem_poly *f, const uint8_t *bytes, unsigned d) {
+void MLKEM(poly_decode)(mlkem_poly *f, const uint8_t *bytes, unsigned d) {
     uint32_t pending = 0;
     for (unsigned k = 0, bits = 0; k < MLKEM_N; k++, bits -= d, pending >>= d) {
         for (; bits < d; bits += 8) {
@@ -43,25 +44,25 @@ void mlkem_poly_decode(mlkem_poly *f, const uint8_t *bytes, unsigned d) {
     }
 }
 
-void mlkem_poly_reduce(mlkem_poly *f) {
+void MLKEM(poly_reduce)(mlkem_poly *f) {
     for (unsigned k = 0; k < MLKEM_N; k++) {
         f->at[k] = reduce(f->at[k]);
     }
 }
 
-void mlkem_poly_compress(mlkem_poly *f, unsigned d) {
+void MLKEM(poly_compress)(mlkem_poly *f, unsigned d) {
     for (unsigned k = 0; k < MLKEM_N; k++) {
         f->at[k] = (uint16_t)(quotient(((uint32_t)f->at[k] << d) + Q / 2) & ((1u << d) - 1));
     }
 }
 
-void mlkem_poly_decompress(mlkem_poly *f, unsigned d) {
+void MLKEM(poly_decompress)(mlkem_poly *f, unsigned d) {
     for (unsigned k = 0; k < MLKEM_N; k++) {
         f->at[k] = (uint16_t)((f->at[k] * Q + (1u << (d - 1))) >> d);
     }
 }
 
-void mlkem_poly_sample_uniform(mlkem_poly *f, const uint8_t rho[32], uint8_t first,
+void MLKEM(poly_sample_uniform)(mlkem_poly *f, const uint8_t rho[32], uint8_t first,
                                uint8_t second) {
     uint8_t block[SHAKE128_RATE];
     shake128ctx xof;
@@ -83,12 +84,12 @@ void mlkem_poly_sample_uniform(mlkem_poly *f, const uint8_t rho[32], uint8_t fir
     shake128_ctx_release(&xof);
 }
 
-void mlkem_poly_sample_noise(mlkem_poly *f, const uint8_t seed[32], uint8_t nonce, unsigned eta) {
+void MLKEM(poly_sample_noise)(mlkem_poly *f, const uint8_t seed[32], uint8_t nonce, unsigned eta) {
     uint8_t bytes[64 * MLKEM_ETA1];
     memcpy(bytes, seed, 32);
     bytes[32] = nonce;
     shake256(bytes, 64 * eta, bytes, 33);
-    mlkem_poly_decode(f, bytes, 2 * eta);
+    MLKEM(poly_decode)(f, bytes, 2 * eta);
     for (unsigned k = 0; k < MLKEM_N; k++) {
         uint32_t x = 0, y = 0;
         for (unsigned j = 0; j < eta; j++) {
@@ -99,10 +100,10 @@ void mlkem_poly_sample_noise(mlkem_poly *f, const uint8_t seed[32], uint8_t nonc
     }
 }
 
-void mlkem_poly_ntt(mlkem_poly *f) {
+void MLKEM(poly_ntt)(mlkem_poly *f) {
     for (unsigned length = 128, i = 1; length >= 2; length /= 2) {
         for (unsigned start = 0; start < MLKEM_N; start += 2 * length) {
-            uint16_t zeta = mlkem_zetas[i++];
+            uint16_t zeta = zetas[i++];
             for (unsigned j = start; j < start + length; j++) {
                 uint16_t t = multiply(zeta, f->at[j + length]);
                 f->at[j + length] = reduce(Q + f->at[j] - t);
@@ -112,10 +113,10 @@ void mlkem_poly_ntt(mlkem_poly *f) {
     }
 }
 
-void mlkem_poly_inverse_ntt(mlkem_poly *f) {
+void MLKEM(poly_inverse_ntt)(mlkem_poly *f) {
     for (unsigned length = 2, i = 127; length <= 128; length *= 2) {
         for (unsigned start = 0; start < MLKEM_N; start += 2 * length) {
-            uint16_t zeta = mlkem_zetas[i--];
+            uint16_t zeta = zetas[i--];
             for (unsigned j = start; j < start + length; j++) {
                 uint16_t t = f->at[j];
                 f->at[j] = reduce(t + f->at[j + length]);
@@ -128,22 +129,22 @@ void mlkem_poly_inverse_ntt(mlkem_poly *f) {
     }
 }
 
-void mlkem_poly_add(mlkem_poly *sum, const mlkem_poly *f) {
+void MLKEM(poly_add)(mlkem_poly *sum, const mlkem_poly *f) {
     for (unsigned k = 0; k < MLKEM_N; k++) {
         sum->at[k] = reduce(sum->at[k] + f->at[k]);
     }
 }
 
-void mlkem_poly_subtract(mlkem_poly *difference, const mlkem_poly *f) {
+void MLKEM(poly_subtract)(mlkem_poly *difference, const mlkem_poly *f) {
     for (unsigned k = 0; k < MLKEM_N; k++) {
         difference->at[k] = reduce(Q + difference->at[k] - f->at[k]);
     }
 }
 
-void mlkem_poly_add_product(mlkem_poly *sum, const mlkem_poly *f, const mlkem_poly *g) {
+void MLKEM(poly_add_product)(mlkem_poly *sum, const mlkem_poly *f, const mlkem_poly *g) {
     for (unsigned k = 0; k < MLKEM_N; k += 2) {
         /* 17^(2 BitRev7(k / 2) + 1): the last layer's factors, each with both signs. */
-        uint32_t zeta = mlkem_zetas[64 + k / 4], gamma = k % 4 ? Q - zeta : zeta;
+        uint32_t zeta = zetas[64 + k / 4], gamma = k % 4 ? Q - zeta : zeta;
         uint32_t a0 = f->at[k], a1 = f->at[k + 1], b0 = g->at[k], b1 = g->at[k + 1];
         sum->at[k] = reduce(sum->at[k] + a0 * b0 + multiply(a1, b1) * gamma);
         sum->at[k + 1] = reduce(sum->at[k + 1] + a0 * b1 + a1 * b0);

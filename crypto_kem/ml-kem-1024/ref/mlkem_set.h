@@ -1,1 +1,1 @@
-../../../families/mlkem/mlkem_set_1024.h
+../../../families/mlkem/generated/1024/mlkem_set.h

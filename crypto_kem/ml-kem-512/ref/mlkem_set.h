@@ -1,1 +1,1 @@
-../../../families/mlkem/mlkem_set_512.h
+../../../families/mlkem/generated/512/mlkem_set.h

@@ -1,1 +1,1 @@
-../../../families/mlkem/mlkem_set_768.h
+../../../families/mlkem/generated/768/mlkem_set.h

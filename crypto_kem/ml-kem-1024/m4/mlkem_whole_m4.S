@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/1024/mlkem_whole_m4.S

@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/1024/mlkem1024.h

@@ -1,1 +1,0 @@
-../../../families/mlkem/mlkem.h

@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/mlkem_zetas.h

@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/512/mlkem512.h

@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/512/mlkem_m4.S

@@ -1,0 +1,1 @@
+../../../families/mlkem/mlkem_config_m4stack.h

@@ -1,1 +1,0 @@
-../../../families/mlkem/generated/mlkem_zetas.c

@@ -1,0 +1,1 @@
+../../../families/mlkem/mlkem_rows_whole.h

@@ -1,0 +1,1 @@
+../../../families/mlkem/generated/768/mlkem768.h

@@ -1,0 +1,1 @@
+../../../families/xwing/xwing_api.c

@@ -1,0 +1,1 @@
+../../../families/mldsa/mldsa_config_m4.h

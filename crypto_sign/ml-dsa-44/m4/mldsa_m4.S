@@ -1,0 +1,1 @@
+../../../families/mldsa/generated/44/mldsa_m4.S

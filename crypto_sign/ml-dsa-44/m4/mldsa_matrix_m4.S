@@ -1,0 +1,1 @@
+../../../families/mldsa/generated/44/mldsa_matrix_m4.S

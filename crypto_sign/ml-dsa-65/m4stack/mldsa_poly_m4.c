@@ -1,0 +1,1 @@
+../../../families/mldsa/mldsa_poly_m4.c

@@ -1,0 +1,1 @@
+../../../families/mldsa/generated/65/mldsa_set.h

@@ -1,0 +1,1 @@
+../../../families/mldsa/generated/87/mldsa_matrix_m4.S

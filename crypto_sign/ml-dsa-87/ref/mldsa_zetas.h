@@ -1,0 +1,1 @@
+../../../families/mldsa/generated/mldsa_zetas.h

@@ -1,0 +1,47 @@
+/* The loop of Algorithm 7 of FIPS 204. One file makes it fast, and another small.
+ *
+ * Three things are made public, none of which depends on the key (see section 5.5 of Dilithium's
+ * specification): the hash of each commitment, the polynomial at which an attempt is rejected, and
+ * the hints of the attempt that is taken. */
+#ifndef MLDSA_ATTEMPTS_H
+#define MLDSA_ATTEMPTS_H
+
+#include "crypto_declassify.h"
+#include "mldsa_parts.h"
+
+#define MLDSA_MOST_Z (MLDSA_GAMMA1 - MLDSA_BETA - 1)
+#define MLDSA_MOST_R0 (MLDSA_GAMMA2 - MLDSA_BETA - 1)
+
+enum { MOST_ATTEMPTS = 814 }; /* Appendix C: a sound key needs more with a chance of 2^-256 */
+
+typedef struct {
+    uint8_t *signature; /* y waits where z will be, as both are packed alike */
+    const uint8_t *sk, *mu;
+    uint8_t rho[32];  /* public */
+    uint8_t seed[66]; /* rho'', and room for a nonce */
+    uint8_t hints[MLDSA_K][MLDSA_N / 8];
+} signing;
+
+/* Returns whether an attempt was taken. It has then written the hash and z, and filled in `hints`. */
+bool MLDSA(run_attempts)(signing *s);
+
+/* ExpandMask, packed. */
+void MLDSA(draw_mask)(signing *s, unsigned attempt);
+
+/* MakeHint, from r0 = w0 - c s2. Returns the number of hints, or more than omega if c t0 is too
+ * large. */
+uint32_t MLDSA(make_hints)(uint8_t hints[MLDSA_N / 8], const poly *r0, const poly *ct0, const uint8_t *w1);
+
+/* f = c times what is transformed in g. */
+static inline void times_challenge(poly *f, const poly *c, const poly *g) {
+    MLDSA(multiply)(f, c, g);
+    MLDSA(inverse_ntt)(f);
+}
+
+static inline bool is_above(uint32_t count, uint32_t most) {
+    uint32_t verdict = (most - count) >> 31;
+    crypto_declassify(&verdict, sizeof verdict);
+    return verdict;
+}
+
+#endif

@@ -1,0 +1,6 @@
+/* Whether key generation and verification transform each polynomial only once. */
+#define MLDSA_KEEPS_VECTORS 1
+
+/* The bytes of stack that each operation wipes. */
+#define MLDSA_KEYPAIR_STACK (1024 * MLDSA_L + 3200)
+#define MLDSA_SIGN_STACK (1024UL * (MLDSA_K * MLDSA_L + MLDSA_K + MLDSA_L + (MLDSA_K + MLDSA_L + 1) / 2) + 2432)

@@ -1,0 +1,6 @@
+/* Whether key generation and verification transform each polynomial only once. */
+#define MLDSA_KEEPS_VECTORS 0
+
+/* The bytes of stack that each operation wipes. */
+#define MLDSA_KEYPAIR_STACK 3584
+#define MLDSA_SIGN_STACK 5120

@@ -1,0 +1,38 @@
+#include "mldsa_parts.h"
+
+#include "pkm4_secrets.h"
+
+#include <string.h>
+
+PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size) {
+    const uint8_t head[] = {0, (uint8_t)context_size};
+    shake256incctx h;
+    shake256_inc_init(&h);
+    shake256_inc_absorb(&h, tr, 64);
+    shake256_inc_absorb(&h, head, sizeof head);
+    shake256_inc_absorb(&h, context, context_size);
+    shake256_inc_absorb(&h, message, size);
+    shake256_inc_finalize(&h);
+    shake256_inc_squeeze(mu, 64, &h);
+}
+
+PKM4_OWN_FRAME void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES], shake256incctx *scratch) {
+    uint8_t signs[8], places[16];
+    shake256_inc_init(scratch);
+    shake256_inc_absorb(scratch, seed, MLDSA_HASH_BYTES);
+    shake256_inc_finalize(scratch);
+    shake256_inc_squeeze(signs, sizeof signs, scratch);
+    memset(c, 0, sizeof *c);
+    for (unsigned placed = 0, drawn = 0; placed < MLDSA_TAU; drawn++) {
+        if (drawn % sizeof places == 0) {
+            shake256_inc_squeeze(places, sizeof places, scratch);
+        }
+        unsigned i = MLDSA_N - MLDSA_TAU + placed, j = places[drawn % sizeof places];
+        if (j <= i) {
+            c->at[i] = c->at[j];
+            c->at[j] = 1 - 2 * (signs[placed / 8] >> placed % 8 & 1);
+            placed++;
+        }
+    }
+    MLDSA(ntt)(c);
+}

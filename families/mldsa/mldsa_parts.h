@@ -1,0 +1,42 @@
+/* What key generation, signing and verification share. */
+#ifndef MLDSA_PARTS_H
+#define MLDSA_PARTS_H
+
+#include "fips202.h"
+#include "mldsa_config.h"
+#include "mldsa_poly.h"
+
+#include <stdbool.h>
+
+/* The room for one row of A times a vector. Where the folder keeps vectors, it has a slot for each
+ * of their polynomials and for one more. Elsewhere they take turns, and are made for every row. */
+typedef struct {
+    poly slots[MLDSA_KEEPS_VECTORS ? MLDSA_L + 1 : 1];
+    union {
+        roomy_poly sum;
+        shake256incctx hash; /* between rows */
+    };
+} row_work;
+
+static inline poly *slot(row_work *w, unsigned index) {
+    return &w->slots[MLDSA_KEEPS_VECTORS ? index : 0];
+}
+
+/* Whether the slots must be filled for that row. */
+static inline bool is_missing(unsigned row) {
+    return row == 0 || !MLDSA_KEEPS_VECTORS;
+}
+
+/* mu = H(tr, 0, the context's length, the context, the message). mu may be tr. */
+void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size);
+
+/* The transform of SampleInBall. The seed is public. */
+void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES], shake256incctx *scratch);
+
+/* One field of a packed w1. */
+static inline unsigned w1_field(const uint8_t *w1, unsigned k) {
+    unsigned at = k * MLDSA_W1_BITS, last = at + MLDSA_W1_BITS - 1;
+    return (w1[at / 8] | (unsigned)w1[last / 8] << 8) >> at % 8 & ((1 << MLDSA_W1_BITS) - 1);
+}
+
+#endif

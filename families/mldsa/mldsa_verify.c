@@ -1,0 +1,114 @@
+/* Algorithms 3 and 8 of FIPS 204. Nothing here is secret. */
+#include "mldsa_parts.h"
+#include "pkm4_secrets.h"
+
+#include <string.h>
+
+/* As HintBitUnpack demands: the ends rise, so do the places in each row, and the rest is zero. */
+static PKM4_OWN_FRAME bool hints_are_sound(const uint8_t *hints) {
+    unsigned next = 0;
+    for (unsigned i = 0; i < MLDSA_K; i++) {
+        unsigned first = next, end = hints[MLDSA_OMEGA + i];
+        if (end < first || end > MLDSA_OMEGA) {
+            return false;
+        }
+        for (; next < end; next++) {
+            if (next > first && hints[next - 1] >= hints[next]) {
+                return false;
+            }
+        }
+    }
+    while (next < MLDSA_OMEGA && hints[next] == 0) {
+        next++;
+    }
+    return next == MLDSA_OMEGA;
+}
+
+static PKM4_OWN_FRAME bool is_small(const poly *z) {
+    const int32_t most = MLDSA_GAMMA1 - MLDSA_BETA - 1;
+#pragma GCC unroll 8
+    for (unsigned k = 0; k < MLDSA_N; k++) {
+        if (z->at[k] > most || z->at[k] < -most) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* UseHint on row i, and then w1 goes into the hash. */
+static PKM4_OWN_FRAME void absorb_row(shake256incctx *hash, poly *w, const uint8_t *hints, unsigned i) {
+    uint8_t w1[MLDSA_W1_BYTES];
+    MLDSA(decompose)(w, w1);
+    for (unsigned at = i ? hints[MLDSA_OMEGA + i - 1] : 0; at < hints[MLDSA_OMEGA + i]; at++) {
+        unsigned k = hints[at], old = w1_field(w1, k), bit = k * MLDSA_W1_BITS;
+        unsigned moved = (old + (w->at[k] > 0 ? 1 : MLDSA_STEPS - 1)) % MLDSA_STEPS;
+        unsigned change = (old ^ moved) << bit % 8;
+        w1[bit / 8] ^= (uint8_t)change;
+        w1[(bit + MLDSA_W1_BITS - 1) / 8] ^= (uint8_t)(change >> 8);
+    }
+    shake256_inc_absorb(hash, w1, sizeof w1);
+}
+
+/* The hash has absorbed mu. */
+static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash, const uint8_t *pk) {
+    row_work w;
+    if (!hints_are_sound(signature + MLDSA_SIG_HINTS)) {
+        return -1;
+    }
+    for (unsigned i = 0; i < MLDSA_K; i++) { /* w = A z - 2^13 c t1 */
+        if (is_missing(i)) {
+            MLDSA(challenge)(slot(&w, MLDSA_L), signature, &w.hash);
+        }
+        MLDSA(unpack_t1)(&w.sum.f, pk + MLDSA_PK_T1(i));
+        MLDSA(ntt)(&w.sum.f);
+        MLDSA(multiply)(&w.sum.f, &w.sum.f, slot(&w, MLDSA_L));
+        for (unsigned j = 0; j < MLDSA_L; j++) {
+            if (is_missing(i)) {
+                MLDSA(unpack_z)(slot(&w, j), signature + MLDSA_SIG_Z(j));
+                if (i == 0 && !is_small(slot(&w, j))) {
+                    return -1;
+                }
+                MLDSA(ntt)(slot(&w, j));
+            }
+            MLDSA(add_matrix_product)(&w.sum, slot(&w, j), pk, i, j);
+        }
+        MLDSA(inverse_ntt)(&w.sum.f);
+        absorb_row(hash, &w.sum.f, signature + MLDSA_SIG_HINTS, i);
+    }
+    uint8_t *commitment = (uint8_t *)&w.sum;
+    shake256_inc_finalize(hash);
+    shake256_inc_squeeze(commitment, MLDSA_HASH_BYTES, hash);
+    return memcmp(commitment, signature, MLDSA_HASH_BYTES) ? -1 : 0;
+}
+
+int MLDSA(mu)(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+    if (context_size > 255) {
+        return -1;
+    }
+    shake256(mu, 64, pk, MLDSA_PUBLIC_KEY_BYTES);
+    MLDSA(hash_message)(mu, mu, message, size, context, context_size);
+    return 0;
+}
+
+int MLDSA(verify_mu)(const uint8_t *signature, const uint8_t mu[64], const uint8_t *pk) {
+    shake256incctx hash;
+    shake256_inc_init(&hash);
+    shake256_inc_absorb(&hash, mu, 64);
+    return verify(signature, &hash, pk);
+}
+
+/* Apart, so that mu takes no stack during the rest. */
+static PKM4_OWN_FRAME int absorb_mu(shake256incctx *hash, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+    uint8_t mu[64];
+    if (MLDSA(mu)(mu, message, size, context, context_size, pk)) {
+        return -1;
+    }
+    shake256_inc_init(hash);
+    shake256_inc_absorb(hash, mu, sizeof mu);
+    return 0;
+}
+
+int MLDSA(verify)(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+    shake256incctx hash;
+    return absorb_mu(&hash, message, size, context, context_size, pk) ? -1 : verify(signature, &hash, pk);
+}

@@ -1,0 +1,4 @@
+/* The bytes of stack that each operation wipes. */
+#define MLKEM_KEYPAIR_STACK (512 * MLKEM_K + 1152)
+#define MLKEM_ENCAPSULATE_STACK MLKEM_KEYPAIR_STACK
+#define MLKEM_DECAPSULATE_STACK MLKEM_KEYPAIR_STACK

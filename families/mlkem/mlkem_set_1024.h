@@ -1,2 +1,0 @@
-#define MLKEM_NAME "ML-KEM-1024"
-#define MLKEM_K 4

@@ -1,2 +1,0 @@
-#define MLKEM_NAME "ML-KEM-768"
-#define MLKEM_K 3
