@@ -27,7 +27,6 @@ class Transform:
     arithmetic: type[Arithmetic]
     plan: Sequence[int]  # how many layers each pass merges, from layer 0 on
     bound: int  # of the input
-    scale: int = 1  # by which the inverse also multiplies
 
     @property
     def words(self) -> int:
@@ -126,7 +125,11 @@ class _Forward(_Pass):
         """Reducing is cheapest here, before a word has spread to others."""
         additions = len(self.layers) - k.bit_length() - (self.is_innermost and k > 0)
         x = self.load(group[k])
-        return self.reduce(x) if x.bound + additions * self.arithmetic.reduced > self.arithmetic.limit else x
+        return (
+            self.reduce(x)
+            if x.bound + additions * self.arithmetic.reduced > self.arithmetic.limit
+            else x
+        )
 
     def split(self, node: Node, words: range, xs: Sequence[Bounded]) -> None:
         if len(xs) == 1:
@@ -159,7 +162,7 @@ class _Inverse(_Pass):
 
     def __init__(self, of: Transform, layers: range, bounds: Sequence[int], most: int) -> None:
         super().__init__(of, layers, bounds)
-        self.scale = of.scale * pow(2, -of.ring.layers, of.ring.q) if self.is_outermost else 1
+        self.scale = pow(2, -of.ring.layers, of.ring.q) if self.is_outermost else 1
         for group in self.groups:
             for word, x in zip(group, self.merge(TOP, group), strict=True):
                 if self.is_outermost and word == 0:
@@ -200,7 +203,9 @@ class _Inverse(_Pass):
 def _finished(of: Transform, passes: Sequence[_Pass]) -> Written:
     tables, bound = [one.finish(of.name) for one in passes], max(passes[-1].bounds)
     passes[-1].loop.after.clear()
-    contract = f"void {of.name}({of.parameter})\n  magnitudes: at most {of.bound} in, and {bound} out"
+    contract = (
+        f"void {of.name}({of.parameter})\n  magnitudes: at most {of.bound} in, and {bound} out"
+    )
     return Written([function(of.name, contract, [one.loop for one in passes]), *tables], bound)
 
 
@@ -213,19 +218,18 @@ def forward(of: Transform) -> Written:
     return _finished(of, passes)
 
 
-def inverse(of: Transform, most: int = 0) -> Written:
-    """Tries every bound between the passes, and keeps those that take the fewest instructions.
-    `most` is a bound for the output."""
-    limit = of.arithmetic.limit
+def inverse(of: Transform) -> Written:
+    """Tries every bound between the passes, and keeps those that take the fewest instructions."""
 
     def attempt(limits: Sequence[int]) -> list[_Pass]:
         passes: list[_Pass] = []
         bounds = [of.bound] * of.words
-        for layers, kept in zip(of.ranges[::-1], [*limits, most or limit], strict=True):
+        for layers, kept in zip(of.ranges[::-1], [*limits, of.arithmetic.limit], strict=True):
             passes.append(_Inverse(of, layers, bounds, kept))
             bounds = passes[-1].bounds
         return passes
 
-    doublings = range(4) if of.arithmetic.per_word == 2 else range(2, 9, 2)
-    attempts = map(attempt, product([of.bound << k for k in doublings], repeat=len(of.plan) - 1))
-    return _finished(of, min(attempts, key=lambda ps: sum(p.loop.count * len(p.loop.ops) for p in ps)))
+    attempts = map(attempt, product([of.bound << k for k in range(4)], repeat=len(of.plan) - 1))
+    return _finished(
+        of, min(attempts, key=lambda ps: sum(p.loop.count * len(p.loop.ops) for p in ps))
+    )

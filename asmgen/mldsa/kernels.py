@@ -3,9 +3,9 @@
 from asmgen.lattice import barrett, ntt, uniform
 from asmgen.m4 import Function
 from asmgen.mldsa import codec, products
+from asmgen.mldsa.inverse import inverse as write_inverse
 from asmgen.mldsa.ring import DROPPED, RING, Q, Set
 
-FORWARD, INVERSE = (3, 3, 2), (3, 3, 2)
 SECOND_OF_PAIR = 1 << 10  # the weight of a small polynomial that shares a transform with another
 
 
@@ -13,14 +13,13 @@ def files(s: Set) -> dict[str, list[Function | str]]:
     def named(name: str) -> str:
         return f"{s.name}_{name}"
 
-    def transform(name: str, plan: tuple[int, ...], bound: int) -> ntt.Transform:
-        return ntt.Transform(named(name), "poly *f", RING, barrett.Arithmetic, plan, bound, 2**32)
-
-    forward = ntt.forward(transform("ntt", FORWARD, Q))
+    forward = ntt.forward(
+        ntt.Transform(named("ntt"), "poly *f", RING, barrett.Arithmetic, (4, 4), Q)
+    )
     # The largest input is a row with the challenge's product, each term reduced by itself.
     row = (s.l + 1) * products.bound(1, forward.bound, forward.bound)
     assert products.bound(s.l, Q, forward.bound) <= row
-    inverse = ntt.inverse(transform("inverse_ntt", INVERSE, row), most=3 * Q // 4 + 2)
+    inverse = write_inverse(named("inverse_ntt"), row, scale=2**32)
     # So a product with the challenge comes out as the integer that it is.
     pair, of_t0 = s.tau * s.eta * (SECOND_OF_PAIR + 1), s.tau << DROPPED - 1
     assert inverse.bound + max(pair, of_t0) < Q and 2 * s.tau * s.eta < SECOND_OF_PAIR
@@ -41,5 +40,8 @@ def files(s: Set) -> dict[str, list[Function | str]]:
         codec.decompose(named("decompose"), s),
         codec.add_checked(named("add_checked")),
     ]
-    matrix = [uniform.sampler(named("sample_lanes"), Q, stride=24, size=4), products.inner_product(named("inner_product"), s.l)]
+    matrix = [
+        uniform.sampler(named("sample_lanes"), Q, stride=24, size=4),
+        products.inner_product(named("inner_product"), s.l),
+    ]
     return {"mldsa_m4.S": shared, "mldsa_matrix_m4.S": list(matrix)}

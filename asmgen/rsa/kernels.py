@@ -7,15 +7,17 @@ from asmgen.rsa import passes
 from asmgen.rsa.passes import FPU_WORDS, Frame
 from asmgen.rsa.strips import Number
 
-COPIED = [f"r{k}" for k in range(4, 12)]
 UNROLLED_PRODUCT = 32  # the most words for which flash has room
 
 
 def _copy(to: Number, source: Number, words: int) -> Iterator[str]:
-    for first in range(0, words, len(COPIED)):
-        some = list(enumerate(COPIED[: words - first], first))
-        yield from (f"ldr.w {r}, [{source.register}, #{source[k].offset}]" for k, r in some)
-        yield from (f"str.w {r}, [{to.register}, #{to[k].offset}]" for k, r in some)
+    if words:
+        yield f"addw r12, {source.register}, #{source.offset}"
+        yield f"addw lr, {to.register}, #{to.offset}"
+    for _ in range(words // 8):
+        yield from ("ldm.w r12!, {r4-r11}", "stm.w lr!, {r4-r11}")
+    for _ in range(words % 8):
+        yield from ("ldr.w r4, [r12], #4", "str.w r4, [lr], #4")
 
 
 def _variable(instruction: str, register: str, frame: Frame, name: str) -> str:

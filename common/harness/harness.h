@@ -155,7 +155,8 @@ void scheme_scrutinise(uint32_t round);
 void scheme_test_vector(uint32_t round);
 /* A record of a NIST file, from the DRBG as it stands. Only a signature has a message. */
 size_t scheme_known_answer_message_bytes(uint32_t record);
-void scheme_known_answer(const uint8_t *message, size_t size);
+uint8_t *scheme_known_answer_message(size_t size); /* where to write it */
+void scheme_known_answer(void);
 
 /* drbg.c: NIST's AES-256 counter-mode generator */
 

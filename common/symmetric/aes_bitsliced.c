@@ -3,6 +3,8 @@
 #include "../aes.h"
 #include "aes_sbox.h"
 
+#include <string.h>
+
 enum { AT_ONCE = 2 };
 
 static inline uint32_t rotate_right(uint32_t x, unsigned by) {
@@ -34,7 +36,13 @@ static uint32_t substitute(uint32_t word) {
     return q[0];
 }
 
-static void prepare(uint32_t *schedule, unsigned rounds) {
+static inline uint32_t shift_rows(uint32_t x) {
+    x = (x & 0x00FF00FF) | (x >> 2 & 0x3F003F00) | (x << 6 & 0xC000C000); /* odd rows by one */
+    uint32_t moved = (x ^ x >> 4) & 0x0F0F0000;                           /* lower rows by two */
+    return x ^ moved ^ moved << 4;
+}
+
+static void slice_keys(uint32_t *schedule, unsigned rounds) {
     for (unsigned k = 8 * (rounds + 1); k--;) {
         schedule[k] = schedule[k / 2];
     }
@@ -43,11 +51,29 @@ static void prepare(uint32_t *schedule, unsigned rounds) {
     }
 }
 
-static inline uint32_t shift_rows(uint32_t x) {
-    x = (x & 0x00FF00FF) | (x >> 2 & 0x3F003F00) | (x << 6 & 0xC000C000); /* odd rows by one */
-    uint32_t moved = (x ^ x >> 4) & 0x0F0F0000;                           /* lower rows by two */
-    return x ^ moved ^ moved << 4;
+#ifdef PKM4_SYMMETRIC_M4
+void aes_encrypt_two(unsigned char *out, const unsigned char *in, const uint32_t *key,
+                     unsigned rounds);
+
+/* The assembly leaves ShiftRows and the S-box's constant to the keys. */
+static void prepare(uint32_t *schedule, unsigned rounds) {
+    slice_keys(schedule, rounds);
+    for (unsigned k = 8; k < 8 * (rounds + 1); k++) {
+        for (unsigned shifts = k / 8; shifts % 4; shifts++) {
+            schedule[k] = shift_rows(schedule[k]);
+        }
+        schedule[k] ^= -(0x63u >> k % 8 & 1);
+    }
 }
+
+static inline void encrypt(unsigned char *out, const unsigned char *in, size_t groups,
+                           const uint32_t *key, unsigned rounds) {
+    for (; groups--; in += 32, out += 32) {
+        aes_encrypt_two(out, in, key, rounds);
+    }
+}
+#else
+#define prepare slice_keys
 
 /* Row r becomes 2 (a_r + a_r+1) + a_r+1 + (a_r+2 + a_r+3). */
 static inline void mix_columns(uint32_t q[8]) {
@@ -60,7 +86,7 @@ static inline void mix_columns(uint32_t q[8]) {
     }
 }
 
-static void encrypt(uint32_t words[8], const uint32_t *key, unsigned rounds) {
+static void encrypt_two(uint32_t words[8], const uint32_t *key, unsigned rounds) {
     uint32_t q[8];
     for (unsigned k = 0; k < 8; k++) {
         q[k] = words[k / 2 + k % 2 * 4];
@@ -86,6 +112,16 @@ static void encrypt(uint32_t words[8], const uint32_t *key, unsigned rounds) {
         words[k / 2 + k % 2 * 4] = q[k];
     }
 }
+
+static void encrypt(unsigned char *out, const unsigned char *in, size_t groups, const uint32_t *key,
+                    unsigned rounds) {
+    for (uint32_t words[8]; groups--; in += sizeof words, out += sizeof words) {
+        memcpy(words, in, sizeof words);
+        encrypt_two(words, key, rounds);
+        memcpy(out, words, sizeof words);
+    }
+}
+#endif
 
 #include "aes_modes.h"
 

@@ -1,9 +1,9 @@
 /* The key schedule and the modes, for both implementations. A word is a column, its first row in
  * the low byte. The file that includes this defines:
- *   AT_ONCE                                     blocks that encrypt takes
+ *   AT_ONCE                                     blocks in a group
  *   substitute(word)                            the S-box on four bytes
  *   prepare(schedule, rounds)                   turns 4 (rounds + 1) key words into its own form
- *   encrypt(words, schedule, rounds)            in place */
+ *   encrypt(out, in, groups, schedule, rounds)  at least one group; out may be in */
 #include "hash_cycles.h"
 
 #include <string.h>
@@ -26,29 +26,50 @@ static void expand(uint32_t *w, const unsigned char *key, unsigned key_words) {
     prepare(w, key_words + 6);
 }
 
-static void ecb(unsigned char *out, const unsigned char *in, size_t size, const uint32_t *schedule,
-                unsigned rounds) {
+enum { GROUP = AT_ONCE * AES_BLOCKBYTES };
+
+static inline void ecb(unsigned char *out, const unsigned char *in, size_t size,
+                       const uint32_t *schedule, unsigned rounds) {
     COUNT_AS_HASHING;
-    uint32_t words[4 * AT_ONCE] = {0};
-    for (size_t done = 0; done < size; done += sizeof words) {
-        size_t part = size - done < sizeof words ? size - done : sizeof words;
-        memcpy(words, in + done, part);
-        encrypt(words, schedule, rounds);
-        memcpy(out + done, words, part);
+    size_t rest = size % GROUP;
+    if (size >= GROUP) {
+        encrypt(out, in, size / GROUP, schedule, rounds);
+    }
+    if (rest) {
+        unsigned char last[GROUP] = {0};
+        memcpy(last, in + size - rest, rest);
+        encrypt(last, last, 1, schedule, rounds);
+        memcpy(out + size - rest, last, rest);
     }
 }
 
-static void ctr(unsigned char *out, size_t size, const unsigned char *nonce,
-                const uint32_t *schedule, unsigned rounds) {
-    COUNT_AS_HASHING;
-    uint32_t words[4 * AT_ONCE], counter = 0;
-    for (size_t done = 0; done < size; done += sizeof words) {
-        for (unsigned k = 0; k < 4 * AT_ONCE; k += 4) {
-            __builtin_memcpy(words + k, nonce, 12);
-            words[k + 3] = __builtin_bswap32(counter++);
+static void write_counters(unsigned char *out, size_t size, const uint32_t nonce[3],
+                           uint32_t counter) {
+    for (const unsigned char *end = out + size; out != end; out += AES_BLOCKBYTES) {
+        const uint32_t block[] = {nonce[0], nonce[1], nonce[2], __builtin_bswap32(counter++)};
+#pragma GCC unroll 4
+        for (unsigned k = 0; k < 4; k++) {
+            __builtin_memcpy(out + 4 * k, block + k, 4);
         }
-        encrypt(words, schedule, rounds);
-        memcpy(out + done, words, size - done < sizeof words ? size - done : sizeof words);
+    }
+}
+
+/* The counters are encrypted where the stream will be. */
+static void ctr(unsigned char *out, size_t size, const unsigned char *iv, const uint32_t *schedule,
+                unsigned rounds) {
+    COUNT_AS_HASHING;
+    uint32_t nonce[3];
+    size_t rest = size % GROUP, whole = size - rest;
+    __builtin_memcpy(nonce, iv, sizeof nonce);
+    if (whole) {
+        write_counters(out, whole, nonce, 0);
+        encrypt(out, out, whole / GROUP, schedule, rounds);
+    }
+    if (rest) {
+        unsigned char last[GROUP];
+        write_counters(last, GROUP, nonce, (uint32_t)(whole / AES_BLOCKBYTES));
+        encrypt(last, last, 1, schedule, rounds);
+        memcpy(out + whole, last, rest);
     }
 }
 

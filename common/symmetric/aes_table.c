@@ -2,6 +2,8 @@
 #include "../aes-publicinputs.h"
 #include "aes_constants.h"
 
+#include <string.h>
+
 enum { AT_ONCE = 1 };
 
 static inline uint32_t rotate_left(uint32_t x, unsigned by) {
@@ -27,7 +29,16 @@ static void prepare(uint32_t *schedule, unsigned rounds) {
     (void)schedule, (void)rounds;
 }
 
-static void encrypt(uint32_t s[4], const uint32_t *key, unsigned rounds) {
+#ifdef PKM4_SYMMETRIC_M4
+void aes_encrypt_by_table(unsigned char *out, const unsigned char *in, const uint32_t *key,
+                          const uint32_t *table, size_t blocks, unsigned rounds);
+
+static inline void encrypt(unsigned char *out, const unsigned char *in, size_t groups,
+                           const uint32_t *key, unsigned rounds) {
+    aes_encrypt_by_table(out, in, key, aes_column, groups, rounds);
+}
+#else
+static void encrypt_block(uint32_t s[4], const uint32_t *key, unsigned rounds) {
     uint32_t a = s[0] ^ key[0], b = s[1] ^ key[1], c = s[2] ^ key[2], d = s[3] ^ key[3];
     for (key += 4; --rounds; key += 4) {
         uint32_t e = mix_rows(a, b, c, d), f = mix_rows(b, c, d, a), g = mix_rows(c, d, a, b);
@@ -39,6 +50,16 @@ static void encrypt(uint32_t s[4], const uint32_t *key, unsigned rounds) {
     s[2] = substitute_rows(c, d, a, b) ^ key[2];
     s[3] = substitute_rows(d, a, b, c) ^ key[3];
 }
+
+static void encrypt(unsigned char *out, const unsigned char *in, size_t groups, const uint32_t *key,
+                    unsigned rounds) {
+    for (uint32_t words[4]; groups--; in += sizeof words, out += sizeof words) {
+        memcpy(words, in, sizeof words);
+        encrypt_block(words, key, rounds);
+        memcpy(out, words, sizeof words);
+    }
+}
+#endif
 
 #include "aes_modes.h"
 

@@ -4,6 +4,7 @@
 typedef uint32_t word;
 enum { ROUNDS = 64 };
 
+#define compress sha256_compress
 #define swap_bytes __builtin_bswap32
 #define ROR(x, by) ((x) >> (by) | (x) << (32 - (by)))
 #define SIGMA0(x) (ROR(x, 2) ^ ROR(x, 13) ^ ROR(x, 22))

@@ -1,5 +1,5 @@
 /* SHA-2 for one word size. The file that includes this defines word, ROUNDS, the four sigma
- * functions, swap_bytes and round_constants. */
+ * functions, swap_bytes, round_constants and its own name for compress. */
 #include "../sha2.h"
 #include "hash_cycles.h"
 
@@ -18,6 +18,9 @@ static inline void store(uint8_t *bytes, word x) {
     __builtin_memcpy(bytes, &x, sizeof x);
 }
 
+#ifdef PKM4_SYMMETRIC_M4
+void compress(uint8_t *chain, const uint8_t *block);
+#else
 static void compress(uint8_t *chain, const uint8_t *block) {
     word w[16], v[8];
     for (unsigned k = 0; k < 16; k++) {
@@ -45,6 +48,7 @@ static void compress(uint8_t *chain, const uint8_t *block) {
         store(chain, load(chain) + v[k]);
     }
 }
+#endif
 
 static uint64_t add_to_count(uint8_t *ctx, size_t bytes) {
     uint64_t count;

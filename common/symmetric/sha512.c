@@ -4,6 +4,7 @@
 typedef uint64_t word;
 enum { ROUNDS = 80 };
 
+#define compress sha512_compress
 #define swap_bytes __builtin_bswap64
 #define ROR(x, by) ((x) >> (by) | (x) << (64 - (by)))
 #define SIGMA0(x) (ROR(x, 28) ^ ROR(x, 34) ^ ROR(x, 39))

@@ -28,16 +28,15 @@ static PKM4_OWN_FRAME bool is_small(const poly *z) {
     const int32_t most = MLDSA_GAMMA1 - MLDSA_BETA - 1;
 #pragma GCC unroll 8
     for (unsigned k = 0; k < MLDSA_N; k++) {
-        if (z->at[k] > most || z->at[k] < -most) {
+        if ((uint32_t)(z->at[k] + most) > 2 * (uint32_t)most) {
             return false;
         }
     }
     return true;
 }
 
-/* UseHint on row i, and then w1 goes into the hash. */
-static PKM4_OWN_FRAME void absorb_row(shake256incctx *hash, poly *w, const uint8_t *hints, unsigned i) {
-    uint8_t w1[MLDSA_W1_BYTES];
+/* UseHint on row i, packed. */
+static PKM4_OWN_FRAME void use_hints(uint8_t *w1, poly *w, const uint8_t *hints, unsigned i) {
     MLDSA(decompose)(w, w1);
     for (unsigned at = i ? hints[MLDSA_OMEGA + i - 1] : 0; at < hints[MLDSA_OMEGA + i]; at++) {
         unsigned k = hints[at], old = w1_field(w1, k), bit = k * MLDSA_W1_BITS;
@@ -46,12 +45,14 @@ static PKM4_OWN_FRAME void absorb_row(shake256incctx *hash, poly *w, const uint8
         w1[bit / 8] ^= (uint8_t)change;
         w1[(bit + MLDSA_W1_BITS - 1) / 8] ^= (uint8_t)(change >> 8);
     }
-    shake256_inc_absorb(hash, w1, sizeof w1);
 }
 
 /* The hash has absorbed mu. */
-static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash, const uint8_t *pk) {
+static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash,
+                                 const uint8_t *pk) {
     row_work w;
+    uint8_t kept_apart[MLDSA_KEEPS_VECTORS ? MLDSA_W1_BYTES : 1];
+    uint8_t *w1 = MLDSA_KEEPS_VECTORS ? kept_apart : (uint8_t *)slot(&w, 0);
     if (!hints_are_sound(signature + MLDSA_SIG_HINTS)) {
         return -1;
     }
@@ -73,7 +74,8 @@ static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash,
             MLDSA(add_matrix_product)(&w.sum, slot(&w, j), pk, i, j);
         }
         MLDSA(inverse_ntt)(&w.sum.f);
-        absorb_row(hash, &w.sum.f, signature + MLDSA_SIG_HINTS, i);
+        use_hints(w1, &w.sum.f, signature + MLDSA_SIG_HINTS, i);
+        shake256_inc_absorb(hash, w1, MLDSA_W1_BYTES);
     }
     uint8_t *commitment = (uint8_t *)&w.sum;
     shake256_inc_finalize(hash);
@@ -81,7 +83,8 @@ static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash,
     return memcmp(commitment, signature, MLDSA_HASH_BYTES) ? -1 : 0;
 }
 
-int MLDSA(mu)(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+int MLDSA(mu)(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_t *context,
+              size_t context_size, const uint8_t *pk) {
     if (context_size > 255) {
         return -1;
     }
@@ -98,7 +101,9 @@ int MLDSA(verify_mu)(const uint8_t *signature, const uint8_t mu[64], const uint8
 }
 
 /* Apart, so that mu takes no stack during the rest. */
-static PKM4_OWN_FRAME int absorb_mu(shake256incctx *hash, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+static PKM4_OWN_FRAME int absorb_mu(shake256incctx *hash, const uint8_t *message, size_t size,
+                                    const uint8_t *context, size_t context_size,
+                                    const uint8_t *pk) {
     uint8_t mu[64];
     if (MLDSA(mu)(mu, message, size, context, context_size, pk)) {
         return -1;
@@ -108,7 +113,10 @@ static PKM4_OWN_FRAME int absorb_mu(shake256incctx *hash, const uint8_t *message
     return 0;
 }
 
-int MLDSA(verify)(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *pk) {
+int MLDSA(verify)(const uint8_t *signature, const uint8_t *message, size_t size,
+                  const uint8_t *context, size_t context_size, const uint8_t *pk) {
     shake256incctx hash;
-    return absorb_mu(&hash, message, size, context, context_size, pk) ? -1 : verify(signature, &hash, pk);
+    return absorb_mu(&hash, message, size, context, context_size, pk)
+               ? -1
+               : verify(signature, &hash, pk);
 }

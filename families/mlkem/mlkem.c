@@ -19,6 +19,15 @@ enum {
 /* G turns m and the hash after it into the key and r, in place. */
 enum { M = 0, HASH = 32, KEY = 32, R = 64, DERIVED_BYTES = 96 };
 
+/* Apart, so that their states take no stack during K-PKE. */
+static PKM4_OWN_FRAME void hash_h(uint8_t out[32], const uint8_t *pk) {
+    sha3_256(out, pk, MLKEM_PUBLIC_KEY_BYTES);
+}
+
+PKM4_OWN_FRAME void MLKEM(hash_g)(uint8_t out[64], const uint8_t *in, unsigned size) {
+    sha3_512(out, in, size);
+}
+
 /* Adding 4096 - q to two fields of 12 bits carries out of one that is q or more. */
 static PKM4_OWN_FRAME bool is_reduced(const uint8_t *pk) {
     const uint32_t excess = UINT32_C(0x1001) * (4096 - MLKEM_Q);
@@ -35,7 +44,7 @@ static PKM4_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk, const uint8_t *seed
     MLKEM(pke_keypair)(pk, sk, seed);
     crypto_declassify(pk, MLKEM_PUBLIC_KEY_BYTES);
     memcpy(sk + SK_PUBLIC_KEY, pk, MLKEM_PUBLIC_KEY_BYTES);
-    sha3_256(sk + SK_HASH, pk, MLKEM_PUBLIC_KEY_BYTES);
+    hash_h(sk + SK_HASH, pk);
     memcpy(sk + SK_Z, seed + 32, 32);
 }
 
@@ -43,8 +52,8 @@ static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *
                                        const uint8_t *m) {
     uint8_t derived[64];
     memcpy(derived, m, 32);
-    sha3_256(derived + 32, pk, MLKEM_PUBLIC_KEY_BYTES);
-    sha3_512(derived, derived, 64);
+    hash_h(derived + 32, pk);
+    MLKEM(hash_g)(derived, derived, 64);
     memcpy(ss, derived, 32);
     MLKEM(pke_encrypt)(ct, pk, m, derived + 32);
 }
@@ -63,7 +72,7 @@ static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uin
     uint8_t derived[DERIVED_BYTES];
     MLKEM(pke_decrypt)(derived + M, sk, ct);
     memcpy(derived + HASH, sk + SK_HASH, 32);
-    sha3_512(derived + KEY, derived + M, 64);
+    MLKEM(hash_g)(derived + KEY, derived + M, 64);
     uint32_t difference = MLKEM(pke_difference)(ct, sk + SK_PUBLIC_KEY, derived + M, derived + R);
 
     uint8_t *rejection = derived + R;
@@ -74,15 +83,12 @@ static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uin
     }
 }
 
-void MLKEM(keypair_from_seed)(uint8_t *pk, uint8_t *sk,
-                             const uint8_t seed[64]) {
+void MLKEM(keypair_from_seed)(uint8_t *pk, uint8_t *sk, const uint8_t seed[64]) {
     keypair(pk, sk, seed);
     pkm4_wipe(MLKEM_KEYPAIR_STACK);
 }
 
-int MLKEM(encapsulate)(uint8_t *ct, uint8_t ss[32],
-                      const uint8_t *pk,
-                      const uint8_t m[32]) {
+int MLKEM(encapsulate)(uint8_t *ct, uint8_t ss[32], const uint8_t *pk, const uint8_t m[32]) {
     if (!is_reduced(pk)) {
         return -1;
     }
@@ -91,9 +97,7 @@ int MLKEM(encapsulate)(uint8_t *ct, uint8_t ss[32],
     return 0;
 }
 
-void MLKEM(decapsulate)(uint8_t ss[32],
-                       const uint8_t *ct,
-                       const uint8_t *sk) {
+void MLKEM(decapsulate)(uint8_t ss[32], const uint8_t *ct, const uint8_t *sk) {
     decapsulate(ss, ct, sk);
     pkm4_wipe(MLKEM_DECAPSULATE_STACK);
 }
@@ -104,6 +108,6 @@ int MLKEM(check_public_key)(const uint8_t *pk) {
 
 int MLKEM(check_secret_key)(const uint8_t *sk) {
     uint8_t hash[32]; /* of the public key, and so no secret */
-    sha3_256(hash, sk + SK_PUBLIC_KEY, MLKEM_PUBLIC_KEY_BYTES);
+    hash_h(hash, sk + SK_PUBLIC_KEY);
     return memcmp(hash, sk + SK_HASH, 32) ? -1 : 0;
 }

@@ -22,6 +22,16 @@ static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *p
     return randombytes(m, sizeof m) ? -1 : MLKEM(encapsulate)(ct, ss, pk, m);
 }
 
+int crypto_kem_keypair_derand(unsigned char *pk, unsigned char *sk, const unsigned char *coins) {
+    MLKEM(keypair_from_seed)(pk, sk, coins);
+    return 0;
+}
+
+int crypto_kem_enc_derand(unsigned char *ct, unsigned char *ss, const unsigned char *pk,
+                          const unsigned char *coins) {
+    return MLKEM(encapsulate)(ct, ss, pk, coins);
+}
+
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
     int status = keypair(pk, sk);
     pkm4_wipe(OUTER_STACK);

@@ -19,4 +19,9 @@ int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 
+/* With their 64 and 32 random bytes given, under PQClean's names. */
+int crypto_kem_keypair_derand(unsigned char *pk, unsigned char *sk, const unsigned char *coins);
+int crypto_kem_enc_derand(unsigned char *ct, unsigned char *ss, const unsigned char *pk,
+                          const unsigned char *coins);
+
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "crypto_declassify.h"
-#include "fips202.h"
 #include "mlkem_poly.h"
 
 static void decode_reduced(mlkem_poly *f, const uint8_t *vector, unsigned index) {
@@ -23,12 +22,12 @@ static void decode_compressed(mlkem_poly *f, const uint8_t *bytes, unsigned d) {
 }
 
 void MLKEM(pke_keypair)(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], uint8_t dk[MLKEM_VECTOR_BYTES],
-                       const uint8_t d[32]) {
+                        const uint8_t d[32]) {
     uint8_t seeds[64], *rho = seeds, *sigma = seeds + 32;
     mlkem_poly s[MLKEM_K], t, a;
     memcpy(seeds, d, 32);
     seeds[32] = MLKEM_K;
-    sha3_512(seeds, seeds, 33);
+    MLKEM(hash_g)(seeds, seeds, 33);
     crypto_declassify(rho, 32);
     memcpy(ek + MLKEM_VECTOR_BYTES, rho, 32);
 
@@ -48,8 +47,9 @@ void MLKEM(pke_keypair)(uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], uint8_t dk[MLKEM_VEC
     }
 }
 
-void MLKEM(pke_encrypt)(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES],
-                       const uint8_t m[32], const uint8_t r[32]) {
+void MLKEM(pke_encrypt)(uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
+                        const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const uint8_t m[32],
+                        const uint8_t r[32]) {
     const uint8_t *rho = ek + MLKEM_VECTOR_BYTES;
     mlkem_poly y[MLKEM_K], sum, term;
     for (uint8_t i = 0; i < MLKEM_K; i++) {
@@ -83,8 +83,8 @@ void MLKEM(pke_encrypt)(uint8_t ct[MLKEM_CIPHERTEXT_BYTES], const uint8_t ek[MLK
 }
 
 uint32_t MLKEM(pke_difference)(const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
-                              const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const uint8_t m[32],
-                              const uint8_t r[32]) {
+                               const uint8_t ek[MLKEM_PUBLIC_KEY_BYTES], const uint8_t m[32],
+                               const uint8_t r[32]) {
     uint8_t again[MLKEM_CIPHERTEXT_BYTES], difference = 0;
     MLKEM(pke_encrypt)(again, ek, m, r);
     for (unsigned k = 0; k < sizeof again; k++) {
@@ -94,7 +94,7 @@ uint32_t MLKEM(pke_difference)(const uint8_t ct[MLKEM_CIPHERTEXT_BYTES],
 }
 
 void MLKEM(pke_decrypt)(uint8_t m[32], const uint8_t dk[MLKEM_VECTOR_BYTES],
-                       const uint8_t ct[MLKEM_CIPHERTEXT_BYTES]) {
+                        const uint8_t ct[MLKEM_CIPHERTEXT_BYTES]) {
     mlkem_poly product, s, c;
     memset(&product, 0, sizeof product);
     for (unsigned i = 0; i < MLKEM_K; i++) {

@@ -171,6 +171,21 @@ def test_seed_expander(call):
     assert call("seedexpander", state, bytearray(36), 36).value == -3
 
 
+@pytest.mark.parametrize(
+    ("function", "size", "most"),
+    [
+        ("sha256_inc_blocks", 64, 2251),
+        ("sha512_inc_blocks", 128, 8815),
+        ("aes128_ecb", 16, 1400),
+        ("aes128_ecb_publicinputs", 16, 620),
+    ],
+)
+def test_cycles_for_a_block(call, function, size, most):
+    context, data = bytearray(480), bytearray(64 * size)
+    arguments = (context, data, 64) if "sha" in function else (data, data, 64, context)
+    assert call(function, *arguments).cycles <= 64 * most
+
+
 def test_keccak_takes_under_9000_cycles_and_no_more_stack_than_pqm4s(call):
     outcome = call("KeccakF1600_StatePermute", bytearray(200))
     assert outcome.cycles <= 9000 and outcome.stack <= 64

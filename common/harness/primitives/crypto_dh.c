@@ -66,7 +66,11 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
     return 0;
 }
 
-void scheme_known_answer(const uint8_t *message, size_t size) {
-    (void)message, (void)size;
+uint8_t *scheme_known_answer_message(size_t size) {
+    require(size == 0, "only a signature has a message");
+    return pk.bytes;
+}
+
+void scheme_known_answer(void) {
     scheme_round();
 }

@@ -192,10 +192,14 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
     return 33 * (record % 100 + 1);
 }
 
-void scheme_known_answer(const uint8_t *text, size_t size) {
+uint8_t *scheme_known_answer_message(size_t size) {
     require(size <= LONGEST_MESSAGE, "a known answer's message is longer than 3300 bytes");
-    memcpy(message.bytes, text, message.size = size);
-    report_hex("msg", text, size);
+    message.size = size;
+    return message.bytes;
+}
+
+void scheme_known_answer(void) {
+    report_hex("msg", message.bytes, message.size);
     harness_keypair(&pk, &sk, true);
     sign_and_verify();
 }

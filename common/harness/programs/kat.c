@@ -3,7 +3,9 @@
 #include "../../randombytes.h"
 #include "../harness.h"
 
-enum { SEED_BYTES = 48, LONGEST_MESSAGE = 3300 };
+#include <string.h>
+
+enum { SEED_BYTES = 48 };
 
 static struct drbg record_generator;
 
@@ -12,22 +14,27 @@ int randombytes(uint8_t *out, size_t size) {
     return 0;
 }
 
-static const uint8_t *official_case(uint32_t record, size_t *size) {
-    static struct drbg generator;
-    static uint8_t bytes[SEED_BYTES + LONGEST_MESSAGE];
+/* Writes the record's seed, and any message. */
+static void take_case(uint32_t record, uint8_t seed[SEED_BYTES]) {
+    static struct drbg official;
+    size_t size;
+    const uint8_t *given = harness_case(record, &size);
+    if (given) {
+        memcpy(seed, given, SEED_BYTES);
+        size -= SEED_BYTES;
+        memcpy(scheme_known_answer_message(size), given + SEED_BYTES, size);
+        return;
+    }
     if (record == 0) {
         for (unsigned k = 0; k < SEED_BYTES; k++) {
-            bytes[k] = (uint8_t)k;
+            seed[k] = (uint8_t)k;
         }
-        drbg_start(&generator, bytes);
+        drbg_start(&official, seed);
     }
-    size_t message = scheme_known_answer_message_bytes(record);
-    drbg_draw(&generator, bytes, SEED_BYTES);
-    if (message) {
-        drbg_draw(&generator, bytes + SEED_BYTES, message);
+    drbg_draw(&official, seed, SEED_BYTES);
+    if ((size = scheme_known_answer_message_bytes(record))) {
+        drbg_draw(&official, scheme_known_answer_message(size), size);
     }
-    *size = SEED_BYTES + message;
-    return bytes;
 }
 
 void after_call(const struct operation *operation, const struct outcome *outcome) {
@@ -40,12 +47,11 @@ int main(void) {
     uint32_t records = report_start(CLOCK_FAST, 1);
     harness_shows = SHOW_LABELLED;
     for (uint32_t record = 0; record < records; record++) {
-        size_t size;
-        const uint8_t *given = harness_case(record, &size);
-        given = given ? given : official_case(record, &size);
-        report_hex("seed", given, SEED_BYTES);
-        drbg_start(&record_generator, given);
-        scheme_known_answer(given + SEED_BYTES, size - SEED_BYTES);
+        uint8_t seed[SEED_BYTES];
+        take_case(record, seed);
+        report_hex("seed", seed, SEED_BYTES);
+        drbg_start(&record_generator, seed);
+        scheme_known_answer();
         report_round(true);
     }
     report_end();

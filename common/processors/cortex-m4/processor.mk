@@ -9,10 +9,10 @@ CPU_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
 # pqm4's all-in-one build differs from its other one by -ffreestanding, which changes the cycles.
 CODE_FLAGS := $(strip $(OPT_FLAGS) $(CPU_FLAGS) $(if $(call on,$(AIO)),-ffreestanding) $(EXTRA_CFLAGS))
 COMPILE_FLAGS := -g3 -fno-common -ffunction-sections $(if $(call on,$(LTO)),-ffat-lto-objects) \
-    -DPQM4 -DMUPQ
+    -DPQM4 -DMUPQ -DPKM4_SYMMETRIC_M4
 
 PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c checked_heap.c cycles.c job.c memory.c \
-    trampoline.S) common/symmetric/keccak_bytes.c common/symmetric/keccak_m4.S
+    trampoline.S) common/symmetric/keccak_bytes.c $(wildcard common/symmetric/*_m4.S)
 START_SOURCES := $(addprefix $(PROCESSOR_DIR)/,startup.c newlib.c)
 
 OBJ := obj

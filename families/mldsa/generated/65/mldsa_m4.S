@@ -8,124 +8,760 @@
 
 @ void mldsa65_ntt(poly *f)
 @   magnitudes: at most 8380417 in, and 42082410 out
-@   stack: 48 bytes
+@   stack: 128 bytes
     .section .text.mldsa65_ntt, "ax"
     .global mldsa65_ntt
     .type mldsa65_ntt, %function
     .balign 4
 mldsa65_ntt:
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    subw sp, sp, #12
-    @ layers 0 to 2, leaving magnitudes up to 20987865
+    vpush {s16-s30}
+    subw sp, sp, #32
+    @ layers 0 to 3, leaving magnitudes up to 25198550
     movw r11, #0xe001
     movt r11, #127
-    movw r12, #:lower16:mldsa65_ntt_layers_0_to_2
-    movt r12, #:upper16:mldsa65_ntt_layers_0_to_2
-    vldm r12, {s1-s14}
-    addw r1, r0, #128
+    movw r12, #:lower16:mldsa65_ntt_layers_0_to_3
+    movt r12, #:upper16:mldsa65_ntt_layers_0_to_3
+    vldm r12, {s1-s30}
+    addw r1, r0, #64
     vmov s0, r1
 1:
     vmov r1, s1
     ldr.w r2, [r0, #512]
     ldr.w r3, [r0, #0]
-    ldr.w r12, [r0, #640]
-    ldr.w lr, [r0, #128]
-    ldr.w r4, [r0, #768]
-    ldr.w r5, [r0, #256]
-    ldr.w r6, [r0, #896]
-    ldr.w r7, [r0, #384]
-    mla r8, r2, r1, r3
-    vmov r9, s2
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r8
+    ldr.w r12, [r0, #576]
+    ldr.w lr, [r0, #64]
+    ldr.w r4, [r0, #640]
+    ldr.w r5, [r0, #128]
+    ldr.w r6, [r0, #704]
+    ldr.w r7, [r0, #192]
+    ldr.w r8, [r0, #768]
+    mla r9, r2, r1, r3
+    vmov r10, s2
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r9
     rsb.w r3, r2, r3, lsl #1
-    mla r8, r12, r1, lr
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r8
-    rsb.w lr, r12, lr, lsl #1
-    mla r8, r4, r1, r5
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r8
-    rsb.w r5, r4, r5, lsl #1
-    mla r1, r6, r1, r7
-    smmulr r6, r6, r9
-    mls r1, r6, r11, r1
-    rsb.w r6, r1, r7, lsl #1
-    vmov r7, s3
-    mla r8, r4, r7, r2
-    vmov r9, s4
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r8
-    rsb.w r2, r4, r2, lsl #1
-    mla r7, r1, r7, r12
-    smmulr r1, r1, r9
-    mls r1, r1, r11, r7
-    rsb.w r12, r1, r12, lsl #1
-    vmov r7, s5
-    mla r7, r1, r7, r4
-    vmov r8, s6
-    smmulr r1, r1, r8
-    mls r1, r1, r11, r7
+    ldr.w r9, [r0, #256]
+    str.w r3, [sp, #0]
+    mla r3, r12, r1, lr
+    smmulr r12, r12, r10
+    mls r3, r12, r11, r3
+    rsb.w r12, r3, lr, lsl #1
+    str.w r12, [sp, #4]
+    mla r12, r4, r1, r5
+    smmulr lr, r4, r10
+    mls r12, lr, r11, r12
+    rsb.w lr, r12, r5, lsl #1
+    mla r4, r6, r1, r7
+    smmulr r5, r6, r10
+    mls r4, r5, r11, r4
+    rsb.w r5, r4, r7, lsl #1
+    ldr.w r6, [r0, #832]
+    ldr.w r7, [r0, #320]
+    str.w lr, [sp, #8]
+    mla lr, r8, r1, r9
+    smmulr r8, r8, r10
+    mls lr, r8, r11, lr
+    ldr.w r8, [r0, #896]
+    str.w r5, [sp, #12]
+    rsb.w r5, lr, r9, lsl #1
+    ldr.w r9, [r0, #384]
+    str.w r5, [sp, #16]
+    mla r5, r6, r1, r7
+    smmulr r6, r6, r10
+    mls r5, r6, r11, r5
+    rsb.w r6, r5, r7, lsl #1
+    ldr.w r7, [r0, #960]
+    str.w r6, [sp, #20]
+    mla r6, r8, r1, r9
+    smmulr r8, r8, r10
+    mls r6, r8, r11, r6
+    rsb.w r8, r6, r9, lsl #1
+    ldr.w r9, [r0, #448]
+    str.w r8, [sp, #24]
+    mla r1, r7, r1, r9
+    smmulr r7, r7, r10
+    mls r1, r7, r11, r1
+    rsb.w r7, r1, r9, lsl #1
+    vmov r8, s3
+    mla r9, lr, r8, r2
+    vmov r10, s4
+    smmulr lr, lr, r10
+    mls lr, lr, r11, r9
+    rsb.w r2, lr, r2, lsl #1
+    mla r9, r5, r8, r3
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r9
+    rsb.w r3, r5, r3, lsl #1
+    mla r9, r6, r8, r12
+    smmulr r6, r6, r10
+    mls r6, r6, r11, r9
+    rsb.w r12, r6, r12, lsl #1
+    mla r8, r1, r8, r4
+    smmulr r1, r1, r10
+    mls r1, r1, r11, r8
     rsb.w r4, r1, r4, lsl #1
-    str.w r1, [r0, #0]
-    str.w r4, [r0, #128]
-    vmov r1, s7
-    mla r1, r12, r1, r2
-    vmov r4, s8
-    smmulr r12, r12, r4
-    mls r1, r12, r11, r1
-    rsb.w r2, r1, r2, lsl #1
-    str.w r1, [r0, #256]
-    str.w r2, [r0, #384]
+    vmov r8, s5
+    mla r9, r6, r8, lr
+    vmov r10, s6
+    smmulr r6, r6, r10
+    mls r6, r6, r11, r9
+    rsb.w lr, r6, lr, lsl #1
+    mla r8, r1, r8, r5
+    smmulr r1, r1, r10
+    mls r1, r1, r11, r8
+    rsb.w r5, r1, r5, lsl #1
+    vmov r8, s7
+    mla r8, r1, r8, r6
+    vmov r9, s8
+    smmulr r1, r1, r9
+    mls r1, r1, r11, r8
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #0]
+    ldr.w r10, [sp, #20]
+    str.w r7, [sp, #28]
+    rsb.w r6, r1, r6, lsl #1
+    str.n r1, [r0, #0]
+    str.n r6, [r0, #64]
     vmov r1, s9
-    mla r2, r5, r1, r3
-    vmov r12, s10
-    smmulr r4, r5, r12
-    mls r2, r4, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    mla r1, r6, r1, lr
-    smmulr r12, r6, r12
-    mls r1, r12, r11, r1
-    rsb.w r12, r1, lr, lsl #1
-    vmov lr, s11
-    mla lr, r1, lr, r2
-    vmov r4, s12
+    mla r1, r5, r1, lr
+    vmov r6, s10
+    smmulr r5, r5, r6
+    mls r1, r5, r11, r1
+    rsb.w lr, r1, lr, lsl #1
+    str.w r1, [r0, #128]
+    str.w lr, [r0, #192]
+    vmov r1, s11
+    mla lr, r12, r1, r2
+    vmov r5, s12
+    smmulr r12, r12, r5
+    mls r12, r12, r11, lr
+    rsb.w r2, r12, r2, lsl #1
+    mla r1, r4, r1, r3
+    smmulr lr, r4, r5
+    mls r1, lr, r11, r1
+    rsb.w r3, r1, r3, lsl #1
+    vmov lr, s13
+    mla lr, r1, lr, r12
+    vmov r4, s14
     smmulr r1, r1, r4
     mls r1, r1, r11, lr
+    rsb.w r12, r1, r12, lsl #1
+    str.w r1, [r0, #256]
+    str.w r12, [r0, #320]
+    vmov r1, s15
+    mla r1, r3, r1, r2
+    vmov r12, s16
+    smmulr r3, r3, r12
+    mls r1, r3, r11, r1
     rsb.w r2, r1, r2, lsl #1
+    vmov r3, s17
+    mla r12, r8, r3, r9
+    ldr.w lr, [sp, #4]
+    str.w r1, [r0, #384]
+    vmov r1, s18
+    smmulr r4, r8, r1
+    mls r12, r4, r11, r12
+    rsb.w r4, r12, r9, lsl #1
+    mla r5, r10, r3, lr
+    smmulr r6, r10, r1
+    ldr.w r7, [sp, #24]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #448]
+    mls r2, r6, r11, r5
+    rsb.w lr, r2, lr, lsl #1
+    mla r5, r7, r3, r8
+    smmulr r6, r7, r1
+    mls r5, r6, r11, r5
+    rsb.w r6, r5, r8, lsl #1
+    mla r3, r9, r3, r10
+    smmulr r1, r9, r1
+    mls r1, r1, r11, r3
+    rsb.w r3, r1, r10, lsl #1
+    vmov r7, s19
+    mla r8, r5, r7, r12
+    vmov r9, s20
+    smmulr r5, r5, r9
+    mls r5, r5, r11, r8
+    rsb.w r12, r5, r12, lsl #1
+    mla r7, r1, r7, r2
+    smmulr r1, r1, r9
+    mls r1, r1, r11, r7
+    rsb.w r2, r1, r2, lsl #1
+    vmov r7, s21
+    mla r7, r1, r7, r5
+    vmov r8, s22
+    smmulr r1, r1, r8
+    mls r1, r1, r11, r7
+    rsb.w r5, r1, r5, lsl #1
     str.w r1, [r0, #512]
-    str.w r2, [r0, #640]
-    vmov r1, s13
-    mla r1, r12, r1, r3
-    vmov r2, s14
-    smmulr r2, r12, r2
+    str.w r5, [r0, #576]
+    vmov r1, s23
+    mla r1, r2, r1, r12
+    vmov r5, s24
+    smmulr r2, r2, r5
     mls r1, r2, r11, r1
-    rsb.w r2, r1, r3, lsl #1
+    rsb.w r2, r1, r12, lsl #1
+    str.w r1, [r0, #640]
+    str.w r2, [r0, #704]
+    vmov r1, s25
+    mla r2, r6, r1, r4
+    vmov r12, s26
+    smmulr r5, r6, r12
+    mls r2, r5, r11, r2
+    rsb.w r4, r2, r4, lsl #1
+    mla r1, r3, r1, lr
+    smmulr r3, r3, r12
+    mls r1, r3, r11, r1
+    rsb.w r3, r1, lr, lsl #1
+    vmov r12, s27
+    mla r12, r1, r12, r2
+    vmov lr, s28
+    smmulr r1, r1, lr
+    mls r1, r1, r11, r12
+    rsb.w r2, r1, r2, lsl #1
     str.w r1, [r0, #768]
-    str.w r2, [r0, #896]
+    str.w r2, [r0, #832]
+    vmov r1, s29
+    mla r1, r3, r1, r4
+    vmov r2, s30
+    smmulr r2, r3, r2
+    mls r1, r2, r11, r1
+    rsb.w r2, r1, r4, lsl #1
+    str.w r1, [r0, #896]
+    str.w r2, [r0, #960]
     addw r0, r0, #4
     vmov r1, s0
     cmp.w r0, r1
     bne.w 1b
-    subw r0, r0, #128
-    @ layers 3 to 5, leaving magnitudes up to 33632248
+    subw r0, r0, #64
+    @ layers 4 to 7, leaving magnitudes up to 42082410
     movw r11, #0xe001
     movt r11, #127
-    movw r1, #:lower16:mldsa65_ntt_layers_3_to_5
-    movt r1, #:upper16:mldsa65_ntt_layers_3_to_5
+    movw r1, #:lower16:mldsa65_ntt_layers_4_to_7
+    movt r1, #:upper16:mldsa65_ntt_layers_4_to_7
     addw r2, r0, #1024
+    vmov s0, r2
+1:
+    ldr.n r2, [r0, #32]
+    ldr.n r3, [r1, #0]
+    ldr.w r12, [r0, #0]
+    ldr.w lr, [r1, #4]
+    ldr.n r4, [r0, #36]
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #40]
+    ldr.n r7, [r0, #8]
+    ldr.w r8, [r0, #44]
+    ldr.w r9, [r0, #12]
+    mla r10, r2, r3, r12
+    smmulr r2, r2, lr
+    mls r2, r2, r11, r10
+    rsb.w r12, r2, r12, lsl #1
+    ldr.w r10, [r0, #48]
+    str.w r12, [sp, #0]
+    mla r12, r4, r3, r5
+    smmulr r4, r4, lr
+    mls r12, r4, r11, r12
+    rsb.w r4, r12, r5, lsl #1
+    ldr.n r5, [r0, #16]
+    str.n r4, [sp, #4]
+    mla r4, r6, r3, r7
+    smmulr r6, r6, lr
+    mls r4, r6, r11, r4
+    rsb.w r6, r4, r7, lsl #1
+    ldr.n r7, [r0, #52]
+    str.n r6, [sp, #8]
+    mla r6, r8, r3, r9
+    smmulr r8, r8, lr
+    mls r6, r8, r11, r6
+    rsb.w r8, r6, r9, lsl #1
+    ldr.w r9, [r0, #20]
+    str.w r8, [sp, #12]
+    mla r8, r10, r3, r5
+    smmulr r10, r10, lr
+    mls r8, r10, r11, r8
+    rsb.w r5, r8, r5, lsl #1
+    ldr.w r10, [r0, #56]
+    str.w r5, [sp, #16]
+    mla r5, r7, r3, r9
+    smmulr r7, r7, lr
+    mls r5, r7, r11, r5
+    rsb.w r7, r5, r9, lsl #1
+    ldr.w r9, [r0, #24]
+    str.w r7, [sp, #20]
+    mla r7, r10, r3, r9
+    smmulr r10, r10, lr
+    mls r7, r10, r11, r7
+    rsb.w r9, r7, r9, lsl #1
+    vmov s1, r9
+    ldr.w r9, [r0, #60]
+    ldr.w r10, [r0, #28]
+    mla r3, r9, r3, r10
+    smmulr lr, r9, lr
+    mls r3, lr, r11, r3
+    rsb.w lr, r3, r10, lsl #1
+    ldr.w r9, [r1, #8]
+    ldr.w r10, [r1, #12]
+    str.w lr, [sp, #24]
+    mla lr, r8, r9, r2
+    smmulr r8, r8, r10
+    mls lr, r8, r11, lr
+    rsb.w r2, lr, r2, lsl #1
+    mla r8, r5, r9, r12
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r8
+    rsb.w r12, r5, r12, lsl #1
+    mla r8, r7, r9, r4
+    smmulr r7, r7, r10
+    mls r7, r7, r11, r8
+    rsb.w r4, r7, r4, lsl #1
+    mla r8, r3, r9, r6
+    smmulr r3, r3, r10
+    mls r3, r3, r11, r8
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #20]
+    ldr.w r10, [r1, #24]
+    str.w r2, [sp, #28]
+    rsb.w r2, r3, r6, lsl #1
+    mla r6, r7, r8, lr
+    smmulr r7, r7, r9
+    mls r6, r7, r11, r6
+    rsb.w lr, r6, lr, lsl #1
+    mla r7, r3, r8, r5
+    smmulr r3, r3, r9
+    mls r3, r3, r11, r7
+    rsb.w r5, r3, r5, lsl #1
+    mla r7, r3, r10, r6
+    ldr.w r8, [r1, #28]
+    ldr.w r9, [r1, #32]
+    ldr.w r10, [r1, #36]
+    smmulr r3, r3, r8
+    mls r3, r3, r11, r7
+    rsb.w r6, r3, r6, lsl #1
+    mla r7, r5, r9, lr
+    smmulr r5, r5, r10
+    ldr.w r8, [r1, #40]
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r1, #44]
+    str.w r3, [r0, #0]
+    mls r3, r5, r11, r7
+    ldr.n r5, [r1, #48]
+    ldr.n r7, [r1, #52]
+    str.w r6, [r0, #4]
+    rsb.w lr, r3, lr, lsl #1
+    mla r6, r4, r8, r9
+    smmulr r4, r4, r10
+    mls r4, r4, r11, r6
+    rsb.w r6, r4, r9, lsl #1
+    mla r8, r2, r8, r12
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r8
+    rsb.w r12, r2, r12, lsl #1
+    ldr.w r8, [r1, #56]
+    ldr.w r9, [r1, #60]
+    str.w r3, [r0, #8]
+    mla r3, r2, r5, r4
+    ldr.w r5, [sp, #16]
+    str.w lr, [r0, #12]
+    smmulr r2, r2, r7
+    mls r2, r2, r11, r3
+    rsb.w r3, r2, r4, lsl #1
+    str.w r2, [r0, #16]
+    mla r2, r12, r8, r6
+    smmulr r12, r12, r9
+    mls r2, r12, r11, r2
+    ldr.w r12, [r1, #64]
+    ldr.w lr, [sp, #0]
+    ldr.n r4, [r1, #68]
+    ldr.n r7, [sp, #20]
+    ldr.w r8, [sp, #4]
+    str.w r3, [r0, #20]
+    rsb.w r3, r2, r6, lsl #1
+    str.w r2, [r0, #24]
+    mla r2, r5, r12, lr
+    smmulr r5, r5, r4
+    mls r2, r5, r11, r2
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #24]
+    ldr.w r9, [sp, #12]
+    str.w r3, [r0, #28]
+    rsb.w r3, r2, lr, lsl #1
+    mla lr, r7, r12, r8
+    smmulr r7, r7, r4
+    mls lr, r7, r11, lr
+    rsb.w r7, lr, r8, lsl #1
+    vmov r8, s1
+    mla r10, r8, r12, r5
+    smmulr r8, r8, r4
+    mls r8, r8, r11, r10
+    rsb.w r5, r8, r5, lsl #1
+    mla r12, r6, r12, r9
+    smmulr r4, r6, r4
+    mls r12, r4, r11, r12
+    ldr.n r4, [r1, #72]
+    ldr.n r6, [r1, #76]
+    ldr.w r10, [r1, #80]
+    str.w r7, [sp, #0]
+    rsb.w r7, r12, r9, lsl #1
+    mla r9, r8, r4, r2
+    smmulr r8, r8, r6
+    mls r8, r8, r11, r9
+    rsb.w r2, r8, r2, lsl #1
+    mla r4, r12, r4, lr
+    smmulr r12, r12, r6
+    mls r12, r12, r11, r4
+    rsb.w lr, r12, lr, lsl #1
+    mla r4, r12, r10, r8
+    ldr.w r6, [r1, #84]
+    ldr.w r9, [r1, #88]
+    ldr.w r10, [r1, #92]
+    smmulr r12, r12, r6
+    mls r12, r12, r11, r4
+    ldr.n r4, [r1, #96]
+    ldr.n r6, [r1, #100]
+    str.w r12, [r0, #32]
+    rsb.w r12, r12, r8, lsl #1
+    mla r8, lr, r9, r2
+    smmulr lr, lr, r10
+    ldr.w r9, [sp, #0]
+    ldr.w r10, [r1, #104]
+    str.w r12, [r0, #36]
+    mls r12, lr, r11, r8
+    ldr.w lr, [r1, #108]
+    ldr.w r8, [r1, #112]
+    str.w r12, [r0, #40]
+    rsb.w r2, r12, r2, lsl #1
+    ldr.w r12, [r1, #116]
+    str.w r2, [r0, #44]
+    mla r2, r5, r4, r3
+    smmulr r5, r5, r6
+    mls r2, r5, r11, r2
+    rsb.w r3, r2, r3, lsl #1
+    mla r4, r7, r4, r9
+    smmulr r5, r7, r6
+    mls r4, r5, r11, r4
+    rsb.w r5, r4, r9, lsl #1
+    mla r6, r4, r10, r2
+    smmulr lr, r4, lr
+    mls lr, lr, r11, r6
+    rsb.w r2, lr, r2, lsl #1
+    str.w lr, [r0, #48]
+    str.w r2, [r0, #52]
+    mla r2, r5, r8, r3
+    smmulr r12, r5, r12
+    mls r2, r12, r11, r2
+    rsb.w r3, r2, r3, lsl #1
+    str.n r2, [r0, #56]
+    str.n r3, [r0, #60]
+    addw r0, r0, #64
+    addw r1, r1, #120
+    vmov r2, s0
+    cmp.w r0, r2
+    bne.w 1b
+    addw sp, sp, #32
+    vpop {s16-s30}
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .size mldsa65_ntt, . - mldsa65_ntt
+
+@ The twiddles of layers 0 to 3
+    .section .rodata.mldsa65_ntt_layers_0_to_3, "a"
+    .balign 4
+mldsa65_ntt_layers_0_to_3:
+    .word 0xffc97e01, 0x92e0bb09, 0x00397567, 0x73078efe, 0xffcf262a, 0x9e33e1bc, 0xfff6d1ad
+    .word 0xed9ec1d5, 0x00360dd5, 0x6c36b6d5, 0xffd3ff72, 0xa7e8dee8, 0x0028edb0, 0x51efdb53
+    .word 0x00207fe4, 0x41100b81, 0x00396569, 0x72e78afd, 0xffd00032, 0x9fe85ed8, 0x00397283
+    .word 0x7301c58b, 0xfff0a949, 0xe14ae4f7, 0xffcf266a, 0x9e3461dc, 0x00088192, 0x110765b7
+    .word 0xffed5dc7, 0xdab23ad9
+
+@ The twiddles of layers 4 to 7
+    .section .rodata.mldsa65_ntt_layers_4_to_7, "a"
+    .balign 4
+mldsa65_ntt_layers_4_to_7:
+    .word 0xffcc9293, 0x990b69a8, 0x0036f72a, 0x6e09d599, 0x002ee3f1, 0x5ddf591b, 0x000006d9
+    .word 0x000db56d, 0xffe277c4, 0xc4e0c0a6, 0x00137eb9, 0x2707337f, 0xffd76b3b, 0xaec2272c
+    .word 0xffe9c8ee, 0xd386be08, 0x0030911e, 0x613a89e0, 0xffd7c92f, 0xaf7e3e31, 0x00289838
+    .word 0x5144c08e, 0xffe4d5fd, 0xc99e6205, 0x003ac6ef, 0x75ab47e7, 0xffff18f4, 0xfe317461
+    .word 0x002a4e78, 0x54b21bde, 0xffc200b3, 0x83e25f90, 0x0029d13f, 0x53b76b33, 0x003fd54c
+    .word 0x7fca89a3, 0x00120a23, 0x241d4d0b, 0x000154a8, 0x02a9fa79, 0xffced2e9, 0x9d8d3612
+    .word 0x0009b7ff, 0x1374db10, 0xffc37e86, 0x86dec4a3, 0xffc94672, 0x9271813b, 0xffd05ee0
+    .word 0xa0a5ea39, 0xffc39ff7, 0x8721b760, 0xffdcf5b3, 0xb9d9dd04, 0xfffbd174, 0xf7a0d045
+    .word 0xffcde04d, 0x9ba784aa, 0xffc748ae, 0x8e74fa22, 0x0028a3d2, 0x515bfa5c, 0xffd0885e
+    .word 0xa0f8fafd, 0x002648b4, 0x4ca4908b, 0xffff935c, 0xff2681a2, 0x000c8d0d, 0x192061e6
+    .word 0x001ef256, 0x3df4288e, 0x000f66d5, 0x1ed55f1a, 0xffda8d7f, 0xb50840a6, 0x002010a2
+    .word 0x40314fd4, 0x001d90a2, 0x3b300f8e, 0xffe1cb97, 0xc388107d, 0x00185d96, 0x30c75d76
+    .word 0xffc5c6d3, 0x8b70830a, 0xffc39f30, 0x872028fc, 0xffc6a297, 0x8d287904, 0xffe67289
+    .word 0xccd84878, 0x003887f7, 0x712c382c, 0x002ae59b, 0x55e0ad80, 0xffe6495f, 0xcc85dfdf
+    .word 0xffcbf578, 0x97d0e50a, 0xffd2789b, 0xa4da6d52, 0x0028de06, 0x51d07f7c, 0xffc67d8c
+    .word 0x8cde507a, 0x0011b2c3, 0x236e6151, 0xffef11f4, 0xde1b6f20, 0xffc9d0e2, 0x9386a683
+    .word 0x0009b434, 0x136d432a, 0x003f7288, 0x7f04d036, 0xfffc2db2, 0xf8597a6e, 0xffda88af
+    .word 0xb4fe9e3e, 0xffca38a6, 0x94566270, 0x000603a4, 0x0c0a4a7b, 0x00175102, 0x2eadaf0e
+    .word 0xffc0bba8, 0x8157a6e7, 0xffe4f3d4, 0xc9da1ef4, 0x00075d59, 0x0ebe617b, 0x0021762a
+    .word 0x42fd12bf, 0xffe5a590, 0xcb3defe5, 0x000e2bed, 0x1c5ef184, 0x001187ba, 0x231839c8
+    .word 0x00246e39, 0x48eead19, 0xffc8e39a, 0x91ab9fc5, 0xffd2cca8, 0xa582b161, 0xfffbe758
+    .word 0xf7cca339, 0xffcf7858, 0x9ed866dc, 0xfff96033, 0xf2bd1560, 0x0010b72c, 0x2176b56a
+    .word 0xfff75e9d, 0xeeb8e85d, 0x00392db2, 0x7278011b, 0x00230923, 0x4623ce67, 0x000296d8
+    .word 0x052efbb5, 0x0012eb67, 0x25e045c6, 0xffc56df1, 0x8abe928f, 0xffca7f34, 0x94e3a1bf
+    .word 0x002592ec, 0x4b38a593, 0x0030c31c, 0x619e9ee4, 0x00285424, 0x50bc767c, 0xffcd1f11
+    .word 0x9a24abf7, 0x0013232e, 0x264fefaf, 0xffffcf7f, 0xff9ee5ba, 0x000a52ee, 0x14ab0698
+    .word 0x001f9d15, 0x3f49fc00, 0xffc06ce7, 0x80b9fd7e, 0x002dbfcb, 0x5b967ae8, 0x00022a0b
+    .word 0x04552b42, 0xffcac581, 0x95705eed, 0xfffea32b, 0xfd45a76f, 0x0026587a, 0x4cc42470
+    .word 0xffc2acd3, 0x853af5b3, 0x001e54e6, 0x3cb8f9c5, 0xffeb5374, 0xd69c8f77, 0x00095b76
+    .word 0x12bb9ac1, 0xffcf36c0, 0x9e551609, 0xffec01cb, 0xd7f994b5, 0xffde261d, 0xbc3b495a
+    .word 0xffeb9d80, 0xd730cc85, 0x003177f4, 0x6308a964, 0x001a7e79, 0x350a3423, 0xfff9000c
+    .word 0xf1fc9742, 0xffe2ac36, 0xc549bee5, 0x0003978f, 0x0730ea2c, 0x003da604, 0x7b6ae1c2
+    .word 0xffcb053b, 0x95eff2d1, 0x0020e612, 0x41dc9aa3, 0xffce6816, 0x9cb75a9d, 0x001f1d68
+    .word 0x3e4a621c, 0xffe350ba, 0xc6931939, 0x0031b859, 0x6389939e, 0xfff381b7, 0xe6fd2d7d
+    .word 0xffdec06b, 0xbd703292, 0xffcebf1c, 0x9d65922a, 0x00341c1d, 0x68524dc3, 0xffd8a4cb
+    .word 0xb135e417, 0xffe73ac6, 0xce6926ad, 0x00201fc6, 0x404f9f67, 0x001b4827, 0x369df510
+    .word 0xffdbc4fe, 0xb777da88, 0xffe0f771, 0xc1df5a53, 0x001ad873, 0x35be552a, 0xffdb83cf
+    .word 0xb6f55be9, 0x0008f201, 0x11e87bfb, 0xffee0023, 0xdbf74419, 0xffdd9879, 0xbb1fba78
+    .word 0x00080e6d, 0x1020e218, 0xffd6238d, 0xac322731, 0x001a2877, 0x345e0519, 0xfff38680
+    .word 0xe706c1e2, 0x0035225e, 0x6a5f5300, 0xffe97687, 0xd2e1c6cc, 0x001e6d3e, 0x3ce9b5f4
+    .word 0xffc02c7d, 0x80390942, 0x002603bd, 0x4c1a8008, 0xffeabdf9, 0xd5714ea9, 0xffc9753e
+    .word 0x92cf30a7, 0xffec29d0, 0xd849b2bc, 0x0007c017, 0x0f840ee5, 0xffeddfd3, 0xdbb693ee
+    .word 0xffdbf531, 0xb7d858a6, 0xfff4f0bc, 0xe9dbef28, 0xffe401e2, 0xc7f5c1e1, 0x002571df
+    .word 0x4af67b09, 0x003952f6, 0x72c29bc1, 0xffebe4d2, 0xd7bf9436, 0xffd1b572, 0xa353b9a8
+    .word 0xfffad60c, 0xf5a98275, 0x00258ecb, 0x4b306182, 0x002867ba, 0x50e3ac49, 0x002decd4
+    .word 0x5bf0a371, 0xffe27649, 0xc4ddc9e9, 0x002e534c, 0x5cbdc6b8, 0xffd8218b, 0xb02f2268
+    .word 0x003f4cf5, 0x7eb99768, 0x00097a6c, 0x12f99640, 0x000b7009, 0x16e5cb45, 0xffc29e22
+    .word 0x851d8c59, 0x001649ee, 0x2c9f0368, 0xffe5cd04, 0xcb8ceba4, 0x003b8820, 0x772e0a94
+    .word 0x003cbd37, 0x7998d342, 0x00273333, 0x4e7a03e4, 0xffed485b, 0xda875821, 0xffe75956
+    .word 0xcea655f8, 0x001a4b5d, 0x34a3e28f, 0xffc3ba1b, 0x87560c74, 0x002ca4f8, 0x5960475f
+    .word 0x00196926, 0x32df035b, 0x001ef206, 0x3df38866, 0x00337caa, 0x671317f8, 0x0011c14e
+    .word 0x238b7e99, 0xffcc96c7, 0x9913d3c3, 0xfff631bc, 0xec5e8fcb, 0xffd3ca5e, 0xa77e9c58
+    .word 0x0014b2a0, 0x296f9b94, 0x003cf42f, 0x7a06dec4, 0xffffd199, 0xffa31ac7, 0xffd5a535
+    .word 0xab3537f8, 0xffeb166b, 0xd6225eeb, 0x002e1669, 0x5c43e240, 0x0030b622, 0x6184a466
+    .word 0x0028f186, 0x51f7893e, 0x003352d6, 0x66bf5b09, 0x00034760, 0x0690640c, 0xffd5995c
+    .word 0xab1d800a, 0x00085260, 0x10a8ea19, 0xfff43e77, 0xe8770bf2, 0xffc94bb6, 0x927c0bde
+    .word 0x00087f38, 0x1102b08a, 0xffcb166f, 0x9612636d, 0x002f6316, 0x5edde2bb, 0xffef2a10
+    .word 0xde4bb330, 0x00234a86, 0x46a6b520, 0x0007c0f1, 0x0f85c352, 0xfff78d0a, 0xef15d998
+    .word 0x003b0e6d, 0x763a67ad, 0xfff60825, 0xec0b4cfb, 0x000d1ff0, 0x1a467168, 0x00345824
+    .word 0x68ca79cd, 0xfff8fe65, 0xf1f9486e, 0x000223d4, 0x0448ba26, 0xffe8e558, 0xd1bf2025
+    .word 0x002af697, 0x5602adff, 0x002c83da, 0x591dfacc, 0x0005528c, 0x0aa7c1db, 0xffdea884
+    .word 0xbd40589c, 0x002faa32, 0x5f6c3e51, 0xfffaff58, 0xf5fc2f20, 0x0023fc65, 0x480acc23
+    .word 0xffde8941, 0xbd01c2f7, 0x001c496e, 0x38a103d0, 0x000f6e17, 0x1ee3e6bc, 0xffd200ec
+    .word 0xa3ead36d, 0xffe5cdb2, 0xcb8e47fb, 0xffdc13d9, 0xb815b7fe, 0x002ca5e6, 0x596223d6
+    .word 0xfffa01fd, 0xf400fa57, 0x0022d8d5, 0x45c31a3b, 0x00330e2b, 0x6635e2ac, 0xffc5bb7d
+    .word 0x8b59d15e, 0xfffb6063, 0xf6be75b0, 0x0035e1dd, 0x6bdeb0d4, 0xffe2ab33, 0xc547b864
+    .word 0xffc35aab, 0x8696fcb2, 0xffc66add, 0x8cb8e921, 0x001c5b70, 0x38c510d3, 0xffdddeca
+    .word 0xbbac7fa9, 0x001cfe14, 0x3a0aaa36, 0xfff411cd, 0xe81da198, 0x001a9e7b, 0x354a4827
+    .word 0x0010170e, 0x2036294a, 0xfff4d6d6, 0xe9a81632
+
+@ void mldsa65_inverse_ntt(poly *f)
+@   magnitudes: at most 27615216 in, and 4639337 out
+@   stack: 84 bytes
+    .section .text.mldsa65_inverse_ntt, "ax"
+    .global mldsa65_inverse_ntt
+    .type mldsa65_inverse_ntt, %function
+    .balign 4
+mldsa65_inverse_ntt:
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    subw sp, sp, #48
+    movw r11, #0xe001
+    movt r11, #127
+    movw r12, #:lower16:mldsa65_inverse_ntt_twiddles
+    movt r12, #:upper16:mldsa65_inverse_ntt_twiddles
+    vldm r12, {s1-s14}
+    addw r1, r0, #1024
+    vmov s0, r1
+1:
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #4]
+    ldr.w r3, [r0, #8]
+    ldr.w r12, [r0, #12]
+    ldr.w lr, [r0, #16]
+    ldr.n r4, [r0, #20]
+    ldr.n r5, [r0, #24]
+    ldr.n r6, [r0, #28]
+    ldr.n r7, [r0, #32]
+    add.w r8, r1, r2
+    sub.w r1, r1, r2
+    add.w r2, r3, r12
+    sub.w r3, r3, r12
+    add.w r12, r8, r2
+    sub.w r2, r8, r2
+    vmov r8, s1
+    mla r9, r3, r8, r1
+    vmov r10, s2
+    smmulr r3, r3, r10
+    mls r3, r3, r11, r9
+    rsb.w r1, r3, r1, lsl #1
+    add.w r9, lr, r4
+    sub.w lr, lr, r4
+    add.w r4, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r9, r4
+    sub.w r4, r9, r4
+    mla r9, r5, r8, lr
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r9
+    rsb.w lr, r5, lr, lsl #1
+    add.w r9, r12, r6
+    sub.w r12, r12, r6
+    str.w r9, [sp, #0]
+    str.w r12, [sp, #4]
+    vmov r12, s3
+    mla r6, r5, r12, r3
+    vmov r9, s4
+    smmulr r5, r5, r9
+    mls r5, r5, r11, r6
+    ldr.n r6, [r0, #36]
+    str.n r5, [sp, #8]
+    rsb.w r3, r5, r3, lsl #1
+    str.w r3, [sp, #12]
+    mla r3, r4, r8, r2
+    smmulr r4, r4, r10
+    mls r3, r4, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    str.n r3, [sp, #16]
+    str.n r2, [sp, #20]
+    vmov r2, s5
+    mla r2, lr, r2, r1
+    vmov r3, s6
+    smmulr r3, lr, r3
+    mls r2, r3, r11, r2
+    rsb.w r1, r2, r1, lsl #1
+    ldr.n r3, [r0, #40]
+    str.n r2, [sp, #24]
+    add.w r2, r7, r6
+    sub.w lr, r7, r6
+    ldr.n r4, [r0, #44]
+    ldr.n r5, [r0, #48]
+    ldr.n r6, [r0, #52]
+    ldr.n r7, [r0, #56]
+    str.w r1, [sp, #28]
+    add.w r1, r3, r4
+    sub.w r3, r3, r4
+    add.w r4, r2, r1
+    sub.w r1, r2, r1
+    mla r2, r3, r8, lr
+    smmulr r3, r3, r10
+    mls r2, r3, r11, r2
+    rsb.w r3, r2, lr, lsl #1
+    ldr.w lr, [r0, #60]
+    str.w r3, [sp, #32]
+    add.w r3, r5, r6
+    sub.w r5, r5, r6
+    add.w r6, r7, lr
+    sub.w lr, r7, lr
+    add.w r7, r3, r6
+    sub.w r3, r3, r6
+    mla r6, lr, r8, r5
+    smmulr lr, lr, r10
+    mls lr, lr, r11, r6
+    rsb.w r5, lr, r5, lsl #1
+    add.w r6, r4, r7
+    sub.w r4, r4, r7
+    ldr.n r7, [sp, #32]
+    str.n r4, [sp, #36]
+    mla r4, lr, r12, r2
+    smmulr lr, lr, r9
+    mls lr, lr, r11, r4
+    rsb.w r2, lr, r2, lsl #1
+    ldr.n r4, [sp, #0]
+    str.n r2, [sp, #40]
+    mla r2, r3, r8, r1
+    smmulr r3, r3, r10
+    mls r2, r3, r11, r2
+    rsb.w r1, r2, r1, lsl #1
+    str.w r1, [sp, #44]
+    vmov r1, s5
+    mla r1, r5, r1, r7
+    vmov r3, s6
+    smmulr r5, r5, r3
+    mls r1, r5, r11, r1
+    rsb.w r5, r1, r7, lsl #1
+    ldr.n r7, [sp, #8]
+    str.n r5, [sp, #32]
+    add.w r5, r4, r6
+    sub.w r4, r4, r6
+    ldr.n r6, [sp, #16]
+    str.n r5, [r0, #0]
+    str.w r4, [r0, #32]
+    vmov r4, s7
+    mla r4, lr, r4, r7
+    vmov r5, s8
+    smmulr lr, lr, r5
+    mls lr, lr, r11, r4
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #36]
+    str.w lr, [r0, #4]
+    rsb.w lr, lr, r7, lsl #1
+    str.w lr, [r0, #36]
+    mla r12, r2, r12, r6
+    smmulr r2, r2, r9
+    mls r2, r2, r11, r12
+    str.w r2, [r0, #8]
+    rsb.w r2, r2, r6, lsl #1
+    ldr.w r12, [sp, #4]
+    str.w r2, [r0, #40]
+    vmov r2, s9
+    mla r2, r1, r2, r4
+    vmov lr, s10
+    smmulr r1, r1, lr
+    mls r1, r1, r11, r2
+    ldr.n r2, [sp, #40]
+    str.n r1, [r0, #12]
+    rsb.w r1, r1, r4, lsl #1
+    ldr.w lr, [sp, #12]
+    str.w r1, [r0, #44]
+    mla r1, r5, r8, r12
+    smmulr r4, r5, r10
+    mls r1, r4, r11, r1
+    ldr.n r4, [sp, #44]
+    str.n r1, [r0, #16]
+    rsb.w r1, r1, r12, lsl #1
+    ldr.w r12, [sp, #20]
+    ldr.n r5, [sp, #32]
+    str.n r1, [r0, #48]
+    vmov r1, s11
+    mla r1, r2, r1, lr
+    vmov r6, s12
+    smmulr r2, r2, r6
+    mls r1, r2, r11, r1
+    rsb.w r2, r1, lr, lsl #1
+    ldr.w lr, [sp, #28]
+    str.n r1, [r0, #20]
+    str.n r2, [r0, #52]
+    vmov r1, s5
+    mla r1, r4, r1, r12
+    smmulr r2, r4, r3
+    mls r1, r2, r11, r1
+    rsb.w r2, r1, r12, lsl #1
+    str.n r1, [r0, #24]
+    str.n r2, [r0, #56]
+    vmov r1, s13
+    mla r1, r5, r1, lr
+    vmov r2, s14
+    smmulr r2, r5, r2
+    mls r1, r2, r11, r1
+    rsb.w r2, r1, lr, lsl #1
+    str.n r1, [r0, #28]
+    str.n r2, [r0, #60]
+    addw r0, r0, #64
+    vmov r1, s0
+    cmp.w r0, r1
+    bne.w 1b
+    subw r0, r0, #1024
+    movw r11, #0xe001
+    movt r11, #127
+    movw r1, #:lower16:mldsa65_inverse_ntt_twists
+    movt r1, #:upper16:mldsa65_inverse_ntt_twists
+    addw r2, r0, #64
     vmov s0, r2
 1:
     ldr.n r2, [r0, #64]
     ldr.n r3, [r1, #0]
     ldr.w r12, [r0, #0]
     ldr.w lr, [r1, #4]
-    ldr.n r4, [r0, #80]
-    ldr.n r5, [r0, #16]
-    ldr.n r6, [r0, #96]
-    ldr.n r7, [r0, #32]
-    ldr.w r8, [r0, #112]
-    ldr.w r9, [r0, #48]
+    ldr.w r4, [r0, #192]
+    ldr.w r5, [r0, #128]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #20]
     mla r10, r2, r3, r12
     smmulr r2, r2, lr
     mls r2, r2, r11, r10
@@ -134,1121 +770,461 @@ mldsa65_ntt:
     smmulr r4, r4, lr
     mls r4, r4, r11, r10
     rsb.w r5, r4, r5, lsl #1
-    mla r10, r6, r3, r7
-    smmulr r6, r6, lr
-    mls r6, r6, r11, r10
-    rsb.w r7, r6, r7, lsl #1
-    mla r3, r8, r3, r9
-    smmulr lr, r8, lr
-    mls r3, lr, r11, r3
-    ldr.w lr, [r1, #8]
-    ldr.w r8, [r1, #12]
-    ldr.w r10, [r1, #16]
-    str.w r5, [sp, #0]
-    rsb.w r5, r3, r9, lsl #1
-    mla r9, r6, lr, r2
-    smmulr r6, r6, r8
-    mls r6, r6, r11, r9
-    rsb.w r2, r6, r2, lsl #1
-    mla r9, r3, lr, r4
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r9
-    rsb.w r4, r3, r4, lsl #1
-    mla r8, r3, r10, r6
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [r1, #24]
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r8
-    ldr.w r8, [r1, #28]
-    str.w r3, [r0, #0]
-    rsb.w r3, r3, r6, lsl #1
-    ldr.n r6, [r1, #32]
-    str.n r3, [r0, #16]
-    mla r3, r4, r10, r2
-    smmulr r4, r4, r8
-    mls r3, r4, r11, r3
-    ldr.w r4, [r1, #36]
-    ldr.w r8, [sp, #0]
-    str.w r3, [r0, #32]
-    rsb.w r2, r3, r2, lsl #1
-    mla r3, r7, r6, r12
-    smmulr r7, r7, r4
-    mls r3, r7, r11, r3
-    rsb.w r12, r3, r12, lsl #1
-    mla r6, r5, r6, r8
-    smmulr r4, r5, r4
-    mls r4, r4, r11, r6
-    ldr.n r5, [r1, #40]
-    ldr.n r6, [r1, #44]
-    ldr.n r7, [r1, #48]
-    str.n r2, [r0, #48]
-    rsb.w r2, r4, r8, lsl #1
-    mla r5, r4, r5, r3
-    smmulr r4, r4, r6
-    mls r4, r4, r11, r5
-    ldr.n r5, [r1, #52]
-    ldr.n r6, [r0, #68]
-    ldr.w r8, [r1, #0]
-    str.w r4, [r0, #64]
-    rsb.w r3, r4, r3, lsl #1
-    mla r4, r2, r7, r12
-    smmulr r2, r2, r5
-    ldr.n r5, [r0, #4]
-    ldr.n r7, [r1, #4]
-    str.w r3, [r0, #80]
-    mls r2, r2, r11, r4
-    ldr.n r3, [r0, #84]
-    ldr.n r4, [r0, #20]
-    str.w r2, [r0, #96]
-    rsb.w r2, r2, r12, lsl #1
-    ldr.w r12, [r0, #100]
-    str.w r2, [r0, #112]
-    mla r2, r6, r8, r5
-    smmulr r6, r6, r7
-    mls r2, r6, r11, r2
-    rsb.w r5, r2, r5, lsl #1
-    ldr.n r6, [r0, #36]
-    str.n r5, [sp, #0]
-    mla r5, r3, r8, r4
-    smmulr r3, r3, r7
-    mls r3, r3, r11, r5
-    rsb.w r4, r3, r4, lsl #1
-    ldr.n r5, [r0, #116]
-    str.n r4, [sp, #4]
-    mla r4, r12, r8, r6
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r4
-    rsb.w r4, r12, r6, lsl #1
-    ldr.n r6, [r0, #52]
-    str.n r4, [sp, #8]
-    mla r4, r5, r8, r6
-    smmulr r5, r5, r7
-    mls r4, r5, r11, r4
-    rsb.w r5, r4, r6, lsl #1
-    mla r6, r12, lr, r2
-    ldr.w r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r6
-    rsb.w r2, r12, r2, lsl #1
-    mla r6, r4, lr, r3
+    mla r10, r4, r6, r2
     smmulr r4, r4, r7
-    mls r4, r4, r11, r6
-    rsb.w r3, r4, r3, lsl #1
-    mla r6, r4, r8, r12
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r6
-    ldr.w r6, [r1, #28]
-    ldr.w r8, [sp, #8]
-    str.w r4, [r0, #4]
-    rsb.w r12, r4, r12, lsl #1
-    mla r4, r3, r10, r2
-    smmulr r3, r3, r6
-    ldr.w r6, [r1, #32]
-    ldr.w r10, [sp, #0]
-    str.w r12, [r0, #20]
-    mls r3, r3, r11, r4
-    ldr.w r12, [r1, #36]
-    ldr.n r4, [sp, #4]
-    str.n r3, [r0, #36]
-    rsb.w r2, r3, r2, lsl #1
-    mla r3, r8, r6, r10
-    smmulr r8, r8, r12
-    mls r3, r8, r11, r3
-    rsb.w r8, r3, r10, lsl #1
-    mla r6, r5, r6, r4
-    smmulr r12, r5, r12
-    mls r12, r12, r11, r6
-    ldr.n r5, [r1, #40]
-    ldr.n r6, [r1, #44]
-    ldr.w r10, [r1, #48]
-    str.w r2, [r0, #52]
-    rsb.w r2, r12, r4, lsl #1
-    mla r4, r12, r5, r3
-    smmulr r12, r12, r6
-    mls r12, r12, r11, r4
-    ldr.n r4, [r1, #52]
-    ldr.n r5, [r0, #72]
-    ldr.w r6, [r1, #0]
-    str.w r12, [r0, #68]
-    rsb.w r3, r12, r3, lsl #1
-    mla r12, r2, r10, r8
-    smmulr r2, r2, r4
-    ldr.w r4, [r0, #8]
-    ldr.w r10, [r1, #4]
-    str.w r3, [r0, #84]
-    mls r2, r2, r11, r12
-    ldr.w r3, [r0, #88]
-    ldr.w r12, [r0, #24]
-    str.w r2, [r0, #100]
-    rsb.w r2, r2, r8, lsl #1
-    ldr.w r8, [r0, #104]
-    str.w r2, [r0, #116]
-    mla r2, r5, r6, r4
-    smmulr r5, r5, r10
-    mls r2, r5, r11, r2
-    rsb.w r4, r2, r4, lsl #1
-    ldr.n r5, [r0, #40]
-    str.n r4, [sp, #0]
-    mla r4, r3, r6, r12
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r4
-    rsb.w r12, r3, r12, lsl #1
-    ldr.w r4, [r0, #120]
-    str.w r12, [sp, #4]
-    mla r12, r8, r6, r5
-    smmulr r8, r8, r10
-    mls r12, r8, r11, r12
-    rsb.w r5, r12, r5, lsl #1
-    ldr.w r8, [r0, #56]
-    str.w r5, [sp, #8]
-    mla r5, r4, r6, r8
-    smmulr r4, r4, r10
-    mls r4, r4, r11, r5
-    rsb.w r5, r4, r8, lsl #1
-    mla r6, r12, lr, r2
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r6
-    rsb.w r2, r12, r2, lsl #1
-    mla r6, r4, lr, r3
-    smmulr r4, r4, r7
-    mls r4, r4, r11, r6
-    rsb.w r3, r4, r3, lsl #1
-    ldr.w r6, [r1, #16]
-    ldr.w r8, [r1, #24]
-    mla r6, r4, r6, r12
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r6
-    ldr.n r6, [r1, #28]
-    str.n r4, [r0, #8]
-    rsb.w r12, r4, r12, lsl #1
-    mla r4, r3, r8, r2
-    smmulr r3, r3, r6
-    ldr.w r6, [sp, #8]
-    ldr.w r8, [r1, #32]
-    str.w r12, [r0, #24]
-    mls r3, r3, r11, r4
-    ldr.w r12, [sp, #0]
-    ldr.n r4, [r1, #36]
-    str.n r3, [r0, #40]
-    rsb.w r2, r3, r2, lsl #1
-    ldr.n r3, [sp, #4]
-    str.n r2, [r0, #56]
-    mla r2, r6, r8, r12
-    smmulr r6, r6, r4
-    mls r2, r6, r11, r2
-    rsb.w r12, r2, r12, lsl #1
-    mla r6, r5, r8, r3
-    smmulr r4, r5, r4
-    mls r4, r4, r11, r6
-    rsb.w r3, r4, r3, lsl #1
-    ldr.n r5, [r1, #40]
-    ldr.n r6, [r1, #44]
-    ldr.w r8, [r1, #48]
-    mla r5, r4, r5, r2
-    smmulr r4, r4, r6
-    mls r4, r4, r11, r5
-    ldr.n r5, [r1, #52]
-    ldr.n r6, [r0, #76]
-    str.w r4, [r0, #72]
+    mls r4, r4, r11, r10
     rsb.w r2, r4, r2, lsl #1
-    mla r4, r3, r8, r12
-    smmulr r3, r3, r5
-    ldr.w r5, [r1, #0]
-    ldr.w r8, [r0, #12]
-    str.w r2, [r0, #88]
-    mls r2, r3, r11, r4
-    ldr.n r3, [r0, #92]
-    ldr.n r4, [r0, #28]
-    str.w r2, [r0, #104]
+    ldr.w r10, [r0, #320]
+    str.w r2, [sp, #0]
+    mla r2, r5, r8, r12
+    smmulr r5, r5, r9
+    mls r2, r5, r11, r2
+    ldr.w r5, [r0, #256]
+    str.w r2, [sp, #4]
     rsb.w r2, r2, r12, lsl #1
-    ldr.w r12, [r0, #108]
-    str.w r2, [r0, #120]
-    mla r2, r6, r5, r8
-    smmulr r6, r6, r10
-    mls r2, r6, r11, r2
-    rsb.w r6, r2, r8, lsl #1
-    ldr.w r8, [r0, #44]
-    str.w r6, [sp, #0]
-    mla r6, r3, r5, r4
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r6
-    rsb.w r4, r3, r4, lsl #1
-    ldr.n r6, [r0, #124]
-    str.n r4, [sp, #4]
-    mla r4, r12, r5, r8
-    smmulr r12, r12, r10
-    mls r12, r12, r11, r4
-    rsb.w r4, r12, r8, lsl #1
-    ldr.w r8, [r0, #60]
-    str.w r4, [sp, #8]
-    mla r4, r6, r5, r8
-    smmulr r5, r6, r10
-    mls r4, r5, r11, r4
-    rsb.w r5, r4, r8, lsl #1
-    mla r6, r12, lr, r2
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r6
-    rsb.w r2, r12, r2, lsl #1
-    mla lr, r4, lr, r3
-    smmulr r4, r4, r7
-    mls lr, r4, r11, lr
-    rsb.w r3, lr, r3, lsl #1
-    ldr.n r4, [r1, #16]
-    ldr.n r6, [r1, #24]
-    ldr.w r7, [r1, #28]
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [r1, #32]
-    mla r4, lr, r4, r12
-    smmulr lr, lr, r9
-    mls lr, lr, r11, r4
-    ldr.w r4, [sp, #0]
-    ldr.w r9, [r1, #36]
-    str.w lr, [r0, #12]
-    rsb.w r12, lr, r12, lsl #1
+    ldr.w r12, [r0, #448]
+    str.w r2, [sp, #8]
+    mla r2, r10, r3, r5
+    smmulr r10, r10, lr
+    mls r2, r10, r11, r2
+    rsb.w r5, r2, r5, lsl #1
+    ldr.w r10, [r0, #384]
+    mla r3, r12, r3, r10
+    smmulr r12, r12, lr
+    mls r3, r12, r11, r3
+    rsb.w r12, r3, r10, lsl #1
     mla lr, r3, r6, r2
     smmulr r3, r3, r7
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r1, #40]
-    str.w r12, [r0, #28]
     mls r3, r3, r11, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r1, #48]
-    str.w r3, [r0, #44]
     rsb.w r2, r3, r2, lsl #1
-    ldr.n r3, [r1, #52]
-    str.n r2, [r0, #60]
-    mla r2, r8, r10, r4
-    smmulr r8, r8, r9
-    mls r2, r8, r11, r2
-    rsb.w r4, r2, r4, lsl #1
-    mla r8, r5, r10, r6
-    smmulr r5, r5, r9
-    mls r5, r5, r11, r8
-    rsb.w r6, r5, r6, lsl #1
-    mla r7, r5, r7, r2
-    smmulr r12, r5, r12
-    mls r12, r12, r11, r7
-    rsb.w r2, r12, r2, lsl #1
-    str.w r12, [r0, #76]
-    str.w r2, [r0, #92]
-    mla r2, r6, lr, r4
-    smmulr r3, r6, r3
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r4, lsl #1
-    str.n r2, [r0, #108]
-    str.n r3, [r0, #124]
-    addw r0, r0, #128
-    addw r1, r1, #56
-    vmov r2, s0
-    cmp.w r0, r2
-    bne.w 1b
-    subw r0, r0, #1024
-    @ layers 6 to 7, leaving magnitudes up to 42082410
-    movw r11, #0xe001
-    movt r11, #127
-    movw r1, #:lower16:mldsa65_ntt_layers_6_to_7
-    movt r1, #:upper16:mldsa65_ntt_layers_6_to_7
-    addw r2, r0, #1024
-    vmov s0, r2
-1:
-    ldr.n r2, [r0, #8]
-    ldr.n r3, [r1, #0]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    mla r10, r2, r3, r12
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r10
-    rsb.w r12, r2, r12, lsl #1
-    mla r3, r4, r3, r5
-    smmulr lr, r4, lr
-    mls r3, lr, r11, r3
-    rsb.w lr, r3, r5, lsl #1
-    mla r4, r3, r6, r2
-    smmulr r3, r3, r7
-    mls r3, r3, r11, r4
-    rsb.w r2, r3, r2, lsl #1
-    str.n r3, [r0, #0]
-    str.n r2, [r0, #4]
-    mla r2, lr, r8, r12
-    smmulr r3, lr, r9
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r12, lsl #1
-    str.n r2, [r0, #8]
-    str.n r3, [r0, #12]
-    addw r0, r0, #16
-    addw r1, r1, #24
-    vmov r2, s0
-    cmp.w r0, r2
-    bne.w 1b
-    addw sp, sp, #12
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
-    .size mldsa65_ntt, . - mldsa65_ntt
-
-@ The twiddles of layers 0 to 2
-    .section .rodata.mldsa65_ntt_layers_0_to_2, "a"
-    .balign 4
-mldsa65_ntt_layers_0_to_2:
-    .word 0xffc97e01, 0x92e0bb09, 0x00397567, 0x73078efe, 0xffcf262a, 0x9e33e1bc, 0xffd3ff72
-    .word 0xa7e8dee8, 0x00396569, 0x72e78afd, 0xffd00032, 0x9fe85ed8, 0xffcf266a, 0x9e3461dc
-
-@ The twiddles of layers 3 to 5
-    .section .rodata.mldsa65_ntt_layers_3_to_5, "a"
-    .balign 4
-mldsa65_ntt_layers_3_to_5:
-    .word 0xfff6d1ad, 0xed9ec1d5, 0xffcc9293, 0x990b69a8, 0x0036f72a, 0x6e09d599, 0x0030911e
-    .word 0x613a89e0, 0xffc200b3, 0x83e25f90, 0x0029d13f, 0x53b76b33, 0xffc94672, 0x9271813b
-    .word 0x00360dd5, 0x6c36b6d5, 0x0028a3d2, 0x515bfa5c, 0xffd0885e, 0xa0f8fafd, 0x002010a2
-    .word 0x40314fd4, 0xffe67289, 0xccd84878, 0x003887f7, 0x712c382c, 0x0011b2c3, 0x236e6151
-    .word 0x0028edb0, 0x51efdb53, 0xffca38a6, 0x94566270, 0x000603a4, 0x0c0a4a7b, 0x000e2bed
-    .word 0x1c5ef184, 0xfff96033, 0xf2bd1560, 0x0010b72c, 0x2176b56a, 0xffca7f34, 0x94e3a1bf
-    .word 0x00207fe4, 0x41100b81, 0x000a52ee, 0x14ab0698, 0x001f9d15, 0x3f49fc00, 0xffc2acd3
-    .word 0x853af5b3, 0xffeb9d80, 0xd730cc85, 0x003177f4, 0x6308a964, 0x0020e612, 0x41dc9aa3
-    .word 0x00397283, 0x7301c58b, 0xffcebf1c, 0x9d65922a, 0x00341c1d, 0x68524dc3, 0x001ad873
-    .word 0x35be552a, 0x001a2877, 0x345e0519, 0xfff38680, 0xe706c1e2, 0xffc9753e, 0x92cf30a7
-    .word 0xfff0a949, 0xe14ae4f7, 0x002571df, 0x4af67b09, 0x003952f6, 0x72c29bc1, 0xffe27649
-    .word 0xc4ddc9e9, 0x001649ee, 0x2c9f0368, 0xffe5cd04, 0xcb8ceba4, 0xffc3ba1b, 0x87560c74
-    .word 0x00088192, 0x110765b7, 0xfff631bc, 0xec5e8fcb, 0xffd3ca5e, 0xa77e9c58, 0x0030b622
-    .word 0x6184a466, 0xffc94bb6, 0x927c0bde, 0x00087f38, 0x1102b08a, 0x003b0e6d, 0x763a67ad
-    .word 0xffed5dc7, 0xdab23ad9, 0x002af697, 0x5602adff, 0x002c83da, 0x591dfacc, 0x001c496e
-    .word 0x38a103d0, 0x0022d8d5, 0x45c31a3b, 0x00330e2b, 0x6635e2ac, 0x001c5b70, 0x38c510d3
-
-@ The twiddles of layers 6 to 7
-    .section .rodata.mldsa65_ntt_layers_6_to_7, "a"
-    .balign 4
-mldsa65_ntt_layers_6_to_7:
-    .word 0x002ee3f1, 0x5ddf591b, 0x000006d9, 0x000db56d, 0xffe277c4, 0xc4e0c0a6, 0x00137eb9
-    .word 0x2707337f, 0xffd76b3b, 0xaec2272c, 0xffe9c8ee, 0xd386be08, 0xffd7c92f, 0xaf7e3e31
-    .word 0x00289838, 0x5144c08e, 0xffe4d5fd, 0xc99e6205, 0x003ac6ef, 0x75ab47e7, 0xffff18f4
-    .word 0xfe317461, 0x002a4e78, 0x54b21bde, 0x003fd54c, 0x7fca89a3, 0x00120a23, 0x241d4d0b
-    .word 0x000154a8, 0x02a9fa79, 0xffced2e9, 0x9d8d3612, 0x0009b7ff, 0x1374db10, 0xffc37e86
-    .word 0x86dec4a3, 0xffd05ee0, 0xa0a5ea39, 0xffc39ff7, 0x8721b760, 0xffdcf5b3, 0xb9d9dd04
-    .word 0xfffbd174, 0xf7a0d045, 0xffcde04d, 0x9ba784aa, 0xffc748ae, 0x8e74fa22, 0x002648b4
-    .word 0x4ca4908b, 0xffff935c, 0xff2681a2, 0x000c8d0d, 0x192061e6, 0x001ef256, 0x3df4288e
-    .word 0x000f66d5, 0x1ed55f1a, 0xffda8d7f, 0xb50840a6, 0x001d90a2, 0x3b300f8e, 0xffe1cb97
-    .word 0xc388107d, 0x00185d96, 0x30c75d76, 0xffc5c6d3, 0x8b70830a, 0xffc39f30, 0x872028fc
-    .word 0xffc6a297, 0x8d287904, 0x002ae59b, 0x55e0ad80, 0xffe6495f, 0xcc85dfdf, 0xffcbf578
-    .word 0x97d0e50a, 0xffd2789b, 0xa4da6d52, 0x0028de06, 0x51d07f7c, 0xffc67d8c, 0x8cde507a
-    .word 0xffef11f4, 0xde1b6f20, 0xffc9d0e2, 0x9386a683, 0x0009b434, 0x136d432a, 0x003f7288
-    .word 0x7f04d036, 0xfffc2db2, 0xf8597a6e, 0xffda88af, 0xb4fe9e3e, 0x00175102, 0x2eadaf0e
-    .word 0xffc0bba8, 0x8157a6e7, 0xffe4f3d4, 0xc9da1ef4, 0x00075d59, 0x0ebe617b, 0x0021762a
-    .word 0x42fd12bf, 0xffe5a590, 0xcb3defe5, 0x001187ba, 0x231839c8, 0x00246e39, 0x48eead19
-    .word 0xffc8e39a, 0x91ab9fc5, 0xffd2cca8, 0xa582b161, 0xfffbe758, 0xf7cca339, 0xffcf7858
-    .word 0x9ed866dc, 0xfff75e9d, 0xeeb8e85d, 0x00392db2, 0x7278011b, 0x00230923, 0x4623ce67
-    .word 0x000296d8, 0x052efbb5, 0x0012eb67, 0x25e045c6, 0xffc56df1, 0x8abe928f, 0x002592ec
-    .word 0x4b38a593, 0x0030c31c, 0x619e9ee4, 0x00285424, 0x50bc767c, 0xffcd1f11, 0x9a24abf7
-    .word 0x0013232e, 0x264fefaf, 0xffffcf7f, 0xff9ee5ba, 0xffc06ce7, 0x80b9fd7e, 0x002dbfcb
-    .word 0x5b967ae8, 0x00022a0b, 0x04552b42, 0xffcac581, 0x95705eed, 0xfffea32b, 0xfd45a76f
-    .word 0x0026587a, 0x4cc42470, 0x001e54e6, 0x3cb8f9c5, 0xffeb5374, 0xd69c8f77, 0x00095b76
-    .word 0x12bb9ac1, 0xffcf36c0, 0x9e551609, 0xffec01cb, 0xd7f994b5, 0xffde261d, 0xbc3b495a
-    .word 0x001a7e79, 0x350a3423, 0xfff9000c, 0xf1fc9742, 0xffe2ac36, 0xc549bee5, 0x0003978f
-    .word 0x0730ea2c, 0x003da604, 0x7b6ae1c2, 0xffcb053b, 0x95eff2d1, 0xffce6816, 0x9cb75a9d
-    .word 0x001f1d68, 0x3e4a621c, 0xffe350ba, 0xc6931939, 0x0031b859, 0x6389939e, 0xfff381b7
-    .word 0xe6fd2d7d, 0xffdec06b, 0xbd703292, 0xffd8a4cb, 0xb135e417, 0xffe73ac6, 0xce6926ad
-    .word 0x00201fc6, 0x404f9f67, 0x001b4827, 0x369df510, 0xffdbc4fe, 0xb777da88, 0xffe0f771
-    .word 0xc1df5a53, 0xffdb83cf, 0xb6f55be9, 0x0008f201, 0x11e87bfb, 0xffee0023, 0xdbf74419
-    .word 0xffdd9879, 0xbb1fba78, 0x00080e6d, 0x1020e218, 0xffd6238d, 0xac322731, 0x0035225e
-    .word 0x6a5f5300, 0xffe97687, 0xd2e1c6cc, 0x001e6d3e, 0x3ce9b5f4, 0xffc02c7d, 0x80390942
-    .word 0x002603bd, 0x4c1a8008, 0xffeabdf9, 0xd5714ea9, 0xffec29d0, 0xd849b2bc, 0x0007c017
-    .word 0x0f840ee5, 0xffeddfd3, 0xdbb693ee, 0xffdbf531, 0xb7d858a6, 0xfff4f0bc, 0xe9dbef28
-    .word 0xffe401e2, 0xc7f5c1e1, 0xffebe4d2, 0xd7bf9436, 0xffd1b572, 0xa353b9a8, 0xfffad60c
-    .word 0xf5a98275, 0x00258ecb, 0x4b306182, 0x002867ba, 0x50e3ac49, 0x002decd4, 0x5bf0a371
-    .word 0x002e534c, 0x5cbdc6b8, 0xffd8218b, 0xb02f2268, 0x003f4cf5, 0x7eb99768, 0x00097a6c
-    .word 0x12f99640, 0x000b7009, 0x16e5cb45, 0xffc29e22, 0x851d8c59, 0x003b8820, 0x772e0a94
-    .word 0x003cbd37, 0x7998d342, 0x00273333, 0x4e7a03e4, 0xffed485b, 0xda875821, 0xffe75956
-    .word 0xcea655f8, 0x001a4b5d, 0x34a3e28f, 0x002ca4f8, 0x5960475f, 0x00196926, 0x32df035b
-    .word 0x001ef206, 0x3df38866, 0x00337caa, 0x671317f8, 0x0011c14e, 0x238b7e99, 0xffcc96c7
-    .word 0x9913d3c3, 0x0014b2a0, 0x296f9b94, 0x003cf42f, 0x7a06dec4, 0xffffd199, 0xffa31ac7
-    .word 0xffd5a535, 0xab3537f8, 0xffeb166b, 0xd6225eeb, 0x002e1669, 0x5c43e240, 0x0028f186
-    .word 0x51f7893e, 0x003352d6, 0x66bf5b09, 0x00034760, 0x0690640c, 0xffd5995c, 0xab1d800a
-    .word 0x00085260, 0x10a8ea19, 0xfff43e77, 0xe8770bf2, 0xffcb166f, 0x9612636d, 0x002f6316
-    .word 0x5edde2bb, 0xffef2a10, 0xde4bb330, 0x00234a86, 0x46a6b520, 0x0007c0f1, 0x0f85c352
-    .word 0xfff78d0a, 0xef15d998, 0xfff60825, 0xec0b4cfb, 0x000d1ff0, 0x1a467168, 0x00345824
-    .word 0x68ca79cd, 0xfff8fe65, 0xf1f9486e, 0x000223d4, 0x0448ba26, 0xffe8e558, 0xd1bf2025
-    .word 0x0005528c, 0x0aa7c1db, 0xffdea884, 0xbd40589c, 0x002faa32, 0x5f6c3e51, 0xfffaff58
-    .word 0xf5fc2f20, 0x0023fc65, 0x480acc23, 0xffde8941, 0xbd01c2f7, 0x000f6e17, 0x1ee3e6bc
-    .word 0xffd200ec, 0xa3ead36d, 0xffe5cdb2, 0xcb8e47fb, 0xffdc13d9, 0xb815b7fe, 0x002ca5e6
-    .word 0x596223d6, 0xfffa01fd, 0xf400fa57, 0xffc5bb7d, 0x8b59d15e, 0xfffb6063, 0xf6be75b0
-    .word 0x0035e1dd, 0x6bdeb0d4, 0xffe2ab33, 0xc547b864, 0xffc35aab, 0x8696fcb2, 0xffc66add
-    .word 0x8cb8e921, 0xffdddeca, 0xbbac7fa9, 0x001cfe14, 0x3a0aaa36, 0xfff411cd, 0xe81da198
-    .word 0x001a9e7b, 0x354a4827, 0x0010170e, 0x2036294a, 0xfff4d6d6, 0xe9a81632
-
-@ void mldsa65_inverse_ntt(poly *f)
-@   magnitudes: at most 27615216 in, and 4720203 out
-@   stack: 76 bytes
-    .section .text.mldsa65_inverse_ntt, "ax"
-    .global mldsa65_inverse_ntt
-    .type mldsa65_inverse_ntt, %function
-    .balign 4
-mldsa65_inverse_ntt:
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    vpush {s16-s24}
-    subw sp, sp, #4
-    @ layers 6 to 7, leaving magnitudes up to 110460864
-    movw r11, #0xe001
-    movt r11, #127
-    movw r1, #:lower16:mldsa65_inverse_ntt_layers_6_to_7
-    movt r1, #:upper16:mldsa65_inverse_ntt_layers_6_to_7
-    addw r2, r0, #1024
-    vmov s0, r2
-1:
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    add.w r10, r2, r3
-    sub.w r2, r2, r3
-    mul r3, r2, r12
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r3
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    mul lr, r12, r6
-    smmulr r12, r12, r7
+    mla lr, r12, r8, r5
+    smmulr r12, r12, r9
     mls r12, r12, r11, lr
-    add.w lr, r10, r3
-    sub.w r3, r10, r3
-    str.w lr, [r0, #0]
-    mul lr, r3, r8
-    smmulr r3, r3, r9
-    mls r3, r3, r11, lr
-    add.w lr, r2, r12
-    sub.w r2, r2, r12
-    str.w lr, [r0, #4]
-    str.w r3, [r0, #8]
-    mul r3, r2, r8
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r3
-    str.w r2, [r0, #12]
-    addw r0, r0, #16
-    addw r1, r1, #24
-    vmov r2, s0
-    cmp.w r0, r2
-    bne.w 1b
-    subw r0, r0, #1024
-    @ layers 3 to 5, leaving magnitudes up to 67905488
-    movw r11, #0xe001
-    movt r11, #127
-    movw r1, #:lower16:mldsa65_inverse_ntt_layers_3_to_5
-    movt r1, #:upper16:mldsa65_inverse_ntt_layers_3_to_5
-    addw r2, r0, #1024
-    vmov s0, r2
-1:
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #16]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #48]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    add.w r10, r2, r3
-    sub.w r2, r2, r3
-    mul r3, r2, r12
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r3
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    mul lr, r12, r6
-    smmulr r12, r12, r7
-    mls r12, r12, r11, lr
-    add.w lr, r10, r3
-    sub.w r3, r10, r3
-    mul r4, r3, r8
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r4
-    add.w r4, r2, r12
-    sub.w r2, r2, r12
-    mul r12, r2, r8
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r12
-    ldr.w r12, [r0, #64]
-    ldr.n r5, [r0, #80]
-    ldr.n r6, [r1, #24]
-    ldr.w r7, [r1, #28]
-    ldr.w r8, [r0, #96]
-    ldr.w r9, [r0, #112]
+    rsb.w lr, r12, r5, lsl #1
+    ldr.w r5, [r1, #24]
+    ldr.w r9, [r1, #28]
     ldr.w r10, [r1, #32]
-    str.w r2, [sp, #0]
-    add.w r2, r12, r5
-    sub.w r12, r12, r5
-    mul r5, r12, r6
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r5
-    add.w r5, r8, r9
-    sub.w r6, r8, r9
-    mul r7, r6, r10
-    ldr.w r8, [r1, #36]
+    mla r5, r3, r5, r4
+    smmulr r3, r3, r9
+    mls r3, r3, r11, r5
+    ldr.w r5, [sp, #4]
+    ldr.w r9, [r1, #36]
+    str.w r3, [sp, #12]
+    rsb.w r3, r3, r4, lsl #1
+    mla r4, r12, r10, r5
+    smmulr r12, r12, r9
     ldr.w r9, [r1, #40]
-    ldr.w r10, [r1, #44]
-    smmulr r6, r6, r8
-    mls r6, r6, r11, r7
-    add.w r7, r2, r5
-    sub.w r2, r2, r5
-    mul r5, r2, r9
-    smmulr r2, r2, r10
+    ldr.w r10, [sp, #0]
+    str.w r3, [sp, #16]
+    mls r3, r12, r11, r4
+    ldr.w r12, [r1, #44]
+    ldr.n r4, [r1, #48]
+    str.n r3, [sp, #4]
+    rsb.w r3, r3, r5, lsl #1
+    mla r5, r2, r9, r10
+    smmulr r2, r2, r12
+    ldr.w r12, [sp, #8]
+    ldr.w r9, [r1, #52]
+    str.w r3, [sp, #20]
     mls r2, r2, r11, r5
-    add.w r5, r12, r6
-    sub.w r12, r12, r6
-    mul r6, r12, r9
-    smmulr r12, r12, r10
-    mls r12, r12, r11, r6
-    add.w r6, lr, r7
-    sub.w lr, lr, r7
-    ldr.w r7, [r1, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [sp, #0]
-    mul r10, lr, r7
-    smmulr lr, lr, r8
-    mls lr, lr, r11, r10
-    add.w r10, r4, r5
-    sub.w r4, r4, r5
-    mul r5, r4, r7
-    smmulr r4, r4, r8
-    mls r4, r4, r11, r5
-    add.w r5, r3, r2
-    sub.w r2, r3, r2
-    mul r3, r2, r7
-    smmulr r2, r2, r8
-    mls r2, r2, r11, r3
-    add.w r3, r9, r12
-    sub.w r12, r9, r12
-    mul r7, r12, r7
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    ldr.w r7, [r1, #56]
-    ldr.w r8, [r1, #60]
-    ldr.w r9, [r0, #4]
-    @ reduce from 883686912
-    mul r7, r6, r7
-    smmulr r6, r6, r8
-    mls r6, r6, r11, r7
-    ldr.w r7, [r0, #20]
-    ldr.w r8, [r1, #0]
-    str.w r6, [r0, #0]
-    add.w r6, r9, r7
-    sub.w r7, r9, r7
-    ldr.w r9, [r1, #4]
-    str.w r10, [r0, #16]
-    mul r8, r7, r8
-    smmulr r7, r7, r9
-    ldr.w r9, [r0, #36]
-    ldr.w r10, [r0, #52]
-    str.w r5, [r0, #32]
-    mls r5, r7, r11, r8
-    add.w r7, r9, r10
-    sub.w r8, r9, r10
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r1, #12]
-    str.w r3, [r0, #48]
-    mul r3, r8, r9
-    smmulr r8, r8, r10
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [r1, #20]
-    str.w lr, [r0, #64]
-    mls r3, r8, r11, r3
-    add.w lr, r6, r7
-    sub.w r6, r6, r7
-    mul r7, r6, r9
-    smmulr r6, r6, r10
-    mls r6, r6, r11, r7
-    add.w r7, r5, r3
-    sub.w r3, r5, r3
-    mul r5, r3, r9
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r5
-    ldr.w r5, [r0, #68]
-    ldr.w r8, [r0, #84]
-    ldr.w r9, [r1, #24]
-    ldr.w r10, [r1, #28]
-    str.w r4, [r0, #80]
-    add.w r4, r5, r8
-    sub.w r5, r5, r8
-    mul r8, r5, r9
-    smmulr r5, r5, r10
-    ldr.w r9, [r0, #100]
-    ldr.w r10, [r0, #116]
-    str.w r2, [r0, #96]
-    mls r2, r5, r11, r8
-    ldr.w r5, [r1, #32]
-    ldr.w r8, [r1, #36]
-    str.w r12, [r0, #112]
-    add.w r12, r9, r10
-    sub.w r9, r9, r10
-    mul r5, r9, r5
-    smmulr r8, r9, r8
-    mls r5, r8, r11, r5
-    ldr.w r8, [r1, #40]
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r1, #48]
-    str.w r3, [sp, #0]
-    add.w r3, r4, r12
-    sub.w r12, r4, r12
-    mul r4, r12, r8
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r4
-    add.w r4, r2, r5
-    sub.w r2, r2, r5
-    mul r5, r2, r8
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r5
-    add.w r5, lr, r3
-    sub.w r3, lr, r3
-    ldr.w lr, [r1, #52]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [r0, #8]
-    str.w r5, [r0, #4]
-    mul r5, r3, r10
-    smmulr r3, r3, lr
-    mls r3, r3, r11, r5
-    add.w r5, r7, r4
-    sub.w r4, r7, r4
-    ldr.n r7, [r0, #24]
-    str.n r5, [r0, #20]
-    mul r5, r4, r10
-    smmulr r4, r4, lr
-    mls r4, r4, r11, r5
-    add.w r5, r6, r12
-    sub.w r12, r6, r12
-    ldr.n r6, [r1, #0]
-    str.n r5, [r0, #36]
-    mul r5, r12, r10
-    smmulr r12, r12, lr
-    mls r12, r12, r11, r5
-    add.w r5, r8, r2
-    sub.w r2, r8, r2
-    mul r8, r2, r10
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r8
-    ldr.w r8, [r1, #4]
-    str.w r5, [r0, #52]
-    add.w r5, r9, r7
-    sub.w r7, r9, r7
-    mul r6, r7, r6
-    smmulr r7, r7, r8
-    mls r6, r7, r11, r6
-    ldr.w r7, [r0, #40]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r1, #12]
-    str.w r3, [r0, #68]
-    add.w r3, r7, r8
-    sub.w r7, r7, r8
-    mul r8, r7, r9
-    smmulr r7, r7, r10
-    mls r7, r7, r11, r8
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [r0, #72]
-    str.w r4, [r0, #84]
-    add.w r4, r5, r3
-    sub.w r3, r5, r3
-    mul r5, r3, r8
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r5
-    add.w r5, r6, r7
-    sub.w r6, r6, r7
-    mul r7, r6, r8
-    smmulr r6, r6, r9
-    mls r6, r6, r11, r7
-    ldr.w r7, [r0, #88]
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    str.w r12, [r0, #100]
-    add.w r12, r10, r7
-    sub.w r7, r10, r7
-    mul r8, r7, r8
-    smmulr r7, r7, r9
-    ldr.w r9, [r0, #104]
-    ldr.w r10, [r0, #120]
-    str.w r2, [r0, #116]
-    mls r2, r7, r11, r8
-    ldr.w r7, [r1, #32]
-    ldr.w r8, [r1, #36]
-    str.w r6, [sp, #0]
-    add.w r6, r9, r10
-    sub.w r9, r9, r10
-    mul r7, r9, r7
-    smmulr r8, r9, r8
-    mls r7, r8, r11, r7
-    add.w r8, r12, r6
-    sub.w r12, r12, r6
-    ldr.w r6, [r1, #40]
-    ldr.w r9, [r1, #44]
-    mul r10, r12, r6
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r10
-    add.w r10, r2, r7
-    sub.w r2, r2, r7
-    mul r6, r2, r6
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r6
-    add.w r6, r4, r8
-    sub.w r4, r4, r8
-    ldr.w r7, [r1, #48]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [r0, #12]
-    str.w r6, [r0, #8]
-    mul r6, r4, r7
-    smmulr r4, r4, lr
-    mls r4, r4, r11, r6
-    add.w r6, r5, r10
-    sub.w r5, r5, r10
-    ldr.w r10, [r0, #28]
-    str.w r6, [r0, #24]
-    mul r6, r5, r7
-    smmulr r5, r5, lr
-    mls r5, r5, r11, r6
-    add.w r6, r3, r12
-    sub.w r3, r3, r12
-    ldr.w r12, [r1, #0]
-    str.w r6, [r0, #40]
-    mul r6, r3, r7
-    smmulr r3, r3, lr
-    mls r3, r3, r11, r6
-    add.w r6, r8, r2
-    sub.w r2, r8, r2
-    mul r7, r2, r7
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r7
-    ldr.n r7, [r1, #4]
-    str.n r6, [r0, #56]
-    add.w r6, r9, r10
-    sub.w r8, r9, r10
-    mul r12, r8, r12
-    smmulr r7, r8, r7
-    mls r12, r7, r11, r12
-    ldr.w r7, [r0, #44]
-    ldr.w r8, [r0, #60]
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r1, #12]
-    str.w r4, [r0, #72]
-    add.w r4, r7, r8
-    sub.w r7, r7, r8
-    mul r8, r7, r9
-    smmulr r7, r7, r10
-    mls r7, r7, r11, r8
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [r0, #76]
-    str.w r5, [r0, #88]
-    add.w r5, r6, r4
-    sub.w r4, r6, r4
-    mul r6, r4, r8
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r6
-    add.w r6, r12, r7
-    sub.w r12, r12, r7
-    mul r7, r12, r8
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r7
-    ldr.w r7, [r0, #92]
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    str.w r3, [r0, #104]
-    add.w r3, r10, r7
-    sub.w r7, r10, r7
-    mul r8, r7, r8
-    smmulr r7, r7, r9
-    ldr.w r9, [r0, #108]
-    ldr.w r10, [r0, #124]
-    str.w r2, [r0, #120]
-    mls r2, r7, r11, r8
-    ldr.w r7, [r1, #32]
-    ldr.w r8, [r1, #36]
-    str.w r12, [sp, #0]
-    add.w r12, r9, r10
-    sub.w r9, r9, r10
-    mul r7, r9, r7
-    smmulr r8, r9, r8
-    mls r7, r8, r11, r7
-    add.w r8, r3, r12
-    sub.w r3, r3, r12
-    ldr.w r12, [r1, #40]
-    ldr.w r9, [r1, #44]
-    mul r10, r3, r12
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r10
-    add.w r10, r2, r7
-    sub.w r2, r2, r7
-    mul r12, r2, r12
-    smmulr r2, r2, r9
-    mls r2, r2, r11, r12
-    add.w r12, r5, r8
-    ldr.w r7, [r1, #48]
-    ldr.w r9, [sp, #0]
-    str.w r12, [r0, #12]
-    sub.w r12, r5, r8
-    mul r5, r12, r7
-    smmulr r12, r12, lr
-    mls r12, r12, r11, r5
-    add.w r5, r6, r10
-    sub.w r6, r6, r10
-    str.w r5, [r0, #28]
-    mul r5, r6, r7
-    smmulr r6, r6, lr
-    mls r5, r6, r11, r5
-    add.w r6, r4, r3
-    sub.w r3, r4, r3
-    str.w r6, [r0, #44]
-    mul r4, r3, r7
-    smmulr r3, r3, lr
-    mls r3, r3, r11, r4
-    add.w r4, r9, r2
-    sub.w r2, r9, r2
-    str.w r4, [r0, #60]
-    str.w r12, [r0, #76]
-    str.n r5, [r0, #92]
-    str.n r3, [r0, #108]
-    mul r3, r2, r7
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r3
-    str.w r2, [r0, #124]
-    addw r0, r0, #128
-    addw r1, r1, #64
-    vmov r2, s0
-    cmp.w r0, r2
-    bne.w 1b
-    subw r0, r0, #1024
-    @ layers 0 to 2, leaving magnitudes up to 4720203
-    movw r11, #0xe001
-    movt r11, #127
-    movw r12, #:lower16:mldsa65_inverse_ntt_layers_0_to_2
-    movt r12, #:upper16:mldsa65_inverse_ntt_layers_0_to_2
-    vldm r12, {s1-s24}
-    addw r1, r0, #128
-    vmov s0, r1
-1:
-    ldr.w r1, [r0, #0]
-    ldr.w r2, [r0, #128]
-    ldr.w r3, [r0, #256]
-    ldr.w r12, [r0, #384]
-    ldr.w lr, [r0, #512]
+    ldr.w r3, [r0, #576]
+    ldr.n r5, [r1, #0]
+    str.n r2, [sp, #0]
+    rsb.w r2, r2, r10, lsl #1
+    mla r4, lr, r4, r12
+    smmulr lr, lr, r9
+    ldr.w r9, [r0, #512]
+    ldr.w r10, [r1, #4]
+    str.w r2, [sp, #24]
+    mls r2, lr, r11, r4
+    ldr.w lr, [r0, #704]
     ldr.w r4, [r0, #640]
-    ldr.w r5, [r0, #768]
-    ldr.w r6, [r0, #896]
-    add.w r7, r1, r2
-    sub.w r1, r1, r2
-    vmov r2, s1
-    mul r2, r1, r2
-    vmov r8, s2
-    smmulr r1, r1, r8
-    mls r1, r1, r11, r2
-    add.w r2, r3, r12
-    sub.w r3, r3, r12
-    vmov r12, s3
-    mul r12, r3, r12
-    vmov r8, s4
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r12
-    add.w r12, r7, r2
-    sub.w r2, r7, r2
-    vmov r7, s5
-    mul r7, r2, r7
-    vmov r8, s6
-    smmulr r2, r2, r8
-    mls r2, r2, r11, r7
-    add.w r7, r1, r3
-    sub.w r1, r1, r3
-    vmov r3, s7
-    mul r3, r1, r3
-    vmov r8, s8
-    smmulr r1, r1, r8
-    mls r1, r1, r11, r3
-    add.w r3, lr, r4
-    sub.w lr, lr, r4
-    vmov r4, s9
-    mul r4, lr, r4
-    vmov r8, s10
-    smmulr lr, lr, r8
-    mls lr, lr, r11, r4
-    add.w r4, r5, r6
-    sub.w r5, r5, r6
-    vmov r6, s11
-    mul r6, r5, r6
-    vmov r8, s12
-    smmulr r5, r5, r8
-    mls r5, r5, r11, r6
-    add.w r6, r3, r4
-    sub.w r3, r3, r4
-    vmov r4, s13
-    mul r4, r3, r4
-    vmov r8, s14
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r4
-    add.w r4, lr, r5
-    sub.w lr, lr, r5
-    vmov r5, s15
-    mul r5, lr, r5
-    vmov r8, s16
-    smmulr lr, lr, r8
-    mls lr, lr, r11, r5
-    add.w r5, r12, r6
-    sub.w r12, r12, r6
-    vmov r6, s17
-    mul r6, r12, r6
-    vmov r8, s18
-    smmulr r12, r12, r8
+    str.w r2, [sp, #8]
+    rsb.w r2, r2, r12, lsl #1
+    ldr.w r12, [r1, #20]
+    str.w r2, [sp, #28]
+    mla r2, r3, r5, r9
+    smmulr r3, r3, r10
+    mls r2, r3, r11, r2
+    rsb.w r3, r2, r9, lsl #1
+    mla r9, lr, r5, r4
+    smmulr lr, lr, r10
+    mls lr, lr, r11, r9
+    rsb.w r4, lr, r4, lsl #1
+    mla r9, lr, r6, r2
+    smmulr lr, lr, r7
+    mls lr, lr, r11, r9
+    rsb.w r2, lr, r2, lsl #1
+    ldr.w r9, [r0, #832]
+    str.w r2, [sp, #32]
+    mla r2, r4, r8, r3
+    smmulr r4, r4, r12
+    mls r2, r4, r11, r2
+    rsb.w r3, r2, r3, lsl #1
+    vmov s1, r3
+    ldr.w r3, [r0, #768]
+    ldr.w r4, [r0, #960]
+    str.w r2, [sp, #36]
+    mla r2, r9, r5, r3
+    smmulr r9, r9, r10
+    mls r2, r9, r11, r2
+    rsb.w r3, r2, r3, lsl #1
+    ldr.w r9, [r0, #896]
+    mla r5, r4, r5, r9
+    smmulr r4, r4, r10
+    mls r4, r4, r11, r5
+    rsb.w r5, r4, r9, lsl #1
+    mla r6, r4, r6, r2
+    smmulr r4, r4, r7
+    mls r4, r4, r11, r6
+    rsb.w r2, r4, r2, lsl #1
+    mla r6, r5, r8, r3
+    smmulr r12, r5, r12
     mls r12, r12, r11, r6
-    add.w r6, r7, r4
-    sub.w r4, r7, r4
-    vmov r7, s19
-    mul r8, r4, r7
-    vmov r9, s20
+    rsb.w r3, r12, r3, lsl #1
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r1, #28]
+    ldr.w r7, [r1, #32]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [r1, #36]
+    ldr.w r10, [r1, #40]
+    mla r5, r4, r5, lr
+    smmulr r4, r4, r6
+    mls r4, r4, r11, r5
+    rsb.w lr, r4, lr, lsl #1
+    mla r5, r12, r7, r8
+    smmulr r12, r12, r9
+    mls r12, r12, r11, r5
+    rsb.w r5, r12, r8, lsl #1
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [r1, #44]
+    ldr.w r8, [r1, #48]
+    ldr.w r9, [r1, #52]
+    mla r10, r2, r10, r6
+    smmulr r2, r2, r7
+    mls r2, r2, r11, r10
+    rsb.w r6, r2, r6, lsl #1
+    vmov r7, s1
+    mla r8, r3, r8, r7
+    smmulr r3, r3, r9
+    mls r3, r3, r11, r8
+    rsb.w r7, r3, r7, lsl #1
+    ldr.w r8, [r1, #56]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [r1, #60]
+    str.w r7, [sp, #32]
+    mla r7, r4, r8, r9
+    smmulr r4, r4, r10
+    mls r4, r4, r11, r7
+    rsb.w r7, r4, r9, lsl #1
+    ldr.w r8, [r1, #64]
+    ldr.w r9, [r1, #68]
+    ldr.w r10, [r1, #72]
+    mul r8, r4, r8
     smmulr r4, r4, r9
     mls r4, r4, r11, r8
-    add.w r8, r2, r3
-    sub.w r2, r2, r3
-    mul r3, r2, r7
+    ldr.w r8, [r1, #76]
+    ldr.w r9, [r1, #80]
+    str.w r4, [r0, #0]
+    mul r4, r7, r10
+    smmulr r7, r7, r8
+    mls r4, r7, r11, r4
+    ldr.w r7, [sp, #4]
+    ldr.w r8, [r1, #84]
+    ldr.w r10, [r1, #88]
+    str.w r4, [r0, #512]
+    mla r4, r12, r9, r7
+    smmulr r12, r12, r8
+    mls r12, r12, r11, r4
+    rsb.w r4, r12, r7, lsl #1
+    mul r7, r12, r10
+    ldr.w r8, [r1, #92]
+    ldr.w r9, [r1, #96]
+    ldr.w r10, [r1, #100]
+    smmulr r12, r12, r8
+    mls r12, r12, r11, r7
+    mul r7, r4, r9
+    smmulr r4, r4, r10
+    mls r4, r4, r11, r7
+    ldr.w r7, [r1, #104]
+    ldr.w r8, [sp, #0]
+    ldr.w r9, [r1, #108]
+    ldr.w r10, [r1, #112]
+    str.w r12, [r0, #64]
+    mla r12, r2, r7, r8
     smmulr r2, r2, r9
-    mls r2, r2, r11, r3
-    add.w r3, r1, lr
-    sub.w r1, r1, lr
-    mul lr, r1, r7
-    smmulr r1, r1, r9
-    mls r1, r1, r11, lr
-    vmov lr, s21
-    mul lr, r5, lr
-    vmov r7, s22
-    smmulr r5, r5, r7
-    mls lr, r5, r11, lr
-    str.w lr, [r0, #0]
-    vmov lr, s23
-    @ reduce from 17290832
-    mul r5, r6, lr
-    vmov r7, s24
-    smmulr r6, r6, r7
-    mls r5, r6, r11, r5
-    str.w r5, [r0, #128]
-    @ reduce from 8910412
-    mul r5, r8, lr
-    smmulr r6, r8, r7
-    mls r5, r6, r11, r5
-    str.w r5, [r0, #256]
-    @ reduce from 8397288
-    mul lr, r3, lr
+    mls r2, r2, r11, r12
+    ldr.w r12, [r1, #116]
+    ldr.w r7, [r1, #120]
+    ldr.w r9, [r1, #124]
+    str.w r4, [r0, #576]
+    rsb.w r4, r2, r8, lsl #1
+    mul r8, r2, r10
+    smmulr r2, r2, r12
+    mls r2, r2, r11, r8
+    mul r12, r4, r7
+    smmulr r4, r4, r9
+    mls r12, r4, r11, r12
+    ldr.w r4, [r1, #128]
+    ldr.w r7, [sp, #8]
+    ldr.w r8, [r1, #132]
+    ldr.w r9, [r1, #136]
+    ldr.w r10, [r1, #140]
+    str.w r2, [r0, #128]
+    mla r2, r3, r4, r7
+    smmulr r3, r3, r8
+    mls r2, r3, r11, r2
+    rsb.w r3, r2, r7, lsl #1
+    mul r4, r2, r9
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r4
+    ldr.w r4, [r1, #144]
+    ldr.w r7, [r1, #148]
+    ldr.w r8, [r1, #152]
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [r1, #156]
+    str.w r12, [r0, #640]
+    mul r12, r3, r4
     smmulr r3, r3, r7
-    mls r3, r3, r11, lr
-    str.w r3, [r0, #384]
-    str.w r12, [r0, #512]
-    str.w r4, [r0, #640]
+    mls r3, r3, r11, r12
+    mla r12, lr, r8, r9
+    smmulr lr, lr, r10
+    mls r12, lr, r11, r12
+    ldr.w lr, [r1, #160]
+    ldr.w r4, [r1, #164]
+    ldr.w r7, [r1, #168]
+    ldr.w r8, [r1, #172]
+    ldr.w r10, [r1, #176]
+    str.w r2, [r0, #192]
+    rsb.w r2, r12, r9, lsl #1
+    mul lr, r12, lr
+    smmulr r12, r12, r4
+    mls r12, r12, r11, lr
+    mul lr, r2, r7
+    smmulr r2, r2, r8
+    mls r2, r2, r11, lr
+    ldr.w lr, [sp, #20]
+    ldr.w r4, [r1, #180]
+    ldr.w r7, [r1, #184]
+    ldr.w r8, [r1, #188]
+    ldr.w r9, [r1, #192]
+    str.w r3, [r0, #704]
+    mla r3, r5, r10, lr
+    smmulr r4, r5, r4
+    mls r3, r4, r11, r3
+    rsb.w lr, r3, lr, lsl #1
+    mul r4, r3, r7
+    smmulr r3, r3, r8
+    mls r3, r3, r11, r4
+    ldr.w r4, [r1, #196]
+    ldr.w r5, [r1, #200]
+    ldr.w r7, [sp, #24]
+    ldr.w r8, [r1, #204]
+    ldr.w r10, [r1, #208]
+    str.w r12, [r0, #256]
+    mul r12, lr, r9
+    smmulr lr, lr, r4
+    mls r12, lr, r11, r12
+    mla lr, r6, r5, r7
+    smmulr r4, r6, r8
+    mls lr, r4, r11, lr
+    rsb.w r4, lr, r7, lsl #1
+    ldr.w r5, [r1, #212]
+    ldr.w r6, [r1, #216]
+    ldr.w r7, [r1, #220]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [r1, #224]
     str.w r2, [r0, #768]
-    str.w r1, [r0, #896]
+    mul r2, lr, r10
+    smmulr lr, lr, r5
+    ldr.w r5, [sp, #28]
+    ldr.w r10, [r1, #228]
+    str.w r3, [r0, #320]
+    mls r2, lr, r11, r2
+    ldr.w r3, [r1, #232]
+    ldr.w lr, [r1, #236]
+    str.w r12, [r0, #832]
+    mul r12, r4, r6
+    smmulr r4, r4, r7
+    ldr.w r6, [r1, #240]
+    ldr.w r7, [r1, #244]
+    str.w r2, [r0, #384]
+    mls r2, r4, r11, r12
+    str.w r2, [r0, #896]
+    mla r2, r8, r9, r5
+    smmulr r12, r8, r10
+    mls r2, r12, r11, r2
+    rsb.w r12, r2, r5, lsl #1
+    mul r3, r2, r3
+    smmulr r2, r2, lr
+    mls r2, r2, r11, r3
+    str.w r2, [r0, #448]
+    mul r2, r12, r6
+    smmulr r3, r12, r7
+    mls r2, r3, r11, r2
+    str.w r2, [r0, #960]
     addw r0, r0, #4
-    vmov r1, s0
-    cmp.w r0, r1
+    addw r1, r1, #248
+    vmov r2, s0
+    cmp.w r0, r2
     bne.w 1b
-    addw sp, sp, #4
-    vpop {s16-s24}
+    addw sp, sp, #48
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size mldsa65_inverse_ntt, . - mldsa65_inverse_ntt
 
-@ The twiddles of layers 6 to 7
-    .section .rodata.mldsa65_inverse_ntt_layers_6_to_7, "a"
+@ A pass's constants
+    .section .rodata.mldsa65_inverse_ntt_twiddles, "a"
     .balign 4
-mldsa65_inverse_ntt_layers_6_to_7:
-    .word 0x000b292a, 0x1657e9ce, 0xffefe8f2, 0xdfc9d6b6, 0xffe56185, 0xcab5b7d9, 0x000bee33
-    .word 0x17e25e68, 0xffe301ec, 0xc5f555ca, 0x00222136, 0x44538057, 0x00399523, 0x734716df
-    .word 0x003ca555, 0x7969034e, 0x001d54cd, 0x3ab8479c, 0xffca1e23, 0x94214f2c, 0x00049f9d
-    .word 0x09418a50, 0x003a4483, 0x74a62ea2, 0x0005fe03, 0x0bff05a9, 0xffd35a1a, 0xa69ddc2a
-    .word 0x0023ec27, 0x47ea4802, 0x001a324e, 0x3471b805, 0x002dff14, 0x5c152c93, 0xfff091e9
-    .word 0xe11c1944, 0x002176bf, 0x42fe3d09, 0xffdc039b, 0xb7f533dd, 0x000500a8, 0x0a03d0e0
-    .word 0xffd055ce, 0xa093c1af, 0x0021577c, 0x42bfa764, 0xfffaad74, 0xf5583e25, 0x00171aa8
-    .word 0x2e40dfdb, 0xfffddc2c, 0xfbb745da, 0x0007019b, 0x0e06b792, 0xffcba7dc, 0x97358633
-    .word 0xfff2e010, 0xe5b98e98, 0x0009f7db, 0x13f4b305, 0x000872f6, 0x10ea2668, 0xfff83f0f
-    .word 0xf07a3cae, 0xffdcb57a, 0xb9594ae0, 0x0010d5f0, 0x21b44cd0, 0xffd09cea, 0xa1221d45
-    .word 0x0034e991, 0x69ed9c93, 0x000bc189, 0x1788f40e, 0xfff7ada0, 0xef5715e7, 0x002a66a4
-    .word 0x54e27ff6, 0xfffcb8a0, 0xf96f9bf4, 0xffccad2a, 0x9940a4f7, 0xffd70e7a, 0xae0876c2
-    .word 0xffd1e997, 0xa3bc1dc0, 0x0014e995, 0x29dda115, 0x002a5acb, 0x54cac808, 0x00002e67
-    .word 0x005ce539, 0xffc30bd1, 0x85f9213c, 0xffeb4d60, 0xd690646c, 0x00336939, 0x66ec2c3d
-    .word 0xffee3eb2, 0xdc748167, 0xffcc8356, 0x98ece808, 0xffe10dfa, 0xc20c779a, 0xffe696da
-    .word 0xcd20fca5, 0xffd35b08, 0xa69fb8a1, 0xffe5b4a3, 0xcb5c1d71, 0x0018a6aa, 0x3159aa08
-    .word 0x0012b7a5, 0x2578a7df, 0xffd8cccd, 0xb185fc1c, 0xffc342c9, 0x86672cbe, 0xffc477e0
-    .word 0x88d1f56c, 0x003d61de, 0x7ae273a7, 0xfff48ff7, 0xe91a34bb, 0xfff68594, 0xed0669c0
-    .word 0xffc0b30b, 0x81466898, 0x0027de75, 0x4fd0dd98, 0xffd1acb4, 0xa3423948, 0xffd2132c
-    .word 0xa40f5c8f, 0xffd79846, 0xaf1c53b7, 0xffda7135, 0xb4cf9e7e, 0x000529f4, 0x0a567d8b
-    .word 0x002e4a8e, 0x5cac4658, 0x00141b2e, 0x28406bca, 0x001bfe1e, 0x380a3e1f, 0x000b0f44
-    .word 0x162410d8, 0x00240acf, 0x4827a75a, 0x0012202d, 0x24496c12, 0xfff83fe9, 0xf07bf11b
-    .word 0x0013d630, 0x27b64d44, 0x00154207, 0x2a8eb157, 0xffd9fc43, 0xb3e57ff8, 0x003fd383
-    .word 0x7fc6f6be, 0xffe192c2, 0xc3164a0c, 0x00168979, 0x2d1e3934, 0xffcadda2, 0x95a0ad00
-    .word 0x0029dc73, 0x53cdd8cf, 0xfff7f193, 0xefdf1de8, 0x00226787, 0x44e04588, 0x0011ffdd
-    .word 0x2408bbe7, 0xfff70dff, 0xee178405, 0x00247c31, 0x490aa417, 0x001f088f, 0x3e20a5ad
-    .word 0x00243b02, 0x48882578, 0xffe4b7d9, 0xc9620af0, 0xffdfe03a, 0xbfb06099, 0x0018c53a
-    .word 0x3196d953, 0x00275b35, 0x4eca1be9, 0x00213f95, 0x428fcd6e, 0x000c7e49, 0x1902d283
-    .word 0xffce47a7, 0x9c766c62, 0x001caf46, 0x396ce6c7, 0xffe0e298, 0xc1b59de4, 0x003197ea
-    .word 0x6348a563, 0x0034fac5, 0x6a100d2f, 0xffc259fc, 0x84951e3e, 0xfffc6871, 0xf8cf15d4
-    .word 0x001d53ca, 0x3ab6411b, 0x0006fff4, 0x0e0368be, 0xffe58187, 0xcaf5cbdd, 0x0021d9e3
-    .word 0x43c4b6a6, 0x0013fe35, 0x28066b4b, 0x0030c940, 0x61aae9f7, 0xfff6a48a, 0xed44653f
-    .word 0x0014ac8c, 0x29637089, 0xffe1ab1a, 0xc347063b, 0xffd9a786, 0xb33bdb90, 0x00015cd5
-    .word 0x02ba5891, 0x00353a7f, 0x6a8fa113, 0xfffdd5f5, 0xfbaad4be, 0xffd24035, 0xa4698518
-    .word 0x003f9319, 0x7f460282, 0x00003081, 0x00611a46, 0xffecdcd2, 0xd9b01051, 0x0032e0ef
-    .word 0x65db5409, 0xffd7abdc, 0xaf438984, 0xffcf3ce4, 0x9e61611c, 0xffda6d14, 0xb4c75a6d
-    .word 0x003a920f, 0x75416d71, 0xffed1499, 0xda1fba3a, 0xfffd6928, 0xfad1044b, 0xffdcf6dd
-    .word 0xb9dc3199, 0xffc6d24e, 0x8d87fee5, 0x0008a163, 0x114717a3, 0x003087a8, 0x61279924
-    .word 0x000418a8, 0x08335cc7, 0x002d3358, 0x5a7d4e9f, 0x00371c66, 0x6e54603b, 0xffdb91c7
-    .word 0xb71152e7, 0xffee7846, 0xdce7c638, 0x001a5a70, 0x34c2101b, 0xffde89d6, 0xbd02ed41
-    .word 0xfff8a2a7, 0xf1419e85, 0x001b0c2c, 0x3625e10c, 0x003f4458, 0x7ea85919, 0xffe8aefe
-    .word 0xd15250f2, 0x00257751, 0x4b0161c2, 0x0003d24e, 0x07a68592, 0xffc08d78, 0x80fb2fca
-    .word 0xfff64bcc, 0xec92bcd6, 0x00362f1e, 0x6c79597d, 0x0010ee0c, 0x21e490e0, 0x00398274
-    .word 0x7321af86, 0xffd721fa, 0xae2f8084, 0x002d8765, 0x5b2592ae, 0x00340a88, 0x682f1af6
-    .word 0x0019b6a1, 0x337a2021, 0xffd51a65, 0xaa1f5280, 0x00395d69, 0x72d786fc, 0x003c60d0
-    .word 0x78dfd704, 0x003a392d, 0x748f7cf6, 0xffe7a26a, 0xcf38a28a, 0x001e3469, 0x3c77ef83
-    .word 0xffe26f5e, 0xc4cff072, 0x00257281, 0x4af7bf5a, 0xfff0992b, 0xe12aa0e6, 0xffe10daa
-    .word 0xc20bd772, 0xfff372f3, 0xe6df9e1a, 0x00006ca4, 0x00d97e5e, 0xffd9b74c, 0xb35b6f75
-    .word 0x0038b752, 0x718b05de, 0x00321fb3, 0x64587b56, 0x00042e8c, 0x085f2fbb, 0x00230a4d
-    .word 0x462622fc, 0x003c6009, 0x78de48a0, 0x002fa120, 0x5f5a15c7, 0x003c817a, 0x79213b5d
-    .word 0xfff64801, 0xec8b24f0, 0x00312d17, 0x6272c9ee, 0xfffeab58, 0xfd560587, 0xffedf5dd
-    .word 0xdbe2b2f5, 0xffc02ab4, 0x8035765d, 0xffd5b188, 0xab4de422, 0x0000e70c, 0x01ce8b9f
-    .word 0xffc53911, 0x8a54b819, 0x001b2a03, 0x36619dfb, 0xffd767c8, 0xaebb3f72, 0x002836d1
-    .word 0x5081c1cf, 0x00163712, 0x2c7941f8, 0x002894c5, 0x513dd8d4, 0xffec8147, 0xd8f8cc81
-    .word 0x001d883c, 0x3b1f3f5a, 0xfffff927, 0xfff24a93, 0xffd11c0f, 0xa220a6e5
+mldsa65_inverse_ntt_twiddles:
+    .word 0x003681ff, 0x6d1f44f7, 0xffc69a97, 0x8d187503, 0xffc68a99, 0x8cf87102, 0x0030d996
+    .word 0x61cb9e24, 0x002c008e, 0x58172118, 0x002fffce, 0x6017a128, 0x0030d9d6, 0x61cc1e44
 
-@ The twiddles of layers 3 to 5
-    .section .rodata.mldsa65_inverse_ntt_layers_3_to_5, "a"
+@ A pass's constants
+    .section .rodata.mldsa65_inverse_ntt_twists, "a"
     .balign 4
-mldsa65_inverse_ntt_layers_3_to_5:
-    .word 0xffe3a490, 0xc73aef2d, 0xffccf1d5, 0x99ca1d54, 0xffdd272b, 0xba3ce5c5, 0xffe3b692
-    .word 0xc75efc30, 0xffd37c26, 0xa6e20534, 0xffd50969, 0xa9fd5201, 0x0012a239, 0x254dc527
-    .word 0x00000001, 0x00000201, 0xffc4f193, 0x89c59853, 0xfff780c8, 0xeefd4f76, 0x0036b44a
-    .word 0x6d83f422, 0xffcf49de, 0x9e7b5b9a, 0x002c35a2, 0x588163a8, 0x0009ce44, 0x13a17035
-    .word 0xfff77e6e, 0xeef89a49, 0x00000001, 0x00000201, 0x003c45e5, 0x78a9f38c, 0x001a32fc
-    .word 0x3473145c, 0xffe9b612, 0xd360fc98, 0x001d89b7, 0x3b223617, 0xffc6ad0a, 0x8d3d643f
-    .word 0xffda8e21, 0xb50984f7, 0x000f56b7, 0x1eb51b09, 0x00000001, 0x00000201, 0x00368ac2
-    .word 0x6d30cf59, 0x000c7980, 0x18f93e1e, 0xffe5d789, 0xcba1fae7, 0xffe5278d, 0xca41aad6
-    .word 0xffcbe3e3, 0x97adb23d, 0x003140e4, 0x629a6dd6, 0xffc68d7d, 0x8cfe3a75, 0x00000001
-    .word 0x00000201, 0xffdf19ee, 0xbe23655d, 0xffce880c, 0x9cf7569c, 0x00146280, 0x28cf337b
-    .word 0x003d532d, 0x7ac50a4d, 0xffe062eb, 0xc0b60400, 0xfff5ad12, 0xeb54f968, 0xffdf801c
-    .word 0xbeeff47f, 0x00000001, 0x00000201, 0x003580cc, 0x6b1c5e41, 0xffef48d4, 0xde894a96
-    .word 0x00069fcd, 0x0d42eaa0, 0xfff1d413, 0xe3a10e7c, 0xfff9fc5c, 0xf3f5b585, 0x0035c75a
-    .word 0x6ba99d90, 0xffd71250, 0xae1024ad, 0x00000001, 0x00000201, 0xffee4d3d, 0xdc919eaf
-    .word 0xffc77809, 0x8ed3c7d4, 0x00198d77, 0x3327b788, 0xffdfef5e, 0xbfceb02c, 0x002f77a2
-    .word 0x5f070503, 0xffd75c2e, 0xaea405a4, 0xffc9f22b, 0x93c9492b, 0x00000001, 0x00000201
-    .word 0x0036b98e, 0x6d8e7ec5, 0xffd62ec1, 0xac4894cd, 0x003dff4d, 0x7c1da070, 0xffcf6ee2
-    .word 0x9ec57620, 0xffc908d6, 0x91f62a67, 0x00336d6d, 0x66f49658, 0x00092e53, 0x12613e2b
-    .word 0x00000001, 0x00000201
-
-@ The twiddles of layers 0 to 2
-    .section .rodata.mldsa65_inverse_ntt_layers_0_to_2, "a"
-    .balign 4
-mldsa65_inverse_ntt_layers_0_to_2:
-    .word 0x0011f462, 0x23f1c028, 0x0014085f, 0x281ac461, 0x0001878b, 0x030fd9f0, 0xffc69a97
-    .word 0x8d187503, 0x000c08df, 0x1817c3c1, 0x0021f3e2, 0x43f8c1a8, 0x0001278f, 0x024fb1e8
-    .word 0xffc68a99, 0x8cf87102, 0xfffb80bb, 0xf6ff35df, 0x003681ff, 0x6d1f44f7, 0x00003ffe
-    .word 0x00801c06, 0x00000001, 0x00000201
+mldsa65_inverse_ntt_twists:
+    .word 0x00000001, 0x00000201, 0x00000001, 0x00000201, 0x003681ff, 0x6d1f44f7, 0x00000001
+    .word 0x00000201, 0xffc69a97, 0x8d187503, 0x003681ff, 0x6d1f44f7, 0xffc68a99, 0x8cf87102
+    .word 0x00000001, 0x00000201, 0x00003ffe, 0x00801c06, 0xfffb80bb, 0xf6ff35df, 0x0030d996
+    .word 0x61cb9e24, 0x0013523b, 0x26ae213b, 0x00244766, 0x48a0f3ac, 0xffc69a97, 0x8d187503
+    .word 0x0011f462, 0x23f1c028, 0x0014085f, 0x281ac461, 0x002c008e, 0x58172118, 0x003f900c
+    .word 0x7f3fe6fb, 0xffd68fdb, 0xad0af964, 0x003681ff, 0x6d1f44f7, 0x0001878b, 0x030fd9f0
+    .word 0x0001278f, 0x024fb1e8, 0x002fffce, 0x6017a128, 0x0004aae5, 0x09581ff5, 0x003a41c6
+    .word 0x74a0b344, 0xffc68a99, 0x8cf87102, 0x000c08df, 0x1817c3c1, 0x0021f3e2, 0x43f8c1a8
+    .word 0x0030d9d6, 0x61cc1e44, 0x001556b7, 0x2ab81bb1, 0x00155ec2, 0x2ac835b8, 0x0012a239
+    .word 0x254dc527, 0xffdd272b, 0xba3ce5c5, 0xffd50969, 0xa9fd5201, 0xffe3a490, 0xc73aef2d
+    .word 0xffe3b692, 0xc75efc30, 0xffccf1d5, 0x99ca1d54, 0xffd37c26, 0xa6e20534, 0xffe56185
+    .word 0xcab5b7d9, 0xffe6e816, 0xcdc39d4c, 0xffdb1629, 0xb619d90a, 0x0023ec27, 0x47ea4802
+    .word 0xffd4c0fa, 0xa96c4fc1, 0x0014e224, 0x29cebb5b, 0x001d54cd, 0x3ab8479c, 0xffef98e9
+    .word 0xdf299ca9, 0x0026f6fd, 0x4e0179c2, 0x000500a8, 0x0a03d0e0, 0x0004a1c3, 0x0945d763
+    .word 0xffee8acc, 0xdd0cdb7d, 0x00222136, 0x44538057, 0x0033dda2, 0x67d5387e, 0xffe4caaa
+    .word 0xc987b65b, 0xfff091e9, 0xe11c1944, 0x00028e48, 0x051dd76c, 0xffc98ad3, 0x92fa6573
+    .word 0x003a4483, 0x74a62ea2, 0x0015beb1, 0x2b8843ba, 0x0027fe76, 0x5010ef9c, 0xfffaad74
+    .word 0xf5583e25, 0xffd7ac3e, 0xaf444db5, 0x00322059, 0x6459c7a9, 0x0030d996, 0x61cb9e24
+    .word 0x0012a239, 0x254dc527, 0xfff77e6e, 0xeef89a49, 0xffdd272b, 0xba3ce5c5, 0x0036b44a
+    .word 0x6d83f422, 0xffd50969, 0xa9fd5201, 0x0009ce44, 0x13a17035, 0xffe3a490, 0xc73aef2d
+    .word 0xffec4a48, 0xd88ab2fc, 0x002bac80, 0x576edb08, 0xffc4f193, 0x89c59853, 0xffc8f948
+    .word 0x91d7069e, 0x00026b4d, 0x04d7cfea, 0xffe3b692, 0xc75efc30, 0x000115b8, 0x022bfafa
+    .word 0x002203e7, 0x4418d3ad, 0xffcf49de, 0x9e7b5b9a, 0xfffb1d80, 0xf6388e37, 0xffe0d789
+    .word 0xc19f7a5b, 0xffccf1d5, 0x99ca1d54, 0xffce47b8, 0x9c768e6b, 0xffd139d1, 0xa25c39ca
+    .word 0xfff780c8, 0xeefd4f76, 0xfff006b5, 0xe0056b9b, 0xffc9b263, 0x93499940, 0xffd37c26
+    .word 0xa6e20534, 0xfff01c2f, 0xe0306a5a, 0x001267c2, 0x24d8b9e5, 0x002c35a2, 0x588163a8
+    .word 0x00043538, 0x086c8b12, 0x0035ef9c, 0x6bfa35b5, 0xffdf801c, 0xbeeff47f, 0x00146280
+    .word 0x28cf337b, 0xfff5ad12, 0xeb54f968, 0xffdf19ee, 0xbe23655d, 0x003d532d, 0x7ac50a4d
+    .word 0xffce880c, 0x9cf7569c, 0xffe062eb, 0xc0b60400, 0xffce47a7, 0x9c766c62, 0x00371033
+    .word 0x6e3bf421, 0xffc15d2d, 0x829b01bb, 0x0030c940, 0x61aae9f7, 0xffd31b49, 0xa6201aba
+    .word 0x00255995, 0x4ac5dae1, 0xfffc6871, 0xf8cf15d4, 0x00178ff3, 0x2f2bb08e, 0x001f2ae2
+    .word 0x3e655cda, 0x00353a7f, 0x6a8fa113, 0xffc84424, 0x906c63f8, 0xffc865a7, 0x90af7abd
+    .word 0x003197ea, 0x6348a563, 0xffe37319, 0xc6d7e86c, 0xfff20a62, 0xe40dc7aa, 0xffe1ab1a
+    .word 0xc347063b, 0x001f5b9b, 0x3ec6e73c, 0xffc4bc8f, 0x895b75cb, 0xffe58187, 0xcaf5cbdd
+    .word 0x000d69bf, 0x1ada3457, 0xffdf1c97, 0xbe28b8b2, 0x003f9319, 0x7f460282, 0xffdef52b
+    .word 0xbdd9ccf8, 0x000c367b, 0x18731294, 0xffc69a97, 0x8d187503, 0x0030d996, 0x61cb9e24
+    .word 0x002fffce, 0x6017a128, 0x0012a239, 0x254dc527, 0x000f56b7, 0x1eb51b09, 0xfff77e6e
+    .word 0xeef89a49, 0xffc68d7d, 0x8cfe3a75, 0xffdd272b, 0xba3ce5c5, 0x0016a511, 0x2d557703
+    .word 0x0029d5e3, 0x53c0b586, 0xffe9b612, 0xd360fc98, 0xffc5d60c, 0x8b8efca8, 0x002e0cec
+    .word 0x5c30e380, 0x0036b44a, 0x6d83f422, 0x00293a68, 0x528971b7, 0x003ae2b1, 0x75e2d9cb
+    .word 0xffe5d789, 0xcba1fae7, 0x002caf31, 0x5974be7d, 0x000ec6c2, 0x1d94e8ff, 0xffd50969
+    .word 0xa9fd5201, 0x00182104, 0x304e1b26, 0x0019bdfb, 0x3388d7cf, 0xffda8e21, 0xb50984f7
+    .word 0x000b9dca, 0x1741642b, 0x001f429c, 0x3e94dcba, 0x0009ce44, 0x13a17035, 0xffcd04a4
+    .word 0x99efc4bd, 0xffd3fe9c, 0xa7e7327d, 0x003140e4, 0x629a6dd6, 0xffeb1e55, 0xd63236e1
+    .word 0x001e924e, 0x3d33e880, 0x000f56b7, 0x1eb51b09, 0xffe9b612, 0xd360fc98, 0xffda8e21
+    .word 0xb50984f7, 0x003c45e5, 0x78a9f38c, 0x001d89b7, 0x3b223617, 0x001a32fc, 0x3473145c
+    .word 0xffc6ad0a, 0x8d3d643f, 0xffcc8356, 0x98ece808, 0x001e93d4, 0x3d36f543, 0x0033ab7f
+    .word 0x6770d967, 0xfff68594, 0xed0669c0, 0xffd39d8c, 0xa724e1ea, 0xffdd85cb, 0xbafa551f
+    .word 0x0012b7a5, 0x2578a7df, 0x003843e3, 0x70a3ee1a, 0x0003e656, 0x07ce9f98, 0xffda7135
+    .word 0xb4cf9e7e, 0xffc790a3, 0x8f050824, 0xffdb63ac, 0xb6b505d4, 0xffd35b08, 0xa69fb8a1
+    .word 0xffccf388, 0x99cd842d, 0xffd27f03, 0xa4e74086, 0xffd1acb4, 0xa3423948, 0xffcbd997
+    .word 0x97991516, 0xffcbef22, 0x97c435de, 0xffc477e0, 0x88d1f56c, 0x000dfa04, 0x1bfb068a
+    .word 0xffdf38d3, 0xbe613ed3, 0x00141b2e, 0x28406bca, 0xffc56982, 0x8ab5b257, 0x002c13ba
+    .word 0x583d82b0, 0x002c008e, 0x58172118, 0xffdf801c, 0xbeeff47f, 0xffd71250, 0xae1024ad
+    .word 0x00146280, 0x28cf337b, 0x00069fcd, 0x0d42eaa0, 0xfff5ad12, 0xeb54f968, 0x0035c75a
+    .word 0x6ba99d90, 0xffdf19ee, 0xbe23655d, 0x00310994, 0x622bb228, 0x0031575b, 0x62c76714
+    .word 0x003580cc, 0x6b1c5e41, 0x0004a4ac, 0x094baad8, 0x003678a6, 0x6d0c8e49, 0x003d532d
+    .word 0x7ac50a4d, 0xfffb9516, 0xf727f60f, 0x001d78fa, 0x3b00b3b7, 0xfff1d413, 0xe3a10e7c
+    .word 0xffcf62b1, 0x9ead0e06, 0x001bd83a, 0x37be6329, 0xffce880c, 0x9cf7569c, 0xffe9f0ea
+    .word 0xd3d6ca0b, 0xffee8a34, 0xdd0bab31, 0xffef48d4, 0xde894a96, 0x0025aefc, 0x4b70d39e
+    .word 0xffd1b8e8, 0xa35aa763, 0xffe062eb, 0xc0b60400, 0x0009905f, 0x1325873c, 0xffc119fd
+    .word 0x8214801c, 0xfff9fc5c, 0xf3f5b585, 0xffc29e61, 0x851e0a78, 0xfff8cdaf, 0xf197c40e
+    .word 0xffc9f22b, 0x93c9492b, 0x00198d77, 0x3327b788, 0xffd75c2e, 0xaea405a4, 0xffee4d3d
+    .word 0xdc919eaf, 0xffdfef5e, 0xbfceb02c, 0xffc77809, 0x8ed3c7d4, 0x002f77a2, 0x5f070503
+    .word 0xffc08d78, 0x80fb2fca, 0xffe13e9e, 0xc26dd7f1, 0xffc9197a, 0x92177aba, 0x003a392d
+    .word 0x748f7cf6, 0xfffe0879, 0xfc0ff605, 0x00020029, 0x0401524d, 0x002d8765, 0x5b2592ae
+    .word 0xffc2de50, 0x859e0877, 0xffc1f07f, 0x83c1ef74, 0xffe10daa, 0xc20bd772, 0x002ce841
+    .word 0x59e6fb0b, 0xfff2f55f, 0xe5e43742, 0x0010ee0c, 0x21e490e0, 0xffeb0d43, 0xd6100a56
+    .word 0x003ea6a7, 0x7d6ca82f, 0xffe26f5e, 0xc4cff072, 0xffc5275d, 0x8a31473d, 0xffc18810
+    .word 0x82f0dd31, 0xffd51a65, 0xaa1f5280, 0xfffb30e5, 0xf65f61ec, 0x001085e0, 0x211404bf
+    .word 0xffd9b74c, 0xb35b6f75, 0x000ce062, 0x19c7359a, 0x002ee682, 0x5de47c63, 0x003681ff
+    .word 0x6d1f44f7, 0xffc69a97, 0x8d187503, 0xffc68a99, 0x8cf87102, 0x0030d996, 0x61cb9e24
+    .word 0x002c008e, 0x58172118, 0x002fffce, 0x6017a128, 0x0030d9d6, 0x61cc1e44, 0x0012a239
+    .word 0x254dc527, 0xffe2831a, 0xc4f77253, 0x000042ae, 0x00857d5e, 0xffdf801c, 0xbeeff47f
+    .word 0x003d90cd, 0x7b406924, 0x0033cb07, 0x67aff92f, 0x000f56b7, 0x1eb51b09, 0xffcc3f03
+    .word 0x98641fd7, 0xfffb967b, 0xf72ac0c2, 0xffc9f22b, 0x93c9492b, 0xffc3d848, 0x8792758e
+    .word 0xffd21bfa, 0xa420fcf7, 0xfff77e6e, 0xeef89a49, 0x0010fc0c, 0x220097e2, 0x001a5e90
+    .word 0x34ca522b, 0xffd71250, 0xae1024ad, 0xffd01d15, 0xa022334d, 0xffc81662, 0x9010c912
+    .word 0xffc68d7d, 0x8cfe3a75, 0xfff3be05, 0xe775e7ab, 0xffeb2592, 0xd640b481, 0x00092e53
+    .word 0x12613e2b, 0x0037e260, 0x6fe0b74e, 0x002bcb6a, 0x57acbe80, 0xfff77e6e, 0xeef89a49
+    .word 0x0036b44a, 0x6d83f422, 0x0009ce44, 0x13a17035, 0xffc4f193, 0x89c59853, 0xffcf49de
+    .word 0x9e7b5b9a, 0xfff780c8, 0xeefd4f76, 0x002c35a2, 0x588163a8, 0x0007019b, 0x0e06b792
+    .word 0xffedbf20, 0xdb751d90, 0xffed08ba, 0xda07f64a, 0x002a66a4, 0x54e27ff6, 0x0006f70c
+    .word 0x0df19449, 0xfff368ea, 0xe6cb8714, 0xffdcb57a, 0xb9594ae0, 0x0033d5da, 0x67c5a49a
+    .word 0xffd725c3, 0xae371469, 0x002a5acb, 0x54cac808, 0xffe003e2, 0xbff7c271, 0x000a425f
+    .word 0x1489e04f, 0x0009f7db, 0x13f4b305, 0x00198a7a, 0x3321bc09, 0xffcc2671, 0x9832ef8b
+    .word 0xffd70e7a, 0xae0876c2, 0xfffa1064, 0xf41dcf8c, 0xfffb5f5b, 0xf6bc652c, 0x0034e991
+    .word 0x69ed9c93, 0xffe7ebb3, 0xcfcb5937, 0x00227de3, 0x450d08b8, 0xffeb4d60, 0xd690646c
+    .word 0x001c431b, 0x38945aa6, 0x001e26df, 0x3c5cd4bc, 0x002fffce, 0x6017a128, 0x000f56b7
+    .word 0x1eb51b09, 0xffc68d7d, 0x8cfe3a75, 0xffe9b612, 0xd360fc98, 0xffe5d789, 0xcba1fae7
+    .word 0xffda8e21, 0xb50984f7, 0x003140e4, 0x629a6dd6, 0x003c45e5, 0x78a9f38c, 0x00041318
+    .word 0x082839fe, 0xffd08047, 0xa0e8c8f0, 0x00368ac2, 0x6d30cf59, 0x002cb859, 0x59871312
+    .word 0x0021e9b3, 0x43e45e90, 0x001d89b7, 0x3b223617, 0xffe03996, 0xc0634551, 0x0023ddc7
+    .word 0x47cd80d1, 0xffe5278d, 0xca41aad6, 0xffc3dfba, 0x87a15d48, 0x000b755c, 0x16f073ef
+    .word 0x001a32fc, 0x3473145c, 0xffef8758, 0xdf0671de, 0x0035ce0b, 0x6bb702e9, 0x000c7980
+    .word 0x18f93e1e, 0xffdf1909, 0xbe219aea, 0xffffff53, 0xfffea5a9, 0xffc6ad0a, 0x8d3d643f
+    .word 0x003ef062, 0x7e004315, 0xffe53f94, 0xca71c4dc, 0xffcbe3e3, 0x97adb23d, 0xfff7fdf5
+    .word 0xeff7e81a, 0xfff4b5e4, 0xe96621b6, 0xffd71250, 0xae1024ad, 0x00069fcd, 0x0d42eaa0
+    .word 0x0035c75a, 0x6ba99d90, 0x003580cc, 0x6b1c5e41, 0xfff1d413, 0xe3a10e7c, 0xffef48d4
+    .word 0xde894a96, 0xfff9fc5c, 0xf3f5b585, 0x0032e0ef, 0x65db5409, 0x0022dee6, 0x45cf3f44
+    .word 0x00284ff0, 0x50b40c62, 0x002d3358, 0x5a7d4e9f, 0x0011f867, 0x23f9cc2b, 0xffe36ca3
+    .word 0xc6caf931, 0xfffd6928, 0xfad1044b, 0x00385e93, 0x70d95b75, 0x001d2046, 0x3a4f1f53
+    .word 0xfff8a2a7, 0xf1419e85, 0x000d3df0, 0x1a82806b, 0x00209d13, 0x414a781b, 0xffda6d14
+    .word 0xb4c75a6d, 0xffc1fc76, 0x83d9e371, 0x000dbe9f, 0x1b841ed1, 0xffee7846, 0xdce7c638
+    .word 0x001daba0, 0x3b66190f, 0xfff34ead, 0xe696fff3, 0x0008a163, 0x114717a3, 0xffcc63ce
+    .word 0x98adc841, 0xfff25801, 0xe4a92c82, 0xffe8aefe, 0xd15250f2, 0x0005fa1f, 0x0bf73bb7
+    .word 0x000c77a7, 0x18f58b31, 0xffc68a99, 0x8cf87102, 0x002c008e, 0x58172118, 0x0030d9d6
+    .word 0x61cc1e44, 0xffdf801c, 0xbeeff47f, 0xffc9f22b, 0x93c9492b, 0xffd71250, 0xae1024ad
+    .word 0x00092e53, 0x12613e2b, 0x00146280, 0x28cf337b, 0x002e7c9b, 0x5d107964, 0xffcde8a9
+    .word 0x9bb840d9, 0x00198d77, 0x3327b788, 0xffd74e61, 0xae8864bc, 0xffea2c38, 0xd44d83b8
+    .word 0x00069fcd, 0x0d42eaa0, 0x0020a3a2, 0x41579964, 0xffcad6b5, 0x9592cf89, 0x003dff4d
+    .word 0x7c1da070, 0xffe25181, 0xc4942781, 0xffe6576b, 0xcca1fee6, 0xfff5ad12, 0xeb54f968
+    .word 0x00267af6, 0x4d092db1, 0xffffc9fc, 0xff93dcf8, 0xffd75c2e, 0xaea405a4, 0x00163150
+    .word 0x2c6dbb16, 0x000198fb, 0x0332c2aa, 0x0035c75a, 0x6ba99d90, 0x003e1ef2, 0x7c5cfa46
+    .word 0xffc2ca4a, 0x8575f272, 0x00336d6d, 0x66f49658, 0x000ffa8a, 0x1ffd1305, 0x003349d6
+    .word 0x66ad5688, 0xffc68d7d, 0x8cfe3a75, 0xffe5d789, 0xcba1fae7, 0x003140e4, 0x629a6dd6
+    .word 0x00368ac2, 0x6d30cf59, 0xffe5278d, 0xca41aad6, 0x000c7980, 0x18f93e1e, 0xffcbe3e3
+    .word 0x97adb23d, 0x00240acf, 0x4827a75a, 0x000fb5c2, 0x1f736099, 0xffebfbef, 0xd7edd9c7
+    .word 0x00226787, 0x44e04588, 0xffe75227, 0xce97f460, 0xfff3e0e2, 0xe7bbb31d, 0x003fd383
+    .word 0x7fc6f6be, 0x002b914f, 0x57386b6c, 0xfffc1a80, 0xf8330cd3, 0xffe4b7d9, 0xc9620af0
+    .word 0xffd69f5a, 0xad29ff25, 0x003c17db, 0x784dc882, 0x0013d630, 0x27b64d44, 0x00093694
+    .word 0x1271c44c, 0x000da40f, 0x1b4ef186, 0x00247c31, 0x490aa417, 0xfff37744, 0xe6e84243
+    .word 0x0002687c, 0x04d22c81, 0xffcadda2, 0x95a0ad00, 0x000629b6, 0x0c568188, 0x001a01c7
+    .word 0x341091bc, 0x00275b35, 0x4eca1be9, 0xffcc6f9f, 0x98c5702a, 0x00298927, 0x5327171f
+    .word 0x0030d9d6, 0x61cc1e44, 0xffc9f22b, 0x93c9492b, 0x00092e53, 0x12613e2b, 0x00198d77
+    .word 0x3327b788, 0x003dff4d, 0x7c1da070, 0xffd75c2e, 0xaea405a4, 0x00336d6d, 0x66f49658
+    .word 0xffee4d3d, 0xdc919eaf, 0xffe504d0, 0xc9fc1f74, 0xfff03b6f, 0xe06ef9fe, 0x0036b98e
+    .word 0x6d8e7ec5, 0xffdda0d0, 0xbb306ca5, 0xffe365ea, 0xc6bd83d3, 0xffdfef5e, 0xbfceb02c
+    .word 0xfffb1083, 0xf61e8db7, 0x00393010, 0x727cbe4b, 0xffcf6ee2, 0x9ec57620, 0x000cab48
+    .word 0x195ce707, 0xffe7be3e, 0xcf705877, 0xffc77809, 0x8ed3c7d4, 0xffd73a6d, 0xae6072c0
+    .word 0xffc040ad, 0x8061735c, 0xffd62ec1, 0xac4894cd, 0xfff6cd36, 0xed95d199, 0x002e8a8a
+    .word 0x5d2c5e5d, 0x002f77a2, 0x5f070503, 0x0038d429, 0x71c4c24d, 0x003a8491, 0x75266ab0
+    .word 0xffc908d6, 0x91f62a67, 0xffc0a733, 0x812eb2aa, 0xfff2bf59, 0xe5781039, 0x00092e53
+    .word 0x12613e2b, 0x003dff4d, 0x7c1da070, 0x00336d6d, 0x66f49658, 0x0036b98e, 0x6d8e7ec5
+    .word 0xffcf6ee2, 0x9ec57620, 0xffd62ec1, 0xac4894cd, 0xffc908d6, 0x91f62a67, 0x00042e8c
+    .word 0x085f2fbb, 0xffef34fa, 0xde618ca6, 0x002b0785, 0x56249278, 0xffc53911, 0x8a54b819
+    .word 0x0011321c, 0x226cd2f0, 0xffcfb174, 0x9f4abb70, 0x00312d17, 0x6272c9ee, 0x002e3ec5
+    .word 0x5c94ae72, 0xfff814db, 0xf025bf90, 0xffec8147, 0xd8f8cc81, 0xfffbc6be, 0xf78b5ee9
+    .word 0xffe9e227, 0xd3b93ca8, 0x002fa120, 0x5f5a15c7, 0xfffe39dd, 0xfc72d6bd, 0xffd041b7
+    .word 0xa06b89a2, 0x002836d1, 0x5081c1cf, 0xfffd5e62, 0xfabb72e7, 0x003924c1, 0x72661aa2
+    .word 0xffc02ab4, 0x8035765d, 0xffc369fa, 0x86b5a25b, 0xfffa7d4d, 0xf4f7d80c, 0xffd11c0f
+    .word 0xa220a6e5, 0x002cc0c1, 0x5997e747, 0xffc96db5, 0x92c01ae1
 
 @ void mldsa65_multiply(poly *c, const poly a[1], const poly b[1])
 @   c = a . b; c may be a or b

@@ -19,41 +19,15 @@ rsa1024_half_step:
     subw sp, sp, #244
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
-    str.n r3, [sp, #20]
-    ldr.n r4, [r0, #0]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #8]
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r0, #16]
-    ldr.w r9, [r0, #20]
-    ldr.w r10, [r0, #24]
-    ldr.w r11, [r0, #28]
-    str.n r4, [sp, #40]
-    str.n r5, [sp, #44]
-    str.n r6, [sp, #48]
-    str.n r7, [sp, #52]
-    str.w r8, [sp, #56]
-    str.w r9, [sp, #60]
-    str.w r10, [sp, #64]
-    str.w r11, [sp, #68]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #36]
-    ldr.n r6, [r0, #40]
-    ldr.n r7, [r0, #44]
-    ldr.w r8, [r0, #48]
-    ldr.w r9, [r0, #52]
-    ldr.w r10, [r0, #56]
-    ldr.w r11, [r0, #60]
-    str.n r4, [sp, #72]
-    str.n r5, [sp, #76]
-    str.n r6, [sp, #80]
-    str.n r7, [sp, #84]
-    str.w r8, [sp, #88]
-    str.w r9, [sp, #92]
-    str.w r10, [sp, #96]
-    str.w r11, [sp, #100]
-    ldr.n r4, [r0, #64]
-    str.n r4, [sp, #104]
+    str.w r3, [sp, #20]
+    addw r12, r0, #0
+    addw lr, sp, #40
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldr.w r4, [r12], #4
+    str.w r4, [lr], #4
     addw r2, r2, #0
     vldm r2, {s0-s15}
     cmp.w r3, #0
@@ -1378,41 +1352,15 @@ rsa1024_half_step:
     subs.w r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
-    ldr.n r0, [sp, #24]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.w r7, [sp, #52]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.n r4, [r0, #0]
-    str.n r5, [r0, #4]
-    str.n r6, [r0, #8]
-    str.n r7, [r0, #12]
-    str.w r8, [r0, #16]
-    str.w r9, [r0, #20]
-    str.w r10, [r0, #24]
-    str.w r11, [r0, #28]
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #84]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #96]
-    ldr.w r11, [sp, #100]
-    str.n r4, [r0, #32]
-    str.n r5, [r0, #36]
-    str.n r6, [r0, #40]
-    str.n r7, [r0, #44]
-    str.w r8, [r0, #48]
-    str.w r9, [r0, #52]
-    str.w r10, [r0, #56]
-    str.w r11, [r0, #60]
-    ldr.n r4, [sp, #104]
-    str.n r4, [r0, #64]
+    ldr.w r0, [sp, #24]
+    addw r12, sp, #40
+    addw lr, r0, #0
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldr.w r4, [r12], #4
+    str.w r4, [lr], #4
     addw sp, sp, #244
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .size rsa1024_half_step, . - rsa1024_half_step
@@ -1431,73 +1379,19 @@ rsa1024_whole_step:
     subw sp, sp, #436
     str.n r0, [sp, #24]
     str.n r1, [sp, #36]
-    str.n r3, [sp, #20]
-    ldr.n r4, [r0, #0]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #8]
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r0, #16]
-    ldr.w r9, [r0, #20]
-    ldr.w r10, [r0, #24]
-    ldr.w r11, [r0, #28]
-    str.n r4, [sp, #40]
-    str.n r5, [sp, #44]
-    str.n r6, [sp, #48]
-    str.n r7, [sp, #52]
-    str.w r8, [sp, #56]
-    str.w r9, [sp, #60]
-    str.w r10, [sp, #64]
-    str.w r11, [sp, #68]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #36]
-    ldr.n r6, [r0, #40]
-    ldr.n r7, [r0, #44]
-    ldr.w r8, [r0, #48]
-    ldr.w r9, [r0, #52]
-    ldr.w r10, [r0, #56]
-    ldr.w r11, [r0, #60]
-    str.n r4, [sp, #72]
-    str.n r5, [sp, #76]
-    str.n r6, [sp, #80]
-    str.n r7, [sp, #84]
-    str.w r8, [sp, #88]
-    str.w r9, [sp, #92]
-    str.w r10, [sp, #96]
-    str.w r11, [sp, #100]
-    ldr.n r4, [r0, #64]
-    ldr.n r5, [r0, #68]
-    ldr.n r6, [r0, #72]
-    ldr.n r7, [r0, #76]
-    ldr.w r8, [r0, #80]
-    ldr.w r9, [r0, #84]
-    ldr.w r10, [r0, #88]
-    ldr.w r11, [r0, #92]
-    str.n r4, [sp, #104]
-    str.n r5, [sp, #108]
-    str.n r6, [sp, #112]
-    str.n r7, [sp, #116]
-    str.w r8, [sp, #120]
-    str.w r9, [sp, #124]
-    str.w r10, [sp, #128]
-    str.w r11, [sp, #132]
-    ldr.n r4, [r0, #96]
-    ldr.n r5, [r0, #100]
-    ldr.n r6, [r0, #104]
-    ldr.n r7, [r0, #108]
-    ldr.w r8, [r0, #112]
-    ldr.w r9, [r0, #116]
-    ldr.w r10, [r0, #120]
-    ldr.w r11, [r0, #124]
-    str.n r4, [sp, #136]
-    str.n r5, [sp, #140]
-    str.n r6, [sp, #144]
-    str.n r7, [sp, #148]
-    str.w r8, [sp, #152]
-    str.w r9, [sp, #156]
-    str.w r10, [sp, #160]
-    str.w r11, [sp, #164]
-    ldr.w r4, [r0, #128]
-    str.w r4, [sp, #168]
+    str.w r3, [sp, #20]
+    addw r12, r0, #0
+    addw lr, sp, #40
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldr.w r4, [r12], #4
+    str.w r4, [lr], #4
     addw r2, r2, #0
     vldm r2, {s0-s31}
     cmp.w r3, #0
@@ -2537,73 +2431,19 @@ rsa1024_whole_step:
     subs.w r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
-    ldr.n r0, [sp, #24]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.w r7, [sp, #52]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.n r4, [r0, #0]
-    str.n r5, [r0, #4]
-    str.n r6, [r0, #8]
-    str.n r7, [r0, #12]
-    str.w r8, [r0, #16]
-    str.w r9, [r0, #20]
-    str.w r10, [r0, #24]
-    str.w r11, [r0, #28]
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #84]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #96]
-    ldr.w r11, [sp, #100]
-    str.n r4, [r0, #32]
-    str.n r5, [r0, #36]
-    str.n r6, [r0, #40]
-    str.n r7, [r0, #44]
-    str.w r8, [r0, #48]
-    str.w r9, [r0, #52]
-    str.w r10, [r0, #56]
-    str.w r11, [r0, #60]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #112]
-    ldr.n r7, [sp, #116]
-    ldr.w r8, [sp, #120]
-    ldr.w r9, [sp, #124]
-    ldr.w r10, [sp, #128]
-    ldr.w r11, [sp, #132]
-    str.n r4, [r0, #64]
-    str.n r5, [r0, #68]
-    str.n r6, [r0, #72]
-    str.n r7, [r0, #76]
-    str.w r8, [r0, #80]
-    str.w r9, [r0, #84]
-    str.w r10, [r0, #88]
-    str.w r11, [r0, #92]
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #144]
-    ldr.n r7, [sp, #148]
-    ldr.w r8, [sp, #152]
-    ldr.w r9, [sp, #156]
-    ldr.w r10, [sp, #160]
-    ldr.w r11, [sp, #164]
-    str.n r4, [r0, #96]
-    str.n r5, [r0, #100]
-    str.n r6, [r0, #104]
-    str.n r7, [r0, #108]
-    str.w r8, [r0, #112]
-    str.w r9, [r0, #116]
-    str.w r10, [r0, #120]
-    str.w r11, [r0, #124]
-    ldr.w r4, [sp, #168]
-    str.w r4, [r0, #128]
+    ldr.w r0, [sp, #24]
+    addw r12, sp, #40
+    addw lr, r0, #0
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldm.w r12!, {r4-r11}
+    stm.w lr!, {r4-r11}
+    ldr.w r4, [r12], #4
+    str.w r4, [lr], #4
     addw sp, sp, #436
     vpop {s16-s31}
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

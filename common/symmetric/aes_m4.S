@@ -1,0 +1,1 @@
+generated/aes_m4.S

@@ -1,0 +1,1 @@
+generated/sha256_m4.S

@@ -1,0 +1,1 @@
+generated/sha512_m4.S
