@@ -41,4 +41,5 @@ def word_table(label: str, numbers: Sequence[int], comment: str) -> str:
 def assembly_file(generator: str, about: str, *parts: Function | str) -> str:
     notes = "".join(f"@ {line}".rstrip() + "\n" for line in about.strip().splitlines())
     head = f"@ {NOTICE.format(generator)}\n@\n{notes}\n    .syntax unified\n    .thumb\n"
+    head += "    .cfi_sections .debug_frame\n"  # for debuggers alone: it takes no flash
     return "\n".join([head, *(p if isinstance(p, str) else p.text() for p in parts)])

@@ -22,6 +22,7 @@ enum sim_stop {
     SIM_UNMODELLED,     /* a register that is not modelled; running on reads it as zero */
     SIM_REFUSED,        /* a use that the chip ignores or does not specify */
     SIM_RESET,          /* the firmware asked for a reset */
+    SIM_WATCHPOINT,     /* after an instruction that touched watched memory */
 };
 
 enum { SIM_BACKTRACE = 12 };
@@ -49,6 +50,8 @@ void sim_free(struct board *board);
 const char *sim_load(struct board *board, const uint8_t *file, size_t size);
 
 enum sim_stop sim_run(struct board *board, uint64_t cycles);
+/* Runs one instruction, or enters an exception. A breakpoint there does not stop it. */
+enum sim_stop sim_step(struct board *board);
 const struct sim_event *sim_event(struct board *board);
 uint64_t sim_cycles(const struct board *board);
 size_t sim_take_serial(struct board *board, uint8_t *out, size_t room);
@@ -59,6 +62,15 @@ bool sim_write(struct board *board, uint32_t address, const uint8_t *in, uint32_
 uint32_t sim_register(const struct board *board, unsigned number);
 void sim_set_register(struct board *board, unsigned number, uint32_t value);
 bool sim_add_breakpoint(struct board *board, uint32_t address);
+void sim_remove_breakpoint(struct board *board, uint32_t address); /* once for each addition */
+
+struct sim_watchpoint {
+    uint32_t address, size;
+    bool reads, writes;
+};
+
+/* Replaces them all. They must stay valid, and make the run several times as slow. */
+void sim_set_watchpoints(struct board *board, const struct sim_watchpoint *all, size_t count);
 
 /* Stops the run when SP in thread mode goes below the value of the word at limit_address. */
 bool sim_guard_stack(struct board *board, uint32_t limit_address);

@@ -61,7 +61,8 @@ def test_it_agrees_with_ref(folder):
 @pytest.mark.parametrize(("folder", "build"), [case(f, build) for f in FOLDERS for build in BUILDS])
 def test_constant_time(folder, build):
     output = passes("test", "--constant-time", *BUILDS[build], folder)
-    assert ("declared variable-time" in output) == (folder.scheme in ("rlwe256", "rlwe512"))
+    declares = folder.scheme in ("rlwe256", "rlwe512") or folder.scheme.startswith("rsa")
+    assert ("declared variable-time" in output) == declares
 
 
 @pytest.mark.parametrize("folder", [case(folder) for folder in FOLDERS])

@@ -12,9 +12,11 @@ from asmgen.curve448.field import BYTES, Field
 from asmgen.curve448.products import Tiling
 from asmgen.m4 import REGISTERS, Block, Code, Function, Value, compile_block
 from asmgen.m4.emit import narrow_in_pairs
+from asmgen.m4.function import section
 
 LOOSE_BYTES = BYTES + 4
 SCRATCH, RETURN, POINTERS = range(13), "s13", ("s14", "s15")
+DWARF_RETURN = 64 + 13  # a debugger's number for s13
 TILING = Tiling((4, 3), (4, 3), (4, 4), (6, 3, 5))
 
 
@@ -59,14 +61,11 @@ class Routine:
     body: Code
 
     def text(self) -> str:
-        body = list(self.body.lines)
+        body = narrow_in_pairs(self.body.lines)
         if any(" lr" in line for line in body):
-            body = [f"vmov {RETURN}, lr", *body, f"vmov lr, {RETURN}"]
-        head = [f'.section .text.{self.name}, "ax"', f".type {self.name}, %function", ".balign 4"]
-        tail = ["bx lr", f".size {self.name}, . - {self.name}"]
-        lines = [f"    {line}" for line in [*head, *narrow_in_pairs(body), *tail]]
-        lines.insert(len(head), f"{self.name}:")
-        return "\n".join([f"@ {self.formula}", *lines, ""])
+            away = f".cfi_register lr, {DWARF_RETURN}"
+            body = [f"vmov {RETURN}, lr", away, *body, f"vmov lr, {RETURN}", ".cfi_restore lr"]
+        return section(self.name, [self.formula], [*body, "bx lr"], is_global=False)
 
 
 def compiled() -> dict[str, Routine]:

@@ -1,7 +1,7 @@
 """Arithmetic mod q on one signed word, with a bound on each register.
 
-For a constant w, let w' be the nearest integer to w 2^32 / q, and t the nearest to x w' / 2^32. Then
-x w - t q has a magnitude of at most q / 2 + |x| q / 2^33, so its low 32 bits are all of it.
+For a constant w, let w' be the nearest integer to w 2^32 / q, and t the nearest to x w' / 2^32.
+Then x w - t q has a magnitude of at most q / 2 + |x| q / 2^33, so its low 32 bits are all of it.
 """
 
 from asmgen.lattice import ring as rings

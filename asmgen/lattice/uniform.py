@@ -55,8 +55,9 @@ def sampler(name: str, q: int, stride: int, size: int) -> Function:
     kind, store = f"int{8 * size}_t", "strhlo" if size == 2 else "strlo"
     contract = f"""
 uint64_t {name}({kind} *out, const {kind} *end, const uint64_t *lanes, const uint64_t *last)
-  Takes lanes in threes, until they reach `last` or the coefficients reach `end`; there may be
-  {8 * TURN // stride - 1} more. Returns the next `out` in its low word, and the next lane in its high one.
+  Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
+  There may be {8 * TURN // stride - 1} more.
+  Returns the next `out` in its low word, and the next lane in its high one.
 """
     take = [f"cmp.n {CANDIDATE}, {Q}", "it lo", f"{store}.w {CANDIDATE}, [{OUT}], #{size}"]
     lines = function(name, contract, q, stride, take, []).body.lines

@@ -11,6 +11,7 @@ from asmgen.m4.instructions import Unit
 from asmgen.m4.memory import SPILLS, Place, Span
 from asmgen.m4.ops import Op
 from asmgen.m4.schedule import cycles, schedule, stall
+from asmgen.m4.spelling import spelled
 from asmgen.m4.spill import Slot, Spilled, spill
 from asmgen.m4.syntax import parse
 
@@ -142,25 +143,41 @@ class Function:
         saving = (2 * len(core) + 5 if core else 2) + (2 * fpu + 2 if fpu else 0)
         return self.body.cycles + saving + 2 * bool(self.body.frame)
 
-    def text(self) -> str:
+    def _frame(self) -> tuple[list[str], list[str]]:
+        """Its first and last lines, which tell a debugger where the caller's registers are."""
         core, fpu = self._saved()
-        saved, frame = ", ".join(core), self.body.frame
-        enter = [f"push.w {{{saved}}}"] if core else []
-        leave = [f"pop.w {{{saved.replace('lr', 'pc')}}}"] if core else []
-        leave += [] if "lr" in core else ["bx lr"]
+        saved, frame, enter, leave = ", ".join(core), self.body.frame, [], []
+
+        def depth(words: int) -> str:
+            return f".cfi_def_cfa_offset {4 * words}"
+
+        if core:
+            enter += [f"push.w {{{saved}}}", depth(len(core))]
+            enter += [f".cfi_rel_offset {register}, {4 * k}" for k, register in enumerate(core)]
+            leave.append(f"pop.w {{{saved.replace('lr', 'pc')}}}")
+        leave += [] if "lr" in core else [*[depth(0)] * bool(core), "bx lr"]
         if fpu:
-            enter.append(f"vpush {{s16-s{15 + fpu}}}")
-            leave.insert(0, f"vpop {{s16-s{15 + fpu}}}")
+            enter += [f"vpush {{s16-s{15 + fpu}}}", depth(len(core) + fpu)]
+            leave[:0] = [f"vpop {{s16-s{15 + fpu}}}", depth(len(core))]
         if frame:
-            enter.append(f"subw sp, sp, #{frame}")
-            leave.insert(0, f"addw sp, sp, #{frame}")
+            enter += [f"subw sp, sp, #{frame}", f".cfi_def_cfa_offset {self.stack}"]
+            leave[:0] = [f"addw sp, sp, #{frame}", depth(len(core) + fpu)]
+        return enter, leave
+
+    def text(self) -> str:
+        enter, leave = self._frame()
         body = [*enter, *narrow_in_pairs(self.body.lines, self.compact), *leave]
         banner = [*self.contract.strip().splitlines(), f"  stack: {self.stack} bytes"]
-        head = [f'.section .text.{self.name}, "ax"', f".global {self.name}"]
-        head += [f".type {self.name}, %function", ".balign 4", f"{self.name}:"]
-        lines = [*head, *body, f".size {self.name}, . - {self.name}"]
-        indented = [line if line.endswith(":") else f"    {line}" for line in lines]
-        return "\n".join([*(f"@ {line}".rstrip() for line in banner), *indented, ""])
+        return section(self.name, banner, body, is_global=True)
+
+
+def section(name: str, banner: Sequence[str], body: Sequence[str], is_global: bool) -> str:
+    """A routine in a section of its own, which the linker drops if nothing calls it."""
+    head = [f'.section .text.{name}, "ax"', *[f".global {name}"] * is_global]
+    head += [f".type {name}, %function", ".balign 4", f"{name}:", ".cfi_startproc"]
+    lines = [*head, *spelled(name, body), ".cfi_endproc", f".size {name}, . - {name}"]
+    indented = [line if line.endswith(":") else f"    {line}" for line in lines]
+    return "\n".join([*(f"@ {line}".rstrip() for line in banner), *indented, ""])
 
 
 def kernel(

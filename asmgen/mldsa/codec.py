@@ -18,9 +18,13 @@ def unpack(name: str, bits: int, offset: int, shift: int = 0) -> Function:
     loop, count = _loop(bits)
     first = loop.pinned(offset)
     for k, field in enumerate(packing.fields(loop, BYTES, bits, count)):
-        loop.set_word(POLY, k, loop.op("sub", first, Shifted(field, f"lsl #{shift}") if shift else field))
+        loop.set_word(
+            POLY, k, loop.op("sub", first, Shifted(field, f"lsl #{shift}") if shift else field)
+        )
     formula = f"{offset} - {1 << shift} field"
-    return function(name, f"void {name}(poly *f, const uint8_t bytes[{32 * bits}])\n  f = {formula}", [loop])
+    return function(
+        name, f"void {name}(poly *f, const uint8_t bytes[{32 * bits}])\n  f = {formula}", [loop]
+    )
 
 
 def pack(name: str, bits: int, offset: int | None) -> Function:
@@ -38,9 +42,14 @@ def _not_negative(loop: Loop, x: Value) -> Value:
 
 
 def power2round(name: str) -> Function:
-    """With u = t + 2^12 - 1, t1 is u's high bits, and the field 2^12 - t0 is its low ones inverted."""
+    """With u = t + 2^12 - 1, t1 is u's high bits, and 2^12 - t0 is its low ones inverted."""
     count = packing.turn(T1_BITS, DROPPED)
-    steps = {"r0": 4 * count, "r1": 4 * count, "r2": count * T1_BITS // 8, "r3": count * DROPPED // 8}
+    steps = {
+        "r0": 4 * count,
+        "r1": 4 * count,
+        "r2": count * T1_BITS // 8,
+        "r3": count * DROPPED // 8,
+    }
     loop = Loop(N // count, steps)
     high, low = packing.Packer(loop, "r2", T1_BITS), packing.Packer(loop, "r3", DROPPED)
     for k in range(count):
@@ -48,14 +57,18 @@ def power2round(name: str) -> Function:
         u = loop.op("addw", t, (1 << DROPPED - 1) - 1)
         high.add(loop.op("lsr", u, DROPPED))
         low.add(loop.op("bic", loop.pinned((1 << DROPPED) - 1), u))
-    contract = f"void {name}(const poly *a, const poly *b, uint8_t *t1, uint8_t *t0)\n  of a + b, in (-q, q)"
+    contract = f"void {name}(const poly *a, const poly *b, uint8_t *t1, uint8_t *t0)"
+    contract += "\n  of a + b, in (-q, q)"
     return function(name, contract, [loop])
 
 
 def decompose(name: str, s: Set) -> Function:
     step, shift = 2 * s.gamma2, 17
     reciprocal = -(-(1 << 32 + shift) // step)
-    assert reciprocal < 2**32 and (reciprocal * step - (1 << 32 + shift)) * (Q + step) < 1 << 32 + shift
+    assert (
+        reciprocal < 2**32
+        and (reciprocal * step - (1 << 32 + shift)) * (Q + step) < 1 << 32 + shift
+    )
     loop, count = _loop(s.w1_bits)
     packer = packing.Packer(loop, BYTES, s.w1_bits)
     for k in range(count):
@@ -73,7 +86,8 @@ def decompose(name: str, s: Set) -> Function:
             high = loop.op("bic", high, Shifted(is_last, "asr #31"))
         loop.set_word(POLY, k, low)
         packer.add(high)
-    contract = f"void {name}(poly *w, uint8_t *w1)\n  from (-q, q) to its low part; the high part is packed"
+    contract = f"void {name}(poly *w, uint8_t *w1)"
+    contract += "\n  from (-q, q) to its low part; the high part is packed"
     return function(name, contract, [loop])
 
 

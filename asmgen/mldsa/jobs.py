@@ -17,7 +17,9 @@ Only the samplers of the public matrix branch on their data. s0-s15 are scratch.
 
 
 def zetas() -> dict[str, str]:
-    table = c_array("static const int32_t zetas[256]", [centred(RING.zeta(k) << 32, Q) for k in range(N)], 0)
+    table = c_array(
+        "static const int32_t zetas[256]", [centred(RING.zeta(k) << 32, Q) for k in range(N)], 0
+    )
     return {f"{FOLDER}/mldsa_zetas.h": c_file(GENERATOR, "#include <stdint.h>", table)}
 
 

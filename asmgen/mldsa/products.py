@@ -32,8 +32,11 @@ def inner_product(name: str, terms: int) -> Function:
                 low, high = loop.long("smull", a, b)
             else:
                 low, high = loop.long("smlal", low, high, a, b)
-        loop.set_word("r0", k, loop.long("smlal", low, high, loop.op("mul", low, minus_inverse), q)[1])
-    contract = f"void {name}(poly *c, const poly a[{terms}], const poly b[{terms}])\n  c = a . b; c may be a or b"
+        loop.set_word(
+            "r0", k, loop.long("smlal", low, high, loop.op("mul", low, minus_inverse), q)[1]
+        )
+    contract = f"void {name}(poly *c, const poly a[{terms}], const poly b[{terms}])"
+    contract += "\n  c = a . b; c may be a or b"
     return function(name, contract, [loop])
 
 

@@ -72,5 +72,7 @@ def decompress(name: str, bits: int, operator: str) -> Function:
         if operator != "=":
             pair = loop.op("sadd16" if operator == "+=" else "ssub16", loop.word(POLY, k), pair)
         loop.set_word(POLY, k, pair)
-    contract = f"void {name}(poly *f, const uint8_t bytes[{32 * bits}])\n  f {operator} them, each below q"
+    contract = (
+        f"void {name}(poly *f, const uint8_t bytes[{32 * bits}])\n  f {operator} them, each below q"
+    )
     return function(name, contract, [loop])

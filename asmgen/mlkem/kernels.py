@@ -34,12 +34,17 @@ def files(s: Set) -> dict[str, Parts]:
         products.inner_product(named("add_inner_product"), s.k, adds=True),
         *inverse(products.bound(s.k, DECODED, forward.bound)),
     ]
-    pieces = [products.add_piece(named("add_piece")), *inverse(s.k * products.bound(1, DECODED, forward.bound))]
+    pieces = [
+        products.add_piece(named("add_piece")),
+        *inverse(s.k * products.bound(1, DECODED, forward.bound)),
+    ]
     shared = [
         *forward.parts,
         products.gammas(named("gammas")),
         uniform.sampler(named("sample_lanes"), Q, stride=12, size=2),
-        noise.from_bytes(named("noise")) if s.eta1 == 3 else noise.from_lanes(named("noise"), False),
+        noise.from_bytes(named("noise"))
+        if s.eta1 == 3
+        else noise.from_lanes(named("noise"), False),
         noise.from_lanes(named("add_noise"), adds=True),
         codec.encode(named("encode")),
         codec.decode(named("decode")),

@@ -1,5 +1,7 @@
 """The centred binomial distribution."""
 
+from collections.abc import Callable
+
 from asmgen.m4 import Function, Shifted, Value
 from asmgen.m4.loop import Loop, function
 from asmgen.mlkem.ring import N
@@ -42,7 +44,7 @@ def from_bytes(name: str) -> Function:
     thirds, sixths, threes = map(loop.pinned, (0x249249, 0x1C71C7, 0x00030003))
     bias = loop.pinned(3 * 0x041041)
     a, b, c = (loop.load(SOURCE, 4 * k) for k in range(3))
-    groups = (
+    groups: tuple[Callable[[], Value], ...] = (
         lambda: a,
         lambda: loop.op("orr", loop.op("lsr", a, 24), Shifted(b, "lsl #8")),
         lambda: loop.op("orr", loop.op("lsr", b, 16), Shifted(c, "lsl #16")),
@@ -59,5 +61,7 @@ def from_bytes(name: str) -> Function:
             low, high = (loop.op("ubfx", biased, 12 * half + at, 3) for at in (0, 6))
             pair = loop.op("orr", low, Shifted(high, "lsl #16"))
             loop.set_word(POLY, 2 * k + half, loop.op("ssub16", pair, threes))
-    contract = f"void {name}(poly *f, const uint8_t bytes[192])\n  f = noise; the bytes may be f's last"
+    contract = (
+        f"void {name}(poly *f, const uint8_t bytes[192])\n  f = noise; the bytes may be f's last"
+    )
     return function(name, contract, [loop])

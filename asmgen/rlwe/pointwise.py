@@ -3,12 +3,12 @@ which fill a whole number of words."""
 
 from collections.abc import Iterable, Iterator
 
+from asmgen.lattice.plantard import factor
 from asmgen.m4 import Function, Value
 from asmgen.m4.block import Shifted, rotated
 from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.ntt import inverse_bound, position
 from asmgen.rlwe.parameters import Ring
-from asmgen.lattice.plantard import factor
 from asmgen.text import word_table
 
 TURN = 32

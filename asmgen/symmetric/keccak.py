@@ -20,7 +20,8 @@ ROUNDS = 24
 Word = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd ones
 Column = tuple[int, int]  # x, and the half
 
-STATE, CONSTANTS, FRAME = 0, 4, 8  # two pointers on the stack
+STATE, CONSTANTS, THETA = 0, 4, 8  # on the stack: two pointers, and without an FPU theta's words
+AFTER_THE_LAST = 2  # ends the table of round constants, whose even halves are 0 or 1
 
 # Any order is right. These spill least, by a local search: the planes as (y, half, first x), and
 # then theta's words.
@@ -73,6 +74,7 @@ class Layout:
     offsets: dict[Word, int]
     owed: dict[Word, int]
     theta_owed: dict[Column, int]
+    has_fpu: bool
 
 
 class Round:
@@ -89,7 +91,8 @@ class Round:
         self.loaded: set[Word] = set()
 
     def _theta(self, column: Column) -> Place:
-        return Place(f"s{2 * column[0] + column[1]}")
+        k = 2 * column[0] + column[1]
+        return Place(f"s{k}") if self.layout.has_fpu else Place("sp", THETA + 4 * k)
 
     def combine(self, mnemonic: str, a: Owing, b: Owing) -> Owing:
         return Owing(self.block.alu(mnemonic, a.value, rotated(b.value, a.left - b.left)), a.left)
@@ -139,13 +142,13 @@ class Round:
         return self.combine("eor", word, Owing(self.block.load(pointer, offset), 0))
 
     def permute(self, number: int, last: bool = False) -> Block:
-        """`number` picks the round constant, counted from the pointer."""
+        """`number` picks the round constant, counted from the one before the pointer's."""
         block, layout, offsets, owed = self.block, self.layout, {}, {}
         for y, half, start in PLANES:
             block.comment(f"plane {y}, {('even', 'odd')[half]} bits")
             waiting = {}  # by the word that each replaces, until that has been loaded
             for x, new in self.plane(y, half, start):
-                new = self.iota(new, 8 * number + 4 * half) if x == y == 0 else new
+                new = self.iota(new, 8 * (number - 1) + 4 * half) if x == y == 0 else new
                 new = self.owing(0, new) if last else new
                 replaced = source((x + 2 * y) % 5, y, half)[0]
                 offsets[x, y, half], owed[x, y, half] = layout.offsets[replaced], new.left
@@ -158,11 +161,11 @@ class Round:
         return block if last else self.prepare_theta()
 
 
-def _blocks() -> list[Block]:
+def _blocks(has_fpu: bool) -> list[Block]:
     """The column sums; round 0; rounds 1 to 4, which repeat; and round 23."""
     home = {word: 8 * (word[0] + 5 * word[1]) + 4 * word[2] for word in WORDS}
     # With theta's column 0 owing nothing, one trial round settles what all rounds owe.
-    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0})
+    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0}, has_fpu)
     Round(replace(layout)).permute(0)
     blocks = [Round(layout).sum_columns(), Round(layout).permute(1)]
     repeating = replace(layout)
@@ -174,29 +177,29 @@ def _blocks() -> list[Block]:
     return blocks
 
 
-def permutation() -> Function:
-    parts = [compile_block(block, REGISTERS, range(10, 16), FRAME) for block in _blocks()]
+def permutation(has_fpu: bool = True) -> Function:
+    spills, floor = (range(10, 16), THETA) if has_fpu else ((), THETA + 4 * len(COLUMNS))
+    parts = [compile_block(block, REGISTERS, spills, floor) for block in _blocks(has_fpu)]
     sums, first, one, two, three, four, last = (part.lines for part in parts)
-
-    def constants(number: int) -> list[str]:
-        address = f"(keccak_round_constants + {8 * number})"
-        return [f"movw r1, #:lower16:{address}", f"movt r1, #:upper16:{address}"]
-
-    lines = [*constants(-1), f"str.w r0, [sp, #{STATE}]", f"str.w r1, [sp, #{CONSTANTS}]"]
+    lines = [f"mov{half}16:keccak_round_constants" for half in ("w r1, #:lower", "t r1, #:upper")]
+    lines += [f"str.w r0, [sp, #{STATE}]", f"str.w r1, [sp, #{CONSTANTS}]"]
     lines += ["@ the column sums", *sums, "@ round 0", *first, "b.w 2f"]
     lines += ["1:", "@ rounds 3, 7, ... 19", *three, "@ rounds 4, 8, ... 20", *four]
     lines += ["2:", "@ rounds 1, 5, ... 21", *one, "@ rounds 2, 6, ... 22", *two]
-    lines += [f"ldr.w r0, [sp, #{CONSTANTS}]", *constants(ROUNDS - 1), "add.w r0, r0, #32"]
-    lines += [f"str.w r0, [sp, #{CONSTANTS}]", "cmp.w r0, r1", "bne.w 1b"]
+    lines += [f"ldr.w r0, [sp, #{CONSTANTS}]", "ldr.w r1, [r0, #32]!"]
+    lines += [f"str.w r0, [sp, #{CONSTANTS}]", f"cmp.w r1, #{AFTER_THE_LAST}", "bne.w 1b"]
     lines += ["@ round 23, which pays all that is owed", *last]
     cycles = sum(p.cycles * n for p, n in zip(parts, (1, 1, 6, 6, 5, 5, 1), strict=True))
-    contract = "void KeccakF1600_StatePermute(uint64_t state[25])\n  uses s0-s15 as scratch"
+    contract = "void KeccakF1600_StatePermute(uint64_t state[25])\n"
+    contract += "  uses s0-s15 as scratch" if has_fpu else "  uses no FPU"
     code = Code(lines, max(part.frame for part in parts), cycles)
     return Function("KeccakF1600_StatePermute", contract, code)
 
 
 def assembly() -> str:
     about = "Keccak-f[1600]. A lane is two words: its even bits, then its odd ones."
-    table = word_table("keccak_round_constants", list(round_constants()), "iota, interleaved")
-    functions = permutation(), lanes.xor_lanes(), lanes.extract_lanes()
+    constants = [*round_constants(), AFTER_THE_LAST]
+    table = word_table("keccak_round_constants", constants, "iota, interleaved; and an end mark")
+    either = "#ifdef __ARM_FP", permutation(), "#else", permutation(has_fpu=False), "#endif\n"
+    functions = *either, lanes.xor_lanes(), lanes.extract_lanes()
     return assembly_file("asmgen/symmetric/keccak.py", about, table, *functions)

@@ -18,7 +18,8 @@ static PKM4_OWN_FRAME int keypair(uint8_t *pk, uint8_t *sk) {
     return 0;
 }
 
-static PKM4_OWN_FRAME int sign(uint8_t *sig, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+static PKM4_OWN_FRAME int sign(uint8_t *sig, const uint8_t *m, size_t mlen, const uint8_t *ctx,
+                               size_t ctxlen, const uint8_t *sk) {
     uint8_t rnd[32];
     return randombytes(rnd, sizeof rnd) ? -1 : MLDSA(sign)(sig, m, mlen, ctx, ctxlen, sk, rnd);
 }
@@ -29,7 +30,8 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
     return status;
 }
 
-int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                              const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
     *siglen = CRYPTO_BYTES;
     int status = sign(sig, m, mlen, ctx, ctxlen, sk);
     pkm4_wipe(OUTER_STACK);
@@ -44,13 +46,15 @@ int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const
     return status;
 }
 
-int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
     return siglen == CRYPTO_BYTES ? MLDSA(verify)(sig, m, mlen, ctx, ctxlen, pk) : -1;
 }
 
 int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
     *mlen = 0;
-    if (smlen < CRYPTO_BYTES || MLDSA(verify)(sm, sm + CRYPTO_BYTES, smlen - CRYPTO_BYTES, NULL, 0, pk)) {
+    if (smlen < CRYPTO_BYTES ||
+        MLDSA(verify)(sm, sm + CRYPTO_BYTES, smlen - CRYPTO_BYTES, NULL, 0, pk)) {
         return -1;
     }
     *mlen = smlen - CRYPTO_BYTES;

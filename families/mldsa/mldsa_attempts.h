@@ -22,7 +22,8 @@ typedef struct {
     uint8_t hints[MLDSA_K][MLDSA_N / 8];
 } signing;
 
-/* Returns whether an attempt was taken. It has then written the hash and z, and filled in `hints`. */
+/* Returns whether an attempt was taken. It has then written the hash and z, and filled in `hints`.
+ */
 bool MLDSA(run_attempts)(signing *s);
 
 /* ExpandMask, packed. */
@@ -30,7 +31,8 @@ void MLDSA(draw_mask)(signing *s, unsigned attempt);
 
 /* MakeHint, from r0 = w0 - c s2. Returns the number of hints, or more than omega if c t0 is too
  * large. */
-uint32_t MLDSA(make_hints)(uint8_t hints[MLDSA_N / 8], const poly *r0, const poly *ct0, const uint8_t *w1);
+uint32_t MLDSA(make_hints)(uint8_t hints[MLDSA_N / 8], const poly *r0, const poly *ct0,
+                           const uint8_t *w1);
 
 /* f = c times what is transformed in g. */
 static inline void times_challenge(poly *f, const poly *c, const poly *g) {

@@ -3,7 +3,8 @@
 #include "mldsa_attempts.h"
 #include "pkm4_lanes.h"
 
-uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *lanes, const uint64_t *last);
+uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *lanes,
+                             const uint64_t *last);
 void MLDSA(inner_product)(poly *c, const poly *a, const poly *b);
 
 /* Those of s2 come first, since they reject more often. */
@@ -22,12 +23,14 @@ typedef struct {
     uint8_t w1[MLDSA_K][MLDSA_W1_BYTES];
 } work;
 
-static PKM4_OWN_FRAME void sample_entry(poly *f, const uint8_t rho[32], unsigned row, unsigned column) {
+static PKM4_OWN_FRAME void sample_entry(poly *f, const uint8_t rho[32], unsigned row,
+                                        unsigned column) {
     pkm4_lanes state;
     pkm4_lanes_start(&state, SHAKE128_LANES, rho, 4, 256 * row + column, 2);
     for (int32_t *next = f->at, *end = next + MLDSA_N; next < end;) {
         pkm4_lanes_next(&state);
-        next = (int32_t *)(uintptr_t)MLDSA(sample_lanes)(next, end, state.lane, state.lane + SHAKE128_LANES);
+        next = (int32_t *)(uintptr_t)MLDSA(sample_lanes)(next, end, state.lane,
+                                                         state.lane + SHAKE128_LANES);
     }
 }
 

@@ -3,4 +3,5 @@
 
 /* The bytes of stack that each operation wipes. */
 #define MLDSA_KEYPAIR_STACK (1024 * MLDSA_L + 3200)
-#define MLDSA_SIGN_STACK (1024UL * (MLDSA_K * MLDSA_L + MLDSA_K + MLDSA_L + (MLDSA_K + MLDSA_L + 1) / 2) + 2432)
+#define MLDSA_SIGN_STACK \
+    (1024UL * (MLDSA_K * MLDSA_L + MLDSA_K + MLDSA_L + (MLDSA_K + MLDSA_L + 1) / 2) + 2432)

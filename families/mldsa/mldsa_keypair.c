@@ -24,7 +24,8 @@ static uint32_t take_nibbles(uint32_t *nibbles) {
 }
 
 /* RejBoundedPoly, packed. The seed has room for the nonce. */
-static PKM4_OWN_FRAME void sample_small(uint8_t *out, uint8_t seed[66], unsigned nonce, roomy_poly *scratch) {
+static PKM4_OWN_FRAME void sample_small(uint8_t *out, uint8_t seed[66], unsigned nonce,
+                                        roomy_poly *scratch) {
     uint8_t block[SHAKE256_RATE];
     shake256ctx xof;
     int32_t *next = (int32_t *)scratch, *end = next + MLDSA_N;

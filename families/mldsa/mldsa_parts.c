@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size) {
+PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64],
+                                        const uint8_t *message, size_t size, const uint8_t *context,
+                                        size_t context_size) {
     const uint8_t head[] = {0, (uint8_t)context_size};
     shake256incctx h;
     shake256_inc_init(&h);
@@ -16,7 +18,8 @@ PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], co
     shake256_inc_squeeze(mu, 64, &h);
 }
 
-PKM4_OWN_FRAME void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES], shake256incctx *scratch) {
+PKM4_OWN_FRAME void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES],
+                                     shake256incctx *scratch) {
     uint8_t signs[8], places[16];
     shake256_inc_init(scratch);
     shake256_inc_absorb(scratch, seed, MLDSA_HASH_BYTES);

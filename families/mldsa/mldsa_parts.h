@@ -28,7 +28,8 @@ static inline bool is_missing(unsigned row) {
 }
 
 /* mu = H(tr, 0, the context's length, the context, the message). mu may be tr. */
-void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size, const uint8_t *context, size_t context_size);
+void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size,
+                         const uint8_t *context, size_t context_size);
 
 /* The transform of SampleInBall. The seed is public. */
 void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES], shake256incctx *scratch);

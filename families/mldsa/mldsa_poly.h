@@ -21,7 +21,8 @@ void MLDSA(ntt)(poly *f);
 void MLDSA(multiply)(poly *c, const poly *a, const poly *b);
 
 /* sum += A[row][column] f. Eight words after f must be readable. */
-void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row, unsigned column);
+void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row,
+                               unsigned column);
 
 /* Of a sum of up to L + 1 products. The magnitudes are at most about 3 q / 4, so a small result is
  * the integer itself. */

@@ -2,9 +2,11 @@
 #include "mldsa_poly.h"
 #include "pkm4_lanes.h"
 
-int32_t *MLDSA(add_sampled)(int32_t *sum, const int32_t *end, const uint64_t *block, const int32_t *f);
+int32_t *MLDSA(add_sampled)(int32_t *sum, const int32_t *end, const uint64_t *block,
+                            const int32_t *f);
 
-PKM4_OWN_FRAME void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row, unsigned column) {
+PKM4_OWN_FRAME void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32],
+                                              unsigned row, unsigned column) {
     pkm4_lanes state;
     int32_t *first = sum->f.at;
     pkm4_lanes_start(&state, SHAKE128_LANES, rho, 4, 256 * row + column, 2);

@@ -63,7 +63,8 @@ void MLDSA(multiply)(poly *c, const poly *a, const poly *b) {
 }
 
 /* RejNTTPoly */
-void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row, unsigned column) {
+void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row,
+                               unsigned column) {
     uint8_t block[SHAKE128_RATE];
     shake128ctx xof;
     memcpy(block, rho, 32);

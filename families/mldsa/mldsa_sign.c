@@ -14,7 +14,8 @@ void MLDSA(draw_mask)(signing *s, unsigned attempt) {
 
 /* The high part changes if the low one leaves (-gamma2, gamma2]. Where the high part is zero, the
  * interval has its lower end too. */
-PKM4_OWN_FRAME uint32_t MLDSA(make_hints)(uint8_t hints[MLDSA_N / 8], const poly *r0, const poly *ct0, const uint8_t *w1) {
+PKM4_OWN_FRAME uint32_t MLDSA(make_hints)(uint8_t hints[MLDSA_N / 8], const poly *r0,
+                                          const poly *ct0, const uint8_t *w1) {
     uint32_t count = 0, too_large = 0;
     for (unsigned byte = 0; byte < MLDSA_N / 8; byte++, w1 += MLDSA_W1_BITS) {
         uint32_t bits = 0;
@@ -58,7 +59,8 @@ static PKM4_OWN_FRAME void derive_seed(signing *s, const uint8_t *rnd) {
     shake256(s->seed, 64, input, sizeof input);
 }
 
-static PKM4_OWN_FRAME int sign(uint8_t *signature, const uint8_t *mu, const uint8_t *sk, const uint8_t *rnd) {
+static PKM4_OWN_FRAME int sign(uint8_t *signature, const uint8_t *mu, const uint8_t *sk,
+                               const uint8_t *rnd) {
     signing s;
     s.signature = signature, s.sk = sk, s.mu = mu;
     memcpy(s.rho, sk, 32);
@@ -73,19 +75,23 @@ static PKM4_OWN_FRAME int sign(uint8_t *signature, const uint8_t *mu, const uint
     return 0;
 }
 
-static PKM4_OWN_FRAME int sign_message(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *sk, const uint8_t *rnd) {
+static PKM4_OWN_FRAME int sign_message(uint8_t *signature, const uint8_t *message, size_t size,
+                                       const uint8_t *context, size_t context_size,
+                                       const uint8_t *sk, const uint8_t *rnd) {
     uint8_t mu[64];
     MLDSA(hash_message)(mu, sk + MLDSA_SK_TR, message, size, context, context_size);
     return sign(signature, mu, sk, rnd);
 }
 
-int MLDSA(sign_mu)(uint8_t *signature, const uint8_t mu[64], const uint8_t *sk, const uint8_t *rnd) {
+int MLDSA(sign_mu)(uint8_t *signature, const uint8_t mu[64], const uint8_t *sk,
+                   const uint8_t *rnd) {
     int status = sign(signature, mu, sk, rnd);
     pkm4_wipe(MLDSA_SIGN_STACK);
     return status;
 }
 
-int MLDSA(sign)(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context, size_t context_size, const uint8_t *sk, const uint8_t *rnd) {
+int MLDSA(sign)(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context,
+                size_t context_size, const uint8_t *sk, const uint8_t *rnd) {
     if (context_size > 255) {
         return -1;
     }

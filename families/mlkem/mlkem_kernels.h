@@ -21,11 +21,13 @@ void MLKEM(inverse_ntt)(poly *f); /* of an inner product, however the folder mak
 
 extern const uint32_t MLKEM(gammas)[MLKEM_N / 4];
 void MLKEM(inner_product)(poly *sum, const sampled_poly *a, const poly *b, const uint32_t *gammas);
-void MLKEM(add_inner_product)(poly *sum, const sampled_poly *a, const poly *b, const uint32_t *gammas);
+void MLKEM(add_inner_product)(poly *sum, const sampled_poly *a, const poly *b,
+                              const uint32_t *gammas);
 void MLKEM(add_piece)(int16_t *sum, const int16_t *a, const int16_t *b, const uint32_t *gammas);
 
 /* Returns the next coefficient's address in its low word, and the next lane's in its high one. */
-uint64_t MLKEM(sample_lanes)(int16_t *out, const int16_t *end, const uint64_t *lanes, const uint64_t *last);
+uint64_t MLKEM(sample_lanes)(int16_t *out, const int16_t *end, const uint64_t *lanes,
+                             const uint64_t *last);
 
 void MLKEM(noise)(poly *f, const void *source); /* lanes if eta1 is 2, and else bytes */
 void MLKEM(add_noise)(poly *f, const uint64_t *lanes);

@@ -63,7 +63,7 @@ void MLKEM(poly_decompress)(mlkem_poly *f, unsigned d) {
 }
 
 void MLKEM(poly_sample_uniform)(mlkem_poly *f, const uint8_t rho[32], uint8_t first,
-                               uint8_t second) {
+                                uint8_t second) {
     uint8_t block[SHAKE128_RATE];
     shake128ctx xof;
     memcpy(block, rho, 32);

@@ -19,7 +19,8 @@ void MLKEM(poly_compress)(mlkem_poly *f, unsigned d);
 void MLKEM(poly_decompress)(mlkem_poly *f, unsigned d);
 
 /* SampleNTT(rho, first, second), and SamplePolyCBD(PRF(seed, nonce)). */
-void MLKEM(poly_sample_uniform)(mlkem_poly *f, const uint8_t rho[32], uint8_t first, uint8_t second);
+void MLKEM(poly_sample_uniform)(mlkem_poly *f, const uint8_t rho[32], uint8_t first,
+                                uint8_t second);
 void MLKEM(poly_sample_noise)(mlkem_poly *f, const uint8_t seed[32], uint8_t nonce, unsigned eta);
 
 void MLKEM(poly_ntt)(mlkem_poly *f);

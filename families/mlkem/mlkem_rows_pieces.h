@@ -10,7 +10,8 @@ typedef struct {
 } scratch;
 
 /* sum = row . vector, or += if it `adds`. Entry j of the row has the nonce `first` + j `step`. */
-PKM4_INLINE void matrix_product(poly *sum, const poly *vector, const uint8_t *rho, unsigned first, unsigned step, int adds, scratch *w) {
+PKM4_INLINE void matrix_product(poly *sum, const poly *vector, const uint8_t *rho, unsigned first,
+                                unsigned step, int adds, scratch *w) {
     const uint64_t *last = w->state.lane + SHAKE128_LANES;
     if (!adds) {
         memset(sum, 0, sizeof *sum);

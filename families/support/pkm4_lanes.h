@@ -38,7 +38,8 @@ PKM4_INLINE uint32_t pkm4_even_bits(uint32_t x) {
     return (x | x >> 8) & 0xFFFF;
 }
 
-/* Absorbs whole lanes of seed and then one or two bytes of nonce, and pads. No block is made yet. */
+/* Absorbs whole lanes of seed and then one or two bytes of nonce, and pads. No block is made yet.
+ */
 PKM4_INLINE void pkm4_lanes_start(pkm4_lanes *state, unsigned rate_lanes, const uint8_t *seed,
                                   unsigned seed_lanes, uint32_t nonce, unsigned nonce_bytes) {
     uint32_t padded = nonce | UINT32_C(0x1F) << 8 * nonce_bytes;

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* ML-KEM's part comes first everywhere. An expanded key ends with X25519's secret and public keys. */
+/* ML-KEM's part comes first everywhere. An expanded key ends with X25519's secret and public keys.
+ */
 enum {
     PK_X = MLKEM768_PUBLIC_KEY_BYTES,
     CT_X = MLKEM768_CIPHERTEXT_BYTES,
@@ -16,7 +17,10 @@ enum {
 };
 
 /* Both schemes wipe what they use. This is for the frames above them, and for the hashes. */
-enum { OWN_STACK = 896, KEYS_STACK = XWING_EXPANDED_KEY_BYTES + XWING_PUBLIC_KEY_BYTES + OWN_STACK };
+enum {
+    OWN_STACK = 896,
+    KEYS_STACK = XWING_EXPANDED_KEY_BYTES + XWING_PUBLIC_KEY_BYTES + OWN_STACK
+};
 
 typedef struct {
     uint8_t ss_m[32], ss_x[32], ct_x[32], pk_x[32], label[6];
@@ -39,7 +43,8 @@ static PKM4_OWN_FRAME void expand(uint8_t *pk, uint8_t *expanded, const uint8_t 
 }
 
 /* X-Wing does not refuse an X25519 secret of zero. */
-static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *seed) {
+static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                                      const uint8_t *seed) {
     combined input;
     if (mlkem768_encapsulate(ct, input.ss_m, pk, seed)) {
         return -1;
@@ -62,7 +67,8 @@ static PKM4_OWN_FRAME void make_public_key(uint8_t *pk, const uint8_t *sk) {
     expand(pk, expanded, sk);
 }
 
-static PKM4_OWN_FRAME void expand_and_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+static PKM4_OWN_FRAME void expand_and_decapsulate(uint8_t *ss, const uint8_t *ct,
+                                                  const uint8_t *sk) {
     uint8_t pk[XWING_PUBLIC_KEY_BYTES], expanded[XWING_EXPANDED_KEY_BYTES];
     expand(pk, expanded, sk);
     decapsulate(ss, ct, expanded);

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any, cast
 
 from mupq.board import binding
@@ -34,6 +34,7 @@ class Stop(enum.IntEnum):
     UNMODELLED = 6
     REFUSED = 7
     RESET = 8
+    WATCHPOINT = 9
 
 
 class Right(enum.IntFlag):
@@ -52,6 +53,14 @@ class Finding:
     kind: str  # one of LEAK_KINDS
     address: int  # of the data, for the memory check's kinds
     frames: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Watchpoint:
+    address: int
+    size: int
+    reads: bool
+    writes: bool
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,13 @@ class Board:
 
     def run(self, cycles: int) -> Event:
         """Runs for about that many cycles, or until something stops it."""
-        stop = Stop(self._sim.sim_run(self._board, cycles % 2**64))
+        return self._event(Stop(self._sim.sim_run(self._board, cycles % 2**64)))
+
+    def step(self) -> Event:
+        """Runs one instruction, or enters an exception."""
+        return self._event(Stop(self._sim.sim_step(self._board)))
+
+    def _event(self, stop: Stop) -> Event:
         event = self._sim.sim_event(self._board)
         address = event.address if event.has_address else None
         return Event(stop, _text(event.cause), address, _frames(event.where), self._chip)
@@ -134,6 +149,13 @@ class Board:
     def add_breakpoint(self, address: int) -> None:
         if not self._sim.sim_add_breakpoint(self._board, address):
             raise ValueError("too many breakpoints")
+
+    def remove_breakpoint(self, address: int) -> None:
+        self._sim.sim_remove_breakpoint(self._board, address)
+
+    def set_watchpoints(self, watchpoints: Sequence[Watchpoint]) -> None:
+        self._watchpoints = ffi.new("struct sim_watchpoint[]", list(map(astuple, watchpoints)))
+        self._sim.sim_set_watchpoints(self._board, self._watchpoints, len(watchpoints))
 
     def guard_stack(self, limit_variable: int) -> None:
         """Stops when SP goes below the value of the word at that address."""

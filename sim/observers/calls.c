@@ -34,6 +34,45 @@ void leave_call(struct observers *o, uint32_t target) {
     }
 }
 
+void suspend_task(struct observers *o, uint32_t frame) {
+    o->tasks.frame = frame;
+    o->tasks.depth = o->calls.depth;
+}
+
+static struct task *task_at(struct tasks *tasks, uint32_t frame) {
+    for (struct task *task = tasks->waiting; task < tasks->waiting + MOST_TASKS; task++) {
+        if (task->frame == frame) {
+            return task;
+        }
+    }
+    return NULL;
+}
+
+static void set_aside(struct tasks *tasks, const struct call_stack *s) {
+    struct task *task = task_at(tasks, tasks->frame);
+    task = task ? task : task_at(tasks, 0);
+    task = task ? task : &tasks->waiting[tasks->next++ % MOST_TASKS];
+    task->frame = tasks->frame;
+    task->depth = tasks->depth < TASK_DEPTH ? tasks->depth : TASK_DEPTH;
+    memcpy(task->calls, s->calls + tasks->depth - task->depth, task->depth * sizeof *s->calls);
+}
+
+void resume_task(struct observers *o, uint32_t frame, uint32_t pc) {
+    struct call_stack *s = &o->calls;
+    if (frame == o->tasks.frame) {
+        return;
+    }
+    set_aside(&o->tasks, s);
+    s->depth = 0;
+    struct task *task = task_at(&o->tasks, frame);
+    /* A new task may have its first frame where an old one was left. */
+    if (task && task->depth && task->calls[task->depth - 1].returns_to == pc) {
+        s->depth = task->depth;
+        memcpy(s->calls, task->calls, task->depth * sizeof *s->calls);
+        task->frame = 0;
+    }
+}
+
 struct sim_backtrace trace_calls(const struct observers *o, uint32_t pc) {
     struct sim_backtrace where = {{pc}};
     for (unsigned k = 1; k < SIM_BACKTRACE && k <= o->calls.depth; k++) {

@@ -22,6 +22,21 @@ struct call_stack {
     struct call calls[CALL_DEPTH];
 };
 
+enum { MOST_TASKS = 64, TASK_DEPTH = 32 };
+
+/* The innermost calls of a task that an RTOS has switched away from. */
+struct task {
+    uint32_t frame; /* where its registers were saved; zero if the slot is free */
+    unsigned depth;
+    struct call calls[TASK_DEPTH];
+};
+
+struct tasks {
+    uint32_t frame; /* of the task that was last interrupted */
+    unsigned depth, next;
+    struct task waiting[MOST_TASKS];
+};
+
 enum { IS_DECLARED = 1, STARTS_FUNCTION = 2 };
 
 struct tracker {
@@ -44,6 +59,7 @@ struct memory_check {
 
 struct observers {
     struct call_stack calls;
+    struct tasks tasks;
     struct profile *profile;
     bool profiling;
     struct tracker *tracker; /* NULL unless bits are tracked */
@@ -58,6 +74,9 @@ void observers_free(struct observers *o);
 void enter_call(struct observers *o, uint32_t returns_to);
 /* Takes any indirect jump, and unwinds if it goes to where a recent call returns to. */
 void leave_call(struct observers *o, uint32_t target);
+/* An exception leaves thread mode, or returns there. A task is known by its frame's address. */
+void suspend_task(struct observers *o, uint32_t frame);
+void resume_task(struct observers *o, uint32_t frame, uint32_t pc);
 struct sim_backtrace trace_calls(const struct observers *o, uint32_t pc);
 
 /* profile.c */

@@ -154,6 +154,7 @@ def test_only_the_public_input_aes_has_secret_addresses():
         key = lib.address("__spare_start")
         for step, arguments in (("_keyexp", (key + 64, key)), ("", (key, key, 2, key + 64))):
             lib.board.track_secrets()
+            lib.board.mark_registers([])
             lib.board.mark(key, 1024, secret=True)
             lib.call(f"aes256_ecb{step}{suffix}", *arguments)
             assert {kind for kind, _ in lib.board.leaks()} == kinds

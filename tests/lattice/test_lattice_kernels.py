@@ -132,7 +132,7 @@ def test_the_samplers_reject_from_q_up():
             near = [0, q - 1, q, q + 1, 2**stride - 1, 2**23 + q - 1, 2**23 + q, k.rng.randrange(q)]
             fields = np.array(k.rng.choices(near, k=168 * 8 // stride)) % 2**stride
             taken = [x for x in fields % 2 ** q.bit_length() if x < q]
-            lanes, out = k.board.address("__heap_start"), k.board.address("__heap_start") + 256
+            lanes, out = k.board.address("__spare_start"), k.board.address("__spare_start") + 256
             k.board.board.write(lanes, interleaved(pack(fields, stride)))
             end = k.board.call(k.prefix + "sample_lanes", out, out + 1024, lanes, lanes + 168).value
             assert k.board.board.read(out, end - out) == k.poly(taken)

@@ -72,7 +72,8 @@ def test_with_cryptography_in_both_directions(size, kind):
         signature = theirs.sign(message, context)
         assert folder.verifies(signature, message, context, pk)
         assert not folder.verifies(signature, message, context[1:] or b"x", pk)
-    assert folder.call("mu", mu := bytearray(64), message, 255, context, 255, pk) == 0
+    mu = bytearray(64)
+    assert folder.call("mu", mu, message, 255, context, 255, pk) == 0
     assert folder.call("verify_mu", signature, mu, pk) == 0
     theirs.public_key().verify(folder.signed("sign_mu", mu, sk, 0), message, context)
     assert folder.sign(b"", bytes(256), sk) is None and not folder.verifies(

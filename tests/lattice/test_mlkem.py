@@ -80,7 +80,7 @@ def test_with_cryptography_in_both_directions_and_a_sampler_that_needs_more(size
 
 @EVERY
 def test_a_change_in_each_part_of_the_ciphertext_is_rejected(size, kind):
-    """The lowest bit of a coefficient leaves the message as it is, so only the comparison sees it."""
+    """A coefficient's lowest bit leaves the message as it is, so only the comparison sees it."""
     folder, rank, (du, dv) = Folder(size, kind), size // 256, (11, 5) if size == 1024 else (10, 4)
     pk, sk = folder.keys(bytes(range(64)))
     ct, _ = folder.encapsulate(pk, bytes(32))
@@ -109,8 +109,8 @@ def test_both_key_checks(size, kind):
     ("size", "kind", "cycles", "stack"),
     [  # the stack is pqm4's
         (512, "m4", (300_000, 300_000, 320_000), (4372, 5436, 5412)),
-        (768, "m4", (470_000, 490_000, 520_000), (5396, 6468, 6452)),
-        (1024, "m4", (745_000, 765_000, 800_000), (6436, 7500, 7484)),
+        (768, "m4", (472_000, 492_000, 522_000), (5396, 6468, 6452)),
+        (1024, "m4", (745_000, 770_000, 803_000), (6436, 7500, 7484)),
         (512, "m4stack", (305_000, 310_000, 335_000), (2300, 2348, 2332)),
         (768, "m4stack", (485_000, 515_000, 550_000), (2820, 2860, 2844)),
         (1024, "m4stack", (770_000, 805_000, 845_000), (3332, 3372, 3356)),

@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void aes_encrypt_two(uint8_t out[32], const uint8_t in[32], const uint32_t *key, unsigned rounds)
 @   For 10, 12 or 14 rounds. No branch or address depends on the data or the key.
@@ -13,8 +14,20 @@
     .type aes_encrypt_two, %function
     .balign 4
 aes_encrypt_two:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #44
+    .cfi_def_cfa_offset 80
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #16]
     ldr.n r4, [r1, #4]
@@ -1429,7 +1442,9 @@ aes_encrypt_two:
     str.n r1, [r6, #28]
     str.n r0, [r6, #20]
     addw sp, sp, #44
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size aes_encrypt_two, . - aes_encrypt_two
 
 @ void aes_encrypt_by_table(uint8_t *out, const uint8_t *in, const uint32_t *key,
@@ -1441,8 +1456,20 @@ aes_encrypt_two:
     .type aes_encrypt_by_table, %function
     .balign 4
 aes_encrypt_by_table:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #16
+    .cfi_def_cfa_offset 52
     ldrd r4, r5, [sp, #52]
     str.n r0, [sp, #0]
     str.n r2, [sp, #12]
@@ -2229,5 +2256,7 @@ aes_encrypt_by_table:
     cmp.w r1, r4
     bne.w 1b
     addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size aes_encrypt_by_table, . - aes_encrypt_by_table

@@ -4,8 +4,9 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
-@ iota, interleaved
+@ iota, interleaved; and an end mark
     .section .rodata.keccak_round_constants, "a"
     .balign 4
 keccak_round_constants:
@@ -15,8 +16,9 @@ keccak_round_constants:
     .word 0x00008082, 0x00000000, 0x00008003, 0x00000001, 0x0000808b, 0x00000001, 0x8000000b
     .word 0x00000001, 0x8000008a, 0x00000001, 0x80000081, 0x00000000, 0x80000081, 0x00000000
     .word 0x80000008, 0x00000000, 0x00000083, 0x00000000, 0x80008003, 0x00000001, 0x80008088
-    .word 0x00000000, 0x80000088, 0x00000001, 0x00008000, 0x00000000, 0x80008082
+    .word 0x00000000, 0x80000088, 0x00000001, 0x00008000, 0x00000000, 0x80008082, 0x00000002
 
+#ifdef __ARM_FP
 @ void KeccakF1600_StatePermute(uint64_t state[25])
 @   uses s0-s15 as scratch
 @   stack: 64 bytes
@@ -25,10 +27,25 @@ keccak_round_constants:
     .type KeccakF1600_StatePermute, %function
     .balign 4
 KeccakF1600_StatePermute:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #28
-    movw r1, #:lower16:(keccak_round_constants + -8)
-    movt r1, #:upper16:(keccak_round_constants + -8)
+    .cfi_def_cfa_offset 64
+    movw r1, #:lower16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
+    movt r1, #:upper16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
+.LKeccakF1600_StatePermute_13:
+    add r1, pc
+    nop
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
     @ the column sums
@@ -166,7 +183,7 @@ KeccakF1600_StatePermute:
     vmov r7, s2
     eor.w r12, r7, r12
     eor.w r6, r12, r6, ror #10
-    ldr.w r5, [r5, #8]
+    ldr.w r5, [r5, #0]
     ldr.w r7, [r1, #152]
     ldr.w r8, [r1, #108]
     str.w r6, [r1, #48]
@@ -380,7 +397,7 @@ KeccakF1600_StatePermute:
     eor.w r3, r3, r6, ror #7
     bic.w r6, r10, r8, ror #17
     eor.w r4, r4, r6, ror #25
-    ldr.w r6, [r11, #12]
+    ldr.w r6, [r11, #4]
     ldr.w r11, [r1, #128]
     eor.w r4, r4, r6
     eor.w r2, r4, r2
@@ -536,8 +553,8 @@ KeccakF1600_StatePermute:
     vmov r7, s2
     eor.w r12, r7, r12, ror #1
     eor.w r6, r12, r6, ror #10
-    ldr.n r5, [r5, #0]
-    ldr.n r7, [r1, #112]
+    ldr.w r5, [r5, #-8]
+    ldr.w r7, [r1, #112]
     ldr.w r8, [r1, #104]
     str.w r6, [r1, #8]
     vmov r9, s8
@@ -750,7 +767,7 @@ KeccakF1600_StatePermute:
     eor.w r3, r3, r6, ror #7
     bic.w r6, r10, r8, ror #17
     eor.w r4, r4, r6, ror #25
-    ldr.w r6, [r11, #4]
+    ldr.w r6, [r11, #-4]
     ldr.w r11, [r1, #52]
     eor.w r4, r4, r6
     eor.w r2, r4, r2
@@ -904,7 +921,7 @@ KeccakF1600_StatePermute:
     vmov r7, s2
     eor.w r12, r7, r12, ror #1
     eor.w r6, r12, r6, ror #10
-    ldr.w r5, [r5, #8]
+    ldr.w r5, [r5, #0]
     ldr.w r7, [r1, #152]
     ldr.w r8, [r1, #108]
     str.w r6, [r1, #48]
@@ -1118,7 +1135,7 @@ KeccakF1600_StatePermute:
     eor.w r3, r3, r6, ror #7
     bic.w r6, r10, r8, ror #17
     eor.w r4, r4, r6, ror #25
-    ldr.w r6, [r11, #12]
+    ldr.w r6, [r11, #4]
     ldr.w r11, [r1, #128]
     eor.w r4, r4, r6
     eor.w r2, r4, r2
@@ -1273,7 +1290,7 @@ KeccakF1600_StatePermute:
     vmov r7, s2
     eor.w r12, r7, r12, ror #1
     eor.w r6, r12, r6, ror #10
-    ldr.n r5, [r5, #16]
+    ldr.n r5, [r5, #8]
     ldr.n r7, [r1, #36]
     ldr.w r8, [r1, #104]
     str.w r6, [r1, #132]
@@ -1487,7 +1504,7 @@ KeccakF1600_StatePermute:
     eor.w r3, r3, r6, ror #7
     bic.w r6, r10, r8, ror #17
     eor.w r4, r4, r6, ror #25
-    ldr.w r6, [r11, #20]
+    ldr.w r6, [r11, #12]
     ldr.w r11, [r1, #88]
     eor.w r4, r4, r6
     eor.w r2, r4, r2
@@ -1641,7 +1658,7 @@ KeccakF1600_StatePermute:
     vmov r7, s2
     eor.w r12, r7, r12, ror #1
     eor.w r6, r12, r6, ror #10
-    ldr.w r5, [r5, #24]
+    ldr.w r5, [r5, #16]
     ldr.w r7, [r1, #196]
     ldr.w r8, [r1, #108]
     str.w r6, [r1, #92]
@@ -1855,7 +1872,7 @@ KeccakF1600_StatePermute:
     eor.w r3, r3, r6, ror #7
     bic.w r6, r10, r8, ror #17
     eor.w r4, r4, r6, ror #25
-    ldr.w r6, [r11, #28]
+    ldr.w r6, [r11, #20]
     ldr.w r11, [r1, #12]
     eor.w r4, r4, r6
     eor.w r2, r4, r2
@@ -1993,11 +2010,9 @@ KeccakF1600_StatePermute:
     vmov s9, r0
     vmov s5, r2
     ldr.w r0, [sp, #4]
-    movw r1, #:lower16:(keccak_round_constants + 184)
-    movt r1, #:upper16:(keccak_round_constants + 184)
-    add.w r0, r0, #32
+    ldr.w r1, [r0, #32]!
     str.w r0, [sp, #4]
-    cmp.w r0, r1
+    cmp.w r1, #2
     bne.w 1b
     @ round 23, which pays all that is owed
     vmov r0, s7
@@ -2017,7 +2032,7 @@ KeccakF1600_StatePermute:
     eor.w r12, r8, r12, ror #1
     eor.w r7, r12, r7, ror #10
     ror.w r7, r7, #10
-    ldr.w r5, [r5, #0]
+    ldr.w r5, [r5, #-8]
     ldr.w r9, [r1, #112]
     ldr.w r10, [r1, #104]
     str.w r7, [r1, #8]
@@ -2225,7 +2240,7 @@ KeccakF1600_StatePermute:
     str.w r4, [r1, #20]
     bic.w r4, r10, r7, ror #17
     eor.w lr, lr, r4, ror #25
-    ldr.w r4, [r11, #4]
+    ldr.w r4, [r11, #-4]
     ldr.w r11, [r1, #52]
     eor.w lr, lr, r4
     bic.w r0, r0, r10, ror #5
@@ -2329,8 +2344,2343 @@ KeccakF1600_StatePermute:
     ror.w r0, r2, #12
     str.w r0, [r1, #188]
     addw sp, sp, #28
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size KeccakF1600_StatePermute, . - KeccakF1600_StatePermute
+
+#else
+@ void KeccakF1600_StatePermute(uint64_t state[25])
+@   uses no FPU
+@   stack: 104 bytes
+    .section .text.KeccakF1600_StatePermute, "ax"
+    .global KeccakF1600_StatePermute
+    .type KeccakF1600_StatePermute, %function
+    .balign 4
+KeccakF1600_StatePermute:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #68
+    .cfi_def_cfa_offset 104
+    movw r1, #:lower16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
+    movt r1, #:upper16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
+.LKeccakF1600_StatePermute_13:
+    add r1, pc
+    nop
+    str.n r0, [sp, #0]
+    str.n r1, [sp, #4]
+    @ the column sums
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #40]
+    ldr.n r3, [r0, #80]
+    ldr.w r12, [r0, #120]
+    ldr.w lr, [r0, #160]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #44]
+    ldr.n r6, [r0, #84]
+    ldr.n r7, [r0, #124]
+    ldr.w r8, [r0, #164]
+    ldr.w r9, [r0, #8]
+    ldr.w r10, [r0, #48]
+    ldr.w r11, [r0, #88]
+    eor.w r1, r1, r2
+    eor.w r1, r1, r3
+    eor.w r1, r1, r12
+    eor.w r1, r1, lr
+    eor.w r2, r4, r5
+    eor.w r2, r2, r6
+    eor.w r2, r2, r7
+    eor.w r2, r2, r8
+    eor.w r3, r9, r10
+    eor.w r3, r3, r11
+    ldr.w r12, [r0, #128]
+    ldr.w lr, [r0, #168]
+    ldr.n r4, [r0, #12]
+    ldr.n r5, [r0, #52]
+    ldr.w r6, [r0, #92]
+    ldr.w r7, [r0, #132]
+    ldr.w r8, [r0, #172]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #56]
+    ldr.w r11, [r0, #96]
+    eor.w r3, r3, r12
+    eor.w r3, r3, lr
+    eor.w r12, r4, r5
+    eor.w r12, r12, r6
+    eor.w r12, r12, r7
+    eor.w r12, r12, r8
+    eor.w lr, r9, r10
+    eor.w lr, lr, r11
+    ldr.w r4, [r0, #136]
+    ldr.w r5, [r0, #176]
+    ldr.n r6, [r0, #20]
+    ldr.n r7, [r0, #60]
+    ldr.w r8, [r0, #100]
+    ldr.w r9, [r0, #140]
+    ldr.w r10, [r0, #180]
+    ldr.w r11, [r0, #24]
+    eor.w lr, lr, r4
+    eor.w lr, lr, r5
+    eor.w r4, r6, r7
+    eor.w r4, r4, r8
+    eor.w r4, r4, r9
+    eor.w r4, r4, r10
+    ldr.n r5, [r0, #64]
+    ldr.n r6, [r0, #104]
+    ldr.w r7, [r0, #144]
+    ldr.w r8, [r0, #184]
+    ldr.w r9, [r0, #28]
+    ldr.w r10, [r0, #68]
+    eor.w r5, r11, r5
+    eor.w r5, r5, r6
+    eor.w r5, r5, r7
+    eor.w r5, r5, r8
+    eor.w r6, r9, r10
+    ldr.w r7, [r0, #108]
+    ldr.w r8, [r0, #148]
+    ldr.w r9, [r0, #188]
+    ldr.w r10, [r0, #32]
+    ldr.w r11, [r0, #72]
+    eor.w r6, r6, r7
+    eor.w r6, r6, r8
+    eor.w r6, r6, r9
+    eor.w r7, r10, r11
+    ldr.w r8, [r0, #112]
+    ldr.w r9, [r0, #152]
+    ldr.w r10, [r0, #192]
+    ldr.w r11, [r0, #36]
+    eor.w r7, r7, r8
+    eor.w r7, r7, r9
+    eor.w r7, r7, r10
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #116]
+    ldr.w r10, [r0, #156]
+    ldr.w r0, [r0, #196]
+    eor.w r8, r11, r8
+    eor.w r8, r8, r9
+    eor.w r8, r8, r10
+    eor.w r0, r8, r0
+    eor.w r8, r4, r7
+    ror.w r8, r8, #1
+    str.w r8, [sp, #36]
+    eor.w r8, r3, r6, ror #31
+    ror.w r8, r8, #18
+    str.w r8, [sp, #24]
+    eor.w r4, r1, r4, ror #31
+    str.w r4, [sp, #16]
+    eor.w r4, r7, r12, ror #31
+    str.w r4, [sp, #8]
+    eor.w r4, r2, lr
+    str.w r4, [sp, #20]
+    eor.w r2, r5, r2, ror #31
+    ror.w r2, r2, #21
+    str.w r2, [sp, #40]
+    eor.w r2, lr, r0, ror #31
+    ror.w r2, r2, #2
+    eor.w r0, r0, r3
+    eor.w r1, r6, r1
+    str.n r2, [sp, #32]
+    str.n r0, [sp, #12]
+    ror.w r0, r1, #20
+    eor.w r1, r12, r5
+    str.w r0, [sp, #44]
+    ror.w r0, r1, #18
+    str.w r0, [sp, #28]
+    @ round 0
+    ldr.w r0, [sp, #0]
+    ldr.w r1, [r0, #148]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [r0, #100]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #48]
+    ldr.w r4, [sp, #16]
+    ldr.w r5, [r0, #192]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #1
+    eor.w r3, r12, r3, ror #18
+    bic.w r12, r1, r3, ror #4
+    eor.w lr, r4, lr
+    eor.w r12, lr, r12, ror #10
+    ldr.w r4, [r9, #0]
+    ldr.w r9, [r0, #152]
+    ldr.w r10, [r0, #108]
+    str.w r12, [r0, #48]
+    eor.w r5, r6, r5, ror #21
+    bic.w r11, r5, r1, ror #16
+    eor.w r11, r3, r11, ror #12
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r4
+    bic.w r4, r7, r5, ror #4
+    eor.w r1, r1, r4, ror #12
+    bic.w lr, lr, r7, ror #22
+    eor.w lr, r5, lr, ror #6
+    ldr.n r4, [r0, #56]
+    ldr.n r5, [sp, #24]
+    ldr.w r7, [r0, #160]
+    str.w r11, [r0, #100]
+    @ plane 2, even bits
+    eor.w r9, r6, r9, ror #21
+    eor.w r2, r2, r10, ror #1
+    bic.w r10, r9, r2, ror #11
+    eor.w r4, r5, r4, ror #18
+    ldr.n r5, [r0, #12]
+    str.n r3, [r0, #0]
+    eor.w r10, r4, r10, ror #28
+    eor.w r12, r12, r10, ror #1
+    eor.w r7, r8, r7
+    str.w r1, [r0, #148]
+    str.w lr, [r0, #192]
+    bic.w r8, r7, r9, ror #16
+    eor.w r8, r2, r8, ror #5
+    str.w r8, [r0, #56]
+    eor.w r8, r11, r8, ror #26
+    ldr.w r11, [sp, #20]
+    str.w r10, [r0, #12]
+    bic.w r2, r2, r4, ror #25
+    eor.w r5, r11, r5
+    eor.w r2, r5, r2, ror #19
+    eor.w r3, r3, r2, ror #31
+    bic.w r10, r5, r7, ror #24
+    eor.w r9, r9, r10, ror #24
+    eor.w r1, r1, r9, ror #19
+    bic.w r4, r4, r5, ror #20
+    eor.w r4, r7, r4, ror #20
+    ldr.w r5, [r0, #132]
+    ldr.w r7, [r0, #84]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #160]
+    eor.w r2, r4, lr, ror #13
+    @ plane 1, even bits
+    eor.w lr, r11, r5
+    ldr.w r5, [r0, #72]
+    ldr.w r11, [r0, #180]
+    str.w r9, [r0, #108]
+    eor.w r7, r10, r7
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r0, #24]
+    str.w r4, [r0, #152]
+    bic.w r4, lr, r7, ror #21
+    eor.w r5, r6, r5, ror #21
+    eor.w r4, r5, r4, ror #8
+    ldr.w r6, [sp, #32]
+    str.w r4, [r0, #132]
+    eor.w r12, r12, r4, ror #23
+    eor.w r4, r9, r11, ror #18
+    bic.w r11, r4, lr, ror #26
+    eor.w r11, r7, r11, ror #17
+    eor.w r8, r11, r8, ror #26
+    str.w r11, [r0, #180]
+    bic.w r7, r7, r5, ror #3
+    eor.w r10, r6, r10, ror #2
+    eor.w r7, r10, r7, ror #14
+    eor.w r3, r3, r7, ror #16
+    bic.w r11, r10, r4, ror #31
+    eor.w lr, lr, r11, ror #7
+    eor.w r1, r1, lr, ror #21
+    bic.w r5, r5, r10, ror #15
+    ldr.w r10, [r0, #36]
+    ldr.w r11, [sp, #44]
+    str.w r7, [r0, #84]
+    eor.w r4, r4, r5, ror #18
+    ldr.w r5, [r0, #184]
+    ldr.w r7, [r0, #140]
+    str.w lr, [r0, #24]
+    eor.w r2, r2, r4, ror #24
+    @ plane 3, even bits
+    eor.w lr, r11, r10, ror #20
+    eor.w r5, r6, r5, ror #2
+    ldr.w r6, [r0, #40]
+    ldr.w r10, [sp, #8]
+    str.w r4, [r0, #72]
+    bic.w r4, lr, r5, ror #4
+    eor.w r7, r9, r7, ror #18
+    eor.w r4, r7, r4, ror #24
+    eor.w r1, r1, r4, ror #18
+    eor.w r6, r10, r6
+    ldr.w r9, [r0, #88]
+    ldr.w r10, [sp, #16]
+    str.w r4, [r0, #184]
+    bic.w r4, r6, lr, ror #16
+    eor.w r4, r5, r4, ror #12
+    eor.w r2, r2, r4, ror #11
+    str.w r4, [r0, #36]
+    bic.w r4, r5, r7, ror #4
+    eor.w r5, r10, r9
+    eor.w r4, r5, r4, ror #7
+    eor.w r8, r8, r4, ror #29
+    bic.w r9, r5, r6, ror #19
+    eor.w lr, lr, r9, ror #29
+    eor.w r3, r3, lr, ror #30
+    bic.w r5, r7, r5, ror #21
+    ldr.w r7, [r0, #68]
+    ldr.w r9, [sp, #36]
+    str.w r4, [r0, #140]
+    eor.w r4, r6, r5, ror #24
+    ldr.n r5, [r0, #16]
+    ldr.n r6, [sp, #24]
+    str.w lr, [r0, #40]
+    eor.w r12, r4, r12, ror #28
+    @ plane 4, even bits
+    eor.w lr, r9, r7, ror #1
+    ldr.w r7, [r0, #168]
+    ldr.w r9, [r0, #116]
+    str.w r4, [r0, #88]
+    eor.w r4, r6, r5, ror #18
+    bic.w r5, lr, r4, ror #12
+    eor.w r7, r10, r7
+    eor.w r5, r7, r5, ror #4
+    eor.w r2, r2, r5, ror #8
+    str.w r2, [sp, #48]
+    eor.w r2, r11, r9, ror #20
+    ldr.w r9, [r0, #124]
+    str.w r5, [r0, #116]
+    bic.w r5, r2, lr, ror #11
+    eor.w r5, r4, r5, ror #9
+    eor.w r3, r3, r5, ror #15
+    str.w r3, [sp, #52]
+    bic.w r3, r4, r7, ror #16
+    ldr.n r4, [sp, #12]
+    str.n r5, [r0, #124]
+    eor.w r5, r4, r9
+    eor.w r3, r5, r3, ror #4
+    ldr.w r9, [r0, #8]
+    str.w r3, [r0, #68]
+    eor.w r1, r3, r1, ror #9
+    ldr.w r3, [r0, #164]
+    str.w r1, [sp, #56]
+    bic.w r1, r5, r2, ror #13
+    eor.w r1, lr, r1, ror #8
+    ldr.w lr, [r0, #156]
+    str.w r1, [r0, #168]
+    eor.w r1, r12, r1, ror #21
+    bic.w r12, r7, r5, ror #12
+    ldr.n r5, [r0, #60]
+    ldr.n r7, [sp, #28]
+    str.w r1, [sp, #60]
+    eor.w r1, r2, r12, ror #7
+    eor.w r2, r8, r1, ror #26
+    @ plane 2, odd bits
+    eor.w r12, r10, r9
+    ldr.w r8, [r0, #104]
+    ldr.w r9, [sp, #32]
+    str.w r1, [r0, #16]
+    eor.w r1, r4, r3
+    bic.w r3, r12, r1, ror #23
+    eor.w lr, r11, lr, ror #20
+    eor.w r3, lr, r3, ror #24
+    eor.w r5, r7, r5, ror #18
+    bic.w r7, r5, r12, ror #21
+    eor.w r7, r1, r7, ror #20
+    bic.w r1, r1, lr, ror #17
+    eor.w r8, r9, r8, ror #2
+    eor.w r1, r8, r1, ror #5
+    bic.w r10, r8, r5, ror #25
+    eor.w r12, r12, r10, ror #18
+    bic.w lr, lr, r8, ror #10
+    eor.w lr, r5, lr, ror #29
+    ldr.w r5, [r0, #4]
+    ldr.w r8, [r0, #196]
+    ldr.w r10, [r0, #144]
+    str.w r2, [sp, #64]
+    @ plane 0, odd bits
+    eor.w r2, r4, r5
+    eor.w r4, r11, r8, ror #20
+    bic.w r5, r2, r4, ror #5
+    eor.w r8, r9, r10, ror #2
+    ldr.w r9, [r0, #52]
+    ldr.w r10, [sp, #20]
+    str.w r7, [r0, #156]
+    eor.w r5, r8, r5, ror #12
+    str.w r3, [r0, #104]
+    eor.w r3, r3, r5, ror #12
+    eor.w r9, r10, r9
+    ldr.w r10, [r0, #96]
+    str.w r1, [r0, #60]
+    str.w r12, [r0, #164]
+    str.w lr, [r0, #8]
+    str.w r5, [r0, #144]
+    bic.w r5, r9, r2, ror #22
+    eor.w r5, r4, r5, ror #5
+    eor.w r7, r7, r5, ror #14
+    str.w r5, [r0, #196]
+    bic.w r4, r4, r8, ror #15
+    eor.w r5, r6, r10, ror #18
+    eor.w r4, r5, r4, ror #12
+    ldr.w r10, [sp, #4]
+    str.w r4, [r0, #96]
+    eor.w r1, r1, r4, ror #7
+    bic.w r4, r5, r9, ror #17
+    eor.w r2, r2, r4, ror #25
+    ldr.w r4, [r10, #4]
+    ldr.w r10, [r0, #128]
+    eor.w r2, r2, r4
+    eor.w r12, r2, r12
+    bic.w r4, r8, r5, ror #5
+    eor.w r4, r9, r4, ror #10
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [r0, #80]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #4]
+    eor.w r2, lr, r4, ror #31
+    @ plane 1, odd bits
+    eor.w lr, r5, r10
+    eor.w r5, r9, r8
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #176]
+    ldr.w r10, [r0, #28]
+    str.w r4, [r0, #52]
+    bic.w r4, lr, r5, ror #21
+    eor.w r8, r11, r8, ror #20
+    eor.w r4, r8, r4, ror #8
+    ldr.w r11, [sp, #36]
+    str.w r4, [r0, #128]
+    eor.w r2, r2, r4, ror #23
+    eor.w r4, r6, r9, ror #18
+    bic.w r9, r4, lr, ror #26
+    eor.w r9, r5, r9, ror #17
+    eor.w r1, r9, r1, ror #19
+    str.w r9, [r0, #176]
+    bic.w r5, r5, r8, ror #3
+    eor.w r9, r11, r10, ror #1
+    eor.w r5, r9, r5, ror #14
+    eor.w r12, r12, r5, ror #17
+    bic.w r10, r9, r4, ror #31
+    eor.w lr, lr, r10, ror #7
+    eor.w r3, r3, lr, ror #2
+    bic.w r8, r8, r9, ror #15
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [sp, #40]
+    str.w r5, [r0, #80]
+    eor.w r4, r4, r8, ror #18
+    ldr.w r5, [r0, #188]
+    ldr.w r8, [r0, #136]
+    str.w lr, [r0, #28]
+    eor.w lr, r7, r4, ror #25
+    @ plane 3, odd bits
+    eor.w r7, r10, r9, ror #21
+    eor.w r5, r11, r5, ror #1
+    ldr.w r9, [r0, #44]
+    ldr.w r11, [sp, #12]
+    str.w r4, [r0, #76]
+    bic.w r4, r7, r5, ror #5
+    eor.w r6, r6, r8, ror #18
+    eor.w r4, r6, r4, ror #23
+    eor.w r3, r3, r4, ror #31
+    eor.w r8, r11, r9
+    ldr.w r9, [r0, #92]
+    ldr.w r11, [sp, #20]
+    str.w r4, [r0, #188]
+    bic.w r4, r8, r7, ror #16
+    eor.w r4, r5, r4, ror #11
+    eor.w lr, lr, r4, ror #12
+    str.w r4, [r0, #32]
+    bic.w r4, r5, r6, ror #4
+    eor.w r5, r11, r9
+    eor.w r4, r5, r4, ror #8
+    eor.w r1, r1, r4, ror #28
+    bic.w r9, r5, r8, ror #19
+    eor.w r7, r7, r9, ror #29
+    eor.w r12, r12, r7, ror #30
+    bic.w r5, r6, r5, ror #20
+    eor.w r5, r8, r5, ror #25
+    ldr.w r6, [r0, #112]
+    ldr.w r8, [r0, #64]
+    ldr.w r9, [sp, #32]
+    str.w r4, [r0, #136]
+    eor.w r2, r5, r2, ror #29
+    @ plane 4, odd bits
+    eor.w r4, r10, r6, ror #21
+    ldr.w r6, [r0, #20]
+    ldr.w r10, [sp, #28]
+    str.w r7, [r0, #44]
+    eor.w r7, r9, r8, ror #2
+    ldr.w r8, [r0, #120]
+    ldr.w r9, [sp, #8]
+    str.w r5, [r0, #92]
+    bic.w r5, r4, r7, ror #11
+    eor.w r6, r10, r6, ror #18
+    eor.w r5, r6, r5, ror #9
+    eor.w r12, r12, r5, ror #15
+    eor.w r8, r9, r8
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [sp, #48]
+    str.w r5, [r0, #120]
+    bic.w r5, r8, r4, ror #12
+    eor.w r5, r7, r5, ror #9
+    eor.w r2, r2, r5, ror #21
+    bic.w r7, r7, r6, ror #12
+    eor.w r9, r11, r9
+    ldr.w r11, [sp, #60]
+    str.w r5, [r0, #172]
+    eor.w r5, r9, r7, ror #4
+    ldr.n r7, [sp, #52]
+    str.n r5, [r0, #112]
+    eor.w lr, lr, r5, ror #8
+    bic.w r5, r9, r8, ror #13
+    eor.w r4, r4, r5, ror #7
+    eor.w r1, r1, r4, ror #25
+    bic.w r5, r6, r9, ror #16
+    ldr.w r6, [sp, #64]
+    ldr.w r9, [sp, #56]
+    str.w r4, [r0, #20]
+    eor.w r4, r8, r5, ror #3
+    str.w r4, [r0, #64]
+    eor.w r0, r4, r3, ror #28
+    eor.w r3, r1, r10, ror #24
+    str.w r3, [sp, #36]
+    eor.w r3, r11, r0, ror #29
+    str.w r3, [sp, #24]
+    eor.w r1, r7, r1, ror #30
+    str.w r1, [sp, #16]
+    eor.w r1, r10, r2, ror #22
+    ror.w r1, r1, #23
+    str.w r1, [sp, #8]
+    eor.w r1, r12, r6, ror #30
+    str.w r1, [sp, #20]
+    eor.w r1, r9, r12, ror #20
+    str.w r1, [sp, #40]
+    eor.w r1, r6, lr, ror #24
+    eor.w r3, lr, r11, ror #23
+    str.w r1, [sp, #32]
+    ror.w r1, r3, #23
+    eor.w r0, r0, r7, ror #20
+    eor.w r2, r2, r9, ror #29
+    str.n r1, [sp, #12]
+    str.n r0, [sp, #44]
+    str.w r2, [sp, #28]
+    b.w 2f
+1:
+    @ rounds 3, 7, ... 19
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #24]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [r0, #16]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #8]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [r0, #32]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #8
+    eor.w r3, r12, r3, ror #4
+    bic.w r12, r1, r3, ror #4
+    eor.w lr, r4, lr, ror #1
+    eor.w r12, lr, r12, ror #10
+    ldr.w r4, [r9, #-8]
+    ldr.w r9, [r0, #112]
+    ldr.w r10, [r0, #104]
+    str.w r12, [r0, #8]
+    eor.w r5, r6, r5, ror #20
+    bic.w r11, r5, r1, ror #16
+    eor.w r11, r3, r11, ror #12
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r4
+    bic.w r4, r7, r5, ror #4
+    eor.w r1, r1, r4, ror #12
+    bic.w lr, lr, r7, ror #22
+    eor.w lr, r5, lr, ror #6
+    ldr.n r4, [r0, #96]
+    ldr.n r5, [sp, #24]
+    ldr.w r7, [r0, #80]
+    str.w r11, [r0, #16]
+    @ plane 2, even bits
+    eor.w r9, r6, r9, ror #23
+    eor.w r2, r2, r10, ror #9
+    bic.w r10, r9, r2, ror #11
+    eor.w r4, r5, r4, ror #16
+    ldr.n r5, [r0, #88]
+    str.n r3, [r0, #0]
+    eor.w r10, r4, r10, ror #28
+    eor.w r12, r12, r10, ror #1
+    eor.w r7, r8, r7, ror #15
+    str.w r1, [r0, #24]
+    str.w lr, [r0, #32]
+    bic.w r8, r7, r9, ror #16
+    eor.w r8, r2, r8, ror #5
+    str.w r8, [r0, #96]
+    eor.w r8, r11, r8, ror #26
+    ldr.w r11, [sp, #20]
+    str.w r10, [r0, #88]
+    bic.w r2, r2, r4, ror #25
+    eor.w r5, r11, r5, ror #10
+    eor.w r2, r5, r2, ror #19
+    eor.w r3, r3, r2, ror #31
+    bic.w r10, r5, r7, ror #24
+    eor.w r9, r9, r10, ror #24
+    eor.w r1, r1, r9, ror #19
+    bic.w r4, r4, r5, ror #20
+    eor.w r4, r7, r4, ror #20
+    ldr.n r5, [r0, #48]
+    ldr.n r7, [r0, #40]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #80]
+    eor.w r2, r4, lr, ror #13
+    @ plane 1, even bits
+    eor.w lr, r11, r5, ror #14
+    ldr.w r5, [r0, #72]
+    ldr.w r11, [r0, #56]
+    str.w r9, [r0, #104]
+    eor.w r7, r10, r7
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r0, #64]
+    str.w r4, [r0, #112]
+    bic.w r4, lr, r7, ror #21
+    eor.w r5, r6, r5, ror #4
+    eor.w r4, r5, r4, ror #8
+    ldr.n r6, [sp, #32]
+    str.n r4, [r0, #48]
+    eor.w r12, r12, r4, ror #23
+    eor.w r4, r9, r11, ror #10
+    bic.w r11, r4, lr, ror #26
+    eor.w r11, r7, r11, ror #17
+    eor.w r8, r11, r8, ror #26
+    str.w r11, [r0, #56]
+    bic.w r7, r7, r5, ror #3
+    eor.w r10, r6, r10, ror #22
+    eor.w r7, r10, r7, ror #14
+    eor.w r3, r3, r7, ror #16
+    bic.w r11, r10, r4, ror #31
+    eor.w lr, lr, r11, ror #7
+    eor.w r1, r1, lr, ror #21
+    bic.w r5, r5, r10, ror #15
+    ldr.w r10, [r0, #152]
+    ldr.w r11, [sp, #44]
+    str.w r7, [r0, #40]
+    eor.w r4, r4, r5, ror #18
+    ldr.w r5, [r0, #144]
+    ldr.w r7, [r0, #136]
+    str.w lr, [r0, #64]
+    eor.w r2, r2, r4, ror #24
+    @ plane 3, even bits
+    eor.w lr, r11, r10, ror #25
+    eor.w r5, r6, r5, ror #13
+    ldr.w r6, [r0, #120]
+    ldr.w r10, [sp, #8]
+    str.w r4, [r0, #72]
+    bic.w r4, lr, r5, ror #4
+    eor.w r7, r9, r7, ror #13
+    eor.w r4, r7, r4, ror #24
+    eor.w r1, r1, r4, ror #18
+    eor.w r6, r10, r6, ror #16
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [sp, #16]
+    str.w r4, [r0, #144]
+    bic.w r4, r6, lr, ror #16
+    eor.w r4, r5, r4, ror #12
+    eor.w r2, r2, r4, ror #11
+    str.w r4, [r0, #152]
+    bic.w r4, r5, r7, ror #4
+    eor.w r5, r10, r9, ror #11
+    eor.w r4, r5, r4, ror #7
+    eor.w r8, r8, r4, ror #29
+    bic.w r9, r5, r6, ror #19
+    eor.w lr, lr, r9, ror #29
+    eor.w r3, r3, lr, ror #30
+    bic.w r5, r7, r5, ror #21
+    ldr.w r7, [r0, #184]
+    ldr.w r9, [sp, #36]
+    str.w r4, [r0, #136]
+    eor.w r4, r6, r5, ror #24
+    ldr.w r5, [r0, #176]
+    ldr.w r6, [sp, #24]
+    str.w lr, [r0, #120]
+    eor.w r12, r4, r12, ror #28
+    @ plane 4, even bits
+    eor.w lr, r9, r7, ror #11
+    ldr.w r7, [r0, #168]
+    ldr.w r9, [r0, #192]
+    str.w r4, [r0, #128]
+    eor.w r4, r6, r5, ror #10
+    bic.w r5, lr, r4, ror #12
+    eor.w r7, r10, r7, ror #3
+    eor.w r5, r7, r5, ror #4
+    eor.w r2, r2, r5, ror #8
+    str.w r2, [sp, #48]
+    eor.w r2, r11, r9, ror #11
+    ldr.w r9, [r0, #160]
+    str.w r5, [r0, #192]
+    bic.w r5, r2, lr, ror #11
+    eor.w r5, r4, r5, ror #9
+    eor.w r3, r3, r5, ror #15
+    str.w r3, [sp, #52]
+    bic.w r3, r4, r7, ror #16
+    ldr.w r4, [sp, #12]
+    str.w r5, [r0, #160]
+    eor.w r5, r4, r9, ror #30
+    eor.w r3, r5, r3, ror #4
+    ldr.w r9, [r0, #92]
+    str.w r3, [r0, #184]
+    eor.w r1, r3, r1, ror #9
+    ldr.n r3, [r0, #84]
+    str.n r1, [sp, #56]
+    bic.w r1, r5, r2, ror #13
+    eor.w r1, lr, r1, ror #8
+    ldr.w lr, [r0, #116]
+    str.w r1, [r0, #168]
+    eor.w r1, r12, r1, ror #21
+    bic.w r12, r7, r5, ror #12
+    ldr.n r5, [r0, #100]
+    ldr.n r7, [sp, #28]
+    str.w r1, [sp, #60]
+    eor.w r1, r2, r12, ror #7
+    eor.w r2, r8, r1, ror #26
+    @ plane 2, odd bits
+    eor.w r12, r10, r9, ror #10
+    ldr.w r8, [r0, #108]
+    ldr.w r9, [sp, #32]
+    str.w r1, [r0, #176]
+    eor.w r1, r4, r3, ror #15
+    bic.w r3, r12, r1, ror #23
+    eor.w lr, r11, lr, ror #23
+    eor.w r3, lr, r3, ror #24
+    eor.w r5, r7, r5, ror #17
+    bic.w r7, r5, r12, ror #21
+    eor.w r7, r1, r7, ror #20
+    bic.w r1, r1, lr, ror #17
+    eor.w r8, r9, r8, ror #9
+    eor.w r1, r8, r1, ror #5
+    bic.w r10, r8, r5, ror #25
+    eor.w r12, r12, r10, ror #18
+    bic.w lr, lr, r8, ror #10
+    eor.w lr, r5, lr, ror #29
+    ldr.w r5, [r0, #4]
+    ldr.w r8, [r0, #36]
+    ldr.w r10, [r0, #28]
+    str.w r2, [sp, #64]
+    @ plane 0, odd bits
+    eor.w r2, r4, r5
+    eor.w r4, r11, r8, ror #19
+    bic.w r5, r2, r4, ror #5
+    eor.w r8, r9, r10, ror #8
+    ldr.w r9, [r0, #12]
+    ldr.w r10, [sp, #20]
+    str.w r7, [r0, #116]
+    eor.w r5, r8, r5, ror #12
+    str.w r3, [r0, #108]
+    eor.w r3, r3, r5, ror #12
+    eor.w r9, r10, r9, ror #2
+    ldr.w r10, [r0, #20]
+    str.w r1, [r0, #100]
+    str.w r12, [r0, #84]
+    str.w lr, [r0, #92]
+    str.w r5, [r0, #28]
+    bic.w r5, r9, r2, ror #22
+    eor.w r5, r4, r5, ror #5
+    eor.w r7, r7, r5, ror #14
+    str.w r5, [r0, #36]
+    bic.w r4, r4, r8, ror #15
+    eor.w r5, r6, r10, ror #4
+    eor.w r4, r5, r4, ror #12
+    ldr.w r10, [sp, #4]
+    str.w r4, [r0, #20]
+    eor.w r1, r1, r4, ror #7
+    bic.w r4, r5, r9, ror #17
+    eor.w r2, r2, r4, ror #25
+    ldr.w r4, [r10, #-4]
+    ldr.w r10, [r0, #52]
+    eor.w r2, r2, r4
+    eor.w r12, r2, r12
+    bic.w r4, r8, r5, ror #5
+    eor.w r4, r9, r4, ror #10
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [r0, #44]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #4]
+    eor.w r2, lr, r4, ror #31
+    @ plane 1, odd bits
+    eor.w lr, r5, r10, ror #14
+    eor.w r5, r9, r8, ror #31
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #60]
+    ldr.w r10, [r0, #68]
+    str.w r4, [r0, #12]
+    bic.w r4, lr, r5, ror #21
+    eor.w r8, r11, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    ldr.w r11, [sp, #36]
+    str.w r4, [r0, #52]
+    eor.w r2, r2, r4, ror #23
+    eor.w r4, r6, r9, ror #10
+    bic.w r9, r4, lr, ror #26
+    eor.w r9, r5, r9, ror #17
+    eor.w r1, r9, r1, ror #19
+    str.w r9, [r0, #60]
+    bic.w r5, r5, r8, ror #3
+    eor.w r9, r11, r10, ror #21
+    eor.w r5, r9, r5, ror #14
+    eor.w r12, r12, r5, ror #17
+    bic.w r10, r9, r4, ror #31
+    eor.w lr, lr, r10, ror #7
+    eor.w r3, r3, lr, ror #2
+    bic.w r8, r8, r9, ror #15
+    ldr.w r9, [r0, #156]
+    ldr.w r10, [sp, #40]
+    str.w r5, [r0, #44]
+    eor.w r4, r4, r8, ror #18
+    ldr.w r5, [r0, #148]
+    ldr.w r8, [r0, #140]
+    str.w lr, [r0, #68]
+    eor.w lr, r7, r4, ror #25
+    @ plane 3, odd bits
+    eor.w r7, r10, r9, ror #25
+    eor.w r5, r11, r5, ror #13
+    ldr.w r9, [r0, #124]
+    ldr.w r11, [sp, #12]
+    str.w r4, [r0, #76]
+    bic.w r4, r7, r5, ror #5
+    eor.w r6, r6, r8, ror #13
+    eor.w r4, r6, r4, ror #23
+    eor.w r3, r3, r4, ror #31
+    eor.w r8, r11, r9, ror #17
+    ldr.w r9, [r0, #132]
+    ldr.w r11, [sp, #20]
+    str.w r4, [r0, #148]
+    bic.w r4, r8, r7, ror #16
+    eor.w r4, r5, r4, ror #11
+    eor.w lr, lr, r4, ror #12
+    str.w r4, [r0, #156]
+    bic.w r4, r5, r6, ror #4
+    eor.w r5, r11, r9, ror #11
+    eor.w r4, r5, r4, ror #8
+    eor.w r1, r1, r4, ror #28
+    bic.w r9, r5, r8, ror #19
+    eor.w r7, r7, r9, ror #29
+    eor.w r12, r12, r7, ror #30
+    bic.w r5, r6, r5, ror #20
+    eor.w r5, r8, r5, ror #25
+    ldr.w r6, [r0, #196]
+    ldr.w r8, [r0, #188]
+    ldr.w r9, [sp, #32]
+    str.w r4, [r0, #140]
+    eor.w r2, r5, r2, ror #29
+    @ plane 4, odd bits
+    eor.w r4, r10, r6, ror #12
+    ldr.w r6, [r0, #180]
+    ldr.w r10, [sp, #28]
+    str.w r7, [r0, #124]
+    eor.w r7, r9, r8, ror #11
+    ldr.w r8, [r0, #164]
+    ldr.w r9, [sp, #8]
+    str.w r5, [r0, #132]
+    bic.w r5, r4, r7, ror #11
+    eor.w r6, r10, r6, ror #11
+    eor.w r5, r6, r5, ror #9
+    eor.w r12, r12, r5, ror #15
+    eor.w r8, r9, r8, ror #30
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [sp, #48]
+    str.w r5, [r0, #164]
+    bic.w r5, r8, r4, ror #12
+    eor.w r5, r7, r5, ror #9
+    eor.w r2, r2, r5, ror #21
+    bic.w r7, r7, r6, ror #12
+    eor.w r9, r11, r9, ror #3
+    ldr.w r11, [sp, #60]
+    str.w r5, [r0, #172]
+    eor.w r5, r9, r7, ror #4
+    ldr.w r7, [sp, #52]
+    str.w r5, [r0, #196]
+    eor.w lr, lr, r5, ror #8
+    bic.w r5, r9, r8, ror #13
+    eor.w r4, r4, r5, ror #7
+    eor.w r1, r1, r4, ror #25
+    bic.w r5, r6, r9, ror #16
+    ldr.w r6, [sp, #64]
+    ldr.w r9, [sp, #56]
+    str.w r4, [r0, #180]
+    eor.w r4, r8, r5, ror #3
+    str.w r4, [r0, #188]
+    eor.w r0, r4, r3, ror #28
+    eor.w r3, r1, r10, ror #24
+    str.w r3, [sp, #36]
+    eor.w r3, r11, r0, ror #29
+    str.w r3, [sp, #24]
+    eor.w r1, r7, r1, ror #30
+    str.w r1, [sp, #16]
+    eor.w r1, r10, r2, ror #22
+    ror.w r1, r1, #23
+    str.w r1, [sp, #8]
+    eor.w r1, r12, r6, ror #30
+    str.w r1, [sp, #20]
+    eor.w r1, r9, r12, ror #20
+    str.w r1, [sp, #40]
+    eor.w r1, r6, lr, ror #24
+    eor.w r3, lr, r11, ror #23
+    str.w r1, [sp, #32]
+    ror.w r1, r3, #23
+    eor.w r0, r0, r7, ror #20
+    eor.w r2, r2, r9, ror #29
+    str.n r1, [sp, #12]
+    str.n r0, [sp, #44]
+    str.w r2, [sp, #28]
+    @ rounds 4, 8, ... 20
+    ldr.w r0, [sp, #0]
+    ldr.w r1, [r0, #148]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [r0, #100]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #48]
+    ldr.w r4, [sp, #16]
+    ldr.w r5, [r0, #192]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #8
+    eor.w r3, r12, r3, ror #4
+    bic.w r12, r1, r3, ror #4
+    eor.w lr, r4, lr, ror #1
+    eor.w r12, lr, r12, ror #10
+    ldr.w r4, [r9, #0]
+    ldr.w r9, [r0, #152]
+    ldr.w r10, [r0, #108]
+    str.w r12, [r0, #48]
+    eor.w r5, r6, r5, ror #20
+    bic.w r11, r5, r1, ror #16
+    eor.w r11, r3, r11, ror #12
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r4
+    bic.w r4, r7, r5, ror #4
+    eor.w r1, r1, r4, ror #12
+    bic.w lr, lr, r7, ror #22
+    eor.w lr, r5, lr, ror #6
+    ldr.n r4, [r0, #56]
+    ldr.n r5, [sp, #24]
+    ldr.w r7, [r0, #160]
+    str.w r11, [r0, #100]
+    @ plane 2, even bits
+    eor.w r9, r6, r9, ror #23
+    eor.w r2, r2, r10, ror #9
+    bic.w r10, r9, r2, ror #11
+    eor.w r4, r5, r4, ror #16
+    ldr.n r5, [r0, #12]
+    str.n r3, [r0, #0]
+    eor.w r10, r4, r10, ror #28
+    eor.w r12, r12, r10, ror #1
+    eor.w r7, r8, r7, ror #15
+    str.w r1, [r0, #148]
+    str.w lr, [r0, #192]
+    bic.w r8, r7, r9, ror #16
+    eor.w r8, r2, r8, ror #5
+    str.w r8, [r0, #56]
+    eor.w r8, r11, r8, ror #26
+    ldr.w r11, [sp, #20]
+    str.w r10, [r0, #12]
+    bic.w r2, r2, r4, ror #25
+    eor.w r5, r11, r5, ror #10
+    eor.w r2, r5, r2, ror #19
+    eor.w r3, r3, r2, ror #31
+    bic.w r10, r5, r7, ror #24
+    eor.w r9, r9, r10, ror #24
+    eor.w r1, r1, r9, ror #19
+    bic.w r4, r4, r5, ror #20
+    eor.w r4, r7, r4, ror #20
+    ldr.w r5, [r0, #132]
+    ldr.w r7, [r0, #84]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #160]
+    eor.w r2, r4, lr, ror #13
+    @ plane 1, even bits
+    eor.w lr, r11, r5, ror #14
+    ldr.w r5, [r0, #72]
+    ldr.w r11, [r0, #180]
+    str.w r9, [r0, #108]
+    eor.w r7, r10, r7
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r0, #24]
+    str.w r4, [r0, #152]
+    bic.w r4, lr, r7, ror #21
+    eor.w r5, r6, r5, ror #4
+    eor.w r4, r5, r4, ror #8
+    ldr.w r6, [sp, #32]
+    str.w r4, [r0, #132]
+    eor.w r12, r12, r4, ror #23
+    eor.w r4, r9, r11, ror #10
+    bic.w r11, r4, lr, ror #26
+    eor.w r11, r7, r11, ror #17
+    eor.w r8, r11, r8, ror #26
+    str.w r11, [r0, #180]
+    bic.w r7, r7, r5, ror #3
+    eor.w r10, r6, r10, ror #22
+    eor.w r7, r10, r7, ror #14
+    eor.w r3, r3, r7, ror #16
+    bic.w r11, r10, r4, ror #31
+    eor.w lr, lr, r11, ror #7
+    eor.w r1, r1, lr, ror #21
+    bic.w r5, r5, r10, ror #15
+    ldr.w r10, [r0, #36]
+    ldr.w r11, [sp, #44]
+    str.w r7, [r0, #84]
+    eor.w r4, r4, r5, ror #18
+    ldr.w r5, [r0, #184]
+    ldr.w r7, [r0, #140]
+    str.w lr, [r0, #24]
+    eor.w r2, r2, r4, ror #24
+    @ plane 3, even bits
+    eor.w lr, r11, r10, ror #25
+    eor.w r5, r6, r5, ror #13
+    ldr.w r6, [r0, #40]
+    ldr.w r10, [sp, #8]
+    str.w r4, [r0, #72]
+    bic.w r4, lr, r5, ror #4
+    eor.w r7, r9, r7, ror #13
+    eor.w r4, r7, r4, ror #24
+    eor.w r1, r1, r4, ror #18
+    eor.w r6, r10, r6, ror #16
+    ldr.w r9, [r0, #88]
+    ldr.w r10, [sp, #16]
+    str.w r4, [r0, #184]
+    bic.w r4, r6, lr, ror #16
+    eor.w r4, r5, r4, ror #12
+    eor.w r2, r2, r4, ror #11
+    str.w r4, [r0, #36]
+    bic.w r4, r5, r7, ror #4
+    eor.w r5, r10, r9, ror #11
+    eor.w r4, r5, r4, ror #7
+    eor.w r8, r8, r4, ror #29
+    bic.w r9, r5, r6, ror #19
+    eor.w lr, lr, r9, ror #29
+    eor.w r3, r3, lr, ror #30
+    bic.w r5, r7, r5, ror #21
+    ldr.w r7, [r0, #68]
+    ldr.w r9, [sp, #36]
+    str.w r4, [r0, #140]
+    eor.w r4, r6, r5, ror #24
+    ldr.n r5, [r0, #16]
+    ldr.n r6, [sp, #24]
+    str.w lr, [r0, #40]
+    eor.w r12, r4, r12, ror #28
+    @ plane 4, even bits
+    eor.w lr, r9, r7, ror #11
+    ldr.w r7, [r0, #168]
+    ldr.w r9, [r0, #116]
+    str.w r4, [r0, #88]
+    eor.w r4, r6, r5, ror #10
+    bic.w r5, lr, r4, ror #12
+    eor.w r7, r10, r7, ror #3
+    eor.w r5, r7, r5, ror #4
+    eor.w r2, r2, r5, ror #8
+    str.w r2, [sp, #48]
+    eor.w r2, r11, r9, ror #11
+    ldr.w r9, [r0, #124]
+    str.w r5, [r0, #116]
+    bic.w r5, r2, lr, ror #11
+    eor.w r5, r4, r5, ror #9
+    eor.w r3, r3, r5, ror #15
+    str.w r3, [sp, #52]
+    bic.w r3, r4, r7, ror #16
+    ldr.n r4, [sp, #12]
+    str.n r5, [r0, #124]
+    eor.w r5, r4, r9, ror #30
+    eor.w r3, r5, r3, ror #4
+    ldr.w r9, [r0, #8]
+    str.w r3, [r0, #68]
+    eor.w r1, r3, r1, ror #9
+    ldr.w r3, [r0, #164]
+    str.w r1, [sp, #56]
+    bic.w r1, r5, r2, ror #13
+    eor.w r1, lr, r1, ror #8
+    ldr.w lr, [r0, #156]
+    str.w r1, [r0, #168]
+    eor.w r1, r12, r1, ror #21
+    bic.w r12, r7, r5, ror #12
+    ldr.n r5, [r0, #60]
+    ldr.n r7, [sp, #28]
+    str.w r1, [sp, #60]
+    eor.w r1, r2, r12, ror #7
+    eor.w r2, r8, r1, ror #26
+    @ plane 2, odd bits
+    eor.w r12, r10, r9, ror #10
+    ldr.w r8, [r0, #104]
+    ldr.w r9, [sp, #32]
+    str.w r1, [r0, #16]
+    eor.w r1, r4, r3, ror #15
+    bic.w r3, r12, r1, ror #23
+    eor.w lr, r11, lr, ror #23
+    eor.w r3, lr, r3, ror #24
+    eor.w r5, r7, r5, ror #17
+    bic.w r7, r5, r12, ror #21
+    eor.w r7, r1, r7, ror #20
+    bic.w r1, r1, lr, ror #17
+    eor.w r8, r9, r8, ror #9
+    eor.w r1, r8, r1, ror #5
+    bic.w r10, r8, r5, ror #25
+    eor.w r12, r12, r10, ror #18
+    bic.w lr, lr, r8, ror #10
+    eor.w lr, r5, lr, ror #29
+    ldr.w r5, [r0, #4]
+    ldr.w r8, [r0, #196]
+    ldr.w r10, [r0, #144]
+    str.w r2, [sp, #64]
+    @ plane 0, odd bits
+    eor.w r2, r4, r5
+    eor.w r4, r11, r8, ror #19
+    bic.w r5, r2, r4, ror #5
+    eor.w r8, r9, r10, ror #8
+    ldr.w r9, [r0, #52]
+    ldr.w r10, [sp, #20]
+    str.w r7, [r0, #156]
+    eor.w r5, r8, r5, ror #12
+    str.w r3, [r0, #104]
+    eor.w r3, r3, r5, ror #12
+    eor.w r9, r10, r9, ror #2
+    ldr.w r10, [r0, #96]
+    str.w r1, [r0, #60]
+    str.w r12, [r0, #164]
+    str.w lr, [r0, #8]
+    str.w r5, [r0, #144]
+    bic.w r5, r9, r2, ror #22
+    eor.w r5, r4, r5, ror #5
+    eor.w r7, r7, r5, ror #14
+    str.w r5, [r0, #196]
+    bic.w r4, r4, r8, ror #15
+    eor.w r5, r6, r10, ror #4
+    eor.w r4, r5, r4, ror #12
+    ldr.w r10, [sp, #4]
+    str.w r4, [r0, #96]
+    eor.w r1, r1, r4, ror #7
+    bic.w r4, r5, r9, ror #17
+    eor.w r2, r2, r4, ror #25
+    ldr.w r4, [r10, #4]
+    ldr.w r10, [r0, #128]
+    eor.w r2, r2, r4
+    eor.w r12, r2, r12
+    bic.w r4, r8, r5, ror #5
+    eor.w r4, r9, r4, ror #10
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [r0, #80]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #4]
+    eor.w r2, lr, r4, ror #31
+    @ plane 1, odd bits
+    eor.w lr, r5, r10, ror #14
+    eor.w r5, r9, r8, ror #31
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #176]
+    ldr.w r10, [r0, #28]
+    str.w r4, [r0, #52]
+    bic.w r4, lr, r5, ror #21
+    eor.w r8, r11, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    ldr.w r11, [sp, #36]
+    str.w r4, [r0, #128]
+    eor.w r2, r2, r4, ror #23
+    eor.w r4, r6, r9, ror #10
+    bic.w r9, r4, lr, ror #26
+    eor.w r9, r5, r9, ror #17
+    eor.w r1, r9, r1, ror #19
+    str.w r9, [r0, #176]
+    bic.w r5, r5, r8, ror #3
+    eor.w r9, r11, r10, ror #21
+    eor.w r5, r9, r5, ror #14
+    eor.w r12, r12, r5, ror #17
+    bic.w r10, r9, r4, ror #31
+    eor.w lr, lr, r10, ror #7
+    eor.w r3, r3, lr, ror #2
+    bic.w r8, r8, r9, ror #15
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [sp, #40]
+    str.w r5, [r0, #80]
+    eor.w r4, r4, r8, ror #18
+    ldr.w r5, [r0, #188]
+    ldr.w r8, [r0, #136]
+    str.w lr, [r0, #28]
+    eor.w lr, r7, r4, ror #25
+    @ plane 3, odd bits
+    eor.w r7, r10, r9, ror #25
+    eor.w r5, r11, r5, ror #13
+    ldr.w r9, [r0, #44]
+    ldr.w r11, [sp, #12]
+    str.w r4, [r0, #76]
+    bic.w r4, r7, r5, ror #5
+    eor.w r6, r6, r8, ror #13
+    eor.w r4, r6, r4, ror #23
+    eor.w r3, r3, r4, ror #31
+    eor.w r8, r11, r9, ror #17
+    ldr.w r9, [r0, #92]
+    ldr.w r11, [sp, #20]
+    str.w r4, [r0, #188]
+    bic.w r4, r8, r7, ror #16
+    eor.w r4, r5, r4, ror #11
+    eor.w lr, lr, r4, ror #12
+    str.w r4, [r0, #32]
+    bic.w r4, r5, r6, ror #4
+    eor.w r5, r11, r9, ror #11
+    eor.w r4, r5, r4, ror #8
+    eor.w r1, r1, r4, ror #28
+    bic.w r9, r5, r8, ror #19
+    eor.w r7, r7, r9, ror #29
+    eor.w r12, r12, r7, ror #30
+    bic.w r5, r6, r5, ror #20
+    eor.w r5, r8, r5, ror #25
+    ldr.w r6, [r0, #112]
+    ldr.w r8, [r0, #64]
+    ldr.w r9, [sp, #32]
+    str.w r4, [r0, #136]
+    eor.w r2, r5, r2, ror #29
+    @ plane 4, odd bits
+    eor.w r4, r10, r6, ror #12
+    ldr.w r6, [r0, #20]
+    ldr.w r10, [sp, #28]
+    str.w r7, [r0, #44]
+    eor.w r7, r9, r8, ror #11
+    ldr.w r8, [r0, #120]
+    ldr.w r9, [sp, #8]
+    str.w r5, [r0, #92]
+    bic.w r5, r4, r7, ror #11
+    eor.w r6, r10, r6, ror #11
+    eor.w r5, r6, r5, ror #9
+    eor.w r12, r12, r5, ror #15
+    eor.w r8, r9, r8, ror #30
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [sp, #48]
+    str.w r5, [r0, #120]
+    bic.w r5, r8, r4, ror #12
+    eor.w r5, r7, r5, ror #9
+    eor.w r2, r2, r5, ror #21
+    bic.w r7, r7, r6, ror #12
+    eor.w r9, r11, r9, ror #3
+    ldr.w r11, [sp, #60]
+    str.w r5, [r0, #172]
+    eor.w r5, r9, r7, ror #4
+    ldr.n r7, [sp, #52]
+    str.n r5, [r0, #112]
+    eor.w lr, lr, r5, ror #8
+    bic.w r5, r9, r8, ror #13
+    eor.w r4, r4, r5, ror #7
+    eor.w r1, r1, r4, ror #25
+    bic.w r5, r6, r9, ror #16
+    ldr.w r6, [sp, #64]
+    ldr.w r9, [sp, #56]
+    str.w r4, [r0, #20]
+    eor.w r4, r8, r5, ror #3
+    str.w r4, [r0, #64]
+    eor.w r0, r4, r3, ror #28
+    eor.w r3, r1, r10, ror #24
+    str.w r3, [sp, #36]
+    eor.w r3, r11, r0, ror #29
+    str.w r3, [sp, #24]
+    eor.w r1, r7, r1, ror #30
+    str.w r1, [sp, #16]
+    eor.w r1, r10, r2, ror #22
+    ror.w r1, r1, #23
+    str.w r1, [sp, #8]
+    eor.w r1, r12, r6, ror #30
+    str.w r1, [sp, #20]
+    eor.w r1, r9, r12, ror #20
+    str.w r1, [sp, #40]
+    eor.w r1, r6, lr, ror #24
+    eor.w r3, lr, r11, ror #23
+    str.w r1, [sp, #32]
+    ror.w r1, r3, #23
+    eor.w r0, r0, r7, ror #20
+    eor.w r2, r2, r9, ror #29
+    str.n r1, [sp, #12]
+    str.n r0, [sp, #44]
+    str.w r2, [sp, #28]
+2:
+    @ rounds 1, 5, ... 21
+    ldr.w r0, [sp, #0]
+    ldr.w r1, [r0, #188]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [r0, #60]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #132]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [r0, #116]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #8
+    eor.w r3, r12, r3, ror #4
+    bic.w r12, r1, r3, ror #4
+    eor.w lr, r4, lr, ror #1
+    eor.w r12, lr, r12, ror #10
+    ldr.w r4, [r9, #8]
+    ldr.w r9, [r0, #36]
+    ldr.w r10, [r0, #104]
+    str.w r12, [r0, #132]
+    eor.w r5, r6, r5, ror #20
+    bic.w r11, r5, r1, ror #16
+    eor.w r11, r3, r11, ror #12
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r4
+    bic.w r4, r7, r5, ror #4
+    eor.w r1, r1, r4, ror #12
+    bic.w lr, lr, r7, ror #22
+    eor.w lr, r5, lr, ror #6
+    ldr.w r4, [r0, #180]
+    ldr.n r5, [sp, #24]
+    ldr.n r7, [r0, #124]
+    str.w r11, [r0, #60]
+    @ plane 2, even bits
+    eor.w r9, r6, r9, ror #23
+    eor.w r2, r2, r10, ror #9
+    bic.w r10, r9, r2, ror #11
+    eor.w r4, r5, r4, ror #16
+    ldr.n r5, [r0, #52]
+    str.n r3, [r0, #0]
+    eor.w r10, r4, r10, ror #28
+    eor.w r12, r12, r10, ror #1
+    eor.w r7, r8, r7, ror #15
+    str.w r1, [r0, #188]
+    str.w lr, [r0, #116]
+    bic.w r8, r7, r9, ror #16
+    eor.w r8, r2, r8, ror #5
+    str.w r8, [r0, #180]
+    eor.w r8, r11, r8, ror #26
+    ldr.w r11, [sp, #20]
+    str.w r10, [r0, #52]
+    bic.w r2, r2, r4, ror #25
+    eor.w r5, r11, r5, ror #10
+    eor.w r2, r5, r2, ror #19
+    eor.w r3, r3, r2, ror #31
+    bic.w r10, r5, r7, ror #24
+    eor.w r9, r9, r10, ror #24
+    eor.w r1, r1, r9, ror #19
+    bic.w r4, r4, r5, ror #20
+    eor.w r4, r7, r4, ror #20
+    ldr.w r5, [r0, #92]
+    ldr.w r7, [r0, #164]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #124]
+    eor.w r2, r4, lr, ror #13
+    @ plane 1, even bits
+    eor.w lr, r11, r5, ror #14
+    ldr.w r5, [r0, #72]
+    ldr.w r11, [r0, #20]
+    str.w r9, [r0, #104]
+    eor.w r7, r10, r7
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r0, #148]
+    str.w r4, [r0, #36]
+    bic.w r4, lr, r7, ror #21
+    eor.w r5, r6, r5, ror #4
+    eor.w r4, r5, r4, ror #8
+    ldr.n r6, [sp, #32]
+    str.n r4, [r0, #92]
+    eor.w r12, r12, r4, ror #23
+    eor.w r4, r9, r11, ror #10
+    bic.w r11, r4, lr, ror #26
+    eor.w r11, r7, r11, ror #17
+    eor.w r8, r11, r8, ror #26
+    str.w r11, [r0, #20]
+    bic.w r7, r7, r5, ror #3
+    eor.w r10, r6, r10, ror #22
+    eor.w r7, r10, r7, ror #14
+    eor.w r3, r3, r7, ror #16
+    bic.w r11, r10, r4, ror #31
+    eor.w lr, lr, r11, ror #7
+    eor.w r1, r1, lr, ror #21
+    bic.w r5, r5, r10, ror #15
+    ldr.w r10, [r0, #196]
+    ldr.w r11, [sp, #44]
+    str.w r7, [r0, #164]
+    eor.w r4, r4, r5, ror #18
+    ldr.w r5, [r0, #68]
+    ldr.w r7, [r0, #136]
+    str.w lr, [r0, #148]
+    eor.w r2, r2, r4, ror #24
+    @ plane 3, even bits
+    eor.w lr, r11, r10, ror #25
+    eor.w r5, r6, r5, ror #13
+    ldr.w r6, [r0, #84]
+    ldr.w r10, [sp, #8]
+    str.w r4, [r0, #72]
+    bic.w r4, lr, r5, ror #4
+    eor.w r7, r9, r7, ror #13
+    eor.w r4, r7, r4, ror #24
+    eor.w r1, r1, r4, ror #18
+    eor.w r6, r10, r6, ror #16
+    ldr.w r9, [r0, #12]
+    ldr.w r10, [sp, #16]
+    str.w r4, [r0, #68]
+    bic.w r4, r6, lr, ror #16
+    eor.w r4, r5, r4, ror #12
+    eor.w r2, r2, r4, ror #11
+    str.w r4, [r0, #196]
+    bic.w r4, r5, r7, ror #4
+    eor.w r5, r10, r9, ror #11
+    eor.w r4, r5, r4, ror #7
+    eor.w r8, r8, r4, ror #29
+    bic.w r9, r5, r6, ror #19
+    eor.w lr, lr, r9, ror #29
+    eor.w r3, r3, lr, ror #30
+    bic.w r5, r7, r5, ror #21
+    ldr.w r7, [r0, #28]
+    ldr.w r9, [sp, #36]
+    str.w r4, [r0, #136]
+    eor.w r4, r6, r5, ror #24
+    ldr.n r5, [r0, #100]
+    ldr.n r6, [sp, #24]
+    str.w lr, [r0, #84]
+    eor.w r12, r4, r12, ror #28
+    @ plane 4, even bits
+    eor.w lr, r9, r7, ror #11
+    ldr.w r7, [r0, #168]
+    ldr.w r9, [r0, #156]
+    str.w r4, [r0, #12]
+    eor.w r4, r6, r5, ror #10
+    bic.w r5, lr, r4, ror #12
+    eor.w r7, r10, r7, ror #3
+    eor.w r5, r7, r5, ror #4
+    eor.w r2, r2, r5, ror #8
+    str.w r2, [sp, #48]
+    eor.w r2, r11, r9, ror #11
+    ldr.w r9, [r0, #44]
+    str.w r5, [r0, #156]
+    bic.w r5, r2, lr, ror #11
+    eor.w r5, r4, r5, ror #9
+    eor.w r3, r3, r5, ror #15
+    str.w r3, [sp, #52]
+    bic.w r3, r4, r7, ror #16
+    ldr.n r4, [sp, #12]
+    str.n r5, [r0, #44]
+    eor.w r5, r4, r9, ror #30
+    eor.w r3, r5, r3, ror #4
+    ldr.w r9, [r0, #48]
+    str.w r3, [r0, #28]
+    eor.w r1, r3, r1, ror #9
+    ldr.n r3, [r0, #120]
+    str.n r1, [sp, #56]
+    bic.w r1, r5, r2, ror #13
+    eor.w r1, lr, r1, ror #8
+    ldr.w lr, [r0, #32]
+    str.w r1, [r0, #168]
+    eor.w r1, r12, r1, ror #21
+    bic.w r12, r7, r5, ror #12
+    ldr.w r5, [r0, #176]
+    ldr.n r7, [sp, #28]
+    str.n r1, [sp, #60]
+    eor.w r1, r2, r12, ror #7
+    eor.w r2, r8, r1, ror #26
+    @ plane 2, odd bits
+    eor.w r12, r10, r9, ror #10
+    ldr.w r8, [r0, #108]
+    ldr.w r9, [sp, #32]
+    str.w r1, [r0, #100]
+    eor.w r1, r4, r3, ror #15
+    bic.w r3, r12, r1, ror #23
+    eor.w lr, r11, lr, ror #23
+    eor.w r3, lr, r3, ror #24
+    eor.w r5, r7, r5, ror #17
+    bic.w r7, r5, r12, ror #21
+    eor.w r7, r1, r7, ror #20
+    bic.w r1, r1, lr, ror #17
+    eor.w r8, r9, r8, ror #9
+    eor.w r1, r8, r1, ror #5
+    bic.w r10, r8, r5, ror #25
+    eor.w r12, r12, r10, ror #18
+    bic.w lr, lr, r8, ror #10
+    eor.w lr, r5, lr, ror #29
+    ldr.w r5, [r0, #4]
+    ldr.w r8, [r0, #112]
+    ldr.w r10, [r0, #184]
+    str.w r2, [sp, #64]
+    @ plane 0, odd bits
+    eor.w r2, r4, r5
+    eor.w r4, r11, r8, ror #19
+    bic.w r5, r2, r4, ror #5
+    eor.w r8, r9, r10, ror #8
+    ldr.w r9, [r0, #128]
+    ldr.w r10, [sp, #20]
+    str.w r7, [r0, #32]
+    eor.w r5, r8, r5, ror #12
+    str.w r3, [r0, #108]
+    eor.w r3, r3, r5, ror #12
+    eor.w r9, r10, r9, ror #2
+    ldr.w r10, [r0, #56]
+    str.w r1, [r0, #176]
+    str.w r12, [r0, #120]
+    str.w lr, [r0, #48]
+    str.w r5, [r0, #184]
+    bic.w r5, r9, r2, ror #22
+    eor.w r5, r4, r5, ror #5
+    eor.w r7, r7, r5, ror #14
+    str.w r5, [r0, #112]
+    bic.w r4, r4, r8, ror #15
+    eor.w r5, r6, r10, ror #4
+    eor.w r4, r5, r4, ror #12
+    ldr.w r10, [sp, #4]
+    str.w r4, [r0, #56]
+    eor.w r1, r1, r4, ror #7
+    bic.w r4, r5, r9, ror #17
+    eor.w r2, r2, r4, ror #25
+    ldr.w r4, [r10, #12]
+    ldr.w r10, [r0, #88]
+    eor.w r2, r2, r4
+    eor.w r12, r2, r12
+    bic.w r4, r8, r5, ror #5
+    eor.w r4, r9, r4, ror #10
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [r0, #160]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #4]
+    eor.w r2, lr, r4, ror #31
+    @ plane 1, odd bits
+    eor.w lr, r5, r10, ror #14
+    eor.w r5, r9, r8, ror #31
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #16]
+    ldr.w r10, [r0, #144]
+    str.w r4, [r0, #128]
+    bic.w r4, lr, r5, ror #21
+    eor.w r8, r11, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    ldr.w r11, [sp, #36]
+    str.w r4, [r0, #88]
+    eor.w r2, r2, r4, ror #23
+    eor.w r4, r6, r9, ror #10
+    bic.w r9, r4, lr, ror #26
+    eor.w r9, r5, r9, ror #17
+    eor.w r1, r9, r1, ror #19
+    str.w r9, [r0, #16]
+    bic.w r5, r5, r8, ror #3
+    eor.w r9, r11, r10, ror #21
+    eor.w r5, r9, r5, ror #14
+    eor.w r12, r12, r5, ror #17
+    bic.w r10, r9, r4, ror #31
+    eor.w lr, lr, r10, ror #7
+    eor.w r3, r3, lr, ror #2
+    bic.w r8, r8, r9, ror #15
+    ldr.w r9, [r0, #192]
+    ldr.w r10, [sp, #40]
+    str.w r5, [r0, #160]
+    eor.w r4, r4, r8, ror #18
+    ldr.w r5, [r0, #64]
+    ldr.w r8, [r0, #140]
+    str.w lr, [r0, #144]
+    eor.w lr, r7, r4, ror #25
+    @ plane 3, odd bits
+    eor.w r7, r10, r9, ror #25
+    eor.w r5, r11, r5, ror #13
+    ldr.w r9, [r0, #80]
+    ldr.w r11, [sp, #12]
+    str.w r4, [r0, #76]
+    bic.w r4, r7, r5, ror #5
+    eor.w r6, r6, r8, ror #13
+    eor.w r4, r6, r4, ror #23
+    eor.w r3, r3, r4, ror #31
+    eor.w r8, r11, r9, ror #17
+    ldr.w r9, [r0, #8]
+    ldr.w r11, [sp, #20]
+    str.w r4, [r0, #64]
+    bic.w r4, r8, r7, ror #16
+    eor.w r4, r5, r4, ror #11
+    eor.w lr, lr, r4, ror #12
+    str.w r4, [r0, #192]
+    bic.w r4, r5, r6, ror #4
+    eor.w r5, r11, r9, ror #11
+    eor.w r4, r5, r4, ror #8
+    eor.w r1, r1, r4, ror #28
+    bic.w r9, r5, r8, ror #19
+    eor.w r7, r7, r9, ror #29
+    eor.w r12, r12, r7, ror #30
+    bic.w r5, r6, r5, ror #20
+    eor.w r5, r8, r5, ror #25
+    ldr.w r6, [r0, #152]
+    ldr.w r8, [r0, #24]
+    ldr.w r9, [sp, #32]
+    str.w r4, [r0, #140]
+    eor.w r2, r5, r2, ror #29
+    @ plane 4, odd bits
+    eor.w r4, r10, r6, ror #12
+    ldr.w r6, [r0, #96]
+    ldr.w r10, [sp, #28]
+    str.w r7, [r0, #80]
+    eor.w r7, r9, r8, ror #11
+    ldr.w r8, [r0, #40]
+    ldr.w r9, [sp, #8]
+    str.w r5, [r0, #8]
+    bic.w r5, r4, r7, ror #11
+    eor.w r6, r10, r6, ror #11
+    eor.w r5, r6, r5, ror #9
+    eor.w r12, r12, r5, ror #15
+    eor.w r8, r9, r8, ror #30
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [sp, #48]
+    str.w r5, [r0, #40]
+    bic.w r5, r8, r4, ror #12
+    eor.w r5, r7, r5, ror #9
+    eor.w r2, r2, r5, ror #21
+    bic.w r7, r7, r6, ror #12
+    eor.w r9, r11, r9, ror #3
+    ldr.w r11, [sp, #60]
+    str.w r5, [r0, #172]
+    eor.w r5, r9, r7, ror #4
+    ldr.w r7, [sp, #52]
+    str.w r5, [r0, #152]
+    eor.w lr, lr, r5, ror #8
+    bic.w r5, r9, r8, ror #13
+    eor.w r4, r4, r5, ror #7
+    eor.w r1, r1, r4, ror #25
+    bic.w r5, r6, r9, ror #16
+    ldr.w r6, [sp, #64]
+    ldr.w r9, [sp, #56]
+    str.w r4, [r0, #96]
+    eor.w r4, r8, r5, ror #3
+    str.w r4, [r0, #24]
+    eor.w r0, r4, r3, ror #28
+    eor.w r3, r1, r10, ror #24
+    str.w r3, [sp, #36]
+    eor.w r3, r11, r0, ror #29
+    str.w r3, [sp, #24]
+    eor.w r1, r7, r1, ror #30
+    str.w r1, [sp, #16]
+    eor.w r1, r10, r2, ror #22
+    ror.w r1, r1, #23
+    str.w r1, [sp, #8]
+    eor.w r1, r12, r6, ror #30
+    str.w r1, [sp, #20]
+    eor.w r1, r9, r12, ror #20
+    str.w r1, [sp, #40]
+    eor.w r1, r6, lr, ror #24
+    eor.w r3, lr, r11, ror #23
+    str.w r1, [sp, #32]
+    ror.w r1, r3, #23
+    eor.w r0, r0, r7, ror #20
+    eor.w r2, r2, r9, ror #29
+    str.n r1, [sp, #12]
+    str.n r0, [sp, #44]
+    str.w r2, [sp, #28]
+    @ rounds 2, 6, ... 22
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #64]
+    ldr.w r2, [sp, #36]
+    ldr.w r3, [r0, #176]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #92]
+    ldr.w r4, [sp, #16]
+    ldr.w r5, [r0, #156]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #8
+    eor.w r3, r12, r3, ror #4
+    bic.w r12, r1, r3, ror #4
+    eor.w lr, r4, lr, ror #1
+    eor.w r12, lr, r12, ror #10
+    ldr.w r4, [r9, #16]
+    ldr.w r9, [r0, #196]
+    ldr.w r10, [r0, #108]
+    str.w r12, [r0, #92]
+    eor.w r5, r6, r5, ror #20
+    bic.w r11, r5, r1, ror #16
+    eor.w r11, r3, r11, ror #12
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r4
+    bic.w r4, r7, r5, ror #4
+    eor.w r1, r1, r4, ror #12
+    bic.w lr, lr, r7, ror #22
+    eor.w lr, r5, lr, ror #6
+    ldr.n r4, [r0, #20]
+    ldr.n r5, [sp, #24]
+    ldr.w r7, [r0, #44]
+    str.w r11, [r0, #176]
+    @ plane 2, even bits
+    eor.w r9, r6, r9, ror #23
+    eor.w r2, r2, r10, ror #9
+    bic.w r10, r9, r2, ror #11
+    eor.w r4, r5, r4, ror #16
+    ldr.w r5, [r0, #128]
+    str.w r3, [r0, #0]
+    eor.w r10, r4, r10, ror #28
+    eor.w r12, r12, r10, ror #1
+    eor.w r7, r8, r7, ror #15
+    str.w r1, [r0, #64]
+    str.w lr, [r0, #156]
+    bic.w r8, r7, r9, ror #16
+    eor.w r8, r2, r8, ror #5
+    str.w r8, [r0, #20]
+    eor.w r8, r11, r8, ror #26
+    ldr.w r11, [sp, #20]
+    str.w r10, [r0, #128]
+    bic.w r2, r2, r4, ror #25
+    eor.w r5, r11, r5, ror #10
+    eor.w r2, r5, r2, ror #19
+    eor.w r3, r3, r2, ror #31
+    bic.w r10, r5, r7, ror #24
+    eor.w r9, r9, r10, ror #24
+    eor.w r1, r1, r9, ror #19
+    bic.w r4, r4, r5, ror #20
+    eor.w r4, r7, r4, ror #20
+    ldr.n r5, [r0, #8]
+    ldr.n r7, [r0, #120]
+    ldr.w r10, [sp, #12]
+    str.w r2, [r0, #44]
+    eor.w r2, r4, lr, ror #13
+    @ plane 1, even bits
+    eor.w lr, r11, r5, ror #14
+    ldr.w r5, [r0, #72]
+    ldr.w r11, [r0, #96]
+    str.w r9, [r0, #108]
+    eor.w r7, r10, r7
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [r0, #188]
+    str.w r4, [r0, #196]
+    bic.w r4, lr, r7, ror #21
+    eor.w r5, r6, r5, ror #4
+    eor.w r4, r5, r4, ror #8
+    ldr.n r6, [sp, #32]
+    str.n r4, [r0, #8]
+    eor.w r12, r12, r4, ror #23
+    eor.w r4, r9, r11, ror #10
+    bic.w r11, r4, lr, ror #26
+    eor.w r11, r7, r11, ror #17
+    eor.w r8, r11, r8, ror #26
+    str.w r11, [r0, #96]
+    bic.w r7, r7, r5, ror #3
+    eor.w r10, r6, r10, ror #22
+    eor.w r7, r10, r7, ror #14
+    eor.w r3, r3, r7, ror #16
+    bic.w r11, r10, r4, ror #31
+    eor.w lr, lr, r11, ror #7
+    eor.w r1, r1, lr, ror #21
+    bic.w r5, r5, r10, ror #15
+    ldr.w r10, [r0, #112]
+    ldr.w r11, [sp, #44]
+    str.w r7, [r0, #120]
+    eor.w r4, r4, r5, ror #18
+    ldr.w r5, [r0, #28]
+    ldr.w r7, [r0, #140]
+    str.w lr, [r0, #188]
+    eor.w r2, r2, r4, ror #24
+    @ plane 3, even bits
+    eor.w lr, r11, r10, ror #25
+    eor.w r5, r6, r5, ror #13
+    ldr.w r6, [r0, #164]
+    ldr.w r10, [sp, #8]
+    str.w r4, [r0, #72]
+    bic.w r4, lr, r5, ror #4
+    eor.w r7, r9, r7, ror #13
+    eor.w r4, r7, r4, ror #24
+    eor.w r1, r1, r4, ror #18
+    eor.w r6, r10, r6, ror #16
+    ldr.w r9, [r0, #52]
+    ldr.w r10, [sp, #16]
+    str.w r4, [r0, #28]
+    bic.w r4, r6, lr, ror #16
+    eor.w r4, r5, r4, ror #12
+    eor.w r2, r2, r4, ror #11
+    str.w r4, [r0, #112]
+    bic.w r4, r5, r7, ror #4
+    eor.w r5, r10, r9, ror #11
+    eor.w r4, r5, r4, ror #7
+    eor.w r8, r8, r4, ror #29
+    bic.w r9, r5, r6, ror #19
+    eor.w lr, lr, r9, ror #29
+    eor.w r3, r3, lr, ror #30
+    bic.w r5, r7, r5, ror #21
+    ldr.w r7, [r0, #144]
+    ldr.w r9, [sp, #36]
+    str.w r4, [r0, #140]
+    eor.w r4, r6, r5, ror #24
+    ldr.n r5, [r0, #60]
+    ldr.n r6, [sp, #24]
+    str.w lr, [r0, #164]
+    eor.w r12, r4, r12, ror #28
+    @ plane 4, even bits
+    eor.w lr, r9, r7, ror #11
+    ldr.w r7, [r0, #168]
+    ldr.w r9, [r0, #32]
+    str.w r4, [r0, #52]
+    eor.w r4, r6, r5, ror #10
+    bic.w r5, lr, r4, ror #12
+    eor.w r7, r10, r7, ror #3
+    eor.w r5, r7, r5, ror #4
+    eor.w r2, r2, r5, ror #8
+    str.w r2, [sp, #48]
+    eor.w r2, r11, r9, ror #11
+    ldr.w r9, [r0, #80]
+    str.w r5, [r0, #32]
+    bic.w r5, r2, lr, ror #11
+    eor.w r5, r4, r5, ror #9
+    eor.w r3, r3, r5, ror #15
+    str.w r3, [sp, #52]
+    bic.w r3, r4, r7, ror #16
+    ldr.n r4, [sp, #12]
+    str.n r5, [r0, #80]
+    eor.w r5, r4, r9, ror #30
+    eor.w r3, r5, r3, ror #4
+    ldr.w r9, [r0, #132]
+    str.w r3, [r0, #144]
+    eor.w r1, r3, r1, ror #9
+    ldr.n r3, [r0, #40]
+    str.n r1, [sp, #56]
+    bic.w r1, r5, r2, ror #13
+    eor.w r1, lr, r1, ror #8
+    ldr.w lr, [r0, #192]
+    str.w r1, [r0, #168]
+    eor.w r1, r12, r1, ror #21
+    bic.w r12, r7, r5, ror #12
+    ldr.n r5, [r0, #16]
+    ldr.n r7, [sp, #28]
+    str.w r1, [sp, #60]
+    eor.w r1, r2, r12, ror #7
+    eor.w r2, r8, r1, ror #26
+    @ plane 2, odd bits
+    eor.w r12, r10, r9, ror #10
+    ldr.w r8, [r0, #104]
+    ldr.w r9, [sp, #32]
+    str.w r1, [r0, #60]
+    eor.w r1, r4, r3, ror #15
+    bic.w r3, r12, r1, ror #23
+    eor.w lr, r11, lr, ror #23
+    eor.w r3, lr, r3, ror #24
+    eor.w r5, r7, r5, ror #17
+    bic.w r7, r5, r12, ror #21
+    eor.w r7, r1, r7, ror #20
+    bic.w r1, r1, lr, ror #17
+    eor.w r8, r9, r8, ror #9
+    eor.w r1, r8, r1, ror #5
+    bic.w r10, r8, r5, ror #25
+    eor.w r12, r12, r10, ror #18
+    bic.w lr, lr, r8, ror #10
+    eor.w lr, r5, lr, ror #29
+    ldr.w r5, [r0, #4]
+    ldr.w r8, [r0, #152]
+    ldr.w r10, [r0, #68]
+    str.w r2, [sp, #64]
+    @ plane 0, odd bits
+    eor.w r2, r4, r5
+    eor.w r4, r11, r8, ror #19
+    bic.w r5, r2, r4, ror #5
+    eor.w r8, r9, r10, ror #8
+    ldr.w r9, [r0, #88]
+    ldr.w r10, [sp, #20]
+    str.w r7, [r0, #192]
+    eor.w r5, r8, r5, ror #12
+    str.w r3, [r0, #104]
+    eor.w r3, r3, r5, ror #12
+    eor.w r9, r10, r9, ror #2
+    ldr.w r10, [r0, #180]
+    str.w r1, [r0, #16]
+    str.w r12, [r0, #40]
+    str.w lr, [r0, #132]
+    str.w r5, [r0, #68]
+    bic.w r5, r9, r2, ror #22
+    eor.w r5, r4, r5, ror #5
+    eor.w r7, r7, r5, ror #14
+    str.w r5, [r0, #152]
+    bic.w r4, r4, r8, ror #15
+    eor.w r5, r6, r10, ror #4
+    eor.w r4, r5, r4, ror #12
+    ldr.w r10, [sp, #4]
+    str.w r4, [r0, #180]
+    eor.w r1, r1, r4, ror #7
+    bic.w r4, r5, r9, ror #17
+    eor.w r2, r2, r4, ror #25
+    ldr.w r4, [r10, #20]
+    ldr.w r10, [r0, #12]
+    eor.w r2, r2, r4
+    eor.w r12, r2, r12
+    bic.w r4, r8, r5, ror #5
+    eor.w r4, r9, r4, ror #10
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [r0, #124]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #4]
+    eor.w r2, lr, r4, ror #31
+    @ plane 1, odd bits
+    eor.w lr, r5, r10, ror #14
+    eor.w r5, r9, r8, ror #31
+    ldr.w r8, [r0, #76]
+    ldr.w r9, [r0, #100]
+    ldr.w r10, [r0, #184]
+    str.w r4, [r0, #88]
+    bic.w r4, lr, r5, ror #21
+    eor.w r8, r11, r8, ror #4
+    eor.w r4, r8, r4, ror #8
+    ldr.w r11, [sp, #36]
+    str.w r4, [r0, #12]
+    eor.w r2, r2, r4, ror #23
+    eor.w r4, r6, r9, ror #10
+    bic.w r9, r4, lr, ror #26
+    eor.w r9, r5, r9, ror #17
+    eor.w r1, r9, r1, ror #19
+    str.w r9, [r0, #100]
+    bic.w r5, r5, r8, ror #3
+    eor.w r9, r11, r10, ror #21
+    eor.w r5, r9, r5, ror #14
+    eor.w r12, r12, r5, ror #17
+    bic.w r10, r9, r4, ror #31
+    eor.w lr, lr, r10, ror #7
+    eor.w r3, r3, lr, ror #2
+    bic.w r8, r8, r9, ror #15
+    ldr.w r9, [r0, #116]
+    ldr.w r10, [sp, #40]
+    str.w r5, [r0, #124]
+    eor.w r4, r4, r8, ror #18
+    ldr.w r5, [r0, #24]
+    ldr.w r8, [r0, #136]
+    str.w lr, [r0, #184]
+    eor.w lr, r7, r4, ror #25
+    @ plane 3, odd bits
+    eor.w r7, r10, r9, ror #25
+    eor.w r5, r11, r5, ror #13
+    ldr.w r9, [r0, #160]
+    ldr.w r11, [sp, #12]
+    str.w r4, [r0, #76]
+    bic.w r4, r7, r5, ror #5
+    eor.w r6, r6, r8, ror #13
+    eor.w r4, r6, r4, ror #23
+    eor.w r3, r3, r4, ror #31
+    eor.w r8, r11, r9, ror #17
+    ldr.w r9, [r0, #48]
+    ldr.w r11, [sp, #20]
+    str.w r4, [r0, #24]
+    bic.w r4, r8, r7, ror #16
+    eor.w r4, r5, r4, ror #11
+    eor.w lr, lr, r4, ror #12
+    str.w r4, [r0, #116]
+    bic.w r4, r5, r6, ror #4
+    eor.w r5, r11, r9, ror #11
+    eor.w r4, r5, r4, ror #8
+    eor.w r1, r1, r4, ror #28
+    bic.w r9, r5, r8, ror #19
+    eor.w r7, r7, r9, ror #29
+    eor.w r12, r12, r7, ror #30
+    bic.w r5, r6, r5, ror #20
+    eor.w r5, r8, r5, ror #25
+    ldr.w r6, [r0, #36]
+    ldr.w r8, [r0, #148]
+    ldr.w r9, [sp, #32]
+    str.w r4, [r0, #136]
+    eor.w r2, r5, r2, ror #29
+    @ plane 4, odd bits
+    eor.w r4, r10, r6, ror #12
+    ldr.w r6, [r0, #56]
+    ldr.w r10, [sp, #28]
+    str.w r7, [r0, #160]
+    eor.w r7, r9, r8, ror #11
+    ldr.w r8, [r0, #84]
+    ldr.w r9, [sp, #8]
+    str.w r5, [r0, #48]
+    bic.w r5, r4, r7, ror #11
+    eor.w r6, r10, r6, ror #11
+    eor.w r5, r6, r5, ror #9
+    eor.w r12, r12, r5, ror #15
+    eor.w r8, r9, r8, ror #30
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [sp, #48]
+    str.w r5, [r0, #84]
+    bic.w r5, r8, r4, ror #12
+    eor.w r5, r7, r5, ror #9
+    eor.w r2, r2, r5, ror #21
+    bic.w r7, r7, r6, ror #12
+    eor.w r9, r11, r9, ror #3
+    ldr.w r11, [sp, #60]
+    str.w r5, [r0, #172]
+    eor.w r5, r9, r7, ror #4
+    ldr.n r7, [sp, #52]
+    str.n r5, [r0, #36]
+    eor.w lr, lr, r5, ror #8
+    bic.w r5, r9, r8, ror #13
+    eor.w r4, r4, r5, ror #7
+    eor.w r1, r1, r4, ror #25
+    bic.w r5, r6, r9, ror #16
+    ldr.w r6, [sp, #64]
+    ldr.w r9, [sp, #56]
+    str.w r4, [r0, #56]
+    eor.w r4, r8, r5, ror #3
+    str.w r4, [r0, #148]
+    eor.w r0, r4, r3, ror #28
+    eor.w r3, r1, r10, ror #24
+    str.w r3, [sp, #36]
+    eor.w r3, r11, r0, ror #29
+    str.w r3, [sp, #24]
+    eor.w r1, r7, r1, ror #30
+    str.w r1, [sp, #16]
+    eor.w r1, r10, r2, ror #22
+    ror.w r1, r1, #23
+    str.w r1, [sp, #8]
+    eor.w r1, r12, r6, ror #30
+    str.w r1, [sp, #20]
+    eor.w r1, r9, r12, ror #20
+    str.w r1, [sp, #40]
+    eor.w r1, r6, lr, ror #24
+    eor.w r3, lr, r11, ror #23
+    str.w r1, [sp, #32]
+    ror.w r1, r3, #23
+    eor.w r0, r0, r7, ror #20
+    eor.w r2, r2, r9, ror #29
+    str.n r1, [sp, #12]
+    str.n r0, [sp, #44]
+    str.n r2, [sp, #28]
+    ldr.n r0, [sp, #4]
+    ldr.w r1, [r0, #32]!
+    str.w r0, [sp, #4]
+    cmp.w r1, #2
+    bne.w 1b
+    @ round 23, which pays all that is owed
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #24]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [r0, #16]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [r0, #8]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [r0, #32]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #4]
+    @ plane 0, even bits
+    eor.w r1, r2, r1, ror #8
+    eor.w r3, r12, r3, ror #4
+    bic.w r10, r1, r3, ror #4
+    eor.w lr, r4, lr, ror #1
+    eor.w r10, lr, r10, ror #10
+    ror.w r10, r10, #10
+    ldr.w r9, [r9, #-8]
+    ldr.w r11, [r0, #112]
+    str.w r10, [r0, #8]
+    eor.w r5, r6, r5, ror #20
+    bic.w r10, r5, r1, ror #16
+    eor.w r10, r3, r10, ror #12
+    ror.w r10, r10, #24
+    bic.w r3, r3, lr, ror #18
+    eor.w r7, r8, r7
+    eor.w r3, r7, r3, ror #24
+    eor.w r3, r3, r9
+    ldr.w r9, [r0, #104]
+    str.w r10, [r0, #16]
+    bic.w r10, r7, r5, ror #4
+    eor.w r1, r1, r10, ror #12
+    ror.w r1, r1, #20
+    bic.w lr, lr, r7, ror #22
+    ldr.w r7, [r0, #96]
+    ldr.w r10, [sp, #24]
+    str.w r3, [r0, #0]
+    eor.w r3, r5, lr, ror #6
+    ldr.w lr, [r0, #80]
+    ldr.n r5, [r0, #88]
+    str.n r1, [r0, #24]
+    ror.w r1, r3, #4
+    str.w r1, [r0, #32]
+    @ plane 2, even bits
+    eor.w r1, r6, r11, ror #23
+    eor.w r3, r2, r9, ror #9
+    bic.w r9, r1, r3, ror #11
+    eor.w r7, r10, r7, ror #16
+    eor.w r9, r7, r9, ror #28
+    ror.w r9, r9, #11
+    eor.w lr, r8, lr, ror #15
+    bic.w r11, lr, r1, ror #16
+    eor.w r11, r3, r11, ror #5
+    ror.w r11, r11, #18
+    str.w r11, [r0, #96]
+    bic.w r3, r3, r7, ror #25
+    ldr.w r11, [sp, #20]
+    str.w r9, [r0, #88]
+    eor.w r5, r11, r5, ror #10
+    eor.w r3, r5, r3, ror #19
+    ror.w r3, r3, #31
+    bic.w r9, r5, lr, ror #24
+    eor.w r1, r1, r9, ror #24
+    ror.w r1, r1, #7
+    bic.w r5, r7, r5, ror #20
+    ldr.w r7, [r0, #48]
+    ldr.w r9, [r0, #40]
+    str.w r3, [r0, #80]
+    eor.w r3, lr, r5, ror #20
+    ldr.w lr, [sp, #12]
+    ldr.n r5, [r0, #72]
+    str.n r1, [r0, #104]
+    ror.w r1, r3, #23
+    @ plane 1, even bits
+    eor.w r3, r11, r7, ror #14
+    ldr.w r7, [r0, #56]
+    ldr.w r11, [r0, #64]
+    str.w r1, [r0, #112]
+    eor.w r1, lr, r9
+    bic.w r9, r3, r1, ror #21
+    eor.w r5, r6, r5, ror #4
+    eor.w r6, r5, r9, ror #8
+    ror.w r6, r6, #1
+    ldr.w r9, [sp, #32]
+    str.w r6, [r0, #48]
+    eor.w r6, r12, r7, ror #10
+    bic.w r7, r6, r3, ror #26
+    eor.w r7, r1, r7, ror #17
+    ror.w r7, r7, #30
+    str.w r7, [r0, #56]
+    bic.w r1, r1, r5, ror #3
+    eor.w r7, r9, r11, ror #22
+    eor.w r1, r7, r1, ror #14
+    ror.w r1, r1, #16
+    bic.w r11, r7, r6, ror #31
+    eor.w r3, r3, r11, ror #7
+    ror.w r3, r3, #9
+    bic.w r5, r5, r7, ror #15
+    ldr.w r7, [r0, #152]
+    ldr.w r11, [sp, #44]
+    str.w r1, [r0, #40]
+    eor.w r1, r6, r5, ror #18
+    ldr.w r5, [r0, #144]
+    ldr.w r6, [r0, #136]
+    str.w r3, [r0, #64]
+    ror.w r1, r1, #15
+    ldr.n r3, [r0, #120]
+    str.n r1, [r0, #72]
+    @ plane 3, even bits
+    eor.w r1, r11, r7, ror #25
+    eor.w r5, r9, r5, ror #13
+    bic.w r7, r1, r5, ror #4
+    eor.w r6, r12, r6, ror #13
+    eor.w r7, r6, r7, ror #24
+    ror.w r7, r7, #6
+    eor.w r3, r8, r3, ror #16
+    ldr.w r8, [r0, #128]
+    str.w r7, [r0, #144]
+    bic.w r7, r3, r1, ror #16
+    eor.w r7, r5, r7, ror #12
+    ror.w r7, r7, #2
+    str.w r7, [r0, #152]
+    bic.w r5, r5, r6, ror #4
+    eor.w r7, r4, r8, ror #11
+    eor.w r5, r7, r5, ror #7
+    ror.w r5, r5, #27
+    bic.w r8, r7, r3, ror #19
+    eor.w r1, r1, r8, ror #29
+    ror.w r1, r1, #30
+    bic.w r6, r6, r7, ror #21
+    ldr.w r7, [r0, #184]
+    ldr.w r8, [r0, #176]
+    str.w r5, [r0, #136]
+    eor.w r3, r3, r6, ror #24
+    ldr.w r5, [r0, #168]
+    ldr.w r6, [r0, #192]
+    str.w r1, [r0, #120]
+    ror.w r1, r3, #14
+    @ plane 4, even bits
+    eor.w r2, r2, r7, ror #11
+    ldr.w r3, [r0, #160]
+    ldr.w r7, [r0, #92]
+    str.w r1, [r0, #128]
+    eor.w r1, r10, r8, ror #10
+    bic.w r8, r2, r1, ror #12
+    eor.w r5, r4, r5, ror #3
+    eor.w r8, r5, r8, ror #4
+    ror.w r8, r8, #31
+    str.w r8, [r0, #192]
+    eor.w r6, r11, r6, ror #11
+    bic.w r8, r6, r2, ror #11
+    eor.w r8, r1, r8, ror #9
+    ror.w r8, r8, #15
+    str.w r8, [r0, #160]
+    bic.w r1, r1, r5, ror #16
+    eor.w r3, lr, r3, ror #30
+    eor.w r1, r3, r1, ror #4
+    ror.w r1, r1, #11
+    bic.w r8, r3, r6, ror #13
+    eor.w r2, r2, r8, ror #8
+    ror.w r2, r2, #3
+    bic.w r3, r5, r3, ror #12
+    ldr.w r5, [r0, #84]
+    ldr.w r8, [r0, #116]
+    str.w r1, [r0, #184]
+    eor.w r1, r6, r3, ror #7
+    ldr.n r3, [r0, #100]
+    ldr.n r6, [r0, #108]
+    str.w r2, [r0, #168]
+    ror.w r1, r1, #24
+    str.w r1, [r0, #176]
+    @ plane 2, odd bits
+    eor.w r1, r4, r7, ror #10
+    eor.w r2, lr, r5, ror #15
+    bic.w r5, r1, r2, ror #23
+    eor.w r7, r11, r8, ror #23
+    eor.w r5, r7, r5, ror #24
+    ror.w r5, r5, #8
+    eor.w r3, r12, r3, ror #17
+    bic.w r8, r3, r1, ror #21
+    eor.w r8, r2, r8, ror #20
+    ror.w r8, r8, #23
+    str.w r8, [r0, #116]
+    bic.w r2, r2, r7, ror #17
+    ldr.w r8, [r0, #4]
+    str.w r5, [r0, #108]
+    eor.w r5, r9, r6, ror #9
+    eor.w r2, r5, r2, ror #5
+    ror.w r2, r2, #18
+    bic.w r6, r5, r3, ror #25
+    eor.w r1, r1, r6, ror #18
+    bic.w r5, r7, r5, ror #10
+    ldr.n r6, [r0, #36]
+    ldr.n r7, [r0, #28]
+    str.w r2, [r0, #100]
+    eor.w r2, r3, r5, ror #29
+    ldr.n r3, [r0, #12]
+    ldr.n r5, [sp, #20]
+    str.w r1, [r0, #84]
+    ror.w r1, r2, #11
+    ldr.n r2, [r0, #20]
+    str.n r1, [r0, #92]
+    @ plane 0, odd bits
+    eor.w r1, lr, r8
+    eor.w r6, r11, r6, ror #19
+    bic.w r8, r1, r6, ror #5
+    eor.w r7, r9, r7, ror #8
+    eor.w r8, r7, r8, ror #12
+    ror.w r8, r8, #20
+    str.w r8, [r0, #28]
+    eor.w r3, r5, r3, ror #2
+    bic.w r8, r3, r1, ror #22
+    eor.w r8, r6, r8, ror #5
+    ror.w r8, r8, #5
+    str.w r8, [r0, #36]
+    bic.w r6, r6, r7, ror #15
+    eor.w r2, r10, r2, ror #4
+    eor.w r6, r2, r6, ror #12
+    ror.w r6, r6, #25
+    ldr.w r8, [sp, #4]
+    str.w r6, [r0, #20]
+    bic.w r6, r2, r3, ror #17
+    eor.w r1, r1, r6, ror #25
+    ldr.w r6, [r8, #-4]
+    ldr.w r8, [r0, #52]
+    eor.w r1, r1, r6
+    bic.w r2, r7, r2, ror #5
+    eor.w r2, r3, r2, ror #10
+    ldr.n r3, [r0, #44]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [r0, #76]
+    str.n r1, [r0, #4]
+    ror.w r1, r2, #10
+    @ plane 1, odd bits
+    eor.w r2, r4, r8, ror #14
+    ldr.w r4, [r0, #60]
+    ldr.w r8, [r0, #68]
+    str.w r1, [r0, #12]
+    eor.w r1, r6, r3, ror #31
+    bic.w r3, r2, r1, ror #21
+    eor.w r7, r11, r7, ror #4
+    eor.w r3, r7, r3, ror #8
+    ror.w r3, r3, #2
+    ldr.w r11, [sp, #36]
+    str.w r3, [r0, #52]
+    eor.w r3, r10, r4, ror #10
+    bic.w r4, r3, r2, ror #26
+    eor.w r4, r1, r4, ror #17
+    ror.w r4, r4, #31
+    str.w r4, [r0, #60]
+    bic.w r1, r1, r7, ror #3
+    eor.w r4, r11, r8, ror #21
+    eor.w r1, r4, r1, ror #14
+    ror.w r1, r1, #17
+    bic.w r8, r4, r3, ror #31
+    eor.w r2, r2, r8, ror #7
+    ror.w r2, r2, #10
+    bic.w r4, r7, r4, ror #15
+    ldr.w r7, [r0, #156]
+    ldr.w r8, [sp, #40]
+    str.w r1, [r0, #44]
+    eor.w r1, r3, r4, ror #18
+    ldr.w r3, [r0, #148]
+    ldr.w r4, [r0, #140]
+    str.w r2, [r0, #68]
+    ror.w r1, r1, #16
+    @ plane 3, odd bits
+    eor.w r2, r8, r7, ror #25
+    eor.w r3, r11, r3, ror #13
+    ldr.w r7, [r0, #124]
+    ldr.w r11, [r0, #132]
+    str.w r1, [r0, #76]
+    bic.w r1, r2, r3, ror #5
+    eor.w r4, r10, r4, ror #13
+    eor.w r1, r4, r1, ror #23
+    ror.w r1, r1, #7
+    eor.w lr, lr, r7, ror #17
+    ldr.w r7, [r0, #196]
+    ldr.w r10, [r0, #188]
+    str.w r1, [r0, #148]
+    bic.w r1, lr, r2, ror #16
+    eor.w r1, r3, r1, ror #11
+    ror.w r1, r1, #3
+    str.w r1, [r0, #156]
+    bic.w r1, r3, r4, ror #4
+    eor.w r3, r5, r11, ror #11
+    eor.w r1, r3, r1, ror #8
+    ror.w r1, r1, #27
+    ldr.w r11, [r0, #180]
+    str.w r1, [r0, #140]
+    bic.w r1, r3, lr, ror #19
+    eor.w r1, r2, r1, ror #29
+    ror.w r1, r1, #30
+    bic.w r2, r4, r3, ror #20
+    ldr.w r3, [r0, #164]
+    ldr.w r4, [r0, #172]
+    str.w r1, [r0, #124]
+    eor.w r1, lr, r2, ror #25
+    ror.w r1, r1, #14
+    @ plane 4, odd bits
+    eor.w r2, r8, r7, ror #12
+    eor.w lr, r9, r10, ror #11
+    str.w r1, [r0, #132]
+    bic.w r1, r2, lr, ror #11
+    eor.w r12, r12, r11, ror #11
+    eor.w r1, r12, r1, ror #9
+    ror.w r1, r1, #15
+    eor.w r3, r6, r3, ror #30
+    str.w r1, [r0, #164]
+    bic.w r1, r3, r2, ror #12
+    eor.w r1, lr, r1, ror #9
+    ror.w r1, r1, #3
+    str.w r1, [r0, #172]
+    bic.w r1, lr, r12, ror #12
+    eor.w lr, r5, r4, ror #3
+    eor.w r1, lr, r1, ror #4
+    ror.w r1, r1, #31
+    str.w r1, [r0, #196]
+    bic.w r1, lr, r3, ror #13
+    eor.w r1, r2, r1, ror #7
+    ror.w r1, r1, #24
+    bic.w r2, r12, lr, ror #16
+    eor.w r2, r3, r2, ror #3
+    str.w r1, [r0, #180]
+    ror.w r1, r2, #12
+    str.w r1, [r0, #188]
+    addw sp, sp, #68
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size KeccakF1600_StatePermute, . - KeccakF1600_StatePermute
+
+#endif
 
 @ void keccak_xor_lanes(uint64_t *lanes, const uint8_t *data, unsigned count)
 @   count > 0; data may be unaligned
@@ -2340,7 +4690,12 @@ KeccakF1600_StatePermute:
     .type keccak_xor_lanes, %function
     .balign 4
 keccak_xor_lanes:
+    .cfi_startproc
     push.w {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset lr, 8
 1:
     ldr.w r12, [r1, #4]
     ldr.w r4, [r1], #8
@@ -2371,6 +4726,7 @@ keccak_xor_lanes:
     subs.n r2, #1
     bne.n 1b
     pop.w {r4, r5, pc}
+    .cfi_endproc
     .size keccak_xor_lanes, . - keccak_xor_lanes
 
 @ void keccak_extract_lanes(const uint64_t *lanes, uint8_t *data, unsigned count)
@@ -2381,7 +4737,10 @@ keccak_xor_lanes:
     .type keccak_extract_lanes, %function
     .balign 4
 keccak_extract_lanes:
+    .cfi_startproc
     push.w {r4}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset r4, 0
 1:
     ldr.w r12, [r0, #4]
     ldr.w r3, [r0], #8
@@ -2408,5 +4767,7 @@ keccak_extract_lanes:
     subs.n r2, #1
     bne.n 1b
     pop.w {r4}
+    .cfi_def_cfa_offset 0
     bx lr
+    .cfi_endproc
     .size keccak_extract_lanes, . - keccak_extract_lanes

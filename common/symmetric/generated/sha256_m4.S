@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ The cube roots of the primes
     .section .rodata.sha256_constants, "a"
@@ -28,8 +29,20 @@ sha256_constants:
     .type sha256_compress, %function
     .balign 4
 sha256_compress:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #104
+    .cfi_def_cfa_offset 140
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.w r12, [r1, #8]
@@ -42,8 +55,11 @@ sha256_compress:
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
     str.w r0, [sp, #96]
-    movw r11, #:lower16:sha256_constants
-    movt r11, #:upper16:sha256_constants
+    movw r11, #:lower16:(sha256_constants - (.Lsha256_compress_25 + 4))
+    movt r11, #:upper16:(sha256_constants - (.Lsha256_compress_25 + 4))
+.Lsha256_compress_25:
+    add r11, pc
+    nop
     str.w r11, [sp, #100]
     rev.w r2, r2
     str.w r2, [sp, #0]
@@ -646,8 +662,11 @@ sha256_compress:
     mov.n r10, r2
     mov.n r11, r0
     ldr.n r0, [sp, #100]
-    movw r1, #:lower16:(sha256_constants + 192)
-    movt r1, #:upper16:(sha256_constants + 192)
+    movw r1, #:lower16:((sha256_constants + 192) - (.Lsha256_compress_629 + 4))
+    movt r1, #:upper16:((sha256_constants + 192) - (.Lsha256_compress_629 + 4))
+.Lsha256_compress_629:
+    add r1, pc
+    nop
     cmp.w r0, r1
     bne.w 1b
     eor.w r0, r5, r6
@@ -1014,5 +1033,7 @@ sha256_compress:
     rev.w r0, r0
     str.w r0, [r11, #28]
     addw sp, sp, #104
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sha256_compress, . - sha256_compress

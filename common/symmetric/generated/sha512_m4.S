@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ The cube roots of the primes
     .section .rodata.sha512_constants, "a"
@@ -41,8 +42,20 @@ sha512_constants:
     .type sha512_compress, %function
     .balign 4
 sha512_compress:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #260
+    .cfi_def_cfa_offset 296
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.w r12, [r1, #8]
@@ -55,8 +68,11 @@ sha512_compress:
     ldr.w r9, [r1, #36]
     ldr.w r10, [r1, #40]
     str.w r0, [sp, #192]
-    movw r11, #:lower16:sha512_constants
-    movt r11, #:upper16:sha512_constants
+    movw r11, #:lower16:(sha512_constants - (.Lsha512_compress_25 + 4))
+    movt r11, #:upper16:(sha512_constants - (.Lsha512_compress_25 + 4))
+.Lsha512_compress_25:
+    add r11, pc
+    nop
     str.w r11, [sp, #196]
     rev.w r2, r2
     rev.w r3, r3
@@ -1932,8 +1948,11 @@ sha512_compress:
     str.w r12, [sp, #184]
     str.n r5, [sp, #188]
     ldr.n r0, [sp, #196]
-    movw r1, #:lower16:(sha512_constants + 512)
-    movt r1, #:upper16:(sha512_constants + 512)
+    movw r1, #:lower16:((sha512_constants + 512) - (.Lsha512_compress_1902 + 4))
+    movt r1, #:upper16:((sha512_constants + 512) - (.Lsha512_compress_1902 + 4))
+.Lsha512_compress_1902:
+    add r1, pc
+    nop
     cmp.w r0, r1
     bne.w 1b
     ldr.n r0, [sp, #136]
@@ -3122,5 +3141,7 @@ sha512_compress:
     rev.w r0, r1
     str.w r0, [r4, #60]
     addw sp, sp, #260
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sha512_compress, . - sha512_compress

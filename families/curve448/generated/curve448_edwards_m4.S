@@ -9,6 +9,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void curve448_double(curve448_point *p)
 @   p = 2 p
@@ -18,8 +19,20 @@
     .type curve448_double, %function
     .balign 4
 curve448_double:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #208
+    .cfi_def_cfa_offset 244
     vmov s14, r0
     @ accumulate: E, X, Y, 1
     vmov r0, s14
@@ -100,7 +113,9 @@ curve448_double:
     addw r2, sp, #88
     bl loose_multiply
     addw sp, sp, #208
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size curve448_double, . - curve448_double
 
 @ void curve448_add(curve448_point *p, const curve448_addend *q)
@@ -111,8 +126,20 @@ curve448_double:
     .type curve448_add, %function
     .balign 4
 curve448_add:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #212
+    .cfi_def_cfa_offset 248
     vmov s14, r0
     vmov s15, r1
     @ multiply: H, H, E
@@ -208,7 +235,9 @@ curve448_add:
     addw r2, sp, #152
     bl loose_multiply_tight
     addw sp, sp, #212
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size curve448_add, . - curve448_add
 
 @ void curve448_subtract(curve448_point *p, const curve448_addend *q)
@@ -219,8 +248,20 @@ curve448_add:
     .type curve448_subtract, %function
     .balign 4
 curve448_subtract:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #212
+    .cfi_def_cfa_offset 248
     vmov s14, r0
     vmov s15, r1
     @ multiply: H, H, E
@@ -316,7 +357,9 @@ curve448_subtract:
     addw r2, sp, #92
     bl loose_multiply_tight
     addw sp, sp, #212
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size curve448_subtract, . - curve448_subtract
 
 @ void curve448_scale_z(curve448_point *p, const fe448 *z)
@@ -327,8 +370,20 @@ curve448_subtract:
     .type curve448_scale_z, %function
     .balign 4
 curve448_scale_z:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #88
+    .cfi_def_cfa_offset 124
     vmov s14, r0
     vmov s15, r1
     @ multiply: Z, Z, z
@@ -339,7 +394,9 @@ curve448_scale_z:
     vmov r2, s15
     bl loose_multiply
     addw sp, sp, #88
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size curve448_scale_z, . - curve448_scale_z
 
 @ [r0] = [r1] [r2], where [r2] is tight and needs no top word
@@ -347,7 +404,9 @@ curve448_scale_z:
     .type loose_multiply, %function
     .balign 4
 loose_multiply:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     ldr.w r3, [r1, #56]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r2, #28]
@@ -641,7 +700,7 @@ loose_multiply:
     ldr.n r7, [r2, #28]
     ldr.w r8, [sp, #36]
     ldr.w r9, [r2, #32]
-    adcs.w r6, r6, #0
+    adcs r6, r6, #0
     umaal r0, r8, r3, r7
     umaal r8, lr, r12, r7
     umaal lr, r10, r4, r7
@@ -728,7 +787,7 @@ loose_multiply:
     adcs.w r6, r6, r10
     umaal r10, r3, r6, r12
     umaal r8, r4, r6, r12
-    adcs.w r6, r11, #0
+    adcs r6, r11, #0
     add.w r3, r3, r6
     add.w r3, r3, r11
     add.w r4, r4, r6
@@ -758,7 +817,9 @@ loose_multiply:
     str.w r10, [r2, #52]
     str.w r3, [r2, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_multiply, . - loose_multiply
 
 @ [r0] = [r1] [r2], where both are tight
@@ -766,7 +827,9 @@ loose_multiply:
     .type loose_multiply_tight, %function
     .balign 4
 loose_multiply_tight:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     ldr.w r3, [r2, #0]
     ldr.w r12, [r2, #28]
     ldr.w lr, [r2, #4]
@@ -1043,7 +1106,7 @@ loose_multiply_tight:
     adcs.w r1, r2, r12
     adcs.w r2, r4, r10
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     ldr.w r4, [lr, #28]
     ldr.w r9, [sp, #52]
     ldr.w r10, [lr, #32]
@@ -1133,7 +1196,7 @@ loose_multiply_tight:
     adcs.n r0, r3
     umaal r3, r12, r0, lr
     umaal r4, r5, r0, lr
-    adcs.w r0, r8, #0
+    adcs r0, r8, #0
     add.w r1, r12, r0
     add.w r1, r1, r8
     add.w r0, r5, r0
@@ -1163,7 +1226,9 @@ loose_multiply_tight:
     str.n r3, [r2, #52]
     str.w r0, [r2, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_multiply_tight, . - loose_multiply_tight
 
 @ [r0] = [r1]^2
@@ -1171,7 +1236,9 @@ loose_multiply_tight:
     .type loose_square, %function
     .balign 4
 loose_square:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     ldr.n r2, [r1, #56]
     ldr.n r3, [r1, #28]
     ldr.w r12, [r1, #32]
@@ -1187,44 +1254,44 @@ loose_square:
     str.w r0, [sp, #0]
     add.w r0, r2, #1
     adds.w r0, r3, r0
-    adcs.w r0, r12, #0
-    adcs.w r0, lr, #0
-    adcs.w r0, r4, #0
-    adcs.w r0, r5, #0
-    adcs.w r0, r6, #0
-    adcs.w r0, r7, #0
-    adcs.w r0, r2, #0
+    adcs r0, r12, #0
+    adcs r0, lr, #0
+    adcs r0, r4, #0
+    adcs r0, r5, #0
+    adcs r0, r6, #0
+    adcs r0, r7, #0
+    adcs r0, r2, #0
     ldr.n r2, [r1, #16]
     str.n r7, [sp, #4]
     adds.w r7, r8, r0
-    adcs.w r8, r9, #0
-    adcs.w r9, r10, #0
-    adcs.w r10, r11, #0
+    adcs r8, r9, #0
+    adcs r9, r10, #0
+    adcs r10, r11, #0
     ldr.w r11, [r1, #20]
     ldr.w r1, [r1, #24]
     str.w r10, [sp, #8]
-    adcs.w r2, r2, #0
-    adcs.w r10, r11, #0
+    adcs r2, r2, #0
+    adcs r10, r11, #0
     ldr.w r11, [sp, #4]
     str.w r10, [sp, #12]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #16]
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     add.w r0, r0, r1
     adds.n r0, r3, r0
     str.n r0, [sp, #20]
-    adcs.w r0, r12, #0
+    adcs r0, r12, #0
     str.w r0, [sp, #24]
-    adcs.w r0, lr, #0
+    adcs r0, lr, #0
     vmov s0, r0
-    adcs.w r0, r4, #0
+    adcs r0, r4, #0
     vmov s1, r0
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     vmov s2, r0
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     vmov s3, r0
-    adcs.w r0, r11, #0
+    adcs r0, r11, #0
     str.w r0, [sp, #4]
     umull r0, r1, r7, r7
     str.n r0, [sp, #28]
@@ -1456,7 +1523,7 @@ loose_square:
     umaal r2, r4, r12, r9
     umaal r0, r11, r12, r9
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     add.w r4, r4, r12
     add.w r12, r11, r12
     umaal r3, r12, lr, r9
@@ -1484,7 +1551,9 @@ loose_square:
     str.w r2, [r8, #52]
     str.w r0, [r8, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_square, . - loose_square
 
 @ [r0] = [r1] + [r2], tight
@@ -1492,7 +1561,9 @@ loose_square:
     .type loose_add, %function
     .balign 4
 loose_add:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     ldr.w r3, [r1, #56]
     ldr.w r12, [r2, #56]
     ldr.w lr, [r1, #28]
@@ -1522,15 +1593,15 @@ loose_add:
     ldr.w r10, [r1, #0]
     str.w r9, [sp, #0]
     adds.w r12, r11, r12
-    adcs.w r12, r3, #1
+    adcs r12, r3, #1
     adds.w r12, lr, r12
-    adcs.w r12, r4, #0
-    adcs.w r12, r5, #0
-    adcs.w r12, r6, #0
-    adcs.w r12, r7, #0
-    adcs.w r12, r8, #0
-    adcs.w r12, r9, #0
-    adcs.w r3, r3, #0
+    adcs r12, r4, #0
+    adcs r12, r5, #0
+    adcs r12, r6, #0
+    adcs r12, r7, #0
+    adcs r12, r8, #0
+    adcs r12, r9, #0
+    adcs r3, r3, #0
     ldr.w r12, [r2, #0]
     ldr.w r9, [r1, #4]
     str.w r3, [sp, #4]
@@ -1565,22 +1636,24 @@ loose_add:
     adds.w r2, lr, r2
     str.n r1, [r0, #24]
     str.n r2, [r0, #28]
-    adcs.w r1, r4, #0
+    adcs r1, r4, #0
     str.w r1, [r0, #32]
-    adcs.w r1, r5, #0
+    adcs r1, r5, #0
     str.w r1, [r0, #36]
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     str.w r1, [r0, #40]
-    adcs.w r1, r7, #0
+    adcs r1, r7, #0
     str.w r1, [r0, #44]
-    adcs.w r1, r8, #0
+    adcs r1, r8, #0
     str.w r1, [r0, #48]
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     str.w r1, [r0, #52]
     mov.w r1, #0
     str.w r1, [r0, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_add, . - loose_add
 
 @ [r0] = [r1] - [r2], tight
@@ -1588,7 +1661,9 @@ loose_add:
     .type loose_subtract, %function
     .balign 4
 loose_subtract:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     ldr.w r3, [r1, #56]
     ldr.w r12, [r2, #56]
     ldr.w lr, [r1, #28]
@@ -1674,7 +1749,7 @@ loose_subtract:
     umaal r1, r9, r12, r10
     add.w r12, r9, r12
     str.w r1, [r0, #24]
-    sbcs.w r1, r12, #0
+    sbcs r1, r12, #0
     add.w r1, r3, r1
     adds.w r3, lr, r1
     str.w r3, [r0, #28]
@@ -1693,7 +1768,9 @@ loose_subtract:
     mov.w r1, #0
     str.w r1, [r0, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_subtract, . - loose_subtract
 
 @ [r0] = r3 [r1] + [r2]
@@ -1701,7 +1778,9 @@ loose_subtract:
     .type loose_accumulate, %function
     .balign 4
 loose_accumulate:
+    .cfi_startproc
     vmov s13, lr
+    .cfi_register lr, 77
     mov.w r12, #0
     ldr.w lr, [r1, #56]
     ldr.n r4, [r2, #56]
@@ -1765,7 +1844,9 @@ loose_accumulate:
     str.n r2, [r0, #52]
     str.n r1, [r0, #56]
     vmov lr, s13
+    .cfi_restore lr
     bx lr
+    .cfi_endproc
     .size loose_accumulate, . - loose_accumulate
 
 @ void fe448_tighten(fe448 *c, const fe448_loose *a)
@@ -1776,8 +1857,17 @@ loose_accumulate:
     .type fe448_tighten, %function
     .balign 4
 fe448_tighten:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset lr, 20
     subw sp, sp, #20
+    .cfi_def_cfa_offset 44
     ldr.w r2, [r1, #56]
     ldr.w r12, [r1, #28]
     ldr.w lr, [r1, #32]
@@ -1789,18 +1879,18 @@ fe448_tighten:
     str.n r3, [sp, #0]
     add.w r8, r2, #1
     adds.w r8, r12, r8
-    adcs.w r8, lr, #0
-    adcs.w r3, r3, #0
-    adcs.w r3, r4, #0
+    adcs r8, lr, #0
+    adcs r3, r3, #0
+    adcs r3, r4, #0
     str.n r4, [sp, #4]
     str.n r5, [sp, #8]
-    adcs.w r3, r5, #0
+    adcs r3, r5, #0
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #4]
     str.w r6, [sp, #12]
-    adcs.w r5, r6, #0
-    adcs.w r5, r7, #0
-    adcs.w r2, r2, #0
+    adcs r5, r6, #0
+    adcs r5, r7, #0
+    adcs r2, r2, #0
     ldr.n r5, [r1, #8]
     ldr.n r6, [r1, #12]
     ldr.w r8, [r1, #16]
@@ -1809,42 +1899,44 @@ fe448_tighten:
     ldr.n r7, [r1, #20]
     ldr.n r1, [r1, #24]
     str.w r3, [r0, #0]
-    adcs.w r3, r4, #0
+    adcs r3, r4, #0
     str.w r3, [r0, #4]
-    adcs.w r3, r5, #0
+    adcs r3, r5, #0
     ldr.n r4, [sp, #0]
     str.n r3, [r0, #8]
-    adcs.w r3, r6, #0
+    adcs r3, r6, #0
     ldr.n r5, [sp, #4]
     str.n r3, [r0, #12]
-    adcs.w r3, r8, #0
+    adcs r3, r8, #0
     str.w r3, [r0, #16]
-    adcs.w r3, r7, #0
+    adcs r3, r7, #0
     ldr.n r6, [sp, #8]
     str.n r3, [r0, #20]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mov.w r3, #0
-    adcs.w r3, r3, #0
+    adcs r3, r3, #0
     ldr.w r7, [sp, #12]
     ldr.w r8, [sp, #16]
     str.w r1, [r0, #24]
     add.w r1, r2, r3
     adds.w r1, r12, r1
     str.w r1, [r0, #28]
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     str.w r1, [r0, #32]
-    adcs.w r1, r4, #0
+    adcs r1, r4, #0
     str.w r1, [r0, #36]
-    adcs.w r1, r5, #0
+    adcs r1, r5, #0
     str.w r1, [r0, #40]
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     str.w r1, [r0, #44]
-    adcs.w r1, r7, #0
+    adcs r1, r7, #0
     str.w r1, [r0, #48]
-    adcs.w r1, r8, #0
+    adcs r1, r8, #0
     str.w r1, [r0, #52]
     addw sp, sp, #20
+    .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}
+    .cfi_endproc
     .size fe448_tighten, . - fe448_tighten
 
 @ void curve448_look_up(curve448_addend *q, const curve448_comb *comb, uint32_t index,
@@ -1857,7 +1949,18 @@ fe448_tighten:
     .type curve448_look_up, %function
     .balign 4
 curve448_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r0, #56
     vmov s1, r0
@@ -2017,4 +2120,5 @@ curve448_look_up:
     add.w r9, r9, r8
     str.w r9, [r0, #84]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size curve448_look_up, . - curve448_look_up

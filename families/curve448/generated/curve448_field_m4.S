@@ -6,6 +6,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void fe448_mul(fe448 *c, const fe448 *a, const fe448 *b)
 @   c = a b
@@ -15,8 +16,20 @@
     .type fe448_mul, %function
     .balign 4
 fe448_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #92
+    .cfi_def_cfa_offset 128
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #28]
     ldr.n r5, [r2, #4]
@@ -293,7 +306,7 @@ fe448_mul:
     adcs.w r12, r4, r12
     adcs.w r11, r11, r7
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     ldr.n r3, [r0, #28]
     ldr.n r4, [sp, #52]
     ldr.w r7, [r0, #32]
@@ -381,7 +394,7 @@ fe448_mul:
     adcs.n r0, r1
     umaal r1, r12, r0, r10
     umaal r4, r11, r0, r10
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     add.w r2, r12, r0
     add.w r2, r2, r6
     add.w r0, r11, r0
@@ -404,51 +417,53 @@ fe448_mul:
     add.w r0, r0, r2
     add.w r2, r0, #1
     adds.w r2, r8, r2
-    adcs.w r2, r3, #0
-    adcs.w r2, lr, #0
-    adcs.w r2, r5, #0
-    adcs.w r2, r7, #0
-    adcs.w r2, r9, #0
-    adcs.w r2, r1, #0
-    adcs.w r0, r0, #0
+    adcs r2, r3, #0
+    adcs r2, lr, #0
+    adcs r2, r5, #0
+    adcs r2, r7, #0
+    adcs r2, r9, #0
+    adcs r2, r1, #0
+    adcs r0, r0, #0
     adds.w r2, r12, r0
     ldr.w r6, [sp, #16]
     ldr.w r12, [sp, #20]
     ldr.w r10, [sp, #24]
     str.w r2, [r11, #0]
-    adcs.w r2, r6, #0
+    adcs r2, r6, #0
     ldr.w r6, [sp, #8]
     str.w r2, [r11, #4]
-    adcs.w r2, r12, #0
+    adcs r2, r12, #0
     ldr.w r12, [sp, #28]
     str.w r2, [r11, #8]
-    adcs.w r2, r10, #0
+    adcs r2, r10, #0
     str.w r2, [r11, #12]
-    adcs.w r2, r6, #0
+    adcs r2, r6, #0
     str.w r2, [r11, #16]
-    adcs.w r2, r12, #0
+    adcs r2, r12, #0
     str.w r2, [r11, #20]
-    adcs.w r2, r4, #0
+    adcs r2, r4, #0
     str.w r2, [r11, #24]
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     add.w r0, r0, r2
     adds.w r0, r8, r0
     str.w r0, [r11, #28]
-    adcs.w r0, r3, #0
+    adcs r0, r3, #0
     str.w r0, [r11, #32]
-    adcs.w r0, lr, #0
+    adcs r0, lr, #0
     str.w r0, [r11, #36]
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     str.w r0, [r11, #40]
-    adcs.w r0, r7, #0
+    adcs r0, r7, #0
     str.w r0, [r11, #44]
-    adcs.w r0, r9, #0
+    adcs r0, r9, #0
     str.w r0, [r11, #48]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [r11, #52]
     addw sp, sp, #92
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size fe448_mul, . - fe448_mul
 
 @ void fe448_sqr(fe448 *c, const fe448 *a)
@@ -459,9 +474,11 @@ fe448_mul:
     .type fe448_sqr, %function
     .balign 4
 fe448_sqr:
+    .cfi_startproc
     mov.w r2, r1
     b.w fe448_mul
     bx lr
+    .cfi_endproc
     .size fe448_sqr, . - fe448_sqr
 
 @ void fe448_scale_add(fe448 *c, const fe448 *a, const fe448 *b, uint32_t factor)
@@ -472,8 +489,20 @@ fe448_sqr:
     .type fe448_scale_add, %function
     .balign 4
 fe448_scale_add:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #8
+    .cfi_def_cfa_offset 44
     mov.w r4, #0
     ldr.n r5, [r1, #24]
     ldr.n r6, [r2, #24]
@@ -503,16 +532,16 @@ fe448_scale_add:
     add.w r4, r5, r4
     add.w r4, r4, #1
     adds.w r4, r12, r4
-    adcs.w r4, r8, #0
-    adcs.w r4, r10, #0
-    adcs.w r4, lr, #0
-    adcs.w r4, r9, #0
-    adcs.w r4, r11, #0
+    adcs r4, r8, #0
+    adcs r4, r10, #0
+    adcs r4, lr, #0
+    adcs r4, r9, #0
+    adcs r4, r11, #0
     ldr.n r4, [r1, #0]
     ldr.n r6, [r2, #0]
     str.w r7, [sp, #0]
-    adcs.w r7, r7, #0
-    adcs.w r5, r5, #0
+    adcs r7, r7, #0
+    adcs r5, r5, #0
     ldr.n r7, [r1, #4]
     str.n r5, [sp, #4]
     umaal r6, r5, r4, r3
@@ -545,20 +574,22 @@ fe448_scale_add:
     adds.w r1, r12, r1
     str.n r2, [r0, #24]
     str.n r1, [r0, #28]
-    adcs.w r1, r8, #0
+    adcs r1, r8, #0
     str.w r1, [r0, #32]
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     str.w r1, [r0, #36]
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     str.w r1, [r0, #40]
-    adcs.w r1, r9, #0
+    adcs r1, r9, #0
     str.w r1, [r0, #44]
-    adcs.w r1, r11, #0
+    adcs r1, r11, #0
     str.w r1, [r0, #48]
-    adcs.w r1, r7, #0
+    adcs r1, r7, #0
     str.w r1, [r0, #52]
     addw sp, sp, #8
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size fe448_scale_add, . - fe448_scale_add
 
 @ void fe448_add(fe448 *c, const fe448 *a, const fe448 *b)
@@ -569,9 +600,11 @@ fe448_scale_add:
     .type fe448_add, %function
     .balign 4
 fe448_add:
+    .cfi_startproc
     mov.w r3, #1
     b.w fe448_scale_add
     bx lr
+    .cfi_endproc
     .size fe448_add, . - fe448_add
 
 @ void fe448_sub(fe448 *c, const fe448 *a, const fe448 *b)
@@ -582,8 +615,19 @@ fe448_add:
     .type fe448_sub, %function
     .balign 4
 fe448_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset lr, 28
     subw sp, sp, #16
+    .cfi_def_cfa_offset 48
     ldr.n r3, [r1, #28]
     ldr.n r4, [r2, #28]
     ldr.n r5, [r1, #32]
@@ -669,7 +713,7 @@ fe448_sub:
     str.w r5, [r0, #20]
     add.w r5, r6, r8
     str.w r1, [r0, #24]
-    sbcs.w r1, r5, #0
+    sbcs r1, r5, #0
     add.w r1, lr, r1
     adds.n r3, r3, r1
     str.n r3, [r0, #28]
@@ -686,7 +730,9 @@ fe448_sub:
     str.n r2, [r0, #48]
     str.n r1, [r0, #52]
     addw sp, sp, #16
+    .cfi_def_cfa_offset 32
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
+    .cfi_endproc
     .size fe448_sub, . - fe448_sub
 
 @ void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)
@@ -697,7 +743,10 @@ fe448_sub:
     .type fe448_swap, %function
     .balign 4
 fe448_swap:
+    .cfi_startproc
     push.w {r4}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset r4, 0
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
@@ -785,5 +834,7 @@ fe448_swap:
     str.n r4, [r0, #52]
     str.n r3, [r1, #52]
     pop.w {r4}
+    .cfi_def_cfa_offset 0
     bx lr
+    .cfi_endproc
     .size fe448_swap, . - fe448_swap

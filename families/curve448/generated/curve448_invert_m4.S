@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void curve448_transform(int32_t pair[17][2], const int32_t matrix[4])
 @   (x, y) = (u x + v y, q x + r y) / 2^32 mod p, which is exact where the division is
@@ -14,7 +15,17 @@
     .type curve448_transform, %function
     .balign 4
 curve448_transform:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset lr, 28
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -230,4 +241,5 @@ curve448_transform:
     str.w r1, [r0, #124]
     str.w r2, [r0, #132]
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
+    .cfi_endproc
     .size curve448_transform, . - curve448_transform

@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void fe448_sqr_times(fe448 *c, const fe448 *a, unsigned times)
 @   c = a^(2^times); times > 0
@@ -13,8 +14,20 @@
     .type fe448_sqr_times, %function
     .balign 4
 fe448_sqr_times:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #136
+    .cfi_def_cfa_offset 172
     vmov s14, r0
     mov.w r0, sp
     vldm r1!, {s0-s13}
@@ -252,7 +265,7 @@ fe448_sqr_times:
     umaal r12, r4, r2, r9
     umaal r8, r11, r2, r9
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     add.w lr, r4, r2
     add.w r2, r11, r2
     ldr.w r4, [sp, #84]
@@ -273,47 +286,47 @@ fe448_sqr_times:
     add.w r2, r2, lr
     add.w lr, r2, #1
     adds.w lr, r5, lr
-    adcs.w lr, r3, #0
-    adcs.w lr, r10, #0
-    adcs.w lr, r7, #0
-    adcs.w lr, r1, #0
-    adcs.w lr, r0, #0
-    adcs.w lr, r12, #0
-    adcs.w r2, r2, #0
+    adcs lr, r3, #0
+    adcs lr, r10, #0
+    adcs lr, r7, #0
+    adcs lr, r1, #0
+    adcs lr, r0, #0
+    adcs lr, r12, #0
+    adcs r2, r2, #0
     adds.w lr, r11, r2
     ldr.w r4, [sp, #60]
     ldr.w r9, [sp, #64]
     ldr.w r11, [sp, #68]
     str.w lr, [sp, #0]
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     ldr.w r4, [sp, #72]
     str.w lr, [sp, #4]
-    adcs.w lr, r9, #0
+    adcs lr, r9, #0
     str.w lr, [sp, #8]
-    adcs.w lr, r6, #0
+    adcs lr, r6, #0
     str.w lr, [sp, #12]
-    adcs.w lr, r11, #0
+    adcs lr, r11, #0
     str.w lr, [sp, #16]
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     str.w lr, [sp, #20]
-    adcs.w lr, r8, #0
+    adcs lr, r8, #0
     str.w lr, [sp, #24]
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     add.w r2, r2, lr
     adds.n r2, r5, r2
     str.n r2, [sp, #28]
-    adcs.w r2, r3, #0
+    adcs r2, r3, #0
     str.w r2, [sp, #32]
-    adcs.w r2, r10, #0
+    adcs r2, r10, #0
     str.w r2, [sp, #36]
-    adcs.w r2, r7, #0
+    adcs r2, r7, #0
     str.w r2, [sp, #40]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #44]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [sp, #48]
-    adcs.w r0, r12, #0
+    adcs r0, r12, #0
     str.w r0, [sp, #52]
     vmov r2, s15
     subs.w r2, r2, #1
@@ -323,5 +336,7 @@ fe448_sqr_times:
     vldm r1!, {s0-s13}
     vstm r0!, {s0-s13}
     addw sp, sp, #136
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size fe448_sqr_times, . - fe448_sqr_times

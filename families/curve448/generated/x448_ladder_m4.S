@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void x448_ladder_steps(x448_ladder_state *state, const uint32_t swaps[14])
 @   448 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
@@ -15,9 +16,22 @@
     .type x448_ladder_steps, %function
     .balign 4
 x448_ladder_steps:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #520
+    .cfi_def_cfa_offset 620
     str.n r0, [sp, #280]
     str.n r1, [sp, #284]
     mov.w r2, sp
@@ -312,7 +326,7 @@ x448_ladder_steps:
     ldr.n r4, [sp, #332]
     str.n r6, [sp, #304]
     mov.w r6, #0
-    adcs.w r6, r6, #0
+    adcs r6, r6, #0
     add.w r5, r5, r6
     add.w r6, r10, r6
     umaal r3, r6, r12, r8
@@ -605,7 +619,7 @@ x448_ladder_steps:
     umaal r2, r5, r4, r7
     umaal r12, r10, r4, r7
     mov.w r4, #0
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     add.w r5, r5, r4
     add.w r4, r10, r4
     ldr.w r9, [sp, #376]
@@ -625,47 +639,47 @@ x448_ladder_steps:
     add.w r4, r4, r5
     add.w r5, r4, #1
     adds.w r5, r1, r5
-    adcs.w r5, lr, #0
-    adcs.w r5, r11, #0
-    adcs.w r5, r8, #0
-    adcs.w r5, r3, #0
-    adcs.w r5, r0, #0
-    adcs.w r5, r2, #0
-    adcs.w r4, r4, #0
+    adcs r5, lr, #0
+    adcs r5, r11, #0
+    adcs r5, r8, #0
+    adcs r5, r3, #0
+    adcs r5, r0, #0
+    adcs r5, r2, #0
+    adcs r4, r4, #0
     vmov r5, s1
     adds.n r5, r5, r4
     ldr.n r7, [sp, #340]
     ldr.w r9, [sp, #344]
     ldr.w r10, [sp, #348]
     str.w r5, [sp, #356]
-    adcs.w r5, r7, #0
+    adcs r5, r7, #0
     vmov s22, r5
-    adcs.w r5, r9, #0
+    adcs r5, r9, #0
     vmov s23, r5
-    adcs.w r5, r6, #0
+    adcs r5, r6, #0
     vmov s24, r5
-    adcs.w r5, r10, #0
+    adcs r5, r10, #0
     vmov s25, r5
     ldr.n r5, [sp, #352]
     ldr.n r6, [sp, #0]
-    adcs.w r5, r5, #0
+    adcs r5, r5, #0
     vmov s26, r5
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     vmov s27, r12
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     add.w r12, r4, r12
     adds.w r1, r1, r12
     vmov s28, r1
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     vmov s29, r1
-    adcs.w r1, r11, #0
+    adcs r1, r11, #0
     vmov s30, r1
-    adcs.w r1, r8, #0
+    adcs r1, r8, #0
     vmov s31, r1
-    adcs.w r1, r3, #0
-    adcs.w r0, r0, #0
-    adcs.w r2, r2, #0
+    adcs r1, r3, #0
+    adcs r0, r0, #0
+    adcs r2, r2, #0
     str.w r1, [sp, #340]
     mov.w r1, #0
     ldr.w r3, [sp, #28]
@@ -932,7 +946,7 @@ x448_ladder_steps:
     adcs.w r1, r1, r3
     adcs.w r3, r12, r6
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     vmov r6, s0
     umaal r0, r6, r1, r9
     umaal r6, r8, r3, r9
@@ -1006,7 +1020,7 @@ x448_ladder_steps:
     umaal r8, r12, r1, r7
     ldr.w r11, [sp, #376]
     umaal r11, r9, r1, r7
-    adcs.w r1, r2, #0
+    adcs r1, r2, #0
     add.w r12, r12, r1
     add.w r2, r12, r2
     add.w r1, r9, r1
@@ -1299,7 +1313,7 @@ x448_ladder_steps:
     adcs.n r2, r3
     adcs.w r3, r5, r6
     mov.w r5, #0
-    adcs.w r5, r5, #0
+    adcs r5, r5, #0
     vmov r6, s0
     umaal r0, r6, r2, r10
     vmov s2, r0
@@ -1375,7 +1389,7 @@ x448_ladder_steps:
     ldr.n r2, [sp, #424]
     ldr.n r3, [sp, #428]
     umaal r2, r10, r1, r7
-    adcs.w r1, r9, #0
+    adcs r1, r9, #0
     add.w r5, r5, r1
     add.w r5, r5, r9
     add.w r1, r10, r1
@@ -1422,15 +1436,15 @@ x448_ladder_steps:
     adcs.w r6, r6, r11
     adcs.w r1, r8, r1
     adds.w r8, r9, r2
-    adcs.w r8, r1, #1
+    adcs r8, r1, #1
     adds.w r8, r0, r8
-    adcs.w r8, r3, #0
-    adcs.w r8, lr, #0
-    adcs.w r8, r4, #0
-    adcs.w r8, r12, #0
-    adcs.w r8, r5, #0
-    adcs.w r8, r6, #0
-    adcs.w r1, r1, #0
+    adcs r8, r3, #0
+    adcs r8, lr, #0
+    adcs r8, r4, #0
+    adcs r8, r12, #0
+    adcs r8, r5, #0
+    adcs r8, r6, #0
+    adcs r1, r1, #0
     mov.w r8, r1
     vmov r11, s13
     umaal r10, r8, r11, r7
@@ -1457,20 +1471,20 @@ x448_ladder_steps:
     umaal r9, r8, r2, r7
     add.w r1, r1, r8
     adds.w r0, r0, r1
-    adcs.w r1, r3, #0
+    adcs r1, r3, #0
     vmov s16, r1
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     vmov s5, r1
-    adcs.w r1, r4, #0
+    adcs r1, r4, #0
     vmov s6, r1
-    adcs.w r1, r12, #0
+    adcs r1, r12, #0
     vmov s7, r1
-    adcs.w r1, r5, #0
+    adcs r1, r5, #0
     vmov s8, r1
     str.w r10, [sp, #440]
     str.w r9, [sp, #444]
     str.w r0, [sp, #448]
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     str.w r0, [sp, #452]
     vmov r0, s0
     umull r1, r2, r0, r0
@@ -1703,7 +1717,7 @@ x448_ladder_steps:
     umaal r7, r4, r2, r10
     umaal r12, r11, r2, r10
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     add.w r4, r4, r2
     add.w r2, r11, r2
     umaal r3, r2, r8, r10
@@ -1807,7 +1821,7 @@ x448_ladder_steps:
     sbcs.w r7, r7, r8
     umaal r7, r9, r5, r10
     add.w r5, r9, r5
-    sbcs.w r5, r5, #0
+    sbcs r5, r5, #0
     add.w r4, r4, r5
     adds.w r1, r1, r4
     adcs.w r2, r2, r4, asr #31
@@ -2053,7 +2067,7 @@ x448_ladder_steps:
     umaal r9, r4, r2, r10
     umaal r12, r11, r2, r10
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     add.w r4, r4, r2
     add.w r2, r11, r2
     ldr.w r8, [sp, #400]
@@ -2355,7 +2369,7 @@ x448_ladder_steps:
     vmov r12, s2
     adcs.w r12, r12, r4
     vmov r4, s5
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     umaal r0, r5, r1, r7
     str.w r0, [sp, #352]
     umaal r5, r11, r12, r7
@@ -2429,7 +2443,7 @@ x448_ladder_steps:
     adcs.w r1, r1, r11
     umaal r11, r12, r1, r4
     umaal r7, r8, r1, r4
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     add.w r12, r12, r1
     add.w r12, r12, r6
     add.w r1, r8, r1
@@ -2476,15 +2490,15 @@ x448_ladder_steps:
     adcs.w r6, r6, r11
     adcs.w r1, r8, r1
     adds.w r8, r9, r7
-    adcs.w r8, r1, #1
+    adcs r8, r1, #1
     adds.w r8, r0, r8
-    adcs.w r8, r12, #0
-    adcs.w r8, r2, #0
-    adcs.w r8, r5, #0
-    adcs.w r8, r3, #0
-    adcs.w r8, lr, #0
-    adcs.w r8, r6, #0
-    adcs.w r1, r1, #0
+    adcs r8, r12, #0
+    adcs r8, r2, #0
+    adcs r8, r5, #0
+    adcs r8, r3, #0
+    adcs r8, lr, #0
+    adcs r8, r6, #0
+    adcs r1, r1, #0
     ldr.w r8, [sp, #376]
     ldr.w r11, [sp, #452]
     str.w r1, [sp, #412]
@@ -2517,16 +2531,16 @@ x448_ladder_steps:
     str.w r9, [sp, #136]
     adds.n r0, r0, r1
     str.n r0, [sp, #140]
-    adcs.w r0, r12, #0
+    adcs r0, r12, #0
     str.w r0, [sp, #144]
-    adcs.w r0, r2, #0
+    adcs r0, r2, #0
     str.w r0, [sp, #148]
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     str.w r0, [sp, #152]
-    adcs.w r0, r3, #0
+    adcs r0, r3, #0
     str.w r0, [sp, #156]
-    adcs.w r0, lr, #0
-    adcs.w r1, r6, #0
+    adcs r0, lr, #0
+    adcs r1, r6, #0
     subs.w r2, r8, r10
     ldr.w r3, [sp, #480]
     ldr.w r12, [sp, #392]
@@ -2606,7 +2620,7 @@ x448_ladder_steps:
     umaal r12, r9, r5, r4
     add.w r5, r9, r5
     str.w r12, [sp, #192]
-    sbcs.w r12, r5, #0
+    sbcs r12, r5, #0
     add.w r12, lr, r12
     adds.w r2, r2, r12
     str.w r2, [sp, #196]
@@ -2647,7 +2661,7 @@ x448_ladder_steps:
     sbcs.w r3, r3, r5
     sbcs.w lr, r6, r7
     sbcs.w r5, r8, r9
-    sbcs.w r6, r10, #0
+    sbcs r6, r10, #0
     lsr.w r7, r11, #4
     vmov r8, s27
     sub.w r7, r7, r8, lsr #4
@@ -2698,7 +2712,7 @@ x448_ladder_steps:
     sbcs.w r8, r11, r8
     umaal r8, r9, r6, r4
     add.w r4, r9, r6
-    sbcs.w r4, r4, #0
+    sbcs r4, r4, #0
     add.w r4, r5, r4
     adds.w r2, r2, r4
     adcs.w r0, r0, r4, asr #31
@@ -3037,7 +3051,7 @@ x448_ladder_steps:
     vmov r2, s6
     adcs.w r2, r2, r3
     vmov r3, s14
-    adcs.w r3, r3, #0
+    adcs r3, r3, #0
     vmov r6, s15
     umaal r0, r5, r1, r6
     umaal r5, r11, r2, r6
@@ -3112,7 +3126,7 @@ x448_ladder_steps:
     adcs.w r1, r1, r11
     umaal r11, r2, r1, r3
     umaal r10, r5, r1, r3
-    adcs.w r1, r7, #0
+    adcs r1, r7, #0
     add.w r2, r2, r1
     add.w r2, r2, r7
     add.w r1, r5, r1
@@ -3415,7 +3429,7 @@ x448_ladder_steps:
     ldr.w r6, [sp, #336]
     adcs.w r2, r2, r12
     adcs.w r12, r4, r5
-    adcs.w r4, r6, #0
+    adcs r4, r6, #0
     vmov r5, s2
     vmov r6, s28
     umaal r0, r5, r2, r6
@@ -3491,7 +3505,7 @@ x448_ladder_steps:
     adcs.w r2, r2, r11
     umaal r11, r12, r2, r4
     umaal r5, r8, r2, r4
-    adcs.w r2, r7, #0
+    adcs r2, r7, #0
     add.w r12, r12, r2
     add.w r12, r12, r7
     add.w r2, r8, r2
@@ -3540,15 +3554,15 @@ x448_ladder_steps:
     str.n r2, [sp, #348]
     adcs.n r2, r7
     adds.w r7, r5, r9
-    adcs.w r7, r2, #1
+    adcs r7, r2, #1
     adds.w r7, r0, r7
-    adcs.w r7, r12, #0
-    adcs.w r7, r1, #0
-    adcs.w r7, lr, #0
-    adcs.w r7, r3, #0
-    adcs.w r7, r8, #0
-    adcs.w r7, r6, #0
-    adcs.w r2, r2, #0
+    adcs r7, r12, #0
+    adcs r7, r1, #0
+    adcs r7, lr, #0
+    adcs r7, r3, #0
+    adcs r7, r8, #0
+    adcs r7, r6, #0
+    adcs r2, r2, #0
     ldr.n r7, [sp, #316]
     str.n r2, [sp, #356]
     umaal r10, r2, r11, r4
@@ -3581,15 +3595,15 @@ x448_ladder_steps:
     ldr.w r10, [sp, #324]
     str.n r5, [sp, #24]
     str.n r0, [sp, #28]
-    adcs.w r0, r12, #0
+    adcs r0, r12, #0
     str.w r0, [sp, #32]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [sp, #36]
-    adcs.w r0, lr, #0
+    adcs r0, lr, #0
     str.w r0, [sp, #40]
-    adcs.w r0, r3, #0
-    adcs.w r1, r8, #0
-    adcs.w r3, r6, #0
+    adcs r0, r3, #0
+    adcs r1, r8, #0
+    adcs r3, r6, #0
     subs.w r2, r2, r7
     ldr.w r12, [sp, #396]
     ldr.w lr, [sp, #336]
@@ -3670,7 +3684,7 @@ x448_ladder_steps:
     umaal lr, r8, r6, r4
     add.w r4, r8, r6
     str.w lr, [sp, #80]
-    sbcs.w lr, r4, #0
+    sbcs lr, r4, #0
     add.w r3, r3, lr
     adds.n r2, r2, r3
     str.n r2, [sp, #84]
@@ -3701,6 +3715,9 @@ x448_ladder_steps:
     vldm r2!, {s0-s13}
     vstm r0!, {s0-s13}
     addw sp, sp, #520
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size x448_ladder_steps, . - x448_ladder_steps

@@ -4,6 +4,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rlwe_start_walks(int16_t *out, const uint8_t *random, uint32_t *undecided)
 @   stack: 40 bytes
@@ -12,10 +13,25 @@
     .type rlwe_start_walks, %function
     .balign 4
 rlwe_start_walks:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #4
-    movw r3, #:lower16:rlwe_first_levels
-    movt r3, #:upper16:rlwe_first_levels
+    .cfi_def_cfa_offset 40
+    movw r3, #:lower16:(rlwe_first_levels - (.Lrlwe_start_walks_13 + 4))
+    movt r3, #:upper16:(rlwe_first_levels - (.Lrlwe_start_walks_13 + 4))
+.Lrlwe_start_walks_13:
+    add r3, pc
+    nop
     addw r12, r0, #512
     vmov s0, r12
 1:
@@ -156,5 +172,7 @@ rlwe_start_walks:
     cmp.w r0, r12
     bne.w 1b
     addw sp, sp, #4
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_start_walks, . - rlwe_start_walks

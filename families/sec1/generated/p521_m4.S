@@ -6,6 +6,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void fe521_mul(fe521 *c, const fe521 *a, const fe521 *b)
 @   c = a b mod p; a, b < 2^523; c < 2^522 + 2^516
@@ -15,8 +16,20 @@
     .type fe521_mul, %function
     .balign 4
 fe521_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #100
+    .cfi_def_cfa_offset 136
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -617,7 +630,9 @@ fe521_mul:
     add.w r0, r0, r2
     str.w r0, [r3, #64]
     addw sp, sp, #100
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size fe521_mul, . - fe521_mul
 
 @ void fe521_sqr(fe521 *c, const fe521 *a)
@@ -628,8 +643,20 @@ fe521_mul:
     .type fe521_sqr, %function
     .balign 4
 fe521_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #92
+    .cfi_def_cfa_offset 128
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -996,7 +1023,9 @@ fe521_sqr:
     add.w r0, r0, r4
     str.w r0, [r3, #64]
     addw sp, sp, #92
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size fe521_sqr, . - fe521_sqr
 
 @ void fe521_add(fe521 *c, const fe521 *a, const fe521 *b)
@@ -1007,7 +1036,13 @@ fe521_sqr:
     .type fe521_add, %function
     .balign 4
 fe521_add:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #64]
     ldr.n r4, [r2, #64]
     ldr.n r5, [r1, #0]
@@ -1081,6 +1116,7 @@ fe521_add:
     str.n r1, [r0, #60]
     str.w r2, [r0, #64]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size fe521_add, . - fe521_add
 
 @ void fe521_sub(fe521 *c, const fe521 *a, const fe521 *b)
@@ -1091,7 +1127,13 @@ fe521_add:
     .type fe521_sub, %function
     .balign 4
 fe521_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #64]
     ldr.n r4, [r2, #64]
     ldr.n r5, [r1, #0]
@@ -1183,6 +1225,7 @@ fe521_sub:
     str.n r1, [r0, #60]
     str.w r2, [r0, #64]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size fe521_sub, . - fe521_sub
 
 @ void fe521_combine_packed(fe521 *c, const fe521 *a, const fe521 *b, uint32_t factors)
@@ -1193,8 +1236,17 @@ fe521_sub:
     .type fe521_combine_packed, %function
     .balign 4
 fe521_combine_packed:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset lr, 20
     subw sp, sp, #4
+    .cfi_def_cfa_offset 28
     ubfx r12, r3, #0, #8
     ubfx lr, r3, #8, #8
     ldr.n r3, [r2, #64]
@@ -1327,7 +1379,9 @@ fe521_combine_packed:
     str.n r3, [r0, #60]
     str.n r1, [r0, #64]
     addw sp, sp, #4
+    .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}
+    .cfi_endproc
     .size fe521_combine_packed, . - fe521_combine_packed
 
 @ void p521_look_up(uint32_t out[34], const uint32_t table[16][34], uint32_t index)
@@ -1338,7 +1392,18 @@ fe521_combine_packed:
     .type p521_look_up, %function
     .balign 4
 p521_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #120
     vmov s1, r0
@@ -1709,4 +1774,5 @@ p521_look_up:
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size p521_look_up, . - p521_look_up

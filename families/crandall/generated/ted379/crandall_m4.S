@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void ted379_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
@@ -16,8 +17,20 @@
     .type ted379_fe_mul, %function
     .balign 4
 ted379_fe_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #60
+    .cfi_def_cfa_offset 96
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -313,24 +326,24 @@ ted379_fe_mul:
     vmov r3, s2
     adds.w r0, r3, r0
     vmov r3, s1
-    adcs.w r3, r3, #0
+    adcs r3, r3, #0
     ldr.n r5, [sp, #8]
     ldr.n r6, [sp, #12]
     ldr.w r10, [sp, #32]
     str.w r3, [r9, #4]
-    adcs.w r3, r5, #0
-    adcs.w r5, r6, #0
-    adcs.w r6, r10, #0
+    adcs r3, r5, #0
+    adcs r5, r6, #0
+    adcs r6, r10, #0
     vmov r10, s0
-    adcs.w r10, r10, #0
-    adcs.w r1, r1, #0
-    adcs.w r2, r2, #0
-    adcs.w r7, r7, #0
-    adcs.w r12, r12, #0
-    adcs.w lr, lr, #0
-    adcs.w r8, r8, #0
+    adcs r10, r10, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    adcs r7, r7, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
+    adcs r8, r8, #0
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mla r0, r11, r4, r0
     str.w r3, [r9, #8]
     str.w r5, [r9, #12]
@@ -344,7 +357,9 @@ ted379_fe_mul:
     str.w r8, [r9, #44]
     str.w r0, [r9, #0]
     addw sp, sp, #60
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size ted379_fe_mul, . - ted379_fe_mul
 
 @ void ted379_fe_add(fe *c, const fe *a, const fe *b)
@@ -355,8 +370,13 @@ ted379_fe_mul:
     .type ted379_fe_add, %function
     .balign 4
 ted379_fe_add:
+    .cfi_startproc
     push.w {r4, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset lr, 4
     subw sp, sp, #36
+    .cfi_def_cfa_offset 44
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.w r12, [r1, #4]
@@ -403,47 +423,49 @@ ted379_fe_add:
     adcs.w r3, r4, lr
     adcs.w r1, r1, r2
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mov.w r4, #0x260
     mul r2, r2, r4
     adds.w r0, r0, r2
-    adcs.w r2, r12, #0
+    adcs r2, r12, #0
     ldr.w r12, [sp, #0]
     ldr.w lr, [sp, #4]
     str.w r2, [r12, #4]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #8]
     str.w r2, [r12, #8]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #12]
     str.w r2, [r12, #12]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #16]
     str.w r2, [r12, #16]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #20]
     str.w r2, [r12, #20]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #24]
     str.w r2, [r12, #24]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #28]
     str.w r2, [r12, #28]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     ldr.w lr, [sp, #32]
     str.w r2, [r12, #32]
-    adcs.w r2, lr, #0
-    adcs.w r3, r3, #0
-    adcs.w r1, r1, #0
+    adcs r2, lr, #0
+    adcs r3, r3, #0
+    adcs r1, r1, #0
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r0, lr, r4, r0
     str.w r2, [r12, #36]
     str.w r3, [r12, #40]
     str.w r1, [r12, #44]
     str.w r0, [r12, #0]
     addw sp, sp, #36
+    .cfi_def_cfa_offset 8
     pop.w {r4, pc}
+    .cfi_endproc
     .size ted379_fe_add, . - ted379_fe_add
 
 @ void ted379_fe_sub(fe *c, const fe *a, const fe *b)
@@ -454,8 +476,13 @@ ted379_fe_add:
     .type ted379_fe_sub, %function
     .balign 4
 ted379_fe_sub:
+    .cfi_startproc
     push.w {r4, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset lr, 4
     subw sp, sp, #40
+    .cfi_def_cfa_offset 48
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.w r12, [r1, #4]
@@ -537,13 +564,15 @@ ted379_fe_sub:
     str.w r1, [r2, #36]
     adcs.w r1, r3, r4
     adcs.w r3, r12, r4
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r0, r4, lr, r0
     str.n r1, [r2, #40]
     str.n r3, [r2, #44]
     str.w r0, [r2, #0]
     addw sp, sp, #40
+    .cfi_def_cfa_offset 8
     pop.w {r4, pc}
+    .cfi_endproc
     .size ted379_fe_sub, . - ted379_fe_sub
 
 @ void ted379_ladder_steps(ladder_state *state, const uint32_t swaps[12])
@@ -555,9 +584,22 @@ ted379_fe_sub:
     .type ted379_ladder_steps, %function
     .balign 4
 ted379_ladder_steps:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #424
+    .cfi_def_cfa_offset 524
     str.n r0, [sp, #240]
     str.n r1, [sp, #244]
     mov.w r2, sp
@@ -787,27 +829,27 @@ ted379_ladder_steps:
     mul r1, r9, r10
     adds.w r1, r7, r1
     vmov r7, s0
-    adcs.w r7, r7, #0
+    adcs r7, r7, #0
     str.w r7, [sp, #252]
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     str.w r2, [sp, #256]
-    adcs.w r2, r11, #0
+    adcs r2, r11, #0
     str.w r2, [sp, #260]
-    adcs.w r2, r12, #0
+    adcs r2, r12, #0
     str.w r2, [sp, #264]
-    adcs.w r2, r4, #0
+    adcs r2, r4, #0
     str.w r2, [sp, #268]
-    adcs.w r2, r6, #0
-    adcs.w r12, lr, #0
-    adcs.w r3, r3, #0
+    adcs r2, r6, #0
+    adcs r12, lr, #0
+    adcs r3, r3, #0
     vmov s24, r3
-    adcs.w r3, r8, #0
-    adcs.w r0, r0, #0
+    adcs r3, r8, #0
+    adcs r0, r0, #0
     vmov s25, r0
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     vmov s26, r0
     mov.w r0, #0
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     mla r0, r0, r10, r1
     str.w r2, [sp, #272]
     mov.w r1, #0
@@ -1019,30 +1061,30 @@ ted379_ladder_steps:
     mul r12, r9, r10
     adds.w r12, r8, r12
     vmov r8, s0
-    adcs.w r8, r8, #0
+    adcs r8, r8, #0
     ldr.w r9, [sp, #144]
     str.w r8, [sp, #288]
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #292]
-    adcs.w lr, r11, #0
+    adcs lr, r11, #0
     str.w lr, [sp, #296]
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     str.w r2, [sp, #300]
-    adcs.w r2, r3, #0
+    adcs r2, r3, #0
     str.w r2, [sp, #304]
-    adcs.w r2, r7, #0
+    adcs r2, r7, #0
     str.w r2, [sp, #308]
-    adcs.w r2, r4, #0
+    adcs r2, r4, #0
     str.w r2, [sp, #312]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     vmov s31, r1
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     vmov s22, r1
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [sp, #316]
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mla r1, r1, r10, r12
     ldr.n r2, [sp, #0]
     ldr.n r3, [sp, #148]
@@ -1650,20 +1692,20 @@ ted379_ladder_steps:
     adcs.w r0, r11, r0
     mul r0, r0, r2
     adds.w r0, r6, r0
-    adcs.w r6, r7, #0
-    adcs.w r7, r8, #0
-    adcs.w lr, lr, #0
-    adcs.w r8, r9, #0
+    adcs r6, r7, #0
+    adcs r7, r8, #0
+    adcs lr, lr, #0
+    adcs r8, r9, #0
     vmov r9, s0
-    adcs.w r9, r9, #0
-    adcs.w r1, r1, #0
-    adcs.w r3, r3, #0
-    adcs.w r12, r12, #0
-    adcs.w r5, r5, #0
-    adcs.w r10, r10, #0
-    adcs.w r4, r4, #0
+    adcs r9, r9, #0
+    adcs r1, r1, #0
+    adcs r3, r3, #0
+    adcs r12, r12, #0
+    adcs r5, r5, #0
+    adcs r10, r10, #0
+    adcs r4, r4, #0
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mla r0, r11, r2, r0
     str.w r9, [sp, #356]
     str.n r1, [sp, #360]
@@ -1905,7 +1947,7 @@ ted379_ladder_steps:
     adcs.w r8, r8, r11
     vmov r10, s0
     adcs.w r10, r10, r11
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mla r0, r11, r9, r0
     vmov s1, r5
     vmov s12, r6
@@ -2082,23 +2124,23 @@ ted379_ladder_steps:
     mul r1, r9, r10
     adds.w r1, r8, r1
     vmov r8, s0
-    adcs.w r8, r8, #0
-    adcs.w lr, lr, #0
-    adcs.w r9, r11, #0
-    adcs.w r2, r2, #0
-    adcs.w r3, r3, #0
+    adcs r8, r8, #0
+    adcs lr, lr, #0
+    adcs r9, r11, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
     vmov s1, r3
-    adcs.w r3, r12, #0
+    adcs r3, r12, #0
     vmov s4, r3
-    adcs.w r3, r4, #0
-    adcs.w r12, r7, #0
+    adcs r3, r4, #0
+    adcs r12, r7, #0
     vmov s5, r12
-    adcs.w r12, r6, #0
-    adcs.w r0, r0, #0
+    adcs r12, r6, #0
+    adcs r0, r0, #0
     vmov s12, r0
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     mov.w r4, #0
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r1, r4, r10, r1
     str.w r8, [sp, #324]
     str.w lr, [sp, #328]
@@ -2423,31 +2465,31 @@ ted379_ladder_steps:
     adcs.w r0, r6, r0
     mul r0, r0, r3
     adds.w r0, r7, r0
-    adcs.w r7, r8, #0
+    adcs r7, r8, #0
     ldr.w r8, [sp, #384]
     ldr.w r11, [sp, #360]
     str.w r7, [sp, #100]
-    adcs.w r7, r9, #0
+    adcs r7, r9, #0
     str.w r7, [sp, #104]
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #108]
-    adcs.w lr, r10, #0
+    adcs lr, r10, #0
     str.w lr, [sp, #112]
     vmov lr, s0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #116]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #120]
-    adcs.w r1, r2, #0
+    adcs r1, r2, #0
     str.w r1, [sp, #124]
-    adcs.w r1, r12, #0
+    adcs r1, r12, #0
     str.w r1, [sp, #128]
-    adcs.w r1, r8, #0
+    adcs r1, r8, #0
     str.w r1, [sp, #132]
-    adcs.w r1, r5, #0
-    adcs.w r2, r4, #0
+    adcs r1, r5, #0
+    adcs r2, r4, #0
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     mla r0, r12, r3, r0
     vmov r12, s30
     vmov lr, s3
@@ -2519,7 +2561,7 @@ ted379_ladder_steps:
     adcs.w r0, r0, r10
     str.w r0, [sp, #184]
     adcs.w r0, r9, r10
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     mla r1, r1, r3, r12
     @ z2 = E (143306 BB + 1 E), with E = AA - BB
     subs.w r2, r6, r11
@@ -2594,7 +2636,7 @@ ted379_ladder_steps:
     ldr.w r8, [sp, #312]
     adcs.w r0, r0, r11
     vmov s11, r0
-    adcs.w r0, r11, #0
+    adcs r0, r11, #0
     mla r0, r0, r3, r2
     str.w r0, [sp, #324]
     movw r0, #0x2fca
@@ -2630,14 +2672,14 @@ ted379_ladder_steps:
     umaal r8, r10, r11, r0
     mul r0, r10, r3
     adds.w r0, r1, r0
-    adcs.w r1, r2, #0
-    adcs.w r2, r9, #0
-    adcs.w r12, r12, #0
-    adcs.w lr, lr, #0
-    adcs.w r4, r4, #0
-    adcs.w r5, r5, #0
-    adcs.w r6, r6, #0
-    adcs.w r7, r7, #0
+    adcs r1, r2, #0
+    adcs r2, r9, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
+    adcs r4, r4, #0
+    adcs r5, r5, #0
+    adcs r6, r6, #0
+    adcs r7, r7, #0
     str.n r1, [sp, #296]
     str.n r2, [sp, #300]
     str.w r12, [sp, #304]
@@ -2645,13 +2687,13 @@ ted379_ladder_steps:
     vmov s13, r5
     ldr.w r9, [sp, #288]
     str.w lr, [sp, #308]
-    adcs.w r9, r9, #0
+    adcs r9, r9, #0
     ldr.w r10, [sp, #292]
     str.w r9, [sp, #288]
-    adcs.w r10, r10, #0
-    adcs.w r8, r8, #0
+    adcs r10, r10, #0
+    adcs r8, r8, #0
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mla r0, r11, r3, r0
     ldr.w r11, [sp, #324]
     str.w r0, [sp, #292]
@@ -2683,28 +2725,28 @@ ted379_ladder_steps:
     vmov r11, s11
     adcs.w r8, r11, r8
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mul r11, r11, r3
     adds.w r0, r0, r11
-    adcs.w r1, r1, #0
-    adcs.w r2, r2, #0
-    adcs.w r12, r12, #0
-    adcs.w lr, lr, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
     ldr.w r11, [sp, #324]
     str.w lr, [sp, #312]
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     str.w lr, [sp, #316]
-    adcs.w lr, r5, #0
+    adcs lr, r5, #0
     str.w lr, [sp, #320]
-    adcs.w lr, r6, #0
+    adcs lr, r6, #0
     str.w lr, [sp, #328]
-    adcs.w lr, r7, #0
+    adcs lr, r7, #0
     str.w lr, [sp, #332]
-    adcs.w lr, r9, #0
-    adcs.w r4, r10, #0
-    adcs.w r5, r8, #0
+    adcs lr, r9, #0
+    adcs r4, r10, #0
+    adcs r5, r8, #0
     mov.w r6, #0
-    adcs.w r6, r6, #0
+    adcs r6, r6, #0
     mla r0, r6, r3, r0
     str.w lr, [sp, #336]
     str.n r4, [sp, #340]
@@ -3310,32 +3352,32 @@ ted379_ladder_steps:
     adcs.w r0, r0, r8
     mul r0, r0, r2
     adds.w r0, r4, r0
-    adcs.w r4, r5, #0
+    adcs r4, r5, #0
     ldr.n r5, [sp, #252]
     str.n r4, [sp, #4]
-    adcs.w r4, r9, #0
+    adcs r4, r9, #0
     str.w r4, [sp, #8]
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #12]
-    adcs.w lr, r10, #0
+    adcs lr, r10, #0
     str.w lr, [sp, #16]
     vmov lr, s0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #20]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #24]
-    adcs.w r1, r12, #0
+    adcs r1, r12, #0
     str.w r1, [sp, #28]
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     str.w r1, [sp, #32]
     vmov r1, s9
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #36]
-    adcs.w r1, r7, #0
+    adcs r1, r7, #0
     str.w r1, [sp, #40]
-    adcs.w r1, r3, #0
+    adcs r1, r3, #0
     mov.w r3, #0
-    adcs.w r3, r3, #0
+    adcs r3, r3, #0
     mla r0, r3, r2, r0
     vmov r3, s3
     vmov r12, s18
@@ -3393,7 +3435,7 @@ ted379_ladder_steps:
     vmov r11, s1
     adcs.w r11, r11, r10
     adcs.w r9, r9, r10
-    adcs.w r10, r10, #0
+    adcs r10, r10, #0
     mla r2, r10, r2, r3
     str.w r12, [sp, #52]
     str.w lr, [sp, #56]
@@ -3418,8 +3460,11 @@ ted379_ladder_steps:
     vldm r2!, {s0-s11}
     vstm r0!, {s0-s11}
     addw sp, sp, #424
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size ted379_ladder_steps, . - ted379_ladder_steps
 
 @ void ted379_add_entry(edwards_point *point, const comb_entry *entry, uint32_t subtract)
@@ -3430,8 +3475,20 @@ ted379_ladder_steps:
     .type ted379_add_entry, %function
     .balign 4
 ted379_add_entry:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #216
+    .cfi_def_cfa_offset 252
     ldr.w r3, [r0, #48]
     ldr.w r12, [r0, #0]
     ldr.w lr, [r0, #52]
@@ -3500,7 +3557,7 @@ ted379_add_entry:
     ldr.w r4, [sp, #0]
     str.w lr, [sp, #36]
     adcs.w r2, r2, r10
-    adcs.w lr, r10, #0
+    adcs lr, r10, #0
     mla r0, lr, r11, r0
     ldr.w lr, [r4, #0]
     ldr.n r5, [r4, #48]
@@ -3849,30 +3906,30 @@ ted379_add_entry:
     ldr.w r5, [r5, #44]
     adcs.w r5, r11, r5
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mul r11, r11, r9
     adds.w r0, r0, r11
-    adcs.w r1, r1, #0
-    adcs.w r2, r2, #0
-    adcs.w r3, r3, #0
-    adcs.w r12, r12, #0
-    adcs.w lr, lr, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
     vmov s1, lr
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     vmov s4, lr
     str.n r1, [sp, #8]
     str.n r2, [sp, #12]
     str.w r3, [sp, #16]
     str.w r12, [sp, #20]
-    adcs.w r12, r6, #0
+    adcs r12, r6, #0
     str.w r12, [sp, #40]
-    adcs.w r12, r7, #0
-    adcs.w lr, r8, #0
+    adcs r12, r7, #0
+    adcs lr, r8, #0
     str.w lr, [sp, #52]
-    adcs.w lr, r10, #0
-    adcs.w r4, r5, #0
+    adcs lr, r10, #0
+    adcs r4, r5, #0
     mov.w r5, #0
-    adcs.w r5, r5, #0
+    adcs r5, r5, #0
     mla r0, r5, r9, r0
     str.w lr, [sp, #60]
     vmov s5, r12
@@ -4244,7 +4301,7 @@ ted379_add_entry:
     str.w r0, [sp, #104]
     adcs.w r0, r12, r11
     adcs.w r1, r5, r11
-    adcs.w r2, r11, #0
+    adcs r2, r11, #0
     mla r2, r2, r10, lr
     vmov r3, s3
     adds.w r3, r3, r6
@@ -4289,31 +4346,31 @@ ted379_add_entry:
     adcs.w r9, r11, r9
     mul r9, r9, r10
     adds.w r3, r3, r9
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     ldr.w r9, [sp, #0]
     str.w r12, [sp, #8]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     vmov s9, r1
-    adcs.w r1, r2, #0
+    adcs r1, r2, #0
     str.w r1, [sp, #12]
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     str.w r1, [sp, #16]
-    adcs.w r1, r4, #0
+    adcs r1, r4, #0
     vmov s10, r1
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     vmov s11, r0
-    adcs.w r0, r5, #0
+    adcs r0, r5, #0
     str.w r0, [sp, #20]
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     vmov s12, r0
-    adcs.w r0, r7, #0
+    adcs r0, r7, #0
     str.w r0, [sp, #24]
-    adcs.w r0, r8, #0
+    adcs r0, r8, #0
     str.w r0, [sp, #28]
     vmov r0, s0
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mla r1, r1, r10, r3
     ldr.w r2, [r9, #96]
     ldr.w r3, [r9, #100]
@@ -4676,7 +4733,7 @@ ted379_add_entry:
     adcs.w r0, r2, r11
     str.w r0, [sp, #144]
     adcs.w r0, r3, r11
-    adcs.w r1, r11, #0
+    adcs r1, r11, #0
     mla r1, r1, r8, r12
     vmov r2, s4
     adds.n r2, r5, r2
@@ -4715,29 +4772,29 @@ ted379_add_entry:
     vmov r11, s6
     adcs.w r4, r4, r11
     vmov r11, s7
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mul r11, r11, r8
     adds.w r2, r2, r11
-    adcs.w r0, r0, #0
-    adcs.w r1, r1, #0
-    adcs.w r3, r3, #0
-    adcs.w r12, r12, #0
-    adcs.w lr, lr, #0
+    adcs r0, r0, #0
+    adcs r1, r1, #0
+    adcs r3, r3, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
     vmov s5, lr
-    adcs.w lr, r5, #0
+    adcs lr, r5, #0
     vmov s6, lr
     str.n r0, [sp, #0]
     str.n r1, [sp, #40]
     str.w r3, [sp, #44]
     str.w r12, [sp, #48]
-    adcs.w r12, r6, #0
+    adcs r12, r6, #0
     str.w r12, [sp, #52]
-    adcs.w r12, r7, #0
-    adcs.w lr, r9, #0
-    adcs.w r5, r10, #0
-    adcs.w r4, r4, #0
+    adcs r12, r7, #0
+    adcs lr, r9, #0
+    adcs r5, r10, #0
+    adcs r4, r4, #0
     mov.w r6, #0
-    adcs.w r6, r6, #0
+    adcs r6, r6, #0
     mla r2, r6, r8, r2
     str.w lr, [sp, #64]
     str.w r5, [sp, #156]
@@ -5022,33 +5079,33 @@ ted379_add_entry:
     vmov r2, s2
     adds.w r0, r2, r0
     vmov r2, s1
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     ldr.w r4, [sp, #172]
     ldr.w r10, [sp, #184]
     ldr.w r11, [sp, #164]
     str.w r2, [r7, #100]
-    adcs.w r2, r8, #0
+    adcs r2, r8, #0
     str.w r2, [r7, #104]
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [r7, #108]
-    adcs.w r1, r4, #0
+    adcs r1, r4, #0
     str.w r1, [r7, #112]
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     str.w r1, [r7, #116]
     vmov r1, s0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [r7, #120]
-    adcs.w r1, r9, #0
+    adcs r1, r9, #0
     str.w r1, [r7, #124]
-    adcs.w r1, r3, #0
+    adcs r1, r3, #0
     str.w r1, [r7, #128]
-    adcs.w r1, r12, #0
+    adcs r1, r12, #0
     str.w r1, [r7, #132]
-    adcs.w r1, r5, #0
+    adcs r1, r5, #0
     str.w r1, [r7, #136]
-    adcs.w r1, r6, #0
+    adcs r1, r6, #0
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mla r0, r2, lr, r0
     ldr.n r2, [sp, #152]
     ldr.n r3, [sp, #0]
@@ -5360,33 +5417,33 @@ ted379_add_entry:
     vmov lr, s2
     adds.w r12, lr, r12
     vmov lr, s1
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     ldr.n r4, [sp, #172]
     ldr.n r5, [sp, #176]
     ldr.w r8, [sp, #152]
     str.w lr, [r6, #4]
-    adcs.w lr, r9, #0
+    adcs lr, r9, #0
     str.w lr, [r6, #8]
-    adcs.w lr, r10, #0
+    adcs lr, r10, #0
     str.w lr, [r6, #12]
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     str.w lr, [r6, #16]
-    adcs.w lr, r5, #0
+    adcs lr, r5, #0
     str.w lr, [r6, #20]
     vmov lr, s0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [r6, #24]
-    adcs.w lr, r11, #0
+    adcs lr, r11, #0
     str.w lr, [r6, #28]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [r6, #32]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [r6, #36]
-    adcs.w r0, r2, #0
+    adcs r0, r2, #0
     str.w r0, [r6, #40]
-    adcs.w r0, r3, #0
+    adcs r0, r3, #0
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mla r1, r1, r7, r12
     ldr.n r2, [sp, #164]
     ldr.n r3, [sp, #60]
@@ -5698,34 +5755,34 @@ ted379_add_entry:
     vmov r7, s2
     adds.w lr, r7, lr
     vmov r7, s1
-    adcs.w r7, r7, #0
+    adcs r7, r7, #0
     ldr.w r8, [sp, #40]
     ldr.w r11, [sp, #44]
     str.w r7, [r3, #52]
-    adcs.w r7, r9, #0
+    adcs r7, r9, #0
     ldr.w r9, [sp, #116]
     str.w r7, [r3, #56]
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     ldr.n r7, [sp, #36]
     str.n r4, [r3, #60]
     vmov r4, s0
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     str.w r4, [r3, #64]
-    adcs.w r4, r8, #0
+    adcs r4, r8, #0
     str.w r4, [r3, #68]
-    adcs.w r4, r11, #0
+    adcs r4, r11, #0
     str.w r4, [r3, #72]
-    adcs.w r4, r6, #0
+    adcs r4, r6, #0
     str.w r4, [r3, #76]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [r3, #80]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [r3, #84]
-    adcs.w r0, r2, #0
+    adcs r0, r2, #0
     str.w r0, [r3, #88]
-    adcs.w r0, r12, #0
+    adcs r0, r12, #0
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mla r1, r1, r10, lr
     ldr.w r2, [sp, #72]
     ldr.w r12, [sp, #76]
@@ -6007,26 +6064,26 @@ ted379_add_entry:
     vmov r1, s2
     adds.w r0, r1, r0
     vmov r1, s1
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     ldr.w r12, [sp, #4]
     ldr.n r4, [sp, #0]
     ldr.n r5, [sp, #16]
     ldr.w r11, [sp, #20]
     str.w r1, [r12, #148]
     vmov s0, r8
-    adcs.w r1, r4, #0
-    adcs.w r2, r2, #0
-    adcs.w r4, r5, #0
-    adcs.w r5, r11, #0
+    adcs r1, r4, #0
+    adcs r2, r2, #0
+    adcs r4, r5, #0
+    adcs r5, r11, #0
     vmov r8, s0
-    adcs.w r8, r8, #0
-    adcs.w r3, r3, #0
-    adcs.w lr, lr, #0
-    adcs.w r6, r6, #0
-    adcs.w r7, r7, #0
-    adcs.w r9, r9, #0
+    adcs r8, r8, #0
+    adcs r3, r3, #0
+    adcs lr, lr, #0
+    adcs r6, r6, #0
+    adcs r7, r7, #0
+    adcs r9, r9, #0
     mov.w r11, #0
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mla r0, r11, r10, r0
     str.w r1, [r12, #152]
     str.w r2, [r12, #156]
@@ -6040,7 +6097,9 @@ ted379_add_entry:
     str.w r9, [r12, #188]
     str.w r0, [r12, #144]
     addw sp, sp, #216
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size ted379_add_entry, . - ted379_add_entry
 
 @ void ted379_look_up(uint32_t out[36], const uint32_t table[16][36], uint32_t index)
@@ -6051,7 +6110,18 @@ ted379_add_entry:
     .type ted379_look_up, %function
     .balign 4
 ted379_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #144
     vmov s1, r0
@@ -6277,4 +6347,5 @@ ted379_look_up:
     cmp.w r0, r1
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size ted379_look_up, . - ted379_look_up

@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void x25519_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
@@ -16,8 +17,20 @@
     .type x25519_fe_mul, %function
     .balign 4
 x25519_fe_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #40
+    .cfi_def_cfa_offset 76
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -153,15 +166,15 @@ x25519_fe_mul:
     umaal lr, r1, r0, r10
     mul r0, r1, r10
     adds.w r0, r8, r0
-    adcs.w r1, r5, #0
-    adcs.w r3, r4, #0
-    adcs.w r4, r7, #0
-    adcs.w r2, r2, #0
-    adcs.w r5, r6, #0
-    adcs.w r6, r12, #0
-    adcs.w r7, lr, #0
+    adcs r1, r5, #0
+    adcs r3, r4, #0
+    adcs r4, r7, #0
+    adcs r2, r2, #0
+    adcs r5, r6, #0
+    adcs r6, r12, #0
+    adcs r7, lr, #0
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     mla r0, r12, r10, r0
     ldr.w r12, [sp, #0]
     str.w r1, [r12, #4]
@@ -173,7 +186,9 @@ x25519_fe_mul:
     str.w r7, [r12, #28]
     str.w r0, [r12, #0]
     addw sp, sp, #40
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size x25519_fe_mul, . - x25519_fe_mul
 
 @ void x25519_fe_add(fe *c, const fe *a, const fe *b)
@@ -184,7 +199,14 @@ x25519_fe_mul:
     .type x25519_fe_add, %function
     .balign 4
 x25519_fe_add:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -211,21 +233,21 @@ x25519_fe_add:
     adcs.w r12, r12, lr
     adcs.w r1, r1, r2
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mov.w lr, #38
     mul r2, r2, lr
     adds.w r2, r3, r2
-    adcs.w r3, r4, #0
+    adcs r3, r4, #0
     str.w r3, [r0, #4]
-    adcs.w r3, r5, #0
-    adcs.w r4, r6, #0
-    adcs.w r5, r7, #0
+    adcs r3, r5, #0
+    adcs r4, r6, #0
+    adcs r5, r7, #0
     vmov r6, s0
-    adcs.w r6, r6, #0
-    adcs.w r7, r12, #0
-    adcs.w r1, r1, #0
+    adcs r6, r6, #0
+    adcs r7, r12, #0
+    adcs r1, r1, #0
     mov.w r12, #0
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     mla r2, r12, lr, r2
     str.n r3, [r0, #8]
     str.n r4, [r0, #12]
@@ -235,6 +257,7 @@ x25519_fe_add:
     str.n r1, [r0, #28]
     str.w r2, [r0, #0]
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size x25519_fe_add, . - x25519_fe_add
 
 @ void x25519_fe_sub(fe *c, const fe *a, const fe *b)
@@ -245,8 +268,16 @@ x25519_fe_add:
     .type x25519_fe_sub, %function
     .balign 4
 x25519_fe_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     subw sp, sp, #4
+    .cfi_def_cfa_offset 24
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -288,7 +319,7 @@ x25519_fe_sub:
     adcs.w r7, r7, r2
     adcs.w r12, r12, r2
     adcs.w r4, r4, r2
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mla r1, r2, lr, r1
     str.n r3, [r0, #8]
     str.n r5, [r0, #12]
@@ -298,7 +329,9 @@ x25519_fe_sub:
     str.n r4, [r0, #28]
     str.n r1, [r0, #0]
     addw sp, sp, #4
+    .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size x25519_fe_sub, . - x25519_fe_sub
 
 @ void x25519_ladder_steps(ladder_state *state, const uint32_t swaps[8])
@@ -310,9 +343,22 @@ x25519_fe_sub:
     .type x25519_ladder_steps, %function
     .balign 4
 x25519_ladder_steps:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s17}
+    .cfi_def_cfa_offset 44
     subw sp, sp, #284
+    .cfi_def_cfa_offset 328
     str.n r0, [sp, #160]
     str.n r1, [sp, #164]
     mov.w r2, sp
@@ -445,21 +491,21 @@ x25519_ladder_steps:
     umaal r10, r4, r0, r5
     mul r0, r4, r5
     adds.w r0, r7, r0
-    adcs.w r2, r8, #0
+    adcs r2, r8, #0
     vmov s16, r2
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     str.w r1, [sp, #172]
-    adcs.w r1, lr, #0
+    adcs r1, lr, #0
     vmov s9, r1
-    adcs.w r1, r9, #0
+    adcs r1, r9, #0
     vmov s10, r1
-    adcs.w r1, r3, #0
+    adcs r1, r3, #0
     str.w r1, [sp, #176]
-    adcs.w r1, r12, #0
+    adcs r1, r12, #0
     str.w r1, [sp, #180]
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mla r0, r2, r5, r0
     ldr.n r2, [sp, #32]
     ldr.n r3, [sp, #100]
@@ -570,18 +616,18 @@ x25519_ladder_steps:
     umaal r10, r4, r0, r5
     mul r0, r4, r5
     adds.w r0, r7, r0
-    adcs.w r3, r8, #0
+    adcs r3, r8, #0
     vmov s8, r3
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     vmov s15, r2
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     vmov s13, r2
-    adcs.w r2, r9, #0
-    adcs.w r1, r1, #0
-    adcs.w r3, r12, #0
-    adcs.w r12, r10, #0
+    adcs r2, r9, #0
+    adcs r1, r1, #0
+    adcs r3, r12, #0
+    adcs r12, r10, #0
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r0, lr, r5, r0
     vmov s5, r2
     vmov s6, r12
@@ -872,15 +918,15 @@ x25519_ladder_steps:
     adcs.w r8, r8, r0
     mul r8, r8, r1
     adds.w r2, r2, r8
-    adcs.w lr, lr, #0
-    adcs.w r3, r3, #0
-    adcs.w r4, r4, #0
-    adcs.w r12, r12, #0
-    adcs.w r5, r5, #0
-    adcs.w r7, r7, #0
-    adcs.w r6, r6, #0
+    adcs lr, lr, #0
+    adcs r3, r3, #0
+    adcs r4, r4, #0
+    adcs r12, r12, #0
+    adcs r5, r5, #0
+    adcs r7, r7, #0
+    adcs r6, r6, #0
     mov.w r8, #0
-    adcs.w r8, r8, #0
+    adcs r8, r8, #0
     mla r1, r8, r1, r2
     vmov s2, r0
     umull r0, r2, r1, r1
@@ -1011,7 +1057,7 @@ x25519_ladder_steps:
     adcs.w lr, lr, r8
     adcs.w r4, r4, r8
     adcs.w r6, r6, r8
-    adcs.w r7, r8, #0
+    adcs r7, r8, #0
     mla r1, r7, r5, r1
     umull r5, r7, r1, r1
     str.n r5, [sp, #196]
@@ -1097,20 +1143,20 @@ x25519_ladder_steps:
     umaal r11, r4, r0, r5
     mul r0, r4, r5
     adds.w r0, r6, r0
-    adcs.w r3, r7, #0
-    adcs.w r1, r1, #0
-    adcs.w r12, r12, #0
+    adcs r3, r7, #0
+    adcs r1, r1, #0
+    adcs r12, r12, #0
     str.w r12, [sp, #196]
-    adcs.w r12, r9, #0
-    adcs.w r2, r2, #0
-    adcs.w lr, lr, #0
+    adcs r12, r9, #0
+    adcs r2, r2, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #200]
-    adcs.w lr, r11, #0
+    adcs lr, r11, #0
     str.w lr, [sp, #204]
     vmov s0, r3
     vmov s12, r1
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r0, lr, r5, r0
     vmov s1, r12
     ldr.w r12, [sp, #132]
@@ -1264,23 +1310,23 @@ x25519_ladder_steps:
     adcs.w r3, r9, r3
     mul r3, r3, r12
     adds.w r3, r11, r3
-    adcs.w r5, r5, #0
+    adcs r5, r5, #0
     ldr.w r8, [sp, #252]
     ldr.w r11, [sp, #196]
     str.w r5, [sp, #68]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [sp, #72]
-    adcs.w r0, r4, #0
+    adcs r0, r4, #0
     str.w r0, [sp, #76]
-    adcs.w r0, lr, #0
+    adcs r0, lr, #0
     str.w r0, [sp, #80]
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     str.w r0, [sp, #84]
-    adcs.w r0, r7, #0
+    adcs r0, r7, #0
     str.w r0, [sp, #88]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     mov.w r1, #0
-    adcs.w r1, r1, #0
+    adcs r1, r1, #0
     mla r1, r1, r12, r3
     subs.w r2, r2, r10
     sbcs.w r3, r8, r11
@@ -1325,7 +1371,7 @@ x25519_ladder_steps:
     str.w r0, [sp, #120]
     adcs.w r0, r6, r8
     str.w r0, [sp, #124]
-    adcs.w r0, r8, #0
+    adcs r0, r8, #0
     mla r0, r0, r12, r2
     vmov r1, s7
     @ z2 = E (1 BB + 121666 E), with E = AA - BB
@@ -1362,7 +1408,7 @@ x25519_ladder_steps:
     adcs.w r7, r7, r11
     adcs.w r8, r8, r11
     adcs.w r9, r9, r11
-    adcs.w r10, r11, #0
+    adcs r10, r11, #0
     mla r2, r10, r12, r2
     str.w r6, [sp, #196]
     vmov s0, r3
@@ -1388,15 +1434,15 @@ x25519_ladder_steps:
     umaal r8, r10, r9, r11
     mul r9, r10, r12
     adds.w r1, r1, r9
-    adcs.w lr, lr, #0
-    adcs.w r4, r4, #0
-    adcs.w r3, r3, #0
-    adcs.w r5, r5, #0
-    adcs.w r0, r0, #0
-    adcs.w r6, r6, #0
-    adcs.w r8, r8, #0
+    adcs lr, lr, #0
+    adcs r4, r4, #0
+    adcs r3, r3, #0
+    adcs r5, r5, #0
+    adcs r0, r0, #0
+    adcs r6, r6, #0
+    adcs r8, r8, #0
     mov.w r9, #0
-    adcs.w r9, r9, #0
+    adcs r9, r9, #0
     mla r1, r9, r12, r1
     vmov s1, r7
     str.n r2, [sp, #212]
@@ -1681,19 +1727,19 @@ x25519_ladder_steps:
     adcs.w r2, r2, r10
     mul r2, r2, r11
     adds.w r2, r5, r2
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     ldr.n r5, [sp, #200]
     str.n r0, [sp, #4]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [sp, #8]
-    adcs.w r0, r6, #0
+    adcs r0, r6, #0
     str.w r0, [sp, #12]
-    adcs.w r0, r3, #0
-    adcs.w r1, r12, #0
-    adcs.w r3, r4, #0
-    adcs.w r12, lr, #0
+    adcs r0, r3, #0
+    adcs r1, r12, #0
+    adcs r3, r4, #0
+    adcs r12, lr, #0
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r2, lr, r11, r2
     subs.w lr, r9, r8
     sbcs.w r4, r7, r5
@@ -1731,7 +1777,7 @@ x25519_ladder_steps:
     adcs.w r6, r6, r8
     adcs.w r3, r3, r8
     adcs.w r12, r12, r8
-    adcs.w r7, r8, #0
+    adcs r7, r8, #0
     mla lr, r7, r11, lr
     str.n r2, [sp, #0]
     str.n r4, [sp, #36]
@@ -1753,8 +1799,11 @@ x25519_ladder_steps:
     vldm r2!, {s0-s7}
     vstm r0!, {s0-s7}
     addw sp, sp, #284
+    .cfi_def_cfa_offset 44
     vpop {s16-s17}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size x25519_ladder_steps, . - x25519_ladder_steps
 
 @ void x25519_add_entry(edwards_point *point, const comb_entry *entry, uint32_t subtract)
@@ -1765,8 +1814,20 @@ x25519_ladder_steps:
     .type x25519_add_entry, %function
     .balign 4
 x25519_add_entry:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #100
+    .cfi_def_cfa_offset 136
     ldr.w r3, [r0, #32]
     ldr.w r12, [r0, #0]
     ldr.w lr, [r0, #36]
@@ -1805,7 +1866,7 @@ x25519_add_entry:
     adcs.w r5, r5, r8
     adcs.w r6, r6, r8
     adcs.w r0, r0, r8
-    adcs.w r7, r8, #0
+    adcs r7, r8, #0
     mla r2, r7, r9, r2
     str.w r12, [sp, #4]
     str.w lr, [sp, #8]
@@ -1989,20 +2050,20 @@ x25519_add_entry:
     adcs.w r5, r11, r5
     adcs.w lr, r7, lr
     mov.w r7, #0
-    adcs.w r7, r7, #0
+    adcs r7, r7, #0
     mul r7, r7, r6
     adds.w r0, r0, r7
-    adcs.w r1, r1, #0
-    adcs.w r2, r2, #0
-    adcs.w r3, r3, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
     str.n r2, [sp, #4]
     str.n r3, [sp, #32]
-    adcs.w r3, r12, #0
-    adcs.w r12, r4, #0
-    adcs.w r4, r5, #0
-    adcs.w lr, lr, #0
+    adcs r3, r12, #0
+    adcs r12, r4, #0
+    adcs r4, r5, #0
+    adcs lr, lr, #0
     mov.w r5, #0
-    adcs.w r5, r5, #0
+    adcs r5, r5, #0
     mla r0, r5, r6, r0
     str.w r12, [sp, #36]
     vmov r12, s5
@@ -2194,7 +2255,7 @@ x25519_add_entry:
     str.w r2, [sp, #72]
     adcs.w r1, r1, r11
     str.w r1, [sp, #76]
-    adcs.w r1, r11, #0
+    adcs r1, r11, #0
     mla r1, r1, r5, r4
     adds.w r2, r8, r10
     adcs.w r0, r7, r0
@@ -2221,18 +2282,18 @@ x25519_add_entry:
     adcs.w r7, r9, r7
     mul r7, r7, r5
     adds.w r2, r2, r7
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     vmov s11, r0
-    adcs.w r0, r3, #0
+    adcs r0, r3, #0
     str.w r0, [sp, #4]
-    adcs.w r0, r12, #0
-    adcs.w r3, lr, #0
+    adcs r0, r12, #0
+    adcs r3, lr, #0
     vmov s12, r3
-    adcs.w r3, r4, #0
-    adcs.w r1, r1, #0
-    adcs.w r12, r6, #0
+    adcs r3, r4, #0
+    adcs r1, r1, #0
+    adcs r12, r6, #0
     mov.w lr, #0
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r2, lr, r5, r2
     vmov s13, r3
     vmov s14, r1
@@ -2416,7 +2477,7 @@ x25519_add_entry:
     str.w r1, [sp, #88]
     adcs.w r1, r8, r10
     vmov s9, r1
-    adcs.w r1, r10, #0
+    adcs r1, r10, #0
     mla r1, r1, r7, r2
     adds.n r0, r4, r0
     ldr.n r2, [r5, #68]
@@ -2442,25 +2503,25 @@ x25519_add_entry:
     vmov r11, s0
     adcs.w r5, r5, r11
     vmov r11, s1
-    adcs.w r11, r11, #0
+    adcs r11, r11, #0
     mul r11, r11, r7
     adds.w r0, r0, r11
-    adcs.w r2, r2, #0
-    adcs.w r12, r12, #0
+    adcs r2, r2, #0
+    adcs r12, r12, #0
     ldr.w r11, [sp, #56]
     str.w r12, [sp, #24]
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     str.w lr, [sp, #28]
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     vmov s8, r2
     vmov s2, lr
-    adcs.w lr, r8, #0
+    adcs lr, r8, #0
     vmov s5, lr
-    adcs.w lr, r10, #0
+    adcs lr, r10, #0
     vmov s6, lr
-    adcs.w lr, r5, #0
+    adcs lr, r5, #0
     mov.w r4, #0
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r0, r4, r7, r0
     vmov s7, lr
     str.w r0, [sp, #32]
@@ -2583,22 +2644,22 @@ x25519_add_entry:
     umaal r0, r1, r12, r5
     mul r1, r1, r5
     adds.w r1, r9, r1
-    adcs.w r2, r11, #0
+    adcs r2, r11, #0
     ldr.w r12, [sp, #32]
     ldr.w r9, [sp, #92]
     str.w r2, [r8, #68]
-    adcs.w r2, r4, #0
+    adcs r2, r4, #0
     str.w r2, [r8, #72]
-    adcs.w r2, r7, #0
+    adcs r2, r7, #0
     str.w r2, [r8, #76]
-    adcs.w r2, r3, #0
+    adcs r2, r3, #0
     str.w r2, [r8, #80]
-    adcs.w r2, lr, #0
+    adcs r2, lr, #0
     str.w r2, [r8, #84]
-    adcs.w r2, r6, #0
-    adcs.w r0, r0, #0
+    adcs r2, r6, #0
+    adcs r0, r0, #0
     mov.w r3, #0
-    adcs.w r3, r3, #0
+    adcs r3, r3, #0
     mla r1, r3, r5, r1
     str.w r2, [r8, #88]
     sel r2, r12, r9
@@ -2742,22 +2803,22 @@ x25519_add_entry:
     umaal r6, r3, r5, r4
     mul r3, r3, r4
     adds.w r3, lr, r3
-    adcs.w r12, r12, #0
+    adcs r12, r12, #0
     ldr.w lr, [sp, #92]
     ldr.w r5, [sp, #32]
     str.w r12, [r10, #4]
-    adcs.w r12, r7, #0
+    adcs r12, r7, #0
     str.w r12, [r10, #8]
-    adcs.w r12, r8, #0
+    adcs r12, r8, #0
     str.w r12, [r10, #12]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [r10, #16]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [r10, #20]
-    adcs.w r0, r2, #0
-    adcs.w r1, r6, #0
+    adcs r0, r2, #0
+    adcs r1, r6, #0
     mov.w r2, #0
-    adcs.w r2, r2, #0
+    adcs r2, r2, #0
     mla r2, r2, r4, r3
     str.w r0, [r10, #24]
     sel r0, lr, r5
@@ -2901,24 +2962,24 @@ x25519_add_entry:
     umaal lr, r3, r6, r12
     mul r3, r3, r12
     adds.w r3, r5, r3
-    adcs.w r4, r11, #0
+    adcs r4, r11, #0
     ldr.n r5, [sp, #80]
     ldr.n r6, [sp, #8]
     str.w r4, [r9, #36]
-    adcs.w r4, r8, #0
+    adcs r4, r8, #0
     str.w r4, [r9, #40]
-    adcs.w r4, r7, #0
+    adcs r4, r7, #0
     str.w r4, [r9, #44]
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     str.w r0, [r9, #48]
-    adcs.w r0, r1, #0
+    adcs r0, r1, #0
     str.w r0, [r9, #52]
-    adcs.w r0, r2, #0
+    adcs r0, r2, #0
     str.w r0, [r9, #56]
-    adcs.w r0, lr, #0
+    adcs r0, lr, #0
     str.w r0, [r9, #60]
     mov.w r0, #0
-    adcs.w r0, r0, #0
+    adcs r0, r0, #0
     mla r0, r0, r12, r3
     ldr.n r1, [sp, #12]
     ldr.n r2, [sp, #60]
@@ -3044,15 +3105,15 @@ x25519_add_entry:
     umaal r0, r1, lr, r2
     mul r1, r1, r2
     adds.w r1, r11, r1
-    adcs.w r3, r12, #0
-    adcs.w r12, r4, #0
-    adcs.w lr, r7, #0
-    adcs.w r4, r5, #0
-    adcs.w r5, r6, #0
-    adcs.w r6, r8, #0
-    adcs.w r0, r0, #0
+    adcs r3, r12, #0
+    adcs r12, r4, #0
+    adcs lr, r7, #0
+    adcs r4, r5, #0
+    adcs r5, r6, #0
+    adcs r6, r8, #0
+    adcs r0, r0, #0
     mov.w r7, #0
-    adcs.w r7, r7, #0
+    adcs r7, r7, #0
     mla r1, r7, r2, r1
     str.w r3, [r9, #100]
     str.w r12, [r9, #104]
@@ -3063,7 +3124,9 @@ x25519_add_entry:
     str.w r0, [r9, #124]
     str.w r1, [r9, #96]
     addw sp, sp, #100
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size x25519_add_entry, . - x25519_add_entry
 
 @ void x25519_look_up(uint32_t out[24], const uint32_t table[16][24], uint32_t index)
@@ -3074,7 +3137,18 @@ x25519_add_entry:
     .type x25519_look_up, %function
     .balign 4
 x25519_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #96
     vmov s1, r0
@@ -3300,4 +3374,5 @@ x25519_look_up:
     cmp.w r0, r1
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size x25519_look_up, . - x25519_look_up

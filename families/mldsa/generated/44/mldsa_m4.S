@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void mldsa44_ntt(poly *f)
 @   magnitudes: at most 8380417 in, and 42082410 out
@@ -14,14 +15,30 @@
     .type mldsa44_ntt, %function
     .balign 4
 mldsa44_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s30}
+    .cfi_def_cfa_offset 96
     subw sp, sp, #32
+    .cfi_def_cfa_offset 128
     @ layers 0 to 3, leaving magnitudes up to 25198550
     movw r11, #0xe001
     movt r11, #127
-    movw r12, #:lower16:mldsa44_ntt_layers_0_to_3
-    movt r12, #:upper16:mldsa44_ntt_layers_0_to_3
+    movw r12, #:lower16:(mldsa44_ntt_layers_0_to_3 - (.Lmldsa44_ntt_18 + 4))
+    movt r12, #:upper16:(mldsa44_ntt_layers_0_to_3 - (.Lmldsa44_ntt_18 + 4))
+.Lmldsa44_ntt_18:
+    add r12, pc
+    nop
     vldm r12, {s1-s30}
     addw r1, r0, #64
     vmov s0, r1
@@ -240,8 +257,11 @@ mldsa44_ntt:
     @ layers 4 to 7, leaving magnitudes up to 42082410
     movw r11, #0xe001
     movt r11, #127
-    movw r1, #:lower16:mldsa44_ntt_layers_4_to_7
-    movt r1, #:upper16:mldsa44_ntt_layers_4_to_7
+    movw r1, #:lower16:(mldsa44_ntt_layers_4_to_7 - (.Lmldsa44_ntt_238 + 4))
+    movt r1, #:upper16:(mldsa44_ntt_layers_4_to_7 - (.Lmldsa44_ntt_238 + 4))
+.Lmldsa44_ntt_238:
+    add r1, pc
+    nop
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -461,8 +481,11 @@ mldsa44_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #32
+    .cfi_def_cfa_offset 96
     vpop {s16-s30}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_ntt, . - mldsa44_ntt
 
 @ The twiddles of layers 0 to 3
@@ -557,12 +580,27 @@ mldsa44_ntt_layers_4_to_7:
     .type mldsa44_inverse_ntt, %function
     .balign 4
 mldsa44_inverse_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #48
+    .cfi_def_cfa_offset 84
     movw r11, #0xe001
     movt r11, #127
-    movw r12, #:lower16:mldsa44_inverse_ntt_twiddles
-    movt r12, #:upper16:mldsa44_inverse_ntt_twiddles
+    movw r12, #:lower16:(mldsa44_inverse_ntt_twiddles - (.Lmldsa44_inverse_ntt_15 + 4))
+    movt r12, #:upper16:(mldsa44_inverse_ntt_twiddles - (.Lmldsa44_inverse_ntt_15 + 4))
+.Lmldsa44_inverse_ntt_15:
+    add r12, pc
+    nop
     vldm r12, {s1-s14}
     addw r1, r0, #1024
     vmov s0, r1
@@ -747,8 +785,11 @@ mldsa44_inverse_ntt:
     subw r0, r0, #1024
     movw r11, #0xe001
     movt r11, #127
-    movw r1, #:lower16:mldsa44_inverse_ntt_twists
-    movt r1, #:upper16:mldsa44_inverse_ntt_twists
+    movw r1, #:lower16:(mldsa44_inverse_ntt_twists - (.Lmldsa44_inverse_ntt_201 + 4))
+    movt r1, #:upper16:(mldsa44_inverse_ntt_twists - (.Lmldsa44_inverse_ntt_201 + 4))
+.Lmldsa44_inverse_ntt_201:
+    add r1, pc
+    nop
     addw r2, r0, #64
     vmov s0, r2
 1:
@@ -1069,7 +1110,9 @@ mldsa44_inverse_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #48
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_inverse_ntt, . - mldsa44_inverse_ntt
 
 @ A pass's constants
@@ -1234,7 +1277,18 @@ mldsa44_inverse_ntt_twists:
     .type mldsa44_multiply, %function
     .balign 4
 mldsa44_multiply:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xe001
     movt r11, #127
     movw r10, #0xdfff
@@ -1297,6 +1351,7 @@ mldsa44_multiply:
     cmp.w r0, r3
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_multiply, . - mldsa44_multiply
 
 @ int32_t *mldsa44_add_sampled(int32_t *sum, const int32_t *end, const uint64_t *block, const int32_t *f)
@@ -1308,7 +1363,18 @@ mldsa44_multiply:
     .type mldsa44_add_sampled, %function
     .balign 4
 mldsa44_add_sampled:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r8, r3
     add.w r3, r2, #168
     movw r9, #57343
@@ -1477,6 +1543,7 @@ mldsa44_add_sampled:
     bne.w 1b
 2:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_add_sampled, . - mldsa44_add_sampled
 
 @ void mldsa44_unpack_small(poly *f, const uint8_t bytes[96])
@@ -1487,7 +1554,11 @@ mldsa44_add_sampled:
     .type mldsa44_unpack_small, %function
     .balign 4
 mldsa44_unpack_small:
+    .cfi_startproc
     push.w {r11, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_rel_offset r11, 0
+    .cfi_rel_offset lr, 4
     mov.w r11, #2
     addw r2, r0, #1024
     vmov s0, r2
@@ -1599,6 +1670,7 @@ mldsa44_unpack_small:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r11, pc}
+    .cfi_endproc
     .size mldsa44_unpack_small, . - mldsa44_unpack_small
 
 @ void mldsa44_unpack_t0(poly *f, const uint8_t bytes[416])
@@ -1609,7 +1681,16 @@ mldsa44_unpack_small:
     .type mldsa44_unpack_t0, %function
     .balign 4
 mldsa44_unpack_t0:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r11, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r11, 20
+    .cfi_rel_offset lr, 24
     mov.w r11, #0x1000
     addw r2, r0, #1024
     vmov s0, r2
@@ -1741,6 +1822,7 @@ mldsa44_unpack_t0:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r11, pc}
+    .cfi_endproc
     .size mldsa44_unpack_t0, . - mldsa44_unpack_t0
 
 @ void mldsa44_unpack_t1(poly *f, const uint8_t bytes[320])
@@ -1751,7 +1833,13 @@ mldsa44_unpack_t0:
     .type mldsa44_unpack_t1, %function
     .balign 4
 mldsa44_unpack_t1:
+    .cfi_startproc
     push.w {r4, r5, r11, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r11, 8
+    .cfi_rel_offset lr, 12
     mov.w r11, #0
     addw r2, r0, #1024
     vmov s0, r2
@@ -1819,6 +1907,7 @@ mldsa44_unpack_t1:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r11, pc}
+    .cfi_endproc
     .size mldsa44_unpack_t1, . - mldsa44_unpack_t1
 
 @ void mldsa44_unpack_z(poly *f, const uint8_t bytes[576])
@@ -1829,7 +1918,17 @@ mldsa44_unpack_t1:
     .type mldsa44_unpack_z, %function
     .balign 4
 mldsa44_unpack_z:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r11, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r11, 24
+    .cfi_rel_offset lr, 28
     mov.w r11, #0x20000
     addw r2, r0, #1024
     vmov s0, r2
@@ -1905,6 +2004,7 @@ mldsa44_unpack_z:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r11, pc}
+    .cfi_endproc
     .size mldsa44_unpack_z, . - mldsa44_unpack_z
 
 @ void mldsa44_pack_fields(const poly *f, uint8_t bytes[96])
@@ -1914,7 +2014,18 @@ mldsa44_unpack_z:
     .type mldsa44_pack_fields, %function
     .balign 4
 mldsa44_pack_fields:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -1992,6 +2103,7 @@ mldsa44_pack_fields:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_pack_fields, . - mldsa44_pack_fields
 
 @ void mldsa44_pack_z(const poly *f, uint8_t bytes[576])
@@ -2001,7 +2113,18 @@ mldsa44_pack_fields:
     .type mldsa44_pack_z, %function
     .balign 4
 mldsa44_pack_z:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -2075,6 +2198,7 @@ mldsa44_pack_z:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_pack_z, . - mldsa44_pack_z
 
 @ void mldsa44_power2round(const poly *a, const poly *b, uint8_t *t1, uint8_t *t0)
@@ -2085,7 +2209,18 @@ mldsa44_pack_z:
     .type mldsa44_power2round, %function
     .balign 4
 mldsa44_power2round:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xe001
     movt r11, #127
     movw r10, #0x1fff
@@ -2460,6 +2595,7 @@ mldsa44_power2round:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_power2round, . - mldsa44_power2round
 
 @ void mldsa44_decompose(poly *w, uint8_t *w1)
@@ -2470,7 +2606,18 @@ mldsa44_power2round:
     .type mldsa44_decompose, %function
     .balign 4
 mldsa44_decompose:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xe001
     movt r11, #127
     movw r10, #0x73ff
@@ -2683,6 +2830,7 @@ mldsa44_decompose:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_decompose, . - mldsa44_decompose
 
 @ uint32_t mldsa44_add_checked(poly *sum, const poly *f, int32_t scale, int32_t most)
@@ -2693,7 +2841,18 @@ mldsa44_decompose:
     .type mldsa44_add_checked, %function
     .balign 4
 mldsa44_add_checked:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r11, #0x200000
     mov.w r12, #0
     vmov s1, r12
@@ -2715,17 +2874,17 @@ mldsa44_add_checked:
     add.w r4, lr, r3
     subs.w r4, r4, r12
     vmov r4, s1
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r5, r5, r2, r11
     add.w r5, r6, r5, asr #22
     add.w r6, r5, r3
     subs.w r6, r6, r12
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r6, r7, r2, r11
     add.w r6, r8, r6, asr #22
     add.w r7, r6, r3
     subs.w r7, r7, r12
-    adcs.w r4, r4, #0
+    adcs r4, r4, #0
     mla r7, r9, r2, r11
     add.w r7, r10, r7, asr #22
     ldr.w r8, [r1, #16]
@@ -2734,7 +2893,7 @@ mldsa44_add_checked:
     str.w lr, [r0, #0]
     add.w lr, r7, r3
     subs.w lr, lr, r12
-    adcs.w lr, r4, #0
+    adcs lr, r4, #0
     mla r4, r8, r2, r11
     add.w r4, r9, r4, asr #22
     ldr.w r8, [r0, #20]
@@ -2742,7 +2901,7 @@ mldsa44_add_checked:
     str.w r5, [r0, #4]
     add.w r5, r4, r3
     subs.w r5, r5, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r5, r10, r2, r11
     add.w r5, r8, r5, asr #22
     ldr.w r8, [r0, #24]
@@ -2750,7 +2909,7 @@ mldsa44_add_checked:
     str.w r6, [r0, #8]
     add.w r6, r5, r3
     subs.w r6, r6, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r6, r9, r2, r11
     add.w r6, r8, r6, asr #22
     ldr.w r8, [r0, #28]
@@ -2758,7 +2917,7 @@ mldsa44_add_checked:
     str.w r7, [r0, #12]
     add.w r7, r6, r3
     subs.w r7, r7, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r7, r10, r2, r11
     add.w r7, r8, r7, asr #22
     ldr.w r8, [r0, #32]
@@ -2766,7 +2925,7 @@ mldsa44_add_checked:
     str.w r4, [r0, #16]
     add.w r4, r7, r3
     subs.w r4, r4, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r4, r9, r2, r11
     add.w r4, r8, r4, asr #22
     ldr.w r8, [r0, #36]
@@ -2774,7 +2933,7 @@ mldsa44_add_checked:
     str.w r5, [r0, #20]
     add.w r5, r4, r3
     subs.w r5, r5, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r5, r10, r2, r11
     add.w r5, r8, r5, asr #22
     ldr.w r8, [r0, #40]
@@ -2782,7 +2941,7 @@ mldsa44_add_checked:
     str.w r6, [r0, #24]
     add.w r6, r5, r3
     subs.w r6, r6, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r6, r9, r2, r11
     add.w r6, r8, r6, asr #22
     ldr.w r8, [r0, #44]
@@ -2790,7 +2949,7 @@ mldsa44_add_checked:
     str.w r7, [r0, #28]
     add.w r7, r6, r3
     subs.w r7, r7, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r7, r10, r2, r11
     add.w r7, r8, r7, asr #22
     ldr.w r8, [r0, #48]
@@ -2798,7 +2957,7 @@ mldsa44_add_checked:
     str.w r4, [r0, #32]
     add.w r4, r7, r3
     subs.w r4, r4, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r4, r9, r2, r11
     add.w r4, r8, r4, asr #22
     ldr.w r8, [r0, #52]
@@ -2808,7 +2967,7 @@ mldsa44_add_checked:
     subs.w r5, r5, r12
     ldr.n r5, [r0, #56]
     str.n r6, [r0, #40]
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r6, r10, r2, r11
     add.w r6, r8, r6, asr #22
     ldr.w r8, [r1, #60]
@@ -2816,12 +2975,12 @@ mldsa44_add_checked:
     str.w r7, [r0, #44]
     add.w r7, r6, r3
     subs.w r7, r7, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r7, r9, r2, r11
     add.w r5, r5, r7, asr #22
     add.w r7, r5, r3
     subs.w r7, r7, r12
-    adcs.w lr, lr, #0
+    adcs lr, lr, #0
     mla r7, r8, r2, r11
     add.w r7, r10, r7, asr #22
     add.w r8, r7, r3
@@ -2830,7 +2989,7 @@ mldsa44_add_checked:
     str.n r6, [r0, #52]
     str.n r5, [r0, #56]
     str.n r7, [r0, #60]
-    adcs.w r12, lr, #0
+    adcs r12, lr, #0
     vmov s1, r12
     addw r0, r0, #64
     addw r1, r1, #64
@@ -2839,4 +2998,5 @@ mldsa44_add_checked:
     bne.w 1b
     vmov r0, s1
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa44_add_checked, . - mldsa44_add_checked

@@ -5,17 +5,26 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ uint64_t mldsa87_sample_lanes(int32_t *out, const int32_t *end, const uint64_t *lanes, const uint64_t *last)
-@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`; there may be
-@   7 more. Returns the next `out` in its low word, and the next lane in its high one.
+@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
+@   There may be 7 more.
+@   Returns the next `out` in its low word, and the next lane in its high one.
 @   stack: 20 bytes
     .section .text.mldsa87_sample_lanes, "ax"
     .global mldsa87_sample_lanes
     .type mldsa87_sample_lanes, %function
     .balign 4
 mldsa87_sample_lanes:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     mov.w lr, r3
     movw r6, #57345
     movt r6, #127
@@ -43,12 +52,12 @@ mldsa87_sample_lanes:
     ubfx r5, r4, #0, #23
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     lsr.w r5, r4, #24
     bfi r5, r12, #8, #15
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -74,15 +83,15 @@ mldsa87_sample_lanes:
     bfi r5, r4, #16, #7
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     ubfx r5, r4, #8, #23
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     ubfx r5, r12, #0, #23
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -108,16 +117,16 @@ mldsa87_sample_lanes:
     bfi r5, r4, #8, #15
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     lsr.w r5, r4, #16
     bfi r5, r12, #16, #7
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     ubfx r5, r12, #8, #23
     cmp.n r5, r6
     it lo
-    strlo.w r5, [r0], #4
+    strlo r5, [r0], #4
     cmp.n r0, r1
     bhs.n 2f
     cmp.w r2, lr
@@ -125,6 +134,7 @@ mldsa87_sample_lanes:
 2:
     mov.w r1, r2
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size mldsa87_sample_lanes, . - mldsa87_sample_lanes
 
 @ void mldsa87_inner_product(poly *c, const poly a[7], const poly b[7])
@@ -135,7 +145,18 @@ mldsa87_sample_lanes:
     .type mldsa87_inner_product, %function
     .balign 4
 mldsa87_inner_product:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xe001
     movt r11, #127
     movw r10, #0xdfff
@@ -346,4 +367,5 @@ mldsa87_inner_product:
     cmp.w r0, lr
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mldsa87_inner_product, . - mldsa87_inner_product

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void mlkem512_ntt(poly *f)
 @   magnitudes: at most 3329 in, and 14977 out
@@ -14,13 +15,28 @@
     .type mlkem512_ntt, %function
     .balign 4
 mlkem512_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #32
+    .cfi_def_cfa_offset 68
     @ layers 0 to 3, leaving magnitudes up to 9985
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r12, #:lower16:mlkem512_ntt_layers_0_to_3
-    movt r12, #:upper16:mlkem512_ntt_layers_0_to_3
+    movw r12, #:lower16:(mlkem512_ntt_layers_0_to_3 - (.Lmlkem512_ntt_16 + 4))
+    movt r12, #:upper16:(mlkem512_ntt_layers_0_to_3 - (.Lmlkem512_ntt_16 + 4))
+.Lmlkem512_ntt_16:
+    add r12, pc
+    nop
     vldm r12, {s1-s15}
     addw r1, r0, #32
     vmov s0, r1
@@ -320,8 +336,11 @@ mlkem512_ntt:
     @ layers 4 to 6, leaving magnitudes up to 14977
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r1, #:lower16:mlkem512_ntt_layers_4_to_6
-    movt r1, #:upper16:mlkem512_ntt_layers_4_to_6
+    movw r1, #:lower16:(mlkem512_ntt_layers_4_to_6 - (.Lmlkem512_ntt_317 + 4))
+    movt r1, #:upper16:(mlkem512_ntt_layers_4_to_6 - (.Lmlkem512_ntt_317 + 4))
+.Lmlkem512_ntt_317:
+    add r1, pc
+    nop
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -440,7 +459,9 @@ mlkem512_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #32
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_ntt, . - mlkem512_ntt
 
 @ The twiddles of layers 0 to 3
@@ -489,15 +510,23 @@ mlkem512_gammas:
     .word 0x0497fb69
 
 @ uint64_t mlkem512_sample_lanes(int16_t *out, const int16_t *end, const uint64_t *lanes, const uint64_t *last)
-@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`; there may be
-@   15 more. Returns the next `out` in its low word, and the next lane in its high one.
+@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
+@   There may be 15 more.
+@   Returns the next `out` in its low word, and the next lane in its high one.
 @   stack: 20 bytes
     .section .text.mlkem512_sample_lanes, "ax"
     .global mlkem512_sample_lanes
     .type mlkem512_sample_lanes, %function
     .balign 4
 mlkem512_sample_lanes:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     mov.w lr, r3
     movw r6, #3329
 1:
@@ -524,24 +553,24 @@ mlkem512_sample_lanes:
     ubfx r5, r4, #0, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #12, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     lsr.w r5, r4, #24
     bfi r5, r12, #8, #4
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #4, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #16, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -567,23 +596,23 @@ mlkem512_sample_lanes:
     bfi r5, r4, #4, #8
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #8, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #20, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #0, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #12, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -609,28 +638,28 @@ mlkem512_sample_lanes:
     bfi r5, r4, #8, #4
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #4, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #16, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     lsr.w r5, r4, #28
     bfi r5, r12, #4, #8
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #8, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #20, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     cmp.n r0, r1
     bhs.n 2f
     cmp.w r2, lr
@@ -638,6 +667,7 @@ mlkem512_sample_lanes:
 2:
     mov.w r1, r2
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size mlkem512_sample_lanes, . - mlkem512_sample_lanes
 
 @ void mlkem512_noise(poly *f, const uint8_t bytes[192])
@@ -648,7 +678,16 @@ mlkem512_sample_lanes:
     .type mlkem512_noise, %function
     .balign 4
 mlkem512_noise:
+    .cfi_startproc
     push.w {r4, r5, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r8, 8
+    .cfi_rel_offset r9, 12
+    .cfi_rel_offset r10, 16
+    .cfi_rel_offset r11, 20
+    .cfi_rel_offset lr, 24
     movw r11, #0x9249
     movt r11, #36
     movw r10, #0x71c7
@@ -749,6 +788,7 @@ mlkem512_noise:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_noise, . - mlkem512_noise
 
 @ void mlkem512_add_noise(poly *f, const uint64_t lanes[16])
@@ -759,7 +799,18 @@ mlkem512_noise:
     .type mlkem512_add_noise, %function
     .balign 4
 mlkem512_add_noise:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r11, #0x70007
     mov.w r10, #0x20002
     mov.w r9, #0x55555555
@@ -834,6 +885,7 @@ mlkem512_add_noise:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_add_noise, . - mlkem512_add_noise
 
 @ void mlkem512_encode(const poly *f, uint8_t bytes[384])
@@ -843,7 +895,18 @@ mlkem512_add_noise:
     .type mlkem512_encode, %function
     .balign 4
 mlkem512_encode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xafb7
     movt r11, #19
     movw r10, #0xd7db
@@ -930,6 +993,7 @@ mlkem512_encode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_encode, . - mlkem512_encode
 
 @ void mlkem512_decode(poly *f, const uint8_t bytes[384])
@@ -940,7 +1004,14 @@ mlkem512_encode:
     .type mlkem512_decode, %function
     .balign 4
 mlkem512_decode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -992,6 +1063,7 @@ mlkem512_decode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size mlkem512_decode, . - mlkem512_decode
 
 @ void mlkem512_compress_u(const poly *f, uint8_t bytes[320])
@@ -1002,7 +1074,17 @@ mlkem512_decode:
     .type mlkem512_compress_u, %function
     .balign 4
 mlkem512_compress_u:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r10, r11, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r10, 20
+    .cfi_rel_offset r11, 24
+    .cfi_rel_offset lr, 28
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x8000
@@ -1079,6 +1161,7 @@ mlkem512_compress_u:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_compress_u, . - mlkem512_compress_u
 
 @ void mlkem512_compress_v(const poly *f, uint8_t bytes[128])
@@ -1089,7 +1172,17 @@ mlkem512_compress_u:
     .type mlkem512_compress_v, %function
     .balign 4
 mlkem512_compress_v:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r10, r11, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r10, 20
+    .cfi_rel_offset r11, 24
+    .cfi_rel_offset lr, 28
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x200000
@@ -1158,6 +1251,7 @@ mlkem512_compress_v:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_compress_v, . - mlkem512_compress_v
 
 @ void mlkem512_compress_message(const poly *f, uint8_t bytes[32])
@@ -1168,7 +1262,18 @@ mlkem512_compress_v:
     .type mlkem512_compress_message, %function
     .balign 4
 mlkem512_compress_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x1000000
@@ -1293,6 +1398,7 @@ mlkem512_compress_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_compress_message, . - mlkem512_compress_message
 
 @ void mlkem512_decompress_u(poly *f, const uint8_t bytes[320])
@@ -1303,7 +1409,15 @@ mlkem512_compress_message:
     .type mlkem512_decompress_u, %function
     .balign 4
 mlkem512_decompress_u:
+    .cfi_startproc
     push.w {r4, r5, r6, r10, r11, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r10, 12
+    .cfi_rel_offset r11, 16
+    .cfi_rel_offset lr, 20
     movw r11, #0x4040
     movt r11, #3
     mov.w r10, #0x8000
@@ -1373,6 +1487,7 @@ mlkem512_decompress_u:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_decompress_u, . - mlkem512_decompress_u
 
 @ void mlkem512_subtract_v(poly *f, const uint8_t bytes[128])
@@ -1383,7 +1498,18 @@ mlkem512_decompress_u:
     .type mlkem512_subtract_v, %function
     .balign 4
 mlkem512_subtract_v:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x1000
     movt r11, #208
     mov.w r10, #0x8000
@@ -1462,6 +1588,7 @@ mlkem512_subtract_v:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_subtract_v, . - mlkem512_subtract_v
 
 @ void mlkem512_add_message(poly *f, const uint8_t bytes[32])
@@ -1472,7 +1599,18 @@ mlkem512_subtract_v:
     .type mlkem512_add_message, %function
     .balign 4
 mlkem512_add_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x8000
     movt r11, #0x680
     mov.w r10, #0x8000
@@ -1614,4 +1752,5 @@ mlkem512_add_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem512_add_message, . - mlkem512_add_message

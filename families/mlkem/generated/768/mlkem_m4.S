@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void mlkem768_ntt(poly *f)
 @   magnitudes: at most 3329 in, and 14977 out
@@ -14,13 +15,28 @@
     .type mlkem768_ntt, %function
     .balign 4
 mlkem768_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #32
+    .cfi_def_cfa_offset 68
     @ layers 0 to 3, leaving magnitudes up to 9985
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r12, #:lower16:mlkem768_ntt_layers_0_to_3
-    movt r12, #:upper16:mlkem768_ntt_layers_0_to_3
+    movw r12, #:lower16:(mlkem768_ntt_layers_0_to_3 - (.Lmlkem768_ntt_16 + 4))
+    movt r12, #:upper16:(mlkem768_ntt_layers_0_to_3 - (.Lmlkem768_ntt_16 + 4))
+.Lmlkem768_ntt_16:
+    add r12, pc
+    nop
     vldm r12, {s1-s15}
     addw r1, r0, #32
     vmov s0, r1
@@ -320,8 +336,11 @@ mlkem768_ntt:
     @ layers 4 to 6, leaving magnitudes up to 14977
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r1, #:lower16:mlkem768_ntt_layers_4_to_6
-    movt r1, #:upper16:mlkem768_ntt_layers_4_to_6
+    movw r1, #:lower16:(mlkem768_ntt_layers_4_to_6 - (.Lmlkem768_ntt_317 + 4))
+    movt r1, #:upper16:(mlkem768_ntt_layers_4_to_6 - (.Lmlkem768_ntt_317 + 4))
+.Lmlkem768_ntt_317:
+    add r1, pc
+    nop
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -440,7 +459,9 @@ mlkem768_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #32
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_ntt, . - mlkem768_ntt
 
 @ The twiddles of layers 0 to 3
@@ -489,15 +510,23 @@ mlkem768_gammas:
     .word 0x0497fb69
 
 @ uint64_t mlkem768_sample_lanes(int16_t *out, const int16_t *end, const uint64_t *lanes, const uint64_t *last)
-@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`; there may be
-@   15 more. Returns the next `out` in its low word, and the next lane in its high one.
+@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
+@   There may be 15 more.
+@   Returns the next `out` in its low word, and the next lane in its high one.
 @   stack: 20 bytes
     .section .text.mlkem768_sample_lanes, "ax"
     .global mlkem768_sample_lanes
     .type mlkem768_sample_lanes, %function
     .balign 4
 mlkem768_sample_lanes:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     mov.w lr, r3
     movw r6, #3329
 1:
@@ -524,24 +553,24 @@ mlkem768_sample_lanes:
     ubfx r5, r4, #0, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #12, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     lsr.w r5, r4, #24
     bfi r5, r12, #8, #4
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #4, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #16, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -567,23 +596,23 @@ mlkem768_sample_lanes:
     bfi r5, r4, #4, #8
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #8, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #20, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #0, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #12, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     mov.w r7, r12
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8
@@ -609,28 +638,28 @@ mlkem768_sample_lanes:
     bfi r5, r4, #8, #4
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #4, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r4, #16, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     lsr.w r5, r4, #28
     bfi r5, r12, #4, #8
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #8, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     ubfx r5, r12, #20, #12
     cmp.n r5, r6
     it lo
-    strhlo.w r5, [r0], #2
+    strhlo r5, [r0], #2
     cmp.n r0, r1
     bhs.n 2f
     cmp.w r2, lr
@@ -638,6 +667,7 @@ mlkem768_sample_lanes:
 2:
     mov.w r1, r2
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size mlkem768_sample_lanes, . - mlkem768_sample_lanes
 
 @ void mlkem768_noise(poly *f, const uint64_t lanes[16])
@@ -648,7 +678,13 @@ mlkem768_sample_lanes:
     .type mlkem768_noise, %function
     .balign 4
 mlkem768_noise:
+    .cfi_startproc
     push.w {r9, r10, r11, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r9, 0
+    .cfi_rel_offset r10, 4
+    .cfi_rel_offset r11, 8
+    .cfi_rel_offset lr, 12
     mov.w r11, #0x70007
     mov.w r10, #0x20002
     mov.w r9, #0x55555555
@@ -707,6 +743,7 @@ mlkem768_noise:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_noise, . - mlkem768_noise
 
 @ void mlkem768_add_noise(poly *f, const uint64_t lanes[16])
@@ -717,7 +754,18 @@ mlkem768_noise:
     .type mlkem768_add_noise, %function
     .balign 4
 mlkem768_add_noise:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r11, #0x70007
     mov.w r10, #0x20002
     mov.w r9, #0x55555555
@@ -792,6 +840,7 @@ mlkem768_add_noise:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_add_noise, . - mlkem768_add_noise
 
 @ void mlkem768_encode(const poly *f, uint8_t bytes[384])
@@ -801,7 +850,18 @@ mlkem768_add_noise:
     .type mlkem768_encode, %function
     .balign 4
 mlkem768_encode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xafb7
     movt r11, #19
     movw r10, #0xd7db
@@ -888,6 +948,7 @@ mlkem768_encode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_encode, . - mlkem768_encode
 
 @ void mlkem768_decode(poly *f, const uint8_t bytes[384])
@@ -898,7 +959,14 @@ mlkem768_encode:
     .type mlkem768_decode, %function
     .balign 4
 mlkem768_decode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -950,6 +1018,7 @@ mlkem768_decode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
     .size mlkem768_decode, . - mlkem768_decode
 
 @ void mlkem768_compress_u(const poly *f, uint8_t bytes[320])
@@ -960,7 +1029,17 @@ mlkem768_decode:
     .type mlkem768_compress_u, %function
     .balign 4
 mlkem768_compress_u:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r10, r11, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r10, 20
+    .cfi_rel_offset r11, 24
+    .cfi_rel_offset lr, 28
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x8000
@@ -1037,6 +1116,7 @@ mlkem768_compress_u:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_compress_u, . - mlkem768_compress_u
 
 @ void mlkem768_compress_v(const poly *f, uint8_t bytes[128])
@@ -1047,7 +1127,17 @@ mlkem768_compress_u:
     .type mlkem768_compress_v, %function
     .balign 4
 mlkem768_compress_v:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r10, r11, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r10, 20
+    .cfi_rel_offset r11, 24
+    .cfi_rel_offset lr, 28
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x200000
@@ -1116,6 +1206,7 @@ mlkem768_compress_v:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_compress_v, . - mlkem768_compress_v
 
 @ void mlkem768_compress_message(const poly *f, uint8_t bytes[32])
@@ -1126,7 +1217,18 @@ mlkem768_compress_v:
     .type mlkem768_compress_message, %function
     .balign 4
 mlkem768_compress_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xdda0
     movt r11, #0x4ebe
     mov.w r10, #0x1000000
@@ -1251,6 +1353,7 @@ mlkem768_compress_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_compress_message, . - mlkem768_compress_message
 
 @ void mlkem768_decompress_u(poly *f, const uint8_t bytes[320])
@@ -1261,7 +1364,15 @@ mlkem768_compress_message:
     .type mlkem768_decompress_u, %function
     .balign 4
 mlkem768_decompress_u:
+    .cfi_startproc
     push.w {r4, r5, r6, r10, r11, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r10, 12
+    .cfi_rel_offset r11, 16
+    .cfi_rel_offset lr, 20
     movw r11, #0x4040
     movt r11, #3
     mov.w r10, #0x8000
@@ -1331,6 +1442,7 @@ mlkem768_decompress_u:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_decompress_u, . - mlkem768_decompress_u
 
 @ void mlkem768_subtract_v(poly *f, const uint8_t bytes[128])
@@ -1341,7 +1453,18 @@ mlkem768_decompress_u:
     .type mlkem768_subtract_v, %function
     .balign 4
 mlkem768_subtract_v:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x1000
     movt r11, #208
     mov.w r10, #0x8000
@@ -1420,6 +1543,7 @@ mlkem768_subtract_v:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_subtract_v, . - mlkem768_subtract_v
 
 @ void mlkem768_add_message(poly *f, const uint8_t bytes[32])
@@ -1430,7 +1554,18 @@ mlkem768_subtract_v:
     .type mlkem768_add_message, %function
     .balign 4
 mlkem768_add_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x8000
     movt r11, #0x680
     mov.w r10, #0x8000
@@ -1572,4 +1707,5 @@ mlkem768_add_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_add_message, . - mlkem768_add_message

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void mlkem768_add_piece(int16_t *sum, const int16_t *a, const int16_t *b, const uint32_t *gammas)
 @   sum += a b, on 64 coefficients
@@ -14,7 +15,18 @@
     .type mlkem768_add_piece, %function
     .balign 4
 mlkem768_add_piece:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xd01
     movw r10, #0xafb7
     movt r10, #19
@@ -161,6 +173,7 @@ mlkem768_add_piece:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_add_piece, . - mlkem768_add_piece
 
 @ void mlkem768_inverse_ntt(poly *f)
@@ -171,14 +184,30 @@ mlkem768_add_piece:
     .type mlkem768_inverse_ntt, %function
     .balign 4
 mlkem768_inverse_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s24}
+    .cfi_def_cfa_offset 72
     subw sp, sp, #36
+    .cfi_def_cfa_offset 108
     @ layers 4 to 6, leaving magnitudes up to 3328
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r1, #:lower16:mlkem768_inverse_ntt_layers_4_to_6
-    movt r1, #:upper16:mlkem768_inverse_ntt_layers_4_to_6
+    movw r1, #:lower16:(mlkem768_inverse_ntt_layers_4_to_6 - (.Lmlkem768_inverse_ntt_18 + 4))
+    movt r1, #:upper16:(mlkem768_inverse_ntt_layers_4_to_6 - (.Lmlkem768_inverse_ntt_18 + 4))
+.Lmlkem768_inverse_ntt_18:
+    add r1, pc
+    nop
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -322,8 +351,11 @@ mlkem768_inverse_ntt:
     @ layers 0 to 3, leaving magnitudes up to 13312
     movw r11, #0xd01
     mov.w r10, #0x8000
-    movw r12, #:lower16:mlkem768_inverse_ntt_layers_0_to_3
-    movt r12, #:upper16:mlkem768_inverse_ntt_layers_0_to_3
+    movw r12, #:lower16:(mlkem768_inverse_ntt_layers_0_to_3 - (.Lmlkem768_inverse_ntt_163 + 4))
+    movt r12, #:upper16:(mlkem768_inverse_ntt_layers_0_to_3 - (.Lmlkem768_inverse_ntt_163 + 4))
+.Lmlkem768_inverse_ntt_163:
+    add r12, pc
+    nop
     vldm r12, {s1-s24}
     addw r1, r0, #32
     vmov s0, r1
@@ -656,8 +688,11 @@ mlkem768_inverse_ntt:
     cmp.w r0, r1
     bne.w 1b
     addw sp, sp, #36
+    .cfi_def_cfa_offset 72
     vpop {s16-s24}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size mlkem768_inverse_ntt, . - mlkem768_inverse_ntt
 
 @ The twiddles of layers 4 to 6

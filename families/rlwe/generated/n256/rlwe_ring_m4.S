@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 3890 in, and 23040 out
@@ -16,13 +17,28 @@
     .type rlwe_ntt, %function
     .balign 4
 rlwe_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #40
+    .cfi_def_cfa_offset 76
     @ layers 0 to 2, leaving magnitudes up to 15410
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r12, #:lower16:rlwe_ntt_layers_0_to_2
-    movt r12, #:upper16:rlwe_ntt_layers_0_to_2
+    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
+    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
+.Lrlwe_ntt_16:
+    add r12, pc
+    nop
     vldm r12, {s1-s7}
     addw r1, r0, #64
     vmov s0, r1
@@ -142,8 +158,11 @@ rlwe_ntt:
     @ layers 3 to 7, leaving magnitudes up to 23040
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_ntt_layers_3_to_7
-    movt r1, #:upper16:rlwe_ntt_layers_3_to_7
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_137 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_137 + 4))
+.Lrlwe_ntt_137:
+    add r1, pc
+    nop
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -533,7 +552,9 @@ rlwe_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #40
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
 
 @ The twiddles of layers 0 to 2
@@ -592,14 +613,30 @@ rlwe_ntt_layers_3_to_7:
     .type rlwe_inverse_ntt, %function
     .balign 4
 rlwe_inverse_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s24}
+    .cfi_def_cfa_offset 72
     subw sp, sp, #36
+    .cfi_def_cfa_offset 108
     @ layers 4 to 7, leaving magnitudes up to 7680
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_inverse_ntt_layers_4_to_7
-    movt r1, #:upper16:rlwe_inverse_ntt_layers_4_to_7
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_18 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_18 + 4))
+.Lrlwe_inverse_ntt_18:
+    add r1, pc
+    nop
     addw r2, r0, #512
     vmov s0, r2
 1:
@@ -781,8 +818,11 @@ rlwe_inverse_ntt:
     @ layers 0 to 3, leaving magnitudes up to 30720
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r12, #:lower16:rlwe_inverse_ntt_layers_0_to_3
-    movt r12, #:upper16:rlwe_inverse_ntt_layers_0_to_3
+    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_201 + 4))
+    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_201 + 4))
+.Lrlwe_inverse_ntt_201:
+    add r12, pc
+    nop
     vldm r12, {s1-s24}
     addw r1, r0, #32
     vmov s0, r1
@@ -1135,8 +1175,11 @@ rlwe_inverse_ntt:
     cmp.w r0, r1
     bne.w 1b
     addw sp, sp, #36
+    .cfi_def_cfa_offset 72
     vpop {s16-s24}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
 
 @ The twiddles of layers 4 to 7
@@ -1198,7 +1241,18 @@ rlwe_inverse_ntt_layers_0_to_3:
     .type rlwe_pack, %function
     .balign 4
 rlwe_pack:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x8840
     movt r11, #8
     mov.w r10, #0x8000
@@ -1364,6 +1418,7 @@ rlwe_pack:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
 
 @ void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
@@ -1374,9 +1429,23 @@ rlwe_pack:
     .type rlwe_plus_a_times, %function
     .balign 4
 rlwe_plus_a_times:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_scaled
-    movt r3, #:upper16:rlwe_a_scaled
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
+.Lrlwe_plus_a_times_11:
+    add r3, pc
+    nop
     movw r11, #0x840
     movt r11, #0x2df9
     movw r10, #0xe201
@@ -1625,6 +1694,7 @@ rlwe_plus_a_times:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
 
 @ void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
@@ -1635,9 +1705,23 @@ rlwe_plus_a_times:
     .type rlwe_minus_a_times, %function
     .balign 4
 rlwe_minus_a_times:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_scaled
-    movt r3, #:upper16:rlwe_a_scaled
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
+.Lrlwe_minus_a_times_11:
+    add r3, pc
+    nop
     movw r11, #0xf7c0
     movt r11, #0xd206
     movw r10, #0x1dff
@@ -1886,6 +1970,7 @@ rlwe_minus_a_times:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
 
 @ The public polynomial times -2^32, in NTT form
@@ -1920,8 +2005,20 @@ rlwe_a_scaled:
     .type rlwe_plus_product, %function
     .balign 4
 rlwe_plus_product:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #8
+    .cfi_def_cfa_offset 44
     movw r11, #132
     movt r11, #0x1000
     movw r10, #0xfb9a
@@ -2275,7 +2372,9 @@ rlwe_plus_product:
     cmp.w r0, r12
     bne.w 1b
     addw sp, sp, #8
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
 
 @ void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x, const uint8_t *y)
@@ -2286,7 +2385,18 @@ rlwe_plus_product:
     .type rlwe_unpack_plus_product, %function
     .balign 4
 rlwe_unpack_plus_product:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x8840
     movt r11, #8
     movw r10, #0x1e01
@@ -2600,6 +2710,7 @@ rlwe_unpack_plus_product:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
 
 @ void rlwe_add_message(rlwe_poly *x, const uint8_t *message)
@@ -2609,7 +2720,18 @@ rlwe_unpack_plus_product:
     .type rlwe_add_message, %function
     .balign 4
 rlwe_add_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r11, #0xf00
     mov.w r10, #0x10001
     addw r2, r0, #512
@@ -2706,6 +2828,7 @@ rlwe_add_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
 
 @ void rlwe_decode(uint8_t *message, const rlwe_poly *x)
@@ -2716,7 +2839,18 @@ rlwe_add_message:
     .type rlwe_decode, %function
     .balign 4
 rlwe_decode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x107f
     movt r11, #17
     addw r2, r0, #32
@@ -2824,6 +2958,7 @@ rlwe_decode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
 
 @ void rlwe_decode_pairs(uint8_t *secret, const rlwe_poly *x)
@@ -2836,7 +2971,18 @@ rlwe_decode:
     .type rlwe_decode_pairs, %function
     .balign 4
 rlwe_decode_pairs:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x8840
     movt r11, #8
     addw r2, r0, #16
@@ -3072,4 +3218,5 @@ rlwe_decode_pairs:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 6197 in, and 30720 out
@@ -16,13 +17,28 @@
     .type rlwe_ntt, %function
     .balign 4
 rlwe_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #4
+    .cfi_def_cfa_offset 40
     @ layers 0 to 2, leaving magnitudes up to 24629
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r12, #:lower16:rlwe_ntt_layers_0_to_2
-    movt r12, #:upper16:rlwe_ntt_layers_0_to_2
+    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
+    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
+.Lrlwe_ntt_16:
+    add r12, pc
+    nop
     vldm r12, {s1-s7}
     addw r1, r0, #128
     vmov s0, r1
@@ -142,8 +158,11 @@ rlwe_ntt:
     @ layers 3 to 4, leaving magnitudes up to 18432
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_ntt_layers_3_to_4
-    movt r1, #:upper16:rlwe_ntt_layers_3_to_4
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_137 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_137 + 4))
+.Lrlwe_ntt_137:
+    add r1, pc
+    nop
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -496,8 +515,11 @@ rlwe_ntt:
     @ layers 5 to 8, leaving magnitudes up to 30720
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_ntt_layers_5_to_8
-    movt r1, #:upper16:rlwe_ntt_layers_5_to_8
+    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_491 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_491 + 4))
+.Lrlwe_ntt_491:
+    add r1, pc
+    nop
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -663,7 +685,9 @@ rlwe_ntt:
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
 
 @ The twiddles of layers 0 to 2
@@ -769,13 +793,28 @@ rlwe_ntt_layers_5_to_8:
     .type rlwe_inverse_ntt, %function
     .balign 4
 rlwe_inverse_ntt:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #12
+    .cfi_def_cfa_offset 48
     @ layers 5 to 8, leaving magnitudes up to 12288
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_inverse_ntt_layers_5_to_8
-    movt r1, #:upper16:rlwe_inverse_ntt_layers_5_to_8
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_16 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_16 + 4))
+.Lrlwe_inverse_ntt_16:
+    add r1, pc
+    nop
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -972,8 +1011,11 @@ rlwe_inverse_ntt:
     @ layers 3 to 4, leaving magnitudes up to 6144
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:rlwe_inverse_ntt_layers_3_to_4
-    movt r1, #:upper16:rlwe_inverse_ntt_layers_3_to_4
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_214 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_214 + 4))
+.Lrlwe_inverse_ntt_214:
+    add r1, pc
+    nop
     addw r2, r0, #1024
     vmov s0, r2
 1:
@@ -1392,8 +1434,11 @@ rlwe_inverse_ntt:
     @ layers 0 to 2, leaving magnitudes up to 24576
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r12, #:lower16:rlwe_inverse_ntt_layers_0_to_2
-    movt r12, #:upper16:rlwe_inverse_ntt_layers_0_to_2
+    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_634 + 4))
+    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_634 + 4))
+.Lrlwe_inverse_ntt_634:
+    add r12, pc
+    nop
     vldm r12, {s1-s12}
     addw r1, r0, #128
     vmov s0, r1
@@ -1526,7 +1571,9 @@ rlwe_inverse_ntt:
     cmp.w r0, r1
     bne.w 1b
     addw sp, sp, #12
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
 
 @ The twiddles of layers 5 to 8
@@ -1633,7 +1680,18 @@ rlwe_inverse_ntt_layers_0_to_2:
     .type rlwe_pack, %function
     .balign 4
 rlwe_pack:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x5539
     movt r11, #5
     mov.w r10, #0x8000
@@ -1799,6 +1857,7 @@ rlwe_pack:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
 
 @ void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
@@ -1809,9 +1868,23 @@ rlwe_pack:
     .type rlwe_plus_a_times, %function
     .balign 4
 rlwe_plus_a_times:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_scaled
-    movt r3, #:upper16:rlwe_a_scaled
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
+.Lrlwe_plus_a_times_11:
+    add r3, pc
+    nop
     movw r11, #0x539
     movt r11, #0x3ffc
     movw r10, #0xd001
@@ -2060,6 +2133,7 @@ rlwe_plus_a_times:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
 
 @ void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
@@ -2070,9 +2144,23 @@ rlwe_plus_a_times:
     .type rlwe_minus_a_times, %function
     .balign 4
 rlwe_minus_a_times:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    movw r3, #:lower16:rlwe_a_scaled
-    movt r3, #:upper16:rlwe_a_scaled
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
+.Lrlwe_minus_a_times_11:
+    add r3, pc
+    nop
     movw r11, #0xfac7
     movt r11, #0xc003
     movw r10, #0x2fff
@@ -2321,6 +2409,7 @@ rlwe_minus_a_times:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
 
 @ The public polynomial times -2^32, in NTT form
@@ -2373,8 +2462,20 @@ rlwe_a_scaled:
     .type rlwe_plus_product, %function
     .balign 4
 rlwe_plus_product:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #8
+    .cfi_def_cfa_offset 44
     movw r11, #0x2aa8
     movt r11, #0x2000
     movw r10, #0x1c85
@@ -2729,7 +2830,9 @@ rlwe_plus_product:
     cmp.w r0, r12
     bne.w 1b
     addw sp, sp, #8
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
 
 @ void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x, const uint8_t *y)
@@ -2740,7 +2843,18 @@ rlwe_plus_product:
     .type rlwe_unpack_plus_product, %function
     .balign 4
 rlwe_unpack_plus_product:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x5539
     movt r11, #5
     movw r10, #0x3001
@@ -3057,6 +3171,7 @@ rlwe_unpack_plus_product:
     cmp.w r0, r12
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
 
 @ void rlwe_add_message(rlwe_poly *x, const uint8_t *message)
@@ -3066,7 +3181,18 @@ rlwe_unpack_plus_product:
     .type rlwe_add_message, %function
     .balign 4
 rlwe_add_message:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     mov.w r11, #0x1800
     mov.w r10, #0x10001
     addw r2, r0, #1024
@@ -3163,6 +3289,7 @@ rlwe_add_message:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
 
 @ void rlwe_decode(uint8_t *message, const rlwe_poly *x)
@@ -3173,7 +3300,18 @@ rlwe_add_message:
     .type rlwe_decode, %function
     .balign 4
 rlwe_decode:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0xaa72
     movt r11, #10
     addw r2, r0, #64
@@ -3281,6 +3419,7 @@ rlwe_decode:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
 
 @ void rlwe_decode_pairs(uint8_t *secret, const rlwe_poly *x)
@@ -3293,7 +3432,18 @@ rlwe_decode:
     .type rlwe_decode_pairs, %function
     .balign 4
 rlwe_decode_pairs:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     movw r11, #0x5539
     movt r11, #5
     addw r2, r0, #32
@@ -3529,4 +3679,5 @@ rlwe_decode_pairs:
     cmp.w r0, r2
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

@@ -6,6 +6,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rlwe_first_stage(int16_t *out, const uint8_t *random, rlwe_reserve *reserve)
 @   stack: 52 bytes
@@ -14,8 +15,20 @@
     .type rlwe_first_stage, %function
     .balign 4
 rlwe_first_stage:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #16
+    .cfi_def_cfa_offset 52
     addw r3, r0, #256
     vmov s0, r3
 1:
@@ -617,7 +630,9 @@ rlwe_first_stage:
     cmp.w r0, r3
     bne.w 1b
     addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_first_stage, . - rlwe_first_stage
 
 @ void rlwe_middle_stage(rlwe_reserve *reserve, const uint8_t *random)
@@ -627,8 +642,20 @@ rlwe_first_stage:
     .type rlwe_middle_stage, %function
     .balign 4
 rlwe_middle_stage:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #16
+    .cfi_def_cfa_offset 52
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.w r12, [r1, #8]
@@ -1914,5 +1941,7 @@ rlwe_middle_stage:
     orr.w r2, r2, lr
     str.w r2, [r0, #20]
     addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rlwe_middle_stage, . - rlwe_middle_stage

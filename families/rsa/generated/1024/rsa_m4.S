@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rsa1024_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^576.
@@ -15,8 +16,20 @@
     .type rsa1024_half_step, %function
     .balign 4
 rsa1024_half_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #244
+    .cfi_def_cfa_offset 280
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
@@ -1362,7 +1375,9 @@ rsa1024_half_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #244
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa1024_half_step, . - rsa1024_half_step
 
 @ void rsa1024_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
@@ -1374,9 +1389,22 @@ rsa1024_half_step:
     .type rsa1024_whole_step, %function
     .balign 4
 rsa1024_whole_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #436
+    .cfi_def_cfa_offset 536
     str.n r0, [sp, #24]
     str.n r1, [sp, #36]
     str.w r3, [sp, #20]
@@ -2180,7 +2208,7 @@ rsa1024_whole_step:
     str.w r1, [r11, #316]
     str.w r0, [r11, #320]
     mov.w r0, #0
-    adc.w r0, r0, #0
+    adc r0, r0, #0
     str.w r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #120
@@ -2445,8 +2473,11 @@ rsa1024_whole_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #436
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa1024_whole_step, . - rsa1024_whole_step
 
 @ uint32_t rsa1024_combine(uint32_t *r, uint32_t f, const uint32_t *b, uint32_t g, unsigned words, uint32_t c)
@@ -2457,7 +2488,18 @@ rsa1024_whole_step:
     .type rsa1024_combine, %function
     .balign 4
 rsa1024_combine:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     ldrd r4, r5, [sp, #36]
     add.w r4, r0, r4, lsl #2
     mov.w r6, #0
@@ -2493,6 +2535,7 @@ rsa1024_combine:
     bne.w 1b
     add.w r0, r5, r6
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa1024_combine, . - rsa1024_combine
 
 @ void rsa1024_look_up(uint32_t out[17], const uint32_t table[16][17], uint32_t index)
@@ -2503,7 +2546,18 @@ rsa1024_combine:
     .type rsa1024_look_up, %function
     .balign 4
 rsa1024_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #48
     vmov s1, r0
@@ -2906,4 +2960,5 @@ rsa1024_look_up:
     str.n r5, [r0, #12]
     str.w r6, [r0, #16]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa1024_look_up, . - rsa1024_look_up

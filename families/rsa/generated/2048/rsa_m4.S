@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rsa2048_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1088.
@@ -15,9 +16,22 @@
     .type rsa2048_half_step, %function
     .balign 4
 rsa2048_half_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #436
+    .cfi_def_cfa_offset 536
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
@@ -4670,8 +4684,11 @@ rsa2048_half_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #436
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa2048_half_step, . - rsa2048_half_step
 
 @ void rsa2048_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
@@ -4683,9 +4700,22 @@ rsa2048_half_step:
     .type rsa2048_whole_step, %function
     .balign 4
 rsa2048_whole_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #948
+    .cfi_def_cfa_offset 1048
     str.n r0, [sp, #24]
     str.n r1, [sp, #36]
     str.w r3, [sp, #20]
@@ -6347,7 +6377,7 @@ rsa2048_whole_step:
     str.w r3, [r11, #572]
     str.w r12, [r11, #576]
     mov.w r0, #0
-    adc.w r0, r0, #0
+    adc r0, r0, #0
     str.w r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #260
@@ -6643,8 +6673,11 @@ rsa2048_whole_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #948
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa2048_whole_step, . - rsa2048_whole_step
 
 @ uint32_t rsa2048_combine(uint32_t *r, uint32_t f, const uint32_t *b, uint32_t g, unsigned words, uint32_t c)
@@ -6655,7 +6688,18 @@ rsa2048_whole_step:
     .type rsa2048_combine, %function
     .balign 4
 rsa2048_combine:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     ldrd r4, r5, [sp, #36]
     add.w r4, r0, r4, lsl #2
     mov.w r6, #0
@@ -6691,6 +6735,7 @@ rsa2048_combine:
     bne.w 1b
     add.w r0, r5, r6
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa2048_combine, . - rsa2048_combine
 
 @ void rsa2048_look_up(uint32_t out[33], const uint32_t table[16][33], uint32_t index)
@@ -6701,7 +6746,18 @@ rsa2048_combine:
     .type rsa2048_look_up, %function
     .balign 4
 rsa2048_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #120
     vmov s1, r0
@@ -7040,4 +7096,5 @@ rsa2048_look_up:
     str.n r3, [r0, #4]
     str.w r4, [r0, #8]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa2048_look_up, . - rsa2048_look_up

@@ -5,6 +5,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void rsa3072_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1600.
@@ -15,9 +16,22 @@
     .type rsa3072_half_step, %function
     .balign 4
 rsa3072_half_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #692
+    .cfi_def_cfa_offset 792
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
@@ -6893,8 +6907,11 @@ rsa3072_half_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #692
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa3072_half_step, . - rsa3072_half_step
 
 @ void rsa3072_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
@@ -6906,9 +6923,22 @@ rsa3072_half_step:
     .type rsa3072_whole_step, %function
     .balign 4
 rsa3072_whole_step:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vpush {s16-s31}
+    .cfi_def_cfa_offset 100
     subw sp, sp, #1460
+    .cfi_def_cfa_offset 1560
     str.n r0, [sp, #24]
     str.n r1, [sp, #36]
     str.w r3, [sp, #20]
@@ -9054,7 +9084,7 @@ rsa3072_whole_step:
     str.w r0, [r11, #828]
     str.w r12, [r11, #832]
     mov.w r0, #0
-    adc.w r0, r0, #0
+    adc r0, r0, #0
     str.w r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #380
@@ -9684,8 +9714,11 @@ rsa3072_whole_step:
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
     addw sp, sp, #1460
+    .cfi_def_cfa_offset 100
     vpop {s16-s31}
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa3072_whole_step, . - rsa3072_whole_step
 
 @ uint32_t rsa3072_combine(uint32_t *r, uint32_t f, const uint32_t *b, uint32_t g, unsigned words, uint32_t c)
@@ -9696,7 +9729,18 @@ rsa3072_whole_step:
     .type rsa3072_combine, %function
     .balign 4
 rsa3072_combine:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     ldrd r4, r5, [sp, #36]
     add.w r4, r0, r4, lsl #2
     mov.w r6, #0
@@ -9732,6 +9776,7 @@ rsa3072_combine:
     bne.w 1b
     add.w r0, r5, r6
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa3072_combine, . - rsa3072_combine
 
 @ void rsa3072_look_up(uint32_t out[49], const uint32_t table[16][49], uint32_t index)
@@ -9742,7 +9787,18 @@ rsa3072_combine:
     .type rsa3072_look_up, %function
     .balign 4
 rsa3072_look_up:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     vmov s0, r0
     add.w r0, r1, #192
     vmov s1, r0
@@ -10017,4 +10073,5 @@ rsa3072_look_up:
     sel r2, r8, r2
     str.w r2, [r0, #0]
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size rsa3072_look_up, . - rsa3072_look_up

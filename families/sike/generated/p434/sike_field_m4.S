@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void sike_fp_mul(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
 @   c = a b / R
@@ -17,8 +18,20 @@
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #108
+    .cfi_def_cfa_offset 144
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -613,7 +626,9 @@ sike_fp_mul:
     str.n r4, [r5, #48]
     str.n r1, [r5, #52]
     addw sp, sp, #108
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[14], const uint32_t a[14])
@@ -625,8 +640,20 @@ sike_fp_mul:
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #108
+    .cfi_def_cfa_offset 144
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -1123,7 +1150,9 @@ sike_fp_sqr:
     str.n r4, [r7, #48]
     str.n r2, [r7, #52]
     addw sp, sp, #108
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
@@ -1135,7 +1164,10 @@ sike_fp_sqr:
     .type sike_fp_add, %function
     .balign 4
 sike_fp_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -1193,6 +1225,7 @@ sike_fp_add:
     str.n r3, [r0, #48]
     str.w r1, [r0, #52]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
 
 @ void sike_fp_sub(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
@@ -1204,7 +1237,13 @@ sike_fp_add:
     .type sike_fp_sub, %function
     .balign 4
 sike_fp_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -1294,6 +1333,7 @@ sike_fp_sub:
     str.n r3, [r0, #48]
     str.n r1, [r0, #52]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp_sub, . - sike_fp_sub
 
 @ void sike_fp_reduce(uint32_t c[14], const uint32_t a[14])
@@ -1305,8 +1345,20 @@ sike_fp_sub:
     .type sike_fp_reduce, %function
     .balign 4
 sike_fp_reduce:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #16
+    .cfi_def_cfa_offset 52
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1321,11 +1373,11 @@ sike_fp_reduce:
     ldr.w r11, [r1, #44]
     str.w r0, [sp, #0]
     subs.w r0, r2, #0xffffffff
-    sbcs.w r2, r3, #0xffffffff
-    sbcs.w r3, r4, #0xffffffff
-    sbcs.w r4, r5, #0xffffffff
-    sbcs.w r5, r6, #0xffffffff
-    sbcs.w r6, r7, #0xffffffff
+    sbcs r2, r3, #0xffffffff
+    sbcs r3, r4, #0xffffffff
+    sbcs r4, r5, #0xffffffff
+    sbcs r5, r6, #0xffffffff
+    sbcs r6, r7, #0xffffffff
     ldr.n r7, [r1, #48]
     ldr.n r1, [r1, #52]
     str.w r6, [sp, #4]
@@ -1411,7 +1463,9 @@ sike_fp_reduce:
     adcs.w r0, r3, r0
     str.w r0, [r8, #52]
     addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_reduce, . - sike_fp_reduce
 
 @ void sike_fp_swap(uint32_t a[14], uint32_t b[14], uint32_t bit)
@@ -1423,6 +1477,7 @@ sike_fp_reduce:
     .type sike_fp_swap, %function
     .balign 4
 sike_fp_swap:
+    .cfi_startproc
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
@@ -1510,6 +1565,7 @@ sike_fp_swap:
     sel r0, r3, r12
     str.w r0, [r1, #52]
     bx lr
+    .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
 
 @ void sike_fp2_mul(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
@@ -1521,8 +1577,20 @@ sike_fp_swap:
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #288
+    .cfi_def_cfa_offset 324
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #56]
     ldr.n r5, [r1, #4]
@@ -3271,7 +3339,9 @@ sike_fp2_mul:
     str.w r2, [r11, #48]
     str.w r5, [r11, #52]
     addw sp, sp, #288
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
 
 @ void sike_fp2_sqr(uint32_t c[28], const uint32_t a[28])
@@ -3283,8 +3353,20 @@ sike_fp2_mul:
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #228
+    .cfi_def_cfa_offset 264
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
     ldr.n r4, [r1, #4]
@@ -4569,7 +4651,9 @@ sike_fp2_sqr:
     str.w r1, [r11, #48]
     str.w r5, [r11, #52]
     addw sp, sp, #228
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
 @ void sike_fp2_add(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
@@ -4581,7 +4665,10 @@ sike_fp2_sqr:
     .type sike_fp2_add, %function
     .balign 4
 sike_fp2_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -4695,6 +4782,7 @@ sike_fp2_add:
     str.n r3, [r0, #104]
     str.w r1, [r0, #108]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
 
 @ void sike_fp2_sub(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
@@ -4706,7 +4794,13 @@ sike_fp2_add:
     .type sike_fp2_sub, %function
     .balign 4
 sike_fp2_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -4884,6 +4978,7 @@ sike_fp2_sub:
     str.n r3, [r0, #104]
     str.n r1, [r0, #108]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
 
 @ void sike_fp2_add_sub(uint32_t c[28], uint32_t d[28], const uint32_t a[28], const uint32_t b[28])
@@ -4895,7 +4990,16 @@ sike_fp2_sub:
     .type sike_fp2_add_sub, %function
     .balign 4
 sike_fp2_add_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
     ldr.n r6, [r2, #4]
@@ -5132,4 +5236,5 @@ sike_fp2_add_sub:
     str.w r12, [r1, #108]
     str.w r2, [r0, #108]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

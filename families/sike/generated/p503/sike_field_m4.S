@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void sike_fp_mul(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
 @   c = a b / R
@@ -17,8 +18,20 @@
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #120
+    .cfi_def_cfa_offset 156
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -776,7 +789,9 @@ sike_fp_mul:
     str.w r5, [lr, #56]
     str.w r0, [lr, #60]
     addw sp, sp, #120
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[16], const uint32_t a[16])
@@ -788,8 +803,20 @@ sike_fp_mul:
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #120
+    .cfi_def_cfa_offset 156
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -1413,7 +1440,9 @@ sike_fp_sqr:
     str.n r4, [r6, #56]
     str.n r0, [r6, #60]
     addw sp, sp, #120
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
@@ -1425,7 +1454,10 @@ sike_fp_sqr:
     .type sike_fp_add, %function
     .balign 4
 sike_fp_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -1491,6 +1523,7 @@ sike_fp_add:
     str.n r3, [r0, #56]
     str.w r1, [r0, #60]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
 
 @ void sike_fp_sub(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
@@ -1502,7 +1535,13 @@ sike_fp_add:
     .type sike_fp_sub, %function
     .balign 4
 sike_fp_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -1604,6 +1643,7 @@ sike_fp_sub:
     str.n r3, [r0, #56]
     str.n r1, [r0, #60]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp_sub, . - sike_fp_sub
 
 @ void sike_fp_reduce(uint32_t c[16], const uint32_t a[16])
@@ -1615,8 +1655,20 @@ sike_fp_sub:
     .type sike_fp_reduce, %function
     .balign 4
 sike_fp_reduce:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #24
+    .cfi_def_cfa_offset 60
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1633,17 +1685,17 @@ sike_fp_reduce:
     subs.w r0, r2, #0xffffffff
     ldr.n r2, [r1, #48]
     str.n r2, [sp, #4]
-    sbcs.w r2, r3, #0xffffffff
+    sbcs r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r4, #0xffffffff
-    sbcs.w r4, r5, #0xffffffff
-    sbcs.w r5, r6, #0xffffffff
-    sbcs.w r6, r7, #0xffffffff
+    sbcs r3, r4, #0xffffffff
+    sbcs r4, r5, #0xffffffff
+    sbcs r5, r6, #0xffffffff
+    sbcs r6, r7, #0xffffffff
     ldr.n r7, [r1, #56]
     ldr.n r1, [r1, #60]
     str.w r6, [sp, #12]
-    sbcs.w r6, r12, #0xffffffff
+    sbcs r6, r12, #0xffffffff
     ldr.w r12, [sp, #4]
     str.w r6, [sp, #16]
     mvn.w r6, #0x54000000
@@ -1742,7 +1794,9 @@ sike_fp_reduce:
     adcs.w r0, r3, r0
     str.w r0, [r12, #60]
     addw sp, sp, #24
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_reduce, . - sike_fp_reduce
 
 @ void sike_fp_swap(uint32_t a[16], uint32_t b[16], uint32_t bit)
@@ -1754,6 +1808,7 @@ sike_fp_reduce:
     .type sike_fp_swap, %function
     .balign 4
 sike_fp_swap:
+    .cfi_startproc
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
@@ -1853,6 +1908,7 @@ sike_fp_swap:
     sel r0, r3, r12
     str.w r0, [r1, #60]
     bx lr
+    .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
 
 @ void sike_fp2_mul(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
@@ -1864,8 +1920,20 @@ sike_fp_swap:
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #332
+    .cfi_def_cfa_offset 368
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #64]
     ldr.n r5, [r1, #4]
@@ -4079,7 +4147,9 @@ sike_fp2_mul:
     str.w r4, [r10, #56]
     str.w r5, [r10, #60]
     addw sp, sp, #332
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
 
 @ void sike_fp2_sqr(uint32_t c[32], const uint32_t a[32])
@@ -4091,8 +4161,20 @@ sike_fp2_mul:
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #272
+    .cfi_def_cfa_offset 308
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #64]
     ldr.n r4, [r1, #4]
@@ -5706,7 +5788,9 @@ sike_fp2_sqr:
     str.n r4, [r6, #56]
     str.n r5, [r6, #60]
     addw sp, sp, #272
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
 @ void sike_fp2_add(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
@@ -5718,7 +5802,10 @@ sike_fp2_sqr:
     .type sike_fp2_add, %function
     .balign 4
 sike_fp2_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -5848,6 +5935,7 @@ sike_fp2_add:
     str.n r3, [r0, #120]
     str.w r1, [r0, #124]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
 
 @ void sike_fp2_sub(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
@@ -5859,7 +5947,13 @@ sike_fp2_add:
     .type sike_fp2_sub, %function
     .balign 4
 sike_fp2_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -6061,6 +6155,7 @@ sike_fp2_sub:
     str.n r3, [r0, #120]
     str.n r1, [r0, #124]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
 
 @ void sike_fp2_add_sub(uint32_t c[32], uint32_t d[32], const uint32_t a[32], const uint32_t b[32])
@@ -6072,7 +6167,16 @@ sike_fp2_sub:
     .type sike_fp2_add_sub, %function
     .balign 4
 sike_fp2_add_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
     ldr.n r6, [r2, #4]
@@ -6341,4 +6445,5 @@ sike_fp2_add_sub:
     str.w r8, [r1, #124]
     str.w r2, [r0, #124]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void sike_fp_mul(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
 @   c = a b / R
@@ -17,8 +18,20 @@
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #156
+    .cfi_def_cfa_offset 192
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -1165,7 +1178,9 @@ sike_fp_mul:
     str.n r2, [r3, #72]
     str.n r5, [r3, #76]
     addw sp, sp, #156
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[20], const uint32_t a[20])
@@ -1178,10 +1193,14 @@ sike_fp_mul:
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     mov.w r2, r1
     bl sike_fp_mul
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
@@ -1193,7 +1212,10 @@ sike_fp_sqr:
     .type sike_fp_add, %function
     .balign 4
 sike_fp_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -1275,6 +1297,7 @@ sike_fp_add:
     str.n r3, [r0, #72]
     str.w r1, [r0, #76]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
 
 @ void sike_fp_sub(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
@@ -1286,7 +1309,13 @@ sike_fp_add:
     .type sike_fp_sub, %function
     .balign 4
 sike_fp_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -1412,6 +1441,7 @@ sike_fp_sub:
     str.n r3, [r0, #72]
     str.n r1, [r0, #76]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp_sub, . - sike_fp_sub
 
 @ void sike_fp_reduce(uint32_t c[20], const uint32_t a[20])
@@ -1423,8 +1453,20 @@ sike_fp_sub:
     .type sike_fp_reduce, %function
     .balign 4
 sike_fp_reduce:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #40
+    .cfi_def_cfa_offset 76
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1441,27 +1483,27 @@ sike_fp_reduce:
     subs.w r0, r2, #0xffffffff
     ldr.n r2, [r1, #48]
     str.n r2, [sp, #4]
-    sbcs.w r2, r3, #0xffffffff
+    sbcs r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r4, #0xffffffff
+    sbcs r3, r4, #0xffffffff
     ldr.n r4, [r1, #56]
     str.n r4, [sp, #12]
-    sbcs.w r4, r5, #0xffffffff
+    sbcs r4, r5, #0xffffffff
     ldr.n r5, [r1, #60]
     str.n r5, [sp, #16]
-    sbcs.w r5, r6, #0xffffffff
+    sbcs r5, r6, #0xffffffff
     ldr.n r6, [r1, #64]
     str.n r6, [sp, #20]
-    sbcs.w r6, r7, #0xffffffff
+    sbcs r6, r7, #0xffffffff
     ldr.n r7, [r1, #68]
     str.n r7, [sp, #24]
-    sbcs.w r12, r12, #0xffffffff
+    sbcs r12, r12, #0xffffffff
     ldr.n r7, [r1, #72]
     ldr.n r1, [r1, #76]
     str.w r2, [sp, #28]
-    sbcs.w lr, lr, #0xffffffff
-    sbcs.w r2, r8, #0xffffffff
+    sbcs lr, lr, #0xffffffff
+    sbcs r2, r8, #0xffffffff
     ldr.w r8, [sp, #4]
     str.w r2, [sp, #32]
     movw r2, #0xffff
@@ -1506,7 +1548,7 @@ sike_fp_reduce:
     movw r2, #0xa768
     movt r2, #0x7bf6
     sbcs.w r2, r7, r2
-    sbcs.w r1, r1, #2
+    sbcs r1, r1, #2
     ldr.n r7, [sp, #28]
     str.n r1, [sp, #24]
     sbc.w r1, r1, r1
@@ -1590,7 +1632,9 @@ sike_fp_reduce:
     adcs.w r0, r5, r0
     str.w r0, [r8, #76]
     addw sp, sp, #40
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_reduce, . - sike_fp_reduce
 
 @ void sike_fp_swap(uint32_t a[20], uint32_t b[20], uint32_t bit)
@@ -1602,6 +1646,7 @@ sike_fp_reduce:
     .type sike_fp_swap, %function
     .balign 4
 sike_fp_swap:
+    .cfi_startproc
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
@@ -1725,6 +1770,7 @@ sike_fp_swap:
     sel r0, r3, r12
     str.w r0, [r1, #76]
     bx lr
+    .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
 
 @ void sike_fp2_mul(uint32_t c[40], const uint32_t a[40], const uint32_t b[40])
@@ -1736,8 +1782,20 @@ sike_fp_swap:
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #404
+    .cfi_def_cfa_offset 440
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #80]
     ldr.n r5, [r1, #4]
@@ -5018,7 +5076,9 @@ sike_fp2_mul:
     str.n r4, [r2, #72]
     str.n r5, [r2, #76]
     addw sp, sp, #404
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
 
 @ void sike_fp2_sqr(uint32_t c[40], const uint32_t a[40])
@@ -5030,8 +5090,20 @@ sike_fp2_mul:
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #320
+    .cfi_def_cfa_offset 356
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #80]
     ldr.n r4, [r1, #4]
@@ -7459,7 +7531,9 @@ sike_fp2_sqr:
     str.n r4, [r2, #72]
     str.n r5, [r2, #76]
     addw sp, sp, #320
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
 @ void sike_fp2_add(uint32_t c[40], const uint32_t a[40], const uint32_t b[40])
@@ -7471,7 +7545,10 @@ sike_fp2_sqr:
     .type sike_fp2_add, %function
     .balign 4
 sike_fp2_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -7633,6 +7710,7 @@ sike_fp2_add:
     str.w r3, [r0, #152]
     str.w r1, [r0, #156]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
 
 @ void sike_fp2_sub(uint32_t c[40], const uint32_t a[40], const uint32_t b[40])
@@ -7644,7 +7722,13 @@ sike_fp2_add:
     .type sike_fp2_sub, %function
     .balign 4
 sike_fp2_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -7894,6 +7978,7 @@ sike_fp2_sub:
     str.w r3, [r0, #152]
     str.w r1, [r0, #156]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
 
 @ void sike_fp2_add_sub(uint32_t c[40], uint32_t d[40], const uint32_t a[40], const uint32_t b[40])
@@ -7905,7 +7990,16 @@ sike_fp2_sub:
     .type sike_fp2_add_sub, %function
     .balign 4
 sike_fp2_add_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
     ldr.n r6, [r2, #4]
@@ -8238,4 +8332,5 @@ sike_fp2_add_sub:
     str.w r8, [r1, #156]
     str.w r2, [r0, #156]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -7,6 +7,7 @@
 
     .syntax unified
     .thumb
+    .cfi_sections .debug_frame
 
 @ void sike_fp_mul(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a b / R
@@ -17,8 +18,20 @@
     .type sike_fp_mul, %function
     .balign 4
 sike_fp_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #192
+    .cfi_def_cfa_offset 228
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -1633,7 +1646,9 @@ sike_fp_mul:
     str.n r5, [r2, #88]
     str.n r6, [r2, #92]
     addw sp, sp, #192
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
 
 @ void sike_fp_sqr(uint32_t c[24], const uint32_t a[24])
@@ -1646,10 +1661,14 @@ sike_fp_mul:
     .type sike_fp_sqr, %function
     .balign 4
 sike_fp_sqr:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     mov.w r2, r1
     bl sike_fp_mul
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_sqr, . - sike_fp_sqr
 
 @ void sike_fp_add(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
@@ -1661,7 +1680,10 @@ sike_fp_sqr:
     .type sike_fp_add, %function
     .balign 4
 sike_fp_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -1759,6 +1781,7 @@ sike_fp_add:
     str.n r3, [r0, #88]
     str.w r1, [r0, #92]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
 
 @ void sike_fp_sub(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
@@ -1770,7 +1793,13 @@ sike_fp_add:
     .type sike_fp_sub, %function
     .balign 4
 sike_fp_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -1920,6 +1949,7 @@ sike_fp_sub:
     str.n r3, [r0, #88]
     str.n r1, [r0, #92]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp_sub, . - sike_fp_sub
 
 @ void sike_fp_reduce(uint32_t c[24], const uint32_t a[24])
@@ -1931,8 +1961,20 @@ sike_fp_sub:
     .type sike_fp_reduce, %function
     .balign 4
 sike_fp_reduce:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #56
+    .cfi_def_cfa_offset 92
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1949,34 +1991,34 @@ sike_fp_reduce:
     subs.w r0, r2, #0xffffffff
     ldr.n r2, [r1, #48]
     str.n r2, [sp, #4]
-    sbcs.w r2, r3, #0xffffffff
+    sbcs r2, r3, #0xffffffff
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
-    sbcs.w r3, r4, #0xffffffff
+    sbcs r3, r4, #0xffffffff
     ldr.n r4, [r1, #56]
     str.n r4, [sp, #12]
-    sbcs.w r4, r5, #0xffffffff
+    sbcs r4, r5, #0xffffffff
     ldr.n r5, [r1, #60]
     str.n r5, [sp, #16]
-    sbcs.w r5, r6, #0xffffffff
+    sbcs r5, r6, #0xffffffff
     ldr.n r6, [r1, #64]
     str.n r6, [sp, #20]
-    sbcs.w r6, r7, #0xffffffff
+    sbcs r6, r7, #0xffffffff
     ldr.n r7, [r1, #68]
     str.n r7, [sp, #24]
-    sbcs.w r12, r12, #0xffffffff
+    sbcs r12, r12, #0xffffffff
     ldr.n r7, [r1, #72]
     str.n r7, [sp, #28]
-    sbcs.w lr, lr, #0xffffffff
+    sbcs lr, lr, #0xffffffff
     ldr.n r7, [r1, #76]
     str.n r7, [sp, #32]
-    sbcs.w r8, r8, #0xffffffff
+    sbcs r8, r8, #0xffffffff
     ldr.n r7, [r1, #80]
     str.n r7, [sp, #36]
-    sbcs.w r9, r9, #0xffffffff
+    sbcs r9, r9, #0xffffffff
     ldr.n r7, [r1, #84]
     str.n r7, [sp, #40]
-    sbcs.w r7, r10, #0xffffffff
+    sbcs r7, r10, #0xffffffff
     ldr.w r10, [r1, #88]
     ldr.w r1, [r1, #92]
     str.w r10, [sp, #44]
@@ -2144,7 +2186,9 @@ sike_fp_reduce:
     adcs.w r0, r5, r0
     str.w r0, [r11, #92]
     addw sp, sp, #56
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp_reduce, . - sike_fp_reduce
 
 @ void sike_fp_swap(uint32_t a[24], uint32_t b[24], uint32_t bit)
@@ -2156,6 +2200,7 @@ sike_fp_reduce:
     .type sike_fp_swap, %function
     .balign 4
 sike_fp_swap:
+    .cfi_startproc
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
@@ -2303,6 +2348,7 @@ sike_fp_swap:
     sel r0, r3, r12
     str.w r0, [r1, #92]
     bx lr
+    .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
 
 @ void sike_fp2_mul(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
@@ -2314,8 +2360,20 @@ sike_fp_swap:
     .type sike_fp2_mul, %function
     .balign 4
 sike_fp2_mul:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #488
+    .cfi_def_cfa_offset 524
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
@@ -6905,7 +6963,9 @@ sike_fp2_mul:
     str.n r5, [r2, #88]
     str.n r6, [r2, #92]
     addw sp, sp, #488
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
 
 @ void sike_fp2_sqr(uint32_t c[48], const uint32_t a[48])
@@ -6918,8 +6978,20 @@ sike_fp2_mul:
     .type sike_fp2_sqr, %function
     .balign 4
 sike_fp2_sqr:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
     subw sp, sp, #288
+    .cfi_def_cfa_offset 324
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
     ldr.n r4, [r1, #4]
@@ -7180,7 +7252,9 @@ sike_fp2_sqr:
     addw r2, sp, #96
     bl sike_fp_mul
     addw sp, sp, #288
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
     .size sike_fp2_sqr, . - sike_fp2_sqr
 
 @ void sike_fp2_add(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
@@ -7192,7 +7266,10 @@ sike_fp2_sqr:
     .type sike_fp2_add, %function
     .balign 4
 sike_fp2_add:
+    .cfi_startproc
     push.w {lr}
+    .cfi_def_cfa_offset 4
+    .cfi_rel_offset lr, 0
     ldr.w r3, [r1, #0]
     ldr.w r12, [r2, #0]
     ldr.w lr, [r1, #4]
@@ -7386,6 +7463,7 @@ sike_fp2_add:
     str.w r3, [r0, #184]
     str.w r1, [r0, #188]
     pop.w {pc}
+    .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
 
 @ void sike_fp2_sub(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
@@ -7397,7 +7475,13 @@ sike_fp2_add:
     .type sike_fp2_sub, %function
     .balign 4
 sike_fp2_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -7695,6 +7779,7 @@ sike_fp2_sub:
     str.w r3, [r0, #184]
     str.w r1, [r0, #188]
     pop.w {r4, r5, r6, pc}
+    .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
 
 @ void sike_fp2_add_sub(uint32_t c[48], uint32_t d[48], const uint32_t a[48], const uint32_t b[48])
@@ -7706,7 +7791,16 @@ sike_fp2_sub:
     .type sike_fp2_add_sub, %function
     .balign 4
 sike_fp2_add_sub:
+    .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
     ldr.n r6, [r2, #4]
@@ -8103,4 +8197,5 @@ sike_fp2_add_sub:
     str.w r8, [r1, #188]
     str.w r2, [r0, #188]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
+    .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

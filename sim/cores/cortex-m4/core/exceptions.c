@@ -189,6 +189,9 @@ void take_pending_exception(struct board *b) {
     bool with_fpu = c->control & CONTROL_FPCA, on_psp = c->control & CONTROL_SPSEL;
     push_frame(b, with_fpu);
     enter_call(&b->observers, c->r[PC]);
+    if (!c->ipsr) {
+        suspend_task(&b->observers, c->r[SP]);
+    }
     c->r[LR] = 0xFFFFFFE1 | on_psp * RETURN_TO_PSP | !c->ipsr * RETURN_TO_THREAD |
                !with_fpu * RETURN_WITHOUT_FPU;
     if (on_psp) {
@@ -246,6 +249,9 @@ void return_from_exception(struct board *b, uint32_t exc_return) {
     spend_cycles(b, RETURN_CYCLES - 2); /* the returning branch has paid for a refill */
     memcpy(r, saved, 16);
     r[12] = saved[4], r[LR] = saved[5], r[PC] = saved[6] & ~1u;
+    if (!resumed) {
+        resume_task(&b->observers, r[SP], r[PC]);
+    }
     r[SP] += 4 * words + (xpsr >> 7 & 4);
     set_xpsr(c, xpsr);
     c->ipsr = resumed;

@@ -54,18 +54,26 @@ static void after_jump(struct board *b, const struct block *block, const struct 
     }
 }
 
-/* Near an interrupt, goes in short steps, so that it comes between the right two instructions. */
-static struct insn *execute_up_to_deadline(struct board *b, struct block *block, bool *jumped) {
+static bool is_debugged(const struct board *b) {
+    return b->stepping || b->watchpoint_count;
+}
+
+/* Near an interrupt, goes in short steps, so that it comes between the right two instructions. For a
+ * debugger, each step is one instruction. */
+static struct insn *execute_in_steps(struct board *b, struct block *block, bool *jumped) {
     struct insn *i = block->insns, *end = i + block->length;
     do {
-        uint64_t safe = 1 + (b->deadline - b->cycles) / MOST_CYCLES;
+        uint64_t safe = is_debugged(b) ? 1 : 1 + (b->deadline - b->cycles) / MOST_CYCLES;
         struct insn *pause = safe < (uint64_t)(end - i) ? i + safe : end;
         uint8_t handler = pause->handler;
         pause->handler = OP_END;
         i = execute(b, i, jumped);
         pause->handler = handler;
         time_until(b, i, *jumped);
-    } while (i < end && !b->attention && b->cycles < b->deadline);
+        if (i == pause) {
+            check_watchpoints(b, i - 1);
+        }
+    } while (i < end && !b->attention && !b->stepping && b->cycles < b->deadline);
     return i;
 }
 
@@ -78,8 +86,8 @@ static void run_block(struct board *b, struct block *block) {
         apply_markers(b, block->insns->pc);
     }
     bool in_time = b->deadline - b->cycles > (uint64_t)block->length * MOST_CYCLES;
-    struct insn *end =
-        in_time ? execute(b, block->insns, &jumped) : execute_up_to_deadline(b, block, &jumped);
+    struct insn *end = in_time && !is_debugged(b) ? execute(b, block->insns, &jumped)
+                                                  : execute_in_steps(b, block, &jumped);
     time_block(b, block, end, jumped);
     if (b->observers.tracker) {
         track_block(b, block->insns, end, sp);
@@ -108,7 +116,7 @@ static void pass_idle_time(struct board *b, uint64_t until) {
 enum sim_stop sim_run(struct board *b, uint64_t cycles) {
     uint64_t until = cycles < NEVER - b->cycles ? b->cycles + cycles : NEVER;
     bool in_place = b->core.r[PC] == b->event.where.frames[0];
-    bool leaving_breakpoint = b->stop == SIM_BREAKPOINT && in_place;
+    bool leaving_breakpoint = (b->stop == SIM_BREAKPOINT && in_place) || b->stepping;
     bool still_idle = b->stop == SIM_IDLE && in_place;
     if (b->stop == SIM_LOCKUP) {
         return b->stop;
@@ -137,10 +145,20 @@ enum sim_stop sim_run(struct board *b, uint64_t cycles) {
         }
         leaving_breakpoint = false;
         run_block(b, block);
+        if (b->stepping) {
+            break;
+        }
     }
     if (b->stop == SIM_RUNNING) {
         b->event = (struct sim_event){.cause = "running",
                                       .where = trace_calls(&b->observers, b->core.r[PC])};
     }
+    return b->stop;
+}
+
+enum sim_stop sim_step(struct board *b) {
+    b->stepping = true;
+    sim_run(b, 1);
+    b->stepping = false;
     return b->stop;
 }
