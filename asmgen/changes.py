@@ -46,7 +46,7 @@ def of_leftovers(root: Path, written: Collection[str]) -> Iterator[Change]:
         name = path.relative_to(root)
         if name.parts[0] not in ("families", "common") or name.as_posix() in written:
             continue
-        if path.is_file() and notice in path.read_bytes().partition(b"\n")[0]:
+        if path.is_file() and any(notice in line for line in path.read_bytes().split(b"\n")[:2]):
             yield Change(name, "is no longer generated", path.unlink)
 
 

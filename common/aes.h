@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* AES in constant time (bitsliced, two blocks at once), with pqm4's names. CTR gives the key
  * stream for a 12-byte nonce and a big-endian 32-bit counter that starts at zero. */
 #ifndef AES_H
@@ -5,6 +6,10 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define AES128_KEYBYTES 16
 #define AES192_KEYBYTES 24
@@ -28,5 +33,9 @@
 AES_FUNCTIONS(aes128, , 8 * 11)
 AES_FUNCTIONS(aes192, , 8 * 13)
 AES_FUNCTIONS(aes256, , 8 * 15)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The two macros that PQClean's folders expect. */
 #ifndef PQCLEAN_COMMON_COMPAT_H
 #define PQCLEAN_COMMON_COMPAT_H

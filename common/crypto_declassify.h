@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* crypto_declassify(pointer, size) says that those bytes are public from here on, so that
  * `test.py --constant-time` lets them decide a branch or an address.
  *
@@ -16,10 +17,16 @@
 #define PKM4_TEXT_(x) #x
 #define PKM4_TEXT(x) PKM4_TEXT_(x)
 /* clang-format off */
-#define PKM4_RECORD(state)                                                                    \
+#define PKM4_RECORD(text)                                                                     \
     ".if " PKM4_TEXT(PKM4_MARKERS) "\n9999: nop.w\n.pushsection .debug_pkm4_markers\n"         \
-    ".4byte 9999b\n.asciz \"" state " %0;%1\"\n.popsection\n.endif"
+    ".4byte 9999b\n.asciz \"" text "\"\n.popsection\n.endif"
 
+#ifdef __clang__
+/* Clang copies an operand that may be in memory, so it is given the address. */
+#define PKM4_MARK(state, pointer, size)                                                       \
+    __asm__ __volatile__(PKM4_RECORD(state " [%0];%1")                                        \
+                         : : "r"(pointer), "r"((unsigned)(size)) : "memory")
+#else
 /* A plain integer may stay in its register; anything else is named by its place in memory. */
 #define PKM4_IS(pointer, type) __builtin_types_compatible_p(__typeof__((pointer) + 0), type *)
 #define PKM4_IS_WORD(pointer)                                                                 \
@@ -29,14 +36,15 @@
     do {                                                                                      \
         if (PKM4_IS_WORD(pointer) && __builtin_constant_p(size) && (size) == 4) {             \
             typedef unsigned __attribute__((may_alias)) pkm4_word;                            \
-            __asm__ __inline__ __volatile__(PKM4_RECORD(state)                                \
+            __asm__ __inline__ __volatile__(PKM4_RECORD(state " %0;%1")                       \
                                             : "+or"(*(pkm4_word *)(pointer)) : "n"(4));       \
         } else {                                                                              \
-            __asm__ __inline__ __volatile__(PKM4_RECORD(state)                                \
+            __asm__ __inline__ __volatile__(PKM4_RECORD(state " %0;%1")                       \
                                             : "+o"(*(char (*)[])(pointer))                    \
                                             : "rn"((unsigned)(size)));                        \
         }                                                                                     \
     } while (0)
+#endif
 /* clang-format on */
 
 #else

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-3 and SHAKE (FIPS 202), with pqm4's names and layouts. Nothing is on the heap, so the
  * release functions do nothing. */
 #ifndef FIPS202_H
@@ -5,6 +6,10 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define SHAKE128_RATE 168
 #define SHAKE256_RATE 136
@@ -52,5 +57,9 @@ FIPS202_SHAKE(shake256)
 FIPS202_SHA3(sha3_256)
 FIPS202_SHA3(sha3_384)
 FIPS202_SHA3(sha3_512)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

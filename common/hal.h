@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What firmware needs of its board. The names are pqm4's, because folders use them. */
 #ifndef HAL_H
 #define HAL_H

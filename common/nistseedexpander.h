@@ -1,9 +1,14 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The seed expander of NIST's post-quantum competition: AES-256 in counter mode. */
 #ifndef NISTSEEDEXPANDER_H
 #define NISTSEEDEXPANDER_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define NISTSEEDEXPANDER_SEED_LEN 32
 #define RNG_SUCCESS 0
@@ -22,5 +27,9 @@ typedef struct {
 int seedexpander_init(AES_XOF_struct *ctx, const uint8_t *seed, const uint8_t *diversifier,
                       size_t maxlen);
 int seedexpander(AES_XOF_struct *ctx, uint8_t *out, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Labelled numbers in pqm4's serial protocol: a line with the label, then one with the number. */
 #ifndef SENDFN_H
 #define SENDFN_H

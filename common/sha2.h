@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-2 (FIPS 180-4), with pqm4's names and layouts: the chaining value and then a count of bytes,
  * all big-endian. _inc_blocks takes whole blocks and _inc_finalize the rest. */
 #ifndef SHA2_H
@@ -5,6 +6,10 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define SHA2_FUNCTIONS(name, context_bytes)                                                    \
     typedef struct {                                                                           \
@@ -21,5 +26,9 @@ SHA2_FUNCTIONS(sha224, 40)
 SHA2_FUNCTIONS(sha256, 40)
 SHA2_FUNCTIONS(sha384, 72)
 SHA2_FUNCTIONS(sha512, 72)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,8 +1,13 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* cSHAKE (SP 800-185), on SHAKE's incremental contexts. */
 #ifndef SP800_185_H
 #define SP800_185_H
 
 #include "fips202.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define SP800_185_CSHAKE(bits)                                                                    \
     void cshake##bits(uint8_t *output, size_t outlen, const uint8_t *name, size_t namelen,        \
@@ -18,5 +23,9 @@
 
 SP800_185_CSHAKE(128)
 SP800_185_CSHAKE(256)
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

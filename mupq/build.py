@@ -3,19 +3,17 @@
 import functools
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mupq import paths, process, targets
+from mupq import build_failures, checkout, paths, process, targets
 from mupq.catalog import Folder, printable
-from mupq.errors import Failure, Fatal, TooBig, UsageError
+from mupq.errors import Failure, Fatal, Unfit, UsageError
 from mupq.image import Image
 from mupq.locking import locked
 from mupq.records import Size
 from mupq.targets import Target
-
-SHOWN_LINES = 40
 
 
 def _from_environment(name: str, usual: str = "") -> Callable[[], str]:
@@ -34,6 +32,10 @@ class Config:
     cflags: str = field(default_factory=_from_environment("EXTRA_CFLAGS"))
     host_cflags: str = field(default_factory=_from_environment("EXTRA_HOST_CFLAGS"))
     opencm3: str = field(default_factory=_from_environment("OPENCM3_DIR"))
+    toolchain: str = "gcc"  # or clang
+    float_abi: str = "hard"
+    common: str = "pkm4"  # or checkout: that of each folder's own
+    clang: str = field(default_factory=_from_environment("CLANG", "clang"))
 
     def __post_init__(self) -> None:
         target = self.target
@@ -42,6 +44,8 @@ class Config:
             "cross_prefix": self.cross_prefix or target.processor.tool_prefix,
             "opencm3": self.opencm3 if target.opencm3 else "",
         }
+        if self.toolchain == "clang" and not target.processor.tool_prefix:
+            settled["host_cc"] = self.clang
         for name, value in settled.items():
             object.__setattr__(self, name, value)
 
@@ -67,6 +71,12 @@ class Config:
             "EXTRA_CFLAGS": self.cflags,
             "EXTRA_HOST_CFLAGS": self.host_cflags,
             "OPENCM3_DIR": "libopencm3" if self.opencm3 else "",
+            "TOOLCHAIN": self.toolchain,
+            "CLANG": self.clang,
+            "FLOAT_ABI": self.float_abi,
+            "OTHER_COMMON": "",
+            "WANTED": "",
+            "MISSING": "",
             "MUPQ_ITERATIONS": "1",
             "MUPQ_NAMESPACE": "",
             "Q": "@",
@@ -80,24 +90,11 @@ def _link(link: Path, target: Path) -> None:
         link.symlink_to(target)
 
 
-def _check_sources(folder: Folder) -> None:
-    for path in folder.path.iterdir():
-        if path.suffix in (".c", ".s", ".S") and not path.name.startswith("."):
-            if not re.fullmatch(r"[A-Za-z0-9_.+-]+", path.name):
-                raise Failure(f"rename '{printable(path.name)}': make takes only A-Z a-z 0-9 _.+-")
-            if not path.exists():
-                raise Failure(f"{path.name} is a link to {path.readlink()}, which does not exist")
-    if not (folder.path / "api.h").exists():
-        raise Failure(f"{printable(str(folder.path))} has no api.h")
-
-
-def _shortened(lines: Sequence[str]) -> str:
-    """Errors come before warnings where there is no room for both."""
-    first = next((k for k, line in enumerate(lines) if re.search(r"\b[Ee]rror:", line)), 0)
-    start = max(first - 3, 0) if len(lines) > SHOWN_LINES else 0
-    shown = [line[:400] for line in lines[start : start + SHOWN_LINES]]
-    rest = len(lines) - len(shown)
-    return "\n".join(shown + [f"(and {rest} more lines)"] * bool(rest))
+@functools.cache
+def _make_options() -> list[str]:
+    """The make 3.81 of macOS cannot keep the output of its jobs apart."""
+    can_group = "--output-sync" in process.run(["make", "--help"]).text
+    return ["--no-print-directory", *["-Otarget"] * can_group, f"-j{os.cpu_count() or 1}"]
 
 
 class Builder:
@@ -106,55 +103,88 @@ class Builder:
         self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
         self.target = config.target
         process.require(config.compiler, self.target.processor.packages)
+        if config.toolchain == "clang":
+            process.require(config.clang, "clang")
+            if config.lto and self.target.processor.tool_prefix:
+                raise UsageError("--lto does not work with --compiler clang: GCC links the image")
+        if config.opencm3 and config.float_abi == "soft":
+            raise UsageError("libopencm3 is built for the FPU; unset OPENCM3_DIR for soft float")
         if config.opencm3 and not Path(config.opencm3, self.target.opencm3).exists():
             raise UsageError(f"OPENCM3_DIR={config.opencm3} has no {self.target.opencm3}")
 
     def _tool(self, name: str) -> str:
         return f"{self.config.cross_prefix}-{name}"
 
-    def _make(self, staged: str, goals: Sequence[str]) -> process.Finished:
+    def _make(self, staged: str, goals: Sequence[str], **more: str) -> process.Finished:
         """The lock must be held."""
         for name in ("Makefile", "common"):
             _link(self.root / name, paths.SOURCES / name)
         if self.config.opencm3:
             _link(self.root / "libopencm3", Path(self.config.opencm3).resolve())
-        variables = self.config.variables() | {"IMPLEMENTATION_PATH": staged}
+        variables = self.config.variables() | {"IMPLEMENTATION_PATH": staged} | more
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
-        command = ["make", "--no-print-directory", "-Otarget", f"-j{os.cpu_count() or 1}"]
-        command += [*(f"{name}={value}" for name, value in variables.items()), *goals]
-        return process.run(command, self.root, kept | {"LC_ALL": "C"})
+        command = ["make", *_make_options(), *(f"{k}={value}" for k, value in variables.items())]
+        return process.run([*command, *goals], self.root, kept | {"LC_ALL": "C"})
 
-    def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
-        """The lock must be held, and stay so until the files have been read."""
-        _check_sources(folder)
-        parts = map(paths.safe_name, folder.path.parts[-3:])
-        staged = Path(folder.prefix, *parts)
+    def _stage_common(self, folder: Folder) -> str:
+        """Links the checkout's common code into one directory, and gives its name."""
+        is_portable = not self.target.processor.tool_prefix
+        files = checkout.files(folder, is_portable) if self.config.common == "checkout" else {}
+        staged = f"checkout-{paths.short_digest(str(folder.top))}"
+        for link in (self.root / staged).glob("*"):
+            if link.name not in files:
+                link.unlink()
+        for name, path in files.items():
+            _link(self.root / staged / name, path)
+        return staged if files else ""
+
+    def _try(
+        self, folder: Folder, kinds: Sequence[str], **more: str
+    ) -> tuple[process.Finished, list[Path]]:
+        build_failures.check_sources(folder)
+        staged = Path(
+            folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:])
+        )
         _link(self.root / staged, folder.path)
         _link(self.root / "mk", folder.top / "mk")
         name = "_".join(staged.parts)
         goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
-        made, files = self._make(str(staged), goals), [self.root / goal for goal in goals]
-        progress = re.compile(r"  (obj|elf|bin-host)/\S+$|make(\[\d+\])?: \*\*\* (\[|Waiting)")
-        lines = [line for line in made.text.splitlines() if not progress.match(line)]
+        made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
+        return made, [self.root / goal for goal in goals]
+
+    def _judge(self, folder: Folder, made: process.Finished, files: Sequence[Path]) -> None:
+        log, said = made.text, build_failures.said(made.text)
         if made.status != 0:
-            raise self._too_big(made.text, files) or Failure(
-                f"it does not build:\n{_shortened(lines)}"
-            )
-        if lines:
-            self.warn(f"{folder}:\n{_shortened(lines)}")
+            if self.config.float_abi == "soft" and build_failures.NEEDS_FPU.search(log):
+                raise Unfit("it needs the FPU, so it cannot be built with --float-abi soft")
+            advice = build_failures.advice(folder, log, self.config.common)
+            failure = Failure("\n".join(["it does not build:", said, *advice]))
+            raise build_failures.too_big(log, files, self.target) or failure
+        if said:
+            self.warn(f"{folder}:\n{said}")
+
+    def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
+        """The lock must be held, and stay so until the files have been read."""
+        if not (folder.path / "api.h").exists():
+            build_failures.check_sources(folder)
+            raise Failure(f"{printable(str(folder.path))} has no api.h")
+        made, files = self._try(folder, kinds)
+        self._judge(folder, made, files)
         return files
 
-    def _too_big(self, log: str, files: Sequence[Path]) -> TooBig | None:
-        """The linker's map has the size of each region, as this build's options make it."""
-        maps = (file.with_name(f"{file.name}.map") for file in files)
-        regions = "".join(file.read_text(errors="replace") for file in maps if file.exists())
-        causes = []
-        for region, excess in dict(re.findall(r"region `(\w+)' overflowed by (\d+)", log)).items():
-            if size := re.search(rf"(?m)^{region} +0x\w+ +0x(\w+)", regions):
-                room, name = int(size[1], 16), region.replace("ram", "RAM")
-                causes.append(f"{room + int(excess)} bytes of {name} needed, {room} available")
-        advice = targets.roomier(self.target)
-        return TooBig(f"it does not fit the board: {'; '.join(causes)}{advice}") if causes else None
+    def callable_image(self, folder: Folder, wanted: Collection[str] = ()) -> Image:
+        """Of any directory of sources, with the `wanted` functions of the libraries besides.
+        What it uses and nothing defines does not stop the build, and faults if it is reached."""
+        names = " ".join(name for name in wanted if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name))
+        with locked(self.root):
+            made, files = self._try(folder, ["call"], WANTED=names)
+            if missing := " ".join(sorted(build_failures.undefined(made.text))):
+                made, files = self._try(folder, ["call"], WANTED=names, MISSING=missing)
+                said = [f"warning: nothing defines {missing}; a call that gets there faults"]
+                advice = build_failures.advice(folder, "No such file", self.config.common)
+                self.warn("\n".join([*said, *advice]))
+            self._judge(folder, made, files)
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
 
     def images(self, folder: Folder, *kinds: str) -> list[Image]:
         with locked(self.root):

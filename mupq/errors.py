@@ -7,7 +7,11 @@ class Failure(Exception):
     unfinished: tuple[str, ...] = ()  # the serial lines of the round that it ended
 
 
-class TooBig(Failure):
+class Unfit(Failure):
+    """A folder cannot run with this board or these options. It is skipped unless it was named."""
+
+
+class TooBig(Unfit):
     """A folder does not fit the board."""
 
 

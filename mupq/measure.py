@@ -5,7 +5,7 @@ import math
 from collections.abc import Generator, Mapping, Sequence
 from datetime import UTC, datetime
 
-from mupq import sampling, targets
+from mupq import checkout, sampling, targets
 from mupq.board import Board
 from mupq.board.simulator import SP
 from mupq.catalog import Folder
@@ -55,17 +55,19 @@ class Measurement:
         self.rig, self.folder, self.clock_mhz = rig, folder, clock_mhz
         about, config, platform = folder.about(), rig.builder.config, rig.platform
         cycles = platform.cycle_source(clock_mhz)
+        other = checkout.digest(folder) if config.common == "checkout" else ""
         conditions = Conditions(
             platform.name,
             0 if cycles == "none" else clock_mhz,
             *rig.builder.toolchain,
             source_digest(folder),
-            common_digest(platform.target),
+            other[:8] + common_digest(platform.target)[len(other[:8]) :],
             cycles,
             platform.model_digest(),
             platform.target.wait_states(clock_mhz),
             config.stack if platform.target.stacks else "ram",
             "libopencm3" if config.opencm3 else "pkm4",
+            common="checkout" if other else "pkm4",
         )
         self.record = Record(
             format=1,

@@ -41,9 +41,10 @@ class Conditions(Struct, frozen=True):
     hal: str = "pkm4"
     board: str = ""  # empty if it is not known, as in pqm4's results
     processor: str = ""
+    common: str = "pkm4"  # whose symmetric code it has: pkm4's, or its own checkout's
 
     def __post_init__(self) -> None:
-        """Older files have only the platform, from which the last two follow."""
+        """Older files have only the platform, from which the board and the processor follow."""
         if target := targets.by_platform().get(self.platform):
             force_setattr(self, "board", target.name)
             force_setattr(self, "processor", target.processor_name)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mupq import paths
+from mupq import checkout, paths
 from mupq.catalog import LONGEST_TOML, Folder, read_toml
 from mupq.records import OPERATIONS, Published
 
@@ -47,5 +47,5 @@ def _in_config(folder: Folder) -> Iterator[str]:
         )
 
 
-def warnings(folder: Folder) -> list[str]:
-    return [*_in_published(folder), *_in_config(folder)]
+def warnings(folder: Folder, common: str = "pkm4") -> list[str]:
+    return [*_in_published(folder), *_in_config(folder), *checkout.warnings(folder, common)]

@@ -8,9 +8,14 @@ pytest.register_assert_rewrite("support")
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the tests that take minutes")
+    parser.addoption("--shard", default="1/1", metavar="K/N", help="run the Kth of N parts")
 
 
 def pytest_collection_modifyitems(config, items):
+    shard, shards = map(int, config.getoption("--shard").split("/"))
+    if not 1 <= shard <= shards:
+        raise pytest.UsageError("--shard takes K/N with K from 1 to N")
+    items[:] = items[shard - 1 :: shards]
     if not config.getoption("--full"):
         for item in items:
             if item.get_closest_marker("full"):

@@ -1,11 +1,13 @@
-"""The last touches to a function's text: position independence, and what Clang's assembler takes."""
+"""Last touches to a function's text: position independence, and what Clang's assembler takes."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 HALF_OF_ADDRESS = re.compile(r"(movw|movt) (\w+), #:(lower16|upper16):(.+)")
 # These have no 16-bit form, and Clang refuses a suffix that says so.
-ALWAYS_WIDE = re.compile(r"(adcs?|sbcs?)\.w(?= \w+, \w+, #)|(strh?[a-z]{2})\.w(?= .*\], #)")
+ALWAYS_WIDE = re.compile(
+    r"(adcs?|sbcs?)\.w(?= \w+, \w+, #)|(strh?[a-z]{2})\.w(?= .*\], #)|(ldr)\.w(?= .*, #-\d+\]$)"
+)
 
 
 def _relative(function: str, lines: Iterable[str]) -> Iterator[str]:
@@ -27,4 +29,4 @@ def _relative(function: str, lines: Iterable[str]) -> Iterator[str]:
 
 
 def spelled(function: str, lines: Iterable[str]) -> list[str]:
-    return [ALWAYS_WIDE.sub(r"\1\2", line) for line in _relative(function, lines)]
+    return [ALWAYS_WIDE.sub(r"\1\2\3", line) for line in _relative(function, lines)]

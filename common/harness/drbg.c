@@ -1,19 +1,24 @@
 /* CTR_DRBG with AES-256 and no derivation function (SP 800-90A), as NIST's known answers use it.
- * Its seeds are published, so the faster AES with tables will do. */
-#include "../aes-publicinputs.h"
+ * Its seeds are published, so the faster AES with tables will do. It has a copy of its own, since a
+ * folder or its checkout may define the usual names. */
 #include "harness.h"
+
+#undef PKM4_SYMMETRIC_M4
+#define AES_TABLE_CORE_ONLY
+#include "../symmetric/aes_table.c"
 
 #include <string.h>
 
 static void blocks(struct drbg *drbg, uint8_t *out, size_t size) {
-    aes256ctx_publicinputs schedule;
-    aes256_ecb_keyexp_publicinputs(&schedule, drbg->key);
+    enum { KEY_WORDS = 8, ROUNDS = 14 };
+    uint32_t schedule[4 * (ROUNDS + 1)];
+    expand(schedule, drbg->key, KEY_WORDS);
     while (size) {
         uint8_t block[16];
         size_t part = size < sizeof block ? size : sizeof block;
         for (int k = 15; k >= 0 && ++drbg->counter[k] == 0; k--) {
         }
-        aes256_ecb_publicinputs(block, drbg->counter, 1, &schedule);
+        encrypt(block, drbg->counter, 1, schedule, ROUNDS);
         memcpy(out, block, part);
         out += part, size -= part;
     }

@@ -157,6 +157,8 @@ void scheme_test_vector(uint32_t round);
 size_t scheme_known_answer_message_bytes(uint32_t record);
 uint8_t *scheme_known_answer_message(size_t size); /* where to write it */
 void scheme_known_answer(void);
+/* One operation of a known answer, on the buffers as they stand. False if it refuses its input. */
+bool scheme_step(unsigned step);
 
 /* drbg.c: NIST's AES-256 counter-mode generator */
 

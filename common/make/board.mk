@@ -5,10 +5,14 @@
 #   CC, AR, OBJCOPY       the tools
 #   CODE_FLAGS            flags that shape the code, and are stored with results
 #   COMPILE_FLAGS         other flags of the compiler
+#   MEASURED_CC           optional: another compiler, for the folder and the symmetric code
+#   HARNESS_FLAGS         optional: what CC takes in place of CODE_FLAGS, if there is another
+#   REFUSED_FLAGS         optional: patterns of a config.mk's flags that are for another processor
 #   PROCESSOR_SOURCES     its part of the common library
 #   START_SOURCES         what every image links, whether anything calls it or not
 #   OBJ                   where objects go
 #   image                 the name of an image, from a folder's NAME and a KIND
+#   linked_as             optional: the name under which it is linked, if that is another
 #   LINKER, LINK_FLAGS, KIND_LINK_FLAGS, LINK_INPUTS, DROP_UNUSED, BARE_FLAGS, libraries
 #                         how to link
 

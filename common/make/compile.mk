@@ -5,7 +5,13 @@
 CPPFLAGS :=
 CFLAGS :=
 LDFLAGS :=
-COMPILE := $(CC) $(CODE_FLAGS) -std=gnu99 -Wall -Wextra -Wshadow $(COMPILE_FLAGS) $(BOARD_FLAGS) -Icommon
+MEASURED_CC ?= $(CC)
+HARNESS_FLAGS ?= $(CODE_FLAGS)
+IS_HARNESS = $(filter-out common/symmetric/%,$(filter common/%,$<))
+COMPILE = $(if $(IS_HARNESS),$(CC) $(HARNESS_FLAGS),$(MEASURED_CC) $(CODE_FLAGS)) \
+    -std=gnu99 -Wall -Wextra -Wshadow $(COMPILE_FLAGS) $(BOARD_FLAGS) \
+    $(if $(filter common/%,$(filter-out common/harness/api.c common/harness/primitives/%,$<)),,$(OTHER_COMMON:%=-I%)) \
+    -Icommon
 
 # Objects come in variants, each in its own tree. The hashing image times the symmetric functions,
 # and the secrets image records where crypto_declassify is used.
@@ -15,7 +21,7 @@ markers_FLAGS := -DPKM4_MARKERS=1
 variant_of = $(if $(filter hashing,$1),hashing,$(if $(filter secrets,$1),markers,plain))
 
 # Asked for once, and only if it is needed.
-COMPILER = $(eval COMPILER := $$(shell $(CC) --version 2>/dev/null | head -n 1))$(COMPILER)
+COMPILER = $(eval COMPILER := $$(shell $(MEASURED_CC) --version 2>/dev/null | head -n 1))$(COMPILER)
 
 .PHONY: describe FORCE
 describe:
@@ -25,10 +31,12 @@ describe:
 # $(call made,COMMAND,OTHER INPUTS,STAMP)
 made = @QUIET=$(Q) STAMP='$3' sh common/make/if-changed.sh $@ '$(filter-out FORCE,$^) $2' $1
 # $(call compiled,VARIANT,FLAGS,STAMP)
-compiled = $(call made,$(COMPILE) $($1_FLAGS) $2 $(DEPENDENCIES) -c $< -o $@,,$(COMPILER) $3)
+compiled = $(call made,$(COMPILE) $($1_FLAGS) $2 $(LANGUAGE) $(DEPENDENCIES) -c $< -o $@,, \
+    $(COMPILER) $3 $(if $(filter %.c,$<),,$(ASSEMBLER_STAMP)))
 DEPENDENCIES = -MMD -MF $@.d $(if $(filter %.c,$<),,$(ASSEMBLER_DEPENDENCIES))
-ASSEMBLER_DEPENDENCIES = -Wa,-MD,$@.as.d
-archived = $(call made,$(AR) rcsD $@ $(filter %.o,$^))
+# The assembler does not know a byte-order mark, but the preprocessor drops it.
+LANGUAGE = $(if $(filter %.s,$<),$(shell od -An -N3 -tx1 $< | grep -q 'ef *bb *bf' && echo -x assembler-with-cpp))
+archived = $(call made,$(AR) $(AR_FLAGS) $@ $(filter %.o,$^))
 # $(call objects,VARIANT,SOURCES)
 objects = $(2:%=$(OBJ)/$1/%.o)
 
@@ -47,9 +55,20 @@ UNMEASURED := -O2 -fno-lto
 common_flags = $(if $(filter common/symmetric/%,$1),,$(UNMEASURED)) \
     $(if $(filter %/speed.c,$1),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS))
 
+# OTHER_COMMON may name a directory with another checkout's common code, which is searched first.
+common_libraries = $(if $(and $(OTHER_COMMON),$(wildcard $(OTHER_COMMON)/*.[csS])), \
+    $(OBJ)/$1/$(OTHER_COMMON)/libcheckout.a) $(OBJ)/$1/libcommon.a
+
 define common_rules
 $(OBJ)/$(variant)/common/%.o: common/% FORCE
 	$$(call compiled,$(variant),$$(call common_flags,$$<))
+
+$(OBJ)/$(variant)/$(OTHER_COMMON)/%.o: $(OTHER_COMMON)/% FORCE
+	$$(call compiled,$(variant),-w)
+
+$(OBJ)/$(variant)/$(OTHER_COMMON)/libcheckout.a: FORCE \
+    $(call objects,$(variant),$(if $(OTHER_COMMON),$(wildcard $(OTHER_COMMON)/*.[csS])))
+	$$(archived)
 
 $(OBJ)/$(variant)/libcommon.a: FORCE $(foreach source,$(COMMON), \
     $(call objects,$(if $(filter $(source),$($(variant)_CHANGES)),$(variant),plain),$(source)))

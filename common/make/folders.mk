@@ -23,7 +23,8 @@ $(name)_FILES := $(call safe,$(folder)/*)
 $(name)_SOURCES := $$(filter %.c %.s %.S,$$($(name)_FILES))
 $(name)_STAMP := $$(notdir $$(filter-out $$($(name)_SOURCES),$$($(name)_FILES)))
 $(name)_NAMESPACE = $$(or $(MUPQ_NAMESPACE),$$(call namespace_of,$(folder),$(primitive)))
-$(name)_FLAGS = -I$(folder) -DMUPQ_NAMESPACE=$$($(name)_NAMESPACE) $$(CPPFLAGS) $$(CFLAGS)
+$(name)_FLAGS = -I$(folder) -DMUPQ_NAMESPACE=$$($(name)_NAMESPACE) \
+    $$(filter-out $$(REFUSED_FLAGS),$$(CPPFLAGS) $$(CFLAGS))
 -include $(folder)/config.mk mk/$(name).mk
 endef
 namespace_of = $(shell sed -n 's/.*\(PQCLEAN_[A-Z0-9_]*_\)$2_keypair.*/\1/p' $1/api.h 2>/dev/null | head -n 1)
@@ -40,28 +41,34 @@ $(OBJ)/$(variant)/$(folder)/harness/for-%.o: common/harness/primitives/$(primiti
 endef
 folder_objects = $(call objects,$(variant),$($(name)_SOURCES)) $(OBJ)/$(variant)/$(folder)/harness/api.o
 
-# The library image keeps every symbol, for Python to call.
+# The library and call images keep every symbol, for Python to call. The call image needs no api.h.
+# It also takes the WANTED functions from the libraries, and puts MISSING ones where a use faults.
 define image_rule
-$(call image,$(name),$(kind)): $(call objects,plain,$(START_SOURCES)) $(folder_objects) \
-    $(OBJ)/$(variant)/$(folder)/harness/for-$(kind).o \
+$(call linked_as,$(name),$(kind)): $(call objects,plain,$(START_SOURCES)) \
+    $(if $(filter call,$(kind)),$(call objects,plain,$($(name)_SOURCES)), \
+        $(folder_objects) $(OBJ)/$(variant)/$(folder)/harness/for-$(kind).o) \
     $(call objects,$(variant),common/harness/programs/$(patsubst hashing,speed,$(kind)).c) \
-    $(OBJ)/$(variant)/libcommon.a FORCE
-	$$(call linked,$$(LINK_FLAGS) $$($(kind)_LINK_FLAGS) $$(LDFLAGS), \
-	    $(if $(filter library,$(kind)),$(call objects,plain,$(SYMMETRIC)),$$(DROP_UNUSED)),$(LINK_INPUTS),$$(LINKER))
+    $(call common_libraries,$(variant)) FORCE
+	$$(call linked,$$(LINK_FLAGS) $$($(kind)_LINK_FLAGS) $$(filter-out $$(REFUSED_FLAGS),$$(LDFLAGS)), \
+	    $$(or $$($(kind)_KEEPS),$$(DROP_UNUSED)),$(LINK_INPUTS),$$(LINKER))
 endef
+linked_as ?= $(image)
+library_KEEPS := $(call objects,plain,$(SYMMETRIC))
+call_KEEPS := -Wl,--wrap=main $(WANTED:%=-Wl,--undefined=%) $(MISSING:%=-Wl,--defsym=%=__flash_end+1)
 # $(call linked,FLAGS,MORE OBJECTS OR FLAGS,OTHER INPUTS,WRAPPER)
-linked = $(call made,$4 $(CC) $(CODE_FLAGS) $1 $(filter %.o,$^) $2 \
-    $(call libraries,$(filter %/libcommon.a,$^)) -o $@,$3,$(COMPILER))
+linked = $(call made,$4 $(CC) $(HARNESS_FLAGS) $1 $(filter %.o,$^) $2 \
+    $(call libraries,$(filter %/libcheckout.a %/libcommon.a,$^)) -o $@,$3,$(COMPILER))
 
 # The archive has the folder's own objects. The linked image has what the folder adds to a firmware:
 # its live code, and what that calls in common/ and the C library.
 define size_rules
 $(OBJ)/lib$(name).a: $(call objects,plain,$($(name)_SOURCES)) FORCE
 	$$(archived)
-$(call image,$(name),linked): $(folder_objects) $(OBJ)/plain/libcommon.a $(OBJ)/lib$(name).a FORCE
+$(call image,$(name),linked): $(folder_objects) $(call common_libraries,plain) $(OBJ)/lib$(name).a FORCE
 	$$(call linked,$$(BARE_FLAGS) $$(API_ONLY))
 endef
-API_ONLY := -Wl,--gc-sections,--entry=call_keypair,--defsym=PQCLEAN_randombytes=0 \
+# randombytes is the firmware's own, so any function that is there already stands in for it.
+API_ONLY := -Wl,--gc-sections,--entry=call_keypair,--defsym=PQCLEAN_randombytes=call_keypair \
     $(foreach operation,encaps decaps derive sign verify,-Wl,--undefined=call_$(operation))
 
 # $(call for_each_folder,VARIABLE) expands a variable once for each folder.

@@ -1,6 +1,6 @@
 # Jobs for people. Nothing here affects how firmware is built.
 
-PYTHON := .venv/bin/python
+RUN := .venv/bin/python
 
 # pqm4's default platform is a physical board, but these jobs need none.
 BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
@@ -8,11 +8,11 @@ BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
 JOBS := setup bench check lint generate figures
 .PHONY: $(JOBS)
 setup:
-	$(Q)sh .ci/setup.sh
+	$(Q)PYTHON='$(PYTHON)' sh .ci/setup.sh
 bench: setup
-	$(Q)$(PYTHON) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
+	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
 check: setup
-	$(Q)$(PYTHON) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full)
+	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
 lint: setup
 	$(Q).venv/bin/ruff check
 	$(Q).venv/bin/ruff format --check
@@ -20,6 +20,6 @@ lint: setup
 	$(Q)find common sim families crypto_* mupq tests docs -type f -name '*.[ch]' -print0 | \
 	    xargs -0 .venv/bin/clang-format --dry-run --Werror
 generate: setup
-	$(Q)$(PYTHON) -m asmgen
+	$(Q)$(RUN) -m asmgen
 figures: setup
-	$(Q)$(PYTHON) -m mupq.figures
+	$(Q)$(RUN) -m mupq.figures

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* AES without secret addresses. Slice k holds bit k of all 32 bytes of two blocks: a row in each
  * of its bytes, and within that, bit 2 column + block. */
 #include "../aes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The key schedule and the modes, for both implementations. A word is a column, its first row in
  * the low byte. The file that includes this defines:
  *   AT_ONCE                                     blocks in a group
@@ -55,8 +56,8 @@ static void write_counters(unsigned char *out, size_t size, const uint32_t nonce
 }
 
 /* The counters are encrypted where the stream will be. */
-static void ctr(unsigned char *out, size_t size, const unsigned char *iv, const uint32_t *schedule,
-                unsigned rounds) {
+static __attribute__((unused)) void ctr(unsigned char *out, size_t size, const unsigned char *iv,
+                                        const uint32_t *schedule, unsigned rounds) {
     COUNT_AS_HASHING;
     uint32_t nonce[3];
     size_t rest = size % GROUP, whole = size - rest;

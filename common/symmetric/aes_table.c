@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* AES with one table: the S-box times the first column of MixColumns, rotated for the others. */
 #include "../aes-publicinputs.h"
 #include "aes_constants.h"
@@ -63,6 +64,8 @@ static void encrypt(unsigned char *out, const unsigned char *in, size_t groups, 
 
 #include "aes_modes.h"
 
+#ifndef AES_TABLE_CORE_ONLY
 AES(128, _publicinputs)
 AES(192, _publicinputs)
 AES(256, _publicinputs)
+#endif

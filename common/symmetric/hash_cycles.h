@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* In the hashing program, COUNT_AS_HASHING adds the rest of its block's time to hash_cycles.
  * Functions that use it do not call each other, so nothing is counted twice. */
 #ifndef PKM4_HASH_CYCLES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Bytes into and out of a bit-interleaved state. Whole lanes are keccak_m4.S's work. */
 #include "../keccakf1600.h"
 

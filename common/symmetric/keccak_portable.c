@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Keccak-f[1600] as FIPS 202 states it, for the host. */
 #include "../keccakf1600.h"
 

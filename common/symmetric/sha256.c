@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-224 and SHA-256. */
 #include "sha256_constants.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-2 for one word size. The file that includes this defines word, ROUNDS, the four sigma
  * functions, swap_bytes, round_constants and its own name for compress. */
 #include "../sha2.h"

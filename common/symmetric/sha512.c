@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-384 and SHA-512. */
 #include "sha512_constants.h"
 

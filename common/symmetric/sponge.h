@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The Keccak sponge on a bare state. `used` is how much of the current block is absorbed, and
  * `unread` how much of it is still to be squeezed. */
 #ifndef PKM4_SPONGE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Key exchange as in RFC 7748, on any of the family's curves. */
 #include "crandall_ladder.h"
 #include "crypto_declassify.h"

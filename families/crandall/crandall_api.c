@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SUPERCOP's names. They are here alone, so that a hybrid can link the rest. */
 #include "api.h"
 

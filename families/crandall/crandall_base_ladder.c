@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Multiples of the base point, with no table in flash. */
 #include "crandall_ladder.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Signed combs on a twisted Edwards curve with a = -1.
  *
  * Bit i of the scalar, from CLEARED_BITS up, adds 2^(i - 1) G if it is set and subtracts that if

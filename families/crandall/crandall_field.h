@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic modulo p = 2^PRIME_BITS - PRIME_LESS.
  *
  * An element is any number that its words can hold, lowest word first, so callers keep no bounds.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "crandall_field.h"
 
 /* In binary, p - 2 is all ones but for those of PRIME_LESS + 1. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "crandall_ladder.h"
 
 /* The points change places wherever a bit differs from the one above it. The lowest bit is zero,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Multiples of points on the Montgomery curve. Scalars are clamped, and held as elements. */
 #ifndef CRANDALL_LADDER_H
 #define CRANDALL_LADDER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The ladder step of RFC 7748, section 5. */
 #include "crandall_ladder.h"
 #include "pkm4_secrets.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Fixed-base multiplication by Hamburg's signed combs, on the twisted curve. */
 #include "curve448_comb.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What the code asks of the compiler, beyond C99. GCC and Clang have it all. */
 #ifndef CURVE448_COMPILER_H
 #define CURVE448_COMPILER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Settings of the folders that are tuned for speed. */
 #ifndef CURVE448_CONFIG_H
 #define CURVE448_CONFIG_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The twisted curve -x^2 + y^2 = 1 + d' x^2 y^2, with d' = -39082, on which the tuned code adds.
  *
  * The formulas have exceptions, but none among the points of order L. A 4-isogeny takes every point

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The parts of the field that take no time worth tuning. Their loops stay rolled, to save flash. */
 #include "curve448_field.h"
 

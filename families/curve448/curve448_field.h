@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic modulo p = 2^448 - 2^224 - 1.
  *
  * An element is any number below 2^448, so each residue up to 2^224 has two forms. Every function

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The field's kernels in plain C. Each works out a signed sum for every word, and then carries.
  * Right shifts of negative numbers are taken to be arithmetic. */
 #include "curve448_field.h"

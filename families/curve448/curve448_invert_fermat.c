@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "curve448_field.h"
 
 /* a^(p - 2), where p - 2 = 4 (p - 3) / 4 + 1. */

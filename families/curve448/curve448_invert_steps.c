@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Inversion by the division steps of Bernstein and Yang, shaped to this prime.
  *
  * The steps take (f, g) from (p, a) to (+-1, 0), while d a = f and e a = g hold modulo p. Thirty

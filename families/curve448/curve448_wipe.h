@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The wipe of pkm4_secrets.h, as this folder's settings want it. */
 #ifndef CURVE448_WIPE_H
 #define CURVE448_WIPE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RFC 8032, sections 5.2.5 to 5.2.7, with its names. */
 #include "ed448.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Ed448 signatures (RFC 8032).
  *
  * Buffers may have any alignment, and an output may overlap an input. A message or context of

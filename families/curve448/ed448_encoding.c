@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "ed448_encoding.h"
 
 void ed448_point_encode(uint8_t bytes[ED448_POINT_BYTES], const ed448_point *p) {

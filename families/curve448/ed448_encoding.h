@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Points as bytes: RFC 8032, sections 5.2.2 and 5.2.3. */
 #ifndef ED448_ENCODING_H
 #define ED448_ENCODING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The group equation of verification, which each folder checks in its own way. */
 #ifndef ED448_EQUATION_H
 #define ED448_EQUATION_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Verification with half-size scalars (Antipa et al.; Pornin). For k = n / d mod L, the equation
  * times d is [d s]B - [d]R - [n]A = 0. With d s cut in two, that has four scalars of 223 bits, and
  * takes half the doublings.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The group of RFC 8032, section 5.2.4, with its names, and multiplication a bit at a time. */
 #include "curve448_constants.h"
 #include "ed448_equation.h"

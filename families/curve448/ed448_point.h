@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Points of Ed448: x^2 + y^2 = 1 + d x^2 y^2, with d = -39081. */
 #ifndef ED448_POINT_H
 #define ED448_POINT_H

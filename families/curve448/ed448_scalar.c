@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* L = 2^446 - c for a c of 224 bits, so the bits from 446 up fold down as multiples of c. */
 #include "ed448_scalar.h"
 

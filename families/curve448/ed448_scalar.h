@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic modulo L, the order of Ed448's base point. No branch or address depends on a scalar.
  */
 #ifndef ED448_SCALAR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Euclid's algorithm on L and k, stopped half way. Two rows (r, t) keep r0 t1 + r1 t0 = L, and
  * r = +- t k mod L with opposite signs. So when r1 first falls below 2^223, t1 <= L / r0 is too. */
 #include "ed448_split.h"

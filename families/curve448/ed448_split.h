@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #ifndef ED448_SPLIT_H
 #define ED448_SPLIT_H
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* X448 key exchange (RFC 7748).
  *
  * A secret key is any 56 random bytes. Buffers may have any alignment, and may overlap. No branch

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The Montgomery ladder of RFC 7748, section 5, with its names. */
 #include "x448_multiply.h"
 

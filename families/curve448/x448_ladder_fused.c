@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Sets up the ladder whose steps are x448_ladder_m4.S. */
 #include "x448_multiply.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Scalar multiplication on the Montgomery curve, which each folder does in its own way. */
 #ifndef X448_MULTIPLY_H
 #define X448_MULTIPLY_H

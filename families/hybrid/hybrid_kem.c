@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Everything that is called here wipes its own stack, so only these frames' secrets are left. */
 #include "hybrid_kem.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* X448 joined with the KEM of hybrid_partner.h. Each key and ciphertext is X448's followed by the
  * partner's, and the shared secret is the hybrid master secret of both schemes' secrets.
  *

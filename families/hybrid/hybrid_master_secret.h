@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The master secret of hybrid key exchange in TLS 1.2, as s2n-tls derives it:
  *
  *   PRF(Z | K, "hybrid master secret", client random | server random | ClientKeyExchange)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The KEM that X448 is joined with. Another one needs another copy of this file, linked as
  * hybrid_partner.h: four sizes, and three functions that return 0 on success. */
 #ifndef HYBRID_PARTNER_H

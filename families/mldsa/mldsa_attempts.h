@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The loop of Algorithm 7 of FIPS 204. One file makes it fast, and another small.
  *
  * Three things are made public, none of which depends on the key (see section 5.5 of Dilithium's

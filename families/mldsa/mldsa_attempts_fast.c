@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The matrix and the transforms of s1 and s2 are made once. A product of the challenge with a small
  * polynomial needs only ten bits, so two of those share each transform. */
 #include "mldsa_attempts.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Three polynomials at a time. Nothing is kept: w is made once for the commitment, and again, a row
  * at a time, if z passes. */
 #include "mldsa_attempts.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Whether key generation and verification transform each polynomial only once. */
 #define MLDSA_KEEPS_VECTORS 0
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithm 6 of FIPS 204. */
 #include "crypto_declassify.h"
 #include "mldsa_parts.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What follows from FIPS 204's Table 1, and where each part of a key or a signature lies. */
 #ifndef MLDSA_PARAMS_H
 #define MLDSA_PARAMS_H

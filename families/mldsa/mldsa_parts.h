@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What key generation, signing and verification share. */
 #ifndef MLDSA_PARTS_H
 #define MLDSA_PARTS_H

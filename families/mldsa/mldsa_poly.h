@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The ring of FIPS 204. Each processor has its own code for all of this. */
 #ifndef MLDSA_POLY_H
 #define MLDSA_POLY_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* All else of mldsa_poly.h is assembly. */
 #include "mldsa_poly.h"
 #include "pkm4_lanes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Right shifts of negative numbers are taken to be arithmetic. */
 #include "mldsa_poly.h"
 

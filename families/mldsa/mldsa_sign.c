@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithms 2 and 7 of FIPS 204, but for the loop. */
 #include "mldsa_attempts.h"
 #include "pkm4_secrets.h"

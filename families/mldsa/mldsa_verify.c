@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithms 3 and 8 of FIPS 204. Nothing here is secret. */
 #include "mldsa_parts.h"
 #include "pkm4_secrets.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* FIPS 203, sections 6 and 7: the Fujisaki-Okamoto transform of K-PKE. */
 #include <stdbool.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The bytes of stack that each operation wipes. They leave little room, as stack is the point. */
 #if defined(__OPTIMIZE__) && !defined(__clang__)
 #define MLKEM_KEYPAIR_STACK (512 * MLKEM_K + 1176)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The assembly's functions. Its file gives the bound of each, which the generator has checked for
  * the order in which mlkem_pke_m4.c calls them. */
 #ifndef MLKEM_KERNELS_H

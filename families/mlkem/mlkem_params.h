@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* FIPS 203, tables 2 and 3. */
 #ifndef MLKEM_PARAMS_H
 #define MLKEM_PARAMS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* K-PKE (FIPS 203, section 5): the part of ML-KEM that each implementation has its own way. */
 #ifndef MLKEM_PKE_H
 #define MLKEM_PKE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithms 13 to 15 of FIPS 203, on the Cortex-M4's kernels. */
 #include "mlkem_pke.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithms 13 to 15 of FIPS 203. Each entry of the matrix is sampled when it is needed. */
 #include "mlkem_pke.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The ring of FIPS 203, section 4, in portable C. Every coefficient is in [0, q). */
 #ifndef MLKEM_POLY_H
 #define MLKEM_POLY_H

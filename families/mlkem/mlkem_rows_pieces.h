@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Inner products for little stack: a quarter of one polynomial is made at a time. */
 #include "mlkem_kernels.h"
 #include "pkm4_lanes.h"

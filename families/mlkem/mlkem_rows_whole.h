@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Inner products for speed: a whole row is made first, and its products are reduced once. */
 #include "mlkem_kernels.h"
 #include "pkm4_lanes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The Knuth-Yao sampler: a random walk down a tree with a leaf at level j for each one in column j
  * of the probability matrix. The walk's distance counts the nodes that lie before it on its level.
  *

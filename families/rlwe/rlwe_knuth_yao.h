@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The part of the Knuth-Yao sampler that every sample goes through. */
 #ifndef RLWE_KNUTH_YAO_H
 #define RLWE_KNUTH_YAO_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic in Z_q[x] / (x^n + 1). No branch or address depends on a value.
  *
  * Representations:

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The discrete Gaussian. A folder links rlwe_knuth_yao.c or the constant-time rlwe_stages.c. */
 #ifndef RLWE_SAMPLER_H
 #define RLWE_SAMPLER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "rlwe_scheme.h"
 
 #include "pkm4_secrets.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Ring-LWE encryption (Lyubashevsky, Peikert and Regev, as Roy et al. arrange it), and a KEM.
  *
  * The parameters date from 2015, and this is a benchmark: for a lattice KEM today, use ML-KEM.

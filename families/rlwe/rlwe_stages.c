@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The constant-time sampler: its last stage, and the order in which it draws. */
 #include "rlwe_stages.h"
 

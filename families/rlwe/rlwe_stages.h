@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The constant-time sampler's stages.
  *
  * A stage compares a random number with its thresholds, and the count of those that it reaches is

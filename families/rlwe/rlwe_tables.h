@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The generated tables. A folder holds only those of its own arithmetic and sampler. */
 #ifndef RLWE_TABLES_H
 #define RLWE_TABLES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What each processor has its own code for. No branch or address depends on a number.
  *
  * With W = 2^32, a modulus m has n words, and R = W^(n + 2). A *lazy* number has n + 1 words, and

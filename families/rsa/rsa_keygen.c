@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Random probable primes, by FIPS 186-5, A.1.3. Its time depends on them. */
 #include "pkm4_secrets.h"
 #include "randombytes.h"

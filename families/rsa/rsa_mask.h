@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* MGF1 with SHA-256. */
 #ifndef RSA_MASK_H
 #define RSA_MASK_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic modulo an odd number whose top bit is set. No branch, address or division depends on
  * the modulus or on any other number. */
 #ifndef RSA_MODULAR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Long numbers: rows of words, lowest first. No branch or address depends on one. */
 #ifndef RSA_NUMBERS_H
 #define RSA_NUMBERS_H

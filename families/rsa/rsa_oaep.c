@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RSAES-OAEP (RFC 8017, 7.1) of a message that is always SHARED_BYTES long. So a sound block is one
  * fixed pattern, and decoding has no separator to search for. */
 #include "pkm4_secrets.h"

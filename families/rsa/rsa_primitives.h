@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RSAEP and RSADP of RFC 8017, in place, for the paddings. They leave wiping to their callers.
  * Each returns 1 if it refuses, and the block is then all zero. */
 #ifndef RSA_PRIMITIVES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RSASSA-PSS (RFC 8017, 8.1), with a salt as long as the hash. */
 #include "pkm4_secrets.h"
 #include "randombytes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* NIST's names. They are here alone, so that other schemes can link beside the rest. */
 #include "api.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Division steps take (f, g) from (modulus, x) to (+-1, 0), while d x = f and e x = g hold modulo
  * the modulus. Thirty steps depend only on the low 30 bits of f and g, so they are gathered into a
  * matrix, which is then applied to the whole numbers.

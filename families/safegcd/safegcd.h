@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Constant-time modular inversion by the division steps of Bernstein and Yang. The size is an
  * argument, so that schemes with different fields can share one copy. */
 #ifndef SAFEGCD_H

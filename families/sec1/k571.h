@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Cofactor Diffie-Hellman on NIST's curve K-571, with the encodings of SEC 1.
  *
  * A secret key is a big-endian number from 1 to the order less 1, and a public key an uncompressed

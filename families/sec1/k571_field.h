@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic on binary polynomials modulo f = z^571 + z^10 + z^5 + z^2 + 1.
  *
  * An element has degree below 571, and bit i of its words is the coefficient of z^i. An output may

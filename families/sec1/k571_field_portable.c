@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "k571_field.h"
 
 #define EVERY_FOURTH_BIT UINT64_C(0x1111111111111111)

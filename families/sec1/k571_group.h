@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The curve y^2 + x y = x^3 + 1, which has 4 n points for a prime n. Scalars are big-endian, from 1
  * to n - 1, and points have order n, so no product is the point at infinity. */
 #ifndef K571_GROUP_H

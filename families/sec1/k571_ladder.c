@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Montgomery's ladder in the coordinates of Lopez and Dahab. It keeps k P and (k + 1) P, and its
  * formulas also hold when one of them is at infinity. */
 #include "k571_group.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The parameters of sect571k1 in SEC 2, big-endian. */
 #include "k571_group.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Diffie-Hellman on NIST's curve P-521, with the encodings of SEC 1.
  *
  * A secret key is a big-endian number from 1 to the order less 1, and a public key an uncompressed

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Multiples of the generator by signed combs: 104 additions and 14 doublings. */
 #include "p521_comb.h"
 

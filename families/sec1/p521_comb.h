@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The tables of p521_base_comb.c. */
 #ifndef P521_COMB_H
 #define P521_COMB_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
 #ifndef P521_CONFIG_H
 #define P521_CONFIG_H

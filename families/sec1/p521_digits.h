@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* A scalar as 525 signs, and the tables that five of them select from.
  *
  * Every odd k with |k| < 2^521 is a sum of +-2^i over i < 525, in which the top five terms make

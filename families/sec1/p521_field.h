@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Arithmetic modulo p = 2^521 - 1.
  *
  * An element is any number below 2^523, in words with the lowest first. Every function takes and

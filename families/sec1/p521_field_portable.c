@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "p521_field.h"
 
 #define TOP_MASK ((UINT32_C(1) << FE521_TOP_BITS) - 1)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The curve y^2 = x^3 - 3 x + b, whose order n is prime. Scalars are big-endian, from 1 to n - 1,
  * so no product is the point at infinity. */
 #ifndef P521_GROUP_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "p521_digits.h"
 
 void p521_look_up(p521_affine *point, const p521_table *table, uint32_t index) {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The parameters of secp521r1 in SEC 2, big-endian. */
 #include "p521_group.h"
 

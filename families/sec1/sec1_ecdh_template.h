@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Key generation and key agreement of SEC 1 (3.2.1, 3.3), for any curve. The file that includes
  * this defines
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Secret scalars as SEC 1 has them: big-endian numbers from 1 to the order less 1. */
 #ifndef SEC1_SCALAR_H
 #define SEC1_SCALAR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* NIST's names. They are here alone, so that a hybrid can link the rest beside another scheme. */
 #include "api.h"
 

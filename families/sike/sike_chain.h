@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Isogenies of degree 2^eA and 3^eB, as chains of small steps. SIKE is broken: this code is a
  * benchmark.
  *

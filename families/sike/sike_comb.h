@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The tables from which m4 makes its kernels on the starting curve. All points are in Edwards form,
  * as x and then y, each [1]. */
 #ifndef SIKE_COMB_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Formulas are written in s = X + Z [4] and d = X - Z [6], and their squares ss and dd. */
 #include "sike_curve.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Montgomery curves y^2 = x^3 + A x^2 + x over Fp2, and the x-coordinates of their points.
  * SIKE is broken: this code is a benchmark.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The formulas are those of Hisil, Wong, Carter and Dawson, and for tripling of Bernstein,
  * Chuengsatiansup and Lange. Each starts by making the projective coordinates that it needs, so no
  * product is made that the next one would not use. */

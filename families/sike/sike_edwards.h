@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The starting curve in its Edwards form, -x^2 + y^2 = 1 - x^2 y^2 / 2, where whole points can be
  * added. The Montgomery point (u, v) is (sqrt(-8) u / v, (u - 1) / (u + 1)). SIKE is broken: this
  * code is a benchmark.

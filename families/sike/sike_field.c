@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Conversions and inversions, on top of the field's kernels. */
 #include "sike_field.h"
 

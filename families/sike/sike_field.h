@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Fp and Fp2 = Fp(i) for p = 2^eA 3^eB - 1. SIKE is broken: this code is a benchmark.
  *
  * An element x is held as a number that is x R mod p, with R = 2^(32 SIKE_WORDS). Sums are left

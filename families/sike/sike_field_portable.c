@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The field's kernels in portable C. Every result is below p, which is within every bound. */
 #include "sike_field.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* (X, Z) is the point that is pushed, and (X', Z') the kernel's generator. */
 #include "sike_isogeny.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Isogenies of degree 2, 3 and 4, in the models that SIKE's known answers fix. SIKE is broken: this
  * code is a benchmark.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* sk = z | k | pk, where z stands in for the message of a rejected ciphertext.
  * ct = the sender's key | the message m under a mask. */
 #include "sike_kem.h"

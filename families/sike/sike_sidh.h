@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The key exchange under SIKE. It is broken: a public key gives its scalar away.
  *
  * The side that is named 2 walks an isogeny of degree 2^eA, and the other one of degree 3^eB. Bits

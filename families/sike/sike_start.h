@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Secret kernels on the starting curve, whose bases are known in advance. SIKE is broken: this code
  * is a benchmark. */
 #ifndef SIKE_START_H

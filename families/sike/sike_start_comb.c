@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The kernels on the starting curve, from tables: signed combs, after Hamburg.
  *
  * No step is exceptional. For order 3^eB no point has even order. For order 2^eA each column starts

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The kernels on the starting curve, as the specification computes them. */
 #include "sike_start.h"
 

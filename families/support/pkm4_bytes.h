@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Words from bytes of any alignment. */
 #ifndef PKM4_BYTES_H
 #define PKM4_BYTES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHAKE of a seed and a nonce, for kernels that read the Cortex-M4's Keccak state as it lies: each
  * lane is a word of its even bits and then a word of its odd ones. */
 #ifndef PKM4_LANES_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What every family needs in order to handle secrets: a barrier that keeps the compiler from
  * branching on them, and a wipe that leaves none behind. It asks for GCC or Clang.
  *

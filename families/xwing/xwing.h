@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* X-Wing: ML-KEM-768 joined with X25519, without a random generator. It is secure if either is.
  *
  * Buffers may have any alignment, and an output must not overlap another buffer. No branch or

@@ -28,7 +28,8 @@ def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None)
         )
     cases = [] if seed is None else [seed.ljust(SEED_BYTES, b"\0")]
     job = Job(count or USUAL_ROUNDS[folder.primitive], cases)
-    host = replace(rig, platform=Host(), builder=Builder(Config(targets.HOST), rig.builder.warn))
+    config = Config(targets.HOST, common=rig.builder.config.common)
+    host = replace(rig, platform=Host(), builder=Builder(config, rig.builder.warn))
     host = replace(host, waived=rig.waived_for(folder), keygen=not rig.uses_stored_key(folder))
     try:
         expected = [done.bare_lines for done in host.rounds(reference, "testvectors", job)]

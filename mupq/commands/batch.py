@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mupq import catalog, console, process, slips
 from mupq.catalog import Folder
-from mupq.errors import Cancelled, Failure, Fatal, TooBig
+from mupq.errors import Cancelled, Failure, Fatal, Unfit
 from mupq.rig import Rig
 
 Task = Callable[[Rig, Folder], str]  # returns what there is to say of a success
@@ -35,10 +35,10 @@ class Batch:
 
     def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
         try:
-            for warning in slips.warnings(folder):
+            for warning in slips.warnings(folder, rig.builder.config.common):
                 console.note(f"warning: {warning}")
             return "SUCCESSFUL", task(rig, folder)
-        except TooBig as failure:
+        except Unfit as failure:
             asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
             asked_for |= not self.options.exclude and folder.scheme in self.options.select
             return "FAILED" if asked_for else "SKIPPED", f"\n{folder}: {failure}"

@@ -7,7 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from mupq import console, paths
+from mupq import build_failures, console, paths
 from mupq.catalog import Folder, is_foreign
 from mupq.errors import Failure, UsageError
 from mupq.records import OPERATIONS
@@ -54,6 +54,7 @@ def run(options: argparse.Namespace) -> int:
     folder = Folder(path.absolute())
     reference = folder.reference()
     source = reference.path if reference else paths.PACKAGE / "templates" / folder.primitive
+    build_failures.check_links(source)
     _copy(source, path)
     console.say(f"Made {path} from {reference or 'a placeholder that has no security'}. Next:")
     command = "pkm4 test" if paths.INSTALLED else "python3 test.py"

@@ -72,6 +72,33 @@ def add_connection(group: argparse._ActionsContainer) -> None:
     add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
 
 
+def add_build(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("how to build").add_argument
+    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
+    add("-l", "--lto", action="store_true", help="optimise at link time")
+    add("--no-aio", action="store_true", help="as in pqm4: compile without -ffreestanding")
+    stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
+    add("--stack", choices=stacks, default="", help="the stack's memory (default: as in pqm4)")
+    add("--compiler", choices=("gcc", "clang"), default="gcc", help="default: gcc")
+    add("--float-abi", choices=("hard", "soft"), default="hard", help="soft leaves the FPU off")
+    whose = "use pkm4's Keccak, SHA-2 and AES (default), or the common/ of the folder's checkout"
+    add("--common", choices=("pkm4", "checkout"), default="pkm4", help=whose)
+
+
+def config(options: argparse.Namespace, entry: Entry) -> Config:
+    _check_stack(options.stack, entry)
+    return Config(
+        entry.target.name,
+        options.opt,
+        options.lto,
+        not options.no_aio,
+        options.stack,
+        toolchain=getattr(options, "compiler", "gcc"),
+        float_abi=getattr(options, "float_abi", "hard"),
+        common=getattr(options, "common", "pkm4"),
+    )
+
+
 def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add = parser.add_argument_group("which folders").add_argument
     add("select", nargs="*", metavar="SELECT", help="scheme, scheme/implementation or a path")
@@ -80,12 +107,7 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("--shard", type=_shard, metavar="K/N", help="run the Kth of N parts of the folders")
     add("--list", action="store_true", help="list the folders and run nothing")
 
-    add = parser.add_argument_group("how to build").add_argument
-    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
-    add("-l", "--lto", action="store_true", help="optimise at link time")
-    add("--no-aio", action="store_true", help="as in pqm4: compile without -ffreestanding")
-    stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
-    add("--stack", choices=stacks, default="", help="the stack's memory (default: as in pqm4)")
+    add_build(parser)
 
     group = parser.add_argument_group("how to run")
     add = group.add_argument
@@ -156,8 +178,7 @@ def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
     may_choose = not (options.platform or needs_virtual) and entry.target == targets.usual()
     entry = registry.attached_instead(entry) if may_choose else entry
     platform = entry.open(Connection(options.uart, options.probe, options.flasher, options.timeout))
-    config = Config(platform.board, options.opt, options.lto, not options.no_aio, options.stack)
-    builder = Builder(config, console.note)
+    builder = Builder(config(options, entry), console.note)
     why = " (no board is attached)" if may_choose and entry.is_virtual else ""
     console.say(f"Running on {platform.description}{why}")
     waived, keygen = frozenset(getattr(options, "waive", ())), getattr(options, "keygen", False)

@@ -35,6 +35,7 @@ def describe(setting: Conditions) -> str:
             CYCLES[setting.cycles],
             f"{memory}stack in {setting.stack_memory.upper()}",
             *[f"HAL on {setting.hal}"] * (setting.hal != "pkm4"),
+            *["the common code of its own checkout"] * (setting.common == "checkout"),
             setting.compiler,
             f"flags {' '.join(setting.flags)}",
         ]
@@ -45,7 +46,12 @@ def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
     """For each setting, a few words that tell it from the others."""
     recorded = [setting for setting in settings if setting != UNRECORDED]
     flag_counts = Counter(flag for setting in recorded for flag in set(setting.flags))
-    prefixes = {"stack_memory": "stack in ", "hal": "HAL ", "compiler": ""}
+    prefixes = {
+        "stack_memory": "stack in ",
+        "hal": "HAL ",
+        "common": "common code of ",
+        "compiler": "",
+    }
     varying = [name for name in prefixes if len({getattr(s, name) for s in recorded}) > 1]
 
     def label(setting: Conditions) -> str:

@@ -74,3 +74,9 @@ uint8_t *scheme_known_answer_message(size_t size) {
 void scheme_known_answer(void) {
     scheme_round();
 }
+
+bool scheme_step(unsigned step) {
+    (void)step;
+    scheme_round();
+    return true;
+}

@@ -84,3 +84,26 @@ uint8_t *scheme_known_answer_message(size_t size) {
 void scheme_known_answer(void) {
     scheme_round();
 }
+
+bool scheme_step(unsigned step) {
+    if (step == 0) {
+        harness_keypair(&pk, &sk, true);
+        return true;
+    }
+    const struct operation steps[] = {
+        {"encaps",
+         call_encaps,
+         {ct.bytes, sent.bytes, pk.bytes},
+         .outputs = {&ct, &sent},
+         .may_refuse = true},
+        {"decaps",
+         call_decaps,
+         {received.bytes, ct.bytes, sk.bytes},
+         .outputs = {&received},
+         .may_refuse = true},
+    };
+    bool is_accepted = !harness_call(&steps[step - 1]);
+    buffer_show(&ct);
+    buffer_show(step == 1 ? &sent : &received);
+    return is_accepted;
+}

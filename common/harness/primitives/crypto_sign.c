@@ -8,7 +8,9 @@
 enum { USUAL_MESSAGE = 59, SIGNATURE = API(CRYPTO_BYTES) };
 
 /* Only the programs that need long messages pay for them in RAM. */
-#if defined(PKM4_kat)
+#if defined(PKM4_cases)
+enum { LONGEST_MESSAGE = 8192 };
+#elif defined(PKM4_kat)
 enum { LONGEST_MESSAGE = 3300 };
 #elif defined(PKM4_testvectors)
 enum { LONGEST_MESSAGE = 1024 };
@@ -22,7 +24,11 @@ BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
 BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
 BUFFER(sm, "sm", LONGEST_MESSAGE + SIGNATURE, false);
 BUFFER(message, "m", LONGEST_MESSAGE, false);
+#ifdef PKM4_cases /* it verifies in place */
+BUFFER(opened, "m", 0, false);
+#else
 BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, false);
+#endif
 
 struct buffer *const scheme_buffers[] = {&pk, &sk, &sm, &message, &opened, NULL};
 const uint32_t scheme_test_rounds = 15, scheme_vector_rounds = 12;
@@ -48,7 +54,7 @@ static void sign(void) {
  * anyway accepts. */
 static enum verdict verify(struct buffer *into, size_t given, bool honest) {
     uint64_t size = SIZE_MAX;
-    opened.size = sm.size;
+    into->size = sm.size;
     if (harness_call(&(struct operation){"verify",
                                          call_verify,
                                          {into->bytes, &size, sm.bytes, (void *)given, pk.bytes},
@@ -202,4 +208,13 @@ void scheme_known_answer(void) {
     report_hex("msg", message.bytes, message.size);
     harness_keypair(&pk, &sk, true);
     sign_and_verify();
+}
+
+bool scheme_step(unsigned step) {
+    if (step == 0) {
+        harness_keypair(&pk, &sk, true);
+    } else if (step == 1) {
+        sign();
+    }
+    return step < 2 || verify(&sm, sm.size, false) == OPENED;
 }

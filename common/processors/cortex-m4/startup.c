@@ -12,8 +12,10 @@ int main(void);
 void cycles_interrupt(void);
 
 __attribute__((noreturn, used)) void reset_handler(void) {
+#ifdef __ARM_FP
     CPACR |= 0xF << 20; /* first, since even integer code may keep values in the FPU */
     __asm__ volatile("dsb\n isb" ::: "memory");
+#endif
     memcpy(__data_start, __data_image, (size_t)(__data_end - __data_start));
     memset(__bss_start, 0, (size_t)(__bss_end - __bss_start));
     memory_guard_data();

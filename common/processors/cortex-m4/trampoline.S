@@ -20,18 +20,24 @@
     movt \reg, #:upper16:\of
     .endm
 
+    .macro with_fpu instruction:vararg
+#ifdef __ARM_FP
+    \instruction
+#endif
+    .endm
+
     .section .text.harness_jump, "ax"
     .global harness_jump, harness_clock_start, harness_clock_stop
     .type harness_jump, %function
     .balign 4
 harness_jump:
     push.w {r3-r11, lr}
-    vpush {s16-s31}
+    with_fpu vpush {s16-s31}
     address r12, harness_trampoline
     str.w sp, [r12, #HARNESS_SP]
     add.w r0, r12, #SAVED
     ldm.w r0!, {r4-r11}
-    vldm r0, {s16-s31}
+    with_fpu vldm r0, {s16-s31}
     ldr.w r0, [r12, #STACK]
     ldr.w r1, [r12, #FIFTH]
     str.w r1, [r0]
@@ -54,9 +60,9 @@ harness_clock_stop:
     str.w sp, [r12, #STACK]
     add.w r0, r12, #SAVED
     stm.w r0!, {r4-r11}
-    vstm r0, {s16-s31}
+    with_fpu vstm r0, {s16-s31}
     ldr.w r0, [r12, #HARNESS_SP]
     mov sp, r0                    @ not by a load, which an interrupt can upset (erratum 752419)
-    vpop {s16-s31}
+    with_fpu vpop {s16-s31}
     pop.w {r3-r11, pc}
     .size harness_jump, . - harness_jump

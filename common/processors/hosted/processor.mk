@@ -4,13 +4,20 @@
 HOST_CC ?= cc
 CC := $(HOST_CC)
 AR := ar
+AR_FLAGS := rcs
 
 CODE_FLAGS := $(strip -O2 $(EXTRA_HOST_CFLAGS))
 COMPILE_FLAGS := -g
+REFUSED_FLAGS := -m% -Wa,% -T% -Wl,-T% --specs=% -specs=%
 
 PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c job.c) common/symmetric/keccak_portable.c
 
 OBJ := obj/host
 image = bin-host/$1_$2
+# Under this name it takes the flags that a config.mk gives to elf/NAME_%.elf.
+linked_as = elf/$1_$2.host.elf
 LINK_FLAGS := -g
 libraries = $1 -lm
+
+bin-host/%: elf/%.host.elf FORCE
+	$(call made,cp $< $@)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The bases that both sides derive from a curve's A [2] and a few small numbers. SIKE is broken:
  * this code is a benchmark. All of this is public, and takes variable time. */
 #ifndef SIKEC_BASIS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* After Naehrig and Renes, the new basis is pulled back along the dual isogeny and paired there.
  * If it comes back as u1 P + v1 Q and u2 P + v2 Q, then the coordinates that are wanted form the
  * inverse of that matrix.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Each side's own isogeny, published as its curve and as the coordinates, in a basis that follows
  * from that curve, of the images of the other side's basis. SIKE is broken: they give the scalar
  * away. */

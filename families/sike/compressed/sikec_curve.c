@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* All of this rests on one identity. With the gap (x1 - x2)^2 and the middle
  * (x1 x2 + 1)(x1 + x2) + 2A x1 x2,
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Sums and multiples on y^2 = f(x) = x^3 + A x^2 + x, where A is affine and the signs of y matter.
  * SIKE is broken: this code is a benchmark. Every element is [2] unless stated. */
 #ifndef SIKEC_CURVE_H

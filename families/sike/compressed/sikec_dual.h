@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Dual isogenies, from one element of Fp2 for each step. SIKE is broken: this code is a benchmark.
  * The elements and the points are secret. */
 #ifndef SIKEC_DUAL_H

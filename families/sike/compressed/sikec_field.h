@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* What compression needs of Fp2 beyond sike_field.h, whose notation for bounds this follows. SIKE
  * is broken: this code is a benchmark.
  *

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Compressed SIKE, of NIST's third round. It has been BROKEN since 2022: the secret key follows
  * from the public one in minutes to hours. This code is a benchmark and protects nothing.
  *

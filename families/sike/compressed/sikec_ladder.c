@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* With s = X + Z and d = X - Z, the double of a multiple of Q3 has s = c (uu - ww) and
  * d = c (uu + ww + 2iuw) for some c in Fp2, and the next double has c^4 for c. Modulo Fp, c lies in
  * a group of order 2^eA 3^eB. So after eA / 2 doublings it can be left out, and doubling needs only

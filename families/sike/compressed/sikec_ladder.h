@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The ladder whose X and Z the sign of a ciphertext depends on. SIKE is broken: this code is a
  * benchmark. */
 #ifndef SIKEC_LADDER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Logarithms among the units of order 2^eA and 3^eB, after Pohlig and Hellman. SIKE is broken: this
  * code is a benchmark.
  *

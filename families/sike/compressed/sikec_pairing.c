@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Factors in Fp vanish in the final power, so the conjugate serves as the inverse. */
 #include "sikec_pairing.h"
 

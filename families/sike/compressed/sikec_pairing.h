@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Tate pairings with the fixed bases, from tables of Miller lines. SIKE is broken: this code is a
  * benchmark. The point is secret and [2], and the values are units: see sikec_field.h. */
 #ifndef SIKEC_PAIRING_H

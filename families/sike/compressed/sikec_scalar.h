@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Integers modulo 2^eA and 3^eB. SIKE is broken: this code is a benchmark.
  *
  * Inputs may hold any words, and outputs are below the modulus. An output may be the same object as

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The curve that both sides reach, from the other side's compressed key. SIKE is broken: this code
  * is a benchmark. Keys are public, and may hold any bytes. Scalars are little-endian. */
 #ifndef SIKEC_SHARED_H

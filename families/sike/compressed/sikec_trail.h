@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Chains from the starting curve that leave a trail, along which their duals bring points back.
  * SIKE is broken: this code is a benchmark. Trails and the points that come back are secret.
  *

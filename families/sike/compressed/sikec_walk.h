@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Chains as in sike_chain.h, but with every step shown to an observer. SIKE is broken: this code is
  * a benchmark. */
 #ifndef SIKEC_WALK_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* A trail that keeps an element of Fp2 for every step. SIKE is broken: this code is a benchmark. */
 #ifndef SIKEC_TRAIL_TYPES_H
 #define SIKEC_TRAIL_TYPES_H

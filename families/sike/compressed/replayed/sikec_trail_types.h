@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* A trail that keeps only where each block of steps begins. On the way back each block is walked
  * again. SIKE is broken: this code is a benchmark. */
 #ifndef SIKEC_TRAIL_TYPES_H
