@@ -20,6 +20,7 @@ PREFIXES = ("mupq/pqclean", "mupq", "")  # where pqm4 keeps its folders, the lon
 OTHER_PROCESSORS = {name for known in targets.processors().values() for name in known.foreign}
 REFERENCES = ("ref", "clean", "opt", "opt-ct")  # portable C, in order of preference
 LONGEST_TOML = 1 << 20
+GENERATORS = ("aes", "shake256")  # of known answers: NIST's, and HQC's
 
 Shape = TypeVar("Shape")
 Digest = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
@@ -28,6 +29,11 @@ Digest = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
 class KnownAnswers(msgspec.Struct, forbid_unknown_fields=True):
     first: Digest | None = None
     all: Digest | None = None
+    generator: str = "aes"
+
+    def __post_init__(self) -> None:
+        if self.generator not in GENERATORS:
+            raise ValueError(f"generator must be {' or '.join(GENERATORS)}")
 
 
 class Scheme(msgspec.Struct, forbid_unknown_fields=True):
@@ -45,6 +51,7 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
     ignore_return: bool = False
     keeps_state: bool = False
     unchecked_length: bool = False
+    other_answers: bool = False
 
     @property
     def waived(self) -> frozenset[str]:

@@ -27,6 +27,8 @@ SUPERVISING = ("benchmarks", "test", "testvectors", "run", "calibrate", "selftes
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
+    from mupq import version
+
     listing = "".join(f"  {name:13}{purpose}\n" for name, purpose in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "pkm4",
@@ -34,6 +36,8 @@ def _chosen_command(arguments: Sequence[str]) -> str:
         epilog=f"commands:\n{listing}\nEach has its own --help.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    said = f"pkm4 {version.described()}" if "--version" in arguments[:1] else ""
+    parser.add_argument("--version", action="version", version=said)
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND")
     return str(parser.parse_args(arguments[:1]).command)
 

@@ -104,13 +104,14 @@ class Measurement:
         if "sm bytes" in numbers:
             self.record.bytes["signature"] = numbers["sm bytes"] - USUAL_MESSAGE
 
-    def known_answer(self) -> None:
+    def known_answer(self) -> str:
         """No figure is worth having of code that is wrong."""
 
         def keep(done: Round) -> None:
             self._known_answer = done.numbers
 
-        known_answers.against_digests(self.rig, self.folder, False, keep, self.clock_mhz or None)
+        clock = self.clock_mhz or None
+        return known_answers.against_digests(self.rig, self.folder, False, keep, clock)
 
     def stack(self, rounds: int = 1, budget: float = math.inf) -> None:
         pointer = _StackPointer()

@@ -20,6 +20,7 @@ from mupq.transcript import Round, Transcript
 
 QUIET_SECONDS = 5  # that a lossy line may be silent before the start, or in the middle of a line
 RESTART_SECONDS = 1  # within which a new start explains damage to the text
+ANSWERING = ("kat", "cases")  # the programs that make known answers, and so their own keys
 REFRESHING = ("test", "memory")  # the programs whose calls start from fresh static memory
 
 
@@ -50,7 +51,7 @@ class Rig:
         """All that the job asks for, or fewer once they have taken `budget` seconds."""
         self.show(f"building {kind}")
         image, done = self.builder.image(folder, kind), 0
-        key = folder.stored_key() if kind != "kat" and self.uses_stored_key(folder) else ()
+        key = folder.stored_key() if kind not in ANSWERING and self.uses_stored_key(folder) else ()
         job = replace(job, waived=self.waived_for(folder), stored_key=key)
         for last_try in (not self.platform.lossy, True):
             try:

@@ -28,6 +28,9 @@ WAIVERS = {
     "unchecked_length": Waiver(
         1 << 9, r"signed message cut short", "its callers check the length themselves"
     ),
+    "other_answers": Waiver(
+        0, r"^the known answers differ", "it is another version, or draws its randomness otherwise"
+    ),
 }
 
 

@@ -1,4 +1,4 @@
-"""NIST's known-answer files."""
+"""Known-answer files in NIST's form, with a generator's seed or with explicit coins."""
 
 import io
 import re
@@ -13,8 +13,16 @@ from mupq.primitives import PRIMITIVES
 LONGEST_FILE, MOST_RECORDS = 512 << 20, 100_000
 SEED_BYTES, LONGEST_MESSAGE = 48, 3300
 FIELDS = {name: primitive.known_answer_fields for name, primitive in PRIMITIVES.items()}
+UNSUPPORTED = "the file's dialect is not supported"
 LENGTHS = {"msg": "mlen", "sm": "smlen"}
 NUMBERS = ("count", *LENGTHS.values())
+# With explicit coins: the fields that a record needs, of which the first marks the dialect.
+COIN_FIELDS = {
+    "crypto_kem": ("d", "msg", "pk", "sk", "ct", "ss"),
+    "crypto_sign": ("xi", "msg", "pk", "sk", "sm"),
+}
+OPTIONAL = ("z", "ct_n", "ss_n", "rng", "ctx")
+KNOWN = {*NUMBERS, *OPTIONAL}.union(*FIELDS.values(), *COIN_FIELDS.values())
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,10 @@ class File:
     primitive: str
     records: list[Record]
 
+    @property
+    def has_coins(self) -> bool:
+        return self.primitive in COIN_FIELDS and COIN_FIELDS[self.primitive][0] in self.records[0]
+
 
 def record_text(count: int, fields: Mapping[str, bytes]) -> str:
     """As NIST's generator writes it."""
@@ -55,6 +67,10 @@ def _fields(lines: Iterable[str]) -> Iterator[tuple[str, Field]]:
         name, equals, text = "".join(line.partition("#")[0].split()).lower().partition("=")
         if not name and not equals:
             continue
+        if name.startswith(("[", "{")):
+            raise _Bad(number, f"{UNSUPPORTED}; ACVP's JSON is, in a file named *.json")
+        if equals and name.isidentifier() and name not in KNOWN:
+            raise _Bad(number, f"{UNSUPPORTED}: it has a field {name[:30]}")
         if not equals or not name.isidentifier():
             raise _Bad(number, f"{line.strip()[:30]!r} is not NAME = VALUE; is the file cut?")
         if name in NUMBERS and not re.fullmatch(r"[0-9]{1,9}", text):
@@ -75,40 +91,49 @@ def _records(lines: Iterable[str]) -> list[Record]:
             raise _Bad(field.line, f"{name[:30]} comes where a record should begin with count")
         if len(records) > MOST_RECORDS:
             raise _Bad(field.line, f"there are more than {MOST_RECORDS} records")
-        if name not in NUMBERS and not any(name in names for names in FIELDS.values()):
-            raise _Bad(field.line, f"no known-answer file has a field {name[:30]}")
         records[-1][name] = field
     if not records:
         raise _Bad(1, "there is no record")
     return records
 
 
-def _check(record: Record, first: Record, primitive: str) -> None:
+def _check(record: Record, first: Record, needed: Iterable[str]) -> None:
     last_line = max(field.line for field in record.values())
-    for name in FIELDS[primitive]:
-        if name not in record or not (record[name].text or name == "msg"):
+    for name in needed:
+        if name not in record or not (record[name].text or name in ("msg", "ctx")):
             raise _Bad(last_line, f"the record ends without {name}; is the file cut?")
         size, due = len(record[name].text) // 2, len(first[name].text) // 2
         if name in LENGTHS:
             due = int(record[LENGTHS[name]].text) if LENGTHS[name] in record else size
-        due = SEED_BYTES if name == "seed" else due
+        due = {"seed": SEED_BYTES, "ctx": size}.get(name, due)
         if size != due:
             raise _Bad(record[name].line, f"{name} has {size} bytes, not {due}; is the file cut?")
         if name == "msg" and size > LONGEST_MESSAGE:
             raise _Bad(record[name].line, f"msg is longer than {LONGEST_MESSAGE} bytes")
 
 
-def read(path: Path) -> File:
+def content_of(path: Path) -> bytes:
     try:
-        if (raw := paths.read_limited(path, LONGEST_FILE)) is None:
-            raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
-        encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        records = _records(io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace"))
-        primitive = max(FIELDS, key=lambda name: len(records[0].keys() & set(FIELDS[name])))
-        for record in records:
-            _check(record, records[0], primitive)
+        if (raw := paths.read_limited(path, LONGEST_FILE)) is not None:
+            return raw
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+
+
+def read(path: Path) -> File:
+    raw = content_of(path)
+    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    try:
+        records = _records(io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace"))
+        first = records[0]
+        file = File(path, max(FIELDS, key=lambda p: len(first.keys() & set(FIELDS[p]))), records)
+        needed = (COIN_FIELDS if file.has_coins else FIELDS)[file.primitive]
+        extra = [name for name in OPTIONAL if name in first]
+        if extra and not file.has_coins:
+            raise _Bad(first[extra[0]].line, f"{UNSUPPORTED}: it has {extra[0]}, but no d or xi")
+        for record in records:
+            _check(record, first, [*needed, *extra])
     except _Bad as bad:
         raise UsageError("{}, line {}: {}".format(path, *bad.args)) from None
-    return File(path, primitive, records)
+    return file

@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -73,14 +73,20 @@ class Batch:
                 process.cancelled.set()
                 raise
 
-    def finish(self, leaks: Mapping[Folder, str] | None = None) -> int:
+    def finish(
+        self, leaks: Mapping[Folder, str] | None = None, unchecked: Collection[Folder] = ()
+    ) -> int:
         """Prints the summary, and gives the exit status."""
+        verdicts = self.verdicts | {
+            f: "UNCHECKED" for f in unchecked if self.verdicts.get(f) == "SUCCESSFUL"
+        }
         named = {
-            word: [str(f) for f in self.folders if self.verdicts.get(f) == verdict]
+            word: [str(f) for f in self.folders if verdicts.get(f) == verdict]
             for word, verdict in (
                 ("passed", "SUCCESSFUL"),
                 ("failed", "FAILED"),
                 ("skipped", "SKIPPED"),
+                ("not checked", "UNCHECKED"),
             )
         }
         counts = [
@@ -88,7 +94,7 @@ class Batch:
         ]
         if left := len(self.folders) - len(self.verdicts):
             counts.append(f"{left} not finished")
-        lines = [f"  {word}: {name}" for word in ("failed", "skipped") for name in named[word]]
+        lines = [f"  {word}: {name}" for word in list(named)[1:] for name in named[word]]
         if leaks:
             counts[0] += f" ({len(leaks)} leak{'s' * (len(leaks) == 1)})"
             lines += [f"  leaks: {f}: {leaks[f]}" for f in self.folders if f in leaks]

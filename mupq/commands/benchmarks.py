@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mupq import console, duration, paths, profile, report, sampling, store, targets, waivers
 from mupq.catalog import Folder
+from mupq.checks import known_answers, official
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
@@ -55,7 +56,7 @@ class Benchmarks:
 
     def runs(self, folder: Folder) -> list[duration.Run]:
         try:
-            rounds, has_answer = self._rounds(folder), bool(folder.about().known_answers.first)
+            rounds, has_answer = self._rounds(folder), bool(official.find(folder))
         except Failure:  # measuring it will say why
             return []
         others = 1 if self.options.iterations == "auto" else rounds
@@ -72,7 +73,6 @@ class Benchmarks:
         is_auto = options.iterations == "auto"
         rounds = self._rounds(measurement.folder)
         counts_cycles = measurement.record.conditions.cycles != "none"
-        measurement.known_answer()
         if not options.nostack:
             measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
         if counts_cycles and not options.nospeed:
@@ -110,6 +110,7 @@ class Benchmarks:
         clock_mhz = self.options.clock or rig.platform.target.benchmark_mhz
         measurement = Measurement(rig, folder, clock_mhz)
         try:
+            answer = measurement.known_answer()
             self._measure(measurement)
         except (Cancelled, Fatal):
             try:
@@ -122,6 +123,7 @@ class Benchmarks:
         if leaks:
             self.leaks[folder] = leaks[0]
         said = ["it leaks"] * bool(leaks) + [f"heap: {record.heap} bytes"] * bool(record.heap)
+        said += filter(None, [answer * (answer != known_answers.THE_FIRST)])
         said += filter(None, [waivers.verdict(record.waived)])
         return "\n".join(["; ".join(said), *leaks])
 

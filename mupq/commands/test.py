@@ -1,11 +1,13 @@
 """Checks that each folder is correct: round trips, bad inputs, guard bytes and known answers."""
 
 import argparse
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from mupq import duration, waivers
-from mupq.catalog import Folder
-from mupq.checks import constant_time, known_answers, memory, rsp, t_test
+from mupq.catalog import GENERATORS, Folder
+from mupq.checks import answer_files, constant_time, known_answers, memory, t_test
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
@@ -19,7 +21,9 @@ BUDGET_SECONDS = 2  # after which a slow scheme starts no further round
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--kat", type=Path, metavar="FILE.rsp", help="compare with this NIST known-answer file")
+    add("--kat", type=Path, metavar="FILE", help="compare with this .rsp file, or ACVP's .json")
+    add("--write-kat", type=Path, metavar="FILE.rsp", help="write one, and print its digests")
+    add("--generator", choices=GENERATORS, help="of that file: NIST's (the default) or HQC's")
     add("--full", action="store_true", help="all hundred official known answers, not the first")
     add("--constant-time", action="store_true", help="follow secrets through the binary instead")
     add("--memory", action="store_true", help="check every access to memory instead")
@@ -36,24 +40,39 @@ def round_trips(rig: Rig, folder: Folder, count: int | None) -> str:
     return f"{done} round{'s' * (done > 1)}"
 
 
+def _check_options(options: argparse.Namespace, folders: Sequence[Folder]) -> None:
+    if options.generator and not (options.kat or options.write_kat):
+        raise UsageError("--generator needs --kat or --write-kat")
+    if options.write_kat and len(folders) != 1:
+        raise UsageError(f"--write-kat takes one folder, and {len(folders)} are selected")
+    if options.write_kat and os.path.lexists(options.write_kat):
+        raise UsageError(f"{options.write_kat} exists already; name another file")
+    for platform in shared.platforms(options, folders):
+        if options.t_test and not platform.counts_cycles:
+            raise UsageError(f"--t-test needs cycle counts, which {platform.name} does not give")
+
+
 def run(options: argparse.Namespace) -> int:
     folders = shared.folders(options)
     if options.list:
         return list_folders(folders)
-    for platform in shared.platforms(options, folders):
-        if options.t_test and not platform.counts_cycles:
-            raise UsageError(f"--t-test needs cycle counts, which {platform.name} does not give")
-    file = rsp.read(options.kat) if options.kat else None
+    _check_options(options, folders)
+    file = answer_files.read(options.kat) if options.kat else None
     count = None if options.iterations == "auto" else options.iterations
     special = options.constant_time or options.t_test or options.memory
-    special_only = special and not (file or options.full)
+    special_only = special and not (file or options.full or options.write_kat)
+    unchecked = []
 
     def check(rig: Rig, folder: Folder) -> str:
         passed = [] if special_only else [round_trips(rig, folder, count)]
         if file:
-            passed.append(known_answers.against_file(rig, folder, file))
-        if not special_only and (options.full or not file):
+            passed.append(answer_files.check(rig, folder, file, options.generator))
+        if not special_only and (options.full or not (file or options.write_kat)):
             passed.append(known_answers.against_digests(rig, folder, options.full))
+            if options.full and not (file or known_answers.due_from(rig, folder)):
+                unchecked.append(folder)
+        if options.write_kat:
+            passed.append(known_answers.write(rig, folder, options.write_kat, options.generator))
         if options.memory:
             passed.append(memory.check(rig, folder, count))
         if options.constant_time:
@@ -61,15 +80,16 @@ def run(options: argparse.Namespace) -> int:
         if options.t_test:
             passed.append(t_test.check(rig, folder, options.t_test))
         passed += ["with the stored key"] * rig.uses_stored_key(folder)
-        passed += filter(None, [waivers.verdict(rig.waived_for(folder))])
-        parts = [words.partition("\n") for words in passed]
+        passed.append(waivers.verdict(rig.waived_for(folder)))
+        parts = [words.partition("\n") for words in passed if words]
         return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
 
     needs_virtual = "--constant-time" if options.constant_time else "--memory" * options.memory
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     runs = [] if special_only else [duration.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
-    runs += [duration.Run(len(file.records) if file else 100 if options.full else 1)] * len(runs)
+    answers = answer_files.count(file) if file else 100 if options.full or options.write_kat else 1
+    runs += [duration.Run(answers)] * len(runs)
     runs += [duration.Run(2 * options.t_test, timed=True)] if options.t_test else []
     duration.announce(batch.rigs, lambda _: runs)
     batch.run(check)
-    return batch.finish()
+    return batch.finish(unchecked=unchecked)

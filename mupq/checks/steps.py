@@ -1,0 +1,56 @@
+"""Single operations on given buffers and random bytes, as harness/programs/cases.c makes them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mupq.catalog import Folder
+from mupq.job import Job
+from mupq.records import OPERATIONS
+from mupq.rig import Rig
+from mupq.transcript import Round
+
+BUFFERS = {"pk": 0, "sk": 1, "ct": 2, "sm": 2, "msg": 3}  # places in the harness's list
+COINS_GIVEN = 1 << 7
+LONGEST_MESSAGE = 8192
+AT_ONCE = 256 << 10  # bytes of flash
+
+
+@dataclass(frozen=True)
+class Step:
+    """Buffers and coins that are not given stay as the step before left them."""
+
+    operation: str
+    given: Mapping[str, bytes] = field(default_factory=dict)
+    coins: bytes | None = None
+    due: Mapping[str, bytes] = field(default_factory=dict)
+    is_valid: bool = True  # or else the folder must refuse it
+
+    def encode(self, primitive: str) -> list[bytes]:
+        names = sorted(self.given, key=BUFFERS.__getitem__)
+        coins = [] if self.coins is None else [self.coins]
+        mask = sum(1 << BUFFERS[name] for name in names) | COINS_GIVEN * len(coins)
+        head = bytes([OPERATIONS[primitive].index(self.operation), mask])
+        return [head, *coins, *(self.given[name] for name in names)]
+
+
+def buffer_sizes(rig: Rig, folder: Folder) -> dict[str, int]:
+    (done,) = rig.rounds(folder, "cases", Job())
+    return {label.removesuffix(" bytes"): size for label, size in done.numbers.items()}
+
+
+def _jobs(primitive: str, chains: Iterable[Sequence[Step]]) -> Iterator[Job]:
+    rounds, size, cases = 0, 0, list[bytes]()
+    for chain in chains:
+        more = [case for step in chain for case in step.encode(primitive)]
+        rounds, size, cases = rounds + len(chain), size + sum(map(len, more)), cases + more
+        if size >= AT_ONCE or len(cases) >= 1000:  # the firmware walks the list for each case
+            yield Job(rounds, cases)
+            rounds, size, cases = 0, 0, []
+    if rounds:
+        yield Job(rounds, cases)
+
+
+def run(rig: Rig, folder: Folder, chains: Iterable[Sequence[Step]]) -> Iterator[Round]:
+    """A round for each step. The steps of a chain run without a reset between them."""
+    for job in _jobs(folder.primitive, chains):
+        yield from rig.rounds(folder, "cases", job)
