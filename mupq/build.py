@@ -15,6 +15,8 @@ from mupq.locking import locked
 from mupq.records import Size
 from mupq.targets import Target
 
+SYMMETRIC = Path("common/symmetric")
+
 
 def _from_environment(name: str, usual: str = "") -> Callable[[], str]:
     return lambda: os.environ.get(name) or usual
@@ -90,6 +92,10 @@ def _link(link: Path, target: Path) -> None:
         link.symlink_to(target)
 
 
+def _staged(folder: Folder) -> Path:
+    return Path(folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:]))
+
+
 @functools.cache
 def _make_options() -> list[str]:
     """The make 3.81 of macOS cannot keep the output of its jobs apart."""
@@ -142,9 +148,7 @@ class Builder:
         self, folder: Folder, kinds: Sequence[str], **more: str
     ) -> tuple[process.Finished, list[Path]]:
         build_failures.check_sources(folder)
-        staged = Path(
-            folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:])
-        )
+        staged = _staged(folder)
         _link(self.root / staged, folder.path)
         _link(self.root / "mk", folder.top / "mk")
         name = "_".join(staged.parts)
@@ -207,6 +211,18 @@ class Builder:
             archive = self.root / "obj" / f"lib{elf.name.removesuffix('_linked.elf')}.a"
             own, linked = totals(archive), totals(elf)
         return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])
+
+    def objects(self, folder: Folder) -> dict[Path, bytes]:
+        """By source: the folder's own objects, and those of the common symmetric code."""
+        with locked(self.root):
+            self._build(folder, ["linked"])
+            homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
+            made = {
+                source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
+                for home, staged in homes.items()
+                for source in sorted(home.iterdir())
+            }
+            return {source: file.read_bytes() for source, file in made.items() if file.exists()}
 
     @functools.cached_property
     def toolchain(self) -> tuple[str, tuple[str, ...]]:

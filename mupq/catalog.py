@@ -41,6 +41,7 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
 
     title: str = ""
     security: str = ""
+    deployable: bool = True  # false if it is broken, obsolete or not a standard
     ind_cca: bool = False
     iterations: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
     known_answers: KnownAnswers = msgspec.field(default_factory=KnownAnswers)
@@ -126,6 +127,11 @@ class Folder:
 
     def about(self) -> Scheme:
         return read_toml(self.path.parent / "scheme.toml", Scheme)
+
+    def shipped_scheme(self) -> Scheme:
+        """What pkm4 says of its own scheme of that name, if it has one."""
+        scheme = Path(self.primitive, self.path.parent.name)
+        return read_toml(paths.SOURCES / scheme / "scheme.toml", Scheme)
 
     def stored_key(self) -> tuple[bytes, ...]:
         """pk and sk, if the scheme names a file with them."""

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import importlib
 import io
+import itertools
 import os
 import signal
 import sys
@@ -18,12 +19,23 @@ COMMANDS = {
     "testvectors": "compare with the portable implementation",
     "convert": "write stored results as tables or a report",
     "run": "boot any image on a virtual board",
+    "call": "call one function on a virtual board",
     "new": "make a working folder to start from",
+    "export": "write folders as a source tree for a product",
     "calibrate": "compare a virtual board with published cycle counts",
     "selftest": "compare an attached board with its virtual twin",
 }
 # These stop at a point of their choosing.
-SUPERVISING = ("benchmarks", "test", "testvectors", "run", "calibrate", "selftest")
+SUPERVISING = (
+    "benchmarks",
+    "test",
+    "testvectors",
+    "run",
+    "call",
+    "export",
+    "calibrate",
+    "selftest",
+)
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
@@ -42,6 +54,12 @@ def _chosen_command(arguments: Sequence[str]) -> str:
     return str(parser.parse_args(arguments[:1]).command)
 
 
+def _with_ports(arguments: Sequence[str]) -> list[str]:
+    """So that a bare --gdb does not take the folder after it for a port."""
+    pairs = itertools.pairwise([*arguments, ""])
+    return ["--gdb=0" if word == "--gdb" and not then.isdigit() else word for word, then in pairs]
+
+
 def _run(arguments: Sequence[str], program: str | None) -> int:
     # Ctrl-C waits for the imports, some of which would turn it into an error of their own.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -56,7 +74,7 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
         program or f"pkm4 {name}", description=command.__doc__, allow_abbrev=False
     )
     command.add_arguments(parser)
-    options = parser.parse_intermixed_args(arguments[1:])
+    options = parser.parse_intermixed_args(_with_ports(arguments[1:]))
     if name in SUPERVISING:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup

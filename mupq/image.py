@@ -74,6 +74,8 @@ class Image:
             assert isinstance(table, SymbolTableSection)
             for entry in table.iter_symbols():
                 kind, section = entry["st_info"]["type"], entry["st_shndx"]
+                if section == "SHN_UNDEF":
+                    continue
                 is_label = kind == "STT_NOTYPE" and entry["st_info"]["bind"] == "STB_GLOBAL"
                 is_code = isinstance(section, int) and bool(code[section])
                 is_code = is_code and (kind == "STT_FUNC" or is_label)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from mupq import checkout, sampling, targets
 from mupq.board import Board
 from mupq.board.simulator import SP
+from mupq.build import Builder
 from mupq.catalog import Folder
 from mupq.checks import constant_time, known_answers
 from mupq.digests import common_digest as common_digest
@@ -15,6 +16,7 @@ from mupq.digests import source_digest as source_digest
 from mupq.errors import Failure, Leaks
 from mupq.image import Image
 from mupq.job import Job
+from mupq.platforms import Platform
 from mupq.platforms.virtual import Observer
 from mupq.records import MOST_CYCLES, OPERATIONS, Conditions, Record, Samples
 from mupq.rig import Rig
@@ -50,32 +52,35 @@ class _StackPointer(Observer):
             self.depths.append(board.register(SP) - lowest)
 
 
+def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: int) -> Conditions:
+    config, cycles = builder.config, platform.cycle_source(clock_mhz)
+    other = checkout.digest(folder) if config.common == "checkout" else ""
+    return Conditions(
+        platform.name,
+        0 if cycles == "none" else clock_mhz,
+        *builder.toolchain,
+        source_digest(folder),
+        other[:8] + common_digest(platform.target)[len(other[:8]) :],
+        cycles,
+        platform.model_digest(),
+        platform.target.wait_states(clock_mhz),
+        config.stack if platform.target.stacks else "ram",
+        "libopencm3" if config.opencm3 else "pkm4",
+        common="checkout" if other else "pkm4",
+    )
+
+
 class Measurement:
     def __init__(self, rig: Rig, folder: Folder, clock_mhz: int) -> None:
         self.rig, self.folder, self.clock_mhz = rig, folder, clock_mhz
-        about, config, platform = folder.about(), rig.builder.config, rig.platform
-        cycles = platform.cycle_source(clock_mhz)
-        other = checkout.digest(folder) if config.common == "checkout" else ""
-        conditions = Conditions(
-            platform.name,
-            0 if cycles == "none" else clock_mhz,
-            *rig.builder.toolchain,
-            source_digest(folder),
-            other[:8] + common_digest(platform.target)[len(other[:8]) :],
-            cycles,
-            platform.model_digest(),
-            platform.target.wait_states(clock_mhz),
-            config.stack if platform.target.stacks else "ram",
-            "libopencm3" if config.opencm3 else "pkm4",
-            common="checkout" if other else "pkm4",
-        )
+        about = folder.about()
         self.record = Record(
             format=1,
             primitive=folder.primitive,
             scheme=folder.scheme,
             implementation=folder.implementation,
             time=datetime.now(UTC),
-            conditions=conditions,
+            conditions=conditions(rig.platform, rig.builder, folder, clock_mhz),
             title=about.title,
             security=about.security,
             published=about.published,

@@ -1,5 +1,6 @@
 """Where pkm4's sources are, and where it may write."""
 
+import codecs
 import hashlib
 import os
 import re
@@ -65,3 +66,9 @@ def read_limited(path: Path, limit: int) -> bytes | None:
                 return bytes(content)
             content += piece
     return None
+
+
+def text_of(raw: bytes) -> str:
+    """PowerShell's redirection writes UTF-16, with a byte-order mark."""
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return raw.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")

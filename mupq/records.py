@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import force_setattr
 
 from mupq import targets
@@ -84,8 +84,16 @@ class Size(Struct, frozen=True):
     linked: Count | None = None  # flash, without dead code and with what it calls elsewhere
 
 
+class Called(Struct, frozen=True):
+    """One run of `pkm4 call`."""
+
+    function: str  # with its arguments' values or sizes
+    cycles: Cycles
+    stack: Count
+
+
 class Record(Struct, kw_only=True):
-    """One run of benchmarks.py on one folder."""
+    """One run of benchmarks.py on one folder, or of `pkm4 call`, which has no primitive."""
 
     format: Literal[1]
     primitive: Primitive
@@ -104,9 +112,10 @@ class Record(Struct, kw_only=True):
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
     waived: list[str] = []
     origin: str = ""  # tells it from another folder of its name in the same run
+    called: list[Called] | UnsetType = UNSET
 
     def __post_init__(self) -> None:
-        if self.primitive not in OPERATIONS:
+        if self.primitive not in OPERATIONS and (self.primitive or not self.called):
             raise ValueError(f"there is no primitive called {self.primitive!r}")
-        for name in self.operations.keys() - OPERATIONS[self.primitive]:
+        for name in self.operations.keys() - set(OPERATIONS.get(self.primitive, ())):
             raise ValueError(f"{self.primitive} has no operation called {name!r}")

@@ -42,7 +42,7 @@ class Rig:
 
     def observed(self, observer: Observer, slowdown: float) -> "Rig":
         """The same build on the virtual board, with that many times as long for an operation."""
-        platform = Virtual(observer, self.platform.target)
+        platform = Virtual(observer, self.platform.target, self.platform.debugger)
         return replace(self, platform=platform, timeout=slowdown * self.timeout)
 
     def rounds(

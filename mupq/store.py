@@ -14,6 +14,7 @@ from mupq.errors import Failure
 from mupq.records import FORMAT, Record
 
 PROFILES = "profiles"  # files for other programs to show, which are not records
+CALLS = "calls"
 SHIPPED = Path("docs/figures.jsonl")  # the records behind benchmarks.md
 LONGEST_FILE = 64 << 20
 
@@ -41,7 +42,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def save(record: Record, results: Path) -> Path:
-    names = map(paths.safe_name, (record.primitive, record.scheme, record.implementation))
+    names = map(paths.safe_name, (record.primitive or CALLS, record.scheme, record.implementation))
     path = results.joinpath(*names, f"{record.time:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}.json")
     write_whole(path, msgspec.json.encode(record) + b"\n")
     return path

@@ -8,10 +8,6 @@
 
 enum { AT_ONCE = 2 };
 
-static inline uint32_t rotate_right(uint32_t x, unsigned by) {
-    return x >> by | x << (32 - by);
-}
-
 /* Transposes the 8 x 8 bit matrix in each byte position; it is its own inverse. */
 static void transpose(uint32_t q[8]) {
     static const uint32_t masks[] = {0x55555555, 0x33333333, 0x0F0F0F0F};
@@ -74,6 +70,10 @@ static inline void encrypt(unsigned char *out, const unsigned char *in, size_t g
     }
 }
 #else
+static inline uint32_t rotate_right(uint32_t x, unsigned by) {
+    return x >> by | x << (32 - by);
+}
+
 #define prepare slice_keys
 
 /* Row r becomes 2 (a_r + a_r+1) + a_r+1 + (a_r+2 + a_r+3). */

@@ -7,10 +7,6 @@
 
 enum { AT_ONCE = 1 };
 
-static inline uint32_t rotate_left(uint32_t x, unsigned by) {
-    return x << by | x >> (32 - by);
-}
-
 /* The S-box of one byte of each word, a row from each. */
 static inline uint32_t substitute_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
     return (aes_column[a & 255] >> 8 & 0xFF) | (aes_column[b >> 8 & 255] & 0xFF00) |
@@ -19,11 +15,6 @@ static inline uint32_t substitute_rows(uint32_t a, uint32_t b, uint32_t c, uint3
 
 static uint32_t substitute(uint32_t word) {
     return substitute_rows(word, word, word, word);
-}
-
-static inline uint32_t mix_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return aes_column[a & 255] ^ rotate_left(aes_column[b >> 8 & 255], 8) ^
-           rotate_left(aes_column[c >> 16 & 255], 16) ^ rotate_left(aes_column[d >> 24], 24);
 }
 
 static void prepare(uint32_t *schedule, unsigned rounds) {
@@ -39,6 +30,15 @@ static inline void encrypt(unsigned char *out, const unsigned char *in, size_t g
     aes_encrypt_by_table(out, in, key, aes_column, groups, rounds);
 }
 #else
+static inline uint32_t rotate_left(uint32_t x, unsigned by) {
+    return x << by | x >> (32 - by);
+}
+
+static inline uint32_t mix_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    return aes_column[a & 255] ^ rotate_left(aes_column[b >> 8 & 255], 8) ^
+           rotate_left(aes_column[c >> 16 & 255], 16) ^ rotate_left(aes_column[d >> 24], 24);
+}
+
 static void encrypt_block(uint32_t s[4], const uint32_t *key, unsigned rounds) {
     uint32_t a = s[0] ^ key[0], b = s[1] ^ key[1], c = s[2] ^ key[2], d = s[3] ^ key[3];
     for (key += 4; --rounds; key += 4) {

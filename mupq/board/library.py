@@ -1,13 +1,16 @@
 """Calls any function of a folder from Python, on the virtual board."""
 
+import difflib
 import struct
 from dataclasses import dataclass
 
-from mupq.board.simulator import LR, PC, S0, SP, Board, Stop
+from mupq import process
+from mupq.board.simulator import LR, PC, S0, SLICE, SP, Board, Debugger, Stop, no_debugger
 from mupq.errors import Failure
 from mupq.image import Image
 from mupq.job import Job
 
+KEPT_TEXT = 1 << 20
 GUARD = bytes(range(0xC0, 0xE0))
 PAINT = struct.pack("<I", 0xDEADBEEF)
 CALLEE_SAVED = {f"r{k}": k for k in range(4, 12)} | {f"s{k}": S0 + k for k in range(16, 32)}
@@ -36,13 +39,19 @@ class Library:
         self.board.write(job.address_in(image), job.encode(image.target))
         if (event := self.board.run(10**8)).stop != Stop.IDLE:
             raise Failure(f"the image does not start: {event.cause}")
+        self.debugger: Debugger = no_debugger
+        self.printed = b""  # by the last call
         self._idle = self.board.register(PC)
         self.board.add_breakpoint(self._idle)
         self.board.guard_stack(self.address("hal_stack_limit"))
 
     def address(self, symbol: str) -> int:
         if symbol not in self.image.symbols:
-            raise Failure(f"the image has no symbol {symbol}")
+            names = [name for name, one in self.image.symbols.items() if one.size or one.is_code]
+            longer = [name for name in names if name.endswith(f"_{symbol}")]  # with a namespace
+            nearest = (longer or difflib.get_close_matches(symbol, names, 1))[:1]
+            advice = "".join(f"; did you mean {name}?" for name in nearest)
+            raise Failure(f"the image has no symbol {symbol}{advice}")
         return self.image.symbols[symbol].address
 
     def read(self, symbol: str, size: int | None = None) -> bytes:
@@ -60,6 +69,9 @@ class Library:
         board, top = self.board, self.address("__stack_top")
         buffers = {id(a): a for a in arguments if not isinstance(a, int)}
         places = {}
+        needed = sum(len(content) + 2 * len(GUARD) + 16 for content in buffers.values())
+        if needed + 4 * len(arguments) > (room := top - self._stack_floor()):
+            raise Failure(f"the buffers need {needed} bytes of RAM, and {room} are free")
         for key, content in buffers.items():
             top = (top - len(content) - 2 * len(GUARD) - misalign) & ~7
             places[key] = top + misalign + len(GUARD)
@@ -76,23 +88,32 @@ class Library:
                     raise Failure(f"{function} wrote to argument {number} at offset {at}")
         return outcome
 
+    def _stack_floor(self) -> int:
+        return int.from_bytes(self.read("hal_stack_limit"), "little")
+
+    def _run(self, function: str, limit: int) -> None:
+        board, end = self.board, self.board.cycles + limit
+        with self.debugger(board, self.image) as run:
+            while (event := run(min(end - board.cycles, SLICE))).stop == Stop.RUNNING:
+                if board.cycles >= end:
+                    break
+                process.check_cancelled()
+                self.printed += board.take_serial()[: max(KEPT_TEXT - len(self.printed), 0)]
+            self.printed += board.take_serial()
+            if event.stop != Stop.BREAKPOINT:
+                cause = "time limit" if event.stop == Stop.RUNNING else event.describe()
+                raise Failure(f"{function}: {cause}\n{self.image.where(event.frames)}")
+
     def _enter(self, function: str, words: list[int], sp: int, limit: int) -> Outcome:
-        board = self.board
-        floor = int.from_bytes(self.read("hal_stack_limit"), "little")
+        board, floor = self.board, self._stack_floor()
         board.write(floor, PAINT * ((sp - floor) // 4))
         board.write(sp, b"".join(struct.pack("<I", word) for word in words[4:]))
         kept = {number: 0xF0000000 | 0x01010101 * number for number in CALLEE_SAVED.values()}
         entry = {SP: sp, LR: self._idle | 1, PC: self.address(function)}
         for number, value in (dict(enumerate(words[:4])) | kept | entry).items():
             board.set_register(number, value)
-        start = board.cycles
-        while (event := board.run(start + limit - board.cycles)).stop == Stop.RUNNING:
-            if board.cycles - start >= limit:
-                break
-            board.take_serial()
-        if event.stop != Stop.BREAKPOINT:
-            cause = "time limit" if event.stop == Stop.RUNNING else event.describe()
-            raise Failure(f"{function}: {cause}\n{self.image.where(event.frames)}")
+        start, self.printed = board.cycles, b""
+        self._run(function, limit)
         for name, number in (CALLEE_SAVED | {"sp": SP}).items():
             if board.register(number) != (kept | entry)[number]:
                 raise Failure(f"{function} did not preserve {name}")

@@ -1,7 +1,9 @@
 """One virtual board."""
 
+import contextlib
 import enum
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Any, cast
 
@@ -9,7 +11,9 @@ from mupq.board import binding
 from mupq.board.binding import Line, Node, ffi
 from mupq.board.peripherals import register_name
 from mupq.errors import Failure
+from mupq.image import Image
 
+SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
 SP, LR, PC, S0, XPSR, FPSCR = 13, 14, 15, 32, 64, 65
 LEAK_KINDS = (  # in the order of enum sim_leak_kind
     "branch",
@@ -105,6 +109,7 @@ class Board:
         if not board:
             raise MemoryError
         self._board = ffi.gc(board, self._sim.sim_free)
+        self.breakpoints = Counter[int]()  # how often each address was added
         self._serial = ffi.new("uint8_t[]", 1 << 16)
         if error := self._sim.sim_load(self._board, bytes(image), len(image)):
             raise Failure(_text(error))
@@ -149,9 +154,11 @@ class Board:
     def add_breakpoint(self, address: int) -> None:
         if not self._sim.sim_add_breakpoint(self._board, address):
             raise ValueError("too many breakpoints")
+        self.breakpoints[address] += 1
 
     def remove_breakpoint(self, address: int) -> None:
         self._sim.sim_remove_breakpoint(self._board, address)
+        self.breakpoints -= Counter([address])
 
     def set_watchpoints(self, watchpoints: Sequence[Watchpoint]) -> None:
         self._watchpoints = ffi.new("struct sim_watchpoint[]", list(map(astuple, watchpoints)))
@@ -234,3 +241,11 @@ class Board:
         first = ffi.new(f"const struct {struct} **")
         count = getter(self._board, first)
         return [first[0][k] for k in range(count)]
+
+
+Runner = Callable[[int], Event]  # Board.run, or a debugger's version of it
+Debugger = Callable[[Board, Image], contextlib.AbstractContextManager[Runner]]
+
+
+def no_debugger(board: Board, *_: object) -> contextlib.AbstractContextManager[Runner]:
+    return contextlib.nullcontext(board.run)

@@ -98,8 +98,8 @@ def _case(path: Path, mode: str, place: str, test: Fields) -> Case:
         return Case(place, [_step(mode, test, values)], "", sizes_of(values))
     except KeyError:
         raise UsageError(
-            f"{path}, {place}: an input or a result is missing; give internalProjection.json, or keep "
-            f"{HALVES[0]}.json and {HALVES[1]}.json side by side"
+            f"{path}, {place}: an input or a result is missing; give internalProjection.json, "
+            f"or keep {HALVES[0]}.json and {HALVES[1]}.json side by side"
         ) from None
 
 

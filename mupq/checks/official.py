@@ -8,7 +8,7 @@ import msgspec
 import yaml
 
 from mupq import paths
-from mupq.catalog import LONGEST_TOML, PREFIXES, Digest, Folder, KnownAnswers, Scheme, read_toml
+from mupq.catalog import LONGEST_TOML, PREFIXES, Digest, Folder, KnownAnswers
 from mupq.errors import Failure
 
 OWN_FILE = "scheme.toml"
@@ -45,8 +45,7 @@ def _candidates(folder: Folder) -> Iterator[Official]:
     for home in (folder.path.parent, *(folder.top / prefix / scheme for prefix in PREFIXES)):
         if (file := home / "META.yml").is_file():
             yield Official(_from_meta(file), str(file.relative_to(folder.top)))
-    shipped = read_toml(paths.SOURCES / scheme / OWN_FILE, Scheme)
-    yield Official(shipped.known_answers, f"pkm4's own {folder.scheme}")
+    yield Official(folder.shipped_scheme().known_answers, f"pkm4's own {folder.scheme}")
 
 
 def find(folder: Folder, full: bool = False) -> Official | None:

@@ -122,10 +122,9 @@ def content_of(path: Path) -> bytes:
 
 
 def read(path: Path) -> File:
-    raw = content_of(path)
-    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    text = paths.text_of(content_of(path))
     try:
-        records = _records(io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace"))
+        records = _records(io.StringIO(text, newline=None))
         first = records[0]
         file = File(path, max(FIELDS, key=lambda p: len(first.keys() & set(FIELDS[p]))), records)
         needed = (COIN_FIELDS if file.has_coins else FIELDS)[file.primitive]

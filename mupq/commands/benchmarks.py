@@ -5,7 +5,7 @@ import math
 import os
 from pathlib import Path
 
-from mupq import console, duration, paths, profile, report, sampling, store, targets, waivers
+from mupq import console, duration, paths, profile, report, sampling, store, waivers
 from mupq.catalog import Folder
 from mupq.checks import known_answers, official
 from mupq.commands import options as shared
@@ -23,9 +23,7 @@ STEPS = ("stack", "speed", "hashing", "size")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--results", type=Path, default=Path("benchmarks"), metavar="DIR", help="where to store")
-    clocks = [clock.mhz for board in targets.boards().values() for clock in board.clocks]
-    clock = "MHz: one of the board's (default: the one without flash wait states)"
-    add("--clock", type=int, choices=sorted(set(clocks)), help=clock)
+    shared.add_clock(parser)
     add("--profile", action="store_true", help="give each function's calls and cycles")
     annotate = "profile, and list this function's instructions with their cycles and stalls"
     add("--function", action="append", default=[], metavar="NAME", help=annotate)
@@ -139,12 +137,9 @@ def _prepare(results: Path) -> None:
 
 
 def _check_platform(platform: Entry, clock_mhz: int | None) -> None:
-    title, clocks = platform.target.title, [clock.mhz for clock in platform.target.clocks]
     if not platform.can_be_measured:
-        raise UsageError(f"there is nothing to measure on the {title}")
-    if clock_mhz and clocks and clock_mhz not in clocks:
-        speeds = " or ".join(map(str, clocks))
-        raise UsageError(f"the {title} runs at {speeds} MHz, not at --clock {clock_mhz}")
+        raise UsageError(f"there is nothing to measure on the {platform.target.title}")
+    shared.clock(clock_mhz, platform)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -1,12 +1,13 @@
 """Writes stored results to standard output, as tables or as a report."""
 
 import argparse
+import itertools
 import math
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mupq import console, report, store
+from mupq import console, pqm4_table, report, store
 from mupq.errors import Failure, UsageError
 from mupq.report.baseline import Comparison
 from mupq.report.results import Result, collect
@@ -29,12 +30,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     results = "a folder that pkm4 or pqm4 stored results in; several merge (default: benchmarks)"
     add("--results", type=Path, action="append", metavar="DIR", help=results)
     add("--all-sources", action="store_true", help="also show the results of older sources")
-    baseline = "compare with the results in this folder; several merge"
-    add("--baseline", type=Path, action="append", metavar="DIR", help=baseline)
+    baseline = "compare with the results in this folder, or with pqm4's benchmarks.csv"
+    add("--baseline", type=Path, action="append", metavar="PATH", help=baseline)
+    against = "compare each scheme's other implementations with this one"
+    add("--against", default="", metavar="IMPLEMENTATION", help=against)
+    add("--columns", action="store_true", help="one table, with a column for each setting")
     across = "with --baseline: also pair results of different boards or processors"
     add("--across-boards", action="store_true", help=across)
     limit = "with --baseline: exit 1 if cycles, stack, heap or size rose by more than this"
     add("--max-regression", type=_percent, metavar="PERCENT", help=limit)
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() == ".csv" and path.is_file()
 
 
 class _Reader:
@@ -46,22 +54,28 @@ class _Reader:
         console.note(f"warning: left out {path}: {cause}")
 
     def read(self, folders: Sequence[Path], all_sources: bool = False) -> list[Result]:
-        results = collect(
-            store.load([f for f in folders if f.exists()], self._complain), all_sources
-        )
+        stored = store.load([f for f in folders if f.is_dir()], self._complain)
+        tabled = (record for f in folders if _is_table(f) for record in pqm4_table.read(f))
+        results = collect(itertools.chain(stored, tabled), all_sources)
         if not results:
             console.note(f"warning: there are no results in {', '.join(map(str, folders))}")
         return results
 
 
 def _check(options: argparse.Namespace) -> None:
-    if options.max_regression is not None and not options.baseline:
-        raise UsageError("--max-regression needs --baseline")
-    if options.across_boards and not options.baseline:
-        raise UsageError("--across-boards needs --baseline")
-    if options.all_sources and options.baseline:
+    compares = options.baseline or options.against
+    if options.max_regression is not None and not compares:
+        raise UsageError("--max-regression needs --baseline or --against")
+    if options.across_boards and not compares:
+        raise UsageError("--across-boards needs --baseline or --against")
+    if options.columns and (compares or options.format not in report.TABLE_FORMATS):
+        raise UsageError("--columns makes a table in md, csv or latex, and takes no baseline")
+    if options.all_sources and compares:
         raise UsageError("--baseline compares the newest sources, so it cannot take --all-sources")
-    for folder in (*(options.results or ()), *(options.baseline or ())):
+    for folder in (
+        *(options.results or ()),
+        *itertools.filterfalse(_is_table, options.baseline or ()),
+    ):
         if not folder.is_dir():
             problem = "is a file" if folder.exists() else "does not exist"
             raise UsageError(f"{folder} {problem}; name a folder that benchmarks.py stored into")
@@ -77,14 +91,31 @@ def _judge(comparison: Comparison, limit: float, left_out: int) -> None:
         raise Failure("the results and the baseline have no figure in common")
 
 
+def _comparison(
+    options: argparse.Namespace, reader: _Reader, results: list[Result]
+) -> Comparison | None:
+    if not (options.baseline or options.against):
+        return None
+    baseline = reader.read(options.baseline) if options.baseline else results
+    if options.against or any(map(_is_table, options.baseline)):  # the rest would only be clutter
+        schemes = {result.folder[:2] for result in results}
+        baseline = [result for result in baseline if result.folder[:2] in schemes]
+    if rival := options.against:
+        known = sorted({result.implementation for result in baseline})
+        if rival not in known:
+            raise UsageError(f"no result is of '{rival}'; there are {', '.join(known) or 'none'}")
+        baseline = [result for result in baseline if result.implementation == rival]
+        results = [r for r in results if options.baseline or r.implementation != rival]
+    return Comparison(baseline, results, options.across_boards, rival)
+
+
 def run(options: argparse.Namespace) -> int:
     _check(options)
     reader = _Reader()
     results = reader.read(options.results or [USUAL_RESULTS], options.all_sources)
-    comparison = None
-    if options.baseline:
-        comparison = Comparison(reader.read(options.baseline), results, options.across_boards)
-    sys.stdout.buffer.write(report.convert(options.format, results, comparison).encode())
+    comparison = _comparison(options, reader, results)
+    text = report.convert(options.format, results, comparison, options.columns)
+    sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
     if comparison and options.max_regression is not None:
         _judge(comparison, options.max_regression, reader.left_out)

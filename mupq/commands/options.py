@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mupq import catalog, console, targets
+from mupq import catalog, console, gdb, targets
 from mupq.build import Builder, Config
 from mupq.errors import UsageError
 from mupq.platforms import registry
@@ -70,6 +70,26 @@ def add_connection(group: argparse._ActionsContainer) -> None:
     probe = "its ST-LINK (default: the only one)"
     add("--probe", type=_serial_number, metavar="SERIAL", help=probe)
     add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
+
+
+def add_clock(parser: argparse.ArgumentParser) -> None:
+    clocks = {clock.mhz for board in targets.boards().values() for clock in board.clocks}
+    words = "MHz: one of the board's (default: the one without flash wait states)"
+    parser.add_argument("--clock", type=int, choices=sorted(clocks), help=words)
+
+
+def clock(mhz: int | None, entry: Entry) -> int:
+    clocks = [clock.mhz for clock in entry.target.clocks]
+    if mhz and clocks and mhz not in clocks:
+        speeds = " or ".join(map(str, clocks))
+        raise UsageError(f"the {entry.target.title} runs at {speeds} MHz, not at --clock {mhz}")
+    return mhz or entry.target.benchmark_mhz
+
+
+def add_gdb(parser: argparse.ArgumentParser) -> None:
+    wait = "wait for GDB on this loopback port (default: a free one)"
+    port = whole_number(0, 65535)
+    parser.add_argument("--gdb", nargs="?", const=0, type=port, metavar="PORT", help=wait)
 
 
 def add_build(parser: argparse.ArgumentParser) -> None:
@@ -179,6 +199,8 @@ def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
     entry = registry.attached_instead(entry) if may_choose else entry
     platform = entry.open(Connection(options.uart, options.probe, options.flasher, options.timeout))
     builder = Builder(config(options, entry), console.note)
+    if getattr(options, "gdb", None) is not None:
+        platform.debugger, options.timeout = gdb.Server(options.gdb), math.inf
     why = " (no board is attached)" if may_choose and entry.is_virtual else ""
     console.say(f"Running on {platform.description}{why}")
     waived, keygen = frozenset(getattr(options, "waive", ())), getattr(options, "keygen", False)

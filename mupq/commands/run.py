@@ -6,15 +6,14 @@ import sys
 import time
 from pathlib import Path
 
-from mupq import console, process, targets
+from mupq import console, gdb, process, targets
 from mupq.board import Board, Event, Stop
-from mupq.board.simulator import SP
-from mupq.commands.options import platform_name, seconds, whole_number
+from mupq.board.simulator import SLICE, SP, Runner, no_debugger
+from mupq.commands.options import add_gdb, platform_name, seconds, whole_number
 from mupq.errors import Failure, UsageError
 from mupq.image import LONGEST_FILE as LONGEST_FILE
 from mupq.image import Image, read_firmware
 from mupq.platforms import registry
-from mupq.platforms.virtual import SLICE
 from mupq.targets import Target
 
 QUIET_CYCLES = 1 << 28  # that interrupts are given to print something: 1.6 s at 168 MHz
@@ -30,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=whole_number(0, 10**18 - 1), default=0, metavar="N", help="of the RNG")
     going = "name each register that is not modelled, read it as zero and go on"
     add("--keep-going", action="store_true", help=going)
+    add_gdb(parser)
 
 
 def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Board]:
@@ -65,18 +65,24 @@ def _explained(event: Event, board: Board, image: Image) -> str:
 
 
 def run(options: argparse.Namespace) -> int:
-    """The run ends when the firmware idles, as it does after main, and interrupts print nothing."""
     content = read_firmware(options.image)
     try:
         target, board = _boot(content, options.platform, options.seed)
     except Failure as failure:
         raise Failure(f"{options.image}: {failure}") from None
     image = Image(content, target=target)
+    debugger = no_debugger if options.gdb is None else gdb.Server(options.gdb)
+    with debugger(board, image, options.image) as runner:
+        return _watch(options, runner, board, image)
+
+
+def _watch(options: argparse.Namespace, runner: Runner, board: Board, image: Image) -> int:
+    """The run ends when the firmware idles, as it does after main, and interrupts print nothing."""
     deadline, named = time.monotonic() + options.timeout, set[int | None]()
     idle_since = None
     while True:
         process.check_cancelled()
-        event = board.run(SLICE)
+        event = runner(SLICE)
         if text := board.take_serial():
             sys.stdout.buffer.write(text)
             sys.stdout.buffer.flush()
@@ -96,7 +102,7 @@ def run(options: argparse.Namespace) -> int:
             named.add(event.address)
         elif event.stop != Stop.RUNNING:
             raise Failure(_explained(event, board, image))
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and options.gdb is None:
             raise Failure(
                 f"time limit of {options.timeout:g} s reached\n{image.where(event.frames)}"
             )

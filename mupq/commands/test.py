@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--memory", action="store_true", help="check every access to memory instead")
     count = shared.whole_number(2)
     add("--t-test", type=count, metavar="N", help="time N fixed and N random secrets instead")
+    shared.add_gdb(parser)
     shared.add_shared(parser, "rounds (default: up to 10 or 15, and fewer for a slow scheme)")
 
 
@@ -43,8 +44,9 @@ def round_trips(rig: Rig, folder: Folder, count: int | None) -> str:
 def _check_options(options: argparse.Namespace, folders: Sequence[Folder]) -> None:
     if options.generator and not (options.kat or options.write_kat):
         raise UsageError("--generator needs --kat or --write-kat")
-    if options.write_kat and len(folders) != 1:
-        raise UsageError(f"--write-kat takes one folder, and {len(folders)} are selected")
+    for name, value in (("--write-kat", options.write_kat), ("--gdb", options.gdb)):
+        if value is not None and len(folders) != 1:
+            raise UsageError(f"{name} takes one folder, and {len(folders)} are selected")
     if options.write_kat and os.path.lexists(options.write_kat):
         raise UsageError(f"{options.write_kat} exists already; name another file")
     for platform in shared.platforms(options, folders):
@@ -85,6 +87,7 @@ def run(options: argparse.Namespace) -> int:
         return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
 
     needs_virtual = "--constant-time" if options.constant_time else "--memory" * options.memory
+    needs_virtual = needs_virtual if options.gdb is None else "--gdb"
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     runs = [] if special_only else [duration.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
     answers = answer_files.count(file) if file else 100 if options.full or options.write_kat else 1

@@ -3,6 +3,7 @@ from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from typing import Literal
 
+from mupq.board.simulator import Debugger, no_debugger
 from mupq.image import Image
 from mupq.job import Job
 from mupq.targets import Target
@@ -36,6 +37,7 @@ class Platform(ABC):
     parallel = True  # whether several images can run at once
     can_be_observed = False
     lossy = False  # whether serial text can be lost or damaged
+    debugger: Debugger = staticmethod(no_debugger)  # only a virtual board can have one
     silence = ""  # what to check if no text comes
 
     @property

@@ -7,13 +7,14 @@ from typing import Literal
 
 from mupq import targets
 from mupq.board import Board, Event, Stop, binding
+from mupq.board.simulator import SLICE as SLICE
+from mupq.board.simulator import Debugger, Runner, no_debugger
 from mupq.errors import Failure
 from mupq.image import Image
 from mupq.job import Job
 from mupq.platforms.base import Platform, Session
 from mupq.targets import Target
 
-SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
 CYCLES_A_SECOND = 200e6  # nominal, so that a run's effort is the same on every host
 
 
@@ -39,13 +40,14 @@ class _Session(Session):
         self.board.guard_stack(limit)
         observer.attach(self.board, image)
         self.event = self.board.run(0)
+        self.run: Runner = self.board.run
 
     def read(self) -> bytes:
         if self.event.stop == Stop.BREAKPOINT:
             self.observer.at_breakpoint(self.board, self.event.frames[0])
         elif self.event.stop != Stop.RUNNING:  # the text from before the stop has been read
             raise Failure(f"{_cause(self.event)}\n{self.where()}")
-        self.event = self.board.run(SLICE)
+        self.event = self.run(SLICE)
         return self.board.take_serial()
 
     def effort(self) -> float:
@@ -64,7 +66,13 @@ def _cause(event: Event) -> str:
 class Virtual(Platform):
     can_be_observed = True
 
-    def __init__(self, observer: Observer | None = None, target: Target | None = None) -> None:
+    def __init__(
+        self,
+        observer: Observer | None = None,
+        target: Target | None = None,
+        debugger: Debugger = no_debugger,
+    ) -> None:
+        self.debugger = debugger
         self._observer, self.target = observer or Observer(), target or targets.usual()
         self._chip = self.target.chip
         self.name, self.description = self.target.platforms[0], f"the virtual {self.target.title}"
@@ -73,7 +81,9 @@ class Virtual(Platform):
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         # Without wait states there is less to simulate.
         job = replace(job, clock_mhz=job.clock_mhz or self.target.benchmark_mhz)
-        yield _Session(image, job, self._observer, self.target)
+        session = _Session(image, job, self._observer, self.target)
+        with self.debugger(session.board, image) as session.run:
+            yield session
 
     def cycle_source(self, clock_mhz: int) -> Literal["modelled", "estimated"]:
         return "estimated" if self.target.wait_states(clock_mhz) else "modelled"

@@ -4,10 +4,20 @@ tables, and a module for each format writes the tables."""
 from collections.abc import Iterable, Sequence
 
 from mupq.records import Record
-from mupq.report import as_csv, as_json, as_latex, as_markdown, comparison, evaluation
+from mupq.report import (
+    as_csv,
+    as_json,
+    as_latex,
+    as_markdown,
+    columns,
+    comparison,
+    evaluation,
+    functions,
+)
 from mupq.report.baseline import Comparison
 from mupq.report.evaluation import Layout
 from mupq.report.results import Result, collect
+from mupq.report.table import Section
 
 TABLE_FORMATS = {
     "md": (as_markdown.page, Layout.PQM4_MARKDOWN),
@@ -17,7 +27,7 @@ TABLE_FORMATS = {
 FORMATS = (*TABLE_FORMATS, "json", "html")
 
 
-def _html(results: Sequence[Result], baseline: Comparison | None) -> str:
+def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Section]) -> str:
     from mupq.report import as_html  # matplotlib takes a second to load
 
     tables = [
@@ -25,20 +35,30 @@ def _html(results: Sequence[Result], baseline: Comparison | None) -> str:
         *evaluation.sections(results, Layout.COMPACT),
         *comparison.against_published(results),
         *comparison.variable_time(results),
+        *calls,
     ]
     return as_html.page(results, baseline.sections() if baseline else [], tables)
 
 
-def convert(form: str, results: Sequence[Result], baseline: Comparison | None = None) -> str:
+def convert(
+    form: str,
+    results: Sequence[Result],
+    baseline: Comparison | None = None,
+    as_columns: bool = False,
+) -> str:
     """The whole output in one of the formats."""
+    schemes = [result for result in results if result.primitive]
     if form == "json":
         return as_json.document(results, baseline)
     if form == "html":
-        return _html(results, baseline)
+        return _html(schemes, baseline, functions.sections([r for r in results if r.called]))
     write, layout = TABLE_FORMATS[form]
     if baseline:
         return write(baseline.sections())
-    return write(evaluation.sections(results, layout) + comparison.sections(results, layout))
+    if as_columns:
+        return write(columns.sections(results))
+    whole = evaluation.sections(schemes, layout) + comparison.sections(schemes, layout)
+    return write(whole * bool(schemes or not results) + functions.sections(results))
 
 
 def markdown(records: Iterable[Record]) -> str:

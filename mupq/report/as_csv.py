@@ -30,6 +30,7 @@ def _lines(sections: Sequence[Section]) -> Iterator[Sequence[Cell]]:
 
 def sheet(sections: Sequence[Section]) -> str:
     text = io.StringIO()
-    lines = ([*map(_field, line), *[""] * (FIELDS - len(line))] for line in _lines(sections))
+    width = max([FIELDS, *(len(table.columns) for one in sections for table in one.tables)])
+    lines = ([*map(_field, line), *[""] * (width - len(line))] for line in _lines(sections))
     csv.writer(text, lineterminator="\n").writerows(lines)
     return text.getvalue()

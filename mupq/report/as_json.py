@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from mupq.report import remarks
+from mupq.report import functions, remarks
 from mupq.report.baseline import Comparison
 from mupq.report.results import Operation, Result
 
@@ -71,10 +71,16 @@ def _result(result: Result) -> dict[str, object]:
     }
 
 
+def _functions(result: Result) -> list[dict[str, object]]:
+    names = {"scheme": result.scheme, "implementation": result.implementation}
+    return [names | {"conditions": result.conditions} | vars(c) for c in functions.costs(result)]
+
+
 def document(results: Sequence[Result], baseline: Comparison | None) -> str:
     content = {
         "format": FORMAT,
-        "results": [*map(_result, results)],
+        "results": [_result(result) for result in results if result.primitive],
+        "functions": [entry for result in results for entry in _functions(result)],
         "warnings": remarks.warnings(results),
     }
     if baseline:

@@ -24,13 +24,19 @@ def _cell(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
+def _heading(column: str) -> str:
+    """A column may be named for a user's flags, but the unit at its end is ours."""
+    name, unit = re.findall(r"(?s)^(.*?)( \[(?:\w+|%)\])?$", column)[0]
+    return escape(name) + str(unit)
+
+
 def _line(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
 def _grid(table: Table) -> Iterator[str]:
     """Unpadded, as pqm4 writes it, so that a change of one figure is a change of one line."""
-    yield _line(table.columns)
+    yield _line([_heading(column) for column in table.columns])
     rules = zip(table.columns, table.numeric, strict=True)
     yield _line(["-" * (len(name) - 1) + (":" if right else "-") for name, right in rules])
     yield from (_line([*map(_cell, row)]) for row in table.rows)

@@ -9,10 +9,10 @@ from msgspec.structs import astuple
 
 from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
-from mupq.report import remarks
+from mupq.report import functions, remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES
 from mupq.report.results import Result
-from mupq.report.table import Cell, Number, Rows, Section, Table
+from mupq.report.table import Cell, Number, Rows, Section, Table, number
 
 MODEL = ("modelled", "estimated")
 FEW = 4  # settings of one folder
@@ -21,7 +21,7 @@ FEW = 4  # settings of one folder
 @dataclass(frozen=True)
 class Change:
     figure: str  # cycles, stack, heap, text, static_ram or linked
-    operation: str  # empty for a figure of the whole folder
+    operation: str  # or a function that was called alone; empty for a figure of the whole folder
     before: int
     after: int
 
@@ -35,7 +35,7 @@ class Change:
             names = {"text": ".text", "static_ram": ".data and .bss"}
             return f"{names.get(self.figure, self.figure.capitalize())} [bytes]"
         unit = "[cycles]" if self.figure == "cycles" else "Stack [bytes]"
-        return f"{OPERATION_TITLES[self.operation]} {unit}"
+        return f"{OPERATION_TITLES.get(self.operation, self.operation)} {unit}"
 
 
 def _percent(before: int, after: int) -> float:
@@ -44,10 +44,12 @@ def _percent(before: int, after: int) -> float:
     return 100 * (after - before) / before
 
 
-def _figures(result: Result) -> dict[tuple[str, str], int | None]:
+def figures(result: Result) -> dict[tuple[str, str], int | None]:
     return {
         **{("cycles", name): operation.mean for name, operation in result.operations.items()},
         **{("stack", name): operation.stack for name, operation in result.operations.items()},
+        **{("cycles", name): mean.cycles for name, mean in result.mean_calls.items()},
+        **{("stack", name): mean.stack for name, mean in result.mean_calls.items()},
         ("heap", ""): result.heap,
         ("text", ""): result.size.text if result.size else None,
         ("static_ram", ""): result.static_ram,
@@ -62,18 +64,23 @@ class Pair:
 
     @property
     def changes(self) -> list[Change]:
-        before, after = _figures(self.before), _figures(self.after)
-        both = ((key, before[key], after[key]) for key in after)
+        before, after = figures(self.before), figures(self.after)
+        both = ((key, before.get(key), after[key]) for key in after)
         return [
             Change(*key, old, new) for key, old, new in both if None is not old and None is not new
         ]
+
+    @property
+    def variant(self) -> str:
+        is_rival = self.before.implementation != self.after.implementation
+        return self.after.variant + f" against {self.before.variant}" * is_rival
 
     @property
     def board_and_model(self) -> tuple[Result, Result] | None:
         """In that order, if one is a board's result and the other its model's at the same clock."""
         for board, model in ((self.before, self.after), (self.after, self.before)):
             origins = board.conditions.cycles == "measured" and model.conditions.cycles in MODEL
-            is_twin = _same_board(board.setting, model.setting)
+            is_twin = _same_board(board.setting, model.setting) and board.folder == model.folder
             if origins and is_twin and board.conditions.clock_mhz == model.conditions.clock_mhz:
                 return board, model
         return None
@@ -156,12 +163,20 @@ def _pairs(earlier: Sequence[Result], later: Sequence[Result], across_boards: bo
 
 class Comparison:
     def __init__(
-        self, baseline: Sequence[Result], results: Sequence[Result], across_boards: bool = False
+        self,
+        baseline: Sequence[Result],
+        results: Sequence[Result],
+        across_boards: bool = False,
+        against: str = "",
     ) -> None:
+        """`against` names the baseline's implementation, in place of each result's own."""
+        known: dict[tuple[str, ...], list[Result]] = {}
+        for result in baseline:
+            known.setdefault(result.folder, []).append(result)
         folders: dict[tuple[str, ...], tuple[list[Result], list[Result]]] = {}
-        for side, some in ((1, results), (0, baseline)):
-            for result in some:
-                folders.setdefault(result.folder, ([], []))[side].append(result)
+        for result in results:
+            rivals = known.get((*result.folder[:2], against or result.implementation), [])
+            folders.setdefault(result.folder, (rivals, []))[1].append(result)
         self.pairs = [pair for both in folders.values() for pair in _pairs(*both, across_boards)]
         self.has_other_boards = any(  # and so would have had more pairs, if that had been asked
             not _same_board(earlier[0].setting, later[0].setting) and not across_boards
@@ -177,8 +192,8 @@ class Comparison:
             for change in pair.changes:
                 if change.percent > limit:
                     rise = f" ({change.percent:+.3g}%)" if change.before else ""
-                    figures = f"from {change.before:,} to {change.after:,}{rise}"
-                    yield f"{pair.after.name}: {change.title} rose {figures}"
+                    numbers = f"from {change.before:,} to {change.after:,}{rise}"
+                    yield f"{pair.after.name}: {change.title} rose {numbers}"
             if pair.starts_to_leak:
                 yield f"{pair.after.name}: it no longer passes the constant-time check"
 
@@ -197,6 +212,12 @@ class Comparison:
                     for change in pair.changes
                 ],
                 "model_error_percent": pair.model_errors,
+                "against": pair.before.implementation,
+                "differences": remarks.differences(pair.before.setting, pair.after.setting),
+                "functions": [
+                    {"operation": c.operation, "function": c.function, "before": old, "after": new}
+                    for c, old, new in functions.both_sides(pair.before, pair.after)
+                ],
             }
             for pair in self.pairs
         ]
@@ -207,18 +228,20 @@ class Comparison:
             groups.setdefault((pair.before.setting, pair.after.setting), []).append(pair)
         settings = {setting for both in groups for setting in both}
         labels = remarks.labels(settings | {result.setting for _, result in self.unpaired})
-        errors, changes = [], []
+        errors, changes, profiled = [], [], []
         for both, pairs in groups.items():
             names = dict.fromkeys(labels[setting] for setting in both)
             setting = " to ".join(names) if len(settings) > 1 else ""
             errors += _errors(pairs, setting)
             changes.append(_changes(pairs, setting))
+            profiled += _functions(pairs, setting)
         alone = [[r.scheme, r.variant, labels[r.setting], side] for side, r in self.unpaired]
         warnings = remarks.warnings([result for _, result in self.unpaired])
         if self.has_other_boards:
             warnings.append("Results of different boards are compared only with --across-boards.")
         left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)] * bool(alone)
-        found = {"Error of the Model": errors, "Before and After": changes, "Not Compared": left}
+        found = {"Error of the Model": errors, "Before and After": changes}
+        found |= {"Functions, Before and After": profiled, "Not Compared": left}
         return [Section(title, tables) for title, tables in found.items() if tables]
 
 
@@ -245,17 +268,34 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
         changes = pair.changes
         for c in [c for c in changes if c.figure == "cycles" or c.percent] or changes:
             percent = _shown(c.percent) if c.percent < math.inf else None
-            figures = Number(c.before), Number(c.after), percent
-            rows.append([pair.after.scheme, pair.after.variant, c.title, *figures])
+            numbers = Number(c.before), Number(c.after), percent
+            rows.append([pair.after.scheme, pair.variant, c.title, *numbers])
     table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting)
     if pairs[0].before.setting != pairs[0].after.setting:
         table.warnings.append("The baseline was taken under other conditions.")
+        table.warnings += remarks.differences(pairs[0].before.setting, pairs[0].after.setting)
     if not _same_board(pairs[0].before.setting, pairs[0].after.setting):
         table.warnings.append("The baseline is from another board, whose cycles are not alike.")
     if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
         table.warnings.append(f"Means of other numbers of runs, whose time varies: {uneven}.")
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
     return table
+
+
+def _functions(pairs: Sequence[Pair], setting: str) -> list[Table]:
+    """Of profiles. What was called alone is among the changes already."""
+    rows: list[list[Cell]] = []
+    for pair in pairs:
+        for cost, old, new in functions.both_sides(pair.before, pair.after):
+            change = _shown(_percent(old, new)) if old and new else None
+            names = pair.after.scheme, pair.variant, cost.title, cost.function
+            rows += [[*names, number(old), number(new), change]] * (
+                cost.operation != functions.ALONE
+            )
+    columns = *NAMES, "Operation", "Function", "Before [cycles]", "After [cycles]", "Change [%]"
+    table = _table(pairs, columns, rows, setting)
+    table.notes.append("Cycles are those of one call, with its callees.")
+    return [table] * bool(rows)
 
 
 def _errors(pairs: Sequence[Pair], setting: str) -> list[Table]:

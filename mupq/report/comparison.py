@@ -12,7 +12,7 @@ from mupq.report.table import Cell, Number, Section, number
 RowMaker = Callable[[Result], Iterator[list[Cell]]]
 
 
-def _section(
+def section(
     title: str, results: Sequence[Result], columns: Sequence[str], rows: RowMaker, *notes: str
 ) -> list[Section]:
     """A table for each setting, of the results that have rows."""
@@ -61,7 +61,7 @@ def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
         "Total is the sum of the operations' means. RAM is the deepest stack, the heap, .data and "
         ".bss. Flash is the linked size: the live code and constants, common code included."
     )
-    return _section("Comparison Across Schemes", results, columns, rows, note)
+    return section("Comparison Across Schemes", results, columns, rows, note)
 
 
 def _pairs(result: Result, published: Published) -> Iterator[tuple[str, int, int]]:
@@ -91,7 +91,7 @@ def against_published(results: Sequence[Result]) -> list[Section]:
 
     columns = *NAMES, "Figure", "Ours", "Published", "Ratio", "Source"
     note = "Ratio is ours over the published figure, which was taken under its source's conditions."
-    return _section("Comparison With Published Figures", contenders(results), columns, rows, note)
+    return section("Comparison With Published Figures", contenders(results), columns, rows, note)
 
 
 def records_to_beat(result: Result) -> Iterator[tuple[str, int, int, str]]:
@@ -115,7 +115,7 @@ def against_best(results: Sequence[Result]) -> list[Section]:
 
     columns = "Folder", "Operation", "Cycles", "Published", "Ratio", "Source"
     notes = (f"Source {k}: {source}" for source, k in numbers.items())
-    return _section("Comparison With the Best Published Figures", shown, columns, rows, *notes)
+    return section("Comparison With the Best Published Figures", shown, columns, rows, *notes)
 
 
 def footprint(results: Sequence[Result]) -> list[Section]:
@@ -124,14 +124,14 @@ def footprint(results: Sequence[Result]) -> list[Section]:
             yield [r.scheme, r.variant, *map(number, (r.stack, r.heap, r.static_ram, r.linked))]
 
     columns = [*NAMES, *(f"{n} [bytes]" for n in ("Stack", "Heap", ".data and .bss", "Linked"))]
-    return _section("Heap and Linked Size", results, columns, rows)
+    return section("Heap and Linked Size", results, columns, rows)
 
 
 def variable_time(results: Sequence[Result]) -> list[Section]:
     def rows(r: Result) -> Iterator[list[Cell]]:
         return ([r.scheme, r.variant, *declaration] for declaration in r.variable_time.items())
 
-    return _section("Variable-Time Functions", results, [*NAMES, "Function", "Reason"], rows)
+    return section("Variable-Time Functions", results, [*NAMES, "Function", "Reason"], rows)
 
 
 def sections(results: Sequence[Result], layout: Layout) -> list[Section]:

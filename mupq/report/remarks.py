@@ -42,6 +42,30 @@ def describe(setting: Conditions) -> str:
     )
 
 
+def differences(before: Conditions, after: Conditions) -> list[str]:
+    """What else than the folder may have moved a figure."""
+    if before != UNRECORDED:
+        names = {"platform": "platform", "clock_mhz": "clock", "compiler": "compiler"}
+        names |= {"flags": "flags", "stack_memory": "stack's memory", "hal": "HAL"}
+        names |= {"common": "common code"}
+        changed = [
+            word for key, word in names.items() if getattr(before, key) != getattr(after, key)
+        ]
+        return [f"What differs from the baseline: the {', the '.join(changed)}."] * bool(changed)
+    if after == UNRECORDED:
+        return []
+    board = (
+        "pqm4 records no board or compiler. Its published table is from a Nucleo-L4R5ZI, and "
+        f"these results are from the {PLATFORMS.get(after.platform, after.platform)}, "
+        f"with {after.compiler}."
+    )
+    common = (
+        "These results have pkm4's Keccak, SHA-2 and AES, and the baseline has pqm4's, so a change "
+        "is not the folder's alone; measure with --common checkout to compare like with like."
+    )
+    return [board, *[common] * (after.common != "checkout")]
+
+
 def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
     """For each setting, a few words that tell it from the others."""
     recorded = [setting for setting in settings if setting != UNRECORDED]

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 from mupq import catalog, paths, sampling, targets
 from mupq.errors import Failure
 from mupq.primitives import PRIMITIVES
-from mupq.records import OPERATIONS, Call, Conditions, Published, Record, Samples, Size
+from mupq.records import OPERATIONS, Call, Called, Conditions, Published, Record, Samples, Size
 
 
 @dataclass
@@ -81,6 +81,7 @@ class Result:
     superseded: bool = False  # a newer source has been measured in the same setting
     origin: str = ""
     waived: set[str] = field(default_factory=set)
+    called: dict[str, list[Called]] = field(default_factory=dict)  # by function
     _sized: datetime | None = None
 
     def add(self, record: Record) -> None:
@@ -90,6 +91,8 @@ class Result:
         if record.size and (self._sized is None or record.time >= self._sized):
             self.size, self._sized = record.size, record.time
         self.heap = _most(self.heap, record.heap)
+        for called in record.called or ():
+            self.called.setdefault(called.function, []).append(called)
         self.bytes |= record.bytes
         self.waived.update(record.waived)
         if record.constant_time != "not checked" and self.constant_time != "failed":
@@ -134,12 +137,20 @@ class Result:
         return [published for published in self.published if is_comparable(published.board)]
 
     @property
+    def mean_calls(self) -> dict[str, Called]:
+        """The mean cycles and the deepest stack of each function that `pkm4 call` ran."""
+        return {
+            name: Called(name, sum(c.cycles for c in all_) // len(all_), max(c.stack for c in all_))
+            for name, all_ in sorted(self.called.items())
+        }
+
+    @property
     def is_portable(self) -> bool:
         return self.implementation in catalog.REFERENCES
 
     @property
     def executions(self) -> int:
-        return max(len(operation.cycles) for operation in self.operations.values())
+        return max((len(operation.cycles) for operation in self.operations.values()), default=0)
 
     @property
     def total_cycles(self) -> int | None:
@@ -203,7 +214,7 @@ def collect(records: Iterable[Record], all_sources: bool = False) -> list[Result
     for record in records:
         folder = record.primitive, record.scheme, record.implementation
         if (key := (*folder, record.origin, record.conditions)) not in merged:
-            operations = {name: Operation() for name in OPERATIONS[record.primitive]}
+            operations = {name: Operation() for name in OPERATIONS.get(record.primitive, ())}
             merged[key] = Result(
                 *folder, record.conditions, record.time, operations, origin=record.origin
             )

@@ -1,0 +1,132 @@
+"""Calls one function on a virtual board, and shows its cycles, stack, value and buffers."""
+
+import argparse
+import json
+import random
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mupq import console, gdb, measure, paths, profile, store, workbench
+from mupq.board.library import Argument, Library, Outcome
+from mupq.build import Builder
+from mupq.catalog import Folder, printable
+from mupq.commands import options as shared
+from mupq.errors import Failure, UsageError
+from mupq.platforms import Virtual
+from mupq.records import Called, Conditions, Record
+from mupq.report import profiles
+
+LONGEST_BUFFER, MOST_ARGUMENTS = 1 << 20, 64
+FORMS = "an integer, hex:BYTES, file:PATH, zeros:N or random:N"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="FOLDER", help="scheme/implementation, or any directory of sources")
+    add("function", metavar="FUNCTION")
+    add("arguments", nargs="*", metavar="ARG", help=FORMS)
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--profile", action="store_true", help="give each function's calls and cycles")
+    add("--instructions", action="store_true", help="also list the instructions, with stalls")
+    add("--results", type=Path, metavar="DIR", help="store the figures there, for the tables")
+    add("--seed", type=shared.whole_number(0, 10**18 - 1), default=0, help="of random:N")
+    limit = shared.whole_number(1, 10**15)
+    add("--limit", type=limit, default=10**10, metavar="CYCLES", help="default: 10,000,000,000")
+    add("-p", "--platform", type=shared.platform_name, help="a virtual board")
+    shared.add_clock(parser)
+    shared.add_gdb(parser)
+    shared.add_build(parser)
+
+
+def _buffer(form: str, text: str, rng: random.Random) -> bytes | None:
+    """None if it is too long."""
+    if form == "hex":
+        return bytes.fromhex(text.removeprefix("0x"))
+    if form == "file":
+        return paths.read_limited(Path(text).expanduser(), LONGEST_BUFFER)
+    if form not in ("zeros", "random") or (size := int(text, 0)) < 0:
+        raise ValueError
+    if size > LONGEST_BUFFER:
+        return None
+    return bytes(size) if form == "zeros" else rng.randbytes(size)
+
+
+def _argument(word: str, rng: random.Random) -> int | bytearray:
+    form, colon, text = word.partition(":")
+    shown = repr(printable(word)[:60])
+    try:
+        if not colon:
+            number = int(word, 10 if re.fullmatch(r"-?[0-9]+", word) else 0)
+            if -(1 << 31) <= number < 1 << 32:
+                return number
+            raise UsageError(f"{shown} does not fit 32 bits; pass a longer number as words")
+        if (content := _buffer(form, text, rng)) is None:
+            raise UsageError(f"{shown} is longer than the limit of {LONGEST_BUFFER} bytes")
+    except OSError as error:
+        raise UsageError(f"cannot read {printable(text)}: {error.strerror}") from None
+    except ValueError:
+        raise UsageError(f"{shown} is not {FORMS}") from None
+    return bytearray(content)
+
+
+def _signature(function: str, arguments: list[Argument]) -> str:
+    """Calls share a row if this is equal."""
+    shapes = (str(a) if isinstance(a, int) else f"{len(a)} bytes" for a in arguments)
+    return f"{function}({', '.join(shapes)})"
+
+
+def _show(outcome: Outcome, arguments: list[Argument], as_json: bool) -> None:
+    buffers = {k: a.hex() for k, a in enumerate(arguments) if not isinstance(a, int)}
+    if as_json:
+        figures = {"cycles": outcome.cycles, "stack": outcome.stack, "value": outcome.value}
+        console.say(json.dumps(figures | {"buffers": list(buffers.values())}))
+        return
+    lines = [f"cycles: {outcome.cycles:,}", f"stack: {outcome.stack:,} bytes"]
+    lines += [f"value: {outcome.value} ({outcome.value % 2**32:#010x})"]
+    console.say("\n".join([*lines, *(f"argument {k}: {text}" for k, text in buffers.items())]))
+
+
+def _record(folder: Folder, conditions: Conditions, called: Called) -> Record:
+    return Record(
+        format=1,
+        primitive="",
+        scheme=folder.scheme,
+        implementation=folder.implementation,
+        time=datetime.now(UTC),
+        conditions=conditions,
+        called=[called],
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    rng, function = random.Random(options.seed), options.function
+    if len(options.arguments) > MOST_ARGUMENTS:
+        raise UsageError(f"a call takes at most {MOST_ARGUMENTS} arguments")
+    arguments: list[Argument] = [_argument(word, rng) for word in options.arguments]
+    folder, entry = workbench.find(options.folder), workbench.virtual_board(options.platform)
+    clock_mhz = shared.clock(options.clock, entry)
+    builder = Builder(shared.config(options, entry), console.note)
+    board = Virtual(target=entry.target)
+    conditions = options.results and measure.conditions(board, builder, folder, clock_mhz)
+    library = Library(builder.callable_image(folder, [function]), clock_mhz)
+    if not library.image.function_at(library.address(function)):
+        raise Failure(f"{function} is not a function that the folder defines")
+    if options.gdb is not None:
+        library.debugger = gdb.Server(options.gdb)
+    if is_profiled := options.profile or options.instructions:
+        profile.start(library.board, library.image)
+    try:
+        outcome = library.call(function, *arguments, limit=options.limit)
+    finally:
+        if library.printed:
+            console.note(library.printed.decode(errors="replace").rstrip())
+    _show(outcome, arguments, options.json)
+    if is_profiled:
+        taken = {function: profile.finish(library.board, library.image)}
+        text = profiles.markdown(str(folder), taken, [function] * options.instructions)
+        (console.note if options.json else console.say)(f"\n{text}")
+    if conditions:
+        called = Called(_signature(function, arguments), outcome.cycles, outcome.stack)
+        store.save(_record(folder, conditions, called), options.results)
+    return 0

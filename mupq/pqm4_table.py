@@ -1,0 +1,74 @@
+"""Reads pqm4's benchmarks.csv, for use as a baseline."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from mupq import paths
+from mupq.catalog import printable
+from mupq.errors import UsageError
+from mupq.pqm4_results import UNRECORDED
+from mupq.primitives import PRIMITIVES
+from mupq.records import MOST_CYCLES, OPERATIONS, Record, Samples, Size
+
+LONGEST_FILE = 16 << 20
+SPEED, MEMORY, SIZE = "Speed Evaluation", "Memory Evaluation", "Size Evaluation"
+BY_TITLE = {primitive.title: name for name, primitive in PRIMITIVES.items()}
+
+
+def _count(cell: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}([,. ][0-9]{3})+|[0-9]{1,16}", cell):
+        raise ValueError(f"{cell[:30]!r} is not a count" if cell else "a figure is missing")
+    return min(int(re.sub(r"\D", "", cell)), MOST_CYCLES)
+
+
+def _record(section: str, primitive: str, row: Sequence[str]) -> Record:
+    """The table has no samples, so the mean stands as the only one."""
+    scheme = re.sub(r" \([0-9]+ executions\)$", "", row[0])
+    record = Record(
+        format=1,
+        primitive=primitive,
+        scheme=printable(scheme),
+        implementation=printable(row[1]),
+        time=datetime.fromtimestamp(0, UTC),
+        conditions=UNRECORDED,
+    )
+    cells = [*row[2:], *[""] * 9]
+    if section == SIZE:
+        record.size = Size(*map(_count, cells[:3]))
+    for k, name in enumerate(OPERATIONS[primitive]):
+        if section == SPEED and any(cells[3 * k : 3 * k + 3]):
+            mean, _least, _most = map(_count, cells[3 * k : 3 * k + 3])
+            record.operations[name] = Samples(cycles=[mean] * bool(mean))
+        elif section == MEMORY and cells[k]:
+            record.operations[name] = Samples(stack=_count(cells[k]))
+    return record
+
+
+def _records(path: Path, text: str) -> Iterator[Record]:
+    # A spreadsheet may have saved it with another separator, which follows the first heading.
+    separator = re.match(r'\s*"?[\w ]*"?([,;\t])', text)
+    rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator[1] if separator else ",")
+    section = primitive = ""
+    try:
+        for cells in rows:
+            first, *rest = row = [cell.strip() for cell in cells] or [""]
+            if first in BY_TITLE:
+                primitive = BY_TITLE[first]
+            elif first.endswith(" Evaluation") or first.startswith("Comparison "):
+                section, primitive = first, ""
+            elif primitive and section in (SPEED, MEMORY, SIZE) and first != "Scheme" and any(rest):
+                yield _record(section, primitive, row)
+    except (ValueError, csv.Error) as error:
+        raise UsageError(f"{path}, line {rows.line_num}: {error}") from None
+
+
+def read(path: Path) -> list[Record]:
+    if (raw := paths.read_limited(path, LONGEST_FILE)) is None:
+        raise UsageError(f"{path} is longer than the limit of {LONGEST_FILE >> 20} MiB")
+    if not (records := list(_records(path, paths.text_of(raw)))):
+        raise UsageError(f"{path} has no table under '{SPEED}', as pqm4's benchmarks.csv does")
+    return records

@@ -1,0 +1,73 @@
+"""Opens a folder, or any directory of C and assembly, so that Python can call its functions."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mupq import catalog, checkout, console, targets
+from mupq.board import Library
+from mupq.build import Builder, Config
+from mupq.catalog import Folder
+from mupq.errors import UsageError
+from mupq.platforms import registry
+from mupq.platforms.registry import Entry
+from mupq.records import OPERATIONS
+
+
+@dataclass(frozen=True)
+class Directory(Folder):
+    """Sources that do not lie where an implementation does. They are built as if they did."""
+
+    @property
+    def primitive(self) -> str:
+        return next(iter(OPERATIONS))
+
+    @property
+    def prefix(self) -> str:
+        return ""
+
+    @property
+    def top(self) -> Path:
+        return self.path.parent
+
+    def __str__(self) -> str:
+        return self.implementation
+
+
+def find(name: str | os.PathLike[str]) -> Folder:
+    """By its path, or as scheme/implementation."""
+    path = Path(os.path.abspath(name))  # noqa: PTH100 (a link's own name is the folder's name)
+    if os.path.isdir(path):  # noqa: PTH112 (this one takes any name without raising)
+        if any(file.suffix in checkout.SOURCES for file in path.iterdir()):
+            return Folder(path) if path.parent.parent.name in OPERATIONS else Directory(path)
+        if path.parent.name not in OPERATIONS:
+            raise UsageError(f"{catalog.printable(str(name))} has no .c, .s or .S file")
+    first, *others = catalog.select([os.fspath(name)])
+    if others:
+        listed = ", ".join(f"{f.scheme}/{f.implementation}" for f in (first, *others))
+        raise UsageError(f"name one folder: {listed}")
+    return first
+
+
+def virtual_board(platform: str | None) -> Entry:
+    usual = registry.first_for(targets.usual().processor)
+    entry = registry.entries().get(platform) if platform else usual
+    if not (entry and entry.is_virtual):
+        raise UsageError(f"a call needs a virtual board, not {platform}")
+    return entry
+
+
+def open_folder(
+    path: str | os.PathLike[str],
+    *,
+    platform: str | None = None,
+    clock_mhz: int | None = None,
+    also: Collection[str] = (),
+    **build: Any,
+) -> Library:
+    """`also` names functions of common/ or the C library that the folder does not call itself.
+    `build` takes the fields of Config, such as opt="size", toolchain="clang" or cflags="-DN=3"."""
+    builder = Builder(Config(virtual_board(platform).target.name, **build), console.note)
+    return Library(builder.callable_image(find(path), also), clock_mhz)
