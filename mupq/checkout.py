@@ -54,13 +54,13 @@ def _once(text: str) -> Iterator[str]:
 
 def warnings(folder: Folder, common: str) -> Iterator[str]:
     """Each is given once, however many of the checkout's folders run."""
-    names = files(folder)
-    if common != "checkout" and any(Path(name).suffix in SOURCES for name in names):
+    sources = [name for name in files(folder) if Path(name).suffix in SOURCES]
+    if common != "checkout" and sources:
         yield from _once(
             f"the common code of {folder.top} is not used. pkm4's Keccak, SHA-2 and AES take its "
             "place, so figures differ from that checkout's own; --common checkout uses it"
         )
-    elif common == "checkout" and "keccakf1600.S" in names and "fips202.c" not in names:
+    elif any(name.startswith("keccakf1600.") for name in sources) and "fips202.c" not in sources:
         yield from _once(
             f"{folder.top} has no fips202.c (is its mupq submodule checked out?), so pkm4's SHA-3 "
             "and Keccak are used"

@@ -2,6 +2,8 @@
 
 import functools
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -106,3 +108,23 @@ def planted_line(folder):
     (source,) = folder.glob("*.c")
     before = source.read_text().partition("/* planted */")[0]
     return f"{source.name}:{before.count(chr(10)) + 1}"
+
+
+def blocks(page, language="sh"):
+    """The examples of a page of the manual."""
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text())
+
+
+def follow(script, cwd, env=None):
+    """Runs an example as its reader would. Gives what it prints."""
+    python = shlex.quote(sys.executable)
+    names = f'python3() {{ {python} "$@"; }}\npkm4() {{ {python} -m mupq "$@"; }}\n'
+    done = subprocess.run(
+        ["bash", "-ec", names + script],
+        cwd=cwd,
+        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "warning" not in done.stderr, done.stdout + done.stderr
+    return done.stdout

@@ -1,12 +1,13 @@
 """docs/firmware.md, followed to the letter."""
 
 import hashlib
-import re
+import shutil
 import subprocess
 
+import pytest
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PublicKey
 from curve448_model import x448
-from support import ROOT, pkm4
+from support import ROOT, blocks, follow, pkm4
 from test_x448 import BOB
 
 
@@ -17,12 +18,21 @@ def shell(script, folder):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_the_example_builds_and_a_server_agrees_with_it(tmp_path):
-    (script,) = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/firmware.md").read_text(), re.DOTALL)
-    shell(script, tmp_path)
+@pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
+def test_the_exported_example_builds_and_a_server_agrees_with_it(tmp_path):
+    shutil.copytree(ROOT / "docs/firmware", tmp_path / "docs/firmware")
+    check_exchange(follow(blocks("firmware.md")[0], tmp_path).splitlines()[-4:])
+
+
+def test_the_copied_example_builds_and_a_server_agrees_with_it(tmp_path):
+    shell(blocks("firmware.md")[1], tmp_path)
     done = pkm4("run", tmp_path / "example/example.elf")
     assert done.returncode == 0, done.text
-    sent = {name: bytes.fromhex(text) for name, text in map(str.split, done.stdout.splitlines())}
+    check_exchange(done.stdout.splitlines())
+
+
+def check_exchange(lines):
+    sent = {name: bytes.fromhex(text) for name, text in map(str.split, lines)}
     Ed448PublicKey.from_public_bytes(sent["identity"]).verify(sent["signature"], sent["key"])
     assert hashlib.shake_256(x448(BOB, sent["key"])).digest(48)[32:] == sent["confirmation"]
 

@@ -1,0 +1,111 @@
+"""Rivals, settings as columns, single functions, and pqm4's table as a baseline."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import blocks, follow, pkm4
+
+from mupq import pqm4_table
+from mupq.errors import UsageError
+
+PAPER, CALLS = (text for text in blocks("reports.md") if text.startswith("pkm4 "))
+TABLE = """\
+Speed Evaluation,,,,,,,,,,
+Key Encapsulation Schemes,,,,,,,,,,
+Scheme,Implementation,Key Generation [cycles] (mean),and so on,,,,,,,
+rlwe256 (10 executions),theirs,40000,39000,41000,50000,50000,50000,20000,20000,20000
+other (10 executions),theirs,1,1,1,2,2,2,3,3,3
+Memory Evaluation,,,,,,,,,,
+Key Encapsulation Schemes,,,,,,,,,,
+Scheme,Implementation,Key Generation [bytes],Encapsulation [bytes],Decapsulation [bytes],,,,,,
+rlwe256,theirs,100,200,300,,,,,,
+Hashing Evaluation,,,,,,,,,,
+Key Encapsulation Schemes,,,,,,,,,,
+rlwe256,theirs,1.5,2.5,3.5,,,,,,
+Size Evaluation,,,,,,,,,,
+Key Encapsulation Schemes,,,,,,,,,,
+rlwe256,theirs,7000,0,0,7000,,,,,
+"""
+
+
+@pytest.fixture(scope="module")
+def top(tmp_path_factory):
+    follow(PAPER, top := tmp_path_factory.mktemp("paper"))
+    return top
+
+
+def convert(top, *options):
+    done = pkm4("convert", *options, "--results", "paper", cwd=top)
+    assert done.returncode == 0, done.text
+    return done.stdout
+
+
+def test_one_implementation_against_another(top):
+    text = (top / "rivals.tex").read_text()
+    assert re.search(r"m4 against ref & Encapsulation .* & \$-\$\d\d\.\d\d\\%", text)
+    assert re.search(r"(?s)Functions, Before and After.*& rlwe\\_ntt & [\d,]+ & [\d,]+ &", text)
+    (pair,) = json.loads(convert(top, "json", "--against", "ref"))["comparison"]
+    assert (pair["implementation"], pair["against"]) == ("m4", "ref") and pair["functions"]
+    done = pkm4("convert", "md", "--results", top / "paper", "--against", "m5")
+    assert done.returncode == 2 and "there are m4, ref" in done.stderr
+
+
+def test_settings_as_columns(top):
+    _, head, *rows = csv.reader(convert(top, "csv", "--columns").splitlines())
+    assert [label[-3:] for label in head[3:5]] == ["-O3", "-Os"]
+    results = json.loads(convert(top, "json"))["results"]
+    means = [str(r["operations"]["decaps"]["cycles"]["mean"]) for r in results[:2]]
+    assert ["rlwe256", "m4", "Decapsulation [cycles]", *means] in [row[:5] for row in rows]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+@pytest.mark.parametrize("name", ["rivals", "flags"])
+def test_the_tables_compile(top, name):
+    subprocess.run(["pdflatex", "-halt-on-error", name], cwd=top, check=True, capture_output=True)
+    assert (top / f"{name}.pdf").exists()
+
+
+def test_a_profiles_functions_reach_every_format(top):
+    listed = json.loads(convert(top, "json"))["functions"]
+    ntt = next(f for f in listed if (f["function"], f["operation"]) == ("rlwe_ntt", "encaps"))
+    assert f"Encapsulation,rlwe_ntt,3,{ntt['cycles']}," in convert(top, "csv")
+    assert f"| rlwe_ntt | 3 | {ntt['cycles']:,} |" in convert(top, "md")
+    assert f"& rlwe\\_ntt & 3 & {ntt['cycles']:,} &" in convert(top, "latex")
+
+
+def test_calls_before_and_after(tmp_path):
+    said = follow(CALLS, tmp_path)
+    before, after = re.findall(r"cycles: (\S+)", said)
+    assert f"| x25519_public_key(32 bytes, 32 bytes) [cycles] | {before} | {after} |" in said
+    assert "What differs from the baseline: the flags." in said
+    for form in ("md", "csv", "latex", "json", "html"):
+        assert (
+            "(32 bytes, 32 bytes)" in pkm4("convert", form, "--results=after", cwd=tmp_path).stdout
+        )
+
+
+def test_pqm4s_table_as_a_baseline(top):
+    (top / "benchmarks.csv").write_text(TABLE)
+    said = convert(top, "md", "--baseline", "benchmarks.csv", "--against", "theirs")
+    assert "| m4 against theirs | Encapsulation [cycles] | 50,000 |" in said
+    assert "| .text [bytes] | 7,000 |" in said and "Decapsulation Stack [bytes] | 300 |" in said
+    assert "is from a Nucleo-L4R5ZI" in said and "--common checkout" in said
+    assert "| other |" not in said
+
+
+def test_the_table_as_a_spreadsheet_saves_it(tmp_path):
+    def read(content):
+        (tmp_path / "a.csv").write_bytes(content)
+        return pqm4_table.read(tmp_path / "a.csv")
+
+    for text in (TABLE.replace(",", ";"), TABLE.replace("40000", '"40,000"'), TABLE.rstrip(",\n")):
+        for encoding in ("utf-8-sig", "utf-16"):
+            assert read(text.replace("\n", "\r\n").encode(encoding)) == read(TABLE.encode())
+    with pytest.raises(UsageError, match="line 4: 'many' is not a count"):
+        read(TABLE.replace("40000", "many").encode())
+    with pytest.raises(UsageError, match="has no table"):
+        read(b"a,b\n1,2\n")
