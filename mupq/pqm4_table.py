@@ -1,5 +1,6 @@
 """Reads pqm4's benchmarks.csv, for use as a baseline."""
 
+import contextlib
 import csv
 import io
 import re
@@ -20,9 +21,12 @@ BY_TITLE = {primitive.title: name for name, primitive in PRIMITIVES.items()}
 
 
 def _count(cell: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,3}([,. ][0-9]{3})+|[0-9]{1,16}", cell):
-        raise ValueError(f"{cell[:30]!r} is not a count" if cell else "a figure is missing")
-    return min(int(re.sub(r"\D", "", cell)), MOST_CYCLES)
+    is_grouped = re.fullmatch(r"[0-9]{1,3}([,. ][0-9]{3})+", cell)
+    with contextlib.suppress(ValueError):
+        value = float(re.sub(r"\D", "", cell) if is_grouped else cell)
+        if value.is_integer() and 0 <= value <= MOST_CYCLES:
+            return int(value)
+    raise ValueError(f"{cell[:30]!r} is not a count" if cell else "a figure is missing")
 
 
 def _record(section: str, primitive: str, row: Sequence[str]) -> Record:
@@ -55,12 +59,14 @@ def _records(path: Path, text: str) -> Iterator[Record]:
     section = primitive = ""
     try:
         for cells in rows:
-            first, *rest = row = [cell.strip() for cell in cells] or [""]
+            first, second, *_ = row = [*(" ".join(cell.split()) for cell in cells), "", ""]
             if first in BY_TITLE:
                 primitive = BY_TITLE[first]
             elif first.endswith(" Evaluation") or first.startswith("Comparison "):
                 section, primitive = first, ""
-            elif primitive and section in (SPEED, MEMORY, SIZE) and first != "Scheme" and any(rest):
+            elif primitive and section in (SPEED, MEMORY, SIZE) and second:
+                if first.lower() == "scheme":
+                    continue
                 yield _record(section, primitive, row)
     except (ValueError, csv.Error) as error:
         raise UsageError(f"{path}, line {rows.line_num}: {error}") from None
