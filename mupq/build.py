@@ -216,13 +216,29 @@ class Builder:
         """By source: the folder's own objects, and those of the common symmetric code."""
         with locked(self.root):
             self._build(folder, ["linked"])
-            homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
-            made = {
-                source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
-                for home, staged in homes.items()
-                for source in sorted(home.iterdir())
-            }
-            return {source: file.read_bytes() for source, file in made.items() if file.exists()}
+            return self._objects(folder)
+
+    def _objects(self, folder: Folder) -> dict[Path, bytes]:
+        homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
+        made = {
+            source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
+            for home, staged in homes.items()
+            for source in sorted(home.iterdir())
+        }
+        return {source: file.read_bytes() for source, file in made.items() if file.exists()}
+
+    def assembly(self, folder: Folder) -> tuple[Image, dict[Path, bytes]]:
+        """An image of the folder without its C, and the objects of all assembly by source."""
+        staged = _staged(folder)
+        own = " ".join(str(staged / path.name) for path in sorted(folder.path.glob("*.[sS]")))
+        only = {f"{'_'.join(staged.parts)}_SOURCES": own}
+        with locked(self.root):
+            made, files = self._try(folder, ["call"], **only)
+            if missing := " ".join(sorted(build_failures.undefined(made.text))):
+                made, files = self._try(folder, ["call"], MISSING=missing, **only)
+            self._judge(folder, made, files)
+            objects = {s: o for s, o in self._objects(folder).items() if s.suffix != ".c"}
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target), objects
 
     @functools.cached_property
     def toolchain(self) -> tuple[str, tuple[str, ...]]:

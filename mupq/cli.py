@@ -21,10 +21,12 @@ COMMANDS = {
     "run": "boot any image on a virtual board",
     "call": "call one function on a virtual board",
     "new": "make a working folder to start from",
+    "prove": "prove that assembly computes its formulas",
     "export": "write folders as a source tree for a product",
     "calibrate": "compare a virtual board with published cycle counts",
     "selftest": "compare an attached board with its virtual twin",
 }
+ELSEWHERE = {"prove": "proofs.command"}  # in a package that builds on this one
 # These stop at a point of their choosing.
 SUPERVISING = (
     "benchmarks",
@@ -67,7 +69,7 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
         from mupq import process
 
         name = _chosen_command(arguments)
-        command = importlib.import_module(f"mupq.commands.{name}")
+        command = importlib.import_module(ELSEWHERE.get(name, f"mupq.commands.{name}"))
     finally:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     parser = argparse.ArgumentParser(

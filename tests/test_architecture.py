@@ -22,7 +22,7 @@ def imports(file):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("top", ["mupq", "asmgen"])
+@pytest.mark.parametrize("top", ["mupq", "asmgen", "proofs"])
 def test_no_package_imports_in_a_circle(top):
     graph = {}
     for file in (ROOT / top).rglob("*.py"):
@@ -30,6 +30,12 @@ def test_no_package_imports_in_a_circle(top):
         used = {name.split(".")[1] for name in imports(file) if name.startswith(f"{top}.")}
         graph.setdefault(part, set()).update(used - {part})
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 5
+
+
+def test_the_proofs_know_nothing_of_the_generator():
+    for package in ("proofs", "mupq"):  # the first uses the second
+        for file in (ROOT / package).rglob("*.py"):
+            assert not any(name.startswith("asmgen") for name in imports(file)), file
 
 
 def test_nothing_above_platforms_names_one():

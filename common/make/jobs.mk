@@ -5,7 +5,7 @@ RUN := .venv/bin/python
 # pqm4's default platform is a physical board, but these jobs need none.
 BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
 
-JOBS := setup bench check lint generate figures
+JOBS := setup bench check prove lint generate figures
 .PHONY: $(JOBS)
 setup:
 	$(Q)PYTHON='$(PYTHON)' sh .ci/setup.sh
@@ -13,6 +13,8 @@ bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
 check: setup
 	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
+prove: setup
+	$(Q)$(RUN) -m mupq prove
 lint: setup
 	$(Q).venv/bin/ruff check
 	$(Q).venv/bin/ruff format --check

@@ -34,7 +34,8 @@ void curve448_double(curve448_point *p);
 void curve448_add(curve448_point *p, const curve448_addend *q);
 void curve448_subtract(curve448_point *p, const curve448_addend *q);
 
-/* Readies p for one addend whose three parts are all z times too large. */
+/* Readies p for one addend whose three parts are all z times too large. Until that is
+ * added, the top of p's z is only below 256. */
 void curve448_scale_z(curve448_point *p, const fe448 *z);
 
 #endif

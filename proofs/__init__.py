@@ -1,0 +1,9 @@
+"""Proves that assembled Cortex-M4 code computes a formula. docs/proofs.md explains the method.
+
+A machine executes the code on linear forms in atoms. A claim's goals are then settled by algebra,
+by bounds, and for what is left by a solver."""
+
+from proofs.claim import Claim, Proof, claim
+from proofs.values import Value, dot
+
+__all__ = ["Claim", "Proof", "Value", "claim", "dot"]
