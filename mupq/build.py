@@ -109,6 +109,8 @@ class Builder:
         self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
         self.target = config.target
         process.require(config.compiler, self.target.processor.packages)
+        for tool in self.target.processor.tools:
+            process.require(tool, self.target.processor.packages)
         if config.toolchain == "clang":
             process.require(config.clang, "clang")
             if config.lto and self.target.processor.tool_prefix:

@@ -21,6 +21,7 @@ COMMANDS = {
     "run": "boot any image on a virtual board",
     "call": "call one function on a virtual board",
     "new": "make a working folder to start from",
+    "area": "synthesise a hardware core",
     "prove": "prove that assembly computes its formulas",
     "export": "write folders as a source tree for a product",
     "calibrate": "compare a virtual board with published cycle counts",
@@ -35,6 +36,7 @@ SUPERVISING = (
     "run",
     "call",
     "export",
+    "area",
     "calibrate",
     "selftest",
 )

@@ -5,7 +5,9 @@ import math
 from collections.abc import Generator, Mapping, Sequence
 from datetime import UTC, datetime
 
-from mupq import checkout, sampling, targets
+from msgspec import UNSET
+
+from mupq import area, checkout, sampling, targets
 from mupq.board import Board
 from mupq.board.simulator import SP
 from mupq.build import Builder
@@ -13,7 +15,7 @@ from mupq.catalog import Folder
 from mupq.checks import constant_time, known_answers
 from mupq.digests import common_digest as common_digest
 from mupq.digests import source_digest as source_digest
-from mupq.errors import Failure, Leaks
+from mupq.errors import Failure, Leaks, Unfit
 from mupq.image import Image
 from mupq.job import Job
 from mupq.platforms import Platform
@@ -181,6 +183,13 @@ class Measurement:
                 if not 0 <= hashing <= total:
                     raise Failure(f"{name}: {hashing} of {total} cycles in hashing is impossible")
                 self.samples(name).hashing.append((hashing, total))
+
+    def hardware(self, rounds: int) -> None:
+        """A core has cycles and area, and neither stack nor code."""
+        if not any(self.folder.path.glob("*.sv")):
+            raise Unfit("it has no SystemVerilog, so there is no core whose cycles could count")
+        self.speed(rounds)
+        self.record.area = area.stored(self.folder) or UNSET
 
     def size(self) -> None:
         self.record.size = self.rig.builder.size(self.folder)

@@ -84,6 +84,15 @@ class Size(Struct, frozen=True):
     linked: Count | None = None  # flash, without dead code and with what it calls elsewhere
 
 
+class Area(Struct, frozen=True):
+    """Cells of the Xilinx 7 series. Two block RAMs of 18 Kib count as one of 36."""
+
+    lut: Count
+    ff: Count
+    dsp: Count
+    bram36: Annotated[float, Meta(ge=0)]
+
+
 class Called(Struct, frozen=True):
     """One run of `pkm4 call`."""
 
@@ -112,6 +121,7 @@ class Record(Struct, kw_only=True):
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
     waived: list[str] = []
     origin: str = ""  # tells it from another folder of its name in the same run
+    area: Area | UnsetType = UNSET
     called: list[Called] | UnsetType = UNSET
 
     def __post_init__(self) -> None:

@@ -33,6 +33,10 @@ class Processor(_Table, frozen=True):
     instruction_alignment: int = 1
     divisions: tuple[str, ...] = ()  # mnemonics
     selftest: tuple[str, ...] = ()  # shipped folders that take constant time
+    tools: tuple[
+        str, ...
+    ] = ()  # programs that it needs besides a compiler, named as their packages
+    is_hardware: bool = False  # its folders are RTL with a driver: they have area, and no stack
 
     @property
     def folder(self) -> Path:

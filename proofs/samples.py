@@ -20,6 +20,9 @@ class Samples:
     def _inputs(self, choose: Callable[[int, int], int]) -> dict[int, int]:
         return {k: choose(self._atoms[k].least, self._atoms[k].most) for k in self._atoms.inputs()}
 
+    def _most(self, least: int, most: int) -> int:
+        return most
+
     def _edge(self, least: int, most: int) -> int:
         near = [least, least, most, most, min(least + 1, most), (least + most + 1) // 2]
         return self._rng.choice([*near, self._rng.randint(least, most)])
@@ -30,7 +33,7 @@ class Samples:
 
     @functools.cached_property
     def _edge_runs(self) -> list[list[int]]:
-        return [self._atoms.evaluate(self._inputs(one)) for one in (max, *[self._edge] * 4)]
+        return [self._atoms.evaluate(self._inputs(one)) for one in (self._most, *[self._edge] * 4)]
 
     @functools.cached_property
     def _multiplicands(self) -> dict[tuple[int, ...], Form]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from mupq import store
+from mupq import catalog, store, targets
 from mupq.board import Library
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
@@ -128,3 +128,9 @@ def follow(script, cwd, env=None):
     )
     assert done.returncode == 0 and "warning" not in done.stderr, done.stdout + done.stderr
     return done.stdout
+
+
+def shipped():
+    """The folders for the Cortex-M4, and the portable ones."""
+    ours = None, targets.usual().processor
+    return [folder for folder in catalog.under(ROOT) if folder.processor in ours]

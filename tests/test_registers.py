@@ -5,12 +5,11 @@ import re
 
 import pytest
 from scheme_support import BUILDS, operations
-from support import ROOT, library
+from support import library, shipped
 
-from mupq import catalog
 from mupq.board.simulator import LR, S0, XPSR
 
-TUNED = [folder for folder in catalog.under(ROOT) if not folder.is_portable]
+TUNED = [folder for folder in shipped() if not folder.is_portable]
 CORE = {"r0": 0, "r1": 1, "r2": 2, "r3": 3, "r12": 12, "lr": LR}
 FPU = {f"s{k}": S0 + k for k in range(16)}
 NZCV, Q, GE = 0xF << 28, 1 << 27, 0xF << 16

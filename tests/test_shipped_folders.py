@@ -3,12 +3,11 @@
 import re
 
 import pytest
-from support import ROOT, pkm4
+from support import pkm4, shipped
 
-from mupq import catalog
 from mupq.build import Builder, Config
 
-FOLDERS = catalog.under(ROOT)
+FOLDERS = shipped()
 TUNED = [folder for folder in FOLDERS if not folder.is_portable]
 BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "size", "-l")}
 

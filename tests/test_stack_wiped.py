@@ -5,12 +5,10 @@ import re
 
 import pytest
 from scheme_support import BUILDS, operations
-from support import ROOT, library
-
-from mupq import catalog
+from support import library, shipped
 
 # SIKE and ring-LWE have tests of their own.
-FOLDERS = [f for f in catalog.under(ROOT) if not re.search("sike|rlwe", f.scheme)]
+FOLDERS = [f for f in shipped() if not re.search("sike|rlwe", f.scheme)]
 ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
 
 

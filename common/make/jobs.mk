@@ -8,19 +8,22 @@ BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
 JOBS := setup bench check prove lint generate figures
 .PHONY: $(JOBS)
 setup:
-	$(Q)PYTHON='$(PYTHON)' sh .ci/setup.sh
+	$(Q)PYTHON='$(PYTHON)' PKM4_TOOLS='$(call processor_setting,tools) $(TOOLS)' sh .ci/setup.sh
 bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
 check: setup
 	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
 prove: setup
 	$(Q)$(RUN) -m mupq prove
+lint: TOOLS := verilator
 lint: setup
 	$(Q).venv/bin/ruff check
 	$(Q).venv/bin/ruff format --check
 	$(Q).venv/bin/mypy
-	$(Q)find common sim families crypto_* mupq tests docs -type f -name '*.[ch]' -print0 | \
+	$(Q)find common sim families crypto_* mupq tests docs -type f \( -name '*.[ch]' -o -name '*.cpp' \) -print0 | \
 	    xargs -0 .venv/bin/clang-format --dry-run --Werror
+	$(Q)for folder in crypto_*/*/fpga*/; do verilator --lint-only -Wall --top-module core \
+	    $$(grep -l '^package ' $$folder*.sv) $$(grep -L '^package ' $$folder*.sv) || exit; done
 generate: setup
 	$(Q)$(RUN) -m asmgen
 figures: setup

@@ -71,6 +71,9 @@ class Benchmarks:
         is_auto = options.iterations == "auto"
         rounds = self._rounds(measurement.folder)
         counts_cycles = measurement.record.conditions.cycles != "none"
+        if measurement.rig.platform.target.processor.is_hardware:
+            measurement.hardware(rounds)
+            return
         if not options.nostack:
             measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
         if counts_cycles and not options.nospeed:

@@ -169,7 +169,9 @@ def folders(options: argparse.Namespace) -> list[catalog.Folder]:
     chosen = [
         folder
         for folder in catalog.select(options.select, options.exclude)
-        if folder.is_portable or folder.processor == processor or catalog.is_named(folder, named)
+        if (folder.is_portable and not processor.is_hardware)
+        or folder.processor == processor
+        or catalog.is_named(folder, named)
         if not (options.tuned and folder.is_portable)
     ]
     if not chosen:

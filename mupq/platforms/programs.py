@@ -1,9 +1,10 @@
-"""Platforms that are a program on this machine. They count no cycles."""
+"""Platforms that are a program on this machine. Only a model of a hardware core counts cycles."""
 
 import contextlib
 import os
 import signal
 from collections.abc import Iterator
+from typing import Literal
 
 from mupq import process, targets
 from mupq.errors import Failure
@@ -40,6 +41,9 @@ class Program(Platform):
         self.name, self.description = self._runner.platform, self._runner.description
         for program in self._runner.command[:1]:
             process.require(program)
+
+    def cycle_source(self, clock_mhz: int) -> Literal["modelled", "none"]:
+        return "modelled" if self.target.processor.is_hardware else "none"
 
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:

@@ -35,11 +35,11 @@ class Entry:
 
     @property
     def counts_cycles(self) -> bool:
-        return bool(self.target.clocks)
+        return bool(self.target.clocks) or self.target.processor.is_hardware
 
     @property
     def can_be_measured(self) -> bool:
-        return bool(self.target.clocks or self.target.ram)
+        return self.counts_cycles or bool(self.target.ram)
 
     def open(self, connection: Connection) -> Platform:
         wiring = self.target.attached

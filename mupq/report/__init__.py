@@ -34,6 +34,7 @@ def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Se
         *comparison.across_schemes(results, Layout.COMPACT),
         *evaluation.sections(results, Layout.COMPACT),
         *comparison.against_published(results),
+        *comparison.area(results),
         *comparison.variable_time(results),
         *calls,
     ]
@@ -64,5 +65,6 @@ def convert(
 def markdown(records: Iterable[Record]) -> str:
     """What benchmarks.py shows when it ends."""
     results = collect(records)
-    tables = evaluation.sections(results, Layout.COMPACT) + comparison.against_best(results)
+    tables = evaluation.sections(results, Layout.COMPACT) + comparison.area(results)
+    tables += comparison.against_best(results)
     return as_markdown.terminal(tables)

@@ -68,6 +68,7 @@ def _result(result: Result) -> dict[str, object]:
         "waived": sorted(result.waived),
         "origin": result.origin,
         "published": result.published,
+        **({"area": result.area} if result.area else {}),
     }
 
 

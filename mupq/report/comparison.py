@@ -127,6 +127,16 @@ def footprint(results: Sequence[Result]) -> list[Section]:
     return section("Heap and Linked Size", results, columns, rows)
 
 
+def area(results: Sequence[Result]) -> list[Section]:
+    def rows(r: Result) -> Iterator[list[Cell]]:
+        if cells := r.area:
+            counts = map(Number, (cells.lut, cells.ff, cells.dsp))
+            yield [r.scheme, r.variant, *counts, Number(cells.bram36, 1)]
+
+    note = "Cells of the Xilinx 7 series, from Yosys, before any placing and routing."
+    return section("Area", results, [*NAMES, "LUT", "FF", "DSP", "BRAM36"], rows, note)
+
+
 def variable_time(results: Sequence[Result]) -> list[Section]:
     def rows(r: Result) -> Iterator[list[Cell]]:
         return ([r.scheme, r.variant, *declaration] for declaration in r.variable_time.items())
@@ -139,5 +149,6 @@ def sections(results: Sequence[Result], layout: Layout) -> list[Section]:
         *across_schemes(results, layout),
         *against_published(results),
         *(footprint(results) if layout != Layout.COMPACT else ()),
+        *area(results),
         *variable_time(results),
     ]

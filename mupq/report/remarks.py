@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import astuple
 
+from mupq import targets
 from mupq.platforms import registry
 from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
@@ -27,6 +28,8 @@ CYCLES = {
 def describe(setting: Conditions) -> str:
     if setting == UNRECORDED:
         return "stored by pqm4, which records no platform, clock, memory, compiler or flags"
+    if (processor := targets.processors().get(setting.processor)) and processor.is_hardware:
+        return f"{PLATFORMS[setting.platform]}; cycles of the RTL, with the transfers at its port"
     clock = f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
     memory = "code in flash, data in SRAM1, " * (setting.stack_memory != "ram")
     return "; ".join(

@@ -11,7 +11,17 @@ from msgspec.structs import astuple, replace
 from mupq import catalog, paths, sampling, targets
 from mupq.errors import Failure
 from mupq.primitives import PRIMITIVES
-from mupq.records import OPERATIONS, Call, Called, Conditions, Published, Record, Samples, Size
+from mupq.records import (
+    OPERATIONS,
+    Area,
+    Call,
+    Called,
+    Conditions,
+    Published,
+    Record,
+    Samples,
+    Size,
+)
 
 
 @dataclass
@@ -82,6 +92,7 @@ class Result:
     origin: str = ""
     waived: set[str] = field(default_factory=set)
     called: dict[str, list[Called]] = field(default_factory=dict)  # by function
+    area: Area | None = None
     _sized: datetime | None = None
 
     def add(self, record: Record) -> None:
@@ -94,6 +105,7 @@ class Result:
         for called in record.called or ():
             self.called.setdefault(called.function, []).append(called)
         self.bytes |= record.bytes
+        self.area = record.area or self.area
         self.waived.update(record.waived)
         if record.constant_time != "not checked" and self.constant_time != "failed":
             self.constant_time = record.constant_time

@@ -7,12 +7,10 @@ from collections import Counter
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa, mlkem, x25519
-from support import ROOT, follow, pkm4
-
-from mupq import catalog
+from support import ROOT, follow, pkm4, shipped
 
 pytestmark = pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
-DEPLOYABLE = [f for f in catalog.under(ROOT) if f.about().deployable and f.implementation == "m4"]
+DEPLOYABLE = [f for f in shipped() if f.about().deployable and f.implementation == "m4"]
 
 SEVERAL = """
 uint8_t seed[64] = {0}, pk[1952], sk[4032];

@@ -9,13 +9,12 @@ import subprocess
 import pytest
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
-from support import ROOT, TOYS, library, pkm4, stored
+from support import ROOT, TOYS, library, pkm4, shipped, stored
 from test_stack_wiped import check_wiping
 
-from mupq import catalog
 from mupq.build import Builder, Config
 
-TUNED = [folder for folder in catalog.under(ROOT) if not folder.is_portable]
+TUNED = [folder for folder in shipped() if not folder.is_portable]
 ABSOLUTE = {2, 47, 48}  # R_ARM_ABS32, R_ARM_THM_MOVW_ABS_NC and R_ARM_THM_MOVT_ABS
 needs_clang = pytest.mark.skipif(not shutil.which("clang"), reason="Clang is not installed")
 

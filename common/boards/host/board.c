@@ -17,7 +17,8 @@ void hal_setup(enum clock_mode clock) {
     setvbuf(serial, NULL, _IOLBF, 0);
 }
 
-uint64_t hal_get_time(void) {
+/* A model of a hardware core has its own. */
+__attribute__((weak)) uint64_t hal_get_time(void) {
     return 0;
 }
 

@@ -52,5 +52,7 @@ static int call_in_child(const struct operation *operation) {
 }
 
 struct outcome platform_call(const struct operation *operation) {
-    return (struct outcome){.returned = (harness_refreshes ? call_in_child : call)(operation)};
+    uint64_t start = hal_get_time();
+    int returned = (harness_refreshes ? call_in_child : call)(operation);
+    return (struct outcome){.returned = returned, .cycles = hal_get_time() - start};
 }

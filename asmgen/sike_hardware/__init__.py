@@ -1,0 +1,1 @@
+"""The microcode and the constants of the SIKEp751 hardware core."""

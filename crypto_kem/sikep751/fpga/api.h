@@ -1,0 +1,1 @@
+../../../families/sike_hardware/generated/api.h

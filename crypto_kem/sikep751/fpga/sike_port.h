@@ -1,0 +1,1 @@
+../../../families/sike_hardware/generated/sike_port.h

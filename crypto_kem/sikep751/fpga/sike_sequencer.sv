@@ -1,0 +1,1 @@
+../../../families/sike_hardware/rtl/sike_sequencer.sv

@@ -1,0 +1,35 @@
+"""Synthesises a hardware core with Yosys, shows its area by module, and stores that beside it."""
+
+import argparse
+
+from mupq import area, console, workbench
+from mupq.errors import UsageError
+from mupq.report import as_markdown
+from mupq.report.table import Number, Rows, Section, Table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", help="scheme/implementation, or a path")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list the slowest path")
+
+
+def run(options: argparse.Namespace) -> int:
+    if not any((folder := workbench.find(options.folder)).path.glob("*.sv")):
+        raise UsageError(f"{folder} has no SystemVerilog")
+    report, path = area.synthesise(folder)
+    rows: Rows = [
+        [
+            name,
+            *map(Number, (one.instances, one.area.lut, one.area.ff, one.area.dsp)),
+            Number(one.area.bram36, 1),
+        ]
+        for name, one in report.modules.items()
+    ]
+    notes = [
+        f"Cells of the Xilinx 7 series, from {report.tool}. A row includes the modules inside it.",
+        f"The slowest stage has {report.logic_delay_ps / 1000:.2f} ns of logic, without routing.",
+    ]
+    table = Table(["Module", "Instances", "LUT", "FF", "DSP", "BRAM36"], rows, notes=notes)
+    console.say(as_markdown.page([Section("Area", [table])]) + path * options.verbose)
+    console.say(f"Wrote {area.file_of(folder)}")
+    return 0
