@@ -48,7 +48,7 @@ def _port() -> str:
     lines += [f"SIKE_{name.upper()} = {k}," for k, name in enumerate(machine.COMMANDS, 1)]
     body = "".join(f"    {line}\n" for line in lines)
     about = "/* The core's addresses, and its commands. */"
-    return c_file(GENERATOR, f"{about}\nenum {{\n{body}}};", guard="SIKE_PORT_H")
+    return c_file("asmgen", f"{about}\nenum {{\n{body}}};", guard="SIKE_PORT_H")
 
 
 def generate() -> dict[str, str]:

@@ -100,7 +100,8 @@ void check_watchpoints(struct board *b, const struct insn *i) {
     for (size_t k = 0; k < b->watchpoint_count && accesses_memory(i) && !i->skipped; k++) {
         const struct sim_watchpoint *w = &b->watchpoints[k];
         bool starts_inside = i->address - w->address < w->size;
-        if ((loads ? w->reads : w->writes) && (starts_inside || w->address - i->address < i->bytes)) {
+        if ((loads ? w->reads : w->writes) &&
+            (starts_inside || w->address - i->address < i->bytes)) {
             stop_at(b, SIM_WATCHPOINT, "watchpoint", starts_inside ? i->address : w->address);
         }
     }

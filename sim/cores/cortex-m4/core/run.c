@@ -58,8 +58,8 @@ static bool is_debugged(const struct board *b) {
     return b->stepping || b->watchpoint_count;
 }
 
-/* Near an interrupt, goes in short steps, so that it comes between the right two instructions. For a
- * debugger, each step is one instruction. */
+/* Near an interrupt, goes in short steps, so that it comes between the right two instructions. For
+ * a debugger, each step is one instruction. */
 static struct insn *execute_in_steps(struct board *b, struct block *block, bool *jumped) {
     struct insn *i = block->insns, *end = i + block->length;
     do {
