@@ -91,7 +91,7 @@ class Library:
     def _stack_floor(self) -> int:
         return int.from_bytes(self.read("hal_stack_limit"), "little")
 
-    def _run(self, function: str, limit: int) -> None:
+    def _run_to_return(self, function: str, limit: int) -> None:
         board, end = self.board, self.board.cycles + limit
         with self.debugger(board, self.image) as run:
             while (event := run(min(end - board.cycles, SLICE))).stop == Stop.RUNNING:
@@ -113,7 +113,7 @@ class Library:
         for number, value in (dict(enumerate(words[:4])) | kept | entry).items():
             board.set_register(number, value)
         start, self.printed = board.cycles, b""
-        self._run(function, limit)
+        self._run_to_return(function, limit)
         for name, number in (CALLEE_SAVED | {"sp": SP}).items():
             if board.register(number) != (kept | entry)[number]:
                 raise Failure(f"{function} did not preserve {name}")
