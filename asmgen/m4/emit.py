@@ -55,16 +55,22 @@ def assign(
         free += [names[value] for value in op.outputs if value not in last_use]
         lines += [f"@ {op.comment}"] if op.comment else []
         lines += op.text.format(*(names[v] for v in op.outputs + op.inputs)).splitlines()
-    return lines + _permute({register: names[value] for register, value in results.items()})
+    sources = {register: names[value] for register, value in results.items()}
+    return lines + _permute(sources, next((name for name in pool if name not in results), None))
 
 
-def _permute(sources: dict[str, str]) -> list[str]:
-    """Moves that give each register its source's word, all at once."""
+def _permute(sources: dict[str, str], spare: str | None) -> list[str]:
+    """Moves that give each register its source's word, all at once. A cycle goes through `spare`
+    if there is one: a swap by XOR makes a pointer look as secret as the word that it passes."""
     lines = []
     while sources := {to: source for to, source in sources.items() if to != source}:
         target = next((to for to in sources if to not in sources.values()), None)
         if target:
             lines.append(f"mov.w {target}, {sources.pop(target)}")
+        elif spare:
+            last = next(reversed(sources))
+            lines.append(f"mov.w {spare}, {sources[last]}")
+            sources[last] = spare
         else:
             a, b = sources.popitem()
             lines += [f"eor.w {a}, {a}, {b}", f"eor.w {b}, {b}, {a}", f"eor.w {a}, {a}, {b}"]

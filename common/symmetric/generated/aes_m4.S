@@ -334,13 +334,11 @@ aes_encrypt_two:
     mov.n r9, r1
     mov.n r10, r5
     mov.n r5, r12
-    mov.w r11, r3
-    eor.w r0, r0, r6
-    eor.w r6, r6, r0
-    eor.w r0, r0, r6
-    eor.w r6, r6, r4
-    eor.w r4, r4, r6
-    eor.w r6, r6, r4
+    mov.n r11, r3
+    mov.n r1, r6
+    mov.n r6, r4
+    mov.n r4, r0
+    mov.w r0, r1
 1:
     eor.w r0, r6, r7
     eor.w r1, r9, r11
@@ -767,14 +765,12 @@ aes_encrypt_two:
     mov.n r4, r1
     mov.n r9, r3
     mov.n r10, lr
-    mov.w r11, r12
-    eor.w r0, r0, r6
-    eor.w r6, r6, r0
-    eor.w r0, r0, r6
-    eor.w r6, r6, r5
-    eor.w r5, r5, r6
-    eor.w r6, r6, r5
-    ldr.w r1, [sp, #8]
+    mov.n r11, r12
+    mov.n r1, r6
+    mov.n r6, r5
+    mov.n r5, r0
+    mov.n r0, r1
+    ldr.n r1, [sp, #8]
     mov.w r2, #0
     cmp.w r0, r1
     beq.w 2f
@@ -1179,14 +1175,12 @@ aes_encrypt_two:
     mov.n r4, r1
     mov.n r9, r3
     mov.n r10, lr
-    mov.w r11, r12
-    eor.w r0, r0, r6
-    eor.w r6, r6, r0
-    eor.w r0, r0, r6
-    eor.w r6, r6, r5
-    eor.w r5, r5, r6
-    eor.w r6, r6, r5
-    ldr.w r1, [sp, #8]
+    mov.n r11, r12
+    mov.n r1, r6
+    mov.n r6, r5
+    mov.n r5, r0
+    mov.n r0, r1
+    ldr.n r1, [sp, #8]
     mov.w r2, #2
     cmp.w r0, r1
     bne.w 1b
