@@ -14,6 +14,8 @@ BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "s
 
 def is_slow(folder, build="O3"):
     """The other SIKE folders share their C with these two, and take up to twenty times as long."""
+    if build != "O3" and (folder.is_portable or "compressed" in folder.scheme):
+        return True
     if re.search("rsa|k571|p521", folder.scheme):  # likewise, but for the shortest
         return folder.is_portable or ("1024" not in folder.scheme and build != "O3")
     if "sike" not in folder.scheme:
