@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mupq import build_failures, checkout, paths, process, targets
 from mupq.catalog import Folder, printable
-from mupq.errors import Failure, Fatal, Unfit, UsageError
+from mupq.errors import Failure, Fatal, ForAnotherSystem, Unfit, UsageError
 from mupq.image import Image
 from mupq.locking import locked
 from mupq.records import Size
@@ -43,7 +43,8 @@ class Config:
         target = self.target
         settled = {
             "stack": self.stack or next(iter(target.stacks), ""),
-            "cross_prefix": self.cross_prefix or target.processor.tool_prefix,
+            "cross_prefix": ("" if target.linux else self.cross_prefix)
+            or target.processor.tool_prefix,
             "opencm3": self.opencm3 if target.opencm3 else "",
         }
         if self.toolchain == "clang" and not target.processor.tool_prefix:
@@ -111,6 +112,8 @@ class Builder:
         process.require(config.compiler, self.target.processor.packages)
         for tool in self.target.processor.tools:
             process.require(tool, self.target.processor.packages)
+        if config.toolchain == "clang" and self.target.linux:
+            raise UsageError(f"--compiler clang is not supported for {self.target.title}")
         if config.toolchain == "clang":
             process.require(config.clang, "clang")
             if config.lto and self.target.processor.tool_prefix:
@@ -136,7 +139,7 @@ class Builder:
 
     def _stage_common(self, folder: Folder) -> str:
         """Links the checkout's common code into one directory, and gives its name."""
-        is_portable = not self.target.processor.tool_prefix
+        is_portable = not self.target.flash
         files = checkout.files(folder, is_portable) if self.config.common == "checkout" else {}
         staged = f"checkout-{paths.short_digest(str(folder.top))}"
         for link in (self.root / staged).glob("*"):
@@ -164,6 +167,8 @@ class Builder:
             if self.config.float_abi == "soft" and build_failures.NEEDS_FPU.search(log):
                 raise Unfit("it needs the FPU, so it cannot be built with --float-abi soft")
             advice = build_failures.advice(folder, log, self.config.common)
+            if self.target.linux and folder.processor and folder.top != paths.SOURCES:
+                raise ForAnotherSystem(f"it does not build for {self.target.title}:\n{said}")
             failure = Failure("\n".join(["it does not build:", said, *advice]))
             raise build_failures.too_big(log, files, self.target) or failure
         if said:

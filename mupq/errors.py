@@ -11,6 +11,10 @@ class Unfit(Failure):
     """A folder cannot run with this board or these options. It is skipped unless it was named."""
 
 
+class ForAnotherSystem(Unfit):
+    """A stranger's folder does not build. To name only its scheme is not to ask for it."""
+
+
 class TooBig(Unfit):
     """A folder does not fit the board."""
 

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 from msgspec import UNSET
 
-from mupq import area, checkout, sampling, targets
+from mupq import area, checkout, emulation, sampling, targets
 from mupq.board import Board
 from mupq.board.simulator import SP
 from mupq.build import Builder
 from mupq.catalog import Folder
-from mupq.checks import constant_time, known_answers
+from mupq.checks import constant_time, known_answers, same_path
 from mupq.digests import common_digest as common_digest
 from mupq.digests import source_digest as source_digest
 from mupq.errors import Failure, Leaks, Unfit
@@ -191,12 +191,27 @@ class Measurement:
         self.speed(rounds)
         self.record.area = area.stored(self.folder) or UNSET
 
+    def on_linux(self, rounds: int, with_profile: bool) -> None:
+        """Cycles on an Arm host. Elsewhere instructions, and a profile of the first round."""
+        if not self.rig.platform.counts_instructions:
+            self.speed(rounds)
+        if self.rig.platform.counts_instructions or with_profile:
+            for operation, trace in emulation.traces(self.rig, self.folder, Job(rounds)):
+                samples, functions = self.samples(operation), trace.functions
+                counts = (
+                    sum(f.instructions for f in functions),
+                    sum(f.multiplies for f in functions),
+                )
+                samples.instructions += [counts] * self.rig.platform.counts_instructions
+                samples.executed = samples.executed or functions * with_profile
+
     def size(self) -> None:
         self.record.size = self.rig.builder.size(self.folder)
 
     def constant_time(self) -> None:
         try:
-            constant_time.check(self.rig, self.folder)
+            is_linux = self.rig.platform.target.linux
+            (same_path if is_linux else constant_time).check(self.rig, self.folder)
             self.record.constant_time = "passed"
         except Leaks as leaks:
             self.leaks = str(leaks).splitlines()[1:]

@@ -59,6 +59,15 @@ class Call(Struct, frozen=True, array_like=True):
     own_cycles: Count
 
 
+class Executed(Struct, frozen=True, array_like=True):
+    """One function's own instructions under an emulator."""
+
+    function: str
+    calls: Count
+    instructions: Count
+    multiplies: Count
+
+
 class Samples(Struct, omit_defaults=True):
     cycles: list[Cycles] = []
     stack: Count | None = None
@@ -67,6 +76,8 @@ class Samples(Struct, omit_defaults=True):
     reserved: Count | None = None  # the stack down to the lowest SP, where that is deeper
     wiped: bool = False  # the stack figure is the depth of a wipe
     varies: tuple[Cycles, Cycles] | None = None  # the least and most seen, if they are far apart
+    instructions: list[tuple[Cycles, Count]] = []  # with the multiplies among them; never cycles
+    executed: list[Executed] = []
 
     def __post_init__(self) -> None:
         if any(call.caller >= index for index, call in enumerate(self.profile)):

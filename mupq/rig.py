@@ -52,7 +52,7 @@ class Rig:
         self.show(f"building {kind}")
         image, done = self.builder.image(folder, kind), 0
         key = folder.stored_key() if kind not in ANSWERING and self.uses_stored_key(folder) else ()
-        job = replace(job, waived=self.waived_for(folder), stored_key=key)
+        job = replace(job, waived=self.waived_for(folder), stored_key=job.stored_key or key)
         for last_try in (not self.platform.lossy, True):
             try:
                 with contextlib.closing(self._run(image, kind, job, budget)) as rounds:

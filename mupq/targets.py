@@ -33,9 +33,7 @@ class Processor(_Table, frozen=True):
     instruction_alignment: int = 1
     divisions: tuple[str, ...] = ()  # mnemonics
     selftest: tuple[str, ...] = ()  # shipped folders that take constant time
-    tools: tuple[
-        str, ...
-    ] = ()  # programs that it needs besides a compiler, named as their packages
+    tools: tuple[str, ...] = ()  # programs that it needs besides the usual ones
     is_hardware: bool = False  # its folders are RTL with a driver: they have area, and no stack
 
     @property
@@ -91,6 +89,14 @@ class Runner(_Table, frozen=True):
     command: tuple[str, ...] = ()
 
 
+class Linux(_Table, frozen=True):
+    """Programs for Linux, which run on this machine if they can, and else under an emulator."""
+
+    platform: str
+    emulator: str
+    machines: tuple[str, ...]  # as uname calls those that may run them
+
+
 class Target(_Table, frozen=True):
     """A board."""
 
@@ -106,6 +112,7 @@ class Target(_Table, frozen=True):
     virtual: Simulated | None = None
     attached: Wiring | None = None
     program: Runner | None = None
+    linux: Linux | None = None
 
     @property
     def folder(self) -> Path:
@@ -118,7 +125,8 @@ class Target(_Table, frozen=True):
     @property
     def platforms(self) -> list[str]:
         """The first needs no hardware."""
-        return [way.platform for way in (self.virtual, self.program, self.attached) if way]
+        ways = self.virtual, self.program, self.linux, self.attached
+        return [way.platform for way in ways if way]
 
     @property
     def chip(self) -> str:

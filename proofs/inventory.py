@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mupq import catalog, console, paths
+from mupq import catalog, console, paths, targets
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.export import units
@@ -27,7 +27,8 @@ def assembled(folder: Folder) -> tuple[Image, dict[str, Symbol]]:
 def _symbols(top: Path) -> set[Symbol]:
     """A folder is built only if it has a source that those before it have not."""
     symbols, seen = set[Symbol](), set[Path]()
-    for folder in catalog.under(top):
+    ours = targets.usual().processor
+    for folder in (folder for folder in catalog.under(top) if folder.processor == ours):
         if not (sources := {path.resolve() for path in folder.path.glob("*.[sS]")}) <= seen:
             seen |= sources
             symbols |= set(assembled(folder)[1].values())

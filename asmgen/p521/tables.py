@@ -1,5 +1,7 @@
 """The combs of the generator, as p521_comb.h describes them."""
 
+from collections.abc import Callable, Sequence
+
 from asmgen.p521.products import WORDS
 from asmgen.text import c_file, rows, words
 
@@ -21,6 +23,7 @@ BASE = (
 )
 
 Point = tuple[int, int]
+Limbs = Callable[[int], Sequence[int]]  # how a processor holds an element
 
 
 def _add(a: Point, b: Point) -> Point:
@@ -44,14 +47,16 @@ def _comb(teeth: list[Point]) -> list[Point]:
     return entries
 
 
-def _entry(point: Point) -> str:
-    x, y = (rows((f"{w:#010x}" for w in words(c, WORDS)), 6, " " * 12) for c in point)
+def _entry(point: Point, limbs: Limbs) -> str:
+    x, y = (rows((f"{w:#010x}" for w in limbs(c)), 6, " " * 12) for c in point)
     return f"        {{{{{{\n{x}        }}}}, {{{{\n{y}        }}}}}},\n"
 
 
-def comb_file() -> str:
+def comb_file(limbs: Limbs = lambda x: words(x, WORDS)) -> str:
     teeth = _teeth()
     combs = (_comb(teeth[at : at + TEETH]) for at in range(0, len(teeth), TEETH))
-    body = "".join("    {{\n" + "".join(map(_entry, comb)) + "    }},\n" for comb in combs)
+    body = "".join(
+        "    {{\n" + "".join(_entry(point, limbs) for point in comb) + "    }},\n" for comb in combs
+    )
     table = f"const p521_table p521_combs[{COMBS}] = {{\n{body}}};"
     return c_file(GENERATOR, '#include "p521_comb.h"', table)

@@ -8,7 +8,8 @@ BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
 JOBS := setup bench check prove lint generate figures
 .PHONY: $(JOBS)
 setup:
-	$(Q)PYTHON='$(PYTHON)' PKM4_TOOLS='$(call processor_setting,tools) $(TOOLS)' sh .ci/setup.sh
+	$(Q)PYTHON='$(PYTHON)' PKM4_TOOLS='$(or $(TOOLS),$(call processor_setting,tools))' \
+	    PKM4_TOOL_PACKAGES='$(or $(TOOLS),$(call processor_setting,packages))' sh .ci/setup.sh
 bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
 check: setup

@@ -24,9 +24,14 @@ void RSA(set_modulus)(modulus *m, const uint32_t *value);
  * least the modulus's, and must not overlap r. */
 void RSA(reduce)(uint32_t *r, const uint32_t *x, unsigned size, unsigned shift, const modulus *m);
 
-/* r = x^exponent mod m, likewise. The modulus and the exponent have HALF_WORDS. r may be x. */
+/* r = x^exponent mod m, likewise. The modulus and the exponent have HALF_WORDS. r may be x or the
+ * exponent. */
 void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *exponent,
                 const modulus *m);
+
+/* a = x^a mod p and b = x^b mod q, likewise, for an x of WORDS. It leaves m set to p. */
+void RSA(both_powers)(uint32_t *a, uint32_t *b, const uint32_t *x, const uint32_t *p,
+                      const uint32_t *q, modulus *m);
 
 /* x = x^65537 mod m. The modulus has WORDS, and x is a lazy number below 2^(32 WORDS). */
 void RSA(public_power)(uint32_t *x, const modulus *m);

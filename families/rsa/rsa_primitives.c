@@ -47,12 +47,9 @@ PKM4_OWN_FRAME uint32_t RSA(apply_private)(uint8_t block[BYTES], uint8_t *pk, co
     read_part(q, sk, Q);
     RSA(decode)(x, block, WORDS);
 
-    RSA(set_modulus)(&m, q);
-    read_part(part, sk, DQ);
-    RSA(power)(b, x, WORDS, part, &m);
-    RSA(set_modulus)(&m, p);
-    read_part(part, sk, DP);
-    RSA(power)(a, x, WORDS, part, &m);
+    read_part(a, sk, DP);
+    read_part(b, sk, DQ);
+    RSA(both_powers)(a, b, x, p, q, &m);
 
     uint32_t n[WORDS] = {0};
     RSA(multiply_add)(n, p, q);

@@ -16,10 +16,7 @@ void fe571_add(fe571 *c, const fe571 *a, const fe571 *b) {
 void fe571_invert(fe571 *c, const fe571 *a) {
     fe571 power = *a, shifted;
     for (unsigned bit = 9; bit--;) {
-        shifted = power;
-        for (unsigned ones = 570u >> (bit + 1); ones; ones--) {
-            fe571_sqr(&shifted, &shifted);
-        }
+        fe571_sqr_times(&shifted, &power, 570u >> (bit + 1));
         fe571_mul(&power, &power, &shifted);
         if (570u >> bit & 1) {
             fe571_sqr(&power, &power);

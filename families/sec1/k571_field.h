@@ -19,6 +19,7 @@ typedef struct {
 /* Each processor has its own code for these. */
 void fe571_mul(fe571 *c, const fe571 *a, const fe571 *b);
 void fe571_sqr(fe571 *c, const fe571 *a);
+void fe571_sqr_times(fe571 *c, const fe571 *a, unsigned times); /* times is above 0 */
 
 /* The rest is in k571_field.c. */
 extern const fe571 fe571_zero, fe571_one;

@@ -58,3 +58,9 @@ void fe571_sqr(fe571 *c, const fe571 *a) {
     }
     reduce(c, product);
 }
+
+void fe571_sqr_times(fe571 *c, const fe571 *a, unsigned times) {
+    for (; times--; a = c) {
+        fe571_sqr(c, a);
+    }
+}

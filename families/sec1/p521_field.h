@@ -10,11 +10,17 @@
 #include <stdint.h>
 
 #include "p521.h"
+#include "p521_config.h"
 
 enum { FE521_WORDS = 17, FE521_TOP = FE521_WORDS - 1, FE521_TOP_BITS = 521 - 32 * FE521_TOP };
 
+/* A processor may have another representation, and then replaces p521_field.c too. */
+#ifndef FE521_LIMBS
+#define FE521_LIMBS FE521_WORDS
+#endif
+
 typedef struct {
-    uint32_t word[FE521_WORDS];
+    uint32_t word[FE521_LIMBS];
 } fe521;
 
 /* Each processor has its own code for these. */

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mupq import catalog, console, process, slips
 from mupq.catalog import Folder
-from mupq.errors import Cancelled, Failure, Fatal, Unfit
+from mupq.errors import Cancelled, Failure, Fatal, ForAnotherSystem, Unfit
 from mupq.rig import Rig
 
 Task = Callable[[Rig, Folder], str]  # returns what there is to say of a success
@@ -40,7 +40,8 @@ class Batch:
             return "SUCCESSFUL", task(rig, folder)
         except Unfit as failure:
             asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
-            asked_for |= not self.options.exclude and folder.scheme in self.options.select
+            if not isinstance(failure, ForAnotherSystem):
+                asked_for |= not self.options.exclude and folder.scheme in self.options.select
             return "FAILED" if asked_for else "SKIPPED", f"\n{folder}: {failure}"
         except (Failure, OSError) as failure:
             return "FAILED", f"\n{folder}: {failure}"

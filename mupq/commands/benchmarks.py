@@ -17,6 +17,7 @@ from mupq.records import Record
 from mupq.report import profiles
 from mupq.rig import Rig
 
+LOGGED_ROUNDS = 10  # under -i auto, since an emulator with a log is slow
 STEPS = ("stack", "speed", "hashing", "size")
 
 
@@ -74,6 +75,11 @@ class Benchmarks:
         if measurement.rig.platform.target.processor.is_hardware:
             measurement.hardware(rounds)
             return
+        if measurement.rig.platform.target.linux:
+            measurement.on_linux(min(rounds, LOGGED_ROUNDS) if is_auto else rounds, options.profile)
+            if options.constant_time:
+                measurement.constant_time()
+            return
         if not options.nostack:
             measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
         if counts_cycles and not options.nospeed:
@@ -124,9 +130,9 @@ class Benchmarks:
         if leaks:
             self.leaks[folder] = leaks[0]
         said = ["it leaks"] * bool(leaks) + [f"heap: {record.heap} bytes"] * bool(record.heap)
-        said += filter(None, [answer * (answer != known_answers.THE_FIRST)])
         said += filter(None, [waivers.verdict(record.waived)])
-        return "\n".join(["; ".join(said), *leaks])
+        source = [answer] * (answer not in ("", known_answers.THE_FIRST))
+        return "\n".join(["; ".join(said), *leaks, *source])
 
 
 def _prepare(results: Path) -> None:

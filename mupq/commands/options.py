@@ -194,7 +194,8 @@ def _check_stack(stack: str | None, entry: Entry) -> None:
 
 
 def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
-    if needs_virtual and not entry.is_virtual:
+    is_logged = entry.target.linux and needs_virtual in ("--constant-time", "--profile")
+    if needs_virtual and not (entry.is_virtual or is_logged):
         raise UsageError(f"{needs_virtual} needs the virtual board, not {entry.name}")
     _check_stack(options.stack, entry)
     may_choose = not (options.platform or needs_virtual) and entry.target == targets.usual()

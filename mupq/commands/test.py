@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mupq import duration, waivers
 from mupq.catalog import GENERATORS, Folder
-from mupq.checks import answer_files, constant_time, known_answers, memory, t_test
+from mupq.checks import answer_files, constant_time, known_answers, memory, same_path, t_test
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
@@ -77,7 +77,9 @@ def run(options: argparse.Namespace) -> int:
             passed.append(known_answers.write(rig, folder, options.write_kat, options.generator))
         if options.memory:
             passed.append(memory.check(rig, folder, count))
-        if options.constant_time:
+        if options.constant_time and rig.platform.target.linux:
+            passed.append(same_path.check(rig, folder, count))
+        elif options.constant_time:
             passed.append(constant_time.check(rig, folder, count or 1))
         if options.t_test:
             passed.append(t_test.check(rig, folder, options.t_test))
@@ -86,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
         parts = [words.partition("\n") for words in passed if words]
         return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
 
-    needs_virtual = "--constant-time" if options.constant_time else "--memory" * options.memory
+    needs_virtual = "--memory" if options.memory else "--constant-time" * options.constant_time
     needs_virtual = needs_virtual if options.gdb is None else "--gdb"
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     runs = [] if special_only else [duration.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]

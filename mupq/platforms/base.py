@@ -36,6 +36,7 @@ class Platform(ABC):
     description: str
     parallel = True  # whether several images can run at once
     can_be_observed = False
+    counts_instructions = False  # in place of cycles, from an emulator's log
     lossy = False  # whether serial text can be lost or damaged
     debugger: Debugger = staticmethod(no_debugger)  # only a virtual board can have one
     silence = ""  # what to check if no text comes

@@ -16,7 +16,7 @@ from mupq.targets import Target
 KEPT = 400  # bytes of a program's last words
 
 
-class _Session(Session):
+class ProgramSession(Session):
     def __init__(self, name: str, child: process.Child) -> None:
         super().__init__()
         self.name, self.child, self.output, self.last = name, child, child.output(), b""
@@ -52,7 +52,7 @@ class Program(Platform):
             (file.parent / "job").write_bytes(job.encode(self.target))
             command = [*self._runner.command, str(file)]
             with process.Child(command, file.parent, os.environ | {"PKM4_JOB": "job"}) as child:
-                yield _Session(self._runner.name, child)
+                yield ProgramSession(self._runner.name, child)
 
 
 class Qemu(Program):

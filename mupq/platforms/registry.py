@@ -6,6 +6,7 @@ from mupq import targets
 from mupq.platforms.attached import Attached, is_attached
 from mupq.platforms.base import Platform
 from mupq.platforms.flashers import FLASH_SECONDS, FLASHERS
+from mupq.platforms.linux import Linux, is_native
 from mupq.platforms.programs import Program
 from mupq.platforms.virtual import Virtual
 from mupq.targets import Processor, Target
@@ -35,11 +36,13 @@ class Entry:
 
     @property
     def counts_cycles(self) -> bool:
-        return bool(self.target.clocks) or self.target.processor.is_hardware
+        return (
+            bool(self.target.clocks) or self.target.processor.is_hardware or is_native(self.target)
+        )
 
     @property
     def can_be_measured(self) -> bool:
-        return self.counts_cycles or bool(self.target.ram)
+        return self.counts_cycles or bool(self.target.ram or self.target.linux)
 
     def open(self, connection: Connection) -> Platform:
         wiring = self.target.attached
@@ -47,6 +50,8 @@ class Entry:
             kind = FLASHERS[connection.flasher or wiring.flasher]
             flasher = kind(connection.probe, connection.seconds, self.target)
             return Attached(self.target, flasher, connection.port)
+        if self.target.linux:
+            return Linux(self.target)
         return Virtual(target=self.target) if self.is_virtual else Program(self.target)
 
 

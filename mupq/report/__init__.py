@@ -13,6 +13,7 @@ from mupq.report import (
     comparison,
     evaluation,
     functions,
+    instructions,
 )
 from mupq.report.baseline import Comparison
 from mupq.report.evaluation import Layout
@@ -34,6 +35,7 @@ def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Se
         *comparison.across_schemes(results, Layout.COMPACT),
         *evaluation.sections(results, Layout.COMPACT),
         *comparison.against_published(results),
+        *instructions.sections(results),
         *comparison.area(results),
         *comparison.variable_time(results),
         *calls,
@@ -59,12 +61,13 @@ def convert(
     if as_columns:
         return write(columns.sections(results))
     whole = evaluation.sections(schemes, layout) + comparison.sections(schemes, layout)
-    return write(whole * bool(schemes or not results) + functions.sections(results))
+    more = instructions.sections(schemes) + functions.sections(results)
+    return write(whole * bool(schemes or not results) + more)
 
 
 def markdown(records: Iterable[Record]) -> str:
     """What benchmarks.py shows when it ends."""
     results = collect(records)
     tables = evaluation.sections(results, Layout.COMPACT) + comparison.area(results)
-    tables += comparison.against_best(results)
+    tables += instructions.sections(results) + comparison.against_best(results)
     return as_markdown.terminal(tables)

@@ -13,23 +13,29 @@ from mupq.report.results import Operation, Result
 FORMAT = 1
 
 
-def _cycles(operation: Operation) -> dict[str, object] | None:
-    if not operation.cycles:
+def _summary(samples: Sequence[int]) -> dict[str, object] | None:
+    if not samples:
         return None
-    median = statistics.median(operation.cycles)
+    median = statistics.median(samples)
     return {
-        "count": len(operation.cycles),
-        "min": min(operation.cycles),
+        "count": len(samples),
+        "min": min(samples),
         "median": int(median) if median == int(median) else median,
-        "mean": operation.mean,
-        "max": max(operation.cycles),
+        "mean": sum(samples) // len(samples),
+        "max": max(samples),
     }
+
+
+def _counts(operation: Operation) -> dict[str, object]:
+    if not operation.instructions:
+        return {"cycles": _summary(operation.cycles)}
+    every, multiplies = zip(*operation.instructions, strict=True)
+    return {"instructions": _summary(every), "multiplies": _summary(multiplies)}
 
 
 def _operation(operation: Operation, hashes: bool) -> dict[str, object]:
     share = operation.hashing_percent if hashes else None
-    return {
-        "cycles": _cycles(operation),
+    return _counts(operation) | {
         "stack": operation.stack,
         "hashing_percent": None if share is None else round(share, 3),
     }

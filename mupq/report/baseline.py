@@ -34,7 +34,7 @@ class Change:
         if not self.operation:
             names = {"text": ".text", "static_ram": ".data and .bss"}
             return f"{names.get(self.figure, self.figure.capitalize())} [bytes]"
-        unit = "[cycles]" if self.figure == "cycles" else "Stack [bytes]"
+        unit = "Stack [bytes]" if self.figure == "stack" else f"[{self.figure}]"
         return f"{OPERATION_TITLES.get(self.operation, self.operation)} {unit}"
 
 
@@ -50,6 +50,11 @@ def figures(result: Result) -> dict[tuple[str, str], int | None]:
         **{("stack", name): operation.stack for name, operation in result.operations.items()},
         **{("cycles", name): mean.cycles for name, mean in result.mean_calls.items()},
         **{("stack", name): mean.stack for name, mean in result.mean_calls.items()},
+        **{
+            ("instructions", name): counts[0]
+            for name, operation in result.operations.items()
+            if (counts := operation.mean_instructions)
+        },
         ("heap", ""): result.heap,
         ("text", ""): result.size.text if result.size else None,
         ("static_ram", ""): result.static_ram,
@@ -266,7 +271,9 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
     rows: list[list[Cell]] = []
     for pair in pairs:
         changes = pair.changes
-        for c in [c for c in changes if c.figure == "cycles" or c.percent] or changes:
+        for c in [
+            c for c in changes if c.figure in ("cycles", "instructions") or c.percent
+        ] or changes:
             percent = _shown(c.percent) if c.percent < math.inf else None
             numbers = Number(c.before), Number(c.after), percent
             rows.append([pair.after.scheme, pair.variant, c.title, *numbers])

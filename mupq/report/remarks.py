@@ -30,6 +30,14 @@ def describe(setting: Conditions) -> str:
         return "stored by pqm4, which records no platform, clock, memory, compiler or flags"
     if (processor := targets.processors().get(setting.processor)) and processor.is_hardware:
         return f"{PLATFORMS[setting.platform]}; cycles of the RTL, with the transfers at its port"
+    if (board := targets.boards().get(setting.board)) and board.linux:
+        counted = (
+            "instructions counted under qemu-user"
+            if setting.cycles == "none"
+            else CYCLES[setting.cycles]
+        )
+        build = f"{setting.compiler}; flags {' '.join(setting.flags)}"
+        return f"{board.title}; {counted}, without randombytes; {build}"
     clock = f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
     memory = "code in flash, data in SRAM1, " * (setting.stack_memory != "ram")
     return "; ".join(

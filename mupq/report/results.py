@@ -17,6 +17,7 @@ from mupq.records import (
     Call,
     Called,
     Conditions,
+    Executed,
     Published,
     Record,
     Samples,
@@ -32,10 +33,14 @@ class Operation:
     profile: list[Call] = field(default_factory=list)
     reserved: int | None = None
     wiped: bool = False
+    instructions: list[tuple[int, int]] = field(default_factory=list)
+    executed: list[Executed] = field(default_factory=list)
     _seen: list[int] = field(default_factory=list)  # extremes of samples that were not kept
 
     def add(self, samples: Samples, is_newest: bool) -> None:
         self.cycles += samples.cycles
+        self.instructions += samples.instructions
+        self.executed = samples.executed or self.executed
         self._seen += samples.varies or ()
         if samples.stack is not None and samples.stack >= (self.stack or 0):
             self.wiped = samples.wiped
@@ -50,6 +55,15 @@ class Operation:
     def mean(self) -> int | None:
         """Truncated, as in pqm4."""
         return sum(self.cycles) // len(self.cycles) if self.cycles else None
+
+    @property
+    def mean_instructions(self) -> tuple[int, int] | None:
+        """All of them, and the multiplies."""
+        if not (count := len(self.instructions)):
+            return None
+        return sum(a for a, _ in self.instructions) // count, sum(
+            b for _, b in self.instructions
+        ) // count
 
     @property
     def range(self) -> tuple[int, int] | None:

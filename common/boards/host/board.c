@@ -17,7 +17,7 @@ void hal_setup(enum clock_mode clock) {
     setvbuf(serial, NULL, _IOLBF, 0);
 }
 
-/* A model of a hardware core has its own. */
+/* A processor that counts cycles replaces this function, and may replace board_random. */
 __attribute__((weak)) uint64_t hal_get_time(void) {
     return 0;
 }
@@ -26,7 +26,7 @@ void board_put(char c) {
     putc(c, serial ? serial : stdout);
 }
 
-int board_random(uint8_t *out, size_t size) {
+__attribute__((weak)) int board_random(uint8_t *out, size_t size) {
     return surf_random(out, size);
 }
 

@@ -6,9 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int call(const struct operation *operation) {
+/* An emulator's log is counted from the call in here to its return. */
+__attribute__((noinline)) int harness_jump(const struct operation *operation) {
     void *const *a = operation->arguments;
-    return operation->function(a[0], a[1], a[2], a[3], a[4]);
+    volatile int returned = operation->function(a[0], a[1], a[2], a[3], a[4]); /* no tail call */
+    return returned;
 }
 
 static bool move(FILE *channel, bool sending, void *bytes, size_t size) {
@@ -38,7 +40,7 @@ static int call_in_child(const struct operation *operation) {
     close(ends[child == 0 ? 0 : 1]);
     if (child == 0) {
         surf_restart(seed);
-        returned = call(operation);
+        returned = harness_jump(operation);
         serial_end_quote();
         fflush(NULL);
         _exit(!move_results(ends[1], true, operation, &returned));
@@ -53,6 +55,6 @@ static int call_in_child(const struct operation *operation) {
 
 struct outcome platform_call(const struct operation *operation) {
     uint64_t start = hal_get_time();
-    int returned = (harness_refreshes ? call_in_child : call)(operation);
+    int returned = (harness_refreshes ? call_in_child : harness_jump)(operation);
     return (struct outcome){.returned = returned, .cycles = hal_get_time() - start};
 }

@@ -1,0 +1,31 @@
+"""The form of an assembly file for Linux on either instruction set."""
+
+from collections.abc import Iterable, Sequence
+
+from asmgen.text import LICENCE, NOTICE, rows
+
+GENERATOR = "asmgen/neon"
+ARMV7 = "    .syntax unified\n    .arm\n    .fpu neon\n"
+AARCH64 = "    .arch armv8-a+crypto\n"
+
+
+def function(name: str, contract: str, lines: Iterable[str]) -> str:
+    notes = "".join(f"// {line}\n" for line in contract.strip().splitlines())
+    body = "".join(f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines)
+    head = f'    .section .text.{name}, "ax"\n    .global {name}\n    .type {name}, %function\n'
+    return f"{notes}{head}    .balign 16\n{name}:\n{body}    .size {name}, . - {name}\n"
+
+
+def armv7_function(name: str, contract: str, lines: Sequence[str]) -> str:
+    return function(name, contract, ["vpush {d8-d15}", *lines, "vpop {d8-d15}", "bx lr"])
+
+
+def halfwords(label: str, numbers: Sequence[int]) -> str:
+    """After the function that uses them, and in its section."""
+    data = rows(map(str, numbers), 8, "    .short ").replace(",\n", "\n")
+    return f"    .balign 16\n{label}:\n{data}"
+
+
+def file(instruction_set: str, *parts: str) -> str:
+    head = f"{LICENCE}// {NOTICE.format(GENERATOR)}\n\n{instruction_set}"
+    return "\n".join([head, *parts, '    .section .note.GNU-stack, "", %progbits\n'])

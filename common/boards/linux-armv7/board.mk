@@ -1,0 +1,1 @@
+BOARD_SOURCES := common/boards/host/board.c

@@ -1,0 +1,2 @@
+CPU_FLAGS := -march=armv8-a
+include common/processors/hosted/arm_linux.mk

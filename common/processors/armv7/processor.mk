@@ -1,0 +1,2 @@
+CPU_FLAGS := -marm -march=armv7-a -mfpu=neon
+include common/processors/hosted/arm_linux.mk

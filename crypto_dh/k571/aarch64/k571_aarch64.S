@@ -1,0 +1,1 @@
+../../../families/sec1/generated/k571_aarch64.S

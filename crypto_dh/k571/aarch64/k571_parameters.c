@@ -1,0 +1,1 @@
+../../../families/sec1/k571_parameters.c

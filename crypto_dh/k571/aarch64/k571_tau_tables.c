@@ -1,0 +1,1 @@
+../../../families/sec1/generated/k571_tau_tables.c

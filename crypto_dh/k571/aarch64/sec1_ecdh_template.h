@@ -1,0 +1,1 @@
+../../../families/sec1/sec1_ecdh_template.h

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p521_comb_tables_neon.c

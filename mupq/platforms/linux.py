@@ -1,0 +1,91 @@
+"""Linux on an Arm processor: this machine itself if it is one, and else qemu-user."""
+
+import contextlib
+import os
+import platform
+import subprocess
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from mupq import process
+from mupq.errors import Unfit
+from mupq.image import Image
+from mupq.job import Job
+from mupq.platforms.base import Platform, Session
+from mupq.platforms.programs import ProgramSession
+from mupq.targets import Target
+
+CPU_INFO = Path("/proc/cpuinfo")
+LogReader = Callable[[Image, Iterable[bytes]], None]
+
+
+def is_native(target: Target) -> bool:
+    return bool(
+        target.linux
+        and platform.system() == "Linux"
+        and platform.machine() in target.linux.machines
+    )
+
+
+def _check_processor(image: Image, file: Path) -> None:
+    features = CPU_INFO.read_text(errors="replace").split()
+    if "pmull" not in features and "\tpmull" in image.binutil("objdump", "-d", "{}"):
+        raise Unfit("it needs PMULL, which this processor lacks")
+    if platform.machine() == "aarch64" and image.content[4] == 1:  # ELF's class of 32 bits
+        try:
+            subprocess.run([file], env={"PKM4_JOB": "/"}, capture_output=True, timeout=60)
+        except OSError:
+            raise Unfit("this processor, or its kernel, runs no 32-bit code") from None
+
+
+class Linux(Platform):
+    def __init__(self, target: Target, read_log: LogReader | None = None) -> None:
+        """With `read_log`, the emulator runs it even on a machine that could itself."""
+        assert target.linux
+        self.target, self.name, self._read_log = target, target.linux.platform, read_log
+        self._is_native = is_native(target) and not read_log
+        self.counts_instructions = not self._is_native
+        self._command = (
+            [] if self._is_native else [process.require(target.linux.emulator, "qemu-user")]
+        )
+        self.parallel = not self._is_native  # neighbours would share its caches
+        where = "this machine" if self._is_native else "qemu-user, which counts instructions"
+        self.description = f"{where}, as {target.title}"
+
+    def cycle_source(self, clock_mhz: int) -> Literal["measured", "none"]:
+        return "measured" if self._is_native else "none"
+
+    @contextlib.contextmanager
+    def _logging(self, image: Image, pipe: Path) -> Iterator[list[str]]:
+        """QEMU's options. Its log can take gigabytes, so it is read as it comes."""
+        if not (read_log := self._read_log):
+            yield []
+            return
+        os.mkfifo(pipe)
+
+        def read() -> None:
+            with pipe.open("rb") as log:
+                read_log(image, log)
+
+        (reader := threading.Thread(target=read, daemon=True)).start()
+        try:
+            with pipe.open("wb"):  # so that the log ends, even if QEMU never opens it
+                yield ["-d", "in_asm,exec,nochain", "-D", str(pipe)]
+        finally:
+            reader.join()
+
+    @contextlib.contextmanager
+    def start(self, image: Image, job: Job) -> Iterator[Session]:
+        env = os.environ | {"PKM4_JOB": "job"}
+        env |= {"PKM4_COUNT": "1"} if self._is_native and job.clock_mhz is not None else {}
+        with image.file() as file:
+            if self._is_native:
+                _check_processor(image, file)
+            (file.parent / "job").write_bytes(job.encode(self.target))
+            with (
+                self._logging(image, file.parent / "log") as options,
+                process.Child([*self._command, *options, str(file)], file.parent, env) as child,
+            ):
+                yield ProgramSession("the program", child)

@@ -1,0 +1,166 @@
+"""The drivers on linux-armv7 and linux-aarch64, and the shipped folders there."""
+
+import json
+import platform
+import re
+import subprocess
+
+import pytest
+from emulated import needs_qemu
+from support import ROOT, in_decaps, pkm4, placeholder
+
+from mupq import catalog, targets
+from mupq.build import Builder, Config
+from mupq.catalog import Folder
+from mupq.errors import Unfit
+from mupq.job import Job
+from mupq.platforms import linux
+
+pytestmark = [needs_qemu, pytest.mark.skipif(platform.machine() != "x86_64", reason="it is native")]
+FOLDERS = [f for f in catalog.under(ROOT) if f.implementation in ("neon", "aarch64")]
+MOST = {
+    "rsa1024-oaep": {"decaps": 800_000},
+    "rsa2048-oaep": {"encaps": 200_000, "decaps": 4_700_000},
+    "p521": {"keypair": 450_000, "derive": 1_550_000},
+    "k571": {"keypair": 450_000, "derive": 650_000},
+}
+
+
+def cases(is_quick):
+    return [
+        pytest.param(f, id=str(f), marks=[pytest.mark.full] * (not is_quick(f.scheme)))
+        for f in FOLDERS
+    ]
+
+
+def passes(*arguments):
+    done = pkm4(*arguments)
+    assert done.returncode == 0 and "SUCCESSFUL" in done.stdout and not done.stderr, done.text
+    return done.stdout
+
+
+def measured(top, *arguments):
+    said = passes("benchmarks", "--results", top, *arguments)
+    return said, json.loads(pkm4("convert", "json", "--results", top).stdout)["results"][0]
+
+
+@pytest.mark.parametrize("folder", cases(lambda scheme: "3072" not in scheme))
+def test_rounds_and_the_first_known_answer(folder):
+    assert "the first known answer" in passes("test", "-i", "1", folder)
+
+
+@pytest.mark.parametrize(
+    "folder", cases(lambda scheme: scheme in ("k571", "p521", "rsa1024-oaep", "rlwe256"))
+)
+def test_every_secret_takes_the_same_path(folder):
+    said = passes("test", "--constant-time", *["-i", "4"] * (folder.scheme != "k571"), folder)
+    assert "the same path in" in said and "it does not see addresses" in said
+
+
+@pytest.mark.parametrize("folder", cases(lambda scheme: False))
+def test_all_known_answers(folder):
+    assert "100 known answers" in passes("test", "-i", "1", "--full", folder)
+
+
+@pytest.mark.parametrize("folder", [f for f in FOLDERS if f.scheme in MOST], ids=str)
+def test_the_counts_keep_their_limits_and_stand_in_the_manual(folder, tmp_path):
+    _, result = measured(tmp_path, folder)
+    for name, most in MOST[folder.scheme].items():
+        count = result["operations"][name]["instructions"]["mean"]
+        assert count <= most
+        if "12.2" in result["conditions"]["compiler"]:
+            assert f"{count:,}" in (ROOT / "docs/neon.md").read_text()
+
+
+LOOPS = {
+    "neon": '"mov r0, #500\\n1: vmul.i16 q0, q0, q0\\nsubs r0, #1\\nbne 1b" ::: "r0", "q0", "cc"',
+    "aarch64": '"mov x0, #500\\n1: mul x1, x1, x1\\nsubs x0, x0, #1\\nbne 1b" ::: "x0", "x1", "cc"',
+}
+
+
+def mine(top, name, *changes, **more):
+    folder = placeholder(top, *changes, **more)
+    return folder.rename(folder.with_name(name))
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_a_count_is_exact_and_is_never_called_cycles(name, tmp_path):
+    head = f"__attribute__((noinline)) void spin(void) {{ __asm__ volatile({LOOPS[name]}); }}"
+    said, result = measured(
+        tmp_path / "r", "--profile", mine(tmp_path, name, in_decaps("spin();"), head=head)
+    )
+    assert re.search(r"Decapsulation +\| spin +\| +1 \| +1,502 \| +500 \|", said), said
+    assert "Speed Evaluation" not in said and result["conditions"]["cycles"] == "none"
+    assert "cycles" not in result["operations"]["decaps"]
+    before = pkm4("convert", "md", "--results", tmp_path / "r", "--baseline", tmp_path / "r").stdout
+    assert "Decapsulation \\[instructions\\]" in before and "[cycles]" not in before
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_a_planted_branch_is_caught_unless_it_is_declared(name, tmp_path):
+    head = "__attribute__((noinline)) void leak(int x) { for (x &= 1; x; x--) sink++; }"
+    folder = mine(tmp_path, name, in_decaps("leak(sk[0]);"), head=head)
+    done = pkm4("test", "--constant-time", folder)
+    assert done.returncode == 1 and re.search("decaps: two runs part .* in leak", done.stdout), (
+        done.text
+    )
+    (folder / "variable-time.toml").write_text('leak = "a test"\n')
+    assert "declared variable-time: leak" in passes("test", "--constant-time", folder)
+
+
+def test_a_strangers_folder_that_does_not_build_is_skipped_unless_it_is_named(tmp_path):
+    mine(tmp_path, "aarch64", head="#include <apple_only.h>")
+    done = pkm4("test", "-p", "linux-aarch64", "mine", cwd=tmp_path)
+    assert done.returncode == 0 and "SKIPPED" in done.stdout and "apple_only.h" in done.stdout
+    assert pkm4("test", "mine/aarch64", cwd=tmp_path).returncode == 1
+
+
+COUNTING = """
+#include "common/processors/hosted/counter.c"
+#include <stdio.h>
+void serial_fatal(const char *text) { puts(text); exit(1); }
+static void work(void) { for (volatile int k = 0; k < 1000000; k++) {} }
+int surf_random(uint8_t *out, size_t size) { (void)out, (void)size; work(); return 0; }
+int main(void) {
+    uint64_t start = hal_get_time();
+    work();
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    printf("counts: %d, cores: %d", hal_get_time() > start, CPU_COUNT(&cores));
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "event", ["", ".type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_TASK_CLOCK"]
+)
+def test_the_native_counter_on_this_machine(event, tmp_path):
+    flags = (
+        "-xc",
+        "-",
+        f"-I{ROOT}",
+        *[f"-DPKM4_EVENT={event}"] * bool(event),
+        "-o",
+        tmp_path / "count",
+    )
+    subprocess.run(["cc", *flags], input=COUNTING, text=True, check=True)
+    said = subprocess.run(
+        [tmp_path / "count"], env={"PKM4_COUNT": "1"}, capture_output=True, text=True
+    ).stdout
+    if re.search("perf_event_paranoid|has no cycle counter", said):
+        pytest.skip(said.strip())
+    assert said == "counts: 1, cores: 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("k571/aarch64", "needs PMULL"), ("p521/neon", "runs no 32-bit code")]
+)
+def test_an_arm_host_that_cannot_run_a_folder_says_why(name, reason, monkeypatch):
+    """This machine stands in: it lacks PMULL, and cannot run ARMv7 code."""
+    folder = Folder(ROOT / "crypto_dh" / name)
+    image = Builder(config := Config(f"linux-{folder.processor.name}")).image(folder, "speed")
+    monkeypatch.setattr(platform, "machine", lambda: "aarch64")
+    native = linux.Linux(targets.board(config.board))
+    assert native.cycle_source(0) == "measured"
+    with pytest.raises(Unfit, match=reason), native.start(image, Job()):
+        pass
