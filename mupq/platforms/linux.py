@@ -3,6 +3,7 @@
 import contextlib
 import os
 import platform
+import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -40,6 +41,11 @@ def _check_processor(image: Image, file: Path) -> None:
             raise Unfit("this processor, or its kernel, runs no 32-bit code") from None
 
 
+def _emulator(program: str) -> list[str]:
+    """Without the user's environment, whose size would move the stack and so change the counts."""
+    return ["env", "-i", "PKM4_JOB=job", str(shutil.which(process.require(program, "qemu-user")))]
+
+
 class Linux(Platform):
     def __init__(self, target: Target, read_log: LogReader | None = None) -> None:
         """With `read_log`, the emulator runs it even on a machine that could itself."""
@@ -47,9 +53,7 @@ class Linux(Platform):
         self.target, self.name, self._read_log = target, target.linux.platform, read_log
         self._is_native = is_native(target) and not read_log
         self.counts_instructions = not self._is_native
-        self._command = (
-            [] if self._is_native else [process.require(target.linux.emulator, "qemu-user")]
-        )
+        self._command = [] if self._is_native else _emulator(target.linux.emulator)
         self.parallel = not self._is_native  # neighbours would share its caches
         where = "this machine" if self._is_native else "qemu-user, which counts instructions"
         self.description = f"{where}, as {target.title}"
@@ -86,6 +90,8 @@ class Linux(Platform):
             (file.parent / "job").write_bytes(job.encode(self.target))
             with (
                 self._logging(image, file.parent / "log") as options,
-                process.Child([*self._command, *options, str(file)], file.parent, env) as child,
+                process.Child(
+                    [*self._command, *options, f"./{file.name}"], file.parent, env
+                ) as child,
             ):
                 yield ProgramSession("the program", child)

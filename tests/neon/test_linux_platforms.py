@@ -72,6 +72,14 @@ def test_the_counts_keep_their_limits_and_stand_in_the_manual(folder, tmp_path):
             assert f"{count:,}" in (ROOT / "docs/neon.md").read_text()
 
 
+def test_a_count_does_not_depend_on_the_environment(tmp_path, monkeypatch):
+    counts = []
+    for size in (1, 17, 33, 49):  # memset aligns to 64 bytes
+        monkeypatch.setenv("PADDING", "x" * size)
+        counts.append(measured(tmp_path / str(size), "k571/aarch64")[1]["operations"])
+    assert counts == counts[:1] * 4
+
+
 LOOPS = {
     "neon": '"mov r0, #500\\n1: vmul.i16 q0, q0, q0\\nsubs r0, #1\\nbne 1b" ::: "r0", "q0", "cc"',
     "aarch64": '"mov x0, #500\\n1: mul x1, x1, x1\\nsubs x0, x0, #1\\nbne 1b" ::: "x0", "x1", "cc"',
