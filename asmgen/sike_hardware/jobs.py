@@ -1,6 +1,5 @@
 """The generated files of the hardware core."""
 
-from asmgen.sike import sources
 from asmgen.sike_hardware import kem, machine
 from asmgen.sike_hardware.conversion import TWICE_P
 from asmgen.sike_hardware.machine import RADIX, SIKE, THREES, Op
@@ -55,7 +54,6 @@ def generate() -> dict[str, str]:
     rom, constants = (program := kem.program()).rom(), program.names.constants
     elements = (machine.digits(constants.get(k, 0)) for k in range(machine.ELEMENTS))
     files = {
-        "api.h": sources.api_header(SIKE),
         "sike_port.h": _port(),
         "sike.sv": _package(len(rom)),
         "sike_microcode.mem": HEAD + "".join(f"{word:08x}\n" for word in rom),

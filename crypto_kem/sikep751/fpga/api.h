@@ -1,1 +1,1 @@
-../../../families/sike_hardware/generated/api.h
+../../../families/sike/generated/p751/api.h
