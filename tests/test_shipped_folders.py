@@ -9,14 +9,15 @@ from mupq.build import Builder, Config
 
 FOLDERS = shipped()
 TUNED = [folder for folder in FOLDERS if not folder.is_portable]
+OTHER_SETS = "compressed|ml-kem-(512|1024)|ml-dsa-(44|87)|rlwe512|nums384"
 BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "size", "-l")}
 
 
 def is_slow(folder, build="O3"):
-    """The other SIKE folders share their C with these two, and take up to twenty times as long."""
-    if build != "O3" and (folder.is_portable or "compressed" in folder.scheme):
+    """A family's sets share their C, so one set stands for the others in the further builds."""
+    if build != "O3" and (folder.is_portable or re.search(OTHER_SETS, folder.scheme)):
         return True
-    if re.search("rsa|k571|p521", folder.scheme):  # likewise, but for the shortest
+    if re.search("rsa|k571|p521", folder.scheme):
         return folder.is_portable or ("1024" not in folder.scheme and build != "O3")
     if "sike" not in folder.scheme:
         return False

@@ -13,7 +13,8 @@ ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
 
 
 def case(folder, build):
-    is_slow = folder.is_portable or build == "O0" or (build != "O3" and "072" in folder.scheme)
+    is_other_set = re.search("3072|ml-kem-(512|1024)|ml-dsa-(44|87)|nums384", folder.scheme)
+    is_slow = folder.is_portable or build == "O0" or (build != "O3" and bool(is_other_set))
     return pytest.param(folder, build, id=f"{folder}-{build}", marks=[pytest.mark.full] * is_slow)
 
 
