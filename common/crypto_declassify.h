@@ -47,6 +47,18 @@
 #endif
 /* clang-format on */
 
+#elif defined(__AVR__)
+
+/* The checked build adds a move of r30 (public) or r31 (secret) to itself. Every build spends a few
+ * cycles on putting the address into Z and the size into X. */
+#if PKM4_MARKERS
+#define PKM4_MARKER(state) ".ifc " state ",public\n mov r30, r30\n.else\n mov r31, r31\n.endif"
+#else
+#define PKM4_MARKER(state) ""
+#endif
+#define PKM4_MARK(state, pointer, size) \
+    __asm__ __volatile__(PKM4_MARKER(state) : : "z"(pointer), "x"((unsigned)(size)) : "memory")
+
 #else
 #define PKM4_MARK(state, pointer, size) ((void)(pointer), (void)(size))
 #endif

@@ -41,10 +41,11 @@ class Config:
 
     def __post_init__(self) -> None:
         target = self.target
+        prefix = target.processor.tool_prefix
+        is_usual = prefix == targets.usual().processor.tool_prefix  # CROSS_PREFIX is for that one
         settled = {
             "stack": self.stack or next(iter(target.stacks), ""),
-            "cross_prefix": ("" if target.linux else self.cross_prefix)
-            or target.processor.tool_prefix,
+            "cross_prefix": (self.cross_prefix if is_usual or not prefix else "") or prefix,
             "opencm3": self.opencm3 if target.opencm3 else "",
         }
         if self.toolchain == "clang" and not target.processor.tool_prefix:
@@ -112,7 +113,8 @@ class Builder:
         process.require(config.compiler, self.target.processor.packages)
         for tool in self.target.processor.tools:
             process.require(tool, self.target.processor.packages)
-        if config.toolchain == "clang" and self.target.linux:
+        processor = self.target.processor
+        if config.toolchain == "clang" and processor.tool_prefix and not processor.has_clang:
             raise UsageError(f"--compiler clang is not supported for {self.target.title}")
         if config.toolchain == "clang":
             process.require(config.clang, "clang")

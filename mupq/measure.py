@@ -9,7 +9,6 @@ from msgspec import UNSET
 
 from mupq import area, checkout, emulation, sampling, targets
 from mupq.board import Board
-from mupq.board.simulator import SP
 from mupq.build import Builder
 from mupq.catalog import Folder
 from mupq.checks import constant_time, known_answers, same_path
@@ -51,7 +50,7 @@ class _StackPointer(Observer):
     def at_breakpoint(self, board: Board, address: int) -> None:
         lowest = board.take_lowest_sp()
         if address != self.start:
-            self.depths.append(board.register(SP) - lowest)
+            self.depths.append(board.register(board.core.sp) - lowest)
 
 
 def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: int) -> Conditions:
@@ -150,6 +149,8 @@ class Measurement:
                 for operation, cycles in seen.items():
                     cycles.append(_cycles(done, operation))
                     self.samples(operation).cycles += cycles[-1:] * (count <= rounds)
+                    if drawn := done.numbers.get(f"{operation} drew"):
+                        self.samples(operation).drawn += [drawn] * (count <= rounds)
                 is_over = bool(budget and count >= rounds and done.effort > budget)
                 if count >= next_look or is_over:
                     next_look = count + 1 + count // 50  # each look goes through all samples

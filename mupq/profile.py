@@ -3,11 +3,10 @@
 import functools
 import json
 import re
-import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mupq.board import Board, binding
+from mupq.board import Board, binding, cores
 from mupq.call_tree import Function as Function
 from mupq.call_tree import by_function as by_function
 from mupq.call_tree import chain
@@ -30,22 +29,10 @@ class Profile:
     image: Image
 
 
-def _call_targets(image: Image) -> Iterator[int]:
-    """Of everything in flash that reads as a BL."""
-    base, flash = image.flat()
-    for found in re.finditer(rb"(?s)(?=(.[\xf0-\xf7].[\xd0-\xdf\xf0-\xff]))", flash):
-        first, second = struct.unpack("<HH", found[1])
-        sign = first >> 10 & 1
-        i1, i2 = second >> 13 & 1 == sign, second >> 11 & 1 == sign
-        halfwords = (i1 << 22 | i2 << 21 | (first & 0x3FF) << 11 | second & 0x7FF) - (sign << 23)
-        if found.start() % 2 == 0:
-            yield base + found.start() + 4 + 2 * halfwords
-
-
 @functools.lru_cache(maxsize=4)
 def _functions(image: Image) -> list[Symbol]:
     """By address. Assembly often calls a plain local label, which is then a function too."""
-    targets = set(_call_targets(image))
+    targets = set(cores.of(image.target.chip).call_targets(*image.flat()))
     labels = (s for s in image.symbols.values() if s.address in targets and s.name[:1].strip("$"))
     starts = {symbol.address: symbol for symbol in (*labels, *image.functions)}
     ends = [*sorted(starts)[1:], max(starts) + starts[max(starts)].size]
@@ -74,7 +61,8 @@ def finish(board: Board, image: Image) -> Profile:
 
 
 class _Profiler(Observer):
-    """Profiles between the two readings of the cycle counter in the trampoline."""
+    """Profiles between the two readings of the cycle counter in the trampoline, without
+    what the clock is paused for."""
 
     def __init__(self) -> None:
         self.profiles: list[Profile] = []
@@ -83,11 +71,20 @@ class _Profiler(Observer):
         self.image, self.start = image, image.symbols["harness_clock_start"].address
         board.add_breakpoint(self.start)
         board.add_breakpoint(image.symbols["harness_clock_stop"].address)
+        labels = {"harness_clock_pause": True, "harness_clock_resume": False}
+        self.pauses = {image.symbols[n].address: p for n, p in labels.items() if n in image.symbols}
+        self.in_call = False
+        for address in self.pauses:
+            board.add_breakpoint(address)
 
     def at_breakpoint(self, board: Board, address: int) -> None:
-        if address == self.start:
+        if address in self.pauses:
+            board.pause_profile(self.pauses[address] or not self.in_call)
+        elif address == self.start:
+            self.in_call = True
             start(board, self.image)
         else:
+            self.in_call = False
             self.profiles.append(finish(board, self.image))
 
 

@@ -78,6 +78,7 @@ class Samples(Struct, omit_defaults=True):
     varies: tuple[Cycles, Cycles] | None = None  # the least and most seen, if they are far apart
     instructions: list[tuple[Cycles, Count]] = []  # with the multiplies among them; never cycles
     executed: list[Executed] = []
+    drawn: list[Count] = []  # random bytes of each run, where their time is not in its cycles
 
     def __post_init__(self) -> None:
         if any(call.caller >= index for index, call in enumerate(self.profile)):

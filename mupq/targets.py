@@ -34,6 +34,8 @@ class Processor(_Table, frozen=True):
     divisions: tuple[str, ...] = ()  # mnemonics
     selftest: tuple[str, ...] = ()  # shipped folders that take constant time
     tools: tuple[str, ...] = ()  # programs that it needs besides the usual ones
+    has_generator: bool = True  # or else randombytes is seeded, and its time is not counted
+    has_clang: bool = False  # --compiler clang can build for it
     is_hardware: bool = False  # its folders are RTL with a driver: they have area, and no stack
 
     @property
@@ -80,6 +82,17 @@ class Wiring(_Table, frozen=True):
     early_device_id: int = 0  # that the first revision has by mistake
 
 
+class Bootloader(_Table, frozen=True):
+    """A physical board that avrdude flashes through its serial port."""
+
+    platform: str
+    part: str
+    programmer: str
+    baud: int
+    no_port: str
+    no_text: str
+
+
 class Runner(_Table, frozen=True):
     """A program on this machine that runs the image, or the image itself."""
 
@@ -111,6 +124,7 @@ class Target(_Table, frozen=True):
     opencm3: str = ""  # the library within OPENCM3_DIR, if the board has such a HAL
     virtual: Simulated | None = None
     attached: Wiring | None = None
+    bootloader: Bootloader | None = None
     program: Runner | None = None
     linux: Linux | None = None
 
@@ -125,7 +139,7 @@ class Target(_Table, frozen=True):
     @property
     def platforms(self) -> list[str]:
         """The first needs no hardware."""
-        ways = self.virtual, self.program, self.linux, self.attached
+        ways = self.virtual, self.program, self.linux, self.attached, self.bootloader
         return [way.platform for way in ways if way]
 
     @property
@@ -166,14 +180,19 @@ def processors() -> dict[str, Processor]:
 
 @functools.cache
 def boards() -> dict[str, Target]:
-    """The usual board first, and those that count cycles before those that do not."""
+    """The usual board and its processor first, and those that count cycles before the others."""
     found = _read("boards/*/board.toml", Target).values()
     for board in found:
         if board.processor_name not in processors():
             problem = f"common/processors has no {board.processor_name}"
             raise Fatal(f"{board.folder / 'board.toml'}: {problem}")
-    ranked = sorted(found, key=lambda b: (b.name != USUAL_BOARD, not b.clocks, b.name == HOST))
-    return {board.name: board for board in ranked}
+    usual_processor = {board.name: board.processor_name for board in found}.get(USUAL_BOARD)
+
+    def rank(board: Target) -> tuple[bool, ...]:
+        is_other = board.processor_name != usual_processor
+        return board.name != USUAL_BOARD, board.name == HOST, is_other, not board.clocks
+
+    return {board.name: board for board in sorted(found, key=rank)}
 
 
 def usual() -> Target:

@@ -51,11 +51,14 @@ def find(name: str | os.PathLike[str]) -> Folder:
     return first
 
 
-def virtual_board(platform: str | None) -> Entry:
-    usual = registry.first_for(targets.usual().processor)
+def virtual_board(platform: str | None, folder: Folder | None = None) -> Entry:
+    """Without a platform, the first of the folder's processor."""
+    is_named = folder and not isinstance(folder, Directory)
+    processor = folder.processor if folder and is_named else None
+    usual = registry.first_for(processor or targets.usual().processor)
     entry = registry.entries().get(platform) if platform else usual
     if not (entry and entry.is_virtual):
-        raise UsageError(f"a call needs a virtual board, not {platform}")
+        raise UsageError(f"a call needs a virtual board, not {platform or usual.name}")
     return entry
 
 
@@ -69,5 +72,6 @@ def open_folder(
 ) -> Library:
     """`also` names functions of common/ or the C library that the folder does not call itself.
     `build` takes the fields of Config, such as opt="size", toolchain="clang" or cflags="-DN=3"."""
-    builder = Builder(Config(virtual_board(platform).target.name, **build), console.note)
-    return Library(builder.callable_image(find(path), also), clock_mhz)
+    folder = find(path)
+    builder = Builder(Config(virtual_board(platform, folder).target.name, **build), console.note)
+    return Library(builder.callable_image(folder, also), clock_mhz)

@@ -40,8 +40,10 @@ struct sim_event {
     struct sim_backtrace where;
 };
 
-/* Register numbers: r0-r15 are 0-15 and s0-s31 are 32-63. */
+/* Register numbers. On the Cortex-M4, r0-r15 are 0-15 and s0-s31 are 32-63. */
 enum { SIM_XPSR = 64, SIM_FPSCR };
+/* On the AVR, r0-r31 are 0-31. SP and PC are addresses of bytes, as in its ELF files. */
+enum { SIM_AVR_SREG = 32, SIM_AVR_SP, SIM_AVR_PC };
 
 struct board *sim_new(uint64_t rng_seed);
 void sim_free(struct board *board);
@@ -104,6 +106,8 @@ struct sim_node {
 /* Starts afresh. functions holds their first addresses in rising order, and must stay valid. */
 bool sim_profile_start(struct board *board, const uint32_t *functions, size_t count);
 void sim_profile_stop(struct board *board);
+/* Goes on after a stop, which must have been in the same call. */
+void sim_profile_resume(struct board *board);
 size_t sim_profile_nodes(struct board *board, const struct sim_node **nodes);
 size_t sim_profile_lines(struct board *board, const struct sim_line **lines);
 

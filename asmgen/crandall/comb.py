@@ -56,8 +56,8 @@ def tables(curve: Curve) -> str:
     doublings = pow(2, 1 - curve.spacing, curve.order)
     x, y = group.times(((1 << signs) - 1) * doublings, powers[0])
     start = _elements(curve, x, y, 1, x * y, indent="    ")
-    text = f"const edwards_point CURVE(comb_start) = {{\n{start}}};\n\n"
-    text += "const comb_table CURVE(combs)[COMBS] = {\n"
+    text = f"const PKM4_FLASH edwards_point CURVE(comb_start) = {{\n{start}}};\n\n"
+    text += "const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {\n"
     half, teeth = pow(2, -1, curve.p), powers[:: curve.spacing]
     for at in range(0, len(teeth), TEETH):
         *lower, top = teeth[at : at + TEETH]

@@ -1,7 +1,12 @@
 """Each curve's parameters, its public header and its api.h."""
 
+from asmgen.crandall import avr
 from asmgen.crandall.curves import TEETH, Curve
 from asmgen.text import words
+
+
+def _combs(curve: Curve) -> str:
+    return f"#define COMBS {curve.combs}\n#define SPACING {curve.spacing}"
 
 
 def parameters(curve: Curve) -> str:
@@ -27,9 +32,12 @@ def parameters(curve: Curve) -> str:
 #define BASE_U \\
     {{{base}}}
 
-#define COMBS {curve.combs}
+#ifdef __AVR__
+{_combs(avr.with_its_combs(curve))}
+#else
+{_combs(curve)}
+#endif
 #define TEETH {TEETH}
-#define SPACING {curve.spacing}
 #define COMB_IS_ISOGENOUS {int(curve.a == 1)}
 """
 

@@ -6,7 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from asmgen.text import c_array, c_file
+from asmgen.text import IN_FLASH, c_array, c_file
 
 GENERATOR = "asmgen/symmetric"
 AFFINE_CONSTANT = 0x63
@@ -43,8 +43,8 @@ def affine_part(a: int) -> int:
 def table_header() -> str:
     sbox = [affine_part(power(a, 254)) ^ AFFINE_CONSTANT for a in range(256)]
     column = [times(s, 2) | s << 8 | s << 16 | times(s, 3) << 24 for s in sbox]
-    table = c_array("static const uint32_t aes_column[256]", column)
-    return c_file(GENERATOR, "#include <stdint.h>", table)
+    table = c_array("static const IN_FLASH uint32_t aes_column[256]", column)
+    return c_file(GENERATOR, "#include <stdint.h>", IN_FLASH, table)
 
 
 def mapped(linear: Callable[[int], int], a: Element) -> Element:

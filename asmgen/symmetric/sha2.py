@@ -1,6 +1,6 @@
 """SHA-2's constants: the fractions of the primes' square and cube roots (FIPS 180-4)."""
 
-from asmgen.text import c_array, c_file
+from asmgen.text import IN_FLASH, c_array, c_file
 
 PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
 
@@ -21,7 +21,7 @@ def header(bits: int) -> str:
         f"sha{8 * bits}_initial": [fraction(p, 2, bits) for p in PRIMES[:8]],
     }
     declarations = (
-        c_array(f"static const uint{bits}_t {name}[{len(numbers)}]", numbers, bits // 4)
+        c_array(f"static const IN_FLASH uint{bits}_t {name}[{len(numbers)}]", numbers, bits // 4)
         for name, numbers in arrays.items()
     )
-    return c_file("asmgen/symmetric", "#include <stdint.h>", *declarations)
+    return c_file("asmgen/symmetric", "#include <stdint.h>", IN_FLASH, *declarations)

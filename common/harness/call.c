@@ -1,8 +1,6 @@
 /* One API call, with every check that does not depend on the platform. */
 #include "harness.h"
 
-#include <string.h>
-
 bool harness_measures_stack, harness_counts_cycles, harness_refreshes;
 
 __attribute__((weak)) void before_call(const struct operation *operation) {
@@ -33,17 +31,25 @@ int harness_call(const struct operation *operation) {
     return outcome.returned;
 }
 
+/* A wiping routine's own frame may lie just below what it clears. */
+bool stack_is_wiped(const char *top, size_t used) {
+    enum { LEAST_WIPE = 128, WIPING_FRAME = 32 };
+    char any = used < LEAST_WIPE;
+    for (size_t depth = used / 2; !any && depth < used - WIPING_FRAME; depth++) {
+        any = *(const volatile char *)(top - depth);
+    }
+    return !any;
+}
+
 static int copy_stored_key(void *pk, void *sk, void *pk_size, void *sk_size, void *unused) {
-    size_t size;
     (void)unused;
-    memcpy(pk, harness_stored_key(0, &size), (size_t)pk_size);
-    memcpy(sk, harness_stored_key(1, &size), (size_t)sk_size);
+    job_read(pk, harness_stored_key(0).offset, (size_t)pk_size);
+    job_read(sk, harness_stored_key(1).offset, (size_t)sk_size);
     return 0;
 }
 
 static bool stored_key_fits(uint32_t k, const struct buffer *buffer) {
-    size_t size;
-    return harness_stored_key(k, &size) && size == buffer->size;
+    return harness_stored_key(k).size == buffer->size;
 }
 
 void harness_keypair(struct buffer *pk, struct buffer *sk, bool measured) {

@@ -28,12 +28,18 @@ struct job {
     uint32_t case_count; /* each case follows as a 32-bit length and its bytes */
 };
 
-const struct job *harness_job(void); /* the processor's folder defines it */
-bool job_says(uint32_t flags);       /* any of them */
-/* Case k and its size, or NULL past the last. */
-const uint8_t *harness_case(uint32_t k, size_t *size);
-/* The stored pk (0) or sk (1). */
-const uint8_t *harness_stored_key(uint32_t k, size_t *size);
+/* The processor's folder defines these two. On the AVR, no pointer reaches the job. */
+const struct job *harness_job(void);
+void job_read(void *out, uint32_t offset, size_t size);
+
+struct job_case {
+    uint32_t offset; /* in the job, or zero past the last case */
+    size_t size;
+};
+
+bool job_says(uint32_t flags); /* any of them */
+struct job_case harness_case(uint32_t k);
+struct job_case harness_stored_key(uint32_t k); /* pk (0) or sk (1) */
 
 /* The serial protocol */
 
@@ -53,10 +59,15 @@ void require(bool condition, const char *failure);
 
 /* Buffers with guard bytes round them */
 
+/* A board with little RAM says how much it has. */
+#ifdef PKM4_RAM_KIB
+enum { GUARD_BYTES = 8 };
+#else
 enum { GUARD_BYTES = 64 };
+#endif
 
 /* The memory check keeps them far apart, so that a stray access seldom lands in another. */
-#ifdef PKM4_memory
+#if defined(PKM4_memory) && !defined(PKM4_RAM_KIB)
 enum { BUFFER_GAP = 512 };
 #else
 enum { BUFFER_GAP = 0 };
@@ -122,7 +133,8 @@ struct outcome {
     int returned;
     uint64_t cycles;
     size_t stack;
-    bool wiped; /* the deeper half of that stack was left zero */
+    bool wiped;     /* the deeper half of that stack was left zero */
+    uint32_t drawn; /* random bytes, where their time is not among the cycles */
 };
 
 /* Calls an API function with every check, between the program's two hooks. */
@@ -130,6 +142,7 @@ int harness_call(const struct operation *operation);
 /* Makes a key pair, or copies the stored one. */
 void harness_keypair(struct buffer *pk, struct buffer *sk, bool measured);
 struct outcome platform_call(const struct operation *operation);
+bool stack_is_wiped(const char *top, size_t used);
 extern bool harness_measures_stack, harness_counts_cycles;
 extern bool harness_refreshes; /* each call starts with the folder's static memory as at reset */
 

@@ -9,6 +9,8 @@
 #   HARNESS_FLAGS         optional: what CC takes in place of CODE_FLAGS, if there is another
 #   REFUSED_FLAGS         optional: patterns of a config.mk's flags that are for another processor
 #   PROCESSOR_SOURCES     its part of the common library
+#   MARKED_SOURCES        optional: those of them, besides call.c, that use crypto_declassify
+#   NOWHERE               optional: an address that it is a fault to call
 #   START_SOURCES         what every image links, whether anything calls it or not
 #   OBJ                   where objects go
 #   image                 the name of an image, from a folder's NAME and a KIND

@@ -48,7 +48,7 @@ PRIMITIVES := $(basename $(notdir $(wildcard common/harness/primitives/*.c)))
 
 # Only the sources that a variant changes are compiled again for it.
 hashing_CHANGES := $(SYMMETRIC)
-markers_CHANGES := $(PROCESSOR_DIR)/call.c
+markers_CHANGES := $(PROCESSOR_DIR)/call.c $(MARKED_SOURCES)
 
 # The harness and the HAL are the same at every level: they are not what is measured.
 UNMEASURED := -O2 -fno-lto

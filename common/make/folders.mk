@@ -54,7 +54,7 @@ $(call linked_as,$(name),$(kind)): $(call objects,plain,$(START_SOURCES)) \
 endef
 linked_as ?= $(image)
 library_KEEPS := $(call objects,plain,$(SYMMETRIC))
-call_KEEPS := -Wl,--wrap=main $(WANTED:%=-Wl,--undefined=%) $(MISSING:%=-Wl,--defsym=%=__flash_end+1)
+call_KEEPS := -Wl,--wrap=main $(WANTED:%=-Wl,--undefined=%) $(MISSING:%=-Wl,--defsym=%=$(or $(NOWHERE),__flash_end+1))
 # $(call linked,FLAGS,MORE OBJECTS OR FLAGS,OTHER INPUTS,WRAPPER)
 linked = $(call made,$4 $(CC) $(HARNESS_FLAGS) $1 $(filter %.o,$^) $2 \
     $(call libraries,$(filter %/libcheckout.a %/libcommon.a,$^)) -o $@,$3,$(COMPILER))

@@ -7,14 +7,14 @@
 
 int seedexpander_init(AES_XOF_struct *ctx, const uint8_t *seed, const uint8_t *diversifier,
                       size_t maxlen) {
-    if (maxlen >> 31 > 1) {
+    if ((uint64_t)maxlen >> 31 > 1) {
         return RNG_BAD_MAXLEN;
     }
     *ctx = (AES_XOF_struct){.buffer_pos = sizeof ctx->buffer, .length_remaining = maxlen};
     memcpy(ctx->key, seed, sizeof ctx->key);
     memcpy(ctx->ctr, diversifier, 8);
     for (unsigned k = 0; k < 4; k++) {
-        ctx->ctr[11 - k] = (uint8_t)(maxlen >> 8 * k);
+        ctx->ctr[11 - k] = (uint8_t)((uint32_t)maxlen >> 8 * k);
     }
     return RNG_SUCCESS;
 }

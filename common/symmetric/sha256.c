@@ -5,6 +5,9 @@
 typedef uint32_t word;
 enum { ROUNDS = 64 };
 
+#if defined(PKM4_SYMMETRIC_M4) || defined(PKM4_SYMMETRIC_AVR)
+#define HAS_ASSEMBLY
+#endif
 #define compress sha256_compress
 #define swap_bytes __builtin_bswap32
 #define ROR(x, by) ((x) >> (by) | (x) << (32 - (by)))

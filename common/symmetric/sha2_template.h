@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* SHA-2 for one word size. The file that includes this defines word, ROUNDS, the four sigma
- * functions, swap_bytes, round_constants and its own name for compress. */
+ * functions, swap_bytes, round_constants, its own name for compress, and HAS_ASSEMBLY if that is
+ * written elsewhere. */
 #include "../sha2.h"
 #include "hash_cycles.h"
 
@@ -19,7 +20,7 @@ static inline void store(uint8_t *bytes, word x) {
     __builtin_memcpy(bytes, &x, sizeof x);
 }
 
-#ifdef PKM4_SYMMETRIC_M4
+#ifdef HAS_ASSEMBLY
 void compress(uint8_t *chain, const uint8_t *block);
 #else
 static void compress(uint8_t *chain, const uint8_t *block) {
@@ -59,7 +60,7 @@ static uint64_t add_to_count(uint8_t *ctx, size_t bytes) {
     return __builtin_bswap64(count);
 }
 
-static void start(uint8_t *ctx, const word initial[8]) {
+static void start(uint8_t *ctx, const IN_FLASH word initial[8]) {
     for (unsigned k = 0; k < 8; k++) {
         store(ctx + k * sizeof(word), initial[k]);
     }

@@ -5,6 +5,9 @@
 typedef uint64_t word;
 enum { ROUNDS = 80 };
 
+#ifdef PKM4_SYMMETRIC_M4
+#define HAS_ASSEMBLY
+#endif
 #define compress sha512_compress
 #define swap_bytes __builtin_bswap64
 #define ROR(x, by) ((x) >> (by) | (x) << (64 - (by)))

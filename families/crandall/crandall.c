@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Key exchange as in RFC 7748, on any of the family's curves. */
+#include "crandall_config.h"
 #include "crandall_ladder.h"
 #include "crypto_declassify.h"
 #include "pkm4_secrets.h"
 #include "randombytes.h"
-
-/* To wipe: the deepest that an operation goes, with room for other compilers and flags. */
-enum { STACK_BYTES = 24 * FE_BYTES + 256 };
 
 static void clamp(fe *k, const uint8_t scalar[FE_BYTES]) {
     fe_decode(k, scalar);
@@ -52,19 +50,19 @@ int CURVE(key_pair)(uint8_t public_key[FE_BYTES], uint8_t secret_key[FE_BYTES]) 
     if (!failed) {
         make_public_key(public_key, secret_key);
     }
-    pkm4_wipe(STACK_BYTES);
+    wipe();
     return -failed;
 }
 
 void CURVE(public_key)(uint8_t public_key[FE_BYTES], const uint8_t secret_key[FE_BYTES]) {
     make_public_key(public_key, secret_key);
-    pkm4_wipe(STACK_BYTES);
+    wipe();
 }
 
 int CURVE(shared_secret)(uint8_t shared[FE_BYTES], const uint8_t peer_key[FE_BYTES],
                          const uint8_t secret_key[FE_BYTES]) {
     uint32_t is_zero = make_secret(shared, peer_key, secret_key);
-    pkm4_wipe(STACK_BYTES);
+    wipe();
     crypto_declassify(&is_zero, sizeof is_zero); /* the peer knows its key's order */
     return -(int)is_zero;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "crandall_comb.h"
+#include "crandall_config.h"
 #include "crandall_ladder.h"
 #include "pkm4_secrets.h"
 
@@ -8,11 +9,11 @@ static void double_point(edwards_point *p) {
     fe e, g;
     fe_mul(&e, &p->x, &p->y);
     fe_add(&e, &e, &e);
-    fe_mul(&p->x, &p->x, &p->x);
-    fe_mul(&p->y, &p->y, &p->y);
+    fe_sqr(&p->x, &p->x);
+    fe_sqr(&p->y, &p->y);
     fe_sub(&g, &p->y, &p->x);
     fe_add(&p->y, &p->y, &p->x);
-    fe_mul(&p->z, &p->z, &p->z);
+    fe_sqr(&p->z, &p->z);
     fe_add(&p->z, &p->z, &p->z);
     fe_sub(&p->z, &p->z, &g);
     fe_mul(&p->t, &e, &p->y);
@@ -45,9 +46,9 @@ void CURVE(multiply_base)(montgomery_point *product, const fe *scalar) {
         }
     }
     if (COMB_IS_ISOGENOUS) { /* u = 1 / (1 + x^2 - y^2) */
-        fe_mul(&product->x, &sum.z, &sum.z);
-        fe_mul(&sum.z, &sum.x, &sum.x);
-        fe_mul(&sum.y, &sum.y, &sum.y);
+        fe_sqr(&product->x, &sum.z);
+        fe_sqr(&sum.z, &sum.x);
+        fe_sqr(&sum.y, &sum.y);
         fe_add(&sum.z, &sum.z, &product->x);
     } else { /* u = (1 + y) / (1 - y) */
         fe_add(&product->x, &sum.z, &sum.y);

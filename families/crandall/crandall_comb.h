@@ -7,6 +7,7 @@
 #define CRANDALL_COMB_H
 
 #include "crandall_field.h"
+#include "pkm4_flash.h"
 
 enum { COMB_ENTRIES = 1 << (TEETH - 1) };
 
@@ -26,11 +27,11 @@ typedef struct {
     comb_entry entry[COMB_ENTRIES];
 } comb_table;
 
-extern const edwards_point CURVE(comb_start);
-extern const comb_table CURVE(combs)[COMBS];
+extern const PKM4_FLASH edwards_point CURVE(comb_start);
+extern const PKM4_FLASH comb_table CURVE(combs)[COMBS];
 
 /* Each processor has its own code for these. `subtract` is zero or all ones. */
-void CURVE(look_up)(comb_entry *entry, const comb_table *table, uint32_t index);
+void CURVE(look_up)(comb_entry *entry, const PKM4_FLASH comb_table *table, uint32_t index);
 void CURVE(add_entry)(edwards_point *point, const comb_entry *entry, uint32_t subtract);
 
 #endif

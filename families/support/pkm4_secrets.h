@@ -33,7 +33,7 @@ PKM4_INLINE uint32_t pkm4_opaque(uint32_t word) {
 }
 
 /* pkm4_wipe(bytes) clears at least that many bytes below the caller's frame. In Thumb-2 code it
- * also clears r0-r3, r12, lr, the flags and s0-s15.
+ * also clears r0-r3, r12, lr, the flags and s0-s15, and on the AVR r0, r18-r27, Z and the flags.
  *
  * pkm4_wipe_without_fpu(bytes) leaves s0-s15 alone, for code that must run with the FPU off. */
 #ifdef __thumb2__
@@ -83,6 +83,35 @@ PKM4_INLINE void pkm4_wipe(size_t bytes) {
 #else
 #define pkm4_wipe pkm4_wipe_without_fpu
 #endif
+
+#elif defined(__AVR__)
+
+/* Pushes zeros, eight a turn, and takes SP back with interrupts held off. */
+PKM4_INLINE void pkm4_wipe(size_t bytes) {
+    register size_t turns __asm__("r24") = bytes / 8 + 1;
+    __asm__ volatile("   in r26, __SP_L__\n"
+                     "   in r27, __SP_H__\n"
+                     "1: .rept 8\n"
+                     "   push r1\n"
+                     "   .endr\n"
+                     "   sbiw r24, 1\n"
+                     "   brne 1b\n"
+                     "   in r0, __SREG__\n"
+                     "   cli\n"
+                     "   out __SP_H__, r27\n"
+                     "   out __SREG__, r0\n"
+                     "   out __SP_L__, r26\n"
+                     "   .irp k, 0, 18, 20, 22, 26, 30\n"
+                     "   movw \\k, r24\n"
+                     "   .endr\n"
+                     "   sub r0, r0\n"
+                     "   clt"
+                     : "+r"(turns)
+                     :
+                     : "r18", "r19", "r20", "r21", "r22", "r23", "r26", "r27", "r30", "r31", "cc",
+                       "memory");
+}
+#define pkm4_wipe_without_fpu pkm4_wipe
 
 #else
 

@@ -5,7 +5,8 @@ import struct
 from dataclasses import dataclass
 
 from mupq import process
-from mupq.board.simulator import LR, PC, S0, SLICE, SP, Board, Debugger, Stop, no_debugger
+from mupq.board import cores
+from mupq.board.simulator import SLICE, Board, Debugger, Stop, no_debugger
 from mupq.errors import Failure
 from mupq.image import Image
 from mupq.job import Job
@@ -13,14 +14,14 @@ from mupq.job import Job
 KEPT_TEXT = 1 << 20
 GUARD = bytes(range(0xC0, 0xE0))
 PAINT = struct.pack("<I", 0xDEADBEEF)
-CALLEE_SAVED = {f"r{k}": k for k in range(4, 12)} | {f"s{k}": S0 + k for k in range(16, 32)}
+CALLEE_SAVED = cores.CortexM4.callee_saved
 
 Argument = int | bytes | bytearray
 
 
 @dataclass(frozen=True)
 class Outcome:
-    value: int  # r0, signed
+    value: int  # signed
     cycles: int  # from its first instruction to its return, both included
     residue: bytes  # what it left on the stack, from its deepest word up
 
@@ -41,7 +42,7 @@ class Library:
             raise Failure(f"the image does not start: {event.cause}")
         self.debugger: Debugger = no_debugger
         self.printed = b""  # by the last call
-        self._idle = self.board.register(PC)
+        self._idle = self.board.register(self.board.core.pc)
         self.board.add_breakpoint(self._idle)
         self.board.guard_stack(self.address("hal_stack_limit"))
 
@@ -63,9 +64,10 @@ class Library:
     ) -> Outcome:
         """An int is passed as it is, and bytes and bytearrays by address: one object given twice is
         one buffer. A bytearray is written back. Each buffer starts `misalign` bytes past a word.
+        On the AVR every argument has 16 bits, so a longer one is given as two, high half first.
 
-        Raises Failure on a fault, after `limit` cycles, if the function breaks the AAPCS, and if
-        it changes `bytes` or writes just outside a buffer."""
+        Raises Failure on a fault, after `limit` cycles, if the function breaks the calling
+        convention, and if it changes `bytes` or writes just outside a buffer."""
         board, top = self.board, self.address("__stack_top")
         buffers = {id(a): a for a in arguments if not isinstance(a, int)}
         places = {}
@@ -76,8 +78,9 @@ class Library:
             top = (top - len(content) - 2 * len(GUARD) - misalign) & ~7
             places[key] = top + misalign + len(GUARD)
             board.write(top + misalign, GUARD + bytes(content) + GUARD)
-        words = [a & 0xFFFFFFFF if isinstance(a, int) else places[id(a)] for a in arguments]
-        outcome = self._enter(function, words, (top - 4 * len(words)) & ~7, limit)
+        values = [a if isinstance(a, int) else places[id(a)] for a in arguments]
+        words = [value % 256**board.core.word_bytes for value in values]
+        outcome = self._enter(function, words, top, limit)
         for number, buffer in enumerate(arguments):
             if not isinstance(buffer, int):
                 now = board.read(places[id(buffer)] - len(GUARD), len(buffer) + 2 * len(GUARD))
@@ -89,7 +92,7 @@ class Library:
         return outcome
 
     def _stack_floor(self) -> int:
-        return int.from_bytes(self.read("hal_stack_limit"), "little")
+        return self.board.pointer_at(self.address("hal_stack_limit"))
 
     def _run_to_return(self, function: str, limit: int) -> None:
         board, end = self.board, self.board.cycles + limit
@@ -104,26 +107,33 @@ class Library:
                 cause = "time limit" if event.stop == Stop.RUNNING else event.describe()
                 raise Failure(f"{function}: {cause}\n{self.image.where(event.frames)}")
 
-    def _enter(self, function: str, words: list[int], sp: int, limit: int) -> Outcome:
-        board, floor = self.board, self._stack_floor()
-        board.write(floor, PAINT * ((sp - floor) // 4))
-        board.write(sp, b"".join(struct.pack("<I", word) for word in words[4:]))
-        kept = {number: 0xF0000000 | 0x01010101 * number for number in CALLEE_SAVED.values()}
-        entry = {SP: sp, LR: self._idle | 1, PC: self.address(function)}
-        for number, value in (dict(enumerate(words[:4])) | kept | entry).items():
+    def _enter(self, function: str, words: list[int], top: int, limit: int) -> Outcome:
+        board, core, floor = self.board, self.board.core, self._stack_floor()
+        flash = self.image.target.flash
+        entry = core.entry(words, top, self._idle, flash.kib if flash else 0)
+        free = top - len(entry.stacked) - floor
+        board.write(floor, _paint(free) + entry.stacked)
+        for number, value in (*entry.registers.items(), (core.pc, self.address(function))):
             board.set_register(number, value)
         start, self.printed = board.cycles, b""
         self._run_to_return(function, limit)
-        for name, number in (CALLEE_SAVED | {"sp": SP}).items():
-            if board.register(number) != (kept | entry)[number]:
+        for name, (number, value) in entry.due.items():
+            if board.register(number) != value:
                 raise Failure(f"{function} did not preserve {name}")
-        residue = _above_paint(board.read(floor, sp - floor))
-        return Outcome((board.register(0) ^ 1 << 31) - (1 << 31), board.cycles - start, residue)
+        stack = board.read(floor, free + entry.own)
+        residue = stack[_painted(stack) // core.alignment * core.alignment :]
+        sign = 1 << 8 * core.word_bytes - 1
+        return Outcome((board.argument(0) ^ sign) - sign, board.cycles - start, residue)
 
 
-def _above_paint(stack: bytes) -> bytes:
-    low, high, paint = 0, len(stack) // 4, memoryview(PAINT * (len(stack) // 4))
-    while low < high:  # the longest run of paint at the bottom
+def _paint(size: int) -> bytes:
+    return (PAINT * (size // len(PAINT) + 1))[:size]
+
+
+def _painted(stack: bytes) -> int:
+    """The length of the run of paint at the bottom."""
+    low, high, paint = 0, len(stack), memoryview(_paint(len(stack)))
+    while low < high:
         middle = (low + high + 1) // 2
-        low, high = (middle, high) if stack.startswith(paint[: 4 * middle]) else (low, middle - 1)
-    return stack[4 * low :]
+        low, high = (middle, high) if stack.startswith(paint[:middle]) else (low, middle - 1)
+    return low

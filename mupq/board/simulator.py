@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Any, cast
 
-from mupq.board import binding
+from mupq.board import binding, cores
 from mupq.board.binding import Line, Node, ffi
 from mupq.board.peripherals import register_name
 from mupq.errors import Failure
 from mupq.image import Image
 
 SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
-SP, LR, PC, S0, XPSR, FPSCR = 13, 14, 15, 32, 64, 65
+SP, LR, PC, S0, XPSR, FPSCR = cores.SP, cores.LR, cores.PC, cores.S0, cores.XPSR, cores.FPSCR
 LEAK_KINDS = (  # in the order of enum sim_leak_kind
     "branch",
     "address",
@@ -105,6 +105,7 @@ class Board:
 
     def __init__(self, image: bytes, rng_seed: int = 0, chip: str | None = None) -> None:
         self._sim, self._chip = binding.simulator(chip), chip
+        self.core = cores.of(chip)
         board = self._sim.sim_new(rng_seed % 2**64)
         if not board:
             raise MemoryError
@@ -151,6 +152,17 @@ class Board:
     def set_register(self, number: int, value: int) -> None:
         self._sim.sim_set_register(self._board, number, _word(value))
 
+    def argument(self, k: int) -> int:
+        """At the start of a function. After its return, the first is its value."""
+        numbers = self.core.argument_registers(k)
+        return sum(self.register(number) << 8 * at for at, number in enumerate(numbers))
+
+    def pointer_at(self, address: int) -> int:
+        """The address in the variable there."""
+        return self.core.data_base + int.from_bytes(
+            self.read(address, self.core.word_bytes), "little"
+        )
+
     def add_breakpoint(self, address: int) -> None:
         if not self._sim.sim_add_breakpoint(self._board, address):
             raise ValueError("too many breakpoints")
@@ -177,6 +189,10 @@ class Board:
         self._functions = ffi.new("uint32_t[]", list(functions))
         if not self._sim.sim_profile_start(self._board, self._functions, len(functions)):
             raise MemoryError
+
+    def pause_profile(self, paused: bool) -> None:
+        """It must go on in the call that it paused in."""
+        (self._sim.sim_profile_stop if paused else self._sim.sim_profile_resume)(self._board)
 
     def stop_profile(self) -> tuple[list[Node], list[Line]]:
         self._sim.sim_profile_stop(self._board)

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from mupq.board import Board
-from mupq.board.simulator import S0, SP, Finding, Right
+from mupq.board.simulator import Finding, Right
 from mupq.catalog import Folder
 from mupq.errors import Failure
 from mupq.image import Image
@@ -17,7 +17,6 @@ from mupq.rig import Rig
 BUDGET_SECONDS = 0.25  # of an unwatched run, after which no further round is started
 SHOWN_CALLERS, SHOWN_FINDINGS = 7, 20
 BEFORE, BEHIND = 8, 128  # bytes within which a stray address is put down to a buffer
-UNSET_REGISTERS = (*range(4, 12), *range(S0, S0 + 32))
 READ_WRITE = Right.READ | Right.WRITE
 # The C library reads strings by the word, and so past their end, which does no harm.
 WORD_READERS = {"strlen", "strcmp", "strncmp", "strcpy", "strncpy", "strchr", "strcat", "memchr"}
@@ -68,6 +67,7 @@ class _Checker(Observer):
         board.check_memory(self._span("__common_text_start", "__common_text_end"))
         for start, end, rights in (
             ("hal_vector_table", "__flash_end", Right.READ),
+            ("__constants_start", "__constants_end", Right.READ),
             ("__data_start", "__folder_data_end", READ_WRITE),
             ("__bss_start", "__folder_bss_end", READ_WRITE),
             ("__harness_data_start", "__harness_data_end", Right.TRUSTED),
@@ -88,25 +88,30 @@ class _Checker(Observer):
 
     def _enter(self) -> None:
         board, limit = self.board, self.image.symbols["hal_stack_limit"].address
-        free = range(int.from_bytes(board.read(limit, 4), "little"), board.register(SP))
-        board.grant(range(free.start, free.stop + 4), Right.STACK)  # with the fifth argument
+        core = board.core
+        free = range(board.pointer_at(limit), board.register(core.sp) + core.live_stack)
+        board.grant(range(free.start, free.stop + core.stacked_arguments), Right.STACK)
         board.mark(free.start, len(free), True)
-        board.mark_registers(UNSET_REGISTERS)
+        board.mark_registers(core.unset_registers)
         self.in_call = True
         board.pause_check(False)
 
     def _leave(self) -> None:
         self.board.pause_check(True)
-        self.in_call, self.status_is_unset = False, self.board.is_marked(0)
+        status = self.board.core.argument_registers(0)
+        self.in_call, self.status_is_unset = False, any(map(self.board.is_marked, status))
         self.board.mark_registers(())
         harness = self._span("__harness_bss_start", "__bss_end")
         self.board.mark(harness.start, len(harness), False)
 
     def _noted(self) -> None:
         board = self.board
-        note, start, size, text = (board.register(number) for number in range(4))
+        note, start, size, text = map(board.argument, range(4))
+        start += board.core.data_base
         span = range(start, start + size)
-        name = board.read(text, 16).partition(b"\0")[0].decode() if text else ""
+        name = (
+            board.read(board.core.data_base + text, 16).partition(b"\0")[0].decode() if text else ""
+        )
         match Note(note):
             case Note.INPUT | Note.OUTPUT | Note.IN_PLACE as use:
                 self.buffers[span] = name

@@ -38,12 +38,12 @@ def buffer_sizes(rig: Rig, folder: Folder) -> dict[str, int]:
     return {label.removesuffix(" bytes"): size for label, size in done.numbers.items()}
 
 
-def _jobs(primitive: str, chains: Iterable[Sequence[Step]]) -> Iterator[Job]:
+def _jobs(primitive: str, room: int, chains: Iterable[Sequence[Step]]) -> Iterator[Job]:
     rounds, size, cases = 0, 0, list[bytes]()
     for chain in chains:
         more = [case for step in chain for case in step.encode(primitive)]
         rounds, size, cases = rounds + len(chain), size + sum(map(len, more)), cases + more
-        if size >= AT_ONCE or len(cases) >= 1000:  # the firmware walks the list for each case
+        if size >= room or len(cases) >= 1000:  # the firmware walks the list for each case
             yield Job(rounds, cases)
             rounds, size, cases = 0, 0, []
     if rounds:
@@ -52,5 +52,7 @@ def _jobs(primitive: str, chains: Iterable[Sequence[Step]]) -> Iterator[Job]:
 
 def run(rig: Rig, folder: Folder, chains: Iterable[Sequence[Step]]) -> Iterator[Round]:
     """A round for each step. The steps of a chain run without a reset between them."""
-    for job in _jobs(folder.primitive, chains):
+    flash = rig.platform.target.flash
+    room = min(AT_ONCE, flash.size // 4) if flash else AT_ONCE
+    for job in _jobs(folder.primitive, room, chains):
         yield from rig.rounds(folder, "cases", job)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mupq import console, gdb, measure, paths, profile, store, workbench
+from mupq.board import cores
 from mupq.board.library import Argument, Library, Outcome
 from mupq.build import Builder
 from mupq.catalog import Folder, printable
@@ -70,6 +71,14 @@ def _argument(word: str, rng: random.Random) -> int | bytearray:
     return bytearray(content)
 
 
+def _check_widths(arguments: list[Argument], bits: int) -> None:
+    for number in (a for a in arguments if isinstance(a, int)):
+        if not -(1 << bits - 1) <= number < 1 << bits:
+            raise UsageError(
+                f"{number} does not fit {bits} bits; pass its halves, the high one first"
+            )
+
+
 def _signature(function: str, arguments: list[Argument]) -> str:
     """Calls share a row if this is equal."""
     shapes = (str(a) if isinstance(a, int) else f"{len(a)} bytes" for a in arguments)
@@ -104,7 +113,9 @@ def run(options: argparse.Namespace) -> int:
     if len(options.arguments) > MOST_ARGUMENTS:
         raise UsageError(f"a call takes at most {MOST_ARGUMENTS} arguments")
     arguments: list[Argument] = [_argument(word, rng) for word in options.arguments]
-    folder, entry = workbench.find(options.folder), workbench.virtual_board(options.platform)
+    folder = workbench.find(options.folder)
+    entry = workbench.virtual_board(options.platform, folder)
+    _check_widths(arguments, 8 * cores.of(entry.target.chip).word_bytes)
     clock_mhz = shared.clock(options.clock, entry)
     builder = Builder(shared.config(options, entry), console.note)
     board = Virtual(target=entry.target)

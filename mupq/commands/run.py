@@ -45,7 +45,11 @@ def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Boar
         for target in others:
             with contextlib.suppress(Failure):
                 board = Board(content, seed, target.chip)
-                if usual.ram and board.register(SP) - 4 not in usual.ram:
+                if target.processor != usual.processor:
+                    is_its = content.startswith(b"\x7fELF")  # any bytes pass for a raw AVR image
+                else:
+                    is_its = bool(usual.ram and board.register(SP) - 4 not in usual.ram)
+                if is_its:
                     console.note(f"Running on the virtual {target.title}")
                     return target, board
         raise

@@ -2,8 +2,8 @@
 
 import re
 
-from mupq.board import Board, Event, Stop
-from mupq.board.simulator import PC, Watchpoint
+from mupq.board import Board, Event, Stop, cores
+from mupq.board.simulator import Watchpoint
 from mupq.errors import Cancelled
 from mupq.gdb import packets, registers
 
@@ -25,6 +25,7 @@ class Stub:
         self._steps = self._has_left = False
         self._has_faulted = False
         self._counted = board.cycles
+        self._steps_over = isinstance(board.core, cores.CortexM4)  # after a watchpoint, as GDB does
 
     def run(self, cycles: int) -> Event:
         """Like Board.run. GDB's own breakpoints and watchpoints show as RUNNING."""
@@ -56,9 +57,12 @@ class Stub:
 
     def _step(self) -> Event:
         event = self._board.step()
-        if event.stop == Stop.RUNNING and self._board.breakpoints[self._board.register(PC)]:
+        if event.stop == Stop.RUNNING and self._board.breakpoints[self._pc()]:
             return self._board.run(1)  # stops there at once, as a run would have
         return event
+
+    def _pc(self) -> int:
+        return self._board.register(self._board.core.pc)
 
     def _watch_at(self, address: int) -> str:
         return next(k for w, k in self._watches.items() if 0 <= address - w.address < w.size)
@@ -83,7 +87,7 @@ class Stub:
                 self._leave()
             elif packet == "k":
                 raise Cancelled
-            elif packet.startswith(("s", "S")) and "watch" in self._reason:
+            elif packet.startswith(("s", "S")) and "watch" in self._reason and self._steps_over:
                 self._stop(TRAPPED)  # GDB steps over the access, which is done already
             elif packet.startswith(("c", "C", "s", "S")):
                 self._is_stopped, self._steps = False, packet[0] in "sS"
@@ -99,7 +103,7 @@ class Stub:
         if kind == "?":
             return self._reason
         if kind == "g":
-            return b"".join(registers.read(board, k) for k in range(len(registers.ALL))).hex()
+            return b"".join(registers.read(board, k) for k in range(len(registers.of(board)))).hex()
         if kind == "m":
             return board.read(int(fields[0], 16), min(int(fields[1], 16), packets.LONGEST)).hex()
         if kind == "P":
@@ -128,7 +132,7 @@ class Stub:
 
     def _query(self, packet: str) -> str:
         if found := re.fullmatch(r"qXfer:features:read:target\.xml:(\w+),(\w+)", packet):
-            rest, room = registers.DESCRIPTION[int(found[1], 16) :], int(found[2], 16)
+            rest, room = registers.description(self._board)[int(found[1], 16) :], int(found[2], 16)
             return ("m" if len(rest) > room else "l") + rest[:room]
         if packet.startswith("qRcmd,"):
             return self._monitor(bytes.fromhex(packet.partition(",")[2])).encode().hex()

@@ -15,7 +15,7 @@ from mupq.image import Image
 from mupq.job import Job
 from mupq.platforms import flashers
 from mupq.platforms.base import Platform, Session
-from mupq.targets import Target, Wiring
+from mupq.targets import Bootloader, Target, Wiring
 
 BAUD = 38400
 CURES = {
@@ -35,7 +35,7 @@ def _listing() -> str:
     return f"Ports found: {ports or 'none'}"
 
 
-def _only_port(wiring: Wiring) -> str:
+def only_port(wiring: Wiring | Bootloader) -> str:
     if len(ports := list(_usb_ports())) == 1:
         return ports[0]
     if ports:
@@ -43,7 +43,7 @@ def _only_port(wiring: Wiring) -> str:
     raise Fatal(f"no USB serial port was found; {wiring.no_port}, or name a port with -u")
 
 
-def _open(device: str) -> serial.Serial:
+def open_port(device: str) -> serial.Serial:
     try:
         return serial.Serial(device, BAUD, timeout=process.POLL_SECONDS, exclusive=True)
     except (OSError, ValueError, termios.error) as error:
@@ -56,7 +56,7 @@ def is_attached(target: Target) -> bool:
     return any(target.attached and probe.chip == target.attached.device_id for probe in found)
 
 
-class _Session(Session):
+class SerialSession(Session):
     def __init__(self, port: serial.Serial) -> None:
         super().__init__()
         self.port = port
@@ -82,9 +82,9 @@ class Attached(Platform):
         self.target, self.name = target, target.attached.platform
         self.silence = target.attached.no_text
         # A port that was named is looked at first, since its faults need no probe to show.
-        named = _open(device) if device else None
+        named = open_port(device) if device else None
         flasher.check_chip()
-        self._flasher, self._port = flasher, named or _open(_only_port(target.attached))
+        self._flasher, self._port = flasher, named or open_port(only_port(target.attached))
         self.description = f"the {target.title} on {self._port.port}"
 
     @contextlib.contextmanager
@@ -94,7 +94,7 @@ class Attached(Platform):
             self._port.reset_input_buffer()
         with Image(job.flash(image)).file("image.bin") as file:
             self._flasher.write(file)
-        yield _Session(self._port)
+        yield SerialSession(self._port)
 
     def cycle_source(self, clock_mhz: int) -> Literal["measured"]:
         return "measured"

@@ -38,6 +38,15 @@ def _failed(command: Sequence[str], finished: process.Finished, seconds: float) 
     return f"{shlex.join(command)} {how}:\n{finished.text.strip()[-2000:]}"
 
 
+def run_twice(command: Sequence[str], seconds: float) -> None:
+    """If it fails at first, as some versions of st-flash fail every second write."""
+    for _ in range(2):
+        finished = process.run(command, seconds=seconds)
+        if finished.status == 0:
+            return
+    raise Fatal(f"flashing failed twice. {_failed(command, finished, seconds)}")
+
+
 class Flasher(ABC):
     def __init__(
         self, serial: str | None, seconds: float = FLASH_SECONDS, target: Target | None = None
@@ -62,13 +71,7 @@ class Flasher(ABC):
     def command(self, file: str) -> list[str]: ...
 
     def write(self, file: Path) -> None:
-        """With one retry, as some versions of st-flash fail every second write."""
-        command = self.command(str(file))
-        for _ in range(2):
-            finished = process.run(command, seconds=self.seconds)
-            if finished.status == 0:
-                return
-        raise Fatal(f"flashing failed twice. {_failed(command, finished, self.seconds)}")
+        run_twice(self.command(str(file)), self.seconds)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mupq import targets
 from mupq.platforms.attached import Attached, is_attached
 from mupq.platforms.base import Platform
+from mupq.platforms.bootloader import Bootloaded
 from mupq.platforms.flashers import FLASH_SECONDS, FLASHERS
 from mupq.platforms.linux import Linux, is_native
 from mupq.platforms.programs import Program
@@ -50,6 +51,8 @@ class Entry:
             kind = FLASHERS[connection.flasher or wiring.flasher]
             flasher = kind(connection.probe, connection.seconds, self.target)
             return Attached(self.target, flasher, connection.port)
+        if self.target.bootloader and self.target.bootloader.platform == self.name:
+            return Bootloaded(self.target, connection.port, connection.seconds)
         if self.target.linux:
             return Linux(self.target)
         return Virtual(target=self.target) if self.is_virtual else Program(self.target)

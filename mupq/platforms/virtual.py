@@ -36,7 +36,7 @@ class _Session(Session):
         self.board.write(job.address_in(image), job.encode(target))
         # The limit follows the heap; until the start-up code has set it, it must not be noise.
         limit, floor = (image.symbols[n].address for n in ("hal_stack_limit", "__stack_floor"))
-        self.board.write(limit, floor.to_bytes(4, "little"))
+        self.board.write(limit, floor.to_bytes(4, "little")[: self.board.core.word_bytes])
         self.board.guard_stack(limit)
         observer.attach(self.board, image)
         self.event = self.board.run(0)

@@ -38,6 +38,7 @@ def _operation(operation: Operation, hashes: bool) -> dict[str, object]:
     return _counts(operation) | {
         "stack": operation.stack,
         "hashing_percent": None if share is None else round(share, 3),
+        **({"random_bytes": operation.mean_drawn} if operation.drawn else {}),
     }
 
 

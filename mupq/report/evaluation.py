@@ -86,6 +86,16 @@ def variation(results: Sequence[Result]) -> list[str]:
     ]
 
 
+def _drawn(results: Sequence[Result]) -> list[str]:
+    counts = ", ".join(
+        f"{result.name} {name} {operation.mean_drawn:,}"
+        for result in results
+        for name, operation in result.operations.items()
+        if operation.drawn
+    )
+    return [f"Random bytes drawn, whose time is left out: {counts}."] * bool(counts)
+
+
 def _stack_notes(results: Sequence[Result]) -> list[str]:
     wipes, frames = [], []
     for result in results:
@@ -102,12 +112,13 @@ def _stack_notes(results: Sequence[Result]) -> list[str]:
 
 
 def _speed(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
+    notes = variation(results) + _drawn(results)
     if layout == Layout.COMPACT:
         rows = [_means(result) for result in results]
         return (
             [*NAMES, "Runs", *_headings(primitive, "[cycles]")],
             rows,
-            _ranges(results) + variation(results),
+            _ranges(results) + notes,
         )
     rows = [[f"{r.scheme} ({r.executions} executions)", r.variant] for r in results]
     for row, result in zip(rows, results, strict=True):
@@ -115,11 +126,11 @@ def _speed(primitive: str, results: Sequence[Result], layout: Layout) -> Content
             row += _three_numbers(operation) if layout == Layout.PQM4_CSV else [_spread(operation)]
     if layout == Layout.PQM4_CSV:
         statistics = (f"[cycles] ({name})" for name in ("mean", "min", "max"))
-        return [*NAMES, *_headings(primitive, *statistics)], rows, variation(results)
+        return [*NAMES, *_headings(primitive, *statistics)], rows, notes
     return (
         [column.lower() for column in (*NAMES, *_headings(primitive, "[cycles]"))],
         rows,
-        variation(results),
+        notes,
     )
 
 

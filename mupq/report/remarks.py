@@ -23,6 +23,7 @@ CYCLES = {
     "none": "cycles not counted",
     "unknown": "cycles of unknown origin",
 }
+SEEDED = "randombytes is seeded, and its time is left out"
 
 
 def describe(setting: Conditions) -> str:
@@ -44,6 +45,7 @@ def describe(setting: Conditions) -> str:
         [
             PLATFORMS.get(setting.platform, setting.platform) + clock * bool(setting.clock_mhz),
             CYCLES[setting.cycles],
+            *[SEEDED] * bool(processor and not processor.has_generator),
             f"{memory}stack in {setting.stack_memory.upper()}",
             *[f"HAL on {setting.hal}"] * (setting.hal != "pkm4"),
             *["the common code of its own checkout"] * (setting.common == "checkout"),

@@ -35,11 +35,13 @@ class Operation:
     wiped: bool = False
     instructions: list[tuple[int, int]] = field(default_factory=list)
     executed: list[Executed] = field(default_factory=list)
+    drawn: list[int] = field(default_factory=list)
     _seen: list[int] = field(default_factory=list)  # extremes of samples that were not kept
 
     def add(self, samples: Samples, is_newest: bool) -> None:
         self.cycles += samples.cycles
         self.instructions += samples.instructions
+        self.drawn += samples.drawn
         self.executed = samples.executed or self.executed
         self._seen += samples.varies or ()
         if samples.stack is not None and samples.stack >= (self.stack or 0):
@@ -55,6 +57,11 @@ class Operation:
     def mean(self) -> int | None:
         """Truncated, as in pqm4."""
         return sum(self.cycles) // len(self.cycles) if self.cycles else None
+
+    @property
+    def mean_drawn(self) -> int | None:
+        """Random bytes, where their time is not in the cycles."""
+        return round(statistics.fmean(self.drawn)) if self.drawn else None
 
     @property
     def mean_instructions(self) -> tuple[int, int] | None:

@@ -38,6 +38,10 @@ void sim_profile_stop(struct board *b) {
     observers_of(b)->profiling = false;
 }
 
+void sim_profile_resume(struct board *b) {
+    observers_of(b)->profiling = observers_of(b)->profile;
+}
+
 size_t sim_profile_nodes(struct board *b, const struct sim_node **nodes) {
     const struct profile *p = observers_of(b)->profile;
     *nodes = p ? p->nodes : NULL;

@@ -9,15 +9,22 @@ enum { USUAL_MESSAGE = 59, SIGNATURE = API(CRYPTO_BYTES) };
 
 /* Only the programs that need long messages pay for them in RAM. */
 #if defined(PKM4_cases)
-enum { LONGEST_MESSAGE = 8192 };
+enum { WANTED_MESSAGE = 8192 };
 #elif defined(PKM4_kat)
-enum { LONGEST_MESSAGE = 3300 };
+enum { WANTED_MESSAGE = 3300 };
 #elif defined(PKM4_testvectors)
-enum { LONGEST_MESSAGE = 1024 };
+enum { WANTED_MESSAGE = 1024 };
 #elif defined(PKM4_test) || defined(PKM4_memory)
-enum { LONGEST_MESSAGE = 520 };
+enum { WANTED_MESSAGE = 520 };
 #else
-enum { LONGEST_MESSAGE = USUAL_MESSAGE };
+enum { WANTED_MESSAGE = USUAL_MESSAGE };
+#endif
+
+#ifdef PKM4_RAM_KIB /* 64 bytes on 8 KiB, and 1,024 on 16 */
+enum { ROOM = PKM4_RAM_KIB < 16 ? 64 : 1024 };
+enum { LONGEST_MESSAGE = +WANTED_MESSAGE < ROOM ? +WANTED_MESSAGE : ROOM };
+#else
+enum { LONGEST_MESSAGE = WANTED_MESSAGE };
 #endif
 
 BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
@@ -77,8 +84,18 @@ static void sign_and_verify(void) {
             "verify gave another message than the one that was signed");
 }
 
-static void draw_message(size_t size) {
+static void size_message(size_t size) {
+    if (size > LONGEST_MESSAGE) {
+        report_error(NULL, "a message is longer than the limit here, of ");
+        report_decimal(LONGEST_MESSAGE);
+        report_text(" bytes\n");
+        report_end();
+    }
     message.size = size;
+}
+
+static void draw_message(size_t size) {
+    size_message(size);
     buffer_randomise(&message);
     crypto_declassify(message.bytes, size);
 }
@@ -199,8 +216,7 @@ size_t scheme_known_answer_message_bytes(uint32_t record) {
 }
 
 uint8_t *scheme_known_answer_message(size_t size) {
-    require(size <= LONGEST_MESSAGE, "a known answer's message is longer than 3300 bytes");
-    message.size = size;
+    size_message(size);
     return message.bytes;
 }
 

@@ -4,39 +4,41 @@
 #include "../../randombytes.h"
 #include "../harness.h"
 
-#include <string.h>
-
 enum { MOST_BUFFERS = 8, COINS_GIVEN = 1 << 7 };
 
-static const uint8_t *coins;
-static size_t coins_left, drawn;
+static struct job_case coins;
+static size_t drawn;
 
 int randombytes(uint8_t *out, size_t size) {
-    require(size <= coins_left, "it drew more random bytes than the case has");
-    memcpy(out, coins, size);
-    coins += size, coins_left -= size, drawn += size;
+    require(size <= coins.size, "it drew more random bytes than the case has");
+    job_read(out, coins.offset, size);
+    coins.offset += size, coins.size -= size, drawn += size;
     return 0;
 }
 
 int main(void) {
     uint32_t rounds = report_start(CLOCK_FAST, 1), next = 0;
-    size_t capacity[MOST_BUFFERS], size;
+    size_t capacity[MOST_BUFFERS];
     for (unsigned k = 0; scheme_buffers[k]; k++) {
         capacity[k] = scheme_buffers[k]->size;
     }
     harness_shows = SHOW_LABELLED;
-    for (const uint8_t *head; rounds--; report_round(true)) {
-        if (!(head = harness_case(next++, &size))) {
+    for (; rounds--; report_round(true)) {
+        uint8_t head[2];
+        struct job_case given = harness_case(next++);
+        if (!given.offset) {
             continue; /* the host wants only the buffers' sizes */
         }
+        job_read(head, given.offset, sizeof head);
         if (head[1] & COINS_GIVEN) {
-            coins = harness_case(next++, &coins_left);
+            coins = harness_case(next++);
         }
         for (unsigned k = 0; scheme_buffers[k]; k++) {
             if (head[1] >> k & 1) {
-                const uint8_t *given = harness_case(next++, &size);
-                require(size <= capacity[k], "a case is longer than its buffer");
-                memcpy(scheme_buffers[k]->bytes, given, scheme_buffers[k]->size = size);
+                given = harness_case(next++);
+                require(given.size <= capacity[k], "a case is longer than its buffer");
+                job_read(scheme_buffers[k]->bytes, given.offset, given.size);
+                scheme_buffers[k]->size = given.size;
             }
         }
         drawn = 0;

@@ -3,8 +3,6 @@
 #include "../../randombytes.h"
 #include "../harness.h"
 
-#include <string.h>
-
 enum { SEED_BYTES = 48 };
 
 static struct drbg record_generator;
@@ -18,11 +16,11 @@ int randombytes(uint8_t *out, size_t size) {
 static void take_case(uint32_t record, uint8_t seed[SEED_BYTES]) {
     static struct drbg official;
     size_t size;
-    const uint8_t *given = harness_case(record, &size);
-    if (given) {
-        memcpy(seed, given, SEED_BYTES);
-        size -= SEED_BYTES;
-        memcpy(scheme_known_answer_message(size), given + SEED_BYTES, size);
+    struct job_case given = harness_case(record);
+    if (given.offset) {
+        job_read(seed, given.offset, SEED_BYTES);
+        size = given.size - SEED_BYTES;
+        job_read(scheme_known_answer_message(size), given.offset + SEED_BYTES, size);
         return;
     }
     if (record == 0) {

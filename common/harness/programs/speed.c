@@ -13,6 +13,9 @@ void before_call(const struct operation *operation) {
 void after_call(const struct operation *operation, const struct outcome *outcome) {
     if (!operation->unmeasured) {
         report_number(operation->name, " cycles:", outcome->cycles);
+        if (outcome->drawn) {
+            report_number(operation->name, " drew:", outcome->drawn);
+        }
 #ifdef PROFILE_HASHING
         report_number(operation->name, " hash cycles:", hash_cycles);
 #endif

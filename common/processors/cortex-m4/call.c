@@ -43,16 +43,6 @@ static void check_registers(const struct operation *operation, const char *stack
     }
 }
 
-/* A wiping routine's own frame may lie just below what it clears. */
-static bool is_wiped(const char *stack, size_t used) {
-    enum { LEAST_WIPE = 128, WIPING_FRAME = 32 };
-    char any = used < LEAST_WIPE;
-    for (size_t depth = used / 2; !any && depth < used - WIPING_FRAME; depth++) {
-        any = *(const volatile char *)(stack - depth);
-    }
-    return !any;
-}
-
 struct outcome platform_call(const struct operation *operation) {
     struct trampoline *t = &harness_trampoline;
     struct outcome outcome = {0};
@@ -79,7 +69,7 @@ struct outcome platform_call(const struct operation *operation) {
     bool is_credible = !is_timed || cycles_agree_with_systick(around);
     if (harness_measures_stack) {
         outcome.stack = memory_used_below(stack);
-        outcome.wiped = is_wiped(stack, outcome.stack);
+        outcome.wiped = stack_is_wiped(stack, outcome.stack);
     }
     crypto_declassify(t, sizeof *t);
     /* The trampoline's two readings are exact; the wider ones say how often the counter wrapped. */

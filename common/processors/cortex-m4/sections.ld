@@ -14,7 +14,7 @@ SECTIONS
         __common_text_end = .;
         *(.text .text.*)
     } >flash
-    .rodata : { *(.rodata .rodata.*) } >flash
+    .rodata : { __constants_start = .; *(.rodata .rodata.*) __constants_end = .; } >flash
     .ARM.exidx : { *(.ARM.exidx*) } >flash
     .init_array : ALIGN(4)
     {

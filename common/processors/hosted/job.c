@@ -2,6 +2,7 @@
 #include "../../harness/harness.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const struct job *harness_job(void) {
     static uint32_t words[1 << 20];
@@ -14,4 +15,8 @@ const struct job *harness_job(void) {
     }
     loaded = true;
     return (const struct job *)words;
+}
+
+void job_read(void *out, uint32_t offset, size_t size) {
+    memcpy(out, (const uint8_t *)harness_job() + offset, size);
 }

@@ -3,7 +3,13 @@
 /* clang-format off */
 #include <stdint.h>
 
-static const uint32_t aes_column[256] = {
+#ifdef __AVR__ /* where a plain constant would be copied to RAM */
+#define IN_FLASH __flash
+#else
+#define IN_FLASH
+#endif
+
+static const IN_FLASH uint32_t aes_column[256] = {
     0xa56363c6, 0x847c7cf8, 0x997777ee, 0x8d7b7bf6, 0x0df2f2ff, 0xbd6b6bd6, 0xb16f6fde,
     0x54c5c591, 0x50303060, 0x03010102, 0xa96767ce, 0x7d2b2b56, 0x19fefee7, 0x62d7d7b5,
     0xe6abab4d, 0x9a7676ec, 0x45caca8f, 0x9d82821f, 0x40c9c989, 0x877d7dfa, 0x15fafaef,

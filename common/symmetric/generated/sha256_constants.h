@@ -3,7 +3,13 @@
 /* clang-format off */
 #include <stdint.h>
 
-static const uint32_t round_constants[64] = {
+#ifdef __AVR__ /* where a plain constant would be copied to RAM */
+#define IN_FLASH __flash
+#else
+#define IN_FLASH
+#endif
+
+static const IN_FLASH uint32_t round_constants[64] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4,
     0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe,
     0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f,
@@ -16,12 +22,12 @@ static const uint32_t round_constants[64] = {
     0xc67178f2,
 };
 
-static const uint32_t sha224_initial[8] = {
+static const IN_FLASH uint32_t sha224_initial[8] = {
     0xc1059ed8, 0x367cd507, 0x3070dd17, 0xf70e5939, 0xffc00b31, 0x68581511, 0x64f98fa7,
     0xbefa4fa4,
 };
 
-static const uint32_t sha256_initial[8] = {
+static const IN_FLASH uint32_t sha256_initial[8] = {
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab,
     0x5be0cd19,
 };

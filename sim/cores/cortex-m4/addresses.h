@@ -4,6 +4,10 @@
 
 #include "chip.h"
 
+#define ELF_MACHINE_NAME "a 32-bit little-endian ARM processor"
+
+enum { ELF_MACHINE = 40 };
+
 /* A slot for each halfword of flash and SRAM, and one for anywhere else. */
 enum { CODE_SLOTS = (FLASH_SIZE + SRAM_SIZE) / 2 + 1 };
 

@@ -3,7 +3,7 @@
 /* clang-format off */
 #include "crandall_comb.h"
 
-const edwards_point CURVE(comb_start) = {
+const PKM4_FLASH edwards_point CURVE(comb_start) = {
     {{
         0xa64b1c7c, 0x8b5626a5, 0xf8011326, 0x0528bb3f,
         0xcb98d5d6, 0xcae53fa7, 0xc963cc21, 0x35f6ea7e,
@@ -22,7 +22,7 @@ const edwards_point CURVE(comb_start) = {
     }},
 };
 
-const comb_table CURVE(combs)[COMBS] = {
+const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
     {{
         {
             {{

@@ -21,9 +21,14 @@
     {0xef74d1ae, 0x82947af8, 0x4a5e4751, 0x5b35dc38, \
      0x8bcc7518, 0x1456b004, 0xb654c6cc, 0xa0d4f8be}
 
+#ifdef __AVR__
+#define COMBS 4
+#define SPACING 13
+#else
 #define COMBS 13
-#define TEETH 5
 #define SPACING 4
+#endif
+#define TEETH 5
 #define COMB_IS_ISOGENOUS 1
 
 #endif

@@ -3,7 +3,7 @@
 /* clang-format off */
 #include "crandall_comb.h"
 
-const edwards_point CURVE(comb_start) = {
+const PKM4_FLASH edwards_point CURVE(comb_start) = {
     {{
         0x088517ce, 0xb1ee0b3b, 0xaf775baa, 0xdcc67b16, 0x4cf3657c, 0xa76dc6cb,
         0xe23e63e6, 0x6f9df260, 0xe232f81d, 0x4554a630, 0xbbe4bdb5, 0x7379e655,
@@ -22,7 +22,7 @@ const edwards_point CURVE(comb_start) = {
     }},
 };
 
-const comb_table CURVE(combs)[COMBS] = {
+const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
     {{
         {
             {{

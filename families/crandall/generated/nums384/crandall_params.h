@@ -22,9 +22,14 @@
      0xab1ac492, 0x952c674e, 0x1e20b33b, 0x8b91a85c, \
      0x158a4c6a, 0xb439bb71, 0x73ce4bde, 0x867d9651}
 
+#ifdef __AVR__
 #define COMBS 7
-#define TEETH 5
 #define SPACING 11
+#else
+#define COMBS 7
+#define SPACING 11
+#endif
+#define TEETH 5
 #define COMB_IS_ISOGENOUS 1
 
 #endif

@@ -3,7 +3,7 @@
 /* clang-format off */
 #include "crandall_comb.h"
 
-const edwards_point CURVE(comb_start) = {
+const PKM4_FLASH edwards_point CURVE(comb_start) = {
     {{
         0xb4d24a4d, 0xe117421b, 0xa445d7da, 0xc54a44a4, 0x40d3e5bf, 0xeffb008e,
         0xc26c525b, 0xc52febf9, 0xd66d13cc, 0x0d8003b1, 0xd83f677b, 0x02ee09b4,
@@ -22,7 +22,7 @@ const edwards_point CURVE(comb_start) = {
     }},
 };
 
-const comb_table CURVE(combs)[COMBS] = {
+const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
     {{
         {
             {{

@@ -22,9 +22,14 @@
      0xc4fd9ba5, 0x4ba27601, 0xa9dc0af4, 0x2e1e7b29, \
      0xcbc70942, 0xc0333009, 0xd6a10e3b, 0x0523dfd0}
 
+#ifdef __AVR__
 #define COMBS 7
-#define TEETH 5
 #define SPACING 11
+#else
+#define COMBS 7
+#define SPACING 11
+#endif
+#define TEETH 5
 #define COMB_IS_ISOGENOUS 0
 
 #endif

@@ -3,7 +3,7 @@
 /* clang-format off */
 #include "crandall_comb.h"
 
-const edwards_point CURVE(comb_start) = {
+const PKM4_FLASH edwards_point CURVE(comb_start) = {
     {{
         0x419734a1, 0x42dbaa1e, 0x110229d2, 0xfdabb8b1,
         0x69fa16c6, 0xb91d7a17, 0x62711101, 0x07dc06cd,
@@ -22,7 +22,7 @@ const edwards_point CURVE(comb_start) = {
     }},
 };
 
-const comb_table CURVE(combs)[COMBS] = {
+const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
     {{
         {
             {{

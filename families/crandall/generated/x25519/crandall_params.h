@@ -21,9 +21,14 @@
     {0x00000009, 0x00000000, 0x00000000, 0x00000000, \
      0x00000000, 0x00000000, 0x00000000, 0x00000000}
 
+#ifdef __AVR__
+#define COMBS 4
+#define SPACING 13
+#else
 #define COMBS 13
-#define TEETH 5
 #define SPACING 4
+#endif
+#define TEETH 5
 #define COMB_IS_ISOGENOUS 0
 
 #endif

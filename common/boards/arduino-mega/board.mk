@@ -1,0 +1,2 @@
+MCU := atmega2560
+BOARD_FLAGS := -DPKM4_RAM_KIB=8

@@ -1,0 +1,2 @@
+MCU := atmega1284p
+BOARD_FLAGS := -DPKM4_RAM_KIB=16

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums256/crandall_comb_tables_avr.c

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums256/nums256.h

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/crandall_comb_tables_avr.c
