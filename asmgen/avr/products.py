@@ -35,7 +35,7 @@ class Columns:
             self.add(self._block.multiply(x, y), (x.constant or 255) * (y.constant or 255))
 
     def add_column(self, x: Number, y: Number, column: int) -> None:
-        """Every other column goes the other way, and so starts with the bytes that were just used."""
+        """Every other column goes the other way, to start with the bytes that were just used."""
         rows = [k for k in range(len(x)) if 0 <= column - k < len(y)]
         for k in rows[:: 1 if column % 2 else -1]:
             self.add_product(x[k], y[column - k])
@@ -59,7 +59,7 @@ def by_columns(block: Block, x: Number, y: Number) -> list[Byte]:
 
 def _square_by_columns(block: Block, x: Number) -> list[Byte]:
     """Each pair of columns of the cross products is doubled as it ends, and gains its square."""
-    cross, x, square, carried = Columns(block), list(x), [], ZERO
+    cross, x, square, carried = Columns(block), list(x), list[Byte](), ZERO
     for k, byte in enumerate(x):
         pair = []
         for column in 2 * k, 2 * k + 1:
@@ -67,8 +67,8 @@ def _square_by_columns(block: Block, x: Number) -> list[Byte]:
             for i in rows[:: 1 if column % 2 else -1]:
                 cross.add_product(x[i], x[column - i])
             pair.append(cross.take())
-        is_last = k == len(x) - 1
-        doubled = list(Sum(block, *[[*pair, *[ZERO] * (not is_last)]] * 2))
+        pair += [ZERO] * (k < len(x) - 1)
+        doubled = list(Sum(block, pair, pair))
         own = Sum(block, block.multiply(byte, byte), [carried])  # at most 0xFE01 + 2
         low, high, *rest = Sum(block, doubled, list(own))
         square += low, high
@@ -133,7 +133,7 @@ def montgomery(block: Block, t: Number, m: Number, inverse: Byte) -> tuple[list[
     Karatsuba's method serves: this is the hybrid reduction of Seo et al."""
     size, half = len(t), len(t) // 2
     if size > LONGEST_REDUCTION_BY_COLUMNS:
-        quotient, rest, waiting = [], t[:half], t[half:]
+        quotient, rest, waiting = list[Byte](), t[:half], t[half:]
         for _ in range(2):
             q, high = montgomery(block, rest, m[:half], inverse)
             addend = list(Sum(block, [*high, ZERO], waiting))

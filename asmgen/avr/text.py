@@ -69,7 +69,8 @@ def routine(label: str, about: str, lines: Iterable[str], is_global: bool = Fals
     notes = "".join(f"; {line}".rstrip() + "\n" for line in about.strip().splitlines())
     head = f'    .section .text.{label}, "ax"\n' + f"    .global {label}\n" * is_global
     body = "".join(f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines)
-    return f"{notes}{head}    .type {label}, @function\n{label}:\n{body}    .size {label}, . - {label}\n"
+    head += f"    .type {label}, @function\n"
+    return f"{notes}{head}{label}:\n{body}    .size {label}, . - {label}\n"
 
 
 def function(label: str, about: str, lines: Sequence[str], zero: int = 2) -> str:

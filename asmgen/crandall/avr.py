@@ -7,7 +7,7 @@ from asmgen.avr.text import Place, Workspace, call
 from asmgen.crandall.avr_field import Field
 from asmgen.crandall.curves import Curve
 
-COMBS = {256: (4, 13), 384: (7, 11)}  # and their spacing: what fits beside the code, by size
+COMBS = {256: (4, 13), 384: (6, 13)}  # and their spacing: what fits beside the code, by size
 
 
 def with_its_combs(curve: Curve) -> Curve:

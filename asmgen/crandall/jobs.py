@@ -30,14 +30,12 @@ No branch or address depends on a secret. s0-s15 are scratch.
         "crandall_comb_tables.c": c_file(
             GENERATOR, '#include "crandall_comb.h"', comb.tables(curve)
         ),
+        "crandall_comb_tables_avr.c": c_file(
+            GENERATOR, '#include "crandall_comb.h"', comb.tables(avr.with_its_combs(curve))
+        ),
         "crandall_avr.S": avr.assembly(GENERATOR, curve),
         "crandall_m4.S": assembly_file(GENERATOR, about, *functions),
     }
-    if (smaller := avr.with_its_combs(curve)) != curve:
-        tables = comb.tables(smaller)
-        texts["crandall_comb_tables_avr.c"] = c_file(
-            GENERATOR, '#include "crandall_comb.h"', tables
-        )
     return {
         f"families/crandall/generated/{curve.name}/{name}": text for name, text in texts.items()
     }

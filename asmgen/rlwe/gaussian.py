@@ -81,6 +81,11 @@ class KnuthYao:
             for sign in (1, -1)
         ]
 
+    def first_bytes(self) -> list[int]:
+        """The same for an 8-bit processor: a sample, or UNDECIDED plus a distance."""
+        ends = self._after_first_levels()
+        return [sign * end if end < UNDECIDED else end for end in ends for sign in (1, -1)]
+
     def second_table(self) -> list[int]:
         """By the distance after the first table, and the next byte."""
         distances = range(max(self._after_first_levels()) - UNDECIDED + 1)

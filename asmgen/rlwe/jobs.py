@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from asmgen.rlwe import bitsliced, gaussian, lookup, message, ntt, pointwise, sources
+from asmgen.avr import text as avr_text
+from asmgen.rlwe import avr_ntt, avr_pointwise, avr_stages, bitsliced, gaussian, lookup, message, ntt, pointwise, sources
 from asmgen.rlwe.parameters import RINGS, Ring
 from asmgen.text import Job, assembly_file
 
@@ -46,6 +47,23 @@ def stages_assembly(ring: Ring) -> str:
     )
 
 
+def avr_ring_assembly(ring: Ring) -> str:
+    return avr_text.assembly_file(
+        sources.GENERATOR,
+        f"rlwe_ring_avr.h for n = {ring.n} and q = {ring.q}. No branch or address depends on a value.",
+        avr_ntt.table(ring),
+        avr_ntt.transform(ring, is_inverse=False),
+        avr_ntt.transform(ring, is_inverse=True),
+        avr_pointwise.a_table(ring),
+        avr_pointwise.with_a(ring, minus=False),
+        avr_pointwise.with_a(ring, minus=True),
+        avr_pointwise.add_product(ring),
+        avr_pointwise.unpack(ring),
+        avr_pointwise.pack(ring),
+        avr_pointwise.distances(ring),
+    )
+
+
 def generate(ring: Ring) -> dict[str, str]:
     files = {
         "api.h": sources.api_header(ring, ring.name),
@@ -56,6 +74,8 @@ def generate(ring: Ring) -> dict[str, str]:
         "rlwe_stage_tables.c": sources.stage_tables(ring),
         "rlwe_ring_m4.S": ring_assembly(ring),
         "rlwe_stages_m4.S": stages_assembly(ring),
+        "rlwe_ring_avr.S": avr_ring_assembly(ring),
+        "rlwe_stages_avr.S": avr_stages.assembly(sources.GENERATOR, ring),
     }
     return {f"{FOLDER}/n{ring.n}/{name}": text for name, text in files.items()}
 

@@ -70,8 +70,8 @@ def ring_tables(ring: Ring) -> str:
     return c_file(
         GENERATOR,
         '#include "rlwe_tables.h"',
-        c_array("const uint16_t rlwe_zetas[RLWE_N]", [ring.zeta(k) for k in range(ring.n)], 0),
-        c_array("const uint16_t rlwe_a[RLWE_N]", ring.a, 0),
+        c_array("const PKM4_FLASH uint16_t rlwe_zetas[RLWE_N]", [ring.zeta(k) for k in range(ring.n)], 0),
+        c_array("const PKM4_FLASH uint16_t rlwe_a[RLWE_N]", ring.a, 0),
     )
 
 
@@ -81,10 +81,14 @@ def knuth_yao_tables(ring: Ring) -> str:
     return c_file(
         GENERATOR,
         '#include "rlwe_tables.h"',
-        c_array("const uint32_t rlwe_first_levels[256]", tree.first_table()),
-        c_array("const uint8_t rlwe_next_levels[]", tree.second_table(), 0),
-        c_array("const uint8_t rlwe_matrix[]", list(matrix), 2),
-        c_array("const uint16_t rlwe_column_starts[RLWE_LEVELS + 1]", starts, 0),
+        "#ifdef __AVR__\n"
+        + c_array("const PKM4_FLASH int8_t rlwe_first_bytes[256]", tree.first_bytes(), 0)
+        + "#else\n"
+        + c_array("const PKM4_FLASH uint32_t rlwe_first_levels[256]", tree.first_table())
+        + "#endif",
+        c_array("const PKM4_FLASH uint8_t rlwe_next_levels[]", tree.second_table(), 0),
+        c_array("const PKM4_FLASH uint8_t rlwe_matrix[]", list(matrix), 2),
+        c_array("const PKM4_FLASH uint16_t rlwe_column_starts[RLWE_LEVELS + 1]", starts, 0),
     )
 
 
@@ -96,7 +100,7 @@ def stage_tables(ring: Ring) -> str:
         "uint64_t rlwe_last_thresholds[RLWE_TAIL]": stages.last,
     }
     arrays = (
-        c_array(f"const {declaration}", stage.thresholds, (stage.bits + 3) // 4)
+        c_array(f"const PKM4_FLASH {declaration}", stage.thresholds, (stage.bits + 3) // 4)
         for declaration, stage in tables.items()
     )
     return c_file(GENERATOR, '#include "rlwe_tables.h"', *arrays)

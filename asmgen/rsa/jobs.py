@@ -3,12 +3,13 @@
 from functools import partial
 
 from asmgen.bignum import lookup
-from asmgen.rsa import headers, kernels
+from asmgen.rsa import avr, headers, kernels
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/rsa"
 SIZES = (1024, 2048, 3072)
 SIGNING_SIZES = (2048, 3072)
+AVR_SIZES = (1024, 2048)
 
 ABOUT = """
 Montgomery arithmetic for RSA-{}: modulo a prime, and modulo their product. Arguments are
@@ -31,6 +32,8 @@ def files(bits: int) -> dict[str, str]:
         f"{name}.h": c_file(GENERATOR, headers.public(bits, bits in SIGNING_SIZES), guard=guard),
         "api_oaep.h": c_file(GENERATOR, headers.oaep_api(bits), guard="API_H"),
     }
+    if bits in AVR_SIZES:
+        texts["rsa_avr.S"] = avr.assembly(GENERATOR, bits)
     if bits in SIGNING_SIZES:
         texts["api_pss.h"] = c_file(GENERATOR, headers.pss_api(bits), guard="API_H")
     return {f"families/rsa/generated/{bits}/{file}": text for file, text in texts.items()}

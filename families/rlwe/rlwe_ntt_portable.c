@@ -22,7 +22,7 @@ void rlwe_ntt(rlwe_poly *x) {
 void rlwe_inverse_ntt(rlwe_poly *x) {
     for (unsigned blocks = N / 2, half = 1; blocks >= 1; blocks /= 2, half *= 2) {
         for (unsigned block = 0; block < blocks; block++) {
-            int32_t inverse_zeta = -rlwe_zetas[2 * blocks - 1 - block];
+            int32_t inverse_zeta = -(int32_t)rlwe_zetas[2 * blocks - 1 - block];
             int16_t *low = &x->at[2 * half * block], *high = low + half;
             for (unsigned i = 0; i < half; i++) {
                 int32_t difference = low[i] - high[i];
@@ -32,6 +32,6 @@ void rlwe_inverse_ntt(rlwe_poly *x) {
         }
     }
     for (unsigned i = 0; i < N; i++) {
-        x->at[i] = reduce(x->at[i] * RLWE_N_INVERSE);
+        x->at[i] = reduce((int32_t)x->at[i] * RLWE_N_INVERSE);
     }
 }

@@ -35,13 +35,13 @@ void rlwe_pack(uint8_t *out, const rlwe_poly *y) {
 
 void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] + rlwe_a[i] * y->at[i]);
+        put(out, i, z->at[i] + (int32_t)rlwe_a[i] * y->at[i]);
     }
 }
 
 void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] - rlwe_a[i] * y->at[i]);
+        put(out, i, z->at[i] - (int32_t)rlwe_a[i] * y->at[i]);
     }
 }
 

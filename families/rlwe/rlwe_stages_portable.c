@@ -20,7 +20,7 @@ static uint32_t peek(rlwe_reserve *reserve, uint32_t remove) {
     return magnitude;
 }
 
-static uint32_t draw(uint32_t number, const uint32_t *thresholds, unsigned count,
+static uint32_t draw(uint32_t number, const PKM4_FLASH uint32_t *thresholds, unsigned count,
                      rlwe_reserve *reserve) {
     uint32_t own = count;
     for (unsigned k = 0; k < count; k++) {

@@ -38,11 +38,3 @@ void RSA(public_power)(uint32_t *x, const modulus *m) {
     RSA(whole_step)(power, x, m->friendly, 16);
     RSA(reduce)(x, power, WORDS + 1, 0, m);
 }
-
-void RSA(both_powers)(uint32_t *a, uint32_t *b, const uint32_t *x, const uint32_t *p,
-                      const uint32_t *q, modulus *m) {
-    RSA(set_modulus)(m, q);
-    RSA(power)(b, x, WORDS, b, m);
-    RSA(set_modulus)(m, p);
-    RSA(power)(a, x, WORDS, a, m);
-}

@@ -9,7 +9,8 @@
 
 #include "pkm4_secrets.h"
 
-enum { LIMB_BITS = 30, LIMB_MASK = (1 << LIMB_BITS) - 1 };
+enum { LIMB_BITS = 30 };
+#define LIMB_MASK ((INT32_C(1) << LIMB_BITS) - 1)
 
 /* 2^30 (f', g') = (u f + v g, q f + r g), with |u| + |v| and |q| + |r| at most 2^30. */
 typedef struct {
@@ -116,7 +117,7 @@ void safegcd_invert(uint32_t *inverse, const uint32_t *x, const uint32_t *modulu
     }
 
     /* The proven number of steps after which g is zero, whatever x is. */
-    unsigned steps = (45907 * bits + 26313) / 19929;
+    unsigned steps = (unsigned)((UINT32_C(45907) * bits + 26313) / 19929);
     int32_t zeta = -1;
     for (unsigned done = 0; done < steps; done += LIMB_BITS) {
         matrix m;

@@ -1,5 +1,6 @@
 """What Python must know of each core under sim/cores/: its registers and its calling convention."""
 
+import itertools
 import re
 import struct
 from abc import ABC, abstractmethod
@@ -94,7 +95,7 @@ class Avr(Core):
 
     def call_targets(self, base: int, flash: bytes) -> Iterator[int]:
         words = struct.unpack_from(f"<{len(flash) // 2}H", flash)
-        for at, (word, following) in enumerate(zip(words, words[1:], strict=False)):
+        for at, (word, following) in enumerate(itertools.pairwise(words)):
             if word >> 12 == 0xD:  # RCALL
                 yield base + 2 * (at + 1 + (word & 0x7FF) - (word & 0x800))
             elif word & 0xFFFE == 0x940E:  # CALL

@@ -23,8 +23,8 @@
      0x158a4c6a, 0xb439bb71, 0x73ce4bde, 0x867d9651}
 
 #ifdef __AVR__
-#define COMBS 7
-#define SPACING 11
+#define COMBS 6
+#define SPACING 13
 #else
 #define COMBS 7
 #define SPACING 11

@@ -23,8 +23,8 @@
      0xcbc70942, 0xc0333009, 0xd6a10e3b, 0x0523dfd0}
 
 #ifdef __AVR__
-#define COMBS 7
-#define SPACING 11
+#define COMBS 6
+#define SPACING 13
 #else
 #define COMBS 7
 #define SPACING 11

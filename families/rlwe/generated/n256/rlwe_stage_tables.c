@@ -3,19 +3,19 @@
 /* clang-format off */
 #include "rlwe_tables.h"
 
-const uint32_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS] = {
+const PKM4_FLASH uint32_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS] = {
     0x16a, 0x42c, 0x6bc, 0x900, 0xae8, 0xc6f, 0xd9a, 0xe73, 0xf09, 0xf6c, 0xfaa, 0xfcf, 0xfe4,
     0xfef, 0xff4, 0xff6, 0xff7,
 };
 
-const uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS] = {
+const PKM4_FLASH uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS] = {
     0x047a06e, 0x1998237, 0x2903f21, 0x3c2946f, 0x574f9d6, 0x736a2f1, 0x78c6518, 0x8481cba,
     0x90512a0, 0x9277874, 0x96324f4, 0x98e88f1, 0x9b5bd8c, 0xa710480, 0xc0161e2, 0xd93d33d,
     0xe31c5e6, 0xf425e48, 0xfb5c46a, 0xfe44729, 0xff62010, 0xffca539, 0xffee9ca, 0xfffaa0a,
     0xfffe6a6, 0xffff8d7, 0xffffe0a, 0xfffff74, 0xfffffd1, 0xfffffe8, 0xfffffed, 0xfffffee,
 };
 
-const uint64_t rlwe_last_thresholds[RLWE_TAIL] = {
+const PKM4_FLASH uint64_t rlwe_last_thresholds[RLWE_TAIL] = {
     0x01d37ef9d0e1631a, 0x06e321d0e5594cc5, 0x0db37fb7432665f3, 0x126f6fbdbd1ffcda,
     0x152efcac6f741200, 0x196476aa80381f13, 0x1e3e9e6cffd15fe9, 0x1e65732d4f6fd689,
     0x2372545ae59de87a, 0x28b400b294664d25, 0x2e34ffddd0222768, 0x31532c957217353d,

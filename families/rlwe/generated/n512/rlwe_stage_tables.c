@@ -3,12 +3,12 @@
 /* clang-format off */
 #include "rlwe_tables.h"
 
-const uint32_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS] = {
+const PKM4_FLASH uint32_t rlwe_first_thresholds[RLWE_FIRST_THRESHOLDS] = {
     0x0541, 0x0f8a, 0x1931, 0x21e0, 0x295d, 0x2f8d, 0x3474, 0x382d, 0x3ae2, 0x3cc6, 0x3e09,
     0x3ed8, 0x3f57, 0x3fa2, 0x3fcc, 0x3fe2, 0x3fed, 0x3ff2, 0x3ff4, 0x3ff5,
 };
 
-const uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS] = {
+const PKM4_FLASH uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS] = {
     0x03a1616, 0x197e6a5, 0x2c5c490, 0x374110a, 0x3a6a1a2, 0x451b6fb, 0x49f209d, 0x4d313a0,
     0x5eaafd1, 0x5ef7cff, 0x6ece4c1, 0x7a0be22, 0x854dc44, 0x8733969, 0x902cb37, 0xa5f27c6,
     0xbacd90b, 0xd01554a, 0xe321df5, 0xe9d28ba, 0xf6f10c2, 0xfc7293d, 0xfea99c9, 0xff84431,
@@ -16,7 +16,7 @@ const uint32_t rlwe_middle_thresholds[RLWE_MIDDLE_THRESHOLDS] = {
     0xfffffe7, 0xfffffed, 0xfffffee,
 };
 
-const uint64_t rlwe_last_thresholds[RLWE_TAIL] = {
+const PKM4_FLASH uint64_t rlwe_last_thresholds[RLWE_TAIL] = {
     0x03e324c8a2acf185, 0x0ad92b0be512d2d2, 0x0f349451f88e9edf, 0x123b524a9ac5bef2,
     0x173371d74b33d07e, 0x1d27daab4e5aa951, 0x225eaf0b9ae0614b, 0x257793e1f05acd32,
     0x275854c5bac7f965, 0x277469f507d31f64, 0x287637f7f0c35868, 0x2917906412cd8934,

@@ -1,0 +1,1 @@
+generated/sha256_avr.S

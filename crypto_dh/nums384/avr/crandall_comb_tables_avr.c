@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums384/crandall_comb_tables_avr.c

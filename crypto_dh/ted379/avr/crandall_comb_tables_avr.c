@@ -1,0 +1,1 @@
+../../../families/crandall/generated/ted379/crandall_comb_tables_avr.c

@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/n256/api.h

@@ -1,0 +1,1 @@
+../../../families/rlwe/rlwe_knuth_yao_avr.c

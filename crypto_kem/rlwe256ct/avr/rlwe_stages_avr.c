@@ -1,0 +1,1 @@
+../../../families/rlwe/rlwe_stages_avr.c

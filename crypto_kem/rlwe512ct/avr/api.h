@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/n512/api_ct.h

@@ -1,0 +1,1 @@
+../../../families/rlwe/rlwe_sampler_avr.h

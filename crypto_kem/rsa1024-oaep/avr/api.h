@@ -1,0 +1,1 @@
+../../../families/rsa/generated/1024/api_oaep.h

@@ -1,0 +1,1 @@
+../../../families/rsa/generated/1024/rsa_params.h

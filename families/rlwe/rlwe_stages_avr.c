@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
+/* The constant-time sampler that rlwe_stages.h describes, on eight lanes at once. */
+#include "pkm4_secrets.h"
+#include "randombytes.h"
+#include "rlwe_sampler_avr.h"
+
+#include <string.h>
+
+enum {
+    LANES = 32,
+    BLOCK_BYTES = 4 * (RLWE_FIRST_BITS + 1),
+    LAST_BYTES = 8 * RLWE_LAST_SAMPLES,
+    MIDDLE_BYTES = 4 * RLWE_MIDDLE_BITS,
+};
+
+/* In the assembly, which keeps the reserve. Planes are four bytes apart, and so are the eight
+ * samples that the first stage gives. */
+uint8_t rlwe_last_magnitude(const uint8_t random[8]);
+void rlwe_set_reserve(const uint8_t planes[4 * RLWE_PLANES]);
+void rlwe_middle_lanes(uint8_t *planes, const uint8_t *random);
+void rlwe_first_lanes(int16_t *out, const uint8_t *random);
+void rlwe_workspace_clear(void);
+
+PKM4_OWN_FRAME void rlwe_start_sampling(rlwe_poly *scratch) {
+    uint8_t *random = (uint8_t *)scratch, *planes = random + LAST_BYTES + MIDDLE_BYTES;
+    randombytes(random, LAST_BYTES + MIDDLE_BYTES);
+    memset(planes, 0, 4 * RLWE_PLANES);
+    for (uint8_t lane = pkm4_opaque(RLWE_LAST_SAMPLES); lane--;) { /* opaque: unrolling costs flash */
+        uint8_t magnitude = rlwe_last_magnitude(random + 8 * lane);
+        for (uint8_t b = 0; b < RLWE_PLANES; b++, magnitude >>= 1) {
+            planes[4 * b] = (uint8_t)(planes[4 * b] << 1 | (magnitude & 1));
+        }
+    }
+    rlwe_set_reserve(planes);
+    for (uint8_t k = 0; k < 4; k++) {
+        rlwe_middle_lanes(planes + k, random + LAST_BYTES + k);
+    }
+    rlwe_set_reserve(planes);
+}
+
+PKM4_OWN_FRAME void rlwe_sample(rlwe_poly *x) {
+    uint8_t random[RLWE_BLOCKS * BLOCK_BYTES];
+    const uint8_t *block = random + sizeof random;
+    for (int16_t *out = x->at; out != x->at + RLWE_N; out += LANES, block += BLOCK_BYTES) {
+        if (block == random + sizeof random) {
+            randombytes(random, sizeof random);
+            block = random;
+        }
+        rlwe_first_lanes(out, block);
+        rlwe_first_lanes(out + 16, block + 1);
+        rlwe_first_lanes(out + 1, block + 2);
+        rlwe_first_lanes(out + 17, block + 3);
+    }
+}
+
+void rlwe_end_sampling(void) {
+    rlwe_workspace_clear();
+}
