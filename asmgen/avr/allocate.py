@@ -4,6 +4,7 @@ Loads, stores and moves leave the flags alone, so a spill fits between any two i
 
 import heapq
 import itertools
+import math
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 
@@ -11,6 +12,7 @@ from asmgen.avr.block import Block, Byte, Op
 
 USUAL_REGISTERS = range(3, 28)  # r0 and r1 take products, r2 is zero, and Y and Z are pointers
 UPPER = 16  # only registers from here up take an immediate
+FAR = 80  # instructions; a byte that is idle for longer makes way for a MOVW
 COMMUTES = {"add", "adc", "and", "or", "eor"}
 
 
@@ -61,22 +63,22 @@ class Allocation:
     def _can_be_reloaded(self, byte: Byte) -> bool:
         return bool(self._address(byte)) or byte.constant is not None
 
-    def _evict(self, candidates: Iterable[int]) -> int:
-        """A byte that must be stored first costs twice as much."""
+    def _distance(self, register: int) -> float:
+        """To the next use of what it holds. A byte that must be stored first counts as nearer."""
+        if not (byte := self._holds.get(register)):
+            return math.inf
+        weight = 2 if self._can_be_reloaded(byte) else 1 if self._area else 0
+        return weight * (self._uses[byte][0] - self._now)
 
-        def gain(register: int) -> int:
-            byte = self._holds[register]
-            weight = 2 if self._can_be_reloaded(byte) else 1 if self._area else 0
-            return weight * (self._uses[byte][0] - self._now)
-
-        byte = self._holds[register := max(candidates, key=gain)]
-        if not self._can_be_reloaded(byte):
-            assert self._area, "the block needs more registers than it has"
-            if not self._free_slots:
-                self._free_slots, self.spill_bytes = [self.spill_bytes], self.spill_bytes + 1
-            self._slots[byte] = heapq.heappop(self._free_slots)
-            self.lines.append(_access(self._address(byte), register, stores=True))
-        self._release(byte)
+    def _vacate(self, register: int) -> int:
+        if byte := self._holds.get(register):
+            if not self._can_be_reloaded(byte):
+                assert self._area, "the block needs more registers than it has"
+                if not self._free_slots:
+                    self._free_slots, self.spill_bytes = [self.spill_bytes], self.spill_bytes + 1
+                self._slots[byte] = heapq.heappop(self._free_slots)
+                self.lines.append(_access(self._address(byte), register, stores=True))
+            self._release(byte)
         return register
 
     def _free_register(self, busy: Collection[Byte], upper: bool = False) -> int:
@@ -84,7 +86,9 @@ class Allocation:
         fitting = [r for r in self._registers if r >= UPPER * upper]
         if free := [r for r in fitting if r not in self._holds]:
             return min(free, key=lambda r: (r ^ 1 in free, r))
-        return self._evict(r for r in fitting if self._holds[r] not in busy)
+        return self._vacate(
+            max((r for r in fitting if self._holds[r] not in busy), key=self._distance)
+        )
 
     def _register(self, byte: Byte) -> int | None:
         return self._places.get(byte, byte.register)
@@ -125,12 +129,17 @@ class Allocation:
     def _rescue_product(self, busy: Collection[Byte]) -> None:
         live = [self._holds[r] for r in (0, 1) if r in self._holds]
         live = [byte for byte in live if not self._ends_here(byte)]
-        free = {r for r in self._registers if r not in self._holds}
-        pairs = sorted(r for r in free if r % 2 == 0 and r + 1 in free)
-        if len(live) == 2 and pairs:
-            self.lines.append(f"movw r{pairs[0]}, r0")
+        pairs = {
+            r: min(self._distance(r), self._distance(r + 1))
+            for r in self._registers
+            if len(live) == 2 and r % 2 == 0 and r + 1 in self._registers
+        }
+        if pairs and pairs[low := max(pairs, key=pairs.__getitem__)] > FAR:
+            for k in 0, 1:
+                self._vacate(low + k)
+            self.lines.append(f"movw r{low}, r0")
             for k, byte in enumerate(live):
-                self._place(byte, pairs[0] + k)
+                self._place(byte, low + k)
         else:
             for byte in live:
                 self._place(byte, self._copy(byte, [*busy, *live]))

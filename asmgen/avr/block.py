@@ -85,6 +85,11 @@ class Block:
         """To Y+k, Z+k, X+ or an absolute address. No byte whose home that is may be used later."""
         self.ops.append(Op("store", (x,), text=address))
 
+    def park(self, address: str, x: Byte) -> Byte:
+        """Stores it, and gives a byte that is read from there."""
+        self.store(address, x)
+        return Byte(address)
+
     def store_all(self, base: str, row: Iterable[Byte], offset: int = 0) -> None:
         for k, byte in enumerate(row, offset):
             self.store(base if base == "X+" else f"{base}+{k}", byte)

@@ -15,15 +15,17 @@ def _chain(*lines: str) -> list[str]:
     return [*(line for step in steps for line in step), f"adc r{CARRY}, r2"]
 
 
-def accumulate() -> list[str]:
-    """Y += Z + (X ^ r23) + r25, where r25 is a small number. It becomes the carry."""
+FROM_Z, FROM_X, FROM_X_MASKED = ("ld r0, Z+",), ("ld r0, X+",), ("ld r0, X+", f"eor r0, r{MASK}")
+
+
+def accumulate(*terms: tuple[str, ...]) -> list[str]:
+    """Y gains those terms and r25, which is a small number and becomes the carry."""
     body = [
         *(f"ldd r{r}, Y+{k}" for k, r in enumerate(HELD)),
         f"add r{HELD[0]}, r{CARRY}",
         *(f"adc r{r}, r2" for r in HELD[1:]),
         *(f"mov r{CARRY}, r2", f"adc r{CARRY}, r2"),
-        *_chain("ld r0, Z+"),
-        *_chain("ld r0, X+", f"eor r0, r{MASK}"),
+        *(line for term in terms for line in _chain(*term)),
         *(f"st Y+, r{r}" for r in HELD),
     ]
     return [*text.repeat(body, COUNT), "ret"]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from asmgen.avr.block import ZERO, Block, Byte, Carry, size_of
 from asmgen.avr.rows import Number, Row, Sum, distance, each, joined
 
+LONGEST_BY_ROWS = 8
 LONGEST_BY_COLUMNS = 12  # bytes of a factor
 LONGEST_SQUARE_BY_COLUMNS = 16
-LONGEST_REDUCTION_BY_COLUMNS = 8
 
 
 class Columns:
@@ -40,11 +40,11 @@ class Columns:
         for k in rows[:: 1 if column % 2 else -1]:
             self.add_product(x[k], y[column - k])
 
-    def take(self, left: int = 3) -> Byte:
-        """The lowest byte. The whole result is known to end within `left` bytes after it."""
+    def take(self, left: int | None = None) -> Byte:
+        """The lowest byte. The whole result may be known to end within `left` bytes after it."""
         lowest, *self.bytes = self.bytes or [ZERO]
         self._most >>= 8
-        del self.bytes[left:]
+        self.bytes = self.bytes[:left]
         return lowest
 
 
@@ -55,6 +55,26 @@ def by_columns(block: Block, x: Number, y: Number) -> list[Byte]:
         columns.add_column(x, y, column)
         product.append(columns.take(size - 1 - column))
     return product
+
+
+def _plus_row(block: Block, total: list[Byte], factor: Byte, y: Number) -> list[Byte]:
+    """total + factor y, for a y of even length and a total that is as long, or empty.
+
+    The products of y's even bytes lie side by side, and so do those of its odd ones. So each half
+    is added in one chain of carries. That takes fewer instructions than columns, but more
+    registers."""
+    for parity in (1, 0) if total else (0, 1):
+        tiles = [byte for other in y[parity::2] for byte in block.multiply(factor, other)]
+        total = list(Sum(block, total, [*[ZERO] * parity, *tiles])) if total else tiles
+    return total
+
+
+def by_rows(block: Block, x: Number, y: Number, addend: Number = ()) -> list[Byte]:
+    y, total, done = list(y), list(addend), []
+    for factor in x:
+        lowest, *total = _plus_row(block, total, factor, y)
+        done.append(lowest)
+    return done + total
 
 
 def _square_by_columns(block: Block, x: Number) -> list[Byte]:
@@ -103,19 +123,25 @@ def _on_demand(make: Callable[[], list[Byte]], size: int) -> Row:
     return Row(size, lambda k: made()[min(k, 1)])
 
 
+def _outer_product(block: Block, x: Number, y: Number, addend: Number = ()) -> list[Byte]:
+    if len(x) <= LONGEST_BY_ROWS:
+        return by_rows(block, x, y, addend)
+    return list(Sum(block, product(block, x, y), addend))
+
+
 def product(block: Block, x: Number, y: Number) -> Number:
     """Of equal lengths. x and y are used up when it returns, though the last sums are not made."""
     if len(x) <= LONGEST_BY_COLUMNS:
         return by_columns(block, x, y)
     half = len(x) // 2
-    low = list(product(block, x[:half], y[:half]))
-    upper = list(Sum(block, product(block, x[half:], y[half:]), low[half:]))
-    (dx, x_sign), (dy, y_sign) = (
-        distance(block, x[:half], x[half:]),
-        distance(block, y[half:], y[:half]),
-    )
+    low = _outer_product(block, x[:half], y[:half])
+    upper = _outer_product(block, x[half:], y[half:], low[half:])
+    dx, x_sign = distance(block, x[:half], x[half:])
+    first = list(dx)
+    dy, y_sign = distance(block, y[half:], y[:half])
+    second = list(dy)
     sign = block.op("eor", x_sign, y_sign)
-    return _combined(block, low, upper, product(block, dx, dy), sign)
+    return _combined(block, low, upper, product(block, first, second), sign)
 
 
 def square(block: Block, x: Number) -> Number:
@@ -124,28 +150,33 @@ def square(block: Block, x: Number) -> Number:
     half = len(x) // 2
     low = list(square(block, x[:half]))
     upper = list(Sum(block, square(block, x[half:]), low[half:]))
-    return _combined(block, low, upper, square(block, distance(block, x[:half], x[half:])[0]), None)
+    difference = list(distance(block, x[:half], x[half:])[0])
+    return _combined(block, low, upper, square(block, difference), None)
 
 
-def montgomery(block: Block, t: Number, m: Number, inverse: Byte) -> tuple[list[Byte], Number]:
+def montgomery(
+    block: Block, t: Number, m: Number, inverse: Byte, places: Sequence[str]
+) -> tuple[list[Byte], Number]:
     """The q for which R divides t + q m, and that quotient, which is at most m. All have the same
-    length, and inverse m = -1 modulo 256. Half of each level's work is a plain product, for which
-    Karatsuba's method serves: this is the hybrid reduction of Seo et al."""
-    size, half = len(t), len(t) // 2
-    if size > LONGEST_REDUCTION_BY_COLUMNS:
-        quotient, rest, waiting = list[Byte](), t[:half], t[half:]
-        for _ in range(2):
-            q, high = montgomery(block, rest, m[:half], inverse)
-            addend = list(Sum(block, [*high, ZERO], waiting))
-            total = list(Sum(block, product(block, q, m[half:]), addend))
-            quotient, rest, waiting = quotient + q, total[:half], total[half:]
+    length, and inverse m = -1 modulo 256. q is stored to `places`.
+
+    Half of each level's work is a plain product, for which Karatsuba's method serves: this is the
+    hybrid reduction of Seo et al."""
+    half, quotient = len(t) // 2, list[Byte]()
+    if len(t) <= LONGEST_BY_ROWS:
+        total = list(t)
+        for place in places:
+            digit, _ = block.multiply(total[0], inverse)
+            quotient.append(block.park(place, digit))
+            _, *total = _plus_row(block, total, digit, m)
         return quotient, total
-    columns, quotient, high = Columns(block), [], []
-    for column in range(2 * size):
-        columns.add_column(quotient, m, column)
-        if column < size:
-            columns.add([t[column]], 255)
-            quotient.append(block.multiply(columns.bytes[0], inverse)[0])
-            columns.add_product(quotient[-1], m[0])
-        high.append(columns.take(2 * size - 1 - column))
-    return quotient, high[size:]
+    total = list(t)
+    for own in places[:half], places[half:]:
+        q, high = montgomery(block, total[:half], m[:half], inverse, own)
+        if half <= LONGEST_BY_ROWS:
+            total = list(Sum(block, by_rows(block, q, m[half:], high), total[half:]))
+        else:
+            addend = list(Sum(block, [*high, ZERO], total[half:]))
+            total = list(Sum(block, product(block, q, m[half:]), addend))
+        quotient += q
+    return quotient, total

@@ -9,7 +9,7 @@ from typing import overload
 
 from asmgen.avr.block import ZERO, Block, Byte, Carry
 
-GROUP = 8
+GROUP = 4
 Number = Sequence[Byte]
 
 
@@ -46,7 +46,7 @@ class Sum(Row):
     ) -> None:
         super().__init__(max(len(x), len(y)), self._compute)
         self._block, self._operands, self._carry = block, (x, y), carry
-        self._step = block.subtract if minus else block.add
+        self._minus, self._step = minus, block.subtract if minus else block.add
         self._done: list[Byte] = []
 
     def _compute(self, at: int) -> Byte:
@@ -54,8 +54,8 @@ class Sum(Row):
             group = range(len(self._done), min(len(self._done) + GROUP, len(self)))
             xs, ys = ([n[k] if k < len(n) else ZERO for k in group] for n in self._operands)
             for x, y in zip(xs, ys, strict=True):
-                if y is ZERO and not self._carry:
-                    self._done.append(x)
+                if not self._carry and (y is ZERO or (x is ZERO and not self._minus)):
+                    self._done.append(x if y is ZERO else y)
                 else:
                     self._done.append(self._step(x, y, self._carry))
                     self._carry = self._block.carry
@@ -72,11 +72,11 @@ def each(block: Block, mnemonic: str, x: Number, mask: Byte) -> Row:
     return Row(len(x), lambda k: block.op(mnemonic, x[k], mask))
 
 
-def distance(block: Block, x: Number, y: Number) -> tuple[list[Byte], Byte]:
+def distance(block: Block, x: Number, y: Number) -> tuple[Row, Byte]:
     """|x - y|, and a mask that is set if x < y."""
     difference = Sum(block, x, y, minus=True)
     sign = block.mask(difference.carry)
-    return list(Sum(block, each(block, "eor", difference, sign), [sign] * len(x), minus=True)), sign
+    return Sum(block, each(block, "eor", difference, sign), [sign] * len(x), minus=True), sign
 
 
 def selected(block: Block, mask: Byte, x: Number, y: Number) -> Row:

@@ -9,6 +9,8 @@ from asmgen.avr.rows import Number, Sum, joined
 from asmgen.avr.text import Workspace
 from asmgen.crandall.curves import Curve
 
+LAST = 4  # the lowest bytes of a result, which may be ready only after the others
+
 
 class Field:
     def __init__(self, curve: Curve, workspace: Workspace) -> None:
@@ -19,7 +21,7 @@ class Field:
         block = Block()
         result = compute(block, bytes_at("Y", self.size), bytes_at("Z", self.size))
         block.repoint("Z", "pop r31", "pop r30")
-        for k in (*range(rows.GROUP, self.size), *range(rows.GROUP)):  # the lowest are ready last
+        for k in (*range(LAST, self.size), *range(LAST)):
             block.store(f"Z+{k}", result[k])
         return ["push r26", "push r27", *self.workspace.lines(block), "ret"]
 

@@ -60,7 +60,10 @@ class _Butterflies:
         q, r, factor = self.q, x.register, 0x10000 // self.q
         self.lines += f"ldi r{LOW}, {factor}", f"mul r{r + 1}, r{LOW}", f"sub r{r}, r1"
         self.lines += f"sbc r{r + 1}, r{ZERO}", f"mul r1, r{HIGH_OF_Q}", f"sub r{r + 1}, r0"
-        x.least, x.most = 0, max(256 * h + 255 - (h * factor >> 8) * q for h in range(x.most // 256 + 1))
+        x.least, x.most = (
+            0,
+            max(256 * h + 255 - (h * factor >> 8) * q for h in range(x.most // 256 + 1)),
+        )
 
     def _multiply(self, x: _Value, twiddle: int, into: int) -> _Value:
         self.settle(x)
@@ -93,16 +96,24 @@ class _Butterflies:
         b.least, b.most = p.least, p.most
 
 
-Step = tuple[int, int, int]  # two coefficients and a twiddle: the node's, or its first or second child's
+Step = tuple[
+    int, int, int
+]  # two coefficients and a twiddle: the node's, or its first or second child's
 FORWARD: dict[int, list[Step]] = {1: [(0, 1, 0)], 2: [(0, 2, 0), (1, 3, 0), (0, 1, 1), (2, 3, 2)]}
 # The inverse of a node's twiddle is minus that of its mirror image in the layer.
 INVERSE: dict[int, list[Step]] = {1: [(0, 1, 0)], 2: [(0, 1, 2), (2, 3, 1), (0, 2, 0), (1, 3, 0)]}
 
 
-def _groups(ring: Ring, layers: int, is_inverse: bool, given: tuple[int, int]) -> Iterator[list[str]]:
-    """Every way that fits. Before a butterfly, an input may be reduced, or lifted for both outputs."""
+def _groups(
+    ring: Ring, layers: int, is_inverse: bool, given: tuple[int, int]
+) -> Iterator[list[str]]:
+    """Every way that fits. An input of a butterfly may be reduced, or lifted for both outputs."""
     steps = (INVERSE if is_inverse else FORWARD)[layers]
-    options = itertools.product((False, True), repeat=2) if is_inverse else itertools.product((False, True), range(4))
+    options = (
+        itertools.product((False, True), repeat=2)
+        if is_inverse
+        else itertools.product((False, True), range(4))
+    )
     for plan in itertools.product(list(options), repeat=len(steps)):
         code = _Butterflies(ring.q)
         x = [_Value(COEFFICIENTS + 2 * k, *given) for k in range(1 << layers)]
@@ -129,7 +140,9 @@ def _group(ring: Ring, layers: int, is_inverse: bool, given: tuple[int, int]) ->
     return min(_groups(ring, layers, is_inverse, given), key=cycles)
 
 
-def _pass(ring: Ring, depth: int, layers: int, is_inverse: bool, given: tuple[int, int]) -> list[str]:
+def _pass(
+    ring: Ring, depth: int, layers: int, is_inverse: bool, given: tuple[int, int]
+) -> list[str]:
     """Y starts and ends at the polynomial."""
     size, count = 1 << layers, ring.n >> depth + layers
     stride, twiddle_size = 2 * count, 4 * (size - 1)

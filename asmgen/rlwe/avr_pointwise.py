@@ -77,12 +77,21 @@ def group(ring: Ring) -> int:
 
 
 def _function(
-    ring: Ring, declaration: str, start: Sequence[str], body: Sequence[str], each_turn: int, twiddle: int = 0
+    ring: Ring,
+    declaration: str,
+    start: Sequence[str],
+    body: Sequence[str],
+    each_turn: int,
+    twiddle: int = 0,
 ) -> str:
     constants = [ring.q >> 8, 0x10000 // ring.q, *(twiddle_bytes(ring, twiddle) if twiddle else ())]
-    setup = [line for k, c in enumerate(constants, 3) for line in (f"ldi r24, {c}", f"mov r{k}, r24")]
+    setup = [
+        line for k, c in enumerate(constants, 3) for line in (f"ldi r24, {c}", f"mov r{k}, r24")
+    ]
     loop = [f"ldi r{COUNTER}, {ring.n // each_turn % 256}", *text.repeat(body, COUNTER)]
-    return text.function(declaration.split("(")[0].split()[-1], declaration, [*start, *setup, *loop])
+    return text.function(
+        declaration.split("(")[0].split()[-1], declaration, [*start, *setup, *loop]
+    )
 
 
 def _lines(block: Block) -> list[str]:

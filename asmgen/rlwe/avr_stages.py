@@ -41,7 +41,9 @@ class _Sampler:
         planes = [Byte(f"{'YZ'[b // 16]}+{b % 16 * 4}") for b in range(stage.bits)]
         batches = -(-count // AT_ONCE)
         for first, last in itertools.pairwise(k * count // batches for k in range(batches + 1)):
-            for k, lanes in enumerate(reached := _reaches(block, planes, stage.thresholds[first:last]), first):
+            for k, lanes in enumerate(
+                reached := _reaches(block, planes, stage.thresholds[first:last]), first
+            ):
                 for b in (b for b in range(PLANES) if (k ^ (k + 1) % count) >> b & 1):
                     magnitude[b] = block.op("eor", magnitude[b], lanes) if b in magnitude else lanes
         block.store_all(self.lanes, [*(magnitude.get(b, ZERO) for b in range(PLANES)), reached[-1]])
@@ -82,7 +84,9 @@ class _Sampler:
             for k in reversed(range(4)):
                 low, high = block.multiply(plane[k], factor)
                 kept = op("or", op("and", plane[k], none), high)
-                block.store(f"{self.reserve}+{4 * b + k}", op("or", kept, from_above) if k < 3 else kept)
+                block.store(
+                    f"{self.reserve}+{4 * b + k}", op("or", kept, from_above) if k < 3 else kept
+                )
                 from_above = low
         return [*self.workspace.lines(block, FREE), "ret"]
 
@@ -114,7 +118,9 @@ class _Sampler:
     def set_reserve(self) -> str:
         lines = ["movw r30, r24", *text.Place(self.reserve).into(26), f"ldi r24, {4 * PLANES}"]
         lines += text.repeat(["ld r0, Z+", "st X+, r0"], 24)
-        return text.function("rlwe_set_reserve", "void rlwe_set_reserve(const uint8_t *planes)", lines)
+        return text.function(
+            "rlwe_set_reserve", "void rlwe_set_reserve(const uint8_t *planes)", lines
+        )
 
 
 def _last_stage(stage: Stage) -> list[str]:
@@ -137,7 +143,11 @@ def _last_stage(stage: Stage) -> list[str]:
 def assembly(generator: str, ring: Ring) -> str:
     sampler, stages = _Sampler(), gaussian.stages(ring)
     parts = [
-        text.routine("rlwe_take", "Gives the reserve to the lanes that defer. It keeps X and Y.", sampler.take()),
+        text.routine(
+            "rlwe_take",
+            "Gives the reserve to the lanes that defer. It keeps X and Y.",
+            sampler.take(),
+        ),
         sampler.first_lanes(stages.first),
         sampler.middle_lanes(stages.middle),
         sampler.set_reserve(),

@@ -3,7 +3,18 @@
 from functools import partial
 
 from asmgen.avr import text as avr_text
-from asmgen.rlwe import avr_ntt, avr_pointwise, avr_stages, bitsliced, gaussian, lookup, message, ntt, pointwise, sources
+from asmgen.rlwe import (
+    avr_ntt,
+    avr_pointwise,
+    avr_stages,
+    bitsliced,
+    gaussian,
+    lookup,
+    message,
+    ntt,
+    pointwise,
+    sources,
+)
 from asmgen.rlwe.parameters import RINGS, Ring
 from asmgen.text import Job, assembly_file
 
@@ -50,7 +61,8 @@ def stages_assembly(ring: Ring) -> str:
 def avr_ring_assembly(ring: Ring) -> str:
     return avr_text.assembly_file(
         sources.GENERATOR,
-        f"rlwe_ring_avr.h for n = {ring.n} and q = {ring.q}. No branch or address depends on a value.",
+        f"rlwe_ring_avr.h for n = {ring.n} and q = {ring.q}.\n"
+        "No branch or address depends on a value.",
         avr_ntt.table(ring),
         avr_ntt.transform(ring, is_inverse=False),
         avr_ntt.transform(ring, is_inverse=True),

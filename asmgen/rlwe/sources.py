@@ -70,7 +70,9 @@ def ring_tables(ring: Ring) -> str:
     return c_file(
         GENERATOR,
         '#include "rlwe_tables.h"',
-        c_array("const PKM4_FLASH uint16_t rlwe_zetas[RLWE_N]", [ring.zeta(k) for k in range(ring.n)], 0),
+        c_array(
+            "const PKM4_FLASH uint16_t rlwe_zetas[RLWE_N]", [ring.zeta(k) for k in range(ring.n)], 0
+        ),
         c_array("const PKM4_FLASH uint16_t rlwe_a[RLWE_N]", ring.a, 0),
     )
 

@@ -23,7 +23,12 @@ class _Routines:
         return [*length, *call(f"{self.name}_{name}", *places)]
 
     def add_passes(self) -> None:
-        self.add("accumulate", "Y += Z + (X ^ r23) + r25; the carry in r25", passes.accumulate())
+        for name, about, terms in (
+            ("add_one", "Z", [passes.FROM_Z]),
+            ("add_two", "Z + X", [passes.FROM_Z, passes.FROM_X]),
+            ("add_signed", "Z + (X ^ r23)", [passes.FROM_Z, passes.FROM_X_MASKED]),
+        ):
+            self.add(name, f"Y += {about} + r25; the carry in r25", passes.accumulate(*terms))
         self.add("add", "Y += Z; the carry's mask in r25", passes.add())
         self.add("share", "Y = Z = Y + Z; the carry's mask in r25", passes.add(also_to_z=True))
         self.add("subtract_masked", "Y -= Z & r25", passes.subtract_masked())
@@ -33,16 +38,22 @@ class _Routines:
     def _leaf(self, name: str, about: str, block: Block, result: rows.Number) -> None:
         block.repoint("Z", "pop r31", "pop r30")
         block.store_all("Z", result)
-        self.add(f"{name}{LEAF}", about, ["push r26", "push r27", *self.workspace.lines(block), "ret"])
+        self.add(
+            f"{name}{LEAF}", about, ["push r26", "push r27", *self.workspace.lines(block), "ret"]
+        )
 
     def add_leaves(self) -> None:
         x, y = bytes_at("Y", LEAF), bytes_at("Z", LEAF)
         self._leaf("mul", "X = Y Z", block := Block(), products.product(block, x, y))
         self._leaf("sqr", "X = Y^2", block := Block(), products.square(block, x))
-        quotient, high = products.montgomery(block := Block(), x, y, Byte(self.inverse))
-        high = list(high)
-        block.store_all("Y", quotient)
-        self._leaf("redc", "X = (Y + q Z) / R, and Y = q", block, high)
+        places = [byte.home for byte in x]
+        _, high = products.montgomery(block := Block(), x, y, Byte(self.inverse), places)
+        self._leaf("redc", "X = (Y + q Z) / R, and Y = q", block, list(high))
+        difference, sign = rows.distance(block := Block(), x, y)
+        block.store_all("X+", difference)
+        block.keep(Byte(register=CARRY), sign)
+        lines = [*self.workspace.lines(block, range(3, 26)), "ret"]
+        self.add(f"distance{LEAF}", "X = |Y - Z|; the sign's mask in r25", lines)
 
     def add_level(self, size: int) -> None:
         half, reserve = size // 2, self.workspace.reserve
@@ -63,57 +74,72 @@ class _Routines:
             ]
 
         product = [
-            *(*keep, *text.pointed(None, None, a + half), *self.call("distance", size=half)),
-            *(f"mov r22, r{CARRY}", *self.call("distance", None, b + half, b, size=half)),
-            *(f"eor r22, r{CARRY}", f"sts {sign}, r22"),
+            *(*keep, *self._distance(half, None, None, a + half)),
+            *(f"push r{CARRY}", *self._distance(half, None, b + half, b)),
+            *("pop r22", f"eor r22, r{CARRY}", f"sts {sign}, r22"),
             *three_products("mul", (out, a), (out + half, b)),
         ]
         square = [
-            *(*keep_x, *keep_y, *self.call("distance", None, None, a + half, size=half)),
+            *(*keep_x, *keep_y, *self._distance(half, None, None, a + half)),
             *("ldi r22, 0xff", f"sts {sign}, r22", *three_products("sqr", (out, a))),
         ]
         combination = [
             *self.call("share", None, out + half, out + size, size=half),
             *(f"mov r22, r{CARRY}", f"lds r{MASK}, {sign}", f"mov r{CARRY}, r{MASK}"),
-            *(f"neg r{CARRY}", *self.call("accumulate", middle, out + half, out, size=half)),
+            *(f"neg r{CARRY}", *self.call("add_signed", middle, out + half, out, size=half)),
             f"sub r{CARRY}, r22",
-            *self.call("accumulate", None, None, out + size + half, size=half),
+            *self.call("add_signed", None, None, out + size + half, size=half),
             *(f"sub r{CARRY}, r22", f"add r{CARRY}, r{MASK}", *self.call("ripple", size=half)),
             "ret",
         ]
         reduction = [
-            *(*keep, *self.call(f"redc{half}"), *self.call(f"mul{half}", middle, a, b + half)),
-            *(f"clr r{MASK}", f"clr r{CARRY}"),
-            *self.call("accumulate", out, a + half, middle, size=half),
-            *(f"sts {sign}, r{CARRY}", *self.call(f"redc{half}", middle, a + half, b)),
+            *(*keep, *self._reduce(half), *self.call(f"mul{half}", middle, a, b + half)),
+            *(f"clr r{CARRY}", *self.call("add_two", out, a + half, middle, size=half)),
+            *(f"sts {sign}, r{CARRY}", *self._reduce(half, middle, a + half, b)),
             *self.call(f"mul{half}", out, a + half, b + half),
-            *(f"clr r{MASK}", f"lds r{CARRY}, {sign}"),
-            *self.call("accumulate", middle, out, middle + half, size=half),
-            *(*self.call("ripple", size=half), "ret"),
+            f"lds r{CARRY}, {sign}",
+            *(*self.call("add_two", middle, out, middle + half, size=half), "ret"),
         ]
         self.add(f"mul{size}", "X = Y Z", product)
         self.add(f"sqr{size}", "X = Y^2", square)
         about = "Adds the outer products, and the middle one by its sign, to the centre of X."
         self.add(f"combine{size}", about, combination)
-        self.add(f"redc{size}", "X = (Y + q Z) / R, and Y = q", reduction)
+        about = "X = (Y + q Z) / R, and Y = q. The upper half, where Y is left, still lacks r25."
+        self.add(f"redc{size}", about, reduction)
+
+    def _reduce(self, size: int, *places: Place) -> list[str]:
+        rest = self.call("ripple", size=size // 2) if size > LEAF else []
+        return [*self.call(f"redc{size}", *places), *rest]
+
+    def _distance(self, size: int, *places: Place | None) -> list[str]:
+        is_leaf = size == LEAF
+        return self.call(
+            f"distance{size}" if is_leaf else "distance", *places, size=size * (not is_leaf)
+        )
 
     def add_functions(self, kind: str, size: int) -> None:
-        prefix = f"{self.name}_{kind}"
-        for name, routine, arguments in ("multiply", "mul", "xy"), ("square", "sqr", "x"):
-            about = f"void {prefix}_{name}(void *t{''.join(f', const void *{a}' for a in arguments)})"
-            target = f"{self.name}_{routine}{size}"
-            self.parts.append(text.wrapper(f"{prefix}_{name}", about, target, 1 + len(arguments)))
+        prefix, half = f"{self.name}_{kind}", size // 2
         (x, keep_x), (t, keep_t), (m, keep_m) = (
             self.workspace.pointer(name, low) for name, low in (("x", 24), ("t", 22), ("m", 20))
         )
-        lines = [
-            *(*keep_x, *keep_t, *keep_m, f"sts {self.inverse}, r18"),
-            *self.call(f"redc{size}", x, t, m),
-            *self.call("add", None, x, t + size, size=size),
+        keep = [*keep_x, *keep_t, *keep_m, f"sts {self.inverse}, r18"]
+        reduction = [
+            *(*self.call(f"redc{size}", x, t, m), f"mov r22, r{CARRY}"),
+            *(*self.call("add", None, x, t + size, size=half), f"sub r22, r{CARRY}"),
+            *(f"mov r{CARRY}, r22", *self.call("add_one", size=half), f"neg r{CARRY}"),
             *self.call("subtract_masked", None, x, m, size=size),
         ]
-        about = f"void {prefix}_reduction(void *x, void *t, const void *m, uint8_t inverse)"
-        self.parts.append(text.function(f"{prefix}_reduction", about, lines))
+        product = [
+            *("movw r26, r22", "movw r28, r24", "movw r30, r16", "cp r28, r30", "cpc r29, r31"),
+            *("breq 1f", *self.call(f"mul{size}"), "rjmp 2f", "1:", *self.call(f"sqr{size}"), "2:"),
+        ]
+        arguments = "void *x, void *t, const void *m, uint8_t inverse"
+        for name, more, lines in (
+            ("reduction", "", reduction),
+            ("product", ", const void *y", [*product, *reduction]),
+        ):
+            about = f"void {prefix}_{name}({arguments}{more})"
+            self.parts.append(text.function(f"{prefix}_{name}", about, [*keep, *lines]))
 
     def add_combine(self) -> None:
         """Its factors and its carry, of five bytes, stay in registers from word to word."""
@@ -134,7 +160,9 @@ class _Routines:
         loop = text.repeat([*body, "adiw r28, 4", "adiw r30, 4"], 26)
         label = f"{self.name}_combine"
         about = f"uint32_t {label}(r, f, b, g, words, c), as in rsa_kernels.h"
-        self.parts.append(text.function(label, about, [*start, *loop, "movw r22, r8", "movw r24, r10"]))
+        self.parts.append(
+            text.function(label, about, [*start, *loop, "movw r22, r8", "movw r24, r10"])
+        )
 
 
 def assembly(generator: str, bits: int) -> str:
@@ -153,7 +181,7 @@ def assembly(generator: str, bits: int) -> str:
     about = f"""
 RSA-{bits}: rsa_avr.h. No branch or address depends on a number.
 The workspace is static, so calls must not overlap. A local routine takes addresses in X, Y and Z,
-and keeps only r2, which is zero. Its name ends in the bytes of an operand; a pass takes them in r24,
-in sixteens, and also keeps r22.
+and keeps only r2, which is zero. Its name ends in the bytes of an operand; a pass takes them in
+r24, in sixteens, and also keeps r22.
 """
     return text.assembly_file(generator, about, routines.workspace.text(), *routines.parts)

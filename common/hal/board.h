@@ -6,6 +6,15 @@
 
 #include <stdbool.h>
 
+/* The one way to read the harness's string literals. On the AVR they stay in flash, where its
+ * linker script puts them, since they would take an eighth of an Arduino's RAM. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define literal_at(pointer) ((char)pgm_read_byte(pointer))
+#else
+#define literal_at(pointer) (*(pointer))
+#endif
+
 /* The board's folder defines these. */
 void board_setup(enum clock_mode clock);
 void board_put(char c);
@@ -15,7 +24,7 @@ __attribute__((noreturn)) void board_halt(void);
 /* serial.c */
 extern bool serial_quotes_lines; /* puts "| " before each line that a folder prints */
 void serial_end_quote(void);
-void serial_put(const char *text);
+void serial_put(const char *literal);
 void serial_write(const char *bytes, size_t size); /* as a folder's text */
 __attribute__((noreturn)) void serial_fatal(const char *cause);
 

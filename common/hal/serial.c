@@ -4,9 +4,9 @@
 bool serial_quotes_lines;
 static bool in_quote;
 
-void serial_put(const char *text) {
-    while (*text) {
-        board_put(*text++);
+void serial_put(const char *literal) {
+    for (char c; (c = literal_at(literal)); literal++) {
+        board_put(c);
     }
 }
 

@@ -41,11 +41,11 @@ bool job_says(uint32_t flags); /* any of them */
 struct job_case harness_case(uint32_t k);
 struct job_case harness_stored_key(uint32_t k); /* pk (0) or sk (1) */
 
-/* The serial protocol */
+/* The serial protocol. Every text and label is one of the harness's own literals. */
 
 /* Sets the board up and sends the start marker. Returns the number of rounds to run. */
 uint32_t report_start(enum clock_mode usual_clock, uint32_t usual_rounds);
-void report_text(const char *text);
+void report_text(const char *literal);
 void report_decimal(int64_t number);
 void report_hex(const char *label, const uint8_t *bytes, size_t size);
 void report_number(const char *operation, const char *label, uint64_t number);
@@ -77,7 +77,7 @@ struct buffer {
     const char *name;
     uint8_t *bytes;
     size_t size;
-    bool secret;
+    enum secrecy { BUFFER_PUBLIC, BUFFER_SECRET, BUFFER_SECRET_KEY } secret;
     uint32_t checksum;
 };
 
@@ -88,9 +88,9 @@ struct buffer {
 #define BUFFER_PLACE __attribute__((aligned(8)))
 #endif
 
-#define BUFFER(variable, label, capacity, is_secret)                                         \
+#define BUFFER(variable, label, capacity, secrecy)                                           \
     static uint8_t variable##_space[(capacity) + 2 * GUARD_BYTES + BUFFER_GAP] BUFFER_PLACE; \
-    static struct buffer variable = {label, variable##_space + GUARD_BYTES, capacity, is_secret, 0}
+    static struct buffer variable = {label, variable##_space + GUARD_BYTES, capacity, secrecy, 0}
 
 extern struct buffer *const scheme_buffers[]; /* ends with NULL */
 

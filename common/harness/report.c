@@ -16,10 +16,10 @@ static void put(char c) {
     board_put(c);
 }
 
-void report_text(const char *text) {
+void report_text(const char *literal) {
     serial_end_quote();
-    while (*text) {
-        put(*text++);
+    for (char c; (c = literal_at(literal)); literal++) {
+        put(c);
     }
 }
 
@@ -31,15 +31,18 @@ void report_decimal(int64_t number) {
         *--first = (char)('0' + size % 10);
     } while (size /= 10);
     report_text(number < 0 ? "-" : "");
-    report_text(first);
+    while (*first) {
+        put(*first++);
+    }
 }
 
 void report_hex(const char *label, const uint8_t *bytes, size_t size) {
+    const char *digits = "0123456789abcdef";
     report_text(label ? label : "");
     report_text(label ? " = " : "");
     for (; size--; bytes++) {
-        put("0123456789abcdef"[*bytes >> 4]);
-        put("0123456789abcdef"[*bytes & 15]);
+        put(literal_at(digits + (*bytes >> 4)));
+        put(literal_at(digits + (*bytes & 15)));
     }
     put('\n');
 }

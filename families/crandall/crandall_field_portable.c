@@ -9,7 +9,7 @@
 static uint32_t add_multiple(uint32_t *x, uint32_t factor, const uint32_t *a) {
     uint64_t carry = 0;
     for (unsigned k = 0; k < FE_WORDS; k++) {
-        carry += (uint64_t)factor * a[k] + x[k];
+        carry += pkm4_product(factor, a[k]) + x[k];
         x[k] = (uint32_t)carry;
         carry >>= 32;
     }

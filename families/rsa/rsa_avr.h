@@ -9,19 +9,14 @@
 
 #include "rsa_numbers.h"
 
-/* t = x y or x^2, of twice the length. t overlaps neither. */
-void RSA(half_multiply)(void *t, const void *x, const void *y);
-void RSA(half_square)(void *t, const void *x);
-void RSA(whole_multiply)(void *t, const void *x, const void *y);
-void RSA(whole_square)(void *t, const void *x);
-
-/* x = t / R mod m, for an odd m with inverse m = -1 mod 256. It overwrites t. */
+/* x = t / R mod m, for an odd m with inverse m = -1 mod 256. t has twice the length, and is lost.
+ */
 void RSA(half_reduction)(void *x, void *t, const void *m, uint8_t inverse);
 void RSA(whole_reduction)(void *x, void *t, const void *m, uint8_t inverse);
 
-/* x = x y / R mod m, likewise. It squares if y is x. */
-void RSA(half_product)(void *x, const void *y, const void *m, uint8_t inverse);
-void RSA(whole_product)(void *x, const void *y, const void *m, uint8_t inverse);
+/* x = x y / R mod m, likewise, with t as room for twice the length. It squares if y is x. */
+void RSA(half_product)(void *x, void *t, const void *m, uint8_t inverse, const void *y);
+void RSA(whole_product)(void *x, void *t, const void *m, uint8_t inverse, const void *y);
 
 /* out = table[index], by reading all sixteen numbers of HALF_BYTES. */
 void RSA(choose)(void *out, const void *table, uint32_t index);

@@ -9,7 +9,7 @@
 static uint32_t add_multiple(uint32_t *t, uint32_t factor, const uint32_t *a, unsigned words) {
     uint64_t carry = 0;
     for (unsigned k = 0; k < words; k++) {
-        carry += (uint64_t)factor * a[k] + t[k];
+        carry += pkm4_product(factor, a[k]) + t[k];
         t[k] = (uint32_t)carry;
         carry >>= 32;
     }
@@ -52,8 +52,8 @@ uint32_t RSA(combine)(uint32_t *r, uint32_t f, const uint32_t *b, uint32_t g, un
                       uint32_t c) {
     uint64_t from_r = c, from_b = 0;
     for (unsigned k = 0; k < words; k++) {
-        from_r += (uint64_t)f * r[k];
-        from_b += (uint64_t)g * b[k] + (uint32_t)from_r;
+        from_r += pkm4_product(f, r[k]);
+        from_b += pkm4_product(g, b[k]) + (uint32_t)from_r;
         r[k] = (uint32_t)from_b;
         from_r >>= 32, from_b >>= 32;
     }

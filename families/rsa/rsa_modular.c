@@ -12,7 +12,7 @@ static uint32_t reciprocal(uint32_t top_word) {
     for (unsigned bit = 0; bit < 31; bit++) {
         rest = 2 * rest - divisor;
         uint32_t too_far = pkm4_opaque((uint32_t)(rest >> 32) >> 31);
-        rest += (uint64_t)too_far * top_word + too_far;
+        rest += pkm4_product(too_far, top_word) + too_far;
         quotient = 2 * quotient + 1 - too_far;
     }
     return quotient;
@@ -25,9 +25,9 @@ void RSA(set_modulus)(modulus *m, const uint32_t *value) {
     for (unsigned k = 0; k < 4; k++) {
         inverse *= 2 - inverse * value[0];
     }
-    uint64_t carry = ((uint64_t)-inverse * value[0] + 1) >> 32;
+    uint64_t carry = (pkm4_product(-inverse, value[0]) + 1) >> 32;
     for (unsigned k = 1; k < n; k++) {
-        carry += (uint64_t)-inverse * value[k];
+        carry += pkm4_product(-inverse, value[k]);
         m->friendly[k - 1] = (uint32_t)carry;
         carry >>= 32;
     }
@@ -43,7 +43,7 @@ void RSA(set_modulus)(modulus *m, const uint32_t *value) {
 static void shift_in(uint32_t *r, uint32_t digit, unsigned bits, const modulus *m) {
     unsigned n = m->words;
     uint32_t high = r[n] << 30 | r[n - 1] >> 2;
-    uint32_t q = (uint32_t)((uint64_t)high * m->reciprocal >> 32) >> (28 - bits);
+    uint32_t q = (uint32_t)(pkm4_product(high, m->reciprocal) >> 32) >> (28 - bits);
     r[n] = (r[n] << bits) - q + RSA(combine)(r, UINT32_C(1) << bits, m->negated, q, n, digit);
 }
 

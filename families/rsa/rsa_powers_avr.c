@@ -1,22 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The powers, on the kernels of rsa_avr.h. */
-#include "pkm4_secrets.h"
 #include "rsa_avr.h"
 #include "rsa_modular.h"
 
 #include <string.h>
-
-PKM4_OWN_FRAME void RSA(half_product)(void *x, const void *y, const void *m, uint8_t inverse) {
-    uint8_t t[BYTES];
-    x == y ? RSA(half_square)(t, x) : RSA(half_multiply)(t, x, y);
-    RSA(half_reduction)(x, t, m, inverse);
-}
-
-PKM4_OWN_FRAME void RSA(whole_product)(void *x, const void *y, const void *m, uint8_t inverse) {
-    uint8_t t[2 * BYTES];
-    x == y ? RSA(whole_square)(t, x) : RSA(whole_multiply)(t, x, y);
-    RSA(whole_reduction)(x, t, m, inverse);
-}
 
 /* Puts the modulus itself in the row of its friendly form, which the AVR does not use. Returns its
  * negated inverse: an odd number is its own to 3 bits, and each of Newton's steps doubles that. */
@@ -39,13 +26,13 @@ static void set_to_one(uint32_t x[HALF_WORDS]) {
 void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *exponent,
                 const modulus *m) {
     uint32_t table[WINDOW_ENTRIES][HALF_WORDS], factor[HALF_WORDS], sum[HALF_WORDS];
-    uint8_t inverse = prepare(m);
+    uint8_t inverse = prepare(m), t[BYTES];
     set_to_one(factor);
     RSA(reduce)(*table, factor, HALF_WORDS, HALF_WORDS, m);
     RSA(reduce)(*table + HALF_WORDS, x, size, HALF_WORDS, m);
     for (unsigned k = 2; k < WINDOW_ENTRIES; k++) {
         memcpy(table[k], table[k % 2 ? k - 1 : k / 2], HALF_BYTES);
-        RSA(half_product)(table[k], table[k % 2 ? 1 : k], m->friendly, inverse);
+        RSA(half_product)(table[k], t, m->friendly, inverse, table[k % 2 ? 1 : k]);
     }
     const uint8_t *digits = (const uint8_t *)exponent;
     RSA(choose)(sum, table, digits[HALF_BYTES - 1] >> WINDOW_BITS);
@@ -53,11 +40,11 @@ void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *e
         uint8_t pair = digits[k / 2];
         RSA(choose)(factor, table, k % 2 ? pair >> WINDOW_BITS : pair % WINDOW_ENTRIES);
         for (unsigned step = 0; step <= WINDOW_BITS; step++) {
-            RSA(half_product)(sum, step < WINDOW_BITS ? sum : factor, m->friendly, inverse);
+            RSA(half_product)(sum, t, m->friendly, inverse, step < WINDOW_BITS ? sum : factor);
         }
     }
     set_to_one(factor);
-    RSA(half_product)(sum, factor, m->friendly, inverse);
+    RSA(half_product)(sum, t, m->friendly, inverse, factor);
     RSA(reduce)(r, sum, HALF_WORDS, 0, m);
     RSA(workspace_clear)();
 }
@@ -65,10 +52,10 @@ void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *e
 /* The last factor is x itself, which takes R out again. */
 void RSA(public_power)(uint32_t *x, const modulus *m) {
     uint32_t power[WORDS + 1];
-    uint8_t inverse = prepare(m);
+    uint8_t inverse = prepare(m), t[2 * BYTES];
     RSA(reduce)(power, x, WORDS, WORDS, m);
     for (unsigned step = 0; step <= 16; step++) {
-        RSA(whole_product)(power, step < 16 ? power : x, m->friendly, inverse);
+        RSA(whole_product)(power, t, m->friendly, inverse, step < 16 ? power : x);
     }
     RSA(reduce)(x, power, WORDS, 0, m);
     RSA(workspace_clear)();

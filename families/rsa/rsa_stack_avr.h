@@ -6,8 +6,8 @@
 #include "rsa_numbers.h"
 
 enum {
-    PUBLIC_STACK_BYTES = 7 * BYTES + 256,
-    PRIVATE_STACK_BYTES = 17 * BYTES + 256,
+    PUBLIC_STACK_BYTES = 7 * BYTES + 192,
+    PRIVATE_STACK_BYTES = 17 * BYTES + 144,
 };
 
 #endif

@@ -32,6 +32,23 @@ PKM4_INLINE uint32_t pkm4_opaque(uint32_t word) {
     return word;
 }
 
+/* The whole product. avr-gcc's library would branch on a carry, so there it is made of halves. */
+#ifdef __AVR__
+static __attribute__((noinline, unused)) uint64_t pkm4_product(uint32_t a, uint32_t b) {
+    uint16_t a0 = (uint16_t)a, a1 = (uint16_t)(a >> 16), b0 = (uint16_t)b, b1 = (uint16_t)(b >> 16);
+    uint32_t low = (uint32_t)a0 * b0, first = (uint32_t)a1 * b0 + (low >> 16);
+    uint32_t second = (uint32_t)a0 * b1 + (uint16_t)first;
+    union {
+        uint32_t half[2];
+        uint64_t whole;
+    } product = {
+        {second << 16 | (uint16_t)low, (uint32_t)a1 * b1 + (first >> 16) + (second >> 16)}};
+    return product.whole;
+}
+#else
+#define pkm4_product(a, b) ((uint64_t)(uint32_t)(a) * (uint32_t)(b))
+#endif
+
 /* pkm4_wipe(bytes) clears at least that many bytes below the caller's frame. In Thumb-2 code it
  * also clears r0-r3, r12, lr, the flags and s0-s15, and on the AVR r0, r18-r27, Z and the flags.
  *

@@ -109,9 +109,7 @@ class _Checker(Observer):
         note, start, size, text = map(board.argument, range(4))
         start += board.core.data_base
         span = range(start, start + size)
-        name = (
-            board.read(board.core.data_base + text, 16).partition(b"\0")[0].decode() if text else ""
-        )
+        name = board.read(text, 16).partition(b"\0")[0].decode() if text else ""
         match Note(note):
             case Note.INPUT | Note.OUTPUT | Note.IN_PLACE as use:
                 self.buffers[span] = name

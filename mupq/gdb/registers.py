@@ -46,7 +46,7 @@ def of(board: Board) -> list[Register]:
 
 def description(board: Board) -> str:
     if isinstance(board.core, cores.Avr):
-        return "<target></target>"
+        return "<target><architecture>avr</architecture></target>"
     features = _feature("m-profile", _CORE) + _feature("vfp", _FPU)
     return f"<target><architecture>arm</architecture>{features}</target>"
 

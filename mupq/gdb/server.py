@@ -28,8 +28,10 @@ class Server:
                 f"cannot listen on port {port}; plain --gdb takes a free one"
             ) from None
 
-    def _accept(self, listener: socket.socket, elf: Path | None) -> socket.socket:
-        program = next(filter(process.is_installed, PROGRAMS), PROGRAMS[0])
+    def _accept(self, listener: socket.socket, elf: Path | None, prefix: str) -> socket.socket:
+        """Debian's gdb-multiarch knows Arm processors, but not the AVR."""
+        programs = PROGRAMS if prefix.startswith("arm") else [f"{prefix}-gdb"]
+        program = next(filter(process.is_installed, programs), programs[0])
         target = f"target remote {LOOPBACK}:{listener.getsockname()[1]}"
         command = shlex.join([program, *([str(elf)] if elf else []), "-ex", target])
         console.note(f"Waiting for GDB. Attach with:\n    {command}")
@@ -48,7 +50,8 @@ class Server:
             return
         with contextlib.ExitStack() as stack:
             elf = file.absolute() if file else stack.enter_context(image.file("image.elf"))
-            connection = self._accept(listener, elf if image.symbols else None)
+            prefix = image.target.processor.tool_prefix
+            connection = self._accept(listener, elf if image.symbols else None, prefix)
             stub = Stub(board, packets.Link(stack.enter_context(connection)))
             try:
                 yield stub.run

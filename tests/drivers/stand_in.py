@@ -28,6 +28,7 @@ class Bench:
     def __init__(self, folder):
         self.folder, self.damage, self.boots, self.over = folder, [], 0, False
         self.chip, self.alter = None, bytes  # `alter` is applied to each image
+        self.bootloader_seconds = 0  # between the flashing and the start
         self.wire, self.adapter = pty.openpty()
         tty.setraw(self.adapter)
         os.set_blocking(self.wire, False)
@@ -52,6 +53,7 @@ class Bench:
                 board, text = Board(self.alter(flashed.read_bytes()), chip=self.chip), b""
                 flashed.unlink()
                 self.boots += 1
+                time.sleep(self.bootloader_seconds)
                 while board.run(10**7).stop in (Stop.RUNNING, Stop.FAULT) and board.cycles < 10**9:
                     text += board.take_serial()
                 text += board.take_serial()

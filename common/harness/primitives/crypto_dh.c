@@ -1,12 +1,12 @@
 #include "../harness.h"
 #include "../names.h"
 
-BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
-BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
-BUFFER(peer_pk, "peer_pk", API(CRYPTO_PUBLICKEYBYTES), false);
-BUFFER(peer_sk, "peer_sk", API(CRYPTO_SECRETKEYBYTES), true);
-BUFFER(ours, "ss", API(CRYPTO_BYTES), true);
-BUFFER(theirs, "ss", API(CRYPTO_BYTES), true);
+BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
+BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
+BUFFER(peer_pk, "peer_pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
+BUFFER(peer_sk, "peer_sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
+BUFFER(ours, "ss", API(CRYPTO_BYTES), BUFFER_SECRET);
+BUFFER(theirs, "ss", API(CRYPTO_BYTES), BUFFER_SECRET);
 
 struct buffer *const scheme_buffers[] = {&pk, &sk, &peer_pk, &peer_sk, &ours, &theirs, NULL};
 const uint32_t scheme_test_rounds = 10, scheme_vector_rounds = 2;

@@ -1,11 +1,11 @@
 #include "../harness.h"
 #include "../names.h"
 
-BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
-BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
-BUFFER(ct, "ct", API(CRYPTO_CIPHERTEXTBYTES), false);
-BUFFER(sent, "ss", API(CRYPTO_BYTES), true);
-BUFFER(received, "ss", API(CRYPTO_BYTES), true);
+BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
+BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
+BUFFER(ct, "ct", API(CRYPTO_CIPHERTEXTBYTES), BUFFER_PUBLIC);
+BUFFER(sent, "ss", API(CRYPTO_BYTES), BUFFER_SECRET);
+BUFFER(received, "ss", API(CRYPTO_BYTES), BUFFER_SECRET);
 
 struct buffer *const scheme_buffers[] = {&pk, &sk, &ct, &sent, &received, NULL};
 const uint32_t scheme_test_rounds = 10, scheme_vector_rounds = 2;

@@ -27,14 +27,14 @@ enum { LONGEST_MESSAGE = +WANTED_MESSAGE < ROOM ? +WANTED_MESSAGE : ROOM };
 enum { LONGEST_MESSAGE = WANTED_MESSAGE };
 #endif
 
-BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), false);
-BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), true);
-BUFFER(sm, "sm", LONGEST_MESSAGE + SIGNATURE, false);
-BUFFER(message, "m", LONGEST_MESSAGE, false);
+BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
+BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
+BUFFER(sm, "sm", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
+BUFFER(message, "m", LONGEST_MESSAGE, BUFFER_PUBLIC);
 #ifdef PKM4_cases /* it verifies in place */
-BUFFER(opened, "m", 0, false);
+BUFFER(opened, "m", 0, BUFFER_PUBLIC);
 #else
-BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, false);
+BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
 #endif
 
 struct buffer *const scheme_buffers[] = {&pk, &sk, &sm, &message, &opened, NULL};

@@ -33,7 +33,7 @@ void before_call(const struct operation *operation) {
         if ((*b)->secret) {
             crypto_classify((*b)->bytes, (*b)->size);
         }
-        if (strstr((*b)->name, "sk")) {
+        if ((*b)->secret == BUFFER_SECRET_KEY) {
             crypto_declassify((*b)->bytes + public_at, public_size);
         }
     }

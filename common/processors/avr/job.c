@@ -12,6 +12,10 @@ void job_read(void *out, uint32_t offset, size_t size) {
 
 const struct job *harness_job(void) {
     static struct job job;
-    job_read(&job, 0, sizeof job);
+    static bool is_read;
+    if (!is_read) {
+        job_read(&job, 0, sizeof job);
+        is_read = true;
+    }
     return &job;
 }

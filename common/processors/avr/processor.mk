@@ -21,7 +21,7 @@ START_SOURCES := $(PROCESSOR_DIR)/startup.c
 OBJ := obj
 image = elf/$1_$2.elf
 LINK_INPUTS := $(BOARD_DIR)/board.ld $(PROCESSOR_DIR)/sections.ld
-BARE_FLAGS := -nostartfiles
+BARE_FLAGS := -nostartfiles -Wl,--defsym=__heap_end=0
 WRAPPED := PQCLEAN_randombytes malloc realloc free
 LINK_FLAGS = -Wl,-Map=$@.map $(WRAPPED:%=-Wl,--wrap=%) -T $(BOARD_DIR)/board.ld
 DROP_UNUSED := -Wl,--gc-sections

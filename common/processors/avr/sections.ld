@@ -7,6 +7,11 @@ SECTIONS
         KEEP(*(.vectors))
         /* LPM reaches only the first 64 KiB, and a function pointer the first 128. */
         *(.progmem*)
+        /* The harness's string literals, which it reads with literal_at. The symmetric code has none. */
+        *libcommon.a:*(.rodata*.str1*)
+        */common/harness/*(.rodata*.str1*)
+        */common/processors/*(.rodata*.str1*)
+        */harness/for-*.o(.rodata*.str1*)
         . = ALIGN(2);
         __trampolines_start = .;
         *(.trampolines*)

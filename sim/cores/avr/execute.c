@@ -121,7 +121,10 @@ static void execute_slowly(struct board *b, const struct insn *i, uint16_t addre
         pop_return_address(b);
         b->io.registers[SREG] |= i->variant << FLAG_I;
         break;
-    case OP_SLEEP: stop(b, SIM_IDLE, "asleep with nothing to wake it"); break;
+    case OP_SLEEP:
+        b->pc = b->stopping_pc;
+        stop(b, SIM_IDLE, "asleep with nothing to wake it");
+        break;
     }
 }
 

@@ -1,0 +1,94 @@
+"""What every avr folder must pass, and its limits."""
+
+import random
+
+import pytest
+from avr_support import LARGER, MEGA, opened
+from scheme_support import operations
+from support import ROOT, pkm4, stored
+
+from mupq import catalog
+
+FOLDERS = {f.scheme: f for f in catalog.under(ROOT) if f.implementation == "avr"}
+# Thousands of cycles for each operation, then bytes of RAM and of flash.
+LIMITS = {
+    "x25519": ([4_120, 12_500], 1024, 32 << 10),
+    "nums256": ([4_120, 12_500], 1024, 32 << 10),
+    "ted379": ([11_600, 37_700], 1024, 56 << 10),
+    "nums384": ([11_600, 37_800], 1024, 56 << 10),
+    "rsa1024-oaep": ([2_730, 51_500], 2800, 42 << 10),
+    "rsa2048-oaep": ([8_800, 338_000], 5120, 42 << 10),
+    "rsa2048-pss": ([347_000, 9_000], 5632, 42 << 10),
+    "rlwe256": ([145, 230, 111], 2609, 13_490),
+    "rlwe256ct": ([205, 314, 111], 2609, 13_490),
+    "rlwe512": ([338, 532, 246], 6193, 18_780),
+    "rlwe512ct": ([458, 706, 246], 6193, 18_780),
+}
+ABOVE_THE_WIPE = 32  # bytes: return addresses and the registers that the API's functions save
+
+
+def cases(slow):
+    return [pytest.param(s, marks=[pytest.mark.full] * any(w in s for w in slow)) for s in FOLDERS]
+
+
+def passes(*arguments):
+    done = pkm4(*arguments)
+    assert done.returncode == 0 and "SUCCESSFUL" in done.stdout, done.text[-4000:]
+    assert "warning" not in done.stderr, done.stderr
+    return done.stdout
+
+
+def test_every_folder_has_limits():
+    assert set(FOLDERS) == set(LIMITS)
+
+
+@pytest.mark.parametrize("scheme", cases(["2048"]))
+def test_its_first_known_answer_and_its_figures(scheme, tmp_path):
+    passes("benchmarks", "--nohashing", "--results", tmp_path, FOLDERS[scheme])
+    (record,), (cycles, ram, flash) = stored(tmp_path), LIMITS[scheme]
+    for samples, limit in zip(record.operations.values(), cycles, strict=True):
+        assert 0.9 * limit < samples.cycles[0] / 1000 <= limit
+        assert samples.stack + record.size.data + record.size.bss <= ram
+    assert max(record.size.text, record.size.linked) <= flash
+
+
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "rlwe512"]))
+def test_constant_time_and_memory(scheme):
+    said = passes("test", "--constant-time", "--memory", "-i", "1", FOLDERS[scheme])
+    declares = scheme in ("rlwe256", "rlwe512") or "rsa" in scheme
+    assert "no memory error" in said and ("declared variable-time" in said) == declares
+
+
+@pytest.mark.parametrize("scheme", cases(["2048"]))
+def test_it_agrees_with_ref(scheme):
+    passes("testvectors", "--seed", "5eed", FOLDERS[scheme])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scheme", [scheme for scheme in FOLDERS if "2048" not in scheme])
+def test_all_known_answers(scheme):
+    assert "100 known answers" in passes("test", "--full", FOLDERS[scheme])
+
+
+@pytest.mark.parametrize("opt", ["speed", pytest.param("size", marks=pytest.mark.full)])
+@pytest.mark.parametrize("scheme", cases(["2048-oaep", "rsa1024"]))
+def test_no_secret_is_left_behind(scheme, opt):
+    board = opened(FOLDERS[scheme].path, opt=opt)
+    statics = [
+        s for s in board.image.symbols.values() if s.name.endswith(("_workspace", "further"))
+    ]
+    assert statics
+    for operation in operations(FOLDERS[scheme], random.Random(1)):
+        assert not any(board.call(*operation).residue[:-ABOVE_THE_WIPE]), operation[0]
+        assert not any(any(board.read(symbol.name)) for symbol in statics), operation[0]
+        assert not any(board.board.register(k) for k in (0, *range(18, 22), 26, 27, 30, 31))
+
+
+@pytest.mark.parametrize("scheme", cases(["rsa", "nums", "ted", "512"]))
+def test_ref_is_right_with_a_16_bit_int(scheme):
+    if "2048" in scheme:  # its known answer would take an hour to make its key
+        passes("testvectors", "-p", LARGER, "--count", "1", "--timeout", "900", f"{scheme}/ref")
+    else:
+        platform = LARGER if "512" in scheme else MEGA
+        said = passes("test", "-p", platform, "-i", "1", "--timeout", "900", f"{scheme}/ref")
+        assert "the first known answer" in said
