@@ -5,6 +5,8 @@ Ed448 is x^2 + y^2 = 1 + D x^2 y^2. The tuned code works on the twisted curve
 Ed448 onto the twisted curve's points of order L, and its dual maps those back, times four.
 """
 
+from dataclasses import dataclass
+
 P = 2**448 - 2**224 - 1
 L = 2**446 - 13818066809895115352007386748515426880336692474882178609894547503885
 D = -39081
@@ -38,20 +40,28 @@ def to_twisted(point: Point) -> Point:
     return divide(2 * x * y, y * y - x * x), divide(y * y + x * x, 2 - y * y - x * x)
 
 
-def add(first: Point, second: Point) -> Point:
-    """On the twisted curve, as are the two below."""
-    (x1, y1), (x2, y2) = first, second
-    t = TWISTED_D * x1 * x2 * y1 * y2 % P
-    return divide(x1 * y2 + y1 * x2, 1 + t), divide(y1 * y2 + x1 * x2, 1 - t)
-
-
 def negate(point: Point) -> Point:
     return -point[0] % P, point[1]
 
 
-def times(scalar: int, point: Point) -> Point:
-    result = (0, 1)
-    for bit in f"{scalar:b}":
-        result = add(result, result)
-        result = add(result, point) if bit == "1" else result
-    return result
+@dataclass(frozen=True)
+class Curve:
+    """a x^2 + y^2 = 1 + d x^2 y^2"""
+
+    a: int
+    d: int
+
+    def add(self, first: Point, second: Point) -> Point:
+        (x1, y1), (x2, y2) = first, second
+        t = self.d * x1 * x2 * y1 * y2 % P
+        return divide(x1 * y2 + y1 * x2, 1 + t), divide(y1 * y2 - self.a * x1 * x2, 1 - t)
+
+    def times(self, scalar: int, point: Point) -> Point:
+        result = (0, 1)
+        for bit in f"{scalar:b}":
+            result = self.add(result, result)
+            result = self.add(result, point) if bit == "1" else result
+        return result
+
+
+ED448, TWISTED = Curve(1, D), Curve(-1, TWISTED_D)

@@ -56,11 +56,11 @@ class Field:
     def in_frame(self, offset: int) -> Element:
         return _listed([self.block.read(Place("sp", offset + 4 * k)) for k in range(WORDS)])
 
-    def store_in_frame(self, offset: int, a: Element) -> None:
+    def store_in_frame(self, offset: int, a: Element, count: int = WORDS) -> None:
         """Each word is written as soon as it is made."""
         assert not a.top
         ops = self.block.ops
-        for k in range(WORDS):
+        for k in range(count):
             self.block.write(Place("sp", offset + 4 * k), word := a.word(k))
             made = next(at for at in reversed(range(len(ops))) if word in ops[at].outputs)
             ops.insert(made + 1, ops.pop())
@@ -111,6 +111,31 @@ class Field:
         return _listed(low.words + last.words, self._total(last.carry, above))
 
     # Tight results
+
+    def fold_tight(self, wide: Sequence[Value]) -> Element:
+        """As `_fold`, for 29 words. The high half comes first, so the low one is summed once."""
+        block = self.block
+        c0, c1, c2, c3, (c3_top,) = (wide[k : k + HALF] for k in range(0, len(wide), HALF))
+        partial, high = _Chain(self), _Chain(self)
+        t: list[Value] = []
+        flag: Carry | None = None
+        for k in range(HALF):
+            word, flag = block.add(c2[k], c3[k], flag)
+            t.append(word)
+            partial.add(c3[k], word)
+            high.add(partial.words[k], c1[k])
+        t_top = block.add(c3_top, 0, flag)[0]
+        top = self._total(partial.carry, high.carry, t_top, c3_top)
+        _, flag = block.add(c0[-1], t[-1])
+        reach = block.alu("add", block.add(top, 1, flag)[0], t_top)
+
+        def low(q: Value) -> tuple[list[Value], Operand]:
+            chain = _Chain(self, q)
+            for k in range(HALF):
+                chain.add(c0[k], t[k])
+            return chain.words, self._total(chain.carry, t_top)
+
+        return self._reduce(high.words, top, reach, low, signed=False)
 
     def tighten(self, a: Element) -> Element:
         if not a.top:

@@ -1,6 +1,6 @@
 """The generated files of X448 and Ed448."""
 
-from asmgen.curve448 import edwards, inversion, kernels, ladder, lookup, tables
+from asmgen.curve448 import edwards, inversion, kernels, ladder, lookup, small, small_field, tables
 from asmgen.curve448.tables import GENERATOR
 from asmgen.text import Job, assembly_file
 
@@ -30,6 +30,21 @@ core register, and spill to the bottom of the caller's frame. s13 holds their re
 s14 and s15 the caller's pointers. An output may be the same as an input.
 """
 
+SMALL_FIELD = """
+Arithmetic modulo p = 2^448 - 2^224 - 1 in little flash, on 14 words that may hold any number. No
+branch or address depends on an element, and the FPU is not used.
+
+The small448_ routines are not for C. They take pointers in r0 and up, keep no register, and use the
+lowest {scratch} bytes of the caller's frame. An output may be the same as an input.
+"""
+
+SMALL_STEP = "A step of X448's ladder, as calls to curve448_field_m4small.S."
+
+SMALL_GROUP = """
+Ed448's group law as calls to curve448_field_m4small.S, the field's functions that X448 does without,
+and the look-up in a comb. No branch or address depends on a point, an element or an index.
+"""
+
 
 def field() -> dict[str, str]:
     group = [*edwards.parts(), kernels.tighten(), lookup.function()]
@@ -46,6 +61,19 @@ def x448_ladder() -> dict[str, str]:
     return {f"{FOLDER}/x448_ladder_m4.S": assembly_file(GENERATOR, LADDER, ladder.function())}
 
 
+def small_folders() -> dict[str, str]:
+    routines = small_field.routines()
+    group = [*small.group(), lookup.small_function()]
+    about = SMALL_FIELD.format(scratch=routines.scratch)
+    files = {
+        "curve448_field_m4small.S": assembly_file(GENERATOR, about, *small.powers(), routines.text),
+        "x448_step_m4small.S": assembly_file(GENERATOR, SMALL_STEP, small.ladder_step()),
+        "ed448_group_m4small.S": assembly_file(GENERATOR, SMALL_GROUP, *group),
+        "ed448_small_tables.c": tables.small_comb_file(),
+    }
+    return {f"{FOLDER}/{name}": text for name, text in files.items()}
+
+
 def multiples() -> dict[str, str]:
     return {
         f"{FOLDER}/curve448_constants.h": tables.constants_file(),
@@ -54,4 +82,9 @@ def multiples() -> dict[str, str]:
     }
 
 
-JOBS: dict[str, Job] = {"curve448": field, "x448-ladder": x448_ladder, "curve448-tables": multiples}
+JOBS: dict[str, Job] = {
+    "curve448": field,
+    "x448-ladder": x448_ladder,
+    "curve448-small": small_folders,
+    "curve448-tables": multiples,
+}

@@ -13,7 +13,7 @@ IN_FRAME = Tiling(square=(6, 3, 5))
 TWO = "const fe448 *a, const fe448 *b"
 
 
-def _contract(name: str, parameters: str, formula: str) -> str:
+def contract(name: str, parameters: str, formula: str) -> str:
     return f"void fe448_{name}(fe448 *c, {parameters})\n  c = {formula}"
 
 
@@ -24,12 +24,12 @@ def _kernel(
     c, a, b, last = (block.argument(f"r{k}") for k in range(4))
     field = Field(block, BY_POINTER)
     field.store(c, write(field, a, b, last))
-    return kernel(f"fe448_{name}", _contract(name, parameters, formula), [block], fpu=())
+    return kernel(f"fe448_{name}", contract(name, parameters, formula), [block], fpu=())
 
 
 def _special_case(name: str, parameters: str, formula: str, setting: str, of: str) -> Function:
     body = Code([setting, f"b.w fe448_{of}"], 0, 0)
-    return Function(f"fe448_{name}", _contract(name, parameters, formula), body)
+    return Function(f"fe448_{name}", contract(name, parameters, formula), body)
 
 
 def _swap() -> Function:
@@ -39,8 +39,8 @@ def _swap() -> Function:
         lines += [f"ldr.w r2, [r0, #{offset}]", f"ldr.w r3, [r1, #{offset}]"]
         lines += ["sel r4, r3, r2", "sel r3, r2, r3"]
         lines += [f"str.w r4, [r0, #{offset}]", f"str.w r3, [r1, #{offset}]"]
-    contract = "void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)\n  (a, b) = (b, a) if bit is 1"
-    return Function("fe448_swap", contract, Code(lines, 0, 0))
+    about = "void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)\n  (a, b) = (b, a) if bit is 1"
+    return Function("fe448_swap", about, Code(lines, 0, 0))
 
 
 def basic() -> list[Function]:
@@ -89,5 +89,5 @@ def sqr_times() -> Function:
         "mov.w r1, sp",
         *copy("r0", "r1"),
     ]
-    contract = _contract("sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0")
-    return Function("fe448_sqr_times", contract, Code(lines, body.frame, body.cycles))
+    about = contract("sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0")
+    return Function("fe448_sqr_times", about, Code(lines, body.frame, body.cycles))

@@ -2,7 +2,7 @@
 
 from asmgen.curve448.field import BYTES
 from asmgen.curve448.products import HALF, WORDS
-from asmgen.curve448.tables import ENTRIES, SLICE
+from asmgen.curve448.tables import ENTRIES, SLICE, SMALL_SHAPE
 from asmgen.m4 import Code, Function
 
 KEPT = [f"r{k}" for k in range(2, 2 + 3 * SLICE)]
@@ -70,3 +70,46 @@ def function() -> Function:
         f"str.w {word}, {middle}",
     ]
     return Function("curve448_look_up", CONTRACT, Code(lines, 0, 0))
+
+
+SMALL_CONTRACT = """
+void ed448_look_up(fe448 entry[2], const ed448_comb comb, uint32_t index)
+  entry = comb[index], for an index below {entries} on which no address depends
+"""
+
+
+def small_function() -> Function:
+    """For the small folder's plain table, in four passes of half an element. Doubling the mark in
+    each byte of r2 sets the GE flags once: when it falls out."""
+    entries, size, half = 1 << SMALL_SHAPE[1] - 1, 2 * BYTES, 4 * HALF
+    assert entries <= 8
+    kept, read = [f"r{k}" for k in range(3, 10)], ["r10", "r11", "r12", "lr"]
+    mark, end, out = (f"[sp, #{4 * k}]" for k in range(3))
+    scan = []
+    for group in kept[: len(read)], kept[len(read) :]:
+        scan.append(f"ldm.w r1!, {{{', '.join(read[: len(group)])}}}")
+        scan += [f"sel {old}, {new}, {old}" for old, new in zip(group, read, strict=False)]
+    lines = [
+        "mov.w r3, #0x80808080",
+        "lsrs.n r3, r2",
+        f"str.n r3, {mark}",
+        f"add.w r3, r0, #{size}",
+        f"str.n r3, {end}",
+        "1:",
+        f"ldr.n r2, {mark}",
+        f"str.n r0, {out}",
+        f"movs.n r0, #{entries}",
+        "2:",
+        "uadd8 r2, r2, r2",
+        *scan,
+        f"adds.w r1, r1, #{size - half}",
+        "subs.n r0, #1",
+        "bne.n 2b",
+        f"ldr.n r0, {out}",
+        f"ldr.n r2, {end}",
+        f"subw r1, r1, #{entries * size - half}",
+        f"stm.w r0!, {{{kept[0]}-{kept[-1]}}}",
+        "cmp.n r0, r2",
+        "bne.n 1b",
+    ]
+    return Function("ed448_look_up", SMALL_CONTRACT.format(entries=entries), Code(lines, 12, 0))

@@ -1,46 +1,49 @@
-"""Multiples of the base point, on the twisted curve, as the addends of edwards.py."""
+"""Constants, and multiples of the base point: as the addends of edwards.py, or small and plain."""
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
 from asmgen.curve448 import curve
-from asmgen.curve448.curve import BASE, TWISTED_D, L, P, Point
+from asmgen.curve448.curve import BASE, ED448, TWISTED, TWISTED_D, Curve, L, P, Point
 from asmgen.curve448.products import HALF, WORDS
 from asmgen.text import c_file, rows, words
 
 GENERATOR = "asmgen/curve448"
 
-# These must agree with curve448_comb.h and ed448_verify_tables.h; the files check that they do.
+# These must agree with the C headers; the generated files check that they do.
 COMBS, TEETH, SPACING = 6, 5, 15
 ENTRIES = 1 << TEETH - 1
+SMALL_SHAPE = 3, 4, 38  # combs, teeth and spacing again
 ODD_MULTIPLES, HALF_BITS = 32, 223
 
 SLICE = 2  # words of each part of an addend that the look-up holds at once
 
 
-def addend(point: Point) -> list[list[int]]:
+def addend(point: Point) -> list[int]:
     """(y + x) / 2, (y - x) / 2 and d x y"""
     x, y = point
-    parts = curve.divide(y + x, 2), curve.divide(y - x, 2), TWISTED_D * x * y % P
-    return [words(part, WORDS) for part in parts]
+    return [curve.divide(y + x, 2), curve.divide(y - x, 2), TWISTED_D * x * y % P]
 
 
-def _combs() -> Iterator[list[Point]]:
+def _combs(on: Curve, base: Point, combs: int, teeth: int, spacing: int) -> Iterator[list[Point]]:
     """Entry e of a comb is the sum of its teeth: the top one, and each other with the sign that its
-    bit of e gives. The base is a quarter of Ed448's, because the way back multiplies by four."""
-    tooth = curve.times(pow(4, -1, L), curve.to_twisted(BASE))
-    for _ in range(COMBS):
-        teeth = []
-        for _ in range(TEETH):
-            teeth.append(tooth)
-            tooth = curve.times(1 << SPACING, tooth)
-        *lower, top = teeth
+    bit of e gives."""
+    tooth = base
+    for _ in range(combs):
+        points = []
+        for _ in range(teeth):
+            points.append(tooth)
+            tooth = on.times(1 << spacing, tooth)
+        *lower, top = points
         yield [
-            reduce(
-                curve.add, (t if e >> k & 1 else curve.negate(t) for k, t in enumerate(lower)), top
-            )
-            for e in range(ENTRIES)
+            reduce(on.add, (t if e >> k & 1 else curve.negate(t) for k, t in enumerate(lower)), top)
+            for e in range(1 << teeth - 1)
         ]
+
+
+def _same_shape(combs: int, teeth: int, spacing: int) -> str:
+    shape = f"CURVE448_COMBS == {combs} && CURVE448_TEETH == {teeth}"
+    return f'_Static_assert({shape} && CURVE448_SPACING == {spacing}, "stale");'
 
 
 def _hexadecimal(numbers: Iterable[int], per_line: int, indent: int) -> str:
@@ -48,9 +51,10 @@ def _hexadecimal(numbers: Iterable[int], per_line: int, indent: int) -> str:
 
 
 def comb_file() -> str:
-    text = ""
-    for comb in _combs():
-        entries = [addend(point) for point in comb]
+    """Its base is a quarter of Ed448's, because the way back multiplies by four."""
+    text, base = "", TWISTED.times(pow(4, -1, L), curve.to_twisted(BASE))
+    for comb in _combs(TWISTED, base, COMBS, TEETH, SPACING):
+        entries = [[words(part, WORDS) for part in addend(point)] for point in comb]
         # The look-up negates d x y by complementing it and taking 1 from this word alone.
         assert all(entry[2][HALF] != 0xFFFFFFFF for entry in entries)
         data = (
@@ -61,25 +65,42 @@ def comb_file() -> str:
             for part in entry
         )
         text += f"    {{{{\n{_hexadecimal(data, 3 * SLICE, 8)}    }}}},\n"
-    shape = f"CURVE448_COMBS == {COMBS} && CURVE448_TEETH == {TEETH}"
     return c_file(
         GENERATOR,
         '#include "curve448_comb.h"',
-        f'_Static_assert({shape} && CURVE448_SPACING == {SPACING}, "stale");',
+        _same_shape(COMBS, TEETH, SPACING),
         f"const curve448_comb curve448_combs[CURVE448_COMBS] = {{\n{text}}};",
+    )
+
+
+def _elements(numbers: Iterable[int]) -> str:
+    parts = (f"{{{{\n{_hexadecimal(words(n, WORDS), HALF, 8)}    }}}}" for n in numbers)
+    return f"    {{{', '.join(parts)}}},\n"
+
+
+def small_comb_file() -> str:
+    text = ""
+    for comb in _combs(ED448, BASE, *SMALL_SHAPE):
+        # A negation complements x and takes 1 from this word alone.
+        assert all(words(x, WORDS)[HALF] != 0xFFFFFFFF for x, _ in comb)
+        text += f"  {{\n{''.join(map(_elements, comb))}  }},\n"
+    return c_file(
+        GENERATOR,
+        '#include "ed448_small.h"',
+        _same_shape(*SMALL_SHAPE),
+        f"const ed448_comb ed448_combs[CURVE448_COMBS] = {{\n{text}}};",
     )
 
 
 def odd_multiples_file() -> str:
     text = ""
     for shift in (0, HALF_BITS):
-        point = curve.times(1 << shift, curve.to_twisted(BASE))
-        step = curve.add(point, point)
+        point = TWISTED.times(1 << shift, curve.to_twisted(BASE))
+        step = TWISTED.add(point, point)
         text += "  {\n"
         for _ in range(ODD_MULTIPLES):
-            parts = (f"{{{{\n{_hexadecimal(part, HALF, 8)}    }}}}" for part in addend(point))
-            text += f"    {{{', '.join(parts)}}},\n"
-            point = curve.add(point, step)
+            text += _elements(addend(point))
+            point = TWISTED.add(point, step)
         text += "  },\n"
     shape = f"ED448_BASE_MULTIPLES == {ODD_MULTIPLES} && ED448_HALF_BITS == {HALF_BITS}"
     return c_file(

@@ -2,38 +2,6 @@
 /* Fixed-base multiplication by Hamburg's signed combs, on the twisted curve. */
 #include "curve448_comb.h"
 
-#include "curve448_constants.h"
-
-enum { BITS = CURVE448_COMBS * CURVE448_TEETH * CURVE448_SPACING, SIGN_WORDS = FE448_WORDS + 1 };
-_Static_assert(BITS > 448 && BITS <= 32 * SIGN_WORDS, "the combs must cover k + L");
-
-/* Writes k mod L as the sum of +2^i for each bit i that is set in `signs`, and -2^i for each that
- * is clear. That sum is 2 signs + 1 - 2^BITS, which is odd, so an even k first gains L. */
-static void recode(uint32_t signs[SIGN_WORDS], const uint32_t k[FE448_WORDS]) {
-    uint32_t even = pkm4_opaque((k[0] & 1) - 1);
-    uint64_t sum = (uint64_t)k[0] + (curve448_order[0] & even);
-    for (unsigned i = 1; i <= FE448_WORDS; i++) {
-        uint32_t below = (uint32_t)sum;
-        sum >>= 32;
-        if (i < FE448_WORDS) {
-            sum += (uint64_t)k[i] + (curve448_order[i] & even);
-        }
-        signs[i - 1] = below >> 1 | (uint32_t)sum << 31;
-    }
-    signs[FE448_WORDS] = 1u << (BITS - 1) % 32;
-}
-
-static void look_up(curve448_addend *q, const uint32_t signs[SIGN_WORDS], unsigned comb,
-                    unsigned offset) {
-    uint32_t teeth = 0;
-    for (unsigned tooth = 0; tooth < CURVE448_TEETH; tooth++) {
-        unsigned bit = (comb * CURVE448_TEETH + tooth) * CURVE448_SPACING + offset;
-        teeth |= (signs[bit / 32] >> bit % 32 & 1) << tooth;
-    }
-    uint32_t negate = teeth / CURVE448_ENTRIES - 1;
-    curve448_look_up(q, &curve448_combs[comb], (teeth ^ negate) % CURVE448_ENTRIES, negate);
-}
-
 static void start_at(curve448_point *p, const curve448_addend *q) {
     *p = (curve448_point){.z = {.low = {{1}}}};
     fe448_sub(&p->x.low, &q->sum, &q->difference);
@@ -43,13 +11,14 @@ static void start_at(curve448_point *p, const curve448_addend *q) {
 }
 
 static PKM4_OWN_FRAME void run_combs(curve448_point *p, const uint32_t k[FE448_WORDS]) {
-    uint32_t signs[SIGN_WORDS];
-    recode(signs, k);
+    curve448_signs signs;
+    curve448_recode(&signs, k);
     for (unsigned offset = CURVE448_SPACING; offset--;) {
 #pragma GCC unroll 1
         for (unsigned comb = 0; comb < CURVE448_COMBS; comb++) {
             curve448_addend q;
-            look_up(&q, signs, comb, offset);
+            uint32_t negate, index = curve448_entry(&negate, &signs, comb, offset);
+            curve448_look_up(&q, &curve448_combs[comb], index, negate);
             if (offset == CURVE448_SPACING - 1 && comb == 0) {
                 start_at(p, &q);
             } else {

@@ -4,17 +4,10 @@
 #define CURVE448_COMB_H
 
 #include "curve448_edwards.h"
+#include "curve448_signs.h"
 #include "ed448_point.h"
 
-/* Tooth t of comb c stands for bit (c TEETH + t) SPACING of the scalar, and for the bits up to the
- * next tooth as the doublings move it along. */
-#define CURVE448_COMBS 6
-#define CURVE448_TEETH 5
-#define CURVE448_SPACING 15
-#define CURVE448_ENTRIES (1 << (CURVE448_TEETH - 1))
-
-/* Addends for the signed sums of the teeth in which the top one is positive. Their words are in
- * the order in which the look-up reads them. */
+/* The entries as addends. Their words are in the order in which the look-up reads them. */
 typedef struct {
     uint32_t word[CURVE448_ENTRIES * 3 * FE448_WORDS];
 } curve448_comb;

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "curve448_config.h"
 #include "pkm4_secrets.h"
 
 /* Saves flash where inlining or specialising a function would save no time to speak of. */

@@ -5,7 +5,6 @@
 PKM4_OWN_FRAME void fe448_invert(fe448 *c, const fe448 *a) {
     fe448 power;
     fe448_inverse_root(&power, a);
-    fe448_sqr(&power, &power);
-    fe448_sqr(&power, &power);
+    fe448_sqr_times(&power, &power, 2);
     fe448_mul(c, &power, a);
 }

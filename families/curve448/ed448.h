@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* Ed448 signatures (RFC 8032).
+/* Ed448 and Ed448ph signatures (RFC 8032).
  *
  * Buffers may have any alignment, and an output may overlap an input. A message or context of
  * size 0 may be NULL. No branch or address depends on a secret, and the functions that handle one
@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fips202.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -19,6 +21,7 @@ extern "C" {
 #define ED448_SECRET_KEY_BYTES (ED448_SEED_BYTES + ED448_PUBLIC_KEY_BYTES)
 #define ED448_SIGNATURE_BYTES 114
 #define ED448_MAX_CONTEXT_BYTES 255
+#define ED448PH_DIGEST_BYTES 64
 
 /* The seed is the RFC's private key: any 57 random bytes. The secret key is the seed followed by
  * the public key. */
@@ -40,6 +43,38 @@ int ed448_sign(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
 int ed448_verify(const uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
                  size_t message_size, const uint8_t *context, size_t context_size,
                  const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
+
+/* ed448_verify, for a message that arrives in pieces: call init, then update for each piece in
+ * order, and then final. The verifier keeps all that it needs, so no buffer has to outlive the call
+ * that it is given to. It holds no secret, and its members are private. */
+typedef struct {
+    shake256incctx hash;
+    uint8_t signature[ED448_SIGNATURE_BYTES], public_key[ED448_PUBLIC_KEY_BYTES];
+    uint8_t is_open;
+} ed448_verifier;
+
+/* Returns 0, or -1 if the context is too long, and then ed448_verify_final does so too. */
+int ed448_verify_init(ed448_verifier *verifier, const uint8_t signature[ED448_SIGNATURE_BYTES],
+                      const uint8_t *context, size_t context_size,
+                      const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
+
+/* A piece may have any size. Nothing is known to be genuine until ed448_verify_final says so. */
+void ed448_verify_update(ed448_verifier *verifier, const uint8_t *piece, size_t size);
+
+/* Returns 0 if the signature is valid for the pieces, and else -1. After that the verifier refuses
+ * everything, until ed448_verify_init starts it again. */
+int ed448_verify_final(ed448_verifier *verifier);
+
+/* Ed448ph has the same keys and contracts, but signs a digest: the first 64 bytes of the message's
+ * SHAKE256. fips202.h computes that at once or in pieces. Neither scheme accepts the other's
+ * signatures. */
+int ed448ph_sign_digest(uint8_t signature[ED448_SIGNATURE_BYTES],
+                        const uint8_t digest[ED448PH_DIGEST_BYTES], const uint8_t *context,
+                        size_t context_size, const uint8_t secret_key[ED448_SECRET_KEY_BYTES]);
+
+int ed448ph_verify_digest(const uint8_t signature[ED448_SIGNATURE_BYTES],
+                          const uint8_t digest[ED448PH_DIGEST_BYTES], const uint8_t *context,
+                          size_t context_size, const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
 
 #ifdef __cplusplus
 }

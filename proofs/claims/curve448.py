@@ -1,4 +1,4 @@
-"""The field of X448 and Ed448, the ladder, and the group law of the twisted curve."""
+"""The field of X448 and Ed448, the ladders, and the group laws."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,7 @@ P, WORDS, A24 = 2**448 - 2**224 - 1, 14, 39081
 TIGHT, LOOSE = 2**448, 64 * 2**448
 POINT = LOOSE, LOOSE, LOOSE, TIGHT, LOOSE  # the bounds of X, Y, Z, E and H, where T = E H
 SCALED = LOOSE, LOOSE, 4 * LOOSE, TIGHT, LOOSE
+TWO_POINTS = "first", "first", "second", "second"  # the buffers of x2, z2, x3 and z3
 
 
 @claim("fe448_sqr", fields.ONE_INPUT)
@@ -90,13 +91,68 @@ def scaling(p: Proof) -> None:
     _becomes(p, after, x, y, z * factor, e, h, bounds=SCALED)
 
 
+# The small folders
+
+
+@claim("x448_ladder_step", cases=(0, 1))
+def small_ladder_step(p: Proof, bit: int) -> None:
+    x2, z2, x3, z3 = (p.input(name, WORDS) for name in TWO_POINTS)
+    u, after = p.input("u", WORDS), [p.output(name, WORDS) for name in TWO_POINTS]
+    p.call("first", "second", "u", p.secret(bit))
+    a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
+    plus, minus = (c, d) if bit else (a, b)
+    da, cb = d * a, c * b
+    total, difference = da + cb, da - cb
+    due = *_doubling(plus * plus, minus * minus), total * total, difference * difference * u
+    for coordinate, formula in zip(after, due, strict=True):
+        p.congruent(coordinate, formula, P)
+
+
+def _projective(p: Proof) -> tuple[list[Value], list[Value]]:
+    return [p.input("point", WORDS) for _ in "xyz"], [p.output("point", WORDS) for _ in "xyz"]
+
+
+@claim("ed448_double")
+def projective_doubling(p: Proof) -> None:
+    """RFC 8032, section 5.2.4, with the sign of J turned."""
+    (x, y, z), after = _projective(p)
+    p.call("point")
+    total, c, d = x + y, x * x, y * y
+    e = c + d
+    j, twice_xy, difference = z * z * 2 - e, total * total - e, d - c
+    for coordinate, formula in zip(after, (twice_xy * j, difference * e, j * e), strict=True):
+        p.congruent(coordinate, formula, P)
+
+
+@claim("ed448_add")
+def projective_addition(p: Proof) -> None:
+    """The same section's, where z is its A and d is -A24."""
+    (x1, y1, z), after = _projective(p)
+    x2, y2 = p.input("x", WORDS), p.input("y", WORDS)
+    p.call("point", "x", "y")
+    b, c, d = z * z, x1 * x2, y1 * y2
+    f, first, second = b + c * d * A24, x1 + y1, x2 + y2
+    g, cross, difference = b * 2 - f, first * second - c - d, d - c
+    x3, y3 = cross * z, difference * z
+    for coordinate, formula in zip(after, (x3 * f, y3 * g, f * g), strict=True):
+        p.congruent(coordinate, formula, P)
+
+
 def claims() -> Iterator[tuple[str, Claim]]:
-    for one in (
-        *fields.on_whole_words("fe448", P, WORDS),
-        *(square, multiple_and_sum, reduction, fields.swap("fe448_swap", WORDS)),
-        *(edwards_doubling, scaling),
-        *(_addition("curve448_add", 1), _addition("curve448_subtract", -1)),
-        fields.ladder("x448_ladder_steps", P, _doubling, 4),
-    ):
-        yield "crypto_dh/x448/m4", one
-    yield "crypto_sign/ed448/m4", two_squarings
+    product, total, difference = fields.on_whole_words("fe448", P, WORDS)
+    by_folder = {
+        "crypto_dh/x448/m4": (
+            *(product, total, difference),
+            *(square, multiple_and_sum, reduction, fields.swap("fe448_swap", WORDS)),
+            *(edwards_doubling, scaling),
+            *(_addition("curve448_add", 1), _addition("curve448_subtract", -1)),
+            fields.ladder("x448_ladder_steps", P, _doubling, 4),
+        ),
+        "crypto_sign/ed448/m4": (two_squarings,),
+        "crypto_dh/x448/m4small": (product, two_squarings, small_ladder_step),
+        "crypto_sign/ed448/m4small": (
+            *(square, difference, multiple_and_sum, projective_doubling, projective_addition),
+            fields.look_up("ed448_look_up", 2 * WORDS, entries=8),
+        ),
+    }
+    return ((folder, one) for folder, some in by_folder.items() for one in some)

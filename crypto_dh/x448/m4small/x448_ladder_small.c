@@ -1,0 +1,1 @@
+../../../families/curve448/x448_ladder_small.c

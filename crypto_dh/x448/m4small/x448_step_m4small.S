@@ -1,0 +1,1 @@
+../../../families/curve448/generated/x448_step_m4small.S

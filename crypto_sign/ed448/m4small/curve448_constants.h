@@ -1,0 +1,1 @@
+../../../families/curve448/generated/curve448_constants.h

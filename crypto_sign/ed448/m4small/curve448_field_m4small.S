@@ -1,0 +1,1 @@
+../../../families/curve448/generated/curve448_field_m4small.S

@@ -1,0 +1,1 @@
+../../../families/curve448/generated/ed448_small_tables.c
