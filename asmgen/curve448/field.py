@@ -6,21 +6,14 @@ Only the first factor of a product may be loose.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from asmgen.curve448 import products
-from asmgen.curve448.products import HALF, WORDS, Tiling
-from asmgen.field.columns import Words, from_memory, once
+from asmgen.curve448.products import HALF, WORDS, Element, Tiling, Wide
+from asmgen.field.columns import from_memory, once
 from asmgen.m4 import Block, Carry, Place, Value
 from asmgen.m4.block import Operand, Shifted
 
 BYTES = 4 * WORDS
-
-
-@dataclass(frozen=True)
-class Element:
-    word: Words
-    top: Value | None = None
 
 
 def _listed(words: Sequence[Value], top: Value | None = None) -> Element:
@@ -75,11 +68,11 @@ class Field:
     def multiply(self, a: Element, b: Element) -> Element:
         """Only `a` may be loose. Its top word is below 2^20."""
         assert not b.top
-        return self._fold(products.multiply(self.block, a.word, a.top, b.word, self.tiling))
+        return self._fold(products.multiply(self.block, a, b.word, self.tiling).words)
 
     def square(self, a: Element) -> Element:
         assert not a.top
-        return self._fold(products.square(self.block, a.word, self.tiling))
+        return self._fold(products.square(self.block, a.word, self.tiling).words)
 
     def accumulate(self, a: Element, factor: Value, b: Element) -> Element:
         """a factor + b, left loose."""
@@ -112,10 +105,20 @@ class Field:
 
     # Tight results
 
-    def fold_tight(self, wide: Sequence[Value]) -> Element:
-        """As `_fold`, for 29 words. The high half comes first, so the low one is summed once."""
+    def multiply_tight(self, a: Element, b: Element, plus: Element | None = None) -> Element:
+        """a b + plus. All but `b` may be loose."""
+        assert not b.top
+        return self.fold_tight(products.multiply(self.block, a, b.word, self.tiling, plus))
+
+    def square_tight(self, a: Element, plus: Element | None = None) -> Element:
+        """a^2 + plus. Only `plus` may be loose."""
+        assert not a.top
+        return self.fold_tight(products.square(self.block, a.word, self.tiling, plus))
+
+    def fold_tight(self, wide: Wide) -> Element:
+        """As `_fold`. The high half comes first, so that the low one is summed only once."""
         block = self.block
-        c0, c1, c2, c3, (c3_top,) = (wide[k : k + HALF] for k in range(0, len(wide), HALF))
+        c0, c1, c2, c3, c3_top = (wide.words[k : k + HALF] for k in range(0, 5 * HALF, HALF))
         partial, high = _Chain(self), _Chain(self)
         t: list[Value] = []
         flag: Carry | None = None
@@ -124,8 +127,8 @@ class Field:
             t.append(word)
             partial.add(c3[k], word)
             high.add(partial.words[k], c1[k])
-        t_top = block.add(c3_top, 0, flag)[0]
-        top = self._total(partial.carry, high.carry, t_top, c3_top)
+        t_top = block.add(c3_top[0] if c3_top else block.constant(0), 0, flag)[0]
+        top = self._total(partial.carry, high.carry, t_top, *c3_top, *wide.extra)
         _, flag = block.add(c0[-1], t[-1])
         reach = block.alu("add", block.add(top, 1, flag)[0], t_top)
 
@@ -200,6 +203,35 @@ class Field:
                 word, borrow = block.subtract(a.word(k), b.word(k), borrow)
                 chain.add(word, sign if k else q)
             return chain.words, block.subtract(self._total(chain.carry, sign), 0, borrow)[0]
+
+        return self._reduce(high, top, reach, low, signed=True)
+
+    def subtract_twice(self, a: Element, b: Element) -> Element:
+        """a - 2 b, for a tight `a`. That is below 2^448, so q is never positive."""
+        assert not a.top
+        block = self.block
+
+        def run(words: range, doubling: _Chain) -> tuple[list[Value], Carry]:
+            result, borrow = [], None
+            for k in words:
+                doubling.add(word := b.word(k), word)
+                word, borrow = block.subtract(a.word(k), doubling.words[-1], borrow)
+                result.append(word)
+            assert borrow
+            return result, borrow
+
+        def below_zero(lost: Value, borrow: Carry) -> Value:
+            return block.subtract(block.constant(0), lost, borrow)[0]
+
+        high, borrow = run(range(HALF, WORDS), doubling := _Chain(self))
+        top = below_zero(self._total(doubling.carry, b.top, b.top), borrow)
+        rough = block.shift("lsr", a.word(HALF - 1), 4)
+        rough = block.alu("sub", block.alu("sub", rough, Shifted(b.word(HALF - 1), "lsr #3")), 4)
+        reach = block.alu("add", top, Shifted(rough, "asr #28"))
+
+        def low(q: Value) -> tuple[list[Value], Operand]:
+            words, borrow = run(range(HALF), doubling := _Chain(self, block.alu("rsb", q, 0)))
+            return words, below_zero(self._total(doubling.carry), borrow)
 
         return self._reduce(high, top, reach, low, signed=True)
 

@@ -41,8 +41,8 @@ lowest {scratch} bytes of the caller's frame. An output may be the same as an in
 SMALL_STEP = "A step of X448's ladder, as calls to curve448_field_m4small.S."
 
 SMALL_GROUP = """
-Ed448's group law as calls to curve448_field_m4small.S, the field's functions that X448 does without,
-and the look-up in a comb. No branch or address depends on a point, an element or an index.
+Ed448's group law as calls to curve448_field_m4small.S, and the look-up in a comb. No branch or
+address depends on a point or an index.
 """
 
 
@@ -63,10 +63,10 @@ def x448_ladder() -> dict[str, str]:
 
 def small_folders() -> dict[str, str]:
     routines = small_field.routines()
-    group = [*small.group(), lookup.small_function()]
+    group = [small.doubling(), small.addition(), lookup.small_function()]
     about = SMALL_FIELD.format(scratch=routines.scratch)
     files = {
-        "curve448_field_m4small.S": assembly_file(GENERATOR, about, *small.powers(), routines.text),
+        "curve448_field_m4small.S": assembly_file(GENERATOR, about, *small.field(), routines.text),
         "x448_step_m4small.S": assembly_file(GENERATOR, SMALL_STEP, small.ladder_step()),
         "ed448_group_m4small.S": assembly_file(GENERATOR, SMALL_GROUP, *group),
         "ed448_small_tables.c": tables.small_comb_file(),

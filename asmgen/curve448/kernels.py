@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from asmgen.curve448.field import BYTES, Element, Field
-from asmgen.curve448.products import WORDS, Tiling
+from asmgen.curve448.field import BYTES, Field
+from asmgen.curve448.products import WORDS, Element, Tiling
 from asmgen.m4 import Block, Code, Function, Value, compile_block, kernel
 
 # Narrow tiles leave registers for the pointers, and so need no FPU.
@@ -11,6 +11,8 @@ BY_POINTER = Tiling((4, 3), (4, 3), (4, 4))
 IN_FRAME = Tiling(square=(6, 3, 5))
 
 TWO = "const fe448 *a, const fe448 *b"
+SCALE_ADD = "scale_add", f"{TWO}, uint32_t factor", "a factor + b, for a factor below 2^24"
+SQR_TIMES = "sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0"
 
 
 def contract(name: str, parameters: str, formula: str) -> str:
@@ -27,7 +29,7 @@ def _kernel(
     return kernel(f"fe448_{name}", contract(name, parameters, formula), [block], fpu=())
 
 
-def _special_case(name: str, parameters: str, formula: str, setting: str, of: str) -> Function:
+def special_case(name: str, parameters: str, formula: str, setting: str, of: str) -> Function:
     body = Code([setting, f"b.w fe448_{of}"], 0, 0)
     return Function(f"fe448_{name}", contract(name, parameters, formula), body)
 
@@ -44,17 +46,11 @@ def _swap() -> Function:
 
 
 def basic() -> list[Function]:
-    """Few and without the FPU, so that the smallest folder can have the same ones."""
     return [
-        _kernel("mul", TWO, "a b", lambda f, a, b, _: f.multiply(f.at(a), f.at(b))),
-        _special_case("sqr", "const fe448 *a", "a^2", "mov.w r2, r1", "mul"),
-        _kernel(
-            "scale_add",
-            f"{TWO}, uint32_t factor",
-            "a factor + b, for a factor below 2^24",
-            lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b)),
-        ),
-        _special_case("add", TWO, "a + b", "mov.w r3, #1", "scale_add"),
+        _kernel("mul", TWO, "a b", lambda f, a, b, _: f.multiply_tight(f.at(a), f.at(b))),
+        special_case("sqr", "const fe448 *a", "a^2", "mov.w r2, r1", "mul"),
+        _kernel(*SCALE_ADD, lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b))),
+        special_case("add", TWO, "a + b", "mov.w r3, #1", "scale_add"),
         _kernel("sub", TWO, "a - b", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
         _swap(),
     ]
@@ -73,7 +69,7 @@ def sqr_times() -> Function:
     """The element stays in the frame, so that the loop needs no pointer."""
     block = Block()
     field = Field(block, IN_FRAME)
-    field.store_in_frame(0, field.tighten(field.square(field.in_frame(0))))
+    field.store_in_frame(0, field.square_tight(field.in_frame(0)))
     body = compile_block(block, fpu=range(14), floor=BYTES)
     lines = [
         "vmov s14, r0",
@@ -89,5 +85,4 @@ def sqr_times() -> Function:
         "mov.w r1, sp",
         *copy("r0", "r1"),
     ]
-    about = contract("sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0")
-    return Function("fe448_sqr_times", about, Code(lines, body.frame, body.cycles))
+    return Function("fe448_sqr_times", contract(*SQR_TIMES), Code(lines, body.frame, body.cycles))

@@ -22,33 +22,32 @@ void x448_ladder_steps(x448_ladder_state *state, const uint32_t swaps[{WORDS}])
 
 def step() -> Block:
     """RFC 7748's step and names, begun and ended at A, B, C and D. Exchanging the two points
-    changes only the sign of DA - CB, so just the doubling's inputs need choosing."""
+    changes only the sign of DA - CB, so just the doubling's inputs need choosing.
+
+    Three pairs of products are wanted as a sum and a difference. The second of each pair absorbs
+    the first, which gives the sum, and the difference is that less twice the first."""
     block = Block()
     f = Field(block, IN_FRAME)
     a, b, c, d, u = (f.in_frame(offset) for offset in (A, B, C, D, U))
+    block.comment("BB")
+    bb = f.square_tight(f.select(d, b))
     block.comment("AA")
     aa = f.square(f.select(c, a))
-    block.comment("BB")
-    bb = f.tighten(f.square(f.select(d, b)))
-    block.comment("DA")
-    da = f.multiply(d, a)
-    block.comment("CB")
-    cb = f.multiply(c, b)
-    block.comment("x3 = (DA + CB)^2")
-    x3 = f.square(f.add(da, cb))
-    block.comment("z3 = u (DA - CB)^2")
-    z3 = f.multiply(f.square(f.subtract(da, cb)), u)
-    block.comment("C = x3 + z3 and D = x3 - z3")
-    f.store_in_frame(C, f.add(x3, z3))
-    f.store_in_frame(D, f.subtract(x3, z3))
     block.comment("z2 = E (AA + a24 E), with E = AA - BB")
     e = f.subtract(aa, bb)
     z2 = f.multiply(f.accumulate(e, block.constant(A24), aa), e)
-    block.comment("x2 = AA BB")
-    x2 = f.multiply(aa, bb)
-    block.comment("A = x2 + z2 and B = x2 - z2")
-    f.store_in_frame(A, f.add(x2, z2))
-    f.store_in_frame(B, f.subtract(x2, z2))
+    block.comment("CB")
+    cb = f.multiply(b, c)
+    block.comment("DA + CB")
+    total = f.multiply_tight(a, d, plus=cb)
+    block.comment("z3 = u (DA - CB)^2")
+    z3 = f.multiply(f.square(f.subtract_twice(total, cb)), u)
+    block.comment("C = x3 + z3 and D = x3 - z3, with x3 = (DA + CB)^2")
+    f.store_in_frame(C, c := f.square_tight(total, plus=z3))
+    f.store_in_frame(D, f.subtract_twice(c, z3))
+    block.comment("A = x2 + z2 and B = x2 - z2, with x2 = AA BB")
+    f.store_in_frame(A, a := f.multiply_tight(aa, bb, plus=z2))
+    f.store_in_frame(B, f.subtract_twice(a, z2))
     return block
 
 

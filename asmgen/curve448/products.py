@@ -17,6 +17,12 @@ HALF, WORDS = 7, 14
 
 
 @dataclass(frozen=True)
+class Element:
+    word: Words
+    top: Value | None = None
+
+
+@dataclass(frozen=True)
 class Tiling:
     """How many words each tile holds. The best choice depends on the registers that are free."""
 
@@ -34,8 +40,8 @@ class _Sum:
         self.block = block
         self.columns: dict[int, list[Value | Callable[[], Value]]] = defaultdict(list)
 
-    def add_later(self, first: int, words: Words) -> None:
-        for k in range(HALF):
+    def add_later(self, first: int, words: Words, count: int = HALF) -> None:
+        for k in range(count):
             self.columns[first + k].insert(0, partial(words, k))
 
     def product(self, column: int, x: Value, y: Value, absorb: bool = True) -> None:
@@ -66,18 +72,29 @@ class _Sum:
         return result
 
 
-def multiply(block: Block, a: Words, a_top: Value | None, b: Words, tiling: Tiling) -> list[Value]:
-    """29 words that are congruent to a b, from three half-size products. As W^2 = W + 1,
+@dataclass(frozen=True)
+class Wide:
+    """A product before its reduction: 28 or 29 words, and some small ones that are worth W^2."""
+
+    words: Sequence[Value]
+    extra: Sequence[Value] = ()
+
+
+def multiply(
+    block: Block, a: Element, b: Words, tiling: Tiling, plus: Element | None = None
+) -> Wide:
+    """29 words that are congruent to a b + plus, from three half-size products. As W^2 = W + 1,
 
         (a0 + a1 W) (b0 + b1 W) = (b0 - b1) a0 + a1 b0 W + (a0 + a1) b1 W^2.
 
     Each product starts where the upper half of the one before it lies, and absorbs it. If b0 - b1
     borrows, the first is too large by a0 W, and -a0 W = ~a0 W + (W - 2) W^2 is added: words that
-    take the place of zero addends. `a_top` is a fifteenth word, below 2^20.
+    take the place of zero addends. So does the low half of `plus`. a's top word is below 2^20.
     """
     total = _Sum(block)
     borrow: Carry | None = None
     carry: Carry | None = None
+    overflow: Carry | None = None
 
     @once
     def difference(k: int) -> Value:
@@ -85,31 +102,45 @@ def multiply(block: Block, a: Words, a_top: Value | None, b: Words, tiling: Tili
         word, borrow = block.subtract(b(k), b(HALF + k), borrow)
         return word
 
-    total.tiles(0, difference, tiling.difference, a, tiling.fresh)
+    if plus:
+        total.add_later(0, plus.word)
+    total.tiles(0, difference, tiling.difference, a.word, 0 if plus else tiling.fresh)
     assert borrow
     borrowed = block.borrow_mask(borrow, total.words()[-1])
 
-    total.add_later(HALF, lambda k: block.alu("bic", borrowed, a(k)))
-    widths = [*tiling.middle[:-1], tiling.middle[-1] + bool(a_top)]
-    total.tiles(HALF, lambda k: a_top if a_top and k == HALF else a(HALF + k), widths, b)
+    @once
+    def middle_addend(k: int) -> Value:
+        nonlocal overflow
+        word = block.alu("bic", borrowed, a.word(k))
+        if plus:
+            word, overflow = block.add(word, plus.word(HALF + k), overflow)
+        return word
+
+    total.add_later(HALF, middle_addend)
+    widths = [*tiling.middle[:-1], tiling.middle[-1] + bool(a.top)]
+    total.tiles(HALF, lambda k: a.top if a.top and k == HALF else a.word(HALF + k), widths, b)
+    extra = [block.add(plus.top or block.constant(0), 0, overflow)[0]] if plus else []
 
     @once
     def halves(k: int) -> Value:
         nonlocal carry
         if k < HALF:
-            word, carry = block.add(a(k), a(HALF + k), carry)
+            word, carry = block.add(a.word(k), a.word(HALF + k), carry)
             return word
-        return block.add(a_top or block.constant(0), 0, carry)[0]
+        return block.add(a.top or block.constant(0), 0, carry)[0]
 
     total.add_later(WORDS, lambda k: borrowed if k else block.shift("lsl", borrowed, 1))
     total.tiles(WORDS, halves, tiling.total, lambda k: b(HALF + k))
-    return total.words()
+    return Wide(total.words(), extra)
 
 
-def square(block: Block, a: Words, tiling: Tiling) -> list[Value]:
-    """The 28 words of a^2. Word j meets itself and the words of 2 a below it, and then the bit that
-    the doubling shifted out of those: a masked word that takes the place of a zero addend."""
+def square(block: Block, a: Words, tiling: Tiling, plus: Element | None = None) -> Wide:
+    """The 28 words of a^2 + plus. Word j meets itself and the words of 2 a below it, and then the
+    bit that the doubling shifted out of those: a masked word that takes the place of a zero addend.
+    Each of the lower 14 columns has room for one more, which `plus` fills."""
     total = _Sum(block)
+    if plus:
+        total.add_later(0, plus.word, WORDS)
     latest: dict[int, Value] = {}
     twice = doubled(block, lambda k: latest[k])
     for span in spans(tiling.square):
@@ -126,4 +157,4 @@ def square(block: Block, a: Words, tiling: Tiling) -> list[Value]:
                 total.product(2 * j, word, word)
                 if j < WORDS - 1:
                     twice(j)
-    return total.words()
+    return Wide(total.words(), [plus.top] if plus and plus.top else [])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from asmgen.curve448.curve import A24, D
 from asmgen.curve448.field import BYTES
-from asmgen.curve448.kernels import TWO, contract
+from asmgen.curve448.kernels import SCALE_ADD, SQR_TIMES, TWO, contract, special_case
 from asmgen.curve448.small_field import PREFIX, routines
 from asmgen.m4 import REGISTERS, Code, Function
 
@@ -101,7 +101,7 @@ def ladder_step() -> Function:
     return p.function("x448_ladder_step", STEP)
 
 
-def _doubling() -> Function:
+def doubling() -> Function:
     """RFC 8032, section 5.2.4, with the signs of all three results turned."""
     p = _Program(["X Y Z"], local="B E")
     p.add("B", "X", "Y")
@@ -120,7 +120,7 @@ def _doubling() -> Function:
     return p.function("ed448_double", "void ed448_double(ed448_point *p)\n  p = 2 p")
 
 
-def _addition() -> Function:
+def addition() -> Function:
     """The same section's, in which the two z appear only as their product."""
     p = _Program(["X Y Z", "x", "y"], local="C D F G")
     p.mul("C", "X", "x")
@@ -151,20 +151,15 @@ def _for_c(name: str, parameters: str, formula: str, *body: str, words: int = 0)
     return Function(f"fe448_{name}", contract(name, parameters, formula), code, clobbers=REGISTERS)
 
 
-def powers() -> list[Function]:
-    """What an inversion needs."""
+def field() -> list[Function]:
     c, times = (f"[sp, #{routines().scratch + 4 * k}]" for k in range(2))
     loop = [f"str.n r0, {c}", "1:", f"str.n r2, {times}", f"bl {PREFIX}sqr"]
     loop += [f"ldr.n r2, {times}", f"ldr.n r0, {c}", "mov.n r1, r0", "subs.n r2, #1", "bne.n 1b"]
-    repeated = "const fe448 *a, unsigned times", "a^(2^times); times > 0"
-    return [_for_c("mul", TWO, "a b"), _for_c("sqr_times", *repeated, *loop, words=2)]
-
-
-def group() -> list[Function]:
     return [
-        _doubling(),
-        _addition(),
-        _for_c("sqr", "const fe448 *a", "a^2"),
+        _for_c("mul", TWO, "a b"),
+        _for_c(*SQR_TIMES, *loop, words=2),
+        special_case("sqr", "const fe448 *a", "a^2", "movs.n r2, #1", "sqr_times"),
+        _for_c(*SCALE_ADD),
+        special_case("add", TWO, "a + b", "movs.n r3, #1", "scale_add"),
         _for_c("sub", TWO, "a - b"),
-        _for_c("scale_add", f"{TWO}, uint32_t factor", "a factor + b, for a factor below 2^24"),
     ]

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from asmgen.curve448 import products
-from asmgen.curve448.field import Element, Field
+from asmgen.curve448.field import Field
 from asmgen.curve448.packing import packed
-from asmgen.curve448.products import Tiling
+from asmgen.curve448.products import Element, Tiling, Wide
 from asmgen.m4 import Block, Code, Place, Value, compile_block
 from asmgen.m4.function import section
 
@@ -51,19 +51,19 @@ def _product(wide: Callable[[Field, Value, Value], Sequence[Value]]) -> Block:
     return block
 
 
-def _multiplication(f: Field, a: Value, b: Value) -> list[Value]:
-    return products.multiply(f.block, f.at(a).word, None, f.at(b).word, TILING)
+def _multiplication(f: Field, a: Value, b: Value) -> Sequence[Value]:
+    return products.multiply(f.block, f.at(a), f.at(b).word, TILING).words
 
 
-def _squaring(f: Field, a: Value, _: Value) -> list[Value]:
-    return [*products.square(f.block, f.at(a).word, TILING), f.block.constant(0)]
+def _squaring(f: Field, a: Value, _: Value) -> Sequence[Value]:
+    return [*products.square(f.block, f.at(a).word, TILING).words, f.block.constant(0)]
 
 
 def _reduction() -> Block:
     field = Field(block := Block(), TILING)
     lower = [block.read(Place("sp", LOWER + 4 * k)) for k in range(LOWER_WORDS)]
     upper = [block.argument(register) for register in UPPER]
-    field.store(block.read(RESULT), field.fold_tight(lower + upper))
+    field.store(block.read(RESULT), field.fold_tight(Wide(lower + upper)))
     block.results = {"lr": block.read(RETURN)}
     return block
 

@@ -5,7 +5,8 @@
 
 #define CURVE448_MAY_USE_FPU 0
 
-/* The C takes little of the time, so it is compiled for size where the rest of a firmware is not. */
+/* The C takes little of the time, so it is compiled for size where the rest of a firmware is not.
+ */
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
 #pragma GCC optimize("Os")
 #endif
@@ -16,7 +17,7 @@
 
 /* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
  */
-#define X448_STACK_BYTES 1024
-#define ED448_STACK_BYTES 1728
+#define X448_STACK_BYTES 960
+#define ED448_STACK_BYTES 1472
 
 #endif

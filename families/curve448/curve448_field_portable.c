@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The field's kernels in plain C. Each works out a signed sum for every word, and then carries.
  * Right shifts of negative numbers are taken to be arithmetic. */
+#include <string.h>
+
 #include "curve448_field.h"
 
 enum { HALF = FE448_WORDS / 2 };
@@ -45,7 +47,8 @@ void fe448_scale_add(fe448 *c, const fe448 *a, const fe448 *b, uint32_t factor) 
 }
 
 void fe448_mul(fe448 *c, const fe448 *a, const fe448 *b) {
-    int64_t sum[2 * FE448_WORDS] = {0};
+    int64_t sum[2 * FE448_WORDS];
+    memset(sum, 0, sizeof sum / 2); /* each row sets one word of the upper half */
     for (unsigned i = 0; i < FE448_WORDS; i++) {
         uint64_t row = 0;
         for (unsigned j = 0; j < FE448_WORDS; j++) {
@@ -64,13 +67,4 @@ void fe448_mul(fe448 *c, const fe448 *a, const fe448 *b) {
 
 void fe448_sqr(fe448 *c, const fe448 *a) {
     fe448_mul(c, a, a);
-}
-
-void fe448_swap(fe448 *a, fe448 *b, uint32_t bit) {
-    uint32_t mask = pkm4_opaque(-bit);
-    for (unsigned k = 0; k < FE448_WORDS; k++) {
-        uint32_t x = a->word[k], y = b->word[k], change = (x ^ y) & mask;
-        a->word[k] = x ^ change;
-        b->word[k] = y ^ change;
-    }
 }

@@ -6,6 +6,7 @@
 #include "curve448_config.h"
 #include "pkm4_secrets.h"
 
+/* Ed448 calls pkm4_wipe itself, because SHAKE256 uses the FPU in any build that has one. */
 #if CURVE448_MAY_USE_FPU
 #define curve448_wipe pkm4_wipe
 #else

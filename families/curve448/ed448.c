@@ -111,7 +111,7 @@ static CURVE448_ONE_COPY int sign_and_wipe(uint8_t *signature, const statement *
         return -1;
     }
     sign(signature, text, secret_key);
-    curve448_wipe(ED448_STACK_BYTES);
+    pkm4_wipe(ED448_STACK_BYTES);
     return 0;
 }
 
@@ -131,7 +131,7 @@ void ed448_keypair_from_seed(uint8_t public_key[ED448_PUBLIC_KEY_BYTES],
     memmove(secret_key, seed, ED448_SEED_BYTES);
     derive_public_key(secret_key + ED448_SEED_BYTES, secret_key);
     memmove(public_key, secret_key + ED448_SEED_BYTES, ED448_PUBLIC_KEY_BYTES);
-    curve448_wipe(ED448_STACK_BYTES);
+    pkm4_wipe(ED448_STACK_BYTES);
 }
 
 int ed448_sign(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,

@@ -12,7 +12,7 @@ int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
     if (randombytes(sk, ED448_SEED_BYTES)) {
         return -1;
     }
-    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
+    pkm4_wipe(CURVE448_AFTER_RANDOMBYTES);
     ed448_keypair_from_seed(pk, sk, sk);
     return 0;
 }

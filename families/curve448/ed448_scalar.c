@@ -57,8 +57,8 @@ static void reduce(ed448_scalar *s, uint32_t x[WIDE_WORDS]) {
 
 void ed448_scalar_decode(ed448_scalar *s, const uint8_t *bytes, size_t size) {
     uint32_t x[WIDE_WORDS] = {0};
-    for (size_t k = 0; k < size; k++) {
-        x[k / 4] |= (uint32_t)bytes[k] << 8 * (k % 4);
+    for (uint32_t word = 0; size--;) { /* a word is complete when its lowest byte has come */
+        x[size / 4] = word = word << 8 | bytes[size];
     }
     reduce(s, x);
 }

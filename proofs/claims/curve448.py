@@ -139,19 +139,18 @@ def projective_addition(p: Proof) -> None:
 
 
 def claims() -> Iterator[tuple[str, Claim]]:
-    product, total, difference = fields.on_whole_words("fe448", P, WORDS)
+    field = *fields.on_whole_words("fe448", P, WORDS), square, multiple_and_sum
     by_folder = {
         "crypto_dh/x448/m4": (
-            *(product, total, difference),
-            *(square, multiple_and_sum, reduction, fields.swap("fe448_swap", WORDS)),
+            *(*field, reduction, fields.swap("fe448_swap", WORDS)),
             *(edwards_doubling, scaling),
             *(_addition("curve448_add", 1), _addition("curve448_subtract", -1)),
             fields.ladder("x448_ladder_steps", P, _doubling, 4),
         ),
         "crypto_sign/ed448/m4": (two_squarings,),
-        "crypto_dh/x448/m4small": (product, two_squarings, small_ladder_step),
+        "crypto_dh/x448/m4small": (*field, two_squarings, small_ladder_step),
         "crypto_sign/ed448/m4small": (
-            *(square, difference, multiple_and_sum, projective_doubling, projective_addition),
+            *(projective_doubling, projective_addition),
             fields.look_up("ed448_look_up", 2 * WORDS, entries=8),
         ),
     }

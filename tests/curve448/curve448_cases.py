@@ -4,7 +4,7 @@ from curve448_model import P, encoded, number
 from scheme_support import words
 
 X448 = {name: f"crypto_dh/x448/{name}" for name in ("ref", "m4", "m4small")}
-ED448 = {name: f"crypto_sign/ed448/{name}" for name in ("ref", "m4")}
+ED448 = {name: f"crypto_sign/ed448/{name}" for name in ("ref", "m4", "m4small")}
 HYBRID = {name: f"crypto_kem/x448-sikep434/{name}" for name in ("ref", "m4")}
 
 W = 2**224

@@ -74,8 +74,12 @@ BASE = decode_point(
 )
 
 
-def challenge(context, *parts):
-    prefix = b"SigEd448" + bytes([0, len(context)]) + context
+def prehash(message):
+    return hashlib.shake_256(message).digest(64)
+
+
+def challenge(context, *parts, ph=False):
+    prefix = b"SigEd448" + bytes([ph, len(context)]) + context
     return number(hashlib.shake_256(prefix + b"".join(parts)).digest(114)) % L
 
 
@@ -85,16 +89,16 @@ def expand(seed):
     return number(digest[:56]) & ~3 | 1 << 447, digest[57:]
 
 
-def sign(seed, message, context=b""):
-    s, prefix = expand(seed)
-    r = challenge(context, prefix, message)
+def sign(seed, message, context=b"", ph=False):
+    (s, prefix), message = expand(seed), prehash(message) if ph else message
+    r = challenge(context, prefix, message, ph=ph)
     a, big_r = (encode_point(times(k, BASE)) for k in (s, r))
-    return big_r + encoded((r + challenge(context, big_r, a, message) * s) % L, 57)
+    return big_r + encoded((r + challenge(context, big_r, a, message, ph=ph) * s) % L, 57)
 
 
-def verify(signature, message, key, context=b""):
+def verify(signature, message, key, context=b"", ph=False):
     r, a, s = decode_point(signature[:57]), decode_point(key), number(signature[57:])
     if not r or not a or s >= L:
         return False
-    k = challenge(context, signature[:57], key, message)
+    k = challenge(context, signature[:57], key, prehash(message) if ph else message, ph=ph)
     return times(4 * s, BASE) == times(4, add(r, times(k, a)))

@@ -30,6 +30,16 @@ def m4():
     return library(ED448["m4"])
 
 
+@pytest.fixture
+def small():
+    return library(ED448["m4small"])
+
+
+@pytest.fixture(params=["m4", "m4small"])
+def tuned(request):
+    return library(ED448[request.param])
+
+
 def elements(data, size=56):
     return [number(data[at : at + size]) for at in range(0, len(data), size)]
 
@@ -118,7 +128,37 @@ def test_every_entry_of_every_comb_and_its_negative(m4):
             assert product % P == (D - 1) * x * y % P
 
 
-@pytest.mark.parametrize(("name", "scalars"), [("m4", ANY_WORDS), ("ref", [0, W * W - 1])])
+def test_the_small_group_law_holds_as_polynomials(small):
+    rng = random.Random(5)
+    for _ in range(300):
+        x, y, z, x2, y2 = (rng.choice([element(rng), rng.choice(CORNERS)]) for _ in range(5))
+        doubled, added = (bytearray(joined([x, y, z])) for _ in range(2))
+        small.call("ed448_double", doubled)
+        small.call("ed448_add", added, encoded(x2), encoded(y2))
+        e, j = x * x + y * y, 2 * z * z - x * x - y * y
+        f, g = z * z - D * x * x2 * y * y2, z * z + D * x * x2 * y * y2
+        due = 2 * x * y * j, e * (y * y - x * x), e * j
+        due += z * f * (x * y2 + y * x2), z * g * (y * y2 - x * x2), f * g
+        assert [each % P for each in elements(doubled + added)] == [each % P for each in due]
+
+
+def test_every_entry_of_the_small_combs(small):
+    tables, tooth = small.read("ed448_combs"), BASE
+    size = len(tables) // 3
+    for comb in range(3):
+        *lower, top = [tooth := times(2**38 if comb or k else 1, tooth) for k in range(4)]
+        for index in range(8):
+            due, out = top, bytearray(112)
+            for k, (x, y) in enumerate(lower):
+                due = add(due, (x if index >> k & 1 else -x, y))
+            small.call("ed448_look_up", out, tables[comb * size :][:size], index)
+            assert tuple(elements(out)) == due
+            assert due[0] >> 224 & 0xFFFFFFFF != 0xFFFFFFFF  # or its negation would borrow
+
+
+@pytest.mark.parametrize(
+    ("name", "scalars"), [("m4", ANY_WORDS), ("m4small", ANY_WORDS), ("ref", [0, W * W - 1])]
+)
 def test_multiples_of_the_base(name, scalars):
     for k in scalars:
         point = bytearray(168)
@@ -126,7 +166,7 @@ def test_multiples_of_the_base(name, scalars):
         assert affine(*elements(point)) == times(k, BASE)
 
 
-def test_the_equation_with_scalars_that_no_hash_would_give(m4):
+def test_the_equation_with_scalars_that_no_hash_would_give(tuned):
     rng = random.Random(4)
     secret = rng.randrange(L)
     a = add(times(secret, BASE), LOW_ORDER[2])
@@ -135,7 +175,7 @@ def test_the_equation_with_scalars_that_no_hash_would_give(m4):
         r = add(times((s - k * secret) % L, BASE), rng.choice(LOW_ORDER))
         for claimed in (s, (s + 1) % L):
             arguments = encoded(claimed), joined([*r, 1]), encoded(k), joined([*a, 1])
-            assert m4.call("ed448_equation_holds", *arguments).value == (claimed == s)
+            assert tuned.call("ed448_equation_holds", *arguments).value == (claimed == s)
 
 
 def test_decoding_and_encoding_points(m4):

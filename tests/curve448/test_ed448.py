@@ -9,11 +9,14 @@ from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed4
 from curve448_cases import ED448
 from curve448_model import BASE, LOW_ORDER, L, P, add, encode_point, encoded, number, times
 from scheme_support import Drbg, flash, known_answer_digests, listed_digests, rfc_vectors
-from support import library
+from support import ROOT, library
+
+from mupq.build import Builder, Config
+from mupq.catalog import Folder
 
 SEED, MESSAGE = bytes(range(57)), bytes(range(59))
 VECTORS = rfc_vectors("Ed448", "rfc8032.txt")
-BOTH = ["m4", pytest.param("ref", marks=pytest.mark.full)]
+ALL = ["m4", "m4small", pytest.param("ref", marks=pytest.mark.full)]
 
 
 @pytest.fixture
@@ -53,7 +56,12 @@ def flipped(data, bit):
 
 @pytest.mark.parametrize(
     ("name", "vectors"),
-    [("m4", VECTORS), ("ref", VECTORS[2:3]), pytest.param("ref", VECTORS, marks=pytest.mark.full)],
+    [
+        ("m4", VECTORS),
+        ("m4small", VECTORS),
+        ("ref", VECTORS[2:3]),
+        pytest.param("ref", VECTORS, marks=pytest.mark.full),
+    ],
 )
 def test_the_rfc_vectors(name, vectors):
     assert len(VECTORS) == 9 and "CONTEXT" in VECTORS[2]
@@ -78,7 +86,9 @@ def test_the_model_passes_the_rfc_vectors():
     ("name", "count"),
     [
         ("m4", 40),
+        ("m4small", 12),
         pytest.param("m4", 1000, marks=pytest.mark.full),
+        pytest.param("m4small", 1000, marks=pytest.mark.full),
         pytest.param("ref", 10, marks=pytest.mark.full),
     ],
 )
@@ -112,7 +122,7 @@ def made_with(r, big_r, s, key):
     return big_r + encoded((r + model.challenge(b"", big_r, key, MESSAGE) * s) % L, 57)
 
 
-@pytest.mark.parametrize("name", BOTH)
+@pytest.mark.parametrize("name", ALL)
 def test_verification_is_cofactored(name):
     for r, s in ((1234, 5678), (0, 5678), (1234, 0), (0, 0)):
         for first, second in zip(LOW_ORDER, LOW_ORDER[::-1], strict=True):
@@ -124,7 +134,7 @@ def test_verification_is_cofactored(name):
             assert accepts(library(ED448[name]), signature, MESSAGE, key)
 
 
-@pytest.mark.parametrize("name", BOTH)
+@pytest.mark.parametrize("name", ALL)
 def test_a_second_encoding_is_refused_where_the_equation_holds(name):
     board, good = library(ED448[name]), encode_point(times(7, BASE))
     others = [(0, encoded(y, 57)) for y in (P, P + 1, 1 | 1 << 455, P - 1 | 1 << 455)]
@@ -210,12 +220,23 @@ def test_the_known_answers_are_those_of_cryptography():
     assert known_answer_digests(record) == listed_digests(ED448["m4"])
 
 
-def test_limits(m4):
-    key, secret, signed, length = (bytearray(size) for size in (57, 114, 114 + 59, 4))
-    for _ in range(10):  # the time to verify varies
-        made = m4.call("crypto_sign_keypair", key, secret)
-        signing = m4.call("crypto_sign", signed, length, MESSAGE, 59, secret)
-        opening = m4.call("crypto_sign_open", bytearray(59), length, signed, len(signed), key)
-        assert signing.cycles <= 950_000 and opening.value == 0 and opening.cycles <= 2_600_000
-        assert max(made.stack, signing.stack, opening.stack) <= 6 * 1024
-    assert flash(ED448["m4"]) <= 56 * 1024
+@pytest.mark.parametrize(
+    ("name", "sign_cycles", "verify_cycles", "stack_bytes", "own_bytes", "flash_bytes"),
+    [
+        ("m4", 640_000, 1_750_000, 5700, 45 * 1024, 56 * 1024),
+        ("m4small", 1_085_000, 2_480_000, 4800, 10 * 1024, 21 * 1024),
+    ],
+)
+def test_limits(name, sign_cycles, verify_cycles, stack_bytes, own_bytes, flash_bytes):
+    board, rng = library(ED448[name]), random.Random(1)
+    signed, length = bytearray(114 + 59), bytearray(4)
+    made = board.call("crypto_sign_keypair", bytearray(57), bytearray(114))
+    for _ in range(6):  # the time to verify varies
+        key, secret = keypair(board, rng.randbytes(57))
+        signing = board.call("crypto_sign", signed, length, MESSAGE, 59, secret)
+        opening = board.call("crypto_sign_open", bytearray(59), length, signed, len(signed), key)
+        assert made.cycles < signing.cycles <= sign_cycles
+        assert opening.value == 0 and opening.cycles <= verify_cycles
+        assert max(made.stack, signing.stack, opening.stack) <= stack_bytes
+    assert Builder(Config()).size(Folder(ROOT / ED448[name])).text <= own_bytes
+    assert flash(ED448[name]) <= flash_bytes

@@ -141,15 +141,15 @@ def test_the_known_answers_are_those_of_cryptography():
 
 
 @pytest.mark.parametrize(
-    ("name", "keypair_cycles", "derive_cycles", "flash_bytes"),
-    [("m4", 800_000, 2_000_000, 44 * 1024), ("m4small", 2_800_000, 2_800_000, 3828)],
+    ("name", "keypair_cycles", "derive_cycles", "stack_bytes", "flash_bytes"),
+    [("m4", 578_000, 1_710_000, 1500, 43 * 1024), ("m4small", 2_265_000, 2_265_000, 1000, 4096)],
 )
-def test_limits(name, keypair_cycles, derive_cycles, flash_bytes):
+def test_limits(name, keypair_cycles, derive_cycles, stack_bytes, flash_bytes):
     board = library(X448[name])
     keypair = board.call("crypto_dh_keypair", bytearray(56), bytearray(56))
     derived = board.call("crypto_dh", bytearray(56), BOB_PUBLIC, ALICE)
     assert keypair.cycles <= keypair_cycles and derived.cycles <= derive_cycles
-    assert max(keypair.stack, derived.stack) <= 1536
+    assert max(keypair.stack, derived.stack) <= stack_bytes
     assert flash(X448[name]) <= flash_bytes
 
 

@@ -51,7 +51,9 @@ def test_a_result_names_its_compiler(tmp_path):
     assert "clang version" in record.conditions.compiler
 
 
-@pytest.mark.parametrize("folder", ["x448/m4small", "ml-kem-512/ref", "rlwe256/ref"])
+@pytest.mark.parametrize(
+    "folder", ["x448/m4small", "ed448/m4small", "ml-kem-512/ref", "rlwe256/ref"]
+)
 def test_soft_float_runs_with_the_fpu_off(folder):
     assert "the first known answer" in passes("--float-abi", "soft", folder)
 

@@ -352,115 +352,112 @@ fe448_mul:
     umaal r9, r1, r11, r0
     umaal r1, r6, r2, r0
     ldr.n r0, [sp, #76]
-    ldr.n r2, [sp, #12]
+    ldr.n r2, [sp, #4]
     ldr.w r4, [sp, #80]
-    adds.w r0, r0, r8
-    mov.w r12, #0
+    adds.w r12, r0, r8
+    mov.w r0, #0
     mov.w r10, #1
-    umaal r8, r12, r0, r10
+    umaal r8, r0, r12, r10
     mov.w r11, #0
-    umaal r2, r11, r0, r10
-    ldr.n r0, [sp, #16]
-    str.n r2, [sp, #12]
+    umaal r8, r11, r2, r10
     adcs.w r2, r4, r3
-    umaal r3, r12, r2, r10
-    umaal r0, r11, r2, r10
+    ldr.n r4, [sp, #56]
+    str.n r2, [sp, #4]
+    umaal r3, r0, r2, r10
+    umaal r3, r11, r4, r10
     ldr.n r2, [sp, #84]
-    ldr.n r4, [sp, #20]
-    str.w r0, [sp, #16]
-    adcs.w r0, r2, lr
-    umaal lr, r12, r0, r10
-    umaal r4, r11, r0, r10
-    ldr.n r0, [sp, #88]
-    ldr.n r2, [sp, #24]
-    str.n r4, [sp, #20]
-    adcs.n r0, r5
-    umaal r5, r12, r0, r10
-    umaal r2, r11, r0, r10
-    ldr.n r0, [sp, #8]
-    ldr.n r4, [sp, #28]
-    str.n r2, [sp, #24]
-    adcs.n r0, r7
-    umaal r7, r12, r0, r10
-    umaal r4, r11, r0, r10
-    ldr.n r0, [sp, #72]
-    ldr.n r2, [sp, #32]
-    str.w r4, [sp, #8]
-    adcs.w r0, r0, r9
-    umaal r9, r12, r0, r10
-    umaal r2, r11, r0, r10
-    ldr.n r0, [sp, #52]
-    ldr.n r4, [sp, #36]
-    str.n r2, [sp, #28]
-    adcs.n r0, r1
-    umaal r1, r12, r0, r10
-    umaal r4, r11, r0, r10
-    adcs r0, r6, #0
-    add.w r2, r12, r0
-    add.w r2, r2, r6
-    add.w r0, r11, r0
-    ldr.w r6, [sp, #4]
-    ldr.w r12, [sp, #56]
-    ldr.w r11, [sp, #60]
-    umaal r8, r0, r6, r10
-    umaal r3, r0, r12, r10
-    umaal lr, r0, r11, r10
-    ldr.w r6, [sp, #64]
-    ldr.w r12, [sp, #48]
-    ldr.w r11, [sp, #40]
-    umaal r5, r0, r6, r10
-    umaal r7, r0, r12, r10
-    umaal r9, r0, r11, r10
-    ldr.w r6, [sp, #68]
-    ldr.w r12, [sp, #12]
-    ldr.w r11, [sp, #0]
-    umaal r1, r0, r6, r10
-    add.w r0, r0, r2
-    add.w r2, r0, #1
+    ldr.n r4, [sp, #60]
+    adcs.w r2, r2, lr
+    umaal lr, r0, r2, r10
+    umaal lr, r11, r4, r10
+    ldr.n r4, [sp, #88]
+    str.n r2, [sp, #44]
+    adcs.w r2, r4, r5
+    ldr.n r4, [sp, #64]
+    str.n r2, [sp, #56]
+    umaal r5, r0, r2, r10
+    umaal r5, r11, r4, r10
+    ldr.n r2, [sp, #8]
+    ldr.n r4, [sp, #48]
+    adcs.w r2, r2, r7
+    umaal r7, r0, r2, r10
+    umaal r7, r11, r4, r10
+    ldr.n r4, [sp, #72]
+    str.n r2, [sp, #8]
+    adcs.w r2, r4, r9
+    ldr.n r4, [sp, #40]
+    str.n r2, [sp, #48]
+    umaal r9, r0, r2, r10
+    umaal r9, r11, r4, r10
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #68]
+    adcs.w r2, r2, r1
+    umaal r1, r0, r2, r10
+    umaal r1, r11, r4, r10
+    adcs r4, r6, #0
+    add.w r0, r0, r11
+    add.w r0, r0, r4
+    add.w r0, r0, r6
+    ldr.w r6, [sp, #36]
+    ldr.w r11, [sp, #12]
+    str.n r2, [sp, #40]
+    adds.n r2, r6, r2
+    adcs r2, r0, #1
+    add.w r2, r2, r4
     adds.w r2, r8, r2
     adcs r2, r3, #0
     adcs r2, lr, #0
     adcs r2, r5, #0
     adcs r2, r7, #0
     adcs r2, r9, #0
-    adcs r2, r1, #0
+    ldr.n r2, [sp, #0]
+    str.n r1, [sp, #52]
+    adcs r1, r1, #0
     adcs r0, r0, #0
-    adds.w r2, r12, r0
-    ldr.w r6, [sp, #16]
+    ldr.n r1, [sp, #16]
+    str.n r0, [sp, #36]
+    umaal r11, r0, r12, r10
+    ldr.w r12, [sp, #4]
+    str.w r11, [r2, #0]
+    umaal r1, r0, r12, r10
     ldr.w r12, [sp, #20]
-    ldr.w r10, [sp, #24]
-    str.w r2, [r11, #0]
-    adcs r2, r6, #0
-    ldr.w r6, [sp, #8]
-    str.w r2, [r11, #4]
-    adcs r2, r12, #0
+    ldr.w r11, [sp, #44]
+    str.w r1, [r2, #4]
+    umaal r12, r0, r11, r10
+    ldr.w r1, [sp, #24]
+    ldr.w r11, [sp, #56]
+    str.w r12, [r2, #8]
+    umaal r1, r0, r11, r10
     ldr.w r12, [sp, #28]
-    str.w r2, [r11, #8]
-    adcs r2, r10, #0
-    str.w r2, [r11, #12]
-    adcs r2, r6, #0
-    str.w r2, [r11, #16]
-    adcs r2, r12, #0
-    str.w r2, [r11, #20]
-    adcs r2, r4, #0
-    str.w r2, [r11, #24]
-    mov.w r2, #0
-    adcs r2, r2, #0
-    add.w r0, r0, r2
+    ldr.w r11, [sp, #8]
+    str.w r1, [r2, #12]
+    umaal r12, r0, r11, r10
+    ldr.w r1, [sp, #32]
+    ldr.w r11, [sp, #48]
+    str.w r12, [r2, #16]
+    umaal r1, r0, r11, r10
+    ldr.w r12, [sp, #40]
+    ldr.w r11, [sp, #36]
+    str.w r1, [r2, #20]
+    umaal r6, r0, r12, r10
+    ldr.n r1, [sp, #52]
+    str.n r6, [r2, #24]
+    add.w r0, r0, r4
+    add.w r0, r11, r0
     adds.w r0, r8, r0
-    str.w r0, [r11, #28]
+    str.w r0, [r2, #28]
     adcs r0, r3, #0
-    str.w r0, [r11, #32]
+    str.w r0, [r2, #32]
     adcs r0, lr, #0
-    str.w r0, [r11, #36]
+    str.w r0, [r2, #36]
     adcs r0, r5, #0
-    str.w r0, [r11, #40]
+    str.w r0, [r2, #40]
     adcs r0, r7, #0
-    str.w r0, [r11, #44]
+    str.w r0, [r2, #44]
     adcs r0, r9, #0
-    str.w r0, [r11, #48]
+    str.w r0, [r2, #48]
     adcs r0, r1, #0
-    str.w r0, [r11, #52]
+    str.w r0, [r2, #52]
     addw sp, sp, #92
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -77,6 +77,94 @@ fe448_sqr_times:
     .cfi_endproc
     .size fe448_sqr_times, . - fe448_sqr_times
 
+@ void fe448_sqr(fe448 *c, const fe448 *a)
+@   c = a^2
+@   stack: 0 bytes
+    .section .text.fe448_sqr, "ax"
+    .global fe448_sqr
+    .type fe448_sqr, %function
+    .balign 4
+fe448_sqr:
+    .cfi_startproc
+    movs.n r2, #1
+    b.w fe448_sqr_times
+    bx lr
+    .cfi_endproc
+    .size fe448_sqr, . - fe448_sqr
+
+@ void fe448_scale_add(fe448 *c, const fe448 *a, const fe448 *b, uint32_t factor)
+@   c = a factor + b, for a factor below 2^24
+@   stack: 160 bytes
+    .section .text.fe448_scale_add, "ax"
+    .global fe448_scale_add
+    .type fe448_scale_add, %function
+    .balign 4
+fe448_scale_add:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #124
+    .cfi_def_cfa_offset 160
+    bl small448_scale_add
+    addw sp, sp, #124
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size fe448_scale_add, . - fe448_scale_add
+
+@ void fe448_add(fe448 *c, const fe448 *a, const fe448 *b)
+@   c = a + b
+@   stack: 0 bytes
+    .section .text.fe448_add, "ax"
+    .global fe448_add
+    .type fe448_add, %function
+    .balign 4
+fe448_add:
+    .cfi_startproc
+    movs.n r3, #1
+    b.w fe448_scale_add
+    bx lr
+    .cfi_endproc
+    .size fe448_add, . - fe448_add
+
+@ void fe448_sub(fe448 *c, const fe448 *a, const fe448 *b)
+@   c = a - b
+@   stack: 160 bytes
+    .section .text.fe448_sub, "ax"
+    .global fe448_sub
+    .type fe448_sub, %function
+    .balign 4
+fe448_sub:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #124
+    .cfi_def_cfa_offset 160
+    bl small448_sub
+    addw sp, sp, #124
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size fe448_sub, . - fe448_sub
+
 @ [r0] = [r1] [r2]
     .section .text.small448_mul, "ax"
     .global small448_mul

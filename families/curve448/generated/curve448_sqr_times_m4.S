@@ -224,7 +224,7 @@ fe448_sqr_times:
     umaal r10, r7, r6, r9
     umaal r7, r1, r8, r9
     ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #56]
+    ldr.n r6, [sp, #84]
     ldr.w r8, [sp, #116]
     str.w r0, [sp, #132]
     umaal r1, r12, r11, r9
@@ -235,61 +235,49 @@ fe448_sqr_times:
     mov.w r9, #1
     umaal r5, r4, r2, r9
     mov.w r11, #0
-    umaal r6, r11, r2, r9
-    ldr.n r2, [sp, #60]
-    str.n r6, [sp, #56]
+    umaal r5, r11, r6, r9
     adcs.w r6, r8, r3
+    ldr.w r8, [sp, #88]
+    str.w r6, [sp, #84]
     umaal r3, r4, r6, r9
-    umaal r2, r11, r6, r9
+    umaal r3, r11, r8, r9
     ldr.w r6, [sp, #120]
-    ldr.w r8, [sp, #64]
-    str.w r2, [sp, #60]
-    adcs.w r2, r6, r10
-    umaal r10, r4, r2, r9
-    umaal r8, r11, r2, r9
-    ldr.n r2, [sp, #124]
-    ldr.n r6, [sp, #68]
-    str.w r8, [sp, #64]
-    adcs.w r2, r2, r7
-    umaal r7, r4, r2, r9
-    umaal r6, r11, r2, r9
-    adcs.w r2, lr, r1
-    umaal r1, r4, r2, r9
-    ldr.w lr, [sp, #72]
+    ldr.w r8, [sp, #92]
+    adcs.w r6, r6, r10
+    umaal r10, r4, r6, r9
+    umaal r10, r11, r8, r9
+    ldr.w r8, [sp, #124]
+    str.w r6, [sp, #88]
+    adcs.w r6, r8, r7
+    ldr.w r8, [sp, #96]
+    str.w r6, [sp, #92]
+    umaal r7, r4, r6, r9
+    umaal r7, r11, r8, r9
+    adcs.w lr, lr, r1
+    ldr.w r6, [sp, #100]
     ldr.w r8, [sp, #128]
-    umaal lr, r11, r2, r9
-    ldr.w r2, [sp, #76]
-    str.w lr, [sp, #68]
+    str.w lr, [sp, #96]
+    umaal r1, r4, lr, r9
+    umaal r1, r11, r6, r9
     adcs.w lr, r8, r0
+    ldr.w r6, [sp, #104]
+    ldr.w r8, [sp, #132]
+    str.w lr, [sp, #100]
     umaal r0, r4, lr, r9
-    umaal r2, r11, lr, r9
-    ldr.w lr, [sp, #132]
+    umaal r0, r11, r6, r9
+    adcs.w lr, r8, r12
+    ldr.w r6, [sp, #108]
     ldr.w r8, [sp, #80]
-    str.w r2, [sp, #72]
-    adcs.w r2, lr, r12
-    umaal r12, r4, r2, r9
-    umaal r8, r11, r2, r9
-    mov.w r2, #0
-    adcs r2, r2, #0
-    add.w lr, r4, r2
-    add.w r2, r11, r2
-    ldr.w r4, [sp, #84]
-    ldr.w r11, [sp, #88]
-    umaal r5, r2, r4, r9
-    umaal r3, r2, r11, r9
-    ldr.w r4, [sp, #92]
-    ldr.w r11, [sp, #96]
-    umaal r10, r2, r4, r9
-    umaal r7, r2, r11, r9
-    ldr.w r4, [sp, #100]
-    ldr.w r11, [sp, #104]
-    umaal r1, r2, r4, r9
-    umaal r0, r2, r11, r9
-    ldr.w r4, [sp, #108]
-    ldr.w r11, [sp, #56]
-    umaal r12, r2, r4, r9
-    add.w r2, r2, lr
-    add.w lr, r2, #1
+    str.w lr, [sp, #104]
+    umaal r12, r4, lr, r9
+    umaal r12, r11, r6, r9
+    mov.w r6, #0
+    adcs r6, r6, #0
+    add.w r4, r4, r11
+    add.w r4, r4, r6
+    adds.w lr, r8, lr
+    adcs lr, r4, #1
+    add.w lr, lr, r6
     adds.w lr, r5, lr
     adcs lr, r3, #0
     adcs lr, r10, #0
@@ -297,30 +285,39 @@ fe448_sqr_times:
     adcs lr, r1, #0
     adcs lr, r0, #0
     adcs lr, r12, #0
-    adcs r2, r2, #0
-    adds.w lr, r11, r2
-    ldr.w r4, [sp, #60]
-    ldr.w r9, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.w lr, [sp, #0]
     adcs lr, r4, #0
-    ldr.w r4, [sp, #72]
-    str.w lr, [sp, #4]
-    adcs lr, r9, #0
-    str.w lr, [sp, #8]
-    adcs lr, r6, #0
-    str.w lr, [sp, #12]
-    adcs lr, r11, #0
-    str.w lr, [sp, #16]
-    adcs lr, r4, #0
-    str.w lr, [sp, #20]
-    adcs lr, r8, #0
-    str.w lr, [sp, #24]
-    mov.w lr, #0
-    adcs lr, lr, #0
-    add.w r2, r2, lr
-    adds.n r2, r5, r2
-    str.n r2, [sp, #28]
+    ldr.w r4, [sp, #56]
+    ldr.w r11, [sp, #60]
+    str.w lr, [sp, #80]
+    umaal r4, lr, r2, r9
+    ldr.n r2, [sp, #84]
+    str.n r4, [sp, #0]
+    umaal r11, lr, r2, r9
+    ldr.n r2, [sp, #64]
+    ldr.n r4, [sp, #88]
+    str.w r11, [sp, #4]
+    umaal r2, lr, r4, r9
+    ldr.w r4, [sp, #68]
+    ldr.w r11, [sp, #92]
+    str.w r2, [sp, #8]
+    umaal r4, lr, r11, r9
+    ldr.w r2, [sp, #72]
+    ldr.w r11, [sp, #96]
+    str.w r4, [sp, #12]
+    umaal r2, lr, r11, r9
+    ldr.w r4, [sp, #76]
+    ldr.w r11, [sp, #100]
+    str.w r2, [sp, #16]
+    umaal r4, lr, r11, r9
+    ldr.w r2, [sp, #104]
+    ldr.w r11, [sp, #80]
+    str.w r4, [sp, #20]
+    umaal r8, lr, r2, r9
+    add.w r2, lr, r6
+    add.w r2, r11, r2
+    adds.w r2, r5, r2
+    str.w r8, [sp, #24]
+    str.w r2, [sp, #28]
     adcs r2, r3, #0
     str.w r2, [sp, #32]
     adcs r2, r10, #0
