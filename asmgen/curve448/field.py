@@ -1,8 +1,8 @@
 """Arithmetic modulo p = W^2 - W - 1, with W = 2^224, written into a block.
 
 A *tight* element is 14 words: any number below 2^448, so not always below p. A *loose* one has a
-fifteenth word on top, below 2^24. Products are loose, and sums and differences tight.
-Only the first factor of a product may be loose.
+fifteenth word on top, below 2^24. Products are loose unless their names say otherwise, and sums
+and differences are tight. Only the first factor of a product may be loose.
 """
 
 from collections.abc import Callable, Sequence

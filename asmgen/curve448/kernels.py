@@ -70,7 +70,7 @@ def sqr_times() -> Function:
     block = Block()
     field = Field(block, IN_FRAME)
     field.store_in_frame(0, field.square_tight(field.in_frame(0)))
-    body = compile_block(block, fpu=range(14), floor=BYTES)
+    body = compile_block(block, fpu=range(14), floor=BYTES, dense=True)
     lines = [
         "vmov s14, r0",
         "mov.w r0, sp",

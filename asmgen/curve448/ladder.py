@@ -52,7 +52,7 @@ def step() -> Block:
 
 
 def function() -> Function:
-    body = compile_block(step(), fpu=range(32), floor=FLOOR)
+    body = compile_block(step(), fpu=range(32), floor=FLOOR, dense=True)
     lines = [
         f"str.w r0, [sp, #{STATE}]",
         f"str.w r1, [sp, #{SWAPS}]",

@@ -74,7 +74,9 @@ def compiled() -> dict[str, Routine]:
         block = Block()
         c, a, b, factor = (block.argument(f"r{k}") for k in range(4))
         write(Field(block, TILING), c, a, b, factor)
-        routines[name] = Routine(f"loose_{name}", formula, compile_block(block, fpu=SCRATCH))
+        routines[name] = Routine(
+            f"loose_{name}", formula, compile_block(block, fpu=SCRATCH, dense=True)
+        )
     return routines
 
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The tables behind the tuned ed448_multiply_base. */
+/* The tables behind the fast ed448_multiply_base. */
 #ifndef CURVE448_COMB_H
 #define CURVE448_COMB_H
 

@@ -142,7 +142,7 @@ def test_the_known_answers_are_those_of_cryptography():
 
 @pytest.mark.parametrize(
     ("name", "keypair_cycles", "derive_cycles", "stack_bytes", "flash_bytes"),
-    [("m4", 578_000, 1_710_000, 1500, 43 * 1024), ("m4small", 2_265_000, 2_265_000, 1000, 4096)],
+    [("m4", 578_000, 1_710_000, 1500, 43_500), ("m4small", 2_265_000, 2_265_000, 1000, 4096)],
 )
 def test_limits(name, keypair_cycles, derive_cycles, stack_bytes, flash_bytes):
     board = library(X448[name])

@@ -412,415 +412,415 @@ loose_multiply:
     .cfi_startproc
     vmov s13, lr
     .cfi_register lr, 77
-    ldr.w r3, [r1, #56]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r2, #28]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #32]
-    ldr.n r6, [r2, #8]
-    ldr.n r7, [r2, #36]
+    ldr.n r3, [r1, #56]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r2, #4]
+    ldr.w r7, [r2, #32]
+    ldr.w r12, [r2, #8]
+    ldr.w lr, [r2, #36]
     str.w r3, [sp, #0]
-    subs.w r3, r12, lr
-    sbcs.w r12, r4, r5
-    sbcs.w lr, r6, r7
+    subs.w r8, r4, r5
+    sbcs.w r9, r6, r7
+    sbcs.w r12, r12, lr
     vmov s4, r0
     vmov s2, r2
     ldr.n r0, [r2, #12]
     ldr.n r2, [r2, #40]
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    sbcs.n r0, r2
-    umull r2, r7, r3, r4
-    str.w r2, [sp, #4]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
+    ldr.w r5, [r1, #8]
+    sbcs.w lr, r0, r2
+    umull r0, r2, r8, r3
+    str.w r0, [sp, #4]
     vmov s3, r1
-    umull r2, r8, r12, r4
-    umull r9, r10, lr, r4
-    umull r4, r11, r0, r4
-    umaal r2, r7, r3, r5
-    umaal r7, r9, r12, r5
-    umaal r9, r4, lr, r5
-    umaal r4, r11, r0, r5
-    umaal r7, r8, r3, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r4, lr, r6
-    umaal r4, r11, r0, r6
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    str.w r2, [sp, #8]
-    umaal r8, r10, r3, r5
-    umaal r10, r9, r12, r5
-    umaal r9, r4, lr, r5
-    umaal r4, r11, r0, r5
+    umull r0, r6, r9, r3
+    umull r10, r11, r12, r3
+    umull r3, r7, lr, r3
+    umaal r0, r2, r8, r4
+    umaal r2, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    umaal r2, r6, r8, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
+    str.w r0, [sp, #8]
+    umaal r6, r11, r8, r4
+    umaal r11, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    mov.w r0, #0
+    umaal r11, r0, r8, r5
+    umaal r0, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r1, #24]
+    str.w r2, [sp, #12]
     mov.w r2, #0
-    umaal r10, r2, r3, r6
-    umaal r2, r9, r12, r6
-    umaal r9, r4, lr, r6
-    umaal r4, r11, r0, r6
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    str.w r7, [sp, #12]
-    mov.w r7, #0
-    umaal r2, r7, r3, r5
-    umaal r7, r9, r12, r5
-    umaal r9, r4, lr, r5
-    umaal r4, r11, r0, r5
-    mov.w r5, #0
-    umaal r7, r5, r3, r6
-    umaal r5, r9, r12, r6
-    umaal r9, r4, lr, r6
-    str.w r8, [sp, #16]
-    vmov r3, s2
-    umaal r4, r11, r0, r6
-    ldr.w r0, [r3, #16]
-    ldr.w r12, [r3, #44]
-    ldr.w lr, [r3, #20]
-    ldr.w r6, [r3, #48]
-    ldr.w r8, [r3, #24]
-    ldr.w r3, [r3, #52]
-    sbcs.w r0, r0, r12
-    sbcs.w r12, lr, r6
-    sbcs.w r3, r8, r3
+    umaal r0, r2, r8, r4
+    umaal r2, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    mov.w r4, #0
+    umaal r2, r4, r8, r5
+    umaal r4, r10, r9, r5
+    umaal r10, r3, r12, r5
+    str.w r6, [sp, #16]
+    vmov r6, s2
+    umaal r3, r7, lr, r5
+    ldr.w r5, [r6, #16]
+    ldr.w r12, [r6, #44]
+    ldr.w lr, [r6, #20]
+    ldr.w r8, [r6, #48]
+    ldr.w r9, [r6, #24]
+    ldr.w r6, [r6, #52]
+    sbcs.w r5, r5, r12
+    sbcs.w r12, lr, r8
+    sbcs.w r6, r9, r6
     mov.w lr, #0
-    ldr.w r6, [r1, #0]
-    ldr.w r8, [r1, #4]
-    umaal r10, lr, r0, r6
-    umaal lr, r2, r12, r6
-    umaal r2, r7, r3, r6
-    ldr.w r6, [r1, #8]
-    str.w r10, [sp, #20]
-    mov.w r10, #0
-    umaal lr, r10, r0, r8
-    umaal r10, r2, r12, r8
-    umaal r2, r7, r3, r8
-    ldr.w r8, [r1, #12]
+    ldr.w r8, [r1, #0]
+    ldr.w r9, [r1, #4]
+    umaal r11, lr, r5, r8
+    umaal lr, r0, r12, r8
+    umaal r0, r2, r6, r8
+    ldr.w r8, [r1, #8]
+    str.w r11, [sp, #20]
+    mov.w r11, #0
+    umaal lr, r11, r5, r9
+    umaal r11, r0, r12, r9
+    umaal r0, r2, r6, r9
+    ldr.w r9, [r1, #12]
     str.w lr, [sp, #24]
     mov.w lr, #0
-    umaal r10, lr, r0, r6
-    umaal lr, r2, r12, r6
-    umaal r2, r7, r3, r6
-    umaal lr, r5, r0, r8
-    umaal r5, r2, r12, r8
-    umaal r2, r7, r3, r8
-    ldr.w r6, [r1, #16]
-    ldr.w r8, [r1, #20]
-    str.w r10, [sp, #28]
-    umaal r5, r9, r0, r6
-    umaal r9, r2, r12, r6
-    umaal r2, r7, r3, r6
-    umaal r9, r4, r0, r8
-    umaal r4, r2, r12, r8
-    umaal r2, r7, r3, r8
-    ldr.w r6, [r1, #24]
-    ldr.w r8, [r1, #28]
-    ldr.w r10, [r1, #32]
-    umaal r4, r11, r0, r6
-    umaal r11, r2, r12, r6
-    umaal r2, r7, r3, r6
-    vmov s1, r7
-    vmov s0, r2
-    sbc.w r0, r7, r7
-    vmov r2, s2
-    ldr.w r3, [r1, #36]
-    ldr.w r12, [r1, #40]
-    ldr.n r6, [r2, #0]
-    ldr.n r7, [r1, #0]
-    str.w r11, [sp, #32]
-    bic.w r7, r0, r7
-    umaal lr, r7, r8, r6
-    umaal r7, r5, r10, r6
-    umaal r5, r9, r3, r6
-    umaal r9, r4, r12, r6
-    ldr.w r6, [r2, #4]
-    ldr.w r11, [r1, #4]
-    str.w r0, [sp, #36]
-    str.w lr, [sp, #40]
-    bic.w lr, r0, r11
-    umaal r7, lr, r8, r6
-    umaal lr, r5, r10, r6
-    umaal r5, r9, r3, r6
-    umaal r9, r4, r12, r6
-    ldr.w r6, [r2, #8]
-    ldr.w r11, [r1, #8]
-    str.w r7, [sp, #44]
-    bic.w r7, r0, r11
-    umaal lr, r7, r8, r6
-    umaal r7, r5, r10, r6
-    umaal r5, r9, r3, r6
-    umaal r9, r4, r12, r6
-    ldr.w r6, [r2, #12]
-    ldr.w r11, [r1, #12]
-    str.w lr, [sp, #48]
-    bic.w lr, r0, r11
-    umaal r7, lr, r8, r6
-    umaal lr, r5, r10, r6
-    umaal r5, r9, r3, r6
-    umaal r9, r4, r12, r6
-    ldr.w r6, [r2, #16]
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #52]
-    umaal lr, r11, r8, r6
-    umaal r11, r5, r10, r6
-    umaal r5, r9, r3, r6
-    umaal r9, r4, r12, r6
-    vmov r6, s0
-    ldr.w r7, [r2, #20]
-    umaal r11, r6, r8, r7
-    umaal r6, r5, r10, r7
-    umaal r5, r9, r3, r7
-    umaal r9, r4, r12, r7
-    ldr.w r7, [r2, #24]
-    str.w r11, [sp, #32]
-    vmov r11, s1
-    umaal r6, r11, r8, r7
-    umaal r11, r5, r10, r7
-    umaal r5, r9, r3, r7
-    umaal r9, r4, r12, r7
-    vmov s1, r4
-    ldr.w r3, [r1, #44]
-    ldr.w r12, [r1, #48]
-    ldr.n r4, [r1, #52]
-    ldr.n r7, [r2, #0]
+    umaal r11, lr, r5, r8
+    umaal lr, r0, r12, r8
+    umaal r0, r2, r6, r8
+    umaal lr, r4, r5, r9
+    umaal r4, r0, r12, r9
+    umaal r0, r2, r6, r9
     ldr.w r8, [r1, #16]
-    ldr.w r10, [sp, #32]
-    str.w r9, [sp, #56]
-    bic.w r8, r0, r8
-    umaal lr, r8, r3, r7
-    ldr.w r9, [sp, #0]
-    str.w lr, [sp, #60]
-    umaal r8, r10, r12, r7
-    umaal r10, r6, r4, r7
-    umaal r6, r11, r9, r7
-    ldr.w lr, [r2, #4]
-    ldr.w r7, [r1, #20]
-    bic.w r7, r0, r7
-    umaal r8, r7, r3, lr
-    umaal r7, r10, r12, lr
-    umaal r10, r6, r4, lr
-    umaal r6, r11, r9, lr
-    ldr.w lr, [r2, #8]
-    ldr.w r1, [r1, #24]
-    str.w r8, [sp, #32]
-    bic.w r1, r0, r1
-    umaal r7, r1, r3, lr
-    umaal r1, r10, r12, lr
-    umaal r10, r6, r4, lr
-    umaal r6, r11, r9, lr
-    ldr.w lr, [r2, #12]
-    ldr.w r8, [r2, #16]
+    ldr.w r9, [r1, #20]
+    str.w r11, [sp, #28]
+    umaal r4, r10, r5, r8
+    umaal r10, r0, r12, r8
+    umaal r0, r2, r6, r8
+    umaal r10, r3, r5, r9
+    umaal r3, r0, r12, r9
+    umaal r0, r2, r6, r9
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #28]
+    ldr.w r11, [r1, #32]
+    umaal r3, r7, r5, r8
+    umaal r7, r0, r12, r8
+    umaal r0, r2, r6, r8
+    vmov s1, r2
+    vmov s0, r0
+    sbc.w r12, r2, r2
+    vmov r0, s2
+    ldr.w r8, [r1, #36]
+    ldr.n r2, [r1, #40]
+    ldr.n r5, [r0, #0]
+    ldr.n r6, [r1, #0]
+    str.n r7, [sp, #32]
+    bic.w r6, r12, r6
+    umaal lr, r6, r9, r5
+    umaal r6, r4, r11, r5
+    umaal r4, r10, r8, r5
+    umaal r10, r3, r2, r5
+    ldr.n r5, [r0, #4]
+    ldr.n r7, [r1, #4]
+    str.w r12, [sp, #36]
+    str.w lr, [sp, #40]
+    bic.w r7, r12, r7
+    umaal r6, r7, r9, r5
+    umaal r7, r4, r11, r5
+    umaal r4, r10, r8, r5
+    umaal r10, r3, r2, r5
+    ldr.w r5, [r0, #8]
+    ldr.w lr, [r1, #8]
+    str.w r6, [sp, #44]
+    bic.w r6, r12, lr
+    umaal r7, r6, r9, r5
+    umaal r6, r4, r11, r5
+    umaal r4, r10, r8, r5
+    umaal r10, r3, r2, r5
+    ldr.w r5, [r0, #12]
+    ldr.w lr, [r1, #12]
+    str.w r7, [sp, #48]
+    bic.w r7, r12, lr
+    umaal r6, r7, r9, r5
+    umaal r7, r4, r11, r5
+    umaal r4, r10, r8, r5
+    umaal r10, r3, r2, r5
+    ldr.w r5, [r0, #16]
+    ldr.w lr, [sp, #32]
+    str.w r6, [sp, #52]
+    umaal r7, lr, r9, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r10, r8, r5
+    umaal r10, r3, r2, r5
+    vmov r5, s0
+    ldr.w r6, [r0, #20]
+    umaal lr, r5, r9, r6
+    umaal r5, r4, r11, r6
+    umaal r4, r10, r8, r6
+    umaal r10, r3, r2, r6
+    ldr.w r6, [r0, #24]
+    str.w lr, [sp, #32]
+    vmov lr, s1
+    umaal r5, lr, r9, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r10, r8, r6
+    umaal r10, r3, r2, r6
+    vmov s1, r3
+    ldr.w r8, [r1, #44]
+    ldr.w r9, [r1, #48]
+    ldr.w r11, [r1, #52]
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r1, #16]
+    ldr.w r6, [sp, #32]
+    str.w r10, [sp, #56]
+    bic.w r3, r12, r3
+    umaal r7, r3, r8, r2
+    ldr.w r10, [sp, #0]
+    str.w r7, [sp, #60]
+    umaal r3, r6, r9, r2
+    umaal r6, r5, r11, r2
+    umaal r5, lr, r10, r2
+    ldr.n r2, [r0, #4]
+    ldr.n r7, [r1, #20]
+    bic.w r7, r12, r7
+    umaal r3, r7, r8, r2
+    umaal r7, r6, r9, r2
+    umaal r6, r5, r11, r2
+    umaal r5, lr, r10, r2
+    ldr.n r2, [r0, #8]
+    ldr.n r1, [r1, #24]
+    str.w r3, [sp, #32]
+    bic.w r1, r12, r1
+    umaal r7, r1, r8, r2
+    umaal r1, r6, r9, r2
+    umaal r6, r5, r11, r2
+    umaal r5, lr, r10, r2
+    ldr.n r2, [r0, #12]
+    ldr.n r3, [r0, #16]
     str.w r7, [sp, #64]
     mov.w r7, #0
-    umaal r1, r7, r3, lr
-    umaal r7, r10, r12, lr
-    umaal r10, r6, r4, lr
-    umaal r6, r11, r9, lr
-    umaal r7, r5, r3, r8
+    umaal r1, r7, r8, r2
+    umaal r7, r6, r9, r2
+    umaal r6, r5, r11, r2
+    umaal r5, lr, r10, r2
+    umaal r7, r4, r8, r3
     vmov s0, r7
-    umaal r5, r10, r12, r8
-    umaal r10, r6, r4, r8
-    umaal r6, r11, r9, r8
-    ldr.w lr, [r2, #20]
-    ldr.w r7, [sp, #56]
-    ldr.w r8, [r2, #24]
-    umaal r5, r7, r3, lr
-    umaal r7, r10, r12, lr
-    umaal r10, r6, r4, lr
-    umaal r6, r11, r9, lr
-    vmov lr, s1
-    umaal r7, lr, r3, r8
-    umaal lr, r10, r12, r8
-    umaal r10, r6, r4, r8
-    umaal r6, r11, r9, r8
-    vmov r3, s3
-    ldr.w r12, [r3, #0]
-    ldr.w r4, [r3, #28]
-    ldr.w r8, [r3, #4]
-    ldr.w r9, [r3, #32]
-    str.w r11, [sp, #56]
-    adds.w r12, r12, r4
-    adcs.w r4, r8, r9
-    ldr.w r8, [r3, #8]
-    ldr.w r9, [r3, #36]
-    ldr.w r11, [r3, #12]
-    ldr.n r3, [r3, #40]
-    str.n r6, [sp, #68]
-    adcs.w r6, r8, r9
-    adcs.w r3, r11, r3
-    lsl.w r8, r0, #1
-    ldr.w r9, [r2, #28]
-    ldr.w r11, [r2, #32]
-    umaal r1, r8, r12, r9
+    umaal r4, r6, r9, r3
+    umaal r6, r5, r11, r3
+    umaal r5, lr, r10, r3
+    ldr.n r2, [r0, #20]
+    ldr.n r3, [sp, #56]
+    ldr.w r7, [r0, #24]
+    umaal r4, r3, r8, r2
+    umaal r3, r6, r9, r2
+    umaal r6, r5, r11, r2
+    umaal r5, lr, r10, r2
+    vmov r2, s1
+    umaal r3, r2, r8, r7
+    umaal r2, r6, r9, r7
+    umaal r6, r5, r11, r7
+    umaal r5, lr, r10, r7
+    vmov r7, s3
+    ldr.w r8, [r7, #0]
+    ldr.w r9, [r7, #28]
+    ldr.w r10, [r7, #4]
+    ldr.w r11, [r7, #32]
+    str.w lr, [sp, #56]
+    adds.w lr, r8, r9
+    adcs.w r8, r10, r11
+    ldr.w r9, [r7, #8]
+    ldr.w r10, [r7, #36]
+    ldr.w r11, [r7, #12]
+    ldr.n r7, [r7, #40]
+    str.n r5, [sp, #68]
+    adcs.w r9, r9, r10
+    adcs.w r10, r11, r7
+    lsl.w r5, r12, #1
+    ldr.w r7, [r0, #28]
+    ldr.w r11, [r0, #32]
+    umaal r1, r5, lr, r7
     vmov s1, r1
     vmov r1, s0
-    umaal r8, r1, r4, r9
-    umaal r1, r5, r6, r9
-    umaal r5, r7, r3, r9
-    mov.w r9, r0
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r6, r11
-    umaal r5, r7, r3, r11
-    ldr.w r11, [r2, #36]
-    str.w r8, [sp, #72]
-    mov.w r8, r0
-    umaal r9, r8, r12, r11
-    umaal r8, r1, r4, r11
-    umaal r1, r5, r6, r11
-    umaal r5, r7, r3, r11
-    ldr.w r11, [r2, #40]
-    str.w r9, [sp, #76]
-    umaal r8, r0, r12, r11
-    umaal r0, r1, r4, r11
-    umaal r1, r5, r6, r11
-    umaal r5, r7, r3, r11
-    ldr.w r9, [r2, #44]
-    ldr.w r11, [r2, #48]
-    str.w r8, [sp, #80]
-    vmov r8, s3
-    umaal r0, lr, r12, r9
-    umaal lr, r1, r4, r9
-    umaal r1, r5, r6, r9
-    umaal r5, r7, r3, r9
-    umaal lr, r10, r12, r11
-    umaal r10, r1, r4, r11
-    umaal r1, r5, r6, r11
-    umaal r5, r7, r3, r11
-    ldr.w r9, [r2, #52]
+    umaal r5, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r4, r3, r10, r7
+    mov.w r7, r12
+    umaal r5, r7, lr, r11
+    umaal r7, r1, r8, r11
+    umaal r1, r4, r9, r11
+    umaal r4, r3, r10, r11
+    ldr.w r11, [r0, #36]
+    str.n r5, [sp, #72]
+    mov.n r5, r12
+    umaal r7, r5, lr, r11
+    umaal r5, r1, r8, r11
+    umaal r1, r4, r9, r11
+    umaal r4, r3, r10, r11
+    ldr.w r11, [r0, #40]
+    str.w r7, [sp, #76]
+    umaal r5, r12, lr, r11
+    umaal r12, r1, r8, r11
+    umaal r1, r4, r9, r11
+    umaal r4, r3, r10, r11
+    ldr.w r7, [r0, #44]
+    ldr.w r11, [r0, #48]
+    str.w r5, [sp, #80]
+    vmov r5, s3
+    umaal r12, r2, lr, r7
+    umaal r2, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r4, r3, r10, r7
+    umaal r2, r6, lr, r11
+    umaal r6, r1, r8, r11
+    umaal r1, r4, r9, r11
+    umaal r4, r3, r10, r11
+    ldr.w r7, [r0, #52]
     ldr.w r11, [sp, #68]
-    umaal r10, r11, r12, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r5, r6, r9
-    umaal r5, r7, r3, r9
-    ldr.w r3, [r8, #16]
-    ldr.w r12, [r8, #44]
-    ldr.w r4, [r8, #20]
-    ldr.w r6, [r8, #48]
-    ldr.w r9, [r8, #24]
-    ldr.w r8, [r8, #52]
-    str.w r7, [sp, #68]
+    umaal r6, r11, lr, r7
+    umaal r11, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r4, r3, r10, r7
+    ldr.w r7, [r5, #16]
+    ldr.w lr, [r5, #44]
+    ldr.w r8, [r5, #20]
+    ldr.w r9, [r5, #48]
+    ldr.w r10, [r5, #24]
+    ldr.n r5, [r5, #52]
+    str.n r3, [sp, #68]
+    adcs.w lr, r7, lr
+    adcs.w r8, r8, r9
+    adcs.w r9, r10, r5
+    ldr.n r3, [sp, #0]
+    ldr.n r5, [r0, #28]
+    ldr.w r7, [sp, #36]
+    ldr.w r10, [r0, #32]
+    adcs r3, r3, #0
+    umaal r12, r7, lr, r5
+    umaal r7, r2, r8, r5
+    umaal r2, r6, r9, r5
+    umaal r6, r11, r3, r5
+    ldr.w r5, [sp, #36]
+    str.w r12, [sp, #0]
+    umaal r7, r5, lr, r10
+    umaal r5, r2, r8, r10
+    umaal r2, r6, r9, r10
+    umaal r6, r11, r3, r10
+    ldr.w r12, [r0, #36]
+    ldr.w r10, [sp, #36]
+    str.w r7, [sp, #84]
+    umaal r5, r10, lr, r12
+    umaal r10, r2, r8, r12
+    umaal r2, r6, r9, r12
+    umaal r6, r11, r3, r12
+    ldr.w r7, [r0, #40]
+    ldr.w r12, [sp, #56]
+    str.w r5, [sp, #36]
+    umaal r10, r12, lr, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r6, r9, r7
+    umaal r6, r11, r3, r7
+    ldr.n r5, [r0, #44]
+    ldr.n r7, [r0, #48]
+    ldr.w r0, [r0, #52]
+    umaal r12, r1, lr, r5
+    umaal r1, r2, r8, r5
+    umaal r2, r6, r9, r5
+    umaal r6, r11, r3, r5
+    umaal r1, r4, lr, r7
+    umaal r4, r2, r8, r7
+    umaal r2, r6, r9, r7
+    umaal r6, r11, r3, r7
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #4]
+    umaal r4, r5, lr, r0
+    umaal r5, r2, r8, r0
+    umaal r2, r6, r9, r0
+    umaal r6, r11, r3, r0
+    vmov r0, s1
+    adds.w r0, r0, r10
+    mov.w lr, #0
+    mov.w r8, #1
+    umaal r10, lr, r0, r8
+    mov.w r9, #0
+    umaal r7, r9, r0, r8
+    vmov r0, s4
+    ldr.n r3, [sp, #72]
+    str.n r7, [r0, #0]
     adcs.w r3, r3, r12
-    adcs.w r12, r4, r6
-    adcs.w r4, r9, r8
-    ldr.n r6, [sp, #0]
-    ldr.n r7, [r2, #28]
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [r2, #32]
-    adcs r6, r6, #0
-    umaal r0, r8, r3, r7
-    umaal r8, lr, r12, r7
-    umaal lr, r10, r4, r7
-    umaal r10, r11, r6, r7
-    ldr.n r7, [sp, #36]
-    str.n r0, [sp, #0]
-    umaal r8, r7, r3, r9
-    umaal r7, lr, r12, r9
-    umaal lr, r10, r4, r9
-    umaal r10, r11, r6, r9
-    ldr.w r0, [r2, #36]
-    ldr.w r9, [sp, #36]
-    str.w r8, [sp, #84]
-    umaal r7, r9, r3, r0
-    umaal r9, lr, r12, r0
-    umaal lr, r10, r4, r0
-    umaal r10, r11, r6, r0
-    ldr.w r0, [r2, #40]
-    ldr.w r8, [sp, #56]
-    str.w r7, [sp, #36]
-    umaal r9, r8, r3, r0
-    umaal r8, lr, r12, r0
-    umaal lr, r10, r4, r0
-    umaal r10, r11, r6, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r7, [r2, #48]
-    ldr.w r2, [r2, #52]
-    umaal r8, r1, r3, r0
-    umaal r1, lr, r12, r0
-    umaal lr, r10, r4, r0
-    umaal r10, r11, r6, r0
-    umaal r1, r5, r3, r7
-    umaal r5, lr, r12, r7
-    umaal lr, r10, r4, r7
-    umaal r10, r11, r6, r7
-    ldr.n r0, [sp, #68]
-    ldr.n r7, [sp, #4]
-    umaal r5, r0, r3, r2
-    umaal r0, lr, r12, r2
-    umaal lr, r10, r4, r2
-    umaal r10, r11, r6, r2
-    vmov r2, s1
-    adds.w r2, r2, r9
-    mov.w r3, #0
-    mov.w r12, #1
-    umaal r9, r3, r2, r12
-    mov.w r4, #0
-    umaal r7, r4, r2, r12
-    vmov r2, s4
-    ldr.n r6, [sp, #72]
-    str.n r7, [r2, #0]
-    adcs.w r6, r6, r8
-    umaal r8, r3, r6, r12
+    umaal r12, lr, r3, r8
     ldr.w r7, [sp, #8]
-    str.w r8, [sp, #4]
-    umaal r7, r4, r6, r12
-    ldr.w r6, [sp, #76]
-    ldr.w r8, [sp, #12]
-    str.n r7, [r2, #4]
-    adcs.n r6, r1
-    umaal r1, r3, r6, r12
-    umaal r8, r4, r6, r12
-    ldr.n r6, [sp, #80]
+    str.w r12, [sp, #4]
+    umaal r7, r9, r3, r8
+    ldr.w r3, [sp, #76]
+    ldr.w r12, [sp, #12]
+    str.n r7, [r0, #4]
+    adcs.n r3, r1
+    umaal r1, lr, r3, r8
+    umaal r12, r9, r3, r8
+    ldr.n r3, [sp, #80]
     ldr.n r7, [sp, #16]
-    str.w r8, [r2, #8]
-    adcs.w r6, r6, r5
-    umaal r5, r3, r6, r12
-    umaal r7, r4, r6, r12
-    ldr.w r6, [sp, #0]
-    ldr.w r8, [sp, #20]
-    str.n r7, [r2, #12]
-    adcs.n r6, r0
-    umaal r0, r3, r6, r12
-    umaal r8, r4, r6, r12
-    ldr.n r6, [sp, #84]
+    str.w r12, [r0, #8]
+    adcs.w r3, r3, r4
+    umaal r4, lr, r3, r8
+    umaal r7, r9, r3, r8
+    ldr.w r3, [sp, #0]
+    ldr.w r12, [sp, #20]
+    str.n r7, [r0, #12]
+    adcs.n r3, r5
+    umaal r5, lr, r3, r8
+    umaal r12, r9, r3, r8
+    ldr.n r3, [sp, #84]
     ldr.n r7, [sp, #24]
-    str.w r8, [r2, #16]
-    adcs.w r6, r6, lr
-    umaal lr, r3, r6, r12
-    umaal r7, r4, r6, r12
-    ldr.w r6, [sp, #36]
-    ldr.w r8, [sp, #28]
-    str.w r7, [r2, #20]
-    adcs.w r6, r6, r10
-    umaal r10, r3, r6, r12
-    umaal r8, r4, r6, r12
-    adcs r6, r11, #0
-    add.w r3, r3, r6
-    add.w r3, r3, r11
-    add.w r4, r4, r6
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #4]
+    str.w r12, [r0, #16]
+    adcs.w r3, r3, r2
+    umaal r2, lr, r3, r8
+    umaal r7, r9, r3, r8
+    ldr.w r3, [sp, #36]
+    ldr.w r12, [sp, #28]
+    str.n r7, [r0, #20]
+    adcs.n r3, r6
+    umaal r6, lr, r3, r8
+    umaal r12, r9, r3, r8
+    adcs r3, r11, #0
+    add.w r7, lr, r3
+    add.w r7, r7, r11
+    add.w r3, r9, r3
+    ldr.w lr, [sp, #40]
+    ldr.w r9, [sp, #4]
     ldr.w r11, [sp, #44]
-    str.w r8, [r2, #24]
-    umaal r9, r4, r6, r12
-    umaal r7, r4, r11, r12
-    ldr.w r6, [sp, #48]
-    ldr.w r8, [sp, #52]
+    str.w r12, [r0, #24]
+    umaal r10, r3, lr, r8
+    umaal r9, r3, r11, r8
+    ldr.w r12, [sp, #48]
+    ldr.w lr, [sp, #52]
     ldr.w r11, [sp, #60]
-    str.w r9, [r2, #28]
-    umaal r1, r4, r6, r12
-    ldr.w r6, [sp, #32]
-    ldr.w r9, [sp, #64]
-    str.w r7, [r2, #32]
-    umaal r5, r4, r8, r12
-    umaal r0, r4, r11, r12
-    umaal lr, r4, r6, r12
-    umaal r10, r4, r9, r12
-    add.w r3, r4, r3
-    str.n r1, [r2, #36]
-    str.n r5, [r2, #40]
-    str.w r0, [r2, #44]
-    str.w lr, [r2, #48]
-    str.w r10, [r2, #52]
-    str.w r3, [r2, #56]
+    str.w r10, [r0, #28]
+    umaal r1, r3, r12, r8
+    ldr.w r12, [sp, #32]
+    ldr.w r10, [sp, #64]
+    str.w r9, [r0, #32]
+    umaal r4, r3, lr, r8
+    umaal r5, r3, r11, r8
+    umaal r2, r3, r12, r8
+    umaal r6, r3, r10, r8
+    add.w r3, r3, r7
+    str.n r1, [r0, #36]
+    str.n r4, [r0, #40]
+    str.n r5, [r0, #44]
+    str.n r2, [r0, #48]
+    str.n r6, [r0, #52]
+    str.n r3, [r0, #56]
     vmov lr, s13
     .cfi_restore lr
     bx lr
@@ -835,401 +835,401 @@ loose_multiply_tight:
     .cfi_startproc
     vmov s13, lr
     .cfi_register lr, 77
-    ldr.w r3, [r2, #0]
-    ldr.w r12, [r2, #28]
-    ldr.w lr, [r2, #4]
-    ldr.n r4, [r2, #32]
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r2, #36]
-    ldr.n r7, [r2, #12]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #28]
+    ldr.n r5, [r2, #4]
+    ldr.n r6, [r2, #32]
+    ldr.w r7, [r2, #8]
+    ldr.w r12, [r2, #36]
+    ldr.w lr, [r2, #12]
     str.w r0, [sp, #0]
-    subs.w r0, r3, r12
-    sbcs.w r3, lr, r4
-    sbcs.w r12, r5, r6
-    ldr.w lr, [r2, #40]
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    str.n r2, [sp, #4]
-    sbcs.w r2, r7, lr
-    str.w r1, [sp, #8]
-    umull lr, r7, r0, r4
-    str.w lr, [sp, #12]
-    umull lr, r8, r3, r4
-    umull r9, r10, r12, r4
-    umull r4, r11, r2, r4
-    umaal lr, r7, r0, r5
-    umaal r7, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r2, r5
-    ldr.w r5, [r1, #12]
-    str.w lr, [sp, #16]
-    umaal r7, r8, r0, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r11, r2, r6
-    ldr.w lr, [r1, #16]
-    ldr.n r6, [r1, #20]
-    str.n r7, [sp, #20]
-    umaal r8, r10, r0, r5
-    umaal r10, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r2, r5
-    ldr.n r5, [r1, #24]
-    ldr.n r7, [sp, #4]
-    str.w r8, [sp, #24]
-    mov.w r8, #0
-    umaal r10, r8, r0, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r4, r12, lr
-    umaal r4, r11, r2, lr
-    mov.w lr, #0
-    umaal r8, lr, r0, r6
-    umaal lr, r9, r3, r6
-    umaal r9, r4, r12, r6
-    umaal r4, r11, r2, r6
-    mov.w r6, #0
-    umaal lr, r6, r0, r5
-    umaal r6, r9, r3, r5
-    umaal r9, r4, r12, r5
-    umaal r4, r11, r2, r5
-    ldr.n r0, [r7, #16]
-    ldr.n r2, [r7, #44]
-    ldr.w r3, [r7, #20]
-    ldr.w r12, [r7, #48]
-    ldr.n r5, [r7, #24]
-    ldr.n r7, [r7, #52]
-    sbcs.w r0, r0, r2
-    sbcs.w r2, r3, r12
-    sbcs.w r3, r5, r7
-    mov.w r12, #0
-    ldr.n r5, [r1, #0]
-    ldr.n r7, [r1, #4]
-    umaal r10, r12, r0, r5
-    umaal r12, r8, r2, r5
-    umaal r8, lr, r3, r5
-    ldr.w r5, [r1, #8]
-    str.w r10, [sp, #28]
-    mov.w r10, #0
-    umaal r12, r10, r0, r7
-    umaal r10, r8, r2, r7
-    umaal r8, lr, r3, r7
-    ldr.w r7, [r1, #12]
-    str.w r12, [sp, #32]
-    mov.w r12, #0
-    umaal r10, r12, r0, r5
-    umaal r12, r8, r2, r5
-    umaal r8, lr, r3, r5
-    umaal r12, r6, r0, r7
-    umaal r6, r8, r2, r7
-    umaal r8, lr, r3, r7
-    ldr.n r5, [r1, #16]
-    ldr.n r7, [r1, #20]
-    str.w r10, [sp, #36]
-    umaal r6, r9, r0, r5
-    umaal r9, r8, r2, r5
-    umaal r8, lr, r3, r5
-    umaal r9, r4, r0, r7
-    umaal r4, r8, r2, r7
-    umaal r8, lr, r3, r7
-    ldr.n r5, [r1, #24]
-    ldr.n r7, [r1, #28]
-    ldr.w r10, [r1, #32]
-    umaal r4, r11, r0, r5
-    umaal r11, r8, r2, r5
-    ldr.n r0, [r1, #36]
-    ldr.n r2, [r1, #40]
-    str.w r11, [sp, #40]
-    umaal r8, lr, r3, r5
-    str.w lr, [sp, #44]
-    str.w r8, [sp, #48]
-    sbc.w r3, lr, lr
-    ldr.w lr, [sp, #4]
-    ldr.w r5, [lr, #0]
-    ldr.w r8, [r1, #0]
-    ldr.w r11, [lr, #4]
-    str.w r3, [sp, #52]
-    bic.w r8, r3, r8
-    umaal r12, r8, r7, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.w r5, [r1, #4]
-    str.w r12, [sp, #4]
-    bic.w r12, r3, r5
-    umaal r8, r12, r7, r11
-    umaal r12, r6, r10, r11
-    umaal r6, r9, r0, r11
-    umaal r9, r4, r2, r11
-    ldr.w r5, [lr, #8]
-    ldr.w r11, [r1, #8]
-    str.w r8, [sp, #56]
-    bic.w r8, r3, r11
-    umaal r12, r8, r7, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.w r5, [lr, #12]
-    ldr.w r11, [r1, #12]
-    str.w r12, [sp, #60]
-    bic.w r12, r3, r11
-    umaal r8, r12, r7, r5
-    umaal r12, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.w r5, [lr, #16]
-    ldr.w r11, [sp, #40]
-    str.w r8, [sp, #64]
-    umaal r12, r11, r7, r5
-    umaal r11, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.w r5, [lr, #20]
-    ldr.w r8, [sp, #48]
-    umaal r11, r8, r7, r5
-    str.w r11, [sp, #40]
-    umaal r8, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.w r5, [lr, #24]
-    ldr.w r11, [sp, #44]
-    umaal r8, r11, r7, r5
-    umaal r11, r6, r10, r5
-    umaal r6, r9, r0, r5
-    umaal r9, r4, r2, r5
-    ldr.n r0, [r1, #44]
-    ldr.n r2, [r1, #48]
-    ldr.w r5, [r1, #52]
-    ldr.w r7, [lr, #0]
-    ldr.w r10, [r1, #16]
-    str.w r4, [sp, #44]
-    bic.w r4, r3, r10
-    umaal r12, r4, r0, r7
-    ldr.w r10, [sp, #40]
-    str.w r12, [sp, #48]
-    umaal r4, r10, r2, r7
-    umaal r10, r8, r5, r7
-    ldr.w r12, [lr, #4]
-    ldr.w r7, [r1, #20]
-    bic.w r7, r3, r7
-    umaal r4, r7, r0, r12
-    str.w r4, [sp, #40]
-    umaal r7, r10, r2, r12
-    umaal r10, r8, r5, r12
-    ldr.w r12, [lr, #8]
-    ldr.w r4, [r1, #24]
-    bic.w r3, r3, r4
-    umaal r7, r3, r0, r12
-    umaal r3, r10, r2, r12
-    umaal r10, r8, r5, r12
-    ldr.w r12, [lr, #12]
-    ldr.w r4, [lr, #16]
-    str.w r7, [sp, #68]
-    umaal r3, r11, r0, r12
-    umaal r11, r10, r2, r12
-    umaal r10, r8, r5, r12
-    umaal r11, r6, r0, r4
-    umaal r6, r10, r2, r4
-    umaal r10, r8, r5, r4
-    ldr.w r12, [lr, #20]
-    ldr.w r4, [lr, #24]
-    ldr.w r7, [sp, #44]
-    umaal r6, r9, r0, r12
-    umaal r9, r10, r2, r12
-    umaal r10, r8, r5, r12
-    umaal r9, r7, r0, r4
-    umaal r7, r10, r2, r4
-    umaal r10, r8, r5, r4
-    ldr.n r0, [r1, #0]
-    ldr.n r2, [r1, #28]
-    ldr.w r12, [r1, #4]
-    ldr.n r4, [r1, #32]
+    subs.w r8, r3, r4
+    sbcs.w r9, r5, r6
+    sbcs.w r12, r7, r12
+    ldr.n r0, [r2, #40]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
     ldr.n r5, [r1, #8]
-    str.w r8, [sp, #44]
-    adds.w r0, r0, r2
-    adcs.w r2, r12, r4
-    ldr.w r12, [r1, #36]
+    str.w r2, [sp, #4]
+    sbcs.w lr, lr, r0
+    str.w r1, [sp, #8]
+    umull r0, r2, r8, r3
+    str.w r0, [sp, #12]
+    umull r0, r6, r9, r3
+    umull r10, r11, r12, r3
+    umull r3, r7, lr, r3
+    umaal r0, r2, r8, r4
+    umaal r2, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
     ldr.n r4, [r1, #12]
-    ldr.n r1, [r1, #40]
-    ldr.w r8, [lr, #28]
-    str.w r10, [sp, #72]
-    adcs.w r12, r5, r12
-    adcs.w r1, r4, r1
-    ldr.w r4, [sp, #52]
-    ldr.w r5, [lr, #32]
-    lsl.w r10, r4, #1
-    umaal r3, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r6, r12, r8
-    umaal r6, r9, r1, r8
-    umaal r10, r4, r0, r5
-    umaal r4, r11, r2, r5
-    umaal r11, r6, r12, r5
-    umaal r6, r9, r1, r5
-    ldr.w r5, [lr, #36]
-    ldr.w r8, [sp, #52]
-    str.w r3, [sp, #76]
-    umaal r4, r8, r0, r5
-    umaal r8, r11, r2, r5
-    umaal r11, r6, r12, r5
-    umaal r6, r9, r1, r5
-    ldr.w r3, [lr, #40]
-    ldr.w r5, [sp, #52]
-    str.w r10, [sp, #80]
-    umaal r8, r5, r0, r3
-    umaal r5, r11, r2, r3
-    umaal r11, r6, r12, r3
-    umaal r6, r9, r1, r3
-    ldr.w r3, [lr, #44]
-    ldr.w r10, [lr, #48]
-    str.w r4, [sp, #84]
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r2, r3
-    umaal r11, r6, r12, r3
-    umaal r6, r9, r1, r3
-    ldr.w r3, [sp, #72]
-    ldr.w r4, [lr, #52]
-    str.w r8, [sp, #88]
-    umaal r7, r3, r0, r10
-    umaal r3, r11, r2, r10
-    umaal r11, r6, r12, r10
-    umaal r6, r9, r1, r10
-    ldr.w r8, [sp, #44]
-    ldr.w r10, [sp, #8]
-    umaal r3, r8, r0, r4
-    umaal r8, r11, r2, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r9, r1, r4
-    ldr.w r0, [r10, #16]
-    ldr.w r1, [r10, #44]
-    ldr.w r2, [r10, #20]
-    ldr.w r12, [r10, #48]
-    ldr.w r4, [r10, #24]
-    ldr.w r10, [r10, #52]
-    str.w r9, [sp, #44]
-    adcs.w r0, r0, r1
-    adcs.w r1, r2, r12
-    adcs.w r2, r4, r10
-    mov.w r12, #0
-    adcs r12, r12, #0
-    ldr.w r4, [lr, #28]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [lr, #32]
-    umaal r5, r9, r0, r4
-    umaal r9, r7, r1, r4
-    umaal r7, r3, r2, r4
-    umaal r3, r8, r12, r4
-    ldr.n r4, [sp, #52]
-    str.n r5, [sp, #8]
-    umaal r9, r4, r0, r10
-    umaal r4, r7, r1, r10
-    umaal r7, r3, r2, r10
-    umaal r3, r8, r12, r10
-    ldr.w r5, [lr, #36]
-    ldr.w r10, [sp, #52]
-    str.w r9, [sp, #72]
-    umaal r4, r10, r0, r5
-    umaal r10, r7, r1, r5
-    umaal r7, r3, r2, r5
-    umaal r3, r8, r12, r5
-    ldr.w r5, [lr, #40]
-    ldr.w r9, [lr, #44]
-    str.w r4, [sp, #52]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r7, r1, r5
-    umaal r7, r3, r2, r5
-    umaal r3, r8, r12, r5
-    umaal r4, r11, r0, r9
-    umaal r11, r7, r1, r9
-    umaal r7, r3, r2, r9
-    umaal r3, r8, r12, r9
-    ldr.w r5, [lr, #48]
-    ldr.w lr, [lr, #52]
-    ldr.w r9, [sp, #44]
-    umaal r11, r6, r0, r5
-    umaal r6, r7, r1, r5
-    umaal r7, r3, r2, r5
-    umaal r3, r8, r12, r5
-    umaal r6, r9, r0, lr
-    umaal r9, r7, r1, lr
-    umaal r7, r3, r2, lr
-    umaal r3, r8, r12, lr
-    ldr.n r0, [sp, #76]
-    ldr.n r1, [sp, #12]
-    ldr.w r2, [sp, #0]
-    adds.w r0, r0, r10
-    mov.w r12, #0
-    mov.w lr, #1
-    umaal r10, r12, r0, lr
+    str.n r0, [sp, #16]
+    umaal r2, r6, r8, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    ldr.n r0, [r1, #16]
+    ldr.n r5, [r1, #20]
+    str.w r2, [sp, #20]
+    umaal r6, r11, r8, r4
+    umaal r11, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r2, [r1, #24]
+    ldr.n r4, [sp, #4]
+    str.w r6, [sp, #24]
+    mov.w r6, #0
+    umaal r11, r6, r8, r0
+    umaal r6, r10, r9, r0
+    umaal r10, r3, r12, r0
+    umaal r3, r7, lr, r0
+    mov.w r0, #0
+    umaal r6, r0, r8, r5
+    umaal r0, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
     mov.w r5, #0
-    umaal r1, r5, r0, lr
+    umaal r0, r5, r8, r2
+    umaal r5, r10, r9, r2
+    umaal r10, r3, r12, r2
+    umaal r3, r7, lr, r2
+    ldr.w r2, [r4, #16]
+    ldr.w r12, [r4, #44]
+    ldr.w lr, [r4, #20]
+    ldr.w r8, [r4, #48]
+    ldr.w r9, [r4, #24]
+    ldr.w r4, [r4, #52]
+    sbcs.w r2, r2, r12
+    sbcs.w r12, lr, r8
+    sbcs.w r4, r9, r4
+    mov.w lr, #0
+    ldr.w r8, [r1, #0]
+    ldr.w r9, [r1, #4]
+    umaal r11, lr, r2, r8
+    umaal lr, r6, r12, r8
+    umaal r6, r0, r4, r8
+    ldr.w r8, [r1, #8]
+    str.w r11, [sp, #28]
+    mov.w r11, #0
+    umaal lr, r11, r2, r9
+    umaal r11, r6, r12, r9
+    umaal r6, r0, r4, r9
+    ldr.w r9, [r1, #12]
+    str.w lr, [sp, #32]
+    mov.w lr, #0
+    umaal r11, lr, r2, r8
+    umaal lr, r6, r12, r8
+    umaal r6, r0, r4, r8
+    umaal lr, r5, r2, r9
+    umaal r5, r6, r12, r9
+    umaal r6, r0, r4, r9
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #20]
+    str.w r11, [sp, #36]
+    umaal r5, r10, r2, r8
+    umaal r10, r6, r12, r8
+    umaal r6, r0, r4, r8
+    umaal r10, r3, r2, r9
+    umaal r3, r6, r12, r9
+    umaal r6, r0, r4, r9
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #28]
+    ldr.w r11, [r1, #32]
+    umaal r3, r7, r2, r8
+    umaal r7, r6, r12, r8
+    ldr.w r12, [r1, #36]
+    ldr.n r2, [r1, #40]
+    str.n r7, [sp, #40]
+    umaal r6, r0, r4, r8
+    str.n r0, [sp, #44]
+    str.n r6, [sp, #48]
+    sbc.w r8, r0, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r4, [r0, #0]
+    ldr.n r6, [r1, #0]
+    ldr.n r7, [r0, #4]
+    str.w r8, [sp, #52]
+    bic.w r6, r8, r6
+    umaal lr, r6, r9, r4
+    umaal r6, r5, r11, r4
+    umaal r5, r10, r12, r4
+    umaal r10, r3, r2, r4
+    ldr.w r4, [r1, #4]
+    str.w lr, [sp, #4]
+    bic.w r4, r8, r4
+    umaal r6, r4, r9, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r3, r2, r7
+    ldr.w r7, [r0, #8]
+    ldr.w lr, [r1, #8]
+    str.w r6, [sp, #56]
+    bic.w r6, r8, lr
+    umaal r4, r6, r9, r7
+    umaal r6, r5, r11, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r3, r2, r7
+    ldr.w r7, [r0, #12]
+    ldr.w lr, [r1, #12]
+    str.w r4, [sp, #60]
+    bic.w r4, r8, lr
+    umaal r6, r4, r9, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r3, r2, r7
+    ldr.w r7, [r0, #16]
+    ldr.w lr, [sp, #40]
+    str.w r6, [sp, #64]
+    umaal r4, lr, r9, r7
+    umaal lr, r5, r11, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r3, r2, r7
+    ldr.n r6, [r0, #20]
+    ldr.n r7, [sp, #48]
+    umaal lr, r7, r9, r6
+    str.w lr, [sp, #40]
+    umaal r7, r5, r11, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r3, r2, r6
+    ldr.w r6, [r0, #24]
+    ldr.w lr, [sp, #44]
+    umaal r7, lr, r9, r6
+    umaal lr, r5, r11, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r3, r2, r6
+    ldr.n r2, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.w r12, [r1, #52]
+    ldr.w r9, [r0, #0]
+    ldr.w r11, [r1, #16]
+    str.w r3, [sp, #44]
+    bic.w r3, r8, r11
+    umaal r4, r3, r2, r9
+    ldr.w r11, [sp, #40]
+    str.w r4, [sp, #48]
+    umaal r3, r11, r6, r9
+    umaal r11, r7, r12, r9
+    ldr.w r4, [r0, #4]
+    ldr.w r9, [r1, #20]
+    bic.w r9, r8, r9
+    umaal r3, r9, r2, r4
+    str.w r3, [sp, #40]
+    umaal r9, r11, r6, r4
+    umaal r11, r7, r12, r4
+    ldr.n r3, [r0, #8]
+    ldr.n r4, [r1, #24]
+    bic.w r8, r8, r4
+    umaal r9, r8, r2, r3
+    umaal r8, r11, r6, r3
+    umaal r11, r7, r12, r3
+    ldr.n r3, [r0, #12]
+    ldr.n r4, [r0, #16]
+    str.w r9, [sp, #68]
+    umaal r8, lr, r2, r3
+    umaal lr, r11, r6, r3
+    umaal r11, r7, r12, r3
+    umaal lr, r5, r2, r4
+    umaal r5, r11, r6, r4
+    umaal r11, r7, r12, r4
+    ldr.n r3, [r0, #20]
+    ldr.n r4, [r0, #24]
+    ldr.w r9, [sp, #44]
+    umaal r5, r10, r2, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r7, r12, r3
+    umaal r10, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r7, r12, r4
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r1, #32]
+    ldr.w r12, [r1, #8]
+    str.n r7, [sp, #44]
+    adds.n r2, r2, r3
+    adcs.w r3, r4, r6
+    ldr.n r4, [r1, #36]
+    ldr.n r6, [r1, #12]
+    ldr.n r1, [r1, #40]
+    ldr.n r7, [r0, #28]
+    str.w r11, [sp, #72]
+    adcs.w r12, r12, r4
+    adcs.w r11, r6, r1
+    ldr.n r1, [sp, #52]
+    ldr.n r4, [r0, #32]
+    lsl.w r6, r1, #1
+    umaal r8, r6, r2, r7
+    umaal r6, lr, r3, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r10, r11, r7
+    umaal r6, r1, r2, r4
+    umaal r1, lr, r3, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r10, r11, r4
+    ldr.n r4, [r0, #36]
+    ldr.n r7, [sp, #52]
+    str.w r8, [sp, #76]
+    umaal r1, r7, r2, r4
+    umaal r7, lr, r3, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r10, r11, r4
+    ldr.w r4, [r0, #40]
+    ldr.w r8, [sp, #52]
+    str.w r6, [sp, #80]
+    umaal r7, r8, r2, r4
+    umaal r8, lr, r3, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r10, r11, r4
+    ldr.n r4, [r0, #44]
+    ldr.n r6, [r0, #48]
+    str.w r1, [sp, #84]
+    umaal r8, r9, r2, r4
+    umaal r9, lr, r3, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r10, r11, r4
+    ldr.n r1, [sp, #72]
+    ldr.n r4, [r0, #52]
+    str.w r7, [sp, #88]
+    umaal r9, r1, r2, r6
+    umaal r1, lr, r3, r6
+    umaal lr, r5, r12, r6
+    umaal r5, r10, r11, r6
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #8]
+    umaal r1, r6, r2, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r10, r11, r4
+    ldr.n r2, [r7, #16]
+    ldr.n r3, [r7, #44]
+    ldr.w r4, [r7, #20]
+    ldr.w r12, [r7, #48]
+    ldr.w r11, [r7, #24]
+    ldr.w r7, [r7, #52]
+    str.w r10, [sp, #44]
+    adcs.w r10, r2, r3
+    adcs.w r12, r4, r12
+    adcs.w r11, r11, r7
+    mov.w r2, #0
+    adcs r2, r2, #0
+    ldr.n r3, [r0, #28]
+    ldr.n r4, [sp, #52]
+    ldr.w r7, [r0, #32]
+    umaal r8, r4, r10, r3
+    umaal r4, r9, r12, r3
+    umaal r9, r1, r11, r3
+    umaal r1, r6, r2, r3
+    ldr.w r3, [sp, #52]
+    str.w r8, [sp, #8]
+    umaal r4, r3, r10, r7
+    umaal r3, r9, r12, r7
+    umaal r9, r1, r11, r7
+    umaal r1, r6, r2, r7
+    ldr.w r7, [r0, #36]
+    ldr.w r8, [sp, #52]
+    str.w r4, [sp, #72]
+    umaal r3, r8, r10, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r1, r11, r7
+    umaal r1, r6, r2, r7
+    ldr.n r4, [r0, #40]
+    ldr.n r7, [r0, #44]
+    str.w r3, [sp, #52]
+    mov.w r3, #0
+    umaal r8, r3, r10, r4
+    umaal r3, r9, r12, r4
+    umaal r9, r1, r11, r4
+    umaal r1, r6, r2, r4
+    umaal r3, lr, r10, r7
+    umaal lr, r9, r12, r7
+    umaal r9, r1, r11, r7
+    umaal r1, r6, r2, r7
+    ldr.n r4, [r0, #48]
+    ldr.n r0, [r0, #52]
+    ldr.w r7, [sp, #44]
+    umaal lr, r5, r10, r4
+    umaal r5, r9, r12, r4
+    umaal r9, r1, r11, r4
+    umaal r1, r6, r2, r4
+    umaal r5, r7, r10, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r11, r0
+    umaal r1, r6, r2, r0
+    ldr.n r0, [sp, #76]
+    ldr.n r2, [sp, #12]
+    ldr.w r4, [sp, #0]
+    adds.w r0, r0, r8
+    mov.w r12, #0
+    mov.w r10, #1
+    umaal r8, r12, r0, r10
+    mov.w r11, #0
+    umaal r2, r11, r0, r10
     ldr.n r0, [sp, #80]
-    str.n r1, [r2, #0]
-    adcs.w r0, r0, r4
-    umaal r4, r12, r0, lr
-    ldr.n r1, [sp, #16]
-    str.n r4, [sp, #0]
-    umaal r1, r5, r0, lr
+    str.n r2, [r4, #0]
+    adcs.w r0, r0, r3
+    umaal r3, r12, r0, r10
+    ldr.n r2, [sp, #16]
+    str.n r3, [sp, #0]
+    umaal r2, r11, r0, r10
     ldr.n r0, [sp, #84]
-    ldr.n r4, [sp, #20]
-    str.w r1, [r2, #4]
-    adcs.w r0, r0, r11
-    umaal r11, r12, r0, lr
-    umaal r4, r5, r0, lr
+    ldr.n r3, [sp, #20]
+    str.w r2, [r4, #4]
+    adcs.w r0, r0, lr
+    umaal lr, r12, r0, r10
+    umaal r3, r11, r0, r10
     ldr.n r0, [sp, #88]
-    ldr.n r1, [sp, #24]
-    str.n r4, [r2, #8]
-    adcs.n r0, r6
-    umaal r6, r12, r0, lr
-    umaal r1, r5, r0, lr
+    ldr.n r2, [sp, #24]
+    str.n r3, [r4, #8]
+    adcs.n r0, r5
+    umaal r5, r12, r0, r10
+    umaal r2, r11, r0, r10
     ldr.n r0, [sp, #8]
-    ldr.n r4, [sp, #28]
-    str.w r1, [r2, #12]
-    adcs.w r0, r0, r9
-    umaal r9, r12, r0, lr
-    umaal r4, r5, r0, lr
-    ldr.n r0, [sp, #72]
-    ldr.n r1, [sp, #32]
-    str.n r4, [r2, #16]
+    ldr.n r3, [sp, #28]
+    str.n r2, [r4, #12]
     adcs.n r0, r7
-    umaal r7, r12, r0, lr
-    umaal r1, r5, r0, lr
+    umaal r7, r12, r0, r10
+    umaal r3, r11, r0, r10
+    ldr.n r0, [sp, #72]
+    ldr.n r2, [sp, #32]
+    str.w r3, [r4, #16]
+    adcs.w r0, r0, r9
+    umaal r9, r12, r0, r10
+    umaal r2, r11, r0, r10
     ldr.n r0, [sp, #52]
-    ldr.n r4, [sp, #36]
-    str.n r1, [r2, #20]
-    adcs.n r0, r3
-    umaal r3, r12, r0, lr
-    umaal r4, r5, r0, lr
-    adcs r0, r8, #0
-    add.w r1, r12, r0
-    add.w r1, r1, r8
-    add.w r0, r5, r0
-    ldr.w r12, [sp, #4]
-    ldr.w r5, [sp, #0]
-    ldr.w r8, [sp, #56]
-    str.w r4, [r2, #24]
-    umaal r10, r0, r12, lr
-    umaal r5, r0, r8, lr
-    ldr.w r12, [sp, #60]
-    ldr.w r4, [sp, #64]
-    ldr.w r8, [sp, #48]
-    str.w r10, [r2, #28]
-    umaal r11, r0, r12, lr
-    ldr.w r12, [sp, #40]
-    ldr.w r10, [sp, #68]
-    str.w r5, [r2, #32]
-    umaal r6, r0, r4, lr
-    umaal r9, r0, r8, lr
-    umaal r7, r0, r12, lr
-    umaal r3, r0, r10, lr
-    add.w r0, r0, r1
-    str.w r11, [r2, #36]
-    str.w r6, [r2, #40]
-    str.w r9, [r2, #44]
-    str.n r7, [r2, #48]
-    str.n r3, [r2, #52]
-    str.w r0, [r2, #56]
+    ldr.n r3, [sp, #36]
+    str.n r2, [r4, #20]
+    adcs.n r0, r1
+    umaal r1, r12, r0, r10
+    umaal r3, r11, r0, r10
+    adcs r0, r6, #0
+    add.w r2, r12, r0
+    add.w r2, r2, r6
+    add.w r0, r11, r0
+    ldr.w r6, [sp, #4]
+    ldr.w r12, [sp, #0]
+    ldr.w r11, [sp, #56]
+    str.w r3, [r4, #24]
+    umaal r8, r0, r6, r10
+    umaal r12, r0, r11, r10
+    ldr.n r3, [sp, #60]
+    ldr.n r6, [sp, #64]
+    ldr.w r11, [sp, #48]
+    str.w r8, [r4, #28]
+    umaal lr, r0, r3, r10
+    ldr.w r3, [sp, #40]
+    ldr.w r8, [sp, #68]
+    str.w r12, [r4, #32]
+    umaal r5, r0, r6, r10
+    umaal r7, r0, r11, r10
+    umaal r9, r0, r3, r10
+    umaal r1, r0, r8, r10
+    add.w r0, r0, r2
+    str.w lr, [r4, #36]
+    str.n r5, [r4, #40]
+    str.n r7, [r4, #44]
+    str.w r9, [r4, #48]
+    str.n r1, [r4, #52]
+    str.n r0, [r4, #56]
     vmov lr, s13
     .cfi_restore lr
     bx lr
@@ -1246,39 +1246,39 @@ loose_square:
     .cfi_register lr, 77
     ldr.n r2, [r1, #56]
     ldr.n r3, [r1, #28]
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r1, #40]
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r1, #48]
-    ldr.n r7, [r1, #52]
-    ldr.w r8, [r1, #0]
-    ldr.w r9, [r1, #4]
+    ldr.w r4, [r1, #32]
+    ldr.w r12, [r1, #36]
+    ldr.w lr, [r1, #40]
+    ldr.w r8, [r1, #44]
+    ldr.w r9, [r1, #48]
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r1, #0]
+    ldr.w r7, [r1, #4]
     ldr.w r10, [r1, #8]
     ldr.w r11, [r1, #12]
     str.w r0, [sp, #0]
     add.w r0, r2, #1
     adds.w r0, r3, r0
+    adcs r0, r4, #0
     adcs r0, r12, #0
     adcs r0, lr, #0
-    adcs r0, r4, #0
+    adcs r0, r8, #0
+    adcs r0, r9, #0
     adcs r0, r5, #0
-    adcs r0, r6, #0
-    adcs r0, r7, #0
     adcs r0, r2, #0
     ldr.n r2, [r1, #16]
-    str.n r7, [sp, #4]
-    adds.w r7, r8, r0
-    adcs r8, r9, #0
-    adcs r9, r10, #0
-    adcs r10, r11, #0
+    str.n r5, [sp, #4]
+    adds.w r5, r6, r0
+    adcs r6, r7, #0
+    adcs r10, r10, #0
+    adcs r7, r11, #0
     ldr.w r11, [r1, #20]
-    ldr.w r1, [r1, #24]
-    str.w r10, [sp, #8]
+    ldr.n r1, [r1, #24]
+    str.n r7, [sp, #8]
     adcs r2, r2, #0
-    adcs r10, r11, #0
-    ldr.w r11, [sp, #4]
-    str.w r10, [sp, #12]
+    adcs r11, r11, #0
+    ldr.w r7, [sp, #4]
+    str.w r11, [sp, #12]
     adcs r1, r1, #0
     str.w r1, [sp, #16]
     mov.w r1, #0
@@ -1286,275 +1286,275 @@ loose_square:
     add.w r0, r0, r1
     adds.n r0, r3, r0
     str.n r0, [sp, #20]
-    adcs r0, r12, #0
-    str.w r0, [sp, #24]
-    adcs r0, lr, #0
-    vmov s0, r0
     adcs r0, r4, #0
+    str.w r0, [sp, #24]
+    adcs r0, r12, #0
+    vmov s0, r0
+    adcs r0, lr, #0
     vmov s1, r0
-    adcs r0, r5, #0
+    adcs r0, r8, #0
     vmov s2, r0
-    adcs r0, r6, #0
+    adcs r0, r9, #0
     vmov s3, r0
-    adcs r0, r11, #0
+    adcs r0, r7, #0
     str.w r0, [sp, #4]
-    umull r0, r1, r7, r7
-    str.n r0, [sp, #28]
-    adds.n r0, r7, r7
-    mov.w r3, #0
-    umaal r1, r3, r0, r8
-    and.w r12, r8, r7, asr #31
-    umaal r12, r3, r8, r8
-    adcs.w lr, r8, r8
-    ldr.n r4, [sp, #8]
+    umull r0, r1, r5, r5
+    str.w r0, [sp, #28]
+    adds.w r12, r5, r5
+    mov.w lr, #0
+    umaal r1, lr, r12, r6
+    and.w r0, r6, r5, asr #31
+    umaal r0, lr, r6, r6
+    adcs.w r8, r6, r6
+    ldr.n r3, [sp, #8]
     str.n r1, [sp, #32]
     mov.w r1, #0
-    umaal r12, r1, r0, r9
-    umaal r1, r3, lr, r9
-    and.w r5, r9, r8, asr #31
-    umaal r5, r3, r9, r9
-    ldr.w r6, [sp, #16]
-    str.w r12, [sp, #36]
-    adcs.w r12, r9, r9
-    mov.w r7, #0
-    umaal r1, r7, r0, r4
+    umaal r0, r1, r12, r10
+    umaal r1, lr, r8, r10
+    and.w r9, r10, r6, asr #31
+    umaal r9, lr, r10, r10
+    ldr.n r4, [sp, #16]
+    str.n r0, [sp, #36]
+    adcs.w r0, r10, r10
+    mov.w r5, #0
+    umaal r1, r5, r12, r3
     str.w r1, [sp, #8]
-    umaal r7, r5, lr, r4
-    umaal r5, r3, r12, r4
-    and.w r1, r4, r9, asr #31
-    umaal r1, r3, r4, r4
-    adcs.w r8, r4, r4
-    mov.w r9, #0
-    umaal r7, r9, r0, r2
-    str.w r7, [sp, #40]
-    umaal r9, r5, lr, r2
-    umaal r5, r1, r12, r2
-    umaal r1, r3, r8, r2
-    and.w r4, r2, r4, asr #31
-    umaal r4, r3, r2, r2
-    adcs.w r7, r2, r2
-    mov.w r11, #0
-    umaal r9, r11, r0, r10
-    str.w r9, [sp, #44]
-    umaal r11, r5, lr, r10
-    umaal r5, r1, r12, r10
-    umaal r1, r4, r8, r10
-    umaal r4, r3, r7, r10
-    and.w r2, r10, r2, asr #31
-    umaal r2, r3, r10, r10
-    adcs.w r9, r10, r10
-    mov.w r10, #0
-    umaal r11, r10, r0, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r1, r12, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r7, r6
-    umaal r2, r3, r9, r6
-    ldr.w r6, [sp, #20]
-    str.w r11, [sp, #48]
-    mov.w r11, #0
-    umaal r10, r11, r0, r6
-    umaal r11, r5, lr, r6
-    umaal r5, r1, r12, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r7, r6
-    umaal r2, r3, r9, r6
-    ldr.w r6, [sp, #24]
-    str.w r10, [sp, #52]
-    mov.w r10, #0
-    umaal r11, r10, r0, r6
-    str.w r11, [sp, #56]
-    umaal r10, r5, lr, r6
-    umaal r5, r1, r12, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r7, r6
-    umaal r2, r3, r9, r6
+    umaal r5, r9, r8, r3
+    umaal r9, lr, r0, r3
+    and.w r10, r3, r10, asr #31
+    umaal r10, lr, r3, r3
+    adcs.w r1, r3, r3
     mov.w r6, #0
-    vmov r11, s0
-    umaal r10, r6, r0, r11
-    str.w r10, [sp, #60]
-    umaal r6, r5, lr, r11
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r7, r11
-    umaal r2, r3, r9, r11
-    mov.w r10, #0
-    vmov r11, s1
-    umaal r6, r10, r0, r11
-    str.w r6, [sp, #64]
-    umaal r10, r5, lr, r11
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r7, r11
-    umaal r2, r3, r9, r11
+    umaal r5, r6, r12, r2
+    str.w r5, [sp, #40]
+    umaal r6, r9, r8, r2
+    umaal r9, r10, r0, r2
+    umaal r10, lr, r1, r2
+    and.w r3, r2, r3, asr #31
+    umaal r3, lr, r2, r2
+    adcs.w r5, r2, r2
+    mov.w r7, #0
+    umaal r6, r7, r12, r11
+    str.w r6, [sp, #44]
+    umaal r7, r9, r8, r11
+    umaal r9, r10, r0, r11
+    umaal r10, r3, r1, r11
+    umaal r3, lr, r5, r11
+    and.w r2, r11, r2, asr #31
+    umaal r2, lr, r11, r11
+    adcs.w r11, r11, r11
     mov.w r6, #0
-    vmov r11, s2
-    umaal r10, r6, r0, r11
-    str.w r10, [sp, #68]
-    umaal r6, r5, lr, r11
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r7, r11
-    umaal r2, r3, r9, r11
-    mov.w r10, #0
-    vmov r11, s3
-    umaal r6, r10, r0, r11
-    umaal r10, r5, lr, r11
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r7, r11
-    umaal r2, r3, r9, r11
-    ldr.w r11, [sp, #4]
-    str.w r6, [sp, #72]
+    umaal r7, r6, r12, r4
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r3, r1, r4
+    umaal r3, r2, r5, r4
+    umaal r2, lr, r11, r4
+    ldr.n r4, [sp, #20]
+    str.n r7, [sp, #48]
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r3, r1, r4
+    umaal r3, r2, r5, r4
+    umaal r2, lr, r11, r4
+    ldr.n r4, [sp, #24]
+    str.n r6, [sp, #52]
     mov.w r6, #0
-    umaal r10, r6, r0, r11
-    umaal r6, r5, lr, r11
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r7, r11
-    umaal r2, r3, r9, r11
-    ldr.w r0, [sp, #16]
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #72]
-    ldr.w r7, [sp, #20]
-    ldr.w r8, [sp, #24]
-    and.w r12, r0, r12, asr #31
-    umaal r12, lr, r0, r0
-    str.w r12, [sp, #4]
-    adcs.w r12, r0, r0
-    umaal lr, r10, r12, r7
-    str.w lr, [sp, #12]
-    and.w r0, r7, r0, asr #31
-    umaal r0, r10, r7, r7
-    adcs.w lr, r7, r7
-    umaal r0, r6, r12, r8
-    str.w r0, [sp, #16]
-    umaal r6, r10, lr, r8
-    and.w r0, r8, r7, asr #31
-    umaal r0, r10, r8, r8
-    adcs.w r7, r8, r8
-    vmov r9, s0
-    umaal r6, r5, r12, r9
-    str.w r6, [sp, #20]
-    umaal r5, r0, lr, r9
-    umaal r0, r10, r7, r9
-    vmov r6, s1
-    umaal r5, r1, r12, r6
-    str.w r5, [sp, #24]
-    umaal r1, r0, lr, r6
-    umaal r0, r10, r7, r6
-    vmov r5, s2
-    umaal r1, r4, r12, r5
-    str.w r1, [sp, #72]
-    umaal r4, r0, lr, r5
-    umaal r0, r10, r7, r5
-    vmov r1, s3
-    umaal r4, r2, r12, r1
-    umaal r2, r0, lr, r1
-    umaal r0, r10, r7, r1
-    umaal r2, r3, r12, r11
-    umaal r3, r0, lr, r11
-    umaal r0, r10, r7, r11
-    and.w r12, r9, r8, asr #31
-    umaal r12, r4, r9, r9
-    adcs.w lr, r9, r9
-    umaal r4, r2, lr, r6
-    str.w r4, [sp, #76]
-    and.w r4, r6, r9, asr #31
-    umaal r4, r2, r6, r6
-    adcs.w r7, r6, r6
-    umaal r4, r3, lr, r5
-    umaal r3, r2, r7, r5
-    and.w r6, r5, r6, asr #31
-    umaal r6, r2, r5, r5
-    adcs.w r8, r5, r5
-    umaal r3, r0, lr, r1
-    umaal r0, r6, r7, r1
-    umaal r6, r2, r8, r1
-    and.w r5, r1, r5, asr #31
-    umaal r5, r2, r1, r1
-    adcs.w r9, r1, r1
-    umaal r0, r10, lr, r11
-    umaal r10, r6, r7, r11
-    umaal r6, r5, r8, r11
-    ldr.w lr, [sp, #16]
-    ldr.w r7, [sp, #28]
-    ldr.w r8, [sp, #0]
-    str.w r4, [sp, #80]
-    umaal r5, r2, r9, r11
-    and.w r1, r11, r1, asr #31
-    umaal r1, r2, r11, r11
-    adds.w lr, lr, r3
+    umaal r7, r6, r12, r4
+    str.w r7, [sp, #56]
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r3, r1, r4
+    umaal r3, r2, r5, r4
+    umaal r2, lr, r11, r4
     mov.w r4, #0
-    mov.w r9, #1
-    umaal r3, r4, lr, r9
-    mov.w r11, #0
-    umaal r7, r11, lr, r9
-    ldr.w lr, [sp, #20]
-    str.w r7, [r8, #0]
-    adcs.w lr, lr, r0
-    umaal r0, r4, lr, r9
-    ldr.n r7, [sp, #32]
-    str.n r0, [sp, #0]
-    umaal r7, r11, lr, r9
+    vmov r7, s0
+    umaal r6, r4, r12, r7
+    str.w r6, [sp, #60]
+    umaal r4, r9, r8, r7
+    umaal r9, r10, r0, r7
+    umaal r10, r3, r1, r7
+    umaal r3, r2, r5, r7
+    umaal r2, lr, r11, r7
+    mov.w r6, #0
+    vmov r7, s1
+    umaal r4, r6, r12, r7
+    str.w r4, [sp, #64]
+    umaal r6, r9, r8, r7
+    umaal r9, r10, r0, r7
+    umaal r10, r3, r1, r7
+    umaal r3, r2, r5, r7
+    umaal r2, lr, r11, r7
+    mov.w r4, #0
+    vmov r7, s2
+    umaal r6, r4, r12, r7
+    str.w r6, [sp, #68]
+    umaal r4, r9, r8, r7
+    umaal r9, r10, r0, r7
+    umaal r10, r3, r1, r7
+    umaal r3, r2, r5, r7
+    umaal r2, lr, r11, r7
+    mov.w r6, #0
+    vmov r7, s3
+    umaal r4, r6, r12, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r10, r0, r7
+    umaal r10, r3, r1, r7
+    umaal r3, r2, r5, r7
+    umaal r2, lr, r11, r7
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #72]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, r10, r0, r7
+    umaal r10, r3, r1, r7
+    umaal r3, r2, r5, r7
+    umaal r2, lr, r11, r7
+    ldr.n r0, [sp, #16]
+    ldr.n r1, [sp, #12]
+    ldr.w r5, [sp, #72]
+    ldr.w r12, [sp, #20]
+    ldr.w r8, [sp, #24]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r5, r0, r0
+    str.w r1, [sp, #4]
+    adcs.w r1, r0, r0
+    umaal r5, r6, r1, r12
+    str.w r5, [sp, #12]
+    and.w r0, r12, r0, asr #31
+    umaal r0, r6, r12, r12
+    adcs.w r5, r12, r12
+    umaal r0, r4, r1, r8
+    str.w r0, [sp, #16]
+    umaal r4, r6, r5, r8
+    and.w r12, r8, r12, asr #31
+    umaal r12, r6, r8, r8
+    adcs.w r0, r8, r8
+    vmov r11, s0
+    umaal r4, r9, r1, r11
+    str.w r4, [sp, #20]
+    umaal r9, r12, r5, r11
+    umaal r12, r6, r0, r11
+    vmov r4, s1
+    umaal r9, r10, r1, r4
+    str.w r9, [sp, #24]
+    umaal r10, r12, r5, r4
+    umaal r12, r6, r0, r4
+    vmov r9, s2
+    umaal r10, r3, r1, r9
+    str.w r10, [sp, #72]
+    umaal r3, r12, r5, r9
+    umaal r12, r6, r0, r9
+    vmov r10, s3
+    umaal r3, r2, r1, r10
+    umaal r2, r12, r5, r10
+    umaal r12, r6, r0, r10
+    umaal r2, lr, r1, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r6, r0, r7
+    and.w r8, r11, r8, asr #31
+    umaal r8, r3, r11, r11
+    adcs.w r0, r11, r11
+    umaal r3, r2, r0, r4
+    str.w r3, [sp, #76]
+    and.w r1, r4, r11, asr #31
+    umaal r1, r2, r4, r4
+    adcs.w r3, r4, r4
+    umaal r1, lr, r0, r9
+    umaal lr, r2, r3, r9
+    and.w r11, r9, r4, asr #31
+    umaal r11, r2, r9, r9
+    adcs.w r4, r9, r9
+    umaal lr, r12, r0, r10
+    umaal r12, r11, r3, r10
+    umaal r11, r2, r4, r10
+    and.w r9, r10, r9, asr #31
+    umaal r9, r2, r10, r10
+    adcs.w r5, r10, r10
+    umaal r12, r6, r0, r7
+    umaal r6, r11, r3, r7
+    umaal r11, r9, r4, r7
+    ldr.n r0, [sp, #16]
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #0]
+    str.n r1, [sp, #80]
+    umaal r9, r2, r5, r7
+    and.w r10, r7, r10, asr #31
+    umaal r10, r2, r7, r7
+    adds.w r0, r0, lr
+    mov.w r1, #0
+    mov.w r5, #1
+    umaal lr, r1, r0, r5
+    mov.w r7, #0
+    umaal r3, r7, r0, r5
+    ldr.n r0, [sp, #20]
+    str.n r3, [r4, #0]
+    adcs.w r0, r0, r12
+    umaal r12, r1, r0, r5
+    ldr.w r3, [sp, #32]
+    str.w r12, [sp, #0]
+    umaal r3, r7, r0, r5
     ldr.w r0, [sp, #24]
-    ldr.w lr, [sp, #36]
-    str.w r7, [r8, #4]
-    adcs.w r0, r0, r10
-    umaal r10, r4, r0, r9
-    umaal lr, r11, r0, r9
+    ldr.w r12, [sp, #36]
+    str.n r3, [r4, #4]
+    adcs.n r0, r6
+    umaal r6, r1, r0, r5
+    umaal r12, r7, r0, r5
     ldr.n r0, [sp, #72]
-    ldr.n r7, [sp, #8]
-    str.w lr, [r8, #8]
-    adcs.w r0, r0, r6
-    umaal r6, r4, r0, r9
-    umaal r7, r11, r0, r9
+    ldr.n r3, [sp, #8]
+    str.w r12, [r4, #8]
+    adcs.w r0, r0, r11
+    umaal r11, r1, r0, r5
+    umaal r3, r7, r0, r5
     ldr.w r0, [sp, #40]
-    ldr.w lr, [sp, #76]
-    str.w r7, [r8, #12]
-    adcs.w r12, r12, r5
-    umaal r5, r4, r12, r9
-    umaal r0, r11, r12, r9
-    ldr.w r12, [sp, #44]
-    ldr.w r7, [sp, #80]
-    str.w r0, [r8, #16]
-    adcs.w r0, lr, r1
-    umaal r1, r4, r0, r9
-    umaal r12, r11, r0, r9
+    ldr.w r12, [sp, #76]
+    str.w r3, [r4, #12]
+    adcs.w r3, r8, r9
+    umaal r9, r1, r3, r5
+    umaal r0, r7, r3, r5
+    ldr.w r3, [sp, #44]
+    ldr.w r8, [sp, #80]
+    str.w r0, [r4, #16]
+    adcs.w r0, r12, r10
+    umaal r10, r1, r0, r5
+    umaal r3, r7, r0, r5
     ldr.w r0, [sp, #48]
-    ldr.w lr, [sp, #52]
-    str.w r12, [r8, #20]
-    adcs.w r12, r7, r2
-    umaal r2, r4, r12, r9
-    umaal r0, r11, r12, r9
-    mov.w r12, #0
-    adcs r12, r12, #0
-    add.w r4, r4, r12
-    add.w r12, r11, r12
-    umaal r3, r12, lr, r9
-    ldr.w lr, [sp, #0]
-    ldr.w r7, [sp, #56]
-    ldr.w r11, [sp, #60]
-    str.w r0, [r8, #24]
-    umaal lr, r12, r7, r9
-    ldr.n r0, [sp, #64]
-    ldr.n r7, [sp, #68]
-    str.w r3, [r8, #28]
-    umaal r10, r12, r11, r9
-    ldr.w r3, [sp, #4]
-    ldr.w r11, [sp, #12]
-    str.w lr, [r8, #32]
-    umaal r6, r12, r0, r9
-    umaal r5, r12, r7, r9
-    umaal r1, r12, r3, r9
-    umaal r2, r12, r11, r9
-    add.w r0, r12, r4
-    str.w r10, [r8, #36]
-    str.w r6, [r8, #40]
-    str.w r5, [r8, #44]
-    str.w r1, [r8, #48]
-    str.w r2, [r8, #52]
-    str.w r0, [r8, #56]
+    ldr.w r12, [sp, #52]
+    str.w r3, [r4, #20]
+    adcs.w r3, r8, r2
+    umaal r2, r1, r3, r5
+    umaal r0, r7, r3, r5
+    mov.w r3, #0
+    adcs r3, r3, #0
+    add.w r1, r1, r3
+    add.w r3, r7, r3
+    umaal lr, r3, r12, r5
+    ldr.w r7, [sp, #0]
+    ldr.w r12, [sp, #56]
+    ldr.w r8, [sp, #60]
+    str.w r0, [r4, #24]
+    umaal r7, r3, r12, r5
+    ldr.w r0, [sp, #64]
+    ldr.w r12, [sp, #68]
+    str.w lr, [r4, #28]
+    umaal r6, r3, r8, r5
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [sp, #12]
+    str.w r7, [r4, #32]
+    umaal r11, r3, r0, r5
+    umaal r9, r3, r12, r5
+    umaal r10, r3, lr, r5
+    umaal r2, r3, r8, r5
+    add.w r0, r3, r1
+    str.w r6, [r4, #36]
+    str.w r11, [r4, #40]
+    str.w r9, [r4, #44]
+    str.w r10, [r4, #48]
+    str.n r2, [r4, #52]
+    str.n r0, [r4, #56]
     vmov lr, s13
     .cfi_restore lr
     bx lr
@@ -1569,87 +1569,87 @@ loose_add:
     .cfi_startproc
     vmov s13, lr
     .cfi_register lr, 77
-    ldr.w r3, [r1, #56]
-    ldr.w r12, [r2, #56]
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.n r7, [r1, #36]
+    ldr.n r3, [r1, #56]
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    ldr.w r7, [r1, #32]
+    ldr.w r12, [r2, #32]
+    ldr.w lr, [r1, #36]
     ldr.w r8, [r2, #36]
     ldr.w r9, [r1, #40]
     ldr.w r10, [r2, #40]
     ldr.w r11, [r1, #44]
-    adds.w lr, lr, r4
-    adcs.w r4, r5, r6
-    adcs.w r5, r7, r8
-    adcs.w r6, r9, r10
-    ldr.w r7, [r2, #44]
-    ldr.w r8, [r1, #48]
+    adds.w r5, r5, r6
+    adcs.w r12, r7, r12
+    adcs.w lr, lr, r8
+    adcs.w r8, r9, r10
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r1, #48]
     ldr.w r9, [r2, #48]
     ldr.w r10, [r1, #52]
-    adcs.w r7, r11, r7
-    adcs.w r8, r8, r9
-    ldr.w r9, [r2, #52]
-    ldr.w r11, [r1, #24]
-    adcs.w r9, r10, r9
-    adcs.w r3, r3, r12
-    ldr.w r12, [r2, #24]
+    adcs.w r11, r11, r6
+    adcs.w r9, r7, r9
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r1, #24]
+    adcs.w r6, r10, r6
+    adcs.n r3, r4
+    ldr.n r4, [r2, #24]
     ldr.w r10, [r1, #0]
-    str.w r9, [sp, #0]
-    adds.w r12, r11, r12
-    adcs r12, r3, #1
-    adds.w r12, lr, r12
-    adcs r12, r4, #0
-    adcs r12, r5, #0
-    adcs r12, r6, #0
-    adcs r12, r7, #0
-    adcs r12, r8, #0
-    adcs r12, r9, #0
+    str.n r6, [sp, #0]
+    adds.n r4, r7, r4
+    adcs r4, r3, #1
+    adds.w r4, r5, r4
+    adcs r4, r12, #0
+    adcs r4, lr, #0
+    adcs r4, r8, #0
+    adcs r4, r11, #0
+    adcs r4, r9, #0
+    adcs r4, r6, #0
     adcs r3, r3, #0
-    ldr.w r12, [r2, #0]
-    ldr.w r9, [r1, #4]
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [r1, #4]
     str.w r3, [sp, #4]
-    mov.w r11, #1
-    umaal r10, r3, r12, r11
-    ldr.w r12, [r2, #4]
+    mov.w r7, #1
+    umaal r10, r3, r4, r7
+    ldr.w r4, [r2, #4]
     str.w r10, [r0, #0]
-    umaal r9, r3, r12, r11
-    ldr.w r12, [r1, #8]
+    umaal r6, r3, r4, r7
+    ldr.w r4, [r1, #8]
     ldr.w r10, [r2, #8]
-    str.w r9, [r0, #4]
-    umaal r12, r3, r10, r11
-    ldr.w r9, [r1, #12]
+    str.w r6, [r0, #4]
+    umaal r4, r3, r10, r7
+    ldr.w r6, [r1, #12]
     ldr.w r10, [r2, #12]
-    str.w r12, [r0, #8]
-    umaal r9, r3, r10, r11
-    ldr.w r12, [r1, #16]
+    str.w r4, [r0, #8]
+    umaal r6, r3, r10, r7
+    ldr.w r4, [r1, #16]
     ldr.w r10, [r2, #16]
-    str.w r9, [r0, #12]
-    umaal r12, r3, r10, r11
-    ldr.w r9, [r1, #20]
+    str.w r6, [r0, #12]
+    umaal r4, r3, r10, r7
+    ldr.w r6, [r1, #20]
     ldr.w r10, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r12, [r0, #16]
-    umaal r9, r3, r10, r11
-    ldr.w r12, [sp, #4]
+    str.w r4, [r0, #16]
+    umaal r6, r3, r10, r7
+    ldr.w r4, [sp, #4]
     ldr.w r10, [sp, #0]
-    str.w r9, [r0, #20]
-    umaal r1, r3, r2, r11
-    add.w r2, r12, r3
-    adds.w r2, lr, r2
+    str.w r6, [r0, #20]
+    umaal r1, r3, r2, r7
+    add.w r2, r4, r3
+    adds.n r2, r5, r2
     str.n r1, [r0, #24]
-    str.n r2, [r0, #28]
-    adcs r1, r4, #0
+    str.w r2, [r0, #28]
+    adcs r1, r12, #0
     str.w r1, [r0, #32]
-    adcs r1, r5, #0
+    adcs r1, lr, #0
     str.w r1, [r0, #36]
-    adcs r1, r6, #0
-    str.w r1, [r0, #40]
-    adcs r1, r7, #0
-    str.w r1, [r0, #44]
     adcs r1, r8, #0
+    str.w r1, [r0, #40]
+    adcs r1, r11, #0
+    str.w r1, [r0, #44]
+    adcs r1, r9, #0
     str.w r1, [r0, #48]
     adcs r1, r10, #0
     str.w r1, [r0, #52]
@@ -1669,104 +1669,104 @@ loose_subtract:
     .cfi_startproc
     vmov s13, lr
     .cfi_register lr, 77
-    ldr.w r3, [r1, #56]
-    ldr.w r12, [r2, #56]
-    ldr.w lr, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.n r7, [r1, #36]
+    ldr.n r3, [r1, #56]
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    ldr.w r7, [r1, #32]
+    ldr.w r12, [r2, #32]
+    ldr.w lr, [r1, #36]
     ldr.w r8, [r2, #36]
     ldr.w r9, [r1, #40]
     ldr.w r10, [r2, #40]
     ldr.w r11, [r1, #44]
-    subs.w lr, lr, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r7, r8
-    sbcs.w r6, r9, r10
-    ldr.w r7, [r2, #44]
-    ldr.w r8, [r1, #48]
+    subs.w r5, r5, r6
+    sbcs.w r12, r7, r12
+    sbcs.w lr, lr, r8
+    sbcs.w r8, r9, r10
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r1, #48]
     ldr.w r9, [r2, #48]
     ldr.w r10, [r1, #52]
-    sbcs.w r7, r11, r7
-    sbcs.w r8, r8, r9
+    sbcs.w r6, r11, r6
+    sbcs.w r7, r7, r9
     ldr.w r9, [r2, #52]
     ldr.w r11, [r1, #24]
-    str.w r7, [sp, #0]
+    str.w r6, [sp, #0]
     sbcs.w r9, r10, r9
-    sbcs.w r3, r3, r12
-    ldr.w r12, [r2, #24]
+    sbcs.n r3, r4
+    ldr.n r4, [r2, #24]
     ldr.w r10, [r1, #0]
-    str.w r8, [sp, #4]
+    str.w r7, [sp, #4]
     lsr.w r11, r11, #4
-    sub.w r12, r11, r12, lsr #4
-    sub.w r12, r12, #4
-    add.w r12, r3, r12, asr #28
-    add.w r12, r12, r12, asr #31
-    add.w r12, r12, #1
-    adds.w r11, lr, r12
-    adcs.w r11, r4, r12, asr #31
-    adcs.w r11, r5, r12, asr #31
-    adcs.w r11, r6, r12, asr #31
-    adcs.w r7, r7, r12, asr #31
-    adcs.w r7, r8, r12, asr #31
-    ldr.w r7, [r2, #0]
-    ldr.w r8, [r1, #4]
+    sub.w r4, r11, r4, lsr #4
+    sub.w r4, r4, #4
+    add.w r4, r3, r4, asr #28
+    add.w r4, r4, r4, asr #31
+    add.w r4, r4, #1
+    adds.w r11, r5, r4
+    adcs.w r11, r12, r4, asr #31
+    adcs.w r11, lr, r4, asr #31
+    adcs.w r11, r8, r4, asr #31
+    adcs.w r6, r6, r4, asr #31
+    adcs.w r6, r7, r4, asr #31
+    ldr.n r6, [r2, #0]
+    ldr.n r7, [r1, #4]
     ldr.w r11, [r2, #4]
     str.w r9, [sp, #8]
-    adcs.w r9, r9, r12, asr #31
-    adcs.w r3, r3, r12, asr #31
-    asr.w r12, r3, #31
-    subs.w r7, r10, r7
+    adcs.w r9, r9, r4, asr #31
+    adcs.w r3, r3, r4, asr #31
+    asr.w r4, r3, #31
+    subs.w r6, r10, r6
     mov.w r9, #0
     mov.w r10, #1
-    umaal r7, r9, r3, r10
-    sbcs.w r8, r8, r11
+    umaal r6, r9, r3, r10
+    sbcs.w r7, r7, r11
     ldr.w r11, [r1, #8]
-    str.w r7, [r0, #0]
-    umaal r8, r9, r12, r10
-    ldr.w r7, [r2, #8]
-    str.w r8, [r0, #4]
-    sbcs.w r7, r11, r7
-    umaal r7, r9, r12, r10
-    ldr.w r8, [r1, #12]
+    str.w r6, [r0, #0]
+    umaal r7, r9, r4, r10
+    ldr.n r6, [r2, #8]
+    str.n r7, [r0, #4]
+    sbcs.w r6, r11, r6
+    umaal r6, r9, r4, r10
+    ldr.w r7, [r1, #12]
     ldr.w r11, [r2, #12]
-    str.w r7, [r0, #8]
-    sbcs.w r7, r8, r11
-    umaal r7, r9, r12, r10
-    ldr.w r8, [r1, #16]
+    str.w r6, [r0, #8]
+    sbcs.w r6, r7, r11
+    umaal r6, r9, r4, r10
+    ldr.w r7, [r1, #16]
     ldr.w r11, [r2, #16]
-    str.w r7, [r0, #12]
-    sbcs.w r7, r8, r11
-    umaal r7, r9, r12, r10
-    ldr.w r8, [r1, #20]
+    str.w r6, [r0, #12]
+    sbcs.w r6, r7, r11
+    umaal r6, r9, r4, r10
+    ldr.w r7, [r1, #20]
     ldr.w r11, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r7, [r0, #16]
-    sbcs.w r7, r8, r11
-    umaal r7, r9, r12, r10
+    str.w r6, [r0, #16]
+    sbcs.w r6, r7, r11
+    umaal r6, r9, r4, r10
     sbcs.n r1, r2
     ldr.n r2, [sp, #0]
-    ldr.w r8, [sp, #4]
+    ldr.w r7, [sp, #4]
     ldr.w r11, [sp, #8]
-    str.w r7, [r0, #20]
-    umaal r1, r9, r12, r10
-    add.w r12, r9, r12
+    str.w r6, [r0, #20]
+    umaal r1, r9, r4, r10
+    add.w r4, r9, r4
     str.w r1, [r0, #24]
-    sbcs r1, r12, #0
+    sbcs r1, r4, #0
     add.w r1, r3, r1
-    adds.w r3, lr, r1
-    str.w r3, [r0, #28]
-    adcs.w r3, r4, r1, asr #31
+    adds.n r3, r5, r1
+    str.n r3, [r0, #28]
+    adcs.w r3, r12, r1, asr #31
     str.w r3, [r0, #32]
-    adcs.w r3, r5, r1, asr #31
+    adcs.w r3, lr, r1, asr #31
     str.w r3, [r0, #36]
-    adcs.w r3, r6, r1, asr #31
+    adcs.w r3, r8, r1, asr #31
     str.w r3, [r0, #40]
     adcs.w r2, r2, r1, asr #31
     str.w r2, [r0, #44]
-    adcs.w r2, r8, r1, asr #31
+    adcs.w r2, r7, r1, asr #31
     adcs.w r1, r11, r1, asr #31
     str.n r2, [r0, #48]
     str.n r1, [r0, #52]
@@ -1788,63 +1788,63 @@ loose_accumulate:
     .cfi_register lr, 77
     mov.w r12, #0
     ldr.w lr, [r1, #56]
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r2, #0]
-    ldr.n r7, [r1, #4]
-    ldr.w r8, [r2, #4]
+    ldr.w r8, [r2, #56]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r1, #4]
+    ldr.n r7, [r2, #4]
     ldr.w r9, [r1, #8]
     ldr.w r10, [r2, #8]
     ldr.w r11, [r1, #12]
-    umaal r6, r12, r5, r3
-    umaal r8, r12, r7, r3
+    umaal r5, r12, r4, r3
+    umaal r7, r12, r6, r3
     umaal r10, r12, r9, r3
-    ldr.n r5, [r2, #12]
-    ldr.n r7, [r1, #16]
+    ldr.n r4, [r2, #12]
+    ldr.n r6, [r1, #16]
     ldr.w r9, [r2, #16]
-    str.w r6, [r0, #0]
-    umaal r5, r12, r11, r3
-    ldr.w r6, [r1, #20]
+    str.w r5, [r0, #0]
+    umaal r4, r12, r11, r3
+    ldr.w r5, [r1, #20]
     ldr.w r11, [r2, #20]
-    str.w r8, [r0, #4]
-    umaal r9, r12, r7, r3
-    ldr.w r7, [r1, #24]
-    ldr.w r8, [r2, #24]
+    str.w r7, [r0, #4]
+    umaal r9, r12, r6, r3
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [r2, #24]
     str.w r10, [r0, #8]
-    umaal r11, r12, r6, r3
-    ldr.w r6, [r1, #28]
+    umaal r11, r12, r5, r3
+    ldr.w r5, [r1, #28]
     ldr.w r10, [r2, #28]
-    str.w r5, [r0, #12]
-    umaal r8, r12, r7, r3
-    ldr.n r5, [r1, #32]
-    ldr.n r7, [r2, #32]
+    str.w r4, [r0, #12]
+    umaal r7, r12, r6, r3
+    ldr.n r4, [r1, #32]
+    ldr.n r6, [r2, #32]
     str.w r9, [r0, #16]
-    umaal r10, r12, r6, r3
-    ldr.w r6, [r1, #36]
+    umaal r10, r12, r5, r3
+    ldr.w r5, [r1, #36]
     ldr.w r9, [r2, #36]
     str.w r11, [r0, #20]
-    umaal r7, r12, r5, r3
-    ldr.w r5, [r1, #40]
+    umaal r6, r12, r4, r3
+    ldr.w r4, [r1, #40]
     ldr.w r11, [r2, #40]
-    str.w r8, [r0, #24]
-    umaal r9, r12, r6, r3
-    ldr.w r6, [r1, #44]
-    ldr.w r8, [r2, #44]
+    str.w r7, [r0, #24]
+    umaal r9, r12, r5, r3
+    ldr.n r5, [r1, #44]
+    ldr.n r7, [r2, #44]
     str.w r10, [r0, #28]
-    umaal r11, r12, r5, r3
-    ldr.w r5, [r1, #48]
+    umaal r11, r12, r4, r3
+    ldr.w r4, [r1, #48]
     ldr.w r10, [r2, #48]
     ldr.n r1, [r1, #52]
     ldr.n r2, [r2, #52]
-    str.w r7, [r0, #32]
-    umaal r8, r12, r6, r3
-    umaal r10, r12, r5, r3
+    str.w r6, [r0, #32]
+    umaal r7, r12, r5, r3
+    umaal r10, r12, r4, r3
     umaal r2, r12, r1, r3
-    add.w r1, r12, r4
+    add.w r1, r12, r8
     mla r1, lr, r3, r1
     str.w r9, [r0, #36]
     str.w r11, [r0, #40]
-    str.w r8, [r0, #44]
+    str.w r7, [r0, #44]
     str.w r10, [r0, #48]
     str.n r2, [r0, #52]
     str.n r1, [r0, #56]

@@ -44,287 +44,287 @@ fe448_sqr_times:
     ldr.n r2, [sp, #8]
     ldr.n r3, [sp, #12]
     ldr.w r12, [sp, #16]
-    umull lr, r4, r0, r0
-    str.w lr, [sp, #56]
+    umull r4, r5, r0, r0
+    str.w r4, [sp, #56]
     adds.w lr, r0, r0
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    str.w r4, [sp, #60]
+    mov.w r8, #0
+    umaal r5, r8, lr, r1
+    str.w r5, [sp, #60]
     and.w r0, r1, r0, asr #31
-    umaal r0, r5, r1, r1
-    adcs.w r4, r1, r1
-    mov.w r6, #0
-    umaal r0, r6, lr, r2
-    umaal r6, r5, r4, r2
-    and.w r1, r2, r1, asr #31
-    umaal r1, r5, r2, r2
-    adcs.w r7, r2, r2
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #24]
+    umaal r0, r8, r1, r1
+    adcs.w r9, r1, r1
+    mov.w r4, #0
+    umaal r0, r4, lr, r2
+    umaal r4, r8, r9, r2
+    and.w r10, r2, r1, asr #31
+    umaal r10, r8, r2, r2
+    adcs.w r11, r2, r2
+    ldr.n r1, [sp, #20]
+    ldr.n r5, [sp, #24]
     str.w r0, [sp, #64]
     mov.w r0, #0
-    umaal r6, r0, lr, r3
-    str.w r6, [sp, #68]
-    umaal r0, r1, r4, r3
-    umaal r1, r5, r7, r3
+    umaal r4, r0, lr, r3
+    str.w r4, [sp, #68]
+    umaal r0, r10, r9, r3
+    umaal r10, r8, r11, r3
     and.w r2, r3, r2, asr #31
-    umaal r2, r5, r3, r3
-    adcs.w r6, r3, r3
-    mov.w r10, #0
-    umaal r0, r10, lr, r12
-    str.w r0, [sp, #72]
-    umaal r10, r1, r4, r12
-    umaal r1, r2, r7, r12
-    umaal r2, r5, r6, r12
-    and.w r0, r12, r3, asr #31
-    umaal r0, r5, r12, r12
-    adcs.w r3, r12, r12
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    str.w r10, [sp, #76]
-    umaal r11, r1, r4, r8
-    umaal r1, r2, r7, r8
-    umaal r2, r0, r6, r8
-    umaal r0, r5, r3, r8
-    and.w r12, r8, r12, asr #31
-    umaal r12, r5, r8, r8
-    adcs.w r8, r8, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #28]
-    str.w r11, [sp, #80]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #32]
-    str.w r10, [sp, #84]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #36]
-    str.w r11, [sp, #88]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #40]
-    str.w r10, [sp, #92]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #44]
-    str.w r11, [sp, #96]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #48]
-    str.w r10, [sp, #100]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r9, [sp, #52]
-    str.w r11, [sp, #104]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r2, r7, r9
-    umaal r2, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r5, r8, r9
-    ldr.w r3, [sp, #24]
-    ldr.w lr, [sp, #20]
-    ldr.n r4, [sp, #104]
-    ldr.n r6, [sp, #28]
-    ldr.w r7, [sp, #32]
-    ldr.w r8, [sp, #36]
-    and.w lr, r3, lr, asr #31
-    umaal lr, r4, r3, r3
-    str.w lr, [sp, #104]
-    adcs.w lr, r3, r3
-    umaal r4, r10, lr, r6
-    str.w r4, [sp, #108]
-    and.w r3, r6, r3, asr #31
-    umaal r3, r10, r6, r6
-    adcs.w r4, r6, r6
-    umaal r3, r11, lr, r7
-    str.w r3, [sp, #112]
-    umaal r11, r10, r4, r7
-    and.w r3, r7, r6, asr #31
-    umaal r3, r10, r7, r7
-    adcs.w r6, r7, r7
-    umaal r11, r1, lr, r8
-    str.w r11, [sp, #116]
-    umaal r1, r3, r4, r8
-    umaal r3, r10, r6, r8
-    ldr.w r11, [sp, #40]
-    umaal r1, r2, lr, r11
-    str.w r1, [sp, #120]
-    umaal r2, r3, r4, r11
-    umaal r3, r10, r6, r11
-    ldr.w r1, [sp, #44]
-    umaal r2, r0, lr, r1
-    str.w r2, [sp, #124]
-    umaal r0, r3, r4, r1
-    umaal r3, r10, r6, r1
-    ldr.w r2, [sp, #48]
-    umaal r0, r12, lr, r2
-    umaal r12, r3, r4, r2
-    umaal r3, r10, r6, r2
-    umaal r12, r5, lr, r9
-    umaal r5, r3, r4, r9
-    umaal r3, r10, r6, r9
-    and.w lr, r8, r7, asr #31
-    umaal lr, r0, r8, r8
-    adcs.w r4, r8, r8
-    umaal r0, r12, r4, r11
-    str.w r0, [sp, #128]
-    and.w r0, r11, r8, asr #31
-    umaal r0, r12, r11, r11
-    adcs.w r6, r11, r11
-    umaal r0, r5, r4, r1
-    umaal r5, r12, r6, r1
-    and.w r7, r1, r11, asr #31
-    umaal r7, r12, r1, r1
-    adcs.w r8, r1, r1
-    umaal r5, r3, r4, r2
-    umaal r3, r7, r6, r2
-    umaal r7, r12, r8, r2
-    and.w r1, r2, r1, asr #31
-    umaal r1, r12, r2, r2
-    adcs.w r11, r2, r2
-    umaal r3, r10, r4, r9
-    umaal r10, r7, r6, r9
-    umaal r7, r1, r8, r9
-    ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #84]
-    ldr.w r8, [sp, #116]
-    str.w r0, [sp, #132]
-    umaal r1, r12, r11, r9
-    and.w r0, r9, r2, asr #31
-    umaal r0, r12, r9, r9
-    adds.w r2, r4, r5
-    mov.w r4, #0
-    mov.w r9, #1
-    umaal r5, r4, r2, r9
-    mov.w r11, #0
-    umaal r5, r11, r6, r9
-    adcs.w r6, r8, r3
-    ldr.w r8, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r3, r4, r6, r9
-    umaal r3, r11, r8, r9
-    ldr.w r6, [sp, #120]
-    ldr.w r8, [sp, #92]
-    adcs.w r6, r6, r10
-    umaal r10, r4, r6, r9
-    umaal r10, r11, r8, r9
-    ldr.w r8, [sp, #124]
-    str.w r6, [sp, #88]
-    adcs.w r6, r8, r7
-    ldr.w r8, [sp, #96]
-    str.w r6, [sp, #92]
-    umaal r7, r4, r6, r9
-    umaal r7, r11, r8, r9
-    adcs.w lr, lr, r1
-    ldr.w r6, [sp, #100]
-    ldr.w r8, [sp, #128]
-    str.w lr, [sp, #96]
-    umaal r1, r4, lr, r9
-    umaal r1, r11, r6, r9
-    adcs.w lr, r8, r0
-    ldr.w r6, [sp, #104]
-    ldr.w r8, [sp, #132]
-    str.w lr, [sp, #100]
-    umaal r0, r4, lr, r9
-    umaal r0, r11, r6, r9
-    adcs.w lr, r8, r12
-    ldr.w r6, [sp, #108]
-    ldr.w r8, [sp, #80]
-    str.w lr, [sp, #104]
-    umaal r12, r4, lr, r9
-    umaal r12, r11, r6, r9
+    umaal r2, r8, r3, r3
+    adcs.w r4, r3, r3
     mov.w r6, #0
-    adcs r6, r6, #0
-    add.w r4, r4, r11
-    add.w r4, r4, r6
-    adds.w lr, r8, lr
-    adcs lr, r4, #1
-    add.w lr, lr, r6
-    adds.w lr, r5, lr
-    adcs lr, r3, #0
-    adcs lr, r10, #0
-    adcs lr, r7, #0
-    adcs lr, r1, #0
-    adcs lr, r0, #0
-    adcs lr, r12, #0
-    adcs lr, r4, #0
-    ldr.w r4, [sp, #56]
-    ldr.w r11, [sp, #60]
-    str.w lr, [sp, #80]
-    umaal r4, lr, r2, r9
-    ldr.n r2, [sp, #84]
-    str.n r4, [sp, #0]
-    umaal r11, lr, r2, r9
-    ldr.n r2, [sp, #64]
+    umaal r0, r6, lr, r12
+    str.w r0, [sp, #72]
+    umaal r6, r10, r9, r12
+    umaal r10, r2, r11, r12
+    umaal r2, r8, r4, r12
+    and.w r0, r12, r3, asr #31
+    umaal r0, r8, r12, r12
+    adcs.w r3, r12, r12
+    mov.w r7, #0
+    umaal r6, r7, lr, r1
+    str.w r6, [sp, #76]
+    umaal r7, r10, r9, r1
+    umaal r10, r2, r11, r1
+    umaal r2, r0, r4, r1
+    umaal r0, r8, r3, r1
+    and.w r12, r1, r12, asr #31
+    umaal r12, r8, r1, r1
+    adcs.w r1, r1, r1
+    mov.w r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #28]
+    str.n r7, [sp, #80]
+    mov.w r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #32]
+    str.n r6, [sp, #84]
+    mov.w r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #36]
+    str.n r7, [sp, #88]
+    mov.w r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #40]
+    str.n r6, [sp, #92]
+    mov.w r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #44]
+    str.n r7, [sp, #96]
+    mov.w r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #48]
+    str.n r6, [sp, #100]
+    mov.w r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r5, [sp, #52]
+    str.n r7, [sp, #104]
+    mov.w r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r10, r9, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r0, r4, r5
+    umaal r0, r12, r3, r5
+    umaal r12, r8, r1, r5
+    ldr.n r1, [sp, #24]
+    ldr.n r3, [sp, #20]
+    ldr.w r4, [sp, #104]
+    ldr.w lr, [sp, #28]
+    ldr.w r9, [sp, #32]
+    ldr.w r11, [sp, #36]
+    and.w r3, r1, r3, asr #31
+    umaal r3, r4, r1, r1
+    str.w r3, [sp, #104]
+    adcs.w r3, r1, r1
+    umaal r4, r6, r3, lr
+    str.w r4, [sp, #108]
+    and.w r1, lr, r1, asr #31
+    umaal r1, r6, lr, lr
+    adcs.w r4, lr, lr
+    umaal r1, r7, r3, r9
+    str.w r1, [sp, #112]
+    umaal r7, r6, r4, r9
+    and.w lr, r9, lr, asr #31
+    umaal lr, r6, r9, r9
+    adcs.w r1, r9, r9
+    umaal r7, r10, r3, r11
+    str.w r7, [sp, #116]
+    umaal r10, lr, r4, r11
+    umaal lr, r6, r1, r11
+    ldr.w r7, [sp, #40]
+    umaal r10, r2, r3, r7
+    str.w r10, [sp, #120]
+    umaal r2, lr, r4, r7
+    umaal lr, r6, r1, r7
+    ldr.w r10, [sp, #44]
+    umaal r2, r0, r3, r10
+    str.w r2, [sp, #124]
+    umaal r0, lr, r4, r10
+    umaal lr, r6, r1, r10
+    ldr.w r2, [sp, #48]
+    umaal r0, r12, r3, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r6, r1, r2
+    umaal r12, r8, r3, r5
+    umaal r8, lr, r4, r5
+    umaal lr, r6, r1, r5
+    and.w r9, r11, r9, asr #31
+    umaal r9, r0, r11, r11
+    adcs.w r1, r11, r11
+    umaal r0, r12, r1, r7
+    str.w r0, [sp, #128]
+    and.w r0, r7, r11, asr #31
+    umaal r0, r12, r7, r7
+    adcs.w r3, r7, r7
+    umaal r0, r8, r1, r10
+    umaal r8, r12, r3, r10
+    and.w r11, r10, r7, asr #31
+    umaal r11, r12, r10, r10
+    adcs.w r4, r10, r10
+    umaal r8, lr, r1, r2
+    umaal lr, r11, r3, r2
+    umaal r11, r12, r4, r2
+    and.w r10, r2, r10, asr #31
+    umaal r10, r12, r2, r2
+    adcs.w r7, r2, r2
+    umaal lr, r6, r1, r5
+    umaal r6, r11, r3, r5
+    umaal r11, r10, r4, r5
+    ldr.n r1, [sp, #112]
+    ldr.n r3, [sp, #84]
+    ldr.n r4, [sp, #116]
+    str.n r0, [sp, #132]
+    umaal r10, r12, r7, r5
+    and.w r0, r5, r2, asr #31
+    umaal r0, r12, r5, r5
+    adds.w r1, r1, r8
+    mov.w r2, #0
+    mov.w r5, #1
+    umaal r8, r2, r1, r5
+    mov.w r7, #0
+    umaal r8, r7, r3, r5
+    adcs.w r3, r4, lr
     ldr.n r4, [sp, #88]
-    str.w r11, [sp, #4]
-    umaal r2, lr, r4, r9
-    ldr.w r4, [sp, #68]
-    ldr.w r11, [sp, #92]
-    str.w r2, [sp, #8]
-    umaal r4, lr, r11, r9
-    ldr.w r2, [sp, #72]
-    ldr.w r11, [sp, #96]
-    str.w r4, [sp, #12]
-    umaal r2, lr, r11, r9
-    ldr.w r4, [sp, #76]
-    ldr.w r11, [sp, #100]
-    str.w r2, [sp, #16]
-    umaal r4, lr, r11, r9
-    ldr.w r2, [sp, #104]
-    ldr.w r11, [sp, #80]
-    str.w r4, [sp, #20]
-    umaal r8, lr, r2, r9
-    add.w r2, lr, r6
-    add.w r2, r11, r2
-    adds.w r2, r5, r2
-    str.w r8, [sp, #24]
-    str.w r2, [sp, #28]
-    adcs r2, r3, #0
-    str.w r2, [sp, #32]
-    adcs r2, r10, #0
-    str.w r2, [sp, #36]
-    adcs r2, r7, #0
-    str.w r2, [sp, #40]
-    adcs r1, r1, #0
+    str.n r3, [sp, #84]
+    umaal lr, r2, r3, r5
+    umaal lr, r7, r4, r5
+    ldr.n r3, [sp, #120]
+    ldr.n r4, [sp, #92]
+    adcs.w r3, r3, r6
+    umaal r6, r2, r3, r5
+    umaal r6, r7, r4, r5
+    ldr.n r4, [sp, #124]
+    str.n r3, [sp, #88]
+    adcs.w r3, r4, r11
+    ldr.n r4, [sp, #96]
+    str.n r3, [sp, #92]
+    umaal r11, r2, r3, r5
+    umaal r11, r7, r4, r5
+    adcs.w r3, r9, r10
+    ldr.w r4, [sp, #100]
+    ldr.w r9, [sp, #128]
+    str.w r3, [sp, #96]
+    umaal r10, r2, r3, r5
+    umaal r10, r7, r4, r5
+    adcs.w r3, r9, r0
+    ldr.w r4, [sp, #104]
+    ldr.w r9, [sp, #132]
+    str.w r3, [sp, #100]
+    umaal r0, r2, r3, r5
+    umaal r0, r7, r4, r5
+    adcs.w r3, r9, r12
+    ldr.w r4, [sp, #108]
+    ldr.w r9, [sp, #80]
+    str.w r3, [sp, #104]
+    umaal r12, r2, r3, r5
+    umaal r12, r7, r4, r5
+    mov.w r4, #0
+    adcs r4, r4, #0
+    add.w r2, r2, r7
+    add.w r2, r2, r4
+    adds.w r3, r9, r3
+    adcs r3, r2, #1
+    add.w r3, r3, r4
+    adds.w r3, r8, r3
+    adcs r3, lr, #0
+    adcs r3, r6, #0
+    adcs r3, r11, #0
+    adcs r3, r10, #0
+    adcs r3, r0, #0
+    adcs r3, r12, #0
+    adcs r2, r2, #0
+    ldr.n r3, [sp, #56]
+    ldr.n r7, [sp, #60]
+    str.w r2, [sp, #80]
+    umaal r3, r2, r1, r5
+    ldr.n r1, [sp, #84]
+    str.n r3, [sp, #0]
+    umaal r7, r2, r1, r5
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #88]
+    str.w r7, [sp, #4]
+    umaal r1, r2, r3, r5
+    ldr.n r3, [sp, #68]
+    ldr.n r7, [sp, #92]
+    str.w r1, [sp, #8]
+    umaal r3, r2, r7, r5
+    ldr.n r1, [sp, #72]
+    ldr.n r7, [sp, #96]
+    str.w r3, [sp, #12]
+    umaal r1, r2, r7, r5
+    ldr.n r3, [sp, #76]
+    ldr.n r7, [sp, #100]
+    str.w r1, [sp, #16]
+    umaal r3, r2, r7, r5
+    ldr.n r1, [sp, #104]
+    ldr.n r7, [sp, #80]
+    str.w r3, [sp, #20]
+    umaal r9, r2, r1, r5
+    add.w r1, r2, r4
+    add.w r1, r7, r1
+    adds.w r1, r8, r1
+    str.w r9, [sp, #24]
+    str.w r1, [sp, #28]
+    adcs r1, lr, #0
+    str.w r1, [sp, #32]
+    adcs r1, r6, #0
+    str.w r1, [sp, #36]
+    adcs r1, r11, #0
+    str.w r1, [sp, #40]
+    adcs r1, r10, #0
     str.w r1, [sp, #44]
     adcs r0, r0, #0
     str.w r0, [sp, #48]

@@ -64,3581 +64,3581 @@ x448_ladder_steps:
     ldr.n r1, [sp, #56]
     ldr.n r2, [sp, #172]
     ldr.n r3, [sp, #60]
-    ldr.w r12, [sp, #176]
-    ldr.w lr, [sp, #64]
-    ldr.w r4, [sp, #180]
+    ldr.n r4, [sp, #176]
+    ldr.n r5, [sp, #64]
+    ldr.w r6, [sp, #180]
     @ BB
     sel r0, r0, r1
-    umull r1, r5, r0, r0
-    adds.w r6, r0, r0
+    umull r1, r7, r0, r0
+    adds.w r12, r0, r0
     sel r2, r2, r3
-    mov.w r3, #0
-    umaal r5, r3, r6, r2
-    vmov s11, r5
-    and.w r0, r2, r0, asr #31
-    umaal r0, r3, r2, r2
-    adcs.w r5, r2, r2
-    sel r12, r12, lr
     mov.w lr, #0
-    umaal r0, lr, r6, r12
+    umaal r7, lr, r12, r2
+    vmov s11, r7
+    and.w r0, r2, r0, asr #31
+    umaal r0, lr, r2, r2
+    adcs.w r8, r2, r2
+    sel r3, r4, r5
+    mov.w r4, #0
+    umaal r0, r4, r12, r3
     vmov s10, r0
-    umaal lr, r3, r5, r12
-    and.w r0, r12, r2, asr #31
-    umaal r0, r3, r12, r12
-    ldr.n r2, [sp, #68]
-    ldr.n r7, [sp, #184]
-    ldr.w r8, [sp, #72]
-    ldr.w r9, [sp, #188]
+    umaal r4, lr, r8, r3
+    and.w r9, r3, r2, asr #31
+    umaal r9, lr, r3, r3
+    ldr.n r0, [sp, #68]
+    ldr.n r2, [sp, #184]
+    ldr.n r5, [sp, #72]
+    ldr.n r7, [sp, #188]
     str.w r1, [sp, #292]
-    adcs.w r1, r12, r12
-    sel r2, r4, r2
+    adcs.w r10, r3, r3
+    sel r0, r6, r0
+    mov.w r1, #0
+    umaal r4, r1, r12, r0
+    str.w r4, [sp, #296]
+    umaal r1, r9, r8, r0
+    umaal r9, lr, r10, r0
+    and.w r11, r0, r3, asr #31
+    umaal r11, lr, r0, r0
+    adcs.w r3, r0, r0
+    sel r2, r2, r5
     mov.w r4, #0
-    umaal lr, r4, r6, r2
-    str.w lr, [sp, #296]
-    umaal r4, r0, r5, r2
-    umaal r0, r3, r1, r2
-    and.w r12, r2, r12, asr #31
-    umaal r12, r3, r2, r2
-    adcs.w lr, r2, r2
-    sel r7, r7, r8
-    mov.w r8, #0
-    umaal r4, r8, r6, r7
-    umaal r8, r0, r5, r7
-    umaal r0, r12, r1, r7
-    umaal r12, r3, lr, r7
-    and.w r2, r7, r2, asr #31
-    umaal r2, r3, r7, r7
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #192]
-    str.w r4, [sp, #300]
-    adcs.w r4, r7, r7
-    sel r9, r9, r10
-    mov.w r10, #0
-    umaal r8, r10, r6, r9
-    vmov s9, r8
-    ldr.w r8, [sp, #80]
-    str.w r9, [sp, #304]
-    umaal r10, r0, r5, r9
-    umaal r0, r12, r1, r9
-    umaal r12, r2, lr, r9
-    umaal r2, r3, r4, r9
-    and.w r7, r9, r7, asr #31
-    umaal r7, r3, r9, r9
-    adcs.w r9, r9, r9
-    sel r8, r11, r8
-    str.w r8, [sp, #308]
-    mov.w r11, #0
-    umaal r10, r11, r6, r8
-    str.w r10, [sp, #312]
-    umaal r11, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    ldr.w r8, [sp, #196]
-    ldr.w r10, [sp, #84]
-    sel r8, r8, r10
-    str.w r8, [sp, #316]
-    mov.w r10, #0
-    umaal r11, r10, r6, r8
-    str.w r11, [sp, #320]
-    umaal r10, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    ldr.w r8, [sp, #200]
-    ldr.w r11, [sp, #88]
-    sel r8, r8, r11
-    mov.w r11, #0
-    umaal r10, r11, r6, r8
-    str.w r10, [sp, #324]
-    umaal r11, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    vmov s6, r8
-    ldr.w r8, [sp, #204]
-    ldr.w r10, [sp, #92]
-    sel r8, r8, r10
-    vmov s3, r8
-    mov.w r10, #0
-    umaal r11, r10, r6, r8
-    vmov s5, r11
-    umaal r10, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    ldr.w r8, [sp, #208]
-    ldr.w r11, [sp, #96]
-    sel r8, r8, r11
-    vmov s2, r8
-    mov.w r11, #0
-    umaal r10, r11, r6, r8
-    vmov s8, r10
-    umaal r11, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    ldr.w r8, [sp, #212]
-    ldr.w r10, [sp, #100]
-    sel r8, r8, r10
-    mov.w r10, #0
-    umaal r11, r10, r6, r8
-    str.w r11, [sp, #328]
-    umaal r10, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    vmov s1, r8
-    ldr.w r8, [sp, #216]
-    ldr.w r11, [sp, #104]
-    sel r8, r8, r11
-    mov.w r11, #0
-    umaal r10, r11, r6, r8
-    str.w r10, [sp, #332]
-    umaal r11, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    vmov s0, r8
-    ldr.w r8, [sp, #220]
-    ldr.w r10, [sp, #108]
-    sel r8, r8, r10
-    mov.w r10, #0
-    umaal r11, r10, r6, r8
-    umaal r10, r0, r5, r8
-    umaal r0, r12, r1, r8
-    umaal r12, r2, lr, r8
-    umaal r2, r7, r4, r8
-    umaal r7, r3, r9, r8
-    ldr.w r1, [sp, #308]
-    ldr.w lr, [sp, #304]
-    ldr.n r4, [sp, #332]
-    ldr.n r5, [sp, #316]
-    and.w lr, r1, lr, asr #31
-    umaal lr, r4, r1, r1
-    vmov s7, lr
-    adcs.w lr, r1, r1
-    umaal r4, r11, lr, r5
-    vmov s4, r4
-    and.w r1, r5, r1, asr #31
-    umaal r1, r11, r5, r5
-    adcs.w r4, r5, r5
-    vmov r6, s6
-    umaal r1, r10, lr, r6
+    umaal r1, r4, r12, r2
+    umaal r4, r9, r8, r2
+    umaal r9, r11, r10, r2
+    umaal r11, lr, r3, r2
+    and.w r0, r2, r0, asr #31
+    umaal r0, lr, r2, r2
+    ldr.n r5, [sp, #76]
+    ldr.n r6, [sp, #192]
+    str.w r1, [sp, #300]
+    adcs.w r1, r2, r2
+    sel r5, r7, r5
+    mov.w r7, #0
+    umaal r4, r7, r12, r5
+    vmov s9, r4
+    ldr.n r4, [sp, #80]
+    str.n r5, [sp, #304]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r3, r5
+    umaal r0, lr, r1, r5
+    and.w r2, r5, r2, asr #31
+    umaal r2, lr, r5, r5
+    adcs.w r5, r5, r5
+    sel r4, r6, r4
+    str.w r4, [sp, #308]
+    mov.w r6, #0
+    umaal r7, r6, r12, r4
+    str.w r7, [sp, #312]
+    umaal r6, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    ldr.n r4, [sp, #196]
+    ldr.n r7, [sp, #84]
+    sel r4, r4, r7
+    str.w r4, [sp, #316]
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    str.w r6, [sp, #320]
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    ldr.n r4, [sp, #200]
+    ldr.n r6, [sp, #88]
+    sel r4, r4, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r4
+    str.w r7, [sp, #324]
+    umaal r6, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    vmov s6, r4
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #92]
+    sel r4, r4, r7
+    vmov s3, r4
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    vmov s5, r6
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    ldr.n r4, [sp, #208]
+    ldr.n r6, [sp, #96]
+    sel r4, r4, r6
+    vmov s2, r4
+    mov.w r6, #0
+    umaal r7, r6, r12, r4
+    vmov s8, r7
+    umaal r6, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    ldr.n r4, [sp, #212]
+    ldr.n r7, [sp, #100]
+    sel r4, r4, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    str.w r6, [sp, #328]
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    vmov s1, r4
+    ldr.n r4, [sp, #216]
+    ldr.n r6, [sp, #104]
+    sel r4, r4, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r4
+    str.w r7, [sp, #332]
+    umaal r6, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    vmov s0, r4
+    ldr.n r4, [sp, #220]
+    ldr.n r7, [sp, #108]
+    sel r4, r4, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r0, r3, r4
+    umaal r0, r2, r1, r4
+    umaal r2, lr, r5, r4
+    ldr.n r1, [sp, #308]
+    ldr.n r3, [sp, #304]
+    ldr.w r5, [sp, #332]
+    ldr.w r12, [sp, #316]
+    and.w r3, r1, r3, asr #31
+    umaal r3, r5, r1, r1
+    vmov s7, r3
+    adcs.w r3, r1, r1
+    umaal r5, r6, r3, r12
+    vmov s4, r5
+    and.w r1, r12, r1, asr #31
+    umaal r1, r6, r12, r12
+    adcs.w r5, r12, r12
+    vmov r8, s6
+    umaal r1, r7, r3, r8
     str.w r1, [sp, #304]
-    umaal r10, r11, r4, r6
-    and.w r1, r6, r5, asr #31
-    umaal r1, r11, r6, r6
-    adcs.w r5, r6, r6
-    vmov r9, s3
-    umaal r10, r0, lr, r9
-    str.w r10, [sp, #308]
-    umaal r0, r1, r4, r9
-    umaal r1, r11, r5, r9
-    vmov r10, s2
-    umaal r0, r12, lr, r10
-    vmov s2, r0
-    umaal r12, r1, r4, r10
-    umaal r1, r11, r5, r10
-    vmov r0, s1
-    umaal r12, r2, lr, r0
-    str.w r12, [sp, #316]
-    umaal r2, r1, r4, r0
-    umaal r1, r11, r5, r0
-    vmov r12, s0
-    umaal r2, r7, lr, r12
-    umaal r7, r1, r4, r12
-    umaal r1, r11, r5, r12
-    umaal r7, r3, lr, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r11, r5, r8
-    and.w lr, r9, r6, asr #31
-    umaal lr, r2, r9, r9
-    adcs.w r4, r9, r9
-    umaal r2, r7, r4, r10
-    vmov s1, r2
-    and.w r2, r10, r9, asr #31
-    umaal r2, r7, r10, r10
-    adcs.w r5, r10, r10
-    umaal r2, r3, r4, r0
-    umaal r3, r7, r5, r0
-    and.w r6, r0, r10, asr #31
-    umaal r6, r7, r0, r0
-    adcs.w r9, r0, r0
-    umaal r3, r1, r4, r12
-    umaal r1, r6, r5, r12
-    umaal r6, r7, r9, r12
-    and.w r0, r12, r0, asr #31
-    umaal r0, r7, r12, r12
-    adcs.w r10, r12, r12
-    umaal r1, r11, r4, r8
-    umaal r11, r6, r5, r8
-    umaal r6, r0, r9, r8
-    ldr.n r4, [sp, #304]
-    ldr.n r5, [sp, #320]
-    ldr.w r9, [sp, #308]
-    str.w r2, [sp, #332]
-    umaal r0, r7, r10, r8
-    and.w r2, r8, r12, asr #31
-    umaal r2, r7, r8, r8
-    adds.w r12, r4, r3
-    mov.w r4, #0
-    mov.w r8, #1
-    umaal r3, r4, r12, r8
-    mov.w r10, #0
-    umaal r3, r10, r5, r8
-    adcs.w r5, r9, r1
-    umaal r1, r4, r5, r8
-    vmov s3, r5
-    ldr.w r5, [sp, #324]
-    ldr.w r9, [sp, #316]
-    umaal r1, r10, r5, r8
-    vmov r5, s2
-    adcs.w r5, r5, r11
-    umaal r11, r4, r5, r8
-    vmov s2, r5
-    vmov r5, s5
-    umaal r11, r10, r5, r8
-    adcs.w r5, r9, r6
-    umaal r6, r4, r5, r8
-    vmov s0, r5
-    vmov r5, s8
-    umaal r6, r10, r5, r8
-    adcs.w lr, lr, r0
-    umaal r0, r4, lr, r8
-    ldr.w r5, [sp, #328]
-    ldr.w r9, [sp, #332]
-    umaal r0, r10, r5, r8
-    vmov r5, s1
-    adcs.w r5, r5, r2
-    umaal r2, r4, r5, r8
-    str.w r5, [sp, #304]
-    vmov r5, s7
-    umaal r2, r10, r5, r8
-    adcs.w r5, r9, r7
-    umaal r7, r4, r5, r8
-    vmov r9, s4
-    umaal r7, r10, r9, r8
-    mov.w r9, #0
-    adcs r9, r9, #0
-    add.w r4, r4, r10
-    ldr.w r10, [sp, #312]
+    umaal r7, r6, r5, r8
+    and.w r12, r8, r12, asr #31
+    umaal r12, r6, r8, r8
+    adcs.w r1, r8, r8
+    vmov r10, s3
+    umaal r7, r9, r3, r10
     str.w r7, [sp, #308]
-    add.w r4, r4, r9
-    vmov s1, r5
-    adds.w r5, r10, r5
-    adcs r5, r4, #1
-    add.w r5, r5, r9
-    adds.w r5, r3, r5
-    adcs r5, r1, #0
-    adcs r5, r11, #0
-    adcs r5, r6, #0
-    adcs r5, r0, #0
-    adcs r5, r2, #0
-    adcs r5, r7, #0
-    adcs r4, r4, #0
-    mov.n r5, r4
-    ldr.n r7, [sp, #292]
-    umaal r7, r5, r12, r8
-    vmov s21, r7
-    vmov r12, s11
-    vmov r7, s3
-    umaal r12, r5, r7, r8
-    vmov s22, r12
-    vmov r12, s10
+    umaal r9, r12, r5, r10
+    umaal r12, r6, r1, r10
     vmov r7, s2
-    umaal r12, r5, r7, r8
-    ldr.w r7, [sp, #296]
-    str.w r12, [sp, #292]
-    vmov r12, s0
-    umaal r7, r5, r12, r8
-    vmov s23, r7
-    ldr.w r12, [sp, #300]
-    ldr.w r7, [sp, #304]
-    umaal r12, r5, lr, r8
-    vmov lr, s9
-    umaal lr, r5, r7, r8
-    vmov r7, s1
-    umaal r10, r5, r7, r8
-    add.w r5, r5, r9
-    add.w r4, r4, r5
-    adds.w r3, r3, r4
-    vmov s24, r12
-    vmov s25, lr
-    vmov s26, r10
-    vmov s27, r3
+    umaal r9, r11, r3, r7
+    vmov s2, r9
+    umaal r11, r12, r5, r7
+    umaal r12, r6, r1, r7
+    vmov r9, s1
+    umaal r11, r0, r3, r9
+    str.w r11, [sp, #316]
+    umaal r0, r12, r5, r9
+    umaal r12, r6, r1, r9
+    vmov r11, s0
+    umaal r0, r2, r3, r11
+    umaal r2, r12, r5, r11
+    umaal r12, r6, r1, r11
+    umaal r2, lr, r3, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r6, r1, r4
+    and.w r8, r10, r8, asr #31
+    umaal r8, r0, r10, r10
+    adcs.w r1, r10, r10
+    umaal r0, r2, r1, r7
+    vmov s1, r0
+    and.w r0, r7, r10, asr #31
+    umaal r0, r2, r7, r7
+    adcs.w r3, r7, r7
+    umaal r0, lr, r1, r9
+    umaal lr, r2, r3, r9
+    and.w r10, r9, r7, asr #31
+    umaal r10, r2, r9, r9
+    adcs.w r5, r9, r9
+    umaal lr, r12, r1, r11
+    umaal r12, r10, r3, r11
+    umaal r10, r2, r5, r11
+    and.w r9, r11, r9, asr #31
+    umaal r9, r2, r11, r11
+    adcs.w r7, r11, r11
+    umaal r12, r6, r1, r4
+    umaal r6, r10, r3, r4
+    umaal r10, r9, r5, r4
+    ldr.n r1, [sp, #304]
+    ldr.n r3, [sp, #320]
+    ldr.n r5, [sp, #308]
+    str.n r0, [sp, #332]
+    umaal r9, r2, r7, r4
+    and.w r11, r4, r11, asr #31
+    umaal r11, r2, r4, r4
+    adds.w r0, r1, lr
+    mov.w r1, #0
+    mov.w r4, #1
+    umaal lr, r1, r0, r4
+    mov.w r7, #0
+    umaal lr, r7, r3, r4
+    adcs.w r3, r5, r12
+    umaal r12, r1, r3, r4
+    vmov s3, r3
+    ldr.n r3, [sp, #324]
+    ldr.n r5, [sp, #316]
+    umaal r12, r7, r3, r4
+    vmov r3, s2
+    adcs.w r3, r3, r6
+    umaal r6, r1, r3, r4
+    vmov s2, r3
+    vmov r3, s5
+    umaal r6, r7, r3, r4
+    adcs.w r3, r5, r10
+    umaal r10, r1, r3, r4
+    vmov s0, r3
+    vmov r3, s8
+    umaal r10, r7, r3, r4
+    adcs.w r8, r8, r9
+    umaal r9, r1, r8, r4
+    ldr.n r3, [sp, #328]
+    ldr.n r5, [sp, #332]
+    umaal r9, r7, r3, r4
+    vmov r3, s1
+    adcs.w r3, r3, r11
+    umaal r11, r1, r3, r4
+    str.w r3, [sp, #304]
+    vmov r3, s7
+    umaal r11, r7, r3, r4
+    adcs.w r3, r5, r2
+    umaal r2, r1, r3, r4
+    vmov r5, s4
+    umaal r2, r7, r5, r4
+    mov.w r5, #0
+    adcs r5, r5, #0
+    add.w r1, r1, r7
+    ldr.n r7, [sp, #312]
+    str.n r2, [sp, #308]
+    add.w r1, r1, r5
+    vmov s1, r3
+    adds.w r3, r7, r3
+    adcs r3, r1, #1
+    add.w r3, r3, r5
+    adds.w r3, lr, r3
+    adcs r3, r12, #0
+    adcs r3, r6, #0
+    adcs r3, r10, #0
+    adcs r3, r9, #0
+    adcs r3, r11, #0
+    adcs r2, r2, #0
     adcs r1, r1, #0
-    vmov s28, r1
+    mov.n r2, r1
+    ldr.n r3, [sp, #292]
+    umaal r3, r2, r0, r4
+    vmov s21, r3
+    vmov r0, s11
+    vmov r3, s3
+    umaal r0, r2, r3, r4
+    vmov s22, r0
+    vmov r0, s10
+    vmov r3, s2
+    umaal r0, r2, r3, r4
+    ldr.n r3, [sp, #296]
+    str.n r0, [sp, #292]
+    vmov r0, s0
+    umaal r3, r2, r0, r4
+    vmov s23, r3
+    ldr.n r0, [sp, #300]
+    ldr.n r3, [sp, #304]
+    umaal r0, r2, r8, r4
+    vmov r8, s9
+    umaal r8, r2, r3, r4
+    vmov r3, s1
+    umaal r7, r2, r3, r4
+    add.w r2, r2, r5
+    add.w r1, r1, r2
+    adds.w r1, lr, r1
+    vmov s24, r0
+    vmov s25, r8
+    vmov s26, r7
+    vmov s27, r1
+    adcs r0, r12, #0
+    vmov s28, r0
+    adcs r0, r6, #0
+    vmov s29, r0
+    adcs r0, r10, #0
+    vmov s30, r0
+    adcs r0, r9, #0
     adcs r1, r11, #0
-    vmov s29, r1
-    adcs r1, r6, #0
-    vmov s30, r1
-    adcs r0, r0, #0
-    adcs r1, r2, #0
     vmov s31, r1
     ldr.n r1, [sp, #308]
     ldr.n r2, [sp, #112]
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #4]
-    str.w r0, [sp, #296]
+    ldr.n r3, [sp, #0]
+    ldr.n r4, [sp, #116]
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #296]
     adcs r0, r1, #0
     @ AA
     sel r1, r2, r3
     str.w r0, [sp, #300]
     umull r0, r2, r1, r1
-    adds.w r3, r1, r1
-    sel r12, r12, lr
-    ldr.w lr, [sp, #120]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #124]
-    str.w r0, [sp, #304]
-    mov.w r0, #0
-    umaal r2, r0, r3, r12
-    and.w r1, r12, r1, asr #31
-    umaal r1, r0, r12, r12
-    adcs.w r6, r12, r12
-    ldr.n r7, [sp, #12]
+    adds.w r12, r1, r1
+    sel r3, r4, r5
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #124]
+    str.n r0, [sp, #304]
+    mov.w lr, #0
+    umaal r2, lr, r12, r3
+    and.w r0, r3, r1, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
+    ldr.n r1, [sp, #12]
     str.n r2, [sp, #308]
-    sel r2, lr, r4
-    mov.w lr, #0
-    umaal r1, lr, r3, r2
-    umaal lr, r0, r6, r2
-    and.w r12, r2, r12, asr #31
-    umaal r12, r0, r2, r2
-    adcs.w r4, r2, r2
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #132]
-    str.w r1, [sp, #312]
-    sel r1, r5, r7
-    mov.w r5, #0
-    umaal lr, r5, r3, r1
-    umaal r5, r12, r6, r1
-    umaal r12, r0, r4, r1
-    and.w r2, r1, r2, asr #31
-    umaal r2, r0, r1, r1
-    adcs.w r7, r1, r1
-    sel r8, r8, r9
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #136]
-    str.w lr, [sp, #316]
-    mov.w lr, #0
-    umaal r5, lr, r3, r8
-    vmov s5, r5
-    umaal lr, r12, r6, r8
-    umaal r12, r2, r4, r8
-    umaal r2, r0, r7, r8
-    and.w r1, r8, r1, asr #31
-    umaal r1, r0, r8, r8
-    adcs.w r5, r8, r8
-    sel r9, r10, r9
-    str.w r9, [sp, #320]
-    mov.w r10, #0
-    umaal lr, r10, r3, r9
-    str.w lr, [sp, #324]
-    umaal r10, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, r0, r5, r9
-    and.w lr, r9, r8, asr #31
-    umaal lr, r0, r9, r9
-    adcs.w r8, r9, r9
-    ldr.w r9, [sp, #24]
-    sel r9, r11, r9
-    str.w r9, [sp, #328]
-    mov.w r11, #0
-    umaal r10, r11, r3, r9
-    str.w r10, [sp, #332]
-    umaal r11, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #28]
-    sel r9, r9, r10
-    str.w r9, [sp, #336]
-    mov.w r10, #0
-    umaal r11, r10, r3, r9
-    str.w r11, [sp, #340]
-    umaal r10, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    ldr.w r9, [sp, #144]
-    ldr.w r11, [sp, #32]
-    sel r9, r9, r11
-    mov.w r11, #0
-    umaal r10, r11, r3, r9
-    str.w r10, [sp, #344]
-    umaal r11, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    vmov s4, r9
-    ldr.w r9, [sp, #148]
-    ldr.w r10, [sp, #36]
-    sel r9, r9, r10
-    mov.w r10, #0
-    umaal r11, r10, r3, r9
-    str.w r11, [sp, #348]
-    umaal r10, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    vmov s3, r9
-    ldr.w r9, [sp, #152]
-    ldr.w r11, [sp, #40]
-    sel r9, r9, r11
-    mov.w r11, #0
-    umaal r10, r11, r3, r9
-    str.w r10, [sp, #352]
-    umaal r11, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    vmov s2, r9
-    ldr.w r9, [sp, #156]
-    ldr.w r10, [sp, #44]
-    sel r9, r9, r10
-    mov.w r10, #0
-    umaal r11, r10, r3, r9
-    str.w r11, [sp, #356]
-    umaal r10, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    vmov s1, r9
-    ldr.w r9, [sp, #160]
-    ldr.w r11, [sp, #48]
-    sel r9, r9, r11
-    mov.w r11, #0
-    umaal r10, r11, r3, r9
-    str.w r10, [sp, #360]
-    umaal r11, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    vmov s0, r9
-    ldr.w r9, [sp, #164]
-    ldr.w r10, [sp, #52]
-    sel r9, r9, r10
-    mov.w r10, #0
-    umaal r11, r10, r3, r9
-    umaal r10, r12, r6, r9
-    umaal r12, r2, r4, r9
-    umaal r2, r1, r7, r9
-    umaal r1, lr, r5, r9
-    umaal lr, r0, r8, r9
-    ldr.n r3, [sp, #328]
-    ldr.n r4, [sp, #320]
-    ldr.n r5, [sp, #360]
-    ldr.n r6, [sp, #336]
-    and.w r4, r3, r4, asr #31
-    umaal r4, r5, r3, r3
-    str.w r4, [sp, #320]
-    adcs.w r4, r3, r3
-    umaal r5, r11, r4, r6
-    str.w r5, [sp, #328]
-    and.w r3, r6, r3, asr #31
-    umaal r3, r11, r6, r6
-    adcs.w r5, r6, r6
-    vmov r7, s4
-    umaal r3, r10, r4, r7
-    str.w r3, [sp, #336]
-    umaal r10, r11, r5, r7
-    and.w r3, r7, r6, asr #31
-    umaal r3, r11, r7, r7
-    adcs.w r6, r7, r7
-    vmov r8, s3
-    umaal r10, r12, r4, r8
-    str.w r10, [sp, #360]
-    umaal r12, r3, r5, r8
-    umaal r3, r11, r6, r8
-    vmov r10, s2
-    umaal r12, r2, r4, r10
-    str.w r12, [sp, #364]
-    umaal r2, r3, r5, r10
-    umaal r3, r11, r6, r10
-    vmov r12, s1
-    umaal r2, r1, r4, r12
-    str.w r2, [sp, #368]
-    umaal r1, r3, r5, r12
-    umaal r3, r11, r6, r12
-    vmov r2, s0
-    umaal r1, lr, r4, r2
-    umaal lr, r3, r5, r2
-    umaal r3, r11, r6, r2
-    umaal lr, r0, r4, r9
-    umaal r0, r3, r5, r9
-    umaal r3, r11, r6, r9
-    and.w r4, r8, r7, asr #31
-    umaal r4, r1, r8, r8
-    adcs.w r5, r8, r8
-    umaal r1, lr, r5, r10
-    str.w r1, [sp, #372]
-    and.w r1, r10, r8, asr #31
-    umaal r1, lr, r10, r10
-    adcs.w r6, r10, r10
-    umaal r1, r0, r5, r12
-    umaal r0, lr, r6, r12
-    and.w r7, r12, r10, asr #31
-    umaal r7, lr, r12, r12
-    adcs.w r8, r12, r12
-    umaal r0, r3, r5, r2
-    umaal r3, r7, r6, r2
-    umaal r7, lr, r8, r2
-    and.w r12, r2, r12, asr #31
-    umaal r12, lr, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r11, r5, r9
-    umaal r11, r7, r6, r9
-    umaal r7, r12, r8, r9
-    ldr.n r5, [sp, #336]
-    ldr.n r6, [sp, #304]
-    ldr.w r8, [sp, #360]
-    str.w r1, [sp, #376]
-    umaal r12, lr, r10, r9
-    and.w r1, r9, r2, asr #31
-    umaal r1, lr, r9, r9
-    adds.w r2, r5, r0
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r0, r5, r2, r9
-    mov.w r10, #0
-    umaal r6, r10, r2, r9
-    ldr.n r2, [sp, #308]
-    str.n r6, [sp, #304]
-    adcs.w r6, r8, r3
-    umaal r3, r5, r6, r9
-    umaal r2, r10, r6, r9
-    ldr.w r6, [sp, #364]
-    ldr.w r8, [sp, #312]
-    str.w r2, [sp, #308]
-    adcs.w r2, r6, r11
-    umaal r11, r5, r2, r9
-    umaal r8, r10, r2, r9
-    vmov s19, r8
-    ldr.n r2, [sp, #368]
-    ldr.n r6, [sp, #316]
-    ldr.w r8, [sp, #372]
-    adcs.w r2, r2, r7
-    umaal r7, r5, r2, r9
-    umaal r6, r10, r2, r9
-    adcs.w r2, r4, r12
-    umaal r12, r5, r2, r9
-    vmov r4, s5
-    umaal r4, r10, r2, r9
-    ldr.n r2, [sp, #324]
-    str.n r6, [sp, #312]
-    adcs.w r8, r8, r1
-    umaal r1, r5, r8, r9
-    umaal r2, r10, r8, r9
-    vmov s20, r2
-    ldr.w r2, [sp, #376]
-    ldr.w r8, [sp, #332]
-    str.w r4, [sp, #316]
-    adcs.w r2, r2, lr
-    umaal lr, r5, r2, r9
-    umaal r8, r10, r2, r9
-    mov.w r2, #0
-    adcs r2, r2, #0
-    add.w r4, r5, r2
-    add.w r2, r10, r2
-    ldr.w r5, [sp, #340]
-    ldr.w r10, [sp, #344]
-    str.w r8, [sp, #324]
-    umaal r0, r2, r5, r9
-    umaal r3, r2, r10, r9
-    ldr.w r5, [sp, #348]
-    ldr.w r10, [sp, #352]
-    str.w r0, [sp, #332]
-    umaal r11, r2, r5, r9
-    umaal r7, r2, r10, r9
-    ldr.w r5, [sp, #356]
-    ldr.w r10, [sp, #320]
-    str.w r3, [sp, #336]
-    umaal r12, r2, r5, r9
-    umaal r1, r2, r10, r9
-    ldr.w r5, [sp, #328]
-    ldr.w r10, [sp, #296]
-    str.w r11, [sp, #340]
-    umaal lr, r2, r5, r9
-    ldr.n r5, [sp, #300]
-    str.n r7, [sp, #344]
-    add.w r2, r2, r4
-    vmov r4, s27
-    @ z2 = E (AA + a24 E), with E = AA - BB
-    subs.w r0, r0, r4
-    vmov r4, s28
-    sbcs.w r3, r3, r4
-    str.w r12, [sp, #348]
-    str.w r1, [sp, #320]
-    vmov r4, s29
-    sbcs.w r4, r11, r4
-    vmov r11, s30
-    sbcs.w r7, r7, r11
-    sbcs.w r12, r12, r10
-    vmov r10, s31
-    sbcs.w r1, r1, r10
-    sbcs.w r5, lr, r5
-    str.w lr, [sp, #328]
-    str.w r2, [sp, #352]
-    sbcs r2, r2, #0
-    lsr.w lr, r8, #4
-    vmov r10, s26
-    sub.w lr, lr, r10, lsr #4
-    sub.w lr, lr, #4
-    add.w lr, r2, lr, asr #28
-    add.w lr, lr, lr, asr #31
-    add.w lr, lr, #1
-    adds.w r11, r0, lr
-    adcs.w r11, r3, lr, asr #31
-    adcs.w r11, r4, lr, asr #31
-    adcs.w r11, r7, lr, asr #31
-    adcs.w r11, r12, lr, asr #31
-    ldr.w r11, [sp, #304]
-    str.w r1, [sp, #356]
-    adcs.w r1, r1, lr, asr #31
-    ldr.n r1, [sp, #308]
-    str.n r5, [sp, #360]
-    adcs.w r5, r5, lr, asr #31
-    adcs.w r2, r2, lr, asr #31
-    asr.w lr, r2, #31
-    vmov r5, s21
-    subs.w r5, r11, r5
-    mov.w r11, #0
-    umaal r5, r11, r2, r9
-    vmov s0, r5
-    vmov r5, s22
-    sbcs.w r1, r1, r5
-    umaal r1, r11, lr, r9
-    vmov s6, r1
-    vmov r1, s19
-    ldr.n r5, [sp, #292]
-    sbcs.n r1, r5
-    umaal r1, r11, lr, r9
-    vmov r5, s23
-    sbcs.w r5, r6, r5
-    ldr.n r6, [sp, #316]
-    str.n r1, [sp, #364]
-    umaal r5, r11, lr, r9
-    vmov s2, r5
-    vmov r5, s24
-    sbcs.w r5, r6, r5
-    umaal r5, r11, lr, r9
-    vmov s3, r5
-    vmov r5, s20
-    vmov r6, s25
-    sbcs.w r6, r5, r6
-    umaal r6, r11, lr, r9
-    sbcs.w r10, r8, r10
-    umaal r10, r11, lr, r9
-    add.w lr, r11, lr
-    sbcs lr, lr, #0
-    add.w r2, r2, lr
-    adds.w r0, r0, r2
-    adcs.w r3, r3, r2, asr #31
-    adcs.w lr, r4, r2, asr #31
-    adcs.w r4, r7, r2, asr #31
-    adcs.w r12, r12, r2, asr #31
-    ldr.w r7, [sp, #356]
-    ldr.w r9, [sp, #360]
-    ldr.w r11, [sp, #304]
-    str.w r12, [sp, #368]
-    adcs.w r7, r7, r2, asr #31
-    adcs.w r2, r9, r2, asr #31
-    str.w r7, [sp, #356]
-    vmov s8, r6
-    vmov s9, r10
-    vmov s14, r0
-    vmov s15, r3
-    vmov s16, lr
-    vmov s17, r4
-    vmov s10, r2
-    mov.w r2, #0
-    vmov r7, s0
-    movw r9, #0x98a9
-    umaal r11, r2, r7, r9
-    vmov s1, r11
-    vmov r7, s6
-    ldr.w r11, [sp, #308]
-    umaal r11, r2, r7, r9
-    vmov s7, r11
-    vmov r11, s19
-    umaal r11, r2, r1, r9
-    vmov s12, r11
-    vmov r1, s2
-    ldr.w r11, [sp, #312]
-    umaal r11, r2, r1, r9
-    vmov s5, r11
-    vmov r1, s3
-    ldr.w r11, [sp, #316]
-    umaal r11, r2, r1, r9
-    umaal r5, r2, r6, r9
-    umaal r8, r2, r10, r9
-    ldr.n r1, [sp, #332]
-    ldr.n r6, [sp, #336]
-    ldr.w r10, [sp, #340]
-    str.w r11, [sp, #360]
-    vmov s4, r8
-    umaal r1, r2, r0, r9
-    str.n r5, [sp, #372]
-    str.n r1, [sp, #376]
-    umaal r6, r2, r3, r9
-    umaal r10, r2, lr, r9
-    vmov s11, r10
-    ldr.w r1, [sp, #344]
-    ldr.w r8, [sp, #348]
-    ldr.w r10, [sp, #320]
-    str.w r6, [sp, #380]
-    umaal r1, r2, r4, r9
-    umaal r8, r2, r12, r9
-    ldr.w r12, [sp, #356]
-    ldr.n r6, [sp, #328]
-    str.n r1, [sp, #384]
-    umaal r10, r2, r12, r9
-    ldr.w r1, [sp, #352]
-    ldr.w r12, [sp, #364]
-    str.w r8, [sp, #388]
-    vmov r8, s10
-    umaal r6, r2, r8, r9
-    add.w r1, r2, r1
-    str.w r10, [sp, #392]
-    str.w r6, [sp, #396]
-    vmov s13, r1
-    vmov r1, s0
-    subs.w r0, r1, r0
-    sbcs.w r1, r7, r3
-    sbcs.w r2, r12, lr
-    vmov r3, s2
-    sbcs.w r3, r3, r4
-    vmov r12, s1
-    umull lr, r4, r0, r12
-    str.w lr, [sp, #400]
-    vmov lr, s7
-    umull r6, r7, r1, r12
-    umull r8, r9, r2, r12
-    umull r12, r10, r3, r12
-    umaal r6, r4, r0, lr
-    str.w r6, [sp, #404]
-    umaal r4, r8, r1, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r10, r3, lr
-    vmov lr, s12
-    umaal r4, r7, r0, lr
-    str.w r4, [sp, #408]
-    umaal r7, r8, r1, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r10, r3, lr
-    vmov r4, s5
-    umaal r7, r9, r0, r4
-    str.w r7, [sp, #412]
-    umaal r9, r8, r1, r4
-    umaal r8, r12, r2, r4
-    umaal r12, r10, r3, r4
-    mov.w r6, #0
-    umaal r9, r6, r0, r11
-    umaal r6, r8, r1, r11
-    umaal r8, r12, r2, r11
-    umaal r12, r10, r3, r11
-    mov.w r7, #0
-    umaal r6, r7, r0, r5
-    umaal r7, r8, r1, r5
-    umaal r8, r12, r2, r5
-    umaal r12, r10, r3, r5
-    mov.w r5, #0
-    vmov r11, s4
-    umaal r7, r5, r0, r11
-    umaal r5, r8, r1, r11
-    umaal r8, r12, r2, r11
-    umaal r12, r10, r3, r11
-    vmov r0, s3
-    ldr.n r1, [sp, #368]
-    ldr.n r2, [sp, #356]
-    sbcs.w r0, r0, r1
-    vmov r1, s8
-    sbcs.w r1, r1, r2
-    vmov r2, s9
-    vmov r3, s10
-    sbcs.w r2, r2, r3
-    mov.w r3, #0
-    vmov r11, s1
-    umaal r9, r3, r0, r11
-    str.w r9, [sp, #416]
-    umaal r3, r6, r1, r11
-    umaal r6, r7, r2, r11
-    mov.w r9, #0
-    vmov r11, s7
-    umaal r3, r9, r0, r11
-    str.w r3, [sp, #420]
-    umaal r9, r6, r1, r11
-    umaal r6, r7, r2, r11
-    mov.w r3, #0
-    umaal r9, r3, r0, lr
-    umaal r3, r6, r1, lr
-    umaal r6, r7, r2, lr
-    umaal r3, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r7, r2, r4
-    ldr.w r4, [sp, #360]
-    str.w r9, [sp, #424]
-    umaal r5, r8, r0, r4
-    umaal r8, r6, r1, r4
-    umaal r6, r7, r2, r4
-    ldr.w r4, [sp, #372]
-    ldr.w r9, [sp, #376]
-    umaal r8, r12, r0, r4
-    umaal r12, r6, r1, r4
-    umaal r6, r7, r2, r4
-    vmov r4, s4
-    umaal r12, r10, r0, r4
-    umaal r10, r6, r1, r4
-    umaal r6, r7, r2, r4
-    sbc.w r0, r7, r7
-    ldr.n r1, [sp, #380]
-    str.n r0, [sp, #428]
-    vmov r2, s1
-    bic.w r2, r0, r2
-    vmov r4, s0
-    umaal r3, r2, r9, r4
-    str.w r3, [sp, #432]
-    umaal r2, r5, r1, r4
-    vmov r3, s11
-    umaal r5, r8, r3, r4
-    bic.w r4, r0, r11
-    vmov r11, s6
-    umaal r2, r4, r9, r11
-    umaal r4, r5, r1, r11
-    umaal r5, r8, r3, r11
-    ldr.w r11, [sp, #364]
-    str.w r2, [sp, #436]
-    bic.w r2, r0, lr
-    umaal r4, r2, r9, r11
-    umaal r2, r5, r1, r11
-    umaal r5, r8, r3, r11
-    vmov lr, s2
-    umaal r2, r12, r9, lr
-    umaal r12, r5, r1, lr
-    umaal r5, r8, r3, lr
-    vmov lr, s3
-    umaal r12, r10, r9, lr
-    umaal r10, r5, r1, lr
-    umaal r5, r8, r3, lr
-    vmov lr, s8
-    umaal r10, r6, r9, lr
-    umaal r6, r5, r1, lr
-    umaal r5, r8, r3, lr
-    vmov lr, s9
-    umaal r6, r7, r9, lr
-    umaal r7, r5, r1, lr
-    umaal r5, r8, r3, lr
-    ldr.n r1, [sp, #384]
-    ldr.n r3, [sp, #388]
-    ldr.w lr, [sp, #392]
-    str.w r4, [sp, #364]
-    vmov s18, r8
-    vmov r4, s5
-    bic.w r4, r0, r4
-    vmov r8, s0
-    ldr.w r9, [sp, #396]
-    str.w r5, [sp, #440]
-    umaal r2, r4, r1, r8
-    umaal r4, r12, r3, r8
-    ldr.n r5, [sp, #360]
-    str.n r2, [sp, #384]
-    umaal r12, r10, lr, r8
-    umaal r10, r6, r9, r8
-    vmov r2, s13
-    umaal r6, r7, r2, r8
-    bic.w r5, r0, r5
-    vmov r8, s6
-    umaal r4, r5, r1, r8
-    umaal r5, r12, r3, r8
-    umaal r12, r10, lr, r8
-    umaal r10, r6, r9, r8
-    umaal r6, r7, r2, r8
-    ldr.w r8, [sp, #372]
-    str.w r4, [sp, #388]
-    bic.w r4, r0, r8
-    umaal r5, r4, r1, r11
-    ldr.w r8, [sp, #440]
-    str.w r5, [sp, #444]
-    umaal r4, r12, r3, r11
-    umaal r12, r10, lr, r11
-    umaal r10, r6, r9, r11
-    umaal r6, r7, r2, r11
-    vmov r5, s4
-    bic.w r5, r0, r5
-    vmov r11, s2
-    umaal r4, r5, r1, r11
-    str.w r4, [sp, #448]
-    umaal r5, r12, r3, r11
-    umaal r12, r10, lr, r11
-    umaal r10, r6, r9, r11
-    umaal r6, r7, r2, r11
+    sel r2, r4, r5
     mov.w r4, #0
-    vmov r11, s3
-    umaal r5, r4, r1, r11
-    umaal r4, r12, r3, r11
-    umaal r12, r10, lr, r11
-    umaal r10, r6, r9, r11
-    umaal r6, r7, r2, r11
-    vmov r11, s8
-    umaal r4, r8, r1, r11
-    vmov s0, r4
-    umaal r8, r12, r3, r11
-    umaal r12, r10, lr, r11
-    umaal r10, r6, r9, r11
-    umaal r6, r7, r2, r11
-    vmov r4, s18
-    vmov r11, s9
-    umaal r8, r4, r1, r11
-    umaal r4, r12, r3, r11
-    umaal r12, r10, lr, r11
-    umaal r10, r6, r9, r11
-    umaal r6, r7, r2, r11
-    ldr.w r2, [sp, #376]
-    ldr.w lr, [sp, #380]
-    ldr.w r9, [sp, #360]
-    str.w r7, [sp, #440]
-    vmov s2, r6
-    vmov r6, s1
-    adds.w r2, r6, r2
-    vmov r6, s7
-    adcs.w lr, r6, lr
-    vmov r6, s12
-    vmov r7, s11
-    adcs.w r6, r6, r7
-    vmov r7, s5
-    adcs.w r1, r7, r1
-    adcs.w r3, r9, r3
-    lsl.w r7, r0, #1
-    vmov r9, s14
-    umaal r5, r7, r2, r9
+    umaal r0, r4, r12, r2
+    umaal r4, lr, r8, r2
+    and.w r9, r2, r3, asr #31
+    umaal r9, lr, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r3, [sp, #128]
+    ldr.n r5, [sp, #16]
+    ldr.n r7, [sp, #132]
+    str.n r0, [sp, #312]
+    sel r0, r6, r1
+    mov.w r1, #0
+    umaal r4, r1, r12, r0
+    umaal r1, r9, r8, r0
+    umaal r9, lr, r10, r0
+    and.w r11, r0, r2, asr #31
+    umaal r11, lr, r0, r0
+    adcs.w r2, r0, r0
+    sel r3, r3, r5
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #136]
+    str.w r4, [sp, #316]
+    mov.w r4, #0
+    umaal r1, r4, r12, r3
+    vmov s5, r1
+    umaal r4, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, lr, r2, r3
+    and.w r0, r3, r0, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r1, r3, r3
+    sel r5, r7, r5
+    str.w r5, [sp, #320]
+    mov.w r7, #0
+    umaal r4, r7, r12, r5
+    str.w r4, [sp, #324]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, lr, r1, r5
+    and.w r3, r5, r3, asr #31
+    umaal r3, lr, r5, r5
+    adcs.w r4, r5, r5
+    ldr.w r5, [sp, #24]
+    sel r5, r6, r5
+    str.w r5, [sp, #328]
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #332]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    ldr.n r5, [sp, #140]
+    ldr.n r7, [sp, #28]
+    sel r5, r5, r7
+    str.w r5, [sp, #336]
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #340]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #32]
+    sel r5, r5, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #344]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    vmov s4, r5
+    ldr.n r5, [sp, #148]
+    ldr.n r7, [sp, #36]
+    sel r5, r5, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #348]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    vmov s3, r5
+    ldr.n r5, [sp, #152]
+    ldr.n r6, [sp, #40]
+    sel r5, r5, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #352]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    vmov s2, r5
+    ldr.n r5, [sp, #156]
+    ldr.n r7, [sp, #44]
+    sel r5, r5, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #356]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
     vmov s1, r5
-    vmov r5, s0
-    umaal r7, r5, lr, r9
-    umaal r5, r8, r6, r9
-    umaal r8, r4, r1, r9
-    umaal r4, r12, r3, r9
-    mov.w r9, r0
-    vmov r11, s15
-    umaal r7, r9, r2, r11
-    vmov s0, r7
-    umaal r9, r5, lr, r11
-    umaal r5, r8, r6, r11
-    umaal r8, r4, r1, r11
-    umaal r4, r12, r3, r11
-    mov.w r7, r0
-    vmov r11, s16
-    umaal r9, r7, r2, r11
-    str.w r9, [sp, #360]
-    umaal r7, r5, lr, r11
-    umaal r5, r8, r6, r11
-    umaal r8, r4, r1, r11
-    umaal r4, r12, r3, r11
-    mov.w r9, r0
-    vmov r11, s17
-    umaal r7, r9, r2, r11
-    umaal r9, r5, lr, r11
-    umaal r5, r8, r6, r11
-    umaal r8, r4, r1, r11
-    umaal r4, r12, r3, r11
-    ldr.w r11, [sp, #368]
-    str.w r7, [sp, #376]
-    umaal r9, r0, r2, r11
-    ldr.w r7, [sp, #356]
-    str.w r9, [sp, #368]
-    umaal r0, r5, lr, r11
-    umaal r5, r8, r6, r11
-    umaal r8, r4, r1, r11
-    umaal r4, r12, r3, r11
-    umaal r0, r10, r2, r7
-    umaal r10, r5, lr, r7
-    umaal r5, r8, r6, r7
-    umaal r8, r4, r1, r7
-    umaal r4, r12, r3, r7
+    ldr.n r5, [sp, #160]
+    ldr.n r6, [sp, #48]
+    sel r5, r5, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #360]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    vmov s0, r5
+    ldr.n r5, [sp, #164]
+    ldr.n r7, [sp, #52]
+    sel r5, r5, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r4, r5
+    ldr.n r1, [sp, #328]
+    ldr.n r2, [sp, #320]
+    ldr.w r4, [sp, #360]
+    ldr.w r12, [sp, #336]
+    and.w r2, r1, r2, asr #31
+    umaal r2, r4, r1, r1
+    str.w r2, [sp, #320]
+    adcs.w r2, r1, r1
+    umaal r4, r6, r2, r12
+    str.w r4, [sp, #328]
+    and.w r1, r12, r1, asr #31
+    umaal r1, r6, r12, r12
+    adcs.w r4, r12, r12
+    vmov r8, s4
+    umaal r1, r7, r2, r8
+    str.w r1, [sp, #336]
+    umaal r7, r6, r4, r8
+    and.w r12, r8, r12, asr #31
+    umaal r12, r6, r8, r8
+    adcs.w r1, r8, r8
+    vmov r10, s3
+    umaal r7, r9, r2, r10
+    str.w r7, [sp, #360]
+    umaal r9, r12, r4, r10
+    umaal r12, r6, r1, r10
     vmov r7, s2
-    vmov r9, s10
-    umaal r10, r7, r2, r9
-    umaal r7, r5, lr, r9
-    umaal r5, r8, r6, r9
-    umaal r8, r4, r1, r9
-    umaal r4, r12, r3, r9
-    ldr.n r1, [sp, #372]
-    ldr.n r2, [sp, #392]
-    ldr.w r3, [sp, #396]
-    ldr.w lr, [sp, #428]
-    adcs.w r1, r1, r2
-    vmov r2, s4
-    adcs.w r2, r2, r3
-    vmov r3, s13
-    adcs r3, r3, #0
-    vmov r6, s14
-    umaal r0, lr, r1, r6
-    umaal lr, r10, r2, r6
-    umaal r10, r7, r3, r6
-    ldr.n r6, [sp, #428]
-    str.n r0, [sp, #372]
-    vmov r0, s15
-    umaal lr, r6, r1, r0
-    umaal r6, r10, r2, r0
-    umaal r10, r7, r3, r0
-    ldr.w r0, [sp, #440]
-    str.w lr, [sp, #380]
-    vmov lr, s16
-    umaal r6, r0, r1, lr
-    umaal r0, r10, r2, lr
-    umaal r10, r7, r3, lr
-    vmov lr, s17
-    umaal r0, r5, r1, lr
-    umaal r5, r10, r2, lr
-    umaal r10, r7, r3, lr
-    umaal r5, r8, r1, r11
-    umaal r8, r10, r2, r11
-    umaal r10, r7, r3, r11
-    ldr.w lr, [sp, #356]
-    ldr.w r11, [sp, #400]
-    umaal r8, r4, r1, lr
-    umaal r4, r10, r2, lr
-    umaal r10, r7, r3, lr
-    umaal r4, r12, r1, r9
-    umaal r12, r10, r2, r9
-    umaal r10, r7, r3, r9
-    vmov r1, s1
-    adds.w r1, r1, r6
-    mov.w r2, #0
-    mov.w r3, #1
-    umaal r6, r2, r1, r3
-    mov.w lr, #0
-    umaal r11, lr, r1, r3
-    ldr.w r1, [sp, #404]
-    ldr.w r9, [sp, #360]
-    str.w r11, [sp, #356]
-    vmov r11, s0
-    adcs.w r11, r11, r0
-    umaal r0, r2, r11, r3
-    umaal r1, lr, r11, r3
-    ldr.w r11, [sp, #408]
-    str.w r1, [sp, #392]
-    adcs.w r1, r9, r5
-    umaal r5, r2, r1, r3
-    umaal r11, lr, r1, r3
-    ldr.w r1, [sp, #376]
-    ldr.w r9, [sp, #412]
-    str.w r11, [sp, #360]
-    adcs.w r1, r1, r8
-    umaal r8, r2, r1, r3
-    umaal r9, lr, r1, r3
-    ldr.w r1, [sp, #368]
-    ldr.w r11, [sp, #416]
-    str.w r9, [sp, #376]
-    adcs.w r1, r1, r4
-    umaal r4, r2, r1, r3
-    umaal r11, lr, r1, r3
-    ldr.w r1, [sp, #372]
-    ldr.w r9, [sp, #420]
+    umaal r9, r11, r2, r7
+    str.w r9, [sp, #364]
+    umaal r11, r12, r4, r7
+    umaal r12, r6, r1, r7
+    vmov r9, s1
+    umaal r11, r0, r2, r9
     str.w r11, [sp, #368]
-    adcs.w r1, r1, r12
-    umaal r12, r2, r1, r3
-    umaal r9, lr, r1, r3
-    ldr.w r1, [sp, #380]
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #372]
-    adcs.w r1, r1, r10
-    umaal r10, r2, r1, r3
-    umaal r11, lr, r1, r3
-    adcs r1, r7, #0
-    add.w r2, r2, r1
-    add.w r2, r2, r7
-    add.w r1, lr, r1
-    ldr.w lr, [sp, #432]
-    ldr.w r7, [sp, #436]
-    ldr.w r9, [sp, #364]
-    str.w r11, [sp, #380]
-    umaal r6, r1, lr, r3
-    umaal r0, r1, r7, r3
-    ldr.w lr, [sp, #384]
-    ldr.w r7, [sp, #388]
-    ldr.w r11, [sp, #444]
-    str.w r6, [sp, #396]
-    umaal r5, r1, r9, r3
-    umaal r8, r1, lr, r3
-    umaal r4, r1, r7, r3
-    str.n r0, [sp, #400]
-    str.n r5, [sp, #364]
-    umaal r12, r1, r11, r3
-    ldr.w r0, [sp, #448]
-    ldr.w lr, [sp, #112]
-    str.w r8, [sp, #384]
-    umaal r10, r1, r0, r3
-    str.w r4, [sp, #388]
-    str.w r12, [sp, #404]
-    add.w r0, r1, r2
-    ldr.n r1, [sp, #140]
-    ldr.n r2, [sp, #116]
-    ldr.w r3, [sp, #144]
-    str.w r10, [sp, #408]
-    @ CB
-    subs.w r1, lr, r1
-    sbcs.n r2, r3
-    ldr.n r3, [sp, #120]
-    ldr.w r12, [sp, #148]
-    ldr.w lr, [sp, #124]
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r0, [sp, #412]
-    sbcs.w r0, r3, r12
-    sbcs.w r3, lr, r4
-    umull r12, lr, r1, r5
-    str.w r12, [sp, #416]
-    umull r12, r4, r2, r5
-    umull r8, r9, r0, r5
-    umull r10, r11, r3, r5
-    umaal r12, lr, r1, r6
-    vmov s2, r12
-    umaal lr, r8, r2, r6
-    umaal r8, r10, r0, r6
-    umaal r10, r11, r3, r6
-    umaal lr, r4, r1, r7
-    umaal r4, r8, r2, r7
-    umaal r8, r10, r0, r7
-    umaal r10, r11, r3, r7
-    ldr.w r12, [sp, #68]
-    ldr.w r7, [sp, #72]
+    umaal r0, r12, r4, r9
+    umaal r12, r6, r1, r9
+    vmov r11, s0
+    umaal r0, r3, r2, r11
+    umaal r3, r12, r4, r11
+    umaal r12, r6, r1, r11
+    umaal r3, lr, r2, r5
+    umaal lr, r12, r4, r5
+    umaal r12, r6, r1, r5
+    and.w r8, r10, r8, asr #31
+    umaal r8, r0, r10, r10
+    adcs.w r1, r10, r10
+    umaal r0, r3, r1, r7
+    str.w r0, [sp, #372]
+    and.w r0, r7, r10, asr #31
+    umaal r0, r3, r7, r7
+    adcs.w r2, r7, r7
+    umaal r0, lr, r1, r9
+    umaal lr, r3, r2, r9
+    and.w r10, r9, r7, asr #31
+    umaal r10, r3, r9, r9
+    adcs.w r4, r9, r9
+    umaal lr, r12, r1, r11
+    umaal r12, r10, r2, r11
+    umaal r10, r3, r4, r11
+    and.w r9, r11, r9, asr #31
+    umaal r9, r3, r11, r11
+    adcs.w r7, r11, r11
+    umaal r12, r6, r1, r5
+    umaal r6, r10, r2, r5
+    umaal r10, r9, r4, r5
+    ldr.n r1, [sp, #336]
+    ldr.n r2, [sp, #304]
+    ldr.n r4, [sp, #360]
+    str.n r0, [sp, #376]
+    umaal r9, r3, r7, r5
+    and.w r11, r5, r11, asr #31
+    umaal r11, r3, r5, r5
+    adds.w r0, r1, lr
+    mov.w r1, #0
+    mov.w r5, #1
+    umaal lr, r1, r0, r5
+    mov.w r7, #0
+    umaal r2, r7, r0, r5
+    ldr.n r0, [sp, #308]
+    str.n r2, [sp, #304]
+    adcs.w r2, r4, r12
+    umaal r12, r1, r2, r5
+    umaal r0, r7, r2, r5
+    ldr.n r2, [sp, #364]
+    ldr.n r4, [sp, #312]
+    str.w r0, [sp, #308]
+    adcs.w r0, r2, r6
+    umaal r6, r1, r0, r5
+    umaal r4, r7, r0, r5
+    vmov s19, r4
+    ldr.n r0, [sp, #368]
+    ldr.n r2, [sp, #316]
+    ldr.w r4, [sp, #372]
+    adcs.w r0, r0, r10
+    umaal r10, r1, r0, r5
+    umaal r2, r7, r0, r5
+    adcs.w r0, r8, r9
+    umaal r9, r1, r0, r5
+    vmov r8, s5
+    umaal r8, r7, r0, r5
+    ldr.n r0, [sp, #324]
+    str.n r2, [sp, #312]
+    adcs.w r4, r4, r11
+    umaal r11, r1, r4, r5
+    umaal r0, r7, r4, r5
+    vmov s20, r0
+    ldr.n r0, [sp, #376]
+    ldr.n r4, [sp, #332]
+    str.w r8, [sp, #316]
+    adcs.w r0, r0, r3
+    umaal r3, r1, r0, r5
+    umaal r4, r7, r0, r5
+    mov.w r0, #0
+    adcs r0, r0, #0
+    add.w r1, r1, r0
+    add.w r0, r7, r0
+    ldr.w r7, [sp, #340]
+    ldr.w r8, [sp, #344]
+    str.w r4, [sp, #324]
+    umaal lr, r0, r7, r5
+    umaal r12, r0, r8, r5
+    ldr.w r7, [sp, #348]
+    ldr.w r8, [sp, #352]
+    str.w lr, [sp, #332]
+    umaal r6, r0, r7, r5
+    umaal r10, r0, r8, r5
+    ldr.w r7, [sp, #356]
+    ldr.w r8, [sp, #320]
+    str.w r12, [sp, #336]
+    umaal r9, r0, r7, r5
+    umaal r11, r0, r8, r5
+    ldr.w r7, [sp, #328]
+    ldr.w r8, [sp, #296]
+    str.w r6, [sp, #340]
+    umaal r3, r0, r7, r5
+    ldr.w r7, [sp, #300]
+    str.w r10, [sp, #344]
+    add.w r0, r0, r1
+    vmov r1, s27
+    @ z2 = E (AA + a24 E), with E = AA - BB
+    subs.w lr, lr, r1
+    vmov r1, s28
+    sbcs.w r12, r12, r1
+    str.w r9, [sp, #348]
+    str.w r11, [sp, #320]
+    vmov r1, s29
+    sbcs.w r1, r6, r1
+    vmov r6, s30
+    sbcs.w r10, r10, r6
+    sbcs.w r8, r9, r8
+    vmov r6, s31
+    sbcs.w r6, r11, r6
+    sbcs.w r7, r3, r7
+    str.n r3, [sp, #328]
+    str.n r0, [sp, #352]
+    sbcs r0, r0, #0
+    lsr.w r3, r4, #4
+    vmov r9, s26
+    sub.w r3, r3, r9, lsr #4
+    sub.w r3, r3, #4
+    add.w r3, r0, r3, asr #28
+    add.w r3, r3, r3, asr #31
+    add.w r3, r3, #1
+    adds.w r11, lr, r3
+    adcs.w r11, r12, r3, asr #31
+    adcs.w r11, r1, r3, asr #31
+    adcs.w r11, r10, r3, asr #31
+    adcs.w r11, r8, r3, asr #31
+    ldr.w r11, [sp, #304]
+    str.w r6, [sp, #356]
+    adcs.w r6, r6, r3, asr #31
+    ldr.n r6, [sp, #308]
+    str.n r7, [sp, #360]
+    adcs.w r7, r7, r3, asr #31
+    adcs.w r0, r0, r3, asr #31
+    asr.w r3, r0, #31
+    vmov r7, s21
+    subs.w r7, r11, r7
+    mov.w r11, #0
+    umaal r7, r11, r0, r5
+    vmov s0, r7
+    vmov r7, s22
+    sbcs.w r6, r6, r7
+    umaal r6, r11, r3, r5
+    vmov s6, r6
+    vmov r6, s19
+    ldr.n r7, [sp, #292]
+    sbcs.n r6, r7
+    umaal r6, r11, r3, r5
+    vmov r7, s23
+    sbcs.n r2, r7
+    ldr.n r7, [sp, #316]
+    str.w r6, [sp, #364]
+    umaal r2, r11, r3, r5
+    vmov s2, r2
+    vmov r2, s24
+    sbcs.w r2, r7, r2
+    umaal r2, r11, r3, r5
+    vmov s3, r2
+    vmov r2, s20
+    vmov r7, s25
+    sbcs.w r7, r2, r7
+    umaal r7, r11, r3, r5
+    sbcs.w r9, r4, r9
+    umaal r9, r11, r3, r5
+    add.w r3, r11, r3
+    sbcs r3, r3, #0
+    add.w r0, r0, r3
+    adds.w lr, lr, r0
+    adcs.w r12, r12, r0, asr #31
+    adcs.w r11, r1, r0, asr #31
+    adcs.w r10, r10, r0, asr #31
+    adcs.w r8, r8, r0, asr #31
+    ldr.n r1, [sp, #356]
+    ldr.n r3, [sp, #360]
+    ldr.w r5, [sp, #304]
+    str.w r8, [sp, #368]
+    adcs.w r1, r1, r0, asr #31
+    adcs.w r0, r3, r0, asr #31
+    str.w r1, [sp, #356]
+    vmov s8, r7
+    vmov s9, r9
+    vmov s14, lr
+    vmov s15, r12
+    vmov s16, r11
+    vmov s17, r10
+    vmov s10, r0
+    mov.w r0, #0
+    vmov r1, s0
+    movw r3, #0x98a9
+    umaal r5, r0, r1, r3
+    vmov s1, r5
+    vmov r1, s6
+    ldr.w r5, [sp, #308]
+    umaal r5, r0, r1, r3
+    vmov s7, r5
+    vmov r5, s19
+    umaal r5, r0, r6, r3
+    vmov s12, r5
+    vmov r5, s2
+    ldr.w r6, [sp, #312]
+    umaal r6, r0, r5, r3
+    vmov s5, r6
+    vmov r5, s3
+    ldr.w r6, [sp, #316]
+    umaal r6, r0, r5, r3
+    umaal r2, r0, r7, r3
+    umaal r4, r0, r9, r3
+    ldr.n r5, [sp, #332]
+    ldr.n r7, [sp, #336]
+    ldr.w r9, [sp, #340]
+    str.w r6, [sp, #360]
+    vmov s4, r4
+    umaal r5, r0, lr, r3
+    str.n r2, [sp, #372]
+    str.n r5, [sp, #376]
+    umaal r7, r0, r12, r3
+    umaal r9, r0, r11, r3
+    vmov s11, r9
+    ldr.n r4, [sp, #344]
+    ldr.n r5, [sp, #348]
+    ldr.w r9, [sp, #320]
+    str.w r7, [sp, #380]
+    umaal r4, r0, r10, r3
+    umaal r5, r0, r8, r3
+    ldr.w r7, [sp, #356]
+    ldr.w r8, [sp, #328]
+    str.w r4, [sp, #384]
+    umaal r9, r0, r7, r3
+    ldr.n r4, [sp, #352]
+    ldr.n r7, [sp, #364]
+    str.w r5, [sp, #388]
+    vmov r5, s10
+    umaal r8, r0, r5, r3
+    add.w r0, r0, r4
+    str.w r9, [sp, #392]
+    str.w r8, [sp, #396]
+    vmov s13, r0
+    vmov r0, s0
+    subs.w lr, r0, lr
+    sbcs.w r12, r1, r12
+    sbcs.w r8, r7, r11
+    vmov r0, s2
+    sbcs.w r0, r0, r10
+    vmov r1, s1
+    umull r3, r4, lr, r1
+    str.w r3, [sp, #400]
+    vmov r3, s7
+    umull r5, r7, r12, r1
+    umull r9, r10, r8, r1
+    umull r11, r1, r0, r1
+    umaal r5, r4, lr, r3
+    str.w r5, [sp, #404]
+    umaal r4, r9, r12, r3
+    umaal r9, r11, r8, r3
+    umaal r11, r1, r0, r3
+    vmov r3, s12
+    umaal r4, r7, lr, r3
+    str.w r4, [sp, #408]
+    umaal r7, r9, r12, r3
+    umaal r9, r11, r8, r3
+    umaal r11, r1, r0, r3
+    vmov r4, s5
+    umaal r7, r10, lr, r4
+    str.w r7, [sp, #412]
+    umaal r10, r9, r12, r4
+    umaal r9, r11, r8, r4
+    umaal r11, r1, r0, r4
+    mov.w r5, #0
+    umaal r10, r5, lr, r6
+    umaal r5, r9, r12, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r1, r0, r6
+    mov.w r6, #0
+    umaal r5, r6, lr, r2
+    umaal r6, r9, r12, r2
+    umaal r9, r11, r8, r2
+    umaal r11, r1, r0, r2
+    mov.w r2, #0
+    vmov r7, s4
+    umaal r6, r2, lr, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r11, r8, r7
+    umaal r11, r1, r0, r7
+    vmov r0, s3
+    ldr.w r7, [sp, #368]
+    ldr.w r12, [sp, #356]
+    sbcs.w r0, r0, r7
+    vmov r7, s8
+    sbcs.w r7, r7, r12
+    vmov r12, s9
+    vmov lr, s10
+    sbcs.w r12, r12, lr
+    mov.w lr, #0
+    vmov r8, s1
+    umaal r10, lr, r0, r8
+    str.w r10, [sp, #416]
+    umaal lr, r5, r7, r8
+    umaal r5, r6, r12, r8
+    mov.w r8, #0
+    vmov r10, s7
+    umaal lr, r8, r0, r10
     str.w lr, [sp, #420]
-    umaal r4, r9, r1, r12
-    umaal r9, r8, r2, r12
-    umaal r8, r10, r0, r12
-    umaal r10, r11, r3, r12
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #80]
+    umaal r8, r5, r7, r10
+    umaal r5, r6, r12, r10
+    mov.w lr, #0
+    umaal r8, lr, r0, r3
+    umaal lr, r5, r7, r3
+    umaal r5, r6, r12, r3
+    umaal lr, r2, r0, r4
+    umaal r2, r5, r7, r4
+    umaal r5, r6, r12, r4
+    ldr.w r4, [sp, #360]
+    str.w r8, [sp, #424]
+    umaal r2, r9, r0, r4
+    umaal r9, r5, r7, r4
+    umaal r5, r6, r12, r4
+    ldr.w r4, [sp, #372]
+    ldr.w r8, [sp, #376]
+    umaal r9, r11, r0, r4
+    umaal r11, r5, r7, r4
+    umaal r5, r6, r12, r4
+    vmov r4, s4
+    umaal r11, r1, r0, r4
+    umaal r1, r5, r7, r4
+    umaal r5, r6, r12, r4
+    sbc.w r12, r6, r6
+    ldr.w r0, [sp, #380]
+    str.w r12, [sp, #428]
+    vmov r4, s1
+    bic.w r4, r12, r4
+    vmov r7, s0
+    umaal lr, r4, r8, r7
+    str.w lr, [sp, #432]
+    umaal r4, r2, r0, r7
+    vmov lr, s11
+    umaal r2, r9, lr, r7
+    bic.w r7, r12, r10
+    vmov r10, s6
+    umaal r4, r7, r8, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r9, lr, r10
+    ldr.w r10, [sp, #364]
+    str.w r4, [sp, #436]
+    bic.w r3, r12, r3
+    umaal r7, r3, r8, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r9, lr, r10
+    vmov r4, s2
+    umaal r3, r11, r8, r4
+    umaal r11, r2, r0, r4
+    umaal r2, r9, lr, r4
+    vmov r4, s3
+    umaal r11, r1, r8, r4
+    umaal r1, r2, r0, r4
+    umaal r2, r9, lr, r4
+    vmov r4, s8
+    umaal r1, r5, r8, r4
+    umaal r5, r2, r0, r4
+    umaal r2, r9, lr, r4
+    vmov r4, s9
+    umaal r5, r6, r8, r4
+    umaal r6, r2, r0, r4
+    umaal r2, r9, lr, r4
+    ldr.w lr, [sp, #384]
+    ldr.w r8, [sp, #388]
+    ldr.n r0, [sp, #392]
+    str.n r7, [sp, #364]
+    vmov s18, r9
+    vmov r4, s5
+    bic.w r4, r12, r4
+    vmov r7, s0
+    ldr.w r9, [sp, #396]
+    str.w r2, [sp, #440]
+    umaal r3, r4, lr, r7
+    umaal r4, r11, r8, r7
+    ldr.n r2, [sp, #360]
+    str.n r3, [sp, #384]
+    umaal r11, r1, r0, r7
+    umaal r1, r5, r9, r7
+    vmov r3, s13
+    umaal r5, r6, r3, r7
+    bic.w r2, r12, r2
+    vmov r7, s6
+    umaal r4, r2, lr, r7
+    umaal r2, r11, r8, r7
+    umaal r11, r1, r0, r7
+    umaal r1, r5, r9, r7
+    umaal r5, r6, r3, r7
+    ldr.n r7, [sp, #372]
+    str.n r4, [sp, #388]
+    bic.w r4, r12, r7
+    umaal r2, r4, lr, r10
+    ldr.n r7, [sp, #440]
+    str.n r2, [sp, #444]
+    umaal r4, r11, r8, r10
+    umaal r11, r1, r0, r10
+    umaal r1, r5, r9, r10
+    umaal r5, r6, r3, r10
+    vmov r2, s4
+    bic.w r10, r12, r2
+    vmov r2, s2
+    umaal r4, r10, lr, r2
+    str.w r4, [sp, #448]
+    umaal r10, r11, r8, r2
+    umaal r11, r1, r0, r2
+    umaal r1, r5, r9, r2
+    umaal r5, r6, r3, r2
+    mov.w r2, #0
+    vmov r4, s3
+    umaal r10, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r1, r0, r4
+    umaal r1, r5, r9, r4
+    umaal r5, r6, r3, r4
+    vmov r4, s8
+    umaal r2, r7, lr, r4
+    vmov s0, r2
+    umaal r7, r11, r8, r4
+    umaal r11, r1, r0, r4
+    umaal r1, r5, r9, r4
+    umaal r5, r6, r3, r4
+    vmov r2, s18
+    vmov r4, s9
+    umaal r7, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r1, r0, r4
+    umaal r1, r5, r9, r4
+    umaal r5, r6, r3, r4
+    ldr.n r0, [sp, #376]
+    ldr.n r3, [sp, #380]
+    ldr.n r4, [sp, #360]
+    str.n r6, [sp, #440]
+    vmov s2, r5
+    vmov r5, s1
+    adds.w r9, r5, r0
+    vmov r0, s7
+    adcs.w r0, r0, r3
+    vmov r3, s12
+    vmov r5, s11
+    adcs.w r3, r3, r5
+    vmov r5, s5
+    adcs.w lr, r5, lr
+    adcs.w r8, r4, r8
+    lsl.w r4, r12, #1
+    vmov r5, s14
+    umaal r10, r4, r9, r5
+    vmov s1, r10
+    vmov r10, s0
+    umaal r4, r10, r0, r5
+    umaal r10, r7, r3, r5
+    umaal r7, r2, lr, r5
+    umaal r2, r11, r8, r5
+    mov.w r5, r12
+    vmov r6, s15
+    umaal r4, r5, r9, r6
+    vmov s0, r4
+    umaal r5, r10, r0, r6
+    umaal r10, r7, r3, r6
+    umaal r7, r2, lr, r6
+    umaal r2, r11, r8, r6
+    mov.w r4, r12
+    vmov r6, s16
+    umaal r5, r4, r9, r6
+    str.w r5, [sp, #360]
+    umaal r4, r10, r0, r6
+    umaal r10, r7, r3, r6
+    umaal r7, r2, lr, r6
+    umaal r2, r11, r8, r6
+    mov.w r5, r12
+    vmov r6, s17
+    umaal r4, r5, r9, r6
+    umaal r5, r10, r0, r6
+    umaal r10, r7, r3, r6
+    umaal r7, r2, lr, r6
+    umaal r2, r11, r8, r6
+    ldr.n r6, [sp, #368]
+    str.n r4, [sp, #376]
+    umaal r5, r12, r9, r6
+    ldr.n r4, [sp, #356]
+    str.n r5, [sp, #368]
+    umaal r12, r10, r0, r6
+    umaal r10, r7, r3, r6
+    umaal r7, r2, lr, r6
+    umaal r2, r11, r8, r6
+    umaal r12, r1, r9, r4
+    umaal r1, r10, r0, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r2, lr, r4
+    umaal r2, r11, r8, r4
+    vmov r4, s2
+    vmov r5, s10
+    umaal r1, r4, r9, r5
+    umaal r4, r10, r0, r5
+    umaal r10, r7, r3, r5
+    umaal r7, r2, lr, r5
+    umaal r2, r11, r8, r5
+    ldr.n r0, [sp, #372]
+    ldr.n r3, [sp, #392]
+    ldr.w lr, [sp, #396]
+    ldr.w r8, [sp, #428]
+    adcs.w r0, r0, r3
+    vmov r3, s4
+    adcs.w r3, r3, lr
+    vmov lr, s13
+    adcs lr, lr, #0
+    vmov r9, s14
+    umaal r12, r8, r0, r9
+    umaal r8, r1, r3, r9
+    umaal r1, r4, lr, r9
+    ldr.w r9, [sp, #428]
+    str.w r12, [sp, #372]
+    vmov r12, s15
+    umaal r8, r9, r0, r12
+    umaal r9, r1, r3, r12
+    umaal r1, r4, lr, r12
+    ldr.w r12, [sp, #440]
+    str.w r8, [sp, #380]
+    vmov r8, s16
+    umaal r9, r12, r0, r8
+    umaal r12, r1, r3, r8
+    umaal r1, r4, lr, r8
+    vmov r8, s17
+    umaal r12, r10, r0, r8
+    umaal r10, r1, r3, r8
+    umaal r1, r4, lr, r8
+    umaal r10, r7, r0, r6
+    umaal r7, r1, r3, r6
+    umaal r1, r4, lr, r6
+    ldr.w r6, [sp, #356]
+    ldr.w r8, [sp, #400]
+    umaal r7, r2, r0, r6
+    umaal r2, r1, r3, r6
+    umaal r1, r4, lr, r6
+    umaal r2, r11, r0, r5
+    umaal r11, r1, r3, r5
+    umaal r1, r4, lr, r5
+    vmov r0, s1
+    adds.w r0, r0, r9
+    mov.w lr, #0
+    mov.w r3, #1
+    umaal r9, lr, r0, r3
+    mov.w r5, #0
+    umaal r8, r5, r0, r3
+    ldr.n r0, [sp, #404]
+    ldr.n r6, [sp, #360]
+    str.w r8, [sp, #356]
+    vmov r8, s0
+    adcs.w r8, r8, r12
+    umaal r12, lr, r8, r3
+    umaal r0, r5, r8, r3
+    ldr.w r8, [sp, #408]
+    str.w r0, [sp, #392]
+    adcs.w r0, r6, r10
+    umaal r10, lr, r0, r3
+    umaal r8, r5, r0, r3
+    ldr.n r0, [sp, #376]
+    ldr.n r6, [sp, #412]
+    str.w r8, [sp, #360]
+    adcs.w r0, r0, r7
+    umaal r7, lr, r0, r3
+    umaal r6, r5, r0, r3
+    ldr.w r0, [sp, #368]
+    ldr.w r8, [sp, #416]
+    str.n r6, [sp, #376]
+    adcs.n r0, r2
+    umaal r2, lr, r0, r3
+    umaal r8, r5, r0, r3
+    ldr.n r0, [sp, #372]
+    ldr.n r6, [sp, #420]
+    str.w r8, [sp, #368]
+    adcs.w r0, r0, r11
+    umaal r11, lr, r0, r3
+    umaal r6, r5, r0, r3
+    ldr.w r0, [sp, #380]
+    ldr.w r8, [sp, #424]
+    str.n r6, [sp, #372]
+    adcs.n r0, r1
+    umaal r1, lr, r0, r3
+    umaal r8, r5, r0, r3
+    adcs r0, r4, #0
+    add.w r6, lr, r0
+    add.w r4, r6, r4
+    add.w r0, r5, r0
+    ldr.n r5, [sp, #432]
+    ldr.n r6, [sp, #436]
+    ldr.w lr, [sp, #364]
+    str.w r8, [sp, #380]
+    umaal r9, r0, r5, r3
+    umaal r12, r0, r6, r3
+    ldr.n r5, [sp, #384]
+    ldr.n r6, [sp, #388]
+    ldr.w r8, [sp, #444]
+    str.w r9, [sp, #396]
+    umaal r10, r0, lr, r3
+    umaal r7, r0, r5, r3
+    umaal r2, r0, r6, r3
+    str.w r12, [sp, #400]
+    str.w r10, [sp, #364]
+    umaal r11, r0, r8, r3
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #112]
+    str.w r7, [sp, #384]
+    umaal r1, r0, r5, r3
+    str.w r2, [sp, #388]
+    str.w r11, [sp, #404]
+    add.w r0, r0, r4
+    ldr.n r2, [sp, #140]
+    ldr.n r3, [sp, #116]
+    ldr.n r4, [sp, #144]
+    str.n r1, [sp, #408]
+    @ CB
+    subs.w r12, r6, r2
+    sbcs.w lr, r3, r4
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #152]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #60]
+    ldr.n r5, [sp, #64]
+    str.n r0, [sp, #412]
+    sbcs.w r0, r1, r2
+    sbcs.w r1, r3, r4
+    umull r2, r3, r12, r8
+    str.w r2, [sp, #416]
+    umull r2, r4, lr, r8
+    umull r10, r11, r0, r8
+    umull r6, r7, r1, r8
+    umaal r2, r3, r12, r9
+    vmov s2, r2
+    umaal r3, r10, lr, r9
+    umaal r10, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r3, r4, r12, r5
+    umaal r4, r10, lr, r5
+    umaal r10, r6, r0, r5
+    umaal r6, r7, r1, r5
+    ldr.n r2, [sp, #68]
+    ldr.n r5, [sp, #72]
+    str.w r3, [sp, #420]
+    umaal r4, r11, r12, r2
+    umaal r11, r10, lr, r2
+    umaal r10, r6, r0, r2
+    umaal r6, r7, r1, r2
+    ldr.n r2, [sp, #76]
+    ldr.n r3, [sp, #80]
     str.w r4, [sp, #424]
     mov.w r4, #0
-    umaal r9, r4, r1, r7
-    umaal r4, r8, r2, r7
-    umaal r8, r10, r0, r7
-    umaal r10, r11, r3, r7
-    mov.w r7, #0
-    umaal r4, r7, r1, r12
-    umaal r7, r8, r2, r12
-    umaal r8, r10, r0, r12
-    umaal r10, r11, r3, r12
-    mov.w r12, #0
-    umaal r7, r12, r1, lr
-    umaal r12, r8, r2, lr
-    umaal r8, r10, r0, lr
-    umaal r10, r11, r3, lr
+    umaal r11, r4, r12, r5
+    umaal r4, r10, lr, r5
+    umaal r10, r6, r0, r5
+    umaal r6, r7, r1, r5
+    mov.w r5, #0
+    umaal r4, r5, r12, r2
+    umaal r5, r10, lr, r2
+    umaal r10, r6, r0, r2
+    umaal r6, r7, r1, r2
+    mov.w r2, #0
+    umaal r5, r2, r12, r3
+    umaal r2, r10, lr, r3
+    umaal r10, r6, r0, r3
+    umaal r6, r7, r1, r3
     ldr.n r0, [sp, #128]
     ldr.n r1, [sp, #156]
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #160]
+    ldr.w r12, [sp, #132]
+    ldr.w lr, [sp, #160]
     sbcs.w r0, r0, r1
-    sbcs.w r1, r2, r3
-    ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #164]
-    sbcs.w r2, r2, r3
-    mov.w r3, #0
-    umaal r9, r3, r0, r5
-    str.w r9, [sp, #428]
-    umaal r3, r4, r1, r5
-    umaal r4, r7, r2, r5
-    mov.w r9, #0
-    umaal r3, r9, r0, r6
-    umaal r9, r4, r1, r6
-    umaal r4, r7, r2, r6
-    ldr.n r6, [sp, #64]
-    str.n r3, [sp, #432]
-    mov.w r3, #0
-    umaal r9, r3, r0, r6
-    umaal r3, r4, r1, r6
-    umaal r4, r7, r2, r6
-    ldr.w r6, [sp, #68]
-    str.w r9, [sp, #436]
-    umaal r3, r12, r0, r6
-    umaal r12, r4, r1, r6
-    umaal r4, r7, r2, r6
-    ldr.w r6, [sp, #72]
-    ldr.w r9, [sp, #76]
-    umaal r12, r8, r0, r6
-    umaal r8, r4, r1, r6
-    umaal r4, r7, r2, r6
-    umaal r8, r10, r0, r9
-    umaal r10, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r10, r11, r0, lr
-    umaal r11, r4, r1, lr
-    umaal r4, r7, r2, lr
-    sbc.w r0, r7, r7
-    bic.w r1, r0, r5
-    ldr.w r2, [sp, #84]
-    ldr.w lr, [sp, #112]
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #92]
-    ldr.w r9, [sp, #60]
-    umaal r3, r1, r2, lr
-    str.w r3, [sp, #440]
-    umaal r1, r12, r5, lr
-    umaal r12, r8, r6, lr
-    bic.w r3, r0, r9
-    ldr.w r9, [sp, #116]
-    umaal r1, r3, r2, r9
-    umaal r3, r12, r5, r9
-    umaal r12, r8, r6, r9
-    ldr.w r9, [sp, #64]
-    str.w r1, [sp, #444]
-    bic.w r1, r0, r9
-    ldr.w r9, [sp, #120]
-    umaal r3, r1, r2, r9
-    umaal r1, r12, r5, r9
-    umaal r12, r8, r6, r9
-    ldr.w r9, [sp, #124]
-    str.w r3, [sp, #448]
-    umaal r1, r10, r2, r9
-    umaal r10, r12, r5, r9
-    umaal r12, r8, r6, r9
-    ldr.w r3, [sp, #128]
-    ldr.w r9, [sp, #132]
-    umaal r10, r11, r2, r3
-    umaal r11, r12, r5, r3
-    umaal r12, r8, r6, r3
-    umaal r11, r4, r2, r9
-    umaal r4, r12, r5, r9
-    umaal r12, r8, r6, r9
-    ldr.w r3, [sp, #136]
-    ldr.w r9, [sp, #68]
-    umaal r4, r7, r2, r3
-    umaal r7, r12, r5, r3
-    umaal r12, r8, r6, r3
-    ldr.n r2, [sp, #96]
-    ldr.n r3, [sp, #100]
-    ldr.n r5, [sp, #104]
-    ldr.n r6, [sp, #108]
-    str.w r8, [sp, #452]
-    bic.w r8, r0, r9
-    umaal r1, r8, r2, lr
-    umaal r8, r10, r3, lr
-    umaal r10, r11, r5, lr
-    umaal r11, r4, r6, lr
-    ldr.w lr, [sp, #72]
-    ldr.w r9, [sp, #116]
-    str.w r1, [sp, #456]
-    bic.w r1, r0, lr
-    umaal r8, r1, r2, r9
-    umaal r1, r10, r3, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r6, r9
-    ldr.w lr, [sp, #76]
-    ldr.w r9, [sp, #120]
-    str.w r8, [sp, #460]
-    bic.w lr, r0, lr
-    umaal r1, lr, r2, r9
-    umaal lr, r10, r3, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r6, r9
-    ldr.w r8, [sp, #80]
-    ldr.w r9, [sp, #124]
-    str.w r1, [sp, #464]
-    bic.w r1, r0, r8
-    umaal lr, r1, r2, r9
-    umaal r1, r10, r3, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r6, r9
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #132]
-    str.w lr, [sp, #468]
-    umaal r1, r7, r2, r8
-    umaal r7, r10, r3, r8
-    umaal r10, r11, r5, r8
-    umaal r11, r4, r6, r8
-    umaal r7, r12, r2, r9
-    umaal r12, r10, r3, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r6, r9
-    ldr.w lr, [sp, #452]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #56]
-    umaal r12, lr, r2, r8
-    umaal lr, r10, r3, r8
-    umaal r10, r11, r5, r8
-    umaal r11, r4, r6, r8
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #60]
-    ldr.w r8, [sp, #88]
-    str.w r4, [sp, #452]
-    adds.w r4, r9, r5
-    adcs.w r5, r6, r8
-    ldr.w r6, [sp, #64]
-    ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #68]
-    str.w r11, [sp, #472]
-    adcs.w r6, r6, r8
-    adcs.w r2, r9, r2
-    ldr.w r8, [sp, #72]
-    ldr.w r9, [sp, #140]
-    ldr.w r11, [sp, #144]
-    adcs.w r3, r8, r3
-    lsl.w r8, r0, #1
-    umaal r1, r8, r4, r9
-    str.w r1, [sp, #476]
-    umaal r8, r7, r5, r9
-    umaal r7, r12, r6, r9
-    umaal r12, lr, r2, r9
-    umaal lr, r10, r3, r9
-    vmov s0, r0
-    mov.w r1, r0
-    umaal r8, r1, r4, r11
-    vmov s1, r8
-    umaal r1, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    mov.w r8, r0
-    ldr.w r11, [sp, #148]
-    umaal r1, r8, r4, r11
-    umaal r8, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    ldr.w r11, [sp, #152]
-    str.n r1, [sp, #480]
-    mov.n r1, r0
-    umaal r8, r1, r4, r11
-    umaal r1, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    ldr.w r11, [sp, #156]
-    str.w r8, [sp, #484]
-    umaal r1, r0, r4, r11
-    umaal r0, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    ldr.w r8, [sp, #472]
-    ldr.w r11, [sp, #160]
-    str.w r1, [sp, #488]
-    umaal r0, r8, r4, r11
-    umaal r8, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    ldr.w r1, [sp, #452]
-    ldr.w r11, [sp, #164]
-    umaal r8, r1, r4, r11
-    umaal r1, r7, r5, r11
-    umaal r7, r12, r6, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    ldr.n r2, [sp, #76]
-    ldr.n r3, [sp, #104]
-    ldr.n r4, [sp, #80]
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #144]
-    adcs.n r2, r3
-    adcs.w r3, r4, r5
-    mov.w r4, #0
-    adcs r4, r4, #0
-    vmov r5, s0
-    umaal r0, r5, r2, r9
-    umaal r5, r8, r3, r9
-    umaal r8, r1, r4, r9
-    ldr.w r9, [sp, #148]
-    str.w r0, [sp, #452]
-    vmov r0, s0
-    umaal r5, r0, r2, r6
-    umaal r0, r8, r3, r6
-    umaal r8, r1, r4, r6
-    ldr.n r6, [sp, #152]
-    str.n r5, [sp, #472]
-    mov.w r5, #0
-    umaal r0, r5, r2, r9
-    umaal r5, r8, r3, r9
-    umaal r8, r1, r4, r9
-    umaal r5, r7, r2, r6
-    umaal r7, r8, r3, r6
-    umaal r8, r1, r4, r6
-    ldr.w r6, [sp, #156]
-    ldr.w r9, [sp, #160]
-    umaal r7, r12, r2, r6
-    umaal r12, r8, r3, r6
-    umaal r8, r1, r4, r6
-    umaal r12, lr, r2, r9
-    umaal lr, r8, r3, r9
-    umaal r8, r1, r4, r9
-    umaal lr, r10, r2, r11
-    umaal r10, r8, r3, r11
-    umaal r8, r1, r4, r11
-    ldr.n r2, [sp, #476]
-    ldr.n r3, [sp, #416]
-    ldr.n r4, [sp, #480]
-    adds.n r2, r2, r0
-    mov.w r6, #0
-    mov.w r9, #1
-    umaal r0, r6, r2, r9
+    sbcs.w r1, r12, lr
+    ldr.w r12, [sp, #136]
+    ldr.w lr, [sp, #164]
+    sbcs.w r12, r12, lr
+    mov.w lr, #0
+    umaal r11, lr, r0, r8
+    str.w r11, [sp, #428]
+    umaal lr, r4, r1, r8
+    umaal r4, r5, r12, r8
     mov.w r11, #0
-    umaal r3, r11, r2, r9
-    str.w r3, [sp, #416]
-    vmov r2, s1
-    adcs.w r2, r2, r5
-    umaal r5, r6, r2, r9
-    vmov r3, s2
-    umaal r3, r11, r2, r9
-    ldr.n r2, [sp, #420]
-    str.n r3, [sp, #476]
-    adcs.w r3, r4, r7
-    umaal r7, r6, r3, r9
-    umaal r2, r11, r3, r9
-    ldr.n r3, [sp, #484]
-    ldr.n r4, [sp, #424]
-    str.w r2, [sp, #420]
-    adcs.w r2, r3, r12
-    umaal r12, r6, r2, r9
-    umaal r4, r11, r2, r9
-    ldr.n r2, [sp, #488]
-    ldr.n r3, [sp, #428]
-    str.w r4, [sp, #424]
-    adcs.w r2, r2, lr
-    umaal lr, r6, r2, r9
-    umaal r3, r11, r2, r9
-    ldr.n r2, [sp, #452]
-    ldr.n r4, [sp, #432]
-    str.w r3, [sp, #428]
-    adcs.w r2, r2, r10
-    umaal r10, r6, r2, r9
-    umaal r4, r11, r2, r9
-    ldr.n r2, [sp, #472]
-    ldr.n r3, [sp, #436]
-    str.w r4, [sp, #432]
-    adcs.w r2, r2, r8
-    umaal r8, r6, r2, r9
-    umaal r3, r11, r2, r9
-    adcs r2, r1, #0
-    add.w r4, r6, r2
-    add.w r1, r4, r1
-    add.w r2, r11, r2
-    ldr.n r4, [sp, #440]
-    ldr.n r6, [sp, #444]
-    ldr.w r11, [sp, #448]
-    str.w r3, [sp, #436]
-    umaal r0, r2, r4, r9
-    ldr.n r4, [sp, #456]
-    str.n r0, [sp, #440]
-    umaal r5, r2, r6, r9
-    ldr.n r0, [sp, #460]
-    ldr.n r6, [sp, #464]
-    str.w r5, [sp, #444]
-    umaal r7, r2, r11, r9
-    umaal r12, r2, r4, r9
+    umaal lr, r11, r0, r9
+    umaal r11, r4, r1, r9
+    umaal r4, r5, r12, r9
+    ldr.w r9, [sp, #64]
+    str.w lr, [sp, #432]
+    mov.w lr, #0
+    umaal r11, lr, r0, r9
+    umaal lr, r4, r1, r9
+    umaal r4, r5, r12, r9
+    ldr.w r9, [sp, #68]
+    str.w r11, [sp, #436]
     umaal lr, r2, r0, r9
-    umaal r10, r2, r6, r9
-    ldr.n r0, [sp, #468]
-    str.n r7, [sp, #448]
-    mov.w r4, #0
-    umaal r8, r2, r0, r9
-    add.w r0, r2, r1
-    vmov s7, r0
-    str.w r12, [sp, #452]
-    mov.w r0, #0
-    str.w lr, [sp, #456]
-    mov.w r1, #0
-    ldr.w r2, [sp, #168]
-    ldr.w r12, [sp, #196]
+    umaal r2, r4, r1, r9
+    umaal r4, r5, r12, r9
+    ldr.w r9, [sp, #72]
+    ldr.w r11, [sp, #76]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r1, r9
+    umaal r4, r5, r12, r9
+    umaal r10, r6, r0, r11
+    umaal r6, r4, r1, r11
+    umaal r4, r5, r12, r11
+    umaal r6, r7, r0, r3
+    umaal r7, r4, r1, r3
+    umaal r4, r5, r12, r3
+    sbc.w r12, r5, r5
+    bic.w r0, r12, r8
+    ldr.w r1, [sp, #84]
+    ldr.w r8, [sp, #112]
+    ldr.w r3, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.w r11, [sp, #60]
+    umaal lr, r0, r1, r8
+    str.w lr, [sp, #440]
+    umaal r0, r2, r3, r8
+    umaal r2, r10, r9, r8
+    bic.w lr, r12, r11
+    ldr.w r11, [sp, #116]
+    umaal r0, lr, r1, r11
+    umaal lr, r2, r3, r11
+    umaal r2, r10, r9, r11
+    ldr.w r11, [sp, #64]
+    str.w r0, [sp, #444]
+    bic.w r0, r12, r11
+    ldr.w r11, [sp, #120]
+    umaal lr, r0, r1, r11
+    umaal r0, r2, r3, r11
+    umaal r2, r10, r9, r11
+    ldr.w r11, [sp, #124]
+    str.w lr, [sp, #448]
+    umaal r0, r6, r1, r11
+    umaal r6, r2, r3, r11
+    umaal r2, r10, r9, r11
+    ldr.w lr, [sp, #128]
+    ldr.w r11, [sp, #132]
+    umaal r6, r7, r1, lr
+    umaal r7, r2, r3, lr
+    umaal r2, r10, r9, lr
+    umaal r7, r4, r1, r11
+    umaal r4, r2, r3, r11
+    umaal r2, r10, r9, r11
+    ldr.w lr, [sp, #136]
+    ldr.w r11, [sp, #68]
+    umaal r4, r5, r1, lr
+    umaal r5, r2, r3, lr
+    umaal r2, r10, r9, lr
+    ldr.w lr, [sp, #96]
+    ldr.w r9, [sp, #100]
+    ldr.n r1, [sp, #104]
+    ldr.n r3, [sp, #108]
+    str.w r10, [sp, #452]
+    bic.w r10, r12, r11
+    umaal r0, r10, lr, r8
+    umaal r10, r6, r9, r8
+    umaal r6, r7, r1, r8
+    umaal r7, r4, r3, r8
+    ldr.w r8, [sp, #72]
+    ldr.w r11, [sp, #116]
+    str.w r0, [sp, #456]
+    bic.w r0, r12, r8
+    umaal r10, r0, lr, r11
+    umaal r0, r6, r9, r11
+    umaal r6, r7, r1, r11
+    umaal r7, r4, r3, r11
+    ldr.w r8, [sp, #76]
+    ldr.w r11, [sp, #120]
     str.w r10, [sp, #460]
+    bic.w r8, r12, r8
+    umaal r0, r8, lr, r11
+    umaal r8, r6, r9, r11
+    umaal r6, r7, r1, r11
+    umaal r7, r4, r3, r11
+    ldr.w r10, [sp, #80]
+    ldr.w r11, [sp, #124]
+    str.w r0, [sp, #464]
+    bic.w r10, r12, r10
+    umaal r8, r10, lr, r11
+    umaal r10, r6, r9, r11
+    umaal r6, r7, r1, r11
+    umaal r7, r4, r3, r11
+    ldr.w r0, [sp, #128]
+    ldr.w r11, [sp, #132]
+    str.w r8, [sp, #468]
+    umaal r10, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r4, r3, r0
+    umaal r5, r2, lr, r11
+    umaal r2, r6, r9, r11
+    umaal r6, r7, r1, r11
+    umaal r7, r4, r3, r11
+    ldr.w r8, [sp, #452]
+    ldr.w r0, [sp, #136]
+    ldr.w r11, [sp, #56]
+    umaal r2, r8, lr, r0
+    umaal r8, r6, r9, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r4, r3, r0
+    ldr.n r0, [sp, #84]
+    ldr.n r1, [sp, #60]
+    ldr.n r3, [sp, #88]
+    str.n r4, [sp, #452]
+    adds.w r11, r11, r0
+    adcs.w r0, r1, r3
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #92]
+    ldr.n r4, [sp, #68]
+    str.n r7, [sp, #472]
+    adcs.w r1, r1, r3
+    adcs.w lr, r4, lr
+    ldr.n r3, [sp, #72]
+    ldr.n r4, [sp, #140]
+    ldr.w r7, [sp, #144]
+    adcs.w r9, r3, r9
+    lsl.w r3, r12, #1
+    umaal r10, r3, r11, r4
+    str.w r10, [sp, #476]
+    umaal r3, r5, r0, r4
+    umaal r5, r2, r1, r4
+    umaal r2, r8, lr, r4
+    umaal r8, r6, r9, r4
+    vmov s0, r12
+    mov.w r10, r12
+    umaal r3, r10, r11, r7
+    vmov s1, r3
+    umaal r10, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    mov.n r3, r12
+    ldr.n r7, [sp, #148]
+    umaal r10, r3, r11, r7
+    umaal r3, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    ldr.w r7, [sp, #152]
+    str.w r10, [sp, #480]
+    mov.w r10, r12
+    umaal r3, r10, r11, r7
+    umaal r10, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    ldr.n r7, [sp, #156]
+    str.n r3, [sp, #484]
+    umaal r10, r12, r11, r7
+    umaal r12, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    ldr.n r3, [sp, #472]
+    ldr.n r7, [sp, #160]
+    str.w r10, [sp, #488]
+    umaal r12, r3, r11, r7
+    umaal r3, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    ldr.w r10, [sp, #452]
+    ldr.w r7, [sp, #164]
+    umaal r3, r10, r11, r7
+    umaal r10, r5, r0, r7
+    umaal r5, r2, r1, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r6, r9, r7
+    ldr.n r0, [sp, #76]
+    ldr.n r1, [sp, #104]
+    ldr.w lr, [sp, #80]
+    ldr.w r9, [sp, #108]
+    ldr.w r11, [sp, #144]
+    adcs.w r0, r0, r1
+    adcs.w r1, lr, r9
+    mov.w lr, #0
+    adcs lr, lr, #0
+    vmov r9, s0
+    umaal r12, r9, r0, r4
+    umaal r9, r3, r1, r4
+    umaal r3, r10, lr, r4
+    ldr.w r4, [sp, #148]
+    str.w r12, [sp, #452]
+    vmov r12, s0
+    umaal r9, r12, r0, r11
+    umaal r12, r3, r1, r11
+    umaal r3, r10, lr, r11
+    ldr.w r11, [sp, #152]
+    str.w r9, [sp, #472]
+    mov.w r9, #0
+    umaal r12, r9, r0, r4
+    umaal r9, r3, r1, r4
+    umaal r3, r10, lr, r4
+    umaal r9, r5, r0, r11
+    umaal r5, r3, r1, r11
+    umaal r3, r10, lr, r11
+    ldr.w r4, [sp, #156]
+    ldr.w r11, [sp, #160]
+    umaal r5, r2, r0, r4
+    umaal r2, r3, r1, r4
+    umaal r3, r10, lr, r4
+    umaal r2, r8, r0, r11
+    umaal r8, r3, r1, r11
+    umaal r3, r10, lr, r11
+    umaal r8, r6, r0, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r10, lr, r7
+    ldr.n r0, [sp, #476]
+    ldr.n r1, [sp, #416]
+    ldr.w r4, [sp, #480]
+    adds.w r0, r0, r12
+    mov.w lr, #0
+    mov.w r11, #1
+    umaal r12, lr, r0, r11
+    mov.w r7, #0
+    umaal r1, r7, r0, r11
+    str.w r1, [sp, #416]
+    vmov r0, s1
+    adcs.w r0, r0, r9
+    umaal r9, lr, r0, r11
+    vmov r1, s2
+    umaal r1, r7, r0, r11
+    ldr.n r0, [sp, #420]
+    str.n r1, [sp, #476]
+    adcs.w r1, r4, r5
+    umaal r5, lr, r1, r11
+    umaal r0, r7, r1, r11
+    ldr.n r1, [sp, #484]
+    ldr.n r4, [sp, #424]
+    str.w r0, [sp, #420]
+    adcs.w r0, r1, r2
+    umaal r2, lr, r0, r11
+    umaal r4, r7, r0, r11
+    ldr.n r0, [sp, #488]
+    ldr.n r1, [sp, #428]
+    str.w r4, [sp, #424]
+    adcs.w r0, r0, r8
+    umaal r8, lr, r0, r11
+    umaal r1, r7, r0, r11
+    ldr.n r0, [sp, #452]
+    ldr.n r4, [sp, #432]
+    str.n r1, [sp, #428]
+    adcs.n r0, r6
+    umaal r6, lr, r0, r11
+    umaal r4, r7, r0, r11
+    ldr.n r0, [sp, #472]
+    ldr.n r1, [sp, #436]
+    str.n r4, [sp, #432]
+    adcs.n r0, r3
+    umaal r3, lr, r0, r11
+    umaal r1, r7, r0, r11
+    adcs r0, r10, #0
+    add.w r4, lr, r0
+    add.w r4, r4, r10
+    add.w r0, r7, r0
+    ldr.w r7, [sp, #440]
+    ldr.w lr, [sp, #444]
+    ldr.w r10, [sp, #448]
+    str.w r1, [sp, #436]
+    umaal r12, r0, r7, r11
+    ldr.w r7, [sp, #456]
+    str.w r12, [sp, #440]
+    umaal r9, r0, lr, r11
+    ldr.w r12, [sp, #460]
+    ldr.w lr, [sp, #464]
+    str.w r9, [sp, #444]
+    umaal r5, r0, r10, r11
+    umaal r2, r0, r7, r11
+    umaal r8, r0, r12, r11
+    umaal r6, r0, lr, r11
+    ldr.n r7, [sp, #468]
+    str.n r5, [sp, #448]
+    mov.w r5, #0
+    umaal r3, r0, r7, r11
+    add.w r0, r0, r4
+    vmov s7, r0
+    str.w r2, [sp, #452]
+    mov.w r0, #0
+    str.w r8, [sp, #456]
+    mov.w r12, #0
+    ldr.n r2, [sp, #168]
+    ldr.n r4, [sp, #196]
+    str.w r6, [sp, #460]
     @ DA + CB
-    subs.w r2, r2, r12
-    ldr.w r12, [sp, #172]
-    ldr.w lr, [sp, #200]
-    ldr.n r5, [sp, #176]
-    ldr.n r6, [sp, #204]
-    ldr.w r7, [sp, #180]
+    subs.w lr, r2, r4
+    ldr.n r2, [sp, #172]
+    ldr.n r4, [sp, #200]
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #204]
+    ldr.w r8, [sp, #180]
     ldr.w r9, [sp, #208]
     ldr.w r10, [sp, #416]
     ldr.w r11, [sp, #0]
-    str.w r8, [sp, #464]
-    sbcs.w r12, r12, lr
-    sbcs.w lr, r5, r6
-    sbcs.w r5, r7, r9
-    umaal r10, r4, r2, r11
+    str.n r3, [sp, #464]
+    sbcs.n r2, r4
+    sbcs.w r3, r6, r7
+    sbcs.w r8, r8, r9
+    umaal r10, r5, lr, r11
     vmov s8, r10
-    ldr.n r6, [sp, #476]
-    ldr.n r7, [sp, #420]
-    ldr.w r8, [sp, #424]
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #8]
-    umaal r4, r6, r12, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r5, r11
-    umaal r4, r0, r2, r9
-    vmov s17, r4
-    umaal r0, r6, r12, r9
-    umaal r6, r7, lr, r9
-    umaal r7, r8, r5, r9
-    umaal r0, r1, r2, r10
+    ldr.w r9, [sp, #476]
+    ldr.w r10, [sp, #420]
+    ldr.n r4, [sp, #424]
+    ldr.n r6, [sp, #4]
+    ldr.w r7, [sp, #8]
+    umaal r5, r9, r2, r11
+    umaal r9, r10, r3, r11
+    umaal r10, r4, r8, r11
+    umaal r5, r0, lr, r6
+    vmov s17, r5
+    umaal r0, r9, r2, r6
+    umaal r9, r10, r3, r6
+    umaal r10, r4, r8, r6
+    umaal r0, r12, lr, r7
     vmov s16, r0
-    umaal r1, r6, r12, r10
-    umaal r6, r7, lr, r10
-    umaal r7, r8, r5, r10
+    umaal r12, r9, r2, r7
+    umaal r9, r10, r3, r7
+    umaal r10, r4, r8, r7
     mov.w r0, #0
-    ldr.w r4, [sp, #12]
-    ldr.w r10, [sp, #428]
-    umaal r1, r0, r2, r4
-    vmov s15, r1
-    umaal r0, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r5, r4
-    ldr.n r1, [sp, #16]
-    ldr.n r4, [sp, #432]
-    umaal r0, r10, r2, r1
-    umaal r10, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r5, r1
-    ldr.w r1, [sp, #20]
-    umaal r10, r4, r2, r1
-    umaal r4, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r5, r1
-    ldr.w r1, [sp, #24]
-    umaal r4, r3, r2, r1
-    umaal r3, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r5, r1
-    ldr.w r2, [sp, #184]
-    ldr.w r12, [sp, #212]
+    ldr.n r5, [sp, #12]
+    ldr.n r7, [sp, #428]
+    umaal r12, r0, lr, r5
+    vmov s15, r12
+    umaal r0, r9, r2, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r4, r8, r5
+    ldr.w r5, [sp, #16]
+    ldr.w r12, [sp, #432]
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r2, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r4, r8, r5
+    ldr.w r5, [sp, #20]
+    umaal r7, r12, lr, r5
+    umaal r12, r9, r2, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r4, r8, r5
+    ldr.w r5, [sp, #24]
+    umaal r12, r1, lr, r5
+    umaal r1, r9, r2, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r4, r8, r5
+    ldr.n r2, [sp, #184]
+    ldr.n r3, [sp, #212]
     ldr.w lr, [sp, #188]
-    ldr.w r5, [sp, #216]
-    sbcs.w r2, r2, r12
-    sbcs.w r12, lr, r5
+    ldr.w r8, [sp, #216]
+    sbcs.w r2, r2, r3
+    sbcs.w r3, lr, r8
     ldr.w lr, [sp, #192]
-    ldr.w r5, [sp, #220]
-    sbcs.w lr, lr, r5
-    mov.w r5, #0
-    umaal r0, r5, r2, r11
+    ldr.w r8, [sp, #220]
+    sbcs.w lr, lr, r8
+    mov.w r8, #0
+    umaal r0, r8, r2, r11
     vmov s14, r0
-    umaal r5, r10, r12, r11
-    umaal r10, r4, lr, r11
+    umaal r8, r7, r3, r11
+    umaal r7, r12, lr, r11
     mov.w r0, #0
-    umaal r5, r0, r2, r9
-    vmov s13, r5
-    umaal r0, r10, r12, r9
-    umaal r10, r4, lr, r9
-    mov.w r5, #0
-    ldr.w r9, [sp, #8]
-    umaal r0, r5, r2, r9
-    umaal r5, r10, r12, r9
-    umaal r10, r4, lr, r9
-    ldr.w r9, [sp, #12]
+    umaal r8, r0, r2, r6
+    vmov s13, r8
+    umaal r0, r7, r3, r6
+    umaal r7, r12, lr, r6
+    mov.w r6, #0
+    ldr.w r8, [sp, #8]
+    umaal r0, r6, r2, r8
+    umaal r6, r7, r3, r8
+    umaal r7, r12, lr, r8
+    ldr.w r8, [sp, #12]
     str.w r0, [sp, #468]
-    umaal r5, r3, r2, r9
-    umaal r3, r10, r12, r9
-    umaal r10, r4, lr, r9
+    umaal r6, r1, r2, r8
+    umaal r1, r7, r3, r8
+    umaal r7, r12, lr, r8
     ldr.w r0, [sp, #16]
-    ldr.w r9, [sp, #20]
-    umaal r3, r6, r2, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r4, lr, r0
-    umaal r6, r7, r2, r9
-    umaal r7, r10, r12, r9
-    umaal r10, r4, lr, r9
-    umaal r7, r8, r2, r1
-    umaal r8, r10, r12, r1
-    umaal r10, r4, lr, r1
-    sbc.w r0, r4, r4
-    bic.w r1, r0, r11
+    ldr.w r8, [sp, #20]
+    umaal r1, r9, r2, r0
+    umaal r9, r7, r3, r0
+    umaal r7, r12, lr, r0
+    umaal r9, r10, r2, r8
+    umaal r10, r7, r3, r8
+    umaal r7, r12, lr, r8
+    umaal r10, r4, r2, r5
+    umaal r4, r7, r3, r5
+    umaal r7, r12, lr, r5
+    sbc.w lr, r12, r12
+    bic.w r0, lr, r11
     ldr.w r2, [sp, #440]
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #168]
-    ldr.w r9, [sp, #32]
+    ldr.w r8, [sp, #28]
+    ldr.n r3, [sp, #168]
+    ldr.n r5, [sp, #32]
     ldr.w r11, [sp, #36]
-    adds.w r1, r1, r2
-    umaal r5, r1, r12, lr
-    umaal r1, r3, r9, lr
-    umaal r3, r6, r11, lr
-    ldr.w r2, [sp, #4]
-    ldr.w lr, [sp, #444]
-    str.w r5, [sp, #472]
-    bic.w r2, r0, r2
-    adcs.w r2, r2, lr
-    vmov s1, r0
-    ldr.w lr, [sp, #172]
-    ldr.w r5, [sp, #8]
-    umaal r1, r2, r12, lr
-    vmov s3, r1
-    umaal r2, r3, r9, lr
-    umaal r3, r6, r11, lr
-    bic.w r1, r0, r5
-    ldr.w lr, [sp, #448]
-    ldr.w r5, [sp, #176]
-    adcs.w r1, r1, lr
-    umaal r2, r1, r12, r5
-    vmov s2, r2
-    umaal r1, r3, r9, r5
-    umaal r3, r6, r11, r5
-    ldr.w r2, [sp, #180]
-    ldr.w lr, [sp, #184]
-    umaal r1, r7, r12, r2
-    umaal r7, r3, r9, r2
-    umaal r3, r6, r11, r2
-    umaal r7, r8, r12, lr
-    umaal r8, r3, r9, lr
-    umaal r3, r6, r11, lr
-    ldr.w r2, [sp, #188]
-    ldr.w lr, [sp, #192]
-    umaal r8, r10, r12, r2
-    umaal r10, r3, r9, r2
-    umaal r3, r6, r11, r2
-    umaal r10, r4, r12, lr
-    umaal r4, r3, r9, lr
-    umaal r3, r6, r11, lr
-    ldr.w r2, [sp, #12]
-    ldr.w r12, [sp, #452]
-    ldr.w lr, [sp, #40]
-    ldr.w r9, [sp, #168]
-    ldr.w r11, [sp, #44]
-    str.w r6, [sp, #480]
-    bic.w r2, r0, r2
-    adcs.w r2, r2, r12
-    ldr.w r12, [sp, #48]
-    ldr.n r6, [sp, #52]
-    str.n r3, [sp, #484]
-    umaal r1, r2, lr, r9
-    umaal r2, r7, r11, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r6, r9
-    ldr.w r3, [sp, #16]
-    ldr.w r9, [sp, #456]
-    str.w r1, [sp, #488]
-    bic.w r1, r0, r3
-    adcs.w r1, r1, r9
-    ldr.w r3, [sp, #172]
-    ldr.w r9, [sp, #20]
-    umaal r2, r1, lr, r3
-    vmov s6, r2
-    umaal r1, r7, r11, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r10, r6, r3
-    bic.w r2, r0, r9
-    ldr.w r3, [sp, #460]
-    ldr.w r9, [sp, #24]
+    adds.w r0, r0, r2
+    umaal r6, r0, r8, r3
+    umaal r0, r1, r5, r3
+    umaal r1, r9, r11, r3
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #444]
+    str.w r6, [sp, #472]
+    bic.w r2, lr, r2
     adcs.w r2, r2, r3
-    umaal r1, r2, lr, r5
-    vmov s12, r1
-    umaal r2, r7, r11, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, r6, r5
-    bic.w r1, r0, r9
-    ldr.n r3, [sp, #464]
+    vmov s1, lr
+    ldr.n r3, [sp, #172]
+    ldr.n r6, [sp, #8]
+    umaal r0, r2, r8, r3
+    vmov s3, r0
+    umaal r2, r1, r5, r3
+    umaal r1, r9, r11, r3
+    bic.w r0, lr, r6
+    ldr.n r3, [sp, #448]
+    ldr.n r6, [sp, #176]
+    adcs.w r0, r0, r3
+    umaal r2, r0, r8, r6
+    vmov s2, r2
+    umaal r0, r1, r5, r6
+    umaal r1, r9, r11, r6
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #184]
+    umaal r0, r10, r8, r2
+    umaal r10, r1, r5, r2
+    umaal r1, r9, r11, r2
+    umaal r10, r4, r8, r3
+    umaal r4, r1, r5, r3
+    umaal r1, r9, r11, r3
+    ldr.n r2, [sp, #188]
+    ldr.n r3, [sp, #192]
+    umaal r4, r7, r8, r2
+    umaal r7, r1, r5, r2
+    umaal r1, r9, r11, r2
+    umaal r7, r12, r8, r3
+    umaal r12, r1, r5, r3
+    umaal r1, r9, r11, r3
+    ldr.n r2, [sp, #12]
+    ldr.n r3, [sp, #452]
+    ldr.w r8, [sp, #40]
+    ldr.w r5, [sp, #168]
+    ldr.w r11, [sp, #44]
+    str.w r9, [sp, #480]
+    bic.w r2, lr, r2
+    adcs.w r2, r2, r3
+    ldr.w r9, [sp, #48]
+    ldr.n r3, [sp, #52]
+    str.n r1, [sp, #484]
+    umaal r0, r2, r8, r5
+    umaal r2, r10, r11, r5
+    umaal r10, r4, r9, r5
+    umaal r4, r7, r3, r5
+    ldr.n r1, [sp, #16]
+    ldr.n r5, [sp, #456]
+    str.w r0, [sp, #488]
+    bic.w r0, lr, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #172]
+    ldr.w r5, [sp, #20]
+    umaal r2, r0, r8, r1
+    vmov s6, r2
+    umaal r0, r10, r11, r1
+    umaal r10, r4, r9, r1
+    umaal r4, r7, r3, r1
+    bic.w r1, lr, r5
+    ldr.n r2, [sp, #460]
+    ldr.n r5, [sp, #24]
+    adcs.w r1, r1, r2
+    umaal r0, r1, r8, r6
+    vmov s12, r0
+    umaal r1, r10, r11, r6
+    umaal r10, r4, r9, r6
+    umaal r4, r7, r3, r6
+    bic.w r0, lr, r5
+    ldr.n r2, [sp, #464]
     ldr.n r5, [sp, #180]
-    ldr.w r9, [sp, #184]
-    adcs.w r1, r1, r3
-    umaal r2, r1, lr, r5
-    vmov s5, r2
-    umaal r1, r7, r11, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r10, r6, r5
-    umaal r1, r4, lr, r9
-    umaal r4, r7, r11, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r6, r9
-    ldr.n r2, [sp, #484]
-    ldr.n r3, [sp, #188]
-    ldr.w r5, [sp, #480]
-    ldr.w r9, [sp, #192]
-    umaal r4, r2, lr, r3
-    umaal r2, r7, r11, r3
-    umaal r7, r8, r12, r3
-    umaal r8, r10, r6, r3
-    umaal r2, r5, lr, r9
-    umaal r5, r7, r11, r9
-    umaal r7, r8, r12, r9
-    umaal r8, r10, r6, r9
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [sp, #28]
+    ldr.n r6, [sp, #184]
+    adcs.n r0, r2
+    umaal r1, r0, r8, r5
+    vmov s5, r1
+    umaal r0, r10, r11, r5
+    umaal r10, r4, r9, r5
+    umaal r4, r7, r3, r5
+    umaal r0, r12, r8, r6
+    umaal r12, r10, r11, r6
+    umaal r10, r4, r9, r6
+    umaal r4, r7, r3, r6
+    ldr.n r1, [sp, #484]
+    ldr.n r2, [sp, #188]
+    ldr.n r5, [sp, #480]
+    ldr.n r6, [sp, #192]
+    umaal r12, r1, r8, r2
+    umaal r1, r10, r11, r2
+    umaal r10, r4, r9, r2
+    umaal r4, r7, r3, r2
+    umaal r1, r5, r8, r6
+    umaal r5, r10, r11, r6
+    umaal r10, r4, r9, r6
+    umaal r4, r7, r3, r6
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #28]
     ldr.w r6, [sp, #4]
     ldr.w r9, [sp, #32]
-    str.w r10, [sp, #480]
-    vmov r10, s7
-    adcs r10, r10, #0
-    adds.w r3, r3, r12
-    adcs.w r12, r6, r9
-    ldr.w r6, [sp, #8]
-    ldr.w r9, [sp, #36]
-    str.w r8, [sp, #484]
-    adcs.w r6, r6, r9
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #16]
-    str.w r10, [sp, #492]
-    adcs.w lr, r8, lr
-    adcs.w r8, r9, r11
-    lsl.w r9, r0, #1
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #200]
-    umaal r1, r9, r3, r10
-    str.w r1, [sp, #496]
-    umaal r9, r4, r12, r10
-    umaal r4, r2, r6, r10
-    umaal r2, r5, lr, r10
-    umaal r5, r7, r8, r10
-    mov.w r1, r0
-    umaal r9, r1, r3, r11
-    vmov s0, r9
-    umaal r1, r4, r12, r11
-    umaal r4, r2, r6, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r7, r8, r11
-    mov.w r9, r0
-    ldr.w r11, [sp, #204]
-    umaal r1, r9, r3, r11
-    umaal r9, r4, r12, r11
-    umaal r4, r2, r6, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r7, r8, r11
-    ldr.w r11, [sp, #208]
-    str.n r1, [sp, #500]
-    mov.n r1, r0
-    umaal r9, r1, r3, r11
-    vmov s11, r9
-    umaal r1, r4, r12, r11
-    umaal r4, r2, r6, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r7, r8, r11
-    ldr.w r9, [sp, #212]
-    ldr.w r11, [sp, #484]
-    umaal r1, r0, r3, r9
-    vmov s10, r1
-    umaal r0, r4, r12, r9
-    umaal r4, r2, r6, r9
-    umaal r2, r5, lr, r9
-    umaal r5, r7, r8, r9
-    ldr.w r1, [sp, #216]
-    ldr.w r9, [sp, #480]
-    umaal r0, r11, r3, r1
-    umaal r11, r4, r12, r1
-    umaal r4, r2, r6, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r7, r8, r1
-    ldr.w r1, [sp, #220]
-    umaal r11, r9, r3, r1
-    umaal r9, r4, r12, r1
-    umaal r4, r2, r6, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r7, r8, r1
-    ldr.w r3, [sp, #20]
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #24]
-    ldr.w r6, [sp, #52]
-    ldr.w r8, [sp, #200]
-    adcs.w r3, r3, r12
-    adcs.w r12, lr, r6
-    mov.w lr, #0
-    adcs lr, lr, #0
-    vmov r6, s1
-    umaal r0, r6, r3, r10
-    umaal r6, r11, r12, r10
-    umaal r11, r9, lr, r10
-    vmov r10, s1
-    umaal r6, r10, r3, r8
-    vmov s9, r6
-    umaal r10, r11, r12, r8
-    umaal r11, r9, lr, r8
-    ldr.w r6, [sp, #204]
-    ldr.w r8, [sp, #208]
-    str.w r0, [sp, #480]
-    mov.w r0, #0
-    umaal r10, r0, r3, r6
-    umaal r0, r11, r12, r6
-    umaal r11, r9, lr, r6
-    umaal r0, r4, r3, r8
-    umaal r4, r11, r12, r8
-    umaal r11, r9, lr, r8
-    ldr.w r6, [sp, #212]
-    ldr.w r8, [sp, #216]
-    umaal r4, r2, r3, r6
-    umaal r2, r11, r12, r6
-    umaal r11, r9, lr, r6
-    umaal r2, r5, r3, r8
-    umaal r5, r11, r12, r8
-    umaal r11, r9, lr, r8
-    umaal r5, r7, r3, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r9, lr, r1
-    ldr.n r1, [sp, #496]
-    ldr.n r3, [sp, #472]
-    ldr.w r12, [sp, #500]
-    adds.w r1, r1, r10
-    mov.w lr, #0
-    mov.w r6, #1
-    umaal r10, lr, r1, r6
-    mov.w r8, #0
-    umaal r10, r8, r3, r6
-    vmov r3, s0
-    adcs.w r3, r3, r0
-    umaal r0, lr, r3, r6
-    vmov s4, r3
-    vmov r3, s3
-    umaal r0, r8, r3, r6
-    adcs.w r3, r12, r4
-    umaal r4, lr, r3, r6
-    vmov s3, r3
-    vmov r3, s2
-    umaal r4, r8, r3, r6
-    vmov r3, s11
-    adcs.w r3, r3, r2
-    umaal r2, lr, r3, r6
-    vmov s2, r3
-    ldr.w r3, [sp, #488]
-    ldr.w r12, [sp, #480]
-    umaal r2, r8, r3, r6
-    vmov r3, s10
-    adcs.w r3, r3, r5
-    umaal r5, lr, r3, r6
-    vmov s1, r3
-    vmov r3, s6
-    umaal r5, r8, r3, r6
-    adcs.w r3, r12, r7
-    umaal r7, lr, r3, r6
-    vmov s0, r3
-    vmov r3, s12
-    umaal r7, r8, r3, r6
-    vmov r3, s9
-    adcs.w r3, r3, r11
-    umaal r11, lr, r3, r6
-    vmov r12, s5
-    umaal r11, r8, r12, r6
-    adcs r12, r9, #0
-    add.w lr, lr, r8
-    add.w lr, lr, r12
-    add.w lr, lr, r9
-    ldr.w r8, [sp, #492]
-    ldr.w r9, [sp, #468]
-    str.w r11, [sp, #472]
-    add.w lr, lr, r8
-    adds.w r8, r9, r3
-    adcs r8, lr, #1
-    add.w r8, r8, r12
-    adds.w r8, r10, r8
-    adcs r8, r0, #0
-    adcs r8, r4, #0
-    adcs r8, r2, #0
-    adcs r8, r5, #0
-    adcs r8, r7, #0
-    adcs r8, r11, #0
-    adcs lr, lr, #0
-    mov.w r8, lr
-    vmov r11, s8
-    umaal r11, r8, r1, r6
-    vmov s6, r11
-    vmov r1, s17
-    vmov r11, s4
-    umaal r1, r8, r11, r6
-    vmov s8, r1
-    vmov r1, s16
-    vmov r11, s3
-    umaal r1, r8, r11, r6
-    vmov s9, r1
-    vmov r1, s15
-    vmov r11, s2
-    umaal r1, r8, r11, r6
-    vmov s10, r1
-    vmov r1, s14
-    vmov r11, s1
-    umaal r1, r8, r11, r6
-    vmov s11, r1
-    vmov r1, s13
-    vmov r11, s0
-    umaal r1, r8, r11, r6
-    umaal r9, r8, r3, r6
-    add.w r3, r8, r12
-    add.w r3, lr, r3
-    adds.w r3, r10, r3
-    adcs r0, r0, #0
-    adcs r12, r4, #0
-    adcs r2, r2, #0
-    adcs lr, r5, #0
-    adcs r4, r7, #0
-    vmov s12, r9
-    vmov s13, r3
-    vmov s14, r0
-    vmov s15, r12
-    vmov s16, r2
-    vmov s17, lr
-    ldr.n r5, [sp, #472]
-    ldr.n r7, [sp, #440]
-    ldr.w r8, [sp, #444]
-    str.w r1, [sp, #468]
-    adcs r5, r5, #0
-    mov.w r10, #0
-    @ z3 = u (DA - CB)^2
-    umaal r7, r10, r7, r6
-    subs.w r3, r3, r7
-    umaal r8, r10, r8, r6
-    sbcs.w r0, r0, r8
-    ldr.w r7, [sp, #448]
-    ldr.w r8, [sp, #452]
-    ldr.w r11, [sp, #456]
-    str.w r5, [sp, #472]
-    umaal r7, r10, r7, r6
-    sbcs.w r12, r12, r7
-    umaal r8, r10, r8, r6
-    sbcs.w r2, r2, r8
-    umaal r11, r10, r11, r6
-    sbcs.w lr, lr, r11
-    vmov s18, r4
-    ldr.w r7, [sp, #460]
-    ldr.w r8, [sp, #464]
-    ldr.w r11, [sp, #436]
-    umaal r7, r10, r7, r6
-    sbcs.w r4, r4, r7
-    umaal r8, r10, r8, r6
-    sbcs.w r5, r5, r8
+    str.w r7, [sp, #480]
     vmov r7, s7
-    add.w r8, r10, r7
-    add.w r7, r8, r7
+    adcs r7, r7, #0
+    adds.w r2, r2, r3
+    adcs.w r9, r6, r9
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #36]
+    str.n r4, [sp, #484]
+    adcs.n r3, r6
+    ldr.n r4, [sp, #12]
+    ldr.n r6, [sp, #16]
+    str.w r7, [sp, #492]
+    adcs.w r8, r4, r8
+    adcs.w r11, r6, r11
+    lsl.w r4, lr, #1
+    ldr.n r6, [sp, #196]
+    ldr.n r7, [sp, #200]
+    umaal r0, r4, r2, r6
+    str.w r0, [sp, #496]
+    umaal r4, r12, r9, r6
+    umaal r12, r1, r3, r6
+    umaal r1, r5, r8, r6
+    umaal r5, r10, r11, r6
+    mov.w r0, lr
+    umaal r4, r0, r2, r7
+    vmov s0, r4
+    umaal r0, r12, r9, r7
+    umaal r12, r1, r3, r7
+    umaal r1, r5, r8, r7
+    umaal r5, r10, r11, r7
+    mov.n r4, lr
+    ldr.n r7, [sp, #204]
+    umaal r0, r4, r2, r7
+    umaal r4, r12, r9, r7
+    umaal r12, r1, r3, r7
+    umaal r1, r5, r8, r7
+    umaal r5, r10, r11, r7
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #500]
+    mov.w r0, lr
+    umaal r4, r0, r2, r7
+    vmov s11, r4
+    umaal r0, r12, r9, r7
+    umaal r12, r1, r3, r7
+    umaal r1, r5, r8, r7
+    umaal r5, r10, r11, r7
+    ldr.n r4, [sp, #212]
+    ldr.n r7, [sp, #484]
+    umaal r0, lr, r2, r4
+    vmov s10, r0
+    umaal lr, r12, r9, r4
+    umaal r12, r1, r3, r4
+    umaal r1, r5, r8, r4
+    umaal r5, r10, r11, r4
+    ldr.n r0, [sp, #216]
+    ldr.n r4, [sp, #480]
+    umaal lr, r7, r2, r0
+    umaal r7, r12, r9, r0
+    umaal r12, r1, r3, r0
+    umaal r1, r5, r8, r0
+    umaal r5, r10, r11, r0
+    ldr.w r0, [sp, #220]
+    umaal r7, r4, r2, r0
+    umaal r4, r12, r9, r0
+    umaal r12, r1, r3, r0
+    umaal r1, r5, r8, r0
+    umaal r5, r10, r11, r0
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #48]
+    ldr.w r8, [sp, #24]
+    ldr.w r9, [sp, #52]
+    ldr.w r11, [sp, #200]
+    adcs.w r2, r2, r3
+    adcs.w r3, r8, r9
     mov.w r8, #0
-    sbcs.w r7, r8, r7
-    lsr.w r8, r9, #4
-    sub.w r8, r8, r11, lsr #3
-    sub.w r8, r8, #4
-    add.w r8, r7, r8, asr #28
-    adds.w r10, r3, r8
-    adcs.w r10, r0, r8, asr #31
-    adcs.w r10, r12, r8, asr #31
-    adcs.w r10, r2, r8, asr #31
-    adcs.w r10, lr, r8, asr #31
-    adcs.w r10, r4, r8, asr #31
-    ldr.w r10, [sp, #416]
-    str.w r5, [sp, #440]
-    adcs.w r5, r5, r8, asr #31
-    adcs.w r5, r7, r8, asr #31
-    rsb.w r7, r5, #0
-    umaal r10, r7, r10, r6
-    vmov r8, s6
-    subs.w r8, r8, r10
-    ldr.w r10, [sp, #476]
-    str.w r8, [sp, #416]
-    umaal r10, r7, r10, r6
-    vmov r8, s8
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #420]
-    str.w r8, [sp, #436]
-    umaal r10, r7, r10, r6
-    vmov r8, s9
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #424]
-    str.w r8, [sp, #420]
-    umaal r10, r7, r10, r6
-    vmov r8, s10
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #428]
-    str.w r8, [sp, #424]
-    umaal r10, r7, r10, r6
-    vmov r8, s11
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #432]
-    str.w r8, [sp, #428]
-    umaal r10, r7, r10, r6
-    sbcs.w r1, r1, r10
-    ldr.w r8, [sp, #440]
-    str.w r1, [sp, #432]
-    umaal r11, r7, r11, r6
-    sbcs.w r6, r9, r11
-    mov.w r9, #0
-    sbcs.w r7, r9, r7
-    add.w r5, r5, r7
-    adds.w r3, r3, r5
-    adcs.w r0, r0, r5, asr #31
-    vmov s4, r0
-    adcs.w r0, r12, r5, asr #31
-    vmov s0, r0
-    adcs.w r0, r2, r5, asr #31
-    vmov s1, r0
-    adcs.w r0, lr, r5, asr #31
-    vmov s2, r0
-    adcs.w r0, r4, r5, asr #31
-    adcs.w r2, r8, r5, asr #31
-    vmov s3, r0
-    ldr.w r0, [sp, #416]
-    ldr.w r12, [sp, #436]
-    str.n r6, [sp, #444]
-    str.n r3, [sp, #448]
-    str.w r2, [sp, #440]
-    mov.w r2, #0
-    umull r3, lr, r0, r0
-    adds.n r4, r0, r0
-    ldr.n r5, [sp, #420]
-    str.w r3, [sp, #416]
-    umaal lr, r2, r4, r12
-    and.w r0, r12, r0, asr #31
-    umaal r0, r2, r12, r12
-    adcs.w r3, r12, r12
-    ldr.w r7, [sp, #424]
-    ldr.w r8, [sp, #428]
-    str.w lr, [sp, #436]
+    adcs r8, r8, #0
+    vmov r9, s1
+    umaal lr, r9, r2, r6
+    umaal r9, r7, r3, r6
+    umaal r7, r4, r8, r6
+    vmov r6, s1
+    umaal r9, r6, r2, r11
+    vmov s9, r9
+    umaal r6, r7, r3, r11
+    umaal r7, r4, r8, r11
+    ldr.w r9, [sp, #204]
+    ldr.w r11, [sp, #208]
+    str.w lr, [sp, #480]
     mov.w lr, #0
-    umaal r0, lr, r4, r5
+    umaal r6, lr, r2, r9
+    umaal lr, r7, r3, r9
+    umaal r7, r4, r8, r9
+    umaal lr, r12, r2, r11
+    umaal r12, r7, r3, r11
+    umaal r7, r4, r8, r11
+    ldr.w r9, [sp, #212]
+    ldr.w r11, [sp, #216]
+    umaal r12, r1, r2, r9
+    umaal r1, r7, r3, r9
+    umaal r7, r4, r8, r9
+    umaal r1, r5, r2, r11
+    umaal r5, r7, r3, r11
+    umaal r7, r4, r8, r11
+    umaal r5, r10, r2, r0
+    umaal r10, r7, r3, r0
+    umaal r7, r4, r8, r0
+    ldr.n r0, [sp, #496]
+    ldr.n r2, [sp, #472]
+    ldr.w r3, [sp, #500]
+    adds.w r8, r0, r6
+    mov.w r0, #0
+    mov.w r9, #1
+    umaal r6, r0, r8, r9
+    mov.w r11, #0
+    umaal r6, r11, r2, r9
+    vmov r2, s0
+    adcs.w r2, r2, lr
+    umaal lr, r0, r2, r9
+    vmov s4, r2
+    vmov r2, s3
+    umaal lr, r11, r2, r9
+    adcs.w r2, r3, r12
+    umaal r12, r0, r2, r9
+    vmov s3, r2
+    vmov r2, s2
+    umaal r12, r11, r2, r9
+    vmov r2, s11
+    adcs.w r2, r2, r1
+    umaal r1, r0, r2, r9
+    vmov s2, r2
+    ldr.n r2, [sp, #488]
+    ldr.n r3, [sp, #480]
+    umaal r1, r11, r2, r9
+    vmov r2, s10
+    adcs.w r2, r2, r5
+    umaal r5, r0, r2, r9
+    vmov s1, r2
+    vmov r2, s6
+    umaal r5, r11, r2, r9
+    adcs.w r2, r3, r10
+    umaal r10, r0, r2, r9
+    vmov s0, r2
+    vmov r2, s12
+    umaal r10, r11, r2, r9
+    vmov r2, s9
+    adcs.w r2, r2, r7
+    umaal r7, r0, r2, r9
+    vmov r3, s5
+    umaal r7, r11, r3, r9
+    adcs r3, r4, #0
+    add.w r0, r0, r11
+    add.w r0, r0, r3
+    add.w r0, r0, r4
+    ldr.w r4, [sp, #492]
+    ldr.w r11, [sp, #468]
+    str.w r7, [sp, #472]
+    add.w r0, r0, r4
+    adds.w r4, r11, r2
+    adcs r4, r0, #1
+    add.w r4, r4, r3
+    adds.w r4, r6, r4
+    adcs r4, lr, #0
+    adcs r4, r12, #0
+    adcs r4, r1, #0
+    adcs r4, r5, #0
+    adcs r4, r10, #0
+    adcs r4, r7, #0
+    adcs r0, r0, #0
+    mov.w r4, r0
+    vmov r7, s8
+    umaal r7, r4, r8, r9
+    vmov s6, r7
+    vmov r7, s17
+    vmov r8, s4
+    umaal r7, r4, r8, r9
+    vmov s8, r7
+    vmov r7, s16
+    vmov r8, s3
+    umaal r7, r4, r8, r9
+    vmov s9, r7
+    vmov r7, s15
+    vmov r8, s2
+    umaal r7, r4, r8, r9
+    vmov s10, r7
+    vmov r7, s14
+    vmov r8, s1
+    umaal r7, r4, r8, r9
+    vmov s11, r7
+    vmov r8, s13
+    vmov r7, s0
+    umaal r8, r4, r7, r9
+    umaal r11, r4, r2, r9
+    add.w r2, r4, r3
+    add.w r0, r0, r2
+    adds.w r0, r6, r0
+    adcs r2, lr, #0
+    adcs r3, r12, #0
+    adcs r1, r1, #0
+    adcs r4, r5, #0
+    adcs r5, r10, #0
+    vmov s12, r11
+    vmov s13, r0
+    vmov s14, r2
+    vmov s15, r3
+    vmov s16, r1
+    vmov s17, r4
+    ldr.n r6, [sp, #472]
+    ldr.n r7, [sp, #440]
+    ldr.w r12, [sp, #444]
+    str.w r8, [sp, #468]
+    adcs r6, r6, #0
+    mov.w lr, #0
+    @ z3 = u (DA - CB)^2
+    umaal r7, lr, r7, r9
+    subs.w r10, r0, r7
+    umaal r12, lr, r12, r9
+    sbcs.w r12, r2, r12
+    ldr.n r0, [sp, #448]
+    ldr.n r2, [sp, #452]
+    ldr.n r7, [sp, #456]
+    str.n r6, [sp, #472]
+    umaal r0, lr, r0, r9
+    sbcs.w r0, r3, r0
+    umaal r2, lr, r2, r9
+    sbcs.w r1, r1, r2
+    umaal r7, lr, r7, r9
+    sbcs.w r2, r4, r7
+    vmov s18, r5
+    ldr.n r3, [sp, #460]
+    ldr.n r4, [sp, #464]
+    ldr.w r7, [sp, #436]
+    umaal r3, lr, r3, r9
+    sbcs.w r3, r5, r3
+    umaal r4, lr, r4, r9
+    sbcs.w r4, r6, r4
+    vmov r5, s7
+    add.w r6, lr, r5
+    add.w r5, r6, r5
+    mov.w r6, #0
+    sbcs.w r5, r6, r5
+    lsr.w r6, r11, #4
+    sub.w r6, r6, r7, lsr #3
+    sub.w r6, r6, #4
+    add.w r6, r5, r6, asr #28
+    adds.w lr, r10, r6
+    adcs.w lr, r12, r6, asr #31
+    adcs.w lr, r0, r6, asr #31
+    adcs.w lr, r1, r6, asr #31
+    adcs.w lr, r2, r6, asr #31
+    adcs.w lr, r3, r6, asr #31
+    ldr.w lr, [sp, #416]
+    str.w r4, [sp, #440]
+    adcs.w r4, r4, r6, asr #31
+    adcs.w r4, r5, r6, asr #31
+    rsb.w r5, r4, #0
+    umaal lr, r5, lr, r9
+    vmov r6, s6
+    subs.w r6, r6, lr
+    ldr.w lr, [sp, #476]
+    str.w r6, [sp, #416]
+    umaal lr, r5, lr, r9
+    vmov r6, s8
+    sbcs.w r6, r6, lr
+    ldr.w lr, [sp, #420]
+    str.w r6, [sp, #436]
+    umaal lr, r5, lr, r9
+    vmov r6, s9
+    sbcs.w r6, r6, lr
+    ldr.w lr, [sp, #424]
+    str.w r6, [sp, #420]
+    umaal lr, r5, lr, r9
+    vmov r6, s10
+    sbcs.w r6, r6, lr
+    ldr.w lr, [sp, #428]
+    str.w r6, [sp, #424]
+    umaal lr, r5, lr, r9
+    vmov r6, s11
+    sbcs.w r6, r6, lr
+    ldr.w lr, [sp, #432]
+    str.w r6, [sp, #428]
+    umaal lr, r5, lr, r9
+    sbcs.w lr, r8, lr
+    ldr.w r6, [sp, #440]
+    str.w lr, [sp, #432]
+    umaal r7, r5, r7, r9
+    sbcs.w r8, r11, r7
+    mov.w r7, #0
+    sbcs.w r5, r7, r5
+    add.w r4, r4, r5
+    adds.w r5, r10, r4
+    adcs.w r7, r12, r4, asr #31
+    vmov s4, r7
+    adcs.w r0, r0, r4, asr #31
+    vmov s0, r0
+    adcs.w r0, r1, r4, asr #31
+    vmov s1, r0
+    adcs.w r0, r2, r4, asr #31
+    vmov s2, r0
+    adcs.w r0, r3, r4, asr #31
+    adcs.w r1, r6, r4, asr #31
+    vmov s3, r0
+    ldr.n r0, [sp, #416]
+    ldr.n r2, [sp, #436]
+    str.w r8, [sp, #444]
+    str.n r5, [sp, #448]
+    str.n r1, [sp, #440]
+    mov.w r12, #0
+    umull r1, r3, r0, r0
+    adds.w r9, r0, r0
+    ldr.n r4, [sp, #420]
+    str.n r1, [sp, #416]
+    umaal r3, r12, r9, r2
+    and.w r0, r2, r0, asr #31
+    umaal r0, r12, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r1, [sp, #424]
+    ldr.n r5, [sp, #428]
+    str.w r3, [sp, #436]
+    mov.w r3, #0
+    umaal r0, r3, r9, r4
     str.w r0, [sp, #420]
-    umaal lr, r2, r3, r5
-    and.w r0, r5, r12, asr #31
-    umaal r0, r2, r5, r5
-    adcs.w r12, r5, r5
-    mov.w r9, #0
-    umaal lr, r9, r4, r7
-    str.w lr, [sp, #424]
-    umaal r9, r0, r3, r7
-    umaal r0, r2, r12, r7
-    and.w lr, r7, r5, asr #31
-    umaal lr, r2, r7, r7
-    adcs.w r5, r7, r7
-    mov.w r10, #0
-    umaal r9, r10, r4, r8
-    str.w r9, [sp, #428]
-    umaal r10, r0, r3, r8
-    umaal r0, lr, r12, r8
-    umaal lr, r2, r5, r8
-    and.w r7, r8, r7, asr #31
-    umaal r7, r2, r8, r8
-    adcs.w r9, r8, r8
-    mov.w r11, #0
-    umaal r10, r11, r4, r1
-    str.w r10, [sp, #452]
-    umaal r11, r0, r3, r1
-    umaal r0, lr, r12, r1
-    umaal lr, r7, r5, r1
-    umaal r7, r2, r9, r1
-    and.w r8, r1, r8, asr #31
-    umaal r8, r2, r1, r1
-    adcs.w r1, r1, r1
-    mov.w r10, #0
-    umaal r11, r10, r4, r6
-    umaal r10, r0, r3, r6
-    umaal r0, lr, r12, r6
-    umaal lr, r7, r5, r6
-    umaal r7, r8, r9, r6
-    umaal r8, r2, r1, r6
-    ldr.w r6, [sp, #448]
-    str.w r11, [sp, #456]
-    mov.w r11, #0
-    umaal r10, r11, r4, r6
-    str.w r10, [sp, #460]
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r12, r6
-    umaal lr, r7, r5, r6
-    umaal r7, r8, r9, r6
-    umaal r8, r2, r1, r6
-    mov.w r6, #0
-    vmov r10, s4
-    umaal r11, r6, r4, r10
-    vmov s5, r11
-    umaal r6, r0, r3, r10
-    umaal r0, lr, r12, r10
-    umaal lr, r7, r5, r10
-    umaal r7, r8, r9, r10
-    umaal r8, r2, r1, r10
-    mov.w r10, #0
-    vmov r11, s0
-    umaal r6, r10, r4, r11
-    str.w r6, [sp, #464]
-    umaal r10, r0, r3, r11
-    umaal r0, lr, r12, r11
-    umaal lr, r7, r5, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r2, r1, r11
-    mov.w r6, #0
-    vmov r11, s1
-    umaal r10, r6, r4, r11
-    str.w r10, [sp, #476]
-    umaal r6, r0, r3, r11
-    umaal r0, lr, r12, r11
-    umaal lr, r7, r5, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r2, r1, r11
-    mov.w r10, #0
-    vmov r11, s2
-    umaal r6, r10, r4, r11
-    str.w r6, [sp, #480]
-    umaal r10, r0, r3, r11
-    umaal r0, lr, r12, r11
-    umaal lr, r7, r5, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r2, r1, r11
-    mov.w r6, #0
-    vmov r11, s3
-    umaal r10, r6, r4, r11
-    umaal r6, r0, r3, r11
-    umaal r0, lr, r12, r11
-    umaal lr, r7, r5, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r2, r1, r11
-    ldr.w r11, [sp, #440]
-    str.w r10, [sp, #484]
-    mov.w r10, #0
-    umaal r6, r10, r4, r11
-    umaal r10, r0, r3, r11
-    umaal r0, lr, r12, r11
-    umaal lr, r7, r5, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r2, r1, r11
-    ldr.n r1, [sp, #444]
-    ldr.n r3, [sp, #432]
-    ldr.w r12, [sp, #484]
-    ldr.w r4, [sp, #448]
-    and.w r3, r1, r3, asr #31
+    umaal r3, r12, r10, r4
+    and.w r11, r4, r2, asr #31
+    umaal r11, r12, r4, r4
+    adcs.w r0, r4, r4
+    mov.w r2, #0
+    umaal r3, r2, r9, r1
+    str.w r3, [sp, #424]
+    umaal r2, r11, r10, r1
+    umaal r11, r12, r0, r1
+    and.w r3, r1, r4, asr #31
     umaal r3, r12, r1, r1
-    str.w r3, [sp, #432]
-    adcs.w r3, r1, r1
-    umaal r12, r6, r3, r4
-    str.w r12, [sp, #440]
-    and.w r1, r4, r1, asr #31
-    umaal r1, r6, r4, r4
-    adcs.w r12, r4, r4
-    vmov r5, s4
-    umaal r1, r10, r3, r5
-    str.w r1, [sp, #444]
-    umaal r10, r6, r12, r5
-    and.w r1, r5, r4, asr #31
-    umaal r1, r6, r5, r5
-    adcs.w r4, r5, r5
-    vmov r9, s0
-    umaal r10, r0, r3, r9
-    str.w r10, [sp, #448]
-    umaal r0, r1, r12, r9
-    umaal r1, r6, r4, r9
-    vmov r10, s1
-    umaal r0, lr, r3, r10
-    vmov s4, r0
-    umaal lr, r1, r12, r10
-    umaal r1, r6, r4, r10
-    vmov r0, s2
-    umaal lr, r7, r3, r0
-    str.w lr, [sp, #484]
-    umaal r7, r1, r12, r0
-    umaal r1, r6, r4, r0
-    vmov lr, s3
-    umaal r7, r8, r3, lr
-    umaal r8, r1, r12, lr
-    umaal r1, r6, r4, lr
-    umaal r8, r2, r3, r11
-    umaal r2, r1, r12, r11
-    umaal r1, r6, r4, r11
-    and.w r3, r9, r5, asr #31
-    umaal r3, r7, r9, r9
-    adcs.w r12, r9, r9
-    umaal r7, r8, r12, r10
-    vmov s0, r7
-    and.w r4, r10, r9, asr #31
-    umaal r4, r8, r10, r10
-    adcs.w r5, r10, r10
-    umaal r4, r2, r12, r0
-    umaal r2, r8, r5, r0
-    and.w r7, r0, r10, asr #31
-    umaal r7, r8, r0, r0
-    adcs.w r9, r0, r0
-    umaal r2, r1, r12, lr
-    umaal r1, r7, r5, lr
-    umaal r7, r8, r9, lr
+    adcs.w r4, r1, r1
+    mov.w r6, #0
+    umaal r2, r6, r9, r5
+    str.w r2, [sp, #428]
+    umaal r6, r11, r10, r5
+    umaal r11, r3, r0, r5
+    umaal r3, r12, r4, r5
+    and.w r1, r5, r1, asr #31
+    umaal r1, r12, r5, r5
+    adcs.w r2, r5, r5
+    mov.w r7, #0
+    umaal r6, r7, r9, lr
+    str.w r6, [sp, #452]
+    umaal r7, r11, r10, lr
+    umaal r11, r3, r0, lr
+    umaal r3, r1, r4, lr
+    umaal r1, r12, r2, lr
+    and.w r5, lr, r5, asr #31
+    umaal r5, r12, lr, lr
+    adcs.w lr, lr, lr
+    mov.w r6, #0
+    umaal r7, r6, r9, r8
+    umaal r6, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    ldr.w r8, [sp, #448]
+    str.w r7, [sp, #456]
+    mov.w r7, #0
+    umaal r6, r7, r9, r8
+    str.w r6, [sp, #460]
+    umaal r7, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    mov.w r6, #0
+    vmov r8, s4
+    umaal r7, r6, r9, r8
+    vmov s5, r7
+    umaal r6, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    mov.w r7, #0
+    vmov r8, s0
+    umaal r6, r7, r9, r8
+    str.w r6, [sp, #464]
+    umaal r7, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    mov.w r6, #0
+    vmov r8, s1
+    umaal r7, r6, r9, r8
+    str.w r7, [sp, #476]
+    umaal r6, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    mov.w r7, #0
+    vmov r8, s2
+    umaal r6, r7, r9, r8
+    str.w r6, [sp, #480]
+    umaal r7, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r1, r4, r8
+    umaal r1, r5, r2, r8
+    umaal r5, r12, lr, r8
+    mov.w r8, #0
+    vmov r6, s3
+    umaal r7, r8, r9, r6
+    umaal r8, r11, r10, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r1, r4, r6
+    umaal r1, r5, r2, r6
+    umaal r5, r12, lr, r6
+    ldr.n r6, [sp, #440]
+    str.n r7, [sp, #484]
+    mov.w r7, #0
+    umaal r8, r7, r9, r6
+    umaal r7, r11, r10, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r1, r4, r6
+    umaal r1, r5, r2, r6
+    umaal r5, r12, lr, r6
+    ldr.n r0, [sp, #444]
+    ldr.n r2, [sp, #432]
+    ldr.w r4, [sp, #484]
+    ldr.w lr, [sp, #448]
+    and.w r2, r0, r2, asr #31
+    umaal r2, r4, r0, r0
+    str.w r2, [sp, #432]
+    adcs.w r2, r0, r0
+    umaal r4, r8, r2, lr
+    str.w r4, [sp, #440]
     and.w r0, lr, r0, asr #31
     umaal r0, r8, lr, lr
-    adcs.w r10, lr, lr
-    umaal r1, r6, r12, r11
-    umaal r6, r7, r5, r11
-    umaal r7, r0, r9, r11
-    ldr.w r12, [sp, #444]
-    ldr.w r5, [sp, #416]
-    ldr.w r9, [sp, #448]
-    str.w r4, [sp, #488]
-    umaal r0, r8, r10, r11
-    and.w lr, r11, lr, asr #31
-    umaal lr, r8, r11, r11
-    adds.w r12, r12, r2
-    mov.w r4, #0
-    mov.w r10, #1
-    umaal r2, r4, r12, r10
-    mov.w r11, #0
-    umaal r5, r11, r12, r10
-    vmov s1, r5
-    adcs.w r12, r9, r1
-    umaal r1, r4, r12, r10
-    ldr.w r5, [sp, #436]
-    ldr.w r9, [sp, #420]
-    umaal r5, r11, r12, r10
-    ldr.w r12, [sp, #484]
-    str.w r5, [sp, #416]
-    vmov r5, s4
-    adcs.w r5, r5, r6
-    umaal r6, r4, r5, r10
-    umaal r9, r11, r5, r10
-    ldr.w r5, [sp, #424]
-    str.w r9, [sp, #420]
-    adcs.w r12, r12, r7
-    umaal r7, r4, r12, r10
-    umaal r5, r11, r12, r10
-    adcs.w r3, r3, r0
-    umaal r0, r4, r3, r10
-    ldr.w r12, [sp, #428]
-    ldr.w r9, [sp, #452]
-    umaal r12, r11, r3, r10
-    ldr.w r3, [sp, #488]
-    str.w r12, [sp, #424]
-    vmov r12, s0
-    adcs.w r12, r12, lr
-    umaal lr, r4, r12, r10
-    umaal r9, r11, r12, r10
-    ldr.w r12, [sp, #456]
-    str.w r9, [sp, #428]
-    adcs.w r3, r3, r8
-    umaal r8, r4, r3, r10
-    umaal r12, r11, r3, r10
-    mov.w r3, #0
-    adcs r3, r3, #0
-    add.w r4, r4, r3
-    add.w r3, r11, r3
-    ldr.w r9, [sp, #460]
-    ldr.w r11, [sp, #464]
-    umaal r2, r3, r9, r10
-    vmov r9, s5
-    umaal r1, r3, r9, r10
-    umaal r6, r3, r11, r10
-    ldr.w r9, [sp, #476]
-    ldr.w r11, [sp, #480]
-    str.w r1, [sp, #436]
-    umaal r7, r3, r9, r10
-    umaal r0, r3, r11, r10
-    ldr.w r1, [sp, #432]
-    ldr.w r9, [sp, #440]
+    adcs.w r4, lr, lr
+    vmov r9, s4
+    umaal r0, r7, r2, r9
     str.w r0, [sp, #444]
-    umaal lr, r3, r1, r10
-    umaal r8, r3, r9, r10
-    add.w r0, r3, r4
-    vmov s4, r5
-    vmov s2, r12
-    vmov s7, r2
-    vmov s3, r6
-    vmov s0, r7
+    umaal r7, r8, r4, r9
+    and.w lr, r9, lr, asr #31
+    umaal lr, r8, r9, r9
+    adcs.w r0, r9, r9
+    vmov r10, s0
+    umaal r7, r11, r2, r10
+    str.w r7, [sp, #448]
+    umaal r11, lr, r4, r10
+    umaal lr, r8, r0, r10
+    vmov r7, s1
+    umaal r11, r3, r2, r7
+    vmov s4, r11
+    umaal r3, lr, r4, r7
+    umaal lr, r8, r0, r7
+    vmov r11, s2
+    umaal r3, r1, r2, r11
+    str.w r3, [sp, #484]
+    umaal r1, lr, r4, r11
+    umaal lr, r8, r0, r11
+    vmov r3, s3
+    umaal r1, r5, r2, r3
+    umaal r5, lr, r4, r3
+    umaal lr, r8, r0, r3
+    umaal r5, r12, r2, r6
+    umaal r12, lr, r4, r6
+    umaal lr, r8, r0, r6
+    and.w r9, r10, r9, asr #31
+    umaal r9, r1, r10, r10
+    adcs.w r0, r10, r10
+    umaal r1, r5, r0, r7
+    vmov s0, r1
+    and.w r1, r7, r10, asr #31
+    umaal r1, r5, r7, r7
+    adcs.w r2, r7, r7
+    umaal r1, r12, r0, r11
+    umaal r12, r5, r2, r11
+    and.w r10, r11, r7, asr #31
+    umaal r10, r5, r11, r11
+    adcs.w r4, r11, r11
+    umaal r12, lr, r0, r3
+    umaal lr, r10, r2, r3
+    umaal r10, r5, r4, r3
+    and.w r11, r3, r11, asr #31
+    umaal r11, r5, r3, r3
+    adcs.w r7, r3, r3
+    umaal lr, r8, r0, r6
+    umaal r8, r10, r2, r6
+    umaal r10, r11, r4, r6
+    ldr.n r0, [sp, #444]
+    ldr.n r2, [sp, #416]
+    ldr.n r4, [sp, #448]
+    str.n r1, [sp, #488]
+    umaal r11, r5, r7, r6
+    and.w r1, r6, r3, asr #31
+    umaal r1, r5, r6, r6
+    adds.w r0, r0, r12
+    mov.w r3, #0
+    mov.w r6, #1
+    umaal r12, r3, r0, r6
+    mov.w r7, #0
+    umaal r2, r7, r0, r6
+    vmov s1, r2
+    adcs.w r0, r4, lr
+    umaal lr, r3, r0, r6
+    ldr.n r2, [sp, #436]
+    ldr.n r4, [sp, #420]
+    umaal r2, r7, r0, r6
+    ldr.n r0, [sp, #484]
+    str.n r2, [sp, #416]
+    vmov r2, s4
+    adcs.w r2, r2, r8
+    umaal r8, r3, r2, r6
+    umaal r4, r7, r2, r6
+    ldr.n r2, [sp, #424]
+    str.n r4, [sp, #420]
+    adcs.w r0, r0, r10
+    umaal r10, r3, r0, r6
+    umaal r2, r7, r0, r6
+    adcs.w r0, r9, r11
+    umaal r11, r3, r0, r6
+    ldr.w r4, [sp, #428]
+    ldr.w r9, [sp, #452]
+    umaal r4, r7, r0, r6
+    ldr.n r0, [sp, #488]
+    str.n r4, [sp, #424]
+    vmov r4, s0
+    adcs.w r4, r4, r1
+    umaal r1, r3, r4, r6
+    umaal r9, r7, r4, r6
+    ldr.w r4, [sp, #456]
+    str.w r9, [sp, #428]
+    adcs.w r0, r0, r5
+    umaal r5, r3, r0, r6
+    umaal r4, r7, r0, r6
+    mov.w r0, #0
+    adcs r0, r0, #0
+    add.w r3, r3, r0
+    add.w r0, r7, r0
+    ldr.w r7, [sp, #460]
+    ldr.w r9, [sp, #464]
+    umaal r12, r0, r7, r6
+    vmov r7, s5
+    umaal lr, r0, r7, r6
+    umaal r8, r0, r9, r6
+    ldr.w r7, [sp, #476]
+    ldr.w r9, [sp, #480]
+    str.w lr, [sp, #436]
+    umaal r10, r0, r7, r6
+    umaal r11, r0, r9, r6
+    ldr.w r7, [sp, #432]
+    ldr.w lr, [sp, #440]
+    str.w r11, [sp, #444]
+    umaal r1, r0, r7, r6
+    umaal r5, r0, lr, r6
+    add.w r0, r0, r3
+    vmov s4, r2
+    vmov s2, r4
+    vmov s7, r12
+    vmov s3, r8
+    vmov s0, r10
     vmov s5, r0
     ldr.n r0, [sp, #224]
-    ldr.n r1, [sp, #252]
-    ldr.w r2, [sp, #228]
-    str.w lr, [sp, #432]
-    subs.n r0, r0, r1
-    ldr.n r1, [sp, #256]
-    ldr.w r3, [sp, #232]
-    ldr.w lr, [sp, #260]
-    ldr.n r4, [sp, #236]
-    ldr.n r6, [sp, #264]
-    ldr.w r7, [sp, #416]
-    str.w r8, [sp, #440]
-    sbcs.w r1, r2, r1
-    sbcs.w r2, r3, lr
-    sbcs.w r3, r4, r6
-    vmov lr, s1
-    umull r4, r6, r0, lr
-    str.w r4, [sp, #448]
-    umull r4, r8, r1, lr
-    umull r9, r10, r2, lr
-    umull lr, r11, r3, lr
-    umaal r4, r6, r0, r7
-    umaal r6, r9, r1, r7
-    umaal r9, lr, r2, r7
-    umaal lr, r11, r3, r7
-    ldr.n r7, [sp, #420]
-    str.n r4, [sp, #452]
-    umaal r6, r8, r0, r7
-    ldr.n r4, [sp, #424]
-    str.n r6, [sp, #456]
-    umaal r8, r9, r1, r7
-    umaal r9, lr, r2, r7
-    umaal lr, r11, r3, r7
-    umaal r8, r10, r0, r5
-    ldr.w r6, [sp, #428]
-    str.w r8, [sp, #460]
-    umaal r10, r9, r1, r5
-    umaal r9, lr, r2, r5
-    umaal lr, r11, r3, r5
-    mov.w r8, #0
-    umaal r10, r8, r0, r4
-    umaal r8, r9, r1, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r11, r3, r4
-    mov.w r4, #0
-    umaal r8, r4, r0, r6
-    umaal r4, r9, r1, r6
-    umaal r9, lr, r2, r6
-    umaal lr, r11, r3, r6
+    ldr.n r3, [sp, #252]
+    ldr.n r6, [sp, #228]
+    str.n r1, [sp, #432]
+    subs.w r12, r0, r3
+    ldr.n r0, [sp, #256]
+    ldr.n r1, [sp, #232]
+    ldr.n r3, [sp, #260]
+    ldr.n r7, [sp, #236]
+    ldr.w lr, [sp, #264]
+    ldr.w r8, [sp, #416]
+    str.w r5, [sp, #440]
+    sbcs.w r0, r6, r0
+    sbcs.w r1, r1, r3
+    sbcs.w r3, r7, lr
+    vmov r5, s1
+    umull r6, r7, r12, r5
+    str.w r6, [sp, #448]
+    umull r6, lr, r0, r5
+    umull r9, r10, r1, r5
+    umull r11, r5, r3, r5
+    umaal r6, r7, r12, r8
+    umaal r7, r9, r0, r8
+    umaal r9, r11, r1, r8
+    umaal r11, r5, r3, r8
+    ldr.w r8, [sp, #420]
+    str.w r6, [sp, #452]
+    umaal r7, lr, r12, r8
+    ldr.n r6, [sp, #424]
+    str.n r7, [sp, #456]
+    umaal lr, r9, r0, r8
+    umaal r9, r11, r1, r8
+    umaal r11, r5, r3, r8
+    umaal lr, r10, r12, r2
+    ldr.w r7, [sp, #428]
+    str.w lr, [sp, #460]
+    umaal r10, r9, r0, r2
+    umaal r9, r11, r1, r2
+    umaal r11, r5, r3, r2
+    mov.w lr, #0
+    umaal r10, lr, r12, r6
+    umaal lr, r9, r0, r6
+    umaal r9, r11, r1, r6
+    umaal r11, r5, r3, r6
     mov.w r6, #0
-    umaal r4, r6, r0, r12
-    umaal r6, r9, r1, r12
-    umaal r9, lr, r2, r12
-    umaal lr, r11, r3, r12
+    umaal lr, r6, r12, r7
+    umaal r6, r9, r0, r7
+    umaal r9, r11, r1, r7
+    umaal r11, r5, r3, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r0, r4
+    umaal r9, r11, r1, r4
+    umaal r11, r5, r3, r4
     ldr.n r0, [sp, #240]
     ldr.n r1, [sp, #268]
-    ldr.n r2, [sp, #244]
-    ldr.n r3, [sp, #272]
+    ldr.n r3, [sp, #244]
+    ldr.n r4, [sp, #272]
     ldr.w r12, [sp, #248]
     sbcs.w r0, r0, r1
-    sbcs.w r1, r2, r3
-    ldr.w r2, [sp, #276]
-    sbcs.w r2, r12, r2
-    mov.w r3, #0
+    sbcs.w r1, r3, r4
+    ldr.w r3, [sp, #276]
+    sbcs.w r3, r12, r3
+    mov.w r4, #0
     vmov r12, s1
-    umaal r10, r3, r0, r12
-    umaal r3, r8, r1, r12
-    umaal r8, r4, r2, r12
+    umaal r10, r4, r0, r12
+    umaal r4, lr, r1, r12
+    umaal lr, r6, r3, r12
     ldr.w r12, [sp, #416]
     str.w r10, [sp, #464]
     mov.w r10, #0
-    umaal r3, r10, r0, r12
-    str.w r3, [sp, #476]
-    umaal r10, r8, r1, r12
-    umaal r8, r4, r2, r12
-    mov.w r3, #0
-    umaal r10, r3, r0, r7
-    umaal r3, r8, r1, r7
-    umaal r8, r4, r2, r7
-    umaal r3, r6, r0, r5
-    umaal r6, r8, r1, r5
-    umaal r8, r4, r2, r5
-    ldr.w r5, [sp, #424]
+    umaal r4, r10, r0, r12
+    str.w r4, [sp, #476]
+    umaal r10, lr, r1, r12
+    umaal lr, r6, r3, r12
+    mov.w r4, #0
+    umaal r10, r4, r0, r8
+    umaal r4, lr, r1, r8
+    umaal lr, r6, r3, r8
+    umaal r4, r7, r0, r2
+    umaal r7, lr, r1, r2
+    umaal lr, r6, r3, r2
+    ldr.w r2, [sp, #424]
     str.w r10, [sp, #480]
-    umaal r6, r9, r0, r5
-    umaal r9, r8, r1, r5
-    umaal r8, r4, r2, r5
-    ldr.w r5, [sp, #428]
+    umaal r7, r9, r0, r2
+    umaal r9, lr, r1, r2
+    umaal lr, r6, r3, r2
+    ldr.w r2, [sp, #428]
     ldr.w r10, [sp, #224]
-    umaal r9, lr, r0, r5
-    umaal lr, r8, r1, r5
-    umaal r8, r4, r2, r5
-    vmov r5, s2
-    umaal lr, r11, r0, r5
-    umaal r11, r8, r1, r5
-    umaal r8, r4, r2, r5
-    sbc.w r0, r4, r4
+    umaal r9, r11, r0, r2
+    umaal r11, lr, r1, r2
+    umaal lr, r6, r3, r2
+    vmov r2, s2
+    umaal r11, r5, r0, r2
+    umaal r5, lr, r1, r2
+    umaal lr, r6, r3, r2
+    sbc.w r0, r6, r6
     ldr.n r1, [sp, #436]
     str.n r0, [sp, #484]
     vmov r2, s1
     bic.w r2, r0, r2
-    vmov r5, s7
-    umaal r3, r2, r5, r10
-    str.w r3, [sp, #488]
-    umaal r2, r6, r1, r10
-    vmov r3, s3
-    umaal r6, r9, r3, r10
+    vmov r3, s7
+    umaal r4, r2, r3, r10
+    str.w r4, [sp, #488]
+    umaal r2, r7, r1, r10
+    vmov r4, s3
+    umaal r7, r9, r4, r10
     bic.w r12, r0, r12
     ldr.w r10, [sp, #228]
-    umaal r2, r12, r5, r10
-    umaal r12, r6, r1, r10
-    umaal r6, r9, r3, r10
+    umaal r2, r12, r3, r10
+    umaal r12, r7, r1, r10
+    umaal r7, r9, r4, r10
     ldr.w r10, [sp, #232]
     str.w r2, [sp, #492]
-    bic.w r2, r0, r7
-    umaal r12, r2, r5, r10
-    ldr.w r7, [sp, #236]
+    bic.w r2, r0, r8
+    umaal r12, r2, r3, r10
+    ldr.w r8, [sp, #236]
     str.w r12, [sp, #496]
-    umaal r2, r6, r1, r10
-    umaal r6, r9, r3, r10
-    umaal r2, lr, r5, r7
-    umaal lr, r6, r1, r7
-    umaal r6, r9, r3, r7
+    umaal r2, r7, r1, r10
+    umaal r7, r9, r4, r10
+    umaal r2, r11, r3, r8
+    umaal r11, r7, r1, r8
+    umaal r7, r9, r4, r8
     ldr.w r12, [sp, #240]
-    ldr.w r7, [sp, #244]
-    umaal lr, r11, r5, r12
-    umaal r11, r6, r1, r12
-    umaal r6, r9, r3, r12
-    umaal r11, r8, r5, r7
-    umaal r8, r6, r1, r7
-    umaal r6, r9, r3, r7
+    ldr.w r8, [sp, #244]
+    umaal r11, r5, r3, r12
+    umaal r5, r7, r1, r12
+    umaal r7, r9, r4, r12
+    umaal r5, lr, r3, r8
+    umaal lr, r7, r1, r8
+    umaal r7, r9, r4, r8
     ldr.w r12, [sp, #248]
-    ldr.w r7, [sp, #224]
-    umaal r8, r4, r5, r12
-    umaal r4, r6, r1, r12
-    umaal r6, r9, r3, r12
-    ldr.n r1, [sp, #444]
-    ldr.n r3, [sp, #432]
-    ldr.w r12, [sp, #440]
-    ldr.w r5, [sp, #424]
+    ldr.w r8, [sp, #224]
+    umaal lr, r6, r3, r12
+    umaal r6, r7, r1, r12
+    umaal r7, r9, r4, r12
+    ldr.w r12, [sp, #444]
+    ldr.n r1, [sp, #432]
+    ldr.n r3, [sp, #440]
+    ldr.w r4, [sp, #424]
     str.w r9, [sp, #500]
-    str.w r6, [sp, #504]
-    vmov r6, s4
-    bic.w r6, r0, r6
+    str.w r7, [sp, #504]
+    vmov r7, s4
+    bic.w r7, r0, r7
     vmov r9, s0
-    umaal r2, r6, r9, r7
+    umaal r2, r7, r9, r8
     str.w r2, [sp, #508]
-    umaal r6, lr, r1, r7
-    umaal lr, r11, r3, r7
-    umaal r11, r8, r12, r7
+    umaal r7, r11, r12, r8
+    umaal r11, r5, r1, r8
+    umaal r5, lr, r3, r8
     vmov r2, s5
-    umaal r8, r4, r2, r7
-    bic.w r5, r0, r5
-    ldr.w r7, [sp, #228]
-    umaal r6, r5, r9, r7
-    umaal r5, lr, r1, r7
-    umaal lr, r11, r3, r7
-    umaal r11, r8, r12, r7
-    umaal r8, r4, r2, r7
-    ldr.n r7, [sp, #428]
-    str.n r6, [sp, #444]
-    bic.w r6, r0, r7
-    umaal r5, r6, r9, r10
-    umaal r6, lr, r1, r10
-    umaal lr, r11, r3, r10
-    umaal r11, r8, r12, r10
-    umaal r8, r4, r2, r10
-    ldr.w r7, [sp, #236]
+    umaal lr, r6, r2, r8
+    bic.w r4, r0, r4
+    ldr.w r8, [sp, #228]
+    umaal r7, r4, r9, r8
+    umaal r4, r11, r12, r8
+    umaal r11, r5, r1, r8
+    umaal r5, lr, r3, r8
+    umaal lr, r6, r2, r8
+    ldr.w r8, [sp, #428]
+    str.w r7, [sp, #444]
+    bic.w r7, r0, r8
+    umaal r4, r7, r9, r10
+    umaal r7, r11, r12, r10
+    umaal r11, r5, r1, r10
+    umaal r5, lr, r3, r10
+    umaal lr, r6, r2, r10
+    ldr.w r8, [sp, #236]
     ldr.w r10, [sp, #240]
-    str.w r5, [sp, #512]
-    vmov r5, s2
-    bic.w r5, r0, r5
-    umaal r6, r5, r9, r7
-    umaal r5, lr, r1, r7
-    umaal lr, r11, r3, r7
-    umaal r11, r8, r12, r7
-    umaal r8, r4, r2, r7
-    ldr.n r7, [sp, #504]
-    str.n r6, [sp, #516]
-    mov.w r6, #0
-    umaal r5, r6, r9, r10
-    umaal r6, lr, r1, r10
-    umaal lr, r11, r3, r10
-    umaal r11, r8, r12, r10
-    umaal r8, r4, r2, r10
+    str.w r4, [sp, #512]
+    vmov r4, s2
+    bic.w r4, r0, r4
+    umaal r7, r4, r9, r8
+    umaal r4, r11, r12, r8
+    umaal r11, r5, r1, r8
+    umaal r5, lr, r3, r8
+    umaal lr, r6, r2, r8
+    ldr.w r8, [sp, #504]
+    str.w r7, [sp, #516]
+    mov.w r7, #0
+    umaal r4, r7, r9, r10
+    umaal r7, r11, r12, r10
+    umaal r11, r5, r1, r10
+    umaal r5, lr, r3, r10
+    umaal lr, r6, r2, r10
     ldr.w r10, [sp, #244]
-    umaal r6, r7, r9, r10
-    vmov s0, r6
-    umaal r7, lr, r1, r10
-    umaal lr, r11, r3, r10
-    umaal r11, r8, r12, r10
-    umaal r8, r4, r2, r10
-    ldr.w r6, [sp, #500]
-    ldr.w r10, [sp, #248]
-    umaal r7, r6, r9, r10
-    umaal r6, lr, r1, r10
-    umaal lr, r11, r3, r10
-    umaal r11, r8, r12, r10
-    umaal r8, r4, r2, r10
-    ldr.n r2, [sp, #416]
-    ldr.n r3, [sp, #436]
-    ldr.w r12, [sp, #420]
-    str.w r4, [sp, #500]
-    vmov r4, s1
-    vmov r10, s7
-    adds.w r4, r4, r10
-    adcs.n r2, r3
-    ldr.n r3, [sp, #424]
-    ldr.w r10, [sp, #252]
-    str.w r8, [sp, #504]
-    vmov r8, s3
-    adcs.w r12, r12, r8
-    vmov r8, s4
-    adcs.w r8, r8, r9
-    adcs.w r1, r3, r1
-    lsl.w r3, r0, #1
-    umaal r5, r3, r4, r10
-    vmov s1, r5
-    vmov r5, s0
-    umaal r3, r5, r2, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, lr, r1, r10
-    mov.w r9, r0
-    ldr.w r10, [sp, #256]
-    umaal r3, r9, r4, r10
-    vmov s0, r3
-    umaal r9, r5, r2, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, lr, r1, r10
-    mov.w r3, r0
-    ldr.w r10, [sp, #260]
-    umaal r9, r3, r4, r10
-    umaal r3, r5, r2, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, lr, r1, r10
-    ldr.w r10, [sp, #264]
-    str.w r9, [sp, #416]
-    mov.w r9, r0
-    umaal r3, r9, r4, r10
-    umaal r9, r5, r2, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, lr, r1, r10
-    ldr.w r10, [sp, #268]
-    str.w r3, [sp, #420]
-    umaal r9, r0, r4, r10
-    ldr.w r3, [sp, #272]
-    str.w r9, [sp, #424]
-    umaal r0, r5, r2, r10
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, lr, r1, r10
-    umaal r0, r11, r4, r3
-    umaal r11, r5, r2, r3
-    umaal r5, r7, r12, r3
-    umaal r7, r6, r8, r3
-    umaal r6, lr, r1, r3
-    ldr.w r3, [sp, #504]
-    ldr.w r9, [sp, #276]
-    umaal r11, r3, r4, r9
-    umaal r3, r5, r2, r9
-    umaal r5, r7, r12, r9
-    umaal r7, r6, r8, r9
-    umaal r6, lr, r1, r9
+    umaal r7, r8, r9, r10
+    vmov s0, r7
+    umaal r8, r11, r12, r10
+    umaal r11, r5, r1, r10
+    umaal r5, lr, r3, r10
+    umaal lr, r6, r2, r10
+    ldr.w r10, [sp, #500]
+    ldr.w r7, [sp, #248]
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r5, r1, r7
+    umaal r5, lr, r3, r7
+    umaal lr, r6, r2, r7
+    ldr.n r1, [sp, #416]
+    ldr.n r2, [sp, #436]
+    ldr.n r3, [sp, #420]
+    str.n r6, [sp, #500]
+    vmov r6, s1
+    vmov r7, s7
+    adds.n r6, r6, r7
+    adcs.n r1, r2
+    ldr.n r2, [sp, #424]
+    ldr.n r7, [sp, #252]
+    str.w lr, [sp, #504]
+    vmov lr, s3
+    adcs.w lr, r3, lr
+    vmov r3, s4
+    adcs.w r9, r3, r9
+    adcs.w r12, r2, r12
+    lsl.w r2, r0, #1
+    umaal r4, r2, r6, r7
+    vmov s1, r4
+    vmov r3, s0
+    umaal r2, r3, r1, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    mov.n r4, r0
+    ldr.n r7, [sp, #256]
+    umaal r2, r4, r6, r7
+    vmov s0, r2
+    umaal r4, r3, r1, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    mov.n r2, r0
+    ldr.n r7, [sp, #260]
+    umaal r4, r2, r6, r7
+    umaal r2, r3, r1, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    ldr.n r7, [sp, #264]
+    str.n r4, [sp, #416]
+    mov.w r4, r0
+    umaal r2, r4, r6, r7
+    umaal r4, r3, r1, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    ldr.n r7, [sp, #268]
+    str.n r2, [sp, #420]
+    umaal r4, r0, r6, r7
+    ldr.n r2, [sp, #272]
+    str.n r4, [sp, #424]
+    umaal r0, r3, r1, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r9, r7
+    umaal r10, r11, r12, r7
+    umaal r0, r5, r6, r2
+    umaal r5, r3, r1, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r9, r2
+    umaal r10, r11, r12, r2
+    ldr.n r2, [sp, #504]
+    ldr.n r4, [sp, #276]
+    umaal r5, r2, r6, r4
+    umaal r2, r3, r1, r4
+    umaal r3, r8, lr, r4
+    umaal r8, r10, r9, r4
+    umaal r10, r11, r12, r4
     ldr.n r1, [sp, #428]
-    ldr.n r2, [sp, #432]
+    ldr.n r6, [sp, #432]
     ldr.w r12, [sp, #440]
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #252]
-    adcs.w r1, r1, r2
-    vmov r2, s2
-    adcs.w r2, r2, r12
+    ldr.w lr, [sp, #484]
+    ldr.w r9, [sp, #252]
+    adcs.w r1, r1, r6
+    vmov r6, s2
+    adcs.w r6, r6, r12
     vmov r12, s5
     adcs r12, r12, #0
-    umaal r0, r4, r1, r8
+    umaal r0, lr, r1, r9
     str.w r0, [sp, #428]
-    umaal r4, r11, r2, r8
-    umaal r11, r3, r12, r8
+    umaal lr, r5, r6, r9
+    umaal r5, r2, r12, r9
     ldr.w r0, [sp, #484]
-    ldr.w r8, [sp, #256]
-    umaal r4, r0, r1, r8
-    str.w r4, [sp, #432]
-    umaal r0, r11, r2, r8
-    umaal r11, r3, r12, r8
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #260]
-    umaal r0, r4, r1, r8
-    umaal r4, r11, r2, r8
-    umaal r11, r3, r12, r8
-    ldr.w r8, [sp, #264]
-    umaal r4, r5, r1, r8
-    umaal r5, r11, r2, r8
-    umaal r11, r3, r12, r8
-    umaal r5, r7, r1, r10
-    umaal r7, r11, r2, r10
-    umaal r11, r3, r12, r10
-    ldr.w r8, [sp, #272]
-    ldr.w r10, [sp, #448]
-    umaal r7, r6, r1, r8
-    umaal r6, r11, r2, r8
-    umaal r11, r3, r12, r8
-    umaal r6, lr, r1, r9
-    umaal lr, r11, r2, r9
-    umaal r11, r3, r12, r9
+    ldr.w r9, [sp, #256]
+    umaal lr, r0, r1, r9
+    str.w lr, [sp, #432]
+    umaal r0, r5, r6, r9
+    umaal r5, r2, r12, r9
+    ldr.w lr, [sp, #500]
+    ldr.w r9, [sp, #260]
+    umaal r0, lr, r1, r9
+    umaal lr, r5, r6, r9
+    umaal r5, r2, r12, r9
+    ldr.w r9, [sp, #264]
+    umaal lr, r3, r1, r9
+    umaal r3, r5, r6, r9
+    umaal r5, r2, r12, r9
+    umaal r3, r8, r1, r7
+    umaal r8, r5, r6, r7
+    umaal r5, r2, r12, r7
+    ldr.w r7, [sp, #272]
+    ldr.w r9, [sp, #448]
+    umaal r8, r10, r1, r7
+    umaal r10, r5, r6, r7
+    umaal r5, r2, r12, r7
+    umaal r10, r11, r1, r4
+    umaal r11, r5, r6, r4
+    umaal r5, r2, r12, r4
     vmov r1, s1
     adds.w r1, r1, r0
-    mov.w r2, #0
-    mov.w r12, #1
-    umaal r0, r2, r1, r12
-    mov.w r8, #0
-    umaal r10, r8, r1, r12
-    ldr.w r1, [sp, #452]
-    ldr.w r9, [sp, #416]
-    str.w r10, [sp, #436]
-    vmov r10, s0
-    adcs.w r10, r10, r4
-    umaal r4, r2, r10, r12
-    umaal r1, r8, r10, r12
-    ldr.w r10, [sp, #456]
+    mov.w r12, #0
+    mov.w r4, #1
+    umaal r0, r12, r1, r4
+    mov.w r6, #0
+    umaal r9, r6, r1, r4
+    ldr.n r1, [sp, #452]
+    ldr.n r7, [sp, #416]
+    str.w r9, [sp, #436]
+    vmov r9, s0
+    adcs.w r9, r9, lr
+    umaal lr, r12, r9, r4
+    umaal r1, r6, r9, r4
+    ldr.w r9, [sp, #456]
     str.w r1, [sp, #440]
-    adcs.w r1, r9, r5
-    umaal r5, r2, r1, r12
-    umaal r10, r8, r1, r12
-    ldr.w r1, [sp, #420]
-    ldr.w r9, [sp, #460]
-    str.w r10, [sp, #416]
-    adcs.w r1, r1, r7
-    umaal r7, r2, r1, r12
-    umaal r9, r8, r1, r12
+    adcs.w r1, r7, r3
+    umaal r3, r12, r1, r4
+    umaal r9, r6, r1, r4
+    ldr.n r1, [sp, #420]
+    ldr.n r7, [sp, #460]
+    str.w r9, [sp, #416]
+    adcs.w r1, r1, r8
+    umaal r8, r12, r1, r4
+    umaal r7, r6, r1, r4
     ldr.w r1, [sp, #424]
-    ldr.w r10, [sp, #464]
-    str.w r9, [sp, #420]
-    adcs.w r1, r1, r6
-    umaal r6, r2, r1, r12
-    umaal r10, r8, r1, r12
-    ldr.w r1, [sp, #428]
-    ldr.w r9, [sp, #476]
-    str.w r10, [sp, #424]
-    adcs.w r1, r1, lr
-    umaal lr, r2, r1, r12
-    umaal r9, r8, r1, r12
-    ldr.w r1, [sp, #432]
-    ldr.w r10, [sp, #480]
-    str.w r9, [sp, #428]
+    ldr.w r9, [sp, #464]
+    str.w r7, [sp, #420]
+    adcs.w r1, r1, r10
+    umaal r10, r12, r1, r4
+    umaal r9, r6, r1, r4
+    ldr.n r1, [sp, #428]
+    ldr.n r7, [sp, #476]
+    str.w r9, [sp, #424]
     adcs.w r1, r1, r11
-    umaal r11, r2, r1, r12
-    umaal r10, r8, r1, r12
-    adcs r1, r3, #0
-    add.w r2, r2, r1
-    add.w r2, r2, r3
-    add.w r1, r8, r1
-    ldr.w r3, [sp, #488]
-    ldr.w r8, [sp, #492]
-    ldr.w r9, [sp, #496]
-    str.w r10, [sp, #432]
-    umaal r0, r1, r3, r12
-    ldr.n r3, [sp, #508]
+    umaal r11, r12, r1, r4
+    umaal r7, r6, r1, r4
+    ldr.w r1, [sp, #432]
+    ldr.w r9, [sp, #480]
+    str.n r7, [sp, #428]
+    adcs.n r1, r5
+    umaal r5, r12, r1, r4
+    umaal r9, r6, r1, r4
+    adcs r1, r2, #0
+    add.w r7, r12, r1
+    add.w r2, r7, r2
+    add.w r1, r6, r1
+    ldr.n r6, [sp, #488]
+    ldr.n r7, [sp, #492]
+    ldr.w r12, [sp, #496]
+    str.w r9, [sp, #432]
+    umaal r0, r1, r6, r4
+    ldr.n r6, [sp, #508]
     str.n r0, [sp, #448]
-    umaal r4, r1, r8, r12
-    ldr.w r0, [sp, #444]
-    ldr.w r8, [sp, #512]
-    str.w r4, [sp, #452]
-    umaal r5, r1, r9, r12
-    umaal r7, r1, r3, r12
-    umaal r6, r1, r0, r12
-    str.n r5, [sp, #456]
-    str.n r6, [sp, #444]
-    umaal lr, r1, r8, r12
+    umaal lr, r1, r7, r4
+    ldr.n r0, [sp, #444]
+    ldr.n r7, [sp, #512]
+    str.w lr, [sp, #452]
+    umaal r3, r1, r12, r4
+    umaal r8, r1, r6, r4
+    umaal r10, r1, r0, r4
+    str.w r3, [sp, #456]
+    str.w r10, [sp, #444]
+    umaal r11, r1, r7, r4
     ldr.n r0, [sp, #516]
     ldr.n r3, [sp, #436]
-    str.w lr, [sp, #460]
-    umaal r11, r1, r0, r12
+    str.w r11, [sp, #460]
+    umaal r5, r1, r0, r4
     add.w r0, r1, r2
-    vmov s3, r7
+    vmov s3, r8
     mov.w r1, #0
     vmov r2, s6
     ldr.w r12, [sp, #440]
-    str.w r11, [sp, #464]
+    str.w r5, [sp, #464]
     @ C = x3 + z3 and D = x3 - z3, with x3 = (DA + CB)^2
     umaal r3, r1, r2, r2
     vmov s1, r3
-    adds.w r3, r2, r2
-    ldr.w lr, [sp, #416]
+    adds.w lr, r2, r2
+    ldr.n r3, [sp, #416]
     ldr.n r4, [sp, #420]
-    str.n r0, [sp, #476]
+    str.w r0, [sp, #476]
     vmov r0, s8
-    umaal r1, r12, r3, r0
+    umaal r1, r12, lr, r0
     vmov s4, r1
     and.w r1, r0, r2, asr #31
     umaal r1, r12, r0, r0
-    adcs.w r2, r0, r0
-    vmov r5, s9
-    umaal r1, lr, r3, r5
-    umaal lr, r12, r2, r5
-    and.w r0, r5, r0, asr #31
-    umaal r0, r12, r5, r5
-    ldr.n r6, [sp, #424]
-    ldr.n r7, [sp, #428]
-    str.w r1, [sp, #480]
-    adcs.w r1, r5, r5
-    vmov r8, s10
-    umaal lr, r4, r3, r8
-    umaal r4, r0, r2, r8
-    umaal r0, r12, r1, r8
-    and.w r5, r8, r5, asr #31
-    umaal r5, r12, r8, r8
-    adcs.w r9, r8, r8
-    ldr.w r11, [sp, #468]
-    str.w lr, [sp, #484]
-    vmov lr, s11
-    umaal r4, r6, r3, lr
-    str.w r4, [sp, #488]
-    umaal r6, r0, r2, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r12, r9, lr
-    and.w r4, lr, r8, asr #31
-    umaal r4, r12, lr, lr
-    adcs.w r8, lr, lr
-    umaal r6, r7, r3, r11
-    str.w r6, [sp, #492]
-    umaal r7, r0, r2, r11
-    umaal r0, r5, r1, r11
-    umaal r5, r4, r9, r11
-    umaal r4, r12, r8, r11
-    and.w lr, r11, lr, asr #31
-    umaal lr, r12, r11, r11
-    adcs.w r6, r11, r11
-    vmov r11, s12
-    umaal r7, r10, r3, r11
-    umaal r10, r0, r2, r11
-    umaal r0, r5, r1, r11
-    umaal r5, r4, r9, r11
-    umaal r4, lr, r8, r11
-    umaal lr, r12, r6, r11
-    ldr.w r11, [sp, #448]
-    str.w r7, [sp, #496]
-    vmov r7, s13
-    umaal r10, r11, r3, r7
-    umaal r11, r0, r2, r7
-    umaal r0, r5, r1, r7
-    umaal r5, r4, r9, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r12, r6, r7
-    ldr.w r7, [sp, #452]
-    str.w r10, [sp, #500]
-    vmov r10, s14
-    umaal r11, r7, r3, r10
-    umaal r7, r0, r2, r10
-    umaal r0, r5, r1, r10
-    umaal r5, r4, r9, r10
-    umaal r4, lr, r8, r10
-    umaal lr, r12, r6, r10
-    ldr.w r10, [sp, #456]
-    str.w r11, [sp, #504]
-    vmov r11, s15
-    umaal r7, r10, r3, r11
-    vmov s0, r7
-    umaal r10, r0, r2, r11
-    umaal r0, r5, r1, r11
-    umaal r5, r4, r9, r11
-    umaal r4, lr, r8, r11
-    umaal lr, r12, r6, r11
-    vmov r7, s3
-    vmov r11, s16
-    umaal r10, r7, r3, r11
-    umaal r7, r0, r2, r11
-    umaal r0, r5, r1, r11
-    umaal r5, r4, r9, r11
-    umaal r4, lr, r8, r11
-    umaal lr, r12, r6, r11
-    ldr.w r11, [sp, #444]
-    str.w r10, [sp, #508]
-    vmov r10, s17
-    umaal r7, r11, r3, r10
-    umaal r11, r0, r2, r10
-    umaal r0, r5, r1, r10
-    umaal r5, r4, r9, r10
-    umaal r4, lr, r8, r10
-    umaal lr, r12, r6, r10
-    ldr.w r10, [sp, #460]
-    str.w r7, [sp, #512]
-    vmov r7, s18
-    umaal r11, r10, r3, r7
-    vmov s2, r11
-    umaal r10, r0, r2, r7
-    umaal r0, r5, r1, r7
-    umaal r5, r4, r9, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r12, r6, r7
-    ldr.w r7, [sp, #464]
-    ldr.w r11, [sp, #472]
-    umaal r10, r7, r3, r11
-    umaal r7, r0, r2, r11
-    umaal r0, r5, r1, r11
-    umaal r5, r4, r9, r11
-    umaal r4, lr, r8, r11
-    umaal lr, r12, r6, r11
-    vmov r1, s12
-    ldr.w r2, [sp, #468]
-    and.w r2, r1, r2, asr #31
-    vmov r3, s2
-    umaal r2, r3, r1, r1
-    str.w r2, [sp, #468]
-    adcs.w r2, r1, r1
-    vmov r6, s13
-    umaal r3, r10, r2, r6
-    str.w r3, [sp, #472]
-    and.w r1, r6, r1, asr #31
-    umaal r1, r10, r6, r6
-    adcs.w r3, r6, r6
-    vmov r8, s14
-    umaal r1, r7, r2, r8
-    str.w r1, [sp, #516]
-    umaal r7, r10, r3, r8
-    and.w r1, r8, r6, asr #31
-    umaal r1, r10, r8, r8
-    adcs.w r6, r8, r8
-    vmov r9, s15
-    umaal r7, r0, r2, r9
-    str.w r7, [sp, #520]
-    umaal r0, r1, r3, r9
-    umaal r1, r10, r6, r9
-    vmov r7, s16
-    umaal r0, r5, r2, r7
-    str.w r0, [sp, #524]
-    umaal r5, r1, r3, r7
-    umaal r1, r10, r6, r7
-    vmov r0, s17
-    umaal r5, r4, r2, r0
-    vmov s2, r5
-    umaal r4, r1, r3, r0
-    umaal r1, r10, r6, r0
-    vmov r5, s18
-    umaal r4, lr, r2, r5
-    umaal lr, r1, r3, r5
-    umaal r1, r10, r6, r5
-    umaal lr, r12, r2, r11
-    umaal r12, r1, r3, r11
-    umaal r1, r10, r6, r11
-    and.w r2, r9, r8, asr #31
-    umaal r2, r4, r9, r9
-    adcs.w r3, r9, r9
-    umaal r4, lr, r3, r7
-    str.w r4, [sp, #528]
-    and.w r4, r7, r9, asr #31
-    umaal r4, lr, r7, r7
-    adcs.w r6, r7, r7
-    umaal r4, r12, r3, r0
-    umaal r12, lr, r6, r0
-    and.w r7, r0, r7, asr #31
-    umaal r7, lr, r0, r0
     adcs.w r8, r0, r0
-    umaal r12, r1, r3, r5
-    umaal r1, r7, r6, r5
-    umaal r7, lr, r8, r5
-    and.w r0, r5, r0, asr #31
-    umaal r0, lr, r5, r5
-    adcs.w r9, r5, r5
-    umaal r1, r10, r3, r11
-    umaal r10, r7, r6, r11
-    umaal r7, r0, r8, r11
-    ldr.n r3, [sp, #516]
-    ldr.n r6, [sp, #500]
-    ldr.w r8, [sp, #520]
-    str.w r4, [sp, #532]
-    umaal r0, lr, r9, r11
-    and.w r4, r11, r5, asr #31
-    umaal r4, lr, r11, r11
-    adds.w r3, r3, r12
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r12, r5, r3, r9
-    mov.w r11, #0
-    umaal r12, r11, r6, r9
-    adcs.w r6, r8, r1
-    ldr.w r8, [sp, #504]
-    str.w r6, [sp, #500]
-    umaal r1, r5, r6, r9
-    umaal r1, r11, r8, r9
-    ldr.w r6, [sp, #524]
-    ldr.w r8, [sp, #508]
-    adcs.w r6, r6, r10
-    umaal r10, r5, r6, r9
-    str.w r6, [sp, #504]
-    vmov r6, s0
-    umaal r10, r11, r6, r9
-    vmov r6, s2
-    adcs.w r6, r6, r7
-    umaal r7, r5, r6, r9
-    umaal r7, r11, r8, r9
-    ldr.w r8, [sp, #512]
-    str.n r6, [sp, #516]
-    adcs.n r2, r0
-    umaal r0, r5, r2, r9
-    umaal r0, r11, r8, r9
-    ldr.w r6, [sp, #528]
-    ldr.w r8, [sp, #468]
-    str.w r2, [sp, #508]
-    adcs.w r2, r6, r4
-    umaal r4, r5, r2, r9
-    umaal r4, r11, r8, r9
-    ldr.w r6, [sp, #532]
-    ldr.w r8, [sp, #472]
-    str.w r2, [sp, #512]
-    adcs.w r2, r6, lr
-    umaal lr, r5, r2, r9
-    umaal lr, r11, r8, r9
-    mov.w r6, #0
-    adcs r6, r6, #0
-    add.w r5, r5, r11
-    ldr.w r8, [sp, #476]
-    ldr.w r11, [sp, #496]
-    str.w r2, [sp, #468]
-    add.w r5, r5, r6
-    add.w r5, r5, r8
-    adds.w r2, r11, r2
-    adcs r2, r5, #1
-    add.w r2, r2, r6
-    adds.w r2, r12, r2
-    adcs r2, r1, #0
-    adcs r2, r10, #0
-    adcs r2, r7, #0
-    adcs r2, r0, #0
-    adcs r2, r4, #0
-    adcs r2, lr, #0
-    adcs r2, r5, #0
-    ldr.n r5, [sp, #500]
-    str.n r2, [sp, #472]
-    vmov r8, s1
-    umaal r8, r2, r3, r9
-    ldr.w r3, [sp, #480]
-    str.w r8, [sp, #496]
-    str.w r8, [sp, #112]
-    vmov r8, s4
-    umaal r8, r2, r5, r9
-    ldr.w r5, [sp, #504]
-    str.w r8, [sp, #500]
-    str.w r8, [sp, #116]
-    umaal r3, r2, r5, r9
-    ldr.w r5, [sp, #484]
-    ldr.w r8, [sp, #516]
-    str.n r3, [sp, #480]
-    str.n r3, [sp, #120]
-    umaal r5, r2, r8, r9
-    ldr.w r3, [sp, #488]
-    ldr.w r8, [sp, #508]
-    str.n r5, [sp, #484]
-    str.n r5, [sp, #124]
-    umaal r3, r2, r8, r9
-    ldr.w r5, [sp, #492]
-    ldr.w r8, [sp, #512]
-    str.w r3, [sp, #488]
-    umaal r5, r2, r8, r9
-    ldr.w r8, [sp, #468]
-    str.w r3, [sp, #128]
-    umaal r11, r2, r8, r9
-    ldr.w r3, [sp, #472]
-    ldr.w r8, [sp, #448]
-    str.w r5, [sp, #132]
-    add.w r2, r2, r6
-    add.w r2, r3, r2
-    adds.w r2, r12, r2
-    adcs r1, r1, #0
-    adcs r3, r10, #0
-    adcs r12, r7, #0
-    adcs r0, r0, #0
-    adcs r4, r4, #0
-    adcs lr, lr, #0
-    str.w r11, [sp, #136]
-    str.n r2, [sp, #140]
-    str.n r1, [sp, #144]
-    str.w r3, [sp, #148]
-    str.w r12, [sp, #152]
-    mov.w r6, #0
-    umaal r8, r6, r8, r9
-    subs.w r2, r2, r8
-    ldr.w r7, [sp, #452]
-    ldr.w r8, [sp, #456]
-    str.w r0, [sp, #156]
-    umaal r7, r6, r7, r9
-    sbcs.w r1, r1, r7
-    umaal r8, r6, r8, r9
-    sbcs.w r3, r3, r8
-    vmov r7, s3
-    umaal r7, r6, r7, r9
-    sbcs.w r12, r12, r7
+    vmov r2, s9
+    umaal r1, r3, lr, r2
+    umaal r3, r12, r8, r2
+    and.w r10, r2, r0, asr #31
+    umaal r10, r12, r2, r2
+    ldr.n r0, [sp, #424]
+    ldr.n r5, [sp, #428]
+    str.w r1, [sp, #480]
+    adcs.w r11, r2, r2
+    vmov r1, s10
+    umaal r3, r4, lr, r1
+    umaal r4, r10, r8, r1
+    umaal r10, r12, r11, r1
+    and.w r2, r1, r2, asr #31
+    umaal r2, r12, r1, r1
+    adcs.w r6, r1, r1
+    ldr.n r7, [sp, #468]
+    str.n r3, [sp, #484]
+    vmov r3, s11
+    umaal r4, r0, lr, r3
+    str.w r4, [sp, #488]
+    umaal r0, r10, r8, r3
+    umaal r10, r2, r11, r3
+    umaal r2, r12, r6, r3
+    and.w r1, r3, r1, asr #31
+    umaal r1, r12, r3, r3
+    adcs.w r4, r3, r3
+    umaal r0, r5, lr, r7
+    str.w r0, [sp, #492]
+    umaal r5, r10, r8, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r1, r6, r7
+    umaal r1, r12, r4, r7
+    and.w r0, r7, r3, asr #31
+    umaal r0, r12, r7, r7
+    adcs.w r3, r7, r7
+    vmov r7, s12
+    umaal r5, r9, lr, r7
+    umaal r9, r10, r8, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r1, r6, r7
+    umaal r1, r0, r4, r7
+    umaal r0, r12, r3, r7
+    ldr.n r7, [sp, #448]
+    str.n r5, [sp, #496]
+    vmov r5, s13
+    umaal r9, r7, lr, r5
+    umaal r7, r10, r8, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r1, r6, r5
+    umaal r1, r0, r4, r5
+    umaal r0, r12, r3, r5
+    ldr.w r5, [sp, #452]
+    str.w r9, [sp, #500]
+    vmov r9, s14
+    umaal r7, r5, lr, r9
+    umaal r5, r10, r8, r9
+    umaal r10, r2, r11, r9
+    umaal r2, r1, r6, r9
+    umaal r1, r0, r4, r9
+    umaal r0, r12, r3, r9
+    ldr.w r9, [sp, #456]
+    str.w r7, [sp, #504]
+    vmov r7, s15
+    umaal r5, r9, lr, r7
+    vmov s0, r5
+    umaal r9, r10, r8, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r1, r6, r7
+    umaal r1, r0, r4, r7
+    umaal r0, r12, r3, r7
+    vmov r5, s3
+    vmov r7, s16
+    umaal r9, r5, lr, r7
+    umaal r5, r10, r8, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r1, r6, r7
+    umaal r1, r0, r4, r7
+    umaal r0, r12, r3, r7
     ldr.w r7, [sp, #444]
-    ldr.w r8, [sp, #460]
-    ldr.w r10, [sp, #464]
-    str.w r4, [sp, #160]
-    umaal r7, r6, r7, r9
-    sbcs.w r0, r0, r7
-    umaal r8, r6, r8, r9
-    sbcs.w r4, r4, r8
-    ldr.w r7, [sp, #476]
-    ldr.w r8, [sp, #432]
-    str.w lr, [sp, #164]
-    umaal r10, r6, r10, r9
-    sbcs.w lr, lr, r10
-    add.w r6, r6, r7
-    add.w r6, r6, r7
+    str.w r9, [sp, #508]
+    vmov r9, s17
+    umaal r5, r7, lr, r9
+    umaal r7, r10, r8, r9
+    umaal r10, r2, r11, r9
+    umaal r2, r1, r6, r9
+    umaal r1, r0, r4, r9
+    umaal r0, r12, r3, r9
+    ldr.w r9, [sp, #460]
+    str.w r5, [sp, #512]
+    vmov r5, s18
+    umaal r7, r9, lr, r5
+    vmov s2, r7
+    umaal r9, r10, r8, r5
+    umaal r10, r2, r11, r5
+    umaal r2, r1, r6, r5
+    umaal r1, r0, r4, r5
+    umaal r0, r12, r3, r5
+    ldr.n r5, [sp, #464]
+    ldr.n r7, [sp, #472]
+    umaal r9, r5, lr, r7
+    umaal r5, r10, r8, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r1, r6, r7
+    umaal r1, r0, r4, r7
+    umaal r0, r12, r3, r7
+    vmov r3, s12
+    ldr.w r4, [sp, #468]
+    and.w r4, r3, r4, asr #31
+    vmov r6, s2
+    umaal r4, r6, r3, r3
+    str.w r4, [sp, #468]
+    adcs.w r4, r3, r3
+    vmov lr, s13
+    umaal r6, r9, r4, lr
+    str.w r6, [sp, #472]
+    and.w r3, lr, r3, asr #31
+    umaal r3, r9, lr, lr
+    adcs.w r6, lr, lr
+    vmov r8, s14
+    umaal r3, r5, r4, r8
+    str.w r3, [sp, #516]
+    umaal r5, r9, r6, r8
+    and.w lr, r8, lr, asr #31
+    umaal lr, r9, r8, r8
+    adcs.w r3, r8, r8
+    vmov r11, s15
+    umaal r5, r10, r4, r11
+    str.w r5, [sp, #520]
+    umaal r10, lr, r6, r11
+    umaal lr, r9, r3, r11
+    vmov r5, s16
+    umaal r10, r2, r4, r5
+    str.w r10, [sp, #524]
+    umaal r2, lr, r6, r5
+    umaal lr, r9, r3, r5
+    vmov r10, s17
+    umaal r2, r1, r4, r10
+    vmov s2, r2
+    umaal r1, lr, r6, r10
+    umaal lr, r9, r3, r10
+    vmov r2, s18
+    umaal r1, r0, r4, r2
+    umaal r0, lr, r6, r2
+    umaal lr, r9, r3, r2
+    umaal r0, r12, r4, r7
+    umaal r12, lr, r6, r7
+    umaal lr, r9, r3, r7
+    and.w r8, r11, r8, asr #31
+    umaal r8, r1, r11, r11
+    adcs.w r3, r11, r11
+    umaal r1, r0, r3, r5
+    str.w r1, [sp, #528]
+    and.w r1, r5, r11, asr #31
+    umaal r1, r0, r5, r5
+    adcs.w r4, r5, r5
+    umaal r1, r12, r3, r10
+    umaal r12, r0, r4, r10
+    and.w r11, r10, r5, asr #31
+    umaal r11, r0, r10, r10
+    adcs.w r5, r10, r10
+    umaal r12, lr, r3, r2
+    umaal lr, r11, r4, r2
+    umaal r11, r0, r5, r2
+    and.w r10, r2, r10, asr #31
+    umaal r10, r0, r2, r2
+    adcs.w r6, r2, r2
+    umaal lr, r9, r3, r7
+    umaal r9, r11, r4, r7
+    umaal r11, r10, r5, r7
+    ldr.n r3, [sp, #516]
+    ldr.n r4, [sp, #500]
+    ldr.n r5, [sp, #520]
+    str.n r1, [sp, #532]
+    umaal r10, r0, r6, r7
+    and.w r1, r7, r2, asr #31
+    umaal r1, r0, r7, r7
+    adds.w r2, r3, r12
+    mov.w r3, #0
+    mov.w r6, #1
+    umaal r12, r3, r2, r6
     mov.w r7, #0
-    sbcs.w r6, r7, r6
-    lsr.w r7, r11, #4
-    sub.w r7, r7, r8, lsr #3
-    sub.w r7, r7, #4
-    add.w r7, r6, r7, asr #28
-    adds.w r10, r2, r7
-    adcs.w r10, r1, r7, asr #31
-    adcs.w r10, r3, r7, asr #31
-    adcs.w r10, r12, r7, asr #31
-    adcs.w r10, r0, r7, asr #31
-    ldr.w r10, [sp, #436]
-    str.w r4, [sp, #444]
-    adcs.w r4, r4, r7, asr #31
-    adcs.w r4, lr, r7, asr #31
-    adcs.w r4, r6, r7, asr #31
-    ldr.n r6, [sp, #496]
-    ldr.n r7, [sp, #440]
-    str.w lr, [sp, #448]
-    rsb.w lr, r4, #0
-    umaal r10, lr, r10, r9
-    subs.w r6, r6, r10
-    ldr.w r10, [sp, #500]
-    str.w r6, [sp, #168]
-    umaal r7, lr, r7, r9
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #416]
-    ldr.w r10, [sp, #480]
-    str.w r6, [sp, #172]
-    umaal r7, lr, r7, r9
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #420]
-    ldr.w r10, [sp, #484]
-    str.w r6, [sp, #176]
-    umaal r7, lr, r7, r9
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #424]
-    ldr.w r10, [sp, #488]
-    str.w r6, [sp, #180]
-    umaal r7, lr, r7, r9
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #428]
-    ldr.w r10, [sp, #444]
-    str.w r6, [sp, #184]
-    umaal r7, lr, r7, r9
-    sbcs.n r5, r7
-    ldr.n r6, [sp, #448]
-    str.w r5, [sp, #188]
-    umaal r8, lr, r8, r9
-    sbcs.w r5, r11, r8
-    str.w r5, [sp, #192]
+    umaal r12, r7, r4, r6
+    adcs.w r4, r5, lr
+    ldr.n r5, [sp, #504]
+    str.n r4, [sp, #500]
+    umaal lr, r3, r4, r6
+    umaal lr, r7, r5, r6
+    ldr.n r4, [sp, #524]
+    ldr.n r5, [sp, #508]
+    adcs.w r4, r4, r9
+    umaal r9, r3, r4, r6
+    str.w r4, [sp, #504]
+    vmov r4, s0
+    umaal r9, r7, r4, r6
+    vmov r4, s2
+    adcs.w r4, r4, r11
+    umaal r11, r3, r4, r6
+    umaal r11, r7, r5, r6
+    ldr.n r5, [sp, #512]
+    str.n r4, [sp, #516]
+    adcs.w r4, r8, r10
+    umaal r10, r3, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.w r5, [sp, #528]
+    ldr.w r8, [sp, #468]
+    str.w r4, [sp, #508]
+    adcs.w r4, r5, r1
+    umaal r1, r3, r4, r6
+    umaal r1, r7, r8, r6
+    ldr.w r5, [sp, #532]
+    ldr.w r8, [sp, #472]
+    str.w r4, [sp, #512]
+    adcs.w r4, r5, r0
+    umaal r0, r3, r4, r6
+    umaal r0, r7, r8, r6
     mov.w r5, #0
-    sbcs.w lr, r5, lr
-    add.w lr, r4, lr
-    adds.w r2, r2, lr
-    str.w r2, [sp, #196]
-    adcs.w r1, r1, lr, asr #31
+    adcs r8, r5, #0
+    add.w r3, r3, r7
+    ldr.n r5, [sp, #476]
+    ldr.n r7, [sp, #496]
+    str.w r4, [sp, #468]
+    add.w r3, r3, r8
+    add.w r3, r3, r5
+    adds.w r4, r7, r4
+    adcs r4, r3, #1
+    add.w r4, r4, r8
+    adds.w r4, r12, r4
+    adcs r4, lr, #0
+    adcs r4, r9, #0
+    adcs r4, r11, #0
+    adcs r4, r10, #0
+    adcs r4, r1, #0
+    adcs r4, r0, #0
+    adcs r3, r3, #0
+    ldr.n r4, [sp, #500]
+    str.n r3, [sp, #472]
+    vmov r5, s1
+    umaal r5, r3, r2, r6
+    ldr.n r2, [sp, #480]
+    str.n r5, [sp, #496]
+    str.w r5, [sp, #112]
+    vmov r5, s4
+    umaal r5, r3, r4, r6
+    ldr.n r4, [sp, #504]
+    str.n r5, [sp, #500]
+    str.w r5, [sp, #116]
+    umaal r2, r3, r4, r6
+    ldr.n r4, [sp, #484]
+    ldr.n r5, [sp, #516]
+    str.n r2, [sp, #480]
+    str.n r2, [sp, #120]
+    umaal r4, r3, r5, r6
+    ldr.n r2, [sp, #488]
+    ldr.n r5, [sp, #508]
+    str.n r4, [sp, #484]
+    str.n r4, [sp, #124]
+    umaal r2, r3, r5, r6
+    ldr.n r4, [sp, #492]
+    ldr.n r5, [sp, #512]
+    str.w r2, [sp, #488]
+    umaal r4, r3, r5, r6
+    ldr.n r5, [sp, #468]
+    str.n r2, [sp, #128]
+    umaal r7, r3, r5, r6
+    ldr.n r2, [sp, #472]
+    ldr.n r5, [sp, #448]
+    str.w r4, [sp, #132]
+    add.w r3, r3, r8
+    add.w r2, r2, r3
+    adds.w r2, r12, r2
+    adcs r3, lr, #0
+    adcs r12, r9, #0
+    adcs lr, r11, #0
+    adcs r8, r10, #0
+    adcs r1, r1, #0
+    adcs r0, r0, #0
+    str.n r7, [sp, #136]
+    str.n r2, [sp, #140]
+    str.w r3, [sp, #144]
+    str.w r12, [sp, #148]
+    str.w lr, [sp, #152]
+    mov.w r9, #0
+    umaal r5, r9, r5, r6
+    subs.w r10, r2, r5
+    ldr.n r2, [sp, #452]
+    ldr.n r5, [sp, #456]
+    str.w r8, [sp, #156]
+    umaal r2, r9, r2, r6
+    sbcs.w r11, r3, r2
+    umaal r5, r9, r5, r6
+    sbcs.w r12, r12, r5
+    vmov r2, s3
+    umaal r2, r9, r2, r6
+    sbcs.w lr, lr, r2
+    ldr.n r2, [sp, #444]
+    ldr.n r3, [sp, #460]
+    ldr.n r5, [sp, #464]
+    str.n r1, [sp, #160]
+    umaal r2, r9, r2, r6
+    sbcs.w r8, r8, r2
+    umaal r3, r9, r3, r6
+    sbcs.n r1, r3
+    ldr.n r2, [sp, #476]
+    ldr.n r3, [sp, #432]
+    str.n r0, [sp, #164]
+    umaal r5, r9, r5, r6
+    sbcs.w r0, r0, r5
+    add.w r5, r9, r2
+    add.w r2, r5, r2
+    mov.w r5, #0
+    sbcs.w r2, r5, r2
+    lsr.w r5, r7, #4
+    sub.w r5, r5, r3, lsr #3
+    sub.w r5, r5, #4
+    add.w r5, r2, r5, asr #28
+    adds.w r9, r10, r5
+    adcs.w r9, r11, r5, asr #31
+    adcs.w r9, r12, r5, asr #31
+    adcs.w r9, lr, r5, asr #31
+    adcs.w r9, r8, r5, asr #31
+    ldr.w r9, [sp, #436]
+    str.w r1, [sp, #444]
+    adcs.w r1, r1, r5, asr #31
+    adcs.w r1, r0, r5, asr #31
+    adcs.w r1, r2, r5, asr #31
+    ldr.n r2, [sp, #496]
+    ldr.n r5, [sp, #440]
+    str.w r0, [sp, #448]
+    rsb.w r0, r1, #0
+    umaal r9, r0, r9, r6
+    subs.w r2, r2, r9
+    ldr.w r9, [sp, #500]
+    str.w r2, [sp, #168]
+    umaal r5, r0, r5, r6
+    sbcs.w r2, r9, r5
+    ldr.w r5, [sp, #416]
+    ldr.w r9, [sp, #480]
+    str.w r2, [sp, #172]
+    umaal r5, r0, r5, r6
+    sbcs.w r2, r9, r5
+    ldr.w r5, [sp, #420]
+    ldr.w r9, [sp, #484]
+    str.w r2, [sp, #176]
+    umaal r5, r0, r5, r6
+    sbcs.w r2, r9, r5
+    ldr.w r5, [sp, #424]
+    ldr.w r9, [sp, #488]
+    str.w r2, [sp, #180]
+    umaal r5, r0, r5, r6
+    sbcs.w r2, r9, r5
+    ldr.w r5, [sp, #428]
+    ldr.w r9, [sp, #444]
+    str.w r2, [sp, #184]
+    umaal r5, r0, r5, r6
+    sbcs.w r2, r4, r5
+    ldr.n r4, [sp, #448]
+    str.n r2, [sp, #188]
+    umaal r3, r0, r3, r6
+    sbcs.w r2, r7, r3
+    str.w r2, [sp, #192]
+    mov.w r2, #0
+    sbcs.w r0, r2, r0
+    add.w r0, r1, r0
+    adds.w r1, r10, r0
+    str.w r1, [sp, #196]
+    adcs.w r1, r11, r0, asr #31
     str.w r1, [sp, #200]
-    adcs.w r1, r3, lr, asr #31
+    adcs.w r1, r12, r0, asr #31
     str.w r1, [sp, #204]
-    adcs.w r1, r12, lr, asr #31
+    adcs.w r1, lr, r0, asr #31
     str.w r1, [sp, #208]
-    adcs.w r0, r0, lr, asr #31
-    str.w r0, [sp, #212]
-    adcs.w r0, r10, lr, asr #31
-    ldr.n r1, [sp, #292]
-    ldr.n r2, [sp, #356]
-    str.w r0, [sp, #216]
-    adcs.w r0, r6, lr, asr #31
-    vmov r3, s21
-    vmov r12, s27
+    adcs.w r1, r8, r0, asr #31
+    str.w r1, [sp, #212]
+    adcs.w r1, r9, r0, asr #31
+    ldr.n r2, [sp, #292]
+    ldr.n r3, [sp, #356]
+    str.w r1, [sp, #216]
+    adcs.w r0, r4, r0, asr #31
+    vmov r1, s21
+    vmov r4, s27
     @ A = x2 + z2 and B = x2 - z2, with x2 = AA BB
-    subs.w r3, r3, r12
-    vmov r12, s22
-    vmov lr, s28
-    sbcs.w r12, r12, lr
-    vmov lr, s29
-    sbcs.w r1, r1, lr
-    vmov lr, s23
-    vmov r4, s30
-    ldr.n r5, [sp, #304]
-    ldr.n r6, [sp, #392]
-    ldr.w r7, [sp, #360]
-    ldr.w r8, [sp, #376]
-    ldr.w r9, [sp, #308]
+    subs.w r12, r1, r4
+    vmov r1, s22
+    vmov r4, s28
+    sbcs.w lr, r1, r4
+    vmov r1, s29
+    sbcs.w r8, r2, r1
+    vmov r1, s23
+    vmov r2, s30
+    ldr.w r9, [sp, #304]
+    ldr.w r10, [sp, #392]
+    ldr.w r11, [sp, #360]
+    ldr.n r4, [sp, #376]
+    ldr.n r5, [sp, #308]
     str.w r0, [sp, #220]
-    sbcs.w r0, lr, r4
-    mov.w lr, #0
-    umaal r2, lr, r3, r5
-    umaal lr, r6, r12, r5
-    umaal r6, r7, r1, r5
-    ldr.w r4, [sp, #312]
-    ldr.w r10, [sp, #368]
-    str.w r2, [sp, #416]
-    umaal r7, r8, r0, r5
-    mov.w r2, #0
-    umaal lr, r2, r3, r9
-    str.w lr, [sp, #420]
-    umaal r2, r6, r12, r9
-    umaal r6, r7, r1, r9
-    umaal r7, r8, r0, r9
-    mov.w lr, #0
-    vmov r11, s19
-    umaal r2, lr, r3, r11
-    umaal lr, r6, r12, r11
-    umaal r6, r7, r1, r11
-    umaal r7, r8, r0, r11
-    ldr.w r11, [sp, #316]
-    str.w r2, [sp, #424]
-    mov.w r2, #0
-    umaal lr, r2, r3, r4
-    umaal r2, r6, r12, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r8, r0, r4
-    umaal r2, r10, r3, r11
-    umaal r10, r6, r12, r11
-    umaal r6, r7, r1, r11
-    umaal r7, r8, r0, r11
-    ldr.w r4, [sp, #372]
-    ldr.w r11, [sp, #380]
-    str.w lr, [sp, #428]
-    vmov lr, s20
-    umaal r10, r4, r3, lr
-    umaal r4, r6, r12, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r8, r0, lr
-    ldr.w lr, [sp, #324]
-    umaal r4, r11, r3, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r7, r1, lr
-    umaal r7, r8, r0, lr
+    sbcs.w r0, r1, r2
+    mov.w r1, #0
+    umaal r3, r1, r12, r9
+    umaal r1, r10, lr, r9
+    umaal r10, r11, r8, r9
+    ldr.n r2, [sp, #312]
+    ldr.n r6, [sp, #368]
+    str.w r3, [sp, #416]
+    umaal r11, r4, r0, r9
+    mov.w r3, #0
+    umaal r1, r3, r12, r5
+    str.w r1, [sp, #420]
+    umaal r3, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r4, r0, r5
+    mov.w r1, #0
+    vmov r7, s19
+    umaal r3, r1, r12, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r4, r0, r7
+    ldr.n r7, [sp, #316]
+    str.n r3, [sp, #424]
+    mov.w r3, #0
+    umaal r1, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r4, r0, r2
+    umaal r3, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r4, r0, r7
+    ldr.n r2, [sp, #372]
+    ldr.n r7, [sp, #380]
+    str.w r1, [sp, #428]
+    vmov r1, s20
+    umaal r6, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r4, r0, r1
+    ldr.w r1, [sp, #324]
+    umaal r2, r7, r12, r1
+    umaal r7, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r4, r0, r1
     vmov r0, s24
-    ldr.n r1, [sp, #296]
-    ldr.n r3, [sp, #300]
-    sbcs.w r0, r0, r1
-    vmov r1, s25
-    vmov r12, s31
-    sbcs.w r1, r1, r12
-    vmov r12, s26
-    sbcs.w r3, r12, r3
-    mov.w r12, #0
-    umaal r2, r12, r0, r5
-    str.w r2, [sp, #432]
-    umaal r12, r10, r1, r5
-    umaal r10, r4, r3, r5
-    mov.w r2, #0
-    umaal r12, r2, r0, r9
-    str.w r12, [sp, #436]
-    umaal r2, r10, r1, r9
-    umaal r10, r4, r3, r9
-    mov.w r12, #0
-    vmov r9, s19
-    umaal r2, r12, r0, r9
-    umaal r12, r10, r1, r9
-    umaal r10, r4, r3, r9
-    ldr.w r9, [sp, #312]
-    str.w r2, [sp, #440]
-    umaal r12, r11, r0, r9
-    umaal r11, r10, r1, r9
-    umaal r10, r4, r3, r9
-    ldr.w r2, [sp, #316]
-    ldr.w r9, [sp, #396]
-    umaal r11, r6, r0, r2
-    umaal r6, r10, r1, r2
-    umaal r10, r4, r3, r2
-    vmov r2, s20
-    umaal r6, r7, r0, r2
-    umaal r7, r10, r1, r2
-    umaal r10, r4, r3, r2
-    umaal r7, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r4, r3, lr
-    sbc.w r0, r4, r4
-    bic.w r1, r0, r5
-    adds.w r1, r1, r9
-    vmov r2, s21
+    ldr.w r12, [sp, #296]
+    ldr.w lr, [sp, #300]
+    sbcs.w r0, r0, r12
+    vmov r12, s25
+    vmov r8, s31
+    sbcs.w r12, r12, r8
+    vmov r8, s26
+    sbcs.w lr, r8, lr
+    mov.w r8, #0
+    umaal r3, r8, r0, r9
+    str.w r3, [sp, #432]
+    umaal r8, r6, r12, r9
+    umaal r6, r2, lr, r9
+    mov.w r3, #0
+    umaal r8, r3, r0, r5
+    str.w r8, [sp, #436]
+    umaal r3, r6, r12, r5
+    umaal r6, r2, lr, r5
+    mov.w r5, #0
+    vmov r8, s19
+    umaal r3, r5, r0, r8
+    umaal r5, r6, r12, r8
+    umaal r6, r2, lr, r8
+    ldr.w r8, [sp, #312]
+    str.w r3, [sp, #440]
+    umaal r5, r7, r0, r8
+    umaal r7, r6, r12, r8
+    umaal r6, r2, lr, r8
+    ldr.w r3, [sp, #316]
+    ldr.w r8, [sp, #396]
+    umaal r7, r10, r0, r3
+    umaal r10, r6, r12, r3
+    umaal r6, r2, lr, r3
+    vmov r3, s20
+    umaal r10, r11, r0, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r2, lr, r3
+    umaal r11, r4, r0, r1
+    umaal r4, r6, r12, r1
+    umaal r6, r2, lr, r1
+    sbc.w r12, r2, r2
+    bic.w r0, r12, r9
+    adds.w r0, r0, r8
+    vmov r1, s21
     ldr.w r3, [sp, #332]
     ldr.w lr, [sp, #336]
-    ldr.w r5, [sp, #340]
+    ldr.w r8, [sp, #340]
     ldr.w r9, [sp, #308]
-    umaal r12, r1, r3, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r6, r5, r2
-    ldr.w r2, [sp, #400]
-    str.w r12, [sp, #444]
-    bic.w r12, r0, r9
-    adcs.w r2, r12, r2
-    vmov s6, r0
-    vmov r12, s22
-    umaal r1, r2, r3, r12
-    vmov s7, r1
-    umaal r2, r11, lr, r12
-    umaal r11, r6, r5, r12
-    vmov r1, s19
-    bic.w r1, r0, r1
-    ldr.w r12, [sp, #364]
+    umaal r5, r0, r3, r1
+    umaal r0, r7, lr, r1
+    umaal r7, r10, r8, r1
+    ldr.n r1, [sp, #400]
+    str.n r5, [sp, #444]
+    bic.w r5, r12, r9
+    adcs.w r1, r5, r1
+    vmov s6, r12
+    vmov r5, s22
+    umaal r0, r1, r3, r5
+    vmov s7, r0
+    umaal r1, r7, lr, r5
+    umaal r7, r10, r8, r5
+    vmov r0, s19
+    bic.w r0, r12, r0
+    ldr.w r5, [sp, #364]
     ldr.w r9, [sp, #292]
-    adcs.w r1, r1, r12
-    umaal r2, r1, r3, r9
-    umaal r1, r11, lr, r9
-    umaal r11, r6, r5, r9
-    vmov r12, s23
-    umaal r1, r7, r3, r12
-    umaal r7, r11, lr, r12
-    umaal r11, r6, r5, r12
-    vmov r12, s24
-    umaal r7, r8, r3, r12
-    umaal r8, r11, lr, r12
-    umaal r11, r6, r5, r12
-    vmov r12, s25
-    umaal r8, r10, r3, r12
-    umaal r10, r11, lr, r12
-    umaal r11, r6, r5, r12
-    vmov r12, s26
-    umaal r10, r4, r3, r12
-    umaal r4, r11, lr, r12
-    umaal r11, r6, r5, r12
-    vmov s4, r2
-    vmov s1, r6
-    vmov s0, r11
-    ldr.n r2, [sp, #312]
+    adcs.w r0, r0, r5
+    umaal r1, r0, r3, r9
+    umaal r0, r7, lr, r9
+    umaal r7, r10, r8, r9
+    vmov r5, s23
+    umaal r0, r11, r3, r5
+    umaal r11, r7, lr, r5
+    umaal r7, r10, r8, r5
+    vmov r5, s24
+    umaal r11, r4, r3, r5
+    umaal r4, r7, lr, r5
+    umaal r7, r10, r8, r5
+    vmov r5, s25
+    umaal r4, r6, r3, r5
+    umaal r6, r7, lr, r5
+    umaal r7, r10, r8, r5
+    vmov r5, s26
+    umaal r6, r2, r3, r5
+    umaal r2, r7, lr, r5
+    umaal r7, r10, r8, r5
+    vmov s4, r1
+    vmov s1, r10
+    vmov s0, r7
+    ldr.n r1, [sp, #312]
     ldr.n r3, [sp, #384]
-    ldr.w r12, [sp, #344]
-    ldr.w lr, [sp, #348]
-    ldr.n r5, [sp, #320]
-    ldr.n r6, [sp, #328]
-    ldr.w r11, [sp, #352]
-    bic.w r2, r0, r2
-    adcs.w r2, r2, r3
+    ldr.w lr, [sp, #344]
+    ldr.w r8, [sp, #348]
+    ldr.w r10, [sp, #320]
+    ldr.n r5, [sp, #328]
+    ldr.n r7, [sp, #352]
+    bic.w r1, r12, r1
+    adcs.w r1, r1, r3
     vmov r3, s21
-    umaal r1, r2, r12, r3
-    umaal r2, r7, lr, r3
-    umaal r7, r8, r5, r3
-    umaal r8, r10, r6, r3
-    umaal r10, r4, r11, r3
+    umaal r0, r1, lr, r3
+    umaal r1, r11, r8, r3
+    umaal r11, r4, r10, r3
+    umaal r4, r6, r5, r3
+    umaal r6, r2, r7, r3
     ldr.n r3, [sp, #316]
-    str.n r1, [sp, #292]
-    bic.w r1, r0, r3
+    str.n r0, [sp, #292]
+    bic.w r0, r12, r3
     ldr.n r3, [sp, #388]
-    adcs.n r1, r3
+    adcs.n r0, r3
     vmov r3, s22
-    umaal r2, r1, r12, r3
-    vmov s3, r2
-    umaal r1, r7, lr, r3
-    umaal r7, r8, r5, r3
-    umaal r8, r10, r6, r3
-    umaal r10, r4, r11, r3
-    vmov r2, s20
-    bic.w r2, r0, r2
+    umaal r1, r0, lr, r3
+    vmov s3, r1
+    umaal r0, r11, r8, r3
+    umaal r11, r4, r10, r3
+    umaal r4, r6, r5, r3
+    umaal r6, r2, r7, r3
+    vmov r1, s20
+    bic.w r1, r12, r1
     ldr.n r3, [sp, #404]
-    adcs.n r2, r3
-    umaal r1, r2, r12, r9
-    umaal r2, r7, lr, r9
-    umaal r7, r8, r5, r9
-    umaal r8, r10, r6, r9
-    umaal r10, r4, r11, r9
+    adcs.n r1, r3
+    umaal r0, r1, lr, r9
+    umaal r1, r11, r8, r9
+    umaal r11, r4, r10, r9
+    umaal r4, r6, r5, r9
+    umaal r6, r2, r7, r9
     ldr.w r3, [sp, #324]
     ldr.w r9, [sp, #408]
-    str.w r1, [sp, #344]
-    bic.w r1, r0, r3
-    adcs.w r1, r1, r9
-    vmov r3, s23
-    umaal r2, r1, r12, r3
-    vmov s2, r2
-    umaal r1, r7, lr, r3
-    umaal r7, r8, r5, r3
-    umaal r8, r10, r6, r3
-    umaal r10, r4, r11, r3
-    mov.w r2, #0
-    vmov r3, s24
-    umaal r1, r2, r12, r3
-    umaal r2, r7, lr, r3
-    umaal r7, r8, r5, r3
-    umaal r8, r10, r6, r3
-    umaal r10, r4, r11, r3
-    vmov r3, s0
-    vmov r9, s25
-    umaal r2, r3, r12, r9
-    vmov s0, r2
-    umaal r3, r7, lr, r9
-    umaal r7, r8, r5, r9
-    umaal r8, r10, r6, r9
-    umaal r10, r4, r11, r9
-    vmov r2, s1
-    vmov r9, s26
-    umaal r3, r2, r12, r9
-    umaal r2, r7, lr, r9
-    umaal r7, r8, r5, r9
-    umaal r8, r10, r6, r9
-    umaal r10, r4, r11, r9
-    ldr.n r5, [sp, #412]
-    ldr.n r6, [sp, #304]
-    ldr.w r9, [sp, #332]
-    ldr.w r11, [sp, #308]
-    str.w r4, [sp, #348]
-    adcs r4, r5, #0
-    adds.w r5, r6, r9
-    ldr.w r6, [sp, #336]
-    ldr.w r9, [sp, #340]
-    str.w r10, [sp, #448]
-    adcs.w r6, r11, r6
-    ldr.w r10, [sp, #312]
-    ldr.w r11, [sp, #316]
-    str.w r4, [sp, #452]
-    vmov r4, s19
-    adcs.w r4, r4, r9
-    adcs.w r12, r10, r12
-    adcs.w lr, r11, lr
-    lsl.w r9, r0, #1
-    vmov r10, s27
-    umaal r1, r9, r5, r10
-    vmov s1, r1
+    str.w r0, [sp, #344]
+    bic.w r0, r12, r3
+    adcs.w r9, r0, r9
+    vmov r0, s23
+    umaal r1, r9, lr, r0
+    vmov s2, r1
+    umaal r9, r11, r8, r0
+    umaal r11, r4, r10, r0
+    umaal r4, r6, r5, r0
+    umaal r6, r2, r7, r0
+    mov.w r0, #0
+    vmov r1, s24
+    umaal r9, r0, lr, r1
+    umaal r0, r11, r8, r1
+    umaal r11, r4, r10, r1
+    umaal r4, r6, r5, r1
+    umaal r6, r2, r7, r1
     vmov r1, s0
-    umaal r9, r1, r6, r10
-    umaal r1, r3, r4, r10
-    umaal r3, r2, r12, r10
-    umaal r2, r7, lr, r10
-    mov.w r10, r0
-    vmov r11, s28
-    umaal r9, r10, r5, r11
-    vmov s0, r9
-    umaal r10, r1, r6, r11
-    umaal r1, r3, r4, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r7, lr, r11
-    mov.w r9, r0
-    vmov r11, s29
-    umaal r10, r9, r5, r11
-    str.w r10, [sp, #304]
-    umaal r9, r1, r6, r11
-    umaal r1, r3, r4, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r7, lr, r11
-    mov.w r10, r0
-    vmov r11, s30
-    umaal r9, r10, r5, r11
-    umaal r10, r1, r6, r11
-    umaal r1, r3, r4, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r7, lr, r11
-    ldr.w r11, [sp, #296]
-    str.w r9, [sp, #308]
-    umaal r10, r0, r5, r11
-    ldr.w r9, [sp, #448]
-    str.w r10, [sp, #296]
-    umaal r0, r1, r6, r11
-    umaal r1, r3, r4, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r7, lr, r11
-    vmov r10, s31
-    umaal r0, r8, r5, r10
-    umaal r8, r1, r6, r10
-    umaal r1, r3, r4, r10
-    umaal r3, r2, r12, r10
-    umaal r2, r7, lr, r10
-    ldr.w r10, [sp, #300]
-    umaal r8, r9, r5, r10
-    umaal r9, r1, r6, r10
-    umaal r1, r3, r4, r10
-    umaal r3, r2, r12, r10
-    umaal r2, r7, lr, r10
-    vmov r12, s20
-    ldr.w lr, [sp, #320]
-    ldr.n r4, [sp, #324]
-    ldr.n r5, [sp, #328]
-    ldr.w r6, [sp, #352]
-    adcs.w r12, r12, lr
-    adcs.w lr, r4, r5
-    adcs r4, r6, #0
-    vmov r5, s6
+    vmov r3, s25
+    umaal r0, r1, lr, r3
+    vmov s0, r0
+    umaal r1, r11, r8, r3
+    umaal r11, r4, r10, r3
+    umaal r4, r6, r5, r3
+    umaal r6, r2, r7, r3
+    vmov r0, s1
+    vmov r3, s26
+    umaal r1, r0, lr, r3
+    umaal r0, r11, r8, r3
+    umaal r11, r4, r10, r3
+    umaal r4, r6, r5, r3
+    umaal r6, r2, r7, r3
+    ldr.n r3, [sp, #412]
+    ldr.n r5, [sp, #304]
+    ldr.w r7, [sp, #332]
+    ldr.w r10, [sp, #308]
+    str.w r2, [sp, #348]
+    adcs r2, r3, #0
+    adds.n r3, r5, r7
+    ldr.n r5, [sp, #336]
+    ldr.n r7, [sp, #340]
+    str.n r6, [sp, #448]
+    adcs.w r10, r10, r5
+    ldr.n r5, [sp, #312]
+    ldr.n r6, [sp, #316]
+    str.w r2, [sp, #452]
+    vmov r2, s19
+    adcs.w r2, r2, r7
+    adcs.w lr, r5, lr
+    adcs.w r8, r6, r8
+    lsl.w r5, r12, #1
     vmov r6, s27
-    umaal r0, r5, r12, r6
-    vmov s5, r0
-    umaal r5, r8, lr, r6
-    umaal r8, r9, r4, r6
-    vmov r0, s6
-    vmov r6, s28
-    umaal r5, r0, r12, r6
-    vmov s6, r5
-    umaal r0, r8, lr, r6
-    umaal r8, r9, r4, r6
-    vmov r5, s29
-    ldr.w r6, [sp, #348]
-    umaal r0, r6, r12, r5
-    umaal r6, r8, lr, r5
-    umaal r8, r9, r4, r5
-    vmov r5, s30
-    umaal r6, r1, r12, r5
-    umaal r1, r8, lr, r5
-    umaal r8, r9, r4, r5
-    umaal r1, r3, r12, r11
-    umaal r3, r8, lr, r11
-    umaal r8, r9, r4, r11
-    vmov r5, s31
-    umaal r3, r2, r12, r5
-    umaal r2, r8, lr, r5
-    umaal r8, r9, r4, r5
-    umaal r2, r7, r12, r10
-    umaal r7, r8, lr, r10
-    umaal r8, r9, r4, r10
-    vmov r12, s1
-    adds.w r12, r12, r0
-    mov.w lr, #0
-    mov.w r4, #1
-    umaal r0, lr, r12, r4
-    mov.w r5, #0
-    ldr.w r10, [sp, #444]
-    ldr.w r11, [sp, #304]
-    umaal r0, r5, r10, r4
-    vmov r10, s0
-    adcs.w r10, r10, r6
-    umaal r6, lr, r10, r4
-    str.w r10, [sp, #300]
-    vmov r10, s7
-    umaal r6, r5, r10, r4
-    adcs.w r10, r11, r1
-    ldr.w r11, [sp, #308]
-    str.w r10, [sp, #304]
-    umaal r1, lr, r10, r4
-    vmov r10, s4
-    umaal r1, r5, r10, r4
-    adcs.w r10, r11, r3
-    ldr.w r11, [sp, #292]
-    str.w r10, [sp, #308]
-    umaal r3, lr, r10, r4
-    umaal r3, r5, r11, r4
-    ldr.w r10, [sp, #296]
-    ldr.w r11, [sp, #344]
-    adcs.w r10, r10, r2
-    umaal r2, lr, r10, r4
-    str.w r10, [sp, #292]
-    vmov r10, s3
-    umaal r2, r5, r10, r4
-    vmov r10, s5
-    adcs.w r10, r10, r7
-    umaal r7, lr, r10, r4
-    umaal r7, r5, r11, r4
-    str.w r10, [sp, #296]
-    vmov r10, s6
-    adcs.w r10, r10, r8
-    umaal r8, lr, r10, r4
-    vmov r11, s2
-    umaal r8, r5, r11, r4
-    adcs r11, r9, #0
-    add.w lr, lr, r5
-    add.w lr, lr, r11
-    add.w lr, lr, r9
+    umaal r9, r5, r3, r6
+    vmov s1, r9
+    vmov r9, s0
+    umaal r5, r9, r10, r6
+    umaal r9, r1, r2, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r11, r8, r6
+    mov.w r6, r12
+    vmov r7, s28
+    umaal r5, r6, r3, r7
+    vmov s0, r5
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r2, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r8, r7
+    mov.w r5, r12
+    vmov r7, s29
+    umaal r6, r5, r3, r7
+    str.w r6, [sp, #304]
+    umaal r5, r9, r10, r7
+    umaal r9, r1, r2, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r8, r7
+    mov.w r6, r12
+    vmov r7, s30
+    umaal r5, r6, r3, r7
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r2, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r8, r7
+    ldr.n r7, [sp, #296]
+    str.n r5, [sp, #308]
+    umaal r6, r12, r3, r7
+    ldr.n r5, [sp, #448]
+    str.n r6, [sp, #296]
+    umaal r12, r9, r10, r7
+    umaal r9, r1, r2, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r11, r8, r7
+    vmov r6, s31
+    umaal r12, r4, r3, r6
+    umaal r4, r9, r10, r6
+    umaal r9, r1, r2, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r11, r8, r6
+    ldr.w r6, [sp, #300]
+    umaal r4, r5, r3, r6
+    umaal r5, r9, r10, r6
+    umaal r9, r1, r2, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r11, r8, r6
+    vmov r2, s20
+    ldr.w r3, [sp, #320]
+    ldr.w lr, [sp, #324]
+    ldr.w r8, [sp, #328]
+    ldr.w r10, [sp, #352]
+    adcs.w r2, r2, r3
+    adcs.w r3, lr, r8
+    adcs lr, r10, #0
+    vmov r8, s6
+    vmov r10, s27
+    umaal r12, r8, r2, r10
+    vmov s5, r12
+    umaal r8, r4, r3, r10
+    umaal r4, r5, lr, r10
+    vmov r12, s6
+    vmov r10, s28
+    umaal r8, r12, r2, r10
+    vmov s6, r8
+    umaal r12, r4, r3, r10
+    umaal r4, r5, lr, r10
+    vmov r8, s29
+    ldr.w r10, [sp, #348]
+    umaal r12, r10, r2, r8
+    umaal r10, r4, r3, r8
+    umaal r4, r5, lr, r8
+    vmov r8, s30
+    umaal r10, r9, r2, r8
+    umaal r9, r4, r3, r8
+    umaal r4, r5, lr, r8
+    umaal r9, r1, r2, r7
+    umaal r1, r4, r3, r7
+    umaal r4, r5, lr, r7
+    vmov r7, s31
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r0, r11, r2, r6
+    umaal r11, r4, r3, r6
+    umaal r4, r5, lr, r6
+    vmov r2, s1
+    adds.w lr, r2, r12
+    mov.w r8, #0
+    mov.w r2, #1
+    umaal r12, r8, lr, r2
+    mov.w r3, #0
+    ldr.n r6, [sp, #444]
+    ldr.n r7, [sp, #304]
+    umaal r12, r3, r6, r2
+    vmov r6, s0
+    adcs.w r6, r6, r10
+    umaal r10, r8, r6, r2
+    str.w r6, [sp, #300]
+    vmov r6, s7
+    umaal r10, r3, r6, r2
+    adcs.w r6, r7, r9
+    ldr.n r7, [sp, #308]
+    str.n r6, [sp, #304]
+    umaal r9, r8, r6, r2
+    vmov r6, s4
+    umaal r9, r3, r6, r2
+    adcs.w r6, r7, r1
+    ldr.n r7, [sp, #292]
+    str.n r6, [sp, #308]
+    umaal r1, r8, r6, r2
+    umaal r1, r3, r7, r2
+    ldr.n r6, [sp, #296]
+    ldr.n r7, [sp, #344]
+    adcs.w r6, r6, r0
+    umaal r0, r8, r6, r2
+    str.w r6, [sp, #292]
+    vmov r6, s3
+    umaal r0, r3, r6, r2
+    vmov r6, s5
+    adcs.w r6, r6, r11
+    umaal r11, r8, r6, r2
+    umaal r11, r3, r7, r2
+    str.w r6, [sp, #296]
+    vmov r6, s6
+    adcs.w r6, r6, r4
+    umaal r4, r8, r6, r2
+    vmov r7, s2
+    umaal r4, r3, r7, r2
+    adcs r7, r5, #0
+    add.w r3, r8, r3
+    add.w r3, r3, r7
+    add.w r3, r3, r5
     ldr.w r5, [sp, #452]
-    ldr.w r9, [sp, #440]
-    str.w r10, [sp, #312]
-    add.w lr, lr, r5
-    adds.w r5, r9, r10
-    adcs r5, lr, #1
-    add.w r5, r5, r11
-    adds.w r5, r0, r5
-    adcs r5, r6, #0
+    ldr.w r8, [sp, #440]
+    str.w r6, [sp, #312]
+    add.w r3, r3, r5
+    adds.w r5, r8, r6
+    adcs r5, r3, #1
+    add.w r5, r5, r7
+    adds.w r5, r12, r5
+    adcs r5, r10, #0
+    adcs r5, r9, #0
     adcs r5, r1, #0
-    adcs r5, r3, #0
-    adcs r5, r2, #0
-    adcs r5, r7, #0
-    adcs r5, r8, #0
-    adcs lr, lr, #0
-    ldr.w r5, [sp, #416]
-    ldr.w r10, [sp, #420]
-    str.w lr, [sp, #316]
-    umaal r5, lr, r12, r4
-    ldr.w r12, [sp, #300]
+    adcs r5, r0, #0
+    adcs r5, r11, #0
+    adcs r5, r4, #0
+    adcs r3, r3, #0
+    ldr.n r5, [sp, #416]
+    ldr.n r6, [sp, #420]
+    str.w r3, [sp, #316]
+    umaal r5, r3, lr, r2
+    ldr.w lr, [sp, #300]
     str.n r5, [sp, #320]
     str.n r5, [sp, #0]
-    umaal r10, lr, r12, r4
-    ldr.w r12, [sp, #424]
-    ldr.w r5, [sp, #304]
-    str.w r10, [sp, #300]
-    str.w r10, [sp, #4]
-    umaal r12, lr, r5, r4
-    ldr.w r5, [sp, #428]
-    ldr.w r10, [sp, #308]
-    str.w r12, [sp, #304]
-    str.w r12, [sp, #8]
-    umaal r5, lr, r10, r4
-    ldr.w r12, [sp, #432]
-    ldr.w r10, [sp, #292]
-    str.n r5, [sp, #308]
-    str.n r5, [sp, #12]
-    umaal r12, lr, r10, r4
-    ldr.w r5, [sp, #436]
-    ldr.w r10, [sp, #296]
-    str.w r12, [sp, #292]
-    umaal r5, lr, r10, r4
-    ldr.w r10, [sp, #312]
-    str.w r12, [sp, #16]
-    umaal r9, lr, r10, r4
-    ldr.w r12, [sp, #316]
-    ldr.w r10, [sp, #396]
-    str.w r5, [sp, #20]
-    add.w lr, lr, r11
-    add.w r12, r12, lr
-    adds.w r0, r0, r12
-    adcs r12, r6, #0
+    umaal r6, r3, lr, r2
+    ldr.w r5, [sp, #424]
+    ldr.w lr, [sp, #304]
+    str.n r6, [sp, #300]
+    str.n r6, [sp, #4]
+    umaal r5, r3, lr, r2
+    ldr.w r6, [sp, #428]
+    ldr.w lr, [sp, #308]
+    str.n r5, [sp, #304]
+    str.n r5, [sp, #8]
+    umaal r6, r3, lr, r2
+    ldr.w r5, [sp, #432]
+    ldr.w lr, [sp, #292]
+    str.n r6, [sp, #308]
+    str.n r6, [sp, #12]
+    umaal r5, r3, lr, r2
+    ldr.w lr, [sp, #436]
+    ldr.n r6, [sp, #296]
+    str.n r5, [sp, #292]
+    umaal lr, r3, r6, r2
+    ldr.n r6, [sp, #312]
+    str.n r5, [sp, #16]
+    umaal r8, r3, r6, r2
+    ldr.n r5, [sp, #316]
+    ldr.n r6, [sp, #396]
+    str.w lr, [sp, #20]
+    add.w r3, r3, r7
+    add.w r3, r5, r3
+    adds.w r3, r12, r3
+    adcs r5, r10, #0
+    adcs r7, r9, #0
     adcs r1, r1, #0
-    adcs r3, r3, #0
-    adcs r2, r2, #0
-    adcs lr, r7, #0
-    adcs r6, r8, #0
-    str.w r9, [sp, #24]
-    str.w r0, [sp, #28]
-    str.w r12, [sp, #32]
-    str.w r1, [sp, #36]
+    adcs r0, r0, #0
+    adcs r12, r11, #0
+    adcs r4, r4, #0
+    str.w r8, [sp, #24]
+    str.n r3, [sp, #28]
+    str.n r5, [sp, #32]
+    str.w r7, [sp, #36]
+    mov.w r9, #0
+    umaal r6, r9, r6, r2
+    subs.w r10, r3, r6
+    ldr.n r3, [sp, #400]
+    str.n r1, [sp, #40]
+    umaal r3, r9, r3, r2
+    sbcs.w r11, r5, r3
+    ldr.n r3, [sp, #364]
+    ldr.n r5, [sp, #384]
+    str.w r0, [sp, #44]
+    umaal r3, r9, r3, r2
+    sbcs.w r3, r7, r3
+    umaal r5, r9, r5, r2
+    sbcs.n r1, r5
+    ldr.n r5, [sp, #388]
+    ldr.n r6, [sp, #404]
+    ldr.n r7, [sp, #408]
+    str.w r12, [sp, #48]
+    umaal r5, r9, r5, r2
+    sbcs.w r0, r0, r5
+    umaal r6, r9, r6, r2
+    sbcs.w r5, r12, r6
+    ldr.w r6, [sp, #412]
+    ldr.w r12, [sp, #380]
+    str.w r4, [sp, #52]
+    umaal r7, r9, r7, r2
+    sbcs.w r4, r4, r7
+    add.w r7, r9, r6
+    add.w r6, r7, r6
     mov.w r7, #0
-    umaal r10, r7, r10, r4
-    subs.w r0, r0, r10
-    ldr.w r8, [sp, #400]
-    str.w r3, [sp, #40]
-    umaal r8, r7, r8, r4
-    sbcs.w r12, r12, r8
-    ldr.w r8, [sp, #364]
-    ldr.w r10, [sp, #384]
-    str.w r2, [sp, #44]
-    umaal r8, r7, r8, r4
-    sbcs.w r1, r1, r8
-    umaal r10, r7, r10, r4
-    sbcs.w r3, r3, r10
-    ldr.w r8, [sp, #388]
-    ldr.w r10, [sp, #404]
-    ldr.w r11, [sp, #408]
-    str.w lr, [sp, #48]
-    umaal r8, r7, r8, r4
-    sbcs.w r2, r2, r8
-    umaal r10, r7, r10, r4
-    sbcs.w lr, lr, r10
-    ldr.w r8, [sp, #412]
-    ldr.w r10, [sp, #380]
-    str.w r6, [sp, #52]
-    umaal r11, r7, r11, r4
-    sbcs.w r6, r6, r11
-    add.w r7, r7, r8
-    add.w r7, r7, r8
-    mov.w r8, #0
-    sbcs.w r7, r8, r7
-    lsr.w r8, r9, #4
-    sub.w r8, r8, r10, lsr #3
-    sub.w r8, r8, #4
-    add.w r8, r7, r8, asr #28
-    adds.w r11, r0, r8
-    adcs.w r11, r12, r8, asr #31
-    adcs.w r11, r1, r8, asr #31
-    adcs.w r11, r3, r8, asr #31
-    adcs.w r11, r2, r8, asr #31
-    ldr.w r11, [sp, #356]
-    str.w lr, [sp, #296]
-    adcs.w lr, lr, r8, asr #31
-    adcs.w lr, r6, r8, asr #31
-    adcs.w lr, r7, r8, asr #31
-    ldr.w r7, [sp, #320]
-    ldr.w r8, [sp, #392]
-    str.w r6, [sp, #312]
-    rsb.w r6, lr, #0
-    umaal r11, r6, r11, r4
-    subs.w r7, r7, r11
-    ldr.w r11, [sp, #300]
-    str.w r7, [sp, #56]
-    umaal r8, r6, r8, r4
-    sbcs.w r7, r11, r8
-    ldr.w r8, [sp, #360]
-    ldr.w r11, [sp, #304]
-    str.w r7, [sp, #60]
-    umaal r8, r6, r8, r4
-    sbcs.w r7, r11, r8
-    ldr.w r8, [sp, #376]
-    ldr.w r11, [sp, #308]
-    str.w r7, [sp, #64]
-    umaal r8, r6, r8, r4
-    sbcs.w r7, r11, r8
-    ldr.w r8, [sp, #368]
-    ldr.w r11, [sp, #292]
-    str.w r7, [sp, #68]
-    umaal r8, r6, r8, r4
-    sbcs.w r7, r11, r8
-    ldr.w r8, [sp, #372]
-    ldr.w r11, [sp, #296]
-    str.w r7, [sp, #72]
-    umaal r8, r6, r8, r4
-    sbcs.w r5, r5, r8
+    sbcs.w r6, r7, r6
+    lsr.w r7, r8, #4
+    sub.w r7, r7, r12, lsr #3
+    sub.w r7, r7, #4
+    add.w r7, r6, r7, asr #28
+    adds.w r9, r10, r7
+    adcs.w r9, r11, r7, asr #31
+    adcs.w r9, r3, r7, asr #31
+    adcs.w r9, r1, r7, asr #31
+    adcs.w r9, r0, r7, asr #31
+    ldr.w r9, [sp, #356]
+    str.w r5, [sp, #296]
+    adcs.w r5, r5, r7, asr #31
+    adcs.w r5, r4, r7, asr #31
+    adcs.w r5, r6, r7, asr #31
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #392]
+    str.w r4, [sp, #312]
+    rsb.w r4, r5, #0
+    umaal r9, r4, r9, r2
+    subs.w r6, r6, r9
+    ldr.w r9, [sp, #300]
+    str.w r6, [sp, #56]
+    umaal r7, r4, r7, r2
+    sbcs.w r6, r9, r7
+    ldr.w r7, [sp, #360]
+    ldr.w r9, [sp, #304]
+    str.w r6, [sp, #60]
+    umaal r7, r4, r7, r2
+    sbcs.w r6, r9, r7
+    ldr.w r7, [sp, #376]
+    ldr.w r9, [sp, #308]
+    str.w r6, [sp, #64]
+    umaal r7, r4, r7, r2
+    sbcs.w r6, r9, r7
+    ldr.w r7, [sp, #368]
+    ldr.w r9, [sp, #292]
+    str.w r6, [sp, #68]
+    umaal r7, r4, r7, r2
+    sbcs.w r6, r9, r7
+    ldr.w r7, [sp, #372]
+    ldr.w r9, [sp, #296]
+    str.w r6, [sp, #72]
+    umaal r7, r4, r7, r2
+    sbcs.w r6, lr, r7
     ldr.n r7, [sp, #312]
-    str.n r5, [sp, #76]
-    umaal r10, r6, r10, r4
-    sbcs.w r4, r9, r10
-    str.w r4, [sp, #80]
-    mov.w r4, #0
-    sbcs.w r4, r4, r6
-    add.w lr, lr, r4
-    adds.w r0, r0, lr
-    str.w r0, [sp, #84]
-    adcs.w r0, r12, lr, asr #31
-    str.w r0, [sp, #88]
-    adcs.w r0, r1, lr, asr #31
-    str.w r0, [sp, #92]
-    adcs.w r0, r3, lr, asr #31
-    str.w r0, [sp, #96]
-    adcs.w r0, r2, lr, asr #31
+    str.n r6, [sp, #76]
+    umaal r12, r4, r12, r2
+    sbcs.w r2, r8, r12
+    str.w r2, [sp, #80]
+    mov.w r2, #0
+    sbcs.w r2, r2, r4
+    add.w r2, r5, r2
+    adds.w r4, r10, r2
+    str.w r4, [sp, #84]
+    adcs.w r4, r11, r2, asr #31
+    str.w r4, [sp, #88]
+    adcs.w r3, r3, r2, asr #31
+    str.w r3, [sp, #92]
+    adcs.w r1, r1, r2, asr #31
+    str.w r1, [sp, #96]
+    adcs.w r0, r0, r2, asr #31
     str.w r0, [sp, #100]
-    adcs.w r0, r11, lr, asr #31
-    adcs.w r1, r7, lr, asr #31
+    adcs.w r0, r9, r2, asr #31
+    adcs.w r1, r7, r2, asr #31
     str.n r0, [sp, #104]
     str.n r1, [sp, #108]
     ldr.n r0, [sp, #288]
