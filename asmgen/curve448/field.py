@@ -207,7 +207,8 @@ class Field:
         return self._reduce(high, top, reach, low, signed=True)
 
     def subtract_twice(self, a: Element, b: Element) -> Element:
-        """a - 2 b, for a tight `a`. That is below 2^448, so q is never positive."""
+        """a - 2 b, for a tight `a`. If top and e are both 0 it is already tight, so `reach` never
+        needs its one more, and q is never positive."""
         assert not a.top
         block = self.block
 

@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from asmgen.m4 import REGISTERS
+from asmgen.m4.instructions import INSTRUCTIONS
 
 REGISTER = re.compile(r"\b(?:r\d+|lr)\b")
 LOW = "(r[0-7])"
@@ -71,16 +72,25 @@ class _Life:
     lines: set[int] = field(default_factory=set)
 
 
+def _results(line: str) -> tuple[int, int]:
+    """How many of its first registers an instruction only writes, and how many it also reads."""
+    mnemonic = re.split(r"[. ]", line)[0]
+    if mnemonic == "bx":
+        return 0, 0
+    instruction = INSTRUCTIONS[mnemonic]
+    return instruction.results - instruction.tied, instruction.tied
+
+
 def _lives(lines: Sequence[str], results: Collection[str]) -> list[list[_Life]]:
     """For each instruction, those of the registers that it names."""
     latest: dict[str, _Life] = {}
     named = []
     for at, line in enumerate(lines):
         registers = REGISTER.findall(line)
-        written = {"str": 0, "bx": 0, "umaal": 0, "umull": 2}.get(re.split(r"[. ]", line)[0], 1)
+        written, overwritten = _results(line)
         read = [latest.setdefault(r, _Life(r, -1, 0, pinned=True)) for r in registers[written:]]
         for k, life in enumerate(read):
-            life.end = max(life.end, 2 * at + (line.startswith("umaal") and k < 2))
+            life.end = max(life.end, 2 * at + (k < overwritten))
         fresh = [_Life(register, 2 * at + 1, 2 * at + 1) for register in registers[:written]]
         latest |= {life.register: life for life in fresh}
         named.append(fresh + read)
