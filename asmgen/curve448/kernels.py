@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from asmgen.curve448.field import BYTES, Element, Field
-from asmgen.curve448.products import WORDS, Tiling
+from asmgen.curve448.field import BYTES, Field
+from asmgen.curve448.products import WORDS, Element, Tiling
 from asmgen.m4 import Block, Code, Function, Value, compile_block, kernel
 
 # Narrow tiles leave registers for the pointers, and so need no FPU.
@@ -11,9 +11,11 @@ BY_POINTER = Tiling((4, 3), (4, 3), (4, 4))
 IN_FRAME = Tiling(square=(6, 3, 5))
 
 TWO = "const fe448 *a, const fe448 *b"
+SCALE_ADD = "scale_add", f"{TWO}, uint32_t factor", "a factor + b, for a factor below 2^24"
+SQR_TIMES = "sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0"
 
 
-def _contract(name: str, parameters: str, formula: str) -> str:
+def contract(name: str, parameters: str, formula: str) -> str:
     return f"void fe448_{name}(fe448 *c, {parameters})\n  c = {formula}"
 
 
@@ -24,12 +26,12 @@ def _kernel(
     c, a, b, last = (block.argument(f"r{k}") for k in range(4))
     field = Field(block, BY_POINTER)
     field.store(c, write(field, a, b, last))
-    return kernel(f"fe448_{name}", _contract(name, parameters, formula), [block], fpu=())
+    return kernel(f"fe448_{name}", contract(name, parameters, formula), [block], fpu=())
 
 
-def _special_case(name: str, parameters: str, formula: str, setting: str, of: str) -> Function:
+def special_case(name: str, parameters: str, formula: str, setting: str, of: str) -> Function:
     body = Code([setting, f"b.w fe448_{of}"], 0, 0)
-    return Function(f"fe448_{name}", _contract(name, parameters, formula), body)
+    return Function(f"fe448_{name}", contract(name, parameters, formula), body)
 
 
 def _swap() -> Function:
@@ -39,22 +41,16 @@ def _swap() -> Function:
         lines += [f"ldr.w r2, [r0, #{offset}]", f"ldr.w r3, [r1, #{offset}]"]
         lines += ["sel r4, r3, r2", "sel r3, r2, r3"]
         lines += [f"str.w r4, [r0, #{offset}]", f"str.w r3, [r1, #{offset}]"]
-    contract = "void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)\n  (a, b) = (b, a) if bit is 1"
-    return Function("fe448_swap", contract, Code(lines, 0, 0))
+    about = "void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)\n  (a, b) = (b, a) if bit is 1"
+    return Function("fe448_swap", about, Code(lines, 0, 0))
 
 
 def basic() -> list[Function]:
-    """Few and without the FPU, so that the smallest folder can have the same ones."""
     return [
-        _kernel("mul", TWO, "a b", lambda f, a, b, _: f.multiply(f.at(a), f.at(b))),
-        _special_case("sqr", "const fe448 *a", "a^2", "mov.w r2, r1", "mul"),
-        _kernel(
-            "scale_add",
-            f"{TWO}, uint32_t factor",
-            "a factor + b, for a factor below 2^24",
-            lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b)),
-        ),
-        _special_case("add", TWO, "a + b", "mov.w r3, #1", "scale_add"),
+        _kernel("mul", TWO, "a b", lambda f, a, b, _: f.multiply_tight(f.at(a), f.at(b))),
+        special_case("sqr", "const fe448 *a", "a^2", "mov.w r2, r1", "mul"),
+        _kernel(*SCALE_ADD, lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b))),
+        special_case("add", TWO, "a + b", "mov.w r3, #1", "scale_add"),
         _kernel("sub", TWO, "a - b", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
         _swap(),
     ]
@@ -73,8 +69,8 @@ def sqr_times() -> Function:
     """The element stays in the frame, so that the loop needs no pointer."""
     block = Block()
     field = Field(block, IN_FRAME)
-    field.store_in_frame(0, field.tighten(field.square(field.in_frame(0))))
-    body = compile_block(block, fpu=range(14), floor=BYTES)
+    field.store_in_frame(0, field.square_tight(field.in_frame(0)))
+    body = compile_block(block, fpu=range(14), floor=BYTES, dense=True)
     lines = [
         "vmov s14, r0",
         "mov.w r0, sp",
@@ -89,5 +85,4 @@ def sqr_times() -> Function:
         "mov.w r1, sp",
         *copy("r0", "r1"),
     ]
-    contract = _contract("sqr_times", "const fe448 *a, unsigned times", "a^(2^times); times > 0")
-    return Function("fe448_sqr_times", contract, Code(lines, body.frame, body.cycles))
+    return Function("fe448_sqr_times", contract(*SQR_TIMES), Code(lines, body.frame, body.cycles))
