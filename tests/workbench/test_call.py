@@ -17,7 +17,7 @@ MAKE, CALL, TEST = blocks("workbench.md")
 @pytest.fixture
 def kernel(tmp_path):
     follow(MAKE, tmp_path)
-    return tmp_path / "kernel"
+    return tmp_path / "adder"
 
 
 def call(*arguments):
@@ -34,7 +34,7 @@ def test_the_manuals_calls(kernel):
 
 
 def test_the_manuals_test(kernel):
-    assert "1 passed" in follow(TEST, kernel.parent)
+    assert "1 passed" in follow(TEST.replace(".venv/bin/python", "python3"), kernel.parent)
 
 
 @pytest.mark.skipif(not shutil.which("gdb-multiarch"), reason="GDB is not installed")
