@@ -1,12 +1,11 @@
 """The example of docs/asmgen.md, and loops, on the virtual board."""
 
 import random
-import re
 import struct
 
 import pytest
 from board.bare_metal import SRAM1, Program
-from support import ROOT
+from support import blocks
 
 from asmgen.m4 import Block, Loop, kernel
 from asmgen.m4.loop import function
@@ -26,8 +25,7 @@ def called(source, name, arguments, memory):
 
 @pytest.fixture(scope="module")
 def example():
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/asmgen.md").read_text(), re.DOTALL)
-    exec(code, names := {})
+    exec(blocks("asmgen.md", "python")[0], names := {})
     return names["source"]
 
 
