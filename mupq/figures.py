@@ -1,4 +1,4 @@
-"""Writes benchmarks.md, benchmarks.csv and docs/headline.svg for the shipped folders.
+"""Writes benchmarks.md, benchmarks.csv, docs/headline.svg and the tables of the manual.
 
 Only folders whose sources or conditions have changed are measured again. The records of the others
 come from docs/figures.jsonl.
@@ -23,6 +23,8 @@ from mupq.catalog import Folder
 from mupq.commands import options as shared
 from mupq.errors import Failure, Fatal, UsageError
 from mupq.measure import Measurement
+from mupq.pages import answers
+from mupq.pages.tables import Pages, questions
 from mupq.platforms import Virtual
 from mupq.records import Record
 from mupq.report import plots
@@ -139,7 +141,9 @@ def update(top: Path, jobs: int = 1) -> None:
         names = ", ".join(map(str, left))
         raise Failure(f"the tables are left as they were, for want of current figures of {names}")
     plot = {PLOT: plots.headline(collect(records.values()))}
-    for name, text in (tables(records.values()) | plot).items():
+    answered = answers.update(top, questions(top, records.values()), jobs)
+    pages = dict(Pages(top, records.values(), answered).texts())
+    for name, text in (tables(records.values()) | plot | pages).items():
         store.write_whole(top / name, text.encode())
         console.say(f"Wrote {name}")
 

@@ -23,6 +23,7 @@ class Published(Struct, frozen=True, omit_defaults=True):
     cycles: dict[str, Cycles] = {}
     stack: Count | None = None
     board: str = targets.USUAL_BOARD
+    flash: Count | None = None
 
 
 class Conditions(Struct, frozen=True):

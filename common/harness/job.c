@@ -12,7 +12,7 @@ static struct job_case entry(uint32_t k) {
         job_read(&length, next, sizeof length);
         next += sizeof length;
         if (at == k) {
-            return (struct job_case){next, length < SIZE_MAX ? (size_t)length : SIZE_MAX};
+            return (struct job_case){next, (size_t)length == length ? (size_t)length : SIZE_MAX};
         }
         next += length;
     }

@@ -29,7 +29,8 @@ void fe448_set(fe448 *c, uint32_t small) {
 void fe448_decode(fe448 *c, const uint8_t bytes[FE448_BYTES]) {
 #pragma GCC unroll 1
     for (unsigned k = 0; k < FE448_WORDS; k++, bytes += 4) {
-        c->word[k] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+        c->word[k] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                     (uint32_t)bytes[3] << 24;
     }
 }
 

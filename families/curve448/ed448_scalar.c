@@ -26,7 +26,7 @@ static CURVE448_ONE_COPY void add_product(uint32_t sum[WIDE_WORDS], const uint32
 /* Requires: x >> 446 fits in `high_words`. */
 static CURVE448_ONE_COPY void fold(uint32_t x[WIDE_WORDS], unsigned high_words) {
     uint32_t high[WIDE_WORDS - WORDS], below = x[WORDS - 1];
-    x[WORDS - 1] &= (1u << TOP_BITS) - 1;
+    x[WORDS - 1] &= (UINT32_C(1) << TOP_BITS) - 1;
 #pragma GCC unroll 1
     for (unsigned k = 0; k < high_words; k++) {
         high[k] = below >> TOP_BITS | x[WORDS + k] << (32 - TOP_BITS);

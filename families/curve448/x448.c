@@ -8,7 +8,7 @@
 static void clamp(fe448 *k, const uint8_t scalar[X448_BYTES]) {
     fe448_decode(k, scalar);
     k->word[0] &= ~3u;
-    k->word[FE448_WORDS - 1] |= 1u << 31;
+    k->word[FE448_WORDS - 1] |= UINT32_C(1) << 31;
 }
 
 /* Returns 1 if the point's u is zero, as it is also taken to be at infinity. */

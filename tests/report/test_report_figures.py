@@ -9,6 +9,8 @@ from support import ROOT, toy_copy
 from mupq import catalog, figures
 from mupq.errors import Failure
 from mupq.measure import Measurement, source_digest
+from mupq.pages import answers
+from mupq.pages.tables import Pages
 from mupq.report.comparison import records_to_beat
 from mupq.report.plots import headliners
 from mupq.report.results import collect
@@ -28,6 +30,12 @@ def check_sources(top):
         assert record == figures.described(record, folder), CURE
     for name, text in figures.tables(records.values()).items():
         assert (top / name).read_text("utf-8") == text, CURE
+    pages = Pages(top, records.values(), answers.stored(top))
+    for name, text in pages.texts():
+        assert (top / name).read_text("utf-8") == text, f"{name}: {CURE}"
+    assert set(pages.asked) == set(pages.answers), CURE
+    for question, answer in pages.answers.items():
+        assert answer.source_digest == source_digest(catalog.Folder(top / question.folder)), CURE
     plot = (top / figures.PLOT).read_text("utf-8")  # its bytes depend on matplotlib's version
     for result in headliners(collect(records.values())):
         for _, ours, theirs, _ in records_to_beat(result):
@@ -106,3 +114,32 @@ def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, 
     assert update() == []
     check_sources(tmp_path)
     assert b"toy: broken" in written(tmp_path)[0] and b"| ref |" not in written(tmp_path)[0]
+
+
+TEMPLATE = """{% macro toy() %}
+| {{ ours("toy/m4").counts | n }} | {{ ours("toy/m4", mhz=168).counts["encaps"] | n }} |
+| {{ called("toy/m4", "crypto_kem_keypair _ _") }} | {{ peer("toy", "paper").cycles | n(1e3, 1) }} |
+{% endmacro %}
+"""
+
+
+def test_a_pages_tables_are_written_and_a_stale_one_is_noticed(tmp_path):
+    folder = toy_copy("sound/ref", tmp_path / "crypto_kem/toy/m4")
+    (folder.parent / "scheme.toml").write_text(ABOUT)
+    (templates := tmp_path / "docs/tables").mkdir(parents=True)
+    (templates / "toy.md.jinja").write_text(TEMPLATE)
+    (page := tmp_path / "docs/toy.md").write_text(
+        "Before\n<!-- table toy -->\nold<!-- end -->\nAfter"
+    )
+    figures.update(tmp_path)
+    check_sources(tmp_path)
+    (record,), text = figures.recorded(tmp_path).values(), page.read_text()
+    assert f"{sum(record.operations['encaps'].cycles) // 3:,} /" in text and "| 50.0 |" in text
+    assert text.startswith("Before") and text.endswith("After") and "old" not in text
+    page.write_text(text.replace("50.0", "49.0"))
+    with pytest.raises(AssertionError, match=r"toy.md: run `make figures`"):
+        check_sources(tmp_path)
+    pages = Pages(tmp_path, [record])
+    assert pages.typed("toy/m4", "decaps", cycles := record.operations["decaps"].cycles[0]) == ""
+    with pytest.raises(Failure, match="measure them again"):
+        pages.typed("toy/m4", "decaps", 1.01 * cycles)

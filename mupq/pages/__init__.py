@@ -1,0 +1,1 @@
+"""The tables of the README and the manual, which `make figures` writes from stored figures."""
