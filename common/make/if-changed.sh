@@ -9,20 +9,20 @@ set -euf
 target=$1 inputs=$2
 shift 2
 
-sources() {
-    listed=$(cat "$target.d" "$target.as.d" 2>/dev/null | tr -d '\\' || true)
-    for file in $inputs $listed; do
-        case $file in *: | "$target") ;; *) [ ! -f "$file" ] || printf '%s\n' "$file" ;; esac
-    done
-}
-
+# This runs for every target of every build, so the usual case starts only one more process.
+# Sets `now` to one line about the command and the files, and `sources` to those files.
 describe() {
-    printf '%s\n' "$*" "${STAMP:-}"
-    cksum "$target" $(sources)
+    sources=
+    for file in $inputs $listed; do
+        case $file in *: | "$target") ;; *) [ ! -f "$file" ] || sources="$sources $file" ;; esac
+    done
+    set -- "$@" ${STAMP:-} $(cksum "$target" $sources)
+    now=$*
 }
 
-if [ -f "$target" ] && [ "$(describe "$@")" = "$(cat "$target.stamp" 2>/dev/null)" ]; then
-    exit 0
+if [ -f "$target" ] && [ -f "$target.stamp" ] && { read -r listed && read -r was; } <"$target.stamp"; then
+    describe "$@"
+    [ "$now" != "$was" ] || exit 0
 fi
 
 mkdir -p "${target%/*}"
@@ -32,8 +32,9 @@ if [ -n "${QUIET:-}" ]; then printf '  %s\n' "$target"; else printf '%s\n' "$*";
 "$@" || { rm -f "$target"; exit 1; }
 
 # A source that was saved while the command ran may not be in the target: leave no stamp then.
-stamp=$(describe "$@")
+listed=$(cat "$target.d" "$target.as.d" 2>/dev/null | tr '\\\n' '  ' || true)
+describe "$@"
 : >"$target.done"
-[ -n "$(find -L $(sources) -prune -newer "$target.stamp" ! -newer "$target.done")" ] ||
-    printf '%s\n' "$stamp" >"$target.stamp"
+[ -n "$(find -L $sources -prune -newer "$target.stamp" ! -newer "$target.done")" ] ||
+    printf '%s\n' "$listed" "$now" >"$target.stamp"
 rm -f "$target.done"

@@ -140,6 +140,7 @@ def test_a_pages_tables_are_written_and_a_stale_one_is_noticed(tmp_path):
     with pytest.raises(AssertionError, match=r"toy.md: run `make figures`"):
         check_sources(tmp_path)
     pages = Pages(tmp_path, [record])
-    assert pages.typed("toy/m4", "decaps", cycles := record.operations["decaps"].cycles[0]) == ""
+    cycles = record.operations["decaps"].cycles[0]
+    assert pages.typed("toy/m4", "decaps", cycles) == ""
     with pytest.raises(Failure, match="measure them again"):
         pages.typed("toy/m4", "decaps", 1.01 * cycles)
