@@ -24,7 +24,7 @@ class Proof:
     def __init__(self, image: Image, function: str, alias: str = "") -> None:
         """`alias` names buffers that are one, as in "c=a" or "c=a, d=b"."""
         self._words = Words()
-        self._machine = Machine(image, self._words, function)
+        self._machine, self._function = Machine(image, self._words, function), function
         groups = (group.replace(" ", "").split("=") for group in alias.split(","))
         self._homes = {name: group[-1] for group in groups for name in group if name}
         self._buffers: dict[str, Buffer] = {}
@@ -99,6 +99,18 @@ class Proof:
         self._enter(arguments)
         return self.leave_loop()
 
+    def call_first(self, function: str, made: str, words: int, *arguments: Argument) -> None:
+        """Runs another function before `call`. It may write only `made`, a buffer of so many words
+        whose form is private to the two, and which the second may only read."""
+        machine, address = self._machine, self._buffer(made).address
+        machine.start_at(function)
+        self._enter(arguments)
+        machine.memory.writable = set(range(address, address + 4 * words, 4))
+        machine.finish()
+        machine.memory.writable = set()
+        machine.forget_call()
+        machine.start_at(self._function)
+
     # A function whose one loop is too long to unroll: its start, one turn, and its end.
 
     def enter_loop(self, *arguments: Argument) -> None:
@@ -164,6 +176,7 @@ class Claim:
     state: Callable[..., None]  # takes a Proof, and then a case if there are any
     aliases: Sequence[str] = ()
     cases: Sequence[object] = ()
+    covers: Sequence[str] = ()  # other functions, which it runs by `call_first`
 
     @property
     def title(self) -> str:
@@ -171,7 +184,10 @@ class Claim:
 
 
 def claim(
-    function: str, aliases: Sequence[str] = (), cases: Sequence[object] = ()
+    function: str,
+    aliases: Sequence[str] = (),
+    cases: Sequence[object] = (),
+    covers: Sequence[str] = (),
 ) -> Callable[[Callable[..., None]], Claim]:
     """The claim is proved for each case, with its buffers apart and with each of the aliases."""
-    return lambda state: Claim(function, state, aliases, cases)
+    return lambda state: Claim(function, state, aliases, cases, covers)

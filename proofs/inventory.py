@@ -48,7 +48,11 @@ def reasons() -> dict[str, str]:
 
 
 def problems(claims: Iterable[tuple[Folder, Claim]], top: Path = paths.SOURCES) -> Iterator[str]:
-    claimed = {assembled(folder)[1].get(claim.function) for folder, claim in claims}
+    claimed = {
+        assembled(folder)[1].get(function)
+        for folder, claim in claims
+        for function in (claim.function, *claim.covers)
+    }
     left, excused = _symbols(top) - claimed, reasons()
     for source, name in sorted(left):
         if name not in excused:

@@ -29,11 +29,14 @@ def _semantics(name: str) -> tuple[Semantics, re.Match[str]]:
 class Machine(State):
     def __init__(self, image: Image, words: Words, function: str) -> None:
         super().__init__(image, words)
-        symbol = image.symbols.get(function)
-        if not (symbol and (code := image.function_at(symbol.address))):
+        self._image, self._executed = image, 0
+        self.start_at(function)
+
+    def start_at(self, function: str) -> None:
+        symbol = self._image.symbols.get(function)
+        if not (symbol and (code := self._image.function_at(symbol.address))):
             raise Unproved("there is no function of that name")
         self.pc, self._end = symbol.address, code.address + code.size
-        self._executed = 0
 
     def enter(self, arguments: Sequence[Word]) -> None:
         self.sp, self.memory.frame = STACK_TOP, range(STACK_TOP - STACK_BYTES, STACK_TOP)
@@ -79,6 +82,11 @@ class Machine(State):
         for name, word in self.registers.items():
             if word.is_secret and word is not self._saved.get(name):
                 self.registers[name] = self.unknown()
+
+    def forget_call(self) -> None:
+        """So that the next function finds nothing of this one's but what it wrote to a buffer."""
+        self.flags.clear()
+        self.registers = {name: self.unknown() for name in self.registers}
 
     def finish(self) -> None:
         self.run_to(RETURN)

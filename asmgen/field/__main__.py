@@ -32,7 +32,11 @@ def main() -> int:
     parser.add_argument("prime", help="such as '5*2^248-1' or '2^216*3^137-1'")
     parser.add_argument("--name", help="of the files, and the symbols' prefix (default: p251 etc.)")
     parser.add_argument("--output", type=Path, default=Path(), metavar="DIR")
-    parser.add_argument("--compact", action="store_true", help="square by calling fp_mul")
+    parser.add_argument(
+        "--compact",
+        action="store_true",
+        help="save flash: square by calling fp_mul, and multiply by a factor by calling fp2_mul",
+    )
     options = parser.parse_args()
     if options.name and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", options.name):
         parser.error("the name must be a C identifier")
@@ -42,7 +46,7 @@ def main() -> int:
     except ValueError as error:
         parser.error(str(error))
 
-    functions = kernels.functions(field, SQUARINGS if options.compact else ())
+    functions = kernels.functions(field, SQUARINGS if options.compact else (), options.compact)
     try:
         options.output.mkdir(parents=True, exist_ok=True)
         (options.output / f"{field.name}.S").write_text(kernels.assembly(field, functions))

@@ -108,15 +108,14 @@ class Columns:
         self.to_come[column] -= 1
 
     def run(self, tile: Tile, spare_registers: int = 0, keep_flags: bool = False) -> None:
-        """With spare registers, a first row in empty columns uses UMULL and needs fewer zeros."""
+        """A UMULL makes two words out of none, and so saves two zeros where a column is short of
+        words. Each one in the first row, beyond the first, takes a spare register."""
         held = [tile.held(i) for i in tile.held_range]
         for row, j in enumerate(tile.stream_range):
             word, first = tile.stream(j), tile.shift + tile.held_range.start + j
             for k, factor in enumerate(held):
-                fresh = row == 0 and 0 < k <= spare_registers and len(self.bags[first + k]) == 1
-                self.product(
-                    first + k, factor, word, absorb=not (fresh and self._surplus(first + k) < -1)
-                )
+                fresh = row == 0 and k <= spare_registers and self._surplus(first + k) < -1
+                self.product(first + k, factor, word, absorb=not fresh)
         self.tidy(range(first + 1, first + len(held) + 1), keep_flags)
 
     def _surplus(self, column: int) -> int:

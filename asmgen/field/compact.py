@@ -1,8 +1,8 @@
-"""Squarings that call fp_mul, for folders that have no flash to spare for their own products."""
+"""Kernels that call others, for folders that have no flash to spare for their own products."""
 
 from asmgen.field.columns import once
 from asmgen.field.montgomery import Field, Writer
-from asmgen.m4 import REGISTERS, Code, Function, Place, compile_block
+from asmgen.m4 import REGISTERS, Block, Code, Function, Place, compile_block
 
 CALL_CYCLES = 5  # three arguments and a branch
 
@@ -39,6 +39,18 @@ def fp2_sqr(field: Field, fp_mul: Function) -> Code:
     ]
     cycles = first.cycles + 2 * (CALL_CYCLES + fp_mul.cycles)
     return Code([*first.lines, *products], first.frame, cycles)
+
+
+def fp2_prepare(field: Field) -> Block:
+    """A plain factor is a copy of the element."""
+    w = Writer(field)
+    for part in range(2):
+        w.store(w.part(w.a, part), part)
+    return w.block
+
+
+def fp2_mul_by(fp2_mul: Function) -> Code:
+    return Code([f"bl {fp2_mul.name}"], 0, CALL_CYCLES + fp2_mul.cycles)
 
 
 SQUARINGS = {"fp_sqr": fp_sqr, "fp2_sqr": fp2_sqr}

@@ -1,12 +1,13 @@
 """The functions of a Montgomery field, as an assembly file and its header."""
 
-from collections.abc import Callable, Collection, Iterator
+import functools
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from asmgen.field import compact, factors
 from asmgen.field.columns import (
     Words,
     added,
-    chained,
     doubled,
     once,
     split,
@@ -15,21 +16,21 @@ from asmgen.field.columns import (
 )
 from asmgen.field.compact import SQUARINGS
 from asmgen.field.montgomery import Field, Writer
-from asmgen.m4 import Block, Function, kernel
+from asmgen.m4 import Block, Function, Loop, kernel, loop
 from asmgen.text import assembly_file, c_file, words
 
 GENERATOR = "asmgen/field"
 
 
 def fp_mul(w: Writer) -> None:
-    w.reduce_and_store(w.multiply(w.product_tiles(w.part(w.a), w.part(w.b))), 0, 1)
+    w.reduce_and_store(w.accumulate(w.product_tiles(w.part(w.a), w.part(w.b))), 0, 1)
 
 
 def fp_sqr(w: Writer) -> None:
     a = w.part(w.a)
     has_spare_bit = 2 * w.field.operand * w.field.p < w.field.radix
     w.reduce_and_store(
-        w.multiply(w.square_tiles(a) if has_spare_bit else w.product_tiles(a, a)), 0, 1
+        w.accumulate(w.square_tiles(a) if has_spare_bit else w.product_tiles(a, a)), 0, 1
     )
 
 
@@ -41,18 +42,16 @@ def fp2_mul(w: Writer) -> None:
     block.comment("k = (a0 + a1) b0")
     k = w.multiply(w.product_tiles(w.sum(a0, a1), b0))
     if field.lazy:
-        bias = words(2 * field.operand * field.p, field.n)
-        constants = {word: block.constant(word) for word in bias}
-        minus_b0 = chained(lambda j, carry: block.subtract(constants[bias[j]], b0(j), carry))
+        minus_b0 = w.negated(b0, 2 * field.operand)
         minus_b0(field.n - 1)
         minus_sum, difference = subtracted(block, minus_b0, b1), added(block, minus_b0, b1)
     else:
         minus_b0 = w.difference(lambda _: block.constant(0), b0, 1)
         minus_sum, difference = w.difference(minus_b0, b1, 1), w.sum(minus_b0, b1)
     block.comment("k + (-b0 - b1) a1")
-    real = w.multiply(w.product_tiles(minus_sum, a1), k)
+    real = w.accumulate(w.product_tiles(minus_sum, a1), k)
     block.comment("k + (b1 - b0) a0")
-    imaginary = w.multiply(w.product_tiles(difference, a0), k)
+    imaginary = w.accumulate(w.product_tiles(difference, a0), k)
     w.reduce_and_store(imaginary, 1, 2)
     w.reduce_and_store(real, 0, 2)
 
@@ -62,10 +61,10 @@ def fp2_sqr(w: Writer) -> None:
     a0, a1 = w.part(w.a, 0), w.part(w.a, 1)
     w.block.comment("(a0 - a1) (a0 + a1)")
     held = w.difference(a0, a1, w.field.operand, from_table=True)
-    real = w.multiply(w.product_tiles(held, w.sum(a0, a1)))
+    real = w.accumulate(w.product_tiles(held, w.sum(a0, a1)))
     w.block.comment("2 a0 a1")
     twice = doubled(w.block, a0) if w.field.lazy else w.sum(a0, a0)
-    w.reduce_and_store(w.multiply(w.product_tiles(twice, a1)), 1, 1)
+    w.reduce_and_store(w.accumulate(w.product_tiles(twice, a1)), 1, 1)
     w.reduce_and_store(real, 0, 1)
 
 
@@ -119,8 +118,9 @@ class Kernel:
     arguments: str  # outputs, a semicolon, inputs
     formula: str
     bounds: str
-    write: Callable[[Writer], None]
-    multiplies: bool = False
+    write: Callable[[Writer], None] | None  # or else it is made of loops
+    multiplies: bool = False  # in tiles whose widths are to be chosen
+    loops: Callable[[Field], Sequence[Loop]] | None = None
 
 
 def kernels(field: Field) -> list[Kernel]:
@@ -140,6 +140,21 @@ def kernels(field: Field) -> list[Kernel]:
         Kernel("fp_swap", "a, b; bit", "(a, b) = (b, a) if bit is 1", "bit is 0 or 1", fp_swap),
         Kernel("fp2_mul", "c; a, b", "c = a b / R", product, fp2_mul, True),
         Kernel("fp2_sqr", "c; a", "c = a^2 / R", product, fp2_sqr, True),
+        Kernel(
+            "fp2_prepare",
+            "f; a",
+            "f = a, as a factor for fp2_mul_by",
+            f"a below {operand}, and apart from f",
+            None,
+            loops=factors.fp2_prepare,
+        ),
+        Kernel(
+            "fp2_mul_by",
+            "c; a, f",
+            "c = a f / R",
+            f"a below {operand}, c apart from f; {ensures}",
+            factors.fp2_mul_by,
+        ),
         Kernel("fp2_add", "c; a, b", "c = a + b", add, _parts(2, _add)),
         Kernel("fp2_sub", "c; a, b", "c = a - b", sub, _parts(2, _subtract)),
         Kernel(
@@ -155,10 +170,12 @@ def kernels(field: Field) -> list[Kernel]:
 def prototype(field: Field, spec: Kernel) -> str:
     outputs, inputs = (names.split(", ") for names in spec.arguments.split("; "))
     size = field.n * (2 if spec.name.startswith("fp2") else 1)
-    parameters = [f"uint32_t {name}[{size}]" for name in outputs]
-    parameters += [
-        "uint32_t bit" if name == "bit" else f"const uint32_t {name}[{size}]" for name in inputs
-    ]
+
+    def array(name: str) -> str:
+        return f"uint32_t {name}[{factors.PARTS * field.n if name == 'f' else size}]"
+
+    parameters = [array(name) for name in outputs]
+    parameters += ["uint32_t bit" if name == "bit" else f"const {array(name)}" for name in inputs]
     return f"void {field.name}_{spec.name}({', '.join(parameters)})"
 
 
@@ -172,22 +189,44 @@ def _layouts(n: int) -> set[tuple[int, ...]]:
 
 
 def _variants(field: Field, spec: Kernel) -> Iterator[Block]:
+    assert spec.write
     for widths in sorted(_layouts(field.n)) if spec.multiplies else [()]:
         spec.write(writer := Writer(field, widths))
         yield writer.block
 
 
-def functions(field: Field, on_fp_mul: Collection[str] = ()) -> dict[str, Function]:
-    """The squarings that are named in `on_fp_mul` call that: they are slower, and far smaller."""
+@functools.cache
+def _compiled(field: Field, which: int) -> Function:
+    spec = kernels(field)[which]
+    name = f"{field.name}_{spec.name}"
+    if spec.loops:
+        return loop.function(name, _contract(field, spec), spec.loops(field))
+    return kernel(name, _contract(field, spec), _variants(field, spec))
+
+
+def _contract(field: Field, spec: Kernel) -> str:
+    return f"{prototype(field, spec)}\n  {spec.formula}\n  {spec.bounds}"
+
+
+def functions(
+    field: Field, on_fp_mul: Collection[str] = (), plain_factors: bool = False
+) -> dict[str, Function]:
+    """The squarings that are named in `on_fp_mul` call that, and with `plain_factors` fp2_mul_by
+    calls fp2_mul. They are then slower, and far smaller."""
+    plain_factors = plain_factors or not factors.fit(field)
     made: dict[str, Function] = {}
-    for spec in kernels(field):
-        name = f"{field.name}_{spec.name}"
-        contract = f"{prototype(field, spec)}\n  {spec.formula}\n  {spec.bounds}"
+    for which, spec in enumerate(kernels(field)):
+        name, contract = f"{field.name}_{spec.name}", _contract(field, spec)
         if spec.name in on_fp_mul:
             body = SQUARINGS[spec.name](field, made["fp_mul"])
             made[spec.name] = Function(name, f"{contract}\n  calls {field.name}_fp_mul", body)
+        elif plain_factors and spec.name == "fp2_prepare":
+            made[spec.name] = kernel(name, contract, [compact.fp2_prepare(field)])
+        elif plain_factors and spec.name == "fp2_mul_by":
+            body = compact.fp2_mul_by(made["fp2_mul"])
+            made[spec.name] = Function(name, f"{contract}\n  calls {field.name}_fp2_mul", body)
         else:
-            made[spec.name] = kernel(name, contract, _variants(field, spec))
+            made[spec.name] = _compiled(field, which)
     return made
 
 
@@ -196,7 +235,7 @@ def _about(field: Field) -> str:
 Arithmetic modulo p = {field.p:#x}
 with R = 2^{32 * field.n}. An element of Fp2 is its real part and then its imaginary part.
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-All code is straight, and addresses depend on the pointers alone. FPU registers serve as scratch."""
+No branch or address depends on the data. FPU registers serve as scratch."""
 
 
 def assembly(field: Field, compiled: dict[str, Function]) -> str:

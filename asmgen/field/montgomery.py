@@ -22,7 +22,7 @@ from asmgen.field.columns import (
     split_evenly,
     subtracted,
 )
-from asmgen.m4 import Block, Carry, Place, Value
+from asmgen.m4 import Block, Carry, Loop, Place, Value
 from asmgen.m4.block import Shifted
 from asmgen.text import words
 
@@ -74,11 +74,20 @@ class Field:
         return LAZY_SUBTRAHEND if self.lazy else 1
 
 
+@dataclass(frozen=True)
+class Unreduced:
+    """A sum of products, and the tiles of its reduction, which have yet to run."""
+
+    columns: Columns
+    reduction: Sequence[Tile]
+
+
 class Writer:
     """One kernel c = f(a, b) under way."""
 
-    def __init__(self, field: Field, widths: Sequence[int] = ()) -> None:
-        self.field, self.widths, self.block = field, widths, Block()
+    def __init__(self, field: Field, widths: Sequence[int] = (), block: Loop | None = None) -> None:
+        """A loop names its own pointers, and has its own use for the FPU."""
+        self.field, self.widths, self.block = field, widths, block or Block()
         self.c, self.a, self.b = (self.block.argument(f"r{k}") for k in range(3))
         self.one = self.block.constant(1)
         self._parked: dict[int, Value] = {}
@@ -86,7 +95,7 @@ class Writer:
     def part(self, pointer: Value, part: int = 0) -> Words:
         return from_memory(self.block, pointer, part * self.field.n)
 
-    def store(self, result: Words, part: int = 0, pointer: Value | None = None) -> None:
+    def store(self, result: Words, part: int = 0, pointer: Value | str | None = None) -> None:
         for k in range(self.field.n):
             self.block.store(pointer or self.c, 4 * (part * self.field.n + k), result(k))
 
@@ -97,8 +106,10 @@ class Writer:
     def p_plus_1(self, k: int) -> Value:
         """Word k above its zero ones. It takes two instructions to make, and from then on one to
         fetch from the FPU."""
+        word = self.block.constant(self.field.p + 1 >> 32 * (self.field.zeros + k))
+        if isinstance(self.block, Loop):
+            return word
         if k not in self._parked:
-            word = self.block.constant(self.field.p + 1 >> 32 * (self.field.zeros + k))
             self.block.write(Place(f"s{k}"), word)
             self._parked[k] = self.block.read(Place(f"s{k}"))
             return word
@@ -146,16 +157,24 @@ class Writer:
 
     def sum_beside_chain(self, x: Words, y: Words) -> Words:
         """As `sum`, but by UMAAL, which leaves the flags to another chain."""
-        if not self.field.lazy:
-            return self.sum(x, y)
+        return self.plus_multiple(x, y, self.one) if self.field.lazy else self.sum(x, y)
+
+    def plus_multiple(self, x: Words, y: Words, factor: Value) -> Words:
+        """x + factor y, not reduced."""
         pending = list[Value]()
 
         def word(k: int) -> Value:
-            low, high = self.block.multiply_add(y(k), self.one, [x(k), *pending])
+            low, high = self.block.multiply_add(y(k), factor, [x(k), *pending])
             pending[:] = [high]
             return low
 
         return once(word)
+
+    def negated(self, x: Words, multiple: int) -> Words:
+        """multiple p - x"""
+        bias = words(multiple * self.field.p, self.field.n)
+        constants = {word: self.block.constant(word) for word in bias}
+        return subtracted(self.block, lambda k: constants[bias[k]], x)
 
     def difference(self, x: Words, y: Words, multiple: int, from_table: bool = False) -> Words:
         """x - y + multiple p if lazy. UMAAL adds the multiple, as the flags are taken."""
@@ -200,33 +219,52 @@ class Writer:
             tiles.append(Tile(a, span, stream, range(span.start, n)))
         return tiles
 
-    def multiply(self, tiles: Sequence[Tile], addend: Sequence[Value] = ()) -> list[Value]:
-        columns = Columns(self.block, 2 * self.field.n + (not self.field.lazy))
-        columns.add(addend)
+    def _run(self, columns: Columns, tiles: Sequence[Tile], chained: bool) -> None:
+        """`chained` says that the held words come from a carry chain, which needs the flags."""
         columns.expect(tiles)
         for tile in tiles:
-            columns.run(tile, 11 - 2 * len(tile.held_range), keep_flags=tile is not tiles[-1])
+            spare = max(11 - 2 * len(tile.held_range), 0)
+            columns.run(tile, spare, keep_flags=chained and tile is not tiles[-1])
+
+    def multiply(self, tiles: Sequence[Tile], addend: Sequence[Value] = ()) -> list[Value]:
+        top = max(tile.shift + tile.held_range.stop + tile.stream_range.stop for tile in tiles)
+        columns = Columns(self.block, top + (not self.field.lazy))
+        columns.add(addend)
+        self._run(columns, tiles, chained=True)
         return [columns.word(k) for k in range(columns.length)]
 
-    def reduce_and_store(self, wide: Sequence[Value], part: int, bound: int) -> None:
-        """Stores wide / R mod p, for wide < bound p^2."""
-        field, n = self.field, self.field.n
-        self.block.comment("Montgomery reduction")
-        columns = Columns(self.block, len(wide))
-        columns.add(wide)
-        tiles = [
-            Tile(columns.word, span, self.p_plus_1, range(n - field.zeros), field.zeros)
-            for span in spans(split_evenly(n, min(6, field.zeros)))
+    def accumulate(
+        self,
+        tiles: Sequence[Tile],
+        addend: Sequence[Value] = (),
+        count: int | None = None,
+        chained: bool = True,
+    ) -> Unreduced:
+        """A sum that is to be divided by 2^(32 count), or by R. Its columns are left as they are,
+        since the reduction's products can take in words that would otherwise need adding."""
+        field, count = self.field, count or self.field.n
+        columns = Columns(self.block, count + field.n + (not field.lazy))
+        columns.add(addend)
+        reduction = [
+            Tile(columns.word, span, self.p_plus_1, range(field.n - field.zeros), field.zeros)
+            for span in spans(split_evenly(count, min(6, field.zeros)))
         ]
-        columns.expect(tiles)
-        for tile in tiles:
-            columns.run(tile)
+        columns.expect(reduction)
+        self._run(columns, tiles, chained)
+        return Unreduced(columns, reduction)
 
-        def quotient(k: int) -> Value:
-            return columns.word(n + k)
+    def divided(self, wide: Unreduced) -> Words:
+        """Modulo p. It exceeds the plain quotient by less than p."""
+        self.block.comment("Montgomery reduction")
+        for tile in wide.reduction:
+            wide.columns.run(tile)
+        return lambda k: wide.columns.word(wide.reduction[-1].held_range.stop + k)
 
-        result: Words = quotient
+    def reduce_and_store(self, wide: Unreduced, part: int, bound: int) -> None:
+        """Stores wide / R mod p, for wide < bound p^2."""
+        field = self.field
+        result = quotient = self.divided(wide)
         if not field.lazy:  # the quotient is below (bound p / R + 1) p
             times = -(-bound * field.p // field.radix)
-            result = self.reduced(result, lambda: columns.word(2 * n), times)
+            result = self.reduced(quotient, lambda: quotient(field.n), times)
         self.store(result, part)

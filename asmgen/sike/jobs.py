@@ -14,18 +14,19 @@ FOLDER = "families/sike/generated"
 
 @dataclass(frozen=True)
 class Budget:
-    """How a folder spends its 48 KiB of flash."""
+    """How a folder spends its 64 KiB of flash."""
 
     combs: tuple[Comb, Comb]
     on_fp_mul: tuple[str, ...] = ()
 
 
 BUDGETS = {
-    "p434": Budget((Comb(tables=3, teeth=5), Comb(tables=3, teeth=5))),
-    "p503": Budget((Comb(tables=2, teeth=5), Comb(tables=2, teeth=5))),
-    "p610": Budget((Comb(tables=1, teeth=5), Comb(tables=1, teeth=4)), ("fp_sqr",)),
+    "p434": Budget((Comb(tables=4, teeth=5), Comb(tables=4, teeth=5))),
+    "p503": Budget((Comb(tables=3, teeth=5), Comb(tables=3, teeth=5))),
+    "p610": Budget((Comb(tables=1, teeth=5), Comb(tables=1, teeth=5)), ("fp_sqr",)),
     "p751": Budget((Comb(tables=1, teeth=4), Comb(tables=1, teeth=4)), ("fp_sqr", "fp2_sqr")),
 }
+DEPTHS = {"p434": 10, "p503": 10, "p610": 10, "p751": 11}  # multiples on the stack at once
 
 
 def tuned_files(
@@ -35,8 +36,8 @@ def tuned_files(
     functions = kernels.functions(parameters.field, on_fp_mul)
     costs = strategy.costs(parameters.field, {name: f.cycles for name, f in functions.items()})
     strategies = (
-        strategy.next_heights(parameters.ea // 2, costs[0]),
-        strategy.next_heights(parameters.eb, costs[1]),
+        strategy.next_heights_within(parameters.ea // 2, costs[0], DEPTHS[parameters.name]),
+        strategy.next_heights_within(parameters.eb, costs[1], DEPTHS[parameters.name]),
     )
     files = {
         "sike_field_m4.S": kernels.assembly(parameters.field, functions),

@@ -1,7 +1,7 @@
 """Optimal strategies (De Feo, Jao and Plut), weighed with the cycles of the generated kernels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from asmgen.field.montgomery import Field
 
@@ -14,6 +14,7 @@ class Costs:
     multiply: int
     multiply_normalised: int
     normalise: int
+    prepare: int = 0  # what any descent needs first
 
     @property
     def normalise_from(self) -> int:
@@ -22,7 +23,8 @@ class Costs:
 
     def descent(self, height: int) -> int:
         steps = height - 1
-        return min(steps * self.multiply, self.normalise + steps * self.multiply_normalised)
+        cheaper = min(steps * self.multiply, self.normalise + steps * self.multiply_normalised)
+        return self.prepare + cheaper if steps else 0
 
 
 def costs(field: Field, cycles: Mapping[str, int]) -> tuple[Costs, Costs]:
@@ -35,18 +37,21 @@ def costs(field: Field, cycles: Mapping[str, int]) -> tuple[Costs, Costs]:
     # Thirty division steps take about 540 cycles, and their matrix 46 a limb.
     bits = field.p.bit_length()
     inversion = (bits * 2304 // 30000 + 1) * (540 + 46 * (bits // 30 + 1))
-    normalise = inversion + weigh(sqr=3, mul=1, sub=2)
+    doubling = weigh(mul=2, mul_by=1, sqr=2, add_sub=1, add=1, sub=1)
     fours = Costs(
-        push=weigh(mul=6, sqr=2, add_sub=2, add=1, sub=1),
-        multiply=2 * weigh(mul=4, sqr=2, add_sub=1, add=1, sub=1),
-        multiply_normalised=2 * weigh(mul=3, sqr=2, add_sub=1, add=1, sub=1),
-        normalise=normalise,
+        push=weigh(mul=3, mul_by=3, sqr=2, add_sub=2, add=1, sub=1),
+        multiply=2 * (doubling + weigh(mul_by=1)),
+        multiply_normalised=2 * doubling,
+        normalise=inversion + weigh(sqr=3, mul=1, sub=2),
+        prepare=weigh(sqr=3, add=1, sub=1),
     )
+    by_ratio = weigh(mul=2, mul_by=1, sqr=2, add_sub=2)
     threes = Costs(
-        push=weigh(mul=4, sqr=2, add_sub=2),
-        multiply=weigh(mul=7, sqr=5, add_sub=2, add=2, sub=3),
-        multiply_normalised=weigh(mul=6, sqr=5, add_sub=3, add=2, sub=2),
-        normalise=normalise,
+        push=by_ratio + weigh(mul_by=1),
+        multiply=2 * by_ratio + weigh(mul=2),
+        multiply_normalised=2 * by_ratio,
+        normalise=inversion + weigh(sqr=3, mul=5, prepare=2, add_sub=1, sub=1),
+        prepare=weigh(add_sub=1, add=2, sub=1),
     )
     return fours, threes
 
@@ -63,6 +68,16 @@ def next_heights(steps: int, cost: Costs) -> list[int]:
         rest.append(total)
         best.append(choice)
     return best
+
+
+def next_heights_within(steps: int, cost: Costs, most_depth: int) -> list[int]:
+    """A strategy that holds no more multiples than that. Dearer pushes favour shallower ones, and
+    the first that is shallow enough costs little more than the optimum."""
+    for percent in range(100, 300, 2):
+        table = next_heights(steps, replace(cost, push=cost.push * percent // 100))
+        if depth(table) <= most_depth:
+            return table
+    raise ValueError(f"no strategy for {steps} steps has a depth of {most_depth}")
 
 
 def first_descent(next_height: list[int]) -> list[int]:

@@ -4,7 +4,6 @@ from functools import partial
 
 from asmgen.field import kernels
 from asmgen.sike import comb, strategy
-from asmgen.sike import sources as plain
 from asmgen.sike.comb import Comb
 from asmgen.sike.jobs import BUDGETS, FOLDER, tuned_files
 from asmgen.sike.parameters import SETS as PLAIN_SETS
@@ -17,21 +16,13 @@ COMBS = (Comb(tables=2, teeth=5), Comb(tables=2, teeth=5))
 
 def generate(parameters: Parameters) -> dict[str, str]:
     # The larger plain sets leave kernels out to save flash. These sets keep them all.
-    functions = kernels.functions(parameters.field)
-    cycles = {name: function.cycles for name, function in functions.items()}
-    costs = strategy.costs(parameters.field, cycles)
-    strategies = (
-        strategy.next_heights(parameters.ea // 2, costs[0]),
-        strategy.next_heights(parameters.eb, costs[1]),
-    )
-    files = {
+    files, strategies = tuned_files(parameters, ())
+    cycles = {name: f.cycles for name, f in kernels.functions(parameters.field).items()}
+    files |= {
         "api.h": sources.api_header(parameters),
-        "sike_params.h": plain.params_header(parameters, costs, strategies),
-        "sike_constants.c": plain.constants(parameters, strategies),
         "sike_comb_tables.c": comb.tables_file(
             parameters, COMBS, strategy.first_descent(strategies[1])
         ),
-        "sike_field_m4.S": kernels.assembly(parameters.field, functions),
         "sikec_params.h": sources.params_header(parameters, strategies),
         "sikec_constants.c": sources.constants(parameters),
         "sikec_tables.c": sources.tables(parameters, cycles),

@@ -12,7 +12,9 @@ from asmgen.sike_compressed.parameters import Parameters
 from asmgen.text import c_array, c_file, words
 
 GENERATOR = "asmgen"  # the package's whole name would not fit on the notice's line
-BLOCK_HEIGHTS = (22, 32)  # the most steps that m4stack records at once, of degree 4 and 3
+BLOCK_HEIGHT3 = 32  # the most steps of degree 3 that m4stack records at once
+SPARE_SLOTS = 4  # as in sikec_dual.h
+REPLAY_ELEMENTS = 52  # of Fp2, for the blocks of degree 4 and the slots of one of them
 
 
 def _packed(number: int, count: int) -> str:
@@ -51,9 +53,24 @@ def _blocks(next_height: list[int], height: int, block_height: int) -> int:
     return sum(_blocks(next_height, part, block_height) for part in (low, height - low))
 
 
+def _block_depth(next_height: list[int], block_height: int) -> int:
+    return max(strategy.depth(next_height[: height + 1]) for height in range(1, block_height + 1))
+
+
+def _blocks2(parameters: Parameters, next_height: list[int]) -> tuple[int, int]:
+    """The least height that fits, as short blocks are quicker to walk again, and its slots."""
+    for height in range(1, len(next_height)):
+        steps = height + parameters.ea % 2
+        slots = REPLAY_ELEMENTS - 2 * _blocks(next_height, parameters.ea // 2, height)
+        if slots >= steps + SPARE_SLOTS:
+            return height, min(slots, 2 * steps)  # twice the steps make one batch
+    raise ValueError(f"no blocks fit in {REPLAY_ELEMENTS} elements")
+
+
 def params_header(parameters: Parameters, strategies: plain.Strategies) -> str:
     u_re, u_im = parameters.fixed["u"]
-    prescribed, (height2, height3) = parameters.prescribed_heights, BLOCK_HEIGHTS
+    prescribed, height3 = parameters.prescribed_heights, BLOCK_HEIGHT3
+    height2, slots2 = _blocks2(parameters, strategies[0])
     return c_file(
         GENERATOR,
         '#include "sike_params.h"',
@@ -74,13 +91,12 @@ def params_header(parameters: Parameters, strategies: plain.Strategies) -> str:
         + defines(
             SIKEC_BLOCK_HEIGHT2=height2,
             SIKEC_BLOCK_HEIGHT3=height3,
+            SIKEC_BLOCK_SLOTS2=slots2,
+            SIKEC_BLOCK_SLOTS3=height3 + SPARE_SLOTS,
             SIKEC_BLOCKS2=_blocks(strategies[0], parameters.ea // 2, height2),
             SIKEC_BLOCKS3=_blocks(prescribed, parameters.eb, height3),
-            SIKEC_BLOCK_DEPTH=max(
-                strategy.depth(next_height[: height + 1])
-                for next_height, most in zip(strategies, BLOCK_HEIGHTS, strict=True)
-                for height in range(1, most + 1)
-            ),
+            SIKEC_BLOCK_DEPTH2=_block_depth(strategies[0], height2),
+            SIKEC_BLOCK_DEPTH3=_block_depth(strategies[1], height3),
         ),
         guard="SIKEC_PARAMS_H",
     )

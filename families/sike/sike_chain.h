@@ -20,7 +20,8 @@ typedef struct {
 } sike_kernel;
 
 /* Moves the curve and some points on it through the isogeny, and uses up the kernel. Its generator
- * has order 2^eA or 3^eB; any other gives a meaningless result in the same time. */
+ * has order 2^eA or 3^eB; any other gives a meaningless result in the same time. The first descent
+ * takes the curve as it is, so that had better not be projective. */
 void sike_chain2(sike_curve *curve, sike_kernel *kernel, sike_point *points, unsigned count);
 void sike_chain3(sike_curve *curve, sike_kernel *kernel, sike_point *points, unsigned count);
 

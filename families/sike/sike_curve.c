@@ -10,12 +10,17 @@ void sike_curve_start(sike_curve *curve) {
     curve->shape = SIKE_STARTING;
 }
 
-void sike_curve_normalise(sike_curve *curve) {
-    fp2_invert(&curve->four_c, &curve->four_c);
-    fp2_mul(&curve->plus, &curve->plus, &curve->four_c);
+void sike_curve_from_plus(sike_curve *curve, const fp2 *plus) {
+    curve->plus = *plus;
     fp2_sub(&curve->minus, &curve->plus, &sike_one);
     curve->four_c = sike_one;
     curve->shape = SIKE_NORMALISED;
+}
+
+void sike_curve_normalise(sike_curve *curve) {
+    fp2_invert(&curve->four_c, &curve->four_c);
+    fp2_mul(&curve->four_c, &curve->plus, &curve->four_c);
+    sike_curve_from_plus(curve, &curve->four_c);
 }
 
 void sike_curve_from_ratio(sike_curve *curve, const fp2 *a, const fp2 *c) {
@@ -63,39 +68,58 @@ PKM4_OWN_FRAME void sike_j_invariant(fp2 *j, const sike_curve *curve) {
     fp2_mul(j, j, &m);
 }
 
-/* e = 4 (C X^2 + A XZ + C Z^2) [8], from ss, 4C dd and t = ss - dd = 4XZ. */
-static void quadratic(fp2 *e, const fp2 *ss, const fp2 *scaled_dd, const fp2 *t,
-                      const sike_curve *curve) {
-    if (curve->shape == SIKE_STARTING) {
-        fp2_add(e, ss, t);
-    } else {
-        fp2_mul(e, &curve->plus, t);
-        fp2_add(e, e, scaled_dd);
+/* What doubling needs of a curve. A constant that the shape gives is left out. */
+typedef struct {
+    fp2_factor plus, four_c;
+    sike_shape shape;
+} doubler;
+
+static void prepare_doubler(doubler *result, const sike_curve *curve) {
+    result->shape = curve->shape;
+    if (curve->shape != SIKE_STARTING) {
+        fp2_prepare(&result->plus, &curve->plus);
+    }
+    if (curve->shape == SIKE_PROJECTIVE) {
+        fp2_prepare(&result->four_c, &curve->four_c);
     }
 }
 
-/* (4C ss dd, 4XZ e). Overwrites s and d. */
-static void double_from(sike_point *result, fp2 *s, fp2 *d, const sike_curve *curve) {
-    fp2 t;
+/* From (s, d) to (4C ss dd, 4XZ e), with e = 4 (C X^2 + A XZ + C Z^2). */
+static void finish_double(sike_point *point, const doubler *curve) {
+    fp2 *s = &point->x, *d = &point->z, t, e;
     fp2_sqr(s, s);
     fp2_sqr(d, d);
-    fp2_sub(&t, s, d); /* [6] */
+    fp2_sub(&t, s, d); /* 4XZ [6] */
     if (curve->shape == SIKE_PROJECTIVE) {
-        fp2_mul(d, d, &curve->four_c);
+        fp2_mul_by(d, d, &curve->four_c);
     }
-    fp2_mul(&result->x, s, d);
-    quadratic(&result->z, s, d, &t, curve);
-    fp2_mul(&result->z, &result->z, &t);
+    if (curve->shape == SIKE_STARTING) {
+        fp2_add(&e, s, &t); /* [8] */
+    } else {
+        fp2_mul_by(&e, &t, &curve->plus);
+        fp2_add(&e, &e, d);
+    }
+    fp2_mul(&point->x, s, d);
+    fp2_mul(&point->z, &e, &t);
 }
 
-void sike_double(sike_point *result, const sike_point *point, const sike_curve *curve) {
-    fp2 s, d;
-    fp2_add_sub(&s, &d, &point->x, &point->z);
-    double_from(result, &s, &d, curve);
+PKM4_OWN_FRAME void sike_double(sike_point *result, const sike_point *point, unsigned times,
+                                const sike_curve *curve) {
+    doubler prepared;
+    prepare_doubler(&prepared, curve);
+    for (; times > 0; times--, point = result) {
+        fp2_add_sub(&result->x, &result->z, &point->x, &point->z);
+        finish_double(result, &prepared);
+    }
+}
+
+void sike_quadruple(sike_point *result, const sike_point *point, unsigned times,
+                    const sike_curve *curve) {
+    sike_double(result, point, 2 * times, curve);
 }
 
 /* (X (f - 2sd e)^2, Z (f + 2sd e)^2), with f = (A + 2C) ss^2 - (A - 2C) dd^2. */
-void sike_triple(sike_point *result, const sike_point *point, const sike_curve *curve) {
+static void triple(sike_point *result, const sike_point *point, const sike_curve *curve) {
     fp2 ss, dd, sum, e, f, t;
     fp2_add_sub(&ss, &dd, &point->x, &point->z);
     fp2_sqr(&ss, &ss);
@@ -109,7 +133,12 @@ void sike_triple(sike_point *result, const sike_point *point, const sike_curve *
         fp2_mul(&t, &t, &dd);
     } else { /* f = e (ss + dd) - 4C ss dd */
         fp2_add_sub(&sum, &t, &ss, &dd);
-        quadratic(&e, &ss, &dd, &t, curve);
+        if (curve->shape == SIKE_STARTING) {
+            fp2_add(&e, &ss, &t); /* [8] */
+        } else {
+            fp2_mul(&e, &curve->plus, &t);
+            fp2_add(&e, &e, &dd);
+        }
         fp2_mul(&f, &e, &sum);
         fp2_mul(&t, &ss, &dd);
     }
@@ -125,31 +154,11 @@ void sike_triple(sike_point *result, const sike_point *point, const sike_curve *
     fp2_mul(&result->z, &point->z, &t);
 }
 
-/* P + Q, from Q's s and d. */
-static void add_from(sike_point *result, const sike_point *p, const fp2 *s, const fp2 *d,
-                     const sike_point *difference) {
-    fp2 u, v;
-    fp2_add_sub(&u, &v, &p->x, &p->z);
-    fp2_mul(&u, &u, d);
-    fp2_mul(&v, &v, s);
-    fp2_add_sub(&u, &v, &u, &v);
-    fp2_sqr(&u, &u);
-    fp2_sqr(&v, &v);
-    if (result == difference) {
-        fp2_mul(&v, &v, &difference->x);
-        fp2_mul(&result->x, &u, &difference->z);
-        result->z = v;
-    } else {
-        fp2_mul(&result->x, &u, &difference->z);
-        fp2_mul(&result->z, &v, &difference->x);
+PKM4_OWN_FRAME void sike_triple(sike_point *result, const sike_point *point, unsigned times,
+                                const sike_curve *curve) {
+    for (; times > 0; times--, point = result) {
+        triple(result, point, curve);
     }
-}
-
-void sike_add(sike_point *result, const sike_point *p, const sike_point *q,
-              const sike_point *difference) {
-    fp2 s, d;
-    fp2_add_sub(&s, &d, &q->x, &q->z);
-    add_from(result, p, &s, &d, difference);
 }
 
 void sike_point_swap(sike_point *p, sike_point *q, uint32_t bit) {
@@ -157,23 +166,79 @@ void sike_point_swap(sike_point *p, sike_point *q, uint32_t bit) {
     fp2_swap(&p->z, &q->z, bit);
 }
 
-/* Q is doubled for each bit. A set bit adds it to P, and a clear one takes it from P - Q. */
-PKM4_OWN_FRAME void sike_ladder(sike_point *result, const sike_basis *basis, const uint8_t *scalar,
+PKM4_OWN_FRAME void sike_ladder(sike_point ends[2], const fp2 *x, const uint8_t *scalar,
                                 unsigned bits, const sike_curve *curve) {
-    sike_point points[3], *p = &points[0], *q = &points[1], *difference = &points[2];
-    sike_basis_to_points(points, basis);
+    sike_point *low = &ends[0], *high = &ends[1];
+    doubler prepared;
+    fp2_factor *difference = &prepared.four_c; /* which is not in use */
+    prepare_doubler(&prepared, curve);
+    fp2_prepare(difference, x);
+    low->x = high->z = sike_one;
+    low->z = sike_zero;
+    high->x = *x;
     uint32_t swapped = 0;
-    for (unsigned k = 0; k < bits; k++) {
-        uint32_t bit = scalar[k / 8] >> k % 8 & 1;
-        sike_point_swap(p, difference, bit ^ swapped);
+    while (bits--) {
+        uint32_t bit = scalar[bits / 8] >> bits % 8 & 1;
+        sike_point_swap(low, high, bit ^ swapped);
         swapped = bit;
-        fp2 s, d;
-        fp2_add_sub(&s, &d, &q->x, &q->z);
-        add_from(difference, difference, &s, &d, p);
-        double_from(q, &s, &d, curve);
+
+        fp2 *s = &low->x, *d = &low->z, *u = &high->x, *v = &high->z;
+        fp2_add_sub(s, d, s, d);
+        fp2_add_sub(u, v, u, v);
+        fp2_mul(u, u, d);
+        fp2_mul(v, v, s);
+        fp2_add_sub(u, v, u, v);
+        fp2_sqr(u, u);
+        fp2_sqr(v, v);
+        fp2_mul_by(v, v, difference);
+        finish_double(low, &prepared);
     }
-    sike_point_swap(p, difference, swapped);
-    *result = *p;
+    sike_point_swap(low, high, swapped);
+}
+
+/* The sum and the difference of two points have the roots of a t^2 - b t + c as their x. For x and
+ * (X, Z) this replaces X by a = (xZ - X)^2 and Z by c = (xX - Z)^2, and gives
+ * b = 2 (xX + Z)(xZ + X) + 4A xXZ [8]. */
+static PKM4_OWN_FRAME void sum_or_difference(fp2 *b, sike_point *point, const fp2 *x,
+                                             const sike_curve *curve) {
+    fp2 xx, t;
+    fp2_mul(&xx, x, &point->x);
+    fp2_add(&t, &curve->plus, &curve->minus); /* A / 2 [8] */
+    fp2_add(b, &point->z, &point->z);
+    fp2_mul(b, b, &t);
+    fp2_add(&t, &xx, &xx);
+    fp2_mul(b, b, &t);
+    fp2_mul(&t, x, &point->z);
+    fp2_add_sub(&t, &point->x, &t, &point->x);
+    fp2_add_sub(&xx, &point->z, &xx, &point->z);
+    fp2_mul(&t, &t, &xx);
+    fp2_add(b, b, &t);
+    fp2_add(b, b, b);
+    fp2_sqr(&point->x, &point->x);
+    fp2_sqr(&point->z, &point->z);
+}
+
+/* c = first second - third fourth, which overwrites the third. Multiplying by one makes it [2]. */
+static void determinant(fp2 *c, const fp2 *first, const fp2 *second, fp2 *third,
+                        const fp2 *fourth) {
+    fp2_mul(third, third, fourth);
+    fp2_mul(c, first, second);
+    fp2_sub(c, c, third);
+    fp2_mul(c, c, &sike_one);
+}
+
+/* It is the sum of P and [k]Q, and also of P - Q and [k + 1]Q. The two differences have another x
+ * each, so it is the one root that two quadratics share, whatever k is. */
+PKM4_OWN_FRAME void sike_combination(sike_point *result, const sike_basis *basis,
+                                     const uint8_t *scalar, unsigned bits,
+                                     const sike_curve *curve) {
+    sike_point ends[2];
+    fp2 b[2];
+    sike_ladder(ends, &basis->x[1], scalar, bits, curve);
+    sum_or_difference(&b[0], &ends[0], &basis->x[0], curve);
+    sum_or_difference(&b[1], &ends[1], &basis->x[2], curve);
+    determinant(&result->x, &ends[0].z, &ends[1].x, &ends[1].z, &ends[0].x);
+    determinant(&result->z, &b[0], &ends[1].x, &b[1], &ends[0].x);
 }
 
 void sike_basis_to_points(sike_point points[3], const sike_basis *basis) {

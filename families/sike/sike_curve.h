@@ -34,6 +34,9 @@ typedef struct {
 
 void sike_curve_start(sike_curve *curve);
 
+/* The curve with this (A + 2) / 4 [4], normalised. */
+void sike_curve_from_plus(sike_curve *curve, const fp2 *plus);
+
 /* The curve with coefficient a / c, for a [8] and c [2], normalised. */
 void sike_curve_from_ratio(sike_curve *curve, const fp2 *a, const fp2 *c);
 
@@ -45,19 +48,22 @@ void sike_curve_normalise(sike_curve *curve);
 
 void sike_j_invariant(fp2 *j, const sike_curve *curve);
 
-void sike_double(sike_point *result, const sike_point *point, const sike_curve *curve);
-void sike_triple(sike_point *result, const sike_point *point, const sike_curve *curve);
-
-/* P + Q, given P - Q. */
-void sike_add(sike_point *result, const sike_point *p, const sike_point *q,
-              const sike_point *difference);
+/* Each multiplies a point by 2, 4 or 3 so many times, and at least once. */
+typedef void sike_multiplier(sike_point *result, const sike_point *point, unsigned times,
+                             const sike_curve *curve);
+sike_multiplier sike_double, sike_quadruple, sike_triple;
 
 /* Exchanges p and q if the secret bit is 1. */
 void sike_point_swap(sike_point *p, sike_point *q, uint32_t bit);
 
-/* P + [k]Q, where k is the low `bits` bits of a secret little-endian scalar. */
-void sike_ladder(sike_point *result, const sike_basis *basis, const uint8_t *scalar, unsigned bits,
+/* [k]Q and [k + 1]Q from x(Q) [2], by Montgomery's ladder. k is the low `bits` bits of a secret
+ * little-endian scalar, and the curve is not projective. */
+void sike_ladder(sike_point ends[2], const fp2 *x, const uint8_t *scalar, unsigned bits,
                  const sike_curve *curve);
+
+/* P + [k]Q, for such a k and such a curve, whose plus is [2]. */
+void sike_combination(sike_point *result, const sike_basis *basis, const uint8_t *scalar,
+                      unsigned bits, const sike_curve *curve);
 
 /* Between a basis and three points; the way back takes one inversion. */
 void sike_basis_to_points(sike_point points[3], const sike_basis *basis);

@@ -21,6 +21,12 @@ typedef struct {
     fp re, im;
 } fp2;
 
+/* An element of Fp2 in a form that makes products with it quicker. Making it pays from the third
+ * product on. What it holds is up to the kernels. */
+typedef struct {
+    fp part[6];
+} fp2_factor;
+
 extern const fp sike_p, sike_r_squared; /* as plain numbers */
 extern const fp2 sike_zero, sike_one;   /* [1] */
 
@@ -33,6 +39,8 @@ extern const fp2 sike_zero, sike_one;   /* [1] */
 #define fp_swap sike_fp_swap
 #define fp2_mul sike_fp2_mul
 #define fp2_sqr sike_fp2_sqr
+#define fp2_prepare sike_fp2_prepare
+#define fp2_mul_by sike_fp2_mul_by
 #define fp2_add sike_fp2_add
 #define fp2_sub sike_fp2_sub
 #define fp2_add_sub sike_fp2_add_sub
@@ -52,6 +60,10 @@ void fp_mul(fp *c, const fp *a, const fp *b);
 void fp_sqr(fp *c, const fp *a);
 void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b);
 void fp2_sqr(fp2 *c, const fp2 *a);
+
+/* The same product, for a b that has been made a factor. */
+void fp2_prepare(fp2_factor *factor, const fp2 *b);
+void fp2_mul_by(fp2 *c, const fp2 *a, const fp2_factor *factor);
 
 /* The bounds add up, and must stay below R, which is over 1000p. */
 void fp_add(fp *c, const fp *a, const fp *b);

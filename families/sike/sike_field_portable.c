@@ -90,16 +90,21 @@ void fp2_add_sub(fp2 *sum, fp2 *difference, const fp2 *a, const fp2 *b) {
 }
 
 /* Three products: the imaginary part is (a0 + a1)(b0 + b1) - a0 b0 - a1 b1. */
-void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b) {
-    fp reals, imaginaries, a_sum, b_sum;
-    fp_mul(&reals, &a->re, &b->re);
-    fp_mul(&imaginaries, &a->im, &b->im);
+static void multiply(fp2 *c, const fp2 *a, const fp *b_re, const fp *b_im, const fp *b_sum) {
+    fp reals, imaginaries, a_sum;
+    fp_mul(&reals, &a->re, b_re);
+    fp_mul(&imaginaries, &a->im, b_im);
     fp_add(&a_sum, &a->re, &a->im);
-    fp_add(&b_sum, &b->re, &b->im);
     fp_sub(&c->re, &reals, &imaginaries);
-    fp_mul(&c->im, &a_sum, &b_sum);
+    fp_mul(&c->im, &a_sum, b_sum);
     fp_sub(&c->im, &c->im, &reals);
     fp_sub(&c->im, &c->im, &imaginaries);
+}
+
+void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b) {
+    fp b_sum;
+    fp_add(&b_sum, &b->re, &b->im);
+    multiply(c, a, &b->re, &b->im, &b_sum);
 }
 
 void fp2_sqr(fp2 *c, const fp2 *a) {
@@ -109,4 +114,14 @@ void fp2_sqr(fp2 *c, const fp2 *a) {
     fp_add(&twice, &a->re, &a->re);
     fp_mul(&c->im, &twice, &a->im);
     fp_mul(&c->re, &sum, &difference);
+}
+
+void fp2_prepare(fp2_factor *factor, const fp2 *b) {
+    factor->part[0] = b->re;
+    factor->part[1] = b->im;
+    fp_add(&factor->part[2], &b->re, &b->im);
+}
+
+void fp2_mul_by(fp2 *c, const fp2 *a, const fp2_factor *factor) {
+    multiply(c, a, &factor->part[0], &factor->part[1], &factor->part[2]);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The kernels on the starting curve, as the specification computes them. */
+/* The kernels on the starting curve, by the ladder that serves any curve. */
 #include "sike_start.h"
 
 #include "pkm4_secrets.h"
@@ -8,7 +8,7 @@ static PKM4_OWN_FRAME void by_ladder(sike_kernel *kernel, const sike_basis *basi
                                      const uint8_t *scalar, unsigned bits) {
     sike_curve curve;
     sike_curve_start(&curve);
-    sike_ladder(&kernel->multiples[0], basis, scalar, bits, &curve);
+    sike_combination(&kernel->multiples[0], basis, scalar, bits, &curve);
     kernel->count = 1;
 }
 

@@ -32,7 +32,17 @@ def _products(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
         p.call("c", "a")
         check(p, c, a, a)
 
+    @claim(f"{name}_mul_by", fields.ONE_INPUT, covers=[f"{name}_prepare"])
+    def product_with_a_factor(p: Proof) -> None:
+        a, b = ([p.input(one, words, 12 * prime) for _ in range(parts)] for one in "ab")
+        c = [p.output("c", words) for _ in range(parts)]
+        p.call_first(f"{name}_prepare", "f", 6 * words, "f", "b")
+        p.call("c", "a", "f")
+        check(p, c, a, b)
+
     yield from (montgomery_product, montgomery_square)
+    if parts == 2:
+        yield product_with_a_factor
 
 
 def _sums(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:

@@ -26,6 +26,7 @@ SWAPPED_SUMS = r"umaal (\w+), (\w+),", r"umaal \2, \1,"
 NO_ROUNDING = r"mov\.w (\w+), #0x8000$", r"mov.w \1, #0"
 FAULTS = [
     ("sikep434", "sike_fp2_mul", DROPPED_CARRY),
+    ("sikep434", "sike_fp2_mul_by", DROPPED_CARRY),
     ("sikep434", "sike_fp_mul", SWAPPED_SUMS),
     ("sikep751", "sike_fp_sub", SWAPPED_WORDS),
     ("sikep503", "sike_fp_swap", SWAPPED_CHOICE),
@@ -73,6 +74,15 @@ def test_a_fault_in_the_code(scheme, function, fault, tmp_path):
             planted(source, function, fault, share, tmp_path / str(share)), one
         )
         assert said and re.search(rf"in {function} \({source.name}:\d+\)", said), said
+
+
+@pytest.mark.parametrize(
+    "fault", [DROPPED_BORROW, (r"str\.\w (\w+), \[r0, #0\]", r"str.w \1, [r0, #336]")]
+)
+def test_a_fault_in_the_function_that_runs_first(fault, tmp_path):
+    _, one, source = shipped("sikep434", "sike_fp2_mul_by")
+    said = checking.objection(planted(source, "sike_fp2_prepare", fault, 0.5, tmp_path / "0"), one)
+    assert said and ("is not congruent" in said or "writes outside" in said), said
 
 
 @pytest.mark.full

@@ -115,4 +115,4 @@ def test_the_field_generators_output_for_another_prime(tmp_path):
     subprocess.run([*command, "--output", tmp_path], cwd=ROOT, check=True)
     text = f"from proofs.claims.sike import field\nclaims = list(field('mine', {prime}))\n"
     (tmp_path / "claims.py").write_text(text)
-    assert "Summary: 11 proved\n" in pkm4("prove", tmp_path).stdout
+    assert "Summary: 12 proved\n" in pkm4("prove", tmp_path).stdout

@@ -114,6 +114,15 @@ void fp2_sqr(fp2 *c, const fp2 *a) {
     fp2_mul(c, a, a);
 }
 
+void fp2_prepare(fp2_factor *factor, const fp2 *b) {
+    factor->part[0] = b->re;
+    factor->part[1] = b->im;
+}
+
+void fp2_mul_by(fp2 *c, const fp2 *a, const fp2_factor *factor) {
+    fp2_mul(c, a, &(fp2){factor->part[0], factor->part[1]});
+}
+
 int randombytes(uint8_t *out, size_t size) {
     for (size_t k = 0; k < size; k++) {
         out[k] = (uint8_t)rand();

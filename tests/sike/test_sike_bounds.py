@@ -13,7 +13,7 @@ from asmgen.sike import parameters
 CC = [os.environ.get("HOST_CC", "cc"), "-O1", "-fsanitize=undefined", "-fno-sanitize-recover"]
 SHAKE = ["fips202.c", "sponge.c", "keccak_portable.c"]
 KERNELS = ["mul", "sqr", "add", "sub", "reduce", "swap"]
-KERNELS2 = ["mul", "sqr", "add", "sub", "add_sub"]
+KERNELS2 = ["mul", "sqr", "add", "sub", "add_sub", "prepare", "mul_by"]
 
 
 def tracked_run(name, folder, tightenings):

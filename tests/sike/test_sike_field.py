@@ -9,6 +9,7 @@ import pytest
 from sike_numbers import SETS, awkward, m4, pack, unpack
 from support import ROOT, library
 
+from asmgen.field import factors
 from asmgen.field.__main__ import parse
 from asmgen.field.kernels import kernels
 from asmgen.field.montgomery import Field
@@ -115,7 +116,8 @@ def aliasings(outputs, inputs):
 
 def test_every_kernel_keeps_its_contract(target):
     field, board = target
-    for name in (spec.name for spec in kernels(field) if spec.name != "fp_swap"):
+    tested_apart = ("fp_swap", "fp2_prepare", "fp2_mul_by")
+    for name in (spec.name for spec in kernels(field) if spec.name not in tested_apart):
         kind, operation = name.split("_", 1)
         outputs, limits, check = contracts(field)[operation]
         parts, rng, cycles = 2 if kind == "fp2" else 1, random.Random(name), set()
@@ -136,6 +138,23 @@ def test_every_kernel_keeps_its_contract(target):
             results = [unpack(buffers[b], field.n) for b in way[:outputs]]
             check(field, *results, *(values[b] for b in way[outputs:]))
         assert len(cycles) == 1, name
+
+
+def test_a_factor_multiplies_as_its_element_does(target):
+    field, board = target
+    rng, limit, cycles = random.Random(3), field.operand * field.p, set()
+    cases = [*itertools.product([0, limit - 1], repeat=4)]
+    cases += [[awkward(rng, limit, field.p) for _ in range(4)] for _ in range(ROUNDS // 2)]
+    for round_, case in enumerate(cases):
+        a, b, factor = case[:2], case[2:], bytearray(4 * field.n * factors.PARTS)
+        made = board.call(f"{field.name}_fp2_prepare", factor, pack(b, field.n))
+        c = bytearray(pack(a, field.n))
+        used = board.call(
+            f"{field.name}_fp2_mul_by", c, c if round_ % 2 else bytes(c), bytes(factor)
+        )
+        check_mul(field, unpack(c, field.n), a, b)
+        cycles.add((made.cycles, used.cycles))
+    assert len(cycles) == 1
 
 
 def test_fp_mul_takes_any_number_times_a_residue(target):

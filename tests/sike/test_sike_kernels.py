@@ -1,4 +1,4 @@
-"""The combs against affine arithmetic, and the strategies against exhaustive search."""
+"""Combs and ladder against affine arithmetic, and strategies against exhaustive search."""
 
 import random
 
@@ -28,6 +28,20 @@ def test_combs_have_no_exceptional_scalars(name, side):
     for scalar in [*scalars, random.Random(name).getrandbits(384)]:
         found = multiples(name, side, scalar % 2**384)
         assert found[0] == (p + scalar % 2**bits * q).x
+
+
+def test_the_ladder_has_no_exceptional_scalars():
+    """With 0 and -1, one of its ends is the neutral element."""
+    each, board = parameters.SETS["p434"], m4("p434")
+    (p, q), element = each.basis2, 8 * each.field.n
+    curve, point = bytearray(3 * element + 4), bytearray(2 * element)
+    board.call("sike_curve_start", curve)
+    half = 1 << each.ea - 1
+    for scalar in (0, 1, half - 1, half, 2 * half - 1, random.Random(0).getrandbits(each.ea)):
+        k, basis = scalar.to_bytes(48, "little"), board.address("sike_basis2")
+        board.call("sike_combination", point, basis, k, each.ea, bytes(curve))
+        x, z = unpack_elements(each.field, point)
+        assert x / z == (p + scalar * q).x
 
 
 @pytest.mark.parametrize("name", SETS)
@@ -61,8 +75,20 @@ def walk(steps, cost, choose):
 @pytest.mark.parametrize("seed", range(10))
 def test_strategies_are_optimal(seed):
     rng = random.Random(seed)
-    cost = strategy.Costs(rng.randrange(5, 40), 20, rng.randrange(8, 20), rng.randrange(5, 30))
+    push, normalised, *others = (rng.randrange(5, most) for most in (40, 20, 30, 30))
+    cost = strategy.Costs(push, 20, normalised, *others)
     table = strategy.next_heights(9, cost)
     [(total, depth)] = walk(9, cost, lambda height: [table[height]])
     assert total == min(walk(9, cost, lambda height: range(1, height)))[0]
     assert depth == strategy.depth(table)
+
+
+def test_a_strategy_can_be_held_to_a_depth():
+    cost = strategy.Costs(10, 20, 20, 0)
+    best = strategy.next_heights(30, cost)
+    assert strategy.next_heights_within(30, cost, strategy.depth(best)) == best
+    table = strategy.next_heights_within(30, cost, strategy.depth(best) - 1)
+    [(_, depth)] = walk(30, cost, lambda height: [table[height]])
+    assert depth == strategy.depth(best) - 1
+    with pytest.raises(ValueError, match="no strategy"):
+        strategy.next_heights_within(30, cost, 1)

@@ -186,7 +186,7 @@ def test_the_formulas_keep_the_kernels_bounds(name, implementation, tmp_path):
         done = subprocess.run([tmp_path / "a"], capture_output=True, text=True)
         return done.stdout + done.stderr
 
-    kernels = ["mul", "sqr", "add", "sub", "reduce", "swap", "add_sub"]
+    kernels = ["mul", "sqr", "add", "sub", "reduce", "swap", "add_sub", "prepare", "mul_by"]
     renamed = [f"-Dsike_fp{two}_{k}=portable{two}_{k}" for k in kernels for two in ("", "2")]
     renamed.remove("-Dsike_fp2_swap=portable2_swap")
     compile_("-c", *renamed, ROOT / "families/sike/sike_field_portable.c")

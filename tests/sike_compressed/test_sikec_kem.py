@@ -142,6 +142,16 @@ def first_message(name):
     return m
 
 
+def test_a_claim_needs_the_senders_curve_as_well_as_the_point():
+    record, size, call = first_record("p434"), sizes("p434"), board("p434").call
+    claim, generator = bytearray(1024), record.sk[-size.element :]
+    call("sikec_shared2", bytearray(size.element), claim, record.ct, record.sk[size.ss :])
+    hashed = int.from_bytes(shake(first_message("p434") + record.pk, size.n3), "little")
+    r = (3 * (hashed % 2**215)).to_bytes(size.n3, "little")
+    assert call("sikec_confirm", bytes(claim), generator, r).value == 1
+    assert call("sikec_confirm", flipped(bytes(claim), 0), generator, r).value == 0  # another A
+
+
 def test_time_shows_neither_the_secret_key_nor_a_rejection():
     record = first_record("p434")
     cases = [

@@ -43,13 +43,19 @@ static PKM4_OWN_FRAME uint32_t hide_sign(fp2 values[2]) {
 
 /* ---- The public key. A counter runs out with a chance below 2^-100. */
 
-/* Pulls a candidate back, and finds its u and v. Returns whether it has full order. */
-static PKM4_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2], const fp2 *x,
-                                     const sikec_trail2 *trail) {
-    sike_point point = {*x, sike_one};
+/* The x of the second candidate and of its difference from the first, as they come back. That of
+ * the first comes with them if it is wanted. */
+static PKM4_OWN_FRAME void pull_back_pair(sike_basis *back, const sikec_pair *pair, bool with_first,
+                                          const fp2 *a, const sikec_trail2 *trail) {
+    sike_point points[3];
+    sikec_pair_to_points(points, pair, a);
+    sikec_pull_back2(&points[!with_first], 2 + with_first, trail);
+    sike_basis_from_points(back, points);
+}
+
+/* Given its x, finds the first point's y, u and v. Returns whether it has full order. */
+static PKM4_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2]) {
     fp2 values[2];
-    sikec_pull_back2(&point, 1, trail);
-    sikec_x_of(&t1->x, &point);
     sikec_f(&t1->y, &t1->x, &sike_zero);
     sikec_residue_root(&t1->y, &t1->y);
     sikec_pairings3(values, t1);
@@ -58,20 +64,47 @@ static PKM4_OWN_FRAME bool try_first(sikec_affine *t1, sikec_scalar uv[2], const
     return sikec_scalar_mod_3(&uv[0]) || sikec_scalar_mod_3(&uv[1]);
 }
 
-/* Pulls the second candidate back. Returns whether it is independent of the first. */
+/* Finds the second point. Returns whether it is independent of the first. */
 static PKM4_OWN_FRAME bool try_second(sikec_affine *t2, const sikec_affine *t1,
-                                      const sikec_scalar uv[2], const sikec_pair *pair,
-                                      const fp2 *a, const sikec_trail2 *trail) {
-    sike_point points[3];
-    sike_basis basis;
-    sikec_pair_to_points(points, pair, a);
-    sikec_pull_back2(&points[1], 2, trail);
-    sike_basis_from_points(&basis, points);
-    sikec_second_point(t2, t1, &basis, &sike_zero);
+                                      const sikec_scalar uv[2], const sike_basis *back) {
+    sikec_second_point(t2, t1, back, &sike_zero);
     uint32_t dependent =
         sikec_is_dependent3(t2, sikec_scalar_mod_3(&uv[0]), sikec_scalar_mod_3(&uv[1]));
     crypto_declassify(&dependent, sizeof dependent);
     return !dependent;
+}
+
+/* Gives the first point's u and v, and the second point. The first candidate serves eight times in
+ * nine, so it does not wait for its test before the next one is pulled back with it. */
+static PKM4_OWN_FRAME void find_basis3(sikec_public_key *key, sikec_scalar uv[2], sikec_affine *t2,
+                                       const fp2 *a, const sikec_trail2 *trail) {
+    sikec_pair pair;
+    sike_basis back;
+    sikec_affine t1;
+    unsigned counter = 1, sides[2] = {sikec_candidate_on_curve(&pair.x[0], a, counter)};
+    bool has_first = false, has_second = false;
+    while (!has_second && counter < UINT8_MAX) {
+        bool is_new = counter == 1;
+        sides[1] = sikec_candidate_on_curve(&pair.x[1], a, ++counter);
+        sikec_join_candidates(&pair, a);
+        pull_back_pair(&back, &pair, is_new, a, trail);
+        if (is_new) {
+            t1.x = back.x[0];
+        }
+        if (!has_first) {
+            key->counters[0] = (uint8_t)(counter - 1);
+            has_first = try_first(&t1, uv) || counter == SIKEC_OVER_B0;
+        }
+        if (has_first) {
+            has_second = try_second(t2, &t1, uv, &back);
+        } else { /* the second takes its place */
+            pair.x[0] = pair.x[1];
+            sides[0] = sides[1];
+            t1.x = back.x[1];
+        }
+    }
+    key->counters[1] = (uint8_t)counter;
+    key->sides = (uint8_t)(sides[0] | sides[1] << 1);
 }
 
 static PKM4_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar matrix[4]) {
@@ -86,44 +119,31 @@ static PKM4_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar mat
     }
 }
 
-static PKM4_OWN_FRAME void describe_images(sikec_public_key *key, const fp2 *a,
-                                           const sikec_trail2 *trail) {
-    sikec_pair pair;
-    sikec_affine t1, t2;
-    sikec_scalar matrix[4];
-    unsigned counter = 0, sides[2];
-    do {
-        sides[0] = sikec_candidate_on_curve(&pair.x[0], a, ++counter);
-    } while (!try_first(&t1, matrix, &pair.x[0], trail) && counter + 1 < SIKEC_OVER_B0);
-    key->counters[0] = (uint8_t)counter;
-    do {
-        sides[1] = sikec_candidate_on_curve(&pair.x[1], a, ++counter);
-        sikec_join_candidates(&pair, a);
-    } while (!try_second(&t2, &t1, matrix, &pair, a, trail) && counter < UINT8_MAX);
-    key->counters[1] = (uint8_t)counter;
-    key->sides = (uint8_t)(sides[0] | sides[1] << 1);
-
+static PKM4_OWN_FRAME void locate_second(sikec_scalar uv[2], const sikec_affine *t2) {
     fp2 values[2];
-    sikec_pairings3(values, &t2);
-    logarithms(&matrix[2], values, &sikec_group3);
-    encode_ratios(key, matrix);
+    sikec_pairings3(values, t2);
+    logarithms(uv, values, &sikec_group3);
 }
 
 PKM4_OWN_FRAME void sikec_compress2(sikec_public_key *key, uint8_t generator[SIKE_FP2_BYTES],
                                     const uint8_t *k) {
     sikec_trail2 trail;
-    fp2 a, x;
-    sikec_lay_trail2(&trail, &a, &x, k);
-    fp2_encode(generator, &x);
+    sikec_affine t2;
+    sikec_scalar matrix[4];
+    fp2 a, *x = &t2.x;
+    sikec_lay_trail2(&trail, &a, x, k);
+    fp2_encode(generator, x);
     sikec_publish(&a);
     fp2_encode(key->a, &a);
-    describe_images(key, &a, &trail);
+    find_basis3(key, matrix, &t2, &a, &trail);
+    locate_second(&matrix[2], &t2);
+    encode_ratios(key, matrix);
 }
 
 /* ---- The sender's key */
 
 /* Returns what sikec_difference_is_orthogonal says of the basis. */
-static PKM4_OWN_FRAME bool find_basis(sike_point points[2], sikec_sender_key *key, fp2 *a) {
+static PKM4_OWN_FRAME bool find_basis2(sike_point points[2], sikec_sender_key *key, fp2 *a) {
     fp2 x[2];
     sikec_publish(a);
     fp2_encode(key->a, a);
@@ -142,7 +162,7 @@ static PKM4_OWN_FRAME bool there_and_back(sike_point points[2], sikec_sender_key
     sikec_trail3 trail;
     fp2 a;
     sikec_lay_trail3(&trail, &a, r);
-    bool orthogonal = find_basis(points, key, &a);
+    bool orthogonal = find_basis2(points, key, &a);
     sikec_pull_back3(points, &trail);
     return orthogonal;
 }

@@ -10,11 +10,9 @@
 PKM4_OWN_FRAME void sikec_curve_of(sike_curve *curve, const fp2 *a) {
     fp quarter;
     fp_sqr(&quarter, &sikec_half);
-    sikec_mul_real(&curve->plus, a, &quarter);
-    fp_add(&curve->plus.re, &curve->plus.re, &sikec_half);
-    fp2_sub(&curve->minus, &curve->plus, &sike_one);
-    curve->four_c = sike_one;
-    curve->shape = SIKE_NORMALISED;
+    sikec_mul_real(&curve->minus, a, &quarter);
+    fp_add(&curve->minus.re, &curve->minus.re, &sikec_half);
+    sike_curve_from_plus(curve, &curve->minus);
 }
 
 /* A = 4 (A + 2C) / 4C - 2 */
@@ -82,38 +80,11 @@ PKM4_OWN_FRAME void sikec_second_point(sikec_affine *q, const sikec_affine *p,
     q->x = basis->x[1];
 }
 
-/* Montgomery's ladder, which gives [k]R and [k + 1]R. */
-static void ladder(sike_point ends[2], const fp2 *x, const sikec_scalar *k, unsigned bits,
-                   const sike_curve *curve) {
-    sike_point *low = &ends[0], *high = &ends[1];
-    low->x = high->z = sike_one;
-    low->z = sike_zero;
-    high->x = *x;
-    uint32_t swapped = 0;
-    while (bits--) {
-        uint32_t bit = k->word[bits / 32] >> bits % 32 & 1;
-        sike_point_swap(low, high, bit ^ swapped);
-        swapped = bit;
-
-        fp2 *s = &low->x, *d = &low->z, *u = &high->x, *v = &high->z, t, e;
-        fp2_add_sub(s, d, s, d);
-        fp2_add_sub(u, v, u, v);
-        fp2_mul(u, u, d);
-        fp2_mul(v, v, s);
-        fp2_add_sub(u, v, u, v);
-        fp2_sqr(u, u);
-        fp2_sqr(v, v);
-        fp2_mul(v, v, x);
-
-        fp2_sqr(s, s);
-        fp2_sqr(d, d);
-        fp2_sub(&t, s, d); /* [6] */
-        fp2_mul(&e, &t, &curve->plus);
-        fp2_add(&e, &e, d);
-        fp2_mul(&low->x, s, d);
-        fp2_mul(&low->z, &t, &e);
-    }
-    sike_point_swap(low, high, swapped);
+static PKM4_OWN_FRAME void ladder(sike_point ends[2], const fp2 *x, const sikec_scalar *k,
+                                  unsigned bits, const sike_curve *curve) {
+    uint8_t scalar[sizeof *k];
+    sikec_scalar_encode(scalar, sizeof scalar, k);
+    sike_ladder(ends, x, scalar, bits, curve);
 }
 
 PKM4_OWN_FRAME void sikec_multiple(sike_point *result, const fp2 *x, const sikec_scalar *k,
@@ -124,8 +95,7 @@ PKM4_OWN_FRAME void sikec_multiple(sike_point *result, const fp2 *x, const sikec
 }
 
 /* With L = [k]Q, the ladder's other end gives 2 y(L) y(Q), and then
- * 2 y(P) y(L) = 2 y(P) y(Q) * 2 y(L) y(Q) / 2 f(x(Q)). That saves two of the three-point ladder's
- * seven multiplications a bit. */
+ * 2 y(P) y(L) = 2 y(P) y(Q) * 2 y(L) y(Q) / 2 f(x(Q)). */
 PKM4_OWN_FRAME void sikec_combination(sike_point *result, const sikec_pair *pair, unsigned scaled,
                                       const sikec_scalar *k, unsigned bits, const fp2 *a) {
     const fp2 *q = &pair->x[scaled], *p = &pair->x[1 - scaled];

@@ -31,7 +31,7 @@ void sikec_pair_to_points(sike_point points[3], const sikec_pair *pair, const fp
 void sikec_second_point(sikec_affine *q, const sikec_affine *p, const sike_basis *basis,
                         const fp2 *a);
 
-/* [k]R, where k is secret and below 2^bits. The curve is normalised. */
+/* [k]R, where k is secret and below 2^bits. The curve is not projective. */
 void sikec_multiple(sike_point *result, const fp2 *x, const sikec_scalar *k, unsigned bits,
                     const sike_curve *curve);
 

@@ -6,8 +6,8 @@
 
 /* ---- Recording */
 
-unsigned sikec_batch_end(unsigned start, unsigned steps) {
-    unsigned end = (start + steps + SIKEC_SPARE_SLOTS) / 2;
+unsigned sikec_batch_end(unsigned start, unsigned steps, unsigned slots) {
+    unsigned end = (start + slots) / 2;
     return end < steps ? end : steps;
 }
 
@@ -26,7 +26,7 @@ static PKM4_OWN_FRAME void divide_batch(sikec_recorder *r) {
 }
 
 void sikec_record(sikec_recorder *r, const fp2 *numerator, const fp2 *denominator) {
-    unsigned end = sikec_batch_end(r->batch_start, r->steps);
+    unsigned end = sikec_batch_end(r->batch_start, r->steps, r->slot_count);
     if (!r->done) {
         r->product = sike_one;
     }
@@ -91,19 +91,11 @@ PKM4_OWN_FRAME void sikec_dual2(sike_point *points, unsigned count, const fp2 *s
 
 /* ---- Degree 3^eB */
 
-/* Each step is sike_push3, for a kernel whose d is 1. */
 PKM4_OWN_FRAME void sikec_dual3(sike_point points[2], const fp2 *slots, unsigned steps) {
     while (steps--) {
-        for (sike_point *point = points; point < points + 2; point++) {
-            fp2 u, v;
-            fp2_add_sub(&u, &v, &point->x, &point->z);
-            fp2_mul(&v, &v, &slots[steps]);
-            fp2_add_sub(&u, &v, &v, &u); /* [6] */
-            fp2_sqr(&u, &u);
-            fp2_sqr(&v, &v);
-            fp2_mul(&point->x, &point->x, &u);
-            fp2_mul(&point->z, &point->z, &v);
-        }
+        fp2_factor ratio;
+        fp2_prepare(&ratio, &slots[steps]);
+        sike_push3_by_ratio(points, 2, &ratio);
     }
 }
 

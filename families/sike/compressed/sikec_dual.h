@@ -12,13 +12,13 @@
 #define SIKEC_MOST_BATCHES 6
 
 typedef struct {
-    fp2 *slots;  /* one for each step, and the spare ones */
+    fp2 *slots;  /* one for each step, and the spare ones or more */
     fp2 *scales; /* null, or for what sikec_scale makes of each batch's denominators */
-    unsigned steps, done, batch_start;
+    unsigned slot_count, steps, done, batch_start;
     fp2 product; /* of the batch's denominators so far */
 } sikec_recorder;
 
-unsigned sikec_batch_end(unsigned start, unsigned steps);
+unsigned sikec_batch_end(unsigned start, unsigned steps, unsigned slots);
 void sikec_record(sikec_recorder *recorder, const fp2 *numerator, const fp2 *denominator);
 
 /* An observer for a walk of degree 2^eA, whose data is a recorder. It records each kernel's x. */

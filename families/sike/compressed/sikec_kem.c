@@ -10,7 +10,7 @@
 #include "sikec_trail.h"
 
 /* The deepest that it goes, with room for other compilers and flags. */
-#define DECAPSULATE_STACK ((2 * SIKE_CHAIN_DEPTH + 24) * sizeof(fp2) + 1024)
+#define DECAPSULATE_STACK ((2 * SIKE_CHAIN_DEPTH + 26) * sizeof(fp2) + 1024)
 
 enum { M = SIKE_MESSAGE_BYTES };
 

@@ -48,7 +48,7 @@ PKM4_OWN_FRAME void sikec_prescribed_ladder(sike_point points[3], const uint8_t 
             double_real(&s, &d, &u, &w);
         } else {
             if (k) {
-                sike_double(q, q, &curve);
+                sike_double(q, q, 1, &curve);
             }
             fp2_add_sub(&s, &d, &q->x, &q->z);
         }

@@ -45,9 +45,7 @@ static PKM4_OWN_FRAME void kernel3(sike_point *kernel, sike_curve *curve,
 
     sikec_combination(kernel, &pair, scaled, &lambda, SIKE_SCALAR3_BITS, &a);
     sikec_curve_of(curve, &a);
-    for (unsigned k = 0; k < SIKE_EA; k++) {
-        sike_double(kernel, kernel, curve);
-    }
+    sike_double(kernel, kernel, SIKE_EA, curve);
 }
 
 PKM4_OWN_FRAME void sikec_shared3(uint8_t j[SIKE_FP2_BYTES], const sikec_public_key *key,
@@ -88,9 +86,7 @@ static PKM4_OWN_FRAME bool read_claim(sikec_claim *claim, const sikec_sender_key
     sikec_entangled_pair(&pair, &claim->a, key->a_is_square & 1, key->index);
     sikec_combination(&claim->kernel, &pair, a0_is_odd, &lambda, SIKE_EA, &claim->a);
     sikec_curve_of(&curve, &claim->a);
-    for (unsigned i = 0; i < SIKE_EB; i++) {
-        sike_triple(&claim->kernel, &claim->kernel, &curve);
-    }
+    sike_triple(&claim->kernel, &claim->kernel, SIKE_EB, &curve);
     return true;
 }
 
@@ -126,35 +122,48 @@ static PKM4_OWN_FRAME void change_basis(uint8_t scalar[SIKEC_SCALAR3_BYTES], con
     sikec_scalar_encode(scalar, SIKEC_SCALAR3_BYTES, &t);
 }
 
-static PKM4_OWN_FRAME void push_through_sender(sike_point *point, const uint8_t *r) {
+static PKM4_OWN_FRAME void push_through_sender(sike_point *point, sike_curve *curve,
+                                               const uint8_t *r) {
     uint8_t scalar[SIKEC_SCALAR3_BYTES];
-    sike_curve curve;
     sike_kernel kernel;
     change_basis(scalar, r);
     sike_start_kernel3(&kernel, scalar);
-    sike_curve_start(&curve);
-    sike_chain3(&curve, &kernel, point, 1);
+    sike_curve_start(curve);
+    sike_chain3(curve, &kernel, point, 1);
 }
 
-/* A pair whose Z is zero matches nothing. */
-static PKM4_OWN_FRAME uint32_t matches(const sikec_claim *claim, sike_point *g) {
+/* The isogeny keeps multiples, and the ladder is quickest on the starting curve. */
+static PKM4_OWN_FRAME void multiply_generator(sike_point *g, const uint8_t *generator,
+                                              const sikec_scalar *factor) {
     sike_curve curve;
-    fp2 x, other;
-    sikec_curve_of(&curve, &claim->a);
-    sikec_x_of(&x, g);
-    sikec_multiple(g, &x, &claim->factor, SIKE_EA, &curve);
-    fp2_mul(&x, &g->x, &claim->kernel.z);
-    fp2_mul(&other, &g->z, &claim->kernel.x);
-    fp2_sub(&x, &x, &other);
-    fp2_mul(&other, &g->z, &claim->kernel.z);
-    return sikec_is_zero(&x) & ~sikec_is_zero(&other);
+    fp2 x;
+    fp2_decode(&x, generator);
+    sike_curve_start(&curve);
+    sikec_multiple(g, &x, factor, SIKE_EA, &curve);
+}
+
+/* Whether a / b = c / d. A ratio whose denominator is zero matches nothing. */
+static PKM4_OWN_FRAME uint32_t matches(const fp2 *a, const fp2 *b, const fp2 *c, const fp2 *d) {
+    fp2 difference, t;
+    fp2_mul(&difference, a, d);
+    fp2_mul(&t, b, c);
+    fp2_sub(&difference, &difference, &t);
+    fp2_mul(&t, b, d);
+    return sikec_is_zero(&difference) & ~sikec_is_zero(&t);
+}
+
+static PKM4_OWN_FRAME uint32_t has_coefficient(const sike_curve *curve, const fp2 *a) {
+    sike_curve claimed;
+    sikec_curve_of(&claimed, a);
+    return matches(&curve->plus, &curve->four_c, &claimed.plus, &claimed.four_c);
 }
 
 uint32_t sikec_confirm(const sikec_claim *claim, const uint8_t generator[SIKE_FP2_BYTES],
                        const uint8_t *r) {
+    sike_curve curve;
     sike_point g;
-    fp2_decode(&g.x, generator);
-    g.z = sike_one;
-    push_through_sender(&g, r);
-    return matches(claim, &g);
+    multiply_generator(&g, generator, &claim->factor);
+    push_through_sender(&g, &curve, r);
+    return has_coefficient(&curve, &claim->a) &
+           matches(&g.x, &g.z, &claim->kernel.x, &claim->kernel.z);
 }

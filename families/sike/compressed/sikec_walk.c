@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "sikec_walk.h"
 
+#include <stddef.h>
+
 #include "pkm4_secrets.h"
 #include "sike_start.h"
 #include "sikec_curve.h"
@@ -9,17 +11,18 @@
 void sikec_walk_in_blocks(sikec_walk *walk, sike_point *point, unsigned height,
                           unsigned block_height, sikec_advance *advance) {
     const sikec_route *route = walk->route;
+    bool drops_last_curve = walk->drops_curve;
     while (height > block_height) {
         unsigned low = route->next_height[height];
         if (height >= route->normalise_from && walk->curve.shape == SIKE_PROJECTIVE) {
             sike_curve_normalise(&walk->curve);
         }
         height -= low;
-        for (unsigned k = 0; k < height; k++) {
-            route->multiply(point + 1, k ? point + 1 : point, &walk->curve);
-        }
+        route->multiply(point + 1, point, height, &walk->curve);
+        walk->drops_curve = height == 1 && block_height == 1;
         sikec_walk_in_blocks(walk, point + 1, low, block_height, advance);
     }
+    walk->drops_curve = drops_last_curve;
     advance(walk, point, height);
 }
 
@@ -27,44 +30,60 @@ void sikec_walk_in_steps(sikec_walk *walk, sike_point *point, unsigned height) {
     sikec_walk_in_blocks(walk, point, height, 1, walk->route->step);
 }
 
-static void quadruple(sike_point *result, const sike_point *point, const sike_curve *curve) {
-    sike_double(result, point, curve);
-    sike_double(result, result, curve);
+static sike_curve *image_of(sikec_walk *walk) {
+    return walk->drops_curve ? NULL : &walk->curve;
+}
+
+static unsigned count_before(const sikec_walk *walk, const sike_point *point) {
+    return (unsigned)(point - walk->points);
+}
+
+static PKM4_OWN_FRAME void move2(sikec_walk *walk, const sike_point *kernel, unsigned count) {
+    sike_isogeny isogeny;
+    sike_isogeny2(&isogeny, &walk->curve, kernel);
+    sike_push2(walk->points, count, &isogeny);
+}
+
+static PKM4_OWN_FRAME void move3(sikec_walk *walk, const sike_point *kernel) {
+    sike_isogeny isogeny;
+    sike_isogeny3(&isogeny, image_of(walk), kernel);
+    sike_push3(walk->points, count_before(walk, kernel), &isogeny);
+}
+
+static PKM4_OWN_FRAME void move4(sikec_walk *walk, const sike_point *kernel) {
+    sike_isogeny_of_4 isogeny;
+    sike_isogeny4(&isogeny, image_of(walk), kernel);
+    sike_push4(walk->points, count_before(walk, kernel), &isogeny);
 }
 
 /* For an odd eA the first descent ends at a point of order 8, which serves two steps. */
-static void step4(sikec_walk *walk, sike_point *kernel, unsigned height) {
-    (void)height;
-    sike_isogeny isogeny;
-    if (SIKE_EA % 2 && walk->degree_2_is_due) {
-        sike_point order_2;
-        quadruple(&order_2, kernel, &walk->curve);
-        sike_isogeny2(&isogeny, &walk->curve, &order_2);
-        for (sike_point *point = walk->points; point <= kernel; point++) {
-            sike_push2(point, &isogeny);
-        }
-        walk->degree_2_is_due = false;
-        walk->observe(walk, &order_2);
-    }
-    sike_isogeny4(&isogeny, &walk->curve, kernel);
-    for (sike_point *point = walk->points; point < kernel; point++) {
-        sike_push4(point, &isogeny);
-    }
-    walk->observe(walk, kernel);
+static PKM4_OWN_FRAME void step2(sikec_walk *walk, const sike_point *order_8) {
+    sike_point kernel;
+    sike_quadruple(&kernel, order_8, 1, &walk->curve);
+    move2(walk, &kernel, count_before(walk, order_8) + 1);
+    walk->degree_2_is_due = false;
+    walk->observe(walk, &kernel);
 }
 
 static void step3(sikec_walk *walk, sike_point *kernel, unsigned height) {
     (void)height;
-    sike_isogeny isogeny;
-    sike_isogeny3(&isogeny, &walk->curve, kernel);
-    for (sike_point *point = walk->points; point < kernel; point++) {
-        sike_push3(point, &isogeny);
-    }
+    move3(walk, kernel);
     walk->observe(walk, kernel);
 }
 
-const sikec_route sikec_route2 = {sike_next_height2, SIKE_NORMALISE_FROM2, quadruple, step4};
-const sikec_route sikec_route3 = {sike_next_height3, SIKE_NORMALISE_FROM3, sike_triple, step3};
+static void step4(sikec_walk *walk, sike_point *kernel, unsigned height) {
+    (void)height;
+    if (SIKE_EA % 2 && walk->degree_2_is_due) {
+        step2(walk, kernel);
+    }
+    move4(walk, kernel);
+    walk->observe(walk, kernel);
+}
+
+const sikec_route sikec_route2 = {sike_next_height2, SIKE_NORMALISE_FROM2, sike_quadruple, step4};
+
+/* It serves blocks that are too short to repay an inversion. */
+const sikec_route sikec_route3 = {sike_next_height3, SIKE_EB + 1, sike_triple, step3};
 
 /* Every X and Z on it is prescribed up to a factor in Fp, so the curve is never normalised. */
 const sikec_route sikec_prescribed_route = {sikec_prescribed_heights, SIKE_EB + 1, sike_triple,

@@ -15,7 +15,7 @@ typedef void sikec_advance(sikec_walk *walk, sike_point *point, unsigned height)
 typedef struct {
     const uint8_t *next_height;
     unsigned normalise_from;
-    void (*multiply)(sike_point *result, const sike_point *point, const sike_curve *curve);
+    sike_multiplier *multiply;
     sikec_advance *step; /* for height 1 */
 } sikec_route;
 
@@ -29,6 +29,7 @@ extern const fp2 sikec_low_q3;
 struct sikec_walk {
     const sikec_route *route;
     bool degree_2_is_due; /* before the next step of degree 4 */
+    bool drops_curve;     /* the last step that is asked for need not find its image */
     sike_point *points;
     sike_curve curve;
     void (*observe)(sikec_walk *walk, const sike_point *kernel); /* after each step */

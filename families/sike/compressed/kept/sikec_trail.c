@@ -6,7 +6,8 @@
 
 PKM4_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator,
                                      const uint8_t *k) {
-    sikec_recorder recorder = {.slots = trail->slots, .steps = SIKEC_STEPS2};
+    sikec_recorder recorder = {
+        .slots = trail->slots, .slot_count = SIKEC_SLOTS2, .steps = SIKEC_STEPS2};
     sikec_walk walk = {.observe = sikec_record_kernel, .observer = &recorder};
     sike_kernel kernel;
     sikec_start2(&walk, &kernel, generator, k);
@@ -26,7 +27,10 @@ static void record_dual(sikec_walk *walk, const sike_point *kernel) {
 }
 
 PKM4_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t *r) {
-    sikec_recorder recorder = {.slots = trail->slots, .scales = trail->scales, .steps = SIKE_EB};
+    sikec_recorder recorder = {.slots = trail->slots,
+                               .scales = trail->scales,
+                               .slot_count = SIKEC_SLOTS3,
+                               .steps = SIKE_EB};
     sikec_walk walk = {.observe = record_dual, .observer = &recorder};
     sike_point points[1 + SIKEC_PRESCRIBED_DEPTH];
     sikec_start3(&walk, points, r);
@@ -37,7 +41,7 @@ PKM4_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t 
 void sikec_pull_back3(sike_point points[2], const sikec_trail3 *trail) {
     unsigned starts[SIKEC_MOST_BATCHES + 1] = {0}, batch = 0;
     for (; starts[batch] < SIKE_EB; batch++) {
-        starts[batch + 1] = sikec_batch_end(starts[batch], SIKE_EB);
+        starts[batch + 1] = sikec_batch_end(starts[batch], SIKE_EB, SIKEC_SLOTS3);
     }
     while (batch--) {
         sikec_dual3(points, &trail->slots[starts[batch]], starts[batch + 1] - starts[batch]);

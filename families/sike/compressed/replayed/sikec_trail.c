@@ -10,20 +10,31 @@ typedef struct {
     fp2 *scale, *denominator;
 } cursor;
 
+/* Makes both affine with one inversion. */
+static PKM4_OWN_FRAME void note_start(sikec_block *block, const sike_curve *curve,
+                                      const sike_point *generator) {
+    fp2 inverse;
+    fp2_mul(&inverse, &curve->four_c, &generator->z);
+    fp2_invert(&inverse, &inverse);
+    fp2_mul(&block->plus, &curve->plus, &generator->z);
+    fp2_mul(&block->plus, &block->plus, &inverse);
+    fp2_mul(&block->generator, &generator->x, &curve->four_c);
+    fp2_mul(&block->generator, &block->generator, &inverse);
+}
+
 static void note_block(sikec_walk *walk, sike_point *point, unsigned height) {
     sikec_block *block = ((cursor *)walk->observer)->block++;
-    sikec_coefficient_of(&block->a, &walk->curve);
-    sikec_x_of(&block->generator, point);
+    note_start(block, &walk->curve, point);
     block->height = height;
     sikec_walk_in_steps(walk, point, height);
 }
 
-static PKM4_OWN_FRAME void replay(sikec_walk *walk, const sikec_block *block) {
-    sike_point points[SIKEC_BLOCK_DEPTH];
+static void replay(sikec_walk *walk, sike_point *points, const sikec_block *block) {
     points[0].x = block->generator;
     points[0].z = sike_one;
     walk->points = points;
-    sikec_curve_of(&walk->curve, &block->a);
+    sike_curve_from_plus(&walk->curve, &block->plus);
+    walk->drops_curve = true;
     sikec_walk_in_steps(walk, points, block->height);
 }
 
@@ -45,15 +56,16 @@ PKM4_OWN_FRAME void sikec_lay_trail2(sikec_trail2 *trail, fp2 *a, fp2 *generator
 
 PKM4_OWN_FRAME void sikec_pull_back2(sike_point *points, unsigned count,
                                      const sikec_trail2 *trail) {
-    fp2 slots[SIKEC_BLOCK_HEIGHT2 + SIKE_EA % 2 + SIKEC_SPARE_SLOTS];
-    sikec_recorder recorder = {.slots = slots};
+    fp2 slots[SIKEC_BLOCK_SLOTS2];
+    sike_point multiples[SIKEC_BLOCK_DEPTH2];
+    sikec_recorder recorder = {.slots = slots, .slot_count = SIKEC_BLOCK_SLOTS2};
     sikec_walk walk = {.route = &sikec_route2, .observe = sikec_record_kernel};
     walk.observer = &recorder;
     for (unsigned k = SIKEC_BLOCKS2; k-- > 0;) {
         walk.degree_2_is_due = SIKE_EA % 2 && !k;
         recorder.steps = trail->blocks[k].height + walk.degree_2_is_due;
         recorder.done = recorder.batch_start = 0;
-        replay(&walk, &trail->blocks[k]);
+        replay(&walk, multiples, &trail->blocks[k]);
         sikec_dual2(points, count, slots, recorder.steps, !k);
     }
 }
@@ -82,25 +94,21 @@ PKM4_OWN_FRAME void sikec_lay_trail3(sikec_trail3 *trail, fp2 *a, const uint8_t 
     sikec_coefficient_of(a, &walk.curve);
 }
 
-/* If a step's kernel has x = k, then its dual's has x = -1 / 3k. */
 static void record_dual(sikec_walk *walk, const sike_point *kernel) {
     fp2 s, d;
-    fp2_add(&d, &kernel->x, &kernel->x);
-    fp2_sub(&s, &kernel->z, &kernel->x);
-    fp2_sub(&s, &s, &d); /* Z - 3X [10] */
-    fp2_add(&d, &d, &kernel->x);
-    fp2_add(&d, &d, &kernel->z); /* Z + 3X [8] */
+    sike_dual3(&s, &d, kernel);
     sikec_record(walk->observer, &s, &d);
 }
 
 PKM4_OWN_FRAME void sikec_pull_back3(sike_point points[2], const sikec_trail3 *trail) {
-    fp2 slots[SIKEC_BLOCK_HEIGHT3 + SIKEC_SPARE_SLOTS];
-    sikec_recorder recorder = {.slots = slots};
+    fp2 slots[SIKEC_BLOCK_SLOTS3];
+    sike_point multiples[SIKEC_BLOCK_DEPTH3];
+    sikec_recorder recorder = {.slots = slots, .slot_count = SIKEC_BLOCK_SLOTS3};
     sikec_walk walk = {.route = &sikec_route3, .observe = record_dual, .observer = &recorder};
     for (unsigned k = SIKEC_BLOCKS3; k-- > 0;) {
         recorder.steps = trail->blocks[k].height;
         recorder.done = recorder.batch_start = 0;
-        replay(&walk, &trail->blocks[k]);
+        replay(&walk, multiples, &trail->blocks[k]);
         sikec_dual3(points, slots, recorder.steps);
         sikec_rescale(points, &trail->scales[k]);
     }

@@ -7,7 +7,7 @@
 #include "sikec_dual.h"
 
 typedef struct {
-    fp2 a, generator;
+    fp2 plus, generator; /* (A + 2) / 4, and the x of the block's kernel */
     unsigned height;
 } sikec_block;
 

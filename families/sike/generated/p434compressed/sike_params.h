@@ -15,7 +15,7 @@
 
 /* Of the strategies: see sike_chain.h. */
 #define SIKE_CHAIN_DEPTH 10
-#define SIKE_NORMALISE_FROM2 15
-#define SIKE_NORMALISE_FROM3 29
+#define SIKE_NORMALISE_FROM2 17
+#define SIKE_NORMALISE_FROM3 17
 
 #endif

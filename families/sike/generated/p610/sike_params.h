@@ -14,8 +14,8 @@
 #define SIKE_SCALAR3_BITS 304
 
 /* Of the strategies: see sike_chain.h. */
-#define SIKE_CHAIN_DEPTH 11
-#define SIKE_NORMALISE_FROM2 14
-#define SIKE_NORMALISE_FROM3 27
+#define SIKE_CHAIN_DEPTH 10
+#define SIKE_NORMALISE_FROM2 16
+#define SIKE_NORMALISE_FROM3 16
 
 #endif
