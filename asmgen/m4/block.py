@@ -64,6 +64,7 @@ class Block:
     _regions: dict[str, str] = field(default_factory=dict)  # of registers that may be equal
     _computed: set[Value] = field(default_factory=set)
     ge_on_entry: GE = field(default_factory=GE)
+    _in_flash: set[Register] = field(default_factory=set)
 
     def append(self, op: Op) -> None:
         if op.unit == Unit.ALU:
@@ -92,6 +93,14 @@ class Block:
         members = {*registers, *(r for r, region in self._regions.items() if region in joined)}
         self._regions |= dict.fromkeys(members, min(members))
 
+    def points_to_flash(self, pointer: Register) -> None:
+        """Tells the scheduler that loads through it do not overlap accesses to RAM."""
+        self._in_flash.add(pointer)
+
+    def reads_flash(self, op: Op) -> bool:
+        bases = (s.address.base for s in op.statements if s.address)
+        return any(op.slots.get(base, base) in self._in_flash for base in bases)
+
     def read(self, place: Place) -> Value:
         """The word that is there now. It is not fetched until it is needed."""
         place = self._in_region(place)
@@ -119,7 +128,9 @@ class Block:
 
     def address_of(self, label: str) -> Value:
         low = self.op(f"movw {{0}}, #:lower16:{label}")
-        return self.op(f"movt {{0}}, #:upper16:{label}", low, tied=1)
+        address = self.op(f"movt {{0}}, #:upper16:{label}", low, tied=1)
+        self.points_to_flash(address)
+        return address
 
     def load_table(self, label: str, count: int) -> list[Value]:
         """Constants from flash into s0 and up, from where each use costs a cycle and no pointer."""

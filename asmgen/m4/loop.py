@@ -38,6 +38,11 @@ class Loop(Block):
         return self._constants[word]
 
     def point(self, register: str, label: str) -> None:
+        """Starts a pointer at a table in flash."""
+        self.points_to_flash(register)
+        self._fetch_address(register, label)
+
+    def _fetch_address(self, register: str, label: str) -> None:
         self.before += [
             f"movw {register}, #:lower16:{label}",
             f"movt {register}, #:upper16:{label}",
@@ -47,7 +52,7 @@ class Loop(Block):
         """Puts a table into s1 and up."""
         if self._has_variables:
             raise ValueError("preload would overwrite the loop's variables: call it first")
-        self.point("r12", label)
+        self._fetch_address("r12", label)
         self.before.append(f"vldm r12, {{s1-s{count}}}")
         self._fpu_taken += count
 

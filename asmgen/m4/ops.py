@@ -66,6 +66,7 @@ class Op:
     comment: str = ""
     ge_in: GE | None = None
     ge_out: GE | None = None
+    from_flash: bool = False  # a load that overlaps no access to RAM
 
     @functools.cached_property
     def slots(self) -> dict[str, Value]:

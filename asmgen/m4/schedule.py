@@ -1,9 +1,10 @@
 """Interleaves a block's arithmetic, loads, stores and FPU moves to avoid pipeline stalls.
 
-An instruction takes the cycles in the table, and these take one more (the board's rules 2 to 7):
-a load that no load or store follows, a load straight after a store, and an access straight after
-the instruction that made its address. Each unit keeps its own order, so a state is just how far
-each has come, and a beam search finds the cheapest way through within the registers there are.
+An instruction takes the cycles in the table, and these take one more (the board's rules 2 to 7
+and 18): a load that no access to the same memory follows, be that flash or RAM; a load straight
+after a store; and an access straight after the instruction that made its address. Each unit keeps
+its own order, so a state is just how far each has come, and a beam search finds the cheapest way
+through within the registers there are.
 """
 
 from collections.abc import Sequence
@@ -38,7 +39,8 @@ def stall(before: Op | None, op: Op) -> int:
     if accesses and not op.address.isdisjoint(before.outputs):
         return 1
     if before.unit == LOAD:  # LDRD and STRD overlap with nothing
-        return int(before.cycles < DUAL and (not accesses or op.cycles >= DUAL))
+        overlaps = accesses and op.cycles < DUAL and op.from_flash == before.from_flash
+        return int(before.cycles < DUAL and not overlaps)
     return int(before.unit == STORE and before.cycles < DUAL and op.unit == LOAD)
 
 

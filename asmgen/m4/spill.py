@@ -57,7 +57,7 @@ class Spilled:
 
 class _Spiller:
     def __init__(self, block: Block, registers: int) -> None:
-        self.registers = registers
+        self.block, self.registers = block, registers
         self.ops = [*with_carries_saved(block.ops), Op("", (), tuple(block.results.values()))]
         self.uses: dict[Value, deque[int]] = defaultdict(deque)
         for position, op in enumerate(self.ops):
@@ -97,7 +97,10 @@ class _Spiller:
             home, copy = self.homes[value], Value()
             if isinstance(home, Slot):
                 home.reloads += 1
-            step = Spill(home, copy, True) if isinstance(home, Slot) else read_op(home, copy)
+                step: Op | Spill = Spill(home, copy, True)
+            else:
+                step = read = read_op(home, copy)
+                read.from_flash = self.block.reads_flash(read)
             self.steps.append([step])
             self.resident[value] = (copy, self.steps[-1])
 
@@ -127,7 +130,7 @@ class _Spiller:
             if value in self.resident and (overwritten or not self.uses[value]):
                 self.evict(value)
         self.make_room(len(op.outputs), ())
-        placed = replace(op, inputs=tuple(inputs))
+        placed = replace(op, inputs=tuple(inputs), from_flash=self.block.reads_flash(op))
         self.steps.append([placed])
         self.resident |= {
             value: (value, self.steps[-1]) for value in op.outputs if self.uses[value]

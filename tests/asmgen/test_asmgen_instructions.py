@@ -4,11 +4,13 @@ import random
 
 import pytest
 from asmgen_support import DATA, SIZE, Snippets, machine
+from board.bare_metal import FLASH
 
-from asmgen.m4 import Shifted, Value
+from asmgen.m4 import Block, Loop, Shifted, Value
 from asmgen.m4.instructions import FLEXIBLE, INSTRUCTIONS, Unit
 from asmgen.m4.ops import Op, make_op
 from asmgen.m4.schedule import cycles
+from asmgen.m4.spill import spill
 
 IMMEDIATES = (0, 0xFF, 0x100, 0x80000000, 0xFF000000, 0x00AB00AB, 0xAB00AB00, 0xFFFFFFFF)
 FORMS, STATES = 16, 8
@@ -82,3 +84,31 @@ def test_stalls_between_accesses(first, second):
     state = machine(random.Random(0), r7=DATA)
     both, neither = (snippets.execute(k, state)[1] for k in range(2))
     assert both - neither == cycles([*ops, PADDING]) - 1
+
+
+@pytest.mark.parametrize(
+    "accesses", [("flash", "flash"), ("flash", "ram"), ("ram", "flash"), ("flash", "store")]
+)
+def test_flash_overlaps_only_flash(accesses):
+    block = Block()
+    block.points_to_flash("r8")
+    for access in accesses:
+        if access == "store":
+            block.store("r7", 0, block.argument("r1"))
+        else:
+            block.load("r8" if access == "flash" else "r7", 0)
+    *ops, _ = spill(block, 4).ops({})
+    snippets = Snippets([[op.text.format(f"r{k}") for k, op in enumerate(ops)], []])
+    state = machine(random.Random(0), r7=DATA, r8=FLASH)
+    both, neither = (snippets.execute(k, state)[1] for k in range(2))
+    assert both - neither == cycles([*ops, PADDING]) - 1 == 3 + (len(set(accesses)) > 1)
+
+
+def test_a_loop_knows_which_of_its_pointers_lead_to_flash():
+    loop = Loop(1, {"r0": 0, "r1": 0})
+    for k, word in enumerate([loop.word("r1", 0), loop.load("r1", 4), loop.word("r0", 4)]):
+        loop.set_word("r0", k, word)
+    loop.point("r1", "table")
+    loads = [op for op in spill(loop, 4).ops({}) if op.unit == Unit.LOAD]
+    assert sorted(op.from_flash for op in loads) == [False, True, True]
+    assert all(op.from_flash == ("r1" in op.text) for op in loads)
