@@ -77,18 +77,18 @@ rlwe_start_walks:
     strh.w r8, [r0, #12]
     orr.w r12, r12, r8, lsr #6
     ldrb.w r8, [r1, #15]
-    ldr.w r10, [r3, r10, lsl #2]
+    strh.w r9, [r0, #14]
+    orr.w r12, r12, r9, lsr #7
+    ldr.w r9, [r3, r10, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
     ldr.w r6, [r3, r6, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r10, [r3, r11, lsl #2]
     ldr.w r8, [r3, r8, lsl #2]
-    strh.w r9, [r0, #14]
-    orr.w r12, r12, r9, lsr #7
-    orr.w r12, r12, r10, lsr #8
-    strh.w r10, [r0, #16]
+    orr.w r12, r12, r9, lsr #8
+    strh.w r9, [r0, #16]
     orr.w r12, r12, lr, lsr #9
     strh.w lr, [r0, #18]
     orr.w r12, r12, r4, lsr #10
@@ -105,21 +105,21 @@ rlwe_start_walks:
     orr.w r12, r12, r7, lsr #13
     ldrb.w r7, [r1, #20]
     ldrb.w r9, [r1, #21]
-    ldrb.w r10, [r1, #22]
-    strh.w r11, [r0, #28]
-    orr.w r12, r12, r11, lsr #14
-    ldrb.w r11, [r1, #23]
+    ldrb.w r11, [r1, #22]
+    strh.w r10, [r0, #28]
+    orr.w r12, r12, r10, lsr #14
+    ldrb.w r10, [r1, #23]
+    strh.w r8, [r0, #30]
+    orr.w r12, r12, r8, lsr #15
     ldr.w lr, [r3, lr, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
     ldr.w r6, [r3, r6, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
+    ldr.w r8, [r3, r9, lsl #2]
+    ldr.w r9, [r3, r11, lsl #2]
     ldr.w r10, [r3, r10, lsl #2]
-    ldr.w r11, [r3, r11, lsl #2]
-    strh.w r8, [r0, #30]
-    orr.w r12, r12, r8, lsr #15
-    ldrb.w r8, [r1, #24]
+    ldrb.w r11, [r1, #24]
     str.w r12, [sp, #0]
     strh.w lr, [r0, #32]
     orr.w r12, lr, r4, lsr #1
@@ -132,27 +132,27 @@ rlwe_start_walks:
     orr.w r12, r12, r7, lsr #4
     ldrb.w lr, [r1, #25]
     ldrb.w r4, [r1, #26]
-    strh.w r9, [r0, #42]
-    orr.w r12, r12, r9, lsr #5
+    strh.w r8, [r0, #42]
+    orr.w r12, r12, r8, lsr #5
     ldrb.w r5, [r1, #27]
     ldrb.w r6, [r1, #28]
     ldrb.w r7, [r1, #29]
-    ldrb.w r9, [r1, #30]
-    strh.w r10, [r0, #44]
-    orr.w r12, r12, r10, lsr #6
-    ldrb.w r10, [r1, #31]
-    ldr.w r8, [r3, r8, lsl #2]
+    ldrb.w r8, [r1, #30]
+    strh.w r9, [r0, #44]
+    orr.w r12, r12, r9, lsr #6
+    ldrb.w r9, [r1, #31]
+    strh.w r10, [r0, #46]
+    orr.w r12, r12, r10, lsr #7
+    ldr.w r10, [r3, r11, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
     ldr.w r6, [r3, r6, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
     ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r10, [r3, r10, lsl #2]
-    strh.w r11, [r0, #46]
-    orr.w r12, r12, r11, lsr #7
-    orr.w r12, r12, r8, lsr #8
-    strh.w r8, [r0, #48]
+    orr.w r12, r12, r10, lsr #8
+    strh.w r10, [r0, #48]
     orr.w r12, r12, lr, lsr #9
     strh.w lr, [r0, #50]
     orr.w r12, r12, r4, lsr #10
@@ -164,11 +164,11 @@ rlwe_start_walks:
     orr.w r12, r12, r6, lsr #12
     orr.w r12, r12, r7, lsr #13
     strh.w r7, [r0, #58]
-    orr.w r12, r12, r9, lsr #14
-    strh.w r9, [r0, #60]
-    orr.w r12, r12, r10, lsr #15
+    orr.w r12, r12, r8, lsr #14
+    strh.w r8, [r0, #60]
+    orr.w r12, r12, r9, lsr #15
     pkhtb r12, lr, r12, asr #16
-    strh.w r10, [r0, #62]
+    strh.w r9, [r0, #62]
     str.w r12, [r2, #0]
     addw r0, r0, #64
     addw r1, r1, #32

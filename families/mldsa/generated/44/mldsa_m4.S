@@ -273,213 +273,213 @@ mldsa44_ntt:
     ldr.n r2, [r0, #32]
     ldr.n r3, [r1, #0]
     ldr.w r12, [r0, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r0, #36]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #40]
-    ldr.n r7, [r0, #8]
-    ldr.w r8, [r0, #44]
-    ldr.w r9, [r0, #12]
-    mla r10, r2, r3, r12
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r10
+    mla lr, r2, r3, r12
+    ldr.w r4, [r1, #4]
+    smmulr r2, r2, r4
+    mls r2, r2, r11, lr
     rsb.w r12, r2, r12, lsl #1
-    ldr.w r10, [r0, #48]
-    str.w r12, [sp, #0]
-    mla r12, r4, r3, r5
-    smmulr r4, r4, lr
-    mls r12, r4, r11, r12
-    rsb.w r4, r12, r5, lsl #1
-    ldr.n r5, [r0, #16]
-    str.n r4, [sp, #4]
-    mla r4, r6, r3, r7
-    smmulr r6, r6, lr
-    mls r4, r6, r11, r4
-    rsb.w r6, r4, r7, lsl #1
-    ldr.n r7, [r0, #52]
-    str.n r6, [sp, #8]
-    mla r6, r8, r3, r9
-    smmulr r8, r8, lr
-    mls r6, r8, r11, r6
-    rsb.w r8, r6, r9, lsl #1
-    ldr.w r9, [r0, #20]
-    str.w r8, [sp, #12]
-    mla r8, r10, r3, r5
-    smmulr r10, r10, lr
-    mls r8, r10, r11, r8
-    rsb.w r5, r8, r5, lsl #1
-    ldr.w r10, [r0, #56]
-    str.w r5, [sp, #16]
-    mla r5, r7, r3, r9
-    smmulr r7, r7, lr
+    vmov s4, r12
+    ldr.w r12, [r0, #36]
+    ldr.w lr, [r0, #4]
+    ldr.n r5, [r0, #40]
+    ldr.n r6, [r0, #8]
+    ldr.w r7, [r0, #44]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r0, #48]
+    mla r10, r12, r3, lr
+    smmulr r12, r12, r4
+    mls r12, r12, r11, r10
+    rsb.w lr, r12, lr, lsl #1
+    ldr.w r10, [r0, #16]
+    str.w lr, [sp, #0]
+    mla lr, r5, r3, r6
+    smmulr r5, r5, r4
+    mls lr, r5, r11, lr
+    rsb.w r5, lr, r6, lsl #1
+    ldr.n r6, [r0, #52]
+    str.n r5, [sp, #4]
+    mla r5, r7, r3, r8
+    smmulr r7, r7, r4
     mls r5, r7, r11, r5
-    rsb.w r7, r5, r9, lsl #1
-    ldr.w r9, [r0, #24]
-    str.w r7, [sp, #20]
-    mla r7, r10, r3, r9
-    smmulr r10, r10, lr
-    mls r7, r10, r11, r7
-    rsb.w r9, r7, r9, lsl #1
-    vmov s1, r9
+    rsb.w r7, r5, r8, lsl #1
+    ldr.w r8, [r0, #20]
+    str.w r7, [sp, #8]
+    mla r7, r9, r3, r10
+    smmulr r9, r9, r4
+    mls r7, r9, r11, r7
+    rsb.w r9, r7, r10, lsl #1
+    mla r10, r6, r3, r8
+    smmulr r6, r6, r4
+    mls r6, r6, r11, r10
+    rsb.w r8, r6, r8, lsl #1
+    vmov s3, r8
+    ldr.w r8, [r0, #56]
+    ldr.w r10, [r0, #24]
+    str.w r9, [sp, #12]
+    mla r9, r8, r3, r10
+    smmulr r8, r8, r4
+    mls r8, r8, r11, r9
+    rsb.w r9, r8, r10, lsl #1
+    vmov s2, r9
     ldr.w r9, [r0, #60]
     ldr.w r10, [r0, #28]
     mla r3, r9, r3, r10
-    smmulr lr, r9, lr
-    mls r3, lr, r11, r3
-    rsb.w lr, r3, r10, lsl #1
+    smmulr r4, r9, r4
+    mls r3, r4, r11, r3
+    rsb.w r4, r3, r10, lsl #1
     ldr.w r9, [r1, #8]
     ldr.w r10, [r1, #12]
-    str.w lr, [sp, #24]
-    mla lr, r8, r9, r2
-    smmulr r8, r8, r10
-    mls lr, r8, r11, lr
-    rsb.w r2, lr, r2, lsl #1
-    mla r8, r5, r9, r12
-    smmulr r5, r5, r10
-    mls r5, r5, r11, r8
-    rsb.w r12, r5, r12, lsl #1
-    mla r8, r7, r9, r4
+    str.w r4, [sp, #16]
+    mla r4, r7, r9, r2
     smmulr r7, r7, r10
-    mls r7, r7, r11, r8
-    rsb.w r4, r7, r4, lsl #1
-    mla r8, r3, r9, r6
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r8
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [r1, #24]
-    str.w r2, [sp, #28]
-    rsb.w r2, r3, r6, lsl #1
-    mla r6, r7, r8, lr
-    smmulr r7, r7, r9
+    mls r4, r7, r11, r4
+    rsb.w r2, r4, r2, lsl #1
+    vmov s1, r2
+    mla r2, r6, r9, r12
+    smmulr r6, r6, r10
+    mls r2, r6, r11, r2
+    rsb.w r12, r2, r12, lsl #1
+    mla r6, r8, r9, lr
+    smmulr r7, r8, r10
     mls r6, r7, r11, r6
     rsb.w lr, r6, lr, lsl #1
-    mla r7, r3, r8, r5
-    smmulr r3, r3, r9
+    mla r7, r3, r9, r5
+    smmulr r3, r3, r10
     mls r3, r3, r11, r7
     rsb.w r5, r3, r5, lsl #1
-    mla r7, r3, r10, r6
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    ldr.w r9, [r1, #24]
+    mla r10, r6, r7, r4
+    smmulr r6, r6, r8
+    mls r6, r6, r11, r10
+    rsb.w r4, r6, r4, lsl #1
+    mla r7, r3, r7, r2
+    smmulr r3, r3, r8
+    mls r3, r3, r11, r7
+    rsb.w r2, r3, r2, lsl #1
+    mla r7, r3, r9, r6
     ldr.w r8, [r1, #28]
     ldr.w r9, [r1, #32]
     ldr.w r10, [r1, #36]
     smmulr r3, r3, r8
     mls r3, r3, r11, r7
     rsb.w r6, r3, r6, lsl #1
-    mla r7, r5, r9, lr
-    smmulr r5, r5, r10
-    ldr.w r8, [r1, #40]
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [r1, #44]
-    str.w r3, [r0, #0]
-    mls r3, r5, r11, r7
-    ldr.n r5, [r1, #48]
-    ldr.n r7, [r1, #52]
-    str.w r6, [r0, #4]
-    rsb.w lr, r3, lr, lsl #1
-    mla r6, r4, r8, r9
-    smmulr r4, r4, r10
-    mls r4, r4, r11, r6
-    rsb.w r6, r4, r9, lsl #1
-    mla r8, r2, r8, r12
+    str.n r3, [r0, #0]
+    str.n r6, [r0, #4]
+    mla r3, r2, r9, r4
     smmulr r2, r2, r10
-    mls r2, r2, r11, r8
-    rsb.w r12, r2, r12, lsl #1
-    ldr.w r8, [r1, #56]
-    ldr.w r9, [r1, #60]
-    str.w r3, [r0, #8]
-    mla r3, r2, r5, r4
-    ldr.w r5, [sp, #16]
-    str.w lr, [r0, #12]
-    smmulr r2, r2, r7
     mls r2, r2, r11, r3
     rsb.w r3, r2, r4, lsl #1
-    str.w r2, [r0, #16]
-    mla r2, r12, r8, r6
-    smmulr r12, r12, r9
-    mls r2, r12, r11, r2
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [sp, #0]
-    ldr.n r4, [r1, #68]
-    ldr.n r7, [sp, #20]
-    ldr.w r8, [sp, #4]
+    str.n r2, [r0, #8]
+    str.n r3, [r0, #12]
+    vmov r2, s1
+    ldr.n r3, [r1, #40]
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r1, #52]
+    ldr.w r8, [r1, #56]
+    ldr.w r9, [r1, #60]
+    mla r10, lr, r3, r2
+    smmulr lr, lr, r4
+    mls lr, lr, r11, r10
+    rsb.w r2, lr, r2, lsl #1
+    mla r3, r5, r3, r12
+    smmulr r4, r5, r4
+    mls r3, r4, r11, r3
+    rsb.w r12, r3, r12, lsl #1
+    mla r4, r3, r6, lr
+    smmulr r3, r3, r7
+    mls r3, r3, r11, r4
+    ldr.n r4, [sp, #12]
+    str.n r3, [r0, #16]
+    rsb.w r3, r3, lr, lsl #1
     str.w r3, [r0, #20]
-    rsb.w r3, r2, r6, lsl #1
-    str.w r2, [r0, #24]
-    mla r2, r5, r12, lr
-    smmulr r5, r5, r4
-    mls r2, r5, r11, r2
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #24]
-    ldr.w r9, [sp, #12]
-    str.w r3, [r0, #28]
-    rsb.w r3, r2, lr, lsl #1
-    mla lr, r7, r12, r8
-    smmulr r7, r7, r4
-    mls lr, r7, r11, lr
-    rsb.w r7, lr, r8, lsl #1
-    vmov r8, s1
-    mla r10, r8, r12, r5
-    smmulr r8, r8, r4
-    mls r8, r8, r11, r10
-    rsb.w r5, r8, r5, lsl #1
-    mla r12, r6, r12, r9
-    smmulr r4, r6, r4
-    mls r12, r4, r11, r12
-    ldr.n r4, [r1, #72]
-    ldr.n r6, [r1, #76]
-    ldr.w r10, [r1, #80]
-    str.w r7, [sp, #0]
-    rsb.w r7, r12, r9, lsl #1
-    mla r9, r8, r4, r2
-    smmulr r8, r8, r6
-    mls r8, r8, r11, r9
-    rsb.w r2, r8, r2, lsl #1
-    mla r4, r12, r4, lr
-    smmulr r12, r12, r6
-    mls r12, r12, r11, r4
-    rsb.w lr, r12, lr, lsl #1
-    mla r4, r12, r10, r8
-    ldr.w r6, [r1, #84]
+    mla r3, r12, r8, r2
+    smmulr r12, r12, r9
+    mls r3, r12, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    vmov r12, s4
+    ldr.w lr, [r1, #64]
+    ldr.n r5, [r1, #68]
+    ldr.n r6, [sp, #0]
+    str.w r3, [r0, #24]
+    mla r3, r4, lr, r12
+    smmulr r4, r4, r5
+    mls r3, r4, r11, r3
+    ldr.n r4, [sp, #4]
+    ldr.n r7, [sp, #16]
+    ldr.w r8, [sp, #8]
+    str.w r2, [r0, #28]
+    rsb.w r2, r3, r12, lsl #1
+    vmov r12, s3
+    mla r9, r12, lr, r6
+    smmulr r12, r12, r5
+    mls r12, r12, r11, r9
+    rsb.w r6, r12, r6, lsl #1
+    vmov s1, r6
+    vmov r6, s2
+    mla r9, r6, lr, r4
+    smmulr r6, r6, r5
+    mls r6, r6, r11, r9
+    rsb.w r4, r6, r4, lsl #1
+    mla lr, r7, lr, r8
+    smmulr r5, r7, r5
+    mls lr, r5, r11, lr
+    rsb.w r5, lr, r8, lsl #1
+    ldr.w r7, [r1, #72]
+    ldr.w r8, [r1, #76]
+    ldr.w r9, [r1, #80]
+    mla r10, r6, r7, r3
+    smmulr r6, r6, r8
+    mls r6, r6, r11, r10
+    rsb.w r3, r6, r3, lsl #1
+    mla r7, lr, r7, r12
+    smmulr lr, lr, r8
+    mls lr, lr, r11, r7
+    rsb.w r12, lr, r12, lsl #1
+    mla r7, lr, r9, r6
+    ldr.w r8, [r1, #84]
     ldr.w r9, [r1, #88]
     ldr.w r10, [r1, #92]
-    smmulr r12, r12, r6
-    mls r12, r12, r11, r4
-    ldr.n r4, [r1, #96]
-    ldr.n r6, [r1, #100]
-    str.w r12, [r0, #32]
-    rsb.w r12, r12, r8, lsl #1
-    mla r8, lr, r9, r2
-    smmulr lr, lr, r10
-    ldr.w r9, [sp, #0]
-    ldr.w r10, [r1, #104]
-    str.w r12, [r0, #36]
-    mls r12, lr, r11, r8
-    ldr.w lr, [r1, #108]
-    ldr.w r8, [r1, #112]
+    smmulr lr, lr, r8
+    mls lr, lr, r11, r7
+    rsb.w r6, lr, r6, lsl #1
+    str.w lr, [r0, #32]
+    str.w r6, [r0, #36]
+    mla lr, r12, r9, r3
+    smmulr r12, r12, r10
+    mls r12, r12, r11, lr
     str.w r12, [r0, #40]
-    rsb.w r2, r12, r2, lsl #1
-    ldr.w r12, [r1, #116]
-    str.w r2, [r0, #44]
-    mla r2, r5, r4, r3
-    smmulr r5, r5, r6
-    mls r2, r5, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    mla r4, r7, r4, r9
-    smmulr r5, r7, r6
-    mls r4, r5, r11, r4
-    rsb.w r5, r4, r9, lsl #1
-    mla r6, r4, r10, r2
-    smmulr lr, r4, lr
-    mls lr, lr, r11, r6
-    rsb.w r2, lr, r2, lsl #1
-    str.w lr, [r0, #48]
-    str.w r2, [r0, #52]
-    mla r2, r5, r8, r3
-    smmulr r12, r5, r12
-    mls r2, r12, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    str.n r2, [r0, #56]
-    str.n r3, [r0, #60]
+    rsb.w r3, r12, r3, lsl #1
+    ldr.w r12, [r1, #96]
+    ldr.w lr, [r1, #100]
+    ldr.n r6, [r1, #104]
+    ldr.n r7, [r1, #108]
+    ldr.w r8, [r1, #112]
+    ldr.w r9, [r1, #116]
+    str.w r3, [r0, #44]
+    mla r3, r4, r12, r2
+    smmulr r4, r4, lr
+    mls r3, r4, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    vmov r4, s1
+    mla r12, r5, r12, r4
+    smmulr lr, r5, lr
+    mls r12, lr, r11, r12
+    rsb.w lr, r12, r4, lsl #1
+    mla r4, r12, r6, r3
+    smmulr r12, r12, r7
+    mls r12, r12, r11, r4
+    rsb.w r3, r12, r3, lsl #1
+    str.w r12, [r0, #48]
+    str.w r3, [r0, #52]
+    mla r3, lr, r8, r2
+    smmulr r12, lr, r9
+    mls r3, r12, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    str.n r3, [r0, #56]
+    str.n r2, [r0, #60]
     addw r0, r0, #64
     addw r1, r1, #120
     vmov r2, s0
@@ -801,25 +801,25 @@ mldsa44_inverse_ntt:
     ldr.n r2, [r0, #64]
     ldr.n r3, [r1, #0]
     ldr.w r12, [r0, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r0, #192]
+    mla lr, r2, r3, r12
+    ldr.w r4, [r1, #4]
+    smmulr r2, r2, r4
+    mls r2, r2, r11, lr
+    rsb.w r12, r2, r12, lsl #1
+    ldr.w lr, [r0, #192]
     ldr.w r5, [r0, #128]
+    mla r6, lr, r3, r5
+    smmulr lr, lr, r4
+    mls lr, lr, r11, r6
+    rsb.w r5, lr, r5, lsl #1
     ldr.n r6, [r1, #8]
     ldr.n r7, [r1, #12]
     ldr.w r8, [r1, #16]
     ldr.w r9, [r1, #20]
-    mla r10, r2, r3, r12
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r10
-    rsb.w r12, r2, r12, lsl #1
-    mla r10, r4, r3, r5
-    smmulr r4, r4, lr
-    mls r4, r4, r11, r10
-    rsb.w r5, r4, r5, lsl #1
-    mla r10, r4, r6, r2
-    smmulr r4, r4, r7
-    mls r4, r4, r11, r10
-    rsb.w r2, r4, r2, lsl #1
+    mla r10, lr, r6, r2
+    smmulr lr, lr, r7
+    mls lr, lr, r11, r10
+    rsb.w r2, lr, r2, lsl #1
     ldr.w r10, [r0, #320]
     str.w r2, [sp, #0]
     mla r2, r5, r8, r12
@@ -831,282 +831,282 @@ mldsa44_inverse_ntt:
     ldr.w r12, [r0, #448]
     str.w r2, [sp, #8]
     mla r2, r10, r3, r5
-    smmulr r10, r10, lr
+    smmulr r10, r10, r4
     mls r2, r10, r11, r2
     rsb.w r5, r2, r5, lsl #1
     ldr.w r10, [r0, #384]
     mla r3, r12, r3, r10
-    smmulr r12, r12, lr
+    smmulr r12, r12, r4
     mls r3, r12, r11, r3
     rsb.w r12, r3, r10, lsl #1
-    mla lr, r3, r6, r2
+    mla r4, r3, r6, r2
     smmulr r3, r3, r7
-    mls r3, r3, r11, lr
+    mls r3, r3, r11, r4
     rsb.w r2, r3, r2, lsl #1
-    mla lr, r12, r8, r5
+    mla r4, r12, r8, r5
     smmulr r12, r12, r9
-    mls r12, r12, r11, lr
-    rsb.w lr, r12, r5, lsl #1
+    mls r12, r12, r11, r4
+    rsb.w r4, r12, r5, lsl #1
     ldr.w r5, [r1, #24]
     ldr.w r9, [r1, #28]
     ldr.w r10, [r1, #32]
-    mla r5, r3, r5, r4
+    mla r5, r3, r5, lr
     smmulr r3, r3, r9
     mls r3, r3, r11, r5
-    ldr.w r5, [sp, #4]
+    ldr.n r5, [sp, #4]
+    str.n r3, [sp, #12]
+    rsb.w r3, r3, lr, lsl #1
+    mla lr, r12, r10, r5
     ldr.w r9, [r1, #36]
-    str.w r3, [sp, #12]
-    rsb.w r3, r3, r4, lsl #1
-    mla r4, r12, r10, r5
+    ldr.w r10, [r1, #40]
     smmulr r12, r12, r9
-    ldr.w r9, [r1, #40]
-    ldr.w r10, [sp, #0]
-    str.w r3, [sp, #16]
-    mls r3, r12, r11, r4
-    ldr.w r12, [r1, #44]
-    ldr.n r4, [r1, #48]
-    str.n r3, [sp, #4]
-    rsb.w r3, r3, r5, lsl #1
-    mla r5, r2, r9, r10
-    smmulr r2, r2, r12
-    ldr.w r12, [sp, #8]
-    ldr.w r9, [r1, #52]
-    str.w r3, [sp, #20]
+    mls r12, r12, r11, lr
+    ldr.w lr, [sp, #0]
+    str.w r12, [sp, #4]
+    rsb.w r12, r12, r5, lsl #1
+    mla r5, r2, r10, lr
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r1, #48]
+    smmulr r2, r2, r9
+    ldr.w r9, [sp, #8]
+    str.w r12, [sp, #16]
     mls r2, r2, r11, r5
-    ldr.w r3, [r0, #576]
-    ldr.n r5, [r1, #0]
-    str.n r2, [sp, #0]
-    rsb.w r2, r2, r10, lsl #1
-    mla r4, lr, r4, r12
-    smmulr lr, lr, r9
-    ldr.w r9, [r0, #512]
-    ldr.w r10, [r1, #4]
-    str.w r2, [sp, #24]
-    mls r2, lr, r11, r4
-    ldr.w lr, [r0, #704]
-    ldr.w r4, [r0, #640]
-    str.w r2, [sp, #8]
-    rsb.w r2, r2, r12, lsl #1
-    ldr.w r12, [r1, #20]
-    str.w r2, [sp, #28]
-    mla r2, r3, r5, r9
-    smmulr r3, r3, r10
+    rsb.w r12, r2, lr, lsl #1
+    ldr.w lr, [r1, #52]
+    ldr.w r5, [r0, #576]
+    str.w r12, [sp, #0]
+    vmov s6, r3
+    vmov s4, r2
+    mla r2, r4, r10, r9
+    smmulr r3, r4, lr
     mls r2, r3, r11, r2
     rsb.w r3, r2, r9, lsl #1
-    mla r9, lr, r5, r4
-    smmulr lr, lr, r10
-    mls lr, lr, r11, r9
-    rsb.w r4, lr, r4, lsl #1
-    mla r9, lr, r6, r2
-    smmulr lr, lr, r7
-    mls lr, lr, r11, r9
-    rsb.w r2, lr, r2, lsl #1
-    ldr.w r9, [r0, #832]
-    str.w r2, [sp, #32]
-    mla r2, r4, r8, r3
-    smmulr r4, r4, r12
-    mls r2, r4, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    vmov s1, r3
-    ldr.w r3, [r0, #768]
-    ldr.w r4, [r0, #960]
-    str.w r2, [sp, #36]
-    mla r2, r9, r5, r3
-    smmulr r9, r9, r10
-    mls r2, r9, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    ldr.w r9, [r0, #896]
-    mla r5, r4, r5, r9
-    smmulr r4, r4, r10
-    mls r4, r4, r11, r5
-    rsb.w r5, r4, r9, lsl #1
-    mla r6, r4, r6, r2
-    smmulr r4, r4, r7
-    mls r4, r4, r11, r6
-    rsb.w r2, r4, r2, lsl #1
-    mla r6, r5, r8, r3
-    smmulr r12, r5, r12
-    mls r12, r12, r11, r6
+    vmov s5, r2
+    vmov s7, r3
+    ldr.w r2, [r1, #0]
+    ldr.w r3, [r0, #512]
+    mla r12, r5, r2, r3
+    ldr.w lr, [r1, #4]
+    smmulr r4, r5, lr
+    mls r12, r4, r11, r12
     rsb.w r3, r12, r3, lsl #1
+    ldr.w r4, [r0, #704]
+    ldr.w r5, [r0, #640]
+    mla r9, r4, r2, r5
+    smmulr r4, r4, lr
+    mls r4, r4, r11, r9
+    rsb.w r5, r4, r5, lsl #1
+    mla r9, r4, r6, r12
+    smmulr r4, r4, r7
+    mls r4, r4, r11, r9
+    rsb.w r12, r4, r12, lsl #1
+    vmov s2, r12
+    mla r12, r5, r8, r3
+    ldr.w r9, [r1, #20]
+    smmulr r5, r5, r9
+    mls r12, r5, r11, r12
+    rsb.w r3, r12, r3, lsl #1
+    vmov s1, r12
+    vmov s3, r3
+    ldr.w r3, [r0, #832]
+    ldr.w r12, [r0, #768]
+    ldr.w r5, [r0, #960]
+    mla r10, r3, r2, r12
+    smmulr r3, r3, lr
+    mls r3, r3, r11, r10
+    rsb.w r12, r3, r12, lsl #1
+    ldr.w r10, [r0, #896]
+    mla r2, r5, r2, r10
+    smmulr lr, r5, lr
+    mls r2, lr, r11, r2
+    rsb.w lr, r2, r10, lsl #1
+    mla r5, r2, r6, r3
+    smmulr r2, r2, r7
+    mls r2, r2, r11, r5
+    rsb.w r3, r2, r3, lsl #1
+    mla r5, lr, r8, r12
+    smmulr lr, lr, r9
+    mls lr, lr, r11, r5
+    rsb.w r12, lr, r12, lsl #1
     ldr.n r5, [r1, #24]
     ldr.n r6, [r1, #28]
     ldr.w r7, [r1, #32]
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    mla r5, r4, r5, lr
-    smmulr r4, r4, r6
-    mls r4, r4, r11, r5
-    rsb.w lr, r4, lr, lsl #1
-    mla r5, r12, r7, r8
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r5
-    rsb.w r5, r12, r8, lsl #1
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [r1, #44]
+    ldr.w r8, [r1, #36]
+    ldr.w r9, [r1, #40]
+    ldr.w r10, [r1, #44]
+    mla r5, r2, r5, r4
+    smmulr r2, r2, r6
+    mls r2, r2, r11, r5
+    rsb.w r4, r2, r4, lsl #1
+    vmov r5, s1
+    mla r6, lr, r7, r5
+    smmulr lr, lr, r8
+    mls lr, lr, r11, r6
+    rsb.w r5, lr, r5, lsl #1
+    vmov r6, s2
+    mla r7, r3, r9, r6
+    smmulr r3, r3, r10
+    mls r3, r3, r11, r7
+    rsb.w r6, r3, r6, lsl #1
+    vmov r7, s3
     ldr.w r8, [r1, #48]
     ldr.w r9, [r1, #52]
-    mla r10, r2, r10, r6
-    smmulr r2, r2, r7
-    mls r2, r2, r11, r10
-    rsb.w r6, r2, r6, lsl #1
-    vmov r7, s1
-    mla r8, r3, r8, r7
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r8
-    rsb.w r7, r3, r7, lsl #1
-    ldr.w r8, [r1, #56]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [r1, #60]
-    str.w r7, [sp, #32]
-    mla r7, r4, r8, r9
-    smmulr r4, r4, r10
-    mls r4, r4, r11, r7
-    rsb.w r7, r4, r9, lsl #1
-    ldr.w r8, [r1, #64]
+    ldr.w r10, [r1, #56]
+    mla r8, r12, r8, r7
+    smmulr r12, r12, r9
+    mls r12, r12, r11, r8
+    rsb.w r7, r12, r7, lsl #1
+    vmov s1, r7
+    ldr.w r7, [sp, #12]
+    mla r8, r2, r10, r7
+    ldr.w r9, [r1, #60]
+    ldr.w r10, [r1, #64]
+    smmulr r2, r2, r9
+    mls r2, r2, r11, r8
+    rsb.w r7, r2, r7, lsl #1
+    mul r8, r2, r10
     ldr.w r9, [r1, #68]
     ldr.w r10, [r1, #72]
-    mul r8, r4, r8
-    smmulr r4, r4, r9
-    mls r4, r4, r11, r8
-    ldr.w r8, [r1, #76]
-    ldr.w r9, [r1, #80]
-    str.w r4, [r0, #0]
-    mul r4, r7, r10
-    smmulr r7, r7, r8
-    mls r4, r7, r11, r4
-    ldr.w r7, [sp, #4]
-    ldr.w r8, [r1, #84]
-    ldr.w r10, [r1, #88]
-    str.w r4, [r0, #512]
-    mla r4, r12, r9, r7
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r4
-    rsb.w r4, r12, r7, lsl #1
-    mul r7, r12, r10
-    ldr.w r8, [r1, #92]
-    ldr.w r9, [r1, #96]
-    ldr.w r10, [r1, #100]
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    mul r7, r4, r9
-    smmulr r4, r4, r10
-    mls r4, r4, r11, r7
-    ldr.w r7, [r1, #104]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [r1, #108]
-    ldr.w r10, [r1, #112]
-    str.w r12, [r0, #64]
-    mla r12, r2, r7, r8
     smmulr r2, r2, r9
-    mls r2, r2, r11, r12
-    ldr.w r12, [r1, #116]
-    ldr.w r7, [r1, #120]
-    ldr.w r9, [r1, #124]
-    str.w r4, [r0, #576]
-    rsb.w r4, r2, r8, lsl #1
-    mul r8, r2, r10
-    smmulr r2, r2, r12
     mls r2, r2, r11, r8
-    mul r12, r4, r7
-    smmulr r4, r4, r9
-    mls r12, r4, r11, r12
-    ldr.w r4, [r1, #128]
-    ldr.w r7, [sp, #8]
-    ldr.w r8, [r1, #132]
-    ldr.w r9, [r1, #136]
-    ldr.w r10, [r1, #140]
-    str.w r2, [r0, #128]
-    mla r2, r3, r4, r7
-    smmulr r3, r3, r8
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r7, lsl #1
-    mul r4, r2, r9
+    mul r8, r7, r10
+    ldr.w r9, [r1, #76]
+    ldr.w r10, [r1, #80]
+    smmulr r7, r7, r9
+    ldr.w r9, [sp, #4]
+    str.w r2, [r0, #0]
+    mls r2, r7, r11, r8
+    str.w r2, [r0, #512]
+    mla r2, lr, r10, r9
+    ldr.w r7, [r1, #84]
+    ldr.w r8, [r1, #88]
+    ldr.w r10, [r1, #92]
+    smmulr lr, lr, r7
+    mls r2, lr, r11, r2
+    rsb.w lr, r2, r9, lsl #1
+    mul r7, r2, r8
     smmulr r2, r2, r10
-    mls r2, r2, r11, r4
-    ldr.w r4, [r1, #144]
-    ldr.w r7, [r1, #148]
-    ldr.w r8, [r1, #152]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [r1, #156]
-    str.w r12, [r0, #640]
-    mul r12, r3, r4
+    mls r2, r2, r11, r7
+    ldr.w r7, [r1, #96]
+    ldr.w r8, [r1, #100]
+    ldr.w r9, [r1, #104]
+    ldr.w r10, [r1, #108]
+    str.w r2, [r0, #64]
+    mul r2, lr, r7
+    smmulr lr, lr, r8
+    mls r2, lr, r11, r2
+    str.w r2, [r0, #576]
+    vmov r2, s4
+    mla lr, r3, r9, r2
+    smmulr r3, r3, r10
+    mls r3, r3, r11, lr
+    rsb.w r2, r3, r2, lsl #1
+    ldr.w lr, [r1, #112]
+    ldr.w r7, [r1, #116]
+    ldr.w r8, [r1, #120]
+    ldr.w r9, [r1, #124]
+    ldr.w r10, [r1, #128]
+    mul lr, r3, lr
+    smmulr r3, r3, r7
+    mls r3, r3, r11, lr
+    str.w r3, [r0, #128]
+    mul r3, r2, r8
+    smmulr r2, r2, r9
+    mls r2, r2, r11, r3
+    str.w r2, [r0, #640]
+    vmov r2, s5
+    mla r3, r12, r10, r2
+    ldr.w lr, [r1, #132]
+    ldr.w r7, [r1, #136]
+    ldr.w r8, [r1, #140]
+    ldr.w r9, [r1, #144]
+    ldr.w r10, [r1, #148]
+    smmulr r12, r12, lr
+    mls r3, r12, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    mul r12, r3, r7
+    smmulr r3, r3, r8
+    mls r3, r3, r11, r12
+    str.w r3, [r0, #192]
+    mul r3, r2, r9
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r3
+    str.w r2, [r0, #704]
+    vmov r2, s6
+    ldr.w r3, [r1, #152]
+    ldr.w r12, [r1, #156]
+    ldr.w lr, [r1, #160]
+    ldr.w r7, [r1, #164]
+    ldr.w r8, [r1, #168]
+    ldr.w r9, [r1, #172]
+    ldr.w r10, [r1, #176]
+    mla r3, r4, r3, r2
+    smmulr r12, r4, r12
+    mls r3, r12, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    mul r12, r3, lr
     smmulr r3, r3, r7
     mls r3, r3, r11, r12
-    mla r12, lr, r8, r9
-    smmulr lr, lr, r10
-    mls r12, lr, r11, r12
-    ldr.w lr, [r1, #160]
-    ldr.w r4, [r1, #164]
-    ldr.w r7, [r1, #168]
-    ldr.w r8, [r1, #172]
-    ldr.w r10, [r1, #176]
-    str.w r2, [r0, #192]
-    rsb.w r2, r12, r9, lsl #1
-    mul lr, r12, lr
-    smmulr r12, r12, r4
-    mls r12, r12, r11, lr
-    mul lr, r2, r7
-    smmulr r2, r2, r8
-    mls r2, r2, r11, lr
-    ldr.w lr, [sp, #20]
-    ldr.w r4, [r1, #180]
-    ldr.w r7, [r1, #184]
-    ldr.w r8, [r1, #188]
-    ldr.w r9, [r1, #192]
-    str.w r3, [r0, #704]
-    mla r3, r5, r10, lr
-    smmulr r4, r5, r4
-    mls r3, r4, r11, r3
-    rsb.w lr, r3, lr, lsl #1
-    mul r4, r3, r7
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r4
-    ldr.w r4, [r1, #196]
-    ldr.w r5, [r1, #200]
-    ldr.w r7, [sp, #24]
-    ldr.w r8, [r1, #204]
-    ldr.w r10, [r1, #208]
-    str.w r12, [r0, #256]
-    mul r12, lr, r9
-    smmulr lr, lr, r4
-    mls r12, lr, r11, r12
-    mla lr, r6, r5, r7
-    smmulr r4, r6, r8
-    mls lr, r4, r11, lr
-    rsb.w r4, lr, r7, lsl #1
-    ldr.w r5, [r1, #212]
-    ldr.w r6, [r1, #216]
-    ldr.w r7, [r1, #220]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [r1, #224]
-    str.w r2, [r0, #768]
-    mul r2, lr, r10
-    smmulr lr, lr, r5
-    ldr.w r5, [sp, #28]
-    ldr.w r10, [r1, #228]
-    str.w r3, [r0, #320]
-    mls r2, lr, r11, r2
-    ldr.w r3, [r1, #232]
-    ldr.w lr, [r1, #236]
-    str.w r12, [r0, #832]
-    mul r12, r4, r6
-    smmulr r4, r4, r7
-    ldr.w r6, [r1, #240]
-    ldr.w r7, [r1, #244]
-    str.w r2, [r0, #384]
-    mls r2, r4, r11, r12
-    str.w r2, [r0, #896]
-    mla r2, r8, r9, r5
-    smmulr r12, r8, r10
-    mls r2, r12, r11, r2
-    rsb.w r12, r2, r5, lsl #1
-    mul r3, r2, r3
-    smmulr r2, r2, lr
+    ldr.w r12, [sp, #16]
+    str.w r3, [r0, #256]
+    mul r3, r2, r8
+    smmulr r2, r2, r9
     mls r2, r2, r11, r3
+    mla r3, r5, r10, r12
+    ldr.w lr, [r1, #180]
+    ldr.w r4, [r1, #184]
+    ldr.w r7, [r1, #188]
+    ldr.w r8, [r1, #192]
+    ldr.w r9, [r1, #196]
+    ldr.w r10, [r1, #200]
+    smmulr lr, r5, lr
+    mls r3, lr, r11, r3
+    rsb.w r12, r3, r12, lsl #1
+    mul lr, r3, r4
+    smmulr r3, r3, r7
+    ldr.w r4, [sp, #0]
+    str.w r2, [r0, #768]
+    mls r2, r3, r11, lr
+    str.w r2, [r0, #320]
+    mul r2, r12, r8
+    smmulr r3, r12, r9
+    mls r2, r3, r11, r2
+    str.w r2, [r0, #832]
+    mla r2, r6, r10, r4
+    ldr.w r3, [r1, #204]
+    ldr.w r12, [r1, #208]
+    ldr.w lr, [r1, #212]
+    ldr.w r5, [r1, #216]
+    ldr.w r7, [r1, #220]
+    ldr.w r8, [r1, #224]
+    ldr.w r9, [r1, #228]
+    ldr.w r10, [r1, #232]
+    smmulr r3, r6, r3
+    mls r2, r3, r11, r2
+    rsb.w r3, r2, r4, lsl #1
+    mul r12, r2, r12
+    smmulr r2, r2, lr
+    mls r2, r2, r11, r12
+    str.w r2, [r0, #384]
+    mul r2, r3, r5
+    smmulr r3, r3, r7
+    mls r2, r3, r11, r2
+    str.w r2, [r0, #896]
+    vmov r2, s1
+    vmov r3, s7
+    mla r12, r2, r8, r3
+    smmulr r2, r2, r9
+    mls r2, r2, r11, r12
+    rsb.w r3, r2, r3, lsl #1
+    mul r12, r2, r10
+    ldr.w lr, [r1, #236]
+    ldr.w r4, [r1, #240]
+    ldr.w r5, [r1, #244]
+    smmulr r2, r2, lr
+    mls r2, r2, r11, r12
     str.w r2, [r0, #448]
-    mul r2, r12, r6
-    smmulr r3, r12, r7
+    mul r2, r3, r4
+    smmulr r3, r3, r5
     mls r2, r3, r11, r2
     str.w r2, [r0, #960]
     addw r0, r0, #4

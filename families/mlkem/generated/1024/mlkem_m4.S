@@ -372,86 +372,86 @@ mlkem1024_ntt:
     pkhtb r12, lr, r12, asr #16
     sadd16 lr, r4, r12
     ssub16 r12, r4, r12
-    smulwb r4, r2, r5
+    vmov s1, r12
+    smulwb r12, r2, r5
+    smlabb r12, r12, r11, r10
+    smulwt r4, r2, r5
     smlabb r4, r4, r11, r10
-    smulwt r5, r2, r5
+    pkhtb r12, r4, r12, asr #16
+    sadd16 r4, r6, r12
+    ssub16 r12, r6, r12
+    smulwb r5, r2, r7
     smlabb r5, r5, r11, r10
-    pkhtb r4, r5, r4, asr #16
-    sadd16 r5, r6, r4
-    ssub16 r4, r6, r4
-    smulwb r6, r2, r7
-    smlabb r6, r6, r11, r10
     smulwt r2, r2, r7
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r6, asr #16
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r8, r2
+    ssub16 r2, r8, r2
     ldr.n r6, [r1, #4]
     ldr.n r7, [r1, #8]
-    str.w r12, [sp, #0]
-    sadd16 r12, r8, r2
-    ssub16 r2, r8, r2
-    smulwb r8, r6, r5
+    smulwb r8, r6, r4
     smlabb r8, r8, r11, r10
+    smulwt r4, r6, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
+    sadd16 r8, r9, r4
+    ssub16 r4, r9, r4
+    smulwb r9, r6, r5
+    smlabb r9, r9, r11, r10
     smulwt r5, r6, r5
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r9, r5
-    ssub16 r5, r9, r5
-    smulwb r9, r6, r12
-    smlabb r9, r9, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    sadd16 r6, lr, r12
-    ssub16 r12, lr, r12
-    smulwb lr, r7, r6
-    smlabb lr, lr, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r6, lr, r5
+    ssub16 lr, lr, r5
+    smulwb r5, r7, r6
+    smlabb r5, r5, r11, r10
     smulwt r6, r7, r6
     smlabb r6, r6, r11, r10
-    pkhtb lr, r6, lr, asr #16
-    sadd16 r6, r8, lr
-    ssub16 lr, r8, lr
-    ldr.w r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [sp, #0]
+    pkhtb r5, r6, r5, asr #16
+    sadd16 r6, r8, r5
     str.w r6, [r0, #0]
-    smulwb r6, r7, r12
-    smlabb r6, r6, r11, r10
+    ssub16 r5, r8, r5
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    ldr.w r9, [r1, #24]
+    str.w r5, [r0, #4]
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
+    sadd16 r5, r4, lr
+    ssub16 lr, r4, lr
+    str.w r5, [r0, #8]
+    str.w lr, [r0, #12]
+    smulwb lr, r7, r12
+    smlabb lr, lr, r11, r10
     smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    ldr.n r6, [r1, #20]
-    ldr.n r7, [r1, #24]
-    str.w lr, [r0, #4]
-    sadd16 lr, r5, r12
-    ssub16 r12, r5, r12
-    str.w lr, [r0, #8]
-    str.w r12, [r0, #12]
-    smulwb r12, r8, r4
-    smlabb r12, r12, r11, r10
-    smulwt lr, r8, r4
-    smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
+    pkhtb r12, r12, lr, asr #16
     sadd16 lr, r3, r12
     ssub16 r3, r3, r12
-    smulwb r12, r8, r2
+    smulwb r12, r7, r2
     smlabb r12, r12, r11, r10
-    smulwt r2, r8, r2
+    smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r9, r2
-    ssub16 r2, r9, r2
-    smulwb r4, r6, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r6, r12
+    vmov r12, s1
+    sadd16 r4, r12, r2
+    ssub16 r2, r12, r2
+    smulwb r12, r8, r4
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r12, r4, r12, asr #16
     sadd16 r4, lr, r12
     ssub16 r12, lr, r12
     str.w r4, [r0, #16]
     str.w r12, [r0, #20]
-    smulwb r12, r7, r2
+    smulwb r12, r9, r2
     smlabb r12, r12, r11, r10
-    smulwt r2, r7, r2
+    smulwt r2, r9, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r12, asr #16
     sadd16 r12, r3, r2

@@ -218,127 +218,127 @@ mlkem512_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r0, #16]
-    ldr.w r8, [r0, #20]
-    sadd16 r9, r2, r3
+    sadd16 r12, r2, r3
     ssub16 r2, r2, r3
-    smulwb r3, r12, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r12, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, lr, r4
-    ssub16 r12, lr, r4
-    smulwb lr, r5, r12
+    ldr.w r3, [r1, #0]
+    smulwb lr, r3, r2
     smlabb lr, lr, r11, r10
+    smulwt r2, r3, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    ldr.w r3, [r0, #8]
+    ldr.w lr, [r0, #12]
+    sadd16 r4, r3, lr
+    ssub16 r3, r3, lr
+    ldr.w lr, [r1, #4]
+    ldr.w r5, [r1, #8]
+    smulwb r6, lr, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, lr, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 lr, r12, r4
+    ssub16 r12, r12, r4
+    smulwb r4, r5, r12
+    smlabb r4, r4, r11, r10
     smulwt r12, r5, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r9, r3
-    ssub16 r3, r9, r3
-    smulwb r4, r6, r3
-    smlabb r4, r4, r11, r10
-    smulwt r3, r6, r3
+    pkhtb r12, r12, r4, asr #16
+    sadd16 r4, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r5, r2
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r4, asr #16
-    sadd16 r4, r2, r12
-    ssub16 r2, r2, r12
+    smulwt r2, r5, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    ldr.n r3, [r0, #16]
+    ldr.n r5, [r0, #20]
+    str.w r2, [sp, #0]
+    sadd16 r2, r3, r5
+    ssub16 r3, r3, r5
+    ldr.w r5, [r1, #12]
+    smulwb r6, r5, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    ldr.n r5, [r0, #24]
+    ldr.n r6, [r0, #28]
+    sadd16 r7, r5, r6
+    ssub16 r5, r5, r6
+    ldr.w r6, [r1, #16]
+    ldr.w r8, [r1, #20]
+    smulwb r9, r6, r5
+    smlabb r9, r9, r11, r10
+    smulwt r5, r6, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r6, r2, r7
+    ssub16 r2, r2, r7
+    smulwb r7, r8, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r5, r8, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, lr, r6
+    ssub16 lr, lr, r6
+    ldr.w r6, [r1, #24]
+    smulwb r8, r6, lr
+    smlabb r8, r8, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r8, r4, r7
+    ssub16 r4, r4, r7
+    smulwb r7, r6, r4
+    smlabb r7, r7, r11, r10
+    smulwt r4, r6, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r7, asr #16
+    sadd16 r7, r12, r2
+    ssub16 r2, r12, r2
     smulwb r12, r6, r2
     smlabb r12, r12, r11, r10
     smulwt r2, r6, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r12, asr #16
-    ldr.w r12, [r1, #12]
-    ldr.n r5, [r0, #24]
-    ldr.n r6, [r0, #28]
-    ldr.w r9, [r1, #16]
-    str.w r2, [sp, #0]
-    sadd16 r2, r7, r8
-    ssub16 r7, r7, r8
-    smulwb r8, r12, r7
-    smlabb r8, r8, r11, r10
-    smulwt r12, r12, r7
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    smulwb r6, r9, r5
-    smlabb r6, r6, r11, r10
-    smulwt r5, r9, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r2, r7
-    ssub16 r2, r2, r7
-    ldr.w r7, [r1, #20]
-    ldr.w r8, [r1, #24]
-    smulwb r9, r7, r2
-    smlabb r9, r9, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    sadd16 r9, r12, r5
-    ssub16 r12, r12, r5
-    smulwb r5, r7, r12
-    smlabb r5, r5, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    sadd16 r5, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r8, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    sadd16 r6, r4, r9
-    ssub16 r4, r4, r9
-    smulwb r7, r8, r4
-    smlabb r7, r7, r11, r10
-    smulwt r4, r8, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    sadd16 r7, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r8, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.w r3, [sp, #0]
-    ldr.w r9, [r1, #28]
+    ldr.w r12, [sp, #0]
     str.w r2, [sp, #4]
-    sadd16 r2, r3, r12
-    ssub16 r3, r3, r12
-    smulwb r12, r8, r3
+    sadd16 r2, r12, r3
+    ssub16 r3, r12, r3
+    smulwb r12, r6, r3
     smlabb r12, r12, r11, r10
-    smulwt r3, r8, r3
+    smulwt r3, r6, r3
     smlabb r3, r3, r11, r10
     pkhtb r3, r3, r12, asr #16
+    ldr.w r12, [r1, #28]
     @ reduce from 27264
-    smulwb r12, r9, r5
-    smlabb r12, r12, r11, r10
-    smulwt r5, r9, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r12, r5, r12, asr #16
-    ldr.w r5, [sp, #4]
-    str.w r12, [r0, #0]
-    @ reduce from 6656
-    smulwb r12, r9, r6
-    smlabb r12, r12, r11, r10
-    smulwt r6, r9, r6
+    smulwb r6, r12, r5
     smlabb r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
+    smulwt r5, r12, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    ldr.n r6, [sp, #4]
+    str.n r5, [r0, #0]
+    @ reduce from 6656
+    smulwb r5, r12, r8
+    smlabb r5, r5, r11, r10
+    smulwt r12, r12, r8
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r5, asr #16
     str.w r12, [r0, #4]
     str.n r7, [r0, #8]
     str.n r2, [r0, #12]
     str.w lr, [r0, #16]
     str.n r4, [r0, #20]
-    str.n r5, [r0, #24]
+    str.n r6, [r0, #24]
     str.w r3, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #32

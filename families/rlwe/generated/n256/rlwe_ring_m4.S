@@ -16,7 +16,7 @@
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 3890 in, and 23040 out
-@   stack: 76 bytes
+@   stack: 64 bytes
     .section .text.rlwe_ntt, "ax"
     .global rlwe_ntt
     .type rlwe_ntt, %function
@@ -34,8 +34,8 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #40
-    .cfi_def_cfa_offset 76
+    subw sp, sp, #28
+    .cfi_def_cfa_offset 64
     @ layers 0 to 2, leaving magnitudes up to 15410
     movw r11, #0x1e01
     mov.w r10, #0x8000
@@ -173,177 +173,309 @@ rlwe_ntt:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r0, #32]
-    ldr.n r4, [r0, #36]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #40]
-    ldr.n r7, [r0, #8]
-    ldr.w r8, [r0, #44]
     @ reduce from 15410
-    smulwb r9, r2, r3
-    smlabb r9, r9, r11, r10
+    smulwb r12, r2, r3
+    smlabb r12, r12, r11, r10
     smulwt r2, r2, r3
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    smulwb r3, r12, lr
-    smlabb r3, r3, r11, r10
-    smulwt lr, r12, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    ldr.w r3, [r0, #12]
-    ldr.w r9, [r0, #48]
-    str.w r2, [sp, #0]
-    smulwb r2, r12, r4
-    smlabb r2, r2, r11, r10
-    smulwt r4, r12, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r2, r4, r2, asr #16
-    sadd16 r4, r5, r2
-    ssub16 r2, r5, r2
-    ldr.n r5, [r0, #16]
-    str.n r2, [sp, #4]
-    smulwb r2, r12, r6
-    smlabb r2, r2, r11, r10
-    smulwt r6, r12, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r2, r6, r2, asr #16
-    sadd16 r6, r7, r2
-    ssub16 r2, r7, r2
-    ldr.n r7, [r0, #52]
-    str.n r2, [sp, #8]
-    smulwb r2, r12, r8
-    smlabb r2, r2, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r2, r8, r2, asr #16
-    sadd16 r8, r3, r2
-    str.w r8, [sp, #12]
-    ssub16 r2, r3, r2
-    ldr.w r3, [r0, #20]
-    ldr.w r8, [r0, #56]
-    str.w r2, [sp, #16]
-    smulwb r2, r12, r9
-    smlabb r2, r2, r11, r10
-    smulwt r9, r12, r9
+    pkhtb r2, r2, r12, asr #16
+    ldr.w r3, [r1, #4]
+    ldr.w r12, [r0, #32]
+    ldr.w lr, [r0, #36]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #40]
+    ldr.n r6, [r0, #8]
+    ldr.n r7, [r0, #44]
+    ldr.w r8, [r0, #12]
+    smulwb r9, r3, r12
     smlabb r9, r9, r11, r10
-    pkhtb r2, r9, r2, asr #16
-    sadd16 r9, r5, r2
-    ssub16 r2, r5, r2
-    ldr.n r5, [r0, #24]
-    str.n r2, [sp, #20]
-    smulwb r2, r12, r7
+    smulwt r12, r3, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r9, r2, r12
+    ssub16 r2, r2, r12
+    ldr.w r12, [r0, #48]
+    str.w r2, [sp, #0]
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt r7, r12, r7
+    smulwt lr, r3, lr
+    smlabb lr, lr, r11, r10
+    pkhtb r2, lr, r2, asr #16
+    sadd16 lr, r4, r2
+    ssub16 r2, r4, r2
+    ldr.n r4, [r0, #16]
+    str.n r2, [sp, #4]
+    smulwb r2, r3, r5
+    smlabb r2, r2, r11, r10
+    smulwt r5, r3, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r2, r5, r2, asr #16
+    sadd16 r5, r6, r2
+    ssub16 r2, r6, r2
+    ldr.n r6, [r0, #52]
+    str.n r2, [sp, #8]
+    smulwb r2, r3, r7
+    smlabb r2, r2, r11, r10
+    smulwt r7, r3, r7
     smlabb r7, r7, r11, r10
     pkhtb r2, r7, r2, asr #16
-    sadd16 r7, r3, r2
-    ssub16 r2, r3, r2
-    ldr.n r3, [r0, #60]
-    str.n r2, [sp, #24]
-    smulwb r2, r12, r8
-    smlabb r2, r2, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r2, r8, r2, asr #16
-    sadd16 r8, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, r12, r3
-    smlabb r5, r5, r11, r10
-    smulwt r3, r12, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    ldr.w r12, [r0, #28]
-    ldr.n r5, [r1, #8]
-    str.n r2, [sp, #28]
-    sadd16 r2, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r5, r9
+    sadd16 r7, r8, r2
+    ssub16 r2, r8, r2
+    vmov s1, r7
+    smulwb r7, r3, r12
+    smlabb r7, r7, r11, r10
+    smulwt r12, r3, r12
     smlabb r12, r12, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r12, r9, r12, asr #16
-    sadd16 r9, lr, r12
-    ssub16 r12, lr, r12
-    smulwb lr, r5, r7
-    smlabb lr, lr, r11, r10
-    smulwt r7, r5, r7
-    smlabb r7, r7, r11, r10
-    pkhtb lr, r7, lr, asr #16
-    sadd16 r7, r4, lr
-    ssub16 lr, r4, lr
-    smulwb r4, r5, r8
+    pkhtb r12, r12, r7, asr #16
+    sadd16 r7, r4, r12
+    ssub16 r12, r4, r12
+    vmov s3, r12
+    smulwb r12, r3, r6
+    smlabb r12, r12, r11, r10
+    smulwt r4, r3, r6
     smlabb r4, r4, r11, r10
-    smulwt r8, r5, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
-    sadd16 r8, r6, r4
-    ssub16 r4, r6, r4
-    smulwb r6, r5, r2
+    pkhtb r12, r4, r12, asr #16
+    ldr.n r4, [r0, #20]
+    ldr.n r6, [r0, #56]
+    ldr.w r8, [r0, #24]
+    str.w r2, [sp, #12]
+    sadd16 r2, r4, r12
+    ssub16 r12, r4, r12
+    ldr.w r4, [r0, #60]
+    str.w r12, [sp, #16]
+    smulwb r12, r3, r6
+    smlabb r12, r12, r11, r10
+    smulwt r6, r3, r6
     smlabb r6, r6, r11, r10
-    smulwt r2, r5, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r6, asr #16
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [r1, #12]
-    str.w r3, [sp, #32]
-    sadd16 r3, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    sadd16 r8, r9, r5
-    ssub16 r5, r9, r5
-    smulwb r9, r6, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r6, r3
+    pkhtb r12, r6, r12, asr #16
+    sadd16 r6, r8, r12
+    ssub16 r12, r8, r12
+    ldr.w r8, [r0, #28]
+    str.w r12, [sp, #20]
+    smulwb r12, r3, r4
+    smlabb r12, r12, r11, r10
+    smulwt r3, r3, r4
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    ldr.w r6, [r1, #16]
-    ldr.w r9, [r1, #20]
-    str.w lr, [sp, #36]
-    sadd16 lr, r7, r3
-    ssub16 r3, r7, r3
-    smulwb r7, r6, lr
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r12, r8, r3
+    ssub16 r3, r8, r3
+    ldr.w r4, [r1, #8]
+    ldr.w r8, [r1, #12]
+    str.w r3, [sp, #24]
+    smulwb r3, r4, r7
+    smlabb r3, r3, r11, r10
+    smulwt r7, r4, r7
     smlabb r7, r7, r11, r10
-    smulwt lr, r6, lr
+    pkhtb r3, r7, r3, asr #16
+    sadd16 r7, r9, r3
+    ssub16 r3, r9, r3
+    smulwb r9, r4, r2
+    smlabb r9, r9, r11, r10
+    smulwt r2, r4, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r9, asr #16
+    sadd16 r9, lr, r2
+    ssub16 r2, lr, r2
+    vmov s2, r2
+    smulwb r2, r4, r6
+    smlabb r2, r2, r11, r10
+    smulwt lr, r4, r6
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r7, asr #16
-    sadd16 r6, r8, lr
-    ssub16 lr, r8, lr
-    smulwt r7, r9, r6
-    smlabb r7, r7, r11, r10
+    pkhtb r2, lr, r2, asr #16
+    sadd16 lr, r5, r2
+    ssub16 r2, r5, r2
+    smulwb r5, r4, r12
+    smlabb r5, r5, r11, r10
+    smulwt r12, r4, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r5, asr #16
+    vmov r4, s1
+    sadd16 r5, r4, r12
+    ssub16 r12, r4, r12
+    smulwb r4, r8, lr
+    smlabb r4, r4, r11, r10
+    smulwt lr, r8, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    sadd16 r4, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r6, r8, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    sadd16 r6, r9, r5
+    ssub16 r5, r9, r5
+    ldr.w r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    smulwb r9, r7, r6
+    smlabb r9, r9, r11, r10
+    smulwt r6, r7, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r9, asr #16
+    sadd16 r7, r4, r6
+    ssub16 r4, r4, r6
+    smulwt r6, r8, r7
+    smlabb r6, r6, r11, r10
     ldr.w r8, [r1, #24]
     ldr.w r9, [r1, #28]
-    smulwt r8, r8, lr
+    smulwt r8, r8, r4
+    smlabb r8, r8, r11, r10
+    pkhtb r6, r8, r6, asr #16
+    pkhbt r4, r7, r4, lsl #16
+    sadd16 r7, r4, r6
+    ssub16 r4, r4, r6
+    str.n r7, [r0, #0]
+    str.n r4, [r0, #4]
+    smulwb r4, r9, r5
+    smlabb r4, r4, r11, r10
+    smulwt r5, r9, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r4, r5, r4, asr #16
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    ldr.n r4, [r1, #32]
+    ldr.n r6, [r1, #36]
+    ldr.w r7, [r1, #40]
+    ldr.w r8, [r1, #44]
+    ldr.w r9, [r1, #48]
+    smulwt r4, r4, r5
+    smlabb r4, r4, r11, r10
+    smulwt r6, r6, lr
+    smlabb r6, r6, r11, r10
+    pkhtb r4, r6, r4, asr #16
+    pkhbt lr, r5, lr, lsl #16
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    str.w r5, [r0, #8]
+    str.w lr, [r0, #12]
+    smulwb lr, r7, r2
+    smlabb lr, lr, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    sadd16 lr, r3, r2
+    ssub16 r2, r3, r2
+    smulwb r3, r7, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r3, r12, r3, asr #16
+    vmov r12, s2
+    sadd16 r4, r12, r3
+    ssub16 r3, r12, r3
+    smulwb r12, r8, r4
+    smlabb r12, r12, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r12, r4, r12, asr #16
+    sadd16 r4, lr, r12
+    ssub16 r12, lr, r12
+    smulwt lr, r9, r4
+    smlabb lr, lr, r11, r10
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r1, #56]
+    ldr.w r7, [r1, #60]
+    ldr.w r8, [r1, #64]
+    ldr.w r9, [r1, #68]
+    smulwt r5, r5, r12
+    smlabb r5, r5, r11, r10
+    pkhtb lr, r5, lr, asr #16
+    pkhbt r12, r4, r12, lsl #16
+    sadd16 r4, r12, lr
+    ssub16 r12, r12, lr
+    str.w r4, [r0, #16]
+    str.w r12, [r0, #20]
+    smulwb r12, r6, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r6, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r12, r2, r3
+    ssub16 r2, r2, r3
+    smulwt r3, r7, r12
+    smlabb r3, r3, r11, r10
+    smulwt lr, r8, r2
+    smlabb lr, lr, r11, r10
+    pkhtb r3, lr, r3, asr #16
+    pkhbt r2, r12, r2, lsl #16
+    sadd16 r12, r2, r3
+    ldr.w lr, [sp, #0]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #8]
+    ldr.w r8, [sp, #24]
+    str.w r12, [r0, #24]
+    ssub16 r2, r2, r3
+    ldr.n r3, [sp, #12]
+    str.n r2, [r0, #28]
+    vmov r2, s3
+    smulwb r12, r9, r2
+    smlabb r12, r12, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r12, asr #16
+    sadd16 r12, lr, r2
+    ssub16 r2, lr, r2
+    smulwb lr, r9, r4
+    smlabb lr, lr, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb lr, r4, lr, asr #16
+    sadd16 r4, r5, lr
+    ssub16 lr, r5, lr
+    vmov s1, lr
+    smulwb lr, r9, r6
+    smlabb lr, lr, r11, r10
+    smulwt r5, r9, r6
+    smlabb r5, r5, r11, r10
+    pkhtb lr, r5, lr, asr #16
+    sadd16 r5, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r6, r9, r8
+    smlabb r6, r6, r11, r10
+    smulwt r7, r9, r8
+    smlabb r7, r7, r11, r10
+    pkhtb r6, r7, r6, asr #16
+    sadd16 r7, r3, r6
+    ssub16 r3, r3, r6
+    ldr.w r6, [r1, #72]
+    ldr.w r8, [r1, #76]
+    smulwb r9, r6, r5
+    smlabb r9, r9, r11, r10
+    smulwt r5, r6, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r9, r12, r5
+    ssub16 r12, r12, r5
+    smulwb r5, r6, r7
+    smlabb r5, r5, r11, r10
+    smulwt r6, r6, r7
+    smlabb r6, r6, r11, r10
+    pkhtb r5, r6, r5, asr #16
+    sadd16 r6, r4, r5
+    ssub16 r4, r4, r5
+    smulwb r5, r8, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r5, r6, r5, asr #16
+    sadd16 r6, r9, r5
+    ssub16 r5, r9, r5
+    ldr.w r7, [r1, #80]
+    ldr.w r8, [r1, #84]
+    ldr.w r9, [r1, #88]
+    smulwt r7, r7, r6
+    smlabb r7, r7, r11, r10
+    smulwt r8, r8, r5
     smlabb r8, r8, r11, r10
     pkhtb r7, r8, r7, asr #16
-    pkhbt lr, r6, lr, lsl #16
-    sadd16 r6, lr, r7
-    ssub16 lr, lr, r7
-    smulwb r7, r9, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, r9, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    ldr.w r7, [r1, #32]
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r1, #40]
-    str.w r6, [r0, #0]
-    sadd16 r6, r5, r3
-    ssub16 r3, r5, r3
-    smulwt r5, r7, r6
-    smlabb r5, r5, r11, r10
-    smulwt r7, r8, r3
-    smlabb r7, r7, r11, r10
-    pkhtb r5, r7, r5, asr #16
-    pkhbt r3, r6, r3, lsl #16
-    sadd16 r6, r3, r5
-    ssub16 r3, r3, r5
+    pkhbt r5, r6, r5, lsl #16
+    sadd16 r6, r5, r7
+    ssub16 r5, r5, r7
+    str.n r6, [r0, #32]
+    str.n r5, [r0, #36]
     smulwb r5, r9, r4
     smlabb r5, r5, r11, r10
     smulwt r4, r9, r4
@@ -351,199 +483,67 @@ rlwe_ntt:
     pkhtb r4, r4, r5, asr #16
     sadd16 r5, r12, r4
     ssub16 r12, r12, r4
-    smulwb r4, r9, r2
+    ldr.n r4, [r1, #92]
+    ldr.n r6, [r1, #96]
+    ldr.w r7, [r1, #100]
+    ldr.w r8, [r1, #104]
+    ldr.w r9, [r1, #108]
+    smulwt r4, r4, r5
     smlabb r4, r4, r11, r10
-    smulwt r2, r9, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    ldr.n r4, [sp, #36]
-    ldr.n r7, [r1, #44]
-    ldr.w r8, [r1, #48]
-    ldr.w r9, [r1, #52]
-    str.w lr, [r0, #4]
-    sadd16 lr, r4, r2
-    ssub16 r2, r4, r2
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
+    smulwt r6, r6, r12
+    smlabb r6, r6, r11, r10
+    pkhtb r4, r6, r4, asr #16
+    pkhbt r12, r5, r12, lsl #16
+    sadd16 r5, r12, r4
+    ssub16 r12, r12, r4
+    str.w r5, [r0, #40]
+    str.w r12, [r0, #44]
+    smulwb r12, r7, lr
+    smlabb r12, r12, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r5, lr
-    ssub16 lr, r5, lr
-    smulwt r5, r8, r4
-    smlabb r5, r5, r11, r10
-    smulwt r7, r9, lr
-    smlabb r7, r7, r11, r10
-    pkhtb r5, r7, r5, asr #16
-    ldr.w r7, [r1, #56]
-    ldr.w r8, [r1, #60]
-    ldr.w r9, [r1, #64]
-    str.w r6, [r0, #8]
-    pkhbt lr, r4, lr, lsl #16
-    ldr.n r4, [r1, #68]
-    ldr.n r6, [sp, #20]
-    str.w r3, [r0, #12]
-    sadd16 r3, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 r5, r12, r2
-    ldr.n r7, [sp, #0]
-    str.n r3, [r0, #16]
-    ssub16 r2, r12, r2
-    smulwt r3, r8, r5
-    smlabb r3, r3, r11, r10
-    smulwt r12, r9, r2
+    pkhtb r12, lr, r12, asr #16
+    sadd16 lr, r2, r12
+    ssub16 r2, r2, r12
+    smulwb r12, r7, r3
     smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    ldr.w r12, [sp, #24]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #28]
-    str.w lr, [r0, #20]
-    pkhbt r2, r5, r2, lsl #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r4, r6
+    smulwt r3, r7, r3
     smlabb r3, r3, r11, r10
-    smulwt r5, r4, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    sadd16 r5, r7, r3
-    ssub16 r3, r7, r3
-    smulwb r6, r4, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r4, r12
+    pkhtb r3, r3, r12, asr #16
+    vmov r12, s1
+    sadd16 r4, r12, r3
+    ssub16 r3, r12, r3
+    smulwb r12, r8, r4
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #32]
-    str.w lr, [r0, #24]
-    sadd16 lr, r8, r12
-    ssub16 r12, r8, r12
-    smulwb r8, r4, r9
-    smlabb r8, r8, r11, r10
-    smulwt r9, r4, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r8, r9, r8, asr #16
-    sadd16 r9, r6, r8
-    ssub16 r6, r6, r8
-    smulwb r8, r4, r7
-    smlabb r8, r8, r11, r10
-    smulwt r4, r4, r7
+    smulwt r4, r8, r4
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    ldr.w r7, [sp, #16]
-    ldr.w r8, [r1, #72]
-    str.w r2, [r0, #28]
-    sadd16 r2, r7, r4
-    ssub16 r4, r7, r4
-    smulwb r7, r8, r9
-    smlabb r7, r7, r11, r10
-    smulwt r9, r8, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r7, r9, r7, asr #16
-    sadd16 r9, r5, r7
-    ssub16 r5, r5, r7
-    smulwb r7, r8, r2
-    smlabb r7, r7, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r7, asr #16
-    ldr.w r7, [r1, #76]
-    ldr.w r8, [r1, #80]
-    str.w r12, [sp, #0]
-    sadd16 r12, lr, r2
-    ssub16 r2, lr, r2
-    smulwb lr, r7, r12
+    pkhtb r12, r4, r12, asr #16
+    sadd16 r4, lr, r12
+    ssub16 r12, lr, r12
+    smulwt lr, r9, r4
     smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r9, r12
-    ssub16 r12, r9, r12
-    smulwt r7, r8, lr
-    smlabb r7, r7, r11, r10
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    smulwt r8, r8, r12
-    smlabb r8, r8, r11, r10
-    pkhtb r7, r8, r7, asr #16
-    pkhbt r12, lr, r12, lsl #16
-    sadd16 lr, r12, r7
-    ssub16 r12, r12, r7
-    smulwb r7, r9, r2
-    smlabb r7, r7, r11, r10
-    smulwt r2, r9, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r7, asr #16
-    ldr.w r7, [r1, #92]
-    ldr.w r8, [r1, #96]
-    ldr.w r9, [r1, #100]
-    str.w lr, [r0, #32]
-    sadd16 lr, r5, r2
-    ssub16 r2, r5, r2
-    smulwt r5, r7, lr
-    smlabb r5, r5, r11, r10
-    smulwt r7, r8, r2
-    smlabb r7, r7, r11, r10
-    pkhtb r5, r7, r5, asr #16
-    pkhbt r2, lr, r2, lsl #16
-    ldr.w lr, [sp, #0]
-    ldr.w r7, [r1, #104]
-    ldr.w r8, [r1, #108]
-    str.w r12, [r0, #36]
-    sadd16 r12, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r9, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r9, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r9, r4
-    smlabb r5, r5, r11, r10
-    smulwt r4, r9, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r5, asr #16
-    ldr.w r5, [r1, #112]
-    ldr.w r9, [r1, #116]
-    str.w r12, [r0, #40]
-    sadd16 r12, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r7, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    ldr.n r4, [r1, #120]
-    ldr.n r7, [r1, #124]
-    str.w r2, [r0, #44]
-    sadd16 r2, r6, r12
-    ssub16 r12, r6, r12
-    smulwt r6, r8, r2
-    smlabb r6, r6, r11, r10
+    ldr.n r5, [r1, #112]
+    ldr.n r6, [r1, #116]
+    ldr.w r7, [r1, #120]
+    ldr.w r8, [r1, #124]
     smulwt r5, r5, r12
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    pkhbt r2, r2, r12, lsl #16
-    sadd16 r12, r2, r5
-    ssub16 r2, r2, r5
-    str.w r12, [r0, #48]
-    str.w r2, [r0, #52]
-    smulwb r2, r9, lr
-    smlabb r2, r2, r11, r10
-    smulwt r12, r9, lr
+    pkhtb lr, r5, lr, asr #16
+    pkhbt r12, r4, r12, lsl #16
+    sadd16 r4, r12, lr
+    ssub16 r12, r12, lr
+    str.w r4, [r0, #48]
+    str.w r12, [r0, #52]
+    smulwb r12, r6, r3
     smlabb r12, r12, r11, r10
-    pkhtb r2, r12, r2, asr #16
-    sadd16 r12, r3, r2
-    ssub16 r2, r3, r2
-    smulwt r3, r4, r12
+    smulwt r3, r6, r3
     smlabb r3, r3, r11, r10
-    smulwt lr, r7, r2
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r12, r2, r3
+    ssub16 r2, r2, r3
+    smulwt r3, r7, r12
+    smlabb r3, r3, r11, r10
+    smulwt lr, r8, r2
     smlabb lr, lr, r11, r10
     pkhtb r3, lr, r3, asr #16
     pkhbt r2, r12, r2, lsl #16
@@ -556,7 +556,7 @@ rlwe_ntt:
     vmov r2, s0
     cmp.w r0, r2
     bne.w 1b
-    addw sp, sp, #40
+    addw sp, sp, #28
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -647,21 +647,17 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r0, #8]
-    ldr.n r6, [r0, #12]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    sadd16 r9, r2, r3
+    sadd16 r12, r2, r3
     ssub16 r2, r2, r3
-    smulwb r3, r12, r2
+    ldr.w r3, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r4, [r1, #8]
+    smulwb r3, r3, r2
     smlabb r3, r3, r11, r10
-    pkhbt r3, r9, r3
+    pkhbt r3, r12, r3
     smulwt r2, lr, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
+    pkhtb r2, r2, r12, asr #16
     sadd16 r12, r3, r2
     ssub16 r2, r3, r2
     smulwb r3, r4, r2
@@ -669,151 +665,155 @@ rlwe_inverse_ntt:
     smulwt r2, r4, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r5, r6
-    ssub16 lr, r5, r6
-    smulwb r4, r7, lr
+    ldr.w r3, [r0, #8]
+    ldr.w lr, [r0, #12]
+    sadd16 r4, r3, lr
+    ssub16 r3, r3, lr
+    ldr.w lr, [r1, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r1, #24]
+    smulwb lr, lr, r3
+    smlabb lr, lr, r11, r10
+    pkhbt lr, r4, lr
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, lr, r3
+    ssub16 r3, lr, r3
+    smulwb lr, r6, r3
+    smlabb lr, lr, r11, r10
+    smulwt r3, r6, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, lr, asr #16
+    sadd16 lr, r12, r4
+    ssub16 r12, r12, r4
+    smulwb r4, r7, r12
     smlabb r4, r4, r11, r10
-    pkhbt r4, r3, r4
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r4, r3
-    ssub16 r3, r4, r3
-    ldr.n r4, [r1, #20]
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r0, #16]
-    ldr.n r7, [r0, #20]
-    ldr.w r8, [r1, #28]
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r4, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r5, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r5, r12
+    smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r3
+    pkhtb r12, r12, r4, asr #16
+    sadd16 r4, r2, r3
     ssub16 r2, r2, r3
-    smulwb r3, r5, r2
+    smulwb r3, r7, r2
     smlabb r3, r3, r11, r10
-    smulwt r2, r5, r2
+    smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
-    ldr.n r3, [r1, #32]
-    ldr.n r5, [r1, #36]
-    ldr.w r9, [r0, #24]
+    ldr.n r3, [r0, #16]
+    ldr.n r5, [r0, #20]
     str.w r2, [sp, #0]
-    sadd16 r2, r6, r7
-    ssub16 r6, r6, r7
-    smulwb r7, r8, r6
-    smlabb r7, r7, r11, r10
-    pkhbt r7, r2, r7
-    smulwt r3, r3, r6
+    sadd16 r2, r3, r5
+    ssub16 r3, r3, r5
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r1, #32]
+    ldr.w r7, [r1, #36]
+    smulwb r5, r5, r3
+    smlabb r5, r5, r11, r10
+    pkhbt r5, r2, r5
+    smulwt r3, r6, r3
     smlabb r3, r3, r11, r10
     pkhtb r2, r3, r2, asr #16
-    sadd16 r3, r7, r2
-    ssub16 r2, r7, r2
-    smulwb r6, r5, r2
-    smlabb r6, r6, r11, r10
-    smulwt r2, r5, r2
+    sadd16 r3, r5, r2
+    ssub16 r2, r5, r2
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r6, asr #16
-    ldr.n r5, [r0, #28]
-    ldr.n r6, [r1, #40]
-    ldr.w r7, [r1, #44]
-    sadd16 r8, r9, r5
-    ssub16 r5, r9, r5
+    pkhtb r2, r2, r5, asr #16
+    ldr.n r5, [r0, #24]
+    ldr.n r6, [r0, #28]
+    sadd16 r7, r5, r6
+    ssub16 r5, r5, r6
+    ldr.w r6, [r1, #40]
+    ldr.w r8, [r1, #44]
+    ldr.w r9, [r1, #48]
     smulwb r6, r6, r5
     smlabb r6, r6, r11, r10
-    pkhbt r6, r8, r6
+    pkhbt r6, r7, r6
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    sadd16 r7, r6, r5
+    ssub16 r5, r6, r5
+    smulwb r6, r9, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, r9, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    sadd16 r6, r3, r7
+    ssub16 r3, r3, r7
+    ldr.w r7, [r1, #52]
+    ldr.w r8, [r1, #56]
+    smulwb r9, r7, r3
+    smlabb r9, r9, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r9, asr #16
+    sadd16 r9, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    @ reduce from 32640
+    smulwb r5, r8, lr
+    smlabb r5, r5, r11, r10
+    smulwt lr, r8, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
+    @ reduce from 32640
+    smulwb r5, r8, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r5, r6, r5, asr #16
+    sadd16 r6, lr, r5
+    ldr.w r7, [r1, #60]
+    ldr.w r8, [sp, #0]
+    str.w r6, [r0, #0]
+    ssub16 lr, lr, r5
+    smulwb r5, r7, lr
+    smlabb r5, r5, r11, r10
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
+    sadd16 r5, r4, r9
+    ssub16 r4, r4, r9
+    smulwb r6, r7, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r7, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r12, r3
+    ssub16 r3, r12, r3
+    smulwb r12, r7, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r12, r8, r2
+    ssub16 r2, r8, r2
+    smulwb r8, r7, r2
+    smlabb r8, r8, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r8, asr #16
+    ldr.w r7, [r1, #56]
+    @ reduce from 15360
+    smulwb r8, r7, r5
+    smlabb r8, r8, r11, r10
     smulwt r5, r7, r5
     smlabb r5, r5, r11, r10
     pkhtb r5, r5, r8, asr #16
-    sadd16 r7, r6, r5
-    ssub16 r5, r6, r5
-    ldr.w r6, [r1, #48]
-    ldr.w r8, [r1, #52]
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, r3, r7
-    ssub16 r3, r3, r7
-    smulwb r7, r8, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    sadd16 r7, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r8, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    ldr.w r5, [r1, #56]
-    ldr.w r8, [r1, #60]
-    @ reduce from 32640
-    smulwb r9, r5, r4
-    smlabb r9, r9, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r9, asr #16
-    @ reduce from 32640
-    smulwb r9, r5, r6
-    smlabb r9, r9, r11, r10
-    smulwt r5, r5, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, r4, r5
-    ssub16 r4, r4, r5
-    ldr.w r5, [sp, #0]
-    ldr.w r9, [r1, #56]
-    str.w r6, [r0, #0]
-    smulwb r6, r8, r4
-    smlabb r6, r6, r11, r10
-    smulwt r4, r8, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    sadd16 r6, lr, r7
-    ssub16 lr, lr, r7
-    smulwb r7, r8, lr
-    smlabb r7, r7, r11, r10
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r7, asr #16
-    sadd16 r7, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r8, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, r8, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 15360
-    smulwb r5, r9, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r9, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
     str.n r5, [r0, #4]
-    str.n r7, [r0, #8]
+    str.n r6, [r0, #8]
     str.w r12, [r0, #12]
-    str.w r4, [r0, #16]
-    str.w lr, [r0, #20]
+    str.w lr, [r0, #16]
+    str.n r4, [r0, #20]
     str.n r3, [r0, #24]
-    str.n r2, [r0, #28]
+    str.w r2, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #64
     vmov r2, s0
@@ -1461,233 +1461,233 @@ rlwe_plus_a_times:
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r3, #4]
-    smlabb r8, r12, r11, r11
+    smlabb r4, r12, r11, r11
     smlatb r12, r12, r11, r11
-    smlabb r8, lr, r4, r8
-    smlatt r12, lr, r4, r12
-    smlabb lr, r5, r11, r11
-    smlatb r4, r5, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r4, r6, r7, r4
-    mul r5, r8, r10
-    umull r5, r6, r5, r9
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w lr, r6, r5, lsl #13
+    ldr.w r5, [r3, #0]
+    smlabb r4, lr, r5, r4
+    smlatt r12, lr, r5, r12
+    ldr.w lr, [r1, #4]
+    ldr.w r5, [r2, #4]
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r7, [r3, #4]
+    smlabb r6, r5, r7, r6
+    smlatt lr, r5, r7, lr
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r4, r5, r6, lsl #13
     mul r12, r12, r10
     umull r12, r5, r12, r9
-    orr.w r12, lr, r5, lsl #26
-    lsr.w lr, r5, #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #7
+    orr.w r12, r4, r5, lsl #26
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r3, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.n r6, [r2, #8]
     str.w r12, [r0, #0]
-    smlabb r12, r4, r11, r11
+    lsr.w r12, r5, #6
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #7
+    smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #12]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #20
-    lsr.w lr, r7, #12
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #1
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #14
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r2, #16]
-    ldr.w r7, [r3, #16]
-    ldr.w r8, [r1, #20]
+    ldr.w r5, [r3, #8]
+    smlabb lr, r6, r5, lr
+    smlatt r4, r6, r5, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #12]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #20
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
     str.w r12, [r0, #4]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #27
-    lsr.w lr, r6, #5
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #20]
-    ldr.n r7, [r3, #20]
-    str.w r12, [r0, #8]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    lsr.w r12, r6, #12
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #21
-    lsr.w lr, r6, #11
+    orr.w r12, r12, r7, lsl #1
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w lr, lr, r6, lsl #2
+    orr.w r12, r12, r6, lsl #14
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #15
-    ldr.n r4, [r1, #24]
-    ldr.n r5, [r2, #24]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r1, #28]
-    ldr.w r8, [r2, #28]
-    str.w r12, [r0, #12]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #28]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #28
-    lsr.w lr, r7, #4
+    orr.w r12, r12, r5, lsl #27
+    ldr.n r4, [r3, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r2, #20]
+    str.w r12, [r0, #8]
+    lsr.w r12, r5, #5
+    smlabb r5, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r5, r8, r4, r5
+    smlatt lr, r8, r4, lr
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #20]
+    smlabb r4, r7, r8, r4
+    smlatt r6, r7, r8, r6
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #9
+    orr.w r12, r12, r7, lsl #8
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #22
-    lsr.w r4, r5, #10
-    mul r5, r6, r10
+    orr.w r12, r12, r5, lsl #21
+    ldr.n r4, [r1, #24]
+    ldr.n r7, [r2, #24]
+    str.w r12, [r0, #12]
+    lsr.w r12, r5, #11
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #2
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #15
+    smlabb lr, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    ldr.w r5, [r3, #24]
+    smlabb lr, r7, r5, lr
+    smlatt r4, r7, r5, r4
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #28]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #28
+    ldr.w lr, [r1, #32]
+    ldr.w r8, [r2, #32]
+    str.w r12, [r0, #16]
+    lsr.w r12, r6, #4
+    mul r6, r7, r10
+    umull r6, r7, r6, r9
+    orr.w r12, r12, r7, lsl #9
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #22
+    lsr.w r4, r6, #10
+    mul r5, r5, r10
     umull r5, r6, r5, r9
     orr.w r4, r4, r6, lsl #3
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.w r7, [r3, #32]
-    ldr.w r8, [r1, #36]
-    str.w r12, [r0, #16]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #36]
-    ldr.n r7, [r3, #36]
-    str.w lr, [r0, #20]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
+    ldr.n r5, [r3, #32]
+    ldr.n r6, [r1, #36]
+    ldr.w r7, [r2, #36]
+    str.w r12, [r0, #20]
+    smlabb r12, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt lr, r8, r5, lr
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #36]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
     mul r12, r12, r10
     umull r12, r7, r12, r9
     orr.w r12, r4, r7, lsl #16
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #29
-    lsr.w lr, r4, #3
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
+    orr.w r12, r12, r5, lsl #29
     ldr.n r4, [r1, #40]
-    ldr.n r5, [r2, #40]
-    ldr.w r7, [r3, #40]
-    ldr.w r8, [r1, #44]
+    ldr.n r7, [r2, #40]
     str.w r12, [r0, #24]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #23
-    lsr.w lr, r6, #9
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #44]
-    ldr.n r7, [r3, #44]
+    lsr.w r12, r5, #3
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #10
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #23
+    ldr.w lr, [r3, #40]
+    ldr.w r6, [r1, #44]
+    ldr.w r8, [r2, #44]
     str.w r12, [r0, #28]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
-    umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #4
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #17
-    mul lr, r4, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #11
-    ldr.n r4, [r1, #48]
-    ldr.n r5, [r2, #48]
-    ldr.n r6, [r3, #48]
-    ldr.n r7, [r1, #52]
-    ldr.w r8, [r2, #52]
-    str.w r12, [r0, #32]
-    smlabb r12, r4, r11, r11
+    lsr.w r12, r5, #9
+    smlabb r5, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #52]
-    smlabb r5, r8, r7, r5
+    smlabb r5, r7, lr, r5
+    smlatt lr, r7, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #44]
+    smlabb r4, r8, r7, r4
     smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #5
+    orr.w r12, r12, r7, lsl #4
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #18
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r2, #56]
-    ldr.w r7, [r3, #56]
-    ldr.w r8, [r1, #60]
+    orr.w r12, r12, r5, lsl #17
+    mul lr, lr, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #30
+    ldr.w lr, [r1, #48]
+    ldr.w r5, [r2, #48]
+    str.w r12, [r0, #32]
+    lsr.w r12, r4, #2
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #11
+    smlabb r4, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r6, [r3, #48]
+    smlabb r4, r5, r6, r4
+    smlatt lr, r5, r6, lr
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w r4, [r1, #56]
+    ldr.w r8, [r2, #56]
     str.w r12, [r0, #36]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #31
-    lsr.w lr, r6, #1
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r0, #40]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #12
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #25
+    orr.w r12, r12, r7, lsl #5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #18
+    mul lr, r5, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #31
+    ldr.w lr, [r3, #56]
+    ldr.n r6, [r1, #60]
+    ldr.n r7, [r2, #60]
+    str.w r12, [r0, #40]
+    lsr.w r12, r5, #1
+    smlabb r5, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r5, r8, lr, r5
+    smlatt lr, r8, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #60]
+    smlabb r4, r7, r8, r4
+    smlatt r6, r7, r8, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #12
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #25
     str.w r12, [r0, #44]
-    lsr.w r12, r6, #7
-    mul lr, r4, r10
+    lsr.w r12, r5, #7
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #6
-    mul lr, r5, r10
+    mul lr, r6, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #19
     str.w r12, [r0, #48]
@@ -1737,233 +1737,233 @@ rlwe_minus_a_times:
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r3, #4]
-    smlabb r8, r12, r11, r11
+    smlabb r4, r12, r11, r11
     smlatb r12, r12, r11, r11
-    smlabb r8, lr, r4, r8
-    smlatt r12, lr, r4, r12
-    smlabb lr, r5, r11, r11
-    smlatb r4, r5, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r4, r6, r7, r4
-    mul r5, r8, r10
-    umull r5, r6, r5, r9
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w lr, r6, r5, lsl #13
+    ldr.w r5, [r3, #0]
+    smlabb r4, lr, r5, r4
+    smlatt r12, lr, r5, r12
+    ldr.w lr, [r1, #4]
+    ldr.w r5, [r2, #4]
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r7, [r3, #4]
+    smlabb r6, r5, r7, r6
+    smlatt lr, r5, r7, lr
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r4, r5, r6, lsl #13
     mul r12, r12, r10
     umull r12, r5, r12, r9
-    orr.w r12, lr, r5, lsl #26
-    lsr.w lr, r5, #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #7
+    orr.w r12, r4, r5, lsl #26
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r3, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.n r6, [r2, #8]
     str.w r12, [r0, #0]
-    smlabb r12, r4, r11, r11
+    lsr.w r12, r5, #6
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #7
+    smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #12]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #20
-    lsr.w lr, r7, #12
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #1
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #14
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r2, #16]
-    ldr.w r7, [r3, #16]
-    ldr.w r8, [r1, #20]
+    ldr.w r5, [r3, #8]
+    smlabb lr, r6, r5, lr
+    smlatt r4, r6, r5, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #12]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #20
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
     str.w r12, [r0, #4]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #27
-    lsr.w lr, r6, #5
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #20]
-    ldr.n r7, [r3, #20]
-    str.w r12, [r0, #8]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    lsr.w r12, r6, #12
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #21
-    lsr.w lr, r6, #11
+    orr.w r12, r12, r7, lsl #1
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w lr, lr, r6, lsl #2
+    orr.w r12, r12, r6, lsl #14
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #15
-    ldr.n r4, [r1, #24]
-    ldr.n r5, [r2, #24]
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r1, #28]
-    ldr.w r8, [r2, #28]
-    str.w r12, [r0, #12]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #28]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #28
-    lsr.w lr, r7, #4
+    orr.w r12, r12, r5, lsl #27
+    ldr.n r4, [r3, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r2, #20]
+    str.w r12, [r0, #8]
+    lsr.w r12, r5, #5
+    smlabb r5, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r5, r8, r4, r5
+    smlatt lr, r8, r4, lr
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #20]
+    smlabb r4, r7, r8, r4
+    smlatt r6, r7, r8, r6
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #9
+    orr.w r12, r12, r7, lsl #8
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #22
-    lsr.w r4, r5, #10
-    mul r5, r6, r10
+    orr.w r12, r12, r5, lsl #21
+    ldr.n r4, [r1, #24]
+    ldr.n r7, [r2, #24]
+    str.w r12, [r0, #12]
+    lsr.w r12, r5, #11
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #2
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #15
+    smlabb lr, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    ldr.w r5, [r3, #24]
+    smlabb lr, r7, r5, lr
+    smlatt r4, r7, r5, r4
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #28]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #28
+    ldr.w lr, [r1, #32]
+    ldr.w r8, [r2, #32]
+    str.w r12, [r0, #16]
+    lsr.w r12, r6, #4
+    mul r6, r7, r10
+    umull r6, r7, r6, r9
+    orr.w r12, r12, r7, lsl #9
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #22
+    lsr.w r4, r6, #10
+    mul r5, r5, r10
     umull r5, r6, r5, r9
     orr.w r4, r4, r6, lsl #3
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.w r7, [r3, #32]
-    ldr.w r8, [r1, #36]
-    str.w r12, [r0, #16]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #36]
-    ldr.n r7, [r3, #36]
-    str.w lr, [r0, #20]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
+    ldr.n r5, [r3, #32]
+    ldr.n r6, [r1, #36]
+    ldr.w r7, [r2, #36]
+    str.w r12, [r0, #20]
+    smlabb r12, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt lr, r8, r5, lr
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #36]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
     mul r12, r12, r10
     umull r12, r7, r12, r9
     orr.w r12, r4, r7, lsl #16
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #29
-    lsr.w lr, r4, #3
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
+    orr.w r12, r12, r5, lsl #29
     ldr.n r4, [r1, #40]
-    ldr.n r5, [r2, #40]
-    ldr.w r7, [r3, #40]
-    ldr.w r8, [r1, #44]
+    ldr.n r7, [r2, #40]
     str.w r12, [r0, #24]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #23
-    lsr.w lr, r6, #9
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #44]
-    ldr.n r7, [r3, #44]
+    lsr.w r12, r5, #3
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #10
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #23
+    ldr.w lr, [r3, #40]
+    ldr.w r6, [r1, #44]
+    ldr.w r8, [r2, #44]
     str.w r12, [r0, #28]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
-    umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #4
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #17
-    mul lr, r4, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #11
-    ldr.n r4, [r1, #48]
-    ldr.n r5, [r2, #48]
-    ldr.n r6, [r3, #48]
-    ldr.n r7, [r1, #52]
-    ldr.w r8, [r2, #52]
-    str.w r12, [r0, #32]
-    smlabb r12, r4, r11, r11
+    lsr.w r12, r5, #9
+    smlabb r5, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #52]
-    smlabb r5, r8, r7, r5
+    smlabb r5, r7, lr, r5
+    smlatt lr, r7, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #44]
+    smlabb r4, r8, r7, r4
     smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #5
+    orr.w r12, r12, r7, lsl #4
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #18
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r2, #56]
-    ldr.w r7, [r3, #56]
-    ldr.w r8, [r1, #60]
+    orr.w r12, r12, r5, lsl #17
+    mul lr, lr, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #30
+    ldr.w lr, [r1, #48]
+    ldr.w r5, [r2, #48]
+    str.w r12, [r0, #32]
+    lsr.w r12, r4, #2
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #11
+    smlabb r4, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r6, [r3, #48]
+    smlabb r4, r5, r6, r4
+    smlatt lr, r5, r6, lr
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w r4, [r1, #56]
+    ldr.w r8, [r2, #56]
     str.w r12, [r0, #36]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #31
-    lsr.w lr, r6, #1
-    smlabb r6, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r0, #40]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #12
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #25
+    orr.w r12, r12, r7, lsl #5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #18
+    mul lr, r5, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #31
+    ldr.w lr, [r3, #56]
+    ldr.n r6, [r1, #60]
+    ldr.n r7, [r2, #60]
+    str.w r12, [r0, #40]
+    lsr.w r12, r5, #1
+    smlabb r5, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r5, r8, lr, r5
+    smlatt lr, r8, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #60]
+    smlabb r4, r7, r8, r4
+    smlatt r6, r7, r8, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #12
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #25
     str.w r12, [r0, #44]
-    lsr.w r12, r6, #7
-    mul lr, r4, r10
+    lsr.w r12, r5, #7
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #6
-    mul lr, r5, r10
+    mul lr, r6, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #19
     str.w r12, [r0, #48]

@@ -16,7 +16,7 @@
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 6197 in, and 30720 out
-@   stack: 40 bytes
+@   stack: 36 bytes
     .section .text.rlwe_ntt, "ax"
     .global rlwe_ntt
     .type rlwe_ntt, %function
@@ -34,14 +34,12 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #4
-    .cfi_def_cfa_offset 40
     @ layers 0 to 2, leaving magnitudes up to 24629
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
-    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
-.Lrlwe_ntt_16:
+    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_14 + 4))
+    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_14 + 4))
+.Lrlwe_ntt_14:
     add r12, pc
     nop
     vldm r12, {s1-s7}
@@ -163,9 +161,9 @@ rlwe_ntt:
     @ layers 3 to 4, leaving magnitudes up to 18432
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_137 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_137 + 4))
-.Lrlwe_ntt_137:
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_135 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_135 + 4))
+.Lrlwe_ntt_135:
     add r1, pc
     nop
     addw r2, r0, #1024
@@ -173,25 +171,22 @@ rlwe_ntt:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
+    @ reduce from 24629
+    smulwb r12, r2, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r2, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
     ldr.w r12, [r1, #4]
     ldr.w lr, [r0, #64]
     ldr.n r4, [r0, #96]
     ldr.n r5, [r0, #32]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r0, #4]
-    @ reduce from 24629
-    smulwb r9, r2, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r2, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    smulwb r9, r12, lr
-    smlabb r9, r9, r11, r10
+    smulwb r6, r12, lr
+    smlabb r6, r6, r11, r10
     smulwt lr, r12, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    sadd16 r9, r3, lr
+    pkhtb lr, lr, r6, asr #16
+    sadd16 r6, r3, lr
     ssub16 r3, r3, lr
     smulwb lr, r12, r4
     smlabb lr, lr, r11, r10
@@ -200,16 +195,19 @@ rlwe_ntt:
     pkhtb lr, r4, lr, asr #16
     sadd16 r4, r5, lr
     ssub16 lr, r5, lr
-    smulwb r5, r6, r4
-    smlabb r5, r5, r11, r10
-    smulwt r4, r6, r4
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r1, #12]
+    smulwb r8, r5, r4
+    smlabb r8, r8, r11, r10
+    smulwt r4, r5, r4
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r5, asr #16
-    sadd16 r5, r9, r4
-    str.w r5, [r0, #0]
-    ssub16 r4, r9, r4
-    ldr.w r5, [r0, #68]
-    ldr.w r9, [r0, #100]
+    pkhtb r4, r4, r8, asr #16
+    sadd16 r8, r6, r4
+    ldr.w r9, [r0, #4]
+    str.w r8, [r0, #0]
+    ssub16 r4, r6, r4
+    ldr.w r6, [r0, #68]
+    ldr.w r8, [r0, #100]
     str.w r4, [r0, #32]
     smulwb r4, r7, lr
     smlabb r4, r4, r11, r10
@@ -223,46 +221,46 @@ rlwe_ntt:
     ldr.n r4, [r0, #8]
     str.n r3, [r0, #96]
     @ reduce from 24629
-    smulwb r3, r2, r8
+    smulwb r3, r2, r9
     smlabb r3, r3, r11, r10
-    smulwt r8, r2, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r3, r8, r3, asr #16
-    smulwb r8, r12, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r12, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r12, r9
-    smlabb r5, r5, r11, r10
-    smulwt r9, r12, r9
+    smulwt r9, r2, r9
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r6, r9
-    smlabb r5, r5, r11, r10
-    smulwt r9, r6, r9
+    pkhtb r3, r9, r3, asr #16
+    smulwb r9, r12, r6
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, r8, r5
-    str.w r9, [r0, #4]
-    ssub16 r5, r8, r5
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r9, asr #16
+    sadd16 r9, r3, r6
+    ssub16 r3, r3, r6
+    smulwb r6, r12, r8
+    smlabb r6, r6, r11, r10
+    smulwt r8, r12, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r6, r8, r6, asr #16
+    sadd16 r8, lr, r6
+    ssub16 lr, lr, r6
+    smulwb r6, r5, r8
+    smlabb r6, r6, r11, r10
+    smulwt r8, r5, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r6, r8, r6, asr #16
+    sadd16 r8, r9, r6
+    str.w r8, [r0, #4]
+    ssub16 r6, r9, r6
     ldr.w r8, [r0, #72]
     ldr.w r9, [r0, #104]
-    str.w r5, [r0, #36]
-    smulwb r5, r7, lr
-    smlabb r5, r5, r11, r10
+    str.w r6, [r0, #36]
+    smulwb r6, r7, lr
+    smlabb r6, r6, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r3, lr
-    str.w r5, [r0, #68]
+    pkhtb lr, lr, r6, asr #16
+    sadd16 r6, r3, lr
+    str.w r6, [r0, #68]
     ssub16 r3, r3, lr
     ldr.w lr, [r0, #40]
-    ldr.n r5, [r0, #12]
+    ldr.n r6, [r0, #12]
     str.n r3, [r0, #100]
     @ reduce from 24629
     smulwb r3, r2, r4
@@ -284,9 +282,9 @@ rlwe_ntt:
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, lr, r4
     ssub16 lr, lr, r4
-    smulwb r4, r6, r9
+    smulwb r4, r5, r9
     smlabb r4, r4, r11, r10
-    smulwt r9, r6, r9
+    smulwt r9, r5, r9
     smlabb r9, r9, r11, r10
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, r8, r4
@@ -307,46 +305,46 @@ rlwe_ntt:
     ldr.n r4, [r0, #16]
     str.n r3, [r0, #104]
     @ reduce from 24629
-    smulwb r3, r2, r5
+    smulwb r3, r2, r6
     smlabb r3, r3, r11, r10
-    smulwt r5, r2, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    smulwb r5, r12, r8
-    smlabb r5, r5, r11, r10
+    smulwt r6, r2, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r3, r6, r3, asr #16
+    smulwb r6, r12, r8
+    smlabb r6, r6, r11, r10
     smulwt r8, r12, r8
     smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    sadd16 r8, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r12, r9
-    smlabb r5, r5, r11, r10
+    pkhtb r6, r8, r6, asr #16
+    sadd16 r8, r3, r6
+    ssub16 r3, r3, r6
+    smulwb r6, r12, r9
+    smlabb r6, r6, r11, r10
     smulwt r9, r12, r9
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r6, r9
-    smlabb r5, r5, r11, r10
-    smulwt r9, r6, r9
+    pkhtb r6, r9, r6, asr #16
+    sadd16 r9, lr, r6
+    ssub16 lr, lr, r6
+    smulwb r6, r5, r9
+    smlabb r6, r6, r11, r10
+    smulwt r9, r5, r9
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, r8, r5
+    pkhtb r6, r9, r6, asr #16
+    sadd16 r9, r8, r6
     str.w r9, [r0, #12]
-    ssub16 r5, r8, r5
+    ssub16 r6, r8, r6
     ldr.w r8, [r0, #80]
     ldr.w r9, [r0, #112]
-    str.w r5, [r0, #44]
-    smulwb r5, r7, lr
-    smlabb r5, r5, r11, r10
+    str.w r6, [r0, #44]
+    smulwb r6, r7, lr
+    smlabb r6, r6, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r3, lr
-    str.w r5, [r0, #76]
+    pkhtb lr, lr, r6, asr #16
+    sadd16 r6, r3, lr
+    str.w r6, [r0, #76]
     ssub16 r3, r3, lr
     ldr.w lr, [r0, #48]
-    ldr.n r5, [r0, #20]
+    ldr.n r6, [r0, #20]
     str.n r3, [r0, #108]
     @ reduce from 24629
     smulwb r3, r2, r4
@@ -368,9 +366,9 @@ rlwe_ntt:
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, lr, r4
     ssub16 lr, lr, r4
-    smulwb r4, r6, r9
+    smulwb r4, r5, r9
     smlabb r4, r4, r11, r10
-    smulwt r9, r6, r9
+    smulwt r9, r5, r9
     smlabb r9, r9, r11, r10
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, r8, r4
@@ -391,46 +389,46 @@ rlwe_ntt:
     ldr.n r4, [r0, #24]
     str.n r3, [r0, #112]
     @ reduce from 24629
-    smulwb r3, r2, r5
+    smulwb r3, r2, r6
     smlabb r3, r3, r11, r10
-    smulwt r5, r2, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    smulwb r5, r12, r8
-    smlabb r5, r5, r11, r10
+    smulwt r6, r2, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r3, r6, r3, asr #16
+    smulwb r6, r12, r8
+    smlabb r6, r6, r11, r10
     smulwt r8, r12, r8
     smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    sadd16 r8, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r12, r9
-    smlabb r5, r5, r11, r10
+    pkhtb r6, r8, r6, asr #16
+    sadd16 r8, r3, r6
+    ssub16 r3, r3, r6
+    smulwb r6, r12, r9
+    smlabb r6, r6, r11, r10
     smulwt r9, r12, r9
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r6, r9
-    smlabb r5, r5, r11, r10
-    smulwt r9, r6, r9
+    pkhtb r6, r9, r6, asr #16
+    sadd16 r9, lr, r6
+    ssub16 lr, lr, r6
+    smulwb r6, r5, r9
+    smlabb r6, r6, r11, r10
+    smulwt r9, r5, r9
     smlabb r9, r9, r11, r10
-    pkhtb r5, r9, r5, asr #16
-    sadd16 r9, r8, r5
+    pkhtb r6, r9, r6, asr #16
+    sadd16 r9, r8, r6
     str.w r9, [r0, #20]
-    ssub16 r5, r8, r5
+    ssub16 r6, r8, r6
     ldr.w r8, [r0, #88]
     ldr.w r9, [r0, #120]
-    str.w r5, [r0, #52]
-    smulwb r5, r7, lr
-    smlabb r5, r5, r11, r10
+    str.w r6, [r0, #52]
+    smulwb r6, r7, lr
+    smlabb r6, r6, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r3, lr
-    str.w r5, [r0, #84]
+    pkhtb lr, lr, r6, asr #16
+    sadd16 r6, r3, lr
+    str.w r6, [r0, #84]
     ssub16 r3, r3, lr
     ldr.w lr, [r0, #56]
-    ldr.n r5, [r0, #28]
+    ldr.n r6, [r0, #28]
     str.n r3, [r0, #116]
     @ reduce from 24629
     smulwb r3, r2, r4
@@ -452,9 +450,9 @@ rlwe_ntt:
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, lr, r4
     ssub16 lr, lr, r4
-    smulwb r4, r6, r9
+    smulwb r4, r5, r9
     smlabb r4, r4, r11, r10
-    smulwt r9, r6, r9
+    smulwt r9, r5, r9
     smlabb r9, r9, r11, r10
     pkhtb r4, r9, r4, asr #16
     sadd16 r9, r8, r4
@@ -474,9 +472,9 @@ rlwe_ntt:
     str.n r4, [r0, #88]
     str.n r3, [r0, #120]
     @ reduce from 24629
-    smulwb r3, r2, r5
+    smulwb r3, r2, r6
     smlabb r3, r3, r11, r10
-    smulwt r2, r2, r5
+    smulwt r2, r2, r6
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
     smulwb r3, r12, r8
@@ -493,9 +491,9 @@ rlwe_ntt:
     pkhtb r3, r12, r3, asr #16
     sadd16 r12, lr, r3
     ssub16 r3, lr, r3
-    smulwb lr, r6, r12
+    smulwb lr, r5, r12
     smlabb lr, lr, r11, r10
-    smulwt r12, r6, r12
+    smulwt r12, r5, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, lr, asr #16
     sadd16 lr, r4, r12
@@ -520,9 +518,9 @@ rlwe_ntt:
     @ layers 5 to 8, leaving magnitudes up to 30720
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_491 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_491 + 4))
-.Lrlwe_ntt_491:
+    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_489 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_489 + 4))
+.Lrlwe_ntt_489:
     add r1, pc
     nop
     addw r2, r0, #1024
@@ -530,153 +528,153 @@ rlwe_ntt:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r0, #16]
-    ldr.n r4, [r0, #20]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #8]
-    ldr.w r8, [r0, #28]
     @ reduce from 18432
-    smulwb r9, r2, r3
-    smlabb r9, r9, r11, r10
+    smulwb r12, r2, r3
+    smlabb r12, r12, r11, r10
     smulwt r2, r2, r3
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    smulwb r3, r12, lr
-    smlabb r3, r3, r11, r10
-    smulwt lr, r12, lr
+    pkhtb r2, r2, r12, asr #16
+    ldr.w r3, [r1, #4]
+    ldr.w r12, [r0, #16]
+    ldr.w lr, [r0, #20]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #24]
+    ldr.n r6, [r0, #8]
+    ldr.n r7, [r0, #28]
+    ldr.w r8, [r0, #12]
+    smulwb r9, r3, r12
+    smlabb r9, r9, r11, r10
+    smulwt r12, r3, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r9, r2, r12
+    ssub16 r2, r2, r12
+    smulwb r12, r3, lr
+    smlabb r12, r12, r11, r10
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r12, r4
-    smlabb r3, r3, r11, r10
-    smulwt r4, r12, r4
+    pkhtb r12, lr, r12, asr #16
+    sadd16 lr, r4, r12
+    ssub16 r12, r4, r12
+    vmov s1, r12
+    smulwb r12, r3, r5
+    smlabb r12, r12, r11, r10
+    smulwt r4, r3, r5
     smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    sadd16 r4, r5, r3
-    ssub16 r3, r5, r3
-    smulwb r5, r12, r6
+    pkhtb r12, r4, r12, asr #16
+    sadd16 r4, r6, r12
+    ssub16 r12, r6, r12
+    smulwb r5, r3, r7
     smlabb r5, r5, r11, r10
-    smulwt r6, r12, r6
+    smulwt r3, r3, r7
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r8, r3
+    ssub16 r3, r8, r3
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #12]
+    smulwb r8, r6, r4
+    smlabb r8, r8, r11, r10
+    smulwt r4, r6, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
+    sadd16 r8, r9, r4
+    ssub16 r4, r9, r4
+    smulwb r9, r6, r5
+    smlabb r9, r9, r11, r10
+    smulwt r5, r6, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r6, lr, r5
+    ssub16 lr, lr, r5
+    smulwb r5, r7, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, r7, r6
     smlabb r6, r6, r11, r10
     pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r7, r5
-    ssub16 r5, r7, r5
-    smulwb r7, r12, r8
-    smlabb r7, r7, r11, r10
-    smulwt r12, r12, r8
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    str.w r3, [sp, #0]
-    sadd16 r3, r7, r12
-    ssub16 r12, r7, r12
-    smulwb r7, r8, r6
-    smlabb r7, r7, r11, r10
-    smulwt r6, r8, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r7, asr #16
-    sadd16 r7, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r8, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r6, r4, r3
-    ssub16 r3, r4, r3
-    smulwb r4, r9, r6
-    smlabb r4, r4, r11, r10
-    smulwt r6, r9, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r4, r6, r4, asr #16
-    sadd16 r6, r7, r4
-    ssub16 r4, r7, r4
+    sadd16 r6, r8, r5
+    ssub16 r5, r8, r5
     ldr.w r7, [r1, #16]
     ldr.w r8, [r1, #20]
     ldr.w r9, [r1, #24]
     smulwt r7, r7, r6
     smlabb r7, r7, r11, r10
-    smulwt r8, r8, r4
+    smulwt r8, r8, r5
     smlabb r8, r8, r11, r10
     pkhtb r7, r8, r7, asr #16
-    pkhbt r4, r6, r4, lsl #16
-    sadd16 r6, r4, r7
-    ssub16 r4, r4, r7
-    smulwb r7, r9, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, r9, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    ldr.w r7, [r1, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    str.w r6, [r0, #0]
-    sadd16 r6, lr, r3
-    ssub16 r3, lr, r3
-    smulwt lr, r7, r6
-    smlabb lr, lr, r11, r10
-    smulwt r7, r8, r3
-    smlabb r7, r7, r11, r10
-    pkhtb lr, r7, lr, asr #16
-    pkhbt r3, r6, r3, lsl #16
-    ldr.n r6, [sp, #0]
-    ldr.n r7, [r1, #40]
-    ldr.w r8, [r1, #44]
-    str.w r4, [r0, #4]
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r9, r5
-    smlabb lr, lr, r11, r10
-    smulwt r5, r9, r5
+    pkhbt r5, r6, r5, lsl #16
+    sadd16 r6, r5, r7
+    ssub16 r5, r5, r7
+    str.n r6, [r0, #0]
+    str.n r5, [r0, #4]
+    smulwb r5, r9, lr
     smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    sadd16 r5, r2, lr
-    ssub16 r2, r2, lr
-    smulwb lr, r9, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r9, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    ldr.w lr, [r1, #48]
-    ldr.w r9, [r1, #52]
-    str.w r4, [r0, #8]
-    sadd16 r4, r6, r12
-    ssub16 r12, r6, r12
-    smulwb r6, r7, r4
-    smlabb r6, r6, r11, r10
-    smulwt r4, r7, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    ldr.n r6, [r1, #56]
-    ldr.n r7, [r1, #60]
-    str.w r3, [r0, #12]
-    sadd16 r3, r5, r4
-    ssub16 r4, r5, r4
-    smulwt r5, r8, r3
-    smlabb r5, r5, r11, r10
-    smulwt lr, lr, r4
+    smulwt lr, r9, lr
     smlabb lr, lr, r11, r10
     pkhtb lr, lr, r5, asr #16
-    pkhbt r3, r3, r4, lsl #16
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    str.n r4, [r0, #16]
-    str.n r3, [r0, #20]
-    smulwb r3, r9, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r9, r12
+    sadd16 r5, r4, lr
+    ssub16 lr, r4, lr
+    ldr.n r4, [r1, #28]
+    ldr.n r6, [r1, #32]
+    ldr.w r7, [r1, #36]
+    ldr.w r8, [r1, #40]
+    ldr.w r9, [r1, #44]
+    smulwt r4, r4, r5
+    smlabb r4, r4, r11, r10
+    smulwt r6, r6, lr
+    smlabb r6, r6, r11, r10
+    pkhtb r4, r6, r4, asr #16
+    pkhbt lr, r5, lr, lsl #16
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    str.w r5, [r0, #8]
+    str.w lr, [r0, #12]
+    smulwb lr, r7, r12
+    smlabb lr, lr, r11, r10
+    smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r12
+    ssub16 r2, r2, r12
+    smulwb r12, r7, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
+    vmov r12, s1
+    sadd16 r4, r12, r3
+    ssub16 r3, r12, r3
+    smulwb r12, r8, r4
+    smlabb r12, r12, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r12, r4, r12, asr #16
+    sadd16 r4, lr, r12
+    ssub16 r12, lr, r12
+    smulwt lr, r9, r4
+    smlabb lr, lr, r11, r10
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r1, #52]
+    ldr.w r7, [r1, #56]
+    ldr.w r8, [r1, #60]
+    smulwt r5, r5, r12
+    smlabb r5, r5, r11, r10
+    pkhtb lr, r5, lr, asr #16
+    pkhbt r12, r4, r12, lsl #16
+    sadd16 r4, r12, lr
+    ssub16 r12, r12, lr
+    str.w r4, [r0, #16]
+    str.w r12, [r0, #20]
+    smulwb r12, r6, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r6, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
     sadd16 r12, r2, r3
     ssub16 r2, r2, r3
-    smulwt r3, r6, r12
+    smulwt r3, r7, r12
     smlabb r3, r3, r11, r10
-    smulwt lr, r7, r2
+    smulwt lr, r8, r2
     smlabb lr, lr, r11, r10
     pkhtb r3, lr, r3, asr #16
     pkhbt r2, r12, r2, lsl #16
@@ -689,8 +687,6 @@ rlwe_ntt:
     vmov r2, s0
     cmp.w r0, r2
     bne.w 1b
-    addw sp, sp, #4
-    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
@@ -825,21 +821,17 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r0, #8]
-    ldr.n r6, [r0, #12]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    sadd16 r9, r2, r3
+    sadd16 r12, r2, r3
     ssub16 r2, r2, r3
-    smulwb r3, r12, r2
+    ldr.w r3, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r4, [r1, #8]
+    smulwb r3, r3, r2
     smlabb r3, r3, r11, r10
-    pkhbt r3, r9, r3
+    pkhbt r3, r12, r3
     smulwt r2, lr, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
+    pkhtb r2, r2, r12, asr #16
     sadd16 r12, r3, r2
     ssub16 r2, r3, r2
     smulwb r3, r4, r2
@@ -847,165 +839,169 @@ rlwe_inverse_ntt:
     smulwt r2, r4, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r5, r6
-    ssub16 lr, r5, r6
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    pkhbt r4, r3, r4
-    smulwt lr, r8, lr
+    ldr.w r3, [r0, #8]
+    ldr.w lr, [r0, #12]
+    sadd16 r4, r3, lr
+    ssub16 r3, r3, lr
+    ldr.w lr, [r1, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r1, #24]
+    ldr.w r8, [r1, #28]
+    smulwb lr, lr, r3
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r4, r3
-    ssub16 r3, r4, r3
-    ldr.n r4, [r1, #20]
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r1, #28]
-    ldr.n r7, [r0, #16]
-    ldr.w r8, [r0, #20]
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
+    pkhbt lr, r4, lr
+    smulwt r3, r5, r3
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    @ reduce from 26112
-    smulwb r4, r5, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r6, r12
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, lr, r3
+    ssub16 r3, lr, r3
+    smulwb lr, r6, r3
     smlabb lr, lr, r11, r10
-    smulwt r12, r6, r12
+    smulwt r3, r6, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, lr, asr #16
+    @ reduce from 26112
+    smulwb lr, r7, r12
+    smlabb lr, lr, r11, r10
+    smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r6, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r6, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.n r3, [r1, #32]
-    ldr.n r6, [r1, #36]
-    ldr.w r9, [r1, #40]
-    str.w r12, [sp, #0]
-    sadd16 r12, r7, r8
-    ssub16 r7, r7, r8
-    smulwb r3, r3, r7
-    smlabb r3, r3, r11, r10
-    pkhbt r3, r12, r3
-    smulwt r6, r6, r7
-    smlabb r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
-    sadd16 r6, r3, r12
-    ssub16 r3, r3, r12
-    smulwb r12, r9, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r9, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    ldr.w r12, [r0, #24]
-    ldr.w r7, [r0, #28]
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r1, #48]
-    str.w r2, [sp, #4]
-    sadd16 r2, r12, r7
-    ssub16 r12, r12, r7
-    smulwb r7, r8, r12
-    smlabb r7, r7, r11, r10
-    pkhbt r7, r2, r7
-    smulwt r12, r9, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r2, r12, r2, asr #16
-    sadd16 r12, r7, r2
-    ssub16 r2, r7, r2
-    ldr.w r7, [r1, #52]
-    ldr.w r8, [r1, #56]
-    smulwb r9, r7, r2
-    smlabb r9, r9, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    @ reduce from 26112
-    smulwb r7, r5, r6
-    smlabb r7, r7, r11, r10
-    smulwt r6, r5, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r7, asr #16
-    sadd16 r7, r6, r12
-    ssub16 r12, r6, r12
-    smulwb r6, r8, r12
-    smlabb r6, r6, r11, r10
+    sadd16 lr, r12, r4
+    ssub16 r12, r12, r4
+    smulwb r4, r8, r12
+    smlabb r4, r4, r11, r10
     smulwt r12, r8, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    sadd16 r6, r3, r2
-    ssub16 r2, r3, r2
+    pkhtb r12, r12, r4, asr #16
+    ldr.n r4, [r0, #16]
+    ldr.n r5, [r0, #20]
+    str.w r12, [sp, #0]
+    sadd16 r12, r2, r3
+    ssub16 r2, r2, r3
     smulwb r3, r8, r2
     smlabb r3, r3, r11, r10
     smulwt r2, r8, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
-    @ reduce from 32256
-    smulwb r3, r5, r4
-    smlabb r3, r3, r11, r10
-    smulwt r4, r5, r4
+    sadd16 r3, r4, r5
+    ssub16 r4, r4, r5
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r1, #36]
+    ldr.w r8, [r1, #40]
+    smulwb r5, r5, r4
+    smlabb r5, r5, r11, r10
+    pkhbt r5, r3, r5
+    smulwt r4, r6, r4
+    ldr.w r6, [r0, #24]
+    ldr.w r9, [r0, #28]
+    str.w r2, [sp, #4]
+    smlabb r2, r4, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    sadd16 r3, r5, r2
+    ssub16 r2, r5, r2
+    smulwb r4, r8, r2
     smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    @ reduce from 32256
-    smulwb r4, r5, r7
-    smlabb r4, r4, r11, r10
-    smulwt r7, r5, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r4, r7, r4, asr #16
-    sadd16 r7, r3, r4
-    ssub16 r3, r3, r4
-    ldr.w r4, [r1, #60]
-    ldr.w r8, [sp, #0]
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r4, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    ldr.w r6, [sp, #4]
-    str.w lr, [sp, #8]
-    sadd16 lr, r8, r12
-    ssub16 r12, r8, r12
-    ldr.w r8, [sp, #8]
-    str.w r7, [r0, #0]
-    smulwb r7, r4, r12
-    smlabb r7, r7, r11, r10
-    smulwt r12, r4, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r7, r6, r2
-    ssub16 r2, r6, r2
-    smulwb r6, r4, r2
-    smlabb r6, r6, r11, r10
-    smulwt r2, r4, r2
+    smulwt r2, r8, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r6, asr #16
-    @ reduce from 24576
-    smulwb r4, r5, r9
-    smlabb r4, r4, r11, r10
-    smulwt r5, r5, r9
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r6, r9
+    ssub16 r5, r6, r9
+    ldr.w r6, [r1, #44]
+    ldr.w r8, [r1, #48]
+    ldr.w r9, [r1, #52]
+    smulwb r6, r6, r5
+    smlabb r6, r6, r11, r10
+    pkhbt r6, r4, r6
+    smulwt r5, r8, r5
     smlabb r5, r5, r11, r10
     pkhtb r4, r5, r4, asr #16
+    sadd16 r5, r6, r4
+    ssub16 r4, r6, r4
+    smulwb r6, r9, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    @ reduce from 26112
+    smulwb r6, r7, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r3, r5
+    ssub16 r3, r3, r5
+    ldr.w r5, [r1, #56]
+    ldr.w r8, [r1, #60]
+    smulwb r9, r5, r3
+    smlabb r9, r9, r11, r10
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r9, asr #16
+    sadd16 r9, r2, r4
+    ssub16 r2, r2, r4
+    smulwb r4, r5, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, r5, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    @ reduce from 32256
+    smulwb r4, r7, lr
+    smlabb r4, r4, r11, r10
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    @ reduce from 32256
+    smulwb r4, r7, r6
+    smlabb r4, r4, r11, r10
+    smulwt r5, r7, r6
+    smlabb r5, r5, r11, r10
+    pkhtb r4, r5, r4, asr #16
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    smulwb r4, r8, lr
+    smlabb r4, r4, r11, r10
+    smulwt lr, r8, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    sadd16 r4, r12, r9
+    ssub16 r12, r12, r9
+    smulwb r6, r8, r12
+    smlabb r6, r6, r11, r10
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r6, asr #16
+    ldr.w r6, [sp, #0]
+    ldr.w r9, [sp, #4]
+    str.w r12, [sp, #8]
+    sadd16 r12, r6, r3
+    ssub16 r3, r6, r3
+    ldr.n r6, [sp, #8]
+    str.n r5, [r0, #0]
+    smulwb r5, r8, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r9, r2
+    ssub16 r2, r9, r2
+    smulwb r9, r8, r2
+    smlabb r9, r9, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r9, asr #16
+    @ reduce from 24576
+    smulwb r8, r7, r4
+    smlabb r8, r8, r11, r10
+    smulwt r4, r7, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
     str.w r4, [r0, #4]
-    str.w lr, [r0, #8]
-    str.n r7, [r0, #12]
-    str.n r3, [r0, #16]
-    str.w r8, [r0, #20]
-    str.w r12, [r0, #24]
+    str.w r12, [r0, #8]
+    str.w r5, [r0, #12]
+    str.w lr, [r0, #16]
+    str.n r6, [r0, #20]
+    str.n r3, [r0, #24]
     str.w r2, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #64
@@ -1026,41 +1022,40 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #32]
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r0, #64]
-    ldr.n r4, [r0, #96]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r0, #4]
-    sadd16 r9, r2, r3
+    sadd16 r12, r2, r3
     ssub16 r2, r2, r3
-    smulwb r3, r12, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r12, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r5, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r5, lr
+    ldr.w r3, [r1, #0]
+    smulwb lr, r3, r2
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
+    smulwt r2, r3, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    ldr.w lr, [r0, #64]
+    ldr.w r4, [r0, #96]
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r1, #8]
+    ldr.w r7, [r1, #12]
+    smulwb r8, r4, lr
+    smlabb r8, r8, r11, r10
+    smulwt lr, r4, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r8, asr #16
     @ reduce from 24576
-    smulwb r4, r6, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r6, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, r4, r3
-    ssub16 r3, r4, r3
-    smulwb r4, r7, r3
-    smlabb r4, r4, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r4, asr #16
-    sadd16 r4, r2, lr
+    smulwb r8, r6, r12
+    smlabb r8, r8, r11, r10
+    smulwt r12, r6, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r8, r12, r5
+    ssub16 r12, r12, r5
+    smulwb r5, r7, r12
+    smlabb r5, r5, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r5, asr #16
+    sadd16 r5, r2, lr
     ssub16 r2, r2, lr
     smulwb lr, r7, r2
     smlabb lr, lr, r11, r10
@@ -1068,340 +1063,341 @@ rlwe_inverse_ntt:
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, lr, asr #16
     @ reduce from 30720
-    smulwb lr, r6, r9
+    smulwb lr, r6, r8
     smlabb lr, lr, r11, r10
-    smulwt r9, r6, r9
-    smlabb r9, r9, r11, r10
-    pkhtb lr, r9, lr, asr #16
+    smulwt r8, r6, r8
+    smlabb r8, r8, r11, r10
+    pkhtb lr, r8, lr, asr #16
+    ldr.w r8, [r0, #4]
     ldr.w r9, [r0, #36]
     str.w lr, [r0, #0]
     @ reduce from 12288
-    smulwb lr, r6, r4
+    smulwb lr, r6, r5
     smlabb lr, lr, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    ldr.w r4, [r0, #68]
+    smulwt r5, r6, r5
+    smlabb r5, r5, r11, r10
+    pkhtb lr, r5, lr, asr #16
+    ldr.w r5, [r0, #68]
     str.w lr, [r0, #32]
-    str.w r3, [r0, #64]
-    sadd16 r3, r8, r9
+    str.w r12, [r0, #64]
+    sadd16 r12, r8, r9
     ssub16 lr, r8, r9
     ldr.w r8, [r0, #100]
     ldr.w r9, [r0, #8]
     str.w r2, [r0, #96]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 24576
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #40]
-    str.w r4, [r0, #4]
+    str.w r5, [r0, #4]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #72]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #72]
     str.w lr, [r0, #36]
-    str.w r3, [r0, #68]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #68]
+    sadd16 r12, r9, r8
     ssub16 lr, r9, r8
     ldr.w r8, [r0, #104]
     ldr.w r9, [r0, #12]
     str.w r2, [r0, #100]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
     @ reduce from 24576
-    smulwb r8, r6, r3
+    smulwb r8, r6, r12
     smlabb r8, r8, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r12, r6, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 30720
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #44]
-    str.w r4, [r0, #8]
+    str.w r5, [r0, #8]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #76]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #76]
     str.w lr, [r0, #40]
-    str.w r3, [r0, #72]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #72]
+    sadd16 r12, r9, r8
     ssub16 lr, r9, r8
     ldr.w r8, [r0, #108]
     ldr.w r9, [r0, #16]
     str.w r2, [r0, #104]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
     @ reduce from 24576
-    smulwb r8, r6, r3
+    smulwb r8, r6, r12
     smlabb r8, r8, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r12, r6, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 30720
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #48]
-    str.w r4, [r0, #12]
+    str.w r5, [r0, #12]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #80]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #80]
     str.w lr, [r0, #44]
-    str.w r3, [r0, #76]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #76]
+    sadd16 r12, r9, r8
     ssub16 lr, r9, r8
     ldr.w r8, [r0, #112]
     ldr.w r9, [r0, #20]
     str.w r2, [r0, #108]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 24576
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #52]
-    str.w r4, [r0, #16]
+    str.w r5, [r0, #16]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #84]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #84]
     str.w lr, [r0, #48]
-    str.w r3, [r0, #80]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #80]
+    sadd16 r12, r9, r8
     ssub16 lr, r9, r8
     ldr.w r8, [r0, #116]
     ldr.w r9, [r0, #24]
     str.w r2, [r0, #112]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 24576
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #56]
-    str.w r4, [r0, #20]
+    str.w r5, [r0, #20]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #88]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #88]
     str.w lr, [r0, #52]
-    str.w r3, [r0, #84]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #84]
+    sadd16 r12, r9, r8
     ssub16 lr, r9, r8
     ldr.w r8, [r0, #120]
     ldr.w r9, [r0, #28]
     str.w r2, [r0, #116]
-    smulwb r2, r12, lr
+    smulwb r2, r3, lr
     smlabb r2, r2, r11, r10
-    smulwt lr, r12, lr
+    smulwt lr, r3, lr
     smlabb lr, lr, r11, r10
     pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r8
-    ssub16 r4, r4, r8
-    smulwb r8, r5, r4
+    sadd16 lr, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r4, r5
     smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r7, r3
+    smulwt r5, r4, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
+    sadd16 r8, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    sadd16 lr, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r7, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
+    pkhtb r2, r2, r5, asr #16
     @ reduce from 24576
-    smulwb r4, r6, r8
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, r8
+    smlabb r5, r5, r11, r10
     smulwt r8, r6, r8
     smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
+    pkhtb r5, r8, r5, asr #16
     ldr.w r8, [r0, #60]
-    str.w r4, [r0, #24]
+    str.w r5, [r0, #24]
     @ reduce from 12288
-    smulwb r4, r6, lr
-    smlabb r4, r4, r11, r10
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
     smulwt lr, r6, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    ldr.w r4, [r0, #92]
+    pkhtb lr, lr, r5, asr #16
+    ldr.w r5, [r0, #92]
     str.w lr, [r0, #56]
-    str.w r3, [r0, #88]
-    sadd16 r3, r9, r8
+    str.w r12, [r0, #88]
+    sadd16 r12, r9, r8
     ldr.w lr, [r0, #124]
     str.w r2, [r0, #120]
     ssub16 r2, r9, r8
-    smulwb r8, r12, r2
+    smulwb r8, r3, r2
     smlabb r8, r8, r11, r10
-    smulwt r2, r12, r2
+    smulwt r2, r3, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r8, asr #16
-    sadd16 r12, r4, lr
-    ssub16 lr, r4, lr
-    smulwb r4, r5, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r5, lr
+    sadd16 r3, r5, lr
+    ssub16 lr, r5, lr
+    smulwb r5, r4, lr
+    smlabb r5, r5, r11, r10
+    smulwt lr, r4, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r3, r12
-    ssub16 r3, r3, r12
+    pkhtb lr, lr, r5, asr #16
+    sadd16 r4, r12, r3
+    ssub16 r3, r12, r3
     smulwb r12, r7, r3
     smlabb r12, r12, r11, r10
     smulwt r3, r7, r3
@@ -1900,233 +1896,233 @@ rlwe_plus_a_times:
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r3, #4]
-    smlabb r8, r12, r11, r11
+    smlabb r4, r12, r11, r11
     smlatb r12, r12, r11, r11
-    smlabb r8, lr, r4, r8
-    smlatt r12, lr, r4, r12
-    smlabb lr, r5, r11, r11
-    smlatb r4, r5, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r4, r6, r7, r4
-    mul r5, r8, r10
-    umull r5, r6, r5, r9
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w lr, r6, r5, lsl #14
+    ldr.w r5, [r3, #0]
+    smlabb r4, lr, r5, r4
+    smlatt r12, lr, r5, r12
+    ldr.w lr, [r1, #4]
+    ldr.w r5, [r2, #4]
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r7, [r3, #4]
+    smlabb r6, r5, r7, r6
+    smlatt lr, r5, r7, lr
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r4, r5, r6, lsl #14
     mul r12, r12, r10
     umull r12, r5, r12, r9
-    orr.w r12, lr, r5, lsl #28
-    lsr.w lr, r5, #4
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
+    orr.w r12, r4, r5, lsl #28
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r3, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.n r6, [r2, #8]
     str.w r12, [r0, #0]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #12]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #20
-    lsr.w r4, r5, #12
-    mul r5, r6, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r2, #16]
-    ldr.w r7, [r3, #16]
-    ldr.w r8, [r1, #20]
-    str.w r12, [r0, #4]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #20]
-    ldr.n r7, [r3, #20]
-    str.w lr, [r0, #8]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
+    lsr.w r12, r5, #4
     mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #12
-    ldr.n r4, [r1, #24]
-    ldr.n r5, [r2, #24]
-    ldr.w r7, [r3, #24]
-    ldr.w r8, [r1, #28]
-    str.w r12, [r0, #12]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #26
-    lsr.w lr, r6, #6
-    smlabb r6, r4, r11, r11
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #10
+    smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #28]
-    ldr.n r7, [r3, #28]
-    str.w r12, [r0, #16]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    ldr.w r5, [r3, #8]
+    smlabb lr, r6, r5, lr
+    smlatt r4, r6, r5, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #12]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
+    str.w r12, [r0, #4]
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #22
-    lsr.w lr, r6, #10
+    orr.w r12, r12, r7, lsl #6
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w lr, lr, r6, lsl #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #18
-    ldr.n r4, [r1, #32]
-    ldr.n r5, [r2, #32]
-    ldr.n r6, [r3, #32]
-    ldr.n r7, [r1, #36]
-    ldr.w r8, [r2, #36]
-    str.w r12, [r0, #20]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    ldr.n r5, [r3, #36]
-    ldr.n r6, [r1, #40]
-    str.w lr, [r0, #24]
-    smlabb lr, r7, r11, r11
-    smlatb r7, r7, r11, r11
-    smlabb lr, r8, r5, lr
-    smlatt r5, r8, r5, r7
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    mul r12, lr, r10
-    umull r12, lr, r12, r9
-    orr.w r12, r7, lr, lsl #14
-    mul lr, r4, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #28
-    lsr.w lr, r4, #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [r3, #40]
-    ldr.w r7, [r1, #44]
-    ldr.w r8, [r2, #44]
-    str.w r12, [r0, #28]
-    smlabb r12, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    smlabb r12, r4, r5, r12
-    smlatt r4, r4, r5, r6
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #44]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
+    orr.w r12, r12, r6, lsl #20
+    lsr.w r4, r6, #12
     mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #20
-    lsr.w r4, r5, #12
-    mul r5, r6, r10
     umull r5, r6, r5, r9
     orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r1, #48]
-    ldr.n r6, [r2, #48]
-    ldr.w r7, [r3, #48]
-    ldr.w r8, [r1, #52]
-    str.w r12, [r0, #32]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #52]
-    ldr.n r7, [r3, #52]
-    str.w lr, [r0, #36]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
+    ldr.n r5, [r3, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r2, #20]
+    str.w r12, [r0, #8]
+    smlabb r12, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt lr, r8, r5, lr
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #20]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
     mul r12, r12, r10
     umull r12, r7, r12, r9
     orr.w r12, r4, r7, lsl #16
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #12
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r2, #56]
-    ldr.w r7, [r3, #56]
-    ldr.w r8, [r1, #60]
-    str.w r12, [r0, #40]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #26
-    lsr.w lr, r6, #6
-    smlabb r6, r4, r11, r11
+    orr.w r12, r12, r5, lsl #30
+    ldr.n r4, [r1, #24]
+    ldr.n r7, [r2, #24]
+    str.w r12, [r0, #12]
+    lsr.w r12, r5, #2
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #12
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #26
+    ldr.w lr, [r3, #24]
+    ldr.w r6, [r1, #28]
+    ldr.w r8, [r2, #28]
+    str.w r12, [r0, #16]
+    lsr.w r12, r5, #6
+    smlabb r5, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r0, #44]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
-    umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
+    smlabb r5, r7, lr, r5
+    smlatt lr, r7, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #28]
+    smlabb r4, r8, r7, r4
+    smlatt r6, r8, r7, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #8
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #22
+    ldr.n r4, [r1, #32]
+    ldr.n r7, [r2, #32]
+    str.w r12, [r0, #20]
+    lsr.w r12, r5, #10
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #4
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #18
+    ldr.w lr, [r3, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.w r12, [r0, #24]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r7, lr, r12
+    smlatt lr, r7, lr, r4
+    smlabb r4, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r7, [r3, #36]
+    smlabb r4, r6, r7, r4
+    smlatt r5, r6, r7, r5
     mul r12, r12, r10
     umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #22
+    mul r12, r4, r10
+    umull r12, r4, r12, r9
+    orr.w r12, r6, r4, lsl #14
+    mul lr, lr, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #28
+    ldr.w lr, [r1, #40]
+    ldr.w r6, [r2, #40]
+    str.w r12, [r0, #28]
+    lsr.w r12, r4, #4
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #10
+    smlabb r4, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r5, [r3, #40]
+    smlabb r4, r6, r5, r4
+    smlatt lr, r6, r5, lr
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #44]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w r4, [r1, #48]
+    ldr.w r8, [r2, #48]
+    str.w r12, [r0, #32]
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
+    umull r6, r7, r6, r9
+    orr.w r12, r12, r7, lsl #6
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #20
+    lsr.w lr, r6, #12
+    mul r5, r5, r10
+    umull r5, r6, r5, r9
+    orr.w lr, lr, r6, lsl #2
+    ldr.n r5, [r3, #48]
+    ldr.n r6, [r1, #52]
+    ldr.w r7, [r2, #52]
+    str.w r12, [r0, #36]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt r4, r8, r5, r4
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #16
+    mul lr, r5, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #30
+    ldr.w lr, [r1, #56]
+    ldr.w r7, [r2, #56]
+    str.w r12, [r0, #40]
+    lsr.w r12, r5, #2
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #12
+    mul r4, r6, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #26
+    ldr.n r4, [r3, #56]
+    ldr.n r6, [r1, #60]
+    ldr.w r8, [r2, #60]
+    str.w r12, [r0, #44]
+    lsr.w r12, r5, #6
+    smlabb r5, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r5, r7, r4, r5
+    smlatt lr, r7, r4, lr
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #60]
+    smlabb r4, r8, r7, r4
+    smlatt r6, r8, r7, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #8
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #22
     str.w r12, [r0, #48]
-    lsr.w r12, r6, #10
-    mul lr, r4, r10
+    lsr.w r12, r5, #10
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #4
-    mul lr, r5, r10
+    mul lr, r6, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #18
     str.w r12, [r0, #52]
@@ -2176,233 +2172,233 @@ rlwe_minus_a_times:
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r3, #4]
-    smlabb r8, r12, r11, r11
+    smlabb r4, r12, r11, r11
     smlatb r12, r12, r11, r11
-    smlabb r8, lr, r4, r8
-    smlatt r12, lr, r4, r12
-    smlabb lr, r5, r11, r11
-    smlatb r4, r5, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r4, r6, r7, r4
-    mul r5, r8, r10
-    umull r5, r6, r5, r9
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w lr, r6, r5, lsl #14
+    ldr.w r5, [r3, #0]
+    smlabb r4, lr, r5, r4
+    smlatt r12, lr, r5, r12
+    ldr.w lr, [r1, #4]
+    ldr.w r5, [r2, #4]
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r7, [r3, #4]
+    smlabb r6, r5, r7, r6
+    smlatt lr, r5, r7, lr
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    mul r4, r6, r10
+    umull r4, r6, r4, r9
+    orr.w r4, r5, r6, lsl #14
     mul r12, r12, r10
     umull r12, r5, r12, r9
-    orr.w r12, lr, r5, lsl #28
-    lsr.w lr, r5, #4
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
+    orr.w r12, r4, r5, lsl #28
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r2, #8]
-    ldr.n r6, [r3, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.n r6, [r2, #8]
     str.w r12, [r0, #0]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #12]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #20
-    lsr.w r4, r5, #12
-    mul r5, r6, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r2, #16]
-    ldr.w r7, [r3, #16]
-    ldr.w r8, [r1, #20]
-    str.w r12, [r0, #4]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #20]
-    ldr.n r7, [r3, #20]
-    str.w lr, [r0, #8]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
+    lsr.w r12, r5, #4
     mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #12
-    ldr.n r4, [r1, #24]
-    ldr.n r5, [r2, #24]
-    ldr.w r7, [r3, #24]
-    ldr.w r8, [r1, #28]
-    str.w r12, [r0, #12]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #26
-    lsr.w lr, r6, #6
-    smlabb r6, r4, r11, r11
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #10
+    smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #28]
-    ldr.n r7, [r3, #28]
-    str.w r12, [r0, #16]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
+    ldr.w r5, [r3, #8]
+    smlabb lr, r6, r5, lr
+    smlatt r4, r6, r5, r4
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #12]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
+    str.w r12, [r0, #4]
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
     umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
-    mul r12, r12, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #22
-    lsr.w lr, r6, #10
+    orr.w r12, r12, r7, lsl #6
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w lr, lr, r6, lsl #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #18
-    ldr.n r4, [r1, #32]
-    ldr.n r5, [r2, #32]
-    ldr.n r6, [r3, #32]
-    ldr.n r7, [r1, #36]
-    ldr.w r8, [r2, #36]
-    str.w r12, [r0, #20]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r5, r6, r12
-    smlatt r4, r5, r6, r4
-    ldr.n r5, [r3, #36]
-    ldr.n r6, [r1, #40]
-    str.w lr, [r0, #24]
-    smlabb lr, r7, r11, r11
-    smlatb r7, r7, r11, r11
-    smlabb lr, r8, r5, lr
-    smlatt r5, r8, r5, r7
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    mul r12, lr, r10
-    umull r12, lr, r12, r9
-    orr.w r12, r7, lr, lsl #14
-    mul lr, r4, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #28
-    lsr.w lr, r4, #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #10
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [r3, #40]
-    ldr.w r7, [r1, #44]
-    ldr.w r8, [r2, #44]
-    str.w r12, [r0, #28]
-    smlabb r12, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    smlabb r12, r4, r5, r12
-    smlatt r4, r4, r5, r6
-    smlabb r5, r7, r11, r11
-    smlatb r6, r7, r11, r11
-    ldr.w r7, [r3, #44]
-    smlabb r5, r8, r7, r5
-    smlatt r6, r8, r7, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #24
-    lsr.w lr, r7, #8
+    orr.w r12, r12, r6, lsl #20
+    lsr.w r4, r6, #12
     mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w lr, lr, r7, lsl #6
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #20
-    lsr.w r4, r5, #12
-    mul r5, r6, r10
     umull r5, r6, r5, r9
     orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r1, #48]
-    ldr.n r6, [r2, #48]
-    ldr.w r7, [r3, #48]
-    ldr.w r8, [r1, #52]
-    str.w r12, [r0, #32]
-    smlabb r12, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    smlabb r12, r6, r7, r12
-    smlatt r5, r6, r7, r5
-    ldr.n r6, [r2, #52]
-    ldr.n r7, [r3, #52]
-    str.w lr, [r0, #36]
-    smlabb lr, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb lr, r6, r7, lr
-    smlatt r6, r6, r7, r8
+    ldr.n r5, [r3, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r7, [r2, #20]
+    str.w r12, [r0, #8]
+    smlabb r12, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt lr, r8, r5, lr
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #20]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
     mul r12, r12, r10
     umull r12, r7, r12, r9
     orr.w r12, r4, r7, lsl #16
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    lsr.w lr, r4, #2
     mul r4, r5, r10
     umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #12
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r2, #56]
-    ldr.w r7, [r3, #56]
-    ldr.w r8, [r1, #60]
-    str.w r12, [r0, #40]
-    mul r12, r6, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #26
-    lsr.w lr, r6, #6
-    smlabb r6, r4, r11, r11
+    orr.w r12, r12, r5, lsl #30
+    ldr.n r4, [r1, #24]
+    ldr.n r7, [r2, #24]
+    str.w r12, [r0, #12]
+    lsr.w r12, r5, #2
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #12
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #26
+    ldr.w lr, [r3, #24]
+    ldr.w r6, [r1, #28]
+    ldr.w r8, [r2, #28]
+    str.w r12, [r0, #16]
+    lsr.w r12, r5, #6
+    smlabb r5, r4, r11, r11
     smlatb r4, r4, r11, r11
-    smlabb r6, r5, r7, r6
-    smlatt r4, r5, r7, r4
-    ldr.n r5, [r2, #60]
-    ldr.n r7, [r3, #60]
-    str.w r12, [r0, #44]
-    smlabb r12, r8, r11, r11
-    smlatb r8, r8, r11, r11
-    smlabb r12, r5, r7, r12
-    smlatt r5, r5, r7, r8
-    mul r6, r6, r10
-    umull r6, r7, r6, r9
-    orr.w lr, lr, r7, lsl #8
+    smlabb r5, r7, lr, r5
+    smlatt lr, r7, lr, r4
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #28]
+    smlabb r4, r8, r7, r4
+    smlatt r6, r8, r7, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #8
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #22
+    ldr.n r4, [r1, #32]
+    ldr.n r7, [r2, #32]
+    str.w r12, [r0, #20]
+    lsr.w r12, r5, #10
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #4
+    mul lr, r6, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #18
+    ldr.w lr, [r3, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.w r12, [r0, #24]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r7, lr, r12
+    smlatt lr, r7, lr, r4
+    smlabb r4, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r7, [r3, #36]
+    smlabb r4, r6, r7, r4
+    smlatt r5, r6, r7, r5
     mul r12, r12, r10
     umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #22
+    mul r12, r4, r10
+    umull r12, r4, r12, r9
+    orr.w r12, r6, r4, lsl #14
+    mul lr, lr, r10
+    umull lr, r4, lr, r9
+    orr.w r12, r12, r4, lsl #28
+    ldr.w lr, [r1, #40]
+    ldr.w r6, [r2, #40]
+    str.w r12, [r0, #28]
+    lsr.w r12, r4, #4
+    mul r4, r5, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #10
+    smlabb r4, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r5, [r3, #40]
+    smlabb r4, r6, r5, r4
+    smlatt lr, r6, r5, lr
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    smlabb r7, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.w r8, [r3, #44]
+    smlabb r7, r6, r8, r7
+    smlatt r5, r6, r8, r5
+    mul r4, r4, r10
+    umull r4, r6, r4, r9
+    orr.w r12, r12, r6, lsl #24
+    ldr.w r4, [r1, #48]
+    ldr.w r8, [r2, #48]
+    str.w r12, [r0, #32]
+    lsr.w r12, r6, #8
+    mul r6, r7, r10
+    umull r6, r7, r6, r9
+    orr.w r12, r12, r7, lsl #6
+    mul lr, lr, r10
+    umull lr, r6, lr, r9
+    orr.w r12, r12, r6, lsl #20
+    lsr.w lr, r6, #12
+    mul r5, r5, r10
+    umull r5, r6, r5, r9
+    orr.w lr, lr, r6, lsl #2
+    ldr.n r5, [r3, #48]
+    ldr.n r6, [r1, #52]
+    ldr.w r7, [r2, #52]
+    str.w r12, [r0, #36]
+    smlabb r12, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r12, r8, r5, r12
+    smlatt r4, r8, r5, r4
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r5, r7, r8, r5
+    smlatt r6, r7, r8, r6
+    mul r12, r12, r10
+    umull r12, r7, r12, r9
+    orr.w r12, lr, r7, lsl #16
+    mul lr, r5, r10
+    umull lr, r5, lr, r9
+    orr.w r12, r12, r5, lsl #30
+    ldr.w lr, [r1, #56]
+    ldr.w r7, [r2, #56]
+    str.w r12, [r0, #40]
+    lsr.w r12, r5, #2
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #12
+    mul r4, r6, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #26
+    ldr.n r4, [r3, #56]
+    ldr.n r6, [r1, #60]
+    ldr.w r8, [r2, #60]
+    str.w r12, [r0, #44]
+    lsr.w r12, r5, #6
+    smlabb r5, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    smlabb r5, r7, r4, r5
+    smlatt lr, r7, r4, lr
+    smlabb r4, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    ldr.w r7, [r3, #60]
+    smlabb r4, r8, r7, r4
+    smlatt r6, r8, r7, r6
+    mul r5, r5, r10
+    umull r5, r7, r5, r9
+    orr.w r12, r12, r7, lsl #8
+    mul r4, r4, r10
+    umull r4, r5, r4, r9
+    orr.w r12, r12, r5, lsl #22
     str.w r12, [r0, #48]
-    lsr.w r12, r6, #10
-    mul lr, r4, r10
+    lsr.w r12, r5, #10
+    mul lr, lr, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #4
-    mul lr, r5, r10
+    mul lr, r6, r10
     umull lr, r4, lr, r9
     orr.w r12, r12, r4, lsl #18
     str.w r12, [r0, #52]
