@@ -2,8 +2,8 @@
 
 A factor holds b0, -b0 - b1 and b1 - b0, which fp2_mul has to make each time. It then holds those
 three divided by a power of two. The low words of the other operand meet the divided ones, so that
-their products lie in the same columns as those of its high words. That leaves a sum of about one
-and a half times the length of p, and half a reduction.
+their products lie in the same columns as those of its high words. The sum is then little more than
+one and a half times as long as p, and needs little more than half a reduction.
 """
 
 from dataclasses import dataclass

@@ -26,7 +26,7 @@ BUDGETS = {
     "p610": Budget((Comb(tables=1, teeth=5), Comb(tables=1, teeth=5)), ("fp_sqr",)),
     "p751": Budget((Comb(tables=1, teeth=4), Comb(tables=1, teeth=4)), ("fp_sqr", "fp2_sqr")),
 }
-DEPTHS = {"p434": 10, "p503": 10, "p610": 10, "p751": 11}  # multiples on the stack at once
+DEPTHS = {"p434": 9, "p503": 10, "p610": 10, "p751": 11}  # multiples on the stack at once
 
 
 def tuned_files(

@@ -227,18 +227,22 @@ static void determinant(fp2 *c, const fp2 *first, const fp2 *second, fp2 *third,
     fp2_mul(c, c, &sike_one);
 }
 
-/* It is the sum of P and [k]Q, and also of P - Q and [k + 1]Q. The two differences have another x
- * each, so it is the one root that two quadratics share, whatever k is. */
-PKM4_OWN_FRAME void sike_combination(sike_point *result, const sike_basis *basis,
-                                     const uint8_t *scalar, unsigned bits,
+/* P + [k]Q is the sum of P and the first end, and also of P - Q and the second. The two differences
+ * have another x each, so it is the one root that two quadratics share, whatever k is. */
+static PKM4_OWN_FRAME void join_ends(sike_point ends[2], const sike_basis *basis,
                                      const sike_curve *curve) {
-    sike_point ends[2];
-    fp2 b[2];
-    sike_ladder(ends, &basis->x[1], scalar, bits, curve);
+    fp2 b[2], x;
     sum_or_difference(&b[0], &ends[0], &basis->x[0], curve);
     sum_or_difference(&b[1], &ends[1], &basis->x[2], curve);
-    determinant(&result->x, &ends[0].z, &ends[1].x, &ends[1].z, &ends[0].x);
-    determinant(&result->z, &b[0], &ends[1].x, &b[1], &ends[0].x);
+    determinant(&x, &ends[0].z, &ends[1].x, &ends[1].z, &ends[0].x);
+    determinant(&ends[0].z, &b[0], &ends[1].x, &b[1], &ends[0].x);
+    ends[0].x = x;
+}
+
+void sike_combination(sike_point result[2], const sike_basis *basis, const uint8_t *scalar,
+                      unsigned bits, const sike_curve *curve) {
+    sike_ladder(result, &basis->x[1], scalar, bits, curve);
+    join_ends(result, basis, curve);
 }
 
 void sike_basis_to_points(sike_point points[3], const sike_basis *basis) {

@@ -61,8 +61,8 @@ void sike_point_swap(sike_point *p, sike_point *q, uint32_t bit);
 void sike_ladder(sike_point ends[2], const fp2 *x, const uint8_t *scalar, unsigned bits,
                  const sike_curve *curve);
 
-/* P + [k]Q, for such a k and such a curve, whose plus is [2]. */
-void sike_combination(sike_point *result, const sike_basis *basis, const uint8_t *scalar,
+/* P + [k]Q, for such a k and such a curve, whose plus is [2]. The second point is scratch. */
+void sike_combination(sike_point result[2], const sike_basis *basis, const uint8_t *scalar,
                       unsigned bits, const sike_curve *curve);
 
 /* Between a basis and three points; the way back takes one inversion. */

@@ -11,7 +11,7 @@
 #include "sike_sidh.h"
 
 /* The deepest that an operation goes, with room for other compilers and flags. */
-#define STACK_BYTES ((2 * SIKE_CHAIN_DEPTH + 26) * sizeof(fp2) + 640)
+#define STACK_BYTES ((2 * SIKE_CHAIN_DEPTH + 28) * sizeof(fp2) + 640)
 
 enum { M = SIKE_MESSAGE_BYTES, KEY = SIKE_SIDH_KEY_BYTES };
 

@@ -22,7 +22,7 @@ static PKM4_OWN_FRAME void kernel_from_key(sike_curve *curve, sike_kernel *kerne
         fp2_decode(&basis.x[k], key + k * SIKE_FP2_BYTES);
     }
     sike_curve_from_basis(curve, &basis);
-    sike_combination(&kernel->multiples[0], &basis, scalar, bits, curve);
+    sike_combination(kernel->multiples, &basis, scalar, bits, curve);
     kernel->count = 1;
 }
 

@@ -8,7 +8,7 @@ static PKM4_OWN_FRAME void by_ladder(sike_kernel *kernel, const sike_basis *basi
                                      const uint8_t *scalar, unsigned bits) {
     sike_curve curve;
     sike_curve_start(&curve);
-    sike_combination(&kernel->multiples[0], basis, scalar, bits, &curve);
+    sike_combination(kernel->multiples, basis, scalar, bits, &curve);
     kernel->count = 1;
 }
 

@@ -34,13 +34,13 @@ def test_the_ladder_has_no_exceptional_scalars():
     """With 0 and -1, one of its ends is the neutral element."""
     each, board = parameters.SETS["p434"], m4("p434")
     (p, q), element = each.basis2, 8 * each.field.n
-    curve, point = bytearray(3 * element + 4), bytearray(2 * element)
+    curve, point = bytearray(3 * element + 4), bytearray(4 * element)
     board.call("sike_curve_start", curve)
     half = 1 << each.ea - 1
     for scalar in (0, 1, half - 1, half, 2 * half - 1, random.Random(0).getrandbits(each.ea)):
         k, basis = scalar.to_bytes(48, "little"), board.address("sike_basis2")
         board.call("sike_combination", point, basis, k, each.ea, bytes(curve))
-        x, z = unpack_elements(each.field, point)
+        x, z, *_ = unpack_elements(each.field, point)
         assert x / z == (p + scalar * q).x
 
 

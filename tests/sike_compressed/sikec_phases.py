@@ -34,7 +34,7 @@ PHASES = {
     "sikec_shared3": "shared isogeny",
     "follow_claim": "shared isogeny",
     "push_through_sender": "sender's isogeny",
-    "matches": "comparison",
+    "sikec_confirm": "comparison",
 }
 
 

@@ -14,7 +14,7 @@
 #define SIKE_SCALAR3_BITS 218
 
 /* Of the strategies: see sike_chain.h. */
-#define SIKE_CHAIN_DEPTH 10
+#define SIKE_CHAIN_DEPTH 9
 #define SIKE_NORMALISE_FROM2 17
 #define SIKE_NORMALISE_FROM3 17
 

@@ -25,6 +25,6 @@
 #define SIKEC_BLOCKS2 17
 #define SIKEC_BLOCKS3 7
 #define SIKEC_BLOCK_DEPTH2 5
-#define SIKEC_BLOCK_DEPTH3 8
+#define SIKEC_BLOCK_DEPTH3 7
 
 #endif
