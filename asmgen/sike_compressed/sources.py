@@ -14,7 +14,7 @@ from asmgen.text import c_array, c_file, words
 GENERATOR = "asmgen"  # the package's whole name would not fit on the notice's line
 BLOCK_HEIGHT3 = 32  # the most steps of degree 3 that m4stack records at once
 SPARE_SLOTS = 4  # as in sikec_dual.h
-REPLAY_ELEMENTS = 52  # of Fp2, for the blocks of degree 4 and the slots of one of them
+REPLAY_ELEMENTS = 64  # of Fp2, for the blocks of degree 4, and the multiples and slots of one
 
 
 def _packed(number: int, count: int) -> str:
@@ -61,7 +61,8 @@ def _blocks2(parameters: Parameters, next_height: list[int]) -> tuple[int, int]:
     """The least height that fits, as short blocks are quicker to walk again, and its slots."""
     for height in range(1, len(next_height)):
         steps = height + parameters.ea % 2
-        slots = REPLAY_ELEMENTS - 2 * _blocks(next_height, parameters.ea // 2, height)
+        blocks = _blocks(next_height, parameters.ea // 2, height)
+        slots = REPLAY_ELEMENTS - 2 * blocks - 2 * _block_depth(next_height, height)
         if slots >= steps + SPARE_SLOTS:
             return height, min(slots, 2 * steps)  # twice the steps make one batch
     raise ValueError(f"no blocks fit in {REPLAY_ELEMENTS} elements")

@@ -21,7 +21,7 @@ typedef struct {
 } sikec_trail3;
 
 /* The deepest that each operation goes, with room for other compilers and flags. */
-#define SIKEC_KEYPAIR_STACK (103 * sizeof(fp2) + 512)
+#define SIKEC_KEYPAIR_STACK (100 * sizeof(fp2) + 1056)
 #define SIKEC_ENCAPSULATE_STACK SIKEC_KEYPAIR_STACK
 
 #endif

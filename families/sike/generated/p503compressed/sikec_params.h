@@ -20,7 +20,7 @@
 /* Of a replayed trail. */
 #define SIKEC_BLOCK_HEIGHT2 8
 #define SIKEC_BLOCK_HEIGHT3 32
-#define SIKEC_BLOCK_SLOTS2 14
+#define SIKEC_BLOCK_SLOTS2 16
 #define SIKEC_BLOCK_SLOTS3 36
 #define SIKEC_BLOCKS2 19
 #define SIKEC_BLOCKS3 8

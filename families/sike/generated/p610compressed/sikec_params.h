@@ -20,7 +20,7 @@
 /* Of a replayed trail. */
 #define SIKEC_BLOCK_HEIGHT2 11
 #define SIKEC_BLOCK_HEIGHT3 32
-#define SIKEC_BLOCK_SLOTS2 18
+#define SIKEC_BLOCK_SLOTS2 20
 #define SIKEC_BLOCK_SLOTS3 36
 #define SIKEC_BLOCKS2 17
 #define SIKEC_BLOCKS3 8
