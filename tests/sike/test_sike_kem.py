@@ -17,10 +17,10 @@ from mupq.catalog import Folder
 # Millions of cycles for the three operations, bytes of stack, and millions of cycles for
 # encapsulation and decapsulation together at 168 MHz.
 LIMITS = {
-    "p434": ((28, 45, 48), 6748, 184),
-    "p503": ((41, 67, 71), 8112, 257),
-    "p610": ((75, 138, 139), 11372, 493),
-    "p751": ((133, 216, 231), 12864, 770),
+    "p434": ((17.5, 33.8, 35.6), 5860, 94),
+    "p503": ((26.0, 50.2, 52.8), 6870, 143),
+    "p610": ((46.9, 91.4, 95.7), 8410, 258),
+    "p751": ((84.9, 161.9, 171.4), 10360, 455),
 }
 
 # Of the first known answer: z, k and m; its secret; and the secrets that come from its ciphertext

@@ -51,7 +51,7 @@ def records(name, count, implementation="m4"):
 
 
 def first_record(name):
-    return SimpleNamespace(**records(name, 1)[0].fields)
+    return SimpleNamespace(**records(name, 1, "m4")[0].fields)
 
 
 def changed(data, at, new):

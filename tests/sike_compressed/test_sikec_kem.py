@@ -24,26 +24,33 @@ from mupq.build import Builder, Config
 from mupq.catalog import Folder
 
 OPERATIONS = ("keypair", "encaps", "decaps")
+# Key generation's time varies, so each limit is that of the known answers which are tried below.
 MILLIONS = {
-    "p434": (50, 72, 54),
-    "p503": (72, 104, 80),
-    "p610": (135, 192, 155),
-    "p751": (220, 340, 257),
+    "m4": {
+        "p434": (32.9, 55.1, 36.9),
+        "p503": (49.5, 81.0, 54.8),
+        "p610": (84.5, 144.2, 98.4),
+        "p751": (145.9, 255.3, 172.6),
+    },
+    "m4stack": {"p434": (45.5, 65.3, 36.9)},
 }
 RAM_KIB = {
-    "m4": {"p434": 32, "p503": 40, "p610": 41, "p751": 64},
+    "m4": {"p434": 23, "p503": 29, "p610": 41, "p751": 58},
     "m4stack": {"p434": 12, "p503": 14, "p610": 17, "p751": 20},
 }
 
 
 @pytest.mark.parametrize(
-    ("name", "count"),
-    [(name, 1) for name in SETS] + [pytest.param(s, 20, marks=pytest.mark.full) for s in SETS],
+    ("name", "implementation", "count"),
+    [(name, "m4", 1) for name in SETS]
+    + [("p434", "m4stack", 1)]
+    + [pytest.param(s, "m4", 20, marks=pytest.mark.full) for s in SETS]
+    + [pytest.param("p434", "m4stack", 20, marks=pytest.mark.full)],
 )
-def test_mean_cycles(name, count):
-    for operation, most in zip(OPERATIONS, MILLIONS[name], strict=True):
-        cycles = [record.numbers[f"{operation} cycles"] for record in records(name, count)]
-        assert mean(cycles) <= most * 10**6
+def test_mean_cycles(name, implementation, count):
+    known = records(name, count, implementation)
+    for operation, most in zip(OPERATIONS, MILLIONS[implementation][name], strict=True):
+        assert mean(record.numbers[f"{operation} cycles"] for record in known) <= most * 10**6
 
 
 @functools.cache
