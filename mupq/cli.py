@@ -15,17 +15,17 @@ from mupq.errors import Cancelled, Failure, Fatal, UsageError
 
 COMMANDS = {
     "benchmarks": "measure cycles, stack and size",
-    "test": "check correctness or constant time",
-    "testvectors": "compare with the portable implementation",
-    "convert": "write stored results as tables or a report",
-    "run": "boot any image on a virtual board",
+    "test": "check correctness, memory accesses or constant time",
+    "testvectors": "compare outputs with those of the portable implementation",
+    "convert": "turn stored results into tables or a report",
+    "run": "run a firmware image on a virtual board",
     "call": "call one function on a virtual board",
-    "new": "make a working folder to start from",
-    "area": "synthesise a hardware core",
-    "prove": "prove that assembly computes its formulas",
-    "export": "write folders as a source tree for a product",
+    "new": "create a folder for a new implementation",
+    "area": "synthesise a hardware core and report its area",
+    "prove": "prove assembly kernels correct",
+    "export": "write a source tree to build into your own firmware",
     "calibrate": "compare a virtual board with published cycle counts",
-    "selftest": "compare an attached board with its virtual twin",
+    "selftest": "compare a physical board with its virtual board",
 }
 ELSEWHERE = {"prove": "proofs.command"}  # in a package that builds on this one
 # These stop at a point of their choosing.
@@ -48,8 +48,9 @@ def _chosen_command(arguments: Sequence[str]) -> str:
     listing = "".join(f"  {name:13}{purpose}\n" for name, purpose in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "pkm4",
-        description="Public-key cryptography for the Cortex-M4, with a virtual board.",
-        epilog=f"commands:\n{listing}\nEach has its own --help.",
+        description="Tests and benchmarks public-key cryptography for embedded processors.\n"
+        "A folder is the directory of one implementation, such as crypto_kem/sikep434/m4.",
+        epilog=f"commands:\n{listing}\nRun `pkm4 COMMAND --help` for a command's options.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     said = f"pkm4 {version.described()}" if "--version" in arguments[:1] else ""

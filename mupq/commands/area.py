@@ -1,4 +1,5 @@
-"""Synthesises a hardware core with Yosys, shows its area by module, and stores that beside it."""
+"""Synthesises a hardware core with Yosys, prints the area of each module, and saves the figures
+for the benchmark tables."""
 
 import argparse
 
@@ -10,7 +11,7 @@ from mupq.report.table import Number, Rows, Section, Table
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help="scheme/implementation, or a path")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list the slowest path")
+    parser.add_argument("-v", "--verbose", action="store_true", help="print the critical path")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -1,4 +1,5 @@
-"""Measures stack, speed, hashing share and size, stores the results and shows the tables."""
+"""Measures each folder's cycles, stack, share of time in hashing and code size. Stores the results
+and prints them as tables."""
 
 import argparse
 import math
@@ -23,15 +24,19 @@ STEPS = ("stack", "speed", "hashing", "size")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--results", type=Path, default=Path("benchmarks"), metavar="DIR", help="where to store")
+    results = "the directory in which to store the results (default: benchmarks)"
+    add("--results", type=Path, default=Path("benchmarks"), metavar="DIR", help=results)
     shared.add_clock(parser)
-    add("--profile", action="store_true", help="give each function's calls and cycles")
-    annotate = "profile, and list this function's instructions with their cycles and stalls"
+    add("--profile", action="store_true", help="print each function's calls and cycles")
+    annotate = "like --profile, and also list this function's instructions with cycles and stalls"
     add("--function", action="append", default=[], metavar="NAME", help=annotate)
-    add("--constant-time", action="store_true", help="store that check's verdict with the figures")
+    constant_time = "also run the constant-time check, and store its verdict with the result"
+    add("--constant-time", action="store_true", help=constant_time)
     for step in STEPS:
         add(f"--no{step}", action="store_true", help=f"do not measure {step}")
-    budget = f"for a folder under -i auto (default: {sampling.BUDGET_SECONDS})"
+    budget = (
+        f"the time to spend sampling each folder with -i auto (default: {sampling.BUDGET_SECONDS})"
+    )
     add(
         "--budget",
         type=shared.seconds,
@@ -39,7 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=budget,
     )
-    shared.add_shared(parser, "samples (default: 1); auto goes on until each mean is known to 2%%")
+    shared.add_shared(
+        parser,
+        "the number of samples (default: 1), or auto to sample until the standard error of each "
+        "mean is at most 2%%",
+    )
 
 
 class Benchmarks:

@@ -1,5 +1,5 @@
-"""Runs ready-made speed images of pqm4 on a virtual board, and compares their cycles with the
-published figures of the real board. It builds nothing."""
+"""Runs speed images that you built with pqm4 on a virtual board, and compares their cycle counts
+with those published for the physical board."""
 
 import argparse
 import os
@@ -18,13 +18,16 @@ ENDINGS = (".elf", ".bin")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    images = "with files named as pqm4 does, such as crypto_kem_bikel1_m4f_speed.elf"
+    images = "a directory of images with pqm4's names, such as crypto_kem_bikel1_m4f_speed.elf"
     add("images", type=Path, metavar="DIR", help=images)
     virtual = [board.platforms[0] for board in targets.boards().values() if board.virtual]
-    add("-p", "--platform", choices=virtual, default=virtual[0], help=f"default: {virtual[0]}")
+    board = f"the virtual board to check (default: {virtual[0]})"
+    add("-p", "--platform", choices=virtual, default=virtual[0], help=board)
     jobs = whole_number(1, 1024)
-    add("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N", help="images at once")
-    add("--write", action="store_true", help="keep the new counts, and write the manual's tables")
+    parallel = "the number of images to run in parallel (default: one per CPU core)"
+    add("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N", help=parallel)
+    write = "save the new counts, and regenerate the tables in docs/calibration.md"
+    add("--write", action="store_true", help=write)
 
 
 def _images(folder: Path, figures: list[Figure]) -> dict[Path, list[Figure]]:

@@ -1,4 +1,5 @@
-"""Calls one function on a virtual board, and shows its cycles, stack, value and buffers."""
+"""Calls one function on a virtual board, and prints its cycles, its stack use, its return value
+and the contents of its buffers."""
 
 import argparse
 import json
@@ -25,16 +26,18 @@ FORMS = "an integer, hex:BYTES, file:PATH, zeros:N or random:N"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="FOLDER", help="scheme/implementation, or any directory of sources")
-    add("function", metavar="FUNCTION")
-    add("arguments", nargs="*", metavar="ARG", help=FORMS)
+    add("function", metavar="FUNCTION", help="the name of the function to call")
+    add("arguments", nargs="*", metavar="ARG", help=f"an argument: {FORMS}")
     add("--json", action="store_true", help="print the result as JSON")
-    add("--profile", action="store_true", help="give each function's calls and cycles")
-    add("--instructions", action="store_true", help="also list the instructions, with stalls")
-    add("--results", type=Path, metavar="DIR", help="store the figures there, for the tables")
-    add("--seed", type=shared.whole_number(0, 10**18 - 1), default=0, help="of random:N")
+    add("--profile", action="store_true", help="print each function's calls and cycles")
+    add("--instructions", action="store_true", help="list the instructions with cycles and stalls")
+    add("--results", type=Path, metavar="DIR", help="store the result in this directory")
+    seed = "the seed for random:N arguments (default: 0)"
+    add("--seed", type=shared.whole_number(0, 10**18 - 1), default=0, help=seed)
     limit = shared.whole_number(1, 10**15)
-    add("--limit", type=limit, default=10**10, metavar="CYCLES", help="default: 10,000,000,000")
-    add("-p", "--platform", type=shared.platform_name, help="a virtual board")
+    stop = "fail after this many cycles (default: 10,000,000,000)"
+    add("--limit", type=limit, default=10**10, metavar="CYCLES", help=stop)
+    add("-p", "--platform", type=shared.platform_name, help="the virtual board to run on")
     shared.add_clock(parser)
     shared.add_gdb(parser)
     shared.add_build(parser)

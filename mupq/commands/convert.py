@@ -26,18 +26,22 @@ def _percent(text: str) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("format", choices=report.FORMATS)
-    results = "a folder that pkm4 or pqm4 stored results in; several merge (default: benchmarks)"
+    add("format", choices=report.FORMATS, help="the output format")
+    results = "a directory of pkm4's or pqm4's results; repeat to merge (default: benchmarks)"
     add("--results", type=Path, action="append", metavar="DIR", help=results)
-    add("--all-sources", action="store_true", help="also show the results of older sources")
-    baseline = "compare with the results in this folder, or with pqm4's benchmarks.csv"
+    add(
+        "--all-sources",
+        action="store_true",
+        help="also show results for older versions of the code",
+    )
+    baseline = "compare with the results in this directory, or with pqm4's benchmarks.csv"
     add("--baseline", type=Path, action="append", metavar="PATH", help=baseline)
     against = "compare each scheme's other implementations with this one"
     add("--against", default="", metavar="IMPLEMENTATION", help=against)
-    add("--columns", action="store_true", help="one table, with a column for each setting")
-    across = "with --baseline: also pair results of different boards or processors"
+    add("--columns", action="store_true", help="print one table, with a column for each setting")
+    across = "with --baseline: also compare results from different boards or processors"
     add("--across-boards", action="store_true", help=across)
-    limit = "with --baseline: exit 1 if cycles, stack, heap or size rose by more than this"
+    limit = "with --baseline: fail if cycles, stack, heap or size rose by more than this"
     add("--max-regression", type=_percent, metavar="PERCENT", help=limit)
 
 

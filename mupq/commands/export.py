@@ -1,4 +1,5 @@
-"""Writes folders as one self-contained source tree, with a CMakeLists.txt for a static library."""
+"""Copies folders into one self-contained source tree for your own firmware, with a CMakeLists.txt
+that builds a static library."""
 
 import argparse
 import os

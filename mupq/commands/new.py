@@ -1,5 +1,5 @@
-"""Makes a working folder to start from: a copy of the scheme's portable implementation if it has
-one, and else a placeholder."""
+"""Creates a folder for a new implementation. It starts as a copy of the scheme's portable
+implementation or, if there is none, as a placeholder that passes the tests but is not secure."""
 
 import argparse
 import contextlib
@@ -14,7 +14,8 @@ from mupq.records import OPERATIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION")
+    path = "the folder to create, such as crypto_kem/myscheme/ref"
+    parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION", help=path)
 
 
 def _copy(source: Path, path: Path) -> None:

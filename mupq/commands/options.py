@@ -65,16 +65,17 @@ def _serial_number(text: str) -> str:
 
 def add_connection(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
-    port = "a physical board's serial port (default: the only one)"
+    port = "the physical board's serial port (needed if there are several)"
     add("-u", "--uart", metavar="PORT", help=port)
-    probe = "its ST-LINK (default: the only one)"
+    probe = "the serial number of the board's ST-LINK (needed if there are several)"
     add("--probe", type=_serial_number, metavar="SERIAL", help=probe)
-    add("--flasher", choices=FLASHERS, help="default: the one that pqm4 uses for the board")
+    flasher = "the program that flashes an STM32 board (default: the one that pqm4 uses)"
+    add("--flasher", choices=FLASHERS, help=flasher)
 
 
 def add_clock(parser: argparse.ArgumentParser) -> None:
     clocks = {clock.mhz for board in targets.boards().values() for clock in board.clocks}
-    words = "MHz: one of the board's (default: the one without flash wait states)"
+    words = "the clock in MHz (default: the board's benchmark clock, with no flash wait states)"
     parser.add_argument("--clock", type=int, choices=sorted(clocks), help=words)
 
 
@@ -87,21 +88,25 @@ def clock(mhz: int | None, entry: Entry) -> int:
 
 
 def add_gdb(parser: argparse.ArgumentParser) -> None:
-    wait = "wait for GDB on this loopback port (default: a free one)"
+    wait = "wait for GDB on this local port (default: any free port)"
     port = whole_number(0, 65535)
     parser.add_argument("--gdb", nargs="?", const=0, type=port, metavar="PORT", help=wait)
 
 
 def add_build(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to build").add_argument
-    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help="-O3, -Os or -O0")
-    add("-l", "--lto", action="store_true", help="optimise at link time")
-    add("--no-aio", action="store_true", help="as in pqm4: compile without -ffreestanding")
+    levels = "compile with -O3 (speed, the default), -Os (size) or -O0 (debug)"
+    add("-o", "--opt", choices=("speed", "size", "debug"), default="speed", help=levels)
+    add("-l", "--lto", action="store_true", help="use link-time optimisation")
+    add("--no-aio", action="store_true", help="compile without -ffreestanding, as in pqm4")
     stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
-    add("--stack", choices=stacks, default="", help="the stack's memory (default: as in pqm4)")
-    add("--compiler", choices=("gcc", "clang"), default="gcc", help="default: gcc")
-    add("--float-abi", choices=("hard", "soft"), default="hard", help="soft leaves the FPU off")
-    whose = "use pkm4's Keccak, SHA-2 and AES (default), or the common/ of the folder's checkout"
+    bank = "the RAM bank that holds the stack (default: the one that pqm4 uses)"
+    add("--stack", choices=stacks, default="", help=bank)
+    compiler = "the compiler for the folder and the symmetric primitives (default: gcc)"
+    add("--compiler", choices=("gcc", "clang"), default="gcc", help=compiler)
+    abi = "the floating-point ABI; soft leaves the FPU off (default: hard)"
+    add("--float-abi", choices=("hard", "soft"), default="hard", help=abi)
+    whose = "use pkm4's Keccak, SHA-2 and AES (the default), or those of the folder's own checkout"
     add("--common", choices=("pkm4", "checkout"), default="pkm4", help=whose)
 
 
@@ -121,22 +126,26 @@ def config(options: argparse.Namespace, entry: Entry) -> Config:
 
 def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add = parser.add_argument_group("which folders").add_argument
-    add("select", nargs="*", metavar="SELECT", help="scheme, scheme/implementation or a path")
-    add("--exclude", action="store_true", help="run all but those that SELECT names")
-    add("--tuned", action="store_true", help="leave out portable C (ref, clean, opt, opt-ct)")
-    add("--shard", type=_shard, metavar="K/N", help="run the Kth of N parts of the folders")
-    add("--list", action="store_true", help="list the folders and run nothing")
+    select = "a scheme (sikep434), a folder (sikep434/m4) or a folder's path (default: all)"
+    add("select", nargs="*", metavar="SELECT", help=select)
+    add("--exclude", action="store_true", help="run every folder except those selected")
+    add("--tuned", action="store_true", help="skip portable C folders (ref, clean, opt, opt-ct)")
+    add("--shard", type=_shard, metavar="K/N", help="split the folders into N parts; run the Kth")
+    add("--list", action="store_true", help="list the folders without running them")
 
     add_build(parser)
 
     group = parser.add_argument_group("how to run")
     add = group.add_argument
-    platforms = f"{', '.join(PLATFORMS)} (default: an attached Discovery, else virtual)"
+    platforms = (
+        f"where to run: {', '.join(PLATFORMS)} (default: a physical Discovery if one is attached, "
+        "otherwise virtual; a folder for another processor runs on that processor's platform)"
+    )
     add("-p", "--platform", type=platform_name, help=platforms)
     add_connection(group)
-    waive = f"leave out one check: {', '.join(WAIVERS)}"
+    waive = f"skip a check that the scheme fails by design: {', '.join(WAIVERS)}"
     add("--waive", action="append", default=[], choices=WAIVERS, metavar="CHECK", help=waive)
-    add("--keygen", action="store_true", help="make keys even where a scheme has a stored one")
+    add("--keygen", action="store_true", help="generate keys even if the scheme has a stored key")
     add("-i", "--iterations", type=_iterations, metavar="N", help=iterations)
     jobs = os.cpu_count() or 1
     add(
@@ -145,9 +154,9 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
         type=whole_number(1, 1024),
         default=jobs,
         metavar="N",
-        help="folders at once",
+        help="the number of folders to run in parallel (default: one per CPU core)",
     )
-    limit = "the limit for each operation (default: 300)"
+    limit = "the wall-clock limit for each operation (default: 300)"
     add("--timeout", type=seconds, default=300, metavar="SECONDS", help=limit)
     add("-v", "--verbose", action="store_true", help="show the lines that a folder prints")
 

@@ -1,4 +1,4 @@
-"""Boots any .elf or .bin on a virtual board, and shows its serial output."""
+"""Runs a firmware image on a virtual board, and prints its serial output."""
 
 import argparse
 import contextlib
@@ -22,12 +22,14 @@ RESET_LR = 0xFFFFFFFE  # where a return from the reset handler goes
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("image", type=Path, metavar="IMAGE")
-    chosen = "a virtual board (default: the first whose RAM holds the image's stack)"
+    add("image", type=Path, metavar="IMAGE", help="an .elf or .bin file")
+    chosen = "the virtual board to run on (default: the first that the image fits)"
     add("-p", "--platform", type=platform_name, help=chosen)
-    add("--timeout", type=seconds, default=600, metavar="SECONDS", help="default: 600")
-    add("--seed", type=whole_number(0, 10**18 - 1), default=0, metavar="N", help="of the RNG")
-    going = "name each register that is not modelled, read it as zero and go on"
+    limit = "the wall-clock limit for the run (default: 600)"
+    add("--timeout", type=seconds, default=600, metavar="SECONDS", help=limit)
+    seed = "the seed of the board's random number generator (default: 0)"
+    add("--seed", type=whole_number(0, 10**18 - 1), default=0, metavar="N", help=seed)
+    going = "if a register is not modelled, report it once, read it as zero and continue"
     add("--keep-going", action="store_true", help=going)
     add_gdb(parser)
 

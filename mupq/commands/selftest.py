@@ -1,5 +1,5 @@
-"""Runs a small program for each timing rule, and two shipped folders, on an attached board and on
-its virtual twin. The differences are printed as a report to paste into an issue."""
+"""Runs a small program for each timing rule, and two shipped folders, on both a physical board and
+its virtual board. Prints the differences as a report that you can paste into an issue."""
 
 import argparse
 import tempfile
@@ -22,7 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     twinned = [board for board in targets.boards().values() if board.virtual]
     names = [name for board in twinned for name in reversed(board.platforms)]
     parser.add_argument(
-        "-p", "--platform", choices=names, default=names[0], help=f"default: {names[0]}"
+        "-p",
+        "--platform",
+        choices=names,
+        default=names[0],
+        help=f"the board to check (default: {names[0]})",
     )
     shared.add_connection(parser)
 

@@ -1,4 +1,5 @@
-"""Checks that each folder is correct: round trips, bad inputs, guard bytes and known answers."""
+"""Tests each folder with round trips, bad inputs and known answers, and checks that it writes
+nothing outside its output buffers."""
 
 import argparse
 import os
@@ -21,16 +22,25 @@ BUDGET_SECONDS = 2  # after which a slow scheme starts no further round
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--kat", type=Path, metavar="FILE", help="compare with this .rsp file, or ACVP's .json")
-    add("--write-kat", type=Path, metavar="FILE.rsp", help="write one, and print its digests")
-    add("--generator", choices=GENERATORS, help="of that file: NIST's (the default) or HQC's")
-    add("--full", action="store_true", help="all hundred official known answers, not the first")
-    add("--constant-time", action="store_true", help="follow secrets through the binary instead")
-    add("--memory", action="store_true", help="check every access to memory instead")
+    add("--kat", type=Path, metavar="FILE", help="check a known-answer file (.rsp or ACVP .json)")
+    write = "write a known-answer file, and print its digests for scheme.toml"
+    add("--write-kat", type=Path, metavar="FILE.rsp", help=write)
+    generator = (
+        "the random generator for --kat or --write-kat: aes is NIST's and shake256 is HQC's "
+        "(default: the scheme's own, or aes)"
+    )
+    add("--generator", choices=GENERATORS, help=generator)
+    add("--full", action="store_true", help="check all 100 known answers, not only the first")
+    leaks = "instead of the usual tests, check that no branch, address or division uses a secret"
+    add("--constant-time", action="store_true", help=leaks)
+    accesses = "instead of the usual tests, check for stray accesses and uninitialised data"
+    add("--memory", action="store_true", help=accesses)
     count = shared.whole_number(2)
-    add("--t-test", type=count, metavar="N", help="time N fixed and N random secrets instead")
+    timing = "instead of the usual tests, compare the cycles of N fixed and N random secrets"
+    add("--t-test", type=count, metavar="N", help=timing)
     shared.add_gdb(parser)
-    shared.add_shared(parser, "rounds (default: up to 10 or 15, and fewer for a slow scheme)")
+    rounds = "the number of rounds (default: 10, or 15 for signatures; fewer for a slow scheme)"
+    shared.add_shared(parser, rounds)
 
 
 def round_trips(rig: Rig, folder: Folder, count: int | None) -> str:

@@ -1,5 +1,5 @@
-"""Compares each folder with its scheme's portable implementation, which runs on the host.
-If one scheme is selected, its vectors are printed too."""
+"""Compares each folder's outputs with those of its scheme's portable implementation, which runs on
+the host. If you select only one scheme, its test vectors are printed too."""
 
 import argparse
 
@@ -22,10 +22,10 @@ def _seed(text: str) -> bytes:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    rounds = "rounds (default: pqm4's 2, or 12 for signatures)"
+    rounds = "the number of rounds (default: 2, or 12 for signatures, as in pqm4)"
     add("--count", type=shared.whole_number(1, 100_000), metavar="N", help=rounds)
-    add("--seed", type=_seed, metavar="HEX", help="of the generator (default: pqm4's)")
-    shared.add_shared(parser, "has no effect here, as in pqm4; see --count")
+    add("--seed", type=_seed, metavar="HEX", help="the seed for the random bytes (default: pqm4's)")
+    shared.add_shared(parser, "ignored, as in pqm4; use --count instead")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""How fast the virtual board runs a folder: python -m mupq.tools.speed FOLDER."""
+"""Measures how fast the virtual board runs a folder: python -m mupq.tools.speed FOLDER."""
 
 import argparse
 import sys
@@ -54,10 +54,13 @@ def measure(
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m mupq.tools.speed", description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="its path")
-    parser.add_argument("--seconds", type=seconds, default=3, help="for each figure (default: 3)")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the folder's path")
+    time_each = "the time to spend on each measurement (default: 3)"
+    parser.add_argument("--seconds", type=seconds, default=3, help=time_each)
     virtual = [board.platforms[0] for board in targets.boards().values() if board.virtual]
-    parser.add_argument("-p", "--platform", choices=virtual, default=virtual[0])
+    parser.add_argument(
+        "-p", "--platform", choices=virtual, default=virtual[0], help="the virtual board"
+    )
     options = parser.parse_args()
     if not options.folder.is_dir():
         parser.error(f"{options.folder} is not a folder")
