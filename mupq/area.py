@@ -71,7 +71,7 @@ def report(folder: Folder) -> Report | None:
             paths.text_of(paths.read_limited(file, LONGEST_TOML) or b""), type=Report
         )
     except msgspec.DecodeError as error:
-        raise Failure(f"{file}: {error}; `pkm4 area` writes it again") from None
+        raise Failure(f"{file}: {error}; run `pkm4 area` to regenerate it") from None
     return found if found.rtl_digest == rtl_digest(folder) else None
 
 
@@ -107,7 +107,7 @@ def modules_of(contents: Mapping[str, Counter[str]]) -> dict[str, Module]:
 
 
 def _tool() -> str:
-    cure = "conda-forge has one: micromamba create -p DIR -c conda-forge yosys"
+    cure = "to install it from conda-forge, run: micromamba create -p DIR -c conda-forge yosys"
     said = process.run(["yosys", "-V"]).text if process.is_installed("yosys") else ""
     found = re.match(r"Yosys (\d+)\.(\d+)", said)
     if not found or (int(found[1]), int(found[2])) < OLDEST_YOSYS:

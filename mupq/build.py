@@ -193,7 +193,7 @@ class Builder:
             made, files = self._try(folder, ["call"], WANTED=names)
             if missing := " ".join(sorted(build_failures.undefined(made.text))):
                 made, files = self._try(folder, ["call"], WANTED=names, MISSING=missing)
-                said = [f"warning: nothing defines {missing}; a call that gets there faults"]
+                said = [f"warning: nothing defines {missing}; reaching it will cause a fault"]
                 advice = build_failures.advice(folder, "No such file", self.config.common)
                 self.warn("\n".join([*said, *advice]))
             self._judge(folder, made, files)
@@ -255,6 +255,6 @@ class Builder:
         with locked(self.root):
             described = self._make("none/none/none", ["describe"])
         if described.status != 0:
-            raise Fatal(f"make does not run:\n{described.text}")
+            raise Fatal(f"make failed:\n{described.text}")
         compiler, flags = described.text.splitlines()[-2:]
         return compiler, tuple(flags.split())

@@ -33,7 +33,9 @@ def check_sources(folder: Folder) -> None:
     for path in folder.path.iterdir():
         if path.suffix in checkout.SOURCES and not path.name.startswith("."):
             if not re.fullmatch(r"[A-Za-z0-9_.+-]+", path.name):
-                raise Failure(f"rename '{printable(path.name)}': make takes only A-Z a-z 0-9 _.+-")
+                raise Failure(
+                    f"rename '{printable(path.name)}': file names may use only A-Z a-z 0-9 _.+-"
+                )
             if not path.exists():
                 raise Failure(f"{path.name} is a link to {path.readlink()}, which does not exist")
 

@@ -82,7 +82,9 @@ def _counts(board: Board, figures: Sequence[Figure]) -> dict[str, int]:
             return counts
     cause = "it did not finish" if stop == Stop.RUNNING else event.describe()
     said = text[-200:].decode(errors="replace").strip()
-    raise Failure(f"it gave no sound count for each operation ({cause}); it last printed:\n{said}")
+    raise Failure(
+        f"it did not print a valid count for every operation ({cause}); it last printed:\n{said}"
+    )
 
 
 def measured(target: Target, image: bytes, figures: Sequence[Figure]) -> list[Figure]:

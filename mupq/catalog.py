@@ -210,7 +210,7 @@ def _meant(word: str, known: Sequence[Folder]) -> list[Folder]:
                 f"where the primitive is one of {', '.join(OPERATIONS)}"
             )
     nearest = difflib.get_close_matches(word, sorted({n for f in known for n in _names(f)}), 1, 0.4)
-    advice = f"did you mean {nearest[0]}?" if nearest else "--list shows what there is"
+    advice = f"did you mean {nearest[0]}?" if nearest else "--list shows all folders"
     raise UsageError(f"no scheme or folder is called '{printable(word)}'; {advice}")
 
 

@@ -54,5 +54,7 @@ def announce(
         for run in runs(folder)
     )
     unknown = sum(record is None for record in records.values())
-    rest = f", and the running time of {unknown} folder{'s' * (unknown > 1)} without figures"
+    rest = (
+        f", plus the running time of {unknown} folder{'s' * (unknown > 1)} with no shipped figures"
+    )
     console.say(f"This will take about {_spoken(total)}{rest * bool(unknown)}.")

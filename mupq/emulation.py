@@ -115,6 +115,6 @@ def traces(rig: Rig, folder: Folder, job: Job) -> list[tuple[str, Trace]]:
     calls = [call for done in logged.rounds(folder, "speed", job) for call in done.calls]
     if len(reader.traces) != len(calls):
         raise Failure(
-            f"QEMU logged {len(reader.traces)} of {len(calls)} calls; has it no disassembler?"
+            f"QEMU logged {len(reader.traces)} of {len(calls)} calls; it may lack a disassembler"
         )
     return [pair for pair in zip(calls, reader.traces, strict=True) if " " not in pair[0]]

@@ -188,7 +188,7 @@ class Measurement:
     def hardware(self, rounds: int) -> None:
         """A core has cycles and area, and neither stack nor code."""
         if not any(self.folder.path.glob("*.sv")):
-            raise Unfit("it has no SystemVerilog, so there is no core whose cycles could count")
+            raise Unfit("it has no SystemVerilog files, so there is no hardware core to measure")
         self.speed(rounds)
         self.record.area = area.stored(self.folder) or UNSET
 

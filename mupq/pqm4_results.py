@@ -28,7 +28,7 @@ class _Text:
             raise ValueError(f"it is from a run that failed: {failure[:80]}")
         # pqm4 ends every number's line, so the digits of an open one may be only the first few.
         if text[-1:].isdigit():
-            raise ValueError("it is cut short: its last number has no line end")
+            raise ValueError("it is cut short: there is no newline after its last number")
 
     def number(self, label: str, least: int = 0) -> int:
         found = [k for k, line in enumerate(self.lines[:-1]) if line == f"{label}:"]

@@ -101,7 +101,9 @@ def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
             first.numbers[f"{operation} cycles"],
         )
         if total != counted:
-            raise Failure(f"{operation}: the profile has {total} cycles, and the counter {counted}")
+            raise Failure(
+                f"{operation}: the profile adds up to {total} cycles, but {counted} were measured"
+            )
     return profiles
 
 

@@ -82,9 +82,9 @@ class Samples(Struct, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if any(call.caller >= index for index, call in enumerate(self.profile)):
-            raise ValueError("a profile names a caller before it lists it")
+            raise ValueError("a profile entry refers to a caller that is not an earlier entry")
         if any(hashing > total for hashing, total in self.hashing):
-            raise ValueError("more cycles were spent hashing than in all")
+            raise ValueError("the hashing cycles exceed the total cycles")
 
 
 class Size(Struct, frozen=True):

@@ -16,8 +16,10 @@ KINDS = ("test", "speed", "hashing", "stack", "testvectors")
 def _unknown(keys: Collection[str], known: Collection[str], place: str) -> Iterator[str]:
     for key in (key for key in keys if key not in known):
         nearest = difflib.get_close_matches(key, known, 1)
-        advice = f"did you mean {nearest[0]}?" if nearest else f"there are {', '.join(known)}"
-        yield f"`{key}` in {place} is not known, and is left out; {advice}"
+        advice = (
+            f"did you mean {nearest[0]}?" if nearest else f"the known keys are {', '.join(known)}"
+        )
+        yield f"`{key}` in {place} is not known, and is ignored; {advice}"
 
 
 def _in_published(folder: Folder) -> Iterator[str]:

@@ -208,7 +208,7 @@ def board(name: str) -> Target:
     """By its own name, or that of one of its platforms."""
     if found := boards().get(name) or by_platform().get(name):
         return found
-    raise UsageError(f"{name} is not a board; there are {', '.join(boards())}")
+    raise UsageError(f"{name} is not a board; choose from {', '.join(boards())}")
 
 
 def processor_of(folder_name: str) -> Processor | None:

@@ -18,7 +18,7 @@ WAIVERS = {
     ),
     "fixed_key": Waiver(1 << 6, r"^keypair gave the same", "the folder holds one fixed key"),
     "ignore_return": Waiver(
-        1 << 7, r"^(?!verify)\w+ returned -?\d+$", "the value means nothing, as in pqm4"
+        1 << 7, r"^(?!verify)\w+ returned -?\d+$", "the return value should be ignored, as in pqm4"
     ),
     "keeps_state": Waiver(
         1 << 8,
@@ -29,7 +29,9 @@ WAIVERS = {
         1 << 9, r"signed message cut short", "its callers check the length themselves"
     ),
     "other_answers": Waiver(
-        0, r"^the known answers differ", "it is another version, or draws its randomness otherwise"
+        0,
+        r"^the known answers differ",
+        "it implements another version, or draws its random bytes differently",
     ),
 }
 
@@ -39,7 +41,7 @@ def advice(cause: str, place: str, refreshed: bool, waived: Collection[str]) -> 
     for name, waiver in WAIVERS.items():
         applies = name not in waived and (refreshed or name != "keeps_state")
         if applies and any(re.search(waiver.failure, text) for text in (cause, place)):
-            return f"\nif {waiver.reason}, say `{name} = true` in scheme.toml, or --waive {name}"
+            return f"\nif {waiver.reason}, put `{name} = true` in scheme.toml or use --waive {name}"
     return ""
 
 

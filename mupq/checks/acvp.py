@@ -36,7 +36,9 @@ def _document(path: Path) -> _Document:
         last = content[-1] if isinstance(content, list) and content else content
         return msgspec.convert(last, _Document)
     except json.JSONDecodeError as error:
-        raise UsageError(f"{path}, line {error.lineno}: {error.msg}; is the file cut?") from None
+        raise UsageError(
+            f"{path}, line {error.lineno}: {error.msg}; is the file cut short?"
+        ) from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not an ACVP file: {error}") from None
 
@@ -110,12 +112,12 @@ def read(path: Path) -> File:
     primitive, modes = MODES.get(algorithm, ("", ()))
     if mode not in modes:
         what = f"ACVP's {algorithm[:30]} {mode[:30]}" if algorithm else "JSON other than ACVP's"
-        raise UsageError(f"{path}: {what} is not supported; ML-KEM and ML-DSA are")
+        raise UsageError(f"{path}: {what} is not supported; only ML-KEM and ML-DSA are")
     try:
         rest = dict(_tests(other))
         tests = [(place, test | rest.get(place, {})) for place, test in _tests(document)]
     except msgspec.ValidationError as error:
         raise UsageError(f"{path} is not an ACVP file: in tests, {error}") from None
     if not 0 < len(tests) <= rsp.MOST_RECORDS:
-        raise UsageError(f"{path} has {len(tests)} tests, not 1 to {rsp.MOST_RECORDS}")
+        raise UsageError(f"{path} has {len(tests)} tests; it must have 1 to {rsp.MOST_RECORDS}")
     return File(path, primitive, [_case(path, mode, *test) for test in tests])

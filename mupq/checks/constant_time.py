@@ -76,9 +76,11 @@ def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
     declared = {name: why for name, why in declared.items() if name in tracker.found}
     if findings := tracker.findings():
         raise Leaks("\n".join(["it is not constant time:", *findings]))
-    lines = [f"constant time{' but for what it declares' * bool(declared)}"]
+    lines = ["constant time except in the declared functions" if declared else "constant time"]
     lines += [f"declared variable-time: {function}: {why}" for function, why in declared.items()]
     if divisions := _divisions(rig.builder.image(folder, "linked")):
         places = ", ".join(f"{function} ({count})" for function, count in divisions.items())
-        lines.append(f"division instructions, which met no secret in this run: {places}")
+        lines.append(
+            f"division instructions, none of which had a secret operand in this run: {places}"
+        )
     return "\n".join(lines)

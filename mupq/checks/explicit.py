@@ -79,7 +79,7 @@ def _problem(step: Step, done: Round) -> str:
 
 def _fitting(rig: Rig, folder: Folder, file: File) -> list[Case]:
     if file.primitive != folder.primitive:
-        raise Failure(f"{file.path} is for another scheme, of the kind {file.primitive}")
+        raise Failure(f"{file.path} is for another scheme, a {file.primitive}")
     ours = steps.buffer_sizes(rig, folder)
     fitting = [case for case in file.cases if case.sizes.items() <= ours.items()]
     if not fitting:

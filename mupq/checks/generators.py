@@ -49,7 +49,7 @@ def _shake_records(rig: Rig, folder: Folder, cases: Sequence[bytes] | int) -> It
             before = record.fields
             agrees = all(before.get(name, value) == value for name, value in done.fields.items())
             if not (agrees and done.numbers["step accepted"]):
-                raise Failure(f"{operation} does not agree with the operations before it")
+                raise Failure(f"{operation} rejected or contradicted an earlier operation's output")
             record.lines += done.lines
         yield record
 

@@ -105,7 +105,7 @@ def _compare(file: rsp.File, number: int, done: Round, then: str) -> None:
             problem = first_difference(fields[name], due, "the file")
             if resized:
                 problem = f"has {len(due)} bytes there and {len(fields[name])} in this scheme; "
-                problem += "the file is for another scheme, or is cut"
+                problem += "the file is for another scheme, or is cut short"
             place = f"{file.path}, line {record[name].line} (count = {record['count'].text})"
             raise Failure(f"{place}: {name} {problem}{then}")
 
@@ -119,7 +119,7 @@ def _run_file(rig: Rig, folder: Folder, file: rsp.File, generator: str) -> None:
 def against_file(rig: Rig, folder: Folder, file: rsp.File, generator: str | None = None) -> str:
     if file.primitive != folder.primitive:
         place = f"{file.path}, line {file.records[0]['count'].line}"
-        raise Failure(f"{place}: the file is for another scheme, of the kind {file.primitive}")
+        raise Failure(f"{place}: the file is for another scheme, a {file.primitive}")
     generator = generator or _usual_generator(folder)
     try:
         _run_file(rig, folder, file, generator)

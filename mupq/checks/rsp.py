@@ -13,7 +13,7 @@ from mupq.primitives import PRIMITIVES
 LONGEST_FILE, MOST_RECORDS = 512 << 20, 100_000
 SEED_BYTES, LONGEST_MESSAGE = 48, 3300
 FIELDS = {name: primitive.known_answer_fields for name, primitive in PRIMITIVES.items()}
-UNSUPPORTED = "the file's dialect is not supported"
+UNSUPPORTED = "the file's format is not supported"
 LENGTHS = {"msg": "mlen", "sm": "smlen"}
 NUMBERS = ("count", *LENGTHS.values())
 # With explicit coins: the fields that a record needs, of which the first marks the dialect.
@@ -68,17 +68,17 @@ def _fields(lines: Iterable[str]) -> Iterator[tuple[str, Field]]:
         if not name and not equals:
             continue
         if name.startswith(("[", "{")):
-            raise _Bad(number, f"{UNSUPPORTED}; ACVP's JSON is, in a file named *.json")
+            raise _Bad(number, f"{UNSUPPORTED}; an ACVP file must be named *.json")
         if equals and name.isidentifier() and name not in KNOWN:
             raise _Bad(number, f"{UNSUPPORTED}: it has a field {name[:30]}")
         if not equals or not name.isidentifier():
-            raise _Bad(number, f"{line.strip()[:30]!r} is not NAME = VALUE; is the file cut?")
+            raise _Bad(number, f"{line.strip()[:30]!r} is not NAME = VALUE; is the file cut short?")
         if name in NUMBERS and not re.fullmatch(r"[0-9]{1,9}", text):
-            raise _Bad(number, f"{name} is not a number; is the file cut?")
+            raise _Bad(number, f"{name} is not a number; is the file cut short?")
         if name not in NUMBERS and re.search(r"[^0-9a-f]", text):
             raise _Bad(number, f"{name[:30]} is not hexadecimal")
         if name not in NUMBERS and len(text) % 2:
-            raise _Bad(number, f"{name[:30]} has an odd number of digits; is the file cut?")
+            raise _Bad(number, f"{name[:30]} has an odd number of digits; is the file cut short?")
         yield name, Field(number, text)
 
 
@@ -88,12 +88,12 @@ def _records(lines: Iterable[str]) -> list[Record]:
         if name == "count":
             records.append({})
         if not records or name in records[-1]:
-            raise _Bad(field.line, f"{name[:30]} comes where a record should begin with count")
+            raise _Bad(field.line, f"a record must begin with count, not {name[:30]}")
         if len(records) > MOST_RECORDS:
             raise _Bad(field.line, f"there are more than {MOST_RECORDS} records")
         records[-1][name] = field
     if not records:
-        raise _Bad(1, "there is no record")
+        raise _Bad(1, "the file has no records")
     return records
 
 
@@ -101,13 +101,15 @@ def _check(record: Record, first: Record, needed: Iterable[str]) -> None:
     last_line = max(field.line for field in record.values())
     for name in needed:
         if name not in record or not (record[name].text or name in ("msg", "ctx")):
-            raise _Bad(last_line, f"the record ends without {name}; is the file cut?")
+            raise _Bad(last_line, f"the record ends without {name}; is the file cut short?")
         size, due = len(record[name].text) // 2, len(first[name].text) // 2
         if name in LENGTHS:
             due = int(record[LENGTHS[name]].text) if LENGTHS[name] in record else size
         due = {"seed": SEED_BYTES, "ctx": size}.get(name, due)
         if size != due:
-            raise _Bad(record[name].line, f"{name} has {size} bytes, not {due}; is the file cut?")
+            raise _Bad(
+                record[name].line, f"{name} has {size} bytes, not {due}; is the file cut short?"
+            )
         if name == "msg" and size > LONGEST_MESSAGE:
             raise _Bad(record[name].line, f"msg is longer than {LONGEST_MESSAGE} bytes")
 

@@ -11,7 +11,7 @@ from mupq.rig import Rig
 
 ROUNDS, KEYS = 16, 4  # a stored key is replaced by so many others
 PUBLIC = ("verify",)
-ADVICE = "this check takes all data for secret; variable-time.toml can declare a function"
+ADVICE = "this check treats all data as secret; to exempt a function, list it in variable-time.toml"
 BLIND = "it does not see addresses, or the time of a division"
 
 
@@ -40,10 +40,13 @@ def check(rig: Rig, folder: Folder, rounds: int | None = None) -> str:
             if not (a and b and a.start == b.start):
                 before = path[k - 1]
                 raise Leaks(
-                    f"it is not constant time:\n{operation}: two runs part after the block at "
+                    f"it is not constant time:\n{operation}: two runs diverge after the block at "
                     f"{before.start:#x} in {before.function}\n{ADVICE}"
                 )
     if lone := [operation for operation, count in compared.items() if not count]:
-        raise Failure(f"no two runs of {lone[0]} drew alike, so none was compared; raise -i")
+        raise Failure(
+            f"no two runs of {lone[0]} drew random bytes equally often, so none could be "
+            "compared; use a larger -i"
+        )
     reasons = "".join(f"\ndeclared variable-time: {name}: {why}" for name, why in declared.items())
     return f"the same path in {min(compared.values()) + 1} runs or more\n{BLIND}{reasons}"

@@ -32,7 +32,8 @@ def check(rig: Rig, folder: Folder, count: int) -> str:
     for operation in OPERATIONS[folder.primitive]:
         if fixed := samples[f"{operation} fixed cycles"]:
             t = welch(fixed, varied := samples[f"{operation} random cycles"])
-            means = f"{sum(fixed) / count:,.1f} cycles fixed, {sum(varied) / count:,.1f} random"
+            means = f"{sum(fixed) / count:,.1f} cycles with fixed secrets, "
+            means += f"{sum(varied) / count:,.1f} with random ones"
             lines.append(f"{operation}: t = {t:.2f} ({means})")
             leaking |= abs(t) > THRESHOLD
     if leaking:

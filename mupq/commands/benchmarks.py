@@ -170,7 +170,7 @@ def run(options: argparse.Namespace) -> int:
     observing = {"--profile": options.profile, "--constant-time": options.constant_time}
     needs_virtual = next((name for name, given in observing.items() if given), "")
     if not needs_virtual and all(getattr(options, f"no{step}") for step in STEPS):
-        raise UsageError("there is nothing left to measure")
+        raise UsageError("the --no... options leave nothing to measure")
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     task = Benchmarks(options)
     _prepare(options.results)

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _images(folder: Path, figures: list[Figure]) -> dict[Path, list[Figure]]:
     if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder of images")
+        raise UsageError(f"{folder} is not a directory")
     found = {}
     for some in calibration.by_folder(figures).values():
         candidates = (folder / f"{some[0].image}{ending}" for ending in ENDINGS)
@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
     if fresh:
         console.say(calibration.table(list(fresh.values())))
         changed = len(set(fresh.values()) - set(recorded))
-        console.say(f"\n{changed} of these counts differ from those on record.")
+        console.say(f"\n{changed} of these counts differ from the stored ones.")
     if absent := len(calibration.by_folder(recorded)) - len(images):
         console.say(f"{absent} folders have no image here, and were not run.")
     if options.write and all(groups):

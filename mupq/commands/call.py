@@ -64,7 +64,7 @@ def _argument(word: str, rng: random.Random) -> int | bytearray:
             number = int(word, 10 if re.fullmatch(r"-?[0-9]+", word) else 0)
             if -(1 << 31) <= number < 1 << 32:
                 return number
-            raise UsageError(f"{shown} does not fit 32 bits; pass a longer number as words")
+            raise UsageError(f"{shown} does not fit 32 bits; split it into 32-bit arguments")
         if (content := _buffer(form, text, rng)) is None:
             raise UsageError(f"{shown} is longer than the limit of {LONGEST_BUFFER} bytes")
     except OSError as error:
@@ -78,7 +78,7 @@ def _check_widths(arguments: list[Argument], bits: int) -> None:
     for number in (a for a in arguments if isinstance(a, int)):
         if not -(1 << bits - 1) <= number < 1 << bits:
             raise UsageError(
-                f"{number} does not fit {bits} bits; pass its halves, the high one first"
+                f"{number} does not fit {bits} bits; pass it as two arguments, high half first"
             )
 
 

@@ -32,7 +32,7 @@ def _copy(source: Path, path: Path) -> None:
             with contextlib.suppress(OSError):
                 parent.rmdir()
         if isinstance(error, OSError):
-            raise Failure(f"cannot make {path}: {error.strerror}; nothing was left") from None
+            raise Failure(f"cannot make {path}: {error.strerror}; nothing was created") from None
         raise
 
 
@@ -46,10 +46,14 @@ def run(options: argparse.Namespace) -> int:
     for name in path.parts[-2:]:
         if name != paths.safe_name(name):
             raise UsageError(
-                f"{name!r} is not up to 64 letters, digits and _.+-, a letter or digit first"
+                f"{name!r} is not a valid name; use up to 64 letters, digits and _.+- characters, "
+                "starting with a letter or digit"
             )
     if is_foreign(path.name):
-        raise UsageError(f"folders called {path.name} are taken to be for another processor")
+        raise UsageError(
+            f"a folder called {path.name} is assumed to be for another processor, which pkm4 "
+            "does not support; choose another name, such as m4"
+        )
     if path.exists() or path.is_symlink():
         raise UsageError(f"{path} exists already, and was left as it is")
     folder = Folder(path.absolute())

@@ -42,7 +42,7 @@ def seconds(text: str) -> float:
 def platform_name(text: str) -> str:
     if text not in PLATFORMS:
         problem = "is not supported yet" if text in PQM4_PLATFORMS else "is not a platform"
-        raise argparse.ArgumentTypeError(f"{text} {problem}; there are {', '.join(PLATFORMS)}")
+        raise argparse.ArgumentTypeError(f"{text} {problem}; choose from {', '.join(PLATFORMS)}")
     return text
 
 
@@ -184,7 +184,7 @@ def folders(options: argparse.Namespace) -> list[catalog.Folder]:
         if not (options.tuned and folder.is_portable)
     ]
     if not chosen:
-        raise UsageError("no folder is left to run")
+        raise UsageError("the selection leaves no folder to run on this platform")
     shard, shards = options.shard or (1, 1)
     return catalog.told_apart(chosen)[shard - 1 :: shards]
 
@@ -199,7 +199,9 @@ def _check_stack(stack: str | None, entry: Entry) -> None:
     memories = entry.target.stacks or targets.usual().stacks[:1]  # where there is no choice
     if stack and stack not in memories:
         having = [board.title for board in targets.boards().values() if stack in board.stacks]
-        raise UsageError(f"--stack {stack} needs the {' or the '.join(having)}, real or virtual")
+        raise UsageError(
+            f"--stack {stack} needs the {' or the '.join(having)}, physical or virtual"
+        )
 
 
 def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:

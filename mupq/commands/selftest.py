@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
         "",
         f"- Timing model {twin.platform.model_digest()}; {board.builder.toolchain[0]}",
         f"- {len(differing)} of {len(rules)} timing rules differ.",
-        *["- Both sides are the virtual board, so this says nothing of the model."]
+        *["- Both sides are the virtual board, so this does not test the model."]
         * entry.is_virtual,
         *(_table("Rule, in cycles", differing) if differing else ()),
         *_table("Operation, in cycles", folders),

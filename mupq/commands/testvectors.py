@@ -17,7 +17,7 @@ def _seed(text: str) -> bytes:
             return seed
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f"it takes 1 to {vectors.SEED_BYTES} bytes in hexadecimal")
+    raise argparse.ArgumentTypeError(f"expected 1 to {vectors.SEED_BYTES} bytes in hexadecimal")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

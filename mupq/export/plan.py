@@ -96,7 +96,9 @@ def make(folders: Sequence[Folder]) -> Plan:
     parts, library = list[Part](), dict[Path, Unit]()
     for folder in folders:
         if twin := next((p.folder for p in parts if p.folder.scheme == folder.scheme), None):
-            raise UsageError(f"{twin} and {folder} cannot link together: they are one scheme")
+            raise UsageError(
+                f"{twin} and {folder} cannot link together: they implement the same scheme"
+            )
         try:
             read = [units.read(*one) for one in builder.objects(folder).items()]
         except Failure as failure:

@@ -25,7 +25,7 @@ class Server:
             self._listener: socket.socket | None = socket.create_server((LOOPBACK, port))
         except OSError:
             raise UsageError(
-                f"cannot listen on port {port}; plain --gdb takes a free one"
+                f"cannot listen on port {port}; --gdb without a number picks a free port"
             ) from None
 
     def _accept(self, listener: socket.socket, elf: Path | None, prefix: str) -> socket.socket:

@@ -103,7 +103,11 @@ class StFlash(Flasher):
                 f"or use -p {self.twin}. st-info --probe said:\n{words}"
             )
         if len(meant) != 1:
-            problem = "there are several probes" if meant else f"no probe is {self.serial}"
+            problem = (
+                "there are several probes"
+                if meant
+                else f"no probe has the serial number {self.serial}"
+            )
             _require_access("" if meant else words)
             raise Fatal(f"{problem}; choose one with --probe SERIAL:{listing}")
         self.serial = meant[0].serial

@@ -38,7 +38,7 @@ def _check_processor(image: Image, file: Path) -> None:
         try:
             subprocess.run([file], env={"PKM4_JOB": "/"}, capture_output=True, timeout=60)
         except OSError:
-            raise Unfit("this processor, or its kernel, runs no 32-bit code") from None
+            raise Unfit("this processor, or this build of Linux, runs no 32-bit code") from None
 
 
 def _emulator(program: str) -> list[str]:

@@ -109,7 +109,7 @@ def test_a_planted_branch_is_caught_unless_it_is_declared(name, tmp_path):
     head = "__attribute__((noinline)) void leak(int x) { for (x &= 1; x; x--) sink++; }"
     folder = mine(tmp_path, name, in_decaps("leak(sk[0]);"), head=head)
     done = pkm4("test", "--constant-time", folder)
-    assert done.returncode == 1 and re.search("decaps: two runs part .* in leak", done.stdout), (
+    assert done.returncode == 1 and re.search("decaps: two runs diverge .* in leak", done.stdout), (
         done.text
     )
     (folder / "variable-time.toml").write_text('leak = "a test"\n')

@@ -171,8 +171,8 @@ def test_acvp_for_ml_dsa(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.rsp", "count = 0\nkey = 00\n", "dialect is not supported: it has a field key"),
-        ("a.rsp", "[L = 256]\nLen = 0\n", "dialect is not supported"),
+        ("a.rsp", "count = 0\nkey = 00\n", "format is not supported: it has a field key"),
+        ("a.rsp", "[L = 256]\nLen = 0\n", "format is not supported"),
         ("a.json", '{"algorithm": "SLH-DSA", "mode": "keyGen"}', "SLH-DSA keyGen is not supported"),
         ("a.json", "[1, 2]", "is not an ACVP file"),
         ("a.json", '{"algorithm": "ML-KEM",\n"mo', "line 2: .*cut"),
