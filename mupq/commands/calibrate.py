@@ -1,5 +1,5 @@
-"""Runs ready-made speed images of pqm4 on a virtual board, and compares their cycles with the
-published figures of the real board. It builds nothing."""
+"""Runs speed images that you built with pqm4 on a virtual board, and compares their cycle counts
+with those published for the physical board."""
 
 import argparse
 import os
@@ -18,18 +18,21 @@ ENDINGS = (".elf", ".bin")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    images = "with files named as pqm4 does, such as crypto_kem_bikel1_m4f_speed.elf"
+    images = "a directory of images with pqm4's names, such as crypto_kem_bikel1_m4f_speed.elf"
     add("images", type=Path, metavar="DIR", help=images)
     virtual = [board.platforms[0] for board in targets.boards().values() if board.virtual]
-    add("-p", "--platform", choices=virtual, default=virtual[0], help=f"default: {virtual[0]}")
+    board = f"the virtual board to check (default: {virtual[0]})"
+    add("-p", "--platform", choices=virtual, default=virtual[0], help=board)
     jobs = whole_number(1, 1024)
-    add("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N", help="images at once")
-    add("--write", action="store_true", help="keep the new counts, and write the manual's tables")
+    parallel = "the number of images to run in parallel (default: one per CPU core)"
+    add("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N", help=parallel)
+    write = "save the new counts, and regenerate the tables in docs/calibration.md"
+    add("--write", action="store_true", help=write)
 
 
 def _images(folder: Path, figures: list[Figure]) -> dict[Path, list[Figure]]:
     if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder of images")
+        raise UsageError(f"{folder} is not a directory")
     found = {}
     for some in calibration.by_folder(figures).values():
         candidates = (folder / f"{some[0].image}{ending}" for ending in ENDINGS)
@@ -61,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
     if fresh:
         console.say(calibration.table(list(fresh.values())))
         changed = len(set(fresh.values()) - set(recorded))
-        console.say(f"\n{changed} of these counts differ from those on record.")
+        console.say(f"\n{changed} of these counts differ from the stored ones.")
     if absent := len(calibration.by_folder(recorded)) - len(images):
         console.say(f"{absent} folders have no image here, and were not run.")
     if options.write and all(groups):

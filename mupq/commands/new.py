@@ -1,5 +1,5 @@
-"""Makes a working folder to start from: a copy of the scheme's portable implementation if it has
-one, and else a placeholder."""
+"""Creates a folder for a new implementation. It starts as a copy of the scheme's portable
+implementation or, if there is none, as a placeholder that passes the tests but is not secure."""
 
 import argparse
 import contextlib
@@ -14,7 +14,8 @@ from mupq.records import OPERATIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION")
+    path = "the folder to create, such as crypto_kem/myscheme/ref"
+    parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION", help=path)
 
 
 def _copy(source: Path, path: Path) -> None:
@@ -31,7 +32,7 @@ def _copy(source: Path, path: Path) -> None:
             with contextlib.suppress(OSError):
                 parent.rmdir()
         if isinstance(error, OSError):
-            raise Failure(f"cannot make {path}: {error.strerror}; nothing was left") from None
+            raise Failure(f"cannot make {path}: {error.strerror}; nothing was created") from None
         raise
 
 
@@ -45,10 +46,14 @@ def run(options: argparse.Namespace) -> int:
     for name in path.parts[-2:]:
         if name != paths.safe_name(name):
             raise UsageError(
-                f"{name!r} is not up to 64 letters, digits and _.+-, a letter or digit first"
+                f"{name!r} is not a valid name; use up to 64 letters, digits and _.+- characters, "
+                "starting with a letter or digit"
             )
     if is_foreign(path.name):
-        raise UsageError(f"folders called {path.name} are taken to be for another processor")
+        raise UsageError(
+            f"a folder called {path.name} is assumed to be for another processor, which pkm4 "
+            "does not support; choose another name, such as m4"
+        )
     if path.exists() or path.is_symlink():
         raise UsageError(f"{path} exists already, and was left as it is")
     folder = Folder(path.absolute())
