@@ -116,7 +116,7 @@ class Block:
     def script(self):
         if self.is_python:
             return f".venv/bin/python -c {shlex.quote(self.text)}"
-        lines = self.text.splitlines()
+        lines = re.sub(r" \[-.*?\]", "", self.text).splitlines()  # without any [--optional] part
         return "\n".join(line for line in lines if not any(key in line for key in LINES_NOT_RUN))
 
     @property
