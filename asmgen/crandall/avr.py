@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from asmgen.avr import lookup, text
 from asmgen.avr.text import Place, Workspace, call
+from asmgen.crandall import avr_inversion
 from asmgen.crandall.avr_field import Field
 from asmgen.crandall.curves import Curve
 
@@ -129,6 +130,7 @@ def assembly(generator: str, curve: Curve) -> str:
         about = f"void {label}(fe *c{''.join(f', const fe *{x}' for x in operands)})"
         parts.append(text.wrapper(label, about, f"{name}_{operation}", 1 + len(operands)))
     about = f"void {name}_look_up(comb_entry *entry, const comb_table *table, uint32_t index)"
+    parts += avr_inversion.transform(curve), avr_inversion.constants(curve)
     parts += _ladder(curve, program), _add_entry(curve, program)
     parts.append(lookup.function(f"{name}_look_up", about, 3 * field.size, in_flash=True))
     about = f"""

@@ -1,6 +1,6 @@
 """Each curve's parameters, its public header and its api.h."""
 
-from asmgen.crandall import avr
+from asmgen.crandall import avr, avr_inversion
 from asmgen.crandall.curves import TEETH, Curve
 from asmgen.text import words
 
@@ -34,6 +34,7 @@ def parameters(curve: Curve) -> str:
 
 #ifdef __AVR__
 {_combs(avr.with_its_combs(curve))}
+#define INVERSION_BATCHES {avr_inversion.batches(curve)}
 #else
 {_combs(curve)}
 #endif

@@ -1,4 +1,4 @@
-/* Finds writes outside an operation's outputs: guard bytes round every buffer, and a copy of each
+/* Finds writes outside an operation's outputs: guard bytes around every buffer, and a copy of each
  * other buffer in spare RAM (or only a checksum, when that is full). */
 #include "../randombytes.h"
 #include "harness.h"

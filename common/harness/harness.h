@@ -57,7 +57,7 @@ __attribute__((noreturn)) void report_end(void);
 void report_error(const char *operation, const char *text);
 void require(bool condition, const char *failure);
 
-/* Buffers with guard bytes round them */
+/* Buffers with guard bytes around them */
 
 /* A board with little RAM says how much it has. */
 #ifdef PKM4_RAM_KIB

@@ -47,14 +47,15 @@ def run(options: argparse.Namespace) -> int:
     board = Rig(platform, Builder(Config(target.name), console.note), TIMEOUT)
     twin = replace(board, platform=Virtual(target=target))
     with tempfile.TemporaryDirectory(prefix="pkm4-selftest-") as scratch:
-        rules = selftest.rules(board, twin, Path(scratch))
+        has_rules = target.processor == targets.usual().processor  # they are its instructions
+        rules = selftest.rules(board, twin, Path(scratch)) if has_rules else []
     folders = selftest.folders(board, twin)
     differing = [row for row in rules if row.board != row.model]
     lines = [
         f"# pkm4 selftest: {target.title} at {target.benchmark_mhz} MHz",
         "",
         f"- Timing model {twin.platform.model_digest()}; {board.builder.toolchain[0]}",
-        f"- {len(differing)} of {len(rules)} timing rules differ.",
+        *[f"- {len(differing)} of {len(rules)} timing rules differ."] * has_rules,
         *["- Both sides are the virtual board, so this does not test the model."]
         * entry.is_virtual,
         *(_table("Rule, in cycles", differing) if differing else ()),

@@ -54,7 +54,7 @@ def test_the_field(name):
     for turn in range(1000):
         a, b = element(rng, curve), element(rng, curve)
         due = {"mul": a * b, "sqr": a * a, "add": a + b, "sub": a - b}
-        for function, value in (due | ({"invert": pow(a, p - 2, p)} if turn < 4 else {})).items():
+        for function, value in (due | ({"invert": pow(a, p - 2, p)} if turn < 60 else {})).items():
             x = bytearray(packed(size, a))
             out = x if turn % 2 else bytearray(size)
             board.call(f"{name}_fe_{function}", out, x, packed(size, b))

@@ -1,5 +1,5 @@
-/* Stands round avr-libc's allocator. It moves the stack's limit up with the heap, and in the memory
- * program it tells the virtual board of each block. */
+/* Stands around avr-libc's allocator. It moves the stack's limit up with the heap, and in the
+ * memory program it tells the virtual board of each block. */
 #include "../../harness/memory_notes.h"
 #include "processor.h"
 

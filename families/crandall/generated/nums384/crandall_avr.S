@@ -15528,6 +15528,175 @@ nums384_fe_sub:
     ret
     .size nums384_fe_sub, . - nums384_fe_sub
 
+; void nums384_transform(bytes *pair, uint8_t count, const uint32_t matrix[4])
+    .section .text.nums384_transform, "ax"
+    .global nums384_transform
+    .type nums384_transform, @function
+nums384_transform:
+    push r2
+    push r3
+    push r4
+    push r5
+    push r6
+    push r7
+    push r8
+    push r9
+    push r10
+    push r11
+    push r12
+    push r13
+    push r14
+    push r15
+    push r16
+    push r17
+    push r28
+    push r29
+    clr r2
+    movw r30, r20
+    ldd r3, Z+0
+    ldd r4, Z+1
+    ldd r5, Z+2
+    ldd r6, Z+4
+    ldd r7, Z+5
+    ldd r8, Z+6
+    ldd r9, Z+8
+    ldd r10, Z+9
+    ldd r11, Z+10
+    ldd r12, Z+12
+    ldd r13, Z+13
+    ldd r14, Z+14
+    movw r30, r24
+    mov r21, r22
+    clr r15
+    ldi r16, 0
+    ldi r17, 2
+    ldi r18, 0
+    ldi r19, 0
+    ldi r20, 2
+1:
+    ldd r22, Z+0
+    mul r3, r22
+    add r0, r15
+    adc r1, r16
+    mov r23, r17
+    adc r23, r2
+    movw r24, r0
+    ldd r26, Z+1
+    mul r6, r26
+    add r24, r0
+    adc r25, r1
+    adc r23, r2
+    mul r4, r22
+    add r25, r0
+    adc r23, r1
+    mov r27, r2
+    adc r27, r2
+    mul r7, r26
+    add r25, r0
+    adc r23, r1
+    adc r27, r2
+    mul r5, r22
+    add r23, r0
+    adc r27, r1
+    mov r28, r2
+    adc r28, r2
+    mul r8, r26
+    add r23, r0
+    adc r27, r1
+    adc r28, r2
+    mov r29, r22
+    com r29
+    add r23, r29
+    adc r27, r2
+    adc r28, r2
+    mov r29, r26
+    com r29
+    add r23, r29
+    adc r27, r2
+    adc r28, r2
+    mov r15, r25
+    mov r16, r23
+    mov r17, r27
+    mul r9, r22
+    add r0, r18
+    adc r1, r19
+    mov r23, r20
+    adc r23, r2
+    movw r28, r0
+    mul r12, r26
+    add r28, r0
+    adc r29, r1
+    adc r23, r2
+    mul r10, r22
+    add r29, r0
+    adc r23, r1
+    mov r25, r2
+    adc r25, r2
+    mul r13, r26
+    add r29, r0
+    adc r23, r1
+    adc r25, r2
+    mul r11, r22
+    add r23, r0
+    adc r25, r1
+    mov r27, r2
+    adc r27, r2
+    mul r14, r26
+    add r23, r0
+    adc r25, r1
+    adc r27, r2
+    com r22
+    add r23, r22
+    adc r25, r2
+    adc r27, r2
+    com r26
+    add r23, r26
+    adc r25, r2
+    adc r27, r2
+    mov r18, r29
+    mov r19, r23
+    mov r20, r25
+    std Z+0, r24
+    std Z+1, r28
+    adiw r30, 2
+    dec r21
+    breq .+2
+    rjmp 1b
+    clr r1
+    pop r29
+    pop r28
+    pop r17
+    pop r16
+    pop r15
+    pop r14
+    pop r13
+    pop r12
+    pop r11
+    pop r10
+    pop r9
+    pop r8
+    pop r7
+    pop r6
+    pop r5
+    pop r4
+    pop r3
+    pop r2
+    ret
+    .size nums384_transform, . - nums384_transform
+
+    .global nums384_inversion_constants
+; See crandall_invert_avr.c.
+    .section .progmem.nums384_inversion_constants, "a"
+nums384_inversion_constants:
+    .byte 0xb3, 0x49, 0xa3, 0x2e, 0x55, 0x8b, 0xc3, 0x5a, 0x34, 0xb1, 0xc1, 0xb9
+    .byte 0xcc, 0xe6, 0x83, 0xc0, 0x97, 0xd0, 0xe8, 0xe4, 0xb9, 0xc6, 0xc1, 0xe0
+    .byte 0xa7, 0x66, 0xd8, 0xf7, 0x38, 0xf6, 0x8d, 0xfb, 0x35, 0x58, 0xb0, 0x3a
+    .byte 0xe9, 0xda, 0x54, 0x50, 0xb3, 0x27, 0x25, 0x2a, 0x23, 0x7d, 0xc6, 0xed
+    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+    .byte 0x00, 0x00, 0x00, 0x00, 0x80, 0x44, 0xc4, 0x00, 0x00, 0x00, 0x00, 0x00
+    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+
 ; void nums384_ladder_steps(ladder_state *state, const uint32_t swaps[FE_WORDS])
     .section .text.nums384_ladder_steps, "ax"
     .global nums384_ladder_steps

@@ -25,6 +25,7 @@
 #ifdef __AVR__
 #define COMBS 6
 #define SPACING 13
+#define INVERSION_BATCHES 56
 #else
 #define COMBS 7
 #define SPACING 11

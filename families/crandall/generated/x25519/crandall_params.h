@@ -24,6 +24,7 @@
 #ifdef __AVR__
 #define COMBS 4
 #define SPACING 13
+#define INVERSION_BATCHES 37
 #else
 #define COMBS 13
 #define SPACING 4

@@ -1,0 +1,1 @@
+../../../families/crandall/crandall_invert_avr.c
