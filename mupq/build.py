@@ -171,10 +171,18 @@ class Builder:
             advice = build_failures.advice(folder, log, self.config.common)
             if self.target.linux and folder.processor and folder.top != paths.SOURCES:
                 raise ForAnotherSystem(f"it does not build for {self.target.title}:\n{said}")
-            failure = Failure("\n".join(["it does not build:", said, *advice]))
+            failure = Failure(
+                "\n".join([f"{self._mismatch(folder)}it does not build:", said, *advice])
+            )
             raise build_failures.too_big(log, files, self.target) or failure
         if said:
             self.warn(f"{folder}:\n{said}")
+
+    def _mismatch(self, folder: Folder) -> str:
+        named, own = folder.processor, self.target.processor
+        if named and own.tool_prefix and named.tool_prefix != own.tool_prefix:
+            return f"its name says that it is for the {named.title}, and for the {own.title} "
+        return ""
 
     def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
         """The lock must be held, and stay so until the files have been read."""

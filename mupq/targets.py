@@ -121,6 +121,7 @@ class Target(_Table, frozen=True):
     ram: Memory | None = None  # the usual room for data and stack
     stacks: tuple[str, ...] = ()  # the usual memory first
     banks: tuple[tuple[str, int], ...] = ()  # a free address in each further RAM, for selftest
+    longest_message: int = 0  # bytes that the harness can sign, if RAM limits that
     opencm3: str = ""  # the library within OPENCM3_DIR, if the board has such a HAL
     virtual: Simulated | None = None
     attached: Wiring | None = None

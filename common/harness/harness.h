@@ -59,15 +59,14 @@ void require(bool condition, const char *failure);
 
 /* Buffers with guard bytes around them */
 
-/* A board with little RAM says how much it has. */
-#ifdef PKM4_RAM_KIB
+#ifdef __AVR__ /* where RAM is short */
 enum { GUARD_BYTES = 8 };
 #else
 enum { GUARD_BYTES = 64 };
 #endif
 
 /* The memory check keeps them far apart, so that a stray access seldom lands in another. */
-#if defined(PKM4_memory) && !defined(PKM4_RAM_KIB)
+#if defined(PKM4_memory) && !defined(__AVR__)
 enum { BUFFER_GAP = 512 };
 #else
 enum { BUFFER_GAP = 0 };

@@ -19,6 +19,12 @@ USUAL_ROUNDS = {name: primitive.vector_rounds for name, primitive in PRIMITIVES.
 FIELDS = {name: primitive.vector_fields for name, primitive in PRIMITIVES.items()}
 
 
+def _usual_rounds(rig: Rig, folder: Folder) -> int:
+    """The messages to sign have 0, 1, 2, 4 and so on bytes, and must fit the board."""
+    usual, longest = USUAL_ROUNDS[folder.primitive], rig.platform.target.longest_message
+    return min(usual, longest.bit_length() + 1) if longest else usual
+
+
 def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None) -> str:
     """The text as pqm4's firmware prints it."""
     if not (reference := folder.reference()):
@@ -27,7 +33,7 @@ def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None)
             f"its reference is missing: {folder.scheme} has no folder called one of {names}"
         )
     cases = [] if seed is None else [seed.ljust(SEED_BYTES, b"\0")]
-    job = Job(count or USUAL_ROUNDS[folder.primitive], cases)
+    job = Job(count or _usual_rounds(rig, folder), cases)
     config = Config(targets.HOST, common=rig.builder.config.common)
     host = replace(rig, platform=Host(), builder=Builder(config, rig.builder.warn))
     host = replace(host, waived=rig.waived_for(folder), keygen=not rig.uses_stored_key(folder))

@@ -143,6 +143,19 @@ def test_the_t_test_sees_no_difference_in_constant_time_code():
     assert done.returncode == 0, done.text
 
 
+def test_a_folder_for_another_processor_is_named_as_such(tmp_path):
+    for command in ("test", "-p", "virtual"), ("export", "--to", tmp_path / "tree"):
+        said = pkm4(*command, "x25519/avr").text
+        assert "it is for the AVR, and for the Cortex-M4 it does not build" in said
+
+
+def test_signatures_stay_within_the_megas_longest_message(tmp_path):
+    folder = mine(tmp_path, primitive="crypto_sign")
+    shutil.copytree(folder, folder.with_name("ref"))
+    assert pkm4("testvectors", folder).returncode == 0
+    assert "the limit here, of 64 bytes" in pkm4("testvectors", "--count", "9", folder).text
+
+
 def test_options_that_the_avr_lacks_are_refused():
     for option, words in (
         ("--compiler=clang", "not supported for Arduino"),

@@ -1,2 +1,2 @@
 MCU := atmega2560
-BOARD_FLAGS := -DPKM4_RAM_KIB=8
+BOARD_FLAGS := -DPKM4_LONGEST_MESSAGE=$(call board_setting,longest_message)

@@ -1,2 +1,2 @@
 MCU := atmega1284p
-BOARD_FLAGS := -DPKM4_RAM_KIB=16
+BOARD_FLAGS := -DPKM4_LONGEST_MESSAGE=$(call board_setting,longest_message)
