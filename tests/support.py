@@ -134,3 +134,17 @@ def shipped():
     """The folders for the Cortex-M4, and the portable ones."""
     ours = None, targets.usual().processor
     return [folder for folder in catalog.under(ROOT) if folder.processor in ours]
+
+
+def full_unless(is_quick, *values):
+    """A test's parameters, which run only with --full unless they are among the quick ones."""
+    marks = [] if is_quick else [pytest.mark.full]
+    return pytest.param(*values, id="-".join(map(str, values)), marks=marks)
+
+
+def is_typical(folder):
+    """A family's parameter sets share their C, so one stands for the others in slow checks."""
+    others = (
+        "p503|p610|p751|ml-kem-(512|1024)|ml-dsa-(65|87)|rlwe512|nums|rsa(3072|2048-oaep)|x448-"
+    )
+    return not re.search(others, folder.scheme)

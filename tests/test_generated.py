@@ -21,7 +21,9 @@ def git(*arguments):
     return done.stdout.splitlines()
 
 
+@pytest.mark.full
 def test_no_generated_file_or_link_is_stale():
+    """It takes minutes, so .ci/run does the same as a step of its own."""
     command = [sys.executable, "-m", "asmgen", "--check"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

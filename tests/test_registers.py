@@ -5,7 +5,7 @@ import re
 
 import pytest
 from scheme_support import BUILDS, operations
-from support import library, shipped
+from support import full_unless, is_typical, library, shipped
 
 from mupq.board.simulator import LR, S0, XPSR
 
@@ -29,9 +29,7 @@ def left_by(board, operation):
 
 
 def case(folder, build):
-    is_quick = build == "O3" and not re.search("p503|p610|p751", folder.scheme)
-    marks = [] if is_quick else [pytest.mark.full]
-    return pytest.param(folder, build, id=f"{folder}-{build}", marks=marks)
+    return full_unless(build == "O3" and is_typical(folder), folder, build)
 
 
 @pytest.mark.parametrize(("folder", "build"), [case(f, build) for f in TUNED for build in BUILDS])

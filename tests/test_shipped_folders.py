@@ -3,27 +3,27 @@
 import re
 
 import pytest
-from support import pkm4, shipped
+from support import full_unless, is_typical, pkm4, shipped
 
 from mupq.build import Builder, Config
 
 FOLDERS = shipped()
 TUNED = [folder for folder in FOLDERS if not folder.is_portable]
-OTHER_SETS = "compressed|ml-kem-(512|1024)|ml-dsa-(44|87)|rlwe512|nums384"
 BUILDS = {"O3": (), "Os": ("-o", "size"), "O3-lto": ("-l",), "Os-lto": ("-o", "size", "-l")}
 
 
-def is_slow(folder, build="O3"):
-    """A family's sets share their C, so one set stands for the others in the further builds."""
-    if build != "O3" and (folder.is_portable or re.search(OTHER_SETS, folder.scheme)):
-        return True
-    if re.search("rsa|k571|p521", folder.scheme):
-        return folder.is_portable or ("1024" not in folder.scheme and build != "O3")
-    if "sike" not in folder.scheme:
-        return False
-    if folder.implementation == "m4" and folder.scheme in ("sikep434", "sikep434compressed"):
-        return False
-    return "p434" not in folder.scheme or folder.is_portable or build != "O3"
+def is_quick(folder):
+    if folder.is_portable:
+        return folder.scheme in ("ml-kem-768", "x25519", "rlwe256ct")
+    return is_typical(folder) and str(folder) != "crypto_kem/sikep434compressed/m4stack"
+
+
+def is_checked_by_default(folder, build):
+    """Every deployable tuned folder is, in the usual build."""
+    if build == "O3":
+        return is_quick(folder) or (folder.about().deployable and not folder.is_portable)
+    is_small = not folder.is_portable and not re.search("sike|rsa2048|p521", folder.scheme)
+    return build == "Os" and is_small and is_quick(folder)
 
 
 def passes(*arguments):
@@ -49,25 +49,23 @@ def test_all_known_answers(folder):
     assert "100 known answers" in passes("test", *platform(folder), "--full", folder)
 
 
-def case(*values):
-    marks = [pytest.mark.full] * is_slow(*values)
-    return pytest.param(*values, id="-".join(map(str, values)), marks=marks)
-
-
-@pytest.mark.parametrize("folder", [case(folder) for folder in TUNED])
+@pytest.mark.parametrize("folder", [full_unless(is_quick(f), f) for f in TUNED])
 def test_it_agrees_with_ref(folder):
     count = ("--count", "1") if "sike" in folder.scheme else ("--count", "12")
     passes("testvectors", "-p", "virtual", "--seed", "5eed", *count, folder)
 
 
-@pytest.mark.parametrize(("folder", "build"), [case(f, build) for f in FOLDERS for build in BUILDS])
+@pytest.mark.parametrize(
+    ("folder", "build"),
+    [full_unless(is_checked_by_default(f, b), f, b) for f in FOLDERS for b in BUILDS],
+)
 def test_constant_time(folder, build):
     output = passes("test", "--constant-time", *BUILDS[build], folder)
     declares = folder.scheme in ("rlwe256", "rlwe512") or folder.scheme.startswith("rsa")
     assert ("declared variable-time" in output) == declares
 
 
-@pytest.mark.parametrize("folder", [case(folder) for folder in FOLDERS])
+@pytest.mark.parametrize("folder", [full_unless(is_quick(f), f) for f in FOLDERS])
 def test_memory(folder):
     assert "no memory error" in passes("test", "--memory", "-i", "1", folder)
 

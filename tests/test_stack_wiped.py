@@ -5,7 +5,7 @@ import re
 
 import pytest
 from scheme_support import BUILDS, operations
-from support import library, shipped
+from support import full_unless, is_typical, library, shipped
 
 # SIKE and ring-LWE have tests of their own.
 FOLDERS = [f for f in shipped() if not re.search("sike|rlwe", f.scheme)]
@@ -13,9 +13,8 @@ ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
 
 
 def case(folder, build):
-    is_other_set = re.search("3072|ml-kem-(512|1024)|ml-dsa-(44|87)|nums384", folder.scheme)
-    is_slow = folder.is_portable or build == "O0" or (build != "O3" and bool(is_other_set))
-    return pytest.param(folder, build, id=f"{folder}-{build}", marks=[pytest.mark.full] * is_slow)
+    is_quick = build == "O3" or (build == "Os" and is_typical(folder))
+    return full_unless(is_quick and not folder.is_portable, folder, build)
 
 
 def check_wiping(folder, board):

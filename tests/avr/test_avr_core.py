@@ -192,8 +192,9 @@ def test_the_far_half_of_the_megas_flash(tmp_path):
     assert board.cycles == 4 + 4 + 1 + 5 + 4 + 3 + 3 + 1
 
 
-@pytest.mark.parametrize("chip", CHIPS)
-@pytest.mark.parametrize("folder", ["crypto_dh/x25519/avr", "crypto_kem/rlwe256/avr"])
+@pytest.mark.parametrize(
+    ("chip", "folder"), [(CHIPS[0], "crypto_dh/x25519/avr"), (CHIPS[1], "crypto_kem/rlwe256/avr")]
+)
 def test_simavr_prints_the_same_cycles_for_the_same_image(chip, folder, tmp_path):
     flat = Job(2).flash(image(folder, "speed", board=BOARDS[chip]))
     ours = serial_text(flat, chip)

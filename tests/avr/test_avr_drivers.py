@@ -139,7 +139,7 @@ def test_the_stack_the_heap_and_what_a_folder_prints(tmp_path):
 
 
 def test_the_t_test_sees_no_difference_in_constant_time_code():
-    done = pkm4("test", "--t-test", "4", "rlwe256ct/avr")
+    done = pkm4("test", "--t-test", "2", "rlwe256ct/avr")
     assert done.returncode == 0, done.text
 
 

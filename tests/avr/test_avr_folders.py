@@ -52,14 +52,14 @@ def test_its_first_known_answer_and_its_figures(scheme, tmp_path):
     assert max(record.size.text, record.size.linked) <= flash
 
 
-@pytest.mark.parametrize("scheme", cases(["2048", "nums", "rlwe512"]))
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "ted", "rlwe512"]))
 def test_constant_time_and_memory(scheme):
     said = passes("test", "--constant-time", "--memory", "-i", "1", FOLDERS[scheme])
     declares = scheme in ("rlwe256", "rlwe512") or "rsa" in scheme
     assert "no memory error" in said and ("declared variable-time" in said) == declares
 
 
-@pytest.mark.parametrize("scheme", cases(["2048"]))
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "ted", "512"]))
 def test_it_agrees_with_ref(scheme):
     passes("testvectors", "--seed", "5eed", FOLDERS[scheme])
 

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
-from support import ROOT, TOYS, library, pkm4, shipped, stored
+from support import ROOT, TOYS, full_unless, library, pkm4, shipped, stored
 from test_stack_wiped import check_wiping
 
 from mupq.build import Builder, Config
@@ -20,9 +20,8 @@ needs_clang = pytest.mark.skipif(not shutil.which("clang"), reason="Clang is not
 
 
 def cases(folders):
-    """CI runs the deployable schemes."""
-    marks = {folder: [pytest.mark.full] * (not folder.about().deployable) for folder in folders}
-    return [pytest.param(folder, id=str(folder), marks=marks[folder]) for folder in folders]
+    quick = "ml-kem-768/m4", "ml-dsa-44/m4", "x25519/m4", "ed448/m4small"
+    return [full_unless(str(folder).endswith(quick), folder) for folder in folders]
 
 
 def passes(*arguments):

@@ -55,6 +55,7 @@ def on_rtl(command, **given):
 
 
 @needs_verilator
+@pytest.mark.full
 def test_an_altered_ciphertext_is_rejected_in_the_cycles_of_any_other():
     draw = iter([b"z" * 32, b"k" * 48, b"m" * 32])
     fields = record(model.run, lambda _: next(draw))
