@@ -12,10 +12,10 @@ from mupq import catalog
 FOLDERS = {f.scheme: f for f in catalog.under(ROOT) if f.implementation == "avr"}
 # Thousands of cycles for each operation, then bytes of RAM and of flash.
 LIMITS = {
-    "x25519": ([4_120, 12_500], 1024, 32 << 10),
-    "nums256": ([4_120, 12_500], 1024, 32 << 10),
-    "ted379": ([11_600, 37_700], 1024, 56 << 10),
-    "nums384": ([11_600, 37_800], 1024, 56 << 10),
+    "x25519": ([3_600, 11_950], 1024, 32 << 10),
+    "nums256": ([3_600, 11_950], 1024, 32 << 10),
+    "ted379": ([9_450, 35_500], 1024, 56 << 10),
+    "nums384": ([9_450, 35_650], 1024, 56 << 10),
     "rsa1024-oaep": ([2_760, 51_500], 2800, 42 << 10),
     "rsa2048-oaep": ([8_900, 338_000], 5120, 42 << 10),
     "rsa2048-pss": ([347_000, 9_000], 5632, 42 << 10),
@@ -52,14 +52,14 @@ def test_its_first_known_answer_and_its_figures(scheme, tmp_path):
     assert max(record.size.text, record.size.linked) <= flash
 
 
-@pytest.mark.parametrize("scheme", cases(["2048", "nums", "rlwe512"]))
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "ted", "rlwe512"]))
 def test_constant_time_and_memory(scheme):
     said = passes("test", "--constant-time", "--memory", "-i", "1", FOLDERS[scheme])
     declares = scheme in ("rlwe256", "rlwe512") or "rsa" in scheme
     assert "no memory error" in said and ("declared variable-time" in said) == declares
 
 
-@pytest.mark.parametrize("scheme", cases(["2048"]))
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "ted", "512"]))
 def test_it_agrees_with_ref(scheme):
     passes("testvectors", "--seed", "5eed", FOLDERS[scheme])
 
