@@ -18,10 +18,10 @@ from asmgen.sike import parameters
 ROUNDS = 150
 OTHER_PRIMES = [
     "5*2^248-1",
-    "65*2^376-1",
-    "27*2^500-1",
     f"{2**192 - 341:#x}*2^64-1",  # no spare bit, and the fewest zero words
     pytest.param("5*2^248-1 --compact", marks=pytest.mark.full),
+    pytest.param("65*2^376-1", marks=pytest.mark.full),
+    pytest.param("27*2^500-1", marks=pytest.mark.full),
     pytest.param("2^521-1", marks=pytest.mark.full),
     pytest.param("1785*3^438*2^64-1", marks=pytest.mark.full),  # the largest code
 ]
