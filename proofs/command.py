@@ -25,7 +25,13 @@ _work: list[tuple[Folder, Image, Claim]] = []  # forked workers inherit it; a cl
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", nargs="*", metavar="FOLDER", help="scheme/implementation, or a directory")
-    add("--function", action="append", default=[], metavar="NAME", help="prove only this function's claims")
+    add(
+        "--function",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="prove only this function's claims",
+    )
     add("-j", "--jobs", type=whole_number(1, 1024), default=os.cpu_count() or 1, metavar="N")
 
 

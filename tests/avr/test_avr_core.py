@@ -4,12 +4,13 @@ known to be wrong."""
 import random
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from avr_support import CHIPS, mine, on_simavr, serial_text
 from support import image
 
-from mupq.board import Board, Stop
+from mupq.board import Board, Stop, chips
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.job import Job
@@ -223,3 +224,10 @@ def test_the_timers_count_exactly_when_they_wrap(delays, tmp_path):
     assert counts[1][1] - counts[0][1] == sum(delays) - sum(short)
     if sum(delays) < 10**9:
         assert str(counts[1][1]) in on_simavr(counts[1][0], CHIPS[0], tmp_path)
+
+
+def test_no_image_harms_the_simulator(tmp_path):
+    sanitizers = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+    sources = Path(__file__).with_name("fuzz.c"), *chips.chip("atmega1284p").compiler_arguments
+    subprocess.run(["cc", *sanitizers, *sources, "-o", tmp_path / "fuzz"], check=True)
+    assert int(subprocess.check_output([tmp_path / "fuzz"])) > 100_000

@@ -62,7 +62,7 @@ struct board {
     struct taint taint;
     struct observers observers;
     struct memory memory;
-    struct insn code[FLASH_WORDS + 2]; /* decoded on first use; the last two are past the end */
+    struct insn code[FLASH_WORDS + 3]; /* decoded on first use; a skip can go three past the end */
 };
 
 static inline uint16_t pair(const uint8_t *registers, unsigned low) {

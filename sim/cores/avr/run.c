@@ -19,7 +19,9 @@ void stop_at(struct board *b, enum sim_stop why, const char *cause, uint32_t add
 
 void forget_code(struct board *b) {
     memset(b->code, 0, sizeof b->code);
-    b->code[FLASH_WORDS].op = b->code[FLASH_WORDS + 1].op = OP_UNDEFINED;
+    for (size_t k = FLASH_WORDS; k < sizeof b->code / sizeof *b->code; k++) {
+        b->code[k].op = OP_UNDEFINED;
+    }
     for (unsigned k = 0; k < b->breakpoint_count; k++) {
         b->code[b->breakpoints[k] / 2 % FLASH_WORDS].op = OP_BREAKPOINT;
     }
