@@ -167,8 +167,7 @@ def run(options: argparse.Namespace) -> int:
     _prepare(options.results)
     duration.announce(batch.rigs, task.runs, options.clock)
     batch.run(task)
+    profiled = [task.profile_texts[folder] for folder in folders if folder in task.profile_texts]
     if task.records:
-        console.say(f"\n{report.markdown(task.records.values())}")
-    for folder in filter(task.profile_texts.__contains__, folders):
-        console.say(task.profile_texts[folder])
+        console.say(f"\n{report.markdown(task.records.values(), profiled)}")
     return batch.finish(task.leaks)

@@ -27,14 +27,14 @@ def _percent(text: str) -> float:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("format", choices=report.FORMATS)
-    results = "a folder that pkm4 or pqm4 stored results in; several merge (default: benchmarks)"
+    results = "read pkm4's or pqm4's results from here; may be repeated (default: benchmarks)"
     add("--results", type=Path, action="append", metavar="DIR", help=results)
     add("--all-sources", action="store_true", help="also show the results of older sources")
     baseline = "compare with the results in this folder, or with pqm4's benchmarks.csv"
     add("--baseline", type=Path, action="append", metavar="PATH", help=baseline)
     against = "compare each scheme's other implementations with this one"
     add("--against", default="", metavar="IMPLEMENTATION", help=against)
-    add("--columns", action="store_true", help="one table, with a column for each setting")
+    add("--columns", action="store_true", help="write one table with a column per setting")
     across = "with --baseline: also pair results of different boards or processors"
     add("--across-boards", action="store_true", help=across)
     limit = "with --baseline: exit 1 if cycles, stack, heap or size rose by more than this"
@@ -69,7 +69,7 @@ def _check(options: argparse.Namespace) -> None:
     if options.across_boards and not compares:
         raise UsageError("--across-boards needs --baseline or --against")
     if options.columns and (compares or options.format not in report.TABLE_FORMATS):
-        raise UsageError("--columns makes a table in md, csv or latex, and takes no baseline")
+        raise UsageError("--columns needs md, csv or latex, and no --baseline or --against")
     if options.all_sources and compares:
         raise UsageError("--baseline compares the newest sources, so it cannot take --all-sources")
     for folder in (
@@ -78,15 +78,15 @@ def _check(options: argparse.Namespace) -> None:
     ):
         if not folder.is_dir():
             problem = "is a file" if folder.exists() else "does not exist"
-            raise UsageError(f"{folder} {problem}; name a folder that benchmarks.py stored into")
+            raise UsageError(f"{folder} {problem}; name a folder of results from benchmarks.py")
 
 
 def _judge(comparison: Comparison, limit: float, left_out: int) -> None:
-    """What could not be compared does not pass."""
+    """Fails on a regression, and also if the comparison was incomplete or empty."""
     if regressions := list(comparison.regressions(limit)):
         raise Failure("\n  ".join([f"past the limit of {limit:g}%:", *regressions]))
     if left_out:
-        raise Failure("a file that was left out could hide a regression")
+        raise Failure("a result file could not be read, so a regression may have been missed")
     if not comparison.pairs:
         raise Failure("the results and the baseline have no figure in common")
 
@@ -103,7 +103,7 @@ def _comparison(
     if rival := options.against:
         known = sorted({result.implementation for result in baseline})
         if rival not in known:
-            raise UsageError(f"no result is of '{rival}'; there are {', '.join(known) or 'none'}")
+            raise UsageError(f"no results for '{rival}'; there are {', '.join(known) or 'none'}")
         baseline = [result for result in baseline if result.implementation == rival]
         results = [r for r in results if options.baseline or r.implementation != rival]
     return Comparison(baseline, results, options.across_boards, rival)

@@ -1,5 +1,5 @@
-"""Stored results as tables and pages: records are merged into results, those are laid out as
-tables, and a module for each format writes the tables."""
+"""Stored results as tables and pages: the runs of a folder are merged into one result, the
+results are laid out as tables, and a module for each format writes the tables."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,6 +14,8 @@ from mupq.report import (
     evaluation,
     functions,
     instructions,
+    remarks,
+    summary,
 )
 from mupq.report.baseline import Comparison
 from mupq.report.evaluation import Layout
@@ -32,7 +34,7 @@ def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Se
     from mupq.report import as_html  # matplotlib takes a second to load
 
     tables = [
-        *comparison.across_schemes(results, Layout.COMPACT),
+        *comparison.across_schemes_in_parts(results),
         *evaluation.sections(results, Layout.COMPACT),
         *comparison.against_published(results),
         *instructions.sections(results),
@@ -62,12 +64,24 @@ def convert(
         return write(columns.sections(results))
     whole = evaluation.sections(schemes, layout) + comparison.sections(schemes, layout)
     more = instructions.sections(schemes) + functions.sections(results)
-    return write(whole * bool(schemes or not results) + more)
+    has_only_calls = results and not schemes
+    return write(more if has_only_calls else whole + more)
 
 
-def markdown(records: Iterable[Record]) -> str:
-    """What benchmarks.py shows when it ends."""
+def _details(results: Sequence[Result]) -> str:
+    sections = evaluation.sections(results, Layout.COMPACT, shares_notes=True)
+    sections += comparison.area(results) + instructions.sections(results)
+    sections += comparison.against_best(results)
+    titles = remarks.titles({result.setting for result in results})
+    for table in (table for section in sections for table in section.tables):
+        table.warnings = []  # they are given once, for the whole run
+        if table.setting and table.measured_under:
+            table.setting = titles[table.measured_under]
+    return as_markdown.terminal(sections, remarks.minor_warnings(results))
+
+
+def markdown(records: Iterable[Record], profiles: Iterable[str] = ()) -> str:
+    """What benchmarks.py shows when it ends: the detailed tables, any profiles, and the summary."""
     results = collect(records)
-    tables = evaluation.sections(results, Layout.COMPACT) + comparison.area(results)
-    tables += instructions.sections(results) + comparison.against_best(results)
-    return as_markdown.terminal(tables)
+    ending = as_markdown.terminal_summary(summary.section(results), summary.warnings(results))
+    return "\n".join([_details(results), *profiles, ending])

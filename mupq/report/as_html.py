@@ -1,11 +1,12 @@
 """Results as one page that needs no other file and no network."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import jinja2
 
 from mupq.primitives import TABLE_ORDER
+from mupq.records import Conditions
 from mupq.report import flames, plots, remarks
 from mupq.report.comparison import contenders, records_to_beat
 from mupq.report.evaluation import OPERATION_TITLES
@@ -14,17 +15,44 @@ from mupq.report.table import Number, Section, Table, one_line, rounded, split_u
 
 
 @dataclass
-class Panel:
-    """Pictures of results that share a setting. Its table has no cells, only what is said of it."""
+class Platform:
+    """A part of the page, with the pictures and tables of one setting."""
 
-    about: Table
-    results: Sequence[Result]
+    title: str
+    conditions: str
+    results: list[Result] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+
+    @property
+    def contenders(self) -> list[Result]:
+        return [result for result in contenders(self.results) if any(records_to_beat(result))]
+
+    @property
+    def plotted(self) -> list[Result]:
+        return [r for r in self.results if r.total_cycles and (r.wire_bytes or r.ram)]
+
+    @property
+    def profiled(self) -> list[Result]:
+        return [r for r in self.results if any(one.profile for one in r.operations.values())]
 
 
-def _panels(results: Sequence[Result], wanted: Callable[[Result], object]) -> Iterator[Panel]:
-    for setting, group in remarks.by_setting(results):
-        if shown := [result for result in group if wanted(result)]:
-            yield Panel(remarks.table_of(shown, setting=setting), shown)
+def _platforms(results: Sequence[Result], sections: Sequence[Section]) -> list[Platform]:
+    settings = {result.setting for result in results}
+    settings |= {t.measured_under for one in sections for t in one.tables if t.measured_under}
+    platforms = {
+        setting: Platform(title, remarks.describe(setting))
+        for setting, title in remarks.titles(settings).items()
+    }
+    for result in results:
+        platforms[result.setting].results.append(result)
+    for section in sections:
+        own: dict[Conditions, list[Table]] = {}
+        for table in section.tables:
+            if table.measured_under:
+                own.setdefault(table.measured_under, []).append(replace(table, setting=""))
+        for setting, tables in own.items():
+            platforms[setting].sections.append(Section(section.title, tables))
+    return list(platforms.values())
 
 
 def _trade_offs(results: Sequence[Result]) -> list[str]:
@@ -33,14 +61,6 @@ def _trade_offs(results: Sequence[Result]) -> list[str]:
         plots.trade_off(results, lambda r: r.ram, "Bytes of RAM"),
     )
     return list(filter(None, drawn))
-
-
-def _is_plotted(result: Result) -> bool:
-    return bool(result.total_cycles and (result.wire_bytes or result.ram))
-
-
-def _is_profiled(result: Result) -> bool:
-    return any(operation.profile for operation in result.operations.values())
 
 
 def page(results: Sequence[Result], changes: Sequence[Section], tables: Sequence[Section]) -> str:
@@ -53,6 +73,7 @@ def page(results: Sequence[Result], changes: Sequence[Section], tables: Sequence
         keep_trailing_newline=True,
     )
     templates.filters |= {
+        "about": remarks.table_of,
         "frames": flames.frames,
         "grouped": "{:,}".format,
         "one_line": one_line,
@@ -61,17 +82,16 @@ def page(results: Sequence[Result], changes: Sequence[Section], tables: Sequence
         "split_unit": split_unit,
         "trade_offs": _trade_offs,
     }
+    templates.tests["caution"] = remarks.is_caution
     templates.tests["figure"] = lambda cell: isinstance(cell, Number)
     return templates.get_template("page.html").render(
         folders=len({result.folder for result in results}),
         schemes=len({result.folder[:2] for result in results}),
-        settings=[remarks.describe(group[0].setting) for _, group in remarks.by_setting(results)],
-        warnings=remarks.warnings(results),
+        about=Table(
+            [], [], warnings=remarks.warnings(results), minor=remarks.minor_warnings(results)
+        ),
         changes=changes,
-        contenders=list(_panels(contenders(results), lambda result: any(records_to_beat(result)))),
-        plotted=list(_panels(results, _is_plotted)),
-        tables=tables,
-        profiled=list(_panels(results, _is_profiled)),
+        platforms=_platforms(results, tables),
         OPERATIONS=OPERATION_TITLES,
         PRIMITIVES=TABLE_ORDER,
     )

@@ -81,26 +81,45 @@ def _bullets(remarks: Sequence[str]) -> Iterator[str]:
         yield from (line.replace("\0", " ") for line in lines)
 
 
-def _terminal(sections: Sequence[Section]) -> Iterator[str]:
-    conditions: dict[str, str] = {}
-    for section in sections:
-        yield f"# {section.title}"
-        for table in section.tables:
-            # The unit moves from the columns to the heading, which keeps the lines short.
-            columns, units = zip(*map(split_unit, table.columns), strict=True)
-            if heading := ", ".join(filter(None, (table.title, escape(table.setting)))):
-                yield f"## {heading}" + f" [{units[-1]}]" * bool(units[-1])
-            yield from _aligned_grid(table, columns)
-            if remarks := table.warnings + table.notes:
-                yield from ("", *_bullets(remarks))
-            yield ""
-            conditions[table.setting] = table.conditions[0]
-    yield from (
-        "# Conditions",
-        *_bullets([c.removeprefix("Conditions: ") for c in conditions.values()]),
-    )
+def _aligned_section(section: Section) -> Iterator[str]:
+    yield f"# {section.title}"
+    for table in section.tables:
+        # The unit moves from the columns to the heading, which keeps the lines short.
+        columns, units = zip(*map(split_unit, table.columns), strict=True)
+        if heading := ", ".join(filter(None, (table.title, escape(table.setting)))):
+            yield f"## {heading} [{units[-1]}]" if units[-1] else f"## {heading}"
+        yield from _aligned_grid(table, columns)
+        yield ""
 
 
-def terminal(sections: Sequence[Section]) -> str:
-    """Aligned and narrow, with the conditions once at the end."""
-    return "\n".join(_terminal(sections)) + "\n"
+def _notes(tables: Sequence[Table], general: Sequence[str]) -> Iterator[str]:
+    """Each note once. One that holds for only some settings stands under their names."""
+    settings: dict[str, dict[str, None]] = {}
+    for table in tables:
+        for note in table.warnings + table.notes:
+            settings.setdefault(note, {})[table.setting] = None
+    everywhere = {table.setting for table in tables}
+    headed = {"": list(general)}
+    for note, own in settings.items():
+        heading = "" if own.keys() == everywhere else "; ".join(filter(None, own))
+        headed.setdefault(heading, []).append(note)
+    if general or settings:
+        yield "# Notes"
+    for heading, notes in headed.items():
+        if heading:
+            yield f"## {escape(heading)}"
+        if notes:
+            yield from (*_bullets(notes), "")
+
+
+def terminal(sections: Sequence[Section], notes: Sequence[str] = ()) -> str:
+    """Aligned and narrow. After the tables come `notes`, the tables' notes and their conditions."""
+    tables = [table for section in sections for table in section.tables]
+    conditions = (c.removeprefix("Conditions: ") for table in tables for c in table.conditions)
+    lines = [line for section in sections for line in _aligned_section(section)]
+    lines += [*_notes(tables, notes), "# Conditions", *_bullets(list(dict.fromkeys(conditions)))]
+    return "\n".join(lines) + "\n"
+
+
+def terminal_summary(section: Section, warnings: Sequence[str]) -> str:
+    return "\n".join([*_aligned_section(section), *_bullets(warnings)]).rstrip() + "\n"

@@ -282,9 +282,14 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
         table.warnings.append("The baseline was taken under other conditions.")
         table.warnings += remarks.differences(pairs[0].before.setting, pairs[0].after.setting)
     if not _same_board(pairs[0].before.setting, pairs[0].after.setting):
-        table.warnings.append("The baseline is from another board, whose cycles are not alike.")
+        table.warnings.append(
+            "The baseline is from another board, so the cycles are not comparable."
+        )
     if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
-        table.warnings.append(f"Means of other numbers of runs, whose time varies: {uneven}.")
+        table.warnings.append(
+            "The time varies and the two sides have different numbers of runs, so a change may be "
+            f"due to chance: {uneven}."
+        )
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
     return table
 
@@ -301,7 +306,7 @@ def _functions(pairs: Sequence[Pair], setting: str) -> list[Table]:
             )
     columns = *NAMES, "Operation", "Function", "Before [cycles]", "After [cycles]", "Change [%]"
     table = _table(pairs, columns, rows, setting)
-    table.notes.append("Cycles are those of one call, with its callees.")
+    table.notes.append("Cycles are for one call, including the functions that it calls.")
     return [table] * bool(rows)
 
 
@@ -318,8 +323,8 @@ def _errors(pairs: Sequence[Pair], setting: str) -> list[Table]:
     table = _table(pairs, columns, rows, setting)
     if others := [pair.after.name for pair in pairs if _build(pair.before) != _build(pair.after)]:
         table.warnings.append(
-            "Built from other sources or with other options on the board, so the difference is "
-            f"not the model's alone: {', '.join(others)}."
+            "The board and the model ran different sources or build options, so the model may not "
+            f"be the only cause of the difference: {', '.join(others)}."
         )
     errors = [abs(error) for pair in pairs for error in pair.model_errors.values()]
     table.notes.append(

@@ -14,7 +14,7 @@ def _figures(result: Result) -> Iterator[tuple[str, int]]:
             yield baseline.Change(*key, value, value).title, value
     for cost in functions.costs(result):
         if cost.operation != functions.ALONE:
-            yield f"{cost.title}: {cost.function}, a call [cycles]", cost.cycles
+            yield f"{cost.title}: {cost.function}, one call [cycles]", cost.cycles
 
 
 def sections(results: Sequence[Result]) -> list[Section]:
@@ -34,7 +34,9 @@ def sections(results: Sequence[Result]) -> list[Section]:
     rows = [[*key, title, *cells] for key, own in folders.items() for title, cells in own.items()]
     table = Table([*NAMES, "Figure", *labels], rows, warnings=remarks.warnings(results))
     if len({result.setting.board for result in results}) > 1:
-        table.warnings.append("The columns are from different boards, whose cycles are not alike.")
+        table.warnings.append(
+            "The columns are from different boards, so their cycles are not comparable."
+        )
     table.notes.append("Cycles are means.")
     for label, (_, group) in zip(labels, groups, strict=True):
         table.conditions.append(f"Conditions of {label}: {remarks.describe(group[0].setting)}.")

@@ -1,13 +1,14 @@
 """The tables beyond pqm4's: across schemes, against published figures, and what it leaves out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from mupq.primitives import PRIMITIVES
 from mupq.records import Published
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES, Layout
 from mupq.report.results import Result
-from mupq.report.table import Cell, Number, Section, number
+from mupq.report.table import Cell, Number, Section, Table, number, split_unit
 
 RowMaker = Callable[[Result], Iterator[list[Cell]]]
 
@@ -30,9 +31,10 @@ def _constant_time_status(result: Result) -> str:
     if result.constant_time == "failed":
         return "no"
     count = len(result.variable_time)
+    functions = "1 function" if count == 1 else f"{count} functions"
     if result.constant_time == "passed":
-        return f"yes, but for {count} declared" if count else "yes"
-    return f"not checked, {count} declared" if count else "not checked"
+        return f"yes, except {functions}" if count else "yes"
+    return f"not checked; {functions} declared variable-time" if count else "not checked"
 
 
 def _milliseconds(result: Result) -> Number | None:
@@ -44,7 +46,8 @@ def _milliseconds(result: Result) -> Number | None:
 def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
     # pqm4's CSV has eleven fields a line, and its speed section gives the operations.
     has_operations = layout != Layout.PQM4_CSV
-    operations = ["Key Generation", "Encaps, Derive or Sign", "Decaps or Verify"] * has_operations
+    titles = "Key Generation", "Encaps, Derive or Sign", "Decaps or Verify"
+    operations = titles if has_operations else ()
     sizes = "RAM", "Flash", "Public Key", "Secret Key", "Ciphertext or Signature"
     columns = [*NAMES, *(f"{name} [cycles]" for name in (*operations, "Total")), "Total [ms]"]
     columns += [*(f"{name} [bytes]" for name in sizes), "Security", "Constant Time"]
@@ -58,10 +61,33 @@ def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
         yield [r.scheme, r.variant, *cycles, _milliseconds(r), *map(number, sizes), *status]
 
     note = (
-        "Total is the sum of the operations' means. RAM is the deepest stack, the heap, .data and "
-        ".bss. Flash is the linked size: the live code and constants, common code included."
+        "Total is the sum of the operations' mean cycles. RAM is the sum of the deepest stack, the "
+        "heap, .data and .bss. Flash is the size of the code and constants that remain after "
+        "linking, including the common code that the folder calls."
     )
     return section("Comparison Across Schemes", results, columns, rows, note)
+
+
+def across_schemes_in_parts(results: Sequence[Result]) -> list[Section]:
+    """The same figures in two tables, because all the columns together do not fit a screen."""
+    lengths = "Public Key", "Secret Key", "Ciphertext or Signature", "Constant Time"
+
+    def part(table: Table, title: str, wanted: Callable[[str], bool]) -> Table:
+        kept = [k for k, column in enumerate(table.columns) if wanted(split_unit(column)[0])]
+        columns, *rows = ([row[k] for k in kept] for row in (table.columns, *table.rows))
+        return replace(table, title=title, columns=list(map(str, columns)), rows=rows)
+
+    def parts(table: Table) -> Iterator[Table]:
+        costs = part(table, "Cycles and Memory", lambda name: name not in lengths)
+        if any(isinstance(cell, Number) for row in costs.rows for cell in row):
+            yield costs
+        keys = part(table, "Keys and Security", lambda name: name in (*NAMES, *lengths, "Security"))
+        yield replace(keys, notes=[])
+
+    return [
+        Section(whole.title, [half for table in whole.tables for half in parts(table)])
+        for whole in across_schemes(results, Layout.COMPACT)
+    ]
 
 
 def _pairs(result: Result, published: Published) -> Iterator[tuple[str, int, int]]:
@@ -72,7 +98,7 @@ def _pairs(result: Result, published: Published) -> Iterator[tuple[str, int, int
 
 
 def contenders(results: Sequence[Result]) -> list[Result]:
-    """Portable C is no rival to a record, and stands in only for a scheme that has nothing else."""
+    """The results to set against published figures: portable C only if nothing is tuned."""
     tuned = {(r.folder[:2], r.setting) for r in results if not r.is_portable and r.executions}
     return [r for r in results if not (r.is_portable and (r.folder[:2], r.setting) in tuned)]
 
@@ -90,7 +116,10 @@ def against_published(results: Sequence[Result]) -> list[Section]:
                 yield [r.scheme, r.variant, name, *numbers, published.source]
 
     columns = *NAMES, "Figure", "Ours", "Published", "Ratio", "Source"
-    note = "Ratio is ours over the published figure, which was taken under its source's conditions."
+    note = (
+        "Ratio is our figure divided by the published one, which its authors measured under "
+        "their own conditions."
+    )
     return section("Comparison With Published Figures", contenders(results), columns, rows, note)
 
 
@@ -133,7 +162,7 @@ def area(results: Sequence[Result]) -> list[Section]:
             counts = map(Number, (cells.lut, cells.ff, cells.dsp))
             yield [r.scheme, r.variant, *counts, Number(cells.bram36, 1)]
 
-    note = "Cells of the Xilinx 7 series, from Yosys, before any placing and routing."
+    note = "Area is in cells of the Xilinx 7 series, as Yosys counts them before place and route."
     return section("Area", results, [*NAMES, "LUT", "FF", "DSP", "BRAM36"], rows, note)
 
 

@@ -59,12 +59,15 @@ def _ranges(results: Sequence[Result]) -> list[str]:
     }
     varying = ", ".join(f"{name} {share:.1%}" for name, share in widest.items() if share >= 0.001)
     if varying:
-        return [f"Means. The farthest run from its mean, where over 0.1%: {varying}."]
-    return ["Means. Every run is within 0.1% of its mean."] * any(r.executions > 1 for r in results)
+        said = "Cycles are means. Some runs are over 0.1% from the mean, by at most"
+        return [f"{said}: {varying}."]
+    if any(result.executions > 1 for result in results):
+        return ["Cycles are means. Every run is within 0.1% of its mean."]
+    return []
 
 
 def variation(results: Sequence[Result]) -> list[str]:
-    """Of operations whose time varies: the means that may mislead, then the errors of the rest."""
+    """Notes on operations whose time varies: the unreliable means, then the others' errors."""
     unsure, errors = [], []
     for result in results:
         for name, o in result.operations.items():
@@ -78,12 +81,15 @@ def variation(results: Sequence[Result]) -> list[str]:
             else:
                 runs = f"{count} runs, standard error {size}" if size else "a single sample"
                 unsure.append(f"{said} ({o.range[0]:,} to {o.range[1]:,} seen; {runs})")
-    warning = f"The time varies, so these figures may mislead: {', '.join(unsure)}."
-    return [
-        *[f"{warning} -i auto samples until a mean is known to 2% or --budget ends."]
-        * bool(unsure),
-        *[f"Standard error of the mean, where time varies: {', '.join(errors)}."] * bool(errors),
-    ]
+    notes = []
+    if unsure:
+        notes.append(
+            f"The time varies, so these figures may mislead: {', '.join(unsure)}. With -i auto, "
+            "runs continue until the standard error is 2% of the mean or --budget is used up."
+        )
+    if errors:
+        notes.append(f"Standard error of the mean, where time varies: {', '.join(errors)}.")
+    return notes
 
 
 def _drawn(results: Sequence[Result]) -> list[str]:
@@ -93,7 +99,8 @@ def _drawn(results: Sequence[Result]) -> list[str]:
         for name, operation in result.operations.items()
         if operation.drawn
     )
-    return [f"Random bytes drawn, whose time is left out: {counts}."] * bool(counts)
+    note = f"The cycles leave out the time to generate these numbers of random bytes: {counts}."
+    return [note] if counts else []
 
 
 def _stack_notes(results: Sequence[Result]) -> list[str]:
@@ -105,10 +112,18 @@ def _stack_notes(results: Sequence[Result]) -> list[str]:
             wipes.append(result.name + ("" if is_all else f" ({', '.join(wiped)})"))
         deeper = ((n, o.reserved) for n, o in operations if (o.reserved or 0) > (o.stack or 0))
         frames += [f"{result.name} {name} {depth:,} bytes" for name, depth in deeper]
-    return [
-        *[f"The figure is the depth of a wipe, not of the work: {', '.join(wipes)}."] * bool(wipes),
-        *[f"The lowest SP is deeper than the deepest write: {', '.join(frames)}."] * bool(frames),
-    ]
+    notes = []
+    if wipes:
+        notes.append(
+            "These folders clear the stack after use, so the stack figure is the size of the "
+            f"cleared area, and the computation may need less: {', '.join(wipes)}."
+        )
+    if frames:
+        notes.append(
+            "These operations reserve more stack than they write to. The stack pointer went down "
+            f"by: {', '.join(frames)}."
+        )
+    return notes
 
 
 def _speed(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
@@ -143,11 +158,8 @@ def _memory(primitive: str, results: Sequence[Result], layout: Layout) -> Conten
         rows = [[*row, number(r.heap)] for row, r in zip(rows, results, strict=True)]
         return [*columns, "Heap [bytes]"], rows, _stack_notes(results)
     heaps = ", ".join(f"{r.name} {r.heap} bytes" for r in results if r.heap)
-    return (
-        columns,
-        rows,
-        [f"Heap, besides this stack: {heaps}."] * bool(heaps) + _stack_notes(results),
-    )
+    notes = [f"Heap used in addition to the stack: {heaps}."] if heaps else []
+    return columns, rows, notes + _stack_notes(results)
 
 
 def _hashing(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
@@ -157,9 +169,12 @@ def _hashing(primitive: str, results: Sequence[Result], layout: Layout) -> Conte
         return [number(o.hashing_percent, 1, "%") for o in result.operations.values()]
 
     rows: Rows = [[r.scheme, r.variant, *shares(r)] for r in results]
-    note = "A dash: the folder calls no hash function of common/, and any of its own is not seen."
+    note = (
+        "A dash in place of the hashing share means that the folder calls no hash function in "
+        "common/. Time in a folder's own hash functions is not counted as hashing."
+    )
     has_dash = not all(result.uses_common_hashes for result in results)
-    return [*NAMES, *_headings(primitive, "[%]")], rows, [note] * has_dash
+    return [*NAMES, *_headings(primitive, "[%]")], rows, [note] if has_dash else []
 
 
 def _size(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
@@ -186,7 +201,9 @@ SECTIONS: dict[str, tuple[Maker, Callable[[Result], object]]] = {
 }
 
 
-def _tables(title: str, results: Sequence[Result], layout: Layout) -> Iterator[Table]:
+def _tables(
+    title: str, results: Sequence[Result], layout: Layout, shares_notes: bool
+) -> Iterator[Table]:
     make, is_measured = SECTIONS[title]
     groups = remarks.by_setting(results)
     for primitive, heading in PRIMITIVES.items():
@@ -194,12 +211,20 @@ def _tables(title: str, results: Sequence[Result], layout: Layout) -> Iterator[T
         for setting, group in groups:
             if shown := [r for r in group if r.primitive == primitive and is_measured(r)]:
                 columns, rows, notes = make(primitive, shown, layout)
+                if shares_notes:
+                    *_, notes = make(primitive, list(filter(is_measured, group)), layout)
                 table, is_empty = remarks.table_of(shown, columns, rows, setting), False
                 yield replace(table, title=heading, notes=notes)
         if is_empty and layout != Layout.COMPACT:
             yield Table(make(primitive, [], layout)[0], [], heading)
 
 
-def sections(results: Sequence[Result], layout: Layout) -> list[Section]:
-    made = (Section(title, list(_tables(title, results, layout))) for title in SECTIONS)
+def sections(
+    results: Sequence[Result], layout: Layout, shares_notes: bool = False
+) -> list[Section]:
+    """With `shares_notes`, a table's notes cover every primitive of its setting, so that the
+    terminal can print them once."""
+    made = (
+        Section(title, list(_tables(title, results, layout, shares_notes))) for title in SECTIONS
+    )
     return [section for section in made if section.tables]

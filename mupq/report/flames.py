@@ -26,7 +26,7 @@ class Frame:
 
 
 def frames(calls: Sequence[Call]) -> list[Frame]:
-    """Each function's callees lie under it, the dearest first."""
+    """Each function's callees lie under it, those with the most cycles first."""
     cycles = inclusive_cycles(calls)
     callees: dict[int, list[int]] = {}
     for index in sorted(range(len(calls)), key=lambda index: -cycles[index]):

@@ -10,7 +10,10 @@ from mupq.report.results import Result
 from mupq.report.table import Cell, Number, Section, number
 
 ALONE = "call"  # in place of an operation
-NOTE = "Cycles a call include those of the callees. Own cycles leave them out, and cover all calls."
+NOTE = (
+    '"A Call" is the mean cycles of one call, including the functions that it calls. '
+    '"Own" is the cycles spent in the function itself, summed over all calls.'
+)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Counts of instructions, which stand apart from all cycles and share no ratio with them."""
+"""Tables of instruction counts, which are never shown as cycles or compared with cycles."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from mupq.report.evaluation import NAMES, OPERATION_TITLES
 from mupq.report.results import Result
 from mupq.report.table import Cell, Number, Section
 
-NOTE = "These are counts of instructions under an emulator, and not cycles."
+NOTE = "Instruction counts come from an emulator. They are not cycles."
 COUNTS = "Instructions", "Multiplies"
 
 

@@ -12,6 +12,7 @@ from matplotlib import style, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from mupq.primitives import PRIMITIVES
@@ -76,27 +77,30 @@ def _labels(results: Sequence[Result]) -> list[str]:
     return [one_line(name if len(name) < 40 else f"{name[:38]}…") for name in names]
 
 
-def _write(axes: Axes, text: str, point: Point, offset: Point, side: str = "left") -> None:
+def _write(axes: Axes, text: str, point: Point, offset: Point, side: str = "left") -> Text:
     unit = "offset points"
-    axes.annotate(text, point, offset, textcoords=unit, ha=side, va="center", size=LABEL_SIZE)
+    return axes.annotate(
+        text, point, offset, textcoords=unit, ha=side, va="center", size=LABEL_SIZE
+    )
 
 
 def _place_labels(axes: Axes, points: Sequence[Point], labels: Sequence[str]) -> None:
-    """Each where it covers nothing, or else nowhere. The figure has one dot to the point."""
+    """Labels the first points, and leaves out a label that would cover something.
+    The figure is 72 dpi, so its pixels are typographic points."""
     centres = axes.transData.transform(points)
     taken = [Bbox.from_bounds(x - 3.5, y - 3.5, 7, 7) for x, y in centres]
-    for point, (x, y), label in zip(points, centres, labels, strict=True):
+    for k, (point, (x, y), label) in enumerate(zip(points, centres, labels, strict=False)):
         width = 0.56 * LABEL_SIZE * len(label)
         for side, across, up in LABEL_PLACES:
             left = x + across - {"left": 0, "center": width / 2, "right": width}[side]
             box = Bbox.from_bounds(left, y + up - LABEL_SIZE / 2, width, LABEL_SIZE)
             if axes.bbox.x0 < box.x0 and box.x1 < axes.bbox.x1 and not box.count_overlaps(taken):
-                _write(axes, label, point, (across, up), side)
+                _write(axes, label, point, (across, up), side).set_gid(f"label-{k}")
                 taken.append(box)
                 break
 
 
-def _inline(svg: str, tips: Sequence[str]) -> str:
+def _inline(svg: str, tips: Sequence[str], folders: Sequence[str]) -> str:
     """As part of a page: in its colours and font, at any width, with a tip for each point."""
     root = ElementTree.fromstring(svg)
     for element in root.iter():
@@ -106,12 +110,16 @@ def _inline(svg: str, tips: Sequence[str]) -> str:
             if colour in element.get("style", ""):
                 element.set("style", element.attrib["style"].replace(colour, f"var(--{name})"))
     for group in root.iter("g"):
-        if group.attrib.pop("id", "") == "points":  # an id may occur only once in a page
+        name = group.attrib.pop("id", "")  # an id may occur only once in a page
+        if name.startswith("label-"):
+            group.set("data-folder", one_line(folders[int(name.removeprefix("label-"))]))
+        if name == "points":
             group.set("class", "points")
             shapes = [
                 e for child in group if child.tag != "defs" for e in child.iter() if e.tag != "g"
             ]
-            for shape, tip in zip(shapes, tips, strict=True):
+            for shape, tip, folder in zip(shapes, tips, folders, strict=True):
+                shape.set("data-folder", one_line(folder))
                 ElementTree.SubElement(shape, "title").text = one_line(tip)
     root.attrib = {"viewBox": root.attrib["viewBox"]}
     return ElementTree.tostring(root, encoding="unicode")
@@ -142,9 +150,8 @@ def trade_off(results: Sequence[Result], cost: Callable[[Result], int | None], n
         _log_axis(axes, "x", min(xs) / 1.7, max(xs) * 5)  # with room for labels
         _log_axis(axes, "y", min(ys) / 2, max(ys) * 2)
         axes.grid()
-        if len(shown) <= MOST_LABELS:
-            _place_labels(axes, points, _labels(shown))  # tuned code has the first choice
-        return _inline(_svg(figure), tips)
+        _place_labels(axes, points, _labels(shown)[:MOST_LABELS])  # tuned code comes first
+        return _inline(_svg(figure), tips, [result.name for result in shown])
 
 
 def _share_bars(axes: Axes, results: Sequence[Result]) -> None:

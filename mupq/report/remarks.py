@@ -1,5 +1,6 @@
-"""What is said under every table: its conditions, and what its figures must not be taken for."""
+"""The text that goes with a table: its conditions, its sources and the warnings about it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -24,13 +25,19 @@ CYCLES = {
     "unknown": "cycles of unknown origin",
 }
 SEEDED = "randombytes is seeded, and its time is left out"
+# A scheme's security is free text. These words in it warn against using the scheme.
+CAUTION = re.compile(
+    r"\b(broken|insecure|unsafe|weak|too short|no security|non-?standard|deprecated|experimental"
+    r"|unconfirmed|placeholder|benchmark|CPA only)\b",
+    re.IGNORECASE,
+)
 
 
 def describe(setting: Conditions) -> str:
     if setting == UNRECORDED:
         return "stored by pqm4, which records no platform, clock, memory, compiler or flags"
     if (processor := targets.processors().get(setting.processor)) and processor.is_hardware:
-        return f"{PLATFORMS[setting.platform]}; cycles of the RTL, with the transfers at its port"
+        return f"{PLATFORMS[setting.platform]}; cycles of the RTL, including input and output"
     if (board := targets.boards().get(setting.board)) and board.linux:
         counted = (
             "instructions counted under qemu-user"
@@ -47,7 +54,7 @@ def describe(setting: Conditions) -> str:
             CYCLES[setting.cycles],
             *[SEEDED] * bool(processor and not processor.has_generator),
             f"{memory}stack in {setting.stack_memory.upper()}",
-            *[f"HAL on {setting.hal}"] * (setting.hal != "pkm4"),
+            *[f"HAL based on {setting.hal}"] * (setting.hal != "pkm4"),
             *["the common code of its own checkout"] * (setting.common == "checkout"),
             setting.compiler,
             f"flags {' '.join(setting.flags)}",
@@ -100,6 +107,24 @@ def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
     return {UNRECORDED: "stored by pqm4"} | {setting: label(setting) for setting in recorded}
 
 
+def titles(settings: Collection[Conditions]) -> dict[Conditions, str]:
+    """A heading for each setting, ordered by platform. It names the platform in full, and adds
+    only what tells the setting from others on that platform."""
+    platforms: dict[str, list[Conditions]] = {name: [] for name in PLATFORMS}
+    for setting in sorted(settings, key=astuple):
+        platforms.setdefault(setting.platform, []).append(setting)
+    found = {}
+    for platform, own in platforms.items():
+        short = labels(own)
+        for setting in own:
+            found[setting] = PLATFORMS.get(platform, platform) + short[setting].removeprefix(
+                platform
+            )
+    if UNRECORDED in found:
+        found[UNRECORDED] = "stored by pqm4"
+    return found
+
+
 def by_setting(results: Iterable[Result]) -> list[tuple[str, list[Result]]]:
     """Results that may share a table, with a label if there are others too."""
     groups: dict[Conditions, list[Result]] = {}
@@ -118,22 +143,37 @@ def estimates(results: Sequence[Result]) -> list[str]:
     return [f"Cycles at {mhz} MHz on the virtual board are estimates." for mhz in sorted(clocks)]
 
 
-def warnings(results: Sequence[Result]) -> list[str]:
-    found = estimates(results)
+def is_caution(security: str) -> bool:
+    """Whether a scheme's stated security warns against using it."""
+    return bool(CAUTION.search(security))
+
+
+def _security(results: Iterable[Result]) -> list[str]:
     schemes: dict[str, list[str]] = {}
     for result in results:
         if result.security:
             schemes.setdefault(result.security.rstrip("."), []).append(result.scheme)
-    for status in sorted(schemes, key=lambda status: "broken" not in status.lower()):
-        found.append(f"Security of {_listed(schemes[status])}: {status}.")
+    statuses = sorted(schemes, key=lambda status: "broken" not in status.lower())
+    return [f"Security of {_listed(schemes[status])}: {status}." for status in statuses]
+
+
+def _declarations(results: Sequence[Result]) -> list[str]:
+    declared = (f"{r.name} ({', '.join(r.variable_time)})" for r in results if r.variable_time)
+    return [f"Declared variable-time: {functions}."] if (functions := _listed(declared)) else []
+
+
+def warnings(results: Sequence[Result]) -> list[str]:
+    found = estimates(results) + _security(results)
     if leaking := _listed(r.name for r in results if r.constant_time == "failed"):
         found.append(f"Failed the constant-time check: {leaking}.")
     if waiving := _listed(f"{r.name} ({', '.join(sorted(r.waived))})" for r in results if r.waived):
         found.append(f"Checks waived: {waiving}.")
-    if declared := [r for r in results if r.variable_time]:
-        functions = _listed(f"{r.name} ({', '.join(r.variable_time)})" for r in declared)
-        found.append(f"Declared variable-time: {functions}.")
-    return found
+    return found + _declarations(results)
+
+
+def minor_warnings(results: Sequence[Result]) -> list[str]:
+    """Those of the warnings that only inform, such as a standard scheme's security level."""
+    return _security(r for r in results if not is_caution(r.security)) + _declarations(results)
 
 
 def sources(results: Sequence[Result], title: str = "Source digests") -> list[str]:
@@ -151,4 +191,5 @@ def table_of(
     """`results` are those in the rows, all of one setting."""
     conditions = [f"Conditions: {describe(results[0].setting)}."]
     said = {"warnings": warnings(results), "conditions": conditions, "sources": sources(results)}
-    return Table(columns, rows, "", setting, **said)
+    said["minor"] = minor_warnings(results)
+    return Table(columns, rows, "", setting, measured_under=results[0].setting, **said)

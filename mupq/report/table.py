@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mupq.records import Conditions
+
 
 @dataclass(frozen=True)
 class Number:
@@ -51,11 +53,13 @@ class Table:
     columns: Sequence[str]
     rows: Rows
     title: str = ""
-    setting: str = ""  # tells it from its neighbours, where there are results of several
+    setting: str = ""  # a label for its conditions, if other tables have different ones
     warnings: list[str] = field(default_factory=list)  # what nobody should miss
     notes: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
+    minor: list[str] = field(default_factory=list)  # the warnings that a page may fold away
+    measured_under: Conditions | None = None  # the setting of its rows, if they have only one
 
     @property
     def remarks(self) -> list[str]:

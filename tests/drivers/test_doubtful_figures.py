@@ -44,13 +44,13 @@ def test_stack_is_the_most_of_all_rounds_with_the_lowest_sp_beside_it(tmp_path):
     decaps = record.operations["decaps"]
     assert 4000 <= decaps.stack < 4400 and 9000 <= decaps.reserved < 9400
     assert record.operations["encaps"].reserved is None and not decaps.wiped
-    assert f"deepest write: mine/m4 decaps {decaps.reserved:,} bytes" in done.flowing
+    assert f"stack pointer went down by: mine/m4 decaps {decaps.reserved:,} bytes" in done.flowing
 
 
 def test_a_wipe_is_said_to_be_one(tmp_path):
     head = f'{NOT_INLINED} wipe(void) {{ char b[2000]; memset(b, 0, 2000); __asm__("" ::"m"(b)); }}'
     done, _ = measure(tmp_path, placeholder(tmp_path, in_decaps("wipe();"), head=head))
-    assert "depth of a wipe, not of the work: mine/m4 (decaps)" in done.flowing
+    assert "the computation may need less: mine/m4 (decaps)" in done.flowing
 
 
 @pytest.mark.parametrize(("size", "table"), [(16, 4), (600, 4), (16, 1000), (5000, 4)])

@@ -20,6 +20,7 @@ VIRTUAL = Conditions(
 )
 BOARD = {"platform": "stm32f4discovery", "cycles": "measured", "model_digest": ""}
 FAST = {"clock_mhz": 168, "cycles": "estimated", "wait_states": 5}
+AVR = {"platform": "virtual-atmega2560", "clock_mhz": 16, "stack_memory": "ram"}
 PROFILE = [Call("top", -1, 1, 100), Call("small", 0, 2, 200), Call("large", 0, 1, 300)]
 PROFILE += [Call("inner", 2, 7, 400)]
 PUBLISHED = [
@@ -64,6 +65,13 @@ def record(scheme="toy", cycles=(1000,), stack=500, under=None, primitive="crypt
 def profiled(one, profile=PROFILE):
     one.operations["keypair"].profile = profile
     return one
+
+
+def emulated(scheme="toy", platform="linux-armv7"):
+    """As under qemu-user: 700 instructions for each operation, and no other figure."""
+    under = {"platform": platform, "clock_mhz": 0, "cycles": "none"}
+    operations = {name: Samples(instructions=[(700, 30)]) for name in OPERATIONS["crypto_kem"]}
+    return record(scheme, under=under, implementation="neon", operations=operations, size=None)
 
 
 def awkward(text):

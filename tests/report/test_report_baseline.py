@@ -37,7 +37,7 @@ def test_before_and_after(compare):
 
 @pytest.mark.parametrize(("after", "warns"), [((1000, 1000), False), ((1000, 1200), True)])
 def test_unequal_numbers_of_varying_samples_get_a_warning(compare, after, warns):
-    assert ("other numbers of runs" in compare([record()], [record(cycles=after)]).out) == warns
+    assert ("different numbers of runs" in compare([record()], [record(cycles=after)]).out) == warns
 
 
 def test_the_other_formats_have_the_changes(compare):
@@ -110,12 +110,13 @@ def test_a_board_shows_the_models_error_whichever_is_the_baseline(compare, order
     table = rendered(compare(*[board, model][::order]).out).table("Error of the Model")
     assert table.rows[0][3:] == ["Board [cycles]", "Model [cycles]", "Error [%]"]
     assert table.rows[1][3:] == ["1,000", "1,030", "+3.00%"] and len(table.rows) == 4
-    assert "off by 3.00% on average" in table.after and "not the model's alone" not in table.after
+    assert "off by 3.00% on average" in table.after and "only cause" not in table.after
 
 
 def test_the_model_is_not_blamed_for_other_sources(compare):
     assert (
-        "not the model's alone: toy/m4" in compare([record(under=BOARD | CHANGED)], [record()]).out
+        "only cause of the difference: toy/m4"
+        in compare([record(under=BOARD | CHANGED)], [record()]).out
     )
 
 

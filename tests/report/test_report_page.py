@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from made_up import (
+    AVR,
     AWKWARD,
     FAST,
     PROFILE,
@@ -12,11 +13,13 @@ from made_up import (
     Page,
     awkward,
     convert,
+    emulated,
     profiled,
     record,
     saved,
 )
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 
 from mupq.records import Call
 from mupq.report import flames, plots
@@ -40,6 +43,21 @@ def usual(tmp_path_factory):
         record("b10", (900,), stack=5000),
         record("a", ()),
         record("c", (20_000,), implementation="ref"),
+    )
+
+
+@pytest.fixture(scope="module")
+def platforms(tmp_path_factory):
+    """Three platforms, with the longest names and figures of the shipped folders."""
+    security = "188-bit, pre-quantum; non-standard, with an unconfirmed curve"
+    about = {"implementation": "m4stack", "security": security, "published": PUBLISHED}
+    return page_of(
+        tmp_path_factory.mktemp("platforms"),
+        emulated("ring"),
+        record("ring", under=AVR, implementation="avr"),
+        profiled(record("sikep751compressed", (2 * 10**9,), 50_000, **about)),
+        record("ring"),
+        record("ring", implementation="ref"),
     )
 
 
@@ -70,13 +88,14 @@ def texts(browser, selector):
     return browser.execute_script(script, selector)
 
 
-def test_the_page_refers_to_nothing_outside_it_and_repeats(usual):
-    html = usual.read_text()
+@pytest.mark.parametrize("name", ["usual", "platforms"])
+def test_the_page_refers_to_nothing_outside_it_and_repeats(name, request):
+    html = (page := request.getfixturevalue(name)).read_text()
     assert not re.search(r"://|src=|@import", html)
     ids = re.findall(r' id="([^"]+)"', html)
     assert len(ids) == len(set(ids))
     assert set(re.findall(r'(?:href="|url\()#?([^")]+)', html)) <= set(ids)
-    assert convert("html", usual.parent).out == html
+    assert convert("html", page.parent).out == html
 
 
 def test_without_results_the_page_says_so(tmp_path):
@@ -87,8 +106,7 @@ def test_each_setting_has_pictures_of_its_own(tmp_path):
     both = (profiled(record(under=under, published=PUBLISHED)) for under in ({}, FAST))
     html = page_of(tmp_path, *both).read_text()
     for name in ("records", "trade-offs", "profiles"):
-        section = re.search(rf'(?s)<section id="{name}">.*?</section>', html)[0]
-        _, slow, fast = section.split("<h3>")
+        slow, fast = re.findall(rf'(?s)<section id="{name}(?:-2)?">.*?</section>', html)
         assert "are estimates" in fast and "are estimates" not in slow and "at 24 MHz" in slow
 
 
@@ -107,9 +125,67 @@ def test_it_fits_the_window_and_follows_the_theme(browser, usual, width, theme):
     assert browser.get_log("browser") == []
 
 
+def test_each_platform_has_a_part_of_its_own(platforms):
+    found = {}
+    for table in Page(platforms.read_text()).tables:
+        found.setdefault(table.headings[1], set()).update(row[1] for row in table.rows[1:])
+    assert list(found.items()) == [
+        ("virtual STM32F4 Discovery, 24 MHz", {"m4", "m4stack", "ref"}),
+        ("virtual Arduino Mega, 16 MHz", {"avr"}),
+        ("Linux on ARMv7-A with NEON", {"neon"}),
+    ]
+
+
+def test_no_header_is_cut_off_at_1280_pixels(browser, platforms):
+    show(browser, platforms, 1280)
+    script = """return [...document.querySelectorAll("th button")].map((label) => {
+        const text = document.createRange();
+        text.selectNodeContents(label);
+        const boxes = [label, label.closest("th"), label.closest(".scroll"), document.body];
+        const edge = Math.min(...boxes.map((box) => box.getBoundingClientRect().right));
+        return [label.textContent, text.getBoundingClientRect().right > edge + 1];
+    })"""
+    headers = browser.execute_script(script)
+    assert len(headers) > 50 and [name for name, is_cut in headers if is_cut] == []
+
+
+def visible_folders(browser):
+    script = """return [...document.querySelectorAll("[data-folder]")]
+        .filter((item) => item.checkVisibility() && getComputedStyle(item).display !== "none")
+        .map((item) => item.dataset.folder)"""
+    return set(browser.execute_script(script))
+
+
+def test_the_filter_works_with_the_keyboard(browser, platforms):
+    def press(*keys):
+        ActionChains(browser).send_keys(*keys).perform()
+        return visible_folders(browser)
+
+    show(browser, platforms)
+    everything = visible_folders(browser)
+    assert press("/", "M4 ring") == {"ring/m4"}
+    assert texts(browser, "[role=status]") == ["1 of 5 shown"]
+    assert not browser.find_element(CSS, "#platform-2").is_displayed()
+    assert press(", /avr") == {"ring/m4", "ring/avr"}
+    assert press(Keys.TAB, Keys.DOWN, Keys.DOWN) == {"ring/avr"}
+    assert press(Keys.DOWN) == set() and browser.find_element(CSS, "#no-match").is_displayed()
+    assert press(Keys.ESCAPE) == everything and browser.get_log("browser") == []
+
+
+def test_without_scripts_everything_but_the_filter_is_shown(browser, platforms):
+    browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
+    try:
+        show(browser, platforms)
+    finally:
+        browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+    assert len(visible_folders(browser)) == 5
+    assert not browser.find_element(CSS, ".filter").is_displayed()
+    assert "non-standard" in browser.find_element(CSS, ".banner").text
+
+
 def test_tables_sort_by_value_with_absent_figures_last(browser, usual):
     show(browser, usual)
-    table = "#comparison-across-schemes"
+    table = "#comparison-across-schemes .table:first-of-type"
     for column, order in ((3, "b10 b9 c a"), (3, "c b9 b10 a"), (1, "a b9 b10 c")):
         browser.find_element(CSS, f"{table} th:nth-child({column}) button").click()
         assert texts(browser, f"{table} td:first-child") == order.split()
