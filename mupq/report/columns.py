@@ -14,7 +14,7 @@ def _figures(result: Result) -> Iterator[tuple[str, int]]:
             yield baseline.Change(*key, value, value).title, value
     for cost in functions.costs(result):
         if cost.operation != functions.ALONE:
-            yield f"{cost.title}: {cost.function}, one call [cycles]", cost.cycles
+            yield f"{cost.title}: {cost.function}, a call [cycles]", cost.cycles
 
 
 def sections(results: Sequence[Result]) -> list[Section]:

@@ -27,14 +27,16 @@ def section(
     return [Section(title, tables)] if tables else []
 
 
-def _constant_time_status(result: Result) -> str:
+def _constant_time_status(result: Result, layout: Layout) -> str:
     if result.constant_time == "failed":
         return "no"
-    count = len(result.variable_time)
+    has_passed = result.constant_time == "passed"
+    if not (count := len(result.variable_time)):
+        return "yes" if has_passed else "not checked"
+    if layout != Layout.COMPACT:  # scripts read these cells, so their wording is fixed
+        return f"yes, but for {count} declared" if has_passed else f"not checked, {count} declared"
     functions = "1 function" if count == 1 else f"{count} functions"
-    if result.constant_time == "passed":
-        return f"yes, except {functions}" if count else "yes"
-    return f"not checked; {functions} declared variable-time" if count else "not checked"
+    return f"yes, except {functions}" if has_passed else f"not checked; {functions} variable-time"
 
 
 def _milliseconds(result: Result) -> Number | None:
@@ -57,7 +59,7 @@ def across_schemes(results: Sequence[Result], layout: Layout) -> list[Section]:
         message = None if PRIMITIVES[r.primitive].reply == "pk" else r.message_bytes
         sizes = r.ram, r.linked, r.bytes.get("pk"), r.bytes.get("sk"), message
         cycles = map(number, (*means, r.total_cycles))
-        status = r.security or "not stated", _constant_time_status(r)
+        status = r.security or "not stated", _constant_time_status(r, layout)
         yield [r.scheme, r.variant, *cycles, _milliseconds(r), *map(number, sizes), *status]
 
     note = (

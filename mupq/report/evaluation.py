@@ -59,7 +59,7 @@ def _ranges(results: Sequence[Result]) -> list[str]:
     }
     varying = ", ".join(f"{name} {share:.1%}" for name, share in widest.items() if share >= 0.001)
     if varying:
-        said = "Cycles are means. Some runs are over 0.1% from the mean, by at most"
+        said = "Cycles are means. The largest deviation of a run from its mean, if over 0.1%, is"
         return [f"{said}: {varying}."]
     if any(result.executions > 1 for result in results):
         return ["Cycles are means. Every run is within 0.1% of its mean."]

@@ -239,7 +239,7 @@ def test_the_table_across_schemes(tmp_path):
     [
         (["not checked"], {}, "not checked"),
         (["passed", "not checked"], {}, "yes"),
-        (["passed"], {"f": "why"}, "yes, except 1 function"),
+        (["passed"], {"f": "why"}, "yes, but for 1 declared"),
         (["failed", "passed"], {}, "no"),
     ],
 )
@@ -249,6 +249,11 @@ def test_constant_time_status(verdicts, declared, status, tmp_path):
         rendered(convert("md", tmp_path).out).table("Comparison Across Schemes").rows[1][-1]
         == status
     )
+
+
+def test_the_page_words_the_constant_time_status_for_readers(tmp_path):
+    saved(tmp_path, record(constant_time="passed", variable_time={"f": "why"}))
+    assert "<td>yes, except 1 function</td>" in convert("html", tmp_path).out
 
 
 def test_published_figures_come_with_ratio_and_source(tmp_path):
