@@ -32,7 +32,7 @@ OPERATION_COLOURS = {
     "encapsulation, derivation or signing": ORANGE,
     "decapsulation or verification": GREEN,
 }
-MOST_LABELS = 60
+MOST_LABELS = 150  # a plot with more points has no room for any
 LABEL_SIZE = 8.5  # points, as are the offsets below
 LABEL_PLACES = (
     *((side, across, up) for up in (0, 7, -7) for side, across in (("left", 6), ("right", -6))),
@@ -85,11 +85,11 @@ def _write(axes: Axes, text: str, point: Point, offset: Point, side: str = "left
 
 
 def _place_labels(axes: Axes, points: Sequence[Point], labels: Sequence[str]) -> None:
-    """Labels the first points, and leaves out a label that would cover something.
+    """Labels the points in order, and leaves out a label that would cover something.
     The figure is 72 dpi, so its pixels are typographic points."""
     centres = axes.transData.transform(points)
     taken = [Bbox.from_bounds(x - 3.5, y - 3.5, 7, 7) for x, y in centres]
-    for k, (point, (x, y), label) in enumerate(zip(points, centres, labels, strict=False)):
+    for k, (point, (x, y), label) in enumerate(zip(points, centres, labels, strict=True)):
         width = 0.56 * LABEL_SIZE * len(label)
         for side, across, up in LABEL_PLACES:
             left = x + across - {"left": 0, "center": width / 2, "right": width}[side]
@@ -150,7 +150,8 @@ def trade_off(results: Sequence[Result], cost: Callable[[Result], int | None], n
         _log_axis(axes, "x", min(xs) / 1.7, max(xs) * 5)  # with room for labels
         _log_axis(axes, "y", min(ys) / 2, max(ys) * 2)
         axes.grid()
-        _place_labels(axes, points, _labels(shown)[:MOST_LABELS])  # tuned code comes first
+        if len(shown) <= MOST_LABELS:
+            _place_labels(axes, points, _labels(shown))  # tuned code has the first choice
         return _inline(_svg(figure), tips, [result.name for result in shown])
 
 
