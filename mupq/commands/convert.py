@@ -82,7 +82,7 @@ def _check(options: argparse.Namespace) -> None:
     ):
         if not folder.is_dir():
             problem = "is a file" if folder.exists() else "does not exist"
-            raise UsageError(f"{folder} {problem}; name a folder of results from benchmarks.py")
+            raise UsageError(f"{folder} {problem}; name a directory of results from benchmarks.py")
 
 
 def _judge(comparison: Comparison, limit: float, left_out: int) -> None:
