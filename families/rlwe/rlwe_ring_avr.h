@@ -2,8 +2,9 @@
 /* Arithmetic in Z_q[x] / (x^n + 1) on the AVR. It works in place, since RAM is short. No branch or
  * address depends on a value.
  *
- * Samples are signed. Every other coefficient is any unsigned 16 bits with its residue. Packed bytes
- * are in the wire format: they are written in [0, q), and read as residues whatever they are. */
+ * Samples are signed. Every other coefficient is any unsigned 16 bits with its residue. Packed
+ * bytes are in the wire format: they are written in [0, q), and read as residues whatever they are.
+ */
 #ifndef RLWE_RING_AVR_H
 #define RLWE_RING_AVR_H
 

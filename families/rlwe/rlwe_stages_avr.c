@@ -25,7 +25,8 @@ PKM4_OWN_FRAME void rlwe_start_sampling(rlwe_poly *scratch) {
     uint8_t *random = (uint8_t *)scratch, *planes = random + LAST_BYTES + MIDDLE_BYTES;
     randombytes(random, LAST_BYTES + MIDDLE_BYTES);
     memset(planes, 0, 4 * RLWE_PLANES);
-    for (uint8_t lane = pkm4_opaque(RLWE_LAST_SAMPLES); lane--;) { /* opaque: unrolling costs flash */
+    /* The count is hidden, since GCC would spend flash on unrolling the loop. */
+    for (uint8_t lane = pkm4_opaque(RLWE_LAST_SAMPLES); lane--;) {
         uint8_t magnitude = rlwe_last_magnitude(random + 8 * lane);
         for (uint8_t b = 0; b < RLWE_PLANES; b++, magnitude >>= 1) {
             planes[4 * b] = (uint8_t)(planes[4 * b] << 1 | (magnitude & 1));
