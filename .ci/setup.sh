@@ -31,7 +31,9 @@ have qemu-system-arm || missing="$missing qemu-system-arm"
 have st-flash || missing="$missing stlink-tools"
 "$python" -c 'import ensurepip, venv' 2>/dev/null || missing="$missing python3 python3-venv"
 for tool in ${PKM4_TOOLS:-}; do
-    have "$tool" || missing="$missing ${PKM4_TOOL_PACKAGES:-$tool}"
+    have "$tool" && continue
+    missing="$missing ${PKM4_TOOL_PACKAGES:-$PKM4_TOOLS}"
+    break
 done
 for package in ${PKM4_EXTRA_PACKAGES:-}; do
     dpkg -s "$package" >/dev/null 2>&1 || missing="$missing $package"
