@@ -119,8 +119,8 @@ def against_published(results: Sequence[Result]) -> list[Section]:
 
     columns = *NAMES, "Figure", "Ours", "Published", "Ratio", "Source"
     note = (
-        "Ratio is our figure divided by the published one, which its authors measured under "
-        "their own conditions."
+        "Ratio is our figure divided by the peer's. The peer's authors measured theirs under "
+        "their own conditions, unless its source says that it was run on the virtual board."
     )
     return section("Comparison With Published Figures", contenders(results), columns, rows, note)
 

@@ -195,7 +195,7 @@ def headline(results: Sequence[Result]) -> str:
         left = 0.02 + 0.0105 * max(map(len, _labels(shown)), default=0)
         axes = figure.add_axes((left, bottom / height, 0.99 - left, 1 - (top + bottom) / height))
         _share_bars(axes, shown)
-        title = "Cycles of our fastest code, as a share of the best published figure"
+        title = "Cycles of our fastest code, as a share of the best known figure"
         figure.text(0.01, 1 - 0.22 / height, title, size=11.5, weight="bold")
         keys = [Patch(color=colour, label=name) for name, colour in OPERATION_COLOURS.items()]
         corner = 0, 1 - 0.27 / height
