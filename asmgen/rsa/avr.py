@@ -2,6 +2,7 @@
 double the length, with Karatsuba's method for products and the hybrid method for reductions."""
 
 from asmgen.avr import lookup, passes, products, rows, text
+from asmgen.avr.allocate import Allocation
 from asmgen.avr.block import Block, Byte, bytes_at, in_registers
 from asmgen.avr.passes import CARRY, COUNT, MASK
 from asmgen.avr.text import Place, Workspace, call
@@ -142,20 +143,23 @@ class _Routines:
             self.parts.append(text.function(f"{prefix}_{name}", about, [*keep, *lines]))
 
     def add_combine(self) -> None:
-        """Its factors and its carry, of five bytes, stay in registers from word to word."""
+        """Its factors and its carry, of five bytes, stay in registers from word to word. It must
+        not spill, since it is also called after the workspace has been cleared."""
         f, g, carry = in_registers(20, 4), in_registers(14, 4), in_registers(8, 5)
         block = Block()
         columns, r, b = products.Columns(block), bytes_at("Y", 4), bytes_at("Z", 4)
-        columns.add(carry, 1 << 33)
         word = []
         for column in range(9):
+            if column < len(carry):
+                columns.add([carry[column]], 255)
             columns.add_column(f, r, column)
             columns.add_column(g, b, column)
             word.append(columns.take())
-        block.store_all("Y", word[:4])
+            if 0 <= (done := column - 3) < 4:  # that byte of r has had its last product
+                block.store(f"Y+{done}", word[done])
         for kept, byte in zip(carry, word[4:], strict=True):
             block.keep(kept, byte)
-        body = self.workspace.lines(block, (*range(3, 8), 13, 18, 19, 24, 25, 27))
+        body = Allocation(block, registers=(*range(3, 8), 13, 18, 19, 24, 25, 27)).lines
         start = ["movw r28, r24", "movw r30, r18", "mov r26, r12", "clr r12"]
         loop = text.repeat([*body, "adiw r28, 4", "adiw r30, 4"], 26)
         label = f"{self.name}_combine"

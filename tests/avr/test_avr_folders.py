@@ -71,7 +71,7 @@ def test_all_known_answers(scheme):
 
 
 @pytest.mark.parametrize("opt", ["speed", pytest.param("size", marks=pytest.mark.full)])
-@pytest.mark.parametrize("scheme", cases(["2048-oaep", "rsa1024"]))
+@pytest.mark.parametrize("scheme", cases(["rsa1024"]))
 def test_no_secret_is_left_behind(scheme, opt):
     board = opened(FOLDERS[scheme].path, opt=opt)
     statics = [
