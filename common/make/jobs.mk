@@ -12,7 +12,9 @@ setup:
 	    PKM4_TOOL_PACKAGES='$(or $(TOOLS),$(call processor_setting,packages))' sh .ci/setup.sh
 bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
+# The tests start Python many times, and containers often forbid it to keep its bytecode.
 check: setup
+	$(Q)$(RUN) -m compileall -q asmgen mupq proofs
 	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
 prove: setup
 	$(Q)$(RUN) -m mupq prove

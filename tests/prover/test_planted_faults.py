@@ -65,7 +65,12 @@ def planted(source, function, fault, share, top):
     return open_folder(top).image
 
 
-@pytest.mark.parametrize(("scheme", "function", "fault"), FAULTS, ids=[f[1] for f in FAULTS])
+def case(scheme, function, fault):
+    is_slow = function in ("sike_fp2_mul_by", "x448_ladder_steps")
+    return pytest.param(scheme, function, fault, id=function, marks=[pytest.mark.full] * is_slow)
+
+
+@pytest.mark.parametrize(("scheme", "function", "fault"), [case(*one) for one in FAULTS])
 def test_a_fault_in_the_code(scheme, function, fault, tmp_path):
     image, one, source = shipped(scheme, function)
     assert checking.objection(image, one) is None

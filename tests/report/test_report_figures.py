@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from msgspec.structs import replace
-from support import ROOT, toy_copy
+from support import ROOT, full_unless, is_typical, toy_copy
 
 from mupq import catalog, figures
 from mupq.errors import Failure
@@ -61,7 +61,9 @@ def test_the_committed_figures_are_of_these_sources():
     check_sources(ROOT)
 
 
-@pytest.mark.parametrize("folder", TUNED, ids=str)
+@pytest.mark.parametrize(
+    "folder", [full_unless(is_typical(f) or "compressed" not in f.scheme, f) for f in TUNED]
+)
 def test_the_committed_figures_are_what_the_code_takes(folder):
     if not (record := figures.recorded(ROOT).get(figures.key(folder))):
         pytest.skip("it has no figures, which the test of the sources reports")
