@@ -70,9 +70,7 @@ def test_memory(folder):
     assert "no memory error" in passes("test", "--memory", "-i", "1", folder)
 
 
-@pytest.mark.parametrize(
-    "folder", [full_unless(is_typical(f) or not f.is_portable, f) for f in FOLDERS]
-)
+@pytest.mark.parametrize("folder", [full_unless(is_typical(f), f) for f in FOLDERS])
 def test_it_builds_for_the_board_without_a_warning(folder):
     assert Builder(Config(cflags="-Werror")).size(folder).text > 0
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 import serial
-from support import TOYS, image, pkm4, stored
+from support import TOYS, full_unless, image, pkm4, stored
 
 from mupq.errors import Fatal
 from mupq.platforms import attached, discovery
@@ -104,7 +104,7 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("name", DAMAGE)
+@pytest.mark.parametrize("name", [full_unless(n in ("silent", "digit dropped"), n) for n in DAMAGE])
 def test_damage_gets_one_retry(bench, name):
     damage, message = DAMAGE[name]
     bench.damage = [damage, damage, damage]

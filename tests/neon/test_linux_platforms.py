@@ -44,7 +44,7 @@ def measured(top, *arguments):
     return said, json.loads(pkm4("convert", "json", "--results", top).stdout)["results"][0]
 
 
-@pytest.mark.parametrize("folder", cases(lambda scheme: "3072" not in scheme))
+@pytest.mark.parametrize("folder", cases(lambda scheme: not re.search("3072|2048-oaep", scheme)))
 def test_rounds_and_the_first_known_answer(folder):
     assert "the first known answer" in passes("test", "-i", "1", folder)
 

@@ -61,9 +61,7 @@ def test_the_committed_figures_are_of_these_sources():
     check_sources(ROOT)
 
 
-@pytest.mark.parametrize(
-    "folder", [full_unless(is_typical(f) or "compressed" not in f.scheme, f) for f in TUNED]
-)
+@pytest.mark.parametrize("folder", [full_unless(is_typical(f), f) for f in TUNED])
 def test_the_committed_figures_are_what_the_code_takes(folder):
     if not (record := figures.recorded(ROOT).get(figures.key(folder))):
         pytest.skip("it has no figures, which the test of the sources reports")
