@@ -28,7 +28,8 @@ typedef struct {
 } comb_table;
 
 extern const PKM4_FLASH edwards_point CURVE(comb_start);
-extern const PKM4_FLASH comb_table CURVE(combs)[COMBS];
+/* They start on a 16-byte line of flash, so that a look-up waits for fewer lines. */
+extern const PKM4_FLASH comb_table CURVE(combs)[COMBS] __attribute__((aligned(16)));
 
 /* Each processor has its own code for these. `subtract` is zero or all ones. */
 void CURVE(look_up)(comb_entry *entry, const PKM4_FLASH comb_table *table, uint32_t index);
