@@ -19,15 +19,19 @@ static void write_padding(uint8_t padding[MESSAGE - DATA]) {
     padding[MESSAGE - DATA - 1] = 1;
 }
 
-static PKM4_OWN_FRAME uint32_t encapsulate(uint8_t *block, uint8_t *shared, const uint8_t *pk) {
+static PKM4_OWN_FRAME uint32_t encapsulate(uint8_t *ciphertext, uint8_t *shared,
+                                           const uint8_t *pk) {
+    uint8_t block[BYTES]; /* the caller's buffer may be public, and this gives the secret away */
     uint32_t failed = randombytes(shared, SHARED_BYTES) || randombytes(block + SEED, HASH_BYTES);
     block[0] = 0;
     write_padding(block + DATA);
     memcpy(block + MESSAGE, shared, SHARED_BYTES);
     RSA(mask)(block + DATA, DATA_BYTES, block + SEED, HASH_BYTES);
     RSA(mask)(block + SEED, HASH_BYTES, block + DATA, DATA_BYTES);
-    failed |= RSA(apply_public)(block, pk);
-    RSA(clear_if)(block, BYTES, failed);
+    if (failed) {
+        memset(block, 0, BYTES); /* whose power is zero too */
+    }
+    failed |= RSA(apply_public)(ciphertext, block, pk);
     RSA(clear_if)(shared, SHARED_BYTES, failed);
     return failed;
 }

@@ -16,21 +16,18 @@ void RSA(clear_if)(uint8_t *bytes, size_t size, uint32_t bit) {
     }
 }
 
-PKM4_OWN_FRAME uint32_t RSA(apply_public)(uint8_t block[BYTES], const uint8_t *pk) {
+PKM4_OWN_FRAME uint32_t RSA(apply_public)(uint8_t *out, const uint8_t *in, const uint8_t *pk) {
     MODULUS(n, WORDS);
-    uint32_t x[WORDS + 1];
-    RSA(decode)(x, pk, WORDS);
-    uint32_t is_sound = x[0] & x[WORDS - 1] >> 31;
-    RSA(set_modulus)(&n, x);
-    uint32_t difference[WORDS];
-    RSA(decode)(difference, block, WORDS);
-    is_sound &= RSA(subtract)(difference, difference, x, WORDS);
-
-    RSA(decode)(x, block, WORDS);
+    uint32_t x[WORDS + 1], other[WORDS];
+    RSA(decode)(other, pk, WORDS);
+    uint32_t is_sound = other[0] & other[WORDS - 1] >> 31;
+    RSA(set_modulus)(&n, other);
+    RSA(decode)(x, in, WORDS);
+    is_sound &= RSA(subtract)(other, x, other, WORDS);
     x[WORDS] = 0;
     RSA(public_power)(x, &n);
-    RSA(encode)(block, x, WORDS);
-    RSA(clear_if)(block, BYTES, is_sound ^ 1);
+    RSA(clear_if)((uint8_t *)x, BYTES, is_sound ^ 1);
+    RSA(encode)(out, x, WORDS);
     return is_sound ^ 1;
 }
 
@@ -71,14 +68,30 @@ PKM4_OWN_FRAME uint32_t RSA(apply_private)(uint8_t block[BYTES], uint8_t *pk, co
     return refused;
 }
 
+/* The public key is lost. */
+static uint32_t is_wrong(const uint8_t *result, const uint8_t *in, uint8_t *pk) {
+    uint32_t refused = RSA(apply_public)(pk, result, pk);
+    return refused | RSA(differ)(pk, in, BYTES);
+}
+
+PKM4_OWN_FRAME uint32_t RSA(apply_checked)(uint8_t *out, const uint8_t *in, const uint8_t *sk,
+                                           uint32_t failed) {
+    uint8_t result[BYTES], pk[BYTES];
+    failed |= RSA(apply_private)(memcpy(result, in, BYTES), pk, sk);
+    failed |= is_wrong(result, in, pk);
+    RSA(clear_if)(result, BYTES, failed);
+    memcpy(out, result, BYTES);
+    return failed;
+}
+
 int RSA(public)(uint8_t *out, const uint8_t *in, const uint8_t *pk) {
-    uint32_t refused = RSA(apply_public)(memmove(out, in, BYTES), pk);
+    uint32_t refused = RSA(apply_public)(out, in, pk);
     pkm4_wipe(PUBLIC_STACK_BYTES);
     return -(int)refused;
 }
 
 int RSA(private)(uint8_t *out, const uint8_t *in, const uint8_t *sk) {
-    uint32_t refused = RSA(apply_private)(memmove(out, in, BYTES), NULL, sk);
-    pkm4_wipe(PRIVATE_STACK_BYTES);
+    uint32_t refused = RSA(apply_checked)(out, in, sk, 0);
+    pkm4_wipe(PRIVATE_STACK_BYTES + 2 * BYTES);
     return -(int)refused;
 }

@@ -25,26 +25,12 @@ static PKM4_OWN_FRAME void encode(uint8_t block[BYTES], const uint8_t *message, 
     block[BYTES - 1] = TRAILER;
 }
 
-/* A fault in one half of the private operation would give away a prime. */
-static PKM4_OWN_FRAME uint32_t is_faulty(const uint8_t *signature, const uint8_t *block,
-                                         const uint8_t *pk) {
-    uint8_t opened[BYTES];
-    memcpy(opened, signature, BYTES);
-    uint32_t refused = RSA(apply_public)(opened, pk);
-    return refused | RSA(differ)(opened, block, BYTES);
-}
-
 static PKM4_OWN_FRAME uint32_t sign(uint8_t *signature, const uint8_t *message, size_t size,
                                     const uint8_t *sk) {
-    uint8_t block[BYTES], unchecked[BYTES], pk[BYTES], salt[HASH_BYTES];
+    uint8_t block[BYTES], salt[HASH_BYTES];
     uint32_t failed = randombytes(salt, sizeof salt) != 0;
     encode(block, message, size, salt);
-    memcpy(unchecked, block, BYTES);
-    failed |= RSA(apply_private)(unchecked, pk, sk);
-    failed |= is_faulty(unchecked, block, pk);
-    RSA(clear_if)(unchecked, BYTES, failed);
-    memcpy(signature, unchecked, BYTES);
-    return failed;
+    return RSA(apply_checked)(signature, block, sk, failed);
 }
 
 int RSA(sign)(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk) {
@@ -56,8 +42,7 @@ int RSA(sign)(uint8_t *signature, const uint8_t *message, size_t size, const uin
 /* With the salt known, there is only one sound block. */
 int RSA(verify)(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk) {
     uint8_t opened[BYTES], expected[BYTES], salt[HASH_BYTES];
-    memcpy(opened, signature, BYTES);
-    if (RSA(apply_public)(opened, pk)) {
+    if (RSA(apply_public)(opened, signature, pk)) {
         return -1;
     }
     memcpy(expected, opened, DATA_BYTES);

@@ -56,6 +56,11 @@ class Rsa:
         out = self.result(function, self.size, number.to_bytes(self.size), key)
         return out and int.from_bytes(out)
 
+    def unchecked(self, number, sk):
+        """The private operation without its check, which only the exponent 65537 passes."""
+        block = bytearray(number.to_bytes(self.size))
+        return None if self.call("apply_private", block, 0, sk) else int.from_bytes(block)
+
     def signed(self, block):
         return pow(int.from_bytes(block), self.theirs.private_numbers().d, self.n).to_bytes(
             self.size
@@ -123,7 +128,7 @@ def test_the_primitives_with_extreme_moduli(bits, kind):
         x = rng.choice([p * q - 1, extreme(rng, 2 * half) % (p * q)])
         sk = b"".join(part.to_bytes(4 * half) for part in (p, q, dp, dq, inverse))
         b = pow(x, dq, q)
-        assert folder.primitive("private", x, sk) == b + q * ((pow(x, dp, p) - b) * inverse % p)
+        assert folder.unchecked(x, sk) == b + q * ((pow(x, dp, p) - b) * inverse % p)
 
 
 @FOLDERS
@@ -153,7 +158,7 @@ def test_nists_signature_primitive():
     assert len(cases) == 30
     for case in cases:
         pk, sk = rsa_key(private_numbers(case["p"], case["q"], case["e"]))
-        assert folder.primitive("private", case["EM"], sk) == case.get("S")
+        assert folder.unchecked(case["EM"], sk) == case.get("S")
         assert "S" not in case or folder.primitive("public", case["S"], pk) == case["EM"]
 
 
@@ -164,7 +169,7 @@ def test_nists_decryption_primitive():
     for case in cases:
         p, q = rsa.rsa_recover_prime_factors(case["n"], case["e"], case["d"])
         _, sk = rsa_key(private_numbers(p, q, case["e"]))
-        assert folders[case["n"].bit_length()].primitive("private", case["c"], sk) == case.get("k")
+        assert folders[case["n"].bit_length()].unchecked(case["c"], sk) == case.get("k")
 
 
 @FOLDERS
@@ -218,11 +223,43 @@ def test_every_part_of_a_pss_block_counts():
     assert folder.call("verify", folder.signed(block.to_bytes(256)), b"", 0, folder.pk) == 0
 
 
+def damaged(sk):
+    """A bit flipped in each part, the primes exchanged, and erased and zeroed flash."""
+    size = len(sk) // 5
+    for part in range(5):
+        yield (int.from_bytes(sk) ^ 4 << 8 * (size * part + 50)).to_bytes(len(sk))
+    yield sk[size : 2 * size] + sk[:size] + sk[2 * size :]
+    yield from (b"\xff" * len(sk), bytes(len(sk)))
+
+
 def test_a_faulty_signature_is_not_given_out():
     folder = Rsa(2048, scheme="pss")
-    for part in range(5):
-        (sk := bytearray(folder.sk))[128 * part + 50] ^= 4
-        assert folder.result("sign", 256, b"m", 1, bytes(sk)) is None
+    for sk in damaged(folder.sk):
+        assert folder.result("sign", 256, b"m", 1, sk) is None
+
+
+@pytest.mark.parametrize(("bits", "kind"), [(2048, "m4"), (1024, "ref")])
+def test_a_damaged_key_gives_no_private_result(bits, kind):
+    folder = Rsa(bits, kind)
+    ciphertext = folder.theirs.public_key().encrypt(bytes(32), OAEP)
+    in_place = bytearray(ciphertext)
+    assert folder.call("private", in_place, in_place, folder.sk) == 0
+    assert in_place == folder.signed(ciphertext)
+    for sk in damaged(folder.sk):
+        assert folder.primitive("private", int.from_bytes(ciphertext) >> 8, sk) is None
+        assert folder.result("decapsulate", 32, ciphertext, sk) is None
+
+
+@pytest.mark.parametrize("bits", [1, 8, 40])
+def test_a_short_prime_gives_the_right_result_or_none(bits):
+    folder, x = Rsa(1024), 3**500
+    p, q = primes_of(folder.sk)[0], 2 ** (512 - bits) - 1
+    while pow(3, q - 1, q) != 1:
+        q -= 2
+    for first, second in ((p, q), (q, p)):
+        key = private_numbers(first, second)
+        sk = b"".join(part.to_bytes(64) for part in (key.p, key.q, key.dmp1, key.dmq1, key.iqmp))
+        assert folder.primitive("private", pow(x, E, p * q), sk) in (x, None)
 
 
 @pytest.mark.parametrize("bits", [1024, 2048, pytest.param(3072, marks=pytest.mark.full)])

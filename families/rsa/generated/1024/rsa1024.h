@@ -27,12 +27,13 @@ extern "C" {
 /* By FIPS 186-5, A.1.3. Its time varies, and depends on the primes. */
 int rsa1024_key_pair(uint8_t *pk, uint8_t *sk);
 
-/* Without padding. They refuse a number that is not below n. `out` may be `in`. */
+/* Without padding. They refuse a number that is not below n. `out` may be `in`. The private result
+ * is checked with the public operation before it is given out, so a damaged key is refused. */
 int rsa1024_public(uint8_t *out, const uint8_t *in, const uint8_t *pk);
 int rsa1024_private(uint8_t *out, const uint8_t *in, const uint8_t *sk);
 
 /* RSAES-OAEP of a random secret, with SHA-256, MGF1 and an empty label. Every bad ciphertext
- * takes the time of a good one, and gives the same error. */
+ * takes the time of a good one, and gives the same error. So does a damaged secret key. */
 int rsa1024_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *pk);
 int rsa1024_decapsulate(uint8_t *shared, const uint8_t *ciphertext, const uint8_t *sk);
 
