@@ -12,7 +12,8 @@ extern "C" {
 /* The symbol has PQClean's name, which some folders' assembly calls. */
 #define randombytes PQCLEAN_randombytes
 
-/* Fills out and returns 0. A generator that fails ends the run instead. */
+/* Fills out and returns 0. If yours fails and returns anything else, so does the operation that
+ * called it. The harness's ends the run instead. */
 int randombytes(uint8_t *out, size_t size);
 
 #ifdef __cplusplus

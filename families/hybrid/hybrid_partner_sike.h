@@ -12,13 +12,11 @@
 #define PARTNER_SHARED_SECRET_BYTES SIKE_SHARED_SECRET_BYTES
 
 static inline int partner_keypair(uint8_t *pk, uint8_t *sk) {
-    sike_keypair(pk, sk);
-    return 0;
+    return sike_keypair(pk, sk);
 }
 
 static inline int partner_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    sike_encapsulate(ct, ss, pk);
-    return 0;
+    return sike_encapsulate(ct, ss, pk);
 }
 
 static inline int partner_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {

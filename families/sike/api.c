@@ -5,13 +5,11 @@
 #include "sike_kem.h"
 
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
-    sike_keypair(pk, sk);
-    return 0;
+    return sike_keypair(pk, sk);
 }
 
 int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk) {
-    sike_encapsulate(ct, ss, pk);
-    return 0;
+    return sike_encapsulate(ct, ss, pk);
 }
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {

@@ -29,9 +29,10 @@ static PKM4_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], c
 
 /* out = in xor SHAKE256(j) */
 static PKM4_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
-    shake256(out, M, j, SIKE_FP2_BYTES);
+    uint8_t pad[M]; /* `out` may be public */
+    shake256(pad, M, j, SIKE_FP2_BYTES);
     for (unsigned k = 0; k < M; k++) {
-        out[k] ^= in[k];
+        out[k] = in[k] ^ pad[k];
     }
 }
 
@@ -44,23 +45,28 @@ static uint32_t differ(const uint8_t a[KEY], const uint8_t b[KEY]) {
     return pkm4_opaque(-difference >> 8);
 }
 
-static PKM4_OWN_FRAME void keypair(uint8_t *pk, uint8_t *sk) {
+static PKM4_OWN_FRAME int keypair(uint8_t *pk, uint8_t *sk) {
     uint8_t *k = sk + M;
-    randombytes(sk, M);
-    randombytes(k, SIKE_SCALAR3_BYTES);
+    if (randombytes(sk, M) || randombytes(k, SIKE_SCALAR3_BYTES)) {
+        return -1;
+    }
     k[SIKE_SCALAR3_BYTES - 1] &= 0xFF >> (8 * SIKE_SCALAR3_BYTES - SIKE_SCALAR3_BITS);
     sike_sidh_key3(pk, k);
     memcpy(k + SIKE_SCALAR3_BYTES, pk, KEY);
+    return 0;
 }
 
-static PKM4_OWN_FRAME void encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     uint8_t m[M], r[SIKE_SCALAR2_BYTES], j[SIKE_FP2_BYTES];
-    randombytes(m, M);
+    if (randombytes(m, M)) {
+        return -1;
+    }
     hash(r, sizeof r, m, pk, KEY);
     sike_sidh_key2(ct, r);
     sike_sidh_shared2(j, pk, r);
     mask(ct + KEY, m, j);
     hash(ss, M, m, ct, SIKE_CIPHERTEXT_BYTES);
+    return 0;
 }
 
 static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
@@ -77,14 +83,16 @@ static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uin
     hash(ss, M, m, ct, SIKE_CIPHERTEXT_BYTES);
 }
 
-void sike_keypair(uint8_t *pk, uint8_t *sk) {
-    keypair(pk, sk);
+int sike_keypair(uint8_t *pk, uint8_t *sk) {
+    int status = keypair(pk, sk);
     pkm4_wipe(STACK_BYTES);
+    return status;
 }
 
-void sike_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    encapsulate(ct, ss, pk);
+int sike_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    int status = encapsulate(ct, ss, pk);
     pkm4_wipe(STACK_BYTES);
+    return status;
 }
 
 void sike_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {

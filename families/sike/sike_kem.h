@@ -20,8 +20,10 @@
 #define SIKE_CIPHERTEXT_BYTES (SIKE_PUBLIC_KEY_BYTES + SIKE_MESSAGE_BYTES)
 #define SIKE_SHARED_SECRET_BYTES SIKE_MESSAGE_BYTES
 
-void sike_keypair(uint8_t *pk, uint8_t *sk);
-void sike_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+/* These two return 0, or -1 if randombytes fails. */
+int sike_keypair(uint8_t *pk, uint8_t *sk);
+int sike_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+
 void sike_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
 
 #endif

@@ -5,13 +5,11 @@
 #include "sikec_kem.h"
 
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
-    sikec_keypair(pk, sk);
-    return 0;
+    return sikec_keypair(pk, sk);
 }
 
 int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk) {
-    sikec_encapsulate(ct, ss, pk);
-    return 0;
+    return sikec_encapsulate(ct, ss, pk);
 }
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {

@@ -40,9 +40,10 @@ static PKM4_OWN_FRAME void hash(uint8_t *out, size_t size, const uint8_t m[M], c
 
 /* out = in xor SHAKE256(j) */
 static PKM4_OWN_FRAME void mask(uint8_t out[M], const uint8_t in[M], const uint8_t *j) {
-    shake256(out, M, j, SIKE_FP2_BYTES);
+    uint8_t pad[M]; /* `out` may be public */
+    shake256(pad, M, j, SIKE_FP2_BYTES);
     for (unsigned k = 0; k < M; k++) {
-        out[k] ^= in[k];
+        out[k] = in[k] ^ pad[k];
     }
 }
 
@@ -58,23 +59,28 @@ static void derive_scalar(uint8_t r[SIKEC_SCALAR3_BYTES], const uint8_t m[M],
     }
 }
 
-static PKM4_OWN_FRAME void keypair(sikec_public_key *pk, secret_key *sk) {
-    randombytes(sk->z, M);
-    randombytes(sk->k, sizeof sk->k);
+static PKM4_OWN_FRAME int keypair(sikec_public_key *pk, secret_key *sk) {
+    if (randombytes(sk->z, M) || randombytes(sk->k, sizeof sk->k)) {
+        return -1;
+    }
     sk->k[0] &= 0xFE;
     sk->k[sizeof sk->k - 1] &= 0xFF >> (8 * sizeof sk->k - SIKE_EA);
     sikec_compress2(pk, sk->generator, sk->k);
     sk->public_key = *pk;
+    return 0;
 }
 
-static PKM4_OWN_FRAME void encapsulate(ciphertext *ct, uint8_t *ss, const sikec_public_key *pk) {
+static PKM4_OWN_FRAME int encapsulate(ciphertext *ct, uint8_t *ss, const sikec_public_key *pk) {
     uint8_t m[M], r[SIKEC_SCALAR3_BYTES], j[SIKE_FP2_BYTES];
-    randombytes(m, M);
+    if (randombytes(m, M)) {
+        return -1;
+    }
     derive_scalar(r, m, pk);
     sikec_compress3(&ct->key, r);
     sikec_shared3(j, pk, r);
     mask(ct->masked_message, m, j);
     hash(ss, M, m, ct, sizeof *ct);
+    return 0;
 }
 
 static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const secret_key *sk) {
@@ -93,14 +99,16 @@ static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const ciphertext *ct, const 
     hash(ss, M, m, ct, sizeof *ct);
 }
 
-void sikec_keypair(uint8_t *pk, uint8_t *sk) {
-    keypair((sikec_public_key *)pk, (secret_key *)sk);
+int sikec_keypair(uint8_t *pk, uint8_t *sk) {
+    int status = keypair((sikec_public_key *)pk, (secret_key *)sk);
     pkm4_wipe(SIKEC_KEYPAIR_STACK);
+    return status;
 }
 
-void sikec_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    encapsulate((ciphertext *)ct, ss, (const sikec_public_key *)pk);
+int sikec_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    int status = encapsulate((ciphertext *)ct, ss, (const sikec_public_key *)pk);
     pkm4_wipe(SIKEC_ENCAPSULATE_STACK);
+    return status;
 }
 
 void sikec_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {

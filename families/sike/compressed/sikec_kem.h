@@ -10,8 +10,10 @@
 
 #include <stdint.h>
 
-void sikec_keypair(uint8_t *pk, uint8_t *sk);
-void sikec_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+/* These two return 0, or -1 if randombytes fails. */
+int sikec_keypair(uint8_t *pk, uint8_t *sk);
+int sikec_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+
 void sikec_decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
 
 #endif
