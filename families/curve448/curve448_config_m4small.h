@@ -18,6 +18,6 @@
 /* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
  */
 #define X448_STACK_BYTES 960
-#define ED448_STACK_BYTES 1472
+#define ED448_STACK_BYTES 1664
 
 #endif

@@ -19,6 +19,7 @@ extern "C" {
 #define ED448_SEED_BYTES 57
 #define ED448_PUBLIC_KEY_BYTES 57
 #define ED448_SECRET_KEY_BYTES (ED448_SEED_BYTES + ED448_PUBLIC_KEY_BYTES)
+#define ED448_EXPANDED_KEY_BYTES 175
 #define ED448_SIGNATURE_BYTES 114
 #define ED448_MAX_CONTEXT_BYTES 255
 #define ED448PH_DIGEST_BYTES 64
@@ -29,17 +30,24 @@ void ed448_keypair_from_seed(uint8_t public_key[ED448_PUBLIC_KEY_BYTES],
                              uint8_t secret_key[ED448_SECRET_KEY_BYTES],
                              const uint8_t seed[ED448_SEED_BYTES]);
 
-/* Returns 0, or -1 without writing anything if the context is too long.
- *
- * Two signatures with one nonce give the key away. So the secret key must be as
- * ed448_keypair_from_seed wrote it, never a seed joined to a public key from elsewhere; and the
- * message and the context, which are read twice, must not change during the call. */
+/* Returns 0, or -1 without writing anything if the context is too long. It also returns -1, with a
+ * signature of zeros, if the halves of the secret key do not belong together, or if the message or
+ * the context changes during the call. Checking the key takes half of its time. */
 int ed448_sign(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
                size_t message_size, const uint8_t *context, size_t context_size,
                const uint8_t secret_key[ED448_SECRET_KEY_BYTES]);
 
-/* Returns 0 if the signature is valid by the RFC's cofactored equation, and else -1. Its time
- * depends on its inputs, which are all taken to be public. */
+/* For a key that signs often. A secret key begins with its seed, and every seed is a key, so this
+ * returns 0. An expanded key is as secret as the seed, and may be stored. */
+int ed448_expand(uint8_t expanded[ED448_EXPANDED_KEY_BYTES], const uint8_t seed[ED448_SEED_BYTES]);
+
+/* As ed448_sign. It refuses an expanded key that has been damaged, which a checksum shows. */
+int ed448_sign_expanded(uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
+                        size_t message_size, const uint8_t *context, size_t context_size,
+                        const uint8_t expanded[ED448_EXPANDED_KEY_BYTES]);
+
+/* Returns 0 if the signature is valid by the RFC's cofactored equation and the public key is not of
+ * low order, and else -1. Its time depends on its inputs, which are all taken to be public. */
 int ed448_verify(const uint8_t signature[ED448_SIGNATURE_BYTES], const uint8_t *message,
                  size_t message_size, const uint8_t *context, size_t context_size,
                  const uint8_t public_key[ED448_PUBLIC_KEY_BYTES]);
@@ -71,6 +79,11 @@ int ed448_verify_final(ed448_verifier *verifier);
 int ed448ph_sign_digest(uint8_t signature[ED448_SIGNATURE_BYTES],
                         const uint8_t digest[ED448PH_DIGEST_BYTES], const uint8_t *context,
                         size_t context_size, const uint8_t secret_key[ED448_SECRET_KEY_BYTES]);
+
+int ed448ph_sign_digest_expanded(uint8_t signature[ED448_SIGNATURE_BYTES],
+                                 const uint8_t digest[ED448PH_DIGEST_BYTES], const uint8_t *context,
+                                 size_t context_size,
+                                 const uint8_t expanded[ED448_EXPANDED_KEY_BYTES]);
 
 int ed448ph_verify_digest(const uint8_t signature[ED448_SIGNATURE_BYTES],
                           const uint8_t digest[ED448PH_DIGEST_BYTES], const uint8_t *context,

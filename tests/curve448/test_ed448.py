@@ -1,5 +1,6 @@
 """Ed448 as a whole, on the virtual board."""
 
+import contextlib
 import random
 
 import curve448_model as model
@@ -123,7 +124,8 @@ def made_with(r, big_r, s, key):
 
 
 @pytest.mark.parametrize("name", ALL)
-def test_verification_is_cofactored(name):
+def test_verification_is_cofactored_but_refuses_a_key_of_low_order(name):
+    assert not accepts(library(ED448[name]), bytes(114), MESSAGE, bytes(57))
     for r, s in ((1234, 5678), (0, 5678), (1234, 0), (0, 0)):
         for first, second in zip(LOW_ORDER, LOW_ORDER[::-1], strict=True):
             big_r, key = (
@@ -131,7 +133,7 @@ def test_verification_is_cofactored(name):
             )
             signature = made_with(r, big_r, s, key)
             assert model.verify(signature, MESSAGE, key)
-            assert accepts(library(ED448[name]), signature, MESSAGE, key)
+            assert accepts(library(ED448[name]), signature, MESSAGE, key) == (s != 0)
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -147,9 +149,69 @@ def test_a_second_encoding_is_refused_where_the_equation_holds(name):
     for multiple in (1, 2, 4, 512):
         larger = valid[:57] + encoded(number(valid[57:]) + multiple * L, 57)
         assert not accepts(board, larger, MESSAGE, good)
-    neutral = encode_point(LOW_ORDER[0])
-    assert accepts(board, neutral + encoded(0, 57), MESSAGE, neutral)
-    assert not accepts(board, neutral + encoded(L, 57), MESSAGE, neutral)
+
+
+def expanded_key(board, seed, misalign=0):
+    assert board.call("ed448_expand", key := bytearray(175), seed, misalign=misalign).value == 0
+    return bytes(key)
+
+
+def is_refused(board, function, key):
+    signature = bytearray(b"?" * 114)
+    size = [] if function.startswith("ed448ph") else [64]
+    status = board.call(function, signature, bytes(64), *size, 0, 0, key).value
+    return status == -1 and not any(signature)
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_halves_that_do_not_belong_together_are_refused(name):
+    board = library(ED448[name])
+    _, secret = keypair(board, SEED)
+    others = [flipped(secret, bit) for bit in (0, 455, 456, 700, 904, 911)]
+    for key in [*others, SEED + bytes(57), bytes(114), b"\xff" * 114]:
+        assert is_refused(board, "ed448_sign", key)
+    assert is_refused(board, "ed448ph_sign_digest", others[2])
+    assert board.call("crypto_sign", bytearray(114), bytearray(4), 0, 0, others[2]).value == -1
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_an_expanded_key_gives_the_same_signatures(name):
+    board = library(ED448[name])
+    key, signature = expanded_key(board, SEED, misalign=1), bytearray(114)
+    for size in (0, 54, 55, 56, 111, 300):
+        message, context = bytes(range(150)) * 2, bytes(range(size // 2))
+        arguments = signature, message, size, context, len(context), key
+        assert board.call("ed448_sign_expanded", *arguments, misalign=3).value == 0
+        assert signature == model.sign(SEED, message[:size], context)
+    plain, (_, secret) = bytearray(114), keypair(board, SEED)
+    assert board.call("ed448ph_sign_digest", plain, bytes(64), 0, 0, secret).value == 0
+    assert board.call("ed448ph_sign_digest_expanded", signature, bytes(64), 0, 0, key).value == 0
+    assert signature == plain
+
+
+def test_a_damaged_expanded_key_is_refused(m4):
+    key, other = expanded_key(m4, SEED), expanded_key(m4, bytes(57))
+    damaged = [flipped(key, 8 * byte + byte % 8) for byte in range(len(key))]
+    for bad in [*damaged, key[:114] + other[114:], bytes(175), b"\xff" * 175]:
+        assert is_refused(m4, "ed448_sign_expanded", bad)
+    assert is_refused(m4, "ed448ph_sign_digest_expanded", damaged[120])
+
+
+@pytest.mark.parametrize(("argument", "offset"), [(1, 0), (1, 55), (1, 199), (3, 0), (3, 59)])
+def test_a_message_or_context_that_changes_is_refused(m4, argument, offset, monkeypatch):
+    """DMA changes it while the nonce's point is being worked out, between the two readings."""
+
+    @contextlib.contextmanager
+    def dma(board, _):
+        address = board.argument(argument) + offset
+        board.run(200_000)
+        board.write(address, b"!")
+        yield board.run
+
+    arguments = bytearray(b"?" * 114), bytearray(200), 200, bytearray(60), 60
+    key = expanded_key(m4, SEED)
+    monkeypatch.setattr(m4, "debugger", dma)
+    assert m4.call("ed448_sign_expanded", *arguments, key).value == -1 and not any(arguments[0])
 
 
 def test_points_off_the_curve_are_refused(m4):
@@ -223,8 +285,8 @@ def test_the_known_answers_are_those_of_cryptography():
 @pytest.mark.parametrize(
     ("name", "sign_cycles", "verify_cycles", "stack_bytes", "own_bytes", "flash_bytes"),
     [
-        ("m4", 640_000, 1_750_000, 5700, 45 * 1024, 56 * 1024),
-        ("m4small", 1_085_000, 2_480_000, 4800, 10 * 1024, 21 * 1024),
+        ("m4", 640_000, 1_750_000, 5700, 46 * 1024, 56 * 1024),
+        ("m4small", 1_085_000, 2_480_000, 4800, 10_752, 21 * 1024),
     ],
 )
 def test_limits(name, sign_cycles, verify_cycles, stack_bytes, own_bytes, flash_bytes):
@@ -235,7 +297,9 @@ def test_limits(name, sign_cycles, verify_cycles, stack_bytes, own_bytes, flash_
         key, secret = keypair(board, rng.randbytes(57))
         signing = board.call("crypto_sign", signed, length, MESSAGE, 59, secret)
         opening = board.call("crypto_sign_open", bytearray(59), length, signed, len(signed), key)
-        assert made.cycles < signing.cycles <= sign_cycles
+        arguments = bytearray(114), MESSAGE, 59, 0, 0, expanded_key(board, secret)
+        assert board.call("ed448_sign_expanded", *arguments).cycles <= sign_cycles
+        assert signing.cycles <= made.cycles + sign_cycles
         assert opening.value == 0 and opening.cycles <= verify_cycles
         assert max(made.stack, signing.stack, opening.stack) <= stack_bytes
     assert Builder(Config()).size(Folder(ROOT / ED448[name])).text <= own_bytes
