@@ -152,7 +152,8 @@ def test_a_second_encoding_is_refused_where_the_equation_holds(name):
 
 
 def expanded_key(board, seed, misalign=0):
-    assert board.call("ed448_expand", key := bytearray(175), seed, misalign=misalign).value == 0
+    key = bytearray(175)
+    assert board.call("ed448_expand", key, seed, misalign=misalign).value == 0
     return bytes(key)
 
 

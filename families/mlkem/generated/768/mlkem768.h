@@ -25,8 +25,8 @@ void mlkem768_keypair_from_seed(uint8_t *pk, uint8_t *sk, const uint8_t seed[64]
  * anything if pk fails the check below. */
 int mlkem768_encapsulate(uint8_t *ct, uint8_t ss[32], const uint8_t *pk, const uint8_t m[32]);
 
-/* ML-KEM.Decaps_internal. It encrypts the message again, and a ciphertext that is not the same gives
- * an unrelated secret, and no other sign. It does not check sk; mlkem768_check_secret_key does. */
+/* ML-KEM.Decaps_internal. It encrypts the message again, and a ciphertext that differs gives an
+ * unrelated secret, and no other sign. It does not check sk; mlkem768_check_secret_key does. */
 void mlkem768_decapsulate(uint8_t ss[32], const uint8_t *ct, const uint8_t *sk);
 
 /* The modulus check of section 7.2: 0 if every coefficient is below q, and else -1. */
