@@ -1,9 +1,10 @@
 """Runs the Makefile in a build folder of its own for each configuration."""
 
+import contextlib
 import functools
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from mupq.records import Size
 from mupq.targets import Target
 
 SYMMETRIC = Path("common/symmetric")
+API_CALLS = paths.SOURCES / "common/harness/api.c"
 
 
 def _from_environment(name: str, usual: str = "") -> Callable[[], str]:
@@ -98,6 +100,10 @@ def _staged(folder: Folder) -> Path:
     return Path(folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:]))
 
 
+def _make_name(folder: Folder) -> str:
+    return "_".join(_staged(folder).parts)
+
+
 @functools.cache
 def _make_options() -> list[str]:
     """The make 3.81 of macOS cannot keep the output of its jobs apart."""
@@ -158,7 +164,7 @@ class Builder:
         staged = _staged(folder)
         _link(self.root / staged, folder.path)
         _link(self.root / "mk", folder.top / "mk")
-        name = "_".join(staged.parts)
+        name = _make_name(folder)
         goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
         made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
         return made, [self.root / goal for goal in goals]
@@ -229,32 +235,55 @@ class Builder:
             own, linked = totals(archive), totals(elf)
         return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])
 
-    def objects(self, folder: Folder) -> dict[Path, bytes]:
-        """By source: the folder's own objects, and those of the common symmetric code."""
+    @contextlib.contextmanager
+    def objects(self, folder: Folder) -> Iterator[dict[Path, Path]]:
+        """By source: the folder's objects, those of the symmetric code, and that of API_CALLS."""
         with locked(self.root):
             self._build(folder, ["linked"])
-            return self._objects(folder)
+            calls = self.root / "obj" / "plain" / _staged(folder) / "harness" / "api.o"
+            yield self._objects(folder) | {API_CALLS: calls}
 
-    def _objects(self, folder: Folder) -> dict[Path, bytes]:
+    def _objects(self, folder: Folder) -> dict[Path, Path]:
         homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
         made = {
             source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
             for home, staged in homes.items()
             for source in sorted(home.iterdir())
         }
-        return {source: file.read_bytes() for source, file in made.items() if file.exists()}
+        return {source: file for source, file in made.items() if file.exists()}
+
+    def located(self, folder: Folder, name: str) -> Path:
+        """The user's own path of a file that a command of the folder's build names."""
+        path = self.root / name
+        for link, real in ((_staged(folder), folder.path), ("common", paths.SOURCES / "common")):
+            if path.is_relative_to(self.root / link):
+                path = real / path.relative_to(self.root / link)
+        return Path(os.path.normpath(path))
+
+    def image_from(self, folder: Folder, kind: str, libraries: Sequence[Path]) -> Image:
+        """With these archives or objects in place of the folder's own code."""
+        staged = {f"libraries/{k}{file.suffix}": file for k, file in enumerate(libraries)}
+        instead = {f"{_make_name(folder)}_SOURCES": "", "BOARD_LIBRARIES": " ".join(staged)}
+        with locked(self.root):
+            for name, file in staged.items():
+                _link(self.root / name, file)
+            made, files = self._try(folder, [kind], **instead)
+            self._judge(folder, made, files)
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
 
     def assembly(self, folder: Folder) -> tuple[Image, dict[Path, bytes]]:
         """An image of the folder without its C, and the objects of all assembly by source."""
         staged = _staged(folder)
         own = " ".join(str(staged / path.name) for path in sorted(folder.path.glob("*.[sS]")))
-        only = {f"{'_'.join(staged.parts)}_SOURCES": own}
+        only = {f"{_make_name(folder)}_SOURCES": own}
         with locked(self.root):
             made, files = self._try(folder, ["call"], **only)
             if missing := " ".join(sorted(build_failures.undefined(made.text))):
                 made, files = self._try(folder, ["call"], MISSING=missing, **only)
             self._judge(folder, made, files)
-            objects = {s: o for s, o in self._objects(folder).items() if s.suffix != ".c"}
+            objects = {
+                s: o.read_bytes() for s, o in self._objects(folder).items() if s.suffix != ".c"
+            }
             return Image(files[0].read_bytes(), self.config.cross_prefix, self.target), objects
 
     @functools.cached_property

@@ -1,11 +1,14 @@
 """Where pkm4's sources are, and where it may write."""
 
 import codecs
+import contextlib
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+from mupq.errors import Failure
 
 PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (PACKAGE / "sources").is_dir()
@@ -66,6 +69,23 @@ def read_limited(path: Path, limit: int) -> bytes | None:
                 return bytes(content)
             content += piece
     return None
+
+
+def write_tree(top: Path, files: Mapping[Path, bytes]) -> None:
+    """New files only. All of them are written or none, not even the directories above them."""
+    try:
+        with contextlib.ExitStack() as undo:
+            for path, content in ((top / name, content) for name, content in files.items()):
+                for parent in reversed(path.parents):
+                    if not parent.is_dir():
+                        parent.mkdir()
+                        undo.callback(parent.rmdir)
+                with path.open("xb") as file:
+                    undo.callback(path.unlink)
+                    file.write(content)
+            undo.pop_all()
+    except OSError as error:
+        raise Failure(f"cannot make {top}: {error.strerror}; nothing was created") from None
 
 
 def text_of(raw: bytes) -> str:

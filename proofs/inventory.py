@@ -20,7 +20,7 @@ Symbol = tuple[Path, str]  # with its source, since the sets of a family may sha
 @functools.cache
 def assembled(folder: Folder) -> tuple[Image, dict[str, Symbol]]:
     image, objects = Builder(Config(), console.note).assembly(folder)
-    names = {source.resolve(): units.read(source, code).defines for source, code in objects.items()}
+    names = {source.resolve(): units.symbols(code)[0] for source, code in objects.items()}
     return image, {name: (source, name) for source in names for name in names[source]}
 
 

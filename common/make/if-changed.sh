@@ -4,7 +4,7 @@
 # Runs COMMAND unless TARGET was made by the same command from the same bytes. Dates would miss an
 # older file moved into place, a link pointed elsewhere and a changed flag. Besides INPUTS, the
 # files that the compiler lists in TARGET.d and the assembler in TARGET.as.d count; and so does
-# $STAMP, for what the command line does not show.
+# $STAMP, for what the command line does not show. TARGET.command gets the command, a word a line.
 set -euf
 target=$1 inputs=$2
 shift 2
@@ -20,7 +20,7 @@ describe() {
     now=$*
 }
 
-if [ -f "$target" ] && [ -f "$target.stamp" ] && { read -r listed && read -r was; } <"$target.stamp"; then
+if [ -f "$target" ] && [ -f "$target.command" ] && { read -r listed && read -r was; } 2>/dev/null <"$target.stamp"; then
     describe "$@"
     [ "$now" != "$was" ] || exit 0
 fi
@@ -28,6 +28,7 @@ fi
 mkdir -p "${target%/*}"
 rm -f "$target" "$target.d" "$target.as.d"
 : >"$target.stamp"
+printf '%s\n' "$@" >"$target.command"
 if [ -n "${QUIET:-}" ]; then printf '  %s\n' "$target"; else printf '%s\n' "$*"; fi
 "$@" || { rm -f "$target"; exit 1; }
 

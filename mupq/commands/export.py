@@ -1,15 +1,20 @@
 """Copies folders into one self-contained source tree for your own firmware, with a CMakeLists.txt
-that builds a static library."""
+and a Makefile that build a static library. The tree is written only after it has been built, and
+has given a known answer of each scheme on the virtual board."""
 
 import argparse
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mupq import console, workbench
+from mupq import console, paths, workbench
+from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.errors import Failure, UsageError
-from mupq.export import plan, tree
+from mupq.export import headers, plan, trial
+from mupq.export.tree import Tree
+
+PLACEHOLDER = b"NO SECURITY"  # as the sources of `pkm4 new` say of themselves
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,31 +23,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--to", type=Path, required=True, metavar="DIR", help="a new or empty directory")
 
 
+def _code(source: Path) -> bytes:
+    return b"".join(headers.COMMENT.sub(b"", paths.text_of(source.read_bytes()).encode()).split())
+
+
+def _check(folder: Folder, builder: Builder) -> None:
+    if isinstance(folder, workbench.Directory):
+        raise UsageError(f"{folder.path} is not <primitive>/<scheme>/<implementation>")
+    if not folder.is_portable and folder.processor != (processor := builder.target.processor):
+        raise UsageError(
+            f"{folder} is not for the {processor.title}, so it cannot be exported; "
+            "copy it with `cp -rL`, or export the scheme's ref folder"
+        )
+    (placeholder,) = (paths.PACKAGE / "templates" / folder.primitive).glob("*.c")
+    if _code(placeholder) in map(_code, filter(Path.is_file, folder.path.glob("*.c"))):
+        raise Failure(f"{folder} is still the placeholder of `pkm4 new`, which has no security")
+
+
 def _warnings(folder: Folder) -> Iterator[str]:
     for about in (folder.about(), folder.shipped_scheme()):
         if not about.deployable or "broken" in about.security:
             yield f"do not deploy {folder.scheme}; its security: {about.security or 'not stated'}"
             break
-    if (folder.path / "config.mk").exists():
-        yield f"the flags in the config.mk of {folder} are not exported; add them to CMakeLists.txt"
+    for source in folder.path.glob("*.c"):
+        if source.is_file() and PLACEHOLDER in source.read_bytes():
+            yield f"do not deploy {folder.scheme}; {source.name} says that it has no security"
 
 
 def run(options: argparse.Namespace) -> int:
     folders = list(dict.fromkeys(map(workbench.find, options.folders)))
+    builder = Builder(Config(opencm3=""), console.note)
     for folder in folders:
-        if isinstance(folder, workbench.Directory):
-            raise UsageError(f"{folder.path} is not <primitive>/<scheme>/<implementation>")
+        _check(folder, builder)
     if os.path.lexists(options.to) and (not options.to.is_dir() or any(options.to.iterdir())):
         raise UsageError(f"{options.to} exists already; name a new or empty directory")
-    files = dict(tree.files(plan.make(folders)))
-    try:
-        for name, content in files.items():
-            (options.to / name).parent.mkdir(parents=True, exist_ok=True)
-            with (options.to / name).open("xb") as file:
-                file.write(content)
-    except OSError as error:
-        raise Failure(f"cannot write {error.filename or options.to}: {error.strerror}") from None
+    tree = Tree(builder, plan.make(builder, folders))
+    trial.run(builder, tree)
+    paths.write_tree(options.to, tree.files)
     for warning in (text for folder in folders for text in _warnings(folder)):
         console.note(f"warning: {warning}")
-    console.say(f"Wrote {len(files)} files to {options.to}; its README.md says how to build them")
+    console.say("The tree builds, and gives a known answer of each scheme on the virtual board")
+    console.say(f"Wrote {len(tree.files)} files to {options.to}; see its README.md")
     return 0

@@ -2,38 +2,18 @@
 implementation or, if there is none, as a placeholder that passes the tests but is not secure."""
 
 import argparse
-import contextlib
 import shlex
-import shutil
 from pathlib import Path
 
 from mupq import build_failures, console, paths
 from mupq.catalog import Folder, is_foreign
-from mupq.errors import Failure, UsageError
+from mupq.errors import UsageError
 from mupq.records import OPERATIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     path = "the folder to create, such as crypto_kem/myscheme/ref"
     parser.add_argument("folder", type=Path, metavar="PRIMITIVE/SCHEME/IMPLEMENTATION", help=path)
-
-
-def _copy(source: Path, path: Path) -> None:
-    """All of it or nothing, not even the folders above it."""
-    missing = [parent for parent in path.parents if not parent.exists()]
-    try:
-        path.mkdir(parents=True)
-        for file in filter(Path.is_file, source.iterdir()):
-            shutil.copyfile(file, path / file.name)
-    except BaseException as error:
-        if not isinstance(error, FileExistsError):
-            shutil.rmtree(path, ignore_errors=True)
-        for parent in missing:
-            with contextlib.suppress(OSError):
-                parent.rmdir()
-        if isinstance(error, OSError):
-            raise Failure(f"cannot make {path}: {error.strerror}; nothing was created") from None
-        raise
 
 
 def run(options: argparse.Namespace) -> int:
@@ -60,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
     reference = folder.reference()
     source = reference.path if reference else paths.PACKAGE / "templates" / folder.primitive
     build_failures.check_links(source)
-    _copy(source, path)
+    paths.write_tree(path, {Path(f.name): f.read_bytes() for f in source.iterdir() if f.is_file()})
     console.say(f"Made {path} from {reference or 'a placeholder that has no security'}. Next:")
     command = "pkm4 test" if paths.INSTALLED else "python3 test.py"
     console.say(f"    {command} {shlex.quote(str(path))}")

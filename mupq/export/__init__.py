@@ -1,2 +1,2 @@
-"""Folders as one source tree for a product: units are read from a build, a plan chooses among
-them, and the tree lays them out."""
+"""Folders as one source tree for a product. Units are read from the build that the tests run, a
+plan chooses among them, the tree lays them out, and a trial builds and runs that tree."""

@@ -1,19 +1,24 @@
-"""Chooses the units that some folders need, and refuses folders that cannot link together."""
+"""Chooses the units that some folders need and the names of their symbols, and refuses folders
+that cannot be exported or cannot link together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import contextlib
+import functools
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mupq import console, paths
-from mupq.build import Builder, Config
+from mupq import paths
+from mupq.build import API_CALLS, Builder
 from mupq.catalog import Folder
 from mupq.errors import Failure, Unfit, UsageError
-from mupq.export import units
+from mupq.export import headers, units
+from mupq.export.headers import Header
 from mupq.export.units import COMMON, Unit
 
 PUBLIC = b'extern "C"'  # marks a header that is meant for callers
+PREFIX = "pkm4_"
 NIST_NAMES = "api.c"
-PORTABLE_KECCAK = COMMON / "symmetric" / "keccak_portable.c"
+RANDOM = "PQCLEAN_randombytes"
 
 
 @dataclass
@@ -21,50 +26,92 @@ class Part:
     """A folder's share of the export."""
 
     folder: Folder
-    units: list[Unit]
+    units: list[Unit]  # that the tree compiles for it
+    calls: Unit  # the harness's calls of NIST's functions
+    headers: list[Header]  # its own, for callers
+    api: Header | None  # None if it does without NIST's names
     needs_fpu: bool
-    has_nist_names: bool = True
-    files: set[Path] = field(default_factory=set)
+    files: frozenset[Path] = frozenset()  # also of the units that another part compiles
+    nist_names: Unit | None = None  # if they are left out
 
     @property
     def name(self) -> str:
         return paths.safe_name(self.folder.scheme)
 
     @property
-    def headers(self) -> list[Path]:
-        own = sorted(self.folder.path.glob("*.h"))
-        return [file for file in own if file.name != "api.h" and PUBLIC in file.read_bytes()]
+    def interface(self) -> list[Header]:
+        return [*self.headers, self.api] if self.api else self.headers
+
+    @property
+    def public(self) -> set[str]:
+        own = {name for h in self.interface for name, file in h.functions.items() if file == h.path}
+        return own | self.calls.needs if self.api else own
 
 
 @dataclass(frozen=True)
 class Plan:
     parts: list[Part]
     common: list[Unit]
-    is_portable: bool
     needs: list[str]  # of the firmware and its C library
 
+    @property
+    def is_portable(self) -> bool:
+        return all(part.folder.is_portable for part in self.parts)
 
-def _needs_fpu(folder: Folder) -> bool:
+    @functools.cached_property
+    def defines(self) -> set[str]:
+        every = [*self.common, *(unit for part in self.parts for unit in part.units)]
+        return {name for unit in every for name in unit.defines}
+
+    @functools.cached_property
+    def renamed(self) -> dict[str, str]:
+        private = self.defines.difference(*(part.public for part in self.parts))
+        return {name: PREFIX + name for name in sorted(private) if not name.startswith(PREFIX)}
+
+
+def _units(builder: Builder, folder: Folder) -> dict[Path, Unit]:
+    locate = functools.partial(builder.located, folder)
+    with builder.objects(folder) as made:
+        return {source: units.read(source, file, locate) for source, file in made.items()}
+
+
+def _read(builder: Builder, folder: Folder) -> tuple[Part, dict[Path, Unit]]:
+    """Also gives the units of the common code. The tree must serve both floating-point ABIs."""
+    found, needs_fpu = _units(builder, folder), False
     try:
-        Builder(Config(float_abi="soft", opencm3="")).objects(folder)
+        soft = _units(Builder(replace(builder.config, float_abi="soft")), folder)
+        found = {source: unit.joined(soft[source]) for source, unit in found.items()}
     except Unfit:
-        return True
-    return False
+        needs_fpu = True
+    calls = found.pop(API_CALLS)
+    own = [found.pop(source) for source in list(found) if source.parent == folder.path]
+    compiler = [builder.config.compiler, *builder.toolchain[1], *own[0].flags.arguments]
+    marked = []
+    for file in sorted(folder.path.glob("*.h")):
+        is_own = file.name != "api.h" and not (COMMON / file.name).exists()
+        if is_own and PUBLIC in file.read_bytes():
+            with contextlib.suppress(Failure):  # no caller could include it
+                marked.append(headers.read(file, compiler))
+    api = headers.read(folder.path / "api.h", compiler)
+    return Part(folder, own, calls, marked, api, needs_fpu), found
 
 
 def _share_out_nist_names(parts: Sequence[Part]) -> None:
     """Of several schemes of one kind, those that have a header of their own do without them."""
     for part in parts:
         rivals = [other for other in parts if other.folder.primitive == part.folder.primitive]
-        if len(rivals) > 1 and part.headers:
-            part.units = [unit for unit in part.units if unit.source.name != NIST_NAMES]
-            part.has_nist_names = False
+        names = next((unit for unit in part.units if unit.source.name == NIST_NAMES), None)
+        if len(rivals) > 1 and part.headers and names:
+            part.units.remove(names)
+            part.api, part.nist_names = None, names
 
 
 def _keep_each_once(parts: Sequence[Part]) -> None:
     seen, owners = set(), dict[str, Folder]()
     for part in parts:
-        part.files = {file for unit in part.units for file in unit.files}
+        part.files = part.files.union(
+            *(u.files for u in part.units), *(h.files for h in part.interface)
+        )
         part.units = [unit for unit in part.units if unit.identity not in seen]
         seen |= {unit.identity for unit in part.units}
         for symbol in sorted(name for unit in part.units for name in unit.defines):
@@ -74,25 +121,20 @@ def _keep_each_once(parts: Sequence[Part]) -> None:
                 )
 
 
-def _resolve(own: Sequence[Unit], library: Sequence[Unit]) -> tuple[list[Unit], list[str]]:
+def _resolve(
+    own: Sequence[Unit], declared: Collection[str], library: Collection[Unit]
+) -> tuple[list[Unit], list[str]]:
     """As a linker does: the library's units that are reached, and the names that are left."""
     taken = list(own)
     while True:
-        needs = {n for u in taken for n in u.needs} - {n for u in taken for n in u.defines}
-        if not (more := [unit for unit in library if unit.defines & needs]):
+        defines = {name for unit in taken for name in unit.defines}
+        needs = {name for unit in taken for name in unit.needs} - defines
+        if not (more := [u for u in library if u.defines & ({*needs, *declared} - defines)]):
             return sorted(taken[len(own) :], key=lambda unit: unit.source), sorted(needs)
         taken += more
 
 
-def _portable(common: Sequence[Unit]) -> list[Unit]:
-    """The C files have a portable branch of their own, but for Keccak's."""
-    keccak = [unit for unit in common if unit.source.name.startswith("keccak_")]
-    kept = [unit for unit in common if unit not in keccak and unit.source.suffix == ".c"]
-    return kept + [Unit(PORTABLE_KECCAK, units.closure(PORTABLE_KECCAK))] * bool(keccak)
-
-
-def make(folders: Sequence[Folder]) -> Plan:
-    builder = Builder(Config(opencm3=""), console.note)
+def make(builder: Builder, folders: Sequence[Folder]) -> Plan:
     parts, library = list[Part](), dict[Path, Unit]()
     for folder in folders:
         if twin := next((p.folder for p in parts if p.folder.scheme == folder.scheme), None):
@@ -100,14 +142,12 @@ def make(folders: Sequence[Folder]) -> Plan:
                 f"{twin} and {folder} cannot link together: they implement the same scheme"
             )
         try:
-            read = [units.read(*one) for one in builder.objects(folder).items()]
+            part, library = _read(builder, folder)
         except Failure as failure:
             raise Failure(f"{folder}: {failure}") from None
-        library |= {unit.source: unit for unit in read if unit.source.parent != folder.path}
-        own = [unit for unit in read if unit.source.parent == folder.path]
-        parts.append(Part(folder, own, _needs_fpu(folder)))
+        parts.append(part)
     _share_out_nist_names(parts)
     _keep_each_once(parts)
-    common, needs = _resolve([unit for part in parts for unit in part.units], [*library.values()])
-    is_portable = all(folder.is_portable for folder in folders)
-    return Plan(parts, _portable(common) if is_portable else common, is_portable, needs)
+    own = [unit for part in parts for unit in part.units]
+    declared = {name for part in parts for header in part.interface for name in header.functions}
+    return Plan(parts, *_resolve(own, declared, library.values()))

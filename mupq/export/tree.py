@@ -1,18 +1,34 @@
-"""Lays a plan out as files: the sources, a CMakeLists.txt and a README."""
+"""Lays a plan out as files: the sources, the public headers, the build files and a README.
 
-from collections.abc import Iterator
+Every source starts by including its macros and the new names of the symbols, so that no build
+system can leave them out."""
+
+import os
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
 
 from mupq import digests, paths, store, version
-from mupq.catalog import Folder
+from mupq.build import Builder
 from mupq.errors import Failure
-from mupq.export import units
-from mupq.export.plan import Part, Plan
-from mupq.export.units import COMMON
+from mupq.export import headers, units
+from mupq.export.headers import Header
+from mupq.export.plan import RANDOM, Part, Plan
+from mupq.export.units import COMMON, Flags, Unit
 from mupq.report import as_markdown, remarks
 from mupq.report.results import Result, collect
+
+PUBLIC, SHARED, NAMES = Path("include"), Path("src/shared"), Path("common/pkm4_names.h")
+PORTABLE_KECCAK = COMMON / "symmetric" / "keccak_portable.c"
+TUNED = "PKM4_SYMMETRIC_M4"  # selects the assembly of the hash functions
+NO_EXECUTABLE_STACK = b'#elif defined(__linux__)\n    .section .note.GNU-stack, "", %progbits\n'
+LICENCE_LINE = re.compile(rb"(\xef\xbb\xbf)?(?P<kept>(/\* SPDX[^\n]*\*/\r?\n)?)")
+INLINE_ASSEMBLY = re.compile(rb'\b_*asm_*\b[\w\s]*\((?:"(?:\\.|[^"\\\n])*"|[^";])*;')
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -21,67 +37,207 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-TEMPLATES.filters["text"] = as_markdown.escape
+TEMPLATES.filters |= {
+    "text": as_markdown.escape,
+    "make": lambda word: shlex.quote(str(word)).replace("$", "$$").replace("#", r"\#"),
+    "cmake": lambda word: re.sub(r'([\\"$;])', r"\\\1", str(word)).join('""'),
+}
 
 
-def _own_files(part: Part) -> list[Path]:
-    api = units.closure(part.folder.path / "api.h") if part.has_nist_names else ()
-    notices = (file for file in part.folder.path.iterdir() if file.name.startswith("LICEN"))
-    return sorted({*part.files, *part.headers, *api, *filter(Path.is_file, notices)})
+@dataclass(frozen=True)
+class Group:
+    """Sources that are compiled alike."""
+
+    sources: list[Path]
+    directories: tuple[Path, ...]
+    options: list[str]
 
 
-def _places(plan: Plan) -> dict[Path, Path]:
-    """A file is shared only if every folder that has its name has the same text, so that an
-    include finds what it found in the folder."""
-    owners = [(file, part) for part in plan.parts for file in _own_files(part)]
-    texts: dict[str, list[bytes]] = {}
-    for file, part in owners:
-        if file.parent == part.folder.path:
-            texts.setdefault(file.name, []).append(file.read_bytes())
-    places = {f: f.relative_to(paths.SOURCES) for unit in plan.common for f in unit.files}
-    for file, part in owners:
-        if file.is_relative_to(COMMON):
-            places[file] = file.relative_to(paths.SOURCES)
-        elif not file.is_relative_to(part.folder.path):
-            raise Failure(f"{part.folder} includes {file}, which is outside the folder")
-        else:
-            name, same = file.relative_to(part.folder.path), texts.get(file.name, [])
-            is_alike = len(set(same)) == 1 and not (COMMON / name).exists()
-            home = "src/shared" if is_alike and len(same) > 1 else f"src/{part.name}"
-            places[file] = Path("include" if is_alike and file in part.headers else home, name)
-    return places
+def _rendered(template: str, **facts: object) -> bytes:
+    return os.fsencode(TEMPLATES.get_template(f"{template}.jinja").render(facts))
 
 
-def _figures(folder: Folder) -> Result | None:
-    """Those of benchmarks.md, if they are of this very code."""
-    name = folder.primitive, folder.scheme, folder.implementation
-    known = (result for result in collect(store.shipped(paths.SOURCES)) if result.folder == name)
-    digest = digests.source_digest(folder)
-    return next((result for result in known if result.conditions.source_digest == digest), None)
+def _at_top(text: bytes, lines: bytes) -> bytes:
+    return LICENCE_LINE.sub(lambda found: found["kept"] + lines, text, count=1)
 
 
-def _nist_headers(plan: Plan) -> dict[str, Part]:
-    having = [part for part in plan.parts if part.has_nist_names]
-    return {f"{part.folder.primitive if len(having) > 1 else 'api'}.h": part for part in having}
+def _figures(builder: Builder, part: Part) -> Result | None:
+    """Those of benchmarks.md, if they are of this very code with these very flags."""
+    folder = part.folder
+    now = digests.source_digest(folder), digests.common_digest(builder.target), builder.toolchain[1]
+    for result in collect(store.shipped(paths.SOURCES)):
+        then = result.conditions
+        is_its = result.folder == (folder.primitive, folder.scheme, folder.implementation)
+        if is_its and (then.source_digest, then.common_digest, then.flags) == now:
+            return result
+    return None
 
 
-def files(plan: Plan) -> Iterator[tuple[Path, bytes]]:
-    places, nist = _places(plan), _nist_headers(plan)
-    yield from {place: file.read_bytes() for file, place in places.items()}.items()
-    for licence in (paths.SOURCES / "LICENSE", *(paths.SOURCES / "LICENSES").iterdir()):
-        yield licence.relative_to(paths.SOURCES), licence.read_bytes()
-    for name, part in nist.items():
-        text = TEMPLATES.get_template("nist.h.jinja").render(api=places[part.folder.path / "api.h"])
-        yield Path("include", name), text.encode()
-    figures = [result for part in plan.parts if (result := _figures(part.folder))]
-    facts = {
-        "plan": plan,
-        "places": places,
-        "nist": {part.name: name for name, part in nist.items()},
-        "has_shared": any(place.parent == Path("src/shared") for place in places.values()),
-        "figures": figures,
-        "conditions": figures and remarks.describe(figures[0].setting),
-        "version": version.described(),
-    }
-    for name in ("CMakeLists.txt", "README.md", "cortex-m4.cmake"):
-        yield Path(name), TEMPLATES.get_template(f"{name}.jinja").render(facts).encode()
+class Tree:
+    def __init__(self, builder: Builder, plan: Plan) -> None:
+        self.plan, self.files, self.groups = plan, dict[Path, bytes](), list[Group]()
+        self._shared = self._shared_names()
+        self._add_common()
+        for part in plan.parts:
+            self._add_part(part)
+        having = [part for part in plan.parts if part.api]
+        nist = {p.name: f"{p.folder.primitive if len(having) > 1 else 'api'}.h" for p in having}
+        for part in plan.parts:
+            for header in part.interface:
+                self._publish(part, header, nist[part.name] if header is part.api else "")
+        if RANDOM in plan.needs:
+            self._forward("randombytes.h", self._copy(COMMON / "randombytes.h"))
+        for licence in (paths.SOURCES / "LICENSE", *(paths.SOURCES / "LICENSES").iterdir()):
+            self.files[licence.relative_to(paths.SOURCES)] = licence.read_bytes()
+        figures = [result for part in plan.parts if (result := _figures(builder, part))]
+        facts = {
+            "plan": plan,
+            "groups": self.groups,
+            "level": builder.toolchain[1][0],
+            "nist": nist,
+            "figures": figures,
+            "conditions": figures and remarks.describe(figures[0].setting),
+            "version": version.described(),
+        }
+        for name in ("CMakeLists.txt", "Makefile", "README.md", "cortex-m4.cmake"):
+            self.files[Path(name)] = _rendered(name, **facts)
+
+    def _shared_names(self) -> set[str]:
+        """A file is shared only if every folder that has its name has the same text, so that an
+        include finds what it found in the folder. Callers must find all that they include."""
+        texts: dict[str, list[bytes]] = {}
+        for part in self.plan.parts:
+            for file in part.files:
+                texts.setdefault(file.name, []).append(file.read_bytes())
+        apart = {f.name for p in self.plan.parts for h in p.interface for f in h.files}
+        for part in self.plan.parts:
+            own = [file for file in part.files if not file.is_relative_to(COMMON)]
+            if any(f.parent != part.folder.path or (COMMON / f.name).exists() for f in own):
+                apart |= {file.name for file in own}
+        alike = {name for name, some in texts.items() if len(some) > 1 and len(set(some)) == 1}
+        return {name for name in alike - apart if not name.endswith(".s")}
+
+    def _place(self, path: Path, part: Part | None) -> Path:
+        """What a folder includes from outside itself keeps its place relative to the folder."""
+        if not part or path.is_relative_to(COMMON):
+            return path.relative_to(paths.SOURCES)
+        if any(path == header.path for header in part.headers):
+            return PUBLIC / path.name
+        if path.name in self._shared and path in part.files:
+            return SHARED / path.name
+        own = (file.parent for file in part.files if not file.is_relative_to(COMMON))
+        inner = Path(os.path.relpath(path, os.path.commonpath([part.folder.path, *own])))
+        return Path("src", part.name, inner)
+
+    def _with_new_names(self, text: bytes) -> bytes:
+        def renamed(word: re.Match[bytes]) -> bytes:
+            return self.plan.renamed.get(name := word[0].decode(), name).encode()
+
+        return re.sub(rb"(?:(?<=\\[nt])|(?<![\w.\\]))[A-Za-z_]\w*(?![\w.])", renamed, text)
+
+    def _copy(self, file: Path, part: Part | None = None) -> Path:
+        """Symbols are renamed here only where no macro reaches: in text for the assembler."""
+        place, text = self._place(file, part), file.read_bytes()
+        if file.suffix in (".c", ".h"):
+            text = INLINE_ASSEMBLY.sub(lambda found: self._with_new_names(found[0]), text)
+        elif file.suffix in (".s", ".i", ".inc"):
+            text = self._with_new_names(text)
+        declared = (
+            pair for p in self.plan.parts for h in p.interface for pair in h.functions.items()
+        )
+        absent = {name for name, home in declared if home.name == file.name}
+        text = headers.without(text, absent - self.plan.defines - {*self.plan.needs, RANDOM})
+        if place.parent == PUBLIC and self.files.get(place, text) != text:
+            raise Failure(f"two of the folders have different public headers called {file.name}")
+        self.files.setdefault(place, text)
+        return place
+
+    def _add_units(self, some: Sequence[Unit], part: Part | None, home: Path) -> None:
+        """Units with the same flags share a header of macros, which lies in `home`."""
+        for number, flags in enumerate(dict.fromkeys(unit.flags for unit in some)):
+            settings = home / f"pkm4_{'scheme' if part else 'common'}{number or ''}.h"
+            self.files[settings] = _rendered(
+                "settings.h",
+                home=home,
+                macros=flags.macros,
+                is_portable=self.plan.is_portable,
+                tuned=TUNED,
+                includes=[
+                    os.path.relpath(file, home)
+                    for file in (NAMES, *(self._place(file, part) for file in flags.first))
+                ],
+            )
+            alike = [unit for unit in some if unit.flags == flags]
+            sources = [self._source(unit, part, home, settings.name) for unit in alike]
+            _, *options = flags.options  # the level of optimisation comes first
+            self.groups.append(Group(sources, self._directories(flags, part), options))
+
+    def _source(self, unit: Unit, part: Part | None, home: Path, settings: str) -> Path:
+        place, line = self._place(unit.source, part), f'#include "{settings}"\n'.encode()
+        compiled = Counter(u.source.name for one in self.plan.parts for u in one.units)
+        if part and place.parent == SHARED and compiled[place.name] > 1:
+            # A build system compiles a file only once, so each scheme needs one of its own.
+            stub = _rendered("shared.c", scheme=part.name, settings=settings, name=place.name)
+            self.files[home / place.name] = stub
+            return home / place.name
+        if place.suffix != ".s":
+            self.files[place] = _at_top(self.files[place], line)
+        return place
+
+    def _directories(self, flags: Flags, part: Part | None) -> tuple[Path, ...]:
+        places = [self._place(directory, part) for directory in flags.directories]
+        if part:
+            places += SHARED, PUBLIC
+        inside = (place for place in places if ".." not in place.parts)
+        return tuple(p for p in inside if any(p in file.parents for file in self.files))
+
+    def _add_common(self) -> None:
+        """Portable folders get the Cortex-M4's hash functions there, and plain C elsewhere."""
+        self.files[NAMES] = _rendered("names.h", names=self.plan.renamed)
+        common = list(self.plan.common)
+        if self.plan.is_portable and any(u.source.name.startswith("keccak_") for u in common):
+            files = units.closure([PORTABLE_KECCAK], ())
+            common.append(Unit(PORTABLE_KECCAK, common[0].flags, files))
+        for file in sorted(file for unit in common for file in unit.files):
+            self._copy(file)
+        for source in (unit.source for unit in common if self.plan.is_portable):
+            if source.suffix == ".S" or source.name.startswith("keccak_"):
+                test = "ifndef" if source == PORTABLE_KECCAK else "ifdef"
+                other = NO_EXECUTABLE_STACK if source.suffix == ".S" else b""
+                text = _at_top(source.read_bytes(), f"#{test} {TUNED}\n".encode())
+                self.files[self._place(source, None)] = text + other + b"#endif\n"
+        self._add_units(common, None, Path("common/symmetric"))
+
+    def _add_part(self, part: Part) -> None:
+        notices = (f for f in part.folder.path.glob("LICEN*") if f.is_file())
+        for file in sorted({*part.files, *notices}):
+            self._copy(file, part)
+        self._add_units(part.units, part, self._place(part.folder.path, part))
+
+    def _forward(self, name: str, place: Path, macros: Iterable[object] = ()) -> None:
+        if PUBLIC / name != place:
+            header = os.path.relpath(place, (PUBLIC / name).parent)
+            self.files[PUBLIC / name] = _rendered("public.h", macros=macros, header=header)
+
+    def _macros(self, part: Part, files: Iterable[Path], header: Header) -> list[object]:
+        """Those with which the folder was compiled, as far as these files use them."""
+        code = b" ".join(headers.COMMENT.sub(b"", file.read_bytes()) for file in files)
+        words = set(re.findall(r"\w+", code.decode(errors="replace")))
+        words |= {name for name, file in header.functions.items() if file in files}
+        every = (*part.calls.flags.macros, *self.plan.renamed.items())
+        return [(name, text) for name, text in every if name.partition("(")[0] in words]
+
+    def _publish(self, part: Part, header: Header, nist_name: str) -> None:
+        """Of the files that a public header includes, only those that it would not find beside
+        itself get a name in the public directory."""
+        own = [file for file in header.files if not file.is_relative_to(COMMON)]
+        place, macros = self._place(header.path, part), self._macros(part, own, header)
+        if nist_name:
+            self._forward(nist_name, place, macros)
+        elif macros:
+            self.files[place] = _at_top(self.files[place], _rendered("macros.h", macros=macros))
+        for file in header.files:
+            for name, found in units.includes(file, part.calls.flags.directories):
+                beside = Path(os.path.normpath(self._place(file, part).parent / name))
+                if found in header.files and beside != (place := self._place(found, part)):
+                    self._forward(name, place, self._macros(part, [found], header))

@@ -64,7 +64,8 @@ def test_soft_float_refuses_a_folder_that_needs_the_fpu():
 
 @pytest.mark.parametrize("folder", TUNED, ids=str)
 def test_assembly_has_no_absolute_address(folder):
-    objects = Builder(Config()).objects(folder)
+    with Builder(Config()).objects(folder) as files:
+        objects = {source: file.read_bytes() for source, file in files.items()}
     assembled = [source for source in objects if source.suffix == ".S"]
     assert any(source.parent == folder.path for source in assembled)
     for source in assembled:
