@@ -217,9 +217,9 @@ def test_all_that_a_folder_was_tested_with_is_exported(tmp_path):
 
 
 FAULTS = {
-    "it does not build": '_Static_assert(sizeof __FILE__ == sizeof "crypto_kem/mine/m4/kem.c", "");',
+    "it does not build": '_Static_assert(sizeof __FILE__ > sizeof "src/mine/kem.c", "");',
     "differs from that of the folder": "ss[0] = __LINE__;",
-    "cannot be given the prefix": r"""__asm__(".irp x, a\n.global made_\\x\nmade_\\x:\n.endr");""",
+    "cannot be given the prefix": r"""__asm__(".irp x, a\n.global n\\x\n.set n\\x, 1\n.endr");""",
 }
 
 
