@@ -1,3 +1,3 @@
-from mupq.launch import launch
+from mupq.commands.launch import launch
 
 launch()

@@ -43,7 +43,7 @@ SUPERVISING = (
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
-    from mupq import version
+    from mupq.system import version
 
     listing = "".join(f"  {name:13}{purpose}\n" for name, purpose in COMMANDS.items())
     parser = argparse.ArgumentParser(
@@ -69,7 +69,7 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
     # Ctrl-C waits for the imports, some of which would turn it into an error of their own.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        from mupq import process
+        from mupq.system import process
 
         name = _chosen_command(arguments)
         command = importlib.import_module(ELSEWHERE.get(name, f"mupq.commands.{name}"))
@@ -90,7 +90,7 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
 
 
 def _complain(text: str) -> None:
-    from mupq import console  # not before Ctrl-C is caught, as it takes a while to load
+    from mupq.system import console  # not before Ctrl-C is caught, as it takes a while to load
 
     with contextlib.suppress(OSError):
         console.note(text)

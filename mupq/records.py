@@ -6,24 +6,13 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import force_setattr
 
-from mupq import targets
-from mupq.primitives import PRIMITIVES
+from mupq.catalog import targets
+from mupq.catalog.primitives import OPERATIONS
+from mupq.catalog.published import Count, Cycles, Published
 
 FORMAT = 1
-OPERATIONS = {name: tuple(primitive.operations) for name, primitive in PRIMITIVES.items()}
-MOST_CYCLES = 1 << 53  # twelve years at 24 MHz; a counter that ran backwards gives more
 
 Primitive = str  # a key of PRIMITIVES
-Count = Annotated[int, Meta(ge=0, le=MOST_CYCLES)]
-Cycles = Annotated[int, Meta(gt=0, le=MOST_CYCLES)]
-
-
-class Published(Struct, frozen=True, omit_defaults=True):
-    source: str
-    cycles: dict[str, Cycles] = {}
-    stack: Count | None = None
-    board: str = targets.USUAL_BOARD
-    flash: Count | None = None
 
 
 class Conditions(Struct, frozen=True):

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mupq import catalog, checkout, console, targets
+from mupq import catalog
 from mupq.board import Library
-from mupq.build import Builder, Config
-from mupq.catalog import Folder
+from mupq.build import Builder, Config, checkout
+from mupq.catalog import Folder, targets
+from mupq.catalog.primitives import OPERATIONS
 from mupq.errors import UsageError
 from mupq.platforms import registry
 from mupq.platforms.registry import Entry
-from mupq.records import OPERATIONS
+from mupq.system import console
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import itertools
 
-from mupq.image import Image
+from mupq.build.image import Image
 from proofs.claim import Claim, Proof
 from proofs.errors import Unproved
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mupq.image import Image
+from mupq.build.image import Image
 from proofs.buffers import Buffer, read_number
 from proofs.errors import Unproved
 from proofs.forms import Form

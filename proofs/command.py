@@ -9,12 +9,13 @@ import textwrap
 import traceback
 from collections.abc import Iterator
 
-from mupq import console, paths, workbench
+from mupq import workbench
 from mupq.build import Builder, Config
+from mupq.build.image import Image
 from mupq.catalog import LONGEST_TOML, Folder
 from mupq.commands.options import whole_number
 from mupq.errors import Failure, UsageError
-from mupq.image import Image
+from mupq.system import console, paths
 from proofs import checking, claims, inventory
 from proofs.claim import Claim
 

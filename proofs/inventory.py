@@ -6,11 +6,12 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mupq import catalog, console, paths, targets
+from mupq import catalog
 from mupq.build import Builder, Config
-from mupq.catalog import Folder
+from mupq.build.image import Image
+from mupq.catalog import Folder, targets
 from mupq.export import units
-from mupq.image import Image
+from mupq.system import console, paths
 from proofs.claim import Claim
 
 UNPROVED = Path(__file__).with_name("unproved.toml")

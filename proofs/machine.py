@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Sequence
 
-from mupq.image import Image
+from mupq.build.image import Image
 from proofs import transfers
 from proofs.arithmetic import INSTRUCTIONS, Semantics
 from proofs.decoding import Instruction, decode

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mupq.image import Image
+from mupq.build.image import Image
 from proofs.errors import Unproved
 from proofs.forms import Form
 from proofs.words import Content

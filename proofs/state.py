@@ -1,6 +1,6 @@
 """The registers and flags of a run, and what each instruction has touched."""
 
-from mupq.image import Image
+from mupq.build.image import Image
 from proofs.errors import Unproved
 from proofs.forms import Form
 from proofs.memory import Memory, Word, public

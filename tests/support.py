@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from mupq import catalog, store, targets
+from mupq import catalog, store
 from mupq.board import Library
 from mupq.build import Builder, Config
-from mupq.catalog import Folder
+from mupq.catalog import Folder, targets
 
 ROOT = Path(__file__).resolve().parent.parent
 TOYS = ROOT / "tests" / "folders" / "crypto_kem"

@@ -11,7 +11,7 @@ import sys
 import pytest
 from support import ROOT, pkm4, stored, toy_copy
 
-from mupq import targets
+from mupq.catalog import targets
 
 
 def imports(file):
@@ -71,7 +71,8 @@ def checkout(tmp_path):
 
 DIGESTS = """
 import json
-from mupq import digests, targets
+from mupq.store import digests
+from mupq.catalog import targets
 from mupq.board.binding import model_digest
 boards = {"f4": targets.board("stm32f4discovery"), "l4": targets.board("nucleo-l4r5zi")}
 print(json.dumps({f"{name} model": model_digest(board.chip) for name, board in boards.items()}

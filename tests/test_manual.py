@@ -20,7 +20,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import ROOT
 
-from mupq import targets
+from mupq.catalog import targets
 from mupq.platforms.attached import is_attached
 
 # Blocks that run only with --full.

@@ -5,7 +5,7 @@
 
 #include "../hal/board.h"
 
-/* The job: a run's settings and cases, at the end of flash. mupq/job.py writes it. */
+/* The job: a run's settings and cases, at the end of flash. The drivers write it. */
 
 enum {
     JOB_SUPERVISED = 1 << 0,
@@ -13,7 +13,7 @@ enum {
     JOB_CLOCK_FAST = 1 << 2,
     JOB_IND_CCA = 1 << 3,
     JOB_STORED_KEY = 1 << 4, /* pk and sk come before the cases */
-    /* Each of these waives one check; see mupq/waivers.py. */
+    /* Each of these waives one check; see mupq/catalog/waivers.py. */
     JOB_MALLEABLE = 1 << 5,
     JOB_FIXED_KEY = 1 << 6,
     JOB_IGNORE_RETURN = 1 << 7,

@@ -30,4 +30,4 @@ lint: setup
 generate: setup
 	$(Q)$(RUN) -m asmgen
 figures: setup
-	$(Q)$(RUN) -m mupq.figures
+	$(Q)$(RUN) -m mupq.tools.figures

@@ -9,10 +9,10 @@ from typing import Any
 
 import cffi
 
-from mupq import paths, process
 from mupq.board import chips
 from mupq.errors import Fatal
-from mupq.locking import locked
+from mupq.system import paths, process
+from mupq.system.locking import locked
 
 FLAGS = ["-std=gnu11", "-O2", "-Wall", "-Wextra", "-flto", "-ffp-contract=off"]
 LIBRARY_FLAGS = ["-shared", "-fPIC", "-fvisibility=hidden"]

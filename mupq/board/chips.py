@@ -5,8 +5,9 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import paths, targets
+from mupq.catalog import targets
 from mupq.errors import UsageError
+from mupq.system import paths
 
 SIM = paths.SOURCES / "sim"
 

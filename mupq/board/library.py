@@ -4,17 +4,15 @@ import difflib
 import struct
 from dataclasses import dataclass
 
-from mupq import process
-from mupq.board import cores
 from mupq.board.simulator import SLICE, Board, Debugger, Stop, no_debugger
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
 from mupq.errors import Failure
-from mupq.image import Image
-from mupq.job import Job
+from mupq.system import process
 
 KEPT_TEXT = 1 << 20
 GUARD = bytes(range(0xC0, 0xE0))
 PAINT = struct.pack("<I", 0xDEADBEEF)
-CALLEE_SAVED = cores.CortexM4.callee_saved
 
 Argument = int | bytes | bytearray
 

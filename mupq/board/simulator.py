@@ -10,8 +10,8 @@ from typing import Any, cast
 from mupq.board import binding, cores
 from mupq.board.binding import Line, Node, ffi
 from mupq.board.peripherals import register_name
+from mupq.build.image import Image
 from mupq.errors import Failure
-from mupq.image import Image
 
 SLICE = 5_000_000  # cycles between looks at the clock and at Ctrl-C
 SP, LR, PC, S0, XPSR, FPSCR = cores.SP, cores.LR, cores.PC, cores.S0, cores.XPSR, cores.FPSCR

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from mupq.board import Board
+from mupq.build.harness_job import Job
+from mupq.build.image import Image, plain_name
 from mupq.catalog import Folder
 from mupq.errors import Leaks
-from mupq.image import Image, plain_name
-from mupq.job import Job
 from mupq.platforms.virtual import Observer
 from mupq.rig import Rig
 

@@ -11,7 +11,7 @@ from mupq.checks.known_answers import first_difference
 from mupq.checks.steps import Step
 from mupq.errors import Failure
 from mupq.rig import Rig
-from mupq.transcript import Round
+from mupq.rig.transcript import Round
 
 NO_COINS = bytes(32)  # FIPS 204's deterministic signing
 FIXED_SIZES = ("pk", "sk", "ct", "ss")

@@ -4,15 +4,15 @@ import hashlib
 import itertools
 from collections.abc import Iterator, Sequence
 
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.checks import steps
 from mupq.checks.rsp import SEED_BYTES
 from mupq.checks.steps import Step
 from mupq.errors import Failure
-from mupq.job import Job
-from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
-from mupq.transcript import Round
+from mupq.rig.transcript import Round
 
 AT_ONCE = 100  # records in flash; with the longest messages they take 330 KiB
 SHAKE_COINS = 16 << 10  # the most that a folder may draw for one record

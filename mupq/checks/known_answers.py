@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mupq import store, waivers
-from mupq.catalog import Folder
+from mupq import store
+from mupq.catalog import Folder, waivers
 from mupq.checks import generators, official, rsp
 from mupq.errors import Failure
 from mupq.rig import Rig
-from mupq.transcript import Round
+from mupq.rig.transcript import Round
 
 OFFICIAL_RECORDS = 100
 AT_ONCE = generators.AT_ONCE

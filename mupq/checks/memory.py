@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from mupq.board import Board
 from mupq.board.simulator import Finding, Right
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
 from mupq.catalog import Folder
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.errors import Failure
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms.virtual import Observer
-from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
 
 BUDGET_SECONDS = 0.25  # of an unwatched run, after which no further round is started

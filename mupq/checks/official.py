@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from mupq import paths
 from mupq.catalog import LONGEST_TOML, PREFIXES, Digest, Folder, KnownAnswers
 from mupq.errors import Failure
+from mupq.system import paths
 
 OWN_FILE = "scheme.toml"
 PQCLEAN_GENERATORS = {"": "aes", "nist": "aes", "hqc": "shake256"}

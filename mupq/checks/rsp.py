@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import paths
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.errors import UsageError
-from mupq.primitives import PRIMITIVES
+from mupq.system import paths
 
 LONGEST_FILE, MOST_RECORDS = 512 << 20, 100_000
 SEED_BYTES, LONGEST_MESSAGE = 48, 3300

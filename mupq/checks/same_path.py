@@ -3,11 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
-from mupq import emulation
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
 from mupq.errors import Failure, Leaks
-from mupq.job import Job
-from mupq.rig import Rig
+from mupq.rig import Rig, emulation
 
 ROUNDS, KEYS = 16, 4  # a stored key is replaced by so many others
 PUBLIC = ("verify",)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
-from mupq.job import Job
-from mupq.records import OPERATIONS
+from mupq.catalog.primitives import OPERATIONS
 from mupq.rig import Rig
-from mupq.transcript import Round
+from mupq.rig.transcript import Round
 
 BUFFERS = {"pk": 0, "sk": 1, "ct": 2, "sm": 2, "msg": 3}  # places in the harness's list
 COINS_GIVEN = 1 << 7

@@ -5,10 +5,10 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
+from mupq.catalog.primitives import OPERATIONS
 from mupq.errors import Leaks
-from mupq.job import Job
-from mupq.records import OPERATIONS
 from mupq.rig import Rig
 
 THRESHOLD = 4.5  # the usual one: equal distributions pass it but for one time in 10^5

@@ -3,16 +3,15 @@
 import hashlib
 from dataclasses import replace
 
-from mupq import targets
 from mupq.build import Builder, Config
-from mupq.catalog import REFERENCES, Folder
+from mupq.build.harness_job import Job
+from mupq.catalog import REFERENCES, Folder, targets
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.checks.known_answers import compare_rounds, first_difference
 from mupq.errors import Failure
-from mupq.job import Job
 from mupq.platforms import Host
-from mupq.primitives import PRIMITIVES
 from mupq.rig import Rig
-from mupq.transcript import Round
+from mupq.rig.transcript import Round
 
 SEED_BYTES = 128
 USUAL_ROUNDS = {name: primitive.vector_rounds for name, primitive in PRIMITIVES.items()}

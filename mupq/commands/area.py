@@ -3,10 +3,12 @@ for the benchmark tables."""
 
 import argparse
 
-from mupq import area, console, workbench
+from mupq import workbench
 from mupq.errors import UsageError
+from mupq.measure import area
 from mupq.report import as_markdown
 from mupq.report.table import Number, Rows, Section, Table
+from mupq.system import console
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from mupq import catalog, console, process, slips
+from mupq import catalog
+from mupq.build import unused_settings
 from mupq.catalog import Folder
 from mupq.errors import Cancelled, Failure, Fatal, ForAnotherSystem, Unfit
 from mupq.rig import Rig
+from mupq.system import console, process
 
 Task = Callable[[Rig, Folder], str]  # returns what there is to say of a success
 
@@ -35,7 +37,7 @@ class Batch:
 
     def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
         try:
-            for warning in slips.warnings(folder, rig.builder.config.common):
+            for warning in unused_settings.warnings(folder, rig.builder.config.common):
                 console.note(f"warning: {warning}")
             return "SUCCESSFUL", task(rig, folder)
         except Unfit as failure:

@@ -6,17 +6,18 @@ import math
 import os
 from pathlib import Path
 
-from mupq import console, duration, paths, profile, report, sampling, store, waivers
-from mupq.catalog import Folder
+from mupq import report, store
+from mupq.catalog import Folder, waivers
 from mupq.checks import known_answers, official
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
-from mupq.measure import Measurement
+from mupq.measure import Measurement, profile, sampling
 from mupq.platforms.registry import Entry
 from mupq.records import Record
 from mupq.report import profiles
-from mupq.rig import Rig
+from mupq.rig import Rig, time_estimate
+from mupq.system import console, paths
 
 LOGGED_ROUNDS = 10  # under -i auto, since an emulator with a log is slow
 STEPS = ("stack", "speed", "hashing", "size")
@@ -62,19 +63,19 @@ class Benchmarks:
         given = self.options.iterations
         return folder.about().iterations if given == "auto" else given or 1
 
-    def runs(self, folder: Folder) -> list[duration.Run]:
+    def runs(self, folder: Folder) -> list[time_estimate.Run]:
         try:
             rounds, has_answer = self._rounds(folder), bool(official.find(folder))
         except Failure:  # measuring it will say why
             return []
         others = 1 if self.options.iterations == "auto" else rounds
         wanted = {
-            "stack": duration.Run(others),
-            "speed": duration.Run(rounds, timed=True, seconds=sampling.PROBE_SECONDS),
-            "hashing": duration.Run(others, timed=True),
+            "stack": time_estimate.Run(others),
+            "speed": time_estimate.Run(rounds, timed=True, seconds=sampling.PROBE_SECONDS),
+            "hashing": time_estimate.Run(others, timed=True),
         }
         runs = [run for step, run in wanted.items() if not getattr(self.options, f"no{step}")]
-        return [duration.Run(1, timed=True)] * has_answer + runs
+        return [time_estimate.Run(1, timed=True)] * has_answer + runs
 
     def _measure(self, measurement: Measurement) -> None:
         options = self.options
@@ -174,7 +175,7 @@ def run(options: argparse.Namespace) -> int:
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
     task = Benchmarks(options)
     _prepare(options.results)
-    duration.announce(batch.rigs, task.runs, options.clock)
+    time_estimate.announce(batch.rigs, task.runs, options.clock)
     batch.run(task)
     profiled = [task.profile_texts[folder] for folder in folders if folder in task.profile_texts]
     if task.records:

@@ -6,12 +6,14 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from mupq import calibration, console, paths, targets
-from mupq.calibration import Figure
+from mupq.build.image import read_firmware
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.commands.options import whole_number
 from mupq.errors import Failure, UsageError
-from mupq.image import read_firmware
-from mupq.targets import Target
+from mupq.measure import calibration
+from mupq.measure.calibration import Figure
+from mupq.system import console, paths
 
 ENDINGS = (".elf", ".bin")
 

@@ -8,16 +8,18 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from mupq import console, gdb, measure, paths, profile, store, workbench
+from mupq import gdb, measure, store, workbench
 from mupq.board import cores
 from mupq.board.library import Argument, Library, Outcome
 from mupq.build import Builder
 from mupq.catalog import Folder, printable
 from mupq.commands import options as shared
 from mupq.errors import Failure, UsageError
+from mupq.measure import profile
 from mupq.platforms import Virtual
 from mupq.records import Called, Conditions, Record
 from mupq.report import profiles
+from mupq.system import console, paths
 
 LONGEST_BUFFER, MOST_ARGUMENTS = 1 << 20, 64
 FORMS = "an integer, hex:BYTES, file:PATH, zeros:N or random:N"

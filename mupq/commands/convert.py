@@ -7,10 +7,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mupq import console, pqm4_table, report, store
+from mupq import report, store
 from mupq.errors import Failure, UsageError
 from mupq.report.baseline import Comparison
 from mupq.report.results import Result, collect
+from mupq.store import pqm4_table
+from mupq.system import console
 
 USUAL_RESULTS = Path("benchmarks")
 

@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from mupq import console, paths, workbench
+from mupq import workbench
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.errors import Failure, UsageError
 from mupq.export import headers, plan, trial
 from mupq.export.tree import Tree
+from mupq.system import console, paths
 
 PLACEHOLDER = b"NO SECURITY"  # as the sources of `pkm4 new` say of themselves
 

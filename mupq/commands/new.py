@@ -5,10 +5,11 @@ import argparse
 import shlex
 from pathlib import Path
 
-from mupq import build_failures, console, paths
+from mupq.build import failures
 from mupq.catalog import Folder, is_foreign
+from mupq.catalog.primitives import OPERATIONS
 from mupq.errors import UsageError
-from mupq.records import OPERATIONS
+from mupq.system import console, paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
     folder = Folder(path.absolute())
     reference = folder.reference()
     source = reference.path if reference else paths.PACKAGE / "templates" / folder.primitive
-    build_failures.check_links(source)
+    failures.check_links(source)
     paths.write_tree(path, {Path(f.name): f.read_bytes() for f in source.iterdir() if f.is_file()})
     console.say(f"Made {path} from {reference or 'a placeholder that has no security'}. Next:")
     command = "pkm4 test" if paths.INSTALLED else "python3 test.py"

@@ -7,14 +7,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mupq import catalog, console, gdb, targets
+from mupq import catalog, gdb
 from mupq.build import Builder, Config
+from mupq.catalog import targets
+from mupq.catalog.waivers import WAIVERS
 from mupq.errors import UsageError
 from mupq.platforms import registry
 from mupq.platforms.flashers import FLASHERS
 from mupq.platforms.registry import Connection, Entry
 from mupq.rig import Rig
-from mupq.waivers import WAIVERS
+from mupq.system import console
 
 PLATFORMS = tuple(registry.entries())
 PQM4_PLATFORMS = ("nucleo-l476rg", "cw308t-stm32f3", "cw308t-stm32f415")

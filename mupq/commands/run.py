@@ -6,15 +6,16 @@ import sys
 import time
 from pathlib import Path
 
-from mupq import console, gdb, process, targets
+from mupq import gdb
 from mupq.board import Board, Event, Stop
 from mupq.board.simulator import SLICE, SP, Runner, no_debugger
+from mupq.build.image import Image, read_firmware
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.commands.options import add_gdb, platform_name, seconds, whole_number
 from mupq.errors import Failure, UsageError
-from mupq.image import LONGEST_FILE as LONGEST_FILE
-from mupq.image import Image, read_firmware
 from mupq.platforms import registry
-from mupq.targets import Target
+from mupq.system import console, process
 
 QUIET_CYCLES = 1 << 28  # that interrupts are given to print something: 1.6 s at 168 MHz
 RESET_LR = 0xFFFFFFFE  # where a return from the reset handler goes

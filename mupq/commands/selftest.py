@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mupq import console, selftest, targets
 from mupq.build import Builder, Config
+from mupq.catalog import targets
 from mupq.commands import options as shared
+from mupq.measure import selftest
+from mupq.measure.selftest import Row
 from mupq.platforms import Virtual, registry
 from mupq.rig import Rig
-from mupq.selftest import Row
+from mupq.system import console
 
 TIMEOUT = 120
 TOLERANCE = 0.025  # of a folder's cycles, as docs/calibration.md finds for assembly

@@ -6,15 +6,14 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from mupq import duration, waivers
-from mupq.catalog import GENERATORS, Folder
+from mupq.build.harness_job import Job
+from mupq.catalog import GENERATORS, Folder, waivers
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.checks import answer_files, constant_time, known_answers, memory, same_path, t_test
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
-from mupq.job import Job
-from mupq.primitives import PRIMITIVES
-from mupq.rig import Rig
+from mupq.rig import Rig, time_estimate
 
 USUAL_ROUNDS = {name: primitive.test_rounds for name, primitive in PRIMITIVES.items()}
 BUDGET_SECONDS = 2  # after which a slow scheme starts no further round
@@ -101,10 +100,10 @@ def run(options: argparse.Namespace) -> int:
     needs_virtual = "--memory" if options.memory else "--constant-time" * options.constant_time
     needs_virtual = needs_virtual if options.gdb is None else "--gdb"
     batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
-    runs = [] if special_only else [duration.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
+    runs = [] if special_only else [time_estimate.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
     answers = answer_files.count(file) if file else 100 if options.full or options.write_kat else 1
-    runs += [duration.Run(answers)] * len(runs)
-    runs += [duration.Run(2 * options.t_test, timed=True)] if options.t_test else []
-    duration.announce(batch.rigs, lambda _: runs)
+    runs += [time_estimate.Run(answers)] * len(runs)
+    runs += [time_estimate.Run(2 * options.t_test, timed=True)] if options.t_test else []
+    time_estimate.announce(batch.rigs, lambda _: runs)
     batch.run(check)
     return batch.finish(unchecked=unchecked)

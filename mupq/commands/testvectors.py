@@ -3,12 +3,12 @@ the host. If you select only one scheme, its test vectors are printed too."""
 
 import argparse
 
-from mupq import console, duration
 from mupq.catalog import Folder
 from mupq.checks import vectors
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
-from mupq.rig import Rig
+from mupq.rig import Rig, time_estimate
+from mupq.system import console
 
 
 def _seed(text: str) -> bytes:
@@ -42,8 +42,9 @@ def run(options: argparse.Namespace) -> int:
         return f"SHA3-256 {vectors.digest(text)}"
 
     batch = Batch(options, shared.rigs(options, folders), folders)
-    duration.announce(
-        batch.rigs, lambda f: [duration.Run(options.count or vectors.USUAL_ROUNDS[f.primitive])]
+    time_estimate.announce(
+        batch.rigs,
+        lambda f: [time_estimate.Run(options.count or vectors.USUAL_ROUNDS[f.primitive])],
     )
     batch.run(compare)
     return batch.finish()

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import process
 from mupq.errors import Failure
 from mupq.export import units
+from mupq.system import process
 
 # A line of GCC's -aux-info about a declaration that is not a definition.
 DECLARED = re.compile(r"(?m)^/\* (.+):\d+:.C \*/ extern [^(]*?(\w+) \(")

@@ -7,13 +7,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mupq import paths
 from mupq.build import API_CALLS, Builder
 from mupq.catalog import Folder
 from mupq.errors import Failure, Unfit, UsageError
 from mupq.export import headers, units
 from mupq.export.headers import Header
 from mupq.export.units import COMMON, Unit
+from mupq.system import paths
 
 PUBLIC = b'extern "C"'  # marks a header that is meant for callers
 PREFIX = "pkm4_"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import jinja2
 
-from mupq import digests, paths, store, version
+from mupq import store
 from mupq.build import Builder
 from mupq.errors import Failure
 from mupq.export import headers, units
@@ -22,6 +22,8 @@ from mupq.export.plan import RANDOM, Part, Plan
 from mupq.export.units import COMMON, Flags, Unit
 from mupq.report import as_markdown, remarks
 from mupq.report.results import Result, collect
+from mupq.store import digests
+from mupq.system import paths, version
 
 PUBLIC, SHARED, NAMES = Path("include"), Path("src/shared"), Path("common/pkm4_names.h")
 PORTABLE_KECCAK = COMMON / "symmetric" / "keccak_portable.c"

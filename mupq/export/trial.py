@@ -5,17 +5,17 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from mupq import build_failures, paths, process
-from mupq.build import Builder
+from mupq.build import Builder, failures
+from mupq.build.image import Image
 from mupq.catalog import Folder
 from mupq.checks import generators, known_answers
 from mupq.errors import Failure
 from mupq.export import headers, units
 from mupq.export.plan import PREFIX, Part, Plan
 from mupq.export.tree import PUBLIC, Tree
-from mupq.image import Image
 from mupq.platforms import Virtual
 from mupq.rig import Rig
+from mupq.system import paths, process
 
 TIMEOUT = 1200  # seconds for an operation, which leaves room for RSA's keys in portable C
 
@@ -35,7 +35,7 @@ def _build(builder: Builder, top: Path) -> None:
     env = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
     command = ["make", "-s", f"-j{os.cpu_count()}", f"CROSS_PREFIX={builder.config.cross_prefix}"]
     if (done := process.run(command, top, env)).status != 0:
-        raise Failure(f"it does not build:\n{build_failures.said(done.text)}")
+        raise Failure(f"it does not build:\n{failures.said(done.text)}")
     for header in sorted((top / PUBLIC).glob("*.h")):
         headers.read(header, [builder.config.compiler, *builder.toolchain[1], f"-I{top / PUBLIC}"])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from mupq import paths
+from mupq.system import paths
 
 COMMON = paths.SOURCES / "common"
 INCLUDE = re.compile(rb'(?m)(?:^\s*#\s*include|\.include|\.incbin)\s*\\?["<]([^">\\\n]+)\\?[">]')

@@ -5,7 +5,7 @@ import re
 import select
 import socket
 
-from mupq import process
+from mupq.system import process
 
 LONGEST = 1 << 14
 PACKET = re.compile(rb"\$([^#]*)#..", re.DOTALL)

@@ -6,12 +6,12 @@ import socket
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from mupq import console, process
 from mupq.board import Board, Event
+from mupq.build.image import Image
 from mupq.errors import Failure, UsageError
 from mupq.gdb import packets
 from mupq.gdb.stub import Stub
-from mupq.image import Image
+from mupq.system import console, process
 
 LOOPBACK = "127.0.0.1"
 PROGRAMS = ("gdb-multiarch", "arm-none-eabi-gdb")

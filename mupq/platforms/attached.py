@@ -9,13 +9,13 @@ from typing import Literal
 import serial
 from serial.tools import list_ports
 
-from mupq import process
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog.targets import Bootloader, Target, Wiring
 from mupq.errors import Fatal
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms import flashers
 from mupq.platforms.base import Platform, Session
-from mupq.targets import Bootloader, Target, Wiring
+from mupq.system import process
 
 BAUD = 38400
 CURES = {

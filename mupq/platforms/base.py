@@ -4,9 +4,9 @@ from contextlib import AbstractContextManager
 from typing import Literal
 
 from mupq.board.simulator import Debugger, no_debugger
-from mupq.image import Image
-from mupq.job import Job
-from mupq.targets import Target
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog.targets import Target
 
 
 class Session(ABC):

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Iterator
 from typing import Literal
 
-from mupq import process
-from mupq.image import Image
-from mupq.job import Job
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog.targets import Target
 from mupq.platforms import flashers
 from mupq.platforms.attached import SerialSession, only_port, open_port
 from mupq.platforms.base import Platform, Session
-from mupq.targets import Target
+from mupq.system import process
 
 
 class Bootloaded(Platform):

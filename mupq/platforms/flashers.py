@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mupq import process, targets
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.errors import Fatal
-from mupq.targets import Target
+from mupq.system import process
 
 PROBE_SECONDS, FLASH_SECONDS = 20, 120
 NO_ACCESS = re.compile(

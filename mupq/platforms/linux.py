@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from mupq import process
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog.targets import Target
 from mupq.errors import Unfit
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms.base import Platform, Session
 from mupq.platforms.programs import ProgramSession
-from mupq.targets import Target
+from mupq.system import process
 
 CPU_INFO = Path("/proc/cpuinfo")
 LogReader = Callable[[Image, Iterable[bytes]], None]

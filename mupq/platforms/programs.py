@@ -6,12 +6,13 @@ import signal
 from collections.abc import Iterator
 from typing import Literal
 
-from mupq import process, targets
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.errors import Failure
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms.base import Platform, Session
-from mupq.targets import Target
+from mupq.system import process
 
 KEPT = 400  # bytes of a program's last words
 
@@ -53,11 +54,6 @@ class Program(Platform):
             command = [*self._runner.command, str(file)]
             with process.Child(command, file.parent, os.environ | {"PKM4_JOB": "job"}) as child:
                 yield ProgramSession(self._runner.name, child)
-
-
-class Qemu(Program):
-    def __init__(self) -> None:
-        super().__init__(targets.board("mps2-an386"))
 
 
 class Host(Program):

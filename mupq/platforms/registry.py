@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from mupq import targets
+from mupq.catalog import targets
+from mupq.catalog.targets import Processor, Target
 from mupq.platforms.attached import Attached, is_attached
 from mupq.platforms.base import Platform
 from mupq.platforms.bootloader import Bootloaded
@@ -10,7 +11,6 @@ from mupq.platforms.flashers import FLASH_SECONDS, FLASHERS
 from mupq.platforms.linux import Linux, is_native
 from mupq.platforms.programs import Program
 from mupq.platforms.virtual import Virtual
-from mupq.targets import Processor, Target
 
 
 @dataclass(frozen=True)

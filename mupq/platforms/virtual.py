@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from mupq import targets
 from mupq.board import Board, Event, Stop, binding
-from mupq.board.simulator import SLICE as SLICE
-from mupq.board.simulator import Debugger, Runner, no_debugger
+from mupq.board.simulator import SLICE, Debugger, Runner, no_debugger
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.errors import Failure
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms.base import Platform, Session
-from mupq.targets import Target
 
 CYCLES_A_SECOND = 200e6  # nominal, so that a run's effort is the same on every host
 

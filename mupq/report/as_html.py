@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import jinja2
 
-from mupq.primitives import TABLE_ORDER
+from mupq.catalog.primitives import TABLE_ORDER
 from mupq.records import Conditions
 from mupq.report import flames, plots, remarks
 from mupq.report.comparison import contenders, records_to_beat

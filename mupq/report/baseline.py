@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import astuple
 
-from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
 from mupq.report import functions, remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES
 from mupq.report.results import Result
 from mupq.report.table import Cell, Number, Rows, Section, Table, number
+from mupq.store.pqm4_results import UNRECORDED
 
 MODEL = ("modelled", "estimated")
 FEW = 4  # settings of one folder

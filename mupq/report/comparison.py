@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from mupq.primitives import PRIMITIVES
-from mupq.records import Published
+from mupq.catalog.primitives import PRIMITIVES
+from mupq.catalog.published import Published
 from mupq.report import remarks
 from mupq.report.evaluation import NAMES, OPERATION_TITLES, Layout
 from mupq.report.results import Result

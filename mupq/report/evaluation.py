@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from mupq import sampling
-from mupq.primitives import TABLE_ORDER
-from mupq.records import OPERATIONS
+from mupq.catalog.primitives import OPERATIONS, TABLE_ORDER
+from mupq.measure import sampling
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
 from mupq.report.table import Cell, Dash, Rows, Section, Spread, Table, number

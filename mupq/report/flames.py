@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mupq.call_tree import inclusive_cycles
+from mupq.measure.call_tree import inclusive_cycles
 from mupq.records import Call
 
 THINNEST = 1e-4  # of the operation; thinner frames stay part of their caller

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mupq.call_tree import by_function
+from mupq.measure.call_tree import by_function
 from mupq.report import comparison
 from mupq.report.evaluation import NAMES, OPERATION_TITLES
 from mupq.report.results import Result

@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from mupq.primitives import PRIMITIVES
+from mupq.catalog.primitives import PRIMITIVES
 from mupq.report import remarks
 from mupq.report.comparison import records_to_beat
 from mupq.report.results import Result

@@ -4,7 +4,8 @@ import difflib
 from collections.abc import Iterator, Mapping, Sequence
 
 from mupq.board.binding import STALLS
-from mupq.profile import Profile, by_function, disassembly
+from mupq.measure.call_tree import by_function
+from mupq.measure.profile import Profile, disassembly
 
 
 def _functions(profile: Profile) -> Iterator[str]:

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import astuple
 
-from mupq import targets
+from mupq.catalog import targets
 from mupq.platforms import registry
-from mupq.pqm4_results import UNRECORDED
 from mupq.records import Conditions
 from mupq.report.results import Result
 from mupq.report.table import Rows, Table
+from mupq.store.pqm4_results import UNRECORDED
 
 PLATFORMS = {
     name: f"virtual {entry.target.title}" if entry.is_virtual else entry.target.title

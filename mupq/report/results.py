@@ -8,21 +8,14 @@ from datetime import datetime
 
 from msgspec.structs import astuple, replace
 
-from mupq import catalog, paths, sampling, targets
+from mupq import catalog
+from mupq.catalog import targets
+from mupq.catalog.primitives import OPERATIONS, PRIMITIVES
+from mupq.catalog.published import Published
 from mupq.errors import Failure
-from mupq.primitives import PRIMITIVES
-from mupq.records import (
-    OPERATIONS,
-    Area,
-    Call,
-    Called,
-    Conditions,
-    Executed,
-    Published,
-    Record,
-    Samples,
-    Size,
-)
+from mupq.measure import sampling
+from mupq.records import Area, Call, Called, Conditions, Executed, Record, Samples, Size
+from mupq.system import paths
 
 
 @dataclass

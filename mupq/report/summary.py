@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from mupq import targets
-from mupq.primitives import TABLE_ORDER
+from mupq.catalog import targets
+from mupq.catalog.primitives import TABLE_ORDER
 from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.results import Operation, Result

@@ -5,17 +5,17 @@ import sys
 import time
 from pathlib import Path
 
-from mupq import console, targets
 from mupq.board.simulator import Board
 from mupq.build import Builder, Config
-from mupq.catalog import Folder
+from mupq.build.harness_job import Job
+from mupq.build.image import Image
+from mupq.catalog import Folder, targets
+from mupq.catalog.targets import Target
 from mupq.commands.options import seconds
 from mupq.errors import Failure, Fatal, UsageError
-from mupq.image import Image
-from mupq.job import Job
 from mupq.platforms.virtual import Observer, Virtual
 from mupq.rig import Rig
-from mupq.targets import Target
+from mupq.system import console
 
 
 class _Stopwatch(Observer):

@@ -12,8 +12,8 @@ from support import image
 
 from mupq.board import Board, Stop, chips
 from mupq.build import Builder, Config
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
-from mupq.job import Job
 
 BOARDS = {"atmega2560": "arduino-mega", "atmega1284p": "atmega1284p"}
 AREA = 0x400  # of 256 bytes, which the random code may touch

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from mupq.board import Board, Stop
-from mupq.image import Image
+from mupq.build.image import Image
 
 FLASH, CCM, SRAM1, SRAM2 = 0x08000000, 0x10000000, 0x20000000, 0x2001C000
 HANDLERS = {

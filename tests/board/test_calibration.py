@@ -6,7 +6,8 @@ import statistics
 import pytest
 from support import ROOT, TOYS, image, pkm4
 
-from mupq import calibration, targets
+from mupq.catalog import targets
+from mupq.measure import calibration
 
 
 def test_the_page_is_written_from_the_data():

@@ -6,8 +6,9 @@ import re
 import pytest
 from support import ROOT, image, pkm4
 
-from mupq.board import Library, speed
+from mupq.board import Library
 from mupq.catalog import Folder
+from mupq.tools import speed
 
 PROBE = ROOT / "tests/board/crypto_kem/probe/m4"
 

@@ -5,8 +5,9 @@ import json
 import pytest
 from bare_metal import Program
 
-from mupq import profile
 from mupq.board.binding import STALLS
+from mupq.measure import profile
+from mupq.measure.call_tree import by_function
 from mupq.report import profiles
 
 ALU = "add.w r4, r4, #1;"
@@ -29,7 +30,7 @@ def profiled(main, rest="", setup=""):
 
 def table(taken):
     """Each function's calls, own cycles and inclusive cycles."""
-    return {f.name: (f.calls, f.own, f.inclusive) for f in profile.by_function(taken.calls)}
+    return {f.name: (f.calls, f.own, f.inclusive) for f in by_function(taken.calls)}
 
 
 def test_calls_and_cycles():

@@ -10,8 +10,8 @@ import serial
 from support import TOYS, full_unless, image, pkm4, stored
 
 from mupq.errors import Fatal
-from mupq.platforms import attached, discovery
-from mupq.process import is_installed
+from mupq.platforms import attached
+from mupq.system.process import is_installed
 
 SOUND = TOYS / "sound/ref"
 SPEED = "benchmarks", "--nostack", "--nohashing", "--nosize", "-i", "5", SOUND

@@ -11,13 +11,14 @@ from pathlib import Path
 import pytest
 from support import TOYS, pkm4, start, stored
 
-from mupq import process, store
+from mupq import store
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.commands import benchmarks
 from mupq.errors import Cancelled, Failure
 from mupq.platforms import Virtual
 from mupq.rig import Rig
+from mupq.system import process
 
 
 def descendants(marker):

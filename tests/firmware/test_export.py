@@ -11,8 +11,10 @@ from cryptography.hazmat.primitives.asymmetric import mldsa, mlkem, x25519
 from elftools.elf.elffile import ELFFile
 from support import ROOT, follow, pkm4, placeholder, shipped
 
-from mupq import digests, store, targets, workbench
+from mupq import store, workbench
 from mupq.build import Builder, Config
+from mupq.catalog import targets
+from mupq.store import digests
 
 pytestmark = pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
 DEPLOYABLE = [f for f in shipped() if f.about().deployable and f.implementation == "m4"]

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from support import ROOT
 
-from mupq import paths
-from mupq.locking import locked
+from mupq.system import paths
+from mupq.system.locking import locked
 
 HERE, FOLDER = ROOT / "tests/hardware", ROOT / "crypto_kem/sikep751/fpga"
 SCRIPT = ROOT / "common/processors/rtl/verilate.sh"

@@ -11,8 +11,8 @@ from scheme_support import Drbg, known_answer_digests, listed_digests
 from support import ROOT, pkm4
 
 from asmgen.sike_hardware.machine import CONTROL, PORT
-from mupq import area
 from mupq.catalog import Folder
+from mupq.measure import area
 
 KEYPAIR, ENCAPS, DECAPS = 1, 2, 3
 RESET, WRITES = 1 << 31, 1 << 20

@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-from mupq import targets
 from mupq.build import Builder, Config
-from mupq.catalog import Folder
-from mupq.image import Image
+from mupq.build.image import Image
+from mupq.catalog import Folder, targets
 
 TOOLS = [tool for name in ("armv7", "aarch64") for tool in targets.processors()[name].tools]
 needs_qemu = pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"it needs {TOOLS}")

@@ -9,11 +9,11 @@ import pytest
 from emulated import needs_qemu
 from support import ROOT, in_decaps, pkm4, placeholder
 
-from mupq import catalog, targets
+from mupq import catalog
 from mupq.build import Builder, Config
-from mupq.catalog import Folder
+from mupq.build.harness_job import Job
+from mupq.catalog import Folder, targets
 from mupq.errors import Unfit
-from mupq.job import Job
 from mupq.platforms import linux
 
 pytestmark = [needs_qemu, pytest.mark.skipif(platform.machine() != "x86_64", reason="it is native")]

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from support import ROOT
 
+from mupq.build.image import Image
 from mupq.catalog import Folder
-from mupq.image import Image
 from mupq.workbench import open_folder
 from proofs import checking, claims, inventory
 from proofs.claims import fields, lattices, p521, sike

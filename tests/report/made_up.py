@@ -13,7 +13,9 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from mupq import cli, store
-from mupq.records import OPERATIONS, Call, Conditions, Published, Record, Samples, Size
+from mupq.catalog.primitives import OPERATIONS
+from mupq.catalog.published import Published
+from mupq.records import Call, Conditions, Record, Samples, Size
 
 VIRTUAL = Conditions(
     "virtual", 24, "gcc 12.2", ("-O3", "-mthumb"), "aaaaaaaa", "cccccccc", "modelled", "dddddddd"

@@ -6,15 +6,16 @@ import pytest
 from msgspec.structs import replace
 from support import ROOT, full_unless, is_typical, toy_copy
 
-from mupq import catalog, figures
+from mupq import catalog
 from mupq.errors import Failure
-from mupq.measure import Measurement, source_digest
-from mupq.pages import answers
-from mupq.pages.tables import Pages
+from mupq.measure import Measurement
 from mupq.report.comparison import records_to_beat
 from mupq.report.plots import headliners
 from mupq.report.results import collect
 from mupq.report.table import rounded
+from mupq.store.digests import source_digest
+from mupq.tools import answers, figures
+from mupq.tools.page_tables import Pages
 
 CURE = "run `make figures`, and commit what it writes"
 TUNED = [folder for folder in figures.measured_folders(ROOT) if not folder.is_portable]

@@ -4,7 +4,8 @@ import pytest
 from made_up import AVR, AWKWARD, BOARD, FAST, awkward, emulated, record, rendered
 
 from mupq import report
-from mupq.records import OPERATIONS, Area, Samples
+from mupq.catalog.primitives import OPERATIONS
+from mupq.records import Area, Samples
 
 COUNTS = ["Key Gen", "Enc/Sign/DH", "Dec/Verify"]
 

@@ -12,8 +12,8 @@ from statistics import mean
 
 from mupq.board import Board, Stop
 from mupq.build import Builder, Config
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
-from mupq.job import Job
 
 RECORDS = 20
 SAMPLE_CYCLES = 50_000

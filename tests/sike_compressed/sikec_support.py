@@ -9,8 +9,8 @@ from support import ROOT, library
 
 from asmgen.sike_compressed.parameters import SETS
 from mupq.build import Builder, Config
+from mupq.build.harness_job import Job
 from mupq.catalog import Folder
-from mupq.job import Job
 from mupq.platforms import Virtual
 from mupq.rig import Rig
 

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 from support import blocks, follow, pkm4
 
-from mupq import pqm4_table
 from mupq.errors import UsageError
+from mupq.store import pqm4_table
 
 PAPER, CALLS = (text for text in blocks("reports.md") if text.startswith("pkm4 "))
 TABLE = """\

@@ -1,0 +1,298 @@
+"""Runs the Makefile in a build folder of its own for each configuration."""
+
+import contextlib
+import functools
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mupq.build import checkout, failures
+from mupq.build.image import Image
+from mupq.catalog import Folder, printable, targets
+from mupq.catalog.targets import Target
+from mupq.errors import Failure, Fatal, ForAnotherSystem, Unfit, UsageError
+from mupq.records import Size
+from mupq.system import paths, process
+from mupq.system.locking import locked
+
+SYMMETRIC = Path("common/symmetric")
+API_CALLS = paths.SOURCES / "common/harness/api.c"
+
+
+def _from_environment(name: str, usual: str = "") -> Callable[[], str]:
+    return lambda: os.environ.get(name) or usual
+
+
+@dataclass(frozen=True)
+class Config:
+    board: str = targets.USUAL_BOARD  # a folder under common/boards/
+    opt: str = "speed"
+    lto: bool = False
+    aio: bool = True
+    stack: str = ""  # by default the board's usual memory
+    cross_prefix: str = field(default_factory=_from_environment("CROSS_PREFIX"))
+    host_cc: str = field(default_factory=_from_environment("HOST_CC", "cc"))
+    cflags: str = field(default_factory=_from_environment("EXTRA_CFLAGS"))
+    host_cflags: str = field(default_factory=_from_environment("EXTRA_HOST_CFLAGS"))
+    opencm3: str = field(default_factory=_from_environment("OPENCM3_DIR"))
+    toolchain: str = "gcc"  # or clang
+    float_abi: str = "hard"
+    common: str = "pkm4"  # or checkout: that of each folder's own
+    clang: str = field(default_factory=_from_environment("CLANG", "clang"))
+
+    def __post_init__(self) -> None:
+        target = self.target
+        prefix = target.processor.tool_prefix
+        is_usual = prefix == targets.usual().processor.tool_prefix  # CROSS_PREFIX is for that one
+        settled = {
+            "stack": self.stack or next(iter(target.stacks), ""),
+            "cross_prefix": (self.cross_prefix if is_usual or not prefix else "") or prefix,
+            "opencm3": self.opencm3 if target.opencm3 else "",
+        }
+        if self.toolchain == "clang" and not target.processor.tool_prefix:
+            settled["host_cc"] = self.clang
+        for name, value in settled.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def target(self) -> Target:
+        return targets.board(self.board)
+
+    @property
+    def compiler(self) -> str:
+        return f"{self.cross_prefix}-gcc" if self.target.processor.tool_prefix else self.host_cc
+
+    def variables(self) -> dict[str, str]:
+        """All of them, so that none comes from the environment unseen."""
+        return {
+            "PLATFORM": self.target.platforms[0],
+            "DEBUG": str(int(self.opt == "debug")),
+            "OPT_SIZE": str(int(self.opt == "size")),
+            "LTO": str(int(self.lto)),
+            "AIO": str(int(self.aio)),
+            "STACK": self.stack,
+            "CROSS_PREFIX": self.cross_prefix,
+            "HOST_CC": self.host_cc,
+            "EXTRA_CFLAGS": self.cflags,
+            "EXTRA_HOST_CFLAGS": self.host_cflags,
+            "OPENCM3_DIR": "libopencm3" if self.opencm3 else "",
+            "TOOLCHAIN": self.toolchain,
+            "CLANG": self.clang,
+            "FLOAT_ABI": self.float_abi,
+            "OTHER_COMMON": "",
+            "WANTED": "",
+            "MISSING": "",
+            "MUPQ_ITERATIONS": "1",
+            "MUPQ_NAMESPACE": "",
+            "Q": "@",
+        }
+
+
+def _link(link: Path, target: Path) -> None:
+    if not (link.is_symlink() and link.readlink() == target):
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+
+
+def _staged(folder: Folder) -> Path:
+    return Path(folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:]))
+
+
+def _make_name(folder: Folder) -> str:
+    return "_".join(_staged(folder).parts)
+
+
+@functools.cache
+def _make_options() -> list[str]:
+    """The make 3.81 of macOS cannot keep the output of its jobs apart."""
+    can_group = "--output-sync" in process.run(["make", "--help"]).text
+    return ["--no-print-directory", *["-Otarget"] * can_group, f"-j{os.cpu_count() or 1}"]
+
+
+class Builder:
+    def __init__(self, config: Config, warn: Callable[[str], None] = lambda _: None) -> None:
+        self.config, self.warn = config, warn
+        self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
+        self.target = config.target
+        process.require(config.compiler, self.target.processor.packages)
+        for tool in self.target.processor.tools:
+            process.require(tool, self.target.processor.packages)
+        processor = self.target.processor
+        if config.toolchain == "clang" and processor.tool_prefix and not processor.has_clang:
+            raise UsageError(f"--compiler clang is not supported for {self.target.title}")
+        if config.toolchain == "clang":
+            process.require(config.clang, "clang")
+            if config.lto and self.target.processor.tool_prefix:
+                raise UsageError("--lto does not work with --compiler clang: GCC links the image")
+        if config.opencm3 and config.float_abi == "soft":
+            raise UsageError("libopencm3 is built for the FPU; unset OPENCM3_DIR for soft float")
+        if config.opencm3 and not Path(config.opencm3, self.target.opencm3).exists():
+            raise UsageError(f"OPENCM3_DIR={config.opencm3} has no {self.target.opencm3}")
+
+    def _tool(self, name: str) -> str:
+        return f"{self.config.cross_prefix}-{name}"
+
+    def _make(self, staged: str, goals: Sequence[str], **more: str) -> process.Finished:
+        """The lock must be held."""
+        for name in ("Makefile", "common"):
+            _link(self.root / name, paths.SOURCES / name)
+        if self.config.opencm3:
+            _link(self.root / "libopencm3", Path(self.config.opencm3).resolve())
+        variables = self.config.variables() | {"IMPLEMENTATION_PATH": staged} | more
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
+        command = ["make", *_make_options(), *(f"{k}={value}" for k, value in variables.items())]
+        return process.run([*command, *goals], self.root, kept | {"LC_ALL": "C"})
+
+    def _stage_common(self, folder: Folder) -> str:
+        """Links the checkout's common code into one directory, and gives its name."""
+        is_portable = not self.target.flash
+        files = checkout.files(folder, is_portable) if self.config.common == "checkout" else {}
+        staged = f"checkout-{paths.short_digest(str(folder.top))}"
+        for link in (self.root / staged).glob("*"):
+            if link.name not in files:
+                link.unlink()
+        for name, path in files.items():
+            _link(self.root / staged / name, path)
+        return staged if files else ""
+
+    def _try(
+        self, folder: Folder, kinds: Sequence[str], **more: str
+    ) -> tuple[process.Finished, list[Path]]:
+        failures.check_sources(folder)
+        staged = _staged(folder)
+        _link(self.root / staged, folder.path)
+        _link(self.root / "mk", folder.top / "mk")
+        name = _make_name(folder)
+        goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
+        made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
+        return made, [self.root / goal for goal in goals]
+
+    def _judge(self, folder: Folder, made: process.Finished, files: Sequence[Path]) -> None:
+        log, said = made.text, failures.said(made.text)
+        if made.status != 0:
+            if self.config.float_abi == "soft" and failures.NEEDS_FPU.search(log):
+                raise Unfit("it needs the FPU, so it cannot be built with --float-abi soft")
+            advice = failures.advice(folder, log, self.config.common)
+            if self.target.linux and folder.processor and folder.top != paths.SOURCES:
+                raise ForAnotherSystem(f"it does not build for {self.target.title}:\n{said}")
+            failure = Failure(
+                "\n".join([f"{self._mismatch(folder)}it does not build:", said, *advice])
+            )
+            raise failures.too_big(log, files, self.target) or failure
+        if said:
+            self.warn(f"{folder}:\n{said}")
+
+    def _mismatch(self, folder: Folder) -> str:
+        named, own = folder.processor, self.target.processor
+        if named and own.tool_prefix and named.tool_prefix != own.tool_prefix:
+            return f"its name says that it is for the {named.title}, and for the {own.title} "
+        return ""
+
+    def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
+        """The lock must be held, and stay so until the files have been read."""
+        if not (folder.path / "api.h").exists():
+            failures.check_sources(folder)
+            raise Failure(f"{printable(str(folder.path))} has no api.h")
+        made, files = self._try(folder, kinds)
+        self._judge(folder, made, files)
+        return files
+
+    def callable_image(self, folder: Folder, wanted: Collection[str] = ()) -> Image:
+        """Of any directory of sources, with the `wanted` functions of the libraries besides.
+        What it uses and nothing defines does not stop the build, and faults if it is reached."""
+        names = " ".join(name for name in wanted if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name))
+        with locked(self.root):
+            made, files = self._try(folder, ["call"], WANTED=names)
+            if missing := " ".join(sorted(failures.undefined(made.text))):
+                made, files = self._try(folder, ["call"], WANTED=names, MISSING=missing)
+                said = [f"warning: nothing defines {missing}; reaching it will cause a fault"]
+                advice = failures.advice(folder, "No such file", self.config.common)
+                self.warn("\n".join([*said, *advice]))
+            self._judge(folder, made, files)
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
+
+    def images(self, folder: Folder, *kinds: str) -> list[Image]:
+        with locked(self.root):
+            files = self._build(folder, kinds)
+            return [Image(f.read_bytes(), self.config.cross_prefix, self.target) for f in files]
+
+    def image(self, folder: Folder, kind: str) -> Image:
+        return self.images(folder, kind)[0]
+
+    def size(self, folder: Folder) -> Size:
+        def totals(file: Path) -> list[int]:
+            listing = process.run([self._tool("size"), "--totals", str(file)])
+            if listing.status != 0:
+                raise Failure(listing.text)
+            return [int(word) for word in listing.text.splitlines()[-1].split()[:3]]
+
+        with locked(self.root):
+            # The archive is made on the way, so that a config.mk's flags for elf/ reach it too.
+            (elf,) = self._build(folder, ["linked"])
+            archive = self.root / "obj" / f"lib{elf.name.removesuffix('_linked.elf')}.a"
+            own, linked = totals(archive), totals(elf)
+        return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])
+
+    @contextlib.contextmanager
+    def objects(self, folder: Folder) -> Iterator[dict[Path, Path]]:
+        """By source: the folder's objects, those of the symmetric code, and that of API_CALLS."""
+        with locked(self.root):
+            self._build(folder, ["linked"])
+            calls = self.root / "obj" / "plain" / _staged(folder) / "harness" / "api.o"
+            yield self._objects(folder) | {API_CALLS: calls}
+
+    def _objects(self, folder: Folder) -> dict[Path, Path]:
+        homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
+        made = {
+            source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
+            for home, staged in homes.items()
+            for source in sorted(home.iterdir())
+        }
+        return {source: file for source, file in made.items() if file.exists()}
+
+    def located(self, folder: Folder, name: str) -> Path:
+        """The user's own path of a file that a command of the folder's build names."""
+        path = self.root / name
+        for link, real in ((_staged(folder), folder.path), ("common", paths.SOURCES / "common")):
+            if path.is_relative_to(self.root / link):
+                path = real / path.relative_to(self.root / link)
+        return Path(os.path.normpath(path))
+
+    def image_from(self, folder: Folder, kind: str, libraries: Sequence[Path]) -> Image:
+        """With these archives or objects in place of the folder's own code."""
+        staged = {f"libraries/{k}{file.suffix}": file for k, file in enumerate(libraries)}
+        instead = {f"{_make_name(folder)}_SOURCES": "", "BOARD_LIBRARIES": " ".join(staged)}
+        with locked(self.root):
+            for name, file in staged.items():
+                _link(self.root / name, file)
+            made, files = self._try(folder, [kind], **instead)
+            self._judge(folder, made, files)
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
+
+    def assembly(self, folder: Folder) -> tuple[Image, dict[Path, bytes]]:
+        """An image of the folder without its C, and the objects of all assembly by source."""
+        staged = _staged(folder)
+        own = " ".join(str(staged / path.name) for path in sorted(folder.path.glob("*.[sS]")))
+        only = {f"{_make_name(folder)}_SOURCES": own}
+        with locked(self.root):
+            made, files = self._try(folder, ["call"], **only)
+            if missing := " ".join(sorted(failures.undefined(made.text))):
+                made, files = self._try(folder, ["call"], MISSING=missing, **only)
+            self._judge(folder, made, files)
+            objects = {
+                s: o.read_bytes() for s, o in self._objects(folder).items() if s.suffix != ".c"
+            }
+            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target), objects
+
+    @functools.cached_property
+    def toolchain(self) -> tuple[str, tuple[str, ...]]:
+        """The compiler's name and version, and the flags that shape the code."""
+        with locked(self.root):
+            described = self._make("none/none/none", ["describe"])
+        if described.status != 0:
+            raise Fatal(f"make failed:\n{described.text}")
+        compiler, flags = described.text.splitlines()[-2:]
+        return compiler, tuple(flags.split())

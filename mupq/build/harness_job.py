@@ -1,0 +1,45 @@
+"""A run's settings and cases, as common/harness/job.c reads them."""
+
+import struct
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mupq.build.image import Image
+from mupq.catalog import targets
+from mupq.catalog.targets import Target
+from mupq.catalog.waivers import WAIVERS
+from mupq.errors import TooBig
+
+SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA, STORED_KEY = 1, 2, 4, 8, 16
+
+
+@dataclass(frozen=True)
+class Job:
+    rounds: int = 1
+    cases: Sequence[bytes] = ()
+    clock_mhz: int | None = None  # None: the run is not timed, and the platform chooses
+    ind_cca: bool = False
+    serial_number: int = 0  # tells this run's output from that of an earlier firmware
+    waived: Collection[str] = ()
+    stored_key: Sequence[bytes] = ()  # pk and sk, in place of key generation
+
+    def encode(self, target: Target | None = None) -> bytes:
+        is_fast = (target or targets.usual()).is_fast(self.clock_mhz)
+        flags = SUPERVISED | IND_CCA * self.ind_cca
+        flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * is_fast
+        flags |= STORED_KEY * bool(self.stored_key) | sum(WAIVERS[w].flag for w in set(self.waived))
+        cases = [*self.stored_key, *self.cases]
+        head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(cases))
+        return head + b"".join(struct.pack("<I", len(case)) + case for case in cases)
+
+    def address_in(self, image: Image) -> int:
+        start, end = (image.symbols[n].address for n in ("harness_job_in_flash", "__flash_end"))
+        if (size := len(self.encode())) > end - start:
+            raise TooBig(f"the cases do not fit in flash: {size} bytes needed, {end - start} free")
+        return start
+
+    def flash(self, image: Image) -> bytes:
+        """The image as a flat binary, with this job in it."""
+        start, content = image.flat()
+        flat = content[: self.address_in(image) - start] + self.encode(image.target)
+        return flat + b"\xff" * (-len(flat) % 8)

@@ -1,0 +1,120 @@
+"""Counts each call's instructions from the log of qemu-user, and so needs none of its plugins."""
+
+import bisect
+import functools
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from mupq.build.harness_job import Job
+from mupq.build.image import Image, plain_name
+from mupq.catalog import Folder
+from mupq.errors import Failure
+from mupq.platforms.linux import Linux
+from mupq.records import Executed
+from mupq.rig import Rig
+
+# A line of a block's translation, with the mnemonic after the instruction's bytes.
+LISTED = re.compile(rb"0x([0-9a-f]+):  ((?:[0-9a-f]{4,8} )+) *(\S+)")
+MULTIPLIES = re.compile(
+    rb"(?!.*\.f)(v|vq|vqr|vqd|vqrd|sq|sqr|sqd|sqrd|[sup])?m(ul|l[as]|aal|add|sub|mul|mla)"
+)
+CALLS = re.compile(rb"bl[xr]?$")
+RANDOM = "PQCLEAN_randombytes"
+SLOWDOWN = 20
+
+
+@dataclass
+class Block:
+    start: int
+    function: str = ""
+    is_entry: bool = False
+    instructions: int = 0
+    multiplies: int = 0
+    returns_to: int | None = None  # if it ends in a call
+
+
+@dataclass
+class Trace:
+    """Of one call of the API."""
+
+    blocks: list[Block] = field(default_factory=list)
+
+    @functools.cached_property
+    def functions(self) -> list[Executed]:
+        """Each with its own instructions, the most first. The tests' generator is left out."""
+        totals: dict[str, Counter[str]] = {}
+        for block in (block for block in self.outside({RANDOM}) if block.function != RANDOM):
+            row = totals.setdefault(block.function, Counter())
+            row["calls"] += block.is_entry
+            row["instructions"] += block.instructions
+            row["multiplies"] += block.multiplies
+        made = (Executed(name, **row) for name, row in totals.items())
+        return sorted(made, key=lambda one: (-one.instructions, one.function))
+
+    def outside(self, functions: Collection[str]) -> Iterator[Block]:
+        """The blocks, without those of the functions and all that they call."""
+        returns, hidden_from = list[int](), None
+        for block in self.blocks:
+            if returns and returns[-1] == block.start:
+                returns.pop()
+            if hidden_from is not None and len(returns) < hidden_from:
+                hidden_from = None
+            if hidden_from is None:
+                yield block
+                hidden_from = len(returns) if block.function in functions else None
+            if block.returns_to is not None:
+                returns.append(block.returns_to)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.traces: list[Trace] = []
+
+    @staticmethod
+    def _block(image: Image, start: int) -> Block:
+        at = bisect.bisect_right(image.functions, start, key=lambda symbol: symbol.address) - 1
+        symbol = image.functions[at]
+        return Block(start, plain_name(symbol.name), symbol.address == start)
+
+    def __call__(self, image: Image, log: Iterable[bytes]) -> None:
+        """A block is listed when it is translated, and named by a line each time that it runs."""
+        known: dict[bytes, Block] = {}
+        listed: Block | None = None
+        running: list[Block] | None = None
+        end = None
+        for line in log:
+            if line.startswith(b"Trace"):
+                if listed:
+                    known[line], listed = listed, None
+                if not (block := known.get(line)):
+                    continue  # the last line may be cut
+                if running is not None and block.start == end:
+                    self.traces.append(Trace(running))
+                    running = None
+                if running is not None:
+                    running.append(block)
+                elif block.function == "harness_jump" and block.returns_to:
+                    running, end = [], block.returns_to
+            elif found := LISTED.match(line):
+                address = int(found[1], 16)
+                listed = listed or self._block(image, address)
+                listed.instructions += 1
+                listed.multiplies += bool(MULTIPLIES.match(found[3]))
+                size = len(found[2].replace(b" ", b"")) // 2
+                listed.returns_to = address + size if CALLS.match(found[3]) else None
+
+
+def traces(rig: Rig, folder: Folder, job: Job) -> list[tuple[str, Trace]]:
+    """Of the speed program: each operation that gives a sample, in order."""
+    reader = _Reader()
+    logged = replace(
+        rig, platform=Linux(rig.platform.target, reader), timeout=SLOWDOWN * rig.timeout
+    )
+    calls = [call for done in logged.rounds(folder, "speed", job) for call in done.calls]
+    if len(reader.traces) != len(calls):
+        raise Failure(
+            f"QEMU logged {len(reader.traces)} of {len(calls)} calls; it may lack a disassembler"
+        )
+    return [pair for pair in zip(calls, reader.traces, strict=True) if " " not in pair[0]]
