@@ -52,7 +52,7 @@ def test_the_core_names_no_chip():
 
 
 def test_the_observers_serve_another_core(tmp_path):
-    toy, program = ROOT / "tests/board/toy_core", tmp_path / "toy"
+    toy, program = ROOT / "tests/sim/cortex_m4/toy_core", tmp_path / "toy"
     sources = [toy / "core.c", *(ROOT / "sim/observers").glob("*.c")]
     flags = "-Wall", "-Wextra", "-Werror", f"-I{toy}", f"-I{ROOT / 'sim'}"
     subprocess.run(["cc", *flags, *sources, "-o", program], check=True)

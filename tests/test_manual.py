@@ -42,25 +42,25 @@ SLOW = (
 
 # Blocks that another test runs.
 RUN_ELSEWHERE = {
-    "mupq new crypto_kem/myscheme/ref": "tests/drivers/test_contributing.py",
-    "myscheme/m4 --results benchmarks-before": "tests/drivers/test_contributing.py",
-    "myscheme/m4 --function": "tests/drivers/test_contributing.py",
-    "testvectors.py myscheme/m4": "tests/drivers/test_contributing.py",
-    "--baseline benchmarks-before": "tests/drivers/test_contributing.py",
+    "mupq new crypto_kem/myscheme/ref": "tests/mupq/commands/test_contributing.py",
+    "myscheme/m4 --results benchmarks-before": "tests/mupq/commands/test_contributing.py",
+    "myscheme/m4 --function": "tests/mupq/commands/test_contributing.py",
+    "testvectors.py myscheme/m4": "tests/mupq/commands/test_contributing.py",
+    "--baseline benchmarks-before": "tests/mupq/commands/test_contributing.py",
     "common/boards/small": "tests/test_architecture.py",
     "from asmgen.m4 import": "tests/asmgen/test_asmgen_guide.py",
-    "cp -r docs/firmware product": "tests/curve448/test_firmware_example.py",
-    "cp docs/firmware/* example": "tests/curve448/test_firmware_example.py",
-    "--write-kat myscheme.rsp": "tests/workbench/test_answers.py",
-    "crypto_dh/wrapped/m4": "tests/workbench/test_other_code.py",
-    "--function x25519_fe_mul": "tests/prover/test_prove_command.py",
-    "pkm4 prove field": "tests/prover/test_prove_command.py",
-    "cat > field/add.S": "tests/prover/test_prove_command.py",
-    "--results paper": "tests/workbench/test_paper_tables.py",
-    "random:32 --results before": "tests/workbench/test_paper_tables.py",
-    "mkdir adder": "tests/workbench/test_call.py",
-    "pkm4 call adder": "tests/workbench/test_call.py",
-    "cat > test_add.py": "tests/workbench/test_call.py",
+    "cp -r docs/firmware product": "tests/families/curve448/test_firmware_example.py",
+    "cp docs/firmware/* example": "tests/families/curve448/test_firmware_example.py",
+    "--write-kat myscheme.rsp": "tests/mupq/checks/test_answers.py",
+    "crypto_dh/wrapped/m4": "tests/mupq/test_other_code.py",
+    "--function x25519_fe_mul": "tests/proofs/test_prove_command.py",
+    "pkm4 prove field": "tests/proofs/test_prove_command.py",
+    "cat > field/add.S": "tests/proofs/test_prove_command.py",
+    "--results paper": "tests/mupq/report/test_paper_tables.py",
+    "random:32 --results before": "tests/mupq/report/test_paper_tables.py",
+    "mkdir adder": "tests/mupq/test_call.py",
+    "pkm4 call adder": "tests/mupq/test_call.py",
+    "cat > test_add.py": "tests/mupq/test_call.py",
 }
 
 # Blocks that no test can run.
@@ -79,7 +79,7 @@ LINES_NOT_RUN = {
     "~/pqm4": "it needs a checkout of pqm4",
     "make check": "it would start this test again",
     "make prove": "CI runs it",
-    "pytest tests/curve448 --full": "those tests are part of this run",
+    "pytest tests/families/curve448 --full": "those tests are part of this run",
     "mupq area": "it needs Yosys",
 }
 

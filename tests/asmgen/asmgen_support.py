@@ -1,6 +1,6 @@
 """Runs generated code on the virtual board, from the state of an interpreter's machine."""
 
-from board.bare_metal import SRAM1, Program
+from bare_metal import SRAM1, Program
 
 from asmgen.m4 import REGISTERS, Machine
 from mupq.board.simulator import LR, PC, S0, SP, XPSR

@@ -4,7 +4,7 @@ import random
 import struct
 
 import pytest
-from board.bare_metal import SRAM1, Program
+from bare_metal import SRAM1, Program
 from support import blocks
 
 from asmgen.m4 import Block, Loop, kernel

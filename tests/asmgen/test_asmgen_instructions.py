@@ -4,7 +4,7 @@ import random
 
 import pytest
 from asmgen_support import DATA, SIZE, Snippets, machine
-from board.bare_metal import FLASH
+from bare_metal import FLASH
 
 from asmgen.m4 import Block, Loop, Shifted, Value
 from asmgen.m4.instructions import FLEXIBLE, INSTRUCTIONS, Unit
