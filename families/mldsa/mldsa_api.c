@@ -33,16 +33,21 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
 
 int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                               const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
-    *siglen = CRYPTO_BYTES;
     int status = sign(sig, m, mlen, ctx, ctxlen, sk);
+    *siglen = status ? 0 : CRYPTO_BYTES;
     pkm4_wipe(OUTER_STACK);
     return status;
 }
 
 int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
-    memmove(sm + CRYPTO_BYTES, m, mlen);
-    *smlen = CRYPTO_BYTES + mlen;
-    int status = sign(sm, sm + CRYPTO_BYTES, mlen, NULL, 0, sk);
+    if ((uintptr_t)m < (uintptr_t)sm + CRYPTO_BYTES && (uintptr_t)sm < (uintptr_t)m + mlen) {
+        m = memmove(sm + CRYPTO_BYTES, m, mlen); /* out of the signature's way */
+    }
+    int status = sign(sm, m, mlen, NULL, 0, sk);
+    *smlen = status ? 0 : CRYPTO_BYTES + mlen;
+    if (!status) {
+        memmove(sm + CRYPTO_BYTES, m, mlen);
+    }
     pkm4_wipe(OUTER_STACK);
     return status;
 }

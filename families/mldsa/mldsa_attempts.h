@@ -16,19 +16,23 @@
 enum { MOST_ATTEMPTS = 814 }; /* Appendix C: a sound key needs more with a chance of 2^-256 */
 
 typedef struct {
-    uint8_t *signature; /* y waits where z will be, as both are packed alike */
     const uint8_t *sk, *mu;
     uint8_t rho[32];  /* public */
     uint8_t seed[66]; /* rho'', and room for a nonce */
+    uint16_t attempt;
+    uint8_t commitment[MLDSA_HASH_BYTES];
     uint8_t hints[MLDSA_K][MLDSA_N / 8];
 } signing;
 
-/* Returns whether an attempt was taken. It has then written the hash and z, and filled in `hints`.
- */
-bool MLDSA(run_attempts)(signing *s);
+/* Returns whether an attempt was taken. Only then has it written z, and `s` holds the rest of the
+ * signature. Others may see or change the buffer of z, so that is never read. */
+bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]);
 
-/* ExpandMask, packed. */
-void MLDSA(draw_mask)(signing *s, unsigned attempt);
+/* Polynomial j of ExpandMask, packed as z is. */
+void MLDSA(draw_mask)(uint8_t y[MLDSA_Z_BYTES], signing *s, unsigned j);
+
+/* Ends the hash of mu and w1, which gives the commitment and the transform of the challenge. */
+void MLDSA(finish_commitment)(poly *c, signing *s, shake256incctx *hash);
 
 /* MakeHint, from r0 = w0 - c s2. Returns the number of hints, or more than omega if c t0 is too
  * large. */
@@ -45,6 +49,11 @@ static inline bool is_above(uint32_t count, uint32_t most) {
     uint32_t verdict = (most - count) >> 31;
     crypto_declassify(&verdict, sizeof verdict);
     return verdict;
+}
+
+/* sum += the part of f that `scale` picks. Says whether a magnitude is then above `most`. */
+static inline bool is_rejected(poly *sum, const poly *f, int32_t scale, int32_t most) {
+    return is_above(MLDSA(add_checked)(sum, f, scale, most), 0);
 }
 
 #endif

@@ -1,27 +1,32 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The matrix and the transforms of s1 and s2 are made once. A product of the challenge with a small
+/* The matrix and the transform of s2 are made once. A product of the challenge with a small
  * polynomial needs only ten bits, so two of those share each transform. */
 #include "mldsa_attempts.h"
 #include "pkm4_lanes.h"
+
+#include <string.h>
 
 uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *lanes,
                              const uint64_t *last);
 void MLDSA(inner_product)(poly *c, const poly *a, const poly *b);
 
-/* Those of s2 come first, since they reject more often. */
-enum { SMALL = MLDSA_K + MLDSA_L, PAIRS = (SMALL + 1) / 2 };
-
 typedef struct {
     poly matrix[MLDSA_K][MLDSA_L]; /* its sampler runs over into what follows */
-    poly w[MLDSA_K], pairs[PAIRS];
+    poly s2[MLDSA_K / 2];
     union {
-        poly y[MLDSA_L];
         struct {
-            poly c, product, z;
-            shake256incctx hash;
+            poly earlier_rows[MLDSA_K - 1], y[MLDSA_L]; /* the last row of w replaces y[0] */
+        };
+        struct {
+            poly w[MLDSA_K], c, product;
+            union {
+                poly z;
+                shake256incctx hash;
+            };
         };
     };
     uint8_t w1[MLDSA_K][MLDSA_W1_BYTES];
+    uint8_t packed[MLDSA_L][MLDSA_Z_BYTES]; /* y, which becomes z */
 } work;
 
 static PKM4_OWN_FRAME void sample_entry(poly *f, const uint8_t rho[32], unsigned row,
@@ -35,8 +40,22 @@ static PKM4_OWN_FRAME void sample_entry(poly *f, const uint8_t rho[32], unsigned
     }
 }
 
-static const uint8_t *small_bytes(const signing *s, unsigned index) {
-    return s->sk + (index < MLDSA_K ? MLDSA_SK_S2(index) : MLDSA_SK_S1(index - MLDSA_K));
+/* The transform of one small polynomial and, unless that is the last, the next. */
+static PKM4_OWN_FRAME void transform_pair(poly *pair, const uint8_t *bytes, bool is_last,
+                                          poly *scratch) {
+    MLDSA(unpack_small)(pair, bytes);
+    if (!is_last) {
+        MLDSA(unpack_small)(scratch, bytes + MLDSA_SMALL_BYTES);
+#pragma GCC unroll 8
+        for (unsigned k = 0; k < MLDSA_N; k++) {
+            pair->at[k] += scratch->at[k] * (MLDSA_FIRST / MLDSA_SECOND);
+        }
+    }
+    MLDSA(ntt)(pair);
+}
+
+static int32_t part_of_pair(unsigned index) {
+    return index % 2 ? MLDSA_SECOND : MLDSA_FIRST;
 }
 
 static void prepare(work *w, const signing *s) {
@@ -45,23 +64,15 @@ static void prepare(work *w, const signing *s) {
             sample_entry(&w->matrix[i][j], s->rho, i, j);
         }
     }
-    for (unsigned k = 0; k < SMALL; k += 2) {
-        poly *pair = &w->pairs[k / 2];
-        MLDSA(unpack_small)(pair, small_bytes(s, k));
-        if (k + 1 < SMALL) {
-            MLDSA(unpack_small)(&w->z, small_bytes(s, k + 1));
-#pragma GCC unroll 8
-            for (unsigned at = 0; at < MLDSA_N; at++) {
-                pair->at[at] += w->z.at[at] * (MLDSA_FIRST / MLDSA_SECOND);
-            }
-        }
-        MLDSA(ntt)(pair);
+    for (unsigned i = 0; i < MLDSA_K; i += 2) {
+        transform_pair(&w->s2[i / 2], s->sk + MLDSA_SK_S2(i), false, &w->z);
     }
 }
 
-static void commit(work *w, const signing *s) {
+static void commit(work *w, signing *s) {
     for (unsigned j = 0; j < MLDSA_L; j++) {
-        MLDSA(unpack_z)(&w->y[j], s->signature + MLDSA_SIG_Z(j));
+        MLDSA(draw_mask)(w->packed[j], s, j);
+        MLDSA(unpack_z)(&w->y[j], w->packed[j]);
         MLDSA(ntt)(&w->y[j]);
     }
     for (unsigned i = 0; i < MLDSA_K; i++) {
@@ -72,33 +83,33 @@ static void commit(work *w, const signing *s) {
     shake256_inc_init(&w->hash);
     shake256_inc_absorb(&w->hash, s->mu, 64);
     shake256_inc_absorb(&w->hash, (const uint8_t *)w->w1, sizeof w->w1);
-    shake256_inc_finalize(&w->hash);
-    shake256_inc_squeeze(s->signature, MLDSA_HASH_BYTES, &w->hash);
-    crypto_declassify(s->signature, MLDSA_HASH_BYTES);
-    MLDSA(challenge)(&w->c, s->signature, &w->hash);
+    MLDSA(finish_commitment)(&w->c, s, &w->hash);
 }
 
+/* r0 comes first, since it rejects more often. Few attempts get further, so s1 and t0 are not kept.
+ */
 static bool respond(work *w, signing *s) {
-    for (unsigned k = 0; k < SMALL; k++) {
-        int32_t scale = k % 2 ? MLDSA_SECOND : MLDSA_FIRST;
-        if (k % 2 == 0) {
-            times_challenge(&w->product, &w->c, &w->pairs[k / 2]);
+    for (unsigned i = 0; i < MLDSA_K; i++) {
+        if (i % 2 == 0) {
+            times_challenge(&w->product, &w->c, &w->s2[i / 2]);
         }
-        if (k < MLDSA_K) {
-            if (is_above(MLDSA(add_checked)(&w->w[k], &w->product, -scale, MLDSA_MOST_R0), 0)) {
-                return false;
-            }
-        } else {
-            uint8_t *bytes = s->signature + MLDSA_SIG_Z(k - MLDSA_K);
-            MLDSA(unpack_z)(&w->z, bytes);
-            if (is_above(MLDSA(add_checked)(&w->z, &w->product, scale, MLDSA_MOST_Z), 0)) {
-                return false;
-            }
-            MLDSA(pack_z)(&w->z, bytes);
+        if (is_rejected(&w->w[i], &w->product, -part_of_pair(i), MLDSA_MOST_R0)) {
+            return false;
         }
     }
+    for (unsigned j = 0; j < MLDSA_L; j++) {
+        if (j % 2 == 0) {
+            transform_pair(&w->product, s->sk + MLDSA_SK_S1(j), j == MLDSA_L - 1, &w->z);
+            times_challenge(&w->product, &w->c, &w->product);
+        }
+        MLDSA(unpack_z)(&w->z, w->packed[j]);
+        if (is_rejected(&w->z, &w->product, part_of_pair(j), MLDSA_MOST_Z)) {
+            return false;
+        }
+        MLDSA(pack_z)(&w->z, w->packed[j]);
+    }
     uint32_t hints = 0;
-    for (unsigned i = 0; i < MLDSA_K; i++) { /* seldom more than once, so t0 is not kept */
+    for (unsigned i = 0; i < MLDSA_K; i++) {
         MLDSA(unpack_t0)(&w->product, s->sk + MLDSA_SK_T0(i));
         MLDSA(ntt)(&w->product);
         times_challenge(&w->product, &w->c, &w->product);
@@ -107,13 +118,13 @@ static bool respond(work *w, signing *s) {
     return !is_above(hints, MLDSA_OMEGA);
 }
 
-PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s) {
+PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]) {
     work w;
     prepare(&w, s);
-    for (unsigned attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        MLDSA(draw_mask)(s, attempt);
+    for (s->attempt = 0; s->attempt < MOST_ATTEMPTS; s->attempt++) {
         commit(&w, s);
         if (respond(&w, s)) {
+            memcpy(z, w.packed, sizeof w.packed);
             return true;
         }
     }

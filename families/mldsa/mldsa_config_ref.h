@@ -2,6 +2,10 @@
 /* Whether key generation and verification transform each polynomial only once. */
 #define MLDSA_KEEPS_VECTORS 0
 
+/* The rows of w that signing makes at once. It divides K, and is at least 2. */
+#define MLDSA_BATCH 2
+
 /* The bytes of stack that each operation wipes. */
 #define MLDSA_KEYPAIR_STACK 3584
 #define MLDSA_SIGN_STACK 5120
+#define MLDSA_VERIFY_STACK 3072

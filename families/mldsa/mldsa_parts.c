@@ -5,18 +5,17 @@
 
 #include <string.h>
 
-PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64],
+PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], shake256incctx *scratch,
                                         const uint8_t *message, size_t size, const uint8_t *context,
                                         size_t context_size) {
     const uint8_t head[] = {0, (uint8_t)context_size};
-    shake256incctx h;
-    shake256_inc_init(&h);
-    shake256_inc_absorb(&h, tr, 64);
-    shake256_inc_absorb(&h, head, sizeof head);
-    shake256_inc_absorb(&h, context, context_size);
-    shake256_inc_absorb(&h, message, size);
-    shake256_inc_finalize(&h);
-    shake256_inc_squeeze(mu, 64, &h);
+    shake256_inc_init(scratch);
+    shake256_inc_absorb(scratch, mu, 64);
+    shake256_inc_absorb(scratch, head, sizeof head);
+    shake256_inc_absorb(scratch, context, context_size);
+    shake256_inc_absorb(scratch, message, size);
+    shake256_inc_finalize(scratch);
+    shake256_inc_squeeze(mu, 64, scratch);
 }
 
 PKM4_OWN_FRAME void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES],

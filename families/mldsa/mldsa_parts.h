@@ -28,9 +28,9 @@ static inline bool is_missing(unsigned row) {
     return row == 0 || !MLDSA_KEEPS_VECTORS;
 }
 
-/* mu = H(tr, 0, the context's length, the context, the message). mu may be tr. */
-void MLDSA(hash_message)(uint8_t mu[64], const uint8_t tr[64], const uint8_t *message, size_t size,
-                         const uint8_t *context, size_t context_size);
+/* mu = H(tr, 0, the context's length, the context, the message). mu holds tr on entry. */
+void MLDSA(hash_message)(uint8_t mu[64], shake256incctx *scratch, const uint8_t *message,
+                         size_t size, const uint8_t *context, size_t context_size);
 
 /* The transform of SampleInBall. The seed is public. */
 void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES], shake256incctx *scratch);

@@ -1,9 +1,19 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* Algorithms 3 and 8 of FIPS 204. Nothing here is secret. */
+/* Algorithms 3 and 8 of FIPS 204. No key here is secret, but a message or a signature may be, so
+ * section 3.6.3 has the stack wiped. */
 #include "mldsa_parts.h"
 #include "pkm4_secrets.h"
 
 #include <string.h>
+
+enum { IS_MU = 256, MU_STACK = 640 };
+
+/* The depth is cut to fit the frames that GCC makes when it optimizes. */
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+enum { VERIFY_STACK = MLDSA_VERIFY_STACK };
+#else
+enum { VERIFY_STACK = MLDSA_VERIFY_STACK + 256 };
+#endif
 
 /* As HintBitUnpack demands: the ends rise, so do the places in each row, and the rest is zero. */
 static PKM4_OWN_FRAME bool hints_are_sound(const uint8_t *hints) {
@@ -48,15 +58,32 @@ static PKM4_OWN_FRAME void use_hints(uint8_t *w1, poly *w, const uint8_t *hints,
     }
 }
 
-/* The hash has absorbed mu. */
-static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash,
-                                 const uint8_t *pk) {
+static PKM4_OWN_FRAME void hash_key(uint8_t tr[64], shake256incctx *scratch, const uint8_t *pk) {
+    shake256_inc_init(scratch);
+    shake256_inc_absorb(scratch, pk, MLDSA_PUBLIC_KEY_BYTES);
+    shake256_inc_finalize(scratch);
+    shake256_inc_squeeze(tr, 64, scratch);
+}
+
+/* A context of the size IS_MU says that the message is mu. One frame serves both cases, and mu
+ * waits where the sums will be, which keeps the stack small. */
+static PKM4_OWN_FRAME int verify(const uint8_t *signature, const uint8_t *message, size_t size,
+                                 const uint8_t *context, size_t context_size, const uint8_t *pk) {
     row_work w;
+    shake256incctx hash;
     uint8_t kept_apart[MLDSA_KEEPS_VECTORS ? MLDSA_W1_BYTES : 1];
     uint8_t *w1 = MLDSA_KEEPS_VECTORS ? kept_apart : (uint8_t *)slot(&w, 0);
     if (!hints_are_sound(signature + MLDSA_SIG_HINTS)) {
         return -1;
     }
+    const uint8_t *mu = message;
+    if (context_size != IS_MU) {
+        hash_key((uint8_t *)&w.sum, &hash, pk);
+        MLDSA(hash_message)((uint8_t *)&w.sum, &hash, message, size, context, context_size);
+        mu = (uint8_t *)&w.sum;
+    }
+    shake256_inc_init(&hash);
+    shake256_inc_absorb(&hash, mu, 64);
     for (unsigned i = 0; i < MLDSA_K; i++) { /* w = A z - 2^13 c t1 */
         if (is_missing(i)) {
             MLDSA(challenge)(slot(&w, MLDSA_L), signature, &w.hash);
@@ -76,12 +103,19 @@ static PKM4_OWN_FRAME int verify(const uint8_t *signature, shake256incctx *hash,
         }
         MLDSA(inverse_ntt)(&w.sum.f);
         use_hints(w1, &w.sum.f, signature + MLDSA_SIG_HINTS, i);
-        shake256_inc_absorb(hash, w1, MLDSA_W1_BYTES);
+        shake256_inc_absorb(&hash, w1, MLDSA_W1_BYTES);
     }
     uint8_t *commitment = (uint8_t *)&w.sum;
-    shake256_inc_finalize(hash);
-    shake256_inc_squeeze(commitment, MLDSA_HASH_BYTES, hash);
+    shake256_inc_finalize(&hash);
+    shake256_inc_squeeze(commitment, MLDSA_HASH_BYTES, &hash);
     return memcmp(commitment, signature, MLDSA_HASH_BYTES) ? -1 : 0;
+}
+
+static PKM4_OWN_FRAME void make_mu(uint8_t mu[64], const uint8_t *message, size_t size,
+                                   const uint8_t *context, size_t context_size, const uint8_t *pk) {
+    shake256incctx hash;
+    hash_key(mu, &hash, pk);
+    MLDSA(hash_message)(mu, &hash, message, size, context, context_size);
 }
 
 int MLDSA(mu)(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_t *context,
@@ -89,35 +123,23 @@ int MLDSA(mu)(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_t
     if (context_size > 255) {
         return -1;
     }
-    shake256(mu, 64, pk, MLDSA_PUBLIC_KEY_BYTES);
-    MLDSA(hash_message)(mu, mu, message, size, context, context_size);
+    make_mu(mu, message, size, context, context_size, pk);
+    pkm4_wipe(MU_STACK);
     return 0;
 }
 
 int MLDSA(verify_mu)(const uint8_t *signature, const uint8_t mu[64], const uint8_t *pk) {
-    shake256incctx hash;
-    shake256_inc_init(&hash);
-    shake256_inc_absorb(&hash, mu, 64);
-    return verify(signature, &hash, pk);
-}
-
-/* Apart, so that mu takes no stack during the rest. */
-static PKM4_OWN_FRAME int absorb_mu(shake256incctx *hash, const uint8_t *message, size_t size,
-                                    const uint8_t *context, size_t context_size,
-                                    const uint8_t *pk) {
-    uint8_t mu[64];
-    if (MLDSA(mu)(mu, message, size, context, context_size, pk)) {
-        return -1;
-    }
-    shake256_inc_init(hash);
-    shake256_inc_absorb(hash, mu, sizeof mu);
-    return 0;
+    int status = verify(signature, mu, 64, NULL, IS_MU, pk);
+    pkm4_wipe(VERIFY_STACK);
+    return status;
 }
 
 int MLDSA(verify)(const uint8_t *signature, const uint8_t *message, size_t size,
                   const uint8_t *context, size_t context_size, const uint8_t *pk) {
-    shake256incctx hash;
-    return absorb_mu(&hash, message, size, context, context_size, pk)
-               ? -1
-               : verify(signature, &hash, pk);
+    if (context_size > 255) {
+        return -1;
+    }
+    int status = verify(signature, message, size, context, context_size, pk);
+    pkm4_wipe(VERIFY_STACK);
+    return status;
 }

@@ -1,5 +1,6 @@
 """ML-DSA as a whole."""
 
+import contextlib
 import functools
 import itertools
 import random
@@ -9,8 +10,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from lattice_support import cases, pack, unpack
 from mldsa_model import MODELS, shake
-from scheme_support import flash
-from support import library
+from scheme_support import BUILDS, flash
+from support import full_unless, library
+
+from mupq.board.simulator import Stop, Watchpoint
 
 SIZES = {44: (1312, 2560, 2420), 65: (1952, 4032, 3309), 87: (2592, 4896, 4627)}
 KINDS = ("m4", "m4stack", "ref")
@@ -18,11 +21,11 @@ EVERY = pytest.mark.parametrize(("size", "kind"), list(itertools.product(SIZES, 
 
 
 class Folder:
-    def __init__(self, size, kind):
+    def __init__(self, size, kind, **build):
         self.size, self.model, self.board = (
             size,
             MODELS[size],
-            library(f"crypto_sign/ml-dsa-{size}/{kind}"),
+            library(f"crypto_sign/ml-dsa-{size}/{kind}", **build),
         )
 
     def call(self, function, *arguments):
@@ -160,6 +163,91 @@ def test_a_secret_whose_sampler_needs_a_third_block(kind):
     seed = next(filter(is_rare, (number.to_bytes(32) for number in itertools.count(0))))
     theirs = mldsa.MLDSA65PrivateKey.from_seed_bytes(seed)
     assert Folder(65, kind).keys(seed)[0] == theirs.public_key().public_bytes_raw()
+
+
+def watching(size, access, seen):
+    """A debugger that notes what a call's first buffer holds at each of its reads or writes."""
+
+    @contextlib.contextmanager
+    def debugger(board, _):
+        start = board.argument(0)
+
+        def run(cycles):
+            event = board.run(cycles)
+            while event.stop == Stop.WATCHPOINT:
+                seen.append(board.read(start, size))
+                event = board.run(cycles)
+            return event
+
+        board.set_watchpoints([Watchpoint(start, size, access == "reads", access == "writes")])
+        yield run
+        board.set_watchpoints([])
+
+    return debugger
+
+
+@EVERY
+def test_the_output_gets_the_accepted_signature_and_nothing_else(size, kind, monkeypatch):
+    folder = Folder(size, kind)
+    sk = folder.keys(bytes(32))[1]
+    attempts = ((mu, *folder.model.sign(sk, mu)) for mu in (bytes([k]) * 64 for k in range(99)))
+    mu, signature, _ = next(attempt for attempt in attempts if len(attempt[2]) == 3)
+    seen = {"reads": [], "writes": []}
+    for access, states in seen.items():
+        monkeypatch.setattr(folder.board, "debugger", watching(len(signature), access, states))
+        assert folder.signed("sign_mu", mu, sk, 0) == signature
+    assert not seen["reads"] and len(seen["writes"]) > 50
+    states = np.frombuffer(b"".join(seen["writes"]), "u1").reshape(-1, len(signature))
+    assert np.all((states == 0) | (states == np.frombuffer(signature, "u1")))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_message_may_be_signed_in_place(kind):
+    folder, message = Folder(44, kind), bytes(range(200))
+    pk, sk = folder.keys(bytes(32))
+    sm = bytearray(message + bytes(SIZES[44][2]))
+    assert folder.board.call("crypto_sign", sm, bytearray(4), sm, len(message), sk).value == 0
+    assert sm.endswith(message) and folder.verifies(bytes(sm), message, b"", pk)
+
+
+@EVERY
+def test_a_key_with_s1_or_s2_out_of_range_is_refused(size, kind):
+    folder, rng = Folder(size, kind), random.Random(size)
+    sk, eta = folder.keys(bytes(32))[1], folder.model.eta
+    bits, end = (2 * eta).bit_length(), len(sk) - 416 * folder.model.rows
+    fields = unpack(sk[128:end], bits)
+    places = [*range(8), len(fields) - 1, *rng.sample(range(len(fields)), 4)]
+    for at, value in itertools.product(places, range(2 * eta + 1, 1 << bits)):
+        damaged = fields.copy()
+        damaged[at] = value
+        signature, key = bytearray(b"x" * SIZES[size][2]), sk[:128] + pack(damaged, bits) + sk[end:]
+        assert folder.call("sign_mu", signature, bytes(64), key, 0) == -1 and not any(signature)
+    length, erased = bytearray(b"xxxx"), b"\xff" * len(sk)
+    assert folder.board.call("crypto_sign", signature, length, b"", 0, erased).value == -1
+    assert not any(length)
+
+
+@pytest.mark.parametrize(
+    ("size", "kind", "build"),
+    [
+        full_unless(build == "O3", size, kind, build)
+        for size, kind, build in itertools.product(SIZES, KINDS, BUILDS)
+    ],
+)
+def test_verification_wipes_its_stack(size, kind, build):
+    board, (pk, sk, sm) = Folder(size, kind, **BUILDS[build]).board, map(bytearray, SIZES[size])
+    board.call("crypto_sign_keypair", pk, sk)
+    board.call("crypto_sign", sm, bytearray(4), b"", 0, sk)
+    calls = [
+        ("crypto_sign_open", bytearray(1), bytearray(4), signed, len(sm), pk)
+        for signed in (sm, bytes([sm[0] ^ 1]) + sm[1:])
+    ]
+    if "lto" not in build:  # which keeps only NIST's names
+        calls.append((f"mldsa{size}_verify_mu", sm, bytes(64), pk))
+        calls.append((f"mldsa{size}_mu", bytearray(64), sm, len(sm), b"", 0, pk))
+    for call in calls:
+        residue = board.call(*call).residue
+        assert len(residue) > 500 and not any(residue[:-96]), call[0]
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@
 /* ML-DSA-87 (FIPS 204), without a random generator.
  *
  * Buffers may have any alignment, and an output must not overlap another buffer. Each int is 0 or
- * -1. Key generation and signing wipe the stack that they used, and their time depends only on what
- * is rejected. While a signature is being made, its buffer holds secrets. */
+ * -1. Every function wipes the stack that it used. The time of key generation and signing depends
+ * only on what is rejected. Signing never reads the signature's buffer, and writes to it only once
+ * the signature has been accepted. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,7 +25,8 @@ extern "C" {
 void mldsa87_keypair_from_seed(uint8_t *pk, uint8_t *sk, const uint8_t seed[32]);
 
 /* `rnd` is 32 fresh random bytes, or NULL for the deterministic variant. Signing fails for a
- * context of more than 255 bytes, and for a damaged key with which every attempt is rejected. */
+ * context of more than 255 bytes. It also fails, and clears the signature, for a key whose s1 or s2
+ * is out of range or with which every attempt is rejected. */
 int mldsa87_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context,
                  size_t context_size, const uint8_t *sk, const uint8_t *rnd);
 int mldsa87_verify(const uint8_t *signature, const uint8_t *message, size_t size,
