@@ -10,10 +10,15 @@ LICENCE = "/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */\n"
 NEEDS_FPU = '#ifndef __ARM_FP\n#error "this file needs the FPU, for its registers"\n#endif\n'
 
 IN_FLASH = """
-#ifdef __AVR__ /* where a plain constant would be copied to RAM */
-#define IN_FLASH __flash
+/* On the AVR a plain constant would be copied to RAM. __flash would reach only the first 64 KiB,
+ * and avr-gcc 5 miscompiles loads from __memx, so the library does the reading. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define IN_FLASH __memx
+#define READ(type, place) ({ type x; memcpy_PF(&x, (__uint24)&(place), sizeof x); x; })
 #else
 #define IN_FLASH
+#define READ(type, place) (place)
 #endif"""
 
 Job = Callable[[], dict[str, str]]  # gives the text of some files, by their paths in the project

@@ -9,8 +9,6 @@ from support import full_unless, is_typical, library, shipped
 
 from mupq.board.simulator import LR, PC, Stop
 
-FOLDERS = [folder for folder in shipped() if "rlwe" not in folder.scheme]
-
 
 def with_a_failure(board, failing, *operation):
     """Gives the status if that call of randombytes fails, or None if there are fewer calls."""
@@ -41,7 +39,7 @@ def with_a_failure(board, failing, *operation):
 
 
 @pytest.mark.parametrize(
-    "folder", [full_unless(is_typical(f) and f.implementation == "m4", f) for f in FOLDERS]
+    "folder", [full_unless(is_typical(f) and f.implementation == "m4", f) for f in shipped()]
 )
 def test_no_operation_succeeds_without_its_random_bytes(folder):
     board, statuses = library(str(folder)), []

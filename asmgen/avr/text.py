@@ -13,6 +13,17 @@ from asmgen.text import LICENCE, NOTICE, rows
 
 CALLEE_SAVED = (*range(2, 18), 28, 29)
 POINTERS = {"X": 26, "Y": 28, "Z": 30}
+FAR_FLASH = """\
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
+"""
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,17 @@ class Place:
             return [f"ldi r{low}, lo8({address})", f"ldi r{low + 1}, hi8({address})"]
         loads = [f"lds r{low + k}, {self.symbol}+{k}" for k in (0, 1)]
         return loads + advance(low, self.offset)
+
+
+def at_table(label: str, offset: int = 0) -> list[str]:
+    """Points at a table in flash, which `ELPM r, Z+` then reads."""
+    bank = f"FAR(ldi r30, hh8({label}+{offset}))", "FAR(out RAMPZ, r30)"
+    return [*bank, *Place(label, offset).into(30)]
+
+
+def back_in_table(by: int, scratch: int) -> list[str]:
+    borrow = "brcc .+6", f"in r{scratch}, RAMPZ", f"dec r{scratch}", f"out RAMPZ, r{scratch}"
+    return [*advance(30, -by), *(f"FAR({line})" for line in borrow)]
 
 
 def advance(low: int, by: int) -> list[str]:
@@ -81,6 +103,8 @@ def function(label: str, about: str, lines: Sequence[str], zero: int = 2) -> str
     saved = [r for r in CALLEE_SAVED if r in named or re.search(r"\br?call ", text)]
     start = [*(f"push r{r}" for r in saved), *[f"clr r{zero}"] * (zero in saved)]
     end = ["clr r1", *(f"pop r{r}" for r in reversed(saved)), "ret"]
+    if "RAMPZ" in text:  # on an XMEGA it also extends addresses in RAM
+        end.insert(1, "FAR(out RAMPZ, r1)")
     return routine(label, about, [*start, *lines, *end], is_global=True)
 
 
@@ -92,7 +116,7 @@ def wrapper(label: str, about: str, target: str, pointers: int) -> str:
 
 def flash_table(label: str, about: str, content: bytes) -> str:
     data = rows((f"{byte:#04x}" for byte in content), 12, "    .byte ").replace(",\n", "\n")
-    return f'; {about}\n    .section .progmem.{label}, "a"\n{label}:\n{data}'
+    return f'; {about}\n    .section .progmemx.{label}, "a"\n{label}:\n{data}'
 
 
 class Workspace:
@@ -118,7 +142,7 @@ class Workspace:
         return allocation.lines
 
     def text(self) -> str:
-        """With the function that clears it."""
+        """With its lock, for pkm4_lock.h, and the function that clears it."""
         size, first = sum(self._sizes.values()), Place(self.symbol)
         parts = "".join(f"{name}: .zero {size}\n" for name, size in self._sizes.items() if size)
         section = f'    .section .bss.{self.symbol}, "aw", @nobits\n'
@@ -126,9 +150,12 @@ class Workspace:
         body += [*loop(["st X+, r1", "sbiw r24, 1"]), "ret"]
         label = f"{self.symbol}_clear"
         clear = routine(label, f"void {label}(void)", body, is_global=True)
-        return f"{section}{self.symbol}:\n{parts}    .size {self.symbol}, {size}\n\n{clear}"
+        lock = f"    .global {self.symbol}_lock\n{self.symbol}_lock: .zero 1\n"
+        return f"{section}{self.symbol}:\n{parts}    .size {self.symbol}, {size}\n{lock}\n{clear}"
 
 
 def assembly_file(generator: str, about: str, *parts: str) -> str:
     notes = "".join(f"; {line}".rstrip() + "\n" for line in about.strip().splitlines())
+    if any("ELPM" in part for part in parts):
+        parts = FAR_FLASH, *parts
     return "\n".join([f"{LICENCE}; {NOTICE.format(generator)}\n;\n{notes}", *parts])

@@ -136,7 +136,7 @@ def assembly(generator: str, curve: Curve) -> str:
     about = f"""
 {curve.title}: arithmetic modulo p = 2^{curve.bits} - {curve.c}.
 An element is {field.size} bytes that may hold any number. An output may be the same as an input.
-No branch or address depends on a secret. The workspace is static, so calls must not overlap.
+No branch or address depends on a secret. The workspace is static: the caller holds its lock.
 A local routine takes addresses in X, Y and Z, and keeps only r2, which is zero.
 """
     return text.assembly_file(generator, about, workspace.text(), *parts)

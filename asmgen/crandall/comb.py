@@ -3,6 +3,7 @@
 They lie on a curve with a = -1, where additions are cheapest. For a curve with a = 1 that is the
 one with d - 1, to which an isogeny of degree 4 leads."""
 
+from asmgen.avr import lookup
 from asmgen.crandall.curves import TEETH, Curve, Point
 from asmgen.text import rows, words
 
@@ -39,14 +40,25 @@ class _Twisted:
 
 def _elements(curve: Curve, *numbers: int, indent: str) -> str:
     def element(number: int) -> str:
-        cells = (f"{word:#010x}" for word in words(number % curve.p, curve.words))
+        cells = (f"{word:#010x}" for word in words(number, curve.words))
         lines = rows(cells, curve.words // 2, indent + "    ")
         return f"{indent}{{{{\n{lines}{indent}}}}},\n"
 
     return "".join(map(element, numbers))
 
 
-def tables(curve: Curve) -> str:
+def _interleaved(curve: Curve, entries: list[list[int]]) -> list[list[int]]:
+    size = 4 * curve.words
+    content = lookup.interleaved(
+        [b"".join(number.to_bytes(size, "little") for number in entry) for entry in entries]
+    )
+    numbers = [
+        int.from_bytes(content[k : k + size], "little") for k in range(0, len(content), size)
+    ]
+    return [numbers[k : k + 3] for k in range(0, len(numbers), 3)]
+
+
+def tables(curve: Curve, for_avr: bool = False) -> str:
     """A bit b is the sign 2 b - 1 on half its weight, and the halves that remain make the start."""
     group, signs = _Twisted(curve), curve.combs * TEETH * curve.spacing
     assert curve.cleared + signs >= curve.bits
@@ -55,7 +67,7 @@ def tables(curve: Curve) -> str:
         powers.append(group.add(powers[-1], powers[-1]))
     doublings = pow(2, 1 - curve.spacing, curve.order)
     x, y = group.times(((1 << signs) - 1) * doublings, powers[0])
-    start = _elements(curve, x, y, 1, x * y, indent="    ")
+    start = _elements(curve, x % curve.p, y % curve.p, 1, x * y % curve.p, indent="    ")
     text = f"const PKM4_FLASH edwards_point CURVE(comb_start) = {{\n{start}}};\n\n"
     text += "const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {\n"
     half, teeth = pow(2, -1, curve.p), powers[:: curve.spacing]
@@ -65,8 +77,11 @@ def tables(curve: Curve) -> str:
         for x, y in reversed(lower):
             entries = [group.add(entry, tooth) for entry in entries for tooth in ((-x, y), (x, y))]
         parts = (((y + x) * half, (y - x) * half, group.d * x * y) for x, y in entries)
+        stored = [[number % curve.p for number in part] for part in parts]
+        if for_avr:
+            stored = _interleaved(curve, stored)
         inside = "".join(
-            f"        {{\n{_elements(curve, *p, indent=' ' * 12)}        }},\n" for p in parts
+            f"        {{\n{_elements(curve, *p, indent=' ' * 12)}        }},\n" for p in stored
         )
         text += f"    {{{{\n{inside}    }}}},\n"
     return text + "};"

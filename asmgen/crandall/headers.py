@@ -51,7 +51,9 @@ def public(curve: Curve) -> str:
  *
  * A secret key is any {4 * curve.words} random bytes.
  * Buffers may have any alignment, and may overlap. No branch or address depends on a secret, and
- * each function wipes the stack that it used. */
+ * each function wipes the stack that it used.
+ *
+ * In the avr folder, a call that interrupts another of this curve's returns -1 and zeros. */
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -63,7 +65,8 @@ extern "C" {{
 /* Returns 0, or -1 if randombytes fails. */
 int {name}_key_pair(uint8_t public_key[{size}], uint8_t secret_key[{size}]);
 
-void {name}_public_key(uint8_t public_key[{size}], const uint8_t secret_key[{size}]);
+/* Returns 0. */
+int {name}_public_key(uint8_t public_key[{size}], const uint8_t secret_key[{size}]);
 
 /* Takes any bytes as the peer's key: values of p or more, and points on the twist. Returns 0, or -1
  * if the shared secret is all zero, which a peer's key of low order brings about. The secret is not

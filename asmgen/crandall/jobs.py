@@ -31,7 +31,9 @@ No branch or address depends on a secret. s0-s15 are scratch.
             GENERATOR, '#include "crandall_comb.h"', comb.tables(curve)
         ),
         "crandall_comb_tables_avr.c": c_file(
-            GENERATOR, '#include "crandall_comb.h"', comb.tables(avr.with_its_combs(curve))
+            GENERATOR,
+            '#include "crandall_comb.h"',
+            comb.tables(avr.with_its_combs(curve), for_avr=True),
         ),
         "crandall_avr.S": avr.assembly(GENERATOR, curve),
         "crandall_m4.S": assembly_file(GENERATOR, about, *functions),

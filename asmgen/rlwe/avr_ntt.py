@@ -8,6 +8,7 @@ to add multiples of q, so that every interval fits 16 bits."""
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -172,15 +173,17 @@ def _pass(
     first, after = 4 * ((1 << depth) - 1), 4 * ((1 << depth + layers) - 1)  # bytes of the table
     begin, end = (after - twiddle_size, first - twiddle_size) if is_inverse else (first, after)
     block = [
-        *(f"lpm r{TWIDDLES + k}, Z+" for k in range(twiddle_size)),
-        *text.advance(30, -2 * twiddle_size * is_inverse),
+        *(f"ELPM r{TWIDDLES + k}, Z+" for k in range(twiddle_size)),
+        *(text.back_in_table(2 * twiddle_size, LOW) if is_inverse else ()),
         *body,
-        *(f"cpi r30, lo8({TABLE}+{end})", f"ldi r{LOW}, hi8({TABLE}+{end})", f"cpc r31, r{LOW}"),
     ]
+    blocks = text.loop([*block, f"cpi r30, lo8({TABLE}+{end})"])
+    if math.lcm(twiddle_size, 256) < after - first:  # that byte comes round before the end
+        blocks = text.loop([*blocks, f"cpi r31, hi8({TABLE}+{end})"], 3)
     return [
         f"; {'layer' if layers == 1 else 'two layers from layer'} {depth}",
-        *(*text.advance(28, start), *text.Place(TABLE, begin).into(30)),
-        *(*text.loop(block), *text.advance(28, -start - 2 * ring.n)),
+        *(*text.advance(28, start), *text.at_table(TABLE, begin)),
+        *(*blocks, *text.advance(28, -start - 2 * ring.n)),
     ]
 
 

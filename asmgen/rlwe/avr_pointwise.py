@@ -108,10 +108,10 @@ def with_a(ring: Ring, minus: bool) -> str:
         code, (y, load_y) = _Arithmetic(ring), _loaded("X+")
         total = code.plus(code.reduced(bytes_at("Y", 2, 2 * k)), code.times_twiddle(y), minus)
         code.store_all("Y", code.plus_constant(total, (1 + minus) * ring.q), 2 * k)
-        load_a = [f"lpm r{byte.register}, Z+" for byte in TWIDDLE]
+        load_a = [f"ELPM r{byte.register}, Z+" for byte in TWIDDLE]
         body += [*load_a, *load_y, *Allocation(code, registers=FREE[2:]).lines]
     name = "subtract" if minus else "add"
-    start = ["movw r28, r24", "movw r26, r22", *text.Place("rlwe_a").into(30)]
+    start = ["movw r28, r24", "movw r26, r22", *text.at_table("rlwe_a")]
     declaration = f"void rlwe_{name}_a_times(rlwe_poly *z, const rlwe_poly *y)"
     return _function(ring, declaration, start, [*body, f"adiw r28, {2 * at_once}"], at_once)
 

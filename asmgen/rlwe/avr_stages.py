@@ -126,10 +126,10 @@ class _Sampler:
 def _last_stage(stage: Stage) -> list[str]:
     content = b"".join(threshold.to_bytes(8, "little") for threshold in stage.thresholds)
     number = (*range(18, 24), 26, 27)
-    compare = [line for r in number for line in ("lpm r0, Z+", f"cpc r{r}, r0")]
+    compare = [line for r in number for line in ("ELPM r0, Z+", f"cpc r{r}, r0")]
     lines = [
         *("movw r30, r24", *(f"ld r{r}, Z+" for r in number), "andi r27, 0x7f"),
-        *text.Place("rlwe_last_thresholds").into(30),
+        *text.at_table("rlwe_last_thresholds"),
         *(f"ldi r24, {len(stage.thresholds)}", "mov r25, r24"),
         *text.repeat(["clc", *compare, "sbc r24, r1"], 25),
     ]
@@ -155,5 +155,5 @@ def assembly(generator: str, ring: Ring) -> str:
     ]
     about = f"""
 The constant-time sampler for s = {ring.s}; see rlwe_stages_avr.c.
-No branch or address depends on a value. The reserve is static, so calls must not overlap."""
+No branch or address depends on a value. The reserve is static: the caller holds a lock."""
     return text.assembly_file(generator, about, sampler.workspace.text(), *parts)

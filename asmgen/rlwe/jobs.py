@@ -7,6 +7,7 @@ from asmgen.rlwe import (
     avr_ntt,
     avr_pointwise,
     avr_stages,
+    avr_walks,
     bitsliced,
     gaussian,
     lookup,
@@ -95,7 +96,10 @@ def generate(ring: Ring) -> dict[str, str]:
 def knuth_yao() -> dict[str, str]:
     about = "rlwe_knuth_yao.h for both rings. VARIABLE TIME: the samples decide its addresses."
     text = assembly_file(sources.GENERATOR, about, lookup.start_walks())
-    return {f"{FOLDER}/rlwe_knuth_yao_m4.S": text}
+    return {
+        f"{FOLDER}/rlwe_knuth_yao_m4.S": text,
+        f"{FOLDER}/rlwe_walks_avr.S": avr_walks.assembly(sources.GENERATOR),
+    }
 
 
 JOBS: dict[str, Job] = {ring.name: partial(generate, ring) for ring in RINGS}

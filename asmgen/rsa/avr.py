@@ -184,7 +184,7 @@ def assembly(generator: str, bits: int) -> str:
     routines.parts.append(lookup.function(label, about, bits // 16, in_flash=False))
     about = f"""
 RSA-{bits}: rsa_avr.h. No branch or address depends on a number.
-The workspace is static, so calls must not overlap. A local routine takes addresses in X, Y and Z,
+The workspace is static: the caller holds its lock. A local routine takes addresses in X, Y and Z,
 and keeps only r2, which is zero. Its name ends in the bytes of an operand; a pass takes them in
 r24, in sixteens, and also keeps r22.
 """

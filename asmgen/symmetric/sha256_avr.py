@@ -80,7 +80,7 @@ def _round() -> list[str]:
     total = _sum(block, total, choice(_bytewise(block, "eor", b, c), a, c))
     total = _sum(block, total, _sigma(block, a, (2, 0), (22, 0), (13, 22)))
     block.store_all("Y", total, 32)
-    constant = [f"lpm r{CONSTANT + k}, Z+" for k in range(4)]
+    constant = [f"ELPM r{CONSTANT + k}, Z+" for k in range(4)]
     return [*constant, *Allocation(block, registers=FREE[4:]).lines, "adiw r28, 4"]
 
 
@@ -100,7 +100,7 @@ def assembly() -> str:
         *text.repeat([*swapped, "adiw r28, 4"], 25),
         *("movw r30, r28", "sbiw r30, 32", *text.advance(28, -64), "ldi r25, 48"),
         *text.repeat(_schedule(), 25),
-        *(*text.advance(28, -4 * (48 + 8)), *text.Place("sha256_round_constants").into(30)),
+        *(*text.advance(28, -4 * (48 + 8)), *text.at_table("sha256_round_constants")),
         *("ldi r25, 64", *text.repeat(_round(), 25), "adiw r26, 32", "ldi r25, 8"),
         *text.repeat(
             ["clc", *("ld r0, -X", "ld r1, Y+", "adc r0, r1", "st X, r0") * 4],

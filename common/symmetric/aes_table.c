@@ -5,12 +5,14 @@
 
 #include <string.h>
 
+#define column(byte) READ(uint32_t, aes_column[byte])
+
 enum { AT_ONCE = 1 };
 
 /* The S-box of one byte of each word, a row from each. */
 static inline uint32_t substitute_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return (aes_column[a & 255] >> 8 & 0xFF) | (aes_column[b >> 8 & 255] & 0xFF00) |
-           (aes_column[c >> 16 & 255] & 0xFF0000) | aes_column[d >> 24] >> 8 << 24;
+    return (column(a & 255) >> 8 & 0xFF) | (column(b >> 8 & 255) & 0xFF00) |
+           (column(c >> 16 & 255) & 0xFF0000) | column(d >> 24) >> 8 << 24;
 }
 
 static uint32_t substitute(uint32_t word) {
@@ -35,8 +37,8 @@ static inline uint32_t rotate_left(uint32_t x, unsigned by) {
 }
 
 static inline uint32_t mix_rows(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return aes_column[a & 255] ^ rotate_left(aes_column[b >> 8 & 255], 8) ^
-           rotate_left(aes_column[c >> 16 & 255], 16) ^ rotate_left(aes_column[d >> 24], 24);
+    return column(a & 255) ^ rotate_left(column(b >> 8 & 255), 8) ^
+           rotate_left(column(c >> 16 & 255), 16) ^ rotate_left(column(d >> 24), 24);
 }
 
 static void encrypt_block(uint32_t s[4], const uint32_t *key, unsigned rounds) {

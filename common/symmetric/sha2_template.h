@@ -34,8 +34,8 @@ static void compress(uint8_t *chain, const uint8_t *block) {
         for (unsigned k = 0; k < 16; k++) { /* the names move through v, and the values stay */
             word a = v[-k % 8], b = v[(1 - k) % 8], c = v[(2 - k) % 8];
             word e = v[(4 - k) % 8], f = v[(5 - k) % 8], g = v[(6 - k) % 8];
-            word t = v[(7 - k) % 8] + SIGMA1(e) + (g ^ (e & (f ^ g))) + round_constants[round + k] +
-                     w[k];
+            word t = v[(7 - k) % 8] + SIGMA1(e) + (g ^ (e & (f ^ g))) +
+                     READ(word, round_constants[round + k]) + w[k];
             v[(3 - k) % 8] += t;
             v[(7 - k) % 8] = t + SIGMA0(a) + (b ^ ((a ^ b) & (b ^ c)));
         }
@@ -62,7 +62,7 @@ static uint64_t add_to_count(uint8_t *ctx, size_t bytes) {
 
 static void start(uint8_t *ctx, const IN_FLASH word initial[8]) {
     for (unsigned k = 0; k < 8; k++) {
-        store(ctx + k * sizeof(word), initial[k]);
+        store(ctx + k * sizeof(word), READ(word, initial[k]));
     }
     memset(ctx + CHAIN, 0, 8);
 }

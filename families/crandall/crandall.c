@@ -6,6 +6,8 @@
 #include "pkm4_secrets.h"
 #include "randombytes.h"
 
+#include <string.h>
+
 static void clamp(fe *k, const uint8_t scalar[FE_BYTES]) {
     fe_decode(k, scalar);
     k->word[0] &= UINT32_MAX << CLEARED_BITS;
@@ -45,7 +47,16 @@ static PKM4_OWN_FRAME uint32_t make_secret(uint8_t *out, const uint8_t *point,
     return encode(out, &product);
 }
 
+static PKM4_OWN_FRAME int refuse(uint8_t out[FE_BYTES]) {
+    memset(out, 0, FE_BYTES);
+    return -1;
+}
+
 int CURVE(key_pair)(uint8_t public_key[FE_BYTES], uint8_t secret_key[FE_BYTES]) {
+    if (!claim()) {
+        refuse(secret_key);
+        return refuse(public_key);
+    }
     int failed = randombytes(secret_key, FE_BYTES) != 0;
     if (!failed) {
         make_public_key(public_key, secret_key);
@@ -54,13 +65,20 @@ int CURVE(key_pair)(uint8_t public_key[FE_BYTES], uint8_t secret_key[FE_BYTES]) 
     return -failed;
 }
 
-void CURVE(public_key)(uint8_t public_key[FE_BYTES], const uint8_t secret_key[FE_BYTES]) {
+int CURVE(public_key)(uint8_t public_key[FE_BYTES], const uint8_t secret_key[FE_BYTES]) {
+    if (!claim()) {
+        return refuse(public_key);
+    }
     make_public_key(public_key, secret_key);
     wipe();
+    return 0;
 }
 
 int CURVE(shared_secret)(uint8_t shared[FE_BYTES], const uint8_t peer_key[FE_BYTES],
                          const uint8_t secret_key[FE_BYTES]) {
+    if (!claim()) {
+        return refuse(shared);
+    }
     uint32_t is_zero = make_secret(shared, peer_key, secret_key);
     wipe();
     crypto_declassify(&is_zero, sizeof is_zero); /* the peer knows its key's order */

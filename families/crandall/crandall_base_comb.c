@@ -32,7 +32,8 @@ static uint32_t signs_from(const fe *scalar, unsigned first) {
 }
 
 void CURVE(multiply_base)(montgomery_point *product, const fe *scalar) {
-    edwards_point sum = CURVE(comb_start);
+    edwards_point sum;
+    PKM4_COPY(sum, CURVE(comb_start));
     for (unsigned row = SPACING; row--;) {
         for (unsigned comb = 0; comb < COMBS; comb++) {
             comb_entry entry;

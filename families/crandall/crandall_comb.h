@@ -22,7 +22,7 @@ typedef struct {
 } comb_entry;
 
 /* The sum of TEETH multiples that are SPACING bits apart. The top one is added, and the entry's
- * number has the signs of the others. */
+ * number has the signs of the others. The AVR's entries are interleaved, 16 bytes at a time. */
 typedef struct {
     comb_entry entry[COMB_ENTRIES];
 } comb_table;

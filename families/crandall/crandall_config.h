@@ -8,6 +8,9 @@
 
 #define fe_sqr(c, a) fe_mul(c, a, a)
 
+/* Calls may overlap. */
+#define claim() 1
+
 /* The deepest that an operation goes, with room for other compilers and flags. */
 PKM4_INLINE void wipe(void) {
     pkm4_wipe(24 * FE_BYTES + 256);

@@ -25,6 +25,15 @@ void fe_reduce(fe *a) {
     add_and_split(a, a, pkm4_opaque(quotient) * PRIME_LESS);
 }
 
+#ifdef __AVR__ /* which is little-endian, and slow to shift */
+void fe_encode(uint8_t bytes[FE_BYTES], const fe *a) {
+    __builtin_memcpy(bytes, a, FE_BYTES);
+}
+
+void fe_decode(fe *c, const uint8_t bytes[FE_BYTES]) {
+    __builtin_memcpy(c, bytes, FE_BYTES);
+}
+#else
 void fe_encode(uint8_t bytes[FE_BYTES], const fe *a) {
     for (unsigned k = 0; k < FE_BYTES; k++) {
         bytes[k] = (uint8_t)(a->word[k / 4] >> 8 * (k % 4));
@@ -37,3 +46,4 @@ void fe_decode(fe *c, const uint8_t bytes[FE_BYTES]) {
                      (uint32_t)bytes[3] << 24;
     }
 }
+#endif

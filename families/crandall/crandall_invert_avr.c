@@ -91,9 +91,9 @@ static PKM4_OWN_FRAME void finish(fe *c, const bytes vr[V_BYTES]) {
         }
         fe_add(c, c, &part);
     }
-    part = CURVE(inversion_constants)[1];
+    PKM4_COPY(part, CURVE(inversion_constants)[1]);
     fe_sub(c, c, &part);
-    part = CURVE(inversion_constants)[0];
+    PKM4_COPY(part, CURVE(inversion_constants)[0]);
     fe_mul(c, c, &part);
 }
 

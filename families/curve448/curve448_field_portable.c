@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "curve448_field.h"
+#include "pkm4_secrets.h"
+
+PKM4_VARIABLE_TIME_ON_AVR;
 
 enum { HALF = FE448_WORDS / 2 };
 

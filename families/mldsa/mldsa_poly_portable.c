@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+PKM4_VARIABLE_TIME_ON_AVR;
+
 #define Q MLDSA_Q
 #define Q_INVERSE UINT32_C(58728449) /* modulo 2^32 */
 #define UNDO_ALL INT32_C(41978)      /* 2^64 / 256 mod q */

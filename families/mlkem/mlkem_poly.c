@@ -7,6 +7,8 @@
 #include "mlkem_zetas.h" /* 17^BitRev7(k) */
 #include "pkm4_secrets.h"
 
+PKM4_VARIABLE_TIME_ON_AVR;
+
 #define Q ((uint32_t)MLKEM_Q)
 #define INVERSE_OF_128 3303
 

@@ -5,13 +5,11 @@
 #include "rlwe_scheme.h"
 
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk) {
-    rlwe_keypair(pk, sk);
-    return 0;
+    return rlwe_keypair(pk, sk);
 }
 
 int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk) {
-    rlwe_encapsulate(ct, ss, pk);
-    return 0;
+    return rlwe_encapsulate(ct, ss, pk);
 }
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk) {

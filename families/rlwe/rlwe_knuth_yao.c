@@ -5,6 +5,7 @@
  * VARIABLE TIME: its branches, its addresses and how much it draws all depend on the samples. */
 #include "rlwe_knuth_yao.h"
 
+#include "crypto_declassify.h"
 #include "randombytes.h"
 #include "rlwe_sampler.h"
 #include "rlwe_walks.h"
@@ -16,7 +17,7 @@ static __attribute__((noinline)) void rlwe_knuth_yao(int16_t *out, struct pool *
     _Static_assert(sizeof random + sizeof undecided + sizeof *pool <= RLWE_SAMPLER_STACK,
                    "the wipe must reach");
 
-    randombytes(random, sizeof random);
+    pool->failed |= randombytes(random, sizeof random);
     rlwe_start_walks(out, random, undecided);
     for (unsigned word = 0; word < RLWE_WALKS / 32; word++) {
         for (uint32_t left = undecided[word]; left;) {
@@ -28,12 +29,14 @@ static __attribute__((noinline)) void rlwe_knuth_yao(int16_t *out, struct pool *
     }
 }
 
-void rlwe_sample(rlwe_poly *polys, unsigned count) {
+int rlwe_sample(rlwe_poly *polys, unsigned count) {
     struct pool pool;
-    pool.used = sizeof pool.bytes;
+    pool.used = sizeof pool.bytes, pool.failed = 0;
     for (rlwe_poly *x = polys; x != polys + count; x++) {
         for (unsigned i = 0; i < RLWE_N; i += RLWE_WALKS) {
             rlwe_knuth_yao(&x->at[i], &pool);
         }
     }
+    crypto_declassify(&pool.failed, sizeof pool.failed);
+    return pool.failed;
 }

@@ -2,32 +2,45 @@
 /* The Knuth-Yao sampler of rlwe_knuth_yao.c, with a byte for each entry of its first table.
  *
  * VARIABLE TIME: its branches, its addresses and how much it draws all depend on the samples. */
+#include "crypto_declassify.h"
+#include "pkm4_lock.h"
 #include "rlwe_sampler_avr.h"
 #include "rlwe_walks.h"
 
 #include <string.h>
 
-static struct pool further;
+/* In the assembly. It takes `count` walks, or 256 for zero, but stops at one that its first byte
+ * leaves undecided. It returns the end of its samples. */
+int16_t *rlwe_short_walks(int16_t *out, const uint8_t *random, uint8_t count);
 
-void rlwe_start_sampling(rlwe_poly *scratch) {
+static struct pool further;
+static pkm4_lock lock;
+
+uint8_t rlwe_start_sampling(rlwe_poly *scratch) {
     (void)scratch;
+    if (!pkm4_try_lock(&lock)) {
+        return 0;
+    }
     further.used = sizeof further.bytes;
+    return 1;
 }
 
-static __attribute__((noinline)) int8_t long_walk(int8_t end, uint8_t first_byte) {
+static __attribute__((noinline)) int long_walk(uint8_t first_byte) {
+    int8_t end = (int8_t)PKM4_READ_BYTE(rlwe_first_bytes[first_byte]);
     int magnitude = finish_walk(end - RLWE_UNDECIDED, &further);
-    return (int8_t)(first_byte & 1 ? -magnitude : magnitude);
+    return first_byte & 1 ? -magnitude : magnitude;
 }
 
 /* The random bytes lie in the second half of where their samples go, and so stay ahead of them. */
 static __attribute__((noinline, noclone)) void rlwe_knuth_yao(int16_t *out) {
-    uint8_t *random = (uint8_t *)out + RLWE_WALKS, left = (uint8_t)RLWE_WALKS;
-    randombytes(random, RLWE_WALKS);
-    do {
-        uint8_t byte = *random++;
-        int8_t end = rlwe_first_bytes[byte];
-        *out++ = __builtin_expect(end < RLWE_UNDECIDED, 1) ? end : long_walk(end, byte);
-    } while (--left);
+    uint8_t *random = (uint8_t *)out + RLWE_WALKS;
+    further.failed |= randombytes(random, RLWE_WALKS);
+    for (unsigned k = 0; k < RLWE_WALKS; k++) {
+        k = (unsigned)(rlwe_short_walks(out + k, random + k, (uint8_t)(RLWE_WALKS - k)) - out);
+        if (k < RLWE_WALKS) {
+            out[k] = long_walk(random[k]);
+        }
+    }
 }
 
 void rlwe_sample(rlwe_poly *x) {
@@ -36,6 +49,10 @@ void rlwe_sample(rlwe_poly *x) {
     }
 }
 
-void rlwe_end_sampling(void) {
+int rlwe_end_sampling(void) {
+    int failed = further.failed;
     memset(&further, 0, sizeof further);
+    pkm4_unlock(&lock);
+    crypto_declassify(&failed, sizeof failed);
+    return failed;
 }

@@ -7,7 +7,7 @@ static uint32_t first_levels(uint8_t random) {
     int8_t end = rlwe_first_bytes[random];
     return end < RLWE_UNDECIDED ? (uint16_t)end : UINT32_C(0x80000000) + end - RLWE_UNDECIDED;
 #else
-    return rlwe_first_levels[random];
+    return PKM4_READ(uint32_t, rlwe_first_levels[random]);
 #endif
 }
 

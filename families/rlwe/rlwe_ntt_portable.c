@@ -7,7 +7,7 @@
 void rlwe_ntt(rlwe_poly *x) {
     for (unsigned blocks = 1, half = N / 2; half >= 1; blocks *= 2, half /= 2) {
         for (unsigned block = 0; block < blocks; block++) {
-            int32_t zeta = rlwe_zetas[blocks + block];
+            int32_t zeta = PKM4_READ(uint16_t, rlwe_zetas[blocks + block]);
             int16_t *low = &x->at[2 * half * block], *high = low + half;
             for (unsigned i = 0; i < half; i++) {
                 int32_t product = zeta * high[i];
@@ -22,7 +22,8 @@ void rlwe_ntt(rlwe_poly *x) {
 void rlwe_inverse_ntt(rlwe_poly *x) {
     for (unsigned blocks = N / 2, half = 1; blocks >= 1; blocks /= 2, half *= 2) {
         for (unsigned block = 0; block < blocks; block++) {
-            int32_t inverse_zeta = -(int32_t)rlwe_zetas[2 * blocks - 1 - block];
+            int32_t inverse_zeta =
+                -(int32_t)PKM4_READ(uint16_t, rlwe_zetas[2 * blocks - 1 - block]);
             int16_t *low = &x->at[2 * half * block], *high = low + half;
             for (unsigned i = 0; i < half; i++) {
                 int32_t difference = low[i] - high[i];

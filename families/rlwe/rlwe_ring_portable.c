@@ -3,6 +3,8 @@
 #include "rlwe_ring.h"
 #include "rlwe_tables.h"
 
+PKM4_VARIABLE_TIME_ON_AVR;
+
 static uint32_t get_bit(const uint8_t *bytes, unsigned at) {
     return bytes[at / 8] >> at % 8 & 1;
 }
@@ -35,13 +37,13 @@ void rlwe_pack(uint8_t *out, const rlwe_poly *y) {
 
 void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] + (int32_t)rlwe_a[i] * y->at[i]);
+        put(out, i, z->at[i] + (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
     }
 }
 
 void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] - (int32_t)rlwe_a[i] * y->at[i]);
+        put(out, i, z->at[i] - (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
     }
 }
 

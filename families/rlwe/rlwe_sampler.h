@@ -9,7 +9,8 @@
 #define RLWE_SAMPLER_STACK 320
 
 /* Fills up to three polynomials from randombytes. Each coefficient is within a statistical distance
- * of 2^-90 of the true distribution, and has a magnitude of at most RLWE_TAIL. */
-void rlwe_sample(rlwe_poly *polys, unsigned count);
+ * of 2^-90 of the true distribution, and has a magnitude of at most RLWE_TAIL.
+ * Returns non-zero if randombytes did. */
+int rlwe_sample(rlwe_poly *polys, unsigned count);
 
 #endif

@@ -6,9 +6,10 @@
 
 #include "rlwe_ring_avr.h"
 
-/* Up to three polynomials may follow a start. The state is static, and secret until the end. */
-void rlwe_start_sampling(rlwe_poly *scratch);
+/* Up to three polynomials may follow a start. The state is static, and secret until the end, so a
+ * start returns 0 while another call has it. The end returns non-zero if randombytes did. */
+uint8_t rlwe_start_sampling(rlwe_poly *scratch);
 void rlwe_sample(rlwe_poly *x);
-void rlwe_end_sampling(void);
+int rlwe_end_sampling(void);
 
 #endif

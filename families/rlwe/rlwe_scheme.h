@@ -5,7 +5,10 @@
  * Both are IND-CPA only. Chosen ciphertexts reveal the secret key, so a key pair is for ONE use.
  *
  * Buffers need no alignment, and an output may not overlap an input. Any bytes are accepted as a
- * key or a ciphertext: a packed coefficient of q or more stands for its residue. */
+ * key or a ciphertext: a packed coefficient of q or more stands for its residue.
+ *
+ * A function that draws noise returns 0, or -1 with its outputs set to zero if randombytes fails.
+ * In an avr folder it also does that if it interrupts another that draws noise. */
 #ifndef RLWE_SCHEME_H
 #define RLWE_SCHEME_H
 
@@ -19,12 +22,12 @@
 #define RLWE_SECRET_BYTES (RLWE_N / 16)
 
 /* Gen, Enc and Dec. Up to 0.9% of messages at n = 256, and 2.6% at n = 512, come back wrong. */
-void rlwe_keypair(uint8_t *pk, uint8_t *sk);
-void rlwe_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk);
+int rlwe_keypair(uint8_t *pk, uint8_t *sk);
+int rlwe_encrypt(uint8_t *ct, const uint8_t *message, const uint8_t *pk);
 void rlwe_decrypt(uint8_t *message, const uint8_t *ct, const uint8_t *sk);
 
 /* The KEM encrypts a random secret twice over. api.h says how rarely that fails. */
-void rlwe_encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk);
+int rlwe_encapsulate(uint8_t *ct, uint8_t *secret, const uint8_t *pk);
 void rlwe_decapsulate(uint8_t *secret, const uint8_t *ct, const uint8_t *sk);
 
 #endif

@@ -26,7 +26,8 @@ static void last_stage(rlwe_reserve *reserve, const uint8_t *random) {
     }
     for (unsigned k = 0; k < RLWE_TAIL; k++) {
         for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++) {
-            missed[lane] += (uint32_t)((numbers[lane] - rlwe_last_thresholds[k]) >> 63);
+            missed[lane] +=
+                (uint32_t)((numbers[lane] - PKM4_READ(uint64_t, rlwe_last_thresholds[k])) >> 63);
         }
     }
     for (unsigned lane = 0; lane < RLWE_LAST_SAMPLES; lane++) {
@@ -34,19 +35,20 @@ static void last_stage(rlwe_reserve *reserve, const uint8_t *random) {
     }
 }
 
-void rlwe_sample(rlwe_poly *polys, unsigned count) {
+int rlwe_sample(rlwe_poly *polys, unsigned count) {
     uint8_t random[FIRST_BYTES];
     rlwe_reserve reserve = {{0}};
     _Static_assert(LAST_BYTES + RLWE_MIDDLE_BYTES <= sizeof random, "the reserves' bytes must fit");
     _Static_assert(sizeof random <= RLWE_SAMPLER_STACK, "the wipe must reach");
 
-    randombytes(random, LAST_BYTES + RLWE_MIDDLE_BYTES);
+    int failed = randombytes(random, LAST_BYTES + RLWE_MIDDLE_BYTES);
     last_stage(&reserve, random);
     rlwe_middle_stage(&reserve, random + LAST_BYTES);
     for (rlwe_poly *x = polys; x != polys + count; x++) {
         for (unsigned i = 0; i < RLWE_N; i += RLWE_BLOCKS * RLWE_LANES) {
-            randombytes(random, FIRST_BYTES);
+            failed |= randombytes(random, FIRST_BYTES);
             rlwe_first_stage(&x->at[i], random, &reserve);
         }
     }
+    return failed;
 }

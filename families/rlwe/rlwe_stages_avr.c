@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The constant-time sampler that rlwe_stages.h describes, on eight lanes at once. */
-#include "pkm4_secrets.h"
+#include "pkm4_lock.h"
 #include "randombytes.h"
 #include "rlwe_sampler_avr.h"
 
@@ -20,10 +20,16 @@ void rlwe_set_reserve(const uint8_t planes[4 * RLWE_PLANES]);
 void rlwe_middle_lanes(uint8_t *planes, const uint8_t *random);
 void rlwe_first_lanes(int16_t *out, const uint8_t *random);
 void rlwe_workspace_clear(void);
+extern pkm4_lock rlwe_workspace_lock;
 
-PKM4_OWN_FRAME void rlwe_start_sampling(rlwe_poly *scratch) {
+static uint8_t failed;
+
+PKM4_OWN_FRAME uint8_t rlwe_start_sampling(rlwe_poly *scratch) {
+    if (!pkm4_try_lock(&rlwe_workspace_lock)) {
+        return 0;
+    }
     uint8_t *random = (uint8_t *)scratch, *planes = random + LAST_BYTES + MIDDLE_BYTES;
-    randombytes(random, LAST_BYTES + MIDDLE_BYTES);
+    failed = randombytes(random, LAST_BYTES + MIDDLE_BYTES) != 0;
     memset(planes, 0, 4 * RLWE_PLANES);
     /* The count is hidden, since GCC would spend flash on unrolling the loop. */
     for (uint8_t lane = pkm4_opaque(RLWE_LAST_SAMPLES); lane--;) {
@@ -37,6 +43,7 @@ PKM4_OWN_FRAME void rlwe_start_sampling(rlwe_poly *scratch) {
         rlwe_middle_lanes(planes + k, random + LAST_BYTES + k);
     }
     rlwe_set_reserve(planes);
+    return 1;
 }
 
 PKM4_OWN_FRAME void rlwe_sample(rlwe_poly *x) {
@@ -44,7 +51,7 @@ PKM4_OWN_FRAME void rlwe_sample(rlwe_poly *x) {
     const uint8_t *block = random + sizeof random;
     for (int16_t *out = x->at; out != x->at + RLWE_N; out += LANES, block += BLOCK_BYTES) {
         if (block == random + sizeof random) {
-            randombytes(random, sizeof random);
+            failed |= randombytes(random, sizeof random) != 0;
             block = random;
         }
         rlwe_first_lanes(out, block);
@@ -54,6 +61,9 @@ PKM4_OWN_FRAME void rlwe_sample(rlwe_poly *x) {
     }
 }
 
-void rlwe_end_sampling(void) {
+int rlwe_end_sampling(void) {
+    int has_failed = failed;
     rlwe_workspace_clear();
+    pkm4_unlock(&rlwe_workspace_lock);
+    return has_failed;
 }

@@ -24,7 +24,7 @@ static uint32_t draw(uint32_t number, const PKM4_FLASH uint32_t *thresholds, uns
                      rlwe_reserve *reserve) {
     uint32_t own = count;
     for (unsigned k = 0; k < count; k++) {
-        own -= (number - thresholds[k]) >> 31;
+        own -= (number - PKM4_READ(uint32_t, thresholds[k])) >> 31;
     }
     uint32_t defers = (count - 1 - own) >> 31;
     return own ^ ((own ^ peek(reserve, defers)) & -defers);

@@ -10,28 +10,31 @@
 struct pool {
     uint8_t bytes[16];
     unsigned used;
+    int failed; /* non-zero once randombytes has been */
 };
 
 static inline unsigned next_byte(struct pool *pool) {
     if (pool->used == sizeof pool->bytes) {
-        randombytes(pool->bytes, sizeof pool->bytes);
+        pool->failed |= randombytes(pool->bytes, sizeof pool->bytes);
         pool->used = 0;
     }
     return pool->bytes[pool->used++];
 }
 
 /* The levels below both tables, a bit at a time. Fewer than one walk in 2^90 leaves the matrix. */
-static __attribute__((noinline)) int walk_matrix(int distance, struct pool *pool) {
+static __attribute__((noinline, cold)) int walk_matrix(int distance, struct pool *pool) {
     for (unsigned level = RLWE_FIRST_LEVELS + 8; level < RLWE_LEVELS;) {
         unsigned byte = next_byte(pool);
         for (int bit = 7; bit >= 0; bit--, level++) {
-            const PKM4_FLASH uint8_t *column = &rlwe_matrix[rlwe_column_starts[level]];
-            int rows = 8 * (rlwe_column_starts[level + 1] - rlwe_column_starts[level]);
+            unsigned start = PKM4_READ(uint16_t, rlwe_column_starts[level]);
             distance = 2 * distance + (int)(byte >> bit & 1);
-            for (int row = rows - 1; row >= 0; row--) {
-                distance -= column[row >> 3] >> (row & 7) & 1;
-                if (distance < 0) {
-                    return row;
+            for (unsigned at = PKM4_READ(uint16_t, rlwe_column_starts[level + 1]); at-- > start;) {
+                /* Eight rows, from the last. */
+                for (uint8_t ones = PKM4_READ_BYTE(rlwe_matrix[at]), row = 7; ones;
+                     ones <<= 1, row--) {
+                    if (ones & 0x80 && --distance < 0) {
+                        return 8 * (int)(at - start) + row;
+                    }
                 }
             }
         }
@@ -40,7 +43,7 @@ static __attribute__((noinline)) int walk_matrix(int distance, struct pool *pool
 }
 
 static inline int finish_walk(int distance, struct pool *pool) {
-    int end = rlwe_next_levels[256 * distance + (int)next_byte(pool)];
+    int end = PKM4_READ_BYTE(rlwe_next_levels[256 * distance + (int)next_byte(pool)]);
     return end < RLWE_UNDECIDED ? end : walk_matrix(end - RLWE_UNDECIDED, pool);
 }
 

@@ -2,11 +2,12 @@
 /* Montgomery arithmetic on the AVR. No branch or address depends on a number.
  *
  * The half functions are for numbers of HALF_BYTES, and the whole ones for numbers of BYTES. R is
- * 256 to that power, and a number may be anything below R. They use a static workspace, so calls
- * must not overlap, and it holds secrets until it is cleared. */
+ * 256 to that power, and a number may be anything below R. They use a static workspace, which
+ * the caller locks, and which holds secrets until it is cleared. */
 #ifndef RSA_AVR_H
 #define RSA_AVR_H
 
+#include "pkm4_lock.h"
 #include "rsa_numbers.h"
 
 /* x = t / R mod m, for an odd m with inverse m = -1 mod 256. t has twice the length, and is lost.
@@ -22,5 +23,6 @@ void RSA(whole_product)(void *x, void *t, const void *m, uint8_t inverse, const 
 void RSA(choose)(void *out, const void *table, uint32_t index);
 
 void RSA(workspace_clear)(void);
+extern pkm4_lock RSA(workspace_lock);
 
 #endif

@@ -141,12 +141,16 @@ static PKM4_OWN_FRAME void write_rest(uint8_t *pk, uint8_t *inverse, const uint3
     RSA(encode)(inverse, x, HALF_WORDS);
 }
 
+static int refuse(uint8_t *pk, uint8_t *sk) {
+    memset(pk, 0, BYTES);
+    memset(sk, 0, 5 * HALF_BYTES);
+    return -1;
+}
+
 static PKM4_OWN_FRAME int generate_key(uint8_t *pk, uint8_t *sk) {
     uint32_t p[HALF_WORDS], q[HALF_WORDS];
     if (!find_prime(p, sk, NULL) || !find_prime(q, sk + HALF_BYTES, p)) {
-        memset(pk, 0, BYTES);
-        memset(sk, 0, 5 * HALF_BYTES);
-        return -1;
+        return refuse(pk, sk);
     }
     write_exponent(sk + 2 * HALF_BYTES, p);
     write_exponent(sk + 3 * HALF_BYTES, q);
@@ -155,7 +159,11 @@ static PKM4_OWN_FRAME int generate_key(uint8_t *pk, uint8_t *sk) {
 }
 
 int RSA(key_pair)(uint8_t *pk, uint8_t *sk) {
+    if (!claim_workspace()) {
+        return refuse(pk, sk);
+    }
     int status = generate_key(pk, sk);
+    release_workspace();
     pkm4_wipe(PRIVATE_STACK_BYTES);
     return status;
 }

@@ -25,7 +25,12 @@ PKM4_OWN_FRAME uint32_t RSA(apply_public)(uint8_t *out, const uint8_t *in, const
     RSA(decode)(x, in, WORDS);
     is_sound &= RSA(subtract)(other, x, other, WORDS);
     x[WORDS] = 0;
-    RSA(public_power)(x, &n);
+    if (claim_workspace()) {
+        RSA(public_power)(x, &n);
+        release_workspace();
+    } else {
+        is_sound = 0;
+    }
     RSA(clear_if)((uint8_t *)x, BYTES, is_sound ^ 1);
     RSA(encode)(out, x, WORDS);
     return is_sound ^ 1;
@@ -46,7 +51,15 @@ PKM4_OWN_FRAME uint32_t RSA(apply_private)(uint8_t block[BYTES], uint8_t *pk, co
 
     read_part(a, sk, DP);
     read_part(b, sk, DQ);
+    if (!claim_workspace()) {
+        memset(block, 0, BYTES);
+        if (pk) {
+            memset(pk, 0, BYTES);
+        }
+        return 1;
+    }
     RSA(both_powers)(a, b, x, p, q, &m);
+    release_workspace();
 
     uint32_t n[WORDS] = {0};
     RSA(multiply_add)(n, p, q);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RSAEP and RSADP of RFC 8017, for the paddings. They leave wiping to their callers. Each returns 1
- * if it refuses, and its output is then all zero. `out` may be any input, and is written once. */
+ * if it refuses, and its output is then all zero. `out` may be any input, and is written once.
+ * On the AVR they also refuse while another call has the workspace. */
 #ifndef RSA_PRIMITIVES_H
 #define RSA_PRIMITIVES_H
 

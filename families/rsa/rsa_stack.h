@@ -10,4 +10,8 @@ enum {
     PRIVATE_STACK_BYTES = 18 * BYTES + 768,
 };
 
+/* There is no other memory, so calls may overlap. */
+#define claim_workspace() 1
+#define release_workspace()
+
 #endif

@@ -3,11 +3,15 @@
 #ifndef RSA_STACK_H
 #define RSA_STACK_H
 
-#include "rsa_numbers.h"
+#include "rsa_avr.h"
 
 enum {
-    PUBLIC_STACK_BYTES = 7 * BYTES + 192,
+    PUBLIC_STACK_BYTES = 8 * BYTES + 192,
     PRIVATE_STACK_BYTES = 17 * BYTES + 144,
 };
+
+/* Returns 1 if the static workspace is this call's, until it is released. */
+#define claim_workspace() pkm4_try_lock(&RSA(workspace_lock))
+#define release_workspace() pkm4_unlock(&RSA(workspace_lock))
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "k571_field.h"
+#include "pkm4_secrets.h"
+
+PKM4_VARIABLE_TIME_ON_AVR;
 
 #define EVERY_FOURTH_BIT UINT64_C(0x1111111111111111)
 

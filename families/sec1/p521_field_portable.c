@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "p521_field.h"
+#include "pkm4_secrets.h"
+
+PKM4_VARIABLE_TIME_ON_AVR;
 
 #define TOP_MASK ((UINT32_C(1) << FE521_TOP_BITS) - 1)
 

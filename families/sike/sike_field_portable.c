@@ -4,6 +4,8 @@
 
 #include "pkm4_secrets.h"
 
+PKM4_VARIABLE_TIME_ON_AVR;
+
 /* All ones for 1. The compiler must not learn that there are only two cases. */
 static uint32_t mask_of(uint32_t bit) {
     return pkm4_opaque(-bit);

@@ -8,6 +8,7 @@ from scheme_support import operations
 from support import ROOT, pkm4, stored
 
 from mupq import catalog
+from mupq.board.cores import AVR_SREG
 
 FOLDERS = {f.scheme: f for f in catalog.under(ROOT) if f.implementation == "avr"}
 # Thousands of cycles for each operation, then bytes of RAM and of flash.
@@ -24,15 +25,15 @@ LIMITS = {
     "rlwe512": ([338, 532, 246], 6193, 18_780),
     "rlwe512ct": ([458, 706, 246], 6193, 18_780),
 }
-ABOVE_THE_WIPE = 32  # bytes: return addresses and the registers that the API's functions save
+ABOVE_THE_WIPE = 64  # bytes: the frames of the API's functions
 
 
 def cases(slow):
     return [pytest.param(s, marks=[pytest.mark.full] * any(w in s for w in slow)) for s in FOLDERS]
 
 
-def passes(*arguments):
-    done = pkm4(*arguments)
+def passes(*arguments, env=None):
+    done = pkm4(*arguments, env=env)
     assert done.returncode == 0 and "SUCCESSFUL" in done.stdout, done.text[-4000:]
     assert "warning" not in done.stderr, done.stderr
     return done.stdout
@@ -70,18 +71,23 @@ def test_all_known_answers(scheme):
     assert "100 known answers" in passes("test", "--full", FOLDERS[scheme])
 
 
-@pytest.mark.parametrize("opt", ["speed", pytest.param("size", marks=pytest.mark.full)])
-@pytest.mark.parametrize("scheme", cases(["rsa1024"]))
+@pytest.mark.parametrize("opt", ["speed", "debug", pytest.param("size", marks=pytest.mark.full)])
+@pytest.mark.parametrize("scheme", cases(["2048", "nums", "ted", "512"]))
 def test_no_secret_is_left_behind(scheme, opt):
     board = opened(FOLDERS[scheme].path, opt=opt)
     statics = [
         s for s in board.image.symbols.values() if s.name.endswith(("_workspace", "further"))
     ]
     assert statics
-    for operation in operations(FOLDERS[scheme], random.Random(1)):
-        assert not any(board.call(*operation).residue[:-ABOVE_THE_WIPE]), operation[0]
-        assert not any(any(board.read(symbol.name)) for symbol in statics), operation[0]
-        assert not any(board.board.register(k) for k in (0, *range(18, 22)))
+    rng, first = random.Random(1), {}
+    for _ in range(1 if "2048" in scheme else 2):
+        for operation in operations(FOLDERS[scheme], rng):
+            board.board.set_register(AVR_SREG, 0)  # the lock saves the caller's
+            name, residue = operation[0], board.call(*operation, 0, 0).residue
+            assert not any(residue[:-ABOVE_THE_WIPE]), name
+            assert not any(any(board.read(symbol.name)) for symbol in statics), name
+            left = residue, [board.board.register(k) for k in (0, *range(18, 28), 30, 31)]
+            assert left == first.setdefault(name, left), name
 
 
 @pytest.mark.parametrize("scheme", cases(["rsa", "nums", "ted", "512"]))
@@ -90,5 +96,17 @@ def test_ref_is_right_with_a_16_bit_int(scheme):
         passes("testvectors", "-p", LARGER, "--count", "1", "--timeout", "900", f"{scheme}/ref")
     else:
         platform = LARGER if "512" in scheme else MEGA
-        said = passes("test", "-p", platform, "-i", "1", "--timeout", "900", f"{scheme}/ref")
-        assert "the first known answer" in said
+        env = {"EXTRA_CFLAGS": "-DPKM4_ALLOW_VARIABLE_TIME"} if "rlwe" in scheme else {}
+        options = "-p", platform, "-i", "1", "--timeout", "900"
+        assert "the first known answer" in passes("test", *options, f"{scheme}/ref", env=env)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("opt", ["speed", "size", "debug"])
+@pytest.mark.parametrize("scheme", ["x25519", "ted379", "rsa1024-oaep"])
+def test_a_ref_that_compiles_is_constant_time_and_wipes(scheme, opt):
+    options = "-p", MEGA, "-o", opt, "-i", "1", "--timeout", "900"
+    passes("test", "--constant-time", *options, f"{scheme}/ref")
+    board = opened(f"{scheme}/ref", platform=MEGA, opt=opt)
+    for operation in operations(FOLDERS[scheme], random.Random(1)):
+        assert not any(board.call(*operation).residue[:-ABOVE_THE_WIPE]), operation[0]

@@ -129,9 +129,10 @@ def test_the_other_rsa_kernels():
         assert out == entry
 
 
-def test_the_symmetric_code():
+@pytest.mark.parametrize("opt", ["speed", "size", "debug"])
+def test_the_symmetric_code(opt):
     names = "sha224", "sha256", "sha512", "sha3_256"
-    board, rng = opened("rsa1024-oaep/avr", also=names), random.Random(0)
+    board, rng = opened("rsa1024-oaep/avr", also=names, opt=opt), random.Random(0)
     for size in 0, 1, 55, 56, 64, 119, 128, 300:
         for message in rng.randbytes(size), b"\xff" * size:
             for name in names:

@@ -16,6 +16,7 @@ class Firmware(Library):
             support.image(f"crypto_kem/{scheme}/{implementation}", "library", **config)
         )
         self.ring = scheme.ring
+        self.status = 0  # what randombytes returns
         self._randombytes = self.address("PQCLEAN_randombytes") & ~1
         self.board.add_breakpoint(self._randombytes)
         self._run, self.board.run = self.board.run, self._serve
@@ -26,7 +27,7 @@ class Firmware(Library):
             if board.register(PC) & ~1 != self._randombytes:
                 break
             board.write(board.register(0), self._draw(board.register(1)))
-            board.set_register(0, 0)
+            board.set_register(0, self.status % 2**32)
             board.set_register(PC, board.register(LR))
         return event
 

@@ -4,6 +4,7 @@ include common/processors/hosted/processor.mk
 CC := $(call processor_setting,tool_prefix)-gcc
 AR := $(CC)-ar
 CODE_FLAGS := $(strip $(OPT_FLAGS) $(CPU_FLAGS) $(EXTRA_CFLAGS))
+COMPILE_FLAGS := -g
 REFUSED_FLAGS :=
 PROCESSOR_SOURCES := $(addprefix common/processors/hosted/,call.c job.c) common/symmetric/keccak_portable.c
 START_SOURCES := common/processors/hosted/counter.c

@@ -7,7 +7,8 @@ AR := ar
 AR_FLAGS := rcs
 
 CODE_FLAGS := $(strip -O2 $(EXTRA_HOST_CFLAGS))
-COMPILE_FLAGS := -g
+# It handles no real key, so any processor will do.
+COMPILE_FLAGS := -g -DPKM4_ALLOW_VARIABLE_TIME -DPKM4_ALLOW_UNWIPED_STACK
 REFUSED_FLAGS := -m% -Wa,% -T% -Wl,-T% --specs=% -specs=%
 
 PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c job.c) common/symmetric/keccak_portable.c

@@ -3,8 +3,18 @@
 ;
 ; SHA-256 (FIPS 180-4). No branch or address depends on the data.
 
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
+
 ; Little-endian.
-    .section .progmem.sha256_round_constants, "a"
+    .section .progmemx.sha256_round_constants, "a"
 sha256_round_constants:
     .byte 0x98, 0x2f, 0x8a, 0x42, 0x91, 0x44, 0x37, 0x71, 0xcf, 0xfb, 0xc0, 0xb5
     .byte 0xa5, 0xdb, 0xb5, 0xe9, 0x5b, 0xc2, 0x56, 0x39, 0xf1, 0x11, 0xf1, 0x59
@@ -205,14 +215,16 @@ sha256_compress:
     rjmp 1b
     subi r28, lo8(224)
     sbci r29, hi8(224)
+    FAR(ldi r30, hh8(sha256_round_constants+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(sha256_round_constants+0)
     ldi r31, hi8(sha256_round_constants+0)
     ldi r25, 64
 1:
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
     ldd r7, Y+32
     add r7, r3
     ldd r24, Y+33
@@ -437,6 +449,7 @@ sha256_compress:
     out 0x3f, r0
     out 0x3d, r28
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r17

@@ -3,10 +3,15 @@
 /* clang-format off */
 #include <stdint.h>
 
-#ifdef __AVR__ /* where a plain constant would be copied to RAM */
-#define IN_FLASH __flash
+/* On the AVR a plain constant would be copied to RAM. __flash would reach only the first 64 KiB,
+ * and avr-gcc 5 miscompiles loads from __memx, so the library does the reading. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define IN_FLASH __memx
+#define READ(type, place) ({ type x; memcpy_PF(&x, (__uint24)&(place), sizeof x); x; })
 #else
 #define IN_FLASH
+#define READ(type, place) (place)
 #endif
 
 static const IN_FLASH uint64_t round_constants[80] = {

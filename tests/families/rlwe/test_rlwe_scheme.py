@@ -71,6 +71,34 @@ def test_operations_equal_the_models(scheme, implementation, misalign):
         assert call("rlwe_decrypt", [2 * secret], ct, sk) == (scheme.decrypt(ct, sk),)
 
 
+@schemes
+@implementations
+def test_any_failure_of_randombytes_gives_no_output(scheme, implementation):
+    board, (key, ciphertext, secret) = firmware(scheme, implementation), sizes(scheme.ring)
+
+    def call(function, outputs, inputs, failing):
+        """Gives the number of draws."""
+        drawn, source = [], seeded(0)
+
+        def draw(size):
+            board.status = -(len(drawn) == failing)
+            drawn.append(size)
+            return source(size)
+
+        results = board.outputs(function, outputs, *inputs, draw=draw)
+        board.status = 0
+        assert (board.outcome.value != 0) == (failing is not None) != any(b"".join(results))
+        return len(drawn)
+
+    for operation in (
+        ("crypto_kem_keypair", [key, key], []),
+        ("crypto_kem_enc", [ciphertext, secret], [bytes(key)]),
+        ("rlwe_encrypt", [ciphertext], [bytes(2 * secret), bytes(key)]),
+    ):
+        for failing in range(call(*operation, None)):
+            call(*operation, failing)
+
+
 @pytest.mark.parametrize("ring", RINGS, ids=str)
 def test_keys_and_ciphertexts_serve_either_sampler(ring):
     key, ciphertext, secret = sizes(ring)

@@ -1,10 +1,11 @@
 """pkm4_secrets.h by itself: on the board, on the host, and compiled for other processors."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
-from support import ROOT, library, toy_copy
+from support import ROOT, is_typical, library, shipped, toy_copy
 
 HEADER = ROOT / "families/support/pkm4_secrets.h"
 STRICT = ["-std=gnu99", "-Wall", "-Wextra", "-Wshadow", "-Werror", f"-I{HEADER.parent}"]
@@ -60,19 +61,49 @@ def test_the_host_clears_its_stack(level, tmp_path):
     assert subprocess.check_output(tmp_path / "a.out") == b"1000 0"
 
 
+ARM, RISC_V = "arm-none-eabi-gcc -mcpu=", "clang --target=riscv32 -ffreestanding -march="
+TIME, STACK = "PKM4_ALLOW_VARIABLE_TIME", "PKM4_ALLOW_UNWIPED_STACK"
+OPT_INS = {
+    f"{ARM}cortex-m0plus -mthumb": {TIME, STACK},
+    f"{ARM}cortex-m23 -mthumb": {TIME, STACK},
+    f"{ARM}cortex-m3 -mthumb": {TIME},
+    f"{ARM}arm7tdmi": {TIME, STACK},
+    f"{ARM}arm926ej-s": {TIME, STACK},
+    f"{ARM}cortex-m4+nofp -mthumb": set(),
+    f"{ARM}cortex-m33+nodsp -mthumb -mfloat-abi=hard": set(),
+    f"{ARM}cortex-m55 -mthumb -mfloat-abi=hard": set(),
+    f"{ARM}cortex-r5 -marm": set(),
+    f"{ARM}cortex-a7 -mthumb -mfloat-abi=hard": set(),
+    f"{ARM}cortex-a7 -marm -mfloat-abi=hard": set(),
+    "clang --target=armv7a-none-eabihf -mfpu=neon -ffreestanding": set(),
+    "clang --target=aarch64-none-elf -ffreestanding": set(),
+    f"{RISC_V}rv32i": {TIME, STACK},
+    f"{RISC_V}rv32imac": {TIME, STACK},
+    f"{RISC_V}rv32im_zkt": {STACK},
+    "avr-gcc -mmcu=attiny85": {TIME},
+}
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O3"])
-@pytest.mark.parametrize(
-    "processor",
-    [
-        "-mcpu=cortex-m0 -mthumb",
-        "-mcpu=cortex-m3 -mthumb",
-        "-mcpu=cortex-m4+nofp -mthumb",
-        "-mcpu=cortex-m33 -mthumb -mfloat-abi=hard",
-        "-mcpu=cortex-a7 -mthumb -mfloat-abi=hard",
-        "-mcpu=cortex-a7 -marm -mfloat-abi=hard",
-    ],
-)
-def test_it_compiles_for_other_processors(processor, level, tmp_path):
+@pytest.mark.parametrize("compiler", OPT_INS)
+def test_a_processor_that_leaks_needs_its_opt_ins(compiler, level, tmp_path):
+    if not shutil.which(compiler.split()[0]):
+        pytest.skip("that compiler is not installed")
     (tmp_path / "wipes.c").write_text(WIPES)
-    command = ["arm-none-eabi-gcc", *processor.split(), level, *STRICT, "-c", "wipes.c"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+    command = [*compiler.split(), level, *STRICT, "-c", "wipes.c"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert set(re.findall(r"error: .* -D(\w+)", said)) == OPT_INS[compiler]
+    subprocess.run([*command, *(f"-D{m}" for m in OPT_INS[compiler])], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("compiler", [f"{ARM}cortex-m0plus -mthumb", "avr-gcc -mmcu=atmega2560"])
+def test_portable_folders_refuse_such_a_processor(compiler):
+    """tests/avr checks the time of those that do compile for the AVR."""
+    if not shutil.which(compiler.split()[0]):
+        pytest.skip("that compiler is not installed")
+    for folder in shipped():
+        if folder.is_portable and is_typical(folder):
+            command = [*compiler.split(), "-std=gnu99", "-fsyntax-only", "-w", f"-I{ROOT}/common"]
+            done = subprocess.run([*command, *folder.path.glob("*.c")], capture_output=True)
+            is_safe = "avr" in compiler and re.match("x25519|ted379|rsa", folder.scheme)
+            assert done.returncode == 0 if is_safe else TIME.encode() in done.stderr, folder

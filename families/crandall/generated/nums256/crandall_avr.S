@@ -3,8 +3,18 @@
 ;
 ; NUMS256: arithmetic modulo p = 2^256 - 189.
 ; An element is 32 bytes that may hold any number. An output may be the same as an input.
-; No branch or address depends on a secret. The workspace is static, so calls must not overlap.
+; No branch or address depends on a secret. The workspace is static: the caller holds its lock.
 ; A local routine takes addresses in X, Y and Z, and keeps only r2, which is zero.
+
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
 
     .section .bss.nums256_workspace, "aw", @nobits
 nums256_workspace:
@@ -16,6 +26,8 @@ nums256_workspace:
 .Lsecond: .zero 2
 .Lleft: .zero 2
     .size nums256_workspace, 166
+    .global nums256_workspace_lock
+nums256_workspace_lock: .zero 1
 
 ; void nums256_workspace_clear(void)
     .section .text.nums256_workspace_clear, "ax"
@@ -8091,7 +8103,7 @@ nums256_transform:
 
     .global nums256_inversion_constants
 ; See crandall_invert_avr.c.
-    .section .progmem.nums256_inversion_constants, "a"
+    .section .progmemx.nums256_inversion_constants, "a"
 nums256_inversion_constants:
     .byte 0xd1, 0x8f, 0x80, 0x45, 0xae, 0x2b, 0x69, 0x05, 0x65, 0x70, 0x95, 0x2c
     .byte 0x5b, 0x5e, 0x82, 0x29, 0x60, 0x66, 0xdb, 0x9a, 0xd8, 0x70, 0xbb, 0x50
@@ -8613,7 +8625,9 @@ nums256_look_up:
     push r17
     clr r2
     movw r26, r24
-    movw r30, r22
+    movw r30, r20
+    FAR(out RAMPZ, r22)
+    mov r18, r16
     ldi r24, 6
 1:
     clr r2
@@ -8637,56 +8651,54 @@ nums256_look_up:
 2:
     subi r19, 1
     sbc r20, r20
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r2, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r3, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r4, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r5, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r6, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r7, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r8, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r9, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r10, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r11, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r12, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r13, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r14, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r15, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r16, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r17, r0
-    subi r30, lo8(-80)
-    sbci r31, hi8(-80)
     dec r21
     brne 2b
     st X+, r2
@@ -8705,12 +8717,11 @@ nums256_look_up:
     st X+, r15
     st X+, r16
     st X+, r17
-    subi r30, lo8(1520)
-    sbci r31, hi8(1520)
     dec r24
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r17
     pop r16
     pop r15

@@ -27,224 +27,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0x6c10d52a, 0x992bf306, 0x39e0668e, 0x52522e77,
-                0x6c3b5528, 0x74c308ce, 0x02861c74, 0xe11de6e4,
-            }},
-            {{
-                0x371b30aa, 0x71d0d72c, 0x53ab8d20, 0x654e2d94,
-                0x46e5e3c7, 0x0bdb2d95, 0xbdebc88a, 0x1ae7217c,
-            }},
-            {{
-                0x519c2028, 0xddf87b49, 0x77203468, 0xf2ff1247,
-                0x2250ae80, 0x1d3bf643, 0x0e1023ce, 0x6b744f3d,
-            }},
-        },
-        {
-            {{
                 0x0809dc3b, 0x714b6272, 0x4920e20a, 0xd77576c0,
-                0x871b458e, 0x1db2bbce, 0xbc528d6b, 0xf0febd3a,
             }},
-            {{
-                0x10a19450, 0xb3b9d698, 0xfcfe0dde, 0xa74992af,
-                0x126be3c2, 0xbec9a205, 0x5b334748, 0x2d5ff39a,
-            }},
-            {{
-                0x7b95fcff, 0xedd06c99, 0x718ef02f, 0xfc308df1,
-                0x35c35e62, 0x5dc8be05, 0x60d60645, 0x15ae75f5,
-            }},
-        },
-        {
             {{
                 0xa8225d9f, 0x70f46699, 0x545beca6, 0x0b47dd87,
-                0xda046cf5, 0xc6bb6b5a, 0x80813f23, 0xb699917f,
-            }},
-            {{
-                0x3447c69f, 0xe550465c, 0xdeabc8c9, 0x06c8c077,
-                0x43441d52, 0x726db83b, 0x24a8493f, 0xd247eb42,
-            }},
-            {{
-                0x6cd9b211, 0x73c48595, 0x734aa732, 0x03c412f5,
-                0x7c501748, 0xc1c82e21, 0x748ba9f7, 0x2eb37040,
-            }},
-        },
-        {
-            {{
                 0xd7631c41, 0x9bf31060, 0x4a6de541, 0x6e27e400,
-                0xb2c87a2d, 0xc30b5ad4, 0x68379bef, 0x6a132234,
             }},
-            {{
-                0x5ade78e6, 0x17d0fd79, 0xff2372da, 0x749231fe,
-                0xef342c83, 0x077acc5b, 0xcde652dc, 0xfb788d92,
-            }},
-            {{
-                0x0a7c740b, 0x926af260, 0xd555608b, 0xd8c20d49,
-                0x53f73b44, 0x5c19c26b, 0x8c49f90b, 0xca8907e7,
-            }},
-        },
-        {
             {{
                 0x86c4a4ed, 0x6a6c78eb, 0xcec979bf, 0x1987cebc,
-                0x9bac1d78, 0x2b527da0, 0x91b7d1c9, 0x8cae028d,
-            }},
-            {{
-                0x7f9335c1, 0xeb7a7bd1, 0xf811d612, 0x1721ff6b,
-                0x67777149, 0xf2218e72, 0x8c25b156, 0x08a71a9b,
-            }},
-            {{
-                0x6ed9194c, 0x47b58309, 0x9717a785, 0xa9cd1d93,
-                0x33d5e67a, 0x8909f828, 0x2aba744f, 0xc9c9779d,
-            }},
-        },
-        {
-            {{
                 0x8c18bf1c, 0x020db7aa, 0x1ba7bb08, 0x4015f96c,
-                0xe03300e4, 0x796ba4bf, 0xd46ad3bc, 0xf82886fd,
-            }},
-            {{
-                0x69a92c0b, 0xd09d5a32, 0xc6c9c70a, 0x75eeac31,
-                0xba361d14, 0x18207a76, 0x799d5f92, 0x4f30917a,
-            }},
-            {{
-                0xe719b969, 0x105fb56b, 0x1f3813d8, 0x0185be3c,
-                0x0b895e63, 0xd48cb0e8, 0xb4c8bd17, 0xf214476f,
             }},
         },
         {
             {{
                 0xe137e77a, 0xca21ed67, 0xb26693be, 0x0336803a,
-                0x96b11985, 0x8e9afa43, 0x895a07fb, 0xe0216c5c,
-            }},
-            {{
-                0xc7c18d10, 0x2dc1beb9, 0x5bfb9518, 0x05617aa2,
-                0xb3ead6b8, 0xa2a1837c, 0x8843cd78, 0x4a797927,
-            }},
-            {{
-                0x8ec7ef3b, 0xdcf7d281, 0xdeaef37a, 0x5c7d5de8,
-                0xc2729968, 0x42fa8c13, 0x44320e4a, 0x607acbdf,
-            }},
-        },
-        {
-            {{
                 0x1da4e34a, 0x55be0fbd, 0x7c9e6d85, 0x6f1807b8,
-                0x1656acda, 0x0f266890, 0xdf529e86, 0x088eb168,
             }},
-            {{
-                0x8c7de829, 0x95395b9f, 0xb7d124af, 0x35d4d571,
-                0x132863ff, 0x99e6b747, 0x9919eea1, 0xd34de533,
-            }},
-            {{
-                0xdbb845d5, 0x265a5a6a, 0x829953f6, 0x1b932468,
-                0x1a6f967e, 0x489701f6, 0x04e60935, 0xeb15c5c8,
-            }},
-        },
-        {
             {{
                 0x26865501, 0xcdd8b775, 0xf838362b, 0x61d774de,
-                0x0915f775, 0x43f1617e, 0x5b349463, 0xc6a0c0a0,
-            }},
-            {{
-                0x70ab04ae, 0x52804493, 0xa81b48ca, 0xb04e7bc5,
-                0xc600a08f, 0x8fba6e4c, 0xd173df7a, 0x22b41a14,
-            }},
-            {{
-                0x352305e7, 0xe1a3cdcf, 0x3bd798ef, 0x4e435748,
-                0x57a91338, 0x00536a4a, 0xa75a8b12, 0x5a9fa36e,
-            }},
-        },
-        {
-            {{
                 0x029af16a, 0xced22f96, 0x812aafbf, 0xa06a4b0e,
-                0xd43b9bac, 0xc14c056e, 0x6c7996c1, 0xca3d7530,
             }},
-            {{
-                0x11767977, 0xec57ee68, 0x66fef47c, 0xb9ab94b2,
-                0xca7b0faf, 0xe9da6159, 0xf7888913, 0xea28c2a1,
-            }},
-            {{
-                0x3ffa8765, 0x7b4bc00b, 0xa07973e9, 0xa7bf1eae,
-                0x6fbe4aaf, 0x96f8da90, 0x54e2f044, 0xed7d2111,
-            }},
-        },
-        {
             {{
                 0x2fed3e03, 0x1182c6b1, 0x626d8e54, 0xc4a3d2f5,
-                0xfb9076b8, 0x71e98541, 0x3a79c975, 0x89d1a574,
-            }},
-            {{
-                0x827a8c11, 0x7be2ba9d, 0x1d03db94, 0xf0c7ee87,
-                0x3b44b5f3, 0x53f50af9, 0x5f41d2f7, 0x79bd2a0e,
-            }},
-            {{
-                0x18139b91, 0x61908c62, 0xdabe673a, 0x8e3b6a27,
-                0xfe2c233c, 0xabfea247, 0x9b61f370, 0x1bc39e0f,
-            }},
-        },
-        {
-            {{
                 0x65e01396, 0x4d43f1a2, 0x5acfd237, 0x1bf9017e,
-                0xbb119b23, 0x7301b060, 0x9c8ca262, 0xdf186e9e,
-            }},
-            {{
-                0xbd4bb01e, 0x9de7f955, 0x64cc83a2, 0xb1986349,
-                0x89b67409, 0xa989cd1b, 0xff6a428e, 0x4ed7953a,
-            }},
-            {{
-                0xa2172306, 0x0b5e75aa, 0xc7060983, 0x27154eee,
-                0x431c45d3, 0xdb1acb2d, 0xee46ed54, 0x6bdc5a61,
             }},
         },
         {
             {{
                 0x2656aad4, 0x8ab0c62e, 0xd846d43a, 0xf870558f,
-                0xfdc3d250, 0x9e9d7ec4, 0x0a567667, 0x73932ad8,
-            }},
-            {{
-                0xcaf0c1a6, 0xf6bcdcac, 0x6c4dbd1b, 0xa060e4b9,
-                0x21a04739, 0xf4c8f1fc, 0xf720e77a, 0xa9b50e52,
-            }},
-            {{
-                0x0ab52528, 0x3f4568b4, 0x4fb97d94, 0xe95ff878,
-                0x933d5067, 0x924b88a9, 0x6188486c, 0x78a5c1c6,
-            }},
-        },
-        {
-            {{
                 0xe049065c, 0x3e0cfe57, 0xd33b7bb7, 0xc7c4d885,
-                0x0a4925eb, 0xf4d6f15c, 0x0eddeb16, 0x3125acd6,
             }},
-            {{
-                0xcbd118a3, 0x196b6511, 0x4f0a3438, 0x3297ed5a,
-                0x0b908a70, 0x71ca35e5, 0x01352ee0, 0x63265a3b,
-            }},
-            {{
-                0x6dad8bdd, 0xca70c1bd, 0x1bc48745, 0x511c77a0,
-                0x857586ad, 0xc73241e3, 0x007a403a, 0x1c21e498,
-            }},
-        },
-        {
             {{
                 0xa16b0c50, 0xc9881f37, 0x3a12450a, 0xe10317e4,
-                0x9052186e, 0x0c58ac92, 0x6ff1adad, 0xa9821902,
+                0x75a8eb93, 0x5891744d, 0x9a0fbab7, 0x9d5dcdff,
             }},
             {{
-                0x33ad6f91, 0x0b13ba1e, 0x2dc2a7f5, 0x9df9b2c6,
-                0x48753e00, 0x651f4e44, 0x127a9c34, 0x53e66622,
-            }},
-            {{
-                0x92965c7c, 0x3a672c6c, 0xed570212, 0x062a7b5c,
-                0x11027fde, 0x7a5a7160, 0x11013bd0, 0xf255799f,
+                0x6c3b5528, 0x74c308ce, 0x02861c74, 0xe11de6e4,
+                0x871b458e, 0x1db2bbce, 0xbc528d6b, 0xf0febd3a,
             }},
         },
         {
             {{
-                0x75a8eb93, 0x5891744d, 0x9a0fbab7, 0x9d5dcdff,
+                0xda046cf5, 0xc6bb6b5a, 0x80813f23, 0xb699917f,
+                0xb2c87a2d, 0xc30b5ad4, 0x68379bef, 0x6a132234,
+            }},
+            {{
+                0x9bac1d78, 0x2b527da0, 0x91b7d1c9, 0x8cae028d,
+                0xe03300e4, 0x796ba4bf, 0xd46ad3bc, 0xf82886fd,
+            }},
+            {{
+                0x96b11985, 0x8e9afa43, 0x895a07fb, 0xe0216c5c,
+                0x1656acda, 0x0f266890, 0xdf529e86, 0x088eb168,
+            }},
+        },
+        {
+            {{
+                0x0915f775, 0x43f1617e, 0x5b349463, 0xc6a0c0a0,
+                0xd43b9bac, 0xc14c056e, 0x6c7996c1, 0xca3d7530,
+            }},
+            {{
+                0xfb9076b8, 0x71e98541, 0x3a79c975, 0x89d1a574,
+                0xbb119b23, 0x7301b060, 0x9c8ca262, 0xdf186e9e,
+            }},
+            {{
+                0xfdc3d250, 0x9e9d7ec4, 0x0a567667, 0x73932ad8,
+                0x0a4925eb, 0xf4d6f15c, 0x0eddeb16, 0x3125acd6,
+            }},
+        },
+        {
+            {{
+                0x9052186e, 0x0c58ac92, 0x6ff1adad, 0xa9821902,
                 0xfe6a3585, 0x557c741a, 0xcbca5424, 0x13de499b,
             }},
             {{
+                0x371b30aa, 0x71d0d72c, 0x53ab8d20, 0x654e2d94,
+                0x10a19450, 0xb3b9d698, 0xfcfe0dde, 0xa74992af,
+            }},
+            {{
+                0x3447c69f, 0xe550465c, 0xdeabc8c9, 0x06c8c077,
+                0x5ade78e6, 0x17d0fd79, 0xff2372da, 0x749231fe,
+            }},
+        },
+        {
+            {{
+                0x7f9335c1, 0xeb7a7bd1, 0xf811d612, 0x1721ff6b,
+                0x69a92c0b, 0xd09d5a32, 0xc6c9c70a, 0x75eeac31,
+            }},
+            {{
+                0xc7c18d10, 0x2dc1beb9, 0x5bfb9518, 0x05617aa2,
+                0x8c7de829, 0x95395b9f, 0xb7d124af, 0x35d4d571,
+            }},
+            {{
+                0x70ab04ae, 0x52804493, 0xa81b48ca, 0xb04e7bc5,
+                0x11767977, 0xec57ee68, 0x66fef47c, 0xb9ab94b2,
+            }},
+        },
+        {
+            {{
+                0x827a8c11, 0x7be2ba9d, 0x1d03db94, 0xf0c7ee87,
+                0xbd4bb01e, 0x9de7f955, 0x64cc83a2, 0xb1986349,
+            }},
+            {{
+                0xcaf0c1a6, 0xf6bcdcac, 0x6c4dbd1b, 0xa060e4b9,
+                0xcbd118a3, 0x196b6511, 0x4f0a3438, 0x3297ed5a,
+            }},
+            {{
+                0x33ad6f91, 0x0b13ba1e, 0x2dc2a7f5, 0x9df9b2c6,
                 0xa4eab006, 0x62266bd0, 0x988461c4, 0x8009ec27,
+            }},
+        },
+        {
+            {{
+                0x46e5e3c7, 0x0bdb2d95, 0xbdebc88a, 0x1ae7217c,
+                0x126be3c2, 0xbec9a205, 0x5b334748, 0x2d5ff39a,
+            }},
+            {{
+                0x43441d52, 0x726db83b, 0x24a8493f, 0xd247eb42,
+                0xef342c83, 0x077acc5b, 0xcde652dc, 0xfb788d92,
+            }},
+            {{
+                0x67777149, 0xf2218e72, 0x8c25b156, 0x08a71a9b,
+                0xba361d14, 0x18207a76, 0x799d5f92, 0x4f30917a,
+            }},
+        },
+        {
+            {{
+                0xb3ead6b8, 0xa2a1837c, 0x8843cd78, 0x4a797927,
+                0x132863ff, 0x99e6b747, 0x9919eea1, 0xd34de533,
+            }},
+            {{
+                0xc600a08f, 0x8fba6e4c, 0xd173df7a, 0x22b41a14,
+                0xca7b0faf, 0xe9da6159, 0xf7888913, 0xea28c2a1,
+            }},
+            {{
+                0x3b44b5f3, 0x53f50af9, 0x5f41d2f7, 0x79bd2a0e,
+                0x89b67409, 0xa989cd1b, 0xff6a428e, 0x4ed7953a,
+            }},
+        },
+        {
+            {{
+                0x21a04739, 0xf4c8f1fc, 0xf720e77a, 0xa9b50e52,
+                0x0b908a70, 0x71ca35e5, 0x01352ee0, 0x63265a3b,
+            }},
+            {{
+                0x48753e00, 0x651f4e44, 0x127a9c34, 0x53e66622,
                 0x44a8e3cc, 0x419a458d, 0x87cb9f08, 0xb85f9ac9,
             }},
             {{
+                0x519c2028, 0xddf87b49, 0x77203468, 0xf2ff1247,
+                0x7b95fcff, 0xedd06c99, 0x718ef02f, 0xfc308df1,
+            }},
+        },
+        {
+            {{
+                0x6cd9b211, 0x73c48595, 0x734aa732, 0x03c412f5,
+                0x0a7c740b, 0x926af260, 0xd555608b, 0xd8c20d49,
+            }},
+            {{
+                0x6ed9194c, 0x47b58309, 0x9717a785, 0xa9cd1d93,
+                0xe719b969, 0x105fb56b, 0x1f3813d8, 0x0185be3c,
+            }},
+            {{
+                0x8ec7ef3b, 0xdcf7d281, 0xdeaef37a, 0x5c7d5de8,
+                0xdbb845d5, 0x265a5a6a, 0x829953f6, 0x1b932468,
+            }},
+        },
+        {
+            {{
+                0x352305e7, 0xe1a3cdcf, 0x3bd798ef, 0x4e435748,
+                0x3ffa8765, 0x7b4bc00b, 0xa07973e9, 0xa7bf1eae,
+            }},
+            {{
+                0x18139b91, 0x61908c62, 0xdabe673a, 0x8e3b6a27,
+                0xa2172306, 0x0b5e75aa, 0xc7060983, 0x27154eee,
+            }},
+            {{
+                0x0ab52528, 0x3f4568b4, 0x4fb97d94, 0xe95ff878,
+                0x6dad8bdd, 0xca70c1bd, 0x1bc48745, 0x511c77a0,
+            }},
+        },
+        {
+            {{
+                0x92965c7c, 0x3a672c6c, 0xed570212, 0x062a7b5c,
                 0xb0bbe9f8, 0xe08a20cf, 0x3322453a, 0xb7dfe815,
+            }},
+            {{
+                0x2250ae80, 0x1d3bf643, 0x0e1023ce, 0x6b744f3d,
+                0x35c35e62, 0x5dc8be05, 0x60d60645, 0x15ae75f5,
+            }},
+            {{
+                0x7c501748, 0xc1c82e21, 0x748ba9f7, 0x2eb37040,
+                0x53f73b44, 0x5c19c26b, 0x8c49f90b, 0xca8907e7,
+            }},
+        },
+        {
+            {{
+                0x33d5e67a, 0x8909f828, 0x2aba744f, 0xc9c9779d,
+                0x0b895e63, 0xd48cb0e8, 0xb4c8bd17, 0xf214476f,
+            }},
+            {{
+                0xc2729968, 0x42fa8c13, 0x44320e4a, 0x607acbdf,
+                0x1a6f967e, 0x489701f6, 0x04e60935, 0xeb15c5c8,
+            }},
+            {{
+                0x57a91338, 0x00536a4a, 0xa75a8b12, 0x5a9fa36e,
+                0x6fbe4aaf, 0x96f8da90, 0x54e2f044, 0xed7d2111,
+            }},
+        },
+        {
+            {{
+                0xfe2c233c, 0xabfea247, 0x9b61f370, 0x1bc39e0f,
+                0x431c45d3, 0xdb1acb2d, 0xee46ed54, 0x6bdc5a61,
+            }},
+            {{
+                0x933d5067, 0x924b88a9, 0x6188486c, 0x78a5c1c6,
+                0x857586ad, 0xc73241e3, 0x007a403a, 0x1c21e498,
+            }},
+            {{
+                0x11027fde, 0x7a5a7160, 0x11013bd0, 0xf255799f,
                 0x526f44f2, 0xafc2c752, 0xe6b848aa, 0x1ee1a4a7,
             }},
         },
@@ -253,224 +253,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0x5ca2bb14, 0x5123e911, 0xcd294d7f, 0xe8cb1ebd,
-                0x9beb7c32, 0x3e79d716, 0xe38d7490, 0xccecb465,
-            }},
-            {{
-                0x14fc5fe6, 0x3661d17d, 0x062faf1d, 0xe37238d2,
-                0x1152cf53, 0xdc17fcda, 0xc2ead138, 0xf3739876,
-            }},
-            {{
-                0xdd88a6be, 0x940bf26c, 0xa42155cb, 0xdedb42e8,
-                0x772d48b9, 0x73e557fb, 0xf45ae695, 0xaf0c055e,
-            }},
-        },
-        {
-            {{
                 0xb41b5054, 0x777464a8, 0x2aae4740, 0x58cef24e,
-                0xb5ab1476, 0x18a8de54, 0xbe624e56, 0x32b277be,
             }},
-            {{
-                0xec6be500, 0x9fa00ebb, 0x522400fe, 0x460a5490,
-                0x5791787e, 0x6942ea21, 0x55693cea, 0xc6bfaafd,
-            }},
-            {{
-                0xc6e421ab, 0xaa494474, 0x11772844, 0xeb0ec4b5,
-                0x7a4bb228, 0x596dc8b4, 0x5ee0d114, 0x42f46a2d,
-            }},
-        },
-        {
             {{
                 0xf85ad7ac, 0xf20ab66a, 0x99de494b, 0xcb3c470e,
-                0x2a0b11f8, 0x432bb64d, 0xc3edd47d, 0x214ca62b,
-            }},
-            {{
-                0x725fb1f3, 0xc9f1824b, 0xa117c3e3, 0x3202c11a,
-                0x0f367707, 0x460336e5, 0x5223fb13, 0xb43a62f9,
-            }},
-            {{
-                0xd27fcfaf, 0x3c48d3e0, 0x67d61140, 0x41ad8c5f,
-                0x9160d209, 0xceb85852, 0xecf8c91a, 0x366d5368,
-            }},
-        },
-        {
-            {{
                 0xd0c68dbc, 0xd27f7c81, 0xf937e098, 0xf8db2fc3,
-                0x1e1bd665, 0x8c7e1f64, 0x4c395a82, 0x887e6dde,
             }},
-            {{
-                0x59b8f47b, 0x50fdcfb1, 0x479e8cb0, 0xe530f691,
-                0x7a348bc7, 0x54dec683, 0xa5e41bf3, 0xd08a5953,
-            }},
-            {{
-                0x102b838a, 0x2ac86ffb, 0x4ba506dc, 0xfda0e40b,
-                0x114b8cda, 0x98aa038b, 0xacbaaa2d, 0xdaf7db11,
-            }},
-        },
-        {
             {{
                 0x74ee5d09, 0x7c5d3aa5, 0x69182a61, 0xf139d2d3,
-                0x032acd5f, 0xce22136c, 0x9eab5208, 0xbff97a81,
-            }},
-            {{
-                0xf2d4ba73, 0x62e20e53, 0xd03ae4e7, 0x7ae71198,
-                0xaf2cd675, 0x78a68f3c, 0x595e8261, 0xa5463d98,
-            }},
-            {{
-                0x4ba3102b, 0x8c38a50c, 0xe5bf94d0, 0x1938f100,
-                0xf1a804bd, 0x02e5b986, 0xf3f96465, 0x47bf0369,
-            }},
-        },
-        {
-            {{
                 0x202b119a, 0x3217b7cb, 0xf3c60ce3, 0xfed02281,
-                0x8add1e3c, 0x88e7f895, 0xa16d083d, 0x3f21b527,
-            }},
-            {{
-                0x7ead87b1, 0x7c5c6e2d, 0x4687a49b, 0x6d76ae9f,
-                0xfb8a36fa, 0xb41ae8a5, 0x8b57cd68, 0x24d3b91f,
-            }},
-            {{
-                0x27dd3b0a, 0x99fcc1f9, 0x7536cb82, 0x92976592,
-                0x1a84bc52, 0xdf8050c8, 0xdbcc13ff, 0x21668b7f,
             }},
         },
         {
             {{
                 0x756d50e0, 0xb8aa536e, 0xf4e46d6d, 0x531642d3,
-                0xcbfacf4e, 0x3a803c06, 0xf85e2023, 0x9e94a708,
-            }},
-            {{
-                0xb0bc0b5e, 0x2e7e64a4, 0x9888764b, 0x22097317,
-                0x5915a857, 0x4a9e5d13, 0x3ec29c5c, 0x64305e19,
-            }},
-            {{
-                0x69f90409, 0xf8aa7707, 0x2b11c5c9, 0x08f21879,
-                0x94895378, 0xa6009c21, 0xee4a381a, 0xfb7abf75,
-            }},
-        },
-        {
-            {{
                 0x91ddd3ae, 0x4e83cc8f, 0x740230a9, 0x396a30d5,
-                0xf694fbde, 0x1d262437, 0xa9a0b1e1, 0x8baddd99,
             }},
-            {{
-                0xc821a09f, 0xcbcba12f, 0x806fc438, 0xb2b3697d,
-                0x8077538e, 0x0386b84f, 0x60ef98d8, 0x8216bba5,
-            }},
-            {{
-                0x9ffc1dfc, 0x2b51e339, 0x16b7daeb, 0xac7c4352,
-                0x0238eb0c, 0x3b7c9a55, 0x48f32e63, 0x012f9085,
-            }},
-        },
-        {
             {{
                 0x7da2ff71, 0x64cde915, 0xfe7d80a6, 0x0ca43f60,
-                0x384b1e9d, 0x6cee1441, 0x32a930bb, 0xe33bc7b9,
-            }},
-            {{
-                0x7faee71e, 0xe6227b0a, 0x2008c14e, 0x044f6acd,
-                0x4e6c06c0, 0x18c0c166, 0x05e42baf, 0x5c959a54,
-            }},
-            {{
-                0xcae5fb11, 0x68866894, 0x799a2a27, 0xfdd20ec6,
-                0x65cc8014, 0x2e2fcb59, 0x59a60ac9, 0x0290e549,
-            }},
-        },
-        {
-            {{
                 0x3dff0fed, 0xb30338bc, 0xc0aa9d7e, 0x945b7636,
-                0x83b13f60, 0x8b6f48c1, 0xe0571e8c, 0xe8449a1a,
             }},
-            {{
-                0xdf54f136, 0xc36fde5c, 0xb61e8c80, 0x98a90a1a,
-                0x8cbb955a, 0xc0a0a96e, 0xd310a1a7, 0x19fdad09,
-            }},
-            {{
-                0xdb32ebc1, 0x78f3c73c, 0x88d5601b, 0x305cc7b8,
-                0x36f70319, 0xb25b3a69, 0xf929013d, 0x7045579b,
-            }},
-        },
-        {
             {{
                 0x33e9fec6, 0x658d0935, 0x11b0d434, 0x71327b82,
-                0xeea44ecf, 0x9fd19c8d, 0xf9261817, 0x13cad41f,
-            }},
-            {{
-                0xe78654c2, 0xf13c44d3, 0x37aa7d2b, 0xf1f0f1ab,
-                0x53cd184c, 0x3c4f12e3, 0x2296db07, 0x74eb8eca,
-            }},
-            {{
-                0xd65bcced, 0x8ad5ad68, 0xac8e6f85, 0xcc979a03,
-                0xa214e772, 0xa6c51297, 0xc3ef3316, 0x80ff7197,
-            }},
-        },
-        {
-            {{
                 0x1bb72351, 0xace468c6, 0xf197506b, 0xc25b5d4e,
-                0xc2f2217a, 0x8818fc41, 0x93127bb5, 0xf9c1adc9,
-            }},
-            {{
-                0x9a7cf869, 0x58956942, 0x02999958, 0xa9cf89e9,
-                0x282f2a70, 0xace6b12e, 0x18ddd028, 0x5907bfba,
-            }},
-            {{
-                0x4866831c, 0x3ca93275, 0x018b9a8c, 0x89603010,
-                0xd098970b, 0x726bec58, 0x961d32f7, 0x0ca935cc,
             }},
         },
         {
             {{
                 0x30a1ae8f, 0xc7192429, 0x32184f16, 0xdc7858e5,
-                0x92e41cbf, 0xbaae2065, 0xc890cbf0, 0xa0eeabda,
-            }},
-            {{
-                0x0e23a464, 0x17562901, 0x4951aa65, 0x1cde2a7c,
-                0xd6e391db, 0x5ebfe1bb, 0x5732686c, 0xb341e641,
-            }},
-            {{
-                0x9290ba0c, 0x77d5121e, 0x600ff8d7, 0x3ed1b6fb,
-                0xe13ea479, 0x5f4ef90b, 0x4d292c20, 0x9550a216,
-            }},
-        },
-        {
-            {{
                 0x3a5b9767, 0x45e91507, 0xcf9206eb, 0x228ea6cd,
-                0xa13e8ff6, 0x4f0000fa, 0xa0c18d8a, 0xdf8df304,
             }},
-            {{
-                0xa7e6d448, 0xbf41ddbb, 0x3e01d7c6, 0x1a1e5ea3,
-                0x1b695adc, 0x36eba636, 0x69a2c0e9, 0xaefc5e99,
-            }},
-            {{
-                0x8a69317f, 0x9536ecc1, 0xb1c9ac84, 0x18c12ec3,
-                0x27056e84, 0xb9f0781e, 0xa9911fd0, 0x2281ccb4,
-            }},
-        },
-        {
             {{
                 0x310b7864, 0x18146ccd, 0xf96db0d8, 0x159760e4,
-                0x5c814f15, 0xad93a0bc, 0x08a1ad8f, 0xde3fb7bb,
+                0xf4caf086, 0xb42c9d6b, 0x9a2857eb, 0x9a6bf6df,
             }},
             {{
-                0xc15f8ef3, 0x23cc4b56, 0x9a6698d3, 0x22e12026,
-                0xf07ff9c6, 0x6eb7c279, 0xd55ae164, 0xccf3d5e5,
-            }},
-            {{
-                0x4b4eed32, 0x8252bdfc, 0x7200d66e, 0x8cdb276f,
-                0x5c1cba1f, 0x9684add0, 0xe044f656, 0x7bfca177,
+                0x9beb7c32, 0x3e79d716, 0xe38d7490, 0xccecb465,
+                0xb5ab1476, 0x18a8de54, 0xbe624e56, 0x32b277be,
             }},
         },
         {
             {{
-                0xf4caf086, 0xb42c9d6b, 0x9a2857eb, 0x9a6bf6df,
+                0x2a0b11f8, 0x432bb64d, 0xc3edd47d, 0x214ca62b,
+                0x1e1bd665, 0x8c7e1f64, 0x4c395a82, 0x887e6dde,
+            }},
+            {{
+                0x032acd5f, 0xce22136c, 0x9eab5208, 0xbff97a81,
+                0x8add1e3c, 0x88e7f895, 0xa16d083d, 0x3f21b527,
+            }},
+            {{
+                0xcbfacf4e, 0x3a803c06, 0xf85e2023, 0x9e94a708,
+                0xf694fbde, 0x1d262437, 0xa9a0b1e1, 0x8baddd99,
+            }},
+        },
+        {
+            {{
+                0x384b1e9d, 0x6cee1441, 0x32a930bb, 0xe33bc7b9,
+                0x83b13f60, 0x8b6f48c1, 0xe0571e8c, 0xe8449a1a,
+            }},
+            {{
+                0xeea44ecf, 0x9fd19c8d, 0xf9261817, 0x13cad41f,
+                0xc2f2217a, 0x8818fc41, 0x93127bb5, 0xf9c1adc9,
+            }},
+            {{
+                0x92e41cbf, 0xbaae2065, 0xc890cbf0, 0xa0eeabda,
+                0xa13e8ff6, 0x4f0000fa, 0xa0c18d8a, 0xdf8df304,
+            }},
+        },
+        {
+            {{
+                0x5c814f15, 0xad93a0bc, 0x08a1ad8f, 0xde3fb7bb,
                 0x698fb097, 0x53456737, 0x66dd80a3, 0x430d2d93,
             }},
             {{
+                0x14fc5fe6, 0x3661d17d, 0x062faf1d, 0xe37238d2,
+                0xec6be500, 0x9fa00ebb, 0x522400fe, 0x460a5490,
+            }},
+            {{
+                0x725fb1f3, 0xc9f1824b, 0xa117c3e3, 0x3202c11a,
+                0x59b8f47b, 0x50fdcfb1, 0x479e8cb0, 0xe530f691,
+            }},
+        },
+        {
+            {{
+                0xf2d4ba73, 0x62e20e53, 0xd03ae4e7, 0x7ae71198,
+                0x7ead87b1, 0x7c5c6e2d, 0x4687a49b, 0x6d76ae9f,
+            }},
+            {{
+                0xb0bc0b5e, 0x2e7e64a4, 0x9888764b, 0x22097317,
+                0xc821a09f, 0xcbcba12f, 0x806fc438, 0xb2b3697d,
+            }},
+            {{
+                0x7faee71e, 0xe6227b0a, 0x2008c14e, 0x044f6acd,
+                0xdf54f136, 0xc36fde5c, 0xb61e8c80, 0x98a90a1a,
+            }},
+        },
+        {
+            {{
+                0xe78654c2, 0xf13c44d3, 0x37aa7d2b, 0xf1f0f1ab,
+                0x9a7cf869, 0x58956942, 0x02999958, 0xa9cf89e9,
+            }},
+            {{
+                0x0e23a464, 0x17562901, 0x4951aa65, 0x1cde2a7c,
+                0xa7e6d448, 0xbf41ddbb, 0x3e01d7c6, 0x1a1e5ea3,
+            }},
+            {{
+                0xc15f8ef3, 0x23cc4b56, 0x9a6698d3, 0x22e12026,
                 0xcc70fac0, 0x2c28c651, 0x58da91b6, 0x64bc55d4,
+            }},
+        },
+        {
+            {{
+                0x1152cf53, 0xdc17fcda, 0xc2ead138, 0xf3739876,
+                0x5791787e, 0x6942ea21, 0x55693cea, 0xc6bfaafd,
+            }},
+            {{
+                0x0f367707, 0x460336e5, 0x5223fb13, 0xb43a62f9,
+                0x7a348bc7, 0x54dec683, 0xa5e41bf3, 0xd08a5953,
+            }},
+            {{
+                0xaf2cd675, 0x78a68f3c, 0x595e8261, 0xa5463d98,
+                0xfb8a36fa, 0xb41ae8a5, 0x8b57cd68, 0x24d3b91f,
+            }},
+        },
+        {
+            {{
+                0x5915a857, 0x4a9e5d13, 0x3ec29c5c, 0x64305e19,
+                0x8077538e, 0x0386b84f, 0x60ef98d8, 0x8216bba5,
+            }},
+            {{
+                0x4e6c06c0, 0x18c0c166, 0x05e42baf, 0x5c959a54,
+                0x8cbb955a, 0xc0a0a96e, 0xd310a1a7, 0x19fdad09,
+            }},
+            {{
+                0x53cd184c, 0x3c4f12e3, 0x2296db07, 0x74eb8eca,
+                0x282f2a70, 0xace6b12e, 0x18ddd028, 0x5907bfba,
+            }},
+        },
+        {
+            {{
+                0xd6e391db, 0x5ebfe1bb, 0x5732686c, 0xb341e641,
+                0x1b695adc, 0x36eba636, 0x69a2c0e9, 0xaefc5e99,
+            }},
+            {{
+                0xf07ff9c6, 0x6eb7c279, 0xd55ae164, 0xccf3d5e5,
                 0x413e2768, 0x46847e32, 0xa2c4d9b6, 0x61a0fbc7,
             }},
             {{
+                0xdd88a6be, 0x940bf26c, 0xa42155cb, 0xdedb42e8,
+                0xc6e421ab, 0xaa494474, 0x11772844, 0xeb0ec4b5,
+            }},
+        },
+        {
+            {{
+                0xd27fcfaf, 0x3c48d3e0, 0x67d61140, 0x41ad8c5f,
+                0x102b838a, 0x2ac86ffb, 0x4ba506dc, 0xfda0e40b,
+            }},
+            {{
+                0x4ba3102b, 0x8c38a50c, 0xe5bf94d0, 0x1938f100,
+                0x27dd3b0a, 0x99fcc1f9, 0x7536cb82, 0x92976592,
+            }},
+            {{
+                0x69f90409, 0xf8aa7707, 0x2b11c5c9, 0x08f21879,
+                0x9ffc1dfc, 0x2b51e339, 0x16b7daeb, 0xac7c4352,
+            }},
+        },
+        {
+            {{
+                0xcae5fb11, 0x68866894, 0x799a2a27, 0xfdd20ec6,
+                0xdb32ebc1, 0x78f3c73c, 0x88d5601b, 0x305cc7b8,
+            }},
+            {{
+                0xd65bcced, 0x8ad5ad68, 0xac8e6f85, 0xcc979a03,
+                0x4866831c, 0x3ca93275, 0x018b9a8c, 0x89603010,
+            }},
+            {{
+                0x9290ba0c, 0x77d5121e, 0x600ff8d7, 0x3ed1b6fb,
+                0x8a69317f, 0x9536ecc1, 0xb1c9ac84, 0x18c12ec3,
+            }},
+        },
+        {
+            {{
+                0x4b4eed32, 0x8252bdfc, 0x7200d66e, 0x8cdb276f,
                 0x908252c9, 0xa6d95216, 0x68ce871b, 0x8e2d790f,
+            }},
+            {{
+                0x772d48b9, 0x73e557fb, 0xf45ae695, 0xaf0c055e,
+                0x7a4bb228, 0x596dc8b4, 0x5ee0d114, 0x42f46a2d,
+            }},
+            {{
+                0x9160d209, 0xceb85852, 0xecf8c91a, 0x366d5368,
+                0x114b8cda, 0x98aa038b, 0xacbaaa2d, 0xdaf7db11,
+            }},
+        },
+        {
+            {{
+                0xf1a804bd, 0x02e5b986, 0xf3f96465, 0x47bf0369,
+                0x1a84bc52, 0xdf8050c8, 0xdbcc13ff, 0x21668b7f,
+            }},
+            {{
+                0x94895378, 0xa6009c21, 0xee4a381a, 0xfb7abf75,
+                0x0238eb0c, 0x3b7c9a55, 0x48f32e63, 0x012f9085,
+            }},
+            {{
+                0x65cc8014, 0x2e2fcb59, 0x59a60ac9, 0x0290e549,
+                0x36f70319, 0xb25b3a69, 0xf929013d, 0x7045579b,
+            }},
+        },
+        {
+            {{
+                0xa214e772, 0xa6c51297, 0xc3ef3316, 0x80ff7197,
+                0xd098970b, 0x726bec58, 0x961d32f7, 0x0ca935cc,
+            }},
+            {{
+                0xe13ea479, 0x5f4ef90b, 0x4d292c20, 0x9550a216,
+                0x27056e84, 0xb9f0781e, 0xa9911fd0, 0x2281ccb4,
+            }},
+            {{
+                0x5c1cba1f, 0x9684add0, 0xe044f656, 0x7bfca177,
                 0x6059de4b, 0xe356cb5e, 0x41e69f86, 0xd72ab14b,
             }},
         },
@@ -479,224 +479,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0x1839b1ed, 0x6fa78ab7, 0x2acd7a5e, 0x753fddd5,
-                0xd8886b1d, 0xceefa538, 0x28394020, 0x97da1f51,
-            }},
-            {{
-                0x35eaac48, 0x5be39ec2, 0x372b45cc, 0x0595dfd6,
-                0x6d8828a9, 0xcae96552, 0xf2a33fac, 0x88a89493,
-            }},
-            {{
-                0x57395bf2, 0x15489bd9, 0xc2f3196d, 0xc7971b3f,
-                0x79f39fe2, 0x471a884d, 0x07e498f0, 0x6c56f668,
-            }},
-        },
-        {
-            {{
                 0x8500ca76, 0x8fbdf009, 0x796c1fbe, 0x2eb85c9d,
-                0x019659af, 0xe358ea1c, 0xd5f6bce5, 0xfcd8db0e,
             }},
-            {{
-                0x4c9c605a, 0x55db298e, 0x6d8884c6, 0xc182b7e3,
-                0xedcc4424, 0x649da4f1, 0x9c9c548a, 0x4fd49c47,
-            }},
-            {{
-                0x23c600d6, 0x4e55bdbb, 0x034a2acf, 0x824f7ddd,
-                0x294dadbb, 0xdc9e9638, 0x4f48e635, 0x82b9f650,
-            }},
-        },
-        {
             {{
                 0x78b30c80, 0x5d54a532, 0x68b03794, 0x313a3f35,
-                0xf1b158ef, 0x5de7990c, 0x9339d567, 0x66f1844f,
-            }},
-            {{
-                0x160aa684, 0x86a5918b, 0x47206da7, 0x159088b7,
-                0x6e59911d, 0x5c9736ae, 0xcbb66dd0, 0xc70bdb04,
-            }},
-            {{
-                0x4aede273, 0x1eb041af, 0x17551096, 0x77cfb6c3,
-                0x2a5db6bf, 0x93184c14, 0x8aec65df, 0xc4731a28,
-            }},
-        },
-        {
-            {{
                 0xf59e337f, 0xb354fd8c, 0x05c468f5, 0xd176ae0c,
-                0xcc09c85c, 0xc607f892, 0x675c2fd7, 0xc256614e,
             }},
-            {{
-                0x86e2938b, 0xd1eabb88, 0x5516a365, 0xe02e3917,
-                0xac739392, 0x75767c52, 0xa4b863e3, 0x131c1269,
-            }},
-            {{
-                0x04387af9, 0xa7bc06dd, 0xf4628d7a, 0x949146c1,
-                0xd9d1b216, 0xdbf9bbe4, 0x032b72c2, 0x893e1928,
-            }},
-        },
-        {
             {{
                 0x05c47c8a, 0x36a4c5ba, 0xccf1f004, 0x99c1f73a,
-                0x4ff478c6, 0x41adda70, 0x6987260e, 0xe0cf8799,
-            }},
-            {{
-                0x55f0c2f1, 0x1b1a99fe, 0xa8083dcf, 0x30ce5162,
-                0x18fbd317, 0x2b6e2d24, 0xfec696dd, 0x6cc72067,
-            }},
-            {{
-                0x2945d2b9, 0xd3f4e846, 0x9a4a632c, 0x3d228da6,
-                0xcb26790d, 0x18bd86f9, 0x01104423, 0x943a1349,
-            }},
-        },
-        {
-            {{
                 0xf4b5d32b, 0xc99be8ae, 0xf6ec743d, 0x4b8e16c2,
-                0xa73abc1e, 0xb90a9caf, 0xc13810c8, 0x3a0bc744,
-            }},
-            {{
-                0x6e415f72, 0xe3508b3c, 0x4bce40d0, 0x13b739c4,
-                0xb4337699, 0xd1cb7319, 0xbaac46ba, 0xd5ce66de,
-            }},
-            {{
-                0xbda261da, 0xe1a9d65d, 0xbad9c919, 0x34efd5d2,
-                0x9a0a15de, 0xc74a1b35, 0xb948e5a7, 0xb333e612,
             }},
         },
         {
             {{
                 0xdbf2e71e, 0x75d438f3, 0xf8f555b7, 0xa46ea8c0,
-                0xe030ba90, 0x745dc5b6, 0x1dd5e562, 0x859245e7,
-            }},
-            {{
-                0x5cdb19e0, 0xc2039e96, 0x3a49e3d9, 0x9289c98e,
-                0xeb98bfd7, 0x1dd65efd, 0x2a24abcb, 0x03a31c31,
-            }},
-            {{
-                0x4ab15cbe, 0x990f1226, 0x93e467bc, 0x49d0d495,
-                0x74c2d983, 0xa34fe088, 0xaf8b7036, 0x49f190fa,
-            }},
-        },
-        {
-            {{
                 0xe35ead58, 0x194210aa, 0x3c87dd21, 0x70ac3491,
-                0xca7a6a6e, 0x713fe78e, 0x99542bc7, 0x2fa16945,
             }},
-            {{
-                0xb2d8f297, 0x6fe05115, 0x910993e4, 0x01d08c2d,
-                0xf4fd22d0, 0x36288a9a, 0x5263d56a, 0xe69bdb19,
-            }},
-            {{
-                0x578bfb17, 0x68d951c3, 0xc671b049, 0x6ee4a448,
-                0xd637be7b, 0xc96f5619, 0xd0f9356d, 0xfc47e1fe,
-            }},
-        },
-        {
             {{
                 0x015c59f1, 0x2d23ac0a, 0x1e2bf6dd, 0x136c5aa1,
-                0x42bc5faa, 0x76a7ea79, 0x9ba5c365, 0x7dc61714,
-            }},
-            {{
-                0xbe31455b, 0x57d7f30c, 0xd171d907, 0x173d6cc4,
-                0x184e7ba7, 0x4a27d6d1, 0xcac41aa3, 0x3a636910,
-            }},
-            {{
-                0xc954f9ee, 0x1ef3269b, 0x425238c1, 0x9c50fedb,
-                0xa75610ba, 0xceffcdca, 0x7a975033, 0x54084564,
-            }},
-        },
-        {
-            {{
                 0x8c5ca651, 0x37f76598, 0x445be712, 0x939d971a,
-                0xa9797608, 0x7d35a48b, 0xa6c8a59b, 0xe23d8de6,
             }},
-            {{
-                0x4f7103ef, 0x00b59bfd, 0xcd0c8d1f, 0xc533816b,
-                0x05920951, 0x35b90c87, 0x6deebf6e, 0x3158564f,
-            }},
-            {{
-                0x32140d8d, 0x901c7589, 0xa4fea162, 0xa3ee1329,
-                0x181621ce, 0x751b50da, 0xfa9ce9d5, 0x6738d251,
-            }},
-        },
-        {
             {{
                 0x5f57c187, 0x23a7e32c, 0xdce6d31d, 0x30042c18,
-                0xb79ab44b, 0xf1b2370b, 0x1ed61c97, 0xbc85269b,
-            }},
-            {{
-                0x3c097cd0, 0x56421780, 0x0193087d, 0x6ea27614,
-                0x28e1bb44, 0x8ce29762, 0xb5aabdec, 0x8bfb7e00,
-            }},
-            {{
-                0xb17ed498, 0x02675d44, 0xc4ee494b, 0x4611ed6a,
-                0x2b56d5cb, 0x60b5328d, 0x37014ee1, 0x1ef69d65,
-            }},
-        },
-        {
-            {{
                 0xb216be57, 0x4e91ed55, 0x64187474, 0x0b37535b,
-                0x7d1d481a, 0x40346713, 0x827ffde8, 0xb9389ffa,
-            }},
-            {{
-                0x80a90f8d, 0x4d22d528, 0xefae80be, 0xf47880e5,
-                0x002bea4f, 0x65f38c8c, 0x9ca5002f, 0x6d421058,
-            }},
-            {{
-                0x2beb18f7, 0x1d1c868f, 0xa4489b1d, 0xc30c5289,
-                0xdb5c0da2, 0x85a31ca8, 0x9655c4f7, 0xd995eb79,
             }},
         },
         {
             {{
                 0x60563d60, 0xc502bfd2, 0x00c8e112, 0xf256c602,
-                0xd12dc05d, 0xe5ca2bb9, 0x68c4744b, 0x6eb6f504,
-            }},
-            {{
-                0xc129bc4b, 0x88418be9, 0x459af020, 0x1ade97df,
-                0xe879cfda, 0x82cd5b52, 0x209ec938, 0x1bbee6c4,
-            }},
-            {{
-                0xbf405ad6, 0x39496028, 0xf55f2548, 0xf3f0f538,
-                0x5eae8e9c, 0x3ad73828, 0x90e9d392, 0xc8691300,
-            }},
-        },
-        {
-            {{
                 0x61027ca8, 0x45fc96b9, 0xa85874ec, 0xfebe0792,
-                0x74dea29c, 0x9c50e400, 0x777e28c9, 0xf670bae1,
             }},
-            {{
-                0xc4b945f6, 0x62966bc6, 0x5398a438, 0x2ddbfb99,
-                0x4624c502, 0x87b302f1, 0xb626b1c8, 0xc0d62d36,
-            }},
-            {{
-                0x722c34f3, 0x6d93bff6, 0x5cc494e6, 0x4dde0ca5,
-                0x595e718b, 0x3a21d48a, 0xc3cc6b80, 0x167456bf,
-            }},
-        },
-        {
             {{
                 0xabb8b208, 0x8cd138b4, 0xdcc090e4, 0x4376a9da,
-                0xc9ce7ead, 0xa5613078, 0xf35e6572, 0x861e0581,
+                0xd0af6b73, 0x64e30db6, 0xa6794316, 0x1f2f5572,
             }},
             {{
-                0x93e5bd93, 0xfe8db494, 0x9a36c22f, 0x19e64424,
-                0x505fc13d, 0x4b9a6c73, 0xea24dd77, 0xd8e54ed2,
-            }},
-            {{
-                0x6f33407c, 0x4d430b4f, 0xf6dc454f, 0x7fd0d061,
-                0x13599817, 0xa0ee4c0b, 0x0b54981d, 0x4f8a7aa8,
+                0xd8886b1d, 0xceefa538, 0x28394020, 0x97da1f51,
+                0x019659af, 0xe358ea1c, 0xd5f6bce5, 0xfcd8db0e,
             }},
         },
         {
             {{
-                0xd0af6b73, 0x64e30db6, 0xa6794316, 0x1f2f5572,
+                0xf1b158ef, 0x5de7990c, 0x9339d567, 0x66f1844f,
+                0xcc09c85c, 0xc607f892, 0x675c2fd7, 0xc256614e,
+            }},
+            {{
+                0x4ff478c6, 0x41adda70, 0x6987260e, 0xe0cf8799,
+                0xa73abc1e, 0xb90a9caf, 0xc13810c8, 0x3a0bc744,
+            }},
+            {{
+                0xe030ba90, 0x745dc5b6, 0x1dd5e562, 0x859245e7,
+                0xca7a6a6e, 0x713fe78e, 0x99542bc7, 0x2fa16945,
+            }},
+        },
+        {
+            {{
+                0x42bc5faa, 0x76a7ea79, 0x9ba5c365, 0x7dc61714,
+                0xa9797608, 0x7d35a48b, 0xa6c8a59b, 0xe23d8de6,
+            }},
+            {{
+                0xb79ab44b, 0xf1b2370b, 0x1ed61c97, 0xbc85269b,
+                0x7d1d481a, 0x40346713, 0x827ffde8, 0xb9389ffa,
+            }},
+            {{
+                0xd12dc05d, 0xe5ca2bb9, 0x68c4744b, 0x6eb6f504,
+                0x74dea29c, 0x9c50e400, 0x777e28c9, 0xf670bae1,
+            }},
+        },
+        {
+            {{
+                0xc9ce7ead, 0xa5613078, 0xf35e6572, 0x861e0581,
                 0xca9c1f4f, 0xb70f9441, 0xaf039e29, 0x47b5c97a,
             }},
             {{
+                0x35eaac48, 0x5be39ec2, 0x372b45cc, 0x0595dfd6,
+                0x4c9c605a, 0x55db298e, 0x6d8884c6, 0xc182b7e3,
+            }},
+            {{
+                0x160aa684, 0x86a5918b, 0x47206da7, 0x159088b7,
+                0x86e2938b, 0xd1eabb88, 0x5516a365, 0xe02e3917,
+            }},
+        },
+        {
+            {{
+                0x55f0c2f1, 0x1b1a99fe, 0xa8083dcf, 0x30ce5162,
+                0x6e415f72, 0xe3508b3c, 0x4bce40d0, 0x13b739c4,
+            }},
+            {{
+                0x5cdb19e0, 0xc2039e96, 0x3a49e3d9, 0x9289c98e,
+                0xb2d8f297, 0x6fe05115, 0x910993e4, 0x01d08c2d,
+            }},
+            {{
+                0xbe31455b, 0x57d7f30c, 0xd171d907, 0x173d6cc4,
+                0x4f7103ef, 0x00b59bfd, 0xcd0c8d1f, 0xc533816b,
+            }},
+        },
+        {
+            {{
+                0x3c097cd0, 0x56421780, 0x0193087d, 0x6ea27614,
+                0x80a90f8d, 0x4d22d528, 0xefae80be, 0xf47880e5,
+            }},
+            {{
+                0xc129bc4b, 0x88418be9, 0x459af020, 0x1ade97df,
+                0xc4b945f6, 0x62966bc6, 0x5398a438, 0x2ddbfb99,
+            }},
+            {{
+                0x93e5bd93, 0xfe8db494, 0x9a36c22f, 0x19e64424,
                 0x7324c10a, 0xa80b291b, 0x31fa282e, 0xa6fef5f3,
+            }},
+        },
+        {
+            {{
+                0x6d8828a9, 0xcae96552, 0xf2a33fac, 0x88a89493,
+                0xedcc4424, 0x649da4f1, 0x9c9c548a, 0x4fd49c47,
+            }},
+            {{
+                0x6e59911d, 0x5c9736ae, 0xcbb66dd0, 0xc70bdb04,
+                0xac739392, 0x75767c52, 0xa4b863e3, 0x131c1269,
+            }},
+            {{
+                0x18fbd317, 0x2b6e2d24, 0xfec696dd, 0x6cc72067,
+                0xb4337699, 0xd1cb7319, 0xbaac46ba, 0xd5ce66de,
+            }},
+        },
+        {
+            {{
+                0xeb98bfd7, 0x1dd65efd, 0x2a24abcb, 0x03a31c31,
+                0xf4fd22d0, 0x36288a9a, 0x5263d56a, 0xe69bdb19,
+            }},
+            {{
+                0x184e7ba7, 0x4a27d6d1, 0xcac41aa3, 0x3a636910,
+                0x05920951, 0x35b90c87, 0x6deebf6e, 0x3158564f,
+            }},
+            {{
+                0x28e1bb44, 0x8ce29762, 0xb5aabdec, 0x8bfb7e00,
+                0x002bea4f, 0x65f38c8c, 0x9ca5002f, 0x6d421058,
+            }},
+        },
+        {
+            {{
+                0xe879cfda, 0x82cd5b52, 0x209ec938, 0x1bbee6c4,
+                0x4624c502, 0x87b302f1, 0xb626b1c8, 0xc0d62d36,
+            }},
+            {{
+                0x505fc13d, 0x4b9a6c73, 0xea24dd77, 0xd8e54ed2,
                 0xfdfdfc8c, 0xfb485dbd, 0x0a8f4e57, 0xc246f0fc,
             }},
             {{
+                0x57395bf2, 0x15489bd9, 0xc2f3196d, 0xc7971b3f,
+                0x23c600d6, 0x4e55bdbb, 0x034a2acf, 0x824f7ddd,
+            }},
+        },
+        {
+            {{
+                0x4aede273, 0x1eb041af, 0x17551096, 0x77cfb6c3,
+                0x04387af9, 0xa7bc06dd, 0xf4628d7a, 0x949146c1,
+            }},
+            {{
+                0x2945d2b9, 0xd3f4e846, 0x9a4a632c, 0x3d228da6,
+                0xbda261da, 0xe1a9d65d, 0xbad9c919, 0x34efd5d2,
+            }},
+            {{
+                0x4ab15cbe, 0x990f1226, 0x93e467bc, 0x49d0d495,
+                0x578bfb17, 0x68d951c3, 0xc671b049, 0x6ee4a448,
+            }},
+        },
+        {
+            {{
+                0xc954f9ee, 0x1ef3269b, 0x425238c1, 0x9c50fedb,
+                0x32140d8d, 0x901c7589, 0xa4fea162, 0xa3ee1329,
+            }},
+            {{
+                0xb17ed498, 0x02675d44, 0xc4ee494b, 0x4611ed6a,
+                0x2beb18f7, 0x1d1c868f, 0xa4489b1d, 0xc30c5289,
+            }},
+            {{
+                0xbf405ad6, 0x39496028, 0xf55f2548, 0xf3f0f538,
+                0x722c34f3, 0x6d93bff6, 0x5cc494e6, 0x4dde0ca5,
+            }},
+        },
+        {
+            {{
+                0x6f33407c, 0x4d430b4f, 0xf6dc454f, 0x7fd0d061,
                 0xaa79d40d, 0x9c9474ee, 0xc1425f02, 0x8e34feaf,
+            }},
+            {{
+                0x79f39fe2, 0x471a884d, 0x07e498f0, 0x6c56f668,
+                0x294dadbb, 0xdc9e9638, 0x4f48e635, 0x82b9f650,
+            }},
+            {{
+                0x2a5db6bf, 0x93184c14, 0x8aec65df, 0xc4731a28,
+                0xd9d1b216, 0xdbf9bbe4, 0x032b72c2, 0x893e1928,
+            }},
+        },
+        {
+            {{
+                0xcb26790d, 0x18bd86f9, 0x01104423, 0x943a1349,
+                0x9a0a15de, 0xc74a1b35, 0xb948e5a7, 0xb333e612,
+            }},
+            {{
+                0x74c2d983, 0xa34fe088, 0xaf8b7036, 0x49f190fa,
+                0xd637be7b, 0xc96f5619, 0xd0f9356d, 0xfc47e1fe,
+            }},
+            {{
+                0xa75610ba, 0xceffcdca, 0x7a975033, 0x54084564,
+                0x181621ce, 0x751b50da, 0xfa9ce9d5, 0x6738d251,
+            }},
+        },
+        {
+            {{
+                0x2b56d5cb, 0x60b5328d, 0x37014ee1, 0x1ef69d65,
+                0xdb5c0da2, 0x85a31ca8, 0x9655c4f7, 0xd995eb79,
+            }},
+            {{
+                0x5eae8e9c, 0x3ad73828, 0x90e9d392, 0xc8691300,
+                0x595e718b, 0x3a21d48a, 0xc3cc6b80, 0x167456bf,
+            }},
+            {{
+                0x13599817, 0xa0ee4c0b, 0x0b54981d, 0x4f8a7aa8,
                 0xa3f3db6d, 0x798e2058, 0xf4cb7a8d, 0x730da6e3,
             }},
         },
@@ -705,224 +705,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0xed50f2db, 0x6a99cbf7, 0x08f164a5, 0xcbe33363,
-                0x3e6db75d, 0x841bb3a3, 0x52fc3ae8, 0xf165c72c,
-            }},
-            {{
-                0x10b00ff2, 0x09cf56ea, 0xfd07087b, 0xd3de033f,
-                0x50b47aef, 0x739a3525, 0xe5e51dbb, 0xadad5468,
-            }},
-            {{
-                0x68815435, 0x32e5d106, 0x3dc69e69, 0x1521dd9b,
-                0x1dfdc8a0, 0x60aae235, 0x47980132, 0x521a2da7,
-            }},
-        },
-        {
-            {{
                 0x3222af16, 0xfde8821d, 0x01b85f68, 0x0ce06334,
-                0x6d19736a, 0x153ac9e5, 0x014553c1, 0x957a43a2,
             }},
-            {{
-                0x1b2f7f7f, 0xf554ee05, 0xdbfa2ddf, 0x20798454,
-                0xad3010eb, 0x6a8bd143, 0x0c72500d, 0x60e7d4ec,
-            }},
-            {{
-                0x5f797172, 0xb4c6116d, 0x2ef5fccd, 0x0eba5db3,
-                0x7bab2d99, 0xd05d8895, 0xd0ce3181, 0x04e804e1,
-            }},
-        },
-        {
             {{
                 0x56f05155, 0xf63fef50, 0x4521a3a2, 0xd870e643,
-                0x6ccb2a2c, 0x7e259b43, 0xc5d0e300, 0xbb201b83,
-            }},
-            {{
-                0xd4f679fc, 0x52553129, 0x980231a3, 0x17e5873d,
-                0x4c42dc89, 0xbe6f620f, 0xd1231e99, 0xeb6c7bcf,
-            }},
-            {{
-                0x1d990d59, 0x1026c9ca, 0x59e3c62c, 0xd56fec13,
-                0x90dd48ca, 0x8817d97d, 0xefd2b51b, 0x6135d1bb,
-            }},
-        },
-        {
-            {{
                 0x2181fe4b, 0xee96b305, 0xe0296891, 0xdc63c627,
-                0xd2e60291, 0xf5f5e374, 0xb73db0c7, 0x44507481,
             }},
-            {{
-                0x8e20cb4d, 0x7a553b50, 0x75480b60, 0xfa218f46,
-                0xe5411b80, 0x33721c25, 0xff9ba522, 0x0c7206ae,
-            }},
-            {{
-                0xae08e65c, 0x5aa06360, 0x3a2703f0, 0xaa9348d1,
-                0x39674abc, 0x44240d4d, 0x1aea64ba, 0x9df89007,
-            }},
-        },
-        {
             {{
                 0x8d475f5c, 0x69cf4dd4, 0x6a99a459, 0x90d5c8ab,
-                0x74e1cec0, 0xd694eaf6, 0xbd48ddb6, 0xc11f52bc,
-            }},
-            {{
-                0x30a267fd, 0xa73a89d7, 0xed969f31, 0x3cc3e2c0,
-                0xef3ab486, 0xbb4842e7, 0x9d93fed5, 0x91e8b6d9,
-            }},
-            {{
-                0x8a6bd405, 0x87a313ac, 0x714e27b1, 0xfbb3f67d,
-                0xe2fcdac1, 0x3a3f8dd7, 0xd2348554, 0xa152a7ad,
-            }},
-        },
-        {
-            {{
                 0x1bef00f7, 0x3ea2ed66, 0xb254fd67, 0x4350bcd9,
-                0x2be29b41, 0x7917d451, 0x952bb46a, 0xffc27871,
-            }},
-            {{
-                0x88b9de87, 0x58a2ceb1, 0x275b1ce2, 0xf4445f90,
-                0xd46570d7, 0xeb7402c5, 0xaf01098f, 0x72c37ad6,
-            }},
-            {{
-                0x0a46fca1, 0x80b15a72, 0x460e9705, 0xec6cedd6,
-                0x33508d9e, 0xf43c0b96, 0x0ab8e7ce, 0xcabe2abb,
             }},
         },
         {
             {{
                 0x9adead9e, 0xa0331db2, 0xc8b4ccb8, 0xc12e78e8,
-                0x54fd0f28, 0x4c97b2e6, 0x2f6153c6, 0xabcb6d61,
-            }},
-            {{
-                0xc08dd526, 0x0cd7fa67, 0x02e87177, 0x17a6099b,
-                0x743438f2, 0x56d686b6, 0x268576c5, 0x1bb7a533,
-            }},
-            {{
-                0x6d388104, 0xf2c4f4bd, 0x5c14808a, 0x4e96ca30,
-                0x32ab024f, 0x5b9ae627, 0x5739de01, 0xb060509f,
-            }},
-        },
-        {
-            {{
                 0xc2f19379, 0x01777105, 0x226e02a8, 0xdf835363,
-                0x4961465a, 0x458e49b2, 0x0b2488bc, 0x92fd76eb,
             }},
-            {{
-                0x05432645, 0x2636b3d5, 0x788eca71, 0x224063ab,
-                0xc9c645e4, 0x0ab14fb2, 0x6b1695f7, 0xee52b825,
-            }},
-            {{
-                0x8384bd2e, 0x23c678bf, 0x6f8e5755, 0xaa5a5c5f,
-                0x25b14131, 0x8e84526a, 0x16384de9, 0x339fba8e,
-            }},
-        },
-        {
             {{
                 0x4c6c86c6, 0x1f7650d5, 0x571aef86, 0xb015a165,
-                0x2d48f79e, 0x84fa5241, 0x05f130a2, 0xad104001,
-            }},
-            {{
-                0xe2004d83, 0xd60f9462, 0x54e3f1cf, 0x97804440,
-                0x69d474ae, 0x23400104, 0xca91dbe9, 0x83036a01,
-            }},
-            {{
-                0x470b82cf, 0x1d9d0bf5, 0xe8d3e35f, 0x5cd3b565,
-                0xee337a04, 0xbb5bab57, 0x435bf4b6, 0x4394de59,
-            }},
-        },
-        {
-            {{
                 0x832341aa, 0xf6b22d5f, 0x591b7d17, 0xd1300fd6,
-                0x746ee05b, 0xffb02fd8, 0xe638e3e7, 0xb64d8eaa,
             }},
-            {{
-                0xe3d90541, 0x3f4543f1, 0xc14d9b61, 0x67f95c6a,
-                0xfa3aa686, 0x475ac1d1, 0x956ebaa7, 0x7e6ef313,
-            }},
-            {{
-                0x3e270c7d, 0x7458de48, 0x3c3fd434, 0x6631528e,
-                0x149cbe1e, 0xbb102828, 0xb63eb934, 0xf58126a7,
-            }},
-        },
-        {
             {{
                 0x01a1e63c, 0xac34cd83, 0x87f53fce, 0xc5e3e026,
-                0x073f5e48, 0x0d1c124d, 0x4416c459, 0x5e74070c,
-            }},
-            {{
-                0xb4859062, 0xef06daf4, 0x109da553, 0x256bcb5a,
-                0x8112bf25, 0x606282c8, 0xaefa607f, 0x68d010fe,
-            }},
-            {{
-                0x6329eb89, 0x57afc3c2, 0xd298acf3, 0x6c150cd5,
-                0x573ff81e, 0x684c61c0, 0x88c39f3a, 0xa75badfe,
-            }},
-        },
-        {
-            {{
                 0x9d9435ed, 0x803d6285, 0x077556ca, 0x5bd49b53,
-                0x7833d8f5, 0x6cc15be4, 0xc6844b75, 0x892fed05,
-            }},
-            {{
-                0xd5b6f2f8, 0x53fd3548, 0x94c89ec8, 0x0643b6cf,
-                0xcc08ba24, 0xfe4a8012, 0x7c961fad, 0x9683c9eb,
-            }},
-            {{
-                0xc6ddc368, 0xe1af1815, 0xa7c2b048, 0xaa425f57,
-                0x02143ca1, 0x6268bb3b, 0x7ced26ae, 0x425e3049,
             }},
         },
         {
             {{
                 0x1bb44fe2, 0x1358b62c, 0xd3a2ef96, 0x8dc8e378,
-                0xa2edc18b, 0x747aae25, 0x3b35ec87, 0x7b73d6bf,
-            }},
-            {{
-                0x2198eb6a, 0xb6fe84c6, 0xff7a9f0b, 0xcb9551ac,
-                0x85f3ae99, 0x8c42c530, 0x4595e50a, 0x40926603,
-            }},
-            {{
-                0xf4ab0696, 0xd5b09615, 0x0b1831a6, 0x818d8711,
-                0xc1184562, 0x99ce1880, 0xc93dca57, 0x3e8cca77,
-            }},
-        },
-        {
-            {{
                 0x1bb30e20, 0x0cd9660e, 0x434fb020, 0xde99aa50,
-                0xa9b8e00f, 0xbcfc497b, 0x1a5ca17a, 0xffea0d46,
             }},
-            {{
-                0x1750c256, 0x1109a87f, 0x22c2c497, 0xc725e248,
-                0x1556023d, 0x48283a7f, 0x5151652e, 0xafe6b669,
-            }},
-            {{
-                0xc957284e, 0x64c84e35, 0x52dfcfd6, 0xf91c363d,
-                0x0199e47d, 0x1a649a3c, 0xbdcdd2e9, 0xa8c1185a,
-            }},
-        },
-        {
             {{
                 0x9394ec9e, 0xc096face, 0xb3f14bbc, 0xfec11fea,
-                0x253eb159, 0x29b725fb, 0xfa0f8b09, 0xf956a80e,
+                0x17dd6ef6, 0xc3edb9eb, 0x84b940f0, 0x15523d0c,
             }},
             {{
-                0xa50954f6, 0x6f9b9d6c, 0xcd73e7c1, 0x18fabb0c,
-                0xed70244e, 0x8c6954fe, 0x2b2f7170, 0xc356d1d6,
-            }},
-            {{
-                0x2ce66606, 0xc7a88fa6, 0xc6174c84, 0xc54d101a,
-                0xdd641100, 0x5dbc88b9, 0xa38bb3f3, 0x71a0f611,
+                0x3e6db75d, 0x841bb3a3, 0x52fc3ae8, 0xf165c72c,
+                0x6d19736a, 0x153ac9e5, 0x014553c1, 0x957a43a2,
             }},
         },
         {
             {{
-                0x17dd6ef6, 0xc3edb9eb, 0x84b940f0, 0x15523d0c,
+                0x6ccb2a2c, 0x7e259b43, 0xc5d0e300, 0xbb201b83,
+                0xd2e60291, 0xf5f5e374, 0xb73db0c7, 0x44507481,
+            }},
+            {{
+                0x74e1cec0, 0xd694eaf6, 0xbd48ddb6, 0xc11f52bc,
+                0x2be29b41, 0x7917d451, 0x952bb46a, 0xffc27871,
+            }},
+            {{
+                0x54fd0f28, 0x4c97b2e6, 0x2f6153c6, 0xabcb6d61,
+                0x4961465a, 0x458e49b2, 0x0b2488bc, 0x92fd76eb,
+            }},
+        },
+        {
+            {{
+                0x2d48f79e, 0x84fa5241, 0x05f130a2, 0xad104001,
+                0x746ee05b, 0xffb02fd8, 0xe638e3e7, 0xb64d8eaa,
+            }},
+            {{
+                0x073f5e48, 0x0d1c124d, 0x4416c459, 0x5e74070c,
+                0x7833d8f5, 0x6cc15be4, 0xc6844b75, 0x892fed05,
+            }},
+            {{
+                0xa2edc18b, 0x747aae25, 0x3b35ec87, 0x7b73d6bf,
+                0xa9b8e00f, 0xbcfc497b, 0x1a5ca17a, 0xffea0d46,
+            }},
+        },
+        {
+            {{
+                0x253eb159, 0x29b725fb, 0xfa0f8b09, 0xf956a80e,
                 0x22dcb415, 0xae1a391c, 0x2979e2bf, 0x581e701d,
             }},
             {{
+                0x10b00ff2, 0x09cf56ea, 0xfd07087b, 0xd3de033f,
+                0x1b2f7f7f, 0xf554ee05, 0xdbfa2ddf, 0x20798454,
+            }},
+            {{
+                0xd4f679fc, 0x52553129, 0x980231a3, 0x17e5873d,
+                0x8e20cb4d, 0x7a553b50, 0x75480b60, 0xfa218f46,
+            }},
+        },
+        {
+            {{
+                0x30a267fd, 0xa73a89d7, 0xed969f31, 0x3cc3e2c0,
+                0x88b9de87, 0x58a2ceb1, 0x275b1ce2, 0xf4445f90,
+            }},
+            {{
+                0xc08dd526, 0x0cd7fa67, 0x02e87177, 0x17a6099b,
+                0x05432645, 0x2636b3d5, 0x788eca71, 0x224063ab,
+            }},
+            {{
+                0xe2004d83, 0xd60f9462, 0x54e3f1cf, 0x97804440,
+                0xe3d90541, 0x3f4543f1, 0xc14d9b61, 0x67f95c6a,
+            }},
+        },
+        {
+            {{
+                0xb4859062, 0xef06daf4, 0x109da553, 0x256bcb5a,
+                0xd5b6f2f8, 0x53fd3548, 0x94c89ec8, 0x0643b6cf,
+            }},
+            {{
+                0x2198eb6a, 0xb6fe84c6, 0xff7a9f0b, 0xcb9551ac,
+                0x1750c256, 0x1109a87f, 0x22c2c497, 0xc725e248,
+            }},
+            {{
+                0xa50954f6, 0x6f9b9d6c, 0xcd73e7c1, 0x18fabb0c,
                 0xc9cad8d7, 0x86551b2b, 0x4b0780c7, 0x36fd7813,
+            }},
+        },
+        {
+            {{
+                0x50b47aef, 0x739a3525, 0xe5e51dbb, 0xadad5468,
+                0xad3010eb, 0x6a8bd143, 0x0c72500d, 0x60e7d4ec,
+            }},
+            {{
+                0x4c42dc89, 0xbe6f620f, 0xd1231e99, 0xeb6c7bcf,
+                0xe5411b80, 0x33721c25, 0xff9ba522, 0x0c7206ae,
+            }},
+            {{
+                0xef3ab486, 0xbb4842e7, 0x9d93fed5, 0x91e8b6d9,
+                0xd46570d7, 0xeb7402c5, 0xaf01098f, 0x72c37ad6,
+            }},
+        },
+        {
+            {{
+                0x743438f2, 0x56d686b6, 0x268576c5, 0x1bb7a533,
+                0xc9c645e4, 0x0ab14fb2, 0x6b1695f7, 0xee52b825,
+            }},
+            {{
+                0x69d474ae, 0x23400104, 0xca91dbe9, 0x83036a01,
+                0xfa3aa686, 0x475ac1d1, 0x956ebaa7, 0x7e6ef313,
+            }},
+            {{
+                0x8112bf25, 0x606282c8, 0xaefa607f, 0x68d010fe,
+                0xcc08ba24, 0xfe4a8012, 0x7c961fad, 0x9683c9eb,
+            }},
+        },
+        {
+            {{
+                0x85f3ae99, 0x8c42c530, 0x4595e50a, 0x40926603,
+                0x1556023d, 0x48283a7f, 0x5151652e, 0xafe6b669,
+            }},
+            {{
+                0xed70244e, 0x8c6954fe, 0x2b2f7170, 0xc356d1d6,
                 0x14d11de9, 0xcc583159, 0xf1d46e34, 0x86b03c48,
             }},
             {{
+                0x68815435, 0x32e5d106, 0x3dc69e69, 0x1521dd9b,
+                0x5f797172, 0xb4c6116d, 0x2ef5fccd, 0x0eba5db3,
+            }},
+        },
+        {
+            {{
+                0x1d990d59, 0x1026c9ca, 0x59e3c62c, 0xd56fec13,
+                0xae08e65c, 0x5aa06360, 0x3a2703f0, 0xaa9348d1,
+            }},
+            {{
+                0x8a6bd405, 0x87a313ac, 0x714e27b1, 0xfbb3f67d,
+                0x0a46fca1, 0x80b15a72, 0x460e9705, 0xec6cedd6,
+            }},
+            {{
+                0x6d388104, 0xf2c4f4bd, 0x5c14808a, 0x4e96ca30,
+                0x8384bd2e, 0x23c678bf, 0x6f8e5755, 0xaa5a5c5f,
+            }},
+        },
+        {
+            {{
+                0x470b82cf, 0x1d9d0bf5, 0xe8d3e35f, 0x5cd3b565,
+                0x3e270c7d, 0x7458de48, 0x3c3fd434, 0x6631528e,
+            }},
+            {{
+                0x6329eb89, 0x57afc3c2, 0xd298acf3, 0x6c150cd5,
+                0xc6ddc368, 0xe1af1815, 0xa7c2b048, 0xaa425f57,
+            }},
+            {{
+                0xf4ab0696, 0xd5b09615, 0x0b1831a6, 0x818d8711,
+                0xc957284e, 0x64c84e35, 0x52dfcfd6, 0xf91c363d,
+            }},
+        },
+        {
+            {{
+                0x2ce66606, 0xc7a88fa6, 0xc6174c84, 0xc54d101a,
                 0x6928e920, 0x1b67fbeb, 0x8ecc1ea2, 0x0fd3f643,
+            }},
+            {{
+                0x1dfdc8a0, 0x60aae235, 0x47980132, 0x521a2da7,
+                0x7bab2d99, 0xd05d8895, 0xd0ce3181, 0x04e804e1,
+            }},
+            {{
+                0x90dd48ca, 0x8817d97d, 0xefd2b51b, 0x6135d1bb,
+                0x39674abc, 0x44240d4d, 0x1aea64ba, 0x9df89007,
+            }},
+        },
+        {
+            {{
+                0xe2fcdac1, 0x3a3f8dd7, 0xd2348554, 0xa152a7ad,
+                0x33508d9e, 0xf43c0b96, 0x0ab8e7ce, 0xcabe2abb,
+            }},
+            {{
+                0x32ab024f, 0x5b9ae627, 0x5739de01, 0xb060509f,
+                0x25b14131, 0x8e84526a, 0x16384de9, 0x339fba8e,
+            }},
+            {{
+                0xee337a04, 0xbb5bab57, 0x435bf4b6, 0x4394de59,
+                0x149cbe1e, 0xbb102828, 0xb63eb934, 0xf58126a7,
+            }},
+        },
+        {
+            {{
+                0x573ff81e, 0x684c61c0, 0x88c39f3a, 0xa75badfe,
+                0x02143ca1, 0x6268bb3b, 0x7ced26ae, 0x425e3049,
+            }},
+            {{
+                0xc1184562, 0x99ce1880, 0xc93dca57, 0x3e8cca77,
+                0x0199e47d, 0x1a649a3c, 0xbdcdd2e9, 0xa8c1185a,
+            }},
+            {{
+                0xdd641100, 0x5dbc88b9, 0xa38bb3f3, 0x71a0f611,
                 0xba830e6f, 0x5f05679f, 0xa0267010, 0x76447b05,
             }},
         },

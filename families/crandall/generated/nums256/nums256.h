@@ -8,7 +8,9 @@
  *
  * A secret key is any 32 random bytes.
  * Buffers may have any alignment, and may overlap. No branch or address depends on a secret, and
- * each function wipes the stack that it used. */
+ * each function wipes the stack that it used.
+ *
+ * In the avr folder, a call that interrupts another of this curve's returns -1 and zeros. */
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -20,7 +22,8 @@ extern "C" {
 /* Returns 0, or -1 if randombytes fails. */
 int nums256_key_pair(uint8_t public_key[NUMS256_BYTES], uint8_t secret_key[NUMS256_BYTES]);
 
-void nums256_public_key(uint8_t public_key[NUMS256_BYTES], const uint8_t secret_key[NUMS256_BYTES]);
+/* Returns 0. */
+int nums256_public_key(uint8_t public_key[NUMS256_BYTES], const uint8_t secret_key[NUMS256_BYTES]);
 
 /* Takes any bytes as the peer's key: values of p or more, and points on the twist. Returns 0, or -1
  * if the shared secret is all zero, which a peer's key of low order brings about. The secret is not

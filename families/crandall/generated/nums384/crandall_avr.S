@@ -3,8 +3,18 @@
 ;
 ; NUMS384: arithmetic modulo p = 2^384 - 317.
 ; An element is 48 bytes that may hold any number. An output may be the same as an input.
-; No branch or address depends on a secret. The workspace is static, so calls must not overlap.
+; No branch or address depends on a secret. The workspace is static: the caller holds its lock.
 ; A local routine takes addresses in X, Y and Z, and keeps only r2, which is zero.
+
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
 
     .section .bss.nums384_workspace, "aw", @nobits
 nums384_workspace:
@@ -16,6 +26,8 @@ nums384_workspace:
 .Lsecond: .zero 2
 .Lleft: .zero 2
     .size nums384_workspace, 259
+    .global nums384_workspace_lock
+nums384_workspace_lock: .zero 1
 
 ; void nums384_workspace_clear(void)
     .section .text.nums384_workspace_clear, "ax"
@@ -15686,7 +15698,7 @@ nums384_transform:
 
     .global nums384_inversion_constants
 ; See crandall_invert_avr.c.
-    .section .progmem.nums384_inversion_constants, "a"
+    .section .progmemx.nums384_inversion_constants, "a"
 nums384_inversion_constants:
     .byte 0xb3, 0x49, 0xa3, 0x2e, 0x55, 0x8b, 0xc3, 0x5a, 0x34, 0xb1, 0xc1, 0xb9
     .byte 0xcc, 0xe6, 0x83, 0xc0, 0x97, 0xd0, 0xe8, 0xe4, 0xb9, 0xc6, 0xc1, 0xe0
@@ -16210,7 +16222,9 @@ nums384_look_up:
     push r17
     clr r2
     movw r26, r24
-    movw r30, r22
+    movw r30, r20
+    FAR(out RAMPZ, r22)
+    mov r18, r16
     ldi r24, 9
 1:
     clr r2
@@ -16234,56 +16248,54 @@ nums384_look_up:
 2:
     subi r19, 1
     sbc r20, r20
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r2, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r3, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r4, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r5, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r6, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r7, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r8, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r9, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r10, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r11, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r12, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r13, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r14, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r15, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r16, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r17, r0
-    subi r30, lo8(-128)
-    sbci r31, hi8(-128)
     dec r21
     brne 2b
     st X+, r2
@@ -16302,12 +16314,11 @@ nums384_look_up:
     st X+, r15
     st X+, r16
     st X+, r17
-    subi r30, lo8(2288)
-    sbci r31, hi8(2288)
     dec r24
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r17
     pop r16
     pop r15

@@ -3,8 +3,18 @@
 ;
 ; Ted379: arithmetic modulo p = 2^379 - 19.
 ; An element is 48 bytes that may hold any number. An output may be the same as an input.
-; No branch or address depends on a secret. The workspace is static, so calls must not overlap.
+; No branch or address depends on a secret. The workspace is static: the caller holds its lock.
 ; A local routine takes addresses in X, Y and Z, and keeps only r2, which is zero.
+
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
 
     .section .bss.ted379_workspace, "aw", @nobits
 ted379_workspace:
@@ -16,6 +26,8 @@ ted379_workspace:
 .Lsecond: .zero 2
 .Lleft: .zero 2
     .size ted379_workspace, 259
+    .global ted379_workspace_lock
+ted379_workspace_lock: .zero 1
 
 ; void ted379_workspace_clear(void)
     .section .text.ted379_workspace_clear, "ax"
@@ -16002,7 +16014,7 @@ ted379_transform:
 
     .global ted379_inversion_constants
 ; See crandall_invert_avr.c.
-    .section .progmem.ted379_inversion_constants, "a"
+    .section .progmemx.ted379_inversion_constants, "a"
 ted379_inversion_constants:
     .byte 0x01, 0xfb, 0xee, 0x57, 0xe4, 0x0e, 0x33, 0xf8, 0x52, 0xd3, 0x66, 0x17
     .byte 0x07, 0x86, 0xcb, 0xb9, 0xea, 0x6d, 0x9d, 0xd2, 0x3f, 0xb6, 0x27, 0x88
@@ -16526,7 +16538,9 @@ ted379_look_up:
     push r17
     clr r2
     movw r26, r24
-    movw r30, r22
+    movw r30, r20
+    FAR(out RAMPZ, r22)
+    mov r18, r16
     ldi r24, 9
 1:
     clr r2
@@ -16550,56 +16564,54 @@ ted379_look_up:
 2:
     subi r19, 1
     sbc r20, r20
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r2, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r3, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r4, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r5, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r6, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r7, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r8, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r9, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r10, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r11, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r12, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r13, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r14, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r15, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r16, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r17, r0
-    subi r30, lo8(-128)
-    sbci r31, hi8(-128)
     dec r21
     brne 2b
     st X+, r2
@@ -16618,12 +16630,11 @@ ted379_look_up:
     st X+, r15
     st X+, r16
     st X+, r17
-    subi r30, lo8(2288)
-    sbci r31, hi8(2288)
     dec r24
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r17
     pop r16
     pop r15

@@ -3,8 +3,18 @@
 ;
 ; X25519: arithmetic modulo p = 2^255 - 19.
 ; An element is 32 bytes that may hold any number. An output may be the same as an input.
-; No branch or address depends on a secret. The workspace is static, so calls must not overlap.
+; No branch or address depends on a secret. The workspace is static: the caller holds its lock.
 ; A local routine takes addresses in X, Y and Z, and keeps only r2, which is zero.
+
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
 
     .section .bss.x25519_workspace, "aw", @nobits
 x25519_workspace:
@@ -16,6 +26,8 @@ x25519_workspace:
 .Lsecond: .zero 2
 .Lleft: .zero 2
     .size x25519_workspace, 166
+    .global x25519_workspace_lock
+x25519_workspace_lock: .zero 1
 
 ; void x25519_workspace_clear(void)
     .section .text.x25519_workspace_clear, "ax"
@@ -8212,7 +8224,7 @@ x25519_transform:
 
     .global x25519_inversion_constants
 ; See crandall_invert_avr.c.
-    .section .progmem.x25519_inversion_constants, "a"
+    .section .progmemx.x25519_inversion_constants, "a"
 x25519_inversion_constants:
     .byte 0x18, 0x88, 0x40, 0xdd, 0x88, 0x67, 0x3e, 0x68, 0x65, 0xc9, 0x44, 0xc7
     .byte 0xcf, 0xa3, 0x31, 0xaa, 0x90, 0x14, 0x6b, 0x01, 0x4e, 0x22, 0x1b, 0x5b
@@ -8736,7 +8748,9 @@ x25519_look_up:
     push r17
     clr r2
     movw r26, r24
-    movw r30, r22
+    movw r30, r20
+    FAR(out RAMPZ, r22)
+    mov r18, r16
     ldi r24, 6
 1:
     clr r2
@@ -8760,56 +8774,54 @@ x25519_look_up:
 2:
     subi r19, 1
     sbc r20, r20
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r2, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r3, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r4, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r5, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r6, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r7, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r8, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r9, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r10, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r11, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r12, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r13, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r14, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r15, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r16, r0
-    lpm r0, Z+
+    ELPM r0, Z+
     and r0, r20
     or r17, r0
-    subi r30, lo8(-80)
-    sbci r31, hi8(-80)
     dec r21
     brne 2b
     st X+, r2
@@ -8828,12 +8840,11 @@ x25519_look_up:
     st X+, r15
     st X+, r16
     st X+, r17
-    subi r30, lo8(1520)
-    sbci r31, hi8(1520)
     dec r24
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r17
     pop r16
     pop r15

@@ -27,224 +27,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0xd301de3a, 0xb44fff69, 0xb67571fb, 0xa31f9289,
-                0xad27c3d4, 0xbddc6a52, 0xaadb43b6, 0x748090ab,
-            }},
-            {{
-                0x04816ea4, 0x8fbc857d, 0x83d59f48, 0xa5af2cc1,
-                0xe9726823, 0xa2fff284, 0x58413603, 0x3a72d9d0,
-            }},
-            {{
-                0x50329d9e, 0x63f40f19, 0x97b09d07, 0xfd74e100,
-                0xee978197, 0x1b576c48, 0xf78eea0c, 0x5235b08c,
-            }},
-        },
-        {
-            {{
                 0x1f74246b, 0x596d8786, 0x88165a74, 0xb2ca6cc7,
-                0xc54378bb, 0x2659a2f5, 0x6d1b4573, 0x1f847e36,
             }},
-            {{
-                0x4ba2f8d2, 0x049af32f, 0x6f8a9304, 0x77c6b1e3,
-                0x7fe30660, 0xd53095d9, 0xba9c8172, 0x40cbb450,
-            }},
-            {{
-                0x60966ec0, 0xf8a92180, 0x55575eaa, 0x8dda99ff,
-                0x9013c2a2, 0xcff4e245, 0xaa4f17dc, 0x5339bdcd,
-            }},
-        },
-        {
             {{
                 0xc50eb712, 0x36284aae, 0x7d28723e, 0x74154dd3,
-                0x48a98aef, 0x3aa50c30, 0x56438e43, 0x06b3e48c,
-            }},
-            {{
-                0x0459b5dc, 0x6afb1331, 0x944124ae, 0x04fb1e38,
-                0xa018325c, 0xcc0b2ae0, 0xe8141878, 0x18881abc,
-            }},
-            {{
-                0xe5d26c00, 0xfbdcad48, 0xb01ca256, 0xe16cadb5,
-                0x064fb2a2, 0xa4f4f622, 0xad4d886e, 0x787b8d4a,
-            }},
-        },
-        {
-            {{
                 0x7cd23872, 0x3f8e7656, 0xbb76831f, 0x0ef024e8,
-                0x549b916e, 0xb8925df2, 0x9b58b2dc, 0x4af2974d,
             }},
-            {{
-                0xad377758, 0x1f1dfbfe, 0x14fd4f23, 0xa8a4027c,
-                0x09fd130c, 0x507e1905, 0xbc30f618, 0x06958eed,
-            }},
-            {{
-                0x6482ba4e, 0x177d36b5, 0x83d5918e, 0x0b9446c9,
-                0x8db07db3, 0x4ab24926, 0x063bb89c, 0x237215bf,
-            }},
-        },
-        {
             {{
                 0xd9e5f359, 0x0b278241, 0x79ba1f1d, 0x113b33bb,
-                0x64e83c24, 0x95d4a055, 0x5f54f678, 0x695960c6,
-            }},
-            {{
-                0xb50420ac, 0x675279b9, 0x02269088, 0x7940f73e,
-                0xe47dbc81, 0x81737489, 0x2985fdbe, 0x27a2af9e,
-            }},
-            {{
-                0xb1c7c1c4, 0xf66f527a, 0xfb8c4126, 0xca3d7034,
-                0x84352cc2, 0x194acd2d, 0x7ca257ae, 0x727aa7d2,
-            }},
-        },
-        {
-            {{
                 0x772eb1b2, 0xc682d217, 0xa65c29ce, 0x1b073d5d,
-                0x96fe3e07, 0xbf5b7f4b, 0x2b5509c6, 0x75cdbf59,
-            }},
-            {{
-                0x28a4eaab, 0xb406992a, 0xbfaa601d, 0xcf746a07,
-                0x2b655f69, 0x674f2f77, 0xe5590485, 0x4024ad12,
-            }},
-            {{
-                0x780c4503, 0x3980b5f2, 0x0345e457, 0x4006b796,
-                0xef761b5e, 0xc9d35d30, 0xeedaee95, 0x4ff18443,
             }},
         },
         {
             {{
                 0x62a085d7, 0xf5e03fda, 0x37e20066, 0x6f7a2960,
-                0x76c054ef, 0x69e6bb85, 0x7cd0818f, 0x2831f7e6,
-            }},
-            {{
-                0x7a6b2f09, 0xb227c8b8, 0xd31c2b84, 0x69d09dba,
-                0x465ab1db, 0xf9509efa, 0xd3e04179, 0x3ef53ebd,
-            }},
-            {{
-                0x56dd595f, 0xe65550e0, 0x9ecfe08a, 0x423d9d2b,
-                0xc2233175, 0xc101f5ee, 0xab0374da, 0x63447e32,
-            }},
-        },
-        {
-            {{
                 0x88f051e3, 0x11fc6f18, 0xcae3418b, 0xa29a292e,
-                0xc720c70e, 0xc29184a5, 0xe7bf5dd4, 0x75a013d0,
             }},
-            {{
-                0xd4839463, 0xfef51a64, 0xe44c2fb7, 0xe4148b2d,
-                0x3e6a632a, 0xb9e0d755, 0xae11887d, 0x08bd2604,
-            }},
-            {{
-                0x5079accb, 0x3b0f52ae, 0x57c625fb, 0xa66e8a9b,
-                0x2f00ede2, 0x1aad9773, 0xaafccb37, 0x3e292359,
-            }},
-        },
-        {
             {{
                 0x3a5bad87, 0xe9feb2a5, 0x0258d573, 0xc281bab1,
-                0x14379311, 0x044e540f, 0xf4afa50c, 0x612504cf,
-            }},
-            {{
-                0xdf80b471, 0x2be75d2e, 0x03cc06ad, 0x6d68ef7d,
-                0x2ed0b486, 0x3b2d7bb9, 0xa726e2f9, 0x027aa6ec,
-            }},
-            {{
-                0x43cd77a1, 0x0a47f6c3, 0x22374cb2, 0x7905b388,
-                0x2e7540e2, 0xf85e68e5, 0x05260bda, 0x6758ba1d,
-            }},
-        },
-        {
-            {{
                 0xcc4b5cd4, 0x199bc2fb, 0x9909c2d3, 0xc7d6bb43,
-                0xb0e75cc1, 0x073575f9, 0x3e2098d2, 0x50209053,
             }},
-            {{
-                0xd11ceb77, 0x17aa4139, 0x194983ac, 0x60f46c2c,
-                0x87dc14af, 0x26b099ee, 0x142803f4, 0x003f23fd,
-            }},
-            {{
-                0xc26110d5, 0x3e6d8184, 0xcb8c875a, 0x0563f72e,
-                0x520d1ee3, 0x9ce32725, 0x999b75ec, 0x33fec86e,
-            }},
-        },
-        {
             {{
                 0x8dceda0a, 0xe3dec197, 0x1e8b2633, 0xb7e5e5e3,
-                0xe9ad3746, 0x8d70ac0f, 0x7f6a298f, 0x18f13e1f,
-            }},
-            {{
-                0x0a7e5ba9, 0xc75ad1c2, 0x84bbf931, 0x32f75e57,
-                0x7c5a2c49, 0x954bf33e, 0x955f119b, 0x3c3d528f,
-            }},
-            {{
-                0x2b7411a5, 0x1eefb429, 0x2d964b48, 0x77350b2a,
-                0xe1676c09, 0x5159f227, 0xf323cfbd, 0x0bcfed21,
-            }},
-        },
-        {
-            {{
                 0xe739df38, 0xabe96b85, 0xc536e7b9, 0x48e0de0b,
-                0xe9dc7197, 0x40312e66, 0x3a50f8f5, 0x0583a0f5,
-            }},
-            {{
-                0xc41959f5, 0xa049a193, 0x8012ff7a, 0x04d0be91,
-                0xfafc76f7, 0xe846f931, 0x4971d835, 0x29e22227,
-            }},
-            {{
-                0x6e7c95d2, 0x7b79a102, 0xcb4e45ab, 0xd44ea273,
-                0x5ed48581, 0x7ea0354d, 0x79661701, 0x13177501,
             }},
         },
         {
             {{
                 0xaabe6cba, 0xf8546a28, 0x34190c77, 0xa24959af,
-                0x17ea403d, 0xbfcfaee7, 0x888bfb37, 0x1d99e904,
-            }},
-            {{
-                0xd66dd6cc, 0xb02bc08c, 0xbe540488, 0x3682a3dd,
-                0x9a48760b, 0x48ae7073, 0x612970c0, 0x337d6f9a,
-            }},
-            {{
-                0x89622cbe, 0x9bf9cc39, 0xa1c748b8, 0x888b150c,
-                0x31724326, 0x81213e27, 0x8a5c2d4a, 0x4d2acd4a,
-            }},
-        },
-        {
-            {{
                 0x84973d85, 0x4993a3f8, 0x35443ed6, 0x0a7b8bb2,
-                0xe65727c2, 0xedc61606, 0x5270b923, 0x5831cede,
             }},
-            {{
-                0xa469702c, 0x6a756dd9, 0x7282981f, 0x17aeb2f6,
-                0xce193e90, 0xdd243e0c, 0x1089da5c, 0x00bbf354,
-            }},
-            {{
-                0xe6c2d115, 0xc159facc, 0x70f68446, 0x7443b933,
-                0xb7521cd1, 0x1b712ec3, 0x69b6bf0d, 0x7c103032,
-            }},
-        },
-        {
             {{
                 0x6128ab4f, 0xc15fdcbd, 0xbf4400fd, 0x4370196b,
-                0xf17cd669, 0x32046788, 0xbf503172, 0x5ca12d32,
+                0xdad99ef4, 0x1c976a1e, 0x6e326e32, 0xb8ee8207,
             }},
             {{
-                0x4e1981b3, 0xce1029f4, 0xbc551b9a, 0x8d722d5f,
-                0x98bf8df0, 0xdbd570b2, 0xd1e36830, 0x15c2533e,
-            }},
-            {{
-                0xb341b129, 0x2a0e026e, 0xebc70bdb, 0x0b65564f,
-                0x6c391ec0, 0x3f68de0d, 0x28fcb5ca, 0x2ab92c56,
+                0xad27c3d4, 0xbddc6a52, 0xaadb43b6, 0x748090ab,
+                0xc54378bb, 0x2659a2f5, 0x6d1b4573, 0x1f847e36,
             }},
         },
         {
             {{
-                0xdad99ef4, 0x1c976a1e, 0x6e326e32, 0xb8ee8207,
+                0x48a98aef, 0x3aa50c30, 0x56438e43, 0x06b3e48c,
+                0x549b916e, 0xb8925df2, 0x9b58b2dc, 0x4af2974d,
+            }},
+            {{
+                0x64e83c24, 0x95d4a055, 0x5f54f678, 0x695960c6,
+                0x96fe3e07, 0xbf5b7f4b, 0x2b5509c6, 0x75cdbf59,
+            }},
+            {{
+                0x76c054ef, 0x69e6bb85, 0x7cd0818f, 0x2831f7e6,
+                0xc720c70e, 0xc29184a5, 0xe7bf5dd4, 0x75a013d0,
+            }},
+        },
+        {
+            {{
+                0x14379311, 0x044e540f, 0xf4afa50c, 0x612504cf,
+                0xb0e75cc1, 0x073575f9, 0x3e2098d2, 0x50209053,
+            }},
+            {{
+                0xe9ad3746, 0x8d70ac0f, 0x7f6a298f, 0x18f13e1f,
+                0xe9dc7197, 0x40312e66, 0x3a50f8f5, 0x0583a0f5,
+            }},
+            {{
+                0x17ea403d, 0xbfcfaee7, 0x888bfb37, 0x1d99e904,
+                0xe65727c2, 0xedc61606, 0x5270b923, 0x5831cede,
+            }},
+        },
+        {
+            {{
+                0xf17cd669, 0x32046788, 0xbf503172, 0x5ca12d32,
                 0x121aa336, 0x1d79bf4e, 0x09aae853, 0x0eabb15c,
             }},
             {{
+                0x04816ea4, 0x8fbc857d, 0x83d59f48, 0xa5af2cc1,
+                0x4ba2f8d2, 0x049af32f, 0x6f8a9304, 0x77c6b1e3,
+            }},
+            {{
+                0x0459b5dc, 0x6afb1331, 0x944124ae, 0x04fb1e38,
+                0xad377758, 0x1f1dfbfe, 0x14fd4f23, 0xa8a4027c,
+            }},
+        },
+        {
+            {{
+                0xb50420ac, 0x675279b9, 0x02269088, 0x7940f73e,
+                0x28a4eaab, 0xb406992a, 0xbfaa601d, 0xcf746a07,
+            }},
+            {{
+                0x7a6b2f09, 0xb227c8b8, 0xd31c2b84, 0x69d09dba,
+                0xd4839463, 0xfef51a64, 0xe44c2fb7, 0xe4148b2d,
+            }},
+            {{
+                0xdf80b471, 0x2be75d2e, 0x03cc06ad, 0x6d68ef7d,
+                0xd11ceb77, 0x17aa4139, 0x194983ac, 0x60f46c2c,
+            }},
+        },
+        {
+            {{
+                0x0a7e5ba9, 0xc75ad1c2, 0x84bbf931, 0x32f75e57,
+                0xc41959f5, 0xa049a193, 0x8012ff7a, 0x04d0be91,
+            }},
+            {{
+                0xd66dd6cc, 0xb02bc08c, 0xbe540488, 0x3682a3dd,
+                0xa469702c, 0x6a756dd9, 0x7282981f, 0x17aeb2f6,
+            }},
+            {{
+                0x4e1981b3, 0xce1029f4, 0xbc551b9a, 0x8d722d5f,
                 0x3d9fd3e1, 0xe6ce53f1, 0xb7d62209, 0xa0f4917c,
+            }},
+        },
+        {
+            {{
+                0xe9726823, 0xa2fff284, 0x58413603, 0x3a72d9d0,
+                0x7fe30660, 0xd53095d9, 0xba9c8172, 0x40cbb450,
+            }},
+            {{
+                0xa018325c, 0xcc0b2ae0, 0xe8141878, 0x18881abc,
+                0x09fd130c, 0x507e1905, 0xbc30f618, 0x06958eed,
+            }},
+            {{
+                0xe47dbc81, 0x81737489, 0x2985fdbe, 0x27a2af9e,
+                0x2b655f69, 0x674f2f77, 0xe5590485, 0x4024ad12,
+            }},
+        },
+        {
+            {{
+                0x465ab1db, 0xf9509efa, 0xd3e04179, 0x3ef53ebd,
+                0x3e6a632a, 0xb9e0d755, 0xae11887d, 0x08bd2604,
+            }},
+            {{
+                0x2ed0b486, 0x3b2d7bb9, 0xa726e2f9, 0x027aa6ec,
+                0x87dc14af, 0x26b099ee, 0x142803f4, 0x003f23fd,
+            }},
+            {{
+                0x7c5a2c49, 0x954bf33e, 0x955f119b, 0x3c3d528f,
+                0xfafc76f7, 0xe846f931, 0x4971d835, 0x29e22227,
+            }},
+        },
+        {
+            {{
+                0x9a48760b, 0x48ae7073, 0x612970c0, 0x337d6f9a,
+                0xce193e90, 0xdd243e0c, 0x1089da5c, 0x00bbf354,
+            }},
+            {{
+                0x98bf8df0, 0xdbd570b2, 0xd1e36830, 0x15c2533e,
                 0xbc580eb2, 0x90f57ff4, 0x9da75c91, 0x549c52e6,
             }},
             {{
+                0x50329d9e, 0x63f40f19, 0x97b09d07, 0xfd74e100,
+                0x60966ec0, 0xf8a92180, 0x55575eaa, 0x8dda99ff,
+            }},
+        },
+        {
+            {{
+                0xe5d26c00, 0xfbdcad48, 0xb01ca256, 0xe16cadb5,
+                0x6482ba4e, 0x177d36b5, 0x83d5918e, 0x0b9446c9,
+            }},
+            {{
+                0xb1c7c1c4, 0xf66f527a, 0xfb8c4126, 0xca3d7034,
+                0x780c4503, 0x3980b5f2, 0x0345e457, 0x4006b796,
+            }},
+            {{
+                0x56dd595f, 0xe65550e0, 0x9ecfe08a, 0x423d9d2b,
+                0x5079accb, 0x3b0f52ae, 0x57c625fb, 0xa66e8a9b,
+            }},
+        },
+        {
+            {{
+                0x43cd77a1, 0x0a47f6c3, 0x22374cb2, 0x7905b388,
+                0xc26110d5, 0x3e6d8184, 0xcb8c875a, 0x0563f72e,
+            }},
+            {{
+                0x2b7411a5, 0x1eefb429, 0x2d964b48, 0x77350b2a,
+                0x6e7c95d2, 0x7b79a102, 0xcb4e45ab, 0xd44ea273,
+            }},
+            {{
+                0x89622cbe, 0x9bf9cc39, 0xa1c748b8, 0x888b150c,
+                0xe6c2d115, 0xc159facc, 0x70f68446, 0x7443b933,
+            }},
+        },
+        {
+            {{
+                0xb341b129, 0x2a0e026e, 0xebc70bdb, 0x0b65564f,
                 0x95d85c6b, 0xcd73b29e, 0x1419804b, 0x36a4f725,
+            }},
+            {{
+                0xee978197, 0x1b576c48, 0xf78eea0c, 0x5235b08c,
+                0x9013c2a2, 0xcff4e245, 0xaa4f17dc, 0x5339bdcd,
+            }},
+            {{
+                0x064fb2a2, 0xa4f4f622, 0xad4d886e, 0x787b8d4a,
+                0x8db07db3, 0x4ab24926, 0x063bb89c, 0x237215bf,
+            }},
+        },
+        {
+            {{
+                0x84352cc2, 0x194acd2d, 0x7ca257ae, 0x727aa7d2,
+                0xef761b5e, 0xc9d35d30, 0xeedaee95, 0x4ff18443,
+            }},
+            {{
+                0xc2233175, 0xc101f5ee, 0xab0374da, 0x63447e32,
+                0x2f00ede2, 0x1aad9773, 0xaafccb37, 0x3e292359,
+            }},
+            {{
+                0x2e7540e2, 0xf85e68e5, 0x05260bda, 0x6758ba1d,
+                0x520d1ee3, 0x9ce32725, 0x999b75ec, 0x33fec86e,
+            }},
+        },
+        {
+            {{
+                0xe1676c09, 0x5159f227, 0xf323cfbd, 0x0bcfed21,
+                0x5ed48581, 0x7ea0354d, 0x79661701, 0x13177501,
+            }},
+            {{
+                0x31724326, 0x81213e27, 0x8a5c2d4a, 0x4d2acd4a,
+                0xb7521cd1, 0x1b712ec3, 0x69b6bf0d, 0x7c103032,
+            }},
+            {{
+                0x6c391ec0, 0x3f68de0d, 0x28fcb5ca, 0x2ab92c56,
                 0xb2856d92, 0x39b66b72, 0x9f74fd62, 0x5b628267,
             }},
         },
@@ -253,224 +253,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0xb4884499, 0x5117c882, 0x3809fdf8, 0x93b2ad62,
-                0x366d4478, 0xa72d9cd2, 0x06f627d6, 0x32a53850,
-            }},
-            {{
-                0x6a816755, 0xef3a2bb7, 0x5a1c84ab, 0x55d99307,
-                0xc79812c8, 0x6089f19d, 0x3ee47627, 0x1d7fd1d5,
-            }},
-            {{
-                0x369cb04c, 0x059896bd, 0xc0927e45, 0x5008a907,
-                0x6f337ab9, 0xa092d06a, 0xfd8edab2, 0x5261487d,
-            }},
-        },
-        {
-            {{
                 0x306678eb, 0x7d557cfc, 0xbc0a879e, 0xc7166279,
-                0xbaae5bec, 0x7ded98cb, 0x74c17024, 0x033e804b,
             }},
-            {{
-                0xb0f311af, 0xee1fdee4, 0x1609f28b, 0x7344f71b,
-                0xa983ae15, 0x320442d9, 0x7157f024, 0x7535cb1d,
-            }},
-            {{
-                0xa544ccb3, 0xa8167c6f, 0x9ca89c08, 0x6a2d6fa6,
-                0x0ccaca55, 0xf5060315, 0x3ea525ab, 0x143f25ea,
-            }},
-        },
-        {
             {{
                 0x4e1ee2af, 0x2da2610a, 0xdd3344c3, 0xe90f678d,
-                0xc87f9ca4, 0x4cf0aa33, 0x623138e1, 0x69717a12,
-            }},
-            {{
-                0x068d32da, 0xad8c61b9, 0x7e0971ca, 0x265afe64,
-                0x944e197c, 0xe96eb874, 0xf51db045, 0x6a301b62,
-            }},
-            {{
-                0x9a0c0ef8, 0x2cc3b259, 0x459d3d23, 0x2cef3ecc,
-                0xf4a3856f, 0xdf4ecd57, 0xcf365b09, 0x3d5a76d7,
-            }},
-        },
-        {
-            {{
                 0x72f270cc, 0x6732c4a9, 0x251091ea, 0xd093e4ba,
-                0x34afe69f, 0xe1128e38, 0x051c0db0, 0x0b5bfd5d,
             }},
-            {{
-                0x1f539d0b, 0x4c01a3be, 0x8aaf2e7f, 0x835837b0,
-                0xbbb13205, 0x97f12e19, 0xdf5d0776, 0x0331649f,
-            }},
-            {{
-                0x33cc0166, 0xbe1e5bb7, 0x164f6f40, 0xf8f130f2,
-                0xd6807c29, 0xb241aa5c, 0x6431fcf9, 0x4be0d57c,
-            }},
-        },
-        {
             {{
                 0x9d9efb5f, 0x379f8a51, 0xfa027649, 0x82acb936,
-                0x67adec8c, 0x8dd3f3b6, 0x17723cd4, 0x6e658b87,
-            }},
-            {{
-                0xff93db2e, 0x7f3494ce, 0x276604ed, 0x2212ddef,
-                0x7b8f4ef3, 0xbaba1775, 0x5b0a0e38, 0x4603ddb4,
-            }},
-            {{
-                0x8417f748, 0xf8c01c53, 0xae7318de, 0x4cb13ee5,
-                0x546aa596, 0x8a39b0f5, 0xb4e18a9c, 0x6deb26f9,
-            }},
-        },
-        {
-            {{
                 0xc3d80547, 0xcc2031d4, 0x5725f0a0, 0xa1061cea,
-                0x00b1ab0b, 0x27e68db1, 0x49367be0, 0x67f21eff,
-            }},
-            {{
-                0xfe5629f3, 0x5e9566af, 0xd379a0d1, 0x5c5e674d,
-                0x8114e505, 0x9902e618, 0x50de6da8, 0x044f842f,
-            }},
-            {{
-                0x037a2e50, 0x72a2ce9e, 0xa6e18771, 0x09a7d84b,
-                0x07bfc4bd, 0xa6721abf, 0x67826c7a, 0x63318c7d,
             }},
         },
         {
             {{
                 0xb8336188, 0x00e30a51, 0xc409699a, 0x033d73ff,
-                0x3d593ed6, 0xeb957695, 0x7c5fada1, 0x76cd3364,
-            }},
-            {{
-                0xae8d6257, 0xaf86795a, 0xdcc1be4e, 0xa819acb4,
-                0x6329f72d, 0xb443e13c, 0xb10ebd93, 0x7164930c,
-            }},
-            {{
-                0x28d0bb21, 0xffb12cef, 0xa08e9d47, 0xc8f1b612,
-                0x8ef0c8d6, 0xedb0ffa3, 0xafaabe07, 0x7e560337,
-            }},
-        },
-        {
-            {{
                 0x494b81ea, 0x9d8d9f7a, 0x394763db, 0x55c075aa,
-                0xbb469c1d, 0xc5aaec4c, 0x9ce6c8de, 0x14f6acb9,
             }},
-            {{
-                0x4b5e089b, 0xa0af41b9, 0x13e27761, 0xf323b525,
-                0x50aa684b, 0xd269c381, 0x1f5c460e, 0x5ef6d6e2,
-            }},
-            {{
-                0x0a41d372, 0xe9c468e8, 0x7500ea68, 0x6646a333,
-                0x2aa310e8, 0x5c08f552, 0xaa359cb3, 0x3552ae91,
-            }},
-        },
-        {
             {{
                 0xcf5c1723, 0x633d48ba, 0x8eed2513, 0xbaa25960,
-                0x97a733f7, 0x3477f087, 0x47979e85, 0x2ad4fa4e,
-            }},
-            {{
-                0x790b13d4, 0x66157f75, 0x58f72bec, 0xeee8cb53,
-                0xd06eadd6, 0x3b128d65, 0x89d2a9d6, 0x283d4668,
-            }},
-            {{
-                0xe9877bd8, 0x57531265, 0x01cfc8bf, 0xa225f65a,
-                0x1150cb8d, 0x3425073a, 0x0b3f4802, 0x485f4ec8,
-            }},
-        },
-        {
-            {{
                 0xc86071f3, 0xeb397d1a, 0xd66fd4f2, 0xf467a8a6,
-                0x336345c0, 0x29d596cd, 0x6e0a9227, 0x3232831c,
             }},
-            {{
-                0xfbd8ff90, 0xf9f46b27, 0x07965afc, 0x414fd2af,
-                0x90d1087a, 0x0c684ec6, 0x6c8fcc15, 0x7cc2d522,
-            }},
-            {{
-                0x3c174ee7, 0x14918b06, 0x52b74708, 0xb6a99b84,
-                0x006f57a6, 0x495a15ec, 0x84100dd2, 0x4a3353aa,
-            }},
-        },
-        {
             {{
                 0x4b1288df, 0x950e5a5c, 0x37e4c300, 0x0101d1e1,
-                0xf2863372, 0xcb6acc48, 0x7ba5d70b, 0x137f9a04,
-            }},
-            {{
-                0xd3d45b4f, 0x53708efb, 0xa1e35a4e, 0x7f5812c6,
-                0xf1e4aaf8, 0xf7fefeb9, 0x501c84c5, 0x752b16c0,
-            }},
-            {{
-                0x8d908d1b, 0xefa4838d, 0xc5441f0e, 0xfa5ad73b,
-                0x5d5acccc, 0xffd8fba6, 0xa77b5ce4, 0x033210f7,
-            }},
-        },
-        {
-            {{
                 0xf8cce1d3, 0x940a7f39, 0xc8ddcfa1, 0xfde5753b,
-                0x66d5f4ef, 0xd4f99a63, 0x62139cd5, 0x739c138c,
-            }},
-            {{
-                0x7cab2521, 0xbe5ad8db, 0x78a87f13, 0x931d00df,
-                0x42847c33, 0x21ac86ea, 0x576032f6, 0x4585bbd4,
-            }},
-            {{
-                0x656402f3, 0x5bb69449, 0x17ff575d, 0x6ac49e0d,
-                0x4d7e72c9, 0xc4e757e9, 0x7c98ef7f, 0x38e90953,
             }},
         },
         {
             {{
                 0xdda6dd12, 0x28d25b1a, 0x0f199678, 0x9f8eaf03,
-                0xa0a377d4, 0x6c2017bb, 0x577cfd1f, 0x757f0658,
-            }},
-            {{
-                0xeb2db4d5, 0xba573274, 0xcc7cb28d, 0x6b5af4d5,
-                0xf59882bf, 0x55c4d632, 0x63d22ab2, 0x0ba016c5,
-            }},
-            {{
-                0x3a290923, 0xd0b222a3, 0xa6605855, 0x447b5f2b,
-                0xa5bee38b, 0x624b479a, 0xc91ed4f5, 0x0a64dea1,
-            }},
-        },
-        {
-            {{
                 0x854ec6b1, 0xe4b54918, 0x3c8ccfcc, 0xfa802fab,
-                0xf949f6ad, 0x4ff4dcd7, 0xd445fd6c, 0x366bd8c8,
             }},
-            {{
-                0x2e3bed7d, 0x8f2ac993, 0xc5234dae, 0x1895cf58,
-                0xd9cf712d, 0x609e9434, 0x2c12fa9d, 0x6de4f840,
-            }},
-            {{
-                0x62821316, 0x0a7916d9, 0x2d31a1c8, 0xb1d68f05,
-                0x33460c2d, 0xb25a7a77, 0xe9328735, 0x4933ca46,
-            }},
-        },
-        {
             {{
                 0x4c77768c, 0x0b996e40, 0x8bd0750f, 0x94546319,
-                0x88cfd5c9, 0xef4f7c03, 0x971f2062, 0x5acc4f34,
+                0xa893ce31, 0x1826aec8, 0x4f016310, 0xba5e48b5,
             }},
             {{
-                0xbb62a4a4, 0xa5b64954, 0x2d0a8f55, 0x5d48c486,
-                0x2ace1010, 0xb8528572, 0x391da49a, 0x474f4fc5,
-            }},
-            {{
-                0x87a5feef, 0xd36f1c42, 0x0aab28f5, 0x8279e361,
-                0xe59fd094, 0x58e2e2b6, 0xc36516c6, 0x3a25ab1f,
+                0x366d4478, 0xa72d9cd2, 0x06f627d6, 0x32a53850,
+                0xbaae5bec, 0x7ded98cb, 0x74c17024, 0x033e804b,
             }},
         },
         {
             {{
-                0xa893ce31, 0x1826aec8, 0x4f016310, 0xba5e48b5,
+                0xc87f9ca4, 0x4cf0aa33, 0x623138e1, 0x69717a12,
+                0x34afe69f, 0xe1128e38, 0x051c0db0, 0x0b5bfd5d,
+            }},
+            {{
+                0x67adec8c, 0x8dd3f3b6, 0x17723cd4, 0x6e658b87,
+                0x00b1ab0b, 0x27e68db1, 0x49367be0, 0x67f21eff,
+            }},
+            {{
+                0x3d593ed6, 0xeb957695, 0x7c5fada1, 0x76cd3364,
+                0xbb469c1d, 0xc5aaec4c, 0x9ce6c8de, 0x14f6acb9,
+            }},
+        },
+        {
+            {{
+                0x97a733f7, 0x3477f087, 0x47979e85, 0x2ad4fa4e,
+                0x336345c0, 0x29d596cd, 0x6e0a9227, 0x3232831c,
+            }},
+            {{
+                0xf2863372, 0xcb6acc48, 0x7ba5d70b, 0x137f9a04,
+                0x66d5f4ef, 0xd4f99a63, 0x62139cd5, 0x739c138c,
+            }},
+            {{
+                0xa0a377d4, 0x6c2017bb, 0x577cfd1f, 0x757f0658,
+                0xf949f6ad, 0x4ff4dcd7, 0xd445fd6c, 0x366bd8c8,
+            }},
+        },
+        {
+            {{
+                0x88cfd5c9, 0xef4f7c03, 0x971f2062, 0x5acc4f34,
                 0xd38242ba, 0x2c54a924, 0x39575290, 0x49ed4ae3,
             }},
             {{
+                0x6a816755, 0xef3a2bb7, 0x5a1c84ab, 0x55d99307,
+                0xb0f311af, 0xee1fdee4, 0x1609f28b, 0x7344f71b,
+            }},
+            {{
+                0x068d32da, 0xad8c61b9, 0x7e0971ca, 0x265afe64,
+                0x1f539d0b, 0x4c01a3be, 0x8aaf2e7f, 0x835837b0,
+            }},
+        },
+        {
+            {{
+                0xff93db2e, 0x7f3494ce, 0x276604ed, 0x2212ddef,
+                0xfe5629f3, 0x5e9566af, 0xd379a0d1, 0x5c5e674d,
+            }},
+            {{
+                0xae8d6257, 0xaf86795a, 0xdcc1be4e, 0xa819acb4,
+                0x4b5e089b, 0xa0af41b9, 0x13e27761, 0xf323b525,
+            }},
+            {{
+                0x790b13d4, 0x66157f75, 0x58f72bec, 0xeee8cb53,
+                0xfbd8ff90, 0xf9f46b27, 0x07965afc, 0x414fd2af,
+            }},
+        },
+        {
+            {{
+                0xd3d45b4f, 0x53708efb, 0xa1e35a4e, 0x7f5812c6,
+                0x7cab2521, 0xbe5ad8db, 0x78a87f13, 0x931d00df,
+            }},
+            {{
+                0xeb2db4d5, 0xba573274, 0xcc7cb28d, 0x6b5af4d5,
+                0x2e3bed7d, 0x8f2ac993, 0xc5234dae, 0x1895cf58,
+            }},
+            {{
+                0xbb62a4a4, 0xa5b64954, 0x2d0a8f55, 0x5d48c486,
                 0xc675256d, 0xec4f739b, 0x72f2dd5c, 0x77bebe2b,
+            }},
+        },
+        {
+            {{
+                0xc79812c8, 0x6089f19d, 0x3ee47627, 0x1d7fd1d5,
+                0xa983ae15, 0x320442d9, 0x7157f024, 0x7535cb1d,
+            }},
+            {{
+                0x944e197c, 0xe96eb874, 0xf51db045, 0x6a301b62,
+                0xbbb13205, 0x97f12e19, 0xdf5d0776, 0x0331649f,
+            }},
+            {{
+                0x7b8f4ef3, 0xbaba1775, 0x5b0a0e38, 0x4603ddb4,
+                0x8114e505, 0x9902e618, 0x50de6da8, 0x044f842f,
+            }},
+        },
+        {
+            {{
+                0x6329f72d, 0xb443e13c, 0xb10ebd93, 0x7164930c,
+                0x50aa684b, 0xd269c381, 0x1f5c460e, 0x5ef6d6e2,
+            }},
+            {{
+                0xd06eadd6, 0x3b128d65, 0x89d2a9d6, 0x283d4668,
+                0x90d1087a, 0x0c684ec6, 0x6c8fcc15, 0x7cc2d522,
+            }},
+            {{
+                0xf1e4aaf8, 0xf7fefeb9, 0x501c84c5, 0x752b16c0,
+                0x42847c33, 0x21ac86ea, 0x576032f6, 0x4585bbd4,
+            }},
+        },
+        {
+            {{
+                0xf59882bf, 0x55c4d632, 0x63d22ab2, 0x0ba016c5,
+                0xd9cf712d, 0x609e9434, 0x2c12fa9d, 0x6de4f840,
+            }},
+            {{
+                0x2ace1010, 0xb8528572, 0x391da49a, 0x474f4fc5,
                 0xa495179c, 0x2d26e874, 0x5065e38b, 0x32fce813,
             }},
             {{
+                0x369cb04c, 0x059896bd, 0xc0927e45, 0x5008a907,
+                0xa544ccb3, 0xa8167c6f, 0x9ca89c08, 0x6a2d6fa6,
+            }},
+        },
+        {
+            {{
+                0x9a0c0ef8, 0x2cc3b259, 0x459d3d23, 0x2cef3ecc,
+                0x33cc0166, 0xbe1e5bb7, 0x164f6f40, 0xf8f130f2,
+            }},
+            {{
+                0x8417f748, 0xf8c01c53, 0xae7318de, 0x4cb13ee5,
+                0x037a2e50, 0x72a2ce9e, 0xa6e18771, 0x09a7d84b,
+            }},
+            {{
+                0x28d0bb21, 0xffb12cef, 0xa08e9d47, 0xc8f1b612,
+                0x0a41d372, 0xe9c468e8, 0x7500ea68, 0x6646a333,
+            }},
+        },
+        {
+            {{
+                0xe9877bd8, 0x57531265, 0x01cfc8bf, 0xa225f65a,
+                0x3c174ee7, 0x14918b06, 0x52b74708, 0xb6a99b84,
+            }},
+            {{
+                0x8d908d1b, 0xefa4838d, 0xc5441f0e, 0xfa5ad73b,
+                0x656402f3, 0x5bb69449, 0x17ff575d, 0x6ac49e0d,
+            }},
+            {{
+                0x3a290923, 0xd0b222a3, 0xa6605855, 0x447b5f2b,
+                0x62821316, 0x0a7916d9, 0x2d31a1c8, 0xb1d68f05,
+            }},
+        },
+        {
+            {{
+                0x87a5feef, 0xd36f1c42, 0x0aab28f5, 0x8279e361,
                 0xf18ecda7, 0x79932e6a, 0x44edb658, 0xed988a5f,
+            }},
+            {{
+                0x6f337ab9, 0xa092d06a, 0xfd8edab2, 0x5261487d,
+                0x0ccaca55, 0xf5060315, 0x3ea525ab, 0x143f25ea,
+            }},
+            {{
+                0xf4a3856f, 0xdf4ecd57, 0xcf365b09, 0x3d5a76d7,
+                0xd6807c29, 0xb241aa5c, 0x6431fcf9, 0x4be0d57c,
+            }},
+        },
+        {
+            {{
+                0x546aa596, 0x8a39b0f5, 0xb4e18a9c, 0x6deb26f9,
+                0x07bfc4bd, 0xa6721abf, 0x67826c7a, 0x63318c7d,
+            }},
+            {{
+                0x8ef0c8d6, 0xedb0ffa3, 0xafaabe07, 0x7e560337,
+                0x2aa310e8, 0x5c08f552, 0xaa359cb3, 0x3552ae91,
+            }},
+            {{
+                0x1150cb8d, 0x3425073a, 0x0b3f4802, 0x485f4ec8,
+                0x006f57a6, 0x495a15ec, 0x84100dd2, 0x4a3353aa,
+            }},
+        },
+        {
+            {{
+                0x5d5acccc, 0xffd8fba6, 0xa77b5ce4, 0x033210f7,
+                0x4d7e72c9, 0xc4e757e9, 0x7c98ef7f, 0x38e90953,
+            }},
+            {{
+                0xa5bee38b, 0x624b479a, 0xc91ed4f5, 0x0a64dea1,
+                0x33460c2d, 0xb25a7a77, 0xe9328735, 0x4933ca46,
+            }},
+            {{
+                0xe59fd094, 0x58e2e2b6, 0xc36516c6, 0x3a25ab1f,
                 0xc7863c96, 0x50b41d60, 0xf4814412, 0x49948a68,
             }},
         },
@@ -479,224 +479,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0xeb1d859c, 0x1d6a95a3, 0xcff34948, 0xb6186b93,
-                0x9b3cff27, 0x75533ebd, 0x14ad35dd, 0x12fd2123,
-            }},
-            {{
-                0x11240b3e, 0xe32dd26c, 0x038874e6, 0x28515541,
-                0x761f135f, 0x7f987c5a, 0x63b9e937, 0x569a19d6,
-            }},
-            {{
-                0x7c4fea22, 0x61808086, 0xe5389e44, 0xe57a5c49,
-                0x1d5d786c, 0x457a3298, 0x3549e194, 0x2762736a,
-            }},
-        },
-        {
-            {{
                 0x439a8050, 0x764c4ecd, 0x6dd68b18, 0x582a589a,
-                0x5fdf7f10, 0x5cadcb73, 0x316eec6a, 0x24614e4b,
             }},
-            {{
-                0x1b1939c5, 0x2fff5936, 0xa5775640, 0xc751755f,
-                0x57743f59, 0x36d729d1, 0xbd47eff5, 0x7cee9f31,
-            }},
-            {{
-                0xd6f42289, 0xca4fe45f, 0xbc6e5280, 0x8522602d,
-                0xa076a878, 0x7e065875, 0x4c8fb2a9, 0x477f1fe3,
-            }},
-        },
-        {
             {{
                 0x43e5b839, 0x0dff45d9, 0x7b822457, 0xe24a7d55,
-                0x061e8e47, 0xb1b09a9d, 0x0f88c623, 0x6bf1fade,
-            }},
-            {{
-                0x8f61e369, 0x15c092f6, 0x52311db0, 0x71cffd2d,
-                0x1dddb370, 0xf5cbb44a, 0xde2e0459, 0x767b913e,
-            }},
-            {{
-                0x0e6e8e63, 0x8a6208e5, 0xa9456746, 0x957eef2a,
-                0x491a4d19, 0xfccb0633, 0x00b6fef3, 0x3d650c59,
-            }},
-        },
-        {
-            {{
                 0x7bea8752, 0x78160faa, 0x873d2b9e, 0x0a069e01,
-                0x680eee5b, 0x5e45df97, 0x0516e332, 0x068681cb,
             }},
-            {{
-                0x9d5b4b40, 0x3be3d682, 0x2289c6ea, 0x2ec6c667,
-                0x205eab6e, 0xc6218009, 0xfb4e3b50, 0x53721f5f,
-            }},
-            {{
-                0x33f427b0, 0xa68a9e7c, 0xdfb27b91, 0x04d062e1,
-                0xafa4568c, 0xb203be35, 0xc3545417, 0x3576a6e0,
-            }},
-        },
-        {
             {{
                 0x8640bc44, 0xb260ddc9, 0x28fe6cb2, 0xd642b8a7,
-                0x617b52be, 0xf714cf2f, 0xd4fb34b8, 0x534d09fe,
-            }},
-            {{
-                0x47bd842d, 0x2b1bfb12, 0xf94b2732, 0x11fbaf22,
-                0x8b76d443, 0x446173d1, 0x040ffa7d, 0x68931931,
-            }},
-            {{
-                0x8fc693e3, 0x13306cce, 0xb5615ddf, 0x5dbee76c,
-                0xede2d5d6, 0xc6275f5a, 0x33bd816e, 0x57557dee,
-            }},
-        },
-        {
-            {{
                 0x684f5b7b, 0x80c84918, 0x310457c5, 0x071698de,
-                0x77b617d0, 0x07ee1464, 0x57551dcf, 0x51c7d0fd,
-            }},
-            {{
-                0x88380ab5, 0x99316f0e, 0x1c56bb78, 0x431e9cd6,
-                0xd23e79c2, 0xc8f13d8c, 0xab9bcb4a, 0x37c21b9a,
-            }},
-            {{
-                0xd66a6f2e, 0x451c65c6, 0x12f94743, 0x5ce8ec2e,
-                0xcccc4d9a, 0x6a5a96e6, 0x96c5e13f, 0x6c8294e3,
             }},
         },
         {
             {{
                 0xb8c2b493, 0x7b5ecf37, 0x1d8f7a9c, 0x632f7d22,
-                0x63ea5c52, 0x3347f613, 0x0cd6189a, 0x041233c3,
-            }},
-            {{
-                0xf4298034, 0xd149cdca, 0x4c86f8e6, 0x96846a1f,
-                0x0bbb98d0, 0xe62cd4a9, 0x57556367, 0x7a9ae241,
-            }},
-            {{
-                0x6bfc0666, 0x05ac1111, 0x813ad057, 0x62c5f969,
-                0xe99a6c44, 0xda2197a0, 0x45f7923d, 0x062e50da,
-            }},
-        },
-        {
-            {{
                 0x49c636b4, 0xda963b44, 0x407a3eca, 0xf96c1680,
-                0x1c240660, 0x92eb11a9, 0x1e2032eb, 0x090780ad,
             }},
-            {{
-                0x93912845, 0x5f285bcc, 0x8a1f7d8a, 0x2d42c57d,
-                0x6e0833e9, 0x15937944, 0xc1e76cb3, 0x6b8ac23b,
-            }},
-            {{
-                0x197c1530, 0x680f1e0b, 0xd98e5c7f, 0x436273d0,
-                0xf4417ef5, 0xd9fb9556, 0xc66d3791, 0x01207daf,
-            }},
-        },
-        {
             {{
                 0xff107299, 0x347f6cfa, 0x197e669a, 0x7597e201,
-                0x924ed45c, 0x54364957, 0x5916eb65, 0x4ad5b593,
-            }},
-            {{
-                0xafe6d790, 0xfc2a0390, 0xf8253f30, 0xfdad566f,
-                0xfcff4b6e, 0x07f897a9, 0xee1fccef, 0x7cb90d14,
-            }},
-            {{
-                0x7d294db6, 0x540abd05, 0xff2065be, 0xc47bacbc,
-                0x5b7992c2, 0x12fea4d7, 0x2cb964a2, 0x407d2ba5,
-            }},
-        },
-        {
-            {{
                 0xca371d4f, 0x56dcd191, 0x1ffd889f, 0xc6a2e126,
-                0x866c14cf, 0xf790f103, 0xb676ef72, 0x07b64e0c,
             }},
-            {{
-                0x24fabe4f, 0x5ef66320, 0x65874350, 0xddd08137,
-                0xdb4984fd, 0xc8dc6e9e, 0x20a57e81, 0x35210ae7,
-            }},
-            {{
-                0x01635c3c, 0x84bca5ca, 0xa178bfb0, 0x39830b3c,
-                0xd6719570, 0x8112f8bf, 0x998103e2, 0x235d8b88,
-            }},
-        },
-        {
             {{
                 0x4048e342, 0xf0d983e7, 0x043c6032, 0xca69c515,
-                0xa4f5b31b, 0xad3d7efc, 0x0111c3b0, 0x6059c433,
-            }},
-            {{
-                0x80d8f2e4, 0x16e26420, 0x8adc06e9, 0x03eb51e1,
-                0x7e2eabcc, 0x437e1fac, 0x9af28676, 0x4b978d59,
-            }},
-            {{
-                0x690153fe, 0x4b2d8010, 0xc7fcff35, 0xf1f889a5,
-                0x597e8efa, 0x02890c30, 0x11322ba6, 0x0852fb55,
-            }},
-        },
-        {
-            {{
                 0x5f100fc6, 0xb318441d, 0xecec8c99, 0x697e8f36,
-                0x623cbdb5, 0x6b276bdd, 0x7d24c84c, 0x2509533c,
-            }},
-            {{
-                0x5964b257, 0x3807dbce, 0x7f038146, 0x08d07ab9,
-                0xe69a12bd, 0x485b42be, 0xca222131, 0x592666da,
-            }},
-            {{
-                0x849963c2, 0xd63e31f4, 0xb3319e8e, 0x98af4241,
-                0x3d5454d7, 0x5eb6b4bc, 0xae30c16e, 0x64d15bc2,
             }},
         },
         {
             {{
                 0x6e3746f8, 0x5f368c15, 0xb9cdaef2, 0x02a9ec55,
-                0xb69670b7, 0x937dddab, 0xf99d2762, 0x62955c7e,
-            }},
-            {{
-                0x3162d361, 0x418679f8, 0x02561dee, 0x70f8ee90,
-                0xcadeb0ee, 0xe176e74f, 0x8298782f, 0x17b76f21,
-            }},
-            {{
-                0x906a32b5, 0x41c37885, 0x592ea416, 0xbee1040c,
-                0x4b3534f2, 0x17475c6e, 0x11bcbc78, 0x76c47fd3,
-            }},
-        },
-        {
-            {{
                 0xdb50a9e1, 0x789675b0, 0x23ac19c4, 0xfc1613fc,
-                0x44342f86, 0x54cd51e7, 0x1015f73e, 0x0b09ee65,
             }},
-            {{
-                0xbcb35031, 0xa6dffcf6, 0xb0ce356b, 0xa277165f,
-                0x15af35c3, 0x0efe48ae, 0x96e97fed, 0x357c0266,
-            }},
-            {{
-                0x3be86077, 0xaa5faa24, 0x8bc94202, 0x605bedd8,
-                0x3fed7e96, 0xad8196f8, 0xa9cfc6f7, 0x5e87bc8d,
-            }},
-        },
-        {
             {{
                 0x9cfc4631, 0xc107cbd8, 0x68b13fdb, 0xa26db04f,
-                0x686a5905, 0x6a0de049, 0x05b8789e, 0x52c8c99e,
+                0xfcd9739f, 0x0aae434b, 0x703d4692, 0xd5d8906d,
             }},
             {{
-                0x1cd1c4cb, 0xb3f2b0a9, 0x0cbe687f, 0x42d1d916,
-                0x6a7cf528, 0x4fe564ec, 0x4e07439c, 0x1b09ed11,
-            }},
-            {{
-                0xc6188b9f, 0x0ead9834, 0xe4ba7dca, 0x2dc612ac,
-                0x97ad9749, 0xe9c1c479, 0xeacaab55, 0x685cfb31,
+                0x9b3cff27, 0x75533ebd, 0x14ad35dd, 0x12fd2123,
+                0x5fdf7f10, 0x5cadcb73, 0x316eec6a, 0x24614e4b,
             }},
         },
         {
             {{
-                0xfcd9739f, 0x0aae434b, 0x703d4692, 0xd5d8906d,
+                0x061e8e47, 0xb1b09a9d, 0x0f88c623, 0x6bf1fade,
+                0x680eee5b, 0x5e45df97, 0x0516e332, 0x068681cb,
+            }},
+            {{
+                0x617b52be, 0xf714cf2f, 0xd4fb34b8, 0x534d09fe,
+                0x77b617d0, 0x07ee1464, 0x57551dcf, 0x51c7d0fd,
+            }},
+            {{
+                0x63ea5c52, 0x3347f613, 0x0cd6189a, 0x041233c3,
+                0x1c240660, 0x92eb11a9, 0x1e2032eb, 0x090780ad,
+            }},
+        },
+        {
+            {{
+                0x924ed45c, 0x54364957, 0x5916eb65, 0x4ad5b593,
+                0x866c14cf, 0xf790f103, 0xb676ef72, 0x07b64e0c,
+            }},
+            {{
+                0xa4f5b31b, 0xad3d7efc, 0x0111c3b0, 0x6059c433,
+                0x623cbdb5, 0x6b276bdd, 0x7d24c84c, 0x2509533c,
+            }},
+            {{
+                0xb69670b7, 0x937dddab, 0xf99d2762, 0x62955c7e,
+                0x44342f86, 0x54cd51e7, 0x1015f73e, 0x0b09ee65,
+            }},
+        },
+        {
+            {{
+                0x686a5905, 0x6a0de049, 0x05b8789e, 0x52c8c99e,
                 0x5e869137, 0xd5edacc7, 0x7719f415, 0x61d05664,
             }},
             {{
+                0x11240b3e, 0xe32dd26c, 0x038874e6, 0x28515541,
+                0x1b1939c5, 0x2fff5936, 0xa5775640, 0xc751755f,
+            }},
+            {{
+                0x8f61e369, 0x15c092f6, 0x52311db0, 0x71cffd2d,
+                0x9d5b4b40, 0x3be3d682, 0x2289c6ea, 0x2ec6c667,
+            }},
+        },
+        {
+            {{
+                0x47bd842d, 0x2b1bfb12, 0xf94b2732, 0x11fbaf22,
+                0x88380ab5, 0x99316f0e, 0x1c56bb78, 0x431e9cd6,
+            }},
+            {{
+                0xf4298034, 0xd149cdca, 0x4c86f8e6, 0x96846a1f,
+                0x93912845, 0x5f285bcc, 0x8a1f7d8a, 0x2d42c57d,
+            }},
+            {{
+                0xafe6d790, 0xfc2a0390, 0xf8253f30, 0xfdad566f,
+                0x24fabe4f, 0x5ef66320, 0x65874350, 0xddd08137,
+            }},
+        },
+        {
+            {{
+                0x80d8f2e4, 0x16e26420, 0x8adc06e9, 0x03eb51e1,
+                0x5964b257, 0x3807dbce, 0x7f038146, 0x08d07ab9,
+            }},
+            {{
+                0x3162d361, 0x418679f8, 0x02561dee, 0x70f8ee90,
+                0xbcb35031, 0xa6dffcf6, 0xb0ce356b, 0xa277165f,
+            }},
+            {{
+                0x1cd1c4cb, 0xb3f2b0a9, 0x0cbe687f, 0x42d1d916,
                 0x964b9015, 0x59145158, 0xe5a2119c, 0x81ebbcff,
+            }},
+        },
+        {
+            {{
+                0x761f135f, 0x7f987c5a, 0x63b9e937, 0x569a19d6,
+                0x57743f59, 0x36d729d1, 0xbd47eff5, 0x7cee9f31,
+            }},
+            {{
+                0x1dddb370, 0xf5cbb44a, 0xde2e0459, 0x767b913e,
+                0x205eab6e, 0xc6218009, 0xfb4e3b50, 0x53721f5f,
+            }},
+            {{
+                0x8b76d443, 0x446173d1, 0x040ffa7d, 0x68931931,
+                0xd23e79c2, 0xc8f13d8c, 0xab9bcb4a, 0x37c21b9a,
+            }},
+        },
+        {
+            {{
+                0x0bbb98d0, 0xe62cd4a9, 0x57556367, 0x7a9ae241,
+                0x6e0833e9, 0x15937944, 0xc1e76cb3, 0x6b8ac23b,
+            }},
+            {{
+                0xfcff4b6e, 0x07f897a9, 0xee1fccef, 0x7cb90d14,
+                0xdb4984fd, 0xc8dc6e9e, 0x20a57e81, 0x35210ae7,
+            }},
+            {{
+                0x7e2eabcc, 0x437e1fac, 0x9af28676, 0x4b978d59,
+                0xe69a12bd, 0x485b42be, 0xca222131, 0x592666da,
+            }},
+        },
+        {
+            {{
+                0xcadeb0ee, 0xe176e74f, 0x8298782f, 0x17b76f21,
+                0x15af35c3, 0x0efe48ae, 0x96e97fed, 0x357c0266,
+            }},
+            {{
+                0x6a7cf528, 0x4fe564ec, 0x4e07439c, 0x1b09ed11,
                 0x85b23d15, 0x91968c78, 0x267e0e92, 0x42791582,
             }},
             {{
+                0x7c4fea22, 0x61808086, 0xe5389e44, 0xe57a5c49,
+                0xd6f42289, 0xca4fe45f, 0xbc6e5280, 0x8522602d,
+            }},
+        },
+        {
+            {{
+                0x0e6e8e63, 0x8a6208e5, 0xa9456746, 0x957eef2a,
+                0x33f427b0, 0xa68a9e7c, 0xdfb27b91, 0x04d062e1,
+            }},
+            {{
+                0x8fc693e3, 0x13306cce, 0xb5615ddf, 0x5dbee76c,
+                0xd66a6f2e, 0x451c65c6, 0x12f94743, 0x5ce8ec2e,
+            }},
+            {{
+                0x6bfc0666, 0x05ac1111, 0x813ad057, 0x62c5f969,
+                0x197c1530, 0x680f1e0b, 0xd98e5c7f, 0x436273d0,
+            }},
+        },
+        {
+            {{
+                0x7d294db6, 0x540abd05, 0xff2065be, 0xc47bacbc,
+                0x01635c3c, 0x84bca5ca, 0xa178bfb0, 0x39830b3c,
+            }},
+            {{
+                0x690153fe, 0x4b2d8010, 0xc7fcff35, 0xf1f889a5,
+                0x849963c2, 0xd63e31f4, 0xb3319e8e, 0x98af4241,
+            }},
+            {{
+                0x906a32b5, 0x41c37885, 0x592ea416, 0xbee1040c,
+                0x3be86077, 0xaa5faa24, 0x8bc94202, 0x605bedd8,
+            }},
+        },
+        {
+            {{
+                0xc6188b9f, 0x0ead9834, 0xe4ba7dca, 0x2dc612ac,
                 0x259fb811, 0xcb8eef84, 0x24dede0a, 0xa7813249,
+            }},
+            {{
+                0x1d5d786c, 0x457a3298, 0x3549e194, 0x2762736a,
+                0xa076a878, 0x7e065875, 0x4c8fb2a9, 0x477f1fe3,
+            }},
+            {{
+                0x491a4d19, 0xfccb0633, 0x00b6fef3, 0x3d650c59,
+                0xafa4568c, 0xb203be35, 0xc3545417, 0x3576a6e0,
+            }},
+        },
+        {
+            {{
+                0xede2d5d6, 0xc6275f5a, 0x33bd816e, 0x57557dee,
+                0xcccc4d9a, 0x6a5a96e6, 0x96c5e13f, 0x6c8294e3,
+            }},
+            {{
+                0xe99a6c44, 0xda2197a0, 0x45f7923d, 0x062e50da,
+                0xf4417ef5, 0xd9fb9556, 0xc66d3791, 0x01207daf,
+            }},
+            {{
+                0x5b7992c2, 0x12fea4d7, 0x2cb964a2, 0x407d2ba5,
+                0xd6719570, 0x8112f8bf, 0x998103e2, 0x235d8b88,
+            }},
+        },
+        {
+            {{
+                0x597e8efa, 0x02890c30, 0x11322ba6, 0x0852fb55,
+                0x3d5454d7, 0x5eb6b4bc, 0xae30c16e, 0x64d15bc2,
+            }},
+            {{
+                0x4b3534f2, 0x17475c6e, 0x11bcbc78, 0x76c47fd3,
+                0x3fed7e96, 0xad8196f8, 0xa9cfc6f7, 0x5e87bc8d,
+            }},
+            {{
+                0x97ad9749, 0xe9c1c479, 0xeacaab55, 0x685cfb31,
                 0xc1c4fe80, 0xaaa961e4, 0xdf614eab, 0x006f0e70,
             }},
         },
@@ -705,224 +705,224 @@ const PKM4_FLASH comb_table CURVE(combs)[COMBS] = {
         {
             {{
                 0xda14b989, 0x7c6399d6, 0xc87604e4, 0x770b0875,
-                0x315f3723, 0x4385475d, 0x02ec0d72, 0x6cef1f42,
-            }},
-            {{
-                0xc48478a8, 0x7a86f50f, 0xba71b163, 0xb625cc1a,
-                0x025c267c, 0x4c6ee7b9, 0xb94b96d4, 0x262954a8,
-            }},
-            {{
-                0xcb4658cf, 0x14694f0b, 0xbe065373, 0x7d4242dc,
-                0x92654fd4, 0x058855fc, 0xeb1f1b83, 0x530f4469,
-            }},
-        },
-        {
-            {{
                 0xd81bf414, 0x46003586, 0x91870bad, 0x6ce8db82,
-                0x7a00b7cb, 0xbfffdd75, 0x10351a03, 0x65b40ca6,
             }},
-            {{
-                0x65c1c674, 0xd9e65157, 0x81b46778, 0x164738ab,
-                0x6591eb72, 0xe1e08577, 0xaed8ce7c, 0x5d9234b9,
-            }},
-            {{
-                0x2c99f364, 0xfccd0dc3, 0x9f454fa2, 0xadfc1b07,
-                0xb06eb8ec, 0x11cddc00, 0x97ab5cfe, 0x70dfe1fa,
-            }},
-        },
-        {
             {{
                 0x6d393383, 0x98a4ccac, 0x4603a580, 0x8476b8f7,
-                0x27e377a4, 0xbd5ce0c8, 0x0f7d6e6a, 0x0554071b,
-            }},
-            {{
-                0x342e1385, 0x3eca58d2, 0xda59c3f3, 0x779e82a9,
-                0xe92cbe6a, 0xdb108909, 0x1607b001, 0x7d7d9d59,
-            }},
-            {{
-                0xfe4310ba, 0x01febbd1, 0xa6944208, 0x8f03f4c6,
-                0x9165e1ca, 0xda33a33f, 0xfcfe1d3c, 0x0c568baa,
-            }},
-        },
-        {
-            {{
                 0x929b40fd, 0xe92252b4, 0xa57366bd, 0x1929c262,
-                0x00fcb6ea, 0x6b3885de, 0x7d47cd6f, 0x52a85637,
             }},
-            {{
-                0x4a9f1be0, 0x928b7a38, 0x59cb0c56, 0x112babe4,
-                0xc24491fd, 0x7d0b847f, 0x901d70a5, 0x67d8cd47,
-            }},
-            {{
-                0x8a2e96b7, 0x4ff2a887, 0xebc24fe7, 0x4a86aa5a,
-                0x17830d56, 0xc43d9e46, 0xb2386b5d, 0x2180928d,
-            }},
-        },
-        {
             {{
                 0x277e3b4e, 0xa9a48ae7, 0xeb1ed93b, 0x739d619c,
-                0x9a6cfcf1, 0x3e3de532, 0x12cd6470, 0x1bdd3101,
-            }},
-            {{
-                0xbec4d040, 0xff719319, 0x96706015, 0xa57bfb20,
-                0x7338336d, 0xc58611a9, 0x751cea67, 0x1ab7247c,
-            }},
-            {{
-                0xf95dda4c, 0xeedf3dca, 0x984adb1d, 0x7ca7d205,
-                0xb0f91df8, 0x1a90737f, 0xcc5c122a, 0x1cefcfd5,
-            }},
-        },
-        {
-            {{
                 0xa6bf46b0, 0xad3ca133, 0xc88d08be, 0x45c17344,
-                0xdb95bb4d, 0x533dc7c2, 0xb41cdb31, 0x5a9d8a19,
-            }},
-            {{
-                0x56530ee2, 0x7f496646, 0x5cbedf17, 0xdf6f2b32,
-                0x4c2570ee, 0x8c62bd85, 0xf005a12e, 0x7d15e6b8,
-            }},
-            {{
-                0x9b9d1b63, 0x214ca21e, 0x65bb9f18, 0xb9b44e56,
-                0x9bba8f07, 0x4038ae4e, 0x9981dadd, 0x638ae804,
             }},
         },
         {
             {{
                 0x5e1392e7, 0xa5398c3d, 0x1c279d86, 0x1a075767,
-                0x75b21a78, 0xcd800dcf, 0x8d6e3ddf, 0x358b29bc,
-            }},
-            {{
-                0xf1a7c79f, 0xbdfb82fd, 0x838010c5, 0x8b9c0b9f,
-                0xbc759636, 0x8a0c09a5, 0xe5241c87, 0x0a380ae8,
-            }},
-            {{
-                0xf0cfe240, 0xee2b666b, 0x5adba9d4, 0x241adf3f,
-                0x48409c13, 0x6e1be2f4, 0xcc4b5d5c, 0x4b786ba1,
-            }},
-        },
-        {
-            {{
                 0x56e2a072, 0x3e17ab46, 0x3402acb6, 0x4834a890,
-                0xaa950b82, 0x2ad53507, 0xaa8c9074, 0x561f757c,
             }},
-            {{
-                0x8dacbbff, 0x6cdbfccc, 0x60afb2f7, 0x491f005c,
-                0xceb3d087, 0xd6b72e78, 0xaac8b7eb, 0x68b183ca,
-            }},
-            {{
-                0x667c1d16, 0x7ded80e6, 0xdde2d8ff, 0x768f08b7,
-                0x66a6bff1, 0x782e63b8, 0xd0d3d82c, 0x6988485a,
-            }},
-        },
-        {
             {{
                 0xe126a778, 0xf45e62a8, 0x9764b93e, 0x0bdfd747,
-                0x79c519a4, 0xf5caa3ac, 0x7988cbbb, 0x285b8320,
-            }},
-            {{
-                0x7c406810, 0x005c47aa, 0x588d7b0e, 0xfceac58b,
-                0x0a98259a, 0x0400e7f6, 0x5b7ab0c3, 0x58f94f7e,
-            }},
-            {{
-                0xf2f2b89e, 0xcb144ca9, 0x6583f582, 0xcd288239,
-                0xd383f7a5, 0x7ffa8fef, 0x9f299418, 0x7ff3ea21,
-            }},
-        },
-        {
-            {{
                 0xee0d64b2, 0x051310a8, 0x12ed9790, 0xa35e843d,
-                0xcb2017bf, 0xd1128d9e, 0x7f9c3c64, 0x266c5238,
             }},
-            {{
-                0xd0738cb6, 0x10d3c66d, 0xa8f3edd9, 0xe56adc06,
-                0xcaa22e49, 0x6aa70560, 0x34cd2af5, 0x69a613ab,
-            }},
-            {{
-                0x29ae802f, 0xe315df40, 0x0a461a9d, 0xa5571935,
-                0xcd20a02f, 0x5baa67e2, 0xf9ef37a3, 0x6f7ee411,
-            }},
-        },
-        {
             {{
                 0x9f7b7e63, 0x6ef65cd7, 0x1eec067c, 0x29838379,
-                0x16030658, 0xcd4eb349, 0xa123c9f1, 0x111325b4,
-            }},
-            {{
-                0xe9d1bf9d, 0x9c48a93f, 0x0ffba2c0, 0x57a283b9,
-                0x331cd639, 0x319bc3e0, 0x14dbd911, 0x7458f27e,
-            }},
-            {{
-                0x49656842, 0x20cd342c, 0xfa7d949c, 0x7c692035,
-                0x76ef7b15, 0xdd048e79, 0xfc1f00ac, 0x449dc23e,
-            }},
-        },
-        {
-            {{
                 0x0dfbbbf4, 0xbae82331, 0xf8de4dd0, 0xf4b5370f,
-                0xc5fc6b52, 0xc8bbef28, 0x90d0db9f, 0x147b4d9a,
-            }},
-            {{
-                0xe3bcc0c8, 0xaf8abd7a, 0x64b2a783, 0xf0c9b054,
-                0x04457774, 0x34adfeff, 0xc0d27a00, 0x719b9897,
-            }},
-            {{
-                0x8c67890b, 0xa0492844, 0x18446a23, 0xd47da6d6,
-                0xe34e45da, 0xf7d44f73, 0x0c824841, 0x0917e923,
             }},
         },
         {
             {{
                 0x8056744b, 0x7ebe03b7, 0xe9bef7cf, 0x0a494da5,
-                0x0184acaf, 0xb45b381b, 0x4976614d, 0x686f6638,
-            }},
-            {{
-                0xe94b5307, 0xf274b9fe, 0x78d90cb3, 0xe79b7139,
-                0x14e7e738, 0xed0d0cdb, 0x57eefd9e, 0x0b46be8a,
-            }},
-            {{
-                0x0072a25b, 0x6b19c96e, 0x8fc3689a, 0x82448dfc,
-                0x8e62ce51, 0x613f0987, 0x39049677, 0x2b69e566,
-            }},
-        },
-        {
-            {{
                 0xaed2f036, 0x2c1a2034, 0x3443e9ba, 0x6bce119f,
-                0xb7ef6399, 0x80d77a6e, 0x8434dc9f, 0x744ea7cc,
             }},
-            {{
-                0xec8577e5, 0x9d60cdd7, 0x3677208e, 0x9b52404f,
-                0x44ff99c0, 0x09f35e02, 0x6c7c3005, 0x16533f25,
-            }},
-            {{
-                0x53b9430a, 0x2395d413, 0x51913b4a, 0xa01a9dad,
-                0x6cf68db5, 0x6b004518, 0xf903e133, 0x3d5f3ea1,
-            }},
-        },
-        {
             {{
                 0x601b47c8, 0x98261017, 0xebefa73b, 0x632c8357,
-                0x6f6f7e0d, 0x173f370f, 0x1ff0538a, 0x7a295b07,
+                0x1d2ca972, 0x8af74bbb, 0xd78eb79b, 0x6736b6b3,
             }},
             {{
-                0x522c98fc, 0x49577878, 0xd17a8c55, 0xcb62409b,
-                0x8d33270e, 0x8982cd9f, 0x5135f3d9, 0x11fea9b2,
-            }},
-            {{
-                0xf70bdafe, 0x7c6049f2, 0x82728293, 0x771f9646,
-                0xd94c7b2e, 0x9262eb6e, 0xc80eda0d, 0x1bd6f9a2,
+                0x315f3723, 0x4385475d, 0x02ec0d72, 0x6cef1f42,
+                0x7a00b7cb, 0xbfffdd75, 0x10351a03, 0x65b40ca6,
             }},
         },
         {
             {{
-                0x1d2ca972, 0x8af74bbb, 0xd78eb79b, 0x6736b6b3,
+                0x27e377a4, 0xbd5ce0c8, 0x0f7d6e6a, 0x0554071b,
+                0x00fcb6ea, 0x6b3885de, 0x7d47cd6f, 0x52a85637,
+            }},
+            {{
+                0x9a6cfcf1, 0x3e3de532, 0x12cd6470, 0x1bdd3101,
+                0xdb95bb4d, 0x533dc7c2, 0xb41cdb31, 0x5a9d8a19,
+            }},
+            {{
+                0x75b21a78, 0xcd800dcf, 0x8d6e3ddf, 0x358b29bc,
+                0xaa950b82, 0x2ad53507, 0xaa8c9074, 0x561f757c,
+            }},
+        },
+        {
+            {{
+                0x79c519a4, 0xf5caa3ac, 0x7988cbbb, 0x285b8320,
+                0xcb2017bf, 0xd1128d9e, 0x7f9c3c64, 0x266c5238,
+            }},
+            {{
+                0x16030658, 0xcd4eb349, 0xa123c9f1, 0x111325b4,
+                0xc5fc6b52, 0xc8bbef28, 0x90d0db9f, 0x147b4d9a,
+            }},
+            {{
+                0x0184acaf, 0xb45b381b, 0x4976614d, 0x686f6638,
+                0xb7ef6399, 0x80d77a6e, 0x8434dc9f, 0x744ea7cc,
+            }},
+        },
+        {
+            {{
+                0x6f6f7e0d, 0x173f370f, 0x1ff0538a, 0x7a295b07,
                 0x03ca7273, 0x741fbc0e, 0xb5d05627, 0x0b7c2405,
             }},
             {{
+                0xc48478a8, 0x7a86f50f, 0xba71b163, 0xb625cc1a,
+                0x65c1c674, 0xd9e65157, 0x81b46778, 0x164738ab,
+            }},
+            {{
+                0x342e1385, 0x3eca58d2, 0xda59c3f3, 0x779e82a9,
+                0x4a9f1be0, 0x928b7a38, 0x59cb0c56, 0x112babe4,
+            }},
+        },
+        {
+            {{
+                0xbec4d040, 0xff719319, 0x96706015, 0xa57bfb20,
+                0x56530ee2, 0x7f496646, 0x5cbedf17, 0xdf6f2b32,
+            }},
+            {{
+                0xf1a7c79f, 0xbdfb82fd, 0x838010c5, 0x8b9c0b9f,
+                0x8dacbbff, 0x6cdbfccc, 0x60afb2f7, 0x491f005c,
+            }},
+            {{
+                0x7c406810, 0x005c47aa, 0x588d7b0e, 0xfceac58b,
+                0xd0738cb6, 0x10d3c66d, 0xa8f3edd9, 0xe56adc06,
+            }},
+        },
+        {
+            {{
+                0xe9d1bf9d, 0x9c48a93f, 0x0ffba2c0, 0x57a283b9,
+                0xe3bcc0c8, 0xaf8abd7a, 0x64b2a783, 0xf0c9b054,
+            }},
+            {{
+                0xe94b5307, 0xf274b9fe, 0x78d90cb3, 0xe79b7139,
+                0xec8577e5, 0x9d60cdd7, 0x3677208e, 0x9b52404f,
+            }},
+            {{
+                0x522c98fc, 0x49577878, 0xd17a8c55, 0xcb62409b,
                 0xb27500aa, 0x42a91c30, 0xcaaa7c35, 0xd9bcd387,
+            }},
+        },
+        {
+            {{
+                0x025c267c, 0x4c6ee7b9, 0xb94b96d4, 0x262954a8,
+                0x6591eb72, 0xe1e08577, 0xaed8ce7c, 0x5d9234b9,
+            }},
+            {{
+                0xe92cbe6a, 0xdb108909, 0x1607b001, 0x7d7d9d59,
+                0xc24491fd, 0x7d0b847f, 0x901d70a5, 0x67d8cd47,
+            }},
+            {{
+                0x7338336d, 0xc58611a9, 0x751cea67, 0x1ab7247c,
+                0x4c2570ee, 0x8c62bd85, 0xf005a12e, 0x7d15e6b8,
+            }},
+        },
+        {
+            {{
+                0xbc759636, 0x8a0c09a5, 0xe5241c87, 0x0a380ae8,
+                0xceb3d087, 0xd6b72e78, 0xaac8b7eb, 0x68b183ca,
+            }},
+            {{
+                0x0a98259a, 0x0400e7f6, 0x5b7ab0c3, 0x58f94f7e,
+                0xcaa22e49, 0x6aa70560, 0x34cd2af5, 0x69a613ab,
+            }},
+            {{
+                0x331cd639, 0x319bc3e0, 0x14dbd911, 0x7458f27e,
+                0x04457774, 0x34adfeff, 0xc0d27a00, 0x719b9897,
+            }},
+        },
+        {
+            {{
+                0x14e7e738, 0xed0d0cdb, 0x57eefd9e, 0x0b46be8a,
+                0x44ff99c0, 0x09f35e02, 0x6c7c3005, 0x16533f25,
+            }},
+            {{
+                0x8d33270e, 0x8982cd9f, 0x5135f3d9, 0x11fea9b2,
                 0x8def146e, 0x67019a88, 0x223fcc3a, 0x2ab636c9,
             }},
             {{
+                0xcb4658cf, 0x14694f0b, 0xbe065373, 0x7d4242dc,
+                0x2c99f364, 0xfccd0dc3, 0x9f454fa2, 0xadfc1b07,
+            }},
+        },
+        {
+            {{
+                0xfe4310ba, 0x01febbd1, 0xa6944208, 0x8f03f4c6,
+                0x8a2e96b7, 0x4ff2a887, 0xebc24fe7, 0x4a86aa5a,
+            }},
+            {{
+                0xf95dda4c, 0xeedf3dca, 0x984adb1d, 0x7ca7d205,
+                0x9b9d1b63, 0x214ca21e, 0x65bb9f18, 0xb9b44e56,
+            }},
+            {{
+                0xf0cfe240, 0xee2b666b, 0x5adba9d4, 0x241adf3f,
+                0x667c1d16, 0x7ded80e6, 0xdde2d8ff, 0x768f08b7,
+            }},
+        },
+        {
+            {{
+                0xf2f2b89e, 0xcb144ca9, 0x6583f582, 0xcd288239,
+                0x29ae802f, 0xe315df40, 0x0a461a9d, 0xa5571935,
+            }},
+            {{
+                0x49656842, 0x20cd342c, 0xfa7d949c, 0x7c692035,
+                0x8c67890b, 0xa0492844, 0x18446a23, 0xd47da6d6,
+            }},
+            {{
+                0x0072a25b, 0x6b19c96e, 0x8fc3689a, 0x82448dfc,
+                0x53b9430a, 0x2395d413, 0x51913b4a, 0xa01a9dad,
+            }},
+        },
+        {
+            {{
+                0xf70bdafe, 0x7c6049f2, 0x82728293, 0x771f9646,
                 0x0f26de5e, 0x12c0b69e, 0xda0aed20, 0x64496d0f,
+            }},
+            {{
+                0x92654fd4, 0x058855fc, 0xeb1f1b83, 0x530f4469,
+                0xb06eb8ec, 0x11cddc00, 0x97ab5cfe, 0x70dfe1fa,
+            }},
+            {{
+                0x9165e1ca, 0xda33a33f, 0xfcfe1d3c, 0x0c568baa,
+                0x17830d56, 0xc43d9e46, 0xb2386b5d, 0x2180928d,
+            }},
+        },
+        {
+            {{
+                0xb0f91df8, 0x1a90737f, 0xcc5c122a, 0x1cefcfd5,
+                0x9bba8f07, 0x4038ae4e, 0x9981dadd, 0x638ae804,
+            }},
+            {{
+                0x48409c13, 0x6e1be2f4, 0xcc4b5d5c, 0x4b786ba1,
+                0x66a6bff1, 0x782e63b8, 0xd0d3d82c, 0x6988485a,
+            }},
+            {{
+                0xd383f7a5, 0x7ffa8fef, 0x9f299418, 0x7ff3ea21,
+                0xcd20a02f, 0x5baa67e2, 0xf9ef37a3, 0x6f7ee411,
+            }},
+        },
+        {
+            {{
+                0x76ef7b15, 0xdd048e79, 0xfc1f00ac, 0x449dc23e,
+                0xe34e45da, 0xf7d44f73, 0x0c824841, 0x0917e923,
+            }},
+            {{
+                0x8e62ce51, 0x613f0987, 0x39049677, 0x2b69e566,
+                0x6cf68db5, 0x6b004518, 0xf903e133, 0x3d5f3ea1,
+            }},
+            {{
+                0xd94c7b2e, 0x9262eb6e, 0xc80eda0d, 0x1bd6f9a2,
                 0xb631769a, 0xfe605398, 0x0b899e99, 0x2c57a950,
             }},
         },

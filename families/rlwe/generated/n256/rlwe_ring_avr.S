@@ -4,8 +4,18 @@
 ; rlwe_ring_avr.h for n = 256 and q = 7681.
 ; No branch or address depends on a value.
 
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
+
 ; In the order of the forward transform.
-    .section .progmem.rlwe_twiddles, "a"
+    .section .progmemx.rlwe_twiddles, "a"
 rlwe_twiddles:
     .byte 0x71, 0x07, 0xc1, 0x0e, 0xd8, 0x0c, 0x93, 0x11, 0x41, 0x19, 0x29, 0x0e
     .byte 0x12, 0x0d, 0x91, 0x0f, 0xd3, 0x0f, 0x79, 0x00, 0xa4, 0x17, 0x37, 0x15
@@ -123,21 +133,23 @@ rlwe_ntt:
     ; two layers from layer 0
     subi r28, lo8(-322)
     sbci r29, hi8(-322)
+    FAR(ldi r30, hh8(rlwe_twiddles+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+0)
     ldi r31, hi8(rlwe_twiddles+0)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 64
 2:
     ldd r22, Y+62
@@ -267,29 +279,29 @@ rlwe_ntt:
     subi r28, lo8(-384)
     sbci r29, hi8(-384)
     cpi r30, lo8(rlwe_twiddles+12)
-    ldi r26, hi8(rlwe_twiddles+12)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(834)
     sbci r29, hi8(834)
     ; two layers from layer 2
     adiw r28, 34
+    FAR(ldi r30, hh8(rlwe_twiddles+12))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+12)
     ldi r31, hi8(rlwe_twiddles+12)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 16
 2:
     ldd r22, Y+62
@@ -419,28 +431,28 @@ rlwe_ntt:
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
     cpi r30, lo8(rlwe_twiddles+60)
-    ldi r26, hi8(rlwe_twiddles+60)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(546)
     sbci r29, hi8(546)
     ; two layers from layer 4
+    FAR(ldi r30, hh8(rlwe_twiddles+60))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+60)
     ldi r31, hi8(rlwe_twiddles+60)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 4
 2:
     ldd r22, Y+24
@@ -567,27 +579,27 @@ rlwe_ntt:
     rjmp 2b
     adiw r28, 24
     cpi r30, lo8(rlwe_twiddles+252)
-    ldi r26, hi8(rlwe_twiddles+252)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 2
     ; two layers from layer 6
+    FAR(ldi r30, hh8(rlwe_twiddles+252))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+252)
     ldi r31, hi8(rlwe_twiddles+252)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldd r22, Y+6
     ldd r23, Y+7
     ldd r20, Y+4
@@ -708,12 +720,11 @@ rlwe_ntt:
     std Y+7, r23
     adiw r28, 8
     cpi r30, lo8(rlwe_twiddles+1020)
-    ldi r26, hi8(rlwe_twiddles+1020)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 2
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r17
@@ -763,22 +774,28 @@ rlwe_inverse_ntt:
     ldi r24, 30
     mov r14, r24
     ; two layers from layer 6
+    FAR(ldi r30, hh8(rlwe_twiddles+1008))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+1008)
     ldi r31, hi8(rlwe_twiddles+1008)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldd r22, Y+6
     ldd r23, Y+7
     ldd r20, Y+4
@@ -919,28 +936,32 @@ rlwe_inverse_ntt:
     std Y+7, r23
     adiw r28, 8
     cpi r30, lo8(rlwe_twiddles+240)
-    ldi r26, hi8(rlwe_twiddles+240)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 2
     ; two layers from layer 4
+    FAR(ldi r30, hh8(rlwe_twiddles+240))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+240)
     ldi r31, hi8(rlwe_twiddles+240)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 4
 2:
     ldd r22, Y+24
@@ -1087,29 +1108,33 @@ rlwe_inverse_ntt:
     rjmp 2b
     adiw r28, 24
     cpi r30, lo8(rlwe_twiddles+48)
-    ldi r26, hi8(rlwe_twiddles+48)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 2
     ; two layers from layer 2
     adiw r28, 34
+    FAR(ldi r30, hh8(rlwe_twiddles+48))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+48)
     ldi r31, hi8(rlwe_twiddles+48)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 16
 2:
     ldd r22, Y+62
@@ -1259,8 +1284,6 @@ rlwe_inverse_ntt:
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
     cpi r30, lo8(rlwe_twiddles+0)
-    ldi r26, hi8(rlwe_twiddles+0)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(546)
@@ -1268,22 +1291,28 @@ rlwe_inverse_ntt:
     ; two layers from layer 0
     subi r28, lo8(-322)
     sbci r29, hi8(-322)
+    FAR(ldi r30, hh8(rlwe_twiddles+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+0)
     ldi r31, hi8(rlwe_twiddles+0)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 64
 2:
     ldd r22, Y+62
@@ -1443,13 +1472,12 @@ rlwe_inverse_ntt:
     subi r28, lo8(-384)
     sbci r29, hi8(-384)
     cpi r30, lo8(rlwe_twiddles+-12)
-    ldi r26, hi8(rlwe_twiddles+-12)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(834)
     sbci r29, hi8(834)
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r17
@@ -1472,7 +1500,7 @@ rlwe_inverse_ntt:
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
 
 ; The public polynomial, in the form of twiddles.
-    .section .progmem.rlwe_a, "a"
+    .section .progmemx.rlwe_a, "a"
 rlwe_a:
     .byte 0xef, 0x07, 0xbd, 0x14, 0x58, 0x0f, 0x7e, 0x1b, 0x09, 0x10, 0x78, 0x18
     .byte 0xb9, 0x02, 0xe9, 0x06, 0xc7, 0x05, 0xcf, 0x08, 0x1c, 0x16, 0x44, 0x13
@@ -1585,6 +1613,8 @@ rlwe_add_a_times:
     clr r2
     movw r28, r24
     movw r26, r22
+    FAR(ldi r30, hh8(rlwe_a+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_a+0)
     ldi r31, hi8(rlwe_a+0)
     ldi r24, 30
@@ -1593,10 +1623,10 @@ rlwe_add_a_times:
     mov r4, r24
     ldi r25, 0
 1:
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+1
@@ -1633,6 +1663,7 @@ rlwe_add_a_times:
     dec r25
     brne 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r16
@@ -1676,6 +1707,8 @@ rlwe_subtract_a_times:
     clr r2
     movw r28, r24
     movw r26, r22
+    FAR(ldi r30, hh8(rlwe_a+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_a+0)
     ldi r31, hi8(rlwe_a+0)
     ldi r24, 30
@@ -1684,10 +1717,10 @@ rlwe_subtract_a_times:
     mov r4, r24
     ldi r25, 0
 1:
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+1
@@ -1724,6 +1757,7 @@ rlwe_subtract_a_times:
     dec r25
     brne 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r16

@@ -4,8 +4,18 @@
 ; rlwe_ring_avr.h for n = 512 and q = 12289.
 ; No branch or address depends on a value.
 
+; A table may lie anywhere in flash. Where there is more than 64 KiB, RAMPZ extends Z.
+#ifdef __AVR_HAVE_ELPMX__
+#define ELPM elpm
+#define FAR(...) __VA_ARGS__
+#else
+#define ELPM lpm
+#define FAR(...)
+#endif
+#define RAMPZ 0x3b
+
 ; In the order of the forward transform.
-    .section .progmem.rlwe_twiddles, "a"
+    .section .progmemx.rlwe_twiddles, "a"
 rlwe_twiddles:
     .byte 0x1f, 0x09, 0xd0, 0x1e, 0x6c, 0x26, 0x34, 0x2b, 0x1c, 0x27, 0x30, 0x1b
     .byte 0xf1, 0x01, 0xf6, 0x10, 0xac, 0x0a, 0xc8, 0x2b, 0x89, 0x17, 0x83, 0x18
@@ -209,13 +219,15 @@ rlwe_ntt:
     ; layer 0
     subi r28, lo8(-450)
     sbci r29, hi8(-450)
+    FAR(ldi r30, hh8(rlwe_twiddles+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+0)
     ldi r31, hi8(rlwe_twiddles+0)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
     ldi r27, 0
 2:
     ldd r18, Y+62
@@ -260,29 +272,29 @@ rlwe_ntt:
     brne 2b
     subi r29, 254
     cpi r30, lo8(rlwe_twiddles+4)
-    ldi r26, hi8(rlwe_twiddles+4)
-    cpc r31, r26
     brne 1b
     subi r28, lo8(1474)
     sbci r29, hi8(1474)
     ; two layers from layer 1
     subi r28, lo8(-322)
     sbci r29, hi8(-322)
+    FAR(ldi r30, hh8(rlwe_twiddles+4))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+4)
     ldi r31, hi8(rlwe_twiddles+4)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 64
 2:
     ldd r22, Y+62
@@ -436,29 +448,29 @@ rlwe_ntt:
     subi r28, lo8(-384)
     sbci r29, hi8(-384)
     cpi r30, lo8(rlwe_twiddles+28)
-    ldi r26, hi8(rlwe_twiddles+28)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(1346)
     sbci r29, hi8(1346)
     ; two layers from layer 3
     adiw r28, 34
+    FAR(ldi r30, hh8(rlwe_twiddles+28))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+28)
     ldi r31, hi8(rlwe_twiddles+28)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 16
 2:
     ldd r22, Y+62
@@ -602,28 +614,28 @@ rlwe_ntt:
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
     cpi r30, lo8(rlwe_twiddles+124)
-    ldi r26, hi8(rlwe_twiddles+124)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(1058)
     sbci r29, hi8(1058)
     ; two layers from layer 5
+    FAR(ldi r30, hh8(rlwe_twiddles+124))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+124)
     ldi r31, hi8(rlwe_twiddles+124)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldi r27, 4
 2:
     ldd r22, Y+24
@@ -764,27 +776,28 @@ rlwe_ntt:
     rjmp 2b
     adiw r28, 24
     cpi r30, lo8(rlwe_twiddles+508)
-    ldi r26, hi8(rlwe_twiddles+508)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 4
     ; two layers from layer 7
+    FAR(ldi r30, hh8(rlwe_twiddles+508))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+508)
     ldi r31, hi8(rlwe_twiddles+508)
+3:
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     ldd r22, Y+6
     ldd r23, Y+7
     ldd r20, Y+4
@@ -919,12 +932,14 @@ rlwe_ntt:
     std Y+7, r23
     adiw r28, 8
     cpi r30, lo8(rlwe_twiddles+2044)
-    ldi r26, hi8(rlwe_twiddles+2044)
-    cpc r31, r26
     breq .+2
     rjmp 1b
+    cpi r31, hi8(rlwe_twiddles+2044)
+    breq .+2
+    rjmp 3b
     subi r29, 4
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r17
@@ -974,22 +989,29 @@ rlwe_inverse_ntt:
     ldi r24, 48
     mov r14, r24
     ; two layers from layer 7
+    FAR(ldi r30, hh8(rlwe_twiddles+2032))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+2032)
     ldi r31, hi8(rlwe_twiddles+2032)
+3:
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldd r22, Y+6
     ldd r23, Y+7
     ldd r20, Y+4
@@ -1144,28 +1166,35 @@ rlwe_inverse_ntt:
     std Y+7, r23
     adiw r28, 8
     cpi r30, lo8(rlwe_twiddles+496)
-    ldi r26, hi8(rlwe_twiddles+496)
-    cpc r31, r26
     breq .+2
     rjmp 1b
+    cpi r31, hi8(rlwe_twiddles+496)
+    breq .+2
+    rjmp 3b
     subi r29, 4
     ; two layers from layer 5
+    FAR(ldi r30, hh8(rlwe_twiddles+496))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+496)
     ldi r31, hi8(rlwe_twiddles+496)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 4
 2:
     ldd r22, Y+24
@@ -1326,29 +1355,33 @@ rlwe_inverse_ntt:
     rjmp 2b
     adiw r28, 24
     cpi r30, lo8(rlwe_twiddles+112)
-    ldi r26, hi8(rlwe_twiddles+112)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r29, 4
     ; two layers from layer 3
     adiw r28, 34
+    FAR(ldi r30, hh8(rlwe_twiddles+112))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+112)
     ldi r31, hi8(rlwe_twiddles+112)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 16
 2:
     ldd r22, Y+62
@@ -1512,8 +1545,6 @@ rlwe_inverse_ntt:
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
     cpi r30, lo8(rlwe_twiddles+16)
-    ldi r26, hi8(rlwe_twiddles+16)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(1058)
@@ -1521,22 +1552,28 @@ rlwe_inverse_ntt:
     ; two layers from layer 1
     subi r28, lo8(-322)
     sbci r29, hi8(-322)
+    FAR(ldi r30, hh8(rlwe_twiddles+16))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+16)
     ldi r31, hi8(rlwe_twiddles+16)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
-    lpm r9, Z+
-    lpm r10, Z+
-    lpm r11, Z+
-    lpm r12, Z+
-    lpm r13, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
+    ELPM r9, Z+
+    ELPM r10, Z+
+    ELPM r11, Z+
+    ELPM r12, Z+
+    ELPM r13, Z+
     sbiw r30, 24
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 64
 2:
     ldd r22, Y+62
@@ -1710,8 +1747,6 @@ rlwe_inverse_ntt:
     subi r28, lo8(-384)
     sbci r29, hi8(-384)
     cpi r30, lo8(rlwe_twiddles+-8)
-    ldi r26, hi8(rlwe_twiddles+-8)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(1346)
@@ -1719,14 +1754,20 @@ rlwe_inverse_ntt:
     ; layer 0
     subi r28, lo8(-450)
     sbci r29, hi8(-450)
+    FAR(ldi r30, hh8(rlwe_twiddles+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_twiddles+0)
     ldi r31, hi8(rlwe_twiddles+0)
 1:
-    lpm r2, Z+
-    lpm r3, Z+
-    lpm r4, Z+
-    lpm r5, Z+
+    ELPM r2, Z+
+    ELPM r3, Z+
+    ELPM r4, Z+
+    ELPM r5, Z+
     sbiw r30, 8
+    FAR(brcc .+6)
+    FAR(in r26, RAMPZ)
+    FAR(dec r26)
+    FAR(out RAMPZ, r26)
     ldi r27, 0
 2:
     ldd r18, Y+62
@@ -1783,13 +1824,12 @@ rlwe_inverse_ntt:
     brne 2b
     subi r29, 254
     cpi r30, lo8(rlwe_twiddles+-4)
-    ldi r26, hi8(rlwe_twiddles+-4)
-    cpc r31, r26
     breq .+2
     rjmp 1b
     subi r28, lo8(1474)
     sbci r29, hi8(1474)
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r17
@@ -1812,7 +1852,7 @@ rlwe_inverse_ntt:
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
 
 ; The public polynomial, in the form of twiddles.
-    .section .progmem.rlwe_a, "a"
+    .section .progmemx.rlwe_a, "a"
 rlwe_a:
     .byte 0xcd, 0x2e, 0x07, 0x1c, 0x67, 0x27, 0x2e, 0x06, 0xc3, 0x12, 0x9c, 0x02
     .byte 0x61, 0x16, 0x89, 0x10, 0xf4, 0x16, 0x86, 0x13, 0xbc, 0x26, 0x32, 0x1b
@@ -2010,6 +2050,8 @@ rlwe_add_a_times:
     clr r2
     movw r28, r24
     movw r26, r22
+    FAR(ldi r30, hh8(rlwe_a+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_a+0)
     ldi r31, hi8(rlwe_a+0)
     ldi r24, 48
@@ -2018,10 +2060,10 @@ rlwe_add_a_times:
     mov r4, r24
     ldi r25, 0
 1:
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+1
@@ -2054,10 +2096,10 @@ rlwe_add_a_times:
     sbci r16, 0xcf
     std Y+0, r24
     std Y+1, r16
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+3
@@ -2095,6 +2137,7 @@ rlwe_add_a_times:
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r16
@@ -2138,6 +2181,8 @@ rlwe_subtract_a_times:
     clr r2
     movw r28, r24
     movw r26, r22
+    FAR(ldi r30, hh8(rlwe_a+0))
+    FAR(out RAMPZ, r30)
     ldi r30, lo8(rlwe_a+0)
     ldi r31, hi8(rlwe_a+0)
     ldi r24, 48
@@ -2146,10 +2191,10 @@ rlwe_subtract_a_times:
     mov r4, r24
     ldi r25, 0
 1:
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+1
@@ -2182,10 +2227,10 @@ rlwe_subtract_a_times:
     sbci r16, 0x9f
     std Y+0, r24
     std Y+1, r16
-    lpm r5, Z+
-    lpm r6, Z+
-    lpm r7, Z+
-    lpm r8, Z+
+    ELPM r5, Z+
+    ELPM r6, Z+
+    ELPM r7, Z+
+    ELPM r8, Z+
     ld r9, X+
     ld r10, X+
     ldd r11, Y+3
@@ -2223,6 +2268,7 @@ rlwe_subtract_a_times:
     breq .+2
     rjmp 1b
     clr r1
+    FAR(out RAMPZ, r1)
     pop r29
     pop r28
     pop r16

@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/rlwe_walks_avr.S

@@ -1,0 +1,1 @@
+../../../families/rlwe/rlwe_refuse.h
