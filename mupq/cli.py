@@ -8,7 +8,7 @@ import itertools
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
@@ -97,13 +97,17 @@ def _complain(text: str) -> None:
 
 
 def main(arguments: Sequence[str] | None = None, program: str | None = None) -> int:
+    return status_of(lambda: _run(sys.argv[1:] if arguments is None else arguments, program))
+
+
+def status_of(run: Callable[[], int]) -> int:
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if not sys.stdout:
             raise Fatal("standard output is closed; send it to /dev/null to discard it")
-        return _run(sys.argv[1:] if arguments is None else arguments, program)
+        return run()
     except (Cancelled, KeyboardInterrupt):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         _complain("interrupted")

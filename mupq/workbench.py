@@ -9,11 +9,10 @@ from typing import Any
 from mupq import catalog
 from mupq.board import Library
 from mupq.build import Builder, Config, checkout
-from mupq.catalog import Folder, targets
+from mupq.catalog import Folder
 from mupq.catalog.primitives import OPERATIONS
 from mupq.errors import UsageError
-from mupq.platforms import registry
-from mupq.platforms.registry import Entry
+from mupq.platforms import Can, Platform, registry
 from mupq.system import console
 
 
@@ -52,15 +51,13 @@ def find(name: str | os.PathLike[str]) -> Folder:
     return first
 
 
-def virtual_board(platform: str | None, folder: Folder | None = None) -> Entry:
-    """Without a platform, the first of the folder's processor."""
-    is_named = folder and not isinstance(folder, Directory)
-    processor = folder.processor if folder and is_named else None
-    usual = registry.first_for(processor or targets.usual().processor)
-    entry = registry.entries().get(platform) if platform else usual
-    if not (entry and entry.is_virtual):
-        raise UsageError(f"a call needs a virtual board, not {platform or usual.name}")
-    return entry
+def virtual_board(name: str | None, folder: Folder | None = None) -> Platform:
+    """Without a name, the first for the folder's processor."""
+    processor = folder.processor if folder and not isinstance(folder, Directory) else None
+    name = name or registry.first_for(processor).name
+    if not (platform := registry.platforms(Can.OBSERVE).get(name)):
+        raise UsageError(f"this needs a virtual board, not {name}")
+    return platform
 
 
 def open_folder(

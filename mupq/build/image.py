@@ -5,8 +5,7 @@ import contextlib
 import functools
 import io
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -120,13 +119,8 @@ class Image:
             flash += b"\xff" * (address - start - len(flash)) + data
         return start, bytes(flash)
 
-    @contextlib.contextmanager
-    def file(self, name: str = "image") -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="pkm4-") as folder:
-            path = Path(folder, name)
-            path.write_bytes(self.content)
-            path.chmod(0o700)
-            yield path
+    def file(self, name: str = "image") -> contextlib.AbstractContextManager[Path]:
+        return paths.temporary_file(name, self.content)
 
     def binutil(self, name: str, *arguments: str) -> str:
         """What a tool prints about the file, or nothing if it is missing or fails."""

@@ -13,7 +13,7 @@ from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import Cancelled, Failure, Fatal, UsageError
 from mupq.measure import Measurement, profile, sampling
-from mupq.platforms.registry import Entry
+from mupq.platforms import Can
 from mupq.records import Record
 from mupq.report import profiles
 from mupq.rig import Rig, time_estimate
@@ -35,16 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--constant-time", action="store_true", help=constant_time)
     for step in STEPS:
         add(f"--no{step}", action="store_true", help=f"do not measure {step}")
-    budget = (
-        f"the time to spend sampling each folder with -i auto (default: {sampling.BUDGET_SECONDS})"
-    )
-    add(
-        "--budget",
-        type=shared.seconds,
-        default=sampling.BUDGET_SECONDS,
-        metavar="SECONDS",
-        help=budget,
-    )
+    usual = sampling.BUDGET_SECONDS
+    budget = f"the time to spend sampling each folder with -i auto (default: {usual})"
+    add("--budget", type=shared.seconds, default=usual, metavar="SECONDS", help=budget)
     shared.add_shared(
         parser,
         "the number of samples (default: 1), or auto to sample until the standard error of each "
@@ -75,32 +68,29 @@ class Benchmarks:
             "hashing": time_estimate.Run(others, timed=True),
         }
         runs = [run for step, run in wanted.items() if not getattr(self.options, f"no{step}")]
-        return [time_estimate.Run(1, timed=True)] * has_answer + runs
+        return [time_estimate.Run(1, timed=True), *runs] if has_answer else runs
 
     def _measure(self, measurement: Measurement) -> None:
         options = self.options
         is_auto = options.iterations == "auto"
         rounds = self._rounds(measurement.folder)
-        counts_cycles = measurement.record.conditions.cycles != "none"
-        if measurement.rig.platform.target.processor.is_hardware:
-            measurement.hardware(rounds)
-            return
-        if measurement.rig.platform.target.linux:
-            measurement.on_linux(min(rounds, LOGGED_ROUNDS) if is_auto else rounds, options.profile)
-            if options.constant_time:
-                measurement.constant_time()
-            return
-        if not options.nostack:
+        if Can.AREA in (can := measurement.abilities):
+            measurement.area()
+        if Can.TRACE in can and is_auto:
+            rounds = min(rounds, LOGGED_ROUNDS)
+        if Can.MEMORY in can and not options.nostack:
             measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
-        if counts_cycles and not options.nospeed:
-            measurement.speed(rounds, options.budget if is_auto else None)
-        if counts_cycles and not options.nohashing:
+        if Can.CYCLES in can and not options.nospeed:
+            measurement.speed(rounds, options.budget if is_auto and Can.MEMORY in can else None)
+        if Can.TRACE in can and (options.profile or Can.CYCLES not in can):
+            measurement.instructions(rounds, options.profile)
+        if Can.CYCLES | Can.MEMORY in can and not options.nohashing:
             measurement.hashing(1 if is_auto else rounds)
-        if not options.nosize:
+        if Can.MEMORY in can and not options.nosize:
             measurement.size()
         if options.constant_time:
             measurement.constant_time()
-        if options.profile:
+        if options.profile and Can.OBSERVE in can:
             self._profile(measurement)
 
     def _profile(self, measurement: Measurement) -> None:
@@ -137,11 +127,14 @@ class Benchmarks:
             raise
         self._keep(measurement)
         record, leaks = measurement.record, measurement.leaks
+        said = []
         if leaks:
             self.leaks[folder] = leaks[0]
-        said = ["it leaks"] * bool(leaks) + [f"heap: {record.heap} bytes"] * bool(record.heap)
+            said.append("it leaks")
+        if record.heap:
+            said.append(f"heap: {record.heap} bytes")
         said += filter(None, [waivers.verdict(record.waived)])
-        source = [answer] * (answer not in ("", known_answers.THE_FIRST))
+        source = [] if answer in ("", known_answers.THE_FIRST) else [answer]
         return "\n".join(["; ".join(said), *leaks, *source])
 
 
@@ -155,24 +148,20 @@ def _prepare(results: Path) -> None:
         raise UsageError(f"cannot store results in {results}: permission denied")
 
 
-def _check_platform(platform: Entry, clock_mhz: int | None) -> None:
-    if not platform.can_be_measured:
-        raise UsageError(f"there is nothing to measure on the {platform.target.title}")
-    shared.clock(clock_mhz, platform)
-
-
 def run(options: argparse.Namespace) -> int:
     folders = shared.folders(options)
     if options.list:
         return list_folders(folders)
     options.profile |= bool(options.function)
     for platform in shared.platforms(options, folders):
-        _check_platform(platform, options.clock)
-    observing = {"--profile": options.profile, "--constant-time": options.constant_time}
-    needs_virtual = next((name for name, given in observing.items() if given), "")
-    if not needs_virtual and all(getattr(options, f"no{step}") for step in STEPS):
+        if not platform.abilities:
+            raise UsageError(f"there is nothing to measure on the {platform.title}")
+        shared.clock(options.clock, platform.target)
+    is_watched = options.profile or options.constant_time
+    if not is_watched and all(getattr(options, f"no{step}") for step in STEPS):
         raise UsageError("the --no... options leave nothing to measure")
-    batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
+    rigs = shared.rigs(options, folders, profile=shared.WATCH, constant_time=shared.WATCH)
+    batch = Batch(options, rigs, folders)
     task = Benchmarks(options)
     _prepare(options.results)
     time_estimate.announce(batch.rigs, task.runs, options.clock)

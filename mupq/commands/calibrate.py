@@ -2,14 +2,13 @@
 with those published for the physical board."""
 
 import argparse
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mupq.build.image import read_firmware
 from mupq.catalog import targets
 from mupq.catalog.targets import Target
-from mupq.commands.options import whole_number
+from mupq.commands.options import add_jobs, add_virtual_board
 from mupq.errors import Failure, UsageError
 from mupq.measure import calibration
 from mupq.measure.calibration import Figure
@@ -22,12 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     images = "a directory of images with pqm4's names, such as crypto_kem_bikel1_m4f_speed.elf"
     add("images", type=Path, metavar="DIR", help=images)
-    virtual = [board.platforms[0] for board in targets.boards().values() if board.virtual]
-    board = f"the virtual board to check (default: {virtual[0]})"
-    add("-p", "--platform", choices=virtual, default=virtual[0], help=board)
-    jobs = whole_number(1, 1024)
-    parallel = "the number of images to run in parallel (default: one per CPU core)"
-    add("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N", help=parallel)
+    add_virtual_board(parser)
+    add_jobs(parser, "images")
     write = "save the new counts, and regenerate the tables in docs/calibration.md"
     add("--write", action="store_true", help=write)
 

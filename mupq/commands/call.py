@@ -16,7 +16,6 @@ from mupq.catalog import Folder, printable
 from mupq.commands import options as shared
 from mupq.errors import Failure, UsageError
 from mupq.measure import profile
-from mupq.platforms import Virtual
 from mupq.records import Called, Conditions, Record
 from mupq.report import profiles
 from mupq.system import console, paths
@@ -119,11 +118,10 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError(f"a call takes at most {MOST_ARGUMENTS} arguments")
     arguments: list[Argument] = [_argument(word, rng) for word in options.arguments]
     folder = workbench.find(options.folder)
-    entry = workbench.virtual_board(options.platform, folder)
-    _check_widths(arguments, 8 * cores.of(entry.target.chip).word_bytes)
-    clock_mhz = shared.clock(options.clock, entry)
-    builder = Builder(shared.config(options, entry), console.note)
-    board = Virtual(target=entry.target)
+    board = workbench.virtual_board(options.platform, folder)
+    _check_widths(arguments, 8 * cores.of(board.target.chip).word_bytes)
+    clock_mhz = shared.clock(options.clock, board.target)
+    builder = Builder(shared.config(options, board.target), console.note)
     conditions = options.results and measure.conditions(board, builder, folder, clock_mhz)
     library = Library(builder.callable_image(folder, [function]), clock_mhz)
     if not library.image.function_at(library.address(function)):
@@ -140,7 +138,7 @@ def run(options: argparse.Namespace) -> int:
     _show(outcome, arguments, options.json)
     if is_profiled:
         taken = {function: profile.finish(library.board, library.image)}
-        text = profiles.markdown(str(folder), taken, [function] * options.instructions)
+        text = profiles.markdown(str(folder), taken, [function] if options.instructions else [])
         (console.note if options.json else console.say)(f"\n{text}")
     if conditions:
         called = Called(_signature(function, arguments), outcome.cycles, outcome.stack)

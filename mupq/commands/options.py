@@ -4,22 +4,23 @@ import argparse
 import math
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from mupq import catalog, gdb
 from mupq.build import Builder, Config
 from mupq.catalog import targets
+from mupq.catalog.targets import Target
 from mupq.catalog.waivers import WAIVERS
 from mupq.errors import UsageError
-from mupq.platforms import registry
+from mupq.platforms import Can, Connection, Platform, registry
 from mupq.platforms.flashers import FLASHERS
-from mupq.platforms.registry import Connection, Entry
 from mupq.rig import Rig
 from mupq.system import console
 
-PLATFORMS = tuple(registry.entries())
+PLATFORMS = tuple(registry.platforms())
 PQM4_PLATFORMS = ("nucleo-l476rg", "cw308t-stm32f3", "cw308t-stm32f415")
+WATCH = Can.OBSERVE | Can.TRACE  # either shows which instructions run
 MOST_ROUNDS = 1_000_000
 
 
@@ -81,12 +82,24 @@ def add_clock(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clock", type=int, choices=sorted(clocks), help=words)
 
 
-def clock(mhz: int | None, entry: Entry) -> int:
-    clocks = [clock.mhz for clock in entry.target.clocks]
+def clock(mhz: int | None, target: Target) -> int:
+    clocks = [clock.mhz for clock in target.clocks]
     if mhz and clocks and mhz not in clocks:
         speeds = " or ".join(map(str, clocks))
-        raise UsageError(f"the {entry.target.title} runs at {speeds} MHz, not at --clock {mhz}")
-    return mhz or entry.target.benchmark_mhz
+        raise UsageError(f"the {target.title} runs at {speeds} MHz, not at --clock {mhz}")
+    return mhz or target.benchmark_mhz
+
+
+def add_jobs(parser: argparse._ActionsContainer, what: str) -> None:
+    words = f"the number of {what} to run in parallel (default: one per CPU core)"
+    number, cores = whole_number(1, 1024), os.cpu_count() or 1
+    parser.add_argument("-j", "--jobs", type=number, default=cores, metavar="N", help=words)
+
+
+def add_virtual_board(parser: argparse.ArgumentParser) -> None:
+    names = list(registry.platforms(Can.OBSERVE))
+    words = f"the virtual board (default: {names[0]})"
+    parser.add_argument("-p", "--platform", choices=names, default=names[0], help=words)
 
 
 def add_gdb(parser: argparse.ArgumentParser) -> None:
@@ -112,18 +125,14 @@ def add_build(parser: argparse.ArgumentParser) -> None:
     add("--common", choices=("pkm4", "checkout"), default="pkm4", help=whose)
 
 
-def config(options: argparse.Namespace, entry: Entry) -> Config:
-    _check_stack(options.stack, entry)
-    return Config(
-        entry.target.name,
-        options.opt,
-        options.lto,
-        not options.no_aio,
-        options.stack,
-        toolchain=getattr(options, "compiler", "gcc"),
-        float_abi=getattr(options, "float_abi", "hard"),
-        common=getattr(options, "common", "pkm4"),
-    )
+def config(options: argparse.Namespace, target: Target) -> Config:
+    memories = target.stacks or targets.usual().stacks[:1]  # where there is no choice
+    if (stack := options.stack) and stack not in memories:
+        having = " or the ".join(b.title for b in targets.boards().values() if stack in b.stacks)
+        raise UsageError(f"--stack {stack} needs the {having}, physical or virtual")
+    code = Config(target.name, options.opt, options.lto, not options.no_aio, stack)
+    abi, common = options.float_abi, options.common
+    return replace(code, toolchain=options.compiler, float_abi=abi, common=common)
 
 
 def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
@@ -149,39 +158,28 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("--waive", action="append", default=[], choices=WAIVERS, metavar="CHECK", help=waive)
     add("--keygen", action="store_true", help="generate keys even if the scheme has a stored key")
     add("-i", "--iterations", type=_iterations, metavar="N", help=iterations)
-    jobs = os.cpu_count() or 1
-    add(
-        "-j",
-        "--jobs",
-        type=whole_number(1, 1024),
-        default=jobs,
-        metavar="N",
-        help="the number of folders to run in parallel (default: one per CPU core)",
-    )
+    add_jobs(group, "folders")
     limit = "the wall-clock limit for each operation (default: 300)"
     add("--timeout", type=seconds, default=300, metavar="SECONDS", help=limit)
     add("-v", "--verbose", action="store_true", help="show the lines that a folder prints")
 
 
-def _named_platform(options: argparse.Namespace) -> Entry | None:
-    return registry.entries()[options.platform] if options.platform else None
-
-
-def _platform_for(options: argparse.Namespace, folder: catalog.Folder | None = None) -> Entry:
+def _platform_for(options: argparse.Namespace, folder: catalog.Folder | None = None) -> Platform:
     """Before any attached board is looked for."""
-    processor = (folder and folder.processor) or targets.usual().processor
-    return _named_platform(options) or registry.first_for(processor)
+    if options.platform:
+        return registry.platforms()[options.platform]
+    return registry.first_for(folder.processor if folder else None)
 
 
 def folders(options: argparse.Namespace) -> list[catalog.Folder]:
     """Of a scheme, only what can run on the platform. A folder that is named is always taken."""
-    processor = _platform_for(options).target.processor
+    platform = _platform_for(options)
     named = () if options.exclude else options.select
     chosen = [
         folder
         for folder in catalog.select(options.select, options.exclude)
-        if (folder.is_portable and not processor.is_hardware)
-        or folder.processor == processor
+        if (folder.is_portable and Can.AREA not in platform.abilities)
+        or folder.processor == platform.target.processor
         or catalog.is_named(folder, named)
         if not (options.tuned and folder.is_portable)
     ]
@@ -191,47 +189,38 @@ def folders(options: argparse.Namespace) -> list[catalog.Folder]:
     return catalog.told_apart(chosen)[shard - 1 :: shards]
 
 
-def platforms(options: argparse.Namespace, chosen: Sequence[catalog.Folder]) -> list[Entry]:
+def platforms(options: argparse.Namespace, chosen: Sequence[catalog.Folder]) -> list[Platform]:
     """Those that the folders will run on, or their virtual twins."""
-    found = dict.fromkeys(_platform_for(options, folder) for folder in chosen)
-    return list(found) or [_platform_for(options)]
+    found = [_platform_for(options, folder) for folder in chosen] or [_platform_for(options)]
+    return list({platform.name: platform for platform in found}.values())
 
 
-def _check_stack(stack: str | None, entry: Entry) -> None:
-    memories = entry.target.stacks or targets.usual().stacks[:1]  # where there is no choice
-    if stack and stack not in memories:
-        having = [board.title for board in targets.boards().values() if stack in board.stacks]
-        raise UsageError(
-            f"--stack {stack} needs the {' or the '.join(having)}, physical or virtual"
-        )
-
-
-def _rig(options: argparse.Namespace, entry: Entry, needs_virtual: str) -> Rig:
-    is_logged = entry.target.linux and needs_virtual in ("--constant-time", "--profile")
-    if needs_virtual and not (entry.is_virtual or is_logged):
-        raise UsageError(f"{needs_virtual} needs the virtual board, not {entry.name}")
-    _check_stack(options.stack, entry)
-    may_choose = not (options.platform or needs_virtual) and entry.target == targets.usual()
-    entry = registry.attached_instead(entry) if may_choose else entry
-    platform = entry.open(Connection(options.uart, options.probe, options.flasher, options.timeout))
-    builder = Builder(config(options, entry), console.note)
-    if getattr(options, "gdb", None) is not None:
+def _rig(options: argparse.Namespace, platform: Platform, needs: Mapping[str, Can]) -> Rig:
+    for option, either in needs.items():
+        if not either & platform.abilities:
+            raise UsageError(f"{option} needs the virtual board, not {platform.name}")
+    build = config(options, platform.target)
+    if not (options.platform or needs):
+        platform = registry.attached_instead(platform)
+    platform.connect(Connection(options.uart, options.probe, options.flasher, options.timeout))
+    builder = Builder(build, console.note)
+    if "--gdb" in needs:
         platform.debugger, options.timeout = gdb.Server(options.gdb), math.inf
-    why = " (no board is attached)" if may_choose and entry.is_virtual else ""
-    console.say(f"Running on {platform.description}{why}")
-    waived, keygen = frozenset(getattr(options, "waive", ())), getattr(options, "keygen", False)
-    quiet = Rig(platform, builder, options.timeout, waived=waived, keygen=keygen)
+    console.say(f"Running on {platform.description}")
+    waived = frozenset(options.waive)
+    quiet = Rig(platform, builder, options.timeout, waived=waived, keygen=options.keygen)
     return replace(quiet, echo=console.note) if options.verbose else quiet
 
 
-def rig(options: argparse.Namespace, needs_virtual: str = "") -> Rig:
-    """`needs_virtual` is an option that was given and works nowhere else."""
-    return _rig(options, _platform_for(options), needs_virtual)
-
-
 def rigs(
-    options: argparse.Namespace, chosen: Sequence[catalog.Folder], needs_virtual: str = ""
+    options: argparse.Namespace, chosen: Sequence[catalog.Folder], **needs: Can
 ) -> dict[catalog.Folder, Rig]:
-    """A rig for each folder. They are all one, unless folders of several processors are named."""
-    made = {entry: _rig(options, entry, needs_virtual) for entry in platforms(options, chosen)}
-    return {folder: made[_platform_for(options, folder)] for folder in chosen}
+    """A rig for each folder. They are all one, unless folders of several processors are named.
+    `needs` names options, each with the abilities of which it needs one if it is given."""
+    given = {
+        f"--{name.replace('_', '-')}": either
+        for name, either in needs.items()
+        if (value := getattr(options, name)) is not None and value is not False
+    }
+    made = {one.name: _rig(options, one, given) for one in platforms(options, chosen)}
+    return {folder: made[_platform_for(options, folder).name] for folder in chosen}

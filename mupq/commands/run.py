@@ -6,15 +6,14 @@ import sys
 import time
 from pathlib import Path
 
-from mupq import gdb
+from mupq import gdb, workbench
 from mupq.board import Board, Event, Stop
 from mupq.board.simulator import SLICE, SP, Runner, no_debugger
 from mupq.build.image import Image, read_firmware
-from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.commands.options import add_gdb, platform_name, seconds, whole_number
-from mupq.errors import Failure, UsageError
-from mupq.platforms import registry
+from mupq.errors import Failure
+from mupq.platforms import Can, registry
 from mupq.system import console, process
 
 QUIET_CYCLES = 1 << 28  # that interrupts are given to print something: 1.6 s at 168 MHz
@@ -37,11 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Board]:
     if platform:
-        entry = registry.entries()[platform]
-        if not entry.is_virtual:
-            raise UsageError(f"run needs a virtual board, not {platform}")
-        return entry.target, Board(content, seed, entry.target.chip)
-    usual, *others = (board for board in targets.boards().values() if board.virtual)
+        target = workbench.virtual_board(platform).target
+        return target, Board(content, seed, target.chip)
+    usual, *others = (one.target for one in registry.platforms(Can.OBSERVE).values())
     try:
         return usual, Board(content, seed, usual.chip)
     except Failure:

@@ -12,7 +12,7 @@ from mupq.catalog import targets
 from mupq.commands import options as shared
 from mupq.measure import selftest
 from mupq.measure.selftest import Row
-from mupq.platforms import Virtual, registry
+from mupq.platforms import Can, Connection, Virtual, registry
 from mupq.rig import Rig
 from mupq.system import console
 
@@ -21,15 +21,10 @@ TOLERANCE = 0.025  # of a folder's cycles, as docs/calibration.md finds for asse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    twinned = [board for board in targets.boards().values() if board.virtual]
-    names = [name for board in twinned for name in reversed(board.platforms)]
-    parser.add_argument(
-        "-p",
-        "--platform",
-        choices=names,
-        default=names[0],
-        help=f"the board to check (default: {names[0]})",
-    )
+    twins = registry.platforms(Can.OBSERVE).values()
+    names = [name for twin in twins for name in reversed(twin.target.platforms)]
+    board = f"the board to check (default: {names[0]})"
+    parser.add_argument("-p", "--platform", choices=names, default=names[0], help=board)
     shared.add_connection(parser)
 
 
@@ -42,9 +37,9 @@ def _table(title: str, rows: Sequence[Row]) -> Iterator[str]:
 
 
 def run(options: argparse.Namespace) -> int:
-    entry = registry.entries()[options.platform]
-    target = entry.target
-    platform = entry.open(registry.Connection(options.uart, options.probe, options.flasher))
+    platform = registry.platforms()[options.platform]
+    platform.connect(Connection(options.uart, options.probe, options.flasher))
+    target = platform.target
     console.note(f"Running on {platform.description}, which takes up to a minute")
     board = Rig(platform, Builder(Config(target.name), console.note), TIMEOUT)
     twin = replace(board, platform=Virtual(target=target))
@@ -57,12 +52,13 @@ def run(options: argparse.Namespace) -> int:
         f"# pkm4 selftest: {target.title} at {target.benchmark_mhz} MHz",
         "",
         f"- Timing model {twin.platform.model_digest()}; {board.builder.toolchain[0]}",
-        *[f"- {len(differing)} of {len(rules)} timing rules differ."] * has_rules,
-        *["- Both sides are the virtual board, so this does not test the model."]
-        * entry.is_virtual,
-        *(_table("Rule, in cycles", differing) if differing else ()),
-        *_table("Operation, in cycles", folders),
     ]
-    console.say("\n".join(lines))
+    if has_rules:
+        lines.append(f"- {len(differing)} of {len(rules)} timing rules differ.")
+    if Can.OBSERVE in platform.abilities:
+        lines.append("- Both sides are the virtual board, so this does not test the model.")
+    if differing:
+        lines += _table("Rule, in cycles", differing)
+    console.say("\n".join([*lines, *_table("Operation, in cycles", folders)]))
     is_off = any(abs(row.model - row.board) > TOLERANCE * row.board for row in folders)
     return int(bool(differing) or is_off)

@@ -13,6 +13,7 @@ from mupq.checks import answer_files, constant_time, known_answers, memory, same
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
+from mupq.platforms import Can
 from mupq.rig import Rig, time_estimate
 
 USUAL_ROUNDS = {name: primitive.test_rounds for name, primitive in PRIMITIVES.items()}
@@ -59,7 +60,7 @@ def _check_options(options: argparse.Namespace, folders: Sequence[Folder]) -> No
     if options.write_kat and os.path.lexists(options.write_kat):
         raise UsageError(f"{options.write_kat} exists already; name another file")
     for platform in shared.platforms(options, folders):
-        if options.t_test and not platform.counts_cycles:
+        if options.t_test and Can.CYCLES not in platform.abilities:
             raise UsageError(f"--t-test needs cycle counts, which {platform.name} does not give")
 
 
@@ -86,7 +87,7 @@ def run(options: argparse.Namespace) -> int:
             passed.append(known_answers.write(rig, folder, options.write_kat, options.generator))
         if options.memory:
             passed.append(memory.check(rig, folder, count))
-        if options.constant_time and rig.platform.target.linux:
+        if options.constant_time and Can.TRACE in rig.platform.abilities:
             passed.append(same_path.check(rig, folder, count))
         elif options.constant_time:
             passed.append(constant_time.check(rig, folder, count or 1))
@@ -97,9 +98,8 @@ def run(options: argparse.Namespace) -> int:
         parts = [words.partition("\n") for words in passed if words]
         return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
 
-    needs_virtual = "--memory" if options.memory else "--constant-time" * options.constant_time
-    needs_virtual = needs_virtual if options.gdb is None else "--gdb"
-    batch = Batch(options, shared.rigs(options, folders, needs_virtual), folders)
+    needs = {"gdb": Can.OBSERVE, "memory": Can.OBSERVE, "constant_time": shared.WATCH}
+    batch = Batch(options, shared.rigs(options, folders, **needs), folders)
     runs = [] if special_only else [time_estimate.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
     answers = answer_files.count(file) if file else 100 if options.full or options.write_kat else 1
     runs += [time_estimate.Run(answers)] * len(runs)

@@ -10,15 +10,14 @@ from msgspec import UNSET
 from mupq.board import Board
 from mupq.build import Builder, checkout
 from mupq.build.harness_job import Job
-from mupq.build.image import Image
 from mupq.catalog import Folder
 from mupq.catalog.primitives import OPERATIONS
 from mupq.catalog.published import MOST_CYCLES
 from mupq.checks import constant_time, known_answers, same_path
 from mupq.errors import Failure, Leaks, Unfit
 from mupq.measure import area, sampling
-from mupq.platforms import Platform
-from mupq.platforms.virtual import Observer
+from mupq.platforms import Can, Platform
+from mupq.platforms.virtual import CallObserver
 from mupq.records import Conditions, Record, Samples
 from mupq.rig import Rig, emulation
 from mupq.rig.transcript import Round
@@ -36,21 +35,17 @@ def _cycles(done: Round, operation: str) -> int:
     return count
 
 
-class _StackPointer(Observer):
+class _StackPointer(CallObserver):
     """How far below its first value SP goes in each call."""
 
     def __init__(self) -> None:
         self.depths: list[int] = []
 
-    def attach(self, board: Board, image: Image) -> None:
-        self.start = image.symbols["harness_clock_start"].address
-        board.add_breakpoint(self.start)
-        board.add_breakpoint(image.symbols["harness_clock_stop"].address)
+    def begin(self, board: Board) -> None:
+        board.take_lowest_sp()
 
-    def at_breakpoint(self, board: Board, address: int) -> None:
-        lowest = board.take_lowest_sp()
-        if address != self.start:
-            self.depths.append(board.register(board.core.sp) - lowest)
+    def end(self, board: Board) -> None:
+        self.depths.append(board.register(board.core.sp) - board.take_lowest_sp())
 
 
 def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: int) -> Conditions:
@@ -74,7 +69,7 @@ def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: 
 class Measurement:
     def __init__(self, rig: Rig, folder: Folder, clock_mhz: int) -> None:
         self.rig, self.folder, self.clock_mhz = rig, folder, clock_mhz
-        about = folder.about()
+        about, self.abilities = folder.about(), rig.platform.abilities
         self.record = Record(
             format=1,
             primitive=folder.primitive,
@@ -121,7 +116,7 @@ class Measurement:
 
     def stack(self, rounds: int = 1, budget: float = math.inf) -> None:
         pointer = _StackPointer()
-        rig = self.rig.observed(pointer, 1) if self.rig.platform.can_be_observed else self.rig
+        rig = self.rig.observed(pointer, 1) if Can.OBSERVE in self.abilities else self.rig
         deepest = dict.fromkeys(self.operations, 0)
         for done in self._run("stack", rounds, rig):
             numbers, depths = done.numbers, dict(zip(done.calls, pointer.depths, strict=False))
@@ -148,9 +143,10 @@ class Measurement:
             for count, done in enumerate(run, 1):
                 for operation, cycles in seen.items():
                     cycles.append(_cycles(done, operation))
-                    self.samples(operation).cycles += cycles[-1:] * (count <= rounds)
-                    if drawn := done.numbers.get(f"{operation} drew"):
-                        self.samples(operation).drawn += [drawn] * (count <= rounds)
+                    if count <= rounds:
+                        self.samples(operation).cycles.append(cycles[-1])
+                        if drawn := done.numbers.get(f"{operation} drew"):
+                            self.samples(operation).drawn.append(drawn)
                 is_over = bool(budget and count >= rounds and done.effort > budget)
                 if count >= next_look or is_over:
                     next_look = count + 1 + count // 50  # each look goes through all samples
@@ -185,34 +181,28 @@ class Measurement:
                     raise Failure(f"{name}: {hashing} of {total} cycles in hashing is impossible")
                 self.samples(name).hashing.append((hashing, total))
 
-    def hardware(self, rounds: int) -> None:
-        """A core has cycles and area, and neither stack nor code."""
+    def area(self) -> None:
         if not any(self.folder.path.glob("*.sv")):
             raise Unfit("it has no SystemVerilog files, so there is no hardware core to measure")
-        self.speed(rounds)
         self.record.area = area.stored(self.folder) or UNSET
 
-    def on_linux(self, rounds: int, with_profile: bool) -> None:
-        """Cycles on an Arm host. Elsewhere instructions, and a profile of the first round."""
-        if not self.rig.platform.counts_instructions:
-            self.speed(rounds)
-        if self.rig.platform.counts_instructions or with_profile:
-            for operation, trace in emulation.traces(self.rig, self.folder, Job(rounds)):
-                samples, functions = self.samples(operation), trace.functions
-                counts = (
-                    sum(f.instructions for f in functions),
-                    sum(f.multiplies for f in functions),
-                )
-                samples.instructions += [counts] * self.rig.platform.counts_instructions
-                samples.executed = samples.executed or functions * with_profile
+    def instructions(self, rounds: int, with_profile: bool) -> None:
+        """Their number where cycles are not counted, and a profile of the first round."""
+        for operation, trace in emulation.traces(self.rig, self.folder, Job(rounds)):
+            samples, functions = self.samples(operation), trace.functions
+            if Can.CYCLES not in self.abilities:
+                every = sum(function.instructions for function in functions)
+                samples.instructions.append((every, sum(f.multiplies for f in functions)))
+            if with_profile:
+                samples.executed = samples.executed or functions
 
     def size(self) -> None:
         self.record.size = self.rig.builder.size(self.folder)
 
     def constant_time(self) -> None:
         try:
-            is_linux = self.rig.platform.target.linux
-            (same_path if is_linux else constant_time).check(self.rig, self.folder)
+            method = constant_time if Can.OBSERVE in self.abilities else same_path
+            method.check(self.rig, self.folder)
             self.record.constant_time = "passed"
         except Leaks as leaks:
             self.leaks = str(leaks).splitlines()[1:]

@@ -12,7 +12,7 @@ from mupq.build.image import Image, Symbol
 from mupq.catalog import Folder
 from mupq.errors import Failure
 from mupq.measure.call_tree import chain
-from mupq.platforms.virtual import Observer
+from mupq.platforms.virtual import CallObserver
 from mupq.records import Call
 from mupq.rig import Rig
 
@@ -57,32 +57,22 @@ def finish(board: Board, image: Image) -> Profile:
     return Profile(calls, {line.address: line for line in lines}, image)
 
 
-class _Profiler(Observer):
-    """Profiles between the two readings of the cycle counter in the trampoline, without
-    what the clock is paused for."""
-
-    def __init__(self) -> None:
-        self.profiles: list[Profile] = []
+class _Profiler(CallObserver):
+    """Leaves out what the clock is paused for."""
 
     def attach(self, board: Board, image: Image) -> None:
-        self.image, self.start = image, image.symbols["harness_clock_start"].address
-        board.add_breakpoint(self.start)
-        board.add_breakpoint(image.symbols["harness_clock_stop"].address)
-        labels = {"harness_clock_pause": True, "harness_clock_resume": False}
-        self.pauses = {image.symbols[n].address: p for n, p in labels.items() if n in image.symbols}
-        self.in_call = False
-        for address in self.pauses:
-            board.add_breakpoint(address)
+        super().attach(board, image)
+        self.profiles, self.in_call = list[Profile](), False
+        self.stop_at(board, "harness_clock_pause", lambda _: board.pause_profile(True))
+        self.stop_at(board, "harness_clock_resume", lambda _: board.pause_profile(not self.in_call))
 
-    def at_breakpoint(self, board: Board, address: int) -> None:
-        if address in self.pauses:
-            board.pause_profile(self.pauses[address] or not self.in_call)
-        elif address == self.start:
-            self.in_call = True
-            start(board, self.image)
-        else:
-            self.in_call = False
-            self.profiles.append(finish(board, self.image))
+    def begin(self, board: Board) -> None:
+        self.in_call = True
+        start(board, self.image)
+
+    def end(self, board: Board) -> None:
+        self.in_call = False
+        self.profiles.append(finish(board, self.image))
 
 
 def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
@@ -93,10 +83,8 @@ def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
     pairs = zip(first.calls, profiler.profiles, strict=False)
     profiles = {operation: profile for operation, profile in pairs if " " not in operation}
     for operation, profile in profiles.items():
-        total, counted = (
-            sum(c.own_cycles for c in profile.calls),
-            first.numbers[f"{operation} cycles"],
-        )
+        total = sum(call.own_cycles for call in profile.calls)
+        counted = first.numbers[f"{operation} cycles"]
         if total != counted:
             raise Failure(
                 f"{operation}: the profile adds up to {total} cycles, but {counted} were measured"

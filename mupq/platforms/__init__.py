@@ -1,7 +1,7 @@
-"""Where images run. Nothing above this package knows which platform is in use."""
+"""Where images run. Nothing above this package tests which platform is in use."""
 
-from mupq.platforms.base import Platform, Session
+from mupq.platforms.base import Can, Connection, Platform, Session
 from mupq.platforms.programs import Host
 from mupq.platforms.virtual import Virtual
 
-__all__ = ["Host", "Platform", "Session", "Virtual"]
+__all__ = ["Can", "Connection", "Host", "Platform", "Session", "Virtual"]

@@ -1,21 +1,20 @@
-"""A physical board: a probe to flash it, and a serial port to read."""
+"""Physical boards: each is flashed, and then read through a serial port."""
 
 import contextlib
 import errno
 import termios
 from collections.abc import Iterator
-from typing import Literal
 
 import serial
 from serial.tools import list_ports
 
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
-from mupq.catalog.targets import Bootloader, Target, Wiring
+from mupq.catalog.targets import Target
 from mupq.errors import Fatal
 from mupq.platforms import flashers
-from mupq.platforms.base import Platform, Session
-from mupq.system import process
+from mupq.platforms.base import Connection, Platform, Session
+from mupq.system import paths, process
 
 BAUD = 38400
 CURES = {
@@ -35,12 +34,12 @@ def _listing() -> str:
     return f"Ports found: {ports or 'none'}"
 
 
-def only_port(wiring: Wiring | Bootloader) -> str:
+def only_port(advice: str) -> str:
     if len(ports := list(_usb_ports())) == 1:
         return ports[0]
     if ports:
         raise Fatal(f"there are several serial ports; choose one with -u. {_listing()}")
-    raise Fatal(f"no USB serial port was found; {wiring.no_port}, or name a port with -u")
+    raise Fatal(f"no USB serial port was found; {advice}, or name a port with -u")
 
 
 def open_port(device: str) -> serial.Serial:
@@ -74,27 +73,61 @@ def _watching(port: serial.Serial) -> Iterator[None]:
         raise Fatal(f"the serial port {port.port} is gone; check its cable ({error})") from None
 
 
-class Attached(Platform):
+class Probed(Platform):
+    """A board with an ST-LINK."""
+
     parallel, lossy = False, True
 
-    def __init__(self, target: Target, flasher: flashers.Flasher, device: str | None) -> None:
+    def __init__(self, target: Target) -> None:
         assert target.attached
-        self.target, self.name = target, target.attached.platform
-        self.silence = target.attached.no_text
+        super().__init__(target, target.attached.platform)
+        self._wiring, self.silence = target.attached, target.attached.no_text
+
+    def connect(self, connection: Connection) -> None:
         # A port that was named is looked at first, since its faults need no probe to show.
-        named = open_port(device) if device else None
-        flasher.check_chip()
-        self._flasher, self._port = flasher, named or open_port(only_port(target.attached))
-        self.description = f"the {target.title} on {self._port.port}"
+        named = open_port(connection.port) if connection.port else None
+        kind = flashers.FLASHERS[connection.flasher or self._wiring.flasher]
+        self._flasher = kind(self.target, connection)
+        self._flasher.check_chip()
+        self._port = named or open_port(only_port(self._wiring.no_port))
+        self.description += f" on {self._port.port}"
 
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         """The port stays open while the chip is flashed, so that the start cannot be missed."""
         with _watching(self._port):
             self._port.reset_input_buffer()
-        with Image(job.flash(image)).file("image.bin") as file:
-            self._flasher.write(file)
+        with paths.temporary_file("image.bin", job.flash(image)) as file:
+            flashers.run_twice(self._flasher.command(str(file)), self._flasher.seconds)
         yield SerialSession(self._port)
 
-    def cycle_source(self, clock_mhz: int) -> Literal["measured"]:
-        return "measured"
+
+class Bootloaded(Platform):
+    """A board that avrdude flashes through the serial port that it also reports on."""
+
+    parallel, lossy = False, True
+
+    def __init__(self, target: Target) -> None:
+        assert target.bootloader
+        super().__init__(target, target.bootloader.platform)
+        self._loader, self.silence = target.bootloader, target.bootloader.no_text
+
+    def connect(self, connection: Connection) -> None:
+        self._device = connection.port or only_port(self._loader.no_port)
+        self._seconds = connection.seconds
+        open_port(self._device).close()  # its faults are named better here than by avrdude
+        process.require("avrdude", "avrdude")
+        self.description += f" on {self._device}"
+
+    @contextlib.contextmanager
+    def start(self, image: Image, job: Job) -> Iterator[Session]:
+        """avrdude checks the chip's signature before it writes, and needs the port to itself.
+        Opening the port afterwards resets the board, so the start cannot be missed."""
+        loader = self._loader
+        # Some versions leave out the 0xFF bytes at the end, and the bootloader does not erase.
+        with paths.temporary_file("image.bin", job.flash(image) + bytes(2)) as file:
+            command = ["avrdude", "-p", loader.part, "-c", loader.programmer, "-P", self._device]
+            command += ["-b", str(loader.baud), "-D", "-U", f"flash:w:{file}:r"]
+            flashers.run_twice(command, self._seconds)
+        with open_port(self._device) as port:
+            yield SerialSession(port)

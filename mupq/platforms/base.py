@@ -1,12 +1,39 @@
+import enum
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Literal
 
 from mupq.board.simulator import Debugger, no_debugger
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
 from mupq.catalog.targets import Target
+
+LogReader = Callable[[Image, Iterable[bytes]], None]
+CycleSource = Literal["measured", "modelled", "estimated", "none"]
+
+
+class Can(enum.Flag):
+    """What a platform can do besides running an image."""
+
+    NOTHING = 0
+    CYCLES = enum.auto()  # count them
+    MEMORY = enum.auto()  # measure stack and size
+    OBSERVE = enum.auto()  # let an observer or a debugger watch the core
+    TRACE = enum.auto()  # log the instructions that a call executes
+    AREA = enum.auto()  # its folders are hardware, and it runs no others
+
+
+@dataclass(frozen=True)
+class Connection:
+    """How to reach a physical board. What is None is found, or is the board's usual choice."""
+
+    port: str | None = None
+    probe: str | None = None
+    flasher: str | None = None
+    seconds: float = float("inf")
 
 
 class Session(ABC):
@@ -29,27 +56,34 @@ class Session(ABC):
 
 
 class Platform(ABC):
-    """One way to run a board's images."""
+    """One way to run a board's images. Code above this package asks only what it can do."""
 
-    name: str
-    target: Target
-    description: str
     parallel = True  # whether several images can run at once
-    can_be_observed = False
-    counts_instructions = False  # in place of cycles, from an emulator's log
     lossy = False  # whether serial text can be lost or damaged
-    debugger: Debugger = staticmethod(no_debugger)  # only a virtual board can have one
+    debugger: Debugger = staticmethod(no_debugger)  # only with Can.OBSERVE
     silence = ""  # what to check if no text comes
 
-    @property
-    def board(self) -> str:
-        return self.target.name
+    def __init__(self, target: Target, name: str, abilities: Can = Can.NOTHING) -> None:
+        self.target, self.name = target, name
+        self.title, self.description = target.title, f"the {target.title}"
+        self.abilities = abilities
+        if target.clocks:
+            self.abilities |= Can.CYCLES
+        if target.ram:
+            self.abilities |= Can.MEMORY
+
+    def connect(self, connection: Connection) -> None:  # noqa: B027 (most need nothing)
+        """Finds the hardware and the programs that it needs."""
 
     @abstractmethod
     def start(self, image: Image, job: Job) -> AbstractContextManager[Session]: ...
 
-    def cycle_source(self, clock_mhz: int) -> Literal["measured", "modelled", "estimated", "none"]:
-        return "none"
+    def traced(self, read_log: LogReader) -> "Platform":
+        """Only with Can.TRACE."""
+        raise NotImplementedError
+
+    def cycle_source(self, clock_mhz: int) -> CycleSource:
+        return "measured" if Can.CYCLES in self.abilities else "none"
 
     def model_digest(self) -> str:
         return ""

@@ -6,11 +6,10 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.errors import Fatal
+from mupq.platforms.base import Connection
 from mupq.system import process
 
 PROBE_SECONDS, FLASH_SECONDS = 20, 120
@@ -41,6 +40,7 @@ def _failed(command: Sequence[str], finished: process.Finished, seconds: float) 
 
 def run_twice(command: Sequence[str], seconds: float) -> None:
     """If it fails at first, as some versions of st-flash fail every second write."""
+    seconds = min(seconds, FLASH_SECONDS)
     for _ in range(2):
         finished = process.run(command, seconds=seconds)
         if finished.status == 0:
@@ -49,12 +49,9 @@ def run_twice(command: Sequence[str], seconds: float) -> None:
 
 
 class Flasher(ABC):
-    def __init__(
-        self, serial: str | None, seconds: float = FLASH_SECONDS, target: Target | None = None
-    ) -> None:
-        target = target or targets.usual()
+    def __init__(self, target: Target, connection: Connection) -> None:
         assert target.attached and target.flash
-        self.serial, self.seconds = serial, min(seconds, FLASH_SECONDS)
+        self.serial, self.seconds = connection.probe, connection.seconds
         self.wiring, self.address = target.attached, f"{target.flash.address:#010x}"
         self.twin = target.platforms[0]
 
@@ -70,9 +67,6 @@ class Flasher(ABC):
 
     @abstractmethod
     def command(self, file: str) -> list[str]: ...
-
-    def write(self, file: Path) -> None:
-        run_twice(self.command(str(file)), self.seconds)
 
 
 @dataclass(frozen=True)

@@ -6,28 +6,22 @@ import platform
 import shutil
 import subprocess
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Literal
 
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
 from mupq.catalog.targets import Target
 from mupq.errors import Unfit
-from mupq.platforms.base import Platform, Session
+from mupq.platforms.base import Can, LogReader, Platform, Session
 from mupq.platforms.programs import ProgramSession
 from mupq.system import process
 
 CPU_INFO = Path("/proc/cpuinfo")
-LogReader = Callable[[Image, Iterable[bytes]], None]
 
 
-def is_native(target: Target) -> bool:
-    return bool(
-        target.linux
-        and platform.system() == "Linux"
-        and platform.machine() in target.linux.machines
-    )
+def is_native(machines: Collection[str]) -> bool:
+    return platform.system() == "Linux" and platform.machine() in machines
 
 
 def _check_processor(image: Image, file: Path) -> None:
@@ -50,16 +44,16 @@ class Linux(Platform):
     def __init__(self, target: Target, read_log: LogReader | None = None) -> None:
         """With `read_log`, the emulator runs it even on a machine that could itself."""
         assert target.linux
-        self.target, self.name, self._read_log = target, target.linux.platform, read_log
-        self._is_native = is_native(target) and not read_log
-        self.counts_instructions = not self._is_native
-        self._command = [] if self._is_native else _emulator(target.linux.emulator)
+        self._is_native = is_native(target.linux.machines) and not read_log
+        abilities = Can.TRACE | Can.CYCLES if self._is_native else Can.TRACE
+        super().__init__(target, target.linux.platform, abilities)
+        self._read_log, self._emulator = read_log, target.linux.emulator
         self.parallel = not self._is_native  # neighbours would share its caches
         where = "this machine" if self._is_native else "qemu-user, which counts instructions"
         self.description = f"{where}, as {target.title}"
 
-    def cycle_source(self, clock_mhz: int) -> Literal["measured", "none"]:
-        return "measured" if self._is_native else "none"
+    def traced(self, read_log: LogReader) -> Platform:
+        return Linux(self.target, read_log)
 
     @contextlib.contextmanager
     def _logging(self, image: Image, pipe: Path) -> Iterator[list[str]]:
@@ -84,14 +78,13 @@ class Linux(Platform):
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         env = os.environ | {"PKM4_JOB": "job"}
         env |= {"PKM4_COUNT": "1"} if self._is_native and job.clock_mhz is not None else {}
+        emulator = [] if self._is_native else _emulator(self._emulator)
         with image.file() as file:
             if self._is_native:
                 _check_processor(image, file)
             (file.parent / "job").write_bytes(job.encode(self.target))
             with (
                 self._logging(image, file.parent / "log") as options,
-                process.Child(
-                    [*self._command, *options, f"./{file.name}"], file.parent, env
-                ) as child,
+                process.Child([*emulator, *options, f"./{file.name}"], file.parent, env) as child,
             ):
                 yield ProgramSession("the program", child)

@@ -4,15 +4,14 @@ import contextlib
 import os
 import signal
 from collections.abc import Iterator
-from typing import Literal
 
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
 from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.errors import Failure
-from mupq.platforms.base import Platform, Session
-from mupq.system import process
+from mupq.platforms.base import Can, Connection, CycleSource, Platform, Session
+from mupq.system import paths, process
 
 KEPT = 400  # bytes of a program's last words
 
@@ -38,18 +37,21 @@ class Program(Platform):
 
     def __init__(self, target: Target) -> None:
         assert target.program
-        self.target, self._runner = target, target.program
-        self.name, self.description = self._runner.platform, self._runner.description
+        area = Can.AREA | Can.CYCLES if target.processor.is_hardware else Can.NOTHING
+        super().__init__(target, target.program.platform, area)
+        self._runner, self.description = target.program, target.program.description
+
+    def connect(self, connection: Connection) -> None:
         for program in self._runner.command[:1]:
             process.require(program)
 
-    def cycle_source(self, clock_mhz: int) -> Literal["modelled", "none"]:
-        return "modelled" if self.target.processor.is_hardware else "none"
+    def cycle_source(self, clock_mhz: int) -> CycleSource:
+        return "modelled" if Can.CYCLES in self.abilities else "none"
 
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
-        runnable = Image(job.flash(image)) if self.target.flash else image
-        with runnable.file() as file:
+        content = job.flash(image) if self.target.flash else image.content
+        with paths.temporary_file("image", content) as file:
             (file.parent / "job").write_bytes(job.encode(self.target))
             command = [*self._runner.command, str(file)]
             with process.Child(command, file.parent, os.environ | {"PKM4_JOB": "job"}) as child:

@@ -1,9 +1,8 @@
 """A board's virtual twin."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Literal
 
 from mupq.board import Board, Event, Stop, binding
 from mupq.board.simulator import SLICE, Debugger, Runner, no_debugger
@@ -12,7 +11,7 @@ from mupq.build.image import Image
 from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.errors import Failure
-from mupq.platforms.base import Platform, Session
+from mupq.platforms.base import Can, CycleSource, Platform, Session
 
 CYCLES_A_SECOND = 200e6  # nominal, so that a run's effort is the same on every host
 
@@ -25,6 +24,27 @@ class Observer:
 
     def at_breakpoint(self, board: Board, address: int) -> None:
         """Called before the instruction there."""
+
+
+class CallObserver(Observer):
+    """Watches each call of the API, between the trampoline's two readings of the cycle counter."""
+
+    def attach(self, board: Board, image: Image) -> None:
+        self.image, self.stops = image, dict[int, Callable[[Board], None]]()
+        self.stop_at(board, "harness_clock_start", self.begin)
+        self.stop_at(board, "harness_clock_stop", self.end)
+
+    def stop_at(self, board: Board, label: str, action: Callable[[Board], None]) -> None:
+        if symbol := self.image.symbols.get(label):
+            self.stops[symbol.address] = action
+            board.add_breakpoint(symbol.address)
+
+    def at_breakpoint(self, board: Board, address: int) -> None:
+        self.stops[address](board)
+
+    def begin(self, board: Board) -> None: ...
+
+    def end(self, board: Board) -> None: ...
 
 
 class _Session(Session):
@@ -63,18 +83,16 @@ def _cause(event: Event) -> str:
 
 
 class Virtual(Platform):
-    can_be_observed = True
-
     def __init__(
         self,
         observer: Observer | None = None,
         target: Target | None = None,
         debugger: Debugger = no_debugger,
     ) -> None:
-        self.debugger = debugger
-        self._observer, self.target = observer or Observer(), target or targets.usual()
-        self._chip = self.target.chip
-        self.name, self.description = self.target.platforms[0], f"the virtual {self.target.title}"
+        target = target or targets.usual()
+        super().__init__(target, target.platforms[0], Can.OBSERVE)
+        self._observer, self._chip, self.debugger = observer or Observer(), target.chip, debugger
+        self.title, self.description = f"virtual {target.title}", f"the virtual {target.title}"
 
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
@@ -84,7 +102,7 @@ class Virtual(Platform):
         with self.debugger(session.board, image) as session.run:
             yield session
 
-    def cycle_source(self, clock_mhz: int) -> Literal["modelled", "estimated"]:
+    def cycle_source(self, clock_mhz: int) -> CycleSource:
         return "estimated" if self.target.wait_states(clock_mhz) else "modelled"
 
     def model_digest(self) -> str:

@@ -1,22 +1,20 @@
 """The text that goes with a table: its conditions, its sources and the warnings about it."""
 
+import functools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import astuple
 
 from mupq.catalog import targets
-from mupq.platforms import registry
+from mupq.platforms import Can, registry
 from mupq.records import Conditions
 from mupq.report.results import Result
 from mupq.report.table import Rows, Table
 from mupq.store.pqm4_results import UNRECORDED
 
-PLATFORMS = {
-    name: f"virtual {entry.target.title}" if entry.is_virtual else entry.target.title
-    for name, entry in registry.entries().items()
-}
+PLATFORMS = {name: platform.title for name, platform in registry.platforms().items()}
 CYCLES = {
     "measured": "cycles measured on a board",
     "modelled": "cycles modelled, not measured on a board",
@@ -33,33 +31,45 @@ CAUTION = re.compile(
 )
 
 
+def ran_on(setting: Conditions, able: Can) -> bool:
+    """Whether its platform is one that can do that."""
+    return setting.platform in _names_of(able)
+
+
+@functools.cache
+def _names_of(able: Can) -> set[str]:
+    return set(registry.platforms(able))
+
+
+def _conditions(setting: Conditions) -> Iterator[str]:
+    title = PLATFORMS.get(setting.platform, setting.platform)
+    if setting.clock_mhz:
+        title += f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
+    yield title
+    if ran_on(setting, Can.AREA):
+        yield "cycles of the RTL, including input and output"
+        return
+    if ran_on(setting, Can.TRACE):
+        counted = CYCLES | {"none": "instructions counted under qemu-user"}
+        yield f"{counted[setting.cycles]}, without randombytes"
+    else:
+        yield CYCLES[setting.cycles]
+        processor = targets.processors().get(setting.processor)
+        if processor and not processor.has_generator:
+            yield SEEDED
+        memory = "" if setting.stack_memory == "ram" else "code in flash, data in SRAM1, "
+        yield f"{memory}stack in {setting.stack_memory.upper()}"
+    if setting.hal != "pkm4":
+        yield f"HAL based on {setting.hal}"
+    if setting.common == "checkout":
+        yield "the common code of its own checkout"
+    yield from (setting.compiler, f"flags {' '.join(setting.flags)}")
+
+
 def describe(setting: Conditions) -> str:
     if setting == UNRECORDED:
         return "stored by pqm4, which records no platform, clock, memory, compiler or flags"
-    if (processor := targets.processors().get(setting.processor)) and processor.is_hardware:
-        return f"{PLATFORMS[setting.platform]}; cycles of the RTL, including input and output"
-    if (board := targets.boards().get(setting.board)) and board.linux:
-        counted = (
-            "instructions counted under qemu-user"
-            if setting.cycles == "none"
-            else CYCLES[setting.cycles]
-        )
-        build = f"{setting.compiler}; flags {' '.join(setting.flags)}"
-        return f"{board.title}; {counted}, without randombytes; {build}"
-    clock = f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
-    memory = "code in flash, data in SRAM1, " * (setting.stack_memory != "ram")
-    return "; ".join(
-        [
-            PLATFORMS.get(setting.platform, setting.platform) + clock * bool(setting.clock_mhz),
-            CYCLES[setting.cycles],
-            *[SEEDED] * bool(processor and not processor.has_generator),
-            f"{memory}stack in {setting.stack_memory.upper()}",
-            *[f"HAL based on {setting.hal}"] * (setting.hal != "pkm4"),
-            *["the common code of its own checkout"] * (setting.common == "checkout"),
-            setting.compiler,
-            f"flags {' '.join(setting.flags)}",
-        ]
-    )
+    return "; ".join(_conditions(setting))
 
 
 def differences(before: Conditions, after: Conditions) -> list[str]:
@@ -71,7 +81,7 @@ def differences(before: Conditions, after: Conditions) -> list[str]:
         changed = [
             word for key, word in names.items() if getattr(before, key) != getattr(after, key)
         ]
-        return [f"What differs from the baseline: the {', the '.join(changed)}."] * bool(changed)
+        return [f"What differs from the baseline: the {', the '.join(changed)}."] if changed else []
     if after == UNRECORDED:
         return []
     board = (
@@ -83,7 +93,7 @@ def differences(before: Conditions, after: Conditions) -> list[str]:
         "These results have pkm4's Keccak, SHA-2 and AES, and the baseline has pqm4's, so a change "
         "is not the folder's alone; measure with --common checkout to compare like with like."
     )
-    return [board, *[common] * (after.common != "checkout")]
+    return [board] if after.common == "checkout" else [board, common]
 
 
 def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
@@ -99,7 +109,7 @@ def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
     varying = [name for name in prefixes if len({getattr(s, name) for s in recorded}) > 1]
 
     def label(setting: Conditions) -> str:
-        words = [setting.platform, f"{setting.clock_mhz} MHz" * bool(setting.clock_mhz)]
+        words = [setting.platform, f"{setting.clock_mhz} MHz" if setting.clock_mhz else ""]
         words.append(" ".join(f for f in setting.flags if flag_counts[f] < len(recorded)))
         words += [prefixes[name] + getattr(setting, name) for name in varying]
         return ", ".join(filter(None, words))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from mupq.catalog import targets
 from mupq.catalog.primitives import TABLE_ORDER
+from mupq.platforms import Can
 from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
@@ -45,8 +45,7 @@ def _figures(result: Result) -> dict[str, Cell]:
 def _units(setting: Conditions, columns: Sequence[str]) -> str:
     units = []
     if any(column in OPERATIONS for column in columns):
-        processor = targets.processors().get(setting.processor)
-        is_rtl = processor and processor.is_hardware
+        is_rtl = remarks.ran_on(setting, Can.AREA)
         units.append("cycles of the RTL" if is_rtl else UNITS.get(setting.cycles, "cycles"))
     if {"Stack", "Heap", "Flash"}.intersection(columns):
         units.append("memory in bytes")

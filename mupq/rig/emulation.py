@@ -11,7 +11,6 @@ from mupq.build.harness_job import Job
 from mupq.build.image import Image, plain_name
 from mupq.catalog import Folder
 from mupq.errors import Failure
-from mupq.platforms.linux import Linux
 from mupq.records import Executed
 from mupq.rig import Rig
 
@@ -109,9 +108,7 @@ class _Reader:
 def traces(rig: Rig, folder: Folder, job: Job) -> list[tuple[str, Trace]]:
     """Of the speed program: each operation that gives a sample, in order."""
     reader = _Reader()
-    logged = replace(
-        rig, platform=Linux(rig.platform.target, reader), timeout=SLOWDOWN * rig.timeout
-    )
+    logged = replace(rig, platform=rig.platform.traced(reader), timeout=SLOWDOWN * rig.timeout)
     calls = [call for done in logged.rounds(folder, "speed", job) for call in done.calls]
     if len(reader.traces) != len(calls):
         raise Failure(

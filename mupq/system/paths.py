@@ -5,7 +5,8 @@ import contextlib
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from mupq.errors import Failure
@@ -69,6 +70,15 @@ def read_limited(path: Path, limit: int) -> bytes | None:
                 return bytes(content)
             content += piece
     return None
+
+
+@contextlib.contextmanager
+def temporary_file(name: str, content: bytes) -> Iterator[Path]:
+    """Executable, and alone in its directory."""
+    with tempfile.TemporaryDirectory(prefix="pkm4-") as directory:
+        (path := Path(directory, name)).write_bytes(content)
+        path.chmod(0o700)
+        yield path
 
 
 def write_tree(top: Path, files: Mapping[Path, bytes]) -> None:

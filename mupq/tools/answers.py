@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 
 from mupq import store, workbench
-from mupq.board import binding
 from mupq.catalog import Folder, targets
 from mupq.errors import Failure
+from mupq.platforms import registry
 from mupq.records import Record
 from mupq.report.results import Result, collect
 from mupq.store import digests
@@ -73,7 +73,7 @@ def stored(top: Path) -> dict[Question, Answer]:
 
 def _digests(top: Path, question: Question) -> tuple[str, str]:
     target = targets.board(question.platform)
-    model = binding.model_digest(target.chip) if target.virtual else ""
+    model = registry.platforms()[question.platform].model_digest()
     return digests.source_digest(Folder(top / question.folder)), digests.common_digest(
         target
     ) + model

@@ -9,7 +9,6 @@ import pytest
 import serial
 from support import TOYS, full_unless, image, pkm4, stored
 
-from mupq.catalog import targets
 from mupq.errors import Fatal
 from mupq.platforms import attached, flashers
 from mupq.system.process import is_installed
@@ -194,20 +193,19 @@ def test_a_forbidden_port_is_named_with_the_cure(monkeypatch):
 
     monkeypatch.setattr(os, "open", forbid)  # root may open anything
     with pytest.raises(Fatal, match="port: permission denied; run `sudo usermod -aG dialout"):
-        attached.Attached(targets.usual(), None, "port")
+        attached.open_port("port")
 
 
 def test_the_only_usb_port_is_taken_and_several_are_listed(bench, monkeypatch):
     ports = [SimpleNamespace(device="ttyS0", vid=None, description="n/a")]
     monkeypatch.setattr(attached.list_ports, "comports", lambda: ports)
-    flasher = SimpleNamespace(check_chip=lambda: None)
     with pytest.raises(Fatal, match="no USB serial port"):
-        attached.Attached(targets.usual(), flasher, None)
+        attached.only_port("")
     ports.append(SimpleNamespace(device=bench.port, vid=0x403, description="FT232R"))
-    assert bench.port in attached.Attached(targets.usual(), flasher, None).description
+    assert bench.port in attached.only_port("")
     ports.append(SimpleNamespace(device="ttyACM0", vid=0x483, description="ST-LINK"))
     with pytest.raises(Fatal, match=r"several serial ports.*FT232R.*ttyACM0 \(ST-LINK\)"):
-        attached.Attached(targets.usual(), flasher, None)
+        attached.only_port("")
 
 
 @pytest.mark.parametrize(
