@@ -1,7 +1,8 @@
 """What must change for the generated files and the links to be up to date.
 
 Only three things are ever replaced or removed: the files that a job writes, files under generated/
-that carry the generator's notice, and links in declared folders. All else may be a user's.
+or common/symmetric/ that carry the generator's notice, and links in declared folders.
+All else may be a user's.
 """
 
 import os
@@ -42,9 +43,9 @@ def of_files(root: Path, files: dict[str, str]) -> Iterator[Change]:
 def of_leftovers(root: Path, written: Collection[str]) -> Iterator[Change]:
     """`written` are the files of all jobs."""
     notice = NOTICE.partition("{}")[2].encode()
-    for path in sorted(root.glob("*/*/generated/**/*")):
+    for path in sorted([*root.glob("families/*/generated/**/*"), *root.glob("common/symmetric/*")]):
         name = path.relative_to(root)
-        if name.parts[0] not in ("families", "common") or name.as_posix() in written:
+        if name.as_posix() in written:
             continue
         if path.is_file() and any(notice in line for line in path.read_bytes().split(b"\n")[:2]):
             yield Change(name, "is no longer generated", path.unlink)

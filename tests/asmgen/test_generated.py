@@ -10,7 +10,6 @@ from support import ROOT
 from asmgen.folders import declared_links
 
 GENERATED = [path for path in ROOT.glob("families/*/generated/**/*") if path.is_file()]
-SYMMETRIC = list(ROOT.glob("common/symmetric/generated/*"))
 
 
 def git(*arguments):
@@ -31,10 +30,9 @@ def test_no_generated_file_or_link_is_stale():
 
 def test_each_generated_file_exists_once_and_is_linked():
     first = {}
-    for path in GENERATED + SYMMETRIC:
+    for path in GENERATED:
         assert first.setdefault(path.read_bytes(), path) == path
     assert GENERATED and set(GENERATED) <= {ROOT / file for file in declared_links(ROOT).values()}
-    assert SYMMETRIC and all((p.parent.parent / p.name).resolve() == p for p in SYMMETRIC)
 
 
 def test_every_committed_link_of_a_folder_is_declared():
