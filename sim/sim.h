@@ -74,6 +74,9 @@ struct sim_watchpoint {
 /* Replaces them all. They must stay valid, and make the run several times as slow. */
 void sim_set_watchpoints(struct board *board, const struct sim_watchpoint *all, size_t count);
 
+/* Cortex-M4 only: calls the hook after each instruction, with its address. NULL ends that. */
+void sim_set_hook(struct board *board, void (*hook)(uint32_t address));
+
 /* Stops the run when SP in thread mode goes below the value of the word at limit_address. */
 bool sim_guard_stack(struct board *board, uint32_t limit_address);
 

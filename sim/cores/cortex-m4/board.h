@@ -30,8 +30,7 @@ struct board {
     struct sim_event event;
     uint32_t breakpoints[MAX_BREAKPOINTS];
     unsigned breakpoint_count;
-    const struct sim_watchpoint *watchpoints;
-    size_t watchpoint_count;
+    struct instruction_watch watch;
     bool stepping;
     const uint8_t *stack_limit;
     uint32_t lowest_sp;
@@ -62,9 +61,6 @@ static inline void note_variation(struct board *b, const struct insn *i, unsigne
     uint64_t mixed = (b->signature ^ ((uint64_t)i->pc << 8 | how)) * UINT64_C(0x9E3779B97F4A7C15);
     b->signature = mixed ^ mixed >> 29;
 }
-
-/* Takes an instruction that has just run. */
-void check_watchpoints(struct board *b, const struct insn *i);
 
 /* Ends sim_run after the instruction under way. The first reason wins. */
 void stop(struct board *b, enum sim_stop why, const char *cause);

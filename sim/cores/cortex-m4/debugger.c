@@ -90,23 +90,6 @@ void sim_remove_breakpoint(struct board *b, uint32_t address) {
     }
 }
 
-void sim_set_watchpoints(struct board *b, const struct sim_watchpoint *all, size_t count) {
-    b->watchpoints = all;
-    b->watchpoint_count = count;
-}
-
-void check_watchpoints(struct board *b, const struct insn *i) {
-    bool loads = i->unit == UNIT_LOAD || i->unit == UNIT_LOAD_MULTIPLE;
-    for (size_t k = 0; k < b->watchpoint_count && accesses_memory(i) && !i->skipped; k++) {
-        const struct sim_watchpoint *w = &b->watchpoints[k];
-        bool starts_inside = i->address - w->address < w->size;
-        if ((loads ? w->reads : w->writes) &&
-            (starts_inside || w->address - i->address < i->bytes)) {
-            stop_at(b, SIM_WATCHPOINT, "watchpoint", starts_inside ? i->address : w->address);
-        }
-    }
-}
-
 bool sim_guard_stack(struct board *b, uint32_t limit_address) {
     return (b->stack_limit = memory_at(&b->memory, limit_address, 4));
 }

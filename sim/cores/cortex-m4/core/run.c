@@ -54,24 +54,24 @@ static void after_jump(struct board *b, const struct block *block, const struct 
     }
 }
 
-static bool is_debugged(const struct board *b) {
-    return b->stepping || b->watchpoint_count;
+static bool goes_singly(const struct board *b) {
+    return b->stepping || b->watch.each_instruction;
 }
 
 /* Near an interrupt, goes in short steps, so that it comes between the right two instructions. For
- * a debugger, each step is one instruction. */
+ * a debugger or the hook, each step is one instruction. */
 static struct insn *execute_in_steps(struct board *b, struct block *block, bool *jumped) {
     struct insn *i = block->insns, *end = i + block->length;
     do {
-        uint64_t safe = is_debugged(b) ? 1 : 1 + (b->deadline - b->cycles) / MOST_CYCLES;
+        uint64_t safe = goes_singly(b) ? 1 : 1 + (b->deadline - b->cycles) / MOST_CYCLES;
         struct insn *pause = safe < (uint64_t)(end - i) ? i + safe : end;
         uint8_t handler = pause->handler;
         pause->handler = OP_END;
         i = execute(b, i, jumped);
         pause->handler = handler;
         time_until(b, i, *jumped);
-        if (i == pause) {
-            check_watchpoints(b, i - 1);
+        if (i == pause && b->watch.each_instruction) {
+            after_instruction(b, i - 1);
         }
     } while (i < end && !b->attention && !b->stepping && b->cycles < b->deadline);
     return i;
@@ -86,7 +86,7 @@ static void run_block(struct board *b, struct block *block) {
         apply_markers(b, block->insns->pc);
     }
     bool in_time = b->deadline - b->cycles > (uint64_t)block->length * MOST_CYCLES;
-    struct insn *end = in_time && !is_debugged(b) ? execute(b, block->insns, &jumped)
+    struct insn *end = in_time && !goes_singly(b) ? execute(b, block->insns, &jumped)
                                                   : execute_in_steps(b, block, &jumped);
     time_block(b, block, end, jumped);
     if (b->observers.tracker) {

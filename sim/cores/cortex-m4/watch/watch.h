@@ -8,6 +8,18 @@
 
 struct board;
 
+/* The core's one hook. While each_instruction is set, it runs an instruction at a time and calls
+ * after_instruction for each. Otherwise it runs whole blocks, which have no test for the hook. */
+
+struct instruction_watch {
+    bool each_instruction;
+    const struct sim_watchpoint *points;
+    size_t count;
+    void (*hook)(uint32_t address);
+};
+
+void after_instruction(struct board *b, const struct insn *i);
+
 /* Markers: what crypto_declassify and crypto_classify leave in an ELF file */
 
 struct operand {
