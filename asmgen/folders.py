@@ -31,6 +31,7 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Family(msgspec.Struct, forbid_unknown_fields=True):
+    representative: list[str] = []  # the schemes that stand for the others in the quick tests
     groups: dict[str, list[Entry]] = {}
     schemes: list[Scheme] = []
 
@@ -95,6 +96,20 @@ def declared_links(root: Path) -> Links:
                 if (first := links.setdefault(Path(folder, name), file)) != file:
                     raise DeclarationError(family, f"{folder}/{name} is both {first} and {file}")
     return links
+
+
+def representatives(root: Path) -> set[str]:
+    """The folders of each family's representative schemes."""
+    found = set()
+    for family, declared in read_families(root).items():
+        folders = [folder for folder, *_ in _folders(family, declared)]
+        for scheme in declared.representative:
+            if not (own := {folder for folder in folders if folder.split("/")[1] == scheme}):
+                raise DeclarationError(
+                    family, f"its representative {scheme} is none of its schemes"
+                )
+            found |= own
+    return found
 
 
 def _folders(family: str, declared: Family) -> Iterator[tuple[str, list[Entry], dict[str, str]]]:

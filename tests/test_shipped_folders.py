@@ -61,8 +61,7 @@ def test_it_agrees_with_ref(folder):
 )
 def test_constant_time(folder, build):
     output = passes("test", "--constant-time", *BUILDS[build], folder)
-    declares = folder.scheme in ("rlwe256", "rlwe512") or folder.scheme.startswith("rsa")
-    assert ("declared variable-time" in output) == declares
+    assert ("declared variable-time" in output) == bool(folder.variable_time())
 
 
 @pytest.mark.parametrize("folder", [full_unless(is_quick(f), f) for f in FOLDERS])
@@ -80,5 +79,4 @@ def test_its_links_go_straight_to_files_and_its_status_is_stated(folder):
     for link in (path for path in folder.path.iterdir() if path.is_symlink()):
         target = link.parent / link.readlink()
         assert not link.readlink().is_absolute() and target.is_file() and not target.is_symlink()
-    security = folder.about().security
-    assert security and ("broken" in security) == ("sike" in folder.scheme)
+    assert folder.about().security

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from asmgen.folders import representatives
 from mupq import catalog, store
 from mupq.board import Library
 from mupq.build import Builder, Config
@@ -18,6 +19,7 @@ from mupq.catalog import Folder, targets
 
 ROOT = Path(__file__).resolve().parents[2]
 TOYS = ROOT / "tests" / "folders" / "crypto_kem"
+REPRESENTATIVES = representatives(ROOT)
 
 
 @functools.cache
@@ -144,7 +146,4 @@ def full_unless(is_quick, *values):
 
 def is_typical(folder):
     """A family's parameter sets share their C, so one stands for the others in slow checks."""
-    others = (
-        "p503|p610|p751|ml-kem-(512|1024)|ml-dsa-(65|87)|rlwe512|nums|rsa(3072|2048-oaep)|x448-"
-    )
-    return not re.search(others, folder.scheme)
+    return str(folder) in REPRESENTATIVES
