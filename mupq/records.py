@@ -118,6 +118,7 @@ class Record(Struct, kw_only=True):
     bytes: dict[str, Count] = {}  # of pk, sk, and ct and ss, or ss, or signature
     title: str = ""
     security: str = ""
+    deployable: bool | None = None  # files from before this key have only the words above
     published: list[Published] = []
     constant_time: Literal["passed", "failed", "not checked"] = "not checked"
     variable_time: dict[str, str] = {}  # declared functions, with the reasons

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from mupq import workbench
 from mupq.build import Builder, Config
 from mupq.build.image import Image
-from mupq.catalog import LONGEST_TOML, Folder
+from mupq.catalog import Folder
+from mupq.catalog.settings import LONGEST_TOML
 from mupq.commands.options import whole_number
 from mupq.errors import Failure, UsageError
 from mupq.system import console, paths

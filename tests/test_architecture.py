@@ -14,20 +14,22 @@ from support import ROOT, pkm4, stored, toy_copy
 from mupq.catalog import targets
 
 
-def imports(file):
-    for node in ast.walk(ast.parse(file.read_text())):
+def imports(text):
+    for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("top", ["mupq", "asmgen", "proofs"])
+@pytest.mark.parametrize("top", ["asmgen", "proofs"])
 def test_no_package_imports_in_a_circle(top):
     graph = {}
     for file in (ROOT / top).rglob("*.py"):
         part = file.relative_to(ROOT / top).parts[0].removesuffix(".py")
-        used = {name.split(".")[1] for name in imports(file) if name.startswith(f"{top}.")}
+        used = {
+            name.split(".")[1] for name in imports(file.read_text()) if name.startswith(f"{top}.")
+        }
         graph.setdefault(part, set()).update(used - {part})
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 5
 
@@ -35,15 +37,65 @@ def test_no_package_imports_in_a_circle(top):
 def test_the_proofs_know_nothing_of_the_generator():
     for package in ("proofs", "mupq"):  # the first uses the second
         for file in (ROOT / package).rglob("*.py"):
-            assert not any(name.startswith("asmgen") for name in imports(file)), file
+            assert not any(name.startswith("asmgen") for name in imports(file.read_text())), file
 
 
-def test_nothing_above_platforms_names_one():
+STAGES = (  # a module of mupq imports only from its own line, and those before it
+    "errors", "system", "catalog", "records", "build", "board", "store", "gdb", "platforms", "rig",
+    "checks", "measure", "report", "workbench", "export", "commands cli", "tools",
+)  # fmt: skip
+KINDS = {"linux", "is_hardware", "virtual", "attached", "bootloader", "program"}
+CLASSES = {"Linux", "Program", "Probed", "Bootloaded"}
+
+
+def stage_of(name):
+    return next(k for k, names in enumerate(STAGES) if name in names.split())
+
+
+def breaches(module, text):
+    """Of the rules for a module of mupq, such as "report"."""
+    is_above = stage_of(module) > stage_of("platforms")
     names = set(targets.by_platform()) | {file.name for file in (ROOT / "sim/chips").iterdir()}
+    for name in imports(text):
+        if name.startswith("mupq.") and stage_of(name.split(".")[1]) > stage_of(module):
+            yield f"imports {name}, of a later stage"
+        if is_above and name.rpartition(".")[2] in CLASSES:
+            yield f"imports the platform {name}"
+    for node in ast.walk(ast.parse(text)) if is_above else ():
+        if isinstance(node, ast.Attribute) and node.attr in KINDS:
+            yield f"asks for .{node.attr}, and not for an ability"
+        if isinstance(node, ast.Constant) and node.value in names:
+            yield f"names {node.value}"
+        if isinstance(node, ast.Call) and re.match(
+            r"(isinstance|type)\(.*platform", ast.unparse(node)
+        ):
+            yield "tests a platform's class"
+
+
+def test_mupq_flows_one_way_and_asks_platforms_only_what_they_can_do():
+    tops = set()
     for file in (ROOT / "mupq").rglob("*.py"):
-        if file.parent.name != "platforms" and file.name != "targets.py":
-            nodes = ast.walk(ast.parse(file.read_text()))
-            assert not names & {n.value for n in nodes if isinstance(n, ast.Constant)}, file
+        if not (top := file.relative_to(ROOT / "mupq").parts[0].removesuffix(".py")).startswith(
+            "_"
+        ):
+            tops.add(top)
+            assert not list(breaches(top, file.read_text())), file
+    assert len(tops) <= 18
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from mupq.report import convert",
+        "from mupq.platforms.linux import Linux",
+        "rig.platform.target.linux",
+        "processor.is_hardware",
+        "rig.platform.name == 'host'",
+        "isinstance(rig.platform, Virtual)",
+    ],
+)
+def test_a_breach_of_those_rules_is_seen(line):
+    assert len(list(breaches("checks", line))) == 1
 
 
 def test_the_core_names_no_chip():
@@ -86,6 +138,8 @@ STALE_AFTER = {
     "sim/chips/stm32f407/clocks.c": {"f4 model"},
     "sim/chips/stm32l4r5/chip.h": {"l4 model"},
     "sim/chips/stm32l4r5/calibration.csv": set(),
+    "sim/cores/cortex-m4/watch/instructions.c": set(),
+    "sim/observers/profile.c": set(),
     "sim/cores/another/core.c": set(),
     "common/harness/call.c": BOTH_COMMON,
     "common/symmetric/keccak_m4.S": BOTH_COMMON,

@@ -20,18 +20,17 @@
 
 on = $(filter-out 0,$1)
 
-# The words of a key that stands on one line at the top of a TOML file.
-setting = $(shell sed -n '/^\[/q; s/^$2 = //p' $1 | tr -d '[]",')
-board_setting = $(call setting,$(BOARD_DIR)/board.toml,$1)
-processor_setting = $(call setting,$(PROCESSOR_DIR)/processor.toml,$1)
-
-# A word for each platform, such as common/boards/host/board.toml:platform=host
-PLATFORMS := $(shell grep '^platform = ' common/boards/*/board.toml | tr -d ' "')
-BOARD_DIR := $(patsubst %/,%,$(dir $(filter %=$(PLATFORM),$(PLATFORMS))))
-ifeq ($(BOARD_DIR),)
-$(error PLATFORM=$(PLATFORM) is not supported yet: use one of \
-    $(foreach word,$(PLATFORMS),$(lastword $(subst =, ,$(word)))))
+PRIMITIVES := $(basename $(notdir $(wildcard common/harness/primitives/*.c)))
+ANY_PYTHON := $(or $(PYTHON),$(if $(wildcard .venv/installed),$(wildcard .venv/bin/python)),python3)
+ifneq ($(origin SETTINGS),command line) # the drivers give them, which saves starting Python
+SETTINGS := $(shell '$(ANY_PYTHON)' -I -S common/make/settings.py '$(PLATFORM)' \
+    $(if $(IMPLEMENTATION_PATH),,$(PRIMITIVES)) 2>&1)
 endif
+setting = $(patsubst $1=%,%,$(filter $1=%,$(SETTINGS)))
+board_setting = $(call setting,board.$1)
+processor_setting = $(call setting,processor.$1)
+
+BOARD_DIR := common/boards/$(call setting,board)
 PROCESSOR_DIR := common/processors/$(call board_setting,processor)
 
 STACKS := $(call board_setting,stacks)
@@ -43,4 +42,10 @@ endif
 OPT_FLAGS := $(if $(call on,$(DEBUG)),-O0,$(if $(call on,$(OPT_SIZE)),-Os,-O3))
 OPT_FLAGS += $(if $(call on,$(LTO)),-flto)
 
+ifneq ($(call setting,board),)
 include $(BOARD_DIR)/board.mk $(PROCESSOR_DIR)/processor.mk
+else ifneq ($(shell '$(ANY_PYTHON)' -c 'import tomllib; print(1)' 2>/dev/null),)
+$(error $(SETTINGS))
+else ifneq ($(filter-out $(JOBS) clean,$(or $(MAKECMDGOALS),all)),)
+$(error make needs Python 3.11 or later: run `make setup`, or name one with PYTHON=)
+endif

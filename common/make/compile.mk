@@ -44,7 +44,6 @@ SYMMETRIC := $(filter-out common/symmetric/keccak_%,$(wildcard common/symmetric/
 COMMON := $(SYMMETRIC) $(wildcard common/hal/*.c) $(BOARD_SOURCES) $(PROCESSOR_SOURCES) \
     $(filter-out common/harness/api.c,$(wildcard common/harness/*.c))
 KINDS := hashing $(basename $(notdir $(wildcard common/harness/programs/*.c)))
-PRIMITIVES := $(basename $(notdir $(wildcard common/harness/primitives/*.c)))
 
 # Only the sources that a variant changes are compiled again for it.
 hashing_CHANGES := $(SYMMETRIC)

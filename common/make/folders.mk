@@ -4,15 +4,7 @@
 safe = $(shell for p in $1; do case $$p in (*[!A-Za-z0-9_./+-]*) ;; (*) [ ! -e "$$p" ] || echo "$$p";; esac; done)
 parent = $(patsubst %/,%,$(dir $1))
 
-# A folder's name says which processor it is for; see `folders` and `foreign` in processor.toml.
-PORTABLE := %/ref %/clean %/opt %/opt-ct
-named = $(if $(filter-out *,$1),$(shell for p in $2; do case $${p##*/} in ($(subst $() ,|,$(strip $1))) echo $$p;; esac; done))
-claimed = $(foreach file,$(wildcard common/processors/*/processor.toml),$(call setting,$(file),folders))
-own = $(if $(filter *,$1), \
-    $(filter-out $(call named,$(filter-out *,$(claimed)) $(call processor_setting,foreign),$2),$2), \
-    $(filter $(PORTABLE),$2) $(call named,$1,$2))
-found = $(patsubst %/,%,$(call safe,$(foreach top,./ mupq/ mupq/pqclean/,$(PRIMITIVES:%=$(top:./=)%/*/*/))))
-FOLDERS := $(or $(IMPLEMENTATION_PATH:/=),$(call own,$(call processor_setting,folders),$(found)))
+FOLDERS := $(or $(IMPLEMENTATION_PATH:/=),$(call setting,folder))
 
 # Each template below is expanded with these set: folder, its name, scheme and primitive, and
 # variant or kind. $$ marks what is left for later, when a config.mk's flags apply.

@@ -12,7 +12,7 @@ setup:
 	    PKM4_TOOL_PACKAGES='$(or $(TOOLS),$(call processor_setting,packages))' sh .ci/setup.sh
 bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
-# The tests start Python many times, and containers often forbid it to keep its bytecode.
+# Tests and figures start Python many times, and containers often forbid it to keep its bytecode.
 check: setup
 	$(Q)$(RUN) -m compileall -q asmgen mupq proofs
 	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
@@ -30,4 +30,5 @@ lint: setup
 generate: setup
 	$(Q)$(RUN) -m asmgen
 figures: setup
+	$(Q)$(RUN) -m compileall -q mupq
 	$(Q)$(RUN) -m mupq.tools.figures

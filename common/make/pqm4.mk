@@ -4,7 +4,7 @@ define collections
 $(scheme)_IMAGES += $(foreach kind,test speed hashing stack testvectors,$(call image,$(name),$(kind)))
 SCHEMES += $(scheme)
 LIBS += $(OBJ)/lib$(name).a
-VECTORS += $(if $(filter $(PORTABLE),$(folder)),$(call image,$(name),testvectors))
+VECTORS += $(if $(filter $(call setting,portable),$(notdir $(folder))),$(call image,$(name),testvectors))
 endef
 collect = $(eval $(collections))
 $(call for_each_folder,collect)

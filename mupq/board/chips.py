@@ -1,11 +1,12 @@
 """The chips under sim/chips/: what each one's simulator is made of."""
 
 import functools
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mupq.catalog import targets
+from mupq.catalog.settings import read_toml
 from mupq.errors import UsageError
 from mupq.system import paths
 
@@ -18,13 +19,15 @@ class Chip:
     folders: tuple[Path, ...]  # its own, then those that it shares, such as its core's
 
     @property
-    def model_files(self) -> list[Path]:
-        """All that can change a count. The observers cannot."""
-        return sorted(file for folder in self.folders for file in folder.rglob("*.[ch]"))
+    def files(self) -> list[Path]:
+        homes = *self.folders, SIM / "observers"
+        return [*sorted(file for home in homes for file in home.rglob("*.[ch]")), SIM / "sim.h"]
 
     @property
-    def files(self) -> list[Path]:
-        return [*self.model_files, *sorted((SIM / "observers").glob("*.[ch]")), SIM / "sim.h"]
+    def model_files(self) -> list[Path]:
+        """All that can change a count. The observers cannot, nor what a core shows them."""
+        outside = {"observers", "watch", "sim.h"}
+        return [file for file in self.files if outside.isdisjoint(file.relative_to(SIM).parts)]
 
     @property
     def compiler_arguments(self) -> list[str]:
@@ -38,5 +41,18 @@ def chip(name: str | None = None) -> Chip:
     folder = SIM / "chips" / (name or targets.usual().chip)
     if not (folder / "chip.toml").is_file():
         raise UsageError(f"there is no chip called {name}: {folder} has no chip.toml")
-    parts = tomllib.loads((folder / "chip.toml").read_text("utf-8-sig"))["parts"]
+    parts = read_toml(folder / "chip.toml", dict[str, Any])["parts"]
     return Chip(folder.name, (folder, *(SIM / part for part in parts)))
+
+
+def register_name(address: int, name: str | None = None) -> str | None:
+    """Such as TIM2+0x24."""
+    for folder in chip(name).folders:
+        for first, size, row in read_toml(folder / "registers.toml", dict[str, Any]).get(
+            "blocks", ()
+        ):
+            index, offset = divmod(address - first, size)
+            names = row.split()
+            if 0 <= index < len(names) and names[index] != "-":
+                return f"{names[index]}+{offset:#x}"
+    return None

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from mupq.board import binding, cores
 from mupq.board.binding import Line, Node, ffi
-from mupq.board.peripherals import register_name
+from mupq.board.chips import register_name
 from mupq.build.image import Image
 from mupq.errors import Failure
 
@@ -175,6 +175,11 @@ class Board:
     def set_watchpoints(self, watchpoints: Sequence[Watchpoint]) -> None:
         self._watchpoints = ffi.new("struct sim_watchpoint[]", list(map(astuple, watchpoints)))
         self._sim.sim_set_watchpoints(self._board, self._watchpoints, len(watchpoints))
+
+    def set_hook(self, hook: Callable[[int], None] | None) -> None:
+        """Cortex-M4 only. It is called after each instruction, with its address."""
+        self._hook = ffi.callback("void(uint32_t)", hook) if hook else ffi.NULL
+        self._sim.sim_set_hook(self._board, self._hook)
 
     def guard_stack(self, limit_variable: int) -> None:
         """Stops when SP goes below the value of the word at that address."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mupq.build import checkout, failures
 from mupq.build.image import Image
-from mupq.catalog import Folder, printable, targets
+from mupq.catalog import Folder, printable, settings, targets
 from mupq.catalog.targets import Target
 from mupq.errors import Failure, Fatal, ForAnotherSystem, Unfit, UsageError
 from mupq.records import Size
@@ -46,14 +46,14 @@ class Config:
         target = self.target
         prefix = target.processor.tool_prefix
         is_usual = prefix == targets.usual().processor.tool_prefix  # CROSS_PREFIX is for that one
-        settled = {
+        chosen = {
             "stack": self.stack or next(iter(target.stacks), ""),
             "cross_prefix": (self.cross_prefix if is_usual or not prefix else "") or prefix,
             "opencm3": self.opencm3 if target.opencm3 else "",
         }
         if self.toolchain == "clang" and not target.processor.tool_prefix:
-            settled["host_cc"] = self.clang
-        for name, value in settled.items():
+            chosen["host_cc"] = self.clang
+        for name, value in chosen.items():
             object.__setattr__(self, name, value)
 
     @property
@@ -68,6 +68,7 @@ class Config:
         """All of them, so that none comes from the environment unseen."""
         return {
             "PLATFORM": self.target.platforms[0],
+            "SETTINGS": settings.for_make(self.target.platforms[0]),
             "DEBUG": str(int(self.opt == "debug")),
             "OPT_SIZE": str(int(self.opt == "size")),
             "LTO": str(int(self.lto)),
@@ -101,15 +102,15 @@ def _staged(folder: Folder) -> Path:
     return Path(folder.prefix, folder.primitive, *map(paths.safe_name, folder.path.parts[-2:]))
 
 
-def _make_name(folder: Folder) -> str:
+def make_name(folder: Folder) -> str:
     return "_".join(_staged(folder).parts)
 
 
 @functools.cache
 def _make_options() -> list[str]:
     """The make 3.81 of macOS cannot keep the output of its jobs apart."""
-    can_group = "--output-sync" in process.run(["make", "--help"]).text
-    return ["--no-print-directory", *["-Otarget"] * can_group, f"-j{os.cpu_count() or 1}"]
+    grouped = ["-Otarget"] if "--output-sync" in process.run(["make", "--help"]).text else []
+    return ["--no-print-directory", *grouped, f"-j{os.cpu_count() or 1}"]
 
 
 class Builder:
@@ -165,7 +166,7 @@ class Builder:
         staged = _staged(folder)
         _link(self.root / staged, folder.path)
         _link(self.root / "mk", folder.top / "mk")
-        name = _make_name(folder)
+        name = make_name(folder)
         goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
         made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
         return made, [self.root / goal for goal in goals]
@@ -200,24 +201,33 @@ class Builder:
         self._judge(folder, made, files)
         return files
 
+    def _call_image(self, folder: Folder, **more: str) -> tuple[Image, str]:
+        """What it uses and nothing defines does not stop the build, and faults if it is reached.
+        Also gives those names. The lock must be held."""
+        made, files = self._try(folder, ["call"], **more)
+        if missing := " ".join(sorted(failures.undefined(made.text))):
+            made, files = self._try(folder, ["call"], MISSING=missing, **more)
+        self._judge(folder, made, files)
+        return self._image(files[0]), missing
+
+    def _image(self, file: Path) -> Image:
+        return Image(file.read_bytes(), self.config.cross_prefix, self.target)
+
     def callable_image(self, folder: Folder, wanted: Collection[str] = ()) -> Image:
-        """Of any directory of sources, with the `wanted` functions of the libraries besides.
-        What it uses and nothing defines does not stop the build, and faults if it is reached."""
+        """Of any directory of sources, with the `wanted` functions of the libraries besides."""
         names = " ".join(name for name in wanted if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name))
         with locked(self.root):
-            made, files = self._try(folder, ["call"], WANTED=names)
-            if missing := " ".join(sorted(failures.undefined(made.text))):
-                made, files = self._try(folder, ["call"], WANTED=names, MISSING=missing)
-                said = [f"warning: nothing defines {missing}; reaching it will cause a fault"]
-                advice = failures.advice(folder, "No such file", self.config.common)
-                self.warn("\n".join([*said, *advice]))
-            self._judge(folder, made, files)
-            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
+            image, missing = self._call_image(folder, WANTED=names)
+        if missing:
+            said = f"warning: nothing defines {missing}; reaching it will cause a fault"
+            self.warn(
+                "\n".join([said, *failures.advice(folder, "No such file", self.config.common)])
+            )
+        return image
 
     def images(self, folder: Folder, *kinds: str) -> list[Image]:
         with locked(self.root):
-            files = self._build(folder, kinds)
-            return [Image(f.read_bytes(), self.config.cross_prefix, self.target) for f in files]
+            return [self._image(file) for file in self._build(folder, kinds)]
 
     def image(self, folder: Folder, kind: str) -> Image:
         return self.images(folder, kind)[0]
@@ -264,28 +274,23 @@ class Builder:
     def image_from(self, folder: Folder, kind: str, libraries: Sequence[Path]) -> Image:
         """With these archives or objects in place of the folder's own code."""
         staged = {f"libraries/{k}{file.suffix}": file for k, file in enumerate(libraries)}
-        instead = {f"{_make_name(folder)}_SOURCES": "", "BOARD_LIBRARIES": " ".join(staged)}
+        instead = {f"{make_name(folder)}_SOURCES": "", "BOARD_LIBRARIES": " ".join(staged)}
         with locked(self.root):
             for name, file in staged.items():
                 _link(self.root / name, file)
             made, files = self._try(folder, [kind], **instead)
             self._judge(folder, made, files)
-            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target)
+            return self._image(files[0])
 
     def assembly(self, folder: Folder) -> tuple[Image, dict[Path, bytes]]:
         """An image of the folder without its C, and the objects of all assembly by source."""
         staged = _staged(folder)
         own = " ".join(str(staged / path.name) for path in sorted(folder.path.glob("*.[sS]")))
-        only = {f"{_make_name(folder)}_SOURCES": own}
+        only = {f"{make_name(folder)}_SOURCES": own}
         with locked(self.root):
-            made, files = self._try(folder, ["call"], **only)
-            if missing := " ".join(sorted(failures.undefined(made.text))):
-                made, files = self._try(folder, ["call"], MISSING=missing, **only)
-            self._judge(folder, made, files)
-            objects = {
-                s: o.read_bytes() for s, o in self._objects(folder).items() if s.suffix != ".c"
-            }
-            return Image(files[0].read_bytes(), self.config.cross_prefix, self.target), objects
+            image, _ = self._call_image(folder, **only)
+            made = self._objects(folder).items()
+            return image, {source: o.read_bytes() for source, o in made if source.suffix != ".c"}
 
     @functools.cached_property
     def toolchain(self) -> tuple[str, tuple[str, ...]]:

@@ -46,8 +46,9 @@ def said(log: str) -> str:
     first = next((k for k, line in enumerate(lines) if re.search(r"\b[Ee]rror:", line)), 0)
     start = max(first - 3, 0) if len(lines) > SHOWN_LINES else 0
     shown = [line[:400] for line in lines[start : start + SHOWN_LINES]]
-    rest = len(lines) - len(shown)
-    return "\n".join(shown + [f"(and {rest} more lines)"] * bool(rest))
+    if rest := len(lines) - len(shown):
+        shown.append(f"(and {rest} more lines)")
+    return "\n".join(shown)
 
 
 def undefined(log: str) -> set[str]:

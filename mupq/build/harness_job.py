@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mupq.build.image import Image
-from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.catalog.waivers import WAIVERS
 from mupq.errors import TooBig
@@ -23,18 +22,18 @@ class Job:
     waived: Collection[str] = ()
     stored_key: Sequence[bytes] = ()  # pk and sk, in place of key generation
 
-    def encode(self, target: Target | None = None) -> bytes:
-        is_fast = (target or targets.usual()).is_fast(self.clock_mhz)
-        flags = SUPERVISED | IND_CCA * self.ind_cca
-        flags |= CLOCK_GIVEN * bool(self.clock_mhz) | CLOCK_FAST * is_fast
-        flags |= STORED_KEY * bool(self.stored_key) | sum(WAIVERS[w].flag for w in set(self.waived))
+    def encode(self, target: Target) -> bytes:
+        flags = SUPERVISED + sum(WAIVERS[name].flag for name in set(self.waived))
+        settings = {CLOCK_GIVEN: self.clock_mhz, CLOCK_FAST: target.is_fast(self.clock_mhz)}
+        others = {IND_CCA: self.ind_cca, STORED_KEY: self.stored_key}
+        flags += sum(flag for flag, is_set in [*settings.items(), *others.items()] if is_set)
         cases = [*self.stored_key, *self.cases]
         head = struct.pack("<4I", flags, self.rounds, self.serial_number, len(cases))
         return head + b"".join(struct.pack("<I", len(case)) + case for case in cases)
 
     def address_in(self, image: Image) -> int:
         start, end = (image.symbols[n].address for n in ("harness_job_in_flash", "__flash_end"))
-        if (size := len(self.encode())) > end - start:
+        if (size := len(self.encode(image.target))) > end - start:
             raise TooBig(f"the cases do not fit in flash: {size} bytes needed, {end - start} free")
         return start
 

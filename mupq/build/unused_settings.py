@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mupq.build import checkout
-from mupq.catalog import LONGEST_TOML, Folder, read_toml
+from mupq.build import checkout, make_name
+from mupq.catalog import Folder
 from mupq.catalog.primitives import OPERATIONS
 from mupq.catalog.published import Published
-from mupq.system import paths
+from mupq.catalog.settings import LONGEST_TOML, read_toml
 
 KINDS = ("test", "speed", "hashing", "stack", "testvectors")
 
@@ -40,9 +40,7 @@ def _in_config(folder: Folder) -> Iterator[str]:
     with file.open(encoding="utf-8-sig", errors="replace") as lines:
         heads = re.findall(r"(?m)^([^\t#:=$\n][^#:=$\n]*):(?!=)", lines.read(LONGEST_TOML))
     patterns = [word for head in heads for word in head.split() if re.match("elf/|obj/lib", word)]
-    name = "_".join(
-        [*filter(None, folder.prefix.split("/")), *map(paths.safe_name, folder.path.parts[-3:])]
-    )
+    name = make_name(folder)
     goals = [f"obj/lib{name}.a", *(f"elf/{name}_{kind}.elf" for kind in KINDS)]
     if patterns and not any(fnmatch.filter(goals, p.replace("%", "*")) for p in patterns):
         yield (

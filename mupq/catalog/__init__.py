@@ -2,29 +2,36 @@
 
 import difflib
 import os
-import tomllib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 
 from mupq.catalog import targets
 from mupq.catalog.primitives import OPERATIONS
 from mupq.catalog.published import Published
+from mupq.catalog.settings import PREFIXES, REFERENCES, read_toml
 from mupq.catalog.targets import Processor
 from mupq.catalog.waivers import WAIVERS
 from mupq.errors import Failure, UsageError
 from mupq.system import paths
 
-PREFIXES = ("mupq/pqclean", "mupq", "")  # where pqm4 keeps its folders, the longest first
-REFERENCES = ("ref", "clean", "opt", "opt-ct")  # portable C, in order of preference
-LONGEST_TOML = 1 << 20
 GENERATORS = ("aes", "shake256")  # of known answers: NIST's, and HQC's
+CAUTION = re.compile(
+    r"\b(broken|insecure|unsafe|weak|too short|no security|non-?standard|deprecated|experimental"
+    r"|unconfirmed|placeholder|benchmark|CPA only)\b",
+    re.IGNORECASE,
+)
 
-Shape = TypeVar("Shape")
 Digest = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
+
+
+def is_deployable(stated: bool | None, security: str) -> bool:
+    """Where nobody has stated it, the words about the scheme's security decide."""
+    return not CAUTION.search(security) if stated is None else stated
 
 
 class KnownAnswers(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,7 +49,7 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
 
     title: str = ""
     security: str = ""
-    deployable: bool = True  # false if it is broken, obsolete or not a standard
+    deployable: bool | None = None  # false if it is broken, obsolete or not a standard
     ind_cca: bool = False
     iterations: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
     known_answers: KnownAnswers = msgspec.field(default_factory=KnownAnswers)
@@ -55,6 +62,11 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
     unchecked_length: bool = False
     other_answers: bool = False
 
+    def __post_init__(self) -> None:
+        self.deployable = is_deployable(self.deployable, self.security)
+        if not (self.deployable or self.security):
+            self.security = "not for deployment"
+
     @property
     def waived(self) -> frozenset[str]:
         return frozenset(name for name in WAIVERS if getattr(self, name))
@@ -63,17 +75,6 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
 class _StoredKey(msgspec.Struct, forbid_unknown_fields=True):
     pk: str
     sk: str
-
-
-def read_toml(path: Path, shape: type[Shape]) -> Shape:
-    """A missing file reads like an empty one."""
-    try:
-        if path.exists() and path.stat().st_size > LONGEST_TOML:
-            raise ValueError(f"it is longer than {LONGEST_TOML} bytes")
-        text = path.read_text("utf-8-sig") if path.exists() else ""
-        return msgspec.convert(tomllib.loads(text), shape)
-    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise Failure(f"{path}: {error}") from None
 
 
 def printable(name: str) -> str:

@@ -2,14 +2,13 @@
 
 docs/adding-a-board.md explains each key."""
 
-import fnmatch
 import functools
-import tomllib
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from mupq.catalog import settings
 from mupq.errors import Fatal, UsageError
 from mupq.system import paths
 
@@ -164,14 +163,8 @@ Described = TypeVar("Described", Processor, Target)
 
 
 def _read(pattern: str, shape: type[Described]) -> dict[str, Described]:
-    found = {}
-    for file in sorted((paths.SOURCES / "common").glob(pattern)):
-        try:
-            keys = tomllib.loads(file.read_text("utf-8-sig"))
-            found[file.parent.name] = msgspec.convert(keys | {"name": file.parent.name}, shape)
-        except (OSError, ValueError, msgspec.ValidationError) as error:
-            raise Fatal(f"{file}: {error}") from None
-    return found
+    files = sorted((paths.SOURCES / "common").glob(pattern))
+    return {f.parent.name: settings.read_toml(f, shape, name=f.parent.name) for f in files}
 
 
 @functools.cache
@@ -212,15 +205,11 @@ def board(name: str) -> Target:
     raise UsageError(f"{name} is not a board; choose from {', '.join(boards())}")
 
 
+@functools.cache
 def processor_of(folder_name: str) -> Processor | None:
-    """For a tuned folder. The longest pattern that matches decides; None if pkm4 lacks it."""
-    matches = [
-        (len(pattern), processor)
-        for processor in processors().values()
-        for pattern in processor.folders
-        if fnmatch.fnmatchcase(folder_name, pattern) and folder_name not in processor.foreign
-    ]
-    return max(matches, key=lambda match: match[0])[1] if matches else None
+    """For a tuned folder. None if pkm4 lacks it."""
+    tables = {name: msgspec.structs.asdict(one) for name, one in processors().items()}
+    return processors().get(settings.processor_of(folder_name, tables) or "")
 
 
 def roomier(than: Target) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from mupq.catalog import LONGEST_TOML, PREFIXES, Digest, Folder, KnownAnswers
+from mupq.catalog import Digest, Folder, KnownAnswers
+from mupq.catalog.settings import LONGEST_TOML, PREFIXES
 from mupq.errors import Failure
 from mupq.system import paths
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from mupq.build import Builder, Config
 from mupq.build.harness_job import Job
-from mupq.catalog import REFERENCES, Folder, targets
+from mupq.catalog import Folder, targets
 from mupq.catalog.primitives import PRIMITIVES
+from mupq.catalog.settings import REFERENCES
 from mupq.checks.known_answers import compare_rounds, first_difference
 from mupq.errors import Failure
 from mupq.platforms import Host

@@ -33,6 +33,6 @@ def run(options: argparse.Namespace) -> int:
         f"The slowest stage has {report.logic_delay_ps / 1000:.2f} ns of logic, without routing.",
     ]
     table = Table(["Module", "Instances", "LUT", "FF", "DSP", "BRAM36"], rows, notes=notes)
-    console.say(as_markdown.page([Section("Area", [table])]) + path * options.verbose)
+    console.say(as_markdown.page([Section("Area", [table])]) + (path if options.verbose else ""))
     console.say(f"Wrote {area.file_of(folder)}")
     return 0

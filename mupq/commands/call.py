@@ -5,18 +5,19 @@ import argparse
 import json
 import random
 import re
-from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from mupq import gdb, measure, store, workbench
 from mupq.board import cores
 from mupq.board.library import Argument, Library, Outcome
 from mupq.build import Builder
-from mupq.catalog import Folder, printable
+from mupq.catalog import printable
 from mupq.commands import options as shared
 from mupq.errors import Failure, UsageError
 from mupq.measure import profile
-from mupq.records import Called, Conditions, Record
+from mupq.records import Called
 from mupq.report import profiles
 from mupq.system import console, paths
 
@@ -100,18 +101,6 @@ def _show(outcome: Outcome, arguments: list[Argument], as_json: bool) -> None:
     console.say("\n".join([*lines, *(f"argument {k}: {text}" for k, text in buffers.items())]))
 
 
-def _record(folder: Folder, conditions: Conditions, called: Called) -> Record:
-    return Record(
-        format=1,
-        primitive="",
-        scheme=folder.scheme,
-        implementation=folder.implementation,
-        time=datetime.now(UTC),
-        conditions=conditions,
-        called=[called],
-    )
-
-
 def run(options: argparse.Namespace) -> int:
     rng, function = random.Random(options.seed), options.function
     if len(options.arguments) > MOST_ARGUMENTS:
@@ -142,5 +131,6 @@ def run(options: argparse.Namespace) -> int:
         (console.note if options.json else console.say)(f"\n{text}")
     if conditions:
         called = Called(_signature(function, arguments), outcome.cycles, outcome.stack)
-        store.save(_record(folder, conditions, called), options.results)
+        record = replace(measure.blank_record(folder, conditions), primitive="", called=[called])
+        store.save(record, options.results)
     return 0

@@ -43,8 +43,8 @@ def _check(folder: Folder, builder: Builder) -> None:
 
 def _warnings(folder: Folder) -> Iterator[str]:
     for about in (folder.about(), folder.shipped_scheme()):
-        if not about.deployable or "broken" in about.security:
-            yield f"do not deploy {folder.scheme}; its security: {about.security or 'not stated'}"
+        if not about.deployable:
+            yield f"do not deploy {folder.scheme}; its security: {about.security}"
             break
     for source in folder.path.glob("*.c"):
         if source.is_file() and PLACEHOLDER in source.read_bytes():

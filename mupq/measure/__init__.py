@@ -6,6 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from mupq.board import Board
 from mupq.build import Builder, checkout
@@ -66,24 +67,32 @@ def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: 
     )
 
 
+def blank_record(folder: Folder, taken_under: Conditions) -> Record:
+    return Record(
+        format=1,
+        primitive=folder.primitive,
+        scheme=folder.scheme,
+        implementation=folder.implementation,
+        time=datetime.now(UTC),
+        conditions=taken_under,
+        origin=folder.origin,
+    )
+
+
+def described(record: Record, folder: Folder) -> Record:
+    """With what scheme.toml says now."""
+    about, keys = folder.about(), ("title", "security", "deployable", "published")
+    return replace(record, **{key: getattr(about, key) for key in keys})
+
+
 class Measurement:
     def __init__(self, rig: Rig, folder: Folder, clock_mhz: int) -> None:
         self.rig, self.folder, self.clock_mhz = rig, folder, clock_mhz
-        about, self.abilities = folder.about(), rig.platform.abilities
-        self.record = Record(
-            format=1,
-            primitive=folder.primitive,
-            scheme=folder.scheme,
-            implementation=folder.implementation,
-            time=datetime.now(UTC),
-            conditions=conditions(rig.platform, rig.builder, folder, clock_mhz),
-            title=about.title,
-            security=about.security,
-            published=about.published,
-            variable_time=folder.variable_time(),
-            waived=sorted(rig.waived_for(folder)),
-            origin=folder.origin,
-        )
+        self.abilities = rig.platform.abilities
+        blank = blank_record(folder, conditions(rig.platform, rig.builder, folder, clock_mhz))
+        self.record = described(blank, folder)
+        self.record.variable_time = folder.variable_time()
+        self.record.waived = sorted(rig.waived_for(folder))
         skipped = ("keypair",) if rig.uses_stored_key(folder) else ()
         self.operations = [name for name in OPERATIONS[folder.primitive] if name not in skipped]
         self.leaks: list[str] = []

@@ -10,7 +10,8 @@ from pathlib import Path
 import msgspec
 
 from mupq import store
-from mupq.catalog import LONGEST_TOML, Folder
+from mupq.catalog import Folder
+from mupq.catalog.settings import LONGEST_TOML
 from mupq.errors import Failure, Fatal
 from mupq.records import Area
 from mupq.system import paths, process
@@ -124,9 +125,8 @@ def synthesise(folder: Folder) -> tuple[Report, str]:
         for file in _files(folder):
             copy = work / (paths.safe_name(file.stem) + file.suffix)
             copy.write_bytes(text := file.read_bytes())
-            sources += [(not re.search(rb"(?m)^package ", text), copy.name)] * (
-                file.suffix == ".sv"
-            )
+            if file.suffix == ".sv":
+                sources.append((not re.search(rb"(?m)^package ", text), copy.name))
         listed = " ".join(source for _, source in sorted(sources))
         (work / "script.ys").write_text(f"read_verilog -sv -defer {listed}\n{SCRIPT}")
         done = process.run(["yosys", "-q", "script.ys"], work, seconds=MOST_SECONDS)

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -112,22 +112,18 @@ def by_folder(figures: Iterable[Figure]) -> dict[str, list[Figure]]:
     return groups
 
 
-def _rows(figures: Sequence[Figure]) -> Iterator[str]:
-    has_shares = any(figure.assembly_percent for figure in figures)
-    share = " In assembly, % |" * has_shares
-    yield f"| Folder | Commit | Operations | Published cycles |{share} Error, % |"
-    yield "|---|---|---|--:|--:|" + "--:|" * has_shares
+def _rows(figures: Sequence[Figure]) -> list[str]:
+    titles = ["Folder", "Commit", "Operations", "Published cycles", "In assembly, %", "Error, %"]
+    rows = [titles]
     for folder, some in by_folder(figures).items():
         operations = (f.operation + (" (min)" if f.statistic == "minimum" else "") for f in some)
-        cells = (
-            f"`{'/'.join(folder.split('/')[-2:])}`",
-            some[0].commit,
-            " / ".join(operations),
-            " / ".join(f"{f.published:,}" for f in some),
-            *[" / ".join(str(f.assembly_percent) for f in some)] * has_shares,
-            " / ".join(f"{f.error:+z.2f}" for f in some),
-        )
-        yield f"| {' | '.join(cells)} |"
+        lists = ((f"{f.published:,}", str(f.assembly_percent), f"{f.error:+z.2f}") for f in some)
+        cells = map(" / ".join, (operations, *zip(*lists, strict=True)))
+        rows.append([f"`{'/'.join(folder.split('/')[-2:])}`", some[0].commit, *cells])
+    if not any(figure.assembly_percent for figure in figures):
+        rows = [[*row[:4], row[5]] for row in rows]
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return [head, "|---|---|---|" + "--:|" * (len(rows[0]) - 3), *body]
 
 
 def table(figures: Sequence[Figure]) -> str:

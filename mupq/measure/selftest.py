@@ -74,11 +74,8 @@ def _write_folder(target: Target, scratch: Path) -> Folder:
     """Each rule twice: with its instructions, and with its set-up alone."""
     folder = scratch / "crypto_kem" / "timing-rules" / "m4"
     shutil.copytree(paths.PACKAGE / "templates" / "crypto_kem", folder)
-    pairs = [(code * kept, setup, kept) for _, code, setup in _rules(target) for kept in (1, 0)]
-    programs = [
-        PROGRAM.format(label=f"rule{k}", setup=setup, code=code if kept else "1:")
-        for k, (code, setup, kept) in enumerate(pairs)
-    ]
+    pairs = [(body, setup) for _, code, setup in _rules(target) for body in (code, "1:")]
+    programs = [PROGRAM.format(label=f"rule{k}", setup=s, code=c) for k, (c, s) in enumerate(pairs)]
     table = "".join(f"    .word rule{k}\n" for k in range(len(programs)))
     table = f"    .global timing_rules; .balign 4\ntiming_rules:\n{table}    .word 0\n"
     (folder / "rules.s").write_text(PREAMBLE + "".join(programs) + ENDING + table)

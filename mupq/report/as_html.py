@@ -82,7 +82,7 @@ def page(results: Sequence[Result], changes: Sequence[Section], tables: Sequence
         "split_unit": split_unit,
         "trade_offs": _trade_offs,
     }
-    templates.tests["caution"] = remarks.is_caution
+    templates.tests["caution"] = {r.security for r in results if not r.deployable}.__contains__
     templates.tests["figure"] = lambda cell: isinstance(cell, Number)
     return templates.get_template("page.html").render(
         folders=len({result.folder for result in results}),

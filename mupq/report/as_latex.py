@@ -78,7 +78,7 @@ def _cell(cell: Cell) -> str:
 
 def _heading(column: str, right: bool) -> str:
     name, unit = split_unit(column)
-    lines = [*textwrap.wrap(name, 14), *[f"[{unit}]"] * bool(unit)]
+    lines = textwrap.wrap(name, 14) + ([f"[{unit}]"] if unit else [])
     if len(lines) == 1:
         return escape(column)
     stacked = r"\\".join(map(escape, lines))
@@ -121,7 +121,7 @@ def _parts(caption: str, table: Table) -> Iterator[str]:
     count = math.ceil(len(table.rows) / ROWS_ON_A_PAGE)
     for k in range(count):
         rows = table.rows[k * len(table.rows) // count : (k + 1) * len(table.rows) // count]
-        which = f" (part {k + 1} of {count})" * (count > 1)
+        which = f" (part {k + 1} of {count})" if count > 1 else ""
         yield "\n".join(_float(caption + which, replace(frame, rows=rows)))
     if not remarks_fit:
         yield "\n".join(_remarks(table))

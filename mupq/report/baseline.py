@@ -77,8 +77,9 @@ class Pair:
 
     @property
     def variant(self) -> str:
-        is_rival = self.before.implementation != self.after.implementation
-        return self.after.variant + f" against {self.before.variant}" * is_rival
+        if self.before.implementation == self.after.implementation:
+            return self.after.variant
+        return f"{self.after.variant} against {self.before.variant}"
 
     @property
     def board_and_model(self) -> tuple[Result, Result] | None:
@@ -244,9 +245,9 @@ class Comparison:
         warnings = remarks.warnings([result for _, result in self.unpaired])
         if self.has_other_boards:
             warnings.append("Results of different boards are compared only with --across-boards.")
-        left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)] * bool(alone)
+        left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)]
         found = {"Error of the Model": errors, "Before and After": changes}
-        found |= {"Functions, Before and After": profiled, "Not Compared": left}
+        found |= {"Functions, Before and After": profiled, "Not Compared": left if alone else []}
         return [Section(title, tables) for title, tables in found.items() if tables]
 
 
@@ -301,13 +302,12 @@ def _functions(pairs: Sequence[Pair], setting: str) -> list[Table]:
         for cost, old, new in functions.both_sides(pair.before, pair.after):
             change = _shown(_percent(old, new)) if old and new else None
             names = pair.after.scheme, pair.variant, cost.title, cost.function
-            rows += [[*names, number(old), number(new), change]] * (
-                cost.operation != functions.ALONE
-            )
+            if cost.operation != functions.ALONE:
+                rows.append([*names, number(old), number(new), change])
     columns = *NAMES, "Operation", "Function", "Before [cycles]", "After [cycles]", "Change [%]"
     table = _table(pairs, columns, rows, setting)
     table.notes.append("Cycles are for one call, including the functions that it calls.")
-    return [table] * bool(rows)
+    return [table] if rows else []
 
 
 def _errors(pairs: Sequence[Pair], setting: str) -> list[Table]:

@@ -177,13 +177,12 @@ def _hashing(primitive: str, results: Sequence[Result], layout: Layout) -> Conte
 
 
 def _size(primitive: str, results: Sequence[Result], layout: Layout) -> Content:
-    has_linked = layout == Layout.COMPACT
-    parts = [".text", ".data", ".bss", "Total", *["Linked"] * has_linked]
+    parts = [".text", ".data", ".bss", "Total", "Linked"][: 5 if layout == Layout.COMPACT else 4]
     rows: list[list[Cell]] = []
     for result in results:
         if size := result.size:
             own = size.text, size.data, size.bss
-            figures = [*own, sum(own), *[size.linked] * has_linked]
+            figures = [*own, sum(own), size.linked][: len(parts)]
             rows.append([result.scheme, result.variant, *map(number, figures)])
     return [*NAMES, *(f"{part} [bytes]" for part in parts)], rows, []
 

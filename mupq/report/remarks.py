@@ -1,7 +1,6 @@
 """The text that goes with a table: its conditions, its sources and the warnings about it."""
 
 import functools
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -23,12 +22,6 @@ CYCLES = {
     "unknown": "cycles of unknown origin",
 }
 SEEDED = "randombytes is seeded, and its time is left out"
-# A scheme's security is free text. These words in it warn against using the scheme.
-CAUTION = re.compile(
-    r"\b(broken|insecure|unsafe|weak|too short|no security|non-?standard|deprecated|experimental"
-    r"|unconfirmed|placeholder|benchmark|CPA only)\b",
-    re.IGNORECASE,
-)
 
 
 def ran_on(setting: Conditions, able: Can) -> bool:
@@ -153,11 +146,6 @@ def estimates(results: Sequence[Result]) -> list[str]:
     return [f"Cycles at {mhz} MHz on the virtual board are estimates." for mhz in sorted(clocks)]
 
 
-def is_caution(security: str) -> bool:
-    """Whether a scheme's stated security warns against using it."""
-    return bool(CAUTION.search(security))
-
-
 def _security(results: Iterable[Result]) -> list[str]:
     schemes: dict[str, list[str]] = {}
     for result in results:
@@ -183,7 +171,7 @@ def warnings(results: Sequence[Result]) -> list[str]:
 
 def minor_warnings(results: Sequence[Result]) -> list[str]:
     """Those of the warnings that only inform, such as a standard scheme's security level."""
-    return _security(r for r in results if not is_caution(r.security)) + _declarations(results)
+    return _security(r for r in results if r.deployable) + _declarations(results)
 
 
 def sources(results: Sequence[Result], title: str = "Source digests") -> list[str]:

@@ -1,5 +1,6 @@
 """Merges records into results: one for each folder, set of conditions and source."""
 
+import contextlib
 import functools
 import statistics
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from mupq import catalog
 from mupq.catalog import targets
 from mupq.catalog.primitives import OPERATIONS, PRIMITIVES
 from mupq.catalog.published import Published
+from mupq.catalog.settings import REFERENCES
 from mupq.errors import Failure
 from mupq.measure import sampling
 from mupq.records import Area, Call, Called, Conditions, Executed, Record, Samples, Size
@@ -99,6 +101,7 @@ class Result:
     bytes: dict[str, int] = field(default_factory=dict)
     title: str = ""
     security: str = ""
+    deployable: bool = True
     published: list[Published] = field(default_factory=list)
     constant_time: str = "not checked"
     variable_time: dict[str, str] = field(default_factory=dict)
@@ -125,7 +128,9 @@ class Result:
             self.constant_time = record.constant_time
         if is_newest:
             self.time, self.title, self.published = record.time, record.title, record.published
-            self.security = record.security or _shipped_security().get(self.folder[:2], "")
+            about = record if record.security else _shipped_schemes().get(self.folder[:2], record)
+            self.security = about.security
+            self.deployable = catalog.is_deployable(about.deployable, about.security)
             self.variable_time = record.variable_time
 
     @property
@@ -172,7 +177,7 @@ class Result:
 
     @property
     def is_portable(self) -> bool:
-        return self.implementation in catalog.REFERENCES
+        return self.implementation in REFERENCES
 
     @property
     def executions(self) -> int:
@@ -223,14 +228,12 @@ def _most(*values: int | None) -> int | None:
 
 
 @functools.cache
-def _shipped_security() -> dict[tuple[str, ...], str]:
+def _shipped_schemes() -> dict[tuple[str, ...], catalog.Scheme]:
     """A broken scheme stays broken in pqm4's results, and in a folder without a scheme.toml."""
-    known: dict[tuple[str, ...], str] = {}
+    known: dict[tuple[str, ...], catalog.Scheme] = {}
     for folder in catalog.under(paths.SOURCES):
-        try:
-            known[folder.primitive, folder.scheme] = folder.about().security
-        except Failure:  # measuring that folder says what is wrong with it
-            continue
+        with contextlib.suppress(Failure):  # measuring that folder says what is wrong with it
+            known[folder.primitive, folder.scheme] = folder.about()
     return known
 
 

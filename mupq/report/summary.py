@@ -53,7 +53,7 @@ def _units(setting: Conditions, columns: Sequence[str]) -> str:
 
 
 def _needs_mark(result: Result) -> bool:
-    return remarks.is_caution(result.security) or result.constant_time == "failed"
+    return not result.deployable or result.constant_time == "failed"
 
 
 def _table(results: Sequence[Result], setting: str) -> Table:

@@ -14,7 +14,7 @@ class Number:
     signed: bool = False
 
     def __str__(self) -> str:
-        return f"{self.value:{'+' * self.signed},.{self.decimals}f}{self.unit}"
+        return f"{self.value:{'+' if self.signed else ''},.{self.decimals}f}{self.unit}"
 
     @property
     def bare(self) -> str:

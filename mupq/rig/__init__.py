@@ -82,7 +82,8 @@ class Rig:
                     self.show(f"{kind} {done + 1}/{job.rounds}: {transcript.operation}")
             except Failure as failure:
                 place = f"{kind}, round {done + 1}, {transcript.operation or 'start-up'}"
-                place += f" with {transcript.input}" * bool(transcript.input)
+                if transcript.input:
+                    place += f" with {transcript.input}"
                 quotes = "".join(f"\nit printed: {line}" for line in transcript.quotes)
                 cause = _with_advice(_with_names(str(failure), image), self.platform.target)
                 advice = waivers.advice(str(failure), place, kind in REFRESHING, job.waived)
@@ -112,7 +113,8 @@ class Rig:
                     raise Garbled("its serial text stops in the middle of a line")
             if now - progressed > self.timeout:
                 limit = f"time limit of {self.timeout:g} s reached (--timeout sets it)"
-                limit += f"; the board started {transcript.starts} times" * (transcript.starts > 1)
+                if transcript.starts > 1:
+                    limit += f"; the board started {transcript.starts} times"
                 raise Failure(f"{limit}\n{session.where()}")
 
 

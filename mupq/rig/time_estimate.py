@@ -54,8 +54,8 @@ def announce(
         for folder, rig in physical.items()
         for run in runs(folder)
     )
-    unknown = sum(record is None for record in records.values())
-    rest = (
-        f", plus the running time of {unknown} folder{'s' * (unknown > 1)} with no shipped figures"
-    )
-    console.say(f"This will take about {_spoken(total)}{rest * bool(unknown)}.")
+    said = f"This will take about {_spoken(total)}"
+    if unknown := sum(record is None for record in records.values()):
+        folders = "1 folder" if unknown == 1 else f"{unknown} folders"
+        said += f", plus the running time of {folders} with no shipped figures"
+    console.say(f"{said}.")

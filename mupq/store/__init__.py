@@ -1,6 +1,5 @@
 """Results on disk: a file for each record, which is whole or absent."""
 
-import codecs
 import hashlib
 import os
 import secrets
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from mupq.catalog import targets
 from mupq.errors import Failure
 from mupq.records import FORMAT, Record
 from mupq.store import pqm4_results
@@ -16,7 +16,7 @@ from mupq.system import paths
 
 PROFILES = "profiles"  # files for other programs to show, which are not records
 CALLS = "calls"
-SHIPPED = Path("docs/figures.jsonl")  # the records behind benchmarks.md
+FIGURES = Path("docs/figures.jsonl")  # the records behind benchmarks.md and the manual's tables
 LONGEST_FILE = 64 << 20
 
 Complain = Callable[[Path, str], None]
@@ -49,24 +49,27 @@ def save(record: Record, results: Path) -> Path:
     return path
 
 
-def shipped(top: Path) -> list[Record]:
-    file = top / SHIPPED
+def figures(top: Path) -> list[Record]:
+    content = file.read_bytes() if (file := top / FIGURES).exists() else b""
     try:
-        return msgspec.json.Decoder(Record).decode_lines(
-            file.read_bytes() if file.exists() else b""
-        )
+        return msgspec.json.Decoder(Record).decode_lines(content)
     except msgspec.DecodeError as error:
         raise Failure(f"{file}: {error}; delete it to measure every folder again") from None
 
 
+def shipped(top: Path) -> list[Record]:
+    """Those behind benchmarks.md."""
+    usual = targets.usual().platforms[0], targets.usual().benchmark_mhz
+    whole = (record for record in figures(top) if record.primitive)
+    return [r for r in whole if (r.conditions.platform, r.conditions.clock_mhz) == usual]
+
+
 def _decode(content: bytes) -> Record:
-    content = content.removeprefix(codecs.BOM_UTF8)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise ValueError("it is in UTF-16; save it as UTF-8")
+    text = paths.text_of(content, errors="strict")
     try:
-        if (version := msgspec.json.decode(content, type=_Version).format) > FORMAT:
+        if (version := msgspec.json.decode(text, type=_Version).format) > FORMAT:
             raise ValueError(f"it has format {version}, which needs a newer pkm4")
-        return msgspec.json.decode(content, type=Record)
+        return msgspec.json.decode(text, type=Record)
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from None
 

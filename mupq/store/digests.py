@@ -4,7 +4,7 @@ import fnmatch
 import functools
 from pathlib import Path
 
-from mupq.catalog import Folder, targets
+from mupq.catalog import Folder
 from mupq.catalog.targets import Target
 from mupq.system import paths
 
@@ -20,9 +20,9 @@ def _is_shared_with(target: Target, path: Path) -> bool:
 
 
 @functools.cache
-def common_digest(target: Target | None = None) -> str:
+def common_digest(target: Target) -> str:
     """Of the make files and the common code, with this board's and its processor's folders."""
-    target, common = target or targets.usual(), paths.SOURCES / "common"
+    common = paths.SOURCES / "common"
     shared = (f for f in common.rglob("*") if _is_shared_with(target, f.relative_to(common)))
     own = (f for top in (target.folder, target.processor.folder) for f in top.rglob("*"))
     return paths.files_digest(paths.SOURCES, [paths.SOURCES / "Makefile", *shared, *own])

@@ -9,6 +9,7 @@ from mupq.catalog import printable
 from mupq.catalog.primitives import OPERATIONS
 from mupq.catalog.published import MOST_CYCLES
 from mupq.records import Conditions, Record, Samples, Size
+from mupq.system import paths
 
 KINDS = ("speed", "stack", "hashing", "size")
 UNRECORDED = Conditions("pqm4", 0, "", (), "", stack_memory="", hal="pqm4", processor="cortex-m4")
@@ -24,7 +25,7 @@ class _Text:
     """Each value is a line with its label, then a line with a number."""
 
     def __init__(self, content: bytes) -> None:
-        text = content.decode("utf-8-sig", errors="replace")
+        text = paths.text_of(content)
         self.lines = [line.strip() for line in text.splitlines() if line.strip()]
         if failure := next((line for line in self.lines if line.startswith("ERROR")), None):
             raise ValueError(f"it is from a run that failed: {failure[:80]}")

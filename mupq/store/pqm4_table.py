@@ -47,7 +47,7 @@ def _record(section: str, primitive: str, row: Sequence[str]) -> Record:
     for k, name in enumerate(OPERATIONS[primitive]):
         if section == SPEED and any(cells[3 * k : 3 * k + 3]):
             mean, _least, _most = map(_count, cells[3 * k : 3 * k + 3])
-            record.operations[name] = Samples(cycles=[mean] * bool(mean))
+            record.operations[name] = Samples(cycles=[mean] if mean else [])
         elif section == MEMORY and cells[k]:
             record.operations[name] = Samples(stack=_count(cells[k]))
     return record

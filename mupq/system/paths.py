@@ -98,7 +98,7 @@ def write_tree(top: Path, files: Mapping[Path, bytes]) -> None:
         raise Failure(f"cannot make {top}: {error.strerror}; nothing was created") from None
 
 
-def text_of(raw: bytes) -> str:
+def text_of(raw: bytes, errors: str = "replace") -> str:
     """PowerShell's redirection writes UTF-16, with a byte-order mark."""
     is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return raw.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return raw.decode("utf-16" if is_wide else "utf-8-sig", errors)

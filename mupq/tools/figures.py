@@ -1,56 +1,38 @@
 """Writes benchmarks.md, benchmarks.csv, docs/headline.svg and the tables of the manual.
 
-Only folders whose sources or conditions have changed are measured again. The records of the others
-come from docs/figures.jsonl.
-"""
+A figure is measured only if its sources or conditions have changed. Each goes into
+docs/figures.jsonl as soon as it is measured, so a run that is interrupted loses little."""
 
 import argparse
-import os
 import signal
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from mupq import catalog, report, store
+from mupq import catalog, cli, measure, report, store
+from mupq.board import Library
 from mupq.build import Builder, Config
 from mupq.catalog import Folder, targets
-from mupq.commands import options as shared
-from mupq.errors import Failure, Fatal, UsageError
-from mupq.measure import Measurement, calibration
-from mupq.platforms import Virtual
-from mupq.records import Record
+from mupq.commands.options import add_jobs
+from mupq.errors import Failure, UsageError
+from mupq.measure import calibration
+from mupq.platforms import registry
+from mupq.records import Called, Record
 from mupq.report import plots
 from mupq.report.results import collect
-from mupq.rig import Rig
-from mupq.system import console, paths
-from mupq.tools import answers
-from mupq.tools.page_tables import Pages, questions
+from mupq.system import console, paths, process
+from mupq.tools.page_tables import Key, Pages, Question, key_of
 
-RECORDS = store.SHIPPED
 PLOT = Path("docs/headline.svg")
-CLOCK_MHZ = targets.usual().benchmark_mhz
 TIMEOUT = 1200  # seconds for an operation, which leaves room for portable C on a busy host
+BUFFER = 1280  # bytes; they are zeros, which is as good as any input to constant-time code
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the same code gives the same files on any day
-
-Key = tuple[str, str, str]
-
-
-def key(of: Folder | Record) -> Key:
-    return of.primitive, of.scheme, of.implementation
-
-
-def rig() -> Rig:
-    """The conditions of the headline figures."""
-    config = Config()
-    if config.cflags or config.opencm3:
-        raise UsageError("the figures are of the usual build: unset EXTRA_CFLAGS and OPENCM3_DIR")
-    return Rig(Virtual(), Builder(config), TIMEOUT)
 
 
 def measured_folders(top: Path) -> list[Folder]:
@@ -60,111 +42,156 @@ def measured_folders(top: Path) -> list[Folder]:
 
 
 def recorded(top: Path) -> dict[Key, Record]:
-    return {key(record): record for record in store.shipped(top)}
+    return {key_of(record): record for record in store.figures(top)}
 
 
-def _rounds(folder: Folder) -> int:
-    return 1 if folder.is_portable else folder.about().iterations
-
-
-def _staleness(record: Record | None, blank: Record, folder: Folder) -> list[str]:
-    """What has changed since a record was taken. `blank` is what a measurement now starts from."""
-    if record is None:
-        return ["no figures"]
-    then, now = map(msgspec.structs.asdict, (record.conditions, blank.conditions))
-    changed = [name for name in now if then[name] != now[name]]
-    count = min(len(samples.cycles) for samples in record.operations.values())
-    was_extended = any(samples.varies for samples in record.operations.values())
-    is_enough = count == _rounds(folder) or (was_extended and count > _rounds(folder))
-    return changed + ["iterations"] * (not is_enough)
+def questions(top: Path) -> dict[Key, Question]:
+    asked = [*Pages(top, recorded(top)).questions(), *map(Question, measured_folders(top))]
+    return {question.key: question for question in asked}
 
 
 def described(record: Record, folder: Folder) -> Record:
-    """With what scheme.toml says now, which needs no new measurement."""
-    about = folder.about()
-    said = {name: getattr(about, name) for name in ("title", "security", "published")}
-    return replace(record, time=UNDATED, **said)
+    """What scheme.toml says needs no new measurement."""
+    return replace(measure.described(record, folder) if record.primitive else record, time=UNDATED)
 
 
-def _measure(folders: Sequence[Folder], results: Path, jobs: int) -> None:
-    """Portable C gets one round and no constant-time check, as it is slow."""
-    command = [sys.executable, "-m", "mupq", "benchmarks", "-p", Virtual().name, f"-j{jobs}"]
-    command += [f"--clock={CLOCK_MHZ}", f"--timeout={TIMEOUT}", f"--results={results}"]
-    for portable, more in ((False, ("-iauto", "--constant-time")), (True, ("-i1",))):
-        if chosen := [str(folder.path) for folder in folders if folder.is_portable == portable]:
-            with subprocess.Popen([*command, *more, *chosen], cwd=paths.PACKAGE.parent) as child:
-                try:
-                    child.wait()
-                except KeyboardInterrupt:
-                    child.terminate()
-                    child.wait()  # it stores what it has
-                    raise
+def tables(top: Path) -> dict[Path, str]:
+    results = collect(store.shipped(top))
+    whole = {Path(f"benchmarks.{form}"): report.convert(form, results) for form in ("md", "csv")}
+    return whole | dict(Pages(top, recorded(top)).texts())
 
 
-def _is_whole(record: Record, folder: Folder) -> bool:
-    """A run that is interrupted stores what it has, and that must not pass for all of it."""
-    is_checked = folder.is_portable or record.constant_time != "not checked"
-    return record.size is not None and is_checked
+def _rounds(question: Question) -> int:
+    """Portable C gets one round, as it is slow."""
+    return question.runs or (
+        1 if question.folder.is_portable else question.folder.about().iterations
+    )
 
 
-def tables(records: Iterable[Record]) -> dict[Path, str]:
-    results = collect(records)
-    return {Path(f"benchmarks.{form}"): report.convert(form, results) for form in ("md", "csv")}
+def _cycles(record: Record | None) -> float:
+    """About how many it took to measure, with the runs for the known answer, stack and hashing."""
+    samples = [one.cycles for one in record.operations.values()] if record else []
+    return sum(sum(cycles) + 3 * cycles[0] for cycles in samples if cycles)
 
 
-def _keep(top: Path, records: Iterable[Record]) -> None:
-    store.write_whole(top / RECORDS, msgspec.json.Encoder().encode_lines(sorted(records, key=key)))
+class Update:
+    def __init__(self, top: Path) -> None:
+        if Config().cflags or Config().opencm3:
+            raise UsageError(
+                "the figures are of the usual build: unset EXTRA_CFLAGS and OPENCM3_DIR"
+            )
+        self.top, self.questions = top, questions(top)
+        self.records = {key: old for key, old in recorded(top).items() if key in self.questions}
+        used = {question.platform for question in self.questions.values()}
+        self._builders = {name: Builder(Config(targets.board(name).name)) for name in used}
+
+    def _blank(self, question: Question) -> Record:
+        platform, builder = (
+            registry.platforms()[question.platform],
+            self._builders[question.platform],
+        )
+        conditions = measure.conditions(platform, builder, question.folder, question.clock_mhz)
+        return measure.blank_record(question.folder, conditions)
+
+    def changes(self, question: Question) -> list[str]:
+        """Since its record was taken."""
+        if not (record := self.records.get(question.key)):
+            return ["no figures"]
+        then, now = asdict(record.conditions), asdict(self._blank(question).conditions)
+        changed = [name for name in now if then[name] != now[name]]
+        for samples in record.operations.values():
+            was_extended = any(one.varies for one in record.operations.values())
+            extra = len(samples.cycles) - _rounds(question)
+            if samples.cycles and (extra < 0 or (extra > 0 and not was_extended)):
+                return [*changed, "iterations"]
+        return changed
+
+    def _call(self, question: Question) -> Record:
+        function, *words = question.call.split()
+        image = self._builders[question.platform].callable_image(question.folder, [function])
+        arguments = (bytearray(int(w[1:] or BUFFER)) if w[0] == "_" else int(w) for w in words)
+        outcome = Library(image, question.clock_mhz).call(function, *arguments)
+        called = [Called(question.call, outcome.cycles, outcome.stack)]
+        return replace(self._blank(question), primitive="", called=called)
+
+    def _benchmark(self, question: Question) -> Record:
+        """In a process of its own, so that the measurements do not wait for Python's lock."""
+        folder = question.folder
+        command = [sys.executable, "-m", "mupq", "benchmarks", f"-p{question.platform}"]
+        command += [f"-i{question.runs or (1 if folder.is_portable else 'auto')}", str(folder.path)]
+        if question.mhz:
+            command.append(f"--clock={question.mhz}")
+        if question != Question(folder):
+            command.append("--nohashing")
+        elif not folder.is_portable:
+            command.append("--constant-time")
+        with tempfile.TemporaryDirectory(prefix="pkm4-figures-") as results:
+            command += [f"--timeout={TIMEOUT}", f"--results={results}"]
+            if (
+                done := process.run(command, paths.PACKAGE.parent, seconds=4 * TIMEOUT)
+            ).status != 0:
+                raise Failure(done.text)
+            return store.read(next(Path(results).rglob("*.json")))
+
+    def _save(self) -> None:
+        kept = [described(self.records[k], self.questions[k].folder) for k in sorted(self.records)]
+        store.write_whole(self.top / store.FIGURES, msgspec.json.Encoder().encode_lines(kept))
+
+    def measure(self, stale: Iterable[Question], jobs: int) -> list[Question]:
+        """The slowest first, so that no core is left with it at the end. Gives those that fail."""
+        order = sorted(stale, key=lambda question: -_cycles(self.records.get(question.key)))
+        failed = []
+        with ThreadPoolExecutor(jobs) as pool:
+            running = {pool.submit(self._call if q.call else self._benchmark, q): q for q in order}
+            try:
+                for count, done in enumerate(as_completed(running), 1):
+                    question = running[done]
+                    try:
+                        self.records[question.key] = done.result()
+                    except Failure as failure:
+                        failed.append(question)
+                        console.note(f"error: {question}: {failure}")
+                    else:
+                        self._save()
+                        console.say(f"Measured {question} ({count} of {len(order)})")
+            finally:
+                pool.shutdown(cancel_futures=True)
+        self._save()
+        return failed
 
 
-def update(top: Path, jobs: int = 1) -> None:
-    """Whatever was measured is kept, even if another folder fails or the run is interrupted."""
-    folders, usual = {key(folder): folder for folder in measured_folders(top)}, rig()
-    blanks = {
-        name: Measurement(usual, folder, CLOCK_MHZ).record for name, folder in folders.items()
+def update(top: Path, jobs: int = 1, only: Collection[Folder] = ()) -> None:
+    work = Update(top)
+    stale = {
+        question: why for question in work.questions.values() if (why := work.changes(question))
     }
-    records = {name: record for name, record in recorded(top).items() if name in folders}
-
-    def stale() -> dict[Folder, list[str]]:
-        causes = {f: _staleness(records.get(name), blanks[name], f) for name, f in folders.items()}
-        return {folder: why for folder, why in causes.items() if why}
-
-    for folder, why in stale().items():
-        console.say(f"To measure: {folder} ({', '.join(why)})")
-    with tempfile.TemporaryDirectory(prefix="pkm4-figures-") as scratch:
-        try:
-            _measure(list(stale()), Path(scratch), jobs)
-        finally:
-            fresh = store.load(Path(scratch), lambda path, cause: console.note(f"{path}: {cause}"))
-            records |= {key(r): r for r in fresh if _is_whole(r, folders[key(r)])}
-            records = {name: described(record, folders[name]) for name, record in records.items()}
-            _keep(top, records.values())
-    if left := stale():
+    chosen = [question for question in stale if not only or question.folder in only]
+    for question in chosen:
+        console.say(f"To measure: {question} ({', '.join(stale[question])})")
+    failed = work.measure(chosen, jobs)
+    if left := failed or [q for q in stale if q.key not in work.records]:
         names = ", ".join(map(str, left))
-        raise Failure(f"the tables are left as they were, for want of current figures of {names}")
-    plot = {PLOT: plots.headline(collect(records.values()))}
-    answered = answers.update(top, questions(top, records.values()), jobs)
-    pages = dict(Pages(top, records.values(), answered).texts())
-    for name, text in (tables(records.values()) | plot | pages).items():
+        raise Failure(f"the tables are left as they were, for want of figures of {names}")
+    plot = {PLOT: plots.headline(collect(store.shipped(top)))}
+    for name, text in (tables(top) | plot).items():
         store.write_whole(top / name, text.encode())
         console.say(f"Wrote {name}")
+    if others := len(stale) - len(chosen):
+        console.note(f"warning: {others} figures of other folders are still stale")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m mupq.tools.figures", description=__doc__)
-    jobs = shared.whole_number(1, 1024)
-    parser.add_argument("-j", "--jobs", type=jobs, default=os.cpu_count() or 1, metavar="N")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        update(paths.SOURCES, parser.parse_args().jobs)
-        calibration.write_page(paths.SOURCES)
-    except KeyboardInterrupt:
-        console.note("interrupted; the folders that had finished are kept")
-        return 130
-    except (Failure, Fatal, UsageError) as error:
-        console.note(f"error: {error}")
-        return 2 if isinstance(error, UsageError) else 1
+    only = "measure only these schemes or folders (default: all)"
+    parser.add_argument("select", nargs="*", metavar="SELECT", help=only)
+    add_jobs(parser, "measurements")
+    options = parser.parse_args()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: process.cancelled.set())
+    update(paths.SOURCES, options.jobs, catalog.select(options.select) if options.select else ())
+    calibration.write_page(paths.SOURCES)
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(cli.status_of(main))

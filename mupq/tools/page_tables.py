@@ -7,21 +7,93 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import jinja2
+from msgspec.structs import asdict
 
 from mupq.catalog import Folder, targets
 from mupq.catalog.primitives import PRIMITIVES
 from mupq.catalog.published import Published
 from mupq.errors import Failure
 from mupq.records import Record
-from mupq.report.results import collect
-from mupq.tools.answers import Answer, Figures, Question, figures_of
+from mupq.report.results import Result, collect
 
 TEMPLATES = Path("docs/tables")
 TABLE = re.compile(r"(?s)(<!-- table (\w+) -->\n).*?(<!-- end -->)")
 TOLERANCE = 0.005
 USUAL = targets.usual().platforms[0]
+
+Key = tuple[str, str, str, int, str]  # scheme, implementation, platform, clock and call
+
+
+@dataclass(frozen=True)
+class Question:
+    """What to measure. With the defaults, it is a row of benchmarks.md."""
+
+    folder: Folder
+    platform: str = USUAL
+    mhz: int = 0  # zero: the platform's usual clock
+    runs: int = 0  # zero: as scheme.toml says
+    call: str = ""  # a function and its arguments, with _ or _SIZE for a buffer
+
+    @property
+    def clock_mhz(self) -> int:
+        return self.mhz or targets.board(self.platform).benchmark_mhz
+
+    @property
+    def key(self) -> Key:
+        return (
+            self.folder.scheme,
+            self.folder.implementation,
+            self.platform,
+            self.clock_mhz,
+            self.call,
+        )
+
+    def __str__(self) -> str:
+        clock = f" at {self.mhz} MHz" if self.mhz else ""
+        return f"{self.folder} on {self.platform}{clock} {self.call}".rstrip()
+
+
+def key_of(record: Record) -> Key:
+    call, under = record.called[0].function if record.called else "", record.conditions
+    return record.scheme, record.implementation, under.platform, under.clock_mhz, call
+
+
+def _unknown() -> dict[str, Any]:
+    return defaultdict(lambda: 1, any=1)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Counts are means, of cycles or else of instructions. Each table is by operation."""
+
+    counts: dict[str, int] = field(default_factory=_unknown)
+    multiplies: dict[str, int] = field(default_factory=_unknown)
+    stacks: dict[str, int] = field(default_factory=_unknown)
+    drawn: dict[str, int] = field(default_factory=_unknown)
+    area: dict[str, float] = field(default_factory=_unknown)
+    flash: int = 1  # linked
+    own: int = 1  # the folder's own code and tables
+    static: int = 1  # RAM
+
+
+def figures_of(result: Result) -> Figures:
+    operations, size = result.operations.items(), result.size
+    counted = {name: o.mean_instructions for name, o in operations if o.mean_instructions}
+    return Figures(
+        {name: o.mean for name, o in operations if o.mean}
+        or {name: both[0] for name, both in counted.items()}
+        or {name.split()[0]: mean.cycles for name, mean in result.mean_calls.items()},
+        {name: both[1] for name, both in counted.items()},
+        {name: o.stack for name, o in operations if o.stack is not None},
+        {name: o.mean_drawn for name, o in operations if o.mean_drawn},
+        asdict(result.area) if result.area else {},
+        result.linked or 0,
+        size.text + size.data if size else 0,
+        result.static_ram or 0,
+    )
 
 
 def _listed(numbers: float | Iterable[float], unit: float = 1, digits: int = 0) -> str:
@@ -32,25 +104,11 @@ def _listed(numbers: float | Iterable[float], unit: float = 1, digits: int = 0) 
     )
 
 
-def _unknown() -> Figures:
-    return Figures(
-        defaultdict(int),
-        defaultdict(int),
-        defaultdict(int, any=0),
-        defaultdict(int),
-        area=defaultdict(float),
-    )
-
-
 @dataclass
 class Pages:
     top: Path
-    records: Iterable[Record]  # the shipped ones
-    answers: Mapping[Question, Answer] = field(default_factory=dict)
-    asked: list[Question] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._shipped = {f"{r.scheme}/{r.implementation}": r for r in collect(self.records)}
+    records: Mapping[Key, Record]
+    _asked: list[Question] | None = None  # during the first pass
 
     def _path(self, name: str) -> Path:
         for path in (self.top / primitive / name for primitive in PRIMITIVES):
@@ -61,11 +119,14 @@ class Pages:
     def ours(
         self, name: str, on: str = USUAL, mhz: int = 0, runs: int = 0, call: str = ""
     ) -> Figures:
-        if (on, mhz, runs, call) == (USUAL, 0, 0, ""):
-            return figures_of(self._shipped[name])
-        question = Question(str(self._path(name).relative_to(self.top)), on, mhz, runs, call)
-        self.asked.append(question)
-        return self.answers[question].figures if question in self.answers else _unknown()
+        question = Question(Folder(self._path(name)), on, mhz, runs, call)
+        if self._asked is not None:
+            self._asked.append(question)
+            if question.key not in self.records:
+                return Figures()
+        elif question.key not in self.records:
+            raise Failure(f"there is no figure of {question}; run `make figures`")
+        return figures_of(*collect([self.records[question.key]]))
 
     def called(self, name: str, call: str, on: str = USUAL) -> int:
         return self.ours(name, on, call=call).counts[call.split()[0]]
@@ -78,7 +139,8 @@ class Pages:
 
     def typed(self, name: str, operation: str, cycles: float) -> str:
         """Stands beside a breakdown that was typed in, and fails once its total has moved."""
-        if abs((now := self.ours(name).counts[operation]) - cycles) > TOLERANCE * cycles:
+        now = self.ours(name).counts[operation]
+        if self._asked is None and abs(now - cycles) > TOLERANCE * cycles:
             raise Failure(
                 f"{TEMPLATES} has typed figures from when {name} took {cycles:,.0f} cycles for "
                 f"{operation}, and it now takes {now:,}; measure them again as the page says"
@@ -97,12 +159,11 @@ class Pages:
             macros = jinja.get_template(template.name).module
             yield page, _filled((self.top / page).read_text("utf-8"), macros)
 
+    def questions(self) -> list[Question]:
+        asked: list[Question] = []
+        dict(Pages(self.top, self.records, asked).texts())
+        return asked
+
 
 def _filled(page: str, macros: object) -> str:
     return TABLE.sub(lambda m: f"{m[1]}\n{getattr(macros, m[2])().strip()}\n\n{m[3]}", page)
-
-
-def questions(top: Path, records: Iterable[Record]) -> list[Question]:
-    pages = Pages(top, records)
-    dict(pages.texts())
-    return pages.asked

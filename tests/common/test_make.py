@@ -74,7 +74,7 @@ def test_other_platforms_are_not_supported_yet(tree):
 @pytest.mark.parametrize("clock", [24, 168])
 def test_libopencm3_gives_the_same_cycles(clock, tmp_path):
     # With wait states, where code lies among flash's lines moves a count as short as the toy's.
-    folders = ["sikep434/m4", *[TOYS / "sound/ref"] * (clock == 24)]
+    folders = ["sikep434/m4", TOYS / "sound/ref"] if clock == 24 else ["sikep434/m4"]
     for name, env in (("theirs", {}), ("ours", {"OPENCM3_DIR": ""})):
         options = "-p", "virtual", "--clock", clock, "--nohashing", "--results", tmp_path / name
         assert pkm4("benchmarks", *options, *folders, env=env).returncode == 0

@@ -170,7 +170,7 @@ class Scheme:
     constant_time: bool
 
     def __str__(self):
-        return f"{self.ring}{'ct' * self.constant_time}"
+        return f"{self.ring}{'ct' if self.constant_time else ''}"
 
     def sample(self, count, draw):
         return (staged if self.constant_time else knuth_yao)(self.ring, count, draw)

@@ -50,7 +50,7 @@ def main(name, implementation="m4"):
     folder = Folder(Path(f"crypto_kem/sike{name}compressed/{implementation}").resolve())
     image, job = Builder(Config()).image(folder, "kat"), Job(RECORDS, clock_mhz=24)
     board, cycles, text = Board(image.content), defaultdict(Counter), b""
-    board.write(job.address_in(image), job.encode())
+    board.write(job.address_in(image), job.encode(image.target))
 
     @functools.cache
     def function_at(address):

@@ -6,7 +6,7 @@ import pytest
 from bare_metal import REGISTERS, SRAM1, Program, finished
 
 from mupq.board import Stop
-from mupq.board.peripherals import register_name
+from mupq.board.chips import register_name
 
 RNG_ON = "poke RCC_AHB2ENR, 1<<6; poke RNG, 4; set r0, RNG"
 

@@ -136,3 +136,16 @@ def test_the_speedscope_file_has_the_call_tree():
             "reset outer leaf": 5,
             "reset leaf": 5,
         }
+
+
+def test_the_hook_sees_each_instruction_with_its_result_and_changes_no_count():
+    code = "movs r4, #0; 1: adds r4, #1; cmp r4, #3; it ne; bne 1b; push {r4}; pop {r5}"
+    watched, plain, stepped = (Program(code) for _ in range(3))
+    seen, due = [], []
+    watched.set_hook(lambda address: seen.append((address, watched.register(4))))
+    assert watched.run(1000).stop == plain.run(1000).stop and watched.cycles == plain.cycles
+    while stepped.cycles < plain.cycles:
+        address = stepped.register(stepped.core.pc)
+        stepped.step()
+        due.append((address, stepped.register(4)))
+    assert seen == due and len(seen) > 15

@@ -1,21 +1,25 @@
 """The committed figures match the code, and the command that writes them does its job."""
 
+import re
 import shutil
 
 import pytest
 from msgspec.structs import replace
 from support import ROOT, full_unless, is_typical, toy_copy
 
-from mupq import catalog
-from mupq.errors import Failure
+from mupq import catalog, store
+from mupq.build import Builder, Config
+from mupq.errors import Cancelled, Failure
 from mupq.measure import Measurement
+from mupq.platforms import Virtual
 from mupq.report.comparison import records_to_beat
 from mupq.report.plots import headliners
 from mupq.report.results import collect
 from mupq.report.table import rounded
+from mupq.rig import Rig
 from mupq.store.digests import source_digest
-from mupq.tools import answers, figures
-from mupq.tools.page_tables import Pages
+from mupq.tools import figures
+from mupq.tools.page_tables import Pages, Question
 
 CURE = "run `make figures`, and commit what it writes"
 TUNED = [folder for folder in figures.measured_folders(ROOT) if not folder.is_portable]
@@ -23,28 +27,21 @@ ABOUT = 'iterations = 3\n[[published]]\nsource = "A paper"\ncycles = { keypair =
 
 
 def check_sources(top):
-    records, folders = figures.recorded(top), figures.measured_folders(top)
-    digests = {name: record.conditions.source_digest for name, record in records.items()}
-    assert digests == {figures.key(folder): source_digest(folder) for folder in folders}, CURE
-    for folder in folders:
-        record = records[figures.key(folder)]
-        assert record == figures.described(record, folder), CURE
-    for name, text in figures.tables(records.values()).items():
-        assert (top / name).read_text("utf-8") == text, CURE
-    pages = Pages(top, records.values(), answers.stored(top))
-    for name, text in pages.texts():
+    records, asked = figures.recorded(top), figures.questions(top)
+    digests = {key: record.conditions.source_digest for key, record in records.items()}
+    assert digests == {key: source_digest(q.folder) for key, q in asked.items()}, CURE
+    for key, record in records.items():
+        assert record == figures.described(record, asked[key].folder), CURE
+    for name, text in figures.tables(top).items():
         assert (top / name).read_text("utf-8") == text, f"{name}: {CURE}"
-    assert set(pages.asked) == set(pages.answers), CURE
-    for question, answer in pages.answers.items():
-        assert answer.source_digest == source_digest(catalog.Folder(top / question.folder)), CURE
     plot = (top / figures.PLOT).read_text("utf-8")  # its bytes depend on matplotlib's version
-    for result in headliners(collect(records.values())):
+    for result in headliners(collect(store.shipped(top))):
         for _, ours, theirs, _ in records_to_beat(result):
             assert f"{rounded(ours)} against {rounded(theirs)}" in plot, CURE
 
 
 def check_figures(folder, record):
-    again = Measurement(figures.rig(), folder, figures.CLOCK_MHZ)
+    again = Measurement(Rig(Virtual(), Builder(Config()), figures.TIMEOUT), folder, 24)
     if again.record.conditions.compiler != record.conditions.compiler:
         pytest.skip(f"the figures were taken with {record.conditions.compiler}")
     again.speed(1)
@@ -64,13 +61,13 @@ def test_the_committed_figures_are_of_these_sources():
 
 @pytest.mark.parametrize("folder", [full_unless(is_typical(f), f) for f in TUNED])
 def test_the_committed_figures_are_what_the_code_takes(folder):
-    if not (record := figures.recorded(ROOT).get(figures.key(folder))):
+    if not (record := figures.recorded(ROOT).get(Question(folder).key)):
         pytest.skip("it has no figures, which the test of the sources reports")
     check_figures(folder, record)
 
 
 def written(top):
-    names = "benchmarks.md", "benchmarks.csv", figures.PLOT, figures.RECORDS
+    names = "benchmarks.md", "benchmarks.csv", figures.PLOT, store.FIGURES
     return [(top / name).read_bytes() for name in names]
 
 
@@ -104,9 +101,9 @@ def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, 
     (portable / "wrong.c").write_text("not C")
     with pytest.raises(Failure, match="crypto_kem/toy/ref"):
         update()
-    assert "does not build" in capfd.readouterr().out and written(tmp_path) == first
+    assert "does not build" in capfd.readouterr().err and written(tmp_path) == first
     (portable / "wrong.c").unlink()
-    assert update() == ["crypto_kem/toy/ref (source_digest)"]
+    assert update() == ["crypto_kem/toy/ref on virtual (source_digest)"]
     (portable / "note.h").unlink()
     assert len(update()) == 1 and written(tmp_path) == first
 
@@ -115,6 +112,23 @@ def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, 
     assert update() == []
     check_sources(tmp_path)
     assert b"toy: broken" in written(tmp_path)[0] and b"| ref |" not in written(tmp_path)[0]
+
+
+def test_a_run_goes_on_where_it_was_interrupted(tmp_path, monkeypatch, capfd):
+    def interrupted(work, question, benchmark=figures.Update._benchmark):
+        if question.folder.scheme == "c":
+            raise Cancelled
+        return benchmark(work, question)
+
+    first, *_ = (toy_copy("sound/ref", tmp_path / "crypto_kem" / name / "ref") for name in "abc")
+    with pytest.raises(Failure, match="for want of figures of crypto_kem/b/ref"):
+        figures.update(tmp_path, only=[catalog.Folder(first)])
+    with monkeypatch.context() as patch, pytest.raises(Cancelled):
+        patch.setattr(figures.Update, "_benchmark", interrupted)
+        figures.update(tmp_path)
+    figures.update(tmp_path)
+    assert re.findall(r"Measured crypto_kem/(.)", capfd.readouterr().out) == ["a", "b", "c"]
+    check_sources(tmp_path)
 
 
 TEMPLATE = """{% macro toy() %}
@@ -134,13 +148,13 @@ def test_a_pages_tables_are_written_and_a_stale_one_is_noticed(tmp_path):
     )
     figures.update(tmp_path)
     check_sources(tmp_path)
-    (record,), text = figures.recorded(tmp_path).values(), page.read_text()
+    (record,), text = store.shipped(tmp_path), page.read_text()
     assert f"{sum(record.operations['encaps'].cycles) // 3:,} /" in text and "| 50.0 |" in text
     assert text.startswith("Before") and text.endswith("After") and "old" not in text
     page.write_text(text.replace("50.0", "49.0"))
     with pytest.raises(AssertionError, match=r"toy.md: run `make figures`"):
         check_sources(tmp_path)
-    pages = Pages(tmp_path, [record])
+    pages = Pages(tmp_path, figures.recorded(tmp_path))
     cycles = record.operations["decaps"].cycles[0]
     assert pages.typed("toy/m4", "decaps", cycles) == ""
     with pytest.raises(Failure, match="measure them again"):
