@@ -61,8 +61,7 @@ def test_a_full_disk_leaves_no_file(tmp_path, monkeypatch):
         (lambda good: b"\0" * len(good), "malformed"),
         (lambda good: b"[]", "Expected `object`"),
         (lambda good: b'{"a":' * 100_000, ""),
-        (lambda good: good.decode().encode("utf-16"), "UTF-16"),
-        (lambda good: good.replace(b"gcc", b"\xff"), "UTF-8"),
+        (lambda good: good.replace(b"gcc", b"\xff"), "utf-8"),
         (lambda good: good.replace(b'"format":1', b'"format":2'), "needs a newer pkm4"),
         (lambda good: good.replace(b"[1000]", b"[0]"), "cycles[0]"),
         (lambda good: good.replace(b"[1000]", b"[18446744073709551000]"), "cycles[0]"),
@@ -178,3 +177,10 @@ def test_no_cut_of_a_file_of_pqm4s_gives_a_wrong_figure(tmp_path):
     for length in range(len(SPEED)):
         with pytest.raises(ValueError, match="cut short"):
             store.read(pqm4_file(tmp_path, "speed", "20240101120000_0", SPEED[:length]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_another_program_saved_again_is_read(encoding, tmp_path):
+    path = store.save(original := record(), tmp_path)
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    assert store.read(path) == original
