@@ -1,22 +1,14 @@
 """Reads a whole table of sixteen entries, and keeps one."""
 
-from collections.abc import Sequence
-
 from asmgen.avr import text
 
 ENTRIES, AT_ONCE = 16, 16
 KEPT = range(2, 2 + AT_ONCE)
 
 
-def interleaved(entries: Sequence[bytes]) -> bytes:
-    """A table in flash is stored in the order in which it is read, so that Z only counts up."""
-    parts = range(0, len(entries[0]), AT_ONCE)
-    return b"".join(entry[at : at + AT_ONCE] for at in parts for entry in entries)
-
-
 def function(label: str, about: str, entry_bytes: int, in_flash: bool) -> str:
-    """Its arguments are the result, the table and a uint32_t index. A table in flash is
-    interleaved, and its address has three bytes."""
+    """Its arguments are the result, the table and a uint32_t index. A table in flash is stored in
+    slices of AT_ONCE bytes, so that Z only counts up, and its address has three bytes."""
     assert entry_bytes % AT_ONCE == 0
     if in_flash:
         load, table = "ELPM r0, Z+", ["movw r30, r20", "FAR(out RAMPZ, r22)", "mov r18, r16"]

@@ -1,138 +1,75 @@
 """A curve's assembly for the AVR: the field, and the ladder and the addition as calls of it."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 from asmgen.avr import lookup, text
 from asmgen.avr.text import Place, Workspace, call
 from asmgen.crandall import avr_inversion
 from asmgen.crandall.avr_field import Field
 from asmgen.crandall.curves import Curve
+from asmgen.curves import edwards, ladder
+from asmgen.curves.calls import Calls, CallsWithSums
+from asmgen.curves.comb import Shape
 
-COMBS = {256: (4, 13), 384: (6, 13)}  # and their spacing: what fits beside the code, by size
-
-
-def with_its_combs(curve: Curve) -> Curve:
-    combs, spacing = COMBS[32 * curve.words]
-    return replace(curve, combs=combs, spacing=spacing)
+COMBS = {8: Shape(4, 5, 13), 12: Shape(6, 5, 13)}  # what fits beside the code, by words
 
 
-class _Program:
-    """Lines such as `x = mul a b`, on named elements."""
+class _Callers:
+    """C functions that make calls. Their arguments point to rows of elements, and the one after
+    those is the secret bit of a selection."""
 
     def __init__(self, curve: Curve, workspace: Workspace) -> None:
         self.name, self.size, self.workspace = curve.name, 4 * curve.words, workspace
         self.mask = workspace.reserve("mask", 1).symbol
-        self.places = {name: workspace.reserve(name, self.size) for name in ("v", "w")}
 
-    def argument(self, name: str, low: int, elements: str = "") -> tuple[Place, list[str]]:
-        place, lines = self.workspace.pointer(name, low)
-        self.places |= {
-            element: place + k * self.size for k, element in enumerate(elements.split())
+    def function(self, name: str, contract: str, calls: Calls, *rows: Iterable[str]) -> str:
+        label, lines = f"{self.name}_{name}", list[str]()
+        places: dict[str, Place] = {
+            t: self.workspace.reserve(t, self.size) for t in calls.local_places
         }
-        return place, lines
-
-    def lines(self, program: str) -> list[str]:
-        lines = []
-        for step in filter(None, map(str.strip, program.splitlines())):
-            result, _, operation, *operands = step.partition(";")[0].split()
-            places = (self.places[name] for name in (result, *operands))
-            lines += [f"; {step.replace(';', ' --')}", *call(f"{self.name}_{operation}", *places)]
-        return lines
-
-
-def _ladder(curve: Curve, program: _Program) -> str:
-    _, keep_state = program.argument("first", 24, "a b c d u")
-    swaps, keep_swaps = program.argument("second", 22)
-    left, count = program.workspace.reserve("left", 2).symbol, curve.bits
-    has_fraction = curve.a24[1] != 1
-    doubling = (
-        "w = scale w\n v = mul v w ; AA BB, times the denominator of a24\n b = add a w"
-        if has_fraction
-        else "v = mul v w ; AA BB\n b = scale a\n b = add b w"
-    )
-    # A swap of the points only changes the sign of DA - CB, so the doubling alone selects.
-    step = program.lines(f"""
-        v = select a c
-        w = select b d
-        d = mul d a
-        c = mul c b
-        a = add d c
-        b = sub d c
-        a = sqr a ; (DA + CB)^2
-        b = sqr b
-        b = mul b u ; u (DA - CB)^2
-        c = add a b
-        d = sub a b
-        v = sqr v
-        w = sqr w
-        a = sub v w ; E
-        {doubling}
-        w = mul b a ; E (BB + a24 E), likewise
-        a = add v w
-        b = sub v w""")
-    mask = [
-        *("sbiw r24, 1", f"sts {left}, r24", f"sts {left}+1, r25", "movw r22, r24"),
-        *("lsr r23", "ror r22") * 3,
-        *(*swaps.into(30), "add r30, r22", "adc r31, r23", "ld r22, Z"),
-        *("andi r24, 7", "inc r24", *text.repeat(["lsr r22"], 24, 2)),
-        *("sbc r22, r22", f"sts {program.mask}, r22"),
-    ]
-    more = [f"lds r24, {left}", f"lds r25, {left}+1", "sbiw r24, 0"]
-    start = [*keep_state, *keep_swaps, f"ldi r24, lo8({count})", f"ldi r25, hi8({count})"]
-    label = f"{curve.name}_ladder_steps"
-    about = f"void {label}(ladder_state *state, const uint32_t swaps[FE_WORDS])"
-    return text.function(label, about, [*start, *text.loop([*mask, *step, *more])])
-
-
-def _add_entry(curve: Curve, program: _Program) -> str:
-    _, keep_point = program.argument("first", 24, "x y z t")
-    _, keep_entry = program.argument("second", 22, "sum difference product")
-    # Negating the entry exchanges its sum with its difference, and F with G.
-    steps = program.lines("""
-        v = select difference sum
-        w = sub y x
-        v = mul v w ; A
-        w = add y x
-        x = select sum difference
-        w = mul w x ; B
-        x = sub w v ; E
-        y = add w v ; H
-        t = mul t product
-        v = sub z t
-        w = add z t
-        t = mul x y
-        z = select v w ; F
-        x = mul x z
-        z = select w v ; G
-        y = mul y z
-        z = mul v w""")
-    label = f"{curve.name}_add_entry"
-    about = f"void {label}(edwards_point *point, const comb_entry *entry, uint32_t subtract)"
-    return text.function(
-        label, about, [*keep_point, *keep_entry, f"sts {program.mask}, r18", *steps]
-    )
+        for k, row in enumerate(rows):
+            start, keep = self.workspace.pointer(f"argument{k}", 24 - 2 * k)
+            places |= {element: start + at * self.size for at, element in enumerate(row)}
+            lines += keep
+        if calls.selects:
+            bit = f"r{22 - 2 * len(rows)}"
+            lines += [f"neg {bit}", f"sts {self.mask}, {bit}"]
+        for one in calls.calls:
+            routine, width = one.routine, len(one.results)
+            lines.append(f"; {one}")
+            for k in range(width):
+                lines += call(
+                    f"{self.name}_own_{routine}", *(places[p] for p in one.places[k::width])
+                )
+        return text.function(label, contract.format(label), lines)
 
 
 def assembly(generator: str, curve: Curve) -> str:
     name, workspace = curve.name, Workspace(f"{curve.name}_workspace")
-    field, program = Field(curve, workspace), _Program(curve, workspace)
+    field, callers = Field(curve, workspace), _Callers(curve, workspace)
     routines = {
         "mul": ("X = Y Z", field.multiply()),
         "sqr": ("X = Y^2", field.square()),
         "add": ("X = Y + Z", field.add()),
         "sub": ("X = Y - Z", field.add(minus=True)),
         "scale": (f"X = {max(curve.a24)} Y", field.scale(max(curve.a24))),
-        "select": ("X = Y, or Z if the mask is set", field.select(program.mask)),
+        "select": ("X = Y if the mask is set, and else Z", field.select(callers.mask)),
     }
-    parts = [text.routine(f"{name}_{n}", about, lines) for n, (about, lines) in routines.items()]
+    parts = [
+        text.routine(f"{name}_own_{n}", about, lines) for n, (about, lines) in routines.items()
+    ]
     for operation, operands in ("mul", "ab"), ("sqr", "a"), ("add", "ab"), ("sub", "ab"):
         label = f"{name}_fe_{operation}"
         about = f"void {label}(fe *c{''.join(f', const fe *{x}' for x in operands)})"
-        parts.append(text.wrapper(label, about, f"{name}_{operation}", 1 + len(operands)))
-    about = f"void {name}_look_up(comb_entry *entry, const comb_table *table, uint32_t index)"
+        parts.append(text.wrapper(label, about, f"{name}_own_{operation}", 1 + len(operands)))
     parts += avr_inversion.transform(curve), avr_inversion.constants(curve)
-    parts += _ladder(curve, program), _add_entry(curve, program)
-    parts.append(lookup.function(f"{name}_look_up", about, 3 * field.size, in_flash=True))
+    step = ladder.step_as_calls(CallsWithSums(), curve.a24)
+    parts.append(callers.function("ladder_step", ladder.STEP, step, ladder.STATE))
+    for operation, rows in ("double", [edwards.POINT]), ("add", [edwards.POINT, edwards.ADDEND]):
+        calls, contract = edwards.as_calls(CallsWithSums(), operation), edwards.CONTRACTS[operation]
+        parts.append(callers.function(operation, contract, calls, *rows))
+    about = f"void {name}_read_entry(edwards_addend *q, const uint32_t *comb, uint32_t index)"
+    parts.append(lookup.function(f"{name}_read_entry", about, 3 * field.size, in_flash=True))
     about = f"""
 {curve.title}: arithmetic modulo p = 2^{curve.bits} - {curve.c}.
 An element is {field.size} bytes that may hold any number. An output may be the same as an input.

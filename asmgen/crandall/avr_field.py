@@ -79,6 +79,6 @@ class Field:
 
     def select(self, mask: str) -> list[str]:
         block, size = Block(), self.size
-        chosen = rows.selected(block, Byte(mask), bytes_at("Y", size), bytes_at("Z", size))
+        chosen = rows.selected(block, Byte(mask), bytes_at("Z", size), bytes_at("Y", size))
         block.store_all("X+", chosen)
         return [*self.workspace.lines(block, range(3, 26)), "ret"]

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-Point = tuple[int, int]
-TEETH = 5  # of a comb, whose table then has 16 entries
+from asmgen.curves.comb import Shape
+from asmgen.curves.edwards import Negation
+from asmgen.curves.groups import Edwards
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,9 @@ class Curve:
     a: int
     d: tuple[int, int]  # as a fraction
     order: int  # of the base point
-    base: Point
+    base: tuple[int, int]
     cleared: int  # low bits of a scalar
-    combs: int
-    spacing: int  # of a comb's teeth, in bits
+    combs: Shape
     ignores_top_bit: bool = False  # of a public key
 
     @property
@@ -34,6 +34,14 @@ class Curve:
     def wrap(self) -> int:
         """2^(32 words) modulo p."""
         return self.c << 32 * self.words - self.bits
+
+    @property
+    def point(self) -> Edwards:
+        return Edwards(self.p, self.a, self.d[0] * pow(self.d[1], -1, self.p), *self.base)
+
+    @property
+    def negation(self) -> Negation:
+        return Negation(at=0, amount=self.wrap - 1)
 
     @property
     def a24(self) -> tuple[int, int]:
@@ -57,8 +65,7 @@ CURVES = (
             0x6666666666666666666666666666666666666666666666666666666666666658,
         ),
         cleared=3,
-        combs=13,
-        spacing=4,
+        combs=Shape(13, 5, 4),
         ignores_top_bit=True,
     ),
     Curve(
@@ -75,8 +82,7 @@ CURVES = (
             0x44D53E9FD9D925C7CE9665D9A64B8010715F61D810856ED32FA616E7798A89E6,
         ),
         cleared=2,
-        combs=13,
-        spacing=4,
+        combs=Shape(13, 5, 4),
     ),
     Curve(
         "ted379",
@@ -92,8 +98,7 @@ CURVES = (
             0x552ED17DC227956B9E15AFC306969DDE82BEB7E9EE4873F47DE8CBDE9E080078B05B22AE84DD2468CC69777C8FDF001,
         ),
         cleared=3,
-        combs=7,
-        spacing=11,
+        combs=Shape(7, 5, 11),
     ),
     Curve(
         "nums384",
@@ -109,7 +114,6 @@ CURVES = (
             0x82983E67B9A6EEB08738B1A423B10DD716AD8274F1425F56830F98F7F645964B0072B0F946EC48DC9D8D03E1F0729392,
         ),
         cleared=2,
-        combs=7,
-        spacing=11,
+        combs=Shape(7, 5, 11),
     ),
 )

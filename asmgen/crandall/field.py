@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from asmgen.bignum.tiles import Product
 from asmgen.crandall.curves import Curve
-from asmgen.field.columns import Words, from_memory
-from asmgen.m4 import GE, Block, Carry, Place, Value
+from asmgen.curves.field import Element, Unrolled, listed
+from asmgen.m4 import Block, Carry, Value
 from asmgen.m4.block import Operand
 
 
@@ -21,55 +21,14 @@ class Tiling:
     square: Sequence[int]
 
 
-@dataclass(frozen=True)
-class Element:
-    word: Words
-    top: Value | None = None
+TILINGS = {8: Tiling((5, 3), 4, (4, 4)), 12: Tiling((4, 4, 4), 3, (6, 3, 3))}  # by words
 
 
-def listed(words: Sequence[Value], top: Value | None = None) -> Element:
-    return Element(words.__getitem__, top)
-
-
-class Field:
-    def __init__(self, block: Block, curve: Curve, tiling: Tiling) -> None:
-        self.block, self.tiling = block, tiling
-        self.n, self.wrap = curve.words, block.constant(curve.wrap)
-
-    # Memory. Elements are numbered from where the pointer, or SP, points.
-
-    def at(self, pointer: Value, index: int = 0) -> Element:
-        return Element(from_memory(self.block, pointer, self.n * index))
-
-    def store(self, pointer: Value, a: Element, index: int = 0) -> None:
-        a = self.tighten(a)
-        for k in range(self.n):
-            self.block.store(pointer, 4 * (self.n * index + k), a.word(k))
-
-    def in_frame(self, index: int) -> Element:
-        return listed([self.block.read(self._place(index, k)) for k in range(self.n)])
-
-    def store_in_frame(self, index: int, a: Element) -> None:
-        """Each word is written as soon as it is made."""
-        ops, a = self.block.ops, self.tighten(a)
-        for k in range(self.n):
-            self.block.write(self._place(index, k), word := a.word(k))
-            made = next(at for at in reversed(range(len(ops))) if word in ops[at].outputs)
-            ops.insert(made + 1, ops.pop())
-
-    def _place(self, index: int, word: int) -> Place:
-        return Place("sp", 4 * (self.n * index + word))
-
-    def select(self, ge: GE, if_set: Element, if_clear: Element) -> Element:
-        """Each word is chosen when it is first needed."""
-        chosen: dict[int, Value] = {}
-
-        def word(k: int) -> Value:
-            if k not in chosen:
-                chosen[k] = self.block.select(ge, if_set.word(k), if_clear.word(k))
-            return chosen[k]
-
-        return Element(word)
+class Field(Unrolled):
+    def __init__(self, block: Block, curve: Curve) -> None:
+        super().__init__(block, curve.words)
+        self.tiling, self.wrap = TILINGS[curve.words], block.constant(curve.wrap)
+        self._tightened: dict[Element, Element] = {}
 
     # Products, whose top word is at most `wrap`
 
@@ -79,20 +38,13 @@ class Field:
         fold.multiply(a.word, b.word, self.tiling.multiply, self.tiling.fresh, fold.through)
         return fold.result()
 
+    def as_first_factor(self, a: Element) -> Element:
+        return self.tighten(a)
+
     def square(self, a: Element) -> Element:
         fold = _Fold(self)
         fold.square(self.tighten(a).word, self.tiling.square)
         return fold.result()
-
-    def scale_add(self, a: Element, factor: int, b: Element | None = None) -> Element:
-        """a factor + b, for a tight a and a factor below 2^20."""
-        assert not a.top and factor < 1 << 20
-        constant, words, carry = self.block.constant(factor), [], list[Value]()
-        for k in range(self.n):
-            addends = [b.word(k), *carry] if b else carry
-            word, *carry = self.block.multiply_add(a.word(k), constant, addends)
-            words.append(word)
-        return listed(words, self.block.alu("add", carry[0], b.top) if b and b.top else carry[0])
 
     # Sums
 
@@ -117,7 +69,9 @@ class Field:
         return self._wrap_round(listed(words), top, block.shift("asr", top, 31))
 
     def tighten(self, a: Element) -> Element:
-        return self._wrap_round(a, a.top, None) if a.top else a
+        if a.top and a not in self._tightened:
+            self._tightened[a] = self._wrap_round(a, a.top, None)
+        return self._tightened.get(a, a)
 
     def _wrap_round(self, a: Element, top: Value, sign: Value | None) -> Element:
         """Adds top * wrap, which is below 2^31 in size. If that carries or borrows in turn, the

@@ -1,46 +1,26 @@
 """Each curve's parameters, its public header and its api.h."""
 
-from asmgen.crandall import avr, avr_inversion
-from asmgen.crandall.curves import TEETH, Curve
-from asmgen.text import words
+from asmgen.crandall import avr_inversion
+from asmgen.crandall.curves import Curve
+from asmgen.curves import headers
 
 
-def _combs(curve: Curve) -> str:
-    return f"#define COMBS {curve.combs}\n#define SPACING {curve.spacing}"
-
-
-def parameters(curve: Curve) -> str:
-    (above, below), y = curve.a24, curve.base[1]
-    u = words((1 + y) * pow(1 - y, -1, curve.p) % curve.p, curve.words)
-    base = ", \\\n     ".join(
-        ", ".join(f"{w:#010x}" for w in u[k : k + 4]) for k in range(0, len(u), 4)
-    )
-    return f"""
-#include "{curve.name}.h"
-
-#define CURVE(name) {curve.name}_##name
-
-/* p = 2^PRIME_BITS - PRIME_LESS. A scalar has bit PRIME_BITS - 1 set, and its lowest cleared. */
-#define PRIME_BITS {curve.bits}
-#define PRIME_LESS {curve.c}
-#define CLEARED_BITS {curve.cleared}
-#define IGNORES_TOP_BIT {int(curve.ignores_top_bit)} /* of a public key */
-
-/* The Montgomery curve has (A + 2) / 4 = A24_ABOVE / A24_BELOW. */
-#define A24_ABOVE {above}UL
-#define A24_BELOW {below}UL
-#define BASE_U \\
-    {{{base}}}
-
-#ifdef __AVR__
-{_combs(avr.with_its_combs(curve))}
-#define INVERSION_BATCHES {avr_inversion.batches(curve)}
-#else
-{_combs(curve)}
-#endif
-#define TEETH {TEETH}
-#define COMB_IS_ISOGENOUS {int(curve.a == 1)}
-"""
+def parameters(generator: str, curve: Curve) -> str:
+    name, y = curve.name, curve.base[1]
+    u = (1 + y) * pow(1 - y, -1, curve.p) % curve.p
+    macros = {
+        "CURVE(name)": f"{name}_##name",
+        "FIELD(name)": f"{name}_fe_##name",
+        "XDH(name)": f"{name}_##name",
+        "DH_HEADER": f'"{name}.h"',
+        "XDH_IS_ISOGENOUS": 0,
+        "IGNORES_TOP_BIT": int(curve.ignores_top_bit),
+        "PRIME_LESS": curve.c,
+        "INVERSION_BATCHES": avr_inversion.batches(curve),
+        **curve.negation.macros(),
+        **headers.edwards(curve.point, curve.cleared, curve.a24, u),
+    }
+    return headers.curve(generator, curve.p, curve.order, macros)
 
 
 def public(curve: Curve) -> str:

@@ -2,41 +2,61 @@
 
 from functools import partial
 
-from asmgen.bignum import lookup
-from asmgen.crandall import avr, comb, headers, kernels, ladder
+from asmgen.bignum.lookup import LookUp
+from asmgen.crandall import avr, headers
 from asmgen.crandall.curves import CURVES, Curve
+from asmgen.crandall.field import Field
+from asmgen.curves import comb, edwards, kernels, ladder
+from asmgen.curves.calls import CallsWithSums
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/crandall"
 
 
-def files(curve: Curve) -> dict[str, str]:
+def _assembly(curve: Curve, look_up: LookUp) -> str:
+    name, field, prefix = curve.name, partial(Field, curve=curve), f"{curve.name}_fe"
+    function, of_c = (
+        partial(kernels.function, prefix, field),
+        kernels.as_routines(prefix, curve.words),
+    )
     about = f"""
 {curve.title}: arithmetic modulo p = 2^{curve.bits} - {curve.c}.
 An element is {curve.words} words that may hold any number.
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-No branch or address depends on a secret. s0-s15 are scratch.
+No branch or address depends on a secret.
 """
-    look_up = lookup.function(f"{curve.name}_look_up", 3 * curve.words)
-    functions = *kernels.basic(curve), ladder.function(curve), kernels.add_entry(curve), look_up
+    return assembly_file(
+        GENERATOR,
+        about,
+        function("mul", lambda f, a, b, _: f.multiply(f.at(a), f.at(b))),
+        kernels.special_case(prefix, "sqr", "mov.w r2, r1", "mul"),
+        function("add", lambda f, a, b, _: f.add(f.at(a), f.at(b))),
+        function("sub", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
+        ladder.fused_steps(f"{name}_ladder_steps", field, curve.a24, curve.bits),
+        edwards.fused(f"{name}_add", "add", field),
+        edwards.small(f"{name}_double", "double", CallsWithSums(), of_c, curve.words),
+        look_up.function(f"{name}_look_up"),
+    )
+
+
+def files(curve: Curve) -> dict[str, str]:
+    def combs(shape: comb.Shape, look_up: LookUp) -> str:
+        tables = edwards.combs(curve.point, curve.order, shape, curve.negation)
+        return comb.header(GENERATOR, shape, map(look_up.stored, tables))
+
+    signed = edwards.SignedLookUp(3 * curve.words, curve.combs.entries, negation=curve.negation)
     texts = {
         "api.h": c_file(GENERATOR, headers.api(curve), guard="API_H"),
         f"{curve.name}.h": c_file(
             GENERATOR, headers.public(curve), guard=f"{curve.name.upper()}_H"
         ),
-        "crandall_params.h": c_file(
-            GENERATOR, headers.parameters(curve), guard="CRANDALL_PARAMS_H"
-        ),
-        "crandall_comb_tables.c": c_file(
-            GENERATOR, '#include "crandall_comb.h"', comb.tables(curve)
-        ),
-        "crandall_comb_tables_avr.c": c_file(
-            GENERATOR,
-            '#include "crandall_comb.h"',
-            comb.tables(avr.with_its_combs(curve), for_avr=True),
+        "ec_curve.h": headers.parameters(GENERATOR, curve),
+        "combs_m4.h": combs(curve.combs, signed),
+        "combs_avr.h": combs(
+            avr.COMBS[curve.words], LookUp(3 * curve.words, width=4, is_sliced=True)
         ),
         "crandall_avr.S": avr.assembly(GENERATOR, curve),
-        "crandall_m4.S": assembly_file(GENERATOR, about, *functions),
+        "crandall_m4.S": _assembly(curve, signed),
     }
     return {
         f"families/crandall/generated/{curve.name}/{name}": text for name, text in texts.items()

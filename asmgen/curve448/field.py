@@ -8,16 +8,12 @@ and differences are tight. Only the first factor of a product may be loose.
 from collections.abc import Callable, Sequence
 
 from asmgen.curve448 import products
-from asmgen.curve448.products import HALF, WORDS, Element, Tiling, Wide
-from asmgen.field.columns import from_memory, once
-from asmgen.m4 import Block, Carry, Place, Value
+from asmgen.curve448.products import HALF, WORDS, Tiling, Wide
+from asmgen.curves.field import Element, Unrolled, listed
+from asmgen.m4 import Block, Carry, Value
 from asmgen.m4.block import Operand, Shifted
 
 BYTES = 4 * WORDS
-
-
-def _listed(words: Sequence[Value], top: Value | None = None) -> Element:
-    return Element(words.__getitem__, top)
 
 
 def _sign(value: Value) -> Shifted:
@@ -28,40 +24,19 @@ def _sign(value: Value) -> Shifted:
 LowHalf = Callable[[Value], tuple[list[Value], Operand]]
 
 
-class Field:
+class Field(Unrolled):
     def __init__(self, block: Block, tiling: Tiling) -> None:
-        self.block, self.tiling, self.one = block, tiling, block.constant(1)
+        super().__init__(block, WORDS)
+        self.tiling, self.one = tiling, block.constant(1)
 
-    # Memory
+    # A loose element takes 15 words of memory.
 
-    def at(self, pointer: Value, loose: bool = False) -> Element:
-        top = self.block.load(pointer, BYTES) if loose else None
-        return Element(from_memory(self.block, pointer), top)
+    def loose_at(self, pointer: Value) -> Element:
+        return Element(self.at(pointer).word, self.block.load(pointer, BYTES))
 
-    def store(self, pointer: Value, a: Element, loose: bool = False) -> None:
-        """As 14 words, or as 15 if `loose`."""
-        a = a if loose else self.tighten(a)
-        for k in range(WORDS):
-            self.block.store(pointer, 4 * k, a.word(k))
-        if loose:
-            self.block.store(pointer, BYTES, a.top or self.block.constant(0))
-
-    def in_frame(self, offset: int) -> Element:
-        return _listed([self.block.read(Place("sp", offset + 4 * k)) for k in range(WORDS)])
-
-    def store_in_frame(self, offset: int, a: Element, count: int = WORDS) -> None:
-        """Each word is written as soon as it is made."""
-        assert not a.top
-        ops = self.block.ops
-        for k in range(count):
-            self.block.write(Place("sp", offset + 4 * k), word := a.word(k))
-            made = next(at for at in reversed(range(len(ops))) if word in ops[at].outputs)
-            ops.insert(made + 1, ops.pop())
-
-    def select(self, if_set: Element, if_clear: Element) -> Element:
-        """By the GE flags that the block starts with."""
-        block, ge = self.block, self.block.ge_on_entry
-        return Element(once(lambda k: block.select(ge, if_set.word(k), if_clear.word(k))))
+    def store_loose(self, pointer: Value, a: Element) -> None:
+        self.store(pointer, Element(a.word))
+        self.block.store(pointer, BYTES, a.top or self.block.constant(0))
 
     # Products
 
@@ -73,18 +48,6 @@ class Field:
     def square(self, a: Element) -> Element:
         assert not a.top
         return self._fold(products.square(self.block, a.word, self.tiling).words)
-
-    def accumulate(self, a: Element, factor: Value, b: Element) -> Element:
-        """a factor + b, left loose."""
-        words: list[Value] = []
-        carry: list[Value] = []
-        for k in range(WORDS):
-            word, *carry = self.block.multiply_add(a.word(k), factor, [b.word(k), *carry])
-            words.append(word)
-        top = self._total(*carry, b.top)
-        if a.top:
-            top = self.block.op("mla", a.top, factor, top)
-        return _listed(words, top)
 
     def _fold(self, wide: Sequence[Value]) -> Element:
         """c0 + c1 W + c2 W^2 + c3 W^3 = (c0 + t) + (c1 + t + c3) W, with t = c2 + c3."""
@@ -101,7 +64,7 @@ class Field:
         last = _Chain(self, self._total(low.carry, t_top))
         for k in range(HALF):
             last.add(high.words[k], c1[k])
-        return _listed(low.words + last.words, self._total(last.carry, above))
+        return listed(low.words + last.words, self._total(last.carry, above))
 
     # Tight results
 
@@ -114,6 +77,11 @@ class Field:
         """a^2 + plus. Only `plus` may be loose."""
         assert not a.top
         return self.fold_tight(products.square(self.block, a.word, self.tiling, plus))
+
+    def plus_and_minus(self, a: Element, b: Element, c: Element) -> tuple[Element, Element]:
+        """The product absorbs c, and the difference is that sum less twice c."""
+        total = self.square_tight(a, plus=c) if a is b else self.multiply_tight(a, b, plus=c)
+        return total, self.subtract_twice(total, c)
 
     def fold_tight(self, wide: Wide) -> Element:
         """As `_fold`. The high half comes first, so that the low one is summed only once."""
@@ -253,7 +221,7 @@ class Field:
         q = block.add(top, extension, self._increase(high, reach, extension)[1])[0]
         words, carried = low(q)
         rest = block.alu("add", q, carried)
-        return _listed(words + self._increase(high, rest, _sign(rest) if signed else 0)[0])
+        return listed(words + self._increase(high, rest, _sign(rest) if signed else 0)[0])
 
     def _increase(
         self, words: Sequence[Value], by: Value, extension: Operand

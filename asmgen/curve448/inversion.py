@@ -5,6 +5,7 @@ from asmgen.m4 import Block, Function, Value, kernel
 from asmgen.m4.block import Shifted
 
 LIMBS = 17
+ABOUT = "The matrix products of inversion by division steps. The code is straight."
 
 CONTRACT = f"""
 void curve448_transform(int32_t pair[{LIMBS}][2], const int32_t matrix[4])

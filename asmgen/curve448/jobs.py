@@ -1,90 +1,141 @@
 """The generated files of X448 and Ed448."""
 
-from asmgen.curve448 import edwards, inversion, kernels, ladder, lookup, small, small_field, tables
-from asmgen.curve448.tables import GENERATOR
-from asmgen.text import Job, assembly_file
+from functools import partial
 
-FOLDER = "families/curve448/generated"
+from asmgen.bignum.lookup import LookUp
+from asmgen.curve448 import inversion, projective, routines, small_field
+from asmgen.curve448.curve import A24, BASE, BASE_U, L, P
+from asmgen.curve448.field import Field
+from asmgen.curve448.products import HALF, WORDS, Tiling
+from asmgen.curves import comb, edwards, headers, kernels, ladder, small
+from asmgen.curves.calls import Calls
+from asmgen.curves.subroutines import Routines
+from asmgen.m4 import Function
+from asmgen.text import Job, assembly_file, words
+
+GENERATOR, FOLDER = "asmgen/curve448", "families/curve448/generated"
+
+# Narrow tiles leave registers for the pointers.
+BY_POINTER = partial(Field, tiling=Tiling((4, 3), (4, 3), (4, 4)))
+SQUARING = partial(Field, tiling=Tiling(square=(6, 3, 5)))
+IN_LADDER = partial(Field, tiling=Tiling((4, 3), (3, 4), (5, 3), (6, 3, 5)))
+
+SHAPE, SMALL_SHAPE = comb.Shape(6, 5, 15), comb.Shape(3, 4, 38)
+NEGATION = edwards.Negation(at=HALF, amount=1)
+LOOK_UP = edwards.SignedLookUp(3 * WORDS, SHAPE.entries, negation=NEGATION)
+SMALL_LOOK_UP = LookUp(2 * WORDS, SMALL_SHAPE.entries, width=HALF, is_rolled=True)
 
 FIELD = """
 Arithmetic modulo p = 2^448 - 2^224 - 1, on 14 words that may hold any number.
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-No branch or address depends on an element, and the FPU is not used.
+No branch or address depends on an element.
 """
 
-SQUARINGS = "Repeated squaring modulo p = 2^448 - 2^224 - 1. It uses s0-s15 as scratch."
+GROUP = "The group law, and the look-up in a comb. No branch or address depends on a secret."
 
-INVERSION = "The matrix products of inversion by division steps. The code is straight."
-
-LADDER = """
-The steps of X448's ladder. The frame holds the state's five elements, then the arguments, the
-bit's number and the spills. The only branch is the loop's, and no address depends on a secret.
-"""
-
-EDWARDS = """
-The group law of the twisted curve, and the look-up in a comb. No branch or address depends on a
-point or an index. It uses s0-s15 as scratch.
-
+LOOSE = """
 The loose_ routines are private. They take pointers to elements of 15 words in r0 and up, keep no
-core register, and spill to the bottom of the caller's frame. s13 holds their return address, and
-s14 and s15 the caller's pointers. An output may be the same as an input.
+register, and use the bottom of the caller's frame. An output may be the same as an input.
 """
 
-SMALL_FIELD = """
-Arithmetic modulo p = 2^448 - 2^224 - 1 in little flash, on 14 words that may hold any number. No
-branch or address depends on an element, and the FPU is not used.
 
-The small448_ routines are not for C. They take pointers in r0 and up, keep no register, and use the
-lowest {scratch} bytes of the caller's frame. An output may be the same as an input.
-"""
+def _in_folder(files: dict[str, str]) -> dict[str, str]:
+    return {f"{FOLDER}/{name}": text for name, text in files.items()}
 
-SMALL_STEP = "A step of X448's ladder, as calls to curve448_field_m4small.S."
 
-SMALL_GROUP = """
-Ed448's group law as calls to curve448_field_m4small.S, and the look-up in a comb. No branch or
-address depends on a point or an index.
-"""
+def _basic() -> list[Function]:
+    function = partial(kernels.function, "fe448", BY_POINTER)
+    return [
+        function("mul", lambda f, a, b, _: f.multiply_tight(f.at(a), f.at(b))),
+        kernels.special_case("fe448", "sqr", "mov.w r2, r1", "mul"),
+        function("scale_add", lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b))),
+        kernels.special_case("fe448", "add", "mov.w r3, #1", "scale_add"),
+        function("sub", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
+        function("tighten", lambda f, a, *_: f.loose_at(a)),
+    ]
+
+
+def _scale_z(loose: Routines) -> Function:
+    f = Calls()
+    f.finished({"z": f.multiply(f.argument("z", is_tight=False), f.argument("factor"))})
+    contract = "void curve448_scale_z(edwards_point *p, const fe *z)\n  Z = Z z"
+    return loose.caller("curve448_scale_z", contract, f, {"z": 2 * loose.size}, {"factor": 0})
 
 
 def field() -> dict[str, str]:
-    group = [*edwards.parts(), kernels.tighten(), lookup.function()]
-    files = {
-        "curve448_field_m4.S": assembly_file(GENERATOR, FIELD, *kernels.basic()),
-        "curve448_sqr_times_m4.S": assembly_file(GENERATOR, SQUARINGS, kernels.sqr_times()),
-        "curve448_invert_m4.S": assembly_file(GENERATOR, INVERSION, inversion.function()),
-        "curve448_edwards_m4.S": assembly_file(GENERATOR, EDWARDS, *group),
-    }
-    return {f"{FOLDER}/{name}": text for name, text in files.items()}
+    loose = routines.compiled()
+    group = [edwards.small(f"curve448_{n}", n, Calls(), loose, WORDS) for n in edwards.CONTRACTS]
+    group += _scale_z(loose), LOOK_UP.function("curve448_look_up")
+    file = partial(assembly_file, GENERATOR)
+    return _in_folder(
+        {
+            "curve448_field_m4.S": file(FIELD, *_basic()),
+            "curve448_sqr_times_m4.S": file(FIELD, kernels.sqr_times("fe448", SQUARING)),
+            "curve448_invert_m4.S": file(inversion.ABOUT, inversion.function()),
+            "curve448_edwards_m4.S": file(GROUP + LOOSE, *group, loose.text),
+        }
+    )
 
 
 def x448_ladder() -> dict[str, str]:
-    return {f"{FOLDER}/x448_ladder_m4.S": assembly_file(GENERATOR, LADDER, ladder.function())}
+    steps = ladder.fused_steps("curve448_ladder_steps", IN_LADDER, A24, 448)
+    return _in_folder({"x448_ladder_m4.S": assembly_file(GENERATOR, ladder.ABOUT, steps)})
 
 
 def small_folders() -> dict[str, str]:
-    routines = small_field.routines()
-    group = [small.doubling(), small.addition(), lookup.small_function()]
-    about = SMALL_FIELD.format(scratch=routines.scratch)
-    files = {
-        "curve448_field_m4small.S": assembly_file(GENERATOR, about, *small.field(), routines.text),
-        "x448_step_m4small.S": assembly_file(GENERATOR, SMALL_STEP, small.ladder_step()),
-        "ed448_group_m4small.S": assembly_file(GENERATOR, SMALL_GROUP, *group),
-        "ed448_small_tables.c": tables.small_comb_file(),
-    }
-    return {f"{FOLDER}/{name}": text for name, text in files.items()}
+    own, prefix, file = (
+        small_field.routines(),
+        small_field.PREFIX,
+        partial(assembly_file, GENERATOR),
+    )
+    about = FIELD + small.ABOUT.format(prefix=prefix, scratch=own.scratch)
+    step = ladder.small_step("curve448_ladder_step", own, A24)
+    group = projective.doubling(own), projective.addition(own)
+    return _in_folder(
+        {
+            "curve448_field_m4small.S": file(
+                about, *small.for_c("fe448", prefix, own.scratch), own.text
+            ),
+            "x448_step_m4small.S": file(ladder.ABOUT, step),
+            "ed448_group_m4small.S": file(GROUP, *group, SMALL_LOOK_UP.function("ed448_look_up")),
+        }
+    )
 
 
-def multiples() -> dict[str, str]:
-    return {
-        f"{FOLDER}/curve448_constants.h": tables.constants_file(),
-        f"{FOLDER}/curve448_comb_tables.c": tables.comb_file(),
-        f"{FOLDER}/ed448_verify_tables.c": tables.odd_multiples_file(),
+def _small_combs() -> str:
+    tables = list(comb.multiples(BASE, SMALL_SHAPE))
+    for point in (point for table in tables for point in table):
+        NEGATION.check(words(point.x, WORDS))
+    entries = ([words(p.x, WORDS) + words(p.y, WORDS) for p in table] for table in tables)
+    return comb.header(GENERATOR, SMALL_SHAPE, map(SMALL_LOOK_UP.stored, entries))
+
+
+def tables() -> dict[str, str]:
+    macros = {
+        "CURVE(name)": "curve448_##name",
+        "FIELD(name)": "fe448_##name",
+        "XDH(name)": "x448_##name",
+        "EDDSA(name)": "ed448_##name",
+        "DH_HEADER": '"x448.h"',
+        "XDH_IS_ISOGENOUS": 1,
+        "IGNORES_TOP_BIT": 0,
+        **NEGATION.macros(),
+        **headers.edwards(BASE, 2, A24, BASE_U),
     }
+    combs = map(LOOK_UP.stored, edwards.combs(BASE, L, SHAPE, NEGATION))
+    return _in_folder(
+        {
+            "ec_curve.h": headers.curve(GENERATOR, P, L, macros),
+            "combs_m4.h": comb.header(GENERATOR, SHAPE, combs),
+            "combs_m4small.h": _small_combs(),
+            "ec_odd_multiples.h": edwards.odd_multiples(GENERATOR, BASE, L, 32),
+        }
+    )
 
 
 JOBS: dict[str, Job] = {
     "curve448": field,
     "x448-ladder": x448_ladder,
     "curve448-small": small_folders,
-    "curve448-tables": multiples,
+    "curve448-tables": tables,
 }

@@ -9,17 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from asmgen.curves.field import Element
 from asmgen.field.columns import Words, doubled, once, spans
 from asmgen.m4 import Block, Carry, Value
 from asmgen.m4.block import Shifted
 
 HALF, WORDS = 7, 14
-
-
-@dataclass(frozen=True)
-class Element:
-    word: Words
-    top: Value | None = None
 
 
 @dataclass(frozen=True)

@@ -1,52 +1,32 @@
-"""The field of the small folders: subroutines on tight elements, which use no FPU register.
-
-A routine takes its arguments in r0 and up, and keeps no register. It has no frame: its return
-address and its spills go to the bottom of its caller's. A multiplication and a squaring end in the
-same code, which reduces their product.
-"""
+"""The routines of the small folders. A product and a square end in the same reduction."""
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from asmgen.curve448 import products
-from asmgen.curve448.field import Field
-from asmgen.curve448.packing import packed
-from asmgen.curve448.products import Element, Tiling, Wide
-from asmgen.m4 import Block, Code, Place, Value, compile_block
-from asmgen.m4.function import section
+from asmgen.curve448.field import BYTES, Field
+from asmgen.curve448.products import Tiling, Wide
+from asmgen.curves import small, subroutines
+from asmgen.curves.field import write_at_once
+from asmgen.curves.subroutines import Routines
+from asmgen.m4 import Block, Place, Value, compile_block
+from asmgen.m4.packing import packed
 
 TILING = Tiling((4, 3), (3, 4), (5, 3), (5, 3, 6))
 
 # Of a product's 29 words, the upper ones reach the reduction in registers.
 UPPER = ("r6", "r7", "r8", "r9", "r10", "r11", "r12", "lr")
 LOWER_WORDS = 29 - len(UPPER)
-RETURN, RESULT, LOWER = Place("sp", 0), Place("sp", 4), 8
-RETURN_IS_SAVED = f".cfi_offset lr, {RETURN.offset}"  # for a debugger
-
-PREFIX = "small448_"
-REDUCE = f"{PREFIX}reduce"
-FORMULAS = {
-    "mul": "[r0] = [r1] [r2]",
-    "sqr": "[r0] = [r1]^2",
-    "scale_add": "[r0] = r3 [r1] + [r2], for r3 below 2^24",
-    "sub": "[r0] = [r1] - [r2]",
-}
-
-
-@dataclass(frozen=True)
-class Routines:
-    text: str
-    scratch: int  # the bytes that they use of the caller's frame
+RESULT, LOWER = Place("sp", 4), 8
+PREFIX = "small448"
 
 
 def _product(wide: Callable[[Field, Value, Value], Sequence[Value]]) -> Block:
-    field = Field(block := Block(), TILING)
-    c, a, b, back = map(block.argument, ("r0", "r1", "r2", "lr"))
-    block.write(RETURN, back)
+    block, (c, a, b, _) = subroutines.start()
     block.write(RESULT, c)
-    words = wide(field, a, b)
-    field.store_in_frame(LOWER, Element(words.__getitem__), LOWER_WORDS)
+    words = wide(Field(block, TILING), a, b)
+    for k in range(LOWER_WORDS):
+        write_at_once(block, Place("sp", LOWER + 4 * k), words[k])
     block.results = dict(zip(UPPER, words[LOWER_WORDS:], strict=True))
     return block
 
@@ -64,44 +44,23 @@ def _reduction() -> Block:
     lower = [block.read(Place("sp", LOWER + 4 * k)) for k in range(LOWER_WORDS)]
     upper = [block.argument(register) for register in UPPER]
     field.store(block.read(RESULT), field.fold_tight(Wide(lower + upper)))
-    block.results = {"lr": block.read(RETURN)}
-    return block
-
-
-def _sum(write: Callable[[Field, Element, Element, Value], Element]) -> Block:
-    field = Field(block := Block(), TILING)
-    c, a, b, factor, back = map(block.argument, ("r0", "r1", "r2", "r3", "lr"))
-    block.write(RETURN, back)
-    field.store(c, write(field, field.at(a), field.at(b), factor))
-    block.results = {"lr": block.read(RETURN)}
-    return block
+    return subroutines.end(block)
 
 
 @functools.cache
 def routines() -> Routines:
-    blocks = (
-        _product(_multiplication),
-        _product(_squaring),
-        _reduction(),
-        _sum(lambda f, a, b, factor: f.scale_add(a, factor, b)),
-        _sum(lambda f, a, b, _: f.subtract(a, b)),
-    )
-    mul, sqr, reduce, scale_add, sub = codes = [compile_block(b, dense=True) for b in blocks]
+    def field(block: Block) -> Field:
+        return Field(block, TILING)
 
-    def returning(code: Code) -> list[str]:
-        return packed([*code.lines, "bx lr"])
-
-    bodies = {
-        "mul": [*packed(mul.lines, UPPER), f"b.w {REDUCE}"],
-        "sqr": [*packed(sqr.lines, UPPER), f"b.w {REDUCE}"],
-        "scale_add": returning(scale_add),
-        "sub": returning(sub),
-    }
-    parts = []
-    for name, body in bodies.items():
-        saved = body.index(f"str.w lr, [sp, #{RETURN.offset}]") + 1
-        body.insert(saved, RETURN_IS_SAVED)
-        parts.append(section(f"{PREFIX}{name}", [FORMULAS[name]], body, is_global=True))
+    ending = f"b.w {PREFIX}_reduce"
+    blocks = _product(_multiplication), _product(_squaring), _reduction()
+    mul, sqr, reduce = codes = [compile_block(block, dense=True) for block in blocks]
     about = f"The end of a product: {LOWER_WORDS} words in the frame, the rest in {UPPER[0]} and up"
-    parts.append(section(REDUCE, [about], [RETURN_IS_SAVED, *returning(reduce)], is_global=False))
-    return Routines("\n".join(parts), max(code.frame for code in codes))
+    bodies = {
+        "mul": ([*packed(mul.lines, UPPER), ending], max(code.frame for code in codes)),
+        "sqr": ([*packed(sqr.lines, UPPER), ending], 0),
+        "scale_add": small.body(field, lambda f, a, b, by: f.scale_add(f.at(a), by, f.at(b))),
+        "sub": small.body(field, lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
+    }
+    end = subroutines.text(f"{PREFIX}_reduce", about, packed([*reduce.lines, "bx lr"]), False)
+    return small.routines(PREFIX, BYTES, bodies, end)

@@ -157,8 +157,9 @@ class Function:
             leave.append(f"pop.w {{{saved.replace('lr', 'pc')}}}")
         leave += [] if "lr" in core else [*[depth(0)] * bool(core), "bx lr"]
         if fpu:
-            enter += [f"vpush {{s16-s{15 + fpu}}}", depth(len(core) + fpu)]
-            leave[:0] = [f"vpop {{s16-s{15 + fpu}}}", depth(len(core))]
+            kept = f"s16-s{15 + fpu}" if fpu > 1 else "s16"
+            enter += [f"vpush {{{kept}}}", depth(len(core) + fpu)]
+            leave[:0] = [f"vpop {{{kept}}}", depth(len(core))]
         if frame:
             enter += [f"subw sp, sp, #{frame}", f".cfi_def_cfa_offset {self.stack}"]
             leave[:0] = [f"addw sp, sp, #{frame}", depth(len(core) + fpu)]

@@ -1,1 +1,1 @@
-"""Vector assembly for Cortex-A processors: NEON on ARMv7, and PMULL on AArch64."""
+"""A back end for NEON and AArch64: operands in vector registers, and the form of a file."""

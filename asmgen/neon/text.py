@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from asmgen.text import LICENCE, NOTICE, rows
 
-GENERATOR = "asmgen/neon"
 ARMV7 = "    .syntax unified\n    .arm\n    .fpu neon\n"
 AARCH64 = "    .arch armv8-a+crypto\n"
 
@@ -26,6 +25,6 @@ def halfwords(label: str, numbers: Sequence[int]) -> str:
     return f"    .balign 16\n{label}:\n{data}"
 
 
-def file(instruction_set: str, *parts: str) -> str:
-    head = f"{LICENCE}// {NOTICE.format(GENERATOR)}\n\n{instruction_set}"
+def file(generator: str, instruction_set: str, *parts: str) -> str:
+    head = f"{LICENCE}// {NOTICE.format(generator)}\n\n{instruction_set}"
     return "\n".join([head, *parts, '    .section .note.GNU-stack, "", %progbits\n'])

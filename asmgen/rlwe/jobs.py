@@ -12,6 +12,7 @@ from asmgen.rlwe import (
     gaussian,
     lookup,
     message,
+    neon,
     ntt,
     pointwise,
     sources,
@@ -87,6 +88,7 @@ def generate(ring: Ring) -> dict[str, str]:
         "rlwe_stage_tables.c": sources.stage_tables(ring),
         "rlwe_ring_m4.S": ring_assembly(ring),
         "rlwe_stages_m4.S": stages_assembly(ring),
+        "rlwe_ntt_neon.S": neon.assembly(sources.GENERATOR, ring),
         "rlwe_ring_avr.S": avr_ring_assembly(ring),
         "rlwe_stages_avr.S": avr_stages.assembly(sources.GENERATOR, ring),
     }

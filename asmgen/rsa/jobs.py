@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from asmgen.bignum import lookup
-from asmgen.rsa import avr, headers, kernels
+from asmgen.bignum.lookup import LookUp
+from asmgen.rsa import avr, headers, kernels, neon
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/rsa"
@@ -23,11 +23,12 @@ def files(bits: int) -> dict[str, str]:
         kernels.power_step(f"{name}_half_step", half, is_quick=True),
         kernels.power_step(f"{name}_whole_step", 2 * half, is_quick=False),
         kernels.combine(f"{name}_combine"),
-        lookup.function(f"{name}_look_up", half + 1),
+        LookUp(half + 1).function(f"{name}_look_up"),
     )
     guard = f"{name.upper()}_H"
     texts = {
         "rsa_m4.S": assembly_file(GENERATOR, ABOUT.format(bits), *functions),
+        "rsa_neon.S": neon.assembly(GENERATOR, bits),
         "rsa_params.h": c_file(GENERATOR, headers.parameters(bits), guard="RSA_PARAMS_H"),
         f"{name}.h": c_file(GENERATOR, headers.public(bits, bits in SIGNING_SIZES), guard=guard),
         "api_oaep.h": c_file(GENERATOR, headers.oaep_api(bits), guard="API_H"),

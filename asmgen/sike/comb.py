@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from asmgen.curves.comb import Shape, multiples
 from asmgen.sike import sources
 from asmgen.sike.curve import Fp2, Point
 from asmgen.sike.parameters import Parameters
@@ -24,20 +25,6 @@ def edwards(point: Point) -> tuple[Fp2, Fp2]:
     return root * point.x / point.y, (point.x - 1) / (point.x + 1)
 
 
-def entries(q: Point, comb: Comb, columns: int) -> list[Point]:
-    found = []
-    for _ in range(comb.tables):
-        teeth = []
-        for _ in range(comb.teeth):
-            teeth.append(q)
-            q = 2**columns * q
-        table = [teeth.pop()]
-        for tooth in teeth:
-            table = [entry - tooth for entry in table] + [entry + tooth for entry in table]
-        found += table
-    return found
-
-
 def _array(parameters: Parameters, name: str, points: Iterable[Point], real: bool) -> str:
     coordinates = list(itertools.chain.from_iterable(map(edwards, points)))
     assert not (real and any(c.im for c in coordinates))
@@ -52,9 +39,10 @@ def _comb(parameters: Parameters, side: int, comb: Comb) -> list[str]:
     p, q = parameters.basis3 if real else parameters.basis2
     bits = parameters.scalar3_bits if real else parameters.ea
     columns = -(-(bits - 1) // (comb.tables * comb.teeth))
+    entries = itertools.chain(*multiples(q, Shape(comb.tables, comb.teeth, columns)))
     offset = (Point(p.a) if real else p) + (2 ** (comb.tables * comb.teeth * columns) - 1) * q
     return [
-        _array(parameters, f"entries{side}", entries(q, comb, columns), real),
+        _array(parameters, f"entries{side}", entries, real),
         _array(parameters, f"offsets{side}", [offset, offset + q], real),
         f"const sike_comb sike_comb{side} = {{\n"
         f"    .real = {str(real).lower()}, .tables = {comb.tables}, .teeth = {comb.teeth}, "
@@ -65,16 +53,16 @@ def _comb(parameters: Parameters, side: int, comb: Comb) -> list[str]:
 
 def tables_file(parameters: Parameters, combs: tuple[Comb, Comb], heights3: list[int]) -> str:
     """`heights3` is the first descent of the chain of degree 3."""
-    multiples = []
+    points = []
     for height in (height for height in heights3 if height >= LOWEST_HEIGHT):
         x, y = edwards(3 ** (parameters.eb - height) * parameters.basis3[0])
         assert not x.re and not y.im
-        multiples.append(sources.braced(sources.fp(parameters, part) for part in (x.im, y.re)))
+        points.append(sources.braced(sources.fp(parameters, part) for part in (x.im, y.re)))
     return c_file(
         sources.GENERATOR,
         '#include "sike_comb.h"',
         *_comb(parameters, 2, combs[0]),
         *_comb(parameters, 3, combs[1]),
-        f"const fp sike_p3_multiples[][2] = {sources.braced(multiples)};",
-        f"const uint8_t sike_p3_multiple_count = {len(multiples)};",
+        f"const fp sike_p3_multiples[][2] = {sources.braced(points)};",
+        f"const uint8_t sike_p3_multiple_count = {len(points)};",
     )

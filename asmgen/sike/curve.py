@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from asmgen.curves import groups
+
 
 @dataclass(frozen=True)
 class Fp2:
@@ -58,7 +60,7 @@ class Fp2:
 
 
 @dataclass(frozen=True)
-class Point:
+class Point(groups.Point):
     """A point of y^2 = x^3 + a x^2 + x; the neutral element has no coordinates."""
 
     a: Fp2
@@ -79,6 +81,10 @@ class Point:
         assert self.xy
         return self.xy[1]
 
+    @property
+    def neutral(self) -> "Point":
+        return Point(self.a)
+
     def __neg__(self) -> "Point":
         return Point(self.a, self.xy and (self.x, -self.y))
 
@@ -93,14 +99,3 @@ class Point:
             slope = (other.y - self.y) / (other.x - self.x)
         x = slope * slope - self.a - self.x - other.x
         return Point(self.a, (x, slope * (self.x - x) - self.y))
-
-    def __sub__(self, other: "Point") -> "Point":
-        return self + -other
-
-    def __rmul__(self, scalar: int) -> "Point":
-        result, addend = Point(self.a), self if scalar >= 0 else -self
-        for bit in f"{abs(scalar):b}":
-            result += result
-            if bit == "1":
-                result += addend
-        return result

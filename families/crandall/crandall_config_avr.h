@@ -1,25 +1,21 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* For the AVR's assembly, which squares, and has a static workspace. */
-#ifndef CRANDALL_CONFIG_H
-#define CRANDALL_CONFIG_H
+/* Settings of the AVR's folders, whose assembly has a static workspace. */
+#ifndef EC_CONFIG_H
+#define EC_CONFIG_H
 
-#include "crandall_field.h"
+#include "pkm4_small.h"
+
+#include "ec_curve.h"
 #include "pkm4_lock.h"
 
-#define fe_sqr CURVE(fe_sqr)
-
-void fe_sqr(fe *c, const fe *a);
 void CURVE(workspace_clear)(void);
 extern pkm4_lock CURVE(workspace_lock);
 
-/* Returns 1 if the workspace is this call's, until it wipes. */
-#define claim() pkm4_try_lock(&CURVE(workspace_lock))
+#define ec_claim() pkm4_try_lock(&CURVE(workspace_lock))
+#define ec_wipe(bytes) \
+    (CURVE(workspace_clear)(), pkm4_unlock(&CURVE(workspace_lock)), pkm4_wipe(bytes))
 
-/* The deepest that an operation goes, with a little room for other compilers and flags. */
-PKM4_INLINE void wipe(void) {
-    CURVE(workspace_clear)();
-    pkm4_unlock(&CURVE(workspace_lock));
-    pkm4_wipe(12 * FE_BYTES + 128);
-}
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define XDH_STACK_BYTES (12 * FE_BYTES + 128)
 
 #endif

@@ -3,9 +3,8 @@
  *
  * The steps take (f, g) from (p, x) to (+-1, 0). The same matrices, without their divisions, take
  * (v, r) from (0, 1) to whole numbers with v x = 2^steps f modulo p. Only then is v reduced. */
-#include "crandall_field.h"
+#include "ec_field.h"
 #include "pkm4_flash.h"
-#include "pkm4_secrets.h"
 
 #include <string.h>
 
@@ -14,6 +13,7 @@ typedef struct {
     uint8_t first, second;
 } bytes;
 
+enum { SPARE_BITS = 32 * FE_WORDS - PRIME_BITS };
 enum { STEPS = 16, GROWTH = STEPS / 8, V_BYTES = GROWTH * INVERSION_BATCHES + 1 };
 
 /* In the assembly: (first, second) = (u first + v second, q first + r second), modulo 256^count.
@@ -63,7 +63,7 @@ static PKM4_OWN_FRAME void run_steps(bytes vr[V_BYTES], const uint8_t x[FE_BYTES
         fg[k] = (bytes){0xFF, x[k]};
     }
     fg[0].first = (uint8_t)-PRIME_LESS, fg[1].first = (uint8_t)((uint16_t)-PRIME_LESS >> 8);
-    fg[FE_BYTES - 1].first >>= FE_SPARE_BITS;
+    fg[FE_BYTES - 1].first >>= SPARE_BITS;
     fg[FE_BYTES] = (bytes){0, 0};
     vr[0] = (bytes){0, 1};
     for (uint8_t count = 1; count < V_BYTES; count += GROWTH) {
@@ -84,7 +84,7 @@ static PKM4_OWN_FRAME void finish(fe *c, const bytes vr[V_BYTES]) {
     for (uint8_t at = (V_BYTES - 1) / FE_BYTES * FE_BYTES + FE_BYTES; at;) {
         at -= FE_BYTES;
         memset(&part, 0, sizeof part);
-        part.word[0] = PRIME_LESS << FE_SPARE_BITS;
+        part.word[0] = PRIME_LESS << SPARE_BITS;
         fe_mul(c, c, &part);
         for (uint8_t k = 0; k < FE_BYTES; k++) {
             ((uint8_t *)&part)[k] = at + k < V_BYTES ? vr[at + k].first : 0;
@@ -99,8 +99,7 @@ static PKM4_OWN_FRAME void finish(fe *c, const bytes vr[V_BYTES]) {
 
 void fe_invert(fe *c, const fe *a) {
     bytes vr[V_BYTES];
-    *c = *a;
-    fe_reduce(c);
+    fe_reduce(c, a);
     run_steps(vr, (const uint8_t *)c);
     finish(c, vr);
 }

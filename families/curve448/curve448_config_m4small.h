@@ -1,23 +1,15 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Settings of the folders that are tuned for size. */
-#ifndef CURVE448_CONFIG_H
-#define CURVE448_CONFIG_H
+#ifndef EC_CONFIG_H
+#define EC_CONFIG_H
 
-#define CURVE448_MAY_USE_FPU 0
+#include "pkm4_small.h"
 
-/* The C takes little of the time, so it is compiled for size where the rest of a firmware is not.
- */
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__)
-#pragma GCC optimize("Os")
-#endif
+/* X448 then runs with the FPU off. SHAKE256 uses the FPU in any build that has one. */
+#define ec_wipe pkm4_wipe_without_fpu
 
-#define CURVE448_COMBS 3
-#define CURVE448_TEETH 4
-#define CURVE448_SPACING 38
-
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
- */
-#define X448_STACK_BYTES 960
-#define ED448_STACK_BYTES 1664
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define XDH_STACK_BYTES 960
+#define EDDSA_STACK_BYTES 1664
 
 #endif

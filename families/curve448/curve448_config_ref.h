@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Settings of the portable folders. */
-#ifndef CURVE448_CONFIG_H
-#define CURVE448_CONFIG_H
+#ifndef EC_CONFIG_H
+#define EC_CONFIG_H
 
-#define CURVE448_MAY_USE_FPU 1
-
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers and flags.
- */
-#define X448_STACK_BYTES 1472
-#define ED448_STACK_BYTES 2816
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define XDH_STACK_BYTES 1472
+#define EDDSA_STACK_BYTES 2816
 
 #endif

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-#include "curve448_field.h"
+#include "curve448_root.h"
 
 /* c = a^(2^squarings) b. Only a may be c. */
-static CURVE448_ONE_COPY void shift_in(fe448 *c, const fe448 *a, unsigned squarings,
-                                       const fe448 *b) {
-    fe448_sqr_times(c, a, squarings);
-    fe448_mul(c, c, b);
+static PKM4_OWN_FRAME void shift_in(fe *c, const fe *a, unsigned squarings, const fe *b) {
+    fe_sqr_times(c, a, squarings);
+    fe_mul(c, c, b);
 }
 
 /* In binary (p - 3) / 4 is 223 ones, a zero and 222 ones. The comments count the exponent's ones.
  */
-void fe448_inverse_root(fe448 *c, const fe448 *a) {
-    fe448 s, t;
+void fe448_inverse_root(fe *c, const fe *a) {
+    fe s, t;
     shift_in(c, a, 1, a);      /* 2 */
     shift_in(c, c, 1, a);      /* 3 */
     shift_in(&s, c, 3, c);     /* 6 */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "curve448_wipe.h"
+#include "ec_field.h"
 #include "ed448.h"
 #include "randombytes.h"
 
@@ -12,7 +12,7 @@ int crypto_sign_keypair(unsigned char *pk, unsigned char *sk) {
     if (randombytes(sk, ED448_SEED_BYTES)) {
         return -1;
     }
-    pkm4_wipe(CURVE448_AFTER_RANDOMBYTES);
+    pkm4_wipe(EC_AFTER_RANDOMBYTES);
     ed448_keypair_from_seed(pk, sk, sk);
     return 0;
 }

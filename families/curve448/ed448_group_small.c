@@ -3,67 +3,85 @@
  *
  * Verification has half-size scalars (Antipa et al.; Pornin). For k = n / d mod L, the equation
  * times d is [4]([d s]B - [d]R - [n]A) = 0, which takes half the doublings. */
+#include "ec_eddsa_group.h"
+
 #include <string.h>
 
-#include "ed448_equation.h"
-#include "ed448_small.h"
-#include "ed448_split.h"
+#include "ec_comb.h"
+#include "ec_comb_tables.h"
+#include "ec_edwards_negate.h"
+#include "ec_split.h"
 
-enum { HALF = FE448_WORDS / 2, WINDOW = 4, MULTIPLES = 1 << (WINDOW - 1) };
+/* In the assembly. The formulas have no exceptions. If p's z is first multiplied by some z, the
+ * addition is of (x / z, y / z). An entry of a comb is x and y. */
+void ed448_double(projective_point *p);
+void ed448_add(projective_point *p, const fe *x, const fe *y);
+void ed448_look_up(fe entry[2], const uint32_t *comb, uint32_t index);
 
-static const fe448 zero = {{0}};
+enum { WINDOW = 4, MULTIPLES = 1 << (WINDOW - 1) };
 
-static CURVE448_ONE_COPY void set_neutral(ed448_point *p) {
-    fe448_set(&p->x, 0);
-    fe448_set(&p->y, 1);
-    fe448_set(&p->z, 1);
+/* The multiple of the base point that is being added. */
+typedef struct {
+    union {
+        scalar order;
+        uint32_t signs[FE_WORDS + 1];
+    };
+    comb_step step;
+} base_term;
+
+static PKM4_OWN_FRAME void set_neutral(projective_point *p) {
+    fe_set(&p->x, 0);
+    fe_set(&p->y, 1);
+    fe_set(&p->z, 1);
 }
 
-/* Adds what the combs give when `offset` doublings are still to come. */
-static PKM4_OWN_FRAME void add_combs(ed448_point *p, const curve448_signs *signs, unsigned offset,
-                                     bool is_secret) {
-    for (unsigned comb = 0; comb < CURVE448_COMBS; comb++) {
-        fe448 q[2];
-        uint32_t negate, index = curve448_entry(&negate, signs, comb, offset);
+static PKM4_OWN_FRAME void start_combs(base_term *base, const scalar *k) {
+    base->order = scalar_order;
+    base->step = (comb_step){0};
+    comb_recode(base->signs, k->word, FE_WORDS, COMBS * TEETH * SPACING);
+}
+
+/* Adds what lies between two doublings. */
+static PKM4_OWN_FRAME void add_row(projective_point *p, base_term *base, bool is_secret) {
+    for (unsigned turn = 0; turn < COMBS; turn++) {
+        fe q[2];
+        comb_next(&base->step, (comb_shape){COMBS, TEETH, SPACING, false}, base->signs);
+        const uint32_t *comb = CURVE(combs) + base->step.comb * COMB_WORDS;
         if (is_secret) {
-            ed448_look_up(q, ed448_combs[comb], index);
+            ed448_look_up(q, comb, base->step.digit.index);
         } else {
-            memcpy(q, ed448_combs[comb][index], sizeof q);
+            memcpy(q, comb + base->step.digit.index * 2 * FE_WORDS, sizeof q);
         }
-        /* -x = ~x - 2^224, and in no entry does that borrow. */
-        for (unsigned k = 0; k < FE448_WORDS; k++) {
-            q[0].word[k] ^= negate;
-        }
-        q[0].word[HALF] += negate;
+        fe_negate_entry_if(&q[0], base->step.digit.negate);
         ed448_add(p, &q[0], &q[1]);
     }
 }
 
-PKM4_OWN_FRAME void ed448_multiply_base(ed448_point *product, const uint32_t k[FE448_WORDS]) {
-    curve448_signs signs;
-    curve448_recode(&signs, k);
+PKM4_OWN_FRAME void EDDSA(multiply_base)(projective_point *product, const scalar *k) {
+    base_term base;
+    start_combs(&base, k);
     set_neutral(product);
-    for (unsigned offset = CURVE448_SPACING; offset--;) {
+    for (unsigned row = 0; row < SPACING; row++) {
         ed448_double(product);
-        add_combs(product, &signs, offset, true);
+        add_row(product, &base, true);
     }
 }
 
-static CURVE448_ONE_COPY void add(ed448_point *p, const ed448_point *q) {
-    fe448_mul(&p->z, &p->z, &q->z);
+static PKM4_OWN_FRAME void add(projective_point *p, const projective_point *q) {
+    fe_mul(&p->z, &p->z, &q->z);
     ed448_add(p, &q->x, &q->y);
 }
 
 /* A multiple of a point, as a sum of odd multiples that are at least WINDOW doublings apart. */
 typedef struct {
-    uint8_t digits[ED448_HALF_BITS]; /* each is 0, or odd and below 2^WINDOW */
-    ed448_point odd[MULTIPLES];
+    uint8_t digits[HALF_BITS]; /* each is 0, or odd and below 2^WINDOW */
+    projective_point odd[MULTIPLES];
 } term;
 
-static PKM4_OWN_FRAME void prepare(term *t, const ed448_scalar *n, const ed448_point *p,
+static PKM4_OWN_FRAME void prepare(term *t, const scalar *n, const projective_point *p,
                                    bool is_negated) {
     memset(t->digits, 0, sizeof t->digits);
-    for (unsigned at = 0; at < ED448_HALF_BITS; at++) {
+    for (unsigned at = 0; at < HALF_BITS; at++) {
         uint32_t bits = n->word[at / 32] >> at % 32 | n->word[at / 32 + 1] << 1 << (31 - at % 32);
         if (bits & 1) {
             t->digits[at] = bits % (1 << WINDOW);
@@ -73,9 +91,10 @@ static PKM4_OWN_FRAME void prepare(term *t, const ed448_scalar *n, const ed448_p
 
     t->odd[0] = *p;
     if (is_negated) {
-        fe448_sub(&t->odd[0].x, &zero, &p->x);
+        fe_set(&t->odd[0].x, 0);
+        fe_sub(&t->odd[0].x, &t->odd[0].x, &p->x);
     }
-    ed448_point twice = t->odd[0];
+    projective_point twice = t->odd[0];
     ed448_double(&twice);
     for (unsigned k = 1; k < MULTIPLES; k++) {
         t->odd[k] = t->odd[k - 1];
@@ -83,36 +102,36 @@ static PKM4_OWN_FRAME void prepare(term *t, const ed448_scalar *n, const ed448_p
     }
 }
 
-static PKM4_OWN_FRAME void split(curve448_signs *signs, term terms[2], const ed448_scalar *s,
-                                 const ed448_point *r, const ed448_scalar *k,
-                                 const ed448_point *a) {
-    ed448_scalar n, d, nothing = {{0}};
-    bool is_negative = ed448_split(&n, &d, k);
+static PKM4_OWN_FRAME void split(base_term *base, term terms[2], const scalar *s,
+                                 const projective_point *r, const scalar *k,
+                                 const projective_point *a) {
+    scalar n, d;
+    bool is_negative = scalar_split(&n, &d, k);
     prepare(&terms[0], &d, r, true);
     prepare(&terms[1], &n, a, !is_negative);
-    ed448_scalar_mul_add(&d, &d, s, &nothing);
-    curve448_recode(signs, d.word);
+    scalar_mul_add(&d, &d, s, NULL);
+    start_combs(base, &d);
 }
 
-bool ed448_equation_holds(const ed448_scalar *s, const ed448_point *r, const ed448_scalar *k,
-                          const ed448_point *a) {
-    curve448_signs signs;
+bool EDDSA(equation_holds)(const scalar *s, const projective_point *r, const scalar *k,
+                           const projective_point *a) {
+    base_term base;
     term terms[2];
-    split(&signs, terms, s, r, k, a);
+    split(&base, terms, s, r, k, a);
 
-    ed448_point sum;
+    projective_point sum;
     set_neutral(&sum);
-    for (unsigned at = ED448_HALF_BITS; at--;) {
+    for (unsigned at = HALF_BITS; at--;) {
         for (const term *t = terms; t < terms + 2; t++) {
             if (t->digits[at]) {
                 add(&sum, &t->odd[t->digits[at] / 2]);
             }
         }
-        if (at < CURVE448_SPACING) {
-            add_combs(&sum, &signs, at, false);
+        if (at < SPACING) {
+            add_row(&sum, &base, false);
         }
         ed448_double(&sum);
     }
     /* That was one doubling more, and x is 0 for just the points that another makes neutral. */
-    return fe448_is_zero(&sum.x);
+    return fe_is_zero(&sum.x);
 }

@@ -15,7 +15,8 @@ extern "C" {
 
 #define X448_BYTES 56
 
-void x448_public_key(uint8_t public_key[X448_BYTES], const uint8_t secret_key[X448_BYTES]);
+/* Returns 0. */
+int x448_public_key(uint8_t public_key[X448_BYTES], const uint8_t secret_key[X448_BYTES]);
 
 /* Takes any bytes as the peer's key, as the RFC asks: values of p or more, and points on the twist.
  * Returns 0, or -1 if the shared secret is all zero, which a peer's key of low order brings about.

@@ -3,7 +3,7 @@
  */
 #include "api.h"
 
-#include "curve448_wipe.h"
+#include "ec_field.h"
 #include "randombytes.h"
 #include "x448.h"
 
@@ -11,9 +11,8 @@ int crypto_dh_keypair(unsigned char *pk, unsigned char *sk) {
     if (randombytes(sk, X448_BYTES)) {
         return -1;
     }
-    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
-    x448_public_key(pk, sk);
-    return 0;
+    ec_wipe(EC_AFTER_RANDOMBYTES);
+    return x448_public_key(pk, sk);
 }
 
 int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk) {

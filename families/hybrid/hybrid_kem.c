@@ -2,7 +2,7 @@
 /* Everything that is called here wipes its own stack, so only these frames' secrets are left. */
 #include "hybrid_kem.h"
 
-#include "curve448_wipe.h"
+#include "ec_field.h"
 #include "randombytes.h"
 
 enum { PREMASTER_BYTES = X448_BYTES + PARTNER_SHARED_SECRET_BYTES };
@@ -23,7 +23,7 @@ int hybrid_keypair(uint8_t *pk, uint8_t *sk) {
     if (randombytes(sk, X448_BYTES)) {
         return -1;
     }
-    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
+    ec_wipe(EC_AFTER_RANDOMBYTES);
     x448_public_key(pk, sk);
     return partner_keypair(pk + X448_BYTES, sk + X448_BYTES);
 }
@@ -32,7 +32,7 @@ int hybrid_encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     uint8_t premaster[PREMASTER_BYTES] = {0};
     uint8_t *ephemeral = premaster; /* until the secret that it leads to replaces it */
     int status = randombytes(ephemeral, X448_BYTES);
-    curve448_wipe(CURVE448_AFTER_RANDOMBYTES);
+    ec_wipe(EC_AFTER_RANDOMBYTES);
     if (status == 0) {
         x448_public_key(ct, ephemeral);
         status = x448_shared_secret(premaster, pk, ephemeral);

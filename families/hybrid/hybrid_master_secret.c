@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "curve448_wipe.h"
+#include "pkm4_secrets.h"
 #include "sha2.h"
 
 enum { BLOCK = 128, DIGEST = 48, STACK_BYTES = 2048 };
@@ -68,5 +68,5 @@ void hybrid_master_secret(uint8_t master[HYBRID_MASTER_SECRET_BYTES], const uint
                           const uint8_t *key_exchange, size_t key_exchange_size) {
     prf(master, (piece){premaster, premaster_size}, client_random, server_random,
         (piece){key_exchange, key_exchange_size});
-    curve448_wipe(STACK_BYTES);
+    pkm4_wipe(STACK_BYTES);
 }

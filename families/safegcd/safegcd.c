@@ -1,21 +1,15 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Division steps take (f, g) from (modulus, x) to (+-1, 0), while d x = f and e x = g hold modulo
- * the modulus. Thirty steps depend only on the low 30 bits of f and g, so they are gathered into a
- * matrix, which is then applied to the whole numbers.
+ * the modulus. The matrix of each thirty steps is applied to the whole numbers.
  *
  * A number is a row of 30-bit limbs, lowest first; the last is signed and holds all that is left.
  * Right shifts of negative numbers are taken to be arithmetic. */
 #include "safegcd.h"
 
-#include "pkm4_secrets.h"
+#include "safegcd_steps.h"
 
 enum { LIMB_BITS = 30 };
 #define LIMB_MASK ((INT32_C(1) << LIMB_BITS) - 1)
-
-/* 2^30 (f', g') = (u f + v g, q f + r g), with |u| + |v| and |q| + |r| at most 2^30. */
-typedef struct {
-    int32_t u, v, q, r;
-} matrix;
 
 /* The numbers are interleaved, so that one pointer reaches them all. */
 typedef struct {
@@ -25,22 +19,6 @@ typedef struct {
 /* All ones if x is negative. The compiler must not learn that there are only two cases. */
 static int32_t sign_mask(int32_t x) {
     return (int32_t)pkm4_opaque((uint32_t)(x >> 31));
-}
-
-/* Thirty steps of the variant that starts at delta = 1/2, kept as zeta = -delta - 1/2. */
-static int32_t divide_steps(matrix *m, int32_t zeta, uint32_t f, uint32_t g) {
-    uint32_t u = 1, v = 0, q = 0, r = 1;
-    for (unsigned step = 0; step < LIMB_BITS; step++) {
-        /* An odd g gains f, or if delta > 0 loses f and leaves its old value there. */
-        uint32_t odd = pkm4_opaque(g & 1);
-        uint32_t swap = odd & (uint32_t)zeta >> 31, sign = odd - 2 * swap;
-        g += sign * f, q += sign * u, r += sign * v;
-        f += swap * g, u += swap * q, v += swap * r;
-        zeta = (zeta ^ -(int32_t)swap) - 1;
-        g >>= 1, u <<= 1, v <<= 1;
-    }
-    *m = (matrix){(int32_t)u, (int32_t)v, (int32_t)q, (int32_t)r};
-    return zeta;
 }
 
 static int64_t product(int32_t a, int32_t b) {
@@ -118,10 +96,11 @@ void safegcd_invert(uint32_t *inverse, const uint32_t *x, const uint32_t *modulu
 
     /* The proven number of steps after which g is zero, whatever x is. */
     unsigned steps = (unsigned)((UINT32_C(45907) * bits + 26313) / 19929);
-    int32_t zeta = -1;
+    progress now = {.zeta = -1};
     for (unsigned done = 0; done < steps; done += LIMB_BITS) {
         matrix m;
-        zeta = divide_steps(&m, zeta, (uint32_t)n->f, (uint32_t)n->g);
+        now.f = (uint32_t)n->f, now.g = (uint32_t)n->g;
+        thirty_steps(&m, &now);
         update_f_and_g(n, top, m);
         update_d_and_e(n, top, m, modulus_inverse);
     }

@@ -5,7 +5,12 @@
 #include "k571_group.h"
 
 #define CURVE(name) k571_##name
-#define FIELD_BYTES K571_BYTES
+#define FE_BYTES K571_BYTES
+#define POINT_BYTES K571_POINT_BYTES
 #define KEY_STACK_BYTES K571_STACK_BYTES
 #define SECRET_STACK_BYTES K571_STACK_BYTES
-#include "sec1_ecdh_template.h"
+
+typedef k571_affine ecdh_point;
+static const uint8_t *const order = k571_order;
+
+#include "ec_ecdh_template.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "k571_group.h"
 
-#include "sec1_scalar.h"
+#include "ec_secret_key.h"
 
 int k571_decode_point(k571_affine *point, const uint8_t bytes[K571_POINT_BYTES]) {
     fe571 left, right;

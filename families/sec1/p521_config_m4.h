@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
-#ifndef P521_CONFIG_H
-#define P521_CONFIG_H
+/* Settings of the Cortex-M4's folder. */
+#ifndef EC_CONFIG_H
+#define EC_CONFIG_H
 
-#define P521_KEY_STACK_BYTES 2048
-#define P521_SECRET_STACK_BYTES 5120
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define KEY_STACK_BYTES 2048
+#define SECRET_STACK_BYTES 5120
 
 #endif

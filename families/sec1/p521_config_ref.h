@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
-#ifndef P521_CONFIG_H
-#define P521_CONFIG_H
+/* Settings of the portable folder. */
+#ifndef EC_CONFIG_H
+#define EC_CONFIG_H
 
-#define P521_KEY_STACK_BYTES 5376
-#define P521_SECRET_STACK_BYTES 5376
+/* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
+#define KEY_STACK_BYTES 5376
+#define SECRET_STACK_BYTES 5376
 
 #endif

@@ -6,14 +6,11 @@
 
 #include "sike_edwards.h"
 
-#define SIKE_COMB_MOST_TEETH 6
-
 /* For O + [k]Q. With n = tables * teeth * columns and b(i) for bit i + 1 of k,
  *
  *     k = sum over i < n of (2 b(i) - 1) 2^i  +  2^n - 1 + (k mod 2).
  *
- * Tooth t of table j meets the digit i = (j * teeth + t) * columns + c in column c. A table holds
- * the multiples of Q for column 0, for every sign of the teeth but the last, which is positive. */
+ * The first sum is as ec_comb.h has it, with `columns` for the spacing. */
 typedef struct {
     bool real; /* the coordinates are in Fp, and take one fp each instead of two */
     uint8_t tables, teeth, columns;

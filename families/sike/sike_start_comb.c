@@ -6,7 +6,7 @@
  */
 #include "sike_start.h"
 
-#include "pkm4_secrets.h"
+#include "ec_comb.h"
 #include "sike_comb.h"
 
 /* x and then y, as a table holds them. */
@@ -19,59 +19,32 @@ static unsigned entry_words(bool real) {
     return (real ? 2 : 4) * SIKE_WORDS;
 }
 
-/* Reads every entry, and keeps the one at the secret index. */
-static PKM4_OWN_FRAME void select_entry(entry *result, const uint32_t *table, unsigned count,
-                                        unsigned words, uint32_t index) {
-    uint32_t wanted[1 << (SIKE_COMB_MOST_TEETH - 1)];
-    for (uint32_t k = 0; k < count; k++) {
-        wanted[k] = pkm4_opaque(((k ^ index) - 1) >> 31);
-    }
-    for (unsigned at = 0; at < words; at += 4) {
-        uint32_t a = 0, b = 0, c = 0, d = 0;
-        for (unsigned k = 0; k < count; k++) {
-            const uint32_t *four = &table[k * words + at];
-            a += wanted[k] * four[0], b += wanted[k] * four[1];
-            c += wanted[k] * four[2], d += wanted[k] * four[3];
-        }
-        result->word[at] = a, result->word[at + 1] = b;
-        result->word[at + 2] = c, result->word[at + 3] = d;
-    }
-}
-
 static PKM4_OWN_FRAME void add_entry(sike_edwards *sum, const uint32_t *table, unsigned count,
                                      uint32_t index, uint32_t negate) {
     entry point;
     fp2 *x = &point.coordinate[0], *y = &point.coordinate[1];
-    select_entry(&point, table, count, entry_words(sum->real), index);
+    pkm4_look_up(point.word, table, index, count, entry_words(sum->real));
     if (sum->real) {
         y->re = x->im;
     }
     sike_edwards_add(sum, x, y, negate);
 }
 
-static uint32_t bit_of(const uint8_t *scalar, unsigned k, const sike_comb *comb) {
-    return k < comb->scalar_bits ? scalar[k / 8] >> k % 8 & 1 : 0;
-}
-
 static PKM4_OWN_FRAME void run_comb(sike_edwards *sum, const sike_comb *comb,
                                     const uint8_t *scalar) {
-    unsigned entries = 1u << (comb->teeth - 1);
+    enum { SIGN_WORDS = SIKE_WORDS / 2 + 2 };
+    const comb_shape shape = {comb->tables, comb->teeth, comb->columns, false};
+    unsigned entries = 1u << (comb->teeth - 1), bits = comb->scalar_bits;
+    uint32_t signs[SIGN_WORDS];
+    pkm4_decode(signs, SIGN_WORDS, scalar, (bits + 7) / 8, PKM4_LOWEST_FIRST);
+    signs[bits / 32] &= (UINT32_C(1) << bits % 32) - 1;
     sike_edwards_neutral(sum, comb->real);
-    for (unsigned column = comb->columns; column-- > 0;) {
-        const uint32_t *table = comb->entries;
-        unsigned at = column + 1;
-        for (unsigned j = 0; j < comb->tables; j++) {
-            uint32_t signs = 0;
-            for (unsigned tooth = 0; tooth < comb->teeth; tooth++, at += comb->columns) {
-                signs |= bit_of(scalar, at, comb) << tooth;
-            }
-            uint32_t negate = 1 - (signs >> (comb->teeth - 1));
-            add_entry(sum, table, entries, (signs ^ -negate) & (entries - 1), negate);
-            table += entries * entry_words(comb->real);
-        }
-        if (column) {
+    for (comb_step step = {0}; comb_next(&step, shape, signs);) {
+        const uint32_t *table = comb->entries + step.comb * entries * entry_words(comb->real);
+        if (step.follows_doubling) {
             sike_edwards_double(sum);
         }
+        add_entry(sum, table, entries, step.digit.index, step.digit.negate & 1);
     }
     add_entry(sum, comb->offsets, 2, scalar[0] & 1, 0);
 }

@@ -28,7 +28,37 @@ def operation(prefix: str, name: str, prime: int, words: int, bits: int, result:
 
 def on_whole_words(prefix: str, prime: int, words: int) -> Iterator[Claim]:
     bits = 32 * words
-    return (operation(prefix, name, prime, words, bits, 2**bits) for name in OPERATIONS)
+    yield from (operation(prefix, name, prime, words, bits, 2**bits) for name in OPERATIONS)
+
+    @claim(f"{prefix}_sqr", ONE_INPUT)
+    def square(p: Proof) -> None:
+        a, c = p.input("a", words), p.output("c", words)
+        p.call("c", "a")
+        p.congruent(c, a * a, prime)
+
+    yield square
+
+
+def scale_add(prefix: str, prime: int, words: int) -> Claim:
+    @claim(f"{prefix}_scale_add", TWO_INPUTS)
+    def multiple_and_sum(p: Proof) -> None:
+        a, b, c = p.input("a", words), p.input("b", words), p.output("c", words)
+        factor = p.word("factor", below=2**20)
+        p.call("c", "a", "b", factor)
+        p.congruent(c, a * factor + b, prime)
+
+    return multiple_and_sum
+
+
+def sqr_times(prefix: str, prime: int, words: int) -> Claim:
+    @claim(f"{prefix}_sqr_times", ONE_INPUT)
+    def two_squarings(p: Proof) -> None:
+        a, c = p.input("a", words), p.output("c", words)
+        p.call("c", "a", 2)
+        once = a * a
+        p.congruent(c, once * once, prime)
+
+    return two_squarings
 
 
 def swap(function: str, words: int) -> Claim:
@@ -51,35 +81,3 @@ def look_up(function: str, words: int, entries: int = 16) -> Claim:
         p.equal(entry, table[index])
 
     return table_entry
-
-
-Doubling = Callable[[Value, Value], tuple[Value, Value]]  # x and z, from AA and BB
-
-
-def ladder(function: str, prime: int, doubling: Doubling, given_back: int) -> Claim:
-    """RFC 7748's step, on two points that are held as x + z and x - z in the frame."""
-    top, words = prime.bit_length() - 1, -(-prime.bit_length() // 32)
-
-    @claim(function, cases=(0, 1))
-    def ladder_step(p: Proof, bit: int) -> None:
-        a, b, c, d, u = state = [p.input("state", words) for _ in range(5)]
-        outputs = [p.output("state", words) for _ in range(given_back)]
-        p.secret_input("swaps", [bit << top >> 32 * k & 0xFFFFFFFF for k in range(words)])
-        p.enter_loop("state", "swaps")
-        for k, element in enumerate(state):
-            p.equal(p.in_frame(4 * words * k, words), element)
-        p.turn()
-        after = [p.in_frame(4 * words * k, words) for k in range(5)]
-        p.leave_loop()
-
-        plus, minus = (c, d) if bit else (a, b)
-        x2, z2 = doubling(plus * plus, minus * minus)
-        da, cb = d * a, c * b
-        total, difference = da + cb, da - cb
-        x3, z3 = total * total, difference * difference * u
-        for element, due in zip(after, (x2 + z2, x2 - z2, x3 + z3, x3 - z3, u), strict=True):
-            p.congruent(element, due, prime)
-        for output, element in zip(outputs, after, strict=False):
-            p.equal(output, element)
-
-    return ladder_step

@@ -57,33 +57,6 @@ def test_the_field(name):
             assert unpacked(size, out)[0] % p == value % p, (function, a, b)
 
 
-@pytest.mark.parametrize("name", CRANDALL)
-def test_the_ladder_and_the_combs_addition(name):
-    board, rng, curve = opened(f"{name}/avr"), random.Random(name), CRANDALL[name]
-    p, size = curve.p, curve.size
-    above, below = abs(curve.a * curve.d[1]), abs(curve.a * curve.d[1] - curve.d[0])
-    for _ in range(3):
-        a, b, c, d, u = start = [element(rng, curve) for _ in range(5)]
-        swaps = rng.getrandbits(curve.bits)
-        for bit in reversed(range(curve.bits)):
-            a, b, c, d = (c, d, a, b) if swaps >> bit & 1 else (a, b, c, d)
-            x3, z3, e = (d * a + c * b) ** 2, u * (d * a - c * b) ** 2, a * a - b * b
-            x2, z2 = a * a * b * b * below, e * (below * b * b + above * e)
-            a, b, c, d = (x2 + z2) % p, (x2 - z2) % p, (x3 + z3) % p, (x3 - z3) % p
-        board.call(
-            f"{name}_ladder_steps", state := bytearray(packed(size, *start)), packed(size, swaps)
-        )
-        assert [value % p for value in unpacked(size, state)[:2]] == [a, b]
-    for turn in range(60):
-        x, y, z, t, plus, minus, product = numbers = [element(rng, curve) for _ in range(7)]
-        plus, minus, product = (minus, plus, -product) if turn % 2 else (plus, minus, product)
-        a, b, c = (y - x) * minus, (y + x) * plus, t * product
-        due = (b - a) * (z - c), (z + c) * (b + a), (z - c) * (z + c), (b - a) * (b + a)
-        point, mask = bytearray(packed(size, *numbers[:4])), -(turn % 2)
-        board.call(f"{name}_add_entry", point, packed(size, *numbers[4:]), mask, mask)
-        assert [value % p for value in unpacked(size, point)] == [value % p for value in due]
-
-
 @pytest.mark.parametrize(
     ("bits", "kind"), [(b, k) for b in (1024, 2048) for k in ("half", "whole")]
 )

@@ -8,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from emulated import emulated, needs_qemu, on_host
 
-from asmgen.neon import tau
+from asmgen.sec1 import k571_tau as tau
 
 pytestmark = needs_qemu
 
@@ -110,10 +110,10 @@ def test_the_field_of_p521():
         for name, due in formulas.items():
             call(f"fe521_{name}", c := bytearray(72), a, b, f | g << 8)
             assert (value(c) - due) % P521 == 0, name
-        call("fe521_encode", encoded := bytearray(66), a)
-        assert int.from_bytes(encoded) == x % P521
-    for x in (0, P521 - 1, P521, 2**521, 2**528 - 1):
-        assert call("fe521_decode", bytearray(72), x.to_bytes(66)) == (x < P521)
+        call("fe521_reduce", plain := bytearray(72), a)
+        assert int.from_bytes(plain, "little") == x % P521
+        call("fe521_enter", plain)
+        assert value(plain) == x % P521
 
 
 def test_the_field_of_k571():

@@ -32,10 +32,10 @@ FAULTS = [
     ("sikep503", "sike_fp_swap", SWAPPED_CHOICE),
     ("x448", "fe448_mul", DROPPED_CARRY),
     ("x448", "fe448_sub", DROPPED_BORROW),
-    ("x448", "x448_ladder_steps", SWAPPED_CHOICE),
+    ("x448", "curve448_ladder_steps", SWAPPED_CHOICE),
     ("x25519", "x25519_fe_mul", DROPPED_CARRY),
     ("x25519", "x25519_ladder_steps", DROPPED_CARRY),
-    ("nums256", "nums256_add_entry", SWAPPED_WORDS),
+    ("nums256", "nums256_add", SWAPPED_WORDS),
     ("p521", "fe521_sub", DROPPED_BORROW),
     ("p521", "fe521_mul", SWAPPED_SUMS),
     ("rlwe256", "rlwe_ntt", SWAPPED_HALVES),
@@ -66,7 +66,7 @@ def planted(source, function, fault, share, top):
 
 
 def case(scheme, function, fault):
-    is_slow = function in ("sike_fp2_mul_by", "x448_ladder_steps")
+    is_slow = function in ("sike_fp2_mul_by", "curve448_ladder_steps")
     return pytest.param(scheme, function, fault, id=function, marks=[pytest.mark.full] * is_slow)
 
 

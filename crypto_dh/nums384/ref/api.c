@@ -1,1 +1,1 @@
-../../../families/crandall/crandall_api.c
+../../../families/ec/ec_dh_api.c

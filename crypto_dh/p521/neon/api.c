@@ -1,1 +1,1 @@
-../../../families/sec1/p521_api.c
+../../../families/ec/ec_dh_api.c

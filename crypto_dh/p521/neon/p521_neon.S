@@ -1,1 +1,1 @@
-../../../families/sec1/generated/p521_neon.S
+../../../families/sec1/generated/p521/p521_neon.S

@@ -3,13 +3,13 @@
 @
 @ Arithmetic modulo p = 2^448 - 2^224 - 1, on 14 words that may hold any number.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on an element, and the FPU is not used.
+@ No branch or address depends on an element.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
-@ void fe448_mul(fe448 *c, const fe448 *a, const fe448 *b)
+@ void fe448_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
 @   stack: 128 bytes
     .section .text.fe448_mul, "ax"
@@ -464,7 +464,7 @@ fe448_mul:
     .cfi_endproc
     .size fe448_mul, . - fe448_mul
 
-@ void fe448_sqr(fe448 *c, const fe448 *a)
+@ void fe448_sqr(fe *c, const fe *a)
 @   c = a^2
 @   stack: 0 bytes
     .section .text.fe448_sqr, "ax"
@@ -479,8 +479,8 @@ fe448_sqr:
     .cfi_endproc
     .size fe448_sqr, . - fe448_sqr
 
-@ void fe448_scale_add(fe448 *c, const fe448 *a, const fe448 *b, uint32_t factor)
-@   c = a factor + b, for a factor below 2^24
+@ void fe448_scale_add(fe *c, const fe *a, const fe *b, uint32_t factor)
+@   c = a factor + b, for a factor below 2^20
 @   stack: 44 bytes
     .section .text.fe448_scale_add, "ax"
     .global fe448_scale_add
@@ -590,7 +590,7 @@ fe448_scale_add:
     .cfi_endproc
     .size fe448_scale_add, . - fe448_scale_add
 
-@ void fe448_add(fe448 *c, const fe448 *a, const fe448 *b)
+@ void fe448_add(fe *c, const fe *a, const fe *b)
 @   c = a + b
 @   stack: 0 bytes
     .section .text.fe448_add, "ax"
@@ -605,7 +605,7 @@ fe448_add:
     .cfi_endproc
     .size fe448_add, . - fe448_add
 
-@ void fe448_sub(fe448 *c, const fe448 *a, const fe448 *b)
+@ void fe448_sub(fe *c, const fe *a, const fe *b)
 @   c = a - b
 @   stack: 48 bytes
     .section .text.fe448_sub, "ax"
@@ -733,106 +733,92 @@ fe448_sub:
     .cfi_endproc
     .size fe448_sub, . - fe448_sub
 
-@ void fe448_swap(fe448 *a, fe448 *b, uint32_t bit)
-@   (a, b) = (b, a) if bit is 1
-@   stack: 4 bytes
-    .section .text.fe448_swap, "ax"
-    .global fe448_swap
-    .type fe448_swap, %function
+@ void fe448_tighten(fe *c, const fe_loose *a)
+@   c = a
+@   stack: 44 bytes
+    .section .text.fe448_tighten, "ax"
+    .global fe448_tighten
+    .type fe448_tighten, %function
     .balign 4
-fe448_swap:
+fe448_tighten:
     .cfi_startproc
-    push.w {r4}
-    .cfi_def_cfa_offset 4
+    push.w {r4, r5, r6, r7, r8, lr}
+    .cfi_def_cfa_offset 24
     .cfi_rel_offset r4, 0
-    rsb.w r2, r2, #0
-    uadd8 r2, r2, r2
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r1, #0]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #0]
-    str.n r3, [r1, #0]
-    ldr.n r2, [r0, #4]
-    ldr.n r3, [r1, #4]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #4]
-    str.n r3, [r1, #4]
-    ldr.n r2, [r0, #8]
-    ldr.n r3, [r1, #8]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #8]
-    str.n r3, [r1, #8]
-    ldr.n r2, [r0, #12]
-    ldr.n r3, [r1, #12]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #12]
-    str.n r3, [r1, #12]
-    ldr.n r2, [r0, #16]
-    ldr.n r3, [r1, #16]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #16]
-    str.n r3, [r1, #16]
-    ldr.n r2, [r0, #20]
-    ldr.n r3, [r1, #20]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #20]
-    str.n r3, [r1, #20]
-    ldr.n r2, [r0, #24]
-    ldr.n r3, [r1, #24]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #24]
-    str.n r3, [r1, #24]
-    ldr.n r2, [r0, #28]
-    ldr.n r3, [r1, #28]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #28]
-    str.n r3, [r1, #28]
-    ldr.n r2, [r0, #32]
-    ldr.n r3, [r1, #32]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #32]
-    str.n r3, [r1, #32]
-    ldr.n r2, [r0, #36]
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset lr, 20
+    subw sp, sp, #20
+    .cfi_def_cfa_offset 44
+    ldr.w r2, [r1, #56]
+    ldr.w r12, [r1, #28]
+    ldr.w lr, [r1, #32]
     ldr.n r3, [r1, #36]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #36]
-    str.n r3, [r1, #36]
-    ldr.n r2, [r0, #40]
-    ldr.n r3, [r1, #40]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #40]
-    str.n r3, [r1, #40]
-    ldr.n r2, [r0, #44]
-    ldr.n r3, [r1, #44]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #44]
-    str.n r3, [r1, #44]
-    ldr.n r2, [r0, #48]
-    ldr.n r3, [r1, #48]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #48]
-    str.n r3, [r1, #48]
-    ldr.n r2, [r0, #52]
-    ldr.n r3, [r1, #52]
-    sel r4, r3, r2
-    sel r3, r2, r3
-    str.n r4, [r0, #52]
-    str.n r3, [r1, #52]
-    pop.w {r4}
-    .cfi_def_cfa_offset 0
-    bx lr
+    ldr.n r4, [r1, #40]
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r1, #52]
+    str.n r3, [sp, #0]
+    add.w r8, r2, #1
+    adds.w r8, r12, r8
+    adcs r8, lr, #0
+    adcs r3, r3, #0
+    adcs r3, r4, #0
+    str.n r4, [sp, #4]
+    str.n r5, [sp, #8]
+    adcs r3, r5, #0
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
+    str.w r6, [sp, #12]
+    adcs r5, r6, #0
+    adcs r5, r7, #0
+    adcs r2, r2, #0
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #12]
+    ldr.w r8, [r1, #16]
+    str.n r7, [sp, #16]
+    adds.n r3, r3, r2
+    ldr.n r7, [r1, #20]
+    ldr.n r1, [r1, #24]
+    str.w r3, [r0, #0]
+    adcs r3, r4, #0
+    str.w r3, [r0, #4]
+    adcs r3, r5, #0
+    ldr.n r4, [sp, #0]
+    str.n r3, [r0, #8]
+    adcs r3, r6, #0
+    ldr.n r5, [sp, #4]
+    str.n r3, [r0, #12]
+    adcs r3, r8, #0
+    str.w r3, [r0, #16]
+    adcs r3, r7, #0
+    ldr.n r6, [sp, #8]
+    str.n r3, [r0, #20]
+    adcs r1, r1, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    ldr.w r7, [sp, #12]
+    ldr.w r8, [sp, #16]
+    str.w r1, [r0, #24]
+    add.w r1, r2, r3
+    adds.w r1, r12, r1
+    str.w r1, [r0, #28]
+    adcs r1, lr, #0
+    str.w r1, [r0, #32]
+    adcs r1, r4, #0
+    str.w r1, [r0, #36]
+    adcs r1, r5, #0
+    str.w r1, [r0, #40]
+    adcs r1, r6, #0
+    str.w r1, [r0, #44]
+    adcs r1, r7, #0
+    str.w r1, [r0, #48]
+    adcs r1, r8, #0
+    str.w r1, [r0, #52]
+    addw sp, sp, #20
+    .cfi_def_cfa_offset 24
+    pop.w {r4, r5, r6, r7, r8, pc}
     .cfi_endproc
-    .size fe448_swap, . - fe448_swap
+    .size fe448_tighten, . - fe448_tighten

@@ -63,17 +63,7 @@ def test_an_output_may_be_an_input(board, name):
 def test_reduce(board):
     rng = random.Random(4)
     for a in CORNERS + [element(rng) for _ in range(500)]:
-        buffer = bytearray(encoded(a))
-        assert board.call("fe448_reduce", buffer).value == (a >= P)
-        assert number(buffer) == a % P
-
-
-def test_swap(board):
-    for bit in (0, 1):
-        pair = [bytes(range(56)), bytes(range(200, 256))]
-        buffers = [bytearray(each) for each in pair]
-        board.call("fe448_swap", *buffers, bit)
-        assert buffers == (pair[::-1] if bit else pair)
+        assert call(board, "fe448_reduce", a) == a % P
 
 
 def test_tighten():

@@ -55,7 +55,7 @@ def test_scalar_reduction(m4):
     multiples = (words(rng, 15) % (2**912 // L) * L for _ in range(100))
     cases += [(multiple + s, 114) for multiple in multiples for s in SCALARS]
     for value, size in cases:
-        assert call(m4, "ed448_scalar_decode", Raw(encoded(value, size)), Raw(size)) == value % L
+        assert call(m4, "curve448_scalar_decode", Raw(encoded(value, size)), Raw(size)) == value % L
 
 
 def test_scalar_mul_add(m4):
@@ -64,7 +64,7 @@ def test_scalar_mul_add(m4):
     for a, b in ((element(rng), element(rng)) for _ in range(400)):
         cases += [(a, b, element(rng)), (a, b, (rng.choice(SCALARS) - a * b) % L)]
     for a, b, c in cases:
-        assert call(m4, "ed448_scalar_mul_add", a, b, c) == (a * b + c) % L
+        assert call(m4, "curve448_scalar_mul_add", a, b, c) == (a * b + c) % L
 
 
 def with_quotients(quotients):
@@ -84,29 +84,9 @@ def test_splitting_a_scalar(m4):
         cases.append(with_quotients([max(2**size + rng.randint(-1, 1), 1) for size in sizes]))
     for k in cases:
         n, d = bytearray(56), bytearray(56)
-        sign = -1 if m4.call("ed448_split", n, d, encoded(k)).value else 1
+        sign = -1 if m4.call("curve448_split", n, d, encoded(k)).value else 1
         assert number(n) < 2**223 and 0 < number(d) < 2**223
         assert (number(d) * k - sign * number(n)) % L == 0
-
-
-@pytest.mark.parametrize("name", ["double", "add", "subtract"])
-def test_the_group_law_holds_as_polynomials_with_tops_at_their_bound(m4, name):
-    rng = random.Random(name)
-    for _ in range(500):
-        x, y, z, h = (element(rng) + rng.choice([0, 1, 63]) * W * W for _ in range(4))
-        e, plus, minus, product = (rng.choice([element(rng), *CORNERS[::9]]) for _ in range(4))
-        point = bytearray(joined([x, y, z, e, h], 60))
-        m4.call(f"curve448_{name}", point, joined([plus, minus, product]))
-        if name == "double":
-            e, f, g, h = -2 * x * y, 2 * z * z + x * x - y * y, x * x - y * y, x * x + y * y
-        else:
-            if name == "subtract":
-                plus, minus, product = minus, plus, -product
-            a, b, c = (y - x) * minus, (y + x) * plus, e * h * product
-            e, f, g, h = b - a, z - c, z + c, b + a
-        got = elements(point, 60)
-        assert [each % P for each in got] == [each % P for each in (e * f, g * h, f * g, e, h)]
-        assert max(got) >> 448 < 64 and got[3] >> 448 == 0
 
 
 def test_every_entry_of_every_comb_and_its_negative(m4):
@@ -143,7 +123,7 @@ def test_the_small_group_law_holds_as_polynomials(small):
 
 
 def test_every_entry_of_the_small_combs(small):
-    tables, tooth = small.read("ed448_combs"), BASE
+    tables, tooth = small.read("curve448_combs"), BASE
     size = len(tables) // 3
     for comb in range(3):
         *lower, top = [tooth := times(2**38 if comb or k else 1, tooth) for k in range(4)]

@@ -17,18 +17,19 @@ from asmgen.text import assembly_file
 TOPS = [0, 0, 1, 2, 3, 7, 2**17, 2**20 - 1]
 
 OF_THE_LADDER = {
-    "multiply_add": lambda f, a, b, c: f.multiply_tight(f.at(a, True), f.at(b), f.at(c, True)),
-    "square_add": lambda f, a, b, _: f.square_tight(f.at(a), f.at(b, True)),
-    "subtract_twice": lambda f, a, b, _: f.subtract_twice(f.at(a), f.at(b, True)),
+    "multiply_add": lambda f, a, b, c: f.multiply_tight(f.loose_at(a), f.at(b), f.loose_at(c)),
+    "square_add": lambda f, a, b, _: f.square_tight(f.at(a), f.loose_at(b)),
+    "subtract_twice": lambda f, a, b, _: f.subtract_twice(f.at(a), f.loose_at(b)),
 }
 
 
 @pytest.fixture(scope="module")
 def board(tmp_path_factory):
-    parts = []
-    for name, routine in routines.compiled().items():
-        body = Code([f"bl {routine.name}"], routine.body.frame, 0)
-        parts += [routine.text(), Function(f"call_loose_{name}", name, body, clobbers=REGISTERS)]
+    compiled = routines.compiled()
+    parts = [compiled.text]
+    for name in routines.ROUTINES:
+        body = Code([f"bl loose_{name}"], compiled.scratch, 0)
+        parts.append(Function(f"call_loose_{name}", name, body, clobbers=REGISTERS))
     for name, write in OF_THE_LADDER.items():
         field = Field(block := Block(), routines.TILING)
         out, *inputs = (block.argument(f"r{k}") for k in range(4))

@@ -20,12 +20,11 @@
 nums256_workspace:
 .Lspills: .zero 95
 .Lmask: .zero 1
-.Lv: .zero 32
-.Lw: .zero 32
-.Lfirst: .zero 2
-.Lsecond: .zero 2
-.Lleft: .zero 2
-    .size nums256_workspace, 166
+.Lt0: .zero 32
+.Lt1: .zero 32
+.Largument0: .zero 2
+.Largument1: .zero 2
+    .size nums256_workspace, 164
     .global nums256_workspace_lock
 nums256_workspace_lock: .zero 1
 
@@ -36,8 +35,8 @@ nums256_workspace_lock: .zero 1
 nums256_workspace_clear:
     ldi r26, lo8(nums256_workspace+0)
     ldi r27, hi8(nums256_workspace+0)
-    ldi r24, lo8(166)
-    ldi r25, hi8(166)
+    ldi r24, lo8(164)
+    ldi r25, hi8(164)
 1:
     st X+, r1
     sbiw r24, 1
@@ -46,9 +45,9 @@ nums256_workspace_clear:
     .size nums256_workspace_clear, . - nums256_workspace_clear
 
 ; X = Y Z
-    .section .text.nums256_mul, "ax"
-    .type nums256_mul, @function
-nums256_mul:
+    .section .text.nums256_own_mul, "ax"
+    .type nums256_own_mul, @function
+nums256_own_mul:
     push r26
     push r27
     ldd r3, Y+0
@@ -4016,12 +4015,12 @@ nums256_mul:
     std Z+2, r22
     std Z+3, r27
     ret
-    .size nums256_mul, . - nums256_mul
+    .size nums256_own_mul, . - nums256_own_mul
 
 ; X = Y^2
-    .section .text.nums256_sqr, "ax"
-    .type nums256_sqr, @function
-nums256_sqr:
+    .section .text.nums256_own_sqr, "ax"
+    .type nums256_own_sqr, @function
+nums256_own_sqr:
     push r26
     push r27
     ldd r3, Y+0
@@ -6755,12 +6754,12 @@ nums256_sqr:
     std Z+2, r17
     std Z+3, r8
     ret
-    .size nums256_sqr, . - nums256_sqr
+    .size nums256_own_sqr, . - nums256_own_sqr
 
 ; X = Y + Z
-    .section .text.nums256_add, "ax"
-    .type nums256_add, @function
-nums256_add:
+    .section .text.nums256_own_add, "ax"
+    .type nums256_own_add, @function
+nums256_own_add:
     push r26
     push r27
     ldd r3, Z+0
@@ -6951,12 +6950,12 @@ nums256_add:
     std Z+2, r6
     std Z+3, r7
     ret
-    .size nums256_add, . - nums256_add
+    .size nums256_own_add, . - nums256_own_add
 
 ; X = Y - Z
-    .section .text.nums256_sub, "ax"
-    .type nums256_sub, @function
-nums256_sub:
+    .section .text.nums256_own_sub, "ax"
+    .type nums256_own_sub, @function
+nums256_own_sub:
     push r26
     push r27
     ldd r3, Z+0
@@ -7147,12 +7146,12 @@ nums256_sub:
     std Z+2, r6
     std Z+3, r7
     ret
-    .size nums256_sub, . - nums256_sub
+    .size nums256_own_sub, . - nums256_own_sub
 
 ; X = 15343 Y
-    .section .text.nums256_scale, "ax"
-    .type nums256_scale, @function
-nums256_scale:
+    .section .text.nums256_own_scale, "ax"
+    .type nums256_own_scale, @function
+nums256_own_scale:
     push r26
     push r27
     ldd r3, Y+0
@@ -7544,207 +7543,207 @@ nums256_scale:
     std Z+2, r3
     std Z+3, r7
     ret
-    .size nums256_scale, . - nums256_scale
+    .size nums256_own_scale, . - nums256_own_scale
 
-; X = Y, or Z if the mask is set
-    .section .text.nums256_select, "ax"
-    .type nums256_select, @function
-nums256_select:
-    ldd r3, Y+0
-    ldd r4, Z+0
+; X = Y if the mask is set, and else Z
+    .section .text.nums256_own_select, "ax"
+    .type nums256_own_select, @function
+nums256_own_select:
+    ldd r3, Z+0
+    ldd r4, Y+0
     eor r4, r3
     lds r5, .Lmask
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+1
-    ldd r4, Z+1
+    ldd r3, Z+1
+    ldd r4, Y+1
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+2
-    ldd r4, Z+2
+    ldd r3, Z+2
+    ldd r4, Y+2
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+3
-    ldd r4, Z+3
+    ldd r3, Z+3
+    ldd r4, Y+3
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+4
-    ldd r4, Z+4
+    ldd r3, Z+4
+    ldd r4, Y+4
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+5
-    ldd r4, Z+5
+    ldd r3, Z+5
+    ldd r4, Y+5
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+6
-    ldd r4, Z+6
+    ldd r3, Z+6
+    ldd r4, Y+6
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+7
-    ldd r4, Z+7
+    ldd r3, Z+7
+    ldd r4, Y+7
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+8
-    ldd r4, Z+8
+    ldd r3, Z+8
+    ldd r4, Y+8
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+9
-    ldd r4, Z+9
+    ldd r3, Z+9
+    ldd r4, Y+9
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+10
-    ldd r4, Z+10
+    ldd r3, Z+10
+    ldd r4, Y+10
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+11
-    ldd r4, Z+11
+    ldd r3, Z+11
+    ldd r4, Y+11
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+12
-    ldd r4, Z+12
+    ldd r3, Z+12
+    ldd r4, Y+12
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+13
-    ldd r4, Z+13
+    ldd r3, Z+13
+    ldd r4, Y+13
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+14
-    ldd r4, Z+14
+    ldd r3, Z+14
+    ldd r4, Y+14
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+15
-    ldd r4, Z+15
+    ldd r3, Z+15
+    ldd r4, Y+15
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+16
-    ldd r4, Z+16
+    ldd r3, Z+16
+    ldd r4, Y+16
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+17
-    ldd r4, Z+17
+    ldd r3, Z+17
+    ldd r4, Y+17
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+18
-    ldd r4, Z+18
+    ldd r3, Z+18
+    ldd r4, Y+18
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+19
-    ldd r4, Z+19
+    ldd r3, Z+19
+    ldd r4, Y+19
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+20
-    ldd r4, Z+20
+    ldd r3, Z+20
+    ldd r4, Y+20
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+21
-    ldd r4, Z+21
+    ldd r3, Z+21
+    ldd r4, Y+21
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+22
-    ldd r4, Z+22
+    ldd r3, Z+22
+    ldd r4, Y+22
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+23
-    ldd r4, Z+23
+    ldd r3, Z+23
+    ldd r4, Y+23
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+24
-    ldd r4, Z+24
+    ldd r3, Z+24
+    ldd r4, Y+24
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+25
-    ldd r4, Z+25
+    ldd r3, Z+25
+    ldd r4, Y+25
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+26
-    ldd r4, Z+26
+    ldd r3, Z+26
+    ldd r4, Y+26
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+27
-    ldd r4, Z+27
+    ldd r3, Z+27
+    ldd r4, Y+27
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+28
-    ldd r4, Z+28
+    ldd r3, Z+28
+    ldd r4, Y+28
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+29
-    ldd r4, Z+29
+    ldd r3, Z+29
+    ldd r4, Y+29
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+30
-    ldd r4, Z+30
+    ldd r3, Z+30
+    ldd r4, Y+30
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
-    ldd r3, Y+31
-    ldd r4, Z+31
+    ldd r3, Z+31
+    ldd r4, Y+31
     eor r4, r3
     and r4, r5
     eor r3, r4
     st X+, r3
     ret
-    .size nums256_select, . - nums256_select
+    .size nums256_own_select, . - nums256_own_select
 
 ; void nums256_fe_mul(fe *c, const fe *a, const fe *b)
     .section .text.nums256_fe_mul, "ax"
@@ -7773,7 +7772,7 @@ nums256_fe_mul:
     movw r26, r24
     movw r28, r22
     movw r30, r20
-    call nums256_mul
+    call nums256_own_mul
     clr r1
     pop r29
     pop r28
@@ -7822,7 +7821,7 @@ nums256_fe_sqr:
     clr r2
     movw r26, r24
     movw r28, r22
-    call nums256_sqr
+    call nums256_own_sqr
     clr r1
     pop r29
     pop r28
@@ -7872,7 +7871,7 @@ nums256_fe_add:
     movw r26, r24
     movw r28, r22
     movw r30, r20
-    call nums256_add
+    call nums256_own_add
     clr r1
     pop r29
     pop r28
@@ -7922,7 +7921,7 @@ nums256_fe_sub:
     movw r26, r24
     movw r28, r22
     movw r30, r20
-    call nums256_sub
+    call nums256_own_sub
     clr r1
     pop r29
     pop r28
@@ -8112,11 +8111,12 @@ nums256_inversion_constants:
     .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
     .byte 0x00, 0x00, 0x00, 0x00
 
-; void nums256_ladder_steps(ladder_state *state, const uint32_t swaps[FE_WORDS])
-    .section .text.nums256_ladder_steps, "ax"
-    .global nums256_ladder_steps
-    .type nums256_ladder_steps, @function
-nums256_ladder_steps:
+; void nums256_ladder_step(ladder_state *state, uint32_t bit)
+;   doubles the first point, or the second if the bit is 1, and leaves that first and their sum second
+    .section .text.nums256_ladder_step, "ax"
+    .global nums256_ladder_step
+    .type nums256_ladder_step, @function
+nums256_ladder_step:
     push r2
     push r3
     push r4
@@ -8136,229 +8136,208 @@ nums256_ladder_steps:
     push r28
     push r29
     clr r2
-    sts .Lfirst+0, r24
-    sts .Lfirst+1, r25
-    sts .Lsecond+0, r22
-    sts .Lsecond+1, r23
-    ldi r24, lo8(256)
-    ldi r25, hi8(256)
-1:
-    sbiw r24, 1
-    sts .Lleft, r24
-    sts .Lleft+1, r25
-    movw r22, r24
-    lsr r23
-    ror r22
-    lsr r23
-    ror r22
-    lsr r23
-    ror r22
-    lds r30, .Lsecond+0
-    lds r31, .Lsecond+1
-    add r30, r22
-    adc r31, r23
-    ld r22, Z
-    andi r24, 7
-    inc r24
-2:
-    lsr r22
-    dec r24
-    brne 2b
-    sbc r22, r22
-    sts .Lmask, r22
-    ; v = select a c
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    subi r30, lo8(-64)
-    sbci r31, hi8(-64)
-    call nums256_select
-    ; w = select b d
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    subi r30, lo8(-96)
-    sbci r31, hi8(-96)
-    call nums256_select
-    ; d = mul d a
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    subi r26, lo8(-96)
-    sbci r27, hi8(-96)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    subi r28, lo8(-96)
-    sbci r29, hi8(-96)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    call nums256_mul
-    ; c = mul c b
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    subi r26, lo8(-64)
-    sbci r27, hi8(-64)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
+    sts .Largument0+0, r24
+    sts .Largument0+1, r25
+    neg r20
+    sts .Lmask, r20
+    ; t0, t1 = select(c, d, a, b)
+    ldi r26, lo8(.Lt0+0)
+    ldi r27, hi8(.Lt0+0)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
     subi r28, lo8(-64)
     sbci r29, hi8(-64)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    call nums256_own_select
+    ldi r26, lo8(.Lt1+0)
+    ldi r27, hi8(.Lt1+0)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-96)
+    sbci r29, hi8(-96)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     adiw r30, 32
-    call nums256_mul
-    ; a = add d c
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    subi r28, lo8(-96)
-    sbci r29, hi8(-96)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    call nums256_own_select
+    ; t1 = square(t1)
+    ldi r26, lo8(.Lt1+0)
+    ldi r27, hi8(.Lt1+0)
+    ldi r28, lo8(.Lt1+0)
+    ldi r29, hi8(.Lt1+0)
+    call nums256_own_sqr
+    ; t0 = square(t0)
+    ldi r26, lo8(.Lt0+0)
+    ldi r27, hi8(.Lt0+0)
+    ldi r28, lo8(.Lt0+0)
+    ldi r29, hi8(.Lt0+0)
+    call nums256_own_sqr
+    ; c = multiply(b, c)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    adiw r28, 32
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     subi r30, lo8(-64)
     sbci r31, hi8(-64)
-    call nums256_add
-    ; b = sub d c
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    adiw r26, 32
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
+    call nums256_own_mul
+    ; d = multiply(a, d)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_mul
+    ; a = add(d, c)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     subi r30, lo8(-64)
     sbci r31, hi8(-64)
-    call nums256_sub
-    ; a = sqr a  -- (DA + CB)^2
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    call nums256_sqr
-    ; b = sqr b
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    adiw r26, 32
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    call nums256_sqr
-    ; b = mul b u  -- u (DA - CB)^2
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    adiw r26, 32
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    call nums256_own_add
+    ; c = subtract(d, c)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-96)
+    sbci r29, hi8(-96)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-64)
+    sbci r31, hi8(-64)
+    call nums256_own_sub
+    ; c = square(c)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    call nums256_own_sqr
+    ; d = multiply(c, u)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     subi r30, lo8(-128)
     sbci r31, hi8(-128)
-    call nums256_mul
-    ; c = add a b
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    call nums256_own_mul
+    ; a = square(a)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    call nums256_own_sqr
+    ; c = add(a, d)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-64)
     sbci r27, hi8(-64)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    adiw r30, 32
-    call nums256_add
-    ; d = sub a b
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_add
+    ; d = subtract(a, d)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-96)
     sbci r27, hi8(-96)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_sub
+    ; a = subtract(t0, t1)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    ldi r28, lo8(.Lt0+0)
+    ldi r29, hi8(.Lt0+0)
+    ldi r30, lo8(.Lt1+0)
+    ldi r31, hi8(.Lt1+0)
+    call nums256_own_sub
+    ; b = accumulate(t1) by 15343
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    adiw r26, 32
+    ldi r28, lo8(.Lt1+0)
+    ldi r29, hi8(.Lt1+0)
+    call nums256_own_scale
+    ; t1 = add(a, b)
+    ldi r26, lo8(.Lt1+0)
+    ldi r27, hi8(.Lt1+0)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     adiw r30, 32
-    call nums256_sub
-    ; v = sqr v
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    call nums256_sqr
-    ; w = sqr w
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    call nums256_sqr
-    ; a = sub v w  -- E
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_sub
-    ; w = scale w
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    call nums256_scale
-    ; v = mul v w  -- AA BB, times the denominator of a24
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_mul
-    ; b = add a w
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    call nums256_own_add
+    ; t1 = multiply(t1, a)
+    ldi r26, lo8(.Lt1+0)
+    ldi r27, hi8(.Lt1+0)
+    ldi r28, lo8(.Lt1+0)
+    ldi r29, hi8(.Lt1+0)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    call nums256_own_mul
+    ; b = multiply(t0, b)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     adiw r26, 32
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_add
-    ; w = mul b a  -- E (BB + a24 E), likewise
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
+    ldi r28, lo8(.Lt0+0)
+    ldi r29, hi8(.Lt0+0)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_mul
+    ; a = add(b, t1)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
     adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    call nums256_mul
-    ; a = add v w
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_add
-    ; b = sub v w
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    ldi r30, lo8(.Lt1+0)
+    ldi r31, hi8(.Lt1+0)
+    call nums256_own_add
+    ; b = subtract(b, t1)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     adiw r26, 32
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_sub
-    lds r24, .Lleft
-    lds r25, .Lleft+1
-    sbiw r24, 0
-    breq .+2
-    rjmp 1b
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    adiw r28, 32
+    ldi r30, lo8(.Lt1+0)
+    ldi r31, hi8(.Lt1+0)
+    call nums256_own_sub
     clr r1
     pop r29
     pop r28
@@ -8379,13 +8358,14 @@ nums256_ladder_steps:
     pop r3
     pop r2
     ret
-    .size nums256_ladder_steps, . - nums256_ladder_steps
+    .size nums256_ladder_step, . - nums256_ladder_step
 
-; void nums256_add_entry(edwards_point *point, const comb_entry *entry, uint32_t subtract)
-    .section .text.nums256_add_entry, "ax"
-    .global nums256_add_entry
-    .type nums256_add_entry, @function
-nums256_add_entry:
+; void nums256_double(edwards_point *p)
+;   p = 2 p
+    .section .text.nums256_double, "ax"
+    .global nums256_double
+    .type nums256_double, @function
+nums256_double:
     push r2
     push r3
     push r4
@@ -8405,181 +8385,144 @@ nums256_add_entry:
     push r28
     push r29
     clr r2
-    sts .Lfirst+0, r24
-    sts .Lfirst+1, r25
-    sts .Lsecond+0, r22
-    sts .Lsecond+1, r23
-    sts .Lmask, r18
-    ; v = select difference sum
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    lds r28, .Lsecond+0
-    lds r29, .Lsecond+1
-    adiw r28, 32
-    lds r30, .Lsecond+0
-    lds r31, .Lsecond+1
-    call nums256_select
-    ; w = sub y x
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    call nums256_sub
-    ; v = mul v w  -- A
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_mul
-    ; w = add y x
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    call nums256_add
-    ; x = select sum difference
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    lds r28, .Lsecond+0
-    lds r29, .Lsecond+1
-    lds r30, .Lsecond+0
-    lds r31, .Lsecond+1
-    adiw r30, 32
-    call nums256_select
-    ; w = mul w x  -- B
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    call nums256_mul
-    ; x = sub w v  -- E
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    ldi r30, lo8(.Lv+0)
-    ldi r31, hi8(.Lv+0)
-    call nums256_sub
-    ; y = add w v  -- H
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    adiw r26, 32
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    ldi r30, lo8(.Lv+0)
-    ldi r31, hi8(.Lv+0)
-    call nums256_add
-    ; t = mul t product
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    sts .Largument0+0, r24
+    sts .Largument0+1, r25
+    ; e = add(x, y)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-96)
     sbci r27, hi8(-96)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_add
+    ; e = square(e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
     subi r28, lo8(-96)
     sbci r29, hi8(-96)
-    lds r30, .Lsecond+0
-    lds r31, .Lsecond+1
-    subi r30, lo8(-64)
-    sbci r31, hi8(-64)
-    call nums256_mul
-    ; v = sub z t
-    ldi r26, lo8(.Lv+0)
-    ldi r27, hi8(.Lv+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
+    call nums256_own_sqr
+    ; x = square(x)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    call nums256_own_sqr
+    ; y = square(y)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    adiw r26, 32
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    adiw r28, 32
+    call nums256_own_sqr
+    ; z = square(z)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
     subi r28, lo8(-64)
     sbci r29, hi8(-64)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    subi r30, lo8(-96)
-    sbci r31, hi8(-96)
-    call nums256_sub
-    ; w = add z t
-    ldi r26, lo8(.Lw+0)
-    ldi r27, hi8(.Lw+0)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    subi r28, lo8(-64)
-    sbci r29, hi8(-64)
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    subi r30, lo8(-96)
-    sbci r31, hi8(-96)
-    call nums256_add
-    ; t = mul x y
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    call nums256_own_sqr
+    ; h = add(x, y)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-128)
+    sbci r27, hi8(-128)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_add
+    ; t0 = subtract(x, y)
+    ldi r26, lo8(.Lt0+0)
+    ldi r27, hi8(.Lt0+0)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_sub
+    ; e = subtract(h, e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-96)
     sbci r27, hi8(-96)
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    adiw r30, 32
-    call nums256_mul
-    ; z = select v w  -- F
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    subi r26, lo8(-64)
-    sbci r27, hi8(-64)
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_select
-    ; x = mul x z
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-128)
+    sbci r29, hi8(-128)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_sub
+    ; x = add(z, z)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
     subi r30, lo8(-64)
     sbci r31, hi8(-64)
-    call nums256_mul
-    ; z = select w v  -- G
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    call nums256_own_add
+    ; z = add(x, t0)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-64)
     sbci r27, hi8(-64)
-    ldi r28, lo8(.Lw+0)
-    ldi r29, hi8(.Lw+0)
-    ldi r30, lo8(.Lv+0)
-    ldi r31, hi8(.Lv+0)
-    call nums256_select
-    ; y = mul y z
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    ldi r30, lo8(.Lt0+0)
+    ldi r31, hi8(.Lt0+0)
+    call nums256_own_add
+    ; x = multiply(z, e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_mul
+    ; y = multiply(h, t0)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     adiw r26, 32
-    lds r28, .Lfirst+0
-    lds r29, .Lfirst+1
-    adiw r28, 32
-    lds r30, .Lfirst+0
-    lds r31, .Lfirst+1
-    subi r30, lo8(-64)
-    sbci r31, hi8(-64)
-    call nums256_mul
-    ; z = mul v w
-    lds r26, .Lfirst+0
-    lds r27, .Lfirst+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-128)
+    sbci r29, hi8(-128)
+    ldi r30, lo8(.Lt0+0)
+    ldi r31, hi8(.Lt0+0)
+    call nums256_own_mul
+    ; z = multiply(z, t0)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
     subi r26, lo8(-64)
     sbci r27, hi8(-64)
-    ldi r28, lo8(.Lv+0)
-    ldi r29, hi8(.Lv+0)
-    ldi r30, lo8(.Lw+0)
-    ldi r31, hi8(.Lw+0)
-    call nums256_mul
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    ldi r30, lo8(.Lt0+0)
+    ldi r31, hi8(.Lt0+0)
+    call nums256_own_mul
     clr r1
     pop r29
     pop r28
@@ -8600,13 +8543,215 @@ nums256_add_entry:
     pop r3
     pop r2
     ret
-    .size nums256_add_entry, . - nums256_add_entry
+    .size nums256_double, . - nums256_double
 
-; void nums256_look_up(comb_entry *entry, const comb_table *table, uint32_t index)
-    .section .text.nums256_look_up, "ax"
-    .global nums256_look_up
-    .type nums256_look_up, @function
-nums256_look_up:
+; void nums256_add(edwards_point *p, const edwards_addend *q)
+;   p = p + q
+    .section .text.nums256_add, "ax"
+    .global nums256_add
+    .type nums256_add, @function
+nums256_add:
+    push r2
+    push r3
+    push r4
+    push r5
+    push r6
+    push r7
+    push r8
+    push r9
+    push r10
+    push r11
+    push r12
+    push r13
+    push r14
+    push r15
+    push r16
+    push r17
+    push r28
+    push r29
+    clr r2
+    sts .Largument0+0, r24
+    sts .Largument0+1, r25
+    sts .Largument1+0, r22
+    sts .Largument1+1, r23
+    ; e = multiply(h, e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-128)
+    sbci r29, hi8(-128)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_mul
+    ; e = multiply(e, product)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-96)
+    sbci r29, hi8(-96)
+    lds r30, .Largument1+0
+    lds r31, .Largument1+1
+    subi r30, lo8(-64)
+    sbci r31, hi8(-64)
+    call nums256_own_mul
+    ; t0 = subtract(z, e)
+    ldi r26, lo8(.Lt0+0)
+    ldi r27, hi8(.Lt0+0)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_sub
+    ; z = add(z, e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-64)
+    sbci r29, hi8(-64)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_add
+    ; e = subtract(y, x)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    adiw r28, 32
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    call nums256_own_sub
+    ; x = add(y, x)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    adiw r28, 32
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    call nums256_own_add
+    ; y = multiply(e, difference)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    adiw r26, 32
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-96)
+    sbci r29, hi8(-96)
+    lds r30, .Largument1+0
+    lds r31, .Largument1+1
+    adiw r30, 32
+    call nums256_own_mul
+    ; x = multiply(x, sum)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument1+0
+    lds r31, .Largument1+1
+    call nums256_own_mul
+    ; e = subtract(x, y)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-96)
+    sbci r27, hi8(-96)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_sub
+    ; h = add(x, y)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-128)
+    sbci r27, hi8(-128)
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    adiw r30, 32
+    call nums256_own_add
+    ; x = multiply(t0, e)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    ldi r28, lo8(.Lt0+0)
+    ldi r29, hi8(.Lt0+0)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-96)
+    sbci r31, hi8(-96)
+    call nums256_own_mul
+    ; y = multiply(h, z)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    adiw r26, 32
+    lds r28, .Largument0+0
+    lds r29, .Largument0+1
+    subi r28, lo8(-128)
+    sbci r29, hi8(-128)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-64)
+    sbci r31, hi8(-64)
+    call nums256_own_mul
+    ; z = multiply(t0, z)
+    lds r26, .Largument0+0
+    lds r27, .Largument0+1
+    subi r26, lo8(-64)
+    sbci r27, hi8(-64)
+    ldi r28, lo8(.Lt0+0)
+    ldi r29, hi8(.Lt0+0)
+    lds r30, .Largument0+0
+    lds r31, .Largument0+1
+    subi r30, lo8(-64)
+    sbci r31, hi8(-64)
+    call nums256_own_mul
+    clr r1
+    pop r29
+    pop r28
+    pop r17
+    pop r16
+    pop r15
+    pop r14
+    pop r13
+    pop r12
+    pop r11
+    pop r10
+    pop r9
+    pop r8
+    pop r7
+    pop r6
+    pop r5
+    pop r4
+    pop r3
+    pop r2
+    ret
+    .size nums256_add, . - nums256_add
+
+; void nums256_read_entry(edwards_addend *q, const uint32_t *comb, uint32_t index)
+    .section .text.nums256_read_entry, "ax"
+    .global nums256_read_entry
+    .type nums256_read_entry, @function
+nums256_read_entry:
     push r2
     push r3
     push r4
@@ -8739,4 +8884,4 @@ nums256_look_up:
     pop r3
     pop r2
     ret
-    .size nums256_look_up, . - nums256_look_up
+    .size nums256_read_entry, . - nums256_read_entry

@@ -4,7 +4,7 @@
 @ NUMS384: arithmetic modulo p = 2^384 - 317.
 @ An element is 12 words that may hold any number.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on a secret. s0-s15 are scratch.
+@ No branch or address depends on a secret.
 
     .syntax unified
     .thumb
@@ -16,7 +16,7 @@
 
 @ void nums384_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
-@   stack: 96 bytes
+@   stack: 116 bytes
     .section .text.nums384_fe_mul, "ax"
     .global nums384_fe_mul
     .type nums384_fe_mul, %function
@@ -34,8 +34,8 @@ nums384_fe_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #60
-    .cfi_def_cfa_offset 96
+    subw sp, sp, #80
+    .cfi_def_cfa_offset 116
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -45,327 +45,342 @@ nums384_fe_mul:
     ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
     str.w r1, [sp, #4]
-    umull r0, r10, r12, r3
+    umull r0, r1, r12, r3
     str.w r0, [sp, #8]
-    umull r0, r1, lr, r3
-    umull r11, r6, r8, r3
+    umull r0, r6, lr, r3
+    umull r10, r11, r8, r3
     umull r3, r7, r9, r3
-    umaal r0, r10, r12, r4
-    vmov s1, r0
-    umaal r10, r11, lr, r4
-    umaal r11, r3, r8, r4
+    umaal r0, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
-    umaal r10, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
+    ldr.n r4, [r2, #12]
+    str.n r0, [sp, #12]
+    umaal r1, r6, r12, r5
+    umaal r6, r10, lr, r5
+    umaal r10, r3, r8, r5
     umaal r3, r7, r9, r5
-    ldr.n r0, [r2, #12]
-    ldr.n r4, [r2, #16]
-    umaal r1, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
+    ldr.n r0, [r2, #16]
+    ldr.n r5, [r2, #20]
+    str.w r1, [sp, #16]
+    umaal r6, r11, r12, r4
+    umaal r11, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    str.w r6, [sp, #20]
+    mov.w r6, #0
+    umaal r11, r6, r12, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r8, r0
     umaal r3, r7, r9, r0
     mov.w r0, #0
-    umaal r6, r0, r12, r4
-    umaal r0, r11, lr, r4
-    umaal r11, r3, r8, r4
+    umaal r6, r0, r12, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [r2, #32]
+    str.n r0, [sp, #24]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #20]
-    ldr.n r5, [r2, #24]
-    str.w r1, [sp, #12]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r3, r8, r4
-    umaal r3, r7, r9, r4
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #28]
-    str.n r1, [sp, #16]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #32]
-    str.n r4, [sp, #20]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #36]
-    str.n r1, [sp, #24]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #40]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #44]
-    str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    ldr.w r12, [sp, #4]
-    str.w r11, [sp, #36]
-    umaal r3, r7, r9, r5
-    ldr.w lr, [r12, #16]
-    str.w r7, [sp, #40]
-    vmov s5, r10
-    ldr.w r8, [r12, #20]
-    ldr.w r9, [r12, #24]
-    ldr.w r12, [r12, #28]
-    ldr.w r5, [r2, #0]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
-    ldr.n r7, [r2, #4]
-    str.n r3, [sp, #44]
-    mov.w r3, #0
-    umaal r6, r3, lr, r5
-    umaal r3, r0, r8, r5
-    umaal r0, r10, r9, r5
-    umaal r10, r11, r12, r5
-    ldr.n r5, [r2, #8]
-    str.n r6, [sp, #48]
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    umaal r6, r0, r8, r7
-    umaal r0, r10, r9, r7
-    umaal r10, r11, r12, r7
-    ldr.n r7, [r2, #12]
-    str.n r3, [sp, #16]
-    mov.w r3, #0
-    umaal r6, r3, lr, r5
-    umaal r3, r0, r8, r5
-    umaal r0, r10, r9, r5
-    umaal r10, r11, r12, r5
-    ldr.n r5, [r2, #16]
-    str.n r6, [sp, #20]
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    umaal r6, r0, r8, r7
-    umaal r0, r10, r9, r7
-    umaal r10, r11, r12, r7
-    ldr.n r7, [sp, #24]
-    str.n r3, [sp, #52]
-    umaal r6, r7, lr, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r10, r9, r5
-    umaal r10, r11, r12, r5
-    ldr.n r3, [r2, #20]
-    ldr.n r5, [sp, #28]
-    str.w r6, [sp, #24]
-    umaal r7, r5, lr, r3
-    umaal r5, r0, r8, r3
-    umaal r0, r10, r9, r3
-    umaal r10, r11, r12, r3
-    ldr.n r3, [r2, #24]
-    ldr.n r6, [sp, #32]
-    str.w r7, [sp, #28]
-    umaal r5, r6, lr, r3
-    umaal r6, r0, r8, r3
-    umaal r0, r10, r9, r3
-    umaal r10, r11, r12, r3
-    ldr.n r3, [r2, #28]
-    ldr.n r7, [r2, #32]
-    umaal r6, r4, lr, r3
-    umaal r4, r0, r8, r3
-    umaal r0, r10, r9, r3
-    umaal r10, r11, r12, r3
-    umaal r4, r1, lr, r7
-    umaal r1, r0, r8, r7
-    umaal r0, r10, r9, r7
-    umaal r10, r11, r12, r7
-    ldr.n r3, [r2, #36]
-    ldr.n r7, [sp, #36]
-    str.w r4, [sp, #32]
-    umaal r1, r7, lr, r3
-    vmov s0, r1
-    umaal r7, r0, r8, r3
-    umaal r0, r10, r9, r3
-    umaal r10, r11, r12, r3
+    ldr.n r4, [r2, #36]
+    str.n r5, [sp, #28]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #40]
-    ldr.n r3, [sp, #44]
-    ldr.w r4, [r2, #44]
-    umaal r7, r3, lr, r1
-    vmov s3, r7
-    umaal r3, r0, r8, r1
-    umaal r0, r10, r9, r1
-    umaal r10, r11, r12, r1
-    ldr.n r1, [sp, #40]
-    ldr.n r7, [sp, #4]
-    umaal r3, r1, lr, r4
-    umaal r1, r0, r8, r4
-    ldr.w lr, [r7, #32]
-    str.w r1, [sp, #36]
-    umaal r0, r10, r9, r4
-    umaal r10, r11, r12, r4
-    str.w r0, [sp, #40]
-    vmov s4, r11
-    ldr.w r12, [r7, #36]
-    ldr.w r8, [r7, #40]
-    ldr.w r9, [r7, #44]
-    ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #24]
-    ldr.w r11, [sp, #28]
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #44]
+    str.n r5, [sp, #36]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #40]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    ldr.w r12, [r1, #16]
+    ldr.w lr, [r1, #20]
+    ldr.w r8, [r1, #24]
+    ldr.w r1, [r1, #28]
+    str.w r10, [sp, #44]
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #0]
+    ldr.w r9, [sp, #24]
+    ldr.w r10, [sp, #28]
+    str.n r7, [sp, #48]
+    str.n r3, [sp, #52]
+    mov.w r3, #0
+    umaal r11, r3, r12, r4
+    umaal r3, r6, lr, r4
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r1, r4
     ldr.n r4, [r2, #4]
     ldr.n r7, [r2, #8]
-    str.w r10, [sp, #44]
-    mov.w r10, #0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r12, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.n r0, [r2, #12]
-    str.n r1, [sp, #4]
+    str.w r11, [sp, #56]
+    mov.w r11, #0
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r1, r4
+    ldr.n r4, [r2, #12]
+    str.n r3, [sp, #24]
+    mov.w r3, #0
+    umaal r11, r3, r12, r7
+    umaal r3, r6, lr, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r10, r1, r7
+    ldr.w r7, [r2, #16]
+    str.w r11, [sp, #28]
+    mov.w r11, #0
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r1, r4
+    ldr.n r4, [sp, #32]
+    str.n r3, [sp, #60]
+    umaal r11, r4, r12, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r10, r1, r7
+    ldr.n r3, [r2, #20]
+    ldr.n r7, [sp, #36]
+    str.w r11, [sp, #32]
+    umaal r4, r7, r12, r3
+    umaal r7, r6, lr, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r10, r1, r3
+    ldr.w r3, [r2, #24]
+    ldr.w r11, [sp, #40]
+    str.w r4, [sp, #36]
+    umaal r7, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r10, r1, r3
+    ldr.n r3, [r2, #28]
+    ldr.n r4, [r2, #32]
+    umaal r11, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r10, r1, r3
+    umaal r5, r0, r12, r4
+    umaal r0, r6, lr, r4
+    umaal r6, r9, r8, r4
+    umaal r9, r10, r1, r4
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [sp, #44]
+    str.w r5, [sp, #40]
+    umaal r0, r4, r12, r3
+    umaal r4, r6, lr, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r10, r1, r3
+    ldr.n r3, [r2, #40]
+    ldr.n r5, [sp, #52]
+    str.w r0, [sp, #44]
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r10, r1, r3
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #48]
+    str.w r4, [sp, #52]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    ldr.n r4, [sp, #4]
+    str.n r3, [sp, #48]
+    umaal r6, r9, r8, r0
+    ldr.w r12, [r4, #32]
+    ldr.w lr, [r4, #36]
+    ldr.w r8, [r4, #40]
+    ldr.n r3, [r4, #44]
+    str.n r6, [sp, #64]
+    umaal r9, r10, r1, r0
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #32]
+    ldr.n r4, [sp, #36]
+    ldr.n r6, [r2, #4]
+    str.w r10, [sp, #68]
+    str.w r9, [sp, #72]
+    mov.w r9, #0
+    umaal r1, r9, r12, r0
+    umaal r9, r4, lr, r0
+    umaal r4, r7, r8, r0
+    umaal r7, r11, r3, r0
+    ldr.w r0, [r2, #8]
+    ldr.w r10, [r2, #12]
+    str.w r1, [sp, #4]
     mov.w r1, #0
-    umaal r10, r1, lr, r4
-    umaal r1, r11, r12, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    ldr.w r4, [r2, #16]
-    str.w r10, [sp, #24]
-    mov.w r10, #0
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r7, [sp, #32]
-    str.n r1, [sp, #28]
+    umaal r9, r1, r12, r6
+    umaal r1, r4, lr, r6
+    umaal r4, r7, r8, r6
+    umaal r7, r11, r3, r6
+    ldr.w r6, [r2, #16]
+    str.w r9, [sp, #32]
+    mov.w r9, #0
+    umaal r1, r9, r12, r0
+    umaal r9, r4, lr, r0
+    umaal r4, r7, r8, r0
+    umaal r7, r11, r3, r0
+    ldr.n r0, [sp, #40]
+    str.n r1, [sp, #36]
     mov.w r1, #0
-    umaal r10, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [sp, #8]
-    str.w r10, [sp, #56]
-    umaal r1, r7, lr, r4
-    umaal r7, r11, r12, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    mov.w r10, #0
-    movw r4, #0x13d
-    umaal r0, r10, r1, r4
-    vmov s2, r0
-    vmov r0, s0
+    umaal r9, r1, r12, r10
+    umaal r1, r4, lr, r10
+    umaal r4, r7, r8, r10
+    umaal r7, r11, r3, r10
+    ldr.w r10, [sp, #8]
+    str.w r9, [sp, #76]
+    umaal r1, r0, r12, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r7, r8, r6
+    umaal r7, r11, r3, r6
+    mov.w r9, #0
+    movw r6, #0x13d
+    umaal r10, r9, r1, r6
     ldr.w r1, [r2, #20]
-    umaal r7, r0, lr, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    vmov r1, s1
-    umaal r1, r10, r7, r4
-    vmov s1, r1
-    vmov r1, s3
-    ldr.w r7, [r2, #24]
-    umaal r0, r1, lr, r7
-    umaal r1, r11, r12, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    vmov r7, s5
-    umaal r7, r10, r0, r4
-    ldr.n r0, [r2, #28]
-    str.n r7, [sp, #8]
-    umaal r1, r3, lr, r0
-    umaal r3, r11, r12, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.n r0, [sp, #12]
-    ldr.n r7, [r2, #32]
-    umaal r0, r10, r1, r4
-    ldr.n r1, [sp, #36]
-    str.n r0, [sp, #12]
-    umaal r3, r1, lr, r7
-    umaal r1, r11, r12, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r0, [sp, #48]
-    ldr.n r7, [r2, #36]
-    umaal r0, r10, r3, r4
-    ldr.n r3, [sp, #40]
-    str.n r0, [sp, #32]
-    umaal r1, r3, lr, r7
-    umaal r3, r11, r12, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r0, [sp, #16]
-    ldr.n r7, [r2, #40]
-    umaal r0, r10, r1, r4
-    vmov s0, r0
-    ldr.n r0, [sp, #44]
-    ldr.n r1, [sp, #20]
-    ldr.w r2, [r2, #44]
-    umaal r3, r0, lr, r7
-    umaal r0, r11, r12, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    umaal r1, r10, r3, r4
-    vmov r3, s4
-    umaal r0, r3, lr, r2
-    umaal r3, r11, r12, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    ldr.n r2, [sp, #52]
-    ldr.n r7, [sp, #4]
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #0]
-    umaal r2, r10, r0, r4
-    umaal r7, r10, r3, r4
-    umaal r12, r10, r11, r4
-    umaal lr, r10, r5, r4
-    umaal r8, r10, r6, r4
-    mul r0, r10, r4
-    vmov r3, s2
-    adds.w r0, r3, r0
-    vmov r3, s1
-    adcs r3, r3, #0
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #12]
-    ldr.w r10, [sp, #32]
-    str.w r3, [r9, #4]
-    adcs r3, r5, #0
-    adcs r5, r6, #0
-    adcs r6, r10, #0
-    vmov r10, s0
-    adcs r10, r10, #0
-    adcs r1, r1, #0
+    str.w r10, [sp, #8]
+    ldr.w r10, [sp, #44]
+    umaal r0, r10, r12, r1
+    umaal r10, r4, lr, r1
+    umaal r4, r7, r8, r1
+    umaal r7, r11, r3, r1
+    ldr.w r1, [sp, #12]
+    umaal r1, r9, r0, r6
+    ldr.n r0, [r2, #24]
+    str.n r1, [sp, #12]
+    ldr.w r1, [sp, #52]
+    umaal r10, r1, r12, r0
+    umaal r1, r4, lr, r0
+    umaal r4, r7, r8, r0
+    umaal r7, r11, r3, r0
+    ldr.w r0, [sp, #16]
+    umaal r0, r9, r10, r6
+    ldr.w r10, [r2, #28]
+    str.w r0, [sp, #16]
+    umaal r1, r5, r12, r10
+    umaal r5, r4, lr, r10
+    umaal r4, r7, r8, r10
+    umaal r7, r11, r3, r10
+    ldr.w r0, [sp, #20]
+    ldr.w r10, [r2, #32]
+    umaal r0, r9, r1, r6
+    ldr.n r1, [sp, #48]
+    str.n r0, [sp, #20]
+    umaal r5, r1, r12, r10
+    umaal r1, r4, lr, r10
+    umaal r4, r7, r8, r10
+    umaal r7, r11, r3, r10
+    ldr.w r0, [sp, #56]
+    ldr.w r10, [r2, #36]
+    umaal r0, r9, r5, r6
+    ldr.n r5, [sp, #64]
+    str.n r0, [sp, #40]
+    umaal r1, r5, r12, r10
+    umaal r5, r4, lr, r10
+    umaal r4, r7, r8, r10
+    umaal r7, r11, r3, r10
+    ldr.w r0, [sp, #24]
+    ldr.w r10, [r2, #40]
+    umaal r0, r9, r1, r6
+    ldr.n r1, [sp, #72]
+    str.n r0, [sp, #24]
+    umaal r5, r1, r12, r10
+    umaal r1, r4, lr, r10
+    umaal r4, r7, r8, r10
+    umaal r7, r11, r3, r10
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [r2, #44]
+    ldr.w r10, [sp, #68]
+    umaal r0, r9, r5, r6
+    umaal r1, r10, r12, r2
+    umaal r10, r4, lr, r2
+    umaal r4, r7, r8, r2
+    umaal r7, r11, r3, r2
+    ldr.n r2, [sp, #60]
+    ldr.n r3, [sp, #4]
+    ldr.w r5, [sp, #32]
+    ldr.w r12, [sp, #36]
+    ldr.w lr, [sp, #76]
+    ldr.w r8, [sp, #8]
+    umaal r2, r9, r1, r6
+    umaal r3, r9, r10, r6
+    umaal r5, r9, r4, r6
+    umaal r12, r9, r7, r6
+    umaal lr, r9, r11, r6
+    mul r1, r9, r6
+    adds.w r1, r8, r1
+    ldr.n r4, [sp, #12]
+    ldr.n r7, [sp, #0]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #24]
+    adcs r4, r4, #0
+    str.w r4, [r7, #4]
+    adcs r4, r8, #0
+    adcs r8, r9, #0
+    adcs r9, r10, #0
+    adcs r10, r11, #0
+    adcs r0, r0, #0
     adcs r2, r2, #0
-    adcs r7, r7, #0
+    adcs r3, r3, #0
+    adcs r5, r5, #0
     adcs r12, r12, #0
     adcs lr, lr, #0
-    adcs r8, r8, #0
     mov.w r11, #0
     adcs r11, r11, #0
-    mla r0, r11, r4, r0
-    str.w r3, [r9, #8]
-    str.w r5, [r9, #12]
-    str.w r6, [r9, #16]
-    str.w r10, [r9, #20]
-    str.w r1, [r9, #24]
-    str.w r2, [r9, #28]
-    str.w r7, [r9, #32]
-    str.w r12, [r9, #36]
-    str.w lr, [r9, #40]
-    str.w r8, [r9, #44]
-    str.w r0, [r9, #0]
-    addw sp, sp, #60
+    mla r1, r11, r6, r1
+    str.w r4, [r7, #8]
+    str.w r8, [r7, #12]
+    str.w r9, [r7, #16]
+    str.w r10, [r7, #20]
+    str.n r0, [r7, #24]
+    str.n r2, [r7, #28]
+    str.n r3, [r7, #32]
+    str.n r5, [r7, #36]
+    str.w r12, [r7, #40]
+    str.w lr, [r7, #44]
+    str.w r1, [r7, #0]
+    addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums384_fe_mul, . - nums384_fe_mul
+
+@ void nums384_fe_sqr(fe *c, const fe *a)
+@   c = a^2
+@   stack: 0 bytes
+    .section .text.nums384_fe_sqr, "ax"
+    .global nums384_fe_sqr
+    .type nums384_fe_sqr, %function
+    .balign 4
+nums384_fe_sqr:
+    .cfi_startproc
+    mov.w r2, r1
+    b.w nums384_fe_mul
+    bx lr
+    .cfi_endproc
+    .size nums384_fe_sqr, . - nums384_fe_sqr
 
 @ void nums384_fe_add(fe *c, const fe *a, const fe *b)
 @   c = a + b
@@ -581,9 +596,9 @@ nums384_fe_sub:
     .size nums384_fe_sub, . - nums384_fe_sub
 
 @ void nums384_ladder_steps(ladder_state *state, const uint32_t swaps[12])
-@   384 steps, from the top bit of swaps down. Each doubles the state's first point, or its
-@   second if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 524 bytes
+@   384 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
+@   if the bit is set, and leaves that first and the sum second. Only the first is given back.
+@   stack: 508 bytes
     .section .text.nums384_ladder_steps, "ax"
     .global nums384_ladder_steps
     .type nums384_ladder_steps, %function
@@ -601,23 +616,25 @@ nums384_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vpush {s16-s31}
-    .cfi_def_cfa_offset 100
-    subw sp, sp, #424
-    .cfi_def_cfa_offset 524
+    vpush {s16-s28}
+    .cfi_def_cfa_offset 88
+    subw sp, sp, #420
+    .cfi_def_cfa_offset 508
     str.n r0, [sp, #240]
     str.n r1, [sp, #244]
     mov.w r2, sp
-    vldm r0!, {s0-s11}
-    vstm r2!, {s0-s11}
-    vldm r0!, {s0-s11}
-    vstm r2!, {s0-s11}
-    vldm r0!, {s0-s11}
-    vstm r2!, {s0-s11}
-    vldm r0!, {s0-s11}
-    vstm r2!, {s0-s11}
-    vldm r0!, {s0-s11}
-    vstm r2!, {s0-s11}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     movw r0, #383
 1:
     @ The GE flags become bit r0 of swaps
@@ -628,20 +645,20 @@ nums384_ladder_steps:
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
-    ldr.n r0, [sp, #96]
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #4]
-    ldr.w r12, [sp, #104]
-    ldr.w lr, [sp, #8]
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #112]
-    ldr.n r7, [sp, #16]
-    ldr.w r8, [sp, #116]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #120]
-    @ AA
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [sp, #60]
+    ldr.w r12, [sp, #160]
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #164]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #168]
+    @ BB
     sel r0, r0, r1
     umull r1, r11, r0, r0
     vmov s14, r1
@@ -653,2832 +670,2840 @@ nums384_ladder_steps:
     and.w r0, r2, r0, asr #31
     umaal r0, r3, r2, r2
     adcs.w r11, r2, r2
-    sel r12, r12, lr
-    mov.w lr, #0
-    umaal r0, lr, r1, r12
-    vmov s13, r0
-    umaal lr, r3, r11, r12
-    and.w r0, r12, r2, asr #31
-    umaal r0, r3, r12, r12
-    adcs.w r2, r12, r12
     sel r4, r4, r5
     mov.w r5, #0
-    umaal lr, r5, r1, r4
-    vmov s10, lr
-    umaal r5, r0, r11, r4
-    umaal r0, r3, r2, r4
-    and.w r12, r4, r12, asr #31
-    umaal r12, r3, r4, r4
-    adcs.w lr, r4, r4
+    umaal r0, r5, r1, r4
+    vmov s13, r0
+    umaal r5, r3, r11, r4
+    and.w r0, r4, r2, asr #31
+    umaal r0, r3, r4, r4
+    adcs.w r2, r4, r4
     sel r6, r6, r7
     mov.w r7, #0
     umaal r5, r7, r1, r6
-    vmov s9, r5
+    vmov s10, r5
     umaal r7, r0, r11, r6
-    umaal r0, r12, r2, r6
-    umaal r12, r3, lr, r6
+    umaal r0, r3, r2, r6
     and.w r4, r6, r4, asr #31
     umaal r4, r3, r6, r6
     adcs.w r5, r6, r6
+    sel r12, r12, lr
+    mov.w lr, #0
+    umaal r7, lr, r1, r12
+    vmov s9, r7
+    umaal lr, r0, r11, r12
+    umaal r0, r4, r2, r12
+    umaal r4, r3, r5, r12
+    and.w r6, r12, r6, asr #31
+    umaal r6, r3, r12, r12
+    adcs.w r7, r12, r12
     sel r8, r8, r9
     mov.w r9, #0
-    umaal r7, r9, r1, r8
-    vmov s8, r7
-    ldr.w r7, [sp, #24]
+    umaal lr, r9, r1, r8
+    vmov s8, lr
+    ldr.w lr, [sp, #72]
     str.w r8, [sp, #252]
     umaal r9, r0, r11, r8
-    umaal r0, r12, r2, r8
-    umaal r12, r4, lr, r8
-    umaal r4, r3, r5, r8
-    and.w r6, r8, r6, asr #31
-    umaal r6, r3, r8, r8
+    umaal r0, r4, r2, r8
+    umaal r4, r6, r5, r8
+    umaal r6, r3, r7, r8
+    and.w r12, r8, r12, asr #31
+    umaal r12, r3, r8, r8
     adcs.w r8, r8, r8
-    sel r7, r10, r7
+    sel lr, r10, lr
     mov.w r10, #0
-    umaal r9, r10, r1, r7
+    umaal r9, r10, r1, lr
     vmov s7, r9
-    ldr.w r9, [sp, #124]
-    str.w r7, [sp, #256]
-    umaal r10, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
-    ldr.w r7, [sp, #28]
-    sel r7, r9, r7
+    ldr.w r9, [sp, #172]
+    str.w lr, [sp, #256]
+    umaal r10, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
+    ldr.w lr, [sp, #76]
+    sel lr, r9, lr
     mov.w r9, #0
-    umaal r10, r9, r1, r7
+    umaal r10, r9, r1, lr
     vmov s6, r10
-    ldr.w r10, [sp, #128]
-    str.w r7, [sp, #260]
-    umaal r9, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
-    ldr.w r7, [sp, #32]
-    sel r7, r10, r7
+    ldr.w r10, [sp, #176]
+    str.w lr, [sp, #260]
+    umaal r9, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
+    ldr.w lr, [sp, #80]
+    sel lr, r10, lr
     mov.w r10, #0
-    umaal r9, r10, r1, r7
+    umaal r9, r10, r1, lr
     vmov s5, r9
-    ldr.w r9, [sp, #132]
-    str.w r7, [sp, #264]
-    umaal r10, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
-    ldr.w r7, [sp, #36]
-    sel r7, r9, r7
+    ldr.w r9, [sp, #180]
+    str.w lr, [sp, #264]
+    umaal r10, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
+    ldr.w lr, [sp, #84]
+    sel lr, r9, lr
     mov.w r9, #0
-    umaal r10, r9, r1, r7
+    umaal r10, r9, r1, lr
     vmov s4, r10
-    ldr.w r10, [sp, #136]
-    str.w r7, [sp, #268]
-    umaal r9, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
-    ldr.w r7, [sp, #40]
-    sel r7, r10, r7
-    vmov s12, r7
+    ldr.w r10, [sp, #184]
+    str.w lr, [sp, #268]
+    umaal r9, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
+    ldr.w lr, [sp, #88]
+    sel lr, r10, lr
+    vmov s12, lr
     mov.w r10, #0
-    umaal r9, r10, r1, r7
+    umaal r9, r10, r1, lr
     vmov s3, r9
-    umaal r10, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
-    ldr.w r7, [sp, #140]
-    ldr.w r9, [sp, #44]
-    sel r7, r7, r9
+    umaal r10, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
+    ldr.w lr, [sp, #188]
+    ldr.w r9, [sp, #92]
+    sel lr, lr, r9
     mov.w r9, #0
-    umaal r10, r9, r1, r7
-    umaal r9, r0, r11, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r6, r5, r7
-    umaal r6, r3, r8, r7
+    umaal r10, r9, r1, lr
+    umaal r9, r0, r11, lr
+    umaal r0, r4, r2, lr
+    umaal r4, r6, r5, lr
+    umaal r6, r12, r7, lr
+    umaal r12, r3, r8, lr
     vmov s2, r10
     ldr.n r1, [sp, #256]
     ldr.n r2, [sp, #252]
-    ldr.w lr, [sp, #260]
-    ldr.w r5, [sp, #264]
+    ldr.n r5, [sp, #260]
+    ldr.n r7, [sp, #264]
     ldr.w r8, [sp, #268]
     and.w r2, r1, r2, asr #31
     umaal r2, r9, r1, r1
     adcs.w r10, r1, r1
-    umaal r9, r0, r10, lr
+    umaal r9, r0, r10, r5
     vmov s0, r9
-    and.w r1, lr, r1, asr #31
-    umaal r1, r0, lr, lr
-    adcs.w r9, lr, lr
-    umaal r1, r12, r10, r5
-    vmov s1, r1
-    umaal r12, r0, r9, r5
-    and.w r1, r5, lr, asr #31
+    and.w r1, r5, r1, asr #31
     umaal r1, r0, r5, r5
-    adcs.w lr, r5, r5
-    umaal r12, r4, r10, r8
-    umaal r4, r1, r9, r8
-    umaal r1, r0, lr, r8
-    vmov r11, s12
-    umaal r4, r6, r10, r11
-    umaal r6, r1, r9, r11
-    umaal r1, r0, lr, r11
-    umaal r6, r3, r10, r7
-    umaal r3, r1, r9, r7
-    umaal r1, r0, lr, r7
-    and.w lr, r8, r5, asr #31
-    umaal lr, r3, r8, r8
-    adcs.w r5, r8, r8
-    umaal r3, r1, r5, r11
-    and.w r8, r11, r8, asr #31
-    umaal r8, r1, r11, r11
-    adcs.w r9, r11, r11
-    umaal r8, r0, r5, r7
-    umaal r0, r1, r9, r7
-    and.w r5, r7, r11, asr #31
-    umaal r5, r1, r7, r7
+    adcs.w r9, r5, r5
+    umaal r1, r4, r10, r7
+    vmov s1, r1
+    umaal r4, r0, r9, r7
+    and.w r11, r7, r5, asr #31
+    umaal r11, r0, r7, r7
+    adcs.w r1, r7, r7
+    umaal r4, r6, r10, r8
+    umaal r6, r11, r9, r8
+    umaal r11, r0, r1, r8
+    vmov r5, s12
+    umaal r6, r12, r10, r5
+    umaal r12, r11, r9, r5
+    umaal r11, r0, r1, r5
+    umaal r12, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r0, r1, lr
+    and.w r1, r8, r7, asr #31
+    umaal r1, r3, r8, r8
+    adcs.w r7, r8, r8
+    umaal r3, r11, r7, r5
+    and.w r8, r5, r8, asr #31
+    umaal r8, r11, r5, r5
+    adcs.w r9, r5, r5
+    umaal r8, r0, r7, lr
+    umaal r0, r11, r9, lr
+    and.w r5, lr, r5, asr #31
+    umaal r5, r11, lr, lr
     vmov r7, s14
-    mov.w r9, #0
-    movw r10, #0x13d
-    umaal r7, r9, r2, r10
+    mov.w lr, #0
+    movw r9, #0x13d
+    umaal r7, lr, r2, r9
     vmov r2, s11
-    vmov r11, s0
-    umaal r2, r9, r11, r10
+    vmov r10, s0
+    umaal r2, lr, r10, r9
     vmov s0, r2
     vmov r2, s13
-    vmov r11, s1
-    umaal r2, r9, r11, r10
-    vmov r11, s10
-    umaal r11, r9, r12, r10
-    vmov r12, s9
-    umaal r12, r9, r4, r10
-    vmov r4, s8
-    umaal r4, r9, r6, r10
-    vmov r6, s7
-    umaal r6, r9, lr, r10
-    vmov lr, s6
-    umaal lr, r9, r3, r10
-    vmov r3, s5
-    umaal r3, r9, r8, r10
-    vmov r8, s4
-    umaal r8, r9, r0, r10
-    vmov r0, s3
-    umaal r0, r9, r5, r10
-    vmov r5, s2
-    umaal r5, r9, r1, r10
-    mul r1, r9, r10
-    adds.w r1, r7, r1
-    vmov r7, s0
-    adcs r7, r7, #0
-    str.w r7, [sp, #252]
-    adcs r2, r2, #0
-    str.w r2, [sp, #256]
-    adcs r2, r11, #0
-    str.w r2, [sp, #260]
-    adcs r2, r12, #0
-    str.w r2, [sp, #264]
-    adcs r2, r4, #0
-    str.w r2, [sp, #268]
-    adcs r2, r6, #0
-    adcs r12, lr, #0
-    adcs r3, r3, #0
-    vmov s24, r3
-    adcs r3, r8, #0
-    adcs r0, r0, #0
-    vmov s25, r0
-    adcs r0, r5, #0
-    vmov s26, r0
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r10, r1
-    str.w r2, [sp, #272]
-    mov.w r1, #0
-    str.w r12, [sp, #276]
-    mov.w r2, #0
-    ldr.w r12, [sp, #144]
-    ldr.w lr, [sp, #48]
-    str.w r3, [sp, #280]
-    mov.w r3, #0
-    @ BB
-    sel r12, r12, lr
-    umull lr, r4, r12, r12
-    vmov s14, lr
-    adds.w lr, r12, r12
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [sp, #52]
-    ldr.w r7, [sp, #152]
-    ldr.w r8, [sp, #56]
-    str.w r0, [sp, #284]
-    sel r0, r5, r6
-    umaal r4, r1, lr, r0
-    vmov s11, r4
-    and.w r12, r0, r12, asr #31
-    umaal r12, r1, r0, r0
-    adcs.w r4, r0, r0
-    sel r5, r7, r8
-    umaal r12, r2, lr, r5
-    vmov s13, r12
-    umaal r2, r1, r4, r5
-    and.w r0, r5, r0, asr #31
-    umaal r0, r1, r5, r5
-    adcs.w r12, r5, r5
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #60]
-    ldr.w r8, [sp, #160]
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #164]
-    ldr.w r11, [sp, #68]
-    sel r6, r6, r7
-    umaal r2, r3, lr, r6
-    vmov s10, r2
-    umaal r3, r0, r4, r6
-    umaal r0, r1, r12, r6
-    and.w r2, r6, r5, asr #31
-    umaal r2, r1, r6, r6
-    adcs.w r5, r6, r6
-    sel r7, r8, r9
-    mov.w r8, #0
-    umaal r3, r8, lr, r7
-    vmov s9, r3
-    umaal r8, r0, r4, r7
-    umaal r0, r2, r12, r7
-    umaal r2, r1, r5, r7
-    and.w r3, r7, r6, asr #31
-    umaal r3, r1, r7, r7
-    adcs.w r6, r7, r7
-    sel r9, r10, r11
-    mov.w r10, #0
-    umaal r8, r10, lr, r9
-    vmov s8, r8
-    ldr.w r8, [sp, #168]
-    ldr.w r11, [sp, #72]
-    str.w r9, [sp, #288]
-    umaal r10, r0, r4, r9
-    umaal r0, r2, r12, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r1, r6, r9
-    and.w r7, r9, r7, asr #31
-    umaal r7, r1, r9, r9
-    adcs.w r9, r9, r9
-    sel r8, r8, r11
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    vmov s7, r10
-    ldr.w r10, [sp, #172]
-    str.w r8, [sp, #292]
-    umaal r11, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    ldr.w r8, [sp, #76]
-    sel r8, r10, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r8
-    vmov s6, r11
-    ldr.w r11, [sp, #176]
-    str.w r8, [sp, #296]
-    umaal r10, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    ldr.w r8, [sp, #80]
-    sel r8, r11, r8
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    vmov s5, r10
-    ldr.w r10, [sp, #180]
-    str.w r8, [sp, #300]
-    umaal r11, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    ldr.w r8, [sp, #84]
-    sel r8, r10, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r8
-    vmov s4, r11
-    ldr.w r11, [sp, #184]
-    str.w r8, [sp, #304]
-    umaal r10, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    ldr.w r8, [sp, #88]
-    sel r8, r11, r8
-    vmov s12, r8
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    vmov s3, r10
-    umaal r11, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    ldr.w r8, [sp, #188]
-    ldr.w r10, [sp, #92]
-    sel r8, r8, r10
-    mov.w r10, #0
-    umaal r11, r10, lr, r8
-    umaal r10, r0, r4, r8
-    umaal r0, r2, r12, r8
-    umaal r2, r3, r5, r8
-    umaal r3, r7, r6, r8
-    umaal r7, r1, r9, r8
-    vmov s2, r11
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #288]
-    ldr.n r4, [sp, #296]
-    ldr.n r5, [sp, #300]
-    ldr.w r6, [sp, #304]
-    and.w lr, r12, lr, asr #31
-    umaal lr, r10, r12, r12
-    adcs.w r9, r12, r12
-    umaal r10, r0, r9, r4
-    vmov s0, r10
-    and.w r12, r4, r12, asr #31
-    umaal r12, r0, r4, r4
-    adcs.w r10, r4, r4
-    umaal r12, r2, r9, r5
-    vmov s1, r12
-    umaal r2, r0, r10, r5
-    and.w r12, r5, r4, asr #31
-    umaal r12, r0, r5, r5
-    adcs.w r4, r5, r5
-    umaal r2, r3, r9, r6
-    umaal r3, r12, r10, r6
-    umaal r12, r0, r4, r6
-    vmov r11, s12
-    umaal r3, r7, r9, r11
-    umaal r7, r12, r10, r11
-    umaal r12, r0, r4, r11
-    umaal r7, r1, r9, r8
-    umaal r1, r12, r10, r8
-    umaal r12, r0, r4, r8
-    and.w r4, r6, r5, asr #31
-    umaal r4, r1, r6, r6
-    adcs.w r5, r6, r6
-    umaal r1, r12, r5, r11
-    and.w r6, r11, r6, asr #31
-    umaal r6, r12, r11, r11
-    adcs.w r9, r11, r11
-    umaal r6, r0, r5, r8
-    umaal r0, r12, r9, r8
-    and.w r5, r8, r11, asr #31
-    umaal r5, r12, r8, r8
-    vmov r8, s14
-    mov.w r9, #0
-    movw r10, #0x13d
-    umaal r8, r9, lr, r10
-    vmov lr, s11
-    vmov r11, s0
-    umaal lr, r9, r11, r10
-    vmov s0, lr
-    vmov lr, s13
-    vmov r11, s1
-    umaal lr, r9, r11, r10
-    vmov r11, s10
-    umaal r11, r9, r2, r10
-    vmov r2, s9
-    umaal r2, r9, r3, r10
-    vmov r3, s8
-    umaal r3, r9, r7, r10
-    vmov r7, s7
-    umaal r7, r9, r4, r10
-    vmov r4, s6
-    umaal r4, r9, r1, r10
-    vmov r1, s5
-    umaal r1, r9, r6, r10
-    vmov r6, s4
-    umaal r6, r9, r0, r10
-    vmov r0, s3
-    umaal r0, r9, r5, r10
-    vmov r5, s2
-    umaal r5, r9, r12, r10
-    mul r12, r9, r10
-    adds.w r12, r8, r12
-    vmov r8, s0
-    adcs r8, r8, #0
-    ldr.w r9, [sp, #144]
-    str.w r8, [sp, #288]
-    adcs lr, lr, #0
-    str.w lr, [sp, #292]
-    adcs lr, r11, #0
-    str.w lr, [sp, #296]
-    adcs r2, r2, #0
-    str.w r2, [sp, #300]
-    adcs r2, r3, #0
-    str.w r2, [sp, #304]
-    adcs r2, r7, #0
-    str.w r2, [sp, #308]
-    adcs r2, r4, #0
-    str.w r2, [sp, #312]
-    adcs r1, r1, #0
-    vmov s31, r1
-    adcs r1, r6, #0
-    vmov s22, r1
-    adcs r0, r0, #0
-    str.w r0, [sp, #316]
-    adcs r0, r5, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r10, r12
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #148]
-    ldr.w r12, [sp, #152]
-    str.w r1, [sp, #320]
-    vmov s23, r0
-    @ DA
-    umull r0, r1, r9, r2
-    str.w r0, [sp, #324]
-    umull r0, lr, r3, r2
-    umull r4, r5, r12, r2
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #4]
-    umull r8, r10, r6, r2
-    umaal r0, r1, r9, r7
-    vmov s1, r0
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r10, r6, r7
-    ldr.n r0, [sp, #8]
-    ldr.n r7, [sp, #12]
-    ldr.w r11, [sp, #16]
-    umaal r1, lr, r9, r0
-    vmov s2, r1
-    umaal lr, r4, r3, r0
-    umaal r4, r8, r12, r0
-    umaal r8, r10, r6, r0
-    umaal lr, r5, r9, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r10, r6, r7
-    ldr.n r0, [sp, #20]
-    ldr.n r1, [sp, #24]
-    ldr.w r7, [sp, #28]
-    str.w lr, [sp, #328]
-    mov.w lr, #0
-    umaal r5, lr, r9, r11
-    umaal lr, r4, r3, r11
-    umaal r4, r8, r12, r11
-    umaal r8, r10, r6, r11
-    mov.w r11, #0
-    umaal lr, r11, r9, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r8, r12, r0
-    umaal r8, r10, r6, r0
-    mov.w r0, #0
-    umaal r11, r0, r9, r1
-    umaal r0, r4, r3, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r10, r6, r1
-    ldr.w r1, [sp, #32]
-    str.w r11, [sp, #332]
-    mov.w r11, #0
-    umaal r0, r11, r9, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r10, r6, r7
-    mov.w r7, #0
-    umaal r11, r7, r9, r1
-    umaal r7, r4, r3, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r10, r6, r1
-    ldr.w r1, [sp, #36]
-    str.w r11, [sp, #336]
-    mov.w r11, #0
-    umaal r7, r11, r9, r1
-    umaal r11, r4, r3, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r10, r6, r1
-    ldr.n r1, [sp, #40]
-    str.n r7, [sp, #340]
-    mov.w r7, #0
-    umaal r11, r7, r9, r1
-    umaal r7, r4, r3, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r10, r6, r1
-    ldr.w r1, [sp, #44]
-    str.w r11, [sp, #344]
-    mov.w r11, #0
-    umaal r7, r11, r9, r1
-    umaal r11, r4, r3, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r10, r6, r1
-    ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #164]
-    ldr.w r12, [sp, #332]
-    ldr.w r6, [sp, #168]
-    ldr.w r9, [sp, #172]
-    str.w r10, [sp, #348]
-    vmov s0, r8
-    mov.w r8, #0
-    umaal r5, r8, r1, r2
-    umaal r8, lr, r3, r2
-    umaal lr, r12, r6, r2
-    umaal r12, r0, r9, r2
-    ldr.w r2, [sp, #4]
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #352]
-    mov.w r5, #0
-    umaal r8, r5, r1, r2
-    umaal r5, lr, r3, r2
-    umaal lr, r12, r6, r2
-    umaal r12, r0, r9, r2
-    ldr.w r2, [sp, #12]
-    str.w r8, [sp, #332]
-    mov.w r8, #0
-    umaal r5, r8, r1, r10
-    umaal r8, lr, r3, r10
-    umaal lr, r12, r6, r10
-    umaal r12, r0, r9, r10
-    ldr.w r10, [sp, #336]
-    str.w r5, [sp, #356]
-    mov.w r5, #0
-    umaal r8, r5, r1, r2
-    umaal r5, lr, r3, r2
-    umaal lr, r12, r6, r2
-    umaal r12, r0, r9, r2
-    ldr.w r2, [sp, #16]
-    str.w r8, [sp, #360]
-    umaal r5, r10, r1, r2
-    umaal r10, lr, r3, r2
-    umaal lr, r12, r6, r2
-    umaal r12, r0, r9, r2
-    ldr.w r2, [sp, #340]
-    ldr.w r8, [sp, #20]
-    str.w r5, [sp, #336]
-    umaal r10, r2, r1, r8
-    umaal r2, lr, r3, r8
-    umaal lr, r12, r6, r8
-    umaal r12, r0, r9, r8
-    ldr.w r5, [sp, #344]
-    ldr.w r8, [sp, #24]
-    str.w r10, [sp, #340]
-    umaal r2, r5, r1, r8
-    umaal r5, lr, r3, r8
-    umaal lr, r12, r6, r8
-    umaal r12, r0, r9, r8
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #32]
-    umaal r5, r7, r1, r8
-    umaal r7, lr, r3, r8
-    umaal lr, r12, r6, r8
-    umaal r12, r0, r9, r8
-    umaal r7, r11, r1, r10
-    umaal r11, lr, r3, r10
-    umaal lr, r12, r6, r10
-    umaal r12, r0, r9, r10
-    ldr.w r8, [sp, #36]
-    ldr.w r10, [sp, #40]
-    umaal r11, r4, r1, r8
-    umaal r4, lr, r3, r8
-    umaal lr, r12, r6, r8
-    umaal r12, r0, r9, r8
-    ldr.w r8, [sp, #348]
-    str.w r11, [sp, #344]
-    vmov r11, s0
-    umaal r4, r11, r1, r10
-    umaal r11, lr, r3, r10
-    umaal lr, r12, r6, r10
-    umaal r12, r0, r9, r10
-    ldr.w r10, [sp, #44]
-    str.w r4, [sp, #364]
-    umaal r11, r8, r1, r10
-    umaal r8, lr, r3, r10
-    umaal lr, r12, r6, r10
-    ldr.n r1, [sp, #336]
-    ldr.n r3, [sp, #176]
-    ldr.n r4, [sp, #0]
-    ldr.n r6, [sp, #340]
-    str.w lr, [sp, #348]
-    umaal r12, r0, r9, r10
-    ldr.w lr, [sp, #180]
-    ldr.w r9, [sp, #184]
-    str.w r12, [sp, #368]
-    vmov s0, r0
-    mov.w r0, #0
-    umaal r1, r0, r3, r4
-    umaal r0, r6, lr, r4
-    ldr.w r12, [sp, #188]
-    ldr.w r10, [sp, #4]
-    str.w r1, [sp, #336]
-    umaal r6, r2, r9, r4
-    umaal r2, r5, r12, r4
-    mov.w r1, #0
-    umaal r0, r1, r3, r10
-    umaal r1, r6, lr, r10
-    umaal r6, r2, r9, r10
-    umaal r2, r5, r12, r10
-    ldr.w r4, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r0, [sp, #340]
-    mov.w r0, #0
-    umaal r1, r0, r3, r4
-    umaal r0, r6, lr, r4
-    umaal r6, r2, r9, r4
-    umaal r2, r5, r12, r4
-    ldr.n r4, [sp, #16]
-    str.n r1, [sp, #372]
-    mov.w r1, #0
-    umaal r0, r1, r3, r10
-    umaal r1, r6, lr, r10
-    umaal r6, r2, r9, r10
-    umaal r2, r5, r12, r10
-    ldr.w r10, [sp, #324]
-    str.w r0, [sp, #376]
-    umaal r1, r7, r3, r4
-    umaal r7, r6, lr, r4
-    umaal r6, r2, r9, r4
-    umaal r2, r5, r12, r4
-    mov.w r0, #0
-    movw r4, #0x13d
-    umaal r10, r0, r1, r4
-    vmov s15, r10
-    ldr.w r1, [sp, #344]
-    ldr.w r10, [sp, #20]
-    umaal r7, r1, r3, r10
-    umaal r1, r6, lr, r10
-    umaal r6, r2, r9, r10
-    umaal r2, r5, r12, r10
     vmov r10, s1
-    umaal r10, r0, r7, r4
-    vmov s14, r10
-    ldr.w r7, [sp, #364]
-    ldr.w r10, [sp, #24]
-    umaal r1, r7, r3, r10
-    umaal r7, r6, lr, r10
-    umaal r6, r2, r9, r10
-    umaal r2, r5, r12, r10
-    vmov r10, s2
-    umaal r10, r0, r1, r4
-    vmov s29, r10
-    ldr.w r1, [sp, #28]
-    ldr.w r10, [sp, #328]
-    umaal r7, r11, r3, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r5, r12, r1
-    umaal r10, r0, r7, r4
-    ldr.n r1, [sp, #32]
-    ldr.n r7, [sp, #352]
-    str.w r10, [sp, #324]
-    umaal r11, r8, r3, r1
-    umaal r8, r6, lr, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r5, r12, r1
-    umaal r7, r0, r11, r4
-    ldr.w r1, [sp, #348]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #332]
-    str.w r7, [sp, #328]
-    umaal r8, r1, r3, r10
-    umaal r1, r6, lr, r10
-    umaal r6, r2, r9, r10
-    umaal r2, r5, r12, r10
-    umaal r11, r0, r8, r4
-    vmov s13, r11
-    ldr.w r7, [sp, #368]
-    ldr.w r8, [sp, #40]
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #44]
-    umaal r1, r7, r3, r8
-    umaal r7, r6, lr, r8
-    umaal r6, r2, r9, r8
-    umaal r2, r5, r12, r8
-    umaal r10, r0, r1, r4
-    vmov r1, s0
-    umaal r7, r1, r3, r11
-    umaal r1, r6, lr, r11
-    umaal r6, r2, r9, r11
-    umaal r2, r5, r12, r11
-    vmov s28, r10
-    ldr.w r3, [sp, #360]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #340]
-    ldr.w r8, [sp, #372]
-    ldr.w r9, [sp, #376]
-    ldr.w r10, [sp, #96]
-    ldr.w r11, [sp, #48]
-    umaal r3, r0, r7, r4
-    umaal r12, r0, r1, r4
-    umaal lr, r0, r6, r4
-    umaal r8, r0, r2, r4
-    umaal r9, r0, r5, r4
-    vmov s8, r3
-    vmov s9, r12
-    vmov s10, lr
-    vmov s11, r8
-    vmov s12, r0
-    vmov s7, r9
-    @ CB
-    umull r0, r1, r10, r11
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #104]
-    ldr.w r12, [sp, #108]
-    ldr.w lr, [sp, #52]
-    ldr.n r4, [sp, #56]
-    str.n r0, [sp, #332]
-    umull r0, r5, r2, r11
-    umull r6, r7, r3, r11
-    umull r8, r9, r12, r11
-    umaal r0, r1, r10, lr
-    vmov s2, r0
-    umaal r1, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    umaal r1, r5, r10, r4
-    vmov s5, r1
-    umaal r5, r6, r2, r4
-    umaal r6, r8, r3, r4
-    umaal r8, r9, r12, r4
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    umaal r5, r7, r10, r0
-    umaal r7, r6, r2, r0
-    umaal r6, r8, r3, r0
-    umaal r8, r9, r12, r0
-    ldr.w r0, [sp, #68]
-    ldr.w lr, [sp, #72]
-    ldr.n r4, [sp, #76]
-    str.n r5, [sp, #336]
-    mov.w r5, #0
-    umaal r7, r5, r10, r1
-    umaal r5, r6, r2, r1
-    umaal r6, r8, r3, r1
-    umaal r8, r9, r12, r1
-    mov.w r1, #0
-    umaal r5, r1, r10, r0
-    umaal r1, r6, r2, r0
-    umaal r6, r8, r3, r0
-    umaal r8, r9, r12, r0
-    mov.w r0, #0
-    umaal r1, r0, r10, lr
-    umaal r0, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    ldr.w lr, [sp, #80]
-    str.w r1, [sp, #340]
-    mov.w r1, #0
-    umaal r0, r1, r10, r4
-    umaal r1, r6, r2, r4
-    umaal r6, r8, r3, r4
-    umaal r8, r9, r12, r4
-    mov.w r4, #0
-    umaal r1, r4, r10, lr
-    umaal r4, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    ldr.w lr, [sp, #84]
-    str.w r1, [sp, #344]
-    mov.w r1, #0
-    umaal r4, r1, r10, lr
-    umaal r1, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    ldr.w lr, [sp, #88]
-    str.w r4, [sp, #348]
-    mov.w r4, #0
-    umaal r1, r4, r10, lr
-    umaal r4, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    ldr.w lr, [sp, #92]
-    str.w r1, [sp, #352]
-    mov.w r1, #0
-    umaal r4, r1, r10, lr
-    umaal r1, r6, r2, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r9, r12, lr
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #116]
-    ldr.w r12, [sp, #340]
-    ldr.w lr, [sp, #120]
-    ldr.w r10, [sp, #124]
-    str.w r9, [sp, #356]
-    vmov s0, r8
-    mov.w r8, #0
-    umaal r7, r8, r2, r11
-    umaal r8, r5, r3, r11
-    umaal r5, r12, lr, r11
-    umaal r12, r0, r10, r11
-    ldr.w r9, [sp, #52]
-    ldr.w r11, [sp, #56]
-    str.w r7, [sp, #360]
-    mov.w r7, #0
-    umaal r8, r7, r2, r9
-    umaal r7, r5, r3, r9
-    umaal r5, r12, lr, r9
-    umaal r12, r0, r10, r9
-    mov.w r9, #0
-    umaal r7, r9, r2, r11
-    vmov s4, r7
-    umaal r9, r5, r3, r11
-    umaal r5, r12, lr, r11
-    umaal r12, r0, r10, r11
-    ldr.w r7, [sp, #60]
-    ldr.w r11, [sp, #344]
-    str.w r8, [sp, #340]
-    mov.w r8, #0
-    umaal r9, r8, r2, r7
-    umaal r8, r5, r3, r7
-    umaal r5, r12, lr, r7
-    umaal r12, r0, r10, r7
-    ldr.w r7, [sp, #64]
-    str.w r9, [sp, #364]
-    umaal r8, r11, r2, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r12, lr, r7
-    umaal r12, r0, r10, r7
-    ldr.w r7, [sp, #348]
-    ldr.w r9, [sp, #68]
-    str.w r8, [sp, #344]
-    umaal r11, r7, r2, r9
-    umaal r7, r5, r3, r9
-    umaal r5, r12, lr, r9
-    umaal r12, r0, r10, r9
-    ldr.w r8, [sp, #352]
-    ldr.w r9, [sp, #72]
-    str.w r11, [sp, #348]
-    umaal r7, r8, r2, r9
-    umaal r8, r5, r3, r9
-    umaal r5, r12, lr, r9
-    umaal r12, r0, r10, r9
-    ldr.w r9, [sp, #76]
-    ldr.w r11, [sp, #80]
-    umaal r8, r4, r2, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r12, lr, r9
-    umaal r12, r0, r10, r9
-    umaal r4, r1, r2, r11
-    umaal r1, r5, r3, r11
-    umaal r5, r12, lr, r11
-    umaal r12, r0, r10, r11
-    ldr.w r9, [sp, #84]
-    ldr.w r11, [sp, #88]
-    umaal r1, r6, r2, r9
-    umaal r6, r5, r3, r9
-    umaal r5, r12, lr, r9
-    umaal r12, r0, r10, r9
-    ldr.w r9, [sp, #356]
-    str.w r1, [sp, #352]
-    vmov r1, s0
-    umaal r6, r1, r2, r11
-    umaal r1, r5, r3, r11
-    umaal r5, r12, lr, r11
-    umaal r12, r0, r10, r11
-    ldr.w r11, [sp, #92]
-    str.w r6, [sp, #368]
-    umaal r1, r9, r2, r11
-    umaal r9, r5, r3, r11
-    umaal r5, r12, lr, r11
-    ldr.n r2, [sp, #344]
-    ldr.n r3, [sp, #128]
-    ldr.w lr, [sp, #48]
-    ldr.n r6, [sp, #348]
-    str.n r5, [sp, #356]
-    umaal r12, r0, r10, r11
-    ldr.w r5, [sp, #132]
-    ldr.w r10, [sp, #136]
-    str.w r0, [sp, #372]
-    vmov s1, r12
-    mov.w r0, #0
-    umaal r2, r0, r3, lr
-    umaal r0, r6, r5, lr
-    ldr.w r12, [sp, #140]
-    ldr.w r11, [sp, #52]
-    str.w r2, [sp, #344]
-    umaal r6, r7, r10, lr
-    umaal r7, r8, r12, lr
-    mov.w r2, #0
-    umaal r0, r2, r3, r11
-    umaal r2, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    ldr.w lr, [sp, #56]
-    ldr.w r11, [sp, #60]
-    str.w r0, [sp, #348]
-    mov.w r0, #0
-    umaal r2, r0, r3, lr
-    umaal r0, r6, r5, lr
-    umaal r6, r7, r10, lr
-    umaal r7, r8, r12, lr
-    mov.w lr, #0
-    umaal r0, lr, r3, r11
-    vmov s0, r0
-    umaal lr, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    ldr.w r0, [sp, #64]
-    ldr.w r11, [sp, #332]
-    str.w r2, [sp, #376]
-    umaal lr, r4, r3, r0
-    umaal r4, r6, r5, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r8, r12, r0
-    mov.w r0, #0
-    movw r2, #0x13d
-    umaal r11, r0, lr, r2
-    vmov s3, r11
-    ldr.w lr, [sp, #352]
-    ldr.w r11, [sp, #68]
-    umaal r4, lr, r3, r11
-    umaal lr, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    vmov r11, s2
-    umaal r11, r0, r4, r2
-    vmov s2, r11
-    ldr.w r4, [sp, #368]
-    ldr.w r11, [sp, #72]
-    umaal lr, r4, r3, r11
-    umaal r4, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    vmov r11, s5
-    umaal r11, r0, lr, r2
-    ldr.w lr, [sp, #76]
-    str.w r11, [sp, #332]
-    umaal r4, r1, r3, lr
-    umaal r1, r6, r5, lr
-    umaal r6, r7, r10, lr
-    umaal r7, r8, r12, lr
-    ldr.w lr, [sp, #336]
-    ldr.w r11, [sp, #80]
-    umaal lr, r0, r4, r2
-    umaal r1, r9, r3, r11
-    umaal r9, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    ldr.w r4, [sp, #360]
-    ldr.w r11, [sp, #356]
-    str.w lr, [sp, #336]
-    umaal r4, r0, r1, r2
-    ldr.n r1, [sp, #84]
-    str.n r4, [sp, #352]
-    umaal r9, r11, r3, r1
-    umaal r11, r6, r5, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r8, r12, r1
-    ldr.n r1, [sp, #340]
-    ldr.n r4, [sp, #88]
-    umaal r1, r0, r9, r2
-    vmov r9, s1
-    umaal r11, r9, r3, r4
-    umaal r9, r6, r5, r4
-    umaal r6, r7, r10, r4
-    umaal r7, r8, r12, r4
-    vmov r4, s4
-    umaal r4, r0, r11, r2
-    vmov s1, r4
-    ldr.w r4, [sp, #372]
-    ldr.w r11, [sp, #92]
-    str.w r1, [sp, #340]
-    umaal r9, r4, r3, r11
-    umaal r4, r6, r5, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r8, r12, r11
-    ldr.w r3, [sp, #364]
-    ldr.w r12, [sp, #344]
-    ldr.w r5, [sp, #348]
-    ldr.w r10, [sp, #376]
-    ldr.w r11, [sp, #332]
-    umaal r3, r0, r9, r2
-    umaal r12, r0, r4, r2
-    umaal r5, r0, r6, r2
-    umaal r10, r0, r7, r2
-    vmov r4, s0
-    umaal r4, r0, r8, r2
-    vmov s4, r3
-    vmov s27, r10
-    vmov s5, r4
-    vmov s6, r0
-    vmov r6, s15
-    vmov r7, s3
-    @ x3 = (DA + CB)^2
-    adds.w r6, r6, r7
-    vmov r7, s14
-    vmov r8, s2
-    adcs.w r7, r7, r8
-    vmov r8, s29
-    adcs.w r8, r8, r11
-    ldr.w r9, [sp, #324]
-    ldr.w r11, [sp, #328]
-    str.w r12, [sp, #344]
-    adcs.w lr, r9, lr
-    ldr.w r9, [sp, #352]
-    str.w r5, [sp, #348]
-    adcs.w r9, r11, r9
-    vmov r11, s13
-    adcs.w r1, r11, r1
-    vmov s0, r1
-    vmov r1, s28
-    vmov r11, s1
-    adcs.w r1, r1, r11
-    vmov r11, s8
-    adcs.w r3, r11, r3
-    vmov r11, s9
-    adcs.w r12, r11, r12
-    vmov r11, s10
-    adcs.w r5, r11, r5
-    vmov r11, s11
-    adcs.w r10, r11, r10
-    vmov r11, s7
-    adcs.w r4, r11, r4
-    vmov r11, s12
-    adcs.w r0, r11, r0
-    mul r0, r0, r2
-    adds.w r0, r6, r0
-    adcs r6, r7, #0
-    adcs r7, r8, #0
-    adcs lr, lr, #0
-    adcs r8, r9, #0
-    vmov r9, s0
-    adcs r9, r9, #0
-    adcs r1, r1, #0
-    adcs r3, r3, #0
-    adcs r12, r12, #0
-    adcs r5, r5, #0
-    adcs r10, r10, #0
-    adcs r4, r4, #0
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mla r0, r11, r2, r0
-    str.w r9, [sp, #356]
-    str.n r1, [sp, #360]
-    str.n r3, [sp, #364]
-    str.w r12, [sp, #368]
-    str.w r5, [sp, #372]
-    str.w r10, [sp, #376]
-    str.w r4, [sp, #380]
-    umull r2, r3, r0, r0
-    str.n r2, [sp, #384]
-    adds.n r2, r0, r0
-    mov.w r12, #0
-    umaal r3, r12, r2, r6
-    vmov s0, r3
-    and.w r0, r6, r0, asr #31
-    umaal r0, r12, r6, r6
-    adcs.w r3, r6, r6
-    mov.w r4, #0
-    umaal r0, r4, r2, r7
-    str.w r0, [sp, #388]
-    umaal r4, r12, r3, r7
-    and.w r0, r7, r6, asr #31
-    umaal r0, r12, r7, r7
-    adcs.w r5, r7, r7
-    mov.w r6, #0
-    umaal r4, r6, r2, lr
-    str.w r4, [sp, #392]
-    umaal r6, r0, r3, lr
-    umaal r0, r12, r5, lr
-    and.w r4, lr, r7, asr #31
-    umaal r4, r12, lr, lr
-    adcs.w r7, lr, lr
-    mov.w r10, #0
-    umaal r6, r10, r2, r8
-    str.w r6, [sp, #396]
-    umaal r10, r0, r3, r8
-    umaal r0, r4, r5, r8
-    umaal r4, r12, r7, r8
-    and.w lr, r8, lr, asr #31
-    umaal lr, r12, r8, r8
-    adcs.w r6, r8, r8
-    mov.w r11, #0
-    umaal r10, r11, r2, r9
-    str.w r10, [sp, #400]
-    umaal r11, r0, r3, r9
-    umaal r0, r4, r5, r9
-    umaal r4, lr, r7, r9
-    umaal lr, r12, r6, r9
-    and.w r8, r9, r8, asr #31
-    umaal r8, r12, r9, r9
-    adcs.w r9, r9, r9
-    mov.w r10, #0
-    umaal r11, r10, r2, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.w r1, [sp, #364]
-    str.w r11, [sp, #404]
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.w r1, [sp, #368]
-    str.w r10, [sp, #408]
-    mov.w r10, #0
-    umaal r11, r10, r2, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.w r1, [sp, #372]
-    str.w r11, [sp, #412]
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.w r1, [sp, #376]
-    str.w r10, [sp, #416]
-    mov.w r10, #0
-    umaal r11, r10, r2, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.w r1, [sp, #380]
-    str.w r11, [sp, #420]
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, lr, r7, r1
-    umaal lr, r8, r6, r1
-    umaal r8, r12, r9, r1
-    ldr.n r2, [sp, #360]
-    ldr.n r3, [sp, #356]
-    ldr.n r5, [sp, #364]
-    ldr.n r6, [sp, #368]
-    ldr.w r7, [sp, #372]
-    ldr.w r9, [sp, #376]
-    str.w r10, [sp, #380]
-    and.w r3, r2, r3, asr #31
-    umaal r3, r11, r2, r2
-    adcs.w r10, r2, r2
-    umaal r11, r0, r10, r5
-    vmov s16, r11
-    and.w r2, r5, r2, asr #31
-    umaal r2, r0, r5, r5
-    adcs.w r11, r5, r5
-    umaal r2, r4, r10, r6
-    str.w r2, [sp, #356]
-    umaal r4, r0, r11, r6
-    and.w r2, r6, r5, asr #31
-    umaal r2, r0, r6, r6
-    adcs.w r5, r6, r6
-    umaal r4, lr, r10, r7
-    umaal lr, r2, r11, r7
-    umaal r2, r0, r5, r7
-    umaal lr, r8, r10, r9
-    umaal r8, r2, r11, r9
-    umaal r2, r0, r5, r9
-    umaal r8, r12, r10, r1
-    umaal r12, r2, r11, r1
-    umaal r2, r0, r5, r1
-    and.w r5, r7, r6, asr #31
-    umaal r5, r12, r7, r7
-    adcs.w r6, r7, r7
-    umaal r12, r2, r6, r9
-    and.w r7, r9, r7, asr #31
-    umaal r7, r2, r9, r9
-    adcs.w r10, r9, r9
-    umaal r7, r0, r6, r1
-    umaal r0, r2, r10, r1
-    and.w r6, r1, r9, asr #31
-    umaal r6, r2, r1, r1
-    mov.w r1, #0
-    movw r9, #0x13d
-    ldr.w r10, [sp, #384]
-    ldr.w r11, [sp, #388]
-    umaal r10, r1, r3, r9
-    vmov s30, r10
-    vmov r3, s0
-    vmov r10, s16
-    umaal r3, r1, r10, r9
-    ldr.w r10, [sp, #356]
-    str.w r3, [sp, #360]
-    umaal r11, r1, r10, r9
-    ldr.w r3, [sp, #392]
-    ldr.w r10, [sp, #396]
-    str.w r11, [sp, #356]
-    umaal r3, r1, r4, r9
-    ldr.w r4, [sp, #400]
-    ldr.w r11, [sp, #404]
-    str.w r3, [sp, #364]
-    umaal r10, r1, lr, r9
-    ldr.w r3, [sp, #408]
-    ldr.w lr, [sp, #412]
-    str.w r10, [sp, #368]
-    umaal r4, r1, r8, r9
-    umaal r11, r1, r5, r9
-    umaal r3, r1, r12, r9
-    umaal lr, r1, r7, r9
-    vmov s16, r4
-    ldr.w r12, [sp, #416]
-    ldr.n r4, [sp, #420]
-    ldr.n r5, [sp, #380]
-    str.w r11, [sp, #372]
-    umaal r12, r1, r0, r9
-    umaal r4, r1, r6, r9
-    umaal r5, r1, r2, r9
-    vmov s17, r3
-    vmov s18, lr
-    vmov s19, r12
-    vmov s20, r4
-    vmov s21, r1
-    vmov r0, s15
-    vmov r1, s3
-    @ z3 = u (DA - CB)^2
-    subs.w r0, r0, r1
-    vmov r1, s14
-    vmov r2, s2
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #332]
-    ldr.w r3, [sp, #324]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #328]
-    ldr.n r4, [sp, #352]
-    ldr.n r6, [sp, #340]
-    ldr.w r7, [sp, #344]
-    ldr.w r8, [sp, #348]
-    str.w r5, [sp, #376]
-    vmov r5, s29
-    sbcs.w r2, r5, r2
-    sbcs.w r3, r3, r12
-    sbcs.w r12, lr, r4
-    vmov lr, s13
-    sbcs.w lr, lr, r6
-    vmov r4, s28
-    vmov r5, s1
-    sbcs.w r4, r4, r5
-    vmov r5, s8
-    vmov r6, s4
-    sbcs.w r5, r5, r6
-    vmov r6, s9
-    sbcs.w r6, r6, r7
-    vmov r7, s10
-    sbcs.w r7, r7, r8
-    vmov r8, s11
-    vmov r10, s27
-    sbcs.w r8, r8, r10
-    vmov r10, s7
-    vmov r11, s5
-    sbcs.w r10, r10, r11
-    vmov s0, r10
-    vmov r10, s12
-    vmov r11, s6
-    sbcs.w r10, r10, r11
-    asr.w r11, r10, #31
-    mul r10, r10, r9
-    adds.w r0, r0, r10
-    adcs.w r1, r1, r11
-    adcs.w r2, r2, r11
-    adcs.w r3, r3, r11
-    adcs.w r12, r12, r11
-    adcs.w lr, lr, r11
-    adcs.w r4, r4, r11
-    adcs.w r5, r5, r11
-    adcs.w r6, r6, r11
-    adcs.w r7, r7, r11
-    adcs.w r8, r8, r11
-    vmov r10, s0
-    adcs.w r10, r10, r11
-    adcs r11, r11, #0
-    mla r0, r11, r9, r0
-    vmov s1, r5
-    vmov s12, r6
-    vmov s13, r7
-    vmov s14, r8
-    vmov s0, r10
-    umull r5, r6, r0, r0
-    vmov s27, r5
-    adds.w r5, r0, r0
-    mov.w r7, #0
-    umaal r6, r7, r5, r1
-    vmov s11, r6
-    and.w r0, r1, r0, asr #31
-    umaal r0, r7, r1, r1
-    adcs.w r6, r1, r1
-    mov.w r8, #0
-    umaal r0, r8, r5, r2
-    vmov s15, r0
-    umaal r8, r7, r6, r2
-    and.w r0, r2, r1, asr #31
-    umaal r0, r7, r2, r2
-    adcs.w r1, r2, r2
-    mov.w r9, #0
-    umaal r8, r9, r5, r3
-    vmov s10, r8
-    umaal r9, r0, r6, r3
-    umaal r0, r7, r1, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, r7, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r10, #0
-    umaal r9, r10, r5, r12
-    vmov s9, r9
-    umaal r10, r0, r6, r12
-    umaal r0, r2, r1, r12
-    umaal r2, r7, r8, r12
-    and.w r3, r12, r3, asr #31
-    umaal r3, r7, r12, r12
-    adcs.w r9, r12, r12
-    mov.w r11, #0
-    umaal r10, r11, r5, lr
-    vmov s8, r10
-    umaal r11, r0, r6, lr
-    umaal r0, r2, r1, lr
-    umaal r2, r3, r8, lr
-    umaal r3, r7, r9, lr
-    and.w r12, lr, r12, asr #31
-    umaal r12, r7, lr, lr
-    str.w lr, [sp, #324]
-    adcs.w lr, lr, lr
-    mov.w r10, #0
-    umaal r11, r10, r5, r4
-    vmov s7, r11
-    umaal r10, r0, r6, r4
-    umaal r0, r2, r1, r4
-    umaal r2, r3, r8, r4
-    umaal r3, r12, r9, r4
-    umaal r12, r7, lr, r4
-    str.w r4, [sp, #328]
-    mov.w r4, #0
-    vmov r11, s1
-    umaal r10, r4, r5, r11
-    vmov s6, r10
-    umaal r4, r0, r6, r11
-    umaal r0, r2, r1, r11
-    umaal r2, r3, r8, r11
-    umaal r3, r12, r9, r11
-    umaal r12, r7, lr, r11
-    mov.w r10, #0
-    vmov r11, s12
-    umaal r4, r10, r5, r11
-    vmov s5, r4
-    umaal r10, r0, r6, r11
-    umaal r0, r2, r1, r11
-    umaal r2, r3, r8, r11
-    umaal r3, r12, r9, r11
-    umaal r12, r7, lr, r11
-    mov.w r4, #0
-    vmov r11, s13
-    umaal r10, r4, r5, r11
-    vmov s4, r10
-    umaal r4, r0, r6, r11
-    umaal r0, r2, r1, r11
-    umaal r2, r3, r8, r11
-    umaal r3, r12, r9, r11
-    umaal r12, r7, lr, r11
-    mov.w r10, #0
-    vmov r11, s14
-    umaal r4, r10, r5, r11
-    vmov s3, r4
-    umaal r10, r0, r6, r11
-    umaal r0, r2, r1, r11
-    umaal r2, r3, r8, r11
-    umaal r3, r12, r9, r11
-    umaal r12, r7, lr, r11
-    mov.w r4, #0
-    vmov r11, s0
-    umaal r10, r4, r5, r11
-    umaal r4, r0, r6, r11
-    umaal r0, r2, r1, r11
-    umaal r2, r3, r8, r11
-    umaal r3, r12, r9, r11
-    umaal r12, r7, lr, r11
-    vmov s2, r10
-    ldr.w r1, [sp, #328]
-    ldr.w lr, [sp, #324]
-    and.w lr, r1, lr, asr #31
-    umaal lr, r4, r1, r1
-    adcs.w r5, r1, r1
-    vmov r6, s1
-    umaal r4, r0, r5, r6
-    vmov s0, r4
-    and.w r1, r6, r1, asr #31
-    umaal r1, r0, r6, r6
-    adcs.w r4, r6, r6
-    vmov r8, s12
-    umaal r1, r2, r5, r8
-    vmov s1, r1
-    umaal r2, r0, r4, r8
-    and.w r1, r8, r6, asr #31
-    umaal r1, r0, r8, r8
-    adcs.w r6, r8, r8
-    vmov r9, s13
-    umaal r2, r3, r5, r9
-    umaal r3, r1, r4, r9
-    umaal r1, r0, r6, r9
-    vmov r10, s14
-    umaal r3, r12, r5, r10
-    umaal r12, r1, r4, r10
-    umaal r1, r0, r6, r10
-    umaal r12, r7, r5, r11
-    umaal r7, r1, r4, r11
-    umaal r1, r0, r6, r11
-    and.w r4, r9, r8, asr #31
-    umaal r4, r7, r9, r9
-    adcs.w r5, r9, r9
-    umaal r7, r1, r5, r10
-    and.w r6, r10, r9, asr #31
-    umaal r6, r1, r10, r10
-    adcs.w r8, r10, r10
-    umaal r6, r0, r5, r11
-    umaal r0, r1, r8, r11
-    and.w r5, r11, r10, asr #31
-    umaal r5, r1, r11, r11
-    vmov r8, s27
-    mov.w r9, #0
-    movw r10, #0x13d
-    umaal r8, r9, lr, r10
-    vmov lr, s11
-    vmov r11, s0
-    umaal lr, r9, r11, r10
-    vmov s0, lr
-    vmov lr, s15
-    vmov r11, s1
-    umaal lr, r9, r11, r10
-    vmov r11, s10
-    umaal r11, r9, r2, r10
-    vmov r2, s9
-    umaal r2, r9, r3, r10
-    vmov r3, s8
-    umaal r3, r9, r12, r10
+    umaal r2, lr, r10, r9
+    vmov r10, s10
+    umaal r10, lr, r4, r9
+    vmov r4, s9
+    umaal r4, lr, r6, r9
+    vmov r6, s8
+    umaal r6, lr, r12, r9
     vmov r12, s7
-    umaal r12, r9, r4, r10
-    vmov r4, s6
-    umaal r4, r9, r7, r10
-    vmov r7, s5
-    umaal r7, r9, r6, r10
-    vmov r6, s4
-    umaal r6, r9, r0, r10
-    vmov r0, s3
-    umaal r0, r9, r5, r10
-    vmov r5, s2
-    umaal r5, r9, r1, r10
-    mul r1, r9, r10
-    adds.w r1, r8, r1
-    vmov r8, s0
-    adcs r8, r8, #0
-    adcs lr, lr, #0
-    adcs r9, r11, #0
-    adcs r2, r2, #0
-    adcs r3, r3, #0
-    vmov s1, r3
-    adcs r3, r12, #0
-    vmov s4, r3
-    adcs r3, r4, #0
-    adcs r12, r7, #0
-    vmov s5, r12
-    adcs r12, r6, #0
-    adcs r0, r0, #0
-    vmov s12, r0
-    adcs r0, r5, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r1, r4, r10, r1
-    str.w r8, [sp, #324]
-    str.w lr, [sp, #328]
-    str.w r9, [sp, #332]
-    str.n r2, [sp, #336]
-    str.n r3, [sp, #340]
-    vmov s6, r0
-    ldr.n r0, [sp, #192]
-    ldr.n r2, [sp, #196]
-    str.w r12, [sp, #344]
-    str.w r1, [sp, #348]
-    umull r3, r12, r0, r1
-    str.w r3, [sp, #352]
-    umull r3, r4, r2, r1
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #204]
-    umull r7, r10, r5, r1
-    umull r1, r11, r6, r1
-    umaal r3, r12, r0, r8
-    umaal r12, r7, r2, r8
-    umaal r7, r1, r5, r8
-    umaal r1, r11, r6, r8
-    umaal r12, r4, r0, lr
-    umaal r4, r7, r2, lr
-    umaal r7, r1, r5, lr
-    umaal r1, r11, r6, lr
-    umaal r4, r10, r0, r9
-    ldr.w lr, [sp, #336]
-    ldr.w r8, [sp, #340]
-    str.w r4, [sp, #380]
-    vmov s2, r3
-    vmov s9, r12
-    umaal r10, r7, r2, r9
-    umaal r7, r1, r5, r9
-    umaal r1, r11, r6, r9
-    mov.w r3, #0
-    umaal r10, r3, r0, lr
-    umaal r3, r7, r2, lr
-    umaal r7, r1, r5, lr
-    umaal r1, r11, r6, lr
-    mov.w r12, #0
-    vmov lr, s1
-    umaal r3, r12, r0, lr
-    umaal r12, r7, r2, lr
-    umaal r7, r1, r5, lr
-    umaal r1, r11, r6, lr
-    mov.w lr, #0
-    vmov r4, s4
-    umaal r12, lr, r0, r4
-    umaal lr, r7, r2, r4
-    umaal r7, r1, r5, r4
-    umaal r1, r11, r6, r4
-    mov.w r4, #0
-    umaal lr, r4, r0, r8
-    umaal r4, r7, r2, r8
-    umaal r7, r1, r5, r8
-    umaal r1, r11, r6, r8
-    mov.w r8, #0
-    vmov r9, s5
-    umaal r4, r8, r0, r9
-    umaal r8, r7, r2, r9
-    umaal r7, r1, r5, r9
-    umaal r1, r11, r6, r9
-    ldr.w r9, [sp, #344]
-    str.w r4, [sp, #384]
-    mov.w r4, #0
-    umaal r8, r4, r0, r9
-    str.w r8, [sp, #388]
-    umaal r4, r7, r2, r9
-    umaal r7, r1, r5, r9
-    umaal r1, r11, r6, r9
-    mov.w r8, #0
-    vmov r9, s12
-    umaal r4, r8, r0, r9
-    str.w r4, [sp, #392]
-    umaal r8, r7, r2, r9
-    umaal r7, r1, r5, r9
-    umaal r1, r11, r6, r9
-    mov.w r4, #0
-    vmov r9, s6
-    umaal r8, r4, r0, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r1, r5, r9
-    umaal r1, r11, r6, r9
-    vmov s0, r1
-    ldr.n r0, [sp, #208]
-    ldr.n r1, [sp, #348]
-    ldr.n r2, [sp, #212]
-    ldr.n r5, [sp, #216]
-    ldr.w r6, [sp, #220]
-    ldr.w r9, [sp, #324]
-    str.w r11, [sp, #396]
-    mov.w r11, #0
-    umaal r10, r11, r0, r1
-    vmov s14, r10
-    umaal r11, r3, r2, r1
-    umaal r3, r12, r5, r1
-    umaal r12, lr, r6, r1
-    mov.w r1, #0
-    umaal r11, r1, r0, r9
-    umaal r1, r3, r2, r9
-    umaal r3, r12, r5, r9
-    umaal r12, lr, r6, r9
-    ldr.w r9, [sp, #328]
-    ldr.w r10, [sp, #332]
-    str.w r11, [sp, #400]
-    mov.w r11, #0
-    umaal r1, r11, r0, r9
-    vmov s8, r1
-    umaal r11, r3, r2, r9
-    umaal r3, r12, r5, r9
-    umaal r12, lr, r6, r9
-    mov.w r1, #0
-    umaal r11, r1, r0, r10
-    umaal r1, r3, r2, r10
-    umaal r3, r12, r5, r10
-    umaal r12, lr, r6, r10
-    ldr.w r9, [sp, #384]
-    ldr.w r10, [sp, #336]
-    str.w r11, [sp, #404]
-    umaal r1, r9, r0, r10
-    umaal r9, r3, r2, r10
-    umaal r3, r12, r5, r10
-    umaal r12, lr, r6, r10
-    ldr.w r10, [sp, #388]
-    ldr.w r11, [sp, #392]
-    str.w r1, [sp, #384]
-    vmov r1, s1
-    umaal r9, r10, r0, r1
-    umaal r10, r3, r2, r1
-    umaal r3, r12, r5, r1
-    umaal r12, lr, r6, r1
-    ldr.w r1, [sp, #340]
-    str.w r9, [sp, #388]
-    vmov r9, s4
-    umaal r10, r11, r0, r9
-    umaal r11, r3, r2, r9
-    umaal r3, r12, r5, r9
-    umaal r12, lr, r6, r9
-    umaal r11, r8, r0, r1
-    umaal r8, r3, r2, r1
-    umaal r3, r12, r5, r1
-    umaal r12, lr, r6, r1
-    vmov r1, s5
-    umaal r8, r4, r0, r1
-    umaal r4, r3, r2, r1
-    umaal r3, r12, r5, r1
-    umaal r12, lr, r6, r1
-    ldr.w r1, [sp, #344]
-    ldr.w r9, [sp, #396]
-    umaal r4, r7, r0, r1
-    vmov s10, r4
-    umaal r7, r3, r2, r1
-    umaal r3, r12, r5, r1
-    umaal r12, lr, r6, r1
-    vmov r1, s0
-    vmov r4, s12
-    umaal r7, r1, r0, r4
-    umaal r1, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, lr, r6, r4
-    vmov r4, s6
-    umaal r1, r9, r0, r4
-    umaal r9, r3, r2, r4
-    umaal r3, r12, r5, r4
-    umaal r12, lr, r6, r4
-    vmov s11, r7
-    vmov s13, lr
-    ldr.n r0, [sp, #384]
-    ldr.n r2, [sp, #224]
-    ldr.w lr, [sp, #348]
-    ldr.n r4, [sp, #388]
-    ldr.n r5, [sp, #228]
-    ldr.n r6, [sp, #232]
-    str.n r3, [sp, #392]
-    vmov s7, r12
-    mov.w r3, #0
-    umaal r0, r3, r2, lr
-    ldr.w r12, [sp, #236]
-    ldr.n r7, [sp, #324]
-    str.n r0, [sp, #348]
-    umaal r3, r4, r5, lr
-    umaal r4, r10, r6, lr
-    umaal r10, r11, r12, lr
-    mov.w r0, #0
-    umaal r3, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r10, r6, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #328]
-    ldr.n r7, [sp, #332]
-    str.n r3, [sp, #324]
-    mov.w r3, #0
-    umaal r0, r3, r2, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r10, r6, lr
-    umaal r10, r11, r12, lr
-    mov.w lr, #0
-    umaal r3, lr, r2, r7
-    vmov s0, r3
-    umaal lr, r4, r5, r7
-    umaal r4, r10, r6, r7
-    umaal r10, r11, r12, r7
-    ldr.n r3, [sp, #336]
-    ldr.n r7, [sp, #352]
-    str.w r0, [sp, #328]
-    umaal lr, r8, r2, r3
-    umaal r8, r4, r5, r3
-    umaal r4, r10, r6, r3
-    umaal r10, r11, r12, r3
-    mov.w r0, #0
-    movw r3, #0x13d
-    umaal r7, r0, lr, r3
-    vmov s3, r7
-    vmov lr, s10
-    vmov r7, s1
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r5, r7
-    umaal r4, r10, r6, r7
-    umaal r10, r11, r12, r7
-    vmov r7, s2
-    umaal r7, r0, r8, r3
-    vmov s2, r7
-    vmov r7, s11
+    umaal r12, lr, r1, r9
+    vmov r1, s6
+    umaal r1, lr, r3, r9
+    vmov r3, s5
+    umaal r3, lr, r8, r9
     vmov r8, s4
-    umaal lr, r7, r2, r8
-    umaal r7, r4, r5, r8
-    umaal r4, r10, r6, r8
-    umaal r10, r11, r12, r8
-    vmov r8, s9
-    umaal r8, r0, lr, r3
-    ldr.w lr, [sp, #340]
-    str.w r8, [sp, #332]
-    umaal r7, r1, r2, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r10, r6, lr
-    umaal r10, r11, r12, lr
-    ldr.w lr, [sp, #380]
-    ldr.w r8, [sp, #392]
-    umaal lr, r0, r7, r3
-    vmov r7, s5
-    umaal r1, r9, r2, r7
-    umaal r9, r4, r5, r7
-    umaal r4, r10, r6, r7
-    umaal r10, r11, r12, r7
-    vmov r7, s14
-    umaal r7, r0, r1, r3
-    ldr.w r1, [sp, #344]
-    str.w lr, [sp, #336]
-    umaal r9, r8, r2, r1
-    umaal r8, r4, r5, r1
-    umaal r4, r10, r6, r1
-    umaal r10, r11, r12, r1
-    ldr.n r1, [sp, #400]
-    str.n r7, [sp, #340]
-    umaal r1, r0, r9, r3
-    vmov r7, s7
-    vmov r9, s12
-    umaal r8, r7, r2, r9
-    umaal r7, r4, r5, r9
-    umaal r4, r10, r6, r9
-    umaal r10, r11, r12, r9
-    vmov r9, s8
-    umaal r9, r0, r8, r3
-    vmov s1, r9
-    vmov r8, s13
-    vmov r9, s6
-    umaal r7, r8, r2, r9
-    umaal r8, r4, r5, r9
-    umaal r4, r10, r6, r9
-    umaal r10, r11, r12, r9
-    ldr.w r2, [sp, #404]
-    ldr.w r12, [sp, #348]
-    ldr.n r5, [sp, #324]
-    ldr.n r6, [sp, #328]
-    ldr.w r9, [sp, #360]
-    str.w r1, [sp, #344]
-    umaal r2, r0, r7, r3
-    umaal r12, r0, r8, r3
-    umaal r5, r0, r4, r3
-    umaal r6, r0, r10, r3
-    vmov r4, s0
-    umaal r4, r0, r11, r3
-    str.w r2, [sp, #352]
-    vmov r7, s30
-    vmov r8, s3
-    @ C = x3 + z3 and D = x3 - z3
-    adds.w r7, r7, r8
-    str.w r12, [sp, #348]
-    vmov r8, s2
-    adcs.w r8, r9, r8
-    str.w r5, [sp, #324]
-    vmov s4, r6
-    ldr.w r9, [sp, #356]
-    ldr.w r10, [sp, #332]
-    str.w r4, [sp, #328]
-    adcs.w r9, r9, r10
-    ldr.w r10, [sp, #364]
-    ldr.w r11, [sp, #368]
-    str.w r0, [sp, #380]
-    adcs.w lr, r10, lr
-    ldr.w r10, [sp, #340]
-    adcs.w r10, r11, r10
-    vmov r11, s16
-    adcs.w r1, r11, r1
-    vmov s0, r1
-    vmov r1, s1
-    ldr.w r11, [sp, #372]
-    adcs.w r1, r11, r1
-    vmov r11, s17
-    adcs.w r2, r11, r2
-    vmov r11, s18
-    adcs.w r12, r11, r12
-    vmov r11, s19
-    adcs.w r5, r11, r5
-    ldr.w r11, [sp, #376]
-    str.w r5, [sp, #384]
-    vmov r5, s20
-    adcs.w r5, r5, r6
-    adcs.w r4, r11, r4
-    vmov r6, s21
-    adcs.w r0, r6, r0
-    mul r0, r0, r3
-    adds.w r0, r7, r0
-    adcs r7, r8, #0
-    ldr.w r8, [sp, #384]
-    ldr.w r11, [sp, #360]
-    str.w r7, [sp, #100]
-    adcs r7, r9, #0
-    str.w r7, [sp, #104]
-    adcs lr, lr, #0
-    str.w lr, [sp, #108]
-    adcs lr, r10, #0
-    str.w lr, [sp, #112]
+    umaal r8, lr, r0, r9
+    vmov r0, s3
+    umaal r0, lr, r5, r9
+    vmov r5, s2
+    umaal r5, lr, r11, r9
+    mul lr, lr, r9
+    adds.w r7, r7, lr
     vmov lr, s0
     adcs lr, lr, #0
-    str.w lr, [sp, #116]
-    adcs r1, r1, #0
-    str.w r1, [sp, #120]
-    adcs r1, r2, #0
-    str.w r1, [sp, #124]
-    adcs r1, r12, #0
-    str.w r1, [sp, #128]
-    adcs r1, r8, #0
-    str.w r1, [sp, #132]
-    adcs r1, r5, #0
+    str.w lr, [sp, #252]
+    adcs r2, r2, #0
+    str.w r2, [sp, #256]
+    adcs r2, r10, #0
+    str.w r2, [sp, #260]
     adcs r2, r4, #0
+    str.w r2, [sp, #264]
+    adcs r2, r6, #0
+    adcs r4, r12, #0
+    adcs r1, r1, #0
+    adcs r3, r3, #0
+    vmov s22, r3
+    adcs r3, r8, #0
+    vmov s16, r3
+    adcs r0, r0, #0
+    vmov s23, r0
+    adcs r0, r5, #0
+    vmov s17, r0
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r9, r7
+    str.w r2, [sp, #268]
     mov.w r12, #0
-    adcs r12, r12, #0
-    mla r0, r12, r3, r0
-    vmov r12, s30
-    vmov lr, s3
-    subs.w r12, r12, lr
-    vmov lr, s2
-    sbcs.w lr, r11, lr
-    str.w r1, [sp, #136]
-    vmov r1, s16
+    str.w r4, [sp, #272]
+    mov.w r2, #0
+    ldr.n r3, [sp, #96]
+    ldr.n r4, [sp, #0]
+    str.w r1, [sp, #276]
+    mov.w r1, #0
+    @ AA
+    sel r3, r3, r4
+    umull r4, r5, r3, r3
+    vmov s14, r4
+    adds.w lr, r3, r3
+    ldr.n r4, [sp, #100]
+    ldr.n r6, [sp, #4]
+    ldr.w r7, [sp, #104]
+    ldr.w r8, [sp, #8]
+    str.w r0, [sp, #280]
+    sel r0, r4, r6
+    umaal r5, r12, lr, r0
+    vmov s11, r5
+    and.w r3, r0, r3, asr #31
+    umaal r3, r12, r0, r0
+    adcs.w r9, r0, r0
+    sel r4, r7, r8
+    umaal r3, r2, lr, r4
+    vmov s13, r3
+    umaal r2, r12, r9, r4
+    and.w r8, r4, r0, asr #31
+    umaal r8, r12, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r0, [sp, #108]
+    ldr.n r3, [sp, #12]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #16]
+    ldr.w r7, [sp, #116]
+    ldr.w r11, [sp, #20]
+    sel r0, r0, r3
+    umaal r2, r1, lr, r0
+    vmov s10, r2
+    umaal r1, r8, r9, r0
+    umaal r8, r12, r10, r0
+    and.w r2, r0, r4, asr #31
+    umaal r2, r12, r0, r0
+    adcs.w r3, r0, r0
+    sel r4, r5, r6
+    mov.w r5, #0
+    umaal r1, r5, lr, r4
+    vmov s9, r1
+    umaal r5, r8, r9, r4
+    umaal r8, r2, r10, r4
+    umaal r2, r12, r3, r4
+    and.w r0, r4, r0, asr #31
+    umaal r0, r12, r4, r4
+    adcs.w r1, r4, r4
+    sel r6, r7, r11
+    mov.w r7, #0
+    umaal r5, r7, lr, r6
+    vmov s8, r5
+    ldr.w r5, [sp, #120]
+    ldr.w r11, [sp, #24]
+    str.w r6, [sp, #284]
+    umaal r7, r8, r9, r6
+    umaal r8, r2, r10, r6
+    umaal r2, r0, r3, r6
+    umaal r0, r12, r1, r6
+    and.w r4, r6, r4, asr #31
+    umaal r4, r12, r6, r6
+    adcs.w r6, r6, r6
+    sel r5, r5, r11
+    mov.w r11, #0
+    umaal r7, r11, lr, r5
+    vmov s7, r7
+    ldr.n r7, [sp, #124]
+    str.n r5, [sp, #288]
+    umaal r11, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    ldr.w r5, [sp, #28]
+    sel r5, r7, r5
+    mov.w r7, #0
+    umaal r11, r7, lr, r5
+    vmov s6, r11
+    ldr.w r11, [sp, #128]
+    str.w r5, [sp, #292]
+    umaal r7, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    ldr.w r5, [sp, #32]
+    sel r5, r11, r5
+    mov.w r11, #0
+    umaal r7, r11, lr, r5
+    vmov s5, r7
+    ldr.n r7, [sp, #132]
+    str.n r5, [sp, #296]
+    umaal r11, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    ldr.w r5, [sp, #36]
+    sel r5, r7, r5
+    mov.w r7, #0
+    umaal r11, r7, lr, r5
+    vmov s4, r11
+    ldr.w r11, [sp, #136]
+    str.w r5, [sp, #300]
+    umaal r7, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    ldr.w r5, [sp, #40]
+    sel r5, r11, r5
+    vmov s12, r5
+    mov.w r11, #0
+    umaal r7, r11, lr, r5
+    vmov s3, r7
+    umaal r11, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    ldr.n r5, [sp, #140]
+    ldr.n r7, [sp, #44]
+    sel r5, r5, r7
+    mov.w r7, #0
+    umaal r11, r7, lr, r5
+    umaal r7, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r0, r3, r5
+    umaal r0, r4, r1, r5
+    umaal r4, r12, r6, r5
+    vmov s2, r11
+    ldr.n r1, [sp, #288]
+    ldr.n r3, [sp, #284]
+    ldr.w r6, [sp, #292]
+    ldr.w lr, [sp, #296]
+    ldr.w r9, [sp, #300]
+    and.w r3, r1, r3, asr #31
+    umaal r3, r7, r1, r1
+    adcs.w r10, r1, r1
+    umaal r7, r8, r10, r6
+    vmov s0, r7
+    and.w r1, r6, r1, asr #31
+    umaal r1, r8, r6, r6
+    adcs.w r7, r6, r6
+    umaal r1, r2, r10, lr
+    vmov s1, r1
+    umaal r2, r8, r7, lr
+    and.w r11, lr, r6, asr #31
+    umaal r11, r8, lr, lr
+    adcs.w r1, lr, lr
+    umaal r2, r0, r10, r9
+    umaal r0, r11, r7, r9
+    umaal r11, r8, r1, r9
+    vmov r6, s12
+    umaal r0, r4, r10, r6
+    umaal r4, r11, r7, r6
+    umaal r11, r8, r1, r6
+    umaal r4, r12, r10, r5
+    umaal r12, r11, r7, r5
+    umaal r11, r8, r1, r5
+    and.w r1, r9, lr, asr #31
+    umaal r1, r12, r9, r9
+    adcs.w r7, r9, r9
+    umaal r12, r11, r7, r6
+    and.w lr, r6, r9, asr #31
+    umaal lr, r11, r6, r6
+    adcs.w r9, r6, r6
+    umaal lr, r8, r7, r5
+    umaal r8, r11, r9, r5
+    and.w r6, r5, r6, asr #31
+    umaal r6, r11, r5, r5
+    vmov r5, s14
+    mov.w r7, #0
+    movw r9, #0x13d
+    umaal r5, r7, r3, r9
+    vmov r3, s11
+    vmov r10, s0
+    umaal r3, r7, r10, r9
+    vmov s0, r3
+    vmov r3, s13
+    vmov r10, s1
+    umaal r3, r7, r10, r9
+    vmov r10, s10
+    umaal r10, r7, r2, r9
+    vmov r2, s9
+    umaal r2, r7, r0, r9
+    vmov r0, s8
+    umaal r0, r7, r4, r9
+    vmov r4, s7
+    umaal r4, r7, r1, r9
+    vmov r1, s6
+    umaal r1, r7, r12, r9
+    vmov r12, s5
+    umaal r12, r7, lr, r9
+    vmov lr, s4
+    umaal lr, r7, r8, r9
+    vmov r8, s3
+    umaal r8, r7, r6, r9
+    vmov r6, s2
+    umaal r6, r7, r11, r9
+    mul r7, r7, r9
+    adds.w r5, r5, r7
+    vmov r7, s0
+    adcs r7, r7, #0
+    ldr.w r11, [sp, #48]
+    str.w r7, [sp, #284]
+    adcs r3, r3, #0
+    str.w r3, [sp, #288]
+    adcs r3, r10, #0
+    str.w r3, [sp, #292]
+    adcs r2, r2, #0
+    str.w r2, [sp, #296]
+    adcs r0, r0, #0
+    str.w r0, [sp, #300]
+    adcs r0, r4, #0
+    str.w r0, [sp, #304]
+    adcs r0, r1, #0
+    str.w r0, [sp, #308]
+    adcs r0, r12, #0
+    str.w r0, [sp, #312]
+    adcs r0, lr, #0
+    adcs r1, r8, #0
+    vmov s28, r1
+    adcs r1, r6, #0
+    vmov s19, r1
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r9, r5
+    vmov s27, r1
+    ldr.w r12, [sp, #96]
+    ldr.w lr, [sp, #52]
+    ldr.w r8, [sp, #56]
+    str.w r0, [sp, #316]
+    mov.w r9, #0
+    @ DA + CB and DA - CB
+    umull r0, r1, r11, r12
+    umull r2, r3, lr, r12
+    ldr.w r10, [sp, #60]
+    ldr.n r4, [sp, #100]
+    str.n r0, [sp, #320]
+    umull r0, r5, r8, r12
+    umull r6, r7, r10, r12
+    umaal r2, r1, r11, r4
+    vmov s1, r2
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r2, [sp, #104]
+    ldr.n r4, [sp, #108]
+    umaal r1, r3, r11, r2
+    vmov s2, r1
+    umaal r3, r0, lr, r2
+    umaal r0, r6, r8, r2
+    umaal r6, r7, r10, r2
+    umaal r3, r5, r11, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r1, [sp, #112]
+    ldr.n r2, [sp, #116]
+    ldr.n r4, [sp, #120]
+    str.n r3, [sp, #324]
+    umaal r5, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r6, r8, r1
+    umaal r6, r7, r10, r1
+    mov.w r1, #0
+    umaal r9, r1, r11, r2
+    umaal r1, r0, lr, r2
+    umaal r0, r6, r8, r2
+    umaal r6, r7, r10, r2
+    mov.w r2, #0
+    umaal r1, r2, r11, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #128]
+    str.w r1, [sp, #328]
+    mov.w r1, #0
+    umaal r2, r1, r11, r3
+    umaal r1, r0, lr, r3
+    umaal r0, r6, r8, r3
+    umaal r6, r7, r10, r3
+    mov.w r3, #0
+    umaal r1, r3, r11, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #132]
+    str.n r1, [sp, #332]
+    mov.w r1, #0
+    umaal r3, r1, r11, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #136]
+    str.n r3, [sp, #336]
+    mov.w r3, #0
+    umaal r1, r3, r11, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #140]
+    str.n r1, [sp, #340]
+    mov.w r1, #0
+    umaal r3, r1, r11, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r8, r4
+    umaal r6, r7, r10, r4
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #68]
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #72]
+    ldr.n r4, [sp, #76]
+    str.n r7, [sp, #344]
+    vmov s0, r6
+    mov.w r6, #0
+    umaal r5, r6, lr, r12
+    umaal r6, r9, r8, r12
+    umaal r9, r10, r11, r12
+    umaal r10, r2, r4, r12
+    ldr.w r7, [sp, #100]
+    ldr.w r12, [sp, #104]
+    str.w r5, [sp, #348]
+    mov.w r5, #0
+    umaal r6, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #328]
+    mov.w r6, #0
+    umaal r5, r6, lr, r12
+    umaal r6, r9, r8, r12
+    umaal r9, r10, r11, r12
+    umaal r10, r2, r4, r12
+    ldr.w r12, [sp, #332]
+    str.w r5, [sp, #352]
+    mov.w r5, #0
+    umaal r6, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.n r7, [sp, #112]
+    str.n r6, [sp, #356]
+    umaal r5, r12, lr, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.n r6, [sp, #336]
+    ldr.n r7, [sp, #116]
+    str.w r5, [sp, #332]
+    umaal r12, r6, lr, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.n r5, [sp, #340]
+    ldr.n r7, [sp, #120]
+    str.w r12, [sp, #336]
+    umaal r6, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.w r7, [sp, #124]
+    ldr.w r12, [sp, #128]
+    umaal r5, r3, lr, r7
+    umaal r3, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    umaal r3, r1, lr, r12
+    umaal r1, r9, r8, r12
+    umaal r9, r10, r11, r12
+    umaal r10, r2, r4, r12
+    ldr.w r7, [sp, #132]
+    ldr.w r12, [sp, #136]
+    umaal r1, r0, lr, r7
+    umaal r0, r9, r8, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r2, r4, r7
+    ldr.n r7, [sp, #344]
+    str.n r1, [sp, #340]
+    vmov r1, s0
+    umaal r0, r1, lr, r12
+    umaal r1, r9, r8, r12
+    umaal r9, r10, r11, r12
+    umaal r10, r2, r4, r12
+    ldr.w r12, [sp, #140]
+    str.w r0, [sp, #360]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r8, r12
+    umaal r9, r10, r11, r12
+    ldr.w r0, [sp, #332]
+    ldr.w lr, [sp, #80]
+    ldr.w r8, [sp, #96]
+    ldr.w r11, [sp, #336]
+    str.w r9, [sp, #344]
+    umaal r10, r2, r4, r12
+    vmov s0, r2
+    mov.w r2, #0
+    umaal r0, r2, lr, r8
+    vmov s3, r0
+    ldr.w r12, [sp, #84]
+    ldr.w r9, [sp, #88]
+    ldr.n r0, [sp, #92]
+    ldr.n r4, [sp, #100]
+    str.w r10, [sp, #364]
+    umaal r2, r11, r12, r8
+    umaal r11, r6, r9, r8
+    umaal r6, r5, r0, r8
+    mov.w r8, #0
+    umaal r2, r8, lr, r4
+    umaal r8, r11, r12, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r5, r0, r4
+    ldr.w r4, [sp, #104]
+    ldr.w r10, [sp, #108]
+    str.w r2, [sp, #332]
+    mov.w r2, #0
+    umaal r8, r2, lr, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r5, r0, r4
+    ldr.w r4, [sp, #112]
+    str.w r8, [sp, #336]
+    mov.w r8, #0
+    umaal r2, r8, lr, r10
+    umaal r8, r11, r12, r10
+    umaal r11, r6, r9, r10
+    umaal r6, r5, r0, r10
+    ldr.w r10, [sp, #320]
+    str.w r2, [sp, #368]
+    umaal r8, r3, lr, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, r9, r4
+    umaal r6, r5, r0, r4
+    mov.w r2, #0
+    movw r4, #0x13d
+    umaal r10, r2, r8, r4
+    vmov s15, r10
+    ldr.w r8, [sp, #340]
+    ldr.w r10, [sp, #116]
+    umaal r3, r8, lr, r10
+    umaal r8, r11, r12, r10
+    umaal r11, r6, r9, r10
+    umaal r6, r5, r0, r10
+    vmov r10, s1
+    umaal r10, r2, r3, r4
+    vmov s14, r10
+    ldr.w r3, [sp, #360]
+    ldr.w r10, [sp, #120]
+    umaal r8, r3, lr, r10
+    umaal r3, r11, r12, r10
+    umaal r11, r6, r9, r10
+    umaal r6, r5, r0, r10
+    vmov r10, s2
+    umaal r10, r2, r8, r4
+    ldr.w r8, [sp, #124]
+    str.w r10, [sp, #320]
+    umaal r3, r1, lr, r8
+    umaal r1, r11, r12, r8
+    umaal r11, r6, r9, r8
+    umaal r6, r5, r0, r8
+    ldr.w r8, [sp, #324]
+    ldr.w r10, [sp, #128]
+    umaal r8, r2, r3, r4
+    umaal r1, r7, lr, r10
+    umaal r7, r11, r12, r10
+    umaal r11, r6, r9, r10
+    umaal r6, r5, r0, r10
+    ldr.w r3, [sp, #348]
+    ldr.w r10, [sp, #344]
+    str.w r8, [sp, #324]
+    umaal r3, r2, r1, r4
+    vmov s20, r3
+    ldr.n r1, [sp, #132]
+    ldr.n r3, [sp, #328]
+    ldr.w r8, [sp, #364]
+    umaal r7, r10, lr, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r6, r9, r1
+    umaal r6, r5, r0, r1
+    umaal r3, r2, r7, r4
+    vmov s12, r3
+    ldr.n r1, [sp, #136]
+    ldr.n r3, [sp, #352]
+    ldr.w r7, [sp, #140]
+    umaal r10, r8, lr, r1
+    umaal r8, r11, r12, r1
+    umaal r11, r6, r9, r1
+    umaal r6, r5, r0, r1
+    umaal r3, r2, r10, r4
+    vmov r1, s0
+    umaal r8, r1, lr, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r6, r9, r7
+    umaal r6, r5, r0, r7
+    vmov s11, r3
+    ldr.n r0, [sp, #356]
+    ldr.n r3, [sp, #332]
+    ldr.w r7, [sp, #336]
+    ldr.w r12, [sp, #368]
+    ldr.w lr, [sp, #0]
+    ldr.w r9, [sp, #144]
+    ldr.w r10, [sp, #4]
+    umaal r0, r2, r8, r4
+    vmov r8, s3
+    umaal r8, r2, r1, r4
+    umaal r3, r2, r11, r4
+    umaal r7, r2, r6, r4
+    umaal r12, r2, r5, r4
+    vmov s6, r0
+    vmov s7, r8
+    vmov s8, r3
+    vmov s9, r7
+    vmov s10, r2
+    umull r0, r1, lr, r9
+    ldr.w r8, [sp, #8]
+    ldr.w r11, [sp, #12]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #152]
+    str.w r0, [sp, #328]
+    vmov s5, r12
+    umull r0, r4, r10, r9
+    umull r12, r5, r8, r9
+    umull r6, r7, r11, r9
+    umaal r0, r1, lr, r2
+    vmov s2, r0
+    umaal r1, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    umaal r1, r4, lr, r3
+    vmov s13, r1
+    umaal r4, r12, r10, r3
+    umaal r12, r6, r8, r3
+    umaal r6, r7, r11, r3
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #160]
+    umaal r4, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r6, r8, r0
+    umaal r6, r7, r11, r0
+    ldr.n r0, [sp, #164]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #172]
+    str.n r4, [sp, #332]
+    mov.w r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r6, r8, r1
+    umaal r6, r7, r11, r1
+    mov.w r1, #0
+    umaal r4, r1, lr, r0
+    umaal r1, r12, r10, r0
+    umaal r12, r6, r8, r0
+    umaal r6, r7, r11, r0
+    mov.w r0, #0
+    umaal r1, r0, lr, r2
+    umaal r0, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #176]
+    str.n r1, [sp, #336]
+    mov.w r1, #0
+    umaal r0, r1, lr, r3
+    umaal r1, r12, r10, r3
+    umaal r12, r6, r8, r3
+    umaal r6, r7, r11, r3
+    mov.w r3, #0
+    umaal r1, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #180]
+    str.n r1, [sp, #340]
+    mov.w r1, #0
+    umaal r3, r1, lr, r2
+    umaal r1, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #184]
+    str.n r3, [sp, #344]
+    mov.w r3, #0
+    umaal r1, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #188]
+    str.n r1, [sp, #348]
+    mov.w r1, #0
+    umaal r3, r1, lr, r2
+    umaal r1, r12, r10, r2
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r11, r2
+    ldr.w lr, [sp, #16]
+    ldr.w r8, [sp, #20]
+    ldr.w r10, [sp, #336]
+    ldr.w r11, [sp, #24]
+    ldr.n r2, [sp, #28]
+    str.n r7, [sp, #352]
+    vmov s0, r6
+    mov.w r6, #0
+    umaal r5, r6, lr, r9
+    umaal r6, r4, r8, r9
+    umaal r4, r10, r11, r9
+    umaal r10, r0, r2, r9
+    ldr.w r7, [sp, #148]
+    ldr.w r9, [sp, #152]
+    str.w r5, [sp, #356]
+    mov.w r5, #0
+    umaal r6, r5, lr, r7
+    umaal r5, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r0, r2, r7
+    mov.w r7, #0
+    umaal r5, r7, lr, r9
+    vmov s4, r5
+    umaal r7, r4, r8, r9
+    umaal r4, r10, r11, r9
+    umaal r10, r0, r2, r9
+    ldr.w r5, [sp, #156]
+    ldr.w r9, [sp, #340]
+    str.w r6, [sp, #336]
+    mov.w r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r4, r8, r5
+    umaal r4, r10, r11, r5
+    umaal r10, r0, r2, r5
+    ldr.n r5, [sp, #160]
+    str.n r7, [sp, #360]
+    umaal r6, r9, lr, r5
+    umaal r9, r4, r8, r5
+    umaal r4, r10, r11, r5
+    umaal r10, r0, r2, r5
+    ldr.n r5, [sp, #344]
+    ldr.n r7, [sp, #164]
+    str.w r6, [sp, #340]
+    umaal r9, r5, lr, r7
+    umaal r5, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r0, r2, r7
+    ldr.n r6, [sp, #348]
+    ldr.n r7, [sp, #168]
+    str.w r9, [sp, #344]
+    umaal r5, r6, lr, r7
+    umaal r6, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r0, r2, r7
+    ldr.w r7, [sp, #172]
+    ldr.w r9, [sp, #176]
+    umaal r6, r3, lr, r7
+    umaal r3, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r0, r2, r7
+    umaal r3, r1, lr, r9
+    umaal r1, r4, r8, r9
+    umaal r4, r10, r11, r9
+    umaal r10, r0, r2, r9
+    ldr.w r7, [sp, #180]
+    ldr.w r9, [sp, #184]
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r0, r2, r7
+    ldr.n r7, [sp, #352]
+    str.n r1, [sp, #348]
+    vmov r1, s0
+    umaal r12, r1, lr, r9
+    umaal r1, r4, r8, r9
+    umaal r4, r10, r11, r9
+    umaal r10, r0, r2, r9
+    ldr.w r9, [sp, #188]
+    str.w r12, [sp, #364]
+    umaal r1, r7, lr, r9
+    umaal r7, r4, r8, r9
+    umaal r4, r10, r11, r9
+    ldr.w r12, [sp, #340]
+    ldr.w lr, [sp, #32]
+    ldr.w r8, [sp, #144]
+    ldr.w r11, [sp, #344]
+    str.w r4, [sp, #352]
+    umaal r10, r0, r2, r9
+    ldr.w r9, [sp, #36]
+    ldr.n r2, [sp, #40]
+    str.n r0, [sp, #368]
+    vmov s1, r10
+    mov.w r0, #0
+    umaal r12, r0, lr, r8
+    umaal r0, r11, r9, r8
+    ldr.w r10, [sp, #44]
+    ldr.w r4, [sp, #148]
+    str.w r12, [sp, #340]
+    umaal r11, r5, r2, r8
+    umaal r5, r6, r10, r8
+    mov.w r12, #0
+    umaal r0, r12, lr, r4
+    umaal r12, r11, r9, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r10, r4
+    ldr.w r4, [sp, #152]
+    ldr.w r8, [sp, #156]
+    str.w r0, [sp, #344]
+    mov.w r0, #0
+    umaal r12, r0, lr, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r10, r4
+    mov.w r4, #0
+    umaal r0, r4, lr, r8
+    vmov s0, r0
+    umaal r4, r11, r9, r8
+    umaal r11, r5, r2, r8
+    umaal r5, r6, r10, r8
+    ldr.w r0, [sp, #160]
+    ldr.w r8, [sp, #328]
+    str.w r12, [sp, #372]
+    umaal r4, r3, lr, r0
+    umaal r3, r11, r9, r0
+    umaal r11, r5, r2, r0
+    umaal r5, r6, r10, r0
+    mov.w r12, #0
+    movw r0, #0x13d
+    umaal r8, r12, r4, r0
+    vmov s3, r8
+    ldr.w r4, [sp, #348]
+    ldr.w r8, [sp, #164]
+    umaal r3, r4, lr, r8
+    umaal r4, r11, r9, r8
+    umaal r11, r5, r2, r8
+    umaal r5, r6, r10, r8
+    vmov r8, s2
+    umaal r8, r12, r3, r0
+    vmov s2, r8
+    ldr.w r3, [sp, #364]
+    ldr.w r8, [sp, #168]
+    umaal r4, r3, lr, r8
+    umaal r3, r11, r9, r8
+    umaal r11, r5, r2, r8
+    umaal r5, r6, r10, r8
+    vmov r8, s13
+    umaal r8, r12, r4, r0
+    vmov s13, r8
+    ldr.w r4, [sp, #172]
+    ldr.w r8, [sp, #332]
+    umaal r3, r1, lr, r4
+    umaal r1, r11, r9, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r10, r4
+    umaal r8, r12, r3, r0
+    ldr.n r3, [sp, #176]
     ldr.n r4, [sp, #356]
-    ldr.n r5, [sp, #332]
-    str.w r2, [sp, #140]
-    sbcs.w r2, r4, r5
-    ldr.n r4, [sp, #364]
+    str.w r8, [sp, #328]
+    umaal r1, r7, lr, r3
+    umaal r7, r11, r9, r3
+    umaal r11, r5, r2, r3
+    umaal r5, r6, r10, r3
+    umaal r4, r12, r1, r0
+    ldr.n r1, [sp, #352]
+    ldr.n r3, [sp, #180]
+    str.w r4, [sp, #332]
+    umaal r7, r1, lr, r3
+    umaal r1, r11, r9, r3
+    umaal r11, r5, r2, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [sp, #336]
+    ldr.n r4, [sp, #184]
+    umaal r3, r12, r7, r0
+    vmov r7, s1
+    umaal r1, r7, lr, r4
+    umaal r7, r11, r9, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r10, r4
+    vmov r4, s4
+    umaal r4, r12, r1, r0
+    vmov s1, r4
+    ldr.n r1, [sp, #368]
+    ldr.n r4, [sp, #188]
+    str.w r3, [sp, #336]
+    umaal r7, r1, lr, r4
+    umaal r1, r11, r9, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r10, r4
+    ldr.n r2, [sp, #360]
+    ldr.n r4, [sp, #340]
+    ldr.w lr, [sp, #344]
+    ldr.w r9, [sp, #372]
+    ldr.w r10, [sp, #320]
+    umaal r2, r12, r7, r0
+    umaal r4, r12, r1, r0
+    umaal lr, r12, r11, r0
+    umaal r9, r12, r5, r0
+    vmov r1, s0
+    umaal r1, r12, r6, r0
+    str.n r2, [sp, #348]
+    str.n r4, [sp, #340]
+    vmov s4, r1
+    vmov s18, r12
+    vmov r5, s3
+    vmov r6, s15
+    adds.w r5, r5, r6
+    vmov r6, s2
+    vmov r7, s14
+    adcs.w r6, r6, r7
+    vmov r7, s13
+    adcs.w r7, r7, r10
+    ldr.w r10, [sp, #324]
+    ldr.w r11, [sp, #332]
+    str.w lr, [sp, #344]
+    adcs.w r8, r8, r10
+    vmov r10, s20
+    adcs.w r10, r11, r10
+    vmov r11, s12
+    adcs.w r3, r3, r11
+    vmov s0, r3
+    vmov r3, s1
+    vmov r11, s11
+    adcs.w r3, r3, r11
+    vmov r11, s6
+    adcs.w r2, r2, r11
+    vmov r11, s7
+    adcs.w r4, r4, r11
+    vmov r11, s8
+    adcs.w lr, lr, r11
+    str.w r9, [sp, #352]
+    vmov r11, s9
+    adcs.w r9, r9, r11
+    vmov r11, s5
+    adcs.w r1, r1, r11
+    vmov r11, s10
+    adcs.w r12, r12, r11
+    mul r12, r12, r0
+    adds.w r5, r5, r12
+    adcs r6, r6, #0
+    ldr.w r12, [sp, #320]
+    str.w r6, [sp, #356]
+    adcs r6, r7, #0
+    str.w r6, [sp, #360]
+    adcs r6, r8, #0
+    str.w r6, [sp, #364]
+    adcs r6, r10, #0
+    str.w r6, [sp, #368]
+    vmov r6, s0
+    adcs r6, r6, #0
+    str.w r6, [sp, #372]
+    adcs r3, r3, #0
+    str.w r3, [sp, #376]
+    adcs r2, r2, #0
+    str.w r2, [sp, #380]
+    adcs r2, r4, #0
+    str.w r2, [sp, #384]
+    adcs r2, lr, #0
+    str.w r2, [sp, #388]
+    adcs r2, r9, #0
+    adcs r1, r1, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla r3, r3, r0, r5
+    vmov s21, r3
+    vmov r3, s3
+    vmov r4, s15
+    subs.w lr, r3, r4
+    vmov r3, s2
+    vmov r4, s14
+    sbcs.w r3, r3, r4
+    vmov r4, s13
+    sbcs.w r4, r4, r12
+    ldr.n r5, [sp, #328]
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [sp, #332]
+    str.n r2, [sp, #392]
+    sbcs.w r2, r5, r6
     ldr.n r5, [sp, #336]
-    ldr.w r7, [sp, #368]
+    ldr.n r6, [sp, #348]
+    ldr.w r12, [sp, #340]
+    ldr.w r8, [sp, #344]
+    ldr.w r9, [sp, #352]
+    str.w r1, [sp, #396]
+    vmov r1, s20
+    sbcs.w r1, r7, r1
+    vmov r7, s12
+    sbcs.w r5, r5, r7
+    vmov r7, s1
+    vmov r10, s11
+    sbcs.w r7, r7, r10
+    vmov r10, s6
+    sbcs.w r6, r6, r10
+    vmov r10, s7
+    sbcs.w r12, r12, r10
+    vmov r10, s8
+    sbcs.w r8, r8, r10
+    vmov r10, s9
+    sbcs.w r9, r9, r10
+    vmov r10, s4
+    vmov r11, s5
+    sbcs.w r10, r10, r11
+    vmov s0, r10
+    vmov r10, s18
+    vmov r11, s10
+    sbcs.w r10, r10, r11
+    asr.w r11, r10, #31
+    mul r10, r10, r0
+    adds.w lr, lr, r10
+    adcs.w r3, r3, r11
+    adcs.w r4, r4, r11
+    adcs.w r10, r2, r11
+    adcs.w r1, r1, r11
+    adcs.w r2, r5, r11
+    adcs.w r5, r7, r11
+    adcs.w r6, r6, r11
+    adcs.w r7, r12, r11
+    adcs.w r12, r8, r11
+    adcs.w r8, r9, r11
+    vmov r9, s0
+    adcs.w r9, r9, r11
+    adcs r11, r11, #0
+    mla r0, r11, r0, lr
+    vmov s1, r6
+    vmov s12, r7
+    vmov s13, r12
+    vmov s14, r8
+    vmov s0, r9
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r6, r7, r0, r0
+    vmov s18, r6
+    adds.w r12, r0, r0
+    mov.w lr, #0
+    umaal r7, lr, r12, r3
+    vmov s11, r7
+    and.w r0, r3, r0, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
+    mov.w r6, #0
+    umaal r0, r6, r12, r4
+    vmov s15, r0
+    umaal r6, lr, r8, r4
+    and.w r9, r4, r3, asr #31
+    umaal r9, lr, r4, r4
+    adcs.w r11, r4, r4
+    mov.w r0, #0
+    umaal r6, r0, r12, r10
+    vmov s10, r6
+    umaal r0, r9, r8, r10
+    umaal r9, lr, r11, r10
+    and.w r3, r10, r4, asr #31
+    umaal r3, lr, r10, r10
+    adcs.w r4, r10, r10
+    mov.w r6, #0
+    umaal r0, r6, r12, r1
+    vmov s9, r0
+    umaal r6, r9, r8, r1
+    umaal r9, r3, r11, r1
+    umaal r3, lr, r4, r1
+    and.w r10, r1, r10, asr #31
+    umaal r10, lr, r1, r1
+    adcs.w r0, r1, r1
+    mov.w r7, #0
+    umaal r6, r7, r12, r2
+    vmov s8, r6
+    umaal r7, r9, r8, r2
+    umaal r9, r3, r11, r2
+    umaal r3, r10, r4, r2
+    umaal r10, lr, r0, r2
+    and.w r1, r2, r1, asr #31
+    umaal r1, lr, r2, r2
+    str.n r2, [sp, #320]
+    adcs.n r2, r2
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    vmov s7, r7
+    umaal r6, r9, r8, r5
+    umaal r9, r3, r11, r5
+    umaal r3, r10, r4, r5
+    umaal r10, r1, r0, r5
+    umaal r1, lr, r2, r5
+    str.w r5, [sp, #324]
+    mov.w r5, #0
+    vmov r7, s1
+    umaal r6, r5, r12, r7
+    vmov s6, r6
+    umaal r5, r9, r8, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r2, r7
+    mov.w r6, #0
+    vmov r7, s12
+    umaal r5, r6, r12, r7
+    vmov s5, r5
+    umaal r6, r9, r8, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r2, r7
+    mov.w r5, #0
+    vmov r7, s13
+    umaal r6, r5, r12, r7
+    vmov s4, r6
+    umaal r5, r9, r8, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r2, r7
+    mov.w r6, #0
+    vmov r7, s14
+    umaal r5, r6, r12, r7
+    vmov s3, r5
+    umaal r6, r9, r8, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r2, r7
+    mov.w r5, #0
+    vmov r7, s0
+    umaal r6, r5, r12, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r2, r7
+    vmov s2, r6
+    ldr.n r0, [sp, #324]
+    ldr.n r2, [sp, #320]
+    and.w r12, r0, r2, asr #31
+    umaal r12, r5, r0, r0
+    adcs.w r2, r0, r0
+    vmov r4, s1
+    umaal r5, r9, r2, r4
+    vmov s0, r5
+    and.w r0, r4, r0, asr #31
+    umaal r0, r9, r4, r4
+    adcs.w r5, r4, r4
+    vmov r6, s12
+    umaal r0, r3, r2, r6
+    vmov s1, r0
+    umaal r3, r9, r5, r6
+    and.w r8, r6, r4, asr #31
+    umaal r8, r9, r6, r6
+    adcs.w r0, r6, r6
+    vmov r4, s13
+    umaal r3, r10, r2, r4
+    umaal r10, r8, r5, r4
+    umaal r8, r9, r0, r4
+    vmov r11, s14
+    umaal r10, r1, r2, r11
+    umaal r1, r8, r5, r11
+    umaal r8, r9, r0, r11
+    umaal r1, lr, r2, r7
+    umaal lr, r8, r5, r7
+    umaal r8, r9, r0, r7
+    and.w r0, r4, r6, asr #31
+    umaal r0, lr, r4, r4
+    adcs.w r2, r4, r4
+    umaal lr, r8, r2, r11
+    and.w r4, r11, r4, asr #31
+    umaal r4, r8, r11, r11
+    adcs.w r5, r11, r11
+    umaal r4, r9, r2, r7
+    umaal r9, r8, r5, r7
+    and.w r2, r7, r11, asr #31
+    umaal r2, r8, r7, r7
+    vmov r5, s18
+    mov.w r6, #0
+    movw r11, #0x13d
+    umaal r5, r6, r12, r11
+    vmov r7, s11
+    vmov r12, s0
+    umaal r7, r6, r12, r11
+    vmov s0, r7
+    vmov r7, s15
+    vmov r12, s1
+    umaal r7, r6, r12, r11
+    vmov r12, s10
+    umaal r12, r6, r3, r11
+    vmov r3, s9
+    umaal r3, r6, r10, r11
+    vmov r10, s8
+    umaal r10, r6, r1, r11
+    vmov r1, s7
+    umaal r1, r6, r0, r11
+    vmov r0, s6
+    umaal r0, r6, lr, r11
+    vmov lr, s5
+    umaal lr, r6, r4, r11
+    vmov r4, s4
+    umaal r4, r6, r9, r11
+    vmov r9, s3
+    umaal r9, r6, r2, r11
+    vmov r2, s2
+    umaal r2, r6, r8, r11
+    mul r6, r6, r11
+    adds.w r5, r5, r6
+    vmov r6, s0
+    adcs r8, r6, #0
+    adcs r6, r7, #0
+    adcs r12, r12, #0
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #192]
+    str.n r3, [sp, #320]
+    adcs r3, r10, #0
+    ldr.w r10, [sp, #196]
+    str.w r3, [sp, #324]
+    adcs r1, r1, #0
+    str.w r1, [sp, #328]
+    adcs r0, r0, #0
+    str.w r0, [sp, #332]
+    adcs r0, lr, #0
+    str.w r0, [sp, #336]
+    adcs r0, r4, #0
+    str.w r0, [sp, #340]
+    adcs r0, r9, #0
+    adcs r1, r2, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla lr, r2, r11, r5
+    str.n r0, [sp, #344]
+    str.n r1, [sp, #348]
+    umull r0, r1, lr, r7
+    umull r2, r3, r8, r7
+    umull r9, r11, r6, r7
+    umull r4, r5, r12, r7
+    umaal r2, r1, lr, r10
+    vmov s1, r2
+    umaal r1, r9, r8, r10
+    umaal r9, r4, r6, r10
+    umaal r4, r5, r12, r10
+    ldr.w r2, [sp, #200]
+    ldr.w r10, [sp, #204]
+    str.w r0, [sp, #352]
+    umaal r1, r3, lr, r2
+    vmov s2, r1
+    umaal r3, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    umaal r3, r11, lr, r10
+    vmov s6, r3
+    umaal r11, r9, r8, r10
+    umaal r9, r4, r6, r10
+    umaal r4, r5, r12, r10
+    mov.w r10, #0
+    ldr.n r0, [sp, #208]
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #220]
+    umaal r11, r10, lr, r0
+    umaal r10, r9, r8, r0
+    umaal r9, r4, r6, r0
+    umaal r4, r5, r12, r0
+    mov.w r0, #0
+    umaal r10, r0, lr, r1
+    umaal r0, r9, r8, r1
+    umaal r9, r4, r6, r1
+    umaal r4, r5, r12, r1
+    mov.w r1, #0
+    umaal r0, r1, lr, r2
+    umaal r1, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    ldr.n r2, [sp, #224]
+    str.n r0, [sp, #400]
+    mov.w r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r9, r8, r3
+    umaal r9, r4, r6, r3
+    umaal r4, r5, r12, r3
+    mov.w r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    ldr.n r2, [sp, #228]
+    str.n r0, [sp, #404]
+    mov.w r0, #0
+    umaal r3, r0, lr, r2
+    umaal r0, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    ldr.n r2, [sp, #232]
+    str.n r3, [sp, #408]
+    mov.w r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    ldr.n r2, [sp, #236]
+    str.n r0, [sp, #412]
+    mov.w r0, #0
+    umaal r3, r0, lr, r2
+    umaal r0, r9, r8, r2
+    umaal r9, r4, r6, r2
+    umaal r4, r5, r12, r2
+    ldr.w r12, [sp, #320]
+    ldr.w lr, [sp, #324]
+    ldr.w r8, [sp, #400]
+    ldr.n r2, [sp, #328]
+    ldr.n r6, [sp, #332]
+    str.w r5, [sp, #416]
+    vmov s0, r4
+    mov.w r4, #0
+    umaal r11, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    ldr.n r5, [sp, #196]
+    ldr.n r7, [sp, #200]
+    str.w r11, [sp, #320]
+    mov.w r11, #0
+    umaal r4, r11, r12, r5
+    umaal r11, r10, lr, r5
+    umaal r10, r8, r2, r5
+    umaal r8, r1, r6, r5
+    ldr.n r5, [sp, #204]
+    str.n r4, [sp, #324]
+    mov.w r4, #0
+    umaal r11, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    mov.w r7, #0
+    umaal r4, r7, r12, r5
+    vmov s5, r4
+    umaal r7, r10, lr, r5
+    umaal r10, r8, r2, r5
+    umaal r8, r1, r6, r5
+    ldr.n r4, [sp, #404]
+    ldr.n r5, [sp, #208]
+    str.w r11, [sp, #328]
+    umaal r7, r4, r12, r5
+    umaal r4, r10, lr, r5
+    umaal r10, r8, r2, r5
+    umaal r8, r1, r6, r5
+    ldr.w r11, [sp, #408]
+    ldr.n r5, [sp, #212]
+    str.n r7, [sp, #332]
+    umaal r4, r11, r12, r5
+    umaal r11, r10, lr, r5
+    umaal r10, r8, r2, r5
+    umaal r8, r1, r6, r5
+    ldr.n r5, [sp, #412]
+    ldr.n r7, [sp, #216]
+    str.w r4, [sp, #400]
+    umaal r11, r5, r12, r7
+    umaal r5, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    ldr.n r4, [sp, #220]
+    ldr.n r7, [sp, #224]
+    umaal r5, r3, r12, r4
+    umaal r3, r10, lr, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r1, r6, r4
+    umaal r3, r0, r12, r7
+    umaal r0, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    ldr.n r4, [sp, #228]
+    ldr.n r7, [sp, #232]
+    umaal r0, r9, r12, r4
+    umaal r9, r10, lr, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r1, r6, r4
+    ldr.n r4, [sp, #416]
+    str.n r0, [sp, #404]
+    vmov r0, s0
+    umaal r9, r0, r12, r7
+    umaal r0, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    ldr.w r7, [sp, #236]
+    str.w r9, [sp, #408]
+    umaal r0, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r1, r6, r7
+    vmov s0, r10
+    vmov s4, r1
+    vmov s3, r8
+    mov.w r1, #0
+    ldr.w r2, [sp, #332]
+    ldr.w r12, [sp, #336]
+    ldr.w r6, [sp, #192]
+    ldr.w lr, [sp, #400]
     ldr.w r8, [sp, #340]
     ldr.w r9, [sp, #344]
-    ldr.w r10, [sp, #372]
-    ldr.w r11, [sp, #352]
-    str.w r0, [sp, #96]
-    sbcs.w r0, r4, r5
-    sbcs.w r4, r7, r8
-    sbcs.w r1, r1, r9
-    vmov r5, s1
-    sbcs.w r5, r10, r5
-    vmov r7, s17
-    sbcs.w r7, r7, r11
-    vmov r8, s18
-    ldr.w r9, [sp, #348]
-    ldr.w r10, [sp, #324]
-    ldr.w r11, [sp, #376]
-    sbcs.w r8, r8, r9
-    vmov r9, s19
-    sbcs.w r9, r9, r10
-    vmov s0, r9
-    vmov r9, s20
-    vmov r10, s4
-    sbcs.w r9, r9, r10
-    vmov s1, r9
-    ldr.w r9, [sp, #328]
-    ldr.w r10, [sp, #380]
-    sbcs.w r9, r11, r9
-    sbcs.w r6, r6, r10
-    asr.w r10, r6, #31
-    mul r6, r6, r3
-    adds.w r12, r12, r6
-    adcs.w lr, lr, r10
-    ldr.w r6, [sp, #284]
-    ldr.w r11, [sp, #320]
-    str.w lr, [sp, #148]
-    adcs.w r2, r2, r10
-    str.w r2, [sp, #152]
-    adcs.w r0, r0, r10
-    str.w r0, [sp, #156]
-    adcs.w r0, r4, r10
-    str.w r0, [sp, #160]
-    adcs.w r0, r1, r10
-    str.w r0, [sp, #164]
-    adcs.w r0, r5, r10
-    str.w r0, [sp, #168]
-    adcs.w r0, r7, r10
-    str.w r0, [sp, #172]
-    adcs.w r0, r8, r10
-    str.w r0, [sp, #176]
+    ldr.w r10, [sp, #348]
+    ldr.w r7, [sp, #196]
+    umaal r2, r1, r12, r6
+    umaal r1, lr, r8, r6
+    umaal lr, r11, r9, r6
+    umaal r11, r5, r10, r6
+    ldr.n r6, [sp, #200]
+    str.n r2, [sp, #332]
+    mov.w r2, #0
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    ldr.n r7, [sp, #204]
+    str.n r1, [sp, #336]
+    mov.w r1, #0
+    umaal r2, r1, r12, r6
+    umaal r1, lr, r8, r6
+    umaal lr, r11, r9, r6
+    umaal r11, r5, r10, r6
+    ldr.n r6, [sp, #208]
+    str.n r2, [sp, #340]
+    mov.w r2, #0
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    ldr.n r7, [sp, #352]
+    str.n r1, [sp, #344]
+    umaal r2, r3, r12, r6
+    umaal r3, lr, r8, r6
+    umaal lr, r11, r9, r6
+    umaal r11, r5, r10, r6
+    mov.w r1, #0
+    movw r6, #0x13d
+    umaal r7, r1, r2, r6
+    vmov s15, r7
+    ldr.n r2, [sp, #404]
+    ldr.n r7, [sp, #212]
+    umaal r3, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    vmov r7, s1
+    umaal r7, r1, r3, r6
+    vmov s14, r7
+    ldr.n r3, [sp, #408]
+    ldr.n r7, [sp, #216]
+    umaal r2, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    vmov r7, s2
+    umaal r7, r1, r2, r6
+    vmov s13, r7
+    ldr.n r2, [sp, #220]
+    ldr.n r7, [sp, #224]
+    umaal r3, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r11, r9, r2
+    umaal r11, r5, r10, r2
+    vmov r2, s6
+    umaal r2, r1, r3, r6
+    vmov s12, r2
+    umaal r0, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #228]
+    ldr.w r7, [sp, #324]
+    umaal r2, r1, r0, r6
+    vmov s11, r2
     vmov r0, s0
-    adcs.w r0, r0, r10
+    umaal r4, r0, r12, r3
+    umaal r0, lr, r8, r3
+    umaal lr, r11, r9, r3
+    umaal r11, r5, r10, r3
+    umaal r7, r1, r4, r6
+    vmov s10, r7
+    vmov r2, s3
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #328]
+    ldr.w r7, [sp, #236]
+    umaal r0, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r11, r9, r3
+    umaal r11, r5, r10, r3
+    umaal r4, r1, r0, r6
+    vmov r0, s4
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r10, r7
+    vmov r3, s5
+    umaal r3, r1, r2, r6
+    ldr.n r2, [sp, #332]
+    ldr.n r7, [sp, #336]
+    ldr.w r12, [sp, #340]
+    ldr.w r8, [sp, #344]
+    ldr.w r9, [sp, #356]
+    umaal r2, r1, r0, r6
+    umaal r7, r1, lr, r6
+    umaal r12, r1, r11, r6
+    umaal r8, r1, r5, r6
+    str.w r12, [sp, #320]
+    vmov s9, r4
+    vmov s5, r3
+    vmov s6, r2
+    vmov s7, r7
+    vmov s8, r1
+    vmov r0, s21
+    str.w r8, [sp, #324]
+    mov.w r12, #0
+    umull r1, r2, r0, r0
+    adds.w lr, r0, r0
+    umaal r2, r12, lr, r9
+    vmov s1, r2
+    and.w r0, r9, r0, asr #31
+    umaal r0, r12, r9, r9
+    adcs.w r8, r9, r9
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #364]
+    str.w r1, [sp, #328]
+    mov.w r1, #0
+    umaal r0, r1, lr, r2
+    umaal r1, r12, r8, r2
+    and.w r9, r2, r9, asr #31
+    umaal r9, r12, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r4, [sp, #368]
+    ldr.n r5, [sp, #372]
+    str.w r0, [sp, #332]
+    mov.w r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r9, r8, r3
+    umaal r9, r12, r10, r3
+    and.w r11, r3, r2, asr #31
+    umaal r11, r12, r3, r3
+    adcs.w r2, r3, r3
+    ldr.n r6, [sp, #376]
+    str.n r1, [sp, #336]
+    mov.w r1, #0
+    umaal r0, r1, lr, r4
+    str.w r0, [sp, #340]
+    umaal r1, r9, r8, r4
+    umaal r9, r11, r10, r4
+    umaal r11, r12, r2, r4
+    and.w r0, r4, r3, asr #31
+    umaal r0, r12, r4, r4
+    adcs.w r3, r4, r4
+    mov.w r7, #0
+    umaal r1, r7, lr, r5
+    str.w r1, [sp, #344]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r2, r5
+    umaal r0, r12, r3, r5
+    and.w r1, r5, r4, asr #31
+    umaal r1, r12, r5, r5
+    adcs.w r4, r5, r5
+    mov.w r5, #0
+    umaal r7, r5, lr, r6
+    umaal r5, r9, r8, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r0, r2, r6
+    umaal r0, r1, r3, r6
+    umaal r1, r12, r4, r6
+    ldr.n r6, [sp, #380]
+    str.n r7, [sp, #348]
+    mov.w r7, #0
+    umaal r5, r7, lr, r6
+    umaal r7, r9, r8, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r0, r2, r6
+    umaal r0, r1, r3, r6
+    umaal r1, r12, r4, r6
+    ldr.n r6, [sp, #384]
+    str.n r5, [sp, #352]
+    mov.w r5, #0
+    umaal r7, r5, lr, r6
+    vmov s4, r7
+    umaal r5, r9, r8, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r0, r2, r6
+    umaal r0, r1, r3, r6
+    umaal r1, r12, r4, r6
+    mov.w r6, #0
+    ldr.w r7, [sp, #388]
+    umaal r5, r6, lr, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, r1, r3, r7
+    umaal r1, r12, r4, r7
+    ldr.n r7, [sp, #392]
+    str.n r5, [sp, #356]
+    mov.w r5, #0
+    umaal r6, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, r1, r3, r7
+    umaal r1, r12, r4, r7
+    ldr.n r7, [sp, #396]
+    str.n r6, [sp, #360]
+    mov.w r6, #0
+    umaal r5, r6, lr, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, r1, r3, r7
+    umaal r1, r12, r4, r7
+    ldr.n r2, [sp, #376]
+    ldr.n r3, [sp, #372]
+    ldr.w r4, [sp, #380]
+    ldr.w lr, [sp, #384]
+    ldr.w r8, [sp, #388]
+    ldr.w r10, [sp, #392]
+    str.w r5, [sp, #364]
+    and.w r3, r2, r3, asr #31
+    umaal r3, r6, r2, r2
+    adcs.w r5, r2, r2
+    umaal r6, r9, r5, r4
+    vmov s2, r6
+    and.w r2, r4, r2, asr #31
+    umaal r2, r9, r4, r4
+    adcs.w r6, r4, r4
+    umaal r2, r11, r5, lr
+    vmov s0, r2
+    umaal r11, r9, r6, lr
+    and.w r2, lr, r4, asr #31
+    umaal r2, r9, lr, lr
+    adcs.w r4, lr, lr
+    umaal r11, r0, r5, r8
+    umaal r0, r2, r6, r8
+    umaal r2, r9, r4, r8
+    umaal r0, r1, r5, r10
+    umaal r1, r2, r6, r10
+    umaal r2, r9, r4, r10
+    umaal r1, r12, r5, r7
+    umaal r12, r2, r6, r7
+    umaal r2, r9, r4, r7
+    and.w r4, r8, lr, asr #31
+    umaal r4, r12, r8, r8
+    adcs.w r5, r8, r8
+    umaal r12, r2, r5, r10
+    and.w r6, r10, r8, asr #31
+    umaal r6, r2, r10, r10
+    adcs.w lr, r10, r10
+    umaal r6, r9, r5, r7
+    umaal r9, r2, lr, r7
+    and.w r5, r7, r10, asr #31
+    umaal r5, r2, r7, r7
+    mov.w lr, #0
+    movw r8, #0x13d
+    ldr.w r7, [sp, #328]
+    umaal r7, lr, r3, r8
+    vmov r3, s1
+    vmov r10, s2
+    umaal r3, lr, r10, r8
+    ldr.w r10, [sp, #332]
+    str.w r7, [sp, #328]
+    vmov s2, r3
+    vmov r3, s0
+    umaal r10, lr, r3, r8
+    ldr.w r3, [sp, #336]
+    str.w r10, [sp, #332]
+    umaal r3, lr, r11, r8
+    ldr.w r11, [sp, #340]
+    str.w r3, [sp, #336]
+    umaal r11, lr, r0, r8
+    ldr.w r0, [sp, #344]
+    str.w r11, [sp, #340]
+    umaal r0, lr, r1, r8
+    ldr.n r1, [sp, #348]
+    str.n r0, [sp, #344]
+    umaal r1, lr, r4, r8
+    ldr.n r4, [sp, #352]
+    str.n r1, [sp, #348]
+    umaal r4, lr, r12, r8
+    vmov r12, s4
+    umaal r12, lr, r6, r8
+    ldr.w r6, [sp, #356]
+    str.w r12, [sp, #352]
+    umaal r6, lr, r9, r8
+    ldr.w r9, [sp, #360]
+    str.w r6, [sp, #356]
+    umaal r9, lr, r5, r8
+    ldr.w r5, [sp, #364]
+    str.w r9, [sp, #360]
+    umaal r5, lr, r2, r8
+    vmov r2, s15
+    adds.w r2, r7, r2
+    vmov s3, r4
+    vmov s4, r5
+    vmov s1, r2
+    vmov r2, s2
+    vmov r7, s14
+    adcs.w r2, r2, r7
+    vmov r7, s13
+    adcs.w r7, r10, r7
+    vmov r10, s12
+    adcs.w r3, r3, r10
+    vmov r10, s11
+    adcs.w r10, r11, r10
+    vmov r11, s10
+    adcs.w r0, r0, r11
+    vmov r11, s9
+    adcs.w r1, r1, r11
+    vmov r11, s5
+    adcs.w r4, r4, r11
+    vmov r11, s6
+    adcs.w r12, r12, r11
+    vmov r11, s7
+    adcs.w r6, r6, r11
+    vmov s0, r6
+    ldr.w r6, [sp, #320]
+    ldr.w r11, [sp, #324]
+    str.w lr, [sp, #364]
+    adcs.w r6, r9, r6
+    adcs.w r5, r5, r11
+    vmov r9, s8
+    adcs.w lr, lr, r9
+    mul lr, lr, r8
+    vmov r9, s1
+    adds.w lr, r9, lr
+    adcs r2, r2, #0
+    ldr.w r9, [sp, #328]
+    ldr.w r11, [sp, #332]
+    str.w r2, [sp, #100]
+    adcs r2, r7, #0
+    str.w r2, [sp, #104]
+    adcs r2, r3, #0
+    str.w r2, [sp, #108]
+    adcs r2, r10, #0
+    str.w r2, [sp, #112]
+    adcs r0, r0, #0
+    str.w r0, [sp, #116]
+    adcs r0, r1, #0
+    str.w r0, [sp, #120]
+    adcs r0, r4, #0
+    str.w r0, [sp, #124]
+    adcs r0, r12, #0
+    str.w r0, [sp, #128]
+    vmov r0, s0
+    adcs r0, r0, #0
+    str.w r0, [sp, #132]
+    adcs r0, r6, #0
+    str.w r0, [sp, #136]
+    adcs r0, r5, #0
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r8, lr
+    vmov r2, s15
+    subs.w r12, r9, r2
+    vmov r2, s2
+    vmov r3, s14
+    sbcs.w lr, r2, r3
+    vmov r2, s13
+    sbcs.w r9, r11, r2
+    ldr.n r2, [sp, #336]
+    ldr.n r3, [sp, #340]
+    str.w r0, [sp, #140]
+    vmov r0, s12
+    sbcs.w r0, r2, r0
+    ldr.n r2, [sp, #344]
+    ldr.n r4, [sp, #348]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #356]
+    ldr.w r7, [sp, #360]
+    ldr.w r10, [sp, #320]
+    str.w r1, [sp, #96]
+    vmov r1, s11
+    sbcs.w r1, r3, r1
+    vmov r3, s10
+    sbcs.w r2, r2, r3
+    vmov r3, s9
+    sbcs.w r3, r4, r3
+    vmov r4, s3
+    vmov r11, s5
+    sbcs.w r4, r4, r11
+    vmov r11, s6
+    sbcs.w r5, r5, r11
+    vmov r11, s7
+    sbcs.w r6, r6, r11
+    sbcs.w r7, r7, r10
+    ldr.w r10, [sp, #324]
+    ldr.w r11, [sp, #364]
+    str.w r7, [sp, #320]
+    vmov r7, s4
+    sbcs.w r7, r7, r10
+    ldr.w r10, [sp, #320]
+    str.w r7, [sp, #324]
+    vmov r7, s8
+    sbcs.w r7, r11, r7
+    asr.w r11, r7, #31
+    mul r7, r7, r8
+    adds.w r7, r12, r7
+    adcs.w r12, lr, r11
+    ldr.w lr, [sp, #324]
+    str.w r12, [sp, #148]
+    adcs.w r12, r9, r11
+    str.w r12, [sp, #152]
+    adcs.w r0, r0, r11
+    str.w r0, [sp, #156]
+    adcs.w r0, r1, r11
+    str.w r0, [sp, #160]
+    adcs.w r0, r2, r11
+    str.w r0, [sp, #164]
+    adcs.w r0, r3, r11
+    str.w r0, [sp, #168]
+    adcs.w r0, r4, r11
+    str.w r0, [sp, #172]
+    adcs.w r0, r5, r11
+    str.w r0, [sp, #176]
+    adcs.w r0, r6, r11
     str.w r0, [sp, #180]
-    vmov r0, s1
-    adcs.w r0, r0, r10
+    adcs.w r0, r10, r11
     str.w r0, [sp, #184]
-    adcs.w r0, r9, r10
-    adcs r1, r10, #0
-    mla r1, r1, r3, r12
-    @ z2 = E (11557 BB + 1 E), with E = AA - BB
-    subs.w r2, r6, r11
-    ldr.w r12, [sp, #252]
-    ldr.w lr, [sp, #288]
-    ldr.n r4, [sp, #256]
+    adcs.w r0, lr, r11
+    adcs r1, r11, #0
+    mla r1, r1, r8, r7
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #284]
+    ldr.n r4, [sp, #252]
     str.n r0, [sp, #188]
-    sbcs.w r0, r12, lr
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #260]
-    ldr.n r5, [sp, #296]
-    ldr.n r6, [sp, #264]
-    ldr.w r7, [sp, #300]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #304]
-    ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #308]
+    vmov r0, s27
+    @ z2 = E (11557 BB + 1 E), with E = AA - BB
+    subs.w r0, r0, r2
+    sbcs.w r2, r3, r4
+    ldr.n r3, [sp, #288]
+    ldr.n r4, [sp, #256]
+    ldr.n r5, [sp, #292]
+    ldr.n r6, [sp, #260]
+    ldr.w r7, [sp, #296]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #300]
+    ldr.w r9, [sp, #268]
+    ldr.w r10, [sp, #304]
+    ldr.w r11, [sp, #272]
     str.w r1, [sp, #144]
-    vmov r1, s24
-    sbcs.w r12, r4, r12
-    sbcs.w lr, lr, r5
-    sbcs.w r4, r6, r7
-    sbcs.w r5, r8, r9
-    sbcs.w r6, r10, r11
-    ldr.w r7, [sp, #276]
-    ldr.w r8, [sp, #312]
-    ldr.w r9, [sp, #280]
+    vmov r1, s22
+    sbcs.w r3, r3, r4
+    sbcs.w r4, r5, r6
+    sbcs.w r5, r7, r12
+    sbcs.w r6, lr, r9
+    sbcs.w r7, r10, r11
+    ldr.w r12, [sp, #308]
+    ldr.w lr, [sp, #276]
+    ldr.w r9, [sp, #312]
     ldr.w r10, [sp, #316]
-    sbcs.w r7, r7, r8
-    vmov r8, s31
-    sbcs.w r1, r1, r8
-    vmov r8, s22
-    sbcs.w r8, r9, r8
-    vmov r9, s25
+    sbcs.w r12, r12, lr
+    sbcs.w r1, r9, r1
+    vmov lr, s16
+    sbcs.w lr, r10, lr
+    vmov r9, s28
+    vmov r10, s23
     sbcs.w r9, r9, r10
-    vmov r10, s26
-    vmov r11, s23
+    vmov r10, s19
+    vmov r11, s17
     sbcs.w r10, r10, r11
-    str.w r10, [sp, #324]
+    str.w r10, [sp, #320]
     sbc.w r10, r10, r10
     asr.w r11, r10, #31
-    mul r10, r10, r3
-    adds.w r2, r2, r10
-    adcs.w r0, r0, r11
-    vmov s1, r0
-    adcs.w r0, r12, r11
-    vmov s2, r0
-    adcs.w r0, lr, r11
-    vmov s3, r0
-    adcs.w r0, r4, r11
-    vmov s4, r0
-    adcs.w r0, r5, r11
-    vmov s5, r0
-    adcs.w r0, r6, r11
-    vmov s6, r0
-    adcs.w r0, r7, r11
-    vmov s7, r0
-    adcs.w r0, r1, r11
-    vmov s8, r0
-    adcs.w r0, r8, r11
-    vmov s9, r0
-    adcs.w r0, r9, r11
-    vmov s10, r0
-    ldr.n r0, [sp, #324]
+    mul r10, r10, r8
+    adds.w r0, r0, r10
+    adcs.w r2, r2, r11
+    vmov s1, r2
+    adcs.w r2, r3, r11
+    vmov s2, r2
+    adcs.w r2, r4, r11
+    vmov s3, r2
+    adcs.w r2, r5, r11
+    vmov s4, r2
+    adcs.w r2, r6, r11
+    vmov s5, r2
+    adcs.w r2, r7, r11
+    vmov s6, r2
+    adcs.w r2, r12, r11
+    vmov s7, r2
+    adcs.w r1, r1, r11
+    vmov s8, r1
+    adcs.w r1, lr, r11
+    vmov s9, r1
+    adcs.w r1, r9, r11
+    vmov s10, r1
     ldr.n r1, [sp, #320]
-    ldr.w r12, [sp, #288]
-    ldr.w lr, [sp, #292]
-    ldr.n r4, [sp, #296]
-    ldr.n r5, [sp, #300]
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #308]
-    ldr.w r8, [sp, #312]
-    adcs.w r0, r0, r11
-    vmov s11, r0
-    adcs r0, r11, #0
-    mla r0, r0, r3, r2
-    str.w r0, [sp, #324]
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #252]
+    ldr.n r4, [sp, #256]
+    ldr.n r5, [sp, #260]
+    ldr.n r6, [sp, #264]
+    ldr.w r7, [sp, #268]
+    ldr.w r12, [sp, #272]
+    ldr.w lr, [sp, #276]
+    adcs.w r1, r1, r11
+    vmov s11, r1
+    adcs r1, r11, #0
+    mla r0, r1, r8, r0
+    str.w r0, [sp, #320]
     movw r0, #0x2d25
-    umull r1, r2, r1, r0
+    umull r1, r2, r2, r0
     mov.w r9, #0
-    umaal r2, r9, r12, r0
-    mov.w r12, #0
-    umaal r9, r12, lr, r0
-    mov.w lr, #0
-    umaal r12, lr, r4, r0
+    umaal r2, r9, r3, r0
+    mov.w r3, #0
+    umaal r9, r3, r4, r0
     mov.w r4, #0
-    umaal lr, r4, r5, r0
+    umaal r3, r4, r5, r0
     mov.w r5, #0
     umaal r4, r5, r6, r0
     mov.w r6, #0
     umaal r5, r6, r7, r0
     mov.w r7, #0
-    umaal r6, r7, r8, r0
-    mov.w r8, #0
-    vmov r10, s31
-    umaal r7, r8, r10, r0
-    mov.w r10, #0
-    vmov r11, s22
-    umaal r8, r10, r11, r0
-    ldr.w r11, [sp, #316]
-    str.w r8, [sp, #288]
-    mov.w r8, #0
-    umaal r10, r8, r11, r0
-    str.w r10, [sp, #292]
-    mov.w r10, #0
-    vmov r11, s23
-    umaal r8, r10, r11, r0
-    mul r0, r10, r3
-    adds.w r0, r1, r0
-    adcs r1, r2, #0
-    adcs r2, r9, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    adcs r4, r4, #0
-    adcs r5, r5, #0
-    adcs r6, r6, #0
-    adcs r7, r7, #0
-    str.n r1, [sp, #296]
-    str.n r2, [sp, #300]
-    str.w r12, [sp, #304]
-    vmov s12, r4
-    vmov s13, r5
-    ldr.w r9, [sp, #288]
-    str.w lr, [sp, #308]
-    adcs r9, r9, #0
-    ldr.w r10, [sp, #292]
-    str.w r9, [sp, #288]
-    adcs r10, r10, #0
-    adcs r8, r8, #0
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mla r0, r11, r3, r0
-    ldr.w r11, [sp, #324]
-    str.w r0, [sp, #292]
-    adds.w r0, r11, r0
-    vmov r11, s1
-    adcs.w r1, r11, r1
-    vmov r11, s2
-    adcs.w r2, r11, r2
-    vmov r11, s3
-    adcs.w r12, r11, r12
-    vmov r11, s4
-    adcs.w lr, r11, lr
-    vmov r11, s5
-    adcs.w r4, r11, r4
-    vmov r11, s6
-    adcs.w r5, r11, r5
-    vmov s21, r6
-    vmov r11, s7
-    adcs.w r6, r11, r6
-    vmov s14, r7
-    vmov r11, s8
-    adcs.w r7, r11, r7
-    vmov r11, s9
-    adcs.w r9, r11, r9
-    vmov s23, r10
-    vmov r11, s10
-    adcs.w r10, r11, r10
-    vmov s15, r8
-    vmov r11, s11
-    adcs.w r8, r11, r8
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mul r11, r11, r3
-    adds.w r0, r0, r11
-    adcs r1, r1, #0
-    adcs r2, r2, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    ldr.w r11, [sp, #324]
-    str.w lr, [sp, #312]
-    adcs lr, r4, #0
-    str.w lr, [sp, #316]
-    adcs lr, r5, #0
-    str.w lr, [sp, #320]
-    adcs lr, r6, #0
-    str.w lr, [sp, #328]
-    adcs lr, r7, #0
-    str.w lr, [sp, #332]
-    adcs lr, r9, #0
-    adcs r4, r10, #0
-    adcs r5, r8, #0
-    mov.w r6, #0
-    adcs r6, r6, #0
-    mla r0, r6, r3, r0
-    str.w lr, [sp, #336]
-    str.n r4, [sp, #340]
-    str.n r5, [sp, #344]
-    umull r3, lr, r0, r11
-    str.w r3, [sp, #348]
-    vmov r3, s1
-    umull r4, r5, r1, r11
-    umull r6, r7, r2, r11
-    umull r8, r9, r12, r11
-    umaal r4, lr, r0, r3
-    vmov s16, r4
-    umaal lr, r6, r1, r3
-    umaal r6, r8, r2, r3
-    umaal r8, r9, r12, r3
-    vmov r3, s2
-    umaal lr, r5, r0, r3
-    vmov s17, lr
-    umaal r5, r6, r1, r3
-    umaal r6, r8, r2, r3
-    umaal r8, r9, r12, r3
-    vmov r3, s3
-    umaal r5, r7, r0, r3
-    str.w r5, [sp, #352]
-    umaal r7, r6, r1, r3
-    umaal r6, r8, r2, r3
-    umaal r8, r9, r12, r3
-    mov.w r3, #0
-    vmov lr, s4
-    umaal r7, r3, r0, lr
-    umaal r3, r6, r1, lr
-    umaal r6, r8, r2, lr
-    umaal r8, r9, r12, lr
-    mov.w lr, #0
-    vmov r4, s5
-    umaal r3, lr, r0, r4
-    umaal lr, r6, r1, r4
-    umaal r6, r8, r2, r4
-    umaal r8, r9, r12, r4
-    mov.w r4, #0
-    vmov r5, s6
-    umaal lr, r4, r0, r5
-    str.w lr, [sp, #356]
-    umaal r4, r6, r1, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r12, r5
-    mov.w lr, #0
-    vmov r5, s7
-    umaal r4, lr, r0, r5
-    umaal lr, r6, r1, r5
-    umaal r6, r8, r2, r5
-    umaal r8, r9, r12, r5
-    mov.w r5, #0
-    vmov r10, s8
-    umaal lr, r5, r0, r10
-    str.w lr, [sp, #360]
-    umaal r5, r6, r1, r10
-    umaal r6, r8, r2, r10
-    umaal r8, r9, r12, r10
-    mov.w lr, #0
-    vmov r10, s9
-    umaal r5, lr, r0, r10
-    str.w r5, [sp, #364]
-    umaal lr, r6, r1, r10
-    umaal r6, r8, r2, r10
-    umaal r8, r9, r12, r10
-    mov.w r5, #0
-    vmov r10, s10
-    umaal lr, r5, r0, r10
-    str.w lr, [sp, #368]
-    umaal r5, r6, r1, r10
-    umaal r6, r8, r2, r10
-    umaal r8, r9, r12, r10
-    mov.w lr, #0
-    vmov r10, s11
-    umaal r5, lr, r0, r10
-    umaal lr, r6, r1, r10
-    umaal r6, r8, r2, r10
-    umaal r8, r9, r12, r10
-    ldr.n r0, [sp, #312]
-    ldr.n r1, [sp, #316]
-    ldr.w r2, [sp, #356]
-    ldr.w r12, [sp, #320]
-    ldr.w r10, [sp, #328]
-    str.w r9, [sp, #372]
-    vmov s0, r8
-    mov.w r8, #0
-    umaal r7, r8, r0, r11
-    umaal r8, r3, r1, r11
-    umaal r3, r2, r12, r11
-    ldr.w r9, [sp, #360]
-    str.w r7, [sp, #312]
-    umaal r2, r4, r10, r11
-    mov.w r7, #0
-    vmov r11, s1
-    umaal r8, r7, r0, r11
-    str.w r8, [sp, #316]
-    umaal r7, r3, r1, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r4, r10, r11
-    mov.w r8, #0
-    vmov r11, s2
-    umaal r7, r8, r0, r11
-    str.w r7, [sp, #320]
-    umaal r8, r3, r1, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r4, r10, r11
-    mov.w r7, #0
-    vmov r11, s3
-    umaal r8, r7, r0, r11
-    umaal r7, r3, r1, r11
-    umaal r3, r2, r12, r11
-    umaal r2, r4, r10, r11
-    ldr.w r11, [sp, #364]
-    str.w r8, [sp, #328]
-    vmov r8, s4
-    umaal r7, r9, r0, r8
-    umaal r9, r3, r1, r8
-    umaal r3, r2, r12, r8
-    umaal r2, r4, r10, r8
-    ldr.w r8, [sp, #368]
-    str.w r7, [sp, #356]
-    vmov r7, s5
-    umaal r9, r11, r0, r7
-    umaal r11, r3, r1, r7
-    umaal r3, r2, r12, r7
-    umaal r2, r4, r10, r7
-    ldr.w r7, [sp, #372]
-    str.w r9, [sp, #360]
-    vmov r9, s6
-    umaal r11, r8, r0, r9
-    umaal r8, r3, r1, r9
-    umaal r3, r2, r12, r9
-    umaal r2, r4, r10, r9
-    vmov r9, s7
-    umaal r8, r5, r0, r9
-    umaal r5, r3, r1, r9
-    umaal r3, r2, r12, r9
-    umaal r2, r4, r10, r9
-    vmov r9, s8
-    umaal r5, lr, r0, r9
-    umaal lr, r3, r1, r9
-    umaal r3, r2, r12, r9
-    umaal r2, r4, r10, r9
-    vmov r9, s9
-    umaal lr, r6, r0, r9
-    vmov s19, lr
-    umaal r6, r3, r1, r9
-    umaal r3, r2, r12, r9
-    umaal r2, r4, r10, r9
-    vmov lr, s0
-    vmov r9, s10
-    umaal r6, lr, r0, r9
-    umaal lr, r3, r1, r9
-    umaal r3, r2, r12, r9
-    umaal r2, r4, r10, r9
-    vmov r9, s11
-    umaal lr, r7, r0, r9
-    umaal r7, r3, r1, r9
-    umaal r3, r2, r12, r9
-    ldr.n r0, [sp, #356]
-    ldr.n r1, [sp, #332]
-    ldr.w r12, [sp, #324]
-    str.w r3, [sp, #364]
-    umaal r2, r4, r10, r9
-    str.w r4, [sp, #368]
-    vmov s0, r6
-    mov.w r3, #0
-    ldr.n r4, [sp, #360]
-    ldr.n r6, [sp, #336]
-    str.w r2, [sp, #372]
-    umaal r0, r3, r1, r12
-    umaal r3, r4, r6, r12
-    ldr.w r2, [sp, #340]
-    ldr.w r9, [sp, #344]
-    ldr.w r10, [sp, #348]
-    str.w r0, [sp, #324]
-    umaal r4, r11, r2, r12
-    umaal r11, r8, r9, r12
-    mov.w r0, #0
-    vmov r12, s1
-    umaal r3, r0, r1, r12
-    str.w r3, [sp, #332]
-    umaal r0, r4, r6, r12
-    umaal r4, r11, r2, r12
-    umaal r11, r8, r9, r12
-    mov.w r3, #0
-    vmov r12, s2
-    umaal r0, r3, r1, r12
-    str.w r0, [sp, #336]
-    umaal r3, r4, r6, r12
-    umaal r4, r11, r2, r12
-    umaal r11, r8, r9, r12
-    mov.w r0, #0
-    vmov r12, s3
-    umaal r3, r0, r1, r12
-    str.w r3, [sp, #340]
-    umaal r0, r4, r6, r12
-    umaal r4, r11, r2, r12
-    umaal r11, r8, r9, r12
-    vmov r3, s4
-    umaal r0, r5, r1, r3
-    umaal r5, r4, r6, r3
-    umaal r4, r11, r2, r3
-    umaal r11, r8, r9, r3
-    mov.w r3, #0
-    movw r12, #0x13d
-    umaal r10, r3, r0, r12
-    vmov s18, r10
-    vmov r0, s19
-    vmov r10, s5
-    umaal r5, r0, r1, r10
-    umaal r0, r4, r6, r10
-    umaal r4, r11, r2, r10
-    umaal r11, r8, r9, r10
-    vmov r10, s16
-    umaal r10, r3, r5, r12
-    vmov s16, r10
-    vmov r5, s0
-    vmov r10, s6
-    umaal r0, r5, r1, r10
-    umaal r5, r4, r6, r10
-    umaal r4, r11, r2, r10
-    umaal r11, r8, r9, r10
-    vmov r10, s17
-    umaal r10, r3, r0, r12
-    ldr.w r0, [sp, #352]
-    str.w r10, [sp, #344]
-    vmov r10, s7
-    umaal r5, lr, r1, r10
-    umaal lr, r4, r6, r10
-    umaal r4, r11, r2, r10
-    umaal r11, r8, r9, r10
-    umaal r0, r3, r5, r12
-    ldr.w r5, [sp, #312]
-    ldr.w r10, [sp, #364]
-    str.w r0, [sp, #348]
-    vmov r0, s8
-    umaal lr, r7, r1, r0
-    umaal r7, r4, r6, r0
-    umaal r4, r11, r2, r0
-    umaal r11, r8, r9, r0
-    umaal r5, r3, lr, r12
-    vmov s28, r5
-    vmov r0, s9
-    umaal r7, r10, r1, r0
-    umaal r10, r4, r6, r0
-    umaal r4, r11, r2, r0
-    umaal r11, r8, r9, r0
-    ldr.w r0, [sp, #316]
-    ldr.w lr, [sp, #372]
-    ldr.w r5, [sp, #320]
-    umaal r0, r3, r7, r12
-    vmov s27, r0
-    vmov r0, s10
-    umaal r10, lr, r1, r0
-    umaal lr, r4, r6, r0
-    umaal r4, r11, r2, r0
-    umaal r11, r8, r9, r0
-    umaal r5, r3, r10, r12
-    vmov s8, r5
-    vmov r0, s11
-    ldr.n r5, [sp, #368]
-    ldr.n r7, [sp, #328]
-    ldr.w r10, [sp, #324]
-    umaal lr, r5, r1, r0
-    umaal r5, r4, r6, r0
-    umaal r4, r11, r2, r0
-    umaal r11, r8, r9, r0
-    umaal r7, r3, lr, r12
-    umaal r10, r3, r5, r12
-    ldr.n r0, [sp, #332]
-    ldr.n r1, [sp, #336]
-    ldr.w r2, [sp, #340]
-    ldr.w lr, [sp, #284]
-    ldr.n r5, [sp, #292]
-    ldr.n r6, [sp, #252]
-    umaal r0, r3, r4, r12
-    umaal r1, r3, r11, r12
-    umaal r2, r3, r8, r12
-    str.w r2, [sp, #312]
-    vmov s5, r7
-    vmov s6, r10
-    vmov s7, r0
-    vmov s22, r1
-    vmov s10, r3
-    @ x2 = AA (11557 BB)
-    umull r0, r1, lr, r5
-    ldr.n r2, [sp, #256]
-    ldr.n r3, [sp, #260]
-    ldr.w r12, [sp, #296]
-    ldr.n r4, [sp, #300]
-    str.n r0, [sp, #284]
-    umull r0, r7, r6, r5
-    umull r8, r9, r2, r5
-    umull r10, r11, r3, r5
-    umaal r0, r1, lr, r12
-    vmov s2, r0
-    umaal r1, r8, r6, r12
-    umaal r8, r10, r2, r12
-    umaal r10, r11, r3, r12
-    umaal r1, r7, lr, r4
-    vmov s9, r1
-    umaal r7, r8, r6, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, r3, r4
-    ldr.n r0, [sp, #304]
-    ldr.n r1, [sp, #308]
-    umaal r7, r9, lr, r0
-    str.w r7, [sp, #252]
-    umaal r9, r8, r6, r0
-    umaal r8, r10, r2, r0
-    umaal r10, r11, r3, r0
-    mov.w r0, #0
-    umaal r9, r0, lr, r1
-    umaal r0, r8, r6, r1
-    umaal r8, r10, r2, r1
-    umaal r10, r11, r3, r1
-    mov.w r1, #0
-    vmov r12, s12
-    umaal r0, r1, lr, r12
-    umaal r1, r8, r6, r12
-    umaal r8, r10, r2, r12
-    umaal r10, r11, r3, r12
+    umaal r6, r7, r12, r0
     mov.w r12, #0
-    vmov r4, s13
-    umaal r1, r12, lr, r4
-    str.w r1, [sp, #256]
-    umaal r12, r8, r6, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, r3, r4
+    umaal r7, r12, lr, r0
+    mov.w lr, #0
+    vmov r10, s22
+    umaal r12, lr, r10, r0
+    mov.w r10, #0
+    vmov r11, s16
+    umaal lr, r10, r11, r0
+    str.w lr, [sp, #252]
+    mov.w lr, #0
+    vmov r11, s23
+    umaal r10, lr, r11, r0
+    str.w r10, [sp, #256]
+    mov.w r10, #0
+    vmov r11, s17
+    umaal lr, r10, r11, r0
+    mul r0, r10, r8
+    adds.w r0, r1, r0
+    adcs r10, r2, #0
+    adcs r9, r9, #0
+    adcs r11, r3, #0
+    adcs r1, r4, #0
+    adcs r2, r5, #0
+    adcs r3, r6, #0
+    adcs r4, r7, #0
+    adcs r12, r12, #0
+    str.w r10, [sp, #260]
+    str.w r9, [sp, #264]
+    vmov s13, r2
+    vmov s14, r3
+    vmov s23, r4
+    ldr.w r5, [sp, #252]
+    str.w r11, [sp, #268]
+    adcs r5, r5, #0
+    vmov s15, r12
+    ldr.n r6, [sp, #256]
+    ldr.n r7, [sp, #320]
+    str.w r1, [sp, #272]
+    adcs r6, r6, #0
+    adcs lr, lr, #0
+    vmov s25, r6
+    vmov s12, lr
+    mov.w lr, #0
+    adcs lr, lr, #0
+    mla r0, lr, r8, r0
+    str.n r5, [sp, #252]
+    str.n r0, [sp, #256]
+    mov.w lr, #0
+    mov.w r8, #1
+    umaal r0, lr, r7, r8
+    vmov r7, s1
+    umaal r10, lr, r7, r8
+    vmov r7, s2
+    umaal r9, lr, r7, r8
+    vmov r7, s3
+    umaal r11, lr, r7, r8
+    vmov r7, s4
+    umaal r1, lr, r7, r8
+    vmov r7, s5
+    umaal r2, lr, r7, r8
+    vmov r7, s6
+    umaal r3, lr, r7, r8
+    vmov r7, s7
+    umaal r4, lr, r7, r8
+    vmov r7, s8
+    umaal r12, lr, r7, r8
+    vmov r7, s9
+    umaal r5, lr, r7, r8
+    vmov r7, s10
+    umaal r6, lr, r7, r8
+    vmov s0, r6
+    vmov r6, s12
+    vmov r7, s11
+    umaal r6, lr, r7, r8
+    movw r7, #0x13d
+    mul lr, lr, r7
+    adds.w r0, r0, lr
+    adcs lr, r10, #0
+    adcs r8, r9, #0
+    adcs r9, r11, #0
+    adcs r1, r1, #0
+    ldr.w r10, [sp, #320]
+    str.w r1, [sp, #276]
+    adcs r1, r2, #0
+    str.w r1, [sp, #280]
+    adcs r1, r3, #0
+    str.w r1, [sp, #324]
+    adcs r1, r4, #0
+    str.w r1, [sp, #328]
+    adcs r1, r12, #0
+    adcs r2, r5, #0
+    vmov r3, s0
+    adcs r3, r3, #0
+    adcs r4, r6, #0
+    mov.w r5, #0
+    adcs r5, r5, #0
+    mla r12, r5, r7, r0
+    str.n r1, [sp, #332]
+    str.n r2, [sp, #336]
+    str.n r3, [sp, #340]
+    str.n r4, [sp, #344]
+    umull r0, r1, r12, r10
+    str.w r0, [sp, #348]
+    vmov r0, s1
+    umull r2, r3, lr, r10
+    umull r11, r4, r8, r10
+    umull r5, r6, r9, r10
+    umaal r2, r1, r12, r0
+    vmov s16, r2
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    vmov r0, s2
+    umaal r1, r3, r12, r0
+    vmov s17, r1
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    vmov r0, s3
+    umaal r3, r4, r12, r0
+    str.w r3, [sp, #352]
+    umaal r4, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    mov.w r0, #0
+    vmov r1, s4
+    umaal r4, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
     mov.w r1, #0
-    vmov r4, s21
-    umaal r12, r1, lr, r4
-    umaal r1, r8, r6, r4
-    umaal r8, r10, r2, r4
-    umaal r10, r11, r3, r4
+    vmov r2, s5
+    umaal r0, r1, r12, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r5, r8, r2
+    umaal r5, r6, r9, r2
+    mov.w r2, #0
+    vmov r3, s6
+    umaal r1, r2, r12, r3
+    str.w r1, [sp, #356]
+    umaal r2, r11, lr, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r6, r9, r3
+    mov.w r1, #0
+    vmov r3, s7
+    umaal r2, r1, r12, r3
+    umaal r1, r11, lr, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r6, r9, r3
+    mov.w r3, #0
+    vmov r7, s8
+    umaal r1, r3, r12, r7
+    str.w r1, [sp, #360]
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    mov.w r1, #0
+    vmov r7, s9
+    umaal r3, r1, r12, r7
+    str.w r3, [sp, #364]
+    umaal r1, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    mov.w r3, #0
+    vmov r7, s10
+    umaal r1, r3, r12, r7
+    str.w r1, [sp, #368]
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    mov.w r1, #0
+    vmov r7, s11
+    umaal r3, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.w r12, [sp, #276]
+    ldr.w lr, [sp, #280]
+    ldr.w r8, [sp, #356]
+    ldr.w r9, [sp, #324]
+    ldr.n r7, [sp, #328]
+    str.n r6, [sp, #372]
+    vmov s0, r5
+    mov.w r5, #0
+    umaal r4, r5, r12, r10
+    umaal r5, r0, lr, r10
+    umaal r0, r8, r9, r10
+    ldr.n r6, [sp, #360]
+    str.n r4, [sp, #276]
+    umaal r8, r2, r7, r10
     mov.w r4, #0
-    vmov r7, s14
+    vmov r10, s1
+    umaal r5, r4, r12, r10
+    str.w r5, [sp, #280]
+    umaal r4, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r2, r7, r10
+    mov.w r5, #0
+    vmov r10, s2
+    umaal r4, r5, r12, r10
+    str.w r4, [sp, #324]
+    umaal r5, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r2, r7, r10
+    mov.w r4, #0
+    vmov r10, s3
+    umaal r5, r4, r12, r10
+    umaal r4, r0, lr, r10
+    umaal r0, r8, r9, r10
+    umaal r8, r2, r7, r10
+    ldr.w r10, [sp, #364]
+    str.w r5, [sp, #328]
+    vmov r5, s4
+    umaal r4, r6, r12, r5
+    umaal r6, r0, lr, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r2, r7, r5
+    ldr.n r5, [sp, #368]
+    str.n r4, [sp, #356]
+    vmov r4, s5
+    umaal r6, r10, r12, r4
+    umaal r10, r0, lr, r4
+    umaal r0, r8, r9, r4
+    umaal r8, r2, r7, r4
+    ldr.n r4, [sp, #372]
+    str.n r6, [sp, #360]
+    vmov r6, s6
+    umaal r10, r5, r12, r6
+    umaal r5, r0, lr, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r2, r7, r6
+    vmov r6, s7
+    umaal r5, r3, r12, r6
+    umaal r3, r0, lr, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r2, r7, r6
+    vmov r6, s8
+    umaal r3, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r2, r7, r6
+    vmov r6, s9
+    umaal r1, r11, r12, r6
+    vmov s20, r1
+    umaal r11, r0, lr, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r2, r7, r6
+    vmov r1, s0
+    vmov r6, s10
+    umaal r11, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r2, r7, r6
+    vmov r6, s11
+    umaal r1, r4, r12, r6
+    umaal r4, r0, lr, r6
+    umaal r0, r8, r9, r6
+    ldr.w r12, [sp, #356]
+    ldr.w lr, [sp, #332]
+    ldr.w r9, [sp, #320]
+    str.w r0, [sp, #364]
+    umaal r8, r2, r7, r6
+    str.w r2, [sp, #368]
+    vmov s0, r11
+    mov.w r0, #0
+    ldr.w r11, [sp, #360]
+    ldr.w r2, [sp, #336]
+    str.w r8, [sp, #372]
+    umaal r12, r0, lr, r9
+    umaal r0, r11, r2, r9
+    ldr.w r8, [sp, #340]
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #348]
+    str.w r12, [sp, #320]
+    umaal r11, r10, r8, r9
+    umaal r10, r5, r6, r9
+    mov.w r12, #0
+    vmov r9, s1
+    umaal r0, r12, lr, r9
+    str.w r0, [sp, #332]
+    umaal r12, r11, r2, r9
+    umaal r11, r10, r8, r9
+    umaal r10, r5, r6, r9
+    mov.w r0, #0
+    vmov r9, s2
+    umaal r12, r0, lr, r9
+    str.w r12, [sp, #336]
+    umaal r0, r11, r2, r9
+    umaal r11, r10, r8, r9
+    umaal r10, r5, r6, r9
+    mov.w r12, #0
+    vmov r9, s3
+    umaal r0, r12, lr, r9
+    str.w r0, [sp, #340]
+    umaal r12, r11, r2, r9
+    umaal r11, r10, r8, r9
+    umaal r10, r5, r6, r9
+    vmov r0, s4
+    umaal r12, r3, lr, r0
+    umaal r3, r11, r2, r0
+    umaal r11, r10, r8, r0
+    umaal r10, r5, r6, r0
+    mov.w r9, #0
+    movw r0, #0x13d
+    umaal r7, r9, r12, r0
+    vmov s18, r7
+    vmov r7, s20
+    vmov r12, s5
+    umaal r3, r7, lr, r12
+    umaal r7, r11, r2, r12
+    umaal r11, r10, r8, r12
+    umaal r10, r5, r6, r12
+    vmov r12, s16
+    umaal r12, r9, r3, r0
+    vmov s16, r12
+    vmov r3, s0
+    vmov r12, s6
+    umaal r7, r3, lr, r12
+    umaal r3, r11, r2, r12
+    umaal r11, r10, r8, r12
+    umaal r10, r5, r6, r12
+    vmov r12, s17
+    umaal r12, r9, r7, r0
+    ldr.w r7, [sp, #352]
+    str.w r12, [sp, #344]
+    vmov r12, s7
+    umaal r3, r1, lr, r12
+    umaal r1, r11, r2, r12
+    umaal r11, r10, r8, r12
+    umaal r10, r5, r6, r12
+    umaal r7, r9, r3, r0
+    ldr.w r3, [sp, #276]
+    ldr.w r12, [sp, #364]
+    str.w r7, [sp, #348]
+    vmov r7, s8
     umaal r1, r4, lr, r7
-    umaal r4, r8, r6, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r11, r3, r7
-    ldr.n r7, [sp, #288]
+    umaal r4, r11, r2, r7
+    umaal r11, r10, r8, r7
+    umaal r10, r5, r6, r7
+    umaal r3, r9, r1, r0
+    vmov s26, r3
+    vmov r1, s9
+    umaal r4, r12, lr, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r10, r8, r1
+    umaal r10, r5, r6, r1
+    ldr.n r1, [sp, #280]
+    ldr.n r3, [sp, #372]
+    ldr.w r7, [sp, #324]
+    umaal r1, r9, r4, r0
+    vmov s24, r1
+    vmov r1, s10
+    umaal r12, r3, lr, r1
+    umaal r3, r11, r2, r1
+    umaal r11, r10, r8, r1
+    umaal r10, r5, r6, r1
+    umaal r7, r9, r12, r0
+    vmov s8, r7
+    vmov r1, s11
+    ldr.n r4, [sp, #368]
+    ldr.n r7, [sp, #328]
+    ldr.w r12, [sp, #320]
+    umaal r3, r4, lr, r1
+    umaal r4, r11, r2, r1
+    umaal r11, r10, r8, r1
+    umaal r10, r5, r6, r1
+    umaal r7, r9, r3, r0
+    umaal r12, r9, r4, r0
+    vmov s5, r7
+    vmov s6, r12
+    ldr.n r1, [sp, #332]
+    ldr.n r2, [sp, #336]
+    ldr.w r3, [sp, #340]
+    ldr.w r12, [sp, #256]
+    ldr.w lr, [sp, #284]
+    ldr.w r8, [sp, #288]
+    umaal r1, r9, r11, r0
+    umaal r2, r9, r10, r0
+    umaal r3, r9, r5, r0
+    str.w r3, [sp, #276]
+    vmov s7, r1
+    vmov s22, r2
+    vmov s10, r9
+    vmov r9, s27
+    @ x2 + z2 and x2 - z2, with x2 = 11557 AA BB
+    umull r0, r1, r9, r12
+    umull r2, r3, lr, r12
+    umull r10, r11, r8, r12
+    ldr.n r4, [sp, #292]
+    ldr.n r5, [sp, #260]
+    ldr.n r6, [sp, #264]
+    str.n r0, [sp, #280]
+    umull r0, r7, r4, r12
+    umaal r2, r1, r9, r5
+    vmov s2, r2
+    umaal r1, r10, lr, r5
+    umaal r10, r0, r8, r5
+    umaal r0, r7, r4, r5
+    umaal r1, r3, r9, r6
+    vmov s9, r1
+    umaal r3, r10, lr, r6
+    umaal r10, r0, r8, r6
+    umaal r0, r7, r4, r6
+    ldr.n r1, [sp, #268]
+    ldr.n r2, [sp, #272]
+    umaal r3, r11, r9, r1
+    str.w r3, [sp, #284]
+    umaal r11, r10, lr, r1
+    umaal r10, r0, r8, r1
+    umaal r0, r7, r4, r1
+    mov.w r1, #0
+    umaal r11, r1, r9, r2
+    umaal r1, r10, lr, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r7, r4, r2
+    mov.w r2, #0
+    vmov r3, s13
+    umaal r1, r2, r9, r3
+    umaal r2, r10, lr, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r7, r4, r3
+    mov.w r3, #0
+    vmov r5, s14
+    umaal r2, r3, r9, r5
+    str.w r2, [sp, #288]
+    umaal r3, r10, lr, r5
+    umaal r10, r0, r8, r5
+    umaal r0, r7, r4, r5
+    mov.w r2, #0
+    vmov r5, s23
+    umaal r3, r2, r9, r5
+    umaal r2, r10, lr, r5
+    umaal r10, r0, r8, r5
+    umaal r0, r7, r4, r5
+    mov.w r5, #0
+    vmov r6, s15
+    umaal r2, r5, r9, r6
+    umaal r5, r10, lr, r6
+    umaal r10, r0, r8, r6
+    umaal r0, r7, r4, r6
+    ldr.n r6, [sp, #252]
+    str.n r2, [sp, #292]
+    mov.w r2, #0
+    umaal r5, r2, r9, r6
+    str.w r5, [sp, #320]
+    umaal r2, r10, lr, r6
+    umaal r10, r0, r8, r6
+    umaal r0, r7, r4, r6
+    mov.w r5, #0
+    vmov r6, s25
+    umaal r2, r5, r9, r6
+    str.w r2, [sp, #324]
+    umaal r5, r10, lr, r6
+    umaal r10, r0, r8, r6
+    umaal r0, r7, r4, r6
+    mov.w r2, #0
+    vmov r6, s12
+    umaal r5, r2, r9, r6
+    umaal r2, r10, lr, r6
+    umaal r10, r0, r8, r6
+    umaal r0, r7, r4, r6
+    vmov s0, r0
+    ldr.w lr, [sp, #296]
+    ldr.w r8, [sp, #300]
+    ldr.w r9, [sp, #288]
+    ldr.n r0, [sp, #304]
+    ldr.n r4, [sp, #308]
+    ldr.n r6, [sp, #260]
+    str.n r7, [sp, #328]
+    mov.w r7, #0
+    umaal r11, r7, lr, r12
+    vmov s21, r11
+    umaal r7, r1, r8, r12
+    umaal r1, r9, r0, r12
+    umaal r9, r3, r4, r12
+    mov.w r12, #0
+    umaal r7, r12, lr, r6
+    umaal r12, r1, r8, r6
+    umaal r1, r9, r0, r6
+    umaal r9, r3, r4, r6
+    ldr.w r6, [sp, #264]
+    ldr.w r11, [sp, #268]
+    str.w r7, [sp, #288]
+    mov.w r7, #0
+    umaal r12, r7, lr, r6
+    vmov s4, r12
+    umaal r7, r1, r8, r6
+    umaal r1, r9, r0, r6
+    umaal r9, r3, r4, r6
+    mov.w r6, #0
+    umaal r7, r6, lr, r11
+    umaal r6, r1, r8, r11
+    umaal r1, r9, r0, r11
+    umaal r9, r3, r4, r11
+    ldr.w r12, [sp, #292]
+    ldr.w r11, [sp, #272]
+    str.w r7, [sp, #296]
+    umaal r6, r12, lr, r11
+    umaal r12, r1, r8, r11
+    umaal r1, r9, r0, r11
+    umaal r9, r3, r4, r11
+    ldr.w r11, [sp, #320]
+    ldr.n r7, [sp, #324]
+    str.n r6, [sp, #292]
+    vmov r6, s13
+    umaal r12, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r9, r0, r6
+    umaal r9, r3, r4, r6
+    ldr.w r6, [sp, #252]
+    str.w r12, [sp, #300]
+    vmov r12, s14
+    umaal r11, r7, lr, r12
+    umaal r7, r1, r8, r12
+    umaal r1, r9, r0, r12
+    umaal r9, r3, r4, r12
+    vmov r12, s23
+    umaal r7, r5, lr, r12
+    umaal r5, r1, r8, r12
+    umaal r1, r9, r0, r12
+    umaal r9, r3, r4, r12
+    vmov r12, s15
+    umaal r5, r2, lr, r12
+    umaal r2, r1, r8, r12
+    umaal r1, r9, r0, r12
+    umaal r9, r3, r4, r12
+    umaal r2, r10, lr, r6
+    vmov s11, r2
+    umaal r10, r1, r8, r6
+    umaal r1, r9, r0, r6
+    umaal r9, r3, r4, r6
+    vmov r12, s0
+    vmov r2, s25
+    umaal r10, r12, lr, r2
+    vmov s17, r10
+    umaal r12, r1, r8, r2
+    umaal r1, r9, r0, r2
+    umaal r9, r3, r4, r2
+    vmov r2, s12
+    ldr.w r10, [sp, #328]
+    ldr.w r6, [sp, #292]
+    umaal r12, r10, lr, r2
+    umaal r10, r1, r8, r2
+    umaal r1, r9, r0, r2
+    umaal r9, r3, r4, r2
+    vmov s20, r3
+    ldr.w lr, [sp, #312]
+    ldr.w r0, [sp, #256]
+    ldr.w r8, [sp, #300]
+    ldr.n r2, [sp, #316]
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #264]
+    str.n r1, [sp, #304]
+    vmov s1, r9
+    mov.w r1, #0
+    umaal r6, r1, lr, r0
+    str.w r6, [sp, #256]
+    umaal r1, r8, r2, r0
+    vmov r9, s28
+    umaal r8, r11, r9, r0
+    vmov r6, s19
+    umaal r11, r7, r6, r0
+    mov.w r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r8, r2, r3
+    umaal r8, r11, r9, r3
+    umaal r11, r7, r6, r3
+    ldr.n r3, [sp, #268]
     str.n r1, [sp, #260]
     mov.w r1, #0
-    umaal r4, r1, lr, r7
-    str.w r4, [sp, #316]
-    umaal r1, r8, r6, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r11, r3, r7
+    umaal r0, r1, lr, r4
+    umaal r1, r8, r2, r4
+    umaal r8, r11, r9, r4
+    umaal r11, r7, r6, r4
     mov.w r4, #0
-    vmov r7, s23
-    umaal r1, r4, lr, r7
-    str.w r1, [sp, #320]
-    umaal r4, r8, r6, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r11, r3, r7
-    mov.w r1, #0
-    vmov r7, s15
-    umaal r4, r1, lr, r7
-    umaal r1, r8, r6, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r11, r3, r7
-    vmov s0, r10
-    ldr.n r2, [sp, #264]
-    ldr.n r3, [sp, #268]
-    ldr.w lr, [sp, #256]
-    ldr.n r6, [sp, #272]
-    ldr.n r7, [sp, #276]
-    ldr.w r10, [sp, #296]
-    str.w r11, [sp, #324]
-    mov.w r11, #0
-    umaal r9, r11, r2, r5
-    vmov s20, r9
-    umaal r11, r0, r3, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r12, r7, r5
-    mov.w r5, #0
-    umaal r11, r5, r2, r10
-    umaal r5, r0, r3, r10
-    umaal r0, lr, r6, r10
-    umaal lr, r12, r7, r10
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #304]
-    str.w r11, [sp, #256]
-    mov.w r11, #0
-    umaal r5, r11, r2, r9
-    vmov s4, r5
-    umaal r11, r0, r3, r9
-    umaal r0, lr, r6, r9
-    umaal lr, r12, r7, r9
-    mov.w r5, #0
-    umaal r11, r5, r2, r10
-    umaal r5, r0, r3, r10
-    umaal r0, lr, r6, r10
-    umaal lr, r12, r7, r10
-    ldr.w r9, [sp, #260]
-    ldr.w r10, [sp, #308]
-    str.w r11, [sp, #264]
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, lr, r6, r10
-    umaal lr, r12, r7, r10
-    ldr.w r10, [sp, #316]
-    ldr.w r11, [sp, #320]
-    str.w r5, [sp, #260]
-    vmov r5, s12
-    umaal r9, r10, r2, r5
-    umaal r10, r0, r3, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r12, r7, r5
-    ldr.w r5, [sp, #288]
-    str.w r9, [sp, #268]
-    vmov r9, s13
-    umaal r10, r11, r2, r9
-    umaal r11, r0, r3, r9
-    umaal r0, lr, r6, r9
-    umaal lr, r12, r7, r9
-    vmov r9, s21
-    umaal r11, r4, r2, r9
-    umaal r4, r0, r3, r9
-    umaal r0, lr, r6, r9
-    umaal lr, r12, r7, r9
-    vmov r9, s14
-    umaal r4, r1, r2, r9
-    umaal r1, r0, r3, r9
-    umaal r0, lr, r6, r9
-    umaal lr, r12, r7, r9
-    umaal r1, r8, r2, r5
-    vmov s11, r1
-    umaal r8, r0, r3, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r12, r7, r5
-    vmov r1, s0
-    vmov r5, s23
-    umaal r8, r1, r2, r5
-    vmov s17, r8
-    umaal r1, r0, r3, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r12, r7, r5
-    vmov r5, s15
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [sp, #260]
-    umaal r1, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r12, r7, r5
-    vmov s19, r12
-    vmov s1, lr
-    ldr.n r2, [sp, #292]
-    ldr.n r3, [sp, #268]
-    ldr.w r12, [sp, #280]
-    ldr.w lr, [sp, #296]
-    ldr.n r5, [sp, #300]
-    str.n r0, [sp, #272]
-    mov.w r0, #0
-    vmov r6, s24
-    umaal r9, r0, r6, r2
-    str.w r9, [sp, #260]
-    umaal r0, r3, r12, r2
-    vmov r7, s25
-    umaal r3, r10, r7, r2
-    vmov r9, s26
-    umaal r10, r11, r9, r2
-    mov.w r2, #0
-    umaal r0, r2, r6, lr
-    umaal r2, r3, r12, lr
-    umaal r3, r10, r7, lr
-    umaal r10, r11, r9, lr
-    ldr.w lr, [sp, #304]
-    str.w r0, [sp, #268]
-    mov.w r0, #0
-    umaal r2, r0, r6, r5
-    umaal r0, r3, r12, r5
-    umaal r3, r10, r7, r5
-    umaal r10, r11, r9, r5
-    mov.w r5, #0
-    umaal r0, r5, r6, lr
-    vmov s0, r0
-    umaal r5, r3, r12, lr
-    umaal r3, r10, r7, lr
-    umaal r10, r11, r9, lr
-    ldr.w r0, [sp, #308]
-    ldr.w lr, [sp, #284]
-    str.w r2, [sp, #276]
-    umaal r5, r4, r6, r0
-    umaal r4, r3, r12, r0
-    umaal r3, r10, r7, r0
-    umaal r10, r11, r9, r0
-    mov.w r0, #0
-    movw r2, #0x13d
-    umaal lr, r0, r5, r2
-    vmov s3, lr
-    vmov lr, s11
-    vmov r5, s12
-    umaal r4, lr, r6, r5
-    umaal lr, r3, r12, r5
-    umaal r3, r10, r7, r5
-    umaal r10, r11, r9, r5
-    vmov r5, s2
-    umaal r5, r0, r4, r2
-    vmov s2, r5
-    vmov r4, s17
-    vmov r5, s13
-    umaal lr, r4, r6, r5
-    umaal r4, r3, r12, r5
-    umaal r3, r10, r7, r5
-    umaal r10, r11, r9, r5
-    vmov r5, s9
-    umaal r5, r0, lr, r2
-    vmov s11, r5
-    vmov lr, s21
-    umaal r4, r1, r6, lr
-    umaal r1, r3, r12, lr
-    umaal r3, r10, r7, lr
-    umaal r10, r11, r9, lr
-    ldr.w lr, [sp, #252]
-    ldr.w r5, [sp, #272]
-    umaal lr, r0, r4, r2
-    vmov r4, s14
-    umaal r1, r8, r6, r4
-    umaal r8, r3, r12, r4
-    umaal r3, r10, r7, r4
-    umaal r10, r11, r9, r4
-    vmov r4, s20
-    umaal r4, r0, r1, r2
-    ldr.w r1, [sp, #288]
-    str.w lr, [sp, #252]
-    umaal r8, r5, r6, r1
-    umaal r5, r3, r12, r1
-    umaal r3, r10, r7, r1
-    umaal r10, r11, r9, r1
-    ldr.n r1, [sp, #256]
-    str.n r4, [sp, #280]
-    umaal r1, r0, r8, r2
-    vmov r4, s1
-    vmov r8, s23
-    umaal r5, r4, r6, r8
-    umaal r4, r3, r12, r8
-    umaal r3, r10, r7, r8
-    umaal r10, r11, r9, r8
-    vmov r8, s4
-    umaal r8, r0, r5, r2
-    vmov s1, r8
-    vmov r5, s19
-    vmov r8, s15
-    umaal r4, r5, r6, r8
-    umaal r5, r3, r12, r8
-    umaal r3, r10, r7, r8
-    umaal r10, r11, r9, r8
-    ldr.w r12, [sp, #264]
-    ldr.n r6, [sp, #260]
-    ldr.n r7, [sp, #268]
-    ldr.w r8, [sp, #276]
-    ldr.w r9, [sp, #344]
-    str.w r1, [sp, #256]
-    umaal r12, r0, r4, r2
-    umaal r6, r0, r5, r2
-    umaal r7, r0, r3, r2
-    umaal r8, r0, r10, r2
-    vmov r3, s0
-    umaal r3, r0, r11, r2
-    str.w r12, [sp, #264]
-    vmov r4, s3
-    vmov r5, s18
-    @ A = x2 + z2 and B = x2 - z2
-    adds.n r4, r4, r5
-    str.n r6, [sp, #260]
-    str.w r7, [sp, #268]
-    vmov s4, r8
-    vmov r5, s2
-    vmov r10, s16
-    adcs.w r5, r5, r10
-    vmov r10, s11
-    adcs.w r9, r10, r9
-    ldr.w r10, [sp, #348]
-    ldr.w r11, [sp, #280]
-    str.w r3, [sp, #272]
-    adcs.w lr, lr, r10
-    vmov r10, s28
-    adcs.w r10, r11, r10
-    vmov r11, s27
-    adcs.w r1, r1, r11
+    umaal r1, r4, lr, r3
     vmov s0, r1
-    vmov r1, s1
-    vmov r11, s8
-    adcs.w r1, r1, r11
-    vmov r11, s5
+    umaal r4, r8, r2, r3
+    umaal r8, r11, r9, r3
+    umaal r11, r7, r6, r3
+    ldr.n r1, [sp, #272]
+    ldr.n r3, [sp, #280]
+    str.w r0, [sp, #264]
+    umaal r4, r5, lr, r1
+    umaal r5, r8, r2, r1
+    umaal r8, r11, r9, r1
+    umaal r11, r7, r6, r1
+    mov.w r0, #0
+    movw r1, #0x13d
+    umaal r3, r0, r4, r1
+    vmov s3, r3
+    vmov r3, s11
+    vmov r4, s13
+    umaal r5, r3, lr, r4
+    umaal r3, r8, r2, r4
+    umaal r8, r11, r9, r4
+    umaal r11, r7, r6, r4
+    vmov r4, s2
+    umaal r4, r0, r5, r1
+    vmov s2, r4
+    vmov r4, s17
+    vmov r5, s14
+    umaal r3, r4, lr, r5
+    umaal r4, r8, r2, r5
+    umaal r8, r11, r9, r5
+    umaal r11, r7, r6, r5
+    vmov r5, s9
+    umaal r5, r0, r3, r1
+    vmov s11, r5
+    vmov r3, s23
+    umaal r4, r12, lr, r3
+    umaal r12, r8, r2, r3
+    umaal r8, r11, r9, r3
+    umaal r11, r7, r6, r3
+    ldr.n r3, [sp, #284]
+    ldr.n r5, [sp, #304]
+    umaal r3, r0, r4, r1
+    vmov r4, s15
+    umaal r12, r10, lr, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r11, r9, r4
+    umaal r11, r7, r6, r4
+    vmov r4, s21
+    umaal r4, r0, r12, r1
+    ldr.w r12, [sp, #252]
+    str.w r3, [sp, #268]
+    umaal r10, r5, lr, r12
+    umaal r5, r8, r2, r12
+    umaal r8, r11, r9, r12
+    umaal r11, r7, r6, r12
+    ldr.w r12, [sp, #288]
+    str.w r4, [sp, #272]
+    umaal r12, r0, r10, r1
+    vmov r4, s1
+    vmov r10, s25
+    umaal r5, r4, lr, r10
+    umaal r4, r8, r2, r10
+    umaal r8, r11, r9, r10
+    umaal r11, r7, r6, r10
+    vmov r10, s4
+    umaal r10, r0, r5, r1
+    vmov s1, r10
+    vmov r5, s20
+    vmov r10, s12
+    umaal r4, r5, lr, r10
+    umaal r5, r8, r2, r10
+    umaal r8, r11, r9, r10
+    umaal r11, r7, r6, r10
+    ldr.n r2, [sp, #296]
+    ldr.n r6, [sp, #256]
+    ldr.w lr, [sp, #260]
+    ldr.w r9, [sp, #264]
+    ldr.w r10, [sp, #344]
+    str.w r12, [sp, #252]
+    umaal r2, r0, r4, r1
+    umaal r6, r0, r5, r1
+    umaal lr, r0, r8, r1
+    umaal r9, r0, r11, r1
+    vmov r4, s0
+    umaal r4, r0, r7, r1
+    str.w r2, [sp, #280]
+    vmov r5, s3
+    vmov r7, s18
+    adds.n r5, r5, r7
+    str.n r6, [sp, #256]
+    str.w lr, [sp, #260]
+    vmov s4, r9
+    vmov r7, s2
+    vmov r8, s16
+    adcs.w r7, r7, r8
+    vmov r8, s11
+    adcs.w r8, r8, r10
+    ldr.w r10, [sp, #348]
+    ldr.w r11, [sp, #272]
+    str.w r4, [sp, #264]
+    adcs.w r3, r3, r10
+    vmov r10, s26
+    adcs.w r10, r11, r10
+    vmov r11, s24
     adcs.w r12, r12, r11
+    vmov s0, r12
+    vmov r12, s1
+    vmov r11, s8
+    adcs.w r12, r12, r11
+    vmov r11, s5
+    adcs.w r2, r2, r11
     vmov r11, s6
     adcs.w r6, r6, r11
     vmov r11, s7
-    adcs.w r7, r7, r11
-    vmov s9, r7
-    vmov r7, s22
-    adcs.w r7, r8, r7
-    ldr.w r8, [sp, #312]
+    adcs.w lr, lr, r11
+    vmov s9, lr
+    vmov lr, s22
+    adcs.w lr, r9, lr
+    ldr.w r9, [sp, #276]
     ldr.w r11, [sp, #344]
-    str.w r0, [sp, #276]
-    adcs.w r3, r3, r8
-    vmov r8, s10
-    adcs.w r0, r0, r8
-    mul r0, r0, r2
-    adds.w r0, r4, r0
-    adcs r4, r5, #0
-    ldr.n r5, [sp, #252]
-    str.n r4, [sp, #4]
-    adcs r4, r9, #0
-    str.w r4, [sp, #8]
-    adcs lr, lr, #0
-    str.w lr, [sp, #12]
-    adcs lr, r10, #0
-    str.w lr, [sp, #16]
-    vmov lr, s0
-    adcs lr, lr, #0
-    str.w lr, [sp, #20]
-    adcs r1, r1, #0
-    str.w r1, [sp, #24]
-    adcs r1, r12, #0
-    str.w r1, [sp, #28]
-    adcs r1, r6, #0
-    str.w r1, [sp, #32]
-    vmov r1, s9
-    adcs r1, r1, #0
-    str.w r1, [sp, #36]
-    adcs r1, r7, #0
-    str.w r1, [sp, #40]
-    adcs r1, r3, #0
+    str.w r0, [sp, #284]
+    adcs.w r4, r4, r9
+    vmov r9, s10
+    adcs.w r0, r0, r9
+    mul r0, r0, r1
+    adds.w r0, r5, r0
+    adcs r5, r7, #0
+    ldr.n r7, [sp, #268]
+    str.n r5, [sp, #4]
+    adcs r5, r8, #0
+    str.w r5, [sp, #8]
+    adcs r3, r3, #0
+    str.w r3, [sp, #12]
+    adcs r3, r10, #0
+    str.w r3, [sp, #16]
+    vmov r3, s0
+    adcs r3, r3, #0
+    str.w r3, [sp, #20]
+    adcs r3, r12, #0
+    str.w r3, [sp, #24]
+    adcs r2, r2, #0
+    str.w r2, [sp, #28]
+    adcs r2, r6, #0
+    str.w r2, [sp, #32]
+    vmov r2, s9
+    adcs r2, r2, #0
+    str.w r2, [sp, #36]
+    adcs r2, lr, #0
+    str.w r2, [sp, #40]
+    adcs r2, r4, #0
     mov.w r3, #0
     adcs r3, r3, #0
-    mla r0, r3, r2, r0
+    mla r0, r3, r1, r0
     vmov r3, s3
-    vmov r12, s18
-    subs.w r3, r3, r12
-    vmov r12, s2
-    vmov lr, s16
-    sbcs.w r12, r12, lr
-    vmov lr, s11
-    sbcs.w lr, lr, r11
-    ldr.n r4, [sp, #348]
-    str.n r1, [sp, #44]
-    sbcs.w r1, r5, r4
-    ldr.n r4, [sp, #280]
-    ldr.n r5, [sp, #256]
-    ldr.n r6, [sp, #264]
-    ldr.n r7, [sp, #260]
-    ldr.w r9, [sp, #268]
-    ldr.w r10, [sp, #272]
-    str.w r0, [sp, #0]
-    vmov r0, s28
-    sbcs.w r0, r4, r0
-    vmov r4, s27
-    sbcs.w r4, r5, r4
-    vmov r5, s1
-    vmov r11, s8
+    vmov r4, s18
+    subs.w r3, r3, r4
+    vmov r4, s2
+    vmov r5, s16
+    sbcs.w r4, r4, r5
+    vmov r5, s11
     sbcs.w r5, r5, r11
-    vmov r11, s5
-    sbcs.w r6, r6, r11
-    vmov r11, s6
+    ldr.n r6, [sp, #348]
+    str.n r2, [sp, #44]
+    sbcs.w r2, r7, r6
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #252]
+    ldr.w r12, [sp, #280]
+    ldr.w lr, [sp, #256]
+    ldr.w r8, [sp, #260]
+    ldr.w r10, [sp, #264]
+    str.w r0, [sp, #0]
+    vmov r0, s26
+    sbcs.w r0, r6, r0
+    vmov r6, s24
+    sbcs.w r6, r7, r6
+    vmov r7, s1
+    vmov r11, s8
     sbcs.w r7, r7, r11
+    vmov r11, s5
+    sbcs.w r12, r12, r11
+    vmov r11, s6
+    sbcs.w lr, lr, r11
     vmov r11, s7
-    sbcs.w r9, r9, r11
-    vmov s0, r9
-    vmov r9, s4
+    sbcs.w r8, r8, r11
+    vmov s0, r8
+    vmov r8, s4
     vmov r11, s22
-    sbcs.w r9, r9, r11
-    vmov s1, r9
-    ldr.w r9, [sp, #312]
-    ldr.w r11, [sp, #276]
-    sbcs.w r9, r10, r9
-    sbcs.w r8, r11, r8
-    asr.w r10, r8, #31
-    mul r8, r8, r2
-    adds.w r3, r3, r8
-    adcs.w r12, r12, r10
-    adcs.w lr, lr, r10
-    adcs.w r1, r1, r10
-    adcs.w r0, r0, r10
+    sbcs.w r8, r8, r11
+    vmov s1, r8
+    ldr.w r8, [sp, #276]
+    ldr.w r11, [sp, #284]
+    sbcs.w r8, r10, r8
+    sbcs.w r9, r11, r9
+    asr.w r10, r9, #31
+    mul r9, r9, r1
+    adds.w r3, r3, r9
     adcs.w r4, r4, r10
     adcs.w r5, r5, r10
+    adcs.w r2, r2, r10
+    adcs.w r0, r0, r10
     adcs.w r6, r6, r10
     adcs.w r7, r7, r10
-    vmov r8, s0
-    adcs.w r8, r8, r10
+    adcs.w r12, r12, r10
+    adcs.w lr, lr, r10
+    vmov r9, s0
+    adcs.w r9, r9, r10
     vmov r11, s1
     adcs.w r11, r11, r10
-    adcs.w r9, r9, r10
+    adcs.w r8, r8, r10
     adcs r10, r10, #0
-    mla r2, r10, r2, r3
-    str.w r12, [sp, #52]
-    str.w lr, [sp, #56]
-    str.n r1, [sp, #60]
+    mla r1, r10, r1, r3
+    str.n r4, [sp, #52]
+    str.n r5, [sp, #56]
+    str.n r2, [sp, #60]
     str.n r0, [sp, #64]
-    str.n r4, [sp, #68]
-    str.n r5, [sp, #72]
-    str.n r6, [sp, #76]
-    str.n r7, [sp, #80]
-    str.w r8, [sp, #84]
+    str.n r6, [sp, #68]
+    str.n r7, [sp, #72]
+    str.w r12, [sp, #76]
+    str.w lr, [sp, #80]
+    str.w r9, [sp, #84]
     str.w r11, [sp, #88]
-    str.w r9, [sp, #92]
-    str.n r2, [sp, #48]
+    str.w r8, [sp, #92]
+    str.n r1, [sp, #48]
     ldr.n r0, [sp, #248]
     ldr.w r1, [sp, #244]
     subs.w r0, r0, #1
     bpl.w 1b
     ldr.w r0, [sp, #240]
     mov.w r2, sp
-    vldm r2!, {s0-s11}
-    vstm r0!, {s0-s11}
-    vldm r2!, {s0-s11}
-    vstm r0!, {s0-s11}
-    addw sp, sp, #424
-    .cfi_def_cfa_offset 100
-    vpop {s16-s31}
+    ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r2!, {r3, r4, r5, r6}
+    stm.w r0!, {r3, r4, r5, r6}
+    addw sp, sp, #420
+    .cfi_def_cfa_offset 88
+    vpop {s16-s28}
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums384_ladder_steps, . - nums384_ladder_steps
 
-@ void nums384_add_entry(edwards_point *point, const comb_entry *entry, uint32_t subtract)
-@   point += entry if `subtract` is zero, and point -= entry if it is all ones
-@   stack: 252 bytes
-    .section .text.nums384_add_entry, "ax"
-    .global nums384_add_entry
-    .type nums384_add_entry, %function
+@ void nums384_add(edwards_point *p, const edwards_addend *q)
+@   p = p + q
+@   stack: 256 bytes
+    .section .text.nums384_add, "ax"
+    .global nums384_add
+    .type nums384_add, %function
     .balign 4
-nums384_add_entry:
+nums384_add:
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36
@@ -3491,2624 +3516,2711 @@ nums384_add_entry:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #216
-    .cfi_def_cfa_offset 252
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #52]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #56]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #60]
-    str.w r1, [sp, #0]
-    uadd8 r1, r2, r2
-    subs.w r1, r3, r12
-    sbcs.w r2, lr, r4
-    sbcs.w r3, r5, r6
-    ldr.w r12, [r0, #12]
-    ldr.w lr, [r0, #64]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #68]
-    ldr.w r6, [r0, #20]
-    ldr.w r8, [r0, #72]
-    ldr.w r9, [r0, #24]
-    ldr.w r10, [r0, #76]
-    ldr.w r11, [r0, #28]
-    str.w r0, [sp, #4]
-    sbcs.w r12, r7, r12
-    sbcs.w lr, lr, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r8, r9
-    sbcs.w r6, r10, r11
-    ldr.w r7, [r0, #80]
-    ldr.w r8, [r0, #32]
-    ldr.w r9, [r0, #84]
-    ldr.w r10, [r0, #36]
-    ldr.w r11, [r0, #88]
-    sbcs.w r7, r7, r8
-    sbcs.w r8, r9, r10
-    ldr.w r9, [r0, #40]
-    ldr.w r10, [r0, #92]
-    ldr.w r0, [r0, #44]
-    sbcs.w r9, r11, r9
-    sbcs.w r0, r10, r0
-    str.w r0, [sp, #8]
-    sbc.w r0, r0, r0
-    asr.w r10, r0, #31
-    movw r11, #0x13d
-    mul r0, r0, r11
-    adds.w r0, r1, r0
-    adcs.w r1, r2, r10
-    ldr.n r2, [sp, #8]
-    str.n r1, [sp, #12]
-    adcs.w r3, r3, r10
-    adcs.w r12, r12, r10
-    adcs.w lr, lr, r10
-    adcs.w r4, r4, r10
-    vmov s1, r4
-    adcs.w r4, r5, r10
-    vmov s2, r4
-    adcs.w r4, r6, r10
-    adcs.w r5, r7, r10
-    vmov s3, r5
-    str.w r3, [sp, #16]
-    str.w r12, [sp, #20]
-    str.w lr, [sp, #24]
-    str.w r4, [sp, #28]
-    adcs.w lr, r8, r10
-    str.w lr, [sp, #32]
-    adcs.w lr, r9, r10
-    ldr.w r4, [sp, #0]
-    str.w lr, [sp, #36]
-    adcs.w r2, r2, r10
-    adcs lr, r10, #0
-    mla r0, lr, r11, r0
-    ldr.w lr, [r4, #0]
-    ldr.n r5, [r4, #48]
-    ldr.n r6, [r4, #4]
-    str.w r2, [sp, #8]
-    sel r2, lr, r5
-    ldr.w lr, [r4, #52]
-    ldr.n r5, [r4, #8]
-    ldr.n r7, [r4, #56]
-    ldr.w r8, [r4, #12]
-    ldr.n r4, [r4, #60]
-    str.n r0, [sp, #40]
-    sel lr, r6, lr
-    sel r5, r5, r7
-    sel r4, r8, r4
-    umull r6, r7, r2, r0
-    str.w r6, [sp, #44]
-    umull r6, r8, lr, r0
-    umull r9, r10, r5, r0
-    umull r0, r11, r4, r0
-    umaal r6, r7, r2, r1
-    vmov s4, r6
-    umaal r7, r9, lr, r1
-    umaal r9, r0, r5, r1
-    umaal r0, r11, r4, r1
-    umaal r7, r8, r2, r3
-    vmov s5, r7
-    umaal r8, r9, lr, r3
-    umaal r9, r0, r5, r3
-    umaal r0, r11, r4, r3
-    umaal r8, r10, r2, r12
-    umaal r10, r9, lr, r12
-    umaal r9, r0, r5, r12
-    umaal r0, r11, r4, r12
-    ldr.n r1, [sp, #24]
-    ldr.n r3, [sp, #28]
-    ldr.w r12, [sp, #32]
-    str.w r8, [sp, #48]
-    mov.w r6, #0
-    umaal r10, r6, r2, r1
-    umaal r6, r9, lr, r1
-    umaal r9, r0, r5, r1
-    umaal r0, r11, r4, r1
-    mov.w r1, #0
-    vmov r7, s1
-    umaal r6, r1, r2, r7
-    umaal r1, r9, lr, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r4, r7
-    mov.w r7, #0
-    vmov r8, s2
-    umaal r1, r7, r2, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r0, r5, r8
-    umaal r0, r11, r4, r8
-    mov.w r8, #0
-    umaal r7, r8, r2, r3
-    str.w r7, [sp, #52]
-    umaal r8, r9, lr, r3
-    umaal r9, r0, r5, r3
-    umaal r0, r11, r4, r3
-    mov.w r3, #0
-    vmov r7, s3
-    umaal r8, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r4, r7
-    ldr.w r7, [sp, #36]
-    str.w r8, [sp, #56]
-    mov.w r8, #0
-    umaal r3, r8, r2, r12
-    umaal r8, r9, lr, r12
-    umaal r9, r0, r5, r12
-    umaal r0, r11, r4, r12
-    ldr.w r12, [sp, #8]
-    str.w r3, [sp, #60]
-    mov.w r3, #0
-    umaal r8, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r4, r7
-    ldr.w r7, [sp, #0]
-    str.w r8, [sp, #64]
-    mov.w r8, #0
-    umaal r3, r8, r2, r12
-    umaal r8, r9, lr, r12
-    umaal r9, r0, r5, r12
-    umaal r0, r11, r4, r12
-    vmov s0, r0
-    ldr.n r0, [r7, #16]
-    ldr.n r2, [r7, #64]
-    ldr.w r12, [r7, #20]
-    ldr.w lr, [r7, #68]
-    ldr.n r4, [r7, #24]
-    ldr.n r5, [r7, #72]
-    str.w r11, [sp, #68]
-    sel r0, r0, r2
-    sel r2, r12, lr
-    sel r12, r4, r5
-    ldr.w lr, [r7, #28]
-    ldr.n r4, [r7, #76]
-    ldr.n r5, [sp, #40]
-    ldr.w r7, [sp, #52]
-    ldr.w r11, [sp, #12]
-    sel lr, lr, r4
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r1, r12, r5
-    umaal r1, r7, lr, r5
-    ldr.w r5, [sp, #16]
-    str.w r10, [sp, #72]
-    mov.w r10, #0
-    umaal r4, r10, r0, r11
-    umaal r10, r6, r2, r11
-    umaal r6, r1, r12, r11
-    umaal r1, r7, lr, r11
-    ldr.w r11, [sp, #20]
-    str.w r4, [sp, #52]
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r1, r12, r5
-    umaal r1, r7, lr, r5
-    ldr.w r5, [sp, #56]
-    str.w r10, [sp, #76]
-    mov.w r10, #0
-    umaal r4, r10, r0, r11
-    umaal r10, r6, r2, r11
-    umaal r6, r1, r12, r11
-    umaal r1, r7, lr, r11
-    ldr.w r11, [sp, #24]
-    str.w r4, [sp, #80]
-    umaal r10, r5, r0, r11
-    umaal r5, r6, r2, r11
-    umaal r6, r1, r12, r11
-    umaal r1, r7, lr, r11
-    ldr.w r4, [sp, #60]
-    ldr.w r11, [sp, #64]
-    str.w r10, [sp, #56]
-    vmov r10, s1
-    umaal r5, r4, r0, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r1, r12, r10
-    umaal r1, r7, lr, r10
-    ldr.w r10, [sp, #28]
-    str.w r5, [sp, #60]
-    vmov r5, s2
-    umaal r4, r11, r0, r5
-    umaal r11, r6, r2, r5
-    umaal r6, r1, r12, r5
-    umaal r1, r7, lr, r5
-    umaal r11, r3, r0, r10
-    umaal r3, r6, r2, r10
-    umaal r6, r1, r12, r10
-    umaal r1, r7, lr, r10
-    vmov r5, s3
-    umaal r3, r8, r0, r5
-    umaal r8, r6, r2, r5
-    umaal r6, r1, r12, r5
-    umaal r1, r7, lr, r5
-    ldr.w r5, [sp, #32]
-    ldr.w r10, [sp, #36]
-    umaal r8, r9, r0, r5
-    umaal r9, r6, r2, r5
-    umaal r6, r1, r12, r5
-    umaal r1, r7, lr, r5
-    ldr.w r5, [sp, #68]
-    str.w r8, [sp, #64]
-    vmov r8, s0
-    umaal r9, r8, r0, r10
-    umaal r8, r6, r2, r10
-    umaal r6, r1, r12, r10
-    umaal r1, r7, lr, r10
-    ldr.w r10, [sp, #8]
-    str.w r9, [sp, #84]
-    umaal r8, r5, r0, r10
-    umaal r5, r6, r2, r10
-    umaal r6, r1, r12, r10
-    ldr.n r0, [sp, #0]
-    str.n r6, [sp, #68]
-    umaal r1, r7, lr, r10
-    ldr.w r2, [r0, #32]
-    ldr.w r12, [r0, #80]
-    ldr.w lr, [r0, #36]
-    ldr.w r6, [r0, #84]
-    ldr.w r9, [r0, #40]
-    ldr.w r10, [r0, #88]
-    str.w r7, [sp, #88]
-    sel r2, r2, r12
-    sel r12, lr, r6
-    sel lr, r9, r10
-    ldr.n r6, [r0, #44]
-    ldr.n r0, [r0, #92]
-    ldr.w r7, [sp, #56]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #60]
-    str.w r1, [sp, #92]
-    sel r0, r6, r0
-    mov.w r1, #0
-    umaal r7, r1, r2, r9
-    umaal r1, r10, r12, r9
-    umaal r10, r4, lr, r9
-    umaal r4, r11, r0, r9
-    ldr.w r6, [sp, #12]
-    ldr.w r9, [sp, #16]
-    str.w r7, [sp, #40]
-    mov.w r7, #0
-    umaal r1, r7, r2, r6
-    umaal r7, r10, r12, r6
-    umaal r10, r4, lr, r6
-    umaal r4, r11, r0, r6
-    ldr.n r6, [sp, #20]
-    str.n r1, [sp, #12]
-    mov.w r1, #0
-    umaal r7, r1, r2, r9
-    umaal r1, r10, r12, r9
-    umaal r10, r4, lr, r9
-    umaal r4, r11, r0, r9
-    ldr.w r9, [sp, #24]
-    str.w r7, [sp, #16]
-    mov.w r7, #0
-    umaal r1, r7, r2, r6
-    umaal r7, r10, r12, r6
-    umaal r10, r4, lr, r6
-    umaal r4, r11, r0, r6
-    ldr.n r6, [sp, #44]
-    str.n r1, [sp, #20]
-    umaal r7, r3, r2, r9
-    umaal r3, r10, r12, r9
-    umaal r10, r4, lr, r9
-    umaal r4, r11, r0, r9
-    mov.w r1, #0
-    movw r9, #0x13d
-    umaal r6, r1, r7, r9
-    ldr.n r7, [sp, #64]
-    str.n r6, [sp, #24]
-    vmov r6, s1
-    umaal r3, r7, r2, r6
-    umaal r7, r10, r12, r6
-    umaal r10, r4, lr, r6
-    umaal r4, r11, r0, r6
-    vmov r6, s4
-    umaal r6, r1, r3, r9
-    ldr.n r3, [sp, #84]
-    str.n r6, [sp, #44]
-    vmov r6, s2
-    umaal r7, r3, r2, r6
-    umaal r3, r10, r12, r6
-    umaal r10, r4, lr, r6
-    umaal r4, r11, r0, r6
-    vmov r6, s5
-    umaal r6, r1, r7, r9
-    ldr.n r7, [sp, #28]
-    str.n r6, [sp, #56]
-    umaal r3, r8, r2, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r4, lr, r7
-    umaal r4, r11, r0, r7
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [sp, #72]
-    umaal r6, r1, r3, r9
-    vmov r3, s3
-    umaal r8, r5, r2, r3
-    umaal r5, r10, r12, r3
-    umaal r10, r4, lr, r3
-    umaal r4, r11, r0, r3
-    umaal r7, r1, r8, r9
-    ldr.w r3, [sp, #68]
-    ldr.w r8, [sp, #32]
-    str.w r6, [sp, #28]
-    umaal r5, r3, r2, r8
-    umaal r3, r10, r12, r8
-    umaal r10, r4, lr, r8
-    umaal r4, r11, r0, r8
-    ldr.w r6, [sp, #52]
-    ldr.w r8, [sp, #92]
-    str.w r7, [sp, #48]
-    umaal r6, r1, r5, r9
-    ldr.n r5, [sp, #36]
-    ldr.n r7, [sp, #76]
-    str.w r6, [sp, #32]
-    umaal r3, r8, r2, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r4, lr, r5
-    umaal r4, r11, r0, r5
-    umaal r7, r1, r3, r9
-    ldr.n r3, [sp, #88]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #80]
-    str.n r7, [sp, #36]
-    umaal r8, r3, r2, r5
-    umaal r3, r10, r12, r5
-    umaal r10, r4, lr, r5
-    umaal r4, r11, r0, r5
-    umaal r6, r1, r8, r9
-    vmov s11, r6
-    ldr.n r0, [sp, #40]
-    ldr.n r2, [sp, #12]
-    ldr.w r12, [sp, #16]
-    ldr.w lr, [sp, #20]
-    ldr.w r5, [sp, #4]
-    umaal r0, r1, r3, r9
-    umaal r2, r1, r10, r9
-    umaal r12, r1, r4, r9
-    umaal lr, r1, r11, r9
-    vmov s12, r0
-    vmov s13, r2
-    vmov s14, r12
-    vmov s15, r1
-    vmov s10, lr
-    ldr.n r0, [r5, #48]
-    ldr.n r1, [r5, #0]
-    ldr.n r2, [r5, #52]
-    ldr.n r3, [r5, #4]
-    ldr.w r12, [r5, #56]
-    ldr.w lr, [r5, #8]
-    ldr.n r4, [r5, #60]
-    ldr.n r6, [r5, #12]
-    ldr.w r7, [r5, #64]
-    ldr.w r8, [r5, #16]
-    ldr.w r10, [r5, #68]
-    ldr.w r11, [r5, #20]
-    adds.w r0, r0, r1
-    adcs.w r1, r2, r3
-    adcs.w r2, r12, lr
-    adcs.w r3, r4, r6
-    adcs.w r12, r7, r8
-    adcs.w lr, r10, r11
-    ldr.n r4, [r5, #72]
-    ldr.n r6, [r5, #24]
-    ldr.w r7, [r5, #76]
-    ldr.w r8, [r5, #28]
-    ldr.w r10, [r5, #80]
-    ldr.w r11, [r5, #32]
-    adcs.w r4, r4, r6
-    adcs.w r6, r7, r8
-    adcs.w r7, r10, r11
-    ldr.w r8, [r5, #84]
-    ldr.w r10, [r5, #36]
-    ldr.w r11, [r5, #88]
-    adcs.w r8, r8, r10
-    ldr.w r10, [r5, #40]
-    adcs.w r10, r11, r10
-    ldr.w r11, [r5, #92]
-    ldr.w r5, [r5, #44]
-    adcs.w r5, r11, r5
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mul r11, r11, r9
-    adds.w r0, r0, r11
-    adcs r1, r1, #0
-    adcs r2, r2, #0
-    adcs r3, r3, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    vmov s1, lr
-    adcs lr, r4, #0
-    vmov s4, lr
-    str.n r1, [sp, #8]
-    str.n r2, [sp, #12]
-    str.w r3, [sp, #16]
-    str.w r12, [sp, #20]
-    adcs r12, r6, #0
-    str.w r12, [sp, #40]
-    adcs r12, r7, #0
-    adcs lr, r8, #0
-    str.w lr, [sp, #52]
-    adcs lr, r10, #0
-    adcs r4, r5, #0
-    mov.w r5, #0
-    adcs r5, r5, #0
-    mla r0, r5, r9, r0
-    str.w lr, [sp, #60]
-    vmov s5, r12
-    ldr.w r12, [sp, #0]
-    str.w r0, [sp, #64]
-    vmov s7, r4
-    ldr.w lr, [r12, #48]
-    ldr.w r4, [r12, #0]
-    ldr.w r5, [r12, #52]
-    ldr.w r6, [r12, #4]
-    sel lr, lr, r4
-    sel r4, r5, r6
-    ldr.w r5, [r12, #56]
-    ldr.w r6, [r12, #8]
-    sel r5, r5, r6
-    ldr.w r6, [r12, #60]
-    ldr.w r12, [r12, #12]
-    sel r12, r6, r12
-    umull r6, r7, lr, r0
-    str.w r6, [sp, #68]
-    umull r6, r8, r4, r0
-    umull r9, r10, r5, r0
-    umull r0, r11, r12, r0
-    umaal r6, r7, lr, r1
-    vmov s2, r6
-    umaal r7, r9, r4, r1
-    umaal r9, r0, r5, r1
-    umaal r0, r11, r12, r1
-    umaal r7, r8, lr, r2
-    vmov s9, r7
-    umaal r8, r9, r4, r2
-    umaal r9, r0, r5, r2
-    umaal r0, r11, r12, r2
-    umaal r8, r10, lr, r3
-    umaal r10, r9, r4, r3
-    umaal r9, r0, r5, r3
-    umaal r0, r11, r12, r3
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #40]
-    ldr.w r3, [sp, #52]
-    str.w r8, [sp, #72]
-    mov.w r6, #0
-    umaal r10, r6, lr, r1
-    umaal r6, r9, r4, r1
-    umaal r9, r0, r5, r1
-    umaal r0, r11, r12, r1
-    mov.w r1, #0
-    vmov r7, s1
-    umaal r6, r1, lr, r7
-    umaal r1, r9, r4, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r12, r7
-    mov.w r7, #0
-    vmov r8, s4
-    umaal r1, r7, lr, r8
-    umaal r7, r9, r4, r8
-    umaal r9, r0, r5, r8
-    umaal r0, r11, r12, r8
-    mov.w r8, #0
-    umaal r7, r8, lr, r2
-    str.w r7, [sp, #76]
-    umaal r8, r9, r4, r2
-    umaal r9, r0, r5, r2
-    umaal r0, r11, r12, r2
-    mov.w r2, #0
-    vmov r7, s5
-    umaal r8, r2, lr, r7
-    umaal r2, r9, r4, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r12, r7
-    ldr.w r7, [sp, #60]
-    str.w r8, [sp, #80]
-    mov.w r8, #0
-    umaal r2, r8, lr, r3
-    umaal r8, r9, r4, r3
-    umaal r9, r0, r5, r3
-    umaal r0, r11, r12, r3
-    ldr.n r3, [sp, #0]
-    str.n r2, [sp, #84]
-    mov.w r2, #0
-    umaal r8, r2, lr, r7
-    str.w r8, [sp, #88]
-    umaal r2, r9, r4, r7
-    umaal r9, r0, r5, r7
-    umaal r0, r11, r12, r7
-    mov.w r7, #0
-    vmov r8, s7
-    umaal r2, r7, lr, r8
-    umaal r7, r9, r4, r8
-    umaal r9, r0, r5, r8
-    umaal r0, r11, r12, r8
-    vmov s0, r0
-    ldr.w r0, [r3, #64]
-    ldr.w r12, [r3, #16]
-    ldr.w lr, [r3, #68]
-    ldr.n r4, [r3, #20]
-    ldr.n r5, [r3, #72]
-    ldr.w r8, [r3, #24]
-    str.w r11, [sp, #92]
-    sel r0, r0, r12
-    sel r12, lr, r4
-    sel lr, r5, r8
-    ldr.n r4, [r3, #76]
-    ldr.n r3, [r3, #28]
-    ldr.w r5, [sp, #64]
-    ldr.w r8, [sp, #76]
-    ldr.w r11, [sp, #8]
-    sel r3, r4, r3
-    mov.w r4, #0
-    umaal r10, r4, r0, r5
-    umaal r4, r6, r12, r5
-    umaal r6, r1, lr, r5
-    umaal r1, r8, r3, r5
-    ldr.w r5, [sp, #12]
-    str.w r10, [sp, #96]
-    mov.w r10, #0
-    umaal r4, r10, r0, r11
-    umaal r10, r6, r12, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r8, r3, r11
-    mov.w r11, #0
-    umaal r10, r11, r0, r5
-    vmov s8, r10
-    umaal r11, r6, r12, r5
-    umaal r6, r1, lr, r5
-    umaal r1, r8, r3, r5
-    ldr.w r5, [sp, #16]
-    ldr.w r10, [sp, #80]
-    str.w r4, [sp, #76]
-    mov.w r4, #0
-    umaal r11, r4, r0, r5
-    umaal r4, r6, r12, r5
-    umaal r6, r1, lr, r5
-    umaal r1, r8, r3, r5
-    ldr.w r5, [sp, #20]
-    str.w r11, [sp, #100]
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r12, r5
-    umaal r6, r1, lr, r5
-    umaal r1, r8, r3, r5
-    ldr.w r5, [sp, #84]
-    ldr.w r11, [sp, #88]
-    str.w r4, [sp, #80]
-    vmov r4, s1
-    umaal r10, r5, r0, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r1, lr, r4
-    umaal r1, r8, r3, r4
-    ldr.w r4, [sp, #40]
-    str.w r10, [sp, #84]
-    vmov r10, s4
-    umaal r5, r11, r0, r10
-    umaal r11, r6, r12, r10
-    umaal r6, r1, lr, r10
-    umaal r1, r8, r3, r10
-    umaal r11, r2, r0, r4
-    umaal r2, r6, r12, r4
-    umaal r6, r1, lr, r4
-    umaal r1, r8, r3, r4
-    vmov r4, s5
-    umaal r2, r7, r0, r4
-    umaal r7, r6, r12, r4
-    umaal r6, r1, lr, r4
-    umaal r1, r8, r3, r4
-    ldr.w r4, [sp, #52]
-    ldr.w r10, [sp, #60]
-    umaal r7, r9, r0, r4
-    umaal r9, r6, r12, r4
-    umaal r6, r1, lr, r4
-    umaal r1, r8, r3, r4
-    ldr.n r4, [sp, #92]
-    str.n r7, [sp, #88]
-    vmov r7, s0
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r12, r10
-    umaal r6, r1, lr, r10
-    umaal r1, r8, r3, r10
-    ldr.w r10, [sp, #0]
-    str.w r9, [sp, #104]
-    vmov r9, s7
-    umaal r7, r4, r0, r9
-    umaal r4, r6, r12, r9
-    umaal r6, r1, lr, r9
-    ldr.w r0, [r10, #80]
-    ldr.w r12, [r10, #32]
-    ldr.w lr, [r10, #84]
-    str.w r6, [sp, #92]
-    umaal r1, r8, r3, r9
-    sel r0, r0, r12
+    subw sp, sp, #220
+    .cfi_def_cfa_offset 256
+    ldr.w r12, [r0, #192]
+    ldr.w lr, [r0, #196]
+    ldr.w r8, [r0, #200]
+    ldr.w r9, [r0, #204]
+    ldr.w r2, [r0, #144]
+    ldr.w r3, [r0, #148]
+    ldr.w r4, [r0, #152]
+    str.w r0, [sp, #0]
     vmov s6, r1
-    ldr.w r1, [r10, #36]
-    ldr.w r3, [r10, #88]
-    ldr.w r12, [r10, #40]
-    ldr.w r6, [r10, #92]
-    ldr.w r9, [r10, #44]
-    ldr.w r10, [sp, #80]
-    str.w r8, [sp, #108]
-    sel r1, lr, r1
-    sel r3, r3, r12
-    sel r12, r6, r9
-    mov.w lr, #0
-    ldr.w r6, [sp, #64]
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #8]
-    umaal r10, lr, r0, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r5, r3, r6
-    umaal r5, r11, r12, r6
-    ldr.w r6, [sp, #12]
-    str.w r10, [sp, #64]
-    mov.w r10, #0
-    umaal lr, r10, r0, r9
-    umaal r10, r8, r1, r9
-    umaal r8, r5, r3, r9
-    umaal r5, r11, r12, r9
-    ldr.w r9, [sp, #16]
-    str.w lr, [sp, #8]
-    mov.w lr, #0
-    umaal r10, lr, r0, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r5, r3, r6
-    umaal r5, r11, r12, r6
+    umull r1, r5, r12, r2
+    str.w r1, [sp, #4]
+    umull r1, r6, lr, r2
+    umull r10, r11, r8, r2
+    umull r2, r7, r9, r2
+    umaal r1, r5, r12, r3
+    vmov s4, r1
+    umaal r5, r10, lr, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r7, r9, r3
+    umaal r5, r6, r12, r4
+    vmov s5, r5
+    umaal r6, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.w r1, [r0, #156]
+    ldr.w r3, [r0, #160]
+    umaal r6, r11, r12, r1
+    umaal r11, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.w r1, [r0, #164]
+    ldr.w r4, [r0, #168]
+    ldr.w r5, [r0, #172]
+    str.w r6, [sp, #8]
     mov.w r6, #0
-    umaal lr, r6, r0, r9
-    vmov s0, lr
-    umaal r6, r8, r1, r9
-    umaal r8, r5, r3, r9
-    umaal r5, r11, r12, r9
-    ldr.w lr, [sp, #20]
-    ldr.w r9, [sp, #68]
-    str.w r10, [sp, #12]
-    umaal r6, r2, r0, lr
-    umaal r2, r8, r1, lr
-    umaal r8, r5, r3, lr
-    umaal r5, r11, r12, lr
-    mov.w lr, #0
-    movw r10, #0x13d
-    umaal r9, lr, r6, r10
-    vmov s3, r9
-    vmov r6, s1
-    ldr.w r9, [sp, #88]
-    umaal r2, r9, r0, r6
-    umaal r9, r8, r1, r6
-    umaal r8, r5, r3, r6
-    umaal r5, r11, r12, r6
-    vmov r6, s2
-    umaal r6, lr, r2, r10
-    vmov s2, r6
-    vmov r2, s4
-    ldr.w r6, [sp, #104]
-    umaal r9, r6, r0, r2
-    umaal r6, r8, r1, r2
-    umaal r8, r5, r3, r2
-    umaal r5, r11, r12, r2
-    vmov r2, s9
-    umaal r2, lr, r9, r10
-    ldr.w r9, [sp, #40]
-    str.w r2, [sp, #16]
-    umaal r6, r7, r0, r9
-    umaal r7, r8, r1, r9
-    umaal r8, r5, r3, r9
-    umaal r5, r11, r12, r9
-    ldr.w r2, [sp, #72]
-    ldr.w r9, [sp, #96]
-    umaal r2, lr, r6, r10
-    vmov r6, s5
-    umaal r7, r4, r0, r6
-    umaal r4, r8, r1, r6
-    umaal r8, r5, r3, r6
-    umaal r5, r11, r12, r6
-    umaal r9, lr, r7, r10
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #52]
-    str.w r2, [sp, #20]
-    umaal r4, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r5, r3, r7
-    umaal r5, r11, r12, r7
-    ldr.w r7, [sp, #76]
-    str.w r9, [sp, #40]
-    umaal r7, lr, r4, r10
-    ldr.n r4, [sp, #60]
-    str.n r7, [sp, #52]
-    vmov r9, s6
-    umaal r6, r9, r0, r4
-    umaal r9, r8, r1, r4
-    umaal r8, r5, r3, r4
-    umaal r5, r11, r12, r4
-    vmov r4, s8
-    umaal r4, lr, r6, r10
-    vmov s1, r4
-    vmov r4, s7
-    ldr.w r6, [sp, #108]
-    umaal r9, r6, r0, r4
-    umaal r6, r8, r1, r4
-    umaal r8, r5, r3, r4
-    umaal r5, r11, r12, r4
-    ldr.n r0, [sp, #100]
-    ldr.n r1, [sp, #64]
-    ldr.w r3, [sp, #8]
-    ldr.w r12, [sp, #12]
-    ldr.w r4, [sp, #24]
-    umaal r0, lr, r9, r10
-    ldr.w r9, [sp, #44]
-    str.w r0, [sp, #60]
-    umaal r1, lr, r6, r10
-    umaal r3, lr, r8, r10
-    umaal r12, lr, r5, r10
-    vmov r5, s0
-    umaal r5, lr, r11, r10
-    str.n r1, [sp, #64]
-    str.n r3, [sp, #8]
-    vmov s4, r5
-    vmov r6, s3
-    subs.w r4, r6, r4
-    vmov r6, s2
-    sbcs.w r6, r6, r9
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #56]
-    ldr.w r11, [sp, #28]
-    str.w r12, [sp, #12]
-    sbcs.w r8, r8, r9
-    sbcs.w r2, r2, r11
-    ldr.w r9, [sp, #40]
-    ldr.w r11, [sp, #48]
-    str.w lr, [sp, #68]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [sp, #32]
-    sbcs.w r7, r7, r11
-    vmov s0, r7
-    vmov r7, s1
-    ldr.w r11, [sp, #36]
-    sbcs.w r7, r7, r11
-    vmov r11, s11
-    sbcs.w r0, r0, r11
-    vmov r11, s12
-    sbcs.w r1, r1, r11
-    vmov r11, s13
-    sbcs.w r3, r3, r11
-    vmov r11, s14
-    sbcs.w r12, r12, r11
-    vmov r11, s10
-    sbcs.w r5, r5, r11
-    vmov r11, s15
-    sbcs.w lr, lr, r11
-    asr.w r11, lr, #31
-    mul lr, lr, r10
-    adds.w lr, r4, lr
-    adcs.w r4, r6, r11
-    ldr.n r6, [sp, #24]
-    str.n r4, [sp, #72]
-    adcs.w r4, r8, r11
-    ldr.w r8, [sp, #44]
-    str.w r4, [sp, #76]
-    adcs.w r2, r2, r11
-    str.w r2, [sp, #80]
-    adcs.w r2, r9, r11
-    str.w r2, [sp, #84]
-    vmov r2, s0
-    adcs.w r2, r2, r11
-    str.w r2, [sp, #88]
-    adcs.w r2, r7, r11
-    str.w r2, [sp, #92]
-    adcs.w r0, r0, r11
-    str.w r0, [sp, #96]
-    adcs.w r0, r1, r11
-    str.w r0, [sp, #100]
-    adcs.w r0, r3, r11
-    str.w r0, [sp, #104]
-    adcs.w r0, r12, r11
-    adcs.w r1, r5, r11
-    adcs r2, r11, #0
-    mla r2, r2, r10, lr
-    vmov r3, s3
-    adds.w r3, r3, r6
-    vmov r12, s2
-    adcs.w r12, r12, r8
-    str.w r0, [sp, #108]
-    vmov r0, s1
-    ldr.w lr, [sp, #16]
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #20]
-    str.w r1, [sp, #112]
-    adcs.w r1, lr, r4
-    ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #40]
-    ldr.n r6, [sp, #48]
-    ldr.w r7, [sp, #52]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #36]
-    ldr.w r11, [sp, #60]
-    str.w r2, [sp, #116]
-    adcs.w r2, r5, lr
-    adcs.w lr, r4, r6
-    adcs.w r4, r7, r8
-    adcs.w r0, r0, r9
-    vmov r5, s11
-    adcs.w r5, r11, r5
-    vmov r6, s12
-    ldr.w r7, [sp, #64]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    adcs.w r6, r7, r6
-    vmov r7, s13
-    adcs.w r7, r8, r7
-    vmov r8, s14
-    adcs.w r8, r9, r8
-    vmov r9, s4
-    vmov r11, s10
-    adcs.w r9, r9, r11
-    vmov s0, r9
-    vmov r9, s15
-    ldr.w r11, [sp, #68]
-    adcs.w r9, r11, r9
-    mul r9, r9, r10
-    adds.w r3, r3, r9
-    adcs r12, r12, #0
-    ldr.w r9, [sp, #0]
-    str.w r12, [sp, #8]
-    adcs r1, r1, #0
-    vmov s9, r1
-    adcs r1, r2, #0
-    str.w r1, [sp, #12]
-    adcs r1, lr, #0
+    umaal r11, r6, r12, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r7, r9, r3
+    mov.w r3, #0
+    umaal r6, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    mov.w r1, #0
+    umaal r3, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.w r4, [r0, #176]
+    str.w r3, [sp, #12]
+    mov.w r3, #0
+    umaal r1, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    ldr.w r5, [r0, #180]
     str.w r1, [sp, #16]
-    adcs r1, r4, #0
-    vmov s10, r1
+    mov.w r1, #0
+    umaal r3, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.w r4, [r0, #184]
+    str.w r3, [sp, #20]
+    mov.w r3, #0
+    umaal r1, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    ldr.w r5, [r0, #188]
+    str.w r1, [sp, #24]
+    mov.w r1, #0
+    umaal r3, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    mov.w r4, #0
+    umaal r1, r4, r12, r5
+    umaal r4, r10, lr, r5
+    ldr.w r12, [r0, #208]
+    ldr.w lr, [r0, #212]
+    str.w r3, [sp, #28]
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    str.w r10, [sp, #32]
+    vmov s2, r7
+    ldr.w r8, [r0, #216]
+    ldr.w r9, [r0, #220]
+    ldr.w r3, [r0, #144]
+    ldr.w r10, [sp, #12]
+    ldr.w r5, [sp, #16]
+    ldr.w r7, [r0, #148]
+    str.w r2, [sp, #36]
+    mov.w r2, #0
+    umaal r11, r2, r12, r3
+    umaal r2, r6, lr, r3
+    umaal r6, r10, r8, r3
+    umaal r10, r5, r9, r3
+    ldr.w r3, [r0, #152]
+    str.w r11, [sp, #40]
+    mov.w r11, #0
+    umaal r2, r11, r12, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r5, r9, r7
+    ldr.w r7, [r0, #156]
+    str.w r2, [sp, #12]
+    mov.w r2, #0
+    umaal r11, r2, r12, r3
+    umaal r2, r6, lr, r3
+    umaal r6, r10, r8, r3
+    umaal r10, r5, r9, r3
+    mov.w r3, #0
+    umaal r2, r3, r12, r7
+    vmov s7, r2
+    umaal r3, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r5, r9, r7
+    ldr.w r2, [r0, #160]
+    ldr.w r7, [sp, #20]
+    str.w r11, [sp, #16]
+    umaal r3, r7, r12, r2
+    umaal r7, r6, lr, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r5, r9, r2
+    ldr.w r2, [r0, #164]
+    ldr.w r11, [sp, #24]
+    str.w r3, [sp, #20]
+    umaal r7, r11, r12, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r5, r9, r2
+    ldr.w r2, [r0, #168]
+    ldr.n r3, [sp, #28]
+    str.n r7, [sp, #24]
+    umaal r11, r3, r12, r2
+    umaal r3, r6, lr, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r5, r9, r2
+    ldr.w r2, [r0, #172]
+    ldr.w r7, [r0, #176]
+    umaal r3, r1, r12, r2
+    umaal r1, r6, lr, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r5, r9, r2
+    umaal r1, r4, r12, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r5, r9, r7
+    ldr.w r2, [r0, #180]
+    ldr.n r7, [sp, #32]
+    str.n r1, [sp, #28]
+    umaal r4, r7, r12, r2
+    vmov s0, r4
+    umaal r7, r6, lr, r2
+    umaal r6, r10, r8, r2
+    umaal r10, r5, r9, r2
+    ldr.w r1, [r0, #184]
+    ldr.w r2, [sp, #36]
+    ldr.w r4, [r0, #188]
+    umaal r7, r2, r12, r1
+    umaal r2, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r5, r9, r1
+    vmov r1, s2
+    umaal r2, r1, r12, r4
+    umaal r1, r6, lr, r4
+    ldr.w r12, [r0, #224]
+    ldr.w lr, [r0, #228]
+    str.w r1, [sp, #32]
+    umaal r6, r10, r8, r4
+    umaal r10, r5, r9, r4
+    str.w r6, [sp, #36]
+    vmov s1, r7
+    vmov s3, r5
+    ldr.w r8, [r0, #232]
+    ldr.w r9, [r0, #236]
+    ldr.w r1, [r0, #144]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #24]
+    ldr.w r6, [r0, #148]
+    ldr.w r7, [r0, #152]
+    str.w r10, [sp, #44]
+    mov.w r10, #0
+    umaal r4, r10, r12, r1
+    umaal r10, r5, lr, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r1, [r0, #156]
+    str.w r4, [sp, #20]
+    mov.w r4, #0
+    umaal r10, r4, r12, r6
+    umaal r4, r5, lr, r6
+    umaal r5, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.w r6, [r0, #160]
+    str.w r10, [sp, #24]
+    mov.w r10, #0
+    umaal r4, r10, r12, r7
+    umaal r10, r5, lr, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r3, r9, r7
+    ldr.n r7, [sp, #28]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r10, r4, r12, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r1, [sp, #4]
+    str.w r10, [sp, #52]
+    umaal r4, r7, r12, r6
+    umaal r7, r5, lr, r6
+    umaal r5, r11, r8, r6
+    umaal r11, r3, r9, r6
+    mov.w r10, #0
+    movw r6, #0x13d
+    umaal r1, r10, r4, r6
+    vmov s2, r1
+    vmov r1, s0
+    ldr.w r4, [r0, #164]
+    umaal r7, r1, r12, r4
+    umaal r1, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r3, r9, r4
+    vmov r4, s4
+    umaal r4, r10, r7, r6
+    vmov s0, r4
+    vmov r4, s1
+    ldr.w r7, [r0, #168]
+    umaal r1, r4, r12, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r3, r9, r7
+    vmov r7, s5
+    umaal r7, r10, r1, r6
+    ldr.w r1, [r0, #172]
+    str.w r7, [sp, #4]
+    umaal r4, r2, r12, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r1, [sp, #8]
+    ldr.w r7, [r0, #176]
+    umaal r1, r10, r4, r6
+    vmov s4, r1
+    ldr.n r1, [sp, #32]
+    ldr.n r4, [sp, #40]
+    umaal r2, r1, r12, r7
+    umaal r1, r5, lr, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r4, r10, r2, r6
+    ldr.w r2, [r0, #180]
+    ldr.n r7, [sp, #36]
+    str.n r4, [sp, #8]
+    umaal r1, r7, r12, r2
+    umaal r7, r5, lr, r2
+    umaal r5, r11, r8, r2
+    umaal r11, r3, r9, r2
+    ldr.w r2, [sp, #12]
+    ldr.w r4, [r0, #184]
+    umaal r2, r10, r1, r6
+    vmov s1, r2
+    ldr.n r1, [sp, #44]
+    ldr.n r2, [sp, #16]
+    ldr.w r0, [r0, #188]
+    umaal r7, r1, r12, r4
+    umaal r1, r5, lr, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r3, r9, r4
+    umaal r2, r10, r7, r6
+    vmov r4, s3
+    umaal r1, r4, r12, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r3, r9, r0
+    vmov r0, s7
+    umaal r0, r10, r1, r6
+    ldr.n r1, [sp, #20]
+    ldr.n r7, [sp, #24]
+    ldr.w r12, [sp, #48]
+    ldr.w lr, [sp, #52]
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [sp, #8]
+    umaal r1, r10, r4, r6
+    umaal r7, r10, r5, r6
+    umaal r12, r10, r11, r6
+    umaal lr, r10, r3, r6
+    mul r3, r10, r6
+    vmov r4, s2
+    adds.w r3, r4, r3
+    vmov r4, s0
+    adcs r10, r4, #0
+    adcs r8, r8, #0
+    vmov r4, s4
+    adcs r11, r4, #0
+    adcs r4, r9, #0
+    vmov r5, s1
+    adcs r5, r5, #0
+    str.w r4, [sp, #4]
+    mov.w r4, #0
+    str.w r5, [sp, #8]
+    vmov r5, s6
+    adcs r2, r2, #0
+    ldr.w r9, [r5, #96]
+    str.w r2, [sp, #12]
     adcs r0, r0, #0
-    vmov s11, r0
-    adcs r0, r5, #0
+    str.w r0, [sp, #16]
+    adcs r0, r1, #0
     str.w r0, [sp, #20]
-    adcs r0, r6, #0
-    vmov s12, r0
     adcs r0, r7, #0
     str.w r0, [sp, #24]
-    adcs r0, r8, #0
+    adcs r0, r12, #0
     str.w r0, [sp, #28]
-    vmov r0, s0
-    adcs r0, r0, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r10, r3
-    ldr.w r2, [r9, #96]
-    ldr.w r3, [r9, #100]
-    ldr.w r12, [r9, #104]
-    ldr.w lr, [r9, #108]
-    ldr.n r4, [sp, #4]
+    adcs r0, lr, #0
+    adcs r1, r4, #0
+    mla r12, r1, r6, r3
+    ldr.n r1, [r5, #100]
     str.n r0, [sp, #32]
+    umull r0, r2, r12, r9
+    umull r3, r4, r10, r9
+    umull lr, r6, r8, r9
+    umull r9, r7, r11, r9
+    umaal r3, r2, r12, r1
+    vmov s1, r3
+    umaal r2, lr, r10, r1
+    umaal lr, r9, r8, r1
+    umaal r9, r7, r11, r1
+    ldr.n r1, [r5, #104]
+    ldr.n r3, [r5, #108]
+    str.w r0, [sp, #36]
+    umaal r2, r4, r12, r1
+    vmov s5, r2
+    umaal r4, lr, r10, r1
+    umaal lr, r9, r8, r1
+    umaal r9, r7, r11, r1
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r10, r3
+    umaal lr, r9, r8, r3
+    umaal r9, r7, r11, r3
+    ldr.n r0, [r5, #112]
+    ldr.n r1, [r5, #116]
+    ldr.n r2, [r5, #120]
+    ldr.n r3, [r5, #124]
+    str.w r4, [sp, #40]
+    mov.w r4, #0
+    umaal r6, r4, r12, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r9, r8, r0
+    umaal r9, r7, r11, r0
     mov.w r0, #0
-    ldr.w r5, [r4, #144]
-    ldr.w r6, [r4, #148]
-    str.w r1, [sp, #36]
-    umull r1, r7, r2, r5
-    str.w r1, [sp, #40]
-    umull r1, r8, r3, r5
-    umull r9, r10, r12, r5
-    umull r5, r11, lr, r5
-    umaal r1, r7, r2, r6
-    vmov s2, r1
-    umaal r7, r9, r3, r6
-    umaal r9, r5, r12, r6
-    umaal r5, r11, lr, r6
-    ldr.w r1, [r4, #152]
-    ldr.w r6, [r4, #156]
-    umaal r7, r8, r2, r1
-    vmov s5, r7
-    umaal r8, r9, r3, r1
-    umaal r9, r5, r12, r1
-    umaal r5, r11, lr, r1
-    umaal r8, r10, r2, r6
-    umaal r10, r9, r3, r6
-    umaal r9, r5, r12, r6
-    umaal r5, r11, lr, r6
-    ldr.w r1, [r4, #160]
-    ldr.w r6, [r4, #164]
-    ldr.w r7, [r4, #168]
-    str.w r8, [sp, #44]
-    umaal r10, r0, r2, r1
-    umaal r0, r9, r3, r1
-    umaal r9, r5, r12, r1
-    umaal r5, r11, lr, r1
+    umaal r4, r0, r12, r1
+    umaal r0, lr, r10, r1
+    umaal lr, r9, r8, r1
+    umaal r9, r7, r11, r1
     mov.w r1, #0
-    umaal r0, r1, r2, r6
-    umaal r1, r9, r3, r6
-    umaal r9, r5, r12, r6
-    umaal r5, r11, lr, r6
-    mov.w r6, #0
-    umaal r1, r6, r2, r7
-    umaal r6, r9, r3, r7
-    umaal r9, r5, r12, r7
-    umaal r5, r11, lr, r7
-    ldr.w r7, [r4, #172]
-    ldr.w r8, [r4, #176]
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r7, r11, r2
+    ldr.w r2, [r5, #128]
+    str.w r0, [sp, #44]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r9, r8, r3
+    umaal r9, r7, r11, r3
+    ldr.w r3, [r5, #132]
     str.w r1, [sp, #48]
     mov.w r1, #0
-    umaal r6, r1, r2, r7
-    umaal r1, r9, r3, r7
-    umaal r9, r5, r12, r7
-    umaal r5, r11, lr, r7
-    ldr.w r7, [r4, #180]
-    str.w r6, [sp, #52]
-    mov.w r6, #0
-    umaal r1, r6, r2, r8
-    umaal r6, r9, r3, r8
-    umaal r9, r5, r12, r8
-    umaal r5, r11, lr, r8
-    ldr.w r8, [r4, #184]
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r7, r11, r2
+    ldr.w r2, [r5, #136]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r9, r8, r3
+    umaal r9, r7, r11, r3
+    ldr.w r3, [r5, #140]
     str.w r1, [sp, #56]
     mov.w r1, #0
-    umaal r6, r1, r2, r7
-    umaal r1, r9, r3, r7
-    umaal r9, r5, r12, r7
-    umaal r5, r11, lr, r7
-    ldr.w r7, [r4, #188]
-    str.w r6, [sp, #60]
-    mov.w r6, #0
-    umaal r1, r6, r2, r8
-    umaal r6, r9, r3, r8
-    umaal r9, r5, r12, r8
-    umaal r5, r11, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r1, [sp, #64]
-    mov.w r1, #0
-    umaal r6, r1, r2, r7
-    umaal r1, r9, r3, r7
-    umaal r9, r5, r12, r7
-    ldr.w r2, [r8, #112]
-    ldr.w r3, [r8, #116]
-    ldr.w r12, [r8, #120]
-    ldr.w r8, [r8, #124]
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r7, r11, r2
+    mov.w r2, #0
+    umaal r1, r2, r12, r3
+    umaal r2, lr, r10, r3
+    umaal lr, r9, r8, r3
+    ldr.w r12, [r5, #96]
+    ldr.w r8, [sp, #4]
+    ldr.w r10, [sp, #8]
+    str.w r0, [sp, #60]
+    umaal r9, r7, r11, r3
+    str.w lr, [sp, #64]
     str.w r9, [sp, #68]
-    umaal r5, r11, lr, r7
-    ldr.w lr, [r4, #144]
-    ldr.w r7, [sp, #48]
-    ldr.w r9, [sp, #52]
-    str.w r11, [sp, #120]
-    str.w r5, [sp, #124]
-    mov.w r5, #0
-    umaal r10, r5, r2, lr
-    umaal r5, r0, r3, lr
-    umaal r0, r7, r12, lr
-    umaal r7, r9, r8, lr
-    ldr.w lr, [r4, #148]
-    ldr.w r11, [r4, #152]
-    str.w r10, [sp, #128]
-    mov.w r10, #0
-    umaal r5, r10, r2, lr
-    umaal r10, r0, r3, lr
-    umaal r0, r7, r12, lr
-    umaal r7, r9, r8, lr
-    ldr.w lr, [r4, #156]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    umaal r10, r5, r2, r11
-    umaal r5, r0, r3, r11
-    umaal r0, r7, r12, r11
-    umaal r7, r9, r8, r11
-    ldr.w r11, [r4, #160]
-    str.w r10, [sp, #52]
-    mov.w r10, #0
-    umaal r5, r10, r2, lr
-    umaal r10, r0, r3, lr
-    umaal r0, r7, r12, lr
-    umaal r7, r9, r8, lr
-    ldr.w lr, [sp, #56]
-    str.w r5, [sp, #132]
-    umaal r10, lr, r2, r11
-    umaal lr, r0, r3, r11
-    umaal r0, r7, r12, r11
-    umaal r7, r9, r8, r11
-    ldr.w r5, [r4, #164]
-    ldr.w r11, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal lr, r11, r2, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r7, r12, r5
-    umaal r7, r9, r8, r5
-    ldr.w r5, [r4, #168]
-    ldr.w r10, [sp, #64]
-    str.w lr, [sp, #60]
-    umaal r11, r10, r2, r5
-    umaal r10, r0, r3, r5
-    umaal r0, r7, r12, r5
-    umaal r7, r9, r8, r5
-    ldr.w lr, [r4, #172]
-    ldr.w r5, [r4, #176]
-    umaal r10, r6, r2, lr
-    umaal r6, r0, r3, lr
-    umaal r0, r7, r12, lr
-    umaal r7, r9, r8, lr
-    umaal r6, r1, r2, r5
-    umaal r1, r0, r3, r5
-    umaal r0, r7, r12, r5
-    umaal r7, r9, r8, r5
-    ldr.w lr, [r4, #180]
-    ldr.n r5, [sp, #68]
-    str.n r6, [sp, #64]
-    umaal r1, r5, r2, lr
-    vmov s0, r1
-    umaal r5, r0, r3, lr
-    umaal r0, r7, r12, lr
-    umaal r7, r9, r8, lr
-    ldr.w r1, [r4, #184]
-    ldr.w lr, [sp, #124]
-    ldr.w r6, [r4, #188]
-    umaal r5, lr, r2, r1
-    umaal lr, r0, r3, r1
-    umaal r0, r7, r12, r1
-    umaal r7, r9, r8, r1
-    ldr.w r1, [sp, #120]
-    umaal lr, r1, r2, r6
-    umaal r1, r0, r3, r6
-    ldr.n r2, [sp, #0]
-    str.n r1, [sp, #68]
-    umaal r0, r7, r12, r6
-    umaal r7, r9, r8, r6
-    str.w r0, [sp, #120]
-    str.w r9, [sp, #124]
-    vmov s1, r5
-    ldr.w r0, [r2, #128]
-    ldr.w r1, [r2, #132]
-    ldr.w r3, [r2, #136]
-    ldr.w r2, [r2, #140]
-    ldr.w r12, [r4, #144]
-    ldr.n r5, [sp, #56]
+    vmov s3, r7
+    mov.w r0, #0
+    umaal r6, r0, r8, r12
+    umaal r0, r4, r10, r12
+    ldr.w lr, [sp, #44]
+    ldr.w r9, [sp, #12]
+    ldr.w r11, [sp, #48]
+    ldr.n r3, [sp, #16]
+    ldr.n r7, [r5, #100]
+    str.w r6, [sp, #4]
+    umaal r4, lr, r9, r12
+    umaal lr, r11, r3, r12
+    mov.w r6, #0
+    umaal r0, r6, r8, r7
+    umaal r6, r4, r10, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r11, r3, r7
+    ldr.w r7, [r5, #104]
+    ldr.w r12, [r5, #108]
+    str.w r0, [sp, #8]
+    mov.w r0, #0
+    umaal r6, r0, r8, r7
+    umaal r0, r4, r10, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r11, r3, r7
+    ldr.n r7, [r5, #112]
+    str.n r6, [sp, #12]
+    mov.w r6, #0
+    umaal r0, r6, r8, r12
+    umaal r6, r4, r10, r12
+    umaal r4, lr, r9, r12
+    umaal lr, r11, r3, r12
+    ldr.w r12, [sp, #52]
+    str.w r0, [sp, #16]
+    umaal r6, r12, r8, r7
+    umaal r12, r4, r10, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r11, r3, r7
+    ldr.n r0, [r5, #116]
+    ldr.n r7, [sp, #56]
+    str.w r6, [sp, #44]
+    umaal r12, r7, r8, r0
+    umaal r7, r4, r10, r0
+    umaal r4, lr, r9, r0
+    umaal lr, r11, r3, r0
+    ldr.n r0, [r5, #120]
     ldr.n r6, [sp, #60]
-    ldr.w r8, [r4, #148]
-    ldr.w r9, [r4, #152]
-    str.w r7, [sp, #136]
-    mov.w r7, #0
-    umaal r5, r7, r0, r12
-    umaal r7, r6, r1, r12
-    umaal r6, r11, r3, r12
-    umaal r11, r10, r2, r12
-    ldr.w r12, [r4, #156]
-    str.w r5, [sp, #0]
-    mov.w r5, #0
-    umaal r7, r5, r0, r8
-    umaal r5, r6, r1, r8
-    umaal r6, r11, r3, r8
-    umaal r11, r10, r2, r8
-    ldr.w r8, [r4, #160]
-    str.w r7, [sp, #56]
-    mov.w r7, #0
-    umaal r5, r7, r0, r9
-    umaal r7, r6, r1, r9
-    umaal r6, r11, r3, r9
-    umaal r11, r10, r2, r9
-    ldr.w r9, [sp, #64]
-    str.w r5, [sp, #60]
-    mov.w r5, #0
-    umaal r7, r5, r0, r12
-    umaal r5, r6, r1, r12
-    umaal r6, r11, r3, r12
-    umaal r11, r10, r2, r12
-    ldr.w r12, [sp, #40]
-    str.w r7, [sp, #140]
-    umaal r5, r9, r0, r8
-    umaal r9, r6, r1, r8
-    umaal r6, r11, r3, r8
-    umaal r11, r10, r2, r8
-    mov.w r7, #0
-    movw r8, #0x13d
-    umaal r12, r7, r5, r8
-    vmov s4, r12
-    vmov r12, s0
-    ldr.w r5, [r4, #164]
-    umaal r9, r12, r0, r5
-    umaal r12, r6, r1, r5
-    umaal r6, r11, r3, r5
-    umaal r11, r10, r2, r5
-    vmov r5, s2
-    umaal r5, r7, r9, r8
-    vmov s3, r5
-    vmov r5, s1
-    ldr.w r9, [r4, #168]
-    umaal r12, r5, r0, r9
-    umaal r5, r6, r1, r9
-    umaal r6, r11, r3, r9
-    umaal r11, r10, r2, r9
-    vmov r9, s5
-    umaal r9, r7, r12, r8
-    ldr.w r12, [r4, #172]
-    str.w r9, [sp, #40]
-    umaal r5, lr, r0, r12
-    umaal lr, r6, r1, r12
-    umaal r6, r11, r3, r12
-    umaal r11, r10, r2, r12
-    ldr.w r12, [sp, #44]
-    ldr.w r9, [r4, #176]
-    umaal r12, r7, r5, r8
-    ldr.w r5, [sp, #68]
-    str.w r12, [sp, #44]
-    umaal lr, r5, r0, r9
-    umaal r5, r6, r1, r9
-    umaal r6, r11, r3, r9
-    umaal r11, r10, r2, r9
-    ldr.w r12, [sp, #128]
-    ldr.w r9, [r4, #180]
-    umaal r12, r7, lr, r8
-    ldr.w lr, [sp, #120]
-    str.w r12, [sp, #64]
-    umaal r5, lr, r0, r9
-    umaal lr, r6, r1, r9
-    umaal r6, r11, r3, r9
-    umaal r11, r10, r2, r9
-    ldr.w r12, [sp, #48]
-    ldr.w r9, [r4, #184]
-    umaal r12, r7, r5, r8
-    vmov s2, r12
-    ldr.w r12, [sp, #136]
-    ldr.w r5, [sp, #52]
-    umaal lr, r12, r0, r9
-    umaal r12, r6, r1, r9
-    umaal r6, r11, r3, r9
-    umaal r11, r10, r2, r9
-    umaal r5, r7, lr, r8
-    vmov s1, r5
-    ldr.w lr, [r4, #188]
-    ldr.w r5, [sp, #124]
-    ldr.w r9, [sp, #132]
-    umaal r12, r5, r0, lr
-    umaal r5, r6, r1, lr
-    umaal r6, r11, r3, lr
-    umaal r11, r10, r2, lr
-    umaal r9, r7, r12, r8
-    ldr.n r0, [sp, #0]
-    ldr.n r1, [sp, #56]
-    ldr.n r2, [sp, #60]
-    ldr.n r3, [sp, #140]
-    ldr.w r12, [r4, #96]
-    ldr.w lr, [r4, #100]
-    str.w r9, [sp, #48]
-    umaal r0, r7, r5, r8
-    umaal r1, r7, r6, r8
-    umaal r2, r7, r11, r8
-    umaal r3, r7, r10, r8
-    str.w r1, [sp, #0]
-    vmov s5, r0
-    vmov s6, r3
-    vmov r5, s4
-    subs.w r12, r12, r5
-    vmov r5, s3
-    sbcs.w lr, lr, r5
-    ldr.n r5, [r4, #104]
-    ldr.n r6, [sp, #40]
-    ldr.w r10, [r4, #108]
-    ldr.w r11, [sp, #44]
-    str.n r2, [sp, #52]
-    sbcs.n r5, r6
-    sbcs.w r6, r10, r11
-    ldr.w r10, [r4, #112]
-    ldr.w r11, [sp, #64]
-    str.w r6, [sp, #56]
-    sbcs.w r6, r10, r11
-    vmov s7, r7
-    vmov r10, s2
-    ldr.w r11, [r4, #116]
-    sbcs.w r10, r11, r10
-    vmov s0, r10
-    vmov r10, s1
-    ldr.w r11, [r4, #120]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [r4, #124]
-    sbcs.w r9, r11, r9
-    ldr.w r11, [r4, #128]
-    sbcs.w r0, r11, r0
-    ldr.w r11, [r4, #132]
-    sbcs.w r1, r11, r1
-    ldr.w r11, [r4, #136]
-    sbcs.w r2, r11, r2
-    ldr.w r11, [r4, #140]
-    sbcs.w r3, r11, r3
-    mov.w r11, #0
-    sbcs.w r7, r11, r7
-    asr.w r11, r7, #31
-    mul r7, r7, r8
-    adds.w r12, r12, r7
-    adcs.w lr, lr, r11
-    ldr.w r7, [sp, #56]
-    str.w lr, [sp, #60]
-    adcs.w lr, r5, r11
-    ldr.w r5, [r4, #96]
-    str.w lr, [sp, #68]
-    adcs.w lr, r7, r11
-    ldr.w r7, [r4, #100]
-    str.w lr, [sp, #56]
-    adcs.w lr, r6, r11
-    str.w lr, [sp, #120]
-    vmov lr, s0
-    adcs.w lr, lr, r11
-    str.w lr, [sp, #124]
-    adcs.w lr, r10, r11
-    str.w lr, [sp, #128]
-    adcs.w lr, r9, r11
-    str.w lr, [sp, #132]
-    adcs.w r0, r0, r11
-    str.w r0, [sp, #136]
-    adcs.w r0, r1, r11
-    str.w r0, [sp, #140]
-    adcs.w r0, r2, r11
-    str.w r0, [sp, #144]
-    adcs.w r0, r3, r11
-    adcs r1, r11, #0
-    mla r1, r1, r8, r12
-    vmov r2, s4
-    adds.n r2, r5, r2
-    ldr.n r3, [r4, #104]
-    str.w r0, [sp, #148]
+    str.w r12, [sp, #48]
+    umaal r7, r6, r8, r0
+    umaal r6, r4, r10, r0
+    umaal r4, lr, r9, r0
+    umaal lr, r11, r3, r0
+    ldr.w r0, [r5, #124]
+    ldr.w r12, [r5, #128]
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r10, r0
+    umaal r4, lr, r9, r0
+    umaal lr, r11, r3, r0
+    umaal r1, r2, r8, r12
+    umaal r2, r4, r10, r12
+    umaal r4, lr, r9, r12
+    umaal lr, r11, r3, r12
+    ldr.w r0, [r5, #132]
+    ldr.w r12, [sp, #64]
+    str.w r1, [sp, #52]
+    umaal r2, r12, r8, r0
+    vmov s0, r2
+    umaal r12, r4, r10, r0
+    umaal r4, lr, r9, r0
+    umaal lr, r11, r3, r0
+    ldr.w r0, [r5, #136]
+    ldr.w r1, [sp, #68]
+    ldr.w r2, [r5, #140]
+    umaal r12, r1, r8, r0
+    umaal r1, r4, r10, r0
+    umaal r4, lr, r9, r0
+    umaal lr, r11, r3, r0
     vmov r0, s3
-    adcs.w r0, r7, r0
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [r4, #108]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [r4, #112]
-    ldr.w r7, [sp, #64]
-    ldr.w r9, [r4, #116]
-    ldr.w r10, [r4, #120]
-    ldr.w r11, [r4, #124]
-    str.w r1, [sp, #152]
-    adcs.w r1, r3, r12
-    adcs.w r3, lr, r5
-    adcs.w r12, r6, r7
+    umaal r1, r0, r8, r2
+    umaal r0, r4, r10, r2
+    ldr.w r8, [r5, #96]
+    ldr.w r10, [sp, #44]
+    str.w r0, [sp, #56]
+    umaal r4, lr, r9, r2
+    umaal lr, r11, r3, r2
+    str.w r4, [sp, #60]
+    vmov s2, r12
+    vmov s4, r11
+    ldr.w r12, [sp, #20]
+    ldr.w r9, [sp, #48]
+    ldr.w r11, [sp, #24]
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [sp, #32]
+    str.w lr, [sp, #64]
+    mov.w r3, #0
+    umaal r10, r3, r12, r8
+    umaal r3, r9, r11, r8
+    umaal r9, r7, r0, r8
+    umaal r7, r6, r2, r8
+    ldr.w r4, [r5, #100]
+    ldr.w lr, [r5, #104]
+    ldr.w r8, [r5, #108]
+    str.w r10, [sp, #20]
+    mov.w r10, #0
+    umaal r3, r10, r12, r4
+    umaal r10, r9, r11, r4
+    umaal r9, r7, r0, r4
+    umaal r7, r6, r2, r4
+    ldr.n r4, [r5, #112]
+    str.n r3, [sp, #24]
+    mov.w r3, #0
+    umaal r10, r3, r12, lr
+    umaal r3, r9, r11, lr
+    umaal r9, r7, r0, lr
+    umaal r7, r6, r2, lr
+    ldr.w lr, [sp, #52]
+    str.w r10, [sp, #28]
+    mov.w r10, #0
+    umaal r3, r10, r12, r8
+    umaal r10, r9, r11, r8
+    umaal r9, r7, r0, r8
+    umaal r7, r6, r2, r8
+    ldr.w r8, [sp, #36]
+    str.w r3, [sp, #32]
+    umaal r10, lr, r12, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r7, r0, r4
+    umaal r7, r6, r2, r4
+    mov.w r3, #0
+    movw r4, #0x13d
+    umaal r8, r3, r10, r4
+    vmov s3, r8
+    vmov r8, s0
+    ldr.w r10, [r5, #116]
+    umaal lr, r8, r12, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r7, r0, r10
+    umaal r7, r6, r2, r10
+    vmov r10, s1
+    umaal r10, r3, lr, r4
+    vmov s1, r10
     vmov lr, s2
-    adcs.w lr, r9, lr
-    vmov r5, s1
-    adcs.w r5, r10, r5
-    ldr.w r6, [sp, #48]
-    ldr.w r7, [r4, #128]
-    ldr.w r9, [r4, #132]
-    ldr.w r10, [sp, #0]
-    adcs.w r6, r11, r6
+    ldr.w r10, [r5, #120]
+    umaal r8, lr, r12, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r7, r0, r10
+    umaal r7, r6, r2, r10
+    vmov r10, s5
+    umaal r10, r3, r8, r4
+    ldr.w r8, [r5, #124]
+    str.w r10, [sp, #36]
+    umaal lr, r1, r12, r8
+    umaal r1, r9, r11, r8
+    umaal r9, r7, r0, r8
+    umaal r7, r6, r2, r8
+    ldr.w r8, [sp, #40]
+    ldr.w r10, [r5, #128]
+    umaal r8, r3, lr, r4
+    ldr.w lr, [sp, #56]
+    str.w r8, [sp, #40]
+    umaal r1, lr, r12, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r7, r0, r10
+    umaal r7, r6, r2, r10
+    ldr.w r8, [sp, #4]
+    ldr.w r10, [r5, #132]
+    umaal r8, r3, r1, r4
+    ldr.w r1, [sp, #60]
+    str.w r8, [sp, #4]
+    umaal lr, r1, r12, r10
+    umaal r1, r9, r11, r10
+    umaal r9, r7, r0, r10
+    umaal r7, r6, r2, r10
+    ldr.w r8, [sp, #8]
+    ldr.w r10, [r5, #136]
+    umaal r8, r3, lr, r4
+    vmov s0, r8
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #12]
+    ldr.w r5, [r5, #140]
+    umaal r1, lr, r12, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r7, r0, r10
+    umaal r7, r6, r2, r10
+    umaal r8, r3, r1, r4
+    vmov r1, s4
+    umaal lr, r1, r12, r5
+    umaal r1, r9, r11, r5
+    umaal r9, r7, r0, r5
+    umaal r7, r6, r2, r5
+    ldr.w r0, [sp, #16]
+    ldr.w r12, [sp, #20]
+    ldr.w r10, [sp, #24]
+    ldr.w r2, [sp, #28]
+    ldr.w r11, [sp, #32]
+    ldr.w r5, [sp, #0]
+    str.w r8, [sp, #8]
+    umaal r0, r3, lr, r4
+    umaal r12, r3, r1, r4
+    umaal r10, r3, r9, r4
+    umaal r2, r3, r7, r4
+    umaal r11, r3, r6, r4
+    vmov s2, r12
+    vmov s7, r10
+    vmov s4, r11
+    vmov s5, r3
+    vmov r1, s3
+    ldr.n r6, [r5, #96]
+    ldr.n r7, [r5, #100]
+    ldr.w lr, [r5, #104]
+    str.n r0, [sp, #12]
+    subs.n r1, r6, r1
+    vmov r6, s1
+    sbcs.w r6, r7, r6
+    ldr.w r7, [sp, #36]
+    ldr.w r9, [r5, #108]
+    str.w r2, [sp, #16]
+    sbcs.w r7, lr, r7
+    ldr.w lr, [sp, #40]
+    str.w r7, [sp, #20]
+    sbcs.w r7, r9, lr
+    ldr.w lr, [r5, #112]
+    ldr.w r9, [sp, #4]
+    str.w r7, [sp, #24]
+    sbcs.w r7, lr, r9
+    vmov lr, s0
+    ldr.w r9, [r5, #116]
+    sbcs.w lr, r9, lr
+    ldr.w r9, [r5, #120]
+    sbcs.w r8, r9, r8
+    ldr.w r9, [r5, #124]
+    sbcs.w r0, r9, r0
+    ldr.w r9, [r5, #128]
+    sbcs.w r12, r9, r12
+    ldr.w r9, [r5, #132]
+    sbcs.w r9, r9, r10
+    ldr.w r10, [r5, #136]
+    sbcs.w r2, r10, r2
+    ldr.w r10, [r5, #140]
+    sbcs.w r10, r10, r11
+    mov.w r11, #0
+    sbcs.w r3, r11, r3
+    asr.w r11, r3, #31
+    mul r3, r3, r4
+    adds.w r1, r1, r3
+    adcs.w r3, r6, r11
+    ldr.n r6, [sp, #20]
+    str.n r3, [sp, #28]
+    adcs.w r3, r6, r11
+    ldr.n r6, [sp, #24]
+    str.n r3, [sp, #20]
+    adcs.w r3, r6, r11
+    ldr.n r6, [r5, #96]
+    str.n r3, [sp, #24]
+    adcs.w r3, r7, r11
+    ldr.n r7, [r5, #100]
+    str.n r3, [sp, #32]
+    adcs.w r3, lr, r11
+    str.w r3, [sp, #44]
+    adcs.w r3, r8, r11
+    str.w r3, [sp, #48]
+    adcs.w r0, r0, r11
+    str.w r0, [sp, #52]
+    adcs.w r0, r12, r11
+    str.w r0, [sp, #56]
+    adcs.w r0, r9, r11
+    str.w r0, [sp, #60]
+    adcs.w r0, r2, r11
+    str.w r0, [sp, #64]
+    adcs.w r0, r10, r11
+    adcs r2, r11, #0
+    mla r1, r2, r4, r1
+    vmov r2, s3
+    adds.n r2, r6, r2
+    ldr.n r3, [r5, #104]
+    str.w r0, [sp, #68]
+    vmov r0, s1
+    adcs.w r0, r7, r0
+    ldr.n r6, [sp, #36]
+    ldr.n r7, [r5, #108]
+    ldr.w r12, [sp, #40]
+    ldr.w lr, [r5, #112]
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [r5, #116]
+    ldr.w r10, [r5, #120]
+    ldr.w r11, [sp, #8]
+    str.w r1, [sp, #72]
+    adcs.w r1, r3, r6
+    adcs.w r3, r7, r12
+    adcs.w r6, lr, r8
+    vmov r7, s0
+    adcs.w r7, r9, r7
+    adcs.w r12, r10, r11
+    ldr.w lr, [r5, #124]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [r5, #128]
+    ldr.w r10, [r5, #132]
+    ldr.w r11, [r5, #136]
+    adcs.w lr, lr, r8
+    vmov r8, s2
+    adcs.w r8, r9, r8
+    vmov r9, s7
+    adcs.w r9, r10, r9
+    ldr.w r10, [sp, #16]
+    ldr.w r5, [r5, #140]
+    adcs.w r10, r11, r10
+    vmov r11, s4
+    adcs.w r5, r5, r11
     vmov r11, s5
-    adcs.w r7, r7, r11
-    adcs.w r9, r9, r10
-    ldr.w r10, [r4, #136]
-    ldr.w r11, [sp, #52]
-    ldr.w r4, [r4, #140]
-    adcs.w r10, r10, r11
-    vmov r11, s6
-    adcs.w r4, r4, r11
-    vmov r11, s7
     adcs r11, r11, #0
-    mul r11, r11, r8
+    mul r11, r11, r4
     adds.w r2, r2, r11
     adcs r0, r0, #0
     adcs r1, r1, #0
-    adcs r3, r3, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    vmov s5, lr
-    adcs lr, r5, #0
-    vmov s6, lr
-    str.n r0, [sp, #0]
-    str.n r1, [sp, #40]
-    str.w r3, [sp, #44]
-    str.w r12, [sp, #48]
-    adcs r12, r6, #0
-    str.w r12, [sp, #52]
-    adcs r12, r7, #0
-    adcs lr, r9, #0
-    adcs r5, r10, #0
-    adcs r4, r4, #0
-    mov.w r6, #0
-    adcs r6, r6, #0
-    mla r2, r6, r8, r2
-    str.w lr, [sp, #64]
-    str.w r5, [sp, #156]
-    vmov s7, r12
-    ldr.w r12, [sp, #152]
-    ldr.w lr, [sp, #60]
-    str.n r4, [sp, #160]
-    str.n r2, [sp, #164]
-    umull r4, r5, r12, r2
-    umull r6, r7, lr, r2
-    ldr.w r8, [sp, #68]
-    str.w r4, [sp, #168]
-    umull r4, r9, r8, r2
-    ldr.w r10, [sp, #56]
-    umull r2, r11, r10, r2
-    umaal r6, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r2, r8, r0
-    umaal r2, r11, r10, r0
-    umaal r5, r7, r12, r1
-    umaal r7, r4, lr, r1
-    umaal r4, r2, r8, r1
-    umaal r2, r11, r10, r1
-    umaal r7, r9, r12, r3
-    ldr.n r0, [sp, #48]
-    ldr.n r1, [sp, #52]
-    str.w r7, [sp, #172]
-    vmov s1, r6
-    vmov s8, r5
-    umaal r9, r4, lr, r3
-    umaal r4, r2, r8, r3
-    umaal r2, r11, r10, r3
-    mov.w r3, #0
-    umaal r9, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r2, r8, r0
-    umaal r2, r11, r10, r0
-    mov.w r0, #0
-    vmov r5, s5
-    umaal r3, r0, r12, r5
-    umaal r0, r4, lr, r5
-    umaal r4, r2, r8, r5
-    umaal r2, r11, r10, r5
-    mov.w r5, #0
-    vmov r6, s6
-    umaal r0, r5, r12, r6
-    umaal r5, r4, lr, r6
-    umaal r4, r2, r8, r6
-    umaal r2, r11, r10, r6
-    mov.w r6, #0
-    umaal r5, r6, r12, r1
-    umaal r6, r4, lr, r1
-    umaal r4, r2, r8, r1
-    umaal r2, r11, r10, r1
-    mov.w r1, #0
-    vmov r7, s7
-    umaal r6, r1, r12, r7
-    umaal r1, r4, lr, r7
-    umaal r4, r2, r8, r7
-    umaal r2, r11, r10, r7
-    ldr.n r7, [sp, #64]
-    str.n r6, [sp, #176]
-    mov.w r6, #0
-    umaal r1, r6, r12, r7
-    umaal r6, r4, lr, r7
-    umaal r4, r2, r8, r7
-    umaal r2, r11, r10, r7
-    ldr.n r7, [sp, #156]
-    str.n r1, [sp, #180]
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, r4, lr, r7
-    umaal r4, r2, r8, r7
-    umaal r2, r11, r10, r7
-    ldr.n r7, [sp, #160]
-    str.n r6, [sp, #184]
-    mov.w r6, #0
-    umaal r1, r6, r12, r7
-    umaal r6, r4, lr, r7
-    umaal r4, r2, r8, r7
-    umaal r2, r11, r10, r7
-    vmov s0, r2
-    ldr.w r2, [sp, #120]
-    ldr.w r12, [sp, #164]
-    ldr.w lr, [sp, #124]
-    ldr.w r7, [sp, #128]
-    ldr.w r8, [sp, #132]
-    ldr.w r10, [sp, #0]
-    str.w r11, [sp, #188]
-    mov.w r11, #0
-    umaal r9, r11, r2, r12
-    umaal r11, r3, lr, r12
-    umaal r3, r0, r7, r12
-    umaal r0, r5, r8, r12
-    ldr.w r12, [sp, #40]
-    str.w r9, [sp, #192]
-    mov.w r9, #0
-    umaal r11, r9, r2, r10
-    umaal r9, r3, lr, r10
-    umaal r3, r0, r7, r10
-    umaal r0, r5, r8, r10
-    ldr.w r10, [sp, #44]
-    str.w r11, [sp, #196]
-    mov.w r11, #0
-    umaal r9, r11, r2, r12
-    umaal r11, r3, lr, r12
-    umaal r3, r0, r7, r12
-    umaal r0, r5, r8, r12
-    ldr.w r12, [sp, #176]
-    str.w r9, [sp, #200]
-    mov.w r9, #0
-    umaal r11, r9, r2, r10
-    umaal r9, r3, lr, r10
-    umaal r3, r0, r7, r10
-    umaal r0, r5, r8, r10
-    ldr.w r10, [sp, #48]
-    str.w r11, [sp, #204]
-    umaal r9, r12, r2, r10
-    umaal r12, r3, lr, r10
-    umaal r3, r0, r7, r10
-    umaal r0, r5, r8, r10
-    ldr.w r10, [sp, #180]
-    ldr.w r11, [sp, #184]
-    str.w r9, [sp, #176]
-    vmov r9, s5
-    umaal r12, r10, r2, r9
-    umaal r10, r3, lr, r9
-    umaal r3, r0, r7, r9
-    umaal r0, r5, r8, r9
-    ldr.w r9, [sp, #52]
-    str.w r12, [sp, #180]
-    vmov r12, s6
-    umaal r10, r11, r2, r12
-    umaal r11, r3, lr, r12
-    umaal r3, r0, r7, r12
-    umaal r0, r5, r8, r12
-    umaal r11, r1, r2, r9
-    umaal r1, r3, lr, r9
-    umaal r3, r0, r7, r9
-    umaal r0, r5, r8, r9
-    vmov r12, s7
-    umaal r1, r6, r2, r12
-    umaal r6, r3, lr, r12
-    umaal r3, r0, r7, r12
-    umaal r0, r5, r8, r12
-    ldr.w r12, [sp, #64]
-    ldr.w r9, [sp, #156]
-    umaal r6, r4, r2, r12
-    umaal r4, r3, lr, r12
-    umaal r3, r0, r7, r12
-    umaal r0, r5, r8, r12
-    ldr.w r12, [sp, #188]
-    str.w r6, [sp, #184]
-    vmov r6, s0
-    umaal r4, r6, r2, r9
-    umaal r6, r3, lr, r9
-    umaal r3, r0, r7, r9
-    umaal r0, r5, r8, r9
-    ldr.w r9, [sp, #160]
-    str.w r4, [sp, #208]
-    umaal r6, r12, r2, r9
-    umaal r12, r3, lr, r9
-    umaal r3, r0, r7, r9
-    umaal r0, r5, r8, r9
-    vmov s0, r3
-    vmov s4, r5
-    vmov s3, r0
-    mov.w r0, #0
-    ldr.n r2, [sp, #176]
-    ldr.n r3, [sp, #136]
-    ldr.w lr, [sp, #164]
-    ldr.n r4, [sp, #180]
-    ldr.n r5, [sp, #140]
-    ldr.w r7, [sp, #144]
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #0]
-    umaal r2, r0, r3, lr
-    umaal r0, r4, r5, lr
-    umaal r4, r10, r7, lr
-    umaal r10, r11, r8, lr
-    ldr.w lr, [sp, #40]
-    str.w r2, [sp, #176]
-    mov.w r2, #0
-    umaal r0, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r4, r10, r7, r9
-    umaal r10, r11, r8, r9
-    ldr.w r9, [sp, #44]
-    str.w r0, [sp, #180]
-    mov.w r0, #0
-    umaal r2, r0, r3, lr
-    umaal r0, r4, r5, lr
-    umaal r4, r10, r7, lr
-    umaal r10, r11, r8, lr
-    ldr.w lr, [sp, #48]
-    str.w r2, [sp, #188]
-    mov.w r2, #0
-    umaal r0, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r4, r10, r7, r9
-    umaal r10, r11, r8, r9
-    ldr.w r9, [sp, #168]
-    str.w r0, [sp, #212]
-    umaal r2, r1, r3, lr
-    umaal r1, r4, r5, lr
-    umaal r4, r10, r7, lr
-    umaal r10, r11, r8, lr
-    mov.w r0, #0
-    movw lr, #0x13d
-    umaal r9, r0, r2, lr
-    vmov s2, r9
-    vmov r2, s5
-    ldr.w r9, [sp, #184]
-    umaal r1, r9, r3, r2
-    umaal r9, r4, r5, r2
-    umaal r4, r10, r7, r2
-    umaal r10, r11, r8, r2
-    vmov r2, s1
-    umaal r2, r0, r1, lr
-    vmov s1, r2
-    vmov r1, s6
-    ldr.w r2, [sp, #208]
-    umaal r9, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r10, r7, r1
-    umaal r10, r11, r8, r1
-    vmov r1, s8
-    umaal r1, r0, r9, lr
-    ldr.w r9, [sp, #52]
-    str.w r1, [sp, #168]
-    umaal r2, r6, r3, r9
-    umaal r6, r4, r5, r9
-    umaal r4, r10, r7, r9
-    umaal r10, r11, r8, r9
-    ldr.w r1, [sp, #172]
-    ldr.w r9, [sp, #192]
-    umaal r1, r0, r2, lr
-    vmov r2, s7
-    umaal r6, r12, r3, r2
-    umaal r12, r4, r5, r2
-    umaal r4, r10, r7, r2
-    umaal r10, r11, r8, r2
-    umaal r9, r0, r6, lr
-    ldr.n r2, [sp, #64]
-    ldr.n r6, [sp, #196]
-    str.w r9, [sp, #172]
-    vmov r9, s0
-    umaal r12, r9, r3, r2
-    umaal r9, r4, r5, r2
-    umaal r4, r10, r7, r2
-    umaal r10, r11, r8, r2
-    umaal r6, r0, r12, lr
-    ldr.w r2, [sp, #156]
-    ldr.w r12, [sp, #200]
-    str.w r6, [sp, #184]
-    vmov r6, s3
-    umaal r9, r6, r3, r2
-    umaal r6, r4, r5, r2
-    umaal r4, r10, r7, r2
-    umaal r10, r11, r8, r2
-    umaal r12, r0, r9, lr
-    vmov s0, r12
-    vmov r2, s4
-    ldr.w r12, [sp, #160]
-    ldr.w r9, [sp, #204]
-    umaal r6, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r10, r7, r12
-    umaal r10, r11, r8, r12
-    umaal r9, r0, r6, lr
-    ldr.w r3, [sp, #176]
-    ldr.w r12, [sp, #180]
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #212]
-    ldr.w r7, [sp, #4]
-    ldr.w r8, [sp, #168]
-    umaal r3, r0, r2, lr
-    umaal r12, r0, r4, lr
-    umaal r5, r0, r10, lr
-    umaal r6, r0, r11, lr
-    mul r0, r0, lr
-    vmov r2, s2
-    adds.w r0, r2, r0
-    vmov r2, s1
-    adcs r2, r2, #0
-    ldr.w r4, [sp, #172]
-    ldr.w r10, [sp, #184]
-    ldr.w r11, [sp, #164]
-    str.w r2, [r7, #100]
-    adcs r2, r8, #0
-    str.w r2, [r7, #104]
-    adcs r1, r1, #0
-    str.w r1, [r7, #108]
-    adcs r1, r4, #0
-    str.w r1, [r7, #112]
-    adcs r1, r10, #0
-    str.w r1, [r7, #116]
-    vmov r1, s0
-    adcs r1, r1, #0
-    str.w r1, [r7, #120]
-    adcs r1, r9, #0
-    str.w r1, [r7, #124]
-    adcs r1, r3, #0
-    str.w r1, [r7, #128]
-    adcs r1, r12, #0
-    str.w r1, [r7, #132]
-    adcs r1, r5, #0
-    str.w r1, [r7, #136]
-    adcs r1, r6, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r0, r2, lr, r0
-    ldr.n r2, [sp, #152]
-    ldr.n r3, [sp, #0]
-    ldr.w r12, [sp, #60]
-    ldr.w lr, [sp, #40]
-    str.w r1, [r7, #140]
-    sel r1, r11, r2
-    sel r2, r3, r12
-    ldr.w r3, [sp, #68]
-    ldr.w r12, [sp, #44]
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #116]
-    ldr.w r6, [sp, #72]
-    ldr.w r8, [sp, #76]
-    str.w r0, [r7, #96]
-    sel r0, lr, r3
-    sel r3, r12, r4
-    umull r12, lr, r1, r5
-    str.w r12, [sp, #168]
-    umull r12, r4, r2, r5
-    umull r7, r9, r0, r5
-    umull r10, r11, r3, r5
-    umaal r12, lr, r1, r6
-    vmov s1, r12
-    umaal lr, r7, r2, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r3, r6
-    umaal lr, r4, r1, r8
-    vmov s8, lr
-    umaal r4, r7, r2, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r3, r8
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #84]
-    umaal r4, r9, r1, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r10, r0, r12
-    umaal r10, r11, r3, r12
-    ldr.w r12, [sp, #88]
-    ldr.w r6, [sp, #92]
-    ldr.w r8, [sp, #96]
-    str.w r4, [sp, #172]
-    mov.w r4, #0
-    umaal r9, r4, r1, lr
-    umaal r4, r7, r2, lr
-    umaal r7, r10, r0, lr
-    umaal r10, r11, r3, lr
-    mov.w lr, #0
-    umaal r4, lr, r1, r12
-    umaal lr, r7, r2, r12
-    umaal r7, r10, r0, r12
-    umaal r10, r11, r3, r12
-    mov.w r12, #0
-    umaal lr, r12, r1, r6
-    umaal r12, r7, r2, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r3, r6
-    ldr.w r6, [sp, #100]
-    str.w lr, [sp, #176]
-    mov.w lr, #0
-    umaal r12, lr, r1, r8
-    umaal lr, r7, r2, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r3, r8
-    ldr.w r8, [sp, #104]
-    str.w r12, [sp, #180]
-    mov.w r12, #0
-    umaal lr, r12, r1, r6
-    umaal r12, r7, r2, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r3, r6
-    ldr.w r6, [sp, #108]
-    str.w lr, [sp, #184]
-    mov.w lr, #0
-    umaal r12, lr, r1, r8
-    umaal lr, r7, r2, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r3, r8
-    ldr.w r8, [sp, #112]
-    str.w r12, [sp, #188]
-    mov.w r12, #0
-    umaal lr, r12, r1, r6
-    umaal r12, r7, r2, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r3, r6
-    mov.w r6, #0
-    umaal r12, r6, r1, r8
-    umaal r6, r7, r2, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r3, r8
-    ldr.n r0, [sp, #48]
-    ldr.n r1, [sp, #120]
-    ldr.n r2, [sp, #124]
-    ldr.n r3, [sp, #128]
-    str.w lr, [sp, #192]
-    sel r0, r0, r1
-    vmov s0, r10
-    vmov r1, s5
-    sel r1, r1, r2
-    ldr.w r2, [sp, #52]
-    ldr.w lr, [sp, #132]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #180]
-    str.w r11, [sp, #196]
-    vmov r11, s6
-    sel r3, r11, r3
-    sel r2, r2, lr
-    mov.w lr, #0
-    umaal r9, lr, r0, r5
-    umaal lr, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #72]
-    ldr.w r11, [sp, #76]
-    str.w r9, [sp, #200]
-    mov.w r9, #0
-    umaal lr, r9, r0, r5
-    umaal r9, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #80]
-    str.w lr, [sp, #176]
-    mov.w lr, #0
-    umaal r9, lr, r0, r11
-    umaal lr, r4, r1, r11
-    umaal r4, r8, r3, r11
-    umaal r8, r10, r2, r11
-    ldr.w r11, [sp, #184]
-    str.w r9, [sp, #180]
-    mov.w r9, #0
-    umaal lr, r9, r0, r5
-    umaal r9, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #84]
-    str.w lr, [sp, #204]
-    umaal r9, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w lr, [sp, #188]
-    ldr.w r5, [sp, #88]
-    str.w r9, [sp, #184]
-    umaal r11, lr, r0, r5
-    umaal lr, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #192]
-    ldr.w r9, [sp, #92]
-    str.w r11, [sp, #188]
-    umaal lr, r5, r0, r9
-    umaal r5, r4, r1, r9
-    umaal r4, r8, r3, r9
-    umaal r8, r10, r2, r9
-    ldr.w r9, [sp, #96]
-    ldr.w r11, [sp, #100]
-    umaal r5, r12, r0, r9
-    umaal r12, r4, r1, r9
-    umaal r4, r8, r3, r9
-    umaal r8, r10, r2, r9
-    umaal r12, r6, r0, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r8, r3, r11
-    umaal r8, r10, r2, r11
-    ldr.w r9, [sp, #104]
-    ldr.w r11, [sp, #108]
-    umaal r6, r7, r0, r9
-    umaal r7, r4, r1, r9
-    umaal r4, r8, r3, r9
-    umaal r8, r10, r2, r9
-    ldr.w r9, [sp, #196]
-    str.w r6, [sp, #192]
-    vmov r6, s0
-    umaal r7, r6, r0, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r8, r3, r11
-    umaal r8, r10, r2, r11
-    ldr.w r11, [sp, #112]
-    str.w r7, [sp, #208]
-    umaal r6, r9, r0, r11
-    umaal r9, r4, r1, r11
-    umaal r4, r8, r3, r11
-    umaal r8, r10, r2, r11
-    vmov s0, r4
-    vmov s4, r10
-    vmov s3, r8
-    vmov r0, s7
-    ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [sp, #156]
-    ldr.w r7, [sp, #144]
-    ldr.w r8, [sp, #160]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #184]
-    sel r0, r0, r1
-    sel r1, r2, r3
-    sel r2, r4, r7
-    sel r3, r8, r10
-    mov.w r4, #0
-    ldr.w r7, [sp, #116]
-    ldr.w r8, [sp, #188]
-    ldr.w r10, [sp, #72]
-    umaal r11, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r5, r3, r7
-    ldr.w r7, [sp, #76]
-    str.w r11, [sp, #184]
-    mov.w r11, #0
-    umaal r4, r11, r0, r10
-    umaal r11, r8, r1, r10
-    umaal r8, lr, r2, r10
-    umaal lr, r5, r3, r10
-    ldr.w r10, [sp, #80]
-    str.w r4, [sp, #188]
-    mov.w r4, #0
-    umaal r11, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r5, r3, r7
-    ldr.w r7, [sp, #84]
-    str.w r11, [sp, #196]
-    mov.w r11, #0
-    umaal r4, r11, r0, r10
-    umaal r11, r8, r1, r10
-    umaal r8, lr, r2, r10
-    umaal lr, r5, r3, r10
-    ldr.w r10, [sp, #168]
-    str.w r4, [sp, #212]
-    umaal r11, r12, r0, r7
-    umaal r12, r8, r1, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r5, r3, r7
-    mov.w r4, #0
-    movw r7, #0x13d
-    umaal r10, r4, r11, r7
-    vmov s2, r10
-    ldr.w r10, [sp, #192]
-    ldr.w r11, [sp, #88]
-    umaal r12, r10, r0, r11
-    umaal r10, r8, r1, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r5, r3, r11
-    vmov r11, s1
-    umaal r11, r4, r12, r7
-    vmov s1, r11
-    ldr.w r12, [sp, #208]
-    ldr.w r11, [sp, #92]
-    umaal r10, r12, r0, r11
-    umaal r12, r8, r1, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r5, r3, r11
-    vmov r11, s8
-    umaal r11, r4, r10, r7
-    ldr.w r10, [sp, #96]
-    str.w r11, [sp, #168]
-    umaal r12, r6, r0, r10
-    umaal r6, r8, r1, r10
-    umaal r8, lr, r2, r10
-    umaal lr, r5, r3, r10
-    ldr.w r10, [sp, #172]
-    ldr.w r11, [sp, #100]
-    umaal r10, r4, r12, r7
-    umaal r6, r9, r0, r11
-    umaal r9, r8, r1, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r5, r3, r11
-    ldr.w r12, [sp, #200]
-    ldr.w r11, [sp, #104]
-    umaal r12, r4, r6, r7
-    ldr.w r6, [sp, #176]
-    str.w r12, [sp, #172]
-    vmov r12, s0
-    umaal r9, r12, r0, r11
-    umaal r12, r8, r1, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r5, r3, r11
-    umaal r6, r4, r9, r7
-    ldr.w r9, [sp, #108]
-    ldr.w r11, [sp, #180]
-    str.w r6, [sp, #176]
-    vmov r6, s3
-    umaal r12, r6, r0, r9
-    umaal r6, r8, r1, r9
-    umaal r8, lr, r2, r9
-    umaal lr, r5, r3, r9
-    umaal r11, r4, r12, r7
-    vmov s0, r11
-    vmov r12, s4
-    ldr.w r9, [sp, #112]
-    ldr.w r11, [sp, #204]
-    umaal r6, r12, r0, r9
-    umaal r12, r8, r1, r9
-    umaal r8, lr, r2, r9
-    umaal lr, r5, r3, r9
-    umaal r11, r4, r6, r7
-    ldr.n r0, [sp, #184]
-    ldr.n r1, [sp, #188]
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #212]
-    ldr.w r6, [sp, #4]
-    ldr.w r9, [sp, #168]
-    umaal r0, r4, r12, r7
-    umaal r1, r4, r8, r7
-    umaal r2, r4, lr, r7
-    umaal r3, r4, r5, r7
-    mul r12, r4, r7
-    vmov lr, s2
-    adds.w r12, lr, r12
-    vmov lr, s1
-    adcs lr, lr, #0
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #176]
-    ldr.w r8, [sp, #152]
-    str.w lr, [r6, #4]
-    adcs lr, r9, #0
-    str.w lr, [r6, #8]
-    adcs lr, r10, #0
-    str.w lr, [r6, #12]
-    adcs lr, r4, #0
-    str.w lr, [r6, #16]
-    adcs lr, r5, #0
-    str.w lr, [r6, #20]
-    vmov lr, s0
-    adcs lr, lr, #0
-    str.w lr, [r6, #24]
-    adcs lr, r11, #0
-    str.w lr, [r6, #28]
-    adcs r0, r0, #0
-    str.w r0, [r6, #32]
-    adcs r0, r1, #0
-    str.w r0, [r6, #36]
-    adcs r0, r2, #0
-    str.w r0, [r6, #40]
+    ldr.w r11, [sp, #0]
+    str.w r1, [sp, #4]
+    vmov s14, r0
     adcs r0, r3, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r7, r12
-    ldr.n r2, [sp, #164]
-    ldr.n r3, [sp, #60]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #68]
-    str.w r0, [r6, #44]
-    sel r0, r8, r2
-    sel r2, r3, r12
-    ldr.w r3, [sp, #40]
-    ldr.w r12, [sp, #56]
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #36]
-    ldr.w r7, [sp, #8]
-    ldr.w r8, [sp, #12]
-    str.w r1, [r6, #0]
-    sel r1, lr, r3
-    sel r3, r12, r4
-    umull r12, lr, r0, r5
-    str.w r12, [sp, #0]
-    umull r12, r4, r2, r5
-    umull r6, r9, r1, r5
-    umull r10, r11, r3, r5
-    umaal r12, lr, r0, r7
-    vmov s1, r12
-    umaal lr, r6, r2, r7
-    umaal r6, r10, r1, r7
-    umaal r10, r11, r3, r7
-    vmov r12, s9
-    umaal lr, r4, r0, r12
-    umaal r4, r6, r2, r12
-    umaal r6, r10, r1, r12
-    umaal r10, r11, r3, r12
-    umaal r4, r9, r0, r8
-    ldr.w r12, [sp, #16]
-    ldr.n r7, [sp, #20]
-    str.n r4, [sp, #40]
-    vmov s8, lr
-    umaal r9, r6, r2, r8
-    umaal r6, r10, r1, r8
-    umaal r10, r11, r3, r8
-    mov.w lr, #0
-    umaal r9, lr, r0, r12
-    umaal lr, r6, r2, r12
-    umaal r6, r10, r1, r12
-    umaal r10, r11, r3, r12
-    mov.w r12, #0
-    vmov r4, s10
-    umaal lr, r12, r0, r4
-    umaal r12, r6, r2, r4
-    umaal r6, r10, r1, r4
-    umaal r10, r11, r3, r4
-    mov.w r4, #0
-    vmov r8, s11
-    umaal r12, r4, r0, r8
-    umaal r4, r6, r2, r8
-    umaal r6, r10, r1, r8
-    umaal r10, r11, r3, r8
-    ldr.w r8, [sp, #24]
-    str.w r12, [sp, #44]
-    mov.w r12, #0
-    umaal r4, r12, r0, r7
-    str.w r4, [sp, #56]
-    umaal r12, r6, r2, r7
-    umaal r6, r10, r1, r7
-    umaal r10, r11, r3, r7
-    mov.w r4, #0
-    vmov r7, s12
-    umaal r12, r4, r0, r7
-    umaal r4, r6, r2, r7
-    umaal r6, r10, r1, r7
-    umaal r10, r11, r3, r7
-    ldr.w r7, [sp, #28]
-    str.w r12, [sp, #60]
-    mov.w r12, #0
-    umaal r4, r12, r0, r8
-    umaal r12, r6, r2, r8
-    umaal r6, r10, r1, r8
-    umaal r10, r11, r3, r8
-    ldr.w r8, [sp, #32]
-    str.w r4, [sp, #68]
-    mov.w r4, #0
-    umaal r12, r4, r0, r7
-    umaal r4, r6, r2, r7
-    umaal r6, r10, r1, r7
-    umaal r10, r11, r3, r7
-    mov.w r7, #0
-    umaal r4, r7, r0, r8
-    umaal r7, r6, r2, r8
-    umaal r6, r10, r1, r8
-    umaal r10, r11, r3, r8
-    ldr.n r0, [sp, #120]
-    ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #124]
-    ldr.n r3, [sp, #128]
-    str.w r12, [sp, #152]
-    sel r0, r0, r1
-    vmov s0, r10
-    vmov r1, s5
-    sel r1, r2, r1
-    ldr.w r2, [sp, #132]
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #44]
-    ldr.w r10, [sp, #56]
-    str.w r11, [sp, #164]
-    vmov r11, s6
-    sel r3, r3, r11
-    sel r2, r2, r12
-    mov.w r12, #0
-    umaal r9, r12, r0, r5
-    umaal r12, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #8]
-    ldr.w r11, [sp, #12]
-    str.w r9, [sp, #48]
-    mov.w r9, #0
-    umaal r12, r9, r0, r5
-    str.w r12, [sp, #44]
-    umaal r9, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    mov.w r12, #0
-    vmov r5, s9
-    umaal r9, r12, r0, r5
-    umaal r12, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #60]
-    str.w r9, [sp, #52]
-    mov.w r9, #0
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r1, r11
-    umaal lr, r8, r3, r11
-    umaal r8, r10, r2, r11
-    ldr.w r11, [sp, #16]
-    str.w r12, [sp, #56]
-    umaal r9, r5, r0, r11
-    umaal r5, lr, r1, r11
-    umaal lr, r8, r3, r11
-    umaal r8, r10, r2, r11
-    ldr.w r12, [sp, #68]
-    ldr.w r11, [sp, #152]
-    str.w r9, [sp, #60]
-    vmov r9, s10
-    umaal r5, r12, r0, r9
-    umaal r12, lr, r1, r9
-    umaal lr, r8, r3, r9
-    umaal r8, r10, r2, r9
-    ldr.w r9, [sp, #20]
-    str.w r5, [sp, #68]
-    vmov r5, s11
-    umaal r12, r11, r0, r5
-    umaal r11, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    umaal r11, r4, r0, r9
-    umaal r4, lr, r1, r9
-    umaal lr, r8, r3, r9
-    umaal r8, r10, r2, r9
-    vmov r5, s12
-    umaal r4, r7, r0, r5
-    umaal r7, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.w r5, [sp, #24]
-    ldr.w r9, [sp, #28]
-    umaal r7, r6, r0, r5
-    umaal r6, lr, r1, r5
-    umaal lr, r8, r3, r5
-    umaal r8, r10, r2, r5
-    ldr.n r5, [sp, #164]
-    str.n r7, [sp, #120]
-    vmov r7, s0
-    umaal r6, r7, r0, r9
-    umaal r7, lr, r1, r9
-    umaal lr, r8, r3, r9
-    umaal r8, r10, r2, r9
-    ldr.w r9, [sp, #32]
-    str.w r6, [sp, #124]
-    umaal r7, r5, r0, r9
-    umaal r5, lr, r1, r9
-    umaal lr, r8, r3, r9
-    umaal r8, r10, r2, r9
-    vmov s4, lr
-    vmov s6, r10
-    vmov s5, r8
-    vmov r0, s7
-    ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #140]
-    ldr.w r3, [sp, #64]
-    ldr.w lr, [sp, #144]
-    ldr.w r6, [sp, #156]
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #160]
-    ldr.w r10, [sp, #60]
-    sel r0, r1, r0
-    sel r1, r2, r3
-    sel r2, lr, r6
-    sel r3, r8, r9
-    mov.w lr, #0
-    ldr.w r6, [sp, #36]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #8]
-    umaal r10, lr, r0, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    ldr.w r6, [sp, #12]
-    str.w r10, [sp, #60]
-    mov.w r10, #0
-    umaal lr, r10, r0, r9
-    str.w lr, [sp, #64]
-    umaal r10, r8, r1, r9
-    umaal r8, r12, r2, r9
-    umaal r12, r11, r3, r9
-    mov.w lr, #0
-    vmov r9, s9
-    umaal r10, lr, r0, r9
-    umaal lr, r8, r1, r9
-    umaal r8, r12, r2, r9
-    umaal r12, r11, r3, r9
-    mov.w r9, #0
-    umaal lr, r9, r0, r6
-    vmov s3, lr
-    umaal r9, r8, r1, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    ldr.w lr, [sp, #16]
-    ldr.w r6, [sp, #0]
-    str.w r10, [sp, #68]
-    umaal r9, r4, r0, lr
-    umaal r4, r8, r1, lr
-    umaal r8, r12, r2, lr
-    umaal r12, r11, r3, lr
-    mov.w lr, #0
-    movw r10, #0x13d
-    umaal r6, lr, r9, r10
-    vmov s2, r6
-    vmov r6, s10
-    ldr.w r9, [sp, #120]
-    umaal r4, r9, r0, r6
-    umaal r9, r8, r1, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    vmov r6, s1
-    umaal r6, lr, r4, r10
-    vmov s1, r6
-    vmov r4, s11
-    ldr.w r6, [sp, #124]
-    umaal r9, r6, r0, r4
-    umaal r6, r8, r1, r4
-    umaal r8, r12, r2, r4
-    umaal r12, r11, r3, r4
-    vmov r4, s8
-    umaal r4, lr, r9, r10
-    ldr.w r9, [sp, #20]
-    str.w r4, [sp, #0]
-    umaal r6, r7, r0, r9
-    umaal r7, r8, r1, r9
-    umaal r8, r12, r2, r9
-    umaal r12, r11, r3, r9
-    ldr.w r4, [sp, #40]
-    ldr.w r9, [sp, #48]
-    umaal r4, lr, r6, r10
-    vmov r6, s12
-    umaal r7, r5, r0, r6
-    umaal r5, r8, r1, r6
-    umaal r8, r12, r2, r6
-    umaal r12, r11, r3, r6
-    umaal r9, lr, r7, r10
-    vmov s0, r9
-    vmov r6, s4
-    ldr.w r7, [sp, #24]
-    ldr.w r9, [sp, #44]
-    umaal r5, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r12, r2, r7
-    umaal r12, r11, r3, r7
-    umaal r9, lr, r5, r10
-    ldr.n r5, [sp, #28]
-    ldr.n r7, [sp, #52]
-    str.w r9, [sp, #40]
-    vmov r9, s5
-    umaal r6, r9, r0, r5
-    umaal r9, r8, r1, r5
-    umaal r8, r12, r2, r5
-    umaal r12, r11, r3, r5
-    umaal r7, lr, r6, r10
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #56]
-    str.w r7, [sp, #44]
-    vmov r7, s6
-    umaal r9, r7, r0, r5
-    umaal r7, r8, r1, r5
-    umaal r8, r12, r2, r5
-    umaal r12, r11, r3, r5
-    umaal r6, lr, r9, r10
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #4]
-    ldr.w r9, [sp, #0]
-    umaal r0, lr, r7, r10
-    umaal r1, lr, r8, r10
-    umaal r2, lr, r12, r10
-    vmov r12, s3
-    umaal r12, lr, r11, r10
-    mul lr, lr, r10
-    vmov r7, s2
-    adds.w lr, r7, lr
-    vmov r7, s1
-    adcs r7, r7, #0
-    ldr.w r8, [sp, #40]
-    ldr.w r11, [sp, #44]
-    str.w r7, [r3, #52]
-    adcs r7, r9, #0
-    ldr.w r9, [sp, #116]
-    str.w r7, [r3, #56]
-    adcs r4, r4, #0
-    ldr.n r7, [sp, #36]
-    str.n r4, [r3, #60]
-    vmov r4, s0
-    adcs r4, r4, #0
-    str.w r4, [r3, #64]
-    adcs r4, r8, #0
-    str.w r4, [r3, #68]
-    adcs r4, r11, #0
-    str.w r4, [r3, #72]
-    adcs r4, r6, #0
-    str.w r4, [r3, #76]
-    adcs r0, r0, #0
-    str.w r0, [r3, #80]
-    adcs r0, r1, #0
-    str.w r0, [r3, #84]
-    adcs r0, r2, #0
-    str.w r0, [r3, #88]
-    adcs r0, r12, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r10, lr
-    ldr.w r2, [sp, #72]
-    ldr.w r12, [sp, #76]
-    str.n r0, [r3, #92]
-    str.n r1, [r3, #48]
-    umull r0, r1, r9, r7
-    str.w r0, [sp, #0]
-    umull r0, r3, r2, r7
-    umull lr, r4, r12, r7
-    ldr.w r6, [sp, #80]
-    ldr.w r8, [sp, #8]
-    umull r7, r10, r6, r7
-    umaal r0, r1, r9, r8
-    vmov s1, r0
-    umaal r1, lr, r2, r8
-    umaal lr, r7, r12, r8
-    umaal r7, r10, r6, r8
-    vmov r0, s9
-    umaal r1, r3, r9, r0
-    vmov s5, r1
-    umaal r3, lr, r2, r0
-    umaal lr, r7, r12, r0
-    umaal r7, r10, r6, r0
-    ldr.n r0, [sp, #12]
-    ldr.n r1, [sp, #16]
-    ldr.w r8, [sp, #20]
-    umaal r3, r4, r9, r0
-    str.w r3, [sp, #40]
-    umaal r4, lr, r2, r0
-    umaal lr, r7, r12, r0
-    umaal r7, r10, r6, r0
-    mov.w r0, #0
-    umaal r4, r0, r9, r1
-    umaal r0, lr, r2, r1
-    umaal lr, r7, r12, r1
-    umaal r7, r10, r6, r1
-    mov.w r1, #0
-    vmov r3, s10
-    umaal r0, r1, r9, r3
-    umaal r1, lr, r2, r3
-    umaal lr, r7, r12, r3
-    umaal r7, r10, r6, r3
-    mov.w r3, #0
-    vmov r11, s11
-    umaal r1, r3, r9, r11
-    str.w r1, [sp, #44]
-    umaal r3, lr, r2, r11
-    umaal lr, r7, r12, r11
-    umaal r7, r10, r6, r11
-    mov.w r1, #0
-    umaal r3, r1, r9, r8
-    umaal r1, lr, r2, r8
-    umaal lr, r7, r12, r8
-    umaal r7, r10, r6, r8
-    mov.w r8, #0
-    vmov r11, s12
-    umaal r1, r8, r9, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r7, r12, r11
-    umaal r7, r10, r6, r11
-    ldr.w r11, [sp, #24]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r8, r1, r9, r11
-    umaal r1, lr, r2, r11
-    umaal lr, r7, r12, r11
-    umaal r7, r10, r6, r11
-    ldr.w r11, [sp, #28]
-    str.w r8, [sp, #52]
-    mov.w r8, #0
-    umaal r1, r8, r9, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r7, r12, r11
-    umaal r7, r10, r6, r11
-    mov.w r11, #0
-    umaal r8, r11, r9, r5
-    umaal r11, lr, r2, r5
-    umaal lr, r7, r12, r5
-    umaal r7, r10, r6, r5
-    ldr.w r2, [sp, #84]
-    ldr.w r12, [sp, #36]
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #44]
-    str.w r1, [sp, #56]
-    str.w r10, [sp, #60]
-    vmov s0, r7
-    mov.w r1, #0
-    umaal r4, r1, r2, r12
-    umaal r1, r0, r5, r12
-    ldr.w r7, [sp, #92]
-    ldr.w r9, [sp, #96]
-    ldr.w r10, [sp, #8]
-    str.w r4, [sp, #64]
-    umaal r0, r6, r7, r12
-    umaal r6, r3, r9, r12
-    mov.w r12, #0
-    umaal r1, r12, r2, r10
-    ldr.n r4, [sp, #12]
-    str.n r1, [sp, #44]
-    umaal r12, r0, r5, r10
-    umaal r0, r6, r7, r10
-    umaal r6, r3, r9, r10
-    mov.w r1, #0
-    vmov r10, s9
-    umaal r12, r1, r2, r10
-    umaal r1, r0, r5, r10
-    umaal r0, r6, r7, r10
-    umaal r6, r3, r9, r10
-    ldr.w r10, [sp, #48]
-    str.w r12, [sp, #68]
-    mov.w r12, #0
-    umaal r1, r12, r2, r4
-    umaal r12, r0, r5, r4
-    umaal r0, r6, r7, r4
-    umaal r6, r3, r9, r4
-    ldr.n r4, [sp, #16]
-    str.n r1, [sp, #72]
-    umaal r12, r10, r2, r4
-    umaal r10, r0, r5, r4
-    umaal r0, r6, r7, r4
-    umaal r6, r3, r9, r4
-    ldr.n r1, [sp, #52]
-    ldr.n r4, [sp, #56]
-    str.w r12, [sp, #48]
-    vmov r12, s10
-    umaal r10, r1, r2, r12
-    umaal r1, r0, r5, r12
-    umaal r0, r6, r7, r12
-    umaal r6, r3, r9, r12
-    ldr.w r12, [sp, #20]
-    str.w r10, [sp, #52]
-    vmov r10, s11
-    umaal r1, r4, r2, r10
-    umaal r4, r0, r5, r10
-    umaal r0, r6, r7, r10
-    umaal r6, r3, r9, r10
-    umaal r4, r8, r2, r12
-    umaal r8, r0, r5, r12
-    umaal r0, r6, r7, r12
-    umaal r6, r3, r9, r12
-    vmov r12, s12
-    umaal r8, r11, r2, r12
-    umaal r11, r0, r5, r12
-    umaal r0, r6, r7, r12
-    umaal r6, r3, r9, r12
-    ldr.w r12, [sp, #24]
-    ldr.w r10, [sp, #28]
-    umaal r11, lr, r2, r12
-    umaal lr, r0, r5, r12
-    umaal r0, r6, r7, r12
-    umaal r6, r3, r9, r12
-    ldr.w r12, [sp, #60]
-    str.w r11, [sp, #56]
-    vmov r11, s0
-    umaal lr, r11, r2, r10
-    umaal r11, r0, r5, r10
-    umaal r0, r6, r7, r10
-    umaal r6, r3, r9, r10
-    ldr.w r10, [sp, #32]
-    str.w lr, [sp, #76]
-    umaal r11, r12, r2, r10
-    umaal r12, r0, r5, r10
-    umaal r0, r6, r7, r10
-    umaal r6, r3, r9, r10
-    vmov s0, r0
-    vmov s4, r3
-    vmov s3, r6
-    mov.w r0, #0
-    ldr.n r2, [sp, #48]
-    ldr.n r3, [sp, #100]
-    ldr.w lr, [sp, #36]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #104]
-    ldr.w r7, [sp, #108]
-    ldr.w r9, [sp, #112]
-    ldr.w r10, [sp, #8]
-    umaal r2, r0, r3, lr
-    umaal r0, r5, r6, lr
-    umaal r5, r1, r7, lr
-    umaal r1, r4, r9, lr
-    ldr.w lr, [sp, #12]
-    str.w r2, [sp, #36]
-    mov.w r2, #0
-    umaal r0, r2, r3, r10
     str.w r0, [sp, #8]
-    umaal r2, r5, r6, r10
-    umaal r5, r1, r7, r10
-    umaal r1, r4, r9, r10
-    mov.w r0, #0
-    vmov r10, s9
-    umaal r2, r0, r3, r10
-    umaal r0, r5, r6, r10
-    umaal r5, r1, r7, r10
-    umaal r1, r4, r9, r10
-    ldr.w r10, [sp, #16]
-    str.w r2, [sp, #48]
-    mov.w r2, #0
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r6, lr
-    umaal r5, r1, r7, lr
-    umaal r1, r4, r9, lr
-    ldr.w lr, [sp, #0]
+    adcs r0, r6, #0
     str.w r0, [sp, #12]
-    umaal r2, r8, r3, r10
-    umaal r8, r5, r6, r10
-    umaal r5, r1, r7, r10
-    umaal r1, r4, r9, r10
-    mov.w r0, #0
-    movw r10, #0x13d
-    umaal lr, r0, r2, r10
-    vmov s2, lr
-    vmov r2, s10
-    ldr.w lr, [sp, #56]
-    umaal r8, lr, r3, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r1, r7, r2
-    umaal r1, r4, r9, r2
-    vmov r2, s1
-    umaal r2, r0, r8, r10
-    vmov s1, r2
-    vmov r2, s11
-    ldr.w r8, [sp, #76]
-    umaal lr, r8, r3, r2
-    umaal r8, r5, r6, r2
-    umaal r5, r1, r7, r2
-    umaal r1, r4, r9, r2
-    vmov r2, s5
-    umaal r2, r0, lr, r10
-    ldr.w lr, [sp, #20]
-    str.w r2, [sp, #0]
-    umaal r8, r11, r3, lr
-    umaal r11, r5, r6, lr
-    umaal r5, r1, r7, lr
-    umaal r1, r4, r9, lr
-    ldr.w r2, [sp, #40]
-    ldr.w lr, [sp, #64]
-    umaal r2, r0, r8, r10
-    vmov r8, s12
-    umaal r11, r12, r3, r8
-    umaal r12, r5, r6, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r4, r9, r8
-    umaal lr, r0, r11, r10
-    ldr.w r8, [sp, #24]
-    ldr.w r11, [sp, #44]
-    str.w lr, [sp, #16]
-    vmov lr, s0
-    umaal r12, lr, r3, r8
-    umaal lr, r5, r6, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r4, r9, r8
-    umaal r11, r0, r12, r10
-    ldr.w r12, [sp, #28]
-    ldr.w r8, [sp, #68]
-    str.w r11, [sp, #20]
-    vmov r11, s3
-    umaal lr, r11, r3, r12
-    umaal r11, r5, r6, r12
-    umaal r5, r1, r7, r12
-    umaal r1, r4, r9, r12
-    umaal r8, r0, lr, r10
-    vmov r12, s4
-    ldr.w lr, [sp, #32]
-    umaal r11, r12, r3, lr
-    umaal r12, r5, r6, lr
-    umaal r5, r1, r7, lr
-    umaal r1, r4, r9, lr
-    ldr.w r3, [sp, #72]
-    ldr.w lr, [sp, #36]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #48]
-    ldr.w r9, [sp, #12]
-    umaal r3, r0, r11, r10
-    umaal lr, r0, r12, r10
-    umaal r6, r0, r5, r10
-    umaal r7, r0, r1, r10
-    umaal r9, r0, r4, r10
-    mul r0, r0, r10
-    vmov r1, s2
-    adds.w r0, r1, r0
-    vmov r1, s1
+    adcs r0, r7, #0
+    vmov s15, r0
+    adcs r0, r12, #0
+    str.w r0, [sp, #16]
+    adcs r0, lr, #0
+    str.w r0, [sp, #36]
+    adcs r0, r8, #0
+    str.w r0, [sp, #40]
+    adcs r0, r9, #0
+    str.w r0, [sp, #76]
+    adcs r0, r10, #0
+    str.w r0, [sp, #80]
+    adcs r0, r5, #0
+    mov.w r1, #0
     adcs r1, r1, #0
-    ldr.w r12, [sp, #4]
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #16]
-    ldr.w r11, [sp, #20]
-    str.w r1, [r12, #148]
-    vmov s0, r8
-    adcs r1, r4, #0
-    adcs r2, r2, #0
-    adcs r4, r5, #0
-    adcs r5, r11, #0
-    vmov r8, s0
-    adcs r8, r8, #0
-    adcs r3, r3, #0
-    adcs lr, lr, #0
-    adcs r6, r6, #0
-    adcs r7, r7, #0
-    adcs r9, r9, #0
+    mla r1, r1, r4, r2
+    ldr.w r2, [r11, #48]
+    ldr.w r3, [r11, #0]
+    ldr.w r5, [r11, #52]
+    ldr.w r6, [r11, #4]
+    ldr.w r7, [r11, #56]
+    str.n r0, [sp, #84]
+    subs.n r0, r2, r3
+    sbcs.w r2, r5, r6
+    ldr.w r3, [r11, #8]
+    ldr.w r5, [r11, #60]
+    ldr.w r6, [r11, #12]
+    ldr.w r12, [r11, #64]
+    ldr.w lr, [r11, #16]
+    ldr.w r8, [r11, #68]
+    ldr.w r9, [r11, #20]
+    ldr.w r10, [r11, #72]
+    str.w r1, [sp, #88]
+    sbcs.w r1, r7, r3
+    sbcs.w r3, r5, r6
+    sbcs.w r5, r12, lr
+    sbcs.w r6, r8, r9
+    ldr.w r7, [r11, #24]
+    ldr.w r12, [r11, #76]
+    ldr.w lr, [r11, #28]
+    ldr.w r8, [r11, #80]
+    ldr.w r9, [r11, #32]
+    sbcs.w r7, r10, r7
+    sbcs.w r12, r12, lr
+    sbcs.w lr, r8, r9
+    ldr.w r8, [r11, #84]
+    ldr.w r9, [r11, #36]
+    ldr.w r10, [r11, #88]
+    sbcs.w r8, r8, r9
+    ldr.w r9, [r11, #40]
+    sbcs.w r9, r10, r9
+    ldr.w r10, [r11, #92]
+    ldr.w r11, [r11, #44]
+    sbcs.w r10, r10, r11
+    str.w r10, [sp, #92]
+    sbc.w r10, r10, r10
+    asr.w r11, r10, #31
+    mul r10, r10, r4
+    adds.w r0, r0, r10
+    adcs.w r2, r2, r11
+    ldr.w r10, [sp, #92]
+    str.w r2, [sp, #96]
+    adcs.w r1, r1, r11
+    ldr.n r2, [sp, #0]
+    str.n r1, [sp, #100]
+    adcs.w r1, r3, r11
+    str.w r1, [sp, #104]
+    adcs.w r1, r5, r11
+    str.w r1, [sp, #108]
+    adcs.w r1, r6, r11
+    str.w r1, [sp, #112]
+    adcs.w r1, r7, r11
+    str.w r1, [sp, #116]
+    adcs.w r1, r12, r11
+    str.w r1, [sp, #120]
+    adcs.w r1, lr, r11
+    str.w r1, [sp, #124]
+    adcs.w r1, r8, r11
+    str.w r1, [sp, #128]
+    adcs.w r1, r9, r11
+    str.w r1, [sp, #132]
+    adcs.w r1, r10, r11
+    adcs r3, r11, #0
+    mla r0, r3, r4, r0
+    ldr.n r3, [r2, #48]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r2, #4]
+    str.n r1, [sp, #92]
+    adds.n r1, r3, r5
+    adcs.w r3, r6, r7
+    ldr.n r5, [r2, #56]
+    ldr.n r6, [r2, #8]
+    ldr.w r7, [r2, #60]
+    ldr.w r12, [r2, #12]
+    ldr.w lr, [r2, #64]
+    ldr.w r8, [r2, #16]
+    ldr.w r9, [r2, #68]
+    ldr.w r10, [r2, #20]
+    ldr.w r11, [r2, #72]
+    str.w r0, [sp, #136]
+    adcs.w r0, r5, r6
+    adcs.w r5, r7, r12
+    adcs.w r6, lr, r8
+    adcs.w r7, r9, r10
+    ldr.w r12, [r2, #24]
+    ldr.w lr, [r2, #76]
+    ldr.w r8, [r2, #28]
+    ldr.w r9, [r2, #80]
+    ldr.w r10, [r2, #32]
+    adcs.w r12, r11, r12
+    adcs.w lr, lr, r8
+    adcs.w r8, r9, r10
+    ldr.w r9, [r2, #84]
+    ldr.w r10, [r2, #36]
+    ldr.w r11, [r2, #88]
+    adcs.w r9, r9, r10
+    ldr.w r10, [r2, #40]
+    adcs.w r10, r11, r10
+    ldr.w r11, [r2, #92]
+    ldr.w r2, [r2, #44]
+    adcs.w r2, r11, r2
     mov.w r11, #0
     adcs r11, r11, #0
-    mla r0, r11, r10, r0
-    str.w r1, [r12, #152]
-    str.w r2, [r12, #156]
-    str.w r4, [r12, #160]
-    str.w r5, [r12, #164]
-    str.w r8, [r12, #168]
-    str.w r3, [r12, #172]
-    str.w lr, [r12, #176]
-    str.w r6, [r12, #180]
-    str.w r7, [r12, #184]
-    str.w r9, [r12, #188]
-    str.w r0, [r12, #144]
-    addw sp, sp, #216
+    mul r11, r11, r4
+    adds.w r1, r1, r11
+    adcs r3, r3, #0
+    adcs r0, r0, #0
+    str.w r3, [sp, #140]
+    mov.w r3, #0
+    str.w r0, [sp, #144]
+    vmov r0, s6
+    adcs r5, r5, #0
+    ldr.w r11, [r0, #48]
+    str.w r5, [sp, #148]
+    adcs r5, r6, #0
+    str.w r5, [sp, #152]
+    adcs r5, r7, #0
+    str.w r5, [sp, #156]
+    adcs r5, r12, #0
+    str.w r5, [sp, #160]
+    adcs r5, lr, #0
+    str.w r5, [sp, #164]
+    adcs r5, r8, #0
+    str.w r5, [sp, #168]
+    adcs r5, r9, #0
+    str.w r5, [sp, #172]
+    adcs r5, r10, #0
+    str.w r5, [sp, #176]
+    adcs r2, r2, #0
+    adcs r3, r3, #0
+    mla r1, r3, r4, r1
+    ldr.w r12, [sp, #136]
+    ldr.w lr, [sp, #96]
+    ldr.w r8, [sp, #100]
+    ldr.w r9, [sp, #104]
+    str.n r2, [sp, #180]
+    str.n r1, [sp, #184]
+    umull r1, r2, r12, r11
+    str.w r1, [sp, #136]
+    umull r1, r3, lr, r11
+    umull r10, r4, r8, r11
+    umull r11, r5, r9, r11
+    ldr.n r6, [r0, #52]
+    ldr.n r7, [r0, #56]
+    umaal r1, r2, r12, r6
+    vmov s2, r1
+    umaal r2, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r5, r9, r6
+    umaal r2, r3, r12, r7
+    vmov s3, r2
+    umaal r3, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r5, r9, r7
+    ldr.n r1, [r0, #60]
+    ldr.n r2, [r0, #64]
+    umaal r3, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r5, r9, r1
+    ldr.n r1, [r0, #68]
+    ldr.n r6, [r0, #72]
+    ldr.n r7, [r0, #76]
+    str.n r3, [sp, #96]
+    mov.w r3, #0
+    umaal r4, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r5, r9, r2
+    mov.w r2, #0
+    umaal r3, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r5, r9, r1
+    mov.w r1, #0
+    umaal r2, r1, r12, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r5, r9, r6
+    ldr.n r6, [r0, #80]
+    str.n r2, [sp, #100]
+    mov.w r2, #0
+    umaal r1, r2, r12, r7
+    umaal r2, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r5, r9, r7
+    ldr.n r7, [r0, #84]
+    str.n r1, [sp, #104]
+    mov.w r1, #0
+    umaal r2, r1, r12, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r5, r9, r6
+    ldr.n r6, [r0, #88]
+    str.n r2, [sp, #188]
+    mov.w r2, #0
+    umaal r1, r2, r12, r7
+    umaal r2, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r5, r9, r7
+    ldr.n r7, [r0, #92]
+    str.n r1, [sp, #192]
+    mov.w r1, #0
+    umaal r2, r1, r12, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r5, r9, r6
+    mov.w r6, #0
+    umaal r1, r6, r12, r7
+    umaal r6, r10, lr, r7
+    ldr.w r12, [r0, #48]
+    ldr.w lr, [sp, #108]
+    str.w r2, [sp, #196]
+    umaal r10, r11, r8, r7
+    umaal r11, r5, r9, r7
+    str.w r10, [sp, #200]
+    vmov s4, r5
+    mov.w r2, #0
+    ldr.w r8, [sp, #112]
+    ldr.w r9, [sp, #100]
+    str.w r11, [sp, #204]
+    umaal r4, r2, lr, r12
+    umaal r2, r3, r8, r12
+    ldr.w r10, [sp, #116]
+    ldr.w r5, [sp, #104]
+    ldr.w r11, [sp, #120]
+    ldr.n r7, [r0, #52]
+    str.n r4, [sp, #108]
+    umaal r3, r9, r10, r12
+    umaal r9, r5, r11, r12
+    mov.w r4, #0
+    umaal r2, r4, lr, r7
+    vmov s5, r2
+    umaal r4, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r5, r11, r7
+    mov.w r2, #0
+    ldr.w r7, [r0, #56]
+    ldr.w r12, [r0, #60]
+    umaal r4, r2, lr, r7
+    vmov s6, r4
+    umaal r2, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r5, r11, r7
+    mov.w r4, #0
+    umaal r2, r4, lr, r12
+    vmov s7, r2
+    umaal r4, r3, r8, r12
+    umaal r3, r9, r10, r12
+    umaal r9, r5, r11, r12
+    ldr.n r2, [r0, #64]
+    ldr.n r7, [sp, #188]
+    ldr.w r12, [r0, #68]
+    umaal r4, r7, lr, r2
+    umaal r7, r3, r8, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r5, r11, r2
+    ldr.n r2, [sp, #192]
+    str.n r4, [sp, #100]
+    umaal r7, r2, lr, r12
+    umaal r2, r3, r8, r12
+    umaal r3, r9, r10, r12
+    umaal r9, r5, r11, r12
+    ldr.w r4, [r0, #72]
+    ldr.w r12, [sp, #196]
+    str.w r7, [sp, #104]
+    umaal r2, r12, lr, r4
+    umaal r12, r3, r8, r4
+    umaal r3, r9, r10, r4
+    umaal r9, r5, r11, r4
+    ldr.n r4, [r0, #76]
+    ldr.n r7, [r0, #80]
+    umaal r12, r1, lr, r4
+    umaal r1, r3, r8, r4
+    umaal r3, r9, r10, r4
+    umaal r9, r5, r11, r4
+    umaal r1, r6, lr, r7
+    umaal r6, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r5, r11, r7
+    ldr.n r4, [r0, #84]
+    ldr.n r7, [sp, #200]
+    str.w r1, [sp, #112]
+    umaal r6, r7, lr, r4
+    vmov s0, r6
+    umaal r7, r3, r8, r4
+    umaal r3, r9, r10, r4
+    umaal r9, r5, r11, r4
+    ldr.n r1, [r0, #88]
+    ldr.n r4, [sp, #204]
+    ldr.w r6, [r0, #92]
+    umaal r7, r4, lr, r1
+    umaal r4, r3, r8, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r5, r11, r1
+    vmov r1, s4
+    umaal r4, r1, lr, r6
+    umaal r1, r3, r8, r6
+    ldr.w lr, [r0, #48]
+    ldr.w r8, [sp, #100]
+    str.w r1, [sp, #116]
+    umaal r3, r9, r10, r6
+    umaal r9, r5, r11, r6
+    str.n r3, [sp, #120]
+    str.n r5, [sp, #188]
+    vmov s1, r7
+    ldr.w r10, [sp, #124]
+    ldr.w r11, [sp, #104]
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #132]
+    str.w r9, [sp, #192]
+    mov.w r5, #0
+    umaal r8, r5, r10, lr
+    umaal r5, r11, r1, lr
+    ldr.w r9, [sp, #92]
+    ldr.n r6, [r0, #52]
+    ldr.n r7, [r0, #56]
+    str.w r8, [sp, #100]
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    mov.w lr, #0
+    umaal r5, lr, r10, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r2, r3, r6
+    umaal r2, r12, r9, r6
+    ldr.w r6, [r0, #60]
+    ldr.w r8, [r0, #64]
+    str.w r5, [sp, #92]
+    mov.w r5, #0
+    umaal lr, r5, r10, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r2, r3, r7
+    umaal r2, r12, r9, r7
+    ldr.w r7, [sp, #112]
+    str.w lr, [sp, #104]
+    mov.w lr, #0
+    umaal r5, lr, r10, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r2, r3, r6
+    umaal r2, r12, r9, r6
+    ldr.n r6, [sp, #136]
+    str.n r5, [sp, #124]
+    umaal lr, r7, r10, r8
+    umaal r7, r11, r1, r8
+    umaal r11, r2, r3, r8
+    umaal r2, r12, r9, r8
+    mov.w r8, #0
+    movw r5, #0x13d
+    umaal r6, r8, lr, r5
+    vmov s13, r6
+    vmov r6, s0
+    ldr.w lr, [r0, #68]
+    umaal r7, r6, r10, lr
+    umaal r6, r11, r1, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    vmov lr, s2
+    umaal lr, r8, r7, r5
+    vmov s12, lr
+    vmov r7, s1
+    ldr.w lr, [r0, #72]
+    umaal r6, r7, r10, lr
+    umaal r7, r11, r1, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    vmov lr, s3
+    umaal lr, r8, r6, r5
+    ldr.w r6, [r0, #76]
+    str.w lr, [sp, #112]
+    umaal r7, r4, r10, r6
+    umaal r4, r11, r1, r6
+    umaal r11, r2, r3, r6
+    umaal r2, r12, r9, r6
+    ldr.w r6, [sp, #96]
+    ldr.w lr, [r0, #80]
+    umaal r6, r8, r7, r5
+    ldr.n r7, [sp, #116]
+    str.n r6, [sp, #96]
+    umaal r4, r7, r10, lr
+    umaal r7, r11, r1, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    ldr.w r6, [sp, #108]
+    ldr.w lr, [r0, #84]
+    umaal r6, r8, r4, r5
+    vmov s11, r6
+    ldr.n r4, [sp, #120]
+    ldr.n r6, [r0, #88]
+    umaal r7, r4, r10, lr
+    umaal r4, r11, r1, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    vmov lr, s5
+    umaal lr, r8, r7, r5
+    vmov s10, lr
+    ldr.w r7, [sp, #192]
+    ldr.w lr, [r0, #92]
+    umaal r4, r7, r10, r6
+    umaal r7, r11, r1, r6
+    umaal r11, r2, r3, r6
+    umaal r2, r12, r9, r6
+    vmov r6, s6
+    umaal r6, r8, r4, r5
+    vmov s9, r6
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [sp, #100]
+    umaal r7, r4, r10, lr
+    umaal r4, r11, r1, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r12, r9, lr
+    vmov r1, s7
+    umaal r1, r8, r7, r5
+    umaal r6, r8, r4, r5
+    vmov s6, r1
+    vmov s7, r6
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #124]
+    ldr.n r6, [r0, #0]
+    ldr.w lr, [sp, #184]
+    ldr.w r9, [sp, #140]
+    ldr.w r10, [sp, #144]
+    ldr.w r7, [sp, #148]
+    umaal r1, r8, r11, r5
+    umaal r3, r8, r2, r5
+    umaal r4, r8, r12, r5
+    str.n r1, [sp, #92]
+    str.n r3, [sp, #100]
+    str.w r8, [sp, #104]
+    vmov s8, r4
+    umull r1, r2, lr, r6
+    str.w r1, [sp, #108]
+    umull r1, r3, r9, r6
+    umull r12, r8, r10, r6
+    umull r11, r4, r7, r6
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #8]
+    umaal r1, r2, lr, r5
+    vmov s2, r1
+    umaal r2, r12, r9, r5
+    umaal r12, r11, r10, r5
+    umaal r11, r4, r7, r5
+    umaal r2, r3, lr, r6
+    vmov s5, r2
+    umaal r3, r12, r9, r6
+    umaal r12, r11, r10, r6
+    umaal r11, r4, r7, r6
+    ldr.n r1, [r0, #12]
+    ldr.n r2, [r0, #16]
+    umaal r3, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r11, r10, r1
+    umaal r11, r4, r7, r1
+    ldr.n r1, [r0, #20]
+    ldr.n r5, [r0, #24]
+    ldr.n r6, [r0, #28]
+    str.n r3, [sp, #116]
+    mov.w r3, #0
+    umaal r8, r3, lr, r2
+    umaal r3, r12, r9, r2
+    umaal r12, r11, r10, r2
+    umaal r11, r4, r7, r2
+    mov.w r2, #0
+    umaal r3, r2, lr, r1
+    umaal r2, r12, r9, r1
+    umaal r12, r11, r10, r1
+    umaal r11, r4, r7, r1
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r12, r9, r5
+    umaal r12, r11, r10, r5
+    umaal r11, r4, r7, r5
+    ldr.n r5, [r0, #32]
+    str.n r2, [sp, #120]
+    mov.w r2, #0
+    umaal r1, r2, lr, r6
+    umaal r2, r12, r9, r6
+    umaal r12, r11, r10, r6
+    umaal r11, r4, r7, r6
+    ldr.n r6, [r0, #36]
+    str.n r1, [sp, #124]
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r12, r9, r5
+    umaal r12, r11, r10, r5
+    umaal r11, r4, r7, r5
+    ldr.n r5, [r0, #40]
+    str.n r2, [sp, #128]
+    mov.w r2, #0
+    umaal r1, r2, lr, r6
+    umaal r2, r12, r9, r6
+    umaal r12, r11, r10, r6
+    umaal r11, r4, r7, r6
+    ldr.n r6, [r0, #44]
+    str.n r1, [sp, #132]
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r12, r9, r5
+    umaal r12, r11, r10, r5
+    umaal r11, r4, r7, r5
+    mov.w r5, #0
+    umaal r1, r5, lr, r6
+    umaal r5, r12, r9, r6
+    ldr.w lr, [r0, #0]
+    ldr.w r9, [sp, #152]
+    str.w r2, [sp, #136]
+    umaal r12, r11, r10, r6
+    umaal r11, r4, r7, r6
+    str.w r12, [sp, #140]
+    vmov s3, r4
+    mov.w r2, #0
+    ldr.w r12, [sp, #156]
+    ldr.w r10, [sp, #120]
+    str.w r11, [sp, #144]
+    umaal r8, r2, r9, lr
+    umaal r2, r3, r12, lr
+    ldr.w r11, [sp, #160]
+    ldr.n r4, [sp, #124]
+    ldr.n r6, [sp, #164]
+    ldr.w r7, [r0, #4]
+    str.w r8, [sp, #148]
+    umaal r3, r10, r11, lr
+    umaal r10, r4, r6, lr
+    mov.w lr, #0
+    umaal r2, lr, r9, r7
+    umaal lr, r3, r12, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r4, r6, r7
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    str.w r2, [sp, #120]
+    mov.w r2, #0
+    umaal lr, r2, r9, r7
+    umaal r2, r3, r12, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r4, r6, r7
+    ldr.w r7, [r0, #16]
+    str.w lr, [sp, #124]
+    mov.w lr, #0
+    umaal r2, lr, r9, r8
+    umaal lr, r3, r12, r8
+    umaal r3, r10, r11, r8
+    umaal r10, r4, r6, r8
+    ldr.w r8, [sp, #128]
+    str.w r2, [sp, #152]
+    umaal lr, r8, r9, r7
+    umaal r8, r3, r12, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r4, r6, r7
+    ldr.n r2, [r0, #20]
+    ldr.n r7, [sp, #132]
+    str.w lr, [sp, #128]
+    umaal r8, r7, r9, r2
+    umaal r7, r3, r12, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r6, r2
+    ldr.w r2, [r0, #24]
+    ldr.w lr, [sp, #136]
+    str.w r8, [sp, #132]
+    umaal r7, lr, r9, r2
+    umaal lr, r3, r12, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r6, r2
+    ldr.w r2, [r0, #28]
+    ldr.w r8, [r0, #32]
+    umaal lr, r1, r9, r2
+    umaal r1, r3, r12, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r6, r2
+    umaal r1, r5, r9, r8
+    umaal r5, r3, r12, r8
+    umaal r3, r10, r11, r8
+    umaal r10, r4, r6, r8
+    ldr.w r2, [r0, #36]
+    ldr.w r8, [sp, #140]
+    str.w r1, [sp, #136]
+    umaal r5, r8, r9, r2
+    vmov s0, r5
+    umaal r8, r3, r12, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r4, r6, r2
+    ldr.n r1, [r0, #40]
+    ldr.n r2, [sp, #144]
+    ldr.w r5, [r0, #44]
+    umaal r8, r2, r9, r1
+    umaal r2, r3, r12, r1
+    umaal r3, r10, r11, r1
+    umaal r10, r4, r6, r1
+    vmov r1, s3
+    umaal r2, r1, r9, r5
+    umaal r1, r3, r12, r5
+    ldr.w r12, [r0, #0]
+    ldr.w r9, [sp, #128]
+    str.w r1, [sp, #140]
+    umaal r3, r10, r11, r5
+    umaal r10, r4, r6, r5
+    str.n r3, [sp, #144]
+    str.n r4, [sp, #156]
+    vmov s1, r8
+    ldr.w r8, [sp, #168]
+    ldr.w r11, [sp, #132]
+    ldr.n r1, [sp, #172]
+    ldr.n r3, [sp, #176]
+    str.w r10, [sp, #160]
+    mov.w r4, #0
+    umaal r9, r4, r8, r12
+    umaal r4, r11, r1, r12
+    ldr.w r10, [sp, #180]
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #8]
+    str.w r9, [sp, #128]
+    umaal r11, r7, r3, r12
+    umaal r7, lr, r10, r12
+    mov.w r12, #0
+    umaal r4, r12, r8, r5
+    umaal r12, r11, r1, r5
+    umaal r11, r7, r3, r5
+    umaal r7, lr, r10, r5
+    ldr.w r5, [r0, #12]
+    ldr.w r9, [r0, #16]
+    str.w r4, [sp, #132]
+    mov.w r4, #0
+    umaal r12, r4, r8, r6
+    umaal r4, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    mov.w r6, #0
+    umaal r4, r6, r8, r5
+    vmov s4, r4
+    umaal r6, r11, r1, r5
+    umaal r11, r7, r3, r5
+    umaal r7, lr, r10, r5
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #108]
+    str.w r12, [sp, #164]
+    umaal r6, r4, r8, r9
+    umaal r4, r11, r1, r9
+    umaal r11, r7, r3, r9
+    umaal r7, lr, r10, r9
+    mov.w r12, #0
+    movw r9, #0x13d
+    umaal r5, r12, r6, r9
+    vmov s3, r5
+    vmov r5, s0
+    ldr.w r6, [r0, #20]
+    umaal r4, r5, r8, r6
+    umaal r5, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    vmov r6, s2
+    umaal r6, r12, r4, r9
+    vmov s2, r6
+    vmov r4, s1
+    ldr.w r6, [r0, #24]
+    umaal r5, r4, r8, r6
+    umaal r4, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    vmov r6, s5
+    umaal r6, r12, r5, r9
+    ldr.n r5, [r0, #28]
+    str.n r6, [sp, #108]
+    umaal r4, r2, r8, r5
+    umaal r2, r11, r1, r5
+    umaal r11, r7, r3, r5
+    umaal r7, lr, r10, r5
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [r0, #32]
+    umaal r5, r12, r4, r9
+    ldr.n r4, [sp, #140]
+    str.n r5, [sp, #116]
+    umaal r2, r4, r8, r6
+    umaal r4, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [r0, #36]
+    umaal r5, r12, r2, r9
+    ldr.n r2, [sp, #144]
+    str.n r5, [sp, #136]
+    umaal r4, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [r0, #40]
+    umaal r5, r12, r4, r9
+    ldr.n r4, [sp, #160]
+    str.n r5, [sp, #120]
+    umaal r2, r4, r8, r6
+    umaal r4, r11, r1, r6
+    umaal r11, r7, r3, r6
+    umaal r7, lr, r10, r6
+    ldr.n r6, [sp, #124]
+    ldr.n r0, [r0, #44]
+    umaal r6, r12, r2, r9
+    ldr.n r2, [sp, #156]
+    str.n r6, [sp, #124]
+    umaal r4, r2, r8, r0
+    umaal r2, r11, r1, r0
+    umaal r11, r7, r3, r0
+    umaal r7, lr, r10, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #128]
+    ldr.w r3, [sp, #132]
+    ldr.w r8, [sp, #164]
+    ldr.w r10, [sp, #108]
+    umaal r0, r12, r4, r9
+    ldr.n r4, [sp, #112]
+    str.n r0, [sp, #140]
+    umaal r1, r12, r2, r9
+    umaal r3, r12, r11, r9
+    umaal r8, r12, r7, r9
+    vmov r2, s4
+    umaal r2, r12, lr, r9
+    vmov r7, s3
+    vmov lr, s13
+    subs.w r7, r7, lr
+    str.n r1, [sp, #128]
+    str.n r3, [sp, #132]
+    vmov lr, s2
+    vmov r11, s12
+    sbcs.w lr, lr, r11
+    sbcs.w r4, r10, r4
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #96]
+    str.w r8, [sp, #144]
+    sbcs.w r10, r10, r11
+    ldr.w r11, [sp, #136]
+    str.w r2, [sp, #148]
+    vmov s0, r10
+    vmov r10, s11
+    sbcs.w r10, r11, r10
+    vmov r11, s10
+    sbcs.w r5, r5, r11
+    vmov r11, s9
+    sbcs.w r6, r6, r11
+    vmov r11, s6
+    sbcs.w r0, r0, r11
+    vmov r11, s7
+    sbcs.w r1, r1, r11
+    ldr.w r11, [sp, #92]
+    str.w r12, [sp, #152]
+    sbcs.w r3, r3, r11
+    ldr.w r11, [sp, #100]
+    str.w r1, [sp, #156]
+    sbcs.w r1, r8, r11
+    vmov r8, s8
+    sbcs.w r2, r2, r8
+    ldr.w r8, [sp, #104]
+    ldr.w r11, [sp, #0]
+    sbcs.w r12, r12, r8
+    asr.w r8, r12, #31
+    mul r12, r12, r9
+    adds.w r7, r7, r12
+    adcs.w r12, lr, r8
+    adcs.w r4, r4, r8
+    str.w r12, [sp, #160]
+    str.w r12, [r11, #148]
+    str.w r4, [sp, #164]
+    str.w r4, [r11, #152]
+    vmov r4, s0
+    adcs.w lr, r4, r8
+    adcs.w r10, r10, r8
+    adcs.w r4, r5, r8
+    adcs.w r5, r6, r8
+    str.w lr, [sp, #168]
+    str.w lr, [r11, #156]
+    str.w r10, [sp, #172]
+    str.w r10, [r11, #160]
+    adcs.w r0, r0, r8
+    ldr.w r6, [sp, #156]
+    str.w r4, [r11, #164]
+    vmov s1, r4
+    adcs.w r4, r6, r8
+    adcs.w r3, r3, r8
+    adcs.w r1, r1, r8
+    adcs.w r2, r2, r8
+    adcs r6, r8, #0
+    mla r6, r6, r9, r7
+    str.w r5, [r11, #168]
+    vmov s4, r5
+    str.w r0, [sp, #176]
+    str.w r0, [r11, #172]
+    str.w r4, [r11, #176]
+    str.w r3, [sp, #156]
+    str.w r3, [r11, #180]
+    str.w r1, [sp, #180]
+    str.w r1, [r11, #184]
+    vmov s5, r4
+    ldr.n r0, [sp, #112]
+    str.n r2, [sp, #184]
+    str.w r2, [r11, #188]
+    str.w r6, [sp, #188]
+    str.w r6, [r11, #144]
+    vmov r1, s13
+    mov.w r8, #0
+    vmov r2, s3
+    mov.w r9, #1
+    umaal r1, r8, r2, r9
+    ldr.n r2, [sp, #108]
+    str.n r1, [sp, #192]
+    vmov r1, s12
+    vmov r3, s2
+    umaal r1, r8, r3, r9
+    ldr.n r3, [sp, #96]
+    ldr.n r4, [sp, #116]
+    str.w r1, [sp, #196]
+    umaal r0, r8, r2, r9
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [sp, #120]
+    ldr.n r5, [sp, #124]
+    str.n r0, [sp, #108]
+    umaal r3, r8, r4, r9
+    ldr.n r0, [sp, #140]
+    ldr.n r4, [sp, #128]
+    str.w r3, [sp, #96]
+    vmov r3, s11
+    umaal r3, r8, r1, r9
+    str.w r3, [sp, #112]
+    vmov r1, s10
+    umaal r1, r8, r2, r9
+    ldr.n r2, [sp, #92]
+    str.n r1, [sp, #116]
+    vmov r1, s9
+    umaal r1, r8, r5, r9
+    ldr.n r3, [sp, #132]
+    str.n r1, [sp, #120]
+    vmov r1, s6
+    umaal r1, r8, r0, r9
+    ldr.n r0, [sp, #100]
+    str.n r1, [sp, #124]
+    vmov r1, s7
+    umaal r1, r8, r4, r9
+    ldr.n r4, [sp, #144]
+    ldr.n r5, [sp, #148]
+    str.w r1, [sp, #128]
+    umaal r2, r8, r3, r9
+    ldr.n r1, [sp, #104]
+    ldr.n r3, [sp, #152]
+    str.w r2, [sp, #92]
+    umaal r0, r8, r4, r9
+    vmov r2, s8
+    umaal r2, r8, r5, r9
+    add.w r1, r8, r1
+    mla r1, r3, r9, r1
+    ldr.w r8, [sp, #72]
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #20]
+    ldr.n r3, [sp, #24]
+    str.n r0, [sp, #100]
+    str.n r2, [sp, #132]
+    str.n r1, [sp, #104]
+    umull r0, r1, r8, r6
+    str.w r0, [sp, #136]
+    umull r0, r2, r9, r6
+    umull r4, r5, r11, r6
+    umull r6, r7, r3, r6
+    umaal r0, r1, r8, r12
+    vmov s2, r0
+    umaal r1, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    ldr.w r0, [sp, #164]
+    ldr.w r12, [sp, #176]
+    umaal r1, r2, r8, r0
+    vmov s3, r1
+    umaal r2, r4, r9, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r7, r3, r0
+    umaal r2, r5, r8, lr
+    str.w r2, [sp, #140]
+    umaal r5, r4, r9, lr
+    umaal r4, r6, r11, lr
+    umaal r6, r7, r3, lr
+    mov.w lr, #0
+    umaal r5, lr, r8, r10
+    umaal lr, r4, r9, r10
+    umaal r4, r6, r11, r10
+    umaal r6, r7, r3, r10
+    mov.w r10, #0
+    vmov r0, s1
+    umaal lr, r10, r8, r0
+    umaal r10, r4, r9, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r7, r3, r0
+    mov.w r0, #0
+    vmov r1, s4
+    umaal r10, r0, r8, r1
+    umaal r0, r4, r9, r1
+    umaal r4, r6, r11, r1
+    umaal r6, r7, r3, r1
+    mov.w r1, #0
+    umaal r0, r1, r8, r12
+    umaal r1, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    mov.w r2, #0
+    vmov r12, s5
+    umaal r1, r2, r8, r12
+    umaal r2, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    ldr.w r12, [sp, #156]
+    str.w r1, [sp, #144]
+    mov.w r1, #0
+    umaal r2, r1, r8, r12
+    umaal r1, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    ldr.w r12, [sp, #180]
+    str.w r2, [sp, #148]
+    mov.w r2, #0
+    umaal r1, r2, r8, r12
+    umaal r2, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    ldr.w r12, [sp, #184]
+    str.w r1, [sp, #152]
+    mov.w r1, #0
+    umaal r2, r1, r8, r12
+    umaal r1, r4, r9, r12
+    umaal r4, r6, r11, r12
+    umaal r6, r7, r3, r12
+    vmov s0, r6
+    ldr.w r12, [sp, #32]
+    ldr.w r3, [sp, #188]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #48]
+    ldr.w r11, [sp, #52]
+    ldr.n r6, [sp, #160]
+    str.n r7, [sp, #200]
+    mov.w r7, #0
+    umaal r5, r7, r12, r3
+    vmov s7, r5
+    umaal r7, lr, r8, r3
+    umaal lr, r10, r9, r3
+    umaal r10, r0, r11, r3
+    mov.w r3, #0
+    umaal r7, r3, r12, r6
+    umaal r3, lr, r8, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r0, r11, r6
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #168]
+    str.w r7, [sp, #204]
+    mov.w r7, #0
+    umaal r3, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r0, r11, r5
+    ldr.n r5, [sp, #144]
+    str.n r3, [sp, #208]
+    mov.w r3, #0
+    umaal r7, r3, r12, r6
+    umaal r3, lr, r8, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r0, r11, r6
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #212]
+    umaal r3, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r0, r11, r6
+    ldr.n r6, [sp, #148]
+    ldr.n r7, [sp, #152]
+    str.w r3, [sp, #144]
+    vmov r3, s1
+    umaal r5, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r10, r9, r3
+    umaal r10, r0, r11, r3
+    ldr.n r3, [sp, #176]
+    str.n r5, [sp, #148]
+    vmov r5, s4
+    umaal r6, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r0, r11, r5
+    umaal r7, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r10, r9, r3
+    umaal r10, r0, r11, r3
+    vmov r3, s5
+    umaal r2, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r10, r9, r3
+    umaal r10, r0, r11, r3
+    ldr.n r3, [sp, #156]
+    ldr.n r5, [sp, #180]
+    umaal r1, r4, r12, r3
+    vmov s6, r1
+    umaal r4, lr, r8, r3
+    umaal lr, r10, r9, r3
+    umaal r10, r0, r11, r3
+    vmov r1, s0
+    umaal r4, r1, r12, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r0, r11, r5
+    ldr.n r3, [sp, #200]
+    ldr.n r5, [sp, #184]
+    umaal r1, r3, r12, r5
+    umaal r3, lr, r8, r5
+    umaal lr, r10, r9, r5
+    ldr.w r12, [sp, #144]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #188]
+    str.w lr, [sp, #152]
+    umaal r10, r0, r11, r5
+    str.w r0, [sp, #200]
+    vmov s0, r4
+    mov.w r0, #0
+    ldr.w lr, [sp, #148]
+    ldr.w r11, [sp, #60]
+    str.w r10, [sp, #216]
+    umaal r12, r0, r8, r9
+    umaal r0, lr, r11, r9
+    ldr.w r10, [sp, #64]
+    ldr.n r4, [sp, #68]
+    ldr.n r5, [sp, #160]
+    str.w r12, [sp, #144]
+    umaal lr, r6, r10, r9
+    umaal r6, r7, r4, r9
+    mov.w r12, #0
+    umaal r0, r12, r8, r5
+    umaal r12, lr, r11, r5
+    umaal lr, r6, r10, r5
+    umaal r6, r7, r4, r5
+    ldr.w r5, [sp, #164]
+    ldr.w r9, [sp, #168]
+    str.w r0, [sp, #148]
+    mov.w r0, #0
+    umaal r12, r0, r8, r5
+    umaal r0, lr, r11, r5
+    umaal lr, r6, r10, r5
+    umaal r6, r7, r4, r5
+    ldr.w r5, [sp, #172]
+    str.w r12, [sp, #160]
+    mov.w r12, #0
+    umaal r0, r12, r8, r9
+    umaal r12, lr, r11, r9
+    umaal lr, r6, r10, r9
+    umaal r6, r7, r4, r9
+    ldr.w r9, [sp, #136]
+    str.w r0, [sp, #164]
+    umaal r12, r2, r8, r5
+    umaal r2, lr, r11, r5
+    umaal lr, r6, r10, r5
+    umaal r6, r7, r4, r5
+    mov.w r0, #0
+    movw r5, #0x13d
+    umaal r9, r0, r12, r5
+    vmov s11, r9
+    vmov r12, s6
+    vmov r9, s1
+    umaal r2, r12, r8, r9
+    umaal r12, lr, r11, r9
+    umaal lr, r6, r10, r9
+    umaal r6, r7, r4, r9
+    vmov r9, s2
+    umaal r9, r0, r2, r5
+    vmov s10, r9
+    vmov r2, s0
+    vmov r9, s4
+    umaal r12, r2, r8, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r10, r9
+    umaal r6, r7, r4, r9
+    vmov r9, s3
+    umaal r9, r0, r12, r5
+    vmov s13, r9
+    ldr.w r12, [sp, #176]
+    ldr.w r9, [sp, #140]
+    umaal r2, r1, r8, r12
+    umaal r1, lr, r11, r12
+    umaal lr, r6, r10, r12
+    umaal r6, r7, r4, r12
+    umaal r9, r0, r2, r5
+    vmov s9, r9
+    vmov r2, s5
+    umaal r1, r3, r8, r2
+    umaal r3, lr, r11, r2
+    umaal lr, r6, r10, r2
+    umaal r6, r7, r4, r2
+    vmov r2, s7
+    umaal r2, r0, r1, r5
+    ldr.w r1, [sp, #152]
+    ldr.w r12, [sp, #156]
+    ldr.w r9, [sp, #204]
+    str.w r2, [sp, #136]
+    umaal r3, r1, r8, r12
+    umaal r1, lr, r11, r12
+    umaal lr, r6, r10, r12
+    umaal r6, r7, r4, r12
+    umaal r9, r0, r3, r5
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #180]
+    ldr.w r12, [sp, #208]
+    str.w r9, [sp, #140]
+    umaal r1, r2, r8, r3
+    umaal r2, lr, r11, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r7, r4, r3
+    umaal r12, r0, r1, r5
+    ldr.n r1, [sp, #200]
+    ldr.n r3, [sp, #184]
+    ldr.w r9, [sp, #212]
+    str.w r12, [sp, #152]
+    umaal r2, r1, r8, r3
+    umaal r1, lr, r11, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r7, r4, r3
+    umaal r9, r0, r2, r5
+    ldr.n r2, [sp, #144]
+    ldr.n r3, [sp, #148]
+    ldr.w r4, [sp, #160]
+    ldr.w r12, [sp, #164]
+    ldr.w r8, [sp, #104]
+    str.w r9, [sp, #156]
+    umaal r2, r0, r1, r5
+    umaal r3, r0, lr, r5
+    umaal r4, r0, r6, r5
+    umaal r12, r0, r7, r5
+    str.n r2, [sp, #144]
+    str.n r3, [sp, #148]
+    str.w r4, [sp, #160]
+    vmov s8, r0
+    mul r0, r8, r5
+    ldr.n r1, [sp, #192]
+    ldr.n r2, [sp, #196]
+    ldr.n r3, [sp, #0]
+    ldr.n r4, [sp, #108]
+    str.w r12, [sp, #164]
+    adds.w r0, r1, r0
+    adcs r12, r2, #0
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #112]
+    ldr.w r6, [sp, #116]
+    str.w r12, [r3, #196]
+    adcs lr, r4, #0
+    adcs r8, r1, #0
+    str.w lr, [r3, #200]
+    str.w r8, [r3, #204]
+    adcs r1, r2, #0
+    ldr.n r2, [sp, #120]
+    ldr.n r4, [sp, #124]
+    str.w r1, [sp, #96]
+    str.w r1, [r3, #208]
+    adcs r1, r6, #0
+    str.w r1, [sp, #104]
+    str.w r1, [r3, #212]
+    adcs r1, r2, #0
+    ldr.n r2, [sp, #128]
+    str.n r1, [sp, #108]
+    adcs r4, r4, #0
+    ldr.w r6, [sp, #92]
+    str.w r1, [r3, #216]
+    str.w r4, [sp, #112]
+    str.w r4, [r3, #220]
+    adcs r1, r2, #0
+    ldr.n r2, [sp, #100]
+    str.n r1, [sp, #116]
+    str.w r1, [r3, #224]
+    adcs r1, r6, #0
+    ldr.w r4, [sp, #132]
+    ldr.w r9, [sp, #88]
+    str.w r1, [sp, #92]
+    adcs r2, r2, #0
+    adcs r4, r4, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r10, r6, r5, r0
+    str.w r1, [r3, #228]
+    str.w r2, [sp, #100]
+    str.w r2, [r3, #232]
+    str.w r4, [sp, #120]
+    str.w r4, [r3, #236]
+    str.w r10, [r3, #192]
+    vmov r0, s14
+    umull r1, r2, r10, r9
+    umull r3, r4, r12, r9
+    umull r11, r5, lr, r9
+    umull r6, r7, r8, r9
+    umaal r3, r2, r10, r0
+    vmov s2, r3
+    umaal r2, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r3, [sp, #8]
+    str.w r1, [sp, #124]
+    umaal r2, r4, r10, r0
+    vmov s3, r2
+    umaal r4, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r7, r8, r0
+    umaal r4, r5, r10, r3
+    umaal r5, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r7, r8, r3
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #16]
+    ldr.n r2, [sp, #36]
+    str.n r4, [sp, #128]
+    mov.w r3, #0
+    umaal r5, r3, r10, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r7, r8, r0
+    mov.w r0, #0
+    vmov r4, s15
+    umaal r3, r0, r10, r4
+    umaal r0, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r8, r4
+    mov.w r4, #0
+    umaal r0, r4, r10, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r7, r8, r1
+    ldr.n r1, [sp, #40]
+    str.n r0, [sp, #132]
+    mov.w r0, #0
+    umaal r4, r0, r10, r2
+    umaal r0, r11, r12, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r7, r8, r2
+    mov.w r2, #0
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r7, r8, r1
+    ldr.n r1, [sp, #76]
+    str.n r0, [sp, #168]
+    mov.w r0, #0
+    umaal r2, r0, r10, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r7, r8, r1
+    ldr.n r1, [sp, #80]
+    str.n r2, [sp, #172]
+    mov.w r2, #0
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r7, r8, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #176]
+    mov.w r0, #0
+    umaal r2, r0, r10, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r7, r8, r1
+    ldr.w r12, [sp, #96]
+    ldr.w lr, [sp, #104]
+    ldr.w r8, [sp, #132]
+    ldr.w r10, [sp, #108]
+    ldr.n r1, [sp, #112]
+    str.n r7, [sp, #180]
+    vmov s0, r6
+    mov.w r6, #0
+    umaal r5, r6, r12, r9
+    umaal r6, r3, lr, r9
+    umaal r3, r8, r10, r9
+    ldr.n r7, [sp, #4]
+    str.n r5, [sp, #96]
+    umaal r8, r4, r1, r9
+    mov.w r5, #0
+    vmov r9, s14
+    umaal r6, r5, r12, r9
+    umaal r5, r3, lr, r9
+    umaal r3, r8, r10, r9
+    umaal r8, r4, r1, r9
+    ldr.w r9, [sp, #8]
+    str.w r6, [sp, #104]
+    mov.w r6, #0
+    umaal r5, r6, r12, r7
+    umaal r6, r3, lr, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r4, r1, r7
+    ldr.n r7, [sp, #168]
+    str.n r5, [sp, #108]
+    mov.w r5, #0
+    umaal r6, r5, r12, r9
+    umaal r5, r3, lr, r9
+    umaal r3, r8, r10, r9
+    umaal r8, r4, r1, r9
+    ldr.w r9, [sp, #12]
+    str.w r6, [sp, #112]
+    umaal r5, r7, r12, r9
+    umaal r7, r3, lr, r9
+    umaal r3, r8, r10, r9
+    umaal r8, r4, r1, r9
+    ldr.w r9, [sp, #172]
+    ldr.n r6, [sp, #176]
+    str.n r5, [sp, #132]
+    vmov r5, s15
+    umaal r7, r9, r12, r5
+    umaal r9, r3, lr, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r4, r1, r5
+    ldr.n r5, [sp, #16]
+    str.n r7, [sp, #168]
+    umaal r9, r6, r12, r5
+    umaal r6, r3, lr, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r4, r1, r5
+    ldr.n r5, [sp, #36]
+    ldr.n r7, [sp, #40]
+    umaal r6, r2, r12, r5
+    umaal r2, r3, lr, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r4, r1, r5
+    umaal r2, r0, r12, r7
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r4, r1, r7
+    ldr.n r5, [sp, #76]
+    ldr.n r7, [sp, #80]
+    umaal r0, r11, r12, r5
+    vmov s4, r0
+    umaal r11, r3, lr, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r4, r1, r5
+    vmov r0, s0
+    umaal r11, r0, r12, r7
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r4, r1, r7
+    ldr.n r5, [sp, #180]
+    ldr.n r7, [sp, #84]
+    str.w r11, [sp, #172]
+    umaal r0, r5, r12, r7
+    umaal r5, r3, lr, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r4, r1, r7
+    ldr.w r1, [sp, #132]
+    ldr.w r12, [sp, #116]
+    ldr.w r7, [sp, #88]
+    ldr.w lr, [sp, #168]
+    ldr.w r10, [sp, #92]
+    ldr.w r11, [sp, #100]
+    str.w r3, [sp, #176]
+    vmov s1, r4
+    vmov s0, r8
+    mov.w r3, #0
+    umaal r1, r3, r12, r7
+    umaal r3, lr, r10, r7
+    ldr.w r8, [sp, #120]
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #116]
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    mov.w r1, #0
+    vmov r7, s14
+    umaal r3, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    ldr.n r7, [sp, #8]
+    str.n r3, [sp, #92]
+    mov.w r3, #0
+    umaal r1, r3, r12, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r6, r8, r4
+    ldr.n r4, [sp, #12]
+    str.n r1, [sp, #100]
+    mov.w r1, #0
+    umaal r3, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    ldr.n r7, [sp, #124]
+    str.n r3, [sp, #120]
+    umaal r1, r2, r12, r4
+    umaal r2, lr, r10, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r6, r8, r4
+    mov.w r3, #0
+    movw r4, #0x13d
+    umaal r7, r3, r1, r4
+    vmov s7, r7
+    vmov r1, s4
+    vmov r7, s15
+    umaal r2, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    vmov r7, s2
+    umaal r7, r3, r2, r4
+    vmov s6, r7
+    ldr.n r2, [sp, #172]
+    ldr.n r7, [sp, #16]
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r10, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    vmov r7, s3
+    umaal r7, r3, r1, r4
+    ldr.n r1, [sp, #36]
+    str.n r7, [sp, #124]
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r10, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r6, r8, r1
+    ldr.n r1, [sp, #128]
+    ldr.n r7, [sp, #40]
+    umaal r1, r3, r2, r4
+    ldr.n r2, [sp, #96]
+    str.n r1, [sp, #128]
+    umaal r0, r5, r12, r7
+    umaal r5, lr, r10, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r6, r8, r7
+    umaal r2, r3, r0, r4
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #76]
+    str.w r2, [sp, #96]
+    umaal r5, r0, r12, r1
+    umaal r0, lr, r10, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r6, r8, r1
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #80]
+    umaal r1, r3, r5, r4
+    ldr.n r5, [sp, #108]
+    str.n r1, [sp, #104]
+    vmov r1, s0
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r6, r8, r2
+    umaal r5, r3, r0, r4
+    ldr.n r0, [sp, #84]
+    ldr.n r2, [sp, #112]
+    str.w r5, [sp, #108]
+    vmov r5, s1
+    umaal r1, r5, r12, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r6, r8, r0
+    umaal r2, r3, r1, r4
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #92]
+    ldr.w r12, [sp, #100]
+    ldr.w r8, [sp, #120]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #88]
+    str.w r2, [sp, #112]
+    umaal r0, r3, r5, r4
+    umaal r1, r3, lr, r4
+    umaal r12, r3, r9, r4
+    str.n r0, [sp, #116]
+    str.n r1, [sp, #92]
+    str.w r12, [sp, #100]
+    umaal r8, r3, r6, r4
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [sp, #20]
+    str.w r8, [sp, #120]
+    str.w r3, [sp, #132]
+    vmov r0, s14
+    umull r1, r2, r10, r11
+    umull r3, r4, r12, r11
+    ldr.w r8, [sp, #24]
+    str.w r1, [sp, #72]
+    umull r9, r1, lr, r11
+    umull r11, r5, r8, r11
+    umaal r3, r2, r10, r0
+    vmov s3, r3
+    umaal r2, r9, r12, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r5, r8, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r3, [sp, #8]
+    ldr.w r6, [sp, #12]
+    umaal r2, r4, r10, r0
+    vmov s5, r2
+    umaal r4, r9, r12, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r4, r1, r10, r3
+    umaal r1, r9, r12, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r5, r8, r3
+    ldr.n r0, [sp, #16]
+    ldr.n r2, [sp, #36]
+    str.w r4, [sp, #20]
+    mov.w r3, #0
+    umaal r1, r3, r10, r6
+    umaal r3, r9, r12, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r5, r8, r6
+    mov.w r4, #0
+    vmov r6, s15
+    umaal r3, r4, r10, r6
+    umaal r4, r9, r12, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r5, r8, r6
+    mov.w r6, #0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r12, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r5, r8, r0
+    ldr.n r0, [sp, #76]
+    str.n r4, [sp, #24]
+    mov.w r4, #0
+    umaal r6, r4, r10, r2
+    umaal r4, r9, r12, r2
+    umaal r9, r11, lr, r2
+    umaal r11, r5, r8, r2
+    mov.w r2, #0
+    umaal r4, r2, r10, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r5, r8, r7
+    ldr.n r7, [sp, #80]
+    str.n r4, [sp, #28]
+    mov.w r4, #0
+    umaal r2, r4, r10, r0
+    umaal r4, r9, r12, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r5, r8, r0
+    ldr.n r0, [sp, #84]
+    str.n r2, [sp, #168]
+    mov.w r2, #0
+    umaal r4, r2, r10, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r5, r8, r7
+    mov.w r7, #0
+    umaal r2, r7, r10, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r11, lr, r0
+    ldr.w r12, [sp, #32]
+    ldr.w lr, [sp, #88]
+    ldr.w r10, [sp, #44]
+    str.w r4, [sp, #172]
+    umaal r11, r5, r8, r0
+    vmov s0, r11
+    ldr.w r8, [sp, #24]
+    str.w r5, [sp, #176]
+    mov.w r0, #0
+    umaal r1, r0, r12, lr
+    ldr.w r11, [sp, #48]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #4]
+    str.w r1, [sp, #32]
+    umaal r0, r3, r10, lr
+    umaal r3, r8, r11, lr
+    umaal r8, r6, r4, lr
+    mov.w r1, #0
+    vmov lr, s14
+    umaal r0, r1, r12, lr
+    umaal r1, r3, r10, lr
+    umaal r3, r8, r11, lr
+    umaal r8, r6, r4, lr
+    ldr.w lr, [sp, #8]
+    str.w r0, [sp, #24]
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r3, r10, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r6, r4, r5
+    ldr.n r5, [sp, #28]
+    str.n r1, [sp, #44]
+    mov.w r1, #0
+    umaal r0, r1, r12, lr
+    umaal r1, r3, r10, lr
+    umaal r3, r8, r11, lr
+    umaal r8, r6, r4, lr
+    ldr.w lr, [sp, #12]
+    str.w r0, [sp, #48]
+    umaal r1, r5, r12, lr
+    umaal r5, r3, r10, lr
+    umaal r3, r8, r11, lr
+    umaal r8, r6, r4, lr
+    ldr.w lr, [sp, #168]
+    ldr.n r0, [sp, #172]
+    str.n r1, [sp, #28]
+    vmov r1, s15
+    umaal r5, lr, r12, r1
+    umaal lr, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r6, r4, r1
+    ldr.n r1, [sp, #16]
+    str.n r5, [sp, #52]
+    umaal lr, r0, r12, r1
+    umaal r0, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r6, r4, r1
+    ldr.n r1, [sp, #36]
+    ldr.n r5, [sp, #40]
+    umaal r0, r2, r12, r1
+    umaal r2, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r6, r4, r1
+    umaal r2, r7, r12, r5
+    umaal r7, r3, r10, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r6, r4, r5
+    ldr.n r1, [sp, #76]
+    ldr.n r5, [sp, #80]
+    umaal r7, r9, r12, r1
+    vmov s12, r7
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r6, r4, r1
+    vmov r1, s0
+    umaal r9, r1, r12, r5
+    umaal r1, r3, r10, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r6, r4, r5
+    ldr.n r5, [sp, #176]
+    ldr.n r7, [sp, #84]
+    str.w r9, [sp, #168]
+    umaal r1, r5, r12, r7
+    umaal r5, r3, r10, r7
+    umaal r3, r8, r11, r7
+    umaal r8, r6, r4, r7
+    vmov s0, r3
+    vmov s2, r6
+    vmov s1, r8
+    mov.w r3, #0
+    ldr.w r4, [sp, #28]
+    ldr.w r12, [sp, #56]
+    ldr.w r6, [sp, #88]
+    ldr.w r8, [sp, #52]
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #68]
+    ldr.w r7, [sp, #4]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #28]
+    umaal r3, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    mov.w r4, #0
+    vmov r6, s14
+    umaal r3, r4, r12, r6
+    umaal r4, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    ldr.n r6, [sp, #8]
+    str.n r3, [sp, #52]
+    mov.w r3, #0
+    umaal r4, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r0, r11, r7
+    ldr.n r7, [sp, #12]
+    str.n r4, [sp, #4]
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    umaal r4, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    ldr.n r6, [sp, #72]
+    str.n r3, [sp, #8]
+    umaal r4, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r0, r11, r7
+    mov.w r3, #0
+    movw r7, #0x13d
+    umaal r6, r3, r4, r7
+    vmov s4, r6
+    vmov r4, s12
+    vmov r6, s15
+    umaal r2, r4, r12, r6
+    umaal r4, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    vmov r6, s3
+    umaal r6, r3, r2, r7
+    vmov s3, r6
+    ldr.n r2, [sp, #168]
+    ldr.n r6, [sp, #16]
+    umaal r4, r2, r12, r6
+    umaal r2, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    vmov r6, s5
+    umaal r6, r3, r4, r7
+    ldr.n r4, [sp, #36]
+    str.n r6, [sp, #12]
+    umaal r2, r1, r12, r4
+    umaal r1, r8, r9, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r0, r11, r4
+    ldr.n r4, [sp, #20]
+    ldr.n r6, [sp, #40]
+    umaal r4, r3, r2, r7
+    umaal r1, r5, r12, r6
+    umaal r5, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    ldr.n r2, [sp, #32]
+    ldr.n r6, [sp, #76]
+    umaal r2, r3, r1, r7
+    ldr.n r1, [sp, #24]
+    str.n r2, [sp, #16]
+    vmov r2, s0
+    umaal r5, r2, r12, r6
+    umaal r2, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r0, r11, r6
+    umaal r1, r3, r5, r7
+    ldr.n r5, [sp, #80]
+    ldr.n r6, [sp, #44]
+    str.w r1, [sp, #20]
+    vmov r1, s1
+    umaal r2, r1, r12, r5
+    umaal r1, r8, r9, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r6, r3, r2, r7
+    ldr.n r2, [sp, #84]
+    ldr.n r5, [sp, #48]
+    str.w r6, [sp, #24]
+    vmov r6, s2
+    umaal r1, r6, r12, r2
+    umaal r6, r8, r9, r2
+    umaal r8, lr, r10, r2
+    umaal lr, r0, r11, r2
+    umaal r5, r3, r1, r7
+    ldr.w r12, [sp, #28]
+    ldr.w r9, [sp, #52]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #8]
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #136]
+    umaal r12, r3, r6, r7
+    umaal r9, r3, r8, r7
+    umaal r10, r3, lr, r7
+    umaal r11, r3, r0, r7
+    vmov r0, s8
+    mul r0, r0, r7
+    vmov r6, s11
+    adds.w r0, r6, r0
+    vmov r6, s10
+    adcs r6, r6, #0
+    ldr.w lr, [sp, #140]
+    ldr.w r8, [sp, #152]
+    str.w r6, [r1, #4]
+    vmov r6, s13
+    adcs r6, r6, #0
+    str.w r6, [r1, #8]
+    vmov r6, s9
+    adcs r6, r6, #0
+    str.w r6, [r1, #12]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #156]
+    str.n r2, [r1, #16]
+    adcs r2, lr, #0
+    ldr.w lr, [sp, #144]
+    str.w r2, [r1, #20]
+    adcs r2, r8, #0
+    ldr.w r8, [sp, #148]
+    str.w r2, [r1, #24]
+    adcs r2, r6, #0
+    ldr.n r6, [sp, #160]
+    str.n r2, [r1, #28]
+    adcs r2, lr, #0
+    ldr.w lr, [sp, #164]
+    str.w r2, [r1, #32]
+    adcs r2, r8, #0
+    ldr.w r8, [sp, #132]
+    str.w r2, [r1, #36]
+    adcs r2, r6, #0
+    ldr.n r6, [sp, #124]
+    str.n r2, [r1, #40]
+    adcs r2, lr, #0
+    ldr.w lr, [sp, #128]
+    str.w r2, [r1, #44]
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r0, r2, r7, r0
+    mul r2, r8, r7
+    vmov r8, s7
+    adds.w r2, r8, r2
+    ldr.w r8, [sp, #96]
+    str.w r0, [r1, #0]
+    vmov r0, s6
+    adcs r0, r0, #0
+    str.w r0, [r1, #52]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #104]
+    str.n r0, [r1, #56]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #108]
+    str.w r0, [r1, #60]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #112]
+    str.w r0, [r1, #64]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #116]
+    str.n r0, [r1, #68]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #92]
+    str.w r0, [r1, #72]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #100]
+    str.w r0, [r1, #76]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #120]
+    str.n r0, [r1, #80]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #12]
+    str.w r0, [r1, #84]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #16]
+    str.w r0, [r1, #88]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #20]
+    str.n r0, [r1, #92]
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r7, r2
+    str.w r0, [r1, #48]
+    mul r0, r3, r7
+    vmov r2, s4
+    adds.w r0, r2, r0
+    vmov r2, s3
+    adcs r2, r2, #0
+    ldr.n r3, [sp, #24]
+    str.n r2, [r1, #100]
+    adcs r2, lr, #0
+    adcs r4, r4, #0
+    adcs lr, r8, #0
+    adcs r6, r6, #0
+    adcs r3, r3, #0
+    adcs r5, r5, #0
+    adcs r12, r12, #0
+    adcs r8, r9, #0
+    adcs r9, r10, #0
+    adcs r10, r11, #0
+    mov.w r11, #0
+    adcs r11, r11, #0
+    mla r0, r11, r7, r0
+    str.n r2, [r1, #104]
+    str.n r4, [r1, #108]
+    str.w lr, [r1, #112]
+    str.n r6, [r1, #116]
+    str.n r3, [r1, #120]
+    str.w r5, [r1, #124]
+    str.w r12, [r1, #128]
+    str.w r8, [r1, #132]
+    str.w r9, [r1, #136]
+    str.w r10, [r1, #140]
+    str.w r0, [r1, #96]
+    addw sp, sp, #220
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
-    .size nums384_add_entry, . - nums384_add_entry
+    .size nums384_add, . - nums384_add
 
-@ void nums384_look_up(uint32_t out[36], const uint32_t table[16][36], uint32_t index)
-@   out = table[index], for an index below 16, on which no address depends
-@   stack: 36 bytes
+@ void nums384_double(edwards_point *p)
+@   p = 2 p
+@   stack: 104 bytes
+    .section .text.nums384_double, "ax"
+    .global nums384_double
+    .type nums384_double, %function
+    .balign 4
+nums384_double:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #68
+    .cfi_def_cfa_offset 104
+    str.n r0, [sp, #0]
+    adds.n r0, #48
+    str.n r0, [sp, #4]
+    adds.n r0, #48
+    str.n r0, [sp, #8]
+    adds.n r0, #48
+    str.n r0, [sp, #12]
+    adds.n r0, #48
+    str.n r0, [sp, #16]
+    @ e = add(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #12]
+    bl nums384_fe_add
+    @ e = square(e)
+    ldr.n r1, [sp, #12]
+    ldr.n r0, [sp, #12]
+    bl nums384_fe_sqr
+    @ x = square(x)
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #0]
+    bl nums384_fe_sqr
+    @ y = square(y)
+    ldr.n r1, [sp, #4]
+    ldr.n r0, [sp, #4]
+    bl nums384_fe_sqr
+    @ z = square(z)
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #8]
+    bl nums384_fe_sqr
+    @ h = add(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #16]
+    bl nums384_fe_add
+    @ t0 = subtract(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    add.n r0, sp, #20
+    bl nums384_fe_sub
+    @ e = subtract(h, e)
+    ldr.n r2, [sp, #12]
+    ldr.n r1, [sp, #16]
+    ldr.n r0, [sp, #12]
+    bl nums384_fe_sub
+    @ x = add(z, z)
+    ldr.n r2, [sp, #8]
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #0]
+    bl nums384_fe_add
+    @ z = add(x, t0)
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #8]
+    add.n r2, sp, #20
+    bl nums384_fe_add
+    @ x = multiply(z, e)
+    ldr.n r2, [sp, #12]
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #0]
+    bl nums384_fe_mul
+    @ y = multiply(h, t0)
+    ldr.n r1, [sp, #16]
+    ldr.n r0, [sp, #4]
+    add.n r2, sp, #20
+    bl nums384_fe_mul
+    @ z = multiply(z, t0)
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #8]
+    add.n r2, sp, #20
+    bl nums384_fe_mul
+    addw sp, sp, #68
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size nums384_double, . - nums384_double
+
+@ void nums384_look_up(edwards_addend *q, const uint32_t *comb, uint32_t index, uint32_t negate)
+@   q = entry `index` of 16, negated if `negate` is all ones, and not if it is zero
+@   No address depends on index or negate.
+@   stack: 52 bytes
     .section .text.nums384_look_up, "ax"
     .global nums384_look_up
     .type nums384_look_up, %function
@@ -6126,230 +6238,165 @@ nums384_look_up:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vmov s0, r0
-    add.w r0, r1, #144
-    vmov s1, r0
-    @ The mark is bit 16 - index of each half, and none for the first entry
-    mov.w r0, #0x10000
+    subw sp, sp, #16
+    .cfi_def_cfa_offset 52
+    str.n r3, [sp, #12]
+    str.n r0, [sp, #0]
+    addw r0, r1, #2304
+    str.w r0, [sp, #4]
+    mov.w r0, #0x80008000
     lsr.w r0, r0, r2
-    pkhbt r0, r0, r0, lsl #16
-    vmov s2, r0
+    uadd16 r0, r0, r0
+    str.w r0, [sp, #8]
 1:
-    vmov r0, s2
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r8, [r1, #144]
-    ldr.w r9, [r1, #148]
-    ldr.w r10, [r1, #152]
-    ldr.w r11, [r1, #156]
-    ldr.w r12, [r1, #160]
-    ldr.w lr, [r1, #164]
+    ldr.w r0, [sp, #8]
+    ldm.w r1!, {r2, r3, r4, r5, r6, r7}
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #288]
-    ldr.w r9, [r1, #292]
-    ldr.w r10, [r1, #296]
-    ldr.w r11, [r1, #300]
-    ldr.w r12, [r1, #304]
-    ldr.w lr, [r1, #308]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #432]
-    ldr.w r9, [r1, #436]
-    ldr.w r10, [r1, #440]
-    ldr.w r11, [r1, #444]
-    ldr.w r12, [r1, #448]
-    ldr.w lr, [r1, #452]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #576]
-    ldr.w r9, [r1, #580]
-    ldr.w r10, [r1, #584]
-    ldr.w r11, [r1, #588]
-    ldr.w r12, [r1, #592]
-    ldr.w lr, [r1, #596]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #720]
-    ldr.w r9, [r1, #724]
-    ldr.w r10, [r1, #728]
-    ldr.w r11, [r1, #732]
-    ldr.w r12, [r1, #736]
-    ldr.w lr, [r1, #740]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #864]
-    ldr.w r9, [r1, #868]
-    ldr.w r10, [r1, #872]
-    ldr.w r11, [r1, #876]
-    ldr.w r12, [r1, #880]
-    ldr.w lr, [r1, #884]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1008]
-    ldr.w r9, [r1, #1012]
-    ldr.w r10, [r1, #1016]
-    ldr.w r11, [r1, #1020]
-    ldr.w r12, [r1, #1024]
-    ldr.w lr, [r1, #1028]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1152]
-    ldr.w r9, [r1, #1156]
-    ldr.w r10, [r1, #1160]
-    ldr.w r11, [r1, #1164]
-    ldr.w r12, [r1, #1168]
-    ldr.w lr, [r1, #1172]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1296]
-    ldr.w r9, [r1, #1300]
-    ldr.w r10, [r1, #1304]
-    ldr.w r11, [r1, #1308]
-    ldr.w r12, [r1, #1312]
-    ldr.w lr, [r1, #1316]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1440]
-    ldr.w r9, [r1, #1444]
-    ldr.w r10, [r1, #1448]
-    ldr.w r11, [r1, #1452]
-    ldr.w r12, [r1, #1456]
-    ldr.w lr, [r1, #1460]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1584]
-    ldr.w r9, [r1, #1588]
-    ldr.w r10, [r1, #1592]
-    ldr.w r11, [r1, #1596]
-    ldr.w r12, [r1, #1600]
-    ldr.w lr, [r1, #1604]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1728]
-    ldr.w r9, [r1, #1732]
-    ldr.w r10, [r1, #1736]
-    ldr.w r11, [r1, #1740]
-    ldr.w r12, [r1, #1744]
-    ldr.w lr, [r1, #1748]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1872]
-    ldr.w r9, [r1, #1876]
-    ldr.w r10, [r1, #1880]
-    ldr.w r11, [r1, #1884]
-    ldr.w r12, [r1, #1888]
-    ldr.w lr, [r1, #1892]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #2016]
-    ldr.w r9, [r1, #2020]
-    ldr.w r10, [r1, #2024]
-    ldr.w r11, [r1, #2028]
-    ldr.w r12, [r1, #2032]
-    ldr.w lr, [r1, #2036]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #2160]
-    ldr.w r9, [r1, #2164]
-    ldr.w r10, [r1, #2168]
-    ldr.w r11, [r1, #2172]
-    ldr.w r12, [r1, #2176]
-    ldr.w lr, [r1, #2180]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
-    vmov r0, s0
     sel r7, lr, r7
-    str.n r2, [r0, #0]
-    str.n r3, [r0, #4]
-    str.n r4, [r0, #8]
-    str.n r5, [r0, #12]
-    str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
-    add.w r0, r0, #24
-    add.w r1, r1, #24
-    vmov s0, r0
-    vmov r0, s1
-    cmp.w r0, r1
+    ldr.w r0, [sp, #0]
+    ldr.w r12, [sp, #12]
+    uadd8 lr, r12, r12
+    sel lr, r3, r2
+    str.w lr, [r0, #0]
+    sel lr, r2, r3
+    str.w lr, [r0, #48]
+    eor.w lr, r4, r12
+    str.w lr, [r0, #96]
+    sel lr, r6, r5
+    str.w lr, [r0, #4]
+    sel lr, r5, r6
+    str.w lr, [r0, #52]
+    eor.w lr, r7, r12
+    str.w lr, [r0, #100]
+    add.w r0, r0, #8
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #0]
+    cmp.w r1, r2
     bne.w 1b
+    ldr.w r2, [r0, #48]
+    movw r3, #316
+    mla r2, r12, r3, r2
+    str.w r2, [r0, #48]
+    addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums384_look_up, . - nums384_look_up

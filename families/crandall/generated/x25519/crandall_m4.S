@@ -4,7 +4,7 @@
 @ X25519: arithmetic modulo p = 2^255 - 19.
 @ An element is 8 words that may hold any number.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on a secret. s0-s15 are scratch.
+@ No branch or address depends on a secret.
 
     .syntax unified
     .thumb
@@ -196,9 +196,24 @@ x25519_fe_mul:
     .cfi_endproc
     .size x25519_fe_mul, . - x25519_fe_mul
 
+@ void x25519_fe_sqr(fe *c, const fe *a)
+@   c = a^2
+@   stack: 0 bytes
+    .section .text.x25519_fe_sqr, "ax"
+    .global x25519_fe_sqr
+    .type x25519_fe_sqr, %function
+    .balign 4
+x25519_fe_sqr:
+    .cfi_startproc
+    mov.w r2, r1
+    b.w x25519_fe_mul
+    bx lr
+    .cfi_endproc
+    .size x25519_fe_sqr, . - x25519_fe_sqr
+
 @ void x25519_fe_add(fe *c, const fe *a, const fe *b)
 @   c = a + b
-@   stack: 20 bytes
+@   stack: 24 bytes
     .section .text.x25519_fe_add, "ax"
     .global x25519_fe_add
     .type x25519_fe_add, %function
@@ -212,6 +227,8 @@ x25519_fe_add:
     .cfi_rel_offset r6, 8
     .cfi_rel_offset r7, 12
     .cfi_rel_offset lr, 16
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 24
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -230,12 +247,12 @@ x25519_fe_add:
     ldr.w r12, [r1, #20]
     ldr.w lr, [r2, #20]
     adcs.w r12, r12, lr
-    vmov s0, r12
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
+    ldr.w lr, [r1, #24]
+    str.w r12, [sp, #0]
+    ldr.w r12, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    adcs.w r12, r12, lr
+    adcs.w r12, lr, r12
     adcs.w r1, r1, r2
     mov.w r2, #0
     adcs r2, r2, #0
@@ -243,31 +260,33 @@ x25519_fe_add:
     mul r2, r2, lr
     adds.w r2, r3, r2
     adcs r3, r4, #0
-    str.w r3, [r0, #4]
+    ldr.n r4, [sp, #0]
+    str.n r3, [r0, #4]
     adcs r3, r5, #0
-    adcs r4, r6, #0
-    adcs r5, r7, #0
-    vmov r6, s0
-    adcs r6, r6, #0
+    adcs r5, r6, #0
+    adcs r6, r7, #0
+    adcs r4, r4, #0
     adcs r7, r12, #0
     adcs r1, r1, #0
     mov.w r12, #0
     adcs r12, r12, #0
     mla r2, r12, lr, r2
     str.n r3, [r0, #8]
-    str.n r4, [r0, #12]
-    str.n r5, [r0, #16]
-    str.n r6, [r0, #20]
+    str.n r5, [r0, #12]
+    str.n r6, [r0, #16]
+    str.n r4, [r0, #20]
     str.n r7, [r0, #24]
     str.n r1, [r0, #28]
     str.w r2, [r0, #0]
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
     .cfi_endproc
     .size x25519_fe_add, . - x25519_fe_add
 
 @ void x25519_fe_sub(fe *c, const fe *a, const fe *b)
 @   c = a - b
-@   stack: 24 bytes
+@   stack: 28 bytes
     .section .text.x25519_fe_sub, "ax"
     .global x25519_fe_sub
     .type x25519_fe_sub, %function
@@ -281,8 +300,8 @@ x25519_fe_sub:
     .cfi_rel_offset r6, 8
     .cfi_rel_offset r7, 12
     .cfi_rel_offset lr, 16
-    subw sp, sp, #4
-    .cfi_def_cfa_offset 24
+    subw sp, sp, #8
+    .cfi_def_cfa_offset 28
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
@@ -301,14 +320,14 @@ x25519_fe_sub:
     ldr.w r12, [r1, #20]
     ldr.w lr, [r2, #20]
     sbcs.w r12, r12, lr
-    vmov s0, r12
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
+    ldr.w lr, [r1, #24]
+    str.w r12, [sp, #0]
+    ldr.w r12, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    sbcs.w r12, r12, lr
+    sbcs.w r12, lr, r12
     sbcs.n r1, r2
-    str.n r1, [sp, #0]
+    str.n r1, [sp, #4]
     sbc.w r1, r1, r1
     asr.w r2, r1, #31
     mov.w lr, #38
@@ -318,31 +337,31 @@ x25519_fe_sub:
     ldr.n r4, [sp, #0]
     str.n r3, [r0, #4]
     adcs.w r3, r5, r2
-    adcs.w r5, r6, r2
+    ldr.n r5, [sp, #4]
+    str.n r3, [r0, #8]
+    adcs.w r3, r6, r2
     adcs.w r6, r7, r2
-    vmov r7, s0
-    adcs.w r7, r7, r2
-    adcs.w r12, r12, r2
     adcs.w r4, r4, r2
+    adcs.w r7, r12, r2
+    adcs.w r5, r5, r2
     adcs r2, r2, #0
     mla r1, r2, lr, r1
-    str.n r3, [r0, #8]
-    str.n r5, [r0, #12]
+    str.n r3, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
-    str.w r12, [r0, #24]
-    str.n r4, [r0, #28]
+    str.n r4, [r0, #20]
+    str.n r7, [r0, #24]
+    str.n r5, [r0, #28]
     str.n r1, [r0, #0]
-    addw sp, sp, #4
+    addw sp, sp, #8
     .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
     .cfi_endproc
     .size x25519_fe_sub, . - x25519_fe_sub
 
 @ void x25519_ladder_steps(ladder_state *state, const uint32_t swaps[8])
-@   255 steps, from the top bit of swaps down. Each doubles the state's first point, or its
-@   second if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 328 bytes
+@   255 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
+@   if the bit is set, and leaves that first and the sum second. Only the first is given back.
+@   stack: 316 bytes
     .section .text.x25519_ladder_steps, "ax"
     .global x25519_ladder_steps
     .type x25519_ladder_steps, %function
@@ -360,23 +379,21 @@ x25519_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vpush {s16-s17}
-    .cfi_def_cfa_offset 44
-    subw sp, sp, #284
-    .cfi_def_cfa_offset 328
+    vpush {s16-s20}
+    .cfi_def_cfa_offset 56
+    subw sp, sp, #260
+    .cfi_def_cfa_offset 316
     str.n r0, [sp, #160]
     str.n r1, [sp, #164]
     mov.w r2, sp
-    vldm r0!, {s0-s7}
-    vstm r2!, {s0-s7}
-    vldm r0!, {s0-s7}
-    vstm r2!, {s0-s7}
-    vldm r0!, {s0-s7}
-    vstm r2!, {s0-s7}
-    vldm r0!, {s0-s7}
-    vstm r2!, {s0-s7}
-    vldm r0!, {s0-s7}
-    vstm r2!, {s0-s7}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     movw r0, #254
 1:
     @ The GE flags become bit r0 of swaps
@@ -387,1438 +404,1436 @@ x25519_ladder_steps:
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
-    ldr.n r0, [sp, #64]
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #4]
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #8]
-    ldr.w r4, [sp, #76]
-    @ AA
+    ldr.n r0, [sp, #96]
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #100]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #40]
+    ldr.w r6, [sp, #108]
+    @ BB
     sel r0, r0, r1
-    umull r1, r5, r0, r0
-    str.n r1, [sp, #172]
-    adds.n r1, r0, r0
-    sel r2, r2, r3
-    mov.w r3, #0
-    umaal r5, r3, r1, r2
-    and.w r0, r2, r0, asr #31
-    umaal r0, r3, r2, r2
-    adcs.w r6, r2, r2
-    sel r12, r12, lr
+    umull r1, r7, r0, r0
+    str.w r1, [sp, #172]
+    adds.w r12, r0, r0
+    sel r1, r2, r3
     mov.w lr, #0
-    umaal r0, lr, r1, r12
+    umaal r7, lr, r12, r1
+    and.w r0, r1, r0, asr #31
+    umaal r0, lr, r1, r1
+    adcs.w r8, r1, r1
+    sel r2, r4, r5
+    mov.w r3, #0
+    umaal r0, r3, r12, r2
     vmov s1, r0
-    umaal lr, r3, r6, r12
-    and.w r0, r12, r2, asr #31
-    umaal r0, r3, r12, r12
-    adcs.w r2, r12, r12
-    ldr.w r7, [sp, #12]
-    ldr.w r8, [sp, #80]
+    umaal r3, lr, r8, r2
+    and.w r9, r2, r1, asr #31
+    umaal r9, lr, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r0, [sp, #44]
+    ldr.n r1, [sp, #112]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #116]
+    ldr.w r11, [sp, #52]
+    str.w r7, [sp, #176]
+    sel r0, r6, r0
+    mov.w r6, #0
+    umaal r3, r6, r12, r0
+    vmov s2, r3
+    umaal r6, r9, r8, r0
+    umaal r9, lr, r10, r0
+    and.w r2, r0, r2, asr #31
+    umaal r2, lr, r0, r0
+    adcs.w r3, r0, r0
+    sel r1, r1, r4
+    mov.w r4, #0
+    umaal r6, r4, r12, r1
+    umaal r4, r9, r8, r1
+    umaal r9, r2, r10, r1
+    umaal r2, lr, r3, r1
+    sel r5, r5, r11
+    ldr.w r7, [sp, #120]
+    ldr.w r11, [sp, #56]
+    str.w r6, [sp, #180]
+    mov.w r6, #0
+    umaal r4, r6, r12, r5
+    vmov s0, r4
+    umaal r6, r9, r8, r5
+    umaal r9, r2, r10, r5
+    umaal r2, lr, r3, r5
+    sel r4, r7, r11
+    mov.w r11, #0
+    umaal r6, r11, r12, r4
+    ldr.n r7, [sp, #124]
+    str.n r6, [sp, #184]
+    umaal r11, r9, r8, r4
+    umaal r9, r2, r10, r4
+    umaal r2, lr, r3, r4
+    ldr.w r6, [sp, #60]
+    sel r6, r7, r6
+    mov.w r7, #0
+    umaal r11, r7, r12, r6
+    umaal r7, r9, r8, r6
+    umaal r9, r2, r10, r6
+    umaal r2, lr, r3, r6
+    and.w r0, r1, r0, asr #31
+    umaal r0, r7, r1, r1
+    adcs.w r3, r1, r1
+    umaal r7, r9, r3, r5
+    and.w r1, r5, r1, asr #31
+    umaal r1, r9, r5, r5
+    adcs.w r12, r5, r5
+    umaal r1, r2, r3, r4
+    umaal r2, r9, r12, r4
+    and.w r5, r4, r5, asr #31
+    umaal r5, r9, r4, r4
+    adcs.w r8, r4, r4
+    umaal r2, lr, r3, r6
+    umaal lr, r5, r12, r6
+    umaal r5, r9, r8, r6
+    and.w r3, r6, r4, asr #31
+    umaal r3, r9, r6, r6
+    mov.w r4, #0
+    mov.w r6, #38
+    ldr.w r12, [sp, #172]
+    ldr.w r8, [sp, #176]
+    ldr.w r10, [sp, #180]
+    umaal r12, r4, r0, r6
+    umaal r8, r4, r7, r6
+    vmov r0, s1
+    umaal r0, r4, r1, r6
+    vmov r1, s2
+    umaal r1, r4, r2, r6
+    umaal r10, r4, lr, r6
+    vmov r2, s0
+    umaal r2, r4, r5, r6
+    ldr.n r5, [sp, #184]
+    ldr.n r7, [sp, #64]
+    umaal r5, r4, r3, r6
+    umaal r11, r4, r9, r6
+    mul r3, r4, r6
+    adds.w r3, r12, r3
+    adcs r4, r8, #0
+    vmov s10, r4
+    adcs r0, r0, #0
+    vmov s18, r0
+    adcs r0, r1, #0
+    vmov s17, r0
+    adcs r0, r10, #0
+    vmov s7, r0
+    adcs r0, r2, #0
+    str.w r0, [sp, #172]
+    adcs r0, r5, #0
+    adcs r1, r11, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r2, r2, r6, r3
+    vmov s8, r1
+    ldr.n r1, [sp, #0]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #72]
+    str.w r0, [sp, #176]
+    @ AA
+    sel r0, r7, r1
+    vmov s9, r2
+    umull r1, r2, r0, r0
+    str.w r1, [sp, #180]
+    adds.w r12, r0, r0
+    sel r1, r3, r4
+    mov.w lr, #0
+    umaal r2, lr, r12, r1
+    and.w r0, r1, r0, asr #31
+    umaal r0, lr, r1, r1
+    adcs.w r8, r1, r1
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #76]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #80]
     ldr.w r9, [sp, #16]
     ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #20]
-    str.w r5, [sp, #176]
-    sel r4, r4, r7
-    mov.w r5, #0
-    umaal lr, r5, r1, r4
-    vmov s2, lr
-    umaal r5, r0, r6, r4
-    umaal r0, r3, r2, r4
-    and.w r12, r4, r12, asr #31
-    umaal r12, r3, r4, r4
-    adcs.w lr, r4, r4
-    sel r7, r8, r9
-    mov.w r8, #0
-    umaal r5, r8, r1, r7
-    umaal r8, r0, r6, r7
-    umaal r0, r12, r2, r7
-    umaal r12, r3, lr, r7
-    sel r9, r10, r11
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #24]
-    str.w r5, [sp, #180]
-    mov.w r5, #0
-    umaal r8, r5, r1, r9
-    vmov s0, r8
-    umaal r5, r0, r6, r9
-    umaal r0, r12, r2, r9
-    umaal r12, r3, lr, r9
-    sel r8, r10, r11
-    mov.w r10, #0
-    umaal r5, r10, r1, r8
-    ldr.w r11, [sp, #92]
-    str.w r5, [sp, #184]
-    umaal r10, r0, r6, r8
-    umaal r0, r12, r2, r8
-    umaal r12, r3, lr, r8
-    ldr.w r5, [sp, #28]
-    sel r5, r11, r5
-    mov.w r11, #0
-    umaal r10, r11, r1, r5
-    umaal r11, r0, r6, r5
-    umaal r0, r12, r2, r5
-    umaal r12, r3, lr, r5
-    and.w r1, r7, r4, asr #31
-    umaal r1, r11, r7, r7
-    adcs.w r2, r7, r7
-    umaal r11, r0, r2, r9
-    and.w lr, r9, r7, asr #31
-    umaal lr, r0, r9, r9
-    adcs.w r4, r9, r9
-    umaal lr, r12, r2, r8
-    umaal r12, r0, r4, r8
-    and.w r6, r8, r9, asr #31
-    umaal r6, r0, r8, r8
-    adcs.w r7, r8, r8
-    umaal r12, r3, r2, r5
-    umaal r3, r6, r4, r5
-    umaal r6, r0, r7, r5
-    and.w r2, r5, r8, asr #31
-    umaal r2, r0, r5, r5
-    mov.w r4, #0
-    mov.w r5, #38
-    ldr.w r7, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #180]
-    umaal r7, r4, r1, r5
-    umaal r8, r4, r11, r5
-    vmov r1, s1
-    umaal r1, r4, lr, r5
-    vmov lr, s2
-    umaal lr, r4, r12, r5
-    umaal r9, r4, r3, r5
-    vmov r3, s0
-    umaal r3, r4, r6, r5
-    ldr.w r12, [sp, #184]
-    ldr.w r6, [sp, #96]
-    umaal r12, r4, r2, r5
-    umaal r10, r4, r0, r5
-    mul r0, r4, r5
-    adds.w r0, r7, r0
-    adcs r2, r8, #0
-    vmov s16, r2
-    adcs r1, r1, #0
-    str.w r1, [sp, #172]
-    adcs r1, lr, #0
-    vmov s9, r1
-    adcs r1, r9, #0
-    vmov s10, r1
-    adcs r1, r3, #0
-    str.w r1, [sp, #176]
-    adcs r1, r12, #0
-    str.w r1, [sp, #180]
-    adcs r1, r10, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r0, r2, r5, r0
-    ldr.n r2, [sp, #32]
-    ldr.n r3, [sp, #100]
-    ldr.w r12, [sp, #36]
-    str.w r0, [sp, #184]
-    @ BB
-    sel r0, r6, r2
-    vmov s17, r1
-    umull r1, r2, r0, r0
-    adds.w lr, r0, r0
-    sel r3, r3, r12
-    ldr.w r12, [sp, #104]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #108]
-    str.w r1, [sp, #188]
-    mov.w r1, #0
-    umaal r2, r1, lr, r3
-    and.w r0, r3, r0, asr #31
-    umaal r0, r1, r3, r3
-    adcs.w r6, r3, r3
-    sel r12, r12, r4
-    mov.w r4, #0
-    umaal r0, r4, lr, r12
-    vmov s1, r0
-    umaal r4, r1, r6, r12
-    and.w r0, r12, r3, asr #31
-    umaal r0, r1, r12, r12
-    adcs.w r3, r12, r12
-    ldr.w r7, [sp, #44]
-    ldr.w r8, [sp, #112]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #116]
-    ldr.w r11, [sp, #52]
-    str.w r2, [sp, #192]
-    sel r2, r5, r7
-    mov.w r5, #0
-    umaal r4, r5, lr, r2
-    vmov s3, r4
-    umaal r5, r0, r6, r2
-    umaal r0, r1, r3, r2
-    and.w r12, r2, r12, asr #31
-    umaal r12, r1, r2, r2
-    adcs.w r4, r2, r2
-    sel r7, r8, r9
-    mov.w r8, #0
-    umaal r5, r8, lr, r7
-    umaal r8, r0, r6, r7
-    umaal r0, r12, r3, r7
-    umaal r12, r1, r4, r7
-    sel r9, r10, r11
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #56]
-    str.w r5, [sp, #196]
-    mov.w r5, #0
-    umaal r8, r5, lr, r9
-    vmov s0, r8
-    umaal r5, r0, r6, r9
-    umaal r0, r12, r3, r9
-    umaal r12, r1, r4, r9
-    sel r8, r10, r11
-    mov.w r10, #0
-    umaal r5, r10, lr, r8
-    vmov s2, r5
-    umaal r10, r0, r6, r8
-    umaal r0, r12, r3, r8
-    umaal r12, r1, r4, r8
-    ldr.w r5, [sp, #124]
-    ldr.w r11, [sp, #60]
-    sel r5, r5, r11
-    mov.w r11, #0
-    umaal r10, r11, lr, r5
-    umaal r11, r0, r6, r5
-    umaal r0, r12, r3, r5
-    umaal r12, r1, r4, r5
-    and.w r2, r7, r2, asr #31
-    umaal r2, r11, r7, r7
-    adcs.w r3, r7, r7
-    umaal r11, r0, r3, r9
-    and.w lr, r9, r7, asr #31
-    umaal lr, r0, r9, r9
-    adcs.w r4, r9, r9
-    umaal lr, r12, r3, r8
-    umaal r12, r0, r4, r8
-    and.w r6, r8, r9, asr #31
-    umaal r6, r0, r8, r8
-    adcs.w r7, r8, r8
-    umaal r12, r1, r3, r5
-    umaal r1, r6, r4, r5
-    umaal r6, r0, r7, r5
-    and.w r3, r5, r8, asr #31
-    umaal r3, r0, r5, r5
-    mov.w r4, #0
-    mov.w r5, #38
-    ldr.w r7, [sp, #188]
-    ldr.w r8, [sp, #192]
-    ldr.w r9, [sp, #196]
-    umaal r7, r4, r2, r5
-    umaal r8, r4, r11, r5
-    vmov r2, s1
-    umaal r2, r4, lr, r5
-    vmov lr, s3
-    umaal lr, r4, r12, r5
-    umaal r9, r4, r1, r5
-    vmov r1, s0
-    umaal r1, r4, r6, r5
-    vmov r12, s2
-    umaal r12, r4, r3, r5
-    umaal r10, r4, r0, r5
-    mul r0, r4, r5
-    adds.w r0, r7, r0
-    adcs r3, r8, #0
-    vmov s8, r3
-    adcs r2, r2, #0
-    vmov s15, r2
-    adcs r2, lr, #0
-    vmov s13, r2
-    adcs r2, r9, #0
-    adcs r1, r1, #0
-    adcs r3, r12, #0
-    adcs r12, r10, #0
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r0, lr, r5, r0
-    vmov s5, r2
-    vmov s6, r12
-    ldr.w r2, [sp, #96]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #100]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #108]
-    str.w r1, [sp, #188]
-    vmov s7, r0
-    ldr.n r0, [sp, #112]
-    str.n r3, [sp, #192]
-    @ DA
-    umull r1, r3, r2, r12
-    ldr.n r6, [sp, #4]
-    str.n r1, [sp, #196]
-    umull r1, r7, lr, r12
-    umull r8, r9, r4, r12
-    umull r10, r11, r5, r12
-    vmov s0, r11
-    umull r12, r11, r0, r12
-    umaal r1, r3, r2, r6
-    umaal r3, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r12, r5, r6
-    umaal r12, r11, r0, r6
-    ldr.n r6, [sp, #8]
-    str.n r1, [sp, #200]
-    umaal r3, r7, r2, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r12, r5, r6
-    umaal r12, r11, r0, r6
-    ldr.n r1, [sp, #12]
-    ldr.n r6, [sp, #16]
-    str.w r3, [sp, #204]
-    umaal r7, r9, r2, r1
-    umaal r9, r8, lr, r1
-    umaal r8, r10, r4, r1
-    umaal r10, r12, r5, r1
-    umaal r12, r11, r0, r1
-    ldr.n r1, [sp, #20]
-    ldr.n r3, [sp, #24]
-    str.w r7, [sp, #208]
-    vmov r7, s0
-    umaal r9, r7, r2, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r12, r5, r6
-    umaal r12, r11, r0, r6
-    ldr.w r6, [sp, #28]
-    str.w r9, [sp, #212]
-    mov.w r9, #0
-    umaal r7, r9, r2, r1
-    umaal r9, r8, lr, r1
-    umaal r8, r10, r4, r1
-    umaal r10, r12, r5, r1
-    umaal r12, r11, r0, r1
-    mov.w r1, #0
-    umaal r9, r1, r2, r3
-    umaal r1, r8, lr, r3
-    umaal r8, r10, r4, r3
-    umaal r10, r12, r5, r3
-    umaal r12, r11, r0, r3
+    str.w r2, [sp, #184]
+    sel r2, r5, r3
     mov.w r3, #0
-    umaal r1, r3, r2, r6
-    umaal r3, r8, lr, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r12, r5, r6
-    umaal r12, r11, r0, r6
-    mov.w r0, #0
-    ldr.w r2, [sp, #116]
-    ldr.w lr, [sp, #0]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #124]
-    ldr.w r6, [sp, #4]
-    umaal r7, r0, r2, lr
-    umaal r0, r9, r4, lr
-    umaal r9, r1, r5, lr
-    ldr.w lr, [sp, #8]
-    str.w r7, [sp, #216]
+    umaal r0, r3, r12, r2
+    vmov s1, r0
+    umaal r3, lr, r8, r2
+    and.w r11, r2, r1, asr #31
+    umaal r11, lr, r2, r2
+    adcs.w r0, r2, r2
+    sel r1, r4, r6
+    mov.w r4, #0
+    umaal r3, r4, r12, r1
+    vmov s2, r3
+    umaal r4, r11, r8, r1
+    umaal r11, lr, r0, r1
+    and.w r2, r1, r2, asr #31
+    umaal r2, lr, r1, r1
+    adcs.w r3, r1, r1
+    sel r5, r7, r9
+    mov.w r6, #0
+    umaal r4, r6, r12, r5
+    umaal r6, r11, r8, r5
+    umaal r11, r2, r0, r5
+    ldr.w r7, [sp, #20]
+    ldr.w r9, [sp, #88]
+    str.w r4, [sp, #188]
+    umaal r2, lr, r3, r5
+    sel r4, r10, r7
     mov.w r7, #0
-    umaal r0, r7, r2, r6
-    umaal r7, r9, r4, r6
-    umaal r9, r1, r5, r6
-    ldr.n r6, [sp, #12]
-    str.n r0, [sp, #220]
-    mov.w r0, #0
-    umaal r7, r0, r2, lr
-    umaal r0, r9, r4, lr
-    umaal r9, r1, r5, lr
-    ldr.w lr, [sp, #196]
-    str.w r7, [sp, #224]
-    umaal r0, r3, r2, r6
-    umaal r3, r9, r4, r6
-    umaal r9, r1, r5, r6
-    mov.w r6, #0
-    mov.w r7, #38
-    umaal lr, r6, r0, r7
-    vmov s11, lr
-    ldr.w r0, [sp, #16]
-    ldr.w lr, [sp, #200]
-    umaal r3, r8, r2, r0
-    umaal r8, r9, r4, r0
-    umaal r9, r1, r5, r0
-    umaal lr, r6, r3, r7
-    ldr.n r0, [sp, #20]
-    ldr.n r3, [sp, #204]
-    str.w lr, [sp, #196]
-    umaal r8, r10, r2, r0
-    umaal r10, r9, r4, r0
-    umaal r9, r1, r5, r0
-    umaal r3, r6, r8, r7
-    ldr.w r0, [sp, #24]
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #28]
-    str.w r3, [sp, #200]
-    umaal r10, r12, r2, r0
-    umaal r12, r9, r4, r0
-    umaal r9, r1, r5, r0
-    umaal lr, r6, r10, r7
-    umaal r12, r11, r2, r8
-    umaal r11, r9, r4, r8
-    umaal r9, r1, r5, r8
-    ldr.n r0, [sp, #212]
-    ldr.n r2, [sp, #216]
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #224]
-    ldr.w r5, [sp, #64]
-    ldr.w r8, [sp, #32]
-    ldr.w r10, [sp, #68]
-    str.w lr, [sp, #204]
-    umaal r0, r6, r12, r7
-    umaal r2, r6, r11, r7
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #76]
-    ldr.w r11, [sp, #80]
-    str.w r0, [sp, #208]
-    umaal r3, r6, r9, r7
-    umaal r4, r6, r1, r7
-    str.n r2, [sp, #212]
-    str.n r3, [sp, #216]
-    str.w r4, [sp, #220]
-    @ CB
-    umull r0, r1, r5, r8
-    ldr.n r2, [sp, #36]
-    str.n r0, [sp, #224]
-    vmov s4, r6
-    umull r0, r3, r10, r8
-    umull r4, r6, r12, r8
-    umull r7, r9, lr, r8
-    vmov s0, r9
-    umull r8, r9, r11, r8
-    umaal r0, r1, r5, r2
-    vmov s1, r0
-    umaal r1, r4, r10, r2
-    umaal r4, r7, r12, r2
-    umaal r7, r8, lr, r2
-    umaal r8, r9, r11, r2
-    ldr.n r0, [sp, #40]
-    ldr.n r2, [sp, #44]
-    umaal r1, r3, r5, r0
-    vmov s2, r1
-    umaal r3, r4, r10, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r8, lr, r0
-    umaal r8, r9, r11, r0
-    umaal r3, r6, r5, r2
-    vmov s3, r3
-    umaal r6, r4, r10, r2
-    umaal r4, r7, r12, r2
-    umaal r7, r8, lr, r2
-    umaal r8, r9, r11, r2
-    vmov r0, s0
-    ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #52]
-    ldr.w r3, [sp, #56]
-    umaal r6, r0, r5, r1
-    umaal r0, r4, r10, r1
-    umaal r4, r7, r12, r1
-    umaal r7, r8, lr, r1
-    umaal r8, r9, r11, r1
-    ldr.n r1, [sp, #60]
-    str.n r6, [sp, #228]
-    mov.w r6, #0
-    umaal r0, r6, r5, r2
-    umaal r6, r4, r10, r2
-    umaal r4, r7, r12, r2
-    umaal r7, r8, lr, r2
-    umaal r8, r9, r11, r2
-    mov.w r2, #0
-    umaal r6, r2, r5, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r9, r11, r3
-    mov.w r3, #0
-    umaal r2, r3, r5, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r7, r12, r1
-    umaal r7, r8, lr, r1
-    umaal r8, r9, r11, r1
-    mov.w r1, #0
-    ldr.w r12, [sp, #84]
-    ldr.w lr, [sp, #32]
-    ldr.w r5, [sp, #88]
+    umaal r6, r7, r12, r4
+    vmov s0, r6
+    umaal r7, r11, r8, r4
+    umaal r11, r2, r0, r4
+    umaal r2, lr, r3, r4
+    ldr.w r6, [sp, #24]
     ldr.w r10, [sp, #92]
-    ldr.w r11, [sp, #36]
-    umaal r0, r1, r12, lr
-    umaal r1, r6, r5, lr
-    umaal r6, r2, r10, lr
-    ldr.w lr, [sp, #40]
-    str.w r0, [sp, #232]
+    sel r6, r9, r6
+    mov.w r9, #0
+    umaal r7, r9, r12, r6
+    str.w r7, [sp, #192]
+    umaal r9, r11, r8, r6
+    umaal r11, r2, r0, r6
+    umaal r2, lr, r3, r6
+    ldr.w r7, [sp, #28]
+    sel r7, r10, r7
+    mov.w r10, #0
+    umaal r9, r10, r12, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r2, r0, r7
+    umaal r2, lr, r3, r7
+    and.w r0, r5, r1, asr #31
+    umaal r0, r10, r5, r5
+    adcs.w r1, r5, r5
+    umaal r10, r11, r1, r4
+    and.w r3, r4, r5, asr #31
+    umaal r3, r11, r4, r4
+    adcs.w r5, r4, r4
+    umaal r3, r2, r1, r6
+    umaal r2, r11, r5, r6
+    and.w r4, r6, r4, asr #31
+    umaal r4, r11, r6, r6
+    adcs.w r12, r6, r6
+    umaal r2, lr, r1, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r12, r7
+    and.w r1, r7, r6, asr #31
+    umaal r1, r11, r7, r7
+    mov.w r5, #0
+    mov.w r6, #38
+    ldr.w r7, [sp, #180]
+    ldr.w r12, [sp, #184]
+    ldr.w r8, [sp, #188]
+    umaal r7, r5, r0, r6
+    umaal r12, r5, r10, r6
+    vmov r0, s1
+    umaal r0, r5, r3, r6
+    vmov r3, s2
+    umaal r3, r5, r2, r6
+    umaal r8, r5, lr, r6
+    vmov r2, s0
+    umaal r2, r5, r4, r6
+    ldr.w r4, [sp, #192]
+    umaal r4, r5, r1, r6
+    umaal r9, r5, r11, r6
+    mul r1, r5, r6
+    adds.w r1, r7, r1
+    adcs r5, r12, #0
+    str.w r5, [sp, #180]
+    adcs r0, r0, #0
+    str.w r0, [sp, #184]
+    adcs r0, r3, #0
+    vmov s11, r0
+    adcs r0, r8, #0
+    vmov s12, r0
+    adcs r0, r2, #0
+    adcs r2, r4, #0
+    adcs r3, r9, #0
+    mov.w r4, #0
+    adcs r4, r4, #0
+    mla r1, r4, r6, r1
+    ldr.w r12, [sp, #32]
+    ldr.w r4, [sp, #64]
+    ldr.w lr, [sp, #36]
+    ldr.w r8, [sp, #40]
+    str.w r0, [sp, #188]
+    vmov s20, r3
+    vmov s19, r1
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #48]
+    ldr.n r0, [sp, #68]
+    str.n r2, [sp, #192]
+    @ DA + CB and DA - CB
+    umull r1, r2, r12, r4
+    str.w r1, [sp, #196]
+    umull r1, r3, lr, r4
+    umull r11, r5, r8, r4
+    umull r6, r7, r9, r4
+    vmov s0, r7
+    umull r4, r7, r10, r4
+    umaal r1, r2, r12, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [sp, #72]
+    str.n r1, [sp, #200]
+    umaal r2, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [sp, #76]
+    ldr.n r1, [sp, #80]
+    str.w r2, [sp, #204]
+    umaal r3, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [sp, #84]
+    ldr.n r2, [sp, #88]
+    str.w r3, [sp, #208]
+    vmov r3, s0
+    umaal r5, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r4, r9, r1
+    umaal r4, r7, r10, r1
+    ldr.n r1, [sp, #92]
+    str.n r5, [sp, #212]
+    mov.w r5, #0
+    umaal r3, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r4, r9, r0
+    umaal r4, r7, r10, r0
     mov.w r0, #0
-    umaal r1, r0, r12, r11
-    umaal r0, r6, r5, r11
-    umaal r6, r2, r10, r11
-    mov.w r11, #0
-    umaal r0, r11, r12, lr
+    umaal r5, r0, r12, r2
+    umaal r0, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r4, r9, r2
+    umaal r4, r7, r10, r2
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    umaal r2, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r4, r9, r1
+    umaal r4, r7, r10, r1
+    mov.w r1, #0
+    ldr.w r12, [sp, #52]
+    ldr.w lr, [sp, #64]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #68]
+    umaal r3, r1, r12, lr
+    umaal r1, r5, r8, lr
+    umaal r5, r0, r9, lr
+    ldr.w lr, [sp, #72]
+    str.w r3, [sp, #216]
+    mov.w r3, #0
+    umaal r1, r3, r12, r10
+    umaal r3, r5, r8, r10
+    umaal r5, r0, r9, r10
+    ldr.w r10, [sp, #76]
+    str.w r1, [sp, #220]
+    mov.w r1, #0
+    umaal r3, r1, r12, lr
+    umaal r1, r5, r8, lr
+    umaal r5, r0, r9, lr
+    ldr.w lr, [sp, #196]
+    str.w r3, [sp, #224]
+    umaal r1, r2, r12, r10
+    umaal r2, r5, r8, r10
+    umaal r5, r0, r9, r10
+    mov.w r10, #0
+    mov.w r3, #38
+    umaal lr, r10, r1, r3
+    vmov s16, lr
+    ldr.w r1, [sp, #80]
+    ldr.w lr, [sp, #200]
+    umaal r2, r11, r12, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r0, r9, r1
+    umaal lr, r10, r2, r3
+    ldr.n r1, [sp, #84]
+    ldr.n r2, [sp, #204]
+    str.w lr, [sp, #196]
+    umaal r11, r6, r12, r1
+    umaal r6, r5, r8, r1
+    umaal r5, r0, r9, r1
+    umaal r2, r10, r11, r3
+    ldr.w r1, [sp, #88]
+    ldr.w lr, [sp, #208]
+    ldr.w r11, [sp, #92]
+    str.w r2, [sp, #200]
+    umaal r6, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r0, r9, r1
+    umaal lr, r10, r6, r3
+    umaal r4, r7, r12, r11
+    umaal r7, r5, r8, r11
+    umaal r5, r0, r9, r11
+    vmov s15, lr
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #216]
+    ldr.w r6, [sp, #220]
+    ldr.w r12, [sp, #224]
+    ldr.w lr, [sp, #0]
+    ldr.w r8, [sp, #96]
+    ldr.w r9, [sp, #4]
+    ldr.w r11, [sp, #8]
+    umaal r1, r10, r4, r3
+    umaal r2, r10, r7, r3
+    umaal r6, r10, r5, r3
+    umaal r12, r10, r0, r3
+    vmov s13, r1
+    vmov s14, r2
+    vmov s5, r6
+    umull r0, r1, lr, r8
+    ldr.n r2, [sp, #12]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #100]
+    str.n r0, [sp, #204]
+    vmov s6, r10
+    vmov s4, r12
+    umull r0, r5, r9, r8
+    umull r12, r6, r11, r8
+    umull r10, r7, r2, r8
+    vmov s0, r7
+    umull r8, r7, r3, r8
+    umaal r0, r1, lr, r4
+    vmov s1, r0
+    umaal r1, r12, r9, r4
+    umaal r12, r10, r11, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r7, r3, r4
+    ldr.n r0, [sp, #104]
+    ldr.n r4, [sp, #108]
+    umaal r1, r5, lr, r0
+    vmov s2, r1
+    umaal r5, r12, r9, r0
+    umaal r12, r10, r11, r0
+    umaal r10, r8, r2, r0
+    umaal r8, r7, r3, r0
+    umaal r5, r6, lr, r4
+    vmov s3, r5
+    umaal r6, r12, r9, r4
+    umaal r12, r10, r11, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r7, r3, r4
+    vmov r0, s0
+    ldr.n r1, [sp, #112]
+    ldr.n r4, [sp, #116]
+    ldr.w r5, [sp, #120]
+    umaal r6, r0, lr, r1
+    umaal r0, r12, r9, r1
+    umaal r12, r10, r11, r1
+    umaal r10, r8, r2, r1
+    umaal r8, r7, r3, r1
+    ldr.n r1, [sp, #124]
+    str.n r6, [sp, #208]
+    mov.w r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r9, r4
+    umaal r12, r10, r11, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r7, r3, r4
+    mov.w r4, #0
+    umaal r6, r4, lr, r5
+    umaal r4, r12, r9, r5
+    umaal r12, r10, r11, r5
+    umaal r10, r8, r2, r5
+    umaal r8, r7, r3, r5
+    mov.w r5, #0
+    umaal r4, r5, lr, r1
+    umaal r5, r12, r9, r1
+    umaal r12, r10, r11, r1
+    umaal r10, r8, r2, r1
+    umaal r8, r7, r3, r1
+    mov.w r1, #0
+    ldr.w lr, [sp, #20]
+    ldr.w r2, [sp, #96]
+    ldr.w r9, [sp, #24]
+    ldr.w r11, [sp, #28]
+    ldr.w r3, [sp, #100]
+    umaal r0, r1, lr, r2
+    umaal r1, r6, r9, r2
+    umaal r6, r4, r11, r2
+    ldr.n r2, [sp, #104]
+    str.n r0, [sp, #212]
+    mov.w r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r4, r11, r3
+    mov.w r3, #0
+    umaal r0, r3, lr, r2
     vmov s0, r0
-    umaal r11, r6, r5, lr
-    umaal r6, r2, r10, lr
-    ldr.w r0, [sp, #44]
-    ldr.w lr, [sp, #224]
-    str.w r1, [sp, #236]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r5, r0
-    umaal r6, r2, r10, r0
+    umaal r3, r6, r9, r2
+    umaal r6, r4, r11, r2
+    ldr.n r0, [sp, #108]
+    ldr.n r2, [sp, #204]
+    str.w r1, [sp, #216]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r4, r11, r0
     mov.w r0, #0
     mov.w r1, #38
-    umaal lr, r0, r11, r1
-    ldr.w r11, [sp, #48]
-    str.w lr, [sp, #224]
-    umaal r3, r4, r12, r11
-    umaal r4, r6, r5, r11
-    umaal r6, r2, r10, r11
-    vmov r11, s1
-    umaal r11, r0, r3, r1
-    ldr.w r3, [sp, #52]
-    str.w r11, [sp, #240]
-    umaal r4, r7, r12, r3
-    umaal r7, r6, r5, r3
-    umaal r6, r2, r10, r3
-    vmov r3, s2
-    umaal r3, r0, r4, r1
-    ldr.n r4, [sp, #56]
-    str.n r3, [sp, #244]
-    umaal r7, r8, r12, r4
-    umaal r8, r6, r5, r4
-    umaal r6, r2, r10, r4
-    vmov r4, s3
-    umaal r4, r0, r7, r1
-    ldr.n r7, [sp, #60]
-    str.n r4, [sp, #248]
-    umaal r8, r9, r12, r7
-    umaal r9, r6, r5, r7
-    umaal r6, r2, r10, r7
-    ldr.w r12, [sp, #228]
-    ldr.n r5, [sp, #232]
-    ldr.n r7, [sp, #236]
-    ldr.w r10, [sp, #196]
-    umaal r12, r0, r8, r1
-    umaal r5, r0, r9, r1
-    umaal r7, r0, r6, r1
-    vmov r6, s0
-    umaal r6, r0, r2, r1
-    vmov r2, s11
-    @ x3 = (DA + CB)^2
-    adds.w r2, r2, lr
-    adcs.w lr, r10, r11
-    str.w r12, [sp, #228]
-    str.w r5, [sp, #232]
-    vmov s1, r6
+    umaal r2, r0, r3, r1
+    ldr.w r3, [sp, #112]
+    umaal r5, r12, lr, r3
+    umaal r12, r6, r9, r3
+    umaal r6, r4, r11, r3
+    vmov r3, s1
+    umaal r3, r0, r5, r1
+    ldr.n r5, [sp, #116]
+    str.n r3, [sp, #204]
+    umaal r12, r10, lr, r5
+    umaal r10, r6, r9, r5
+    umaal r6, r4, r11, r5
+    vmov r5, s2
+    umaal r5, r0, r12, r1
+    ldr.w r12, [sp, #120]
+    str.w r5, [sp, #220]
+    umaal r10, r8, lr, r12
+    umaal r8, r6, r9, r12
+    umaal r6, r4, r11, r12
+    vmov r12, s3
+    umaal r12, r0, r10, r1
+    ldr.w r10, [sp, #124]
+    str.w r12, [sp, #224]
+    umaal r8, r7, lr, r10
+    umaal r7, r6, r9, r10
+    umaal r6, r4, r11, r10
+    ldr.w lr, [sp, #208]
+    ldr.w r9, [sp, #212]
+    ldr.w r10, [sp, #216]
+    ldr.w r11, [sp, #196]
+    umaal lr, r0, r8, r1
     ldr.w r8, [sp, #200]
+    str.w lr, [sp, #208]
+    umaal r9, r0, r7, r1
+    umaal r10, r0, r6, r1
+    vmov r6, s0
+    umaal r6, r0, r4, r1
+    str.w r9, [sp, #212]
+    str.w r10, [sp, #216]
+    vmov s1, r6
+    vmov r4, s16
+    adds.w r7, r2, r4
+    adcs.w r3, r3, r11
+    adcs.w r5, r5, r8
+    vmov r8, s15
+    adcs.w r12, r12, r8
+    vmov r8, s13
+    adcs.w lr, lr, r8
+    vmov r8, s14
+    adcs.w r8, r9, r8
+    vmov r9, s5
+    adcs.w r9, r10, r9
+    vmov r10, s4
+    adcs.w r6, r6, r10
+    vmov s0, r0
+    vmov r10, s6
+    adcs.w r0, r0, r10
+    mul r0, r0, r1
+    adds.w r0, r7, r0
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #204]
+    str.n r3, [sp, #196]
+    adcs r3, r5, #0
+    ldr.n r5, [sp, #220]
+    str.n r3, [sp, #228]
+    adcs r3, r12, #0
+    str.w r3, [sp, #232]
+    adcs r3, lr, #0
+    str.w r3, [sp, #236]
+    adcs r3, r8, #0
+    str.w r3, [sp, #240]
+    adcs r3, r9, #0
+    str.w r3, [sp, #244]
+    adcs r3, r6, #0
+    str.w r3, [sp, #248]
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla r0, r3, r1, r0
+    subs.w r2, r2, r4
+    sbcs.w r3, r7, r11
+    ldr.n r4, [sp, #200]
+    ldr.n r6, [sp, #224]
+    ldr.w r7, [sp, #208]
+    ldr.w r12, [sp, #212]
+    ldr.w lr, [sp, #216]
+    str.w r0, [sp, #252]
+    sbcs.w r0, r5, r4
+    vmov r4, s15
+    sbcs.w r4, r6, r4
+    vmov r5, s13
+    sbcs.w r5, r7, r5
+    vmov r6, s14
+    sbcs.w r6, r12, r6
+    vmov r7, s5
+    sbcs.w r7, lr, r7
+    vmov r12, s1
+    vmov lr, s4
+    sbcs.w r12, r12, lr
+    vmov lr, s0
+    sbcs.w lr, lr, r10
+    asr.w r8, lr, #31
+    mul lr, lr, r1
+    adds.w r2, r2, lr
+    adcs.w r3, r3, r8
+    adcs.w r0, r0, r8
+    adcs.w lr, r4, r8
+    adcs.w r9, r5, r8
+    adcs.w r10, r6, r8
+    adcs.w r11, r7, r8
+    adcs.w r12, r12, r8
+    adcs r4, r8, #0
+    mla r1, r4, r1, r2
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r2, r4, r1, r1
+    str.w r2, [sp, #200]
+    adds.w r8, r1, r1
+    mov.w r2, #0
+    umaal r4, r2, r8, r3
+    str.w r4, [sp, #204]
+    and.w r1, r3, r1, asr #31
+    umaal r1, r2, r3, r3
+    adcs.w r4, r3, r3
+    mov.w r5, #0
+    umaal r1, r5, r8, r0
+    vmov s1, r1
+    umaal r5, r2, r4, r0
+    and.w r1, r0, r3, asr #31
+    umaal r1, r2, r0, r0
+    adcs.w r3, r0, r0
+    mov.w r6, #0
+    umaal r5, r6, r8, lr
+    vmov s2, r5
+    umaal r6, r1, r4, lr
+    umaal r1, r2, r3, lr
+    and.w r0, lr, r0, asr #31
+    umaal r0, r2, lr, lr
+    adcs.w r5, lr, lr
+    mov.w r7, #0
+    umaal r6, r7, r8, r9
+    str.w r6, [sp, #208]
+    umaal r7, r1, r4, r9
+    umaal r1, r0, r3, r9
+    umaal r0, r2, r5, r9
+    mov.w r6, #0
+    umaal r7, r6, r8, r10
+    vmov s0, r7
+    umaal r6, r1, r4, r10
+    umaal r1, r0, r3, r10
+    umaal r0, r2, r5, r10
+    mov.w r7, #0
+    umaal r6, r7, r8, r11
+    str.w r6, [sp, #212]
+    umaal r7, r1, r4, r11
+    umaal r1, r0, r3, r11
+    umaal r0, r2, r5, r11
+    mov.w r6, #0
+    umaal r7, r6, r8, r12
+    umaal r6, r1, r4, r12
+    umaal r1, r0, r3, r12
+    umaal r0, r2, r5, r12
+    and.w r3, r9, lr, asr #31
+    umaal r3, r6, r9, r9
+    adcs.w r4, r9, r9
+    umaal r6, r1, r4, r10
+    and.w r5, r10, r9, asr #31
+    umaal r5, r1, r10, r10
+    adcs.w lr, r10, r10
+    umaal r5, r0, r4, r11
+    umaal r0, r1, lr, r11
+    and.w r8, r11, r10, asr #31
+    umaal r8, r1, r11, r11
+    adcs.w r9, r11, r11
+    umaal r0, r2, r4, r12
+    umaal r2, r8, lr, r12
+    umaal r8, r1, r9, r12
+    and.w r4, r12, r11, asr #31
+    umaal r4, r1, r12, r12
+    mov.w r12, #0
+    mov.w lr, #38
+    ldr.w r9, [sp, #200]
+    ldr.w r10, [sp, #204]
+    ldr.w r11, [sp, #208]
+    umaal r9, r12, r3, lr
+    umaal r10, r12, r6, lr
+    vmov r3, s1
+    umaal r3, r12, r5, lr
+    vmov r5, s2
+    umaal r5, r12, r0, lr
+    umaal r11, r12, r2, lr
+    vmov r0, s0
+    umaal r0, r12, r8, lr
+    ldr.n r2, [sp, #212]
+    ldr.n r6, [sp, #128]
+    ldr.w r8, [sp, #132]
+    umaal r2, r12, r4, lr
+    umaal r7, r12, r1, lr
+    mul r1, r12, lr
+    adds.w r1, r9, r1
+    adcs r12, r10, #0
+    adcs r9, r3, #0
+    adcs r10, r5, #0
+    adcs r11, r11, #0
+    adcs r0, r0, #0
+    adcs r2, r2, #0
+    adcs r3, r7, #0
+    mov.w r4, #0
+    adcs r4, r4, #0
+    mla lr, r4, lr, r1
+    str.n r0, [sp, #200]
+    str.n r2, [sp, #204]
+    str.w r3, [sp, #208]
+    umull r0, r1, lr, r6
+    str.w r0, [sp, #212]
+    umull r0, r2, r12, r6
+    umull r3, r4, r9, r6
+    umull r5, r7, r10, r6
+    str.w r7, [sp, #216]
+    umull r6, r7, r11, r6
+    umaal r0, r1, lr, r8
+    umaal r1, r3, r12, r8
+    umaal r3, r5, r9, r8
+    umaal r5, r6, r10, r8
+    umaal r6, r7, r11, r8
+    ldr.w r8, [sp, #136]
+    str.w r0, [sp, #220]
+    umaal r1, r2, lr, r8
+    umaal r2, r3, r12, r8
+    umaal r3, r5, r9, r8
+    umaal r5, r6, r10, r8
+    umaal r6, r7, r11, r8
+    ldr.w r0, [sp, #140]
+    ldr.w r8, [sp, #216]
+    str.w r1, [sp, #224]
+    umaal r2, r4, lr, r0
+    umaal r4, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #148]
+    str.w r2, [sp, #256]
+    umaal r4, r8, lr, r0
+    umaal r8, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r2, [sp, #156]
+    str.w r4, [sp, #216]
+    mov.w r4, #0
+    umaal r8, r4, lr, r1
+    umaal r4, r3, r12, r1
+    umaal r3, r5, r9, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    mov.w r1, #0
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r12, r0
+    umaal r3, r5, r9, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    mov.w r0, #0
+    umaal r1, r0, lr, r2
+    umaal r0, r3, r12, r2
+    umaal r3, r5, r9, r2
+    umaal r5, r6, r10, r2
+    umaal r6, r7, r11, r2
+    mov.w r2, #0
+    ldr.w r12, [sp, #200]
+    ldr.w lr, [sp, #128]
     ldr.w r9, [sp, #204]
     ldr.w r10, [sp, #208]
-    str.w r7, [sp, #236]
-    adcs.w r3, r8, r3
-    adcs.w r4, r9, r4
-    adcs.w r12, r10, r12
-    ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #220]
-    adcs.w r5, r8, r5
-    adcs.w r7, r9, r7
-    adcs.w r6, r10, r6
-    vmov r8, s4
-    adcs.w r8, r8, r0
-    mul r8, r8, r1
-    adds.w r2, r2, r8
-    adcs lr, lr, #0
-    adcs r3, r3, #0
-    adcs r4, r4, #0
-    adcs r12, r12, #0
-    adcs r5, r5, #0
-    adcs r7, r7, #0
-    adcs r6, r6, #0
-    mov.w r8, #0
-    adcs r8, r8, #0
-    mla r1, r8, r1, r2
-    vmov s2, r0
-    umull r0, r2, r1, r1
-    str.n r0, [sp, #252]
-    adds.n r0, r1, r1
-    mov.w r8, #0
-    umaal r2, r8, r0, lr
-    str.w r2, [sp, #256]
-    and.w r1, lr, r1, asr #31
-    umaal r1, r8, lr, lr
-    adcs.w r2, lr, lr
-    mov.w r9, #0
-    umaal r1, r9, r0, r3
-    vmov s0, r1
-    umaal r9, r8, r2, r3
-    and.w r1, r3, lr, asr #31
-    umaal r1, r8, r3, r3
-    adcs.w lr, r3, r3
-    mov.w r10, #0
-    umaal r9, r10, r0, r4
-    vmov s3, r9
-    umaal r10, r1, r2, r4
-    umaal r1, r8, lr, r4
-    and.w r3, r4, r3, asr #31
-    umaal r3, r8, r4, r4
-    adcs.w r9, r4, r4
-    mov.w r11, #0
-    umaal r10, r11, r0, r12
-    str.w r10, [sp, #260]
-    umaal r11, r1, r2, r12
-    umaal r1, r3, lr, r12
-    umaal r3, r8, r9, r12
-    mov.w r10, #0
-    umaal r11, r10, r0, r5
-    str.w r11, [sp, #264]
-    umaal r10, r1, r2, r5
-    umaal r1, r3, lr, r5
-    umaal r3, r8, r9, r5
-    mov.w r11, #0
-    umaal r10, r11, r0, r7
-    str.w r10, [sp, #268]
-    umaal r11, r1, r2, r7
-    umaal r1, r3, lr, r7
-    umaal r3, r8, r9, r7
-    mov.w r10, #0
-    umaal r11, r10, r0, r6
-    umaal r10, r1, r2, r6
-    umaal r1, r3, lr, r6
-    umaal r3, r8, r9, r6
-    and.w r0, r12, r4, asr #31
-    umaal r0, r10, r12, r12
-    adcs.w r2, r12, r12
-    umaal r10, r1, r2, r5
-    and.w r12, r5, r12, asr #31
-    umaal r12, r1, r5, r5
-    adcs.w lr, r5, r5
-    umaal r12, r3, r2, r7
-    umaal r3, r1, lr, r7
-    and.w r4, r7, r5, asr #31
-    umaal r4, r1, r7, r7
-    adcs.w r5, r7, r7
-    umaal r3, r8, r2, r6
-    umaal r8, r4, lr, r6
-    umaal r4, r1, r5, r6
-    and.w r2, r6, r7, asr #31
-    umaal r2, r1, r6, r6
-    mov.w lr, #0
-    mov.w r5, #38
-    ldr.n r6, [sp, #252]
-    ldr.n r7, [sp, #256]
-    ldr.w r9, [sp, #260]
-    umaal r6, lr, r0, r5
-    umaal r7, lr, r10, r5
-    ldr.n r0, [sp, #264]
-    str.n r7, [sp, #252]
-    vmov s14, r6
-    vmov r6, s0
-    umaal r6, lr, r12, r5
-    str.w r6, [sp, #256]
-    vmov r12, s3
-    umaal r12, lr, r3, r5
-    umaal r9, lr, r8, r5
-    str.w r12, [sp, #272]
-    umaal r0, lr, r4, r5
-    ldr.w r3, [sp, #268]
-    ldr.w r12, [sp, #224]
-    str.w r9, [sp, #260]
-    umaal r3, lr, r2, r5
-    str.w r0, [sp, #264]
-    umaal r11, lr, r1, r5
-    ldr.n r0, [sp, #196]
-    str.n r3, [sp, #268]
-    str.w lr, [sp, #276]
-    vmov r1, s11
-    @ z3 = u (DA - CB)^2
-    subs.w r1, r1, r12
-    ldr.n r2, [sp, #240]
-    ldr.n r3, [sp, #200]
-    ldr.w r12, [sp, #244]
-    ldr.w lr, [sp, #204]
-    ldr.w r4, [sp, #248]
-    str.w r11, [sp, #280]
-    sbcs.w r0, r0, r2
-    sbcs.w r2, r3, r12
-    sbcs.w r3, lr, r4
-    ldr.w r12, [sp, #208]
-    ldr.w lr, [sp, #228]
-    ldr.n r4, [sp, #212]
-    ldr.n r6, [sp, #232]
-    ldr.w r7, [sp, #216]
-    ldr.w r8, [sp, #236]
-    ldr.w r9, [sp, #220]
-    sbcs.w r12, r12, lr
-    sbcs.w lr, r4, r6
-    sbcs.w r4, r7, r8
-    vmov r6, s1
-    sbcs.w r6, r9, r6
-    vmov r7, s4
-    vmov r8, s2
-    sbcs.w r7, r7, r8
-    asr.w r8, r7, #31
-    mul r7, r7, r5
-    adds.w r1, r1, r7
-    adcs.w r0, r0, r8
-    adcs.w r2, r2, r8
-    adcs.w r3, r3, r8
-    adcs.w r12, r12, r8
-    adcs.w lr, lr, r8
-    adcs.w r4, r4, r8
-    adcs.w r6, r6, r8
-    adcs r7, r8, #0
-    mla r1, r7, r5, r1
-    umull r5, r7, r1, r1
-    str.n r5, [sp, #196]
-    adds.n r5, r1, r1
-    mov.w r8, #0
-    umaal r7, r8, r5, r0
-    str.w r7, [sp, #200]
-    and.w r1, r0, r1, asr #31
-    umaal r1, r8, r0, r0
-    adcs.w r7, r0, r0
-    mov.w r9, #0
-    umaal r1, r9, r5, r2
-    vmov s1, r1
-    umaal r9, r8, r7, r2
-    and.w r0, r2, r0, asr #31
-    umaal r0, r8, r2, r2
-    adcs.w r1, r2, r2
-    mov.w r10, #0
-    umaal r9, r10, r5, r3
-    vmov s2, r9
-    umaal r10, r0, r7, r3
-    umaal r0, r8, r1, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, r8, r3, r3
-    adcs.w r9, r3, r3
-    mov.w r11, #0
-    umaal r10, r11, r5, r12
-    str.w r10, [sp, #204]
-    umaal r11, r0, r7, r12
-    umaal r0, r2, r1, r12
-    umaal r2, r8, r9, r12
-    mov.w r10, #0
-    umaal r11, r10, r5, lr
-    vmov s0, r11
-    umaal r10, r0, r7, lr
-    umaal r0, r2, r1, lr
-    umaal r2, r8, r9, lr
-    mov.w r11, #0
-    umaal r10, r11, r5, r4
-    str.w r10, [sp, #208]
-    umaal r11, r0, r7, r4
-    umaal r0, r2, r1, r4
-    umaal r2, r8, r9, r4
-    mov.w r10, #0
-    umaal r11, r10, r5, r6
-    umaal r10, r0, r7, r6
-    umaal r0, r2, r1, r6
-    umaal r2, r8, r9, r6
-    and.w r1, r12, r3, asr #31
-    umaal r1, r10, r12, r12
-    adcs.w r3, r12, r12
-    umaal r10, r0, r3, lr
-    and.w r12, lr, r12, asr #31
-    umaal r12, r0, lr, lr
-    adcs.w r5, lr, lr
-    umaal r12, r2, r3, r4
-    umaal r2, r0, r5, r4
-    and.w lr, r4, lr, asr #31
-    umaal lr, r0, r4, r4
-    adcs.w r7, r4, r4
-    umaal r2, r8, r3, r6
-    umaal r8, lr, r5, r6
-    umaal lr, r0, r7, r6
-    and.w r3, r6, r4, asr #31
-    umaal r3, r0, r6, r6
-    mov.w r4, #0
-    mov.w r5, #38
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #200]
-    ldr.w r9, [sp, #204]
-    umaal r6, r4, r1, r5
-    umaal r7, r4, r10, r5
-    vmov r1, s1
-    umaal r1, r4, r12, r5
-    vmov r12, s2
-    umaal r12, r4, r2, r5
-    umaal r9, r4, r8, r5
-    vmov r2, s0
-    umaal r2, r4, lr, r5
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #128]
-    umaal lr, r4, r3, r5
-    umaal r11, r4, r0, r5
-    mul r0, r4, r5
-    adds.w r0, r6, r0
-    adcs r3, r7, #0
-    adcs r1, r1, #0
-    adcs r12, r12, #0
-    str.w r12, [sp, #196]
-    adcs r12, r9, #0
-    adcs r2, r2, #0
-    adcs lr, lr, #0
-    str.w lr, [sp, #200]
-    adcs lr, r11, #0
-    str.w lr, [sp, #204]
-    vmov s0, r3
-    vmov s12, r1
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r0, lr, r5, r0
-    vmov s1, r12
-    ldr.w r12, [sp, #132]
+    ldr.w r11, [sp, #132]
+    umaal r8, r2, r12, lr
+    umaal r2, r4, r9, lr
+    umaal r4, r1, r10, lr
     ldr.w lr, [sp, #136]
-    str.w r0, [sp, #208]
-    vmov s11, r2
-    umull r2, r4, r8, r0
-    str.w r2, [sp, #212]
-    umull r2, r5, r12, r0
-    umull r6, r7, lr, r0
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #144]
-    str.w r7, [sp, #216]
-    umull r7, r11, r9, r0
-    str.w r11, [sp, #220]
-    umull r0, r11, r10, r0
-    umaal r2, r4, r8, r3
-    vmov s2, r2
-    umaal r4, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r0, r9, r3
-    umaal r0, r11, r10, r3
-    umaal r4, r5, r8, r1
-    vmov s4, r4
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r9, r1
-    umaal r0, r11, r10, r1
-    ldr.n r1, [sp, #216]
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #200]
-    umaal r5, r1, r8, r2
-    vmov s3, r5
-    umaal r1, r6, r12, r2
-    umaal r6, r7, lr, r2
-    umaal r7, r0, r9, r2
-    umaal r0, r11, r10, r2
-    vmov r2, s1
-    umaal r1, r3, r8, r2
-    ldr.n r5, [sp, #204]
-    str.n r1, [sp, #216]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, lr, r2
-    umaal r7, r0, r9, r2
-    umaal r0, r11, r10, r2
-    mov.w r1, #0
-    vmov r2, s11
-    umaal r3, r1, r8, r2
-    umaal r1, r6, r12, r2
-    umaal r6, r7, lr, r2
-    umaal r7, r0, r9, r2
-    umaal r0, r11, r10, r2
+    str.w r8, [sp, #200]
+    mov.w r8, #0
+    umaal r2, r8, r12, r11
+    umaal r8, r4, r9, r11
+    umaal r4, r1, r10, r11
+    ldr.w r11, [sp, #140]
+    str.w r2, [sp, #204]
     mov.w r2, #0
-    umaal r1, r2, r8, r4
-    umaal r2, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r0, r9, r4
-    umaal r0, r11, r10, r4
-    mov.w r4, #0
-    umaal r2, r4, r8, r5
-    umaal r4, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r0, r9, r5
-    umaal r0, r11, r10, r5
-    mov.w r12, #0
+    umaal r8, r2, r12, lr
+    umaal r2, r4, r9, lr
+    umaal r4, r1, r10, lr
+    ldr.w lr, [sp, #212]
+    str.w r8, [sp, #208]
+    umaal r2, r0, r12, r11
+    umaal r0, r4, r9, r11
+    umaal r4, r1, r10, r11
+    mov.w r8, #0
+    mov.w r11, #38
+    umaal lr, r8, r2, r11
+    ldr.w r2, [sp, #144]
+    str.w lr, [sp, #212]
+    umaal r0, r3, r12, r2
+    umaal r3, r4, r9, r2
+    umaal r4, r1, r10, r2
+    ldr.w r2, [sp, #220]
     ldr.w lr, [sp, #148]
-    ldr.w r5, [sp, #208]
-    ldr.w r8, [sp, #152]
-    ldr.w r9, [sp, #156]
-    umaal r3, r12, lr, r5
-    str.w r3, [sp, #208]
-    umaal r12, r1, r8, r5
-    umaal r1, r2, r9, r5
-    mov.w r3, #0
-    vmov r5, s0
-    umaal r12, r3, lr, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r2, r9, r5
-    mov.w r5, #0
-    vmov r10, s12
-    umaal r3, r5, lr, r10
-    vmov s0, r3
-    umaal r5, r1, r8, r10
-    umaal r1, r2, r9, r10
-    ldr.w r3, [sp, #196]
-    ldr.w r10, [sp, #212]
-    str.w r12, [sp, #220]
-    umaal r5, r4, lr, r3
-    umaal r4, r1, r8, r3
-    umaal r1, r2, r9, r3
-    mov.w r3, #0
-    mov.w r12, #38
-    umaal r10, r3, r5, r12
-    vmov r5, s1
-    umaal r4, r6, lr, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    vmov r5, s2
-    umaal r5, r3, r4, r12
-    vmov r4, s11
-    umaal r6, r7, lr, r4
-    umaal r7, r1, r8, r4
-    umaal r1, r2, r9, r4
-    vmov r4, s4
-    umaal r4, r3, r6, r12
-    ldr.n r6, [sp, #200]
-    str.n r5, [sp, #196]
-    umaal r7, r0, lr, r6
-    umaal r0, r1, r8, r6
-    umaal r1, r2, r9, r6
-    vmov r6, s3
-    umaal r6, r3, r7, r12
-    ldr.n r7, [sp, #204]
-    str.n r4, [sp, #212]
-    umaal r0, r11, lr, r7
-    umaal r11, r1, r8, r7
-    umaal r1, r2, r9, r7
-    ldr.w lr, [sp, #216]
-    ldr.w r7, [sp, #208]
-    ldr.w r8, [sp, #220]
-    ldr.w r9, [sp, #252]
-    str.w r6, [sp, #200]
-    umaal lr, r3, r0, r12
-    ldr.w r0, [sp, #256]
-    str.w lr, [sp, #204]
-    umaal r7, r3, r11, r12
-    umaal r8, r3, r1, r12
-    vmov r1, s0
-    umaal r1, r3, r2, r12
-    vmov r2, s14
-    @ C = x3 + z3 and D = x3 - z3
-    adds.w r11, r2, r10
-    adcs.w r5, r9, r5
-    str.n r7, [sp, #208]
-    adcs.n r0, r4
-    ldr.w r4, [sp, #272]
-    ldr.w r9, [sp, #260]
-    str.w r8, [sp, #216]
-    adcs.w r4, r4, r6
-    adcs.w lr, r9, lr
-    ldr.w r6, [sp, #264]
-    ldr.w r9, [sp, #268]
-    str.n r1, [sp, #220]
-    adcs.n r6, r7
-    adcs.w r7, r9, r8
-    ldr.w r8, [sp, #280]
-    ldr.w r9, [sp, #276]
-    str.w r3, [sp, #224]
-    adcs.w r1, r8, r1
-    adcs.w r3, r9, r3
-    mul r3, r3, r12
-    adds.w r3, r11, r3
-    adcs r5, r5, #0
-    ldr.w r8, [sp, #252]
-    ldr.w r11, [sp, #196]
-    str.w r5, [sp, #68]
-    adcs r0, r0, #0
-    str.w r0, [sp, #72]
-    adcs r0, r4, #0
-    str.w r0, [sp, #76]
-    adcs r0, lr, #0
-    str.w r0, [sp, #80]
-    adcs r0, r6, #0
-    str.w r0, [sp, #84]
-    adcs r0, r7, #0
-    str.w r0, [sp, #88]
-    adcs r0, r1, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r12, r3
-    subs.w r2, r2, r10
-    sbcs.w r3, r8, r11
+    umaal r2, r8, r0, r11
+    vmov s6, r2
+    umaal r3, r5, r12, lr
+    umaal r5, r4, r9, lr
+    umaal r4, r1, r10, lr
+    ldr.n r0, [sp, #224]
+    ldr.n r2, [sp, #152]
     ldr.w lr, [sp, #256]
-    ldr.n r4, [sp, #212]
-    str.n r0, [sp, #92]
-    sbcs.w r0, lr, r4
-    ldr.w lr, [sp, #272]
-    ldr.n r4, [sp, #200]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #264]
-    ldr.w r8, [sp, #208]
-    ldr.w r10, [sp, #268]
-    ldr.w r11, [sp, #216]
-    str.w r1, [sp, #64]
-    sbcs.w r1, lr, r4
-    sbcs.w lr, r5, r6
-    sbcs.w r4, r7, r8
-    sbcs.w r5, r10, r11
-    ldr.n r6, [sp, #280]
-    ldr.n r7, [sp, #220]
-    ldr.w r8, [sp, #224]
-    ldr.w r10, [sp, #184]
-    ldr.w r11, [sp, #172]
-    sbcs.w r6, r6, r7
-    sbcs.w r7, r9, r8
-    asr.w r8, r7, #31
-    mul r7, r7, r12
-    adds.w r2, r2, r7
-    adcs.w r3, r3, r8
+    umaal r0, r8, r3, r11
+    umaal r5, r6, r12, r2
+    umaal r6, r4, r9, r2
+    umaal r4, r1, r10, r2
+    umaal lr, r8, r5, r11
+    ldr.n r2, [sp, #156]
+    ldr.n r3, [sp, #216]
+    ldr.n r5, [sp, #200]
+    str.n r0, [sp, #220]
+    umaal r6, r7, r12, r2
+    umaal r7, r4, r9, r2
+    umaal r4, r1, r10, r2
+    ldr.n r0, [sp, #204]
+    ldr.n r2, [sp, #208]
+    str.w lr, [sp, #224]
+    umaal r3, r8, r6, r11
+    umaal r5, r8, r7, r11
+    umaal r0, r8, r4, r11
+    umaal r2, r8, r1, r11
+    str.w r5, [sp, #200]
+    vmov s4, r3
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #196]
+    str.w r8, [sp, #204]
+    mov.w r12, #0
+    vmov s5, r0
+    vmov s2, r2
+    umull r0, r2, r1, r1
+    adds.w lr, r1, r1
+    ldr.n r4, [sp, #228]
+    str.n r0, [sp, #208]
+    umaal r2, r12, lr, r3
+    and.w r0, r3, r1, asr #31
+    umaal r0, r12, r3, r3
+    adcs.w r8, r3, r3
+    ldr.w r9, [sp, #232]
+    ldr.w r10, [sp, #236]
+    ldr.w r11, [sp, #240]
+    str.w r2, [sp, #196]
+    mov.w r1, #0
+    umaal r0, r1, lr, r4
+    vmov s1, r0
+    umaal r1, r12, r8, r4
+    and.w r0, r4, r3, asr #31
+    umaal r0, r12, r4, r4
+    adcs.w r2, r4, r4
+    mov.w r3, #0
+    umaal r1, r3, lr, r9
+    umaal r3, r0, r8, r9
+    umaal r0, r12, r2, r9
+    and.w r4, r9, r4, asr #31
+    umaal r4, r12, r9, r9
+    adcs.w r5, r9, r9
+    mov.w r6, #0
+    umaal r3, r6, lr, r10
+    ldr.n r7, [sp, #244]
+    str.n r3, [sp, #216]
+    vmov s3, r1
+    umaal r6, r0, r8, r10
+    umaal r0, r4, r2, r10
+    umaal r4, r12, r5, r10
+    mov.w r1, #0
+    umaal r6, r1, lr, r11
+    umaal r1, r0, r8, r11
+    umaal r0, r4, r2, r11
+    umaal r4, r12, r5, r11
+    ldr.n r3, [sp, #248]
+    str.n r6, [sp, #228]
+    mov.w r6, #0
+    umaal r1, r6, lr, r7
+    str.w r1, [sp, #232]
+    umaal r6, r0, r8, r7
+    umaal r0, r4, r2, r7
+    umaal r4, r12, r5, r7
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r4, r2, r3
+    umaal r4, r12, r5, r3
+    and.w r2, r10, r9, asr #31
+    umaal r2, r1, r10, r10
+    adcs.w r5, r10, r10
+    umaal r1, r0, r5, r11
+    and.w lr, r11, r10, asr #31
+    umaal lr, r0, r11, r11
+    adcs.w r8, r11, r11
+    umaal lr, r4, r5, r7
+    umaal r4, r0, r8, r7
+    and.w r9, r7, r11, asr #31
+    umaal r9, r0, r7, r7
+    adcs.w r10, r7, r7
+    umaal r4, r12, r5, r3
+    umaal r12, r9, r8, r3
+    umaal r9, r0, r10, r3
+    and.w r5, r3, r7, asr #31
+    umaal r5, r0, r3, r3
+    mov.w r8, #0
+    mov.w r10, #38
+    ldr.w r11, [sp, #208]
+    ldr.n r3, [sp, #196]
+    ldr.n r7, [sp, #216]
+    umaal r11, r8, r2, r10
+    umaal r3, r8, r1, r10
+    vmov r1, s1
+    umaal r1, r8, lr, r10
+    vmov r2, s3
+    umaal r2, r8, r4, r10
+    ldr.w r4, [sp, #228]
+    ldr.w lr, [sp, #232]
+    str.w r1, [sp, #196]
+    umaal r7, r8, r12, r10
+    umaal r4, r8, r9, r10
+    umaal lr, r8, r5, r10
+    umaal r6, r8, r0, r10
+    str.n r2, [sp, #208]
+    str.n r7, [sp, #216]
+    str.w r4, [sp, #228]
+    vmov s0, r3
+    ldr.w r12, [sp, #212]
+    str.w lr, [sp, #232]
+    adds.w r0, r11, r12
+    vmov r5, s6
+    adcs.n r3, r5
+    ldr.n r5, [sp, #220]
+    ldr.w r9, [sp, #224]
+    str.n r6, [sp, #236]
+    adcs.n r1, r5
+    adcs.w r2, r2, r9
+    vmov r5, s4
+    adcs.w r5, r7, r5
+    ldr.w r7, [sp, #200]
+    ldr.w r9, [sp, #204]
+    str.w r8, [sp, #240]
+    adcs.w r4, r4, r7
+    vmov r7, s5
+    adcs.w r7, lr, r7
+    vmov lr, s2
+    adcs.w r6, r6, lr
+    adcs.w lr, r8, r9
+    mul lr, lr, r10
+    adds.w r0, r0, lr
+    adcs r3, r3, #0
+    ldr.w lr, [sp, #196]
+    ldr.w r8, [sp, #220]
+    str.w r3, [sp, #68]
+    adcs r1, r1, #0
+    str.w r1, [sp, #72]
+    adcs r1, r2, #0
+    str.w r1, [sp, #76]
+    adcs r1, r5, #0
+    str.w r1, [sp, #80]
+    adcs r1, r4, #0
+    str.w r1, [sp, #84]
+    adcs r1, r7, #0
+    str.w r1, [sp, #88]
+    adcs r1, r6, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r0, r2, r10, r0
+    subs.w r2, r11, r12
+    vmov r3, s0
+    vmov r4, s6
+    sbcs.w r3, r3, r4
+    sbcs.w r4, lr, r8
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #224]
+    str.w r1, [sp, #92]
+    sbcs.w r1, r5, r6
+    ldr.n r5, [sp, #216]
+    ldr.n r6, [sp, #228]
+    ldr.w r7, [sp, #200]
+    ldr.w r12, [sp, #232]
+    ldr.w lr, [sp, #236]
+    ldr.w r8, [sp, #240]
+    ldr.w r11, [sp, #180]
+    str.w r0, [sp, #64]
+    vmov r0, s4
+    sbcs.w r0, r5, r0
+    sbcs.w r5, r6, r7
+    vmov r6, s5
+    sbcs.w r6, r12, r6
+    vmov r7, s2
+    sbcs.w r7, lr, r7
+    sbcs.w r12, r8, r9
+    asr.w lr, r12, #31
+    mul r12, r12, r10
+    adds.w r2, r2, r12
+    adcs.w r3, r3, lr
+    ldr.w r12, [sp, #184]
     str.w r3, [sp, #100]
-    adcs.w r0, r0, r8
-    str.w r0, [sp, #104]
-    adcs.w r0, r1, r8
-    str.w r0, [sp, #108]
-    adcs.w r0, lr, r8
+    adcs.w r3, r4, lr
+    str.w r3, [sp, #104]
+    adcs.w r1, r1, lr
+    str.w r1, [sp, #108]
+    adcs.w r0, r0, lr
     str.w r0, [sp, #112]
-    adcs.w r0, r4, r8
+    adcs.w r0, r5, lr
     str.w r0, [sp, #116]
-    adcs.w r0, r5, r8
+    adcs.w r0, r6, lr
     str.w r0, [sp, #120]
-    adcs.w r0, r6, r8
+    adcs.w r0, r7, lr
     str.w r0, [sp, #124]
-    adcs r0, r8, #0
-    mla r0, r0, r12, r2
-    vmov r1, s7
+    adcs r0, lr, #0
+    mla r0, r0, r10, r2
+    vmov r1, s19
+    vmov lr, s9
     @ z2 = E (1 BB + 121666 E), with E = AA - BB
-    subs.w r2, r10, r1
-    vmov r3, s16
-    vmov lr, s8
-    sbcs.w r3, r3, lr
-    vmov r4, s15
-    sbcs.w r5, r11, r4
-    vmov r6, s9
-    vmov r7, s13
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #176]
-    ldr.w r8, [sp, #188]
-    ldr.w r9, [sp, #180]
-    ldr.w r10, [sp, #192]
+    subs.w r1, r1, lr
+    vmov r8, s10
+    sbcs.w r2, r11, r8
+    vmov r9, s18
+    sbcs.w r3, r12, r9
+    vmov r4, s11
+    vmov r5, s17
+    sbcs.n r4, r5
+    ldr.n r5, [sp, #188]
+    ldr.n r6, [sp, #172]
+    ldr.n r7, [sp, #192]
+    ldr.w r12, [sp, #176]
     str.w r0, [sp, #96]
-    vmov r0, s10
-    vmov r11, s5
+    vmov r0, s12
+    vmov r11, s7
     sbcs.w r0, r0, r11
-    sbcs.w r7, r7, r8
-    sbcs.w r8, r9, r10
-    vmov r9, s17
-    vmov r10, s6
-    sbcs.w r9, r9, r10
-    sbc.w r10, r9, r9
-    asr.w r11, r10, #31
-    mul r10, r10, r12
-    adds.w r2, r2, r10
+    sbcs.w r5, r5, r6
+    sbcs.w r6, r7, r12
+    vmov r7, s20
+    vmov r12, s8
+    sbcs.w r7, r7, r12
+    sbc.w r12, r7, r7
+    asr.w r11, r12, #31
+    mul r12, r12, r10
+    adds.w r1, r1, r12
+    adcs.w r2, r2, r11
     adcs.w r3, r3, r11
+    adcs.w r4, r4, r11
+    adcs.w r0, r0, r11
     adcs.w r5, r5, r11
     adcs.w r6, r6, r11
-    adcs.w r0, r0, r11
     adcs.w r7, r7, r11
-    adcs.w r8, r8, r11
-    adcs.w r9, r9, r11
-    adcs r10, r11, #0
-    mla r2, r10, r12, r2
-    str.w r6, [sp, #196]
-    vmov s0, r3
-    vmov s2, r5
-    mov.w r10, #0
+    adcs r12, r11, #0
+    mla r12, r12, r10, r1
+    str.w r4, [sp, #196]
+    vmov s0, r2
+    vmov s2, r3
+    mov.w r1, #0
     movw r11, #0xdb42
     movt r11, #1
-    umaal r1, r10, r2, r11
-    umaal lr, r10, r3, r11
-    umaal r4, r10, r5, r11
-    vmov r3, s13
-    umaal r3, r10, r6, r11
-    str.w r0, [sp, #200]
-    str.w r8, [sp, #204]
-    vmov r5, s5
-    umaal r5, r10, r0, r11
-    ldr.n r0, [sp, #188]
-    ldr.n r6, [sp, #192]
-    str.w r9, [sp, #208]
-    umaal r0, r10, r7, r11
-    umaal r6, r10, r8, r11
-    vmov r8, s6
-    umaal r8, r10, r9, r11
-    mul r9, r10, r12
-    adds.w r1, r1, r9
-    adcs lr, lr, #0
-    adcs r4, r4, #0
-    adcs r3, r3, #0
-    adcs r5, r5, #0
-    adcs r0, r0, #0
-    adcs r6, r6, #0
-    adcs r8, r8, #0
-    mov.w r9, #0
-    adcs r9, r9, #0
-    mla r1, r9, r12, r1
-    vmov s1, r7
-    str.n r2, [sp, #212]
-    str.n r0, [sp, #216]
-    str.w r6, [sp, #220]
-    str.w r8, [sp, #224]
-    umull r0, r12, r1, r2
-    str.w r0, [sp, #228]
-    umull r0, r6, lr, r2
-    umull r7, r8, r4, r2
-    umull r9, r10, r3, r2
-    str.w r10, [sp, #232]
-    umull r2, r10, r5, r2
-    vmov r11, s0
-    umaal r0, r12, r1, r11
-    umaal r12, r7, lr, r11
-    umaal r7, r9, r4, r11
-    umaal r9, r2, r3, r11
-    umaal r2, r10, r5, r11
-    vmov r11, s2
-    umaal r12, r6, r1, r11
-    vmov s3, r12
-    umaal r6, r7, lr, r11
-    umaal r7, r9, r4, r11
-    umaal r9, r2, r3, r11
-    umaal r2, r10, r5, r11
-    ldr.w r12, [sp, #196]
-    ldr.w r11, [sp, #232]
-    str.w r0, [sp, #236]
-    umaal r6, r8, r1, r12
-    umaal r8, r7, lr, r12
-    umaal r7, r9, r4, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r10, r5, r12
-    ldr.w r0, [sp, #200]
-    ldr.w r12, [sp, #204]
-    str.w r6, [sp, #240]
-    umaal r8, r11, r1, r0
-    ldr.w r6, [sp, #208]
-    str.w r8, [sp, #232]
-    umaal r11, r7, lr, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r2, r3, r0
-    umaal r2, r10, r5, r0
-    mov.w r0, #0
-    vmov r8, s1
-    umaal r11, r0, r1, r8
-    umaal r0, r7, lr, r8
-    umaal r7, r9, r4, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r10, r5, r8
-    mov.w r8, #0
-    umaal r0, r8, r1, r12
-    umaal r8, r7, lr, r12
-    umaal r7, r9, r4, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r10, r5, r12
-    mov.w r12, #0
-    umaal r8, r12, r1, r6
-    umaal r12, r7, lr, r6
-    umaal r7, r9, r4, r6
-    umaal r9, r2, r3, r6
-    umaal r2, r10, r5, r6
-    mov.w r1, #0
-    ldr.w r3, [sp, #216]
-    ldr.w lr, [sp, #212]
-    ldr.n r4, [sp, #220]
-    ldr.n r5, [sp, #224]
-    ldr.w r6, [sp, #196]
-    umaal r11, r1, r3, lr
-    str.w r11, [sp, #212]
-    umaal r1, r0, r4, lr
-    umaal r0, r8, r5, lr
-    mov.w lr, #0
-    vmov r11, s0
-    umaal r1, lr, r3, r11
-    str.w r1, [sp, #216]
-    umaal lr, r0, r4, r11
-    umaal r0, r8, r5, r11
-    mov.w r1, #0
-    vmov r11, s2
-    umaal lr, r1, r3, r11
-    umaal r1, r0, r4, r11
-    umaal r0, r8, r5, r11
-    ldr.w r11, [sp, #228]
-    str.w lr, [sp, #220]
-    umaal r1, r12, r3, r6
-    umaal r12, r0, r4, r6
-    umaal r0, r8, r5, r6
-    mov.w lr, #0
-    mov.w r6, #38
-    umaal r11, lr, r1, r6
-    ldr.w r1, [sp, #200]
-    str.w r11, [sp, #196]
-    umaal r12, r7, r3, r1
-    umaal r7, r0, r4, r1
-    umaal r0, r8, r5, r1
-    ldr.w r1, [sp, #236]
-    ldr.w r11, [sp, #204]
-    umaal r1, lr, r12, r6
-    vmov r12, s1
-    umaal r7, r9, r3, r12
-    umaal r9, r0, r4, r12
-    umaal r0, r8, r5, r12
-    vmov r12, s3
-    umaal r12, lr, r7, r6
-    umaal r9, r2, r3, r11
-    umaal r2, r0, r4, r11
-    umaal r0, r8, r5, r11
-    ldr.w r7, [sp, #240]
-    ldr.w r11, [sp, #208]
-    str.w r1, [sp, #200]
-    umaal r7, lr, r9, r6
-    ldr.w r1, [sp, #232]
-    ldr.w r9, [sp, #212]
-    str.w r12, [sp, #224]
-    umaal r2, r10, r3, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r8, r5, r11
-    ldr.w r3, [sp, #216]
-    ldr.w r12, [sp, #220]
-    ldr.n r4, [sp, #184]
-    str.n r7, [sp, #204]
-    umaal r1, lr, r2, r6
-    umaal r9, lr, r10, r6
-    umaal r3, lr, r0, r6
-    str.w r1, [sp, #208]
-    str.w r9, [sp, #212]
-    umaal r12, lr, r8, r6
+    umaal lr, r1, r12, r11
+    umaal r8, r1, r2, r11
+    umaal r9, r1, r3, r11
+    vmov r2, s17
+    umaal r2, r1, r4, r11
+    str.n r0, [sp, #200]
+    str.n r6, [sp, #204]
+    vmov r3, s7
+    umaal r3, r1, r0, r11
     ldr.n r0, [sp, #172]
-    str.n r3, [sp, #216]
-    str.w lr, [sp, #220]
-    vmov r1, s7
-    str.w r12, [sp, #228]
-    vmov r2, s16
-    @ x2 = AA (1 BB)
-    umull r3, r12, r4, r1
-    str.w r3, [sp, #184]
-    vmov r3, s9
-    umull lr, r5, r2, r1
-    umull r6, r7, r0, r1
-    umull r8, r9, r3, r1
-    vmov s0, r9
-    vmov r9, s10
-    umull r1, r10, r9, r1
-    vmov r11, s8
-    umaal lr, r12, r4, r11
-    vmov s1, lr
-    umaal r12, r6, r2, r11
-    umaal r6, r8, r0, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r10, r9, r11
-    vmov lr, s15
-    umaal r12, r5, r4, lr
-    vmov s2, r12
-    umaal r5, r6, r2, lr
-    umaal r6, r8, r0, lr
-    umaal r8, r1, r3, lr
-    umaal r1, r10, r9, lr
-    vmov r12, s13
-    umaal r5, r7, r4, r12
-    vmov s3, r5
-    umaal r7, r6, r2, r12
-    umaal r6, r8, r0, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r10, r9, r12
-    vmov r12, s0
-    vmov lr, s5
-    umaal r7, r12, r4, lr
-    ldr.w r5, [sp, #188]
-    ldr.w r11, [sp, #192]
-    str.w r7, [sp, #172]
-    umaal r12, r6, r2, lr
-    umaal r6, r8, r0, lr
-    umaal r8, r1, r3, lr
-    umaal r1, r10, r9, lr
-    mov.w lr, #0
-    umaal r12, lr, r4, r5
-    umaal lr, r6, r2, r5
-    umaal r6, r8, r0, r5
-    umaal r8, r1, r3, r5
-    umaal r1, r10, r9, r5
-    mov.w r5, #0
-    umaal lr, r5, r4, r11
-    umaal r5, r6, r2, r11
-    umaal r6, r8, r0, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r10, r9, r11
-    mov.w r7, #0
-    vmov r11, s6
-    umaal r5, r7, r4, r11
-    umaal r7, r6, r2, r11
-    umaal r6, r8, r0, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r10, r9, r11
-    mov.w r0, #0
-    vmov r2, s7
-    ldr.n r3, [sp, #176]
-    ldr.n r4, [sp, #180]
-    ldr.w r9, [sp, #184]
-    umaal r12, r0, r3, r2
-    str.w r12, [sp, #176]
-    umaal r0, lr, r4, r2
-    vmov r12, s17
-    umaal lr, r5, r12, r2
-    mov.w r2, #0
-    vmov r11, s8
-    umaal r0, r2, r3, r11
-    str.w r0, [sp, #180]
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r12, r11
-    mov.w r0, #0
-    vmov r11, s15
-    umaal r2, r0, r3, r11
-    vmov s0, r2
-    umaal r0, lr, r4, r11
-    umaal lr, r5, r12, r11
-    vmov r2, s13
-    umaal r0, r7, r3, r2
-    umaal r7, lr, r4, r2
-    umaal lr, r5, r12, r2
-    mov.w r2, #0
-    mov.w r11, #38
-    umaal r9, r2, r0, r11
-    vmov r0, s5
-    umaal r7, r6, r3, r0
-    umaal r6, lr, r4, r0
-    umaal lr, r5, r12, r0
-    vmov r0, s1
-    umaal r0, r2, r7, r11
-    ldr.n r7, [sp, #188]
-    str.n r0, [sp, #184]
-    umaal r6, r8, r3, r7
-    umaal r8, lr, r4, r7
-    umaal lr, r5, r12, r7
-    vmov r7, s2
-    umaal r7, r2, r6, r11
-    ldr.n r6, [sp, #192]
-    str.n r7, [sp, #188]
-    umaal r8, r1, r3, r6
-    umaal r1, lr, r4, r6
-    umaal lr, r5, r12, r6
-    vmov r6, s3
-    umaal r6, r2, r8, r11
-    vmov r8, s6
-    umaal r1, r10, r3, r8
-    umaal r10, lr, r4, r8
-    umaal lr, r5, r12, r8
-    ldr.w r3, [sp, #172]
-    ldr.w r12, [sp, #176]
-    ldr.w r4, [sp, #180]
-    ldr.w r8, [sp, #196]
-    str.w r6, [sp, #192]
-    umaal r3, r2, r1, r11
-    umaal r12, r2, r10, r11
-    ldr.w r1, [sp, #200]
-    ldr.w r10, [sp, #224]
-    str.w r3, [sp, #172]
-    umaal r4, r2, lr, r11
-    vmov lr, s0
-    umaal lr, r2, r5, r11
-    @ A = x2 + z2 and B = x2 - z2
-    adds.w r5, r9, r8
-    adcs.w r0, r0, r1
-    adcs.w r1, r7, r10
-    ldr.w r7, [sp, #204]
-    ldr.w r10, [sp, #208]
-    str.w r12, [sp, #176]
-    adcs.w r6, r6, r7
-    adcs.w r3, r3, r10
-    ldr.w r7, [sp, #212]
-    ldr.w r10, [sp, #216]
-    str.w r4, [sp, #180]
-    adcs.w r12, r12, r7
-    adcs.w r4, r4, r10
-    ldr.w r7, [sp, #228]
-    ldr.w r10, [sp, #220]
-    str.w lr, [sp, #232]
-    adcs.w lr, lr, r7
-    ldr.n r7, [sp, #184]
-    str.n r2, [sp, #236]
-    adcs.w r2, r2, r10
-    mul r2, r2, r11
-    adds.w r2, r5, r2
+    ldr.n r4, [sp, #176]
+    str.w r7, [sp, #208]
+    umaal r0, r1, r5, r11
+    umaal r4, r1, r6, r11
+    vmov r6, s8
+    umaal r6, r1, r7, r11
+    mul r1, r1, r10
+    adds.w r1, lr, r1
+    adcs lr, r8, #0
+    adcs r8, r9, #0
+    adcs r9, r2, #0
+    adcs r11, r3, #0
     adcs r0, r0, #0
-    ldr.n r5, [sp, #200]
-    str.n r0, [sp, #4]
-    adcs r0, r1, #0
-    str.w r0, [sp, #8]
-    adcs r0, r6, #0
-    str.w r0, [sp, #12]
-    adcs r0, r3, #0
-    adcs r1, r12, #0
-    adcs r3, r4, #0
-    adcs r12, lr, #0
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r2, lr, r11, r2
-    subs.w lr, r9, r8
-    sbcs.w r4, r7, r5
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #224]
-    ldr.w r7, [sp, #192]
+    adcs r2, r4, #0
+    adcs r3, r6, #0
+    mov.w r4, #0
+    adcs r4, r4, #0
+    mla r10, r4, r10, r1
+    vmov s1, r5
+    str.w r12, [sp, #212]
+    str.n r0, [sp, #216]
+    str.n r2, [sp, #220]
+    str.w r3, [sp, #224]
+    umull r0, r1, r10, r12
+    str.w r0, [sp, #228]
+    umull r0, r2, lr, r12
+    umull r3, r4, r8, r12
+    umull r5, r6, r9, r12
+    str.w r6, [sp, #232]
+    umull r12, r6, r11, r12
+    vmov r7, s0
+    umaal r0, r1, r10, r7
+    umaal r1, r3, lr, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r6, r11, r7
+    vmov r7, s2
+    umaal r1, r2, r10, r7
+    vmov s3, r1
+    umaal r2, r3, lr, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r6, r11, r7
+    ldr.n r1, [sp, #196]
+    ldr.n r7, [sp, #232]
+    str.w r0, [sp, #236]
+    umaal r2, r4, r10, r1
+    umaal r4, r3, lr, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r12, r9, r1
+    umaal r12, r6, r11, r1
+    ldr.n r0, [sp, #200]
+    ldr.n r1, [sp, #204]
+    str.w r2, [sp, #240]
+    umaal r4, r7, r10, r0
+    ldr.n r2, [sp, #208]
+    str.n r4, [sp, #232]
+    umaal r7, r3, lr, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r12, r9, r0
+    umaal r12, r6, r11, r0
+    mov.w r0, #0
+    vmov r4, s1
+    umaal r7, r0, r10, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r12, r9, r4
+    umaal r12, r6, r11, r4
+    mov.w r4, #0
+    umaal r0, r4, r10, r1
+    umaal r4, r3, lr, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r12, r9, r1
+    umaal r12, r6, r11, r1
+    mov.w r1, #0
+    umaal r4, r1, r10, r2
+    umaal r1, r3, lr, r2
+    umaal r3, r5, r8, r2
+    umaal r5, r12, r9, r2
+    umaal r12, r6, r11, r2
+    mov.w r2, #0
+    ldr.w lr, [sp, #216]
+    ldr.w r8, [sp, #212]
+    ldr.w r9, [sp, #220]
+    ldr.w r10, [sp, #224]
+    ldr.w r11, [sp, #196]
+    umaal r7, r2, lr, r8
+    str.w r7, [sp, #212]
+    umaal r2, r0, r9, r8
+    umaal r0, r4, r10, r8
+    mov.w r7, #0
+    vmov r8, s0
+    umaal r2, r7, lr, r8
+    str.w r2, [sp, #216]
+    umaal r7, r0, r9, r8
+    umaal r0, r4, r10, r8
+    mov.w r2, #0
+    vmov r8, s2
+    umaal r7, r2, lr, r8
+    umaal r2, r0, r9, r8
+    umaal r0, r4, r10, r8
+    ldr.w r8, [sp, #228]
+    str.w r7, [sp, #220]
+    umaal r2, r1, lr, r11
+    umaal r1, r0, r9, r11
+    umaal r0, r4, r10, r11
+    mov.w r11, #0
+    mov.w r7, #38
+    umaal r8, r11, r2, r7
+    ldr.w r2, [sp, #200]
+    str.w r8, [sp, #196]
+    umaal r1, r3, lr, r2
+    umaal r3, r0, r9, r2
+    umaal r0, r4, r10, r2
+    ldr.w r2, [sp, #236]
     ldr.w r8, [sp, #204]
-    str.w r0, [sp, #16]
-    sbcs.w r0, r5, r6
-    sbcs.w r5, r7, r8
-    ldr.n r6, [sp, #172]
-    ldr.n r7, [sp, #208]
+    umaal r2, r11, r1, r7
+    vmov r1, s1
+    umaal r3, r5, lr, r1
+    umaal r5, r0, r9, r1
+    umaal r0, r4, r10, r1
+    vmov r1, s3
+    umaal r1, r11, r3, r7
+    umaal r5, r12, lr, r8
+    umaal r12, r0, r9, r8
+    umaal r0, r4, r10, r8
+    ldr.w r3, [sp, #240]
+    ldr.w r8, [sp, #208]
+    str.w r2, [sp, #200]
+    umaal r3, r11, r5, r7
+    ldr.n r2, [sp, #232]
+    ldr.n r5, [sp, #212]
+    str.w r1, [sp, #224]
+    umaal r12, r6, lr, r8
+    umaal r6, r0, r9, r8
+    umaal r0, r4, r10, r8
+    ldr.w r1, [sp, #216]
+    ldr.w lr, [sp, #220]
+    ldr.w r8, [sp, #180]
+    str.w r3, [sp, #204]
+    umaal r2, r11, r12, r7
+    umaal r5, r11, r6, r7
+    umaal r1, r11, r0, r7
+    str.n r2, [sp, #208]
+    str.n r5, [sp, #212]
+    umaal lr, r11, r4, r7
+    ldr.w r12, [sp, #184]
+    str.w r1, [sp, #216]
+    str.w r11, [sp, #220]
+    str.w lr, [sp, #228]
+    vmov lr, s19
+    vmov r0, s9
+    @ x2 + z2 and x2 - z2, with x2 = 1 AA BB
+    umull r1, r2, lr, r0
+    str.w r1, [sp, #232]
+    vmov r9, s11
+    umull r1, r3, r8, r0
+    umull r10, r4, r12, r0
+    umull r11, r5, r9, r0
+    vmov s0, r5
+    vmov r5, s12
+    umull r0, r6, r5, r0
+    vmov r7, s10
+    umaal r1, r2, lr, r7
+    vmov s1, r1
+    umaal r2, r10, r8, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r6, r5, r7
+    vmov r1, s18
+    umaal r2, r3, lr, r1
+    vmov s2, r2
+    umaal r3, r10, r8, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r0, r9, r1
+    umaal r0, r6, r5, r1
+    vmov r1, s17
+    umaal r3, r4, lr, r1
+    vmov s3, r3
+    umaal r4, r10, r8, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r0, r9, r1
+    umaal r0, r6, r5, r1
+    vmov r1, s0
+    vmov r2, s7
+    umaal r4, r1, lr, r2
+    ldr.n r3, [sp, #172]
+    ldr.n r7, [sp, #176]
+    str.w r4, [sp, #180]
+    umaal r1, r10, r8, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r6, r5, r2
+    mov.w r2, #0
+    umaal r1, r2, lr, r3
+    umaal r2, r10, r8, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r6, r5, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r7
+    umaal r3, r10, r8, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r6, r5, r7
+    mov.w r4, #0
+    vmov r7, s8
+    umaal r3, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r6, r5, r7
+    mov.w r5, #0
+    vmov r7, s9
+    ldr.w r12, [sp, #188]
+    ldr.w lr, [sp, #192]
+    ldr.w r8, [sp, #232]
+    umaal r1, r5, r12, r7
+    str.w r1, [sp, #184]
+    umaal r5, r2, lr, r7
+    vmov r9, s20
+    umaal r2, r3, r9, r7
+    mov.w r1, #0
+    vmov r7, s10
+    umaal r5, r1, r12, r7
+    str.w r5, [sp, #188]
+    umaal r1, r2, lr, r7
+    umaal r2, r3, r9, r7
+    mov.w r5, #0
+    vmov r7, s18
+    umaal r1, r5, r12, r7
+    vmov s0, r1
+    umaal r5, r2, lr, r7
+    umaal r2, r3, r9, r7
+    vmov r1, s17
+    umaal r5, r4, r12, r1
+    umaal r4, r2, lr, r1
+    umaal r2, r3, r9, r1
+    mov.w r1, #0
+    mov.w r7, #38
+    umaal r8, r1, r5, r7
+    vmov r5, s7
+    umaal r4, r10, r12, r5
+    umaal r10, r2, lr, r5
+    umaal r2, r3, r9, r5
+    vmov r5, s1
+    umaal r5, r1, r4, r7
+    ldr.n r4, [sp, #172]
+    str.n r5, [sp, #192]
+    umaal r10, r11, r12, r4
+    umaal r11, r2, lr, r4
+    umaal r2, r3, r9, r4
+    vmov r4, s2
+    umaal r4, r1, r10, r7
+    ldr.w r10, [sp, #176]
+    str.w r4, [sp, #172]
+    umaal r11, r0, r12, r10
+    umaal r0, r2, lr, r10
+    umaal r2, r3, r9, r10
+    vmov r10, s3
+    umaal r10, r1, r11, r7
+    vmov r11, s8
+    umaal r0, r6, r12, r11
+    umaal r6, r2, lr, r11
+    umaal r2, r3, r9, r11
+    ldr.w r12, [sp, #180]
+    ldr.w lr, [sp, #184]
+    ldr.w r9, [sp, #188]
+    ldr.w r11, [sp, #196]
+    str.w r10, [sp, #176]
+    umaal r12, r1, r0, r7
+    umaal lr, r1, r6, r7
+    ldr.n r0, [sp, #200]
+    ldr.n r6, [sp, #224]
+    str.w r12, [sp, #180]
+    umaal r9, r1, r2, r7
+    vmov r2, s0
+    umaal r2, r1, r3, r7
+    adds.w r3, r8, r11
+    adcs.w r0, r5, r0
+    adcs.n r4, r6
+    ldr.n r5, [sp, #204]
+    ldr.w r6, [sp, #208]
+    str.w lr, [sp, #184]
+    adcs.w r5, r10, r5
+    adcs.w r6, r12, r6
+    ldr.w r12, [sp, #212]
+    ldr.w r10, [sp, #216]
+    str.w r9, [sp, #188]
+    adcs.w r12, lr, r12
+    adcs.w lr, r9, r10
+    ldr.w r9, [sp, #228]
+    ldr.w r10, [sp, #220]
+    str.w r2, [sp, #232]
+    adcs.w r2, r2, r9
+    ldr.w r9, [sp, #192]
+    str.w r1, [sp, #236]
+    adcs.w r1, r1, r10
+    mul r1, r1, r7
+    adds.w r1, r3, r1
+    adcs r0, r0, #0
+    ldr.n r3, [sp, #200]
+    str.n r0, [sp, #4]
+    adcs r0, r4, #0
+    str.w r0, [sp, #8]
+    adcs r0, r5, #0
+    str.w r0, [sp, #12]
+    adcs r0, r6, #0
+    adcs r4, r12, #0
+    adcs r5, lr, #0
+    adcs r2, r2, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r1, r6, r7, r1
+    subs.w r6, r8, r11
+    sbcs.w r3, r9, r3
+    ldr.w r12, [sp, #172]
+    ldr.w lr, [sp, #224]
     ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #212]
-    str.w r1, [sp, #20]
-    sbcs.w r1, r6, r7
-    sbcs.w r6, r8, r9
-    ldr.w r7, [sp, #180]
-    ldr.w r8, [sp, #216]
-    ldr.w r9, [sp, #232]
-    str.w r3, [sp, #24]
-    sbcs.w r3, r7, r8
-    ldr.w r7, [sp, #228]
-    ldr.w r8, [sp, #236]
-    str.w r12, [sp, #28]
-    sbcs.w r12, r9, r7
-    sbcs.w r7, r8, r10
-    asr.w r8, r7, #31
-    mul r7, r7, r11
-    adds.w lr, lr, r7
-    adcs.w r4, r4, r8
-    adcs.w r0, r0, r8
-    adcs.w r5, r5, r8
-    adcs.w r1, r1, r8
-    adcs.w r6, r6, r8
-    adcs.w r3, r3, r8
-    adcs.w r12, r12, r8
-    adcs r7, r8, #0
-    mla lr, r7, r11, lr
-    str.n r2, [sp, #0]
-    str.n r4, [sp, #36]
-    str.n r0, [sp, #40]
-    str.n r5, [sp, #44]
-    str.n r1, [sp, #48]
-    str.n r6, [sp, #52]
-    str.w r3, [sp, #56]
-    str.w r12, [sp, #60]
-    str.w lr, [sp, #32]
+    ldr.w r9, [sp, #204]
+    str.w r0, [sp, #16]
+    sbcs.w r0, r12, lr
+    sbcs.w r12, r8, r9
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #208]
+    ldr.w r9, [sp, #184]
+    ldr.w r11, [sp, #212]
+    str.w r4, [sp, #20]
+    sbcs.w r4, lr, r8
+    sbcs.w lr, r9, r11
+    ldr.w r8, [sp, #188]
+    ldr.w r9, [sp, #216]
+    ldr.w r11, [sp, #232]
+    str.w r5, [sp, #24]
+    sbcs.w r5, r8, r9
+    ldr.w r8, [sp, #228]
+    ldr.w r9, [sp, #236]
+    str.w r2, [sp, #28]
+    sbcs.w r2, r11, r8
+    sbcs.w r8, r9, r10
+    asr.w r9, r8, #31
+    mul r8, r8, r7
+    adds.w r6, r6, r8
+    adcs.w r3, r3, r9
+    adcs.w r0, r0, r9
+    adcs.w r12, r12, r9
+    adcs.w r4, r4, r9
+    adcs.w lr, lr, r9
+    adcs.w r5, r5, r9
+    adcs.w r2, r2, r9
+    adcs r8, r9, #0
+    mla r6, r8, r7, r6
+    str.n r1, [sp, #0]
+    str.n r3, [sp, #36]
+    str.w r0, [sp, #40]
+    str.w r12, [sp, #44]
+    str.w r4, [sp, #48]
+    str.w lr, [sp, #52]
+    str.n r5, [sp, #56]
+    str.n r2, [sp, #60]
+    str.n r6, [sp, #32]
     ldr.n r0, [sp, #168]
-    ldr.n r1, [sp, #164]
+    ldr.w r1, [sp, #164]
     subs.w r0, r0, #1
     bpl.w 1b
     ldr.w r0, [sp, #160]
     mov.w r2, sp
-    vldm r2!, {s0-s7}
-    vstm r0!, {s0-s7}
-    vldm r2!, {s0-s7}
-    vstm r0!, {s0-s7}
-    addw sp, sp, #284
-    .cfi_def_cfa_offset 44
-    vpop {s16-s17}
+    ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
+    ldm.w r2!, {r3, r4, r5, r6, r7, r8}
+    stm.w r0!, {r3, r4, r5, r6, r7, r8}
+    addw sp, sp, #260
+    .cfi_def_cfa_offset 56
+    vpop {s16-s20}
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size x25519_ladder_steps, . - x25519_ladder_steps
 
-@ void x25519_add_entry(edwards_point *point, const comb_entry *entry, uint32_t subtract)
-@   point += entry if `subtract` is zero, and point -= entry if it is all ones
-@   stack: 136 bytes
-    .section .text.x25519_add_entry, "ax"
-    .global x25519_add_entry
-    .type x25519_add_entry, %function
+@ void x25519_add(edwards_point *p, const edwards_addend *q)
+@   p = p + q
+@   stack: 164 bytes
+    .section .text.x25519_add, "ax"
+    .global x25519_add
+    .type x25519_add, %function
     .balign 4
-x25519_add_entry:
+x25519_add:
     .cfi_startproc
     push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
     .cfi_def_cfa_offset 36
@@ -1831,1312 +1846,1416 @@ x25519_add_entry:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #100
-    .cfi_def_cfa_offset 136
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #36]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #40]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #44]
-    ldr.w r8, [r0, #12]
-    str.w r0, [sp, #0]
-    uadd8 r2, r2, r2
-    subs.w r2, r3, r12
-    sbcs.w r3, lr, r4
-    sbcs.w r12, r5, r6
-    sbcs.w lr, r7, r8
-    ldr.n r4, [r0, #48]
-    ldr.n r5, [r0, #16]
-    ldr.n r6, [r0, #52]
-    ldr.n r7, [r0, #20]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #24]
-    ldr.w r10, [r0, #60]
-    ldr.n r0, [r0, #28]
-    sbcs.n r4, r5
-    sbcs.w r5, r6, r7
-    sbcs.w r6, r8, r9
-    sbcs.w r0, r10, r0
-    sbc.w r7, r0, r0
-    asr.w r8, r7, #31
-    mov.w r9, #38
-    mul r7, r7, r9
-    adds.w r2, r2, r7
-    adcs.w r3, r3, r8
-    adcs.w r12, r12, r8
-    adcs.w lr, lr, r8
-    adcs.w r4, r4, r8
-    adcs.w r5, r5, r8
-    adcs.w r6, r6, r8
-    adcs.w r0, r0, r8
-    adcs r7, r8, #0
-    mla r2, r7, r9, r2
-    str.w r12, [sp, #4]
-    str.w lr, [sp, #8]
-    str.n r4, [sp, #12]
-    str.n r6, [sp, #16]
-    vmov s5, r1
-    vmov s1, r3
-    vmov s0, r5
-    ldr.w lr, [r1, #0]
-    ldr.n r4, [r1, #32]
-    ldr.n r5, [r1, #4]
-    str.w r0, [sp, #20]
-    sel r0, lr, r4
-    ldr.w lr, [r1, #36]
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r1, #40]
-    ldr.w r7, [r1, #12]
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r1, #16]
-    ldr.n r1, [r1, #48]
-    str.n r2, [sp, #24]
-    sel lr, r5, lr
-    sel r4, r4, r6
-    sel r5, r7, r8
-    sel r1, r9, r1
-    umull r6, r7, r0, r2
-    str.w r6, [sp, #28]
-    umull r6, r8, lr, r2
-    umull r9, r10, r4, r2
-    str.w r10, [sp, #32]
-    umull r10, r11, r5, r2
-    str.w r11, [sp, #36]
-    umull r2, r11, r1, r2
-    umaal r6, r7, r0, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r2, r5, r3
-    umaal r2, r11, r1, r3
-    ldr.n r3, [sp, #32]
-    str.n r6, [sp, #40]
-    umaal r7, r8, r0, r12
-    umaal r8, r9, lr, r12
-    umaal r9, r10, r4, r12
-    umaal r10, r2, r5, r12
-    umaal r2, r11, r1, r12
-    ldr.w r12, [sp, #8]
-    ldr.n r6, [sp, #36]
-    str.n r7, [sp, #44]
-    umaal r8, r3, r0, r12
-    umaal r3, r9, lr, r12
-    umaal r9, r10, r4, r12
-    umaal r10, r2, r5, r12
-    umaal r2, r11, r1, r12
-    ldr.w r12, [sp, #12]
-    ldr.w r7, [sp, #16]
-    str.w r8, [sp, #32]
-    umaal r3, r6, r0, r12
-    ldr.w r8, [sp, #20]
-    str.w r3, [sp, #36]
-    umaal r6, r9, lr, r12
-    umaal r9, r10, r4, r12
-    umaal r10, r2, r5, r12
-    umaal r2, r11, r1, r12
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 164
+    ldr.w r12, [r0, #128]
+    ldr.w lr, [r0, #132]
+    ldr.w r8, [r0, #136]
+    ldr.w r9, [r0, #140]
+    ldr.w r10, [r0, #144]
+    ldr.n r2, [r0, #96]
+    ldr.n r3, [r0, #100]
+    str.w r1, [sp, #0]
+    umull r1, r4, r12, r2
+    str.w r1, [sp, #4]
+    umull r1, r5, lr, r2
+    umull r11, r6, r8, r2
+    str.w r6, [sp, #8]
+    umull r6, r7, r9, r2
+    str.w r7, [sp, #12]
+    umull r2, r7, r10, r2
+    umaal r1, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r2, r9, r3
+    umaal r2, r7, r10, r3
+    ldr.n r3, [r0, #104]
+    str.n r1, [sp, #16]
+    umaal r4, r5, r12, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r2, r9, r3
+    umaal r2, r7, r10, r3
+    ldr.n r1, [r0, #108]
+    ldr.n r3, [sp, #8]
+    str.w r4, [sp, #20]
+    umaal r5, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r2, r9, r1
+    umaal r2, r7, r10, r1
+    ldr.n r1, [r0, #112]
+    ldr.n r4, [sp, #12]
+    str.w r5, [sp, #8]
+    umaal r3, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r2, r9, r1
+    umaal r2, r7, r10, r1
+    ldr.n r1, [r0, #116]
+    ldr.n r5, [r0, #120]
+    str.w r3, [sp, #12]
     mov.w r3, #0
-    vmov r12, s0
-    umaal r6, r3, r0, r12
-    umaal r3, r9, lr, r12
-    umaal r9, r10, r4, r12
-    umaal r10, r2, r5, r12
-    umaal r2, r11, r1, r12
-    mov.w r12, #0
-    umaal r3, r12, r0, r7
-    umaal r12, r9, lr, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r11, r1, r7
-    mov.w r7, #0
-    umaal r12, r7, r0, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r10, r4, r8
-    umaal r10, r2, r5, r8
-    umaal r2, r11, r1, r8
-    vmov r0, s5
-    ldr.w r1, [r0, #20]
-    ldr.w lr, [r0, #52]
-    ldr.n r4, [r0, #24]
-    ldr.n r5, [r0, #56]
-    ldr.w r8, [r0, #28]
-    ldr.w r0, [r0, #60]
-    sel r1, r1, lr
-    sel lr, r4, r5
-    sel r0, r8, r0
-    mov.w r4, #0
-    ldr.w r5, [sp, #24]
-    ldr.w r8, [sp, #4]
-    umaal r6, r4, r1, r5
-    str.w r6, [sp, #24]
-    umaal r4, r3, lr, r5
-    umaal r3, r12, r0, r5
-    mov.w r5, #0
-    vmov r6, s1
-    umaal r4, r5, r1, r6
-    umaal r5, r3, lr, r6
-    umaal r3, r12, r0, r6
-    ldr.n r6, [sp, #8]
-    str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r5, r4, r1, r8
-    umaal r4, r3, lr, r8
-    umaal r3, r12, r0, r8
-    ldr.w r8, [sp, #28]
-    str.w r5, [sp, #4]
-    umaal r4, r7, r1, r6
-    umaal r7, r3, lr, r6
-    umaal r3, r12, r0, r6
-    mov.w r5, #0
-    mov.w r6, #38
-    umaal r8, r5, r4, r6
-    ldr.w r4, [sp, #12]
-    str.w r8, [sp, #8]
-    umaal r7, r9, r1, r4
-    umaal r9, r3, lr, r4
-    umaal r3, r12, r0, r4
-    ldr.w r4, [sp, #40]
-    ldr.w r8, [sp, #44]
-    umaal r4, r5, r7, r6
-    vmov r7, s0
-    umaal r9, r10, r1, r7
-    umaal r10, r3, lr, r7
-    umaal r3, r12, r0, r7
-    umaal r8, r5, r9, r6
-    ldr.w r7, [sp, #16]
-    ldr.w r9, [sp, #32]
-    str.w r4, [sp, #12]
-    umaal r10, r2, r1, r7
-    umaal r2, r3, lr, r7
-    umaal r3, r12, r0, r7
-    umaal r9, r5, r10, r6
-    ldr.n r4, [sp, #20]
-    ldr.n r7, [sp, #36]
-    ldr.w r10, [sp, #24]
-    str.w r8, [sp, #28]
-    umaal r2, r11, r1, r4
-    umaal r11, r3, lr, r4
-    umaal r3, r12, r0, r4
-    ldr.n r0, [sp, #48]
-    ldr.n r1, [sp, #4]
-    ldr.w lr, [sp, #0]
-    str.w r9, [sp, #16]
-    umaal r7, r5, r2, r6
-    umaal r10, r5, r11, r6
-    umaal r0, r5, r3, r6
-    umaal r1, r5, r12, r6
-    vmov s7, r0
-    vmov s8, r5
-    vmov s6, r1
-    ldr.w r0, [lr, #32]
-    ldr.w r1, [lr, #0]
-    ldr.w r2, [lr, #36]
-    ldr.w r3, [lr, #4]
-    str.n r7, [sp, #20]
-    adds.n r0, r0, r1
-    adcs.w r1, r2, r3
-    ldr.w r2, [lr, #40]
-    ldr.w r3, [lr, #8]
-    ldr.w r12, [lr, #44]
-    ldr.w r4, [lr, #12]
-    ldr.w r5, [lr, #48]
-    ldr.w r7, [lr, #16]
-    ldr.w r8, [lr, #52]
-    ldr.w r9, [lr, #20]
-    ldr.w r11, [lr, #56]
-    str.w r10, [sp, #24]
-    adcs.w r2, r2, r3
-    adcs.w r3, r12, r4
-    adcs.w r12, r5, r7
-    adcs.w r4, r8, r9
-    ldr.w r5, [lr, #24]
-    ldr.w r7, [lr, #60]
-    ldr.w lr, [lr, #28]
-    adcs.w r5, r11, r5
-    adcs.w lr, r7, lr
-    mov.w r7, #0
-    adcs r7, r7, #0
-    mul r7, r7, r6
-    adds.w r0, r0, r7
-    adcs r1, r1, #0
-    adcs r2, r2, #0
-    adcs r3, r3, #0
-    str.n r2, [sp, #4]
-    str.n r3, [sp, #32]
-    adcs r3, r12, #0
-    adcs r12, r4, #0
-    adcs r4, r5, #0
-    adcs lr, lr, #0
-    mov.w r5, #0
-    adcs r5, r5, #0
-    mla r0, r5, r6, r0
-    str.w r12, [sp, #36]
-    vmov r12, s5
-    vmov s0, r1
-    ldr.w r5, [r12, #32]
-    ldr.w r6, [r12, #0]
-    str.w r4, [sp, #40]
-    sel r4, r5, r6
-    ldr.w r5, [r12, #36]
-    str.w lr, [sp, #44]
-    vmov s1, r3
-    ldr.w r3, [r12, #4]
-    ldr.w lr, [r12, #40]
-    ldr.w r6, [r12, #8]
-    ldr.w r7, [r12, #44]
-    ldr.w r8, [r12, #12]
-    ldr.w r9, [r12, #48]
-    ldr.w r12, [r12, #16]
-    str.w r0, [sp, #48]
-    sel r3, r5, r3
-    sel lr, lr, r6
-    sel r5, r7, r8
-    sel r12, r9, r12
-    umull r6, r7, r4, r0
-    str.w r6, [sp, #52]
-    umull r6, r8, r3, r0
-    umull r9, r10, lr, r0
-    str.w r10, [sp, #56]
-    umull r10, r11, r5, r0
-    str.w r11, [sp, #60]
-    umull r0, r11, r12, r0
-    umaal r6, r7, r4, r1
-    vmov s2, r6
-    umaal r7, r9, r3, r1
-    umaal r9, r10, lr, r1
-    umaal r10, r0, r5, r1
-    umaal r0, r11, r12, r1
-    umaal r7, r8, r4, r2
-    vmov s4, r7
-    umaal r8, r9, r3, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r5, r2
-    umaal r0, r11, r12, r2
-    ldr.n r1, [sp, #56]
-    ldr.n r2, [sp, #32]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #36]
-    umaal r8, r1, r4, r2
-    vmov s3, r8
-    umaal r1, r9, r3, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r5, r2
-    umaal r0, r11, r12, r2
-    vmov r2, s1
-    umaal r1, r6, r4, r2
-    umaal r6, r9, r3, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r5, r2
-    umaal r0, r11, r12, r2
-    ldr.w r2, [sp, #40]
-    ldr.w r8, [sp, #44]
-    str.w r1, [sp, #56]
+    umaal r4, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r2, r9, r1
+    umaal r2, r7, r10, r1
     mov.w r1, #0
-    umaal r6, r1, r4, r7
-    umaal r1, r9, r3, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r0, r5, r7
-    umaal r0, r11, r12, r7
-    mov.w r7, #0
-    umaal r1, r7, r4, r2
-    umaal r7, r9, r3, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r5, r2
-    umaal r0, r11, r12, r2
-    mov.w r2, #0
-    umaal r7, r2, r4, r8
-    umaal r2, r9, r3, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r0, r5, r8
-    umaal r0, r11, r12, r8
-    vmov r3, s5
-    ldr.w r12, [r3, #52]
-    ldr.w lr, [r3, #20]
-    ldr.n r4, [r3, #56]
-    ldr.n r5, [r3, #24]
-    ldr.w r8, [r3, #60]
-    ldr.w r3, [r3, #28]
-    sel r12, r12, lr
-    sel lr, r4, r5
-    sel r3, r8, r3
-    mov.w r4, #0
-    ldr.w r5, [sp, #48]
-    ldr.w r8, [sp, #4]
-    umaal r6, r4, r12, r5
-    str.w r6, [sp, #48]
-    umaal r4, r1, lr, r5
-    umaal r1, r7, r3, r5
+    umaal r3, r1, r12, r5
+    umaal r1, r11, lr, r5
+    umaal r11, r6, r8, r5
+    umaal r6, r2, r9, r5
+    umaal r2, r7, r10, r5
+    ldr.n r5, [r0, #124]
+    str.n r3, [sp, #24]
+    mov.w r3, #0
+    umaal r1, r3, r12, r5
+    umaal r3, r11, lr, r5
+    umaal r11, r6, r8, r5
+    umaal r6, r2, r9, r5
+    umaal r2, r7, r10, r5
+    vmov s7, r0
+    vmov s1, r7
     mov.w r5, #0
-    vmov r6, s0
-    umaal r4, r5, r12, r6
-    umaal r5, r1, lr, r6
-    umaal r1, r7, r3, r6
-    mov.w r6, #0
-    umaal r5, r6, r12, r8
-    vmov s0, r5
-    umaal r6, r1, lr, r8
-    umaal r1, r7, r3, r8
-    ldr.w r5, [sp, #32]
-    ldr.w r8, [sp, #52]
-    str.w r4, [sp, #60]
-    umaal r6, r2, r12, r5
-    umaal r2, r1, lr, r5
-    umaal r1, r7, r3, r5
-    mov.w r4, #0
-    mov.w r5, #38
-    umaal r8, r4, r6, r5
-    vmov r6, s1
-    umaal r2, r9, r12, r6
-    umaal r9, r1, lr, r6
-    umaal r1, r7, r3, r6
-    vmov r6, s2
-    umaal r6, r4, r2, r5
-    ldr.n r2, [sp, #36]
-    str.n r6, [sp, #4]
-    umaal r9, r10, r12, r2
-    umaal r10, r1, lr, r2
-    umaal r1, r7, r3, r2
-    vmov r2, s4
-    umaal r2, r4, r9, r5
-    ldr.w r9, [sp, #40]
-    str.w r2, [sp, #32]
-    umaal r10, r0, r12, r9
-    umaal r0, r1, lr, r9
-    umaal r1, r7, r3, r9
-    vmov r9, s3
-    umaal r9, r4, r10, r5
-    ldr.w r10, [sp, #44]
-    str.w r9, [sp, #36]
-    umaal r0, r11, r12, r10
-    umaal r11, r1, lr, r10
-    umaal r1, r7, r3, r10
-    ldr.w r3, [sp, #56]
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #60]
-    ldr.w r10, [sp, #8]
-    umaal r3, r4, r0, r5
-    umaal r12, r4, r11, r5
-    ldr.w r0, [sp, #12]
-    ldr.w r11, [sp, #28]
-    str.w r3, [sp, #40]
-    umaal lr, r4, r1, r5
-    vmov r1, s0
-    umaal r1, r4, r7, r5
-    str.w r12, [sp, #44]
-    subs.w r7, r8, r10
-    sbcs.w r6, r6, r0
-    sbcs.w r2, r2, r11
-    ldr.w r11, [sp, #16]
-    str.w lr, [sp, #48]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [sp, #20]
-    str.w r1, [sp, #52]
-    sbcs.w r3, r3, r11
-    ldr.w r11, [sp, #24]
-    str.w r4, [sp, #56]
-    sbcs.w r12, r12, r11
-    vmov r11, s7
-    sbcs.w lr, lr, r11
-    vmov r11, s6
-    sbcs.w r1, r1, r11
-    vmov r11, s8
-    sbcs.w r4, r4, r11
-    asr.w r11, r4, #31
-    mul r4, r4, r5
-    adds.w r4, r7, r4
-    adcs.w r6, r6, r11
-    ldr.n r7, [sp, #4]
-    str.n r6, [sp, #8]
-    adcs.w r2, r2, r11
-    ldr.n r6, [sp, #32]
-    str.n r2, [sp, #12]
-    adcs.w r2, r9, r11
-    str.w r2, [sp, #60]
-    adcs.w r2, r3, r11
-    str.w r2, [sp, #64]
-    adcs.w r2, r12, r11
-    str.w r2, [sp, #68]
-    adcs.w r2, lr, r11
-    str.w r2, [sp, #72]
-    adcs.w r1, r1, r11
-    str.w r1, [sp, #76]
-    adcs r1, r11, #0
-    mla r1, r1, r5, r4
-    adds.w r2, r8, r10
-    adcs.w r0, r7, r0
-    ldr.w r3, [sp, #28]
-    ldr.w r12, [sp, #36]
-    ldr.w lr, [sp, #16]
-    ldr.n r4, [sp, #40]
-    ldr.n r7, [sp, #20]
-    str.w r1, [sp, #80]
-    vmov r1, s7
-    adcs.w r3, r6, r3
-    adcs.w r12, r12, lr
-    adcs.w lr, r4, r7
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [sp, #24]
-    ldr.w r7, [sp, #48]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #56]
-    adcs.w r4, r4, r6
-    adcs.w r1, r7, r1
-    vmov r6, s6
-    adcs.w r6, r8, r6
-    vmov r7, s8
-    adcs.w r7, r9, r7
-    mul r7, r7, r5
-    adds.w r2, r2, r7
-    adcs r0, r0, #0
-    vmov s11, r0
-    adcs r0, r3, #0
-    str.w r0, [sp, #4]
-    adcs r0, r12, #0
-    adcs r3, lr, #0
-    vmov s12, r3
-    adcs r3, r4, #0
-    adcs r1, r1, #0
-    adcs r12, r6, #0
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r2, lr, r5, r2
-    vmov s13, r3
-    vmov s14, r1
-    vmov r1, s5
-    vmov s15, r12
-    ldr.w r3, [r1, #64]
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r1, #72]
-    ldr.n r4, [r1, #76]
-    ldr.n r1, [r1, #80]
-    ldr.n r5, [sp, #0]
-    str.n r0, [sp, #16]
-    vmov s10, r2
-    ldr.n r0, [r5, #96]
-    ldr.n r2, [r5, #100]
-    umull r6, r7, r3, r0
-    str.w r6, [sp, #20]
-    umull r6, r8, r12, r0
-    umull r9, r10, lr, r0
-    str.w r10, [sp, #24]
-    umull r10, r11, r4, r0
-    str.w r11, [sp, #28]
-    umull r0, r11, r1, r0
-    umaal r6, r7, r3, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r4, r2
-    umaal r0, r11, r1, r2
-    ldr.n r2, [r5, #104]
-    str.n r6, [sp, #32]
-    umaal r7, r8, r3, r2
-    umaal r8, r9, r12, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r4, r2
-    umaal r0, r11, r1, r2
-    ldr.n r2, [r5, #108]
-    ldr.n r6, [sp, #24]
-    str.w r7, [sp, #36]
-    umaal r8, r6, r3, r2
-    umaal r6, r9, r12, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r4, r2
-    umaal r0, r11, r1, r2
-    ldr.n r2, [r5, #112]
-    ldr.n r7, [sp, #28]
-    str.w r8, [sp, #24]
-    umaal r6, r7, r3, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r4, r2
-    umaal r0, r11, r1, r2
-    ldr.w r2, [r5, #116]
-    ldr.w r8, [r5, #120]
-    str.w r6, [sp, #28]
-    mov.w r6, #0
-    umaal r7, r6, r3, r2
-    umaal r6, r9, r12, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r0, r4, r2
-    umaal r0, r11, r1, r2
-    mov.w r2, #0
-    umaal r6, r2, r3, r8
-    umaal r2, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r0, r4, r8
-    umaal r0, r11, r1, r8
-    ldr.w r8, [r5, #124]
-    str.w r6, [sp, #40]
-    mov.w r6, #0
-    umaal r2, r6, r3, r8
-    umaal r6, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r0, r4, r8
-    umaal r0, r11, r1, r8
-    vmov r1, s5
-    mov.w r3, #0
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r1, #88]
-    ldr.n r1, [r1, #92]
-    ldr.n r4, [r5, #96]
-    ldr.w r8, [sp, #40]
-    str.w r11, [sp, #44]
-    umaal r7, r3, r12, r4
-    umaal r3, r8, lr, r4
-    umaal r8, r2, r1, r4
-    ldr.w r4, [r5, #100]
-    ldr.w r11, [r5, #104]
-    str.w r7, [sp, #48]
-    mov.w r7, #0
-    umaal r3, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r2, r1, r4
-    mov.w r4, #0
-    umaal r7, r4, r12, r11
-    vmov s0, r7
-    umaal r4, r8, lr, r11
-    umaal r8, r2, r1, r11
-    ldr.w r7, [r5, #108]
-    ldr.w r11, [sp, #20]
-    str.w r3, [sp, #40]
-    umaal r4, r6, r12, r7
-    umaal r6, r8, lr, r7
-    umaal r8, r2, r1, r7
-    mov.w r3, #0
-    mov.w r7, #38
-    umaal r11, r3, r4, r7
-    ldr.w r4, [r5, #112]
-    str.w r11, [sp, #20]
-    umaal r6, r9, r12, r4
-    umaal r9, r8, lr, r4
-    umaal r8, r2, r1, r4
-    ldr.w r4, [sp, #32]
-    ldr.w r11, [r5, #116]
-    umaal r4, r3, r6, r7
-    umaal r9, r10, r12, r11
-    umaal r10, r8, lr, r11
-    umaal r8, r2, r1, r11
-    ldr.w r6, [sp, #36]
-    ldr.w r11, [r5, #120]
-    str.w r4, [sp, #32]
-    umaal r6, r3, r9, r7
-    umaal r10, r0, r12, r11
-    umaal r0, r8, lr, r11
-    umaal r8, r2, r1, r11
+    ldr.w r12, [r0, #148]
+    ldr.w lr, [r0, #152]
+    ldr.w r8, [r0, #156]
+    ldr.w r7, [r0, #96]
     ldr.w r9, [sp, #24]
-    ldr.w r11, [r5, #124]
-    str.w r6, [sp, #36]
-    umaal r9, r3, r10, r7
-    ldr.w r10, [sp, #44]
-    str.w r9, [sp, #24]
-    umaal r0, r10, r12, r11
-    umaal r10, r8, lr, r11
-    umaal r8, r2, r1, r11
-    ldr.w r1, [sp, #28]
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #40]
-    ldr.w r11, [r5, #64]
-    umaal r1, r3, r0, r7
-    umaal r12, r3, r10, r7
-    ldr.w r0, [sp, #20]
-    ldr.w r10, [r5, #68]
+    ldr.w r10, [r0, #100]
+    umaal r4, r5, r12, r7
+    umaal r5, r9, lr, r7
+    umaal r9, r1, r8, r7
+    ldr.n r7, [r0, #104]
+    str.n r4, [sp, #28]
+    mov.w r4, #0
+    umaal r5, r4, r12, r10
+    umaal r4, r9, lr, r10
+    umaal r9, r1, r8, r10
+    ldr.w r10, [r0, #108]
+    str.w r5, [sp, #24]
+    mov.w r5, #0
+    umaal r4, r5, r12, r7
+    umaal r5, r9, lr, r7
+    umaal r9, r1, r8, r7
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #32]
+    umaal r5, r3, r12, r10
+    umaal r3, r9, lr, r10
+    umaal r9, r1, r8, r10
+    mov.w r4, #0
+    mov.w r10, #38
+    umaal r7, r4, r5, r10
+    vmov s0, r7
+    ldr.n r5, [r0, #112]
+    ldr.n r7, [sp, #16]
+    umaal r3, r11, r12, r5
+    umaal r11, r9, lr, r5
+    umaal r9, r1, r8, r5
+    umaal r7, r4, r3, r10
+    ldr.n r3, [r0, #116]
+    ldr.n r5, [sp, #20]
+    umaal r11, r6, r12, r3
+    umaal r6, r9, lr, r3
+    umaal r9, r1, r8, r3
+    umaal r5, r4, r11, r10
+    ldr.w r3, [r0, #120]
+    ldr.w r11, [sp, #8]
+    ldr.w r0, [r0, #124]
+    umaal r6, r2, r12, r3
+    umaal r2, r9, lr, r3
+    umaal r9, r1, r8, r3
+    umaal r11, r4, r6, r10
+    vmov r3, s1
+    umaal r2, r3, r12, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #32]
+    ldr.w r8, [sp, #0]
+    umaal r0, r4, r2, r10
+    umaal r6, r4, r3, r10
+    umaal r12, r4, r9, r10
+    umaal lr, r4, r1, r10
+    mul r1, r4, r10
+    vmov r2, s0
+    adds.w r1, r2, r1
+    adcs r9, r7, #0
+    adcs r2, r5, #0
+    adcs r11, r11, #0
+    adcs r0, r0, #0
+    adcs r3, r6, #0
+    ldr.w r4, [r8, #64]
+    ldr.w r5, [r8, #68]
+    str.w r3, [sp, #4]
+    adcs r3, r12, #0
+    str.w r3, [sp, #8]
+    adcs r3, lr, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r12, r6, r10, r1
+    str.w r3, [sp, #12]
+    umull r1, r3, r12, r4
+    str.w r1, [sp, #16]
+    umull r1, r6, r9, r4
+    umull lr, r7, r2, r4
+    str.w r7, [sp, #20]
+    umull r10, r7, r11, r4
+    str.w r7, [sp, #24]
+    umull r4, r7, r0, r4
+    umaal r1, r3, r12, r5
+    umaal r3, lr, r9, r5
+    umaal lr, r10, r2, r5
+    umaal r10, r4, r11, r5
+    umaal r4, r7, r0, r5
+    ldr.w r5, [r8, #72]
     str.w r1, [sp, #28]
-    umaal lr, r3, r8, r7
-    vmov r8, s0
-    umaal r8, r3, r2, r7
-    subs.w r2, r11, r0
-    sbcs.w r4, r10, r4
-    vmov s0, r8
-    vmov s1, r3
-    ldr.w r10, [r5, #72]
-    ldr.w r11, [r5, #76]
-    str.w r12, [sp, #44]
-    sbcs.w r6, r10, r6
-    sbcs.w r9, r11, r9
-    ldr.w r10, [r5, #80]
-    ldr.w r11, [r5, #84]
-    str.w lr, [sp, #40]
-    sbcs.w r1, r10, r1
-    sbcs.w r12, r11, r12
-    ldr.w r10, [r5, #88]
-    ldr.w r11, [r5, #92]
-    sbcs.w lr, r10, lr
-    sbcs.w r8, r11, r8
+    umaal r3, r6, r12, r5
+    umaal r6, lr, r9, r5
+    umaal lr, r10, r2, r5
+    umaal r10, r4, r11, r5
+    umaal r4, r7, r0, r5
+    ldr.w r1, [r8, #76]
+    ldr.n r5, [sp, #20]
+    str.n r3, [sp, #32]
+    umaal r6, r5, r12, r1
+    umaal r5, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r4, r11, r1
+    umaal r4, r7, r0, r1
+    ldr.w r1, [r8, #80]
+    ldr.n r3, [sp, #24]
+    str.n r6, [sp, #20]
+    umaal r5, r3, r12, r1
+    umaal r3, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r4, r11, r1
+    umaal r4, r7, r0, r1
+    ldr.w r1, [r8, #84]
+    ldr.w r6, [r8, #88]
+    str.w r5, [sp, #24]
+    mov.w r5, #0
+    umaal r3, r5, r12, r1
+    umaal r5, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r4, r11, r1
+    umaal r4, r7, r0, r1
+    mov.w r1, #0
+    umaal r5, r1, r12, r6
+    umaal r1, lr, r9, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r4, r11, r6
+    umaal r4, r7, r0, r6
+    ldr.w r6, [r8, #92]
+    str.w r5, [sp, #36]
+    mov.w r5, #0
+    umaal r1, r5, r12, r6
+    umaal r5, lr, r9, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r4, r11, r6
+    umaal r4, r7, r0, r6
+    ldr.w r0, [r8, #64]
+    ldr.w r12, [sp, #4]
+    ldr.w r9, [sp, #36]
+    ldr.w r11, [sp, #8]
+    ldr.w r2, [sp, #12]
+    ldr.w r6, [r8, #68]
+    str.w r7, [sp, #40]
+    mov.w r7, #0
+    umaal r3, r7, r12, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r1, r2, r0
+    ldr.w r0, [r8, #72]
+    str.w r3, [sp, #4]
+    mov.w r3, #0
+    umaal r7, r3, r12, r6
+    umaal r3, r9, r11, r6
+    umaal r9, r1, r2, r6
+    ldr.w r6, [r8, #76]
+    str.w r7, [sp, #8]
+    mov.w r7, #0
+    umaal r3, r7, r12, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r1, r2, r0
+    ldr.n r0, [sp, #16]
+    str.n r3, [sp, #12]
+    umaal r7, r5, r12, r6
+    umaal r5, r9, r11, r6
+    umaal r9, r1, r2, r6
+    mov.w r3, #0
+    mov.w r6, #38
+    umaal r0, r3, r7, r6
+    ldr.w r7, [r8, #80]
+    str.w r0, [sp, #16]
+    umaal r5, lr, r12, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r2, r7
+    ldr.w r0, [sp, #28]
+    ldr.w r7, [r8, #84]
+    umaal r0, r3, r5, r6
+    umaal lr, r10, r12, r7
+    umaal r10, r9, r11, r7
+    umaal r9, r1, r2, r7
+    ldr.w r5, [sp, #32]
+    ldr.w r7, [r8, #88]
+    str.w r0, [sp, #28]
+    umaal r5, r3, lr, r6
+    umaal r10, r4, r12, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r1, r2, r7
+    ldr.w r7, [sp, #20]
+    ldr.w lr, [r8, #92]
+    ldr.w r8, [sp, #40]
+    str.w r5, [sp, #32]
+    umaal r7, r3, r10, r6
+    umaal r4, r8, r12, lr
+    umaal r8, r9, r11, lr
+    umaal r9, r1, r2, lr
+    ldr.w r2, [sp, #24]
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #8]
+    ldr.w r10, [sp, #12]
+    str.w r7, [sp, #20]
+    vmov r11, s7
+    umaal r2, r3, r4, r6
+    umaal r12, r3, r8, r6
+    umaal lr, r3, r9, r6
+    ldr.w r4, [r11, #64]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [r11, #68]
+    str.w r2, [sp, #24]
+    umaal r10, r3, r1, r6
+    subs.w r1, r4, r8
+    ldr.w r4, [r11, #72]
+    str.w r12, [sp, #4]
+    sbcs.w r0, r9, r0
+    sbcs.w r4, r4, r5
+    ldr.w r5, [r11, #76]
+    ldr.w r9, [r11, #80]
+    str.w lr, [sp, #8]
+    sbcs.w r5, r5, r7
+    sbcs.w r2, r9, r2
+    ldr.w r7, [r11, #84]
+    ldr.w r9, [r11, #88]
+    str.w r10, [sp, #12]
+    sbcs.w r7, r7, r12
+    sbcs.w r12, r9, lr
+    ldr.w lr, [r11, #92]
+    ldr.w r9, [r11, #64]
+    str.w r3, [sp, #36]
+    sbcs.w lr, lr, r10
     mov.w r10, #0
     sbcs.w r3, r10, r3
     asr.w r10, r3, #31
-    mul r3, r3, r7
-    adds.w r2, r2, r3
-    adcs.w r3, r4, r10
-    ldr.n r4, [r5, #64]
-    str.n r3, [sp, #20]
-    adcs.w r6, r6, r10
-    adcs.w r9, r9, r10
-    adcs.w r1, r1, r10
-    str.w r6, [sp, #48]
-    str.w r9, [sp, #52]
-    str.w r1, [sp, #56]
-    adcs.w r1, r12, r10
-    str.w r1, [sp, #84]
-    adcs.w r1, lr, r10
-    str.w r1, [sp, #88]
-    adcs.w r1, r8, r10
-    vmov s9, r1
-    adcs r1, r10, #0
-    mla r1, r1, r7, r2
-    adds.n r0, r4, r0
-    ldr.n r2, [r5, #68]
-    ldr.w r12, [sp, #32]
-    ldr.w lr, [r5, #72]
-    ldr.w r4, [sp, #36]
-    ldr.w r8, [r5, #76]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [r5, #80]
-    str.w r1, [sp, #92]
-    adcs.w r2, r2, r12
-    adcs.w r12, lr, r4
-    adcs.w lr, r8, r10
-    ldr.w r4, [sp, #28]
-    ldr.w r8, [r5, #84]
-    ldr.w r10, [sp, #44]
-    adcs.w r4, r11, r4
-    adcs.w r8, r8, r10
-    ldr.w r10, [r5, #88]
-    ldr.w r11, [sp, #40]
-    ldr.w r5, [r5, #92]
-    adcs.w r10, r10, r11
-    vmov r11, s0
-    adcs.w r5, r5, r11
-    vmov r11, s1
-    adcs r11, r11, #0
-    mul r11, r11, r7
-    adds.w r0, r0, r11
-    adcs r2, r2, #0
-    adcs r12, r12, #0
-    ldr.w r11, [sp, #56]
-    str.w r12, [sp, #24]
-    adcs lr, lr, #0
-    str.w lr, [sp, #28]
-    adcs lr, r4, #0
-    vmov s8, r2
-    vmov s2, lr
-    adcs lr, r8, #0
-    vmov s5, lr
-    adcs lr, r10, #0
-    vmov s6, lr
-    adcs lr, r5, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r0, r4, r7, r0
-    vmov s7, lr
-    str.w r0, [sp, #32]
-    umull lr, r4, r1, r0
-    str.w lr, [sp, #36]
-    umull lr, r5, r3, r0
-    umull r7, r8, r6, r0
-    str.w r8, [sp, #40]
-    umull r8, r10, r9, r0
-    str.w r10, [sp, #44]
-    umull r0, r10, r11, r0
-    umaal lr, r4, r1, r2
-    vmov s3, lr
-    umaal r4, r7, r3, r2
-    umaal r7, r8, r6, r2
-    umaal r8, r0, r9, r2
-    umaal r0, r10, r11, r2
-    umaal r4, r5, r1, r12
-    vmov s4, r4
-    umaal r5, r7, r3, r12
-    umaal r7, r8, r6, r12
-    umaal r8, r0, r9, r12
-    umaal r0, r10, r11, r12
-    ldr.w r2, [sp, #40]
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #44]
-    umaal r5, r2, r1, r12
-    vmov s1, r5
-    umaal r2, r7, r3, r12
-    umaal r7, r8, r6, r12
-    umaal r8, r0, r9, r12
-    umaal r0, r10, r11, r12
-    vmov r12, s2
-    umaal r2, lr, r1, r12
-    str.w r2, [sp, #40]
-    umaal lr, r7, r3, r12
-    umaal r7, r8, r6, r12
-    umaal r8, r0, r9, r12
-    umaal r0, r10, r11, r12
-    mov.w r2, #0
-    vmov r12, s5
-    umaal lr, r2, r1, r12
-    umaal r2, r7, r3, r12
-    umaal r7, r8, r6, r12
-    umaal r8, r0, r9, r12
-    umaal r0, r10, r11, r12
-    mov.w r12, #0
-    vmov r4, s6
-    umaal r2, r12, r1, r4
-    umaal r12, r7, r3, r4
-    umaal r7, r8, r6, r4
-    umaal r8, r0, r9, r4
-    umaal r0, r10, r11, r4
-    mov.w r4, #0
-    vmov r5, s7
-    umaal r12, r4, r1, r5
-    umaal r4, r7, r3, r5
-    umaal r7, r8, r6, r5
-    umaal r8, r0, r9, r5
-    umaal r0, r10, r11, r5
-    mov.w r1, #0
-    ldr.n r3, [sp, #84]
-    ldr.n r5, [sp, #32]
-    ldr.w r6, [sp, #88]
-    ldr.w r9, [sp, #24]
-    umaal lr, r1, r3, r5
-    str.w lr, [sp, #44]
-    umaal r1, r2, r6, r5
-    vmov lr, s9
-    umaal r2, r12, lr, r5
-    mov.w r5, #0
-    vmov r11, s8
-    umaal r1, r5, r3, r11
-    umaal r5, r2, r6, r11
-    umaal r2, r12, lr, r11
-    mov.w r11, #0
-    umaal r5, r11, r3, r9
-    vmov s0, r5
-    umaal r11, r2, r6, r9
-    umaal r2, r12, lr, r9
-    ldr.w r5, [sp, #28]
-    ldr.w r9, [sp, #36]
-    str.w r1, [sp, #96]
-    umaal r11, r4, r3, r5
-    umaal r4, r2, r6, r5
-    umaal r2, r12, lr, r5
-    mov.w r1, #0
-    mov.w r5, #38
-    umaal r9, r1, r11, r5
-    vmov r11, s2
-    umaal r4, r7, r3, r11
-    umaal r7, r2, r6, r11
-    umaal r2, r12, lr, r11
-    vmov r11, s3
-    umaal r11, r1, r4, r5
-    vmov r4, s5
-    umaal r7, r8, r3, r4
-    umaal r8, r2, r6, r4
-    umaal r2, r12, lr, r4
-    vmov r4, s4
-    umaal r4, r1, r7, r5
-    vmov r7, s6
-    umaal r8, r0, r3, r7
-    umaal r0, r2, r6, r7
-    umaal r2, r12, lr, r7
-    vmov r7, s1
-    umaal r7, r1, r8, r5
-    vmov r8, s7
-    umaal r0, r10, r3, r8
-    umaal r10, r2, r6, r8
-    umaal r2, r12, lr, r8
-    ldr.w r3, [sp, #40]
-    ldr.w lr, [sp, #44]
-    ldr.w r6, [sp, #96]
-    ldr.w r8, [sp, #0]
-    umaal r3, r1, r0, r5
-    umaal lr, r1, r10, r5
-    umaal r6, r1, r2, r5
-    vmov r0, s0
-    umaal r0, r1, r12, r5
-    mul r1, r1, r5
-    adds.w r1, r9, r1
-    adcs r2, r11, #0
-    ldr.w r12, [sp, #32]
-    ldr.w r9, [sp, #92]
-    str.w r2, [r8, #68]
-    adcs r2, r4, #0
-    str.w r2, [r8, #72]
-    adcs r2, r7, #0
-    str.w r2, [r8, #76]
-    adcs r2, r3, #0
-    str.w r2, [r8, #80]
-    adcs r2, lr, #0
-    str.w r2, [r8, #84]
-    adcs r2, r6, #0
-    adcs r0, r0, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r1, r3, r5, r1
-    str.w r2, [r8, #88]
-    sel r2, r12, r9
-    ldr.w r3, [sp, #20]
-    ldr.w r12, [sp, #24]
-    str.w r0, [r8, #92]
-    vmov r0, s8
-    sel r0, r0, r3
-    ldr.w r3, [sp, #48]
-    ldr.w lr, [sp, #28]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #8]
-    str.w r1, [r8, #64]
-    sel r1, r12, r3
-    sel r3, lr, r4
-    vmov r12, s2
-    sel r12, r12, r5
-    umull lr, r4, r2, r6
-    str.w lr, [sp, #36]
-    umull lr, r5, r0, r6
-    umull r8, r9, r1, r6
-    umull r10, r11, r3, r6
-    str.w r11, [sp, #40]
-    umull r6, r11, r12, r6
-    umaal lr, r4, r2, r7
-    vmov s4, lr
-    umaal r4, r8, r0, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r6, r3, r7
-    umaal r6, r11, r12, r7
-    ldr.w lr, [sp, #12]
-    ldr.w r7, [sp, #60]
-    umaal r4, r5, r2, lr
-    vmov s3, r4
-    umaal r5, r8, r0, lr
-    umaal r8, r10, r1, lr
-    umaal r10, r6, r3, lr
-    umaal r6, r11, r12, lr
-    umaal r5, r9, r2, r7
-    vmov s1, r5
-    umaal r9, r8, r0, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r6, r3, r7
-    umaal r6, r11, r12, r7
-    ldr.w lr, [sp, #40]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #68]
-    ldr.w r7, [sp, #72]
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r0, r4
-    umaal r8, r10, r1, r4
-    umaal r10, r6, r3, r4
-    umaal r6, r11, r12, r4
-    ldr.w r4, [sp, #76]
-    str.w r9, [sp, #40]
-    mov.w r9, #0
-    umaal lr, r9, r2, r5
-    umaal r9, r8, r0, r5
-    umaal r8, r10, r1, r5
-    umaal r10, r6, r3, r5
-    umaal r6, r11, r12, r5
-    mov.w r5, #0
-    umaal r9, r5, r2, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r6, r3, r7
-    umaal r6, r11, r12, r7
-    mov.w r7, #0
-    umaal r5, r7, r2, r4
-    umaal r7, r8, r0, r4
-    umaal r8, r10, r1, r4
-    umaal r10, r6, r3, r4
-    umaal r6, r11, r12, r4
-    vmov r0, s5
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.w r3, [sp, #80]
-    ldr.w r12, [sp, #8]
-    sel r0, r0, r1
-    vmov r1, s6
-    sel r1, r1, r2
-    vmov r2, s7
-    vmov r4, s9
-    sel r2, r2, r4
-    mov.w r4, #0
-    umaal lr, r4, r0, r3
-    umaal r4, r9, r1, r3
-    umaal r9, r5, r2, r3
-    ldr.w r3, [sp, #12]
-    str.w lr, [sp, #44]
-    mov.w lr, #0
-    umaal r4, lr, r0, r12
-    umaal lr, r9, r1, r12
-    umaal r9, r5, r2, r12
-    mov.w r12, #0
-    umaal lr, r12, r0, r3
-    vmov s0, lr
-    umaal r12, r9, r1, r3
-    umaal r9, r5, r2, r3
-    ldr.w r3, [sp, #60]
-    ldr.w lr, [sp, #36]
-    str.w r4, [sp, #96]
-    umaal r12, r7, r0, r3
-    umaal r7, r9, r1, r3
-    umaal r9, r5, r2, r3
-    mov.w r3, #0
-    mov.w r4, #38
-    umaal lr, r3, r12, r4
-    ldr.w r12, [sp, #64]
-    umaal r7, r8, r0, r12
-    umaal r8, r9, r1, r12
-    umaal r9, r5, r2, r12
-    vmov r12, s4
-    umaal r12, r3, r7, r4
-    ldr.w r7, [sp, #68]
-    umaal r8, r10, r0, r7
-    umaal r10, r9, r1, r7
-    umaal r9, r5, r2, r7
-    vmov r7, s3
-    umaal r7, r3, r8, r4
-    ldr.w r8, [sp, #72]
-    umaal r10, r6, r0, r8
-    umaal r6, r9, r1, r8
-    umaal r9, r5, r2, r8
-    vmov r8, s1
-    umaal r8, r3, r10, r4
-    ldr.w r10, [sp, #76]
-    umaal r6, r11, r0, r10
-    umaal r11, r9, r1, r10
-    umaal r9, r5, r2, r10
-    ldr.n r0, [sp, #40]
-    ldr.n r1, [sp, #44]
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #0]
-    umaal r0, r3, r6, r4
-    umaal r1, r3, r11, r4
-    umaal r2, r3, r9, r4
-    vmov r6, s0
-    umaal r6, r3, r5, r4
-    mul r3, r3, r4
-    adds.w r3, lr, r3
-    adcs r12, r12, #0
-    ldr.w lr, [sp, #92]
+    mul r3, r3, r6
+    adds.w r1, r1, r3
+    adcs.w r0, r0, r10
+    str.w r0, [sp, #16]
+    adcs.w r0, r4, r10
+    str.w r0, [sp, #40]
+    adcs.w r0, r5, r10
+    vmov s8, r0
+    adcs.w r0, r2, r10
+    vmov s9, r0
+    adcs.w r0, r7, r10
+    str.w r0, [sp, #44]
+    adcs.w r0, r12, r10
+    str.w r0, [sp, #48]
+    adcs.w r0, lr, r10
+    str.w r0, [sp, #52]
+    adcs r0, r10, #0
+    mla r0, r0, r6, r1
+    adds.w r1, r9, r8
+    ldr.w r2, [r11, #68]
+    ldr.w r3, [sp, #28]
+    ldr.w r4, [r11, #72]
     ldr.w r5, [sp, #32]
-    str.w r12, [r10, #4]
-    adcs r12, r7, #0
-    str.w r12, [r10, #8]
-    adcs r12, r8, #0
-    str.w r12, [r10, #12]
+    ldr.w r7, [r11, #76]
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [r11, #80]
+    ldr.w r8, [sp, #24]
+    str.w r0, [sp, #56]
+    adcs.w r0, r2, r3
+    adcs.w r2, r4, r5
+    adcs.w r3, r7, r12
+    adcs.w r4, lr, r8
+    ldr.w r5, [r11, #84]
+    ldr.w r7, [sp, #4]
+    ldr.w r12, [r11, #88]
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [r11, #92]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #36]
+    adcs.w r5, r5, r7
+    adcs.w r7, r12, lr
+    adcs.w r12, r8, r9
+    adcs lr, r10, #0
+    mul lr, lr, r6
+    adds.w r1, r1, lr
     adcs r0, r0, #0
-    str.w r0, [r10, #16]
-    adcs r0, r1, #0
-    str.w r0, [r10, #20]
-    adcs r0, r2, #0
-    adcs r1, r6, #0
+    adcs r2, r2, #0
+    ldr.w lr, [r11, #32]
+    str.w r2, [sp, #4]
+    vmov s3, r0
+    adcs r0, r3, #0
+    str.w r0, [sp, #8]
+    adcs r0, r4, #0
+    adcs r2, r5, #0
+    vmov s4, r2
+    adcs r2, r7, #0
+    vmov s5, r2
+    adcs r2, r12, #0
+    vmov s6, r2
     mov.w r2, #0
     adcs r2, r2, #0
-    mla r2, r2, r4, r3
-    str.w r0, [r10, #24]
-    sel r0, lr, r5
-    ldr.w r3, [sp, #20]
-    ldr.w r12, [sp, #48]
-    str.w r1, [r10, #28]
-    vmov r1, s8
-    sel r1, r3, r1
-    ldr.w r3, [sp, #24]
-    ldr.w lr, [sp, #52]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [sp, #56]
-    str.w r2, [r10, #0]
-    sel r2, r12, r3
-    sel r3, lr, r4
-    vmov r12, s2
-    sel r12, r5, r12
-    vmov lr, s10
-    umull r4, r5, r0, lr
-    str.w r4, [sp, #20]
-    umull r4, r6, r1, lr
-    umull r7, r8, r2, lr
-    umull r9, r10, r3, lr
-    str.w r10, [sp, #24]
-    umull lr, r10, r12, lr
-    vmov r11, s11
-    umaal r4, r5, r0, r11
-    vmov s3, r4
-    umaal r5, r7, r1, r11
-    umaal r7, r9, r2, r11
-    umaal r9, lr, r3, r11
-    umaal lr, r10, r12, r11
-    ldr.w r4, [sp, #4]
-    ldr.w r11, [sp, #16]
-    umaal r5, r6, r0, r4
-    vmov s2, r5
-    umaal r6, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r10, r12, r4
-    umaal r6, r8, r0, r11
-    vmov s1, r6
-    umaal r8, r7, r1, r11
-    umaal r7, r9, r2, r11
-    umaal r9, lr, r3, r11
-    umaal lr, r10, r12, r11
-    vmov r4, s12
-    ldr.w r5, [sp, #24]
-    umaal r8, r5, r0, r4
-    str.w r8, [sp, #24]
-    umaal r5, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r10, r12, r4
-    mov.w r4, #0
-    vmov r6, s13
-    umaal r5, r4, r0, r6
-    umaal r4, r7, r1, r6
-    umaal r7, r9, r2, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r10, r12, r6
-    mov.w r6, #0
-    vmov r8, s14
-    umaal r4, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r9, r2, r8
-    umaal r9, lr, r3, r8
-    umaal lr, r10, r12, r8
-    mov.w r8, #0
-    vmov r11, s15
-    umaal r6, r8, r0, r11
-    umaal r8, r7, r1, r11
-    umaal r7, r9, r2, r11
-    umaal r9, lr, r3, r11
-    umaal lr, r10, r12, r11
-    vmov r0, s5
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #88]
-    ldr.w r3, [sp, #4]
-    sel r0, r1, r0
-    vmov r1, s6
-    sel r1, r2, r1
-    vmov r2, s9
-    vmov r12, s7
-    sel r2, r2, r12
-    mov.w r12, #0
-    vmov r11, s10
-    umaal r5, r12, r0, r11
-    str.w r5, [sp, #28]
-    umaal r12, r4, r1, r11
-    umaal r4, r6, r2, r11
-    mov.w r5, #0
-    vmov r11, s11
-    umaal r12, r5, r0, r11
-    umaal r5, r4, r1, r11
-    umaal r4, r6, r2, r11
-    mov.w r11, #0
-    umaal r5, r11, r0, r3
-    vmov s0, r5
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r3, [sp, #16]
-    ldr.n r5, [sp, #20]
-    str.w r12, [sp, #32]
-    umaal r11, r8, r0, r3
-    umaal r8, r4, r1, r3
-    umaal r4, r6, r2, r3
-    mov.w r3, #0
-    mov.w r12, #38
-    umaal r5, r3, r11, r12
-    vmov r11, s12
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r1, r11
-    umaal r4, r6, r2, r11
-    vmov r11, s3
-    umaal r11, r3, r8, r12
-    vmov r8, s13
-    umaal r7, r9, r0, r8
-    umaal r9, r4, r1, r8
-    umaal r4, r6, r2, r8
-    vmov r8, s2
-    umaal r8, r3, r7, r12
-    vmov r7, s14
-    umaal r9, lr, r0, r7
-    umaal lr, r4, r1, r7
-    umaal r4, r6, r2, r7
-    vmov r7, s1
-    umaal r7, r3, r9, r12
-    vmov r9, s15
-    umaal lr, r10, r0, r9
-    umaal r10, r4, r1, r9
-    umaal r4, r6, r2, r9
-    ldr.n r0, [sp, #24]
-    ldr.n r1, [sp, #28]
-    ldr.w r2, [sp, #32]
-    ldr.w r9, [sp, #0]
-    umaal r0, r3, lr, r12
-    umaal r1, r3, r10, r12
-    umaal r2, r3, r4, r12
-    vmov lr, s0
-    umaal lr, r3, r6, r12
-    mul r3, r3, r12
-    adds.w r3, r5, r3
-    adcs r4, r11, #0
-    ldr.n r5, [sp, #80]
-    ldr.n r6, [sp, #8]
-    str.w r4, [r9, #36]
-    adcs r4, r8, #0
-    str.w r4, [r9, #40]
-    adcs r4, r7, #0
-    str.w r4, [r9, #44]
-    adcs r0, r0, #0
-    str.w r0, [r9, #48]
-    adcs r0, r1, #0
-    str.w r0, [r9, #52]
-    adcs r0, r2, #0
-    str.w r0, [r9, #56]
-    adcs r0, lr, #0
-    str.w r0, [r9, #60]
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r12, r3
-    ldr.n r1, [sp, #12]
-    ldr.n r2, [sp, #60]
-    str.w r0, [r9, #32]
-    vmov r0, s10
-    umull r3, r12, r5, r0
-    str.w r3, [sp, #20]
-    vmov r3, s11
-    umull lr, r4, r6, r0
-    umull r7, r8, r1, r0
-    umull r9, r10, r2, r0
-    ldr.w r11, [sp, #64]
-    str.w r10, [sp, #8]
-    umull r0, r10, r11, r0
-    umaal lr, r12, r5, r3
-    vmov s3, lr
-    umaal r12, r7, r6, r3
-    umaal r7, r9, r1, r3
-    umaal r9, r0, r2, r3
-    umaal r0, r10, r11, r3
-    ldr.w r3, [sp, #4]
-    ldr.w lr, [sp, #16]
-    umaal r12, r4, r5, r3
-    vmov s2, r12
-    umaal r4, r7, r6, r3
-    umaal r7, r9, r1, r3
-    umaal r9, r0, r2, r3
-    umaal r0, r10, r11, r3
-    umaal r4, r8, r5, lr
-    vmov s1, r4
-    umaal r8, r7, r6, lr
-    umaal r7, r9, r1, lr
-    umaal r9, r0, r2, lr
-    umaal r0, r10, r11, lr
-    vmov r3, s12
-    ldr.w r12, [sp, #8]
-    umaal r8, r12, r5, r3
-    str.w r8, [sp, #8]
-    umaal r12, r7, r6, r3
-    umaal r7, r9, r1, r3
-    umaal r9, r0, r2, r3
-    umaal r0, r10, r11, r3
-    mov.w r3, #0
-    vmov lr, s13
-    umaal r12, r3, r5, lr
-    umaal r3, r7, r6, lr
-    umaal r7, r9, r1, lr
-    umaal r9, r0, r2, lr
-    umaal r0, r10, r11, lr
-    mov.w lr, #0
-    vmov r4, s14
-    umaal r3, lr, r5, r4
-    umaal lr, r7, r6, r4
-    umaal r7, r9, r1, r4
-    umaal r9, r0, r2, r4
-    umaal r0, r10, r11, r4
-    mov.w r4, #0
-    vmov r8, s15
-    umaal lr, r4, r5, r8
-    umaal r4, r7, r6, r8
-    umaal r7, r9, r1, r8
-    umaal r9, r0, r2, r8
-    umaal r0, r10, r11, r8
-    mov.w r1, #0
-    vmov r2, s10
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #72]
-    ldr.w r8, [sp, #76]
-    ldr.w r11, [sp, #4]
-    umaal r12, r1, r5, r2
-    str.w r12, [sp, #12]
-    umaal r1, r3, r6, r2
-    umaal r3, lr, r8, r2
-    mov.w r2, #0
-    vmov r12, s11
-    umaal r1, r2, r5, r12
-    umaal r2, r3, r6, r12
-    umaal r3, lr, r8, r12
-    mov.w r12, #0
-    umaal r2, r12, r5, r11
-    vmov s0, r2
-    umaal r12, r3, r6, r11
-    umaal r3, lr, r8, r11
-    ldr.w r2, [sp, #16]
-    ldr.w r11, [sp, #20]
+    mla r1, r2, r6, r1
+    ldr.w r2, [r11, #0]
+    ldr.w r3, [r11, #36]
+    str.w r0, [sp, #12]
+    subs.w r0, lr, r2
+    ldr.w r2, [r11, #4]
+    ldr.w r4, [r11, #40]
+    ldr.w r5, [r11, #8]
+    ldr.w r7, [r11, #44]
+    ldr.w r12, [r11, #12]
+    ldr.w lr, [r11, #48]
+    str.w r1, [sp, #20]
+    sbcs.w r1, r3, r2
+    sbcs.w r2, r4, r5
+    sbcs.w r3, r7, r12
+    ldr.w r4, [r11, #16]
+    ldr.w r5, [r11, #52]
+    ldr.w r7, [r11, #20]
+    ldr.w r12, [r11, #56]
+    ldr.w r8, [r11, #24]
+    ldr.w r9, [r11, #60]
+    ldr.w r10, [r11, #28]
+    sbcs.w r4, lr, r4
+    sbcs.w r5, r5, r7
+    sbcs.w r7, r12, r8
+    sbcs.w r12, r9, r10
+    sbc.w lr, r12, r12
+    asr.w r8, lr, #31
+    mul lr, lr, r6
+    adds.w r0, r0, lr
+    adcs.w lr, r1, r8
+    adcs.w r9, r2, r8
+    adcs.w r10, r3, r8
+    adcs.w r1, r4, r8
+    ldr.w r2, [r11, #32]
+    ldr.w r3, [r11, #0]
     str.w r1, [sp, #24]
-    umaal r12, r4, r5, r2
-    umaal r4, r3, r6, r2
-    umaal r3, lr, r8, r2
+    adcs.w r1, r5, r8
+    str.w r1, [sp, #28]
+    adcs.w r1, r7, r8
+    str.w r1, [sp, #32]
+    adcs.w r1, r12, r8
+    adcs r4, r8, #0
+    mla r12, r4, r6, r0
+    adds.w r0, r2, r3
+    ldr.w r2, [r11, #36]
+    ldr.w r3, [r11, #4]
+    ldr.w r4, [r11, #40]
+    ldr.w r5, [r11, #8]
+    ldr.w r7, [r11, #44]
+    ldr.w r8, [r11, #12]
+    str.w r1, [sp, #36]
+    adcs.w r1, r2, r3
+    adcs.w r2, r4, r5
+    adcs.w r3, r7, r8
+    ldr.w r4, [r11, #48]
+    ldr.w r5, [r11, #16]
+    ldr.w r7, [r11, #52]
+    ldr.w r8, [r11, #20]
+    adcs.w r4, r4, r5
+    adcs.w r5, r7, r8
+    ldr.w r7, [r11, #56]
+    ldr.w r8, [r11, #24]
+    adcs.w r7, r7, r8
+    ldr.w r8, [r11, #60]
+    ldr.w r11, [r11, #28]
+    adcs.w r8, r8, r11
+    mov.w r11, #0
+    adcs r11, r11, #0
+    mul r11, r11, r6
+    adds.w r0, r0, r11
+    adcs r1, r1, #0
+    ldr.w r11, [sp, #0]
+    str.w r1, [sp, #60]
+    adcs r1, r2, #0
+    ldr.w r2, [r11, #32]
+    str.w r1, [sp, #64]
+    adcs r1, r3, #0
+    str.w r1, [sp, #68]
+    adcs r1, r4, #0
+    str.w r1, [sp, #72]
+    adcs r1, r5, #0
+    str.w r1, [sp, #76]
+    adcs r1, r7, #0
+    str.w r1, [sp, #80]
+    adcs r1, r8, #0
+    str.w r1, [sp, #84]
     mov.w r1, #0
-    mov.w r2, #38
-    umaal r11, r1, r12, r2
-    vmov r12, s12
-    umaal r4, r7, r5, r12
-    umaal r7, r3, r6, r12
-    umaal r3, lr, r8, r12
-    vmov r12, s3
-    umaal r12, r1, r4, r2
-    vmov r4, s13
-    umaal r7, r9, r5, r4
-    umaal r9, r3, r6, r4
-    umaal r3, lr, r8, r4
-    vmov r4, s2
-    umaal r4, r1, r7, r2
-    vmov r7, s14
-    umaal r9, r0, r5, r7
-    umaal r0, r3, r6, r7
-    umaal r3, lr, r8, r7
-    vmov r7, s1
-    umaal r7, r1, r9, r2
-    vmov r9, s15
-    umaal r0, r10, r5, r9
-    umaal r10, r3, r6, r9
-    umaal r3, lr, r8, r9
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #12]
+    adcs r1, r1, #0
+    mla r0, r1, r6, r0
     ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #0]
-    umaal r5, r1, r0, r2
-    umaal r6, r1, r10, r2
-    umaal r8, r1, r3, r2
+    ldr.w r1, [r11, #36]
+    str.w r0, [sp, #88]
+    umull r0, r3, r12, r2
+    str.w r0, [sp, #0]
+    umull r0, r4, lr, r2
+    umull r5, r6, r9, r2
+    str.w r6, [sp, #92]
+    umull r6, r7, r10, r2
+    str.w r7, [sp, #96]
+    umull r2, r7, r8, r2
+    umaal r0, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r2, r10, r1
+    umaal r2, r7, r8, r1
+    ldr.w r1, [r11, #40]
+    str.w r0, [sp, #24]
+    umaal r3, r4, r12, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r2, r10, r1
+    umaal r2, r7, r8, r1
+    ldr.w r0, [r11, #44]
+    ldr.n r1, [sp, #92]
+    str.n r3, [sp, #100]
+    umaal r4, r1, r12, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r2, r10, r0
+    umaal r2, r7, r8, r0
+    ldr.w r0, [r11, #48]
+    ldr.n r3, [sp, #96]
+    str.n r4, [sp, #92]
+    umaal r1, r3, r12, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r2, r10, r0
+    umaal r2, r7, r8, r0
+    ldr.w r0, [r11, #52]
+    ldr.w r4, [r11, #56]
+    str.w r1, [sp, #96]
+    mov.w r1, #0
+    umaal r3, r1, r12, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r2, r10, r0
+    umaal r2, r7, r8, r0
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r2, r10, r4
+    umaal r2, r7, r8, r4
+    ldr.w r4, [r11, #60]
+    str.w r1, [sp, #104]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r2, r10, r4
+    umaal r2, r7, r8, r4
+    ldr.w r4, [r11, #32]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [sp, #104]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [sp, #36]
+    ldr.w r10, [r11, #36]
+    str.w r7, [sp, #108]
+    mov.w r7, #0
+    umaal r3, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r0, r9, r4
+    ldr.w r4, [r11, #40]
+    str.w r3, [sp, #28]
+    mov.w r3, #0
+    umaal r7, r3, r12, r10
+    umaal r3, lr, r8, r10
+    umaal lr, r0, r9, r10
+    ldr.w r10, [r11, #44]
+    str.w r7, [sp, #32]
+    mov.w r7, #0
+    umaal r3, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r0, r9, r4
+    ldr.n r4, [sp, #0]
+    str.n r3, [sp, #36]
+    umaal r7, r1, r12, r10
+    umaal r1, lr, r8, r10
+    umaal lr, r0, r9, r10
+    mov.w r10, #0
+    mov.w r3, #38
+    umaal r4, r10, r7, r3
+    ldr.w r7, [r11, #48]
+    str.w r4, [sp, #0]
+    umaal r1, r5, r12, r7
+    umaal r5, lr, r8, r7
+    umaal lr, r0, r9, r7
+    ldr.w r4, [sp, #24]
+    ldr.w r7, [r11, #52]
+    umaal r4, r10, r1, r3
+    umaal r5, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r0, r9, r7
+    ldr.w r1, [sp, #100]
+    ldr.w r7, [r11, #56]
+    str.w r4, [sp, #24]
+    umaal r1, r10, r5, r3
+    umaal r6, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r0, r9, r7
+    ldr.w r4, [sp, #92]
+    ldr.w r5, [r11, #60]
+    ldr.n r7, [sp, #108]
+    str.n r1, [sp, #100]
+    umaal r4, r10, r6, r3
+    umaal r2, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r0, r9, r5
+    ldr.n r1, [sp, #96]
+    ldr.n r5, [sp, #28]
+    ldr.w r6, [sp, #32]
+    ldr.w r12, [sp, #36]
+    ldr.w r8, [r11, #0]
+    ldr.w r9, [sp, #88]
+    str.w r4, [sp, #92]
+    umaal r1, r10, r2, r3
+    umaal r5, r10, r7, r3
+    umaal r6, r10, lr, r3
+    umaal r12, r10, r0, r3
+    str.n r1, [sp, #96]
+    str.n r5, [sp, #28]
+    str.w r6, [sp, #32]
+    str.w r10, [sp, #36]
+    vmov s1, r12
+    umull r0, r1, r9, r8
+    ldr.w r12, [sp, #60]
+    ldr.w lr, [sp, #64]
+    ldr.w r10, [sp, #68]
+    ldr.n r2, [sp, #72]
+    str.n r0, [sp, #88]
+    umull r0, r3, r12, r8
+    umull r4, r5, lr, r8
+    str.w r5, [sp, #60]
+    umull r5, r6, r10, r8
+    ldr.w r7, [r11, #4]
+    str.w r6, [sp, #64]
+    umull r8, r6, r2, r8
+    umaal r0, r1, r9, r7
+    umaal r1, r4, r12, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r8, r10, r7
+    umaal r8, r6, r2, r7
+    ldr.w r7, [r11, #8]
+    str.w r0, [sp, #68]
+    umaal r1, r3, r9, r7
+    umaal r3, r4, r12, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r8, r10, r7
+    umaal r8, r6, r2, r7
+    ldr.w r0, [r11, #12]
+    ldr.n r7, [sp, #60]
+    str.n r1, [sp, #72]
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r6, r2, r0
+    ldr.w r0, [r11, #16]
+    ldr.n r1, [sp, #64]
+    str.n r3, [sp, #60]
+    umaal r7, r1, r9, r0
+    umaal r1, r4, r12, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r6, r2, r0
+    ldr.w r0, [r11, #20]
+    ldr.w r3, [r11, #24]
+    str.w r7, [sp, #64]
+    mov.w r7, #0
+    umaal r1, r7, r9, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r6, r2, r0
+    mov.w r0, #0
+    umaal r7, r0, r9, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r2, r3
+    ldr.w r3, [r11, #28]
+    str.w r7, [sp, #104]
+    mov.w r7, #0
+    umaal r0, r7, r9, r3
+    umaal r7, r4, r12, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r6, r2, r3
+    ldr.w r2, [r11, #0]
+    ldr.w r12, [sp, #76]
+    ldr.w lr, [sp, #104]
+    ldr.w r9, [sp, #80]
+    ldr.w r10, [sp, #84]
+    ldr.w r3, [r11, #4]
+    str.w r6, [sp, #108]
+    mov.w r6, #0
+    umaal r1, r6, r12, r2
+    umaal r6, lr, r9, r2
+    umaal lr, r0, r10, r2
+    ldr.w r2, [r11, #8]
+    str.w r1, [sp, #76]
+    mov.w r1, #0
+    umaal r6, r1, r12, r3
+    umaal r1, lr, r9, r3
+    umaal lr, r0, r10, r3
+    ldr.w r3, [r11, #12]
+    str.w r6, [sp, #80]
+    mov.w r6, #0
+    umaal r1, r6, r12, r2
+    umaal r6, lr, r9, r2
+    umaal lr, r0, r10, r2
+    ldr.n r2, [sp, #88]
+    str.n r1, [sp, #84]
+    umaal r6, r7, r12, r3
+    umaal r7, lr, r9, r3
+    umaal lr, r0, r10, r3
+    mov.w r1, #0
+    mov.w r3, #38
+    umaal r2, r1, r6, r3
+    ldr.w r6, [r11, #16]
+    str.w r2, [sp, #88]
+    umaal r7, r4, r12, r6
+    umaal r4, lr, r9, r6
+    umaal lr, r0, r10, r6
+    ldr.w r2, [sp, #68]
+    ldr.w r6, [r11, #20]
+    umaal r2, r1, r7, r3
+    umaal r4, r5, r12, r6
+    umaal r5, lr, r9, r6
+    umaal lr, r0, r10, r6
+    ldr.w r6, [sp, #72]
+    ldr.w r7, [r11, #24]
+    str.w r2, [sp, #68]
+    umaal r6, r1, r4, r3
+    umaal r5, r8, r12, r7
+    umaal r8, lr, r9, r7
+    umaal lr, r0, r10, r7
+    ldr.w r4, [sp, #60]
+    ldr.w r7, [r11, #28]
+    ldr.w r11, [sp, #108]
+    str.w r6, [sp, #72]
+    umaal r4, r1, r5, r3
+    umaal r8, r11, r12, r7
+    umaal r11, lr, r9, r7
+    umaal lr, r0, r10, r7
+    ldr.n r5, [sp, #64]
+    ldr.n r7, [sp, #76]
+    ldr.w r12, [sp, #80]
+    ldr.w r9, [sp, #84]
+    ldr.w r10, [sp, #88]
+    str.w r4, [sp, #60]
+    umaal r5, r1, r8, r3
+    ldr.w r8, [sp, #0]
+    str.w r5, [sp, #64]
+    umaal r7, r1, r11, r3
+    umaal r12, r1, lr, r3
+    str.w r7, [sp, #76]
+    umaal r9, r1, r0, r3
+    ldr.w r0, [sp, #24]
+    str.w r12, [sp, #80]
+    subs.w lr, r10, r8
+    sbcs.w r0, r2, r0
+    ldr.w r2, [sp, #100]
+    ldr.w r11, [sp, #92]
+    str.w r9, [sp, #84]
+    sbcs.w r2, r6, r2
+    sbcs.w r4, r4, r11
+    ldr.w r6, [sp, #96]
+    ldr.w r11, [sp, #28]
+    str.n r1, [sp, #104]
+    sbcs.n r5, r6
+    sbcs.w r6, r7, r11
+    ldr.w r7, [sp, #32]
+    ldr.w r11, [sp, #36]
+    sbcs.w r7, r12, r7
+    vmov r12, s1
+    sbcs.w r12, r9, r12
+    sbcs.w r1, r1, r11
+    asr.w r9, r1, #31
+    mul r1, r1, r3
+    adds.w r1, lr, r1
+    adcs.w lr, r0, r9
+    adcs.w r11, r2, r9
+    adcs.w r0, r4, r9
+    adcs.w r2, r5, r9
+    adcs.w r4, r6, r9
+    adcs.w r5, r7, r9
+    adcs.w r6, r12, r9
+    adcs r7, r9, #0
+    vmov r12, s7
+    mla r1, r7, r3, r1
+    str.w lr, [r12, #100]
+    str.w r11, [sp, #0]
+    str.w r11, [r12, #104]
+    str.w r0, [sp, #88]
+    str.w r0, [r12, #108]
+    str.w r2, [sp, #108]
+    str.w r2, [r12, #112]
+    str.w r4, [r12, #116]
+    str.w r5, [sp, #112]
+    str.w r5, [r12, #120]
+    str.w r6, [sp, #116]
+    str.w r6, [r12, #124]
+    str.w r1, [sp, #120]
+    str.w r1, [r12, #96]
+    vmov s2, lr
+    vmov s0, r4
+    mov.w r0, #0
+    mov.w r2, #1
+    umaal r8, r0, r10, r2
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #68]
+    ldr.n r5, [sp, #100]
+    ldr.n r6, [sp, #72]
+    ldr.w r7, [sp, #92]
+    str.w r8, [sp, #124]
+    umaal r3, r0, r4, r2
+    ldr.w r4, [sp, #60]
+    ldr.w r12, [sp, #96]
+    ldr.w r8, [sp, #64]
+    str.w r3, [sp, #24]
+    umaal r5, r0, r6, r2
+    ldr.n r3, [sp, #28]
+    str.n r5, [sp, #68]
+    umaal r7, r0, r4, r2
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #32]
+    str.w r7, [sp, #60]
+    umaal r12, r0, r8, r2
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #84]
+    str.w r12, [sp, #64]
+    umaal r3, r0, r4, r2
+    ldr.w r4, [sp, #36]
+    ldr.w r12, [sp, #104]
+    str.w r3, [sp, #28]
+    umaal r5, r0, r6, r2
+    vmov r3, s1
+    umaal r3, r0, r7, r2
+    add.w r0, r0, r4
+    mla r0, r12, r2, r0
+    ldr.w r12, [sp, #56]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #40]
+    str.n r5, [sp, #32]
+    str.n r3, [sp, #72]
+    str.w r0, [sp, #36]
+    umull r0, r2, r12, r1
+    str.w r0, [sp, #76]
+    umull r0, r3, r8, r1
+    umull r10, r4, r9, r1
+    str.w r4, [sp, #80]
+    vmov r4, s8
+    umull r5, r6, r4, r1
+    str.w r6, [sp, #84]
+    vmov r6, s9
+    umull r1, r7, r6, r1
+    umaal r0, r2, r12, lr
+    umaal r2, r10, r8, lr
+    umaal r10, r5, r9, lr
+    umaal r5, r1, r4, lr
+    umaal r1, r7, r6, lr
+    ldr.w lr, [sp, #80]
+    str.w r0, [sp, #92]
+    umaal r2, r3, r12, r11
+    umaal r3, r10, r8, r11
+    umaal r10, r5, r9, r11
+    umaal r5, r1, r4, r11
+    umaal r1, r7, r6, r11
+    ldr.w r0, [sp, #88]
+    ldr.w r11, [sp, #84]
+    str.w r2, [sp, #96]
+    umaal r3, lr, r12, r0
+    umaal lr, r10, r8, r0
+    umaal r10, r5, r9, r0
+    umaal r5, r1, r4, r0
+    umaal r1, r7, r6, r0
+    ldr.n r0, [sp, #108]
+    ldr.n r2, [sp, #112]
+    str.w r3, [sp, #80]
+    umaal lr, r11, r12, r0
+    ldr.w r3, [sp, #116]
+    str.w lr, [sp, #84]
+    umaal r11, r10, r8, r0
+    umaal r10, r5, r9, r0
+    umaal r5, r1, r4, r0
+    umaal r1, r7, r6, r0
+    mov.w lr, #0
     vmov r0, s0
-    umaal r0, r1, lr, r2
-    mul r1, r1, r2
-    adds.w r1, r11, r1
-    adcs r3, r12, #0
-    adcs r12, r4, #0
-    adcs lr, r7, #0
-    adcs r4, r5, #0
-    adcs r5, r6, #0
-    adcs r6, r8, #0
-    adcs r0, r0, #0
+    umaal r11, lr, r12, r0
+    umaal lr, r10, r8, r0
+    umaal r10, r5, r9, r0
+    umaal r5, r1, r4, r0
+    umaal r1, r7, r6, r0
+    mov.w r0, #0
+    umaal lr, r0, r12, r2
+    umaal r0, r10, r8, r2
+    umaal r10, r5, r9, r2
+    umaal r5, r1, r4, r2
+    umaal r1, r7, r6, r2
+    mov.w r2, #0
+    umaal r0, r2, r12, r3
+    umaal r2, r10, r8, r3
+    umaal r10, r5, r9, r3
+    umaal r5, r1, r4, r3
+    umaal r1, r7, r6, r3
+    mov.w r3, #0
+    ldr.w r12, [sp, #44]
+    ldr.w r4, [sp, #120]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #52]
+    ldr.w r6, [sp, #0]
+    umaal r11, r3, r12, r4
+    str.w r11, [sp, #100]
+    umaal r3, lr, r8, r4
+    umaal lr, r0, r9, r4
+    mov.w r4, #0
+    vmov r11, s2
+    umaal r3, r4, r12, r11
+    umaal r4, lr, r8, r11
+    umaal lr, r0, r9, r11
+    ldr.w r11, [sp, #88]
+    str.w r3, [sp, #104]
+    mov.w r3, #0
+    umaal r4, r3, r12, r6
+    umaal r3, lr, r8, r6
+    umaal lr, r0, r9, r6
+    ldr.n r6, [sp, #76]
+    str.n r4, [sp, #0]
+    umaal r3, r2, r12, r11
+    umaal r2, lr, r8, r11
+    umaal lr, r0, r9, r11
+    mov.w r11, #0
+    mov.w r4, #38
+    umaal r6, r11, r3, r4
+    ldr.n r3, [sp, #108]
+    str.n r6, [sp, #76]
+    umaal r2, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r0, r9, r3
+    ldr.n r3, [sp, #92]
+    ldr.n r6, [sp, #96]
+    umaal r3, r11, r2, r4
+    vmov r2, s0
+    umaal r10, r5, r12, r2
+    umaal r5, lr, r8, r2
+    umaal lr, r0, r9, r2
+    umaal r6, r11, r10, r4
+    vmov s2, r6
+    ldr.n r2, [sp, #112]
+    ldr.n r6, [sp, #80]
+    ldr.w r10, [sp, #116]
+    str.w r3, [sp, #88]
+    umaal r5, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r0, r9, r2
+    umaal r6, r11, r5, r4
+    umaal r1, r7, r12, r10
+    umaal r7, lr, r8, r10
+    umaal lr, r0, r9, r10
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #100]
+    ldr.w r5, [sp, #104]
+    ldr.w r12, [sp, #0]
+    str.w r6, [sp, #80]
+    umaal r2, r11, r1, r4
+    umaal r3, r11, r7, r4
+    umaal r5, r11, lr, r4
+    str.w r2, [sp, #84]
+    umaal r12, r11, r0, r4
+    ldr.n r0, [sp, #36]
+    str.n r3, [sp, #92]
+    str.w r5, [sp, #96]
+    vmov s1, r11
+    mul r0, r0, r4
+    ldr.n r1, [sp, #124]
+    ldr.n r2, [sp, #24]
+    ldr.w r3, [sp, #68]
+    str.w r12, [sp, #0]
+    adds.w r0, r1, r0
+    adcs r12, r2, #0
+    vmov r1, s7
+    ldr.n r2, [sp, #60]
+    ldr.n r5, [sp, #64]
+    ldr.w r6, [sp, #28]
+    str.w r12, [r1, #132]
+    adcs lr, r3, #0
+    adcs r8, r2, #0
+    adcs r9, r5, #0
+    str.w lr, [r1, #136]
+    adcs r2, r6, #0
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [sp, #72]
+    str.w r8, [r1, #140]
+    adcs r3, r3, #0
+    ldr.w r6, [sp, #20]
+    str.w r9, [r1, #144]
+    adcs r5, r5, #0
     mov.w r7, #0
     adcs r7, r7, #0
-    mla r1, r7, r2, r1
-    str.w r3, [r9, #100]
-    str.w r12, [r9, #104]
-    str.w lr, [r9, #108]
-    str.w r4, [r9, #112]
-    str.w r5, [r9, #116]
-    str.w r6, [r9, #120]
-    str.w r0, [r9, #124]
-    str.w r1, [r9, #96]
-    addw sp, sp, #100
+    mla r10, r7, r4, r0
+    str.w r2, [sp, #24]
+    str.w r2, [r1, #148]
+    str.w r3, [sp, #28]
+    str.w r3, [r1, #152]
+    str.w r5, [sp, #32]
+    str.w r5, [r1, #156]
+    str.w r10, [r1, #128]
+    umull r0, r1, r10, r6
+    str.w r0, [sp, #36]
+    umull r0, r2, r12, r6
+    umull r11, r3, lr, r6
+    umull r4, r5, r8, r6
+    str.w r5, [sp, #60]
+    umull r5, r6, r9, r6
+    vmov r7, s3
+    umaal r0, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r7, [sp, #4]
+    str.n r0, [sp, #64]
+    umaal r1, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r0, [sp, #8]
+    ldr.n r7, [sp, #60]
+    str.w r1, [sp, #68]
+    umaal r2, r3, r10, r0
+    ldr.n r1, [sp, #12]
+    str.n r2, [sp, #72]
+    umaal r3, r11, r12, r0
+    umaal r11, r4, lr, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r3, r7, r10, r1
+    str.w r3, [sp, #60]
+    umaal r7, r11, r12, r1
+    umaal r11, r4, lr, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    mov.w r0, #0
+    vmov r1, s4
+    umaal r7, r0, r10, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r4, lr, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    mov.w r1, #0
+    vmov r2, s5
+    umaal r0, r1, r10, r2
+    umaal r1, r11, r12, r2
+    umaal r11, r4, lr, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    mov.w r2, #0
+    vmov r3, s6
+    umaal r1, r2, r10, r3
+    umaal r2, r11, r12, r3
+    umaal r11, r4, lr, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    mov.w r3, #0
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #20]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #32]
+    ldr.w r10, [sp, #4]
+    umaal r7, r3, r12, lr
+    str.w r7, [sp, #24]
+    umaal r3, r0, r8, lr
+    umaal r0, r1, r9, lr
+    mov.w r7, #0
+    vmov lr, s3
+    umaal r3, r7, r12, lr
+    umaal r7, r0, r8, lr
+    umaal r0, r1, r9, lr
+    ldr.w lr, [sp, #8]
+    str.w r3, [sp, #28]
+    mov.w r3, #0
+    umaal r7, r3, r12, r10
+    umaal r3, r0, r8, r10
+    umaal r0, r1, r9, r10
+    ldr.w r10, [sp, #36]
+    str.w r7, [sp, #32]
+    umaal r3, r2, r12, lr
+    umaal r2, r0, r8, lr
+    umaal r0, r1, r9, lr
+    mov.w lr, #0
+    mov.w r7, #38
+    umaal r10, lr, r3, r7
+    ldr.w r3, [sp, #12]
+    str.w r10, [sp, #36]
+    umaal r2, r11, r12, r3
+    umaal r11, r0, r8, r3
+    umaal r0, r1, r9, r3
+    ldr.w r3, [sp, #64]
+    ldr.w r10, [sp, #68]
+    umaal r3, lr, r2, r7
+    vmov r2, s4
+    umaal r11, r4, r12, r2
+    umaal r4, r0, r8, r2
+    umaal r0, r1, r9, r2
+    umaal r10, lr, r11, r7
+    ldr.w r2, [sp, #72]
+    ldr.w r11, [sp, #60]
+    str.w r3, [sp, #64]
+    vmov r3, s5
+    umaal r4, r5, r12, r3
+    umaal r5, r0, r8, r3
+    umaal r0, r1, r9, r3
+    umaal r2, lr, r4, r7
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #28]
+    str.w r10, [sp, #68]
+    vmov r10, s6
+    umaal r5, r6, r12, r10
+    umaal r6, r0, r8, r10
+    umaal r0, r1, r9, r10
+    ldr.w r12, [sp, #32]
+    ldr.w r8, [sp, #56]
+    str.w r2, [sp, #72]
+    umaal r11, lr, r5, r7
+    umaal r3, lr, r6, r7
+    umaal r4, lr, r0, r7
+    str.w r11, [sp, #60]
+    umaal r12, lr, r1, r7
+    ldr.w r0, [sp, #20]
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [sp, #40]
+    str.n r3, [sp, #24]
+    str.n r4, [sp, #28]
+    str.w r12, [sp, #32]
+    str.w lr, [sp, #100]
+    umull r1, r2, r8, r0
+    str.w r1, [sp, #56]
+    vmov r12, s8
+    umull r1, r3, r9, r0
+    umull lr, r4, r10, r0
+    umull r11, r5, r12, r0
+    vmov s0, r5
+    vmov r5, s9
+    umull r0, r6, r5, r0
+    vmov r7, s3
+    umaal r1, r2, r8, r7
+    umaal r2, lr, r9, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, r5, r7
+    ldr.n r7, [sp, #4]
+    str.n r1, [sp, #16]
+    umaal r2, r3, r8, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, r5, r7
+    ldr.n r1, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.w r2, [sp, #40]
+    umaal r3, r4, r8, r1
+    str.w r3, [sp, #104]
+    umaal r4, lr, r9, r1
+    umaal lr, r11, r10, r1
+    umaal r11, r0, r12, r1
+    umaal r0, r6, r5, r1
+    vmov r1, s0
+    umaal r4, r1, r8, r7
+    str.w r4, [sp, #108]
+    umaal r1, lr, r9, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, r5, r7
+    mov.w r2, #0
+    vmov r3, s4
+    umaal r1, r2, r8, r3
+    umaal r2, lr, r9, r3
+    umaal lr, r11, r10, r3
+    umaal r11, r0, r12, r3
+    umaal r0, r6, r5, r3
+    mov.w r3, #0
+    vmov r4, s5
+    umaal r2, r3, r8, r4
+    umaal r3, lr, r9, r4
+    umaal lr, r11, r10, r4
+    umaal r11, r0, r12, r4
+    umaal r0, r6, r5, r4
+    mov.w r4, #0
+    vmov r7, s6
+    umaal r3, r4, r8, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, r5, r7
+    mov.w r5, #0
+    ldr.w r12, [sp, #44]
+    ldr.w r7, [sp, #20]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #52]
+    ldr.w r10, [sp, #4]
+    umaal r1, r5, r12, r7
+    str.w r1, [sp, #20]
+    umaal r5, r2, r8, r7
+    umaal r2, r3, r9, r7
+    mov.w r1, #0
+    vmov r7, s3
+    umaal r5, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r3, r9, r7
+    ldr.n r7, [sp, #8]
+    str.n r5, [sp, #44]
+    mov.w r5, #0
+    umaal r1, r5, r12, r10
+    umaal r5, r2, r8, r10
+    umaal r2, r3, r9, r10
+    ldr.w r10, [sp, #56]
+    str.w r1, [sp, #4]
+    umaal r5, r4, r12, r7
+    umaal r4, r2, r8, r7
+    umaal r2, r3, r9, r7
+    mov.w r1, #0
+    mov.w r7, #38
+    umaal r10, r1, r5, r7
+    ldr.w r5, [sp, #12]
+    str.w r10, [sp, #8]
+    umaal r4, lr, r12, r5
+    umaal lr, r2, r8, r5
+    umaal r2, r3, r9, r5
+    ldr.w r10, [sp, #16]
+    ldr.w r5, [sp, #40]
+    umaal r10, r1, r4, r7
+    vmov r4, s4
+    umaal lr, r11, r12, r4
+    umaal r11, r2, r8, r4
+    umaal r2, r3, r9, r4
+    umaal r5, r1, lr, r7
+    vmov r4, s5
+    umaal r11, r0, r12, r4
+    umaal r0, r2, r8, r4
+    umaal r2, r3, r9, r4
+    ldr.w lr, [sp, #104]
+    ldr.w r4, [sp, #108]
+    umaal lr, r1, r11, r7
+    vmov r11, s6
+    umaal r0, r6, r12, r11
+    umaal r6, r2, r8, r11
+    umaal r2, r3, r9, r11
+    umaal r4, r1, r0, r7
+    ldr.w r12, [sp, #20]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #4]
+    ldr.w r0, [sp, #76]
+    ldr.w r11, [sp, #88]
+    umaal r12, r1, r6, r7
+    umaal r8, r1, r2, r7
+    umaal r9, r1, r3, r7
+    vmov r2, s1
+    mul r2, r2, r7
+    adds.w r0, r0, r2
+    adcs r2, r11, #0
+    vmov r3, s7
+    ldr.w r6, [sp, #80]
+    ldr.w r11, [sp, #84]
+    str.w r2, [r3, #4]
+    vmov r2, s2
+    adcs r2, r2, #0
+    str.w r2, [r3, #8]
+    adcs r2, r6, #0
+    ldr.n r6, [sp, #92]
+    str.n r2, [r3, #12]
+    adcs r2, r11, #0
+    ldr.w r11, [sp, #96]
+    str.w r2, [r3, #16]
+    adcs r2, r6, #0
+    ldr.n r6, [sp, #0]
+    str.n r2, [r3, #20]
+    adcs r2, r11, #0
+    ldr.w r11, [sp, #100]
+    str.w r2, [r3, #24]
+    adcs r2, r6, #0
+    ldr.n r6, [sp, #36]
+    str.n r2, [r3, #28]
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r0, r2, r7, r0
+    mul r2, r11, r7
+    adds.n r2, r6, r2
+    ldr.n r6, [sp, #64]
+    ldr.w r11, [sp, #68]
+    str.w r0, [r3, #0]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #72]
+    str.n r0, [r3, #36]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #60]
+    str.w r0, [r3, #40]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #24]
+    str.n r0, [r3, #44]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #28]
+    str.w r0, [r3, #48]
+    adcs r0, r6, #0
+    ldr.n r6, [sp, #32]
+    str.n r0, [r3, #52]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #8]
+    str.w r0, [r3, #56]
+    adcs r0, r6, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r2, r6, r7, r2
+    mul r1, r1, r7
+    adds.w r1, r11, r1
+    adcs r6, r10, #0
+    adcs r5, r5, #0
+    adcs lr, lr, #0
+    adcs r4, r4, #0
+    adcs r12, r12, #0
+    adcs r8, r8, #0
+    adcs r9, r9, #0
+    mov.w r10, #0
+    adcs r10, r10, #0
+    mla r1, r10, r7, r1
+    str.n r0, [r3, #60]
+    str.n r2, [r3, #32]
+    str.n r6, [r3, #68]
+    str.n r5, [r3, #72]
+    str.w lr, [r3, #76]
+    str.w r4, [r3, #80]
+    str.w r12, [r3, #84]
+    str.w r8, [r3, #88]
+    str.w r9, [r3, #92]
+    str.w r1, [r3, #64]
+    addw sp, sp, #128
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
-    .size x25519_add_entry, . - x25519_add_entry
+    .size x25519_add, . - x25519_add
 
-@ void x25519_look_up(uint32_t out[24], const uint32_t table[16][24], uint32_t index)
-@   out = table[index], for an index below 16, on which no address depends
-@   stack: 36 bytes
+@ void x25519_double(edwards_point *p)
+@   p = 2 p
+@   stack: 88 bytes
+    .section .text.x25519_double, "ax"
+    .global x25519_double
+    .type x25519_double, %function
+    .balign 4
+x25519_double:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #52
+    .cfi_def_cfa_offset 88
+    str.n r0, [sp, #0]
+    adds.n r0, #32
+    str.n r0, [sp, #4]
+    adds.n r0, #32
+    str.n r0, [sp, #8]
+    adds.n r0, #32
+    str.n r0, [sp, #12]
+    adds.n r0, #32
+    str.n r0, [sp, #16]
+    @ e = add(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #12]
+    bl x25519_fe_add
+    @ e = square(e)
+    ldr.n r1, [sp, #12]
+    ldr.n r0, [sp, #12]
+    bl x25519_fe_sqr
+    @ x = square(x)
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #0]
+    bl x25519_fe_sqr
+    @ y = square(y)
+    ldr.n r1, [sp, #4]
+    ldr.n r0, [sp, #4]
+    bl x25519_fe_sqr
+    @ z = square(z)
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #8]
+    bl x25519_fe_sqr
+    @ h = add(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #16]
+    bl x25519_fe_add
+    @ t0 = subtract(x, y)
+    ldr.n r2, [sp, #4]
+    ldr.n r1, [sp, #0]
+    add.n r0, sp, #20
+    bl x25519_fe_sub
+    @ e = subtract(h, e)
+    ldr.n r2, [sp, #12]
+    ldr.n r1, [sp, #16]
+    ldr.n r0, [sp, #12]
+    bl x25519_fe_sub
+    @ x = add(z, z)
+    ldr.n r2, [sp, #8]
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #0]
+    bl x25519_fe_add
+    @ z = add(x, t0)
+    ldr.n r1, [sp, #0]
+    ldr.n r0, [sp, #8]
+    add.n r2, sp, #20
+    bl x25519_fe_add
+    @ x = multiply(z, e)
+    ldr.n r2, [sp, #12]
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #0]
+    bl x25519_fe_mul
+    @ y = multiply(h, t0)
+    ldr.n r1, [sp, #16]
+    ldr.n r0, [sp, #4]
+    add.n r2, sp, #20
+    bl x25519_fe_mul
+    @ z = multiply(z, t0)
+    ldr.n r1, [sp, #8]
+    ldr.n r0, [sp, #8]
+    add.n r2, sp, #20
+    bl x25519_fe_mul
+    addw sp, sp, #52
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size x25519_double, . - x25519_double
+
+@ void x25519_look_up(edwards_addend *q, const uint32_t *comb, uint32_t index, uint32_t negate)
+@   q = entry `index` of 16, negated if `negate` is all ones, and not if it is zero
+@   No address depends on index or negate.
+@   stack: 52 bytes
     .section .text.x25519_look_up, "ax"
     .global x25519_look_up
     .type x25519_look_up, %function
@@ -3154,230 +3273,165 @@ x25519_look_up:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vmov s0, r0
-    add.w r0, r1, #96
-    vmov s1, r0
-    @ The mark is bit 16 - index of each half, and none for the first entry
-    mov.w r0, #0x10000
+    subw sp, sp, #16
+    .cfi_def_cfa_offset 52
+    str.n r3, [sp, #12]
+    str.n r0, [sp, #0]
+    addw r0, r1, #1536
+    str.w r0, [sp, #4]
+    mov.w r0, #0x80008000
     lsr.w r0, r0, r2
-    pkhbt r0, r0, r0, lsl #16
-    vmov s2, r0
+    uadd16 r0, r0, r0
+    str.w r0, [sp, #8]
 1:
-    vmov r0, s2
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r8, [r1, #96]
-    ldr.w r9, [r1, #100]
-    ldr.w r10, [r1, #104]
-    ldr.w r11, [r1, #108]
-    ldr.w r12, [r1, #112]
-    ldr.w lr, [r1, #116]
+    ldr.w r0, [sp, #8]
+    ldm.w r1!, {r2, r3, r4, r5, r6, r7}
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #192]
-    ldr.w r9, [r1, #196]
-    ldr.w r10, [r1, #200]
-    ldr.w r11, [r1, #204]
-    ldr.w r12, [r1, #208]
-    ldr.w lr, [r1, #212]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #288]
-    ldr.w r9, [r1, #292]
-    ldr.w r10, [r1, #296]
-    ldr.w r11, [r1, #300]
-    ldr.w r12, [r1, #304]
-    ldr.w lr, [r1, #308]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #384]
-    ldr.w r9, [r1, #388]
-    ldr.w r10, [r1, #392]
-    ldr.w r11, [r1, #396]
-    ldr.w r12, [r1, #400]
-    ldr.w lr, [r1, #404]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #480]
-    ldr.w r9, [r1, #484]
-    ldr.w r10, [r1, #488]
-    ldr.w r11, [r1, #492]
-    ldr.w r12, [r1, #496]
-    ldr.w lr, [r1, #500]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #576]
-    ldr.w r9, [r1, #580]
-    ldr.w r10, [r1, #584]
-    ldr.w r11, [r1, #588]
-    ldr.w r12, [r1, #592]
-    ldr.w lr, [r1, #596]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #672]
-    ldr.w r9, [r1, #676]
-    ldr.w r10, [r1, #680]
-    ldr.w r11, [r1, #684]
-    ldr.w r12, [r1, #688]
-    ldr.w lr, [r1, #692]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #768]
-    ldr.w r9, [r1, #772]
-    ldr.w r10, [r1, #776]
-    ldr.w r11, [r1, #780]
-    ldr.w r12, [r1, #784]
-    ldr.w lr, [r1, #788]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #864]
-    ldr.w r9, [r1, #868]
-    ldr.w r10, [r1, #872]
-    ldr.w r11, [r1, #876]
-    ldr.w r12, [r1, #880]
-    ldr.w lr, [r1, #884]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #960]
-    ldr.w r9, [r1, #964]
-    ldr.w r10, [r1, #968]
-    ldr.w r11, [r1, #972]
-    ldr.w r12, [r1, #976]
-    ldr.w lr, [r1, #980]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1056]
-    ldr.w r9, [r1, #1060]
-    ldr.w r10, [r1, #1064]
-    ldr.w r11, [r1, #1068]
-    ldr.w r12, [r1, #1072]
-    ldr.w lr, [r1, #1076]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1152]
-    ldr.w r9, [r1, #1156]
-    ldr.w r10, [r1, #1160]
-    ldr.w r11, [r1, #1164]
-    ldr.w r12, [r1, #1168]
-    ldr.w lr, [r1, #1172]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1248]
-    ldr.w r9, [r1, #1252]
-    ldr.w r10, [r1, #1256]
-    ldr.w r11, [r1, #1260]
-    ldr.w r12, [r1, #1264]
-    ldr.w lr, [r1, #1268]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1344]
-    ldr.w r9, [r1, #1348]
-    ldr.w r10, [r1, #1352]
-    ldr.w r11, [r1, #1356]
-    ldr.w r12, [r1, #1360]
-    ldr.w lr, [r1, #1364]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    ldr.w r8, [r1, #1440]
-    ldr.w r9, [r1, #1444]
-    ldr.w r10, [r1, #1448]
-    ldr.w r11, [r1, #1452]
-    ldr.w r12, [r1, #1456]
-    ldr.w lr, [r1, #1460]
     uadd16 r0, r0, r0
+    ldm.w r1!, {r8, r9, r10, r11, r12, lr}
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
-    vmov r0, s0
     sel r7, lr, r7
-    str.n r2, [r0, #0]
-    str.n r3, [r0, #4]
-    str.n r4, [r0, #8]
-    str.n r5, [r0, #12]
-    str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
-    add.w r0, r0, #24
-    add.w r1, r1, #24
-    vmov s0, r0
-    vmov r0, s1
-    cmp.w r0, r1
+    ldr.w r0, [sp, #0]
+    ldr.w r12, [sp, #12]
+    uadd8 lr, r12, r12
+    sel lr, r3, r2
+    str.w lr, [r0, #0]
+    sel lr, r2, r3
+    str.w lr, [r0, #32]
+    eor.w lr, r4, r12
+    str.w lr, [r0, #64]
+    sel lr, r6, r5
+    str.w lr, [r0, #4]
+    sel lr, r5, r6
+    str.w lr, [r0, #36]
+    eor.w lr, r7, r12
+    str.w lr, [r0, #68]
+    add.w r0, r0, #8
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #0]
+    cmp.w r1, r2
     bne.w 1b
+    ldr.w r2, [r0, #32]
+    movw r3, #37
+    mla r2, r12, r3, r2
+    str.w r2, [r0, #32]
+    addw sp, sp, #16
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size x25519_look_up, . - x25519_look_up

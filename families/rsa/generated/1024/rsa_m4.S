@@ -2545,7 +2545,7 @@ rsa1024_combine:
 
 @ void rsa1024_look_up(uint32_t out[17], const uint32_t table[16][17], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends
-@   stack: 36 bytes
+@   stack: 48 bytes
     .section .text.rsa1024_look_up, "ax"
     .global rsa1024_look_up
     .type rsa1024_look_up, %function
@@ -2563,407 +2563,412 @@ rsa1024_look_up:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vmov s0, r0
-    add.w r0, r1, #48
-    vmov s1, r0
-    @ The mark is bit 16 - index of each half, and none for the first entry
-    mov.w r0, #0x10000
+    subw sp, sp, #12
+    .cfi_def_cfa_offset 48
+    str.w r0, [sp, #0]
+    addw r0, r1, #48
+    str.w r0, [sp, #4]
+    mov.w r0, #0x80008000
     lsr.w r0, r0, r2
-    pkhbt r0, r0, r0, lsl #16
-    vmov s2, r0
+    uadd16 r0, r0, r0
+    str.w r0, [sp, #8]
 1:
-    vmov r0, s2
+    ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
     ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
+    ldr.w r7, [r1, #20]
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #68]
     ldr.w r9, [r1, #72]
     ldr.w r10, [r1, #76]
     ldr.w r11, [r1, #80]
     ldr.w r12, [r1, #84]
     ldr.w lr, [r1, #88]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #136]
     ldr.w r9, [r1, #140]
     ldr.w r10, [r1, #144]
     ldr.w r11, [r1, #148]
     ldr.w r12, [r1, #152]
     ldr.w lr, [r1, #156]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #204]
     ldr.w r9, [r1, #208]
     ldr.w r10, [r1, #212]
     ldr.w r11, [r1, #216]
     ldr.w r12, [r1, #220]
     ldr.w lr, [r1, #224]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #272]
     ldr.w r9, [r1, #276]
     ldr.w r10, [r1, #280]
     ldr.w r11, [r1, #284]
     ldr.w r12, [r1, #288]
     ldr.w lr, [r1, #292]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #340]
     ldr.w r9, [r1, #344]
     ldr.w r10, [r1, #348]
     ldr.w r11, [r1, #352]
     ldr.w r12, [r1, #356]
     ldr.w lr, [r1, #360]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #408]
     ldr.w r9, [r1, #412]
     ldr.w r10, [r1, #416]
     ldr.w r11, [r1, #420]
     ldr.w r12, [r1, #424]
     ldr.w lr, [r1, #428]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #476]
     ldr.w r9, [r1, #480]
     ldr.w r10, [r1, #484]
     ldr.w r11, [r1, #488]
     ldr.w r12, [r1, #492]
     ldr.w lr, [r1, #496]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #544]
     ldr.w r9, [r1, #548]
     ldr.w r10, [r1, #552]
     ldr.w r11, [r1, #556]
     ldr.w r12, [r1, #560]
     ldr.w lr, [r1, #564]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #612]
     ldr.w r9, [r1, #616]
     ldr.w r10, [r1, #620]
     ldr.w r11, [r1, #624]
     ldr.w r12, [r1, #628]
     ldr.w lr, [r1, #632]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #680]
     ldr.w r9, [r1, #684]
     ldr.w r10, [r1, #688]
     ldr.w r11, [r1, #692]
     ldr.w r12, [r1, #696]
     ldr.w lr, [r1, #700]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #748]
     ldr.w r9, [r1, #752]
     ldr.w r10, [r1, #756]
     ldr.w r11, [r1, #760]
     ldr.w r12, [r1, #764]
     ldr.w lr, [r1, #768]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #816]
     ldr.w r9, [r1, #820]
     ldr.w r10, [r1, #824]
     ldr.w r11, [r1, #828]
     ldr.w r12, [r1, #832]
     ldr.w lr, [r1, #836]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #884]
     ldr.w r9, [r1, #888]
     ldr.w r10, [r1, #892]
     ldr.w r11, [r1, #896]
     ldr.w r12, [r1, #900]
     ldr.w lr, [r1, #904]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #952]
     ldr.w r9, [r1, #956]
     ldr.w r10, [r1, #960]
     ldr.w r11, [r1, #964]
     ldr.w r12, [r1, #968]
     ldr.w lr, [r1, #972]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1020]
     ldr.w r9, [r1, #1024]
     ldr.w r10, [r1, #1028]
     ldr.w r11, [r1, #1032]
     ldr.w r12, [r1, #1036]
     ldr.w lr, [r1, #1040]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
-    vmov r0, s0
     sel r7, lr, r7
+    add.w r1, r1, #24
+    ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
+    str.w r7, [r0, #20]
     add.w r0, r0, #24
-    add.w r1, r1, #24
-    vmov s0, r0
-    vmov r0, s1
-    cmp.w r0, r1
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #0]
+    cmp.w r1, r2
     bne.w 1b
-    vmov r0, s2
+    ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
-    ldr.w r6, [r1, #16]
-    ldr.w r8, [r1, #68]
-    ldr.w r9, [r1, #72]
-    ldr.w r10, [r1, #76]
-    ldr.w r11, [r1, #80]
-    ldr.w r12, [r1, #84]
+    ldr.n r6, [r1, #16]
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #136]
-    ldr.w r9, [r1, #140]
-    ldr.w r10, [r1, #144]
-    ldr.w r11, [r1, #148]
-    ldr.w r12, [r1, #152]
+    ldr.w r7, [r1, #68]
+    ldr.w r8, [r1, #72]
+    ldr.w r9, [r1, #76]
+    ldr.w r10, [r1, #80]
+    ldr.w r11, [r1, #84]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #204]
-    ldr.w r9, [r1, #208]
-    ldr.w r10, [r1, #212]
-    ldr.w r11, [r1, #216]
-    ldr.w r12, [r1, #220]
+    ldr.w r7, [r1, #136]
+    ldr.w r8, [r1, #140]
+    ldr.w r9, [r1, #144]
+    ldr.w r10, [r1, #148]
+    ldr.w r11, [r1, #152]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #272]
-    ldr.w r9, [r1, #276]
-    ldr.w r10, [r1, #280]
-    ldr.w r11, [r1, #284]
-    ldr.w r12, [r1, #288]
+    ldr.w r7, [r1, #204]
+    ldr.w r8, [r1, #208]
+    ldr.w r9, [r1, #212]
+    ldr.w r10, [r1, #216]
+    ldr.w r11, [r1, #220]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #340]
-    ldr.w r9, [r1, #344]
-    ldr.w r10, [r1, #348]
-    ldr.w r11, [r1, #352]
-    ldr.w r12, [r1, #356]
+    ldr.w r7, [r1, #272]
+    ldr.w r8, [r1, #276]
+    ldr.w r9, [r1, #280]
+    ldr.w r10, [r1, #284]
+    ldr.w r11, [r1, #288]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #408]
-    ldr.w r9, [r1, #412]
-    ldr.w r10, [r1, #416]
-    ldr.w r11, [r1, #420]
-    ldr.w r12, [r1, #424]
+    ldr.w r7, [r1, #340]
+    ldr.w r8, [r1, #344]
+    ldr.w r9, [r1, #348]
+    ldr.w r10, [r1, #352]
+    ldr.w r11, [r1, #356]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #476]
-    ldr.w r9, [r1, #480]
-    ldr.w r10, [r1, #484]
-    ldr.w r11, [r1, #488]
-    ldr.w r12, [r1, #492]
+    ldr.w r7, [r1, #408]
+    ldr.w r8, [r1, #412]
+    ldr.w r9, [r1, #416]
+    ldr.w r10, [r1, #420]
+    ldr.w r11, [r1, #424]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #544]
-    ldr.w r9, [r1, #548]
-    ldr.w r10, [r1, #552]
-    ldr.w r11, [r1, #556]
-    ldr.w r12, [r1, #560]
+    ldr.w r7, [r1, #476]
+    ldr.w r8, [r1, #480]
+    ldr.w r9, [r1, #484]
+    ldr.w r10, [r1, #488]
+    ldr.w r11, [r1, #492]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #612]
-    ldr.w r9, [r1, #616]
-    ldr.w r10, [r1, #620]
-    ldr.w r11, [r1, #624]
-    ldr.w r12, [r1, #628]
+    ldr.w r7, [r1, #544]
+    ldr.w r8, [r1, #548]
+    ldr.w r9, [r1, #552]
+    ldr.w r10, [r1, #556]
+    ldr.w r11, [r1, #560]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #680]
-    ldr.w r9, [r1, #684]
-    ldr.w r10, [r1, #688]
-    ldr.w r11, [r1, #692]
-    ldr.w r12, [r1, #696]
+    ldr.w r7, [r1, #612]
+    ldr.w r8, [r1, #616]
+    ldr.w r9, [r1, #620]
+    ldr.w r10, [r1, #624]
+    ldr.w r11, [r1, #628]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #748]
-    ldr.w r9, [r1, #752]
-    ldr.w r10, [r1, #756]
-    ldr.w r11, [r1, #760]
-    ldr.w r12, [r1, #764]
+    ldr.w r7, [r1, #680]
+    ldr.w r8, [r1, #684]
+    ldr.w r9, [r1, #688]
+    ldr.w r10, [r1, #692]
+    ldr.w r11, [r1, #696]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #816]
-    ldr.w r9, [r1, #820]
-    ldr.w r10, [r1, #824]
-    ldr.w r11, [r1, #828]
-    ldr.w r12, [r1, #832]
+    ldr.w r7, [r1, #748]
+    ldr.w r8, [r1, #752]
+    ldr.w r9, [r1, #756]
+    ldr.w r10, [r1, #760]
+    ldr.w r11, [r1, #764]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #884]
-    ldr.w r9, [r1, #888]
-    ldr.w r10, [r1, #892]
-    ldr.w r11, [r1, #896]
-    ldr.w r12, [r1, #900]
+    ldr.w r7, [r1, #816]
+    ldr.w r8, [r1, #820]
+    ldr.w r9, [r1, #824]
+    ldr.w r10, [r1, #828]
+    ldr.w r11, [r1, #832]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #952]
-    ldr.w r9, [r1, #956]
-    ldr.w r10, [r1, #960]
-    ldr.w r11, [r1, #964]
-    ldr.w r12, [r1, #968]
+    ldr.w r7, [r1, #884]
+    ldr.w r8, [r1, #888]
+    ldr.w r9, [r1, #892]
+    ldr.w r10, [r1, #896]
+    ldr.w r11, [r1, #900]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    sel r6, r12, r6
-    ldr.w r8, [r1, #1020]
-    ldr.w r9, [r1, #1024]
-    ldr.w r10, [r1, #1028]
-    ldr.w r11, [r1, #1032]
-    ldr.w r12, [r1, #1036]
+    ldr.w r7, [r1, #952]
+    ldr.w r8, [r1, #956]
+    ldr.w r9, [r1, #960]
+    ldr.w r10, [r1, #964]
+    ldr.w r11, [r1, #968]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    sel r5, r11, r5
-    vmov r0, s0
-    sel r6, r12, r6
+    ldr.w r7, [r1, #1020]
+    ldr.w r8, [r1, #1024]
+    ldr.w r9, [r1, #1028]
+    ldr.w r10, [r1, #1032]
+    ldr.w r11, [r1, #1036]
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
+    add.w r1, r1, #20
+    ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
-    str.w r6, [r0, #16]
+    str.n r6, [r0, #16]
+    add.w r0, r0, #20
+    addw sp, sp, #12
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa1024_look_up, . - rsa1024_look_up

@@ -6745,7 +6745,7 @@ rsa2048_combine:
 
 @ void rsa2048_look_up(uint32_t out[33], const uint32_t table[16][33], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends
-@   stack: 36 bytes
+@   stack: 48 bytes
     .section .text.rsa2048_look_up, "ax"
     .global rsa2048_look_up
     .type rsa2048_look_up, %function
@@ -6763,343 +6763,348 @@ rsa2048_look_up:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vmov s0, r0
-    add.w r0, r1, #120
-    vmov s1, r0
-    @ The mark is bit 16 - index of each half, and none for the first entry
-    mov.w r0, #0x10000
+    subw sp, sp, #12
+    .cfi_def_cfa_offset 48
+    str.w r0, [sp, #0]
+    addw r0, r1, #120
+    str.w r0, [sp, #4]
+    mov.w r0, #0x80008000
     lsr.w r0, r0, r2
-    pkhbt r0, r0, r0, lsl #16
-    vmov s2, r0
+    uadd16 r0, r0, r0
+    str.w r0, [sp, #8]
 1:
-    vmov r0, s2
+    ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
     ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
+    ldr.w r7, [r1, #20]
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #132]
     ldr.w r9, [r1, #136]
     ldr.w r10, [r1, #140]
     ldr.w r11, [r1, #144]
     ldr.w r12, [r1, #148]
     ldr.w lr, [r1, #152]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #264]
     ldr.w r9, [r1, #268]
     ldr.w r10, [r1, #272]
     ldr.w r11, [r1, #276]
     ldr.w r12, [r1, #280]
     ldr.w lr, [r1, #284]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #396]
     ldr.w r9, [r1, #400]
     ldr.w r10, [r1, #404]
     ldr.w r11, [r1, #408]
     ldr.w r12, [r1, #412]
     ldr.w lr, [r1, #416]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #528]
     ldr.w r9, [r1, #532]
     ldr.w r10, [r1, #536]
     ldr.w r11, [r1, #540]
     ldr.w r12, [r1, #544]
     ldr.w lr, [r1, #548]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #660]
     ldr.w r9, [r1, #664]
     ldr.w r10, [r1, #668]
     ldr.w r11, [r1, #672]
     ldr.w r12, [r1, #676]
     ldr.w lr, [r1, #680]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #792]
     ldr.w r9, [r1, #796]
     ldr.w r10, [r1, #800]
     ldr.w r11, [r1, #804]
     ldr.w r12, [r1, #808]
     ldr.w lr, [r1, #812]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #924]
     ldr.w r9, [r1, #928]
     ldr.w r10, [r1, #932]
     ldr.w r11, [r1, #936]
     ldr.w r12, [r1, #940]
     ldr.w lr, [r1, #944]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1056]
     ldr.w r9, [r1, #1060]
     ldr.w r10, [r1, #1064]
     ldr.w r11, [r1, #1068]
     ldr.w r12, [r1, #1072]
     ldr.w lr, [r1, #1076]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1188]
     ldr.w r9, [r1, #1192]
     ldr.w r10, [r1, #1196]
     ldr.w r11, [r1, #1200]
     ldr.w r12, [r1, #1204]
     ldr.w lr, [r1, #1208]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1320]
     ldr.w r9, [r1, #1324]
     ldr.w r10, [r1, #1328]
     ldr.w r11, [r1, #1332]
     ldr.w r12, [r1, #1336]
     ldr.w lr, [r1, #1340]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1452]
     ldr.w r9, [r1, #1456]
     ldr.w r10, [r1, #1460]
     ldr.w r11, [r1, #1464]
     ldr.w r12, [r1, #1468]
     ldr.w lr, [r1, #1472]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1584]
     ldr.w r9, [r1, #1588]
     ldr.w r10, [r1, #1592]
     ldr.w r11, [r1, #1596]
     ldr.w r12, [r1, #1600]
     ldr.w lr, [r1, #1604]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1716]
     ldr.w r9, [r1, #1720]
     ldr.w r10, [r1, #1724]
     ldr.w r11, [r1, #1728]
     ldr.w r12, [r1, #1732]
     ldr.w lr, [r1, #1736]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1848]
     ldr.w r9, [r1, #1852]
     ldr.w r10, [r1, #1856]
     ldr.w r11, [r1, #1860]
     ldr.w r12, [r1, #1864]
     ldr.w lr, [r1, #1868]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1980]
     ldr.w r9, [r1, #1984]
     ldr.w r10, [r1, #1988]
     ldr.w r11, [r1, #1992]
     ldr.w r12, [r1, #1996]
     ldr.w lr, [r1, #2000]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
-    vmov r0, s0
     sel r7, lr, r7
+    add.w r1, r1, #24
+    ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
+    str.w r7, [r0, #20]
     add.w r0, r0, #24
-    add.w r1, r1, #24
-    vmov s0, r0
-    vmov r0, s1
-    cmp.w r0, r1
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #0]
+    cmp.w r1, r2
     bne.w 1b
-    vmov r0, s2
+    ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r4, [r1, #8]
-    ldr.w r8, [r1, #132]
-    ldr.w r9, [r1, #136]
-    ldr.w r10, [r1, #140]
+    ldr.n r4, [r1, #8]
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #264]
-    ldr.w r9, [r1, #268]
-    ldr.w r10, [r1, #272]
+    ldr.w r5, [r1, #132]
+    ldr.w r6, [r1, #136]
+    ldr.w r7, [r1, #140]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #396]
-    ldr.w r9, [r1, #400]
-    ldr.w r10, [r1, #404]
+    ldr.w r5, [r1, #264]
+    ldr.w r6, [r1, #268]
+    ldr.w r7, [r1, #272]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #528]
-    ldr.w r9, [r1, #532]
-    ldr.w r10, [r1, #536]
+    ldr.w r5, [r1, #396]
+    ldr.w r6, [r1, #400]
+    ldr.w r7, [r1, #404]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #660]
-    ldr.w r9, [r1, #664]
-    ldr.w r10, [r1, #668]
+    ldr.w r5, [r1, #528]
+    ldr.w r6, [r1, #532]
+    ldr.w r7, [r1, #536]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #792]
-    ldr.w r9, [r1, #796]
-    ldr.w r10, [r1, #800]
+    ldr.w r5, [r1, #660]
+    ldr.w r6, [r1, #664]
+    ldr.w r7, [r1, #668]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #924]
-    ldr.w r9, [r1, #928]
-    ldr.w r10, [r1, #932]
+    ldr.w r5, [r1, #792]
+    ldr.w r6, [r1, #796]
+    ldr.w r7, [r1, #800]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1056]
-    ldr.w r9, [r1, #1060]
-    ldr.w r10, [r1, #1064]
+    ldr.w r5, [r1, #924]
+    ldr.w r6, [r1, #928]
+    ldr.w r7, [r1, #932]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1188]
-    ldr.w r9, [r1, #1192]
-    ldr.w r10, [r1, #1196]
+    ldr.w r5, [r1, #1056]
+    ldr.w r6, [r1, #1060]
+    ldr.w r7, [r1, #1064]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1320]
-    ldr.w r9, [r1, #1324]
-    ldr.w r10, [r1, #1328]
+    ldr.w r5, [r1, #1188]
+    ldr.w r6, [r1, #1192]
+    ldr.w r7, [r1, #1196]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1452]
-    ldr.w r9, [r1, #1456]
-    ldr.w r10, [r1, #1460]
+    ldr.w r5, [r1, #1320]
+    ldr.w r6, [r1, #1324]
+    ldr.w r7, [r1, #1328]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1584]
-    ldr.w r9, [r1, #1588]
-    ldr.w r10, [r1, #1592]
+    ldr.w r5, [r1, #1452]
+    ldr.w r6, [r1, #1456]
+    ldr.w r7, [r1, #1460]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1716]
-    ldr.w r9, [r1, #1720]
-    ldr.w r10, [r1, #1724]
+    ldr.w r5, [r1, #1584]
+    ldr.w r6, [r1, #1588]
+    ldr.w r7, [r1, #1592]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1848]
-    ldr.w r9, [r1, #1852]
-    ldr.w r10, [r1, #1856]
+    ldr.w r5, [r1, #1716]
+    ldr.w r6, [r1, #1720]
+    ldr.w r7, [r1, #1724]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    sel r4, r10, r4
-    ldr.w r8, [r1, #1980]
-    ldr.w r9, [r1, #1984]
-    ldr.w r10, [r1, #1988]
+    ldr.w r5, [r1, #1848]
+    ldr.w r6, [r1, #1852]
+    ldr.w r7, [r1, #1856]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    sel r3, r9, r3
-    vmov r0, s0
-    sel r4, r10, r4
+    ldr.w r5, [r1, #1980]
+    ldr.w r6, [r1, #1984]
+    ldr.w r7, [r1, #1988]
+    sel r2, r5, r2
+    sel r3, r6, r3
+    sel r4, r7, r4
+    add.w r1, r1, #12
+    ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
-    str.w r4, [r0, #8]
+    str.n r4, [r0, #8]
+    add.w r0, r0, #12
+    addw sp, sp, #12
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa2048_look_up, . - rsa2048_look_up

@@ -9786,7 +9786,7 @@ rsa3072_combine:
 
 @ void rsa3072_look_up(uint32_t out[49], const uint32_t table[16][49], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends
-@   stack: 36 bytes
+@   stack: 48 bytes
     .section .text.rsa3072_look_up, "ax"
     .global rsa3072_look_up
     .type rsa3072_look_up, %function
@@ -9804,279 +9804,284 @@ rsa3072_look_up:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vmov s0, r0
-    add.w r0, r1, #192
-    vmov s1, r0
-    @ The mark is bit 16 - index of each half, and none for the first entry
-    mov.w r0, #0x10000
+    subw sp, sp, #12
+    .cfi_def_cfa_offset 48
+    str.w r0, [sp, #0]
+    addw r0, r1, #192
+    str.w r0, [sp, #4]
+    mov.w r0, #0x80008000
     lsr.w r0, r0, r2
-    pkhbt r0, r0, r0, lsl #16
-    vmov s2, r0
+    uadd16 r0, r0, r0
+    str.w r0, [sp, #8]
 1:
-    vmov r0, s2
+    ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
     ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
+    ldr.w r7, [r1, #20]
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #196]
     ldr.w r9, [r1, #200]
     ldr.w r10, [r1, #204]
     ldr.w r11, [r1, #208]
     ldr.w r12, [r1, #212]
     ldr.w lr, [r1, #216]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #392]
     ldr.w r9, [r1, #396]
     ldr.w r10, [r1, #400]
     ldr.w r11, [r1, #404]
     ldr.w r12, [r1, #408]
     ldr.w lr, [r1, #412]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #588]
     ldr.w r9, [r1, #592]
     ldr.w r10, [r1, #596]
     ldr.w r11, [r1, #600]
     ldr.w r12, [r1, #604]
     ldr.w lr, [r1, #608]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #784]
     ldr.w r9, [r1, #788]
     ldr.w r10, [r1, #792]
     ldr.w r11, [r1, #796]
     ldr.w r12, [r1, #800]
     ldr.w lr, [r1, #804]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #980]
     ldr.w r9, [r1, #984]
     ldr.w r10, [r1, #988]
     ldr.w r11, [r1, #992]
     ldr.w r12, [r1, #996]
     ldr.w lr, [r1, #1000]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1176]
     ldr.w r9, [r1, #1180]
     ldr.w r10, [r1, #1184]
     ldr.w r11, [r1, #1188]
     ldr.w r12, [r1, #1192]
     ldr.w lr, [r1, #1196]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1372]
     ldr.w r9, [r1, #1376]
     ldr.w r10, [r1, #1380]
     ldr.w r11, [r1, #1384]
     ldr.w r12, [r1, #1388]
     ldr.w lr, [r1, #1392]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1568]
     ldr.w r9, [r1, #1572]
     ldr.w r10, [r1, #1576]
     ldr.w r11, [r1, #1580]
     ldr.w r12, [r1, #1584]
     ldr.w lr, [r1, #1588]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1764]
     ldr.w r9, [r1, #1768]
     ldr.w r10, [r1, #1772]
     ldr.w r11, [r1, #1776]
     ldr.w r12, [r1, #1780]
     ldr.w lr, [r1, #1784]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #1960]
     ldr.w r9, [r1, #1964]
     ldr.w r10, [r1, #1968]
     ldr.w r11, [r1, #1972]
     ldr.w r12, [r1, #1976]
     ldr.w lr, [r1, #1980]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #2156]
     ldr.w r9, [r1, #2160]
     ldr.w r10, [r1, #2164]
     ldr.w r11, [r1, #2168]
     ldr.w r12, [r1, #2172]
     ldr.w lr, [r1, #2176]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #2352]
     ldr.w r9, [r1, #2356]
     ldr.w r10, [r1, #2360]
     ldr.w r11, [r1, #2364]
     ldr.w r12, [r1, #2368]
     ldr.w lr, [r1, #2372]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #2548]
     ldr.w r9, [r1, #2552]
     ldr.w r10, [r1, #2556]
     ldr.w r11, [r1, #2560]
     ldr.w r12, [r1, #2564]
     ldr.w lr, [r1, #2568]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #2744]
     ldr.w r9, [r1, #2748]
     ldr.w r10, [r1, #2752]
     ldr.w r11, [r1, #2756]
     ldr.w r12, [r1, #2760]
     ldr.w lr, [r1, #2764]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
+    uadd16 r0, r0, r0
     ldr.w r8, [r1, #2940]
     ldr.w r9, [r1, #2944]
     ldr.w r10, [r1, #2948]
     ldr.w r11, [r1, #2952]
     ldr.w r12, [r1, #2956]
     ldr.w lr, [r1, #2960]
-    uadd16 r0, r0, r0
     sel r2, r8, r2
     sel r3, r9, r3
     sel r4, r10, r4
     sel r5, r11, r5
     sel r6, r12, r6
-    vmov r0, s0
     sel r7, lr, r7
+    add.w r1, r1, #24
+    ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r7, [r0, #20]
+    str.w r7, [r0, #20]
     add.w r0, r0, #24
-    add.w r1, r1, #24
-    vmov s0, r0
-    vmov r0, s1
-    cmp.w r0, r1
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #0]
+    cmp.w r1, r2
     bne.w 1b
-    vmov r0, s2
-    ldr.w r2, [r1, #0]
-    ldr.w r8, [r1, #196]
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [r1, #0]
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #392]
+    ldr.w r3, [r1, #196]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #588]
+    ldr.w r3, [r1, #392]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #784]
+    ldr.w r3, [r1, #588]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #980]
+    ldr.w r3, [r1, #784]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #1176]
+    ldr.w r3, [r1, #980]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #1372]
+    ldr.w r3, [r1, #1176]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #1568]
+    ldr.w r3, [r1, #1372]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #1764]
+    ldr.w r3, [r1, #1568]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #1960]
+    ldr.w r3, [r1, #1764]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #2156]
+    ldr.w r3, [r1, #1960]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #2352]
+    ldr.w r3, [r1, #2156]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #2548]
+    ldr.w r3, [r1, #2352]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #2744]
+    ldr.w r3, [r1, #2548]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    sel r2, r8, r2
-    ldr.w r8, [r1, #2940]
+    ldr.w r3, [r1, #2744]
+    sel r2, r3, r2
     uadd16 r0, r0, r0
-    vmov r0, s0
-    sel r2, r8, r2
-    str.w r2, [r0, #0]
+    ldr.w r3, [r1, #2940]
+    sel r2, r3, r2
+    add.w r1, r1, #4
+    ldr.n r0, [sp, #0]
+    str.n r2, [r0, #0]
+    add.w r0, r0, #4
+    addw sp, sp, #12
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa3072_look_up, . - rsa3072_look_up

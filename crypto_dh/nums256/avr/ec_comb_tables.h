@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums256/combs_avr.h

@@ -1,1 +1,0 @@
-../../../families/crandall/generated/nums256/crandall_params.h

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums256/ec_curve.h

@@ -1,1 +1,0 @@
-../../../families/crandall/generated/nums384/crandall_comb_tables_avr.c

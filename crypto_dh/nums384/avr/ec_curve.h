@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums384/ec_curve.h

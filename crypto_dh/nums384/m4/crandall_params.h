@@ -1,1 +1,0 @@
-../../../families/crandall/generated/nums384/crandall_params.h

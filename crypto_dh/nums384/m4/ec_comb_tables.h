@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums384/combs_m4.h

@@ -1,1 +1,0 @@
-../../../families/sec1/p521_comb.h

@@ -1,1 +1,0 @@
-../../../families/sec1/generated/p521_comb_tables_neon.c

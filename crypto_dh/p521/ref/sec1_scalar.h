@@ -1,1 +1,0 @@
-../../../families/sec1/sec1_scalar.h

@@ -1,1 +1,0 @@
-../../../families/crandall/generated/ted379/crandall_comb_tables_avr.c

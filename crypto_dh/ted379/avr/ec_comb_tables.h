@@ -1,0 +1,1 @@
+../../../families/crandall/generated/ted379/combs_avr.h

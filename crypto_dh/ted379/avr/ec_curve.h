@@ -1,0 +1,1 @@
+../../../families/crandall/generated/ted379/ec_curve.h

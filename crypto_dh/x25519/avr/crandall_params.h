@@ -1,1 +1,0 @@
-../../../families/crandall/generated/x25519/crandall_params.h

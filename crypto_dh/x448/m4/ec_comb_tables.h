@@ -1,0 +1,1 @@
+../../../families/curve448/generated/combs_m4.h

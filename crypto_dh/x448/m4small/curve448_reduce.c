@@ -1,0 +1,1 @@
+../../../families/curve448/curve448_reduce.c

@@ -1,1 +1,0 @@
-../../../families/crandall/crandall_comb.h

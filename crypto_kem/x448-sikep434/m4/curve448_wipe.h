@@ -1,1 +1,0 @@
-../../../families/curve448/curve448_wipe.h

@@ -1,0 +1,1 @@
+../../../families/curve448/generated/ec_curve.h

@@ -1,1 +1,0 @@
-../../../families/curve448/x448_ladder.c

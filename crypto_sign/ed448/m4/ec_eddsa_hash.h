@@ -1,0 +1,1 @@
+../../../families/curve448/ed448_hash.h

@@ -1,1 +1,0 @@
-../../../families/curve448/generated/ed448_verify_tables.c

@@ -1,1 +1,0 @@
-../../../families/curve448/generated/curve448_constants.h

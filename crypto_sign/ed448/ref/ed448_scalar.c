@@ -1,1 +1,0 @@
-../../../families/curve448/ed448_scalar.c

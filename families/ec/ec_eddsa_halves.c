@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
+/* Verification with half-size scalars (Antipa et al.; Pornin). For k = n / d modulo the order, the
+ * equation times d is [d s]B - [d]R - [n]A = 0. With d s cut in two, that has four scalars of
+ * HALF_BITS, and takes half the doublings. It holds up to a point of low order, for which d loses
+ * nothing.
+ *
+ * It is checked on the twisted curve. Where an isogeny leads there, its kernel is those points. */
+#include <string.h>
+
+#include "ec_eddsa_group.h"
+#include "ec_odd_multiples.h"
+#include "ec_split.h"
+
+enum { DIGITS = HALF_BITS + 1, POINT_MULTIPLES = 8 };
+
+/* An addend whose parts are all z times too large. */
+typedef struct {
+    edwards_addend addend;
+    fe z;
+} scaled_addend;
+
+/* Eight bits from `at` up, of the half of s that starts at bit `first`. */
+static int byte_at(const scalar *s, unsigned first, unsigned at) {
+    unsigned word = (first + at) / 32, shift = (first + at) % 32, left = HALF_BITS - at;
+    uint32_t above = word + 1 < FE_WORDS ? s->word[word + 1] : 0;
+    uint32_t bits = s->word[word] >> shift | above << 1 << (31 - shift);
+    return (int)(bits & ((1u << (left < 8 ? left : 8)) - 1));
+}
+
+/* Writes that half times a sign, in digits that are 0, or odd and below 2 `multiples` in size. */
+static PKM4_OWN_FRAME void recode(int8_t digits[DIGITS], const scalar *s, unsigned first,
+                                  int multiples, int sign) {
+    memset(digits, 0, DIGITS);
+    int carry = 0;
+    for (unsigned at = 0; at < DIGITS;) {
+        int window = byte_at(s, first, at) + carry;
+        if (window & 1) {
+            int digit = ((window + 2 * multiples) & (4 * multiples - 1)) - 2 * multiples;
+            digits[at] = (int8_t)(sign * digit);
+            carry = digit < 0;
+            window = 4 * multiples;
+        }
+        at += (unsigned)__builtin_ctz((unsigned)window | 0x100);
+    }
+}
+
+/* The isogeny is (x, y) -> (e / g, h / f) = (2xy / (y^2 - x^2), (y^2 + x^2) / (2 - y^2 - x^2)). */
+static PKM4_OWN_FRAME void to_twisted_curve(edwards_point *p, const projective_point *affine) {
+    fe *e = &p->e.low, *h = &p->h.low, f = {{2}}, g;
+    memset(p, 0, sizeof *p);
+    if (EDWARDS_A == -1) {
+        p->x.low = *e = affine->x;
+        p->y.low = *h = affine->y;
+        p->z.low = affine->z;
+        return;
+    }
+    fe_sqr(e, &affine->x);
+    fe_sqr(h, &affine->y);
+    fe_sub(&g, h, e);
+    fe_add(h, h, e);
+    fe_sub(&f, &f, h);
+    fe_mul(e, &affine->x, &affine->y);
+    fe_add(e, e, e);
+    fe_mul(&p->x.low, e, &f);
+    fe_mul(&p->y.low, &g, h);
+    fe_mul(&p->z.low, &f, &g);
+}
+
+/* Y + X, Y - X and 2 d' E H are the addend's parts times 2 Z. */
+static PKM4_OWN_FRAME void to_addend(scaled_addend *out, const edwards_point *p) {
+    static const fe twice_d = {TWISTED_2D};
+    edwards_addend *q = &out->addend;
+    fe_tighten(&out->z, &p->x);
+    fe_tighten(&q->sum, &p->y);
+    fe_sub(&q->difference, &q->sum, &out->z);
+    fe_add(&q->sum, &q->sum, &out->z);
+    fe_tighten(&q->product, &p->h);
+    fe_mul(&q->product, &q->product, &p->e.low);
+    fe_mul(&q->product, &q->product, &twice_d);
+    fe_tighten(&out->z, &p->z);
+    fe_add(&out->z, &out->z, &out->z);
+}
+
+static void add_signed(edwards_point *p, const edwards_addend *q, int sign) {
+    (sign < 0 ? CURVE(subtract) : CURVE(add))(p, q);
+}
+
+static void add_scaled(edwards_point *p, const scaled_addend *q, int sign) {
+#ifdef FE_HAS_LOOSE_FORM
+    CURVE(scale_z)(p, &q->z);
+#else
+    fe_mul(&p->z.low, &p->z.low, &q->z);
+#endif
+    add_signed(p, &q->addend, sign);
+}
+
+/* The odd multiples of a point's image. The last place holds twice the image until it is due. */
+static PKM4_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], edwards_point *work,
+                                    const projective_point *affine) {
+    scaled_addend *twice = &table[POINT_MULTIPLES - 1];
+    to_twisted_curve(work, affine);
+    to_addend(&table[0], work);
+    CURVE(double)(work);
+    to_addend(twice, work);
+#pragma GCC unroll 1
+    for (unsigned k = 1; k < POINT_MULTIPLES; k++) {
+        add_scaled(work, k == 1 ? &table[0] : twice, 1);
+        to_addend(&table[k], work);
+    }
+}
+
+/* Those of B's two halves, of R and of A. */
+static PKM4_OWN_FRAME void find_digits(int8_t digits[4][DIGITS], const scalar *s, const scalar *k) {
+    scalar n, d;
+    bool negative = scalar_split(&n, &d, k);
+    recode(digits[2], &d, 0, POINT_MULTIPLES, -1);
+    recode(digits[3], &n, 0, POINT_MULTIPLES, negative ? 1 : -1);
+    scalar_mul_add(&d, &d, s, NULL);
+    recode(digits[0], &d, 0, BASE_MULTIPLES, 1);
+    recode(digits[1], &d, HALF_BITS, BASE_MULTIPLES, 1);
+}
+
+static unsigned place_of(int digit) {
+    return (unsigned)(digit < 0 ? -digit : digit) / 2;
+}
+
+static PKM4_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const projective_point *r,
+                                          const projective_point *a) {
+    scaled_addend tables[2][POINT_MULTIPLES];
+    edwards_point sum;
+    tabulate(tables[0], &sum, r);
+    tabulate(tables[1], &sum, a);
+
+    sum = (edwards_point){.y = {.low = {{1}}}, .z = {.low = {{1}}}};
+    unsigned at = DIGITS - 1;
+    while (!(digits[0][at] | digits[1][at] | digits[2][at] | digits[3][at])) {
+        at--; /* not below 0, as the denominator has a digit */
+    }
+    for (;; at--) {
+#pragma GCC unroll 2
+        for (unsigned k = 0; k < 2; k++) {
+            int of_base = digits[k][at], of_point = digits[2 + k][at];
+            if (of_base) {
+                add_signed(&sum, &CURVE(odd_multiples)[k][place_of(of_base)], of_base);
+            }
+            if (of_point) {
+                add_scaled(&sum, &tables[k][place_of(of_point)], of_point);
+            }
+        }
+        if (at == 0) {
+            break;
+        }
+        CURVE(double)(&sum);
+    }
+    /* x is 0 for the points of order 1 and 2, and the latter is not in the isogeny's image. */
+    for (unsigned k = 1; EDWARDS_A == -1 && k < COFACTOR_BITS; k++) {
+        CURVE(double)(&sum);
+    }
+    fe_tighten(&sum.x.low, &sum.x);
+    fe_reduce(&sum.x.low, &sum.x.low);
+    return pkm4_is_zero(sum.x.low.word, FE_WORDS);
+}
+
+bool EDDSA(equation_holds)(const scalar *s, const projective_point *r, const scalar *k,
+                           const projective_point *a) {
+    int8_t digits[4][DIGITS];
+    find_digits(digits, s, k);
+    return sum_is_neutral(digits, r, a);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
+/* The curve y^2 = x^3 - 3 x + CURVE_B, whose order n is prime. Scalars are big-endian, from 1 to
+ * n - 1, so no product is the point at infinity.
+ *
+ * A multiplication adds signed digits, as ec_comb.h has them. An addition fails if its two points
+ * are equal or opposite, which takes some of the scalar's terms to sum to a multiple of n. The
+ * generator checks that only the last addition can meet that, if it has the term 2^0. There the
+ * points cannot be opposite, as the scalar is no multiple of n. */
+#ifndef EC_WEIERSTRASS_H
+#define EC_WEIERSTRASS_H
+
+#include "ec_field.h"
+
+#include "ec_comb.h"
+
+enum { POINT_BYTES = 1 + 2 * FE_BYTES };
+
+/* The field has this: c = f a - g b, for f and g up to 255. They travel in one word, so that
+ * registers hold all four arguments. */
+void FIELD(combine_packed)(fe *c, const fe *a, const fe *b, uint32_t factors);
+#define fe_combine(c, f, a, g, b) FIELD(combine_packed)(c, a, b, (f) | (g) << 8)
+
+typedef struct {
+    fe x, y;
+} affine_point;
+
+/* The point (x / z^2, y / z^3). */
+typedef struct {
+    fe x, y, z;
+} jacobian_point;
+
+/* Returns whether the bytes, which are public, encode a point of the curve. */
+int CURVE(decode_peer)(affine_point *point, const uint8_t bytes[POINT_BYTES]);
+void CURVE(encode_point)(uint8_t bytes[POINT_BYTES], const affine_point *point);
+
+/* out = (x factor^2, y factor^3). x and y may be those of out. */
+void CURVE(scale)(affine_point *out, const fe *x, const fe *y, const fe *factor);
+void CURVE(to_affine)(affine_point *out, const jacobian_point *point);
+
+void CURVE(double)(jacobian_point *point);
+
+/* sum += point, which must be neither the sum nor its negative. sum->z is multiplied by *ratio. */
+void CURVE(add)(jacobian_point *sum, const affine_point *point, fe *ratio);
+
+/* The same, but the point may equal the sum. */
+void CURVE(add_or_double)(jacobian_point *sum, const affine_point *point);
+
+typedef struct {
+    uint32_t word[FE_WORDS + 1];
+} scalar_signs;
+
+void CURVE(recode)(scalar_signs *signs, const uint8_t k[FE_BYTES], unsigned count);
+
+/* The digit's multiple, from a table of points. */
+void CURVE(select)(affine_point *point, const void *table, comb_digit digit);
+
+/* Reads all 16 entries, whatever the index. Each processor has its own code for it. */
+void CURVE(look_up)(affine_point *point, const void *table, uint32_t index);
+
+/* product may be point. */
+void CURVE(multiply)(affine_point *product, const uint8_t k[FE_BYTES], const affine_point *point);
+void CURVE(multiply_base)(affine_point *product, const uint8_t k[FE_BYTES]);
+
+#endif

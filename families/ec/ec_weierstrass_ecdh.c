@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
+#include "ec_weierstrass.h"
+#include DH_HEADER
+
+typedef affine_point ecdh_point;
+static const uint8_t order[] = ORDER_BYTES;
+
+#include "ec_ecdh_template.h"
