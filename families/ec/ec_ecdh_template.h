@@ -4,7 +4,7 @@
  *
  *     CURVE(name)        the curve's symbols: multiply, multiply_base, encode_point, decode_peer,
  *                        and the three functions below
- *     ecdh_point, order  the type of a point, and the order's bytes
+ *     ecdh_point         the type of a point; order_bytes is the order, big-endian
  *     FE_BYTES           the size of a coordinate and of a scalar, and POINT_BYTES of a point
  *     KEY_STACK_BYTES, SECRET_STACK_BYTES      the stack to wipe after making each */
 #include <string.h>
@@ -14,7 +14,7 @@
 
 static PKM4_OWN_FRAME int make_public_key(uint8_t *public_key, const uint8_t *secret) {
     ecdh_point product;
-    if (!sec1_scalar_is_valid(secret, order, FE_BYTES)) {
+    if (!sec1_scalar_is_valid(secret, order_bytes, FE_BYTES)) {
         memset(public_key, 0, POINT_BYTES);
         return -1;
     }
@@ -24,7 +24,7 @@ static PKM4_OWN_FRAME int make_public_key(uint8_t *public_key, const uint8_t *se
 }
 
 static PKM4_OWN_FRAME int make_key_pair(uint8_t *public_key, uint8_t *secret) {
-    if (sec1_draw_scalar(secret, order, FE_BYTES)) {
+    if (sec1_draw_scalar(secret, order_bytes, FE_BYTES)) {
         memset(secret, 0, FE_BYTES); /* which is refused below */
     }
     return make_public_key(public_key, secret);
@@ -34,7 +34,8 @@ static PKM4_OWN_FRAME int make_secret(uint8_t *shared, const uint8_t *peer_key,
                                       const uint8_t *secret) {
     ecdh_point point;
     uint8_t encoded[POINT_BYTES];
-    if (!CURVE(decode_peer)(&point, peer_key) || !sec1_scalar_is_valid(secret, order, FE_BYTES)) {
+    if (!CURVE(decode_peer)(&point, peer_key) ||
+        !sec1_scalar_is_valid(secret, order_bytes, FE_BYTES)) {
         memset(shared, 0, FE_BYTES);
         return -1;
     }

@@ -3,6 +3,6 @@
 #include DH_HEADER
 
 typedef affine_point ecdh_point;
-static const uint8_t order[] = ORDER_BYTES;
+static const uint8_t order_bytes[] = ORDER_BYTES;
 
 #include "ec_ecdh_template.h"

@@ -11,6 +11,6 @@
 #define SECRET_STACK_BYTES K571_STACK_BYTES
 
 typedef k571_affine ecdh_point;
-static const uint8_t *const order = k571_order;
+static const uint8_t *const order_bytes = k571_order;
 
 #include "ec_ecdh_template.h"

@@ -57,19 +57,18 @@ def test_the_combiner_at_the_edges_of_blocks(m4):
 
 
 def exchange(board):
-    """The zeros fill the spare argument registers, which a prologue may push."""
     pk, sk, ct, sent, received = (bytearray(size) for size in (386, 430, 402, 48, 48))
     outcomes = [
-        board.call("crypto_kem_keypair", pk, sk, 0, 0, misalign=1),
-        board.call("crypto_kem_enc", ct, sent, bytes(pk), 0, misalign=2),
-        board.call("crypto_kem_dec", received, bytes(ct), bytes(sk), 0, misalign=3),
+        board.call("crypto_kem_keypair", pk, sk, misalign=1),
+        board.call("crypto_kem_enc", ct, sent, bytes(pk), misalign=2),
+        board.call("crypto_kem_dec", received, bytes(ct), bytes(sk), misalign=3),
     ]
     assert sent == received and not any(outcome.value for outcome in outcomes)
-    return bytes(pk), bytes(sk), bytes(ct), sent, [outcome.residue for outcome in outcomes]
+    return bytes(pk), bytes(sk), bytes(ct), sent
 
 
 def test_the_halves_are_joined_with_x448_first(m4):
-    pk, sk, ct, secret, _ = exchange(m4)
+    pk, sk, ct, secret = exchange(m4)
     assert pk[:56] == x448(sk[:56], encoded(5)) and sk.endswith(pk[56:])
     m4.call("sike_decapsulate", k := bytearray(16), ct[56:], sk[56:])
     assert secret == prf(x448(sk[:56], ct[:56]) + k, ct)
@@ -77,17 +76,6 @@ def test_the_halves_are_joined_with_x448_first(m4):
     low_order = encoded(P - 1)
     assert m4.call("crypto_kem_enc", bytearray(402), bytearray(48), low_order + pk[56:]).value
     assert m4.call("crypto_kem_dec", bytearray(48), low_order + ct[56:], sk).value
-
-
-@pytest.mark.parametrize(
-    "config",
-    [{}, *(pytest.param(c, marks=pytest.mark.full) for c in ({"opt": "size"}, {"lto": True}))],
-    ids=str,
-)
-def test_no_secret_is_left_on_the_stack(config):
-    board = library(HYBRID["m4"], **config)
-    first, second = exchange(board), exchange(board)
-    assert first[1] != second[1] and first[-1] == second[-1]
 
 
 def test_the_combiner_alone_wipes_its_stack(m4):

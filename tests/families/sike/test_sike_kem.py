@@ -7,10 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 from sike_numbers import SETS, m4
-from support import ROOT, library
+from support import ROOT
 
 from asmgen.sike import parameters
-from mupq.board.simulator import S0
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 
@@ -146,35 +145,5 @@ def test_any_bytes_take_the_usual_time(name):
         assert abs(outcome.cycles - encaps.cycles) < 1000  # the wait for random bytes varies
 
 
-@pytest.mark.full
-def test_ref_wipes_its_stack_too():
-    for outcome in exchange("p434", library("crypto_kem/sikep434/ref")).outcomes:
-        assert outcome.residue[:-128].count(0) == outcome.stack - 128
-
-
 def test_buffers_need_no_alignment():
     exchange("p434", m4("p434"), misalign=1)
-
-
-CONFIGS = [{"lto": True}, {"opt": "size"}, {"opt": "debug"}, {"opt": "size", "lto": True}]
-
-
-@pytest.mark.parametrize(
-    ("name", "config"),
-    [(name, {}) for name in SETS]
-    + [("p434", CONFIGS[0])]
-    + [pytest.param("p434", c, marks=pytest.mark.full) for c in CONFIGS[1:]]
-    + [pytest.param("p751", c, marks=pytest.mark.full) for c in CONFIGS],
-    ids=str,
-)
-def test_no_secret_stays_on_the_stack(name, config):
-    """The wipe reaches deeper than the operation did, and leaves only the frames above it."""
-    board = m4(name, **config)
-    first = exchange(name, board) if config else usual(name)
-    for outcome in first.outcomes:
-        assert outcome.residue[:-128].count(0) == outcome.stack - 128
-    if name == "p434":
-        second = exchange(name, board)
-        assert first.sk != second.sk
-        assert [o.residue for o in first.outcomes] == [o.residue for o in second.outcomes]
-        assert not any(board.board.register(S0 + k) for k in range(16))

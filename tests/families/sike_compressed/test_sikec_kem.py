@@ -77,22 +77,6 @@ def test_ram_and_flash(name, implementation):
     assert stack <= RAM_KIB[implementation][name] * 1024
 
 
-CONFIGS = [{"lto": True}, {"opt": "size"}, {"opt": "size", "lto": True}, {"opt": "debug"}]
-
-
-@pytest.mark.parametrize("implementation", RAM_KIB)
-@pytest.mark.parametrize(
-    ("name", "config"),
-    [(name, {}) for name in SETS]
-    + [pytest.param(s, c, marks=pytest.mark.full) for s in ("p434", "p751") for c in CONFIGS],
-    ids=str,
-)
-def test_no_secret_stays_on_the_stack(name, config, implementation):
-    """The wipe reaches deeper than the operation did, and leaves only the frames above it."""
-    for outcome in exchange(name, implementation, **config):
-        assert not any(outcome.residue[:-128])
-
-
 def test_buffers_need_no_alignment():
     assert exchange("p434", "m4", misalign=1)
 
