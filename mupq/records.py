@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from mupq.catalog import targets
 from mupq.catalog.primitives import OPERATIONS
@@ -32,6 +32,12 @@ class Conditions(Struct, frozen=True):
     board: str = ""  # empty if it is not known, as in pqm4's results
     processor: str = ""
     common: str = "pkm4"  # whose symmetric code it has: pkm4's, or its own checkout's
+    code_in_ram: bool = False  # some of it ran from there, and not from flash
+
+    def with_code_in_ram(self) -> "Conditions":
+        """A virtual board times that code as if it were in flash."""
+        cycles = "estimated" if self.cycles == "modelled" else self.cycles
+        return replace(self, code_in_ram=True, cycles=cycles)
 
     def __post_init__(self) -> None:
         """Older files have only the platform, from which the board and the processor follow."""
@@ -84,6 +90,7 @@ class Size(Struct, frozen=True):
     data: Count
     bss: Count
     linked: Count | None = None  # flash, without dead code and with what it calls elsewhere
+    ram: Count | None = None  # the static RAM of that link, where constants take RAM too
 
 
 class Area(Struct, frozen=True):

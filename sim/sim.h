@@ -56,6 +56,15 @@ enum sim_stop sim_run(struct board *board, uint64_t cycles);
 enum sim_stop sim_step(struct board *board);
 const struct sim_event *sim_event(struct board *board);
 uint64_t sim_cycles(const struct board *board);
+
+/* What a count of cycles depends on. */
+struct sim_conditions {
+    uint32_t hz; /* zero if the firmware cannot choose it */
+    uint32_t wait_states;
+    bool ran_from_ram; /* since reset; such code is timed as if it were in flash */
+};
+
+struct sim_conditions sim_conditions(const struct board *board);
 size_t sim_take_serial(struct board *board, uint8_t *out, size_t room);
 
 /* A debugger's view: none of these takes a cycle. */

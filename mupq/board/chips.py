@@ -1,12 +1,14 @@
 """The chips under sim/chips/: what each one's simulator is made of."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from mupq.catalog import targets
 from mupq.catalog.settings import read_toml
+from mupq.catalog.targets import Memory
 from mupq.errors import UsageError
 from mupq.system import paths
 
@@ -17,6 +19,10 @@ SIM = paths.SOURCES / "sim"
 class Chip:
     name: str
     folders: tuple[Path, ...]  # its own, then those that it shares, such as its core's
+    banks: Mapping[str, Memory]  # of RAM
+
+    def bank_at(self, address: int) -> str:
+        return next((name for name, bank in self.banks.items() if address in bank), "ram")
 
     @property
     def files(self) -> list[Path]:
@@ -41,8 +47,9 @@ def chip(name: str | None = None) -> Chip:
     folder = SIM / "chips" / (name or targets.usual().chip)
     if not (folder / "chip.toml").is_file():
         raise UsageError(f"there is no chip called {name}: {folder} has no chip.toml")
-    parts = read_toml(folder / "chip.toml", dict[str, Any])["parts"]
-    return Chip(folder.name, (folder, *(SIM / part for part in parts)))
+    keys = read_toml(folder / "chip.toml", dict[str, Any])
+    banks = {bank: Memory(*place) for bank, place in keys.get("banks", {}).items()}
+    return Chip(folder.name, (folder, *(SIM / part for part in keys["parts"])), banks)
 
 
 def register_name(address: int, name: str | None = None) -> str | None:

@@ -4,6 +4,7 @@ import difflib
 import struct
 from dataclasses import dataclass
 
+from mupq.board import labels
 from mupq.board.simulator import SLICE, Board, Debugger, Stop, no_debugger
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
@@ -34,10 +35,11 @@ class Library:
 
     def __init__(self, image: Image, clock_mhz: int | None = None) -> None:
         self.image, self.board = image, Board(image.content, chip=image.target.chip)
-        job = Job(clock_mhz=clock_mhz or image.target.benchmark_mhz)
+        job = Job(clock_mhz=(clock_mhz := clock_mhz or image.target.benchmark_mhz))
         self.board.write(job.address_in(image), job.encode(image.target))
         if (event := self.board.run(10**8)).stop != Stop.IDLE:
             raise Failure(f"the image does not start: {event.cause}")
+        labels.check(self.board, image, clock_mhz)
         self.debugger: Debugger = no_debugger
         self.printed = b""  # by the last call
         self._idle = self.board.register(self.board.core.pc)

@@ -132,6 +132,11 @@ class Board:
     def cycles(self) -> int:
         return int(self._sim.sim_cycles(self._board))
 
+    @property
+    def conditions(self) -> Any:
+        """sim.h's struct sim_conditions."""
+        return self._sim.sim_conditions(self._board)
+
     def take_serial(self) -> bytes:
         count = self._sim.sim_take_serial(self._board, self._serial, len(self._serial))
         return bytes(ffi.buffer(self._serial, count))

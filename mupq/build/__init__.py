@@ -118,6 +118,7 @@ class Builder:
         self.config, self.warn = config, warn
         self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
         self.target = config.target
+        self._left_out = set[Path]()  # sources of a checkout that cannot be compiled
         process.require(config.compiler, self.target.processor.packages)
         for tool in self.target.processor.tools:
             process.require(tool, self.target.processor.packages)
@@ -151,6 +152,7 @@ class Builder:
         """Links the checkout's common code into one directory, and gives its name."""
         is_portable = not self.target.flash
         files = checkout.files(folder, is_portable) if self.config.common == "checkout" else {}
+        files = {name: path for name, path in files.items() if path not in self._left_out}
         staged = f"checkout-{paths.short_digest(str(folder.top))}"
         for link in (self.root / staged).glob("*"):
             if link.name not in files:
@@ -168,7 +170,13 @@ class Builder:
         _link(self.root / "mk", folder.top / "mk")
         name = make_name(folder)
         goals = [self.target.processor.image.format(name=name, kind=kind) for kind in kinds]
-        made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
+        while True:
+            made = self._make(str(staged), goals, OTHER_COMMON=self._stage_common(folder), **more)
+            if not (lacking := checkout.lacking_headers(folder, made.text) - self._left_out):
+                break
+            self._left_out |= lacking
+            names = ", ".join(sorted(path.name for path in lacking))
+            self.warn(f"warning: left out {names} of {folder.top}, for want of its mupq submodule")
         return made, [self.root / goal for goal in goals]
 
     def _judge(self, folder: Folder, made: process.Finished, files: Sequence[Path]) -> None:
@@ -227,24 +235,31 @@ class Builder:
 
     def images(self, folder: Folder, *kinds: str) -> list[Image]:
         with locked(self.root):
-            return [self._image(file) for file in self._build(folder, kinds)]
+            images = [self._image(file) for file in self._build(folder, kinds)]
+        failures.check_randombytes(folder, images[0])
+        return images
 
     def image(self, folder: Folder, kind: str) -> Image:
         return self.images(folder, kind)[0]
 
     def size(self, folder: Folder) -> Size:
+        def listing(*arguments: str | Path) -> str:
+            if (done := process.run([self._tool("size"), *map(str, arguments)])).status != 0:
+                raise Failure(done.text)
+            return done.text
+
         def totals(file: Path) -> list[int]:
-            listing = process.run([self._tool("size"), "--totals", str(file)])
-            if listing.status != 0:
-                raise Failure(listing.text)
-            return [int(word) for word in listing.text.splitlines()[-1].split()[:3]]
+            return [int(word) for word in listing("--totals", file).splitlines()[-1].split()[:3]]
 
         with locked(self.root):
             # The archive is made on the way, so that a config.mk's flags for elf/ reach it too.
             (elf,) = self._build(folder, ["linked"])
             archive = self.root / "obj" / f"lib{elf.name.removesuffix('_linked.elf')}.a"
-            own, linked = totals(archive), totals(elf)
-        return Size(own[0], own[1], own[2], linked=linked[0] + linked[1])
+            (text, data, bss), linked = totals(archive), totals(elf)
+            if not self.target.processor.has_constants_in_ram:
+                return Size(text, data, bss, linked[0] + linked[1])
+            copied = sum(map(int, re.findall(r"(?m)^\.rodata\S*\s+(\d+)", listing("-A", archive))))
+        return Size(text - copied, data + copied, bss, linked[0] + linked[1], linked[1] + linked[2])
 
     @contextlib.contextmanager
     def objects(self, folder: Folder) -> Iterator[dict[Path, Path]]:

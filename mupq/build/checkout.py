@@ -42,6 +42,18 @@ def files(folder: Folder, portable: bool = False) -> dict[str, Path]:
     return chosen
 
 
+def lacking_headers(folder: Folder, log: str) -> set[Path]:
+    """The sources that failed to compile for want of a header, if the submodule that would have it
+    is not checked out."""
+    if any((folder.top / "mupq" / "common").glob("*")):
+        return set()
+    # Make ends each command's output with a line that names the object.
+    parts = re.split(r"\*\*\* \[.*/checkout-\w+/([^/\]]+)\.o\] Error", log)
+    ends = zip(parts[::2], parts[1::2], strict=False)
+    failed = [name for said, name in ends if re.search("fatal error: .*(No such|not found)", said)]
+    return {path for name, path in files(folder).items() if name in failed}
+
+
 def digest(folder: Folder) -> str:
     chosen = files(folder)
     return paths.tree_digest(*chosen.values()) if chosen else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mupq.build import checkout
+from mupq.build.image import Image
 from mupq.catalog import Folder, printable, targets
 from mupq.catalog.targets import Target
 from mupq.errors import Failure, TooBig
@@ -16,6 +17,7 @@ NEEDS_FPU = re.compile(
     r"needs the FPU|selected (processor|FPU) does not support (`v|instruction)"
     r"|instruction requires:.* (fp|VFP)|uses VFP register arguments"
 )
+WIDE_RANDOM = re.compile(rb"\brandombytes\s*\([^(),]*,[^(),]*(long\s+long|int64_t)[^(),]*\)\s*;")
 LINK_STUB = re.compile(rb"(\.\./)+[\w./+-]+")  # what git writes where it cannot make a link
 
 
@@ -38,6 +40,17 @@ def check_sources(folder: Folder) -> None:
                 )
             if not path.exists():
                 raise Failure(f"{path.name} is a link to {path.readlink()}, which does not exist")
+
+
+def check_randombytes(folder: Folder, image: Image) -> None:
+    """NIST's declaration passes the length in other registers than ours takes it from."""
+    for file in filter(Path.is_file, folder.path.glob("*.[ch]")):
+        is_wide = WIDE_RANDOM.search(file.read_bytes()) and image.target.flash
+        if is_wide and "plain_randombytes" in image.symbols:
+            raise Failure(
+                f"{file.name} declares randombytes with a length of 64 bits, and not a size_t; "
+                'include "randombytes.h" instead'
+            )
 
 
 def said(log: str) -> str:

@@ -102,6 +102,11 @@ class Image:
             for s, end in zip(kept, ends, strict=True)
         ]
 
+    @functools.cached_property
+    def has_code_in_ram(self) -> bool:
+        flash = self.target.flash
+        return any(flash and f.address not in flash for f in self.functions)
+
     def function_at(self, address: int) -> Symbol | None:
         at = bisect.bisect_right(self.functions, address, key=lambda symbol: symbol.address)
         before = self.functions[at - 1] if at else None

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from mupq.build import checkout, make_name
-from mupq.catalog import Folder
+from mupq.catalog import Folder, targets
 from mupq.catalog.primitives import OPERATIONS
 from mupq.catalog.published import Published
 from mupq.catalog.settings import LONGEST_TOML, read_toml
@@ -29,6 +29,8 @@ def _in_published(folder: Folder) -> Iterator[str]:
     file = folder.path.parent / "scheme.toml"
     for entry in read_toml(file, dict[str, Any]).get("published", []):
         yield from _unknown(entry, Published.__struct_fields__, f"[[published]] of {file}")
+        board = entry.get("board", targets.USUAL_BOARD)
+        yield from _unknown([board], targets.boards(), f"the boards of {file}")
         cycles = entry.get("cycles", {})
         yield from _unknown(cycles, OPERATIONS[folder.primitive], f"the published cycles of {file}")
 

@@ -34,6 +34,7 @@ class Processor(_Table, frozen=True):
     selftest: tuple[str, ...] = ()  # shipped folders that take constant time
     tools: tuple[str, ...] = ()  # programs that it needs besides the usual ones
     has_generator: bool = True  # or else randombytes is seeded, and its time is not counted
+    has_constants_in_ram: bool = False  # .rodata is copied there, as .data is
     has_clang: bool = False  # --compiler clang can build for it
     is_hardware: bool = False  # its folders are RTL with a driver: they have area, and no stack
 

@@ -76,9 +76,7 @@ class Batch:
                 process.cancelled.set()
                 raise
 
-    def finish(
-        self, leaks: Mapping[Folder, str] | None = None, unchecked: Collection[Folder] = ()
-    ) -> int:
+    def finish(self, unchecked: Collection[Folder] = ()) -> int:
         """Prints the summary, and gives the exit status."""
         verdicts = self.verdicts | {
             f: "UNCHECKED" for f in unchecked if self.verdicts.get(f) == "SUCCESSFUL"
@@ -98,9 +96,6 @@ class Batch:
         if left := len(self.folders) - len(self.verdicts):
             counts.append(f"{left} not finished")
         lines = [f"  {word}: {name}" for word in list(named)[1:] for name in named[word]]
-        if leaks:
-            counts[0] += f" ({len(leaks)} leak{'s' * (len(leaks) == 1)})"
-            lines += [f"  leaks: {f}: {leaks[f]}" for f in self.folders if f in leaks]
         console.say("\n".join([f"Summary: {', '.join(counts)}", *lines]))
         if self.fatal:
             raise self.fatal

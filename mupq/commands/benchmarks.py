@@ -11,7 +11,7 @@ from mupq.catalog import Folder, waivers
 from mupq.checks import known_answers, official
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
-from mupq.errors import Cancelled, Failure, Fatal, UsageError
+from mupq.errors import Cancelled, Failure, Fatal, Leaks, UsageError
 from mupq.measure import Measurement, profile, sampling
 from mupq.platforms import Can
 from mupq.records import Record
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--profile", action="store_true", help="print each function's calls and cycles")
     annotate = "like --profile, and also list this function's instructions with cycles and stalls"
     add("--function", action="append", default=[], metavar="NAME", help=annotate)
-    constant_time = "also run the constant-time check, and store its verdict with the result"
+    constant_time = "also run the constant-time check, store its verdict, and fail on a leak"
     add("--constant-time", action="store_true", help=constant_time)
     for step in STEPS:
         add(f"--no{step}", action="store_true", help=f"do not measure {step}")
@@ -50,7 +50,6 @@ class Benchmarks:
         self.options = options
         self.records: dict[Folder, Record] = {}
         self.profile_texts: dict[Folder, str] = {}
-        self.leaks: dict[Folder, str] = {}  # the first finding of each
 
     def _rounds(self, folder: Folder) -> int:
         given = self.options.iterations
@@ -113,7 +112,7 @@ class Benchmarks:
             self.records[measurement.folder] = measurement.record
 
     def __call__(self, rig: Rig, folder: Folder) -> str:
-        """A folder that fails leaves nothing. One that is cut short leaves what had finished."""
+        """A wrong folder leaves nothing. One that leaks or is cut short leaves its figures."""
         clock_mhz = self.options.clock or rig.platform.target.benchmark_mhz
         measurement = Measurement(rig, folder, clock_mhz)
         try:
@@ -126,16 +125,12 @@ class Benchmarks:
                 console.note(f"{folder}: {failure}")
             raise
         self._keep(measurement)
-        record, leaks = measurement.record, measurement.leaks
-        said = []
-        if leaks:
-            self.leaks[folder] = leaks[0]
-            said.append("it leaks")
-        if record.heap:
-            said.append(f"heap: {record.heap} bytes")
-        said += filter(None, [waivers.verdict(record.waived)])
-        source = [] if answer in ("", known_answers.THE_FIRST) else [answer]
-        return "\n".join(["; ".join(said), *leaks, *source])
+        record = measurement.record
+        if measurement.leaks:
+            raise Leaks(f"{measurement.leaks}\nIts figures are stored, with that verdict.")
+        said = f"heap: {record.heap} bytes" if record.heap else "", waivers.verdict(record.waived)
+        source = "" if answer == known_answers.THE_FIRST else answer
+        return f"{'; '.join(filter(None, said))}\n{source}"
 
 
 def _prepare(results: Path) -> None:
@@ -169,4 +164,4 @@ def run(options: argparse.Namespace) -> int:
     profiled = [task.profile_texts[folder] for folder in folders if folder in task.profile_texts]
     if task.records:
         console.say(f"\n{report.markdown(task.records.values(), profiled)}")
-    return batch.finish(task.leaks)
+    return batch.finish()

@@ -18,7 +18,7 @@ from mupq.commands import options as shared
 from mupq.errors import Failure, UsageError
 from mupq.measure import profile
 from mupq.records import Called
-from mupq.report import profiles
+from mupq.report import profiles, remarks
 from mupq.system import console, paths
 
 LONGEST_BUFFER, MOST_ARGUMENTS = 1 << 20, 64
@@ -90,15 +90,18 @@ def _signature(function: str, arguments: list[Argument]) -> str:
     return f"{function}({', '.join(shapes)})"
 
 
-def _show(outcome: Outcome, arguments: list[Argument], as_json: bool) -> None:
+def _show(outcome: Outcome, arguments: list[Argument], doubts: list[str], as_json: bool) -> None:
     buffers = {k: a.hex() for k, a in enumerate(arguments) if not isinstance(a, int)}
     if as_json:
         figures = {"cycles": outcome.cycles, "stack": outcome.stack, "value": outcome.value}
-        console.say(json.dumps(figures | {"buffers": list(buffers.values())}))
+        console.say(json.dumps(figures | {"buffers": list(buffers.values()), "estimated": doubts}))
         return
-    lines = [f"cycles: {outcome.cycles:,}", f"stack: {outcome.stack:,} bytes"]
+    cycles = f"{outcome.cycles:,} (an estimate)" if doubts else f"{outcome.cycles:,}"
+    lines = [f"cycles: {cycles}", f"stack: {outcome.stack:,} bytes"]
     lines += [f"value: {outcome.value} ({outcome.value % 2**32:#010x})"]
-    console.say("\n".join([*lines, *(f"argument {k}: {text}" for k, text in buffers.items())]))
+    console.say(
+        "\n".join([*lines, *(f"argument {k}: {text}" for k, text in buffers.items()), *doubts])
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -111,7 +114,7 @@ def run(options: argparse.Namespace) -> int:
     _check_widths(arguments, 8 * cores.of(board.target.chip).word_bytes)
     clock_mhz = shared.clock(options.clock, board.target)
     builder = Builder(shared.config(options, board.target), console.note)
-    conditions = options.results and measure.conditions(board, builder, folder, clock_mhz)
+    conditions = measure.conditions(board, builder, folder, clock_mhz)
     library = Library(builder.callable_image(folder, [function]), clock_mhz)
     if not library.image.function_at(library.address(function)):
         raise Failure(f"{function} is not a function that the folder defines")
@@ -124,12 +127,14 @@ def run(options: argparse.Namespace) -> int:
     finally:
         if library.printed:
             console.note(library.printed.decode(errors="replace").rstrip())
-    _show(outcome, arguments, options.json)
+    if library.board.conditions.ran_from_ram:
+        conditions = conditions.with_code_in_ram()
+    _show(outcome, arguments, list(remarks.why_estimated(conditions)), options.json)
     if is_profiled:
         taken = {function: profile.finish(library.board, library.image)}
         text = profiles.markdown(str(folder), taken, [function] if options.instructions else [])
         (console.note if options.json else console.say)(f"\n{text}")
-    if conditions:
+    if options.results:
         called = Called(_signature(function, arguments), outcome.cycles, outcome.stack)
         record = replace(measure.blank_record(folder, conditions), primitive="", called=[called])
         store.save(record, options.results)

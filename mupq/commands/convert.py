@@ -95,6 +95,8 @@ def _judge(comparison: Comparison, limit: float, left_out: int) -> None:
         raise Failure("a result file could not be read, so a regression may have been missed")
     if not comparison.pairs:
         raise Failure("the results and the baseline have no figure in common")
+    if gaps := list(comparison.gaps()):
+        raise Failure("\n  ".join(["a regression may have been missed:", *gaps]))
 
 
 def _comparison(
@@ -104,8 +106,8 @@ def _comparison(
         return None
     baseline = reader.read(options.baseline) if options.baseline else results
     if options.against or any(map(_is_table, options.baseline)):  # the rest would only be clutter
-        schemes = {result.folder[:2] for result in results}
-        baseline = [result for result in baseline if result.folder[:2] in schemes]
+        schemes = {(result.primitive, result.scheme.casefold()) for result in results}
+        baseline = [r for r in baseline if (r.primitive, r.scheme.casefold()) in schemes]
     if rival := options.against:
         known = sorted({result.implementation for result in baseline})
         if rival not in known:

@@ -95,7 +95,7 @@ class Measurement:
         self.record.waived = sorted(rig.waived_for(folder))
         skipped = ("keypair",) if rig.uses_stored_key(folder) else ()
         self.operations = [name for name in OPERATIONS[folder.primitive] if name not in skipped]
-        self.leaks: list[str] = []
+        self.leaks = ""  # what the constant-time check found
         self._known_answer: dict[str, int] = {}  # its numbers
 
     def samples(self, operation: str) -> Samples:
@@ -105,6 +105,8 @@ class Measurement:
         clock = None if kind == "stack" else self.clock_mhz
         for done in (rig or self.rig).rounds(self.folder, kind, Job(rounds, clock_mhz=clock)):
             self._note_sizes(done.numbers)
+            if done.ran_from_ram:
+                self.record.conditions = self.record.conditions.with_code_in_ram()
             yield done
 
     def _note_sizes(self, numbers: dict[str, int]) -> None:
@@ -214,7 +216,7 @@ class Measurement:
             method.check(self.rig, self.folder)
             self.record.constant_time = "passed"
         except Leaks as leaks:
-            self.leaks = str(leaks).splitlines()[1:]
+            self.leaks = str(leaks)
             self.record.constant_time = "failed"
 
     def check_unchanged(self) -> None:

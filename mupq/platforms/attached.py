@@ -14,6 +14,7 @@ from mupq.catalog.targets import Target
 from mupq.errors import Fatal
 from mupq.platforms import flashers
 from mupq.platforms.base import Connection, Platform, Session
+from mupq.platforms.virtual import check_on_twin
 from mupq.system import paths, process
 
 BAUD = 38400
@@ -56,9 +57,13 @@ def is_attached(target: Target) -> bool:
 
 
 class SerialSession(Session):
-    def __init__(self, port: serial.Serial) -> None:
+    def __init__(self, port: serial.Serial, image: Image) -> None:
         super().__init__()
-        self.port = port
+        self.port, self.image = port, image
+
+    def ran_from_ram(self) -> bool:
+        """It cannot be watched, so any function that was linked there counts."""
+        return self.image.has_code_in_ram
 
     def read(self) -> bytes:
         with _watching(self.port):
@@ -95,11 +100,12 @@ class Probed(Platform):
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         """The port stays open while the chip is flashed, so that the start cannot be missed."""
+        check_on_twin(image, job)
         with _watching(self._port):
             self._port.reset_input_buffer()
         with paths.temporary_file("image.bin", job.flash(image)) as file:
             flashers.run_twice(self._flasher.command(str(file)), self._flasher.seconds)
-        yield SerialSession(self._port)
+        yield SerialSession(self._port, image)
 
 
 class Bootloaded(Platform):
@@ -123,6 +129,7 @@ class Bootloaded(Platform):
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         """avrdude checks the chip's signature before it writes, and needs the port to itself.
         Opening the port afterwards resets the board, so the start cannot be missed."""
+        check_on_twin(image, job)
         loader = self._loader
         # Some versions leave out the 0xFF bytes at the end, and the bootloader does not erase.
         with paths.temporary_file("image.bin", job.flash(image) + bytes(2)) as file:
@@ -130,4 +137,4 @@ class Bootloaded(Platform):
             command += ["-b", str(loader.baud), "-D", "-U", f"flash:w:{file}:r"]
             flashers.run_twice(command, self._seconds)
         with open_port(self._device) as port:
-            yield SerialSession(port)
+            yield SerialSession(port, image)

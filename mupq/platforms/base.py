@@ -50,6 +50,9 @@ class Session(ABC):
         """About how many seconds it has taken."""
         return time.monotonic() - self._started
 
+    def ran_from_ram(self) -> bool:
+        return False
+
     def where(self) -> str:
         """What it is executing, if that can be known."""
         return ""

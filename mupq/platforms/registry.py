@@ -31,6 +31,11 @@ def first_for(processor: Processor | None) -> Platform:
     return next(p for p in platforms().values() if processor in (None, p.target.processor))
 
 
+def has_twin(target: Target) -> bool:
+    """Whether a virtual board can check what its board.toml says."""
+    return bool(target.virtual)
+
+
 def attached_instead(platform: Platform) -> Platform:
     """The usual board itself if it is attached, in place of its virtual twin."""
     if (target := platform.target) != targets.usual():

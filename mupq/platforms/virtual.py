@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from mupq.board import Board, Event, Stop, binding
+from mupq.board import Board, Event, Stop, binding, labels
 from mupq.board.simulator import SLICE, Debugger, Runner, no_debugger
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
@@ -50,7 +50,7 @@ class CallObserver(Observer):
 class _Session(Session):
     def __init__(self, image: Image, job: Job, observer: Observer, target: Target) -> None:
         super().__init__()
-        self.image, self.observer = image, observer
+        self.image, self.observer, self.unchecked_mhz = image, observer, job.clock_mhz
         self.board = Board(image.content, chip=target.chip)
         self.board.write(job.address_in(image), job.encode(target))
         # The limit follows the heap; until the start-up code has set it, it must not be noise.
@@ -67,13 +67,28 @@ class _Session(Session):
         elif self.event.stop != Stop.RUNNING:  # the text from before the stop has been read
             raise Failure(f"{_cause(self.event)}\n{self.where()}")
         self.event = self.run(SLICE)
-        return self.board.take_serial()
+        if (text := self.board.take_serial()) and self.unchecked_mhz:
+            labels.check(self.board, self.image, self.unchecked_mhz)
+            self.unchecked_mhz = None
+        return text
+
+    def ran_from_ram(self) -> bool:
+        return bool(self.board.conditions.ran_from_ram)
 
     def effort(self) -> float:
         return self.board.cycles / CYCLES_A_SECOND
 
     def where(self) -> str:
         return self.image.where(self.event.frames)
+
+
+def check_on_twin(image: Image, job: Job) -> None:
+    """For a physical board: its virtual twin shows which clock the firmware really sets up."""
+    if image.target.virtual and job.clock_mhz:
+        session = _Session(image, job, Observer(), image.target)
+        while session.event.stop == Stop.RUNNING and session.board.cycles < CYCLES_A_SECOND:
+            if session.read():
+                break
 
 
 def _cause(event: Event) -> str:

@@ -167,6 +167,10 @@ def _pairs(earlier: Sequence[Result], later: Sequence[Result], across_boards: bo
     return pairs
 
 
+def _name(result: Result) -> tuple[str, ...]:
+    return tuple(part.casefold() for part in result.folder)
+
+
 class Comparison:
     def __init__(
         self,
@@ -189,6 +193,9 @@ class Comparison:
             for earlier, later in folders.values()
             if earlier and later
         )
+        self._names = [
+            {_name(result): result.name for result in side} for side in (baseline, results)
+        ]
         paired = {id(result) for pair in self.pairs for result in (pair.before, pair.after)}
         sides = ("results", results), ("baseline", baseline)
         self.unpaired = [(side, r) for side, some in sides for r in some if id(r) not in paired]
@@ -202,6 +209,19 @@ class Comparison:
                     yield f"{pair.after.name}: {change.title} rose {numbers}"
             if pair.starts_to_leak:
                 yield f"{pair.after.name}: it no longer passes the constant-time check"
+
+    def gaps(self) -> Iterator[str]:
+        """Where a regression could hide. A folder that the baseline lacks has none."""
+        before, after = self._names
+        compared = {_name(pair.after) for pair in self.pairs}
+        for name in sorted(before.keys() & after.keys() - compared):
+            yield f"{after[name]}: it has no figure in common with {before[name]} of the baseline"
+        for pair in self.pairs:
+            clocks = {pair.before.conditions.clock_mhz, pair.after.conditions.clock_mhz} - {0}
+            if bool(pair.before.executions) != bool(pair.after.executions):
+                yield f"{pair.after.name}: only one side has cycles"
+            elif len(clocks) > 1 and _same_board(pair.before.setting, pair.after.setting):
+                yield f"{pair.after.name}: the two sides ran at different clocks"
 
     def as_json(self) -> list[dict[str, object]]:
         return [

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import astuple
 
+from mupq.board import chips
 from mupq.catalog import targets
 from mupq.platforms import Can, registry
 from mupq.records import Conditions
@@ -34,10 +35,24 @@ def _names_of(able: Can) -> set[str]:
     return set(registry.platforms(able))
 
 
+def _memories(setting: Conditions) -> Iterator[str]:
+    if setting.code_in_ram:
+        yield "code partly in RAM"
+    board = targets.boards().get(setting.board)
+    if board and board.ram and setting.stack_memory != "ram":
+        if not setting.code_in_ram:
+            yield "code in flash"
+        if registry.has_twin(board):
+            yield f"data in {chips.chip(board.chip).bank_at(board.ram.address).upper()}"
+    yield f"stack in {setting.stack_memory.upper()}"
+
+
 def _conditions(setting: Conditions) -> Iterator[str]:
     title = PLATFORMS.get(setting.platform, setting.platform)
     if setting.clock_mhz:
         title += f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
+        if (board := targets.boards().get(setting.board)) and not registry.has_twin(board):
+            title += ", as its board.toml says"
     yield title
     if ran_on(setting, Can.AREA):
         yield "cycles of the RTL, including input and output"
@@ -50,8 +65,7 @@ def _conditions(setting: Conditions) -> Iterator[str]:
         processor = targets.processors().get(setting.processor)
         if processor and not processor.has_generator:
             yield SEEDED
-        memory = "" if setting.stack_memory == "ram" else "code in flash, data in SRAM1, "
-        yield f"{memory}stack in {setting.stack_memory.upper()}"
+        yield ", ".join(_memories(setting))
     if setting.hal != "pkm4":
         yield f"HAL based on {setting.hal}"
     if setting.common == "checkout":
@@ -70,7 +84,7 @@ def differences(before: Conditions, after: Conditions) -> list[str]:
     if before != UNRECORDED:
         names = {"platform": "platform", "clock_mhz": "clock", "compiler": "compiler"}
         names |= {"flags": "flags", "stack_memory": "stack's memory", "hal": "HAL"}
-        names |= {"common": "common code"}
+        names |= {"common": "common code", "code_in_ram": "code's memory"}
         changed = [
             word for key, word in names.items() if getattr(before, key) != getattr(after, key)
         ]
@@ -105,6 +119,7 @@ def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
         words = [setting.platform, f"{setting.clock_mhz} MHz" if setting.clock_mhz else ""]
         words.append(" ".join(f for f in setting.flags if flag_counts[f] < len(recorded)))
         words += [prefixes[name] + getattr(setting, name) for name in varying]
+        words.append("code in RAM" if setting.code_in_ram else "")
         return ", ".join(filter(None, words))
 
     return {UNRECORDED: "stored by pqm4"} | {setting: label(setting) for setting in recorded}
@@ -141,9 +156,15 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
+def why_estimated(setting: Conditions) -> Iterator[str]:
+    if setting.cycles == "estimated" and setting.code_in_ram:
+        yield "Cycles are estimates: the virtual board times code in RAM as if it were in flash."
+    if setting.cycles == "estimated" and (setting.wait_states or not setting.code_in_ram):
+        yield f"Cycles at {setting.clock_mhz} MHz on the virtual board are estimates."
+
+
 def estimates(results: Sequence[Result]) -> list[str]:
-    clocks = {r.conditions.clock_mhz for r in results if r.conditions.cycles == "estimated"}
-    return [f"Cycles at {mhz} MHz on the virtual board are estimates." for mhz in sorted(clocks)]
+    return sorted({reason for result in results for reason in why_estimated(result.conditions)})
 
 
 def _security(results: Iterable[Result]) -> list[str]:

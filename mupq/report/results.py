@@ -155,8 +155,9 @@ class Result:
 
     @property
     def rivals(self) -> list[Published]:
-        """The published figures that may share a ratio with this result: those of its own board.
-        Where no cycles are counted, the stack of any board with its processor will do."""
+        """The published figures that may share a ratio with this result: those of its own board,
+        with their cycles only at its own clock. Where no cycles are counted, the stack of any board
+        with its processor will do."""
         ours = self.conditions
 
         def is_comparable(board: str) -> bool:
@@ -165,7 +166,12 @@ class Result:
             known = targets.boards().get(board)
             return bool(known and known.processor_name == ours.processor)
 
-        return [published for published in self.published if is_comparable(published.board)]
+        def at_our_clock(theirs: Published) -> Published:
+            known = targets.boards().get(theirs.board)
+            clock_mhz = theirs.clock_mhz or (known.benchmark_mhz if known else 0)
+            return theirs if clock_mhz == ours.clock_mhz else replace(theirs, cycles={})
+
+        return [at_our_clock(theirs) for theirs in self.published if is_comparable(theirs.board)]
 
     @property
     def mean_calls(self) -> dict[str, Called]:
@@ -199,7 +205,9 @@ class Result:
 
     @property
     def static_ram(self) -> int | None:
-        return self.size.data + self.size.bss if self.size else None
+        if not self.size:
+            return None
+        return self.size.data + self.size.bss if self.size.ram is None else self.size.ram
 
     @property
     def ram(self) -> int | None:

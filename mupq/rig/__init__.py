@@ -74,7 +74,10 @@ class Rig:
             try:
                 for text in self._texts(session, transcript):
                     for finished in transcript.feed(text):
-                        finished.effort = session.effort()
+                        finished.effort, finished.ran_from_ram = (
+                            session.effort(),
+                            session.ran_from_ram(),
+                        )
                         yield finished
                         done += 1
                         if done == job.rounds or finished.effort > budget:

@@ -18,6 +18,7 @@ class Round:
 
     lines: list[str] = field(default_factory=list)
     effort: float = field(default=0, compare=False)  # about how many seconds the run has taken
+    ran_from_ram: bool = field(default=False, compare=False)  # any of the code, so far
 
     @property
     def calls(self) -> list[str]:

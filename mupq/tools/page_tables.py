@@ -131,11 +131,10 @@ class Pages:
     def called(self, name: str, call: str, on: str = USUAL) -> int:
         return self.ours(name, on, call=call).counts[call.split()[0]]
 
-    def peer(self, scheme: str, source: str) -> Published:
+    def peer(self, scheme: str, source: str, mhz: int = 0) -> Published:
         """The first in its scheme.toml whose source has those words."""
-        return next(
-            p for p in Folder(self._path(scheme) / "ref").about().published if source in p.source
-        )
+        every = Folder(self._path(scheme) / "ref").about().published
+        return next(one for one in every if source in one.source and one.clock_mhz == mhz)
 
     def typed(self, name: str, operation: str, cycles: float) -> str:
         """Stands beside a breakdown that was typed in, and fails once its total has moved."""

@@ -112,3 +112,30 @@ def test_the_reusable_workflows_scripts_write_before_and_after(tmp_path):
     assert "# Before and After" in summary.read_text() and "Decapsulation" in summary.read_text()
     with pytest.raises(AssertionError, match="past the limit of 1%"):
         step("Compare", LIMIT=given["max-regression"], GITHUB_STEP_SUMMARY=str(summary))
+
+
+@pytest.mark.parametrize("platform", ["virtual", "host"])
+def test_a_folder_may_declare_randombytes_itself(platform, tmp_path):
+    folder = placeholder(tmp_path)
+    text = (source := folder / "kem.c").read_text()
+    declared = "void randombytes(unsigned char *, size_t);"
+    source.write_text(text := text.replace('#include "randombytes.h"', declared))
+    done = pkm4("test", "-p", platform, "-i", "2", folder)
+    assert done.returncode == 0, done.text
+    source.write_text(text.replace("size_t);", "unsigned long long);"))
+    done = pkm4("test", "-p", platform, "-i", "2", folder)
+    assert ("a length of 64 bits" in done.stdout) == (platform == "virtual")
+
+
+def test_a_checkout_whose_submodule_is_empty(tmp_path):
+    folder = placeholder(tmp_path, in_decaps("sink = forks();"), head="int forks(void);")
+    for name in ("common", "mupq"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "common/forks.c").write_text("int forks(void) { return 1; }\n")
+    for name in "abc":
+        (tmp_path / f"common/{name}.c").write_text('#include "in_the_submodule.h"\n')
+    command = "test", "-p", "virtual", "-i", "1", "--common", "checkout", folder
+    done = pkm4(*command)
+    assert done.returncode == 0 and "for want of its mupq submodule" in done.stderr, done.text
+    (tmp_path / "common/forks.c").write_text("not C\n")
+    assert "forks.c:1" in pkm4(*command).stdout

@@ -46,6 +46,11 @@ const struct sim_event *sim_event(struct board *b) {
     return &b->event;
 }
 
+struct sim_conditions sim_conditions(const struct board *b) {
+    (void)b;
+    return (struct sim_conditions){0};
+}
+
 uint64_t sim_cycles(const struct board *b) {
     return b->cycles;
 }

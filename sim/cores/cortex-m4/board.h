@@ -34,6 +34,7 @@ struct board {
     bool stepping;
     const uint8_t *stack_limit;
     uint32_t lowest_sp;
+    bool ran_from_ram;
 
     struct pipeline pipeline;
     struct flash_port flash_port;

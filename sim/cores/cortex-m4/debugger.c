@@ -34,6 +34,10 @@ const struct sim_event *sim_event(struct board *b) {
     return &b->event;
 }
 
+struct sim_conditions sim_conditions(const struct board *b) {
+    return (struct sim_conditions){core_hz(b), b->flash_port.wait_states, b->ran_from_ram};
+}
+
 uint64_t sim_cycles(const struct board *b) {
     return b->cycles;
 }

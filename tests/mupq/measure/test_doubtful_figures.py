@@ -92,11 +92,14 @@ def test_a_folder_with_its_own_hash_has_a_dash(tmp_path):
     assert result["operations"]["derive"]["hashing_percent"] is None
 
 
-def test_a_leak_is_in_the_line_and_the_summary(tmp_path):
+def test_a_leak_fails_and_its_figures_are_stored(tmp_path):
     folder = placeholder(tmp_path, in_decaps(WORK.format("sk[0]")))
     done, _ = measure(tmp_path, "--constant-time", folder)
-    assert done.returncode == 0 and "SUCCESSFUL (it leaks)" in done.stdout
-    assert re.search(rf"Summary.*\n  leaks: .*mine/m4: .*{planted_line(folder)}", done.stdout)
+    assert (
+        done.returncode == 1 and "m4 FAILED" in done.stdout and planted_line(folder) in done.stdout
+    )
+    (record,) = stored(tmp_path / "benchmarks")
+    assert record.constant_time == "failed" and record.operations["decaps"].cycles and record.size
 
 
 def test_two_folders_of_one_name_get_two_rows(tmp_path):

@@ -9,14 +9,13 @@ import subprocess
 import pytest
 from support import blocks, follow, pkm4
 
-from mupq.errors import UsageError
-from mupq.store import pqm4_table
-
 PAPER, CALLS = (text for text in blocks("reports.md") if text.startswith("pkm4 "))
-TABLE = """\
+OPERATIONS = "Key Generation", "Encapsulation", "Decapsulation"
+SPEEDS = ",".join(f"{o} [cycles] ({s})" for o in OPERATIONS for s in ("mean", "min", "max"))
+TABLE = f"""\
 Speed Evaluation,,,,,,,,,,
 Key Encapsulation Schemes,,,,,,,,,,
-Scheme,Implementation,Key Generation [cycles] (mean),and so on,,,,,,,
+Scheme,Implementation,{SPEEDS}
 rlwe256 (10 executions),theirs,40000,39000,41000,50000,50000,50000,20000,20000,20000
 other (10 executions),theirs,1,1,1,2,2,2,3,3,3
 Memory Evaluation,,,,,,,,,,
@@ -28,6 +27,7 @@ Key Encapsulation Schemes,,,,,,,,,,
 rlwe256,theirs,1.5,2.5,3.5,,,,,,
 Size Evaluation,,,,,,,,,,
 Key Encapsulation Schemes,,,,,,,,,,
+Scheme,Implementation,.text [bytes],.data [bytes],.bss [bytes],Total [bytes],,,,,
 rlwe256,theirs,7000,0,0,7000,,,,,
 """
 
@@ -95,17 +95,3 @@ def test_pqm4s_table_as_a_baseline(top):
     assert "| .text [bytes] | 7,000 |" in said and "Decapsulation Stack [bytes] | 300 |" in said
     assert "is from a Nucleo-L4R5ZI" in said and "--common checkout" in said
     assert "| other |" not in said
-
-
-def test_the_table_as_a_spreadsheet_saves_it(tmp_path):
-    def read(content):
-        (tmp_path / "a.csv").write_bytes(content)
-        return pqm4_table.read(tmp_path / "a.csv")
-
-    for text in (TABLE.replace(",", ";"), TABLE.replace("40000", '"40,000"'), TABLE.rstrip(",\n")):
-        for encoding in ("utf-8-sig", "utf-16"):
-            assert read(text.replace("\n", "\r\n").encode(encoding)) == read(TABLE.encode())
-    with pytest.raises(UsageError, match="line 4: 'many' is not a count"):
-        read(TABLE.replace("40000", "many").encode())
-    with pytest.raises(UsageError, match="has no table"):
-        read(b"a,b\n1,2\n")

@@ -89,6 +89,7 @@ struct block *block_at_pc(struct board *b) {
     if (keep && blocks->at[offset / 2]) {
         return blocks->at[offset / 2];
     }
+    b->ran_from_ram |= bank_of(b->core.r[PC]) != BANK_FLASH;
     /* Code in RAM may change under us, so it is decoded an instruction at a time. */
     decode_block(b, blocks->scratch, keep ? BLOCK_LENGTH : 1);
     size_t size = block_size(blocks->scratch->length);
