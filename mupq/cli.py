@@ -28,18 +28,7 @@ COMMANDS = {
     "selftest": "compare a physical board with its virtual board",
 }
 ELSEWHERE = {"prove": "proofs.command"}  # in a package that builds on this one
-# These stop at a point of their choosing.
-SUPERVISING = (
-    "benchmarks",
-    "test",
-    "testvectors",
-    "run",
-    "call",
-    "export",
-    "area",
-    "calibrate",
-    "selftest",
-)
+STOPPED_AT_ONCE = ("convert", "new", "prove")  # by a signal; the others choose where to stop
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
@@ -80,7 +69,7 @@ def _run(arguments: Sequence[str], program: str | None) -> int:
     )
     command.add_arguments(parser)
     options = parser.parse_intermixed_args(_with_ports(arguments[1:]))
-    if name in SUPERVISING:
+    if name not in STOPPED_AT_ONCE:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                 signal.signal(number, lambda *_: process.cancelled.set())

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import full_unless, is_typical, pkm4, shipped
+from support import full_unless, is_typical, passes, shipped
 
 from mupq.build import Builder, Config
 
@@ -24,13 +24,6 @@ def is_checked_by_default(folder, build):
         return is_quick(folder) or (folder.about().deployable and not folder.is_portable)
     is_small = not folder.is_portable and not re.search("sike|rsa2048|p521", folder.scheme)
     return build == "Os" and is_small and is_quick(folder)
-
-
-def passes(*arguments):
-    done = pkm4(*arguments)
-    assert done.returncode == 0 and "SUCCESSFUL" in done.stdout, done.text[-4000:]
-    assert "warning" not in done.stderr, done.stderr
-    return done.stdout
 
 
 def platform(folder):

@@ -50,8 +50,6 @@ class Node:
     cycles: int = 0
     function: int = 0
     parent: int = 0
-    first_child: int = 0
-    next_sibling: int = 0
 
 
 @functools.cache

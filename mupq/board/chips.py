@@ -26,13 +26,13 @@ class Chip:
 
     @property
     def files(self) -> list[Path]:
-        homes = *self.folders, SIM / "observers"
+        homes = *self.folders, SIM / "debugger", SIM / "observers"
         return [*sorted(file for home in homes for file in home.rglob("*.[ch]")), SIM / "sim.h"]
 
     @property
     def model_files(self) -> list[Path]:
         """All that can change a count. The observers cannot, nor what a core shows them."""
-        outside = {"observers", "watch", "sim.h"}
+        outside = {"debugger", "observers", "watch", "sim.h"}
         return [file for file in self.files if outside.isdisjoint(file.relative_to(SIM).parts)]
 
     @property

@@ -207,7 +207,7 @@ class Board:
     def stop_profile(self) -> tuple[list[Node], list[Line]]:
         self._sim.sim_profile_stop(self._board)
         nodes = [
-            Node(n.calls, n.cycles, n.function, n.parent, n.first_child, n.next_sibling)
+            Node(n.calls, n.cycles, n.function, n.parent)
             for n in self._array(self._sim.sim_profile_nodes, "sim_node")
         ]
         lines = [

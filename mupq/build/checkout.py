@@ -1,8 +1,6 @@
 """The common code of another checkout, such as pqm4 or a fork of it."""
 
-import functools
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from mupq.catalog import Folder
@@ -59,21 +57,16 @@ def digest(folder: Folder) -> str:
     return paths.tree_digest(*chosen.values()) if chosen else ""
 
 
-@functools.cache
-def _once(text: str) -> Iterator[str]:
-    return iter([text])
-
-
-def warnings(folder: Folder, common: str) -> Iterator[str]:
-    """Each is given once, however many of the checkout's folders run."""
+def warning(folder: Folder, common: str) -> str:
     sources = [name for name in files(folder) if Path(name).suffix in SOURCES]
     if common != "checkout" and sources:
-        yield from _once(
+        return (
             f"the common code of {folder.top} is not used. pkm4's Keccak, SHA-2 and AES take its "
             "place, so figures differ from that checkout's own; --common checkout uses it"
         )
-    elif any(name.startswith("keccakf1600.") for name in sources) and "fips202.c" not in sources:
-        yield from _once(
+    if any(name.startswith("keccakf1600.") for name in sources) and "fips202.c" not in sources:
+        return (
             f"{folder.top} has no fips202.c (is its mupq submodule checked out?), so pkm4's SHA-3 "
             "and Keccak are used"
         )
+    return ""

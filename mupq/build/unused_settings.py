@@ -52,4 +52,5 @@ def _in_config(folder: Folder) -> Iterator[str]:
 
 
 def warnings(folder: Folder, common: str = "pkm4") -> list[str]:
-    return [*_in_published(folder), *_in_config(folder), *checkout.warnings(folder, common)]
+    every = *_in_published(folder), *_in_config(folder), checkout.warning(folder, common)
+    return list(filter(None, every))

@@ -38,7 +38,7 @@ class Batch:
     def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
         try:
             for warning in unused_settings.warnings(folder, rig.builder.config.common):
-                console.note(f"warning: {warning}")
+                console.note_once(f"warning: {warning}")
             return "SUCCESSFUL", task(rig, folder)
         except Unfit as failure:
             asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)

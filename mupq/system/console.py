@@ -1,6 +1,7 @@
 """Lines for the user, and progress bars where there is a terminal to draw them on."""
 
 import contextlib
+import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -26,6 +27,9 @@ def say(text: str) -> None:
 
 def note(text: str) -> None:
     _write(sys.stderr, text)
+
+
+note_once = functools.cache(note)  # however many folders of a scheme or a checkout run
 
 
 class Bars:

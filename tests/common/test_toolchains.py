@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
-from support import ROOT, TOYS, full_unless, library, pkm4, shipped, stored
+from support import ROOT, TOYS, full_unless, library, pkm4, shipped, stored, succeeds
 from test_stack_wiped import check_wiping
 
 from mupq.build import Builder, Config
@@ -85,8 +85,7 @@ def test_the_tools_of_macos(tmp_path):
         )
         (tmp_path / name).chmod(0o755)
     env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "PKM4_BUILD": str(tmp_path / "build")}
-    done = pkm4("test", "-p", "host", "-i", "1", TOYS / "sound/ref", env=env)
-    assert done.returncode == 0, done.text
+    succeeds("test", "-p", "host", "-i", "1", TOYS / "sound/ref", env=env)
 
 
 def test_setup_refuses_an_old_python_before_it_installs_anything(tmp_path):

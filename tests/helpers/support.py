@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from toys import TOYS
 
 from asmgen.folders import representatives
 from mupq import catalog, store
@@ -18,7 +19,6 @@ from mupq.build import Builder, Config
 from mupq.catalog import Folder, targets
 
 ROOT = Path(__file__).resolve().parents[2]
-TOYS = ROOT / "tests" / "folders" / "crypto_kem"
 REPRESENTATIVES = representatives(ROOT)
 
 
@@ -56,6 +56,19 @@ def pkm4(*arguments, cwd=ROOT, env=None):
     return done
 
 
+def succeeds(*arguments, **options):
+    done = pkm4(*arguments, **options)
+    assert done.returncode == 0, done.text[-4000:]
+    return done
+
+
+def passes(*arguments, **options):
+    """What a command prints in which a folder passes without a warning."""
+    done = succeeds(*arguments, **options)
+    assert "SUCCESSFUL" in done.stdout and "warning" not in done.stderr, done.text[-4000:]
+    return done.stdout
+
+
 def start(*arguments, cwd=ROOT, env=None, **options):
     """Like pkm4, but leaves it running."""
     return subprocess.Popen(
@@ -70,7 +83,7 @@ def start(*arguments, cwd=ROOT, env=None, **options):
 
 
 def toy_copy(name, to):
-    """A copy of one of tests/folders, such as sound/ref, that a test may change."""
+    """A copy of one of the toys, such as sound/ref, that a test may change."""
     return Path(shutil.copytree(TOYS / name, to))
 
 

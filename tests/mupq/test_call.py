@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from gdb_session import debug
-from support import blocks, follow, in_decaps, pkm4, placeholder
+from support import blocks, follow, in_decaps, pkm4, placeholder, succeeds
 
 from mupq.errors import Failure
 from mupq.workbench import open_folder
@@ -21,8 +21,7 @@ def kernel(tmp_path):
 
 
 def call(*arguments):
-    done = pkm4("call", "--json", *arguments)
-    assert done.returncode == 0, done.text
+    done = succeeds("call", "--json", *arguments)
     return json.loads(done.stdout)
 
 

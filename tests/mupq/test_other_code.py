@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import yaml
-from support import ROOT, blocks, follow, in_decaps, pkm4, placeholder, stored
+from support import ROOT, blocks, follow, in_decaps, pkm4, placeholder, stored, succeeds
 
 WORKFLOWS = ROOT / ".github/workflows"
 
@@ -120,8 +120,7 @@ def test_a_folder_may_declare_randombytes_itself(platform, tmp_path):
     text = (source := folder / "kem.c").read_text()
     declared = "void randombytes(unsigned char *, size_t);"
     source.write_text(text := text.replace('#include "randombytes.h"', declared))
-    done = pkm4("test", "-p", platform, "-i", "2", folder)
-    assert done.returncode == 0, done.text
+    done = succeeds("test", "-p", platform, "-i", "2", folder)
     source.write_text(text.replace("size_t);", "unsigned long long);"))
     done = pkm4("test", "-p", platform, "-i", "2", folder)
     assert ("a length of 64 bits" in done.stdout) == (platform == "virtual")

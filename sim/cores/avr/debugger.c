@@ -38,34 +38,9 @@ const char *sim_load(struct board *b, const uint8_t *bytes, size_t size) {
     return error;
 }
 
-struct observers *observers_of(struct board *b) {
-    return &b->observers;
-}
-
-const struct sim_event *sim_event(struct board *b) {
-    return &b->event;
-}
-
 struct sim_conditions sim_conditions(const struct board *b) {
     (void)b;
     return (struct sim_conditions){0};
-}
-
-uint64_t sim_cycles(const struct board *b) {
-    return b->cycles;
-}
-
-bool sim_read(struct board *b, uint32_t address, uint8_t *out, uint32_t size) {
-    const uint8_t *bytes = memory_at(&b->memory, address, size);
-    return bytes && memcpy(out, bytes, size);
-}
-
-bool sim_write(struct board *b, uint32_t address, const uint8_t *in, uint32_t size) {
-    uint8_t *bytes = memory_at(&b->memory, address, size);
-    if (address < DATA_BASE) {
-        forget_code(b);
-    }
-    return bytes && memcpy(bytes, in, size);
 }
 
 uint32_t sim_register(const struct board *b, unsigned number) {
@@ -86,25 +61,6 @@ void sim_set_register(struct board *b, unsigned number, uint32_t value) {
         b->observers.calls.depth = 0;
     } else if (number < REGISTERS) {
         b->r[number] = (uint8_t)value;
-    }
-}
-
-bool sim_add_breakpoint(struct board *b, uint32_t address) {
-    if (b->breakpoint_count == MAX_BREAKPOINTS) {
-        return false;
-    }
-    b->breakpoints[b->breakpoint_count++] = address;
-    forget_code(b);
-    return true;
-}
-
-void sim_remove_breakpoint(struct board *b, uint32_t address) {
-    for (unsigned k = 0; k < b->breakpoint_count; k++) {
-        if (b->breakpoints[k] == address) {
-            b->breakpoints[k] = b->breakpoints[--b->breakpoint_count];
-            forget_code(b);
-            return;
-        }
     }
 }
 

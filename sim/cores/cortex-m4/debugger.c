@@ -19,40 +19,15 @@ struct board *sim_new(uint64_t rng_seed) {
 }
 
 void sim_free(struct board *b) {
-    blocks_forget(&b->blocks);
+    forget_code(b);
     free(b->blocks.scratch);
     free(b->markers.all);
     observers_free(&b->observers);
     free(b);
 }
 
-struct observers *observers_of(struct board *b) {
-    return &b->observers;
-}
-
-const struct sim_event *sim_event(struct board *b) {
-    return &b->event;
-}
-
 struct sim_conditions sim_conditions(const struct board *b) {
     return (struct sim_conditions){core_hz(b), b->flash_port.wait_states, b->ran_from_ram};
-}
-
-uint64_t sim_cycles(const struct board *b) {
-    return b->cycles;
-}
-
-bool sim_read(struct board *b, uint32_t address, uint8_t *out, uint32_t size) {
-    const uint8_t *bytes = memory_at(&b->memory, address, size);
-    return bytes && memcpy(out, bytes, size);
-}
-
-bool sim_write(struct board *b, uint32_t address, const uint8_t *in, uint32_t size) {
-    uint8_t *bytes = memory_at(&b->memory, address, size);
-    if (bank_of(address) == BANK_FLASH) {
-        blocks_forget(&b->blocks);
-    }
-    return bytes && memcpy(bytes, in, size);
 }
 
 uint32_t sim_register(const struct board *b, unsigned number) {
@@ -72,25 +47,6 @@ void sim_set_register(struct board *b, unsigned number, uint32_t value) {
         refill_pipeline(b, b->core.r[PC]);
     } else if (number < PC || (number >= S0 && number < REGISTERS)) {
         b->core.r[number] = value;
-    }
-}
-
-bool sim_add_breakpoint(struct board *b, uint32_t address) {
-    if (b->breakpoint_count == MAX_BREAKPOINTS) {
-        return false;
-    }
-    b->breakpoints[b->breakpoint_count++] = address & ~1u;
-    blocks_forget(&b->blocks);
-    return true;
-}
-
-void sim_remove_breakpoint(struct board *b, uint32_t address) {
-    for (unsigned k = 0; k < b->breakpoint_count; k++) {
-        if (b->breakpoints[k] == (address & ~1u)) {
-            b->breakpoints[k] = b->breakpoints[--b->breakpoint_count];
-            blocks_forget(&b->blocks);
-            return;
-        }
     }
 }
 

@@ -27,7 +27,7 @@ static const char *check_vectors(struct board *b) {
 
 const char *sim_load(struct board *b, const uint8_t *bytes, size_t size) {
     struct span file = {bytes, size};
-    blocks_forget(&b->blocks);
+    forget_code(b);
     free(b->markers.all);
     b->markers = (struct markers){0};
     const char *error = load_flash(&b->memory, file);

@@ -4,7 +4,7 @@ import os
 import uuid
 
 import pytest
-from support import TOYS, pkm4, stored, toy_copy
+from support import TOYS, pkm4, stored, succeeds, toy_copy
 
 
 @pytest.fixture
@@ -17,8 +17,7 @@ def check(folder, *options):
 
 
 def measure(folder, results, *options):
-    done = pkm4("benchmarks", "-p", "virtual", "--results", results, *options, folder)
-    assert done.returncode == 0, done.text
+    succeeds("benchmarks", "-p", "virtual", "--results", results, *options, folder)
     (record,) = stored(results)
     return record
 
@@ -130,8 +129,7 @@ def test_any_folder_name_stays_text(tmp_path):
     names = ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"]
     folders = [toy_copy("sound/ref", tmp_path / "odd place/crypto_kem" / n / n) for n in names]
     build = {"PKM4_BUILD": str(tmp_path / "build here")}
-    done = pkm4("benchmarks", "-p", "virtual", "--nohashing", *folders, cwd=tmp_path, env=build)
-    assert done.returncode == 0
+    done = succeeds("benchmarks", "-p", "virtual", "--nohashing", *folders, cwd=tmp_path, env=build)
     assert all(f"{name} - {name} SUCCESSFUL" in done.stdout for name in names)
     assert {record.scheme for record in stored(tmp_path / "benchmarks")} == set(names)
     assert not list(tmp_path.rglob("hit"))

@@ -7,12 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, TOYS, pkm4, toy_copy
+from support import ROOT, TOYS, pkm4, succeeds, toy_copy
 
 
 def listed(*arguments, **options):
-    done = pkm4("test", "--list", *arguments, **options)
-    assert done.returncode == 0, done.text
+    done = succeeds("test", "--list", *arguments, **options)
     return done.stdout.split()
 
 
@@ -32,8 +31,7 @@ def test_folders_under_the_current_one_are_found_in_pqm4s_places(tmp_path):
     for name in [*names, "mupq/pqclean/crypto_kem/a/avx2"]:
         toy_copy("sound/ref", tmp_path / name)
     assert listed("a", cwd=tmp_path) == names
-    done = pkm4("testvectors", "-p", "virtual", "a/m4", cwd=tmp_path)
-    assert done.returncode == 0, done.text
+    succeeds("testvectors", "-p", "virtual", "a/m4", cwd=tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa, mlkem, x25519
 from elftools.elf.elffile import ELFFile
-from support import ROOT, follow, pkm4, placeholder, shipped
+from support import ROOT, follow, pkm4, placeholder, shipped, succeeds
 
 from mupq import store, workbench
 from mupq.build import Builder, Config
@@ -41,9 +41,7 @@ RANDOM = "int randombytes(uint8_t *out, size_t n) { board_random(out, n); return
 
 
 def export(to, *folders):
-    done = pkm4("export", *folders, "--to", to)
-    assert done.returncode == 0, done.text
-    return done
+    return succeeds("export", *folders, "--to", to)
 
 
 def run_product(top, tree, body, suffix="c", options="", head=""):

@@ -1,13 +1,12 @@
 """What benchmarks.py measures and stores."""
 
 import pytest
-from support import TOYS, pkm4, stored
+from support import TOYS, pkm4, stored, succeeds
 
 
 def measure(tmp_path, name, *options, platform="virtual"):
     results = tmp_path / f"results{len(list(tmp_path.iterdir()))}"
-    done = pkm4("benchmarks", "-p", platform, "--results", results, *options, TOYS / name)
-    assert done.returncode == 0, done.text
+    succeeds("benchmarks", "-p", platform, "--results", results, *options, TOYS / name)
     (record,) = stored(results)
     return record
 

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import blocks, follow, pkm4
+from support import blocks, follow, pkm4, succeeds
 
 PAPER, CALLS = (text for text in blocks("reports.md") if text.startswith("pkm4 "))
 OPERATIONS = "Key Generation", "Encapsulation", "Decapsulation"
@@ -39,9 +39,7 @@ def top(tmp_path_factory):
 
 
 def convert(top, *options):
-    done = pkm4("convert", *options, "--results", "paper", cwd=top)
-    assert done.returncode == 0, done.text
-    return done.stdout
+    return succeeds("convert", *options, "--results", "paper", cwd=top).stdout
 
 
 def test_one_implementation_against_another(top):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import TOYS, pkm4, stored, toy_copy
+from support import TOYS, pkm4, stored, succeeds, toy_copy
 
 MESSAGES = {
     "syntax": r"planted.c:\d+:\d+: error: 'missing_variable' undeclared",
@@ -92,8 +92,7 @@ def test_a_folder_that_is_too_big_is_skipped_unless_asked_for(tmp_path):
     toy_copy("broken/ram", tmp_path / "crypto_kem/big/m4")
     toy_copy("sound/ref", tmp_path / "crypto_kem/small/m4")
     shipped = pkm4("test", "--list").stdout.split()
-    done = pkm4("test", "-p", "virtual", "--exclude", *shipped, cwd=tmp_path)
-    assert done.returncode == 0
+    done = succeeds("test", "-p", "virtual", "--exclude", *shipped, cwd=tmp_path)
     assert "big - m4 SKIPPED" in done.stdout and "114688 available" in done.stdout
     assert "Summary: 1 passed, 1 skipped" in done.stdout
     assert pkm4("test", "-p", "virtual", "big", cwd=tmp_path).returncode == 1

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import ROOT, image, pkm4
+from support import ROOT, image, pkm4, succeeds
 
 from mupq.board import Library
 from mupq.catalog import Folder
@@ -16,8 +16,9 @@ PROBE = ROOT / "tests/sim/cortex_m4/crypto_kem/probe/m4"
 def measured(results, *options):
     """What the command prints, the stored conditions, and each operation's cycles."""
     only_speed = "--nostack", "--nohashing", "--nosize"
-    done = pkm4("benchmarks", PROBE, "-p", "virtual", "--results", results, *only_speed, *options)
-    assert done.returncode == 0, done.text
+    done = succeeds(
+        "benchmarks", PROBE, "-p", "virtual", "--results", results, *only_speed, *options
+    )
     (result,) = json.loads(pkm4("convert", "json", "--results", results).stdout)["results"]
     cycles = {name: one["cycles"]["median"] for name, one in result["operations"].items()}
     return done.stdout, result["conditions"], cycles

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from bare_metal import Program, cycles, finished
-from support import ROOT, TOYS, image, pkm4, stored, toy_copy
+from support import ROOT, TOYS, image, pkm4, stored, succeeds, toy_copy
 
 from mupq.board import Library, Stop
 
@@ -78,8 +78,7 @@ def test_what_the_chip_would_not_do(code, words):
 
 
 def measured(results, folder, *options):
-    done = pkm4("benchmarks", "-p", PLATFORM, "--results", results, *options, folder)
-    assert done.returncode == 0, done.text
+    done = succeeds("benchmarks", "-p", PLATFORM, "--results", results, *options, folder)
     (record,) = stored(results)
     return done.stdout, record
 

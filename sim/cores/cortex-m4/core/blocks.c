@@ -14,7 +14,8 @@ bool blocks_init(struct blocks *blocks) {
     return blocks->scratch;
 }
 
-void blocks_forget(struct blocks *blocks) {
+void forget_code(struct board *b) {
+    struct blocks *blocks = &b->blocks;
     for (size_t k = 0; blocks->kept && k < BLOCK_STARTS; k++) {
         if (blocks->at[k]) {
             blocks->kept -= block_size(blocks->at[k]->length);

@@ -68,7 +68,7 @@ struct blocks {
 };
 
 bool blocks_init(struct blocks *blocks);
-void blocks_forget(struct blocks *blocks);
+void forget_code(struct board *b);
 struct block *block_at_pc(struct board *b);
 
 /* Execution */

@@ -6,7 +6,7 @@
 
 bool sim_track_secrets(struct board *b) {
     b->taint = (struct register_taint){0};
-    blocks_forget(&b->blocks); /* they are decoded differently now */
+    forget_code(b); /* they are decoded differently now */
     return tracker_start(&b->observers);
 }
 
