@@ -90,7 +90,7 @@ class Size(Struct, frozen=True):
     data: Count
     bss: Count
     linked: Count | None = None  # flash, without dead code and with what it calls elsewhere
-    ram: Count | None = None  # the static RAM of that link, where constants take RAM too
+    ram: Count | UnsetType = UNSET  # the static RAM of that link, where constants take RAM too
 
 
 class Area(Struct, frozen=True):

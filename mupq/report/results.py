@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from msgspec import UNSET
 from msgspec.structs import astuple, replace
 
 from mupq import catalog
@@ -207,7 +208,7 @@ class Result:
     def static_ram(self) -> int | None:
         if not self.size:
             return None
-        return self.size.data + self.size.bss if self.size.ram is None else self.size.ram
+        return self.size.data + self.size.bss if self.size.ram is UNSET else self.size.ram
 
     @property
     def ram(self) -> int | None:
