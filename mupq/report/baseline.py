@@ -217,11 +217,15 @@ class Comparison:
         for name in sorted(before.keys() & after.keys() - compared):
             yield f"{after[name]}: it has no figure in common with {before[name]} of the baseline"
         for pair in self.pairs:
-            clocks = {pair.before.conditions.clock_mhz, pair.after.conditions.clock_mhz} - {0}
-            if bool(pair.before.executions) != bool(pair.after.executions):
-                yield f"{pair.after.name}: only one side has cycles"
-            elif len(clocks) > 1 and _same_board(pair.before.setting, pair.after.setting):
-                yield f"{pair.after.name}: the two sides ran at different clocks"
+            old, new = pair.before, pair.after
+            clocks = {old.conditions.clock_mhz, new.conditions.clock_mhz} - {0}
+            timed = (name for name, operation in new.operations.items() if operation.cycles)
+            if lacking := ", ".join(name for name in timed if not old.operations[name].cycles):
+                yield f"{new.name}: the baseline has no cycles of {lacking}"
+            elif old.executions and not new.executions:
+                yield f"{new.name}: only the baseline has cycles"
+            elif len(clocks) > 1 and _same_board(old.setting, new.setting):
+                yield f"{new.name}: the two sides ran at different clocks"
 
     def as_json(self) -> list[dict[str, object]]:
         return [

@@ -105,6 +105,8 @@ def _records(rows: Iterable[Sequence[str]]) -> Iterator[Record]:
             section, columns = filled[0], {}
         elif len(filled) == 1 and re.fullmatch(r"hashingevaluation|comparison.*", filled[0]):
             columns = None
+        elif columns is None and any(re.search(r"^\.text|\(mean\)$", cell) for cell in filled):
+            raise ValueError("the table lacks the heading 'Speed Evaluation' or 'Size Evaluation'")
         elif len(filled) < 2 or columns is None:
             continue
         elif {*NAMES} <= {*filled}:

@@ -58,6 +58,7 @@ def test_columns_are_found_by_their_headings(text, encoding, tmp_path):
         ("Decapsulation [cycles]", "Decaps [kcycles]", "line 3: no column is headed 'Decaps"),
         ("Decapsulation [cycles]", "Encapsulation [cycles]", "line 3: two columns"),
         ("Speed Evaluation", "Timings", "line 3: the table lacks a heading"),
+        ("Speed Evaluation", "Hashing Evaluation", "line 3: the table lacks the heading"),
         ("Memory Evaluation", "Stack", "line 7: no column is headed"),
         ("Key Encapsulation Schemes", "KEMs", "line 3: the table lacks a heading"),
         ("Scheme,Impl", "Name,Impl", "line 3: no row above it has the headings"),
@@ -95,7 +96,7 @@ def test_the_gate_sees_a_regression_in_a_table_of_means(tmp_path):
 @pytest.mark.parametrize(
     ("before", "cause"),
     [
-        (record("second", cycles=()), "only one side has cycles"),
+        (record("second", cycles=()), "no cycles of keypair, encaps, decaps"),
         (record("second", under=FAST), "different clocks"),
         (record("second", under={"platform": "virtual-nucleo-l4r5zi"}), "no figure in common"),
         (record("Second"), "no figure in common with Second/m4"),
