@@ -27,6 +27,7 @@ class Symbol:
     address: int
     size: int
     is_code: bool
+    section_end: int = 0
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Image:
         found = []
         with contextlib.suppress(Exception):  # a raw or damaged image runs without names
             elf = self._elf()
-            code = [section["sh_flags"] & EXECUTABLE_SECTION for section in elf.iter_sections()]
+            sections = [section.header for section in elf.iter_sections()]
             table = elf.get_section_by_name(".symtab")
             assert isinstance(table, SymbolTableSection)
             for entry in table.iter_symbols():
@@ -77,10 +78,12 @@ class Image:
                 if section == "SHN_UNDEF":
                     continue
                 is_label = kind == "STT_NOTYPE" and entry["st_info"]["bind"] == "STB_GLOBAL"
-                is_code = isinstance(section, int) and bool(code[section])
-                is_code = is_code and (kind == "STT_FUNC" or is_label)
+                home = sections[section if isinstance(section, int) else 0]
+                is_code = kind == "STT_FUNC" or (is_label and home["sh_flags"] & EXECUTABLE_SECTION)
+                is_code = isinstance(section, int) and bool(is_code)
                 address = entry["st_value"] & -self.step if is_code else entry["st_value"]
-                found.append(Symbol(entry.name, address, entry["st_size"], is_code))
+                end = home["sh_addr"] + home["sh_size"]
+                found.append(Symbol(entry.name, address, entry["st_size"], is_code, end))
         return found
 
     @functools.cached_property
@@ -96,9 +99,9 @@ class Image:
             inside = kept and symbol.address < kept[-1].address + max(kept[-1].size, 1)
             if not inside or (symbol.size and symbol.address > kept[-1].address):
                 kept.append(symbol)
-        ends = [symbol.address for symbol in kept[1:]] + [s.address + s.size for s in kept[-1:]]
+        ends = [symbol.address for symbol in kept[1:]] + [s.section_end for s in kept[-1:]]
         return [
-            Symbol(s.name, s.address, s.size or end - s.address, True)
+            Symbol(s.name, s.address, s.size or min(end, s.section_end) - s.address, True)
             for s, end in zip(kept, ends, strict=True)
         ]
 

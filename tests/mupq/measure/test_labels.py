@@ -83,6 +83,8 @@ def test_code_in_ram_makes_the_cycles_an_estimate(tmp_path):
     said = pkm4("call", folder, "in_ram", "2", "--results", tmp_path / "calls").stdout
     assert "(an estimate)" in said and "times code in RAM as if it were in flash" in said
     assert json.loads(pkm4("call", folder, "in_flash", "2", "--json").stdout)["estimated"] == []
+    (tmp_path / "a.s").write_text(".thumb\n.data\n.global f\n.type f, %function\nf: bx lr\n")
+    assert "(an estimate)" in pkm4("call", tmp_path, "f").stdout
     said = pkm4("benchmarks", "-p", "virtual", *ONLY_SPEED, folder, cwd=tmp_path).stdout
     assert "code partly in RAM" in " ".join(said.split()) and "estimated cycles" in said
     for (record,) in map(stored, (tmp_path / "calls", tmp_path / "benchmarks")):
