@@ -22,7 +22,7 @@ from asmgen.field.columns import (
     split_evenly,
     subtracted,
 )
-from asmgen.m4 import Block, Carry, Loop, Place, Value
+from asmgen.m4 import Block, Carry, Loop, Value
 from asmgen.m4.block import Shifted
 from asmgen.text import words
 
@@ -86,11 +86,11 @@ class Writer:
     """One kernel c = f(a, b) under way."""
 
     def __init__(self, field: Field, widths: Sequence[int] = (), block: Loop | None = None) -> None:
-        """A loop names its own pointers, and has its own use for the FPU."""
+        """A loop names its own pointers."""
         self.field, self.widths, self.block = field, widths, block or Block()
         self.c, self.a, self.b = (self.block.argument(f"r{k}") for k in range(3))
         self.one = self.block.constant(1)
-        self._parked: dict[int, Value] = {}
+        self._constants: dict[int, Value] = {}
 
     def part(self, pointer: Value, part: int = 0) -> Words:
         return from_memory(self.block, pointer, part * self.field.n)
@@ -104,16 +104,13 @@ class Writer:
         return once(source) if max(self.widths) == 6 else source
 
     def p_plus_1(self, k: int) -> Value:
-        """Word k above its zero ones. It takes two instructions to make, and from then on one to
-        fetch from the FPU."""
-        word = self.block.constant(self.field.p + 1 >> 32 * (self.field.zeros + k))
+        """Word k above its zero ones."""
+        word = self.field.p + 1 >> 32 * (self.field.zeros + k)
         if isinstance(self.block, Loop):
-            return word
-        if k not in self._parked:
-            self.block.write(Place(f"s{k}"), word)
-            self._parked[k] = self.block.read(Place(f"s{k}"))
-            return word
-        return self._parked[k]
+            return self.block.constant(word)
+        if k not in self._constants:
+            self._constants[k] = self.block.constant_once(word)
+        return self._constants[k]
 
     # Additions
 

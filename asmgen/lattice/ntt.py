@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise, product
 
 from asmgen.lattice import plantard
 from asmgen.lattice.ring import Arithmetic, Bounded, Ring
-from asmgen.m4 import Function, Place, Shifted, Value
+from asmgen.m4 import Function, Place, Shifted, Value, spare
 from asmgen.m4.loop import Loop, function
 from asmgen.text import word_table
 
@@ -27,6 +27,7 @@ class Transform:
     arithmetic: type[Arithmetic]
     plan: Sequence[int]  # how many layers each pass merges, from layer 0 on
     bound: int  # of the input
+    has_spare_twiddles: bool = False  # in the outermost pass; that pays only with an FPU
 
     @property
     def words(self) -> int:
@@ -52,8 +53,8 @@ def _children(node: Node) -> tuple[Node, Node]:
 class _Pass:
     """A loop over groups: the words that these layers mix with one another.
 
-    The groups of the pass with layer 0 all have the same twiddles, which stay in the FPU. Any other
-    pass takes one node of its first layer a turn, with a row of twiddles from its table."""
+    The groups of the pass with layer 0 all have the same twiddles. Any other pass takes one
+    node of its first layer a turn, with a row of twiddles from its table."""
 
     def __init__(self, of: Transform, layers: range, bounds: Sequence[int]) -> None:
         self.ring, self.layers, self.bounds = of.ring, layers, list(bounds)
@@ -66,7 +67,8 @@ class _Pass:
         else:
             self.turns = range(0, of.words, span)
             self.groups = [range(column, span, stride) for column in range(stride)]
-        pointers = {POLYNOMIAL: 4 * self.turns.step} | ({} if self.is_outermost else {TABLE: 0})
+        self.preloads = self.is_outermost and of.has_spare_twiddles
+        pointers = {POLYNOMIAL: 4 * self.turns.step} | ({} if self.preloads else {TABLE: 0})
         self.loop = Loop(len(self.turns), pointers)
         self.arithmetic = of.arithmetic(of.ring, self.loop)
         self._twiddles: dict[tuple[int, ...], Value] = {}
@@ -76,7 +78,7 @@ class _Pass:
         columns = list(zip(*rows, strict=True))
         for column in (column for column in columns if column not in self._twiddles):
             k = len(self._twiddles)
-            place = Place(f"s{k + 1}") if self.is_outermost else Place(TABLE, 4 * k)
+            place = spare.word(k + 1) if self.preloads else Place(TABLE, 4 * k)
             self._twiddles[column] = self.loop.read(place)
         return [self._twiddles[column] for column in columns]
 
@@ -103,11 +105,11 @@ class _Pass:
         about = f"layers {self.layers[0]} to {self.layers[-1]}"
         label = f"{name}_layers_{self.layers[0]}_to_{self.layers[-1]}"
         self.loop.before.insert(0, f"@ {about}, leaving magnitudes up to {max(self.bounds)}")
-        if self.is_outermost:
+        if self.preloads:
             self.loop.preload(label, len(self._twiddles))
         else:
             self.loop.point(TABLE, label)
-            self.loop.steps[TABLE] = 4 * len(self._twiddles)
+            self.loop.steps[TABLE] = 0 if self.is_outermost else 4 * len(self._twiddles)
         self.loop.rewind(POLYNOMIAL)
         rows = zip(*self._twiddles, strict=True)
         return word_table(label, [w for row in rows for w in row], f"The twiddles of {about}")

@@ -83,6 +83,13 @@ class Block:
     def constant(self, word: int) -> Value:
         return Value(home=word & MASK)
 
+    def constant_once(self, word: int) -> Value:
+        """One that is used often. If it takes two instructions to make, it is spilled instead."""
+        if (op := read_op(word & MASK, value := Value())).cycles == 1:
+            return self.constant(word)
+        self.append(op)
+        return value
+
     # Memory
 
     def may_alias(self, *registers: str) -> None:
@@ -133,7 +140,7 @@ class Block:
         return address
 
     def load_table(self, label: str, count: int) -> list[Value]:
-        """Constants from flash into s0 and up, from where each use costs a cycle and no pointer."""
+        """Constants from flash into spare words 0 and up, from where a use needs no pointer."""
         address = self.address_of(label)
         places = tuple(Place(f"s{k}") for k in range(count))
         text = f"vldm {{0}}, {{{{s0-s{count - 1}}}}}"

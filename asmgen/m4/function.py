@@ -1,16 +1,18 @@
 """Compiles blocks, and wraps them as functions that keep the AAPCS."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from asmgen.m4 import spare
 from asmgen.m4.block import Block
 from asmgen.m4.emit import assign, narrow_in_pairs
 from asmgen.m4.instructions import Unit
 from asmgen.m4.memory import SPILLS, Place, Span
 from asmgen.m4.ops import Op
-from asmgen.m4.schedule import cycles, schedule, stall
+from asmgen.m4.schedule import cycles, schedule, stall, weighed
 from asmgen.m4.spelling import spelled
 from asmgen.m4.spill import Slot, Spilled, spill
 from asmgen.m4.syntax import parse
@@ -18,7 +20,6 @@ from asmgen.m4.syntax import parse
 # In the order in which they are taken: the first five need no saving.
 REGISTERS = ("r0", "r1", "r2", "r3", "r12", "lr", *(f"r{k}" for k in range(4, 12)))
 CALLEE_SAVED = (*(f"r{k}" for k in range(4, 12)), "lr")
-FPU = frozenset(f"s{k}" for k in range(32))
 FPU_ROUNDS = 3
 
 
@@ -79,7 +80,7 @@ def compile_block(
     floor: int = 0,
     dense: bool = False,
 ) -> Code:
-    """Spills go to the given FPU registers where that removes a stall, and else to the stack from
+    """Spills go to the given spare words where that removes a stall, and else to the stack from
     offset `floor` up. `dense` names the registers so that more instructions are 16 bits long."""
     spilled = spill(block, len(registers))
     slots = spilled.slots()
@@ -94,7 +95,7 @@ def compile_block(
             op: getattr(step, "slot", None) for op, step in zip(ops, spilled.steps, strict=True)
         }
         order = schedule(ops, len(registers), live)
-        attempts.append((cycles(order), order, places))
+        attempts.append((cycles(order), cycles(order, fpu=False), order, places))
         blame = Counter(
             slot
             for before, op in itertools.pairwise(order)
@@ -107,7 +108,7 @@ def compile_block(
         wanted += sorted(
             (s for s in blame if s not in wanted), key=lambda s: (s.last - s.first) / s.reloads
         )
-    total, order, places = min(attempts, key=lambda attempt: attempt[0])
+    total, _, order, places = min(attempts, key=lambda attempt: weighed(*attempt[:2]))
     frame = max((p.offset + 4 for p in places.values() if p.offset is not None), default=floor)
     lines = assign(order, block.arguments, spilled.results, registers, dense)
     return Code(lines, frame, total - 1)
@@ -123,61 +124,91 @@ class Function:
     compact: bool = False  # trade alignment for size
     clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
 
-    def _saved(self) -> tuple[list[str], int]:
+    @functools.cached_property
+    def _named(self) -> set[str]:
         code = [statement for line in self.body.lines for statement in parse(line)]
         named = {*self.clobbers, *(name for statement in code for name in statement.registers)}
         if any(statement.mnemonic in ("bl", "blx") for statement in code):
             named.add("lr")
-        top = max((int(name[1:]) for name in named if name in FPU), default=0)
-        return [register for register in CALLEE_SAVED if register in named], max(top - 15, 0)
+        return named
+
+    @property
+    def _saved(self) -> list[str]:
+        return [register for register in CALLEE_SAVED if register in self._named]
+
+    @property
+    def _spare_words(self) -> int:
+        return max((k + 1 for name, k in spare.NAMES.items() if name in self._named), default=0)
+
+    def _layout(self, fpu: bool) -> tuple[int, int]:
+        """The FPU registers that it saves, and the bytes below those."""
+        if fpu:
+            return max(self._spare_words - spare.SCRATCH, 0), self.body.frame
+        return 0, self.body.frame + 4 * self._spare_words
+
+    def _stack(self, fpu: bool) -> int:
+        pushed, frame = self._layout(fpu)
+        return 4 * (len(self._saved) + pushed) + frame
 
     @property
     def stack(self) -> int:
-        core, fpu = self._saved()
-        return 4 * (len(core) + fpu) + self.body.frame
+        return self._stack(fpu=True)
 
     @property
     def cycles(self) -> int:
         """An estimate, for choosing between variants and for weighing strategies."""
-        core, fpu = self._saved()
-        saving = (2 * len(core) + 5 if core else 2) + (2 * fpu + 2 if fpu else 0)
-        return self.body.cycles + saving + 2 * bool(self.body.frame)
+        pushed, frame = self._layout(fpu=True)
+        cycles = self.body.cycles + (2 * len(self._saved) + 5 if self._saved else 2)
+        if pushed:
+            cycles += 2 * pushed + 2
+        return cycles + 2 if frame else cycles
 
-    def _frame(self) -> tuple[list[str], list[str]]:
-        """Its first and last lines, which tell a debugger where the caller's registers are."""
-        core, fpu = self._saved()
-        saved, frame, enter, leave = ", ".join(core), self.body.frame, [], []
-
-        def depth(words: int) -> str:
-            return f".cfi_def_cfa_offset {4 * words}"
-
-        if core:
-            enter += [f"push.w {{{saved}}}", depth(len(core))]
-            enter += [f".cfi_rel_offset {register}, {4 * k}" for k, register in enumerate(core)]
-            leave.append(f"pop.w {{{saved.replace('lr', 'pc')}}}")
-        leave += [] if "lr" in core else [*[depth(0)] * bool(core), "bx lr"]
-        if fpu:
-            kept = f"s16-s{15 + fpu}" if fpu > 1 else "s16"
-            enter += [f"vpush {{{kept}}}", depth(len(core) + fpu)]
-            leave[:0] = [f"vpop {{{kept}}}", depth(len(core))]
+    def _frame(self, fpu: bool) -> tuple[list[str], list[str]]:
+        """The lines that make and drop all but the saved core registers."""
+        (pushed, frame), core = self._layout(fpu), 4 * len(self._saved)
+        enter, leave = list[str](), list[str]()
+        if pushed:
+            names = f"s16-s{15 + pushed}" if pushed > 1 else "s16"
+            enter += [f"vpush {{{names}}}", _depth(core + 4 * pushed)]
+            leave += [f"vpop {{{names}}}", _depth(core)]
         if frame:
-            enter += [f"subw sp, sp, #{frame}", f".cfi_def_cfa_offset {self.stack}"]
-            leave[:0] = [f"addw sp, sp, #{frame}", depth(len(core) + fpu)]
+            enter += [f"subw sp, sp, #{frame}", _depth(self._stack(fpu))]
+            leave[:0] = [f"addw sp, sp, #{frame}", _depth(core + 4 * pushed)]
         return enter, leave
 
-    def text(self) -> str:
-        enter, leave = self._frame()
-        body = [*enter, *narrow_in_pairs(self.body.lines, self.compact), *leave]
-        banner = [*self.contract.strip().splitlines(), f"  stack: {self.stack} bytes"]
-        return section(self.name, banner, body, is_global=True)
+    def text(self, fpu: bool = True) -> str:
+        """Unless `fpu`, its spare words are on the stack even in a build with an FPU."""
+        lines = spare.written_out(self.body.lines, self.body.frame, fpu)
+        body = narrow_in_pairs(lines, self.compact)
+        enter, leave = map(spare.either, self._frame(fpu), self._frame(fpu=False))
+        if saved := ", ".join(self._saved):
+            offsets = [f".cfi_rel_offset {name}, {4 * k}" for k, name in enumerate(self._saved)]
+            enter[:0] = [f"push.w {{{saved}}}", _depth(4 * len(self._saved)), *offsets]
+            leave.append(f"pop.w {{{saved.replace('lr', 'pc')}}}")
+        if "lr" not in self._saved:
+            leave += [_depth(0), "bx lr"] if saved else ["bx lr"]
+        stack = f"  stack: {self._stack(fpu)} bytes"
+        if self._stack(fpu=False) != self._stack(fpu):
+            stack += f", or {self._stack(fpu=False)} without an FPU"
+        banner = [*self.contract.strip().splitlines(), stack]
+        return section(self.name, banner, [*enter, *body, *leave], is_global=True)
+
+
+def _depth(size: int) -> str:
+    """Tells a debugger where the caller's registers are."""
+    return f".cfi_def_cfa_offset {size}"
 
 
 def section(name: str, banner: Sequence[str], body: Sequence[str], is_global: bool) -> str:
     """A routine in a section of its own, which the linker drops if nothing calls it."""
-    head = [f'.section .text.{name}, "ax"', *[f".global {name}"] * is_global]
+    head = [f'.section .text.{name}, "ax"']
+    if is_global:
+        head.append(f".global {name}")
     head += [f".type {name}, %function", ".balign 4", f"{name}:", ".cfi_startproc"]
     lines = [*head, *spelled(name, body), ".cfi_endproc", f".size {name}, . - {name}"]
-    indented = [line if line.endswith(":") else f"    {line}" for line in lines]
+    indented = [
+        line if line.endswith(":") or line.startswith("#") else f"    {line}" for line in lines
+    ]
     return "\n".join([*(f"@ {line}".rstrip() for line in banner), *indented, ""])
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from asmgen.m4 import spare
 from asmgen.m4.block import Block
 from asmgen.m4.function import REGISTERS, Code, Function, compile_block
 from asmgen.m4.instructions import INSTRUCTIONS, MASK
 from asmgen.m4.memory import Place
 from asmgen.m4.ops import Shifted, Value, make_op, read_op
+from asmgen.m4.syntax import parse
 
-END = "s0"  # where the first pointer stops; a counter would take a register from the body
+END = 0  # the spare word for where the first pointer stops, if the body leaves no register free
 REACH = 4095  # of ADDW
-FPU_SCRATCH = 16  # s0-s15 need no saving
 
 
 class Loop(Block):
@@ -23,7 +24,7 @@ class Loop(Block):
         self.before: list[str] = []
         self.after: list[str] = []
         self._constants: dict[int, str] = {}
-        self._fpu_taken = 1
+        self._spare_taken = 1
         self._has_variables = False
 
     def _free(self) -> list[str]:
@@ -49,19 +50,19 @@ class Loop(Block):
         ]
 
     def preload(self, label: str, count: int) -> None:
-        """Puts a table into s1 and up."""
+        """Puts a table into spare words 1 and up."""
         if self._has_variables:
             raise ValueError("preload would overwrite the loop's variables: call it first")
         self._fetch_address("r12", label)
-        self.before.append(f"vldm r12, {{s1-s{count}}}")
-        self._fpu_taken += count
+        self.before.append(spare.fill(range(1, count + 1), "r12"))
+        self._spare_taken += count
 
     def variable(self, initial: int) -> Place:
-        """A word that lasts from one turn to the next, in the FPU. It comes after any `preload`."""
-        if self._fpu_taken >= FPU_SCRATCH:
-            raise ValueError(f"s0 to s{FPU_SCRATCH - 1} are all taken")
-        place, scratch = Place(f"s{self._fpu_taken}"), self._free()[0]
-        self._fpu_taken += 1
+        """A spare word that lasts from one turn to the next. It comes after any `preload`."""
+        if self._spare_taken >= spare.SCRATCH:
+            raise ValueError(f"all {spare.SCRATCH} spare words that need no saving are taken")
+        place, scratch = spare.word(self._spare_taken), self._free()[0]
+        self._spare_taken += 1
         self.before += read_op(initial & MASK, Value()).text.format(scratch).splitlines()
         self.before.append(f"vmov {place.register}, {scratch}")
         self._has_variables = True
@@ -100,7 +101,7 @@ class Loop(Block):
         return self.long("umull", x, constant)[1]
 
     def code(self) -> Code:
-        body = compile_block(self, self._free(), range(self._fpu_taken, FPU_SCRATCH))
+        body = compile_block(self, self._free(), range(self._spare_taken, spare.SCRATCH))
         if self.count == 1:
             return Code([*self.before, *body.lines], body.frame, body.cycles)
         (first, step), scratch = next(iter(self.steps.items())), self._free()[0]
@@ -109,9 +110,14 @@ class Loop(Block):
                 f"{first} counts the turns, so it must move by 1 to {REACH} bytes in all, "
                 f"not {self.count} times {step}"
             )
-        enter = [f"addw {scratch}, {first}, #{self.count * step}", f"vmov {END}, {scratch}"]
         repeat = [f"addw {p}, {p}, #{by}" for p, by in self.steps.items() if by]
-        repeat += [f"vmov {scratch}, {END}", f"cmp.w {first}, {scratch}", "bne.w 1b"]
+        named = {name for line in body.lines for s in parse(line) for name in s.registers}
+        end = next((register for register in self._free() if register not in named), None)
+        enter = [f"addw {end or scratch}, {first}, #{self.count * step}"]
+        if not end:
+            enter.append(spare.keep(END, scratch))
+            repeat.append(spare.fetch(scratch, END))
+        repeat += [f"cmp.w {first}, {end or scratch}", "bne.w 1b"]
         lines = [*self.before, *enter, "1:", *body.lines, *repeat, *self.after]
         return Code(lines, body.frame, self.count * (body.cycles + len(repeat) + 1))
 

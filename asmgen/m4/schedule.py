@@ -7,14 +7,16 @@ its own order, so a state is just how far each has come, and a beam search finds
 through within the registers there are.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from asmgen.m4.instructions import INSTRUCTIONS, Unit
-from asmgen.m4.memory import Span
+from asmgen.m4.memory import Place, Span
 from asmgen.m4.ops import Op, Value
 
 BEAM = 40
+FPU_WEIGHT = 2  # of a cycle in the build with an FPU, against one in the build without
 DUAL = INSTRUCTIONS["ldrd"].cycles
 LOAD, STORE, MOVE_IN = int(Unit.LOAD), int(Unit.STORE), int(Unit.MOVE_IN)
 
@@ -32,20 +34,33 @@ class _Node:
     due: int  # the arithmetic instructions before it in the given order
 
 
-def stall(before: Op | None, op: Op) -> int:
+def _unit(op: Op, fpu: bool) -> Unit:
+    """Without an FPU, a spare word is loaded and stored."""
+    if not fpu and isinstance(op.place, Place) and op.place.in_fpu:
+        return Unit.LOAD if op.outputs else Unit.STORE
+    return op.unit
+
+
+def stall(before: Op | None, op: Op, fpu: bool = True) -> int:
     if before is None:
         return 0
-    accesses = op.unit in (LOAD, STORE)
+    earlier, unit = _unit(before, fpu), _unit(op, fpu)
+    accesses = unit in (LOAD, STORE)
     if accesses and not op.address.isdisjoint(before.outputs):
         return 1
-    if before.unit == LOAD:  # LDRD and STRD overlap with nothing
+    if earlier == LOAD:  # LDRD and STRD overlap with nothing
         overlaps = accesses and op.cycles < DUAL and op.from_flash == before.from_flash
         return int(before.cycles < DUAL and not overlaps)
-    return int(before.unit == STORE and before.cycles < DUAL and op.unit == LOAD)
+    return int(earlier == STORE and before.cycles < DUAL and unit == LOAD)
 
 
-def cycles(ops: Sequence[Op]) -> int:
-    return sum(op.cycles + stall(before, op) for before, op in zip([None, *ops], ops, strict=False))
+def cycles(ops: Sequence[Op], fpu: bool = True) -> int:
+    pairs = zip([None, *ops], ops, strict=False)
+    return sum(op.cycles + stall(before, op, fpu) for before, op in pairs)
+
+
+def weighed(with_fpu: int, without: int) -> int:
+    return FPU_WEIGHT * with_fpu + without
 
 
 def _cells(ops: Sequence[Op]) -> dict[object, list[object]]:
@@ -116,6 +131,12 @@ State = tuple[int, int, Path]  # stalls, live registers, and the instructions so
 
 def schedule(ops: Sequence[Op], registers: int, live_at_start: int) -> list[Op]:
     nodes = _nodes(ops)
+
+    @functools.cache
+    def cost(before: Op | None, op: Op) -> int:
+        return weighed(stall(before, op), stall(before, op, fpu=False))
+
+    cycle = weighed(1, 1)
     given = (0,) * len(Unit)  # the given order is known to fit, so it always stays in the beam
     beam: dict[tuple[Progress, int], State] = {(given, -1): (0, live_at_start, None)}
     for given_op in ops:
@@ -125,8 +146,9 @@ def schedule(ops: Sequence[Op], registers: int, live_at_start: int) -> list[Op]:
                 if progress[unit] == len(queue):
                     continue
                 node = queue[progress[unit]]
-                # An early move is of use only to part a store from a load.
-                if unit == MOVE_IN and progress[0] < node.due and last != STORE:
+                # An early constant is of use only to part a store from a load.
+                is_early = unit == MOVE_IN and progress[0] < node.due
+                if is_early and last != STORE and node.op.place is None:
                     continue
                 if not _reached(progress, node.needs):
                     continue
@@ -135,14 +157,14 @@ def schedule(ops: Sequence[Op], registers: int, live_at_start: int) -> list[Op]:
                     now -= _reached(progress, users)
                 if now > registers:
                     continue
-                total = stalls + stall(path[0] if path else None, node.op)
+                total = stalls + cost(path[0] if path else None, node.op)
                 key = ((*progress[:unit], progress[unit] + 1, *progress[unit + 1 :]), unit)
                 if key not in following or total < following[key][0]:
                     following[key] = (total, now - node.unused, (node.op, path))
         given = tuple(far + (unit == given_op.unit) for unit, far in enumerate(given))
         # An open load has yet to pay or save its cycle, so it counts for half.
         best = sorted(
-            following, key=lambda k: (2 * following[k][0] + (k[1] == LOAD), following[k][1])
+            following, key=lambda k: (2 * following[k][0] + cycle * (k[1] == LOAD), following[k][1])
         )
         kept = [*best[:BEAM], *(key for key in best[BEAM:] if key[0] == given)]
         beam = {key: following[key] for key in kept}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from asmgen.m4.block import Block
+from asmgen.m4.dead import live_ops
 from asmgen.m4.flags import check_ge, with_carries_saved
 from asmgen.m4.instructions import INSTRUCTIONS
 from asmgen.m4.memory import Place
@@ -58,7 +59,8 @@ class Spilled:
 class _Spiller:
     def __init__(self, block: Block, registers: int) -> None:
         self.block, self.registers = block, registers
-        self.ops = [*with_carries_saved(block.ops), Op("", (), tuple(block.results.values()))]
+        results = tuple(block.results.values())
+        self.ops = [*with_carries_saved(live_ops(block.ops, results)), Op("", (), results)]
         self.uses: dict[Value, deque[int]] = defaultdict(deque)
         for position, op in enumerate(self.ops):
             for value in dict.fromkeys(op.inputs):

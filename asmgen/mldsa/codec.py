@@ -1,7 +1,7 @@
 """Coefficients to bytes and back, with the rounding that goes before."""
 
 from asmgen.lattice import packing
-from asmgen.m4 import Function, Shifted, Value
+from asmgen.m4 import Function, Shifted, Value, spare
 from asmgen.m4.loop import Loop, function
 from asmgen.mldsa.ring import DROPPED, N, Q, Set
 
@@ -101,7 +101,7 @@ def add_checked(name: str) -> Function:
         loop.set_word("r0", k, total := loop.op("add", loop.word("r0", k), small))
         count = loop.add(count, 0, loop.subtract(loop.op("add", total, "r3"), span)[1])[0]
     loop.write(place, count)
-    loop.after.append(f"vmov r0, {place.register}")
+    loop.after.append(spare.fetch("r0", spare.NAMES[place.register]))
     contract = f"""
 uint32_t {name}(poly *sum, const poly *f, int32_t scale, int32_t most)
   sum += the top ten bits of f scale, rounded; returns how many then have a magnitude above `most`

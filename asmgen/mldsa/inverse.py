@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from asmgen.lattice.barrett import Arithmetic
 from asmgen.lattice.ntt import Written
 from asmgen.lattice.ring import Bounded
-from asmgen.m4 import Place, Value
+from asmgen.m4 import Place, Value, spare
 from asmgen.m4.loop import Loop, function
 from asmgen.mldsa.ring import RING, N, Q
 from asmgen.text import word_table
@@ -33,7 +33,7 @@ class _Pass:
         columns = list(zip(*(self.arithmetic.constants(by_turn(t)) for t in turns), strict=True))
         for column in (column for column in columns if column not in self.columns):
             k = len(self.columns)
-            place = Place(f"s{k + 1}") if self.is_first else Place(TABLE, 4 * k)
+            place = spare.word(k + 1) if self.is_first else Place(TABLE, 4 * k)
             self.columns[column] = self.loop.read(place)
         return [self.columns[column] for column in columns]
 

@@ -12,7 +12,7 @@ GENERATOR = "asmgen/mldsa"
 
 ABOUT = """
 The kernels of ML-DSA-{}. A poly is 256 signed words, word-aligned; bytes may be unaligned.
-Only the samplers of the public matrix branch on their data. s0-s15 are scratch.
+Only the samplers of the public matrix branch on their data. The FPU is not used.
 """
 
 
@@ -25,7 +25,9 @@ def zetas() -> dict[str, str]:
 
 def files(s: Set) -> dict[str, str]:
     about = ABOUT.format(s.size)
-    texts = {name: assembly_file(GENERATOR, about, *p) for name, p in kernels.files(s).items()} | {
+    texts = {
+        name: assembly_file(GENERATOR, about, *p, fpu=False) for name, p in kernels.files(s).items()
+    } | {
         "mldsa_set.h": c_file(GENERATOR, headers.parameters(s), guard="MLDSA_SET_H"),
         f"{s.name}.h": c_file(GENERATOR, headers.public(s), guard=f"{s.name.upper()}_H"),
     }

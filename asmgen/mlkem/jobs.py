@@ -11,7 +11,7 @@ GENERATOR = "asmgen/mlkem"
 
 ABOUT = """
 The kernels of ML-KEM-{}. A poly is 256 signed halfwords, word-aligned; bytes may be unaligned.
-Only the sampler of the public matrix branches on its data. s0-s15 are scratch.
+Only the sampler of the public matrix branches on its data. The FPU is not used.
 """
 
 
@@ -22,7 +22,9 @@ def zetas() -> dict[str, str]:
 
 def files(s: Set) -> dict[str, str]:
     about = ABOUT.format(s.size)
-    texts = {name: assembly_file(GENERATOR, about, *p) for name, p in kernels.files(s).items()} | {
+    texts = {
+        name: assembly_file(GENERATOR, about, *p, fpu=False) for name, p in kernels.files(s).items()
+    } | {
         "mlkem_set.h": c_file(GENERATOR, headers.parameters(s), guard="MLKEM_SET_H"),
         f"{s.name}.h": c_file(GENERATOR, headers.public(s), guard=f"{s.name.upper()}_H"),
     }

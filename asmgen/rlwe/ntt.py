@@ -23,7 +23,9 @@ def inverse_bound(ring: Ring) -> int:
 
 
 def _transform(name: str, ring: Ring, plan: Sequence[int], bound: int) -> ntt.Transform:
-    return ntt.Transform(name, "rlwe_poly *x", ring, plantard.Arithmetic, plan, bound)
+    return ntt.Transform(
+        name, "rlwe_poly *x", ring, plantard.Arithmetic, plan, bound, has_spare_twiddles=True
+    )
 
 
 def forward(ring: Ring, plan: Sequence[int]) -> list[Function | str]:

@@ -13,7 +13,7 @@ AVR_SIZES = (1024, 2048)
 
 ABOUT = """
 Montgomery arithmetic for RSA-{}: modulo a prime, and modulo their product. Arguments are
-word-aligned. No branch or address depends on a number or a modulus. s0-s15 are scratch.
+word-aligned. No branch or address depends on a number or a modulus.
 """
 
 

@@ -1,23 +1,30 @@
 """The functions that C calls."""
 
-from collections.abc import Iterator
-
-from asmgen.m4 import REGISTERS, Code, Function
+from asmgen.m4 import REGISTERS, Code, Function, spare
 from asmgen.rsa import passes
-from asmgen.rsa.passes import FPU_WORDS, Frame
+from asmgen.rsa.passes import Frame
 from asmgen.rsa.strips import Number
 
 UNROLLED_PRODUCT = 32  # the most words for which flash has room
 
 
-def _copy(to: Number, source: Number, words: int) -> Iterator[str]:
+def _copy(to: Number, source: Number, words: int) -> list[str]:
+    lines = []
     if words:
-        yield f"addw r12, {source.register}, #{source.offset}"
-        yield f"addw lr, {to.register}, #{to.offset}"
-    for _ in range(words // 8):
-        yield from ("ldm.w r12!, {r4-r11}", "stm.w lr!, {r4-r11}")
-    for _ in range(words % 8):
-        yield from ("ldr.w r4, [r12], #4", "str.w r4, [lr], #4")
+        lines += [f"addw r12, {source.register}, #{source.offset}"]
+        lines += [f"addw lr, {to.register}, #{to.offset}"]
+    lines += ["ldm.w r12!, {r4-r11}", "stm.w lr!, {r4-r11}"] * (words // 8)
+    return lines + ["ldr.w r4, [r12], #4", "str.w r4, [lr], #4"] * (words % 8)
+
+
+def _take_f(frame: Frame) -> list[str]:
+    lines = _copy(frame.f, Number("r2", 0), frame.plain_words)
+    if frame.spare_words:
+        lines += [
+            f"addw r2, r2, #{4 * frame.plain_words}",
+            spare.fill(range(frame.spare_words), "r2"),
+        ]
+    return lines
 
 
 def _variable(instruction: str, register: str, frame: Frame, name: str) -> str:
@@ -25,9 +32,12 @@ def _variable(instruction: str, register: str, frame: Frame, name: str) -> str:
 
 
 def power_step(name: str, words: int, is_quick: bool) -> Function:
-    """A quick one has unrolled squares and reductions. The other is a few loops."""
-    frame, x = Frame(words), Number("r0", 0)
-    in_fpu = min(words, FPU_WORDS)
+    """A quick one has unrolled squares and reductions. The other is a few loops.
+
+    Only the quick reduction gains by the FPU. Its rows would stall twice if their moves simply
+    became loads, so it alone is written for each build."""
+    plain, x = Frame(words), Number("r0", 0)
+    frame = Frame(words, min(words, spare.COUNT)) if is_quick else plain
 
     def load(register: str, name: str) -> str:
         return _variable("ldr", register, frame, name)
@@ -39,7 +49,7 @@ def power_step(name: str, words: int, is_quick: bool) -> Function:
         is_short = words <= UNROLLED_PRODUCT
         product = passes.product(frame) if is_short else passes.looped_product(frame)
         choice = ["beq.w 2f", *passes.square(frame), "b.w 3f", "2:", *product, "3:"]
-        arithmetic = [*choice, *passes.reduction(frame)]
+        arithmetic = [*choice, *spare.either(passes.reduction(frame), passes.reduction(plain))]
     else:
         choice = [f"addw r0, sp, #{frame.x.offset}", "bne.w 2f", load("r0", "y"), "2:"]
         arithmetic = [*choice, store("r0", "factor"), *passes.looped_product(frame)]
@@ -49,9 +59,7 @@ def power_step(name: str, words: int, is_quick: bool) -> Function:
         store("r1", "factor" if is_quick else "y"),
         store("r3", "squarings"),
         *_copy(frame.x, x, words + 1),
-        *_copy(frame.f, Number("r2", 0), frame.words_outside_fpu),
-        f"addw r2, r2, #{4 * frame.words_outside_fpu}",
-        f"vldm r2, {{s0-s{in_fpu - 1}}}",
+        *spare.either(_take_f(frame), _take_f(plain)),
         "cmp.w r3, #0",
         "1:",
         *arithmetic,

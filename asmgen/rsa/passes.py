@@ -8,13 +8,12 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asmgen.field.columns import spans
-from asmgen.m4 import REGISTERS, Block, Carry, Place, compile_block
+from asmgen.field.columns import spans, split_evenly
+from asmgen.m4 import REGISTERS, Block, Carry, Place, compile_block, spare
 from asmgen.rsa import strips
 from asmgen.rsa.strips import Number
 
 NARROW, WIDE = 5, 6  # words in a strip
-FPU_WORDS = 32
 CURSOR = "r11"  # SP, plus the bytes that a looped pass has moved on
 VARIABLES = ("factor", "squarings", "result", "cursor", "carry", "y")
 SPILL_BYTES = 16
@@ -22,9 +21,11 @@ SPILL_BYTES = 16
 
 @dataclass(frozen=True)
 class Frame:
-    """From SP up: spills, the variables, x, the sum t, and what the FPU cannot hold of f."""
+    """From SP up: spills, the variables, x, the sum t, and f. The top of f may be spare words
+    instead, whose slots are just where it would lie."""
 
     words: int  # of the modulus
+    spare_words: int = 0
 
     def variable(self, name: str) -> Place:
         return Place("sp", SPILL_BYTES + 4 * VARIABLES.index(name))
@@ -42,17 +43,18 @@ class Frame:
         return self.t.above(2 * self.words + 2)
 
     @property
-    def words_outside_fpu(self) -> int:
-        return max(self.words - FPU_WORDS, 0)
+    def plain_words(self) -> int:
+        """Of f."""
+        return self.words - self.spare_words
 
     @property
     def friendly(self) -> list[Place]:
-        in_memory = [self.f[k] for k in range(self.words_outside_fpu)]
-        return in_memory + [Place(f"s{k}") for k in range(self.words - len(in_memory))]
+        plain = [self.f[k] for k in range(self.plain_words)]
+        return plain + [spare.word(k) for k in range(self.spare_words)]
 
     @property
     def size(self) -> int:
-        return self.f.above(self.words_outside_fpu).offset
+        return self.f.above(self.plain_words).offset
 
 
 def compiled(block: Block, registers: Sequence[str] = REGISTERS) -> list[str]:
@@ -61,10 +63,8 @@ def compiled(block: Block, registers: Sequence[str] = REGISTERS) -> list[str]:
     return list(code.lines)
 
 
-def _even_widths(words: int) -> list[int]:
-    """The fewest strips, with as few wide ones as that allows."""
-    count = -(-words // WIDE)
-    return [(words + k) // count for k in reversed(range(count))]
+def _even_widths(words: int, widest: int = WIDE) -> list[int]:
+    return split_evenly(words, widest)[::-1]
 
 
 @functools.cache
@@ -119,9 +119,11 @@ def _reduction_strip(block: Block, frame: Frame, steps: range, carry: Carry | No
 
 
 def reduction(frame: Frame) -> list[str]:
-    """x = t / R mod m. Each strip's carry waits in the flag for the end of the next."""
+    """x = t / R mod m. Each strip's carry waits in the flag for the end of the next. A wide strip
+    stalls in each row if f comes from memory, and then only the shortest numbers gain by them."""
     block, carry = Block(), None
-    for steps in spans(_even_widths(frame.words + 2)):
+    widest = WIDE if frame.spare_words or frame.words < 4 * NARROW else NARROW
+    for steps in spans(_even_widths(frame.words + 2, widest)):
         carry = _reduction_strip(block, frame, steps, carry)
     return compiled(block)
 

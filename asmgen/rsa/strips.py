@@ -2,7 +2,7 @@
 
 A row of k products also fetches a word of the long number, and loads and stores a word of the sum.
 Those take three cycles if both incoming words can be loaded before the store, which needs 2k + 3 of
-the 14 registers, or if one of them comes from the FPU. Otherwise they take four. So a strip is five
+the 14 registers, or if one of them comes from an FPU. Otherwise they take four. So a strip is five
 words wide, or six where that pays.
 """
 

@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value, compile_block
+from asmgen.m4 import Block, Code, Function, Place, Value, compile_block
 from asmgen.m4.block import rotated
 from asmgen.symmetric import lanes
 from asmgen.text import assembly_file, word_table
@@ -20,7 +20,7 @@ ROUNDS = 24
 Word = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd ones
 Column = tuple[int, int]  # x, and the half
 
-STATE, CONSTANTS, THETA = 0, 4, 8  # on the stack: two pointers, and without an FPU theta's words
+STATE, CONSTANTS, THETA = 0, 4, 8  # on the stack: two pointers, and theta's words
 AFTER_THE_LAST = 2  # ends the table of round constants, whose even halves are 0 or 1
 
 # Any order is right. These spill least, by a local search: the planes as (y, half, first x), and
@@ -74,7 +74,6 @@ class Layout:
     offsets: dict[Word, int]
     owed: dict[Word, int]
     theta_owed: dict[Column, int]
-    has_fpu: bool
 
 
 class Round:
@@ -92,7 +91,7 @@ class Round:
 
     def _theta(self, column: Column) -> Place:
         k = 2 * column[0] + column[1]
-        return Place(f"s{k}") if self.layout.has_fpu else Place("sp", THETA + 4 * k)
+        return Place("sp", THETA + 4 * k)
 
     def combine(self, mnemonic: str, a: Owing, b: Owing) -> Owing:
         return Owing(self.block.alu(mnemonic, a.value, rotated(b.value, a.left - b.left)), a.left)
@@ -161,11 +160,11 @@ class Round:
         return block if last else self.prepare_theta()
 
 
-def _blocks(has_fpu: bool) -> list[Block]:
+def _blocks() -> list[Block]:
     """The column sums; round 0; rounds 1 to 4, which repeat; and round 23."""
     home = {word: 8 * (word[0] + 5 * word[1]) + 4 * word[2] for word in WORDS}
     # With theta's column 0 owing nothing, one trial round settles what all rounds owe.
-    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0}, has_fpu)
+    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0})
     Round(replace(layout)).permute(0)
     blocks = [Round(layout).sum_columns(), Round(layout).permute(1)]
     repeating = replace(layout)
@@ -177,9 +176,8 @@ def _blocks(has_fpu: bool) -> list[Block]:
     return blocks
 
 
-def permutation(has_fpu: bool = True) -> Function:
-    spills, floor = (range(10, 16), THETA) if has_fpu else ((), THETA + 4 * len(COLUMNS))
-    parts = [compile_block(block, REGISTERS, spills, floor) for block in _blocks(has_fpu)]
+def permutation() -> Function:
+    parts = [compile_block(block, floor=THETA + 4 * len(COLUMNS)) for block in _blocks()]
     sums, first, one, two, three, four, last = (part.lines for part in parts)
     lines = [f"mov{half}16:keccak_round_constants" for half in ("w r1, #:lower", "t r1, #:upper")]
     lines += [f"str.w r0, [sp, #{STATE}]", f"str.w r1, [sp, #{CONSTANTS}]"]
@@ -190,16 +188,15 @@ def permutation(has_fpu: bool = True) -> Function:
     lines += [f"str.w r0, [sp, #{CONSTANTS}]", f"cmp.w r1, #{AFTER_THE_LAST}", "bne.w 1b"]
     lines += ["@ round 23, which pays all that is owed", *last]
     cycles = sum(p.cycles * n for p, n in zip(parts, (1, 1, 6, 6, 5, 5, 1), strict=True))
-    contract = "void KeccakF1600_StatePermute(uint64_t state[25])\n"
-    contract += "  uses s0-s15 as scratch" if has_fpu else "  uses no FPU"
+    contract = "void KeccakF1600_StatePermute(uint64_t state[25])"
     code = Code(lines, max(part.frame for part in parts), cycles)
     return Function("KeccakF1600_StatePermute", contract, code)
 
 
 def assembly() -> str:
     about = "Keccak-f[1600]. A lane is two words: its even bits, then its odd ones."
+    about += "\nThe FPU is not used."
     constants = [*round_constants(), AFTER_THE_LAST]
     table = word_table("keccak_round_constants", constants, "iota, interleaved; and an end mark")
-    either = "#ifdef __ARM_FP", permutation(), "#else", permutation(has_fpu=False), "#endif\n"
-    functions = *either, lanes.xor_lanes(), lanes.extract_lanes()
+    functions = permutation(), lanes.xor_lanes(), lanes.extract_lanes()
     return assembly_file("asmgen/symmetric/keccak.py", about, table, *functions)

@@ -10,9 +10,11 @@ uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *l
                              const uint64_t *last);
 void MLDSA(inner_product)(poly *c, const poly *a, const poly *b);
 
+enum { KEPT_OF_S1 = 2 * MLDSA_KEPT_PAIRS - MLDSA_K };
+
 typedef struct {
     poly matrix[MLDSA_K][MLDSA_L]; /* its sampler runs over into what follows */
-    poly s2[MLDSA_K / 2];
+    poly pairs[MLDSA_KEPT_PAIRS];  /* of s2, and then of s1 */
     union {
         struct {
             poly earlier_rows[MLDSA_K - 1], y[MLDSA_L]; /* the last row of w replaces y[0] */
@@ -65,7 +67,10 @@ static void prepare(work *w, const signing *s) {
         }
     }
     for (unsigned i = 0; i < MLDSA_K; i += 2) {
-        transform_pair(&w->s2[i / 2], s->sk + MLDSA_SK_S2(i), false, &w->z);
+        transform_pair(&w->pairs[i / 2], s->sk + MLDSA_SK_S2(i), false, &w->z);
+    }
+    for (unsigned j = 0; j < KEPT_OF_S1; j += 2) {
+        transform_pair(&w->pairs[(MLDSA_K + j) / 2], s->sk + MLDSA_SK_S1(j), false, &w->z);
     }
 }
 
@@ -86,19 +91,21 @@ static void commit(work *w, signing *s) {
     MLDSA(finish_commitment)(&w->c, s, &w->hash);
 }
 
-/* r0 comes first, since it rejects more often. Few attempts get further, so s1 and t0 are not kept.
- */
+/* r0 comes first, since it rejects more often. Few attempts get further, so t0 and most of s1 are
+ * not kept. */
 static bool respond(work *w, signing *s) {
     for (unsigned i = 0; i < MLDSA_K; i++) {
         if (i % 2 == 0) {
-            times_challenge(&w->product, &w->c, &w->s2[i / 2]);
+            times_challenge(&w->product, &w->c, &w->pairs[i / 2]);
         }
         if (is_rejected(&w->w[i], &w->product, -part_of_pair(i), MLDSA_MOST_R0)) {
             return false;
         }
     }
     for (unsigned j = 0; j < MLDSA_L; j++) {
-        if (j % 2 == 0) {
+        if (j % 2 == 0 && j < KEPT_OF_S1) {
+            times_challenge(&w->product, &w->c, &w->pairs[(MLDSA_K + j) / 2]);
+        } else if (j % 2 == 0) {
             transform_pair(&w->product, s->sk + MLDSA_SK_S1(j), j == MLDSA_L - 1, &w->z);
             times_challenge(&w->product, &w->c, &w->product);
         }

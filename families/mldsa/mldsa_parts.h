@@ -11,11 +11,13 @@
 
 /* The room for one row of A times a vector. Where the folder keeps vectors, it has a slot for each
  * of their polynomials and for one more. Elsewhere they take turns, and are made for every row. */
-typedef struct {
-    poly slots[MLDSA_KEEPS_VECTORS ? MLDSA_L + 1 : 1];
-    union {
-        roomy_poly sum;
-        shake256incctx hash; /* between rows */
+typedef union {
+    roomy_poly sum;
+    shake256incctx hash; /* between rows */
+    struct {
+        /* A slot that is made anew for each product may take what the sampler runs over. */
+        int32_t before_slots[MLDSA_KEEPS_VECTORS ? sizeof(roomy_poly) / 4 : MLDSA_N];
+        poly slots[MLDSA_KEEPS_VECTORS ? MLDSA_L + 1 : 1];
     };
 } row_work;
 

@@ -6,7 +6,7 @@
 #include "rsa_numbers.h"
 
 enum {
-    PUBLIC_STACK_BYTES = 9 * BYTES + 512,
+    PUBLIC_STACK_BYTES = 9 * BYTES + 640,
     PRIVATE_STACK_BYTES = 18 * BYTES + 768,
 };
 

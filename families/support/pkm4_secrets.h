@@ -135,8 +135,8 @@ PKM4_INLINE void pkm4_wipe(size_t bytes) {
 #elif defined(__ARM_FP)
     PKM4_WIPE_ARM(PKM4_DEPTH(bytes), "   vldm sp, {s0-s15}\n", "memory", "d0", "d1", "d2", "d3",
                   "d4", "d5", "d6", "d7");
-#else
-    PKM4_WIPE_ARM(PKM4_DEPTH(bytes), "", "memory");
+#else /* a kernel's 32 spare words are then on its stack */
+    PKM4_WIPE_ARM(PKM4_DEPTH(bytes) + 128, "", "memory");
 #endif
 }
 

@@ -157,10 +157,7 @@ def test_mistakes_are_named(write, message):
         write(block, x)
 
 
-def test_ops_made_from_text_and_the_former_name_of_the_loop():
-    from asmgen.rlwe import loop
-
-    assert loop.Loop is Loop
+def test_ops_made_from_text():
     block, p, x = start()
     block.append(Op("str.w {0}, [{1}, #4]", (), (x, p), unit=Unit.STORE, place=4))
     block.append(Op("ldr.w {0}, [{1}, #4]", (word := Value(),), (p,), 0, Unit.LOAD, 4))

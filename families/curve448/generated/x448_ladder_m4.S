@@ -7,14 +7,27 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void curve448_ladder_steps(ladder_state *state, const uint32_t swaps[14])
 @   448 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
 @   if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 576 bytes
+@   stack: 568 bytes, or 632 without an FPU
     .section .text.curve448_ladder_steps, "ax"
     .global curve448_ladder_steps
     .type curve448_ladder_steps, %function
@@ -32,10 +45,16 @@ curve448_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
-    subw sp, sp, #476
-    .cfi_def_cfa_offset 576
+    subw sp, sp, #468
+    .cfi_def_cfa_offset 568
+#else
+    subw sp, sp, #596
+    .cfi_def_cfa_offset 632
+#endif
+    .set .Lspare, 468
     str.n r0, [sp, #280]
     str.n r1, [sp, #284]
     mov.w r2, sp
@@ -77,14 +96,14 @@ curve448_ladder_steps:
     sel r2, r2, r3
     mov.w lr, #0
     umaal r7, lr, r12, r2
-    vmov s11, r7
+    keep 11, r7
     and.w r0, r2, r0, asr #31
     umaal r0, lr, r2, r2
     adcs.w r8, r2, r2
     sel r3, r4, r5
     mov.w r4, #0
     umaal r0, r4, r12, r3
-    vmov s10, r0
+    keep 10, r0
     umaal r4, lr, r8, r3
     and.w r9, r3, r2, asr #31
     umaal r9, lr, r3, r3
@@ -97,176 +116,176 @@ curve448_ladder_steps:
     sel r0, r6, r0
     mov.w r1, #0
     umaal r4, r1, r12, r0
-    str.w r4, [sp, #296]
     umaal r1, r9, r8, r0
     umaal r9, lr, r10, r0
     and.w r11, r0, r3, asr #31
     umaal r11, lr, r0, r0
-    adcs.w r3, r0, r0
+    ldr.n r3, [sp, #76]
+    ldr.n r6, [sp, #192]
+    str.w r4, [sp, #296]
+    adcs.w r4, r0, r0
     sel r2, r2, r5
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    umaal r4, r9, r8, r2
+    mov.w r5, #0
+    umaal r1, r5, r12, r2
+    keep 9, r1
+    umaal r5, r9, r8, r2
     umaal r9, r11, r10, r2
-    umaal r11, lr, r3, r2
+    umaal r11, lr, r4, r2
     and.w r0, r2, r0, asr #31
     umaal r0, lr, r2, r2
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #192]
-    str.w r1, [sp, #300]
     adcs.w r1, r2, r2
-    sel r5, r7, r5
+    sel r3, r7, r3
+    str.w r3, [sp, #300]
     mov.w r7, #0
-    umaal r4, r7, r12, r5
-    vmov s9, r4
-    ldr.n r4, [sp, #80]
-    str.n r5, [sp, #304]
+    umaal r5, r7, r12, r3
+    str.w r5, [sp, #304]
+    umaal r7, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r4, r3
+    umaal r0, lr, r1, r3
+    and.w r2, r3, r2, asr #31
+    umaal r2, lr, r3, r3
+    adcs.n r3, r3
+    ldr.n r5, [sp, #80]
+    sel r5, r6, r5
+    str.w r5, [sp, #308]
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #312]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #196]
+    ldr.n r7, [sp, #84]
+    sel r5, r5, r7
+    str.w r5, [sp, #316]
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #320]
     umaal r7, r9, r8, r5
     umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, lr, r1, r5
-    and.w r2, r5, r2, asr #31
-    umaal r2, lr, r5, r5
-    adcs.w r5, r5, r5
-    sel r4, r6, r4
-    str.w r4, [sp, #308]
-    mov.w r6, #0
-    umaal r7, r6, r12, r4
-    str.w r7, [sp, #312]
-    umaal r6, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    ldr.n r4, [sp, #196]
-    ldr.n r7, [sp, #84]
-    sel r4, r4, r7
-    str.w r4, [sp, #316]
-    mov.w r7, #0
-    umaal r6, r7, r12, r4
-    str.w r6, [sp, #320]
-    umaal r7, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    ldr.n r4, [sp, #200]
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #200]
     ldr.n r6, [sp, #88]
-    sel r4, r4, r6
+    sel r5, r5, r6
     mov.w r6, #0
-    umaal r7, r6, r12, r4
+    umaal r7, r6, r12, r5
     str.w r7, [sp, #324]
-    umaal r6, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    vmov s6, r4
-    ldr.n r4, [sp, #204]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    keep 6, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #204]
     ldr.n r7, [sp, #92]
-    sel r4, r4, r7
-    vmov s3, r4
+    sel r5, r5, r7
+    keep 3, r5
     mov.w r7, #0
-    umaal r6, r7, r12, r4
-    vmov s5, r6
-    umaal r7, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    ldr.n r4, [sp, #208]
+    umaal r6, r7, r12, r5
+    keep 5, r6
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #208]
     ldr.n r6, [sp, #96]
-    sel r4, r4, r6
-    vmov s2, r4
+    sel r5, r5, r6
+    keep 2, r5
     mov.w r6, #0
-    umaal r7, r6, r12, r4
-    vmov s8, r7
-    umaal r6, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    ldr.n r4, [sp, #212]
+    umaal r7, r6, r12, r5
+    keep 8, r7
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #212]
     ldr.n r7, [sp, #100]
-    sel r4, r4, r7
+    sel r5, r5, r7
     mov.w r7, #0
-    umaal r6, r7, r12, r4
+    umaal r6, r7, r12, r5
     str.w r6, [sp, #328]
-    umaal r7, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    vmov s1, r4
-    ldr.n r4, [sp, #216]
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    keep 1, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #216]
     ldr.n r6, [sp, #104]
-    sel r4, r4, r6
+    sel r5, r5, r6
     mov.w r6, #0
-    umaal r7, r6, r12, r4
+    umaal r7, r6, r12, r5
     str.w r7, [sp, #332]
-    umaal r6, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
-    vmov s0, r4
-    ldr.n r4, [sp, #220]
+    umaal r6, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    keep 0, r5
+    umaal r2, lr, r3, r5
+    ldr.n r5, [sp, #220]
     ldr.n r7, [sp, #108]
-    sel r4, r4, r7
+    sel r5, r5, r7
     mov.w r7, #0
-    umaal r6, r7, r12, r4
-    umaal r7, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r0, r3, r4
-    umaal r0, r2, r1, r4
-    umaal r2, lr, r5, r4
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r0, r4, r5
+    umaal r0, r2, r1, r5
+    umaal r2, lr, r3, r5
     ldr.n r1, [sp, #308]
-    ldr.n r3, [sp, #304]
-    ldr.w r5, [sp, #332]
+    ldr.n r3, [sp, #300]
+    ldr.w r4, [sp, #332]
     ldr.w r12, [sp, #316]
     and.w r3, r1, r3, asr #31
-    umaal r3, r5, r1, r1
-    vmov s7, r3
+    umaal r3, r4, r1, r1
+    keep 7, r3
     adcs.w r3, r1, r1
-    umaal r5, r6, r3, r12
-    vmov s4, r5
+    umaal r4, r6, r3, r12
+    fetch r8, 6
+    keep 4, r4
     and.w r1, r12, r1, asr #31
     umaal r1, r6, r12, r12
-    adcs.w r5, r12, r12
-    vmov r8, s6
+    adcs.w r4, r12, r12
     umaal r1, r7, r3, r8
-    str.w r1, [sp, #304]
-    umaal r7, r6, r5, r8
+    fetch r10, 3
+    str.w r1, [sp, #300]
+    umaal r7, r6, r4, r8
     and.w r12, r8, r12, asr #31
     umaal r12, r6, r8, r8
     adcs.w r1, r8, r8
-    vmov r10, s3
     umaal r7, r9, r3, r10
     str.w r7, [sp, #308]
-    umaal r9, r12, r5, r10
+    umaal r9, r12, r4, r10
     umaal r12, r6, r1, r10
-    vmov r7, s2
+    fetch r7, 2
     umaal r9, r11, r3, r7
-    vmov s2, r9
-    umaal r11, r12, r5, r7
+    keep 2, r9
+    umaal r11, r12, r4, r7
     umaal r12, r6, r1, r7
-    vmov r9, s1
+    fetch r9, 1
     umaal r11, r0, r3, r9
     str.w r11, [sp, #316]
-    umaal r0, r12, r5, r9
+    umaal r0, r12, r4, r9
     umaal r12, r6, r1, r9
-    vmov r11, s0
+    fetch r11, 0
     umaal r0, r2, r3, r11
-    umaal r2, r12, r5, r11
+    umaal r2, r12, r4, r11
     umaal r12, r6, r1, r11
-    umaal r2, lr, r3, r4
-    umaal lr, r12, r5, r4
-    umaal r12, r6, r1, r4
+    umaal r2, lr, r3, r5
+    umaal lr, r12, r4, r5
+    umaal r12, r6, r1, r5
     and.w r8, r10, r8, asr #31
     umaal r8, r0, r10, r10
     adcs.w r1, r10, r10
     umaal r0, r2, r1, r7
-    vmov s1, r0
+    keep 1, r0
     and.w r0, r7, r10, asr #31
     umaal r0, r2, r7, r7
     adcs.w r3, r7, r7
@@ -274,431 +293,431 @@ curve448_ladder_steps:
     umaal lr, r2, r3, r9
     and.w r10, r9, r7, asr #31
     umaal r10, r2, r9, r9
-    adcs.w r5, r9, r9
+    adcs.w r4, r9, r9
     umaal lr, r12, r1, r11
     umaal r12, r10, r3, r11
-    umaal r10, r2, r5, r11
+    umaal r10, r2, r4, r11
     and.w r9, r11, r9, asr #31
     umaal r9, r2, r11, r11
     adcs.w r7, r11, r11
-    umaal r12, r6, r1, r4
-    umaal r6, r10, r3, r4
-    umaal r10, r9, r5, r4
-    ldr.n r1, [sp, #304]
+    umaal r12, r6, r1, r5
+    umaal r6, r10, r3, r5
+    umaal r10, r9, r4, r5
+    ldr.n r1, [sp, #300]
     ldr.n r3, [sp, #320]
-    ldr.n r5, [sp, #308]
+    ldr.n r4, [sp, #308]
     str.n r0, [sp, #332]
-    umaal r9, r2, r7, r4
-    and.w r11, r4, r11, asr #31
-    umaal r11, r2, r4, r4
+    umaal r9, r2, r7, r5
+    and.w r11, r5, r11, asr #31
+    umaal r11, r2, r5, r5
     adds.w r0, r1, lr
     mov.w r1, #0
-    mov.w r4, #1
-    umaal lr, r1, r0, r4
+    mov.w r5, #1
+    umaal lr, r1, r0, r5
     mov.w r7, #0
-    umaal lr, r7, r3, r4
-    adcs.w r3, r5, r12
-    umaal r12, r1, r3, r4
-    vmov s3, r3
+    umaal lr, r7, r3, r5
+    adcs.w r3, r4, r12
+    keep 3, r3
+    umaal r12, r1, r3, r5
     ldr.n r3, [sp, #324]
-    ldr.n r5, [sp, #316]
-    umaal r12, r7, r3, r4
-    vmov r3, s2
+    ldr.n r4, [sp, #316]
+    umaal r12, r7, r3, r5
+    fetch r3, 2
     adcs.w r3, r3, r6
-    umaal r6, r1, r3, r4
-    vmov s2, r3
-    vmov r3, s5
-    umaal r6, r7, r3, r4
-    adcs.w r3, r5, r10
-    umaal r10, r1, r3, r4
-    vmov s0, r3
-    vmov r3, s8
-    umaal r10, r7, r3, r4
+    keep 2, r3
+    umaal r6, r1, r3, r5
+    fetch r3, 5
+    umaal r6, r7, r3, r5
+    adcs.w r3, r4, r10
+    umaal r10, r1, r3, r5
+    fetch r4, 8
+    keep 0, r3
+    umaal r10, r7, r4, r5
     adcs.w r8, r8, r9
-    umaal r9, r1, r8, r4
+    umaal r9, r1, r8, r5
     ldr.n r3, [sp, #328]
-    ldr.n r5, [sp, #332]
-    umaal r9, r7, r3, r4
-    vmov r3, s1
+    ldr.n r4, [sp, #332]
+    umaal r9, r7, r3, r5
+    fetch r3, 1
     adcs.w r3, r3, r11
-    umaal r11, r1, r3, r4
-    str.w r3, [sp, #304]
-    vmov r3, s7
-    umaal r11, r7, r3, r4
-    adcs.w r3, r5, r2
-    umaal r2, r1, r3, r4
-    vmov r5, s4
-    umaal r2, r7, r5, r4
-    mov.w r5, #0
-    adcs r5, r5, #0
+    keep 1, r3
+    umaal r11, r1, r3, r5
+    fetch r3, 7
+    umaal r11, r7, r3, r5
+    adcs.w r3, r4, r2
+    umaal r2, r1, r3, r5
+    fetch r4, 4
+    umaal r2, r7, r4, r5
+    mov.w r4, #0
+    adcs r4, r4, #0
     add.w r1, r1, r7
     ldr.n r7, [sp, #312]
-    str.n r2, [sp, #308]
-    add.w r1, r1, r5
-    vmov s1, r3
+    str.n r3, [sp, #300]
+    add.w r1, r1, r4
     adds.w r3, r7, r3
     adcs r3, r1, #1
-    add.w r3, r3, r5
+    add.w r3, r3, r4
     adds.w r3, lr, r3
     adcs r3, r12, #0
     adcs r3, r6, #0
     adcs r3, r10, #0
     adcs r3, r9, #0
     adcs r3, r11, #0
+    ldr.n r3, [sp, #292]
+    str.n r2, [sp, #308]
     adcs r2, r2, #0
     adcs r1, r1, #0
-    mov.n r2, r1
-    ldr.n r3, [sp, #292]
-    umaal r3, r2, r0, r4
-    vmov s21, r3
-    vmov r0, s11
-    vmov r3, s3
-    umaal r0, r2, r3, r4
-    vmov s22, r0
-    vmov r0, s10
-    vmov r3, s2
-    umaal r0, r2, r3, r4
-    ldr.n r3, [sp, #296]
-    str.n r0, [sp, #292]
-    vmov r0, s0
-    umaal r3, r2, r0, r4
-    vmov s23, r3
+    mov.w r2, r1
+    umaal r3, r2, r0, r5
+    fetch r0, 11
+    keep 21, r3
+    fetch r3, 3
+    umaal r0, r2, r3, r5
+    fetch r3, 10
+    keep 22, r0
+    fetch r0, 2
+    umaal r3, r2, r0, r5
+    ldr.n r0, [sp, #296]
+    str.n r3, [sp, #292]
+    fetch r3, 0
+    umaal r0, r2, r3, r5
+    fetch r3, 9
+    keep 23, r0
+    umaal r3, r2, r8, r5
+    fetch r0, 1
+    ldr.w r8, [sp, #304]
+    keep 24, r3
+    umaal r8, r2, r0, r5
     ldr.n r0, [sp, #300]
-    ldr.n r3, [sp, #304]
-    umaal r0, r2, r8, r4
-    vmov r8, s9
-    umaal r8, r2, r3, r4
-    ldr.w r3, [sp, #308]
+    ldr.n r3, [sp, #308]
     str.w r8, [sp, #296]
-    vmov r8, s1
-    umaal r7, r2, r8, r4
-    add.w r2, r2, r5
-    add.w r1, r1, r2
-    adds.w r1, lr, r1
+    umaal r7, r2, r0, r5
+    add.w r0, r2, r4
+    add.w r0, r1, r0
+    adds.w r0, lr, r0
     str.w r7, [sp, #300]
-    vmov s24, r0
-    vmov s25, r1
+    keep 25, r0
     adcs r0, r12, #0
-    vmov s26, r0
+    keep 26, r0
     adcs r0, r6, #0
-    vmov s27, r0
+    keep 27, r0
     adcs r0, r10, #0
-    vmov s28, r0
+    keep 28, r0
     adcs r0, r9, #0
-    adcs r1, r11, #0
-    vmov s29, r1
-    adcs r1, r3, #0
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #116]
-    str.n r0, [sp, #304]
+    str.w r0, [sp, #304]
+    adcs r0, r11, #0
+    keep 29, r0
+    adcs r0, r3, #0
+    ldr.n r1, [sp, #112]
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #116]
+    ldr.n r4, [sp, #4]
+    str.w r0, [sp, #308]
     @ AA
-    sel r0, r2, r3
-    str.w r1, [sp, #308]
-    mov.w r12, #0
+    sel r0, r1, r2
     umull r1, r2, r0, r0
-    adds.w lr, r0, r0
-    ldr.n r3, [sp, #4]
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #124]
-    str.w r1, [sp, #312]
-    sel r1, r4, r3
-    umaal r2, r12, lr, r1
-    and.w r0, r1, r0, asr #31
-    umaal r0, r12, r1, r1
-    adcs.w r8, r1, r1
-    sel r3, r5, r6
-    ldr.n r4, [sp, #12]
-    str.n r2, [sp, #316]
-    mov.w r2, #0
-    umaal r0, r2, lr, r3
-    umaal r2, r12, r8, r3
-    and.w r9, r3, r1, asr #31
-    umaal r9, r12, r3, r3
-    adcs.w r10, r3, r3
-    ldr.n r1, [sp, #128]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #132]
-    str.n r0, [sp, #320]
-    sel r0, r7, r4
+    adds.w r12, r0, r0
+    sel r3, r3, r4
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #124]
+    str.n r1, [sp, #312]
+    mov.w lr, #0
+    umaal r2, lr, r12, r3
+    and.w r0, r3, r0, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
+    sel r1, r4, r5
     mov.w r4, #0
-    umaal r2, r4, lr, r0
-    umaal r4, r9, r8, r0
-    umaal r9, r12, r10, r0
-    and.w r11, r0, r3, asr #31
-    umaal r11, r12, r0, r0
-    adcs.w r3, r0, r0
-    sel r1, r1, r5
-    ldr.n r5, [sp, #20]
-    ldr.n r7, [sp, #136]
-    str.w r2, [sp, #324]
+    umaal r0, r4, r12, r1
+    keep 7, r0
+    umaal r4, lr, r8, r1
+    and.w r9, r1, r3, asr #31
+    umaal r9, lr, r1, r1
+    adcs.w r10, r1, r1
+    ldr.n r0, [sp, #12]
+    ldr.n r3, [sp, #128]
+    ldr.n r5, [sp, #16]
+    ldr.n r7, [sp, #132]
+    ldr.w r11, [sp, #20]
+    str.w r2, [sp, #316]
+    sel r0, r6, r0
     mov.w r2, #0
-    umaal r4, r2, lr, r1
-    vmov s5, r4
-    umaal r2, r9, r8, r1
-    umaal r9, r11, r10, r1
-    umaal r11, r12, r3, r1
-    and.w r0, r1, r0, asr #31
-    umaal r0, r12, r1, r1
-    adcs.w r4, r1, r1
-    sel r5, r6, r5
+    umaal r4, r2, r12, r0
+    keep 6, r4
+    umaal r2, r9, r8, r0
+    umaal r9, lr, r10, r0
+    and.w r1, r0, r1, asr #31
+    umaal r1, lr, r0, r0
+    adcs.w r4, r0, r0
+    sel r3, r3, r5
+    mov.w r5, #0
+    umaal r2, r5, r12, r3
+    umaal r5, r9, r8, r3
+    umaal r9, r1, r10, r3
+    umaal r1, lr, r4, r3
+    and.w r0, r3, r0, asr #31
+    ldr.n r6, [sp, #136]
+    str.n r2, [sp, #320]
+    umaal r0, lr, r3, r3
+    adcs.w r2, r3, r3
+    sel r7, r7, r11
+    str.w r7, [sp, #324]
+    mov.w r11, #0
+    umaal r5, r11, r12, r7
     str.w r5, [sp, #328]
-    mov.w r6, #0
-    umaal r2, r6, lr, r5
-    str.w r2, [sp, #332]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r12, r4, r5
-    and.w r1, r5, r1, asr #31
-    umaal r1, r12, r5, r5
-    adcs.w r2, r5, r5
-    ldr.w r5, [sp, #24]
-    sel r5, r7, r5
-    str.w r5, [sp, #336]
+    umaal r11, r9, r8, r7
+    umaal r9, r1, r10, r7
+    umaal r1, r0, r4, r7
+    umaal r0, lr, r2, r7
+    and.w r3, r7, r3, asr #31
+    umaal r3, lr, r7, r7
+    adcs.w r5, r7, r7
+    ldr.w r7, [sp, #24]
+    sel r6, r6, r7
+    str.w r6, [sp, #332]
     mov.w r7, #0
-    umaal r6, r7, lr, r5
-    str.w r6, [sp, #340]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #28]
-    sel r5, r5, r6
-    str.w r5, [sp, #344]
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
+    umaal r11, r7, r12, r6
+    str.w r11, [sp, #336]
+    umaal r7, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    umaal r3, lr, r5, r6
+    ldr.w r6, [sp, #140]
+    ldr.w r11, [sp, #28]
+    sel r6, r6, r11
+    mov.w r11, #0
+    umaal r7, r11, r12, r6
+    keep 5, r7
+    umaal r11, r9, r8, r6
+    ldr.n r7, [sp, #144]
+    str.n r6, [sp, #340]
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    umaal r3, lr, r5, r6
+    ldr.w r6, [sp, #32]
+    sel r6, r7, r6
+    mov.w r7, #0
+    umaal r11, r7, r12, r6
+    str.w r11, [sp, #344]
+    umaal r7, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    keep 4, r6
+    umaal r3, lr, r5, r6
+    ldr.w r6, [sp, #148]
+    ldr.w r11, [sp, #36]
+    sel r6, r6, r11
+    mov.w r11, #0
+    umaal r7, r11, r12, r6
     str.w r7, [sp, #348]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    ldr.n r5, [sp, #144]
-    ldr.n r7, [sp, #32]
-    sel r5, r5, r7
-    mov.w r7, #0
-    umaal r6, r7, lr, r5
-    str.w r6, [sp, #352]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    vmov s4, r5
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [sp, #36]
-    sel r5, r5, r6
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    str.w r7, [sp, #356]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    vmov s3, r5
-    ldr.n r5, [sp, #152]
+    umaal r11, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    keep 3, r6
+    umaal r3, lr, r5, r6
+    ldr.n r6, [sp, #152]
     ldr.n r7, [sp, #40]
-    sel r5, r5, r7
+    sel r6, r6, r7
     mov.w r7, #0
-    umaal r6, r7, lr, r5
-    str.w r6, [sp, #360]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    vmov s2, r5
-    ldr.n r5, [sp, #156]
-    ldr.n r6, [sp, #44]
-    sel r5, r5, r6
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    str.w r7, [sp, #364]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    vmov s1, r5
-    ldr.n r5, [sp, #160]
+    umaal r11, r7, r12, r6
+    str.w r11, [sp, #352]
+    umaal r7, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    keep 2, r6
+    umaal r3, lr, r5, r6
+    ldr.w r6, [sp, #156]
+    ldr.w r11, [sp, #44]
+    sel r6, r6, r11
+    mov.w r11, #0
+    umaal r7, r11, r12, r6
+    str.w r7, [sp, #356]
+    umaal r11, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    keep 1, r6
+    umaal r3, lr, r5, r6
+    ldr.n r6, [sp, #160]
     ldr.n r7, [sp, #48]
-    sel r5, r5, r7
+    sel r6, r6, r7
     mov.w r7, #0
-    umaal r6, r7, lr, r5
-    str.w r6, [sp, #368]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    vmov s0, r5
-    ldr.n r5, [sp, #164]
-    ldr.n r6, [sp, #52]
-    sel r5, r5, r6
+    umaal r11, r7, r12, r6
+    str.w r11, [sp, #360]
+    umaal r7, r9, r8, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r0, r4, r6
+    umaal r0, r3, r2, r6
+    keep 0, r6
+    umaal r3, lr, r5, r6
+    ldr.w r6, [sp, #164]
+    ldr.w r11, [sp, #52]
+    sel r11, r6, r11
     mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r3, r5
-    umaal r0, r1, r4, r5
-    umaal r1, r12, r2, r5
-    ldr.n r2, [sp, #336]
-    ldr.n r3, [sp, #328]
-    ldr.w r4, [sp, #368]
-    ldr.w lr, [sp, #344]
-    and.w r3, r2, r3, asr #31
-    umaal r3, r4, r2, r2
-    str.w r3, [sp, #328]
-    adcs.w r3, r2, r2
-    umaal r4, r7, r3, lr
-    str.w r4, [sp, #336]
-    and.w r2, lr, r2, asr #31
-    umaal r2, r7, lr, lr
-    adcs.w r4, lr, lr
-    vmov r8, s4
-    umaal r2, r6, r3, r8
-    str.w r2, [sp, #344]
-    umaal r6, r7, r4, r8
-    and.w lr, r8, lr, asr #31
-    umaal lr, r7, r8, r8
+    umaal r7, r6, r12, r11
+    umaal r6, r9, r8, r11
+    umaal r9, r1, r10, r11
+    umaal r1, r0, r4, r11
+    umaal r0, r3, r2, r11
+    umaal r3, lr, r5, r11
+    ldr.n r2, [sp, #332]
+    ldr.n r4, [sp, #324]
+    ldr.w r5, [sp, #360]
+    ldr.w r12, [sp, #340]
+    and.w r4, r2, r4, asr #31
+    umaal r4, r5, r2, r2
+    str.w r4, [sp, #324]
+    adcs.w r4, r2, r2
+    umaal r5, r7, r4, r12
+    fetch r8, 4
+    str.w r5, [sp, #332]
+    and.w r2, r12, r2, asr #31
+    umaal r2, r7, r12, r12
+    adcs.w r5, r12, r12
+    umaal r2, r6, r4, r8
+    fetch r10, 3
+    str.w r2, [sp, #340]
+    umaal r6, r7, r5, r8
+    and.w r12, r8, r12, asr #31
+    umaal r12, r7, r8, r8
     adcs.w r2, r8, r8
-    vmov r10, s3
-    umaal r6, r9, r3, r10
-    str.w r6, [sp, #368]
-    umaal r9, lr, r4, r10
-    umaal lr, r7, r2, r10
-    vmov r6, s2
-    umaal r9, r11, r3, r6
-    str.w r9, [sp, #372]
-    umaal r11, lr, r4, r6
-    umaal lr, r7, r2, r6
-    vmov r9, s1
-    umaal r11, r0, r3, r9
-    vmov s1, r11
-    umaal r0, lr, r4, r9
-    umaal lr, r7, r2, r9
-    vmov r11, s0
-    umaal r0, r1, r3, r11
-    umaal r1, lr, r4, r11
-    umaal lr, r7, r2, r11
-    umaal r1, r12, r3, r5
-    umaal r12, lr, r4, r5
-    umaal lr, r7, r2, r5
+    umaal r6, r9, r4, r10
+    str.w r6, [sp, #360]
+    umaal r9, r12, r5, r10
+    umaal r12, r7, r2, r10
+    fetch r6, 2
+    umaal r9, r1, r4, r6
+    str.w r9, [sp, #364]
+    umaal r1, r12, r5, r6
+    umaal r12, r7, r2, r6
+    fetch r9, 1
+    umaal r1, r0, r4, r9
+    str.w r1, [sp, #368]
+    umaal r0, r12, r5, r9
+    umaal r12, r7, r2, r9
+    fetch r1, 0
+    umaal r0, r3, r4, r1
+    umaal r3, r12, r5, r1
+    umaal r12, r7, r2, r1
+    umaal r3, lr, r4, r11
+    umaal lr, r12, r5, r11
+    umaal r12, r7, r2, r11
     and.w r8, r10, r8, asr #31
     umaal r8, r0, r10, r10
     adcs.w r2, r10, r10
-    umaal r0, r1, r2, r6
-    str.w r0, [sp, #376]
+    umaal r0, r3, r2, r6
+    str.w r0, [sp, #372]
     and.w r0, r6, r10, asr #31
-    umaal r0, r1, r6, r6
-    adcs.w r3, r6, r6
-    umaal r0, r12, r2, r9
-    umaal r12, r1, r3, r9
+    umaal r0, r3, r6, r6
+    adcs.w r4, r6, r6
+    umaal r0, lr, r2, r9
+    umaal lr, r3, r4, r9
     and.w r10, r9, r6, asr #31
-    umaal r10, r1, r9, r9
-    adcs.w r4, r9, r9
-    umaal r12, lr, r2, r11
-    umaal lr, r10, r3, r11
-    umaal r10, r1, r4, r11
-    and.w r9, r11, r9, asr #31
-    umaal r9, r1, r11, r11
-    adcs.w r6, r11, r11
-    umaal lr, r7, r2, r5
-    umaal r7, r10, r3, r5
-    umaal r10, r9, r4, r5
-    ldr.n r2, [sp, #344]
-    ldr.n r3, [sp, #312]
-    ldr.n r4, [sp, #368]
-    str.n r0, [sp, #380]
-    umaal r9, r1, r6, r5
-    and.w r11, r5, r11, asr #31
-    umaal r11, r1, r5, r5
-    adds.w r0, r2, r12
-    mov.w r2, #0
-    mov.w r5, #1
-    umaal r12, r2, r0, r5
+    umaal r10, r3, r9, r9
+    adcs.w r5, r9, r9
+    umaal lr, r12, r2, r1
+    umaal r12, r10, r4, r1
+    umaal r10, r3, r5, r1
+    and.w r9, r1, r9, asr #31
+    umaal r9, r3, r1, r1
+    adcs.w r6, r1, r1
+    umaal r12, r7, r2, r11
+    umaal r7, r10, r4, r11
+    umaal r10, r9, r5, r11
+    ldr.n r2, [sp, #340]
+    ldr.n r4, [sp, #312]
+    ldr.n r5, [sp, #360]
+    str.n r0, [sp, #376]
+    umaal r9, r3, r6, r11
+    and.w r0, r11, r1, asr #31
+    umaal r0, r3, r11, r11
+    adds.w r1, r2, lr
+    mov.w r11, #0
+    mov.w r2, #1
+    umaal lr, r11, r1, r2
     mov.w r6, #0
-    umaal r3, r6, r0, r5
-    ldr.n r0, [sp, #316]
-    str.n r3, [sp, #312]
-    adcs.w r3, r4, lr
-    umaal lr, r2, r3, r5
-    umaal r0, r6, r3, r5
-    vmov s30, r0
-    ldr.n r0, [sp, #372]
-    ldr.n r3, [sp, #320]
-    ldr.n r4, [sp, #324]
-    adcs.n r0, r7
-    umaal r7, r2, r0, r5
-    umaal r3, r6, r0, r5
-    vmov s19, r3
-    vmov r0, s1
-    adcs.w r0, r0, r10
-    umaal r10, r2, r0, r5
-    umaal r4, r6, r0, r5
-    ldr.n r0, [sp, #376]
-    ldr.n r3, [sp, #332]
-    str.w r4, [sp, #316]
-    adcs.w r4, r8, r9
-    umaal r9, r2, r4, r5
-    vmov r8, s5
-    umaal r8, r6, r4, r5
-    adcs.w r0, r0, r11
-    umaal r11, r2, r0, r5
-    umaal r3, r6, r0, r5
-    vmov s20, r3
-    ldr.n r0, [sp, #380]
-    ldr.n r3, [sp, #340]
-    ldr.w r4, [sp, #348]
-    str.w r8, [sp, #320]
-    adcs.w r0, r0, r1
-    umaal r1, r2, r0, r5
-    umaal r3, r6, r0, r5
-    vmov s31, r3
-    mov.w r0, #0
-    adcs r0, r0, #0
-    add.w r2, r2, r0
-    add.w r0, r6, r0
-    umaal r12, r0, r4, r5
-    ldr.n r3, [sp, #352]
-    ldr.n r4, [sp, #356]
-    ldr.w r6, [sp, #360]
-    ldr.w r8, [sp, #364]
-    str.w r12, [sp, #324]
-    umaal lr, r0, r3, r5
-    umaal r7, r0, r4, r5
-    umaal r10, r0, r6, r5
-    str.w lr, [sp, #332]
-    str.w r7, [sp, #340]
-    umaal r9, r0, r8, r5
-    ldr.n r3, [sp, #328]
-    ldr.n r4, [sp, #336]
+    umaal r4, r6, r1, r2
+    ldr.n r1, [sp, #316]
+    str.n r4, [sp, #312]
+    adcs.w r4, r5, r12
+    umaal r12, r11, r4, r2
+    umaal r1, r6, r4, r2
+    ldr.n r4, [sp, #364]
+    ldr.n r5, [sp, #368]
+    keep 30, r1
+    adcs.w r1, r4, r7
+    umaal r7, r11, r1, r2
+    fetch r4, 7
+    umaal r4, r6, r1, r2
+    fetch r1, 6
+    keep 19, r4
+    adcs.w r4, r5, r10
+    umaal r10, r11, r4, r2
+    umaal r1, r6, r4, r2
+    ldr.n r4, [sp, #320]
+    ldr.n r5, [sp, #372]
+    str.w r1, [sp, #316]
+    adcs.w r1, r8, r9
+    umaal r9, r11, r1, r2
+    umaal r4, r6, r1, r2
+    ldr.w r1, [sp, #328]
+    ldr.w r8, [sp, #376]
+    str.w r4, [sp, #320]
+    adcs.w r4, r5, r0
+    umaal r0, r11, r4, r2
+    umaal r1, r6, r4, r2
+    adcs.w r4, r8, r3
+    ldr.w r5, [sp, #336]
+    ldr.w r8, [sp, #344]
+    keep 20, r1
+    umaal r3, r11, r4, r2
+    umaal r5, r6, r4, r2
+    mov.w r1, #0
+    fetch r4, 5
+    keep 31, r5
+    adcs r1, r1, #0
+    add.w r5, r11, r1
+    add.w r1, r6, r1
+    umaal lr, r1, r4, r2
+    ldr.n r4, [sp, #348]
+    ldr.n r6, [sp, #352]
+    ldr.w r11, [sp, #356]
+    str.w lr, [sp, #328]
+    umaal r12, r1, r8, r2
+    umaal r7, r1, r4, r2
+    umaal r10, r1, r6, r2
+    umaal r9, r1, r11, r2
+    ldr.w r4, [sp, #324]
+    str.w r12, [sp, #336]
+    umaal r0, r1, r4, r2
+    ldr.n r4, [sp, #332]
+    str.n r7, [sp, #340]
+    umaal r3, r1, r4, r2
+    ldr.w r2, [sp, #112]
     str.w r10, [sp, #344]
-    umaal r11, r0, r3, r5
-    umaal r1, r0, r4, r5
-    ldr.w r3, [sp, #112]
+    add.w r1, r1, r5
     str.w r9, [sp, #348]
-    add.w r0, r0, r2
-    str.w r11, [sp, #328]
+    str.w r0, [sp, #324]
     mov.w r12, #0
-    ldr.n r2, [sp, #140]
+    ldr.n r0, [sp, #140]
     ldr.n r4, [sp, #116]
-    str.w r1, [sp, #336]
+    str.w r3, [sp, #332]
     @ DA + CB and DA - CB
-    subs.w lr, r3, r2
-    ldr.n r1, [sp, #144]
+    subs.w lr, r2, r0
+    ldr.n r0, [sp, #144]
     ldr.n r2, [sp, #120]
     ldr.n r3, [sp, #148]
     ldr.n r5, [sp, #124]
     ldr.w r6, [sp, #152]
     ldr.w r8, [sp, #56]
-    str.w r0, [sp, #352]
-    sbcs.w r0, r4, r1
+    str.w r1, [sp, #352]
+    sbcs.w r0, r4, r0
     sbcs.w r1, r2, r3
     sbcs.w r2, r5, r6
     umull r3, r4, lr, r8
@@ -708,7 +727,7 @@ curve448_ladder_steps:
     umull r10, r11, r1, r8
     umull r6, r7, r2, r8
     umaal r3, r4, lr, r9
-    vmov s2, r3
+    keep 2, r3
     umaal r4, r10, r0, r9
     umaal r10, r6, r1, r9
     umaal r6, r7, r2, r9
@@ -788,6 +807,7 @@ curve448_ladder_steps:
     ldr.n r2, [sp, #88]
     ldr.n r5, [sp, #92]
     ldr.w r11, [sp, #60]
+    keep 0, r9
     umaal lr, r0, r1, r8
     str.w lr, [sp, #380]
     umaal r0, r4, r2, r8
@@ -897,16 +917,15 @@ curve448_ladder_steps:
     umaal r3, r4, r0, r5
     umaal r4, r8, lr, r5
     umaal r8, r6, r1, r5
-    vmov s0, r9
     mov.w r10, r9
     umaal r2, r10, r12, r7
-    vmov s1, r2
     umaal r10, r3, r11, r7
     umaal r3, r4, r0, r7
     umaal r4, r8, lr, r7
     umaal r8, r6, r1, r7
-    mov.n r2, r9
-    ldr.n r7, [sp, #148]
+    ldr.w r7, [sp, #148]
+    keep 1, r2
+    mov.w r2, r9
     umaal r10, r2, r12, r7
     umaal r2, r3, r11, r7
     umaal r3, r4, r0, r7
@@ -951,30 +970,30 @@ curve448_ladder_steps:
     adcs.w r1, r12, lr
     mov.w r12, #0
     adcs r12, r12, #0
-    vmov lr, s0
+    fetch lr, 0
     umaal r9, lr, r0, r5
     umaal lr, r2, r1, r5
     umaal r2, r10, r12, r5
-    ldr.w r5, [sp, #148]
+    fetch r5, 0
     str.w r9, [sp, #392]
-    vmov r9, s0
-    umaal lr, r9, r0, r11
-    umaal r9, r2, r1, r11
+    umaal lr, r5, r0, r11
+    umaal r5, r2, r1, r11
     umaal r2, r10, r12, r11
+    ldr.w r9, [sp, #148]
     ldr.w r11, [sp, #152]
     str.w lr, [sp, #412]
     mov.w lr, #0
-    umaal r9, lr, r0, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r10, r12, r5
+    umaal r5, lr, r0, r9
+    umaal lr, r2, r1, r9
+    umaal r2, r10, r12, r9
     umaal lr, r3, r0, r11
     umaal r3, r2, r1, r11
     umaal r2, r10, r12, r11
-    ldr.w r5, [sp, #156]
+    ldr.w r9, [sp, #156]
     ldr.w r11, [sp, #160]
-    umaal r3, r4, r0, r5
-    umaal r4, r2, r1, r5
-    umaal r2, r10, r12, r5
+    umaal r3, r4, r0, r9
+    umaal r4, r2, r1, r9
+    umaal r2, r10, r12, r9
     umaal r4, r8, r0, r11
     umaal r8, r2, r1, r11
     umaal r2, r10, r12, r11
@@ -983,73 +1002,73 @@ curve448_ladder_steps:
     umaal r2, r10, r12, r7
     ldr.n r0, [sp, #416]
     ldr.n r1, [sp, #356]
-    ldr.w r5, [sp, #420]
-    adds.w r0, r0, r9
+    adds.w r0, r0, r5
     mov.w r12, #0
-    mov.w r11, #1
-    umaal r9, r12, r0, r11
-    mov.w r7, #0
-    umaal r1, r7, r0, r11
+    mov.w r9, #1
+    umaal r5, r12, r0, r9
+    mov.w r11, #0
+    umaal r1, r11, r0, r9
+    fetch r0, 1
+    fetch r7, 2
     str.w r1, [sp, #356]
-    vmov r0, s1
     adcs.w r0, r0, lr
-    umaal lr, r12, r0, r11
-    vmov r1, s2
-    umaal r1, r7, r0, r11
-    ldr.n r0, [sp, #360]
-    str.n r1, [sp, #416]
-    adcs.w r1, r5, r3
-    umaal r3, r12, r1, r11
-    umaal r0, r7, r1, r11
-    ldr.n r1, [sp, #424]
-    ldr.n r5, [sp, #364]
-    str.w r0, [sp, #360]
-    adcs.w r0, r1, r4
-    umaal r4, r12, r0, r11
-    umaal r5, r7, r0, r11
+    umaal lr, r12, r0, r9
+    umaal r7, r11, r0, r9
+    ldr.n r0, [sp, #420]
+    ldr.n r1, [sp, #360]
+    str.n r7, [sp, #416]
+    adcs.n r0, r3
+    umaal r3, r12, r0, r9
+    umaal r1, r11, r0, r9
+    ldr.n r0, [sp, #424]
+    ldr.n r7, [sp, #364]
+    str.n r1, [sp, #360]
+    adcs.n r0, r4
+    umaal r4, r12, r0, r9
+    umaal r7, r11, r0, r9
     ldr.n r0, [sp, #428]
     ldr.n r1, [sp, #368]
-    str.w r5, [sp, #364]
+    str.w r7, [sp, #364]
     adcs.w r0, r0, r8
-    umaal r8, r12, r0, r11
-    umaal r1, r7, r0, r11
+    umaal r8, r12, r0, r9
+    umaal r1, r11, r0, r9
     ldr.n r0, [sp, #392]
-    ldr.n r5, [sp, #372]
+    ldr.n r7, [sp, #372]
     str.n r1, [sp, #368]
     adcs.n r0, r6
-    umaal r6, r12, r0, r11
-    umaal r5, r7, r0, r11
+    umaal r6, r12, r0, r9
+    umaal r7, r11, r0, r9
     ldr.n r0, [sp, #412]
     ldr.n r1, [sp, #376]
-    str.n r5, [sp, #372]
+    str.n r7, [sp, #372]
     adcs.n r0, r2
-    umaal r2, r12, r0, r11
-    umaal r1, r7, r0, r11
+    umaal r2, r12, r0, r9
+    umaal r1, r11, r0, r9
     adcs r0, r10, #0
-    add.w r5, r12, r0
-    add.w r5, r5, r10
-    add.w r0, r7, r0
-    ldr.w r7, [sp, #380]
-    ldr.w r12, [sp, #384]
-    ldr.w r10, [sp, #388]
+    add.w r7, r12, r0
+    add.w r7, r7, r10
+    add.w r0, r11, r0
+    ldr.w r12, [sp, #380]
+    ldr.w r10, [sp, #384]
+    ldr.w r11, [sp, #388]
     str.w r1, [sp, #376]
-    umaal r9, r0, r7, r11
-    ldr.w r7, [sp, #396]
-    str.w r9, [sp, #380]
-    umaal lr, r0, r12, r11
-    ldr.w r12, [sp, #400]
-    ldr.w r9, [sp, #404]
+    umaal r5, r0, r12, r9
+    ldr.w r12, [sp, #396]
+    str.w r5, [sp, #380]
+    umaal lr, r0, r10, r9
+    ldr.w r5, [sp, #400]
+    ldr.w r10, [sp, #404]
     str.w lr, [sp, #384]
-    umaal r3, r0, r10, r11
-    umaal r4, r0, r7, r11
-    umaal r8, r0, r12, r11
-    umaal r6, r0, r9, r11
-    ldr.n r7, [sp, #408]
+    umaal r3, r0, r11, r9
+    umaal r4, r0, r12, r9
+    umaal r8, r0, r5, r9
+    umaal r6, r0, r10, r9
+    ldr.n r5, [sp, #408]
     str.n r3, [sp, #388]
     mov.w r3, #0
-    umaal r2, r0, r7, r11
-    add.w r0, r0, r5
-    vmov s7, r0
+    umaal r2, r0, r5, r9
+    add.w r0, r0, r7
+    keep 7, r0
     str.w r4, [sp, #392]
     mov.w r0, #0
     str.w r8, [sp, #396]
@@ -1071,49 +1090,49 @@ curve448_ladder_steps:
     sbcs.w r4, r6, r7
     sbcs.w r8, r8, r9
     umaal r10, r3, lr, r11
-    vmov s8, r10
     ldr.w r9, [sp, #416]
-    ldr.w r10, [sp, #360]
-    ldr.n r5, [sp, #364]
-    ldr.n r6, [sp, #4]
-    ldr.w r7, [sp, #8]
+    ldr.n r5, [sp, #360]
+    ldr.n r6, [sp, #364]
+    ldr.w r7, [sp, #4]
+    keep 8, r10
     umaal r3, r9, r2, r11
-    umaal r9, r10, r4, r11
-    umaal r10, r5, r8, r11
-    umaal r3, r0, lr, r6
-    vmov s17, r3
-    umaal r0, r9, r2, r6
-    umaal r9, r10, r4, r6
-    umaal r10, r5, r8, r6
-    umaal r0, r12, lr, r7
-    vmov s16, r0
-    umaal r12, r9, r2, r7
-    umaal r9, r10, r4, r7
-    umaal r10, r5, r8, r7
-    mov.w r0, #0
-    ldr.n r3, [sp, #12]
-    ldr.n r7, [sp, #368]
-    umaal r12, r0, lr, r3
-    vmov s15, r12
-    umaal r0, r9, r2, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r5, r8, r3
-    ldr.w r3, [sp, #16]
-    ldr.w r12, [sp, #372]
-    umaal r0, r7, lr, r3
-    umaal r7, r9, r2, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r5, r8, r3
-    ldr.w r3, [sp, #20]
-    umaal r7, r12, lr, r3
+    umaal r9, r5, r4, r11
+    umaal r5, r6, r8, r11
+    umaal r3, r0, lr, r7
+    keep 17, r3
+    umaal r0, r9, r2, r7
+    umaal r9, r5, r4, r7
+    umaal r5, r6, r8, r7
+    ldr.w r3, [sp, #8]
+    ldr.w r10, [sp, #12]
+    umaal r0, r12, lr, r3
+    keep 16, r0
     umaal r12, r9, r2, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r5, r8, r3
+    umaal r9, r5, r4, r3
+    umaal r5, r6, r8, r3
+    mov.w r0, #0
+    umaal r12, r0, lr, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r5, r4, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [sp, #368]
+    ldr.w r3, [sp, #16]
+    keep 15, r12
+    umaal r0, r10, lr, r3
+    umaal r10, r9, r2, r3
+    umaal r9, r5, r4, r3
+    umaal r5, r6, r8, r3
+    ldr.w r12, [sp, #372]
+    ldr.w r3, [sp, #20]
+    umaal r10, r12, lr, r3
+    umaal r12, r9, r2, r3
+    umaal r9, r5, r4, r3
+    umaal r5, r6, r8, r3
     ldr.w r3, [sp, #24]
     umaal r12, r1, lr, r3
     umaal r1, r9, r2, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r5, r8, r3
+    umaal r9, r5, r4, r3
+    umaal r5, r6, r8, r3
     ldr.n r2, [sp, #184]
     ldr.n r4, [sp, #212]
     ldr.w lr, [sp, #188]
@@ -1125,2090 +1144,2089 @@ curve448_ladder_steps:
     sbcs.w lr, lr, r8
     mov.w r8, #0
     umaal r0, r8, r2, r11
-    vmov s14, r0
-    umaal r8, r7, r4, r11
-    umaal r7, r12, lr, r11
+    keep 14, r0
+    umaal r8, r10, r4, r11
+    umaal r10, r12, lr, r11
     mov.w r0, #0
-    umaal r8, r0, r2, r6
-    vmov s13, r8
-    umaal r0, r7, r4, r6
-    umaal r7, r12, lr, r6
-    mov.w r6, #0
-    ldr.w r8, [sp, #8]
-    umaal r0, r6, r2, r8
-    umaal r6, r7, r4, r8
-    umaal r7, r12, lr, r8
-    ldr.w r8, [sp, #12]
-    str.w r0, [sp, #408]
-    umaal r6, r1, r2, r8
-    umaal r1, r7, r4, r8
-    umaal r7, r12, lr, r8
-    ldr.w r0, [sp, #16]
-    ldr.w r8, [sp, #20]
+    umaal r8, r0, r2, r7
+    umaal r0, r10, r4, r7
+    umaal r10, r12, lr, r7
+    ldr.w r7, [sp, #8]
+    keep 13, r8
+    mov.w r8, #0
+    umaal r0, r8, r2, r7
+    umaal r8, r10, r4, r7
+    umaal r10, r12, lr, r7
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #408]
+    umaal r8, r1, r2, r7
+    umaal r1, r10, r4, r7
+    umaal r10, r12, lr, r7
+    ldr.n r0, [sp, #16]
+    ldr.n r7, [sp, #20]
     umaal r1, r9, r2, r0
-    umaal r9, r7, r4, r0
-    umaal r7, r12, lr, r0
-    umaal r9, r10, r2, r8
-    umaal r10, r7, r4, r8
-    umaal r7, r12, lr, r8
-    umaal r10, r5, r2, r3
-    umaal r5, r7, r4, r3
-    umaal r7, r12, lr, r3
+    umaal r9, r10, r4, r0
+    umaal r10, r12, lr, r0
+    umaal r9, r5, r2, r7
+    umaal r5, r10, r4, r7
+    umaal r10, r12, lr, r7
+    umaal r5, r6, r2, r3
+    umaal r6, r10, r4, r3
+    umaal r10, r12, lr, r3
     sbc.w lr, r12, r12
     bic.w r0, lr, r11
     ldr.w r2, [sp, #380]
-    ldr.w r8, [sp, #28]
+    ldr.w r11, [sp, #28]
     ldr.n r3, [sp, #168]
     ldr.n r4, [sp, #32]
-    ldr.w r11, [sp, #36]
+    ldr.w r7, [sp, #36]
+    keep 1, lr
     adds.w r0, r0, r2
-    umaal r6, r0, r8, r3
+    umaal r8, r0, r11, r3
     umaal r0, r1, r4, r3
-    umaal r1, r9, r11, r3
+    umaal r1, r9, r7, r3
     ldr.n r2, [sp, #4]
     ldr.n r3, [sp, #384]
-    str.w r6, [sp, #412]
+    str.w r8, [sp, #412]
     bic.w r2, lr, r2
-    adcs.w r2, r2, r3
-    vmov s1, lr
+    adcs.n r2, r3
     ldr.n r3, [sp, #172]
-    ldr.n r6, [sp, #8]
-    umaal r0, r2, r8, r3
-    vmov s3, r0
+    ldr.w r8, [sp, #8]
+    umaal r0, r2, r11, r3
+    keep 12, r0
     umaal r2, r1, r4, r3
-    umaal r1, r9, r11, r3
-    bic.w r0, lr, r6
-    ldr.n r3, [sp, #388]
-    ldr.n r6, [sp, #176]
+    umaal r1, r9, r7, r3
+    bic.w r0, lr, r8
+    ldr.w r3, [sp, #388]
+    ldr.w r8, [sp, #176]
     adcs.w r0, r0, r3
-    umaal r2, r0, r8, r6
-    vmov s2, r2
-    umaal r0, r1, r4, r6
-    umaal r1, r9, r11, r6
+    umaal r2, r0, r11, r8
+    keep 2, r2
+    umaal r0, r1, r4, r8
+    umaal r1, r9, r7, r8
     ldr.n r2, [sp, #180]
     ldr.n r3, [sp, #184]
-    umaal r0, r10, r8, r2
-    umaal r10, r1, r4, r2
-    umaal r1, r9, r11, r2
-    umaal r10, r5, r8, r3
-    umaal r5, r1, r4, r3
-    umaal r1, r9, r11, r3
+    umaal r0, r5, r11, r2
+    umaal r5, r1, r4, r2
+    umaal r1, r9, r7, r2
+    umaal r5, r6, r11, r3
+    umaal r6, r1, r4, r3
+    umaal r1, r9, r7, r3
     ldr.n r2, [sp, #188]
     ldr.n r3, [sp, #192]
-    umaal r5, r7, r8, r2
-    umaal r7, r1, r4, r2
-    umaal r1, r9, r11, r2
-    umaal r7, r12, r8, r3
+    umaal r6, r10, r11, r2
+    umaal r10, r1, r4, r2
+    umaal r1, r9, r7, r2
+    umaal r10, r12, r11, r3
     umaal r12, r1, r4, r3
-    umaal r1, r9, r11, r3
+    umaal r1, r9, r7, r3
     ldr.n r2, [sp, #12]
     ldr.n r3, [sp, #392]
-    ldr.w r8, [sp, #40]
-    ldr.w r4, [sp, #168]
-    ldr.w r11, [sp, #44]
+    ldr.w r11, [sp, #40]
+    ldr.n r4, [sp, #168]
+    ldr.n r7, [sp, #44]
     str.w r9, [sp, #420]
     bic.w r2, lr, r2
     adcs.w r2, r2, r3
+    umaal r0, r2, r11, r4
+    keep 11, r0
+    umaal r2, r5, r7, r4
     ldr.w r9, [sp, #48]
-    ldr.n r3, [sp, #52]
-    str.n r1, [sp, #424]
-    umaal r0, r2, r8, r4
-    umaal r2, r10, r11, r4
-    umaal r10, r5, r9, r4
-    umaal r5, r7, r3, r4
-    ldr.n r1, [sp, #16]
-    ldr.n r4, [sp, #396]
-    str.w r0, [sp, #428]
-    bic.w r0, lr, r1
-    adcs.n r0, r4
-    ldr.n r1, [sp, #172]
-    ldr.w r4, [sp, #20]
-    umaal r2, r0, r8, r1
-    vmov s6, r2
-    umaal r0, r10, r11, r1
-    umaal r10, r5, r9, r1
-    umaal r5, r7, r3, r1
-    bic.w r1, lr, r4
-    ldr.n r2, [sp, #400]
-    ldr.n r4, [sp, #24]
-    adcs.w r1, r1, r2
-    umaal r0, r1, r8, r6
-    vmov s12, r0
-    umaal r1, r10, r11, r6
-    umaal r10, r5, r9, r6
-    umaal r5, r7, r3, r6
-    bic.w r0, lr, r4
-    ldr.n r2, [sp, #404]
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #184]
-    adcs.n r0, r2
-    umaal r1, r0, r8, r4
-    vmov s5, r1
-    umaal r0, r10, r11, r4
-    umaal r10, r5, r9, r4
-    umaal r5, r7, r3, r4
-    umaal r0, r12, r8, r6
-    umaal r12, r10, r11, r6
-    umaal r10, r5, r9, r6
-    umaal r5, r7, r3, r6
-    ldr.n r1, [sp, #424]
-    ldr.n r2, [sp, #188]
-    ldr.n r4, [sp, #420]
-    ldr.n r6, [sp, #192]
-    umaal r12, r1, r8, r2
-    umaal r1, r10, r11, r2
-    umaal r10, r5, r9, r2
-    umaal r5, r7, r3, r2
-    umaal r1, r4, r8, r6
-    umaal r4, r10, r11, r6
-    umaal r10, r5, r9, r6
-    umaal r5, r7, r3, r6
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #28]
-    ldr.w r6, [sp, #4]
-    ldr.w r9, [sp, #32]
-    str.w r7, [sp, #420]
-    vmov r7, s7
-    adcs r7, r7, #0
-    adds.w r2, r2, r3
-    adcs.w r9, r6, r9
-    ldr.n r3, [sp, #8]
-    ldr.n r6, [sp, #36]
-    str.n r5, [sp, #424]
-    adcs.n r3, r6
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #16]
-    str.w r7, [sp, #432]
-    adcs.w r8, r5, r8
-    adcs.w r11, r6, r11
-    lsl.w r5, lr, #1
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #200]
-    umaal r0, r5, r2, r6
-    str.w r0, [sp, #436]
-    umaal r5, r12, r9, r6
-    umaal r12, r1, r3, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r10, r11, r6
-    mov.w r0, lr
-    umaal r5, r0, r2, r7
-    vmov s0, r5
-    umaal r0, r12, r9, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r10, r11, r7
-    mov.n r5, lr
-    ldr.n r7, [sp, #204]
-    umaal r0, r5, r2, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r10, r11, r7
-    ldr.n r7, [sp, #208]
-    str.n r0, [sp, #440]
-    mov.w r0, lr
-    umaal r5, r0, r2, r7
-    vmov s11, r5
-    umaal r0, r12, r9, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r10, r11, r7
-    ldr.n r5, [sp, #212]
-    ldr.n r7, [sp, #424]
-    umaal r0, lr, r2, r5
-    vmov s10, r0
-    umaal lr, r12, r9, r5
-    umaal r12, r1, r3, r5
-    umaal r1, r4, r8, r5
-    umaal r4, r10, r11, r5
-    ldr.n r0, [sp, #216]
-    ldr.n r5, [sp, #420]
-    umaal lr, r7, r2, r0
-    umaal r7, r12, r9, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r8, r0
-    umaal r4, r10, r11, r0
-    ldr.w r0, [sp, #220]
-    umaal r7, r5, r2, r0
-    umaal r5, r12, r9, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r8, r0
-    umaal r4, r10, r11, r0
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #48]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #52]
-    ldr.w r11, [sp, #200]
-    adcs.w r2, r2, r3
-    adcs.w r3, r8, r9
-    mov.w r8, #0
-    adcs r8, r8, #0
-    vmov r9, s1
-    umaal lr, r9, r2, r6
-    umaal r9, r7, r3, r6
-    umaal r7, r5, r8, r6
-    vmov r6, s1
-    umaal r9, r6, r2, r11
-    vmov s9, r9
-    umaal r6, r7, r3, r11
-    umaal r7, r5, r8, r11
-    ldr.w r9, [sp, #204]
-    ldr.w r11, [sp, #208]
-    str.w lr, [sp, #420]
-    mov.w lr, #0
-    umaal r6, lr, r2, r9
-    umaal lr, r7, r3, r9
-    umaal r7, r5, r8, r9
-    umaal lr, r12, r2, r11
-    umaal r12, r7, r3, r11
-    umaal r7, r5, r8, r11
-    ldr.w r9, [sp, #212]
-    ldr.w r11, [sp, #216]
-    umaal r12, r1, r2, r9
-    umaal r1, r7, r3, r9
-    umaal r7, r5, r8, r9
-    umaal r1, r4, r2, r11
-    umaal r4, r7, r3, r11
-    umaal r7, r5, r8, r11
-    umaal r4, r10, r2, r0
-    umaal r10, r7, r3, r0
-    umaal r7, r5, r8, r0
-    ldr.n r0, [sp, #436]
-    ldr.n r2, [sp, #412]
-    ldr.w r3, [sp, #440]
-    adds.w r8, r0, r6
-    mov.w r0, #0
-    mov.w r9, #1
-    umaal r6, r0, r8, r9
-    mov.w r11, #0
-    umaal r6, r11, r2, r9
-    vmov r2, s0
-    adcs.w r2, r2, lr
-    umaal lr, r0, r2, r9
-    vmov s4, r2
-    vmov r2, s3
-    umaal lr, r11, r2, r9
-    adcs.w r2, r3, r12
-    umaal r12, r0, r2, r9
-    vmov s3, r2
-    vmov r2, s2
-    umaal r12, r11, r2, r9
-    vmov r2, s11
-    adcs.w r2, r2, r1
-    umaal r1, r0, r2, r9
-    vmov s2, r2
-    ldr.n r2, [sp, #428]
-    ldr.n r3, [sp, #420]
-    umaal r1, r11, r2, r9
-    vmov r2, s10
+    ldr.n r0, [sp, #52]
+    ldr.n r3, [sp, #16]
+    str.w r1, [sp, #424]
+    umaal r5, r6, r9, r4
+    umaal r6, r10, r0, r4
+    bic.w r1, lr, r3
+    ldr.n r3, [sp, #396]
+    ldr.n r4, [sp, #172]
+    adcs.w r1, r1, r3
+    umaal r2, r1, r11, r4
+    umaal r1, r5, r7, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r10, r0, r4
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #400]
+    keep 6, r2
+    bic.w r2, lr, r3
     adcs.w r2, r2, r4
-    umaal r4, r0, r2, r9
-    vmov s1, r2
-    vmov r2, s6
-    umaal r4, r11, r2, r9
-    adcs.w r2, r3, r10
-    umaal r10, r0, r2, r9
-    vmov s0, r2
-    vmov r2, s12
-    umaal r10, r11, r2, r9
-    vmov r2, s9
-    adcs.w r2, r2, r7
-    umaal r7, r0, r2, r9
-    vmov r3, s5
-    umaal r7, r11, r3, r9
-    adcs r3, r5, #0
-    add.w r0, r0, r11
-    add.w r0, r0, r3
-    add.w r0, r0, r5
-    ldr.w r5, [sp, #432]
-    ldr.w r11, [sp, #408]
-    str.w r7, [sp, #412]
-    add.w r0, r0, r5
-    adds.w r5, r11, r2
-    adcs r5, r0, #1
-    add.w r5, r5, r3
-    adds.w r5, r6, r5
-    adcs r5, lr, #0
-    adcs r5, r12, #0
-    adcs r5, r1, #0
-    adcs r5, r4, #0
-    adcs r5, r10, #0
-    adcs r5, r7, #0
+    umaal r1, r2, r11, r8
+    umaal r2, r5, r7, r8
+    umaal r5, r6, r9, r8
+    umaal r6, r10, r0, r8
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #404]
+    ldr.w r8, [sp, #180]
+    str.w r1, [sp, #428]
+    bic.w r1, lr, r3
+    adcs.w r1, r1, r4
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r7, r8
+    umaal r5, r6, r9, r8
+    umaal r6, r10, r0, r8
+    ldr.w r3, [sp, #184]
+    ldr.w r8, [sp, #424]
+    ldr.w r4, [sp, #188]
+    keep 5, r2
+    umaal r1, r12, r11, r3
+    umaal r12, r5, r7, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r10, r0, r3
+    umaal r12, r8, r11, r4
+    umaal r8, r5, r7, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r10, r0, r4
+    ldr.n r2, [sp, #420]
+    ldr.n r3, [sp, #192]
+    ldr.w r4, [sp, #0]
+    umaal r8, r2, r11, r3
+    umaal r2, r5, r7, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r10, r0, r3
+    fetch r0, 7
+    ldr.w r3, [sp, #28]
+    str.w r10, [sp, #420]
+    str.w r6, [sp, #424]
     adcs r0, r0, #0
-    mov.w r5, r0
-    vmov r7, s8
-    umaal r7, r5, r8, r9
-    vmov s6, r7
-    vmov r7, s17
-    vmov r8, s4
-    umaal r7, r5, r8, r9
-    vmov s8, r7
-    vmov r7, s16
-    vmov r8, s3
-    umaal r7, r5, r8, r9
-    vmov s9, r7
-    vmov r7, s15
-    vmov r8, s2
-    umaal r7, r5, r8, r9
-    vmov s10, r7
-    vmov r7, s14
-    vmov r8, s1
-    umaal r7, r5, r8, r9
-    vmov s11, r7
-    vmov r8, s13
-    vmov r7, s0
-    umaal r8, r5, r7, r9
-    umaal r11, r5, r2, r9
-    add.w r2, r5, r3
-    add.w r0, r0, r2
+    adds.w r9, r4, r3
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [sp, #32]
+    ldr.w r6, [sp, #8]
+    ldr.w r10, [sp, #36]
+    str.w r0, [sp, #432]
+    adcs.w r0, r3, r4
+    adcs.w r10, r6, r10
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #16]
+    ldr.w r6, [sp, #196]
+    adcs.w r11, r3, r11
+    adcs.w r3, r4, r7
+    lsl.w r4, lr, #1
+    umaal r1, r4, r9, r6
+    ldr.n r7, [sp, #200]
+    str.n r1, [sp, #436]
+    umaal r4, r12, r0, r6
+    umaal r12, r8, r10, r6
+    umaal r8, r2, r11, r6
+    umaal r2, r5, r3, r6
+    mov.w r1, lr
+    umaal r4, r1, r9, r7
+    umaal r1, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.w r7, [sp, #204]
+    keep 0, r4
+    mov.w r4, lr
+    umaal r1, r4, r9, r7
+    umaal r4, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.w r7, [sp, #208]
+    keep 3, r1
+    mov.w r1, lr
+    umaal r4, r1, r9, r7
+    umaal r1, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.n r7, [sp, #212]
+    str.n r4, [sp, #440]
+    umaal r1, lr, r9, r7
+    umaal lr, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.n r4, [sp, #424]
+    ldr.n r7, [sp, #216]
+    str.w r1, [sp, #444]
+    umaal lr, r4, r9, r7
+    umaal r4, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.n r1, [sp, #420]
+    ldr.n r7, [sp, #220]
+    umaal r4, r1, r9, r7
+    umaal r1, r12, r0, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r5, r3, r7
+    ldr.n r0, [sp, #20]
+    ldr.n r3, [sp, #48]
+    ldr.w r9, [sp, #24]
+    ldr.w r10, [sp, #52]
+    ldr.w r11, [sp, #200]
+    adcs.w r0, r0, r3
+    adcs.w r3, r9, r10
+    mov.w r9, #0
+    adcs r9, r9, #0
+    fetch r10, 1
+    umaal lr, r10, r0, r6
+    umaal r10, r4, r3, r6
+    umaal r4, r1, r9, r6
+    fetch r6, 1
+    keep 9, lr
+    umaal r10, r6, r0, r11
+    umaal r6, r4, r3, r11
+    umaal r4, r1, r9, r11
+    ldr.w lr, [sp, #204]
+    ldr.w r11, [sp, #208]
+    keep 10, r10
+    mov.w r10, #0
+    umaal r6, r10, r0, lr
+    umaal r10, r4, r3, lr
+    umaal r4, r1, r9, lr
+    umaal r10, r12, r0, r11
+    umaal r12, r4, r3, r11
+    umaal r4, r1, r9, r11
+    ldr.w lr, [sp, #212]
+    ldr.w r11, [sp, #216]
+    umaal r12, r8, r0, lr
+    umaal r8, r4, r3, lr
+    umaal r4, r1, r9, lr
+    umaal r8, r2, r0, r11
+    umaal r2, r4, r3, r11
+    umaal r4, r1, r9, r11
+    umaal r2, r5, r0, r7
+    umaal r5, r4, r3, r7
+    umaal r4, r1, r9, r7
+    ldr.n r0, [sp, #436]
+    ldr.n r3, [sp, #412]
+    adds.w lr, r0, r6
+    mov.w r9, #0
+    mov.w r11, #1
+    umaal r6, r9, lr, r11
+    mov.w r0, #0
+    umaal r6, r0, r3, r11
+    fetch r3, 0
+    fetch r7, 12
+    adcs.w r3, r3, r10
+    umaal r10, r9, r3, r11
+    umaal r10, r0, r7, r11
+    fetch r7, 3
+    keep 4, r3
+    adcs.w r3, r7, r12
+    umaal r12, r9, r3, r11
+    fetch r7, 2
+    keep 3, r3
+    umaal r12, r0, r7, r11
+    ldr.n r3, [sp, #440]
+    ldr.n r7, [sp, #444]
+    adcs.w r3, r3, r8
+    keep 2, r3
+    umaal r8, r9, r3, r11
+    fetch r3, 11
+    umaal r8, r0, r3, r11
+    adcs.w r3, r7, r2
+    umaal r2, r9, r3, r11
+    fetch r7, 6
+    keep 1, r3
+    umaal r2, r0, r7, r11
+    fetch r3, 9
+    ldr.n r7, [sp, #428]
+    adcs.n r3, r5
+    umaal r5, r9, r3, r11
+    umaal r5, r0, r7, r11
+    fetch r7, 10
+    keep 0, r3
+    adcs.w r3, r7, r4
+    umaal r4, r9, r3, r11
+    fetch r7, 5
+    umaal r4, r0, r7, r11
+    adcs r7, r1, #0
+    add.w r0, r9, r0
+    add.w r0, r0, r7
+    add.w r0, r0, r1
+    ldr.w r1, [sp, #432]
+    ldr.w r9, [sp, #408]
+    str.w r4, [sp, #412]
+    add.w r0, r0, r1
+    adds.w r1, r9, r3
+    adcs r1, r0, #1
+    add.w r1, r1, r7
+    adds.w r1, r6, r1
+    adcs r1, r10, #0
+    adcs r1, r12, #0
+    adcs r1, r8, #0
+    adcs r1, r2, #0
+    adcs r1, r5, #0
+    adcs r1, r4, #0
+    adcs r0, r0, #0
+    mov.w r1, r0
+    fetch r4, 8
+    umaal r4, r1, lr, r11
+    fetch lr, 17
+    keep 6, r4
+    fetch r4, 4
+    umaal lr, r1, r4, r11
+    fetch r4, 16
+    keep 8, lr
+    fetch lr, 3
+    umaal r4, r1, lr, r11
+    fetch lr, 15
+    keep 9, r4
+    fetch r4, 2
+    umaal lr, r1, r4, r11
+    fetch r4, 14
+    keep 10, lr
+    fetch lr, 1
+    umaal r4, r1, lr, r11
+    fetch lr, 13
+    keep 11, r4
+    fetch r4, 0
+    umaal lr, r1, r4, r11
+    umaal r9, r1, r3, r11
+    add.w r1, r1, r7
+    add.w r0, r0, r1
     adds.w r0, r6, r0
-    adcs r2, lr, #0
+    adcs r1, r10, #0
     adcs r3, r12, #0
-    adcs r1, r1, #0
-    adcs r4, r4, #0
-    adcs r5, r10, #0
-    vmov s12, r11
-    vmov s13, r0
-    vmov s14, r2
-    vmov s15, r3
-    vmov s16, r1
-    vmov s17, r4
+    adcs r4, r8, #0
+    adcs r2, r2, #0
+    keep 12, r9
+    keep 13, r0
+    keep 14, r1
+    keep 15, r3
+    keep 16, r4
+    keep 17, r2
+    adcs r5, r5, #0
     ldr.n r6, [sp, #412]
     ldr.n r7, [sp, #380]
-    ldr.w r12, [sp, #384]
-    str.w r8, [sp, #408]
+    str.w lr, [sp, #408]
     adcs r6, r6, #0
-    mov.w lr, #0
-    umaal r7, lr, r7, r9
-    subs.w r10, r0, r7
-    umaal r12, lr, r12, r9
-    sbcs.w r12, r2, r12
-    ldr.n r0, [sp, #388]
-    ldr.n r2, [sp, #392]
-    ldr.n r7, [sp, #396]
-    str.n r6, [sp, #412]
-    umaal r0, lr, r0, r9
-    sbcs.w r0, r3, r0
-    umaal r2, lr, r2, r9
-    sbcs.w r1, r1, r2
-    umaal r7, lr, r7, r9
-    sbcs.w r2, r4, r7
-    vmov s18, r5
-    ldr.n r3, [sp, #400]
-    ldr.n r4, [sp, #404]
-    ldr.w r7, [sp, #376]
-    umaal r3, lr, r3, r9
-    sbcs.w r3, r5, r3
-    umaal r4, lr, r4, r9
-    sbcs.w r4, r6, r4
-    vmov r5, s7
-    add.w r6, lr, r5
-    add.w r5, r6, r5
-    mov.w r6, #0
-    sbcs.w r5, r6, r5
-    lsr.w r6, r11, #4
-    sub.w r6, r6, r7, lsr #3
-    sub.w r6, r6, #4
-    add.w r6, r5, r6, asr #28
-    adds.w lr, r10, r6
-    adcs.w lr, r12, r6, asr #31
-    adcs.w lr, r0, r6, asr #31
-    adcs.w lr, r1, r6, asr #31
-    adcs.w lr, r2, r6, asr #31
-    adcs.w lr, r3, r6, asr #31
-    ldr.w lr, [sp, #356]
-    str.w r4, [sp, #380]
-    adcs.w r4, r4, r6, asr #31
-    adcs.w r4, r5, r6, asr #31
-    rsb.w r5, r4, #0
-    umaal lr, r5, lr, r9
-    vmov r6, s6
-    subs.w r6, r6, lr
-    ldr.w lr, [sp, #416]
-    str.w r6, [sp, #356]
-    umaal lr, r5, lr, r9
-    vmov r6, s8
-    sbcs.w r6, r6, lr
-    ldr.w lr, [sp, #360]
-    str.w r6, [sp, #376]
-    umaal lr, r5, lr, r9
-    vmov r6, s9
-    sbcs.w r6, r6, lr
-    ldr.w lr, [sp, #364]
-    str.w r6, [sp, #360]
-    umaal lr, r5, lr, r9
-    vmov r6, s10
-    sbcs.w r6, r6, lr
-    ldr.w lr, [sp, #368]
-    str.w r6, [sp, #364]
-    umaal lr, r5, lr, r9
-    vmov r6, s11
-    sbcs.w r6, r6, lr
-    ldr.w lr, [sp, #372]
-    str.w r6, [sp, #368]
-    umaal lr, r5, lr, r9
-    sbcs.w lr, r8, lr
-    ldr.w r6, [sp, #380]
-    str.w lr, [sp, #372]
-    umaal r7, r5, r7, r9
-    sbcs.w r8, r11, r7
+    mov.w r12, #0
+    umaal r7, r12, r7, r11
+    subs.w r8, r0, r7
+    ldr.n r0, [sp, #384]
+    ldr.n r7, [sp, #388]
+    ldr.w r10, [sp, #392]
+    str.w r6, [sp, #412]
+    umaal r0, r12, r0, r11
+    sbcs.w r0, r1, r0
+    umaal r7, r12, r7, r11
+    sbcs.w r1, r3, r7
+    umaal r10, r12, r10, r11
+    sbcs.w r10, r4, r10
+    ldr.n r3, [sp, #396]
+    ldr.n r4, [sp, #400]
+    ldr.w r7, [sp, #404]
+    keep 18, r5
+    umaal r3, r12, r3, r11
+    sbcs.w r2, r2, r3
+    umaal r4, r12, r4, r11
+    sbcs.w r3, r5, r4
+    umaal r7, r12, r7, r11
+    sbcs.w r4, r6, r7
+    fetch r5, 7
+    ldr.n r6, [sp, #376]
+    str.n r4, [sp, #380]
+    add.w r7, r12, r5
+    add.w r5, r7, r5
     mov.w r7, #0
     sbcs.w r5, r7, r5
+    lsr.w r7, r9, #4
+    sub.w r7, r7, r6, lsr #3
+    sub.w r7, r7, #4
+    add.w r7, r5, r7, asr #28
+    adds.w r12, r8, r7
+    adcs.w r12, r0, r7, asr #31
+    adcs.w r12, r1, r7, asr #31
+    adcs.w r12, r10, r7, asr #31
+    adcs.w r12, r2, r7, asr #31
+    adcs.w r12, r3, r7, asr #31
+    adcs.w r4, r4, r7, asr #31
+    adcs.w r4, r5, r7, asr #31
+    rsb.w r5, r4, #0
+    fetch r7, 6
+    ldr.w r12, [sp, #356]
+    umaal r12, r5, r12, r11
+    subs.w r7, r7, r12
+    ldr.w r12, [sp, #416]
+    str.w r7, [sp, #356]
+    umaal r12, r5, r12, r11
+    fetch r7, 8
+    sbcs.w r7, r7, r12
+    ldr.w r12, [sp, #360]
+    str.w r7, [sp, #376]
+    umaal r12, r5, r12, r11
+    fetch r7, 9
+    sbcs.w r7, r7, r12
+    ldr.w r12, [sp, #364]
+    str.w r7, [sp, #360]
+    umaal r12, r5, r12, r11
+    fetch r7, 10
+    sbcs.w r7, r7, r12
+    ldr.w r12, [sp, #368]
+    str.w r7, [sp, #364]
+    umaal r12, r5, r12, r11
+    fetch r7, 11
+    sbcs.w r7, r7, r12
+    ldr.w r12, [sp, #372]
+    str.w r7, [sp, #368]
+    umaal r12, r5, r12, r11
+    sbcs.w r12, lr, r12
+    ldr.w r7, [sp, #380]
+    str.w r12, [sp, #372]
+    umaal r6, r5, r6, r11
+    sbcs.w lr, r9, r6
+    mov.w r6, #0
+    sbcs.w r5, r6, r5
     add.w r4, r4, r5
-    adds.w r5, r10, r4
-    adcs.w r7, r12, r4, asr #31
-    vmov s4, r7
+    adds.w r5, r8, r4
     adcs.w r0, r0, r4, asr #31
-    vmov s0, r0
+    keep 4, r0
     adcs.w r0, r1, r4, asr #31
-    vmov s1, r0
+    keep 0, r0
+    adcs.w r0, r10, r4, asr #31
+    keep 1, r0
     adcs.w r0, r2, r4, asr #31
-    vmov s2, r0
+    keep 2, r0
     adcs.w r0, r3, r4, asr #31
-    adcs.w r1, r6, r4, asr #31
-    vmov s3, r0
-    ldr.n r0, [sp, #356]
+    keep 3, r0
+    adcs.w r0, r7, r4, asr #31
+    ldr.n r1, [sp, #356]
     ldr.n r2, [sp, #376]
-    str.w r8, [sp, #384]
+    ldr.w r3, [sp, #360]
+    str.w lr, [sp, #384]
     str.n r5, [sp, #388]
-    str.n r1, [sp, #380]
-    mov.w r12, #0
+    str.n r0, [sp, #380]
+    mov.w r8, #0
     @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r1, r3, r0, r0
-    adds.w r9, r0, r0
-    ldr.n r4, [sp, #360]
-    str.n r1, [sp, #356]
-    umaal r3, r12, r9, r2
-    and.w r0, r2, r0, asr #31
-    umaal r0, r12, r2, r2
+    umull r0, r4, r1, r1
+    adds.w r9, r1, r1
+    umaal r4, r8, r9, r2
+    keep 7, r4
+    and.w r1, r2, r1, asr #31
+    umaal r1, r8, r2, r2
     adcs.w r10, r2, r2
-    ldr.n r1, [sp, #364]
+    ldr.n r4, [sp, #364]
     ldr.n r5, [sp, #368]
-    str.w r3, [sp, #376]
-    mov.w r3, #0
-    umaal r0, r3, r9, r4
-    str.w r0, [sp, #360]
-    umaal r3, r12, r10, r4
-    and.w r11, r4, r2, asr #31
-    umaal r11, r12, r4, r4
-    adcs.w r0, r4, r4
+    str.w r0, [sp, #356]
+    mov.w r0, #0
+    umaal r1, r0, r9, r3
+    str.w r1, [sp, #360]
+    umaal r0, r8, r10, r3
+    and.w r11, r3, r2, asr #31
+    umaal r11, r8, r3, r3
+    adcs.w r1, r3, r3
     mov.w r2, #0
-    umaal r3, r2, r9, r1
-    str.w r3, [sp, #364]
-    umaal r2, r11, r10, r1
-    umaal r11, r12, r0, r1
-    and.w r3, r1, r4, asr #31
-    umaal r3, r12, r1, r1
-    adcs.w r4, r1, r1
+    umaal r0, r2, r9, r4
+    str.w r0, [sp, #364]
+    umaal r2, r11, r10, r4
+    umaal r11, r8, r1, r4
+    and.w r0, r4, r3, asr #31
+    umaal r0, r8, r4, r4
+    adcs.w r3, r4, r4
     mov.w r6, #0
     umaal r2, r6, r9, r5
     str.w r2, [sp, #368]
     umaal r6, r11, r10, r5
-    umaal r11, r3, r0, r5
-    umaal r3, r12, r4, r5
-    and.w r1, r5, r1, asr #31
-    umaal r1, r12, r5, r5
-    adcs.w r2, r5, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r8, r3, r5
+    and.w r2, r5, r4, asr #31
+    umaal r2, r8, r5, r5
+    adcs.w r4, r5, r5
+    mov.w r7, #0
+    umaal r6, r7, r9, r12
+    str.w r6, [sp, #376]
+    umaal r7, r11, r10, r12
+    umaal r11, r0, r1, r12
+    umaal r0, r2, r3, r12
+    umaal r2, r8, r4, r12
+    and.w r5, r12, r5, asr #31
+    umaal r5, r8, r12, r12
+    adcs.w r12, r12, r12
+    mov.w r6, #0
+    umaal r7, r6, r9, lr
+    umaal r6, r11, r10, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
+    ldr.w lr, [sp, #388]
+    str.w r7, [sp, #392]
     mov.w r7, #0
     umaal r6, r7, r9, lr
-    str.w r6, [sp, #392]
+    str.w r6, [sp, #396]
     umaal r7, r11, r10, lr
-    umaal r11, r3, r0, lr
-    umaal r3, r1, r4, lr
-    umaal r1, r12, r2, lr
-    and.w r5, lr, r5, asr #31
-    umaal r5, r12, lr, lr
-    adcs.w lr, lr, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
     mov.w r6, #0
-    umaal r7, r6, r9, r8
-    umaal r6, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
-    ldr.w r8, [sp, #388]
-    str.w r7, [sp, #396]
+    fetch lr, 4
+    umaal r7, r6, r9, lr
+    keep 5, r7
+    umaal r6, r11, r10, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
     mov.w r7, #0
-    umaal r6, r7, r9, r8
+    fetch lr, 0
+    umaal r6, r7, r9, lr
     str.w r6, [sp, #400]
-    umaal r7, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
+    umaal r7, r11, r10, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
     mov.w r6, #0
-    vmov r8, s4
-    umaal r7, r6, r9, r8
-    vmov s5, r7
-    umaal r6, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
+    fetch lr, 1
+    umaal r7, r6, r9, lr
+    str.w r7, [sp, #404]
+    umaal r6, r11, r10, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
     mov.w r7, #0
-    vmov r8, s0
-    umaal r6, r7, r9, r8
-    str.w r6, [sp, #404]
-    umaal r7, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
-    mov.w r6, #0
-    vmov r8, s1
-    umaal r7, r6, r9, r8
-    str.w r7, [sp, #416]
-    umaal r6, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
-    mov.w r7, #0
-    vmov r8, s2
-    umaal r6, r7, r9, r8
-    str.w r6, [sp, #420]
-    umaal r7, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r1, r4, r8
-    umaal r1, r5, r2, r8
-    umaal r5, r12, lr, r8
-    mov.w r8, #0
-    vmov r6, s3
-    umaal r7, r8, r9, r6
-    umaal r8, r11, r10, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r1, r4, r6
-    umaal r1, r5, r2, r6
-    umaal r5, r12, lr, r6
+    fetch lr, 2
+    umaal r6, r7, r9, lr
+    str.w r6, [sp, #416]
+    umaal r7, r11, r10, lr
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r4, lr
+    umaal r5, r8, r12, lr
+    mov.w lr, #0
+    fetch r6, 3
+    umaal r7, lr, r9, r6
+    umaal lr, r11, r10, r6
+    umaal r11, r0, r1, r6
+    umaal r0, r2, r3, r6
+    umaal r2, r5, r4, r6
+    umaal r5, r8, r12, r6
     ldr.n r6, [sp, #380]
-    str.n r7, [sp, #424]
+    str.n r7, [sp, #420]
     mov.w r7, #0
-    umaal r8, r7, r9, r6
+    umaal lr, r7, r9, r6
     umaal r7, r11, r10, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r1, r4, r6
-    umaal r1, r5, r2, r6
-    umaal r5, r12, lr, r6
-    ldr.n r0, [sp, #384]
-    ldr.n r2, [sp, #372]
-    ldr.w r4, [sp, #424]
-    ldr.w lr, [sp, #388]
-    and.w r2, r0, r2, asr #31
-    umaal r2, r4, r0, r0
-    str.w r2, [sp, #372]
-    adcs.w r2, r0, r0
-    umaal r4, r8, r2, lr
+    umaal r11, r0, r1, r6
+    umaal r0, r2, r3, r6
+    umaal r2, r5, r4, r6
+    umaal r5, r8, r12, r6
+    ldr.n r1, [sp, #384]
+    ldr.n r3, [sp, #372]
+    ldr.w r4, [sp, #420]
+    ldr.w r12, [sp, #388]
+    and.w r3, r1, r3, asr #31
+    umaal r3, r4, r1, r1
+    str.w r3, [sp, #372]
+    adcs.w r3, r1, r1
+    umaal r4, lr, r3, r12
+    fetch r9, 4
     str.w r4, [sp, #380]
-    and.w r0, lr, r0, asr #31
-    umaal r0, r8, lr, lr
-    adcs.w r4, lr, lr
-    vmov r9, s4
-    umaal r0, r7, r2, r9
-    str.w r0, [sp, #384]
-    umaal r7, r8, r4, r9
-    and.w lr, r9, lr, asr #31
-    umaal lr, r8, r9, r9
-    adcs.w r0, r9, r9
-    vmov r10, s0
-    umaal r7, r11, r2, r10
+    and.w r1, r12, r1, asr #31
+    umaal r1, lr, r12, r12
+    adcs.w r4, r12, r12
+    umaal r1, r7, r3, r9
+    fetch r10, 0
+    str.w r1, [sp, #384]
+    umaal r7, lr, r4, r9
+    and.w r12, r9, r12, asr #31
+    umaal r12, lr, r9, r9
+    adcs.w r1, r9, r9
+    umaal r7, r11, r3, r10
     str.w r7, [sp, #388]
-    umaal r11, lr, r4, r10
-    umaal lr, r8, r0, r10
-    vmov r7, s1
-    umaal r11, r3, r2, r7
-    vmov s4, r11
-    umaal r3, lr, r4, r7
-    umaal lr, r8, r0, r7
-    vmov r11, s2
-    umaal r3, r1, r2, r11
-    str.w r3, [sp, #424]
-    umaal r1, lr, r4, r11
-    umaal lr, r8, r0, r11
-    vmov r3, s3
-    umaal r1, r5, r2, r3
-    umaal r5, lr, r4, r3
-    umaal lr, r8, r0, r3
-    umaal r5, r12, r2, r6
-    umaal r12, lr, r4, r6
-    umaal lr, r8, r0, r6
+    umaal r11, r12, r4, r10
+    umaal r12, lr, r1, r10
+    fetch r7, 1
+    umaal r11, r0, r3, r7
+    str.w r11, [sp, #420]
+    umaal r0, r12, r4, r7
+    umaal r12, lr, r1, r7
+    fetch r11, 2
+    umaal r0, r2, r3, r11
+    str.w r0, [sp, #424]
+    umaal r2, r12, r4, r11
+    umaal r12, lr, r1, r11
+    fetch r0, 3
+    umaal r2, r5, r3, r0
+    umaal r5, r12, r4, r0
+    umaal r12, lr, r1, r0
+    umaal r5, r8, r3, r6
+    umaal r8, r12, r4, r6
+    umaal r12, lr, r1, r6
     and.w r9, r10, r9, asr #31
-    umaal r9, r1, r10, r10
-    adcs.w r0, r10, r10
-    umaal r1, r5, r0, r7
-    vmov s0, r1
-    and.w r1, r7, r10, asr #31
-    umaal r1, r5, r7, r7
-    adcs.w r2, r7, r7
-    umaal r1, r12, r0, r11
-    umaal r12, r5, r2, r11
+    umaal r9, r2, r10, r10
+    adcs.w r1, r10, r10
+    umaal r2, r5, r1, r7
+    keep 0, r2
+    and.w r2, r7, r10, asr #31
+    umaal r2, r5, r7, r7
+    adcs.w r3, r7, r7
+    umaal r2, r8, r1, r11
+    umaal r8, r5, r3, r11
     and.w r10, r11, r7, asr #31
     umaal r10, r5, r11, r11
     adcs.w r4, r11, r11
-    umaal r12, lr, r0, r3
-    umaal lr, r10, r2, r3
-    umaal r10, r5, r4, r3
-    and.w r11, r3, r11, asr #31
-    umaal r11, r5, r3, r3
-    adcs.w r7, r3, r3
-    umaal lr, r8, r0, r6
-    umaal r8, r10, r2, r6
+    umaal r8, r12, r1, r0
+    umaal r12, r10, r3, r0
+    umaal r10, r5, r4, r0
+    and.w r11, r0, r11, asr #31
+    umaal r11, r5, r0, r0
+    adcs.w r7, r0, r0
+    umaal r12, lr, r1, r6
+    umaal lr, r10, r3, r6
     umaal r10, r11, r4, r6
-    ldr.n r0, [sp, #384]
-    ldr.n r2, [sp, #356]
-    ldr.n r4, [sp, #388]
-    str.n r1, [sp, #428]
-    umaal r11, r5, r7, r6
-    and.w r1, r6, r3, asr #31
-    umaal r1, r5, r6, r6
-    adds.w r0, r0, r12
-    mov.w r3, #0
-    mov.w r6, #1
-    umaal r12, r3, r0, r6
-    mov.w r7, #0
-    umaal r2, r7, r0, r6
-    vmov s1, r2
-    adcs.w r0, r4, lr
-    umaal lr, r3, r0, r6
-    ldr.n r2, [sp, #376]
-    ldr.n r4, [sp, #360]
-    umaal r2, r7, r0, r6
-    ldr.n r0, [sp, #424]
-    str.n r2, [sp, #356]
-    vmov r2, s4
-    adcs.w r2, r2, r8
-    umaal r8, r3, r2, r6
-    umaal r4, r7, r2, r6
-    ldr.n r2, [sp, #364]
-    str.n r4, [sp, #360]
-    adcs.w r0, r0, r10
-    umaal r10, r3, r0, r6
-    umaal r2, r7, r0, r6
-    adcs.w r0, r9, r11
-    umaal r11, r3, r0, r6
-    ldr.w r4, [sp, #368]
-    ldr.w r9, [sp, #392]
-    umaal r4, r7, r0, r6
-    ldr.n r0, [sp, #428]
-    str.n r4, [sp, #364]
-    vmov r4, s0
-    adcs.w r4, r4, r1
-    umaal r1, r3, r4, r6
-    umaal r9, r7, r4, r6
-    ldr.w r4, [sp, #396]
-    str.w r9, [sp, #368]
-    adcs.w r0, r0, r5
-    umaal r5, r3, r0, r6
-    umaal r4, r7, r0, r6
-    mov.w r0, #0
-    adcs r0, r0, #0
-    add.w r3, r3, r0
-    add.w r0, r7, r0
-    ldr.w r7, [sp, #400]
-    ldr.w r9, [sp, #404]
-    umaal r12, r0, r7, r6
-    vmov r7, s5
-    umaal lr, r0, r7, r6
-    umaal r8, r0, r9, r6
-    ldr.w r7, [sp, #416]
-    ldr.w r9, [sp, #420]
-    str.w lr, [sp, #376]
-    umaal r10, r0, r7, r6
-    umaal r11, r0, r9, r6
-    ldr.w r7, [sp, #372]
-    ldr.w lr, [sp, #380]
-    str.w r11, [sp, #384]
-    umaal r1, r0, r7, r6
-    umaal r5, r0, lr, r6
-    add.w r0, r0, r3
-    vmov s4, r2
-    vmov s2, r4
-    vmov s7, r12
-    vmov s3, r8
-    vmov s0, r10
-    vmov s5, r0
-    ldr.n r0, [sp, #224]
-    ldr.n r3, [sp, #252]
-    ldr.n r6, [sp, #228]
-    str.n r1, [sp, #372]
-    subs.w r12, r0, r3
-    ldr.n r0, [sp, #256]
-    ldr.n r1, [sp, #232]
-    ldr.n r3, [sp, #260]
-    ldr.n r7, [sp, #236]
-    ldr.w lr, [sp, #264]
-    ldr.w r8, [sp, #356]
-    str.w r5, [sp, #380]
-    sbcs.w r0, r6, r0
-    sbcs.w r1, r1, r3
-    sbcs.w r3, r7, lr
-    vmov r5, s1
-    umull r6, r7, r12, r5
-    str.w r6, [sp, #388]
-    umull r6, lr, r0, r5
-    umull r9, r10, r1, r5
-    umull r11, r5, r3, r5
-    umaal r6, r7, r12, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r11, r1, r8
-    umaal r11, r5, r3, r8
-    ldr.w r8, [sp, #360]
-    str.w r6, [sp, #392]
-    umaal r7, lr, r12, r8
-    ldr.n r6, [sp, #364]
-    str.n r7, [sp, #396]
-    umaal lr, r9, r0, r8
-    umaal r9, r11, r1, r8
-    umaal r11, r5, r3, r8
-    umaal lr, r10, r12, r2
-    ldr.w r7, [sp, #368]
-    str.w lr, [sp, #400]
-    umaal r10, r9, r0, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r5, r3, r2
-    mov.w lr, #0
-    umaal r10, lr, r12, r6
-    umaal lr, r9, r0, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r5, r3, r6
-    mov.w r6, #0
-    umaal lr, r6, r12, r7
-    umaal r6, r9, r0, r7
-    umaal r9, r11, r1, r7
-    umaal r11, r5, r3, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r3, r4
-    ldr.n r0, [sp, #240]
-    ldr.n r1, [sp, #268]
-    ldr.n r3, [sp, #244]
-    ldr.n r4, [sp, #272]
-    ldr.w r12, [sp, #248]
-    sbcs.w r0, r0, r1
-    sbcs.w r1, r3, r4
-    ldr.w r3, [sp, #276]
-    sbcs.w r3, r12, r3
-    mov.w r4, #0
-    vmov r12, s1
-    umaal r10, r4, r0, r12
-    umaal r4, lr, r1, r12
-    umaal lr, r6, r3, r12
-    ldr.w r12, [sp, #356]
-    str.w r10, [sp, #404]
-    mov.w r10, #0
-    umaal r4, r10, r0, r12
-    str.w r4, [sp, #416]
-    umaal r10, lr, r1, r12
-    umaal lr, r6, r3, r12
-    mov.w r4, #0
-    umaal r10, r4, r0, r8
-    umaal r4, lr, r1, r8
-    umaal lr, r6, r3, r8
-    umaal r4, r7, r0, r2
-    umaal r7, lr, r1, r2
-    umaal lr, r6, r3, r2
-    ldr.w r2, [sp, #364]
-    str.w r10, [sp, #420]
-    umaal r7, r9, r0, r2
-    umaal r9, lr, r1, r2
-    umaal lr, r6, r3, r2
-    ldr.w r2, [sp, #368]
-    ldr.w r10, [sp, #224]
-    umaal r9, r11, r0, r2
-    umaal r11, lr, r1, r2
-    umaal lr, r6, r3, r2
-    vmov r2, s2
-    umaal r11, r5, r0, r2
-    umaal r5, lr, r1, r2
-    umaal lr, r6, r3, r2
-    sbc.w r0, r6, r6
-    ldr.n r1, [sp, #376]
-    str.n r0, [sp, #424]
-    vmov r2, s1
-    bic.w r2, r0, r2
-    vmov r3, s7
-    umaal r4, r2, r3, r10
-    str.w r4, [sp, #428]
-    umaal r2, r7, r1, r10
-    vmov r4, s3
-    umaal r7, r9, r4, r10
-    bic.w r12, r0, r12
-    ldr.w r10, [sp, #228]
-    umaal r2, r12, r3, r10
-    umaal r12, r7, r1, r10
-    umaal r7, r9, r4, r10
-    ldr.w r10, [sp, #232]
-    str.w r2, [sp, #432]
-    bic.w r2, r0, r8
-    umaal r12, r2, r3, r10
-    ldr.w r8, [sp, #236]
-    str.w r12, [sp, #436]
-    umaal r2, r7, r1, r10
-    umaal r7, r9, r4, r10
-    umaal r2, r11, r3, r8
-    umaal r11, r7, r1, r8
-    umaal r7, r9, r4, r8
-    ldr.w r12, [sp, #240]
-    ldr.w r8, [sp, #244]
-    umaal r11, r5, r3, r12
-    umaal r5, r7, r1, r12
-    umaal r7, r9, r4, r12
-    umaal r5, lr, r3, r8
-    umaal lr, r7, r1, r8
-    umaal r7, r9, r4, r8
-    ldr.w r12, [sp, #248]
-    ldr.w r8, [sp, #224]
-    umaal lr, r6, r3, r12
-    umaal r6, r7, r1, r12
-    umaal r7, r9, r4, r12
-    ldr.w r12, [sp, #384]
-    ldr.n r1, [sp, #372]
-    ldr.n r3, [sp, #380]
-    ldr.w r4, [sp, #364]
-    str.w r9, [sp, #440]
-    str.w r7, [sp, #444]
-    vmov r7, s4
-    bic.w r7, r0, r7
-    vmov r9, s0
-    umaal r2, r7, r9, r8
-    str.w r2, [sp, #448]
-    umaal r7, r11, r12, r8
-    umaal r11, r5, r1, r8
-    umaal r5, lr, r3, r8
-    vmov r2, s5
-    umaal lr, r6, r2, r8
-    bic.w r4, r0, r4
-    ldr.w r8, [sp, #228]
-    umaal r7, r4, r9, r8
-    umaal r4, r11, r12, r8
-    umaal r11, r5, r1, r8
-    umaal r5, lr, r3, r8
-    umaal lr, r6, r2, r8
-    ldr.w r8, [sp, #368]
-    str.w r7, [sp, #384]
-    bic.w r7, r0, r8
-    umaal r4, r7, r9, r10
-    umaal r7, r11, r12, r10
-    umaal r11, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r2, r10
-    ldr.w r8, [sp, #236]
-    ldr.w r10, [sp, #240]
-    str.w r4, [sp, #452]
-    vmov r4, s2
-    bic.w r4, r0, r4
-    umaal r7, r4, r9, r8
-    umaal r4, r11, r12, r8
-    umaal r11, r5, r1, r8
-    umaal r5, lr, r3, r8
-    umaal lr, r6, r2, r8
-    ldr.w r8, [sp, #444]
-    str.w r7, [sp, #456]
-    mov.w r7, #0
-    umaal r4, r7, r9, r10
-    umaal r7, r11, r12, r10
-    umaal r11, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r2, r10
-    ldr.w r10, [sp, #244]
-    umaal r7, r8, r9, r10
-    vmov s0, r7
-    umaal r8, r11, r12, r10
-    umaal r11, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r2, r10
-    ldr.w r10, [sp, #440]
-    ldr.w r7, [sp, #248]
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r5, r1, r7
-    umaal r5, lr, r3, r7
-    umaal lr, r6, r2, r7
-    ldr.n r1, [sp, #356]
-    ldr.n r2, [sp, #376]
-    ldr.n r3, [sp, #360]
-    str.n r6, [sp, #440]
-    vmov r6, s1
-    vmov r7, s7
-    adds.n r6, r6, r7
-    adcs.n r1, r2
-    ldr.n r2, [sp, #364]
-    ldr.n r7, [sp, #252]
-    str.w lr, [sp, #444]
-    vmov lr, s3
-    adcs.w lr, r3, lr
-    vmov r3, s4
-    adcs.w r9, r3, r9
-    adcs.w r12, r2, r12
-    lsl.w r2, r0, #1
-    umaal r4, r2, r6, r7
-    vmov s1, r4
-    vmov r3, s0
-    umaal r2, r3, r1, r7
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    mov.n r4, r0
-    ldr.n r7, [sp, #256]
-    umaal r2, r4, r6, r7
-    vmov s0, r2
-    umaal r4, r3, r1, r7
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    mov.n r2, r0
-    ldr.n r7, [sp, #260]
-    umaal r4, r2, r6, r7
-    umaal r2, r3, r1, r7
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    ldr.n r7, [sp, #264]
-    str.n r4, [sp, #356]
-    mov.w r4, r0
-    umaal r2, r4, r6, r7
-    umaal r4, r3, r1, r7
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    ldr.n r7, [sp, #268]
-    str.n r2, [sp, #360]
-    umaal r4, r0, r6, r7
-    ldr.n r2, [sp, #272]
-    str.n r4, [sp, #364]
-    umaal r0, r3, r1, r7
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r9, r7
-    umaal r10, r11, r12, r7
-    umaal r0, r5, r6, r2
-    umaal r5, r3, r1, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r9, r2
-    umaal r10, r11, r12, r2
-    ldr.n r2, [sp, #444]
-    ldr.n r4, [sp, #276]
-    umaal r5, r2, r6, r4
-    umaal r2, r3, r1, r4
-    umaal r3, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r12, r4
-    ldr.n r1, [sp, #368]
-    ldr.n r6, [sp, #372]
-    ldr.w r12, [sp, #380]
-    ldr.w lr, [sp, #424]
-    ldr.w r9, [sp, #252]
-    adcs.w r1, r1, r6
-    vmov r6, s2
-    adcs.w r6, r6, r12
-    vmov r12, s5
-    adcs r12, r12, #0
-    umaal r0, lr, r1, r9
-    str.w r0, [sp, #368]
-    umaal lr, r5, r6, r9
-    umaal r5, r2, r12, r9
-    ldr.w r0, [sp, #424]
-    ldr.w r9, [sp, #256]
-    umaal lr, r0, r1, r9
-    str.w lr, [sp, #372]
-    umaal r0, r5, r6, r9
-    umaal r5, r2, r12, r9
-    ldr.w lr, [sp, #440]
-    ldr.w r9, [sp, #260]
-    umaal r0, lr, r1, r9
-    umaal lr, r5, r6, r9
-    umaal r5, r2, r12, r9
-    ldr.w r9, [sp, #264]
-    umaal lr, r3, r1, r9
-    umaal r3, r5, r6, r9
-    umaal r5, r2, r12, r9
-    umaal r3, r8, r1, r7
-    umaal r8, r5, r6, r7
-    umaal r5, r2, r12, r7
-    ldr.w r7, [sp, #272]
-    ldr.w r9, [sp, #388]
-    umaal r8, r10, r1, r7
-    umaal r10, r5, r6, r7
-    umaal r5, r2, r12, r7
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r2, r12, r4
-    vmov r1, s1
-    adds.w r1, r1, r0
-    mov.w r12, #0
-    mov.w r4, #1
-    umaal r0, r12, r1, r4
-    mov.w r6, #0
-    umaal r9, r6, r1, r4
-    ldr.n r1, [sp, #392]
-    ldr.n r7, [sp, #356]
-    str.w r9, [sp, #376]
-    vmov r9, s0
-    adcs.w r9, r9, lr
-    umaal lr, r12, r9, r4
-    umaal r1, r6, r9, r4
-    ldr.w r9, [sp, #396]
-    str.w r1, [sp, #380]
-    adcs.w r1, r7, r3
-    umaal r3, r12, r1, r4
-    umaal r9, r6, r1, r4
-    ldr.n r1, [sp, #360]
-    ldr.n r7, [sp, #400]
-    str.w r9, [sp, #356]
-    adcs.w r1, r1, r8
-    umaal r8, r12, r1, r4
-    umaal r7, r6, r1, r4
-    ldr.w r1, [sp, #364]
-    ldr.w r9, [sp, #404]
-    str.w r7, [sp, #360]
-    adcs.w r1, r1, r10
-    umaal r10, r12, r1, r4
-    umaal r9, r6, r1, r4
-    ldr.n r1, [sp, #368]
-    ldr.n r7, [sp, #416]
-    str.w r9, [sp, #364]
-    adcs.w r1, r1, r11
-    umaal r11, r12, r1, r4
-    umaal r7, r6, r1, r4
-    ldr.w r1, [sp, #372]
-    ldr.w r9, [sp, #420]
-    str.n r7, [sp, #368]
-    adcs.n r1, r5
-    umaal r5, r12, r1, r4
-    umaal r9, r6, r1, r4
-    adcs r1, r2, #0
-    add.w r7, r12, r1
-    add.w r2, r7, r2
-    add.w r1, r6, r1
-    ldr.n r6, [sp, #428]
-    ldr.n r7, [sp, #432]
-    ldr.w r12, [sp, #436]
-    str.w r9, [sp, #372]
-    umaal r0, r1, r6, r4
-    ldr.n r6, [sp, #448]
-    str.n r0, [sp, #388]
-    umaal lr, r1, r7, r4
-    ldr.n r0, [sp, #384]
-    ldr.n r7, [sp, #452]
-    str.w lr, [sp, #392]
-    umaal r3, r1, r12, r4
-    umaal r8, r1, r6, r4
-    umaal r10, r1, r0, r4
-    str.w r3, [sp, #396]
-    str.w r10, [sp, #384]
-    umaal r11, r1, r7, r4
-    ldr.n r0, [sp, #456]
-    ldr.n r3, [sp, #376]
-    str.w r11, [sp, #400]
-    umaal r5, r1, r0, r4
-    add.w r0, r1, r2
-    vmov s3, r8
-    mov.w r1, #0
-    vmov r2, s6
-    ldr.w r12, [sp, #380]
-    str.w r5, [sp, #404]
-    umaal r3, r1, r2, r2
-    vmov s1, r3
-    adds.w lr, r2, r2
+    ldr.n r1, [sp, #384]
     ldr.n r3, [sp, #356]
+    ldr.n r4, [sp, #388]
+    str.n r2, [sp, #428]
+    umaal r11, r5, r7, r6
+    and.w r0, r6, r0, asr #31
+    umaal r0, r5, r6, r6
+    adds.w r1, r1, r8
+    mov.w r2, #0
+    mov.w r6, #1
+    umaal r8, r2, r1, r6
+    mov.w r7, #0
+    umaal r3, r7, r1, r6
+    fetch r1, 7
+    keep 1, r3
+    adcs.w r3, r4, r12
+    umaal r12, r2, r3, r6
+    umaal r1, r7, r3, r6
+    ldr.n r3, [sp, #420]
     ldr.n r4, [sp, #360]
-    str.w r0, [sp, #416]
-    vmov r0, s8
-    umaal r1, r12, lr, r0
-    vmov s4, r1
+    str.w r1, [sp, #356]
+    adcs.w r1, r3, lr
+    umaal lr, r2, r1, r6
+    umaal r4, r7, r1, r6
+    ldr.n r1, [sp, #424]
+    ldr.n r3, [sp, #364]
+    str.w r4, [sp, #360]
+    adcs.w r1, r1, r10
+    umaal r10, r2, r1, r6
+    umaal r3, r7, r1, r6
+    adcs.w r1, r9, r11
+    umaal r11, r2, r1, r6
+    ldr.w r4, [sp, #368]
+    ldr.w r9, [sp, #376]
+    keep 4, r3
+    umaal r4, r7, r1, r6
+    fetch r1, 0
+    adcs.w r1, r1, r0
+    umaal r0, r2, r1, r6
+    umaal r9, r7, r1, r6
+    ldr.n r1, [sp, #428]
+    str.n r4, [sp, #364]
+    keep 7, r9
+    adcs.w r1, r1, r5
+    umaal r5, r2, r1, r6
+    ldr.w r9, [sp, #392]
+    ldr.w r4, [sp, #396]
+    umaal r9, r7, r1, r6
+    mov.w r1, #0
+    adcs r1, r1, #0
+    add.w r2, r2, r1
+    add.w r1, r7, r1
+    umaal r8, r1, r4, r6
+    fetch r4, 5
+    ldr.w r7, [sp, #400]
+    str.w r8, [sp, #368]
+    umaal r12, r1, r4, r6
+    ldr.w r4, [sp, #404]
+    ldr.w r8, [sp, #416]
+    str.w r12, [sp, #376]
+    umaal lr, r1, r7, r6
+    umaal r10, r1, r4, r6
+    umaal r11, r1, r8, r6
+    ldr.n r4, [sp, #372]
+    ldr.n r7, [sp, #380]
+    ldr.w r12, [sp, #224]
+    str.w r11, [sp, #384]
+    umaal r0, r1, r4, r6
+    umaal r5, r1, r7, r6
+    str.n r0, [sp, #372]
+    str.n r5, [sp, #380]
+    keep 2, r9
+    keep 3, lr
+    keep 0, r10
+    add.w r0, r1, r2
+    ldr.w r1, [sp, #252]
+    keep 5, r0
+    subs.w r12, r12, r1
+    ldr.n r0, [sp, #228]
+    ldr.n r1, [sp, #256]
+    sbcs.w lr, r0, r1
+    ldr.n r0, [sp, #232]
+    ldr.n r1, [sp, #260]
+    sbcs.w r8, r0, r1
+    ldr.n r0, [sp, #236]
+    ldr.n r1, [sp, #264]
+    sbcs.w r0, r0, r1
+    fetch r1, 1
+    umull r2, r4, r12, r1
+    str.w r2, [sp, #388]
+    umull r2, r5, lr, r1
+    umull r10, r11, r8, r1
+    umull r1, r6, r0, r1
+    ldr.w r7, [sp, #356]
+    umaal r2, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r1, r8, r7
+    umaal r1, r6, r0, r7
+    ldr.n r7, [sp, #360]
+    str.n r2, [sp, #392]
+    umaal r4, r5, r12, r7
+    ldr.n r2, [sp, #364]
+    str.n r4, [sp, #396]
+    umaal r5, r10, lr, r7
+    umaal r10, r1, r8, r7
+    umaal r1, r6, r0, r7
+    umaal r5, r11, r12, r3
+    str.w r5, [sp, #400]
+    umaal r11, r10, lr, r3
+    umaal r10, r1, r8, r3
+    umaal r1, r6, r0, r3
+    mov.w r4, #0
+    umaal r11, r4, r12, r2
+    umaal r4, r10, lr, r2
+    umaal r10, r1, r8, r2
+    umaal r1, r6, r0, r2
+    mov.w r2, #0
+    fetch r5, 7
+    umaal r4, r2, r12, r5
+    umaal r2, r10, lr, r5
+    umaal r10, r1, r8, r5
+    umaal r1, r6, r0, r5
+    mov.w r5, #0
+    umaal r2, r5, r12, r9
+    umaal r5, r10, lr, r9
+    umaal r10, r1, r8, r9
+    umaal r1, r6, r0, r9
+    ldr.w r0, [sp, #240]
+    ldr.w r12, [sp, #268]
+    ldr.w lr, [sp, #244]
+    ldr.w r8, [sp, #272]
+    ldr.w r9, [sp, #248]
+    sbcs.w r0, r0, r12
+    sbcs.w r12, lr, r8
+    ldr.w lr, [sp, #276]
+    sbcs.w lr, r9, lr
+    mov.w r8, #0
+    fetch r9, 1
+    umaal r11, r8, r0, r9
+    umaal r8, r4, r12, r9
+    umaal r4, r2, lr, r9
+    ldr.w r9, [sp, #356]
+    str.w r11, [sp, #404]
+    mov.w r11, #0
+    umaal r8, r11, r0, r9
+    str.w r8, [sp, #416]
+    umaal r11, r4, r12, r9
+    umaal r4, r2, lr, r9
+    mov.w r8, #0
+    umaal r11, r8, r0, r7
+    umaal r8, r4, r12, r7
+    umaal r4, r2, lr, r7
+    umaal r8, r5, r0, r3
+    umaal r5, r4, r12, r3
+    umaal r4, r2, lr, r3
+    ldr.w r3, [sp, #364]
+    str.w r11, [sp, #420]
+    umaal r5, r10, r0, r3
+    umaal r10, r4, r12, r3
+    umaal r4, r2, lr, r3
+    fetch r3, 7
+    fetch r11, 2
+    umaal r10, r1, r0, r3
+    umaal r1, r4, r12, r3
+    umaal r4, r2, lr, r3
+    umaal r1, r6, r0, r11
+    umaal r6, r4, r12, r11
+    umaal r4, r2, lr, r11
+    sbc.w r12, r2, r2
+    fetch r0, 1
+    ldr.w r3, [sp, #368]
+    ldr.w lr, [sp, #224]
+    ldr.w r11, [sp, #376]
+    str.w r12, [sp, #424]
+    bic.w r0, r12, r0
+    umaal r8, r0, r3, lr
+    str.w r8, [sp, #428]
+    umaal r0, r5, r11, lr
+    fetch r8, 3
+    umaal r5, r10, r8, lr
+    bic.w lr, r12, r9
+    ldr.w r9, [sp, #228]
+    umaal r0, lr, r3, r9
+    umaal lr, r5, r11, r9
+    umaal r5, r10, r8, r9
+    ldr.w r9, [sp, #232]
+    str.w r0, [sp, #432]
+    bic.w r0, r12, r7
+    umaal lr, r0, r3, r9
+    ldr.w r7, [sp, #236]
+    str.w lr, [sp, #436]
+    umaal r0, r5, r11, r9
+    umaal r5, r10, r8, r9
+    umaal r0, r1, r3, r7
+    umaal r1, r5, r11, r7
+    umaal r5, r10, r8, r7
+    ldr.w r7, [sp, #240]
+    ldr.w lr, [sp, #244]
+    umaal r1, r6, r3, r7
+    umaal r6, r5, r11, r7
+    umaal r5, r10, r8, r7
+    umaal r6, r4, r3, lr
+    umaal r4, r5, r11, lr
+    umaal r5, r10, r8, lr
+    ldr.w r7, [sp, #248]
+    ldr.w lr, [sp, #224]
+    umaal r4, r2, r3, r7
+    umaal r2, r5, r11, r7
+    umaal r5, r10, r8, r7
+    fetch r3, 4
+    ldr.w r8, [sp, #384]
+    ldr.w r11, [sp, #372]
+    str.w r10, [sp, #440]
+    bic.w r3, r12, r3
+    fetch r10, 0
+    str.w r5, [sp, #444]
+    umaal r0, r3, r10, lr
+    fetch r5, 5
+    ldr.n r7, [sp, #380]
+    str.n r0, [sp, #448]
+    umaal r3, r1, r8, lr
+    umaal r1, r6, r11, lr
+    umaal r6, r4, r7, lr
+    umaal r4, r2, r5, lr
+    ldr.w r0, [sp, #364]
+    ldr.w lr, [sp, #228]
+    bic.w r0, r12, r0
+    umaal r3, r0, r10, lr
+    umaal r0, r1, r8, lr
+    umaal r1, r6, r11, lr
+    umaal r6, r4, r7, lr
+    umaal r4, r2, r5, lr
+    fetch lr, 7
+    str.w r3, [sp, #384]
+    bic.w r3, r12, lr
+    umaal r0, r3, r10, r9
+    umaal r3, r1, r8, r9
+    umaal r1, r6, r11, r9
+    umaal r6, r4, r7, r9
+    umaal r4, r2, r5, r9
+    fetch lr, 2
+    ldr.w r9, [sp, #236]
+    str.w r0, [sp, #452]
+    bic.w lr, r12, lr
+    umaal r3, lr, r10, r9
+    umaal lr, r1, r8, r9
+    umaal r1, r6, r11, r9
+    umaal r6, r4, r7, r9
+    umaal r4, r2, r5, r9
+    ldr.w r0, [sp, #240]
+    ldr.w r9, [sp, #444]
+    str.w r3, [sp, #456]
+    mov.w r3, #0
+    umaal lr, r3, r10, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r4, r7, r0
+    umaal r4, r2, r5, r0
+    ldr.w r0, [sp, #244]
+    umaal r3, r9, r10, r0
+    keep 0, r3
+    umaal r9, r1, r8, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r4, r7, r0
+    umaal r4, r2, r5, r0
+    ldr.n r0, [sp, #440]
+    ldr.n r3, [sp, #248]
+    umaal r9, r0, r10, r3
+    umaal r0, r1, r8, r3
+    umaal r1, r6, r11, r3
+    umaal r6, r4, r7, r3
+    umaal r4, r2, r5, r3
+    fetch r3, 1
+    ldr.n r5, [sp, #368]
+    ldr.n r7, [sp, #356]
+    ldr.w r11, [sp, #376]
+    str.n r2, [sp, #440]
+    adds.n r2, r3, r5
+    adcs.w r11, r7, r11
+    fetch r3, 3
+    fetch r5, 4
+    ldr.n r7, [sp, #360]
+    str.n r4, [sp, #444]
+    adcs.w r3, r7, r3
+    adcs.w r10, r5, r10
+    ldr.n r4, [sp, #364]
+    ldr.n r5, [sp, #252]
+    ldr.w r7, [sp, #256]
+    adcs.w r8, r4, r8
+    lsl.w r4, r12, #1
+    umaal lr, r4, r2, r5
+    keep 1, lr
+    fetch lr, 0
+    umaal r4, lr, r11, r5
+    umaal lr, r9, r3, r5
+    umaal r9, r0, r10, r5
+    umaal r0, r1, r8, r5
+    mov.w r5, r12
+    umaal r4, r5, r2, r7
+    umaal r5, lr, r11, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r1, r8, r7
+    ldr.w r7, [sp, #260]
+    keep 0, r4
+    mov.w r4, r12
+    umaal r5, r4, r2, r7
+    umaal r4, lr, r11, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r1, r8, r7
+    ldr.n r7, [sp, #264]
+    str.n r5, [sp, #356]
+    mov.w r5, r12
+    umaal r4, r5, r2, r7
+    umaal r5, lr, r11, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r1, r8, r7
+    ldr.n r7, [sp, #268]
+    str.n r4, [sp, #360]
+    umaal r5, r12, r2, r7
+    ldr.n r4, [sp, #272]
+    str.n r5, [sp, #364]
+    umaal r12, lr, r11, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r1, r8, r7
+    umaal r12, r6, r2, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r9, r3, r4
+    umaal r9, r0, r10, r4
+    umaal r0, r1, r8, r4
+    ldr.n r4, [sp, #444]
+    ldr.n r5, [sp, #276]
+    umaal r6, r4, r2, r5
+    umaal r4, lr, r11, r5
+    umaal lr, r9, r3, r5
+    umaal r9, r0, r10, r5
+    umaal r0, r1, r8, r5
+    fetch r2, 7
+    ldr.w r3, [sp, #372]
+    ldr.w r8, [sp, #380]
+    ldr.w r10, [sp, #424]
+    ldr.w r11, [sp, #252]
+    adcs.w r2, r2, r3
+    fetch r3, 2
+    adcs.w r3, r3, r8
+    fetch r8, 5
+    adcs r8, r8, #0
+    umaal r12, r10, r2, r11
+    str.w r12, [sp, #368]
+    umaal r10, r6, r3, r11
+    umaal r6, r4, r8, r11
+    ldr.w r12, [sp, #424]
+    ldr.w r11, [sp, #256]
+    umaal r10, r12, r2, r11
+    str.w r10, [sp, #372]
+    umaal r12, r6, r3, r11
+    umaal r6, r4, r8, r11
+    ldr.w r10, [sp, #440]
+    ldr.w r11, [sp, #260]
+    umaal r12, r10, r2, r11
+    umaal r10, r6, r3, r11
+    umaal r6, r4, r8, r11
+    ldr.w r11, [sp, #264]
+    umaal r10, lr, r2, r11
+    umaal lr, r6, r3, r11
+    umaal r6, r4, r8, r11
+    umaal lr, r9, r2, r7
+    umaal r9, r6, r3, r7
+    umaal r6, r4, r8, r7
+    ldr.w r7, [sp, #272]
+    ldr.w r11, [sp, #388]
+    umaal r9, r0, r2, r7
+    umaal r0, r6, r3, r7
+    umaal r6, r4, r8, r7
+    umaal r0, r1, r2, r5
+    umaal r1, r6, r3, r5
+    umaal r6, r4, r8, r5
+    fetch r2, 1
+    adds.w r2, r2, r12
+    mov.w r8, #0
+    mov.w r3, #1
+    umaal r12, r8, r2, r3
+    mov.w r5, #0
+    umaal r11, r5, r2, r3
+    fetch r2, 0
+    ldr.w r7, [sp, #392]
+    str.w r11, [sp, #376]
+    adcs.w r2, r2, r10
+    umaal r10, r8, r2, r3
+    umaal r7, r5, r2, r3
+    ldr.w r2, [sp, #356]
+    ldr.w r11, [sp, #396]
+    str.w r7, [sp, #380]
+    adcs.w r2, r2, lr
+    umaal lr, r8, r2, r3
+    umaal r11, r5, r2, r3
+    ldr.n r2, [sp, #360]
+    ldr.n r7, [sp, #400]
+    keep 5, r11
+    adcs.w r2, r2, r9
+    umaal r9, r8, r2, r3
+    umaal r7, r5, r2, r3
+    ldr.w r2, [sp, #364]
+    ldr.w r11, [sp, #404]
+    keep 4, r7
+    adcs.w r2, r2, r0
+    umaal r0, r8, r2, r3
+    umaal r11, r5, r2, r3
+    ldr.n r2, [sp, #368]
+    ldr.n r7, [sp, #416]
+    str.w r11, [sp, #356]
+    adcs.w r2, r2, r1
+    umaal r1, r8, r2, r3
+    umaal r7, r5, r2, r3
+    ldr.w r2, [sp, #372]
+    ldr.w r11, [sp, #420]
+    str.n r7, [sp, #360]
+    adcs.n r2, r6
+    umaal r6, r8, r2, r3
+    umaal r11, r5, r2, r3
+    adcs r2, r4, #0
+    add.w r7, r8, r2
+    add.w r4, r7, r4
+    add.w r2, r5, r2
+    ldr.n r5, [sp, #428]
+    ldr.n r7, [sp, #432]
+    ldr.w r8, [sp, #436]
+    str.w r11, [sp, #364]
+    umaal r12, r2, r5, r3
+    ldr.w r5, [sp, #448]
+    str.w r12, [sp, #368]
+    umaal r10, r2, r7, r3
+    ldr.w r7, [sp, #384]
+    ldr.w r12, [sp, #452]
+    str.w r10, [sp, #372]
+    umaal lr, r2, r8, r3
+    umaal r9, r2, r5, r3
+    umaal r0, r2, r7, r3
+    str.w lr, [sp, #388]
+    umaal r1, r2, r12, r3
+    ldr.n r5, [sp, #456]
+    str.n r0, [sp, #384]
+    umaal r6, r2, r5, r3
+    add.w r0, r2, r4
+    str.n r1, [sp, #392]
+    str.n r6, [sp, #396]
+    keep 3, r9
+    mov.w r1, #0
+    fetch r2, 6
+    fetch r3, 8
+    fetch r4, 5
+    fetch r5, 9
+    ldr.w r6, [sp, #376]
+    ldr.w r12, [sp, #380]
+    ldr.n r7, [sp, #356]
+    str.n r0, [sp, #400]
+    umaal r6, r1, r2, r2
+    keep 1, r6
+    adds.w lr, r2, r2
+    umaal r1, r12, lr, r3
+    keep 6, r1
+    and.w r0, r3, r2, asr #31
+    umaal r0, r12, r3, r3
+    adcs.w r8, r3, r3
+    umaal r0, r4, lr, r5
+    umaal r4, r12, r8, r5
+    and.w r9, r5, r3, asr #31
+    fetch r1, 4
+    fetch r2, 10
+    str.w r0, [sp, #404]
+    umaal r9, r12, r5, r5
+    adcs.w r10, r5, r5
+    umaal r4, r1, lr, r2
+    fetch r0, 11
+    str.w r4, [sp, #416]
+    umaal r1, r9, r8, r2
+    umaal r9, r12, r10, r2
+    and.w r3, r2, r5, asr #31
+    umaal r3, r12, r2, r2
+    adcs.w r4, r2, r2
+    umaal r1, r7, lr, r0
+    ldr.n r5, [sp, #360]
+    ldr.n r6, [sp, #408]
+    str.w r1, [sp, #420]
+    umaal r7, r9, r8, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r12, r4, r0
     and.w r1, r0, r2, asr #31
     umaal r1, r12, r0, r0
-    adcs.w r8, r0, r0
-    vmov r2, s9
-    umaal r1, r3, lr, r2
-    umaal r3, r12, r8, r2
-    and.w r10, r2, r0, asr #31
-    umaal r10, r12, r2, r2
-    ldr.n r0, [sp, #364]
-    ldr.n r5, [sp, #368]
-    str.w r1, [sp, #420]
-    adcs.w r11, r2, r2
-    vmov r1, s10
-    umaal r3, r4, lr, r1
-    umaal r4, r10, r8, r1
-    umaal r10, r12, r11, r1
-    and.w r2, r1, r2, asr #31
-    umaal r2, r12, r1, r1
-    adcs.w r6, r1, r1
-    ldr.n r7, [sp, #408]
-    str.n r3, [sp, #424]
-    vmov r3, s11
-    umaal r4, r0, lr, r3
-    str.w r4, [sp, #428]
-    umaal r0, r10, r8, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r12, r6, r3
-    and.w r1, r3, r1, asr #31
-    umaal r1, r12, r3, r3
-    adcs.w r4, r3, r3
-    umaal r0, r5, lr, r7
-    str.w r0, [sp, #432]
-    umaal r5, r10, r8, r7
-    umaal r10, r2, r11, r7
-    umaal r2, r1, r6, r7
-    umaal r1, r12, r4, r7
-    and.w r0, r7, r3, asr #31
-    umaal r0, r12, r7, r7
-    adcs.w r3, r7, r7
-    vmov r7, s12
-    umaal r5, r9, lr, r7
-    umaal r9, r10, r8, r7
-    umaal r10, r2, r11, r7
-    umaal r2, r1, r6, r7
-    umaal r1, r0, r4, r7
-    umaal r0, r12, r3, r7
-    ldr.n r7, [sp, #388]
-    str.n r5, [sp, #436]
-    vmov r5, s13
-    umaal r9, r7, lr, r5
-    umaal r7, r10, r8, r5
-    umaal r10, r2, r11, r5
-    umaal r2, r1, r6, r5
-    umaal r1, r0, r4, r5
-    umaal r0, r12, r3, r5
-    ldr.w r5, [sp, #392]
-    str.w r9, [sp, #440]
-    vmov r9, s14
-    umaal r7, r5, lr, r9
-    umaal r5, r10, r8, r9
-    umaal r10, r2, r11, r9
-    umaal r2, r1, r6, r9
-    umaal r1, r0, r4, r9
-    umaal r0, r12, r3, r9
-    ldr.w r9, [sp, #396]
-    str.w r7, [sp, #444]
-    vmov r7, s15
-    umaal r5, r9, lr, r7
-    vmov s0, r5
-    umaal r9, r10, r8, r7
-    umaal r10, r2, r11, r7
-    umaal r2, r1, r6, r7
-    umaal r1, r0, r4, r7
-    umaal r0, r12, r3, r7
-    vmov r5, s3
-    vmov r7, s16
-    umaal r9, r5, lr, r7
-    umaal r5, r10, r8, r7
-    umaal r10, r2, r11, r7
-    umaal r2, r1, r6, r7
-    umaal r1, r0, r4, r7
-    umaal r0, r12, r3, r7
+    adcs.w r2, r0, r0
+    umaal r7, r5, lr, r6
+    str.w r7, [sp, #424]
+    umaal r5, r9, r8, r6
+    umaal r9, r3, r10, r6
+    umaal r3, r1, r4, r6
+    umaal r1, r12, r2, r6
+    and.w r0, r6, r0, asr #31
+    umaal r0, r12, r6, r6
+    adcs.w r6, r6, r6
+    fetch r7, 12
+    umaal r5, r11, lr, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r4, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r12, r6, r7
+    ldr.n r7, [sp, #368]
+    str.n r5, [sp, #428]
+    fetch r5, 13
+    umaal r11, r7, lr, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r3, r10, r5
+    umaal r3, r1, r4, r5
+    umaal r1, r0, r2, r5
+    umaal r0, r12, r6, r5
+    ldr.w r5, [sp, #372]
+    str.w r11, [sp, #432]
+    fetch r11, 14
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r8, r11
+    umaal r9, r3, r10, r11
+    umaal r3, r1, r4, r11
+    umaal r1, r0, r2, r11
+    umaal r0, r12, r6, r11
+    ldr.w r11, [sp, #388]
+    str.w r7, [sp, #436]
+    fetch r7, 15
+    umaal r5, r11, lr, r7
+    keep 0, r5
+    umaal r11, r9, r8, r7
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r4, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r12, r6, r7
+    fetch r5, 3
+    fetch r7, 16
+    umaal r11, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r4, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r12, r6, r7
     ldr.w r7, [sp, #384]
-    str.w r9, [sp, #448]
-    vmov r9, s17
-    umaal r5, r7, lr, r9
-    umaal r7, r10, r8, r9
-    umaal r10, r2, r11, r9
-    umaal r2, r1, r6, r9
-    umaal r1, r0, r4, r9
-    umaal r0, r12, r3, r9
-    ldr.w r9, [sp, #400]
-    str.w r5, [sp, #452]
-    vmov r5, s18
-    umaal r7, r9, lr, r5
-    vmov s2, r7
-    umaal r9, r10, r8, r5
-    umaal r10, r2, r11, r5
-    umaal r2, r1, r6, r5
-    umaal r1, r0, r4, r5
-    umaal r0, r12, r3, r5
-    ldr.n r5, [sp, #404]
+    str.w r11, [sp, #440]
+    fetch r11, 17
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r8, r11
+    umaal r9, r3, r10, r11
+    umaal r3, r1, r4, r11
+    umaal r1, r0, r2, r11
+    umaal r0, r12, r6, r11
+    ldr.w r11, [sp, #392]
+    str.w r5, [sp, #444]
+    fetch r5, 18
+    umaal r7, r11, lr, r5
+    keep 2, r7
+    umaal r11, r9, r8, r5
+    umaal r9, r3, r10, r5
+    umaal r3, r1, r4, r5
+    umaal r1, r0, r2, r5
+    umaal r0, r12, r6, r5
+    ldr.n r5, [sp, #396]
     ldr.n r7, [sp, #412]
-    umaal r9, r5, lr, r7
-    umaal r5, r10, r8, r7
-    umaal r10, r2, r11, r7
-    umaal r2, r1, r6, r7
-    umaal r1, r0, r4, r7
-    umaal r0, r12, r3, r7
-    vmov r3, s12
-    ldr.w r4, [sp, #408]
-    and.w r4, r3, r4, asr #31
-    vmov r6, s2
-    umaal r4, r6, r3, r3
-    str.w r4, [sp, #408]
-    adcs.w r4, r3, r3
-    vmov lr, s13
-    umaal r6, r9, r4, lr
-    str.w r6, [sp, #412]
-    and.w r3, lr, r3, asr #31
-    umaal r3, r9, lr, lr
-    adcs.w r6, lr, lr
-    vmov r8, s14
-    umaal r3, r5, r4, r8
-    str.w r3, [sp, #456]
-    umaal r5, r9, r6, r8
+    umaal r11, r5, lr, r7
+    umaal r5, r9, r8, r7
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r4, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r12, r6, r7
+    fetch r2, 12
+    fetch r4, 2
+    ldr.w r6, [sp, #408]
+    and.w r6, r2, r6, asr #31
+    umaal r6, r4, r2, r2
+    fetch lr, 13
+    str.w r6, [sp, #408]
+    adcs.w r6, r2, r2
+    umaal r4, r11, r6, lr
+    fetch r8, 14
+    str.w r4, [sp, #412]
+    and.w r2, lr, r2, asr #31
+    umaal r2, r11, lr, lr
+    adcs.w r4, lr, lr
+    umaal r2, r5, r6, r8
+    fetch r10, 15
+    str.w r2, [sp, #448]
+    umaal r5, r11, r4, r8
     and.w lr, r8, lr, asr #31
-    umaal lr, r9, r8, r8
-    adcs.w r3, r8, r8
-    vmov r11, s15
-    umaal r5, r10, r4, r11
-    str.w r5, [sp, #460]
-    umaal r10, lr, r6, r11
-    umaal lr, r9, r3, r11
-    vmov r5, s16
-    umaal r10, r2, r4, r5
-    str.w r10, [sp, #464]
-    umaal r2, lr, r6, r5
-    umaal lr, r9, r3, r5
-    vmov r10, s17
-    umaal r2, r1, r4, r10
-    vmov s2, r2
-    umaal r1, lr, r6, r10
-    umaal lr, r9, r3, r10
-    vmov r2, s18
-    umaal r1, r0, r4, r2
-    umaal r0, lr, r6, r2
-    umaal lr, r9, r3, r2
-    umaal r0, r12, r4, r7
-    umaal r12, lr, r6, r7
-    umaal lr, r9, r3, r7
-    and.w r8, r11, r8, asr #31
-    umaal r8, r1, r11, r11
-    adcs.w r3, r11, r11
-    umaal r1, r0, r3, r5
-    str.w r1, [sp, #468]
-    and.w r1, r5, r11, asr #31
+    umaal lr, r11, r8, r8
+    adcs.w r2, r8, r8
+    umaal r5, r9, r6, r10
+    str.w r5, [sp, #452]
+    umaal r9, lr, r4, r10
+    umaal lr, r11, r2, r10
+    fetch r5, 16
+    umaal r9, r3, r6, r5
+    keep 2, r9
+    umaal r3, lr, r4, r5
+    umaal lr, r11, r2, r5
+    fetch r9, 17
+    umaal r3, r1, r6, r9
+    str.w r3, [sp, #456]
+    umaal r1, lr, r4, r9
+    umaal lr, r11, r2, r9
+    fetch r3, 18
+    umaal r1, r0, r6, r3
+    umaal r0, lr, r4, r3
+    umaal lr, r11, r2, r3
+    umaal r0, r12, r6, r7
+    umaal r12, lr, r4, r7
+    umaal lr, r11, r2, r7
+    and.w r8, r10, r8, asr #31
+    umaal r8, r1, r10, r10
+    adcs.w r2, r10, r10
+    umaal r1, r0, r2, r5
+    str.w r1, [sp, #460]
+    and.w r1, r5, r10, asr #31
     umaal r1, r0, r5, r5
     adcs.w r4, r5, r5
-    umaal r1, r12, r3, r10
-    umaal r12, r0, r4, r10
-    and.w r11, r10, r5, asr #31
-    umaal r11, r0, r10, r10
-    adcs.w r5, r10, r10
-    umaal r12, lr, r3, r2
-    umaal lr, r11, r4, r2
-    umaal r11, r0, r5, r2
-    and.w r10, r2, r10, asr #31
-    umaal r10, r0, r2, r2
-    adcs.w r6, r2, r2
-    umaal lr, r9, r3, r7
-    umaal r9, r11, r4, r7
-    umaal r11, r10, r5, r7
-    ldr.n r3, [sp, #456]
-    ldr.n r4, [sp, #440]
-    ldr.n r5, [sp, #460]
-    str.n r1, [sp, #472]
-    umaal r10, r0, r6, r7
-    and.w r1, r7, r2, asr #31
+    umaal r1, r12, r2, r9
+    umaal r12, r0, r4, r9
+    and.w r10, r9, r5, asr #31
+    umaal r10, r0, r9, r9
+    adcs.w r5, r9, r9
+    umaal r12, lr, r2, r3
+    umaal lr, r10, r4, r3
+    umaal r10, r0, r5, r3
+    and.w r9, r3, r9, asr #31
+    umaal r9, r0, r3, r3
+    adcs.w r6, r3, r3
+    umaal lr, r11, r2, r7
+    umaal r11, r10, r4, r7
+    umaal r10, r9, r5, r7
+    ldr.n r2, [sp, #448]
+    ldr.n r4, [sp, #432]
+    ldr.n r5, [sp, #452]
+    str.n r1, [sp, #464]
+    umaal r9, r0, r6, r7
+    and.w r1, r7, r3, asr #31
     umaal r1, r0, r7, r7
-    adds.w r2, r3, r12
+    adds.w r2, r2, r12
     mov.w r3, #0
     mov.w r6, #1
     umaal r12, r3, r2, r6
     mov.w r7, #0
     umaal r12, r7, r4, r6
     adcs.w r4, r5, lr
-    ldr.n r5, [sp, #444]
-    str.n r4, [sp, #440]
+    ldr.n r5, [sp, #436]
+    str.n r4, [sp, #432]
     umaal lr, r3, r4, r6
     umaal lr, r7, r5, r6
-    ldr.n r4, [sp, #464]
-    ldr.n r5, [sp, #448]
-    adcs.w r4, r4, r9
-    umaal r9, r3, r4, r6
-    str.w r4, [sp, #444]
-    vmov r4, s0
-    umaal r9, r7, r4, r6
-    vmov r4, s2
+    fetch r4, 2
+    fetch r5, 0
     adcs.w r4, r4, r11
     umaal r11, r3, r4, r6
     umaal r11, r7, r5, r6
-    ldr.n r5, [sp, #452]
-    str.n r4, [sp, #456]
-    adcs.w r4, r8, r10
+    ldr.n r5, [sp, #456]
+    str.n r4, [sp, #436]
+    adcs.w r4, r5, r10
+    ldr.n r5, [sp, #440]
+    str.n r4, [sp, #448]
     umaal r10, r3, r4, r6
     umaal r10, r7, r5, r6
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #408]
-    str.w r4, [sp, #448]
-    adcs.w r4, r5, r1
+    adcs.w r4, r8, r9
+    ldr.w r5, [sp, #444]
+    ldr.w r8, [sp, #460]
+    str.w r4, [sp, #440]
+    umaal r9, r3, r4, r6
+    umaal r9, r7, r5, r6
+    adcs.w r4, r8, r1
+    ldr.w r5, [sp, #408]
+    ldr.w r8, [sp, #464]
+    str.w r4, [sp, #444]
     umaal r1, r3, r4, r6
-    umaal r1, r7, r8, r6
-    ldr.w r5, [sp, #472]
-    ldr.w r8, [sp, #412]
-    str.w r4, [sp, #452]
-    adcs.w r4, r5, r0
-    umaal r0, r3, r4, r6
-    umaal r0, r7, r8, r6
-    mov.w r5, #0
-    adcs r8, r5, #0
-    add.w r3, r3, r7
-    ldr.n r5, [sp, #416]
-    ldr.n r7, [sp, #436]
+    umaal r1, r7, r5, r6
+    adcs.w r4, r8, r0
+    ldr.w r5, [sp, #412]
+    ldr.w r8, [sp, #400]
     str.w r4, [sp, #408]
-    add.w r3, r3, r8
+    umaal r0, r3, r4, r6
+    umaal r0, r7, r5, r6
+    mov.w r5, #0
+    adcs r5, r5, #0
+    add.w r3, r3, r7
     add.w r3, r3, r5
-    adds.w r4, r7, r4
+    add.w r3, r3, r8
+    ldr.w r8, [sp, #428]
+    ldr.w r7, [sp, #432]
+    adds.w r4, r8, r4
     adcs r4, r3, #1
-    add.w r4, r4, r8
+    add.w r4, r4, r5
     adds.w r4, r12, r4
     adcs r4, lr, #0
-    adcs r4, r9, #0
     adcs r4, r11, #0
     adcs r4, r10, #0
+    adcs r4, r9, #0
     adcs r4, r1, #0
     adcs r4, r0, #0
     adcs r3, r3, #0
-    ldr.n r4, [sp, #440]
-    str.n r3, [sp, #412]
-    vmov r5, s1
-    umaal r5, r3, r2, r6
-    ldr.n r2, [sp, #420]
-    str.n r5, [sp, #436]
-    str.w r5, [sp, #112]
-    vmov r5, s4
-    umaal r5, r3, r4, r6
-    ldr.n r4, [sp, #444]
-    str.n r5, [sp, #440]
-    str.w r5, [sp, #116]
-    umaal r2, r3, r4, r6
-    ldr.n r4, [sp, #424]
-    ldr.n r5, [sp, #456]
-    str.n r2, [sp, #420]
-    str.n r2, [sp, #120]
-    umaal r4, r3, r5, r6
-    ldr.n r2, [sp, #428]
-    ldr.n r5, [sp, #448]
-    str.n r4, [sp, #424]
-    str.n r4, [sp, #124]
-    umaal r2, r3, r5, r6
-    ldr.n r4, [sp, #432]
-    ldr.n r5, [sp, #452]
-    str.w r2, [sp, #428]
-    umaal r4, r3, r5, r6
-    ldr.n r5, [sp, #408]
-    str.n r2, [sp, #128]
-    umaal r7, r3, r5, r6
-    ldr.n r2, [sp, #412]
-    ldr.n r5, [sp, #388]
-    str.w r4, [sp, #132]
-    add.w r3, r3, r8
-    add.w r2, r2, r3
-    adds.w r2, r12, r2
-    adcs r3, lr, #0
-    adcs r12, r9, #0
-    adcs lr, r11, #0
-    adcs r8, r10, #0
+    fetch r4, 1
+    str.w r3, [sp, #412]
+    umaal r4, r3, r2, r6
+    fetch r2, 6
+    str.n r4, [sp, #428]
+    str.n r4, [sp, #112]
+    umaal r2, r3, r7, r6
+    ldr.n r4, [sp, #404]
+    ldr.n r7, [sp, #436]
+    str.n r2, [sp, #432]
+    str.n r2, [sp, #116]
+    umaal r4, r3, r7, r6
+    ldr.n r2, [sp, #416]
+    ldr.n r7, [sp, #448]
+    str.n r4, [sp, #404]
+    str.n r4, [sp, #120]
+    umaal r2, r3, r7, r6
+    ldr.n r4, [sp, #420]
+    ldr.n r7, [sp, #440]
+    str.n r2, [sp, #416]
+    str.n r2, [sp, #124]
+    umaal r4, r3, r7, r6
+    ldr.n r2, [sp, #424]
+    ldr.n r7, [sp, #444]
+    str.w r4, [sp, #420]
+    umaal r2, r3, r7, r6
+    ldr.n r7, [sp, #408]
+    str.n r4, [sp, #128]
+    umaal r8, r3, r7, r6
+    ldr.n r4, [sp, #412]
+    ldr.n r7, [sp, #368]
+    str.w r2, [sp, #132]
+    add.w r3, r3, r5
+    add.w r3, r4, r3
+    adds.w r3, r12, r3
+    adcs r4, lr, #0
+    adcs r5, r11, #0
+    adcs r12, r10, #0
+    adcs lr, r9, #0
     adcs r1, r1, #0
     adcs r0, r0, #0
-    str.n r7, [sp, #136]
-    str.n r2, [sp, #140]
-    str.w r3, [sp, #144]
-    str.w r12, [sp, #148]
-    str.w lr, [sp, #152]
+    str.w r8, [sp, #136]
+    str.n r3, [sp, #140]
+    str.n r4, [sp, #144]
+    str.w r5, [sp, #148]
+    str.w r12, [sp, #152]
     mov.w r9, #0
-    umaal r5, r9, r5, r6
-    subs.w r10, r2, r5
-    ldr.n r2, [sp, #392]
-    ldr.n r5, [sp, #396]
-    str.w r8, [sp, #156]
-    umaal r2, r9, r2, r6
-    sbcs.w r11, r3, r2
-    umaal r5, r9, r5, r6
-    sbcs.w r12, r12, r5
-    vmov r2, s3
-    umaal r2, r9, r2, r6
-    sbcs.w lr, lr, r2
-    ldr.n r2, [sp, #384]
-    ldr.n r3, [sp, #400]
-    ldr.n r5, [sp, #404]
-    str.n r1, [sp, #160]
-    umaal r2, r9, r2, r6
-    sbcs.w r8, r8, r2
+    umaal r7, r9, r7, r6
+    subs.w r10, r3, r7
+    fetch r3, 3
+    ldr.w r7, [sp, #372]
+    ldr.w r11, [sp, #388]
+    str.w lr, [sp, #156]
+    umaal r7, r9, r7, r6
+    sbcs.w r4, r4, r7
+    umaal r11, r9, r11, r6
+    sbcs.w r11, r5, r11
     umaal r3, r9, r3, r6
-    sbcs.n r1, r3
-    ldr.n r2, [sp, #416]
-    ldr.n r3, [sp, #372]
-    str.n r0, [sp, #164]
+    sbcs.w r12, r12, r3
+    ldr.n r3, [sp, #384]
+    ldr.n r5, [sp, #392]
+    ldr.n r7, [sp, #396]
+    str.n r1, [sp, #160]
+    umaal r3, r9, r3, r6
+    sbcs.w lr, lr, r3
     umaal r5, r9, r5, r6
-    sbcs.w r0, r0, r5
-    add.w r5, r9, r2
-    add.w r2, r5, r2
-    mov.w r5, #0
-    sbcs.w r2, r5, r2
-    lsr.w r5, r7, #4
-    sub.w r5, r5, r3, lsr #3
-    sub.w r5, r5, #4
-    add.w r5, r2, r5, asr #28
-    adds.w r9, r10, r5
-    adcs.w r9, r11, r5, asr #31
-    adcs.w r9, r12, r5, asr #31
-    adcs.w r9, lr, r5, asr #31
-    adcs.w r9, r8, r5, asr #31
+    sbcs.n r1, r5
+    ldr.n r3, [sp, #400]
+    ldr.n r5, [sp, #364]
+    str.n r0, [sp, #164]
+    umaal r7, r9, r7, r6
+    sbcs.w r0, r0, r7
+    add.w r7, r9, r3
+    add.w r3, r7, r3
+    mov.w r7, #0
+    sbcs.w r3, r7, r3
+    lsr.w r7, r8, #4
+    sub.w r7, r7, r5, lsr #3
+    sub.w r7, r7, #4
+    add.w r7, r3, r7, asr #28
+    adds.w r9, r10, r7
+    adcs.w r9, r4, r7, asr #31
+    adcs.w r9, r11, r7, asr #31
+    adcs.w r9, r12, r7, asr #31
+    adcs.w r9, lr, r7, asr #31
     ldr.w r9, [sp, #376]
-    str.w r1, [sp, #384]
-    adcs.w r1, r1, r5, asr #31
-    adcs.w r1, r0, r5, asr #31
-    adcs.w r1, r2, r5, asr #31
-    ldr.n r2, [sp, #436]
-    ldr.n r5, [sp, #380]
-    str.w r0, [sp, #388]
+    str.w r1, [sp, #368]
+    adcs.w r1, r1, r7, asr #31
+    adcs.w r1, r0, r7, asr #31
+    adcs.w r1, r3, r7, asr #31
+    ldr.n r3, [sp, #428]
+    ldr.n r7, [sp, #380]
+    str.w r0, [sp, #372]
     rsb.w r0, r1, #0
     umaal r9, r0, r9, r6
-    subs.w r2, r2, r9
-    ldr.w r9, [sp, #440]
-    str.w r2, [sp, #168]
-    umaal r5, r0, r5, r6
-    sbcs.w r2, r9, r5
-    ldr.w r5, [sp, #356]
+    subs.w r3, r3, r9
+    ldr.w r9, [sp, #432]
+    str.w r3, [sp, #168]
+    umaal r7, r0, r7, r6
+    sbcs.w r3, r9, r7
+    fetch r7, 5
+    ldr.w r9, [sp, #404]
+    str.w r3, [sp, #172]
+    umaal r7, r0, r7, r6
+    sbcs.w r3, r9, r7
+    fetch r7, 4
+    ldr.w r9, [sp, #416]
+    str.w r3, [sp, #176]
+    umaal r7, r0, r7, r6
+    sbcs.w r3, r9, r7
+    ldr.w r7, [sp, #356]
     ldr.w r9, [sp, #420]
-    str.w r2, [sp, #172]
+    str.w r3, [sp, #180]
+    umaal r7, r0, r7, r6
+    sbcs.w r3, r9, r7
+    ldr.w r7, [sp, #360]
+    ldr.w r9, [sp, #368]
+    str.w r3, [sp, #184]
+    umaal r7, r0, r7, r6
+    sbcs.n r2, r7
+    ldr.n r3, [sp, #372]
+    str.w r2, [sp, #188]
     umaal r5, r0, r5, r6
-    sbcs.w r2, r9, r5
-    ldr.w r5, [sp, #360]
-    ldr.w r9, [sp, #424]
-    str.w r2, [sp, #176]
-    umaal r5, r0, r5, r6
-    sbcs.w r2, r9, r5
-    ldr.w r5, [sp, #364]
-    ldr.w r9, [sp, #428]
-    str.w r2, [sp, #180]
-    umaal r5, r0, r5, r6
-    sbcs.w r2, r9, r5
-    ldr.w r5, [sp, #368]
-    ldr.w r9, [sp, #384]
-    str.w r2, [sp, #184]
-    umaal r5, r0, r5, r6
-    sbcs.w r2, r4, r5
-    ldr.n r4, [sp, #388]
-    str.n r2, [sp, #188]
-    umaal r3, r0, r3, r6
-    sbcs.w r2, r7, r3
+    sbcs.w r2, r8, r5
     str.w r2, [sp, #192]
     mov.w r2, #0
     sbcs.w r0, r2, r0
     add.w r0, r1, r0
     adds.w r1, r10, r0
     str.w r1, [sp, #196]
-    adcs.w r1, r11, r0, asr #31
+    adcs.w r1, r4, r0, asr #31
     str.w r1, [sp, #200]
-    adcs.w r1, r12, r0, asr #31
+    adcs.w r1, r11, r0, asr #31
     str.w r1, [sp, #204]
-    adcs.w r1, lr, r0, asr #31
+    adcs.w r1, r12, r0, asr #31
     str.w r1, [sp, #208]
-    adcs.w r1, r8, r0, asr #31
+    adcs.w r1, lr, r0, asr #31
     str.w r1, [sp, #212]
     adcs.w r1, r9, r0, asr #31
-    adcs.w r0, r4, r0, asr #31
-    ldr.n r2, [sp, #324]
-    ldr.n r3, [sp, #332]
-    ldr.n r4, [sp, #340]
-    str.n r1, [sp, #216]
-    vmov r1, s25
+    adcs.w r0, r3, r0, asr #31
+    fetch r2, 25
+    fetch r3, 26
+    fetch r4, 27
+    fetch r5, 28
+    ldr.w r7, [sp, #328]
+    ldr.w r12, [sp, #336]
+    str.w r1, [sp, #216]
     @ z2 = E (1 BB + 39082 E), with E = AA - BB
-    subs.w r12, r2, r1
-    vmov r1, s26
-    sbcs.w lr, r3, r1
-    ldr.n r1, [sp, #344]
-    ldr.n r2, [sp, #348]
-    ldr.n r3, [sp, #304]
-    ldr.n r5, [sp, #328]
-    ldr.w r7, [sp, #336]
-    ldr.w r8, [sp, #308]
-    ldr.w r9, [sp, #352]
-    ldr.w r10, [sp, #300]
-    ldr.w r11, [sp, #312]
+    subs.w lr, r7, r2
+    sbcs.w r12, r12, r3
+    ldr.n r1, [sp, #340]
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #348]
+    ldr.n r7, [sp, #304]
     str.w r0, [sp, #220]
-    vmov r0, s27
-    sbcs.w r0, r4, r0
-    vmov r4, s28
-    sbcs.n r1, r4
-    sbcs.n r2, r3
-    vmov r3, s29
-    sbcs.w r3, r5, r3
-    sbcs.w r4, r7, r8
-    sbcs r5, r9, #0
-    str.w r4, [sp, #356]
-    vmov r8, s31
-    lsr.w r7, r8, #4
-    sub.w r7, r7, r10, lsr #4
-    sub.w r7, r7, #4
-    add.w r7, r5, r7, asr #28
-    add.w r7, r7, r7, asr #31
-    add.w r7, r7, #1
-    adds.w r9, r12, r7
-    adcs.w r9, lr, r7, asr #31
-    adcs.w r9, r0, r7, asr #31
-    adcs.w r9, r1, r7, asr #31
-    adcs.w r9, r2, r7, asr #31
-    adcs.w r9, r3, r7, asr #31
-    adcs.w r4, r4, r7, asr #31
-    adcs.w r4, r5, r7, asr #31
-    asr.w r5, r4, #31
-    vmov r7, s21
-    subs.w r7, r11, r7
-    mov.w r9, #0
-    umaal r7, r9, r4, r6
-    vmov s0, r7
-    vmov r7, s30
-    vmov r11, s22
-    sbcs.w r7, r7, r11
-    umaal r7, r9, r5, r6
-    vmov s1, r7
-    vmov r7, s19
-    ldr.w r11, [sp, #292]
-    sbcs.w r7, r7, r11
-    umaal r7, r9, r5, r6
-    vmov s5, r7
-    vmov r7, s23
-    ldr.w r11, [sp, #316]
-    sbcs.w r7, r11, r7
-    umaal r7, r9, r5, r6
-    vmov s3, r7
-    vmov r7, s24
-    ldr.w r11, [sp, #320]
-    sbcs.w r7, r11, r7
-    umaal r7, r9, r5, r6
-    vmov s4, r7
-    vmov r7, s20
-    ldr.w r11, [sp, #296]
-    sbcs.w r7, r7, r11
-    umaal r7, r9, r5, r6
-    sbcs.w r8, r8, r10
-    umaal r8, r9, r5, r6
-    add.w r5, r9, r5
-    sbcs r5, r5, #0
-    add.w r4, r4, r5
-    adds.w r12, r12, r4
-    adcs.w lr, lr, r4, asr #31
-    adcs.w r9, r0, r4, asr #31
-    adcs.w r0, r1, r4, asr #31
-    adcs.w r1, r2, r4, asr #31
-    ldr.n r2, [sp, #356]
-    str.n r1, [sp, #360]
-    adcs.w r3, r3, r4, asr #31
-    adcs.w r2, r2, r4, asr #31
-    vmov s9, r7
-    vmov s10, r8
-    vmov s15, r12
-    vmov s16, lr
-    vmov s17, r9
-    vmov s18, r0
-    vmov s11, r2
-    vmov r2, s21
-    mov.w r4, #0
-    vmov r5, s0
-    movw r6, #0x98aa
-    umaal r2, r4, r5, r6
-    vmov s2, r2
-    vmov r2, s22
-    vmov r5, s1
-    umaal r2, r4, r5, r6
-    ldr.n r5, [sp, #292]
-    str.n r3, [sp, #364]
-    vmov s8, r2
-    vmov r2, s5
-    umaal r5, r4, r2, r6
-    vmov s13, r5
-    vmov r2, s23
-    vmov r5, s3
-    umaal r2, r4, r5, r6
-    vmov s7, r2
-    vmov r2, s24
-    vmov r5, s4
-    umaal r2, r4, r5, r6
-    umaal r11, r4, r7, r6
-    ldr.n r5, [sp, #304]
-    ldr.n r7, [sp, #308]
-    str.w r2, [sp, #356]
-    umaal r10, r4, r8, r6
-    vmov s6, r10
-    str.w r11, [sp, #368]
-    vmov r8, s25
-    umaal r8, r4, r12, r6
-    str.w r8, [sp, #372]
-    vmov r8, s26
-    umaal r8, r4, lr, r6
-    str.w r8, [sp, #376]
-    vmov r8, s27
-    umaal r8, r4, r9, r6
-    vmov s12, r8
-    vmov r8, s28
-    umaal r8, r4, r0, r6
-    umaal r5, r4, r1, r6
-    vmov r1, s29
-    umaal r1, r4, r3, r6
-    vmov r3, s11
-    umaal r7, r4, r3, r6
-    str.w r8, [sp, #380]
-    str.n r5, [sp, #384]
-    str.n r1, [sp, #388]
-    str.w r7, [sp, #392]
-    vmov s14, r4
-    vmov r1, s0
-    subs.w r12, r1, r12
-    vmov r1, s1
-    sbcs.w lr, r1, lr
-    vmov r1, s5
-    sbcs.w r8, r1, r9
-    vmov r1, s3
+    sbcs.w r8, r1, r4
+    sbcs.w r9, r2, r5
+    sbcs.w r10, r3, r7
+    fetch r0, 29
+    fetch r11, 31
+    ldr.n r1, [sp, #324]
+    ldr.n r2, [sp, #332]
+    ldr.n r3, [sp, #308]
+    ldr.n r4, [sp, #352]
+    ldr.n r5, [sp, #300]
+    ldr.n r7, [sp, #312]
     sbcs.w r0, r1, r0
-    vmov r1, s2
-    umull r3, r4, r12, r1
-    str.w r3, [sp, #396]
-    vmov r3, s8
-    umull r5, r6, lr, r1
-    umull r9, r10, r8, r1
-    umull r1, r7, r0, r1
-    umaal r5, r4, r12, r3
-    str.w r5, [sp, #400]
-    umaal r4, r9, lr, r3
-    umaal r9, r1, r8, r3
-    umaal r1, r7, r0, r3
-    vmov r3, s13
-    umaal r4, r6, r12, r3
-    str.w r4, [sp, #404]
-    umaal r6, r9, lr, r3
-    umaal r9, r1, r8, r3
-    umaal r1, r7, r0, r3
-    vmov r4, s7
-    umaal r6, r10, r12, r4
-    str.w r6, [sp, #408]
-    umaal r10, r9, lr, r4
-    umaal r9, r1, r8, r4
-    umaal r1, r7, r0, r4
-    mov.w r5, #0
-    umaal r10, r5, r12, r2
-    umaal r5, r9, lr, r2
-    umaal r9, r1, r8, r2
-    umaal r1, r7, r0, r2
-    mov.w r2, #0
-    umaal r5, r2, r12, r11
-    umaal r2, r9, lr, r11
-    umaal r9, r1, r8, r11
-    umaal r1, r7, r0, r11
-    mov.w r11, #0
-    vmov r6, s6
-    umaal r2, r11, r12, r6
-    umaal r11, r9, lr, r6
-    umaal r9, r1, r8, r6
-    umaal r1, r7, r0, r6
-    vmov r0, s4
-    ldr.w r6, [sp, #360]
-    ldr.w r12, [sp, #364]
-    sbcs.w r0, r0, r6
-    vmov r6, s9
-    sbcs.w r6, r6, r12
-    vmov r12, s10
-    vmov lr, s11
-    sbcs.w r12, r12, lr
-    mov.w lr, #0
-    vmov r8, s2
-    umaal r10, lr, r0, r8
-    str.w r10, [sp, #412]
-    umaal lr, r5, r6, r8
-    umaal r5, r2, r12, r8
-    mov.w r8, #0
-    vmov r10, s8
-    umaal lr, r8, r0, r10
-    str.w lr, [sp, #416]
-    umaal r8, r5, r6, r10
-    umaal r5, r2, r12, r10
-    mov.w lr, #0
-    umaal r8, lr, r0, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r2, r12, r3
-    umaal lr, r11, r0, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r2, r12, r4
-    ldr.w r4, [sp, #356]
-    str.w r8, [sp, #420]
-    umaal r11, r9, r0, r4
-    umaal r9, r5, r6, r4
-    umaal r5, r2, r12, r4
-    ldr.w r4, [sp, #368]
-    ldr.w r8, [sp, #372]
-    umaal r9, r1, r0, r4
-    umaal r1, r5, r6, r4
-    umaal r5, r2, r12, r4
-    vmov r4, s6
-    umaal r1, r7, r0, r4
-    umaal r7, r5, r6, r4
-    umaal r5, r2, r12, r4
-    sbc.w r12, r2, r2
-    ldr.w r0, [sp, #376]
-    str.w r12, [sp, #424]
-    vmov r4, s2
-    bic.w r4, r12, r4
-    vmov r6, s0
-    umaal lr, r4, r8, r6
-    str.w lr, [sp, #428]
-    umaal r4, r11, r0, r6
-    vmov lr, s12
-    umaal r11, r9, lr, r6
-    bic.w r6, r12, r10
-    vmov r10, s1
-    umaal r4, r6, r8, r10
-    str.w r4, [sp, #432]
-    umaal r6, r11, r0, r10
-    umaal r11, r9, lr, r10
-    bic.w r3, r12, r3
-    vmov r10, s5
-    umaal r6, r3, r8, r10
-    umaal r3, r11, r0, r10
-    umaal r11, r9, lr, r10
-    vmov r4, s3
-    umaal r3, r1, r8, r4
-    umaal r1, r11, r0, r4
-    umaal r11, r9, lr, r4
-    vmov r4, s4
-    umaal r1, r7, r8, r4
-    umaal r7, r11, r0, r4
-    umaal r11, r9, lr, r4
-    vmov r4, s9
-    umaal r7, r5, r8, r4
-    umaal r5, r11, r0, r4
-    umaal r11, r9, lr, r4
-    vmov r4, s10
-    umaal r5, r2, r8, r4
-    umaal r2, r11, r0, r4
-    umaal r11, r9, lr, r4
-    ldr.w lr, [sp, #380]
-    ldr.w r8, [sp, #384]
-    ldr.n r0, [sp, #388]
-    str.n r6, [sp, #436]
-    vmov s5, r9
-    vmov r4, s7
-    bic.w r4, r12, r4
-    vmov r6, s0
-    ldr.w r9, [sp, #392]
-    str.w r11, [sp, #440]
-    umaal r3, r4, lr, r6
-    umaal r4, r1, r8, r6
-    ldr.w r11, [sp, #356]
-    str.w r3, [sp, #380]
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r9, r6
-    vmov r3, s14
-    umaal r5, r2, r3, r6
-    bic.w r6, r12, r11
-    vmov r11, s1
-    umaal r4, r6, lr, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r9, r11
-    umaal r5, r2, r3, r11
-    ldr.w r11, [sp, #368]
-    str.w r4, [sp, #384]
-    bic.w r4, r12, r11
-    umaal r6, r4, lr, r10
-    ldr.w r11, [sp, #440]
-    str.w r6, [sp, #444]
-    umaal r4, r1, r8, r10
-    umaal r1, r7, r0, r10
-    umaal r7, r5, r9, r10
-    umaal r5, r2, r3, r10
-    vmov r6, s6
-    bic.w r10, r12, r6
-    vmov r6, s3
-    umaal r4, r10, lr, r6
-    str.w r4, [sp, #448]
-    umaal r10, r1, r8, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r9, r6
-    umaal r5, r2, r3, r6
+    sbcs.w r1, r2, r3
+    sbcs r2, r4, #0
+    lsr.w r3, r11, #4
+    sub.w r3, r3, r5, lsr #4
+    sub.w r3, r3, #4
+    add.w r3, r2, r3, asr #28
+    add.w r3, r3, r3, asr #31
+    add.w r3, r3, #1
+    adds.w r4, lr, r3
+    adcs.w r4, r12, r3, asr #31
+    adcs.w r4, r8, r3, asr #31
+    adcs.w r4, r9, r3, asr #31
+    adcs.w r4, r10, r3, asr #31
+    adcs.w r4, r0, r3, asr #31
+    fetch r4, 21
+    str.w r1, [sp, #356]
+    adcs.w r1, r1, r3, asr #31
+    adcs.w r1, r2, r3, asr #31
+    asr.w r2, r1, #31
+    subs.w r3, r7, r4
     mov.w r4, #0
-    vmov r6, s4
-    umaal r10, r4, lr, r6
-    umaal r4, r1, r8, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r9, r6
-    umaal r5, r2, r3, r6
-    vmov r6, s9
-    umaal r4, r11, lr, r6
-    vmov s0, r4
-    umaal r11, r1, r8, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r9, r6
-    umaal r5, r2, r3, r6
-    vmov r4, s5
-    vmov r6, s10
-    umaal r11, r4, lr, r6
-    umaal r4, r1, r8, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r9, r6
-    umaal r5, r2, r3, r6
-    ldr.n r0, [sp, #372]
-    ldr.n r3, [sp, #376]
-    ldr.n r6, [sp, #356]
-    str.n r2, [sp, #440]
-    vmov s3, r5
-    vmov r2, s2
-    adds.w r9, r2, r0
-    vmov r0, s8
-    adcs.w r0, r0, r3
-    vmov r2, s13
-    vmov r3, s12
-    adcs.w r2, r2, r3
-    vmov r3, s7
-    adcs.w lr, r3, lr
-    adcs.w r8, r6, r8
-    lsl.w r3, r12, #1
-    vmov r5, s15
-    umaal r10, r3, r9, r5
-    vmov s1, r10
-    vmov r10, s0
-    umaal r3, r10, r0, r5
-    umaal r10, r11, r2, r5
-    umaal r11, r4, lr, r5
-    umaal r4, r1, r8, r5
-    mov.w r5, r12
-    vmov r6, s16
-    umaal r3, r5, r9, r6
-    vmov s0, r3
-    umaal r5, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r4, lr, r6
-    umaal r4, r1, r8, r6
-    mov.w r3, r12
-    vmov r6, s17
-    umaal r5, r3, r9, r6
-    str.w r5, [sp, #356]
-    umaal r3, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r4, lr, r6
-    umaal r4, r1, r8, r6
-    mov.w r5, r12
-    vmov r6, s18
-    umaal r3, r5, r9, r6
-    umaal r5, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r4, lr, r6
-    umaal r4, r1, r8, r6
-    ldr.n r6, [sp, #360]
-    str.n r3, [sp, #372]
-    umaal r5, r12, r9, r6
-    ldr.n r3, [sp, #364]
-    str.n r5, [sp, #360]
-    umaal r12, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r4, lr, r6
-    umaal r4, r1, r8, r6
-    umaal r12, r7, r9, r3
-    umaal r7, r10, r0, r3
-    umaal r10, r11, r2, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r1, r8, r3
-    vmov r3, s3
-    vmov r5, s11
-    umaal r7, r3, r9, r5
-    umaal r3, r10, r0, r5
-    umaal r10, r11, r2, r5
-    umaal r11, r4, lr, r5
-    umaal r4, r1, r8, r5
-    ldr.n r0, [sp, #368]
-    ldr.n r2, [sp, #388]
-    ldr.w lr, [sp, #392]
-    ldr.w r8, [sp, #424]
-    adcs.w r0, r0, r2
-    vmov r2, s6
-    adcs.w r2, r2, lr
-    vmov lr, s14
-    adcs lr, lr, #0
-    vmov r9, s15
-    umaal r12, r8, r0, r9
-    umaal r8, r7, r2, r9
-    umaal r7, r3, lr, r9
-    ldr.w r9, [sp, #424]
-    str.w r12, [sp, #368]
-    vmov r12, s16
-    umaal r8, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r3, lr, r12
-    ldr.w r12, [sp, #440]
-    str.w r8, [sp, #376]
-    vmov r8, s17
-    umaal r9, r12, r0, r8
-    umaal r12, r7, r2, r8
-    umaal r7, r3, lr, r8
-    vmov r8, s18
-    umaal r12, r10, r0, r8
-    umaal r10, r7, r2, r8
-    umaal r7, r3, lr, r8
-    umaal r10, r11, r0, r6
-    umaal r11, r7, r2, r6
-    umaal r7, r3, lr, r6
-    ldr.w r6, [sp, #364]
-    ldr.w r8, [sp, #396]
-    umaal r11, r4, r0, r6
-    umaal r4, r7, r2, r6
-    umaal r7, r3, lr, r6
-    umaal r4, r1, r0, r5
-    umaal r1, r7, r2, r5
-    umaal r7, r3, lr, r5
-    vmov r0, s1
-    adds.w r0, r0, r9
+    umaal r3, r4, r1, r6
+    fetch r7, 30
+    keep 0, r3
+    fetch r3, 22
+    sbcs.w r3, r7, r3
+    umaal r3, r4, r2, r6
+    fetch r7, 19
+    keep 1, r3
+    ldr.w r3, [sp, #292]
+    sbcs.w r3, r7, r3
+    umaal r3, r4, r2, r6
+    fetch r7, 23
+    keep 5, r3
+    ldr.n r3, [sp, #316]
+    sbcs.n r3, r7
+    umaal r3, r4, r2, r6
+    fetch r7, 24
+    keep 3, r3
+    ldr.n r3, [sp, #320]
+    sbcs.n r3, r7
+    umaal r3, r4, r2, r6
+    fetch r7, 20
+    keep 4, r3
+    ldr.n r3, [sp, #296]
+    sbcs.n r7, r3
+    umaal r7, r4, r2, r6
+    sbcs.w r11, r11, r5
+    umaal r11, r4, r2, r6
+    add.w r2, r4, r2
+    sbcs r2, r2, #0
+    add.w r1, r1, r2
+    adds.w lr, lr, r1
+    adcs.w r12, r12, r1, asr #31
+    adcs.w r8, r8, r1, asr #31
+    adcs.w r9, r9, r1, asr #31
+    adcs.w r10, r10, r1, asr #31
+    ldr.w r2, [sp, #356]
+    str.w r10, [sp, #360]
+    adcs.w r0, r0, r1, asr #31
+    keep 9, r7
+    keep 10, r11
+    keep 15, lr
+    keep 16, r12
+    keep 17, r8
+    adcs.w r1, r2, r1, asr #31
+    fetch r2, 21
+    keep 18, r9
+    mov.w r4, #0
+    fetch r6, 0
+    keep 11, r1
+    movw r1, #0x98aa
+    umaal r2, r4, r6, r1
+    fetch r6, 22
+    keep 2, r2
+    fetch r2, 1
+    umaal r6, r4, r2, r1
+    fetch r2, 5
+    keep 8, r6
+    ldr.n r6, [sp, #292]
+    str.n r0, [sp, #364]
+    umaal r6, r4, r2, r1
+    fetch r2, 23
+    keep 13, r6
+    fetch r6, 3
+    umaal r2, r4, r6, r1
+    fetch r6, 24
+    keep 7, r2
+    fetch r2, 4
+    umaal r6, r4, r2, r1
+    umaal r3, r4, r7, r1
+    ldr.n r2, [sp, #304]
+    ldr.n r7, [sp, #308]
+    str.w r6, [sp, #356]
+    umaal r5, r4, r11, r1
+    fetch r11, 25
+    keep 6, r5
+    str.w r3, [sp, #368]
+    umaal r11, r4, lr, r1
+    fetch r5, 26
+    str.w r11, [sp, #372]
+    umaal r5, r4, r12, r1
+    fetch r11, 27
+    str.w r5, [sp, #376]
+    umaal r11, r4, r8, r1
+    fetch r5, 28
+    keep 12, r11
+    umaal r5, r4, r9, r1
+    str.w r5, [sp, #380]
+    umaal r2, r4, r10, r1
+    fetch r5, 29
+    str.w r2, [sp, #384]
+    umaal r5, r4, r0, r1
+    fetch r0, 11
+    str.w r5, [sp, #388]
+    umaal r7, r4, r0, r1
+    fetch r0, 0
+    str.w r7, [sp, #392]
+    subs.w lr, r0, lr
+    fetch r0, 1
+    fetch r1, 5
+    fetch r2, 3
+    fetch r5, 2
+    fetch r7, 8
+    keep 14, r4
+    sbcs.w r0, r0, r12
+    sbcs.w r1, r1, r8
+    sbcs.w r2, r2, r9
+    umull r4, r12, lr, r5
+    str.w r4, [sp, #396]
+    umull r4, r8, r0, r5
+    umull r9, r10, r1, r5
+    umull r11, r5, r2, r5
+    umaal r4, r12, lr, r7
+    umaal r12, r9, r0, r7
+    umaal r9, r11, r1, r7
+    umaal r11, r5, r2, r7
+    fetch r7, 13
+    str.w r4, [sp, #400]
+    umaal r12, r8, lr, r7
+    fetch r4, 7
+    str.w r12, [sp, #404]
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r1, r7
+    umaal r11, r5, r2, r7
+    umaal r8, r10, lr, r4
+    str.w r8, [sp, #408]
+    umaal r10, r9, r0, r4
+    umaal r9, r11, r1, r4
+    umaal r11, r5, r2, r4
+    mov.w r12, #0
+    umaal r10, r12, lr, r6
+    umaal r12, r9, r0, r6
+    umaal r9, r11, r1, r6
+    umaal r11, r5, r2, r6
+    mov.w r8, #0
+    umaal r12, r8, lr, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r11, r1, r3
+    umaal r11, r5, r2, r3
+    mov.w r3, #0
+    fetch r6, 6
+    umaal r8, r3, lr, r6
+    umaal r3, r9, r0, r6
+    umaal r9, r11, r1, r6
+    umaal r11, r5, r2, r6
+    fetch r0, 4
+    fetch r1, 9
+    ldr.n r2, [sp, #360]
+    ldr.n r6, [sp, #364]
+    sbcs.n r0, r2
+    sbcs.n r1, r6
+    fetch r2, 10
+    fetch r6, 11
+    sbcs.w r2, r2, r6
+    mov.w r6, #0
+    fetch lr, 2
+    umaal r10, r6, r0, lr
+    str.w r10, [sp, #412]
+    umaal r6, r12, r1, lr
+    umaal r12, r8, r2, lr
     mov.w lr, #0
-    mov.w r2, #1
-    umaal r9, lr, r0, r2
-    mov.w r5, #0
-    umaal r8, r5, r0, r2
-    ldr.n r0, [sp, #400]
-    ldr.n r6, [sp, #356]
-    str.w r8, [sp, #364]
-    vmov r8, s0
-    adcs.w r8, r8, r12
-    umaal r12, lr, r8, r2
-    umaal r0, r5, r8, r2
-    ldr.w r8, [sp, #404]
-    str.w r0, [sp, #388]
-    adcs.w r0, r6, r10
-    umaal r10, lr, r0, r2
-    umaal r8, r5, r0, r2
-    ldr.n r0, [sp, #372]
-    ldr.n r6, [sp, #408]
-    str.w r8, [sp, #356]
-    adcs.w r0, r0, r11
-    umaal r11, lr, r0, r2
-    umaal r6, r5, r0, r2
-    ldr.w r0, [sp, #360]
-    ldr.w r8, [sp, #412]
-    str.n r6, [sp, #372]
-    adcs.n r0, r4
-    umaal r4, lr, r0, r2
-    umaal r8, r5, r0, r2
-    ldr.n r0, [sp, #368]
-    ldr.n r6, [sp, #416]
-    str.w r8, [sp, #360]
+    fetch r10, 8
+    umaal r6, lr, r0, r10
+    str.w r6, [sp, #416]
+    umaal lr, r12, r1, r10
+    umaal r12, r8, r2, r10
+    mov.w r6, #0
+    umaal lr, r6, r0, r7
+    umaal r6, r12, r1, r7
+    umaal r12, r8, r2, r7
+    umaal r6, r3, r0, r4
+    umaal r3, r12, r1, r4
+    umaal r12, r8, r2, r4
+    ldr.w r4, [sp, #356]
+    str.w lr, [sp, #420]
+    umaal r3, r9, r0, r4
+    umaal r9, r12, r1, r4
+    umaal r12, r8, r2, r4
+    fetch r4, 6
+    ldr.w lr, [sp, #368]
+    umaal r9, r11, r0, lr
+    umaal r11, r12, r1, lr
+    umaal r12, r8, r2, lr
+    umaal r11, r5, r0, r4
+    umaal r5, r12, r1, r4
+    umaal r12, r8, r2, r4
+    sbc.w lr, r8, r8
+    fetch r0, 2
+    fetch r1, 0
+    ldr.n r2, [sp, #372]
+    ldr.n r4, [sp, #376]
+    str.w lr, [sp, #424]
+    bic.w r0, lr, r0
+    umaal r6, r0, r2, r1
+    str.w r6, [sp, #428]
+    umaal r0, r3, r4, r1
+    fetch r6, 12
+    umaal r3, r9, r6, r1
+    bic.w r1, lr, r10
+    fetch r10, 1
+    umaal r0, r1, r2, r10
+    umaal r1, r3, r4, r10
+    umaal r3, r9, r6, r10
+    fetch r10, 5
+    str.w r0, [sp, #432]
+    bic.w r0, lr, r7
+    umaal r1, r0, r2, r10
+    fetch r7, 3
+    str.w r1, [sp, #436]
+    umaal r0, r3, r4, r10
+    umaal r3, r9, r6, r10
+    umaal r0, r11, r2, r7
+    umaal r11, r3, r4, r7
+    umaal r3, r9, r6, r7
+    fetch r1, 4
+    fetch r7, 9
+    umaal r11, r5, r2, r1
+    umaal r5, r3, r4, r1
+    umaal r3, r9, r6, r1
+    umaal r5, r12, r2, r7
+    umaal r12, r3, r4, r7
+    umaal r3, r9, r6, r7
+    fetch r1, 10
+    umaal r12, r8, r2, r1
+    umaal r8, r3, r4, r1
+    umaal r3, r9, r6, r1
+    fetch r1, 7
+    ldr.n r2, [sp, #380]
+    ldr.n r4, [sp, #384]
+    ldr.n r6, [sp, #388]
+    str.n r3, [sp, #440]
+    bic.w r1, lr, r1
+    fetch r3, 0
+    keep 5, r9
+    umaal r0, r1, r2, r3
+    umaal r1, r11, r4, r3
+    umaal r11, r5, r6, r3
+    ldr.w r9, [sp, #392]
+    ldr.n r7, [sp, #356]
+    str.n r0, [sp, #380]
+    umaal r5, r12, r9, r3
+    fetch r0, 14
+    umaal r12, r8, r0, r3
+    bic.w r3, lr, r7
+    fetch r7, 1
+    umaal r1, r3, r2, r7
+    umaal r3, r11, r4, r7
+    umaal r11, r5, r6, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r8, r0, r7
+    ldr.n r7, [sp, #368]
+    str.n r1, [sp, #384]
+    bic.w r1, lr, r7
+    umaal r3, r1, r2, r10
+    umaal r1, r11, r4, r10
+    umaal r11, r5, r6, r10
+    umaal r5, r12, r9, r10
+    umaal r12, r8, r0, r10
+    fetch r7, 6
+    fetch r10, 3
+    str.w r3, [sp, #444]
+    bic.w r3, lr, r7
+    umaal r1, r3, r2, r10
+    ldr.n r7, [sp, #440]
+    str.n r1, [sp, #448]
+    umaal r3, r11, r4, r10
+    umaal r11, r5, r6, r10
+    umaal r5, r12, r9, r10
+    umaal r12, r8, r0, r10
+    mov.w r1, #0
+    fetch r10, 4
+    umaal r3, r1, r2, r10
+    umaal r1, r11, r4, r10
+    umaal r11, r5, r6, r10
+    umaal r5, r12, r9, r10
+    umaal r12, r8, r0, r10
+    fetch r10, 9
+    umaal r1, r7, r2, r10
+    keep 0, r1
+    umaal r7, r11, r4, r10
+    umaal r11, r5, r6, r10
+    umaal r5, r12, r9, r10
+    umaal r12, r8, r0, r10
+    fetch r10, 5
+    fetch r1, 10
+    umaal r7, r10, r2, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r5, r6, r1
+    umaal r5, r12, r9, r1
+    umaal r12, r8, r0, r1
+    fetch r0, 2
+    ldr.n r1, [sp, #372]
+    ldr.n r6, [sp, #376]
+    ldr.w r9, [sp, #356]
+    str.w r8, [sp, #440]
+    adds.w r8, r0, r1
+    fetch r0, 8
+    keep 3, r12
+    adcs.w r12, r0, r6
+    fetch r0, 13
+    fetch r1, 12
+    fetch r6, 7
     adcs.w r0, r0, r1
-    umaal r1, lr, r0, r2
-    umaal r6, r5, r0, r2
-    vmov s11, r6
+    adcs.w r1, r6, r2
+    adcs.w r9, r9, r4
+    lsl.w r2, lr, #1
+    fetch r4, 15
+    fetch r6, 0
+    umaal r3, r2, r8, r4
+    umaal r2, r6, r12, r4
+    umaal r6, r7, r0, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r11, r9, r4
+    fetch r4, 16
+    keep 1, r3
+    mov.w r3, lr
+    umaal r2, r3, r8, r4
+    umaal r3, r6, r12, r4
+    umaal r6, r7, r0, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r11, r9, r4
+    fetch r4, 17
+    keep 0, r2
+    mov.w r2, lr
+    umaal r3, r2, r8, r4
+    umaal r2, r6, r12, r4
+    umaal r6, r7, r0, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r11, r9, r4
+    fetch r4, 18
+    str.n r3, [sp, #356]
+    mov.n r3, lr
+    umaal r2, r3, r8, r4
+    umaal r3, r6, r12, r4
+    umaal r6, r7, r0, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r11, r9, r4
+    ldr.n r4, [sp, #360]
+    str.n r2, [sp, #372]
+    umaal r3, lr, r8, r4
+    ldr.n r2, [sp, #364]
+    str.n r3, [sp, #360]
+    umaal lr, r6, r12, r4
+    umaal r6, r7, r0, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r11, r9, r4
+    umaal lr, r5, r8, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r0, r2
+    umaal r7, r10, r1, r2
+    umaal r10, r11, r9, r2
+    fetch r2, 3
+    fetch r3, 11
+    umaal r5, r2, r8, r3
+    umaal r2, r6, r12, r3
+    umaal r6, r7, r0, r3
+    umaal r7, r10, r1, r3
+    umaal r10, r11, r9, r3
+    fetch r0, 6
+    ldr.w r1, [sp, #368]
+    ldr.w r12, [sp, #388]
+    ldr.w r8, [sp, #392]
+    ldr.w r9, [sp, #424]
+    adcs.w r1, r1, r12
+    adcs.w r0, r0, r8
+    fetch r12, 14
+    fetch r8, 15
+    adcs r12, r12, #0
+    umaal lr, r9, r1, r8
+    umaal r9, r5, r0, r8
+    umaal r5, r2, r12, r8
+    ldr.w r8, [sp, #424]
+    str.w lr, [sp, #368]
+    fetch lr, 16
+    umaal r9, r8, r1, lr
+    umaal r8, r5, r0, lr
+    umaal r5, r2, r12, lr
+    ldr.w lr, [sp, #440]
+    str.w r9, [sp, #376]
+    fetch r9, 17
+    umaal r8, lr, r1, r9
+    umaal lr, r5, r0, r9
+    umaal r5, r2, r12, r9
+    fetch r9, 18
+    umaal lr, r6, r1, r9
+    umaal r6, r5, r0, r9
+    umaal r5, r2, r12, r9
+    umaal r6, r7, r1, r4
+    umaal r7, r5, r0, r4
+    umaal r5, r2, r12, r4
+    ldr.w r4, [sp, #364]
+    ldr.w r9, [sp, #396]
+    umaal r7, r10, r1, r4
+    umaal r10, r5, r0, r4
+    umaal r5, r2, r12, r4
+    umaal r10, r11, r1, r3
+    umaal r11, r5, r0, r3
+    umaal r5, r2, r12, r3
+    fetch r0, 1
+    adds.w r0, r0, r8
+    mov.w r12, #0
+    mov.w r1, #1
+    umaal r8, r12, r0, r1
+    mov.w r3, #0
+    umaal r9, r3, r0, r1
+    fetch r0, 0
+    ldr.w r4, [sp, #400]
+    str.w r9, [sp, #364]
+    adcs.w r0, r0, lr
+    umaal lr, r12, r0, r1
+    umaal r4, r3, r0, r1
+    ldr.w r0, [sp, #356]
+    ldr.w r9, [sp, #404]
+    str.n r4, [sp, #388]
+    adcs.n r0, r6
+    umaal r6, r12, r0, r1
+    umaal r9, r3, r0, r1
+    ldr.n r0, [sp, #372]
+    ldr.n r4, [sp, #408]
+    str.w r9, [sp, #356]
+    adcs.w r0, r0, r7
+    umaal r7, r12, r0, r1
+    umaal r4, r3, r0, r1
+    ldr.w r0, [sp, #360]
+    ldr.w r9, [sp, #412]
+    str.w r4, [sp, #372]
+    adcs.w r0, r0, r10
+    umaal r10, r12, r0, r1
+    umaal r9, r3, r0, r1
+    ldr.n r0, [sp, #368]
+    ldr.n r4, [sp, #416]
+    str.w r9, [sp, #360]
+    adcs.w r0, r0, r11
+    umaal r11, r12, r0, r1
+    umaal r4, r3, r0, r1
     ldr.w r0, [sp, #376]
-    ldr.w r8, [sp, #420]
-    ldr.n r6, [sp, #428]
-    adcs.n r0, r7
-    umaal r7, lr, r0, r2
-    umaal r8, r5, r0, r2
-    adcs r0, r3, #0
-    add.w lr, lr, r0
-    add.w r3, lr, r3
-    add.w r0, r5, r0
-    umaal r9, r0, r6, r2
-    vmov s10, r9
-    ldr.n r5, [sp, #432]
-    ldr.n r6, [sp, #436]
-    ldr.w lr, [sp, #380]
-    ldr.w r9, [sp, #384]
-    str.w r8, [sp, #368]
-    umaal r12, r0, r5, r2
-    umaal r10, r0, r6, r2
-    umaal r11, r0, lr, r2
-    umaal r4, r0, r9, r2
-    vmov s5, r4
-    ldr.w r4, [sp, #444]
-    str.w r12, [sp, #376]
-    umaal r1, r0, r4, r2
-    ldr.w r4, [sp, #448]
-    str.w r10, [sp, #392]
-    umaal r7, r0, r4, r2
-    ldr.w r2, [sp, #292]
-    str.w r11, [sp, #380]
-    add.w r0, r0, r3
-    vmov s6, r1
-    vmov r1, s21
-    vmov r3, s25
+    ldr.w r9, [sp, #420]
+    keep 11, r4
+    adcs.w r0, r0, r5
+    umaal r5, r12, r0, r1
+    umaal r9, r3, r0, r1
+    adcs r0, r2, #0
+    add.w r4, r12, r0
+    add.w r2, r4, r2
+    add.w r0, r3, r0
+    ldr.n r3, [sp, #428]
+    ldr.n r4, [sp, #432]
+    ldr.w r12, [sp, #436]
+    str.w r9, [sp, #368]
+    umaal r8, r0, r3, r1
+    ldr.w r3, [sp, #380]
+    str.w r8, [sp, #376]
+    umaal lr, r0, r4, r1
+    umaal r6, r0, r12, r1
+    str.w lr, [sp, #392]
+    str.w r6, [sp, #396]
+    umaal r7, r0, r3, r1
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #444]
+    ldr.n r6, [sp, #448]
+    str.n r7, [sp, #380]
+    umaal r10, r0, r3, r1
+    umaal r11, r0, r4, r1
+    umaal r5, r0, r6, r1
+    keep 5, r10
+    add.w r0, r0, r2
+    fetch r1, 21
+    fetch r2, 25
+    fetch r3, 22
+    fetch r4, 26
+    keep 6, r11
     @ x2 + z2 and x2 - z2, with x2 = 1 AA BB
-    subs.w r12, r1, r3
-    vmov r1, s22
-    vmov r3, s26
-    sbcs.w lr, r1, r3
-    vmov r1, s27
-    ldr.n r3, [sp, #364]
-    str.n r7, [sp, #384]
-    sbcs.w r9, r2, r1
-    vmov r1, s23
-    vmov r2, s28
+    subs.w r12, r1, r2
+    sbcs.w lr, r3, r4
+    fetch r1, 27
+    fetch r2, 23
+    fetch r3, 28
+    ldr.n r4, [sp, #292]
+    str.n r5, [sp, #384]
+    sbcs.w r8, r4, r1
+    ldr.w r1, [sp, #364]
     ldr.w r10, [sp, #312]
     ldr.w r11, [sp, #388]
     ldr.n r4, [sp, #356]
     ldr.n r5, [sp, #372]
-    str.w r0, [sp, #396]
-    sbcs.w r0, r1, r2
-    mov.w r1, #0
-    umaal r3, r1, r12, r10
-    ldr.n r2, [sp, #316]
-    str.n r3, [sp, #400]
-    umaal r1, r11, lr, r10
-    umaal r11, r4, r9, r10
+    str.w r0, [sp, #400]
+    sbcs.w r0, r2, r3
+    mov.w r2, #0
+    umaal r1, r2, r12, r10
+    umaal r2, r11, lr, r10
+    umaal r11, r4, r8, r10
     umaal r4, r5, r0, r10
     mov.w r3, #0
-    vmov r6, s30
-    umaal r1, r3, r12, r6
+    fetch r6, 30
     str.w r1, [sp, #404]
-    umaal r3, r11, lr, r6
-    umaal r11, r4, r9, r6
-    umaal r4, r5, r0, r6
     mov.w r1, #0
-    vmov r7, s19
+    umaal r2, r3, r12, r6
+    fetch r7, 19
+    str.w r2, [sp, #408]
+    umaal r3, r11, lr, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r5, r0, r6
     umaal r3, r1, r12, r7
     umaal r1, r11, lr, r7
-    umaal r11, r4, r9, r7
+    umaal r11, r4, r8, r7
     umaal r4, r5, r0, r7
+    ldr.n r2, [sp, #316]
     ldr.n r7, [sp, #360]
-    str.n r3, [sp, #408]
+    str.w r3, [sp, #412]
     mov.w r3, #0
     umaal r1, r3, r12, r2
     umaal r3, r11, lr, r2
-    umaal r11, r4, r9, r2
+    umaal r11, r4, r8, r2
     umaal r4, r5, r0, r2
     ldr.n r2, [sp, #320]
-    str.n r1, [sp, #412]
+    str.n r1, [sp, #416]
     umaal r3, r7, r12, r2
     umaal r7, r11, lr, r2
-    umaal r11, r4, r9, r2
+    umaal r11, r4, r8, r2
     umaal r4, r5, r0, r2
-    vmov r1, s11
-    vmov r2, s20
+    fetch r1, 11
+    fetch r2, 20
     umaal r7, r1, r12, r2
     umaal r1, r11, lr, r2
-    umaal r11, r4, r9, r2
+    umaal r11, r4, r8, r2
     umaal r4, r5, r0, r2
-    vmov r2, s31
-    umaal r1, r8, r12, r2
-    umaal r8, r11, lr, r2
-    umaal r11, r4, r9, r2
+    fetch r2, 31
+    umaal r1, r9, r12, r2
+    umaal r9, r11, lr, r2
+    umaal r11, r4, r8, r2
     umaal r4, r5, r0, r2
-    vmov r0, s24
-    ldr.w r12, [sp, #304]
-    ldr.w lr, [sp, #296]
-    ldr.w r9, [sp, #300]
-    sbcs.w r0, r0, r12
-    vmov r12, s29
-    sbcs.w r12, lr, r12
-    ldr.w lr, [sp, #308]
-    sbcs.w lr, r9, lr
-    mov.w r9, #0
-    umaal r3, r9, r0, r10
-    str.w r3, [sp, #416]
-    umaal r9, r7, r12, r10
+    fetch r0, 24
+    fetch r12, 29
+    ldr.w lr, [sp, #304]
+    ldr.w r8, [sp, #296]
+    sbcs.w r0, r0, lr
+    sbcs.w r12, r8, r12
+    ldr.w lr, [sp, #300]
+    ldr.w r8, [sp, #308]
+    sbcs.w lr, lr, r8
+    mov.w r8, #0
+    umaal r3, r8, r0, r10
+    str.w r3, [sp, #420]
+    umaal r8, r7, r12, r10
     umaal r7, r1, lr, r10
     mov.w r3, #0
-    umaal r9, r3, r0, r6
-    str.w r9, [sp, #420]
+    umaal r8, r3, r0, r6
+    str.w r8, [sp, #424]
     umaal r3, r7, r12, r6
     umaal r7, r1, lr, r6
     mov.w r6, #0
-    vmov r9, s19
-    umaal r3, r6, r0, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r1, lr, r9
-    ldr.w r9, [sp, #316]
-    str.w r3, [sp, #424]
-    umaal r6, r8, r0, r9
-    umaal r8, r7, r12, r9
-    umaal r7, r1, lr, r9
-    ldr.w r3, [sp, #320]
-    ldr.w r9, [sp, #324]
-    umaal r8, r11, r0, r3
-    umaal r11, r7, r12, r3
-    umaal r7, r1, lr, r3
-    vmov r3, s20
+    fetch r8, 19
+    umaal r3, r6, r0, r8
+    umaal r6, r7, r12, r8
+    umaal r7, r1, lr, r8
+    ldr.w r8, [sp, #316]
+    str.w r3, [sp, #428]
+    umaal r6, r9, r0, r8
+    umaal r9, r7, r12, r8
+    umaal r7, r1, lr, r8
+    fetch r3, 20
+    ldr.w r8, [sp, #320]
+    umaal r9, r11, r0, r8
+    umaal r11, r7, r12, r8
+    umaal r7, r1, lr, r8
     umaal r11, r4, r0, r3
     umaal r4, r7, r12, r3
     umaal r7, r1, lr, r3
@@ -3217,435 +3235,436 @@ curve448_ladder_steps:
     umaal r7, r1, lr, r2
     sbc.w r12, r1, r1
     bic.w r0, r12, r10
-    vmov r2, s10
-    adds.w r0, r0, r2
-    vmov r2, s21
-    umaal r6, r0, r9, r2
-    ldr.w r3, [sp, #332]
-    ldr.w lr, [sp, #340]
-    ldr.w r10, [sp, #376]
-    str.w r6, [sp, #428]
-    umaal r0, r8, r3, r2
-    umaal r8, r11, lr, r2
-    vmov r2, s30
+    fetch r2, 21
+    ldr.w r3, [sp, #376]
+    ldr.w lr, [sp, #328]
+    ldr.w r8, [sp, #336]
+    ldr.w r10, [sp, #340]
+    keep 7, r12
+    adds.w r0, r0, r3
+    umaal r6, r0, lr, r2
+    umaal r0, r9, r8, r2
+    umaal r9, r11, r10, r2
+    fetch r2, 30
+    ldr.n r3, [sp, #392]
+    str.n r6, [sp, #432]
     bic.w r2, r12, r2
-    adcs.w r2, r2, r10
-    vmov s8, r12
-    vmov r6, s22
-    umaal r0, r2, r9, r6
-    vmov s9, r0
-    umaal r2, r8, r3, r6
-    umaal r8, r11, lr, r6
-    vmov r0, s19
-    bic.w r0, r12, r0
-    ldr.w r6, [sp, #392]
-    ldr.w r10, [sp, #292]
-    adcs.w r0, r0, r6
-    umaal r2, r0, r9, r10
-    vmov s4, r2
-    umaal r0, r8, r3, r10
-    umaal r8, r11, lr, r10
-    vmov r2, s23
-    umaal r0, r4, r9, r2
-    umaal r4, r8, r3, r2
-    umaal r8, r11, lr, r2
-    vmov r2, s24
-    umaal r4, r5, r9, r2
-    umaal r5, r8, r3, r2
-    umaal r8, r11, lr, r2
+    adcs.w r2, r2, r3
+    fetch r3, 22
+    fetch r6, 19
+    umaal r0, r2, lr, r3
+    keep 10, r0
+    umaal r2, r9, r8, r3
+    umaal r9, r11, r10, r3
+    bic.w r0, r12, r6
+    ldr.n r3, [sp, #396]
+    ldr.n r6, [sp, #292]
+    adcs.w r0, r0, r3
+    umaal r2, r0, lr, r6
+    fetch r3, 23
+    keep 4, r2
+    umaal r0, r9, r8, r6
+    umaal r9, r11, r10, r6
+    umaal r0, r4, lr, r3
+    umaal r4, r9, r8, r3
+    umaal r9, r11, r10, r3
+    fetch r2, 24
+    umaal r4, r5, lr, r2
+    umaal r5, r9, r8, r2
+    umaal r9, r11, r10, r2
     ldr.n r2, [sp, #296]
-    ldr.n r6, [sp, #300]
-    umaal r5, r7, r9, r2
-    umaal r7, r8, r3, r2
-    umaal r8, r11, lr, r2
-    umaal r7, r1, r9, r6
-    umaal r1, r8, r3, r6
-    umaal r8, r11, lr, r6
+    ldr.n r3, [sp, #300]
+    umaal r5, r7, lr, r2
+    umaal r7, r9, r8, r2
+    umaal r9, r11, r10, r2
+    umaal r7, r1, lr, r3
+    umaal r1, r9, r8, r3
+    umaal r9, r11, r10, r3
     ldr.n r2, [sp, #316]
     ldr.n r3, [sp, #380]
     ldr.w lr, [sp, #344]
-    ldr.w r9, [sp, #348]
-    ldr.w r6, [sp, #328]
+    ldr.w r8, [sp, #348]
+    ldr.w r10, [sp, #324]
     str.w r11, [sp, #292]
     bic.w r2, r12, r2
+    fetch r11, 21
+    str.w r9, [sp, #436]
     adcs.w r2, r2, r3
-    ldr.w r11, [sp, #336]
-    ldr.w r3, [sp, #352]
-    str.w r8, [sp, #432]
-    vmov r8, s21
-    umaal r0, r2, lr, r8
-    umaal r2, r4, r9, r8
-    umaal r4, r5, r6, r8
-    umaal r5, r7, r11, r8
-    umaal r7, r1, r3, r8
-    ldr.w r8, [sp, #320]
-    str.w r0, [sp, #344]
-    bic.w r0, r12, r8
-    vmov r8, s5
-    adcs.w r0, r0, r8
-    vmov r8, s22
-    umaal r2, r0, lr, r8
-    vmov s3, r2
-    umaal r0, r4, r9, r8
-    umaal r4, r5, r6, r8
-    umaal r5, r7, r11, r8
-    umaal r7, r1, r3, r8
-    vmov r2, s20
-    bic.w r2, r12, r2
-    vmov r8, s6
-    adcs.w r2, r2, r8
-    umaal r0, r2, lr, r10
-    umaal r2, r4, r9, r10
-    umaal r4, r5, r6, r10
-    umaal r5, r7, r11, r10
-    umaal r7, r1, r3, r10
-    ldr.w r8, [sp, #384]
-    ldr.w r10, [sp, #432]
-    str.w r0, [sp, #348]
-    vmov r0, s31
-    bic.w r0, r12, r0
-    adcs.w r8, r0, r8
-    vmov r0, s23
-    umaal r2, r8, lr, r0
-    vmov s2, r2
-    umaal r8, r4, r9, r0
-    umaal r4, r5, r6, r0
-    umaal r5, r7, r11, r0
-    umaal r7, r1, r3, r0
-    mov.w r0, #0
-    vmov r2, s24
-    umaal r8, r0, lr, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r5, r6, r2
-    umaal r5, r7, r11, r2
-    umaal r7, r1, r3, r2
-    ldr.w r2, [sp, #296]
-    umaal r0, r10, lr, r2
-    vmov s0, r0
-    umaal r10, r4, r9, r2
-    umaal r4, r5, r6, r2
-    umaal r5, r7, r11, r2
-    umaal r7, r1, r3, r2
-    ldr.n r0, [sp, #292]
-    ldr.n r2, [sp, #300]
-    umaal r10, r0, lr, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r5, r6, r2
-    umaal r5, r7, r11, r2
-    umaal r7, r1, r3, r2
-    ldr.n r2, [sp, #396]
-    ldr.n r3, [sp, #312]
-    ldr.w r6, [sp, #324]
-    ldr.w r11, [sp, #332]
+    umaal r0, r2, lr, r11
+    keep 9, r0
+    umaal r2, r4, r8, r11
+    umaal r4, r5, r10, r11
+    ldr.w r9, [sp, #332]
+    ldr.n r0, [sp, #352]
+    ldr.n r3, [sp, #320]
+    umaal r5, r7, r9, r11
+    umaal r7, r1, r0, r11
+    bic.w r3, r12, r3
+    fetch r11, 5
+    adcs.w r3, r3, r11
+    fetch r11, 22
+    umaal r2, r3, lr, r11
+    umaal r3, r4, r8, r11
+    umaal r4, r5, r10, r11
+    umaal r5, r7, r9, r11
+    umaal r7, r1, r0, r11
+    fetch r11, 20
+    keep 3, r2
+    bic.w r2, r12, r11
+    fetch r11, 6
+    adcs.w r2, r2, r11
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r1, r0, r6
+    fetch r6, 31
+    ldr.w r11, [sp, #384]
+    keep 8, r3
+    bic.w r3, r12, r6
+    adcs.w r11, r3, r11
+    fetch r3, 23
+    umaal r2, r11, lr, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r5, r10, r3
+    umaal r5, r7, r9, r3
+    umaal r7, r1, r0, r3
+    mov.w r3, #0
+    fetch r6, 24
+    keep 2, r2
+    umaal r11, r3, lr, r6
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r1, r0, r6
+    ldr.n r2, [sp, #436]
+    ldr.n r6, [sp, #296]
+    umaal r3, r2, lr, r6
+    keep 0, r3
+    umaal r2, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r1, r0, r6
+    ldr.n r3, [sp, #292]
+    ldr.n r6, [sp, #300]
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r1, r0, r6
+    ldr.n r0, [sp, #400]
+    ldr.n r6, [sp, #312]
+    ldr.w r9, [sp, #328]
+    ldr.w r10, [sp, #336]
     str.w r1, [sp, #292]
-    adcs r1, r2, #0
-    ldr.n r2, [sp, #340]
+    adcs r0, r0, #0
+    adds.w r9, r6, r9
+    fetch r1, 30
+    ldr.n r6, [sp, #340]
     str.n r7, [sp, #296]
-    adds.n r3, r3, r6
+    adcs.w r10, r1, r10
+    fetch r1, 19
+    adcs.n r1, r6
     ldr.n r6, [sp, #316]
     ldr.n r7, [sp, #320]
-    str.n r1, [sp, #300]
-    vmov r1, s30
-    adcs.w r11, r1, r11
-    vmov r1, s19
-    adcs.w r1, r1, r2
+    str.n r0, [sp, #300]
     adcs.w lr, r6, lr
-    adcs.w r9, r7, r9
-    lsl.w r2, r12, #1
-    vmov r6, s25
-    umaal r8, r2, r3, r6
-    vmov s1, r8
-    vmov r8, s0
-    umaal r2, r8, r11, r6
-    umaal r8, r10, r1, r6
-    umaal r10, r0, lr, r6
-    umaal r0, r4, r9, r6
-    mov.w r6, r12
-    vmov r7, s26
-    umaal r2, r6, r3, r7
-    vmov s0, r2
-    umaal r6, r8, r11, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r0, lr, r7
-    umaal r0, r4, r9, r7
-    mov.w r2, r12
-    vmov r7, s27
-    umaal r6, r2, r3, r7
-    str.w r6, [sp, #312]
-    umaal r2, r8, r11, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r0, lr, r7
-    umaal r0, r4, r9, r7
-    mov.w r6, r12
-    vmov r7, s28
-    umaal r2, r6, r3, r7
-    umaal r6, r8, r11, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r0, lr, r7
-    umaal r0, r4, r9, r7
-    ldr.n r7, [sp, #304]
-    str.n r2, [sp, #316]
-    umaal r6, r12, r3, r7
-    ldr.n r2, [sp, #296]
-    str.n r6, [sp, #304]
-    umaal r12, r8, r11, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r0, lr, r7
-    umaal r0, r4, r9, r7
-    vmov r6, s29
-    umaal r12, r5, r3, r6
-    umaal r5, r8, r11, r6
-    umaal r8, r10, r1, r6
-    umaal r10, r0, lr, r6
-    umaal r0, r4, r9, r6
-    ldr.w r6, [sp, #308]
-    umaal r5, r2, r3, r6
-    umaal r2, r8, r11, r6
-    umaal r8, r10, r1, r6
-    umaal r10, r0, lr, r6
-    umaal r0, r4, r9, r6
-    vmov r1, s20
-    ldr.w r3, [sp, #328]
-    ldr.w lr, [sp, #336]
-    ldr.w r9, [sp, #352]
-    adcs.w r1, r1, r3
-    vmov r3, s31
-    adcs.w r3, r3, lr
-    adcs lr, r9, #0
-    vmov r9, s8
-    vmov r11, s25
-    umaal r12, r9, r1, r11
-    vmov s7, r12
-    umaal r9, r5, r3, r11
-    umaal r5, r2, lr, r11
-    vmov r12, s8
-    vmov r11, s26
-    umaal r9, r12, r1, r11
-    vmov s8, r9
-    umaal r12, r5, r3, r11
-    umaal r5, r2, lr, r11
-    vmov r9, s27
-    ldr.w r11, [sp, #292]
-    umaal r12, r11, r1, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r2, lr, r9
-    vmov r9, s28
-    umaal r11, r8, r1, r9
-    umaal r8, r5, r3, r9
-    umaal r5, r2, lr, r9
-    umaal r8, r10, r1, r7
-    umaal r10, r5, r3, r7
-    umaal r5, r2, lr, r7
-    vmov r7, s29
-    umaal r10, r0, r1, r7
-    umaal r0, r5, r3, r7
-    umaal r5, r2, lr, r7
-    umaal r0, r4, r1, r6
-    umaal r4, r5, r3, r6
-    umaal r5, r2, lr, r6
-    vmov r1, s1
-    adds.w lr, r1, r12
-    mov.w r9, #0
-    mov.w r1, #1
-    umaal r12, r9, lr, r1
-    mov.w r3, #0
-    ldr.n r6, [sp, #428]
-    ldr.n r7, [sp, #312]
-    umaal r12, r3, r6, r1
-    vmov r6, s0
-    adcs.w r6, r6, r11
-    umaal r11, r9, r6, r1
-    str.w r6, [sp, #292]
-    vmov r6, s9
-    umaal r11, r3, r6, r1
-    adcs.w r6, r7, r8
-    ldr.n r7, [sp, #316]
-    str.n r6, [sp, #296]
-    umaal r8, r9, r6, r1
-    vmov r6, s4
-    umaal r8, r3, r6, r1
-    adcs.w r6, r7, r10
-    ldr.n r7, [sp, #344]
-    str.n r6, [sp, #308]
-    umaal r10, r9, r6, r1
-    umaal r10, r3, r7, r1
+    adcs.w r8, r7, r8
+    lsl.w r0, r12, #1
+    fetch r6, 25
+    fetch r7, 0
+    umaal r11, r0, r9, r6
+    umaal r0, r7, r10, r6
+    umaal r7, r2, r1, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
+    fetch r6, 26
+    keep 1, r11
+    mov.w r11, r12
+    umaal r0, r11, r9, r6
+    umaal r11, r7, r10, r6
+    umaal r7, r2, r1, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
+    fetch r6, 27
+    keep 0, r0
+    mov.w r0, r12
+    umaal r11, r0, r9, r6
+    umaal r0, r7, r10, r6
+    umaal r7, r2, r1, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
+    fetch r6, 28
+    str.w r11, [sp, #312]
+    mov.w r11, r12
+    umaal r0, r11, r9, r6
+    umaal r11, r7, r10, r6
+    umaal r7, r2, r1, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
     ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #348]
-    adcs.w r6, r6, r0
-    umaal r0, r9, r6, r1
-    str.w r6, [sp, #304]
-    vmov r6, s3
-    umaal r0, r3, r6, r1
-    vmov r6, s7
-    adcs.w r6, r6, r4
-    umaal r4, r9, r6, r1
-    umaal r4, r3, r7, r1
-    str.w r6, [sp, #312]
-    vmov r6, s8
-    adcs.w r6, r6, r5
-    umaal r5, r9, r6, r1
-    vmov r7, s2
-    umaal r5, r3, r7, r1
-    adcs r7, r2, #0
-    add.w r3, r9, r3
-    add.w r3, r3, r7
-    add.w r2, r3, r2
-    ldr.w r3, [sp, #300]
-    ldr.w r9, [sp, #424]
-    str.w r6, [sp, #316]
-    add.w r2, r2, r3
-    adds.w r3, r9, r6
-    adcs r3, r2, #1
-    add.w r3, r3, r7
-    adds.w r3, r12, r3
-    adcs r3, r11, #0
-    adcs r3, r8, #0
-    adcs r3, r10, #0
-    adcs r3, r0, #0
-    adcs r3, r4, #0
-    adcs r3, r5, #0
-    adcs r2, r2, #0
-    ldr.n r3, [sp, #400]
-    ldr.n r6, [sp, #404]
-    str.w r2, [sp, #300]
-    umaal r3, r2, lr, r1
-    ldr.w lr, [sp, #292]
-    str.n r3, [sp, #320]
-    str.n r3, [sp, #0]
-    umaal r6, r2, lr, r1
-    ldr.w r3, [sp, #408]
-    ldr.w lr, [sp, #296]
-    str.n r6, [sp, #292]
-    str.n r6, [sp, #4]
-    umaal r3, r2, lr, r1
-    ldr.w r6, [sp, #412]
-    ldr.w lr, [sp, #308]
-    str.n r3, [sp, #296]
-    str.n r3, [sp, #8]
-    umaal r6, r2, lr, r1
-    ldr.w r3, [sp, #416]
-    ldr.w lr, [sp, #304]
-    str.n r6, [sp, #308]
-    str.n r6, [sp, #12]
-    umaal r3, r2, lr, r1
-    ldr.w lr, [sp, #420]
+    str.n r0, [sp, #316]
+    umaal r11, r12, r9, r6
+    fetch r0, 29
+    str.w r11, [sp, #304]
+    umaal r12, r7, r10, r6
+    umaal r7, r2, r1, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r4, r8, r6
+    umaal r12, r5, r9, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r2, r1, r0
+    umaal r2, r3, lr, r0
+    umaal r3, r4, r8, r0
+    ldr.w r11, [sp, #296]
+    ldr.w r0, [sp, #308]
+    umaal r5, r11, r9, r0
+    umaal r11, r7, r10, r0
+    umaal r7, r2, r1, r0
+    umaal r2, r3, lr, r0
+    umaal r3, r4, r8, r0
+    fetch r1, 20
+    fetch lr, 31
+    ldr.w r8, [sp, #324]
+    ldr.w r9, [sp, #332]
+    ldr.w r10, [sp, #352]
+    adcs.w r1, r1, r8
+    adcs.w lr, lr, r9
+    adcs r8, r10, #0
+    fetch r9, 7
+    fetch r10, 25
+    umaal r12, r9, r1, r10
+    str.w r12, [sp, #296]
+    umaal r9, r5, lr, r10
+    umaal r5, r11, r8, r10
+    fetch r12, 7
+    fetch r10, 26
+    umaal r9, r12, r1, r10
+    umaal r12, r5, lr, r10
+    umaal r5, r11, r8, r10
+    ldr.w r10, [sp, #292]
+    str.w r9, [sp, #308]
+    fetch r9, 27
+    umaal r12, r10, r1, r9
+    umaal r10, r5, lr, r9
+    umaal r5, r11, r8, r9
+    fetch r9, 28
+    umaal r10, r7, r1, r9
+    umaal r7, r5, lr, r9
+    umaal r5, r11, r8, r9
+    umaal r7, r2, r1, r6
+    umaal r2, r5, lr, r6
+    umaal r5, r11, r8, r6
+    fetch r6, 29
+    fetch r9, 1
+    umaal r2, r3, r1, r6
+    umaal r3, r5, lr, r6
+    umaal r5, r11, r8, r6
+    umaal r3, r4, r1, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r11, r8, r0
+    adds.w lr, r9, r12
+    mov.w r8, #0
+    mov.w r9, #1
+    umaal r12, r8, lr, r9
+    mov.w r0, #0
+    fetch r1, 0
+    ldr.w r6, [sp, #432]
+    umaal r12, r0, r6, r9
+    adcs.w r1, r1, r10
     ldr.n r6, [sp, #312]
-    str.n r3, [sp, #304]
-    umaal lr, r2, r6, r1
+    str.n r1, [sp, #292]
+    umaal r10, r8, r1, r9
+    fetch r1, 10
+    umaal r10, r0, r1, r9
+    adcs.w r1, r6, r7
     ldr.n r6, [sp, #316]
-    str.n r3, [sp, #16]
-    umaal r9, r2, r6, r1
-    ldr.n r3, [sp, #300]
-    ldr.n r6, [sp, #376]
-    str.w lr, [sp, #20]
-    add.w r2, r2, r7
-    add.w r2, r3, r2
-    adds.w r2, r12, r2
-    adcs r3, r11, #0
-    adcs r7, r8, #0
-    adcs r12, r10, #0
+    str.n r1, [sp, #312]
+    umaal r7, r8, r1, r9
+    fetch r1, 4
+    umaal r7, r0, r1, r9
+    adcs.w r1, r6, r2
+    ldr.n r6, [sp, #304]
+    str.n r1, [sp, #316]
+    umaal r2, r8, r1, r9
+    fetch r1, 9
+    umaal r2, r0, r1, r9
+    adcs.w r1, r6, r3
+    ldr.n r6, [sp, #296]
+    str.n r1, [sp, #304]
+    umaal r3, r8, r1, r9
+    fetch r1, 3
+    umaal r3, r0, r1, r9
+    adcs.w r1, r6, r4
+    ldr.n r6, [sp, #308]
+    str.n r1, [sp, #296]
+    umaal r4, r8, r1, r9
+    fetch r1, 8
+    umaal r4, r0, r1, r9
+    adcs.w r1, r6, r5
+    umaal r5, r8, r1, r9
+    fetch r6, 2
+    umaal r5, r0, r6, r9
+    adcs r6, r11, #0
+    add.w r0, r8, r0
+    add.w r0, r0, r6
+    add.w r0, r0, r11
+    ldr.w r8, [sp, #300]
+    ldr.w r11, [sp, #428]
+    str.w r1, [sp, #308]
+    add.w r0, r0, r8
+    adds.w r1, r11, r1
+    adcs r1, r0, #1
+    add.w r1, r1, r6
+    adds.w r1, r12, r1
+    adcs r1, r10, #0
+    adcs r1, r7, #0
+    adcs r1, r2, #0
+    adcs r1, r3, #0
+    adcs r1, r4, #0
+    adcs r1, r5, #0
     adcs r0, r0, #0
+    ldr.w r1, [sp, #404]
+    ldr.w r8, [sp, #408]
+    str.w r0, [sp, #300]
+    umaal r1, r0, lr, r9
+    ldr.w lr, [sp, #292]
+    str.n r1, [sp, #320]
+    str.n r1, [sp, #0]
+    umaal r8, r0, lr, r9
+    ldr.w r1, [sp, #412]
+    ldr.w lr, [sp, #312]
+    str.w r8, [sp, #292]
+    str.w r8, [sp, #4]
+    umaal r1, r0, lr, r9
+    ldr.w lr, [sp, #416]
+    ldr.w r8, [sp, #316]
+    str.n r1, [sp, #312]
+    str.n r1, [sp, #8]
+    umaal lr, r0, r8, r9
+    ldr.w r1, [sp, #420]
+    ldr.w r8, [sp, #304]
+    str.w lr, [sp, #316]
+    str.w lr, [sp, #12]
+    umaal r1, r0, r8, r9
+    ldr.w lr, [sp, #424]
+    ldr.w r8, [sp, #296]
+    str.w r1, [sp, #304]
+    umaal lr, r0, r8, r9
+    ldr.w r8, [sp, #308]
+    str.w r1, [sp, #16]
+    umaal r11, r0, r8, r9
+    ldr.w r1, [sp, #300]
+    ldr.w r8, [sp, #376]
+    str.w lr, [sp, #20]
+    add.w r0, r0, r6
+    add.w r0, r1, r0
+    adds.w r0, r12, r0
+    adcs r1, r10, #0
+    adcs r6, r7, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
     adcs r4, r4, #0
     adcs r5, r5, #0
-    str.w r9, [sp, #24]
-    str.n r2, [sp, #28]
-    str.n r3, [sp, #32]
-    vmov r8, s10
-    mov.w r10, #0
-    umaal r8, r10, r8, r1
-    subs.w r8, r2, r8
-    umaal r6, r10, r6, r1
-    str.w r7, [sp, #36]
-    str.w r12, [sp, #40]
-    sbcs.w r11, r3, r6
-    ldr.n r2, [sp, #392]
-    ldr.n r3, [sp, #380]
-    str.w r0, [sp, #44]
-    umaal r2, r10, r2, r1
-    sbcs.w r2, r7, r2
-    ldr.n r6, [sp, #384]
-    ldr.n r7, [sp, #396]
-    str.w r4, [sp, #48]
-    umaal r3, r10, r3, r1
-    sbcs.w r12, r12, r3
-    vmov r3, s5
-    umaal r3, r10, r3, r1
-    sbcs.w r0, r0, r3
-    vmov r3, s6
-    umaal r3, r10, r3, r1
-    sbcs.w r3, r4, r3
-    ldr.n r4, [sp, #368]
-    str.n r5, [sp, #52]
-    umaal r6, r10, r6, r1
-    sbcs.w r5, r5, r6
-    add.w r6, r10, r7
-    add.w r6, r6, r7
+    str.w r11, [sp, #24]
+    str.n r0, [sp, #28]
+    str.n r1, [sp, #32]
+    str.n r6, [sp, #36]
+    str.n r2, [sp, #40]
     mov.w r7, #0
-    sbcs.w r6, r7, r6
-    lsr.w r7, r9, #4
-    sub.w r7, r7, r4, lsr #3
-    sub.w r7, r7, #4
-    add.w r7, r6, r7, asr #28
-    adds.w r10, r8, r7
-    adcs.w r10, r11, r7, asr #31
-    adcs.w r10, r2, r7, asr #31
-    adcs.w r10, r12, r7, asr #31
-    adcs.w r10, r0, r7, asr #31
-    ldr.w r10, [sp, #364]
+    umaal r8, r7, r8, r9
+    subs.w r12, r0, r8
+    ldr.w r0, [sp, #392]
+    ldr.w r8, [sp, #396]
+    str.w r3, [sp, #44]
+    umaal r0, r7, r0, r9
+    sbcs.w r10, r1, r0
+    umaal r8, r7, r8, r9
+    sbcs.w r8, r6, r8
+    fetch r0, 5
+    fetch r1, 6
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #48]
+    umaal r6, r7, r6, r9
+    sbcs.w r2, r2, r6
+    umaal r0, r7, r0, r9
+    sbcs.w r0, r3, r0
+    umaal r1, r7, r1, r9
+    sbcs.w r1, r4, r1
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #400]
+    ldr.n r6, [sp, #368]
+    str.n r5, [sp, #52]
+    umaal r3, r7, r3, r9
+    sbcs.w r3, r5, r3
+    add.w r5, r7, r4
+    add.w r4, r5, r4
+    mov.w r5, #0
+    sbcs.w r4, r5, r4
+    lsr.w r5, r11, #4
+    sub.w r5, r5, r6, lsr #3
+    sub.w r5, r5, #4
+    add.w r5, r4, r5, asr #28
+    adds.w r7, r12, r5
+    adcs.w r7, r10, r5, asr #31
+    adcs.w r7, r8, r5, asr #31
+    adcs.w r7, r2, r5, asr #31
+    adcs.w r7, r0, r5, asr #31
+    ldr.n r7, [sp, #364]
+    str.n r1, [sp, #296]
+    adcs.w r1, r1, r5, asr #31
+    adcs.w r1, r3, r5, asr #31
+    adcs.w r1, r4, r5, asr #31
+    ldr.n r4, [sp, #320]
+    ldr.n r5, [sp, #388]
     str.w r3, [sp, #300]
-    adcs.w r3, r3, r7, asr #31
-    adcs.w r3, r5, r7, asr #31
-    adcs.w r3, r6, r7, asr #31
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #388]
-    str.w r5, [sp, #312]
-    rsb.w r5, r3, #0
-    umaal r10, r5, r10, r1
-    subs.w r6, r6, r10
-    ldr.w r10, [sp, #292]
-    str.w r6, [sp, #56]
-    umaal r7, r5, r7, r1
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #356]
-    ldr.w r10, [sp, #296]
-    str.w r6, [sp, #60]
-    umaal r7, r5, r7, r1
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #372]
-    ldr.w r10, [sp, #308]
-    str.w r6, [sp, #64]
-    umaal r7, r5, r7, r1
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #360]
-    ldr.w r10, [sp, #304]
-    str.w r6, [sp, #68]
-    umaal r7, r5, r7, r1
-    sbcs.w r6, r10, r7
-    ldr.w r7, [sp, #300]
-    ldr.w r10, [sp, #312]
-    str.w r6, [sp, #72]
-    vmov r6, s11
-    umaal r6, r5, r6, r1
-    sbcs.w r6, lr, r6
-    umaal r4, r5, r4, r1
-    sbcs.w r1, r9, r4
-    str.n r6, [sp, #76]
-    str.n r1, [sp, #80]
-    mov.w r1, #0
-    sbcs.w r1, r1, r5
-    add.w r1, r3, r1
-    adds.w r3, r8, r1
+    rsb.w r3, r1, #0
+    umaal r7, r3, r7, r9
+    subs.n r4, r4, r7
+    ldr.n r7, [sp, #292]
+    str.w r4, [sp, #56]
+    umaal r5, r3, r5, r9
+    sbcs.w r4, r7, r5
+    ldr.n r5, [sp, #356]
+    ldr.n r7, [sp, #312]
+    str.w r4, [sp, #60]
+    umaal r5, r3, r5, r9
+    sbcs.w r4, r7, r5
+    ldr.n r5, [sp, #372]
+    ldr.n r7, [sp, #316]
+    str.w r4, [sp, #64]
+    umaal r5, r3, r5, r9
+    sbcs.w r4, r7, r5
+    ldr.n r5, [sp, #360]
+    ldr.n r7, [sp, #304]
+    str.w r4, [sp, #68]
+    umaal r5, r3, r5, r9
+    sbcs.w r4, r7, r5
+    fetch r5, 11
+    ldr.n r7, [sp, #296]
+    str.n r4, [sp, #72]
+    umaal r5, r3, r5, r9
+    sbcs.w r4, lr, r5
+    ldr.n r5, [sp, #300]
+    str.n r4, [sp, #76]
+    umaal r6, r3, r6, r9
+    sbcs.w r4, r11, r6
+    str.w r4, [sp, #80]
+    mov.w r4, #0
+    sbcs.w r3, r4, r3
+    add.w r1, r1, r3
+    adds.w r3, r12, r1
     str.w r3, [sp, #84]
-    adcs.w r3, r11, r1, asr #31
+    adcs.w r3, r10, r1, asr #31
     str.w r3, [sp, #88]
+    adcs.w r3, r8, r1, asr #31
+    str.w r3, [sp, #92]
     adcs.w r2, r2, r1, asr #31
-    str.w r2, [sp, #92]
-    adcs.w r2, r12, r1, asr #31
     str.w r2, [sp, #96]
     adcs.w r0, r0, r1, asr #31
     str.w r0, [sp, #100]
     adcs.w r0, r7, r1, asr #31
-    adcs.w r1, r10, r1, asr #31
+    adcs.w r1, r5, r1, asr #31
     str.n r0, [sp, #104]
     str.n r1, [sp, #108]
     ldr.n r0, [sp, #288]
@@ -3660,10 +3679,15 @@ curve448_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10}
-    addw sp, sp, #476
+#ifdef __ARM_FP
+    addw sp, sp, #468
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #596
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size curve448_ladder_steps, . - curve448_ladder_steps

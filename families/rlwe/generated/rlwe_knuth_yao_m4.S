@@ -7,12 +7,25 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void rlwe_start_walks(int16_t *out, const uint8_t *random, uint32_t *undecided)
-@   stack: 40 bytes
+@   stack: 40 bytes, or 44 without an FPU
     .section .text.rlwe_start_walks, "ax"
     .global rlwe_start_walks
     .type rlwe_start_walks, %function
@@ -30,15 +43,21 @@ rlwe_start_walks:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-    movw r3, #:lower16:(rlwe_first_levels - (.Lrlwe_start_walks_13 + 4))
-    movt r3, #:upper16:(rlwe_first_levels - (.Lrlwe_start_walks_13 + 4))
-.Lrlwe_start_walks_13:
+#else
+    subw sp, sp, #8
+    .cfi_def_cfa_offset 44
+#endif
+    .set .Lspare, 4
+    movw r3, #:lower16:(rlwe_first_levels - (.Lrlwe_start_walks_19 + 4))
+    movt r3, #:upper16:(rlwe_first_levels - (.Lrlwe_start_walks_19 + 4))
+.Lrlwe_start_walks_19:
     add r3, pc
     nop
     addw r12, r0, #512
-    vmov s0, r12
+    keep 0, r12
 1:
     ldrb.w r12, [r1, #0]
     ldrb.w lr, [r1, #1]
@@ -173,11 +192,16 @@ rlwe_start_walks:
     addw r0, r0, #64
     addw r1, r1, #32
     addw r2, r2, #4
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #8
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_start_walks, . - rlwe_start_walks

@@ -5,7 +5,8 @@ import pytest
 from rlwe_firmware import firmware, halfwords, numbers, seeded
 from rlwe_model import RINGS, Scheme, bits_of
 
-from asmgen.rlwe import ntt, parameters, plantard
+from asmgen.lattice import plantard
+from asmgen.rlwe import ntt, parameters
 
 
 @pytest.fixture(params=RINGS, ids=str)

@@ -10,8 +10,21 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void nums256_fe_mul(fe *c, const fe *a, const fe *b)
@@ -361,7 +374,7 @@ nums256_fe_sub:
 @ void nums256_ladder_steps(ladder_state *state, const uint32_t swaps[8])
 @   256 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
 @   if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 316 bytes
+@   stack: 332 bytes, or 376 without an FPU
     .section .text.nums256_ladder_steps, "ax"
     .global nums256_ladder_steps
     .type nums256_ladder_steps, %function
@@ -379,10 +392,14 @@ nums256_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    vpush {s16}
-    .cfi_def_cfa_offset 40
-    subw sp, sp, #276
-    .cfi_def_cfa_offset 316
+#ifdef __ARM_FP
+    subw sp, sp, #296
+    .cfi_def_cfa_offset 332
+#else
+    subw sp, sp, #340
+    .cfi_def_cfa_offset 376
+#endif
+    .set .Lspare, 296
     str.n r0, [sp, #160]
     str.n r1, [sp, #164]
     mov.w r2, sp
@@ -425,7 +442,7 @@ nums256_ladder_steps:
     sel r2, r4, r5
     mov.w r3, #0
     umaal r0, r3, r12, r2
-    vmov s1, r0
+    keep 1, r0
     umaal r3, lr, r8, r2
     and.w r9, r2, r1, asr #31
     umaal r9, lr, r2, r2
@@ -439,11 +456,12 @@ nums256_ladder_steps:
     sel r0, r6, r0
     mov.w r6, #0
     umaal r3, r6, r12, r0
-    vmov s2, r3
     umaal r6, r9, r8, r0
     umaal r9, lr, r10, r0
     and.w r2, r0, r2, asr #31
     umaal r2, lr, r0, r0
+    ldr.n r7, [sp, #120]
+    str.n r3, [sp, #180]
     adcs.w r3, r0, r0
     sel r1, r1, r4
     mov.w r4, #0
@@ -452,12 +470,11 @@ nums256_ladder_steps:
     umaal r9, r2, r10, r1
     umaal r2, lr, r3, r1
     sel r5, r5, r11
-    ldr.w r7, [sp, #120]
     ldr.w r11, [sp, #56]
-    str.w r6, [sp, #180]
+    str.w r6, [sp, #184]
     mov.w r6, #0
     umaal r4, r6, r12, r5
-    vmov s0, r4
+    keep 0, r4
     umaal r6, r9, r8, r5
     umaal r9, r2, r10, r5
     umaal r2, lr, r3, r5
@@ -465,7 +482,7 @@ nums256_ladder_steps:
     mov.w r11, #0
     umaal r6, r11, r12, r4
     ldr.n r7, [sp, #124]
-    str.n r6, [sp, #184]
+    str.n r6, [sp, #188]
     umaal r11, r9, r8, r4
     umaal r9, r2, r10, r4
     umaal r2, lr, r3, r4
@@ -495,1360 +512,1360 @@ nums256_ladder_steps:
     umaal r3, r9, r6, r6
     mov.w r4, #0
     mov.w r6, #189
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #180]
-    umaal r12, r4, r0, r6
-    umaal r8, r4, r7, r6
-    vmov r0, s1
-    umaal r0, r4, r1, r6
-    vmov r1, s2
-    umaal r1, r4, r2, r6
-    umaal r10, r4, lr, r6
-    vmov r2, s0
+    fetch r12, 1
+    ldr.w r8, [sp, #172]
+    ldr.w r10, [sp, #176]
+    umaal r8, r4, r0, r6
+    umaal r10, r4, r7, r6
+    umaal r12, r4, r1, r6
+    ldr.n r0, [sp, #180]
+    ldr.n r1, [sp, #184]
+    ldr.w r7, [sp, #188]
+    umaal r0, r4, r2, r6
+    umaal r1, r4, lr, r6
+    fetch r2, 0
     umaal r2, r4, r5, r6
-    ldr.n r5, [sp, #184]
-    ldr.n r7, [sp, #64]
-    umaal r5, r4, r3, r6
+    umaal r7, r4, r3, r6
     umaal r11, r4, r9, r6
     mul r3, r4, r6
-    adds.w r3, r12, r3
-    adcs r4, r8, #0
+    adds.w r3, r8, r3
+    adcs r4, r10, #0
     str.w r4, [sp, #172]
+    adcs r4, r12, #0
+    str.w r4, [sp, #176]
     adcs r0, r0, #0
-    str.w r0, [sp, #176]
-    adcs r0, r1, #0
-    str.w r0, [sp, #180]
-    adcs r0, r10, #0
-    str.w r0, [sp, #184]
-    adcs r0, r2, #0
-    str.w r0, [sp, #188]
-    adcs r0, r5, #0
-    adcs r1, r11, #0
-    vmov s7, r1
-    mov.w r1, #0
     adcs r1, r1, #0
-    mla r1, r1, r6, r3
-    vmov s10, r1
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #4]
-    str.n r0, [sp, #192]
-    @ AA
-    sel r0, r7, r1
-    umull r1, r4, r0, r0
-    adds.w r12, r0, r0
-    sel r2, r2, r3
-    ldr.n r3, [sp, #72]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #76]
-    str.n r1, [sp, #196]
-    mov.w lr, #0
-    umaal r4, lr, r12, r2
-    and.w r0, r2, r0, asr #31
-    umaal r0, lr, r2, r2
-    adcs.w r8, r2, r2
-    sel r1, r3, r5
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    vmov s1, r0
-    umaal r3, lr, r8, r1
-    and.w r9, r1, r2, asr #31
-    umaal r9, lr, r1, r1
-    adcs.w r10, r1, r1
-    ldr.n r0, [sp, #12]
-    ldr.n r2, [sp, #80]
-    ldr.n r5, [sp, #16]
-    ldr.n r7, [sp, #84]
-    ldr.w r11, [sp, #20]
-    str.w r4, [sp, #200]
-    sel r0, r6, r0
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    vmov s2, r3
-    umaal r4, r9, r8, r0
-    umaal r9, lr, r10, r0
-    and.w r1, r0, r1, asr #31
-    umaal r1, lr, r0, r0
-    adcs.w r3, r0, r0
-    sel r2, r2, r5
-    mov.w r5, #0
-    umaal r4, r5, r12, r2
-    umaal r5, r9, r8, r2
-    umaal r9, r1, r10, r2
-    umaal r1, lr, r3, r2
-    sel r6, r7, r11
-    ldr.w r7, [sp, #88]
-    ldr.w r11, [sp, #24]
-    str.w r4, [sp, #204]
-    mov.w r4, #0
-    umaal r5, r4, r12, r6
-    vmov s0, r5
-    umaal r4, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, lr, r3, r6
-    sel r5, r7, r11
-    mov.w r11, #0
-    umaal r4, r11, r12, r5
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #208]
-    umaal r11, r9, r8, r5
-    umaal r9, r1, r10, r5
-    umaal r1, lr, r3, r5
-    ldr.w r4, [sp, #28]
-    sel r4, r7, r4
+    adcs r2, r2, #0
+    adcs r4, r7, #0
+    adcs r5, r11, #0
     mov.w r7, #0
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r8, r4
-    umaal r9, r1, r10, r4
-    umaal r1, lr, r3, r4
-    and.w r0, r2, r0, asr #31
-    umaal r0, r7, r2, r2
-    adcs.w r3, r2, r2
-    umaal r7, r9, r3, r6
-    and.w r2, r6, r2, asr #31
-    umaal r2, r9, r6, r6
-    adcs.w r12, r6, r6
-    umaal r2, r1, r3, r5
-    umaal r1, r9, r12, r5
-    and.w r6, r5, r6, asr #31
-    umaal r6, r9, r5, r5
+    adcs r7, r7, #0
+    mla r3, r7, r6, r3
+    str.w r0, [sp, #180]
+    keep 7, r5
+    keep 10, r3
+    str.w r1, [sp, #184]
+    mov.w r12, #0
+    ldr.n r0, [sp, #64]
+    ldr.n r1, [sp, #0]
+    str.w r2, [sp, #188]
+    @ AA
+    sel r0, r0, r1
+    ldr.n r1, [sp, #68]
+    str.n r4, [sp, #192]
+    mov.w r2, #0
+    umull r3, r4, r0, r0
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [sp, #8]
+    str.n r3, [sp, #196]
+    mov.w r3, #0
+    adds.w lr, r0, r0
+    sel r1, r1, r5
+    umaal r4, r12, lr, r1
+    and.w r0, r1, r0, asr #31
+    umaal r0, r12, r1, r1
+    adcs.w r8, r1, r1
+    sel r5, r6, r7
+    umaal r0, r2, lr, r5
+    keep 1, r0
+    umaal r2, r12, r8, r5
+    and.w r9, r5, r1, asr #31
+    umaal r9, r12, r5, r5
+    adcs.w r10, r5, r5
+    ldr.n r0, [sp, #76]
+    ldr.n r1, [sp, #12]
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #16]
+    str.w r4, [sp, #200]
+    sel r11, r0, r1
+    umaal r2, r3, lr, r11
+    umaal r3, r9, r8, r11
+    umaal r9, r12, r10, r11
+    and.w r0, r11, r5, asr #31
+    umaal r0, r12, r11, r11
+    adcs.w r1, r11, r11
+    sel r4, r6, r7
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #204]
+    mov.w r2, #0
+    umaal r3, r2, lr, r4
+    umaal r2, r9, r8, r4
+    umaal r9, r0, r10, r4
+    umaal r0, r12, r1, r4
+    sel r5, r5, r6
+    ldr.n r6, [sp, #24]
+    str.n r3, [sp, #208]
+    mov.w r3, #0
+    umaal r2, r3, lr, r5
+    keep 0, r2
+    umaal r3, r9, r8, r5
+    umaal r9, r0, r10, r5
+    umaal r0, r12, r1, r5
+    sel r2, r7, r6
+    mov.w r6, #0
+    umaal r3, r6, lr, r2
+    ldr.n r7, [sp, #92]
+    str.n r3, [sp, #212]
+    umaal r6, r9, r8, r2
+    umaal r9, r0, r10, r2
+    umaal r0, r12, r1, r2
+    ldr.w r3, [sp, #28]
+    sel r3, r7, r3
+    mov.w r7, #0
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r8, r3
+    umaal r9, r0, r10, r3
+    umaal r0, r12, r1, r3
+    and.w r1, r4, r11, asr #31
+    umaal r1, r7, r4, r4
+    adcs.w lr, r4, r4
+    umaal r7, r9, lr, r5
+    and.w r4, r5, r4, asr #31
+    umaal r4, r9, r5, r5
     adcs.w r8, r5, r5
-    umaal r1, lr, r3, r4
-    umaal lr, r6, r12, r4
-    umaal r6, r9, r8, r4
-    and.w r3, r4, r5, asr #31
-    umaal r3, r9, r4, r4
-    mov.w r4, #0
-    mov.w r5, #189
-    ldr.w r12, [sp, #196]
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #204]
-    umaal r12, r4, r0, r5
-    umaal r8, r4, r7, r5
-    vmov r0, s1
-    umaal r0, r4, r2, r5
-    vmov r2, s2
-    umaal r2, r4, r1, r5
-    umaal r10, r4, lr, r5
-    vmov r1, s0
-    umaal r1, r4, r6, r5
-    ldr.w r6, [sp, #208]
-    umaal r6, r4, r3, r5
-    umaal r11, r4, r9, r5
-    mul r3, r4, r5
-    adds.w r3, r12, r3
-    adcs r4, r8, #0
-    str.w r4, [sp, #196]
-    adcs r0, r0, #0
-    str.w r0, [sp, #200]
-    adcs r0, r2, #0
-    vmov s8, r0
-    adcs r0, r10, #0
-    vmov s9, r0
-    adcs r0, r1, #0
-    adcs r1, r6, #0
-    adcs r2, r11, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r3, r4, r5, r3
+    umaal r4, r0, lr, r2
+    umaal r0, r9, r8, r2
+    and.w r5, r2, r5, asr #31
+    umaal r5, r9, r2, r2
+    adcs.w r10, r2, r2
+    umaal r0, r12, lr, r3
+    umaal r12, r5, r8, r3
+    umaal r5, r9, r10, r3
+    and.w r2, r3, r2, asr #31
+    umaal r2, r9, r3, r3
+    mov.w r3, #0
+    mov.w lr, #189
+    fetch r8, 1
+    ldr.w r10, [sp, #196]
+    ldr.w r11, [sp, #200]
+    umaal r10, r3, r1, lr
+    umaal r11, r3, r7, lr
+    umaal r8, r3, r4, lr
+    ldr.n r1, [sp, #204]
+    ldr.n r4, [sp, #208]
+    ldr.w r7, [sp, #212]
+    umaal r1, r3, r0, lr
+    umaal r4, r3, r12, lr
+    fetch r0, 0
+    umaal r0, r3, r5, lr
+    umaal r7, r3, r2, lr
+    umaal r6, r3, r9, lr
+    mul r2, r3, lr
+    adds.w r2, r10, r2
+    adcs r3, r11, #0
     ldr.w r12, [sp, #32]
-    ldr.w r4, [sp, #64]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #40]
+    str.w r3, [sp, #196]
+    adcs r3, r8, #0
+    str.w r3, [sp, #200]
+    adcs r1, r1, #0
+    keep 8, r1
+    adcs r1, r4, #0
+    keep 9, r1
+    adcs r0, r0, #0
     str.w r0, [sp, #204]
-    vmov s16, r2
-    vmov s15, r3
+    adcs r0, r7, #0
+    adcs r1, r6, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    ldr.w r4, [sp, #64]
+    ldr.w r8, [sp, #36]
+    str.w r0, [sp, #208]
+    mla r0, r3, lr, r2
+    ldr.w lr, [sp, #40]
     ldr.w r9, [sp, #44]
     ldr.w r10, [sp, #48]
-    ldr.n r0, [sp, #68]
-    str.n r1, [sp, #208]
+    ldr.n r2, [sp, #68]
+    str.n r1, [sp, #212]
+    str.w r0, [sp, #216]
     @ DA + CB and DA - CB
-    umull r1, r2, r12, r4
-    str.w r1, [sp, #212]
-    umull r1, r3, lr, r4
-    umull r11, r5, r8, r4
+    umull r0, r1, r12, r4
+    str.w r0, [sp, #220]
+    umull r0, r3, r8, r4
+    umull r11, r5, lr, r4
     umull r6, r7, r9, r4
-    vmov s0, r7
+    keep 0, r7
     umull r4, r7, r10, r4
-    umaal r1, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r7, r10, r0
-    ldr.n r0, [sp, #72]
-    str.n r1, [sp, #216]
-    umaal r2, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r0, r1, r12, r2
+    umaal r1, r11, r8, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r4, r9, r2
+    umaal r4, r7, r10, r2
+    ldr.n r2, [sp, #72]
+    str.n r0, [sp, #224]
+    umaal r1, r3, r12, r2
+    umaal r3, r11, r8, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r4, r9, r2
+    umaal r4, r7, r10, r2
     ldr.n r0, [sp, #76]
-    ldr.n r1, [sp, #80]
-    str.w r2, [sp, #220]
+    ldr.n r2, [sp, #80]
+    str.w r1, [sp, #228]
     umaal r3, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r6, r8, r0
+    umaal r5, r11, r8, r0
+    umaal r11, r6, lr, r0
     umaal r6, r4, r9, r0
     umaal r4, r7, r10, r0
-    ldr.n r0, [sp, #84]
+    fetch r0, 0
+    ldr.n r1, [sp, #84]
+    str.n r3, [sp, #232]
+    umaal r5, r0, r12, r2
+    umaal r0, r11, r8, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r4, r9, r2
+    umaal r4, r7, r10, r2
     ldr.n r2, [sp, #88]
-    str.w r3, [sp, #224]
-    vmov r3, s0
-    umaal r5, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
+    ldr.n r3, [sp, #92]
+    str.w r5, [sp, #236]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r11, r8, r1
+    umaal r11, r6, lr, r1
     umaal r6, r4, r9, r1
     umaal r4, r7, r10, r1
-    ldr.n r1, [sp, #92]
-    str.n r5, [sp, #228]
-    mov.w r5, #0
-    umaal r3, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r7, r10, r0
-    mov.w r0, #0
-    umaal r5, r0, r12, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r6, r8, r2
+    mov.w r1, #0
+    umaal r5, r1, r12, r2
+    umaal r1, r11, r8, r2
+    umaal r11, r6, lr, r2
     umaal r6, r4, r9, r2
     umaal r4, r7, r10, r2
     mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r4, r9, r1
-    umaal r4, r7, r10, r1
-    mov.w r1, #0
+    umaal r1, r2, r12, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r4, r9, r3
+    umaal r4, r7, r10, r3
+    mov.w r3, #0
     ldr.w r12, [sp, #52]
     ldr.w lr, [sp, #64]
     ldr.w r8, [sp, #56]
     ldr.w r9, [sp, #60]
     ldr.w r10, [sp, #68]
-    umaal r3, r1, r12, lr
-    umaal r1, r5, r8, lr
-    umaal r5, r0, r9, lr
+    umaal r0, r3, r12, lr
+    umaal r3, r5, r8, lr
+    umaal r5, r1, r9, lr
     ldr.w lr, [sp, #72]
-    str.w r3, [sp, #232]
-    mov.w r3, #0
-    umaal r1, r3, r12, r10
-    umaal r3, r5, r8, r10
-    umaal r5, r0, r9, r10
+    str.w r0, [sp, #240]
+    mov.w r0, #0
+    umaal r3, r0, r12, r10
+    umaal r0, r5, r8, r10
+    umaal r5, r1, r9, r10
     ldr.w r10, [sp, #76]
-    str.w r1, [sp, #236]
-    mov.w r1, #0
-    umaal r3, r1, r12, lr
-    umaal r1, r5, r8, lr
-    umaal r5, r0, r9, lr
-    ldr.w lr, [sp, #212]
-    str.w r3, [sp, #240]
-    umaal r1, r2, r12, r10
+    str.w r3, [sp, #244]
+    mov.w r3, #0
+    umaal r0, r3, r12, lr
+    umaal r3, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w lr, [sp, #220]
+    str.w r0, [sp, #248]
+    umaal r3, r2, r12, r10
     umaal r2, r5, r8, r10
-    umaal r5, r0, r9, r10
-    mov.w r10, #0
-    mov.w r3, #189
-    umaal lr, r10, r1, r3
-    vmov s14, lr
-    ldr.w r1, [sp, #80]
-    ldr.w lr, [sp, #216]
-    umaal r2, r11, r12, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r0, r9, r1
-    umaal lr, r10, r2, r3
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #220]
-    str.w lr, [sp, #212]
-    umaal r11, r6, r12, r1
-    umaal r6, r5, r8, r1
-    umaal r5, r0, r9, r1
-    umaal r2, r10, r11, r3
-    ldr.w r1, [sp, #88]
-    ldr.w lr, [sp, #224]
-    ldr.w r11, [sp, #92]
-    str.w r2, [sp, #216]
-    umaal r6, r4, r12, r1
-    umaal r4, r5, r8, r1
-    umaal r5, r0, r9, r1
-    umaal lr, r10, r6, r3
-    umaal r4, r7, r12, r11
-    umaal r7, r5, r8, r11
-    umaal r5, r0, r9, r11
-    vmov s13, lr
-    ldr.n r1, [sp, #228]
-    ldr.n r2, [sp, #232]
-    ldr.w r6, [sp, #236]
-    ldr.w r12, [sp, #240]
-    ldr.w lr, [sp, #0]
-    ldr.w r8, [sp, #96]
-    ldr.w r9, [sp, #4]
-    ldr.w r11, [sp, #8]
-    umaal r1, r10, r4, r3
-    umaal r2, r10, r7, r3
-    umaal r6, r10, r5, r3
-    umaal r12, r10, r0, r3
-    vmov s11, r1
-    vmov s12, r2
-    vmov s5, r6
-    umull r0, r1, lr, r8
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #100]
-    str.n r0, [sp, #220]
-    vmov s6, r10
-    vmov s4, r12
-    umull r0, r5, r9, r8
-    umull r12, r6, r11, r8
-    umull r10, r7, r2, r8
-    vmov s0, r7
-    umull r8, r7, r3, r8
-    umaal r0, r1, lr, r4
-    vmov s1, r0
-    umaal r1, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r7, r3, r4
-    ldr.n r0, [sp, #104]
-    ldr.n r4, [sp, #108]
-    umaal r1, r5, lr, r0
-    vmov s2, r1
-    umaal r5, r12, r9, r0
-    umaal r12, r10, r11, r0
-    umaal r10, r8, r2, r0
-    umaal r8, r7, r3, r0
-    umaal r5, r6, lr, r4
-    vmov s3, r5
-    umaal r6, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r7, r3, r4
-    vmov r0, s0
-    ldr.n r1, [sp, #112]
-    ldr.n r4, [sp, #116]
-    ldr.w r5, [sp, #120]
-    umaal r6, r0, lr, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r10, r11, r1
-    umaal r10, r8, r2, r1
-    umaal r8, r7, r3, r1
-    ldr.n r1, [sp, #124]
-    str.n r6, [sp, #224]
-    mov.w r6, #0
-    umaal r0, r6, lr, r4
-    umaal r6, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r7, r3, r4
-    mov.w r4, #0
-    umaal r6, r4, lr, r5
-    umaal r4, r12, r9, r5
-    umaal r12, r10, r11, r5
-    umaal r10, r8, r2, r5
-    umaal r8, r7, r3, r5
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r12, r9, r1
-    umaal r12, r10, r11, r1
-    umaal r10, r8, r2, r1
-    umaal r8, r7, r3, r1
-    mov.w r1, #0
-    ldr.w lr, [sp, #20]
-    ldr.w r2, [sp, #96]
-    ldr.w r9, [sp, #24]
-    ldr.w r11, [sp, #28]
-    ldr.w r3, [sp, #100]
-    umaal r0, r1, lr, r2
-    umaal r1, r6, r9, r2
-    umaal r6, r4, r11, r2
-    ldr.n r2, [sp, #104]
-    str.n r0, [sp, #228]
-    mov.w r0, #0
-    umaal r1, r0, lr, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r4, r11, r3
-    mov.w r3, #0
-    umaal r0, r3, lr, r2
-    vmov s0, r0
-    umaal r3, r6, r9, r2
-    umaal r6, r4, r11, r2
-    ldr.n r0, [sp, #108]
-    ldr.n r2, [sp, #220]
-    str.w r1, [sp, #232]
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r4, r11, r0
-    mov.w r0, #0
-    mov.w r1, #189
-    umaal r2, r0, r3, r1
-    ldr.w r3, [sp, #112]
-    umaal r5, r12, lr, r3
-    umaal r12, r6, r9, r3
-    umaal r6, r4, r11, r3
-    vmov r3, s1
-    umaal r3, r0, r5, r1
-    ldr.n r5, [sp, #116]
-    str.n r3, [sp, #220]
-    umaal r12, r10, lr, r5
-    umaal r10, r6, r9, r5
-    umaal r6, r4, r11, r5
-    vmov r5, s2
-    umaal r5, r0, r12, r1
-    ldr.w r12, [sp, #120]
-    str.w r5, [sp, #236]
-    umaal r10, r8, lr, r12
-    umaal r8, r6, r9, r12
-    umaal r6, r4, r11, r12
-    vmov r12, s3
-    umaal r12, r0, r10, r1
-    ldr.w r10, [sp, #124]
-    str.w r12, [sp, #240]
-    umaal r8, r7, lr, r10
-    umaal r7, r6, r9, r10
-    umaal r6, r4, r11, r10
-    ldr.w lr, [sp, #224]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #232]
-    ldr.w r11, [sp, #212]
-    umaal lr, r0, r8, r1
-    ldr.w r8, [sp, #216]
-    str.w lr, [sp, #224]
-    umaal r9, r0, r7, r1
-    umaal r10, r0, r6, r1
-    vmov r6, s0
-    umaal r6, r0, r4, r1
-    str.w r9, [sp, #228]
-    str.w r10, [sp, #232]
-    vmov s1, r6
-    vmov r4, s14
-    adds.w r7, r2, r4
-    adcs.w r3, r3, r11
-    adcs.w r5, r5, r8
-    vmov r8, s13
-    adcs.w r12, r12, r8
-    vmov r8, s11
-    adcs.w lr, lr, r8
-    vmov r8, s12
-    adcs.w r8, r9, r8
-    vmov r9, s5
-    adcs.w r9, r10, r9
-    vmov r10, s4
-    adcs.w r6, r6, r10
-    vmov s0, r0
-    vmov r10, s6
-    adcs.w r0, r0, r10
-    mul r0, r0, r1
-    adds.w r0, r7, r0
-    adcs r3, r3, #0
-    ldr.n r7, [sp, #220]
-    str.n r3, [sp, #212]
-    adcs r3, r5, #0
-    ldr.n r5, [sp, #236]
-    str.n r3, [sp, #244]
-    adcs r3, r12, #0
-    str.w r3, [sp, #248]
-    adcs r3, lr, #0
-    str.w r3, [sp, #252]
-    adcs r3, r8, #0
-    str.w r3, [sp, #256]
-    adcs r3, r9, #0
-    str.w r3, [sp, #260]
-    adcs r3, r6, #0
-    str.w r3, [sp, #264]
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r0, r3, r1, r0
-    subs.w r2, r2, r4
-    sbcs.w r3, r7, r11
-    ldr.n r4, [sp, #216]
-    ldr.n r6, [sp, #240]
-    ldr.w r7, [sp, #224]
-    ldr.w r12, [sp, #228]
-    ldr.w lr, [sp, #232]
-    str.w r0, [sp, #268]
-    sbcs.w r0, r5, r4
-    vmov r4, s13
-    sbcs.w r4, r6, r4
-    vmov r5, s11
-    sbcs.w r5, r7, r5
-    vmov r6, s12
-    sbcs.w r6, r12, r6
-    vmov r7, s5
-    sbcs.w r7, lr, r7
-    vmov r12, s1
-    vmov lr, s4
-    sbcs.w r12, r12, lr
-    vmov lr, s0
-    sbcs.w lr, lr, r10
-    asr.w r8, lr, #31
-    mul lr, lr, r1
-    adds.w r2, r2, lr
-    adcs.w r3, r3, r8
-    adcs.w r0, r0, r8
-    adcs.w lr, r4, r8
-    adcs.w r9, r5, r8
-    adcs.w r10, r6, r8
-    adcs.w r11, r7, r8
-    adcs.w r12, r12, r8
-    adcs r4, r8, #0
-    mla r1, r4, r1, r2
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r2, r4, r1, r1
-    str.w r2, [sp, #216]
-    adds.w r8, r1, r1
-    mov.w r2, #0
-    umaal r4, r2, r8, r3
-    str.w r4, [sp, #220]
-    and.w r1, r3, r1, asr #31
-    umaal r1, r2, r3, r3
-    adcs.w r4, r3, r3
-    mov.w r5, #0
-    umaal r1, r5, r8, r0
-    vmov s1, r1
-    umaal r5, r2, r4, r0
-    and.w r1, r0, r3, asr #31
-    umaal r1, r2, r0, r0
-    adcs.w r3, r0, r0
-    mov.w r6, #0
-    umaal r5, r6, r8, lr
-    vmov s2, r5
-    umaal r6, r1, r4, lr
-    umaal r1, r2, r3, lr
-    and.w r0, lr, r0, asr #31
-    umaal r0, r2, lr, lr
-    adcs.w r5, lr, lr
-    mov.w r7, #0
-    umaal r6, r7, r8, r9
-    str.w r6, [sp, #224]
-    umaal r7, r1, r4, r9
-    umaal r1, r0, r3, r9
-    umaal r0, r2, r5, r9
-    mov.w r6, #0
-    umaal r7, r6, r8, r10
-    vmov s0, r7
-    umaal r6, r1, r4, r10
-    umaal r1, r0, r3, r10
-    umaal r0, r2, r5, r10
-    mov.w r7, #0
-    umaal r6, r7, r8, r11
-    str.w r6, [sp, #228]
-    umaal r7, r1, r4, r11
-    umaal r1, r0, r3, r11
-    umaal r0, r2, r5, r11
-    mov.w r6, #0
-    umaal r7, r6, r8, r12
-    umaal r6, r1, r4, r12
-    umaal r1, r0, r3, r12
-    umaal r0, r2, r5, r12
-    and.w r3, r9, lr, asr #31
-    umaal r3, r6, r9, r9
-    adcs.w r4, r9, r9
-    umaal r6, r1, r4, r10
-    and.w r5, r10, r9, asr #31
-    umaal r5, r1, r10, r10
-    adcs.w lr, r10, r10
-    umaal r5, r0, r4, r11
-    umaal r0, r1, lr, r11
-    and.w r8, r11, r10, asr #31
-    umaal r8, r1, r11, r11
-    adcs.w r9, r11, r11
-    umaal r0, r2, r4, r12
-    umaal r2, r8, lr, r12
-    umaal r8, r1, r9, r12
-    and.w r4, r12, r11, asr #31
-    umaal r4, r1, r12, r12
-    mov.w r12, #0
-    mov.w lr, #189
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #220]
-    ldr.w r11, [sp, #224]
-    umaal r9, r12, r3, lr
-    umaal r10, r12, r6, lr
-    vmov r3, s1
-    umaal r3, r12, r5, lr
-    vmov r5, s2
-    umaal r5, r12, r0, lr
-    umaal r11, r12, r2, lr
-    vmov r0, s0
-    umaal r0, r12, r8, lr
-    ldr.n r2, [sp, #228]
-    ldr.n r6, [sp, #128]
-    ldr.w r8, [sp, #132]
-    umaal r2, r12, r4, lr
-    umaal r7, r12, r1, lr
-    mul r1, r12, lr
-    adds.w r1, r9, r1
-    adcs r12, r10, #0
-    adcs r9, r3, #0
-    adcs r10, r5, #0
-    adcs r11, r11, #0
-    adcs r0, r0, #0
-    adcs r2, r2, #0
-    adcs r3, r7, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla lr, r4, lr, r1
-    str.n r0, [sp, #216]
-    str.n r2, [sp, #220]
-    str.w r3, [sp, #224]
-    umull r0, r1, lr, r6
-    str.w r0, [sp, #228]
-    umull r0, r2, r12, r6
-    umull r3, r4, r9, r6
-    umull r5, r7, r10, r6
-    str.w r7, [sp, #232]
-    umull r6, r7, r11, r6
-    umaal r0, r1, lr, r8
-    umaal r1, r3, r12, r8
-    umaal r3, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r11, r8
-    ldr.w r8, [sp, #136]
-    str.w r0, [sp, #236]
-    umaal r1, r2, lr, r8
-    umaal r2, r3, r12, r8
-    umaal r3, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r11, r8
-    ldr.w r0, [sp, #140]
-    ldr.w r8, [sp, #232]
-    str.w r1, [sp, #240]
-    umaal r2, r4, lr, r0
-    umaal r4, r3, r12, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r7, r11, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r1, [sp, #148]
-    str.w r2, [sp, #272]
-    umaal r4, r8, lr, r0
-    umaal r8, r3, r12, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r7, r11, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r2, [sp, #156]
-    str.w r4, [sp, #232]
-    mov.w r4, #0
-    umaal r8, r4, lr, r1
-    umaal r4, r3, r12, r1
-    umaal r3, r5, r9, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r7, r11, r1
-    mov.w r1, #0
-    umaal r4, r1, lr, r0
-    umaal r1, r3, r12, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r7, r11, r0
-    mov.w r0, #0
-    umaal r1, r0, lr, r2
-    umaal r0, r3, r12, r2
-    umaal r3, r5, r9, r2
-    umaal r5, r6, r10, r2
-    umaal r6, r7, r11, r2
-    mov.w r2, #0
-    ldr.w r12, [sp, #216]
-    ldr.w lr, [sp, #128]
-    ldr.w r9, [sp, #220]
-    ldr.w r10, [sp, #224]
-    ldr.w r11, [sp, #132]
-    umaal r8, r2, r12, lr
-    umaal r2, r4, r9, lr
-    umaal r4, r1, r10, lr
-    ldr.w lr, [sp, #136]
-    str.w r8, [sp, #216]
-    mov.w r8, #0
-    umaal r2, r8, r12, r11
-    umaal r8, r4, r9, r11
-    umaal r4, r1, r10, r11
-    ldr.w r11, [sp, #140]
-    str.w r2, [sp, #220]
-    mov.w r2, #0
-    umaal r8, r2, r12, lr
-    umaal r2, r4, r9, lr
-    umaal r4, r1, r10, lr
-    ldr.w lr, [sp, #228]
-    str.w r8, [sp, #224]
-    umaal r2, r0, r12, r11
-    umaal r0, r4, r9, r11
-    umaal r4, r1, r10, r11
-    mov.w r8, #0
-    mov.w r11, #189
-    umaal lr, r8, r2, r11
-    ldr.w r2, [sp, #144]
-    str.w lr, [sp, #228]
-    umaal r0, r3, r12, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r1, r10, r2
-    ldr.w r2, [sp, #236]
-    ldr.w lr, [sp, #148]
-    umaal r2, r8, r0, r11
-    vmov s6, r2
-    umaal r3, r5, r12, lr
-    umaal r5, r4, r9, lr
-    umaal r4, r1, r10, lr
-    ldr.n r0, [sp, #240]
-    ldr.n r2, [sp, #152]
-    ldr.w lr, [sp, #272]
-    umaal r0, r8, r3, r11
-    umaal r5, r6, r12, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r1, r10, r2
-    umaal lr, r8, r5, r11
-    ldr.n r2, [sp, #156]
-    ldr.n r3, [sp, #232]
-    ldr.n r5, [sp, #216]
-    str.n r0, [sp, #236]
-    umaal r6, r7, r12, r2
-    umaal r7, r4, r9, r2
-    umaal r4, r1, r10, r2
-    ldr.n r0, [sp, #220]
-    ldr.n r2, [sp, #224]
-    str.w lr, [sp, #240]
-    umaal r3, r8, r6, r11
-    umaal r5, r8, r7, r11
-    umaal r0, r8, r4, r11
-    umaal r2, r8, r1, r11
-    str.w r5, [sp, #216]
-    vmov s4, r3
-    ldr.n r1, [sp, #268]
-    ldr.n r3, [sp, #212]
-    str.w r8, [sp, #220]
-    mov.w r12, #0
-    vmov s5, r0
-    vmov s2, r2
-    umull r0, r2, r1, r1
-    adds.w lr, r1, r1
-    ldr.n r4, [sp, #244]
-    str.n r0, [sp, #224]
-    umaal r2, r12, lr, r3
-    and.w r0, r3, r1, asr #31
-    umaal r0, r12, r3, r3
-    adcs.w r8, r3, r3
-    ldr.w r9, [sp, #248]
-    ldr.w r10, [sp, #252]
-    ldr.w r11, [sp, #256]
-    str.w r2, [sp, #212]
-    mov.w r1, #0
-    umaal r0, r1, lr, r4
-    vmov s1, r0
-    umaal r1, r12, r8, r4
-    and.w r0, r4, r3, asr #31
-    umaal r0, r12, r4, r4
-    adcs.w r2, r4, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
-    umaal r3, r0, r8, r9
-    umaal r0, r12, r2, r9
-    and.w r4, r9, r4, asr #31
-    umaal r4, r12, r9, r9
-    adcs.w r5, r9, r9
-    mov.w r6, #0
-    umaal r3, r6, lr, r10
-    ldr.n r7, [sp, #260]
-    str.n r3, [sp, #232]
-    vmov s3, r1
-    umaal r6, r0, r8, r10
-    umaal r0, r4, r2, r10
-    umaal r4, r12, r5, r10
-    mov.w r1, #0
-    umaal r6, r1, lr, r11
-    umaal r1, r0, r8, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r12, r5, r11
-    ldr.n r3, [sp, #264]
-    str.n r6, [sp, #244]
-    mov.w r6, #0
-    umaal r1, r6, lr, r7
-    str.w r1, [sp, #248]
-    umaal r6, r0, r8, r7
-    umaal r0, r4, r2, r7
-    umaal r4, r12, r5, r7
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r8, r3
-    umaal r0, r4, r2, r3
-    umaal r4, r12, r5, r3
-    and.w r2, r10, r9, asr #31
-    umaal r2, r1, r10, r10
-    adcs.w r5, r10, r10
-    umaal r1, r0, r5, r11
-    and.w lr, r11, r10, asr #31
-    umaal lr, r0, r11, r11
-    adcs.w r8, r11, r11
-    umaal lr, r4, r5, r7
-    umaal r4, r0, r8, r7
-    and.w r9, r7, r11, asr #31
-    umaal r9, r0, r7, r7
-    adcs.w r10, r7, r7
-    umaal r4, r12, r5, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r0, r10, r3
-    and.w r5, r3, r7, asr #31
-    umaal r5, r0, r3, r3
-    mov.w r8, #0
-    mov.w r10, #189
-    ldr.w r11, [sp, #224]
-    ldr.n r3, [sp, #212]
-    ldr.n r7, [sp, #232]
-    umaal r11, r8, r2, r10
-    umaal r3, r8, r1, r10
-    vmov r1, s1
-    umaal r1, r8, lr, r10
-    vmov r2, s3
-    umaal r2, r8, r4, r10
-    ldr.w r4, [sp, #244]
-    ldr.w lr, [sp, #248]
-    str.w r1, [sp, #212]
-    umaal r7, r8, r12, r10
-    umaal r4, r8, r9, r10
-    umaal lr, r8, r5, r10
-    umaal r6, r8, r0, r10
-    str.n r2, [sp, #224]
-    str.n r7, [sp, #232]
-    str.w r4, [sp, #244]
-    vmov s0, r3
-    ldr.w r12, [sp, #228]
-    str.w lr, [sp, #248]
-    adds.w r0, r11, r12
-    vmov r5, s6
-    adcs.n r3, r5
-    ldr.n r5, [sp, #236]
-    ldr.w r9, [sp, #240]
-    str.n r6, [sp, #252]
-    adcs.n r1, r5
-    adcs.w r2, r2, r9
-    vmov r5, s4
-    adcs.w r5, r7, r5
-    ldr.w r7, [sp, #216]
-    ldr.w r9, [sp, #220]
-    str.w r8, [sp, #256]
-    adcs.w r4, r4, r7
-    vmov r7, s5
-    adcs.w r7, lr, r7
-    vmov lr, s2
-    adcs.w r6, r6, lr
-    adcs.w lr, r8, r9
-    mul lr, lr, r10
-    adds.w r0, r0, lr
-    adcs r3, r3, #0
-    ldr.w lr, [sp, #212]
-    ldr.w r8, [sp, #236]
-    str.w r3, [sp, #68]
-    adcs r1, r1, #0
-    str.w r1, [sp, #72]
-    adcs r1, r2, #0
-    str.w r1, [sp, #76]
-    adcs r1, r5, #0
-    str.w r1, [sp, #80]
-    adcs r1, r4, #0
-    str.w r1, [sp, #84]
-    adcs r1, r7, #0
-    str.w r1, [sp, #88]
-    adcs r1, r6, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r0, r2, r10, r0
-    subs.w r2, r11, r12
-    vmov r3, s0
-    vmov r4, s6
-    sbcs.w r3, r3, r4
-    sbcs.w r4, lr, r8
-    ldr.n r5, [sp, #224]
-    ldr.n r6, [sp, #240]
-    str.w r1, [sp, #92]
-    sbcs.w r1, r5, r6
-    ldr.n r5, [sp, #232]
-    ldr.n r6, [sp, #244]
-    ldr.w r7, [sp, #216]
-    ldr.w r12, [sp, #248]
-    ldr.w lr, [sp, #252]
-    ldr.w r8, [sp, #256]
-    ldr.w r11, [sp, #196]
-    str.w r0, [sp, #64]
-    vmov r0, s4
-    sbcs.w r0, r5, r0
-    sbcs.w r5, r6, r7
-    vmov r6, s5
-    sbcs.w r6, r12, r6
-    vmov r7, s2
-    sbcs.w r7, lr, r7
-    sbcs.w r12, r8, r9
-    asr.w lr, r12, #31
-    mul r12, r12, r10
-    adds.w r2, r2, r12
-    adcs.w r3, r3, lr
-    ldr.w r12, [sp, #172]
-    str.w r3, [sp, #100]
-    adcs.w r3, r4, lr
-    str.w r3, [sp, #104]
-    adcs.w r1, r1, lr
-    str.w r1, [sp, #108]
-    adcs.w r0, r0, lr
-    str.w r0, [sp, #112]
-    adcs.w r0, r5, lr
-    str.w r0, [sp, #116]
-    adcs.w r0, r6, lr
-    adcs.w r1, r7, lr
-    adcs r3, lr, #0
-    mla r2, r3, r10, r2
-    vmov r3, s15
-    vmov lr, s10
-    @ z2 = E (15343 BB + 1 E), with E = AA - BB
-    subs.w r3, r3, lr
-    sbcs.w r4, r11, r12
-    str.w r0, [sp, #120]
-    vmov r0, s8
-    str.w r1, [sp, #124]
-    vmov r1, s9
-    ldr.w r5, [sp, #200]
-    ldr.w r8, [sp, #176]
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #184]
-    ldr.w r9, [sp, #204]
-    ldr.w r11, [sp, #188]
-    str.w r2, [sp, #96]
-    vmov r2, s16
-    sbcs.w r5, r5, r8
-    sbcs.n r0, r6
-    sbcs.n r1, r7
-    sbcs.w r6, r9, r11
-    ldr.w r7, [sp, #208]
-    ldr.w r9, [sp, #192]
-    sbcs.w r7, r7, r9
-    vmov r9, s7
-    sbcs.w r2, r2, r9
-    sbc.w r9, r2, r2
-    asr.w r11, r9, #31
-    mul r9, r9, r10
-    adds.w r3, r3, r9
-    adcs.w r9, r4, r11
-    adcs.w r4, r5, r11
-    adcs.w r0, r0, r11
-    ldr.n r5, [sp, #180]
-    str.n r0, [sp, #172]
-    vmov s3, r9
-    vmov s6, r4
-    adcs.w r0, r1, r11
-    vmov s0, r0
-    adcs.w r0, r6, r11
-    vmov s1, r0
-    adcs.w r0, r7, r11
-    vmov s2, r0
-    adcs.w r0, r2, r11
-    vmov s10, r0
-    adcs r0, r11, #0
-    mla r11, r0, r10, r3
-    movw r0, #0x3bef
-    umull r1, r2, lr, r0
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    mov.w r4, #0
-    umaal r3, r4, r8, r0
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #188]
-    ldr.w r12, [sp, #192]
-    str.w r11, [sp, #176]
-    mov.w lr, #0
-    umaal r4, lr, r5, r0
-    mov.w r5, #0
-    umaal lr, r5, r6, r0
-    mov.w r6, #0
-    umaal r5, r6, r7, r0
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    mov.w r12, #0
-    vmov r8, s7
-    umaal r7, r12, r8, r0
-    mul r0, r12, r10
-    adds.w r0, r1, r0
-    adcs r1, r2, #0
-    adcs r2, r3, #0
-    adcs r3, r4, #0
-    adcs r4, lr, #0
-    adcs r5, r5, #0
-    adcs r6, r6, #0
-    adcs r7, r7, #0
-    mov.w r12, #0
-    adcs r12, r12, #0
-    mla r0, r12, r10, r0
-    str.n r5, [sp, #180]
-    str.n r6, [sp, #184]
-    str.w r7, [sp, #188]
-    vmov s4, r1
-    vmov s7, r2
-    vmov s11, r3
-    ldr.w r12, [sp, #172]
-    str.w r0, [sp, #192]
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r0, lr, r11, r8
-    umaal r1, lr, r9, r8
-    vmov r9, s6
-    umaal r2, lr, r9, r8
-    umaal r3, lr, r12, r8
-    vmov s5, r4
-    vmov r12, s0
-    umaal r4, lr, r12, r8
-    vmov r12, s1
-    umaal r5, lr, r12, r8
-    vmov r12, s2
-    umaal r6, lr, r12, r8
-    vmov r12, s10
-    umaal r7, lr, r12, r8
-    mul r12, lr, r10
-    adds.w r0, r0, r12
-    adcs r12, r1, #0
-    adcs lr, r2, #0
-    adcs r8, r3, #0
-    adcs r9, r4, #0
-    adcs r1, r5, #0
-    adcs r2, r6, #0
-    adcs r3, r7, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r10, r4, r10, r0
-    str.n r1, [sp, #212]
-    str.n r2, [sp, #216]
-    str.w r3, [sp, #220]
-    umull r0, r1, r10, r11
-    str.w r0, [sp, #224]
-    umull r0, r2, r12, r11
-    umull r3, r4, lr, r11
-    umull r5, r6, r8, r11
-    str.w r6, [sp, #228]
-    umull r11, r6, r9, r11
-    vmov r7, s3
-    umaal r0, r1, r10, r7
-    umaal r1, r3, r12, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r6, r9, r7
-    ldr.n r7, [sp, #172]
-    str.n r0, [sp, #232]
-    vmov r0, s6
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r12, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r11, r8, r0
-    umaal r11, r6, r9, r0
-    ldr.n r0, [sp, #228]
-    str.n r1, [sp, #236]
-    umaal r2, r4, r10, r7
-    str.w r2, [sp, #240]
-    umaal r4, r3, r12, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r6, r9, r7
-    vmov r1, s0
-    umaal r4, r0, r10, r1
-    str.w r4, [sp, #228]
-    umaal r0, r3, r12, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r6, r9, r1
-    mov.w r1, #0
-    vmov r2, s1
-    umaal r0, r1, r10, r2
-    umaal r1, r3, r12, r2
-    umaal r3, r5, lr, r2
-    umaal r5, r11, r8, r2
-    umaal r11, r6, r9, r2
-    mov.w r2, #0
-    vmov r4, s2
-    umaal r1, r2, r10, r4
-    umaal r2, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    mov.w r4, #0
-    vmov r7, s10
-    umaal r2, r4, r10, r7
-    umaal r4, r3, r12, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r6, r9, r7
-    mov.w r7, #0
-    ldr.w r12, [sp, #212]
-    ldr.w lr, [sp, #176]
-    ldr.w r8, [sp, #216]
-    ldr.w r9, [sp, #220]
-    ldr.w r10, [sp, #172]
-    umaal r0, r7, r12, lr
-    str.w r0, [sp, #176]
-    umaal r7, r1, r8, lr
-    umaal r1, r2, r9, lr
-    mov.w r0, #0
-    vmov lr, s3
-    umaal r7, r0, r12, lr
-    str.w r7, [sp, #212]
-    umaal r0, r1, r8, lr
-    umaal r1, r2, r9, lr
-    mov.w r7, #0
-    vmov lr, s6
-    umaal r0, r7, r12, lr
-    umaal r7, r1, r8, lr
-    umaal r1, r2, r9, lr
-    ldr.w lr, [sp, #224]
-    str.w r0, [sp, #216]
-    umaal r7, r4, r12, r10
-    umaal r4, r1, r8, r10
-    umaal r1, r2, r9, r10
+    umaal r5, r1, r9, r10
     mov.w r10, #0
     mov.w r0, #189
-    umaal lr, r10, r7, r0
-    vmov s6, lr
-    vmov r7, s0
-    umaal r4, r3, r12, r7
-    umaal r3, r1, r8, r7
-    umaal r1, r2, r9, r7
+    umaal lr, r10, r3, r0
+    ldr.w r3, [sp, #80]
+    str.w lr, [sp, #220]
+    umaal r2, r11, r12, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r1, r9, r3
+    ldr.w r3, [sp, #224]
+    ldr.w lr, [sp, #84]
+    umaal r3, r10, r2, r0
+    umaal r11, r6, r12, lr
+    umaal r6, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w r2, [sp, #228]
+    ldr.w lr, [sp, #88]
+    str.w r3, [sp, #224]
+    umaal r2, r10, r11, r0
+    umaal r6, r4, r12, lr
+    umaal r4, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w r3, [sp, #232]
+    ldr.w lr, [sp, #92]
+    ldr.w r11, [sp, #236]
+    str.w r2, [sp, #228]
+    umaal r3, r10, r6, r0
+    umaal r4, r7, r12, lr
+    umaal r7, r5, r8, lr
+    umaal r5, r1, r9, lr
+    umaal r11, r10, r4, r0
+    ldr.n r2, [sp, #240]
+    ldr.n r4, [sp, #244]
+    ldr.w r6, [sp, #248]
+    ldr.w r12, [sp, #0]
+    ldr.w lr, [sp, #96]
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [sp, #8]
+    str.w r3, [sp, #232]
+    umaal r2, r10, r7, r0
+    umaal r4, r10, r5, r0
+    umaal r6, r10, r1, r0
+    str.w r11, [sp, #236]
+    str.w r2, [sp, #240]
+    keep 5, r4
+    umull r0, r1, r12, lr
+    ldr.w r11, [sp, #12]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #100]
+    str.w r0, [sp, #244]
+    keep 6, r10
+    keep 4, r6
+    umull r0, r4, r8, lr
+    umull r10, r5, r9, lr
+    umull r6, r7, r11, lr
+    keep 0, r7
+    umull lr, r7, r2, lr
+    umaal r0, r1, r12, r3
+    umaal r1, r10, r8, r3
+    umaal r10, r6, r9, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r7, r2, r3
+    ldr.w r3, [sp, #104]
+    keep 1, r0
+    umaal r1, r4, r12, r3
+    umaal r4, r10, r8, r3
+    umaal r10, r6, r9, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r7, r2, r3
+    ldr.n r0, [sp, #108]
+    ldr.n r3, [sp, #112]
+    keep 2, r1
+    umaal r4, r5, r12, r0
+    fetch r1, 0
+    keep 3, r4
+    umaal r5, r10, r8, r0
+    umaal r10, r6, r9, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r7, r2, r0
+    umaal r5, r1, r12, r3
+    umaal r1, r10, r8, r3
+    umaal r10, r6, r9, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r7, r2, r3
+    ldr.n r0, [sp, #116]
+    ldr.n r3, [sp, #120]
+    ldr.n r4, [sp, #124]
+    str.n r5, [sp, #248]
+    mov.w r5, #0
+    umaal r1, r5, r12, r0
+    umaal r5, r10, r8, r0
+    umaal r10, r6, r9, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r7, r2, r0
+    mov.w r0, #0
+    umaal r5, r0, r12, r3
+    umaal r0, r10, r8, r3
+    umaal r10, r6, r9, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r7, r2, r3
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r10, r8, r4
+    umaal r10, r6, r9, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r7, r2, r4
+    mov.w r2, #0
+    ldr.w r12, [sp, #20]
+    ldr.w r4, [sp, #96]
+    ldr.w r8, [sp, #24]
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #100]
+    umaal r1, r2, r12, r4
+    umaal r2, r5, r8, r4
+    umaal r5, r0, r9, r4
+    ldr.n r4, [sp, #104]
+    str.n r1, [sp, #252]
+    mov.w r1, #0
+    umaal r2, r1, r12, r11
+    umaal r1, r5, r8, r11
+    umaal r5, r0, r9, r11
+    mov.w r11, #0
+    umaal r1, r11, r12, r4
+    keep 0, r1
+    umaal r11, r5, r8, r4
+    umaal r5, r0, r9, r4
+    ldr.n r1, [sp, #108]
+    ldr.n r4, [sp, #244]
+    str.w r2, [sp, #256]
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r0, r9, r1
+    mov.w r1, #0
+    mov.w r2, #189
+    umaal r4, r1, r11, r2
+    ldr.w r11, [sp, #112]
+    umaal r3, r10, r12, r11
+    umaal r10, r5, r8, r11
+    umaal r5, r0, r9, r11
+    fetch r11, 1
+    umaal r11, r1, r3, r2
+    ldr.w r3, [sp, #116]
+    str.w r11, [sp, #244]
+    umaal r10, r6, r12, r3
+    umaal r6, r5, r8, r3
+    umaal r5, r0, r9, r3
+    fetch r3, 2
+    umaal r3, r1, r10, r2
+    ldr.w r10, [sp, #120]
+    str.w r3, [sp, #260]
+    umaal r6, lr, r12, r10
+    umaal lr, r5, r8, r10
+    umaal r5, r0, r9, r10
+    fetch r10, 3
+    umaal r10, r1, r6, r2
+    ldr.w r6, [sp, #124]
+    str.w r10, [sp, #264]
+    umaal lr, r7, r12, r6
+    umaal r7, r5, r8, r6
+    umaal r5, r0, r9, r6
+    ldr.w r6, [sp, #248]
+    ldr.w r12, [sp, #252]
+    ldr.w r8, [sp, #256]
+    ldr.w r9, [sp, #220]
+    umaal r6, r1, lr, r2
+    umaal r12, r1, r7, r2
+    fetch r7, 0
+    ldr.w lr, [sp, #224]
+    str.w r6, [sp, #248]
+    umaal r8, r1, r5, r2
+    umaal r7, r1, r0, r2
+    str.w r12, [sp, #252]
+    str.w r8, [sp, #256]
+    keep 0, r1
+    adds.w r0, r4, r9
+    adcs.w r5, r11, lr
+    ldr.w r11, [sp, #228]
+    str.w r7, [sp, #268]
+    adcs.w r3, r3, r11
+    ldr.w r11, [sp, #232]
+    adcs.w r10, r10, r11
+    ldr.w r11, [sp, #236]
+    adcs.w r6, r6, r11
+    ldr.w r11, [sp, #240]
+    adcs.w r12, r12, r11
+    fetch r11, 5
+    adcs.w r8, r8, r11
+    fetch r11, 4
+    adcs.w r7, r7, r11
+    fetch r11, 6
+    adcs.w r1, r1, r11
+    mul r1, r1, r2
+    adds.w r0, r0, r1
+    adcs r1, r5, #0
+    ldr.n r5, [sp, #244]
+    str.n r1, [sp, #220]
+    adcs r1, r3, #0
+    ldr.n r3, [sp, #260]
+    str.n r1, [sp, #224]
+    adcs r1, r10, #0
+    str.w r1, [sp, #272]
+    adcs r1, r6, #0
+    str.w r1, [sp, #276]
+    adcs r1, r12, #0
+    str.w r1, [sp, #280]
+    adcs r1, r8, #0
+    str.w r1, [sp, #284]
+    adcs r1, r7, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r0, r6, r2, r0
+    subs.w r4, r4, r9
+    sbcs.w r5, r5, lr
+    fetch r6, 5
+    fetch r7, 4
+    fetch r12, 0
+    ldr.w lr, [sp, #228]
+    ldr.w r8, [sp, #264]
+    str.w r1, [sp, #288]
+    sbcs.w r1, r3, lr
+    ldr.w r3, [sp, #232]
+    ldr.w lr, [sp, #248]
+    ldr.w r9, [sp, #236]
+    ldr.w r10, [sp, #252]
+    str.w r0, [sp, #292]
+    sbcs.w r0, r8, r3
+    sbcs.w r3, lr, r9
+    ldr.w lr, [sp, #240]
+    ldr.w r8, [sp, #256]
+    ldr.w r9, [sp, #268]
+    sbcs.w lr, r10, lr
+    sbcs.w r6, r8, r6
+    sbcs.w r7, r9, r7
+    sbcs.w r12, r12, r11
+    asr.w r8, r12, #31
+    mul r12, r12, r2
+    adds.w r4, r4, r12
+    adcs.w r5, r5, r8
+    adcs.w r1, r1, r8
+    adcs.w r12, r0, r8
+    adcs.w r9, r3, r8
+    adcs.w lr, lr, r8
+    adcs.w r10, r6, r8
+    adcs.w r11, r7, r8
+    adcs r0, r8, #0
+    mla r0, r0, r2, r4
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r2, r3, r0, r0
+    str.w r2, [sp, #228]
+    adds.w r8, r0, r0
+    mov.w r2, #0
+    umaal r3, r2, r8, r5
+    str.w r3, [sp, #232]
+    and.w r0, r5, r0, asr #31
+    umaal r0, r2, r5, r5
+    adcs.w r3, r5, r5
+    mov.w r4, #0
+    umaal r0, r4, r8, r1
+    keep 1, r0
+    umaal r4, r2, r3, r1
+    and.w r0, r1, r5, asr #31
+    umaal r0, r2, r1, r1
+    adcs.w r5, r1, r1
+    mov.w r6, #0
+    umaal r4, r6, r8, r12
+    str.w r4, [sp, #236]
+    umaal r6, r0, r3, r12
+    umaal r0, r2, r5, r12
+    and.w r1, r12, r1, asr #31
+    umaal r1, r2, r12, r12
+    adcs.w r4, r12, r12
+    mov.w r7, #0
+    umaal r6, r7, r8, r9
+    str.w r6, [sp, #240]
+    umaal r7, r0, r3, r9
+    umaal r0, r1, r5, r9
+    umaal r1, r2, r4, r9
+    mov.w r6, #0
+    umaal r7, r6, r8, lr
+    keep 0, r7
+    umaal r6, r0, r3, lr
+    umaal r0, r1, r5, lr
+    umaal r1, r2, r4, lr
+    mov.w r7, #0
+    umaal r6, r7, r8, r10
+    str.w r6, [sp, #244]
+    umaal r7, r0, r3, r10
+    umaal r0, r1, r5, r10
+    umaal r1, r2, r4, r10
+    mov.w r6, #0
+    umaal r7, r6, r8, r11
+    umaal r6, r0, r3, r11
+    umaal r0, r1, r5, r11
+    umaal r1, r2, r4, r11
+    and.w r3, r9, r12, asr #31
+    umaal r3, r6, r9, r9
+    adcs.w r4, r9, r9
+    umaal r6, r0, r4, lr
+    and.w r5, lr, r9, asr #31
+    umaal r5, r0, lr, lr
+    adcs.w r12, lr, lr
+    umaal r5, r1, r4, r10
+    umaal r1, r0, r12, r10
+    and.w lr, r10, lr, asr #31
+    umaal lr, r0, r10, r10
+    adcs.w r8, r10, r10
+    umaal r1, r2, r4, r11
+    umaal r2, lr, r12, r11
+    umaal lr, r0, r8, r11
+    and.w r4, r11, r10, asr #31
+    umaal r4, r0, r11, r11
+    mov.w r12, #0
+    mov.w r8, #189
+    fetch r9, 1
+    ldr.w r10, [sp, #228]
+    ldr.w r11, [sp, #232]
+    umaal r10, r12, r3, r8
+    umaal r11, r12, r6, r8
+    umaal r9, r12, r5, r8
+    ldr.n r3, [sp, #236]
+    ldr.n r5, [sp, #240]
+    ldr.w r6, [sp, #244]
+    umaal r3, r12, r1, r8
+    umaal r5, r12, r2, r8
+    fetch r1, 0
+    umaal r1, r12, lr, r8
+    umaal r6, r12, r4, r8
+    umaal r7, r12, r0, r8
+    mul r0, r12, r8
+    adds.w r0, r10, r0
+    adcs r12, r11, #0
+    adcs lr, r9, #0
+    adcs r9, r3, #0
+    adcs r10, r5, #0
+    adcs r1, r1, #0
+    ldr.n r2, [sp, #128]
+    ldr.n r3, [sp, #132]
+    str.w r1, [sp, #228]
+    adcs r1, r6, #0
+    adcs r4, r7, #0
+    mov.w r5, #0
+    adcs r5, r5, #0
+    mla r8, r5, r8, r0
+    str.n r1, [sp, #232]
+    str.n r4, [sp, #236]
+    umull r0, r1, r8, r2
+    str.w r0, [sp, #240]
+    umull r0, r4, r12, r2
+    umull r11, r5, lr, r2
+    umull r6, r7, r9, r2
+    str.w r7, [sp, #244]
+    umull r2, r7, r10, r2
+    umaal r0, r1, r8, r3
+    umaal r1, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r2, r9, r3
+    umaal r2, r7, r10, r3
+    ldr.n r3, [sp, #136]
+    str.n r0, [sp, #248]
+    umaal r1, r4, r8, r3
+    umaal r4, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r2, r9, r3
+    umaal r2, r7, r10, r3
+    ldr.n r0, [sp, #140]
+    ldr.n r3, [sp, #244]
+    str.w r1, [sp, #252]
+    umaal r4, r5, r8, r0
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r2, r9, r0
+    umaal r2, r7, r10, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #148]
+    str.w r4, [sp, #256]
+    umaal r5, r3, r8, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r2, r9, r0
+    umaal r2, r7, r10, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r4, [sp, #156]
+    str.w r5, [sp, #244]
+    mov.w r5, #0
+    umaal r3, r5, r8, r1
+    umaal r5, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r2, r9, r1
+    umaal r2, r7, r10, r1
+    mov.w r1, #0
+    umaal r5, r1, r8, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r2, r9, r0
+    umaal r2, r7, r10, r0
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r2, r9, r4
+    umaal r2, r7, r10, r4
+    mov.w r4, #0
+    ldr.w r12, [sp, #228]
+    ldr.w lr, [sp, #128]
+    ldr.w r8, [sp, #232]
+    ldr.w r9, [sp, #236]
+    ldr.w r10, [sp, #132]
+    umaal r3, r4, r12, lr
+    umaal r4, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w lr, [sp, #136]
+    str.w r3, [sp, #228]
+    mov.w r3, #0
+    umaal r4, r3, r12, r10
+    umaal r3, r5, r8, r10
+    umaal r5, r1, r9, r10
+    ldr.w r10, [sp, #140]
+    str.w r4, [sp, #232]
+    mov.w r4, #0
+    umaal r3, r4, r12, lr
+    umaal r4, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w lr, [sp, #240]
+    str.w r3, [sp, #236]
+    umaal r4, r0, r12, r10
+    umaal r0, r5, r8, r10
+    umaal r5, r1, r9, r10
+    mov.w r10, #0
+    mov.w r3, #189
+    umaal lr, r10, r4, r3
+    ldr.w r4, [sp, #144]
+    str.w lr, [sp, #240]
+    umaal r0, r11, r12, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r1, r9, r4
+    ldr.w r4, [sp, #248]
+    ldr.w lr, [sp, #148]
+    umaal r4, r10, r0, r3
+    umaal r11, r6, r12, lr
+    umaal r6, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w r0, [sp, #252]
+    ldr.w lr, [sp, #152]
+    str.w r4, [sp, #248]
+    umaal r0, r10, r11, r3
+    umaal r6, r2, r12, lr
+    umaal r2, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.w r4, [sp, #256]
+    ldr.w lr, [sp, #156]
+    ldr.w r11, [sp, #244]
+    str.w r0, [sp, #252]
+    umaal r4, r10, r6, r3
+    umaal r2, r7, r12, lr
+    umaal r7, r5, r8, lr
+    umaal r5, r1, r9, lr
+    ldr.n r0, [sp, #228]
+    ldr.n r6, [sp, #232]
+    ldr.w r12, [sp, #236]
+    ldr.w lr, [sp, #292]
+    str.w r4, [sp, #256]
+    umaal r11, r10, r2, r3
+    umaal r0, r10, r7, r3
+    umaal r6, r10, r5, r3
+    umaal r12, r10, r1, r3
+    str.w r11, [sp, #244]
+    str.n r0, [sp, #228]
+    str.n r6, [sp, #232]
+    keep 2, r12
+    str.w r10, [sp, #236]
+    mov.w r12, #0
+    umull r0, r1, lr, lr
+    ldr.n r2, [sp, #220]
+    str.n r0, [sp, #260]
+    adds.w r8, lr, lr
+    umaal r1, r12, r8, r2
+    ldr.w r0, [sp, #224]
+    ldr.w r9, [sp, #272]
+    ldr.w r10, [sp, #276]
+    str.w r1, [sp, #220]
+    and.w r1, r2, lr, asr #31
+    umaal r1, r12, r2, r2
+    adcs.w r3, r2, r2
+    mov.w r4, #0
+    umaal r1, r4, r8, r0
+    keep 1, r1
+    umaal r4, r12, r3, r0
+    and.w lr, r0, r2, asr #31
+    umaal lr, r12, r0, r0
+    adcs.w r1, r0, r0
+    mov.w r2, #0
+    umaal r4, r2, r8, r9
+    umaal r2, lr, r3, r9
+    umaal lr, r12, r1, r9
+    and.w r11, r9, r0, asr #31
+    umaal r11, r12, r9, r9
+    adcs.w r0, r9, r9
+    ldr.n r5, [sp, #280]
+    ldr.n r6, [sp, #284]
+    str.w r4, [sp, #224]
+    mov.w r4, #0
+    umaal r2, r4, r8, r10
+    umaal r4, lr, r3, r10
+    umaal lr, r11, r1, r10
+    umaal r11, r12, r0, r10
+    ldr.n r7, [sp, #288]
+    str.n r2, [sp, #264]
+    mov.w r2, #0
+    umaal r4, r2, r8, r5
+    str.w r4, [sp, #268]
+    umaal r2, lr, r3, r5
+    umaal lr, r11, r1, r5
+    umaal r11, r12, r0, r5
+    mov.w r4, #0
+    umaal r2, r4, r8, r6
+    str.w r2, [sp, #272]
+    umaal r4, lr, r3, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r12, r0, r6
+    mov.w r2, #0
+    umaal r4, r2, r8, r7
+    umaal r2, lr, r3, r7
+    umaal lr, r11, r1, r7
+    umaal r11, r12, r0, r7
+    and.w r0, r10, r9, asr #31
+    umaal r0, r2, r10, r10
+    adcs.w r1, r10, r10
+    umaal r2, lr, r1, r5
+    and.w r3, r5, r10, asr #31
+    umaal r3, lr, r5, r5
+    adcs.w r8, r5, r5
+    umaal r3, r11, r1, r6
+    umaal r11, lr, r8, r6
+    and.w r5, r6, r5, asr #31
+    umaal r5, lr, r6, r6
+    adcs.w r9, r6, r6
+    umaal r11, r12, r1, r7
+    umaal r12, r5, r8, r7
+    umaal r5, lr, r9, r7
+    and.w r1, r7, r6, asr #31
+    umaal r1, lr, r7, r7
+    mov.w r8, #0
+    mov.w r9, #189
+    fetch r6, 1
+    ldr.w r10, [sp, #260]
+    ldr.w r7, [sp, #220]
+    umaal r10, r8, r0, r9
+    umaal r7, r8, r2, r9
+    umaal r6, r8, r3, r9
+    ldr.n r0, [sp, #224]
+    ldr.n r2, [sp, #264]
+    ldr.n r3, [sp, #268]
+    str.n r6, [sp, #220]
+    umaal r0, r8, r11, r9
+    ldr.w r11, [sp, #272]
+    str.w r0, [sp, #224]
+    umaal r2, r8, r12, r9
+    umaal r3, r8, r5, r9
+    umaal r11, r8, r1, r9
+    str.n r2, [sp, #260]
+    str.n r3, [sp, #264]
+    umaal r4, r8, lr, r9
+    ldr.w r12, [sp, #240]
+    ldr.w r1, [sp, #248]
+    str.w r11, [sp, #268]
+    keep 0, r7
+    adds.w r5, r10, r12
+    adcs.w r1, r7, r1
+    ldr.w r7, [sp, #252]
+    ldr.w lr, [sp, #256]
+    str.n r4, [sp, #272]
+    adcs.n r6, r7
+    adcs.w r0, r0, lr
+    ldr.w r7, [sp, #244]
+    ldr.w lr, [sp, #228]
+    str.w r8, [sp, #276]
+    adcs.w r2, r2, r7
+    adcs.w r3, r3, lr
     ldr.w r7, [sp, #232]
     ldr.w lr, [sp, #236]
-    umaal r7, r10, r4, r0
-    vmov r4, s1
-    umaal r3, r5, r12, r4
-    umaal r5, r1, r8, r4
-    umaal r1, r2, r9, r4
-    umaal lr, r10, r3, r0
-    ldr.n r3, [sp, #240]
-    ldr.n r4, [sp, #228]
-    str.w r7, [sp, #172]
-    vmov r7, s2
-    umaal r5, r11, r12, r7
-    umaal r11, r1, r8, r7
-    umaal r1, r2, r9, r7
-    ldr.w r7, [sp, #176]
-    str.w lr, [sp, #220]
-    umaal r3, r10, r5, r0
-    vmov r5, s10
-    umaal r11, r6, r12, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    ldr.w r5, [sp, #212]
-    ldr.w r12, [sp, #216]
-    str.w r3, [sp, #224]
-    umaal r4, r10, r11, r0
-    umaal r7, r10, r6, r0
-    umaal r5, r10, r1, r0
-    str.w r4, [sp, #228]
-    umaal r12, r10, r2, r0
-    ldr.w r0, [sp, #192]
-    ldr.w lr, [sp, #196]
-    ldr.w r8, [sp, #200]
-    str.n r7, [sp, #176]
-    str.n r5, [sp, #212]
-    str.w r10, [sp, #216]
-    str.w r12, [sp, #232]
-    vmov r12, s15
-    @ x2 + z2 and x2 - z2, with x2 = 15343 AA BB
-    umull r1, r2, r12, r0
-    str.w r1, [sp, #236]
-    vmov r9, s8
-    umull r1, r3, lr, r0
-    umull r10, r4, r8, r0
-    umull r11, r5, r9, r0
-    vmov s0, r5
-    vmov r5, s9
-    umull r0, r6, r5, r0
-    vmov r7, s4
-    umaal r1, r2, r12, r7
-    vmov s1, r1
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r6, r5, r7
-    vmov r1, s7
-    umaal r2, r3, r12, r1
-    vmov s2, r2
-    umaal r3, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
-    umaal r0, r6, r5, r1
-    vmov r1, s11
-    umaal r3, r4, r12, r1
-    vmov s3, r3
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
-    umaal r0, r6, r5, r1
-    vmov r1, s0
-    vmov r2, s5
-    umaal r4, r1, r12, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r0, r9, r2
-    umaal r0, r6, r5, r2
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [sp, #184]
-    ldr.n r7, [sp, #188]
-    str.n r4, [sp, #196]
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    umaal r4, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r0, r9, r2
-    umaal r0, r6, r5, r2
-    mov.w r2, #0
-    umaal r4, r2, r12, r3
-    umaal r2, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r0, r9, r3
-    umaal r0, r6, r5, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r6, r5, r7
-    mov.w r5, #0
-    ldr.w r12, [sp, #204]
-    ldr.w r7, [sp, #192]
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #236]
-    umaal r1, r5, r12, r7
-    str.w r1, [sp, #192]
-    umaal r5, r4, lr, r7
-    vmov r9, s16
-    umaal r4, r2, r9, r7
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r5, r1, r12, r7
-    str.w r5, [sp, #200]
-    umaal r1, r4, lr, r7
-    umaal r4, r2, r9, r7
-    mov.w r5, #0
-    vmov r7, s7
-    umaal r1, r5, r12, r7
-    vmov s0, r1
-    umaal r5, r4, lr, r7
-    umaal r4, r2, r9, r7
-    vmov r1, s11
-    umaal r5, r3, r12, r1
-    umaal r3, r4, lr, r1
-    umaal r4, r2, r9, r1
-    mov.w r1, #0
-    mov.w r7, #189
-    umaal r8, r1, r5, r7
-    vmov r5, s5
-    umaal r3, r10, r12, r5
-    umaal r10, r4, lr, r5
-    umaal r4, r2, r9, r5
-    vmov r5, s1
-    umaal r5, r1, r3, r7
-    ldr.n r3, [sp, #180]
-    str.n r5, [sp, #204]
-    umaal r10, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r2, r9, r3
-    vmov r3, s2
-    umaal r3, r1, r10, r7
-    ldr.w r10, [sp, #184]
-    str.w r3, [sp, #180]
-    umaal r11, r0, r12, r10
-    umaal r0, r4, lr, r10
-    umaal r4, r2, r9, r10
-    vmov r10, s3
-    umaal r10, r1, r11, r7
-    ldr.w r11, [sp, #188]
-    str.w r10, [sp, #184]
-    umaal r0, r6, r12, r11
-    umaal r6, r4, lr, r11
-    umaal r4, r2, r9, r11
-    ldr.w r12, [sp, #196]
-    ldr.w lr, [sp, #192]
-    ldr.w r9, [sp, #200]
-    ldr.w r11, [sp, #172]
-    umaal r12, r1, r0, r7
-    ldr.w r0, [sp, #220]
-    str.w r12, [sp, #188]
-    umaal lr, r1, r6, r7
-    umaal r9, r1, r4, r7
-    vmov r4, s0
-    umaal r4, r1, r2, r7
-    vmov r2, s6
-    adds.w r6, r8, r2
-    adcs.w r5, r5, r11
-    adcs.w r0, r3, r0
-    ldr.w r3, [sp, #224]
-    ldr.w r11, [sp, #228]
-    str.w lr, [sp, #192]
-    adcs.w r3, r10, r3
-    adcs.w r12, r12, r11
-    ldr.w r10, [sp, #176]
-    ldr.w r11, [sp, #212]
-    str.w r9, [sp, #196]
-    adcs.w lr, lr, r10
-    adcs.w r9, r9, r11
-    ldr.w r10, [sp, #232]
-    ldr.w r11, [sp, #216]
-    str.w r4, [sp, #200]
-    adcs.w r4, r4, r10
-    ldr.w r10, [sp, #204]
-    str.w r1, [sp, #208]
-    adcs.w r1, r1, r11
-    mul r1, r1, r7
-    adds.w r1, r6, r1
-    adcs r5, r5, #0
-    ldr.n r6, [sp, #172]
-    str.n r5, [sp, #4]
+    adcs.w r7, r11, r7
+    fetch r11, 2
+    adcs.w r4, r4, r11
+    adcs.w r8, r8, lr
+    mul r8, r8, r9
+    adds.w r5, r5, r8
+    adcs r1, r1, #0
+    ldr.w r8, [sp, #248]
+    ldr.w r11, [sp, #220]
+    str.w r1, [sp, #68]
+    adcs r1, r6, #0
+    str.w r1, [sp, #72]
     adcs r0, r0, #0
-    str.w r0, [sp, #8]
+    str.w r0, [sp, #76]
+    adcs r0, r2, #0
+    str.w r0, [sp, #80]
     adcs r0, r3, #0
-    str.w r0, [sp, #12]
-    adcs r0, r12, #0
-    adcs r3, lr, #0
-    adcs r5, r9, #0
+    str.w r0, [sp, #84]
+    adcs r0, r7, #0
+    str.w r0, [sp, #88]
+    adcs r0, r4, #0
+    str.w r0, [sp, #92]
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r9, r5
+    subs.w r1, r10, r12
+    fetch r2, 0
+    str.w r0, [sp, #64]
+    sbcs.w r0, r2, r8
+    fetch r2, 2
+    fetch r12, 10
+    ldr.n r3, [sp, #252]
+    ldr.n r4, [sp, #224]
+    ldr.n r5, [sp, #256]
+    ldr.n r6, [sp, #260]
+    ldr.w r7, [sp, #244]
+    ldr.w r8, [sp, #264]
+    ldr.w r10, [sp, #228]
+    sbcs.w r3, r11, r3
+    sbcs.w r4, r4, r5
+    sbcs.w r5, r6, r7
+    sbcs.w r6, r8, r10
+    ldr.w r7, [sp, #268]
+    ldr.w r8, [sp, #232]
+    ldr.w r10, [sp, #272]
+    ldr.w r11, [sp, #276]
+    sbcs.w r7, r7, r8
+    sbcs.w r2, r10, r2
+    sbcs.w lr, r11, lr
+    asr.w r8, lr, #31
+    mul lr, lr, r9
+    adds.w r1, r1, lr
+    adcs.w r0, r0, r8
+    ldr.w lr, [sp, #216]
+    ldr.w r10, [sp, #196]
+    str.w r0, [sp, #100]
+    adcs.w r0, r3, r8
+    str.w r0, [sp, #104]
+    adcs.w r0, r4, r8
+    str.w r0, [sp, #108]
+    adcs.w r0, r5, r8
+    str.w r0, [sp, #112]
+    adcs.w r0, r6, r8
+    str.w r0, [sp, #116]
+    adcs.w r0, r7, r8
+    str.w r0, [sp, #120]
+    adcs.w r0, r2, r8
+    str.w r0, [sp, #124]
+    adcs r0, r8, #0
+    mla r0, r0, r9, r1
+    @ z2 = E (15343 BB + 1 E), with E = AA - BB
+    subs.w r1, lr, r12
+    fetch r2, 8
+    fetch r3, 9
+    ldr.w lr, [sp, #172]
+    ldr.w r4, [sp, #200]
+    ldr.w r8, [sp, #176]
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #184]
+    str.w r0, [sp, #96]
+    sbcs.w r0, r10, lr
+    sbcs.w r4, r4, r8
+    sbcs.n r2, r5
+    sbcs.n r3, r6
+    ldr.n r5, [sp, #204]
+    ldr.n r6, [sp, #188]
+    ldr.w r7, [sp, #208]
+    ldr.w r10, [sp, #192]
+    ldr.w r11, [sp, #212]
+    sbcs.w r5, r5, r6
+    sbcs.w r6, r7, r10
+    fetch r7, 7
+    sbcs.w r7, r11, r7
+    sbc.w r10, r7, r7
+    asr.w r11, r10, #31
+    mul r10, r10, r9
+    adds.w r1, r1, r10
+    adcs.w r10, r0, r11
+    adcs.w r0, r4, r11
+    ldr.n r4, [sp, #180]
+    str.n r0, [sp, #172]
+    adcs.w r0, r2, r11
+    str.w r0, [sp, #176]
+    adcs.w r0, r3, r11
+    keep 3, r10
+    keep 0, r0
+    adcs.w r0, r5, r11
+    keep 1, r0
+    adcs.w r0, r6, r11
+    keep 2, r0
+    adcs.w r0, r7, r11
+    adcs r2, r11, #0
+    mla r11, r2, r9, r1
+    movw r1, #0x3bef
+    umull r2, r3, r12, r1
+    mov.w r5, #0
+    umaal r3, r5, lr, r1
+    mov.w r6, #0
+    umaal r5, r6, r8, r1
+    mov.w r7, #0
+    umaal r6, r7, r4, r1
+    ldr.w r4, [sp, #184]
+    ldr.w r12, [sp, #188]
+    ldr.w lr, [sp, #192]
+    str.w r0, [sp, #220]
+    mov.w r0, #0
+    umaal r7, r0, r4, r1
+    mov.w r4, #0
+    umaal r0, r4, r12, r1
+    mov.w r12, #0
+    umaal r4, r12, lr, r1
+    mov.w lr, #0
+    fetch r8, 7
+    str.w r11, [sp, #224]
+    umaal r12, lr, r8, r1
+    mul r1, lr, r9
+    adds.w r1, r2, r1
+    adcs r2, r3, #0
+    adcs r3, r5, #0
+    adcs r5, r6, #0
+    adcs r6, r7, #0
+    adcs r0, r0, #0
     adcs r4, r4, #0
+    adcs r7, r12, #0
+    str.n r3, [sp, #180]
+    str.n r5, [sp, #184]
+    str.n r0, [sp, #188]
+    str.n r4, [sp, #192]
+    str.w r7, [sp, #228]
+    keep 4, r2
     mov.w r12, #0
     adcs r12, r12, #0
-    mla r1, r12, r7, r1
-    subs.w r2, r8, r2
-    sbcs.w r6, r10, r6
-    ldr.w r12, [sp, #180]
-    ldr.w lr, [sp, #220]
-    ldr.w r8, [sp, #184]
-    ldr.w r9, [sp, #224]
-    str.w r0, [sp, #16]
-    sbcs.w r0, r12, lr
-    sbcs.w r12, r8, r9
-    ldr.w lr, [sp, #188]
-    ldr.w r8, [sp, #228]
-    ldr.w r9, [sp, #192]
+    mla r1, r12, r9, r1
+    ldr.w r12, [sp, #172]
+    str.w r1, [sp, #232]
+    mov.w lr, #0
+    mov.w r8, #1
+    umaal r1, lr, r11, r8
+    umaal r2, lr, r10, r8
+    umaal r3, lr, r12, r8
+    ldr.w r12, [sp, #176]
+    ldr.w r10, [sp, #220]
+    keep 5, r6
+    umaal r5, lr, r12, r8
+    fetch r12, 0
+    umaal r6, lr, r12, r8
+    fetch r12, 1
+    umaal r0, lr, r12, r8
+    fetch r12, 2
+    umaal r4, lr, r12, r8
+    umaal r7, lr, r10, r8
+    mul r12, lr, r9
+    adds.w r1, r1, r12
+    adcs r12, r2, #0
+    adcs lr, r3, #0
+    adcs r8, r5, #0
+    adcs r10, r6, #0
+    adcs r0, r0, #0
+    str.w r0, [sp, #236]
+    adcs r0, r4, #0
+    str.w r0, [sp, #240]
+    adcs r0, r7, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r9, r2, r9, r1
+    fetch r1, 3
+    str.w r0, [sp, #244]
+    umull r0, r2, r9, r11
+    str.w r0, [sp, #248]
+    umull r0, r3, r12, r11
+    umull r4, r5, lr, r11
+    umull r6, r7, r8, r11
+    str.w r7, [sp, #252]
+    umull r11, r7, r10, r11
+    umaal r0, r2, r9, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r11, r8, r1
+    umaal r11, r7, r10, r1
+    ldr.n r1, [sp, #172]
+    str.n r0, [sp, #256]
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r12, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r11, r8, r1
+    umaal r11, r7, r10, r1
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #252]
+    str.w r2, [sp, #260]
+    umaal r3, r5, r9, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r7, r10, r0
+    fetch r0, 0
+    ldr.n r2, [sp, #220]
+    str.n r3, [sp, #264]
+    umaal r5, r1, r9, r0
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r7, r10, r0
+    mov.w r0, #0
+    fetch r3, 1
+    str.w r5, [sp, #252]
+    umaal r1, r0, r9, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r6, lr, r3
+    umaal r6, r11, r8, r3
+    umaal r11, r7, r10, r3
+    mov.w r3, #0
+    fetch r5, 2
+    umaal r0, r3, r9, r5
+    umaal r3, r4, r12, r5
+    umaal r4, r6, lr, r5
+    umaal r6, r11, r8, r5
+    umaal r11, r7, r10, r5
+    mov.w r5, #0
+    umaal r3, r5, r9, r2
+    umaal r5, r4, r12, r2
+    umaal r4, r6, lr, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r7, r10, r2
+    mov.w r2, #0
+    ldr.w r12, [sp, #236]
+    ldr.w lr, [sp, #224]
+    ldr.w r8, [sp, #240]
+    ldr.w r9, [sp, #244]
+    umaal r1, r2, r12, lr
+    umaal r2, r0, r8, lr
+    umaal r0, r3, r9, lr
+    mov.w lr, #0
+    fetch r10, 3
+    str.w r1, [sp, #224]
+    umaal r2, lr, r12, r10
+    umaal lr, r0, r8, r10
+    umaal r0, r3, r9, r10
+    ldr.w r1, [sp, #172]
     ldr.w r10, [sp, #176]
+    str.w r2, [sp, #236]
+    mov.w r2, #0
+    umaal lr, r2, r12, r1
+    umaal r2, r0, r8, r1
+    umaal r0, r3, r9, r1
+    ldr.w r1, [sp, #248]
+    str.w lr, [sp, #172]
+    umaal r2, r5, r12, r10
+    umaal r5, r0, r8, r10
+    umaal r0, r3, r9, r10
+    mov.w lr, #0
+    mov.w r10, #189
+    umaal r1, lr, r2, r10
+    fetch r2, 0
+    umaal r5, r4, r12, r2
+    umaal r4, r0, r8, r2
+    umaal r0, r3, r9, r2
+    ldr.n r2, [sp, #256]
+    str.n r1, [sp, #176]
+    umaal r2, lr, r5, r10
+    fetch r1, 1
+    ldr.n r5, [sp, #260]
+    str.n r2, [sp, #240]
+    umaal r4, r6, r12, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r3, r9, r1
+    umaal r5, lr, r4, r10
+    fetch r1, 2
+    ldr.n r2, [sp, #264]
+    ldr.n r4, [sp, #220]
+    str.w r5, [sp, #244]
+    umaal r6, r11, r12, r1
+    umaal r11, r0, r8, r1
+    umaal r0, r3, r9, r1
+    umaal r2, lr, r6, r10
+    umaal r11, r7, r12, r4
+    umaal r7, r0, r8, r4
+    umaal r0, r3, r9, r4
+    ldr.n r1, [sp, #252]
+    ldr.n r4, [sp, #224]
+    ldr.n r5, [sp, #236]
+    ldr.n r6, [sp, #172]
+    ldr.w r12, [sp, #216]
+    ldr.w r8, [sp, #232]
+    str.w r2, [sp, #248]
+    umaal r1, lr, r11, r10
+    umaal r4, lr, r7, r10
+    umaal r5, lr, r0, r10
+    str.n r1, [sp, #220]
+    str.n r4, [sp, #224]
+    umaal r6, lr, r3, r10
+    fetch r9, 8
+    fetch r10, 9
+    ldr.w r11, [sp, #196]
+    ldr.n r0, [sp, #200]
+    str.n r5, [sp, #236]
+    str.w lr, [sp, #172]
+    str.w r6, [sp, #252]
+    @ x2 + z2 and x2 - z2, with x2 = 15343 AA BB
+    umull r1, r2, r12, r8
+    fetch r3, 4
+    str.w r1, [sp, #216]
+    umull r1, r4, r11, r8
+    umull lr, r5, r0, r8
+    umull r6, r7, r9, r8
+    keep 0, r7
+    umull r8, r7, r10, r8
+    umaal r1, r2, r12, r3
+    keep 1, r1
+    umaal r2, lr, r11, r3
+    umaal lr, r6, r0, r3
+    umaal r6, r8, r9, r3
+    umaal r8, r7, r10, r3
+    ldr.n r1, [sp, #180]
+    ldr.n r3, [sp, #184]
+    umaal r2, r4, r12, r1
+    keep 2, r2
+    umaal r4, lr, r11, r1
+    umaal lr, r6, r0, r1
+    umaal r6, r8, r9, r1
+    umaal r8, r7, r10, r1
+    umaal r4, r5, r12, r3
+    fetch r1, 0
+    fetch r2, 5
+    keep 3, r4
+    umaal r5, lr, r11, r3
+    umaal lr, r6, r0, r3
+    umaal r6, r8, r9, r3
+    umaal r8, r7, r10, r3
+    umaal r5, r1, r12, r2
+    umaal r1, lr, r11, r2
+    umaal lr, r6, r0, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r7, r10, r2
+    ldr.n r2, [sp, #188]
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #228]
+    str.n r5, [sp, #196]
+    mov.w r5, #0
+    umaal r1, r5, r12, r2
+    umaal r5, lr, r11, r2
+    umaal lr, r6, r0, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r7, r10, r2
+    mov.w r2, #0
+    umaal r5, r2, r12, r3
+    umaal r2, lr, r11, r3
+    umaal lr, r6, r0, r3
+    umaal r6, r8, r9, r3
+    umaal r8, r7, r10, r3
+    mov.w r3, #0
+    umaal r2, r3, r12, r4
+    umaal r3, lr, r11, r4
+    umaal lr, r6, r0, r4
+    umaal r6, r8, r9, r4
+    umaal r8, r7, r10, r4
+    mov.w r0, #0
+    ldr.w r12, [sp, #204]
+    ldr.w r4, [sp, #232]
+    ldr.w r9, [sp, #208]
+    ldr.w r10, [sp, #212]
+    ldr.w r11, [sp, #180]
+    umaal r1, r0, r12, r4
+    str.w r1, [sp, #200]
+    umaal r0, r5, r9, r4
+    umaal r5, r2, r10, r4
+    mov.w r1, #0
+    fetch r4, 4
+    umaal r0, r1, r12, r4
+    umaal r1, r5, r9, r4
+    umaal r5, r2, r10, r4
+    mov.w r4, #0
+    umaal r1, r4, r12, r11
+    keep 0, r1
+    umaal r4, r5, r9, r11
+    umaal r5, r2, r10, r11
+    ldr.w r1, [sp, #184]
+    ldr.w r11, [sp, #216]
+    str.w r0, [sp, #204]
+    umaal r4, r3, r12, r1
+    umaal r3, r5, r9, r1
+    umaal r5, r2, r10, r1
+    mov.w r0, #0
+    mov.w r1, #189
+    umaal r11, r0, r4, r1
+    fetch r4, 5
+    umaal r3, lr, r12, r4
+    umaal lr, r5, r9, r4
+    umaal r5, r2, r10, r4
+    fetch r4, 1
+    umaal r4, r0, r3, r1
+    ldr.n r3, [sp, #188]
+    str.n r4, [sp, #180]
+    umaal lr, r6, r12, r3
+    umaal r6, r5, r9, r3
+    umaal r5, r2, r10, r3
+    fetch r3, 2
+    umaal r3, r0, lr, r1
+    ldr.w lr, [sp, #192]
+    str.w r3, [sp, #184]
+    umaal r6, r8, r12, lr
+    umaal r8, r5, r9, lr
+    umaal r5, r2, r10, lr
+    fetch lr, 3
+    umaal lr, r0, r6, r1
+    ldr.w r6, [sp, #228]
+    str.w lr, [sp, #188]
+    umaal r8, r7, r12, r6
+    umaal r7, r5, r9, r6
+    umaal r5, r2, r10, r6
+    ldr.w r6, [sp, #196]
+    ldr.w r12, [sp, #200]
+    ldr.w r9, [sp, #204]
+    ldr.w r10, [sp, #176]
+    umaal r6, r0, r8, r1
+    umaal r12, r0, r7, r1
+    umaal r9, r0, r5, r1
+    fetch r5, 0
+    ldr.w r7, [sp, #240]
+    ldr.w r8, [sp, #244]
+    str.w r6, [sp, #192]
+    umaal r5, r0, r2, r1
+    adds.w r2, r11, r10
+    adcs.w r4, r4, r7
+    adcs.w r3, r3, r8
+    ldr.w r7, [sp, #248]
+    ldr.w r8, [sp, #220]
+    str.w r12, [sp, #196]
+    adcs.w r7, lr, r7
+    adcs.w r6, r6, r8
+    ldr.w lr, [sp, #224]
+    ldr.w r8, [sp, #236]
+    str.w r9, [sp, #200]
+    adcs.w r12, r12, lr
+    adcs.w lr, r9, r8
+    ldr.w r8, [sp, #252]
+    ldr.w r9, [sp, #172]
+    str.w r5, [sp, #204]
+    adcs.w r5, r5, r8
+    ldr.w r8, [sp, #180]
+    str.w r0, [sp, #208]
+    adcs.w r0, r0, r9
+    mul r0, r0, r1
+    adds.w r0, r2, r0
+    adcs r2, r4, #0
+    ldr.n r4, [sp, #240]
+    str.n r2, [sp, #4]
+    adcs r2, r3, #0
+    str.w r2, [sp, #8]
+    adcs r2, r7, #0
+    str.w r2, [sp, #12]
+    adcs r2, r6, #0
+    adcs r3, r12, #0
+    adcs r6, lr, #0
+    adcs r5, r5, #0
+    mov.w r7, #0
+    adcs r7, r7, #0
+    mla r0, r7, r1, r0
+    subs.w r7, r11, r10
+    sbcs.w r4, r8, r4
+    ldr.w r12, [sp, #184]
+    ldr.w lr, [sp, #244]
+    ldr.w r8, [sp, #188]
+    ldr.w r10, [sp, #248]
+    str.w r2, [sp, #16]
+    sbcs.w r2, r12, lr
+    sbcs.w r12, r8, r10
+    ldr.w lr, [sp, #192]
+    ldr.w r8, [sp, #220]
+    ldr.w r10, [sp, #196]
+    ldr.w r11, [sp, #224]
     str.w r3, [sp, #20]
     sbcs.w r3, lr, r8
-    sbcs.w lr, r9, r10
-    ldr.w r8, [sp, #196]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #200]
-    str.w r5, [sp, #24]
-    sbcs.w r5, r8, r9
-    ldr.w r8, [sp, #232]
-    ldr.w r9, [sp, #208]
-    str.w r4, [sp, #28]
-    sbcs.w r4, r10, r8
-    sbcs.w r8, r9, r11
+    sbcs.w lr, r10, r11
+    ldr.w r8, [sp, #200]
+    ldr.w r10, [sp, #236]
+    ldr.w r11, [sp, #204]
+    str.w r6, [sp, #24]
+    sbcs.w r6, r8, r10
+    ldr.w r8, [sp, #252]
+    ldr.w r10, [sp, #208]
+    str.w r5, [sp, #28]
+    sbcs.w r5, r11, r8
+    sbcs.w r8, r10, r9
     asr.w r9, r8, #31
-    mul r8, r8, r7
-    adds.w r2, r2, r8
-    adcs.w r6, r6, r9
-    adcs.w r0, r0, r9
+    mul r8, r8, r1
+    adds.w r7, r7, r8
+    adcs.w r4, r4, r9
+    adcs.w r2, r2, r9
     adcs.w r12, r12, r9
     adcs.w r3, r3, r9
     adcs.w lr, lr, r9
+    adcs.w r6, r6, r9
     adcs.w r5, r5, r9
-    adcs.w r4, r4, r9
     adcs r8, r9, #0
-    mla r2, r8, r7, r2
-    str.n r1, [sp, #0]
-    str.n r6, [sp, #36]
-    str.w r0, [sp, #40]
+    mla r1, r8, r1, r7
+    str.n r0, [sp, #0]
+    str.n r4, [sp, #36]
+    str.w r2, [sp, #40]
     str.w r12, [sp, #44]
     str.w r3, [sp, #48]
     str.w lr, [sp, #52]
-    str.n r5, [sp, #56]
-    str.n r4, [sp, #60]
-    str.n r2, [sp, #32]
+    str.n r6, [sp, #56]
+    str.n r5, [sp, #60]
+    str.n r1, [sp, #32]
     ldr.n r0, [sp, #168]
     ldr.w r1, [sp, #164]
     subs.w r0, r0, #1
@@ -1859,17 +1876,20 @@ nums256_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8}
     stm.w r0!, {r3, r4, r5, r6, r7, r8}
-    addw sp, sp, #276
-    .cfi_def_cfa_offset 40
-    vpop {s16}
+#ifdef __ARM_FP
+    addw sp, sp, #296
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #340
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums256_ladder_steps, . - nums256_ladder_steps
 
 @ void nums256_add(edwards_point *p, const edwards_addend *q)
 @   p = p + q
-@   stack: 164 bytes
+@   stack: 164 bytes, or 204 without an FPU
     .section .text.nums256_add, "ax"
     .global nums256_add
     .type nums256_add, %function
@@ -1887,8 +1907,14 @@ nums256_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #128
     .cfi_def_cfa_offset 164
+#else
+    subw sp, sp, #168
+    .cfi_def_cfa_offset 204
+#endif
+    .set .Lspare, 128
     ldr.w r12, [r0, #128]
     ldr.w lr, [r0, #132]
     ldr.w r8, [r0, #136]
@@ -1955,40 +1981,40 @@ nums256_add:
     umaal r3, r11, lr, r5
     umaal r11, r6, r8, r5
     umaal r6, r2, r9, r5
+    keep 7, r0
     umaal r2, r7, r10, r5
-    vmov s7, r0
-    vmov s1, r7
-    mov.w r5, #0
     ldr.w r12, [r0, #148]
     ldr.w lr, [r0, #152]
     ldr.w r8, [r0, #156]
-    ldr.w r7, [r0, #96]
+    ldr.w r5, [r0, #96]
     ldr.w r9, [sp, #24]
     ldr.w r10, [r0, #100]
-    umaal r4, r5, r12, r7
-    umaal r5, r9, lr, r7
-    umaal r9, r1, r8, r7
-    ldr.n r7, [r0, #104]
+    keep 1, r7
+    mov.w r7, #0
+    umaal r4, r7, r12, r5
+    umaal r7, r9, lr, r5
+    umaal r9, r1, r8, r5
+    ldr.n r5, [r0, #104]
     str.n r4, [sp, #28]
     mov.w r4, #0
-    umaal r5, r4, r12, r10
+    umaal r7, r4, r12, r10
     umaal r4, r9, lr, r10
     umaal r9, r1, r8, r10
     ldr.w r10, [r0, #108]
-    str.w r5, [sp, #24]
-    mov.w r5, #0
-    umaal r4, r5, r12, r7
-    umaal r5, r9, lr, r7
-    umaal r9, r1, r8, r7
-    ldr.n r7, [sp, #4]
+    str.w r7, [sp, #24]
+    mov.w r7, #0
+    umaal r4, r7, r12, r5
+    umaal r7, r9, lr, r5
+    umaal r9, r1, r8, r5
+    ldr.n r5, [sp, #4]
     str.n r4, [sp, #32]
-    umaal r5, r3, r12, r10
+    umaal r7, r3, r12, r10
     umaal r3, r9, lr, r10
     umaal r9, r1, r8, r10
     mov.w r4, #0
     mov.w r10, #189
-    umaal r7, r4, r5, r10
-    vmov s0, r7
+    umaal r5, r4, r7, r10
+    keep 0, r5
     ldr.n r5, [r0, #112]
     ldr.n r7, [sp, #16]
     umaal r3, r11, r12, r5
@@ -2008,1189 +2034,1194 @@ nums256_add:
     umaal r2, r9, lr, r3
     umaal r9, r1, r8, r3
     umaal r11, r4, r6, r10
-    vmov r3, s1
+    fetch r3, 1
     umaal r2, r3, r12, r0
     umaal r3, r9, lr, r0
     umaal r9, r1, r8, r0
-    ldr.n r0, [sp, #12]
-    ldr.n r6, [sp, #28]
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #0]
-    umaal r0, r4, r2, r10
-    umaal r6, r4, r3, r10
-    umaal r12, r4, r9, r10
-    umaal lr, r4, r1, r10
+    fetch r0, 0
+    ldr.w r6, [sp, #12]
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [sp, #24]
+    ldr.w r8, [sp, #32]
+    umaal r6, r4, r2, r10
+    umaal r12, r4, r3, r10
+    umaal lr, r4, r9, r10
+    umaal r8, r4, r1, r10
     mul r1, r4, r10
-    vmov r2, s0
-    adds.w r1, r2, r1
+    adds.w r0, r0, r1
     adcs r9, r7, #0
-    adcs r2, r5, #0
+    adcs r1, r5, #0
     adcs r11, r11, #0
-    adcs r0, r0, #0
-    adcs r3, r6, #0
-    ldr.w r4, [r8, #64]
-    ldr.w r5, [r8, #68]
-    str.w r3, [sp, #4]
+    adcs r2, r6, #0
     adcs r3, r12, #0
-    str.w r3, [sp, #8]
+    ldr.n r4, [sp, #0]
+    str.n r3, [sp, #4]
     adcs r3, lr, #0
-    mov.w r6, #0
-    adcs r6, r6, #0
-    mla r12, r6, r10, r1
+    ldr.n r5, [r4, #64]
+    ldr.n r6, [r4, #68]
+    str.w r3, [sp, #8]
+    adcs r3, r8, #0
+    mov.w r7, #0
+    adcs r7, r7, #0
+    mla r12, r7, r10, r0
     str.w r3, [sp, #12]
-    umull r1, r3, r12, r4
-    str.w r1, [sp, #16]
-    umull r1, r6, r9, r4
-    umull lr, r7, r2, r4
-    str.w r7, [sp, #20]
-    umull r10, r7, r11, r4
-    str.w r7, [sp, #24]
-    umull r4, r7, r0, r4
-    umaal r1, r3, r12, r5
-    umaal r3, lr, r9, r5
-    umaal lr, r10, r2, r5
-    umaal r10, r4, r11, r5
-    umaal r4, r7, r0, r5
-    ldr.w r5, [r8, #72]
-    str.w r1, [sp, #28]
-    umaal r3, r6, r12, r5
-    umaal r6, lr, r9, r5
-    umaal lr, r10, r2, r5
-    umaal r10, r4, r11, r5
-    umaal r4, r7, r0, r5
-    ldr.w r1, [r8, #76]
-    ldr.n r5, [sp, #20]
-    str.n r3, [sp, #32]
-    umaal r6, r5, r12, r1
-    umaal r5, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r4, r11, r1
-    umaal r4, r7, r0, r1
-    ldr.w r1, [r8, #80]
+    umull r0, r3, r12, r5
+    str.w r0, [sp, #16]
+    umull r0, r7, r9, r5
+    umull lr, r8, r1, r5
+    str.w r8, [sp, #20]
+    umull r8, r10, r11, r5
+    str.w r10, [sp, #24]
+    umull r10, r5, r2, r5
+    umaal r0, r3, r12, r6
+    umaal r3, lr, r9, r6
+    umaal lr, r8, r1, r6
+    umaal r8, r10, r11, r6
+    umaal r10, r5, r2, r6
+    ldr.n r6, [r4, #72]
+    str.n r0, [sp, #28]
+    umaal r3, r7, r12, r6
+    umaal r7, lr, r9, r6
+    umaal lr, r8, r1, r6
+    umaal r8, r10, r11, r6
+    umaal r10, r5, r2, r6
+    ldr.n r0, [r4, #76]
+    ldr.n r6, [sp, #20]
+    str.w r3, [sp, #32]
+    umaal r7, r6, r12, r0
+    umaal r6, lr, r9, r0
+    umaal lr, r8, r1, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r5, r2, r0
+    ldr.n r0, [r4, #80]
     ldr.n r3, [sp, #24]
-    str.n r6, [sp, #20]
-    umaal r5, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r4, r11, r1
-    umaal r4, r7, r0, r1
-    ldr.w r1, [r8, #84]
-    ldr.w r6, [r8, #88]
-    str.w r5, [sp, #24]
-    mov.w r5, #0
-    umaal r3, r5, r12, r1
-    umaal r5, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r4, r11, r1
-    umaal r4, r7, r0, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r6
-    umaal r1, lr, r9, r6
-    umaal lr, r10, r2, r6
-    umaal r10, r4, r11, r6
-    umaal r4, r7, r0, r6
-    ldr.w r6, [r8, #92]
-    str.w r5, [sp, #36]
-    mov.w r5, #0
-    umaal r1, r5, r12, r6
-    umaal r5, lr, r9, r6
-    umaal lr, r10, r2, r6
-    umaal r10, r4, r11, r6
-    umaal r4, r7, r0, r6
-    ldr.w r0, [r8, #64]
+    str.w r7, [sp, #20]
+    umaal r6, r3, r12, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r8, r1, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r5, r2, r0
+    ldr.n r0, [r4, #84]
+    ldr.n r7, [r4, #88]
+    str.w r6, [sp, #24]
+    mov.w r6, #0
+    umaal r3, r6, r12, r0
+    umaal r6, lr, r9, r0
+    umaal lr, r8, r1, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r5, r2, r0
+    mov.w r0, #0
+    umaal r6, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r8, r1, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r2, r7
+    ldr.n r7, [r4, #92]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r0, r6, r12, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r8, r1, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r2, r7
+    ldr.w r1, [r4, #64]
     ldr.w r12, [sp, #4]
     ldr.w r9, [sp, #36]
     ldr.w r11, [sp, #8]
-    ldr.w r2, [sp, #12]
-    ldr.w r6, [r8, #68]
-    str.w r7, [sp, #40]
-    mov.w r7, #0
-    umaal r3, r7, r12, r0
-    umaal r7, r9, r11, r0
-    umaal r9, r1, r2, r0
-    ldr.w r0, [r8, #72]
-    str.w r3, [sp, #4]
+    ldr.n r2, [sp, #12]
+    ldr.n r7, [r4, #68]
+    str.w r5, [sp, #40]
+    mov.w r5, #0
+    umaal r3, r5, r12, r1
+    umaal r5, r9, r11, r1
+    umaal r9, r0, r2, r1
+    ldr.n r1, [r4, #72]
+    str.n r3, [sp, #4]
     mov.w r3, #0
-    umaal r7, r3, r12, r6
-    umaal r3, r9, r11, r6
-    umaal r9, r1, r2, r6
-    ldr.w r6, [r8, #76]
-    str.w r7, [sp, #8]
-    mov.w r7, #0
-    umaal r3, r7, r12, r0
-    umaal r7, r9, r11, r0
-    umaal r9, r1, r2, r0
-    ldr.n r0, [sp, #16]
+    umaal r5, r3, r12, r7
+    umaal r3, r9, r11, r7
+    umaal r9, r0, r2, r7
+    ldr.n r7, [r4, #76]
+    str.n r5, [sp, #8]
+    mov.w r5, #0
+    umaal r3, r5, r12, r1
+    umaal r5, r9, r11, r1
+    umaal r9, r0, r2, r1
+    ldr.n r1, [sp, #16]
     str.n r3, [sp, #12]
-    umaal r7, r5, r12, r6
-    umaal r5, r9, r11, r6
-    umaal r9, r1, r2, r6
+    umaal r5, r6, r12, r7
+    umaal r6, r9, r11, r7
+    umaal r9, r0, r2, r7
     mov.w r3, #0
-    mov.w r6, #189
-    umaal r0, r3, r7, r6
-    ldr.w r7, [r8, #80]
-    str.w r0, [sp, #16]
-    umaal r5, lr, r12, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r2, r7
-    ldr.w r0, [sp, #28]
-    ldr.w r7, [r8, #84]
-    umaal r0, r3, r5, r6
-    umaal lr, r10, r12, r7
-    umaal r10, r9, r11, r7
-    umaal r9, r1, r2, r7
-    ldr.w r5, [sp, #32]
-    ldr.w r7, [r8, #88]
-    str.w r0, [sp, #28]
-    umaal r5, r3, lr, r6
-    umaal r10, r4, r12, r7
-    umaal r4, r9, r11, r7
-    umaal r9, r1, r2, r7
-    ldr.w r7, [sp, #20]
-    ldr.w lr, [r8, #92]
-    ldr.w r8, [sp, #40]
-    str.w r5, [sp, #32]
-    umaal r7, r3, r10, r6
-    umaal r4, r8, r12, lr
-    umaal r8, r9, r11, lr
-    umaal r9, r1, r2, lr
-    ldr.w r2, [sp, #24]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r7, [sp, #20]
-    vmov r11, s7
-    umaal r2, r3, r4, r6
-    umaal r12, r3, r8, r6
-    umaal lr, r3, r9, r6
-    ldr.w r4, [r11, #64]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [r11, #68]
-    str.w r2, [sp, #24]
-    umaal r10, r3, r1, r6
-    subs.w r1, r4, r8
-    ldr.w r4, [r11, #72]
-    str.w r12, [sp, #4]
-    sbcs.w r0, r9, r0
-    sbcs.w r4, r4, r5
-    ldr.w r5, [r11, #76]
-    ldr.w r9, [r11, #80]
-    str.w lr, [sp, #8]
-    sbcs.w r5, r5, r7
-    sbcs.w r2, r9, r2
-    ldr.w r7, [r11, #84]
-    ldr.w r9, [r11, #88]
-    str.w r10, [sp, #12]
-    sbcs.w r7, r7, r12
-    sbcs.w r12, r9, lr
-    ldr.w lr, [r11, #92]
-    ldr.w r9, [r11, #64]
-    str.w r3, [sp, #36]
-    sbcs.w lr, lr, r10
-    mov.w r10, #0
-    sbcs.w r3, r10, r3
-    asr.w r10, r3, #31
-    mul r3, r3, r6
-    adds.w r1, r1, r3
-    adcs.w r0, r0, r10
-    str.w r0, [sp, #16]
-    adcs.w r0, r4, r10
-    str.w r0, [sp, #40]
-    adcs.w r0, r5, r10
-    vmov s8, r0
-    adcs.w r0, r2, r10
-    vmov s9, r0
-    adcs.w r0, r7, r10
-    str.w r0, [sp, #44]
-    adcs.w r0, r12, r10
-    str.w r0, [sp, #48]
-    adcs.w r0, lr, r10
-    str.w r0, [sp, #52]
-    adcs r0, r10, #0
-    mla r0, r0, r6, r1
-    adds.w r1, r9, r8
-    ldr.w r2, [r11, #68]
-    ldr.w r3, [sp, #28]
-    ldr.w r4, [r11, #72]
-    ldr.w r5, [sp, #32]
-    ldr.w r7, [r11, #76]
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [r11, #80]
-    ldr.w r8, [sp, #24]
-    str.w r0, [sp, #56]
-    adcs.w r0, r2, r3
-    adcs.w r2, r4, r5
-    adcs.w r3, r7, r12
-    adcs.w r4, lr, r8
-    ldr.w r5, [r11, #84]
-    ldr.w r7, [sp, #4]
-    ldr.w r12, [r11, #88]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [r11, #92]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #36]
-    adcs.w r5, r5, r7
-    adcs.w r7, r12, lr
-    adcs.w r12, r8, r9
-    adcs lr, r10, #0
-    mul lr, lr, r6
-    adds.w r1, r1, lr
-    adcs r0, r0, #0
-    adcs r2, r2, #0
-    ldr.w lr, [r11, #32]
-    str.w r2, [sp, #4]
-    vmov s3, r0
-    adcs r0, r3, #0
-    str.w r0, [sp, #8]
-    adcs r0, r4, #0
-    adcs r2, r5, #0
-    vmov s4, r2
-    adcs r2, r7, #0
-    vmov s5, r2
-    adcs r2, r12, #0
-    vmov s6, r2
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r1, r2, r6, r1
-    ldr.w r2, [r11, #0]
-    ldr.w r3, [r11, #36]
-    str.w r0, [sp, #12]
-    subs.w r0, lr, r2
-    ldr.w r2, [r11, #4]
-    ldr.w r4, [r11, #40]
-    ldr.w r5, [r11, #8]
-    ldr.w r7, [r11, #44]
-    ldr.w r12, [r11, #12]
-    ldr.w lr, [r11, #48]
-    str.w r1, [sp, #20]
-    sbcs.w r1, r3, r2
-    sbcs.w r2, r4, r5
-    sbcs.w r3, r7, r12
-    ldr.w r4, [r11, #16]
-    ldr.w r5, [r11, #52]
-    ldr.w r7, [r11, #20]
-    ldr.w r12, [r11, #56]
-    ldr.w r8, [r11, #24]
-    ldr.w r9, [r11, #60]
-    ldr.w r10, [r11, #28]
-    sbcs.w r4, lr, r4
-    sbcs.w r5, r5, r7
-    sbcs.w r7, r12, r8
-    sbcs.w r12, r9, r10
-    sbc.w lr, r12, r12
-    asr.w r8, lr, #31
-    mul lr, lr, r6
-    adds.w r0, r0, lr
-    adcs.w lr, r1, r8
-    adcs.w r9, r2, r8
-    adcs.w r10, r3, r8
-    adcs.w r1, r4, r8
-    ldr.w r2, [r11, #32]
-    ldr.w r3, [r11, #0]
-    str.w r1, [sp, #24]
-    adcs.w r1, r5, r8
+    mov.w r7, #189
+    umaal r1, r3, r5, r7
+    ldr.n r5, [r4, #80]
+    str.n r1, [sp, #16]
+    umaal r6, lr, r12, r5
+    umaal lr, r9, r11, r5
+    umaal r9, r0, r2, r5
+    ldr.n r1, [sp, #28]
+    ldr.n r5, [r4, #84]
+    umaal r1, r3, r6, r7
+    umaal lr, r8, r12, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r0, r2, r5
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [r4, #88]
     str.w r1, [sp, #28]
-    adcs.w r1, r7, r8
-    str.w r1, [sp, #32]
-    adcs.w r1, r12, r8
-    adcs r4, r8, #0
-    mla r12, r4, r6, r0
-    adds.w r0, r2, r3
-    ldr.w r2, [r11, #36]
-    ldr.w r3, [r11, #4]
-    ldr.w r4, [r11, #40]
-    ldr.w r5, [r11, #8]
-    ldr.w r7, [r11, #44]
-    ldr.w r8, [r11, #12]
-    str.w r1, [sp, #36]
-    adcs.w r1, r2, r3
-    adcs.w r2, r4, r5
-    adcs.w r3, r7, r8
-    ldr.w r4, [r11, #48]
-    ldr.w r5, [r11, #16]
-    ldr.w r7, [r11, #52]
-    ldr.w r8, [r11, #20]
-    adcs.w r4, r4, r5
-    adcs.w r5, r7, r8
-    ldr.w r7, [r11, #56]
-    ldr.w r8, [r11, #24]
-    adcs.w r7, r7, r8
-    ldr.w r8, [r11, #60]
-    ldr.w r11, [r11, #28]
-    adcs.w r8, r8, r11
+    umaal r5, r3, lr, r7
+    umaal r8, r10, r12, r6
+    umaal r10, r9, r11, r6
+    umaal r9, r0, r2, r6
+    ldr.n r6, [sp, #20]
+    ldr.n r4, [r4, #92]
+    ldr.w lr, [sp, #40]
+    str.w r5, [sp, #32]
+    umaal r6, r3, r8, r7
+    umaal r10, lr, r12, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r0, r2, r4
+    fetch r2, 7
+    ldr.w r4, [sp, #24]
+    ldr.w r12, [sp, #4]
+    ldr.w r8, [sp, #8]
+    ldr.w r11, [sp, #12]
+    str.w r6, [sp, #20]
+    umaal r4, r3, r10, r7
+    umaal r12, r3, lr, r7
+    umaal r8, r3, r9, r7
+    umaal r11, r3, r0, r7
+    ldr.w r0, [r2, #64]
+    ldr.w lr, [sp, #16]
+    ldr.w r9, [r2, #68]
+    str.w r4, [sp, #24]
+    subs.w r0, r0, lr
+    sbcs.w r1, r9, r1
+    ldr.w r9, [r2, #72]
+    str.w r12, [sp, #4]
+    sbcs.w r5, r9, r5
+    ldr.w r9, [r2, #76]
+    ldr.w r10, [r2, #80]
+    str.w r8, [sp, #8]
+    sbcs.w r6, r9, r6
+    sbcs.w r4, r10, r4
+    ldr.w r9, [r2, #84]
+    ldr.w r10, [r2, #88]
+    str.w r11, [sp, #12]
+    sbcs.w r12, r9, r12
+    sbcs.w r8, r10, r8
+    ldr.w r9, [r2, #92]
+    ldr.w r10, [r2, #64]
+    str.w r3, [sp, #36]
+    sbcs.w r9, r9, r11
     mov.w r11, #0
-    adcs r11, r11, #0
-    mul r11, r11, r6
-    adds.w r0, r0, r11
+    sbcs.w r3, r11, r3
+    asr.w r11, r3, #31
+    mul r3, r3, r7
+    adds.w r0, r0, r3
+    adcs.w r1, r1, r11
+    str.w r1, [sp, #16]
+    adcs.w r1, r5, r11
+    str.w r1, [sp, #40]
+    adcs.w r1, r6, r11
+    keep 8, r1
+    adcs.w r1, r4, r11
+    keep 9, r1
+    adcs.w r1, r12, r11
+    str.w r1, [sp, #44]
+    adcs.w r1, r8, r11
+    str.w r1, [sp, #48]
+    adcs.w r1, r9, r11
+    str.w r1, [sp, #52]
+    adcs r1, r11, #0
+    mla r0, r1, r7, r0
+    adds.w r1, r10, lr
+    ldr.n r3, [r2, #68]
+    ldr.n r4, [sp, #28]
+    ldr.n r5, [r2, #72]
+    ldr.n r6, [sp, #32]
+    ldr.w r12, [r2, #76]
+    ldr.w lr, [sp, #20]
+    ldr.w r8, [r2, #80]
+    str.w r0, [sp, #56]
+    adcs.w r0, r3, r4
+    adcs.w r3, r5, r6
+    adcs.w r4, r12, lr
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [r2, #84]
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [r2, #88]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [r2, #92]
+    ldr.w r11, [sp, #12]
+    adcs.w r5, r8, r5
+    adcs.w r6, r6, r12
+    adcs.w r12, lr, r9
+    adcs.w lr, r10, r11
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [r2, #32]
+    adcs r8, r8, #0
+    mul r8, r8, r7
+    adds.w r1, r1, r8
+    adcs r0, r0, #0
+    keep 3, r0
+    adcs r0, r3, #0
+    str.w r0, [sp, #4]
+    adcs r0, r4, #0
+    str.w r0, [sp, #8]
+    adcs r0, r5, #0
+    adcs r3, r6, #0
+    keep 4, r3
+    adcs r3, r12, #0
+    keep 5, r3
+    adcs r3, lr, #0
+    keep 6, r3
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla r1, r3, r7, r1
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #36]
+    str.w r0, [sp, #12]
+    subs.w r0, r9, r3
+    ldr.n r3, [r2, #4]
+    ldr.n r5, [r2, #40]
+    ldr.w r6, [r2, #8]
+    ldr.w r12, [r2, #44]
+    ldr.w lr, [r2, #12]
+    ldr.w r8, [r2, #48]
+    str.w r1, [sp, #20]
+    sbcs.w r1, r4, r3
+    sbcs.w r3, r5, r6
+    sbcs.w r4, r12, lr
+    ldr.n r5, [r2, #16]
+    ldr.n r6, [r2, #52]
+    ldr.w r12, [r2, #20]
+    ldr.w lr, [r2, #56]
+    ldr.w r9, [r2, #24]
+    ldr.w r10, [r2, #60]
+    ldr.w r11, [r2, #28]
+    sbcs.w r5, r8, r5
+    sbcs.w r6, r6, r12
+    sbcs.w r12, lr, r9
+    sbcs.w lr, r10, r11
+    sbc.w r8, lr, lr
+    asr.w r9, r8, #31
+    mul r8, r8, r7
+    adds.w r0, r0, r8
+    adcs.w r8, r1, r9
+    adcs.w r10, r3, r9
+    adcs.w r11, r4, r9
+    adcs.w r1, r5, r9
+    ldr.n r3, [r2, #32]
+    ldr.n r4, [r2, #0]
+    str.w r1, [sp, #24]
+    adcs.w r1, r6, r9
+    str.w r1, [sp, #28]
+    adcs.w r1, r12, r9
+    str.w r1, [sp, #32]
+    adcs.w r1, lr, r9
+    adcs r5, r9, #0
+    mla r12, r5, r7, r0
+    adds.n r0, r3, r4
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r2, #4]
+    ldr.n r5, [r2, #40]
+    ldr.w r6, [r2, #8]
+    ldr.w lr, [r2, #44]
+    ldr.w r9, [r2, #12]
+    str.w r1, [sp, #36]
+    adcs.w r1, r3, r4
+    adcs.w r3, r5, r6
+    adcs.w r4, lr, r9
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r2, #16]
+    ldr.w lr, [r2, #52]
+    ldr.w r9, [r2, #20]
+    adcs.w r5, r5, r6
+    adcs.w r6, lr, r9
+    ldr.w lr, [r2, #56]
+    ldr.w r9, [r2, #24]
+    adcs.w lr, lr, r9
+    ldr.w r9, [r2, #60]
+    ldr.w r2, [r2, #28]
+    adcs.w r2, r9, r2
+    mov.w r9, #0
+    adcs r9, r9, #0
+    mul r9, r9, r7
+    adds.w r0, r0, r9
     adcs r1, r1, #0
-    ldr.w r11, [sp, #0]
+    ldr.w r9, [sp, #0]
     str.w r1, [sp, #60]
-    adcs r1, r2, #0
-    ldr.w r2, [r11, #32]
-    str.w r1, [sp, #64]
     adcs r1, r3, #0
-    str.w r1, [sp, #68]
+    ldr.w r3, [r9, #32]
+    str.w r1, [sp, #64]
     adcs r1, r4, #0
-    str.w r1, [sp, #72]
+    str.w r1, [sp, #68]
     adcs r1, r5, #0
+    str.w r1, [sp, #72]
+    adcs r1, r6, #0
     str.w r1, [sp, #76]
-    adcs r1, r7, #0
+    adcs r1, lr, #0
     str.w r1, [sp, #80]
-    adcs r1, r8, #0
+    adcs r1, r2, #0
     str.w r1, [sp, #84]
     mov.w r1, #0
     adcs r1, r1, #0
-    mla r0, r1, r6, r0
-    ldr.w r8, [sp, #24]
-    ldr.w r1, [r11, #36]
+    mla r0, r1, r7, r0
+    ldr.w lr, [sp, #24]
+    ldr.w r1, [r9, #36]
     str.w r0, [sp, #88]
-    umull r0, r3, r12, r2
+    umull r0, r2, r12, r3
     str.w r0, [sp, #0]
-    umull r0, r4, lr, r2
-    umull r5, r6, r9, r2
+    umull r0, r4, r8, r3
+    umull r5, r6, r10, r3
     str.w r6, [sp, #92]
-    umull r6, r7, r10, r2
+    umull r6, r7, r11, r3
     str.w r7, [sp, #96]
-    umull r2, r7, r8, r2
-    umaal r0, r3, r12, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r2, r10, r1
-    umaal r2, r7, r8, r1
-    ldr.w r1, [r11, #40]
+    umull r3, r7, lr, r3
+    umaal r0, r2, r12, r1
+    umaal r2, r5, r8, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r3, r11, r1
+    umaal r3, r7, lr, r1
+    ldr.w r1, [r9, #40]
     str.w r0, [sp, #24]
-    umaal r3, r4, r12, r1
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r2, r10, r1
-    umaal r2, r7, r8, r1
-    ldr.w r0, [r11, #44]
+    umaal r2, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r3, r11, r1
+    umaal r3, r7, lr, r1
+    ldr.w r0, [r9, #44]
     ldr.n r1, [sp, #92]
-    str.n r3, [sp, #100]
+    str.n r2, [sp, #100]
     umaal r4, r1, r12, r0
-    umaal r1, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r2, r10, r0
-    umaal r2, r7, r8, r0
-    ldr.w r0, [r11, #48]
-    ldr.n r3, [sp, #96]
+    umaal r1, r5, r8, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r3, r11, r0
+    umaal r3, r7, lr, r0
+    ldr.w r0, [r9, #48]
+    ldr.n r2, [sp, #96]
     str.n r4, [sp, #92]
-    umaal r1, r3, r12, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r2, r10, r0
-    umaal r2, r7, r8, r0
-    ldr.w r0, [r11, #52]
-    ldr.w r4, [r11, #56]
+    umaal r1, r2, r12, r0
+    umaal r2, r5, r8, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r3, r11, r0
+    umaal r3, r7, lr, r0
+    ldr.w r0, [r9, #52]
+    ldr.w r4, [r9, #56]
     str.w r1, [sp, #96]
     mov.w r1, #0
-    umaal r3, r1, r12, r0
-    umaal r1, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r2, r10, r0
-    umaal r2, r7, r8, r0
+    umaal r2, r1, r12, r0
+    umaal r1, r5, r8, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r3, r11, r0
+    umaal r3, r7, lr, r0
     mov.w r0, #0
     umaal r1, r0, r12, r4
-    umaal r0, r5, lr, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r2, r10, r4
-    umaal r2, r7, r8, r4
-    ldr.w r4, [r11, #60]
+    umaal r0, r5, r8, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r3, r11, r4
+    umaal r3, r7, lr, r4
+    ldr.w r4, [r9, #60]
     str.w r1, [sp, #104]
     mov.w r1, #0
     umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r2, r10, r4
-    umaal r2, r7, r8, r4
-    ldr.w r4, [r11, #32]
+    umaal r1, r5, r8, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r3, r11, r4
+    umaal r3, r7, lr, r4
+    ldr.w r4, [r9, #32]
     ldr.w r12, [sp, #28]
     ldr.w lr, [sp, #104]
     ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [r11, #36]
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [r9, #36]
     str.w r7, [sp, #108]
     mov.w r7, #0
-    umaal r3, r7, r12, r4
+    umaal r2, r7, r12, r4
     umaal r7, lr, r8, r4
-    umaal lr, r0, r9, r4
-    ldr.w r4, [r11, #40]
-    str.w r3, [sp, #28]
-    mov.w r3, #0
-    umaal r7, r3, r12, r10
-    umaal r3, lr, r8, r10
-    umaal lr, r0, r9, r10
-    ldr.w r10, [r11, #44]
+    umaal lr, r0, r10, r4
+    ldr.w r4, [r9, #40]
+    str.w r2, [sp, #28]
+    mov.w r2, #0
+    umaal r7, r2, r12, r11
+    umaal r2, lr, r8, r11
+    umaal lr, r0, r10, r11
+    ldr.w r11, [r9, #44]
     str.w r7, [sp, #32]
     mov.w r7, #0
-    umaal r3, r7, r12, r4
+    umaal r2, r7, r12, r4
     umaal r7, lr, r8, r4
-    umaal lr, r0, r9, r4
+    umaal lr, r0, r10, r4
     ldr.n r4, [sp, #0]
-    str.n r3, [sp, #36]
-    umaal r7, r1, r12, r10
-    umaal r1, lr, r8, r10
-    umaal lr, r0, r9, r10
-    mov.w r10, #0
-    mov.w r3, #189
-    umaal r4, r10, r7, r3
-    ldr.w r7, [r11, #48]
+    str.n r2, [sp, #36]
+    umaal r7, r1, r12, r11
+    umaal r1, lr, r8, r11
+    umaal lr, r0, r10, r11
+    mov.w r11, #0
+    mov.w r2, #189
+    umaal r4, r11, r7, r2
+    ldr.w r7, [r9, #48]
     str.w r4, [sp, #0]
     umaal r1, r5, r12, r7
     umaal r5, lr, r8, r7
-    umaal lr, r0, r9, r7
+    umaal lr, r0, r10, r7
     ldr.w r4, [sp, #24]
-    ldr.w r7, [r11, #52]
-    umaal r4, r10, r1, r3
+    ldr.w r7, [r9, #52]
+    umaal r4, r11, r1, r2
     umaal r5, r6, r12, r7
     umaal r6, lr, r8, r7
-    umaal lr, r0, r9, r7
+    umaal lr, r0, r10, r7
     ldr.w r1, [sp, #100]
-    ldr.w r7, [r11, #56]
+    ldr.w r7, [r9, #56]
     str.w r4, [sp, #24]
-    umaal r1, r10, r5, r3
-    umaal r6, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r0, r9, r7
+    umaal r1, r11, r5, r2
+    umaal r6, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r0, r10, r7
     ldr.w r4, [sp, #92]
-    ldr.w r5, [r11, #60]
+    ldr.w r5, [r9, #60]
     ldr.n r7, [sp, #108]
     str.n r1, [sp, #100]
-    umaal r4, r10, r6, r3
-    umaal r2, r7, r12, r5
+    umaal r4, r11, r6, r2
+    umaal r3, r7, r12, r5
     umaal r7, lr, r8, r5
-    umaal lr, r0, r9, r5
+    umaal lr, r0, r10, r5
     ldr.n r1, [sp, #96]
     ldr.n r5, [sp, #28]
     ldr.w r6, [sp, #32]
     ldr.w r12, [sp, #36]
-    ldr.w r8, [r11, #0]
-    ldr.w r9, [sp, #88]
+    ldr.w r8, [r9, #0]
+    ldr.w r10, [sp, #88]
     str.w r4, [sp, #92]
-    umaal r1, r10, r2, r3
-    umaal r5, r10, r7, r3
-    umaal r6, r10, lr, r3
-    umaal r12, r10, r0, r3
+    umaal r1, r11, r3, r2
+    umaal r5, r11, r7, r2
+    umaal r6, r11, lr, r2
+    umaal r12, r11, r0, r2
     str.n r1, [sp, #96]
     str.n r5, [sp, #28]
     str.w r6, [sp, #32]
-    str.w r10, [sp, #36]
-    vmov s1, r12
-    umull r0, r1, r9, r8
+    str.w r11, [sp, #36]
+    keep 1, r12
+    umull r0, r1, r10, r8
     ldr.w r12, [sp, #60]
     ldr.w lr, [sp, #64]
-    ldr.w r10, [sp, #68]
+    ldr.w r11, [sp, #68]
     ldr.n r2, [sp, #72]
     str.n r0, [sp, #88]
     umull r0, r3, r12, r8
     umull r4, r5, lr, r8
     str.w r5, [sp, #60]
-    umull r5, r6, r10, r8
-    ldr.w r7, [r11, #4]
+    umull r5, r6, r11, r8
+    ldr.w r7, [r9, #4]
     str.w r6, [sp, #64]
     umull r8, r6, r2, r8
-    umaal r0, r1, r9, r7
+    umaal r0, r1, r10, r7
     umaal r1, r4, r12, r7
     umaal r4, r5, lr, r7
-    umaal r5, r8, r10, r7
+    umaal r5, r8, r11, r7
     umaal r8, r6, r2, r7
-    ldr.w r7, [r11, #8]
+    ldr.w r7, [r9, #8]
     str.w r0, [sp, #68]
-    umaal r1, r3, r9, r7
+    umaal r1, r3, r10, r7
     umaal r3, r4, r12, r7
     umaal r4, r5, lr, r7
-    umaal r5, r8, r10, r7
+    umaal r5, r8, r11, r7
     umaal r8, r6, r2, r7
-    ldr.w r0, [r11, #12]
+    ldr.w r0, [r9, #12]
     ldr.n r7, [sp, #60]
     str.n r1, [sp, #72]
-    umaal r3, r7, r9, r0
+    umaal r3, r7, r10, r0
     umaal r7, r4, r12, r0
     umaal r4, r5, lr, r0
-    umaal r5, r8, r10, r0
+    umaal r5, r8, r11, r0
     umaal r8, r6, r2, r0
-    ldr.w r0, [r11, #16]
+    ldr.w r0, [r9, #16]
     ldr.n r1, [sp, #64]
     str.n r3, [sp, #60]
-    umaal r7, r1, r9, r0
+    umaal r7, r1, r10, r0
     umaal r1, r4, r12, r0
     umaal r4, r5, lr, r0
-    umaal r5, r8, r10, r0
+    umaal r5, r8, r11, r0
     umaal r8, r6, r2, r0
-    ldr.w r0, [r11, #20]
-    ldr.w r3, [r11, #24]
+    ldr.w r0, [r9, #20]
+    ldr.w r3, [r9, #24]
     str.w r7, [sp, #64]
     mov.w r7, #0
-    umaal r1, r7, r9, r0
+    umaal r1, r7, r10, r0
     umaal r7, r4, r12, r0
     umaal r4, r5, lr, r0
-    umaal r5, r8, r10, r0
+    umaal r5, r8, r11, r0
     umaal r8, r6, r2, r0
     mov.w r0, #0
-    umaal r7, r0, r9, r3
+    umaal r7, r0, r10, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, lr, r3
-    umaal r5, r8, r10, r3
+    umaal r5, r8, r11, r3
     umaal r8, r6, r2, r3
-    ldr.w r3, [r11, #28]
+    ldr.w r3, [r9, #28]
     str.w r7, [sp, #104]
     mov.w r7, #0
-    umaal r0, r7, r9, r3
+    umaal r0, r7, r10, r3
     umaal r7, r4, r12, r3
     umaal r4, r5, lr, r3
-    umaal r5, r8, r10, r3
+    umaal r5, r8, r11, r3
     umaal r8, r6, r2, r3
-    ldr.w r2, [r11, #0]
+    ldr.w r2, [r9, #0]
     ldr.w r12, [sp, #76]
     ldr.w lr, [sp, #104]
-    ldr.w r9, [sp, #80]
-    ldr.w r10, [sp, #84]
-    ldr.w r3, [r11, #4]
+    ldr.w r10, [sp, #80]
+    ldr.w r11, [sp, #84]
+    ldr.w r3, [r9, #4]
     str.w r6, [sp, #108]
     mov.w r6, #0
     umaal r1, r6, r12, r2
-    umaal r6, lr, r9, r2
-    umaal lr, r0, r10, r2
-    ldr.w r2, [r11, #8]
+    umaal r6, lr, r10, r2
+    umaal lr, r0, r11, r2
+    ldr.w r2, [r9, #8]
     str.w r1, [sp, #76]
     mov.w r1, #0
     umaal r6, r1, r12, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r0, r10, r3
-    ldr.w r3, [r11, #12]
+    umaal r1, lr, r10, r3
+    umaal lr, r0, r11, r3
+    ldr.w r3, [r9, #12]
     str.w r6, [sp, #80]
     mov.w r6, #0
     umaal r1, r6, r12, r2
-    umaal r6, lr, r9, r2
-    umaal lr, r0, r10, r2
+    umaal r6, lr, r10, r2
+    umaal lr, r0, r11, r2
     ldr.n r2, [sp, #88]
     str.n r1, [sp, #84]
     umaal r6, r7, r12, r3
-    umaal r7, lr, r9, r3
-    umaal lr, r0, r10, r3
+    umaal r7, lr, r10, r3
+    umaal lr, r0, r11, r3
     mov.w r1, #0
     mov.w r3, #189
     umaal r2, r1, r6, r3
-    ldr.w r6, [r11, #16]
+    ldr.w r6, [r9, #16]
     str.w r2, [sp, #88]
     umaal r7, r4, r12, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r0, r10, r6
+    umaal r4, lr, r10, r6
+    umaal lr, r0, r11, r6
     ldr.w r2, [sp, #68]
-    ldr.w r6, [r11, #20]
+    ldr.w r6, [r9, #20]
     umaal r2, r1, r7, r3
     umaal r4, r5, r12, r6
-    umaal r5, lr, r9, r6
-    umaal lr, r0, r10, r6
+    umaal r5, lr, r10, r6
+    umaal lr, r0, r11, r6
     ldr.w r6, [sp, #72]
-    ldr.w r7, [r11, #24]
+    ldr.w r7, [r9, #24]
     str.w r2, [sp, #68]
     umaal r6, r1, r4, r3
     umaal r5, r8, r12, r7
-    umaal r8, lr, r9, r7
-    umaal lr, r0, r10, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r0, r11, r7
     ldr.w r4, [sp, #60]
-    ldr.w r7, [r11, #28]
-    ldr.w r11, [sp, #108]
+    ldr.w r7, [r9, #28]
+    ldr.w r9, [sp, #108]
     str.w r6, [sp, #72]
     umaal r4, r1, r5, r3
-    umaal r8, r11, r12, r7
-    umaal r11, lr, r9, r7
-    umaal lr, r0, r10, r7
+    umaal r8, r9, r12, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r0, r11, r7
     ldr.n r5, [sp, #64]
     ldr.n r7, [sp, #76]
     ldr.w r12, [sp, #80]
-    ldr.w r9, [sp, #84]
-    ldr.w r10, [sp, #88]
+    ldr.w r10, [sp, #84]
+    ldr.w r11, [sp, #88]
     str.w r4, [sp, #60]
     umaal r5, r1, r8, r3
-    ldr.w r8, [sp, #0]
-    str.w r5, [sp, #64]
-    umaal r7, r1, r11, r3
+    umaal r7, r1, r9, r3
     umaal r12, r1, lr, r3
-    str.w r7, [sp, #76]
-    umaal r9, r1, r0, r3
-    ldr.w r0, [sp, #24]
+    str.n r5, [sp, #64]
+    str.n r7, [sp, #76]
+    umaal r10, r1, r0, r3
+    ldr.w r0, [sp, #0]
+    ldr.w lr, [sp, #24]
     str.w r12, [sp, #80]
-    subs.w lr, r10, r8
-    sbcs.w r0, r2, r0
-    ldr.w r2, [sp, #100]
-    ldr.w r11, [sp, #92]
-    str.w r9, [sp, #84]
-    sbcs.w r2, r6, r2
-    sbcs.w r4, r4, r11
-    ldr.w r6, [sp, #96]
-    ldr.w r11, [sp, #28]
-    str.n r1, [sp, #104]
-    sbcs.n r5, r6
-    sbcs.w r6, r7, r11
-    ldr.w r7, [sp, #32]
-    ldr.w r11, [sp, #36]
-    sbcs.w r7, r12, r7
-    vmov r12, s1
-    sbcs.w r12, r9, r12
-    sbcs.w r1, r1, r11
+    subs.w r8, r11, r0
+    sbcs.w r2, r2, lr
+    ldr.w lr, [sp, #100]
+    ldr.w r9, [sp, #92]
+    str.w r10, [sp, #84]
+    sbcs.w r6, r6, lr
+    sbcs.w r4, r4, r9
+    ldr.w lr, [sp, #96]
+    ldr.w r9, [sp, #28]
+    str.w r1, [sp, #104]
+    sbcs.w r5, r5, lr
+    sbcs.w r7, r7, r9
+    ldr.w lr, [sp, #32]
+    ldr.w r9, [sp, #36]
+    sbcs.w r12, r12, lr
+    fetch lr, 1
+    sbcs.w lr, r10, lr
+    sbcs.w r1, r1, r9
     asr.w r9, r1, #31
     mul r1, r1, r3
-    adds.w r1, lr, r1
-    adcs.w lr, r0, r9
-    adcs.w r11, r2, r9
-    adcs.w r0, r4, r9
-    adcs.w r2, r5, r9
-    adcs.w r4, r6, r9
-    adcs.w r5, r7, r9
-    adcs.w r6, r12, r9
-    adcs r7, r9, #0
-    vmov r12, s7
-    mla r1, r7, r3, r1
-    str.w lr, [r12, #100]
-    str.w r11, [sp, #0]
-    str.w r11, [r12, #104]
-    str.w r0, [sp, #88]
-    str.w r0, [r12, #108]
-    str.w r2, [sp, #108]
-    str.w r2, [r12, #112]
-    str.w r4, [r12, #116]
-    str.w r5, [sp, #112]
-    str.w r5, [r12, #120]
-    str.w r6, [sp, #116]
-    str.w r6, [r12, #124]
-    str.w r1, [sp, #120]
-    str.w r1, [r12, #96]
-    vmov s2, lr
-    vmov s0, r4
-    mov.w r0, #0
-    mov.w r2, #1
-    umaal r8, r0, r10, r2
-    ldr.n r3, [sp, #24]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #100]
-    ldr.n r6, [sp, #72]
-    ldr.w r7, [sp, #92]
-    str.w r8, [sp, #124]
-    umaal r3, r0, r4, r2
-    ldr.w r4, [sp, #60]
-    ldr.w r12, [sp, #96]
-    ldr.w r8, [sp, #64]
-    str.w r3, [sp, #24]
-    umaal r5, r0, r6, r2
-    ldr.n r3, [sp, #28]
-    str.n r5, [sp, #68]
-    umaal r7, r0, r4, r2
-    ldr.n r4, [sp, #76]
+    adds.w r1, r8, r1
+    adcs.w r8, r2, r9
+    fetch r2, 7
+    ldr.w r10, [sp, #24]
+    str.w r8, [r2, #100]
+    adcs.w r6, r6, r9
+    adcs.w r4, r4, r9
+    str.n r6, [sp, #0]
+    str.n r6, [r2, #104]
+    str.n r4, [sp, #88]
+    str.n r4, [r2, #108]
+    adcs.w r4, r5, r9
+    str.n r4, [sp, #108]
+    str.n r4, [r2, #112]
+    adcs.w r4, r7, r9
+    adcs.w r5, r12, r9
+    adcs.w r7, lr, r9
+    adcs r12, r9, #0
+    mla r1, r12, r3, r1
+    str.n r4, [r2, #116]
+    str.n r5, [sp, #112]
+    str.n r5, [r2, #120]
+    str.n r7, [sp, #116]
+    str.n r7, [r2, #124]
+    str.n r1, [sp, #120]
+    str.w r1, [r2, #96]
+    keep 2, r8
+    keep 0, r4
+    mov.w r2, #0
+    mov.w r3, #1
+    umaal r0, r2, r11, r3
+    fetch r4, 1
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #100]
+    ldr.w r12, [sp, #72]
+    str.w r0, [sp, #124]
+    umaal r10, r2, r5, r3
+    ldr.n r0, [sp, #92]
+    ldr.n r5, [sp, #60]
+    ldr.w lr, [sp, #96]
+    str.w r10, [sp, #24]
+    umaal r7, r2, r12, r3
+    umaal r0, r2, r5, r3
+    ldr.w r5, [sp, #64]
+    ldr.w r12, [sp, #28]
+    ldr.w r9, [sp, #76]
+    str.w r7, [sp, #68]
+    umaal lr, r2, r5, r3
+    umaal r12, r2, r9, r3
     ldr.n r5, [sp, #32]
-    str.w r7, [sp, #60]
-    umaal r12, r0, r8, r2
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #84]
-    str.w r12, [sp, #64]
-    umaal r3, r0, r4, r2
-    ldr.w r4, [sp, #36]
-    ldr.w r12, [sp, #104]
-    str.w r3, [sp, #28]
-    umaal r5, r0, r6, r2
-    vmov r3, s1
-    umaal r3, r0, r7, r2
-    add.w r0, r0, r4
-    mla r0, r12, r2, r0
+    ldr.n r7, [sp, #80]
+    str.w r0, [sp, #60]
+    umaal r5, r2, r7, r3
+    ldr.n r0, [sp, #84]
+    ldr.n r7, [sp, #36]
+    str.w lr, [sp, #64]
+    umaal r4, r2, r0, r3
+    add.w r0, r2, r7
+    ldr.w r2, [sp, #104]
+    str.w r12, [sp, #28]
+    mla r0, r2, r3, r0
     ldr.w r12, [sp, #56]
-    ldr.w r8, [sp, #16]
+    ldr.w lr, [sp, #16]
     ldr.w r9, [sp, #40]
     str.n r5, [sp, #32]
-    str.n r3, [sp, #72]
+    str.n r4, [sp, #72]
     str.w r0, [sp, #36]
     umull r0, r2, r12, r1
+    fetch r10, 8
+    fetch r11, 9
     str.w r0, [sp, #76]
-    umull r0, r3, r8, r1
-    umull r10, r4, r9, r1
-    str.w r4, [sp, #80]
-    vmov r4, s8
-    umull r5, r6, r4, r1
-    str.w r6, [sp, #84]
-    vmov r6, s9
-    umull r1, r7, r6, r1
-    umaal r0, r2, r12, lr
-    umaal r2, r10, r8, lr
-    umaal r10, r5, r9, lr
-    umaal r5, r1, r4, lr
-    umaal r1, r7, r6, lr
-    ldr.w lr, [sp, #80]
+    umull r0, r3, lr, r1
+    umull r4, r5, r9, r1
+    str.w r5, [sp, #80]
+    umull r5, r7, r10, r1
+    str.w r7, [sp, #84]
+    umull r1, r7, r11, r1
+    umaal r0, r2, r12, r8
+    umaal r2, r4, lr, r8
+    umaal r4, r5, r9, r8
+    umaal r5, r1, r10, r8
+    umaal r1, r7, r11, r8
+    ldr.w r8, [sp, #80]
     str.w r0, [sp, #92]
-    umaal r2, r3, r12, r11
-    umaal r3, r10, r8, r11
-    umaal r10, r5, r9, r11
-    umaal r5, r1, r4, r11
-    umaal r1, r7, r6, r11
-    ldr.w r0, [sp, #88]
-    ldr.w r11, [sp, #84]
+    umaal r2, r3, r12, r6
+    umaal r3, r4, lr, r6
+    umaal r4, r5, r9, r6
+    umaal r5, r1, r10, r6
+    umaal r1, r7, r11, r6
+    ldr.n r0, [sp, #88]
+    ldr.n r6, [sp, #84]
     str.w r2, [sp, #96]
-    umaal r3, lr, r12, r0
-    umaal lr, r10, r8, r0
-    umaal r10, r5, r9, r0
-    umaal r5, r1, r4, r0
-    umaal r1, r7, r6, r0
+    umaal r3, r8, r12, r0
+    umaal r8, r4, lr, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r1, r10, r0
+    umaal r1, r7, r11, r0
     ldr.n r0, [sp, #108]
     ldr.n r2, [sp, #112]
     str.w r3, [sp, #80]
-    umaal lr, r11, r12, r0
+    umaal r8, r6, r12, r0
     ldr.w r3, [sp, #116]
-    str.w lr, [sp, #84]
-    umaal r11, r10, r8, r0
-    umaal r10, r5, r9, r0
-    umaal r5, r1, r4, r0
-    umaal r1, r7, r6, r0
-    mov.w lr, #0
-    vmov r0, s0
-    umaal r11, lr, r12, r0
-    umaal lr, r10, r8, r0
-    umaal r10, r5, r9, r0
-    umaal r5, r1, r4, r0
-    umaal r1, r7, r6, r0
+    str.w r8, [sp, #84]
+    umaal r6, r4, lr, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r1, r10, r0
+    umaal r1, r7, r11, r0
+    mov.w r8, #0
+    fetch r0, 0
+    umaal r6, r8, r12, r0
+    umaal r8, r4, lr, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r1, r10, r0
+    umaal r1, r7, r11, r0
     mov.w r0, #0
-    umaal lr, r0, r12, r2
-    umaal r0, r10, r8, r2
-    umaal r10, r5, r9, r2
-    umaal r5, r1, r4, r2
-    umaal r1, r7, r6, r2
+    umaal r8, r0, r12, r2
+    umaal r0, r4, lr, r2
+    umaal r4, r5, r9, r2
+    umaal r5, r1, r10, r2
+    umaal r1, r7, r11, r2
     mov.w r2, #0
     umaal r0, r2, r12, r3
-    umaal r2, r10, r8, r3
-    umaal r10, r5, r9, r3
-    umaal r5, r1, r4, r3
-    umaal r1, r7, r6, r3
+    umaal r2, r4, lr, r3
+    umaal r4, r5, r9, r3
+    umaal r5, r1, r10, r3
+    umaal r1, r7, r11, r3
     mov.w r3, #0
     ldr.w r12, [sp, #44]
-    ldr.w r4, [sp, #120]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #52]
+    ldr.w lr, [sp, #120]
+    ldr.w r9, [sp, #48]
+    ldr.w r10, [sp, #52]
+    umaal r6, r3, r12, lr
+    umaal r3, r8, r9, lr
+    umaal r8, r0, r10, lr
+    mov.w lr, #0
+    fetch r11, 2
+    str.w r6, [sp, #100]
+    umaal r3, lr, r12, r11
+    umaal lr, r8, r9, r11
+    umaal r8, r0, r10, r11
     ldr.w r6, [sp, #0]
-    umaal r11, r3, r12, r4
-    str.w r11, [sp, #100]
-    umaal r3, lr, r8, r4
-    umaal lr, r0, r9, r4
-    mov.w r4, #0
-    vmov r11, s2
-    umaal r3, r4, r12, r11
-    umaal r4, lr, r8, r11
-    umaal lr, r0, r9, r11
     ldr.w r11, [sp, #88]
     str.w r3, [sp, #104]
     mov.w r3, #0
-    umaal r4, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r0, r9, r6
-    ldr.n r6, [sp, #76]
-    str.n r4, [sp, #0]
+    umaal lr, r3, r12, r6
+    umaal r3, r8, r9, r6
+    umaal r8, r0, r10, r6
+    ldr.w r6, [sp, #76]
+    str.w lr, [sp, #0]
     umaal r3, r2, r12, r11
-    umaal r2, lr, r8, r11
-    umaal lr, r0, r9, r11
-    mov.w r11, #0
-    mov.w r4, #189
-    umaal r6, r11, r3, r4
+    umaal r2, r8, r9, r11
+    umaal r8, r0, r10, r11
+    mov.w lr, #0
+    mov.w r11, #189
+    umaal r6, lr, r3, r11
     ldr.n r3, [sp, #108]
     str.n r6, [sp, #76]
-    umaal r2, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r0, r9, r3
+    umaal r2, r4, r12, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r0, r10, r3
     ldr.n r3, [sp, #92]
     ldr.n r6, [sp, #96]
-    umaal r3, r11, r2, r4
-    vmov r2, s0
-    umaal r10, r5, r12, r2
-    umaal r5, lr, r8, r2
-    umaal lr, r0, r9, r2
-    umaal r6, r11, r10, r4
-    vmov s2, r6
+    umaal r3, lr, r2, r11
+    fetch r2, 0
+    umaal r4, r5, r12, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r0, r10, r2
+    umaal r6, lr, r4, r11
     ldr.n r2, [sp, #112]
-    ldr.n r6, [sp, #80]
-    ldr.w r10, [sp, #116]
+    ldr.n r4, [sp, #80]
     str.w r3, [sp, #88]
     umaal r5, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r0, r9, r2
-    umaal r6, r11, r5, r4
-    umaal r1, r7, r12, r10
-    umaal r7, lr, r8, r10
-    umaal lr, r0, r9, r10
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #100]
-    ldr.w r5, [sp, #104]
-    ldr.w r12, [sp, #0]
-    str.w r6, [sp, #80]
-    umaal r2, r11, r1, r4
-    umaal r3, r11, r7, r4
-    umaal r5, r11, lr, r4
-    str.w r2, [sp, #84]
-    umaal r12, r11, r0, r4
-    ldr.n r0, [sp, #36]
-    str.n r3, [sp, #92]
-    str.w r5, [sp, #96]
-    vmov s1, r11
-    mul r0, r0, r4
-    ldr.n r1, [sp, #124]
-    ldr.n r2, [sp, #24]
-    ldr.w r3, [sp, #68]
-    str.w r12, [sp, #0]
-    adds.w r0, r1, r0
-    adcs r12, r2, #0
-    vmov r1, s7
-    ldr.n r2, [sp, #60]
-    ldr.n r5, [sp, #64]
-    ldr.w r6, [sp, #28]
-    str.w r12, [r1, #132]
-    adcs lr, r3, #0
-    adcs r8, r2, #0
-    adcs r9, r5, #0
-    str.w lr, [r1, #136]
-    adcs r2, r6, #0
-    ldr.n r3, [sp, #32]
-    ldr.n r5, [sp, #72]
-    str.w r8, [r1, #140]
-    adcs r3, r3, #0
-    ldr.w r6, [sp, #20]
-    str.w r9, [r1, #144]
-    adcs r5, r5, #0
-    mov.w r7, #0
-    adcs r7, r7, #0
-    mla r10, r7, r4, r0
-    str.w r2, [sp, #24]
-    str.w r2, [r1, #148]
-    str.w r3, [sp, #28]
-    str.w r3, [r1, #152]
-    str.w r5, [sp, #32]
-    str.w r5, [r1, #156]
-    str.w r10, [r1, #128]
-    umull r0, r1, r10, r6
-    str.w r0, [sp, #36]
-    umull r0, r2, r12, r6
-    umull r11, r3, lr, r6
-    umull r4, r5, r8, r6
-    str.w r5, [sp, #60]
-    umull r5, r6, r9, r6
-    vmov r7, s3
-    umaal r0, r1, r10, r7
-    umaal r1, r11, r12, r7
-    umaal r11, r4, lr, r7
-    umaal r4, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r7, [sp, #4]
-    str.n r0, [sp, #64]
-    umaal r1, r2, r10, r7
-    umaal r2, r11, r12, r7
-    umaal r11, r4, lr, r7
-    umaal r4, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r0, [sp, #8]
-    ldr.n r7, [sp, #60]
-    str.w r1, [sp, #68]
-    umaal r2, r3, r10, r0
-    ldr.n r1, [sp, #12]
-    str.n r2, [sp, #72]
-    umaal r3, r11, r12, r0
-    umaal r11, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r3, r7, r10, r1
-    str.w r3, [sp, #60]
-    umaal r7, r11, r12, r1
-    umaal r11, r4, lr, r1
-    umaal r4, r5, r8, r1
-    umaal r5, r6, r9, r1
-    mov.w r0, #0
-    vmov r1, s4
-    umaal r7, r0, r10, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r4, lr, r1
-    umaal r4, r5, r8, r1
-    umaal r5, r6, r9, r1
-    mov.w r1, #0
-    vmov r2, s5
-    umaal r0, r1, r10, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r9, r2
-    mov.w r2, #0
-    vmov r3, s6
-    umaal r1, r2, r10, r3
-    umaal r2, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r9, r3
+    umaal r1, r8, r9, r2
+    umaal r8, r0, r10, r2
+    umaal r4, lr, r5, r11
+    ldr.n r2, [sp, #116]
+    ldr.n r3, [sp, #84]
+    ldr.n r5, [sp, #100]
+    str.n r4, [sp, #80]
+    umaal r1, r7, r12, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r0, r10, r2
+    umaal r3, lr, r1, r11
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #0]
+    str.w r3, [sp, #84]
+    umaal r5, lr, r7, r11
+    umaal r1, lr, r8, r11
+    keep 2, r6
+    umaal r2, lr, r0, r11
+    fetch r0, 7
+    keep 1, lr
+    str.w r5, [sp, #92]
     mov.w r3, #0
+    ldr.n r4, [sp, #36]
+    str.n r1, [sp, #96]
+    mul r1, r4, r11
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #60]
+    ldr.w r12, [sp, #64]
+    str.n r2, [sp, #0]
+    adds.n r1, r4, r1
+    adcs lr, r5, #0
+    ldr.w r2, [sp, #28]
+    str.w lr, [r0, #132]
+    adcs r8, r6, #0
+    adcs r9, r7, #0
+    adcs r12, r12, #0
+    str.w r8, [r0, #136]
+    str.w r9, [r0, #140]
+    str.w r12, [r0, #144]
+    adcs r2, r2, #0
+    ldr.n r4, [sp, #32]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #20]
+    str.n r2, [sp, #24]
+    str.w r2, [r0, #148]
+    adcs r2, r4, #0
+    str.w r2, [sp, #28]
+    str.w r2, [r0, #152]
+    adcs r2, r5, #0
+    str.w r2, [sp, #32]
+    str.w r2, [r0, #156]
+    adcs r2, r3, #0
+    mla r10, r2, r11, r1
+    fetch r1, 3
+    str.w r10, [r0, #128]
+    umull r0, r2, r10, r6
+    str.w r0, [sp, #36]
+    umull r0, r3, lr, r6
+    umull r11, r4, r8, r6
+    umull r5, r7, r9, r6
+    str.w r7, [sp, #60]
+    umull r6, r7, r12, r6
+    umaal r0, r2, r10, r1
+    umaal r2, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #64]
+    umaal r2, r3, r10, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r12, r1
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #60]
+    str.w r2, [sp, #68]
+    umaal r3, r4, r10, r0
+    ldr.n r2, [sp, #12]
+    str.n r3, [sp, #72]
+    umaal r4, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r12, r0
+    umaal r4, r1, r10, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r12, r2
+    mov.w r0, #0
+    fetch r2, 4
+    str.w r4, [sp, #60]
+    umaal r1, r0, r10, r2
+    umaal r0, r11, lr, r2
+    umaal r11, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r12, r2
+    mov.w r2, #0
+    fetch r3, 5
+    umaal r0, r2, r10, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, r12, r3
+    mov.w r3, #0
+    fetch r4, 6
+    umaal r2, r3, r10, r4
+    umaal r3, r11, lr, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r12, r4
+    mov.w r4, #0
     ldr.w r12, [sp, #24]
     ldr.w lr, [sp, #20]
     ldr.w r8, [sp, #28]
     ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #4]
-    umaal r7, r3, r12, lr
-    str.w r7, [sp, #24]
-    umaal r3, r0, r8, lr
-    umaal r0, r1, r9, lr
-    mov.w r7, #0
-    vmov lr, s3
-    umaal r3, r7, r12, lr
-    umaal r7, r0, r8, lr
-    umaal r0, r1, r9, lr
-    ldr.w lr, [sp, #8]
-    str.w r3, [sp, #28]
-    mov.w r3, #0
-    umaal r7, r3, r12, r10
-    umaal r3, r0, r8, r10
-    umaal r0, r1, r9, r10
-    ldr.w r10, [sp, #36]
-    str.w r7, [sp, #32]
-    umaal r3, r2, r12, lr
-    umaal r2, r0, r8, lr
-    umaal r0, r1, r9, lr
+    umaal r1, r4, r12, lr
+    umaal r4, r0, r8, lr
+    umaal r0, r2, r9, lr
     mov.w lr, #0
-    mov.w r7, #189
-    umaal r10, lr, r3, r7
-    ldr.w r3, [sp, #12]
-    str.w r10, [sp, #36]
-    umaal r2, r11, r12, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r1, r9, r3
-    ldr.w r3, [sp, #64]
-    ldr.w r10, [sp, #68]
-    umaal r3, lr, r2, r7
-    vmov r2, s4
-    umaal r11, r4, r12, r2
-    umaal r4, r0, r8, r2
-    umaal r0, r1, r9, r2
-    umaal r10, lr, r11, r7
-    ldr.w r2, [sp, #72]
-    ldr.w r11, [sp, #60]
-    str.w r3, [sp, #64]
-    vmov r3, s5
-    umaal r4, r5, r12, r3
-    umaal r5, r0, r8, r3
-    umaal r0, r1, r9, r3
-    umaal r2, lr, r4, r7
-    ldr.n r3, [sp, #24]
-    ldr.n r4, [sp, #28]
-    str.w r10, [sp, #68]
-    vmov r10, s6
-    umaal r5, r6, r12, r10
-    umaal r6, r0, r8, r10
-    umaal r0, r1, r9, r10
-    ldr.w r12, [sp, #32]
-    ldr.w r8, [sp, #56]
-    str.w r2, [sp, #72]
-    umaal r11, lr, r5, r7
-    umaal r3, lr, r6, r7
-    umaal r4, lr, r0, r7
-    str.w r11, [sp, #60]
-    umaal r12, lr, r1, r7
+    fetch r10, 3
+    str.w r1, [sp, #24]
+    umaal r4, lr, r12, r10
+    umaal lr, r0, r8, r10
+    umaal r0, r2, r9, r10
+    ldr.w r1, [sp, #4]
+    ldr.w r10, [sp, #8]
+    str.w r4, [sp, #28]
+    mov.w r4, #0
+    umaal lr, r4, r12, r1
+    umaal r4, r0, r8, r1
+    umaal r0, r2, r9, r1
+    ldr.w r1, [sp, #36]
+    str.w lr, [sp, #32]
+    umaal r4, r3, r12, r10
+    umaal r3, r0, r8, r10
+    umaal r0, r2, r9, r10
+    mov.w lr, #0
+    mov.w r10, #189
+    umaal r1, lr, r4, r10
+    ldr.n r4, [sp, #12]
+    str.n r1, [sp, #36]
+    umaal r3, r11, r12, r4
+    umaal r11, r0, r8, r4
+    umaal r0, r2, r9, r4
+    fetch r1, 4
+    ldr.w r4, [sp, #64]
+    umaal r4, lr, r3, r10
+    umaal r11, r5, r12, r1
+    umaal r5, r0, r8, r1
+    umaal r0, r2, r9, r1
+    fetch r1, 5
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r3, lr, r11, r10
+    umaal r5, r6, r12, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r2, r9, r1
+    ldr.n r1, [sp, #72]
+    ldr.n r4, [sp, #60]
+    ldr.w r11, [sp, #24]
+    str.w r3, [sp, #68]
+    umaal r1, lr, r5, r10
+    fetch r3, 6
+    str.w r1, [sp, #72]
+    umaal r6, r7, r12, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r2, r9, r3
+    umaal r4, lr, r6, r10
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #32]
+    ldr.w r12, [sp, #56]
+    str.w r4, [sp, #60]
+    umaal r11, lr, r7, r10
+    umaal r1, lr, r0, r10
+    umaal r3, lr, r2, r10
+    fetch r8, 8
     ldr.w r0, [sp, #20]
     ldr.w r9, [sp, #16]
     ldr.w r10, [sp, #40]
-    str.n r3, [sp, #24]
-    str.n r4, [sp, #28]
-    str.w r12, [sp, #32]
+    str.w r11, [sp, #24]
+    str.n r1, [sp, #28]
+    str.n r3, [sp, #32]
     str.w lr, [sp, #100]
-    umull r1, r2, r8, r0
+    umull r1, r2, r12, r0
+    fetch lr, 9
+    fetch r3, 3
     str.w r1, [sp, #56]
-    vmov r12, s8
-    umull r1, r3, r9, r0
-    umull lr, r4, r10, r0
-    umull r11, r5, r12, r0
-    vmov s0, r5
-    vmov r5, s9
-    umull r0, r6, r5, r0
-    vmov r7, s3
-    umaal r1, r2, r8, r7
-    umaal r2, lr, r9, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r0, r12, r7
-    umaal r0, r6, r5, r7
-    ldr.n r7, [sp, #4]
+    umull r1, r4, r9, r0
+    umull r11, r5, r10, r0
+    umull r6, r7, r8, r0
+    keep 0, r7
+    umull r0, r7, lr, r0
+    umaal r1, r2, r12, r3
+    umaal r2, r11, r9, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r0, r8, r3
+    umaal r0, r7, lr, r3
+    ldr.n r3, [sp, #4]
     str.n r1, [sp, #16]
-    umaal r2, r3, r8, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r0, r12, r7
-    umaal r0, r6, r5, r7
+    umaal r2, r4, r12, r3
+    umaal r4, r11, r9, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r0, r8, r3
+    umaal r0, r7, lr, r3
     ldr.n r1, [sp, #8]
-    ldr.n r7, [sp, #12]
+    ldr.n r3, [sp, #12]
     str.w r2, [sp, #40]
-    umaal r3, r4, r8, r1
-    str.w r3, [sp, #104]
-    umaal r4, lr, r9, r1
-    umaal lr, r11, r10, r1
-    umaal r11, r0, r12, r1
-    umaal r0, r6, r5, r1
-    vmov r1, s0
-    umaal r4, r1, r8, r7
-    str.w r4, [sp, #108]
-    umaal r1, lr, r9, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r0, r12, r7
-    umaal r0, r6, r5, r7
-    mov.w r2, #0
-    vmov r3, s4
-    umaal r1, r2, r8, r3
-    umaal r2, lr, r9, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r0, r12, r3
-    umaal r0, r6, r5, r3
+    umaal r4, r5, r12, r1
+    fetch r2, 0
+    str.w r4, [sp, #104]
+    umaal r5, r11, r9, r1
+    umaal r11, r6, r10, r1
+    umaal r6, r0, r8, r1
+    umaal r0, r7, lr, r1
+    umaal r5, r2, r12, r3
+    umaal r2, r11, r9, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r0, r8, r3
+    umaal r0, r7, lr, r3
+    mov.w r1, #0
+    fetch r3, 4
+    str.w r5, [sp, #108]
+    umaal r2, r1, r12, r3
+    umaal r1, r11, r9, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r0, r8, r3
+    umaal r0, r7, lr, r3
     mov.w r3, #0
-    vmov r4, s5
-    umaal r2, r3, r8, r4
-    umaal r3, lr, r9, r4
-    umaal lr, r11, r10, r4
-    umaal r11, r0, r12, r4
-    umaal r0, r6, r5, r4
+    fetch r4, 5
+    umaal r1, r3, r12, r4
+    umaal r3, r11, r9, r4
+    umaal r11, r6, r10, r4
+    umaal r6, r0, r8, r4
+    umaal r0, r7, lr, r4
     mov.w r4, #0
-    vmov r7, s6
-    umaal r3, r4, r8, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r0, r12, r7
-    umaal r0, r6, r5, r7
+    fetch r5, 6
+    umaal r3, r4, r12, r5
+    umaal r4, r11, r9, r5
+    umaal r11, r6, r10, r5
+    umaal r6, r0, r8, r5
+    umaal r0, r7, lr, r5
     mov.w r5, #0
     ldr.w r12, [sp, #44]
-    ldr.w r7, [sp, #20]
+    ldr.w lr, [sp, #20]
     ldr.w r8, [sp, #48]
     ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #4]
-    umaal r1, r5, r12, r7
-    str.w r1, [sp, #20]
-    umaal r5, r2, r8, r7
-    umaal r2, r3, r9, r7
-    mov.w r1, #0
-    vmov r7, s3
-    umaal r5, r1, r12, r7
-    umaal r1, r2, r8, r7
-    umaal r2, r3, r9, r7
-    ldr.n r7, [sp, #8]
-    str.n r5, [sp, #44]
+    umaal r2, r5, r12, lr
+    umaal r5, r1, r8, lr
+    umaal r1, r3, r9, lr
+    mov.w lr, #0
+    fetch r10, 3
+    str.w r2, [sp, #20]
+    umaal r5, lr, r12, r10
+    umaal lr, r1, r8, r10
+    umaal r1, r3, r9, r10
+    ldr.w r2, [sp, #4]
+    ldr.w r10, [sp, #8]
+    str.w r5, [sp, #44]
     mov.w r5, #0
-    umaal r1, r5, r12, r10
-    umaal r5, r2, r8, r10
-    umaal r2, r3, r9, r10
-    ldr.w r10, [sp, #56]
-    str.w r1, [sp, #4]
-    umaal r5, r4, r12, r7
-    umaal r4, r2, r8, r7
-    umaal r2, r3, r9, r7
-    mov.w r1, #0
-    mov.w r7, #189
-    umaal r10, r1, r5, r7
-    ldr.w r5, [sp, #12]
-    str.w r10, [sp, #8]
-    umaal r4, lr, r12, r5
-    umaal lr, r2, r8, r5
-    umaal r2, r3, r9, r5
-    ldr.w r10, [sp, #16]
-    ldr.w r5, [sp, #40]
-    umaal r10, r1, r4, r7
-    vmov r4, s4
-    umaal lr, r11, r12, r4
-    umaal r11, r2, r8, r4
-    umaal r2, r3, r9, r4
-    umaal r5, r1, lr, r7
-    vmov r4, s5
-    umaal r11, r0, r12, r4
-    umaal r0, r2, r8, r4
-    umaal r2, r3, r9, r4
-    ldr.w lr, [sp, #104]
+    umaal lr, r5, r12, r2
+    umaal r5, r1, r8, r2
+    umaal r1, r3, r9, r2
+    ldr.w r2, [sp, #56]
+    str.w lr, [sp, #4]
+    umaal r5, r4, r12, r10
+    umaal r4, r1, r8, r10
+    umaal r1, r3, r9, r10
+    mov.w lr, #0
+    mov.w r10, #189
+    umaal r2, lr, r5, r10
+    ldr.n r5, [sp, #12]
+    str.n r2, [sp, #8]
+    umaal r4, r11, r12, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    ldr.n r2, [sp, #16]
+    ldr.n r5, [sp, #40]
+    umaal r2, lr, r4, r10
+    fetch r4, 4
+    umaal r11, r6, r12, r4
+    umaal r6, r1, r8, r4
+    umaal r1, r3, r9, r4
+    umaal r5, lr, r11, r10
+    fetch r4, 5
+    umaal r6, r0, r12, r4
+    umaal r0, r1, r8, r4
+    umaal r1, r3, r9, r4
+    ldr.w r11, [sp, #104]
     ldr.w r4, [sp, #108]
-    umaal lr, r1, r11, r7
-    vmov r11, s6
-    umaal r0, r6, r12, r11
-    umaal r6, r2, r8, r11
-    umaal r2, r3, r9, r11
-    umaal r4, r1, r0, r7
+    umaal r11, lr, r6, r10
+    fetch r6, 6
+    umaal r0, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r4, lr, r0, r10
     ldr.w r12, [sp, #20]
     ldr.w r8, [sp, #44]
     ldr.w r9, [sp, #4]
-    ldr.w r0, [sp, #76]
-    ldr.w r11, [sp, #88]
-    umaal r12, r1, r6, r7
-    umaal r8, r1, r2, r7
-    umaal r9, r1, r3, r7
-    vmov r2, s1
-    mul r2, r2, r7
-    adds.w r0, r0, r2
-    adcs r2, r11, #0
-    vmov r3, s7
-    ldr.w r6, [sp, #80]
-    ldr.w r11, [sp, #84]
-    str.w r2, [r3, #4]
-    vmov r2, s2
-    adcs r2, r2, #0
-    str.w r2, [r3, #8]
-    adcs r2, r6, #0
-    ldr.n r6, [sp, #92]
-    str.n r2, [r3, #12]
-    adcs r2, r11, #0
-    ldr.w r11, [sp, #96]
-    str.w r2, [r3, #16]
-    adcs r2, r6, #0
-    ldr.n r6, [sp, #0]
-    str.n r2, [r3, #20]
-    adcs r2, r11, #0
-    ldr.w r11, [sp, #100]
-    str.w r2, [r3, #24]
-    adcs r2, r6, #0
-    ldr.n r6, [sp, #36]
-    str.n r2, [r3, #28]
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r0, r2, r7, r0
-    mul r2, r11, r7
-    adds.n r2, r6, r2
+    ldr.n r0, [sp, #76]
+    ldr.n r6, [sp, #88]
+    umaal r12, lr, r7, r10
+    umaal r8, lr, r1, r10
+    umaal r9, lr, r3, r10
+    fetch r1, 1
+    mul r1, r1, r10
+    adds.w r0, r0, r1
+    adcs r1, r6, #0
+    fetch r3, 7
+    fetch r6, 2
+    ldr.n r7, [sp, #80]
+    str.n r1, [r3, #4]
+    adcs r1, r6, #0
+    ldr.n r6, [sp, #84]
+    str.n r1, [r3, #8]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #92]
+    str.n r1, [r3, #12]
+    adcs r1, r6, #0
+    ldr.n r6, [sp, #96]
+    str.n r1, [r3, #16]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #0]
+    str.n r1, [r3, #20]
+    adcs r1, r6, #0
+    ldr.n r6, [sp, #100]
+    str.n r1, [r3, #24]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #36]
+    str.n r1, [r3, #28]
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r0, r1, r10, r0
+    mul r1, r6, r10
+    adds.n r1, r7, r1
     ldr.n r6, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.w r0, [r3, #0]
+    ldr.n r7, [sp, #68]
+    str.n r0, [r3, #0]
     adcs r0, r6, #0
     ldr.n r6, [sp, #72]
     str.n r0, [r3, #36]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #60]
-    str.w r0, [r3, #40]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #60]
+    str.n r0, [r3, #40]
     adcs r0, r6, #0
     ldr.n r6, [sp, #24]
     str.n r0, [r3, #44]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #28]
-    str.w r0, [r3, #48]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #28]
+    str.n r0, [r3, #48]
     adcs r0, r6, #0
     ldr.n r6, [sp, #32]
     str.n r0, [r3, #52]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #8]
-    str.w r0, [r3, #56]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #8]
+    str.n r0, [r3, #56]
     adcs r0, r6, #0
     mov.w r6, #0
     adcs r6, r6, #0
-    mla r2, r6, r7, r2
-    mul r1, r1, r7
-    adds.w r1, r11, r1
-    adcs r6, r10, #0
+    mla r1, r6, r10, r1
+    mul r6, lr, r10
+    adds.w r6, r7, r6
+    adcs r2, r2, #0
     adcs r5, r5, #0
-    adcs lr, lr, #0
+    adcs r7, r11, #0
     adcs r4, r4, #0
     adcs r12, r12, #0
-    adcs r8, r8, #0
+    adcs lr, r8, #0
+    adcs r8, r9, #0
+    mov.w r9, #0
     adcs r9, r9, #0
-    mov.w r10, #0
-    adcs r10, r10, #0
-    mla r1, r10, r7, r1
+    mla r6, r9, r10, r6
     str.n r0, [r3, #60]
-    str.n r2, [r3, #32]
-    str.n r6, [r3, #68]
+    str.n r1, [r3, #32]
+    str.n r2, [r3, #68]
     str.n r5, [r3, #72]
-    str.w lr, [r3, #76]
-    str.w r4, [r3, #80]
+    str.n r7, [r3, #76]
+    str.n r4, [r3, #80]
     str.w r12, [r3, #84]
-    str.w r8, [r3, #88]
-    str.w r9, [r3, #92]
-    str.w r1, [r3, #64]
+    str.w lr, [r3, #88]
+    str.w r8, [r3, #92]
+    str.w r6, [r3, #64]
+#ifdef __ARM_FP
     addw sp, sp, #128
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #168
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums256_add, . - nums256_add

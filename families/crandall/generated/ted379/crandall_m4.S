@@ -10,8 +10,21 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void ted379_fe_mul(fe *c, const fe *a, const fe *b)
@@ -598,7 +611,7 @@ ted379_fe_sub:
 @ void ted379_ladder_steps(ladder_state *state, const uint32_t swaps[12])
 @   379 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
 @   if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 508 bytes
+@   stack: 508 bytes, or 572 without an FPU
     .section .text.ted379_ladder_steps, "ax"
     .global ted379_ladder_steps
     .type ted379_ladder_steps, %function
@@ -616,10 +629,16 @@ ted379_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     vpush {s16-s28}
     .cfi_def_cfa_offset 88
     subw sp, sp, #420
     .cfi_def_cfa_offset 508
+#else
+    subw sp, sp, #536
+    .cfi_def_cfa_offset 572
+#endif
+    .set .Lspare, 420
     str.n r0, [sp, #240]
     str.n r1, [sp, #244]
     mov.w r2, sp
@@ -661,19 +680,19 @@ ted379_ladder_steps:
     @ BB
     sel r0, r0, r1
     umull r1, r11, r0, r0
-    vmov s14, r1
+    keep 14, r1
     adds.w r1, r0, r0
     sel r2, r2, r3
     mov.w r3, #0
     umaal r11, r3, r1, r2
-    vmov s11, r11
+    keep 11, r11
     and.w r0, r2, r0, asr #31
     umaal r0, r3, r2, r2
     adcs.w r11, r2, r2
     sel r4, r4, r5
     mov.w r5, #0
     umaal r0, r5, r1, r4
-    vmov s13, r0
+    keep 13, r0
     umaal r5, r3, r11, r4
     and.w r0, r4, r2, asr #31
     umaal r0, r3, r4, r4
@@ -681,7 +700,7 @@ ted379_ladder_steps:
     sel r6, r6, r7
     mov.w r7, #0
     umaal r5, r7, r1, r6
-    vmov s10, r5
+    keep 10, r5
     umaal r7, r0, r11, r6
     umaal r0, r3, r2, r6
     and.w r4, r6, r4, asr #31
@@ -690,7 +709,7 @@ ted379_ladder_steps:
     sel r12, r12, lr
     mov.w lr, #0
     umaal r7, lr, r1, r12
-    vmov s9, r7
+    keep 9, r7
     umaal lr, r0, r11, r12
     umaal r0, r4, r2, r12
     umaal r4, r3, r5, r12
@@ -700,10 +719,10 @@ ted379_ladder_steps:
     sel r8, r8, r9
     mov.w r9, #0
     umaal lr, r9, r1, r8
-    vmov s8, lr
+    keep 8, lr
+    umaal r9, r0, r11, r8
     ldr.w lr, [sp, #72]
     str.w r8, [sp, #252]
-    umaal r9, r0, r11, r8
     umaal r0, r4, r2, r8
     umaal r4, r6, r5, r8
     umaal r6, r3, r7, r8
@@ -713,10 +732,10 @@ ted379_ladder_steps:
     sel lr, r10, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    vmov s7, r9
+    keep 7, r9
+    umaal r10, r0, r11, lr
     ldr.w r9, [sp, #172]
     str.w lr, [sp, #256]
-    umaal r10, r0, r11, lr
     umaal r0, r4, r2, lr
     umaal r4, r6, r5, lr
     umaal r6, r12, r7, lr
@@ -725,10 +744,10 @@ ted379_ladder_steps:
     sel lr, r9, lr
     mov.w r9, #0
     umaal r10, r9, r1, lr
-    vmov s6, r10
+    keep 6, r10
+    umaal r9, r0, r11, lr
     ldr.w r10, [sp, #176]
     str.w lr, [sp, #260]
-    umaal r9, r0, r11, lr
     umaal r0, r4, r2, lr
     umaal r4, r6, r5, lr
     umaal r6, r12, r7, lr
@@ -737,10 +756,10 @@ ted379_ladder_steps:
     sel lr, r10, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    vmov s5, r9
+    keep 5, r9
+    umaal r10, r0, r11, lr
     ldr.w r9, [sp, #180]
     str.w lr, [sp, #264]
-    umaal r10, r0, r11, lr
     umaal r0, r4, r2, lr
     umaal r4, r6, r5, lr
     umaal r6, r12, r7, lr
@@ -749,20 +768,20 @@ ted379_ladder_steps:
     sel lr, r9, lr
     mov.w r9, #0
     umaal r10, r9, r1, lr
-    vmov s4, r10
+    keep 4, r10
+    umaal r9, r0, r11, lr
     ldr.w r10, [sp, #184]
     str.w lr, [sp, #268]
-    umaal r9, r0, r11, lr
     umaal r0, r4, r2, lr
     umaal r4, r6, r5, lr
     umaal r6, r12, r7, lr
     umaal r12, r3, r8, lr
     ldr.w lr, [sp, #88]
     sel lr, r10, lr
-    vmov s12, lr
+    keep 12, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    vmov s3, r9
+    keep 3, r9
     umaal r10, r0, r11, lr
     umaal r0, r4, r2, lr
     umaal r4, r6, r5, lr
@@ -778,2703 +797,2703 @@ ted379_ladder_steps:
     umaal r4, r6, r5, lr
     umaal r6, r12, r7, lr
     umaal r12, r3, r8, lr
-    vmov s2, r10
     ldr.n r1, [sp, #256]
     ldr.n r2, [sp, #252]
     ldr.n r5, [sp, #260]
     ldr.n r7, [sp, #264]
     ldr.w r8, [sp, #268]
+    keep 2, r10
     and.w r2, r1, r2, asr #31
     umaal r2, r9, r1, r1
     adcs.w r10, r1, r1
     umaal r9, r0, r10, r5
-    vmov s0, r9
+    keep 0, r9
     and.w r1, r5, r1, asr #31
     umaal r1, r0, r5, r5
     adcs.w r9, r5, r5
     umaal r1, r4, r10, r7
-    vmov s1, r1
+    fetch r11, 12
+    keep 1, r1
     umaal r4, r0, r9, r7
-    and.w r11, r7, r5, asr #31
-    umaal r11, r0, r7, r7
-    adcs.w r1, r7, r7
+    and.w r1, r7, r5, asr #31
+    umaal r1, r0, r7, r7
+    adcs.w r5, r7, r7
     umaal r4, r6, r10, r8
-    umaal r6, r11, r9, r8
-    umaal r11, r0, r1, r8
-    vmov r5, s12
-    umaal r6, r12, r10, r5
-    umaal r12, r11, r9, r5
-    umaal r11, r0, r1, r5
+    umaal r6, r1, r9, r8
+    umaal r1, r0, r5, r8
+    umaal r6, r12, r10, r11
+    umaal r12, r1, r9, r11
+    umaal r1, r0, r5, r11
     umaal r12, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r0, r1, lr
-    and.w r1, r8, r7, asr #31
-    umaal r1, r3, r8, r8
+    umaal r3, r1, r9, lr
+    umaal r1, r0, r5, lr
+    and.w r5, r8, r7, asr #31
+    umaal r5, r3, r8, r8
     adcs.w r7, r8, r8
-    umaal r3, r11, r7, r5
-    and.w r8, r5, r8, asr #31
-    umaal r8, r11, r5, r5
-    adcs.w r9, r5, r5
+    umaal r3, r1, r7, r11
+    and.w r8, r11, r8, asr #31
+    umaal r8, r1, r11, r11
+    adcs.w r9, r11, r11
     umaal r8, r0, r7, lr
-    umaal r0, r11, r9, lr
-    and.w r5, lr, r5, asr #31
-    umaal r5, r11, lr, lr
-    vmov r7, s14
-    mov.w lr, #0
-    mov.w r9, #0x260
-    umaal r7, lr, r2, r9
-    vmov r2, s11
-    vmov r10, s0
-    umaal r2, lr, r10, r9
-    vmov s0, r2
-    vmov r2, s13
-    vmov r10, s1
-    umaal r2, lr, r10, r9
-    vmov r10, s10
-    umaal r10, lr, r4, r9
-    vmov r4, s9
-    umaal r4, lr, r6, r9
-    vmov r6, s8
-    umaal r6, lr, r12, r9
-    vmov r12, s7
-    umaal r12, lr, r1, r9
-    vmov r1, s6
-    umaal r1, lr, r3, r9
-    vmov r3, s5
-    umaal r3, lr, r8, r9
-    vmov r8, s4
-    umaal r8, lr, r0, r9
-    vmov r0, s3
-    umaal r0, lr, r5, r9
-    vmov r5, s2
-    umaal r5, lr, r11, r9
-    mul lr, lr, r9
-    adds.w r7, r7, lr
-    vmov lr, s0
+    umaal r0, r1, r9, lr
+    and.w r7, lr, r11, asr #31
+    umaal r7, r1, lr, lr
+    fetch lr, 14
+    mov.w r9, #0
+    mov.w r10, #0x260
+    umaal lr, r9, r2, r10
+    fetch r2, 11
+    fetch r11, 0
+    umaal r2, r9, r11, r10
+    fetch r11, 13
+    keep 0, r2
+    fetch r2, 1
+    umaal r11, r9, r2, r10
+    fetch r2, 10
+    umaal r2, r9, r4, r10
+    fetch r4, 9
+    umaal r4, r9, r6, r10
+    fetch r6, 8
+    umaal r6, r9, r12, r10
+    fetch r12, 7
+    umaal r12, r9, r5, r10
+    fetch r5, 6
+    umaal r5, r9, r3, r10
+    fetch r3, 5
+    umaal r3, r9, r8, r10
+    fetch r8, 4
+    umaal r8, r9, r0, r10
+    fetch r0, 3
+    umaal r0, r9, r7, r10
+    fetch r7, 2
+    umaal r7, r9, r1, r10
+    mul r1, r9, r10
+    adds.w r1, lr, r1
+    fetch lr, 0
     adcs lr, lr, #0
     str.w lr, [sp, #252]
+    adcs lr, r11, #0
+    str.w lr, [sp, #256]
     adcs r2, r2, #0
-    str.w r2, [sp, #256]
-    adcs r2, r10, #0
     str.w r2, [sp, #260]
     adcs r2, r4, #0
     str.w r2, [sp, #264]
     adcs r2, r6, #0
     adcs r4, r12, #0
-    adcs r1, r1, #0
+    adcs r5, r5, #0
+    keep 24, r5
     adcs r3, r3, #0
-    vmov s22, r3
+    keep 25, r3
     adcs r3, r8, #0
-    vmov s16, r3
+    keep 16, r3
     adcs r0, r0, #0
-    vmov s23, r0
-    adcs r0, r5, #0
-    vmov s17, r0
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r9, r7
+    keep 26, r0
+    adcs r0, r7, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla r1, r3, r10, r1
+    keep 17, r0
     str.w r2, [sp, #268]
     mov.w r12, #0
-    str.w r4, [sp, #272]
-    mov.w r2, #0
-    ldr.n r3, [sp, #96]
-    ldr.n r4, [sp, #0]
-    str.w r1, [sp, #276]
-    mov.w r1, #0
+    ldr.n r0, [sp, #96]
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #100]
+    str.n r4, [sp, #272]
+    mov.w r4, #0
     @ AA
-    sel r3, r3, r4
-    umull r4, r5, r3, r3
-    vmov s14, r4
-    adds.w lr, r3, r3
-    ldr.n r4, [sp, #100]
-    ldr.n r6, [sp, #4]
-    ldr.w r7, [sp, #104]
-    ldr.w r8, [sp, #8]
-    str.w r0, [sp, #280]
-    sel r0, r4, r6
-    umaal r5, r12, lr, r0
-    vmov s11, r5
-    and.w r3, r0, r3, asr #31
-    umaal r3, r12, r0, r0
-    adcs.w r9, r0, r0
-    sel r4, r7, r8
-    umaal r3, r2, lr, r4
-    vmov s13, r3
-    umaal r2, r12, r9, r4
-    and.w r8, r4, r0, asr #31
-    umaal r8, r12, r4, r4
-    adcs.w r10, r4, r4
-    ldr.n r0, [sp, #108]
-    ldr.n r3, [sp, #12]
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #16]
-    ldr.w r7, [sp, #116]
-    ldr.w r11, [sp, #20]
-    sel r0, r0, r3
-    umaal r2, r1, lr, r0
-    vmov s10, r2
-    umaal r1, r8, r9, r0
-    umaal r8, r12, r10, r0
-    and.w r2, r0, r4, asr #31
-    umaal r2, r12, r0, r0
-    adcs.w r3, r0, r0
-    sel r4, r5, r6
+    sel r0, r0, r2
+    umull r2, r5, r0, r0
+    keep 14, r2
+    adds.w lr, r0, r0
+    ldr.n r2, [sp, #4]
+    ldr.n r6, [sp, #104]
+    ldr.n r7, [sp, #8]
+    str.n r1, [sp, #276]
+    sel r1, r3, r2
+    umaal r5, r12, lr, r1
+    keep 11, r5
+    and.w r0, r1, r0, asr #31
+    umaal r0, r12, r1, r1
+    adcs.w r8, r1, r1
+    sel r2, r6, r7
+    umaal r0, r4, lr, r2
+    umaal r4, r12, r8, r2
+    ldr.n r3, [sp, #108]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #112]
+    ldr.n r7, [sp, #16]
+    ldr.w r9, [sp, #116]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #120]
+    keep 13, r0
+    and.w r0, r2, r1, asr #31
+    umaal r0, r12, r2, r2
+    adcs.w r1, r2, r2
+    sel r3, r3, r5
     mov.w r5, #0
-    umaal r1, r5, lr, r4
-    vmov s9, r1
-    umaal r5, r8, r9, r4
-    umaal r8, r2, r10, r4
-    umaal r2, r12, r3, r4
-    and.w r0, r4, r0, asr #31
-    umaal r0, r12, r4, r4
-    adcs.w r1, r4, r4
-    sel r6, r7, r11
+    umaal r4, r5, lr, r3
+    keep 10, r4
+    umaal r5, r0, r8, r3
+    umaal r0, r12, r1, r3
+    and.w r2, r3, r2, asr #31
+    umaal r2, r12, r3, r3
+    adcs.w r4, r3, r3
+    sel r6, r6, r7
     mov.w r7, #0
     umaal r5, r7, lr, r6
-    vmov s8, r5
-    ldr.w r5, [sp, #120]
-    ldr.w r11, [sp, #24]
-    str.w r6, [sp, #284]
-    umaal r7, r8, r9, r6
-    umaal r8, r2, r10, r6
-    umaal r2, r0, r3, r6
-    umaal r0, r12, r1, r6
-    and.w r4, r6, r4, asr #31
-    umaal r4, r12, r6, r6
-    adcs.w r6, r6, r6
-    sel r5, r5, r11
+    keep 9, r5
+    umaal r7, r0, r8, r6
+    umaal r0, r2, r1, r6
+    umaal r2, r12, r4, r6
+    and.w r3, r6, r3, asr #31
+    umaal r3, r12, r6, r6
+    adcs.w r5, r6, r6
+    sel r9, r9, r10
+    mov.w r10, #0
+    umaal r7, r10, lr, r9
+    keep 8, r7
+    umaal r10, r0, r8, r9
+    ldr.w r7, [sp, #24]
+    str.w r9, [sp, #280]
+    umaal r0, r2, r1, r9
+    umaal r2, r3, r4, r9
+    umaal r3, r12, r5, r9
+    and.w r6, r9, r6, asr #31
+    umaal r6, r12, r9, r9
+    adcs.w r9, r9, r9
+    sel r7, r11, r7
     mov.w r11, #0
-    umaal r7, r11, lr, r5
-    vmov s7, r7
-    ldr.n r7, [sp, #124]
-    str.n r5, [sp, #288]
-    umaal r11, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    ldr.w r5, [sp, #28]
-    sel r5, r7, r5
-    mov.w r7, #0
-    umaal r11, r7, lr, r5
-    vmov s6, r11
-    ldr.w r11, [sp, #128]
-    str.w r5, [sp, #292]
-    umaal r7, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    ldr.w r5, [sp, #32]
-    sel r5, r11, r5
-    mov.w r11, #0
-    umaal r7, r11, lr, r5
-    vmov s5, r7
-    ldr.n r7, [sp, #132]
-    str.n r5, [sp, #296]
-    umaal r11, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    ldr.w r5, [sp, #36]
-    sel r5, r7, r5
-    mov.w r7, #0
-    umaal r11, r7, lr, r5
-    vmov s4, r11
-    ldr.w r11, [sp, #136]
-    str.w r5, [sp, #300]
-    umaal r7, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    ldr.w r5, [sp, #40]
-    sel r5, r11, r5
-    vmov s12, r5
-    mov.w r11, #0
-    umaal r7, r11, lr, r5
-    vmov s3, r7
-    umaal r11, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #44]
-    sel r5, r5, r7
-    mov.w r7, #0
-    umaal r11, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r0, r3, r5
-    umaal r0, r4, r1, r5
-    umaal r4, r12, r6, r5
-    vmov s2, r11
-    ldr.n r1, [sp, #288]
-    ldr.n r3, [sp, #284]
-    ldr.w r6, [sp, #292]
-    ldr.w lr, [sp, #296]
-    ldr.w r9, [sp, #300]
-    and.w r3, r1, r3, asr #31
-    umaal r3, r7, r1, r1
-    adcs.w r10, r1, r1
-    umaal r7, r8, r10, r6
-    vmov s0, r7
-    and.w r1, r6, r1, asr #31
-    umaal r1, r8, r6, r6
-    adcs.w r7, r6, r6
-    umaal r1, r2, r10, lr
-    vmov s1, r1
-    umaal r2, r8, r7, lr
-    and.w r11, lr, r6, asr #31
-    umaal r11, r8, lr, lr
-    adcs.w r1, lr, lr
-    umaal r2, r0, r10, r9
-    umaal r0, r11, r7, r9
-    umaal r11, r8, r1, r9
-    vmov r6, s12
-    umaal r0, r4, r10, r6
-    umaal r4, r11, r7, r6
-    umaal r11, r8, r1, r6
-    umaal r4, r12, r10, r5
-    umaal r12, r11, r7, r5
-    umaal r11, r8, r1, r5
-    and.w r1, r9, lr, asr #31
-    umaal r1, r12, r9, r9
-    adcs.w r7, r9, r9
-    umaal r12, r11, r7, r6
-    and.w lr, r6, r9, asr #31
-    umaal lr, r11, r6, r6
-    adcs.w r9, r6, r6
-    umaal lr, r8, r7, r5
-    umaal r8, r11, r9, r5
-    and.w r6, r5, r6, asr #31
-    umaal r6, r11, r5, r5
-    vmov r5, s14
-    mov.w r7, #0
-    mov.w r9, #0x260
-    umaal r5, r7, r3, r9
-    vmov r3, s11
-    vmov r10, s0
-    umaal r3, r7, r10, r9
-    vmov s0, r3
-    vmov r3, s13
-    vmov r10, s1
-    umaal r3, r7, r10, r9
-    vmov r10, s10
-    umaal r10, r7, r2, r9
-    vmov r2, s9
-    umaal r2, r7, r0, r9
-    vmov r0, s8
-    umaal r0, r7, r4, r9
-    vmov r4, s7
-    umaal r4, r7, r1, r9
-    vmov r1, s6
-    umaal r1, r7, r12, r9
-    vmov r12, s5
-    umaal r12, r7, lr, r9
-    vmov lr, s4
-    umaal lr, r7, r8, r9
-    vmov r8, s3
-    umaal r8, r7, r6, r9
-    vmov r6, s2
-    umaal r6, r7, r11, r9
-    mul r7, r7, r9
-    adds.w r5, r5, r7
-    vmov r7, s0
-    adcs r7, r7, #0
-    ldr.w r11, [sp, #48]
+    umaal r10, r11, lr, r7
+    keep 7, r10
+    umaal r11, r0, r8, r7
+    ldr.w r10, [sp, #124]
     str.w r7, [sp, #284]
-    adcs r3, r3, #0
-    str.w r3, [sp, #288]
-    adcs r3, r10, #0
-    str.w r3, [sp, #292]
+    umaal r0, r2, r1, r7
+    umaal r2, r3, r4, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r12, r9, r7
+    ldr.w r7, [sp, #28]
+    sel r7, r10, r7
+    mov.w r10, #0
+    umaal r11, r10, lr, r7
+    keep 6, r11
+    umaal r10, r0, r8, r7
+    ldr.w r11, [sp, #128]
+    str.w r7, [sp, #288]
+    umaal r0, r2, r1, r7
+    umaal r2, r3, r4, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r12, r9, r7
+    ldr.w r7, [sp, #32]
+    sel r7, r11, r7
+    mov.w r11, #0
+    umaal r10, r11, lr, r7
+    keep 5, r10
+    umaal r11, r0, r8, r7
+    ldr.w r10, [sp, #132]
+    str.w r7, [sp, #292]
+    umaal r0, r2, r1, r7
+    umaal r2, r3, r4, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r12, r9, r7
+    ldr.w r7, [sp, #36]
+    sel r7, r10, r7
+    mov.w r10, #0
+    umaal r11, r10, lr, r7
+    keep 4, r11
+    umaal r10, r0, r8, r7
+    ldr.w r11, [sp, #136]
+    str.w r7, [sp, #296]
+    umaal r0, r2, r1, r7
+    umaal r2, r3, r4, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r12, r9, r7
+    ldr.w r7, [sp, #40]
+    sel r7, r11, r7
+    keep 12, r7
+    mov.w r11, #0
+    umaal r10, r11, lr, r7
+    keep 3, r10
+    umaal r11, r0, r8, r7
+    umaal r0, r2, r1, r7
+    umaal r2, r3, r4, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r12, r9, r7
+    ldr.w r7, [sp, #140]
+    ldr.w r10, [sp, #44]
+    sel r10, r7, r10
+    mov.w r7, #0
+    umaal r11, r7, lr, r10
+    umaal r7, r0, r8, r10
+    umaal r0, r2, r1, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r6, r5, r10
+    umaal r6, r12, r9, r10
+    ldr.n r1, [sp, #284]
+    ldr.n r4, [sp, #280]
+    ldr.w r5, [sp, #288]
+    ldr.w lr, [sp, #292]
+    ldr.w r8, [sp, #296]
+    keep 2, r11
+    and.w r4, r1, r4, asr #31
+    umaal r4, r7, r1, r1
+    adcs.w r9, r1, r1
+    umaal r7, r0, r9, r5
+    keep 0, r7
+    and.w r1, r5, r1, asr #31
+    umaal r1, r0, r5, r5
+    adcs.w r7, r5, r5
+    umaal r1, r2, r9, lr
+    fetch r11, 12
+    keep 1, r1
+    umaal r2, r0, r7, lr
+    and.w r1, lr, r5, asr #31
+    umaal r1, r0, lr, lr
+    adcs.w r5, lr, lr
+    umaal r2, r3, r9, r8
+    umaal r3, r1, r7, r8
+    umaal r1, r0, r5, r8
+    umaal r3, r6, r9, r11
+    umaal r6, r1, r7, r11
+    umaal r1, r0, r5, r11
+    umaal r6, r12, r9, r10
+    umaal r12, r1, r7, r10
+    umaal r1, r0, r5, r10
+    and.w r5, r8, lr, asr #31
+    umaal r5, r12, r8, r8
+    adcs.w r7, r8, r8
+    umaal r12, r1, r7, r11
+    and.w lr, r11, r8, asr #31
+    umaal lr, r1, r11, r11
+    adcs.w r8, r11, r11
+    umaal lr, r0, r7, r10
+    umaal r0, r1, r8, r10
+    and.w r7, r10, r11, asr #31
+    umaal r7, r1, r10, r10
+    fetch r8, 14
+    mov.w r9, #0
+    mov.w r10, #0x260
+    umaal r8, r9, r4, r10
+    fetch r4, 11
+    fetch r11, 0
+    umaal r4, r9, r11, r10
+    fetch r11, 13
+    keep 0, r4
+    fetch r4, 1
+    umaal r11, r9, r4, r10
+    fetch r4, 10
+    umaal r4, r9, r2, r10
+    fetch r2, 9
+    umaal r2, r9, r3, r10
+    fetch r3, 8
+    umaal r3, r9, r6, r10
+    fetch r6, 7
+    umaal r6, r9, r5, r10
+    fetch r5, 6
+    umaal r5, r9, r12, r10
+    fetch r12, 5
+    umaal r12, r9, lr, r10
+    fetch lr, 4
+    umaal lr, r9, r0, r10
+    fetch r0, 3
+    umaal r0, r9, r7, r10
+    fetch r7, 2
+    umaal r7, r9, r1, r10
+    mul r1, r9, r10
+    adds.w r1, r8, r1
+    fetch r8, 0
+    adcs r8, r8, #0
+    adcs r9, r11, #0
+    ldr.w r11, [sp, #48]
+    str.w r9, [sp, #280]
+    keep 28, r8
+    adcs r4, r4, #0
+    str.w r4, [sp, #284]
     adcs r2, r2, #0
+    str.w r2, [sp, #288]
+    adcs r2, r3, #0
+    str.w r2, [sp, #292]
+    adcs r2, r6, #0
     str.w r2, [sp, #296]
+    adcs r2, r5, #0
+    str.w r2, [sp, #300]
+    adcs r2, r12, #0
+    str.w r2, [sp, #304]
+    adcs r2, lr, #0
+    str.w r2, [sp, #308]
     adcs r0, r0, #0
-    str.w r0, [sp, #300]
-    adcs r0, r4, #0
-    str.w r0, [sp, #304]
-    adcs r0, r1, #0
-    str.w r0, [sp, #308]
-    adcs r0, r12, #0
     str.w r0, [sp, #312]
-    adcs r0, lr, #0
-    adcs r1, r8, #0
-    vmov s28, r1
-    adcs r1, r6, #0
-    vmov s19, r1
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r9, r5
-    vmov s27, r1
+    adcs r0, r7, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r1, r2, r10, r1
     ldr.w r12, [sp, #96]
     ldr.w lr, [sp, #52]
     ldr.w r8, [sp, #56]
-    str.w r0, [sp, #316]
-    mov.w r9, #0
+    str.w r1, [sp, #316]
+    keep 19, r0
     @ DA + CB and DA - CB
     umull r0, r1, r11, r12
-    umull r2, r3, lr, r12
-    ldr.w r10, [sp, #60]
+    str.w r0, [sp, #320]
+    umull r0, r2, lr, r12
+    umull r9, r10, r8, r12
+    ldr.n r3, [sp, #60]
     ldr.n r4, [sp, #100]
-    str.n r0, [sp, #320]
-    umull r0, r5, r8, r12
-    umull r6, r7, r10, r12
-    umaal r2, r1, r11, r4
-    vmov s1, r2
-    umaal r1, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r2, [sp, #104]
+    umull r5, r6, r3, r12
+    umaal r0, r1, r11, r4
+    keep 1, r0
+    umaal r1, r9, lr, r4
+    umaal r9, r5, r8, r4
+    umaal r5, r6, r3, r4
+    ldr.n r0, [sp, #104]
     ldr.n r4, [sp, #108]
-    umaal r1, r3, r11, r2
-    vmov s2, r1
-    umaal r3, r0, lr, r2
-    umaal r0, r6, r8, r2
-    umaal r6, r7, r10, r2
-    umaal r3, r5, r11, r4
-    umaal r5, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r1, [sp, #112]
-    ldr.n r2, [sp, #116]
-    ldr.n r4, [sp, #120]
-    str.n r3, [sp, #324]
-    umaal r5, r9, r11, r1
-    umaal r9, r0, lr, r1
-    umaal r0, r6, r8, r1
-    umaal r6, r7, r10, r1
-    mov.w r1, #0
-    umaal r9, r1, r11, r2
-    umaal r1, r0, lr, r2
-    umaal r0, r6, r8, r2
-    umaal r6, r7, r10, r2
+    ldr.w r7, [sp, #112]
+    umaal r1, r2, r11, r0
+    keep 2, r1
+    umaal r2, r9, lr, r0
+    umaal r9, r5, r8, r0
+    umaal r5, r6, r3, r0
+    umaal r2, r10, r11, r4
+    umaal r10, r9, lr, r4
+    umaal r9, r5, r8, r4
+    umaal r5, r6, r3, r4
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #120]
+    ldr.n r4, [sp, #124]
+    str.n r2, [sp, #324]
     mov.w r2, #0
-    umaal r1, r2, r11, r4
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r3, [sp, #124]
-    ldr.n r4, [sp, #128]
-    str.w r1, [sp, #328]
-    mov.w r1, #0
-    umaal r2, r1, r11, r3
-    umaal r1, r0, lr, r3
-    umaal r0, r6, r8, r3
-    umaal r6, r7, r10, r3
-    mov.w r3, #0
-    umaal r1, r3, r11, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #132]
-    str.n r1, [sp, #332]
-    mov.w r1, #0
-    umaal r3, r1, r11, r4
-    umaal r1, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #136]
-    str.n r3, [sp, #336]
-    mov.w r3, #0
-    umaal r1, r3, r11, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #140]
-    str.n r1, [sp, #340]
-    mov.w r1, #0
-    umaal r3, r1, r11, r4
-    umaal r1, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r10, r4
+    umaal r10, r2, r11, r7
+    umaal r2, r9, lr, r7
+    umaal r9, r5, r8, r7
+    umaal r5, r6, r3, r7
+    mov.w r7, #0
+    umaal r2, r7, r11, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r5, r8, r0
+    umaal r5, r6, r3, r0
+    mov.w r0, #0
+    umaal r7, r0, r11, r1
+    umaal r0, r9, lr, r1
+    umaal r9, r5, r8, r1
+    umaal r5, r6, r3, r1
+    ldr.n r1, [sp, #128]
+    str.n r7, [sp, #328]
+    mov.w r7, #0
+    umaal r0, r7, r11, r4
+    umaal r7, r9, lr, r4
+    umaal r9, r5, r8, r4
+    umaal r5, r6, r3, r4
+    mov.w r4, #0
+    umaal r7, r4, r11, r1
+    umaal r4, r9, lr, r1
+    umaal r9, r5, r8, r1
+    umaal r5, r6, r3, r1
+    ldr.n r1, [sp, #132]
+    str.n r7, [sp, #332]
+    mov.w r7, #0
+    umaal r4, r7, r11, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r5, r8, r1
+    umaal r5, r6, r3, r1
+    ldr.n r1, [sp, #136]
+    str.n r4, [sp, #336]
+    mov.w r4, #0
+    umaal r7, r4, r11, r1
+    umaal r4, r9, lr, r1
+    umaal r9, r5, r8, r1
+    umaal r5, r6, r3, r1
+    ldr.n r1, [sp, #140]
+    str.n r7, [sp, #340]
+    mov.w r7, #0
+    umaal r4, r7, r11, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r5, r8, r1
+    umaal r5, r6, r3, r1
     ldr.w lr, [sp, #64]
     ldr.w r8, [sp, #68]
-    ldr.w r10, [sp, #328]
-    ldr.w r11, [sp, #72]
-    ldr.n r4, [sp, #76]
-    str.n r7, [sp, #344]
-    vmov s0, r6
-    mov.w r6, #0
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r2, r4, r12
-    ldr.w r7, [sp, #100]
+    ldr.w r11, [sp, #328]
+    ldr.n r1, [sp, #72]
+    ldr.n r3, [sp, #76]
+    str.w r6, [sp, #344]
+    keep 0, r5
+    mov.w r5, #0
+    umaal r10, r5, lr, r12
+    umaal r5, r2, r8, r12
+    umaal r2, r11, r1, r12
+    umaal r11, r0, r3, r12
+    ldr.w r6, [sp, #100]
     ldr.w r12, [sp, #104]
-    str.w r5, [sp, #348]
-    mov.w r5, #0
-    umaal r6, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    ldr.n r7, [sp, #108]
-    str.n r6, [sp, #328]
+    str.w r10, [sp, #348]
+    mov.w r10, #0
+    umaal r5, r10, lr, r6
+    umaal r10, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r0, r3, r6
     mov.w r6, #0
-    umaal r5, r6, lr, r12
-    umaal r6, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r2, r4, r12
-    ldr.w r12, [sp, #332]
-    str.w r5, [sp, #352]
+    umaal r10, r6, lr, r12
+    keep 3, r10
+    umaal r6, r2, r8, r12
+    umaal r2, r11, r1, r12
+    umaal r11, r0, r3, r12
+    ldr.w r12, [sp, #108]
+    ldr.w r10, [sp, #332]
+    str.w r5, [sp, #328]
     mov.w r5, #0
-    umaal r6, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    ldr.n r7, [sp, #112]
-    str.n r6, [sp, #356]
-    umaal r5, r12, lr, r7
-    umaal r12, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    ldr.n r6, [sp, #336]
-    ldr.n r7, [sp, #116]
-    str.w r5, [sp, #332]
-    umaal r12, r6, lr, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
+    umaal r6, r5, lr, r12
+    umaal r5, r2, r8, r12
+    umaal r2, r11, r1, r12
+    umaal r11, r0, r3, r12
+    ldr.w r12, [sp, #112]
+    keep 4, r6
+    umaal r5, r10, lr, r12
+    umaal r10, r2, r8, r12
+    umaal r2, r11, r1, r12
+    umaal r11, r0, r3, r12
+    ldr.w r12, [sp, #336]
+    ldr.n r6, [sp, #116]
+    str.n r5, [sp, #332]
+    umaal r10, r12, lr, r6
+    umaal r12, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r0, r3, r6
     ldr.n r5, [sp, #340]
-    ldr.n r7, [sp, #120]
-    str.w r12, [sp, #336]
-    umaal r6, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    ldr.w r7, [sp, #124]
-    ldr.w r12, [sp, #128]
-    umaal r5, r3, lr, r7
-    umaal r3, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    umaal r3, r1, lr, r12
-    umaal r1, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r2, r4, r12
-    ldr.w r7, [sp, #132]
-    ldr.w r12, [sp, #136]
-    umaal r1, r0, lr, r7
-    umaal r0, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r2, r4, r7
-    ldr.n r7, [sp, #344]
-    str.n r1, [sp, #340]
-    vmov r1, s0
-    umaal r0, r1, lr, r12
-    umaal r1, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r2, r4, r12
-    ldr.w r12, [sp, #140]
-    str.w r0, [sp, #360]
-    umaal r1, r7, lr, r12
-    umaal r7, r9, r8, r12
-    umaal r9, r10, r11, r12
-    ldr.w r0, [sp, #332]
+    ldr.n r6, [sp, #120]
+    str.w r10, [sp, #336]
+    umaal r12, r5, lr, r6
+    umaal r5, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r0, r3, r6
+    ldr.w r6, [sp, #124]
+    ldr.w r10, [sp, #128]
+    umaal r5, r4, lr, r6
+    umaal r4, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r0, r3, r6
+    umaal r4, r7, lr, r10
+    umaal r7, r2, r8, r10
+    umaal r2, r11, r1, r10
+    umaal r11, r0, r3, r10
+    ldr.w r6, [sp, #132]
+    ldr.w r10, [sp, #136]
+    umaal r7, r9, lr, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r11, r1, r6
+    umaal r11, r0, r3, r6
+    fetch r6, 0
+    str.w r7, [sp, #340]
+    umaal r9, r6, lr, r10
+    umaal r6, r2, r8, r10
+    umaal r2, r11, r1, r10
+    umaal r11, r0, r3, r10
+    ldr.w r10, [sp, #344]
+    ldr.w r7, [sp, #140]
+    str.w r9, [sp, #352]
+    umaal r6, r10, lr, r7
+    umaal r10, r2, r8, r7
+    umaal r2, r11, r1, r7
+    ldr.w r1, [sp, #332]
     ldr.w lr, [sp, #80]
     ldr.w r8, [sp, #96]
-    ldr.w r11, [sp, #336]
-    str.w r9, [sp, #344]
-    umaal r10, r2, r4, r12
-    vmov s0, r2
-    mov.w r2, #0
-    umaal r0, r2, lr, r8
-    vmov s3, r0
-    ldr.w r12, [sp, #84]
-    ldr.w r9, [sp, #88]
-    ldr.n r0, [sp, #92]
-    ldr.n r4, [sp, #100]
-    str.w r10, [sp, #364]
-    umaal r2, r11, r12, r8
-    umaal r11, r6, r9, r8
-    umaal r6, r5, r0, r8
-    mov.w r8, #0
-    umaal r2, r8, lr, r4
-    umaal r8, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r5, r0, r4
-    ldr.w r4, [sp, #104]
-    ldr.w r10, [sp, #108]
-    str.w r2, [sp, #332]
-    mov.w r2, #0
-    umaal r8, r2, lr, r4
-    umaal r2, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r5, r0, r4
-    ldr.w r4, [sp, #112]
-    str.w r8, [sp, #336]
-    mov.w r8, #0
-    umaal r2, r8, lr, r10
-    umaal r8, r11, r12, r10
-    umaal r11, r6, r9, r10
-    umaal r6, r5, r0, r10
-    ldr.w r10, [sp, #320]
-    str.w r2, [sp, #368]
-    umaal r8, r3, lr, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r5, r0, r4
-    mov.w r2, #0
-    mov.w r4, #0x260
-    umaal r10, r2, r8, r4
-    vmov s15, r10
-    ldr.w r8, [sp, #340]
-    ldr.w r10, [sp, #116]
-    umaal r3, r8, lr, r10
-    umaal r8, r11, r12, r10
-    umaal r11, r6, r9, r10
-    umaal r6, r5, r0, r10
-    vmov r10, s1
-    umaal r10, r2, r3, r4
-    vmov s14, r10
-    ldr.w r3, [sp, #360]
-    ldr.w r10, [sp, #120]
-    umaal r8, r3, lr, r10
-    umaal r3, r11, r12, r10
-    umaal r11, r6, r9, r10
-    umaal r6, r5, r0, r10
-    vmov r10, s2
-    umaal r10, r2, r8, r4
-    ldr.w r8, [sp, #124]
-    str.w r10, [sp, #320]
-    umaal r3, r1, lr, r8
-    umaal r1, r11, r12, r8
-    umaal r11, r6, r9, r8
-    umaal r6, r5, r0, r8
-    ldr.w r8, [sp, #324]
-    ldr.w r10, [sp, #128]
-    umaal r8, r2, r3, r4
-    umaal r1, r7, lr, r10
-    umaal r7, r11, r12, r10
-    umaal r11, r6, r9, r10
-    umaal r6, r5, r0, r10
-    ldr.w r3, [sp, #348]
-    ldr.w r10, [sp, #344]
-    str.w r8, [sp, #324]
-    umaal r3, r2, r1, r4
-    vmov s20, r3
-    ldr.n r1, [sp, #132]
-    ldr.n r3, [sp, #328]
-    ldr.w r8, [sp, #364]
-    umaal r7, r10, lr, r1
-    umaal r10, r11, r12, r1
-    umaal r11, r6, r9, r1
-    umaal r6, r5, r0, r1
-    umaal r3, r2, r7, r4
-    vmov s12, r3
-    ldr.n r1, [sp, #136]
-    ldr.n r3, [sp, #352]
-    ldr.w r7, [sp, #140]
-    umaal r10, r8, lr, r1
-    umaal r8, r11, r12, r1
-    umaal r11, r6, r9, r1
-    umaal r6, r5, r0, r1
-    umaal r3, r2, r10, r4
-    vmov r1, s0
-    umaal r8, r1, lr, r7
-    umaal r1, r11, r12, r7
-    umaal r11, r6, r9, r7
-    umaal r6, r5, r0, r7
-    vmov s11, r3
-    ldr.n r0, [sp, #356]
-    ldr.n r3, [sp, #332]
-    ldr.w r7, [sp, #336]
-    ldr.w r12, [sp, #368]
-    ldr.w lr, [sp, #0]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #4]
-    umaal r0, r2, r8, r4
-    vmov r8, s3
-    umaal r8, r2, r1, r4
-    umaal r3, r2, r11, r4
-    umaal r7, r2, r6, r4
-    umaal r12, r2, r5, r4
-    vmov s6, r0
-    vmov s7, r8
-    vmov s8, r3
-    vmov s9, r7
-    vmov s10, r2
-    umull r0, r1, lr, r9
-    ldr.w r8, [sp, #8]
-    ldr.w r11, [sp, #12]
-    ldr.n r2, [sp, #148]
-    ldr.n r3, [sp, #152]
-    str.w r0, [sp, #328]
-    vmov s5, r12
-    umull r0, r4, r10, r9
-    umull r12, r5, r8, r9
-    umull r6, r7, r11, r9
-    umaal r0, r1, lr, r2
-    vmov s2, r0
-    umaal r1, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    umaal r1, r4, lr, r3
-    vmov s13, r1
-    umaal r4, r12, r10, r3
-    umaal r12, r6, r8, r3
-    umaal r6, r7, r11, r3
-    ldr.n r0, [sp, #156]
-    ldr.n r1, [sp, #160]
-    umaal r4, r5, lr, r0
-    umaal r5, r12, r10, r0
-    umaal r12, r6, r8, r0
-    umaal r6, r7, r11, r0
-    ldr.n r0, [sp, #164]
-    ldr.n r2, [sp, #168]
-    ldr.n r3, [sp, #172]
-    str.n r4, [sp, #332]
-    mov.w r4, #0
-    umaal r5, r4, lr, r1
-    umaal r4, r12, r10, r1
-    umaal r12, r6, r8, r1
-    umaal r6, r7, r11, r1
-    mov.w r1, #0
-    umaal r4, r1, lr, r0
-    umaal r1, r12, r10, r0
-    umaal r12, r6, r8, r0
-    umaal r6, r7, r11, r0
+    ldr.w r9, [sp, #336]
+    str.w r2, [sp, #344]
+    umaal r11, r0, r3, r7
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [sp, #92]
+    str.n r0, [sp, #356]
+    str.w r11, [sp, #360]
     mov.w r0, #0
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    ldr.n r2, [sp, #176]
-    str.n r1, [sp, #336]
+    umaal r1, r0, lr, r8
+    umaal r0, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    ldr.w r8, [sp, #100]
+    ldr.w r11, [sp, #104]
+    str.w r1, [sp, #332]
     mov.w r1, #0
-    umaal r0, r1, lr, r3
-    umaal r1, r12, r10, r3
-    umaal r12, r6, r8, r3
-    umaal r6, r7, r11, r3
+    umaal r0, r1, lr, r8
+    umaal r1, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    ldr.w r8, [sp, #108]
+    str.w r0, [sp, #336]
+    mov.w r0, #0
+    umaal r1, r0, lr, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r12, r3, r11
+    umaal r12, r5, r7, r11
+    ldr.w r11, [sp, #112]
+    str.w r1, [sp, #364]
+    mov.w r1, #0
+    umaal r0, r1, lr, r8
+    umaal r1, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    ldr.w r8, [sp, #320]
+    str.w r0, [sp, #368]
+    umaal r1, r4, lr, r11
+    umaal r4, r9, r2, r11
+    umaal r9, r12, r3, r11
+    umaal r12, r5, r7, r11
+    mov.w r11, #0
+    mov.w r0, #0x260
+    umaal r8, r11, r1, r0
+    keep 15, r8
+    ldr.w r1, [sp, #340]
+    ldr.w r8, [sp, #116]
+    umaal r4, r1, lr, r8
+    umaal r1, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    fetch r8, 1
+    umaal r8, r11, r4, r0
+    keep 14, r8
+    ldr.w r4, [sp, #352]
+    ldr.w r8, [sp, #120]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    fetch r8, 2
+    umaal r8, r11, r1, r0
+    ldr.w r1, [sp, #124]
+    str.w r8, [sp, #320]
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r2, r1
+    umaal r9, r12, r3, r1
+    umaal r12, r5, r7, r1
+    ldr.w r1, [sp, #324]
+    ldr.w r8, [sp, #128]
+    umaal r1, r11, r4, r0
+    umaal r6, r10, lr, r8
+    umaal r10, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    ldr.w r4, [sp, #348]
+    ldr.w r8, [sp, #344]
+    str.w r1, [sp, #324]
+    umaal r4, r11, r6, r0
+    ldr.n r1, [sp, #132]
+    ldr.n r6, [sp, #328]
+    keep 22, r4
+    umaal r10, r8, lr, r1
+    umaal r8, r9, r2, r1
+    umaal r9, r12, r3, r1
+    umaal r12, r5, r7, r1
+    umaal r6, r11, r10, r0
+    fetch r1, 3
+    ldr.w r4, [sp, #360]
+    ldr.w r10, [sp, #136]
+    keep 12, r6
+    umaal r8, r4, lr, r10
+    umaal r4, r9, r2, r10
+    umaal r9, r12, r3, r10
+    umaal r12, r5, r7, r10
+    umaal r1, r11, r8, r0
+    ldr.w r6, [sp, #356]
+    ldr.w r8, [sp, #140]
+    ldr.w r10, [sp, #332]
+    keep 11, r1
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r2, r8
+    umaal r9, r12, r3, r8
+    umaal r12, r5, r7, r8
+    fetch r1, 4
+    umaal r1, r11, r4, r0
+    keep 6, r1
+    umaal r10, r11, r6, r0
+    ldr.n r1, [sp, #336]
+    ldr.n r2, [sp, #364]
+    ldr.w r3, [sp, #368]
+    ldr.w lr, [sp, #0]
+    ldr.w r8, [sp, #144]
+    ldr.n r4, [sp, #4]
+    ldr.n r6, [sp, #8]
+    ldr.w r7, [sp, #12]
+    keep 7, r10
+    umaal r1, r11, r9, r0
+    umaal r2, r11, r12, r0
+    umaal r3, r11, r5, r0
+    keep 8, r1
+    keep 9, r2
+    keep 10, r11
+    keep 5, r3
+    umull r0, r1, lr, r8
+    umull r2, r3, r4, r8
+    ldr.w r5, [sp, #148]
+    ldr.w r12, [sp, #152]
+    str.w r0, [sp, #328]
+    umull r9, r10, r6, r8
+    umull r11, r0, r7, r8
+    umaal r2, r1, lr, r5
+    keep 2, r2
+    umaal r1, r9, r4, r5
+    umaal r9, r11, r6, r5
+    umaal r11, r0, r7, r5
+    umaal r1, r3, lr, r12
+    umaal r3, r9, r4, r12
+    umaal r9, r11, r6, r12
+    umaal r11, r0, r7, r12
+    ldr.n r2, [sp, #156]
+    ldr.n r5, [sp, #160]
+    ldr.w r12, [sp, #164]
+    keep 13, r1
+    umaal r3, r10, lr, r2
+    umaal r10, r9, r4, r2
+    umaal r9, r11, r6, r2
+    umaal r11, r0, r7, r2
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #172]
+    str.w r3, [sp, #332]
     mov.w r3, #0
-    umaal r1, r3, lr, r2
-    umaal r3, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    ldr.n r2, [sp, #180]
-    str.n r1, [sp, #340]
+    umaal r10, r3, lr, r5
+    umaal r3, r9, r4, r5
+    umaal r9, r11, r6, r5
+    umaal r11, r0, r7, r5
+    mov.w r5, #0
+    umaal r3, r5, lr, r12
+    umaal r5, r9, r4, r12
+    umaal r9, r11, r6, r12
+    umaal r11, r0, r7, r12
+    mov.w r12, #0
+    umaal r5, r12, lr, r1
+    umaal r12, r9, r4, r1
+    umaal r9, r11, r6, r1
+    umaal r11, r0, r7, r1
+    ldr.n r1, [sp, #176]
+    str.n r5, [sp, #336]
+    mov.w r5, #0
+    umaal r12, r5, lr, r2
+    umaal r5, r9, r4, r2
+    umaal r9, r11, r6, r2
+    umaal r11, r0, r7, r2
+    mov.w r2, #0
+    umaal r5, r2, lr, r1
+    umaal r2, r9, r4, r1
+    umaal r9, r11, r6, r1
+    umaal r11, r0, r7, r1
+    ldr.n r1, [sp, #180]
+    str.n r5, [sp, #340]
+    mov.w r5, #0
+    umaal r2, r5, lr, r1
+    umaal r5, r9, r4, r1
+    umaal r9, r11, r6, r1
+    umaal r11, r0, r7, r1
+    ldr.n r1, [sp, #184]
+    str.n r2, [sp, #344]
+    mov.w r2, #0
+    umaal r5, r2, lr, r1
+    umaal r2, r9, r4, r1
+    umaal r9, r11, r6, r1
+    umaal r11, r0, r7, r1
+    ldr.n r1, [sp, #188]
+    str.n r5, [sp, #348]
+    mov.w r5, #0
+    umaal r2, r5, lr, r1
+    umaal r5, r9, r4, r1
+    umaal r9, r11, r6, r1
+    umaal r11, r0, r7, r1
+    ldr.w lr, [sp, #16]
+    ldr.n r1, [sp, #20]
+    ldr.n r4, [sp, #336]
+    ldr.n r6, [sp, #24]
+    ldr.n r7, [sp, #28]
+    str.w r0, [sp, #352]
+    keep 0, r11
+    mov.w r0, #0
+    umaal r10, r0, lr, r8
+    umaal r0, r3, r1, r8
+    umaal r3, r4, r6, r8
+    umaal r4, r12, r7, r8
+    ldr.w r8, [sp, #148]
+    ldr.w r11, [sp, #152]
+    str.w r10, [sp, #356]
+    mov.w r10, #0
+    umaal r0, r10, lr, r8
+    umaal r10, r3, r1, r8
+    umaal r3, r4, r6, r8
+    umaal r4, r12, r7, r8
+    mov.w r8, #0
+    umaal r10, r8, lr, r11
+    keep 4, r10
+    umaal r8, r3, r1, r11
+    umaal r3, r4, r6, r11
+    umaal r4, r12, r7, r11
+    ldr.w r10, [sp, #156]
+    ldr.w r11, [sp, #340]
+    str.w r0, [sp, #336]
+    mov.w r0, #0
+    umaal r8, r0, lr, r10
+    umaal r0, r3, r1, r10
+    umaal r3, r4, r6, r10
+    umaal r4, r12, r7, r10
+    ldr.w r10, [sp, #160]
+    str.w r8, [sp, #360]
+    umaal r0, r11, lr, r10
+    umaal r11, r3, r1, r10
+    umaal r3, r4, r6, r10
+    umaal r4, r12, r7, r10
+    ldr.w r8, [sp, #344]
+    ldr.w r10, [sp, #164]
+    str.w r0, [sp, #340]
+    umaal r11, r8, lr, r10
+    umaal r8, r3, r1, r10
+    umaal r3, r4, r6, r10
+    umaal r4, r12, r7, r10
+    ldr.w r10, [sp, #348]
+    ldr.w r0, [sp, #168]
+    str.w r11, [sp, #344]
+    umaal r8, r10, lr, r0
+    umaal r10, r3, r1, r0
+    umaal r3, r4, r6, r0
+    umaal r4, r12, r7, r0
+    ldr.w r0, [sp, #172]
+    ldr.w r11, [sp, #176]
+    umaal r10, r2, lr, r0
+    umaal r2, r3, r1, r0
+    umaal r3, r4, r6, r0
+    umaal r4, r12, r7, r0
+    umaal r2, r5, lr, r11
+    umaal r5, r3, r1, r11
+    umaal r3, r4, r6, r11
+    umaal r4, r12, r7, r11
+    ldr.w r0, [sp, #180]
+    ldr.w r11, [sp, #184]
+    umaal r5, r9, lr, r0
+    umaal r9, r3, r1, r0
+    umaal r3, r4, r6, r0
+    umaal r4, r12, r7, r0
+    fetch r0, 0
+    str.w r5, [sp, #348]
+    umaal r9, r0, lr, r11
+    umaal r0, r3, r1, r11
+    umaal r3, r4, r6, r11
+    umaal r4, r12, r7, r11
+    ldr.w r11, [sp, #352]
+    ldr.w r5, [sp, #188]
+    str.w r9, [sp, #364]
+    umaal r0, r11, lr, r5
+    umaal r11, r3, r1, r5
+    umaal r3, r4, r6, r5
+    umaal r4, r12, r7, r5
+    ldr.w r1, [sp, #340]
+    ldr.w lr, [sp, #32]
+    ldr.w r5, [sp, #144]
+    ldr.w r9, [sp, #344]
+    ldr.n r6, [sp, #36]
+    str.n r3, [sp, #352]
+    keep 1, r4
+    mov.w r3, #0
+    umaal r1, r3, lr, r5
+    umaal r3, r9, r6, r5
+    ldr.n r4, [sp, #40]
+    ldr.n r7, [sp, #44]
+    str.w r12, [sp, #368]
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    ldr.w r5, [sp, #148]
+    ldr.w r12, [sp, #152]
+    str.w r1, [sp, #340]
     mov.w r1, #0
-    umaal r3, r1, lr, r2
-    umaal r1, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    ldr.n r2, [sp, #184]
+    umaal r3, r1, lr, r5
+    umaal r1, r9, r6, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    ldr.n r5, [sp, #156]
     str.n r3, [sp, #344]
     mov.w r3, #0
-    umaal r1, r3, lr, r2
-    umaal r3, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    ldr.n r2, [sp, #188]
-    str.n r1, [sp, #348]
-    mov.w r1, #0
-    umaal r3, r1, lr, r2
-    umaal r1, r12, r10, r2
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r11, r2
-    ldr.w lr, [sp, #16]
-    ldr.w r8, [sp, #20]
-    ldr.w r10, [sp, #336]
-    ldr.w r11, [sp, #24]
-    ldr.n r2, [sp, #28]
-    str.n r7, [sp, #352]
-    vmov s0, r6
-    mov.w r6, #0
-    umaal r5, r6, lr, r9
-    umaal r6, r4, r8, r9
-    umaal r4, r10, r11, r9
-    umaal r10, r0, r2, r9
-    ldr.w r7, [sp, #148]
-    ldr.w r9, [sp, #152]
-    str.w r5, [sp, #356]
-    mov.w r5, #0
-    umaal r6, r5, lr, r7
-    umaal r5, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r0, r2, r7
-    mov.w r7, #0
-    umaal r5, r7, lr, r9
-    vmov s4, r5
-    umaal r7, r4, r8, r9
-    umaal r4, r10, r11, r9
-    umaal r10, r0, r2, r9
-    ldr.w r5, [sp, #156]
-    ldr.w r9, [sp, #340]
-    str.w r6, [sp, #336]
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r10, r11, r5
-    umaal r10, r0, r2, r5
-    ldr.n r5, [sp, #160]
-    str.n r7, [sp, #360]
-    umaal r6, r9, lr, r5
-    umaal r9, r4, r8, r5
-    umaal r4, r10, r11, r5
-    umaal r10, r0, r2, r5
-    ldr.n r5, [sp, #344]
-    ldr.n r7, [sp, #164]
-    str.w r6, [sp, #340]
-    umaal r9, r5, lr, r7
-    umaal r5, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r0, r2, r7
-    ldr.n r6, [sp, #348]
-    ldr.n r7, [sp, #168]
-    str.w r9, [sp, #344]
-    umaal r5, r6, lr, r7
-    umaal r6, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r0, r2, r7
-    ldr.w r7, [sp, #172]
-    ldr.w r9, [sp, #176]
-    umaal r6, r3, lr, r7
-    umaal r3, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r0, r2, r7
-    umaal r3, r1, lr, r9
-    umaal r1, r4, r8, r9
-    umaal r4, r10, r11, r9
-    umaal r10, r0, r2, r9
-    ldr.w r7, [sp, #180]
-    ldr.w r9, [sp, #184]
-    umaal r1, r12, lr, r7
-    umaal r12, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r0, r2, r7
-    ldr.n r7, [sp, #352]
-    str.n r1, [sp, #348]
-    vmov r1, s0
-    umaal r12, r1, lr, r9
-    umaal r1, r4, r8, r9
-    umaal r4, r10, r11, r9
-    umaal r10, r0, r2, r9
-    ldr.w r9, [sp, #188]
-    str.w r12, [sp, #364]
-    umaal r1, r7, lr, r9
-    umaal r7, r4, r8, r9
-    umaal r4, r10, r11, r9
-    ldr.w r12, [sp, #340]
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #144]
-    ldr.w r11, [sp, #344]
-    str.w r4, [sp, #352]
-    umaal r10, r0, r2, r9
-    ldr.w r9, [sp, #36]
-    ldr.n r2, [sp, #40]
-    str.n r0, [sp, #368]
-    vmov s1, r10
-    mov.w r0, #0
-    umaal r12, r0, lr, r8
-    umaal r0, r11, r9, r8
-    ldr.w r10, [sp, #44]
-    ldr.w r4, [sp, #148]
-    str.w r12, [sp, #340]
-    umaal r11, r5, r2, r8
-    umaal r5, r6, r10, r8
+    umaal r1, r3, lr, r12
+    umaal r3, r9, r6, r12
+    umaal r9, r8, r4, r12
+    umaal r8, r10, r7, r12
     mov.w r12, #0
-    umaal r0, r12, lr, r4
-    umaal r12, r11, r9, r4
-    umaal r11, r5, r2, r4
-    umaal r5, r6, r10, r4
-    ldr.w r4, [sp, #152]
-    ldr.w r8, [sp, #156]
-    str.w r0, [sp, #344]
-    mov.w r0, #0
-    umaal r12, r0, lr, r4
-    umaal r0, r11, r9, r4
-    umaal r11, r5, r2, r4
-    umaal r5, r6, r10, r4
-    mov.w r4, #0
-    umaal r0, r4, lr, r8
-    vmov s0, r0
-    umaal r4, r11, r9, r8
-    umaal r11, r5, r2, r8
-    umaal r5, r6, r10, r8
-    ldr.w r0, [sp, #160]
-    ldr.w r8, [sp, #328]
-    str.w r12, [sp, #372]
-    umaal r4, r3, lr, r0
-    umaal r3, r11, r9, r0
-    umaal r11, r5, r2, r0
-    umaal r5, r6, r10, r0
-    mov.w r12, #0
-    mov.w r0, #0x260
-    umaal r8, r12, r4, r0
-    vmov s3, r8
-    ldr.w r4, [sp, #348]
-    ldr.w r8, [sp, #164]
-    umaal r3, r4, lr, r8
-    umaal r4, r11, r9, r8
-    umaal r11, r5, r2, r8
-    umaal r5, r6, r10, r8
-    vmov r8, s2
-    umaal r8, r12, r3, r0
-    vmov s2, r8
-    ldr.w r3, [sp, #364]
-    ldr.w r8, [sp, #168]
-    umaal r4, r3, lr, r8
-    umaal r3, r11, r9, r8
-    umaal r11, r5, r2, r8
-    umaal r5, r6, r10, r8
-    vmov r8, s13
-    umaal r8, r12, r4, r0
-    vmov s13, r8
-    ldr.w r4, [sp, #172]
-    ldr.w r8, [sp, #332]
-    umaal r3, r1, lr, r4
-    umaal r1, r11, r9, r4
-    umaal r11, r5, r2, r4
-    umaal r5, r6, r10, r4
-    umaal r8, r12, r3, r0
-    ldr.n r3, [sp, #176]
-    ldr.n r4, [sp, #356]
-    str.w r8, [sp, #328]
-    umaal r1, r7, lr, r3
-    umaal r7, r11, r9, r3
-    umaal r11, r5, r2, r3
-    umaal r5, r6, r10, r3
-    umaal r4, r12, r1, r0
-    ldr.n r1, [sp, #352]
-    ldr.n r3, [sp, #180]
-    str.w r4, [sp, #332]
-    umaal r7, r1, lr, r3
-    umaal r1, r11, r9, r3
-    umaal r11, r5, r2, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [sp, #336]
-    ldr.n r4, [sp, #184]
-    umaal r3, r12, r7, r0
-    vmov r7, s1
-    umaal r1, r7, lr, r4
-    umaal r7, r11, r9, r4
-    umaal r11, r5, r2, r4
-    umaal r5, r6, r10, r4
-    vmov r4, s4
-    umaal r4, r12, r1, r0
-    vmov s1, r4
-    ldr.n r1, [sp, #368]
-    ldr.n r4, [sp, #188]
-    str.w r3, [sp, #336]
-    umaal r7, r1, lr, r4
-    umaal r1, r11, r9, r4
-    umaal r11, r5, r2, r4
-    umaal r5, r6, r10, r4
-    ldr.n r2, [sp, #360]
-    ldr.n r4, [sp, #340]
-    ldr.w lr, [sp, #344]
-    ldr.w r9, [sp, #372]
-    ldr.w r10, [sp, #320]
-    umaal r2, r12, r7, r0
-    umaal r4, r12, r1, r0
-    umaal lr, r12, r11, r0
-    umaal r9, r12, r5, r0
-    vmov r1, s0
-    umaal r1, r12, r6, r0
-    str.n r2, [sp, #348]
-    str.n r4, [sp, #340]
-    vmov s4, r1
-    vmov s18, r12
-    vmov r5, s3
-    vmov r6, s15
-    adds.w r5, r5, r6
-    vmov r6, s2
-    vmov r7, s14
-    adcs.w r6, r6, r7
-    vmov r7, s13
-    adcs.w r7, r7, r10
-    ldr.w r10, [sp, #324]
-    ldr.w r11, [sp, #332]
-    str.w lr, [sp, #344]
-    adcs.w r8, r8, r10
-    vmov r10, s20
-    adcs.w r10, r11, r10
-    vmov r11, s12
-    adcs.w r3, r3, r11
-    vmov s0, r3
-    vmov r3, s1
-    vmov r11, s11
-    adcs.w r3, r3, r11
-    vmov r11, s6
-    adcs.w r2, r2, r11
-    vmov r11, s7
-    adcs.w r4, r4, r11
-    vmov r11, s8
-    adcs.w lr, lr, r11
-    str.w r9, [sp, #352]
-    vmov r11, s9
-    adcs.w r9, r9, r11
-    vmov r11, s5
-    adcs.w r1, r1, r11
-    vmov r11, s10
-    adcs.w r12, r12, r11
-    mul r12, r12, r0
-    adds.w r5, r5, r12
-    adcs r6, r6, #0
-    ldr.w r12, [sp, #320]
-    str.w r6, [sp, #356]
-    adcs r6, r7, #0
-    str.w r6, [sp, #360]
-    adcs r6, r8, #0
-    str.w r6, [sp, #364]
-    adcs r6, r10, #0
-    str.w r6, [sp, #368]
-    vmov r6, s0
-    adcs r6, r6, #0
-    str.w r6, [sp, #372]
-    adcs r3, r3, #0
-    str.w r3, [sp, #376]
-    adcs r2, r2, #0
-    str.w r2, [sp, #380]
-    adcs r2, r4, #0
-    str.w r2, [sp, #384]
-    adcs r2, lr, #0
-    str.w r2, [sp, #388]
-    adcs r2, r9, #0
-    adcs r1, r1, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r3, r3, r0, r5
-    vmov s21, r3
-    vmov r3, s3
-    vmov r4, s15
-    subs.w lr, r3, r4
-    vmov r3, s2
-    vmov r4, s14
-    sbcs.w r3, r3, r4
-    vmov r4, s13
-    sbcs.w r4, r4, r12
+    umaal r3, r12, lr, r5
+    keep 0, r3
+    umaal r12, r9, r6, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    ldr.n r3, [sp, #160]
     ldr.n r5, [sp, #328]
-    ldr.n r6, [sp, #324]
-    ldr.n r7, [sp, #332]
-    str.n r2, [sp, #392]
-    sbcs.w r2, r5, r6
-    ldr.n r5, [sp, #336]
-    ldr.n r6, [sp, #348]
-    ldr.w r12, [sp, #340]
-    ldr.w r8, [sp, #344]
-    ldr.w r9, [sp, #352]
-    str.w r1, [sp, #396]
-    vmov r1, s20
-    sbcs.w r1, r7, r1
-    vmov r7, s12
-    sbcs.w r5, r5, r7
-    vmov r7, s1
-    vmov r10, s11
-    sbcs.w r7, r7, r10
-    vmov r10, s6
-    sbcs.w r6, r6, r10
-    vmov r10, s7
-    sbcs.w r12, r12, r10
-    vmov r10, s8
-    sbcs.w r8, r8, r10
-    vmov r10, s9
-    sbcs.w r9, r9, r10
-    vmov r10, s4
-    vmov r11, s5
-    sbcs.w r10, r10, r11
-    vmov s0, r10
-    vmov r10, s18
-    vmov r11, s10
-    sbcs.w r10, r10, r11
-    asr.w r11, r10, #31
-    mul r10, r10, r0
-    adds.w lr, lr, r10
-    adcs.w r3, r3, r11
+    str.w r1, [sp, #372]
+    umaal r12, r2, lr, r3
+    umaal r2, r9, r6, r3
+    umaal r9, r8, r4, r3
+    umaal r8, r10, r7, r3
+    mov.w r1, #0
+    mov.w r3, #0x260
+    umaal r5, r1, r12, r3
+    keep 3, r5
+    ldr.w r5, [sp, #348]
+    ldr.w r12, [sp, #164]
+    umaal r2, r5, lr, r12
+    umaal r5, r9, r6, r12
+    umaal r9, r8, r4, r12
+    umaal r8, r10, r7, r12
+    fetch r12, 2
+    umaal r12, r1, r2, r3
+    keep 2, r12
+    ldr.w r2, [sp, #364]
+    ldr.w r12, [sp, #168]
+    umaal r5, r2, lr, r12
+    umaal r2, r9, r6, r12
+    umaal r9, r8, r4, r12
+    umaal r8, r10, r7, r12
+    fetch r12, 13
+    umaal r12, r1, r5, r3
+    keep 13, r12
+    ldr.w r5, [sp, #172]
+    ldr.w r12, [sp, #332]
+    umaal r2, r0, lr, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    umaal r12, r1, r2, r3
+    ldr.n r2, [sp, #176]
+    ldr.n r5, [sp, #356]
+    str.w r12, [sp, #328]
+    umaal r0, r11, lr, r2
+    umaal r11, r9, r6, r2
+    umaal r9, r8, r4, r2
+    umaal r8, r10, r7, r2
+    umaal r5, r1, r0, r3
+    ldr.n r0, [sp, #352]
+    ldr.n r2, [sp, #180]
+    str.w r5, [sp, #332]
+    umaal r11, r0, lr, r2
+    umaal r0, r9, r6, r2
+    umaal r9, r8, r4, r2
+    umaal r8, r10, r7, r2
+    ldr.n r2, [sp, #336]
+    ldr.n r5, [sp, #184]
+    umaal r2, r1, r11, r3
+    fetch r11, 1
+    umaal r0, r11, lr, r5
+    umaal r11, r9, r6, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    fetch r5, 4
+    umaal r5, r1, r0, r3
+    keep 1, r5
+    ldr.n r0, [sp, #368]
+    ldr.n r5, [sp, #188]
+    str.w r2, [sp, #336]
+    umaal r11, r0, lr, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r10, r7, r5
+    ldr.n r4, [sp, #360]
+    ldr.n r5, [sp, #340]
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #372]
+    umaal r4, r1, r11, r3
+    umaal r5, r1, r0, r3
+    umaal r6, r1, r9, r3
+    str.w r4, [sp, #348]
+    keep 18, r5
+    umaal r7, r1, r8, r3
+    fetch r0, 0
+    keep 20, r7
+    umaal r0, r1, r10, r3
+    fetch lr, 3
+    fetch r8, 15
+    keep 4, r0
+    adds.w lr, lr, r8
+    fetch r8, 2
+    fetch r9, 14
+    keep 21, r1
+    adcs.w r8, r8, r9
+    fetch r9, 13
+    ldr.w r10, [sp, #320]
+    ldr.w r11, [sp, #324]
+    str.w r6, [sp, #340]
+    adcs.w r9, r9, r10
+    adcs.w r12, r12, r11
+    fetch r10, 22
+    ldr.w r11, [sp, #332]
+    adcs.w r10, r11, r10
+    fetch r11, 12
+    adcs.w r2, r2, r11
+    fetch r11, 1
+    keep 0, r2
+    fetch r2, 11
+    adcs.w r2, r11, r2
+    fetch r11, 6
     adcs.w r4, r4, r11
-    adcs.w r10, r2, r11
-    adcs.w r1, r1, r11
-    adcs.w r2, r5, r11
-    adcs.w r5, r7, r11
+    fetch r11, 7
+    adcs.w r5, r5, r11
+    fetch r11, 8
     adcs.w r6, r6, r11
+    fetch r11, 9
+    adcs.w r7, r7, r11
+    fetch r11, 5
+    adcs.w r0, r0, r11
+    fetch r11, 10
+    adcs.w r1, r1, r11
+    mul r1, r1, r3
+    adds.w r1, lr, r1
+    adcs lr, r8, #0
+    adcs r8, r9, #0
+    ldr.w r9, [sp, #320]
+    str.w r8, [sp, #344]
+    keep 23, lr
+    adcs r12, r12, #0
+    str.w r12, [sp, #352]
+    adcs r12, r10, #0
+    fetch lr, 0
+    str.w r12, [sp, #356]
+    adcs r12, lr, #0
+    str.w r12, [sp, #360]
+    adcs r2, r2, #0
+    str.w r2, [sp, #364]
+    adcs r2, r4, #0
+    str.w r2, [sp, #368]
+    adcs r2, r5, #0
+    str.w r2, [sp, #372]
+    adcs r2, r6, #0
+    str.w r2, [sp, #376]
+    adcs r2, r7, #0
+    str.w r2, [sp, #380]
+    adcs r0, r0, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r1, r2, r3, r1
+    fetch r2, 3
+    fetch r4, 15
+    fetch r5, 2
+    fetch r6, 14
+    fetch r7, 13
+    str.n r0, [sp, #384]
+    subs.n r0, r2, r4
+    sbcs.w r2, r5, r6
+    sbcs.w r4, r7, r9
+    fetch r5, 22
+    fetch r6, 12
+    fetch r7, 1
+    fetch r12, 11
+    fetch lr, 6
+    ldr.w r8, [sp, #328]
+    ldr.w r9, [sp, #324]
+    ldr.w r10, [sp, #332]
+    ldr.w r11, [sp, #336]
+    str.w r1, [sp, #388]
+    sbcs.w r1, r8, r9
+    sbcs.w r5, r10, r5
+    sbcs.w r6, r11, r6
+    sbcs.w r7, r7, r12
+    fetch r12, 18
+    fetch r8, 7
+    fetch r9, 8
+    ldr.w r10, [sp, #348]
+    ldr.w r11, [sp, #340]
+    sbcs.w lr, r10, lr
+    sbcs.w r12, r12, r8
+    sbcs.w r8, r11, r9
+    fetch r9, 20
+    fetch r10, 9
+    fetch r11, 4
+    sbcs.w r9, r9, r10
+    fetch r10, 5
+    sbcs.w r10, r11, r10
+    fetch r11, 21
+    keep 0, r10
+    fetch r10, 10
+    sbcs.w r10, r11, r10
+    asr.w r11, r10, #31
+    mul r10, r10, r3
+    adds.w r0, r0, r10
+    adcs.w r2, r2, r11
+    adcs.w r4, r4, r11
+    adcs.w r10, r1, r11
+    adcs.w r1, r5, r11
+    adcs.w r5, r6, r11
+    adcs.w r6, r7, r11
+    adcs.w r7, lr, r11
+    fetch lr, 0
+    keep 1, r7
     adcs.w r7, r12, r11
     adcs.w r12, r8, r11
     adcs.w r8, r9, r11
-    vmov r9, s0
-    adcs.w r9, r9, r11
-    adcs r11, r11, #0
-    mla r0, r11, r0, lr
-    vmov s1, r6
-    vmov s12, r7
-    vmov s13, r12
-    vmov s14, r8
-    vmov s0, r9
+    adcs.w lr, lr, r11
+    adcs r9, r11, #0
+    mla r0, r9, r3, r0
+    keep 12, r7
+    keep 13, r12
+    keep 14, r8
+    keep 0, lr
     @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r6, r7, r0, r0
-    vmov s18, r6
+    umull r3, r7, r0, r0
+    keep 18, r3
     adds.w r12, r0, r0
     mov.w lr, #0
-    umaal r7, lr, r12, r3
-    vmov s11, r7
-    and.w r0, r3, r0, asr #31
-    umaal r0, lr, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r6, #0
-    umaal r0, r6, r12, r4
-    vmov s15, r0
-    umaal r6, lr, r8, r4
-    and.w r9, r4, r3, asr #31
+    umaal r7, lr, r12, r2
+    keep 11, r7
+    and.w r0, r2, r0, asr #31
+    umaal r0, lr, r2, r2
+    adcs.w r8, r2, r2
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    keep 15, r0
+    umaal r3, lr, r8, r4
+    and.w r9, r4, r2, asr #31
     umaal r9, lr, r4, r4
     adcs.w r11, r4, r4
     mov.w r0, #0
-    umaal r6, r0, r12, r10
-    vmov s10, r6
+    umaal r3, r0, r12, r10
+    keep 10, r3
     umaal r0, r9, r8, r10
     umaal r9, lr, r11, r10
-    and.w r3, r10, r4, asr #31
-    umaal r3, lr, r10, r10
-    adcs.w r4, r10, r10
-    mov.w r6, #0
-    umaal r0, r6, r12, r1
-    vmov s9, r0
-    umaal r6, r9, r8, r1
-    umaal r9, r3, r11, r1
-    umaal r3, lr, r4, r1
+    and.w r2, r10, r4, asr #31
+    umaal r2, lr, r10, r10
+    adcs.w r3, r10, r10
+    mov.w r4, #0
+    umaal r0, r4, r12, r1
+    keep 9, r0
+    umaal r4, r9, r8, r1
+    umaal r9, r2, r11, r1
+    umaal r2, lr, r3, r1
     and.w r10, r1, r10, asr #31
     umaal r10, lr, r1, r1
     adcs.w r0, r1, r1
     mov.w r7, #0
-    umaal r6, r7, r12, r2
-    vmov s8, r6
-    umaal r7, r9, r8, r2
-    umaal r9, r3, r11, r2
-    umaal r3, r10, r4, r2
-    umaal r10, lr, r0, r2
-    and.w r1, r2, r1, asr #31
-    umaal r1, lr, r2, r2
-    str.n r2, [sp, #320]
-    adcs.n r2, r2
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    vmov s7, r7
-    umaal r6, r9, r8, r5
-    umaal r9, r3, r11, r5
-    umaal r3, r10, r4, r5
-    umaal r10, r1, r0, r5
-    umaal r1, lr, r2, r5
-    str.w r5, [sp, #324]
+    umaal r4, r7, r12, r5
+    keep 8, r4
+    umaal r7, r9, r8, r5
+    umaal r9, r2, r11, r5
+    umaal r2, r10, r3, r5
+    umaal r10, lr, r0, r5
+    and.w r1, r5, r1, asr #31
+    umaal r1, lr, r5, r5
+    str.w r5, [sp, #320]
+    adcs.w r4, r5, r5
     mov.w r5, #0
-    vmov r7, s1
-    umaal r6, r5, r12, r7
-    vmov s6, r6
-    umaal r5, r9, r8, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r10, r4, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r2, r7
+    umaal r7, r5, r12, r6
+    keep 7, r7
+    umaal r5, r9, r8, r6
+    umaal r9, r2, r11, r6
+    umaal r2, r10, r3, r6
+    umaal r10, r1, r0, r6
+    umaal r1, lr, r4, r6
+    str.w r6, [sp, #324]
     mov.w r6, #0
-    vmov r7, s12
+    fetch r7, 1
     umaal r5, r6, r12, r7
-    vmov s5, r5
+    keep 6, r5
     umaal r6, r9, r8, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r10, r4, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r10, r3, r7
     umaal r10, r1, r0, r7
-    umaal r1, lr, r2, r7
+    umaal r1, lr, r4, r7
     mov.w r5, #0
-    vmov r7, s13
+    fetch r7, 12
     umaal r6, r5, r12, r7
-    vmov s4, r6
+    keep 5, r6
     umaal r5, r9, r8, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r10, r4, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r10, r3, r7
     umaal r10, r1, r0, r7
-    umaal r1, lr, r2, r7
+    umaal r1, lr, r4, r7
     mov.w r6, #0
-    vmov r7, s14
+    fetch r7, 13
     umaal r5, r6, r12, r7
-    vmov s3, r5
+    keep 4, r5
     umaal r6, r9, r8, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r10, r4, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r10, r3, r7
     umaal r10, r1, r0, r7
-    umaal r1, lr, r2, r7
+    umaal r1, lr, r4, r7
     mov.w r5, #0
-    vmov r7, s0
+    fetch r7, 14
     umaal r6, r5, r12, r7
+    keep 3, r6
     umaal r5, r9, r8, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r10, r4, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r10, r3, r7
     umaal r10, r1, r0, r7
-    umaal r1, lr, r2, r7
-    vmov s2, r6
-    ldr.n r0, [sp, #324]
-    ldr.n r2, [sp, #320]
-    and.w r12, r0, r2, asr #31
-    umaal r12, r5, r0, r0
-    adcs.w r2, r0, r0
-    vmov r4, s1
-    umaal r5, r9, r2, r4
-    vmov s0, r5
-    and.w r0, r4, r0, asr #31
-    umaal r0, r9, r4, r4
-    adcs.w r5, r4, r4
-    vmov r6, s12
-    umaal r0, r3, r2, r6
-    vmov s1, r0
-    umaal r3, r9, r5, r6
-    and.w r8, r6, r4, asr #31
-    umaal r8, r9, r6, r6
-    adcs.w r0, r6, r6
-    vmov r4, s13
-    umaal r3, r10, r2, r4
-    umaal r10, r8, r5, r4
-    umaal r8, r9, r0, r4
-    vmov r11, s14
-    umaal r10, r1, r2, r11
-    umaal r1, r8, r5, r11
-    umaal r8, r9, r0, r11
-    umaal r1, lr, r2, r7
-    umaal lr, r8, r5, r7
-    umaal r8, r9, r0, r7
-    and.w r0, r4, r6, asr #31
-    umaal r0, lr, r4, r4
-    adcs.w r2, r4, r4
-    umaal lr, r8, r2, r11
-    and.w r4, r11, r4, asr #31
-    umaal r4, r8, r11, r11
-    adcs.w r5, r11, r11
-    umaal r4, r9, r2, r7
-    umaal r9, r8, r5, r7
-    and.w r2, r7, r11, asr #31
-    umaal r2, r8, r7, r7
-    vmov r5, s18
+    umaal r1, lr, r4, r7
     mov.w r6, #0
-    mov.w r11, #0x260
-    umaal r5, r6, r12, r11
-    vmov r7, s11
-    vmov r12, s0
-    umaal r7, r6, r12, r11
-    vmov s0, r7
-    vmov r7, s15
-    vmov r12, s1
-    umaal r7, r6, r12, r11
-    vmov r12, s10
-    umaal r12, r6, r3, r11
-    vmov r3, s9
-    umaal r3, r6, r10, r11
-    vmov r10, s8
-    umaal r10, r6, r1, r11
-    vmov r1, s7
-    umaal r1, r6, r0, r11
-    vmov r0, s6
-    umaal r0, r6, lr, r11
-    vmov lr, s5
-    umaal lr, r6, r4, r11
-    vmov r4, s4
-    umaal r4, r6, r9, r11
-    vmov r9, s3
-    umaal r9, r6, r2, r11
-    vmov r2, s2
-    umaal r2, r6, r8, r11
-    mul r6, r6, r11
-    adds.w r5, r5, r6
-    vmov r6, s0
-    adcs r8, r6, #0
-    adcs r6, r7, #0
-    adcs r12, r12, #0
-    adcs r3, r3, #0
+    fetch r7, 0
+    umaal r5, r6, r12, r7
+    umaal r6, r9, r8, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r10, r3, r7
+    umaal r10, r1, r0, r7
+    umaal r1, lr, r4, r7
+    fetch r0, 1
+    ldr.n r3, [sp, #324]
+    ldr.n r4, [sp, #320]
+    keep 2, r5
+    and.w r4, r3, r4, asr #31
+    umaal r4, r6, r3, r3
+    adcs.w r5, r3, r3
+    umaal r6, r9, r5, r0
+    fetch r12, 12
+    keep 0, r6
+    and.w r3, r0, r3, asr #31
+    umaal r3, r9, r0, r0
+    adcs.w r6, r0, r0
+    umaal r3, r2, r5, r12
+    fetch r8, 13
+    fetch r11, 14
+    keep 1, r3
+    umaal r2, r9, r6, r12
+    and.w r0, r12, r0, asr #31
+    umaal r0, r9, r12, r12
+    adcs.w r3, r12, r12
+    umaal r2, r10, r5, r8
+    umaal r10, r0, r6, r8
+    umaal r0, r9, r3, r8
+    umaal r10, r1, r5, r11
+    umaal r1, r0, r6, r11
+    umaal r0, r9, r3, r11
+    umaal r1, lr, r5, r7
+    umaal lr, r0, r6, r7
+    umaal r0, r9, r3, r7
+    and.w r3, r8, r12, asr #31
+    umaal r3, lr, r8, r8
+    adcs.w r5, r8, r8
+    umaal lr, r0, r5, r11
+    and.w r6, r11, r8, asr #31
+    umaal r6, r0, r11, r11
+    adcs.w r12, r11, r11
+    umaal r6, r9, r5, r7
+    umaal r9, r0, r12, r7
+    and.w r5, r7, r11, asr #31
+    umaal r5, r0, r7, r7
+    fetch r7, 18
+    mov.w r12, #0
+    mov.w r8, #0x260
+    umaal r7, r12, r4, r8
+    fetch r4, 11
+    fetch r11, 0
+    umaal r4, r12, r11, r8
+    fetch r11, 15
+    keep 0, r4
+    fetch r4, 1
+    umaal r11, r12, r4, r8
+    fetch r4, 10
+    umaal r4, r12, r2, r8
+    fetch r2, 9
+    umaal r2, r12, r10, r8
+    fetch r10, 8
+    umaal r10, r12, r1, r8
+    fetch r1, 7
+    umaal r1, r12, r3, r8
+    fetch r3, 6
+    umaal r3, r12, lr, r8
+    fetch lr, 5
+    umaal lr, r12, r6, r8
+    fetch r6, 4
+    umaal r6, r12, r9, r8
+    fetch r9, 3
+    umaal r9, r12, r5, r8
+    fetch r5, 2
+    umaal r5, r12, r0, r8
+    mul r0, r12, r8
+    adds.w r0, r7, r0
+    fetch r7, 0
+    adcs r12, r7, #0
+    adcs r11, r11, #0
+    adcs r4, r4, #0
+    adcs r2, r2, #0
     ldr.n r7, [sp, #192]
-    str.n r3, [sp, #320]
-    adcs r3, r10, #0
+    str.n r2, [sp, #320]
+    adcs r2, r10, #0
     ldr.w r10, [sp, #196]
-    str.w r3, [sp, #324]
+    str.w r2, [sp, #324]
     adcs r1, r1, #0
     str.w r1, [sp, #328]
-    adcs r0, r0, #0
-    str.w r0, [sp, #332]
-    adcs r0, lr, #0
-    str.w r0, [sp, #336]
-    adcs r0, r4, #0
-    str.w r0, [sp, #340]
-    adcs r0, r9, #0
-    adcs r1, r2, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla lr, r2, r11, r5
-    str.n r0, [sp, #344]
+    adcs r1, r3, #0
+    str.w r1, [sp, #332]
+    adcs r1, lr, #0
+    str.w r1, [sp, #336]
+    adcs r1, r6, #0
+    str.w r1, [sp, #340]
+    adcs r1, r9, #0
+    adcs r2, r5, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla lr, r3, r8, r0
     str.n r1, [sp, #348]
+    str.n r2, [sp, #392]
     umull r0, r1, lr, r7
-    umull r2, r3, r8, r7
-    umull r9, r11, r6, r7
-    umull r4, r5, r12, r7
+    umull r2, r3, r12, r7
+    umull r8, r9, r11, r7
+    umull r5, r6, r4, r7
     umaal r2, r1, lr, r10
-    vmov s1, r2
-    umaal r1, r9, r8, r10
-    umaal r9, r4, r6, r10
-    umaal r4, r5, r12, r10
+    keep 1, r2
+    umaal r1, r8, r12, r10
+    umaal r8, r5, r11, r10
+    umaal r5, r6, r4, r10
     ldr.w r2, [sp, #200]
     ldr.w r10, [sp, #204]
-    str.w r0, [sp, #352]
+    str.w r0, [sp, #396]
     umaal r1, r3, lr, r2
-    vmov s2, r1
-    umaal r3, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
-    umaal r3, r11, lr, r10
-    vmov s6, r3
-    umaal r11, r9, r8, r10
-    umaal r9, r4, r6, r10
-    umaal r4, r5, r12, r10
-    mov.w r10, #0
+    keep 2, r1
+    umaal r3, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
+    umaal r3, r9, lr, r10
+    umaal r9, r8, r12, r10
+    umaal r8, r5, r11, r10
+    umaal r5, r6, r4, r10
     ldr.n r0, [sp, #208]
     ldr.n r1, [sp, #212]
-    ldr.n r2, [sp, #216]
-    ldr.n r3, [sp, #220]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r8, r0
-    umaal r9, r4, r6, r0
-    umaal r4, r5, r12, r0
+    ldr.w r2, [sp, #216]
+    ldr.w r10, [sp, #220]
+    keep 7, r3
+    mov.w r3, #0
+    umaal r9, r3, lr, r0
+    umaal r3, r8, r12, r0
+    umaal r8, r5, r11, r0
+    umaal r5, r6, r4, r0
     mov.w r0, #0
-    umaal r10, r0, lr, r1
-    umaal r0, r9, r8, r1
-    umaal r9, r4, r6, r1
-    umaal r4, r5, r12, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r8, r12, r1
+    umaal r8, r5, r11, r1
+    umaal r5, r6, r4, r1
     mov.w r1, #0
     umaal r0, r1, lr, r2
-    umaal r1, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
+    umaal r1, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
     ldr.n r2, [sp, #224]
     str.n r0, [sp, #400]
     mov.w r0, #0
-    umaal r1, r0, lr, r3
-    umaal r0, r9, r8, r3
-    umaal r9, r4, r6, r3
-    umaal r4, r5, r12, r3
-    mov.w r3, #0
-    umaal r0, r3, lr, r2
-    umaal r3, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
+    umaal r1, r0, lr, r10
+    umaal r0, r8, r12, r10
+    umaal r8, r5, r11, r10
+    umaal r5, r6, r4, r10
+    mov.w r10, #0
+    umaal r0, r10, lr, r2
+    umaal r10, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
     ldr.n r2, [sp, #228]
     str.n r0, [sp, #404]
     mov.w r0, #0
-    umaal r3, r0, lr, r2
-    umaal r0, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
-    ldr.n r2, [sp, #232]
-    str.n r3, [sp, #408]
-    mov.w r3, #0
-    umaal r0, r3, lr, r2
-    umaal r3, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
+    umaal r10, r0, lr, r2
+    umaal r0, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
+    ldr.w r2, [sp, #232]
+    str.w r10, [sp, #408]
+    mov.w r10, #0
+    umaal r0, r10, lr, r2
+    umaal r10, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
     ldr.n r2, [sp, #236]
     str.n r0, [sp, #412]
     mov.w r0, #0
-    umaal r3, r0, lr, r2
-    umaal r0, r9, r8, r2
-    umaal r9, r4, r6, r2
-    umaal r4, r5, r12, r2
+    umaal r10, r0, lr, r2
+    umaal r0, r8, r12, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r6, r4, r2
     ldr.w r12, [sp, #320]
     ldr.w lr, [sp, #324]
-    ldr.w r8, [sp, #400]
+    ldr.w r11, [sp, #400]
     ldr.n r2, [sp, #328]
-    ldr.n r6, [sp, #332]
-    str.w r5, [sp, #416]
-    vmov s0, r4
-    mov.w r4, #0
-    umaal r11, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    ldr.n r5, [sp, #196]
+    ldr.n r4, [sp, #332]
+    str.w r6, [sp, #416]
+    keep 0, r5
+    mov.w r5, #0
+    umaal r9, r5, r12, r7
+    umaal r5, r3, lr, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r1, r4, r7
+    ldr.n r6, [sp, #196]
     ldr.n r7, [sp, #200]
-    str.w r11, [sp, #320]
-    mov.w r11, #0
-    umaal r4, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r8, r2, r5
-    umaal r8, r1, r6, r5
-    ldr.n r5, [sp, #204]
-    str.n r4, [sp, #324]
-    mov.w r4, #0
-    umaal r11, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r5
-    vmov s5, r4
-    umaal r7, r10, lr, r5
-    umaal r10, r8, r2, r5
-    umaal r8, r1, r6, r5
-    ldr.n r4, [sp, #404]
-    ldr.n r5, [sp, #208]
-    str.w r11, [sp, #328]
-    umaal r7, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r8, r2, r5
-    umaal r8, r1, r6, r5
-    ldr.w r11, [sp, #408]
-    ldr.n r5, [sp, #212]
-    str.n r7, [sp, #332]
-    umaal r4, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r8, r2, r5
-    umaal r8, r1, r6, r5
-    ldr.n r5, [sp, #412]
-    ldr.n r7, [sp, #216]
-    str.w r4, [sp, #400]
-    umaal r11, r5, r12, r7
-    umaal r5, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    ldr.n r4, [sp, #220]
+    keep 4, r9
+    mov.w r9, #0
+    umaal r5, r9, r12, r6
+    keep 3, r5
+    umaal r9, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    mov.w r5, #0
+    umaal r9, r5, r12, r7
+    umaal r5, r3, lr, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r1, r4, r7
+    ldr.n r6, [sp, #204]
+    ldr.n r7, [sp, #404]
+    keep 5, r9
+    mov.w r9, #0
+    umaal r5, r9, r12, r6
+    umaal r9, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    ldr.w r6, [sp, #208]
+    keep 6, r5
+    umaal r9, r7, r12, r6
+    umaal r7, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    ldr.n r5, [sp, #408]
+    ldr.n r6, [sp, #212]
+    str.w r9, [sp, #320]
+    umaal r7, r5, r12, r6
+    umaal r5, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    ldr.w r9, [sp, #412]
+    ldr.n r6, [sp, #216]
+    str.n r7, [sp, #324]
+    umaal r5, r9, r12, r6
+    umaal r9, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    ldr.n r6, [sp, #220]
     ldr.n r7, [sp, #224]
-    umaal r5, r3, r12, r4
-    umaal r3, r10, lr, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r1, r6, r4
-    umaal r3, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    ldr.n r4, [sp, #228]
+    umaal r9, r10, r12, r6
+    umaal r10, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    umaal r10, r0, r12, r7
+    umaal r0, r3, lr, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r1, r4, r7
+    ldr.n r6, [sp, #228]
     ldr.n r7, [sp, #232]
-    umaal r0, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r1, r6, r4
-    ldr.n r4, [sp, #416]
-    str.n r0, [sp, #404]
-    vmov r0, s0
-    umaal r9, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    ldr.w r7, [sp, #236]
-    str.w r9, [sp, #408]
-    umaal r0, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r1, r6, r7
-    vmov s0, r10
-    vmov s4, r1
-    vmov s3, r8
-    mov.w r1, #0
-    ldr.w r2, [sp, #332]
+    umaal r0, r8, r12, r6
+    umaal r8, r3, lr, r6
+    umaal r3, r11, r2, r6
+    umaal r11, r1, r4, r6
+    fetch r6, 0
+    str.w r0, [sp, #328]
+    umaal r8, r6, r12, r7
+    umaal r6, r3, lr, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r1, r4, r7
+    ldr.n r0, [sp, #416]
+    ldr.n r7, [sp, #236]
+    str.w r8, [sp, #332]
+    umaal r6, r0, r12, r7
+    umaal r0, r3, lr, r7
+    umaal r3, r11, r2, r7
+    ldr.w r2, [sp, #320]
     ldr.w r12, [sp, #336]
-    ldr.w r6, [sp, #192]
-    ldr.w lr, [sp, #400]
-    ldr.w r8, [sp, #340]
-    ldr.w r9, [sp, #344]
-    ldr.w r10, [sp, #348]
-    ldr.w r7, [sp, #196]
-    umaal r2, r1, r12, r6
-    umaal r1, lr, r8, r6
-    umaal lr, r11, r9, r6
-    umaal r11, r5, r10, r6
-    ldr.n r6, [sp, #200]
-    str.n r2, [sp, #332]
-    mov.w r2, #0
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    ldr.n r7, [sp, #204]
-    str.n r1, [sp, #336]
+    ldr.w lr, [sp, #192]
+    ldr.w r8, [sp, #324]
+    str.w r3, [sp, #400]
+    umaal r11, r1, r4, r7
+    ldr.n r3, [sp, #340]
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #392]
+    str.n r1, [sp, #404]
+    str.w r11, [sp, #408]
     mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, lr, r8, r6
-    umaal lr, r11, r9, r6
-    umaal r11, r5, r10, r6
-    ldr.n r6, [sp, #208]
-    str.n r2, [sp, #340]
+    umaal r2, r1, r12, lr
+    umaal r1, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    ldr.w lr, [sp, #196]
+    ldr.w r11, [sp, #200]
+    str.w r2, [sp, #320]
     mov.w r2, #0
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    ldr.n r7, [sp, #352]
-    str.n r1, [sp, #344]
-    umaal r2, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r11, r9, r6
-    umaal r11, r5, r10, r6
+    umaal r1, r2, r12, lr
+    umaal r2, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    ldr.w lr, [sp, #204]
+    str.w r1, [sp, #324]
     mov.w r1, #0
-    mov.w r6, #0x260
-    umaal r7, r1, r2, r6
-    vmov s15, r7
-    ldr.n r2, [sp, #404]
-    ldr.n r7, [sp, #212]
-    umaal r3, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    vmov r7, s1
-    umaal r7, r1, r3, r6
-    vmov s14, r7
-    ldr.n r3, [sp, #408]
-    ldr.n r7, [sp, #216]
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    vmov r7, s2
-    umaal r7, r1, r2, r6
-    vmov s13, r7
-    ldr.n r2, [sp, #220]
-    ldr.n r7, [sp, #224]
-    umaal r3, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r11, r9, r2
-    umaal r11, r5, r10, r2
-    vmov r2, s6
-    umaal r2, r1, r3, r6
-    vmov s12, r2
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #228]
-    ldr.w r7, [sp, #324]
-    umaal r2, r1, r0, r6
-    vmov s11, r2
-    vmov r0, s0
-    umaal r4, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r11, r9, r3
-    umaal r11, r5, r10, r3
-    umaal r7, r1, r4, r6
-    vmov s10, r7
-    vmov r2, s3
-    ldr.n r3, [sp, #232]
-    ldr.n r4, [sp, #328]
-    ldr.w r7, [sp, #236]
-    umaal r0, r2, r12, r3
-    umaal r2, lr, r8, r3
-    umaal lr, r11, r9, r3
-    umaal r11, r5, r10, r3
-    umaal r4, r1, r0, r6
-    vmov r0, s4
-    umaal r2, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r10, r7
-    vmov r3, s5
-    umaal r3, r1, r2, r6
-    ldr.n r2, [sp, #332]
-    ldr.n r7, [sp, #336]
-    ldr.w r12, [sp, #340]
-    ldr.w r8, [sp, #344]
-    ldr.w r9, [sp, #356]
-    umaal r2, r1, r0, r6
-    umaal r7, r1, lr, r6
-    umaal r12, r1, r11, r6
-    umaal r8, r1, r5, r6
-    str.w r12, [sp, #320]
-    vmov s9, r4
-    vmov s5, r3
-    vmov s6, r2
-    vmov s7, r7
-    vmov s8, r1
-    vmov r0, s21
-    str.w r8, [sp, #324]
-    mov.w r12, #0
-    umull r1, r2, r0, r0
-    adds.w lr, r0, r0
-    umaal r2, r12, lr, r9
-    vmov s1, r2
-    and.w r0, r9, r0, asr #31
-    umaal r0, r12, r9, r9
-    adcs.w r8, r9, r9
-    ldr.n r2, [sp, #360]
-    ldr.n r3, [sp, #364]
+    umaal r2, r1, r12, r11
+    umaal r1, r8, r3, r11
+    umaal r8, r5, r4, r11
+    umaal r5, r9, r7, r11
+    ldr.w r11, [sp, #208]
+    str.w r2, [sp, #336]
+    mov.w r2, #0
+    umaal r1, r2, r12, lr
+    umaal r2, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    ldr.w lr, [sp, #396]
+    str.w r1, [sp, #340]
+    umaal r2, r10, r12, r11
+    umaal r10, r8, r3, r11
+    umaal r8, r5, r4, r11
+    umaal r5, r9, r7, r11
+    mov.w r11, #0
+    mov.w r1, #0x260
+    umaal lr, r11, r2, r1
+    keep 15, lr
+    ldr.w r2, [sp, #328]
+    ldr.w lr, [sp, #212]
+    umaal r10, r2, r12, lr
+    umaal r2, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    fetch lr, 1
+    umaal lr, r11, r10, r1
+    keep 14, lr
+    ldr.w lr, [sp, #332]
+    ldr.w r10, [sp, #216]
+    umaal r2, lr, r12, r10
+    umaal lr, r8, r3, r10
+    umaal r8, r5, r4, r10
+    umaal r5, r9, r7, r10
+    fetch r10, 2
+    umaal r10, r11, r2, r1
+    ldr.w r2, [sp, #220]
+    keep 13, r10
+    umaal lr, r6, r12, r2
+    umaal r6, r8, r3, r2
+    umaal r8, r5, r4, r2
+    umaal r5, r9, r7, r2
+    fetch r2, 7
+    fetch r10, 4
+    umaal r2, r11, lr, r1
+    ldr.w lr, [sp, #224]
+    keep 12, r2
+    umaal r6, r0, r12, lr
+    umaal r0, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    umaal r10, r11, r6, r1
+    fetch r2, 3
+    ldr.w r6, [sp, #400]
+    ldr.w lr, [sp, #228]
+    keep 11, r10
+    umaal r0, r6, r12, lr
+    umaal r6, r8, r3, lr
+    umaal r8, r5, r4, lr
+    umaal r5, r9, r7, lr
+    umaal r2, r11, r0, r1
+    fetch r0, 5
+    ldr.w lr, [sp, #408]
+    ldr.w r10, [sp, #232]
+    keep 10, r2
+    umaal r6, lr, r12, r10
+    umaal lr, r8, r3, r10
+    umaal r8, r5, r4, r10
+    umaal r5, r9, r7, r10
+    umaal r0, r11, r6, r1
+    fetch r2, 6
+    ldr.w r6, [sp, #404]
+    ldr.w r10, [sp, #236]
+    keep 9, r0
+    umaal lr, r6, r12, r10
+    umaal r6, r8, r3, r10
+    umaal r8, r5, r4, r10
+    umaal r5, r9, r7, r10
+    umaal r2, r11, lr, r1
+    ldr.n r0, [sp, #320]
+    ldr.n r3, [sp, #324]
+    ldr.n r4, [sp, #336]
+    ldr.n r7, [sp, #340]
+    ldr.w r12, [sp, #388]
+    ldr.w lr, [sp, #344]
+    ldr.w r10, [sp, #352]
+    keep 5, r2
+    umaal r0, r11, r6, r1
+    umaal r3, r11, r8, r1
+    umaal r4, r11, r5, r1
+    umaal r7, r11, r9, r1
+    keep 6, r0
+    keep 7, r3
+    keep 18, r4
+    str.w r7, [sp, #320]
+    mov.w r8, #0
+    fetch r0, 23
+    keep 8, r11
+    umull r1, r2, r12, r12
+    str.w r1, [sp, #324]
+    adds.w r9, r12, r12
+    umaal r2, r8, r9, r0
+    keep 1, r2
+    and.w r1, r0, r12, asr #31
+    umaal r1, r8, r0, r0
+    adcs.w r12, r0, r0
+    mov.w r2, #0
+    umaal r1, r2, r9, lr
+    umaal r2, r8, r12, lr
+    and.w r11, lr, r0, asr #31
+    umaal r11, r8, lr, lr
+    adcs.w r0, lr, lr
+    ldr.n r3, [sp, #356]
+    ldr.n r4, [sp, #360]
     str.w r1, [sp, #328]
     mov.w r1, #0
-    umaal r0, r1, lr, r2
-    umaal r1, r12, r8, r2
-    and.w r9, r2, r9, asr #31
-    umaal r9, r12, r2, r2
-    adcs.w r10, r2, r2
-    ldr.n r4, [sp, #368]
-    ldr.n r5, [sp, #372]
-    str.w r0, [sp, #332]
-    mov.w r0, #0
-    umaal r1, r0, lr, r3
-    umaal r0, r9, r8, r3
-    umaal r9, r12, r10, r3
-    and.w r11, r3, r2, asr #31
-    umaal r11, r12, r3, r3
-    adcs.w r2, r3, r3
-    ldr.n r6, [sp, #376]
-    str.n r1, [sp, #336]
-    mov.w r1, #0
-    umaal r0, r1, lr, r4
-    str.w r0, [sp, #340]
-    umaal r1, r9, r8, r4
-    umaal r9, r11, r10, r4
-    umaal r11, r12, r2, r4
-    and.w r0, r4, r3, asr #31
-    umaal r0, r12, r4, r4
+    umaal r2, r1, r9, r10
+    umaal r1, r11, r12, r10
+    umaal r11, r8, r0, r10
+    and.w lr, r10, lr, asr #31
+    umaal lr, r8, r10, r10
+    adcs.w r5, r10, r10
+    ldr.n r6, [sp, #364]
+    str.n r2, [sp, #332]
+    mov.w r2, #0
+    umaal r1, r2, r9, r3
+    str.w r1, [sp, #336]
+    umaal r2, r11, r12, r3
+    umaal r11, lr, r0, r3
+    umaal lr, r8, r5, r3
+    and.w r10, r3, r10, asr #31
+    umaal r10, r8, r3, r3
+    adcs.w r1, r3, r3
+    mov.w r7, #0
+    umaal r2, r7, r9, r4
+    str.w r2, [sp, #340]
+    umaal r7, r11, r12, r4
+    umaal r11, lr, r0, r4
+    umaal lr, r10, r5, r4
+    umaal r10, r8, r1, r4
+    and.w r2, r4, r3, asr #31
+    umaal r2, r8, r4, r4
     adcs.w r3, r4, r4
+    mov.w r4, #0
+    umaal r7, r4, r9, r6
+    umaal r4, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
+    ldr.n r6, [sp, #368]
+    str.n r7, [sp, #344]
     mov.w r7, #0
-    umaal r1, r7, lr, r5
-    str.w r1, [sp, #344]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r2, r5
-    umaal r0, r12, r3, r5
-    and.w r1, r5, r4, asr #31
-    umaal r1, r12, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r5, #0
-    umaal r7, r5, lr, r6
-    umaal r5, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r2, r6
-    umaal r0, r1, r3, r6
-    umaal r1, r12, r4, r6
+    umaal r4, r7, r9, r6
+    umaal r7, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
+    ldr.n r6, [sp, #372]
+    str.n r4, [sp, #348]
+    mov.w r4, #0
+    umaal r7, r4, r9, r6
+    umaal r4, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
+    ldr.w r6, [sp, #376]
+    keep 4, r7
+    mov.w r7, #0
+    umaal r4, r7, r9, r6
+    umaal r7, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
     ldr.n r6, [sp, #380]
-    str.n r7, [sp, #348]
-    mov.w r7, #0
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r2, r6
-    umaal r0, r1, r3, r6
-    umaal r1, r12, r4, r6
+    str.n r4, [sp, #352]
+    mov.w r4, #0
+    umaal r7, r4, r9, r6
+    umaal r4, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
     ldr.n r6, [sp, #384]
-    str.n r5, [sp, #352]
-    mov.w r5, #0
-    umaal r7, r5, lr, r6
-    vmov s4, r7
-    umaal r5, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r2, r6
-    umaal r0, r1, r3, r6
-    umaal r1, r12, r4, r6
-    mov.w r6, #0
-    ldr.w r7, [sp, #388]
-    umaal r5, r6, lr, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, r1, r3, r7
-    umaal r1, r12, r4, r7
-    ldr.n r7, [sp, #392]
-    str.n r5, [sp, #356]
-    mov.w r5, #0
-    umaal r6, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, r1, r3, r7
-    umaal r1, r12, r4, r7
-    ldr.n r7, [sp, #396]
-    str.n r6, [sp, #360]
-    mov.w r6, #0
-    umaal r5, r6, lr, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, r1, r3, r7
-    umaal r1, r12, r4, r7
-    ldr.n r2, [sp, #376]
-    ldr.n r3, [sp, #372]
-    ldr.w r4, [sp, #380]
-    ldr.w lr, [sp, #384]
-    ldr.w r8, [sp, #388]
-    ldr.w r10, [sp, #392]
-    str.w r5, [sp, #364]
-    and.w r3, r2, r3, asr #31
-    umaal r3, r6, r2, r2
-    adcs.w r5, r2, r2
-    umaal r6, r9, r5, r4
-    vmov s2, r6
-    and.w r2, r4, r2, asr #31
-    umaal r2, r9, r4, r4
-    adcs.w r6, r4, r4
-    umaal r2, r11, r5, lr
-    vmov s0, r2
-    umaal r11, r9, r6, lr
-    and.w r2, lr, r4, asr #31
-    umaal r2, r9, lr, lr
-    adcs.w r4, lr, lr
-    umaal r11, r0, r5, r8
-    umaal r0, r2, r6, r8
-    umaal r2, r9, r4, r8
-    umaal r0, r1, r5, r10
-    umaal r1, r2, r6, r10
-    umaal r2, r9, r4, r10
-    umaal r1, r12, r5, r7
-    umaal r12, r2, r6, r7
-    umaal r2, r9, r4, r7
-    and.w r4, r8, lr, asr #31
-    umaal r4, r12, r8, r8
-    adcs.w r5, r8, r8
-    umaal r12, r2, r5, r10
-    and.w r6, r10, r8, asr #31
-    umaal r6, r2, r10, r10
-    adcs.w lr, r10, r10
-    umaal r6, r9, r5, r7
-    umaal r9, r2, lr, r7
-    and.w r5, r7, r10, asr #31
-    umaal r5, r2, r7, r7
-    mov.w lr, #0
-    mov.w r8, #0x260
-    ldr.w r7, [sp, #328]
-    umaal r7, lr, r3, r8
-    vmov r3, s1
-    vmov r10, s2
-    umaal r3, lr, r10, r8
-    ldr.w r10, [sp, #332]
-    str.w r7, [sp, #328]
-    vmov s2, r3
-    vmov r3, s0
-    umaal r10, lr, r3, r8
-    ldr.w r3, [sp, #336]
-    str.w r10, [sp, #332]
-    umaal r3, lr, r11, r8
-    ldr.w r11, [sp, #340]
-    str.w r3, [sp, #336]
-    umaal r11, lr, r0, r8
-    ldr.w r0, [sp, #344]
-    str.w r11, [sp, #340]
-    umaal r0, lr, r1, r8
-    ldr.n r1, [sp, #348]
-    str.n r0, [sp, #344]
-    umaal r1, lr, r4, r8
-    ldr.n r4, [sp, #352]
-    str.n r1, [sp, #348]
-    umaal r4, lr, r12, r8
-    vmov r12, s4
-    umaal r12, lr, r6, r8
-    ldr.w r6, [sp, #356]
-    str.w r12, [sp, #352]
-    umaal r6, lr, r9, r8
-    ldr.w r9, [sp, #360]
-    str.w r6, [sp, #356]
-    umaal r9, lr, r5, r8
-    ldr.w r5, [sp, #364]
-    str.w r9, [sp, #360]
-    umaal r5, lr, r2, r8
-    vmov r2, s15
-    adds.w r2, r7, r2
-    vmov s3, r4
-    vmov s4, r5
-    vmov s1, r2
-    vmov r2, s2
-    vmov r7, s14
-    adcs.w r2, r2, r7
-    vmov r7, s13
-    adcs.w r7, r10, r7
-    vmov r10, s12
+    str.n r7, [sp, #356]
+    mov.w r7, #0
+    umaal r4, r7, r9, r6
+    umaal r7, r11, r12, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r2, r1, r6
+    umaal r2, r8, r3, r6
+    ldr.n r0, [sp, #364]
+    ldr.n r1, [sp, #360]
+    ldr.n r3, [sp, #368]
+    ldr.n r5, [sp, #372]
+    ldr.w r12, [sp, #376]
+    ldr.w r9, [sp, #380]
+    str.w r4, [sp, #384]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r7, r0, r0
+    adcs.w r4, r0, r0
+    umaal r7, r11, r4, r3
+    keep 2, r7
+    and.w r0, r3, r0, asr #31
+    umaal r0, r11, r3, r3
+    adcs.w r7, r3, r3
+    umaal r0, lr, r4, r5
+    keep 0, r0
+    umaal lr, r11, r7, r5
+    and.w r0, r5, r3, asr #31
+    umaal r0, r11, r5, r5
+    adcs.w r3, r5, r5
+    umaal lr, r10, r4, r12
+    umaal r10, r0, r7, r12
+    umaal r0, r11, r3, r12
+    umaal r10, r2, r4, r9
+    umaal r2, r0, r7, r9
+    umaal r0, r11, r3, r9
+    umaal r2, r8, r4, r6
+    umaal r8, r0, r7, r6
+    umaal r0, r11, r3, r6
+    and.w r3, r12, r5, asr #31
+    umaal r3, r8, r12, r12
+    adcs.w r4, r12, r12
+    umaal r8, r0, r4, r9
+    and.w r5, r9, r12, asr #31
+    umaal r5, r0, r9, r9
+    adcs.w r7, r9, r9
+    umaal r5, r11, r4, r6
+    umaal r11, r0, r7, r6
+    and.w r4, r6, r9, asr #31
+    umaal r4, r0, r6, r6
+    mov.w r12, #0
+    mov.w r9, #0x260
+    fetch r6, 1
+    ldr.w r7, [sp, #324]
+    umaal r7, r12, r1, r9
+    fetch r1, 2
+    umaal r6, r12, r1, r9
+    fetch r1, 0
+    keep 2, r6
+    ldr.n r6, [sp, #328]
+    str.n r7, [sp, #324]
+    umaal r6, r12, r1, r9
+    ldr.n r1, [sp, #332]
+    str.n r6, [sp, #328]
+    umaal r1, r12, lr, r9
+    ldr.w lr, [sp, #336]
+    str.w r1, [sp, #332]
+    umaal lr, r12, r10, r9
+    ldr.w r10, [sp, #340]
+    str.w lr, [sp, #336]
+    umaal r10, r12, r2, r9
+    ldr.w r2, [sp, #344]
+    str.w r10, [sp, #340]
+    umaal r2, r12, r3, r9
+    ldr.n r3, [sp, #348]
+    str.n r2, [sp, #344]
+    umaal r3, r12, r8, r9
+    fetch r8, 4
+    keep 3, r3
+    umaal r8, r12, r5, r9
+    ldr.w r5, [sp, #352]
+    str.w r8, [sp, #348]
+    umaal r5, r12, r11, r9
+    ldr.w r11, [sp, #356]
+    str.w r5, [sp, #352]
+    umaal r11, r12, r4, r9
+    ldr.w r4, [sp, #384]
+    str.w r11, [sp, #356]
+    umaal r4, r12, r0, r9
+    fetch r0, 15
+    keep 4, r4
+    adds.w r0, r7, r0
+    fetch r7, 2
+    keep 1, r0
+    fetch r0, 14
+    adcs.w r0, r7, r0
+    fetch r7, 13
+    adcs.w r6, r6, r7
+    fetch r7, 12
+    adcs.w r1, r1, r7
+    fetch r7, 11
+    adcs.w r7, lr, r7
+    fetch lr, 10
+    adcs.w lr, r10, lr
+    fetch r10, 9
+    adcs.w r2, r2, r10
+    fetch r10, 5
     adcs.w r3, r3, r10
-    vmov r10, s11
-    adcs.w r10, r11, r10
-    vmov r11, s10
-    adcs.w r0, r0, r11
-    vmov r11, s9
-    adcs.w r1, r1, r11
-    vmov r11, s5
+    fetch r10, 6
+    adcs.w r8, r8, r10
+    fetch r10, 7
+    adcs.w r5, r5, r10
+    fetch r10, 18
+    keep 0, r5
+    adcs.w r5, r11, r10
+    fetch r10, 8
+    ldr.w r11, [sp, #320]
+    str.w r12, [sp, #360]
     adcs.w r4, r4, r11
-    vmov r11, s6
-    adcs.w r12, r12, r11
-    vmov r11, s7
-    adcs.w r6, r6, r11
-    vmov s0, r6
-    ldr.w r6, [sp, #320]
-    ldr.w r11, [sp, #324]
-    str.w lr, [sp, #364]
-    adcs.w r6, r9, r6
-    adcs.w r5, r5, r11
-    vmov r9, s8
-    adcs.w lr, lr, r9
-    mul lr, lr, r8
-    vmov r9, s1
-    adds.w lr, r9, lr
-    adcs r2, r2, #0
-    ldr.w r9, [sp, #328]
-    ldr.w r11, [sp, #332]
-    str.w r2, [sp, #100]
-    adcs r2, r7, #0
-    str.w r2, [sp, #104]
-    adcs r2, r3, #0
-    str.w r2, [sp, #108]
-    adcs r2, r10, #0
-    str.w r2, [sp, #112]
+    adcs.w r12, r12, r10
+    mul r12, r12, r9
+    fetch r10, 1
+    adds.w r12, r10, r12
     adcs r0, r0, #0
-    str.w r0, [sp, #116]
-    adcs r0, r1, #0
-    str.w r0, [sp, #120]
-    adcs r0, r4, #0
-    str.w r0, [sp, #124]
-    adcs r0, r12, #0
-    str.w r0, [sp, #128]
-    vmov r0, s0
-    adcs r0, r0, #0
-    str.w r0, [sp, #132]
+    ldr.w r10, [sp, #324]
+    ldr.w r11, [sp, #328]
+    str.w r0, [sp, #100]
     adcs r0, r6, #0
-    str.w r0, [sp, #136]
+    str.w r0, [sp, #104]
+    adcs r0, r1, #0
+    str.w r0, [sp, #108]
+    adcs r0, r7, #0
+    str.w r0, [sp, #112]
+    adcs r0, lr, #0
+    str.w r0, [sp, #116]
+    adcs r0, r2, #0
+    str.w r0, [sp, #120]
+    adcs r0, r3, #0
+    str.w r0, [sp, #124]
+    adcs r0, r8, #0
+    fetch r1, 0
+    str.w r0, [sp, #128]
+    adcs r0, r1, #0
+    str.w r0, [sp, #132]
     adcs r0, r5, #0
+    str.w r0, [sp, #136]
+    adcs r0, r4, #0
     mov.w r1, #0
     adcs r1, r1, #0
-    mla r1, r1, r8, lr
-    vmov r2, s15
-    subs.w r12, r9, r2
-    vmov r2, s2
-    vmov r3, s14
-    sbcs.w lr, r2, r3
-    vmov r2, s13
-    sbcs.w r9, r11, r2
-    ldr.n r2, [sp, #336]
-    ldr.n r3, [sp, #340]
+    mla r1, r1, r9, r12
+    fetch r2, 15
+    fetch r3, 2
+    fetch r4, 14
+    fetch r5, 13
     str.w r0, [sp, #140]
-    vmov r0, s12
-    sbcs.w r0, r2, r0
-    ldr.n r2, [sp, #344]
-    ldr.n r4, [sp, #348]
-    ldr.n r5, [sp, #352]
-    ldr.n r6, [sp, #356]
-    ldr.w r7, [sp, #360]
-    ldr.w r10, [sp, #320]
-    str.w r1, [sp, #96]
-    vmov r1, s11
-    sbcs.w r1, r3, r1
-    vmov r3, s10
-    sbcs.w r2, r2, r3
-    vmov r3, s9
-    sbcs.w r3, r4, r3
-    vmov r4, s3
-    vmov r11, s5
-    sbcs.w r4, r4, r11
-    vmov r11, s6
-    sbcs.w r5, r5, r11
-    vmov r11, s7
-    sbcs.w r6, r6, r11
-    sbcs.w r7, r7, r10
-    ldr.w r10, [sp, #324]
-    ldr.w r11, [sp, #364]
-    str.w r7, [sp, #320]
-    vmov r7, s4
-    sbcs.w r7, r7, r10
-    ldr.w r10, [sp, #320]
-    str.w r7, [sp, #324]
-    vmov r7, s8
-    sbcs.w r7, r11, r7
-    asr.w r11, r7, #31
-    mul r7, r7, r8
-    adds.w r7, r12, r7
-    adcs.w r12, lr, r11
-    ldr.w lr, [sp, #324]
-    str.w r12, [sp, #148]
-    adcs.w r12, r9, r11
-    str.w r12, [sp, #152]
-    adcs.w r0, r0, r11
-    str.w r0, [sp, #156]
-    adcs.w r0, r1, r11
-    str.w r0, [sp, #160]
-    adcs.w r0, r2, r11
-    str.w r0, [sp, #164]
-    adcs.w r0, r3, r11
-    str.w r0, [sp, #168]
-    adcs.w r0, r4, r11
-    str.w r0, [sp, #172]
-    adcs.w r0, r5, r11
-    str.w r0, [sp, #176]
-    adcs.w r0, r6, r11
-    str.w r0, [sp, #180]
-    adcs.w r0, r10, r11
-    str.w r0, [sp, #184]
-    adcs.w r0, lr, r11
-    adcs r1, r11, #0
-    mla r1, r1, r8, r7
-    ldr.n r2, [sp, #280]
-    ldr.n r3, [sp, #284]
-    ldr.n r4, [sp, #252]
-    str.n r0, [sp, #188]
-    vmov r0, s27
-    @ z2 = E (143306 BB + 1 E), with E = AA - BB
-    subs.w r0, r0, r2
+    subs.w r0, r10, r2
     sbcs.w r2, r3, r4
-    ldr.n r3, [sp, #288]
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #292]
-    ldr.n r6, [sp, #260]
-    ldr.w r7, [sp, #296]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #300]
-    ldr.w r9, [sp, #268]
-    ldr.w r10, [sp, #304]
-    ldr.w r11, [sp, #272]
-    str.w r1, [sp, #144]
-    vmov r1, s22
-    sbcs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r7, r12
-    sbcs.w r6, lr, r9
-    sbcs.w r7, r10, r11
-    ldr.w r12, [sp, #308]
-    ldr.w lr, [sp, #276]
-    ldr.w r9, [sp, #312]
-    ldr.w r10, [sp, #316]
-    sbcs.w r12, r12, lr
-    sbcs.w r1, r9, r1
-    vmov lr, s16
+    sbcs.w r12, r11, r5
+    fetch r3, 12
+    fetch r4, 11
+    fetch r5, 10
+    fetch r6, 9
+    ldr.w r7, [sp, #332]
+    ldr.w lr, [sp, #336]
+    ldr.w r8, [sp, #340]
+    ldr.w r10, [sp, #344]
+    str.w r1, [sp, #96]
+    sbcs.w r1, r7, r3
+    sbcs.w r3, lr, r4
+    sbcs.w r4, r8, r5
+    sbcs.w r5, r10, r6
+    fetch r6, 3
+    fetch r7, 5
+    fetch lr, 6
+    ldr.w r8, [sp, #348]
+    ldr.w r10, [sp, #352]
+    ldr.w r11, [sp, #356]
+    sbcs.w r6, r6, r7
+    sbcs.w r7, r8, lr
+    fetch lr, 7
+    fetch r8, 18
     sbcs.w lr, r10, lr
-    vmov r9, s28
-    vmov r10, s23
-    sbcs.w r9, r9, r10
-    vmov r10, s19
-    vmov r11, s17
+    sbcs.w r8, r11, r8
+    fetch r10, 4
+    ldr.w r11, [sp, #320]
+    str.w r8, [sp, #324]
+    sbcs.w r8, r10, r11
+    fetch r10, 8
+    ldr.w r11, [sp, #360]
+    str.w r8, [sp, #320]
+    sbcs.w r8, r11, r10
+    asr.w r10, r8, #31
+    mul r8, r8, r9
+    adds.w r0, r0, r8
+    adcs.w r2, r2, r10
+    ldr.w r8, [sp, #324]
+    ldr.w r11, [sp, #320]
+    str.w r2, [sp, #148]
+    adcs.w r2, r12, r10
+    str.w r2, [sp, #152]
+    adcs.w r1, r1, r10
+    str.w r1, [sp, #156]
+    adcs.w r1, r3, r10
+    str.w r1, [sp, #160]
+    adcs.w r1, r4, r10
+    str.w r1, [sp, #164]
+    adcs.w r1, r5, r10
+    str.w r1, [sp, #168]
+    adcs.w r1, r6, r10
+    str.w r1, [sp, #172]
+    adcs.w r1, r7, r10
+    str.w r1, [sp, #176]
+    adcs.w r1, lr, r10
+    str.w r1, [sp, #180]
+    adcs.w r1, r8, r10
+    str.w r1, [sp, #184]
+    adcs.w r1, r11, r10
+    str.w r1, [sp, #188]
+    adcs r1, r10, #0
+    mla r0, r1, r9, r0
+    fetch r1, 28
+    fetch r2, 24
+    ldr.n r3, [sp, #316]
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #252]
+    ldr.n r6, [sp, #280]
+    ldr.n r7, [sp, #256]
+    str.n r0, [sp, #144]
+    @ z2 = E (143306 BB + 1 E), with E = AA - BB
+    subs.n r0, r3, r4
+    sbcs.n r1, r5
+    sbcs.w r3, r6, r7
+    ldr.n r4, [sp, #284]
+    ldr.n r5, [sp, #260]
+    ldr.n r6, [sp, #288]
+    ldr.n r7, [sp, #264]
+    ldr.w r12, [sp, #292]
+    ldr.w lr, [sp, #268]
+    ldr.w r8, [sp, #296]
+    ldr.w r10, [sp, #272]
+    ldr.w r11, [sp, #300]
+    sbcs.w r4, r4, r5
+    sbcs.w r5, r6, r7
+    sbcs.w r6, r12, lr
+    sbcs.w r7, r8, r10
+    sbcs.w r2, r11, r2
+    fetch r12, 25
+    fetch lr, 16
+    ldr.w r8, [sp, #304]
+    ldr.w r10, [sp, #308]
+    ldr.w r11, [sp, #312]
+    sbcs.w r12, r8, r12
+    sbcs.w lr, r10, lr
+    fetch r8, 26
+    fetch r10, 19
+    sbcs.w r8, r11, r8
+    fetch r11, 17
     sbcs.w r10, r10, r11
     str.w r10, [sp, #320]
     sbc.w r10, r10, r10
     asr.w r11, r10, #31
-    mul r10, r10, r8
+    mul r10, r10, r9
     adds.w r0, r0, r10
-    adcs.w r2, r2, r11
-    vmov s1, r2
-    adcs.w r2, r3, r11
-    vmov s2, r2
-    adcs.w r2, r4, r11
-    vmov s3, r2
-    adcs.w r2, r5, r11
-    vmov s4, r2
-    adcs.w r2, r6, r11
-    vmov s5, r2
-    adcs.w r2, r7, r11
-    vmov s6, r2
-    adcs.w r2, r12, r11
-    vmov s7, r2
     adcs.w r1, r1, r11
-    vmov s8, r1
+    keep 1, r1
+    adcs.w r1, r3, r11
+    keep 2, r1
+    adcs.w r1, r4, r11
+    keep 3, r1
+    adcs.w r1, r5, r11
+    keep 4, r1
+    adcs.w r1, r6, r11
+    keep 5, r1
+    adcs.w r1, r7, r11
+    keep 6, r1
+    adcs.w r1, r2, r11
+    keep 7, r1
+    adcs.w r1, r12, r11
+    keep 8, r1
     adcs.w r1, lr, r11
-    vmov s9, r1
-    adcs.w r1, r9, r11
-    vmov s10, r1
-    ldr.n r1, [sp, #320]
-    ldr.n r2, [sp, #280]
-    ldr.n r3, [sp, #252]
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #264]
-    ldr.w r7, [sp, #268]
-    ldr.w r12, [sp, #272]
-    ldr.w lr, [sp, #276]
-    adcs.w r1, r1, r11
-    vmov s11, r1
-    adcs r1, r11, #0
-    mla r0, r1, r8, r0
-    str.w r0, [sp, #320]
-    movw r0, #0x2fca
-    movt r0, #2
-    umull r1, r2, r2, r0
-    mov.w r9, #0
-    umaal r2, r9, r3, r0
-    mov.w r3, #0
-    umaal r9, r3, r4, r0
-    mov.w r4, #0
-    umaal r3, r4, r5, r0
-    mov.w r5, #0
-    umaal r4, r5, r6, r0
-    mov.w r6, #0
-    umaal r5, r6, r7, r0
+    keep 9, r1
+    adcs.w r1, r8, r11
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #276]
+    ldr.n r4, [sp, #252]
+    ldr.n r5, [sp, #256]
+    keep 10, r1
+    adcs.w r1, r2, r11
+    adcs r2, r11, #0
+    mla r0, r2, r9, r0
+    movw r2, #0x2fca
+    movt r2, #2
+    umull r3, r6, r3, r2
     mov.w r7, #0
-    umaal r6, r7, r12, r0
+    umaal r6, r7, r4, r2
+    mov.w r4, #0
+    umaal r7, r4, r5, r2
+    ldr.w r5, [sp, #260]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #268]
+    ldr.w r8, [sp, #272]
+    str.w r0, [sp, #320]
+    mov.w r0, #0
+    umaal r4, r0, r5, r2
+    mov.w r5, #0
+    umaal r0, r5, r12, r2
     mov.w r12, #0
-    umaal r7, r12, lr, r0
+    umaal r5, r12, lr, r2
     mov.w lr, #0
-    vmov r10, s22
-    umaal r12, lr, r10, r0
+    umaal r12, lr, r8, r2
+    mov.w r8, #0
+    fetch r10, 24
+    keep 11, r1
+    umaal lr, r8, r10, r2
+    mov.w r1, #0
+    fetch r10, 25
+    umaal r8, r1, r10, r2
     mov.w r10, #0
-    vmov r11, s16
-    umaal lr, r10, r11, r0
-    str.w lr, [sp, #252]
-    mov.w lr, #0
-    vmov r11, s23
-    umaal r10, lr, r11, r0
+    fetch r11, 16
+    umaal r1, r10, r11, r2
+    str.w r1, [sp, #252]
+    mov.w r1, #0
+    fetch r11, 26
+    umaal r10, r1, r11, r2
     str.w r10, [sp, #256]
     mov.w r10, #0
-    vmov r11, s17
-    umaal lr, r10, r11, r0
-    mul r0, r10, r8
-    adds.w r0, r1, r0
-    adcs r10, r2, #0
-    adcs r9, r9, #0
-    adcs r11, r3, #0
-    adcs r1, r4, #0
-    adcs r2, r5, #0
-    adcs r3, r6, #0
-    adcs r4, r7, #0
+    fetch r11, 17
+    umaal r1, r10, r11, r2
+    mul r2, r10, r9
+    adds.w r2, r3, r2
+    adcs r10, r6, #0
+    adcs r11, r7, #0
+    adcs r3, r4, #0
+    adcs r0, r0, #0
+    adcs r4, r5, #0
     adcs r12, r12, #0
+    adcs lr, lr, #0
     str.w r10, [sp, #260]
-    str.w r9, [sp, #264]
-    vmov s13, r2
-    vmov s14, r3
-    vmov s23, r4
-    ldr.w r5, [sp, #252]
-    str.w r11, [sp, #268]
+    str.w r11, [sp, #264]
+    keep 22, r3
+    keep 13, r4
+    keep 14, r12
+    adcs r8, r8, #0
+    ldr.n r5, [sp, #252]
+    str.n r0, [sp, #268]
     adcs r5, r5, #0
-    vmov s15, r12
     ldr.n r6, [sp, #256]
     ldr.n r7, [sp, #320]
-    str.w r1, [sp, #272]
+    str.w lr, [sp, #272]
     adcs r6, r6, #0
-    adcs lr, lr, #0
-    vmov s25, r6
-    vmov s12, lr
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r0, lr, r8, r0
-    str.n r5, [sp, #252]
-    str.n r0, [sp, #256]
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r0, lr, r7, r8
-    vmov r7, s1
-    umaal r10, lr, r7, r8
-    vmov r7, s2
-    umaal r9, lr, r7, r8
-    vmov r7, s3
-    umaal r11, lr, r7, r8
-    vmov r7, s4
-    umaal r1, lr, r7, r8
-    vmov r7, s5
-    umaal r2, lr, r7, r8
-    vmov r7, s6
-    umaal r3, lr, r7, r8
-    vmov r7, s7
-    umaal r4, lr, r7, r8
-    vmov r7, s8
-    umaal r12, lr, r7, r8
-    vmov r7, s9
-    umaal r5, lr, r7, r8
-    vmov r7, s10
-    umaal r6, lr, r7, r8
-    vmov s0, r6
-    vmov r6, s12
-    vmov r7, s11
-    umaal r6, lr, r7, r8
-    mov.w r7, #0x260
-    mul lr, lr, r7
-    adds.w r0, r0, lr
-    adcs lr, r10, #0
-    adcs r8, r9, #0
-    adcs r9, r11, #0
     adcs r1, r1, #0
-    ldr.w r10, [sp, #320]
-    str.w r1, [sp, #276]
-    adcs r1, r2, #0
-    str.w r1, [sp, #280]
-    adcs r1, r3, #0
-    str.w r1, [sp, #324]
-    adcs r1, r4, #0
-    str.w r1, [sp, #328]
-    adcs r1, r12, #0
-    adcs r2, r5, #0
-    vmov r3, s0
-    adcs r3, r3, #0
-    adcs r4, r6, #0
-    mov.w r5, #0
-    adcs r5, r5, #0
-    mla r12, r5, r7, r0
-    str.n r1, [sp, #332]
-    str.n r2, [sp, #336]
-    str.n r3, [sp, #340]
-    str.n r4, [sp, #344]
-    umull r0, r1, r12, r10
-    str.w r0, [sp, #348]
-    vmov r0, s1
-    umull r2, r3, lr, r10
-    umull r11, r4, r8, r10
-    umull r5, r6, r9, r10
-    umaal r2, r1, r12, r0
-    vmov s16, r2
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    vmov r0, s2
-    umaal r1, r3, r12, r0
-    vmov s17, r1
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    vmov r0, s3
-    umaal r3, r4, r12, r0
-    str.w r3, [sp, #352]
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    mov.w r0, #0
-    vmov r1, s4
-    umaal r4, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
+    keep 15, r8
+    keep 25, r5
+    keep 12, r1
     mov.w r1, #0
-    vmov r2, s5
-    umaal r0, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
+    adcs r1, r1, #0
+    mla r1, r1, r9, r2
+    str.n r6, [sp, #252]
+    str.n r1, [sp, #256]
     mov.w r2, #0
-    vmov r3, s6
-    umaal r1, r2, r12, r3
-    str.w r1, [sp, #356]
-    umaal r2, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    mov.w r1, #0
-    vmov r3, s7
-    umaal r2, r1, r12, r3
-    umaal r1, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
+    mov.w r9, #1
+    umaal r1, r2, r7, r9
+    fetch r7, 1
+    umaal r10, r2, r7, r9
+    fetch r7, 2
+    umaal r11, r2, r7, r9
+    fetch r7, 3
+    umaal r3, r2, r7, r9
+    fetch r7, 4
+    umaal r0, r2, r7, r9
+    fetch r7, 5
+    umaal r4, r2, r7, r9
+    fetch r7, 6
+    umaal r12, r2, r7, r9
+    fetch r7, 7
+    umaal lr, r2, r7, r9
+    fetch r7, 8
+    umaal r8, r2, r7, r9
+    fetch r7, 9
+    umaal r5, r2, r7, r9
+    fetch r7, 10
+    umaal r6, r2, r7, r9
+    fetch r7, 12
+    keep 0, r6
+    fetch r6, 11
+    umaal r7, r2, r6, r9
+    mov.w r6, #0x260
+    mul r2, r2, r6
+    adds.w r1, r1, r2
+    adcs r9, r10, #0
+    adcs r10, r11, #0
+    adcs r11, r3, #0
+    adcs r0, r0, #0
+    ldr.n r2, [sp, #320]
+    str.n r0, [sp, #276]
+    adcs r0, r4, #0
+    str.w r0, [sp, #324]
+    adcs r0, r12, #0
+    str.w r0, [sp, #328]
+    adcs r0, lr, #0
+    str.w r0, [sp, #332]
+    adcs r0, r8, #0
+    str.w r0, [sp, #336]
+    adcs r0, r5, #0
+    fetch r3, 0
+    str.w r0, [sp, #340]
+    adcs r0, r3, #0
+    str.w r0, [sp, #344]
+    adcs r0, r7, #0
     mov.w r3, #0
-    vmov r7, s8
-    umaal r1, r3, r12, r7
+    adcs r3, r3, #0
+    mla r12, r3, r6, r1
+    fetch r1, 1
+    str.w r0, [sp, #348]
+    umull r0, r3, r12, r2
+    str.w r0, [sp, #352]
+    umull r0, r4, r9, r2
+    umull lr, r8, r10, r2
+    umull r5, r6, r11, r2
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r9, r1
+    umaal lr, r5, r10, r1
+    umaal r5, r6, r11, r1
+    fetch r1, 2
+    fetch r7, 3
+    keep 16, r0
+    umaal r3, r4, r12, r1
+    umaal r4, lr, r9, r1
+    umaal lr, r5, r10, r1
+    umaal r5, r6, r11, r1
+    umaal r4, r8, r12, r7
+    umaal r8, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
+    mov.w r0, #0
+    fetch r1, 4
+    keep 17, r3
+    umaal r8, r0, r12, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r5, r10, r1
+    umaal r5, r6, r11, r1
+    mov.w r1, #0
+    fetch r3, 5
+    str.w r4, [sp, #356]
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r9, r3
+    umaal lr, r5, r10, r3
+    umaal r5, r6, r11, r3
+    mov.w r3, #0
+    fetch r4, 6
+    umaal r1, r3, r12, r4
+    umaal r3, lr, r9, r4
+    umaal lr, r5, r10, r4
+    umaal r5, r6, r11, r4
+    mov.w r4, #0
+    fetch r7, 7
     str.w r1, [sp, #360]
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
+    umaal r3, r4, r12, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
     mov.w r1, #0
-    vmov r7, s9
-    umaal r3, r1, r12, r7
-    str.w r3, [sp, #364]
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    mov.w r3, #0
-    vmov r7, s10
-    umaal r1, r3, r12, r7
+    fetch r7, 8
+    umaal r4, r1, r12, r7
+    str.w r4, [sp, #364]
+    umaal r1, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
+    mov.w r4, #0
+    fetch r7, 9
+    umaal r1, r4, r12, r7
     str.w r1, [sp, #368]
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
     mov.w r1, #0
-    vmov r7, s11
-    umaal r3, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
+    fetch r7, 10
+    umaal r4, r1, r12, r7
+    str.w r4, [sp, #372]
+    umaal r1, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
+    mov.w r4, #0
+    fetch r7, 11
+    umaal r1, r4, r12, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r5, r10, r7
+    umaal r5, r6, r11, r7
     ldr.w r12, [sp, #276]
-    ldr.w lr, [sp, #280]
-    ldr.w r8, [sp, #356]
     ldr.w r9, [sp, #324]
-    ldr.n r7, [sp, #328]
-    str.n r6, [sp, #372]
-    vmov s0, r5
+    ldr.w r10, [sp, #360]
+    ldr.w r11, [sp, #328]
+    ldr.n r7, [sp, #332]
+    str.n r6, [sp, #376]
+    keep 0, r5
     mov.w r5, #0
-    umaal r4, r5, r12, r10
-    umaal r5, r0, lr, r10
-    umaal r0, r8, r9, r10
-    ldr.n r6, [sp, #360]
-    str.n r4, [sp, #276]
-    umaal r8, r2, r7, r10
-    mov.w r4, #0
-    vmov r10, s1
-    umaal r5, r4, r12, r10
-    str.w r5, [sp, #280]
-    umaal r4, r0, lr, r10
-    umaal r0, r8, r9, r10
-    umaal r8, r2, r7, r10
-    mov.w r5, #0
-    vmov r10, s2
-    umaal r4, r5, r12, r10
-    str.w r4, [sp, #324]
-    umaal r5, r0, lr, r10
-    umaal r0, r8, r9, r10
-    umaal r8, r2, r7, r10
-    mov.w r4, #0
-    vmov r10, s3
-    umaal r5, r4, r12, r10
-    umaal r4, r0, lr, r10
-    umaal r0, r8, r9, r10
-    umaal r8, r2, r7, r10
-    ldr.w r10, [sp, #364]
-    str.w r5, [sp, #328]
-    vmov r5, s4
-    umaal r4, r6, r12, r5
-    umaal r6, r0, lr, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r2, r7, r5
-    ldr.n r5, [sp, #368]
-    str.n r4, [sp, #356]
-    vmov r4, s5
-    umaal r6, r10, r12, r4
-    umaal r10, r0, lr, r4
-    umaal r0, r8, r9, r4
-    umaal r8, r2, r7, r4
-    ldr.n r4, [sp, #372]
-    str.n r6, [sp, #360]
-    vmov r6, s6
-    umaal r10, r5, r12, r6
-    umaal r5, r0, lr, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r2, r7, r6
-    vmov r6, s7
-    umaal r5, r3, r12, r6
-    umaal r3, r0, lr, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r2, r7, r6
-    vmov r6, s8
-    umaal r3, r1, r12, r6
-    umaal r1, r0, lr, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r2, r7, r6
-    vmov r6, s9
-    umaal r1, r11, r12, r6
-    vmov s20, r1
-    umaal r11, r0, lr, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r2, r7, r6
-    vmov r1, s0
-    vmov r6, s10
-    umaal r11, r1, r12, r6
-    umaal r1, r0, lr, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r2, r7, r6
-    vmov r6, s11
-    umaal r1, r4, r12, r6
-    umaal r4, r0, lr, r6
-    umaal r0, r8, r9, r6
-    ldr.w r12, [sp, #356]
-    ldr.w lr, [sp, #332]
+    umaal r8, r5, r12, r2
+    umaal r5, r0, r9, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r7, r2
+    mov.w r2, #0
+    fetch r6, 1
+    str.w r8, [sp, #276]
+    umaal r5, r2, r12, r6
+    umaal r2, r0, r9, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r3, r7, r6
+    mov.w r6, #0
+    fetch r8, 2
+    str.w r5, [sp, #324]
+    umaal r2, r6, r12, r8
+    ldr.n r5, [sp, #364]
+    str.n r2, [sp, #328]
+    umaal r6, r0, r9, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r3, r7, r8
+    mov.w r2, #0
+    fetch r8, 3
+    umaal r6, r2, r12, r8
+    umaal r2, r0, r9, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r3, r7, r8
+    fetch r8, 4
+    keep 21, r6
+    umaal r2, r5, r12, r8
+    umaal r5, r0, r9, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r3, r7, r8
+    fetch r6, 5
+    ldr.w r8, [sp, #368]
+    str.w r2, [sp, #332]
+    umaal r5, r8, r12, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r3, r7, r6
+    fetch r2, 6
+    ldr.n r6, [sp, #372]
+    str.n r5, [sp, #360]
+    umaal r8, r6, r12, r2
+    umaal r6, r0, r9, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r7, r2
+    fetch r2, 7
+    fetch r5, 8
+    umaal r6, r1, r12, r2
+    umaal r1, r0, r9, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r7, r2
+    umaal r1, r4, r12, r5
+    umaal r4, r0, r9, r5
+    umaal r0, r10, r11, r5
+    umaal r10, r3, r7, r5
+    fetch r2, 9
+    umaal r4, lr, r12, r2
+    umaal lr, r0, r9, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r7, r2
+    fetch r2, 0
+    fetch r5, 10
+    keep 20, r4
+    umaal lr, r2, r12, r5
+    umaal r2, r0, r9, r5
+    umaal r0, r10, r11, r5
+    umaal r10, r3, r7, r5
+    fetch r4, 11
+    ldr.w r5, [sp, #376]
+    keep 0, lr
+    umaal r2, r5, r12, r4
+    umaal r5, r0, r9, r4
+    umaal r0, r10, r11, r4
+    ldr.w r12, [sp, #332]
+    ldr.w lr, [sp, #336]
     ldr.w r9, [sp, #320]
     str.w r0, [sp, #364]
-    umaal r8, r2, r7, r6
-    str.w r2, [sp, #368]
-    vmov s0, r11
+    umaal r10, r3, r7, r4
+    str.w r3, [sp, #368]
     mov.w r0, #0
+    umaal r12, r0, lr, r9
     ldr.w r11, [sp, #360]
-    ldr.w r2, [sp, #336]
-    str.w r8, [sp, #372]
-    umaal r12, r0, lr, r9
-    umaal r0, r11, r2, r9
-    ldr.w r8, [sp, #340]
-    ldr.n r6, [sp, #344]
-    ldr.n r7, [sp, #348]
-    str.w r12, [sp, #320]
-    umaal r11, r10, r8, r9
-    umaal r10, r5, r6, r9
-    mov.w r12, #0
-    vmov r9, s1
-    umaal r0, r12, lr, r9
-    str.w r0, [sp, #332]
-    umaal r12, r11, r2, r9
-    umaal r11, r10, r8, r9
-    umaal r10, r5, r6, r9
-    mov.w r0, #0
-    vmov r9, s2
-    umaal r12, r0, lr, r9
-    str.w r12, [sp, #336]
-    umaal r0, r11, r2, r9
-    umaal r11, r10, r8, r9
-    umaal r10, r5, r6, r9
-    mov.w r12, #0
-    vmov r9, s3
-    umaal r0, r12, lr, r9
-    str.w r0, [sp, #340]
-    umaal r12, r11, r2, r9
-    umaal r11, r10, r8, r9
-    umaal r10, r5, r6, r9
-    vmov r0, s4
-    umaal r12, r3, lr, r0
-    umaal r3, r11, r2, r0
-    umaal r11, r10, r8, r0
-    umaal r10, r5, r6, r0
+    ldr.n r3, [sp, #340]
+    ldr.n r4, [sp, #344]
+    ldr.w r7, [sp, #348]
+    str.w r10, [sp, #372]
+    umaal r0, r11, r3, r9
+    umaal r11, r8, r4, r9
+    umaal r8, r6, r7, r9
     mov.w r9, #0
-    mov.w r0, #0x260
-    umaal r7, r9, r12, r0
-    vmov s18, r7
-    vmov r7, s20
-    vmov r12, s5
-    umaal r3, r7, lr, r12
-    umaal r7, r11, r2, r12
-    umaal r11, r10, r8, r12
-    umaal r10, r5, r6, r12
-    vmov r12, s16
-    umaal r12, r9, r3, r0
-    vmov s16, r12
-    vmov r3, s0
-    vmov r12, s6
-    umaal r7, r3, lr, r12
-    umaal r3, r11, r2, r12
-    umaal r11, r10, r8, r12
-    umaal r10, r5, r6, r12
-    vmov r12, s17
-    umaal r12, r9, r7, r0
-    ldr.w r7, [sp, #352]
-    str.w r12, [sp, #344]
-    vmov r12, s7
-    umaal r3, r1, lr, r12
-    umaal r1, r11, r2, r12
-    umaal r11, r10, r8, r12
-    umaal r10, r5, r6, r12
-    umaal r7, r9, r3, r0
-    ldr.w r3, [sp, #276]
-    ldr.w r12, [sp, #364]
-    str.w r7, [sp, #348]
-    vmov r7, s8
-    umaal r1, r4, lr, r7
-    umaal r4, r11, r2, r7
-    umaal r11, r10, r8, r7
-    umaal r10, r5, r6, r7
-    umaal r3, r9, r1, r0
-    vmov s26, r3
-    vmov r1, s9
-    umaal r4, r12, lr, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r10, r8, r1
-    umaal r10, r5, r6, r1
-    ldr.n r1, [sp, #280]
-    ldr.n r3, [sp, #372]
-    ldr.w r7, [sp, #324]
-    umaal r1, r9, r4, r0
-    vmov s24, r1
-    vmov r1, s10
-    umaal r12, r3, lr, r1
-    umaal r3, r11, r2, r1
-    umaal r11, r10, r8, r1
-    umaal r10, r5, r6, r1
-    umaal r7, r9, r12, r0
-    vmov s8, r7
-    vmov r1, s11
-    ldr.n r4, [sp, #368]
-    ldr.n r7, [sp, #328]
-    ldr.w r12, [sp, #320]
-    umaal r3, r4, lr, r1
-    umaal r4, r11, r2, r1
-    umaal r11, r10, r8, r1
-    umaal r10, r5, r6, r1
-    umaal r7, r9, r3, r0
-    umaal r12, r9, r4, r0
-    vmov s5, r7
-    vmov s6, r12
-    ldr.n r1, [sp, #332]
-    ldr.n r2, [sp, #336]
-    ldr.w r3, [sp, #340]
-    ldr.w r12, [sp, #256]
-    ldr.w lr, [sp, #284]
-    ldr.w r8, [sp, #288]
-    umaal r1, r9, r11, r0
-    umaal r2, r9, r10, r0
-    umaal r3, r9, r5, r0
-    str.w r3, [sp, #276]
-    vmov s7, r1
-    vmov s22, r2
-    vmov s10, r9
-    vmov r9, s27
-    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
-    umull r0, r1, r9, r12
-    umull r2, r3, lr, r12
-    umull r10, r11, r8, r12
-    ldr.n r4, [sp, #292]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #264]
-    str.n r0, [sp, #280]
-    umull r0, r7, r4, r12
-    umaal r2, r1, r9, r5
-    vmov s2, r2
-    umaal r1, r10, lr, r5
-    umaal r10, r0, r8, r5
-    umaal r0, r7, r4, r5
-    umaal r1, r3, r9, r6
-    vmov s9, r1
-    umaal r3, r10, lr, r6
-    umaal r10, r0, r8, r6
-    umaal r0, r7, r4, r6
-    ldr.n r1, [sp, #268]
-    ldr.n r2, [sp, #272]
-    umaal r3, r11, r9, r1
-    str.w r3, [sp, #284]
-    umaal r11, r10, lr, r1
-    umaal r10, r0, r8, r1
-    umaal r0, r7, r4, r1
-    mov.w r1, #0
-    umaal r11, r1, r9, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r7, r4, r2
-    mov.w r2, #0
-    vmov r3, s13
-    umaal r1, r2, r9, r3
-    umaal r2, r10, lr, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r7, r4, r3
-    mov.w r3, #0
-    vmov r5, s14
-    umaal r2, r3, r9, r5
-    str.w r2, [sp, #288]
-    umaal r3, r10, lr, r5
-    umaal r10, r0, r8, r5
-    umaal r0, r7, r4, r5
-    mov.w r2, #0
-    vmov r5, s23
-    umaal r3, r2, r9, r5
-    umaal r2, r10, lr, r5
-    umaal r10, r0, r8, r5
-    umaal r0, r7, r4, r5
-    mov.w r5, #0
-    vmov r6, s15
-    umaal r2, r5, r9, r6
-    umaal r5, r10, lr, r6
-    umaal r10, r0, r8, r6
-    umaal r0, r7, r4, r6
-    ldr.n r6, [sp, #252]
-    str.n r2, [sp, #292]
-    mov.w r2, #0
-    umaal r5, r2, r9, r6
-    str.w r5, [sp, #320]
-    umaal r2, r10, lr, r6
-    umaal r10, r0, r8, r6
-    umaal r0, r7, r4, r6
-    mov.w r5, #0
-    vmov r6, s25
-    umaal r2, r5, r9, r6
-    str.w r2, [sp, #324]
-    umaal r5, r10, lr, r6
-    umaal r10, r0, r8, r6
-    umaal r0, r7, r4, r6
-    mov.w r2, #0
-    vmov r6, s12
-    umaal r5, r2, r9, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r0, r8, r6
-    umaal r0, r7, r4, r6
-    vmov s0, r0
-    ldr.w lr, [sp, #296]
-    ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #288]
-    ldr.n r0, [sp, #304]
-    ldr.n r4, [sp, #308]
-    ldr.n r6, [sp, #260]
-    str.n r7, [sp, #328]
-    mov.w r7, #0
-    umaal r11, r7, lr, r12
-    vmov s21, r11
-    umaal r7, r1, r8, r12
-    umaal r1, r9, r0, r12
-    umaal r9, r3, r4, r12
+    fetch r10, 1
+    str.w r12, [sp, #320]
+    umaal r0, r9, lr, r10
+    umaal r9, r11, r3, r10
+    umaal r11, r8, r4, r10
+    umaal r8, r6, r7, r10
     mov.w r12, #0
-    umaal r7, r12, lr, r6
-    umaal r12, r1, r8, r6
-    umaal r1, r9, r0, r6
-    umaal r9, r3, r4, r6
-    ldr.w r6, [sp, #264]
-    ldr.w r11, [sp, #268]
-    str.w r7, [sp, #288]
-    mov.w r7, #0
-    umaal r12, r7, lr, r6
-    vmov s4, r12
-    umaal r7, r1, r8, r6
-    umaal r1, r9, r0, r6
-    umaal r9, r3, r4, r6
-    mov.w r6, #0
-    umaal r7, r6, lr, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r3, r4, r11
-    ldr.w r12, [sp, #292]
-    ldr.w r11, [sp, #272]
-    str.w r7, [sp, #296]
-    umaal r6, r12, lr, r11
-    umaal r12, r1, r8, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r3, r4, r11
-    ldr.w r11, [sp, #320]
-    ldr.n r7, [sp, #324]
-    str.n r6, [sp, #292]
-    vmov r6, s13
-    umaal r12, r11, lr, r6
-    umaal r11, r1, r8, r6
-    umaal r1, r9, r0, r6
-    umaal r9, r3, r4, r6
-    ldr.w r6, [sp, #252]
-    str.w r12, [sp, #300]
-    vmov r12, s14
-    umaal r11, r7, lr, r12
-    umaal r7, r1, r8, r12
-    umaal r1, r9, r0, r12
-    umaal r9, r3, r4, r12
-    vmov r12, s23
-    umaal r7, r5, lr, r12
-    umaal r5, r1, r8, r12
-    umaal r1, r9, r0, r12
-    umaal r9, r3, r4, r12
-    vmov r12, s15
-    umaal r5, r2, lr, r12
-    umaal r2, r1, r8, r12
-    umaal r1, r9, r0, r12
-    umaal r9, r3, r4, r12
-    umaal r2, r10, lr, r6
-    vmov s11, r2
-    umaal r10, r1, r8, r6
-    umaal r1, r9, r0, r6
-    umaal r9, r3, r4, r6
-    vmov r12, s0
-    vmov r2, s25
-    umaal r10, r12, lr, r2
-    vmov s17, r10
-    umaal r12, r1, r8, r2
-    umaal r1, r9, r0, r2
-    umaal r9, r3, r4, r2
-    vmov r2, s12
+    fetch r10, 2
+    str.w r0, [sp, #332]
+    umaal r9, r12, lr, r10
+    umaal r12, r11, r3, r10
+    umaal r11, r8, r4, r10
+    umaal r8, r6, r7, r10
+    mov.w r0, #0
+    fetch r10, 3
+    str.w r9, [sp, #336]
+    umaal r12, r0, lr, r10
+    umaal r0, r11, r3, r10
+    umaal r11, r8, r4, r10
+    umaal r8, r6, r7, r10
+    fetch r9, 4
+    ldr.w r10, [sp, #352]
+    str.w r12, [sp, #340]
+    umaal r0, r1, lr, r9
+    umaal r1, r11, r3, r9
+    umaal r11, r8, r4, r9
+    umaal r8, r6, r7, r9
+    mov.w r12, #0
+    mov.w r9, #0x260
+    umaal r10, r12, r0, r9
+    fetch r0, 20
+    keep 18, r10
+    fetch r10, 5
+    umaal r1, r0, lr, r10
+    umaal r0, r11, r3, r10
+    umaal r11, r8, r4, r10
+    umaal r8, r6, r7, r10
+    fetch r10, 16
+    umaal r10, r12, r1, r9
+    fetch r1, 0
+    keep 16, r10
+    fetch r10, 6
+    umaal r0, r1, lr, r10
+    umaal r1, r11, r3, r10
+    umaal r11, r8, r4, r10
+    umaal r8, r6, r7, r10
+    fetch r10, 17
+    umaal r10, r12, r0, r9
+    fetch r0, 7
+    umaal r1, r2, lr, r0
+    umaal r2, r11, r3, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r6, r7, r0
+    ldr.w r0, [sp, #356]
+    str.w r10, [sp, #344]
+    umaal r0, r12, r1, r9
+    fetch r1, 8
+    ldr.w r10, [sp, #276]
+    str.w r0, [sp, #348]
+    umaal r2, r5, lr, r1
+    umaal r5, r11, r3, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r6, r7, r1
+    umaal r10, r12, r2, r9
+    fetch r0, 9
+    ldr.n r1, [sp, #364]
+    ldr.n r2, [sp, #324]
+    keep 27, r10
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r6, r7, r0
+    umaal r2, r12, r5, r9
+    fetch r0, 10
+    ldr.w r5, [sp, #372]
     ldr.w r10, [sp, #328]
-    ldr.w r6, [sp, #292]
-    umaal r12, r10, lr, r2
-    umaal r10, r1, r8, r2
-    umaal r1, r9, r0, r2
-    umaal r9, r3, r4, r2
-    vmov s20, r3
-    ldr.w lr, [sp, #312]
-    ldr.w r0, [sp, #256]
-    ldr.w r8, [sp, #300]
-    ldr.n r2, [sp, #316]
-    ldr.n r3, [sp, #260]
-    ldr.n r4, [sp, #264]
-    str.n r1, [sp, #304]
-    vmov s1, r9
+    keep 26, r2
+    umaal r1, r5, lr, r0
+    umaal r5, r11, r3, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r6, r7, r0
+    umaal r10, r12, r1, r9
+    fetch r0, 11
+    fetch r1, 21
+    ldr.w r2, [sp, #368]
+    keep 8, r10
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r3, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r6, r7, r0
+    umaal r1, r12, r5, r9
+    ldr.n r0, [sp, #320]
+    ldr.n r3, [sp, #332]
+    ldr.n r4, [sp, #336]
+    ldr.n r5, [sp, #340]
+    ldr.w lr, [sp, #316]
+    ldr.w r10, [sp, #256]
+    keep 5, r1
+    umaal r0, r12, r2, r9
+    umaal r3, r12, r11, r9
+    umaal r4, r12, r8, r9
+    keep 6, r0
+    keep 7, r3
+    keep 24, r4
+    umaal r5, r12, r6, r9
+    fetch r8, 28
+    keep 10, r12
+    keep 23, r5
+    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
+    umull r0, r1, lr, r10
+    ldr.w r12, [sp, #280]
+    ldr.w r9, [sp, #284]
+    ldr.n r2, [sp, #260]
+    ldr.n r3, [sp, #264]
+    str.w r0, [sp, #276]
+    umull r0, r4, r8, r10
+    umull r11, r5, r12, r10
+    umull r6, r7, r9, r10
+    umaal r0, r1, lr, r2
+    umaal r1, r11, r8, r2
+    umaal r11, r6, r12, r2
+    umaal r6, r7, r9, r2
+    fetch r2, 22
+    keep 2, r0
+    umaal r1, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r7, r9, r3
+    umaal r4, r5, lr, r2
+    ldr.n r0, [sp, #268]
+    ldr.n r3, [sp, #272]
+    str.w r4, [sp, #280]
+    umaal r5, r11, r8, r2
+    umaal r11, r6, r12, r2
+    umaal r6, r7, r9, r2
+    mov.w r2, #0
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r8, r0
+    umaal r11, r6, r12, r0
+    umaal r6, r7, r9, r0
+    mov.w r0, #0
+    fetch r4, 13
+    keep 9, r1
+    umaal r2, r0, lr, r4
+    umaal r0, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
     mov.w r1, #0
-    umaal r6, r1, lr, r0
-    str.w r6, [sp, #256]
-    umaal r1, r8, r2, r0
-    vmov r9, s28
-    umaal r8, r11, r9, r0
-    vmov r6, s19
-    umaal r11, r7, r6, r0
+    fetch r4, 14
+    umaal r0, r1, lr, r4
+    str.w r0, [sp, #284]
+    umaal r1, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
     mov.w r0, #0
     umaal r1, r0, lr, r3
-    umaal r0, r8, r2, r3
-    umaal r8, r11, r9, r3
-    umaal r11, r7, r6, r3
-    ldr.n r3, [sp, #268]
-    str.n r1, [sp, #260]
-    mov.w r1, #0
-    umaal r0, r1, lr, r4
-    umaal r1, r8, r2, r4
-    umaal r8, r11, r9, r4
-    umaal r11, r7, r6, r4
-    mov.w r4, #0
-    umaal r1, r4, lr, r3
-    vmov s0, r1
-    umaal r4, r8, r2, r3
-    umaal r8, r11, r9, r3
-    umaal r11, r7, r6, r3
-    ldr.n r1, [sp, #272]
-    ldr.n r3, [sp, #280]
-    str.w r0, [sp, #264]
-    umaal r4, r5, lr, r1
-    umaal r5, r8, r2, r1
-    umaal r8, r11, r9, r1
-    umaal r11, r7, r6, r1
+    umaal r0, r11, r8, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r7, r9, r3
+    mov.w r3, #0
+    fetch r4, 15
+    umaal r0, r3, lr, r4
+    str.w r0, [sp, #316]
+    umaal r3, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
     mov.w r0, #0
-    mov.w r1, #0x260
-    umaal r3, r0, r4, r1
-    vmov s3, r3
-    vmov r3, s11
-    vmov r4, s13
-    umaal r5, r3, lr, r4
-    umaal r3, r8, r2, r4
-    umaal r8, r11, r9, r4
-    umaal r11, r7, r6, r4
-    vmov r4, s2
-    umaal r4, r0, r5, r1
-    vmov s2, r4
-    vmov r4, s17
-    vmov r5, s14
-    umaal r3, r4, lr, r5
-    umaal r4, r8, r2, r5
-    umaal r8, r11, r9, r5
-    umaal r11, r7, r6, r5
-    vmov r5, s9
-    umaal r5, r0, r3, r1
-    vmov s11, r5
-    vmov r3, s23
-    umaal r4, r12, lr, r3
-    umaal r12, r8, r2, r3
-    umaal r8, r11, r9, r3
-    umaal r11, r7, r6, r3
-    ldr.n r3, [sp, #284]
-    ldr.n r5, [sp, #304]
-    umaal r3, r0, r4, r1
-    vmov r4, s15
-    umaal r12, r10, lr, r4
-    umaal r10, r8, r2, r4
-    umaal r8, r11, r9, r4
-    umaal r11, r7, r6, r4
-    vmov r4, s21
-    umaal r4, r0, r12, r1
-    ldr.w r12, [sp, #252]
-    str.w r3, [sp, #268]
-    umaal r10, r5, lr, r12
-    umaal r5, r8, r2, r12
-    umaal r8, r11, r9, r12
-    umaal r11, r7, r6, r12
+    fetch r4, 25
+    umaal r3, r0, lr, r4
+    umaal r0, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
+    ldr.n r4, [sp, #252]
+    str.n r3, [sp, #320]
+    mov.w r3, #0
+    umaal r0, r3, lr, r4
+    str.w r0, [sp, #324]
+    umaal r3, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
+    mov.w r0, #0
+    fetch r4, 12
+    umaal r3, r0, lr, r4
+    umaal r0, r11, r8, r4
+    umaal r11, r6, r12, r4
+    umaal r6, r7, r9, r4
     ldr.w r12, [sp, #288]
-    str.w r4, [sp, #272]
-    umaal r12, r0, r10, r1
-    vmov r4, s1
-    vmov r10, s25
-    umaal r5, r4, lr, r10
-    umaal r4, r8, r2, r10
-    umaal r8, r11, r9, r10
-    umaal r11, r7, r6, r10
-    vmov r10, s4
-    umaal r10, r0, r5, r1
-    vmov s1, r10
-    vmov r5, s20
-    vmov r10, s12
-    umaal r4, r5, lr, r10
-    umaal r5, r8, r2, r10
-    umaal r8, r11, r9, r10
-    umaal r11, r7, r6, r10
-    ldr.n r2, [sp, #296]
-    ldr.n r6, [sp, #256]
-    ldr.w lr, [sp, #260]
+    ldr.w lr, [sp, #292]
+    ldr.w r8, [sp, #284]
+    ldr.w r9, [sp, #296]
+    ldr.n r4, [sp, #300]
+    str.n r7, [sp, #328]
+    keep 0, r6
+    mov.w r6, #0
+    umaal r5, r6, r12, r10
+    umaal r6, r2, lr, r10
+    umaal r2, r8, r9, r10
+    umaal r8, r1, r4, r10
+    ldr.w r7, [sp, #260]
+    ldr.w r10, [sp, #264]
+    keep 21, r5
+    mov.w r5, #0
+    umaal r6, r5, r12, r7
+    str.w r6, [sp, #284]
+    umaal r5, r2, lr, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r1, r4, r7
+    mov.w r6, #0
+    umaal r5, r6, r12, r10
+    umaal r6, r2, lr, r10
+    umaal r2, r8, r9, r10
+    umaal r8, r1, r4, r10
+    mov.w r7, #0
+    fetch r10, 22
+    keep 4, r5
+    umaal r6, r7, r12, r10
+    umaal r7, r2, lr, r10
+    umaal r2, r8, r9, r10
+    umaal r8, r1, r4, r10
+    ldr.w r5, [sp, #316]
+    ldr.w r10, [sp, #268]
+    str.w r6, [sp, #288]
+    umaal r7, r5, r12, r10
+    umaal r5, r2, lr, r10
+    umaal r2, r8, r9, r10
+    umaal r8, r1, r4, r10
+    fetch r6, 13
+    ldr.w r10, [sp, #320]
+    str.w r7, [sp, #292]
+    umaal r5, r10, r12, r6
+    umaal r10, r2, lr, r6
+    umaal r2, r8, r9, r6
+    umaal r8, r1, r4, r6
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [sp, #272]
+    str.w r5, [sp, #296]
+    fetch r5, 14
+    umaal r10, r6, r12, r5
+    umaal r6, r2, lr, r5
+    umaal r2, r8, r9, r5
+    umaal r8, r1, r4, r5
+    umaal r6, r3, r12, r7
+    umaal r3, r2, lr, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r1, r4, r7
+    fetch r5, 15
+    fetch r7, 25
+    umaal r3, r0, r12, r5
+    umaal r0, r2, lr, r5
+    umaal r2, r8, r9, r5
+    umaal r8, r1, r4, r5
+    umaal r0, r11, r12, r7
+    keep 11, r0
+    umaal r11, r2, lr, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r1, r4, r7
+    fetch r0, 0
+    ldr.n r5, [sp, #252]
+    ldr.n r7, [sp, #328]
+    umaal r11, r0, r12, r5
+    umaal r0, r2, lr, r5
+    umaal r2, r8, r9, r5
+    umaal r8, r1, r4, r5
+    fetch r5, 12
+    keep 17, r11
+    umaal r0, r7, r12, r5
+    umaal r7, r2, lr, r5
+    umaal r2, r8, r9, r5
+    umaal r8, r1, r4, r5
+    keep 20, r1
+    mov.w r1, #0
+    ldr.w r4, [sp, #292]
+    ldr.w r12, [sp, #304]
+    ldr.w r5, [sp, #256]
+    ldr.w lr, [sp, #296]
+    ldr.w r9, [sp, #308]
+    str.w r2, [sp, #300]
+    keep 1, r8
+    umaal r4, r1, r12, r5
+    fetch r8, 19
+    ldr.w r11, [sp, #312]
+    ldr.n r2, [sp, #260]
+    str.n r4, [sp, #256]
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r6, r8, r5
+    mov.w r4, #0
+    umaal r1, r4, r12, r2
+    ldr.n r5, [sp, #264]
+    str.n r1, [sp, #260]
+    umaal r4, lr, r9, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r6, r8, r2
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r6, r8, r5
+    mov.w r2, #0
+    fetch r5, 22
+    umaal r1, r2, r12, r5
+    keep 0, r1
+    umaal r2, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r6, r8, r5
+    ldr.n r1, [sp, #268]
+    ldr.n r5, [sp, #276]
+    str.w r4, [sp, #264]
+    umaal r2, r3, r12, r1
+    umaal r3, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r6, r8, r1
+    mov.w r1, #0
+    mov.w r4, #0x260
+    umaal r5, r1, r2, r4
+    fetch r2, 11
+    keep 3, r5
+    fetch r5, 13
+    umaal r3, r2, r12, r5
+    umaal r2, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r6, r8, r5
+    fetch r5, 2
+    umaal r5, r1, r3, r4
+    fetch r3, 17
+    keep 2, r5
+    fetch r5, 14
+    umaal r2, r3, r12, r5
+    umaal r3, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r6, r8, r5
+    fetch r5, 9
+    umaal r5, r1, r2, r4
+    keep 9, r5
+    ldr.n r2, [sp, #272]
+    ldr.n r5, [sp, #280]
+    umaal r3, r0, r12, r2
+    umaal r0, lr, r9, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r6, r8, r2
+    umaal r5, r1, r3, r4
+    fetch r2, 15
+    fetch r3, 21
+    umaal r0, r7, r12, r2
+    umaal r7, lr, r9, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r6, r8, r2
+    umaal r3, r1, r0, r4
+    fetch r0, 25
+    ldr.n r2, [sp, #300]
+    str.n r5, [sp, #268]
+    umaal r7, r2, r12, r0
+    umaal r2, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r6, r8, r0
+    ldr.n r0, [sp, #284]
+    str.n r3, [sp, #272]
+    umaal r0, r1, r7, r4
+    fetch r3, 1
+    ldr.n r7, [sp, #252]
+    str.n r0, [sp, #276]
+    umaal r2, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r6, r8, r7
+    fetch r7, 4
+    umaal r7, r1, r2, r4
+    fetch r2, 20
+    keep 1, r7
+    fetch r7, 12
+    umaal r3, r2, r12, r7
+    umaal r2, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r6, r8, r7
+    ldr.w r7, [sp, #288]
+    ldr.w r12, [sp, #256]
+    ldr.w r8, [sp, #260]
     ldr.w r9, [sp, #264]
-    ldr.w r10, [sp, #344]
-    str.w r12, [sp, #252]
-    umaal r2, r0, r4, r1
-    umaal r6, r0, r5, r1
-    umaal lr, r0, r8, r1
-    umaal r9, r0, r11, r1
-    vmov r4, s0
-    umaal r4, r0, r7, r1
-    str.w r2, [sp, #280]
-    vmov r5, s3
-    vmov r7, s18
-    adds.n r5, r5, r7
-    str.n r6, [sp, #256]
-    str.w lr, [sp, #260]
-    vmov s4, r9
-    vmov r7, s2
-    vmov r8, s16
-    adcs.w r7, r7, r8
-    vmov r8, s11
-    adcs.w r8, r8, r10
+    ldr.w r11, [sp, #344]
+    umaal r7, r1, r3, r4
+    umaal r12, r1, r2, r4
+    umaal r8, r1, lr, r4
+    str.w r7, [sp, #252]
+    umaal r9, r1, r10, r4
+    fetch r2, 0
+    str.w r12, [sp, #256]
+    umaal r2, r1, r6, r4
+    fetch r3, 3
+    fetch r6, 18
+    str.w r8, [sp, #260]
+    adds.w r3, r3, r6
+    fetch r6, 2
+    fetch lr, 16
+    str.w r2, [sp, #264]
+    adcs.w r6, r6, lr
+    fetch lr, 9
+    keep 4, r9
+    adcs.w lr, lr, r11
     ldr.w r10, [sp, #348]
     ldr.w r11, [sp, #272]
-    str.w r4, [sp, #264]
-    adcs.w r3, r3, r10
-    vmov r10, s26
+    str.w r1, [sp, #280]
+    adcs.w r5, r5, r10
+    fetch r10, 27
     adcs.w r10, r11, r10
-    vmov r11, s24
+    fetch r11, 26
+    adcs.w r0, r0, r11
+    fetch r11, 1
+    keep 0, r0
+    fetch r0, 8
+    adcs.w r0, r11, r0
+    fetch r11, 5
+    adcs.w r7, r7, r11
+    fetch r11, 6
     adcs.w r12, r12, r11
-    vmov s0, r12
-    vmov r12, s1
-    vmov r11, s8
-    adcs.w r12, r12, r11
-    vmov r11, s5
-    adcs.w r2, r2, r11
-    vmov r11, s6
-    adcs.w r6, r6, r11
-    vmov r11, s7
-    adcs.w lr, lr, r11
-    vmov s9, lr
-    vmov lr, s22
-    adcs.w lr, r9, lr
-    ldr.w r9, [sp, #276]
-    ldr.w r11, [sp, #344]
-    str.w r0, [sp, #284]
-    adcs.w r4, r4, r9
-    vmov r9, s10
-    adcs.w r0, r0, r9
-    mul r0, r0, r1
-    adds.w r0, r5, r0
-    adcs r5, r7, #0
-    ldr.n r7, [sp, #268]
-    str.n r5, [sp, #4]
-    adcs r5, r8, #0
-    str.w r5, [sp, #8]
-    adcs r3, r3, #0
+    fetch r11, 7
+    adcs.w r8, r8, r11
+    fetch r11, 24
+    str.w r8, [sp, #284]
+    adcs.w r8, r9, r11
+    fetch r9, 23
+    fetch r11, 10
+    adcs.w r2, r2, r9
+    adcs.w r1, r1, r11
+    mul r1, r1, r4
+    adds.w r1, r3, r1
+    adcs r3, r6, #0
+    ldr.w r6, [sp, #284]
+    ldr.w r9, [sp, #344]
+    str.w r3, [sp, #4]
+    adcs r3, lr, #0
+    str.w r3, [sp, #8]
+    adcs r3, r5, #0
     str.w r3, [sp, #12]
     adcs r3, r10, #0
+    fetch r5, 0
     str.w r3, [sp, #16]
-    vmov r3, s0
-    adcs r3, r3, #0
+    adcs r3, r5, #0
     str.w r3, [sp, #20]
-    adcs r3, r12, #0
-    str.w r3, [sp, #24]
-    adcs r2, r2, #0
-    str.w r2, [sp, #28]
-    adcs r2, r6, #0
-    str.w r2, [sp, #32]
-    vmov r2, s9
-    adcs r2, r2, #0
-    str.w r2, [sp, #36]
-    adcs r2, lr, #0
-    str.w r2, [sp, #40]
-    adcs r2, r4, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r0, r3, r1, r0
-    vmov r3, s3
-    vmov r4, s18
-    subs.w r3, r3, r4
-    vmov r4, s2
-    vmov r5, s16
-    sbcs.w r4, r4, r5
-    vmov r5, s11
-    sbcs.w r5, r5, r11
-    ldr.n r6, [sp, #348]
-    str.n r2, [sp, #44]
-    sbcs.w r2, r7, r6
-    ldr.n r6, [sp, #272]
-    ldr.n r7, [sp, #252]
-    ldr.w r12, [sp, #280]
-    ldr.w lr, [sp, #256]
-    ldr.w r8, [sp, #260]
-    ldr.w r10, [sp, #264]
+    adcs r0, r0, #0
+    str.w r0, [sp, #24]
+    adcs r0, r7, #0
+    str.w r0, [sp, #28]
+    adcs r0, r12, #0
+    str.w r0, [sp, #32]
+    adcs r0, r6, #0
+    str.w r0, [sp, #36]
+    adcs r0, r8, #0
+    str.w r0, [sp, #40]
+    adcs r0, r2, #0
+    mov.w r2, #0
+    fetch r3, 3
+    fetch r5, 18
+    fetch r6, 2
+    fetch r7, 16
+    fetch r12, 9
+    str.w r0, [sp, #44]
+    adcs r0, r2, #0
+    mla r0, r0, r4, r1
+    subs.w r1, r3, r5
+    sbcs.w r2, r6, r7
+    sbcs.w r3, r12, r9
+    fetch r5, 27
+    fetch r6, 26
+    fetch r7, 1
+    fetch r12, 8
+    ldr.w lr, [sp, #268]
+    ldr.w r8, [sp, #348]
+    ldr.w r9, [sp, #272]
+    ldr.w r10, [sp, #276]
     str.w r0, [sp, #0]
-    vmov r0, s26
-    sbcs.w r0, r6, r0
-    vmov r6, s24
-    sbcs.w r6, r7, r6
-    vmov r7, s1
-    vmov r11, s8
-    sbcs.w r7, r7, r11
-    vmov r11, s5
-    sbcs.w r12, r12, r11
-    vmov r11, s6
-    sbcs.w lr, lr, r11
-    vmov r11, s7
-    sbcs.w r8, r8, r11
-    vmov s0, r8
-    vmov r8, s4
-    vmov r11, s22
-    sbcs.w r8, r8, r11
-    vmov s1, r8
-    ldr.w r8, [sp, #276]
-    ldr.w r11, [sp, #284]
+    sbcs.w r0, lr, r8
+    sbcs.w r5, r9, r5
+    sbcs.w r6, r10, r6
+    sbcs.w r7, r7, r12
+    fetch r12, 5
+    fetch lr, 6
+    ldr.w r8, [sp, #252]
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [sp, #260]
+    sbcs.w r12, r8, r12
+    sbcs.w lr, r9, lr
+    fetch r8, 7
+    fetch r9, 4
     sbcs.w r8, r10, r8
-    sbcs.w r9, r11, r9
+    fetch r10, 24
+    keep 0, r8
+    sbcs.w r8, r9, r10
+    fetch r9, 23
+    keep 1, r8
+    ldr.w r8, [sp, #264]
+    ldr.w r10, [sp, #280]
+    sbcs.w r8, r8, r9
+    sbcs.w r9, r10, r11
     asr.w r10, r9, #31
-    mul r9, r9, r1
-    adds.w r3, r3, r9
-    adcs.w r4, r4, r10
-    adcs.w r5, r5, r10
+    mul r9, r9, r4
+    adds.w r1, r1, r9
     adcs.w r2, r2, r10
+    fetch r9, 0
+    fetch r11, 1
+    str.w r2, [sp, #52]
+    adcs.w r2, r3, r10
     adcs.w r0, r0, r10
-    adcs.w r6, r6, r10
-    adcs.w r7, r7, r10
-    adcs.w r12, r12, r10
-    adcs.w lr, lr, r10
-    vmov r9, s0
-    adcs.w r9, r9, r10
-    vmov r11, s1
-    adcs.w r11, r11, r10
+    adcs.w r3, r5, r10
+    adcs.w r5, r6, r10
+    adcs.w r6, r7, r10
+    adcs.w r7, r12, r10
+    adcs.w r12, lr, r10
+    adcs.w lr, r9, r10
+    adcs.w r9, r11, r10
     adcs.w r8, r8, r10
     adcs r10, r10, #0
-    mla r1, r10, r1, r3
-    str.n r4, [sp, #52]
-    str.n r5, [sp, #56]
-    str.n r2, [sp, #60]
-    str.n r0, [sp, #64]
-    str.n r6, [sp, #68]
-    str.n r7, [sp, #72]
-    str.w r12, [sp, #76]
-    str.w lr, [sp, #80]
-    str.w r9, [sp, #84]
-    str.w r11, [sp, #88]
+    mla r1, r10, r4, r1
+    str.n r2, [sp, #56]
+    str.n r0, [sp, #60]
+    str.n r3, [sp, #64]
+    str.n r5, [sp, #68]
+    str.n r6, [sp, #72]
+    str.n r7, [sp, #76]
+    str.w r12, [sp, #80]
+    str.w lr, [sp, #84]
+    str.w r9, [sp, #88]
     str.w r8, [sp, #92]
     str.n r1, [sp, #48]
     ldr.n r0, [sp, #248]
@@ -3489,17 +3508,22 @@ ted379_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6}
     stm.w r0!, {r3, r4, r5, r6}
+#ifdef __ARM_FP
     addw sp, sp, #420
     .cfi_def_cfa_offset 88
     vpop {s16-s28}
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #536
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size ted379_ladder_steps, . - ted379_ladder_steps
 
 @ void ted379_add(edwards_point *p, const edwards_addend *q)
 @   p = p + q
-@   stack: 256 bytes
+@   stack: 256 bytes, or 320 without an FPU
     .section .text.ted379_add, "ax"
     .global ted379_add
     .type ted379_add, %function
@@ -3517,8 +3541,14 @@ ted379_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #220
     .cfi_def_cfa_offset 256
+#else
+    subw sp, sp, #284
+    .cfi_def_cfa_offset 320
+#endif
+    .set .Lspare, 220
     ldr.w r12, [r0, #192]
     ldr.w lr, [r0, #196]
     ldr.w r8, [r0, #200]
@@ -3527,30 +3557,30 @@ ted379_add:
     ldr.w r3, [r0, #148]
     ldr.w r4, [r0, #152]
     str.w r0, [sp, #0]
-    vmov s6, r1
+    keep 6, r1
     umull r1, r5, r12, r2
     str.w r1, [sp, #4]
     umull r1, r6, lr, r2
     umull r10, r11, r8, r2
     umull r2, r7, r9, r2
     umaal r1, r5, r12, r3
-    vmov s4, r1
+    keep 4, r1
     umaal r5, r10, lr, r3
     umaal r10, r2, r8, r3
     umaal r2, r7, r9, r3
     umaal r5, r6, r12, r4
-    vmov s5, r5
     umaal r6, r10, lr, r4
     umaal r10, r2, r8, r4
     umaal r2, r7, r9, r4
     ldr.w r1, [r0, #156]
     ldr.w r3, [r0, #160]
+    ldr.w r4, [r0, #164]
+    keep 5, r5
     umaal r6, r11, r12, r1
     umaal r11, r10, lr, r1
     umaal r10, r2, r8, r1
     umaal r2, r7, r9, r1
-    ldr.w r1, [r0, #164]
-    ldr.w r4, [r0, #168]
+    ldr.w r1, [r0, #168]
     ldr.w r5, [r0, #172]
     str.w r6, [sp, #8]
     mov.w r6, #0
@@ -3559,2563 +3589,2568 @@ ted379_add:
     umaal r10, r2, r8, r3
     umaal r2, r7, r9, r3
     mov.w r3, #0
-    umaal r6, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    mov.w r1, #0
-    umaal r3, r1, r12, r4
-    umaal r1, r10, lr, r4
+    umaal r6, r3, r12, r4
+    umaal r3, r10, lr, r4
     umaal r10, r2, r8, r4
     umaal r2, r7, r9, r4
-    ldr.w r4, [r0, #176]
+    mov.w r4, #0
+    umaal r3, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.w r1, [r0, #176]
     str.w r3, [sp, #12]
     mov.w r3, #0
-    umaal r1, r3, r12, r5
+    umaal r4, r3, r12, r5
     umaal r3, r10, lr, r5
     umaal r10, r2, r8, r5
     umaal r2, r7, r9, r5
     ldr.w r5, [r0, #180]
-    str.w r1, [sp, #16]
-    mov.w r1, #0
-    umaal r3, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r0, #184]
+    str.w r4, [sp, #16]
+    mov.w r4, #0
+    umaal r3, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.w r1, [r0, #184]
     str.w r3, [sp, #20]
     mov.w r3, #0
-    umaal r1, r3, r12, r5
+    umaal r4, r3, r12, r5
     umaal r3, r10, lr, r5
     umaal r10, r2, r8, r5
     umaal r2, r7, r9, r5
     ldr.w r5, [r0, #188]
-    str.w r1, [sp, #24]
-    mov.w r1, #0
-    umaal r3, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
+    str.w r4, [sp, #24]
     mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r10, lr, r5
+    umaal r3, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    mov.w r1, #0
+    umaal r4, r1, r12, r5
+    umaal r1, r10, lr, r5
     ldr.w r12, [r0, #208]
     ldr.w lr, [r0, #212]
     str.w r3, [sp, #28]
     umaal r10, r2, r8, r5
     umaal r2, r7, r9, r5
-    str.w r10, [sp, #32]
-    vmov s2, r7
+    keep 2, r7
+    keep 1, r2
+    mov.w r2, #0
     ldr.w r8, [r0, #216]
     ldr.w r9, [r0, #220]
     ldr.w r3, [r0, #144]
-    ldr.w r10, [sp, #12]
-    ldr.w r5, [sp, #16]
-    ldr.w r7, [r0, #148]
-    str.w r2, [sp, #36]
-    mov.w r2, #0
+    ldr.n r5, [sp, #12]
+    ldr.n r7, [sp, #16]
+    str.w r10, [sp, #32]
     umaal r11, r2, r12, r3
     umaal r2, r6, lr, r3
-    umaal r6, r10, r8, r3
-    umaal r10, r5, r9, r3
-    ldr.w r3, [r0, #152]
-    str.w r11, [sp, #40]
+    umaal r6, r5, r8, r3
+    umaal r5, r7, r9, r3
+    ldr.w r3, [r0, #148]
+    ldr.w r10, [r0, #152]
+    str.w r11, [sp, #36]
     mov.w r11, #0
-    umaal r2, r11, r12, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r10, r8, r7
-    umaal r10, r5, r9, r7
-    ldr.w r7, [r0, #156]
+    umaal r2, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r5, r8, r3
+    umaal r5, r7, r9, r3
+    ldr.w r3, [r0, #156]
     str.w r2, [sp, #12]
     mov.w r2, #0
-    umaal r11, r2, r12, r3
-    umaal r2, r6, lr, r3
-    umaal r6, r10, r8, r3
-    umaal r10, r5, r9, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r7
-    vmov s7, r2
-    umaal r3, r6, lr, r7
-    umaal r6, r10, r8, r7
-    umaal r10, r5, r9, r7
-    ldr.w r2, [r0, #160]
-    ldr.w r7, [sp, #20]
+    umaal r11, r2, r12, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r7, r9, r10
+    ldr.w r10, [r0, #160]
     str.w r11, [sp, #16]
-    umaal r3, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r10, r8, r2
-    umaal r10, r5, r9, r2
+    mov.w r11, #0
+    umaal r2, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r5, r8, r3
+    umaal r5, r7, r9, r3
+    ldr.n r3, [sp, #20]
+    str.n r2, [sp, #40]
+    umaal r11, r3, r12, r10
+    umaal r3, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r7, r9, r10
     ldr.w r2, [r0, #164]
-    ldr.w r11, [sp, #24]
-    str.w r3, [sp, #20]
-    umaal r7, r11, r12, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r10, r8, r2
-    umaal r10, r5, r9, r2
+    ldr.w r10, [sp, #24]
+    str.w r11, [sp, #20]
+    umaal r3, r10, r12, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r8, r2
+    umaal r5, r7, r9, r2
     ldr.w r2, [r0, #168]
-    ldr.n r3, [sp, #28]
-    str.n r7, [sp, #24]
-    umaal r11, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r10, r8, r2
-    umaal r10, r5, r9, r2
+    ldr.w r11, [sp, #28]
+    str.w r3, [sp, #24]
+    umaal r10, r11, r12, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r5, r8, r2
+    umaal r5, r7, r9, r2
     ldr.w r2, [r0, #172]
-    ldr.w r7, [r0, #176]
+    ldr.w r3, [r0, #176]
+    umaal r11, r4, r12, r2
+    umaal r4, r6, lr, r2
+    umaal r6, r5, r8, r2
+    umaal r5, r7, r9, r2
+    umaal r4, r1, r12, r3
+    umaal r1, r6, lr, r3
+    umaal r6, r5, r8, r3
+    umaal r5, r7, r9, r3
+    ldr.w r2, [r0, #180]
+    ldr.n r3, [sp, #32]
+    str.n r4, [sp, #28]
+    umaal r1, r3, r12, r2
+    keep 0, r1
+    umaal r3, r6, lr, r2
+    umaal r6, r5, r8, r2
+    umaal r5, r7, r9, r2
+    fetch r1, 1
+    ldr.w r2, [r0, #184]
+    ldr.w r4, [r0, #188]
     umaal r3, r1, r12, r2
     umaal r1, r6, lr, r2
-    umaal r6, r10, r8, r2
-    umaal r10, r5, r9, r2
-    umaal r1, r4, r12, r7
-    umaal r4, r6, lr, r7
-    umaal r6, r10, r8, r7
-    umaal r10, r5, r9, r7
-    ldr.w r2, [r0, #180]
-    ldr.n r7, [sp, #32]
-    str.n r1, [sp, #28]
-    umaal r4, r7, r12, r2
-    vmov s0, r4
-    umaal r7, r6, lr, r2
-    umaal r6, r10, r8, r2
-    umaal r10, r5, r9, r2
-    ldr.w r1, [r0, #184]
-    ldr.w r2, [sp, #36]
-    ldr.w r4, [r0, #188]
-    umaal r7, r2, r12, r1
-    umaal r2, r6, lr, r1
-    umaal r6, r10, r8, r1
-    umaal r10, r5, r9, r1
-    vmov r1, s2
-    umaal r2, r1, r12, r4
-    umaal r1, r6, lr, r4
+    umaal r6, r5, r8, r2
+    umaal r5, r7, r9, r2
+    fetch r2, 2
+    keep 1, r3
+    umaal r1, r2, r12, r4
+    umaal r2, r6, lr, r4
     ldr.w r12, [r0, #224]
     ldr.w lr, [r0, #228]
-    str.w r1, [sp, #32]
-    umaal r6, r10, r8, r4
-    umaal r10, r5, r9, r4
-    str.w r6, [sp, #36]
-    vmov s1, r7
-    vmov s3, r5
-    ldr.w r8, [r0, #232]
-    ldr.w r9, [r0, #236]
-    ldr.w r1, [r0, #144]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #24]
-    ldr.w r6, [r0, #148]
-    ldr.w r7, [r0, #152]
-    str.w r10, [sp, #44]
-    mov.w r10, #0
-    umaal r4, r10, r12, r1
-    umaal r10, r5, lr, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r3, r9, r1
-    ldr.w r1, [r0, #156]
-    str.w r4, [sp, #20]
+    ldr.w r3, [r0, #232]
+    str.w r2, [sp, #32]
+    umaal r6, r5, r8, r4
+    umaal r5, r7, r9, r4
+    str.w r6, [sp, #44]
+    keep 3, r7
+    mov.w r2, #0
+    ldr.w r8, [r0, #236]
+    ldr.w r4, [r0, #144]
+    ldr.w r6, [sp, #20]
+    ldr.w r9, [sp, #24]
+    ldr.w r7, [r0, #148]
+    str.w r5, [sp, #48]
+    umaal r6, r2, r12, r4
+    umaal r2, r9, lr, r4
+    umaal r9, r10, r3, r4
+    umaal r10, r11, r8, r4
+    ldr.w r4, [r0, #152]
+    ldr.w r5, [r0, #156]
+    str.w r6, [sp, #20]
+    mov.w r6, #0
+    umaal r2, r6, r12, r7
+    umaal r6, r9, lr, r7
+    umaal r9, r10, r3, r7
+    umaal r10, r11, r8, r7
+    ldr.w r7, [r0, #160]
+    str.w r2, [sp, #24]
+    mov.w r2, #0
+    umaal r6, r2, r12, r4
+    umaal r2, r9, lr, r4
+    umaal r9, r10, r3, r4
+    umaal r10, r11, r8, r4
     mov.w r4, #0
-    umaal r10, r4, r12, r6
-    umaal r4, r5, lr, r6
-    umaal r5, r11, r8, r6
-    umaal r11, r3, r9, r6
-    ldr.w r6, [r0, #160]
-    str.w r10, [sp, #24]
-    mov.w r10, #0
-    umaal r4, r10, r12, r7
-    umaal r10, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r3, r9, r7
-    ldr.n r7, [sp, #28]
-    str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r10, r4, r12, r1
-    umaal r4, r5, lr, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r3, r9, r1
-    ldr.w r1, [sp, #4]
-    str.w r10, [sp, #52]
-    umaal r4, r7, r12, r6
-    umaal r7, r5, lr, r6
-    umaal r5, r11, r8, r6
-    umaal r11, r3, r9, r6
-    mov.w r10, #0
-    mov.w r6, #0x260
-    umaal r1, r10, r4, r6
-    vmov s2, r1
-    vmov r1, s0
-    ldr.w r4, [r0, #164]
-    umaal r7, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r3, r9, r4
-    vmov r4, s4
-    umaal r4, r10, r7, r6
-    vmov s0, r4
-    vmov r4, s1
-    ldr.w r7, [r0, #168]
-    umaal r1, r4, r12, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r3, r9, r7
-    vmov r7, s5
-    umaal r7, r10, r1, r6
-    ldr.w r1, [r0, #172]
-    str.w r7, [sp, #4]
-    umaal r4, r2, r12, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r3, r9, r1
-    ldr.w r1, [sp, #8]
-    ldr.w r7, [r0, #176]
-    umaal r1, r10, r4, r6
-    vmov s4, r1
-    ldr.n r1, [sp, #32]
-    ldr.n r4, [sp, #40]
-    umaal r2, r1, r12, r7
-    umaal r1, r5, lr, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r4, r10, r2, r6
-    ldr.w r2, [r0, #180]
-    ldr.n r7, [sp, #36]
+    umaal r2, r4, r12, r5
+    keep 7, r2
+    umaal r4, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    ldr.n r2, [sp, #28]
+    ldr.n r5, [sp, #4]
+    str.w r6, [sp, #52]
+    umaal r4, r2, r12, r7
+    umaal r2, r9, lr, r7
+    umaal r9, r10, r3, r7
+    umaal r10, r11, r8, r7
+    mov.w r6, #0
+    mov.w r7, #0x260
+    umaal r5, r6, r4, r7
+    fetch r4, 0
+    keep 2, r5
+    ldr.w r5, [r0, #164]
+    umaal r2, r4, r12, r5
+    umaal r4, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    fetch r5, 4
+    umaal r5, r6, r2, r7
+    fetch r2, 1
+    keep 0, r5
+    ldr.w r5, [r0, #168]
+    umaal r4, r2, r12, r5
+    umaal r2, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    fetch r5, 5
+    umaal r5, r6, r4, r7
+    ldr.w r4, [r0, #172]
+    str.w r5, [sp, #4]
+    umaal r2, r1, r12, r4
+    umaal r1, r9, lr, r4
+    umaal r9, r10, r3, r4
+    umaal r10, r11, r8, r4
+    ldr.w r4, [sp, #8]
+    ldr.w r5, [r0, #176]
+    umaal r4, r6, r2, r7
+    ldr.n r2, [sp, #32]
     str.n r4, [sp, #8]
-    umaal r1, r7, r12, r2
-    umaal r7, r5, lr, r2
-    umaal r5, r11, r8, r2
-    umaal r11, r3, r9, r2
-    ldr.w r2, [sp, #12]
-    ldr.w r4, [r0, #184]
-    umaal r2, r10, r1, r6
-    vmov s1, r2
+    umaal r1, r2, r12, r5
+    umaal r2, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    ldr.w r4, [sp, #36]
+    ldr.w r5, [r0, #180]
+    umaal r4, r6, r1, r7
     ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #16]
+    str.n r4, [sp, #28]
+    umaal r2, r1, r12, r5
+    umaal r1, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    ldr.w r4, [sp, #12]
+    ldr.w r5, [r0, #184]
+    umaal r4, r6, r2, r7
+    ldr.w r2, [sp, #48]
+    keep 1, r4
+    umaal r1, r2, r12, r5
+    umaal r2, r9, lr, r5
+    umaal r9, r10, r3, r5
+    umaal r10, r11, r8, r5
+    ldr.w r4, [sp, #16]
     ldr.w r0, [r0, #188]
-    umaal r7, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r2, r10, r7, r6
-    vmov r4, s3
-    umaal r1, r4, r12, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r11, r8, r0
-    umaal r11, r3, r9, r0
-    vmov r0, s7
-    umaal r0, r10, r1, r6
-    ldr.n r1, [sp, #20]
-    ldr.n r7, [sp, #24]
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #52]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #8]
-    umaal r1, r10, r4, r6
-    umaal r7, r10, r5, r6
-    umaal r12, r10, r11, r6
-    umaal lr, r10, r3, r6
-    mul r3, r10, r6
-    vmov r4, s2
-    adds.w r3, r4, r3
-    vmov r4, s0
-    adcs r10, r4, #0
+    ldr.w r5, [sp, #40]
+    umaal r4, r6, r1, r7
+    fetch r1, 3
+    umaal r2, r1, r12, r0
+    umaal r1, r9, lr, r0
+    umaal r9, r10, r3, r0
+    umaal r10, r11, r8, r0
+    umaal r5, r6, r2, r7
+    ldr.n r0, [sp, #20]
+    ldr.n r2, [sp, #24]
+    ldr.w r3, [sp, #52]
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [sp, #28]
+    umaal r0, r6, r1, r7
+    umaal r2, r6, r9, r7
+    umaal r3, r6, r10, r7
+    fetch r1, 7
+    fetch r9, 2
+    fetch r10, 0
+    umaal r1, r6, r11, r7
+    mul r6, r6, r7
+    adds.w r6, r9, r6
+    adcs r9, r10, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
     adcs r8, r8, #0
-    vmov r4, s4
-    adcs r11, r4, #0
-    adcs r4, r9, #0
-    vmov r5, s1
-    adcs r5, r5, #0
-    str.w r4, [sp, #4]
-    mov.w r4, #0
-    str.w r5, [sp, #8]
-    vmov r5, s6
-    adcs r2, r2, #0
-    ldr.w r9, [r5, #96]
-    str.w r2, [sp, #12]
+    fetch r10, 1
+    str.w r8, [sp, #4]
+    mov.w r8, #0
+    adcs r10, r10, #0
+    fetch r11, 6
+    str.w r10, [sp, #8]
+    adcs r4, r4, #0
+    ldr.w r10, [r11, #96]
+    str.w r4, [sp, #12]
+    adcs r4, r5, #0
+    str.w r4, [sp, #16]
     adcs r0, r0, #0
-    str.w r0, [sp, #16]
-    adcs r0, r1, #0
     str.w r0, [sp, #20]
-    adcs r0, r7, #0
+    adcs r0, r2, #0
     str.w r0, [sp, #24]
-    adcs r0, r12, #0
+    adcs r0, r3, #0
     str.w r0, [sp, #28]
-    adcs r0, lr, #0
-    adcs r1, r4, #0
-    mla r12, r1, r6, r3
-    ldr.n r1, [r5, #100]
-    str.n r0, [sp, #32]
-    umull r0, r2, r12, r9
-    umull r3, r4, r10, r9
-    umull lr, r6, r8, r9
-    umull r9, r7, r11, r9
-    umaal r3, r2, r12, r1
-    vmov s1, r3
-    umaal r2, lr, r10, r1
-    umaal lr, r9, r8, r1
-    umaal r9, r7, r11, r1
-    ldr.n r1, [r5, #104]
-    ldr.n r3, [r5, #108]
+    adcs r0, r1, #0
+    adcs r1, r8, #0
+    mla r8, r1, r7, r6
+    ldr.w r1, [r11, #100]
+    str.w r0, [sp, #32]
+    umull r0, r2, r8, r10
+    umull r3, r4, r9, r10
+    umull r5, r6, r12, r10
+    umull r10, r7, lr, r10
+    umaal r3, r2, r8, r1
+    keep 1, r3
+    umaal r2, r5, r9, r1
+    umaal r5, r10, r12, r1
+    umaal r10, r7, lr, r1
+    ldr.w r1, [r11, #104]
+    ldr.w r3, [r11, #108]
     str.w r0, [sp, #36]
-    umaal r2, r4, r12, r1
-    vmov s5, r2
-    umaal r4, lr, r10, r1
-    umaal lr, r9, r8, r1
-    umaal r9, r7, r11, r1
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r10, r3
-    umaal lr, r9, r8, r3
-    umaal r9, r7, r11, r3
-    ldr.n r0, [r5, #112]
-    ldr.n r1, [r5, #116]
-    ldr.n r2, [r5, #120]
-    ldr.n r3, [r5, #124]
+    umaal r2, r4, r8, r1
+    keep 5, r2
+    umaal r4, r5, r9, r1
+    umaal r5, r10, r12, r1
+    umaal r10, r7, lr, r1
+    umaal r4, r6, r8, r3
+    umaal r6, r5, r9, r3
+    umaal r5, r10, r12, r3
+    umaal r10, r7, lr, r3
+    ldr.w r0, [r11, #112]
+    ldr.w r1, [r11, #116]
+    ldr.w r2, [r11, #120]
+    ldr.w r3, [r11, #124]
     str.w r4, [sp, #40]
     mov.w r4, #0
-    umaal r6, r4, r12, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r9, r8, r0
-    umaal r9, r7, r11, r0
+    umaal r6, r4, r8, r0
+    umaal r4, r5, r9, r0
+    umaal r5, r10, r12, r0
+    umaal r10, r7, lr, r0
     mov.w r0, #0
-    umaal r4, r0, r12, r1
-    umaal r0, lr, r10, r1
-    umaal lr, r9, r8, r1
-    umaal r9, r7, r11, r1
+    umaal r4, r0, r8, r1
+    umaal r0, r5, r9, r1
+    umaal r5, r10, r12, r1
+    umaal r10, r7, lr, r1
     mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r10, r2
-    umaal lr, r9, r8, r2
-    umaal r9, r7, r11, r2
-    ldr.w r2, [r5, #128]
+    umaal r0, r1, r8, r2
+    umaal r1, r5, r9, r2
+    umaal r5, r10, r12, r2
+    umaal r10, r7, lr, r2
+    ldr.w r2, [r11, #128]
     str.w r0, [sp, #44]
     mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r9, r8, r3
-    umaal r9, r7, r11, r3
-    ldr.w r3, [r5, #132]
+    umaal r1, r0, r8, r3
+    umaal r0, r5, r9, r3
+    umaal r5, r10, r12, r3
+    umaal r10, r7, lr, r3
+    ldr.w r3, [r11, #132]
     str.w r1, [sp, #48]
     mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r10, r2
-    umaal lr, r9, r8, r2
-    umaal r9, r7, r11, r2
-    ldr.w r2, [r5, #136]
+    umaal r0, r1, r8, r2
+    umaal r1, r5, r9, r2
+    umaal r5, r10, r12, r2
+    umaal r10, r7, lr, r2
+    ldr.w r2, [r11, #136]
     str.w r0, [sp, #52]
     mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r9, r8, r3
-    umaal r9, r7, r11, r3
-    ldr.w r3, [r5, #140]
+    umaal r1, r0, r8, r3
+    umaal r0, r5, r9, r3
+    umaal r5, r10, r12, r3
+    umaal r10, r7, lr, r3
+    ldr.w r3, [r11, #140]
     str.w r1, [sp, #56]
     mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r10, r2
-    umaal lr, r9, r8, r2
-    umaal r9, r7, r11, r2
+    umaal r0, r1, r8, r2
+    umaal r1, r5, r9, r2
+    umaal r5, r10, r12, r2
+    umaal r10, r7, lr, r2
     mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, lr, r10, r3
-    umaal lr, r9, r8, r3
-    ldr.w r12, [r5, #96]
+    umaal r1, r2, r8, r3
+    umaal r2, r5, r9, r3
+    umaal r5, r10, r12, r3
+    ldr.w r12, [r11, #96]
     ldr.w r8, [sp, #4]
-    ldr.w r10, [sp, #8]
+    ldr.w r9, [sp, #8]
     str.w r0, [sp, #60]
-    umaal r9, r7, r11, r3
-    str.w lr, [sp, #64]
-    str.w r9, [sp, #68]
-    vmov s3, r7
+    umaal r10, r7, lr, r3
+    keep 3, r7
+    keep 2, r10
     mov.w r0, #0
     umaal r6, r0, r8, r12
-    umaal r0, r4, r10, r12
+    umaal r0, r4, r9, r12
     ldr.w lr, [sp, #44]
-    ldr.w r9, [sp, #12]
-    ldr.w r11, [sp, #48]
-    ldr.n r3, [sp, #16]
-    ldr.n r7, [r5, #100]
+    ldr.w r10, [sp, #12]
+    str.w r5, [sp, #64]
+    umaal r4, lr, r10, r12
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [sp, #16]
+    ldr.w r7, [r11, #100]
     str.w r6, [sp, #4]
-    umaal r4, lr, r9, r12
-    umaal lr, r11, r3, r12
+    umaal lr, r3, r5, r12
     mov.w r6, #0
     umaal r0, r6, r8, r7
-    umaal r6, r4, r10, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r11, r3, r7
-    ldr.w r7, [r5, #104]
-    ldr.w r12, [r5, #108]
+    umaal r6, r4, r9, r7
+    umaal r4, lr, r10, r7
+    umaal lr, r3, r5, r7
+    ldr.w r7, [r11, #104]
+    ldr.w r12, [r11, #108]
     str.w r0, [sp, #8]
     mov.w r0, #0
     umaal r6, r0, r8, r7
-    umaal r0, r4, r10, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r11, r3, r7
-    ldr.n r7, [r5, #112]
-    str.n r6, [sp, #12]
+    umaal r0, r4, r9, r7
+    umaal r4, lr, r10, r7
+    umaal lr, r3, r5, r7
+    ldr.w r7, [r11, #112]
+    str.w r6, [sp, #12]
     mov.w r6, #0
     umaal r0, r6, r8, r12
-    umaal r6, r4, r10, r12
-    umaal r4, lr, r9, r12
-    umaal lr, r11, r3, r12
+    umaal r6, r4, r9, r12
+    umaal r4, lr, r10, r12
+    umaal lr, r3, r5, r12
     ldr.w r12, [sp, #52]
     str.w r0, [sp, #16]
     umaal r6, r12, r8, r7
-    umaal r12, r4, r10, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r11, r3, r7
-    ldr.n r0, [r5, #116]
+    umaal r12, r4, r9, r7
+    umaal r4, lr, r10, r7
+    umaal lr, r3, r5, r7
+    ldr.w r0, [r11, #116]
     ldr.n r7, [sp, #56]
-    str.w r6, [sp, #44]
+    str.n r6, [sp, #44]
     umaal r12, r7, r8, r0
-    umaal r7, r4, r10, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r3, r0
-    ldr.n r0, [r5, #120]
-    ldr.n r6, [sp, #60]
+    umaal r7, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r3, r5, r0
+    ldr.w r0, [r11, #120]
+    ldr.w r6, [sp, #60]
     str.w r12, [sp, #48]
     umaal r7, r6, r8, r0
-    umaal r6, r4, r10, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r3, r0
-    ldr.w r0, [r5, #124]
-    ldr.w r12, [r5, #128]
+    umaal r6, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r3, r5, r0
+    ldr.w r0, [r11, #124]
+    ldr.w r12, [r11, #128]
     umaal r6, r1, r8, r0
-    umaal r1, r4, r10, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r3, r0
+    umaal r1, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r3, r5, r0
     umaal r1, r2, r8, r12
-    umaal r2, r4, r10, r12
-    umaal r4, lr, r9, r12
-    umaal lr, r11, r3, r12
-    ldr.w r0, [r5, #132]
+    umaal r2, r4, r9, r12
+    umaal r4, lr, r10, r12
+    umaal lr, r3, r5, r12
+    ldr.w r0, [r11, #132]
     ldr.w r12, [sp, #64]
     str.w r1, [sp, #52]
     umaal r2, r12, r8, r0
-    vmov s0, r2
-    umaal r12, r4, r10, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r3, r0
-    ldr.w r0, [r5, #136]
-    ldr.w r1, [sp, #68]
-    ldr.w r2, [r5, #140]
-    umaal r12, r1, r8, r0
-    umaal r1, r4, r10, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r3, r0
-    vmov r0, s3
-    umaal r1, r0, r8, r2
-    umaal r0, r4, r10, r2
-    ldr.w r8, [r5, #96]
-    ldr.w r10, [sp, #44]
-    str.w r0, [sp, #56]
-    umaal r4, lr, r9, r2
-    umaal lr, r11, r3, r2
+    keep 0, r2
+    umaal r12, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r3, r5, r0
+    fetch r0, 2
+    ldr.w r1, [r11, #136]
+    ldr.w r2, [r11, #140]
+    umaal r12, r0, r8, r1
+    umaal r0, r4, r9, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r5, r1
+    fetch r1, 3
+    keep 2, r12
+    umaal r0, r1, r8, r2
+    umaal r1, r4, r9, r2
+    ldr.w r12, [r11, #96]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #20]
+    str.w r1, [sp, #56]
+    umaal r4, lr, r10, r2
+    umaal lr, r3, r5, r2
+    keep 4, r3
+    mov.w r1, #0
+    ldr.w r10, [sp, #48]
     str.w r4, [sp, #60]
-    vmov s2, r12
-    vmov s4, r11
-    ldr.w r12, [sp, #20]
-    ldr.w r9, [sp, #48]
-    ldr.w r11, [sp, #24]
-    ldr.n r0, [sp, #28]
-    ldr.n r2, [sp, #32]
+    umaal r8, r1, r9, r12
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #28]
     str.w lr, [sp, #64]
-    mov.w r3, #0
-    umaal r10, r3, r12, r8
-    umaal r3, r9, r11, r8
-    umaal r9, r7, r0, r8
-    umaal r7, r6, r2, r8
-    ldr.w r4, [r5, #100]
-    ldr.w lr, [r5, #104]
-    ldr.w r8, [r5, #108]
-    str.w r10, [sp, #20]
-    mov.w r10, #0
-    umaal r3, r10, r12, r4
-    umaal r10, r9, r11, r4
-    umaal r9, r7, r0, r4
-    umaal r7, r6, r2, r4
-    ldr.n r4, [r5, #112]
-    str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r10, r3, r12, lr
-    umaal r3, r9, r11, lr
-    umaal r9, r7, r0, lr
-    umaal r7, r6, r2, lr
-    ldr.w lr, [sp, #52]
-    str.w r10, [sp, #28]
-    mov.w r10, #0
-    umaal r3, r10, r12, r8
-    umaal r10, r9, r11, r8
-    umaal r9, r7, r0, r8
-    umaal r7, r6, r2, r8
-    ldr.w r8, [sp, #36]
-    str.w r3, [sp, #32]
-    umaal r10, lr, r12, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r7, r0, r4
-    umaal r7, r6, r2, r4
-    mov.w r3, #0
-    mov.w r4, #0x260
-    umaal r8, r3, r10, r4
-    vmov s3, r8
-    vmov r8, s0
-    ldr.w r10, [r5, #116]
-    umaal lr, r8, r12, r10
-    umaal r8, r9, r11, r10
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r2, r10
-    vmov r10, s1
-    umaal r10, r3, lr, r4
-    vmov s1, r10
-    vmov lr, s2
-    ldr.w r10, [r5, #120]
-    umaal r8, lr, r12, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r2, r10
-    vmov r10, s5
-    umaal r10, r3, r8, r4
-    ldr.w r8, [r5, #124]
-    str.w r10, [sp, #36]
-    umaal lr, r1, r12, r8
-    umaal r1, r9, r11, r8
-    umaal r9, r7, r0, r8
-    umaal r7, r6, r2, r8
-    ldr.w r8, [sp, #40]
-    ldr.w r10, [r5, #128]
-    umaal r8, r3, lr, r4
-    ldr.w lr, [sp, #56]
-    str.w r8, [sp, #40]
-    umaal r1, lr, r12, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r2, r10
-    ldr.w r8, [sp, #4]
-    ldr.w r10, [r5, #132]
-    umaal r8, r3, r1, r4
-    ldr.w r1, [sp, #60]
-    str.w r8, [sp, #4]
-    umaal lr, r1, r12, r10
-    umaal r1, r9, r11, r10
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r2, r10
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [r5, #136]
-    umaal r8, r3, lr, r4
-    vmov s0, r8
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #12]
-    ldr.w r5, [r5, #140]
-    umaal r1, lr, r12, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r7, r0, r10
-    umaal r7, r6, r2, r10
-    umaal r8, r3, r1, r4
-    vmov r1, s4
-    umaal lr, r1, r12, r5
-    umaal r1, r9, r11, r5
-    umaal r9, r7, r0, r5
-    umaal r7, r6, r2, r5
-    ldr.w r0, [sp, #16]
-    ldr.w r12, [sp, #20]
-    ldr.w r10, [sp, #24]
-    ldr.w r2, [sp, #28]
-    ldr.w r11, [sp, #32]
-    ldr.w r5, [sp, #0]
-    str.w r8, [sp, #8]
-    umaal r0, r3, lr, r4
-    umaal r12, r3, r1, r4
-    umaal r10, r3, r9, r4
-    umaal r2, r3, r7, r4
-    umaal r11, r3, r6, r4
-    vmov s2, r12
-    vmov s7, r10
-    vmov s4, r11
-    vmov s5, r3
-    vmov r1, s3
-    ldr.n r6, [r5, #96]
-    ldr.n r7, [r5, #100]
-    ldr.w lr, [r5, #104]
-    str.n r0, [sp, #12]
-    subs.n r1, r6, r1
-    vmov r6, s1
-    sbcs.w r6, r7, r6
-    ldr.w r7, [sp, #36]
-    ldr.w r9, [r5, #108]
-    str.w r2, [sp, #16]
-    sbcs.w r7, lr, r7
-    ldr.w lr, [sp, #40]
-    str.w r7, [sp, #20]
-    sbcs.w r7, r9, lr
-    ldr.w lr, [r5, #112]
-    ldr.w r9, [sp, #4]
-    str.w r7, [sp, #24]
-    sbcs.w r7, lr, r9
-    vmov lr, s0
-    ldr.w r9, [r5, #116]
-    sbcs.w lr, r9, lr
-    ldr.w r9, [r5, #120]
-    sbcs.w r8, r9, r8
-    ldr.w r9, [r5, #124]
-    sbcs.w r0, r9, r0
-    ldr.w r9, [r5, #128]
-    sbcs.w r12, r9, r12
-    ldr.w r9, [r5, #132]
-    sbcs.w r9, r9, r10
-    ldr.w r10, [r5, #136]
-    sbcs.w r2, r10, r2
-    ldr.w r10, [r5, #140]
-    sbcs.w r10, r10, r11
-    mov.w r11, #0
-    sbcs.w r3, r11, r3
-    asr.w r11, r3, #31
-    mul r3, r3, r4
-    adds.w r1, r1, r3
-    adcs.w r3, r6, r11
-    ldr.n r6, [sp, #20]
-    str.n r3, [sp, #28]
-    adcs.w r3, r6, r11
-    ldr.n r6, [sp, #24]
-    str.n r3, [sp, #20]
-    adcs.w r3, r6, r11
-    ldr.n r6, [r5, #96]
-    str.n r3, [sp, #24]
-    adcs.w r3, r7, r11
-    ldr.n r7, [r5, #100]
-    str.n r3, [sp, #32]
-    adcs.w r3, lr, r11
-    str.w r3, [sp, #44]
-    adcs.w r3, r8, r11
-    str.w r3, [sp, #48]
-    adcs.w r0, r0, r11
-    str.w r0, [sp, #52]
-    adcs.w r0, r12, r11
-    str.w r0, [sp, #56]
-    adcs.w r0, r9, r11
-    str.w r0, [sp, #60]
-    adcs.w r0, r2, r11
-    str.w r0, [sp, #64]
-    adcs.w r0, r10, r11
-    adcs r2, r11, #0
-    mla r1, r2, r4, r1
-    vmov r2, s3
-    adds.n r2, r6, r2
-    ldr.n r3, [r5, #104]
-    str.w r0, [sp, #68]
-    vmov r0, s1
-    adcs.w r0, r7, r0
-    ldr.n r6, [sp, #36]
-    ldr.n r7, [r5, #108]
+    umaal r1, r10, r2, r12
+    ldr.w lr, [sp, #32]
+    ldr.w r4, [r11, #100]
+    ldr.w r5, [r11, #104]
+    str.w r8, [sp, #20]
+    umaal r10, r7, r3, r12
+    umaal r7, r6, lr, r12
+    mov.w r12, #0
+    umaal r1, r12, r9, r4
+    umaal r12, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    ldr.w r4, [r11, #108]
+    ldr.w r8, [r11, #112]
+    str.w r1, [sp, #24]
+    mov.w r1, #0
+    umaal r12, r1, r9, r5
+    umaal r1, r10, r2, r5
+    umaal r10, r7, r3, r5
+    umaal r7, r6, lr, r5
+    ldr.w r5, [sp, #52]
+    str.w r12, [sp, #28]
+    mov.w r12, #0
+    umaal r1, r12, r9, r4
+    umaal r12, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    ldr.n r4, [sp, #36]
+    str.n r1, [sp, #32]
+    umaal r12, r5, r9, r8
+    umaal r5, r10, r2, r8
+    umaal r10, r7, r3, r8
+    umaal r7, r6, lr, r8
+    mov.w r8, #0
+    mov.w r1, #0x260
+    umaal r4, r8, r12, r1
+    fetch r12, 0
+    keep 3, r4
+    ldr.w r4, [r11, #116]
+    umaal r5, r12, r9, r4
+    umaal r12, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    fetch r4, 1
+    umaal r4, r8, r5, r1
+    fetch r5, 2
+    keep 1, r4
+    ldr.w r4, [r11, #120]
+    umaal r12, r5, r9, r4
+    umaal r5, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    fetch r4, 5
+    umaal r4, r8, r12, r1
+    keep 7, r4
+    ldr.w r4, [r11, #124]
     ldr.w r12, [sp, #40]
-    ldr.w lr, [r5, #112]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [r5, #116]
-    ldr.w r10, [r5, #120]
-    ldr.w r11, [sp, #8]
-    str.w r1, [sp, #72]
-    adcs.w r1, r3, r6
-    adcs.w r3, r7, r12
-    adcs.w r6, lr, r8
-    vmov r7, s0
-    adcs.w r7, r9, r7
-    adcs.w r12, r10, r11
-    ldr.w lr, [r5, #124]
+    umaal r5, r0, r9, r4
+    umaal r0, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    umaal r12, r8, r5, r1
+    ldr.w r4, [r11, #128]
+    ldr.w r5, [sp, #56]
+    str.w r12, [sp, #36]
+    umaal r0, r5, r9, r4
+    umaal r5, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r7, r6, lr, r4
+    ldr.w r4, [sp, #4]
+    ldr.w r12, [r11, #132]
+    umaal r4, r8, r0, r1
+    ldr.n r0, [sp, #60]
+    str.n r4, [sp, #4]
+    umaal r5, r0, r9, r12
+    umaal r0, r10, r2, r12
+    umaal r10, r7, r3, r12
+    umaal r7, r6, lr, r12
+    ldr.w r4, [sp, #8]
+    ldr.w r12, [r11, #136]
+    umaal r4, r8, r5, r1
+    keep 0, r4
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #12]
+    ldr.w r11, [r11, #140]
+    umaal r0, r4, r9, r12
+    umaal r4, r10, r2, r12
+    umaal r10, r7, r3, r12
+    umaal r7, r6, lr, r12
+    umaal r5, r8, r0, r1
+    fetch r0, 4
+    ldr.w r12, [sp, #16]
+    str.w r5, [sp, #8]
+    umaal r4, r0, r9, r11
+    umaal r0, r10, r2, r11
+    umaal r10, r7, r3, r11
+    umaal r7, r6, lr, r11
+    umaal r12, r8, r4, r1
+    ldr.w r2, [sp, #20]
+    ldr.w lr, [sp, #24]
+    ldr.w r3, [sp, #28]
+    ldr.w r9, [sp, #32]
+    str.w r12, [sp, #12]
+    umaal r2, r8, r0, r1
+    umaal lr, r8, r10, r1
+    umaal r3, r8, r7, r1
+    keep 2, r2
+    keep 8, lr
+    umaal r9, r8, r6, r1
+    fetch r0, 3
+    fetch r4, 1
+    fetch r6, 7
+    ldr.w r7, [sp, #0]
+    keep 4, r9
+    ldr.w r10, [r7, #96]
+    ldr.w r11, [r7, #100]
+    str.w r3, [sp, #16]
+    subs.w r0, r10, r0
+    sbcs.w r4, r11, r4
+    ldr.w r10, [r7, #104]
+    ldr.w r11, [r7, #108]
+    keep 5, r8
+    sbcs.w r6, r10, r6
+    ldr.w r10, [sp, #36]
+    str.w r6, [sp, #20]
+    sbcs.w r6, r11, r10
+    ldr.w r10, [r7, #112]
+    ldr.w r11, [sp, #4]
+    str.w r6, [sp, #24]
+    sbcs.w r6, r10, r11
+    fetch r10, 0
+    ldr.w r11, [r7, #116]
+    sbcs.w r10, r11, r10
+    ldr.w r11, [r7, #120]
+    sbcs.w r5, r11, r5
+    ldr.w r11, [r7, #124]
+    sbcs.w r12, r11, r12
+    ldr.w r11, [r7, #128]
+    sbcs.w r2, r11, r2
+    ldr.w r11, [r7, #132]
+    sbcs.w lr, r11, lr
+    ldr.w r11, [r7, #136]
+    sbcs.w r3, r11, r3
+    ldr.w r11, [r7, #140]
+    sbcs.w r9, r11, r9
+    mov.w r11, #0
+    sbcs.w r8, r11, r8
+    asr.w r11, r8, #31
+    mul r8, r8, r1
+    adds.w r0, r0, r8
+    adcs.w r4, r4, r11
+    ldr.w r8, [sp, #20]
+    str.w r4, [sp, #28]
+    adcs.w r4, r8, r11
+    ldr.w r8, [sp, #24]
+    str.w r4, [sp, #20]
+    adcs.w r4, r8, r11
+    ldr.w r8, [r7, #96]
+    str.w r4, [sp, #24]
+    adcs.w r4, r6, r11
+    ldr.n r6, [r7, #100]
+    str.n r4, [sp, #32]
+    adcs.w r4, r10, r11
+    str.w r4, [sp, #40]
+    adcs.w r4, r5, r11
+    str.w r4, [sp, #44]
+    adcs.w r4, r12, r11
+    str.w r4, [sp, #48]
+    adcs.w r2, r2, r11
+    str.w r2, [sp, #52]
+    adcs.w r2, lr, r11
+    str.w r2, [sp, #56]
+    adcs.w r2, r3, r11
+    str.w r2, [sp, #60]
+    adcs.w r2, r9, r11
+    adcs r3, r11, #0
+    fetch r4, 3
+    fetch r5, 1
+    str.w r2, [sp, #64]
+    mla r0, r3, r1, r0
+    adds.w r2, r8, r4
+    adcs.w r3, r6, r5
+    fetch r4, 7
+    fetch r5, 0
+    fetch r6, 2
+    ldr.w r12, [r7, #104]
+    ldr.w lr, [r7, #108]
+    ldr.w r8, [sp, #36]
+    str.w r0, [sp, #68]
+    adcs.w r0, r12, r4
+    adcs.w r4, lr, r8
+    ldr.w r12, [r7, #112]
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [r7, #116]
+    ldr.w r9, [r7, #120]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [r7, #124]
+    adcs.w r12, r12, lr
+    adcs.w r5, r8, r5
+    adcs.w lr, r9, r10
     ldr.w r8, [sp, #12]
-    ldr.w r9, [r5, #128]
-    ldr.w r10, [r5, #132]
-    ldr.w r11, [r5, #136]
-    adcs.w lr, lr, r8
-    vmov r8, s2
-    adcs.w r8, r9, r8
-    vmov r9, s7
+    ldr.w r9, [r7, #128]
+    ldr.w r10, [r7, #132]
+    adcs.w r8, r11, r8
+    adcs.w r6, r9, r6
+    fetch r9, 8
     adcs.w r9, r10, r9
-    ldr.w r10, [sp, #16]
-    ldr.w r5, [r5, #140]
-    adcs.w r10, r11, r10
-    vmov r11, s4
-    adcs.w r5, r5, r11
-    vmov r11, s5
+    ldr.w r10, [r7, #136]
+    ldr.w r11, [sp, #16]
+    ldr.w r7, [r7, #140]
+    adcs.w r10, r10, r11
+    fetch r11, 4
+    adcs.w r7, r7, r11
+    fetch r11, 5
     adcs r11, r11, #0
-    mul r11, r11, r4
+    mul r11, r11, r1
     adds.w r2, r2, r11
+    adcs r3, r3, #0
     adcs r0, r0, #0
-    adcs r1, r1, #0
     ldr.w r11, [sp, #0]
-    str.w r1, [sp, #4]
-    vmov s14, r0
-    adcs r0, r3, #0
+    str.w r0, [sp, #4]
+    keep 14, r3
+    adcs r0, r4, #0
     str.w r0, [sp, #8]
-    adcs r0, r6, #0
-    str.w r0, [sp, #12]
-    adcs r0, r7, #0
-    vmov s15, r0
     adcs r0, r12, #0
-    str.w r0, [sp, #16]
+    str.w r0, [sp, #12]
+    adcs r0, r5, #0
+    keep 15, r0
     adcs r0, lr, #0
-    str.w r0, [sp, #36]
+    str.w r0, [sp, #16]
     adcs r0, r8, #0
-    str.w r0, [sp, #40]
+    str.w r0, [sp, #36]
+    adcs r0, r6, #0
+    str.w r0, [sp, #72]
     adcs r0, r9, #0
     str.w r0, [sp, #76]
     adcs r0, r10, #0
     str.w r0, [sp, #80]
-    adcs r0, r5, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r4, r2
+    adcs r0, r7, #0
+    str.w r0, [sp, #84]
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r1, r2
     ldr.w r2, [r11, #48]
     ldr.w r3, [r11, #0]
-    ldr.w r5, [r11, #52]
-    ldr.w r6, [r11, #4]
-    ldr.w r7, [r11, #56]
-    str.n r0, [sp, #84]
+    ldr.w r4, [r11, #52]
+    ldr.w r5, [r11, #4]
+    ldr.w r6, [r11, #56]
+    str.n r0, [sp, #88]
     subs.n r0, r2, r3
-    sbcs.w r2, r5, r6
+    sbcs.w r2, r4, r5
     ldr.w r3, [r11, #8]
-    ldr.w r5, [r11, #60]
-    ldr.w r6, [r11, #12]
-    ldr.w r12, [r11, #64]
-    ldr.w lr, [r11, #16]
-    ldr.w r8, [r11, #68]
-    ldr.w r9, [r11, #20]
-    ldr.w r10, [r11, #72]
-    str.w r1, [sp, #88]
-    sbcs.w r1, r7, r3
-    sbcs.w r3, r5, r6
-    sbcs.w r5, r12, lr
-    sbcs.w r6, r8, r9
-    ldr.w r7, [r11, #24]
+    ldr.w r4, [r11, #60]
+    ldr.w r5, [r11, #12]
+    ldr.w r7, [r11, #64]
+    ldr.w r12, [r11, #16]
+    ldr.w lr, [r11, #68]
+    ldr.w r8, [r11, #20]
+    ldr.w r9, [r11, #72]
+    ldr.w r10, [r11, #24]
+    sbcs.w r3, r6, r3
+    sbcs.w r4, r4, r5
+    sbcs.w r5, r7, r12
+    sbcs.w r6, lr, r8
+    sbcs.w r7, r9, r10
     ldr.w r12, [r11, #76]
     ldr.w lr, [r11, #28]
     ldr.w r8, [r11, #80]
     ldr.w r9, [r11, #32]
-    sbcs.w r7, r10, r7
+    ldr.w r10, [r11, #84]
     sbcs.w r12, r12, lr
     sbcs.w lr, r8, r9
-    ldr.w r8, [r11, #84]
-    ldr.w r9, [r11, #36]
-    ldr.w r10, [r11, #88]
-    sbcs.w r8, r8, r9
-    ldr.w r9, [r11, #40]
-    sbcs.w r9, r10, r9
+    ldr.w r8, [r11, #36]
+    ldr.w r9, [r11, #88]
+    sbcs.w r8, r10, r8
+    ldr.w r10, [r11, #40]
+    sbcs.w r9, r9, r10
     ldr.w r10, [r11, #92]
     ldr.w r11, [r11, #44]
     sbcs.w r10, r10, r11
     str.w r10, [sp, #92]
     sbc.w r10, r10, r10
     asr.w r11, r10, #31
-    mul r10, r10, r4
+    mul r10, r10, r1
     adds.w r0, r0, r10
     adcs.w r2, r2, r11
     ldr.w r10, [sp, #92]
     str.w r2, [sp, #96]
-    adcs.w r1, r1, r11
-    ldr.n r2, [sp, #0]
-    str.n r1, [sp, #100]
-    adcs.w r1, r3, r11
-    str.w r1, [sp, #104]
-    adcs.w r1, r5, r11
-    str.w r1, [sp, #108]
-    adcs.w r1, r6, r11
-    str.w r1, [sp, #112]
-    adcs.w r1, r7, r11
-    str.w r1, [sp, #116]
-    adcs.w r1, r12, r11
-    str.w r1, [sp, #120]
-    adcs.w r1, lr, r11
-    str.w r1, [sp, #124]
-    adcs.w r1, r8, r11
-    str.w r1, [sp, #128]
-    adcs.w r1, r9, r11
-    str.w r1, [sp, #132]
-    adcs.w r1, r10, r11
-    adcs r3, r11, #0
-    mla r0, r3, r4, r0
-    ldr.n r3, [r2, #48]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r2, #52]
-    ldr.n r7, [r2, #4]
-    str.n r1, [sp, #92]
-    adds.n r1, r3, r5
-    adcs.w r3, r6, r7
-    ldr.n r5, [r2, #56]
-    ldr.n r6, [r2, #8]
-    ldr.w r7, [r2, #60]
-    ldr.w r12, [r2, #12]
-    ldr.w lr, [r2, #64]
-    ldr.w r8, [r2, #16]
-    ldr.w r9, [r2, #68]
-    ldr.w r10, [r2, #20]
-    ldr.w r11, [r2, #72]
-    str.w r0, [sp, #136]
-    adcs.w r0, r5, r6
-    adcs.w r5, r7, r12
-    adcs.w r6, lr, r8
-    adcs.w r7, r9, r10
-    ldr.w r12, [r2, #24]
-    ldr.w lr, [r2, #76]
-    ldr.w r8, [r2, #28]
-    ldr.w r9, [r2, #80]
-    ldr.w r10, [r2, #32]
-    adcs.w r12, r11, r12
+    adcs.w r2, r3, r11
+    ldr.n r3, [sp, #0]
+    str.n r2, [sp, #100]
+    adcs.w r2, r4, r11
+    str.w r2, [sp, #104]
+    adcs.w r2, r5, r11
+    str.w r2, [sp, #108]
+    adcs.w r2, r6, r11
+    str.w r2, [sp, #112]
+    adcs.w r2, r7, r11
+    str.w r2, [sp, #116]
+    adcs.w r2, r12, r11
+    str.w r2, [sp, #120]
+    adcs.w r2, lr, r11
+    str.w r2, [sp, #124]
+    adcs.w r2, r8, r11
+    str.w r2, [sp, #128]
+    adcs.w r2, r9, r11
+    str.w r2, [sp, #132]
+    adcs.w r2, r10, r11
+    str.w r2, [sp, #92]
+    adcs r2, r11, #0
+    mla r0, r2, r1, r0
+    ldr.n r2, [r3, #48]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r3, #52]
+    ldr.n r6, [r3, #4]
+    ldr.n r7, [r3, #56]
+    str.n r0, [sp, #136]
+    adds.w r0, r2, r4
+    adcs.w r2, r5, r6
+    ldr.n r4, [r3, #8]
+    ldr.n r5, [r3, #60]
+    ldr.w r6, [r3, #12]
+    ldr.w r12, [r3, #64]
+    ldr.w lr, [r3, #16]
+    ldr.w r8, [r3, #68]
+    ldr.w r9, [r3, #20]
+    ldr.w r10, [r3, #72]
+    ldr.w r11, [r3, #24]
+    adcs.w r4, r7, r4
+    adcs.w r5, r5, r6
+    adcs.w r6, r12, lr
+    adcs.w r7, r8, r9
+    adcs.w r12, r10, r11
+    ldr.w lr, [r3, #76]
+    ldr.w r8, [r3, #28]
+    ldr.w r9, [r3, #80]
+    ldr.w r10, [r3, #32]
+    ldr.w r11, [r3, #84]
     adcs.w lr, lr, r8
     adcs.w r8, r9, r10
-    ldr.w r9, [r2, #84]
-    ldr.w r10, [r2, #36]
-    ldr.w r11, [r2, #88]
-    adcs.w r9, r9, r10
-    ldr.w r10, [r2, #40]
-    adcs.w r10, r11, r10
-    ldr.w r11, [r2, #92]
-    ldr.w r2, [r2, #44]
-    adcs.w r2, r11, r2
+    ldr.w r9, [r3, #36]
+    ldr.w r10, [r3, #88]
+    adcs.w r9, r11, r9
+    ldr.w r11, [r3, #40]
+    adcs.w r10, r10, r11
+    ldr.w r11, [r3, #92]
+    ldr.w r3, [r3, #44]
+    adcs.w r3, r11, r3
     mov.w r11, #0
     adcs r11, r11, #0
-    mul r11, r11, r4
-    adds.w r1, r1, r11
-    adcs r3, r3, #0
-    adcs r0, r0, #0
-    str.w r3, [sp, #140]
-    mov.w r3, #0
-    str.w r0, [sp, #144]
-    vmov r0, s6
-    adcs r5, r5, #0
-    ldr.w r11, [r0, #48]
-    str.w r5, [sp, #148]
-    adcs r5, r6, #0
-    str.w r5, [sp, #152]
-    adcs r5, r7, #0
-    str.w r5, [sp, #156]
-    adcs r5, r12, #0
-    str.w r5, [sp, #160]
-    adcs r5, lr, #0
-    str.w r5, [sp, #164]
-    adcs r5, r8, #0
-    str.w r5, [sp, #168]
-    adcs r5, r9, #0
-    str.w r5, [sp, #172]
-    adcs r5, r10, #0
-    str.w r5, [sp, #176]
+    mul r11, r11, r1
+    adds.w r0, r0, r11
     adcs r2, r2, #0
+    adcs r4, r4, #0
+    str.w r2, [sp, #140]
+    mov.w r2, #0
+    fetch r11, 6
+    str.w r4, [sp, #144]
+    adcs r4, r5, #0
+    ldr.w r5, [r11, #48]
+    str.w r4, [sp, #148]
+    adcs r4, r6, #0
+    str.w r4, [sp, #152]
+    adcs r4, r7, #0
+    str.w r4, [sp, #156]
+    adcs r4, r12, #0
+    str.w r4, [sp, #160]
+    adcs r4, lr, #0
+    str.w r4, [sp, #164]
+    adcs r4, r8, #0
+    str.w r4, [sp, #168]
+    adcs r4, r9, #0
+    str.w r4, [sp, #172]
+    adcs r4, r10, #0
+    str.w r4, [sp, #176]
     adcs r3, r3, #0
-    mla r1, r3, r4, r1
+    adcs r2, r2, #0
+    mla r0, r2, r1, r0
     ldr.w r12, [sp, #136]
     ldr.w lr, [sp, #96]
     ldr.w r8, [sp, #100]
     ldr.w r9, [sp, #104]
-    str.n r2, [sp, #180]
-    str.n r1, [sp, #184]
-    umull r1, r2, r12, r11
-    str.w r1, [sp, #136]
-    umull r1, r3, lr, r11
-    umull r10, r4, r8, r11
-    umull r11, r5, r9, r11
-    ldr.n r6, [r0, #52]
-    ldr.n r7, [r0, #56]
-    umaal r1, r2, r12, r6
-    vmov s2, r1
+    str.n r3, [sp, #180]
+    str.n r0, [sp, #184]
+    umull r0, r1, r12, r5
+    str.w r0, [sp, #136]
+    umull r0, r2, lr, r5
+    umull r10, r3, r8, r5
+    umull r4, r5, r9, r5
+    ldr.w r6, [r11, #52]
+    ldr.w r7, [r11, #56]
+    umaal r0, r1, r12, r6
+    keep 2, r0
+    umaal r1, r10, lr, r6
+    umaal r10, r4, r8, r6
+    umaal r4, r5, r9, r6
+    umaal r1, r2, r12, r7
+    umaal r2, r10, lr, r7
+    umaal r10, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.w r0, [r11, #60]
+    ldr.w r6, [r11, #64]
+    ldr.w r7, [r11, #68]
+    keep 3, r1
+    umaal r2, r3, r12, r0
+    umaal r3, r10, lr, r0
+    umaal r10, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.w r0, [r11, #72]
+    ldr.w r1, [r11, #76]
+    str.w r2, [sp, #96]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
     umaal r2, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
-    umaal r2, r3, r12, r7
-    vmov s3, r2
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    ldr.n r1, [r0, #60]
-    ldr.n r2, [r0, #64]
-    umaal r3, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    ldr.n r1, [r0, #68]
-    ldr.n r6, [r0, #72]
-    ldr.n r7, [r0, #76]
-    str.n r3, [sp, #96]
-    mov.w r3, #0
-    umaal r4, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
-    ldr.n r6, [r0, #80]
-    str.n r2, [sp, #100]
-    mov.w r2, #0
-    umaal r1, r2, r12, r7
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    ldr.n r7, [r0, #84]
-    str.n r1, [sp, #104]
-    mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
-    ldr.n r6, [r0, #88]
-    str.n r2, [sp, #188]
-    mov.w r2, #0
-    umaal r1, r2, r12, r7
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    ldr.n r7, [r0, #92]
-    str.n r1, [sp, #192]
-    mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
+    umaal r10, r4, r8, r6
+    umaal r4, r5, r9, r6
     mov.w r6, #0
-    umaal r1, r6, r12, r7
+    umaal r2, r6, r12, r7
     umaal r6, r10, lr, r7
-    ldr.w r12, [r0, #48]
+    umaal r10, r4, r8, r7
+    umaal r4, r5, r9, r7
+    mov.w r7, #0
+    umaal r6, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.w r0, [r11, #80]
+    str.w r6, [sp, #100]
+    mov.w r6, #0
+    umaal r7, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r4, r8, r1
+    umaal r4, r5, r9, r1
+    ldr.w r1, [r11, #84]
+    str.w r7, [sp, #104]
+    mov.w r7, #0
+    umaal r6, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.w r0, [r11, #88]
+    str.w r6, [sp, #188]
+    mov.w r6, #0
+    umaal r7, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r4, r8, r1
+    umaal r4, r5, r9, r1
+    ldr.w r1, [r11, #92]
+    str.w r7, [sp, #192]
+    mov.w r7, #0
+    umaal r6, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r4, r8, r0
+    umaal r4, r5, r9, r0
+    mov.w r0, #0
+    umaal r7, r0, r12, r1
+    umaal r0, r10, lr, r1
+    ldr.w r12, [r11, #48]
     ldr.w lr, [sp, #108]
-    str.w r2, [sp, #196]
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    str.w r10, [sp, #200]
-    vmov s4, r5
-    mov.w r2, #0
+    str.w r6, [sp, #196]
+    umaal r10, r4, r8, r1
+    umaal r4, r5, r9, r1
+    keep 4, r5
+    mov.w r1, #0
     ldr.w r8, [sp, #112]
     ldr.w r9, [sp, #100]
-    str.w r11, [sp, #204]
-    umaal r4, r2, lr, r12
-    umaal r2, r3, r8, r12
+    str.w r10, [sp, #200]
+    keep 1, r4
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r8, r12
     ldr.w r10, [sp, #116]
-    ldr.w r5, [sp, #104]
-    ldr.w r11, [sp, #120]
-    ldr.n r7, [r0, #52]
-    str.n r4, [sp, #108]
-    umaal r3, r9, r10, r12
-    umaal r9, r5, r11, r12
-    mov.w r4, #0
-    umaal r2, r4, lr, r7
-    vmov s5, r2
-    umaal r4, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r5, r11, r7
-    mov.w r2, #0
-    ldr.w r7, [r0, #56]
-    ldr.w r12, [r0, #60]
-    umaal r4, r2, lr, r7
-    vmov s6, r4
-    umaal r2, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r5, r11, r7
-    mov.w r4, #0
-    umaal r2, r4, lr, r12
-    vmov s7, r2
-    umaal r4, r3, r8, r12
-    umaal r3, r9, r10, r12
-    umaal r9, r5, r11, r12
-    ldr.n r2, [r0, #64]
-    ldr.n r7, [sp, #188]
-    ldr.w r12, [r0, #68]
-    umaal r4, r7, lr, r2
-    umaal r7, r3, r8, r2
-    umaal r3, r9, r10, r2
-    umaal r9, r5, r11, r2
-    ldr.n r2, [sp, #192]
-    str.n r4, [sp, #100]
-    umaal r7, r2, lr, r12
-    umaal r2, r3, r8, r12
-    umaal r3, r9, r10, r12
-    umaal r9, r5, r11, r12
-    ldr.w r4, [r0, #72]
-    ldr.w r12, [sp, #196]
-    str.w r7, [sp, #104]
-    umaal r2, r12, lr, r4
-    umaal r12, r3, r8, r4
-    umaal r3, r9, r10, r4
-    umaal r9, r5, r11, r4
-    ldr.n r4, [r0, #76]
-    ldr.n r7, [r0, #80]
-    umaal r12, r1, lr, r4
-    umaal r1, r3, r8, r4
-    umaal r3, r9, r10, r4
-    umaal r9, r5, r11, r4
-    umaal r1, r6, lr, r7
-    umaal r6, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r5, r11, r7
-    ldr.n r4, [r0, #84]
-    ldr.n r7, [sp, #200]
-    str.w r1, [sp, #112]
-    umaal r6, r7, lr, r4
-    vmov s0, r6
-    umaal r7, r3, r8, r4
-    umaal r3, r9, r10, r4
-    umaal r9, r5, r11, r4
-    ldr.n r1, [r0, #88]
-    ldr.n r4, [sp, #204]
-    ldr.w r6, [r0, #92]
-    umaal r7, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r9, r10, r1
-    umaal r9, r5, r11, r1
-    vmov r1, s4
-    umaal r4, r1, lr, r6
-    umaal r1, r3, r8, r6
-    ldr.w lr, [r0, #48]
-    ldr.w r8, [sp, #100]
-    str.w r1, [sp, #116]
-    umaal r3, r9, r10, r6
-    umaal r9, r5, r11, r6
-    str.n r3, [sp, #120]
-    str.n r5, [sp, #188]
-    vmov s1, r7
-    ldr.w r10, [sp, #124]
-    ldr.w r11, [sp, #104]
-    ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #132]
-    str.w r9, [sp, #192]
-    mov.w r5, #0
-    umaal r8, r5, r10, lr
-    umaal r5, r11, r1, lr
-    ldr.w r9, [sp, #92]
-    ldr.n r6, [r0, #52]
-    ldr.n r7, [r0, #56]
-    str.w r8, [sp, #100]
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    mov.w lr, #0
-    umaal r5, lr, r10, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r2, r3, r6
-    umaal r2, r12, r9, r6
-    ldr.w r6, [r0, #60]
-    ldr.w r8, [r0, #64]
-    str.w r5, [sp, #92]
-    mov.w r5, #0
-    umaal lr, r5, r10, r7
-    umaal r5, r11, r1, r7
-    umaal r11, r2, r3, r7
-    umaal r2, r12, r9, r7
-    ldr.w r7, [sp, #112]
-    str.w lr, [sp, #104]
-    mov.w lr, #0
-    umaal r5, lr, r10, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r2, r3, r6
-    umaal r2, r12, r9, r6
-    ldr.n r6, [sp, #136]
-    str.n r5, [sp, #124]
-    umaal lr, r7, r10, r8
-    umaal r7, r11, r1, r8
-    umaal r11, r2, r3, r8
-    umaal r2, r12, r9, r8
-    mov.w r8, #0
-    mov.w r5, #0x260
-    umaal r6, r8, lr, r5
-    vmov s13, r6
-    vmov r6, s0
-    ldr.w lr, [r0, #68]
-    umaal r7, r6, r10, lr
-    umaal r6, r11, r1, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    vmov lr, s2
-    umaal lr, r8, r7, r5
-    vmov s12, lr
-    vmov r7, s1
-    ldr.w lr, [r0, #72]
-    umaal r6, r7, r10, lr
-    umaal r7, r11, r1, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    vmov lr, s3
-    umaal lr, r8, r6, r5
-    ldr.w r6, [r0, #76]
-    str.w lr, [sp, #112]
-    umaal r7, r4, r10, r6
-    umaal r4, r11, r1, r6
-    umaal r11, r2, r3, r6
-    umaal r2, r12, r9, r6
-    ldr.w r6, [sp, #96]
-    ldr.w lr, [r0, #80]
-    umaal r6, r8, r7, r5
-    ldr.n r7, [sp, #116]
-    str.n r6, [sp, #96]
-    umaal r4, r7, r10, lr
-    umaal r7, r11, r1, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    ldr.w r6, [sp, #108]
-    ldr.w lr, [r0, #84]
-    umaal r6, r8, r4, r5
-    vmov s11, r6
-    ldr.n r4, [sp, #120]
-    ldr.n r6, [r0, #88]
-    umaal r7, r4, r10, lr
-    umaal r4, r11, r1, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    vmov lr, s5
-    umaal lr, r8, r7, r5
-    vmov s10, lr
-    ldr.w r7, [sp, #192]
-    ldr.w lr, [r0, #92]
-    umaal r4, r7, r10, r6
-    umaal r7, r11, r1, r6
-    umaal r11, r2, r3, r6
-    umaal r2, r12, r9, r6
-    vmov r6, s6
-    umaal r6, r8, r4, r5
-    vmov s9, r6
-    ldr.n r4, [sp, #188]
-    ldr.n r6, [sp, #100]
-    umaal r7, r4, r10, lr
-    umaal r4, r11, r1, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r12, r9, lr
-    vmov r1, s7
-    umaal r1, r8, r7, r5
-    umaal r6, r8, r4, r5
-    vmov s6, r1
-    vmov s7, r6
-    ldr.n r1, [sp, #92]
-    ldr.n r3, [sp, #104]
-    ldr.n r4, [sp, #124]
-    ldr.n r6, [r0, #0]
-    ldr.w lr, [sp, #184]
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #144]
-    ldr.w r7, [sp, #148]
-    umaal r1, r8, r11, r5
-    umaal r3, r8, r2, r5
-    umaal r4, r8, r12, r5
-    str.n r1, [sp, #92]
-    str.n r3, [sp, #100]
-    str.w r8, [sp, #104]
-    vmov s8, r4
-    umull r1, r2, lr, r6
-    str.w r1, [sp, #108]
-    umull r1, r3, r9, r6
-    umull r12, r8, r10, r6
-    umull r11, r4, r7, r6
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #8]
-    umaal r1, r2, lr, r5
-    vmov s2, r1
-    umaal r2, r12, r9, r5
-    umaal r12, r11, r10, r5
-    umaal r11, r4, r7, r5
-    umaal r2, r3, lr, r6
-    vmov s5, r2
-    umaal r3, r12, r9, r6
-    umaal r12, r11, r10, r6
-    umaal r11, r4, r7, r6
-    ldr.n r1, [r0, #12]
-    ldr.n r2, [r0, #16]
-    umaal r3, r8, lr, r1
-    umaal r8, r12, r9, r1
-    umaal r12, r11, r10, r1
-    umaal r11, r4, r7, r1
-    ldr.n r1, [r0, #20]
-    ldr.n r5, [r0, #24]
-    ldr.n r6, [r0, #28]
-    str.n r3, [sp, #116]
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #120]
+    ldr.w r6, [r11, #52]
+    str.w r3, [sp, #108]
+    umaal r2, r9, r10, r12
+    umaal r9, r4, r5, r12
     mov.w r3, #0
-    umaal r8, r3, lr, r2
-    umaal r3, r12, r9, r2
-    umaal r12, r11, r10, r2
-    umaal r11, r4, r7, r2
-    mov.w r2, #0
-    umaal r3, r2, lr, r1
-    umaal r2, r12, r9, r1
-    umaal r12, r11, r10, r1
-    umaal r11, r4, r7, r1
+    umaal r1, r3, lr, r6
+    umaal r3, r2, r8, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r5, r6
+    ldr.w r6, [r11, #56]
+    ldr.w r12, [r11, #60]
+    keep 5, r1
     mov.w r1, #0
-    umaal r2, r1, lr, r5
-    umaal r1, r12, r9, r5
-    umaal r12, r11, r10, r5
-    umaal r11, r4, r7, r5
-    ldr.n r5, [r0, #32]
-    str.n r2, [sp, #120]
-    mov.w r2, #0
-    umaal r1, r2, lr, r6
-    umaal r2, r12, r9, r6
-    umaal r12, r11, r10, r6
-    umaal r11, r4, r7, r6
-    ldr.n r6, [r0, #36]
+    umaal r3, r1, lr, r6
+    keep 6, r3
+    umaal r1, r2, r8, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r5, r6
+    mov.w r3, #0
+    umaal r1, r3, lr, r12
+    umaal r3, r2, r8, r12
+    umaal r2, r9, r10, r12
+    umaal r9, r4, r5, r12
+    ldr.w r6, [r11, #64]
+    ldr.w r12, [sp, #188]
+    str.w r1, [sp, #100]
+    umaal r3, r12, lr, r6
+    umaal r12, r2, r8, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r5, r6
+    ldr.w r1, [r11, #68]
+    ldr.n r6, [sp, #192]
+    str.n r3, [sp, #104]
+    umaal r12, r6, lr, r1
+    umaal r6, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r5, r1
+    ldr.w r1, [r11, #72]
+    ldr.w r3, [sp, #196]
+    str.w r12, [sp, #112]
+    umaal r6, r3, lr, r1
+    umaal r3, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r5, r1
+    ldr.w r1, [r11, #76]
+    ldr.w r12, [r11, #80]
+    umaal r3, r7, lr, r1
+    umaal r7, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r5, r1
+    umaal r7, r0, lr, r12
+    umaal r0, r2, r8, r12
+    umaal r2, r9, r10, r12
+    umaal r9, r4, r5, r12
+    ldr.w r1, [r11, #84]
+    ldr.w r12, [sp, #200]
+    str.w r7, [sp, #116]
+    umaal r0, r12, lr, r1
+    keep 0, r0
+    umaal r12, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r5, r1
+    fetch r0, 1
+    ldr.w r1, [r11, #88]
+    ldr.w r7, [r11, #92]
+    umaal r12, r0, lr, r1
+    umaal r0, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r4, r5, r1
+    fetch r1, 4
+    keep 1, r12
+    umaal r0, r1, lr, r7
+    umaal r1, r2, r8, r7
+    ldr.w r12, [r11, #48]
+    ldr.w lr, [sp, #104]
+    ldr.w r8, [sp, #124]
+    str.w r1, [sp, #120]
+    umaal r2, r9, r10, r7
+    umaal r9, r4, r5, r7
+    keep 4, r4
+    mov.w r1, #0
+    ldr.w r10, [sp, #112]
+    str.w r2, [sp, #188]
+    umaal lr, r1, r8, r12
+    ldr.n r2, [sp, #128]
+    ldr.n r4, [sp, #132]
+    str.w r9, [sp, #192]
+    umaal r1, r10, r2, r12
+    ldr.w r9, [sp, #92]
+    ldr.w r5, [r11, #52]
+    ldr.w r7, [r11, #56]
+    str.w lr, [sp, #104]
+    umaal r10, r6, r4, r12
+    umaal r6, r3, r9, r12
+    mov.w r12, #0
+    umaal r1, r12, r8, r5
+    umaal r12, r10, r2, r5
+    umaal r10, r6, r4, r5
+    umaal r6, r3, r9, r5
+    ldr.w r5, [r11, #60]
+    ldr.w lr, [r11, #64]
+    str.w r1, [sp, #92]
+    mov.w r1, #0
+    umaal r12, r1, r8, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r6, r4, r7
+    umaal r6, r3, r9, r7
+    ldr.w r7, [sp, #116]
+    str.w r12, [sp, #112]
+    mov.w r12, #0
+    umaal r1, r12, r8, r5
+    umaal r12, r10, r2, r5
+    umaal r10, r6, r4, r5
+    umaal r6, r3, r9, r5
+    ldr.n r5, [sp, #136]
     str.n r1, [sp, #124]
+    umaal r12, r7, r8, lr
+    umaal r7, r10, r2, lr
+    umaal r10, r6, r4, lr
+    umaal r6, r3, r9, lr
+    mov.w lr, #0
+    mov.w r1, #0x260
+    umaal r5, lr, r12, r1
+    fetch r12, 0
+    keep 13, r5
+    ldr.w r5, [r11, #68]
+    umaal r7, r12, r8, r5
+    umaal r12, r10, r2, r5
+    umaal r10, r6, r4, r5
+    umaal r6, r3, r9, r5
+    fetch r5, 2
+    umaal r5, lr, r7, r1
+    fetch r7, 1
+    keep 12, r5
+    ldr.w r5, [r11, #72]
+    umaal r12, r7, r8, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r6, r4, r5
+    umaal r6, r3, r9, r5
+    fetch r5, 3
+    umaal r5, lr, r12, r1
+    ldr.w r12, [r11, #76]
+    str.w r5, [sp, #116]
+    umaal r7, r0, r8, r12
+    umaal r0, r10, r2, r12
+    umaal r10, r6, r4, r12
+    umaal r6, r3, r9, r12
+    ldr.w r5, [sp, #96]
+    ldr.w r12, [r11, #80]
+    umaal r5, lr, r7, r1
+    ldr.n r7, [sp, #120]
+    str.n r5, [sp, #96]
+    umaal r0, r7, r8, r12
+    umaal r7, r10, r2, r12
+    umaal r10, r6, r4, r12
+    umaal r6, r3, r9, r12
+    ldr.w r5, [sp, #108]
+    ldr.w r12, [r11, #84]
+    umaal r5, lr, r0, r1
+    ldr.w r0, [sp, #188]
+    keep 11, r5
+    umaal r7, r0, r8, r12
+    umaal r0, r10, r2, r12
+    umaal r10, r6, r4, r12
+    umaal r6, r3, r9, r12
+    fetch r5, 5
+    umaal r5, lr, r7, r1
+    ldr.w r7, [r11, #88]
+    ldr.w r12, [sp, #192]
+    keep 10, r5
+    umaal r0, r12, r8, r7
+    umaal r12, r10, r2, r7
+    umaal r10, r6, r4, r7
+    umaal r6, r3, r9, r7
+    fetch r5, 6
+    fetch r7, 4
+    umaal r5, lr, r0, r1
+    ldr.w r0, [r11, #92]
+    keep 9, r5
+    umaal r12, r7, r8, r0
+    umaal r7, r10, r2, r0
+    umaal r10, r6, r4, r0
+    umaal r6, r3, r9, r0
+    ldr.n r0, [sp, #100]
+    ldr.n r2, [sp, #104]
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #112]
+    ldr.w r8, [sp, #124]
+    ldr.w r9, [r11, #0]
+    umaal r0, lr, r12, r1
+    umaal r2, lr, r7, r1
+    umaal r4, lr, r10, r1
+    umaal r5, lr, r6, r1
+    str.n r4, [sp, #92]
+    str.n r5, [sp, #100]
+    keep 6, r0
+    keep 7, r2
+    umaal r8, lr, r3, r1
+    ldr.w r12, [sp, #184]
+    ldr.w r10, [sp, #140]
+    ldr.w r0, [sp, #144]
+    str.w lr, [sp, #104]
+    keep 8, r8
+    umull r1, r2, r12, r9
+    str.w r1, [sp, #108]
+    umull r1, r3, r10, r9
+    umull lr, r8, r0, r9
+    ldr.w r4, [sp, #148]
+    ldr.w r5, [r11, #4]
+    umull r9, r6, r4, r9
+    umaal r1, r2, r12, r5
+    umaal r2, lr, r10, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r6, r4, r5
+    ldr.w r5, [r11, #8]
+    ldr.w r7, [r11, #12]
+    keep 2, r1
+    umaal r2, r3, r12, r5
+    keep 5, r2
+    umaal r3, lr, r10, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r6, r4, r5
+    umaal r3, r8, r12, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r9, r0, r7
+    umaal r9, r6, r4, r7
+    ldr.w r1, [r11, #16]
+    ldr.w r2, [r11, #20]
+    ldr.w r5, [r11, #24]
+    ldr.w r7, [r11, #28]
+    str.w r3, [sp, #112]
+    mov.w r3, #0
+    umaal r8, r3, r12, r1
+    umaal r3, lr, r10, r1
+    umaal lr, r9, r0, r1
+    umaal r9, r6, r4, r1
     mov.w r1, #0
-    umaal r2, r1, lr, r5
-    umaal r1, r12, r9, r5
-    umaal r12, r11, r10, r5
-    umaal r11, r4, r7, r5
-    ldr.n r5, [r0, #40]
-    str.n r2, [sp, #128]
+    umaal r3, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r9, r0, r2
+    umaal r9, r6, r4, r2
     mov.w r2, #0
-    umaal r1, r2, lr, r6
-    umaal r2, r12, r9, r6
-    umaal r12, r11, r10, r6
-    umaal r11, r4, r7, r6
-    ldr.n r6, [r0, #44]
-    str.n r1, [sp, #132]
+    umaal r1, r2, r12, r5
+    umaal r2, lr, r10, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r6, r4, r5
+    ldr.w r5, [r11, #32]
+    str.w r1, [sp, #120]
     mov.w r1, #0
-    umaal r2, r1, lr, r5
-    umaal r1, r12, r9, r5
-    umaal r12, r11, r10, r5
-    umaal r11, r4, r7, r5
+    umaal r2, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r9, r0, r7
+    umaal r9, r6, r4, r7
+    ldr.w r7, [r11, #36]
+    str.w r2, [sp, #124]
+    mov.w r2, #0
+    umaal r1, r2, r12, r5
+    umaal r2, lr, r10, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r6, r4, r5
+    ldr.w r5, [r11, #40]
+    str.w r1, [sp, #128]
+    mov.w r1, #0
+    umaal r2, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r9, r0, r7
+    umaal r9, r6, r4, r7
+    ldr.w r7, [r11, #44]
+    str.w r2, [sp, #132]
+    mov.w r2, #0
+    umaal r1, r2, r12, r5
+    umaal r2, lr, r10, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r6, r4, r5
     mov.w r5, #0
-    umaal r1, r5, lr, r6
-    umaal r5, r12, r9, r6
-    ldr.w lr, [r0, #0]
-    ldr.w r9, [sp, #152]
-    str.w r2, [sp, #136]
-    umaal r12, r11, r10, r6
-    umaal r11, r4, r7, r6
-    str.w r12, [sp, #140]
-    vmov s3, r4
-    mov.w r2, #0
-    ldr.w r12, [sp, #156]
-    ldr.w r10, [sp, #120]
-    str.w r11, [sp, #144]
-    umaal r8, r2, r9, lr
-    umaal r2, r3, r12, lr
-    ldr.w r11, [sp, #160]
+    umaal r2, r5, r12, r7
+    umaal r5, lr, r10, r7
+    umaal lr, r9, r0, r7
+    ldr.w r0, [r11, #0]
+    ldr.w r12, [sp, #152]
+    ldr.w r10, [sp, #156]
+    str.w r1, [sp, #136]
+    umaal r9, r6, r4, r7
+    str.w lr, [sp, #140]
+    keep 3, r6
+    keep 1, r9
+    mov.w r1, #0
+    umaal r8, r1, r12, r0
+    ldr.w lr, [sp, #120]
+    ldr.w r9, [sp, #160]
     ldr.n r4, [sp, #124]
     ldr.n r6, [sp, #164]
-    ldr.w r7, [r0, #4]
-    str.w r8, [sp, #148]
-    umaal r3, r10, r11, lr
-    umaal r10, r4, r6, lr
-    mov.w lr, #0
-    umaal r2, lr, r9, r7
-    umaal lr, r3, r12, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r4, r6, r7
-    ldr.w r7, [r0, #8]
-    ldr.w r8, [r0, #12]
-    str.w r2, [sp, #120]
-    mov.w r2, #0
-    umaal lr, r2, r9, r7
-    umaal r2, r3, r12, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r4, r6, r7
-    ldr.w r7, [r0, #16]
-    str.w lr, [sp, #124]
-    mov.w lr, #0
-    umaal r2, lr, r9, r8
-    umaal lr, r3, r12, r8
-    umaal r3, r10, r11, r8
-    umaal r10, r4, r6, r8
-    ldr.w r8, [sp, #128]
-    str.w r2, [sp, #152]
-    umaal lr, r8, r9, r7
-    umaal r8, r3, r12, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r4, r6, r7
-    ldr.n r2, [r0, #20]
-    ldr.n r7, [sp, #132]
-    str.w lr, [sp, #128]
-    umaal r8, r7, r9, r2
-    umaal r7, r3, r12, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r6, r2
-    ldr.w r2, [r0, #24]
-    ldr.w lr, [sp, #136]
-    str.w r8, [sp, #132]
-    umaal r7, lr, r9, r2
-    umaal lr, r3, r12, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r6, r2
-    ldr.w r2, [r0, #28]
-    ldr.w r8, [r0, #32]
-    umaal lr, r1, r9, r2
-    umaal r1, r3, r12, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r6, r2
-    umaal r1, r5, r9, r8
-    umaal r5, r3, r12, r8
-    umaal r3, r10, r11, r8
-    umaal r10, r4, r6, r8
-    ldr.w r2, [r0, #36]
-    ldr.w r8, [sp, #140]
-    str.w r1, [sp, #136]
-    umaal r5, r8, r9, r2
-    vmov s0, r5
-    umaal r8, r3, r12, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r6, r2
-    ldr.n r1, [r0, #40]
-    ldr.n r2, [sp, #144]
-    ldr.w r5, [r0, #44]
-    umaal r8, r2, r9, r1
-    umaal r2, r3, r12, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r6, r1
-    vmov r1, s3
-    umaal r2, r1, r9, r5
-    umaal r1, r3, r12, r5
-    ldr.w r12, [r0, #0]
-    ldr.w r9, [sp, #128]
-    str.w r1, [sp, #140]
-    umaal r3, r10, r11, r5
-    umaal r10, r4, r6, r5
-    str.n r3, [sp, #144]
-    str.n r4, [sp, #156]
-    vmov s1, r8
-    ldr.w r8, [sp, #168]
-    ldr.w r11, [sp, #132]
-    ldr.n r1, [sp, #172]
-    ldr.n r3, [sp, #176]
-    str.w r10, [sp, #160]
-    mov.w r4, #0
-    umaal r9, r4, r8, r12
-    umaal r4, r11, r1, r12
-    ldr.w r10, [sp, #180]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #8]
-    str.w r9, [sp, #128]
-    umaal r11, r7, r3, r12
-    umaal r7, lr, r10, r12
-    mov.w r12, #0
-    umaal r4, r12, r8, r5
-    umaal r12, r11, r1, r5
-    umaal r11, r7, r3, r5
-    umaal r7, lr, r10, r5
-    ldr.w r5, [r0, #12]
-    ldr.w r9, [r0, #16]
-    str.w r4, [sp, #132]
-    mov.w r4, #0
-    umaal r12, r4, r8, r6
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    mov.w r6, #0
-    umaal r4, r6, r8, r5
-    vmov s4, r4
-    umaal r6, r11, r1, r5
-    umaal r11, r7, r3, r5
-    umaal r7, lr, r10, r5
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #108]
-    str.w r12, [sp, #164]
-    umaal r6, r4, r8, r9
-    umaal r4, r11, r1, r9
-    umaal r11, r7, r3, r9
-    umaal r7, lr, r10, r9
-    mov.w r12, #0
-    mov.w r9, #0x260
-    umaal r5, r12, r6, r9
-    vmov s3, r5
-    vmov r5, s0
-    ldr.w r6, [r0, #20]
-    umaal r4, r5, r8, r6
-    umaal r5, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    vmov r6, s2
-    umaal r6, r12, r4, r9
-    vmov s2, r6
-    vmov r4, s1
-    ldr.w r6, [r0, #24]
-    umaal r5, r4, r8, r6
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    vmov r6, s5
-    umaal r6, r12, r5, r9
-    ldr.n r5, [r0, #28]
-    str.n r6, [sp, #108]
-    umaal r4, r2, r8, r5
-    umaal r2, r11, r1, r5
-    umaal r11, r7, r3, r5
-    umaal r7, lr, r10, r5
-    ldr.n r5, [sp, #116]
-    ldr.n r6, [r0, #32]
-    umaal r5, r12, r4, r9
-    ldr.n r4, [sp, #140]
-    str.n r5, [sp, #116]
-    umaal r2, r4, r8, r6
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [r0, #36]
-    umaal r5, r12, r2, r9
-    ldr.n r2, [sp, #144]
-    str.n r5, [sp, #136]
-    umaal r4, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [r0, #40]
-    umaal r5, r12, r4, r9
-    ldr.n r4, [sp, #160]
-    str.n r5, [sp, #120]
-    umaal r2, r4, r8, r6
-    umaal r4, r11, r1, r6
-    umaal r11, r7, r3, r6
-    umaal r7, lr, r10, r6
-    ldr.n r6, [sp, #124]
-    ldr.n r0, [r0, #44]
-    umaal r6, r12, r2, r9
-    ldr.n r2, [sp, #156]
-    str.n r6, [sp, #124]
-    umaal r4, r2, r8, r0
-    umaal r2, r11, r1, r0
-    umaal r11, r7, r3, r0
-    umaal r7, lr, r10, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r1, [sp, #128]
-    ldr.w r3, [sp, #132]
-    ldr.w r8, [sp, #164]
-    ldr.w r10, [sp, #108]
-    umaal r0, r12, r4, r9
-    ldr.n r4, [sp, #112]
-    str.n r0, [sp, #140]
-    umaal r1, r12, r2, r9
-    umaal r3, r12, r11, r9
-    umaal r8, r12, r7, r9
-    vmov r2, s4
-    umaal r2, r12, lr, r9
-    vmov r7, s3
-    vmov lr, s13
-    subs.w r7, r7, lr
-    str.n r1, [sp, #128]
-    str.n r3, [sp, #132]
-    vmov lr, s2
-    vmov r11, s12
-    sbcs.w lr, lr, r11
-    sbcs.w r4, r10, r4
-    ldr.w r10, [sp, #116]
-    ldr.w r11, [sp, #96]
+    ldr.w r7, [r11, #4]
     str.w r8, [sp, #144]
-    sbcs.w r10, r10, r11
-    ldr.w r11, [sp, #136]
-    str.w r2, [sp, #148]
-    vmov s0, r10
-    vmov r10, s11
-    sbcs.w r10, r11, r10
-    vmov r11, s10
-    sbcs.w r5, r5, r11
-    vmov r11, s9
-    sbcs.w r6, r6, r11
-    vmov r11, s6
-    sbcs.w r0, r0, r11
-    vmov r11, s7
-    sbcs.w r1, r1, r11
-    ldr.w r11, [sp, #92]
-    str.w r12, [sp, #152]
-    sbcs.w r3, r3, r11
-    ldr.w r11, [sp, #100]
-    str.w r1, [sp, #156]
-    sbcs.w r1, r8, r11
-    vmov r8, s8
-    sbcs.w r2, r2, r8
-    ldr.w r8, [sp, #104]
-    ldr.w r11, [sp, #0]
-    sbcs.w r12, r12, r8
-    asr.w r8, r12, #31
-    mul r12, r12, r9
-    adds.w r7, r7, r12
-    adcs.w r12, lr, r8
-    adcs.w r4, r4, r8
-    str.w r12, [sp, #160]
-    str.w r12, [r11, #148]
-    str.w r4, [sp, #164]
-    str.w r4, [r11, #152]
-    vmov r4, s0
-    adcs.w lr, r4, r8
-    adcs.w r10, r10, r8
-    adcs.w r4, r5, r8
-    adcs.w r5, r6, r8
-    str.w lr, [sp, #168]
-    str.w lr, [r11, #156]
-    str.w r10, [sp, #172]
-    str.w r10, [r11, #160]
-    adcs.w r0, r0, r8
-    ldr.w r6, [sp, #156]
-    str.w r4, [r11, #164]
-    vmov s1, r4
-    adcs.w r4, r6, r8
-    adcs.w r3, r3, r8
-    adcs.w r1, r1, r8
-    adcs.w r2, r2, r8
-    adcs r6, r8, #0
-    mla r6, r6, r9, r7
-    str.w r5, [r11, #168]
-    vmov s4, r5
-    str.w r0, [sp, #176]
-    str.w r0, [r11, #172]
-    str.w r4, [r11, #176]
-    str.w r3, [sp, #156]
-    str.w r3, [r11, #180]
-    str.w r1, [sp, #180]
-    str.w r1, [r11, #184]
-    vmov s5, r4
-    ldr.n r0, [sp, #112]
-    str.n r2, [sp, #184]
-    str.w r2, [r11, #188]
-    str.w r6, [sp, #188]
-    str.w r6, [r11, #144]
-    vmov r1, s13
+    umaal r1, r3, r10, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r4, r6, r0
+    mov.w r0, #0
+    umaal r1, r0, r12, r7
+    umaal r0, r3, r10, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r4, r6, r7
+    ldr.w r7, [r11, #8]
+    ldr.w r8, [r11, #12]
+    str.w r1, [sp, #120]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r3, r10, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r4, r6, r7
+    ldr.w r7, [r11, #16]
+    str.w r0, [sp, #124]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, r3, r10, r8
+    umaal r3, lr, r9, r8
+    umaal lr, r4, r6, r8
+    ldr.w r8, [sp, #128]
+    str.w r1, [sp, #148]
+    umaal r0, r8, r12, r7
+    umaal r8, r3, r10, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r4, r6, r7
+    ldr.w r1, [r11, #20]
+    ldr.n r7, [sp, #132]
+    str.n r0, [sp, #128]
+    umaal r8, r7, r12, r1
+    umaal r7, r3, r10, r1
+    umaal r3, lr, r9, r1
+    umaal lr, r4, r6, r1
+    ldr.w r0, [r11, #24]
+    ldr.w r1, [sp, #136]
+    str.w r8, [sp, #132]
+    umaal r7, r1, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r4, r6, r0
+    ldr.w r0, [r11, #28]
+    ldr.w r8, [r11, #32]
+    umaal r1, r2, r12, r0
+    umaal r2, r3, r10, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r4, r6, r0
+    umaal r2, r5, r12, r8
+    umaal r5, r3, r10, r8
+    umaal r3, lr, r9, r8
+    umaal lr, r4, r6, r8
+    ldr.w r0, [r11, #36]
+    ldr.w r8, [sp, #140]
+    str.w r2, [sp, #136]
+    umaal r5, r8, r12, r0
+    keep 0, r5
+    umaal r8, r3, r10, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r4, r6, r0
+    fetch r0, 1
+    ldr.w r2, [r11, #40]
+    ldr.w r5, [r11, #44]
+    umaal r8, r0, r12, r2
+    umaal r0, r3, r10, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r4, r6, r2
+    fetch r2, 3
+    keep 1, r8
+    umaal r0, r2, r12, r5
+    umaal r2, r3, r10, r5
+    ldr.w r12, [r11, #0]
+    ldr.w r8, [sp, #128]
+    ldr.w r10, [sp, #168]
+    str.w r2, [sp, #140]
+    umaal r3, lr, r9, r5
+    umaal lr, r4, r6, r5
+    str.w r3, [sp, #152]
+    mov.w r2, #0
+    ldr.w r9, [sp, #132]
+    ldr.n r3, [sp, #172]
+    ldr.n r5, [sp, #176]
+    str.w r4, [sp, #156]
+    umaal r8, r2, r10, r12
+    umaal r2, r9, r3, r12
+    umaal r9, r7, r5, r12
+    ldr.w r4, [sp, #180]
+    str.w lr, [sp, #160]
+    umaal r7, r1, r4, r12
+    ldr.w r6, [r11, #4]
+    ldr.w r12, [r11, #8]
+    ldr.w lr, [r11, #12]
+    str.w r8, [sp, #128]
     mov.w r8, #0
-    vmov r2, s3
-    mov.w r9, #1
-    umaal r1, r8, r2, r9
-    ldr.n r2, [sp, #108]
-    str.n r1, [sp, #192]
-    vmov r1, s12
-    vmov r3, s2
-    umaal r1, r8, r3, r9
-    ldr.n r3, [sp, #96]
-    ldr.n r4, [sp, #116]
-    str.w r1, [sp, #196]
-    umaal r0, r8, r2, r9
-    ldr.n r1, [sp, #136]
+    umaal r2, r8, r10, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r7, r5, r6
+    umaal r7, r1, r4, r6
+    ldr.w r6, [r11, #16]
+    str.w r2, [sp, #132]
+    mov.w r2, #0
+    umaal r8, r2, r10, r12
+    umaal r2, r9, r3, r12
+    umaal r9, r7, r5, r12
+    umaal r7, r1, r4, r12
+    mov.w r12, #0
+    umaal r2, r12, r10, lr
+    keep 4, r2
+    umaal r12, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    ldr.w r2, [sp, #136]
+    ldr.w lr, [sp, #108]
+    str.w r8, [sp, #164]
+    umaal r12, r2, r10, r6
+    umaal r2, r9, r3, r6
+    umaal r9, r7, r5, r6
+    umaal r7, r1, r4, r6
+    mov.w r8, #0
+    mov.w r6, #0x260
+    umaal lr, r8, r12, r6
+    fetch r12, 0
+    keep 3, lr
+    ldr.w lr, [r11, #20]
+    umaal r2, r12, r10, lr
+    umaal r12, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    fetch lr, 2
+    umaal lr, r8, r2, r6
+    fetch r2, 1
+    keep 2, lr
+    ldr.w lr, [r11, #24]
+    umaal r12, r2, r10, lr
+    umaal r2, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    fetch lr, 5
+    umaal lr, r8, r12, r6
+    ldr.w r12, [r11, #28]
+    str.w lr, [sp, #108]
+    umaal r2, r0, r10, r12
+    umaal r0, r9, r3, r12
+    umaal r9, r7, r5, r12
+    umaal r7, r1, r4, r12
+    ldr.w r12, [sp, #112]
+    ldr.w lr, [r11, #32]
+    umaal r12, r8, r2, r6
+    ldr.w r2, [sp, #140]
+    str.w r12, [sp, #112]
+    umaal r0, r2, r10, lr
+    umaal r2, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    ldr.w r12, [sp, #144]
+    ldr.w lr, [r11, #36]
+    umaal r12, r8, r0, r6
+    ldr.w r0, [sp, #152]
+    str.w r12, [sp, #136]
+    umaal r2, r0, r10, lr
+    umaal r0, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    ldr.w r12, [sp, #120]
+    ldr.w lr, [r11, #40]
+    umaal r12, r8, r2, r6
+    ldr.w r2, [sp, #160]
+    str.w r12, [sp, #120]
+    umaal r0, r2, r10, lr
+    umaal r2, r9, r3, lr
+    umaal r9, r7, r5, lr
+    umaal r7, r1, r4, lr
+    ldr.w lr, [sp, #124]
+    ldr.w r11, [r11, #44]
+    umaal lr, r8, r0, r6
+    ldr.w r0, [sp, #156]
+    str.w lr, [sp, #124]
+    umaal r2, r0, r10, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r7, r5, r11
+    umaal r7, r1, r4, r11
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #128]
+    ldr.w r5, [sp, #132]
+    ldr.w r10, [sp, #164]
+    ldr.w r11, [sp, #108]
+    umaal r3, r8, r2, r6
+    umaal r4, r8, r0, r6
+    umaal r5, r8, r9, r6
+    str.w r3, [sp, #140]
+    umaal r10, r8, r7, r6
+    fetch r0, 4
+    str.w r4, [sp, #128]
+    umaal r0, r8, r1, r6
+    fetch r1, 3
+    fetch r2, 13
+    str.n r5, [sp, #132]
+    subs.n r1, r1, r2
+    fetch r2, 2
+    fetch r7, 12
+    str.w r10, [sp, #144]
+    sbcs.n r2, r7
+    ldr.n r7, [sp, #116]
+    ldr.w r9, [sp, #112]
+    str.w r0, [sp, #148]
+    sbcs.w r7, r11, r7
+    ldr.w r11, [sp, #96]
+    str.w r8, [sp, #152]
+    sbcs.w r9, r9, r11
+    fetch r11, 11
+    keep 0, r9
+    ldr.w r9, [sp, #136]
+    sbcs.w r9, r9, r11
+    fetch r11, 10
+    sbcs.w r12, r12, r11
+    fetch r11, 9
+    sbcs.w lr, lr, r11
+    fetch r11, 6
+    sbcs.w r3, r3, r11
+    fetch r11, 7
+    sbcs.w r4, r4, r11
+    ldr.w r11, [sp, #92]
+    str.w r4, [sp, #156]
+    sbcs.w r4, r5, r11
+    ldr.w r5, [sp, #100]
+    ldr.w r11, [sp, #104]
+    sbcs.w r5, r10, r5
+    fetch r10, 8
+    sbcs.w r0, r0, r10
+    sbcs.w r8, r8, r11
+    asr.w r10, r8, #31
+    mul r8, r8, r6
+    adds.w r1, r1, r8
+    adcs.w r8, r2, r10
+    ldr.w r2, [sp, #0]
+    str.w r8, [sp, #160]
+    str.w r8, [r2, #148]
+    adcs.w r7, r7, r10
+    fetch r11, 0
+    str.w r7, [sp, #164]
+    str.w r7, [r2, #152]
+    adcs.w r11, r11, r10
+    adcs.w r9, r9, r10
+    adcs.w r7, r12, r10
+    str.w r11, [sp, #168]
+    str.w r11, [r2, #156]
+    str.w r9, [sp, #172]
+    str.w r9, [r2, #160]
+    str.w r7, [r2, #164]
+    keep 1, r7
+    adcs.w r7, lr, r10
+    ldr.w r12, [sp, #156]
+    str.w r7, [r2, #168]
+    keep 4, r7
+    adcs.w r3, r3, r10
+    str.w r3, [sp, #176]
+    str.w r3, [r2, #172]
+    adcs.w r3, r12, r10
+    str.w r3, [r2, #176]
+    keep 5, r3
+    adcs.w r3, r4, r10
+    str.w r3, [sp, #156]
+    str.w r3, [r2, #180]
+    adcs.w r3, r5, r10
+    str.w r3, [sp, #180]
+    str.w r3, [r2, #184]
+    adcs.w r0, r0, r10
+    str.w r0, [sp, #184]
+    str.w r0, [r2, #188]
+    adcs r0, r10, #0
+    mla r0, r0, r6, r1
+    fetch r1, 13
+    ldr.n r3, [sp, #116]
+    str.n r0, [sp, #188]
+    mov.w r12, #0
+    fetch r4, 3
+    str.w r0, [r2, #144]
+    mov.w lr, #1
+    umaal r1, r12, r4, lr
+    fetch r2, 12
+    fetch r4, 2
+    str.w r1, [sp, #192]
+    umaal r2, r12, r4, lr
+    fetch r1, 11
+    fetch r4, 10
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #96]
+    ldr.w r7, [sp, #112]
+    ldr.w r10, [sp, #136]
+    str.w r2, [sp, #196]
+    umaal r3, r12, r5, lr
     ldr.n r2, [sp, #120]
     ldr.n r5, [sp, #124]
-    str.n r0, [sp, #108]
-    umaal r3, r8, r4, r9
-    ldr.n r0, [sp, #140]
-    ldr.n r4, [sp, #128]
-    str.w r3, [sp, #96]
-    vmov r3, s11
-    umaal r3, r8, r1, r9
-    str.w r3, [sp, #112]
-    vmov r1, s10
-    umaal r1, r8, r2, r9
-    ldr.n r2, [sp, #92]
-    str.n r1, [sp, #116]
-    vmov r1, s9
-    umaal r1, r8, r5, r9
-    ldr.n r3, [sp, #132]
+    str.w r3, [sp, #108]
+    umaal r6, r12, r7, lr
+    umaal r1, r12, r10, lr
+    str.n r6, [sp, #96]
+    str.n r1, [sp, #112]
+    umaal r4, r12, r2, lr
+    fetch r1, 9
+    fetch r2, 6
+    ldr.n r3, [sp, #140]
+    ldr.n r6, [sp, #128]
+    str.w r4, [sp, #116]
+    umaal r1, r12, r5, lr
+    fetch r4, 7
+    ldr.n r5, [sp, #92]
     str.n r1, [sp, #120]
-    vmov r1, s6
-    umaal r1, r8, r0, r9
-    ldr.n r0, [sp, #100]
-    str.n r1, [sp, #124]
-    vmov r1, s7
-    umaal r1, r8, r4, r9
-    ldr.n r4, [sp, #144]
-    ldr.n r5, [sp, #148]
-    str.w r1, [sp, #128]
-    umaal r2, r8, r3, r9
-    ldr.n r1, [sp, #104]
-    ldr.n r3, [sp, #152]
-    str.w r2, [sp, #92]
-    umaal r0, r8, r4, r9
-    vmov r2, s8
-    umaal r2, r8, r5, r9
-    add.w r1, r8, r1
-    mla r1, r3, r9, r1
-    ldr.w r8, [sp, #72]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #20]
+    umaal r2, r12, r3, lr
+    umaal r4, r12, r6, lr
+    ldr.n r1, [sp, #132]
+    ldr.n r3, [sp, #100]
+    str.w r2, [sp, #124]
+    umaal r5, r12, r1, lr
+    ldr.n r1, [sp, #144]
+    ldr.n r2, [sp, #148]
+    ldr.n r6, [sp, #104]
+    str.n r4, [sp, #128]
+    str.w r5, [sp, #92]
+    umaal r3, r12, r1, lr
+    fetch r1, 8
+    ldr.w r4, [sp, #152]
+    ldr.w r10, [sp, #68]
+    str.w r3, [sp, #100]
+    umaal r1, r12, r2, lr
+    add.w r2, r12, r6
+    mla r2, r4, lr, r2
+    ldr.w r12, [sp, #28]
+    ldr.w lr, [sp, #20]
     ldr.n r3, [sp, #24]
-    str.n r0, [sp, #100]
-    str.n r2, [sp, #132]
-    str.n r1, [sp, #104]
-    umull r0, r1, r8, r6
-    str.w r0, [sp, #136]
-    umull r0, r2, r9, r6
-    umull r4, r5, r11, r6
-    umull r6, r7, r3, r6
-    umaal r0, r1, r8, r12
-    vmov s2, r0
-    umaal r1, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
-    ldr.w r0, [sp, #164]
-    ldr.w r12, [sp, #176]
-    umaal r1, r2, r8, r0
-    vmov s3, r1
-    umaal r2, r4, r9, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r7, r3, r0
-    umaal r2, r5, r8, lr
-    str.w r2, [sp, #140]
-    umaal r5, r4, r9, lr
-    umaal r4, r6, r11, lr
-    umaal r6, r7, r3, lr
-    mov.w lr, #0
-    umaal r5, lr, r8, r10
-    umaal lr, r4, r9, r10
-    umaal r4, r6, r11, r10
-    umaal r6, r7, r3, r10
-    mov.w r10, #0
-    vmov r0, s1
-    umaal lr, r10, r8, r0
-    umaal r10, r4, r9, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r7, r3, r0
-    mov.w r0, #0
-    vmov r1, s4
-    umaal r10, r0, r8, r1
-    umaal r0, r4, r9, r1
-    umaal r4, r6, r11, r1
-    umaal r6, r7, r3, r1
+    str.n r1, [sp, #132]
+    str.w r2, [sp, #104]
+    umull r1, r2, r10, r0
+    str.w r1, [sp, #136]
+    umull r1, r4, r12, r0
+    umull r5, r6, lr, r0
+    umull r0, r7, r3, r0
+    umaal r1, r2, r10, r8
+    umaal r2, r5, r12, r8
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r3, r8
+    ldr.w r8, [sp, #164]
+    keep 2, r1
+    umaal r2, r4, r10, r8
+    umaal r4, r5, r12, r8
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r3, r8
+    umaal r4, r6, r10, r11
+    umaal r6, r5, r12, r11
+    umaal r5, r0, lr, r11
+    umaal r0, r7, r3, r11
+    mov.w r8, #0
+    umaal r6, r8, r10, r9
+    umaal r8, r5, r12, r9
+    umaal r5, r0, lr, r9
+    umaal r0, r7, r3, r9
+    mov.w r9, #0
+    fetch r1, 1
+    keep 3, r2
+    umaal r8, r9, r10, r1
+    umaal r9, r5, r12, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r7, r3, r1
+    mov.w r11, #0
+    fetch r1, 4
+    ldr.n r2, [sp, #176]
+    str.n r4, [sp, #140]
+    umaal r9, r11, r10, r1
+    umaal r11, r5, r12, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r7, r3, r1
     mov.w r1, #0
-    umaal r0, r1, r8, r12
-    umaal r1, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
+    umaal r11, r1, r10, r2
+    umaal r1, r5, r12, r2
+    umaal r5, r0, lr, r2
+    umaal r0, r7, r3, r2
     mov.w r2, #0
-    vmov r12, s5
-    umaal r1, r2, r8, r12
-    umaal r2, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
-    ldr.w r12, [sp, #156]
-    str.w r1, [sp, #144]
+    fetch r4, 5
+    umaal r1, r2, r10, r4
+    umaal r2, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r3, r4
+    ldr.n r4, [sp, #156]
+    str.n r1, [sp, #144]
     mov.w r1, #0
-    umaal r2, r1, r8, r12
-    umaal r1, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
-    ldr.w r12, [sp, #180]
-    str.w r2, [sp, #148]
+    umaal r2, r1, r10, r4
+    umaal r1, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r3, r4
+    ldr.n r4, [sp, #180]
+    str.n r2, [sp, #148]
     mov.w r2, #0
-    umaal r1, r2, r8, r12
-    umaal r2, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
-    ldr.w r12, [sp, #184]
-    str.w r1, [sp, #152]
+    umaal r1, r2, r10, r4
+    umaal r2, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r3, r4
+    ldr.n r4, [sp, #184]
+    str.n r1, [sp, #152]
     mov.w r1, #0
-    umaal r2, r1, r8, r12
-    umaal r1, r4, r9, r12
-    umaal r4, r6, r11, r12
-    umaal r6, r7, r3, r12
-    vmov s0, r6
+    umaal r2, r1, r10, r4
+    umaal r1, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r3, r4
+    keep 0, r0
     ldr.w r12, [sp, #32]
-    ldr.w r3, [sp, #188]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #48]
-    ldr.w r11, [sp, #52]
-    ldr.n r6, [sp, #160]
-    str.n r7, [sp, #200]
+    ldr.w r0, [sp, #188]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [sp, #44]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #160]
+    str.w r7, [sp, #200]
     mov.w r7, #0
-    umaal r5, r7, r12, r3
-    vmov s7, r5
-    umaal r7, lr, r8, r3
-    umaal lr, r10, r9, r3
-    umaal r10, r0, r11, r3
-    mov.w r3, #0
-    umaal r7, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r0, r11, r6
-    ldr.n r5, [sp, #164]
+    umaal r6, r7, r12, r0
+    keep 7, r6
+    umaal r7, r8, lr, r0
+    umaal r8, r9, r10, r0
+    umaal r9, r11, r3, r0
+    mov.w r0, #0
+    umaal r7, r0, r12, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r11, r3, r4
+    ldr.n r4, [sp, #164]
     ldr.n r6, [sp, #168]
     str.w r7, [sp, #204]
     mov.w r7, #0
-    umaal r3, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r0, r11, r5
-    ldr.n r5, [sp, #144]
-    str.n r3, [sp, #208]
-    mov.w r3, #0
-    umaal r7, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r0, r11, r6
+    umaal r0, r7, r12, r4
+    umaal r7, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r11, r3, r4
+    ldr.n r4, [sp, #144]
+    str.n r0, [sp, #208]
+    mov.w r0, #0
+    umaal r7, r0, r12, r6
+    umaal r0, r8, lr, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r11, r3, r6
     ldr.n r6, [sp, #172]
     str.n r7, [sp, #212]
-    umaal r3, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r0, r11, r6
-    ldr.n r6, [sp, #148]
-    ldr.n r7, [sp, #152]
-    str.w r3, [sp, #144]
-    vmov r3, s1
-    umaal r5, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r10, r9, r3
-    umaal r10, r0, r11, r3
-    ldr.n r3, [sp, #176]
-    str.n r5, [sp, #148]
-    vmov r5, s4
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r0, r11, r5
-    umaal r7, r2, r12, r3
-    umaal r2, lr, r8, r3
-    umaal lr, r10, r9, r3
-    umaal r10, r0, r11, r3
-    vmov r3, s5
-    umaal r2, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r10, r9, r3
-    umaal r10, r0, r11, r3
-    ldr.n r3, [sp, #156]
-    ldr.n r5, [sp, #180]
-    umaal r1, r4, r12, r3
-    vmov s6, r1
-    umaal r4, lr, r8, r3
-    umaal lr, r10, r9, r3
-    umaal r10, r0, r11, r3
-    vmov r1, s0
-    umaal r4, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r0, r11, r5
-    ldr.n r3, [sp, #200]
-    ldr.n r5, [sp, #184]
-    umaal r1, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r10, r9, r5
-    ldr.w r12, [sp, #144]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #188]
-    str.w lr, [sp, #152]
-    umaal r10, r0, r11, r5
-    str.w r0, [sp, #200]
-    vmov s0, r4
-    mov.w r0, #0
-    ldr.w lr, [sp, #148]
-    ldr.w r11, [sp, #60]
-    str.w r10, [sp, #216]
-    umaal r12, r0, r8, r9
-    umaal r0, lr, r11, r9
-    ldr.w r10, [sp, #64]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #160]
-    str.w r12, [sp, #144]
-    umaal lr, r6, r10, r9
-    umaal r6, r7, r4, r9
-    mov.w r12, #0
-    umaal r0, r12, r8, r5
-    umaal r12, lr, r11, r5
-    umaal lr, r6, r10, r5
-    umaal r6, r7, r4, r5
-    ldr.w r5, [sp, #164]
-    ldr.w r9, [sp, #168]
-    str.w r0, [sp, #148]
-    mov.w r0, #0
-    umaal r12, r0, r8, r5
-    umaal r0, lr, r11, r5
-    umaal lr, r6, r10, r5
-    umaal r6, r7, r4, r5
-    ldr.w r5, [sp, #172]
-    str.w r12, [sp, #160]
-    mov.w r12, #0
-    umaal r0, r12, r8, r9
-    umaal r12, lr, r11, r9
-    umaal lr, r6, r10, r9
-    umaal r6, r7, r4, r9
-    ldr.w r9, [sp, #136]
-    str.w r0, [sp, #164]
-    umaal r12, r2, r8, r5
-    umaal r2, lr, r11, r5
-    umaal lr, r6, r10, r5
-    umaal r6, r7, r4, r5
-    mov.w r0, #0
-    mov.w r5, #0x260
-    umaal r9, r0, r12, r5
-    vmov s11, r9
-    vmov r12, s6
-    vmov r9, s1
-    umaal r2, r12, r8, r9
-    umaal r12, lr, r11, r9
-    umaal lr, r6, r10, r9
-    umaal r6, r7, r4, r9
-    vmov r9, s2
-    umaal r9, r0, r2, r5
-    vmov s10, r9
-    vmov r2, s0
-    vmov r9, s4
-    umaal r12, r2, r8, r9
-    umaal r2, lr, r11, r9
-    umaal lr, r6, r10, r9
-    umaal r6, r7, r4, r9
-    vmov r9, s3
-    umaal r9, r0, r12, r5
-    vmov s13, r9
-    ldr.w r12, [sp, #176]
-    ldr.w r9, [sp, #140]
-    umaal r2, r1, r8, r12
-    umaal r1, lr, r11, r12
-    umaal lr, r6, r10, r12
-    umaal r6, r7, r4, r12
-    umaal r9, r0, r2, r5
-    vmov s9, r9
-    vmov r2, s5
-    umaal r1, r3, r8, r2
-    umaal r3, lr, r11, r2
-    umaal lr, r6, r10, r2
-    umaal r6, r7, r4, r2
-    vmov r2, s7
-    umaal r2, r0, r1, r5
-    ldr.w r1, [sp, #152]
-    ldr.w r12, [sp, #156]
-    ldr.w r9, [sp, #204]
-    str.w r2, [sp, #136]
-    umaal r3, r1, r8, r12
-    umaal r1, lr, r11, r12
-    umaal lr, r6, r10, r12
-    umaal r6, r7, r4, r12
-    umaal r9, r0, r3, r5
-    ldr.n r2, [sp, #216]
-    ldr.n r3, [sp, #180]
-    ldr.w r12, [sp, #208]
-    str.w r9, [sp, #140]
-    umaal r1, r2, r8, r3
-    umaal r2, lr, r11, r3
-    umaal lr, r6, r10, r3
-    umaal r6, r7, r4, r3
-    umaal r12, r0, r1, r5
+    umaal r0, r4, r12, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r11, r3, r6
+    fetch r6, 1
+    ldr.n r7, [sp, #148]
+    str.n r0, [sp, #144]
+    umaal r4, r7, r12, r6
+    umaal r7, r8, lr, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r11, r3, r6
+    fetch r0, 4
+    ldr.n r6, [sp, #152]
+    str.n r4, [sp, #148]
+    umaal r7, r6, r12, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r9, r10, r0
+    umaal r9, r11, r3, r0
+    ldr.n r0, [sp, #176]
+    ldr.n r4, [sp, #156]
+    umaal r6, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r9, r10, r0
+    umaal r9, r11, r3, r0
+    fetch r0, 5
+    umaal r2, r1, r12, r0
+    umaal r1, r8, lr, r0
+    umaal r8, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r1, r5, r12, r4
+    umaal r5, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r11, r3, r4
+    fetch r0, 0
+    ldr.w r4, [sp, #180]
+    keep 6, r1
+    umaal r5, r0, r12, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r11, r3, r4
     ldr.n r1, [sp, #200]
-    ldr.n r3, [sp, #184]
-    ldr.w r9, [sp, #212]
-    str.w r12, [sp, #152]
-    umaal r2, r1, r8, r3
-    umaal r1, lr, r11, r3
-    umaal lr, r6, r10, r3
-    umaal r6, r7, r4, r3
-    umaal r9, r0, r2, r5
-    ldr.n r2, [sp, #144]
-    ldr.n r3, [sp, #148]
-    ldr.w r4, [sp, #160]
-    ldr.w r12, [sp, #164]
-    ldr.w r8, [sp, #104]
-    str.w r9, [sp, #156]
-    umaal r2, r0, r1, r5
-    umaal r3, r0, lr, r5
-    umaal r4, r0, r6, r5
-    umaal r12, r0, r7, r5
-    str.n r2, [sp, #144]
-    str.n r3, [sp, #148]
+    ldr.n r4, [sp, #184]
+    keep 0, r5
+    umaal r0, r1, r12, r4
+    umaal r1, r8, lr, r4
+    umaal r8, r9, r10, r4
+    ldr.w r5, [sp, #144]
+    ldr.w r12, [sp, #52]
+    ldr.w lr, [sp, #188]
+    str.w r8, [sp, #152]
+    umaal r9, r11, r3, r4
+    mov.w r3, #0
+    ldr.w r8, [sp, #148]
+    ldr.w r10, [sp, #56]
+    ldr.w r4, [sp, #60]
+    str.w r11, [sp, #200]
+    umaal r5, r3, r12, lr
+    umaal r3, r8, r10, lr
+    ldr.w r11, [sp, #64]
+    str.w r9, [sp, #216]
+    umaal r8, r7, r4, lr
+    umaal r7, r6, r11, lr
+    ldr.w lr, [sp, #160]
+    ldr.w r9, [sp, #164]
+    str.w r5, [sp, #144]
+    mov.w r5, #0
+    umaal r3, r5, r12, lr
+    umaal r5, r8, r10, lr
+    umaal r8, r7, r4, lr
+    umaal r7, r6, r11, lr
+    ldr.w lr, [sp, #168]
+    str.w r3, [sp, #148]
+    mov.w r3, #0
+    umaal r5, r3, r12, r9
+    umaal r3, r8, r10, r9
+    umaal r8, r7, r4, r9
+    umaal r7, r6, r11, r9
+    ldr.w r9, [sp, #172]
+    str.w r5, [sp, #160]
+    mov.w r5, #0
+    umaal r3, r5, r12, lr
+    umaal r5, r8, r10, lr
+    umaal r8, r7, r4, lr
+    umaal r7, r6, r11, lr
+    ldr.w lr, [sp, #136]
+    str.w r3, [sp, #164]
+    umaal r5, r2, r12, r9
+    umaal r2, r8, r10, r9
+    umaal r8, r7, r4, r9
+    umaal r7, r6, r11, r9
+    mov.w r9, #0
+    mov.w r3, #0x260
+    umaal lr, r9, r5, r3
+    fetch r5, 6
+    keep 11, lr
+    fetch lr, 1
+    umaal r2, r5, r12, lr
+    umaal r5, r8, r10, lr
+    umaal r8, r7, r4, lr
+    umaal r7, r6, r11, lr
+    fetch lr, 2
+    umaal lr, r9, r2, r3
+    fetch r2, 0
+    keep 10, lr
+    fetch lr, 4
+    umaal r5, r2, r12, lr
+    umaal r2, r8, r10, lr
+    umaal r8, r7, r4, lr
+    umaal r7, r6, r11, lr
+    fetch lr, 3
+    umaal lr, r9, r5, r3
+    ldr.w r5, [sp, #176]
+    str.w lr, [sp, #136]
+    umaal r2, r0, r12, r5
+    umaal r0, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, r6, r11, r5
+    fetch r5, 5
+    ldr.w lr, [sp, #140]
+    umaal lr, r9, r2, r3
+    fetch r2, 7
+    keep 9, lr
+    umaal r0, r1, r12, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, r6, r11, r5
+    umaal r2, r9, r0, r3
+    ldr.n r0, [sp, #152]
+    ldr.n r5, [sp, #156]
+    ldr.w lr, [sp, #204]
+    str.w r2, [sp, #140]
+    umaal r1, r0, r12, r5
+    umaal r0, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, r6, r11, r5
+    umaal lr, r9, r1, r3
+    ldr.n r1, [sp, #216]
+    ldr.n r2, [sp, #180]
+    ldr.w r5, [sp, #208]
+    str.w lr, [sp, #152]
+    umaal r0, r1, r12, r2
+    umaal r1, r8, r10, r2
+    umaal r8, r7, r4, r2
+    umaal r7, r6, r11, r2
+    umaal r5, r9, r0, r3
+    ldr.n r0, [sp, #200]
+    ldr.n r2, [sp, #184]
+    ldr.w lr, [sp, #212]
+    str.w r5, [sp, #156]
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r7, r4, r2
+    umaal r7, r6, r11, r2
+    umaal lr, r9, r1, r3
+    ldr.n r1, [sp, #144]
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.w r12, [sp, #104]
+    str.w lr, [sp, #168]
+    umaal r1, r9, r0, r3
+    umaal r2, r9, r8, r3
+    umaal r4, r9, r7, r3
+    umaal r5, r9, r6, r3
+    str.n r1, [sp, #144]
+    str.n r2, [sp, #148]
+    keep 8, r9
+    mul r0, r12, r3
     str.w r4, [sp, #160]
-    vmov s8, r0
-    mul r0, r8, r5
+    mov.w r12, #0
     ldr.n r1, [sp, #192]
     ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #108]
-    str.w r12, [sp, #164]
-    adds.w r0, r1, r0
-    adcs r12, r2, #0
+    ldr.n r4, [sp, #0]
+    str.n r5, [sp, #164]
+    adds.w lr, r1, r0
+    adcs r8, r2, #0
+    ldr.n r0, [sp, #108]
     ldr.n r1, [sp, #96]
     ldr.n r2, [sp, #112]
-    ldr.w r6, [sp, #116]
-    str.w r12, [r3, #196]
-    adcs lr, r4, #0
-    adcs r8, r1, #0
-    str.w lr, [r3, #200]
-    str.w r8, [r3, #204]
-    adcs r1, r2, #0
-    ldr.n r2, [sp, #120]
-    ldr.n r4, [sp, #124]
-    str.w r1, [sp, #96]
-    str.w r1, [r3, #208]
+    ldr.n r5, [sp, #116]
+    ldr.w r6, [sp, #120]
+    str.w r8, [r4, #196]
+    adcs r9, r0, #0
+    adcs r10, r1, #0
+    adcs r0, r2, #0
+    str.w r9, [r4, #200]
+    str.w r10, [r4, #204]
+    str.w r0, [sp, #96]
+    str.w r0, [r4, #208]
+    adcs r0, r5, #0
+    str.w r0, [sp, #104]
     adcs r1, r6, #0
-    str.w r1, [sp, #104]
-    str.w r1, [r3, #212]
-    adcs r1, r2, #0
-    ldr.n r2, [sp, #128]
-    str.n r1, [sp, #108]
-    adcs r4, r4, #0
+    ldr.n r2, [sp, #124]
+    ldr.n r5, [sp, #128]
     ldr.w r6, [sp, #92]
-    str.w r1, [r3, #216]
-    str.w r4, [sp, #112]
-    str.w r4, [r3, #220]
-    adcs r1, r2, #0
-    ldr.n r2, [sp, #100]
-    str.n r1, [sp, #116]
-    str.w r1, [r3, #224]
+    str.w r0, [r4, #212]
+    str.w r1, [sp, #108]
+    str.w r1, [r4, #216]
+    adcs r0, r2, #0
+    str.w r0, [sp, #112]
+    str.w r0, [r4, #220]
+    adcs r0, r5, #0
+    str.w r0, [sp, #116]
     adcs r1, r6, #0
-    ldr.w r4, [sp, #132]
-    ldr.w r9, [sp, #88]
+    ldr.n r2, [sp, #100]
+    ldr.n r5, [sp, #132]
+    ldr.w r11, [sp, #88]
+    str.w r0, [r4, #224]
     str.w r1, [sp, #92]
-    adcs r2, r2, #0
-    adcs r4, r4, #0
-    mov.w r6, #0
-    adcs r6, r6, #0
-    mla r10, r6, r5, r0
-    str.w r1, [r3, #228]
-    str.w r2, [sp, #100]
-    str.w r2, [r3, #232]
-    str.w r4, [sp, #120]
-    str.w r4, [r3, #236]
-    str.w r10, [r3, #192]
-    vmov r0, s14
-    umull r1, r2, r10, r9
-    umull r3, r4, r12, r9
-    umull r11, r5, lr, r9
-    umull r6, r7, r8, r9
-    umaal r3, r2, r10, r0
-    vmov s2, r3
-    umaal r2, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r7, r8, r0
+    str.w r1, [r4, #228]
+    adcs r0, r2, #0
+    str.w r0, [sp, #100]
+    str.w r0, [r4, #232]
+    adcs r0, r5, #0
+    str.w r0, [sp, #120]
+    str.w r0, [r4, #236]
+    adcs r0, r12, #0
+    mla r12, r0, r3, lr
+    fetch r0, 14
+    str.w r12, [r4, #192]
+    umull r1, r2, r12, r11
+    umull r3, r4, r8, r11
+    umull lr, r5, r9, r11
+    umull r6, r7, r10, r11
+    umaal r3, r2, r12, r0
+    keep 2, r3
+    umaal r2, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r7, r10, r0
     ldr.n r0, [sp, #4]
     ldr.n r3, [sp, #8]
     str.w r1, [sp, #124]
-    umaal r2, r4, r10, r0
-    vmov s3, r2
-    umaal r4, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r4, r5, r10, r3
-    umaal r5, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r7, r8, r3
+    umaal r2, r4, r12, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r4, r5, r12, r3
     ldr.n r0, [sp, #12]
     ldr.n r1, [sp, #16]
-    ldr.n r2, [sp, #36]
-    str.n r4, [sp, #128]
+    str.w r4, [sp, #128]
+    umaal r5, lr, r8, r3
+    umaal lr, r6, r9, r3
+    umaal r6, r7, r10, r3
     mov.w r3, #0
-    umaal r5, r3, r10, r0
-    umaal r3, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r7, r8, r0
+    umaal r5, r3, r12, r0
+    umaal r3, lr, r8, r0
+    umaal lr, r6, r9, r0
+    umaal r6, r7, r10, r0
     mov.w r0, #0
-    vmov r4, s15
-    umaal r3, r0, r10, r4
-    umaal r0, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r8, r4
-    mov.w r4, #0
-    umaal r0, r4, r10, r1
-    umaal r4, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r1, [sp, #40]
-    str.n r0, [sp, #132]
-    mov.w r0, #0
-    umaal r4, r0, r10, r2
-    umaal r0, r11, r12, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r7, r8, r2
+    fetch r4, 15
+    keep 3, r2
+    umaal r3, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r7, r10, r4
     mov.w r2, #0
-    umaal r0, r2, r10, r1
-    umaal r2, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r1, [sp, #76]
-    str.n r0, [sp, #168]
+    umaal r0, r2, r12, r1
+    umaal r2, lr, r8, r1
+    umaal lr, r6, r9, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #36]
+    ldr.n r4, [sp, #72]
+    str.w r0, [sp, #132]
     mov.w r0, #0
-    umaal r2, r0, r10, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r1, [sp, #80]
-    str.n r2, [sp, #172]
-    mov.w r2, #0
-    umaal r0, r2, r10, r1
-    umaal r2, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r1, [sp, #84]
-    str.n r0, [sp, #176]
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r6, r9, r1
+    umaal r6, r7, r10, r1
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #76]
+    str.n r0, [sp, #172]
     mov.w r0, #0
-    umaal r2, r0, r10, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r7, r8, r1
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #80]
+    str.n r1, [sp, #176]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #84]
+    str.n r0, [sp, #180]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r6, r9, r4
+    umaal r6, r7, r10, r4
     ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #104]
-    ldr.w r8, [sp, #132]
+    ldr.w r8, [sp, #104]
+    ldr.w r9, [sp, #132]
     ldr.w r10, [sp, #108]
-    ldr.n r1, [sp, #112]
-    str.n r7, [sp, #180]
-    vmov s0, r6
+    ldr.n r4, [sp, #112]
+    str.n r7, [sp, #184]
+    keep 0, r6
     mov.w r6, #0
-    umaal r5, r6, r12, r9
-    umaal r6, r3, lr, r9
-    umaal r3, r8, r10, r9
-    ldr.n r7, [sp, #4]
-    str.n r5, [sp, #96]
-    umaal r8, r4, r1, r9
-    mov.w r5, #0
-    vmov r9, s14
-    umaal r6, r5, r12, r9
-    umaal r5, r3, lr, r9
-    umaal r3, r8, r10, r9
-    umaal r8, r4, r1, r9
-    ldr.w r9, [sp, #8]
+    umaal r5, r6, r12, r11
+    umaal r6, r3, r8, r11
+    umaal r3, r9, r10, r11
+    umaal r9, r2, r4, r11
+    mov.w r7, #0
+    fetch r11, 14
+    str.w r5, [sp, #96]
+    umaal r6, r7, r12, r11
+    umaal r7, r3, r8, r11
+    umaal r3, r9, r10, r11
+    umaal r9, r2, r4, r11
+    ldr.w r5, [sp, #4]
+    ldr.w r11, [sp, #8]
     str.w r6, [sp, #104]
     mov.w r6, #0
-    umaal r5, r6, r12, r7
-    umaal r6, r3, lr, r7
-    umaal r3, r8, r10, r7
-    umaal r8, r4, r1, r7
-    ldr.n r7, [sp, #168]
-    str.n r5, [sp, #108]
-    mov.w r5, #0
-    umaal r6, r5, r12, r9
-    umaal r5, r3, lr, r9
-    umaal r3, r8, r10, r9
-    umaal r8, r4, r1, r9
-    ldr.w r9, [sp, #12]
+    umaal r7, r6, r12, r5
+    umaal r6, r3, r8, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r2, r4, r5
+    ldr.n r5, [sp, #172]
+    str.n r7, [sp, #108]
+    mov.w r7, #0
+    umaal r6, r7, r12, r11
+    umaal r7, r3, r8, r11
+    umaal r3, r9, r10, r11
+    umaal r9, r2, r4, r11
+    ldr.w r11, [sp, #12]
     str.w r6, [sp, #112]
-    umaal r5, r7, r12, r9
-    umaal r7, r3, lr, r9
-    umaal r3, r8, r10, r9
-    umaal r8, r4, r1, r9
-    ldr.w r9, [sp, #172]
-    ldr.n r6, [sp, #176]
-    str.n r5, [sp, #132]
-    vmov r5, s15
-    umaal r7, r9, r12, r5
-    umaal r9, r3, lr, r5
-    umaal r3, r8, r10, r5
-    umaal r8, r4, r1, r5
-    ldr.n r5, [sp, #16]
-    str.n r7, [sp, #168]
-    umaal r9, r6, r12, r5
-    umaal r6, r3, lr, r5
-    umaal r3, r8, r10, r5
-    umaal r8, r4, r1, r5
+    umaal r7, r5, r12, r11
+    umaal r5, r3, r8, r11
+    umaal r3, r9, r10, r11
+    umaal r9, r2, r4, r11
+    fetch r6, 15
+    ldr.w r11, [sp, #176]
+    str.w r7, [sp, #132]
+    umaal r5, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r9, r10, r6
+    umaal r9, r2, r4, r6
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #16]
+    str.w r5, [sp, #172]
+    umaal r11, r6, r12, r7
+    umaal r6, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r2, r4, r7
     ldr.n r5, [sp, #36]
-    ldr.n r7, [sp, #40]
-    umaal r6, r2, r12, r5
-    umaal r2, r3, lr, r5
-    umaal r3, r8, r10, r5
-    umaal r8, r4, r1, r5
-    umaal r2, r0, r12, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r8, r10, r7
-    umaal r8, r4, r1, r7
+    ldr.n r7, [sp, #72]
+    umaal r6, r1, r12, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r2, r4, r5
+    umaal r1, r0, r12, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r2, r4, r7
     ldr.n r5, [sp, #76]
     ldr.n r7, [sp, #80]
-    umaal r0, r11, r12, r5
-    vmov s4, r0
-    umaal r11, r3, lr, r5
-    umaal r3, r8, r10, r5
-    umaal r8, r4, r1, r5
-    vmov r0, s0
-    umaal r11, r0, r12, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r8, r10, r7
-    umaal r8, r4, r1, r7
-    ldr.n r5, [sp, #180]
+    umaal r0, lr, r12, r5
+    umaal lr, r3, r8, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r2, r4, r5
+    fetch r5, 0
+    keep 4, r0
+    umaal lr, r5, r12, r7
+    umaal r5, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r2, r4, r7
+    ldr.n r0, [sp, #184]
     ldr.n r7, [sp, #84]
-    str.w r11, [sp, #172]
-    umaal r0, r5, r12, r7
-    umaal r5, r3, lr, r7
-    umaal r3, r8, r10, r7
-    umaal r8, r4, r1, r7
-    ldr.w r1, [sp, #132]
+    str.w lr, [sp, #176]
+    umaal r5, r0, r12, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r2, r4, r7
+    ldr.w r4, [sp, #132]
     ldr.w r12, [sp, #116]
     ldr.w r7, [sp, #88]
-    ldr.w lr, [sp, #168]
-    ldr.w r10, [sp, #92]
-    ldr.w r11, [sp, #100]
-    str.w r3, [sp, #176]
-    vmov s1, r4
-    vmov s0, r8
-    mov.w r3, #0
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r10, r7
-    ldr.w r8, [sp, #120]
-    ldr.n r4, [sp, #4]
-    str.n r1, [sp, #116]
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
-    mov.w r1, #0
-    vmov r7, s14
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
+    ldr.w lr, [sp, #172]
+    ldr.w r8, [sp, #92]
+    ldr.w r10, [sp, #100]
+    str.w r3, [sp, #180]
+    keep 1, r2
+    keep 0, r9
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, lr, r8, r7
+    ldr.w r9, [sp, #120]
+    ldr.n r3, [sp, #4]
+    str.n r4, [sp, #116]
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
+    mov.w r4, #0
+    fetch r7, 14
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
     ldr.n r7, [sp, #8]
-    str.n r3, [sp, #92]
-    mov.w r3, #0
-    umaal r1, r3, r12, r4
-    umaal r3, lr, r10, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [sp, #12]
-    str.n r1, [sp, #100]
-    mov.w r1, #0
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
+    str.n r2, [sp, #92]
+    mov.w r2, #0
+    umaal r4, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r11, r10, r3
+    umaal r11, r6, r9, r3
+    ldr.n r3, [sp, #12]
+    str.n r4, [sp, #100]
+    mov.w r4, #0
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
     ldr.n r7, [sp, #124]
-    str.n r3, [sp, #120]
-    umaal r1, r2, r12, r4
-    umaal r2, lr, r10, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r6, r8, r4
-    mov.w r3, #0
-    mov.w r4, #0x260
-    umaal r7, r3, r1, r4
-    vmov s7, r7
-    vmov r1, s4
-    vmov r7, s15
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
-    vmov r7, s2
-    umaal r7, r3, r2, r4
-    vmov s6, r7
-    ldr.n r2, [sp, #172]
+    str.n r2, [sp, #120]
+    umaal r4, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r11, r10, r3
+    umaal r11, r6, r9, r3
+    mov.w r2, #0
+    mov.w r3, #0x260
+    umaal r7, r2, r4, r3
+    fetch r4, 4
+    keep 7, r7
+    fetch r7, 15
+    umaal r1, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
+    fetch r7, 2
+    umaal r7, r2, r1, r3
+    keep 6, r7
+    ldr.n r1, [sp, #176]
     ldr.n r7, [sp, #16]
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
-    vmov r7, s3
-    umaal r7, r3, r1, r4
-    ldr.n r1, [sp, #36]
+    umaal r4, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
+    fetch r7, 3
+    umaal r7, r2, r4, r3
+    ldr.n r4, [sp, #36]
     str.n r7, [sp, #124]
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r10, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r6, r8, r1
-    ldr.n r1, [sp, #128]
-    ldr.n r7, [sp, #40]
-    umaal r1, r3, r2, r4
-    ldr.n r2, [sp, #96]
-    str.n r1, [sp, #128]
-    umaal r0, r5, r12, r7
-    umaal r5, lr, r10, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r6, r8, r7
-    umaal r2, r3, r0, r4
-    ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #76]
-    str.w r2, [sp, #96]
-    umaal r5, r0, r12, r1
-    umaal r0, lr, r10, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r6, r8, r1
+    umaal r1, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r11, r10, r4
+    umaal r11, r6, r9, r4
+    ldr.n r4, [sp, #128]
+    ldr.n r7, [sp, #72]
+    umaal r4, r2, r1, r3
+    ldr.n r1, [sp, #96]
+    str.n r4, [sp, #128]
+    umaal r5, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r11, r10, r7
+    umaal r11, r6, r9, r7
+    umaal r1, r2, r5, r3
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #76]
+    str.w r1, [sp, #96]
+    umaal r0, r4, r12, r5
+    umaal r4, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r6, r9, r5
     ldr.n r1, [sp, #104]
-    ldr.n r2, [sp, #80]
-    umaal r1, r3, r5, r4
+    ldr.n r5, [sp, #80]
+    umaal r1, r2, r0, r3
+    fetch r0, 0
+    umaal r4, r0, r12, r5
+    umaal r0, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r6, r9, r5
     ldr.n r5, [sp, #108]
     str.n r1, [sp, #104]
-    vmov r1, s0
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r10, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r6, r8, r2
-    umaal r5, r3, r0, r4
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #112]
+    umaal r5, r2, r4, r3
+    ldr.n r1, [sp, #84]
+    ldr.n r4, [sp, #112]
     str.w r5, [sp, #108]
-    vmov r5, s1
-    umaal r1, r5, r12, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r6, r8, r0
-    umaal r2, r3, r1, r4
+    fetch r5, 1
+    umaal r0, r5, r12, r1
+    umaal r5, lr, r8, r1
+    umaal lr, r11, r10, r1
+    umaal r11, r6, r9, r1
+    umaal r4, r2, r0, r3
     ldr.n r0, [sp, #116]
     ldr.n r1, [sp, #92]
     ldr.w r12, [sp, #100]
     ldr.w r8, [sp, #120]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #88]
-    str.w r2, [sp, #112]
-    umaal r0, r3, r5, r4
-    umaal r1, r3, lr, r4
-    umaal r12, r3, r9, r4
+    ldr.w r9, [sp, #68]
+    str.w r4, [sp, #112]
+    umaal r0, r2, r5, r3
+    umaal r1, r2, lr, r3
+    umaal r12, r2, r11, r3
     str.n r0, [sp, #116]
     str.n r1, [sp, #92]
+    umaal r8, r2, r6, r3
+    ldr.w r0, [sp, #88]
+    ldr.w lr, [sp, #28]
+    ldr.w r10, [sp, #20]
     str.w r12, [sp, #100]
-    umaal r8, r3, r6, r4
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #20]
     str.w r8, [sp, #120]
-    str.w r3, [sp, #132]
-    vmov r0, s14
-    umull r1, r2, r10, r11
-    umull r3, r4, r12, r11
-    ldr.w r8, [sp, #24]
-    str.w r1, [sp, #72]
-    umull r9, r1, lr, r11
-    umull r11, r5, r8, r11
-    umaal r3, r2, r10, r0
-    vmov s3, r3
-    umaal r2, r9, r12, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r5, r8, r0
-    ldr.n r0, [sp, #4]
-    ldr.n r3, [sp, #8]
-    ldr.w r6, [sp, #12]
-    umaal r2, r4, r10, r0
-    vmov s5, r2
-    umaal r4, r9, r12, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r4, r1, r10, r3
-    umaal r1, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.n r0, [sp, #16]
-    ldr.n r2, [sp, #36]
-    str.w r4, [sp, #20]
+    umull r1, r3, r9, r0
+    fetch r4, 14
+    str.w r2, [sp, #132]
+    mov.w r12, #0
+    umull r2, r5, lr, r0
+    umull r8, r11, r10, r0
+    ldr.n r6, [sp, #24]
+    str.n r1, [sp, #68]
+    umull r0, r1, r6, r0
+    umaal r2, r3, r9, r4
+    keep 3, r2
+    umaal r3, r8, lr, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r1, r6, r4
+    ldr.n r2, [sp, #4]
+    ldr.n r4, [sp, #8]
+    umaal r3, r5, r9, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r0, r10, r2
+    umaal r0, r1, r6, r2
+    umaal r5, r11, r9, r4
+    umaal r11, r8, lr, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r1, r6, r4
+    ldr.n r2, [sp, #12]
+    ldr.n r4, [sp, #16]
+    str.w r5, [sp, #20]
+    umaal r11, r12, r9, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r0, r10, r2
+    umaal r0, r1, r6, r2
+    mov.w r2, #0
+    fetch r5, 15
+    keep 5, r3
+    umaal r12, r2, r9, r5
+    umaal r2, r8, lr, r5
+    umaal r8, r0, r10, r5
+    umaal r0, r1, r6, r5
     mov.w r3, #0
-    umaal r1, r3, r10, r6
-    umaal r3, r9, r12, r6
-    umaal r9, r11, lr, r6
-    umaal r11, r5, r8, r6
-    mov.w r4, #0
-    vmov r6, s15
-    umaal r3, r4, r10, r6
-    umaal r4, r9, r12, r6
-    umaal r9, r11, lr, r6
-    umaal r11, r5, r8, r6
-    mov.w r6, #0
-    umaal r4, r6, r10, r0
-    umaal r6, r9, r12, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r5, r8, r0
-    ldr.n r0, [sp, #76]
-    str.n r4, [sp, #24]
-    mov.w r4, #0
-    umaal r6, r4, r10, r2
-    umaal r4, r9, r12, r2
-    umaal r9, r11, lr, r2
-    umaal r11, r5, r8, r2
+    umaal r2, r3, r9, r4
+    umaal r3, r8, lr, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r1, r6, r4
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #76]
+    str.w r2, [sp, #24]
     mov.w r2, #0
-    umaal r4, r2, r10, r7
-    umaal r2, r9, r12, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r5, r8, r7
+    umaal r3, r2, r9, r4
+    umaal r2, r8, lr, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r1, r6, r4
+    mov.w r4, #0
+    umaal r2, r4, r9, r7
+    umaal r4, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r1, r6, r7
     ldr.n r7, [sp, #80]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r2, r4, r10, r0
-    umaal r4, r9, r12, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r5, r8, r0
-    ldr.n r0, [sp, #84]
-    str.n r2, [sp, #168]
+    str.n r2, [sp, #28]
     mov.w r2, #0
-    umaal r4, r2, r10, r7
-    umaal r2, r9, r12, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r5, r8, r7
+    umaal r4, r2, r9, r5
+    umaal r2, r8, lr, r5
+    umaal r8, r0, r10, r5
+    umaal r0, r1, r6, r5
+    ldr.n r5, [sp, #84]
+    str.n r4, [sp, #172]
+    mov.w r4, #0
+    umaal r2, r4, r9, r7
+    umaal r4, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r1, r6, r7
     mov.w r7, #0
-    umaal r2, r7, r10, r0
-    umaal r7, r9, r12, r0
-    umaal r9, r11, lr, r0
-    ldr.w r12, [sp, #32]
-    ldr.w lr, [sp, #88]
-    ldr.w r10, [sp, #44]
-    str.w r4, [sp, #172]
-    umaal r11, r5, r8, r0
-    vmov s0, r11
-    ldr.w r8, [sp, #24]
-    str.w r5, [sp, #176]
+    umaal r4, r7, r9, r5
+    umaal r7, r8, lr, r5
+    umaal r8, r0, r10, r5
+    ldr.w lr, [sp, #32]
+    ldr.w r9, [sp, #88]
+    ldr.w r10, [sp, #40]
+    str.w r2, [sp, #176]
+    umaal r0, r1, r6, r5
+    str.w r1, [sp, #180]
+    keep 0, r0
     mov.w r0, #0
-    umaal r1, r0, r12, lr
-    ldr.w r11, [sp, #48]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #4]
-    str.w r1, [sp, #32]
-    umaal r0, r3, r10, lr
-    umaal r3, r8, r11, lr
-    umaal r8, r6, r4, lr
-    mov.w r1, #0
-    vmov lr, s14
-    umaal r0, r1, r12, lr
-    umaal r1, r3, r10, lr
-    umaal r3, r8, r11, lr
-    umaal r8, r6, r4, lr
-    ldr.w lr, [sp, #8]
+    umaal r11, r0, lr, r9
+    umaal r0, r12, r10, r9
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [sp, #44]
+    ldr.n r5, [sp, #48]
+    ldr.n r6, [sp, #4]
+    str.w r11, [sp, #32]
+    umaal r12, r1, r2, r9
+    umaal r1, r3, r5, r9
+    mov.w r9, #0
+    fetch r11, 14
+    umaal r0, r9, lr, r11
+    umaal r9, r12, r10, r11
+    umaal r12, r1, r2, r11
+    umaal r1, r3, r5, r11
+    ldr.w r11, [sp, #8]
     str.w r0, [sp, #24]
     mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r8, r11, r5
-    umaal r8, r6, r4, r5
-    ldr.n r5, [sp, #28]
-    str.n r1, [sp, #44]
-    mov.w r1, #0
-    umaal r0, r1, r12, lr
-    umaal r1, r3, r10, lr
-    umaal r3, r8, r11, lr
-    umaal r8, r6, r4, lr
-    ldr.w lr, [sp, #12]
-    str.w r0, [sp, #48]
-    umaal r1, r5, r12, lr
-    umaal r5, r3, r10, lr
-    umaal r3, r8, r11, lr
-    umaal r8, r6, r4, lr
-    ldr.w lr, [sp, #168]
-    ldr.n r0, [sp, #172]
-    str.n r1, [sp, #28]
-    vmov r1, s15
-    umaal r5, lr, r12, r1
-    umaal lr, r3, r10, r1
-    umaal r3, r8, r11, r1
-    umaal r8, r6, r4, r1
-    ldr.n r1, [sp, #16]
-    str.n r5, [sp, #52]
-    umaal lr, r0, r12, r1
-    umaal r0, r3, r10, r1
-    umaal r3, r8, r11, r1
-    umaal r8, r6, r4, r1
-    ldr.n r1, [sp, #36]
-    ldr.n r5, [sp, #40]
-    umaal r0, r2, r12, r1
-    umaal r2, r3, r10, r1
-    umaal r3, r8, r11, r1
-    umaal r8, r6, r4, r1
-    umaal r2, r7, r12, r5
-    umaal r7, r3, r10, r5
-    umaal r3, r8, r11, r5
-    umaal r8, r6, r4, r5
-    ldr.n r1, [sp, #76]
-    ldr.n r5, [sp, #80]
-    umaal r7, r9, r12, r1
-    vmov s12, r7
-    umaal r9, r3, r10, r1
-    umaal r3, r8, r11, r1
-    umaal r8, r6, r4, r1
-    vmov r1, s0
-    umaal r9, r1, r12, r5
-    umaal r1, r3, r10, r5
-    umaal r3, r8, r11, r5
-    umaal r8, r6, r4, r5
-    ldr.n r5, [sp, #176]
-    ldr.n r7, [sp, #84]
-    str.w r9, [sp, #168]
-    umaal r1, r5, r12, r7
-    umaal r5, r3, r10, r7
-    umaal r3, r8, r11, r7
-    umaal r8, r6, r4, r7
-    vmov s0, r3
-    vmov s2, r6
-    vmov s1, r8
-    mov.w r3, #0
-    ldr.w r4, [sp, #28]
-    ldr.w r12, [sp, #56]
-    ldr.w r6, [sp, #88]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #68]
-    ldr.w r7, [sp, #4]
-    umaal r4, r3, r12, r6
-    str.w r4, [sp, #28]
-    umaal r3, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
-    mov.w r4, #0
-    vmov r6, s14
-    umaal r3, r4, r12, r6
-    umaal r4, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
-    ldr.n r6, [sp, #8]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    umaal r4, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r0, r11, r7
-    ldr.n r7, [sp, #12]
-    str.n r4, [sp, #4]
-    mov.w r4, #0
-    umaal r3, r4, r12, r6
-    umaal r4, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
+    umaal r9, r0, lr, r6
+    umaal r0, r12, r10, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r5, r6
+    ldr.w r6, [sp, #28]
+    str.w r9, [sp, #40]
+    mov.w r9, #0
+    umaal r0, r9, lr, r11
+    umaal r9, r12, r10, r11
+    umaal r12, r1, r2, r11
+    umaal r1, r3, r5, r11
+    ldr.w r11, [sp, #12]
+    str.w r0, [sp, #44]
+    umaal r9, r6, lr, r11
+    umaal r6, r12, r10, r11
+    umaal r12, r1, r2, r11
+    umaal r1, r3, r5, r11
+    fetch r0, 15
+    ldr.w r11, [sp, #172]
+    str.w r9, [sp, #28]
+    umaal r6, r11, lr, r0
+    umaal r11, r12, r10, r0
+    umaal r12, r1, r2, r0
+    umaal r1, r3, r5, r0
+    ldr.w r9, [sp, #176]
+    ldr.n r0, [sp, #16]
+    str.n r6, [sp, #48]
+    umaal r11, r9, lr, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r1, r2, r0
+    umaal r1, r3, r5, r0
+    ldr.n r0, [sp, #36]
     ldr.n r6, [sp, #72]
-    str.n r3, [sp, #8]
-    umaal r4, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r0, r11, r7
-    mov.w r3, #0
-    mov.w r7, #0x260
-    umaal r6, r3, r4, r7
-    vmov s4, r6
-    vmov r4, s12
-    vmov r6, s15
-    umaal r2, r4, r12, r6
-    umaal r4, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
-    vmov r6, s3
-    umaal r6, r3, r2, r7
-    vmov s3, r6
-    ldr.n r2, [sp, #168]
-    ldr.n r6, [sp, #16]
-    umaal r4, r2, r12, r6
-    umaal r2, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
-    vmov r6, s5
-    umaal r6, r3, r4, r7
-    ldr.n r4, [sp, #36]
-    str.n r6, [sp, #12]
-    umaal r2, r1, r12, r4
-    umaal r1, r8, r9, r4
-    umaal r8, lr, r10, r4
-    umaal lr, r0, r11, r4
-    ldr.n r4, [sp, #20]
-    ldr.n r6, [sp, #40]
-    umaal r4, r3, r2, r7
-    umaal r1, r5, r12, r6
-    umaal r5, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
-    ldr.n r2, [sp, #32]
-    ldr.n r6, [sp, #76]
-    umaal r2, r3, r1, r7
-    ldr.n r1, [sp, #24]
-    str.n r2, [sp, #16]
-    vmov r2, s0
-    umaal r5, r2, r12, r6
-    umaal r2, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r0, r11, r6
+    umaal r9, r4, lr, r0
+    umaal r4, r12, r10, r0
+    umaal r12, r1, r2, r0
+    umaal r1, r3, r5, r0
+    umaal r4, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r5, r6
+    ldr.n r0, [sp, #76]
+    ldr.n r6, [sp, #80]
+    umaal r7, r8, lr, r0
+    umaal r8, r12, r10, r0
+    umaal r12, r1, r2, r0
+    umaal r1, r3, r5, r0
+    fetch r0, 0
+    keep 12, r7
+    umaal r8, r0, lr, r6
+    umaal r0, r12, r10, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r5, r6
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #84]
+    str.w r8, [sp, #172]
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r1, r2, r7
     umaal r1, r3, r5, r7
-    ldr.n r5, [sp, #80]
-    ldr.n r6, [sp, #44]
-    str.w r1, [sp, #20]
-    vmov r1, s1
-    umaal r2, r1, r12, r5
-    umaal r1, r8, r9, r5
-    umaal r8, lr, r10, r5
-    umaal lr, r0, r11, r5
-    umaal r6, r3, r2, r7
-    ldr.n r2, [sp, #84]
-    ldr.n r5, [sp, #48]
-    str.w r6, [sp, #24]
-    vmov r6, s2
-    umaal r1, r6, r12, r2
-    umaal r6, r8, r9, r2
-    umaal r8, lr, r10, r2
-    umaal lr, r0, r11, r2
-    umaal r5, r3, r1, r7
-    ldr.w r12, [sp, #28]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #136]
-    umaal r12, r3, r6, r7
-    umaal r9, r3, r8, r7
-    umaal r10, r3, lr, r7
-    umaal r11, r3, r0, r7
-    vmov r0, s8
-    mul r0, r0, r7
-    vmov r6, s11
-    adds.w r0, r6, r0
-    vmov r6, s10
-    adcs r6, r6, #0
-    ldr.w lr, [sp, #140]
-    ldr.w r8, [sp, #152]
-    str.w r6, [r1, #4]
-    vmov r6, s13
-    adcs r6, r6, #0
-    str.w r6, [r1, #8]
-    vmov r6, s9
-    adcs r6, r6, #0
-    str.w r6, [r1, #12]
-    adcs r2, r2, #0
-    ldr.n r6, [sp, #156]
-    str.n r2, [r1, #16]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #144]
-    str.w r2, [r1, #20]
-    adcs r2, r8, #0
-    ldr.w r8, [sp, #148]
-    str.w r2, [r1, #24]
-    adcs r2, r6, #0
-    ldr.n r6, [sp, #160]
-    str.n r2, [r1, #28]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #164]
-    str.w r2, [r1, #32]
-    adcs r2, r8, #0
-    ldr.w r8, [sp, #132]
-    str.w r2, [r1, #36]
-    adcs r2, r6, #0
-    ldr.n r6, [sp, #124]
-    str.n r2, [r1, #40]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #128]
-    str.w r2, [r1, #44]
+    keep 0, r12
+    keep 2, r3
     mov.w r2, #0
-    adcs r2, r2, #0
-    mla r0, r2, r7, r0
-    mul r2, r8, r7
-    vmov r8, s7
-    adds.w r2, r8, r2
-    ldr.w r8, [sp, #96]
-    str.w r0, [r1, #0]
-    vmov r0, s6
-    adcs r0, r0, #0
-    str.w r0, [r1, #52]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #104]
-    str.n r0, [r1, #56]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #108]
-    str.w r0, [r1, #60]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #112]
-    str.w r0, [r1, #64]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #116]
-    str.n r0, [r1, #68]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #92]
-    str.w r0, [r1, #72]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #100]
-    str.w r0, [r1, #76]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #120]
-    str.n r0, [r1, #80]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #12]
-    str.w r0, [r1, #84]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #16]
-    str.w r0, [r1, #88]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #20]
-    str.n r0, [r1, #92]
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r7, r2
-    str.w r0, [r1, #48]
-    mul r0, r3, r7
-    vmov r2, s4
-    adds.w r0, r2, r0
-    vmov r2, s3
-    adcs r2, r2, #0
-    ldr.n r3, [sp, #24]
-    str.n r2, [r1, #100]
-    adcs r2, lr, #0
-    adcs r4, r4, #0
-    adcs lr, r8, #0
-    adcs r6, r6, #0
-    adcs r3, r3, #0
-    adcs r5, r5, #0
-    adcs r12, r12, #0
-    adcs r8, r9, #0
-    adcs r9, r10, #0
-    adcs r10, r11, #0
+    ldr.w r3, [sp, #28]
+    ldr.w r12, [sp, #52]
+    ldr.w r5, [sp, #88]
+    ldr.w lr, [sp, #48]
+    ldr.w r8, [sp, #56]
+    ldr.w r10, [sp, #60]
+    ldr.w r7, [sp, #64]
+    keep 1, r1
+    umaal r3, r2, r12, r5
+    umaal r2, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    mov.w r1, #0
+    fetch r5, 14
+    str.w r3, [sp, #28]
+    umaal r2, r1, r12, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    ldr.n r3, [sp, #4]
+    ldr.n r5, [sp, #8]
+    str.w r2, [sp, #48]
+    mov.w r2, #0
+    umaal r1, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r11, r10, r3
+    umaal r11, r9, r7, r3
+    ldr.n r3, [sp, #12]
+    str.n r1, [sp, #4]
+    mov.w r1, #0
+    umaal r2, r1, r12, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    ldr.n r5, [sp, #68]
+    str.n r2, [sp, #8]
+    umaal r1, r4, r12, r3
+    umaal r4, lr, r8, r3
+    umaal lr, r11, r10, r3
+    umaal r11, r9, r7, r3
+    mov.w r2, #0
+    mov.w r3, #0x260
+    umaal r5, r2, r1, r3
+    fetch r1, 12
+    keep 4, r5
+    fetch r5, 15
+    umaal r4, r1, r12, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    fetch r5, 3
+    umaal r5, r2, r4, r3
+    keep 3, r5
+    ldr.n r4, [sp, #172]
+    ldr.n r5, [sp, #16]
+    umaal r1, r4, r12, r5
+    umaal r4, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    fetch r5, 5
+    umaal r5, r2, r1, r3
+    ldr.n r1, [sp, #36]
+    str.n r5, [sp, #12]
+    umaal r4, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r11, r10, r1
+    umaal r11, r9, r7, r1
+    ldr.n r1, [sp, #20]
+    ldr.n r5, [sp, #72]
+    umaal r1, r2, r4, r3
+    umaal r0, r6, r12, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    ldr.n r4, [sp, #32]
+    ldr.n r5, [sp, #76]
+    umaal r4, r2, r0, r3
+    fetch r0, 0
+    umaal r6, r0, r12, r5
+    umaal r0, lr, r8, r5
+    umaal lr, r11, r10, r5
+    umaal r11, r9, r7, r5
+    ldr.n r5, [sp, #24]
+    str.n r4, [sp, #16]
+    umaal r5, r2, r6, r3
+    fetch r4, 1
+    ldr.n r6, [sp, #80]
+    str.n r5, [sp, #20]
+    umaal r0, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r11, r10, r6
+    umaal r11, r9, r7, r6
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #84]
+    umaal r5, r2, r0, r3
+    fetch r0, 2
+    umaal r4, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r11, r10, r6
+    umaal r11, r9, r7, r6
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #28]
+    ldr.w r10, [sp, #48]
+    ldr.n r6, [sp, #4]
+    ldr.n r7, [sp, #8]
+    str.w r5, [sp, #24]
+    umaal r12, r2, r4, r3
+    umaal r8, r2, r0, r3
+    umaal r10, r2, lr, r3
+    umaal r6, r2, r11, r3
+    umaal r7, r2, r9, r3
+    fetch r0, 8
+    fetch r4, 11
+    fetch r5, 10
+    mul r0, r0, r3
+    adds.w r0, r4, r0
+    adcs r4, r5, #0
+    ldr.w r5, [sp, #0]
+    ldr.w lr, [sp, #136]
+    ldr.w r9, [sp, #140]
+    ldr.w r11, [sp, #152]
+    str.w r4, [r5, #4]
+    adcs r4, lr, #0
+    fetch lr, 9
+    str.w r4, [r5, #8]
+    adcs r4, lr, #0
+    ldr.w lr, [sp, #156]
+    str.w r4, [r5, #12]
+    adcs r4, r9, #0
+    ldr.w r9, [sp, #168]
+    str.w r4, [r5, #16]
+    adcs r4, r11, #0
+    ldr.w r11, [sp, #144]
+    str.w r4, [r5, #20]
+    adcs r4, lr, #0
+    ldr.w lr, [sp, #148]
+    str.w r4, [r5, #24]
+    adcs r4, r9, #0
+    ldr.w r9, [sp, #160]
+    str.w r4, [r5, #28]
+    adcs r4, r11, #0
+    ldr.w r11, [sp, #164]
+    str.w r4, [r5, #32]
+    adcs r4, lr, #0
+    ldr.w lr, [sp, #132]
+    str.w r4, [r5, #36]
+    adcs r4, r9, #0
+    ldr.w r9, [sp, #124]
+    str.w r4, [r5, #40]
+    adcs r4, r11, #0
     mov.w r11, #0
     adcs r11, r11, #0
-    mla r0, r11, r7, r0
-    str.n r2, [r1, #104]
-    str.n r4, [r1, #108]
-    str.w lr, [r1, #112]
-    str.n r6, [r1, #116]
-    str.n r3, [r1, #120]
-    str.w r5, [r1, #124]
-    str.w r12, [r1, #128]
-    str.w r8, [r1, #132]
-    str.w r9, [r1, #136]
-    str.w r10, [r1, #140]
-    str.w r0, [r1, #96]
+    mla r0, r11, r3, r0
+    fetch r11, 7
+    str.w r4, [r5, #44]
+    mul r4, lr, r3
+    adds.w r4, r11, r4
+    fetch lr, 6
+    ldr.w r11, [sp, #128]
+    str.w r0, [r5, #0]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #96]
+    str.w r0, [r5, #52]
+    adcs r0, r9, #0
+    ldr.w r9, [sp, #104]
+    str.w r0, [r5, #56]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #108]
+    str.w r0, [r5, #60]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #112]
+    str.w r0, [r5, #64]
+    adcs r0, r9, #0
+    ldr.w r9, [sp, #116]
+    str.w r0, [r5, #68]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #92]
+    str.w r0, [r5, #72]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #100]
+    str.w r0, [r5, #76]
+    adcs r0, r9, #0
+    ldr.w r9, [sp, #120]
+    str.w r0, [r5, #80]
+    adcs r0, r11, #0
+    ldr.w r11, [sp, #12]
+    str.w r0, [r5, #84]
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #16]
+    str.w r0, [r5, #88]
+    adcs r0, r9, #0
+    mov.w r9, #0
+    adcs r9, r9, #0
+    mla r4, r9, r3, r4
+    fetch r9, 4
+    str.w r0, [r5, #92]
+    mul r0, r2, r3
+    adds.w r0, r9, r0
+    fetch r2, 3
+    ldr.w r9, [sp, #20]
+    str.w r4, [r5, #48]
+    adcs r2, r2, #0
+    ldr.n r4, [sp, #24]
+    str.n r2, [r5, #100]
+    adcs r2, r11, #0
+    adcs r1, r1, #0
+    adcs lr, lr, #0
+    adcs r9, r9, #0
+    adcs r4, r4, #0
+    adcs r12, r12, #0
+    adcs r8, r8, #0
+    adcs r10, r10, #0
+    adcs r6, r6, #0
+    adcs r7, r7, #0
+    mov.w r11, #0
+    adcs r11, r11, #0
+    mla r0, r11, r3, r0
+    str.n r2, [r5, #104]
+    str.n r1, [r5, #108]
+    str.w lr, [r5, #112]
+    str.w r9, [r5, #116]
+    str.w r4, [r5, #120]
+    str.w r12, [r5, #124]
+    str.w r8, [r5, #128]
+    str.w r10, [r5, #132]
+    str.w r6, [r5, #136]
+    str.w r7, [r5, #140]
+    str.w r0, [r5, #96]
+#ifdef __ARM_FP
     addw sp, sp, #220
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #284
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size ted379_add, . - ted379_add

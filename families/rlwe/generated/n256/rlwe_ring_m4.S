@@ -10,13 +10,49 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
+
+@ Copies words from a pointer to SP + at, through four registers that it preserves.
+    .macro fill_stack at, count, pointer, a, b, c, d
+    push.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset 16
+    .set .Lk, 0
+    .rept (\count + 3) / 4
+    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
+    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
+    .set .Lk, .Lk + 4
+    .endr
+    pop.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset -16
+    .endm
+    .macro four_words instruction, base, at, count, a, b, c, d
+    .set .Lword, .Lk
+    .irp register, \a, \b, \c, \d
+    .if .Lword < \count
+    \instruction \register, [\base, #\at + 4 * .Lword]
+    .endif
+    .set .Lword, .Lword + 1
+    .endr
+    .endm
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 3890 in, and 23040 out
-@   stack: 64 bytes
+@   stack: 64 bytes, or 96 without an FPU
     .section .text.rlwe_ntt, "ax"
     .global rlwe_ntt
     .type rlwe_ntt, %function
@@ -34,35 +70,42 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #28
     .cfi_def_cfa_offset 64
+#else
+    subw sp, sp, #60
+    .cfi_def_cfa_offset 96
+#endif
+    .set .Lspare, 28
     @ layers 0 to 2, leaving magnitudes up to 15410
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
-    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_16 + 4))
-.Lrlwe_ntt_16:
+    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_22 + 4))
+    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_22 + 4))
+.Lrlwe_ntt_22:
     add r12, pc
     nop
+#ifdef __ARM_FP
     vldm r12, {s1-s7}
+#else
+    fill_stack 32, 7, r12, r0, r1, r2, r3
+#endif
     addw r1, r0, #64
-    vmov s0, r1
+    keep 0, r1
 1:
-    vmov r1, s1
+    fetch r1, 1
     ldr.w r2, [r0, #256]
     ldr.w r3, [r0, #0]
     ldr.w r12, [r0, #320]
     ldr.w lr, [r0, #64]
     ldr.w r4, [r0, #384]
-    ldr.w r5, [r0, #128]
-    ldr.w r6, [r0, #448]
-    ldr.w r7, [r0, #192]
-    smulwb r8, r1, r2
-    smlabb r8, r8, r11, r10
+    smulwb r5, r1, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r1, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r8, asr #16
-    sadd16 r8, r3, r2
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r3, r2
     ssub16 r2, r3, r2
     smulwb r3, r1, r12
     smlabb r3, r3, r11, r10
@@ -76,100 +119,103 @@ rlwe_ntt:
     smulwt r4, r1, r4
     smlabb r4, r4, r11, r10
     pkhtb lr, r4, lr, asr #16
-    sadd16 r4, r5, lr
-    ssub16 lr, r5, lr
-    smulwb r5, r1, r6
-    smlabb r5, r5, r11, r10
-    smulwt r1, r1, r6
+    fetch r4, 2
+    ldr.w r6, [r0, #128]
+    ldr.w r7, [r0, #448]
+    ldr.w r8, [r0, #192]
+    sadd16 r9, r6, lr
+    ssub16 lr, r6, lr
+    smulwb r6, r1, r7
+    smlabb r6, r6, r11, r10
+    smulwt r1, r1, r7
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r5, asr #16
-    sadd16 r5, r7, r1
-    ssub16 r1, r7, r1
-    vmov r6, s2
-    smulwb r7, r6, r4
+    pkhtb r1, r1, r6, asr #16
+    sadd16 r6, r8, r1
+    ssub16 r1, r8, r1
+    smulwb r7, r4, r9
     smlabb r7, r7, r11, r10
-    smulwt r4, r6, r4
+    smulwt r8, r4, r9
+    smlabb r8, r8, r11, r10
+    pkhtb r7, r8, r7, asr #16
+    sadd16 r8, r5, r7
+    ssub16 r5, r5, r7
+    smulwb r7, r4, r6
+    smlabb r7, r7, r11, r10
+    smulwt r4, r4, r6
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r7, asr #16
-    sadd16 r7, r8, r4
-    ssub16 r4, r8, r4
-    smulwb r8, r6, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r6, r12, r5
-    ssub16 r12, r12, r5
-    vmov r5, s3
-    smulwb r8, r5, r6
-    smlabb r8, r8, r11, r10
-    smulwt r5, r5, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r6, r7, r5
-    ssub16 r5, r7, r5
-    str.n r6, [r0, #0]
-    str.n r5, [r0, #64]
-    vmov r5, s4
-    smulwb r6, r5, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    sadd16 r5, r4, r12
-    ssub16 r12, r4, r12
-    str.w r5, [r0, #128]
-    str.w r12, [r0, #192]
-    vmov r12, s5
-    smulwb r4, r12, lr
+    sadd16 r6, r12, r4
+    ssub16 r12, r12, r4
+    fetch r4, 3
+    smulwb r7, r4, r6
+    smlabb r7, r7, r11, r10
+    smulwt r4, r4, r6
     smlabb r4, r4, r11, r10
-    smulwt lr, r12, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r2, lr
-    ssub16 r2, r2, lr
-    smulwb lr, r12, r1
-    smlabb lr, lr, r11, r10
-    smulwt r1, r12, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, lr, asr #16
-    sadd16 r12, r3, r1
-    ssub16 r1, r3, r1
-    vmov r3, s6
-    smulwb lr, r3, r12
-    smlabb lr, lr, r11, r10
-    smulwt r3, r3, r12
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 r12, r4, r3
-    ssub16 r3, r4, r3
-    str.w r12, [r0, #256]
-    str.w r3, [r0, #320]
-    vmov r3, s7
-    smulwb r12, r3, r1
+    pkhtb r4, r4, r7, asr #16
+    sadd16 r6, r8, r4
+    str.w r6, [r0, #0]
+    ssub16 r4, r8, r4
+    fetch r6, 4
+    str.w r4, [r0, #64]
+    smulwb r4, r6, r12
+    smlabb r4, r4, r11, r10
+    smulwt r12, r6, r12
     smlabb r12, r12, r11, r10
-    smulwt r1, r3, r1
+    pkhtb r12, r12, r4, asr #16
+    sadd16 r4, r5, r12
+    str.w r4, [r0, #128]
+    ssub16 r12, r5, r12
+    fetch r4, 5
+    fetch r5, 6
+    str.w r12, [r0, #192]
+    smulwb r12, r4, lr
+    smlabb r12, r12, r11, r10
+    smulwt lr, r4, lr
+    smlabb lr, lr, r11, r10
+    pkhtb r12, lr, r12, asr #16
+    sadd16 lr, r2, r12
+    ssub16 r2, r2, r12
+    smulwb r12, r4, r1
+    smlabb r12, r12, r11, r10
+    smulwt r1, r4, r1
     smlabb r1, r1, r11, r10
     pkhtb r1, r1, r12, asr #16
+    sadd16 r12, r3, r1
+    ssub16 r1, r3, r1
+    smulwb r3, r5, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r3, r12, r3, asr #16
+    sadd16 r12, lr, r3
+    str.w r12, [r0, #256]
+    ssub16 r3, lr, r3
+    fetch r12, 7
+    str.w r3, [r0, #320]
+    smulwb r3, r12, r1
+    smlabb r3, r3, r11, r10
+    smulwt r1, r12, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r3, asr #16
     sadd16 r3, r2, r1
     ssub16 r1, r2, r1
     str.w r3, [r0, #384]
     str.w r1, [r0, #448]
     addw r0, r0, #4
-    vmov r1, s0
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
     subw r0, r0, #64
     @ layers 3 to 7, leaving magnitudes up to 23040
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_137 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_137 + 4))
-.Lrlwe_ntt_137:
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_147 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_147 + 4))
+.Lrlwe_ntt_147:
     add r1, pc
     nop
     addw r2, r0, #512
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
@@ -221,7 +267,7 @@ rlwe_ntt:
     pkhtb r2, r7, r2, asr #16
     sadd16 r7, r8, r2
     ssub16 r2, r8, r2
-    vmov s1, r7
+    keep 1, r7
     smulwb r7, r3, r12
     smlabb r7, r7, r11, r10
     smulwt r12, r3, r12
@@ -229,7 +275,7 @@ rlwe_ntt:
     pkhtb r12, r12, r7, asr #16
     sadd16 r7, r4, r12
     ssub16 r12, r4, r12
-    vmov s3, r12
+    keep 3, r12
     smulwb r12, r3, r6
     smlabb r12, r12, r11, r10
     smulwt r4, r3, r6
@@ -276,36 +322,36 @@ rlwe_ntt:
     pkhtb r2, r2, r9, asr #16
     sadd16 r9, lr, r2
     ssub16 r2, lr, r2
-    vmov s2, r2
+    fetch lr, 1
+    keep 2, r2
     smulwb r2, r4, r6
     smlabb r2, r2, r11, r10
-    smulwt lr, r4, r6
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r2
+    smulwt r6, r4, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r2, r6, r2, asr #16
+    sadd16 r6, r5, r2
     ssub16 r2, r5, r2
     smulwb r5, r4, r12
     smlabb r5, r5, r11, r10
     smulwt r12, r4, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, r5, asr #16
-    vmov r4, s1
-    sadd16 r5, r4, r12
-    ssub16 r12, r4, r12
-    smulwb r4, r8, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r8, lr
+    sadd16 r4, lr, r12
+    ssub16 r12, lr, r12
+    smulwb lr, r8, r6
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r7, lr
-    ssub16 lr, r7, lr
-    smulwb r6, r8, r5
-    smlabb r6, r6, r11, r10
-    smulwt r5, r8, r5
+    smulwt r5, r8, r6
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r9, r5
-    ssub16 r5, r9, r5
+    pkhtb lr, r5, lr, asr #16
+    sadd16 r5, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r6, r8, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r9, r4
+    ssub16 r4, r9, r4
     ldr.w r7, [r1, #16]
     ldr.w r8, [r1, #20]
     smulwb r9, r7, r6
@@ -313,25 +359,25 @@ rlwe_ntt:
     smulwt r6, r7, r6
     smlabb r6, r6, r11, r10
     pkhtb r6, r6, r9, asr #16
-    sadd16 r7, r4, r6
-    ssub16 r4, r4, r6
+    sadd16 r7, r5, r6
+    ssub16 r5, r5, r6
     smulwt r6, r8, r7
     smlabb r6, r6, r11, r10
     ldr.w r8, [r1, #24]
     ldr.w r9, [r1, #28]
-    smulwt r8, r8, r4
+    smulwt r8, r8, r5
     smlabb r8, r8, r11, r10
     pkhtb r6, r8, r6, asr #16
-    pkhbt r4, r7, r4, lsl #16
-    sadd16 r7, r4, r6
-    ssub16 r4, r4, r6
+    pkhbt r5, r7, r5, lsl #16
+    sadd16 r7, r5, r6
+    ssub16 r5, r5, r6
     str.n r7, [r0, #0]
-    str.n r4, [r0, #4]
-    smulwb r4, r9, r5
-    smlabb r4, r4, r11, r10
-    smulwt r5, r9, r5
+    str.n r5, [r0, #4]
+    smulwb r5, r9, r4
     smlabb r5, r5, r11, r10
-    pkhtb r4, r5, r4, asr #16
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r5, asr #16
     sadd16 r5, lr, r4
     ssub16 lr, lr, r4
     ldr.n r4, [r1, #32]
@@ -348,12 +394,13 @@ rlwe_ntt:
     sadd16 r5, lr, r4
     ssub16 lr, lr, r4
     str.w r5, [r0, #8]
-    str.w lr, [r0, #12]
-    smulwb lr, r7, r2
-    smlabb lr, lr, r11, r10
+    smulwb r4, r7, r2
+    smlabb r4, r4, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
+    pkhtb r2, r2, r4, asr #16
+    fetch r4, 2
+    str.w lr, [r0, #12]
     sadd16 lr, r3, r2
     ssub16 r2, r3, r2
     smulwb r3, r7, r12
@@ -361,14 +408,13 @@ rlwe_ntt:
     smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
     pkhtb r3, r12, r3, asr #16
-    vmov r12, s2
-    sadd16 r4, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r8, r4
-    smlabb r12, r12, r11, r10
-    smulwt r4, r8, r4
+    sadd16 r12, r4, r3
+    ssub16 r3, r4, r3
+    smulwb r4, r8, r12
     smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r4, asr #16
     sadd16 r4, lr, r12
     ssub16 r12, lr, r12
     smulwt lr, r9, r4
@@ -408,15 +454,15 @@ rlwe_ntt:
     ldr.w r8, [sp, #24]
     str.w r12, [r0, #24]
     ssub16 r2, r2, r3
-    ldr.n r3, [sp, #12]
-    str.n r2, [r0, #28]
-    vmov r2, s3
-    smulwb r12, r9, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r9, r2
+    fetch r3, 3
+    ldr.w r12, [sp, #12]
+    str.w r2, [r0, #28]
+    smulwb r2, r9, r3
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, lr, r2
+    smulwt r3, r9, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r2, r3, r2, asr #16
+    sadd16 r3, lr, r2
     ssub16 r2, lr, r2
     smulwb lr, r9, r4
     smlabb lr, lr, r11, r10
@@ -425,7 +471,7 @@ rlwe_ntt:
     pkhtb lr, r4, lr, asr #16
     sadd16 r4, r5, lr
     ssub16 lr, r5, lr
-    vmov s1, lr
+    keep 1, lr
     smulwb lr, r9, r6
     smlabb lr, lr, r11, r10
     smulwt r5, r9, r6
@@ -438,8 +484,8 @@ rlwe_ntt:
     smulwt r7, r9, r8
     smlabb r7, r7, r11, r10
     pkhtb r6, r7, r6, asr #16
-    sadd16 r7, r3, r6
-    ssub16 r3, r3, r6
+    sadd16 r7, r12, r6
+    ssub16 r12, r12, r6
     ldr.w r6, [r1, #72]
     ldr.w r8, [r1, #76]
     smulwb r9, r6, r5
@@ -447,8 +493,8 @@ rlwe_ntt:
     smulwt r5, r6, r5
     smlabb r5, r5, r11, r10
     pkhtb r5, r5, r9, asr #16
-    sadd16 r9, r12, r5
-    ssub16 r12, r12, r5
+    sadd16 r9, r3, r5
+    ssub16 r3, r3, r5
     smulwb r5, r6, r7
     smlabb r5, r5, r11, r10
     smulwt r6, r6, r7
@@ -481,8 +527,8 @@ rlwe_ntt:
     smulwt r4, r9, r4
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r5, asr #16
-    sadd16 r5, r12, r4
-    ssub16 r12, r12, r4
+    sadd16 r5, r3, r4
+    ssub16 r3, r3, r4
     ldr.n r4, [r1, #92]
     ldr.n r6, [r1, #96]
     ldr.w r7, [r1, #100]
@@ -490,34 +536,34 @@ rlwe_ntt:
     ldr.w r9, [r1, #108]
     smulwt r4, r4, r5
     smlabb r4, r4, r11, r10
-    smulwt r6, r6, r12
+    smulwt r6, r6, r3
     smlabb r6, r6, r11, r10
     pkhtb r4, r6, r4, asr #16
-    pkhbt r12, r5, r12, lsl #16
-    sadd16 r5, r12, r4
-    ssub16 r12, r12, r4
+    pkhbt r3, r5, r3, lsl #16
+    sadd16 r5, r3, r4
     str.w r5, [r0, #40]
-    str.w r12, [r0, #44]
-    smulwb r12, r7, lr
-    smlabb r12, r12, r11, r10
+    ssub16 r3, r3, r4
+    fetch r4, 1
+    str.w r3, [r0, #44]
+    smulwb r3, r7, lr
+    smlabb r3, r3, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 lr, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r7, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
+    pkhtb r3, lr, r3, asr #16
+    sadd16 lr, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r7, r12
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    vmov r12, s1
-    sadd16 r4, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r8, r4
+    smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
-    smulwt r4, r8, r4
+    pkhtb r3, r12, r3, asr #16
+    sadd16 r12, r4, r3
+    ssub16 r3, r4, r3
+    smulwb r4, r8, r12
     smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r4, asr #16
     sadd16 r4, lr, r12
     ssub16 r12, lr, r12
     smulwt lr, r9, r4
@@ -553,11 +599,16 @@ rlwe_ntt:
     str.w r2, [r0, #60]
     addw r0, r0, #64
     addw r1, r1, #128
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #28
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #60
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
@@ -612,7 +663,7 @@ rlwe_ntt_layers_3_to_7:
 
 @ void rlwe_inverse_ntt(rlwe_poly *x)
 @   magnitudes: at most 4080 in, and 30720 out
-@   stack: 108 bytes
+@   stack: 108 bytes, or 172 without an FPU
     .section .text.rlwe_inverse_ntt, "ax"
     .global rlwe_inverse_ntt
     .type rlwe_inverse_ntt, %function
@@ -630,20 +681,26 @@ rlwe_inverse_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     vpush {s16-s24}
     .cfi_def_cfa_offset 72
     subw sp, sp, #36
     .cfi_def_cfa_offset 108
+#else
+    subw sp, sp, #136
+    .cfi_def_cfa_offset 172
+#endif
+    .set .Lspare, 36
     @ layers 4 to 7, leaving magnitudes up to 7680
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_18 + 4))
-    movt r1, #:upper16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_18 + 4))
-.Lrlwe_inverse_ntt_18:
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_24 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_4_to_7 - (.Lrlwe_inverse_ntt_24 + 4))
+.Lrlwe_inverse_ntt_24:
     add r1, pc
     nop
     addw r2, r0, #512
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
@@ -702,7 +759,7 @@ rlwe_inverse_ntt:
     pkhtb r2, r2, r3, asr #16
     ldr.n r3, [r0, #16]
     ldr.n r5, [r0, #20]
-    str.w r2, [sp, #0]
+    keep 1, r2
     sadd16 r2, r3, r5
     ssub16 r3, r3, r5
     ldr.n r5, [r1, #28]
@@ -770,45 +827,45 @@ rlwe_inverse_ntt:
     smlabb r6, r6, r11, r10
     pkhtb r5, r6, r5, asr #16
     sadd16 r6, lr, r5
-    ldr.w r7, [r1, #60]
-    ldr.w r8, [sp, #0]
+    fetch r7, 1
     str.w r6, [r0, #0]
     ssub16 lr, lr, r5
-    smulwb r5, r7, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r7, lr
+    ldr.n r5, [r1, #60]
+    ldr.n r6, [r1, #56]
+    smulwb r8, r5, lr
+    smlabb r8, r8, r11, r10
+    smulwt lr, r5, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r4, r9
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r8, r4, r9
     ssub16 r4, r4, r9
-    smulwb r6, r7, r4
-    smlabb r6, r6, r11, r10
-    smulwt r4, r7, r4
+    smulwb r9, r5, r4
+    smlabb r9, r9, r11, r10
+    smulwt r4, r5, r4
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    sadd16 r6, r12, r3
+    pkhtb r4, r4, r9, asr #16
+    sadd16 r9, r12, r3
     ssub16 r3, r12, r3
-    smulwb r12, r7, r3
+    smulwb r12, r5, r3
     smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
+    smulwt r3, r5, r3
     smlabb r3, r3, r11, r10
     pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r8, r2
-    ssub16 r2, r8, r2
-    smulwb r8, r7, r2
-    smlabb r8, r8, r11, r10
-    smulwt r2, r7, r2
+    sadd16 r12, r7, r2
+    ssub16 r2, r7, r2
+    smulwb r7, r5, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r5, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r8, asr #16
-    ldr.w r7, [r1, #56]
+    pkhtb r2, r2, r7, asr #16
     @ reduce from 15360
-    smulwb r8, r7, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r7, r5
+    smulwb r5, r6, r8
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    str.n r5, [r0, #4]
-    str.n r6, [r0, #8]
+    smulwt r6, r6, r8
+    smlabb r6, r6, r11, r10
+    pkhtb r5, r6, r5, asr #16
+    str.w r5, [r0, #4]
+    str.w r9, [r0, #8]
     str.w r12, [r0, #12]
     str.w lr, [r0, #16]
     str.n r4, [r0, #20]
@@ -816,96 +873,100 @@ rlwe_inverse_ntt:
     str.w r2, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #512
     @ layers 0 to 3, leaving magnitudes up to 30720
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_201 + 4))
-    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_201 + 4))
-.Lrlwe_inverse_ntt_201:
+    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_207 + 4))
+    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_3 - (.Lrlwe_inverse_ntt_207 + 4))
+.Lrlwe_inverse_ntt_207:
     add r12, pc
     nop
+#ifdef __ARM_FP
     vldm r12, {s1-s24}
+#else
+    fill_stack 40, 24, r12, r0, r1, r2, r3
+#endif
     addw r1, r0, #32
-    vmov s0, r1
+    keep 0, r1
 1:
-    ldr.n r1, [r0, #0]
-    ldr.n r2, [r0, #32]
-    ldr.w r3, [r0, #64]
-    ldr.w r12, [r0, #96]
-    ldr.w lr, [r0, #128]
-    ldr.w r4, [r0, #160]
-    ldr.w r5, [r0, #192]
-    ldr.w r6, [r0, #224]
-    ldr.w r7, [r0, #256]
-    sadd16 r8, r1, r2
-    ssub16 r1, r1, r2
-    vmov r2, s1
-    smulwb r9, r2, r1
-    smlabb r9, r9, r11, r10
-    smulwt r1, r2, r1
+    fetch r1, 1
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #32]
+    ldr.w r12, [r0, #64]
+    ldr.w lr, [r0, #96]
+    ldr.w r4, [r0, #128]
+    sadd16 r5, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r1, r2
+    smlabb r3, r3, r11, r10
+    smulwt r1, r1, r2
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r9, asr #16
-    sadd16 r2, r3, r12
-    ssub16 r3, r3, r12
-    vmov r12, s2
-    smulwb r9, r12, r3
-    smlabb r9, r9, r11, r10
+    pkhtb r1, r1, r3, asr #16
+    sadd16 r2, r12, lr
+    ssub16 r3, r12, lr
+    fetch r12, 2
+    fetch lr, 3
+    fetch r6, 4
+    smulwb r7, r12, r3
+    smlabb r7, r7, r11, r10
     smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r12, r8, r2
-    ssub16 r2, r8, r2
-    vmov r8, s3
-    smulwb r9, r8, r2
-    smlabb r9, r9, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    sadd16 r8, r1, r3
-    ssub16 r1, r1, r3
-    vmov r3, s4
-    smulwb r9, r3, r1
-    smlabb r9, r9, r11, r10
-    smulwt r1, r3, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r9, asr #16
-    sadd16 r3, lr, r4
-    ssub16 lr, lr, r4
-    vmov r4, s5
-    smulwb r9, r4, lr
-    smlabb r9, r9, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    sadd16 r4, r5, r6
-    ssub16 r5, r5, r6
-    vmov r6, s6
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r12, r5, r2
+    ssub16 r2, r5, r2
+    smulwb r5, lr, r2
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, r3, r4
-    ssub16 r3, r3, r4
-    vmov r4, s7
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 lr, r1, r3
+    ssub16 r1, r1, r3
+    smulwb r3, r6, r1
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r4, lr, r5
-    ssub16 lr, lr, r5
-    vmov r5, s8
-    smulwb r9, r5, lr
+    smulwt r1, r6, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r3, asr #16
+    fetch r3, 5
+    fetch r5, 6
+    ldr.w r6, [r0, #160]
+    ldr.w r7, [r0, #192]
+    ldr.w r8, [r0, #224]
+    sadd16 r9, r4, r6
+    ssub16 r4, r4, r6
+    smulwb r6, r3, r4
+    smlabb r6, r6, r11, r10
+    smulwt r3, r3, r4
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r4, r7, r8
+    ssub16 r6, r7, r8
+    smulwb r7, r5, r6
+    smlabb r7, r7, r11, r10
+    smulwt r5, r5, r6
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    sadd16 r6, r9, r4
+    ssub16 r4, r9, r4
+    fetch r7, 7
+    fetch r8, 8
+    smulwb r9, r7, r4
     smlabb r9, r9, r11, r10
-    smulwt lr, r5, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    vmov r5, s9
+    smulwt r4, r7, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r9, asr #16
+    sadd16 r7, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r5, r8, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    fetch r5, 9
+    fetch r8, 10
     @ reduce from 30720
     smulwb r9, r5, r12
     smlabb r9, r9, r11, r10
@@ -920,269 +981,274 @@ rlwe_inverse_ntt:
     pkhtb r6, r6, r9, asr #16
     sadd16 r9, r12, r6
     ssub16 r12, r12, r6
-    str.w r9, [sp, #0]
-    vmov r6, s10
-    smulwb r9, r6, r12
-    smlabb r9, r9, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    str.w r12, [sp, #4]
-    sadd16 r12, r8, r4
-    ssub16 r4, r8, r4
-    str.w r12, [sp, #8]
-    vmov r12, s11
-    smulwb r6, r12, r4
+    smulwb r6, r8, r12
     smlabb r6, r6, r11, r10
-    smulwt r4, r12, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    str.w r4, [sp, #12]
-    sadd16 r4, r2, r3
-    ssub16 r2, r2, r3
-    str.w r4, [sp, #16]
-    smulwb r3, r12, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r12, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    str.w r2, [sp, #20]
-    sadd16 r2, r1, lr
-    ssub16 r1, r1, lr
-    smulwb r3, r12, r1
-    smlabb r3, r3, r11, r10
-    smulwt r1, r12, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    ldr.w r3, [r0, #288]
-    ldr.w r12, [r0, #320]
-    ldr.w lr, [r0, #352]
-    str.w r2, [sp, #24]
-    sadd16 r2, r7, r3
-    ssub16 r3, r7, r3
-    vmov r4, s12
-    smulwb r6, r4, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r4, r12, lr
-    ldr.w r6, [r0, #384]
-    ldr.w r7, [r0, #416]
-    ldr.w r8, [r0, #448]
-    ldr.w r9, [r0, #480]
-    str.w r1, [sp, #28]
-    ssub16 r1, r12, lr
-    vmov r12, s13
-    smulwb lr, r12, r1
-    smlabb lr, lr, r11, r10
-    smulwt r1, r12, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, lr, asr #16
-    sadd16 r12, r2, r4
-    ssub16 r2, r2, r4
-    vmov lr, s14
-    smulwb r4, lr, r2
-    smlabb r4, r4, r11, r10
-    smulwt r2, lr, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    sadd16 lr, r3, r1
-    ssub16 r1, r3, r1
-    vmov r3, s15
-    smulwb r4, r3, r1
-    smlabb r4, r4, r11, r10
-    smulwt r1, r3, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r4, asr #16
-    str.w r1, [sp, #32]
-    sadd16 r1, r6, r7
-    ssub16 r3, r6, r7
-    vmov r4, s16
-    smulwb r6, r4, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r4, r8, r9
-    ssub16 r6, r8, r9
-    vmov r7, s17
-    smulwb r8, r7, r6
-    smlabb r8, r8, r11, r10
-    smulwt r6, r7, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r8, asr #16
-    sadd16 r7, r1, r4
-    ssub16 r1, r1, r4
-    vmov r4, s18
-    smulwb r8, r4, r1
-    smlabb r8, r8, r11, r10
-    smulwt r1, r4, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r8, asr #16
-    sadd16 r4, r3, r6
-    ssub16 r3, r3, r6
-    vmov r6, s19
-    smulwb r8, r6, r3
-    smlabb r8, r8, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    @ reduce from 30720
-    smulwb r6, r5, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r5, r12
+    smulwt r12, r8, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, r6, asr #16
+    ldr.w r6, [r0, #256]
+    ldr.w r8, [r0, #288]
+    str.w r9, [sp, #0]
+    str.w r12, [sp, #4]
+    sadd16 r12, lr, r7
+    ssub16 lr, lr, r7
+    fetch r7, 11
+    str.w r12, [sp, #8]
+    smulwb r12, r7, lr
+    smlabb r12, r12, r11, r10
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb r12, lr, r12, asr #16
+    str.w r12, [sp, #12]
+    sadd16 r12, r2, r4
+    ssub16 r2, r2, r4
+    str.w r12, [sp, #16]
+    smulwb r12, r7, r2
+    smlabb r12, r12, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r12, asr #16
+    str.w r2, [sp, #20]
+    sadd16 r2, r1, r3
+    ssub16 r1, r1, r3
+    fetch r3, 12
+    str.w r2, [sp, #24]
+    smulwb r2, r7, r1
+    smlabb r2, r2, r11, r10
+    smulwt r1, r7, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r2, asr #16
+    sadd16 r2, r6, r8
+    ssub16 r12, r6, r8
+    smulwb lr, r3, r12
+    smlabb lr, lr, r11, r10
+    smulwt r3, r3, r12
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, lr, asr #16
+    fetch r12, 13
+    fetch lr, 14
+    fetch r4, 15
+    ldr.w r6, [r0, #320]
+    ldr.w r7, [r0, #352]
+    ldr.w r8, [r0, #384]
+    str.w r1, [sp, #28]
+    sadd16 r1, r6, r7
+    ssub16 r6, r6, r7
+    smulwb r7, r12, r6
+    smlabb r7, r7, r11, r10
+    smulwt r12, r12, r6
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r7, asr #16
+    sadd16 r6, r2, r1
+    ssub16 r1, r2, r1
+    smulwb r2, lr, r1
+    smlabb r2, r2, r11, r10
+    smulwt r1, lr, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r2, asr #16
+    sadd16 r2, r3, r12
+    ssub16 r3, r3, r12
+    smulwb r12, r4, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r4, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
+    fetch r12, 16
+    fetch lr, 17
+    ldr.w r4, [r0, #416]
+    ldr.w r7, [r0, #448]
+    ldr.w r9, [r0, #480]
+    str.w r3, [sp, #32]
+    sadd16 r3, r8, r4
+    ssub16 r4, r8, r4
+    smulwb r8, r12, r4
+    smlabb r8, r8, r11, r10
+    smulwt r12, r12, r4
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r4, r7, r9
+    ssub16 r7, r7, r9
+    smulwb r8, lr, r7
+    smlabb r8, r8, r11, r10
+    smulwt lr, lr, r7
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r7, r3, r4
+    ssub16 r3, r3, r4
+    fetch r4, 18
+    fetch r8, 19
+    smulwb r9, r4, r3
+    smlabb r9, r9, r11, r10
+    smulwt r3, r4, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r9, asr #16
+    sadd16 r4, r12, lr
+    ssub16 r12, r12, lr
+    smulwb lr, r8, r12
+    smlabb lr, lr, r11, r10
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    @ reduce from 30720
+    smulwb lr, r5, r6
+    smlabb lr, lr, r11, r10
+    smulwt r6, r5, r6
+    smlabb r6, r6, r11, r10
+    pkhtb lr, r6, lr, asr #16
     @ reduce from 30720
     smulwb r6, r5, r7
     smlabb r6, r6, r11, r10
     smulwt r5, r5, r7
     smlabb r5, r5, r11, r10
     pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r12, r5
-    ssub16 r12, r12, r5
-    vmov r5, s20
-    smulwb r7, r5, r12
-    smlabb r7, r7, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
-    vmov r4, s21
-    smulwb r7, r4, lr
-    smlabb r7, r7, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r7, asr #16
-    sadd16 r7, r2, r1
-    ssub16 r1, r2, r1
-    smulwb r2, r4, r1
-    smlabb r2, r2, r11, r10
-    smulwt r1, r4, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r2, asr #16
-    ldr.w r2, [sp, #32]
-    ldr.w r8, [sp, #0]
-    sadd16 r9, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r4, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r4, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r8, r6
-    ssub16 r4, r8, r6
-    vmov r6, s22
-    smulwb r8, r6, r4
+    sadd16 r6, lr, r5
+    ssub16 lr, lr, r5
+    fetch r5, 20
+    fetch r7, 21
+    smulwb r8, r5, lr
     smlabb r8, r8, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    ldr.w r6, [sp, #8]
-    ldr.w r8, [sp, #16]
-    str.n r3, [sp, #0]
-    str.n r4, [sp, #32]
-    sadd16 r3, r6, r5
-    ssub16 r4, r6, r5
-    vmov r5, s23
-    smulwb r6, r5, r4
-    smlabb r6, r6, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    ldr.n r6, [sp, #24]
-    str.n r4, [sp, #8]
-    sadd16 r4, r8, r7
-    ssub16 r7, r8, r7
-    smulwb r8, r5, r7
-    smlabb r8, r8, r11, r10
-    smulwt r7, r5, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r7, r7, r8, asr #16
-    ldr.w r8, [sp, #4]
-    str.w r7, [sp, #16]
-    sadd16 r7, r6, r9
-    ssub16 r6, r6, r9
-    smulwb r9, r5, r6
-    smlabb r9, r9, r11, r10
-    smulwt r6, r5, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r9, asr #16
-    ldr.w r9, [sp, #12]
-    str.w r6, [sp, #24]
-    sadd16 r6, r8, r12
-    ssub16 r12, r8, r12
-    smulwb r8, r5, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    ldr.w r8, [sp, #20]
-    str.w r12, [sp, #4]
-    sadd16 r12, r9, lr
-    ssub16 lr, r9, lr
-    smulwb r9, r5, lr
-    smlabb r9, r9, r11, r10
     smulwt lr, r5, lr
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    ldr.w r9, [sp, #28]
-    str.w lr, [sp, #12]
-    sadd16 lr, r8, r1
-    ssub16 r1, r8, r1
-    smulwb r8, r5, r1
-    smlabb r8, r8, r11, r10
-    smulwt r1, r5, r1
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r5, r2, r4
+    ssub16 r2, r2, r4
+    smulwb r4, r7, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r1, r3
+    ssub16 r1, r1, r3
+    smulwb r3, r7, r1
+    smlabb r3, r3, r11, r10
+    smulwt r1, r7, r1
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r8, asr #16
+    pkhtb r1, r1, r3, asr #16
+    ldr.w r3, [sp, #32]
     ldr.w r8, [sp, #0]
-    str.w r1, [sp, #20]
-    sadd16 r1, r9, r2
-    ssub16 r2, r9, r2
-    smulwb r9, r5, r2
+    sadd16 r9, r3, r12
+    ssub16 r3, r3, r12
+    smulwb r12, r7, r3
+    smlabb r12, r12, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r12, r8, r6
+    ssub16 r6, r8, r6
+    fetch r7, 22
+    ldr.w r8, [sp, #8]
+    str.w r12, [sp, #0]
+    smulwb r12, r7, r6
+    smlabb r12, r12, r11, r10
+    smulwt r6, r7, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r12, r6, r12, asr #16
+    fetch r6, 23
+    ldr.w r7, [sp, #16]
+    str.w r12, [sp, #32]
+    sadd16 r12, r8, r5
+    ssub16 r5, r8, r5
+    smulwb r8, r6, r5
+    smlabb r8, r8, r11, r10
+    smulwt r5, r6, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r8, asr #16
+    ldr.w r8, [sp, #24]
+    str.w r5, [sp, #8]
+    sadd16 r5, r7, r4
+    ssub16 r4, r7, r4
+    smulwb r7, r6, r4
+    smlabb r7, r7, r11, r10
+    smulwt r4, r6, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r7, asr #16
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #16]
+    sadd16 r4, r8, r9
+    ssub16 r8, r8, r9
+    smulwb r9, r6, r8
     smlabb r9, r9, r11, r10
-    smulwt r2, r5, r2
+    smulwt r8, r6, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r9, asr #16
+    ldr.w r9, [sp, #12]
+    str.w r8, [sp, #24]
+    sadd16 r8, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r7, r6, lr
+    smlabb r7, r7, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r7, asr #16
+    ldr.w r7, [sp, #20]
+    str.w lr, [sp, #4]
+    sadd16 lr, r9, r2
+    ssub16 r2, r9, r2
+    smulwb r9, r6, r2
+    smlabb r9, r9, r11, r10
+    smulwt r2, r6, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r9, asr #16
-    vmov r5, s24
-    smulwb r9, r5, r8
+    ldr.w r9, [sp, #28]
+    str.w r2, [sp, #12]
+    sadd16 r2, r7, r1
+    ssub16 r1, r7, r1
+    smulwb r7, r6, r1
+    smlabb r7, r7, r11, r10
+    smulwt r1, r6, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r7, asr #16
+    sadd16 r7, r9, r3
+    ssub16 r3, r9, r3
+    smulwb r9, r6, r3
     smlabb r9, r9, r11, r10
-    smulwt r5, r5, r8
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    ldr.w r8, [sp, #32]
+    smulwt r3, r6, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r9, asr #16
+    fetch r6, 24
+    ldr.w r9, [sp, #0]
+    str.w r1, [sp, #20]
+    smulwb r1, r6, r9
+    smlabb r1, r1, r11, r10
+    smulwt r6, r6, r9
+    smlabb r6, r6, r11, r10
+    pkhtb r1, r6, r1, asr #16
+    ldr.w r6, [sp, #32]
     ldr.w r9, [sp, #8]
-    str.n r5, [r0, #0]
-    str.n r3, [r0, #32]
-    str.n r4, [r0, #64]
-    str.n r7, [r0, #96]
-    str.w r6, [r0, #128]
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #20]
-    str.w r12, [r0, #160]
-    str.w lr, [r0, #192]
-    str.w r1, [r0, #224]
-    str.w r8, [r0, #256]
+    str.w r1, [r0, #0]
+    str.w r12, [r0, #32]
+    str.n r5, [r0, #64]
+    str.n r4, [r0, #96]
+    str.w r8, [r0, #128]
+    ldr.w r1, [sp, #16]
+    ldr.w r12, [sp, #24]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #12]
+    ldr.w r8, [sp, #20]
+    str.w lr, [r0, #160]
+    str.w r2, [r0, #192]
+    str.w r7, [r0, #224]
+    str.w r6, [r0, #256]
     str.w r9, [r0, #288]
-    str.w r3, [r0, #320]
-    str.w r4, [r0, #352]
-    str.w r5, [r0, #384]
-    str.w r6, [r0, #416]
-    str.w r7, [r0, #448]
-    str.w r2, [r0, #480]
+    str.w r1, [r0, #320]
+    str.w r12, [r0, #352]
+    str.w r4, [r0, #384]
+    str.w r5, [r0, #416]
+    str.w r8, [r0, #448]
+    str.w r3, [r0, #480]
     addw r0, r0, #4
-    vmov r1, s0
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #36
     .cfi_def_cfa_offset 72
     vpop {s16-s24}
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #136
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
@@ -1240,7 +1306,7 @@ rlwe_inverse_ntt_layers_0_to_3:
 
 @ void rlwe_pack(uint8_t *out, const rlwe_poly *y)
 @   for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_pack, "ax"
     .global rlwe_pack
     .type rlwe_pack, %function
@@ -1258,12 +1324,17 @@ rlwe_pack:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
     mov.w r10, #0x8000
     movw r9, #0x1e01
     addw r2, r0, #416
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #4]
@@ -1419,16 +1490,20 @@ rlwe_pack:
     str.w r2, [r0, #48]
     addw r0, r0, #52
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
 
 @ void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
 @   out = z + a y, for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_plus_a_times, "ax"
     .global rlwe_plus_a_times
     .type rlwe_plus_a_times, %function
@@ -1446,9 +1521,14 @@ rlwe_plus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
-    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
-.Lrlwe_plus_a_times_11:
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
+.Lrlwe_plus_a_times_16:
     add r3, pc
     nop
     movw r11, #0x840
@@ -1457,7 +1537,7 @@ rlwe_plus_a_times:
     movt r10, #0x8b83
     movw r9, #0x1e01
     addw r12, r0, #416
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
@@ -1695,16 +1775,20 @@ rlwe_plus_a_times:
     addw r1, r1, #64
     addw r2, r2, #64
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
 
 @ void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
 @   out = z - a y, for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_minus_a_times, "ax"
     .global rlwe_minus_a_times
     .type rlwe_minus_a_times, %function
@@ -1722,9 +1806,14 @@ rlwe_minus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
-    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
-.Lrlwe_minus_a_times_11:
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
+.Lrlwe_minus_a_times_16:
     add r3, pc
     nop
     movw r11, #0xf7c0
@@ -1733,7 +1822,7 @@ rlwe_minus_a_times:
     movt r10, #0x747c
     movw r9, #0x1e01
     addw r12, r0, #416
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
@@ -1971,9 +2060,13 @@ rlwe_minus_a_times:
     addw r1, r1, #64
     addw r2, r2, #64
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
@@ -2004,7 +2097,7 @@ rlwe_a_scaled:
 
 @ void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y)
 @   out = z + x y, for any halfwords and any packed x
-@   stack: 44 bytes
+@   stack: 44 bytes, or 48 without an FPU
     .section .text.rlwe_plus_product, "ax"
     .global rlwe_plus_product
     .type rlwe_plus_product, %function
@@ -2022,15 +2115,21 @@ rlwe_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
+#else
+    subw sp, sp, #12
+    .cfi_def_cfa_offset 48
+#endif
+    .set .Lspare, 8
     movw r11, #132
     movt r11, #0x1000
     movw r10, #0xfb9a
     movt r10, #0x8883
     movw r9, #0x1e01
     addw r12, r0, #416
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
@@ -2373,18 +2472,23 @@ rlwe_plus_product:
     addw r1, r1, #64
     addw r2, r2, #52
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #12
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
 
 @ void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x, const uint8_t *y)
 @   out = z + x y, for any packed operands, with magnitudes of at most 4080
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_unpack_plus_product, "ax"
     .global rlwe_unpack_plus_product
     .type rlwe_unpack_plus_product, %function
@@ -2402,11 +2506,16 @@ rlwe_unpack_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
     movw r10, #0x1e01
     addw r12, r0, #512
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r2, #0]
     ldr.w lr, [r3, #0]
@@ -2711,15 +2820,19 @@ rlwe_unpack_plus_product:
     addw r1, r1, #52
     addw r2, r2, #52
     addw r3, r3, #52
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
 
 @ void rlwe_add_message(rlwe_poly *x, const uint8_t *message)
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_add_message, "ax"
     .global rlwe_add_message
     .type rlwe_add_message, %function
@@ -2737,10 +2850,15 @@ rlwe_add_message:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     mov.w r11, #0xf00
     mov.w r10, #0x10001
     addw r2, r0, #512
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
@@ -2829,16 +2947,20 @@ rlwe_add_message:
     str.w r2, [r0, #60]
     addw r0, r0, #64
     addw r1, r1, #4
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
 
 @ void rlwe_decode(uint8_t *message, const rlwe_poly *x)
 @   a bit is the parity of round(2 x / q), for any halfword x
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_decode, "ax"
     .global rlwe_decode
     .type rlwe_decode, %function
@@ -2856,10 +2978,15 @@ rlwe_decode:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x107f
     movt r11, #17
     addw r2, r0, #32
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #2]
@@ -2959,9 +3086,13 @@ rlwe_decode:
     str.w r2, [r0, #0]
     addw r0, r0, #4
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
@@ -2970,7 +3101,7 @@ rlwe_decode:
 @   a bit is the parity of round((u + v) / q) + round((u - v) / q), for any halfwords u and v
 @   If they are centred, |u| + |v| is the larger of |u + v| and |u - v|, and at most one of those
 @   exceeds q / 2. Adding q to u or v changes both terms by one, so they need not be centred.
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_decode_pairs, "ax"
     .global rlwe_decode_pairs
     .type rlwe_decode_pairs, %function
@@ -2988,10 +3119,15 @@ rlwe_decode_pairs:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
     addw r2, r0, #16
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #256]
@@ -3219,9 +3355,13 @@ rlwe_decode_pairs:
     str.w r2, [r0, #0]
     addw r0, r0, #4
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

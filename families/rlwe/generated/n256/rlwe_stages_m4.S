@@ -9,12 +9,25 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void rlwe_first_stage(int16_t *out, const uint8_t *random, rlwe_reserve *reserve)
-@   stack: 52 bytes
+@   stack: 52 bytes, or 56 without an FPU
     .section .text.rlwe_first_stage, "ax"
     .global rlwe_first_stage
     .type rlwe_first_stage, %function
@@ -32,10 +45,16 @@ rlwe_first_stage:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #16
     .cfi_def_cfa_offset 52
+#else
+    subw sp, sp, #20
+    .cfi_def_cfa_offset 56
+#endif
+    .set .Lspare, 16
     addw r3, r0, #256
-    vmov s0, r3
+    keep 0, r3
 1:
     ldr.w r3, [r1, #0]
     ldr.w r12, [r1, #4]
@@ -547,11 +566,16 @@ rlwe_first_stage:
     str.w r3, [r0, #60]
     addw r0, r0, #64
     addw r1, r1, #52
-    vmov r3, s0
+    fetch r3, 0
     cmp.w r0, r3
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #16
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #20
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_first_stage, . - rlwe_first_stage
@@ -1624,8 +1648,6 @@ rlwe_middle_stage:
     eor.w r5, r5, r5, lsl #8
     eor.w r5, r5, r5, lsl #16
     and.w r5, r5, r8
-    eor.w r6, r8, r5
-    orr.w r6, r6, r5, lsr #16
     ldr.w r6, [r0, #0]
     ldr.w r8, [r0, #4]
     str.w lr, [sp, #4]

@@ -10,13 +10,49 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
+
+@ Copies words from a pointer to SP + at, through four registers that it preserves.
+    .macro fill_stack at, count, pointer, a, b, c, d
+    push.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset 16
+    .set .Lk, 0
+    .rept (\count + 3) / 4
+    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
+    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
+    .set .Lk, .Lk + 4
+    .endr
+    pop.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset -16
+    .endm
+    .macro four_words instruction, base, at, count, a, b, c, d
+    .set .Lword, .Lk
+    .irp register, \a, \b, \c, \d
+    .if .Lword < \count
+    \instruction \register, [\base, #\at + 4 * .Lword]
+    .endif
+    .set .Lword, .Lword + 1
+    .endr
+    .endm
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 6197 in, and 30720 out
-@   stack: 36 bytes
+@   stack: 36 bytes, or 68 without an FPU
     .section .text.rlwe_ntt, "ax"
     .global rlwe_ntt
     .type rlwe_ntt, %function
@@ -34,33 +70,39 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #32
+    .cfi_def_cfa_offset 68
+#endif
+    .set .Lspare, 0
     @ layers 0 to 2, leaving magnitudes up to 24629
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_14 + 4))
-    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_14 + 4))
-.Lrlwe_ntt_14:
+    movw r12, #:lower16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_19 + 4))
+    movt r12, #:upper16:(rlwe_ntt_layers_0_to_2 - (.Lrlwe_ntt_19 + 4))
+.Lrlwe_ntt_19:
     add r12, pc
     nop
+#ifdef __ARM_FP
     vldm r12, {s1-s7}
+#else
+    fill_stack 4, 7, r12, r0, r1, r2, r3
+#endif
     addw r1, r0, #128
-    vmov s0, r1
+    keep 0, r1
 1:
-    vmov r1, s1
+    fetch r1, 1
     ldr.w r2, [r0, #512]
     ldr.w r3, [r0, #0]
     ldr.w r12, [r0, #640]
     ldr.w lr, [r0, #128]
     ldr.w r4, [r0, #768]
-    ldr.w r5, [r0, #256]
-    ldr.w r6, [r0, #896]
-    ldr.w r7, [r0, #384]
-    smulwb r8, r1, r2
-    smlabb r8, r8, r11, r10
+    smulwb r5, r1, r2
+    smlabb r5, r5, r11, r10
     smulwt r2, r1, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r8, asr #16
-    sadd16 r8, r3, r2
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r3, r2
     ssub16 r2, r3, r2
     smulwb r3, r1, r12
     smlabb r3, r3, r11, r10
@@ -74,100 +116,103 @@ rlwe_ntt:
     smulwt r4, r1, r4
     smlabb r4, r4, r11, r10
     pkhtb lr, r4, lr, asr #16
-    sadd16 r4, r5, lr
-    ssub16 lr, r5, lr
-    smulwb r5, r1, r6
-    smlabb r5, r5, r11, r10
-    smulwt r1, r1, r6
+    fetch r4, 2
+    ldr.w r6, [r0, #256]
+    ldr.w r7, [r0, #896]
+    ldr.w r8, [r0, #384]
+    sadd16 r9, r6, lr
+    ssub16 lr, r6, lr
+    smulwb r6, r1, r7
+    smlabb r6, r6, r11, r10
+    smulwt r1, r1, r7
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r5, asr #16
-    sadd16 r5, r7, r1
-    ssub16 r1, r7, r1
-    vmov r6, s2
-    smulwb r7, r6, r4
+    pkhtb r1, r1, r6, asr #16
+    sadd16 r6, r8, r1
+    ssub16 r1, r8, r1
+    smulwb r7, r4, r9
     smlabb r7, r7, r11, r10
-    smulwt r4, r6, r4
+    smulwt r8, r4, r9
+    smlabb r8, r8, r11, r10
+    pkhtb r7, r8, r7, asr #16
+    sadd16 r8, r5, r7
+    ssub16 r5, r5, r7
+    smulwb r7, r4, r6
+    smlabb r7, r7, r11, r10
+    smulwt r4, r4, r6
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r7, asr #16
-    sadd16 r7, r8, r4
-    ssub16 r4, r8, r4
-    smulwb r8, r6, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r6, r12, r5
-    ssub16 r12, r12, r5
-    vmov r5, s3
-    smulwb r8, r5, r6
-    smlabb r8, r8, r11, r10
-    smulwt r5, r5, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r6, r7, r5
-    ssub16 r5, r7, r5
-    str.w r6, [r0, #0]
-    str.w r5, [r0, #128]
-    vmov r5, s4
-    smulwb r6, r5, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    sadd16 r5, r4, r12
-    ssub16 r12, r4, r12
-    str.w r5, [r0, #256]
-    str.w r12, [r0, #384]
-    vmov r12, s5
-    smulwb r4, r12, lr
+    sadd16 r6, r12, r4
+    ssub16 r12, r12, r4
+    fetch r4, 3
+    smulwb r7, r4, r6
+    smlabb r7, r7, r11, r10
+    smulwt r4, r4, r6
     smlabb r4, r4, r11, r10
-    smulwt lr, r12, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r2, lr
-    ssub16 r2, r2, lr
-    smulwb lr, r12, r1
-    smlabb lr, lr, r11, r10
-    smulwt r1, r12, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, lr, asr #16
-    sadd16 r12, r3, r1
-    ssub16 r1, r3, r1
-    vmov r3, s6
-    smulwb lr, r3, r12
-    smlabb lr, lr, r11, r10
-    smulwt r3, r3, r12
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 r12, r4, r3
-    ssub16 r3, r4, r3
-    str.w r12, [r0, #512]
-    str.w r3, [r0, #640]
-    vmov r3, s7
-    smulwb r12, r3, r1
+    pkhtb r4, r4, r7, asr #16
+    sadd16 r6, r8, r4
+    str.w r6, [r0, #0]
+    ssub16 r4, r8, r4
+    fetch r6, 4
+    str.w r4, [r0, #128]
+    smulwb r4, r6, r12
+    smlabb r4, r4, r11, r10
+    smulwt r12, r6, r12
     smlabb r12, r12, r11, r10
-    smulwt r1, r3, r1
+    pkhtb r12, r12, r4, asr #16
+    sadd16 r4, r5, r12
+    str.w r4, [r0, #256]
+    ssub16 r12, r5, r12
+    fetch r4, 5
+    fetch r5, 6
+    str.w r12, [r0, #384]
+    smulwb r12, r4, lr
+    smlabb r12, r12, r11, r10
+    smulwt lr, r4, lr
+    smlabb lr, lr, r11, r10
+    pkhtb r12, lr, r12, asr #16
+    sadd16 lr, r2, r12
+    ssub16 r2, r2, r12
+    smulwb r12, r4, r1
+    smlabb r12, r12, r11, r10
+    smulwt r1, r4, r1
     smlabb r1, r1, r11, r10
     pkhtb r1, r1, r12, asr #16
+    sadd16 r12, r3, r1
+    ssub16 r1, r3, r1
+    smulwb r3, r5, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r3, r12, r3, asr #16
+    sadd16 r12, lr, r3
+    str.w r12, [r0, #512]
+    ssub16 r3, lr, r3
+    fetch r12, 7
+    str.w r3, [r0, #640]
+    smulwb r3, r12, r1
+    smlabb r3, r3, r11, r10
+    smulwt r1, r12, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r3, asr #16
     sadd16 r3, r2, r1
     ssub16 r1, r2, r1
     str.w r3, [r0, #768]
     str.w r1, [r0, #896]
     addw r0, r0, #4
-    vmov r1, s0
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
     subw r0, r0, #128
     @ layers 3 to 4, leaving magnitudes up to 18432
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_135 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_135 + 4))
-.Lrlwe_ntt_135:
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_144 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_144 + 4))
+.Lrlwe_ntt_144:
     add r1, pc
     nop
     addw r2, r0, #1024
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
@@ -511,20 +556,20 @@ rlwe_ntt:
     str.w r2, [r0, #124]
     addw r0, r0, #128
     addw r1, r1, #16
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #1024
     @ layers 5 to 8, leaving magnitudes up to 30720
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_489 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_489 + 4))
-.Lrlwe_ntt_489:
+    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_498 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_498 + 4))
+.Lrlwe_ntt_498:
     add r1, pc
     nop
     addw r2, r0, #1024
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
@@ -556,7 +601,7 @@ rlwe_ntt:
     pkhtb r12, lr, r12, asr #16
     sadd16 lr, r4, r12
     ssub16 r12, r4, r12
-    vmov s1, r12
+    keep 1, r12
     smulwb r12, r3, r5
     smlabb r12, r12, r11, r10
     smulwt r4, r3, r5
@@ -626,8 +671,9 @@ rlwe_ntt:
     pkhtb r4, r6, r4, asr #16
     pkhbt lr, r5, lr, lsl #16
     sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
     str.w r5, [r0, #8]
+    ssub16 lr, lr, r4
+    fetch r4, 1
     str.w lr, [r0, #12]
     smulwb lr, r7, r12
     smlabb lr, lr, r11, r10
@@ -641,14 +687,13 @@ rlwe_ntt:
     smulwt r3, r7, r3
     smlabb r3, r3, r11, r10
     pkhtb r3, r3, r12, asr #16
-    vmov r12, s1
-    sadd16 r4, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r8, r4
-    smlabb r12, r12, r11, r10
-    smulwt r4, r8, r4
+    sadd16 r12, r4, r3
+    ssub16 r3, r4, r3
+    smulwb r4, r8, r12
     smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r4, asr #16
     sadd16 r4, lr, r12
     ssub16 r12, lr, r12
     smulwt lr, r9, r4
@@ -684,9 +729,13 @@ rlwe_ntt:
     str.w r2, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #32
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
@@ -788,7 +837,7 @@ rlwe_ntt_layers_5_to_8:
 
 @ void rlwe_inverse_ntt(rlwe_poly *x)
 @   magnitudes: at most 6528 in, and 24576 out
-@   stack: 48 bytes
+@   stack: 48 bytes, or 100 without an FPU
     .section .text.rlwe_inverse_ntt, "ax"
     .global rlwe_inverse_ntt
     .type rlwe_inverse_ntt, %function
@@ -806,18 +855,24 @@ rlwe_inverse_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
+#else
+    subw sp, sp, #64
+    .cfi_def_cfa_offset 100
+#endif
+    .set .Lspare, 12
     @ layers 5 to 8, leaving magnitudes up to 12288
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_16 + 4))
-    movt r1, #:upper16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_16 + 4))
-.Lrlwe_inverse_ntt_16:
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_22 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_5_to_8 - (.Lrlwe_inverse_ntt_22 + 4))
+.Lrlwe_inverse_ntt_22:
     add r1, pc
     nop
     addw r2, r0, #1024
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
@@ -1005,20 +1060,20 @@ rlwe_inverse_ntt:
     str.w r2, [r0, #28]
     addw r0, r0, #32
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #1024
     @ layers 3 to 4, leaving magnitudes up to 6144
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_214 + 4))
-    movt r1, #:upper16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_214 + 4))
-.Lrlwe_inverse_ntt_214:
+    movw r1, #:lower16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_220 + 4))
+    movt r1, #:upper16:(rlwe_inverse_ntt_layers_3_to_4 - (.Lrlwe_inverse_ntt_220 + 4))
+.Lrlwe_inverse_ntt_220:
     add r1, pc
     nop
     addw r2, r0, #1024
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #32]
@@ -1428,151 +1483,160 @@ rlwe_inverse_ntt:
     str.n r2, [r0, #124]
     addw r0, r0, #128
     addw r1, r1, #16
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #1024
     @ layers 0 to 2, leaving magnitudes up to 24576
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_634 + 4))
-    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_634 + 4))
-.Lrlwe_inverse_ntt_634:
+    movw r12, #:lower16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_640 + 4))
+    movt r12, #:upper16:(rlwe_inverse_ntt_layers_0_to_2 - (.Lrlwe_inverse_ntt_640 + 4))
+.Lrlwe_inverse_ntt_640:
     add r12, pc
     nop
+#ifdef __ARM_FP
     vldm r12, {s1-s12}
+#else
+    fill_stack 16, 12, r12, r0, r1, r2, r3
+#endif
     addw r1, r0, #128
-    vmov s0, r1
+    keep 0, r1
 1:
-    ldr.w r1, [r0, #0]
-    ldr.w r2, [r0, #128]
-    ldr.w r3, [r0, #256]
-    ldr.w r12, [r0, #384]
-    ldr.w lr, [r0, #512]
-    ldr.w r4, [r0, #640]
-    ldr.w r5, [r0, #768]
-    ldr.w r6, [r0, #896]
-    sadd16 r7, r1, r2
-    ssub16 r1, r1, r2
-    vmov r2, s1
-    smulwb r8, r2, r1
-    smlabb r8, r8, r11, r10
-    smulwt r1, r2, r1
+    fetch r1, 1
+    ldr.w r2, [r0, #0]
+    ldr.w r3, [r0, #128]
+    ldr.w r12, [r0, #256]
+    ldr.w lr, [r0, #384]
+    ldr.w r4, [r0, #512]
+    sadd16 r5, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r1, r2
+    smlabb r3, r3, r11, r10
+    smulwt r1, r1, r2
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r8, asr #16
-    sadd16 r2, r3, r12
-    ssub16 r3, r3, r12
-    vmov r12, s2
-    smulwb r8, r12, r3
-    smlabb r8, r8, r11, r10
+    pkhtb r1, r1, r3, asr #16
+    sadd16 r2, r12, lr
+    ssub16 r3, r12, lr
+    fetch r12, 2
+    fetch lr, 3
+    fetch r6, 4
+    smulwb r7, r12, r3
+    smlabb r7, r7, r11, r10
     smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    sadd16 r12, r7, r2
-    ssub16 r2, r7, r2
-    vmov r7, s3
-    smulwb r8, r7, r2
-    smlabb r8, r8, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r8, asr #16
-    sadd16 r7, r1, r3
-    ssub16 r1, r1, r3
-    vmov r3, s4
-    smulwb r8, r3, r1
-    smlabb r8, r8, r11, r10
-    smulwt r1, r3, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r8, asr #16
-    sadd16 r3, lr, r4
-    ssub16 lr, lr, r4
-    vmov r4, s5
-    smulwb r8, r4, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    sadd16 r4, r5, r6
-    ssub16 r5, r5, r6
-    vmov r6, s6
-    smulwb r8, r6, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r6, r5
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r12, r5, r2
+    ssub16 r2, r5, r2
+    smulwb r5, lr, r2
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r6, r3, r4
-    ssub16 r3, r3, r4
-    vmov r4, s7
-    smulwb r8, r4, r3
-    smlabb r8, r8, r11, r10
-    smulwt r3, r4, r3
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 lr, r1, r3
+    ssub16 r1, r1, r3
+    smulwb r3, r6, r1
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    sadd16 r4, lr, r5
-    ssub16 lr, lr, r5
-    vmov r5, s8
-    smulwb r8, r5, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r5, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    vmov r5, s9
-    @ reduce from 24576
-    smulwb r8, r5, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r5, r12, r6
-    ssub16 r12, r12, r6
-    vmov r6, s10
-    smulwb r8, r6, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r6, r7, r4
-    ssub16 r4, r7, r4
-    vmov r7, s11
-    smulwb r8, r7, r4
-    smlabb r8, r8, r11, r10
+    smulwt r1, r6, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r3, asr #16
+    fetch r3, 5
+    fetch r5, 6
+    ldr.w r6, [r0, #640]
+    ldr.w r7, [r0, #768]
+    ldr.w r8, [r0, #896]
+    sadd16 r9, r4, r6
+    ssub16 r4, r4, r6
+    smulwb r6, r3, r4
+    smlabb r6, r6, r11, r10
+    smulwt r3, r3, r4
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r4, r7, r8
+    ssub16 r6, r7, r8
+    smulwb r7, r5, r6
+    smlabb r7, r7, r11, r10
+    smulwt r5, r5, r6
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    sadd16 r6, r9, r4
+    ssub16 r4, r9, r4
+    fetch r7, 7
+    fetch r8, 8
+    smulwb r9, r7, r4
+    smlabb r9, r9, r11, r10
     smulwt r4, r7, r4
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r7, r2
+    pkhtb r4, r4, r9, asr #16
+    sadd16 r7, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r5, r8, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r8, r3
     smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    fetch r5, 9
+    fetch r8, 10
+    @ reduce from 24576
+    smulwb r9, r5, r12
+    smlabb r9, r9, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r5, r12, r6
+    ssub16 r12, r12, r6
+    smulwb r6, r8, r12
+    smlabb r6, r6, r11, r10
+    smulwt r12, r8, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r6, asr #16
+    sadd16 r6, lr, r7
+    ssub16 lr, lr, r7
+    fetch r7, 11
+    fetch r8, 12
+    smulwb r9, r7, lr
+    smlabb r9, r9, r11, r10
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r9, asr #16
+    sadd16 r9, r2, r4
+    ssub16 r2, r2, r4
+    smulwb r4, r7, r2
+    smlabb r4, r4, r11, r10
     smulwt r2, r7, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r1, lr
-    ssub16 r1, r1, lr
-    smulwb lr, r7, r1
-    smlabb lr, lr, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r1, r3
+    ssub16 r1, r1, r3
+    smulwb r3, r7, r1
+    smlabb r3, r3, r11, r10
     smulwt r1, r7, r1
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, lr, asr #16
-    vmov lr, s12
-    smulwb r7, lr, r5
-    smlabb r7, r7, r11, r10
-    smulwt lr, lr, r5
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r7, asr #16
-    str.w lr, [r0, #0]
+    pkhtb r1, r1, r3, asr #16
+    smulwb r3, r8, r5
+    smlabb r3, r3, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r3, r5, r3, asr #16
+    str.w r3, [r0, #0]
     str.w r6, [r0, #128]
-    str.w r8, [r0, #256]
-    str.w r3, [r0, #384]
+    str.w r9, [r0, #256]
+    str.w r4, [r0, #384]
     str.w r12, [r0, #512]
-    str.w r4, [r0, #640]
+    str.w lr, [r0, #640]
     str.w r2, [r0, #768]
     str.w r1, [r0, #896]
     addw r0, r0, #4
-    vmov r1, s0
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #64
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
@@ -1675,7 +1739,7 @@ rlwe_inverse_ntt_layers_0_to_2:
 
 @ void rlwe_pack(uint8_t *out, const rlwe_poly *y)
 @   for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_pack, "ax"
     .global rlwe_pack
     .type rlwe_pack, %function
@@ -1693,12 +1757,17 @@ rlwe_pack:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
     mov.w r10, #0x8000
     movw r9, #0x3001
     addw r2, r0, #896
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #4]
@@ -1854,16 +1923,20 @@ rlwe_pack:
     str.w r2, [r0, #52]
     addw r0, r0, #56
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
 
 @ void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
 @   out = z + a y, for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_plus_a_times, "ax"
     .global rlwe_plus_a_times
     .type rlwe_plus_a_times, %function
@@ -1881,9 +1954,14 @@ rlwe_plus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
-    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_11 + 4))
-.Lrlwe_plus_a_times_11:
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
+.Lrlwe_plus_a_times_16:
     add r3, pc
     nop
     movw r11, #0x539
@@ -1892,7 +1970,7 @@ rlwe_plus_a_times:
     movt r10, #0x8ff
     movw r9, #0x3001
     addw r12, r0, #896
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
@@ -2130,16 +2208,20 @@ rlwe_plus_a_times:
     addw r1, r1, #64
     addw r2, r2, #64
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
 
 @ void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
 @   out = z - a y, for any halfwords
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_minus_a_times, "ax"
     .global rlwe_minus_a_times
     .type rlwe_minus_a_times, %function
@@ -2157,9 +2239,14 @@ rlwe_minus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
-    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_11 + 4))
-.Lrlwe_minus_a_times_11:
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
+    movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
+    movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
+.Lrlwe_minus_a_times_16:
     add r3, pc
     nop
     movw r11, #0xfac7
@@ -2168,7 +2255,7 @@ rlwe_minus_a_times:
     movt r10, #0xf700
     movw r9, #0x3001
     addw r12, r0, #896
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r2, #0]
@@ -2406,9 +2493,13 @@ rlwe_minus_a_times:
     addw r1, r1, #64
     addw r2, r2, #64
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
@@ -2457,7 +2548,7 @@ rlwe_a_scaled:
 
 @ void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y)
 @   out = z + x y, for any halfwords and any packed x
-@   stack: 44 bytes
+@   stack: 44 bytes, or 48 without an FPU
     .section .text.rlwe_plus_product, "ax"
     .global rlwe_plus_product
     .type rlwe_plus_product, %function
@@ -2475,15 +2566,21 @@ rlwe_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
+#else
+    subw sp, sp, #12
+    .cfi_def_cfa_offset 48
+#endif
+    .set .Lspare, 8
     movw r11, #0x2aa8
     movt r11, #0x2000
     movw r10, #0x1c85
     movt r10, #0xaaa7
     movw r9, #0x3001
     addw r12, r0, #896
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
@@ -2827,18 +2924,23 @@ rlwe_plus_product:
     addw r1, r1, #64
     addw r2, r2, #56
     addw r3, r3, #64
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifdef __ARM_FP
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #12
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
 
 @ void rlwe_unpack_plus_product(rlwe_poly *out, const uint8_t *z, const uint8_t *x, const uint8_t *y)
 @   out = z + x y, for any packed operands, with magnitudes of at most 6528
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_unpack_plus_product, "ax"
     .global rlwe_unpack_plus_product
     .type rlwe_unpack_plus_product, %function
@@ -2856,11 +2958,16 @@ rlwe_unpack_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
     movw r10, #0x3001
     addw r12, r0, #1024
-    vmov s0, r12
+    keep 0, r12
 1:
     ldr.w r12, [r2, #0]
     ldr.w lr, [r3, #0]
@@ -3168,15 +3275,19 @@ rlwe_unpack_plus_product:
     addw r1, r1, #56
     addw r2, r2, #56
     addw r3, r3, #56
-    vmov r12, s0
+    fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
 
 @ void rlwe_add_message(rlwe_poly *x, const uint8_t *message)
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_add_message, "ax"
     .global rlwe_add_message
     .type rlwe_add_message, %function
@@ -3194,10 +3305,15 @@ rlwe_add_message:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     mov.w r11, #0x1800
     mov.w r10, #0x10001
     addw r2, r0, #1024
-    vmov s0, r2
+    keep 0, r2
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
@@ -3286,16 +3402,20 @@ rlwe_add_message:
     str.w r2, [r0, #60]
     addw r0, r0, #64
     addw r1, r1, #4
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
 
 @ void rlwe_decode(uint8_t *message, const rlwe_poly *x)
 @   a bit is the parity of round(2 x / q), for any halfword x
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_decode, "ax"
     .global rlwe_decode
     .type rlwe_decode, %function
@@ -3313,10 +3433,15 @@ rlwe_decode:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0xaa72
     movt r11, #10
     addw r2, r0, #64
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #2]
@@ -3416,9 +3541,13 @@ rlwe_decode:
     str.w r2, [r0, #0]
     addw r0, r0, #4
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
@@ -3427,7 +3556,7 @@ rlwe_decode:
 @   a bit is the parity of round((u + v) / q) + round((u - v) / q), for any halfwords u and v
 @   If they are centred, |u| + |v| is the larger of |u + v| and |u - v|, and at most one of those
 @   exceeds q / 2. Adding q to u or v changes both terms by one, so they need not be centred.
-@   stack: 36 bytes
+@   stack: 36 bytes, or 40 without an FPU
     .section .text.rlwe_decode_pairs, "ax"
     .global rlwe_decode_pairs
     .type rlwe_decode_pairs, %function
@@ -3445,10 +3574,15 @@ rlwe_decode_pairs:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifndef __ARM_FP
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+#endif
+    .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
     addw r2, r0, #32
-    vmov s0, r2
+    keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #512]
@@ -3676,9 +3810,13 @@ rlwe_decode_pairs:
     str.w r2, [r0, #0]
     addw r0, r0, #4
     addw r1, r1, #64
-    vmov r2, s0
+    fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
+#ifndef __ARM_FP
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

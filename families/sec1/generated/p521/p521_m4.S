@@ -9,13 +9,26 @@
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
 #endif
 
 @ void fe521_mul(fe *c, const fe *a, const fe *b)
 @   c = a b mod p; a, b < 2^523; c < 2^522 + 2^516
-@   stack: 136 bytes
+@   stack: 136 bytes, or 200 without an FPU
     .section .text.fe521_mul, "ax"
     .global fe521_mul
     .type fe521_mul, %function
@@ -33,8 +46,14 @@ fe521_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+#ifdef __ARM_FP
     subw sp, sp, #100
     .cfi_def_cfa_offset 136
+#else
+    subw sp, sp, #164
+    .cfi_def_cfa_offset 200
+#endif
+    .set .Lspare, 100
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -43,13 +62,13 @@ fe521_mul:
     ldr.w r10, [r1, #20]
     ldr.n r4, [r2, #0]
     str.n r1, [sp, #0]
-    vmov s3, r0
-    vmov s0, r2
+    keep 3, r0
+    keep 0, r2
     umull r0, r1, r12, r4
     umull r5, r6, lr, r4
-    vmov s1, r6
+    keep 1, r6
     umull r11, r6, r8, r4
-    vmov s2, r6
+    keep 2, r6
     str.n r3, [sp, #4]
     str.n r0, [sp, #8]
     mov.w r0, #0
@@ -67,7 +86,7 @@ fe521_mul:
     ldr.n r2, [r2, #8]
     umaal r7, r0, r5, r4
     umaal r0, r3, r10, r4
-    vmov r4, s1
+    fetch r4, 1
     umaal r1, r4, r12, r2
     str.w r1, [sp, #4]
     umaal r4, r11, lr, r2
@@ -75,137 +94,137 @@ fe521_mul:
     umaal r6, r7, r9, r2
     umaal r7, r0, r5, r2
     umaal r0, r3, r10, r2
-    vmov r1, s0
-    vmov r2, s2
+    fetch r1, 0
+    fetch r2, 2
     ldr.w r1, [r1, #12]
     umaal r4, r2, r12, r1
-    str.w r4, [sp, #16]
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r4, [sp, #16]
     mov.w r4, #0
     ldr.w r1, [r1, #16]
     umaal r2, r4, r12, r1
-    str.w r2, [sp, #20]
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r2, [sp, #20]
     mov.w r2, #0
     ldr.w r1, [r1, #20]
     umaal r4, r2, r12, r1
-    str.w r4, [sp, #24]
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r4, [sp, #24]
     mov.w r4, #0
     ldr.w r1, [r1, #24]
     umaal r2, r4, r12, r1
-    str.w r2, [sp, #28]
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r2, [sp, #28]
     mov.w r2, #0
     ldr.w r1, [r1, #28]
     umaal r4, r2, r12, r1
-    str.w r4, [sp, #32]
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r4, [sp, #32]
     mov.w r4, #0
     ldr.w r1, [r1, #32]
     umaal r2, r4, r12, r1
-    str.w r2, [sp, #36]
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r2, [sp, #36]
     mov.w r2, #0
     ldr.w r1, [r1, #36]
     umaal r4, r2, r12, r1
-    str.w r4, [sp, #40]
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r4, [sp, #40]
     mov.w r4, #0
     ldr.w r1, [r1, #40]
     umaal r2, r4, r12, r1
-    str.w r2, [sp, #44]
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r2, [sp, #44]
     mov.w r2, #0
     ldr.w r1, [r1, #44]
     umaal r4, r2, r12, r1
-    str.w r4, [sp, #48]
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    str.w r4, [sp, #48]
     mov.w r4, #0
     ldr.w r1, [r1, #48]
     umaal r2, r4, r12, r1
-    vmov s1, r2
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    keep 1, r2
     mov.w r2, #0
     ldr.w r1, [r1, #52]
     umaal r4, r2, r12, r1
-    vmov s2, r4
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    keep 2, r4
     mov.w r4, #0
     ldr.w r1, [r1, #56]
     umaal r2, r4, r12, r1
-    vmov s4, r2
     umaal r4, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    keep 4, r2
     mov.w r2, #0
     ldr.w r1, [r1, #60]
     umaal r4, r2, r12, r1
-    vmov s5, r4
     umaal r2, r11, lr, r1
     umaal r11, r6, r8, r1
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    vmov r1, s0
+    fetch r1, 0
+    keep 5, r4
     mov.w r4, #0
     ldr.w r1, [r1, #64]
     umaal r2, r4, r12, r1
@@ -214,435 +233,440 @@ fe521_mul:
     umaal r6, r7, r9, r1
     umaal r7, r0, r5, r1
     umaal r0, r3, r10, r1
-    ldr.n r1, [sp, #0]
+    fetch r1, 0
+    ldr.n r5, [sp, #0]
     str.n r3, [sp, #52]
-    vmov s7, r2
-    vmov s10, r4
-    vmov s12, r11
-    vmov s14, r6
-    vmov s15, r7
-    vmov r2, s0
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    ldr.n r1, [r2, #0]
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #44]
-    str.w r0, [sp, #56]
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    str.w r3, [sp, #28]
-    umaal r0, r4, lr, r1
-    umaal r4, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r3, [sp, #48]
-    ldr.n r2, [r2, #4]
-    umaal r7, r3, r11, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    str.w r0, [sp, #32]
-    umaal r1, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r10, r2
-    umaal r7, r3, r11, r2
-    vmov r0, s0
+    keep 7, r2
+    keep 10, r4
+    keep 12, r11
+    keep 14, r6
+    keep 15, r7
     mov.w r2, #0
-    ldr.w r0, [r0, #8]
-    umaal r1, r2, r12, r0
-    str.w r1, [sp, #36]
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    mov.w r1, #0
-    ldr.w r0, [r0, #12]
-    umaal r2, r1, r12, r0
+    ldr.w r12, [r5, #24]
+    ldr.w lr, [r5, #28]
+    ldr.w r8, [r5, #32]
+    ldr.w r9, [r5, #36]
+    ldr.w r10, [r5, #40]
+    ldr.w r11, [r5, #44]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [sp, #28]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #36]
+    ldr.n r7, [sp, #40]
+    str.n r0, [sp, #56]
+    umaal r4, r2, r12, r3
+    umaal r2, r5, lr, r3
+    umaal r5, r6, r8, r3
+    ldr.n r0, [sp, #44]
+    str.n r4, [sp, #28]
+    umaal r6, r7, r9, r3
+    umaal r7, r0, r10, r3
+    ldr.n r4, [sp, #48]
+    ldr.n r1, [r1, #4]
+    umaal r0, r4, r11, r3
+    mov.w r3, #0
+    umaal r2, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    str.w r2, [sp, #32]
+    mov.w r2, #0
+    ldr.w r1, [r1, #8]
+    umaal r3, r2, r12, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    str.w r3, [sp, #36]
+    mov.w r3, #0
+    ldr.w r1, [r1, #12]
+    umaal r2, r3, r12, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
     str.w r2, [sp, #40]
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
     mov.w r2, #0
-    ldr.w r0, [r0, #16]
-    umaal r1, r2, r12, r0
-    str.w r1, [sp, #44]
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    mov.w r1, #0
-    ldr.w r0, [r0, #20]
-    umaal r2, r1, r12, r0
+    ldr.w r1, [r1, #16]
+    umaal r3, r2, r12, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    str.w r3, [sp, #44]
+    mov.w r3, #0
+    ldr.w r1, [r1, #20]
+    umaal r2, r3, r12, r1
     str.w r2, [sp, #48]
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r2, s1
-    ldr.w r0, [r0, #24]
-    umaal r1, r2, r12, r0
-    vmov s13, r1
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r1, s2
-    ldr.w r0, [r0, #28]
-    umaal r2, r1, r12, r0
-    vmov s9, r2
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r2, s4
-    ldr.w r0, [r0, #32]
-    umaal r1, r2, r12, r0
-    vmov s8, r1
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r1, s5
-    ldr.w r0, [r0, #36]
-    umaal r2, r1, r12, r0
-    vmov s6, r2
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r2, s7
-    ldr.w r0, [r0, #40]
-    umaal r1, r2, r12, r0
-    vmov s5, r1
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r1, s10
-    ldr.w r0, [r0, #44]
-    umaal r2, r1, r12, r0
-    vmov s11, r2
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r2, s12
-    ldr.w r0, [r0, #48]
-    umaal r1, r2, r12, r0
-    vmov s12, r1
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r1, s14
-    ldr.w r0, [r0, #52]
-    umaal r2, r1, r12, r0
-    vmov s14, r2
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov r2, s15
-    ldr.w r0, [r0, #56]
-    umaal r1, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    vmov r0, s0
-    vmov s15, r1
-    ldr.n r0, [r0, #60]
-    ldr.n r1, [sp, #56]
-    umaal r2, r1, r12, r0
-    umaal r1, r4, lr, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 1
+    ldr.w r1, [r1, #24]
+    umaal r3, r2, r12, r1
+    keep 13, r3
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r3, 2
+    ldr.w r1, [r1, #28]
+    umaal r2, r3, r12, r1
+    keep 9, r2
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 4
+    ldr.w r1, [r1, #32]
+    umaal r3, r2, r12, r1
+    keep 8, r3
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r3, 5
+    ldr.w r1, [r1, #36]
+    umaal r2, r3, r12, r1
+    keep 6, r2
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 7
+    ldr.w r1, [r1, #40]
+    umaal r3, r2, r12, r1
+    keep 5, r3
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r3, 10
+    ldr.w r1, [r1, #44]
+    umaal r2, r3, r12, r1
+    keep 11, r2
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 12
+    ldr.w r1, [r1, #48]
+    umaal r3, r2, r12, r1
+    keep 12, r3
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r3, 14
+    ldr.w r1, [r1, #52]
+    umaal r2, r3, r12, r1
+    keep 14, r2
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 15
+    ldr.w r1, [r1, #56]
+    umaal r3, r2, r12, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    keep 15, r3
+    ldr.n r1, [r1, #60]
+    ldr.n r3, [sp, #56]
+    umaal r2, r3, r12, r1
     str.w r2, [sp, #56]
-    vmov r2, s0
-    umaal r7, r3, r11, r0
-    ldr.n r0, [r2, #64]
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    fetch r2, 0
+    umaal r0, r4, r11, r1
+    ldr.n r1, [r2, #64]
     ldr.n r2, [sp, #52]
-    umaal r1, r2, r12, r0
+    umaal r3, r2, r12, r1
     ldr.w r12, [sp, #0]
-    str.w r1, [sp, #52]
-    umaal r2, r4, lr, r0
+    str.w r3, [sp, #52]
+    umaal r2, r5, lr, r1
     ldr.w lr, [r12, #48]
     str.w r2, [sp, #60]
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r11, r0
-    str.n r4, [sp, #64]
-    str.n r5, [sp, #68]
-    str.w r6, [sp, #72]
-    vmov s10, lr
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r0, r10, r1
+    str.n r5, [sp, #64]
+    str.n r6, [sp, #68]
+    str.w r7, [sp, #72]
+    keep 10, lr
+    umaal r0, r4, r11, r1
+    fetch r1, 0
+    fetch r2, 13
+    str.w r4, [sp, #76]
+    mov.w r3, #0
     ldr.w r8, [r12, #52]
     ldr.w r9, [r12, #56]
-    str.w r3, [sp, #76]
-    vmov s7, r8
-    vmov r0, s0
     ldr.w r10, [r12, #60]
     ldr.w r12, [r12, #64]
-    ldr.n r1, [r0, #64]
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    str.n r7, [sp, #80]
-    mul r1, r12, r1
-    lsr.w r1, r1, #18
-    str.w r1, [sp, #0]
-    vmov r1, s13
-    mov.w r4, #0
-    umaal r1, r4, lr, r2
-    str.w r1, [sp, #84]
-    vmov r11, s9
-    umaal r4, r11, r8, r2
-    vmov r1, s8
-    umaal r11, r1, r9, r2
-    vmov r5, s6
-    umaal r1, r5, r10, r2
-    vmov r6, s5
-    umaal r5, r6, r12, r2
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r1, #0]
+    str.w r0, [sp, #80]
+    mul r0, r12, r4
+    lsr.w r0, r0, #18
+    str.w r0, [sp, #0]
+    keep 7, r8
+    umaal r2, r3, lr, r5
+    fetch r11, 9
+    fetch r0, 8
+    keep 4, r9
+    umaal r3, r11, r8, r5
+    umaal r11, r0, r9, r5
+    fetch r4, 6
+    fetch r6, 5
+    keep 2, r10
+    umaal r0, r4, r10, r5
+    umaal r4, r6, r12, r5
+    ldr.n r5, [r1, #4]
+    ldr.n r7, [r1, #8]
+    str.w r2, [sp, #84]
     mov.w r2, #0
-    umaal r4, r2, lr, r3
-    ldr.n r7, [r0, #8]
-    str.n r4, [sp, #88]
-    umaal r2, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r5, r10, r3
-    umaal r5, r6, r12, r3
+    umaal r3, r2, lr, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r0, r9, r5
+    umaal r0, r4, r10, r5
+    umaal r4, r6, r12, r5
+    ldr.n r5, [r1, #12]
+    str.n r3, [sp, #88]
     mov.w r3, #0
     umaal r2, r3, lr, r7
     umaal r3, r11, r8, r7
-    umaal r11, r1, r9, r7
-    umaal r1, r5, r10, r7
-    umaal r5, r6, r12, r7
-    vmov s4, r9
-    vmov s2, r10
-    vmov s1, r12
-    ldr.n r4, [r0, #12]
-    ldr.n r7, [r0, #16]
+    umaal r11, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r12, r7
+    keep 1, r12
+    mov.w r7, #0
+    umaal r3, r7, lr, r5
+    keep 5, r3
+    umaal r7, r11, r8, r5
+    umaal r11, r0, r9, r5
+    umaal r0, r4, r10, r5
+    umaal r4, r6, r12, r5
+    ldr.n r3, [r1, #16]
+    ldr.n r5, [r1, #20]
     str.w r2, [sp, #92]
     mov.w r2, #0
-    umaal r3, r2, lr, r4
-    vmov s5, r3
-    umaal r2, r11, r8, r4
-    umaal r11, r1, r9, r4
-    umaal r1, r5, r10, r4
-    umaal r5, r6, r12, r4
-    mov.w r3, #0
-    umaal r2, r3, lr, r7
-    ldr.n r4, [r0, #20]
-    str.n r2, [sp, #96]
-    umaal r3, r11, r8, r7
-    umaal r11, r1, r9, r7
-    umaal r1, r5, r10, r7
-    umaal r5, r6, r12, r7
-    vmov r7, s11
-    umaal r3, r7, lr, r4
-    umaal r7, r11, r8, r4
-    umaal r11, r1, r9, r4
-    umaal r1, r5, r10, r4
-    umaal r5, r6, r12, r4
-    ldr.w r4, [sp, #0]
+    umaal r7, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r6, r12, r3
+    fetch r3, 11
+    umaal r2, r3, lr, r5
+    umaal r3, r11, r8, r5
+    umaal r11, r0, r9, r5
+    umaal r0, r4, r10, r5
+    umaal r4, r6, r12, r5
+    ldr.w r5, [sp, #0]
     ldr.w r12, [sp, #8]
-    add.w r2, r4, r2, lsr #9
-    mov.w r4, #0x800000
-    umaal r12, r2, r3, r4
-    vmov r3, s3
-    ldr.w r0, [r0, #24]
-    str.w r12, [r3, #0]
-    vmov r12, s12
-    umaal r7, r12, lr, r0
-    umaal r12, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r5, r10, r0
-    vmov r10, s1
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #12]
-    umaal r0, r2, r7, r4
-    str.w r0, [r3, #4]
-    vmov r0, s0
-    vmov r7, s14
-    ldr.w r0, [r0, #28]
-    umaal r12, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r1, r9, r0
-    vmov r9, s2
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #4]
-    umaal r0, r2, r12, r4
-    str.w r0, [r3, #8]
-    vmov r0, s0
-    vmov r12, s15
-    ldr.w r0, [r0, #32]
-    umaal r7, r12, lr, r0
-    umaal r12, r11, r8, r0
-    vmov r8, s4
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #16]
-    umaal r0, r2, r7, r4
-    str.w r0, [r3, #12]
-    vmov r0, s0
-    ldr.n r0, [r0, #36]
-    ldr.n r7, [sp, #56]
-    umaal r12, r7, lr, r0
-    vmov lr, s7
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #20]
-    umaal r0, r2, r12, r4
-    str.w r0, [r3, #16]
-    vmov r0, s0
-    vmov r12, s10
-    ldr.n r0, [r0, #40]
+    str.w r7, [sp, #96]
+    add.w r5, r5, r7, lsr #9
+    mov.w r7, #0x800000
+    umaal r12, r5, r2, r7
+    fetch r2, 3
+    ldr.w r1, [r1, #24]
+    str.w r12, [r2, #0]
+    fetch r12, 12
+    umaal r3, r12, lr, r1
+    umaal r12, r11, r8, r1
+    umaal r11, r0, r9, r1
+    umaal r0, r4, r10, r1
+    fetch r10, 1
+    umaal r4, r6, r10, r1
+    ldr.w r1, [sp, #12]
+    umaal r1, r5, r3, r7
+    fetch r3, 0
+    str.w r1, [r2, #4]
+    fetch r1, 14
+    ldr.w r3, [r3, #28]
+    umaal r12, r1, lr, r3
+    umaal r1, r11, r8, r3
+    umaal r11, r0, r9, r3
+    fetch r9, 2
+    umaal r0, r4, r9, r3
+    umaal r4, r6, r10, r3
+    ldr.w r3, [sp, #4]
+    umaal r3, r5, r12, r7
+    fetch r12, 0
+    str.w r3, [r2, #8]
+    fetch r3, 15
+    ldr.w r12, [r12, #32]
+    umaal r1, r3, lr, r12
+    umaal r3, r11, r8, r12
+    fetch r8, 4
+    umaal r11, r0, r8, r12
+    umaal r0, r4, r9, r12
+    umaal r4, r6, r10, r12
+    ldr.w r12, [sp, #16]
+    umaal r12, r5, r1, r7
+    fetch r1, 0
+    str.w r12, [r2, #12]
+    ldr.w r1, [r1, #36]
+    ldr.w r12, [sp, #56]
+    umaal r3, r12, lr, r1
+    fetch lr, 7
+    umaal r12, r11, lr, r1
+    umaal r11, r0, r8, r1
+    umaal r0, r4, r9, r1
+    umaal r4, r6, r10, r1
+    ldr.w r1, [sp, #20]
+    umaal r1, r5, r3, r7
+    fetch r3, 0
+    str.w r1, [r2, #16]
+    fetch r1, 10
+    ldr.n r2, [r3, #40]
     ldr.n r3, [sp, #52]
-    umaal r7, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #24]
-    umaal r0, r2, r7, r4
-    vmov r7, s3
-    str.w r0, [r7, #20]
-    vmov r0, s0
-    ldr.n r0, [r0, #44]
-    ldr.n r7, [sp, #60]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #28]
-    umaal r0, r2, r3, r4
-    vmov r3, s3
-    str.w r0, [r3, #24]
-    vmov r0, s0
-    ldr.n r0, [r0, #48]
+    umaal r12, r3, r1, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #24]
+    umaal r2, r5, r12, r7
+    fetch r12, 3
+    str.w r2, [r12, #20]
+    fetch r2, 0
+    ldr.w r2, [r2, #44]
+    ldr.w r12, [sp, #60]
+    umaal r3, r12, r1, r2
+    umaal r12, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #28]
+    umaal r2, r5, r3, r7
+    fetch r3, 3
+    str.w r2, [r3, #24]
+    fetch r2, 0
+    ldr.n r2, [r2, #48]
     ldr.n r3, [sp, #64]
-    umaal r7, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #32]
-    umaal r0, r2, r7, r4
-    vmov r7, s3
-    str.w r0, [r7, #28]
-    vmov r0, s0
-    ldr.n r0, [r0, #52]
-    ldr.n r7, [sp, #68]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #36]
-    umaal r0, r2, r3, r4
-    vmov r3, s3
-    str.w r0, [r3, #32]
-    vmov r0, s0
-    ldr.n r0, [r0, #56]
+    umaal r12, r3, r1, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #32]
+    umaal r2, r5, r12, r7
+    fetch r12, 3
+    str.w r2, [r12, #28]
+    fetch r2, 0
+    ldr.w r2, [r2, #52]
+    ldr.w r12, [sp, #68]
+    umaal r3, r12, r1, r2
+    umaal r12, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #36]
+    umaal r2, r5, r3, r7
+    fetch r3, 3
+    str.w r2, [r3, #32]
+    fetch r2, 0
+    ldr.n r2, [r2, #56]
     ldr.n r3, [sp, #72]
-    umaal r7, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #40]
-    umaal r0, r2, r7, r4
-    vmov r7, s3
-    str.w r0, [r7, #36]
-    vmov r0, s0
-    ldr.n r0, [r0, #60]
-    ldr.n r7, [sp, #80]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [sp, #44]
-    umaal r0, r2, r3, r4
-    vmov r3, s3
-    str.w r0, [r3, #40]
-    vmov r0, s0
-    ldr.n r0, [r0, #64]
+    umaal r12, r3, r1, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #40]
+    umaal r2, r5, r12, r7
+    fetch r12, 3
+    str.w r2, [r12, #36]
+    fetch r2, 0
+    ldr.w r2, [r2, #60]
+    ldr.w r12, [sp, #80]
+    umaal r3, r12, r1, r2
+    umaal r12, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.w r2, [sp, #44]
+    umaal r2, r5, r3, r7
+    fetch r3, 3
+    str.w r2, [r3, #40]
+    fetch r2, 0
+    ldr.n r2, [r2, #64]
     ldr.n r3, [sp, #76]
-    umaal r7, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [sp, #48]
-    ldr.n r6, [sp, #84]
-    ldr.w r12, [sp, #88]
+    umaal r12, r3, r1, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r0, r8, r2
+    umaal r0, r4, r9, r2
+    umaal r4, r6, r10, r2
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #84]
+    ldr.w r6, [sp, #88]
     ldr.w lr, [sp, #92]
     ldr.w r8, [sp, #0]
     ldr.w r9, [sp, #96]
-    umaal r0, r2, r7, r4
-    umaal r6, r2, r3, r4
-    umaal r12, r2, r11, r4
-    umaal lr, r2, r1, r4
-    sub.w r1, r5, r8, lsl #18
-    vmov r3, s3
-    vmov r5, s5
-    umaal r5, r2, r1, r4
-    str.n r0, [r3, #44]
-    str.n r6, [r3, #48]
-    str.w r12, [r3, #52]
+    umaal r1, r5, r12, r7
+    umaal r2, r5, r3, r7
+    umaal r6, r5, r11, r7
+    umaal lr, r5, r0, r7
+    sub.w r0, r4, r8, lsl #18
+    fetch r3, 3
+    fetch r4, 5
+    str.w r1, [r3, #44]
+    umaal r4, r5, r0, r7
+    str.n r2, [r3, #48]
+    str.n r6, [r3, #52]
     str.w lr, [r3, #56]
-    str.w r5, [r3, #60]
+    str.w r4, [r3, #60]
     ubfx r0, r9, #0, #9
-    add.w r0, r0, r2
+    add.w r0, r0, r5
     str.w r0, [r3, #64]
+#ifdef __ARM_FP
     addw sp, sp, #100
     .cfi_def_cfa_offset 36
+#else
+    addw sp, sp, #164
+    .cfi_def_cfa_offset 36
+#endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size fe521_mul, . - fe521_mul
 
 @ void fe521_sqr(fe *c, const fe *a)
 @   c = a^2 mod p; a < 2^523; c < 2^522 + 2^516
-@   stack: 128 bytes
+@   stack: 148 bytes
     .section .text.fe521_sqr, "ax"
     .global fe521_sqr
     .type fe521_sqr, %function
@@ -660,374 +684,374 @@ fe521_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #92
-    .cfi_def_cfa_offset 128
+    subw sp, sp, #112
+    .cfi_def_cfa_offset 148
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
-    str.w r0, [sp, #0]
-    umull r0, r6, r2, r2
-    str.w r0, [sp, #4]
+    ldr.n r6, [r1, #16]
+    str.n r0, [sp, #0]
+    str.w r1, [sp, #4]
+    umull r0, r7, r2, r2
+    str.w r0, [sp, #8]
     adds.w r12, r2, r2
     mov.w lr, #0
-    umaal r6, lr, r12, r3
-    str.w r6, [sp, #8]
+    umaal r7, lr, r12, r3
+    str.w r7, [sp, #12]
     and.w r0, r3, r2, asr #31
     umaal r0, lr, r3, r3
     adcs.w r8, r3, r3
     mov.w r2, #0
     umaal r0, r2, r12, r4
-    ldr.n r6, [r1, #16]
-    str.n r0, [sp, #12]
     umaal r2, lr, r8, r4
     and.w r9, r4, r3, asr #31
     umaal r9, lr, r4, r4
     adcs.w r10, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r0, [sp, #16]
     mov.w r0, #0
     umaal r2, r0, r12, r5
+    str.w r2, [sp, #20]
     umaal r0, r9, r8, r5
     umaal r9, lr, r10, r5
     and.w r11, r5, r4, asr #31
     umaal r11, lr, r5, r5
-    adcs.w r3, r5, r5
+    adcs.w r2, r5, r5
     mov.w r4, #0
-    ldr.n r7, [r1, #20]
-    str.n r2, [sp, #16]
     umaal r0, r4, r12, r6
-    str.w r0, [sp, #20]
+    str.w r0, [sp, #24]
     umaal r4, r9, r8, r6
     umaal r9, r11, r10, r6
-    umaal r11, lr, r3, r6
+    umaal r11, lr, r2, r6
     and.w r0, r6, r5, asr #31
     umaal r0, lr, r6, r6
-    adcs.w r2, r6, r6
-    mov.w r5, #0
-    umaal r4, r5, r12, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r3, r7
-    umaal r0, lr, r2, r7
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
-    str.w r4, [sp, #24]
+    adcs.w r5, r6, r6
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #28]
     mov.w r4, #0
-    umaal r5, r4, r12, r6
-    str.w r5, [sp, #28]
-    umaal r4, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    mov.w r5, #0
-    umaal r4, r5, r12, r7
-    ldr.n r6, [r1, #32]
-    str.n r4, [sp, #32]
-    umaal r5, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r3, r7
-    umaal r0, lr, r2, r7
-    mov.w r4, #0
-    umaal r5, r4, r12, r6
-    umaal r4, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    ldr.n r6, [r1, #36]
-    ldr.n r7, [r1, #40]
-    str.w r5, [sp, #36]
-    mov.w r5, #0
-    umaal r4, r5, r12, r6
-    str.w r4, [sp, #40]
-    umaal r5, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    mov.w r4, #0
-    umaal r5, r4, r12, r7
-    ldr.n r6, [r1, #44]
-    str.n r5, [sp, #44]
+    umaal r6, r4, r12, r7
     umaal r4, r9, r8, r7
     umaal r9, r11, r10, r7
-    umaal r11, r0, r3, r7
-    umaal r0, lr, r2, r7
-    mov.w r5, #0
-    umaal r4, r5, r12, r6
-    umaal r5, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    ldr.n r6, [r1, #48]
-    ldr.n r7, [r1, #52]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r5, r4, r12, r6
-    str.w r5, [sp, #52]
-    umaal r4, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    mov.w r5, #0
-    umaal r4, r5, r12, r7
-    ldr.n r6, [r1, #56]
-    str.n r4, [sp, #56]
-    umaal r5, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r3, r7
-    umaal r0, lr, r2, r7
-    mov.w r4, #0
-    umaal r5, r4, r12, r6
-    umaal r4, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
-    ldr.n r6, [r1, #60]
-    ldr.n r7, [r1, #64]
-    str.w r5, [sp, #60]
-    mov.w r5, #0
-    umaal r4, r5, r12, r6
-    umaal r5, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r0, r3, r6
-    umaal r0, lr, r2, r6
+    umaal r11, r0, r2, r7
+    umaal r0, lr, r5, r7
+    ldr.n r7, [r1, #32]
+    str.n r6, [sp, #32]
     mov.w r6, #0
-    umaal r5, r6, r12, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r3, r7
-    umaal r0, lr, r2, r7
-    vmov s8, r1
-    vmov s0, r5
-    vmov s1, r6
-    vmov s2, r9
-    ldr.n r2, [r1, #16]
-    ldr.n r3, [r1, #20]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [r1, #24]
-    ldr.w r12, [sp, #48]
-    str.w r4, [sp, #64]
-    vmov s3, r11
-    vmov s7, lr
-    vmov s4, r0
-    and.w r0, r3, r2, asr #31
-    umaal r0, r5, r3, r3
-    adcs.w lr, r3, r3
-    ldr.n r2, [r1, #28]
-    str.n r0, [sp, #44]
-    umaal r5, r12, lr, r6
-    and.w r0, r6, r3, asr #31
-    umaal r0, r12, r6, r6
-    adcs.w r8, r6, r6
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [r1, #32]
-    ldr.w r7, [sp, #56]
-    ldr.w r9, [r1, #36]
-    str.w r5, [sp, #48]
-    umaal r0, r3, lr, r2
-    umaal r3, r12, r8, r2
-    and.w r10, r2, r6, asr #31
-    umaal r10, r12, r2, r2
-    adcs.w r11, r2, r2
-    umaal r3, r7, lr, r4
-    ldr.n r5, [sp, #60]
-    str.n r0, [sp, #52]
-    umaal r7, r10, r8, r4
-    umaal r10, r12, r11, r4
-    and.w r0, r4, r2, asr #31
-    umaal r0, r12, r4, r4
-    adcs.w r2, r4, r4
-    ldr.n r6, [r1, #40]
-    str.n r3, [sp, #56]
-    umaal r7, r5, lr, r9
-    ldr.n r3, [sp, #64]
-    ldr.n r1, [r1, #44]
-    str.w r7, [sp, #60]
-    umaal r5, r10, r8, r9
-    umaal r10, r0, r11, r9
-    umaal r0, r12, r2, r9
-    and.w r4, r9, r4, asr #31
-    umaal r4, r12, r9, r9
-    adcs.w r7, r9, r9
-    umaal r5, r3, lr, r6
-    str.w r5, [sp, #64]
-    umaal r3, r10, r8, r6
-    umaal r10, r0, r11, r6
-    umaal r0, r4, r2, r6
-    umaal r4, r12, r7, r6
-    and.w r9, r6, r9, asr #31
-    umaal r9, r12, r6, r6
-    adcs.w r5, r6, r6
-    vmov r6, s0
-    umaal r3, r6, lr, r1
-    vmov s6, r3
-    umaal r6, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    umaal r9, r12, r5, r1
-    vmov r1, s8
-    vmov r3, s1
-    ldr.w r1, [r1, #48]
-    umaal r6, r3, lr, r1
-    vmov s5, r6
-    umaal r3, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    umaal r9, r12, r5, r1
-    vmov r1, s8
-    vmov r6, s2
-    ldr.w r1, [r1, #52]
-    umaal r3, r6, lr, r1
-    vmov s2, r3
-    umaal r6, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    umaal r9, r12, r5, r1
-    vmov r1, s8
-    vmov r3, s3
-    ldr.w r1, [r1, #56]
-    umaal r6, r3, lr, r1
-    vmov s1, r6
-    umaal r3, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    umaal r9, r12, r5, r1
-    vmov r1, s8
-    vmov r6, s4
-    ldr.w r1, [r1, #60]
-    umaal r3, r6, lr, r1
-    vmov s0, r3
-    umaal r6, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    umaal r9, r12, r5, r1
-    vmov r1, s8
-    vmov r3, s7
-    ldr.w r1, [r1, #64]
-    umaal r6, r3, lr, r1
-    umaal r3, r10, r8, r1
-    umaal r10, r0, r11, r1
-    umaal r0, r4, r2, r1
-    umaal r4, r9, r7, r1
-    str.w r6, [sp, #68]
-    vmov r2, s8
-    umaal r9, r12, r5, r1
-    ldr.n r1, [r2, #40]
-    ldr.n r5, [r2, #44]
-    ldr.n r6, [r2, #48]
-    ldr.n r7, [r2, #52]
-    ldr.w lr, [r2, #56]
-    ldr.w r8, [r2, #60]
-    ldr.w r11, [r2, #64]
-    and.w r1, r5, r1, asr #31
-    umaal r1, r3, r5, r5
-    str.w r1, [sp, #72]
-    adcs.w r1, r5, r5
-    umaal r3, r10, r1, r6
-    str.w r3, [sp, #76]
-    and.w r2, r6, r5, asr #31
-    umaal r2, r10, r6, r6
-    adcs.w r3, r6, r6
-    umaal r2, r0, r1, r7
-    str.w r2, [sp, #80]
-    umaal r0, r10, r3, r7
-    and.w r2, r7, r6, asr #31
-    umaal r2, r10, r7, r7
-    adcs.w r5, r7, r7
-    umaal r0, r4, r1, lr
-    str.w r0, [sp, #84]
-    umaal r4, r2, r3, lr
-    umaal r2, r10, r5, lr
-    and.w r0, lr, r7, asr #31
-    umaal r0, r10, lr, lr
-    adcs.w r6, lr, lr
-    umaal r4, r9, r1, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r0, r5, r8
-    umaal r0, r10, r6, r8
-    and.w lr, r8, lr, asr #31
-    umaal lr, r10, r8, r8
-    adcs.w r7, r8, r8
-    umaal r9, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r0, r5, r11
-    ldr.n r1, [sp, #4]
-    ldr.n r3, [sp, #0]
-    ldr.n r5, [sp, #8]
-    str.n r4, [sp, #88]
-    umaal r0, lr, r6, r11
-    umaal lr, r10, r7, r11
-    and.w r8, r11, r8, asr #31
-    umaal r8, r10, r11, r11
-    mul r4, r11, r11
-    lsr.w r10, r4, #18
-    vmov r11, s6
-    add.w r4, r10, r11, lsr #9
-    vmov r6, s5
-    mov.w r7, #0x800000
-    umaal r1, r4, r6, r7
-    ldr.n r6, [sp, #12]
-    str.n r1, [r3, #0]
-    vmov r1, s2
-    umaal r5, r4, r1, r7
-    ldr.n r1, [sp, #16]
-    str.n r5, [r3, #4]
-    vmov r5, s1
-    umaal r6, r4, r5, r7
-    ldr.n r5, [sp, #20]
-    str.n r6, [r3, #8]
-    vmov r6, s0
-    umaal r1, r4, r6, r7
-    ldr.n r6, [sp, #68]
-    str.n r1, [r3, #12]
-    umaal r5, r4, r6, r7
-    ldr.n r1, [sp, #24]
-    ldr.n r6, [sp, #72]
-    str.w r5, [r3, #16]
-    umaal r1, r4, r6, r7
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #76]
-    str.w r1, [r3, #20]
-    umaal r5, r4, r6, r7
-    ldr.n r1, [sp, #32]
-    ldr.n r6, [sp, #80]
-    str.w r5, [r3, #24]
-    umaal r1, r4, r6, r7
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #84]
-    str.w r1, [r3, #28]
-    umaal r5, r4, r6, r7
-    ldr.n r1, [sp, #40]
-    ldr.n r6, [sp, #88]
-    str.w r5, [r3, #32]
-    umaal r1, r4, r6, r7
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    str.w r1, [r3, #36]
-    umaal r5, r4, r9, r7
-    ldr.w r1, [sp, #52]
-    ldr.w r9, [sp, #56]
-    str.w r5, [r3, #40]
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #36]
+    mov.w r4, #0
     umaal r6, r4, r12, r7
-    ldr.w r5, [sp, #60]
-    ldr.w r12, [sp, #64]
-    str.w r6, [r3, #44]
-    umaal r1, r4, r2, r7
-    umaal r9, r4, r0, r7
-    umaal r5, r4, lr, r7
-    sub.w r0, r8, r10, lsl #18
-    umaal r12, r4, r0, r7
-    str.w r1, [r3, #48]
-    str.w r9, [r3, #52]
-    str.w r5, [r3, #56]
-    str.w r12, [r3, #60]
-    ubfx r0, r11, #0, #9
-    add.w r0, r0, r4
-    str.w r0, [r3, #64]
-    addw sp, sp, #92
+    umaal r4, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, lr, r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r6, [sp, #40]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r4, [sp, #44]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, lr, r5, r7
+    ldr.n r7, [r1, #48]
+    str.n r6, [sp, #48]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r4, [sp, #52]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, lr, r5, r7
+    ldr.n r7, [r1, #56]
+    str.n r6, [sp, #56]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #60]
+    str.n r4, [sp, #60]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    umaal r0, lr, r5, r7
+    ldr.n r7, [r1, #64]
+    str.n r6, [sp, #64]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, r9, r8, r3
+    umaal r9, r11, r10, r3
+    umaal r11, r0, r2, r3
+    umaal r0, lr, r5, r3
+    ldr.n r3, [r1, #16]
+    str.n r4, [sp, #68]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, r9, r8, r7
+    ldr.w r12, [r1, #20]
+    ldr.w r8, [sp, #48]
+    str.w r6, [sp, #72]
+    umaal r9, r11, r10, r7
+    umaal r11, r0, r2, r7
+    str.w r4, [sp, #76]
+    umaal r0, lr, r5, r7
+    ldr.w r2, [r1, #24]
+    str.w r9, [sp, #80]
+    str.w r11, [sp, #84]
+    str.w lr, [sp, #88]
+    and.w r3, r12, r3, asr #31
+    umaal r3, r8, r12, r12
+    ldr.w lr, [sp, #52]
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [r1, #32]
+    str.n r0, [sp, #92]
+    str.w r3, [sp, #48]
+    adcs.w r9, r12, r12
+    umaal r8, lr, r9, r2
+    and.w r0, r2, r12, asr #31
+    umaal r0, lr, r2, r2
+    ldr.n r3, [sp, #60]
+    ldr.n r7, [r1, #36]
+    str.w r8, [sp, #52]
+    adcs.w r12, r2, r2
+    umaal r0, r5, r9, r4
+    umaal r5, lr, r12, r4
+    and.w r8, r4, r2, asr #31
+    umaal r8, lr, r4, r4
+    ldr.w r2, [sp, #64]
+    ldr.w r10, [r1, #40]
+    str.w r0, [sp, #56]
+    adcs.w r11, r4, r4
+    umaal r5, r3, r9, r6
+    umaal r3, r8, r12, r6
+    umaal r8, lr, r11, r6
+    and.w r0, r6, r4, asr #31
+    ldr.n r4, [sp, #68]
+    ldr.n r1, [r1, #44]
+    str.w r5, [sp, #60]
+    umaal r0, lr, r6, r6
+    adcs.w r5, r6, r6
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #64]
+    umaal r2, r8, r12, r7
+    umaal r8, r0, r11, r7
+    umaal r0, lr, r5, r7
+    and.w r3, r7, r6, asr #31
+    umaal r3, lr, r7, r7
+    adcs.w r6, r7, r7
+    umaal r2, r4, r9, r10
+    str.w r2, [sp, #68]
+    umaal r4, r8, r12, r10
+    umaal r8, r0, r11, r10
+    umaal r0, r3, r5, r10
+    umaal r3, lr, r6, r10
+    and.w r2, r10, r7, asr #31
+    umaal r2, lr, r10, r10
+    adcs.w r10, r10, r10
+    ldr.w r7, [sp, #72]
+    umaal r4, r7, r9, r1
+    umaal r7, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #72]
+    ldr.n r1, [r1, #48]
+    ldr.n r4, [sp, #76]
+    umaal r7, r4, r9, r1
+    umaal r4, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #76]
+    ldr.n r1, [r1, #52]
+    ldr.n r7, [sp, #80]
+    umaal r4, r7, r9, r1
+    umaal r7, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #80]
+    ldr.n r1, [r1, #56]
+    ldr.n r4, [sp, #84]
+    umaal r7, r4, r9, r1
+    umaal r4, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #84]
+    ldr.n r1, [r1, #60]
+    ldr.n r7, [sp, #92]
+    umaal r4, r7, r9, r1
+    umaal r7, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #92]
+    ldr.n r1, [r1, #64]
+    ldr.n r4, [sp, #88]
+    umaal r7, r4, r9, r1
+    ldr.w r9, [sp, #4]
+    str.w r7, [sp, #88]
+    umaal r4, r8, r12, r1
+    umaal r8, r0, r11, r1
+    umaal r0, r3, r5, r1
+    umaal r3, r2, r6, r1
+    umaal r2, lr, r10, r1
+    ldr.w r1, [r9, #40]
+    ldr.w r5, [r9, #44]
+    ldr.w r6, [r9, #48]
+    ldr.w r7, [r9, #52]
+    ldr.w r12, [r9, #56]
+    ldr.w r10, [r9, #60]
+    ldr.w r9, [r9, #64]
+    and.w r1, r5, r1, asr #31
+    umaal r1, r4, r5, r5
+    str.w r1, [sp, #4]
+    adcs.w r1, r5, r5
+    umaal r4, r8, r1, r6
+    str.w r4, [sp, #96]
+    and.w r4, r6, r5, asr #31
+    umaal r4, r8, r6, r6
+    adcs.w r5, r6, r6
+    umaal r4, r0, r1, r7
+    str.w r4, [sp, #100]
+    umaal r0, r8, r5, r7
+    and.w r11, r7, r6, asr #31
+    umaal r11, r8, r7, r7
+    adcs.w r4, r7, r7
+    umaal r0, r3, r1, r12
+    str.w r0, [sp, #104]
+    umaal r3, r11, r5, r12
+    umaal r11, r8, r4, r12
+    and.w r0, r12, r7, asr #31
+    umaal r0, r8, r12, r12
+    adcs.w r6, r12, r12
+    umaal r3, r2, r1, r10
+    umaal r2, r11, r5, r10
+    umaal r11, r0, r4, r10
+    umaal r0, r8, r6, r10
+    and.w r12, r10, r12, asr #31
+    umaal r12, r8, r10, r10
+    adcs.w r7, r10, r10
+    umaal r2, lr, r1, r9
+    umaal lr, r11, r5, r9
+    umaal r11, r0, r4, r9
+    umaal r0, r12, r6, r9
+    umaal r12, r8, r7, r9
+    ldr.n r1, [sp, #72]
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #76]
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #12]
+    str.n r3, [sp, #108]
+    and.w r10, r9, r10, asr #31
+    umaal r10, r8, r9, r9
+    mul r3, r9, r9
+    lsr.w r8, r3, #18
+    add.w r9, r8, r1, lsr #9
+    mov.w r3, #0x800000
+    umaal r4, r9, r5, r3
+    ldr.n r5, [sp, #80]
+    str.n r4, [r6, #0]
+    umaal r7, r9, r5, r3
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #84]
+    str.w r7, [r6, #4]
+    umaal r4, r9, r5, r3
+    ldr.n r5, [sp, #20]
+    ldr.n r7, [sp, #92]
+    str.w r4, [r6, #8]
+    umaal r5, r9, r7, r3
+    ldr.n r4, [sp, #24]
+    ldr.n r7, [sp, #88]
+    str.w r5, [r6, #12]
+    umaal r4, r9, r7, r3
+    ldr.n r5, [sp, #28]
+    ldr.n r7, [sp, #4]
+    str.w r4, [r6, #16]
+    umaal r5, r9, r7, r3
+    ldr.n r4, [sp, #32]
+    ldr.n r7, [sp, #96]
+    str.w r5, [r6, #20]
+    umaal r4, r9, r7, r3
+    ldr.n r5, [sp, #36]
+    ldr.n r7, [sp, #100]
+    str.w r4, [r6, #24]
+    umaal r5, r9, r7, r3
+    ldr.n r4, [sp, #40]
+    ldr.n r7, [sp, #104]
+    str.w r5, [r6, #28]
+    umaal r4, r9, r7, r3
+    ldr.n r5, [sp, #44]
+    ldr.n r7, [sp, #108]
+    str.w r4, [r6, #32]
+    umaal r5, r9, r7, r3
+    ldr.n r4, [sp, #48]
+    ldr.n r7, [sp, #52]
+    str.w r5, [r6, #36]
+    umaal r4, r9, r2, r3
+    ldr.n r2, [sp, #56]
+    ldr.n r5, [sp, #60]
+    str.w r4, [r6, #40]
+    umaal r7, r9, lr, r3
+    ldr.w r4, [sp, #64]
+    ldr.w lr, [sp, #68]
+    str.w r7, [r6, #44]
+    umaal r2, r9, r11, r3
+    umaal r5, r9, r0, r3
+    umaal r4, r9, r12, r3
+    sub.w r0, r10, r8, lsl #18
+    umaal lr, r9, r0, r3
+    str.n r2, [r6, #48]
+    str.n r5, [r6, #52]
+    str.w r4, [r6, #56]
+    str.w lr, [r6, #60]
+    ubfx r0, r1, #0, #9
+    add.w r0, r0, r9
+    str.w r0, [r6, #64]
+    addw sp, sp, #112
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -4,20 +4,16 @@
 @ Arithmetic modulo p = 0x2341f271773446cfc5fd681c520567bc65c783158aea3fdc1767ae2ffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^448. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. FPU registers serve as scratch.
+@ No branch or address depends on the data. The FPU is not used.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
-#endif
-
 @ void sike_fp_mul(uint32_t c[14], const uint32_t a[14], const uint32_t b[14])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 160 bytes
+@   stack: 172 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -35,8 +31,8 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
-    .cfi_def_cfa_offset 160
+    subw sp, sp, #136
+    .cfi_def_cfa_offset 172
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -117,514 +113,514 @@ sike_fp_mul:
     umaal r5, r11, r8, r3
     umaal r11, r6, r9, r3
     umaal r6, r7, r10, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #40]
-    str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    ldr.n r3, [r2, #40]
+    str.n r1, [sp, #40]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #44]
-    str.n r3, [sp, #44]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #48]
-    str.n r0, [sp, #48]
+    str.n r0, [sp, #44]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #48]
+    str.n r1, [sp, #48]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #52]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    ldr.w r12, [sp, #4]
-    str.w r0, [sp, #56]
-    umaal r3, r5, lr, r4
+    str.n r0, [sp, #52]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [sp, #4]
+    str.n r1, [sp, #56]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    ldr.w r12, [r3, #20]
+    str.w r0, [sp, #60]
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
+    str.n r1, [sp, #64]
+    str.n r5, [sp, #68]
+    str.w r11, [sp, #72]
     umaal r6, r7, r10, r4
-    str.n r3, [sp, #60]
-    str.n r5, [sp, #64]
-    str.w r11, [sp, #68]
-    str.w r7, [sp, #72]
-    vmov s3, r1
-    ldr.w lr, [r12, #20]
-    ldr.w r8, [r12, #24]
-    ldr.w r9, [r12, #28]
-    ldr.w r12, [r12, #32]
+    ldr.w lr, [r3, #24]
+    ldr.w r8, [r3, #28]
+    ldr.w r9, [r3, #32]
     ldr.n r0, [r2, #0]
     ldr.n r1, [sp, #28]
     ldr.n r3, [r2, #4]
     ldr.n r4, [r2, #8]
-    str.w r6, [sp, #76]
+    str.n r7, [sp, #76]
+    str.n r6, [sp, #80]
     mov.w r5, #0
-    umaal r1, r5, lr, r0
+    umaal r1, r5, r12, r0
     str.w r1, [sp, #28]
-    umull r1, r6, r8, r0
-    umull r10, r7, r9, r0
-    umull r11, r0, r12, r0
-    umaal r1, r5, lr, r3
-    umaal r5, r10, r8, r3
-    umaal r10, r11, r9, r3
-    umaal r11, r0, r12, r3
+    umull r1, r6, lr, r0
+    umull r10, r7, r8, r0
+    umull r11, r0, r9, r0
+    umaal r1, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r0, r9, r3
     ldr.n r3, [r2, #12]
-    str.n r1, [sp, #80]
-    umaal r5, r6, lr, r4
-    umaal r6, r10, r8, r4
-    umaal r10, r11, r9, r4
-    umaal r11, r0, r12, r4
+    str.n r1, [sp, #84]
+    umaal r5, r6, r12, r4
+    umaal r6, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r0, r9, r4
     ldr.n r1, [r2, #16]
-    ldr.n r4, [sp, #40]
-    str.w r5, [sp, #84]
-    umaal r6, r7, lr, r3
-    umaal r7, r10, r8, r3
-    umaal r10, r11, r9, r3
-    umaal r11, r0, r12, r3
-    umaal r7, r4, lr, r1
-    vmov s4, r7
-    umaal r4, r10, r8, r1
-    umaal r10, r11, r9, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [r2, #20]
-    ldr.n r3, [sp, #44]
-    ldr.n r5, [r2, #24]
-    ldr.n r7, [sp, #48]
-    str.w r6, [sp, #88]
-    umaal r4, r3, lr, r1
-    umaal r3, r10, r8, r1
-    umaal r10, r11, r9, r1
-    umaal r11, r0, r12, r1
-    umaal r3, r7, lr, r5
-    umaal r7, r10, r8, r5
-    umaal r10, r11, r9, r5
-    umaal r11, r0, r12, r5
-    ldr.n r1, [r2, #28]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [r2, #32]
-    str.n r4, [sp, #40]
-    umaal r7, r5, lr, r1
-    umaal r5, r10, r8, r1
-    umaal r10, r11, r9, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [sp, #56]
-    ldr.n r4, [r2, #36]
-    umaal r5, r1, lr, r6
-    umaal r1, r10, r8, r6
-    umaal r10, r11, r9, r6
-    umaal r11, r0, r12, r6
-    ldr.n r6, [sp, #60]
-    str.n r5, [sp, #44]
-    umaal r1, r6, lr, r4
-    umaal r6, r10, r8, r4
-    umaal r10, r11, r9, r4
-    umaal r11, r0, r12, r4
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [sp, #64]
-    str.w r1, [sp, #48]
-    umaal r6, r5, lr, r4
-    umaal r5, r10, r8, r4
-    umaal r10, r11, r9, r4
-    umaal r11, r0, r12, r4
-    ldr.n r1, [r2, #44]
-    ldr.n r4, [sp, #68]
-    str.w r6, [sp, #52]
-    umaal r5, r4, lr, r1
-    umaal r4, r10, r8, r1
-    umaal r10, r11, r9, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [r2, #48]
-    ldr.n r6, [sp, #76]
-    str.w r5, [sp, #56]
-    umaal r4, r6, lr, r1
-    umaal r6, r10, r8, r1
-    umaal r10, r11, r9, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [r2, #52]
-    ldr.n r5, [sp, #72]
-    str.w r4, [sp, #60]
-    umaal r6, r5, lr, r1
-    ldr.n r4, [sp, #4]
-    str.n r6, [sp, #64]
-    umaal r5, r10, r8, r1
-    ldr.w lr, [r4, #36]
-    ldr.w r8, [r4, #40]
-    str.w r5, [sp, #68]
-    umaal r10, r11, r9, r1
-    str.w r10, [sp, #72]
-    umaal r11, r0, r12, r1
-    ldr.w r12, [r4, #44]
-    ldr.w r9, [r4, #48]
-    ldr.w r10, [r4, #52]
-    ldr.n r1, [r2, #0]
     ldr.n r4, [sp, #44]
-    ldr.n r5, [r2, #4]
-    str.n r0, [sp, #76]
-    str.w r11, [sp, #92]
-    umull r0, r6, lr, r1
-    str.w r0, [sp, #4]
-    umull r0, r11, r8, r1
-    umaal r11, r3, r12, r1
-    umaal r3, r7, r9, r1
-    umaal r7, r4, r10, r1
-    umaal r0, r6, lr, r5
-    umaal r6, r11, r8, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r4, r10, r5
-    ldr.n r1, [r2, #8]
-    ldr.n r5, [r2, #12]
-    str.w r0, [sp, #44]
-    mov.w r0, #0
-    umaal r6, r0, lr, r1
-    umaal r0, r11, r8, r1
-    umaal r11, r3, r12, r1
-    umaal r3, r7, r9, r1
-    umaal r7, r4, r10, r1
-    ldr.n r1, [r2, #16]
-    str.n r6, [sp, #96]
-    mov.w r6, #0
-    umaal r0, r6, lr, r5
-    umaal r6, r11, r8, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r7, r9, r5
-    umaal r7, r4, r10, r5
-    mov.w r5, #0
-    umaal r6, r5, lr, r1
-    vmov s8, r6
-    umaal r5, r11, r8, r1
-    umaal r11, r3, r12, r1
-    umaal r3, r7, r9, r1
-    umaal r7, r4, r10, r1
-    ldr.n r1, [r2, #20]
-    ldr.n r6, [sp, #48]
-    str.w r0, [sp, #100]
-    umaal r5, r6, lr, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r12, r1
-    umaal r3, r7, r9, r1
-    umaal r7, r4, r10, r1
-    ldr.n r0, [r2, #24]
-    ldr.n r1, [sp, #52]
-    str.w r5, [sp, #48]
-    umaal r6, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #56]
-    str.w r6, [sp, #52]
-    umaal r1, r5, lr, r0
-    umaal r5, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r6, [sp, #60]
+    str.w r5, [sp, #88]
+    umaal r6, r7, r12, r3
+    umaal r7, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r0, r9, r3
+    ldr.n r3, [r2, #20]
+    ldr.n r5, [sp, #48]
+    str.w r6, [sp, #92]
+    umaal r7, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r0, r9, r1
+    ldr.n r1, [r2, #24]
+    ldr.n r6, [sp, #52]
+    str.w r7, [sp, #44]
+    umaal r4, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r0, r9, r3
+    umaal r5, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r0, r9, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r3, [sp, #56]
+    ldr.n r7, [r2, #32]
+    str.n r4, [sp, #48]
+    umaal r6, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r0, r9, r1
+    ldr.n r1, [sp, #60]
+    ldr.n r4, [r2, #36]
+    umaal r3, r1, r12, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r7, [sp, #64]
+    str.n r3, [sp, #52]
+    umaal r1, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r0, r9, r4
+    ldr.n r3, [r2, #40]
+    ldr.n r4, [sp, #68]
     str.w r1, [sp, #56]
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #36]
-    ldr.n r1, [sp, #64]
-    str.w r5, [sp, #60]
-    umaal r6, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r5, [sp, #68]
-    str.w r6, [sp, #64]
-    umaal r1, r5, lr, r0
-    umaal r5, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r6, [sp, #72]
-    str.w r1, [sp, #68]
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r1, [sp, #92]
-    ldr.n r2, [r2, #52]
-    str.n r5, [sp, #72]
-    umaal r6, r1, lr, r0
-    ldr.n r5, [sp, #76]
-    str.n r6, [sp, #92]
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r1, r5, lr, r2
-    ldr.w lr, [sp, #80]
-    ldr.n r0, [sp, #32]
-    str.n r1, [sp, #76]
-    umaal r5, r11, r8, r2
-    umaal r11, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r4, r10, r2
-    str.w r5, [sp, #104]
-    str.w r11, [sp, #108]
-    mov.w r1, #0xe3000000
-    vmov s0, r1
-    str.w r3, [sp, #112]
-    movw r2, #0x767a
-    movt r2, #0xfdc1
-    vmov s1, r2
-    str.w r4, [sp, #116]
-    movw r3, #0xaea3
-    movt r3, #0x3158
-    vmov s2, r3
-    ldr.w r12, [sp, #8]
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #12]
-    ldr.w r4, [sp, #88]
-    ldr.w r10, [sp, #16]
-    str.w r7, [sp, #120]
-    @ Montgomery reduction
-    umaal lr, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r4, r10, r1
-    ldr.w r11, [sp, #4]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #36]
-    ldr.w r7, [sp, #44]
-    umaal r4, r11, r5, r1
-    umaal r0, r6, r12, r2
+    umaal r7, r4, r12, r3
+    umaal r4, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r0, r9, r3
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [sp, #72]
+    str.w r7, [sp, #60]
+    umaal r4, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r0, r9, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r7, [sp, #80]
+    str.w r4, [sp, #64]
+    umaal r3, r7, r12, r1
+    umaal r7, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r0, r9, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r4, [sp, #76]
+    str.w r3, [sp, #68]
+    umaal r7, r4, r12, r1
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #72]
+    umaal r4, r10, lr, r1
+    ldr.w r12, [r3, #36]
+    ldr.w lr, [r3, #40]
+    str.w r4, [sp, #76]
+    umaal r10, r11, r8, r1
+    str.w r10, [sp, #80]
+    umaal r11, r0, r9, r1
+    ldr.w r8, [r3, #44]
+    ldr.w r9, [r3, #48]
+    ldr.w r10, [r3, #52]
+    ldr.n r1, [r2, #0]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [r2, #4]
+    str.n r0, [sp, #96]
+    str.w r11, [sp, #100]
+    umull r0, r7, r12, r1
     str.w r0, [sp, #4]
-    umaal r6, r8, r9, r2
-    umaal r8, r4, r10, r2
-    umaal r4, r11, r5, r2
-    vmov r0, s3
-    umaal r6, r0, r12, r3
-    str.w r6, [sp, #8]
-    umaal r0, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r11, r5, r3
+    umull r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r3, r10, r1
+    umaal r0, r7, r12, r4
+    umaal r7, r11, lr, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r3, r10, r4
+    ldr.n r1, [r2, #8]
+    ldr.n r4, [r2, #12]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r7, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r3, r10, r1
+    ldr.n r1, [r2, #16]
+    str.n r7, [sp, #104]
+    mov.w r7, #0
+    umaal r0, r7, r12, r4
+    umaal r7, r11, lr, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r3, r10, r4
+    ldr.n r4, [r2, #20]
+    str.n r0, [sp, #108]
+    mov.w r0, #0
+    umaal r7, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r3, r10, r1
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #112]
+    umaal r0, r1, r12, r4
+    umaal r1, r11, lr, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r3, r10, r4
+    ldr.n r4, [r2, #24]
+    ldr.n r7, [sp, #60]
+    str.w r0, [sp, #56]
+    umaal r1, r7, r12, r4
+    umaal r7, r11, lr, r4
+    umaal r11, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r3, r10, r4
+    ldr.n r0, [r2, #28]
+    ldr.n r4, [sp, #64]
+    str.w r1, [sp, #60]
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #68]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r4, [sp, #76]
+    str.w r1, [sp, #72]
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #100]
+    ldr.n r2, [r2, #52]
+    str.n r4, [sp, #80]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r3, r10, r0
+    ldr.n r0, [sp, #96]
+    ldr.n r4, [sp, #84]
+    str.w r1, [sp, #100]
+    umaal r7, r0, r12, r2
+    ldr.n r1, [sp, #32]
+    str.n r7, [sp, #96]
+    umaal r0, r11, lr, r2
+    umaal r11, r5, r8, r2
+    umaal r5, r6, r9, r2
+    str.w r0, [sp, #116]
+    str.w r11, [sp, #120]
+    str.w r5, [sp, #124]
+    umaal r6, r3, r10, r2
+    ldr.w r12, [sp, #8]
+    ldr.w lr, [sp, #88]
+    ldr.w r8, [sp, #12]
+    str.w r3, [sp, #128]
+    mov.w r9, #0xe3000000
+    @ Montgomery reduction
+    umaal r4, r1, r12, r9
+    ldr.w r0, [sp, #92]
+    ldr.w r10, [sp, #16]
+    str.w r6, [sp, #132]
+    umaal r1, lr, r8, r9
+    umaal lr, r0, r10, r9
+    ldr.w r2, [sp, #4]
+    ldr.w r11, [sp, #20]
+    ldr.n r3, [sp, #36]
+    str.n r4, [sp, #8]
+    movw r4, #0x767a
+    movt r4, #0xfdc1
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #52]
+    str.n r4, [sp, #4]
+    umaal r0, r2, r11, r9
+    umaal r1, r3, r12, r4
+    str.w r1, [sp, #12]
+    umaal r3, lr, r8, r4
+    umaal lr, r0, r10, r4
+    umaal r0, r2, r11, r4
+    movw r1, #0xaea3
+    movt r1, #0x3158
+    umaal r3, r5, r12, r1
+    str.n r1, [sp, #16]
+    str.n r3, [sp, #20]
+    umaal r5, lr, r8, r1
+    umaal lr, r0, r10, r1
+    umaal r0, r2, r11, r1
     movw r1, #0x5c78
     movt r1, #0x7bc6
-    vmov s3, r1
-    vmov r2, s4
-    umaal r0, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r4, r10, r1
-    umaal r4, r11, r5, r1
-    ldr.n r1, [sp, #96]
-    ldr.n r3, [sp, #100]
-    str.w r0, [sp, #12]
-    movw r0, #0x2056
-    movt r0, #0x81c5
-    umaal r2, r7, r12, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r11, r5, r0
-    vmov s4, r0
-    movw r0, #0x5fd6
-    movt r0, #0x6cfc
-    umaal r7, r1, r12, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r11, r5, r0
-    vmov s5, r0
-    movw r0, #0x7344
-    movt r0, #0x2717
-    umaal r1, r3, r12, r0
-    umaal r3, r8, r9, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r11, r5, r0
-    vmov s6, r0
-    movw r0, #0x341f
-    movt r0, #2
-    vmov r6, s8
-    umaal r3, r6, r12, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r11, r5, r0
-    vmov s7, r0
-    vmov s9, r11
-    ldr.w r0, [sp, #40]
-    ldr.w r12, [sp, #24]
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [sp, #4]
+    ldr.n r3, [sp, #104]
+    str.n r1, [sp, #32]
+    umaal r5, r6, r12, r1
+    str.w r5, [sp, #36]
+    umaal r6, lr, r8, r1
+    umaal lr, r0, r10, r1
+    umaal r0, r2, r11, r1
+    movw r1, #0x2056
+    movt r1, #0x81c5
+    umaal r6, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r0, r10, r1
+    umaal r0, r2, r11, r1
+    str.w r1, [sp, #40]
+    movw r1, #0x5fd6
+    movt r1, #0x6cfc
+    ldr.n r4, [sp, #108]
+    ldr.n r5, [sp, #112]
+    str.w r1, [sp, #44]
+    umaal r7, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r0, r10, r1
+    umaal r0, r2, r11, r1
+    movw r1, #0x7344
+    movt r1, #0x2717
+    umaal r3, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r0, r10, r1
+    umaal r0, r2, r11, r1
+    str.w r1, [sp, #52]
+    movw r1, #0x341f
+    movt r1, #2
+    umaal r4, r5, r12, r1
+    umaal r5, lr, r8, r1
+    umaal lr, r0, r10, r1
+    ldr.w r12, [sp, #48]
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #28]
+    str.w r1, [sp, #84]
+    umaal r0, r2, r11, r1
     ldr.w r11, [sp, #8]
-    ldr.n r5, [sp, #48]
-    str.n r4, [sp, #16]
-    vmov r4, s0
-    umaal r2, r0, r12, r4
-    vmov s10, r2
-    umaal r0, r7, r9, r4
-    umaal r7, r1, lr, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r6, r11, r4
-    mov.w r2, #0
-    vmov r4, s1
-    umaal r0, r2, r12, r4
-    str.w r0, [sp, #4]
-    umaal r2, r7, r9, r4
-    umaal r7, r1, lr, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r6, r11, r4
-    mov.w r0, #0
-    vmov r4, s2
-    umaal r2, r0, r12, r4
-    str.w r2, [sp, #8]
-    umaal r0, r7, r9, r4
-    umaal r7, r1, lr, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r6, r11, r4
-    mov.w r2, #0
-    vmov r4, s3
-    umaal r0, r2, r12, r4
-    umaal r2, r7, r9, r4
-    umaal r7, r1, lr, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r6, r11, r4
-    ldr.n r4, [sp, #0]
-    str.n r0, [sp, #20]
-    vmov r0, s4
-    umaal r2, r5, r12, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r1, lr, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r6, r11, r0
-    ldr.n r0, [sp, #16]
-    str.n r2, [r4, #0]
-    vmov r2, s5
-    umaal r5, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r3, r10, r2
-    umaal r3, r6, r11, r2
-    vmov r2, s6
-    umaal r8, r0, r12, r2
-    vmov s8, r8
-    umaal r0, r7, r9, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r3, r10, r2
-    umaal r3, r6, r11, r2
-    vmov r8, s9
-    vmov r2, s7
-    umaal r0, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r3, r10, r2
-    umaal r3, r6, r11, r2
+    ldr.n r1, [sp, #12]
+    str.n r2, [sp, #88]
+    str.w r0, [sp, #92]
+    umaal r6, r12, r8, r9
+    umaal r12, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r4, r1, r9
+    ldr.n r0, [sp, #20]
+    ldr.n r2, [sp, #4]
+    str.w r6, [sp, #24]
+    umaal r4, r5, r0, r9
+    mov.w r6, #0
+    umaal r12, r6, r8, r2
+    umaal r6, r7, r10, r2
+    umaal r7, r3, r11, r2
+    umaal r3, r4, r1, r2
+    umaal r4, r5, r0, r2
+    ldr.w r2, [sp, #16]
+    ldr.w r9, [sp, #32]
+    str.w r12, [sp, #8]
+    mov.w r12, #0
+    umaal r6, r12, r8, r2
+    umaal r12, r7, r10, r2
+    umaal r7, r3, r11, r2
+    umaal r3, r4, r1, r2
+    umaal r4, r5, r0, r2
+    ldr.n r2, [sp, #56]
+    str.n r6, [sp, #12]
+    mov.w r6, #0
+    umaal r12, r6, r8, r9
+    umaal r6, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r4, r1, r9
+    umaal r4, r5, r0, r9
+    ldr.w r9, [sp, #40]
+    str.w r12, [sp, #20]
+    umaal r6, r2, r8, r9
+    umaal r2, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r4, r1, r9
+    umaal r4, r5, r0, r9
+    ldr.w r12, [sp, #0]
+    ldr.w r9, [sp, #44]
+    str.w r6, [r12, #0]
+    umaal r2, lr, r8, r9
+    umaal lr, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r4, r1, r9
+    umaal r4, r5, r0, r9
+    ldr.w r9, [sp, #92]
+    ldr.w r6, [sp, #52]
+    umaal lr, r9, r8, r6
+    str.w lr, [sp, #0]
+    umaal r9, r7, r10, r6
+    umaal r7, r3, r11, r6
+    umaal r3, r4, r1, r6
+    umaal r4, r5, r0, r6
+    ldr.w lr, [sp, #88]
+    ldr.w r6, [sp, #84]
+    umaal r9, lr, r8, r6
+    umaal lr, r7, r10, r6
+    umaal r7, r3, r11, r6
+    umaal r3, r4, r1, r6
+    umaal r4, r5, r0, r6
+    ldr.n r0, [sp, #80]
+    ldr.n r1, [sp, #100]
+    ldr.w r6, [sp, #96]
+    ldr.w r8, [sp, #60]
+    ldr.w r10, [sp, #36]
+    ldr.w r11, [sp, #0]
+    adds.n r0, r3, r0
+    ldr.n r3, [sp, #24]
+    str.w r0, [sp, #28]
+    adcs.w r0, r4, r1
+    ldr.n r1, [sp, #8]
+    ldr.n r4, [sp, #12]
+    str.w r0, [sp, #48]
+    adcs.w r0, r5, r6
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #64]
+    str.w r0, [sp, #56]
+    mov.w r0, #0xe3000000
+    umaal r2, r8, r10, r0
+    umaal r8, r11, r3, r0
+    umaal r11, r9, r1, r0
+    umaal r9, lr, r4, r0
+    umaal lr, r7, r5, r0
+    ldr.w r0, [sp, #4]
+    str.w r2, [r12, #4]
+    umaal r8, r6, r10, r0
+    umaal r6, r11, r3, r0
+    umaal r11, r9, r1, r0
+    umaal r9, lr, r4, r0
+    umaal lr, r7, r5, r0
+    ldr.n r0, [sp, #68]
+    ldr.n r2, [sp, #16]
+    str.w r8, [r12, #8]
+    umaal r6, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r9, r1, r2
+    umaal r9, lr, r4, r2
+    umaal lr, r7, r5, r2
     ldr.w r2, [sp, #72]
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #76]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #4]
-    adds.n r1, r1, r2
-    ldr.n r2, [sp, #8]
-    str.w r1, [sp, #0]
-    adcs.w r1, r3, r12
-    str.w r1, [sp, #16]
-    adcs.w r1, r6, lr
-    ldr.w r12, [sp, #20]
-    str.w r1, [sp, #24]
-    vmov r1, s0
-    umaal r5, r9, r10, r1
-    vmov lr, s8
-    vmov r3, s10
-    umaal r9, lr, r3, r1
-    umaal lr, r0, r11, r1
-    umaal r0, r8, r2, r1
-    umaal r8, r7, r12, r1
-    ldr.n r1, [sp, #56]
-    ldr.n r6, [sp, #60]
-    str.w r5, [r4, #4]
-    vmov r5, s1
-    umaal r9, r1, r10, r5
-    umaal r1, lr, r3, r5
-    umaal lr, r0, r11, r5
-    umaal r0, r8, r2, r5
-    umaal r8, r7, r12, r5
-    ldr.w r5, [sp, #64]
-    str.w r9, [r4, #8]
-    vmov r9, s2
-    umaal r1, r6, r10, r9
-    umaal r6, lr, r3, r9
-    umaal lr, r0, r11, r9
-    umaal r0, r8, r2, r9
-    umaal r8, r7, r12, r9
-    ldr.w r9, [sp, #68]
-    str.w r1, [r4, #12]
-    vmov r1, s3
-    umaal r6, r5, r10, r1
-    umaal r5, lr, r3, r1
-    umaal lr, r0, r11, r1
-    umaal r0, r8, r2, r1
-    umaal r8, r7, r12, r1
-    ldr.n r1, [sp, #0]
-    str.n r6, [r4, #16]
-    vmov r6, s4
-    umaal r5, r9, r10, r6
-    umaal r9, lr, r3, r6
-    umaal lr, r0, r11, r6
-    umaal r0, r8, r2, r6
-    umaal r8, r7, r12, r6
-    ldr.n r6, [sp, #16]
-    str.n r5, [r4, #20]
-    vmov r5, s5
-    umaal r9, r1, r10, r5
-    umaal r1, lr, r3, r5
-    umaal lr, r0, r11, r5
-    umaal r0, r8, r2, r5
-    umaal r8, r7, r12, r5
-    ldr.w r5, [sp, #24]
-    str.w r9, [r4, #24]
-    vmov r9, s6
-    umaal r1, r6, r10, r9
-    umaal r6, lr, r3, r9
-    umaal lr, r0, r11, r9
-    umaal r0, r8, r2, r9
-    umaal r8, r7, r12, r9
-    vmov r9, s7
-    umaal r6, r5, r10, r9
-    umaal r5, lr, r3, r9
-    umaal lr, r0, r11, r9
-    umaal r0, r8, r2, r9
-    umaal r8, r7, r12, r9
-    ldr.n r2, [sp, #104]
-    ldr.n r3, [sp, #108]
-    ldr.w r12, [sp, #112]
-    ldr.w r9, [sp, #120]
-    ldr.w r10, [sp, #116]
-    str.w r1, [r4, #28]
-    adcs.w r1, r5, r2
-    adcs.w r2, lr, r3
-    adcs.w r0, r0, r12
-    adcs.w r3, r8, r9
-    adcs.w r5, r7, r10
-    str.n r6, [r4, #32]
-    str.n r1, [r4, #36]
-    str.n r2, [r4, #40]
-    str.n r0, [r4, #44]
-    str.n r3, [r4, #48]
-    str.n r5, [r4, #52]
-    addw sp, sp, #124
+    ldr.w r8, [sp, #32]
+    str.w r6, [r12, #12]
+    umaal r0, r2, r10, r8
+    umaal r2, r11, r3, r8
+    umaal r11, r9, r1, r8
+    umaal r9, lr, r4, r8
+    umaal lr, r7, r5, r8
+    ldr.w r6, [sp, #76]
+    ldr.w r8, [sp, #40]
+    str.w r0, [r12, #16]
+    umaal r2, r6, r10, r8
+    umaal r6, r11, r3, r8
+    umaal r11, r9, r1, r8
+    umaal r9, lr, r4, r8
+    umaal lr, r7, r5, r8
+    ldr.w r0, [sp, #28]
+    ldr.w r8, [sp, #44]
+    str.w r2, [r12, #20]
+    umaal r6, r0, r10, r8
+    umaal r0, r11, r3, r8
+    umaal r11, r9, r1, r8
+    umaal r9, lr, r4, r8
+    umaal lr, r7, r5, r8
+    ldr.w r2, [sp, #48]
+    ldr.w r8, [sp, #52]
+    str.w r6, [r12, #24]
+    umaal r0, r2, r10, r8
+    umaal r2, r11, r3, r8
+    umaal r11, r9, r1, r8
+    umaal r9, lr, r4, r8
+    umaal lr, r7, r5, r8
+    ldr.w r6, [sp, #56]
+    ldr.w r8, [sp, #84]
+    str.w r0, [r12, #28]
+    umaal r2, r6, r10, r8
+    umaal r6, r11, r3, r8
+    umaal r11, r9, r1, r8
+    umaal r9, lr, r4, r8
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #120]
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #132]
+    ldr.w r10, [sp, #128]
+    str.w r2, [r12, #32]
+    umaal lr, r7, r5, r8
+    adcs.w r0, r6, r0
+    adcs.w r1, r11, r1
+    adcs.w r2, r9, r3
+    adcs.w r3, lr, r4
+    adcs.w r4, r7, r10
+    str.w r0, [r12, #36]
+    str.w r1, [r12, #40]
+    str.w r2, [r12, #44]
+    str.w r3, [r12, #48]
+    str.w r4, [r12, #52]
+    addw sp, sp, #136
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -633,7 +629,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[14], const uint32_t a[14])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 152 bytes
+@   stack: 164 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -651,8 +647,8 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #116
-    .cfi_def_cfa_offset 152
+    subw sp, sp, #128
+    .cfi_def_cfa_offset 164
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -684,14 +680,14 @@ sike_fp_sqr:
     umaal r5, r6, r10, r8
     mov.w r3, #0
     umaal r0, r3, r12, r9
-    vmov s1, r0
+    str.w r0, [sp, #16]
     umaal r3, r4, lr, r9
     umaal r4, r11, r8, r9
     umaal r11, r5, r9, r9
     umaal r5, r6, r10, r9
     mov.w r0, #0
     umaal r3, r0, r12, r10
-    str.w r3, [sp, #16]
+    str.w r3, [sp, #20]
     umaal r0, r4, lr, r10
     umaal r4, r11, r8, r10
     umaal r11, r5, r9, r10
@@ -704,18 +700,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #24]
-    str.n r2, [sp, #20]
-    str.w r0, [sp, #24]
-    lsl.w r0, lr, #1
-    orr.w r0, r0, r12, lsr #31
-    lsl.w r0, r8, #1
-    orr.w r0, r0, lr, lsr #31
-    lsl.w r0, r9, #1
-    orr.w r0, r0, r8, lsr #31
-    lsl.w r0, r10, #1
-    orr.w r0, r0, r9, lsr #31
-    lsl.w r0, r2, #1
-    orr.w r0, r0, r10, lsr #31
+    str.n r2, [sp, #24]
+    str.w r0, [sp, #28]
     lsl.w r0, r3, #1
     orr.w r0, r0, r2, lsr #31
     mov.w r2, #0
@@ -725,8 +711,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
     ldr.n r0, [r1, #28]
-    str.n r3, [sp, #28]
-    str.w r7, [sp, #32]
+    str.n r3, [sp, #32]
+    str.w r7, [sp, #36]
     lsl.w r7, r0, #1
     orr.w r3, r7, r3, lsr #31
     mov.w r7, #0
@@ -736,8 +722,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #32]
-    str.n r0, [sp, #36]
-    str.w r2, [sp, #40]
+    str.n r0, [sp, #40]
+    str.w r2, [sp, #44]
     lsl.w r2, r3, #1
     orr.w r0, r2, r0, lsr #31
     mov.w r2, #0
@@ -747,8 +733,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
     ldr.n r0, [r1, #36]
-    str.n r3, [sp, #44]
-    str.w r7, [sp, #48]
+    str.n r3, [sp, #48]
+    str.w r7, [sp, #52]
     lsl.w r7, r0, #1
     orr.w r3, r7, r3, lsr #31
     mov.w r7, #0
@@ -758,8 +744,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #40]
-    str.n r0, [sp, #52]
-    str.w r2, [sp, #56]
+    str.n r0, [sp, #56]
+    str.w r2, [sp, #60]
     lsl.w r2, r3, #1
     orr.w r0, r2, r0, lsr #31
     mov.w r2, #0
@@ -769,12 +755,12 @@ sike_fp_sqr:
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
     ldr.n r0, [r1, #44]
-    str.n r3, [sp, #60]
-    str.w r7, [sp, #64]
+    str.n r3, [sp, #64]
+    str.w r7, [sp, #68]
     lsl.w r7, r0, #1
     orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #68]
-    str.n r3, [sp, #72]
+    str.n r0, [sp, #72]
+    str.n r3, [sp, #76]
     mov.w r7, #0
     umaal r2, r7, r12, r3
     umaal r7, r4, lr, r3
@@ -783,11 +769,11 @@ sike_fp_sqr:
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #48]
     ldr.n r1, [r1, #52]
-    str.w r2, [sp, #76]
+    str.w r2, [sp, #80]
     lsl.w r2, r3, #1
     orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #80]
-    str.n r0, [sp, #84]
+    str.n r3, [sp, #84]
+    str.n r0, [sp, #88]
     mov.w r2, #0
     umaal r7, r2, r12, r0
     umaal r2, r4, lr, r0
@@ -800,47 +786,47 @@ sike_fp_sqr:
     umaal r2, r3, r12, r0
     umaal r3, r4, lr, r0
     umaal r4, r11, r8, r0
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #36]
-    str.w r1, [sp, #88]
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #32]
+    ldr.w r8, [sp, #40]
+    str.w r1, [sp, #92]
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
-    ldr.w r9, [sp, #44]
-    str.n r0, [sp, #92]
-    str.n r6, [sp, #96]
-    str.w r5, [sp, #100]
+    ldr.w r9, [sp, #48]
+    str.n r0, [sp, #96]
+    str.n r6, [sp, #100]
+    str.w r5, [sp, #104]
     umull r0, r1, r12, r12
     umull r5, r10, lr, r12
     umaal r10, r7, r8, r12
     umaal r7, r2, r9, r12
-    ldr.n r6, [sp, #52]
-    str.n r0, [sp, #20]
+    ldr.n r6, [sp, #56]
+    str.n r0, [sp, #24]
     umaal r2, r3, r6, r12
     umaal r5, r1, r12, lr
-    ldr.n r0, [sp, #60]
-    str.n r5, [sp, #28]
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #32]
     umaal r1, r10, lr, lr
     umaal r10, r7, r8, lr
     umaal r7, r2, r9, lr
     umaal r2, r3, r6, lr
     mov.w r5, #0
     umaal r1, r5, r12, r8
-    str.w r1, [sp, #36]
+    str.w r1, [sp, #40]
     umaal r5, r10, lr, r8
     umaal r10, r7, r8, r8
     umaal r7, r2, r9, r8
     umaal r2, r3, r6, r8
     mov.w r1, #0
     umaal r5, r1, r12, r9
-    vmov s8, r5
+    str.w r5, [sp, #48]
     umaal r1, r10, lr, r9
     umaal r10, r7, r8, r9
     umaal r7, r2, r9, r9
     umaal r2, r3, r6, r9
     mov.w r5, #0
     umaal r1, r5, r12, r6
-    str.w r1, [sp, #44]
+    str.w r1, [sp, #56]
     umaal r5, r10, lr, r6
     umaal r10, r7, r8, r6
     umaal r7, r2, r9, r6
@@ -851,49 +837,51 @@ sike_fp_sqr:
     umaal r10, r7, r8, r1
     umaal r7, r2, r9, r1
     umaal r2, r3, r6, r1
-    ldr.n r1, [sp, #72]
-    str.n r5, [sp, #52]
+    ldr.n r1, [sp, #76]
+    str.n r5, [sp, #64]
     umaal r4, r11, r12, r1
     umaal r11, r10, lr, r1
     umaal r10, r7, r8, r1
     umaal r7, r2, r9, r1
     umaal r2, r3, r6, r1
-    ldr.n r1, [sp, #100]
-    ldr.n r5, [sp, #84]
-    str.w r4, [sp, #60]
+    ldr.n r1, [sp, #104]
+    ldr.n r5, [sp, #88]
+    str.w r4, [sp, #76]
     umaal r11, r1, r12, r5
     umaal r1, r10, lr, r5
     umaal r10, r7, r8, r5
     umaal r7, r2, r9, r5
     umaal r2, r3, r6, r5
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #92]
-    str.w r11, [sp, #72]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #96]
+    str.w r11, [sp, #88]
     umaal r1, r4, r12, r5
     umaal r4, r10, lr, r5
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #80]
-    ldr.w r11, [sp, #88]
-    str.w r1, [sp, #84]
+    ldr.w r12, [sp, #72]
+    ldr.w lr, [sp, #84]
+    ldr.w r11, [sp, #92]
+    str.w r1, [sp, #96]
     umaal r10, r7, r8, r5
     umaal r7, r2, r9, r5
     umaal r2, r3, r6, r5
-    str.w r4, [sp, #92]
     mov.w r1, #0
+    ldr.n r5, [sp, #36]
+    str.n r4, [sp, #100]
     umaal r10, r1, r0, r0
-    str.w r10, [sp, #96]
     umaal r1, r7, r12, r0
     umaal r7, r2, lr, r0
+    ldr.w r8, [sp, #4]
+    str.w r10, [sp, #104]
     umaal r2, r3, r11, r0
     mov.w r4, #0
     umaal r1, r4, r0, r12
-    str.w r1, [sp, #68]
+    str.w r1, [sp, #72]
     umaal r4, r7, r12, r12
     umaal r7, r2, lr, r12
     umaal r2, r3, r11, r12
     mov.w r1, #0
     umaal r4, r1, r0, lr
-    str.w r4, [sp, #80]
+    str.w r4, [sp, #84]
     umaal r1, r7, r12, lr
     umaal r7, r2, lr, lr
     umaal r2, r3, r11, lr
@@ -902,249 +890,247 @@ sike_fp_sqr:
     umaal r4, r7, r12, r11
     umaal r7, r2, lr, r11
     umaal r2, r3, r11, r11
-    mov.w r0, #0xe3000000
-    vmov s0, r0
-    mov.w r5, #0
-    str.w r1, [sp, #88]
-    vmov r12, s1
-    str.w r4, [sp, #100]
-    movw r1, #0x767a
-    movt r1, #0xfdc1
-    vmov s1, r1
-    str.w r7, [sp, #104]
-    mov.w r4, #0
-    str.w r3, [sp, #108]
-    movw r3, #0xaea3
-    movt r3, #0x3158
-    vmov s2, r3
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #8]
-    ldr.w r6, [sp, #48]
-    ldr.w r11, [sp, #12]
-    ldr.n r7, [sp, #56]
-    str.n r2, [sp, #112]
+    str.n r1, [sp, #92]
+    str.n r4, [sp, #108]
+    str.w r7, [sp, #112]
+    mov.w r0, #0
+    ldr.w r12, [sp, #44]
+    ldr.w lr, [sp, #8]
+    str.w r3, [sp, #116]
+    mov.w r9, #0xe3000000
     @ Montgomery reduction
-    umaal lr, r5, r8, r0
-    umaal r5, r9, r10, r0
-    umaal r9, r6, r11, r0
-    umaal r6, r7, r12, r0
-    umaal r5, r4, r8, r1
-    ldr.n r0, [sp, #20]
+    umaal r5, r0, r8, r9
+    ldr.n r1, [sp, #52]
+    str.n r2, [sp, #120]
+    umaal r0, r12, lr, r9
+    ldr.w r10, [sp, #12]
+    ldr.n r2, [sp, #60]
     str.n r5, [sp, #4]
-    umaal r4, r9, r10, r1
-    umaal r9, r6, r11, r1
-    umaal r6, r7, r12, r1
-    mov.w r1, #0
-    umaal r4, r1, r8, r3
-    str.w r4, [sp, #8]
-    umaal r1, r9, r10, r3
-    umaal r9, r6, r11, r3
-    umaal r6, r7, r12, r3
-    movw r2, #0x5c78
-    movt r2, #0x7bc6
-    vmov s3, r2
+    movw r3, #0x767a
+    movt r3, #0xfdc1
+    umaal r12, r1, r10, r9
+    ldr.w r11, [sp, #16]
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #32]
+    str.w r3, [sp, #8]
+    umaal r1, r2, r11, r9
+    mov.w r6, #0
+    umaal r0, r6, r8, r3
+    str.w r0, [sp, #12]
+    umaal r6, r12, lr, r3
+    umaal r12, r1, r10, r3
+    umaal r1, r2, r11, r3
+    movw r0, #0xaea3
+    movt r0, #0x3158
+    str.w r0, [sp, #16]
     mov.w r3, #0
-    umaal r1, r3, r8, r2
-    umaal r3, r9, r10, r2
-    umaal r9, r6, r11, r2
-    umaal r6, r7, r12, r2
-    ldr.n r2, [sp, #28]
-    ldr.n r4, [sp, #36]
-    str.w r1, [sp, #12]
-    movw r1, #0x2056
-    movt r1, #0x81c5
-    umaal r3, r0, r8, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r6, r11, r1
-    umaal r6, r7, r12, r1
-    vmov s4, r1
-    movw r1, #0x5fd6
-    movt r1, #0x6cfc
-    umaal r0, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r6, r11, r1
-    umaal r6, r7, r12, r1
-    vmov s5, r1
-    movw r1, #0x7344
-    movt r1, #0x2717
-    umaal r2, r4, r8, r1
-    umaal r4, r9, r10, r1
-    umaal r9, r6, r11, r1
-    umaal r6, r7, r12, r1
-    vmov s6, r1
-    movw r1, #0x341f
-    movt r1, #2
-    vmov r5, s8
-    umaal r4, r5, r8, r1
-    umaal r5, r9, r10, r1
-    umaal r9, r6, r11, r1
-    umaal r6, r7, r12, r1
-    vmov s7, r1
-    vmov s9, r7
-    ldr.w r1, [sp, #64]
-    ldr.w r12, [sp, #16]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    ldr.n r7, [sp, #76]
-    str.n r6, [sp, #20]
-    vmov r6, s0
-    umaal r3, r1, r12, r6
-    vmov s10, r3
-    umaal r1, r0, r8, r6
-    umaal r0, r2, lr, r6
+    umaal r6, r3, r8, r0
+    str.w r6, [sp, #36]
+    umaal r3, r12, lr, r0
+    umaal r12, r1, r10, r0
+    umaal r1, r2, r11, r0
+    movw r0, #0x5c78
+    movt r0, #0x7bc6
+    str.w r0, [sp, #44]
+    mov.w r6, #0
+    umaal r3, r6, r8, r0
+    str.w r3, [sp, #52]
+    umaal r6, r12, lr, r0
+    umaal r12, r1, r10, r0
+    umaal r1, r2, r11, r0
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r6, r4, r8, r0
+    umaal r4, r12, lr, r0
+    umaal r12, r1, r10, r0
+    umaal r1, r2, r11, r0
+    str.w r0, [sp, #60]
+    movw r0, #0x5fd6
+    movt r0, #0x6cfc
+    ldr.n r3, [sp, #40]
+    ldr.n r7, [sp, #48]
+    str.w r0, [sp, #24]
+    umaal r4, r5, r8, r0
+    umaal r5, r12, lr, r0
+    umaal r12, r1, r10, r0
+    umaal r1, r2, r11, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r5, r3, r8, r0
+    umaal r3, r12, lr, r0
+    umaal r12, r1, r10, r0
+    umaal r1, r2, r11, r0
+    str.w r0, [sp, #32]
+    movw r0, #0x341f
+    movt r0, #2
+    umaal r3, r7, r8, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r1, r10, r0
+    ldr.w lr, [sp, #68]
+    ldr.w r8, [sp, #20]
+    ldr.w r10, [sp, #28]
+    str.w r0, [sp, #40]
+    umaal r1, r2, r11, r0
+    ldr.w r11, [sp, #4]
+    ldr.n r0, [sp, #12]
+    str.n r2, [sp, #48]
+    str.w r1, [sp, #124]
+    umaal r6, lr, r8, r9
+    umaal lr, r4, r10, r9
+    umaal r4, r5, r11, r9
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #80]
+    str.w r6, [sp, #20]
+    umaal r5, r3, r0, r9
+    umaal r3, r7, r1, r9
+    ldr.w r6, [sp, #8]
+    ldr.w r9, [sp, #16]
+    umaal lr, r2, r8, r6
     umaal r2, r4, r10, r6
     umaal r4, r5, r11, r6
-    vmov r3, s1
-    umaal r1, r7, r12, r3
-    ldr.n r6, [sp, #44]
-    str.n r1, [sp, #4]
-    umaal r7, r0, r8, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r5, r11, r3
-    mov.w r1, #0
-    vmov r3, s2
-    umaal r7, r1, r12, r3
-    str.w r7, [sp, #8]
-    umaal r1, r0, r8, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r5, r11, r3
-    mov.w r3, #0
-    vmov r7, s3
-    umaal r1, r3, r12, r7
-    umaal r3, r0, r8, r7
-    umaal r0, r2, lr, r7
-    umaal r2, r4, r10, r7
-    umaal r4, r5, r11, r7
-    ldr.n r7, [sp, #0]
-    str.n r1, [sp, #16]
-    vmov r1, s4
-    umaal r3, r6, r12, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r2, lr, r1
-    umaal r2, r4, r10, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [sp, #20]
-    str.n r3, [r7, #0]
-    vmov r3, s5
-    umaal r6, r9, r12, r3
-    umaal r9, r0, r8, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r5, r11, r3
-    vmov r3, s6
-    umaal r9, r1, r12, r3
-    vmov s8, r9
-    umaal r1, r0, r8, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r5, r11, r3
-    vmov r9, s9
-    vmov r3, s7
-    umaal r1, r9, r12, r3
-    umaal r9, r0, r8, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r4, r10, r3
-    umaal r4, r5, r11, r3
-    ldr.w r3, [sp, #96]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #80]
-    ldr.w r8, [sp, #52]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #4]
-    adds.n r2, r2, r3
-    ldr.n r3, [sp, #8]
-    str.w r2, [sp, #0]
-    adcs.w r2, r4, r12
-    str.w r2, [sp, #20]
-    adcs.w r2, r5, lr
-    ldr.w r12, [sp, #16]
-    str.w r2, [sp, #24]
-    vmov r2, s0
-    umaal r6, r8, r10, r2
-    vmov lr, s8
-    vmov r4, s10
-    umaal r8, lr, r4, r2
-    umaal lr, r1, r11, r2
-    umaal r1, r9, r3, r2
-    umaal r9, r0, r12, r2
-    ldr.n r2, [sp, #60]
-    ldr.n r5, [sp, #72]
-    str.w r6, [r7, #4]
-    vmov r6, s1
-    umaal r8, r2, r10, r6
-    umaal r2, lr, r4, r6
-    umaal lr, r1, r11, r6
-    umaal r1, r9, r3, r6
-    umaal r9, r0, r12, r6
-    ldr.w r6, [sp, #84]
-    str.w r8, [r7, #8]
-    vmov r8, s2
-    umaal r2, r5, r10, r8
-    umaal r5, lr, r4, r8
-    umaal lr, r1, r11, r8
-    umaal r1, r9, r3, r8
-    umaal r9, r0, r12, r8
-    ldr.w r8, [sp, #92]
-    str.w r2, [r7, #12]
-    vmov r2, s3
-    umaal r5, r6, r10, r2
-    umaal r6, lr, r4, r2
-    umaal lr, r1, r11, r2
-    umaal r1, r9, r3, r2
-    umaal r9, r0, r12, r2
-    ldr.n r2, [sp, #0]
-    str.n r5, [r7, #16]
-    vmov r5, s4
-    umaal r6, r8, r10, r5
-    umaal r8, lr, r4, r5
-    umaal lr, r1, r11, r5
-    umaal r1, r9, r3, r5
-    umaal r9, r0, r12, r5
+    umaal r5, r3, r0, r6
+    umaal r3, r7, r1, r6
+    ldr.w r6, [sp, #44]
+    str.w lr, [sp, #4]
+    mov.w lr, #0
+    umaal r2, lr, r8, r9
+    umaal lr, r4, r10, r9
+    umaal r4, r5, r11, r9
+    umaal r5, r3, r0, r9
+    umaal r3, r7, r1, r9
+    ldr.w r9, [sp, #56]
+    str.w r2, [sp, #12]
+    mov.w r2, #0
+    umaal lr, r2, r8, r6
+    umaal r2, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r3, r0, r6
+    umaal r3, r7, r1, r6
+    ldr.w r6, [sp, #60]
+    str.w lr, [sp, #28]
+    umaal r2, r9, r8, r6
+    umaal r9, r4, r10, r6
+    umaal r4, r5, r11, r6
+    umaal r5, r3, r0, r6
+    umaal r3, r7, r1, r6
+    ldr.w r6, [sp, #0]
+    ldr.w lr, [sp, #24]
+    str.w r2, [r6, #0]
+    umaal r9, r12, r8, lr
+    umaal r12, r4, r10, lr
+    umaal r4, r5, r11, lr
+    umaal r5, r3, r0, lr
+    umaal r3, r7, r1, lr
+    ldr.w lr, [sp, #124]
+    ldr.w r2, [sp, #32]
+    umaal r12, lr, r8, r2
+    str.w r12, [sp, #0]
+    umaal lr, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r3, r0, r2
+    umaal r3, r7, r1, r2
+    ldr.w r12, [sp, #48]
+    ldr.w r2, [sp, #40]
+    umaal lr, r12, r8, r2
+    umaal r12, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r3, r0, r2
+    umaal r3, r7, r1, r2
+    ldr.n r0, [sp, #104]
+    ldr.n r1, [sp, #72]
+    ldr.w r2, [sp, #84]
+    ldr.w r8, [sp, #64]
+    ldr.w r10, [sp, #52]
+    ldr.w r11, [sp, #0]
+    adds.n r0, r5, r0
     ldr.n r5, [sp, #20]
-    str.n r6, [r7, #20]
-    vmov r6, s5
-    umaal r8, r2, r10, r6
-    umaal r2, lr, r4, r6
-    umaal lr, r1, r11, r6
-    umaal r1, r9, r3, r6
-    umaal r9, r0, r12, r6
-    ldr.w r6, [sp, #24]
-    str.w r8, [r7, #24]
-    vmov r8, s6
-    umaal r2, r5, r10, r8
-    umaal r5, lr, r4, r8
-    umaal lr, r1, r11, r8
-    umaal r1, r9, r3, r8
-    umaal r9, r0, r12, r8
-    vmov r8, s7
-    umaal r5, r6, r10, r8
-    umaal r6, lr, r4, r8
-    umaal lr, r1, r11, r8
-    umaal r1, r9, r3, r8
-    umaal r9, r0, r12, r8
-    ldr.n r3, [sp, #88]
-    ldr.n r4, [sp, #100]
-    ldr.w r12, [sp, #104]
-    ldr.w r8, [sp, #112]
-    ldr.w r10, [sp, #108]
-    str.w r2, [r7, #28]
-    adcs.w r2, r6, r3
-    adcs.w r3, lr, r4
-    adcs.w r1, r1, r12
-    adcs.w r4, r9, r8
-    adcs.w r0, r0, r10
-    str.n r5, [r7, #32]
-    str.n r2, [r7, #36]
-    str.n r3, [r7, #40]
-    str.n r1, [r7, #44]
-    str.n r4, [r7, #48]
-    str.n r0, [r7, #52]
-    addw sp, sp, #116
+    str.w r0, [sp, #36]
+    adcs.w r0, r3, r1
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #12]
+    str.w r0, [sp, #48]
+    adcs.w r0, r7, r2
+    ldr.n r2, [sp, #28]
+    ldr.n r7, [sp, #76]
+    str.w r0, [sp, #56]
+    mov.w r0, #0xe3000000
+    umaal r9, r8, r10, r0
+    umaal r8, r11, r5, r0
+    umaal r11, lr, r1, r0
+    umaal lr, r12, r3, r0
+    umaal r12, r4, r2, r0
+    ldr.w r0, [sp, #8]
+    str.w r9, [r6, #4]
+    umaal r8, r7, r10, r0
+    umaal r7, r11, r5, r0
+    umaal r11, lr, r1, r0
+    umaal lr, r12, r3, r0
+    umaal r12, r4, r2, r0
+    ldr.w r0, [sp, #88]
+    ldr.w r9, [sp, #16]
+    str.w r8, [r6, #8]
+    umaal r7, r0, r10, r9
+    umaal r0, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    umaal r12, r4, r2, r9
+    ldr.w r8, [sp, #96]
+    ldr.w r9, [sp, #44]
+    str.w r7, [r6, #12]
+    umaal r0, r8, r10, r9
+    umaal r8, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    umaal r12, r4, r2, r9
+    ldr.w r7, [sp, #100]
+    ldr.w r9, [sp, #60]
+    str.w r0, [r6, #16]
+    umaal r8, r7, r10, r9
+    umaal r7, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    umaal r12, r4, r2, r9
+    ldr.w r0, [sp, #36]
+    ldr.w r9, [sp, #24]
+    str.w r8, [r6, #20]
+    umaal r7, r0, r10, r9
+    umaal r0, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    umaal r12, r4, r2, r9
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #32]
+    str.w r7, [r6, #24]
+    umaal r0, r8, r10, r9
+    umaal r8, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    umaal r12, r4, r2, r9
+    ldr.w r7, [sp, #56]
+    ldr.w r9, [sp, #40]
+    str.w r0, [r6, #28]
+    umaal r8, r7, r10, r9
+    umaal r7, r11, r5, r9
+    umaal r11, lr, r1, r9
+    umaal lr, r12, r3, r9
+    ldr.n r0, [sp, #92]
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #112]
+    ldr.n r5, [sp, #120]
+    ldr.w r10, [sp, #116]
+    str.w r8, [r6, #32]
+    umaal r12, r4, r2, r9
+    adcs.w r0, r7, r0
+    adcs.w r1, r11, r1
+    adcs.w r2, lr, r3
+    adcs.w r3, r12, r5
+    adcs.w r4, r4, r10
+    str.n r0, [r6, #36]
+    str.n r1, [r6, #40]
+    str.n r2, [r6, #44]
+    str.n r3, [r6, #48]
+    str.w r4, [r6, #52]
+    addw sp, sp, #128
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1566,7 +1552,7 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[28], const uint32_t a[28], const uint32_t b[28])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 340 bytes
+@   stack: 344 bytes
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
@@ -1584,8 +1570,8 @@ sike_fp2_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #304
-    .cfi_def_cfa_offset 340
+    subw sp, sp, #308
+    .cfi_def_cfa_offset 344
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #56]
     ldr.n r5, [r1, #4]
@@ -2347,82 +2333,82 @@ sike_fp2_mul:
     umaal r7, r9, lr, r10
     umaal r9, r4, r0, r10
     umaal r4, r11, r1, r10
-    mov.w r10, #0
-    umaal r3, r10, r12, r6
-    vmov s9, r3
-    umaal r10, r7, r8, r6
+    ldr.w r10, [r5, #76]
+    str.w r2, [sp, #284]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
+    umaal r2, r7, r8, r6
     umaal r7, r9, lr, r6
     umaal r9, r4, r0, r6
     umaal r4, r11, r1, r6
-    ldr.n r3, [r5, #76]
     ldr.n r6, [sp, #224]
-    str.w r2, [sp, #284]
-    umaal r10, r6, r12, r3
-    umaal r6, r7, r8, r3
+    str.n r3, [sp, #288]
+    umaal r2, r6, r12, r10
+    umaal r6, r7, r8, r10
+    umaal r7, r9, lr, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r11, r1, r10
+    ldr.w r3, [r5, #80]
+    ldr.w r10, [sp, #228]
+    str.w r2, [sp, #224]
+    umaal r6, r10, r12, r3
+    umaal r10, r7, r8, r3
     umaal r7, r9, lr, r3
     umaal r9, r4, r0, r3
     umaal r4, r11, r1, r3
-    ldr.n r2, [r5, #80]
-    ldr.n r3, [sp, #228]
-    str.w r10, [sp, #224]
-    umaal r6, r3, r12, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #84]
-    ldr.w r10, [sp, #232]
+    ldr.n r2, [r5, #84]
+    ldr.n r3, [sp, #232]
     str.w r6, [sp, #228]
-    umaal r3, r10, r12, r2
-    umaal r10, r7, r8, r2
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
     ldr.n r2, [r5, #88]
     ldr.n r6, [sp, #236]
-    str.w r3, [sp, #232]
-    umaal r10, r6, r12, r2
+    str.w r10, [sp, #232]
+    umaal r3, r6, r12, r2
     umaal r6, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #92]
-    ldr.n r3, [sp, #240]
-    str.w r10, [sp, #236]
-    umaal r6, r3, r12, r2
-    umaal r3, r7, r8, r2
+    ldr.w r2, [r5, #92]
+    ldr.w r10, [sp, #240]
+    str.w r3, [sp, #236]
+    umaal r6, r10, r12, r2
+    umaal r10, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #96]
-    ldr.w r10, [sp, #244]
+    ldr.n r2, [r5, #96]
+    ldr.n r3, [sp, #244]
     str.w r6, [sp, #240]
-    umaal r3, r10, r12, r2
-    umaal r10, r7, r8, r2
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
     ldr.n r2, [r5, #100]
     ldr.n r6, [sp, #248]
-    str.w r3, [sp, #244]
-    umaal r10, r6, r12, r2
+    str.w r10, [sp, #244]
+    umaal r3, r6, r12, r2
     umaal r6, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #104]
-    ldr.n r3, [sp, #252]
-    str.w r10, [sp, #248]
-    umaal r6, r3, r12, r2
-    umaal r3, r7, r8, r2
+    ldr.w r2, [r5, #104]
+    ldr.w r10, [sp, #252]
+    str.w r3, [sp, #248]
+    umaal r6, r10, r12, r2
+    umaal r10, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #108]
-    ldr.w r10, [sp, #272]
+    ldr.n r2, [r5, #108]
+    ldr.n r3, [sp, #272]
     str.w r6, [sp, #252]
-    umaal r3, r10, r12, r2
-    umaal r10, r7, r8, r2
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r8, r2
     umaal r7, r9, lr, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
@@ -2433,21 +2419,21 @@ sike_fp2_mul:
     ldr.w r12, [sp, #120]
     ldr.w lr, [sp, #116]
     ldr.w r8, [sp, #8]
-    str.w r3, [sp, #272]
-    mov.w r3, #1
-    umaal r10, r0, r1, r3
-    umaal r0, r7, r2, r3
-    umaal r7, r9, r6, r3
-    umaal r9, r4, r12, r3
-    str.w r10, [sp, #268]
-    str.n r0, [sp, #288]
-    str.n r7, [sp, #292]
-    umaal r4, r11, lr, r3
+    str.w r10, [sp, #272]
+    mov.w r10, #1
+    umaal r3, r0, r1, r10
+    umaal r0, r7, r2, r10
+    umaal r7, r9, r6, r10
+    umaal r9, r4, r12, r10
+    str.n r3, [sp, #268]
+    str.n r0, [sp, #292]
+    str.w r7, [sp, #296]
+    umaal r4, r11, lr, r10
     ldr.w r0, [r8, #56]
     ldr.w r1, [sp, #124]
     ldr.w r2, [r8, #60]
     ldr.w r3, [sp, #128]
-    str.w r9, [sp, #296]
+    str.w r9, [sp, #300]
     @ k + (b1 - b0) a0
     adds.w r12, r1, r0
     adcs.w lr, r3, r2
@@ -2461,7 +2447,7 @@ sike_fp2_mul:
     ldr.w r9, [sp, #12]
     ldr.w r10, [sp, #16]
     ldr.w r11, [sp, #20]
-    str.w r4, [sp, #300]
+    str.w r4, [sp, #304]
     adcs.w r0, r1, r0
     adcs.w r1, r3, r2
     adcs.w r2, r7, r6
@@ -2765,563 +2751,563 @@ sike_fp2_mul:
     umaal r7, r9, r12, r10
     umaal r9, r4, r0, r10
     umaal r4, r11, r1, r10
-    mov.w r10, #0
-    umaal r3, r10, lr, r6
-    vmov s8, r3
-    umaal r10, r7, r8, r6
+    ldr.w r10, [r5, #20]
+    str.w r2, [sp, #124]
+    mov.w r2, #0
+    umaal r3, r2, lr, r6
+    umaal r2, r7, r8, r6
     umaal r7, r9, r12, r6
     umaal r9, r4, r0, r6
     umaal r4, r11, r1, r6
-    ldr.n r3, [r5, #20]
     ldr.n r6, [sp, #60]
-    str.w r2, [sp, #124]
-    umaal r10, r6, lr, r3
-    umaal r6, r7, r8, r3
+    str.n r3, [sp, #140]
+    umaal r2, r6, lr, r10
+    umaal r6, r7, r8, r10
+    umaal r7, r9, r12, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r11, r1, r10
+    ldr.w r3, [r5, #24]
+    ldr.w r10, [sp, #64]
+    str.w r2, [sp, #60]
+    umaal r6, r10, lr, r3
+    umaal r10, r7, r8, r3
     umaal r7, r9, r12, r3
     umaal r9, r4, r0, r3
     umaal r4, r11, r1, r3
-    ldr.n r2, [r5, #24]
-    ldr.n r3, [sp, #64]
-    str.w r10, [sp, #60]
-    umaal r6, r3, lr, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #28]
-    ldr.w r10, [sp, #68]
+    ldr.n r2, [r5, #28]
+    ldr.n r3, [sp, #68]
     str.w r6, [sp, #64]
-    umaal r3, r10, lr, r2
-    umaal r10, r7, r8, r2
+    umaal r10, r3, lr, r2
+    umaal r3, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
     ldr.n r2, [r5, #32]
     ldr.n r6, [sp, #76]
-    str.w r3, [sp, #68]
-    umaal r10, r6, lr, r2
+    str.w r10, [sp, #68]
+    umaal r3, r6, lr, r2
     umaal r6, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #36]
-    ldr.n r3, [sp, #96]
-    str.w r10, [sp, #76]
-    umaal r6, r3, lr, r2
-    umaal r3, r7, r8, r2
+    ldr.w r2, [r5, #36]
+    ldr.w r10, [sp, #96]
+    str.w r3, [sp, #76]
+    umaal r6, r10, lr, r2
+    umaal r10, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #40]
-    ldr.w r10, [sp, #72]
+    ldr.n r2, [r5, #40]
+    ldr.n r3, [sp, #72]
     str.w r6, [sp, #96]
-    umaal r3, r10, lr, r2
-    umaal r10, r7, r8, r2
+    umaal r10, r3, lr, r2
+    umaal r3, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
     ldr.n r2, [r5, #44]
     ldr.n r6, [sp, #80]
-    str.w r3, [sp, #72]
-    umaal r10, r6, lr, r2
+    str.w r10, [sp, #72]
+    umaal r3, r6, lr, r2
     umaal r6, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #48]
-    ldr.n r3, [sp, #84]
-    ldr.w r5, [r5, #52]
-    str.w r10, [sp, #80]
-    umaal r6, r3, lr, r2
-    umaal r3, r7, r8, r2
+    ldr.w r2, [r5, #48]
+    ldr.w r10, [sp, #84]
+    ldr.n r5, [r5, #52]
+    str.n r3, [sp, #80]
+    umaal r6, r10, lr, r2
+    umaal r10, r7, r8, r2
     umaal r7, r9, r12, r2
     umaal r9, r4, r0, r2
     umaal r4, r11, r1, r2
-    ldr.w r2, [sp, #92]
-    ldr.w r10, [sp, #88]
+    ldr.n r2, [sp, #92]
+    ldr.n r3, [sp, #88]
     str.w r6, [sp, #84]
-    umaal r3, r2, lr, r5
+    umaal r10, r2, lr, r5
     umaal r2, r7, r8, r5
     umaal r7, r9, r12, r5
     umaal r9, r4, r0, r5
     umaal r4, r11, r1, r5
-    mov.w r0, #1
-    ldr.n r1, [sp, #104]
-    ldr.n r5, [sp, #108]
-    ldr.w r6, [sp, #112]
-    ldr.w r12, [sp, #120]
-    str.w r3, [sp, #92]
-    umaal r2, r10, r1, r0
-    umaal r10, r7, r5, r0
-    umaal r7, r9, r6, r0
-    umaal r9, r4, r12, r0
-    str.w r2, [sp, #88]
-    str.w r10, [sp, #104]
-    mov.w r1, #0xe3000000
-    vmov s0, r1
-    ldr.n r2, [sp, #116]
-    str.n r7, [sp, #108]
-    movw r3, #0x767a
-    movt r3, #0xfdc1
-    umaal r4, r11, r2, r0
-    vmov s1, r3
-    ldr.w r12, [sp, #128]
+    ldr.n r0, [sp, #104]
+    ldr.n r1, [sp, #108]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #120]
+    ldr.w r12, [sp, #116]
+    ldr.w lr, [sp, #128]
+    str.w r10, [sp, #92]
+    mov.w r8, #1
+    umaal r2, r3, r0, r8
+    umaal r3, r7, r1, r8
+    umaal r7, r9, r5, r8
+    umaal r9, r4, r6, r8
+    str.n r2, [sp, #88]
+    str.n r3, [sp, #104]
+    str.w r7, [sp, #108]
+    umaal r4, r11, r12, r8
     ldr.w r0, [sp, #36]
-    ldr.w lr, [sp, #12]
-    str.w r9, [sp, #112]
-    movw r2, #0xaea3
-    movt r2, #0x3158
-    @ Montgomery reduction
-    umaal r12, r0, lr, r1
-    vmov s2, r2
+    ldr.w r12, [sp, #12]
     ldr.w r8, [sp, #132]
-    ldr.w r9, [sp, #16]
-    ldr.w r5, [sp, #136]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #8]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #40]
+    ldr.w r10, [sp, #16]
+    ldr.w r1, [sp, #136]
+    str.w r9, [sp, #112]
+    mov.w r9, #0xe3000000
+    @ Montgomery reduction
+    umaal lr, r0, r12, r9
+    umaal r0, r8, r10, r9
+    ldr.w r11, [sp, #20]
     str.w r4, [sp, #116]
-    umaal r0, r8, r9, r1
-    umaal r8, r5, r10, r1
-    umaal r5, r11, r6, r1
-    umaal r0, r7, lr, r3
-    umaal r7, r8, r9, r3
-    umaal r8, r5, r10, r3
-    umaal r5, r11, r6, r3
-    ldr.n r1, [sp, #44]
-    ldr.n r3, [sp, #48]
-    ldr.n r4, [sp, #56]
-    str.n r0, [sp, #8]
-    umaal r7, r1, lr, r2
-    str.w r7, [sp, #12]
-    umaal r1, r8, r9, r2
-    umaal r8, r5, r10, r2
-    umaal r5, r11, r6, r2
+    umaal r8, r1, r11, r9
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #24]
+    ldr.w r4, [sp, #40]
+    str.w lr, [sp, #12]
+    umaal r1, r2, r3, r9
+    movw r5, #0x767a
+    movt r5, #0xfdc1
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #48]
+    ldr.w lr, [sp, #56]
+    str.w r5, [sp, #8]
+    umaal r0, r4, r12, r5
+    str.w r0, [sp, #16]
+    umaal r4, r8, r10, r5
+    umaal r8, r1, r11, r5
+    umaal r1, r2, r3, r5
+    movw r0, #0xaea3
+    movt r0, #0x3158
+    umaal r4, r6, r12, r0
+    str.n r0, [sp, #20]
+    str.n r4, [sp, #24]
+    umaal r6, r8, r10, r0
+    umaal r8, r1, r11, r0
+    umaal r1, r2, r3, r0
     movw r0, #0x5c78
     movt r0, #0x7bc6
-    umaal r1, r3, lr, r0
-    umaal r3, r8, r9, r0
-    umaal r8, r5, r10, r0
-    umaal r5, r11, r6, r0
-    vmov s3, r0
-    ldr.n r0, [sp, #100]
-    ldr.n r2, [sp, #124]
-    str.w r1, [sp, #16]
-    movw r1, #0x2056
-    movt r1, #0x81c5
-    umaal r3, r4, lr, r1
-    umaal r4, r8, r9, r1
-    umaal r8, r5, r10, r1
-    umaal r5, r11, r6, r1
-    vmov s4, r1
-    movw r1, #0x5fd6
-    movt r1, #0x6cfc
-    umaal r4, r0, lr, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r5, r10, r1
-    umaal r5, r11, r6, r1
-    vmov s5, r1
-    movw r1, #0x7344
-    movt r1, #0x2717
-    umaal r0, r2, lr, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r5, r10, r1
-    umaal r5, r11, r6, r1
-    vmov s6, r1
-    movw r1, #0x341f
-    movt r1, #2
-    vmov r7, s8
-    umaal r2, r7, lr, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r5, r10, r1
-    umaal r5, r11, r6, r1
-    vmov s7, r1
-    vmov s10, r11
-    ldr.w r1, [sp, #52]
-    ldr.w lr, [sp, #28]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #12]
-    ldr.n r6, [sp, #60]
-    str.n r5, [sp, #20]
-    vmov r5, s0
-    umaal r3, r1, lr, r5
-    vmov s11, r3
-    umaal r1, r4, r9, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r2, r10, r5
-    umaal r2, r7, r11, r5
-    mov.w r3, #0
-    vmov r5, s1
-    umaal r1, r3, lr, r5
-    str.w r1, [sp, #8]
-    umaal r3, r4, r9, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r2, r10, r5
-    umaal r2, r7, r11, r5
-    mov.w r1, #0
-    vmov r5, s2
-    umaal r3, r1, lr, r5
-    str.w r3, [sp, #12]
-    umaal r1, r4, r9, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r2, r10, r5
-    umaal r2, r7, r11, r5
-    mov.w r3, #0
-    vmov r5, s3
-    umaal r1, r3, lr, r5
-    umaal r3, r4, r9, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r2, r10, r5
-    umaal r2, r7, r11, r5
-    ldr.n r5, [sp, #0]
-    str.n r1, [sp, #24]
-    vmov r1, s4
-    umaal r3, r6, lr, r1
-    umaal r6, r4, r9, r1
-    umaal r4, r0, r12, r1
-    umaal r0, r2, r10, r1
-    umaal r2, r7, r11, r1
-    ldr.n r1, [sp, #20]
-    str.n r3, [r5, #56]
-    vmov r3, s5
-    umaal r6, r8, lr, r3
-    umaal r8, r4, r9, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r2, r10, r3
-    umaal r2, r7, r11, r3
-    vmov r3, s6
-    umaal r8, r1, lr, r3
-    vmov s8, r8
-    umaal r1, r4, r9, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r2, r10, r3
-    umaal r2, r7, r11, r3
-    vmov r8, s10
-    vmov r3, s7
-    umaal r1, r8, lr, r3
-    umaal r8, r4, r9, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r2, r10, r3
-    umaal r2, r7, r11, r3
-    ldr.w r3, [sp, #80]
-    ldr.w r12, [sp, #84]
-    ldr.w lr, [sp, #92]
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #8]
-    adds.n r0, r0, r3
-    ldr.n r3, [sp, #12]
-    str.w r0, [sp, #20]
-    adcs.w r0, r2, r12
-    str.w r0, [sp, #28]
-    adcs.w r0, r7, lr
-    ldr.w r12, [sp, #24]
-    str.w r0, [sp, #32]
-    vmov r0, s0
-    umaal r6, r9, r10, r0
-    vmov lr, s8
-    vmov r2, s11
-    umaal r9, lr, r2, r0
-    umaal lr, r1, r11, r0
-    umaal r1, r8, r3, r0
-    umaal r8, r4, r12, r0
-    ldr.n r0, [sp, #68]
-    ldr.n r7, [sp, #76]
-    str.w r6, [r5, #60]
-    vmov r6, s1
-    umaal r9, r0, r10, r6
-    umaal r0, lr, r2, r6
-    umaal lr, r1, r11, r6
-    umaal r1, r8, r3, r6
-    umaal r8, r4, r12, r6
-    ldr.w r6, [sp, #96]
-    str.w r9, [r5, #64]
-    vmov r9, s2
-    umaal r0, r7, r10, r9
-    umaal r7, lr, r2, r9
-    umaal lr, r1, r11, r9
-    umaal r1, r8, r3, r9
-    umaal r8, r4, r12, r9
-    ldr.w r9, [sp, #72]
-    str.w r0, [r5, #68]
-    vmov r0, s3
-    umaal r7, r6, r10, r0
-    umaal r6, lr, r2, r0
-    umaal lr, r1, r11, r0
-    umaal r1, r8, r3, r0
-    umaal r8, r4, r12, r0
-    ldr.n r0, [sp, #20]
-    str.n r7, [r5, #72]
-    vmov r7, s4
-    umaal r6, r9, r10, r7
-    umaal r9, lr, r2, r7
-    umaal lr, r1, r11, r7
-    umaal r1, r8, r3, r7
-    umaal r8, r4, r12, r7
-    ldr.n r7, [sp, #28]
-    str.n r6, [r5, #76]
-    vmov r6, s5
-    umaal r9, r0, r10, r6
-    umaal r0, lr, r2, r6
-    umaal lr, r1, r11, r6
-    umaal r1, r8, r3, r6
-    umaal r8, r4, r12, r6
-    ldr.w r6, [sp, #32]
-    str.w r9, [r5, #80]
-    vmov r9, s6
-    umaal r0, r7, r10, r9
-    umaal r7, lr, r2, r9
-    umaal lr, r1, r11, r9
-    umaal r1, r8, r3, r9
-    umaal r8, r4, r12, r9
-    vmov r9, s7
-    umaal r7, r6, r10, r9
-    umaal r6, lr, r2, r9
-    umaal lr, r1, r11, r9
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #108]
-    str.w r0, [r5, #84]
-    umaal r1, r8, r3, r9
-    ldr.n r0, [sp, #112]
-    ldr.n r3, [sp, #116]
-    str.w r7, [r5, #88]
-    umaal r8, r4, r12, r9
-    adcs.w r2, r6, r2
-    adcs.w r6, lr, r10
-    adcs.w r1, r1, r11
-    adcs.w r0, r8, r0
-    str.n r2, [r5, #92]
-    str.n r6, [r5, #96]
-    str.w r1, [r5, #100]
-    adcs.w r1, r4, r3
-    ldr.n r2, [sp, #256]
-    ldr.n r3, [sp, #200]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #260]
-    str.w r0, [r5, #104]
-    vmov r8, s0
-    @ Montgomery reduction
-    umaal r2, r3, r12, r8
-    ldr.w r10, [sp, #180]
-    ldr.n r0, [sp, #264]
-    str.n r1, [r5, #108]
-    vmov r1, s1
-    umaal r3, lr, r10, r8
-    ldr.w r11, [sp, #184]
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #208]
-    str.w r2, [sp, #4]
-    umaal lr, r0, r11, r8
-    umaal r0, r4, r5, r8
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r10, r1
-    umaal lr, r0, r11, r1
-    umaal r0, r4, r5, r1
-    ldr.n r1, [sp, #212]
-    ldr.n r2, [sp, #220]
-    str.w r3, [sp, #8]
-    vmov r3, s2
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r10, r3
-    umaal lr, r0, r11, r3
-    umaal r0, r4, r5, r3
-    ldr.n r3, [sp, #280]
-    str.n r6, [sp, #12]
-    vmov r6, s3
-    umaal r7, r1, r12, r6
-    umaal r1, lr, r10, r6
-    umaal lr, r0, r11, r6
-    umaal r0, r4, r5, r6
-    ldr.n r6, [sp, #284]
-    str.n r7, [sp, #16]
-    vmov r7, s4
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s5
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s6
-    umaal r3, r6, r12, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s9
-    umaal r6, r7, r12, r9
-    umaal r7, lr, r10, r9
-    umaal lr, r0, r11, r9
-    umaal r0, r4, r5, r9
-    vmov s9, r4
-    ldr.w r4, [sp, #216]
-    ldr.w r12, [sp, #192]
-    ldr.w r9, [sp, #196]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    ldr.n r5, [sp, #12]
-    str.n r0, [sp, #20]
-    umaal r1, r4, r12, r8
-    vmov s10, r1
-    umaal r4, r2, r9, r8
-    umaal r2, r3, r10, r8
-    umaal r3, r6, r11, r8
-    umaal r6, r7, r5, r8
-    mov.w r0, #0
-    vmov r1, s1
-    umaal r4, r0, r12, r1
-    ldr.w r8, [sp, #224]
-    str.w r4, [sp, #4]
-    umaal r0, r2, r9, r1
-    umaal r2, r3, r10, r1
-    umaal r3, r6, r11, r1
-    umaal r6, r7, r5, r1
-    mov.w r1, #0
-    vmov r4, s2
-    umaal r0, r1, r12, r4
-    str.w r0, [sp, #8]
-    umaal r1, r2, r9, r4
-    umaal r2, r3, r10, r4
-    umaal r3, r6, r11, r4
-    umaal r6, r7, r5, r4
-    mov.w r0, #0
-    vmov r4, s3
-    umaal r1, r0, r12, r4
-    umaal r0, r2, r9, r4
-    umaal r2, r3, r10, r4
-    umaal r3, r6, r11, r4
-    umaal r6, r7, r5, r4
-    ldr.n r4, [sp, #0]
-    str.n r1, [sp, #12]
-    vmov r1, s4
-    umaal r0, r8, r12, r1
-    umaal r8, r2, r9, r1
-    umaal r2, r3, r10, r1
-    umaal r3, r6, r11, r1
-    umaal r6, r7, r5, r1
-    ldr.n r1, [sp, #20]
-    str.n r0, [r4, #0]
-    vmov r0, s5
-    umaal r8, lr, r12, r0
-    umaal lr, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    vmov r0, s6
-    umaal lr, r1, r12, r0
-    vmov s8, lr
-    umaal r1, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    vmov lr, s9
-    vmov r0, s7
-    umaal r1, lr, r12, r0
-    umaal lr, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    ldr.n r0, [sp, #248]
-    ldr.n r5, [sp, #252]
-    ldr.w r12, [sp, #272]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #4]
-    adds.n r0, r3, r0
-    ldr.n r3, [sp, #8]
-    str.w r0, [sp, #0]
-    adcs.w r0, r6, r5
-    str.w r0, [sp, #20]
-    adcs.w r0, r7, r12
-    ldr.w r12, [sp, #12]
-    str.w r0, [sp, #24]
-    vmov r0, s0
-    umaal r8, r9, r10, r0
-    vmov r5, s8
-    vmov r6, s10
-    umaal r9, r5, r6, r0
-    umaal r5, r1, r11, r0
-    umaal r1, lr, r3, r0
-    umaal lr, r2, r12, r0
-    ldr.n r0, [sp, #232]
-    ldr.n r7, [sp, #236]
-    str.w r8, [r4, #4]
-    vmov r8, s1
-    umaal r9, r0, r10, r8
-    umaal r0, r5, r6, r8
-    umaal r5, r1, r11, r8
-    umaal r1, lr, r3, r8
-    umaal lr, r2, r12, r8
-    ldr.w r8, [sp, #240]
-    str.w r9, [r4, #8]
-    vmov r9, s2
-    umaal r0, r7, r10, r9
-    umaal r7, r5, r6, r9
-    umaal r5, r1, r11, r9
-    umaal r1, lr, r3, r9
-    umaal lr, r2, r12, r9
-    ldr.w r9, [sp, #244]
-    str.w r0, [r4, #12]
-    vmov r0, s3
+    ldr.n r4, [sp, #100]
+    str.n r0, [sp, #36]
+    umaal r6, r7, r12, r0
+    str.w r6, [sp, #40]
     umaal r7, r8, r10, r0
-    umaal r8, r5, r6, r0
-    umaal r5, r1, r11, r0
-    umaal r1, lr, r3, r0
-    umaal lr, r2, r12, r0
-    ldr.n r0, [sp, #0]
-    str.n r7, [r4, #16]
-    vmov r7, s4
+    umaal r8, r1, r11, r0
+    umaal r1, r2, r3, r0
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r7, lr, r12, r0
+    umaal lr, r8, r10, r0
+    umaal r8, r1, r11, r0
+    umaal r1, r2, r3, r0
+    str.w r0, [sp, #44]
+    movw r0, #0x5fd6
+    movt r0, #0x6cfc
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #140]
+    str.w r0, [sp, #48]
+    umaal lr, r4, r12, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r1, r11, r0
+    umaal r1, r2, r3, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r4, r5, r12, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r1, r11, r0
+    umaal r1, r2, r3, r0
+    str.w r0, [sp, #56]
+    movw r0, #0x341f
+    movt r0, #2
+    umaal r5, r6, r12, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r1, r11, r0
+    ldr.w r12, [sp, #52]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #32]
+    str.w r0, [sp, #100]
+    umaal r1, r2, r3, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r3, [sp, #16]
+    str.n r2, [sp, #120]
+    str.n r1, [sp, #124]
+    umaal r7, r12, r10, r9
+    umaal r12, lr, r11, r9
+    umaal lr, r4, r0, r9
+    umaal r4, r5, r3, r9
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [sp, #8]
+    str.w r7, [sp, #28]
+    umaal r5, r6, r1, r9
+    mov.w r7, #0
+    umaal r12, r7, r10, r2
+    umaal r7, lr, r11, r2
+    umaal lr, r4, r0, r2
+    umaal r4, r5, r3, r2
+    umaal r5, r6, r1, r2
+    ldr.w r2, [sp, #20]
+    ldr.w r9, [sp, #36]
+    str.w r12, [sp, #12]
+    mov.w r12, #0
+    umaal r7, r12, r10, r2
+    umaal r12, lr, r11, r2
+    umaal lr, r4, r0, r2
+    umaal r4, r5, r3, r2
+    umaal r5, r6, r1, r2
+    ldr.n r2, [sp, #60]
+    str.n r7, [sp, #16]
+    mov.w r7, #0
+    umaal r12, r7, r10, r9
+    umaal r7, lr, r11, r9
+    umaal lr, r4, r0, r9
+    umaal r4, r5, r3, r9
+    umaal r5, r6, r1, r9
+    ldr.w r9, [sp, #44]
+    str.w r12, [sp, #24]
+    umaal r7, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r4, r0, r9
+    umaal r4, r5, r3, r9
+    umaal r5, r6, r1, r9
+    ldr.w r12, [sp, #0]
+    ldr.w r9, [sp, #48]
+    str.w r7, [r12, #56]
+    umaal r2, r8, r10, r9
+    umaal r8, lr, r11, r9
+    umaal lr, r4, r0, r9
+    umaal r4, r5, r3, r9
+    umaal r5, r6, r1, r9
+    ldr.w r9, [sp, #124]
+    ldr.w r7, [sp, #56]
     umaal r8, r9, r10, r7
-    umaal r9, r5, r6, r7
-    umaal r5, r1, r11, r7
-    umaal r1, lr, r3, r7
-    umaal lr, r2, r12, r7
-    ldr.w r7, [sp, #20]
-    str.w r8, [r4, #20]
-    vmov r8, s5
-    umaal r9, r0, r10, r8
-    umaal r0, r5, r6, r8
-    umaal r5, r1, r11, r8
-    umaal r1, lr, r3, r8
-    umaal lr, r2, r12, r8
-    ldr.w r8, [sp, #24]
-    str.w r9, [r4, #24]
-    vmov r9, s6
-    umaal r0, r7, r10, r9
-    umaal r7, r5, r6, r9
-    umaal r5, r1, r11, r9
-    umaal r1, lr, r3, r9
-    umaal lr, r2, r12, r9
-    vmov r9, s7
-    umaal r7, r8, r10, r9
-    umaal r8, r5, r6, r9
-    umaal r5, r1, r11, r9
-    umaal r1, lr, r3, r9
-    umaal lr, r2, r12, r9
-    ldr.n r3, [sp, #268]
-    ldr.n r6, [sp, #288]
-    ldr.w r12, [sp, #292]
-    ldr.w r9, [sp, #296]
-    ldr.w r10, [sp, #300]
-    str.w r0, [r4, #28]
-    adcs.w r0, r8, r3
-    adcs.w r3, r5, r6
-    adcs.w r1, r1, r12
-    adcs.w r5, lr, r9
-    adcs.w r2, r2, r10
-    str.n r7, [r4, #32]
-    str.n r0, [r4, #36]
-    str.n r3, [r4, #40]
-    str.n r1, [r4, #44]
-    str.n r5, [r4, #48]
-    str.n r2, [r4, #52]
-    addw sp, sp, #304
+    str.w r8, [sp, #32]
+    umaal r9, lr, r11, r7
+    umaal lr, r4, r0, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r1, r7
+    ldr.w r8, [sp, #120]
+    ldr.w r7, [sp, #100]
+    umaal r9, r8, r10, r7
+    umaal r8, lr, r11, r7
+    umaal lr, r4, r0, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r1, r7
+    ldr.n r0, [sp, #80]
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #92]
+    ldr.n r7, [sp, #64]
+    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #32]
+    adds.n r0, r4, r0
+    ldr.n r4, [sp, #28]
+    str.w r0, [sp, #52]
+    adcs.w r0, r5, r1
+    str.w r0, [sp, #60]
+    adcs.w r0, r6, r3
+    ldr.n r1, [sp, #12]
+    ldr.n r3, [sp, #16]
+    str.w r0, [sp, #80]
+    mov.w r0, #0xe3000000
+    umaal r2, r7, r10, r0
+    umaal r7, r11, r4, r0
+    umaal r11, r9, r1, r0
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #68]
+    str.w r2, [r12, #60]
+    umaal r9, r8, r3, r0
+    umaal r8, lr, r5, r0
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [sp, #76]
+    umaal r7, r6, r10, r0
+    umaal r6, r11, r4, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r8, r3, r0
+    umaal r8, lr, r5, r0
+    ldr.w r0, [sp, #20]
+    str.w r7, [r12, #64]
+    umaal r6, r2, r10, r0
+    umaal r2, r11, r4, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r8, r3, r0
+    umaal r8, lr, r5, r0
+    ldr.n r0, [sp, #96]
+    ldr.n r7, [sp, #36]
+    str.w r6, [r12, #68]
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r8, r3, r7
+    umaal r8, lr, r5, r7
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [sp, #44]
+    str.w r2, [r12, #72]
+    umaal r0, r6, r10, r7
+    umaal r6, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r8, r3, r7
+    umaal r8, lr, r5, r7
+    ldr.n r2, [sp, #52]
+    ldr.n r7, [sp, #48]
+    str.w r0, [r12, #76]
+    umaal r6, r2, r10, r7
+    umaal r2, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r8, r3, r7
+    umaal r8, lr, r5, r7
+    ldr.n r0, [sp, #60]
+    ldr.n r7, [sp, #56]
+    str.w r6, [r12, #80]
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r8, r3, r7
+    umaal r8, lr, r5, r7
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #100]
+    str.w r2, [r12, #84]
+    umaal r0, r6, r10, r7
+    umaal r6, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r8, r3, r7
+    umaal r8, lr, r5, r7
+    ldr.n r1, [sp, #88]
+    ldr.n r2, [sp, #104]
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #112]
+    ldr.w r5, [sp, #116]
+    ldr.w r10, [sp, #256]
+    str.w r0, [r12, #88]
+    adcs.w r0, r6, r1
+    adcs.w r1, r11, r2
+    adcs.w r2, r9, r3
+    adcs.w r3, r8, r4
+    str.w r0, [r12, #92]
+    str.w r1, [r12, #96]
+    str.w r2, [r12, #100]
+    str.w r3, [r12, #104]
+    adcs.w r0, lr, r5
+    ldr.w r1, [sp, #200]
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [sp, #260]
+    ldr.w r9, [sp, #180]
+    ldr.w r2, [sp, #264]
+    str.w r0, [r12, #108]
+    mov.w r12, #0xe3000000
+    @ Montgomery reduction
+    umaal r10, r1, lr, r12
+    umaal r1, r8, r9, r12
+    ldr.w r11, [sp, #184]
+    ldr.n r0, [sp, #276]
+    ldr.n r3, [sp, #188]
+    ldr.n r4, [sp, #204]
+    ldr.n r5, [sp, #8]
+    ldr.w r6, [sp, #208]
+    str.w r10, [sp, #4]
+    umaal r8, r2, r11, r12
+    umaal r2, r0, r3, r12
+    umaal r1, r4, lr, r5
+    umaal r4, r8, r9, r5
+    umaal r8, r2, r11, r5
+    umaal r2, r0, r3, r5
+    ldr.w r5, [sp, #20]
+    ldr.w r10, [sp, #212]
+    str.w r1, [sp, #12]
+    umaal r4, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r11, r5
+    umaal r2, r0, r3, r5
+    ldr.n r1, [sp, #36]
+    ldr.n r5, [sp, #220]
+    str.w r4, [sp, #16]
+    umaal r6, r10, lr, r1
+    umaal r10, r8, r9, r1
+    umaal r8, r2, r11, r1
+    umaal r2, r0, r3, r1
+    ldr.n r1, [sp, #44]
+    ldr.n r4, [sp, #280]
+    str.w r6, [sp, #24]
+    umaal r10, r5, lr, r1
+    umaal r5, r8, r9, r1
+    umaal r8, r2, r11, r1
+    umaal r2, r0, r3, r1
+    ldr.n r1, [sp, #48]
+    ldr.n r6, [sp, #284]
+    umaal r5, r4, lr, r1
+    umaal r4, r8, r9, r1
+    umaal r8, r2, r11, r1
+    umaal r2, r0, r3, r1
+    ldr.w r1, [sp, #56]
+    umaal r4, r6, lr, r1
+    umaal r6, r8, r9, r1
+    umaal r8, r2, r11, r1
+    umaal r2, r0, r3, r1
+    ldr.w r1, [sp, #288]
+    umaal r6, r1, lr, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r2, r11, r7
+    umaal r2, r0, r3, r7
+    ldr.w r3, [sp, #216]
+    ldr.w lr, [sp, #192]
+    ldr.w r9, [sp, #196]
+    ldr.w r11, [sp, #4]
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #28]
+    umaal r10, r3, lr, r12
+    ldr.n r0, [sp, #16]
+    str.n r2, [sp, #32]
+    umaal r3, r5, r9, r12
+    umaal r5, r4, r11, r12
+    umaal r4, r6, r7, r12
+    umaal r6, r1, r0, r12
+    ldr.w r2, [sp, #8]
+    ldr.w r12, [sp, #20]
+    str.w r10, [sp, #40]
+    mov.w r10, #0
+    umaal r3, r10, lr, r2
+    umaal r10, r5, r9, r2
+    umaal r5, r4, r11, r2
+    umaal r4, r6, r7, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #36]
+    str.n r3, [sp, #4]
+    mov.w r3, #0
+    umaal r10, r3, lr, r12
+    umaal r3, r5, r9, r12
+    umaal r5, r4, r11, r12
+    umaal r4, r6, r7, r12
+    umaal r6, r1, r0, r12
+    ldr.w r12, [sp, #224]
+    str.w r10, [sp, #12]
+    mov.w r10, #0
+    umaal r3, r10, lr, r2
+    umaal r10, r5, r9, r2
+    umaal r5, r4, r11, r2
+    umaal r4, r6, r7, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #44]
+    str.n r3, [sp, #16]
+    umaal r10, r12, lr, r2
+    umaal r12, r5, r9, r2
+    umaal r5, r4, r11, r2
+    umaal r4, r6, r7, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #48]
+    str.w r10, [r2, #0]
+    umaal r12, r8, lr, r3
+    umaal r8, r5, r9, r3
+    umaal r5, r4, r11, r3
+    umaal r4, r6, r7, r3
+    umaal r6, r1, r0, r3
+    ldr.w r10, [sp, #32]
+    ldr.w r3, [sp, #56]
+    umaal r8, r10, lr, r3
+    str.w r8, [sp, #0]
+    umaal r10, r5, r9, r3
+    umaal r5, r4, r11, r3
+    umaal r4, r6, r7, r3
+    umaal r6, r1, r0, r3
+    ldr.w r8, [sp, #28]
+    ldr.w r3, [sp, #100]
+    umaal r10, r8, lr, r3
+    umaal r8, r5, r9, r3
+    umaal r5, r4, r11, r3
+    umaal r4, r6, r7, r3
+    umaal r6, r1, r0, r3
+    ldr.n r0, [sp, #248]
+    ldr.n r3, [sp, #252]
+    ldr.w r7, [sp, #272]
+    ldr.w lr, [sp, #228]
+    ldr.w r9, [sp, #24]
+    ldr.w r11, [sp, #0]
+    adds.n r0, r4, r0
+    ldr.n r4, [sp, #40]
+    str.w r0, [sp, #28]
+    adcs.w r0, r6, r3
+    ldr.n r3, [sp, #4]
+    ldr.n r6, [sp, #12]
+    str.w r0, [sp, #32]
+    adcs.w r0, r1, r7
+    ldr.n r1, [sp, #16]
+    ldr.n r7, [sp, #232]
+    str.w r0, [sp, #52]
+    mov.w r0, #0xe3000000
+    umaal r12, lr, r9, r0
+    umaal lr, r11, r4, r0
+    umaal r11, r10, r3, r0
+    umaal r10, r8, r6, r0
+    umaal r8, r5, r1, r0
+    ldr.w r0, [sp, #8]
+    str.w r12, [r2, #4]
+    umaal lr, r7, r9, r0
+    umaal r7, r11, r4, r0
+    umaal r11, r10, r3, r0
+    umaal r10, r8, r6, r0
+    umaal r8, r5, r1, r0
+    ldr.w r0, [sp, #236]
+    ldr.w r12, [sp, #20]
+    str.w lr, [r2, #8]
+    umaal r7, r0, r9, r12
+    umaal r0, r11, r4, r12
+    umaal r11, r10, r3, r12
+    umaal r10, r8, r6, r12
+    umaal r8, r5, r1, r12
+    ldr.w r12, [sp, #240]
+    ldr.w lr, [sp, #36]
+    str.w r7, [r2, #12]
+    umaal r0, r12, r9, lr
+    umaal r12, r11, r4, lr
+    umaal r11, r10, r3, lr
+    umaal r10, r8, r6, lr
+    umaal r8, r5, r1, lr
+    ldr.w r7, [sp, #244]
+    ldr.w lr, [sp, #44]
+    str.w r0, [r2, #16]
+    umaal r12, r7, r9, lr
+    umaal r7, r11, r4, lr
+    umaal r11, r10, r3, lr
+    umaal r10, r8, r6, lr
+    umaal r8, r5, r1, lr
+    ldr.w r0, [sp, #28]
+    ldr.w lr, [sp, #48]
+    str.w r12, [r2, #20]
+    umaal r7, r0, r9, lr
+    umaal r0, r11, r4, lr
+    umaal r11, r10, r3, lr
+    umaal r10, r8, r6, lr
+    umaal r8, r5, r1, lr
+    ldr.w r12, [sp, #32]
+    ldr.w lr, [sp, #56]
+    str.w r7, [r2, #24]
+    umaal r0, r12, r9, lr
+    umaal r12, r11, r4, lr
+    umaal r11, r10, r3, lr
+    umaal r10, r8, r6, lr
+    umaal r8, r5, r1, lr
+    ldr.w r7, [sp, #52]
+    ldr.w lr, [sp, #100]
+    str.w r0, [r2, #28]
+    umaal r12, r7, r9, lr
+    umaal r7, r11, r4, lr
+    umaal r11, r10, r3, lr
+    umaal r10, r8, r6, lr
+    ldr.n r0, [sp, #268]
+    ldr.n r3, [sp, #292]
+    ldr.n r4, [sp, #296]
+    ldr.n r6, [sp, #300]
+    ldr.w r9, [sp, #304]
+    str.w r12, [r2, #32]
+    umaal r8, r5, r1, lr
+    adcs.w r0, r7, r0
+    adcs.w r1, r11, r3
+    adcs.w r3, r10, r4
+    adcs.w r4, r8, r6
+    adcs.w r5, r5, r9
+    str.n r0, [r2, #36]
+    str.n r1, [r2, #40]
+    str.n r3, [r2, #44]
+    str.n r4, [r2, #48]
+    str.w r5, [r2, #52]
+    addw sp, sp, #308
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -3330,7 +3316,7 @@ sike_fp2_mul:
 @ void sike_fp2_sqr(uint32_t c[28], const uint32_t a[28])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 292 bytes
+@   stack: 308 bytes
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
@@ -3348,8 +3334,8 @@ sike_fp2_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #256
-    .cfi_def_cfa_offset 292
+    subw sp, sp, #272
+    .cfi_def_cfa_offset 308
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
     ldr.n r4, [r1, #4]
@@ -3358,7 +3344,7 @@ sike_fp2_sqr:
     ldr.n r7, [r1, #64]
     ldr.w r12, [r1, #12]
     ldr.w lr, [r1, #68]
-    ldr.w r8, [r1, #16]
+    ldr.w r8, [r1, #0]
     str.w r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
     subs.w r9, r2, r3
@@ -3367,1261 +3353,1265 @@ sike_fp2_sqr:
     mov.w r3, #12
     umaal r9, r0, r2, r3
     sbcs.w r10, r4, r5
-    umaal r10, r0, r2, r3
-    sbcs.w r11, r6, r7
-    ldr.n r4, [r1, #72]
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r1, #56]
-    ldr.n r7, [r1, #4]
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r1, #4]
+    ldr.w r11, [r1, #60]
     str.w r1, [sp, #4]
-    umaal r11, r0, r2, r3
+    umaal r10, r0, r2, r3
+    sbcs.w r6, r6, r7
+    umaal r6, r0, r2, r3
     sbcs.w r12, r12, lr
     umaal r12, r0, r2, r3
-    sbcs.w lr, r8, r4
-    umaal lr, r0, r2, r3
     str.w r0, [sp, #8]
-    sbc.w r0, r5, r5
-    adds.n r2, r5, r6
+    sbc.w r0, r8, r8
+    adds.w r2, r8, r4
     str.n r0, [sp, #12]
-    str.w r2, [sp, #16]
+    str.n r2, [sp, #16]
     umull r0, r3, r9, r2
     str.w r0, [sp, #20]
-    mov.w r8, #0
     umull r0, r4, r10, r2
-    umaal r4, r8, r11, r2
-    mov.w r5, #0
-    umaal r8, r5, r12, r2
-    mov.w r6, #0
-    umaal r5, r6, lr, r2
-    ldr.w r2, [r1, #60]
-    adcs.w r2, r7, r2
-    umaal r0, r3, r9, r2
-    umaal r3, r4, r10, r2
-    umaal r4, r8, r11, r2
-    umaal r8, r5, r12, r2
-    umaal r5, r6, lr, r2
-    vmov s8, r2
-    ldr.n r2, [r1, #8]
-    ldr.n r7, [r1, #64]
-    str.w r0, [sp, #24]
-    adcs.w r0, r2, r7
-    vmov s9, r0
-    mov.w r2, #0
-    umaal r3, r2, r9, r0
-    umaal r2, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #12]
-    ldr.n r7, [r1, #68]
-    str.n r3, [sp, #28]
-    adcs.n r0, r7
-    ldr.n r3, [r1, #16]
-    str.n r0, [sp, #32]
-    mov.w r7, #0
-    umaal r2, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #72]
-    str.n r2, [sp, #36]
-    adcs.w r0, r3, r0
-    ldr.n r2, [r1, #20]
-    str.n r0, [sp, #40]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #76]
-    str.n r7, [sp, #44]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #24]
-    str.n r0, [sp, #48]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #80]
-    str.n r3, [sp, #52]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #28]
-    str.n r0, [sp, #56]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #84]
-    str.n r7, [sp, #60]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #32]
-    str.n r0, [sp, #64]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #88]
-    str.n r3, [sp, #68]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #36]
-    str.n r0, [sp, #72]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #92]
-    str.n r7, [sp, #76]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #40]
-    str.n r0, [sp, #80]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #96]
-    str.n r3, [sp, #84]
-    adcs.w r0, r2, r0
-    vmov s10, r0
-    mov.w r2, #0
-    umaal r7, r2, r9, r0
-    umaal r2, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #44]
-    ldr.n r3, [r1, #100]
-    str.n r7, [sp, #88]
-    adcs.n r0, r3
-    ldr.n r3, [r1, #48]
-    str.n r0, [sp, #92]
-    mov.w r7, #0
-    umaal r2, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #104]
-    str.n r2, [sp, #96]
-    adcs.w r0, r3, r0
-    ldr.n r2, [r1, #52]
-    str.n r0, [sp, #100]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #108]
-    str.n r7, [sp, #104]
-    adcs.w r0, r2, r0
-    mov.w r2, #0
-    umaal r3, r2, r9, r0
-    ldr.w r7, [r1, #20]
-    ldr.w r9, [r1, #76]
-    str.w r0, [sp, #108]
-    umaal r2, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    str.w r8, [sp, #112]
-    str.w r6, [sp, #116]
-    vmov s0, r2
-    vmov s3, r4
-    ldr.n r0, [sp, #12]
-    ldr.n r2, [sp, #8]
-    ldr.n r4, [r1, #24]
-    ldr.n r6, [r1, #80]
-    str.w r5, [sp, #120]
-    rsbs.w r0, r0, #0
-    sbcs.w r12, r7, r9
-    mov.w r0, #0xffffffff
-    mov.w r5, #12
-    umaal r12, r2, r0, r5
-    sbcs.w lr, r4, r6
-    mvn.w r0, #0x1d000000
-    umaal lr, r2, r0, r5
-    movw r0, #0x767a
-    movt r0, #0xfdc1
-    vmov s1, r0
-    ldr.n r4, [r1, #28]
-    ldr.n r6, [r1, #84]
-    ldr.n r7, [r1, #32]
-    ldr.n r1, [r1, #88]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #32]
-    sbcs.w r11, r4, r6
-    umaal r11, r2, r0, r5
-    sbcs.w r0, r7, r1
-    movw r1, #0xaea3
-    movt r1, #0x3158
-    umaal r0, r2, r1, r5
-    str.w r2, [sp, #8]
-    vmov s2, r1
-    mov.w r1, #0
-    umaal r8, r1, r12, r9
-    str.w r8, [sp, #12]
-    vmov r2, s8
-    umull r4, r5, lr, r9
-    umull r8, r6, r11, r9
-    umull r9, r7, r0, r9
-    umaal r4, r1, r12, r2
-    str.w r4, [sp, #52]
-    umaal r1, r8, lr, r2
-    umaal r8, r9, r11, r2
-    umaal r9, r7, r0, r2
-    vmov r2, s9
-    umaal r1, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r9, r11, r2
-    umaal r9, r7, r0, r2
-    ldr.n r2, [sp, #84]
-    str.n r1, [sp, #124]
-    umaal r5, r6, r12, r10
-    umaal r6, r8, lr, r10
-    umaal r8, r9, r11, r10
-    umaal r9, r7, r0, r10
-    ldr.w r1, [sp, #40]
-    ldr.w r10, [sp, #88]
-    ldr.n r4, [sp, #48]
-    str.n r5, [sp, #128]
-    umaal r6, r2, r12, r1
-    umaal r2, r8, lr, r1
-    umaal r8, r9, r11, r1
-    umaal r9, r7, r0, r1
-    ldr.n r1, [sp, #96]
-    ldr.n r5, [sp, #56]
-    str.w r6, [sp, #84]
-    umaal r2, r10, r12, r4
-    umaal r10, r8, lr, r4
-    umaal r8, r9, r11, r4
-    umaal r9, r7, r0, r4
-    umaal r10, r1, r12, r5
-    umaal r1, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #72]
-    str.n r2, [sp, #88]
-    umaal r1, r4, r12, r5
-    umaal r4, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    umaal r4, r3, r12, r6
-    umaal r3, r8, lr, r6
-    umaal r8, r9, r11, r6
-    umaal r9, r7, r0, r6
-    vmov r2, s0
-    ldr.n r5, [sp, #80]
-    ldr.n r6, [sp, #112]
-    umaal r3, r2, r12, r5
-    str.w r3, [sp, #96]
-    umaal r2, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    vmov r3, s3
-    vmov r5, s10
-    umaal r2, r3, r12, r5
-    umaal r3, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    ldr.n r5, [sp, #92]
-    str.n r2, [sp, #104]
-    umaal r3, r6, r12, r5
-    umaal r6, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    ldr.n r2, [sp, #120]
-    ldr.n r5, [sp, #100]
-    str.w r3, [sp, #112]
-    umaal r6, r2, r12, r5
-    umaal r2, r8, lr, r5
-    umaal r8, r9, r11, r5
-    umaal r9, r7, r0, r5
-    ldr.n r3, [sp, #116]
-    ldr.n r5, [sp, #108]
-    str.w r6, [sp, #120]
-    umaal r2, r3, r12, r5
-    umaal r3, r8, lr, r5
-    ldr.n r6, [sp, #4]
-    str.n r3, [sp, #116]
-    umaal r8, r9, r11, r5
-    ldr.w r3, [r6, #36]
-    ldr.w r12, [r6, #92]
-    str.w r8, [sp, #132]
-    umaal r9, r7, r0, r5
-    sbcs.w r12, r3, r12
-    movw r0, #0x5c78
-    movt r0, #0x7bc6
-    vmov s3, r0
-    mov.w r3, #12
-    str.w r7, [sp, #136]
-    movw r5, #0x2056
-    movt r5, #0x81c5
-    vmov s4, r5
-    ldr.w r7, [sp, #8]
-    ldr.w lr, [r6, #40]
-    ldr.w r8, [r6, #96]
-    ldr.w r11, [r6, #44]
-    str.w r9, [sp, #140]
-    umaal r12, r7, r0, r3
-    sbcs.w lr, lr, r8
-    umaal lr, r7, r5, r3
-    ldr.n r0, [r6, #100]
-    ldr.n r5, [r6, #48]
-    ldr.w r8, [r6, #104]
-    ldr.w r9, [r6, #52]
-    ldr.w r6, [r6, #108]
-    sbcs.w r11, r11, r0
-    movw r0, #0x5fd6
-    movt r0, #0x6cfc
-    umaal r11, r7, r0, r3
-    sbcs.w r8, r5, r8
-    movw r5, #0x7344
-    movt r5, #0x2717
-    umaal r8, r7, r5, r3
-    sbcs.w r9, r9, r6
-    movw r6, #0x341f
-    movt r6, #2
-    umaal r9, r7, r6, r3
-    vmov s5, r0
-    vmov s6, r5
-    vmov s7, r6
-    ldr.n r0, [sp, #16]
-    ldr.n r3, [sp, #32]
-    umull r5, r6, r12, r0
-    str.w r5, [sp, #8]
-    umull r5, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r4, r9, r0
-    vmov r0, s8
-    umaal r5, r6, r12, r0
-    str.w r5, [sp, #16]
-    umaal r6, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r4, r9, r0
-    mov.w r0, #0
-    vmov r5, s9
-    umaal r6, r0, r12, r5
-    umaal r0, r7, lr, r5
-    umaal r7, r10, r11, r5
-    umaal r10, r1, r8, r5
-    umaal r1, r4, r9, r5
-    ldr.n r5, [sp, #40]
-    str.n r6, [sp, #144]
-    mov.w r6, #0
-    umaal r0, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r10, r11, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r4, r9, r3
-    mov.w r3, #0
-    umaal r6, r3, r12, r5
-    vmov s9, r6
-    umaal r3, r7, lr, r5
-    umaal r7, r10, r11, r5
-    umaal r10, r1, r8, r5
-    umaal r1, r4, r9, r5
-    ldr.n r5, [sp, #96]
-    ldr.n r6, [sp, #48]
+    umull lr, r8, r6, r2
+    umull r2, r7, r12, r2
+    adcs.w r5, r5, r11
+    ldr.w r11, [r1, #8]
+    str.w r5, [sp, #24]
+    umaal r0, r3, r9, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    ldr.n r5, [r1, #64]
+    str.n r0, [sp, #28]
+    adcs.w r0, r11, r5
+    ldr.w r5, [r1, #12]
+    ldr.w r11, [r1, #68]
     str.w r0, [sp, #32]
-    umaal r3, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r10, r11, r6
-    umaal r10, r1, r8, r6
-    umaal r1, r4, r9, r6
-    ldr.n r0, [sp, #104]
-    ldr.n r6, [sp, #56]
-    str.w r3, [sp, #40]
-    umaal r5, r0, r12, r6
-    umaal r0, r7, lr, r6
-    umaal r7, r10, r11, r6
-    umaal r10, r1, r8, r6
-    umaal r1, r4, r9, r6
-    ldr.n r3, [sp, #112]
-    ldr.n r6, [sp, #64]
-    str.w r5, [sp, #48]
-    umaal r0, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r10, r11, r6
-    umaal r10, r1, r8, r6
-    umaal r1, r4, r9, r6
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #72]
-    str.w r0, [sp, #56]
-    umaal r3, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r10, r11, r6
-    umaal r10, r1, r8, r6
-    umaal r1, r4, r9, r6
-    ldr.n r0, [sp, #80]
-    ldr.n r6, [sp, #116]
-    str.w r3, [sp, #64]
-    umaal r5, r2, r12, r0
-    umaal r2, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r4, r9, r0
-    ldr.n r0, [sp, #132]
-    ldr.n r3, [sp, #92]
-    str.w r5, [sp, #72]
-    vmov r5, s10
-    umaal r2, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r10, r11, r5
-    umaal r10, r1, r8, r5
-    umaal r1, r4, r9, r5
-    ldr.n r5, [sp, #140]
-    str.n r2, [sp, #80]
-    umaal r6, r0, r12, r3
-    umaal r0, r7, lr, r3
-    umaal r7, r10, r11, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r4, r9, r3
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #136]
-    str.w r6, [sp, #92]
-    umaal r0, r5, r12, r2
-    umaal r5, r7, lr, r2
-    umaal r7, r10, r11, r2
-    umaal r10, r1, r8, r2
-    umaal r1, r4, r9, r2
-    ldr.n r2, [sp, #108]
-    ldr.n r6, [sp, #4]
-    str.w r0, [sp, #96]
-    umaal r5, r3, r12, r2
-    ldr.n r0, [r6, #0]
-    str.n r5, [sp, #100]
-    umaal r3, r7, lr, r2
-    umaal r7, r10, r11, r2
-    umaal r10, r1, r8, r2
-    str.n r3, [sp, #104]
-    str.n r7, [sp, #108]
-    str.w r10, [sp, #112]
-    umaal r1, r4, r9, r2
-    ldr.n r2, [r6, #4]
-    str.n r4, [sp, #116]
-    @ 2 a0 a1
-    adds.w r12, r0, r0
-    adcs.w lr, r2, r2
-    ldr.n r0, [r6, #8]
-    ldr.n r2, [r6, #12]
-    ldr.n r3, [r6, #16]
-    ldr.n r4, [r6, #56]
-    ldr.n r5, [r6, #60]
-    str.n r1, [sp, #120]
-    adcs.w r8, r0, r0
-    adcs.w r9, r2, r2
-    adcs.w r10, r3, r3
-    umull r0, r1, r12, r4
-    str.w r0, [sp, #4]
-    mov.w r11, #0
-    umull r0, r2, lr, r4
-    umaal r2, r11, r8, r4
+    umaal r3, r4, r9, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r0, r5, r11
+    ldr.w r5, [r1, #16]
+    ldr.w r11, [r1, #72]
+    str.w r3, [sp, #36]
+    umaal r4, r8, r9, r0
+    umaal r8, lr, r10, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r7, r12, r0
+    adcs.w r3, r5, r11
+    ldr.w r5, [r1, #20]
+    ldr.w r11, [r1, #76]
+    str.n r0, [sp, #40]
+    str.n r4, [sp, #44]
+    mov.w r0, #0
+    umaal r8, r0, r9, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    adcs.w r4, r5, r11
+    ldr.w r5, [r1, #24]
+    ldr.w r11, [r1, #80]
+    str.w r3, [sp, #48]
     mov.w r3, #0
-    umaal r11, r3, r9, r4
-    mov.w r7, #0
-    umaal r3, r7, r10, r4
-    umaal r0, r1, r12, r5
-    umaal r1, r2, lr, r5
-    umaal r2, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.n r4, [r6, #64]
-    ldr.n r5, [r6, #68]
-    str.w r0, [sp, #132]
+    umaal r0, r3, r9, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r2, r6, r4
+    umaal r2, r7, r12, r4
+    adcs.w r5, r5, r11
+    ldr.w r11, [r1, #28]
+    str.n r4, [sp, #52]
+    str.n r5, [sp, #56]
+    mov.w r4, #0
+    umaal r3, r4, r9, r5
+    umaal r4, lr, r10, r5
+    umaal lr, r2, r6, r5
+    umaal r2, r7, r12, r5
+    ldr.n r5, [r1, #84]
+    str.n r3, [sp, #60]
+    adcs.w r3, r11, r5
+    ldr.n r5, [r1, #32]
+    str.n r3, [sp, #64]
+    mov.w r11, #0
+    umaal r4, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #88]
+    str.n r4, [sp, #68]
+    adcs.w r3, r5, r3
+    ldr.n r4, [r1, #36]
+    str.n r3, [sp, #72]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #92]
+    str.w r11, [sp, #76]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #40]
+    str.n r3, [sp, #80]
+    mov.w r11, #0
+    umaal r5, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #96]
+    str.n r5, [sp, #84]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #44]
+    str.n r3, [sp, #88]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #100]
+    str.w r11, [sp, #92]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #48]
+    str.n r3, [sp, #96]
+    mov.w r11, #0
+    umaal r5, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.n r3, [r1, #104]
+    str.n r5, [sp, #100]
+    adcs.w r3, r4, r3
+    ldr.n r4, [r1, #52]
+    str.n r3, [sp, #104]
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #108]
+    str.w r11, [sp, #108]
+    adcs.w r3, r4, r3
+    mov.w r4, #0
+    umaal r5, r4, r9, r3
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    ldr.w r6, [r1, #16]
+    ldr.w r9, [r1, #72]
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #8]
+    str.w r3, [sp, #112]
+    umaal r2, r7, r12, r3
+    rsbs.w r3, r10, #0
+    str.w r4, [sp, #116]
+    str.w lr, [sp, #120]
+    str.w r7, [sp, #124]
+    sbcs.w r12, r6, r9
+    ldr.n r3, [r1, #20]
+    ldr.n r4, [r1, #76]
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [r1, #80]
+    str.w r2, [sp, #128]
+    mov.w r2, #0xffffffff
+    mov.w lr, #12
+    umaal r12, r11, r2, lr
+    sbcs.w r9, r3, r4
+    umaal r9, r11, r2, lr
+    sbcs.w r10, r6, r7
+    mvn.w r2, #0x1d000000
+    umaal r10, r11, r2, lr
+    movw r2, #0x767a
+    movt r2, #0xfdc1
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r1, #84]
+    ldr.n r6, [r1, #32]
+    ldr.n r1, [r1, #88]
+    ldr.n r7, [sp, #16]
+    str.n r2, [sp, #8]
+    sbcs.w r3, r3, r4
+    umaal r3, r11, r2, lr
+    sbcs.w r1, r6, r1
+    movw r2, #0xaea3
+    movt r2, #0x3158
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #68]
+    str.w r2, [sp, #12]
+    umaal r1, r11, r2, lr
+    ldr.w lr, [sp, #76]
+    ldr.w r2, [sp, #24]
+    str.w r11, [sp, #132]
+    mov.w r11, #0
+    umaal r8, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #32]
+    str.w r8, [sp, #136]
+    mov.w r8, #0
+    umaal r11, r8, r12, r2
+    umaal r8, r0, r9, r2
+    umaal r0, r4, r10, r2
+    umaal r4, r6, r3, r2
+    umaal r6, lr, r1, r2
+    ldr.w r2, [sp, #40]
+    str.w r11, [sp, #60]
+    mov.w r11, #0
+    umaal r8, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #48]
+    str.w r8, [sp, #68]
+    mov.w r8, #0
+    umaal r11, r8, r12, r2
+    umaal r8, r0, r9, r2
+    umaal r0, r4, r10, r2
+    umaal r4, r6, r3, r2
+    umaal r6, lr, r1, r2
+    ldr.w r2, [sp, #84]
+    str.w r11, [sp, #76]
+    mov.w r11, #0
+    umaal r8, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #52]
+    str.w r8, [sp, #140]
+    umaal r11, r2, r12, r7
+    umaal r2, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #92]
+    ldr.w r8, [sp, #56]
+    str.w r11, [sp, #84]
+    umaal r2, r7, r12, r8
+    umaal r7, r0, r9, r8
+    umaal r0, r4, r10, r8
+    umaal r4, r6, r3, r8
+    umaal r6, lr, r1, r8
+    ldr.w r8, [sp, #100]
+    ldr.w r11, [sp, #64]
+    str.w r2, [sp, #92]
+    umaal r7, r8, r12, r11
+    umaal r8, r0, r9, r11
+    umaal r0, r4, r10, r11
+    umaal r4, r6, r3, r11
+    umaal r6, lr, r1, r11
+    ldr.w r2, [sp, #108]
+    ldr.w r11, [sp, #72]
+    str.w r7, [sp, #100]
+    umaal r8, r2, r12, r11
+    umaal r2, r0, r9, r11
+    umaal r0, r4, r10, r11
+    umaal r4, r6, r3, r11
+    umaal r6, lr, r1, r11
+    ldr.w r7, [sp, #80]
+    ldr.w r11, [sp, #116]
+    umaal r2, r5, r12, r7
+    umaal r5, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #108]
+    umaal r5, r11, r12, r7
+    umaal r11, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.n r2, [sp, #120]
+    ldr.n r7, [sp, #96]
+    str.w r5, [sp, #116]
+    umaal r11, r2, r12, r7
+    umaal r2, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.n r5, [sp, #128]
+    ldr.n r7, [sp, #104]
+    str.w r11, [sp, #120]
+    umaal r2, r5, r12, r7
+    umaal r5, r0, r9, r7
+    umaal r0, r4, r10, r7
+    umaal r4, r6, r3, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #124]
+    ldr.w r11, [sp, #112]
+    str.w r2, [sp, #128]
+    umaal r5, r7, r12, r11
+    umaal r7, r0, r9, r11
+    ldr.n r2, [sp, #4]
+    str.n r7, [sp, #124]
+    umaal r0, r4, r10, r11
+    ldr.w r7, [r2, #36]
+    ldr.w r12, [r2, #92]
+    str.w r0, [sp, #144]
+    umaal r4, r6, r3, r11
+    umaal r6, lr, r1, r11
+    sbcs.w r12, r7, r12
+    ldr.n r0, [sp, #132]
+    str.n r4, [sp, #148]
+    str.w lr, [sp, #152]
+    str.w r6, [sp, #156]
+    movw r1, #0x5c78
+    movt r1, #0x7bc6
+    ldr.n r3, [r2, #40]
+    ldr.n r4, [r2, #96]
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r2, #100]
+    str.w r1, [sp, #160]
+    mov.w lr, #12
+    umaal r12, r0, r1, lr
+    sbcs.w r9, r3, r4
+    movw r1, #0x2056
+    movt r1, #0x81c5
+    umaal r9, r0, r1, lr
+    sbcs.w r10, r6, r7
+    movw r3, #0x5fd6
+    movt r3, #0x6cfc
+    ldr.n r4, [r2, #48]
+    str.n r1, [sp, #132]
+    umaal r10, r0, r3, lr
+    ldr.n r1, [r2, #104]
+    ldr.n r6, [r2, #52]
+    ldr.n r2, [r2, #108]
+    str.n r3, [sp, #164]
+    sbcs.w r11, r4, r1
+    movw r1, #0x7344
+    movt r1, #0x2717
+    umaal r11, r0, r1, lr
+    sbcs.w r2, r6, r2
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #100]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #24]
+    str.w r1, [sp, #168]
+    movw r1, #0x341f
+    movt r1, #2
+    umaal r2, r0, r1, lr
+    str.w r1, [sp, #172]
+    umull r0, r1, r12, r3
+    str.w r0, [sp, #16]
+    umull r0, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r4, r10, r7
+    umaal r4, r8, r11, r7
+    umaal r8, r6, r2, r7
+    ldr.n r3, [sp, #32]
+    ldr.n r7, [sp, #40]
+    str.w r0, [sp, #24]
     mov.w r0, #0
-    umaal r1, r0, r12, r4
-    umaal r0, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #72]
-    str.n r1, [sp, #136]
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r3, [sp, #48]
+    str.n r1, [sp, #32]
     mov.w r1, #0
-    umaal r0, r1, r12, r5
-    umaal r1, r2, lr, r5
-    umaal r2, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.n r5, [r6, #76]
-    str.n r0, [sp, #140]
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r4, r10, r7
+    umaal r4, r8, r11, r7
+    umaal r8, r6, r2, r7
+    ldr.n r7, [sp, #116]
+    str.n r0, [sp, #40]
     mov.w r0, #0
-    umaal r1, r0, r12, r4
-    umaal r0, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #80]
-    str.n r1, [sp, #148]
-    mov.w r1, #0
-    umaal r0, r1, r12, r5
-    umaal r1, r2, lr, r5
-    umaal r2, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #84]
-    str.n r1, [sp, #152]
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #88]
-    str.n r5, [sp, #156]
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #92]
-    str.n r1, [sp, #160]
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #96]
-    str.n r5, [sp, #164]
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #100]
-    str.n r1, [sp, #168]
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #104]
-    str.n r5, [sp, #172]
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r6, #108]
-    str.n r1, [sp, #176]
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    ldr.w r12, [r6, #20]
-    str.w r5, [sp, #180]
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    str.n r1, [sp, #184]
-    str.n r2, [sp, #188]
-    str.w r11, [sp, #192]
-    vmov s0, r0
-    ldr.n r0, [r6, #24]
-    str.n r7, [sp, #196]
-    adcs.w r12, r12, r12
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r3, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r0, r7, r12, r3
+    umaal r7, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r1, [sp, #120]
+    ldr.n r3, [sp, #56]
+    str.w r0, [sp, #52]
+    umaal r7, r1, r12, r3
+    umaal r1, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r0, [sp, #128]
+    ldr.n r3, [sp, #64]
+    str.w r7, [sp, #56]
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r3, [sp, #72]
+    ldr.n r7, [sp, #124]
+    str.w r1, [sp, #64]
+    umaal r0, r5, r12, r3
+    umaal r5, lr, r9, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r8, r11, r3
+    umaal r8, r6, r2, r3
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #144]
+    str.w r0, [sp, #72]
+    umaal r5, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r4, r10, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r6, r2, r1
+    ldr.n r0, [sp, #88]
+    ldr.n r1, [sp, #148]
+    str.w r5, [sp, #80]
+    umaal r7, r3, r12, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r6, r2, r0
+    ldr.n r0, [sp, #96]
+    ldr.n r5, [sp, #156]
+    str.w r7, [sp, #88]
+    umaal r3, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r6, r2, r0
+    ldr.n r0, [sp, #104]
+    ldr.n r7, [sp, #152]
+    str.w r3, [sp, #96]
+    umaal r1, r5, r12, r0
+    umaal r5, lr, r9, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r6, r2, r0
+    ldr.n r0, [sp, #112]
+    ldr.n r3, [sp, #4]
+    str.w r1, [sp, #100]
+    umaal r5, r7, r12, r0
+    ldr.n r1, [r3, #0]
+    str.n r5, [sp, #104]
+    umaal r7, lr, r9, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r8, r11, r0
+    str.w r7, [sp, #108]
+    str.w lr, [sp, #112]
+    str.w r4, [sp, #116]
+    umaal r8, r6, r2, r0
+    ldr.n r0, [r3, #4]
+    str.n r6, [sp, #120]
+    @ 2 a0 a1
+    adds.w r12, r1, r1
     adcs.w lr, r0, r0
-    ldr.n r0, [r6, #28]
-    ldr.n r1, [r6, #32]
-    ldr.n r2, [r6, #56]
-    ldr.n r4, [r6, #60]
-    ldr.n r5, [r6, #64]
-    str.n r3, [sp, #200]
+    ldr.n r0, [r3, #8]
+    ldr.n r1, [r3, #12]
+    ldr.n r2, [r3, #56]
+    ldr.n r4, [r3, #60]
+    ldr.w r5, [r3, #64]
+    str.w r8, [sp, #124]
     adcs.w r8, r0, r0
     adcs.w r9, r1, r1
-    vmov r0, s0
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    str.w r0, [sp, #204]
-    umull r0, r3, lr, r2
-    umull r10, r7, r8, r2
-    umull r11, r2, r9, r2
+    umull r0, r1, r12, r2
+    str.w r0, [sp, #4]
+    umull r0, r6, lr, r2
+    umull r10, r11, r8, r2
+    umull r2, r7, r9, r2
     umaal r0, r1, r12, r4
     umaal r1, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r2, r9, r4
-    ldr.n r4, [r6, #68]
-    str.n r0, [sp, #208]
-    umaal r1, r3, r12, r5
-    umaal r3, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r2, r9, r5
-    ldr.n r0, [r6, #72]
-    ldr.n r5, [sp, #164]
-    str.w r1, [sp, #212]
-    umaal r3, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r2, r9, r4
-    ldr.n r1, [r6, #76]
-    ldr.n r4, [sp, #168]
-    str.w r3, [sp, #216]
-    umaal r7, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    ldr.n r0, [r6, #80]
-    ldr.n r3, [sp, #172]
-    str.w r7, [sp, #164]
-    umaal r5, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r2, r9, r1
-    umaal r4, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    ldr.n r0, [r6, #84]
-    ldr.n r1, [sp, #176]
-    ldr.n r7, [r6, #88]
-    str.n r5, [sp, #168]
-    umaal r3, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    ldr.n r0, [sp, #180]
-    ldr.n r5, [r6, #92]
-    umaal r1, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r7, [sp, #184]
-    str.n r1, [sp, #172]
-    umaal r0, r7, r12, r5
-    umaal r7, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r2, r9, r5
-    ldr.n r1, [r6, #96]
-    ldr.n r5, [sp, #188]
-    str.w r0, [sp, #176]
-    umaal r7, r5, r12, r1
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #68]
+    str.n r0, [sp, #128]
+    umaal r1, r6, r12, r5
+    umaal r6, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    ldr.n r0, [r3, #72]
+    ldr.n r5, [r3, #76]
+    str.w r1, [sp, #144]
+    umaal r6, r11, r12, r4
+    umaal r11, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r1, [r3, #80]
+    ldr.n r4, [r3, #84]
+    str.w r6, [sp, #148]
+    mov.w r6, #0
+    umaal r11, r6, r12, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r7, r9, r0
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r2, r8, r5
+    umaal r2, r7, r9, r5
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r2, r9, r1
-    ldr.n r0, [r6, #100]
-    ldr.n r1, [sp, #192]
-    str.w r7, [sp, #180]
-    umaal r5, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    ldr.n r0, [r6, #104]
-    ldr.n r7, [sp, #200]
-    str.w r5, [sp, #184]
-    umaal r1, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    ldr.n r0, [r6, #108]
-    ldr.n r5, [sp, #196]
-    str.w r1, [sp, #188]
-    umaal r7, r5, r12, r0
-    umaal r5, r10, lr, r0
-    ldr.w r1, [r6, #36]
-    ldr.w r12, [r6, #40]
-    ldr.w lr, [r6, #44]
-    str.w r7, [sp, #192]
-    umaal r10, r11, r8, r0
-    umaal r11, r2, r9, r0
-    str.w r5, [sp, #196]
-    str.w r10, [sp, #200]
-    str.w r2, [sp, #220]
-    adcs.w r8, r1, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #88]
+    str.n r0, [sp, #152]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #92]
+    str.n r5, [sp, #156]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #96]
+    str.n r0, [sp, #176]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #100]
+    str.n r5, [sp, #180]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    ldr.n r1, [r3, #104]
+    str.n r0, [sp, #184]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    ldr.n r4, [r3, #108]
+    str.n r5, [sp, #188]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r7, r9, r1
+    mov.w r1, #0
+    umaal r5, r1, r12, r4
+    umaal r1, r10, lr, r4
+    ldr.w r12, [r3, #16]
+    ldr.w lr, [r3, #20]
+    str.w r0, [sp, #192]
+    umaal r10, r2, r8, r4
+    umaal r2, r7, r9, r4
+    str.n r5, [sp, #196]
+    str.n r1, [sp, #200]
+    str.w r10, [sp, #204]
     adcs.w r12, r12, r12
     adcs.w lr, lr, lr
-    ldr.n r0, [r6, #48]
-    ldr.n r1, [r6, #52]
-    ldr.w r2, [r6, #56]
-    ldr.w r9, [sp, #172]
-    ldr.w r5, [r6, #60]
-    str.w r11, [sp, #224]
-    adcs.w r10, r0, r0
-    adcs.w r11, r1, r1
-    umull r0, r1, r8, r2
-    str.w r0, [sp, #228]
-    umull r0, r7, r12, r2
-    umaal r7, r4, lr, r2
-    umaal r4, r3, r10, r2
-    umaal r3, r9, r11, r2
-    umaal r0, r1, r8, r5
-    vmov s8, r0
-    umaal r1, r7, r12, r5
-    umaal r7, r4, lr, r5
-    umaal r4, r3, r10, r5
-    umaal r3, r9, r11, r5
+    str.w r7, [sp, #208]
     mov.w r0, #0
-    ldr.n r2, [r6, #64]
-    ldr.n r5, [r6, #68]
-    umaal r1, r0, r8, r2
-    vmov s10, r1
-    umaal r0, r7, r12, r2
-    umaal r7, r4, lr, r2
-    umaal r4, r3, r10, r2
-    umaal r3, r9, r11, r2
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r7, r12, r5
-    umaal r7, r4, lr, r5
-    umaal r4, r3, r10, r5
-    umaal r3, r9, r11, r5
-    ldr.n r2, [r6, #72]
-    ldr.n r5, [r6, #76]
-    str.w r0, [sp, #172]
-    mov.w r0, #0
-    umaal r1, r0, r8, r2
-    umaal r0, r7, r12, r2
-    umaal r7, r4, lr, r2
-    umaal r4, r3, r10, r2
-    umaal r3, r9, r11, r2
-    ldr.n r2, [sp, #176]
-    str.n r1, [sp, #232]
-    umaal r0, r2, r8, r5
-    umaal r2, r7, r12, r5
-    umaal r7, r4, lr, r5
-    umaal r4, r3, r10, r5
-    umaal r3, r9, r11, r5
-    ldr.n r1, [r6, #80]
-    ldr.n r5, [sp, #180]
-    str.w r0, [sp, #176]
-    umaal r2, r5, r8, r1
-    umaal r5, r7, r12, r1
-    umaal r7, r4, lr, r1
-    umaal r4, r3, r10, r1
-    umaal r3, r9, r11, r1
-    ldr.n r0, [r6, #84]
-    ldr.n r1, [sp, #184]
-    str.w r2, [sp, #180]
-    umaal r5, r1, r8, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [r6, #88]
-    ldr.n r2, [sp, #188]
-    str.w r5, [sp, #184]
-    umaal r1, r2, r8, r0
-    umaal r2, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [r6, #92]
-    ldr.n r5, [sp, #192]
-    str.w r1, [sp, #188]
-    umaal r2, r5, r8, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [r6, #96]
-    ldr.n r1, [sp, #196]
-    str.w r2, [sp, #192]
-    umaal r5, r1, r8, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [r6, #100]
-    ldr.n r2, [sp, #200]
-    str.w r5, [sp, #196]
-    umaal r1, r2, r8, r0
-    umaal r2, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [r6, #104]
-    ldr.n r5, [sp, #224]
-    ldr.n r6, [r6, #108]
-    str.n r1, [sp, #200]
-    umaal r2, r5, r8, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r3, r10, r0
-    umaal r3, r9, r11, r0
-    ldr.n r0, [sp, #220]
-    ldr.n r1, [sp, #208]
-    str.w r2, [sp, #224]
-    umaal r5, r0, r8, r6
-    umaal r0, r7, r12, r6
-    umaal r7, r4, lr, r6
-    umaal r4, r3, r10, r6
-    umaal r3, r9, r11, r6
-    str.n r5, [sp, #220]
-    str.n r0, [sp, #236]
-    str.n r7, [sp, #240]
-    str.n r4, [sp, #244]
-    str.w r9, [sp, #248]
-    mov.w r0, #0xe3000000
-    vmov s0, r0
-    ldr.w r2, [sp, #152]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #212]
-    str.w r3, [sp, #252]
-    @ Montgomery reduction
-    umaal r1, r2, r12, r0
-    ldr.w r8, [sp, #132]
-    ldr.w r3, [sp, #216]
-    ldr.w r9, [sp, #136]
-    ldr.w r10, [sp, #228]
-    ldr.w r11, [sp, #140]
-    ldr.n r4, [sp, #156]
-    ldr.n r5, [sp, #160]
-    ldr.n r6, [sp, #164]
-    ldr.n r7, [sp, #172]
-    umaal r2, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r10, r11, r0
-    vmov r0, s1
-    umaal r2, r4, r12, r0
-    str.w r2, [sp, #4]
-    umaal r4, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r10, r11, r0
-    vmov r0, s2
-    umaal r4, r5, r12, r0
-    str.w r4, [sp, #132]
-    umaal r5, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r10, r11, r0
-    vmov r0, s3
-    umaal r5, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r10, r11, r0
-    ldr.n r0, [sp, #232]
-    str.n r5, [sp, #136]
-    vmov r2, s8
-    vmov r4, s4
-    umaal r6, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r3, r9, r4
-    umaal r3, r10, r11, r4
-    vmov r4, s10
-    vmov r5, s5
-    umaal r2, r4, r12, r5
-    umaal r4, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r10, r11, r5
-    vmov r5, s6
-    umaal r4, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r10, r11, r5
-    vmov r5, s7
-    umaal r7, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r10, r11, r5
-    vmov s10, r10
-    ldr.w r5, [sp, #168]
-    ldr.w r12, [sp, #148]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #132]
-    ldr.w r11, [sp, #176]
-    str.w r3, [sp, #140]
-    vmov r3, s0
-    umaal r6, r5, r12, r3
-    vmov s11, r6
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r7, r9, r3
-    umaal r7, r0, r10, r3
-    mov.w r3, #0
-    vmov r6, s1
-    umaal r5, r3, r12, r6
-    str.w r5, [sp, #4]
-    umaal r3, r2, r8, r6
-    umaal r2, r4, r1, r6
-    umaal r4, r7, r9, r6
-    umaal r7, r0, r10, r6
-    mov.w r5, #0
-    vmov r6, s2
-    umaal r3, r5, r12, r6
-    str.w r3, [sp, #132]
-    umaal r5, r2, r8, r6
-    umaal r2, r4, r1, r6
-    umaal r4, r7, r9, r6
-    umaal r7, r0, r10, r6
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r5, r3, r12, r6
-    umaal r3, r2, r8, r6
-    umaal r2, r4, r1, r6
-    umaal r4, r7, r9, r6
-    umaal r7, r0, r10, r6
-    ldr.n r6, [sp, #0]
-    str.n r5, [sp, #148]
-    vmov r5, s4
-    umaal r3, r11, r12, r5
-    umaal r11, r2, r8, r5
+    ldr.n r1, [r3, #24]
+    ldr.n r4, [r3, #28]
+    ldr.n r5, [r3, #32]
+    ldr.n r7, [r3, #56]
+    ldr.w r8, [sp, #152]
+    str.w r2, [sp, #212]
+    adcs.w r9, r1, r1
+    adcs.w r10, r4, r4
+    adcs.w r1, r5, r5
+    umaal r11, r0, r12, r7
+    ldr.n r2, [sp, #156]
+    ldr.n r4, [sp, #176]
+    ldr.w r5, [r3, #60]
+    str.w r11, [sp, #216]
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r2, r10, r7
+    umaal r2, r4, r1, r7
+    mov.w r7, #0
+    umaal r0, r7, r12, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
     umaal r2, r4, r1, r5
-    umaal r4, r7, r9, r5
-    umaal r7, r0, r10, r5
-    ldr.n r5, [sp, #140]
-    str.n r3, [r6, #56]
-    vmov r3, s5
-    umaal r11, lr, r12, r3
-    umaal lr, r2, r8, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r7, r9, r3
-    umaal r7, r0, r10, r3
-    vmov r3, s6
-    umaal lr, r5, r12, r3
-    vmov s8, lr
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r7, r9, r3
-    umaal r7, r0, r10, r3
-    vmov lr, s10
-    vmov r3, s7
-    umaal r5, lr, r12, r3
-    umaal lr, r2, r8, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r7, r9, r3
-    umaal r7, r0, r10, r3
-    ldr.n r1, [sp, #200]
-    ldr.n r3, [sp, #224]
-    ldr.w r12, [sp, #220]
-    ldr.w r8, [sp, #180]
-    ldr.w r9, [sp, #136]
-    ldr.w r10, [sp, #4]
-    adds.n r1, r4, r1
-    ldr.n r4, [sp, #132]
-    str.w r1, [sp, #140]
-    adcs.w r1, r7, r3
-    str.w r1, [sp, #152]
-    adcs.w r0, r0, r12
-    ldr.w r12, [sp, #148]
-    str.w r0, [sp, #156]
-    vmov r0, s0
-    umaal r11, r8, r9, r0
-    vmov r1, s8
-    vmov r3, s11
-    umaal r8, r1, r3, r0
-    umaal r1, r5, r10, r0
-    umaal r5, lr, r4, r0
-    umaal lr, r2, r12, r0
-    ldr.n r0, [sp, #184]
+    ldr.w r5, [r3, #64]
+    ldr.w r11, [r3, #68]
+    str.w r0, [sp, #152]
+    mov.w r0, #0
+    umaal r7, r0, r12, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r4, r1, r5
+    ldr.n r5, [r3, #72]
+    str.n r7, [sp, #156]
+    mov.w r7, #0
+    umaal r0, r7, r12, r11
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r9, r11
+    umaal r8, r2, r10, r11
+    umaal r2, r4, r1, r11
+    ldr.w r11, [r3, #76]
+    str.w r0, [sp, #176]
+    mov.w r0, #0
+    umaal r7, r0, r12, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r4, r1, r5
+    ldr.n r5, [sp, #180]
+    str.n r7, [sp, #220]
+    umaal r0, r5, r12, r11
+    umaal r5, r6, lr, r11
+    umaal r6, r8, r9, r11
+    umaal r8, r2, r10, r11
+    umaal r2, r4, r1, r11
+    ldr.w r7, [r3, #80]
+    ldr.w r11, [sp, #184]
+    str.w r0, [sp, #180]
+    umaal r5, r11, r12, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r2, r10, r7
+    umaal r2, r4, r1, r7
+    ldr.n r0, [r3, #84]
     ldr.n r7, [sp, #188]
-    str.w r11, [r6, #60]
-    vmov r11, s1
-    umaal r8, r0, r9, r11
-    umaal r0, r1, r3, r11
-    umaal r1, r5, r10, r11
-    umaal r5, lr, r4, r11
-    umaal lr, r2, r12, r11
-    ldr.w r11, [sp, #192]
-    str.w r8, [r6, #64]
-    vmov r8, s2
-    umaal r0, r7, r9, r8
-    umaal r7, r1, r3, r8
-    umaal r1, r5, r10, r8
-    umaal r5, lr, r4, r8
-    umaal lr, r2, r12, r8
-    ldr.w r8, [sp, #196]
-    str.w r0, [r6, #68]
-    vmov r0, s3
-    umaal r7, r11, r9, r0
-    umaal r11, r1, r3, r0
-    umaal r1, r5, r10, r0
-    umaal r5, lr, r4, r0
-    umaal lr, r2, r12, r0
-    ldr.n r0, [sp, #140]
-    str.n r7, [r6, #72]
-    vmov r7, s4
-    umaal r11, r8, r9, r7
-    umaal r8, r1, r3, r7
-    umaal r1, r5, r10, r7
-    umaal r5, lr, r4, r7
-    umaal lr, r2, r12, r7
-    ldr.w r7, [sp, #152]
-    str.w r11, [r6, #76]
-    vmov r11, s5
-    umaal r8, r0, r9, r11
-    umaal r0, r1, r3, r11
-    umaal r1, r5, r10, r11
-    umaal r5, lr, r4, r11
-    umaal lr, r2, r12, r11
-    ldr.w r11, [sp, #156]
-    str.w r8, [r6, #80]
-    vmov r8, s6
-    umaal r0, r7, r9, r8
-    umaal r7, r1, r3, r8
-    umaal r1, r5, r10, r8
-    umaal r5, lr, r4, r8
-    umaal lr, r2, r12, r8
-    vmov r8, s7
-    umaal r7, r11, r9, r8
-    umaal r11, r1, r3, r8
-    umaal r1, r5, r10, r8
-    ldr.w r3, [sp, #236]
-    ldr.w r9, [sp, #240]
-    ldr.w r10, [sp, #244]
-    str.w r0, [r6, #84]
-    umaal r5, lr, r4, r8
-    ldr.n r0, [sp, #252]
-    ldr.n r4, [sp, #248]
-    str.w r7, [r6, #88]
-    umaal lr, r2, r12, r8
-    adcs.w r3, r11, r3
-    adcs.w r1, r1, r9
-    adcs.w r5, r5, r10
-    adcs.w r0, lr, r0
-    str.n r3, [r6, #92]
-    str.n r1, [r6, #96]
-    str.w r5, [r6, #100]
-    adcs.w r1, r2, r4
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #60]
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #124]
-    str.w r0, [r6, #104]
-    vmov r9, s0
+    str.w r5, [sp, #184]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #88]
+    ldr.n r5, [sp, #192]
+    str.w r11, [sp, #188]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.w r0, [r3, #92]
+    ldr.w r11, [sp, #196]
+    str.w r7, [sp, #192]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #96]
+    ldr.n r7, [sp, #200]
+    str.w r5, [sp, #196]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #100]
+    ldr.n r5, [sp, #204]
+    str.w r11, [sp, #200]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.w r0, [r3, #104]
+    ldr.w r11, [sp, #212]
+    str.w r7, [sp, #204]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    ldr.n r0, [r3, #108]
+    ldr.n r7, [sp, #208]
+    str.w r5, [sp, #212]
+    umaal r11, r7, r12, r0
+    ldr.w r5, [r3, #36]
+    ldr.w r12, [r3, #40]
+    str.w r11, [sp, #208]
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r4, r1, r0
+    str.n r7, [sp, #224]
+    str.n r6, [sp, #228]
+    str.w r8, [sp, #232]
+    adcs.w lr, r5, r5
+    adcs.w r12, r12, r12
+    str.w r4, [sp, #236]
+    mov.w r8, #0
+    ldr.n r0, [r3, #44]
+    ldr.n r1, [r3, #48]
+    ldr.n r4, [r3, #52]
+    str.n r2, [sp, #240]
+    adcs.w r9, r0, r0
+    adcs.w r10, r1, r1
+    adcs.w r11, r4, r4
+    ldr.n r0, [r3, #56]
+    ldr.n r1, [sp, #188]
+    ldr.n r2, [sp, #192]
+    ldr.n r4, [sp, #196]
+    umull r5, r6, lr, r0
+    str.w r5, [sp, #244]
+    umull r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.w r0, [r3, #60]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #64]
+    str.n r5, [sp, #188]
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #68]
+    ldr.n r5, [r3, #72]
+    str.w r6, [sp, #192]
+    mov.w r6, #0
+    umaal r8, r6, lr, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.w r0, [r3, #76]
+    str.w r8, [sp, #196]
+    mov.w r8, #0
+    umaal r6, r8, lr, r5
+    umaal r8, r7, r12, r5
+    umaal r7, r1, r9, r5
+    umaal r1, r2, r10, r5
+    umaal r2, r4, r11, r5
+    ldr.n r5, [sp, #200]
+    str.n r6, [sp, #248]
+    umaal r8, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #80]
+    ldr.n r6, [sp, #204]
+    str.w r8, [sp, #200]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.w r0, [r3, #84]
+    ldr.w r8, [sp, #212]
+    str.w r5, [sp, #204]
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #88]
+    ldr.n r5, [sp, #208]
+    str.w r6, [sp, #212]
+    umaal r8, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #92]
+    ldr.n r6, [sp, #224]
+    str.w r8, [sp, #208]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.w r0, [r3, #96]
+    ldr.w r8, [sp, #228]
+    str.w r5, [sp, #224]
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #100]
+    ldr.n r5, [sp, #232]
+    str.w r6, [sp, #228]
+    umaal r8, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.n r0, [r3, #104]
+    ldr.n r6, [sp, #240]
+    ldr.w r3, [r3, #108]
+    str.w r8, [sp, #232]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    ldr.w r0, [sp, #236]
+    ldr.w r8, [sp, #156]
+    str.w r5, [sp, #240]
+    umaal r6, r0, lr, r3
+    ldr.w lr, [sp, #4]
+    str.w r6, [sp, #236]
+    umaal r0, r7, r12, r3
+    umaal r7, r1, r9, r3
+    umaal r1, r2, r10, r3
+    str.n r0, [sp, #252]
+    str.n r7, [sp, #256]
+    str.w r1, [sp, #260]
+    umaal r2, r4, r11, r3
+    ldr.w r12, [sp, #176]
+    ldr.w r9, [sp, #128]
+    str.w r4, [sp, #264]
+    mov.w r0, #0
+    mov.w r10, #0xe3000000
+    ldr.n r1, [sp, #220]
+    str.n r2, [sp, #268]
     @ Montgomery reduction
-    umaal r2, r3, r12, r9
-    ldr.w r10, [sp, #24]
-    ldr.n r0, [sp, #128]
-    str.n r1, [r6, #108]
-    vmov r1, s1
-    umaal r3, lr, r10, r9
-    ldr.w r11, [sp, #28]
+    umaal r8, r0, lr, r10
+    umaal r0, r12, r9, r10
+    ldr.w r11, [sp, #144]
+    ldr.n r2, [sp, #244]
+    ldr.n r3, [sp, #148]
     ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #76]
-    str.w r2, [sp, #4]
-    umaal lr, r0, r11, r9
-    umaal r0, r4, r5, r9
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r10, r1
-    umaal lr, r0, r11, r1
-    umaal r0, r4, r5, r1
-    ldr.n r1, [sp, #84]
-    ldr.n r2, [sp, #16]
-    str.w r3, [sp, #8]
-    vmov r3, s2
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r10, r3
-    umaal lr, r0, r11, r3
-    umaal r0, r4, r5, r3
-    ldr.n r3, [sp, #144]
-    str.n r6, [sp, #20]
-    vmov r6, s3
-    umaal r7, r1, r12, r6
-    umaal r1, lr, r10, r6
-    umaal lr, r0, r11, r6
-    umaal r0, r4, r5, r6
-    ldr.n r6, [sp, #32]
-    str.n r7, [sp, #24]
-    vmov r7, s4
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s5
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s6
-    umaal r3, r6, r12, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r0, r11, r7
-    umaal r0, r4, r5, r7
-    vmov r7, s9
-    umaal r6, r7, r12, r8
-    umaal r7, lr, r10, r8
-    umaal lr, r0, r11, r8
-    umaal r0, r4, r5, r8
-    vmov s9, r4
-    ldr.w r4, [sp, #88]
-    ldr.w r12, [sp, #44]
-    ldr.w r8, [sp, #12]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    ldr.n r5, [sp, #20]
-    str.n r0, [sp, #16]
-    umaal r1, r4, r12, r9
-    vmov s10, r1
-    umaal r4, r2, r8, r9
-    umaal r2, r3, r10, r9
-    umaal r3, r6, r11, r9
-    umaal r6, r7, r5, r9
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #160]
+    str.w r8, [sp, #4]
+    umaal r12, r1, r11, r10
+    umaal r1, r2, r3, r10
+    mov.w r8, #0
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r9, r4
+    umaal r12, r1, r11, r4
+    umaal r1, r2, r3, r4
+    ldr.n r4, [sp, #188]
+    str.n r0, [sp, #128]
     mov.w r0, #0
-    vmov r1, s1
-    umaal r4, r0, r12, r1
-    ldr.w r9, [sp, #40]
-    str.w r4, [sp, #4]
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r10, r1
-    umaal r3, r6, r11, r1
-    umaal r6, r7, r5, r1
-    mov.w r1, #0
-    vmov r4, s2
-    umaal r0, r1, r12, r4
-    str.w r0, [sp, #8]
-    umaal r1, r2, r8, r4
-    umaal r2, r3, r10, r4
-    umaal r3, r6, r11, r4
-    umaal r6, r7, r5, r4
-    mov.w r0, #0
-    vmov r4, s3
-    umaal r1, r0, r12, r4
-    umaal r0, r2, r8, r4
-    umaal r2, r3, r10, r4
-    umaal r3, r6, r11, r4
-    umaal r6, r7, r5, r4
-    ldr.n r4, [sp, #0]
-    str.n r1, [sp, #12]
-    vmov r1, s4
-    umaal r0, r9, r12, r1
-    umaal r9, r2, r8, r1
-    umaal r2, r3, r10, r1
-    umaal r3, r6, r11, r1
-    umaal r6, r7, r5, r1
-    ldr.n r1, [sp, #16]
-    str.n r0, [r4, #0]
-    vmov r0, s5
-    umaal r9, lr, r12, r0
-    umaal lr, r2, r8, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    vmov r0, s6
-    umaal lr, r1, r12, r0
-    vmov s8, lr
-    umaal r1, r2, r8, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    vmov lr, s9
-    vmov r0, s7
-    umaal r1, lr, r12, r0
-    umaal lr, r2, r8, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r7, r5, r0
-    ldr.n r0, [sp, #92]
-    ldr.n r5, [sp, #96]
-    ldr.w r12, [sp, #100]
-    ldr.w r8, [sp, #48]
-    ldr.w r10, [sp, #24]
+    umaal r8, r0, lr, r5
+    umaal r0, r12, r9, r5
+    umaal r12, r1, r11, r5
+    umaal r1, r2, r3, r5
+    ldr.w r5, [sp, #132]
+    str.w r8, [sp, #144]
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r9, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r6, r4, lr, r5
+    umaal r4, r12, r9, r5
+    umaal r12, r1, r11, r5
+    umaal r1, r2, r3, r5
+    ldr.w r8, [sp, #192]
+    ldr.n r5, [sp, #164]
+    ldr.n r7, [sp, #196]
+    str.w r0, [sp, #148]
+    umaal r4, r8, lr, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r1, r11, r5
+    umaal r1, r2, r3, r5
+    ldr.n r0, [sp, #168]
+    ldr.n r5, [sp, #248]
+    umaal r8, r7, lr, r0
+    umaal r7, r12, r9, r0
+    umaal r12, r1, r11, r0
+    umaal r1, r2, r3, r0
+    ldr.w r0, [sp, #172]
+    umaal r7, r5, lr, r0
+    umaal r5, r12, r9, r0
+    umaal r12, r1, r11, r0
+    umaal r1, r2, r3, r0
+    ldr.w r0, [sp, #184]
+    ldr.w lr, [sp, #216]
+    ldr.w r9, [sp, #152]
     ldr.w r11, [sp, #4]
-    adds.n r0, r3, r0
-    ldr.n r3, [sp, #8]
-    str.w r0, [sp, #0]
-    adcs.w r0, r6, r5
-    str.w r0, [sp, #16]
-    adcs.w r0, r7, r12
-    ldr.w r12, [sp, #12]
-    str.w r0, [sp, #20]
-    vmov r0, s0
-    umaal r9, r8, r10, r0
-    vmov r5, s8
-    vmov r6, s10
-    umaal r8, r5, r6, r0
-    umaal r5, r1, r11, r0
-    umaal r1, lr, r3, r0
-    umaal lr, r2, r12, r0
-    ldr.n r0, [sp, #56]
-    ldr.n r7, [sp, #64]
-    str.w r9, [r4, #4]
-    vmov r9, s1
-    umaal r8, r0, r10, r9
-    umaal r0, r5, r6, r9
-    umaal r5, r1, r11, r9
-    umaal r1, lr, r3, r9
-    umaal lr, r2, r12, r9
-    ldr.w r9, [sp, #72]
-    str.w r8, [r4, #8]
-    vmov r8, s2
-    umaal r0, r7, r10, r8
-    umaal r7, r5, r6, r8
-    umaal r5, r1, r11, r8
-    umaal r1, lr, r3, r8
-    umaal lr, r2, r12, r8
-    ldr.w r8, [sp, #80]
-    str.w r0, [r4, #12]
-    vmov r0, s3
-    umaal r7, r9, r10, r0
-    umaal r9, r5, r6, r0
-    umaal r5, r1, r11, r0
-    umaal r1, lr, r3, r0
-    umaal lr, r2, r12, r0
+    ldr.n r3, [sp, #128]
+    str.n r2, [sp, #156]
+    umaal r6, r0, lr, r10
+    ldr.n r2, [sp, #144]
+    str.n r1, [sp, #176]
+    umaal r0, r4, r9, r10
+    umaal r4, r8, r11, r10
+    umaal r8, r7, r3, r10
+    umaal r7, r5, r2, r10
+    ldr.w r1, [sp, #8]
+    ldr.w r10, [sp, #12]
+    str.w r6, [sp, #180]
+    mov.w r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r4, r9, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r7, r3, r1
+    umaal r7, r5, r2, r1
+    ldr.n r1, [sp, #160]
+    str.n r0, [sp, #4]
+    mov.w r0, #0
+    umaal r6, r0, lr, r10
+    umaal r0, r4, r9, r10
+    umaal r4, r8, r11, r10
+    umaal r8, r7, r3, r10
+    umaal r7, r5, r2, r10
+    ldr.w r10, [sp, #200]
+    str.w r6, [sp, #128]
+    mov.w r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r4, r9, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r7, r3, r1
+    umaal r7, r5, r2, r1
+    ldr.n r1, [sp, #132]
+    str.n r0, [sp, #144]
+    umaal r6, r10, lr, r1
+    umaal r10, r4, r9, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r7, r3, r1
+    umaal r7, r5, r2, r1
     ldr.n r0, [sp, #0]
-    str.n r7, [r4, #16]
-    vmov r7, s4
-    umaal r9, r8, r10, r7
-    umaal r8, r5, r6, r7
-    umaal r5, r1, r11, r7
-    umaal r1, lr, r3, r7
-    umaal lr, r2, r12, r7
-    ldr.w r7, [sp, #16]
-    str.w r9, [r4, #20]
-    vmov r9, s5
-    umaal r8, r0, r10, r9
-    umaal r0, r5, r6, r9
-    umaal r5, r1, r11, r9
-    umaal r1, lr, r3, r9
-    umaal lr, r2, r12, r9
-    ldr.w r9, [sp, #20]
-    str.w r8, [r4, #24]
-    vmov r8, s6
-    umaal r0, r7, r10, r8
-    umaal r7, r5, r6, r8
-    umaal r5, r1, r11, r8
-    umaal r1, lr, r3, r8
-    umaal lr, r2, r12, r8
-    vmov r8, s7
-    umaal r7, r9, r10, r8
-    umaal r9, r5, r6, r8
-    umaal r5, r1, r11, r8
-    umaal r1, lr, r3, r8
-    umaal lr, r2, r12, r8
-    ldr.n r3, [sp, #104]
-    ldr.n r6, [sp, #108]
-    ldr.w r12, [sp, #112]
-    ldr.w r8, [sp, #120]
-    ldr.w r10, [sp, #116]
-    str.w r0, [r4, #28]
-    adcs.w r0, r9, r3
-    adcs.w r3, r5, r6
-    adcs.w r1, r1, r12
-    adcs.w r5, lr, r8
-    adcs.w r2, r2, r10
-    str.n r7, [r4, #32]
-    str.n r0, [r4, #36]
-    str.n r3, [r4, #40]
-    str.n r1, [r4, #44]
-    str.n r5, [r4, #48]
-    str.n r2, [r4, #52]
-    addw sp, sp, #256
+    ldr.n r1, [sp, #164]
+    str.w r6, [r0, #56]
+    umaal r10, r12, lr, r1
+    umaal r12, r4, r9, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r7, r3, r1
+    umaal r7, r5, r2, r1
+    ldr.n r1, [sp, #176]
+    ldr.n r6, [sp, #168]
+    umaal r12, r1, lr, r6
+    str.w r12, [sp, #152]
+    umaal r1, r4, r9, r6
+    umaal r4, r8, r11, r6
+    umaal r8, r7, r3, r6
+    umaal r7, r5, r2, r6
+    ldr.w r12, [sp, #156]
+    ldr.w r6, [sp, #172]
+    umaal r1, r12, lr, r6
+    umaal r12, r4, r9, r6
+    umaal r4, r8, r11, r6
+    umaal r8, r7, r3, r6
+    umaal r7, r5, r2, r6
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #240]
+    ldr.w r6, [sp, #236]
+    ldr.w lr, [sp, #204]
+    ldr.w r9, [sp, #148]
+    ldr.w r11, [sp, #152]
+    adds.w r2, r8, r2
+    ldr.w r8, [sp, #180]
+    str.w r2, [sp, #156]
+    adcs.w r2, r7, r3
+    str.w r2, [sp, #176]
+    adcs.w r2, r5, r6
+    ldr.n r3, [sp, #4]
+    ldr.n r5, [sp, #128]
+    str.w r2, [sp, #184]
+    mov.w r2, #0xe3000000
+    umaal r10, lr, r9, r2
+    umaal lr, r11, r8, r2
+    umaal r11, r1, r3, r2
+    ldr.n r6, [sp, #144]
+    ldr.n r7, [sp, #212]
+    str.w r10, [r0, #60]
+    umaal r1, r12, r5, r2
+    umaal r12, r4, r6, r2
+    ldr.w r2, [sp, #8]
+    ldr.w r10, [sp, #208]
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r8, r2
+    umaal r11, r1, r3, r2
+    umaal r1, r12, r5, r2
+    umaal r12, r4, r6, r2
+    ldr.w r2, [sp, #12]
+    str.w lr, [r0, #64]
+    umaal r7, r10, r9, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r1, r3, r2
+    umaal r1, r12, r5, r2
+    umaal r12, r4, r6, r2
+    ldr.w r2, [sp, #224]
+    ldr.w lr, [sp, #160]
+    str.w r7, [r0, #68]
+    umaal r10, r2, r9, lr
+    umaal r2, r11, r8, lr
+    umaal r11, r1, r3, lr
+    umaal r1, r12, r5, lr
+    umaal r12, r4, r6, lr
+    ldr.w r7, [sp, #228]
+    ldr.w lr, [sp, #132]
+    str.w r10, [r0, #72]
+    umaal r2, r7, r9, lr
+    umaal r7, r11, r8, lr
+    umaal r11, r1, r3, lr
+    umaal r1, r12, r5, lr
+    umaal r12, r4, r6, lr
+    ldr.w lr, [sp, #156]
+    ldr.w r10, [sp, #164]
+    str.w r2, [r0, #76]
+    umaal r7, lr, r9, r10
+    umaal lr, r11, r8, r10
+    umaal r11, r1, r3, r10
+    umaal r1, r12, r5, r10
+    umaal r12, r4, r6, r10
+    ldr.w r2, [sp, #176]
+    ldr.w r10, [sp, #168]
+    str.w r7, [r0, #80]
+    umaal lr, r2, r9, r10
+    umaal r2, r11, r8, r10
+    umaal r11, r1, r3, r10
+    umaal r1, r12, r5, r10
+    umaal r12, r4, r6, r10
+    ldr.w r7, [sp, #184]
+    ldr.w r10, [sp, #172]
+    str.w lr, [r0, #84]
+    umaal r2, r7, r9, r10
+    umaal r7, r11, r8, r10
+    umaal r11, r1, r3, r10
+    umaal r1, r12, r5, r10
+    umaal r12, r4, r6, r10
+    ldr.n r3, [sp, #252]
+    ldr.n r5, [sp, #256]
+    ldr.w r6, [sp, #260]
+    ldr.w lr, [sp, #268]
+    ldr.w r8, [sp, #264]
+    ldr.w r9, [sp, #68]
+    str.w r2, [r0, #88]
+    adcs.w r2, r7, r3
+    adcs.w r3, r11, r5
+    adcs.w r1, r1, r6
+    adcs.w r5, r12, lr
+    str.n r2, [r0, #92]
+    str.n r3, [r0, #96]
+    str.n r1, [r0, #100]
+    str.n r5, [r0, #104]
+    adcs.w r1, r4, r8
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #76]
+    ldr.w r8, [sp, #28]
+    ldr.w r2, [sp, #140]
+    ldr.w r11, [sp, #36]
+    str.w r1, [r0, #108]
+    mov.w r0, #0
+    mov.w r1, #0xe3000000
+    @ Montgomery reduction
+    umaal r9, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r2, r11, r1
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #12]
+    ldr.w r7, [sp, #84]
+    str.w r9, [sp, #4]
+    umaal r2, r3, r4, r1
+    mov.w r9, #0
+    umaal r0, r9, r12, r5
+    umaal r9, lr, r8, r5
+    umaal lr, r2, r11, r5
+    umaal r2, r3, r4, r5
+    ldr.n r5, [sp, #160]
+    str.n r0, [sp, #16]
+    mov.w r0, #0
+    umaal r9, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r2, r11, r6
+    umaal r2, r3, r4, r6
+    umaal r0, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r2, r11, r5
+    umaal r2, r3, r4, r5
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #132]
+    str.w r9, [sp, #20]
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r2, r11, r6
+    umaal r2, r3, r4, r6
+    ldr.w r9, [sp, #32]
+    ldr.n r6, [sp, #164]
+    str.n r0, [sp, #28]
+    umaal r5, r9, r12, r6
+    umaal r9, lr, r8, r6
+    umaal lr, r2, r11, r6
+    umaal r2, r3, r4, r6
+    ldr.n r0, [sp, #40]
+    ldr.n r6, [sp, #168]
+    umaal r9, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r2, r11, r6
+    umaal r2, r3, r4, r6
+    ldr.w r6, [sp, #48]
+    umaal r0, r6, r12, r10
+    umaal r6, lr, r8, r10
+    umaal lr, r2, r11, r10
+    umaal r2, r3, r4, r10
+    ldr.w r4, [sp, #92]
+    ldr.w r12, [sp, #136]
+    ldr.w r8, [sp, #60]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #16]
+    str.w r3, [sp, #24]
+    umaal r7, r4, r12, r1
+    ldr.n r3, [sp, #20]
+    str.n r2, [sp, #32]
+    umaal r4, r5, r8, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r0, r11, r1
+    umaal r0, r6, r3, r1
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #12]
+    str.w r7, [sp, #36]
+    mov.w r7, #0
+    umaal r4, r7, r12, r1
+    umaal r7, r5, r8, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r0, r11, r1
+    umaal r0, r6, r3, r1
+    ldr.n r1, [sp, #160]
+    str.n r4, [sp, #4]
+    mov.w r4, #0
+    umaal r7, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r9, r10, r2
+    umaal r9, r0, r11, r2
+    umaal r0, r6, r3, r2
+    ldr.n r2, [sp, #52]
+    str.n r7, [sp, #16]
+    mov.w r7, #0
+    umaal r4, r7, r12, r1
+    umaal r7, r5, r8, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r0, r11, r1
+    umaal r0, r6, r3, r1
+    ldr.n r1, [sp, #132]
+    str.n r4, [sp, #20]
+    umaal r7, r2, r12, r1
+    umaal r2, r5, r8, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r0, r11, r1
+    umaal r0, r6, r3, r1
+    ldr.n r1, [sp, #0]
+    ldr.n r4, [sp, #164]
+    str.w r7, [r1, #0]
+    umaal r2, lr, r12, r4
+    umaal lr, r5, r8, r4
+    umaal r5, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r3, r4
+    ldr.n r4, [sp, #32]
+    ldr.n r7, [sp, #168]
+    umaal lr, r4, r12, r7
+    str.w lr, [sp, #0]
+    umaal r4, r5, r8, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r0, r11, r7
+    umaal r0, r6, r3, r7
+    ldr.w lr, [sp, #24]
+    ldr.w r7, [sp, #172]
+    umaal r4, lr, r12, r7
+    umaal lr, r5, r8, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r0, r11, r7
+    umaal r0, r6, r3, r7
+    ldr.n r3, [sp, #96]
+    ldr.n r7, [sp, #100]
+    ldr.w r12, [sp, #104]
+    ldr.w r8, [sp, #56]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #0]
+    adds.w r3, r9, r3
+    ldr.w r9, [sp, #36]
+    str.n r3, [sp, #24]
+    adcs.n r0, r7
+    ldr.n r3, [sp, #4]
+    ldr.n r7, [sp, #16]
+    str.w r0, [sp, #32]
+    adcs.w r0, r6, r12
+    ldr.w r12, [sp, #20]
+    ldr.n r6, [sp, #64]
+    str.n r0, [sp, #40]
+    mov.w r0, #0xe3000000
+    umaal r2, r8, r10, r0
+    umaal r8, r11, r9, r0
+    umaal r11, r4, r3, r0
+    umaal r4, lr, r7, r0
+    umaal lr, r5, r12, r0
+    ldr.n r0, [sp, #8]
+    str.n r2, [r1, #4]
+    umaal r8, r6, r10, r0
+    umaal r6, r11, r9, r0
+    umaal r11, r4, r3, r0
+    umaal r4, lr, r7, r0
+    umaal lr, r5, r12, r0
+    ldr.n r0, [sp, #72]
+    ldr.n r2, [sp, #12]
+    str.w r8, [r1, #8]
+    umaal r6, r0, r10, r2
+    umaal r0, r11, r9, r2
+    umaal r11, r4, r3, r2
+    umaal r4, lr, r7, r2
+    umaal lr, r5, r12, r2
+    ldr.w r2, [sp, #80]
+    ldr.w r8, [sp, #160]
+    str.w r6, [r1, #12]
+    umaal r0, r2, r10, r8
+    umaal r2, r11, r9, r8
+    umaal r11, r4, r3, r8
+    umaal r4, lr, r7, r8
+    umaal lr, r5, r12, r8
+    ldr.w r6, [sp, #88]
+    ldr.w r8, [sp, #132]
+    str.w r0, [r1, #16]
+    umaal r2, r6, r10, r8
+    umaal r6, r11, r9, r8
+    umaal r11, r4, r3, r8
+    umaal r4, lr, r7, r8
+    umaal lr, r5, r12, r8
+    ldr.w r0, [sp, #24]
+    ldr.w r8, [sp, #164]
+    str.w r2, [r1, #20]
+    umaal r6, r0, r10, r8
+    umaal r0, r11, r9, r8
+    umaal r11, r4, r3, r8
+    umaal r4, lr, r7, r8
+    umaal lr, r5, r12, r8
+    ldr.w r2, [sp, #32]
+    ldr.w r8, [sp, #168]
+    str.w r6, [r1, #24]
+    umaal r0, r2, r10, r8
+    umaal r2, r11, r9, r8
+    umaal r11, r4, r3, r8
+    umaal r4, lr, r7, r8
+    umaal lr, r5, r12, r8
+    ldr.w r6, [sp, #40]
+    ldr.w r8, [sp, #172]
+    str.w r0, [r1, #28]
+    umaal r2, r6, r10, r8
+    umaal r6, r11, r9, r8
+    umaal r11, r4, r3, r8
+    umaal r4, lr, r7, r8
+    ldr.n r0, [sp, #108]
+    ldr.n r3, [sp, #112]
+    ldr.w r7, [sp, #116]
+    ldr.w r9, [sp, #124]
+    ldr.w r10, [sp, #120]
+    str.w r2, [r1, #32]
+    umaal lr, r5, r12, r8
+    adcs.w r0, r6, r0
+    adcs.w r2, r11, r3
+    adcs.w r3, r4, r7
+    adcs.w r4, lr, r9
+    adcs.w r5, r5, r10
+    str.n r0, [r1, #36]
+    str.n r2, [r1, #40]
+    str.n r3, [r1, #44]
+    str.n r4, [r1, #48]
+    str.w r5, [r1, #52]
+    addw sp, sp, #272
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -4630,7 +4620,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[84], const uint32_t a[28])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 36 bytes
+@   stack: 40 bytes
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -4648,6 +4638,8 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
     ldr.w r12, [r1, #4]
@@ -4782,7 +4774,7 @@ sike_fp2_prepare:
     umaal r2, r10, r12, r11
     str.w r2, [r0, #164]
     addw r1, r0, #168
-    vmov s0, r1
+    str.w r1, [sp, #0]
 1:
     mov.w r1, #0
     mov.w r2, #0xe3000000
@@ -4874,9 +4866,11 @@ sike_fp2_prepare:
     str.w r7, [r0, #216]
     str.w r1, [r0, #168]
     addw r0, r0, #56
-    vmov r1, s0
+    ldr.w r1, [sp, #0]
     cmp.w r0, r1
     bne.w 1b
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_prepare, . - sike_fp2_prepare
@@ -5960,6 +5954,7 @@ sike_fp2_mul_by:
     ldr.n r3, [sp, #60]
     ldr.w r12, [sp, #64]
     ldr.w lr, [sp, #68]
+    ldr.w r8, [sp, #76]
     str.w r7, [sp, #80]
     sbc.w r7, r4, r4
     adds.w r1, r4, r1
@@ -5970,455 +5965,454 @@ sike_fp2_mul_by:
     str.n r3, [sp, #60]
     str.n r4, [sp, #64]
     adcs.w r1, r6, lr
-    ldr.n r3, [sp, #76]
-    ldr.n r4, [sp, #4]
+    ldr.n r3, [sp, #4]
     str.n r1, [sp, #68]
-    adcs.n r0, r3
-    ldr.w r12, [r4, #40]
-    ldr.w lr, [r4, #44]
-    ldr.w r8, [r4, #48]
-    ldr.w r9, [r4, #52]
+    adcs.w r0, r0, r8
+    ldr.w r12, [r3, #40]
+    ldr.w lr, [r3, #44]
+    ldr.w r8, [r3, #48]
+    ldr.w r9, [r3, #52]
     ldr.n r1, [r2, #112]
-    str.n r0, [sp, #76]
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [r2, #116]
+    ldr.n r5, [r2, #120]
+    str.w r0, [sp, #76]
     mov.w r10, #0
-    ldr.w r0, [sp, #28]
-    umaal r0, r10, r12, r1
-    str.w r0, [sp, #4]
+    umaal r3, r10, r12, r1
+    str.w r3, [sp, #4]
     umull r11, r0, lr, r1
-    umull r3, r4, r8, r1
-    umull r1, r5, r9, r1
-    ldr.w r6, [r2, #116]
-    umaal r11, r10, r12, r6
-    umaal r10, r3, lr, r6
-    umaal r3, r1, r8, r6
-    umaal r1, r5, r9, r6
-    ldr.n r6, [r2, #120]
-    ldr.n r7, [r2, #124]
-    umaal r10, r0, r12, r6
-    umaal r0, r3, lr, r6
-    umaal r3, r1, r8, r6
-    umaal r1, r5, r9, r6
-    umaal r0, r4, r12, r7
-    umaal r4, r3, lr, r7
-    umaal r3, r1, r8, r7
-    umaal r1, r5, r9, r7
-    ldr.w r6, [r2, #128]
-    ldr.n r7, [sp, #44]
+    umull r3, r6, r8, r1
+    umull r1, r7, r9, r1
+    umaal r11, r10, r12, r4
+    umaal r10, r3, lr, r4
+    umaal r3, r1, r8, r4
+    umaal r1, r7, r9, r4
+    umaal r10, r0, r12, r5
+    umaal r0, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r7, r9, r5
+    ldr.w r4, [r2, #124]
+    ldr.w r5, [r2, #128]
+    umaal r0, r6, r12, r4
+    umaal r6, r3, lr, r4
+    umaal r3, r1, r8, r4
+    umaal r1, r7, r9, r4
+    ldr.n r4, [sp, #44]
     str.n r0, [sp, #28]
-    umaal r4, r7, r12, r6
-    umaal r7, r3, lr, r6
-    umaal r3, r1, r8, r6
-    umaal r1, r5, r9, r6
+    umaal r6, r4, r12, r5
+    umaal r4, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r7, r9, r5
     ldr.w r0, [r2, #132]
-    ldr.n r6, [sp, #48]
-    str.n r4, [sp, #44]
-    umaal r7, r6, r12, r0
-    umaal r6, r3, lr, r0
+    ldr.n r5, [sp, #48]
+    str.n r6, [sp, #44]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
+    umaal r1, r7, r9, r0
     ldr.w r0, [r2, #136]
-    ldr.n r4, [sp, #52]
-    str.n r7, [sp, #48]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
+    ldr.n r6, [sp, #52]
+    str.n r4, [sp, #48]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
+    umaal r1, r7, r9, r0
     ldr.w r0, [r2, #140]
-    ldr.n r7, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r4, r7, r12, r0
-    umaal r7, r3, lr, r0
+    ldr.n r4, [sp, #56]
+    str.n r5, [sp, #52]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
+    umaal r1, r7, r9, r0
     ldr.w r0, [r2, #144]
-    ldr.n r6, [sp, #80]
-    str.n r4, [sp, #56]
-    umaal r7, r6, r12, r0
-    umaal r6, r3, lr, r0
+    ldr.n r5, [sp, #80]
+    str.n r6, [sp, #56]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
+    umaal r1, r7, r9, r0
     ldr.w r0, [r2, #148]
-    ldr.n r4, [sp, #84]
-    str.n r7, [sp, #80]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
-    ldr.w r0, [r2, #152]
-    ldr.n r7, [sp, #60]
-    str.n r6, [sp, #84]
-    umaal r4, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
-    ldr.w r0, [r2, #156]
-    ldr.n r6, [sp, #64]
-    str.n r4, [sp, #60]
-    umaal r7, r6, r12, r0
+    ldr.n r6, [sp, #84]
+    str.n r4, [sp, #80]
+    umaal r5, r6, r12, r0
     umaal r6, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
-    ldr.w r0, [r2, #160]
-    ldr.w r4, [sp, #68]
-    ldr.w r2, [r2, #164]
-    str.w r7, [sp, #64]
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r4, [sp, #60]
+    str.n r5, [sp, #84]
     umaal r6, r4, r12, r0
     umaal r4, r3, lr, r0
     umaal r3, r1, r8, r0
-    umaal r1, r5, r9, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r5, [sp, #64]
+    str.n r6, [sp, #60]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #160]
+    ldr.w r6, [sp, #68]
+    ldr.w r2, [r2, #164]
+    str.w r4, [sp, #64]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [sp, #76]
-    ldr.n r7, [sp, #72]
-    umaal r4, r0, r12, r2
+    ldr.n r4, [sp, #72]
+    umaal r6, r0, r12, r2
     umaal r0, r3, lr, r2
     umaal r3, r1, r8, r2
-    umaal r1, r5, r9, r2
-    adcs.n r0, r7
-    ldr.n r2, [sp, #88]
-    ldr.w r7, [sp, #92]
-    ldr.w r12, [sp, #96]
-    str.w r4, [sp, #68]
+    umaal r1, r7, r9, r2
+    ldr.w r2, [sp, #88]
+    ldr.w r12, [sp, #92]
+    ldr.w lr, [sp, #96]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [sp, #8]
+    str.n r6, [sp, #68]
+    adcs.n r0, r4
     adcs.w r2, r3, r2
-    adcs.w r1, r1, r7
-    adcs.w r3, r5, r12
+    adcs.w r1, r1, r12
     str.n r0, [sp, #72]
     str.n r2, [sp, #76]
     str.w r1, [sp, #88]
+    adcs.w r0, r7, lr
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #28]
+    ldr.n r1, [sp, #16]
+    str.n r0, [sp, #92]
     mov.w r0, #0xe3000000
-    vmov s0, r0
-    ldr.w r1, [sp, #32]
-    ldr.w r12, [sp, #8]
-    str.w r3, [sp, #92]
-    movw r2, #0x767a
-    movt r2, #0xfdc1
     @ Montgomery reduction
-    umaal r11, r1, r12, r0
-    vmov s1, r2
-    ldr.w lr, [sp, #12]
-    ldr.w r8, [sp, #28]
+    umaal r11, r8, r9, r0
+    umaal r8, r10, r12, r0
+    ldr.w r2, [sp, #44]
     str.w r11, [sp, #8]
+    movw r3, #0x767a
+    movt r3, #0xfdc1
+    umaal r10, lr, r1, r0
+    ldr.w r11, [sp, #20]
+    ldr.n r4, [sp, #36]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #0]
+    str.n r3, [sp, #12]
+    umaal lr, r2, r11, r0
+    umaal r8, r4, r9, r3
+    str.w r8, [sp, #16]
+    umaal r4, r10, r12, r3
+    umaal r10, lr, r1, r3
+    umaal lr, r2, r11, r3
     movw r3, #0xaea3
     movt r3, #0x3158
-    umaal r1, r10, lr, r0
-    ldr.w r9, [sp, #16]
-    ldr.w r11, [sp, #44]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #36]
-    ldr.w r7, [sp, #40]
-    umaal r10, r8, r9, r0
-    umaal r8, r11, r4, r0
-    umaal r1, r5, r12, r2
-    ldr.n r0, [sp, #0]
-    str.n r1, [sp, #12]
-    umaal r5, r10, lr, r2
-    umaal r10, r8, r9, r2
-    umaal r8, r11, r4, r2
-    umaal r5, r7, r12, r3
-    str.w r5, [sp, #16]
-    umaal r7, r10, lr, r3
-    umaal r10, r8, r9, r3
-    umaal r8, r11, r4, r3
-    vmov s2, r3
-    movw r1, #0x5c78
-    movt r1, #0x7bc6
-    vmov s3, r1
-    mov.w r2, #0
-    umaal r7, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r4, r1
-    movw r1, #0x2056
-    movt r1, #0x81c5
+    ldr.w r8, [sp, #48]
+    str.w r3, [sp, #20]
+    umaal r4, r6, r9, r3
+    str.w r4, [sp, #28]
+    umaal r6, r10, r12, r3
+    umaal r10, lr, r1, r3
+    umaal lr, r2, r11, r3
+    movw r3, #0x5c78
+    movt r3, #0x7bc6
+    str.w r3, [sp, #32]
+    mov.w r4, #0
+    umaal r6, r4, r9, r3
+    umaal r4, r10, r12, r3
+    umaal r10, lr, r1, r3
+    umaal lr, r2, r11, r3
+    ldr.n r3, [sp, #52]
+    str.n r6, [r7, #56]
+    movw r6, #0x2056
+    movt r6, #0x81c5
+    umaal r4, r8, r9, r6
+    umaal r8, r10, r12, r6
+    umaal r10, lr, r1, r6
+    umaal lr, r2, r11, r6
+    str.w r6, [sp, #0]
+    movw r6, #0x5fd6
+    movt r6, #0x6cfc
+    umaal r8, r3, r9, r6
+    umaal r3, r10, r12, r6
+    umaal r10, lr, r1, r6
+    str.w r6, [sp, #36]
+    umaal lr, r2, r11, r6
+    ldr.w r6, [sp, #56]
+    str.w r8, [sp, #40]
+    movw r8, #0x7344
+    movt r8, #0x2717
+    umaal r3, r6, r9, r8
+    umaal r6, r10, r12, r8
+    umaal r10, lr, r1, r8
+    str.w r8, [sp, #44]
+    umaal lr, r2, r11, r8
+    ldr.w r8, [sp, #80]
+    str.w r3, [sp, #48]
+    movw r3, #0x341f
+    movt r3, #2
+    umaal r6, r8, r9, r3
+    umaal r8, r10, r12, r3
+    umaal r10, lr, r1, r3
+    umaal lr, r2, r11, r3
+    ldr.w r1, [sp, #60]
+    ldr.w r12, [sp, #64]
+    ldr.w r9, [sp, #24]
+    ldr.w r11, [sp, #40]
+    str.w r3, [sp, #52]
+    adds.w r1, r10, r1
+    ldr.w r10, [sp, #4]
     ldr.n r3, [sp, #48]
-    ldr.n r5, [sp, #52]
-    str.w r7, [r0, #56]
-    umaal r2, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r4, r1
-    vmov s4, r1
-    movw r1, #0x5fd6
-    movt r1, #0x6cfc
-    umaal r3, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r4, r1
-    vmov s5, r1
-    movw r1, #0x7344
-    movt r1, #0x2717
-    vmov s6, r1
-    ldr.w r7, [sp, #56]
-    umaal r5, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r4, r1
-    ldr.n r1, [sp, #80]
-    str.n r5, [sp, #0]
-    movw r5, #0x341f
-    movt r5, #2
-    umaal r7, r1, r12, r5
-    umaal r1, r10, lr, r5
-    umaal r10, r8, r9, r5
-    umaal r8, r11, r4, r5
-    vmov s7, r5
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #64]
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #4]
-    adds.w r4, r10, r4
-    adcs.w r5, r8, r5
-    adcs.w r6, r11, r6
-    str.n r4, [sp, #20]
-    str.n r5, [sp, #28]
-    str.w r6, [sp, #32]
-    mov.w r4, #0
-    vmov r5, s0
-    umaal r2, r4, r12, r5
-    umaal r4, r3, lr, r5
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #16]
-    ldr.n r6, [sp, #84]
-    str.n r2, [r0, #60]
-    umaal r3, r8, r9, r5
-    umaal r8, r7, r10, r5
-    umaal r7, r1, r11, r5
-    mov.w r2, #0
-    vmov r5, s1
-    umaal r4, r2, r12, r5
-    str.w r4, [r0, #64]
-    umaal r2, r3, lr, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r7, r10, r5
-    umaal r7, r1, r11, r5
-    mov.w r4, #0
-    vmov r5, s2
-    umaal r2, r4, r12, r5
-    str.w r2, [r0, #68]
-    umaal r4, r3, lr, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r7, r10, r5
-    umaal r7, r1, r11, r5
-    mov.w r2, #0
-    vmov r5, s3
-    umaal r4, r2, r12, r5
-    umaal r2, r3, lr, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r7, r10, r5
-    umaal r7, r1, r11, r5
-    ldr.n r5, [sp, #20]
-    str.n r4, [r0, #72]
-    vmov r4, s4
-    umaal r2, r6, r12, r4
-    umaal r6, r3, lr, r4
-    umaal r3, r8, r9, r4
-    umaal r8, r7, r10, r4
-    umaal r7, r1, r11, r4
-    ldr.n r4, [sp, #28]
-    str.n r2, [r0, #76]
-    vmov r2, s5
-    umaal r6, r5, r12, r2
-    umaal r5, r3, lr, r2
-    umaal r3, r8, r9, r2
-    umaal r8, r7, r10, r2
-    umaal r7, r1, r11, r2
-    ldr.n r2, [sp, #32]
-    str.n r6, [r0, #80]
-    vmov r6, s6
-    umaal r5, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r8, r9, r6
-    umaal r8, r7, r10, r6
-    umaal r7, r1, r11, r6
-    vmov r6, s7
-    umaal r4, r2, r12, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r8, r9, r6
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #72]
-    ldr.w r9, [sp, #76]
-    str.w r5, [r0, #84]
-    umaal r8, r7, r10, r6
-    ldr.w r5, [sp, #88]
-    ldr.w r10, [sp, #92]
-    str.w r4, [r0, #88]
-    umaal r7, r1, r11, r6
-    adcs.w r2, r2, r12
-    adcs.w r3, r3, lr
-    adcs.w r4, r8, r9
-    adcs.w r5, r7, r5
-    ldr.w r7, [sp, #208]
-    ldr.w r12, [sp, #180]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #100]
-    str.w r2, [r0, #92]
-    adcs.w r1, r1, r10
-    rsbs.w r2, r7, #0
-    adcs r2, r3, #0
-    str.w r2, [r0, #96]
-    adcs r2, r4, #0
-    str.w r2, [r0, #100]
-    adcs r2, r5, #0
-    str.w r2, [r0, #104]
-    adcs r1, r1, #0
-    ldr.w r9, [sp, #184]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #188]
-    ldr.n r2, [sp, #108]
-    str.n r1, [r0, #108]
-    vmov r1, s0
-    @ Montgomery reduction
-    umaal r12, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    ldr.n r3, [sp, #136]
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #128]
-    ldr.n r7, [sp, #132]
-    str.w r12, [sp, #0]
-    umaal r11, r3, r4, r1
-    vmov r12, s1
-    umaal lr, r5, r8, r12
-    umaal r5, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    ldr.w r12, [sp, #140]
-    str.w lr, [sp, #4]
-    vmov lr, s2
-    umaal r5, r7, r8, lr
-    str.w r5, [sp, #8]
-    umaal r7, r9, r10, lr
-    umaal r9, r11, r2, lr
-    umaal r11, r3, r4, lr
-    mov.w lr, #0
-    vmov r5, s3
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    ldr.n r5, [sp, #144]
-    str.n r7, [r0, #0]
-    vmov r7, s4
-    umaal lr, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    vmov r7, s5
-    umaal r12, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    ldr.w r7, [sp, #148]
-    str.w r12, [sp, #12]
-    vmov r12, s6
-    umaal r5, r7, r8, r12
-    umaal r7, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    ldr.w r12, [sp, #152]
-    umaal r7, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r2, r6
-    umaal r11, r3, r4, r6
-    ldr.n r2, [sp, #160]
-    ldr.n r4, [sp, #164]
-    ldr.w r6, [sp, #168]
-    ldr.w r8, [sp, #116]
-    ldr.w r10, [sp, #12]
-    adds.w r2, r9, r2
-    adcs.w r4, r11, r4
-    ldr.w r9, [sp, #120]
-    ldr.w r11, [sp, #0]
-    str.w r2, [sp, #16]
-    adcs.w r2, r3, r6
-    str.n r4, [sp, #20]
-    str.n r2, [sp, #24]
-    mov.w r2, #0
-    umaal lr, r2, r8, r1
-    umaal r2, r10, r9, r1
-    umaal r10, r5, r11, r1
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #8]
-    ldr.w r6, [sp, #156]
-    str.w lr, [r0, #4]
-    umaal r5, r7, r3, r1
-    umaal r7, r12, r4, r1
+    str.n r1, [sp, #56]
+    adcs.w r1, lr, r12
+    adcs.n r2, r5
+    str.n r1, [sp, #60]
     mov.w r1, #0
-    vmov lr, s1
-    umaal r2, r1, r8, lr
-    str.w r2, [r0, #8]
-    umaal r1, r10, r9, lr
-    umaal r10, r5, r11, lr
-    umaal r5, r7, r3, lr
-    umaal r7, r12, r4, lr
-    mov.w r2, #0
-    vmov lr, s2
-    umaal r1, r2, r8, lr
-    str.w r1, [r0, #12]
-    umaal r2, r10, r9, lr
-    umaal r10, r5, r11, lr
-    umaal r5, r7, r3, lr
-    umaal r7, r12, r4, lr
-    mov.w r1, #0
-    vmov lr, s3
-    umaal r2, r1, r8, lr
-    umaal r1, r10, r9, lr
-    umaal r10, r5, r11, lr
-    umaal r5, r7, r3, lr
-    umaal r7, r12, r4, lr
+    umaal r4, r1, r9, r0
+    umaal r1, r11, r10, r0
+    ldr.w r12, [sp, #8]
     ldr.w lr, [sp, #16]
-    str.w r2, [r0, #16]
-    vmov r2, s4
-    umaal r1, r6, r8, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r5, r11, r2
-    umaal r5, r7, r3, r2
-    umaal r7, r12, r4, r2
-    ldr.n r2, [sp, #20]
-    str.n r1, [r0, #20]
-    vmov r1, s5
-    umaal r6, lr, r8, r1
-    umaal lr, r10, r9, r1
-    umaal r10, r5, r11, r1
-    umaal r5, r7, r3, r1
-    umaal r7, r12, r4, r1
-    ldr.n r1, [sp, #24]
-    str.n r6, [r0, #24]
-    vmov r6, s6
-    umaal lr, r2, r8, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r5, r11, r6
-    umaal r5, r7, r3, r6
-    umaal r7, r12, r4, r6
-    vmov r6, s7
-    umaal r2, r1, r8, r6
-    umaal r1, r10, r9, r6
-    umaal r10, r5, r11, r6
-    umaal r5, r7, r3, r6
-    umaal r7, r12, r4, r6
-    ldr.n r3, [sp, #172]
-    ldr.n r4, [sp, #192]
-    ldr.w r6, [sp, #196]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r11, [sp, #176]
-    str.w lr, [r0, #28]
-    adcs.w r1, r1, r3
-    adcs.w r3, r10, r4
-    adcs.w r4, r5, r6
-    adcs.w r5, r7, r8
-    adcs.w r6, r12, r9
-    rsbs.w r7, r11, #0
-    str.n r2, [r0, #32]
-    str.n r1, [r0, #36]
+    str.w r2, [sp, #64]
+    umaal r11, r3, r12, r0
+    ldr.n r2, [sp, #28]
+    ldr.n r5, [sp, #12]
+    str.w r4, [r7, #60]
+    umaal r3, r6, lr, r0
+    umaal r6, r8, r2, r0
+    mov.w r0, #0
+    umaal r1, r0, r9, r5
+    umaal r0, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #32]
+    str.w r1, [r7, #64]
+    mov.w r1, #0
+    umaal r0, r1, r9, r4
+    umaal r1, r11, r10, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r6, lr, r4
+    umaal r6, r8, r2, r4
+    ldr.n r4, [sp, #84]
+    str.n r0, [r7, #68]
+    mov.w r0, #0
+    umaal r1, r0, r9, r5
+    umaal r0, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r5, [sp, #0]
+    str.n r1, [r7, #72]
+    umaal r0, r4, r9, r5
+    umaal r4, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r1, [sp, #56]
+    ldr.n r5, [sp, #36]
+    str.w r0, [r7, #76]
+    umaal r4, r1, r9, r5
+    umaal r1, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r0, [sp, #60]
+    ldr.n r5, [sp, #44]
+    str.w r4, [r7, #80]
+    umaal r1, r0, r9, r5
+    umaal r0, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #52]
+    str.w r1, [r7, #84]
+    umaal r0, r4, r9, r5
+    umaal r4, r11, r10, r5
+    umaal r11, r3, r12, r5
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r2, r5
+    ldr.n r1, [sp, #68]
+    ldr.n r2, [sp, #72]
+    ldr.w r12, [sp, #76]
+    ldr.w lr, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.w r10, [sp, #208]
+    str.w r0, [r7, #88]
+    adcs.w r0, r4, r1
+    adcs.w r1, r11, r2
+    adcs.w r2, r3, r12
+    adcs.w r3, r6, lr
+    ldr.n r4, [sp, #180]
+    ldr.n r6, [sp, #124]
+    ldr.w r12, [sp, #100]
+    str.w r0, [r7, #92]
+    adcs.w r0, r8, r9
+    rsbs.w lr, r10, #0
+    adcs r1, r1, #0
+    str.w r1, [r7, #96]
+    adcs r1, r2, #0
+    str.w r1, [r7, #100]
     adcs r1, r3, #0
-    str.w r1, [r0, #40]
-    adcs r1, r4, #0
-    str.w r1, [r0, #44]
-    adcs r1, r5, #0
-    str.w r1, [r0, #48]
-    adcs r1, r6, #0
-    str.w r1, [r0, #52]
+    str.w r1, [r7, #104]
+    adcs r0, r0, #0
+    ldr.w lr, [sp, #184]
+    ldr.w r8, [sp, #104]
+    ldr.w r9, [sp, #188]
+    ldr.w r10, [sp, #108]
+    str.w r0, [r7, #108]
+    mov.w r11, #0xe3000000
+    @ Montgomery reduction
+    umaal r4, r6, r12, r11
+    umaal r6, lr, r8, r11
+    umaal lr, r9, r10, r11
+    ldr.n r0, [sp, #136]
+    ldr.n r1, [sp, #112]
+    ldr.n r2, [sp, #128]
+    ldr.n r3, [sp, #12]
+    str.w r4, [sp, #4]
+    umaal r9, r0, r1, r11
+    umaal r6, r2, r12, r3
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r0, r1, r3
+    ldr.n r3, [sp, #132]
+    ldr.n r4, [sp, #20]
+    str.w r6, [sp, #8]
+    umaal r2, r3, r12, r4
+    umaal r3, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r0, r1, r4
+    ldr.n r4, [sp, #32]
+    ldr.n r6, [sp, #140]
+    str.w r2, [sp, #16]
+    mov.w r2, #0
+    umaal r3, r2, r12, r4
+    umaal r2, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r0, r1, r4
+    ldr.n r4, [sp, #0]
+    str.n r3, [r7, #0]
+    umaal r2, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r0, r1, r4
+    ldr.n r3, [sp, #144]
+    ldr.n r4, [sp, #36]
+    umaal r6, r3, r12, r4
+    str.w r6, [sp, #24]
+    umaal r3, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r0, r1, r4
+    ldr.n r4, [sp, #148]
+    ldr.n r6, [sp, #44]
+    umaal r3, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r1, r6
+    ldr.w r6, [sp, #152]
+    umaal r4, r6, r12, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r0, r1, r5
+    ldr.n r1, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.w r12, [sp, #168]
+    ldr.w r8, [sp, #116]
+    ldr.w r10, [sp, #24]
+    adds.w r1, lr, r1
+    adcs.w r5, r9, r5
+    ldr.w lr, [sp, #120]
+    ldr.w r9, [sp, #4]
+    str.w r1, [sp, #28]
+    adcs.w r0, r0, r12
+    str.w r5, [sp, #40]
+    mov.w r1, #0
+    umaal r2, r1, r8, r11
+    umaal r1, r10, lr, r11
+    umaal r10, r3, r9, r11
+    ldr.w r12, [sp, #8]
+    ldr.n r5, [sp, #16]
+    str.n r0, [sp, #48]
+    umaal r3, r4, r12, r11
+    umaal r4, r6, r5, r11
+    ldr.w r0, [sp, #12]
+    ldr.w r11, [sp, #20]
+    str.w r2, [r7, #4]
+    mov.w r2, #0
+    umaal r1, r2, r8, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r3, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, r5, r0
+    ldr.n r0, [sp, #32]
+    str.n r1, [r7, #8]
+    mov.w r1, #0
+    umaal r2, r1, r8, r11
+    umaal r1, r10, lr, r11
+    umaal r10, r3, r9, r11
+    umaal r3, r4, r12, r11
+    umaal r4, r6, r5, r11
+    ldr.w r11, [sp, #156]
+    str.w r2, [r7, #12]
+    mov.w r2, #0
+    umaal r1, r2, r8, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r3, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, r5, r0
+    ldr.n r0, [sp, #0]
+    str.n r1, [r7, #16]
+    umaal r2, r11, r8, r0
+    umaal r11, r10, lr, r0
+    umaal r10, r3, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, r5, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #36]
+    str.w r2, [r7, #20]
+    umaal r11, r0, r8, r1
+    umaal r0, r10, lr, r1
+    umaal r10, r3, r9, r1
+    umaal r3, r4, r12, r1
+    umaal r4, r6, r5, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #44]
+    str.w r11, [r7, #24]
+    umaal r0, r1, r8, r2
+    umaal r1, r10, lr, r2
+    umaal r10, r3, r9, r2
+    umaal r3, r4, r12, r2
+    umaal r4, r6, r5, r2
+    ldr.w r2, [sp, #48]
+    ldr.w r11, [sp, #52]
+    str.w r0, [r7, #28]
+    umaal r1, r2, r8, r11
+    umaal r2, r10, lr, r11
+    umaal r10, r3, r9, r11
+    umaal r3, r4, r12, r11
+    umaal r4, r6, r5, r11
+    ldr.n r0, [sp, #172]
+    ldr.n r5, [sp, #192]
+    ldr.w r12, [sp, #196]
+    ldr.w lr, [sp, #200]
+    ldr.w r8, [sp, #204]
+    ldr.w r9, [sp, #176]
+    str.w r1, [r7, #32]
+    adcs.w r0, r2, r0
+    adcs.w r1, r10, r5
+    adcs.w r2, r3, r12
+    adcs.w r3, r4, lr
+    adcs.w r4, r6, r8
+    rsbs.w r5, r9, #0
+    str.w r0, [r7, #36]
+    adcs r0, r1, #0
+    str.w r0, [r7, #40]
+    adcs r0, r2, #0
+    str.w r0, [r7, #44]
+    adcs r0, r3, #0
+    str.w r0, [r7, #48]
+    adcs r0, r4, #0
+    str.w r0, [r7, #52]
     addw sp, sp, #216
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

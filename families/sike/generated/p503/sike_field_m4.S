@@ -4,20 +4,16 @@
 @ Arithmetic modulo p = 0x4066f541811e1e6045c6bdda77a4d01b9bf6c87b7e7daf13085bda2211e7a0abffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^512. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. FPU registers serve as scratch.
+@ No branch or address depends on the data. The FPU is not used.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
-#endif
-
 @ void sike_fp_mul(uint32_t c[16], const uint32_t a[16], const uint32_t b[16])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 160 bytes
+@   stack: 200 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -35,8 +31,8 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
-    .cfi_def_cfa_offset 160
+    subw sp, sp, #164
+    .cfi_def_cfa_offset 200
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -45,11 +41,9 @@ sike_fp_mul:
     ldr.n r4, [r2, #4]
     ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
-    str.n r1, [sp, #4]
-    str.n r3, [sp, #8]
+    str.w r1, [sp, #4]
     umull r0, r1, r12, r3
-    str.w r0, [sp, #12]
-    vmov s0, r4
+    str.w r0, [sp, #8]
     umull r0, r6, lr, r3
     umull r10, r11, r8, r3
     umull r3, r7, r9, r3
@@ -58,740 +52,750 @@ sike_fp_mul:
     umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
     ldr.n r4, [r2, #12]
-    str.n r0, [sp, #16]
+    str.n r0, [sp, #12]
     umaal r1, r6, r12, r5
-    str.n r5, [sp, #20]
-    str.n r1, [sp, #24]
     umaal r6, r10, lr, r5
     umaal r10, r3, r8, r5
     umaal r3, r7, r9, r5
     ldr.n r0, [r2, #16]
-    str.n r4, [sp, #28]
+    ldr.n r5, [r2, #20]
+    str.w r1, [sp, #16]
     umaal r6, r11, r12, r4
-    str.w r6, [sp, #32]
     umaal r11, r10, lr, r4
     umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
-    ldr.n r1, [r2, #20]
-    ldr.n r4, [r2, #24]
-    str.w r0, [sp, #36]
-    mov.w r5, #0
-    umaal r11, r5, r12, r0
-    umaal r5, r10, lr, r0
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    str.w r6, [sp, #20]
+    mov.w r6, #0
+    umaal r11, r6, r12, r0
+    umaal r6, r10, lr, r0
     umaal r10, r3, r8, r0
     umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #28]
-    str.n r1, [sp, #40]
-    mov.w r6, #0
-    umaal r5, r6, r12, r1
-    umaal r6, r10, lr, r1
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
     umaal r10, r3, r8, r1
     umaal r3, r7, r9, r1
-    mov.w r1, #0
-    umaal r6, r1, r12, r4
-    str.w r6, [sp, #44]
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    vmov s1, r4
-    vmov s2, r0
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r6, [r2, #36]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r4, r1, r12, r0
-    str.w r4, [sp, #52]
-    umaal r1, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    vmov s3, r0
-    vmov s4, r6
+    ldr.n r1, [r2, #32]
+    str.n r0, [sp, #24]
     mov.w r0, #0
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r7, r9, r6
-    ldr.n r4, [r2, #40]
-    ldr.n r6, [r2, #44]
-    str.w r1, [sp, #56]
-    vmov s5, r4
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
     umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
-    vmov s6, r6
-    mov.w r4, #0
-    umaal r1, r4, r12, r6
-    vmov s12, r1
-    umaal r4, r10, lr, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r7, r9, r6
+    ldr.n r4, [r2, #36]
+    str.n r5, [sp, #28]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [r2, #40]
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #44]
+    str.n r5, [sp, #36]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #48]
-    ldr.n r6, [r2, #52]
-    str.w r0, [sp, #60]
-    vmov s7, r1
+    str.n r0, [sp, #40]
     mov.w r0, #0
-    umaal r4, r0, r12, r1
-    umaal r0, r10, lr, r1
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #52]
+    str.n r5, [sp, #44]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
     umaal r10, r3, r8, r1
     umaal r3, r7, r9, r1
     ldr.n r1, [r2, #56]
-    ldr.n r2, [r2, #60]
-    str.w r4, [sp, #64]
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #68]
-    umaal r4, r10, lr, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r7, r9, r6
-    vmov s8, r6
+    str.n r0, [sp, #48]
     mov.w r0, #0
-    umaal r4, r0, r12, r1
-    str.w r4, [sp, #72]
-    umaal r0, r10, lr, r1
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #60]
+    str.n r5, [sp, #52]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
     umaal r10, r3, r8, r1
     umaal r3, r7, r9, r1
-    vmov s9, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r3, r8, r2
-    str.n r0, [sp, #76]
-    str.n r1, [sp, #80]
-    umaal r3, r7, r9, r2
-    ldr.w r0, [sp, #4]
-    str.w r10, [sp, #84]
-    str.w r7, [sp, #88]
-    vmov s10, r2
-    ldr.w r12, [r0, #16]
-    ldr.w lr, [r0, #20]
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r0, #28]
-    ldr.w r10, [r0, #32]
-    ldr.n r0, [r0, #36]
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #44]
-    ldr.n r4, [sp, #48]
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #56]
-    str.w r3, [sp, #92]
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #56]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    ldr.w r12, [r1, #16]
+    ldr.w lr, [r1, #20]
+    str.w r0, [sp, #60]
+    umaal r10, r3, r8, r4
+    str.w r10, [sp, #64]
+    umaal r3, r7, r9, r4
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #28]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #24]
+    ldr.n r4, [r2, #4]
+    str.n r7, [sp, #68]
+    str.w r3, [sp, #72]
     mov.w r3, #0
-    umaal r11, r3, r12, r1
-    str.w r11, [sp, #96]
-    umaal r3, r5, lr, r1
-    umaal r5, r2, r8, r1
-    umaal r2, r4, r9, r1
-    umaal r4, r6, r10, r1
-    umaal r6, r7, r0, r1
-    mov.w r1, #0
-    vmov r11, s0
-    umaal r3, r1, r12, r11
-    umaal r1, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #20]
-    str.w r3, [sp, #44]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umull r10, r0, r9, r0
+    ldr.w r7, [r2, #8]
+    str.w r11, [sp, #76]
+    mov.w r11, #0
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r10, r8, r4
+    umaal r10, r0, r9, r4
+    ldr.n r4, [r2, #12]
+    str.n r3, [sp, #24]
     mov.w r3, #0
-    umaal r1, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #28]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r3, r1, r12, r11
-    umaal r1, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
+    umaal r11, r3, r12, r7
+    umaal r3, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r0, r9, r7
+    umaal r3, r1, r12, r4
+    umaal r1, r6, lr, r4
+    umaal r6, r10, r8, r4
+    umaal r10, r0, r9, r4
+    ldr.n r4, [r2, #16]
+    ldr.n r7, [sp, #32]
+    str.w r11, [sp, #80]
+    umaal r1, r7, r12, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r10, r8, r4
+    umaal r10, r0, r9, r4
+    ldr.w r4, [r2, #20]
     ldr.w r11, [sp, #36]
-    str.w r3, [sp, #52]
-    mov.w r3, #0
-    umaal r1, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #40]
-    str.w r1, [sp, #56]
-    mov.w r1, #0
-    umaal r3, r1, r12, r11
-    umaal r1, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #60]
-    str.w r3, [sp, #100]
-    vmov r3, s1
-    umaal r1, r11, r12, r3
-    vmov s11, r1
-    umaal r11, r5, lr, r3
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r6, r10, r3
-    umaal r6, r7, r0, r3
-    vmov r1, s12
-    vmov r3, s2
-    umaal r11, r1, r12, r3
-    umaal r1, r5, lr, r3
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r6, r10, r3
-    umaal r6, r7, r0, r3
-    ldr.w r3, [sp, #64]
-    str.w r11, [sp, #60]
-    vmov r11, s3
-    umaal r1, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #68]
+    str.w r3, [sp, #84]
+    umaal r7, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r10, r8, r4
+    umaal r10, r0, r9, r4
+    ldr.n r3, [r2, #24]
+    ldr.n r4, [sp, #40]
+    str.w r1, [sp, #32]
+    umaal r11, r4, r12, r3
+    umaal r4, r6, lr, r3
+    umaal r6, r10, r8, r3
+    umaal r10, r0, r9, r3
+    ldr.n r1, [r2, #28]
+    ldr.n r3, [sp, #44]
+    str.w r7, [sp, #36]
+    umaal r4, r3, r12, r1
+    umaal r3, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r0, r9, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r7, [sp, #48]
+    str.w r11, [sp, #40]
+    umaal r3, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r0, r9, r1
+    ldr.w r1, [r2, #36]
+    ldr.w r11, [sp, #52]
+    str.w r4, [sp, #44]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r0, r9, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r4, [sp, #56]
+    str.w r7, [sp, #48]
+    umaal r11, r4, r12, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r0, r9, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r7, [r2, #48]
+    str.w r11, [sp, #52]
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r0, r9, r1
+    ldr.w r1, [sp, #60]
+    ldr.w r11, [r2, #52]
+    str.w r4, [sp, #56]
+    umaal r5, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r0, r9, r7
+    ldr.n r4, [sp, #64]
+    ldr.n r7, [r2, #56]
+    str.w r5, [sp, #60]
+    umaal r1, r4, r12, r11
+    umaal r4, r6, lr, r11
+    umaal r6, r10, r8, r11
+    umaal r10, r0, r9, r11
+    ldr.w r5, [sp, #72]
+    ldr.w r11, [r2, #60]
     str.w r1, [sp, #64]
-    vmov r1, s4
-    umaal r3, r11, r12, r1
-    umaal r11, r5, lr, r1
-    umaal r5, r2, r8, r1
-    umaal r2, r4, r9, r1
-    umaal r4, r6, r10, r1
-    umaal r6, r7, r0, r1
-    ldr.n r1, [sp, #72]
-    str.n r3, [sp, #68]
-    vmov r3, s5
-    umaal r11, r1, r12, r3
-    umaal r1, r5, lr, r3
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r6, r10, r3
-    umaal r6, r7, r0, r3
-    ldr.w r3, [sp, #76]
-    str.w r11, [sp, #72]
-    vmov r11, s6
-    umaal r1, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #80]
-    str.w r1, [sp, #76]
-    vmov r1, s7
-    umaal r3, r11, r12, r1
-    umaal r11, r5, lr, r1
-    umaal r5, r2, r8, r1
-    umaal r2, r4, r9, r1
-    umaal r4, r6, r10, r1
-    umaal r6, r7, r0, r1
-    ldr.n r1, [sp, #84]
-    str.n r3, [sp, #80]
-    vmov r3, s8
-    umaal r11, r1, r12, r3
-    umaal r1, r5, lr, r3
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r6, r10, r3
-    umaal r6, r7, r0, r3
-    ldr.w r3, [sp, #92]
-    str.w r11, [sp, #84]
-    vmov r11, s9
-    umaal r1, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r2, r8, r11
-    umaal r2, r4, r9, r11
-    umaal r4, r6, r10, r11
-    umaal r6, r7, r0, r11
-    ldr.w r11, [sp, #88]
-    str.w r1, [sp, #92]
-    vmov r1, s10
-    umaal r3, r11, r12, r1
-    umaal r11, r5, lr, r1
-    umaal r5, r2, r8, r1
-    ldr.w r12, [sp, #4]
-    str.w r5, [sp, #88]
-    umaal r2, r4, r9, r1
-    umaal r4, r6, r10, r1
-    umaal r6, r7, r0, r1
-    str.n r2, [sp, #104]
-    str.n r4, [sp, #108]
-    str.w r7, [sp, #112]
-    vmov s12, r3
-    vmov s13, r11
-    ldr.w lr, [r12, #40]
-    ldr.w r8, [r12, #44]
-    ldr.w r9, [r12, #48]
-    ldr.w r10, [r12, #52]
-    ldr.w r11, [r12, #56]
-    ldr.w r12, [r12, #60]
-    ldr.n r0, [sp, #8]
-    ldr.n r1, [sp, #60]
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #68]
-    ldr.n r4, [sp, #72]
-    str.n r6, [sp, #116]
-    umull r5, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r2, r9, r0
-    umaal r2, r3, r10, r0
-    ldr.n r7, [sp, #76]
-    str.n r5, [sp, #4]
-    umaal r3, r4, r11, r0
-    umaal r4, r7, r12, r0
-    mov.w r0, #0
-    vmov r5, s0
-    umaal r6, r0, lr, r5
-    umaal r0, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #20]
-    str.n r6, [sp, #8]
-    mov.w r6, #0
-    umaal r0, r6, lr, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #28]
-    str.n r0, [sp, #20]
-    mov.w r0, #0
-    umaal r6, r0, lr, r5
-    umaal r0, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #36]
-    str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal r0, r6, lr, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #40]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r6, r0, lr, r5
-    umaal r0, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #80]
-    str.n r6, [sp, #40]
-    vmov r6, s1
-    umaal r0, r5, lr, r6
-    umaal r5, r1, r8, r6
-    umaal r1, r2, r9, r6
-    umaal r2, r3, r10, r6
-    umaal r3, r4, r11, r6
-    umaal r4, r7, r12, r6
-    ldr.n r6, [sp, #84]
-    str.n r0, [sp, #60]
-    vmov r0, s2
-    umaal r5, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r4, r11, r0
-    umaal r4, r7, r12, r0
-    ldr.n r0, [sp, #92]
-    str.n r5, [sp, #64]
-    vmov r5, s3
-    umaal r6, r0, lr, r5
-    vmov s14, r6
-    umaal r0, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    vmov r5, s12
-    vmov r6, s4
-    umaal r0, r5, lr, r6
-    vmov s15, r0
-    umaal r5, r1, r8, r6
-    umaal r1, r2, r9, r6
-    umaal r2, r3, r10, r6
-    umaal r3, r4, r11, r6
-    umaal r4, r7, r12, r6
-    vmov r0, s13
-    vmov r6, s5
-    umaal r5, r0, lr, r6
-    umaal r0, r1, r8, r6
-    umaal r1, r2, r9, r6
-    umaal r2, r3, r10, r6
-    umaal r3, r4, r11, r6
-    umaal r4, r7, r12, r6
-    ldr.n r6, [sp, #88]
+    umaal r4, r5, r12, r7
+    umaal r5, r6, lr, r7
+    umaal r6, r10, r8, r7
+    umaal r10, r0, r9, r7
+    ldr.n r1, [sp, #68]
+    ldr.n r7, [sp, #4]
+    str.w r4, [sp, #72]
+    umaal r5, r1, r12, r11
+    ldr.w r12, [r7, #32]
+    ldr.n r4, [r7, #36]
     str.n r5, [sp, #68]
-    vmov r5, s6
-    umaal r0, r6, lr, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #104]
-    str.n r0, [sp, #72]
-    vmov r0, s7
-    umaal r6, r5, lr, r0
-    umaal r5, r1, r8, r0
-    umaal r1, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r4, r11, r0
-    umaal r4, r7, r12, r0
-    ldr.n r0, [sp, #108]
-    str.n r6, [sp, #76]
-    vmov r6, s8
-    umaal r5, r0, lr, r6
-    umaal r0, r1, r8, r6
-    umaal r1, r2, r9, r6
-    umaal r2, r3, r10, r6
-    umaal r3, r4, r11, r6
-    umaal r4, r7, r12, r6
-    ldr.n r6, [sp, #116]
-    str.n r5, [sp, #80]
-    vmov r5, s9
-    umaal r0, r6, lr, r5
-    umaal r6, r1, r8, r5
-    umaal r1, r2, r9, r5
-    umaal r2, r3, r10, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r7, r12, r5
-    ldr.n r5, [sp, #112]
-    str.n r0, [sp, #84]
-    vmov r0, s10
-    umaal r6, r5, lr, r0
-    umaal r5, r1, r8, r0
-    ldr.w lr, [sp, #52]
-    ldr.w r8, [sp, #12]
-    str.w r6, [sp, #88]
-    umaal r1, r2, r9, r0
-    umaal r2, r3, r10, r0
-    umaal r3, r4, r11, r0
-    umaal r4, r7, r12, r0
-    str.n r5, [sp, #92]
-    str.n r1, [sp, #104]
-    str.n r2, [sp, #108]
-    str.n r3, [sp, #112]
+    umaal r1, r6, lr, r11
+    umaal r6, r10, r8, r11
+    str.n r1, [sp, #88]
+    str.n r6, [sp, #92]
+    umaal r10, r0, r9, r11
+    ldr.w lr, [r7, #40]
+    ldr.w r8, [r7, #44]
+    ldr.n r1, [r2, #0]
+    ldr.n r5, [r2, #4]
+    str.w r0, [sp, #96]
+    str.w r10, [sp, #100]
+    umull r0, r6, r12, r1
+    str.w r0, [sp, #104]
+    umull r0, r7, r4, r1
+    umull r9, r10, lr, r1
+    umull r11, r1, r8, r1
+    umaal r0, r6, r12, r5
+    umaal r6, r9, r4, r5
+    umaal r9, r11, lr, r5
+    umaal r11, r1, r8, r5
+    ldr.n r5, [r2, #8]
+    str.n r0, [sp, #108]
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r4, r5
+    umaal r9, r11, lr, r5
+    umaal r11, r1, r8, r5
+    ldr.n r0, [r2, #12]
+    ldr.n r5, [r2, #16]
+    str.w r6, [sp, #112]
+    umaal r7, r10, r12, r0
+    umaal r10, r9, r4, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #20]
+    ldr.n r6, [sp, #48]
     str.w r7, [sp, #116]
-    mov.w r0, #0xac000000
-    vmov s0, r0
-    mov.w r1, #0
-    @ Montgomery reduction
-    umaal lr, r1, r8, r0
-    str.w r4, [sp, #120]
-    movw r2, #0xe7a0
-    movt r2, #0x2211
-    ldr.w r12, [sp, #56]
-    ldr.w r9, [sp, #16]
-    ldr.w r3, [sp, #100]
-    str.w lr, [sp, #12]
-    umaal r1, r12, r9, r0
-    vmov s1, r2
-    ldr.w lr, [sp, #24]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #32]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #96]
-    umaal r12, r3, lr, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r4, r5, r0
-    mov.w r0, #0
-    umaal r1, r0, r8, r2
+    umaal r10, r3, r12, r5
+    umaal r3, r9, r4, r5
+    umaal r9, r11, lr, r5
+    umaal r11, r1, r8, r5
+    ldr.n r5, [r2, #24]
+    ldr.n r7, [sp, #52]
+    str.w r10, [sp, #120]
+    umaal r3, r6, r12, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r1, r8, r0
+    ldr.w r0, [r2, #28]
+    ldr.w r10, [sp, #56]
+    str.w r3, [sp, #48]
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r4, r5
+    umaal r9, r11, lr, r5
+    umaal r11, r1, r8, r5
+    ldr.n r3, [r2, #32]
+    ldr.n r5, [sp, #60]
+    str.w r6, [sp, #52]
+    umaal r7, r10, r12, r0
+    umaal r10, r9, r4, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r10, r5, r12, r3
+    umaal r5, r9, r4, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r1, r8, r3
+    ldr.n r0, [r2, #36]
+    ldr.n r3, [sp, #64]
+    ldr.n r6, [r2, #40]
+    str.n r7, [sp, #56]
+    umaal r5, r3, r12, r0
+    umaal r3, r9, r4, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [sp, #72]
+    ldr.n r7, [r2, #44]
+    str.w r5, [sp, #60]
+    umaal r3, r0, r12, r6
+    umaal r0, r9, r4, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r1, r8, r6
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [r2, #48]
+    str.w r3, [sp, #64]
+    umaal r0, r5, r12, r7
+    umaal r5, r9, r4, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r1, r8, r7
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [r2, #52]
+    str.w r0, [sp, #68]
+    umaal r5, r3, r12, r6
+    umaal r3, r9, r4, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r1, r8, r6
+    ldr.n r0, [sp, #92]
+    ldr.n r6, [r2, #56]
+    str.w r5, [sp, #72]
+    umaal r3, r0, r12, r7
+    umaal r0, r9, r4, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r1, r8, r7
+    ldr.n r5, [sp, #100]
+    ldr.n r7, [r2, #60]
+    str.w r3, [sp, #88]
+    umaal r0, r5, r12, r6
+    umaal r5, r9, r4, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r1, r8, r6
+    ldr.n r3, [sp, #96]
+    ldr.n r6, [sp, #4]
+    str.w r0, [sp, #92]
+    umaal r5, r3, r12, r7
+    ldr.w r12, [r6, #48]
+    ldr.n r0, [r6, #52]
+    str.n r5, [sp, #96]
+    umaal r3, r9, r4, r7
+    umaal r9, r11, lr, r7
+    str.w r3, [sp, #100]
+    str.w r9, [sp, #124]
+    umaal r11, r1, r8, r7
+    ldr.w lr, [r6, #56]
+    ldr.w r8, [r6, #60]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r2, #4]
+    str.w r1, [sp, #128]
+    str.w r11, [sp, #132]
+    umull r1, r9, r12, r3
     str.w r1, [sp, #4]
-    umaal r0, r12, r9, r2
-    umaal r12, r3, lr, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r5, r2
-    movw r1, #0x5bda
-    movt r1, #0x1308
-    mov.w r2, #0
-    umaal r0, r2, r8, r1
-    str.w r0, [sp, #8]
-    umaal r2, r12, r9, r1
-    umaal r12, r3, lr, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov s2, r1
-    movw r0, #0x7daf
-    movt r0, #0x7b7e
-    vmov r1, s11
-    umaal r2, r1, r8, r0
-    str.w r2, [sp, #16]
-    umaal r1, r12, r9, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r4, r5, r0
-    vmov s3, r0
+    umull r1, r5, r0, r3
+    umull r11, r6, lr, r3
+    umull r3, r7, r8, r3
+    umaal r1, r9, r12, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r3, lr, r4
+    umaal r3, r7, r8, r4
+    ldr.n r4, [r2, #8]
+    str.n r1, [sp, #136]
+    umaal r9, r5, r12, r4
+    umaal r5, r11, r0, r4
+    umaal r11, r3, lr, r4
+    umaal r3, r7, r8, r4
+    ldr.n r1, [r2, #12]
+    ldr.n r4, [r2, #16]
+    umaal r5, r6, r12, r1
+    umaal r6, r11, r0, r1
+    umaal r11, r3, lr, r1
+    umaal r3, r7, r8, r1
+    ldr.n r1, [r2, #20]
+    str.n r5, [sp, #140]
+    umaal r6, r10, r12, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, lr, r4
+    umaal r3, r7, r8, r4
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [r2, #24]
+    str.w r6, [sp, #144]
+    umaal r10, r4, r12, r1
+    umaal r4, r11, r0, r1
+    umaal r11, r3, lr, r1
+    umaal r3, r7, r8, r1
+    ldr.n r1, [sp, #64]
+    ldr.n r6, [r2, #28]
+    str.w r10, [sp, #60]
+    umaal r4, r1, r12, r5
+    umaal r1, r11, r0, r5
+    umaal r11, r3, lr, r5
+    umaal r3, r7, r8, r5
+    ldr.w r5, [sp, #68]
+    ldr.w r10, [r2, #32]
+    str.w r4, [sp, #64]
+    umaal r1, r5, r12, r6
+    umaal r5, r11, r0, r6
+    umaal r11, r3, lr, r6
+    umaal r3, r7, r8, r6
+    ldr.n r4, [sp, #72]
+    ldr.n r6, [r2, #36]
+    str.w r1, [sp, #68]
+    umaal r5, r4, r12, r10
+    umaal r4, r11, r0, r10
+    umaal r11, r3, lr, r10
+    umaal r3, r7, r8, r10
+    ldr.w r1, [sp, #88]
+    ldr.w r10, [r2, #40]
+    str.w r5, [sp, #72]
+    umaal r4, r1, r12, r6
+    umaal r1, r11, r0, r6
+    umaal r11, r3, lr, r6
+    umaal r3, r7, r8, r6
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [r2, #44]
+    str.w r4, [sp, #88]
+    umaal r1, r5, r12, r10
+    umaal r5, r11, r0, r10
+    umaal r11, r3, lr, r10
+    umaal r3, r7, r8, r10
+    ldr.w r4, [sp, #96]
+    ldr.w r10, [r2, #48]
+    str.w r1, [sp, #92]
+    umaal r5, r4, r12, r6
+    umaal r4, r11, r0, r6
+    umaal r11, r3, lr, r6
+    umaal r3, r7, r8, r6
+    ldr.n r1, [sp, #100]
+    ldr.n r6, [r2, #52]
+    str.w r5, [sp, #96]
+    umaal r4, r1, r12, r10
+    umaal r1, r11, r0, r10
+    umaal r11, r3, lr, r10
+    umaal r3, r7, r8, r10
+    ldr.w r5, [sp, #124]
+    ldr.w r10, [r2, #56]
+    str.w r4, [sp, #100]
+    umaal r1, r5, r12, r6
+    umaal r5, r11, r0, r6
+    umaal r11, r3, lr, r6
+    umaal r3, r7, r8, r6
+    ldr.n r4, [sp, #132]
+    ldr.n r2, [r2, #60]
+    ldr.n r6, [sp, #128]
+    str.n r1, [sp, #124]
+    umaal r5, r4, r12, r10
+    umaal r4, r11, r0, r10
+    umaal r11, r3, lr, r10
+    umaal r3, r7, r8, r10
+    ldr.w r1, [sp, #84]
+    ldr.w r10, [sp, #28]
+    str.w r5, [sp, #132]
+    umaal r4, r6, r12, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r3, lr, r2
+    str.n r4, [sp, #128]
+    str.n r6, [sp, #148]
+    str.w r11, [sp, #152]
+    umaal r3, r7, r8, r2
+    ldr.w r12, [sp, #8]
+    ldr.w lr, [sp, #104]
+    ldr.w r8, [sp, #12]
+    str.w r7, [sp, #156]
+    mov.w r0, #0xac000000
+    @ Montgomery reduction
+    umaal r1, r10, r12, r0
+    ldr.w r11, [sp, #108]
+    ldr.n r2, [sp, #16]
+    str.n r3, [sp, #160]
+    umaal r10, lr, r8, r0
+    ldr.n r3, [sp, #112]
+    str.n r1, [sp, #8]
+    movw r1, #0xe7a0
+    movt r1, #0x2211
+    umaal lr, r11, r2, r0
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #32]
+    str.w r1, [sp, #12]
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r10, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    ldr.n r0, [sp, #36]
+    ldr.n r1, [sp, #40]
+    str.w r10, [sp, #16]
+    movw r10, #0x5bda
+    movt r10, #0x1308
+    umaal r7, r0, r12, r10
+    umaal r0, lr, r8, r10
+    umaal lr, r11, r2, r10
+    umaal r11, r3, r4, r10
+    str.w r10, [sp, #20]
+    umaal r3, r5, r6, r10
+    ldr.w r10, [sp, #44]
+    str.w r7, [sp, #28]
+    movw r7, #0x7daf
+    movt r7, #0x7b7e
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r2, r7
+    umaal r11, r3, r4, r7
+    str.w r7, [sp, #32]
+    umaal r3, r5, r6, r7
+    ldr.n r7, [sp, #4]
+    str.n r0, [sp, #36]
     movw r0, #0xf6c8
     movt r0, #0x1b9b
-    vmov s4, r0
-    mov.w r2, #0
-    umaal r1, r2, r8, r0
-    umaal r2, r12, r9, r0
-    umaal r12, r3, lr, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r4, r5, r0
-    ldr.n r0, [sp, #20]
-    ldr.n r6, [sp, #28]
-    ldr.n r7, [sp, #36]
-    str.n r1, [sp, #24]
+    umaal r1, r10, r12, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r11, r2, r0
+    umaal r11, r3, r4, r0
+    str.w r0, [sp, #40]
+    umaal r3, r5, r6, r0
+    ldr.n r0, [sp, #136]
+    str.n r1, [sp, #44]
     movw r1, #0xa4d0
     movt r1, #0xda77
-    umaal r2, r0, r8, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r3, lr, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov s5, r1
+    umaal r10, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    str.w r1, [sp, #76]
     movw r1, #0xc6bd
     movt r1, #0x6045
-    umaal r0, r6, r8, r1
-    umaal r6, r12, r9, r1
-    umaal r12, r3, lr, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov s6, r1
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    str.w r1, [sp, #4]
     movw r1, #0x1e1e
     movt r1, #0x4181
-    umaal r6, r7, r8, r1
-    umaal r7, r12, r9, r1
-    umaal r12, r3, lr, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov s7, r1
-    ldr.n r1, [sp, #40]
-    str.n r6, [sp, #20]
-    movw r6, #0x66f5
-    movt r6, #64
-    umaal r7, r1, r8, r6
-    umaal r1, r12, r9, r6
-    umaal r12, r3, lr, r6
-    umaal r3, r10, r11, r6
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #20]
-    str.w r3, [sp, #28]
-    umaal r10, r4, r5, r6
-    str.w r4, [sp, #32]
-    vmov s8, r6
-    vmov s11, r10
-    mov.w r3, #0
-    vmov r4, s0
-    umaal r2, r3, lr, r4
-    umaal r3, r0, r8, r4
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #4]
-    ldr.n r5, [sp, #8]
-    str.n r2, [sp, #36]
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    mov.w r2, #0
-    vmov r4, s1
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #4]
-    umaal r2, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    mov.w r3, #0
-    vmov r4, s2
-    umaal r2, r3, lr, r4
-    umaal r3, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    mov.w r4, #0
-    vmov r6, s3
-    umaal r3, r4, lr, r6
-    vmov s9, r3
-    umaal r4, r0, r8, r6
-    umaal r0, r9, r10, r6
-    umaal r9, r7, r11, r6
-    umaal r7, r1, r5, r6
-    ldr.n r3, [sp, #60]
-    ldr.n r6, [sp, #0]
+    umaal r0, r9, r12, r1
+    umaal r9, lr, r8, r1
+    umaal lr, r11, r2, r1
+    umaal r11, r3, r4, r1
+    str.w r1, [sp, #84]
+    umaal r3, r5, r6, r1
+    ldr.n r1, [sp, #140]
+    str.n r0, [sp, #104]
+    movw r0, #0x66f5
+    movt r0, #64
+    umaal r9, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    ldr.w r2, [sp, #120]
+    ldr.w r12, [sp, #24]
+    ldr.w r8, [sp, #80]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #8]
+    str.w r0, [sp, #108]
+    str.w r11, [sp, #112]
+    str.w r5, [sp, #116]
+    mov.w r0, #0xac000000
+    umaal r10, r2, r12, r0
+    ldr.w r11, [sp, #16]
+    ldr.n r5, [sp, #28]
+    str.n r3, [sp, #136]
+    umaal r2, r7, r8, r0
+    umaal r7, r4, r6, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r1, r5, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r3, [sp, #12]
+    str.w r10, [sp, #24]
+    umaal r2, r0, r12, r3
+    umaal r0, r7, r8, r3
+    umaal r7, r4, r6, r3
+    umaal r4, r9, r11, r3
+    umaal r9, r1, r5, r3
+    ldr.w r3, [sp, #52]
+    ldr.w r10, [sp, #20]
     str.w r2, [sp, #8]
-    vmov r2, s4
-    umaal r4, r3, lr, r2
-    umaal r3, r0, r8, r2
-    umaal r0, r9, r10, r2
-    umaal r9, r7, r11, r2
-    umaal r7, r1, r5, r2
+    umaal r0, r3, r12, r10
+    umaal r3, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w r2, [sp, #56]
+    ldr.w r10, [sp, #32]
+    str.w r0, [sp, #16]
+    umaal r3, r2, r12, r10
+    umaal r2, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w r0, [sp, #144]
+    ldr.w r10, [sp, #40]
+    str.w r3, [sp, #28]
+    umaal r2, r0, r12, r10
+    umaal r0, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w r3, [sp, #0]
+    ldr.w r10, [sp, #76]
+    str.w r2, [r3, #0]
+    umaal r0, lr, r12, r10
+    umaal lr, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w r2, [sp, #112]
+    ldr.w r10, [sp, #4]
+    umaal lr, r2, r12, r10
+    str.w lr, [sp, #0]
+    umaal r2, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w lr, [sp, #136]
+    ldr.w r10, [sp, #84]
+    umaal r2, lr, r12, r10
+    str.w r2, [sp, #48]
+    umaal lr, r7, r8, r10
+    umaal r7, r4, r6, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r1, r5, r10
+    ldr.w r10, [sp, #116]
+    ldr.w r2, [sp, #108]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r8, r2
+    umaal r7, r4, r6, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r1, r5, r2
+    ldr.n r2, [sp, #96]
+    ldr.n r5, [sp, #100]
+    ldr.w r6, [sp, #124]
+    ldr.w r12, [sp, #60]
+    ldr.w r8, [sp, #36]
+    ldr.w r11, [sp, #0]
+    adds.n r2, r4, r2
+    ldr.n r4, [sp, #44]
+    str.w r2, [sp, #52]
+    adcs.w r2, r9, r5
+    ldr.w r9, [sp, #48]
+    ldr.n r5, [sp, #24]
+    str.n r2, [sp, #56]
+    adcs.n r1, r6
+    ldr.n r2, [sp, #8]
+    ldr.n r6, [sp, #16]
+    str.n r1, [sp, #80]
+    mov.w r1, #0xac000000
+    umaal r0, r12, r8, r1
+    str.w r0, [r3, #4]
+    umaal r12, r11, r4, r1
+    umaal r11, r9, r5, r1
+    umaal r9, lr, r2, r1
+    umaal lr, r10, r6, r1
+    ldr.w r0, [sp, #28]
+    umaal r10, r7, r0, r1
+    ldr.n r0, [sp, #64]
+    ldr.n r1, [sp, #12]
+    umaal r12, r0, r8, r1
+    str.w r12, [r3, #8]
+    umaal r0, r11, r4, r1
+    umaal r11, r9, r5, r1
+    umaal r9, lr, r2, r1
+    umaal lr, r10, r6, r1
+    ldr.w r12, [sp, #28]
+    umaal r10, r7, r12, r1
+    ldr.w r1, [sp, #68]
+    ldr.w r12, [sp, #20]
+    umaal r0, r1, r8, r12
+    str.w r0, [r3, #12]
+    umaal r1, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r0, [sp, #28]
+    umaal r10, r7, r0, r12
+    ldr.w r0, [sp, #72]
+    ldr.w r12, [sp, #32]
+    umaal r1, r0, r8, r12
+    str.w r1, [r3, #16]
+    umaal r0, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r1, [sp, #28]
+    umaal r10, r7, r1, r12
+    ldr.w r1, [sp, #88]
+    ldr.w r12, [sp, #40]
+    umaal r0, r1, r8, r12
+    str.w r0, [r3, #20]
+    umaal r1, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r0, [sp, #28]
+    umaal r10, r7, r0, r12
+    ldr.w r0, [sp, #92]
+    ldr.w r12, [sp, #76]
+    umaal r1, r0, r8, r12
+    str.w r1, [r3, #24]
+    umaal r0, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r1, [sp, #28]
+    umaal r10, r7, r1, r12
+    ldr.w r1, [sp, #52]
+    ldr.w r12, [sp, #4]
+    umaal r0, r1, r8, r12
+    str.w r0, [r3, #28]
+    umaal r1, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r0, [sp, #28]
+    umaal r10, r7, r0, r12
+    ldr.w r0, [sp, #56]
+    ldr.w r12, [sp, #84]
+    umaal r1, r0, r8, r12
+    str.w r1, [r3, #32]
+    umaal r0, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
+    ldr.w r1, [sp, #28]
+    umaal r10, r7, r1, r12
+    ldr.w r1, [sp, #80]
+    ldr.w r12, [sp, #108]
+    umaal r0, r1, r8, r12
+    umaal r1, r11, r4, r12
+    umaal r11, r9, r5, r12
+    umaal r9, lr, r2, r12
+    umaal lr, r10, r6, r12
     ldr.n r2, [sp, #28]
-    str.n r4, [r6, #0]
-    vmov r4, s5
-    umaal r3, r12, lr, r4
-    umaal r12, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    vmov r4, s6
-    umaal r12, r2, lr, r4
-    vmov s10, r12
-    umaal r2, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    vmov r12, s11
-    vmov r4, s7
-    umaal r2, r12, lr, r4
-    umaal r12, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r11, r4
-    umaal r7, r1, r5, r4
-    ldr.n r4, [sp, #32]
-    str.n r2, [sp, #0]
-    vmov r2, s8
-    umaal r12, r4, lr, r2
-    umaal r4, r0, r8, r2
-    umaal r0, r9, r10, r2
-    umaal r9, r7, r11, r2
-    umaal r7, r1, r5, r2
-    ldr.n r2, [sp, #80]
-    ldr.n r5, [sp, #84]
-    ldr.w lr, [sp, #88]
-    ldr.w r8, [sp, #64]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #24]
-    adds.w r2, r9, r2
-    adcs.w r5, r7, r5
-    adcs.w r1, r1, lr
-    vmov s11, r2
-    vmov s12, r5
-    vmov s13, r1
-    vmov r1, s0
-    umaal r3, r8, r10, r1
-    ldr.w lr, [sp, #0]
-    ldr.w r9, [sp, #36]
-    ldr.n r2, [sp, #4]
-    ldr.n r5, [sp, #8]
-    str.w r3, [r6, #4]
-    vmov r3, s10
-    umaal r8, r3, r11, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r12, r2, r1
-    umaal r12, r4, r5, r1
-    vmov r7, s9
-    umaal r4, r0, r7, r1
-    vmov r1, s14
-    vmov r7, s1
-    umaal r8, r1, r10, r7
-    str.w r8, [r6, #8]
-    umaal r1, r3, r11, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r12, r2, r7
-    umaal r12, r4, r5, r7
-    vmov r8, s9
-    umaal r4, r0, r8, r7
-    vmov r7, s15
-    vmov r8, s2
-    umaal r1, r7, r10, r8
-    str.w r1, [r6, #12]
-    umaal r7, r3, r11, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r12, r2, r8
-    umaal r12, r4, r5, r8
-    vmov r1, s9
-    umaal r4, r0, r1, r8
-    vmov r1, s3
-    ldr.w r8, [sp, #68]
-    umaal r7, r8, r10, r1
-    str.w r7, [r6, #16]
-    umaal r8, r3, r11, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r12, r2, r1
-    umaal r12, r4, r5, r1
-    vmov r7, s9
-    umaal r4, r0, r7, r1
-    vmov r1, s4
-    ldr.w r7, [sp, #72]
-    umaal r8, r7, r10, r1
-    str.w r8, [r6, #20]
-    umaal r7, r3, r11, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r12, r2, r1
-    umaal r12, r4, r5, r1
-    vmov r8, s9
-    umaal r4, r0, r8, r1
-    vmov r1, s5
-    ldr.w r8, [sp, #76]
-    umaal r7, r8, r10, r1
-    str.w r7, [r6, #24]
-    umaal r8, r3, r11, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r12, r2, r1
-    umaal r12, r4, r5, r1
-    vmov r7, s9
-    umaal r4, r0, r7, r1
-    vmov r1, s11
-    vmov r7, s6
-    umaal r8, r1, r10, r7
-    str.w r8, [r6, #28]
-    umaal r1, r3, r11, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r12, r2, r7
-    umaal r12, r4, r5, r7
-    vmov r8, s9
-    umaal r4, r0, r8, r7
-    vmov r7, s12
-    vmov r8, s7
-    umaal r1, r7, r10, r8
-    str.w r1, [r6, #32]
-    umaal r7, r3, r11, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r12, r2, r8
-    umaal r12, r4, r5, r8
-    vmov r1, s9
-    umaal r4, r0, r1, r8
-    vmov r1, s13
-    vmov r8, s8
-    umaal r7, r1, r10, r8
-    umaal r1, r3, r11, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r12, r2, r8
-    umaal r12, r4, r5, r8
-    vmov r2, s9
-    umaal r4, r0, r2, r8
-    ldr.n r2, [sp, #92]
-    ldr.n r5, [sp, #104]
-    ldr.w r8, [sp, #108]
-    ldr.w r9, [sp, #112]
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #116]
-    str.n r7, [r6, #36]
-    adcs.n r1, r2
-    adcs.w r2, r3, r5
-    adcs.w r3, lr, r8
-    adcs.w r5, r12, r9
-    adcs.w r4, r4, r10
-    adcs.w r0, r0, r11
-    str.n r1, [r6, #40]
-    str.n r2, [r6, #44]
-    str.n r3, [r6, #48]
-    str.n r5, [r6, #52]
-    str.n r4, [r6, #56]
-    str.n r0, [r6, #60]
-    addw sp, sp, #124
+    ldr.n r4, [sp, #132]
+    ldr.n r5, [sp, #128]
+    ldr.n r6, [sp, #148]
+    ldr.w r8, [sp, #152]
+    str.w r0, [r3, #36]
+    umaal r10, r7, r2, r12
+    adcs.w r0, r1, r4
+    ldr.n r1, [sp, #160]
+    ldr.n r2, [sp, #156]
+    str.w r0, [r3, #40]
+    adcs.w r0, r11, r5
+    adcs.w r4, r9, r6
+    adcs.w r5, lr, r8
+    adcs.w r1, r10, r1
+    adcs.w r2, r7, r2
+    str.n r0, [r3, #44]
+    str.n r4, [r3, #48]
+    str.n r5, [r3, #52]
+    str.n r1, [r3, #56]
+    str.w r2, [r3, #60]
+    addw sp, sp, #164
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -800,7 +804,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[16], const uint32_t a[16])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 148 bytes
+@   stack: 188 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -818,626 +822,618 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #112
-    .cfi_def_cfa_offset 148
+    subw sp, sp, #152
+    .cfi_def_cfa_offset 188
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
     ldr.w r9, [r1, #12]
-    str.w r0, [sp, #0]
-    umull r0, r2, r12, r12
-    vmov s9, r0
-    umull r0, r3, lr, r12
-    umull r10, r4, r8, r12
-    umull r11, r5, r9, r12
-    umaal r0, r2, r12, lr
-    vmov s8, r0
-    umaal r2, r10, lr, lr
-    ldr.n r0, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.n r7, [r1, #24]
-    str.n r6, [sp, #4]
-    umaal r10, r11, r8, lr
-    umaal r11, r5, r9, lr
-    umaal r2, r3, r12, r8
-    vmov s7, r2
-    umaal r3, r10, lr, r8
-    umaal r10, r11, r8, r8
-    umaal r11, r5, r9, r8
-    umaal r3, r4, r12, r9
-    vmov s6, r3
-    umaal r4, r10, lr, r9
-    umaal r10, r11, r8, r9
-    umaal r11, r5, r9, r9
-    lsl.w r2, r0, #1
-    mov.w r3, #0
-    umaal r4, r3, r12, r2
-    vmov s5, r4
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    lsl.w r2, lr, #1
-    orr.w r2, r2, r12, lsr #31
-    lsl.w r2, r8, #1
-    orr.w r2, r2, lr, lsr #31
-    lsl.w r2, r9, #1
-    orr.w r2, r2, r8, lsr #31
-    lsl.w r2, r0, #1
-    orr.w r2, r2, r9, lsr #31
-    lsl.w r2, r6, #1
-    orr.w r2, r2, r0, lsr #31
+    ldr.w r10, [r1, #16]
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #0]
+    umull r0, r3, r12, r12
+    str.w r0, [sp, #4]
+    umull r0, r4, lr, r12
+    umull r11, r5, r8, r12
+    umull r6, r7, r9, r12
+    umaal r0, r3, r12, lr
+    str.w r0, [sp, #8]
+    umaal r3, r11, lr, lr
+    umaal r11, r6, r8, lr
+    umaal r6, r7, r9, lr
+    umaal r3, r4, r12, r8
+    str.w r3, [sp, #12]
+    umaal r4, r11, lr, r8
+    umaal r11, r6, r8, r8
+    umaal r6, r7, r9, r8
+    umaal r4, r5, r12, r9
+    umaal r5, r11, lr, r9
+    umaal r11, r6, r8, r9
+    umaal r6, r7, r9, r9
+    lsl.w r0, r10, #1
+    ldr.n r3, [r1, #24]
+    str.n r4, [sp, #16]
     mov.w r4, #0
-    umaal r3, r4, r12, r2
-    umaal r4, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    ldr.n r2, [r1, #28]
-    str.n r3, [sp, #8]
-    lsl.w r3, r7, #1
-    orr.w r3, r3, r6, lsr #31
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r5, r9, r3
-    vmov s11, r7
-    ldr.n r3, [r1, #32]
-    str.n r4, [sp, #12]
+    umaal r5, r4, r12, r0
+    str.w r5, [sp, #20]
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    lsl.w r0, r2, #1
+    orr.w r0, r0, r10, lsr #31
+    mov.w r5, #0
+    umaal r4, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    ldr.n r0, [r1, #28]
+    str.n r2, [sp, #24]
+    str.w r4, [sp, #28]
+    lsl.w r4, r3, #1
+    orr.w r2, r4, r2, lsr #31
+    mov.w r4, #0
+    umaal r5, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r7, r9, r2
+    ldr.n r2, [r1, #32]
+    str.n r3, [sp, #32]
+    str.w r5, [sp, #36]
+    lsl.w r5, r0, #1
+    orr.w r3, r5, r3, lsr #31
+    mov.w r5, #0
+    umaal r4, r5, r12, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r3, [r1, #36]
+    str.n r0, [sp, #40]
+    str.w r4, [sp, #44]
     lsl.w r4, r2, #1
-    orr.w r4, r4, r7, lsr #31
-    mov.w r7, #0
-    umaal r6, r7, r12, r4
-    str.w r6, [sp, #16]
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    ldr.n r4, [r1, #36]
-    str.n r3, [sp, #20]
-    vmov s2, r2
-    lsl.w r6, r3, #1
-    orr.w r2, r6, r2, lsr #31
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    lsl.w r2, r4, #1
-    orr.w r2, r2, r3, lsr #31
-    str.n r4, [sp, #24]
-    str.n r2, [sp, #28]
-    mov.w r3, #0
-    umaal r6, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    ldr.n r2, [r1, #40]
-    str.n r6, [sp, #32]
-    lsl.w r6, r2, #1
-    orr.w r4, r6, r4, lsr #31
-    str.n r2, [sp, #36]
-    str.n r4, [sp, #40]
-    mov.w r6, #0
-    umaal r3, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    ldr.n r4, [r1, #44]
-    str.n r3, [sp, #44]
-    lsl.w r3, r4, #1
-    orr.w r2, r3, r2, lsr #31
-    str.n r4, [sp, #48]
-    str.n r2, [sp, #52]
-    mov.w r3, #0
-    umaal r6, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    ldr.n r2, [r1, #48]
-    str.n r6, [sp, #56]
-    lsl.w r6, r2, #1
-    orr.w r4, r6, r4, lsr #31
-    str.n r2, [sp, #60]
-    str.n r4, [sp, #64]
-    mov.w r6, #0
-    umaal r3, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    ldr.n r4, [r1, #52]
-    str.n r3, [sp, #68]
-    lsl.w r3, r4, #1
-    orr.w r2, r3, r2, lsr #31
-    str.n r4, [sp, #72]
-    str.n r2, [sp, #76]
-    mov.w r3, #0
-    umaal r6, r3, r12, r2
-    str.w r6, [sp, #80]
-    vmov s4, r7
-    ldr.n r6, [r1, #56]
-    ldr.n r1, [r1, #60]
-    ldr.n r7, [sp, #4]
-    str.n r6, [sp, #84]
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    lsl.w r2, r6, #1
-    orr.w r2, r2, r4, lsr #31
-    vmov s10, r2
+    orr.w r0, r4, r0, lsr #31
     mov.w r4, #0
-    umaal r3, r4, r12, r2
-    umaal r4, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    str.w r1, [sp, #88]
+    umaal r5, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    ldr.n r0, [r1, #40]
+    str.n r2, [sp, #48]
+    str.w r5, [sp, #52]
+    lsl.w r5, r3, #1
+    orr.w r2, r5, r2, lsr #31
+    str.n r3, [sp, #56]
+    str.n r2, [sp, #60]
+    mov.w r5, #0
+    umaal r4, r5, r12, r2
+    umaal r5, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r7, r9, r2
+    ldr.n r2, [r1, #44]
+    str.n r4, [sp, #64]
+    lsl.w r4, r0, #1
+    orr.w r3, r4, r3, lsr #31
+    str.n r0, [sp, #68]
+    str.n r3, [sp, #72]
+    mov.w r4, #0
+    umaal r5, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r3, [r1, #48]
+    str.n r5, [sp, #76]
+    lsl.w r5, r2, #1
+    orr.w r0, r5, r0, lsr #31
+    str.n r2, [sp, #80]
+    str.n r0, [sp, #84]
+    mov.w r5, #0
+    umaal r4, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    ldr.n r0, [r1, #52]
+    str.n r4, [sp, #88]
+    lsl.w r4, r3, #1
+    orr.w r2, r4, r2, lsr #31
+    str.n r3, [sp, #92]
+    str.n r2, [sp, #96]
+    mov.w r4, #0
+    umaal r5, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r7, r9, r2
+    ldr.n r2, [r1, #56]
+    ldr.n r1, [r1, #60]
+    str.w r5, [sp, #100]
+    lsl.w r5, r0, #1
+    orr.w r3, r5, r3, lsr #31
+    str.n r0, [sp, #104]
+    str.n r3, [sp, #108]
+    mov.w r5, #0
+    umaal r4, r5, r12, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r3, [sp, #24]
+    str.n r4, [sp, #112]
+    lsl.w r4, r2, #1
+    orr.w r0, r4, r0, lsr #31
+    str.n r2, [sp, #116]
+    str.n r0, [sp, #120]
+    mov.w r4, #0
+    umaal r5, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    ldr.n r0, [sp, #32]
+    str.n r1, [sp, #124]
     lsl.w r1, r1, #1
-    orr.w r1, r1, r6, lsr #31
+    orr.w r1, r1, r2, lsr #31
     mov.w r2, #0
     umaal r4, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    vmov s0, r1
-    vmov s1, r5
-    str.w r2, [sp, #92]
-    vmov r12, s11
-    str.w r10, [sp, #96]
-    vmov lr, s2
-    umull r1, r2, r0, r0
-    vmov s3, r1
-    umull r1, r5, r7, r0
-    umull r8, r6, r12, r0
-    ldr.w r9, [sp, #20]
-    str.w r11, [sp, #100]
-    umull r10, r11, lr, r0
-    umaal r1, r2, r0, r7
-    str.w r1, [sp, #4]
-    umaal r2, r8, r7, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r2, r5, r0, r12
-    str.w r2, [sp, #104]
-    umaal r5, r8, r7, r12
-    umaal r8, r10, r12, r12
-    umaal r10, r11, lr, r12
-    umaal r5, r6, r0, lr
-    umaal r6, r8, r7, lr
-    umaal r8, r10, r12, lr
-    umaal r10, r11, lr, lr
-    ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #80]
-    str.w r5, [sp, #108]
-    lsl.w r5, r9, #1
-    umaal r6, r1, r0, r5
-    umaal r1, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    ldr.n r5, [sp, #28]
-    str.n r6, [sp, #20]
-    umaal r1, r2, r0, r5
-    umaal r2, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #52]
-    str.w r1, [sp, #28]
-    umaal r2, r3, r0, r5
-    umaal r3, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    ldr.n r1, [sp, #92]
-    ldr.n r5, [sp, #64]
-    str.w r2, [sp, #40]
-    umaal r3, r4, r0, r6
-    umaal r4, r8, r7, r6
-    umaal r8, r10, r12, r6
-    umaal r10, r11, lr, r6
-    umaal r4, r1, r0, r5
-    umaal r1, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    ldr.n r2, [sp, #96]
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #100]
-    str.n r3, [sp, #52]
-    umaal r1, r2, r0, r5
-    umaal r2, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    vmov r3, s10
-    umaal r2, r6, r0, r3
-    umaal r6, r8, r7, r3
-    umaal r8, r10, r12, r3
-    umaal r10, r11, lr, r3
-    vmov r3, s1
-    vmov r5, s0
-    umaal r6, r3, r0, r5
-    umaal r3, r8, r7, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
+    umaal r2, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    str.n r1, [sp, #128]
+    str.n r2, [sp, #132]
+    str.w r11, [sp, #136]
+    str.n r7, [sp, #140]
+    str.n r6, [sp, #144]
+    umull r1, r2, r10, r10
+    str.w r1, [sp, #148]
+    umull r1, r6, r3, r10
+    umull r12, r7, r0, r10
+    ldr.w lr, [sp, #40]
+    umull r8, r9, lr, r10
+    umaal r1, r2, r10, r3
+    umaal r2, r12, r3, r3
+    ldr.w r11, [sp, #48]
+    str.w r1, [sp, #24]
+    umaal r12, r8, r0, r3
+    umaal r8, r9, lr, r3
+    umaal r2, r6, r10, r0
+    ldr.n r1, [sp, #100]
+    str.n r2, [sp, #32]
+    umaal r6, r12, r3, r0
+    umaal r12, r8, r0, r0
+    umaal r8, r9, lr, r0
+    umaal r6, r7, r10, lr
+    umaal r7, r12, r3, lr
+    umaal r12, r8, r0, lr
+    umaal r8, r9, lr, lr
+    ldr.n r2, [sp, #112]
+    str.n r6, [sp, #40]
+    lsl.w r6, r11, #1
+    umaal r7, r1, r10, r6
+    umaal r1, r12, r3, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, lr, r6
+    ldr.n r6, [sp, #60]
+    str.n r7, [sp, #48]
+    umaal r1, r2, r10, r6
+    umaal r2, r12, r3, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, lr, r6
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [sp, #84]
+    str.w r1, [sp, #60]
+    umaal r2, r5, r10, r6
+    umaal r5, r12, r3, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, lr, r6
+    ldr.n r1, [sp, #132]
+    ldr.n r6, [sp, #96]
+    str.w r2, [sp, #72]
+    umaal r5, r4, r10, r7
+    umaal r4, r12, r3, r7
+    umaal r12, r8, r0, r7
+    umaal r8, r9, lr, r7
+    umaal r4, r1, r10, r6
+    umaal r1, r12, r3, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, lr, r6
+    ldr.n r2, [sp, #136]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #144]
+    str.n r5, [sp, #84]
+    umaal r1, r2, r10, r6
+    umaal r2, r12, r3, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, lr, r6
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #140]
+    umaal r2, r7, r10, r5
+    umaal r7, r12, r3, r5
+    umaal r12, r8, r0, r5
+    umaal r8, r9, lr, r5
+    ldr.w r5, [sp, #128]
+    umaal r7, r6, r10, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r8, r0, r5
+    umaal r8, r9, lr, r5
     mov.w r0, #0
-    umaal r4, r0, r9, r9
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #36]
-    ldr.n r5, [sp, #48]
-    ldr.n r7, [sp, #60]
-    str.w r4, [sp, #64]
-    umaal r0, r1, r12, r9
-    umaal r1, r2, lr, r9
-    umaal r2, r6, r5, r9
+    umaal r4, r0, r11, r11
+    ldr.w lr, [sp, #56]
+    ldr.w r10, [sp, #68]
+    ldr.n r3, [sp, #80]
+    ldr.n r5, [sp, #92]
+    str.w r4, [sp, #96]
+    umaal r0, r1, lr, r11
+    umaal r1, r2, r10, r11
+    umaal r2, r7, r3, r11
     mov.w r4, #0
-    umaal r0, r4, r9, r12
-    str.w r0, [sp, #24]
-    umaal r4, r1, r12, r12
-    umaal r1, r2, lr, r12
-    umaal r2, r6, r5, r12
+    umaal r0, r4, r11, lr
+    str.w r0, [sp, #56]
+    umaal r4, r1, lr, lr
+    umaal r1, r2, r10, lr
+    umaal r2, r7, r3, lr
     mov.w r0, #0
-    umaal r4, r0, r9, lr
-    vmov s14, r4
-    umaal r0, r1, r12, lr
-    umaal r1, r2, lr, lr
-    umaal r2, r6, r5, lr
+    umaal r4, r0, r11, r10
+    str.w r4, [sp, #68]
+    umaal r0, r1, lr, r10
+    umaal r1, r2, r10, r10
+    umaal r2, r7, r3, r10
     mov.w r4, #0
-    umaal r0, r4, r9, r5
-    vmov s15, r0
-    umaal r4, r1, r12, r5
-    umaal r1, r2, lr, r5
-    umaal r2, r6, r5, r5
-    lsl.w r0, r7, #1
-    umaal r4, r3, r9, r0
-    umaal r3, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r6, r5, r0
-    ldr.n r0, [sp, #76]
-    str.n r4, [sp, #36]
-    umaal r3, r8, r9, r0
-    umaal r8, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r6, r5, r0
-    ldr.n r0, [sp, #72]
-    ldr.n r4, [sp, #84]
-    str.w r3, [sp, #48]
-    vmov r3, s10
-    umaal r8, r10, r9, r3
-    str.w r8, [sp, #60]
-    umaal r10, r1, r12, r3
-    umaal r1, r2, lr, r3
-    umaal r2, r6, r5, r3
-    vmov r3, s0
-    umaal r10, r11, r9, r3
-    umaal r11, r1, r12, r3
-    umaal r1, r2, lr, r3
-    umaal r2, r6, r5, r3
-    ldr.w r3, [sp, #88]
-    str.w r10, [sp, #68]
-    mov.w r5, #0
-    umaal r11, r5, r7, r7
-    ldr.w r12, [sp, #16]
-    str.w r11, [sp, #76]
-    umaal r5, r1, r0, r7
-    umaal r1, r2, r4, r7
-    umaal r2, r6, r3, r7
-    mov.w lr, #0
-    umaal r5, lr, r7, r0
-    str.w r5, [sp, #72]
-    umaal lr, r1, r0, r0
-    umaal r1, r2, r4, r0
-    umaal r2, r6, r3, r0
-    mov.w r5, #0
-    umaal lr, r5, r7, r4
-    str.w lr, [sp, #80]
-    umaal r5, r1, r0, r4
-    umaal r1, r2, r4, r4
-    umaal r2, r6, r3, r4
-    mov.w lr, #0
-    umaal r5, lr, r7, r3
-    umaal lr, r1, r0, r3
-    umaal r1, r2, r4, r3
-    umaal r2, r6, r3, r3
-    str.w r5, [sp, #84]
-    str.w lr, [sp, #88]
-    str.n r1, [sp, #92]
-    str.n r6, [sp, #96]
-    mov.w r0, #0xac000000
-    vmov s0, r0
-    mov.w r1, #0
-    vmov lr, s9
-    @ Montgomery reduction
+    umaal r0, r4, r11, r3
+    str.w r0, [sp, #80]
+    umaal r4, r1, lr, r3
+    umaal r1, r2, r10, r3
+    umaal r2, r7, r3, r3
+    lsl.w r0, r5, #1
+    umaal r4, r6, r11, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r7, r3, r0
+    ldr.n r0, [sp, #108]
+    str.n r4, [sp, #92]
+    umaal r6, r12, r11, r0
     umaal r12, r1, lr, r0
-    vmov s9, r12
-    vmov r12, s3
-    vmov r8, s8
-    umaal r1, r12, r8, r0
-    ldr.w r3, [sp, #4]
-    ldr.w r9, [sp, #104]
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #32]
-    str.w r2, [sp, #100]
-    vmov r10, s7
-    umaal r12, r3, r10, r0
-    vmov r11, s6
-    umaal r3, r9, r11, r0
-    vmov r2, s5
-    umaal r9, r4, r2, r0
-    movw r0, #0xe7a0
-    movt r0, #0x2211
-    vmov r6, s4
-    umaal r1, r6, lr, r0
-    str.w r1, [sp, #4]
-    umaal r6, r12, r8, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r2, r0
-    vmov s1, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r7, r3, r0
+    ldr.n r0, [sp, #120]
+    ldr.n r4, [sp, #128]
+    str.w r6, [sp, #100]
+    umaal r12, r8, r11, r0
+    umaal r8, r1, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r7, r3, r0
+    umaal r8, r9, r11, r4
+    ldr.n r0, [sp, #104]
+    ldr.n r6, [sp, #116]
+    ldr.w r11, [sp, #124]
+    str.w r12, [sp, #108]
+    umaal r9, r1, lr, r4
+    umaal r1, r2, r10, r4
+    umaal r2, r7, r3, r4
+    mov.w r3, #0
+    ldr.w r4, [sp, #44]
+    str.w r8, [sp, #112]
+    umaal r9, r3, r5, r5
+    umaal r3, r1, r0, r5
+    umaal r1, r2, r6, r5
+    ldr.w r12, [sp, #4]
+    str.w r9, [sp, #120]
+    umaal r2, r7, r11, r5
+    mov.w lr, #0
+    umaal r3, lr, r5, r0
+    str.w r3, [sp, #104]
+    umaal lr, r1, r0, r0
+    umaal r1, r2, r6, r0
+    umaal r2, r7, r11, r0
+    mov.w r3, #0
+    umaal lr, r3, r5, r6
+    str.w lr, [sp, #116]
+    umaal r3, r1, r0, r6
+    umaal r1, r2, r6, r6
+    umaal r2, r7, r11, r6
+    mov.w lr, #0
+    umaal r3, lr, r5, r11
+    umaal lr, r1, r0, r11
+    umaal r1, r2, r6, r11
+    umaal r2, r7, r11, r11
+    str.w r3, [sp, #124]
+    str.w lr, [sp, #128]
+    str.w r1, [sp, #132]
+    mov.w r0, #0
+    ldr.w lr, [sp, #148]
+    ldr.w r8, [sp, #8]
+    str.w r7, [sp, #136]
+    mov.w r9, #0xac000000
+    @ Montgomery reduction
+    umaal r4, r0, r12, r9
+    ldr.w r10, [sp, #24]
+    str.w r2, [sp, #140]
+    umaal r0, lr, r8, r9
+    ldr.w r11, [sp, #12]
+    ldr.n r1, [sp, #32]
+    str.n r4, [sp, #4]
+    movw r2, #0xe7a0
+    movt r2, #0x2211
+    umaal lr, r10, r11, r9
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #64]
+    str.n r2, [sp, #8]
+    umaal r10, r1, r3, r9
+    umaal r1, r4, r5, r9
+    umaal r0, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r1, r3, r2
+    umaal r1, r4, r5, r2
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #12]
     movw r0, #0x5bda
     movt r0, #0x1308
-    umaal r6, r5, lr, r0
-    umaal r5, r12, r8, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r2, r0
-    vmov s2, r0
-    ldr.n r0, [sp, #44]
-    ldr.n r1, [sp, #56]
-    str.w r6, [sp, #16]
+    umaal r6, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r1, r3, r0
+    str.w r0, [sp, #16]
+    umaal r1, r4, r5, r0
+    ldr.n r0, [sp, #88]
+    str.n r6, [sp, #20]
     movw r6, #0x7daf
     movt r6, #0x7b7e
-    umaal r5, r0, lr, r6
-    str.w r5, [sp, #32]
-    umaal r0, r12, r8, r6
-    umaal r12, r3, r10, r6
-    umaal r3, r9, r11, r6
-    umaal r9, r4, r2, r6
-    vmov s3, r6
-    movw r5, #0xf6c8
-    movt r5, #0x1b9b
-    umaal r0, r1, lr, r5
-    umaal r1, r12, r8, r5
-    umaal r12, r3, r10, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r4, r2, r5
-    vmov s4, r5
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #28]
-    ldr.n r7, [sp, #40]
-    str.n r0, [sp, #44]
-    movw r0, #0xa4d0
-    movt r0, #0xda77
-    umaal r1, r5, lr, r0
-    umaal r5, r12, r8, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r2, r0
-    vmov s5, r0
-    movw r0, #0xc6bd
-    movt r0, #0x6045
-    umaal r5, r6, lr, r0
-    umaal r6, r12, r8, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r2, r0
-    vmov s6, r0
-    movw r0, #0x1e1e
-    movt r0, #0x4181
-    umaal r6, r7, lr, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r2, r0
-    vmov s7, r0
-    ldr.n r0, [sp, #52]
-    str.n r6, [sp, #20]
-    movw r6, #0x66f5
-    movt r6, #64
-    umaal r7, r0, lr, r6
-    umaal r0, r12, r8, r6
-    umaal r12, r3, r10, r6
-    umaal r3, r9, r11, r6
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #12]
-    ldr.w r10, [sp, #20]
-    str.w r3, [sp, #28]
-    umaal r9, r4, r2, r6
-    str.w r4, [sp, #40]
-    vmov s8, r6
-    vmov s11, r9
-    mov.w r2, #0
-    vmov r3, s0
-    umaal r1, r2, lr, r3
-    umaal r2, r5, r8, r3
-    ldr.w r9, [sp, #4]
-    ldr.w r11, [sp, #16]
-    str.w r1, [sp, #8]
-    vmov r1, s9
-    umaal r5, r10, r1, r3
-    umaal r10, r7, r9, r3
-    umaal r7, r0, r11, r3
-    mov.w r3, #0
-    vmov r4, s1
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #4]
-    umaal r3, r5, r8, r4
-    umaal r5, r10, r1, r4
-    umaal r10, r7, r9, r4
-    umaal r7, r0, r11, r4
-    mov.w r2, #0
-    vmov r4, s2
-    umaal r3, r2, lr, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r10, r1, r4
-    umaal r10, r7, r9, r4
-    umaal r7, r0, r11, r4
-    mov.w r4, #0
-    vmov r6, s3
-    umaal r2, r4, lr, r6
-    vmov s9, r2
-    umaal r4, r5, r8, r6
-    umaal r5, r10, r1, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r0, r11, r6
-    ldr.n r2, [sp, #64]
-    ldr.n r6, [sp, #0]
-    str.w r3, [sp, #12]
-    vmov r3, s4
-    umaal r4, r2, lr, r3
-    umaal r2, r5, r8, r3
-    umaal r5, r10, r1, r3
-    umaal r10, r7, r9, r3
-    umaal r7, r0, r11, r3
-    ldr.n r3, [sp, #28]
-    str.n r4, [r6, #0]
-    vmov r4, s5
-    umaal r2, r12, lr, r4
-    umaal r12, r5, r8, r4
-    umaal r5, r10, r1, r4
-    umaal r10, r7, r9, r4
-    umaal r7, r0, r11, r4
-    vmov r4, s6
-    umaal r12, r3, lr, r4
-    vmov s10, r12
-    umaal r3, r5, r8, r4
-    umaal r5, r10, r1, r4
-    umaal r10, r7, r9, r4
-    umaal r7, r0, r11, r4
-    vmov r12, s11
-    vmov r4, s7
-    umaal r3, r12, lr, r4
-    umaal r12, r5, r8, r4
-    umaal r5, r10, r1, r4
-    umaal r10, r7, r9, r4
-    umaal r7, r0, r11, r4
-    ldr.n r4, [sp, #40]
-    str.n r3, [sp, #0]
-    vmov r3, s8
-    umaal r12, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r10, r1, r3
-    umaal r10, r7, r9, r3
-    umaal r7, r0, r11, r3
-    ldr.n r1, [sp, #68]
-    ldr.n r3, [sp, #76]
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #32]
-    ldr.w r11, [sp, #44]
-    adds.w r1, r10, r1
-    adcs.w r3, r7, r3
-    adcs.w r0, r0, lr
-    vmov s11, r1
-    vmov s12, r3
-    vmov s13, r0
-    vmov r0, s0
-    umaal r2, r8, r9, r0
-    ldr.w lr, [sp, #0]
-    ldr.w r10, [sp, #8]
-    ldr.n r1, [sp, #4]
-    ldr.n r3, [sp, #12]
-    str.w r2, [r6, #4]
-    vmov r2, s10
-    umaal r8, r2, r11, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r12, r1, r0
-    umaal r12, r4, r3, r0
-    vmov r7, s9
-    umaal r4, r5, r7, r0
-    vmov r0, s14
-    vmov r7, s1
-    umaal r8, r0, r9, r7
-    str.w r8, [r6, #8]
-    umaal r0, r2, r11, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r4, r3, r7
-    vmov r8, s9
-    umaal r4, r5, r8, r7
-    vmov r7, s15
-    vmov r8, s2
-    umaal r0, r7, r9, r8
-    str.w r0, [r6, #12]
-    umaal r7, r2, r11, r8
-    umaal r2, lr, r10, r8
-    umaal lr, r12, r1, r8
-    umaal r12, r4, r3, r8
-    vmov r0, s9
-    umaal r4, r5, r0, r8
-    vmov r0, s3
-    ldr.w r8, [sp, #36]
-    umaal r7, r8, r9, r0
-    str.w r7, [r6, #16]
-    umaal r8, r2, r11, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r12, r1, r0
-    umaal r12, r4, r3, r0
-    vmov r7, s9
-    umaal r4, r5, r7, r0
-    vmov r0, s4
-    ldr.w r7, [sp, #48]
-    umaal r8, r7, r9, r0
-    str.w r8, [r6, #20]
-    umaal r7, r2, r11, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r12, r1, r0
-    umaal r12, r4, r3, r0
-    vmov r8, s9
-    umaal r4, r5, r8, r0
-    vmov r0, s5
+    umaal r7, r2, r12, r6
+    umaal r2, lr, r8, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r1, r3, r6
+    str.w r6, [sp, #24]
+    umaal r1, r4, r5, r6
+    ldr.n r6, [sp, #48]
+    str.n r7, [sp, #32]
+    movw r7, #0xf6c8
+    movt r7, #0x1b9b
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r1, r3, r7
+    str.w r7, [sp, #40]
+    umaal r1, r4, r5, r7
+    ldr.n r7, [sp, #60]
+    str.n r2, [sp, #44]
+    movw r2, #0xa4d0
+    movt r2, #0xda77
+    umaal r0, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r1, r3, r2
+    umaal r1, r4, r5, r2
+    str.w r2, [sp, #52]
+    movw r2, #0xc6bd
+    movt r2, #0x6045
+    umaal r6, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r1, r3, r2
+    str.w r2, [sp, #48]
+    umaal r1, r4, r5, r2
+    ldr.n r2, [sp, #72]
+    str.n r6, [sp, #60]
+    movw r6, #0x1e1e
+    movt r6, #0x4181
+    umaal r7, r2, r12, r6
+    umaal r2, lr, r8, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r1, r3, r6
+    str.w r6, [sp, #64]
+    umaal r1, r4, r5, r6
+    ldr.n r6, [sp, #84]
+    str.n r7, [sp, #72]
+    movw r7, #0x66f5
+    movt r7, #64
+    umaal r2, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r1, r3, r7
+    ldr.w r12, [sp, #28]
     ldr.w r8, [sp, #60]
-    umaal r7, r8, r9, r0
-    str.w r7, [r6, #24]
-    umaal r8, r2, r11, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r12, r1, r0
-    umaal r12, r4, r3, r0
-    vmov r7, s9
-    umaal r4, r5, r7, r0
-    vmov r0, s11
-    vmov r7, s6
-    umaal r8, r0, r9, r7
-    str.w r8, [r6, #28]
-    umaal r0, r2, r11, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r4, r3, r7
-    vmov r8, s9
-    umaal r4, r5, r8, r7
-    vmov r7, s12
-    vmov r8, s7
-    umaal r0, r7, r9, r8
-    str.w r0, [r6, #32]
-    umaal r7, r2, r11, r8
-    umaal r2, lr, r10, r8
-    umaal lr, r12, r1, r8
-    umaal r12, r4, r3, r8
-    vmov r0, s9
-    umaal r4, r5, r0, r8
-    vmov r0, s13
-    vmov r8, s8
-    umaal r7, r0, r9, r8
-    umaal r0, r2, r11, r8
-    umaal r2, lr, r10, r8
-    umaal lr, r12, r1, r8
-    umaal r12, r4, r3, r8
-    vmov r1, s9
-    umaal r4, r5, r1, r8
-    ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #84]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #100]
-    ldr.w r11, [sp, #96]
-    str.n r7, [r6, #36]
-    adcs.n r0, r1
-    adcs.w r1, r2, r3
-    adcs.w r2, lr, r8
-    adcs.w r3, r12, r9
-    adcs.w r4, r4, r10
-    adcs.w r5, r5, r11
-    str.n r0, [r6, #40]
-    str.n r1, [r6, #44]
-    str.n r2, [r6, #48]
-    str.n r3, [r6, #52]
-    str.n r4, [r6, #56]
-    str.n r5, [r6, #60]
-    addw sp, sp, #112
+    ldr.w r11, [sp, #36]
+    ldr.n r3, [sp, #72]
+    str.n r7, [sp, #76]
+    umaal r1, r4, r5, r7
+    str.w r10, [sp, #84]
+    str.n r4, [sp, #88]
+    str.n r1, [sp, #144]
+    mov.w r1, #0
+    umaal r0, r1, r12, r9
+    umaal r1, r8, r11, r9
+    ldr.w r10, [sp, #4]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #20]
+    ldr.n r7, [sp, #8]
+    str.n r0, [sp, #28]
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    mov.w r0, #0
+    umaal r1, r0, r12, r7
+    umaal r0, r8, r11, r7
+    umaal r8, r3, r10, r7
+    umaal r3, r2, r4, r7
+    umaal r2, r6, r5, r7
+    ldr.w r7, [sp, #16]
+    ldr.w r9, [sp, #24]
+    str.w r1, [sp, #4]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r3, r10, r7
+    umaal r3, r2, r4, r7
+    umaal r2, r6, r5, r7
+    ldr.n r7, [sp, #96]
+    str.n r0, [sp, #12]
+    mov.w r0, #0
+    umaal r1, r0, r12, r9
+    umaal r0, r8, r11, r9
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    ldr.w r9, [sp, #40]
+    str.w r1, [sp, #20]
+    umaal r0, r7, r12, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    ldr.w r1, [sp, #0]
+    ldr.w r9, [sp, #52]
+    str.w r0, [r1, #0]
+    umaal r7, lr, r12, r9
+    umaal lr, r8, r11, r9
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    ldr.w r0, [sp, #84]
+    ldr.w r9, [sp, #48]
+    umaal lr, r0, r12, r9
+    str.w lr, [sp, #0]
+    umaal r0, r8, r11, r9
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    ldr.w lr, [sp, #144]
+    ldr.w r9, [sp, #64]
+    umaal r0, lr, r12, r9
+    str.w r0, [sp, #36]
+    umaal lr, r8, r11, r9
+    umaal r8, r3, r10, r9
+    umaal r3, r2, r4, r9
+    umaal r2, r6, r5, r9
+    ldr.w r9, [sp, #88]
+    ldr.w r0, [sp, #76]
+    umaal lr, r9, r12, r0
+    umaal r9, r8, r11, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r2, r4, r0
+    umaal r2, r6, r5, r0
+    ldr.n r0, [sp, #112]
+    ldr.n r4, [sp, #120]
+    ldr.w r5, [sp, #104]
+    ldr.w r12, [sp, #56]
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #0]
+    adds.n r0, r3, r0
+    ldr.n r3, [sp, #44]
+    str.w r0, [sp, #60]
+    adcs.w r0, r2, r4
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #28]
+    str.w r0, [sp, #72]
+    adcs.w r0, r6, r5
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #12]
+    str.w r0, [sp, #84]
+    mov.w r0, #0xac000000
+    umaal r7, r12, r10, r0
+    str.w r7, [r1, #4]
+    umaal r12, r11, r3, r0
+    umaal r11, r2, r4, r0
+    umaal r2, lr, r5, r0
+    umaal lr, r9, r6, r0
+    ldr.w r7, [sp, #20]
+    umaal r9, r8, r7, r0
+    ldr.n r0, [sp, #68]
+    ldr.n r7, [sp, #8]
+    umaal r12, r0, r10, r7
+    str.w r12, [r1, #8]
+    umaal r0, r11, r3, r7
+    umaal r11, r2, r4, r7
+    umaal r2, lr, r5, r7
+    umaal lr, r9, r6, r7
+    ldr.w r12, [sp, #20]
+    umaal r9, r8, r12, r7
+    ldr.w r7, [sp, #80]
+    ldr.w r12, [sp, #16]
+    umaal r0, r7, r10, r12
+    str.w r0, [r1, #12]
+    umaal r7, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r0, [sp, #20]
+    umaal r9, r8, r0, r12
+    ldr.w r0, [sp, #92]
+    ldr.w r12, [sp, #24]
+    umaal r7, r0, r10, r12
+    str.w r7, [r1, #16]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r7, [sp, #20]
+    umaal r9, r8, r7, r12
+    ldr.w r7, [sp, #100]
+    ldr.w r12, [sp, #40]
+    umaal r0, r7, r10, r12
+    str.w r0, [r1, #20]
+    umaal r7, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r0, [sp, #20]
+    umaal r9, r8, r0, r12
+    ldr.w r0, [sp, #108]
+    ldr.w r12, [sp, #52]
+    umaal r7, r0, r10, r12
+    str.w r7, [r1, #24]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r7, [sp, #20]
+    umaal r9, r8, r7, r12
+    ldr.w r7, [sp, #60]
+    ldr.w r12, [sp, #48]
+    umaal r0, r7, r10, r12
+    str.w r0, [r1, #28]
+    umaal r7, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r0, [sp, #20]
+    umaal r9, r8, r0, r12
+    ldr.w r0, [sp, #72]
+    ldr.w r12, [sp, #64]
+    umaal r7, r0, r10, r12
+    str.w r7, [r1, #32]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.w r7, [sp, #20]
+    umaal r9, r8, r7, r12
+    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #76]
+    umaal r0, r7, r10, r12
+    umaal r7, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r5, r12
+    umaal lr, r9, r6, r12
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #116]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #128]
+    ldr.w r10, [sp, #132]
+    str.w r0, [r1, #36]
+    umaal r9, r8, r3, r12
+    adcs.w r0, r7, r4
+    ldr.n r3, [sp, #140]
+    ldr.n r4, [sp, #136]
+    str.w r0, [r1, #40]
+    adcs.w r0, r11, r5
+    adcs.w r2, r2, r6
+    adcs.w r5, lr, r10
+    adcs.w r3, r9, r3
+    adcs.w r4, r8, r4
+    str.n r0, [r1, #44]
+    str.n r2, [r1, #48]
+    str.n r5, [r1, #52]
+    str.n r3, [r1, #56]
+    str.w r4, [r1, #60]
+    addw sp, sp, #152
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1912,7 +1908,7 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[32], const uint32_t a[32], const uint32_t b[32])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 372 bytes
+@   stack: 412 bytes
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
@@ -1930,8 +1926,8 @@ sike_fp2_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #336
-    .cfi_def_cfa_offset 372
+    subw sp, sp, #376
+    .cfi_def_cfa_offset 412
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #64]
     ldr.n r5, [r1, #4]
@@ -1963,16 +1959,16 @@ sike_fp2_mul:
     umaal r11, r6, lr, r4
     mov.w r7, #0
     umaal r6, r7, r10, r4
+    ldr.n r4, [r2, #8]
+    str.n r5, [sp, #20]
     umaal r0, r1, r8, r5
     umaal r1, r3, r9, r5
     umaal r3, r11, r12, r5
     umaal r11, r6, lr, r5
     umaal r6, r7, r10, r5
-    vmov s1, r5
-    ldr.n r4, [r2, #8]
     ldr.n r5, [r2, #12]
-    str.n r0, [sp, #20]
-    str.n r4, [sp, #24]
+    str.n r0, [sp, #24]
+    str.w r4, [sp, #28]
     mov.w r0, #0
     umaal r1, r0, r8, r4
     umaal r0, r3, r9, r4
@@ -1980,8 +1976,8 @@ sike_fp2_mul:
     umaal r11, r6, lr, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #16]
-    str.n r1, [sp, #28]
-    str.w r5, [sp, #32]
+    str.n r1, [sp, #32]
+    str.w r5, [sp, #36]
     mov.w r1, #0
     umaal r0, r1, r8, r5
     umaal r1, r3, r9, r5
@@ -1989,8 +1985,8 @@ sike_fp2_mul:
     umaal r11, r6, lr, r5
     umaal r6, r7, r10, r5
     ldr.n r5, [r2, #20]
-    str.n r0, [sp, #36]
-    str.w r4, [sp, #40]
+    str.n r0, [sp, #40]
+    str.w r4, [sp, #44]
     mov.w r0, #0
     umaal r1, r0, r8, r4
     umaal r0, r3, r9, r4
@@ -1998,8 +1994,8 @@ sike_fp2_mul:
     umaal r11, r6, lr, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #24]
-    str.n r1, [sp, #44]
-    str.w r5, [sp, #48]
+    str.n r1, [sp, #48]
+    str.w r5, [sp, #52]
     mov.w r1, #0
     umaal r0, r1, r8, r5
     umaal r1, r3, r9, r5
@@ -2007,62 +2003,62 @@ sike_fp2_mul:
     umaal r11, r6, lr, r5
     umaal r6, r7, r10, r5
     ldr.n r5, [r2, #28]
-    str.n r0, [sp, #52]
+    str.n r0, [sp, #56]
+    str.w r4, [sp, #60]
     mov.w r0, #0
     umaal r1, r0, r8, r4
-    str.w r1, [sp, #56]
     umaal r0, r3, r9, r4
     umaal r3, r11, r12, r4
     umaal r11, r6, lr, r4
     umaal r6, r7, r10, r4
-    vmov s2, r4
-    vmov s3, r5
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
     ldr.n r4, [r2, #32]
+    str.n r1, [sp, #64]
+    str.w r5, [sp, #68]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
     ldr.n r5, [r2, #36]
-    str.w r0, [sp, #60]
+    str.n r0, [sp, #72]
+    str.w r4, [sp, #76]
     mov.w r0, #0
     umaal r1, r0, r8, r4
-    str.w r1, [sp, #64]
     umaal r0, r3, r9, r4
     umaal r3, r11, r12, r4
     umaal r11, r6, lr, r4
     umaal r6, r7, r10, r4
-    vmov s4, r4
-    vmov s5, r5
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
     ldr.n r4, [r2, #40]
-    ldr.n r5, [r2, #44]
-    str.w r0, [sp, #68]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    str.w r1, [sp, #72]
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    vmov s6, r4
-    vmov s7, r5
+    str.n r1, [sp, #80]
+    str.w r5, [sp, #84]
     mov.w r1, #0
     umaal r0, r1, r8, r5
     umaal r1, r3, r9, r5
     umaal r3, r11, r12, r5
     umaal r11, r6, lr, r5
     umaal r6, r7, r10, r5
+    ldr.n r5, [r2, #44]
+    str.n r0, [sp, #88]
+    str.w r4, [sp, #92]
+    mov.w r0, #0
+    umaal r1, r0, r8, r4
+    umaal r0, r3, r9, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r10, r4
     ldr.n r4, [r2, #48]
+    str.n r1, [sp, #96]
+    str.w r5, [sp, #100]
+    mov.w r1, #0
+    umaal r0, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r11, r12, r5
+    umaal r11, r6, lr, r5
+    umaal r6, r7, r10, r5
     ldr.n r5, [r2, #52]
-    str.w r0, [sp, #76]
-    vmov s8, r4
+    str.n r0, [sp, #104]
+    str.w r4, [sp, #108]
     mov.w r0, #0
     umaal r1, r0, r8, r4
     umaal r0, r3, r9, r4
@@ -2071,377 +2067,377 @@ sike_fp2_mul:
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #56]
     ldr.n r2, [r2, #60]
-    str.w r1, [sp, #80]
+    str.n r1, [sp, #112]
+    str.n r5, [sp, #116]
     mov.w r1, #0
     umaal r0, r1, r8, r5
-    str.w r0, [sp, #84]
     umaal r1, r3, r9, r5
     umaal r3, r11, r12, r5
     umaal r11, r6, lr, r5
     umaal r6, r7, r10, r5
-    vmov s9, r5
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #120]
+    str.w r4, [sp, #124]
     mov.w r0, #0
     umaal r1, r0, r8, r4
     umaal r0, r3, r9, r4
     umaal r3, r11, r12, r4
     umaal r11, r6, lr, r4
     umaal r6, r7, r10, r4
-    mov.w r5, #0
-    umaal r0, r5, r8, r2
-    umaal r5, r3, r9, r2
-    ldr.w r8, [sp, #4]
-    str.w r5, [sp, #88]
+    mov.w r4, #0
+    umaal r0, r4, r8, r2
+    ldr.w r8, [r5, #20]
+    str.w r2, [sp, #128]
+    umaal r4, r3, r9, r2
     umaal r3, r11, r12, r2
     umaal r11, r6, lr, r2
+    str.n r0, [sp, #132]
+    str.n r4, [sp, #136]
+    str.w r3, [sp, #140]
+    str.w r11, [sp, #144]
     umaal r6, r7, r10, r2
-    str.w r3, [sp, #92]
-    str.w r11, [sp, #96]
-    str.w r7, [sp, #100]
-    vmov s10, r4
-    vmov s11, r2
-    vmov s0, r0
-    ldr.w r0, [r8, #20]
-    ldr.w r2, [r8, #84]
-    ldr.w r3, [r8, #24]
-    ldr.w r4, [r8, #88]
-    str.w r6, [sp, #104]
-    adcs.w r12, r0, r2
-    adcs.w lr, r3, r4
-    ldr.w r0, [r8, #28]
-    ldr.w r2, [r8, #92]
-    ldr.w r3, [r8, #32]
-    ldr.w r4, [r8, #96]
-    ldr.w r5, [r8, #36]
-    ldr.w r6, [r8, #100]
-    ldr.w r7, [sp, #52]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #64]
-    adcs.w r0, r0, r2
+    ldr.n r0, [r5, #84]
+    ldr.n r2, [r5, #24]
+    ldr.n r3, [r5, #88]
+    str.n r7, [sp, #148]
+    adcs.w r12, r8, r0
+    adcs.w lr, r2, r3
+    ldr.n r0, [r5, #28]
+    ldr.n r2, [r5, #92]
+    ldr.n r3, [r5, #32]
+    ldr.n r4, [r5, #96]
+    ldr.n r7, [r5, #36]
+    ldr.n r5, [r5, #100]
+    ldr.w r8, [sp, #56]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #72]
+    str.n r6, [sp, #152]
+    adcs.n r0, r2
     adcs.w r2, r3, r4
-    adcs.w r3, r5, r6
+    adcs.w r3, r7, r5
     mov.w r4, #0
-    umaal r7, r4, r12, r8
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #24]
-    str.w r7, [sp, #52]
-    umaal r4, r9, lr, r8
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    mov.w r7, #0
-    vmov r8, s1
-    umaal r4, r7, r12, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    ldr.w r8, [sp, #32]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r7, r4, r12, r6
-    umaal r4, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    ldr.n r6, [sp, #40]
-    str.n r7, [sp, #60]
-    mov.w r7, #0
-    umaal r4, r7, r12, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    ldr.w r8, [sp, #72]
+    umaal r8, r4, r12, r9
+    ldr.n r5, [sp, #80]
+    ldr.n r6, [sp, #88]
+    ldr.w r7, [sp, #20]
+    str.w r8, [sp, #56]
+    umaal r4, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    mov.w r8, #0
+    umaal r4, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #28]
+    ldr.w r9, [sp, #36]
     str.w r4, [sp, #64]
     mov.w r4, #0
-    umaal r7, r4, r12, r6
-    umaal r4, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    ldr.n r6, [sp, #48]
-    str.n r7, [sp, #68]
-    umaal r4, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    ldr.n r6, [sp, #76]
-    ldr.n r7, [sp, #80]
-    str.w r4, [sp, #72]
-    vmov r4, s2
-    umaal r8, r6, r12, r4
-    umaal r6, r9, lr, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r2, r4
-    umaal r11, r5, r3, r4
-    ldr.w r4, [sp, #84]
-    str.w r8, [sp, #76]
-    vmov r8, s3
-    umaal r6, r7, r12, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    ldr.w r8, [sp, #88]
-    str.w r6, [sp, #80]
-    vmov r6, s4
-    umaal r7, r4, r12, r6
-    umaal r4, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    vmov r6, s5
-    umaal r4, r1, r12, r6
-    str.w r4, [sp, #84]
-    umaal r1, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    vmov r4, s0
-    vmov r6, s6
-    umaal r1, r4, r12, r6
-    umaal r4, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    ldr.n r6, [sp, #92]
-    str.n r1, [sp, #108]
-    vmov r1, s7
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    umaal r9, r10, r0, r1
-    umaal r10, r11, r2, r1
-    umaal r11, r5, r3, r1
-    ldr.n r1, [sp, #96]
-    str.n r4, [sp, #88]
-    vmov r4, s8
-    umaal r8, r6, r12, r4
-    umaal r6, r9, lr, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r11, r2, r4
-    umaal r11, r5, r3, r4
-    ldr.w r4, [sp, #104]
-    str.w r8, [sp, #92]
-    vmov r8, s9
-    umaal r6, r1, r12, r8
-    umaal r1, r9, lr, r8
-    umaal r9, r10, r0, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    ldr.w r8, [sp, #100]
-    str.w r6, [sp, #96]
-    vmov r6, s10
-    umaal r1, r4, r12, r6
-    umaal r4, r9, lr, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r11, r2, r6
-    umaal r11, r5, r3, r6
-    ldr.n r6, [sp, #4]
-    str.n r1, [sp, #104]
-    vmov r1, s11
-    umaal r4, r8, r12, r1
-    ldr.w r12, [r6, #40]
-    str.w r4, [sp, #100]
-    umaal r8, r9, lr, r1
-    umaal r9, r10, r0, r1
-    umaal r10, r11, r2, r1
-    str.w r8, [sp, #112]
-    str.w r9, [sp, #116]
-    umaal r11, r5, r3, r1
-    ldr.n r0, [r6, #104]
-    ldr.n r1, [r6, #44]
-    str.w r10, [sp, #120]
-    str.w r5, [sp, #124]
-    adcs.w r12, r12, r0
-    ldr.n r0, [r6, #108]
-    ldr.n r2, [r6, #48]
-    ldr.n r3, [r6, #112]
-    ldr.n r4, [r6, #52]
-    ldr.w r5, [r6, #116]
-    ldr.w lr, [r6, #56]
-    ldr.w r8, [r6, #120]
-    str.w r11, [sp, #128]
-    adcs.w r9, r1, r0
-    adcs.w r10, r2, r3
-    adcs.w r11, r4, r5
-    adcs.w lr, lr, r8
-    ldr.n r0, [r6, #60]
-    ldr.n r1, [r6, #124]
-    ldr.n r2, [sp, #72]
-    ldr.n r3, [sp, #12]
-    ldr.w r8, [sp, #76]
-    ldr.n r4, [sp, #80]
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #108]
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #44]
+    str.w r8, [sp, #72]
+    mov.w r8, #0
+    umaal r4, r8, r12, r9
+    umaal r8, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    ldr.w r9, [sp, #96]
+    str.w r4, [sp, #80]
+    mov.w r4, #0
+    umaal r8, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #52]
+    str.w r8, [sp, #88]
+    umaal r4, r9, r12, r7
+    umaal r9, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #104]
+    ldr.w r8, [sp, #60]
+    str.w r4, [sp, #96]
+    umaal r9, r7, r12, r8
+    umaal r7, r10, lr, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r5, r2, r8
+    umaal r5, r6, r3, r8
+    ldr.w r8, [sp, #112]
+    ldr.w r4, [sp, #68]
+    str.w r9, [sp, #104]
+    umaal r7, r8, r12, r4
+    umaal r8, r10, lr, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r2, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [sp, #120]
+    ldr.w r9, [sp, #76]
+    str.w r7, [sp, #112]
+    umaal r8, r4, r12, r9
+    umaal r4, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    ldr.w r7, [sp, #84]
+    ldr.w r9, [sp, #132]
+    umaal r4, r1, r12, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.n r7, [sp, #92]
+    str.n r4, [sp, #120]
+    umaal r1, r9, r12, r7
+    umaal r9, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.n r4, [sp, #136]
+    ldr.n r7, [sp, #100]
+    str.w r1, [sp, #132]
+    umaal r9, r4, r12, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.n r1, [sp, #140]
+    ldr.n r7, [sp, #108]
+    str.w r9, [sp, #136]
+    umaal r4, r1, r12, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r2, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #144]
+    ldr.w r9, [sp, #116]
+    str.w r4, [sp, #140]
+    umaal r1, r7, r12, r9
+    umaal r7, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    ldr.w r4, [sp, #152]
+    ldr.w r9, [sp, #124]
+    str.w r1, [sp, #144]
+    umaal r7, r4, r12, r9
+    umaal r4, r10, lr, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    ldr.w r1, [sp, #148]
+    ldr.w r9, [sp, #128]
+    str.w r7, [sp, #152]
+    umaal r4, r1, r12, r9
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #148]
+    umaal r1, r10, lr, r9
+    ldr.w r4, [r7, #40]
+    ldr.w r12, [r7, #104]
+    str.w r1, [sp, #156]
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r2, r9
+    umaal r5, r6, r3, r9
+    str.w r10, [sp, #160]
+    str.w r11, [sp, #164]
+    adcs.w r12, r4, r12
+    ldr.n r0, [r7, #44]
+    ldr.n r1, [r7, #108]
+    str.w r6, [sp, #168]
+    adcs.w lr, r0, r1
+    ldr.n r0, [r7, #48]
+    ldr.n r1, [r7, #112]
+    ldr.n r2, [r7, #52]
+    ldr.n r3, [r7, #116]
+    ldr.n r4, [r7, #56]
+    ldr.n r6, [r7, #120]
+    ldr.w r9, [r7, #60]
+    ldr.w r7, [r7, #124]
+    ldr.w r10, [sp, #96]
+    ldr.w r11, [sp, #12]
+    str.n r5, [sp, #172]
     adcs.n r0, r1
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    str.w r2, [sp, #12]
-    umaal r1, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    mov.w r2, #0
-    vmov r3, s1
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #24]
-    str.n r1, [sp, #72]
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #32]
-    str.n r2, [sp, #24]
-    mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #40]
-    str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #48]
-    str.n r2, [sp, #40]
-    mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #88]
-    str.n r1, [sp, #48]
-    vmov r1, s2
-    umaal r2, r3, r12, r1
-    umaal r3, r8, r9, r1
-    umaal r8, r4, r10, r1
-    umaal r4, r7, r11, r1
-    umaal r7, r5, lr, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #92]
-    str.n r2, [sp, #76]
-    vmov r2, s3
-    umaal r3, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r4, r10, r2
-    umaal r4, r7, r11, r2
-    umaal r7, r5, lr, r2
-    umaal r5, r6, r0, r2
-    ldr.n r2, [sp, #96]
-    str.n r3, [sp, #80]
-    vmov r3, s4
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #104]
-    str.n r1, [sp, #84]
-    vmov r1, s5
-    umaal r2, r3, r12, r1
-    umaal r3, r8, r9, r1
-    umaal r8, r4, r10, r1
-    umaal r4, r7, r11, r1
-    umaal r7, r5, lr, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #100]
-    str.n r2, [sp, #88]
-    vmov r2, s6
-    umaal r3, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r4, r10, r2
-    umaal r4, r7, r11, r2
-    umaal r7, r5, lr, r2
-    umaal r5, r6, r0, r2
-    ldr.n r2, [sp, #112]
-    str.n r3, [sp, #92]
-    vmov r3, s7
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #116]
-    str.n r1, [sp, #96]
-    vmov r1, s8
-    umaal r2, r3, r12, r1
-    umaal r3, r8, r9, r1
-    umaal r8, r4, r10, r1
-    umaal r4, r7, r11, r1
-    umaal r7, r5, lr, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #120]
-    str.n r2, [sp, #100]
-    vmov r2, s9
-    umaal r3, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r4, r10, r2
-    umaal r4, r7, r11, r2
-    umaal r7, r5, lr, r2
-    umaal r5, r6, r0, r2
-    ldr.n r2, [sp, #128]
-    str.n r3, [sp, #104]
-    vmov r3, s10
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r7, r11, r3
-    umaal r7, r5, lr, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #124]
-    str.n r1, [sp, #108]
-    vmov r1, s11
-    umaal r2, r3, r12, r1
+    adcs.w r1, r2, r3
+    adcs.w r2, r4, r6
+    adcs.w r9, r9, r7
+    mov.w r3, #0
+    umaal r10, r3, r12, r11
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [sp, #132]
+    str.w r10, [sp, #12]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    mov.w r10, #0
+    ldr.w r11, [sp, #20]
+    umaal r3, r10, r12, r11
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #28]
+    str.w r3, [sp, #20]
+    mov.w r3, #0
+    umaal r10, r3, r12, r11
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #36]
+    str.w r10, [sp, #28]
+    mov.w r10, #0
+    umaal r3, r10, r12, r11
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #44]
+    str.w r3, [sp, #36]
+    mov.w r3, #0
+    umaal r10, r3, r12, r11
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #52]
+    str.w r10, [sp, #44]
+    mov.w r10, #0
+    umaal r3, r10, r12, r11
+    str.w r3, [sp, #52]
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r3, [sp, #136]
+    ldr.w r11, [sp, #60]
+    umaal r10, r3, r12, r11
+    str.w r10, [sp, #60]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r10, [sp, #140]
+    ldr.w r11, [sp, #68]
+    umaal r3, r10, r12, r11
+    str.w r3, [sp, #68]
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r3, [sp, #144]
+    ldr.w r11, [sp, #76]
+    umaal r10, r3, r12, r11
+    str.w r10, [sp, #76]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r10, [sp, #152]
+    ldr.w r11, [sp, #84]
+    umaal r3, r10, r12, r11
+    str.w r3, [sp, #84]
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r3, [sp, #148]
+    ldr.w r11, [sp, #92]
+    umaal r10, r3, r12, r11
+    str.w r10, [sp, #92]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r10, [sp, #156]
+    ldr.w r11, [sp, #100]
+    umaal r3, r10, r12, r11
+    str.w r3, [sp, #96]
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r3, [sp, #160]
+    ldr.w r11, [sp, #108]
+    umaal r10, r3, r12, r11
+    str.w r10, [sp, #100]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r10, [sp, #164]
+    ldr.w r11, [sp, #116]
+    umaal r3, r10, r12, r11
+    str.w r3, [sp, #104]
+    umaal r10, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r3, [sp, #172]
+    ldr.w r11, [sp, #124]
+    umaal r10, r3, r12, r11
+    str.w r10, [sp, #108]
+    umaal r3, r4, lr, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    ldr.w r10, [sp, #168]
+    ldr.w r11, [sp, #128]
+    umaal r3, r10, r12, r11
     ldr.w r12, [sp, #8]
-    str.w r2, [sp, #112]
-    umaal r3, r8, r9, r1
-    ldr.w r2, [r12, #0]
-    str.w r3, [sp, #116]
-    umaal r8, r4, r10, r1
-    umaal r4, r7, r11, r1
-    umaal r7, r5, lr, r1
-    umaal r5, r6, r0, r1
-    str.w r8, [sp, #120]
-    str.n r4, [sp, #124]
-    str.n r7, [sp, #128]
-    str.w r6, [sp, #132]
+    str.w r3, [sp, #112]
+    umaal r10, r4, lr, r11
+    ldr.w r3, [r12, #0]
+    str.w r10, [sp, #116]
+    umaal r4, r5, r0, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r6, r2, r11
+    umaal r6, r7, r9, r11
+    str.n r4, [sp, #120]
+    str.n r5, [sp, #124]
+    str.w r8, [sp, #128]
+    str.w r7, [sp, #132]
     mvn.w r0, #23
     ldr.w r1, [r12, #4]
-    ldr.w r3, [r12, #8]
-    str.w r5, [sp, #136]
-    subs.w lr, r0, r2
+    ldr.w r2, [r12, #8]
+    str.w r6, [sp, #136]
+    subs.w lr, r0, r3
     ldr.w r0, [r12, #12]
-    ldr.w r2, [r12, #16]
+    ldr.w r3, [r12, #16]
     str.w lr, [sp, #140]
     mov.w r4, #0xffffffff
     sbcs.w r8, r4, r1
-    sbcs.w r9, r4, r3
+    sbcs.w r9, r4, r2
     sbcs.w r10, r4, r0
     ldr.w r0, [r12, #20]
     str.w r8, [sp, #144]
-    sbcs.w r11, r4, r2
+    sbcs.w r11, r4, r3
     ldr.w r1, [r12, #24]
     str.w r9, [sp, #148]
     sbcs.w r0, r4, r0
@@ -2508,1639 +2504,1639 @@ sike_fp2_mul:
     sbcs.w r10, r11, r3
     ldr.n r0, [r5, #64]
     ldr.n r1, [sp, #16]
-    ldr.w r11, [sp, #20]
-    ldr.n r2, [sp, #28]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #44]
+    ldr.w r11, [sp, #24]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #48]
     ldr.n r6, [r5, #68]
     str.w r0, [sp, #204]
     mov.w r7, #0
     umaal r1, r7, lr, r0
-    str.w r1, [sp, #208]
     umaal r7, r11, r12, r0
     umaal r11, r2, r8, r0
     umaal r2, r3, r9, r0
     umaal r3, r4, r10, r0
-    vmov s2, r6
-    mov.w r0, #0
-    umaal r7, r0, lr, r6
-    umaal r0, r11, r12, r6
+    ldr.n r0, [r5, #72]
+    str.n r1, [sp, #208]
+    str.w r6, [sp, #212]
+    mov.w r1, #0
+    umaal r7, r1, lr, r6
+    umaal r1, r11, r12, r6
     umaal r11, r2, r8, r6
     umaal r2, r3, r9, r6
     umaal r3, r4, r10, r6
-    ldr.n r1, [r5, #72]
     ldr.n r6, [r5, #76]
-    str.n r7, [sp, #212]
-    str.n r1, [sp, #216]
+    str.n r7, [sp, #216]
+    str.w r0, [sp, #220]
     mov.w r7, #0
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.n r1, [r5, #80]
-    str.n r0, [sp, #220]
-    str.w r6, [sp, #224]
-    mov.w r0, #0
-    umaal r7, r0, lr, r6
-    umaal r0, r11, r12, r6
+    umaal r1, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [r5, #80]
+    str.n r1, [sp, #224]
+    str.w r6, [sp, #228]
+    mov.w r1, #0
+    umaal r7, r1, lr, r6
+    umaal r1, r11, r12, r6
     umaal r11, r2, r8, r6
     umaal r2, r3, r9, r6
     umaal r3, r4, r10, r6
     ldr.n r6, [r5, #84]
-    str.n r7, [sp, #228]
-    str.w r1, [sp, #232]
-    mov.w r7, #0
-    umaal r0, r7, lr, r1
+    str.n r7, [sp, #232]
     str.w r0, [sp, #236]
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.n r0, [sp, #52]
+    mov.w r7, #0
+    umaal r1, r7, lr, r0
+    str.w r1, [sp, #240]
+    umaal r7, r11, r12, r0
+    umaal r11, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.n r0, [sp, #56]
     ldr.n r1, [r5, #88]
-    str.w r6, [sp, #240]
+    str.w r6, [sp, #244]
     umaal r7, r0, lr, r6
+    str.w r7, [sp, #248]
     umaal r0, r11, r12, r6
     umaal r11, r2, r8, r6
     umaal r2, r3, r9, r6
     umaal r3, r4, r10, r6
-    ldr.n r6, [sp, #56]
-    str.n r7, [sp, #244]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [r5, #92]
+    str.w r1, [sp, #252]
+    umaal r0, r6, lr, r1
+    str.w r0, [sp, #256]
+    umaal r6, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    ldr.n r0, [sp, #72]
+    ldr.n r1, [r5, #96]
+    str.w r7, [sp, #260]
+    umaal r6, r0, lr, r7
+    str.w r6, [sp, #264]
+    umaal r0, r11, r12, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [r5, #100]
+    str.w r1, [sp, #268]
+    umaal r0, r6, lr, r1
+    str.w r0, [sp, #272]
+    umaal r6, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    ldr.n r0, [sp, #88]
+    ldr.n r1, [r5, #104]
+    str.w r7, [sp, #276]
+    umaal r6, r0, lr, r7
+    str.w r6, [sp, #280]
+    umaal r0, r11, r12, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [r5, #108]
+    str.w r1, [sp, #284]
+    umaal r0, r6, lr, r1
+    str.w r0, [sp, #288]
+    umaal r6, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [r5, #112]
+    str.w r7, [sp, #292]
+    umaal r6, r0, lr, r7
+    str.w r6, [sp, #296]
+    umaal r0, r11, r12, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [r5, #116]
+    str.w r1, [sp, #300]
+    umaal r0, r6, lr, r1
+    str.w r0, [sp, #304]
+    umaal r6, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    ldr.n r0, [sp, #36]
+    ldr.n r1, [r5, #120]
+    str.w r7, [sp, #308]
+    umaal r6, r0, lr, r7
+    str.w r6, [sp, #312]
+    umaal r0, r11, r12, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #44]
+    ldr.n r5, [r5, #124]
+    ldr.n r7, [sp, #52]
+    str.n r1, [sp, #316]
     umaal r0, r6, lr, r1
     umaal r6, r11, r12, r1
     umaal r11, r2, r8, r1
     umaal r2, r3, r9, r1
     umaal r3, r4, r10, r1
-    vmov s3, r1
-    ldr.n r1, [r5, #92]
-    ldr.n r7, [sp, #60]
-    str.w r0, [sp, #248]
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    vmov s4, r1
-    ldr.n r0, [r5, #96]
-    ldr.n r1, [sp, #64]
-    str.w r6, [sp, #252]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s5, r0
-    ldr.n r0, [r5, #100]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #256]
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s6, r0
-    ldr.n r0, [r5, #104]
-    ldr.n r7, [sp, #12]
-    str.w r1, [sp, #260]
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s7, r0
-    ldr.n r0, [r5, #108]
-    ldr.n r1, [sp, #72]
-    str.w r6, [sp, #264]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s8, r0
-    ldr.n r0, [r5, #112]
-    ldr.n r6, [sp, #24]
-    str.w r7, [sp, #268]
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s9, r0
-    ldr.n r0, [r5, #116]
-    ldr.n r7, [sp, #32]
-    str.w r1, [sp, #272]
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s10, r0
-    ldr.n r0, [r5, #120]
-    ldr.n r1, [sp, #40]
-    ldr.n r5, [r5, #124]
-    str.n r6, [sp, #276]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    vmov s11, r0
-    ldr.n r0, [sp, #48]
-    ldr.n r6, [sp, #76]
-    umaal r1, r0, lr, r5
-    umaal r0, r11, r12, r5
+    umaal r6, r7, lr, r5
+    umaal r7, r11, r12, r5
+    ldr.w r1, [sp, #60]
+    ldr.w r12, [sp, #68]
+    ldr.w lr, [sp, #76]
+    str.w r5, [sp, #320]
     umaal r11, r2, r8, r5
     umaal r2, r3, r9, r5
     umaal r3, r4, r10, r5
-    mov.w r12, #0
-    mov.w lr, #1
-    umaal r0, r12, r6, lr
-    ldr.w r6, [sp, #80]
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #88]
-    str.w r0, [sp, #280]
-    umaal r12, r11, r6, lr
-    umaal r11, r2, r8, lr
-    umaal r2, r3, r9, lr
-    str.w r12, [sp, #284]
-    str.w r11, [sp, #288]
-    vmov s12, r5
-    ldr.n r0, [sp, #92]
-    ldr.n r5, [sp, #8]
-    str.w r2, [sp, #292]
-    umaal r3, r4, r0, lr
-    vmov s1, r1
-    ldr.n r0, [r5, #84]
-    ldr.n r1, [sp, #160]
-    str.w r4, [sp, #296]
-    sbcs.w r12, r1, r0
-    ldr.n r0, [r5, #88]
-    ldr.n r1, [sp, #164]
-    ldr.n r2, [r5, #92]
-    ldr.n r4, [sp, #168]
-    ldr.w r6, [r5, #96]
+    ldr.w r5, [sp, #84]
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [sp, #8]
+    str.w r6, [sp, #324]
+    mov.w r6, #0
+    mov.w r10, #1
+    umaal r7, r6, r1, r10
+    umaal r6, r11, r12, r10
+    umaal r11, r2, lr, r10
+    umaal r2, r3, r5, r10
+    str.n r7, [sp, #328]
+    str.n r6, [sp, #332]
+    str.w r11, [sp, #336]
+    umaal r3, r4, r8, r10
+    ldr.w r1, [r9, #84]
+    ldr.w r5, [sp, #160]
+    ldr.w r6, [r9, #88]
+    str.w r2, [sp, #340]
+    sbcs.w r12, r5, r1
+    str.w r4, [sp, #344]
+    mov.w r1, #0
+    ldr.w r2, [sp, #164]
+    ldr.w r4, [r9, #92]
+    ldr.w r5, [sp, #168]
+    ldr.w r7, [r9, #96]
     ldr.w lr, [sp, #172]
-    ldr.w r5, [r5, #100]
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #244]
-    ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #248]
-    str.w r3, [sp, #300]
-    sbcs.w r0, r1, r0
-    sbcs.w r1, r4, r2
-    sbcs.w lr, lr, r6
-    sbcs.w r8, r8, r5
-    mov.w r2, #0
-    umaal r9, r2, r12, r10
-    ldr.n r3, [sp, #252]
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #216]
-    str.w r9, [sp, #244]
-    umaal r2, r11, r0, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, lr, r10
-    umaal r4, r5, r8, r10
-    mov.w r9, #0
-    vmov r10, s2
-    umaal r2, r9, r12, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, lr, r10
-    umaal r4, r5, r8, r10
-    ldr.w r10, [sp, #224]
-    str.w r2, [sp, #248]
-    mov.w r2, #0
-    umaal r9, r2, r12, r6
-    umaal r2, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    ldr.w r6, [sp, #232]
-    str.w r9, [sp, #252]
-    mov.w r9, #0
-    umaal r2, r9, r12, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, lr, r10
-    umaal r4, r5, r8, r10
-    ldr.w r10, [sp, #264]
-    str.w r2, [sp, #256]
-    mov.w r2, #0
-    umaal r9, r2, r12, r6
-    umaal r2, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    ldr.w r6, [sp, #240]
-    str.w r9, [sp, #260]
-    umaal r2, r10, r12, r6
-    umaal r10, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    ldr.w r6, [sp, #268]
-    ldr.w r9, [sp, #272]
-    str.w r2, [sp, #264]
-    vmov r2, s3
-    umaal r10, r6, r12, r2
-    umaal r6, r11, r0, r2
-    umaal r11, r3, r1, r2
-    umaal r3, r4, lr, r2
-    umaal r4, r5, r8, r2
-    ldr.w r2, [sp, #276]
-    str.w r10, [sp, #268]
-    vmov r10, s4
-    umaal r6, r9, r12, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, lr, r10
-    umaal r4, r5, r8, r10
-    ldr.w r10, [sp, #280]
-    str.w r6, [sp, #272]
-    vmov r6, s5
-    umaal r9, r2, r12, r6
-    umaal r2, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    vmov r6, s6
-    umaal r2, r7, r12, r6
-    vmov s0, r2
-    umaal r7, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    vmov r2, s1
-    vmov r6, s7
-    umaal r7, r2, r12, r6
-    umaal r2, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    ldr.n r6, [sp, #284]
-    str.n r7, [sp, #276]
-    vmov r7, s8
-    umaal r2, r10, r12, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r3, r1, r7
-    umaal r3, r4, lr, r7
-    umaal r4, r5, r8, r7
-    ldr.n r7, [sp, #288]
-    str.n r2, [sp, #280]
-    vmov r2, s9
-    umaal r10, r6, r12, r2
-    umaal r6, r11, r0, r2
-    umaal r11, r3, r1, r2
-    umaal r3, r4, lr, r2
-    umaal r4, r5, r8, r2
-    ldr.w r2, [sp, #292]
-    str.w r10, [sp, #284]
-    vmov r10, s10
-    umaal r6, r7, r12, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, lr, r10
-    umaal r4, r5, r8, r10
-    ldr.w r10, [sp, #300]
-    str.w r6, [sp, #288]
-    vmov r6, s11
-    umaal r7, r2, r12, r6
-    umaal r2, r11, r0, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    vmov r6, s12
-    umaal r2, r10, r12, r6
-    umaal r10, r11, r0, r6
-    ldr.w r0, [sp, #296]
-    ldr.w r12, [sp, #96]
-    str.w r7, [sp, #292]
-    umaal r11, r3, r1, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r8, r6
-    ldr.n r1, [sp, #100]
-    ldr.n r6, [sp, #104]
-    ldr.w r7, [sp, #108]
-    ldr.w lr, [sp, #112]
-    str.w r2, [sp, #300]
-    mov.w r2, #1
-    umaal r10, r0, r12, r2
-    umaal r0, r11, r1, r2
-    umaal r11, r3, r6, r2
-    str.w r10, [sp, #296]
-    str.w r0, [sp, #304]
-    umaal r3, r4, r7, r2
-    ldr.w r0, [sp, #8]
-    str.w r11, [sp, #308]
-    umaal r4, r5, lr, r2
-    ldr.n r1, [r0, #104]
-    ldr.n r2, [sp, #180]
-    ldr.n r6, [r0, #108]
-    ldr.n r7, [sp, #184]
-    str.w r3, [sp, #312]
-    sbcs.w r12, r2, r1
-    str.w r5, [sp, #316]
-    sbcs.w lr, r7, r6
-    ldr.n r1, [r0, #112]
-    ldr.n r2, [sp, #188]
-    ldr.n r3, [r0, #116]
-    ldr.n r5, [sp, #192]
-    ldr.n r6, [r0, #120]
-    ldr.n r7, [sp, #196]
-    ldr.w r0, [r0, #124]
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #268]
-    str.w r4, [sp, #320]
-    sbcs.w r1, r2, r1
-    sbcs.w r2, r5, r3
-    sbcs.w r3, r7, r6
-    sbcs.w r8, r8, r0
-    umull r0, r4, r12, r10
+    ldr.w r8, [r9, #100]
+    ldr.w r9, [sp, #176]
+    ldr.w r10, [sp, #248]
+    ldr.w r11, [sp, #204]
+    str.n r3, [sp, #348]
+    sbcs.n r2, r6
+    sbcs.w r3, r5, r4
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r10, r1, r12, r11
+    ldr.w r9, [sp, #256]
+    ldr.n r4, [sp, #264]
     ldr.n r5, [sp, #272]
-    ldr.n r6, [sp, #276]
-    str.w r0, [sp, #204]
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    vmov r0, s0
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    mov.w r7, #0
-    vmov r10, s2
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #216]
-    str.w r4, [sp, #268]
-    mov.w r4, #0
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #224]
-    str.w r7, [sp, #216]
-    mov.w r7, #0
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #232]
-    str.w r4, [sp, #224]
-    mov.w r4, #0
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #240]
-    str.w r7, [sp, #232]
-    mov.w r7, #0
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #280]
-    str.w r4, [sp, #240]
-    vmov r4, s3
-    umaal r7, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.n r4, [sp, #284]
-    str.n r7, [sp, #272]
-    vmov r7, s4
-    umaal r10, r4, r12, r7
-    umaal r4, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
-    ldr.w r7, [sp, #288]
-    str.w r10, [sp, #276]
-    vmov r10, s5
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #292]
-    str.w r4, [sp, #280]
-    vmov r4, s6
-    umaal r7, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.n r4, [sp, #300]
-    str.n r7, [sp, #284]
-    vmov r7, s7
-    umaal r10, r4, r12, r7
-    umaal r4, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
+    ldr.n r6, [sp, #280]
+    ldr.n r7, [sp, #212]
+    str.w r10, [sp, #248]
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    mov.w r10, #0
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #220]
+    ldr.w r11, [sp, #228]
+    str.w r1, [sp, #256]
+    mov.w r1, #0
+    umaal r10, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #236]
+    str.w r10, [sp, #264]
+    mov.w r10, #0
+    umaal r1, r10, r12, r11
+    umaal r10, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [sp, #288]
+    str.w r1, [sp, #272]
+    mov.w r1, #0
+    umaal r10, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #244]
+    str.w r10, [sp, #280]
+    umaal r1, r11, r12, r7
+    umaal r11, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
     ldr.w r7, [sp, #296]
-    str.w r10, [sp, #288]
-    vmov r10, s8
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
+    ldr.w r10, [sp, #252]
+    str.w r1, [sp, #288]
+    umaal r11, r7, r12, r10
+    umaal r7, r9, r2, r10
+    umaal r9, r4, r3, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
     ldr.w r10, [sp, #304]
-    str.w r4, [sp, #292]
-    vmov r4, s9
-    umaal r7, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.n r4, [sp, #308]
-    str.n r7, [sp, #296]
-    vmov r7, s10
-    umaal r10, r4, r12, r7
-    umaal r4, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
+    ldr.w r1, [sp, #260]
+    str.w r11, [sp, #296]
+    umaal r7, r10, r12, r1
+    umaal r10, r9, r2, r1
+    umaal r9, r4, r3, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r8, r1
+    ldr.w r1, [sp, #312]
+    ldr.w r11, [sp, #268]
+    str.w r7, [sp, #304]
+    umaal r10, r1, r12, r11
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r7, [sp, #276]
+    ldr.w r11, [sp, #324]
+    umaal r1, r0, r12, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r7, [sp, #284]
+    str.n r1, [sp, #312]
+    umaal r0, r11, r12, r7
+    umaal r11, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r1, [sp, #328]
+    ldr.n r7, [sp, #292]
+    str.w r0, [sp, #324]
+    umaal r11, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r0, [sp, #332]
+    ldr.n r7, [sp, #300]
+    str.w r11, [sp, #328]
+    umaal r1, r0, r12, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #336]
+    ldr.w r11, [sp, #308]
+    str.w r1, [sp, #332]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r1, [sp, #340]
+    ldr.w r11, [sp, #316]
+    str.w r0, [sp, #336]
+    umaal r7, r1, r12, r11
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r0, [sp, #348]
+    ldr.w r11, [sp, #320]
+    str.w r7, [sp, #340]
+    umaal r1, r0, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #96]
+    ldr.w r7, [sp, #100]
+    ldr.w r12, [sp, #104]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #112]
+    ldr.w r11, [sp, #8]
+    str.w r1, [sp, #348]
+    mov.w r1, #1
+    umaal r0, r2, r3, r1
+    umaal r2, r9, r7, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, lr, r1
+    str.n r0, [sp, #344]
+    str.n r2, [sp, #352]
+    str.w r9, [sp, #356]
+    umaal r5, r6, r8, r1
+    ldr.w r0, [r11, #104]
+    ldr.w r1, [sp, #180]
+    ldr.w r2, [r11, #108]
+    str.n r4, [sp, #360]
+    str.n r6, [sp, #364]
+    sbcs.w r12, r1, r0
+    ldr.w r0, [sp, #184]
+    ldr.w r1, [r11, #112]
+    ldr.n r3, [sp, #188]
+    str.n r5, [sp, #368]
+    sbcs.w lr, r0, r2
+    sbcs.w r8, r3, r1
+    ldr.w r0, [r11, #116]
+    ldr.w r1, [sp, #192]
+    ldr.w r2, [r11, #120]
+    ldr.w r3, [sp, #196]
+    ldr.w r4, [r11, #124]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #204]
+    ldr.w r9, [sp, #296]
+    ldr.w r11, [sp, #304]
     ldr.w r7, [sp, #312]
-    str.w r10, [sp, #300]
-    vmov r10, s11
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #320]
-    str.w r4, [sp, #304]
-    vmov r4, s12
-    umaal r7, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.n r1, [sp, #316]
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #120]
-    ldr.n r4, [sp, #124]
+    sbcs.w r0, r1, r0
+    sbcs.w r1, r3, r2
+    sbcs.w r2, r5, r4
+    umull r3, r4, r12, r6
+    ldr.n r5, [sp, #324]
+    str.n r3, [sp, #204]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    mov.w r3, #0
+    ldr.w r6, [sp, #212]
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #220]
+    str.n r4, [sp, #212]
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #228]
+    str.n r3, [sp, #220]
+    mov.w r3, #0
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #236]
+    str.n r4, [sp, #228]
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #244]
+    str.n r3, [sp, #236]
+    mov.w r3, #0
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #244]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #328]
+    ldr.n r6, [sp, #252]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #252]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #332]
+    ldr.n r6, [sp, #260]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #260]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #336]
+    ldr.n r6, [sp, #268]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #268]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #340]
+    ldr.n r6, [sp, #276]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #276]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #348]
+    ldr.n r6, [sp, #284]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #284]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #344]
+    ldr.n r6, [sp, #292]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #292]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #352]
+    ldr.n r6, [sp, #300]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #296]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #356]
+    ldr.n r6, [sp, #308]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #300]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #360]
+    ldr.n r6, [sp, #316]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #304]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #368]
+    ldr.n r6, [sp, #320]
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r0, [sp, #364]
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    ldr.n r6, [sp, #124]
     ldr.w r12, [sp, #128]
     ldr.w lr, [sp, #136]
     ldr.w r8, [sp, #132]
-    str.w r7, [sp, #308]
-    mov.w r7, #1
-    umaal r10, r1, r2, r7
-    umaal r1, r11, r3, r7
-    umaal r11, r5, r4, r7
-    umaal r5, r9, r12, r7
-    umaal r9, r0, lr, r7
-    str.w r10, [sp, #312]
-    str.w r1, [sp, #316]
-    umaal r0, r6, r8, r7
-    ldr.w r1, [sp, #8]
-    str.w r11, [sp, #320]
+    str.w r4, [sp, #308]
+    mov.w r4, #1
+    umaal r3, r0, r1, r4
+    umaal r0, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r10, r12, r4
+    umaal r10, r7, lr, r4
+    str.n r3, [sp, #312]
+    str.n r0, [sp, #316]
+    umaal r7, r5, r8, r4
+    ldr.w r0, [sp, #8]
+    str.w r9, [sp, #320]
     mov.w r12, #0
-    ldr.n r2, [r1, #64]
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [r1, #68]
-    str.n r5, [sp, #324]
+    ldr.n r1, [r0, #64]
+    ldr.n r2, [sp, #140]
+    ldr.w r3, [r0, #68]
+    str.w r11, [sp, #324]
     @ k + (b1 - b0) a0
-    adds.w lr, r3, r2
-    ldr.w r2, [sp, #144]
-    str.w r9, [sp, #328]
-    adcs.w r8, r2, r4
-    ldr.n r2, [r1, #72]
-    ldr.n r3, [sp, #148]
-    ldr.n r4, [r1, #76]
-    ldr.n r5, [sp, #152]
-    ldr.n r1, [r1, #80]
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #4]
-    str.n r0, [sp, #332]
-    adcs.w r9, r3, r2
-    adcs.w r10, r5, r4
-    adcs.w r11, r6, r1
-    ldr.n r0, [r7, #0]
+    adds.w lr, r2, r1
+    ldr.w r1, [sp, #144]
+    str.w r10, [sp, #328]
+    adcs.w r8, r1, r3
+    ldr.n r1, [r0, #72]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [r0, #76]
+    ldr.n r4, [sp, #152]
+    ldr.n r0, [r0, #80]
+    ldr.n r5, [sp, #156]
+    ldr.n r6, [sp, #4]
+    str.n r7, [sp, #332]
+    adcs.w r9, r2, r1
+    adcs.w r10, r4, r3
+    adcs.w r11, r5, r0
+    ldr.n r0, [r6, #0]
     ldr.n r1, [sp, #16]
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [r7, #4]
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #48]
+    ldr.n r7, [r6, #4]
     str.n r0, [sp, #4]
     umaal r1, r12, lr, r0
-    str.w r1, [sp, #16]
     umaal r12, r2, r8, r0
     umaal r2, r3, r9, r0
     umaal r3, r4, r10, r0
     umaal r4, r5, r11, r0
-    vmov s2, r6
-    mov.w r0, #0
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.n r1, [r7, #8]
-    ldr.n r6, [r7, #12]
-    str.w r12, [sp, #20]
-    str.w r1, [sp, #28]
+    ldr.n r0, [r6, #8]
+    str.n r1, [sp, #16]
+    str.w r7, [sp, #24]
+    mov.w r1, #0
+    umaal r12, r1, lr, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.w r7, [r6, #12]
+    str.w r12, [sp, #32]
+    str.w r0, [sp, #40]
     mov.w r12, #0
-    umaal r0, r12, lr, r1
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [r7, #16]
-    str.n r0, [sp, #36]
-    str.w r6, [sp, #44]
-    mov.w r0, #0
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.w r6, [r7, #20]
-    str.w r12, [sp, #140]
-    str.w r1, [sp, #144]
-    mov.w r12, #0
-    umaal r0, r12, lr, r1
+    umaal r1, r12, lr, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r6, #16]
+    str.n r1, [sp, #48]
+    str.w r7, [sp, #140]
+    mov.w r1, #0
+    umaal r12, r1, lr, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.w r7, [r6, #20]
+    str.w r12, [sp, #144]
     str.w r0, [sp, #148]
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    ldr.n r0, [sp, #52]
-    ldr.n r1, [r7, #24]
-    str.w r6, [sp, #152]
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.w r6, [sp, #56]
-    str.w r12, [sp, #52]
-    umaal r0, r6, lr, r1
-    umaal r6, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    vmov s3, r1
-    ldr.w r1, [r7, #28]
-    ldr.w r12, [sp, #60]
-    str.w r0, [sp, #56]
-    umaal r6, r12, lr, r1
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    vmov s4, r1
-    ldr.n r0, [r7, #32]
-    ldr.n r1, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r12, r1, lr, r0
-    umaal r1, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s5, r0
-    ldr.n r0, [r7, #36]
-    ldr.n r6, [sp, #68]
-    str.w r12, [sp, #64]
-    umaal r1, r6, lr, r0
-    umaal r6, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s6, r0
-    ldr.w r0, [r7, #40]
-    ldr.w r12, [sp, #12]
-    str.w r1, [sp, #68]
-    umaal r6, r12, lr, r0
+    mov.w r12, #0
+    umaal r1, r12, lr, r0
+    str.w r1, [sp, #152]
     umaal r12, r2, r8, r0
     umaal r2, r3, r9, r0
     umaal r3, r4, r10, r0
     umaal r4, r5, r11, r0
-    vmov s7, r0
-    ldr.n r0, [r7, #44]
-    ldr.n r1, [sp, #72]
-    str.w r6, [sp, #12]
-    umaal r12, r1, lr, r0
-    umaal r1, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s8, r0
-    ldr.n r0, [r7, #48]
-    ldr.n r6, [sp, #24]
-    str.w r12, [sp, #72]
-    umaal r1, r6, lr, r0
-    umaal r6, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s9, r0
-    ldr.w r0, [r7, #52]
-    ldr.w r12, [sp, #32]
-    str.w r1, [sp, #24]
-    umaal r6, r12, lr, r0
-    umaal r12, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s10, r0
-    ldr.n r0, [r7, #56]
-    ldr.n r1, [sp, #40]
-    ldr.n r7, [r7, #60]
-    str.n r6, [sp, #32]
-    umaal r12, r1, lr, r0
-    umaal r1, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    vmov s11, r0
-    ldr.n r0, [sp, #48]
-    ldr.n r6, [sp, #76]
-    umaal r1, r0, lr, r7
+    ldr.n r0, [sp, #56]
+    ldr.n r1, [r6, #24]
+    str.w r7, [sp, #156]
+    umaal r12, r0, lr, r7
+    str.w r12, [sp, #56]
     umaal r0, r2, r8, r7
     umaal r2, r3, r9, r7
     umaal r3, r4, r10, r7
     umaal r4, r5, r11, r7
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r0, lr, r6, r8
-    ldr.w r6, [sp, #80]
-    ldr.w r9, [sp, #84]
-    ldr.w r10, [sp, #88]
-    str.w r0, [sp, #40]
-    umaal lr, r2, r6, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    str.w lr, [sp, #48]
-    str.w r2, [sp, #76]
-    vmov s12, r7
-    ldr.n r0, [sp, #92]
-    ldr.n r2, [sp, #8]
-    str.w r3, [sp, #80]
-    umaal r4, r5, r0, r8
-    vmov s1, r1
-    ldr.n r0, [r2, #84]
-    ldr.n r1, [sp, #160]
-    str.w r5, [sp, #84]
-    adcs.w lr, r1, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r1, [sp, #164]
-    ldr.n r3, [r2, #92]
-    ldr.n r5, [sp, #168]
-    ldr.n r6, [r2, #96]
-    ldr.n r7, [sp, #172]
-    ldr.w r2, [r2, #100]
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #56]
-    str.w r4, [sp, #88]
-    adcs.w r0, r1, r0
-    adcs.w r1, r5, r3
-    adcs.w r3, r7, r6
-    adcs.w r8, r8, r2
-    mov.w r2, #0
-    umaal r9, r2, lr, r10
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #28]
-    str.w r9, [sp, #52]
-    umaal r2, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r8, r10
-    mov.w r9, #0
-    vmov r10, s2
-    umaal r2, r9, lr, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #44]
-    str.w r2, [sp, #56]
-    mov.w r2, #0
-    umaal r9, r2, lr, r7
-    umaal r2, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #144]
-    str.w r9, [sp, #60]
-    mov.w r9, #0
-    umaal r2, r9, lr, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #12]
-    str.w r2, [sp, #64]
-    mov.w r2, #0
-    umaal r9, r2, lr, r7
-    umaal r2, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #152]
-    str.w r9, [sp, #68]
-    umaal r2, r10, lr, r7
-    vmov s13, r2
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    vmov r2, s3
-    ldr.w r7, [sp, #72]
-    ldr.w r9, [sp, #24]
-    umaal r10, r7, lr, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r4, r1, r2
-    umaal r4, r5, r3, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [sp, #32]
-    str.w r10, [sp, #12]
-    vmov r10, s4
-    umaal r7, r9, lr, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #40]
-    str.w r7, [sp, #24]
-    vmov r7, s5
-    umaal r9, r2, lr, r7
-    umaal r2, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    vmov r7, s6
-    umaal r2, r12, lr, r7
-    vmov s0, r2
-    umaal r12, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    vmov r2, s1
-    vmov r7, s7
-    umaal r12, r2, lr, r7
-    umaal r2, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #48]
-    str.w r12, [sp, #32]
-    vmov r12, s8
-    umaal r2, r10, lr, r12
-    umaal r10, r11, r0, r12
-    umaal r11, r4, r1, r12
-    umaal r4, r5, r3, r12
-    umaal r5, r6, r8, r12
-    ldr.w r12, [sp, #76]
-    str.w r2, [sp, #40]
-    vmov r2, s9
-    umaal r10, r7, lr, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r4, r1, r2
-    umaal r4, r5, r3, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [sp, #80]
-    str.w r10, [sp, #48]
-    vmov r10, s10
-    umaal r7, r12, lr, r10
-    umaal r12, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #88]
+    ldr.w r7, [sp, #64]
+    ldr.w r12, [r6, #28]
+    str.w r1, [sp, #336]
+    umaal r0, r7, lr, r1
+    str.w r0, [sp, #64]
+    umaal r7, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r0, [sp, #72]
+    ldr.n r1, [r6, #32]
+    str.w r12, [sp, #340]
+    umaal r7, r0, lr, r12
     str.w r7, [sp, #72]
-    vmov r7, s11
-    umaal r12, r2, lr, r7
-    umaal r2, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    vmov r7, s12
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r0, r7
-    ldr.w r0, [sp, #84]
-    ldr.w lr, [sp, #96]
-    str.w r12, [sp, #76]
-    umaal r11, r4, r1, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r8, r7
-    ldr.n r1, [sp, #100]
-    ldr.n r3, [sp, #104]
-    ldr.w r7, [sp, #108]
-    ldr.w r12, [sp, #112]
-    str.w r2, [sp, #80]
-    mov.w r2, #1
-    umaal r10, r0, lr, r2
-    umaal r0, r11, r1, r2
-    umaal r11, r4, r3, r2
-    str.w r10, [sp, #84]
-    str.w r0, [sp, #88]
-    umaal r4, r5, r7, r2
-    ldr.w r0, [sp, #8]
-    str.w r11, [sp, #92]
-    umaal r5, r6, r12, r2
-    ldr.n r1, [r0, #104]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [r0, #108]
-    ldr.n r7, [sp, #184]
-    str.w r4, [sp, #96]
-    adcs.w r12, r2, r1
-    str.w r6, [sp, #100]
-    adcs.w lr, r7, r3
-    ldr.n r1, [r0, #112]
-    ldr.n r2, [sp, #188]
-    ldr.n r3, [r0, #116]
-    ldr.n r4, [sp, #192]
-    ldr.n r6, [r0, #120]
-    ldr.n r7, [sp, #196]
-    ldr.w r0, [r0, #124]
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #12]
-    str.w r5, [sp, #104]
-    adcs.w r1, r2, r1
-    adcs.w r2, r4, r3
-    adcs.w r3, r7, r6
-    adcs.w r8, r8, r0
-    umull r0, r4, r12, r10
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #32]
-    str.w r0, [sp, #4]
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    vmov r0, s0
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    mov.w r7, #0
-    vmov r10, s2
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #28]
-    str.w r4, [sp, #8]
-    mov.w r4, #0
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #44]
-    str.w r7, [sp, #12]
-    mov.w r7, #0
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #144]
-    str.w r4, [sp, #24]
-    mov.w r4, #0
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #152]
-    str.w r7, [sp, #28]
-    mov.w r7, #0
-    umaal r4, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #40]
-    str.w r4, [sp, #32]
-    vmov r4, s3
-    umaal r7, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.n r4, [sp, #48]
-    str.n r7, [sp, #40]
-    vmov r7, s4
-    umaal r10, r4, r12, r7
-    umaal r4, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
-    ldr.w r7, [sp, #72]
-    str.w r10, [sp, #44]
-    vmov r10, s5
-    umaal r4, r7, r12, r10
-    vmov s14, r4
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    vmov r4, s6
-    ldr.w r10, [sp, #76]
-    umaal r7, r10, r12, r4
-    vmov s15, r7
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    vmov r4, s7
+    umaal r0, r2, r8, r12
+    umaal r2, r3, r9, r12
+    umaal r3, r4, r10, r12
+    umaal r4, r5, r11, r12
     ldr.w r7, [sp, #80]
-    umaal r10, r7, r12, r4
-    umaal r7, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.w r4, [sp, #84]
-    str.w r10, [sp, #48]
-    vmov r10, s8
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #88]
-    str.w r7, [sp, #72]
-    vmov r7, s9
-    umaal r4, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #76]
-    vmov r4, s10
-    umaal r10, r7, r12, r4
-    umaal r7, r11, lr, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r9, r2, r4
-    umaal r9, r0, r3, r4
-    umaal r0, r6, r8, r4
-    ldr.w r4, [sp, #96]
-    str.w r10, [sp, #80]
-    vmov r10, s11
-    umaal r7, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r9, r2, r10
-    umaal r9, r0, r3, r10
-    umaal r0, r6, r8, r10
-    ldr.w r10, [sp, #104]
+    ldr.w r12, [r6, #36]
+    str.w r1, [sp, #344]
+    umaal r0, r7, lr, r1
+    str.w r0, [sp, #80]
+    umaal r7, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r0, [sp, #88]
+    ldr.n r1, [r6, #40]
+    str.w r12, [sp, #348]
+    umaal r7, r0, lr, r12
+    str.w r7, [sp, #88]
+    umaal r0, r2, r8, r12
+    umaal r2, r3, r9, r12
+    umaal r3, r4, r10, r12
+    umaal r4, r5, r11, r12
+    ldr.w r7, [sp, #12]
+    ldr.w r12, [r6, #44]
+    str.w r1, [sp, #352]
+    umaal r0, r7, lr, r1
+    str.w r0, [sp, #12]
+    umaal r7, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [r6, #48]
+    str.w r12, [sp, #356]
+    umaal r7, r0, lr, r12
+    str.w r7, [sp, #20]
+    umaal r0, r2, r8, r12
+    umaal r2, r3, r9, r12
+    umaal r3, r4, r10, r12
+    umaal r4, r5, r11, r12
+    ldr.w r7, [sp, #28]
+    ldr.w r12, [r6, #52]
+    str.w r1, [sp, #360]
+    umaal r0, r7, lr, r1
+    str.w r0, [sp, #28]
+    umaal r7, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r0, [sp, #36]
+    ldr.n r1, [r6, #56]
+    str.w r12, [sp, #364]
+    umaal r7, r0, lr, r12
+    str.w r7, [sp, #36]
+    umaal r0, r2, r8, r12
+    umaal r2, r3, r9, r12
+    umaal r3, r4, r10, r12
+    umaal r4, r5, r11, r12
+    ldr.n r7, [sp, #44]
+    ldr.n r6, [r6, #60]
+    ldr.w r12, [sp, #52]
+    str.w r1, [sp, #368]
+    umaal r0, r7, lr, r1
+    umaal r7, r2, r8, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r7, r12, lr, r6
+    umaal r12, r2, r8, r6
+    ldr.w r1, [sp, #60]
+    ldr.w lr, [sp, #68]
+    ldr.w r8, [sp, #76]
+    str.w r6, [sp, #44]
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    umaal r4, r5, r11, r6
+    ldr.w r6, [sp, #84]
+    ldr.w r9, [sp, #92]
+    ldr.w r10, [sp, #8]
+    str.w r7, [sp, #52]
+    mov.w r7, #0
+    mov.w r11, #1
+    umaal r12, r7, r1, r11
+    umaal r7, r2, lr, r11
+    umaal r2, r3, r8, r11
+    umaal r3, r4, r6, r11
+    str.w r12, [sp, #60]
+    str.n r7, [sp, #68]
+    str.n r2, [sp, #76]
+    umaal r4, r5, r9, r11
+    ldr.w r1, [r10, #84]
+    ldr.w r2, [sp, #160]
+    ldr.w r6, [r10, #88]
+    str.w r3, [sp, #84]
+    adcs.w r12, r2, r1
+    str.w r5, [sp, #92]
+    mov.w r1, #0
+    ldr.w r2, [sp, #164]
+    ldr.w r3, [r10, #92]
+    ldr.w r5, [sp, #168]
+    ldr.w r7, [r10, #96]
+    ldr.w lr, [sp, #172]
+    ldr.w r8, [r10, #100]
+    ldr.w r9, [sp, #176]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #4]
+    str.n r4, [sp, #372]
+    adcs.n r2, r6
+    adcs.w r3, r5, r3
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r10, r1, r12, r11
+    ldr.w r9, [sp, #64]
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #80]
+    ldr.n r6, [sp, #88]
+    ldr.n r7, [sp, #24]
+    str.w r10, [sp, #56]
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    mov.w r10, #0
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #40]
+    ldr.w r11, [sp, #140]
+    str.w r1, [sp, #64]
+    mov.w r1, #0
+    umaal r10, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #148]
+    str.w r10, [sp, #72]
+    mov.w r10, #0
+    umaal r1, r10, r12, r11
+    umaal r10, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [sp, #12]
+    str.w r1, [sp, #80]
+    mov.w r1, #0
+    umaal r10, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #156]
+    str.w r10, [sp, #88]
+    umaal r1, r11, r12, r7
+    umaal r11, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #20]
+    ldr.w r10, [sp, #336]
+    str.w r1, [sp, #12]
+    umaal r11, r7, r12, r10
+    umaal r7, r9, r2, r10
+    umaal r9, r4, r3, r10
+    umaal r4, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [sp, #28]
+    ldr.w r1, [sp, #340]
+    str.w r11, [sp, #20]
+    umaal r7, r10, r12, r1
+    umaal r10, r9, r2, r1
+    umaal r9, r4, r3, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r8, r1
+    ldr.w r1, [sp, #36]
+    ldr.w r11, [sp, #344]
+    str.w r7, [sp, #28]
+    umaal r10, r1, r12, r11
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r7, [sp, #348]
+    ldr.w r11, [sp, #52]
+    umaal r1, r0, r12, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r7, [sp, #352]
+    str.n r1, [sp, #36]
+    umaal r0, r11, r12, r7
+    umaal r11, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r1, [sp, #60]
+    ldr.n r7, [sp, #356]
+    str.w r0, [sp, #52]
+    umaal r11, r1, r12, r7
+    umaal r1, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.n r0, [sp, #68]
+    ldr.n r7, [sp, #360]
+    str.w r11, [sp, #60]
+    umaal r1, r0, r12, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r4, r3, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #76]
+    ldr.w r11, [sp, #364]
+    str.w r1, [sp, #68]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r1, [sp, #84]
+    ldr.w r11, [sp, #368]
+    str.w r0, [sp, #76]
+    umaal r7, r1, r12, r11
+    umaal r1, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r0, [sp, #372]
+    ldr.w r11, [sp, #44]
     str.w r7, [sp, #84]
-    vmov r7, s12
-    umaal r4, r10, r12, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r9, r2, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r6, r8, r7
-    ldr.n r1, [sp, #100]
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #120]
-    ldr.n r7, [sp, #124]
+    umaal r1, r0, r12, r11
+    umaal r0, r9, r2, r11
+    umaal r9, r4, r3, r11
+    umaal r4, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.n r2, [sp, #92]
+    ldr.n r3, [sp, #96]
+    ldr.w r7, [sp, #100]
+    ldr.w r12, [sp, #104]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #112]
+    ldr.w r11, [sp, #8]
+    str.w r1, [sp, #160]
+    mov.w r1, #1
+    umaal r0, r2, r3, r1
+    umaal r2, r9, r7, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, lr, r1
+    str.n r0, [sp, #92]
+    str.n r2, [sp, #96]
+    str.w r9, [sp, #100]
+    umaal r5, r6, r8, r1
+    ldr.w r0, [r11, #104]
+    ldr.w r1, [sp, #180]
+    ldr.w r2, [r11, #108]
+    str.n r4, [sp, #104]
+    str.n r6, [sp, #108]
+    adcs.w r12, r1, r0
+    ldr.w r0, [sp, #184]
+    ldr.w r1, [r11, #112]
+    ldr.n r3, [sp, #188]
+    str.n r5, [sp, #112]
+    adcs.w lr, r0, r2
+    adcs.w r8, r3, r1
+    ldr.w r0, [r11, #116]
+    ldr.w r1, [sp, #192]
+    ldr.w r2, [r11, #120]
+    ldr.w r3, [sp, #196]
+    ldr.w r4, [r11, #124]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #4]
+    ldr.w r9, [sp, #20]
+    ldr.w r11, [sp, #28]
+    ldr.w r7, [sp, #36]
+    adcs.w r0, r1, r0
+    adcs.w r1, r3, r2
+    adcs.w r2, r5, r4
+    umull r3, r4, r12, r6
+    ldr.n r5, [sp, #52]
+    str.n r3, [sp, #4]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    mov.w r3, #0
+    ldr.w r6, [sp, #24]
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #40]
+    str.n r4, [sp, #8]
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #140]
+    str.n r3, [sp, #20]
+    mov.w r3, #0
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #148]
+    str.n r4, [sp, #24]
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r6, [sp, #156]
+    str.n r3, [sp, #28]
+    mov.w r3, #0
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #36]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #336]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #40]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #68]
+    ldr.n r6, [sp, #340]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #52]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #76]
+    ldr.n r6, [sp, #344]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #60]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #84]
+    ldr.n r6, [sp, #348]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #68]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #160]
+    ldr.n r6, [sp, #352]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #76]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #92]
+    ldr.n r6, [sp, #356]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #84]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #360]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #92]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #100]
+    ldr.n r6, [sp, #364]
+    umaal r4, r3, r12, r6
+    str.w r4, [sp, #96]
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #368]
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #100]
+    umaal r4, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r3, [sp, #112]
+    ldr.n r6, [sp, #44]
+    umaal r4, r3, r12, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r11, r8, r6
+    umaal r11, r10, r0, r6
+    umaal r10, r7, r1, r6
+    umaal r7, r5, r2, r6
+    ldr.n r0, [sp, #108]
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    ldr.n r6, [sp, #124]
     ldr.w r12, [sp, #128]
     ldr.w lr, [sp, #136]
-    str.w r4, [sp, #88]
+    ldr.w r8, [sp, #132]
+    str.w r4, [sp, #44]
     mov.w r4, #1
-    umaal r10, r1, r2, r4
-    umaal r1, r11, r3, r4
-    umaal r11, r5, r7, r4
-    umaal r5, r9, r12, r4
-    str.w r10, [sp, #92]
-    str.w r1, [sp, #96]
-    str.w r11, [sp, #100]
-    str.w r5, [sp, #104]
-    umaal r9, r0, lr, r4
-    ldr.n r1, [sp, #132]
-    ldr.n r2, [sp, #60]
-    str.w r9, [sp, #108]
-    umaal r0, r6, r1, r4
-    mov.w r1, #0xac000000
+    umaal r3, r0, r1, r4
+    umaal r0, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r10, r12, r4
+    umaal r10, r7, lr, r4
+    str.n r3, [sp, #104]
+    str.n r0, [sp, #108]
+    str.w r9, [sp, #112]
+    str.w r11, [sp, #116]
+    umaal r7, r5, r8, r4
+    ldr.w r0, [sp, #72]
     ldr.w r12, [sp, #16]
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #20]
-    str.w r0, [sp, #112]
-    vmov s0, r1
-    mov.w r0, #0
+    ldr.w lr, [sp, #80]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [sp, #88]
+    str.w r10, [sp, #120]
+    mov.w r1, #0
+    mov.w r10, #0xac000000
     @ Montgomery reduction
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r8, r1
-    ldr.w r3, [sp, #68]
-    ldr.w r9, [sp, #36]
-    str.w r2, [sp, #16]
-    umaal lr, r3, r9, r1
-    ldr.w r2, [sp, #4]
-    ldr.w r10, [sp, #140]
-    ldr.w r4, [sp, #8]
-    ldr.w r11, [sp, #148]
-    umaal r3, r2, r10, r1
-    umaal r2, r4, r11, r1
-    movw r1, #0xe7a0
-    movt r1, #0x2211
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
+    umaal r0, r1, r12, r10
+    umaal r1, lr, r8, r10
+    ldr.w r11, [sp, #48]
+    ldr.n r2, [sp, #4]
+    str.n r7, [sp, #124]
+    umaal lr, r9, r11, r10
+    ldr.n r3, [sp, #144]
+    ldr.n r4, [sp, #8]
+    str.w r0, [sp, #16]
+    movw r0, #0xe7a0
+    movt r0, #0x2211
+    ldr.n r5, [sp, #152]
+    ldr.n r6, [sp, #12]
     str.w r0, [sp, #4]
-    umaal r5, lr, r8, r1
-    umaal lr, r3, r9, r1
-    umaal r3, r2, r10, r1
-    umaal r2, r4, r11, r1
-    vmov s1, r1
+    umaal r9, r2, r3, r10
+    umaal r2, r4, r5, r10
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    str.w r1, [sp, #8]
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r2, r3, r0
+    umaal r2, r4, r5, r0
     movw r0, #0x5bda
     movt r0, #0x1308
+    str.w r0, [sp, #32]
     mov.w r1, #0
-    umaal r5, r1, r12, r0
-    str.w r5, [sp, #8]
+    umaal r7, r1, r12, r0
     umaal r1, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r2, r10, r0
-    umaal r2, r4, r11, r0
-    vmov s2, r0
-    movw r0, #0x7daf
-    movt r0, #0x7b7e
-    vmov r5, s13
-    umaal r1, r5, r12, r0
-    str.w r1, [sp, #20]
-    umaal r5, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r2, r10, r0
-    umaal r2, r4, r11, r0
-    vmov s3, r0
-    movw r0, #0xf6c8
-    movt r0, #0x1b9b
-    vmov s4, r0
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [sp, #12]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #28]
-    str.n r5, [sp, #36]
-    movw r5, #0xa4d0
-    movt r5, #0xda77
-    umaal r1, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r2, r10, r5
-    umaal r2, r4, r11, r5
-    vmov s5, r5
-    movw r5, #0xc6bd
-    movt r5, #0x6045
-    umaal r0, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r2, r10, r5
-    umaal r2, r4, r11, r5
-    vmov s6, r5
-    movw r5, #0x1e1e
-    movt r5, #0x4181
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r2, r10, r5
-    umaal r2, r4, r11, r5
-    vmov s7, r5
-    ldr.n r5, [sp, #32]
-    str.n r6, [sp, #12]
-    movw r6, #0x66f5
-    movt r6, #64
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r3, r9, r6
-    umaal r3, r2, r10, r6
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #12]
-    str.w r3, [sp, #24]
-    umaal r2, r4, r11, r6
-    str.n r4, [sp, #28]
-    str.n r2, [sp, #32]
-    vmov s8, r6
-    mov.w r2, #0
-    vmov r3, s0
-    umaal r1, r2, r12, r3
-    umaal r2, r0, r8, r3
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #4]
-    ldr.n r4, [sp, #8]
-    str.n r1, [sp, #52]
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    mov.w r1, #0
-    vmov r3, s1
-    umaal r2, r1, r12, r3
-    str.w r2, [sp, #4]
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    mov.w r2, #0
-    vmov r3, s2
-    umaal r1, r2, r12, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r2, r3, r12, r6
-    vmov s9, r2
-    umaal r3, r0, r8, r6
-    umaal r0, r9, r10, r6
-    umaal r9, r7, r11, r6
-    umaal r7, r5, r4, r6
-    ldr.n r2, [sp, #40]
-    ldr.n r6, [sp, #0]
-    str.w r1, [sp, #8]
-    vmov r1, s4
-    umaal r3, r2, r12, r1
-    umaal r2, r0, r8, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r7, r11, r1
-    umaal r7, r5, r4, r1
-    ldr.n r1, [sp, #24]
-    str.n r3, [r6, #64]
-    vmov r3, s5
-    umaal r2, lr, r12, r3
-    umaal lr, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    vmov r3, s6
-    umaal lr, r1, r12, r3
-    vmov s10, lr
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    vmov r3, s7
-    ldr.w lr, [sp, #32]
-    umaal r1, lr, r12, r3
-    umaal lr, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r7, r11, r3
-    umaal r7, r5, r4, r3
-    ldr.n r3, [sp, #28]
-    str.n r1, [sp, #12]
-    vmov r1, s8
-    umaal lr, r3, r12, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r7, r11, r1
-    umaal r7, r5, r4, r1
-    ldr.n r1, [sp, #80]
-    ldr.n r4, [sp, #84]
-    ldr.w r12, [sp, #88]
-    ldr.w r8, [sp, #44]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #36]
-    adds.w r1, r9, r1
-    adcs.w r4, r7, r4
-    adcs.w r5, r5, r12
-    vmov s11, r1
-    vmov s12, r4
-    vmov s13, r5
-    vmov r1, s0
-    umaal r2, r8, r10, r1
-    ldr.w r12, [sp, #12]
-    ldr.w r9, [sp, #52]
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    str.w r2, [r6, #68]
-    vmov r2, s10
-    umaal r8, r2, r11, r1
-    umaal r2, r12, r9, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r3, r5, r1
-    vmov r7, s9
-    umaal r3, r0, r7, r1
-    vmov r1, s14
-    vmov r7, s1
-    umaal r8, r1, r10, r7
-    str.w r8, [r6, #72]
-    umaal r1, r2, r11, r7
-    umaal r2, r12, r9, r7
-    umaal r12, lr, r4, r7
-    umaal lr, r3, r5, r7
-    vmov r8, s9
-    umaal r3, r0, r8, r7
-    vmov r7, s15
-    vmov r8, s2
-    umaal r1, r7, r10, r8
-    str.w r1, [r6, #76]
-    umaal r7, r2, r11, r8
-    umaal r2, r12, r9, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r3, r5, r8
-    vmov r1, s9
-    umaal r3, r0, r1, r8
-    vmov r1, s3
-    ldr.w r8, [sp, #48]
-    umaal r7, r8, r10, r1
-    str.w r7, [r6, #80]
-    umaal r8, r2, r11, r1
-    umaal r2, r12, r9, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r3, r5, r1
-    vmov r7, s9
-    umaal r3, r0, r7, r1
-    vmov r1, s4
-    ldr.w r7, [sp, #72]
-    umaal r8, r7, r10, r1
-    str.w r8, [r6, #84]
-    umaal r7, r2, r11, r1
-    umaal r2, r12, r9, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r3, r5, r1
-    vmov r8, s9
-    umaal r3, r0, r8, r1
-    vmov r1, s5
-    ldr.w r8, [sp, #76]
-    umaal r7, r8, r10, r1
-    str.w r7, [r6, #88]
-    umaal r8, r2, r11, r1
-    umaal r2, r12, r9, r1
-    umaal r12, lr, r4, r1
-    umaal lr, r3, r5, r1
-    vmov r7, s9
-    umaal r3, r0, r7, r1
-    vmov r1, s11
-    vmov r7, s6
-    umaal r8, r1, r10, r7
-    str.w r8, [r6, #92]
-    umaal r1, r2, r11, r7
-    umaal r2, r12, r9, r7
-    umaal r12, lr, r4, r7
-    umaal lr, r3, r5, r7
-    vmov r8, s9
-    umaal r3, r0, r8, r7
-    vmov r7, s12
-    vmov r8, s7
-    umaal r1, r7, r10, r8
-    str.w r1, [r6, #96]
-    umaal r7, r2, r11, r8
-    umaal r2, r12, r9, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r3, r5, r8
-    vmov r1, s9
-    umaal r3, r0, r1, r8
-    vmov r1, s13
-    vmov r8, s8
-    umaal r7, r1, r10, r8
-    umaal r1, r2, r11, r8
-    umaal r2, r12, r9, r8
-    umaal r12, lr, r4, r8
-    umaal lr, r3, r5, r8
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #96]
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #108]
-    str.w r7, [r6, #100]
-    vmov r7, s9
-    umaal r3, r0, r7, r8
-    adcs.n r1, r4
-    ldr.n r4, [sp, #112]
-    ldr.n r7, [sp, #252]
-    str.n r1, [r6, #104]
-    adcs.w r1, r2, r5
-    adcs.w r2, r12, r9
-    adcs.w r5, lr, r10
-    adcs.w r3, r3, r11
-    str.n r1, [r6, #108]
-    str.n r2, [r6, #112]
-    str.n r5, [r6, #116]
-    str.n r3, [r6, #120]
-    adcs.w r0, r0, r4
-    ldr.w r12, [sp, #208]
-    ldr.w lr, [sp, #256]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #260]
-    ldr.w r11, [sp, #220]
-    str.w r0, [r6, #124]
-    mov.w r0, #0
-    vmov r1, s0
-    @ Montgomery reduction
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r10, r11, r1
-    ldr.n r2, [sp, #204]
-    ldr.n r3, [sp, #228]
-    ldr.n r4, [sp, #268]
-    ldr.n r5, [sp, #236]
-    ldr.n r6, [sp, #264]
-    str.n r7, [sp, #4]
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    mov.w r1, #0
-    vmov r7, s1
-    umaal r0, r1, r12, r7
-    str.w r0, [sp, #8]
-    umaal r1, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    mov.w r0, #0
-    vmov r7, s2
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #216]
-    str.n r1, [sp, #12]
-    vmov r1, s3
-    umaal r0, r6, r12, r1
-    str.w r0, [sp, #16]
-    umaal r6, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    mov.w r0, #0
-    vmov r1, s4
-    umaal r6, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #224]
-    str.n r6, [sp, #20]
-    vmov r6, s5
-    umaal r0, r7, r12, r6
-    umaal r7, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    vmov r6, s6
-    umaal r7, r1, r12, r6
-    umaal r1, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #232]
-    str.n r7, [sp, #24]
-    vmov r7, s7
+    umaal lr, r9, r11, r0
+    umaal r9, r2, r3, r0
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #20]
+    str.n r7, [sp, #48]
+    movw r7, #0x7daf
+    movt r7, #0x7b7e
     umaal r1, r6, r12, r7
-    umaal r6, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r2, r3, r7
+    str.n r7, [sp, #72]
+    str.n r1, [sp, #12]
+    umaal r6, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r2, r3, r7
     umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #240]
-    umaal r6, r7, r12, r8
-    umaal r7, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r3, r8
-    umaal r2, r4, r5, r8
-    ldr.w r12, [sp, #244]
+    movw r1, #0xf6c8
+    movt r1, #0x1b9b
+    str.w r1, [sp, #80]
+    mov.w r7, #0
+    umaal r6, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #24]
+    str.n r6, [sp, #88]
+    movw r6, #0xa4d0
+    movt r6, #0xda77
+    umaal r7, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r2, r3, r6
+    umaal r2, r4, r5, r6
+    str.w r6, [sp, #128]
+    movw r6, #0xc6bd
+    movt r6, #0x6045
+    umaal r0, r1, r12, r6
+    umaal r1, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r2, r3, r6
+    str.w r6, [sp, #20]
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #28]
+    str.n r0, [sp, #24]
+    movw r0, #0x1e1e
+    movt r0, #0x4181
+    umaal r1, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r2, r3, r0
+    str.w r0, [sp, #132]
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #36]
+    str.n r1, [sp, #28]
+    movw r1, #0x66f5
+    movt r1, #64
+    umaal r6, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r2, r3, r1
+    ldr.w r12, [sp, #56]
     ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #248]
-    ldr.w r11, [sp, #4]
-    ldr.n r3, [sp, #8]
-    ldr.n r5, [sp, #12]
-    str.w r10, [sp, #28]
-    str.n r4, [sp, #32]
-    str.n r2, [sp, #36]
-    mov.w r2, #0
-    vmov r4, s0
-    umaal r0, r2, r12, r4
-    str.w r0, [sp, #40]
-    umaal r2, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    mov.w r0, #0
-    vmov r4, s1
-    umaal r2, r0, r12, r4
-    str.w r2, [sp, #4]
-    umaal r0, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    mov.w r2, #0
-    vmov r4, s2
-    umaal r0, r2, r12, r4
-    umaal r2, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    mov.w r4, #0
-    vmov r10, s3
-    umaal r2, r4, r12, r10
-    vmov s9, r2
-    umaal r4, r8, r9, r10
-    umaal r8, r1, r11, r10
-    umaal r1, r6, r3, r10
-    umaal r6, r7, r5, r10
-    ldr.w r2, [sp, #272]
-    ldr.w r10, [sp, #0]
-    str.w r0, [sp, #8]
-    vmov r0, s4
-    umaal r4, r2, r12, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r6, r3, r0
-    umaal r6, r7, r5, r0
-    ldr.w r0, [sp, #28]
-    str.w r4, [r10, #0]
-    vmov r4, s5
-    umaal r2, lr, r12, r4
-    umaal lr, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    vmov r4, s6
-    umaal lr, r0, r12, r4
-    vmov s10, lr
-    umaal r0, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    vmov r4, s7
-    ldr.w lr, [sp, #36]
-    umaal r0, lr, r12, r4
-    umaal lr, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r7, r5, r4
-    ldr.n r4, [sp, #32]
-    str.n r0, [sp, #0]
-    vmov r0, s8
-    umaal lr, r4, r12, r0
-    umaal r4, r8, r9, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r6, r3, r0
-    umaal r6, r7, r5, r0
-    ldr.n r0, [sp, #300]
-    ldr.n r3, [sp, #304]
-    ldr.w r5, [sp, #308]
-    ldr.w r12, [sp, #276]
+    ldr.w r11, [sp, #64]
+    ldr.n r3, [sp, #28]
+    str.n r1, [sp, #136]
+    umaal r2, r4, r5, r1
+    str.w r9, [sp, #36]
+    str.n r4, [sp, #140]
+    str.n r2, [sp, #144]
+    mov.w r1, #0
+    umaal r7, r1, r12, r10
+    umaal r1, r8, r11, r10
     ldr.w r9, [sp, #16]
-    ldr.w r11, [sp, #20]
-    adds.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r3, r7, r5
-    vmov s11, r0
-    vmov s12, r1
-    vmov s13, r3
-    vmov r0, s0
-    umaal r2, r12, r9, r0
-    ldr.n r1, [sp, #0]
-    ldr.n r3, [sp, #40]
+    ldr.n r2, [sp, #8]
+    ldr.n r4, [sp, #48]
     ldr.n r5, [sp, #4]
+    str.n r7, [sp, #56]
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    mov.w r7, #0
+    umaal r1, r7, r12, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r3, r9, r5
+    umaal r3, r6, r2, r5
+    umaal r6, r0, r4, r5
+    ldr.w r5, [sp, #32]
+    ldr.w r10, [sp, #72]
+    str.w r1, [sp, #8]
+    mov.w r1, #0
+    umaal r7, r1, r12, r5
+    umaal r1, r8, r11, r5
+    umaal r8, r3, r9, r5
+    umaal r3, r6, r2, r5
+    umaal r6, r0, r4, r5
+    ldr.n r5, [sp, #40]
+    str.n r7, [sp, #16]
+    mov.w r7, #0
+    umaal r1, r7, r12, r10
+    umaal r7, r8, r11, r10
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    ldr.w r10, [sp, #80]
+    str.w r1, [sp, #24]
+    umaal r7, r5, r12, r10
+    umaal r5, r8, r11, r10
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    ldr.w r1, [sp, #0]
+    ldr.w r10, [sp, #128]
+    str.w r7, [r1, #64]
+    umaal r5, lr, r12, r10
+    umaal lr, r8, r11, r10
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    ldr.w r7, [sp, #36]
+    ldr.w r10, [sp, #20]
+    umaal lr, r7, r12, r10
+    str.w lr, [sp, #28]
+    umaal r7, r8, r11, r10
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    ldr.w lr, [sp, #144]
+    ldr.w r10, [sp, #132]
+    umaal r7, lr, r12, r10
+    str.w r7, [sp, #36]
+    umaal lr, r8, r11, r10
+    umaal r8, r3, r9, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r0, r4, r10
+    ldr.w r10, [sp, #140]
+    ldr.w r7, [sp, #136]
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r6, r2, r7
+    umaal r6, r0, r4, r7
+    ldr.n r2, [sp, #96]
+    ldr.n r4, [sp, #100]
+    ldr.w r7, [sp, #44]
+    ldr.w r12, [sp, #52]
+    ldr.w r9, [sp, #12]
+    ldr.w r11, [sp, #28]
+    adds.n r2, r3, r2
+    ldr.n r3, [sp, #88]
+    str.w r2, [sp, #40]
+    adcs.w r2, r6, r4
+    str.n r2, [sp, #48]
+    adcs.n r0, r7
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #56]
+    str.w r0, [sp, #44]
+    mov.w r0, #0xac000000
+    umaal r5, r12, r9, r0
     ldr.n r6, [sp, #8]
-    str.w r2, [r10, #4]
-    vmov r2, s10
-    umaal r12, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r7, s9
-    umaal r4, r8, r7, r0
-    vmov r0, s1
-    ldr.w r7, [sp, #280]
-    umaal r12, r7, r9, r0
-    str.w r12, [r10, #8]
-    umaal r7, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r12, s9
-    umaal r4, r8, r12, r0
-    vmov r0, s2
-    ldr.w r12, [sp, #284]
-    umaal r7, r12, r9, r0
-    str.w r7, [r10, #12]
-    umaal r12, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r7, s9
-    umaal r4, r8, r7, r0
-    vmov r0, s3
-    ldr.w r7, [sp, #288]
-    umaal r12, r7, r9, r0
-    str.w r12, [r10, #16]
-    umaal r7, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r12, s9
-    umaal r4, r8, r12, r0
-    vmov r0, s4
+    ldr.n r7, [sp, #16]
+    str.w r5, [r1, #68]
+    umaal r12, r11, r3, r0
+    umaal r11, r2, r4, r0
+    umaal r2, lr, r6, r0
+    umaal lr, r10, r7, r0
+    ldr.w r5, [sp, #24]
+    umaal r10, r8, r5, r0
+    ldr.n r0, [sp, #60]
+    ldr.n r5, [sp, #4]
+    umaal r12, r0, r9, r5
+    str.w r12, [r1, #72]
+    umaal r0, r11, r3, r5
+    umaal r11, r2, r4, r5
+    umaal r2, lr, r6, r5
+    umaal lr, r10, r7, r5
+    ldr.w r12, [sp, #24]
+    umaal r10, r8, r12, r5
+    ldr.w r5, [sp, #68]
+    ldr.w r12, [sp, #32]
+    umaal r0, r5, r9, r12
+    str.w r0, [r1, #76]
+    umaal r5, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r0, [sp, #24]
+    umaal r10, r8, r0, r12
+    ldr.w r0, [sp, #76]
+    ldr.w r12, [sp, #72]
+    umaal r5, r0, r9, r12
+    str.w r5, [r1, #80]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r5, [sp, #24]
+    umaal r10, r8, r5, r12
+    ldr.w r5, [sp, #84]
+    ldr.w r12, [sp, #80]
+    umaal r0, r5, r9, r12
+    str.w r0, [r1, #84]
+    umaal r5, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r0, [sp, #24]
+    umaal r10, r8, r0, r12
+    ldr.w r0, [sp, #92]
+    ldr.w r12, [sp, #128]
+    umaal r5, r0, r9, r12
+    str.w r5, [r1, #88]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r5, [sp, #24]
+    umaal r10, r8, r5, r12
+    ldr.w r5, [sp, #40]
+    ldr.w r12, [sp, #20]
+    umaal r0, r5, r9, r12
+    str.w r0, [r1, #92]
+    umaal r5, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r0, [sp, #24]
+    umaal r10, r8, r0, r12
+    ldr.w r0, [sp, #48]
+    ldr.w r12, [sp, #132]
+    umaal r5, r0, r9, r12
+    str.w r5, [r1, #96]
+    umaal r0, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.w r5, [sp, #24]
+    umaal r10, r8, r5, r12
+    ldr.w r5, [sp, #44]
+    ldr.w r12, [sp, #136]
+    umaal r0, r5, r9, r12
+    umaal r5, r11, r3, r12
+    umaal r11, r2, r4, r12
+    umaal r2, lr, r6, r12
+    umaal lr, r10, r7, r12
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #112]
+    ldr.w r9, [sp, #116]
+    str.w r0, [r1, #100]
+    umaal r10, r8, r3, r12
+    adcs.w r0, r5, r4
+    ldr.n r3, [sp, #120]
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #264]
+    str.n r0, [r1, #104]
+    adcs.w r0, r11, r6
+    adcs.w r2, r2, r7
+    adcs.w r6, lr, r9
+    adcs.w r3, r10, r3
+    str.n r0, [r1, #108]
+    str.n r2, [r1, #112]
+    str.n r6, [r1, #116]
+    str.n r3, [r1, #120]
+    adcs.w r0, r8, r4
+    ldr.w lr, [sp, #208]
+    ldr.w r8, [sp, #272]
+    ldr.w r9, [sp, #216]
+    ldr.w r10, [sp, #280]
+    ldr.w r11, [sp, #224]
+    str.w r0, [r1, #124]
+    mov.w r0, #0
+    mov.w r1, #0xac000000
+    @ Montgomery reduction
+    umaal r5, r0, lr, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #212]
+    ldr.n r6, [sp, #240]
+    ldr.n r7, [sp, #4]
+    str.n r5, [sp, #8]
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r6, r1
+    mov.w r1, #0
+    umaal r0, r1, lr, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r6, r7
+    ldr.n r5, [sp, #32]
+    ldr.n r7, [sp, #288]
+    str.w r0, [sp, #12]
+    mov.w r0, #0
+    umaal r1, r0, lr, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r11, r5
+    umaal r10, r2, r3, r5
+    umaal r2, r4, r6, r5
+    ldr.n r5, [sp, #72]
+    str.n r1, [sp, #16]
+    umaal r0, r7, lr, r5
+    umaal r7, r8, r9, r5
+    umaal r8, r10, r11, r5
+    umaal r10, r2, r3, r5
+    umaal r2, r4, r6, r5
+    ldr.n r1, [sp, #80]
+    ldr.n r5, [sp, #220]
+    str.w r0, [sp, #24]
+    mov.w r0, #0
+    umaal r7, r0, lr, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r6, r1
+    ldr.n r1, [sp, #128]
+    str.n r7, [sp, #28]
+    umaal r0, r5, lr, r1
+    umaal r5, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r6, r1
+    ldr.n r1, [sp, #228]
+    ldr.n r7, [sp, #20]
+    umaal r5, r1, lr, r7
+    str.w r5, [sp, #36]
+    umaal r1, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r6, r7
+    ldr.n r5, [sp, #236]
+    ldr.n r7, [sp, #132]
+    umaal r1, r5, lr, r7
+    umaal r5, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r6, r7
+    ldr.w r7, [sp, #244]
+    umaal r5, r7, lr, r12
+    umaal r7, r8, r9, r12
+    umaal r8, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r6, r12
+    ldr.w r12, [sp, #248]
+    ldr.w lr, [sp, #36]
+    ldr.w r9, [sp, #256]
+    ldr.w r11, [sp, #8]
+    ldr.n r3, [sp, #12]
+    ldr.n r6, [sp, #16]
+    str.w r10, [sp, #40]
+    str.n r4, [sp, #44]
+    str.n r2, [sp, #48]
+    mov.w r2, #0
+    mov.w r4, #0xac000000
+    umaal r0, r2, r12, r4
+    umaal r2, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.w r4, [sp, #4]
+    ldr.w r10, [sp, #32]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r2, r0, r12, r4
+    umaal r0, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r4, [sp, #72]
+    str.n r2, [sp, #8]
+    mov.w r2, #0
+    umaal r0, r2, r12, r10
+    umaal r2, lr, r9, r10
+    umaal lr, r1, r11, r10
+    umaal r1, r5, r3, r10
+    umaal r5, r7, r6, r10
+    ldr.w r10, [sp, #252]
+    str.w r0, [sp, #12]
+    mov.w r0, #0
+    umaal r2, r0, r12, r4
+    umaal r0, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r4, [sp, #80]
+    str.n r2, [sp, #16]
+    umaal r0, r10, r12, r4
+    umaal r10, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r2, [sp, #0]
+    ldr.n r4, [sp, #128]
+    str.w r0, [r2, #0]
+    umaal r10, r8, r12, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r0, [sp, #40]
+    ldr.n r4, [sp, #20]
+    umaal r8, r0, r12, r4
+    str.w r8, [sp, #0]
+    umaal r0, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.w r8, [sp, #48]
+    ldr.w r4, [sp, #132]
+    umaal r0, r8, r12, r4
+    str.w r0, [sp, #36]
+    umaal r8, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r0, [sp, #44]
+    ldr.n r4, [sp, #136]
+    umaal r8, r0, r12, r4
+    umaal r0, lr, r9, r4
+    umaal lr, r1, r11, r4
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r6, r4
+    ldr.n r3, [sp, #300]
+    ldr.n r4, [sp, #304]
+    ldr.w r6, [sp, #308]
+    ldr.w r12, [sp, #260]
+    ldr.w r9, [sp, #24]
+    ldr.w r11, [sp, #0]
+    adds.n r1, r1, r3
+    ldr.n r3, [sp, #28]
+    str.w r1, [sp, #40]
+    adcs.w r1, r5, r4
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #52]
+    str.w r1, [sp, #44]
+    adcs.w r1, r7, r6
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.w r1, [sp, #48]
+    mov.w r1, #0xac000000
+    umaal r10, r12, r9, r1
+    str.w r10, [r2, #4]
+    umaal r12, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r8, r6, r1
+    umaal r8, r0, r7, r1
+    ldr.w r10, [sp, #16]
+    umaal r0, lr, r10, r1
+    ldr.w r1, [sp, #268]
+    ldr.w r10, [sp, #4]
+    umaal r12, r1, r9, r10
+    str.w r12, [r2, #8]
+    umaal r1, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r12, [sp, #16]
+    umaal r0, lr, r12, r10
+    ldr.w r12, [sp, #276]
+    ldr.w r10, [sp, #32]
+    umaal r1, r12, r9, r10
+    str.w r1, [r2, #12]
+    umaal r12, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r1, [sp, #16]
+    umaal r0, lr, r1, r10
+    ldr.w r1, [sp, #284]
+    ldr.w r10, [sp, #72]
+    umaal r12, r1, r9, r10
+    str.w r12, [r2, #16]
+    umaal r1, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r12, [sp, #16]
+    umaal r0, lr, r12, r10
     ldr.w r12, [sp, #292]
-    umaal r7, r12, r9, r0
-    str.w r7, [r10, #20]
-    umaal r12, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r7, s9
-    umaal r4, r8, r7, r0
-    vmov r0, s5
-    ldr.w r7, [sp, #296]
-    umaal r12, r7, r9, r0
-    str.w r12, [r10, #24]
-    umaal r7, r2, r11, r0
-    umaal r2, r1, r3, r0
-    umaal r1, lr, r5, r0
-    umaal lr, r4, r6, r0
-    vmov r12, s9
-    umaal r4, r8, r12, r0
-    vmov r0, s11
-    vmov r12, s6
-    umaal r7, r0, r9, r12
-    str.w r7, [r10, #28]
-    umaal r0, r2, r11, r12
-    umaal r2, r1, r3, r12
-    umaal r1, lr, r5, r12
-    umaal lr, r4, r6, r12
-    vmov r7, s9
-    umaal r4, r8, r7, r12
-    vmov r7, s12
-    vmov r12, s7
-    umaal r0, r7, r9, r12
-    str.w r0, [r10, #32]
-    umaal r7, r2, r11, r12
-    umaal r2, r1, r3, r12
-    umaal r1, lr, r5, r12
-    umaal lr, r4, r6, r12
-    vmov r0, s9
-    umaal r4, r8, r0, r12
-    vmov r0, s13
-    vmov r12, s8
-    umaal r7, r0, r9, r12
-    umaal r0, r2, r11, r12
-    umaal r2, r1, r3, r12
-    umaal r1, lr, r5, r12
-    umaal lr, r4, r6, r12
-    vmov r3, s9
-    umaal r4, r8, r3, r12
-    ldr.n r3, [sp, #312]
-    ldr.n r5, [sp, #316]
-    ldr.w r6, [sp, #320]
-    ldr.w r12, [sp, #324]
-    ldr.w r9, [sp, #328]
-    ldr.w r11, [sp, #332]
-    str.w r7, [r10, #36]
-    adcs.n r0, r3
-    adcs.n r2, r5
-    adcs.w r1, r1, r6
-    adcs.w r3, lr, r12
-    adcs.w r4, r4, r9
-    adcs.w r5, r8, r11
-    str.w r0, [r10, #40]
-    str.w r2, [r10, #44]
-    str.w r1, [r10, #48]
-    str.w r3, [r10, #52]
-    str.w r4, [r10, #56]
-    str.w r5, [r10, #60]
-    addw sp, sp, #336
+    ldr.w r10, [sp, #80]
+    umaal r1, r12, r9, r10
+    str.w r1, [r2, #20]
+    umaal r12, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r1, [sp, #16]
+    umaal r0, lr, r1, r10
+    ldr.w r1, [sp, #296]
+    ldr.w r10, [sp, #128]
+    umaal r12, r1, r9, r10
+    str.w r12, [r2, #24]
+    umaal r1, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r12, [sp, #16]
+    umaal r0, lr, r12, r10
+    ldr.w r12, [sp, #40]
+    ldr.w r10, [sp, #20]
+    umaal r1, r12, r9, r10
+    str.w r1, [r2, #28]
+    umaal r12, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r1, [sp, #16]
+    umaal r0, lr, r1, r10
+    ldr.w r1, [sp, #44]
+    ldr.w r10, [sp, #132]
+    umaal r12, r1, r9, r10
+    str.w r12, [r2, #32]
+    umaal r1, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.w r12, [sp, #16]
+    umaal r0, lr, r12, r10
+    ldr.w r12, [sp, #48]
+    ldr.w r10, [sp, #136]
+    umaal r1, r12, r9, r10
+    umaal r12, r11, r3, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r8, r6, r10
+    umaal r8, r0, r7, r10
+    ldr.n r3, [sp, #16]
+    ldr.n r5, [sp, #312]
+    ldr.n r6, [sp, #316]
+    ldr.n r7, [sp, #320]
+    ldr.w r9, [sp, #324]
+    str.w r1, [r2, #36]
+    umaal r0, lr, r3, r10
+    adcs.w r1, r12, r5
+    ldr.n r3, [sp, #328]
+    ldr.n r5, [sp, #332]
+    str.w r1, [r2, #40]
+    adcs.w r1, r11, r6
+    adcs.w r4, r4, r7
+    adcs.w r6, r8, r9
+    adcs.w r0, r0, r3
+    adcs.w r3, lr, r5
+    str.n r1, [r2, #44]
+    str.n r4, [r2, #48]
+    str.n r6, [r2, #52]
+    str.n r0, [r2, #56]
+    str.w r3, [r2, #60]
+    addw sp, sp, #376
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -4149,7 +4145,7 @@ sike_fp2_mul:
 @ void sike_fp2_sqr(uint32_t c[32], const uint32_t a[32])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 312 bytes
+@   stack: 372 bytes
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
@@ -4167,8 +4163,8 @@ sike_fp2_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #276
-    .cfi_def_cfa_offset 312
+    subw sp, sp, #336
+    .cfi_def_cfa_offset 372
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #64]
     ldr.n r4, [r1, #4]
@@ -4177,7 +4173,7 @@ sike_fp2_sqr:
     ldr.n r7, [r1, #72]
     ldr.w r12, [r1, #12]
     ldr.w lr, [r1, #76]
-    ldr.w r8, [r1, #0]
+    ldr.w r8, [r1, #16]
     str.w r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
     subs.w r9, r2, r3
@@ -4186,1598 +4182,1606 @@ sike_fp2_sqr:
     mov.w r3, #12
     umaal r9, r0, r2, r3
     sbcs.w r10, r4, r5
-    ldr.n r4, [r1, #64]
-    ldr.n r5, [r1, #4]
-    ldr.w r11, [r1, #68]
-    str.w r1, [sp, #4]
     umaal r10, r0, r2, r3
-    sbcs.w r6, r6, r7
-    umaal r6, r0, r2, r3
+    sbcs.w r11, r6, r7
+    ldr.n r4, [r1, #80]
+    ldr.n r5, [r1, #0]
+    ldr.n r6, [r1, #64]
+    ldr.n r7, [r1, #4]
+    str.w r1, [sp, #4]
+    umaal r11, r0, r2, r3
     sbcs.w r12, r12, lr
     umaal r12, r0, r2, r3
+    sbcs.w lr, r8, r4
+    umaal lr, r0, r2, r3
     str.w r0, [sp, #8]
-    sbc.w r0, r8, r8
-    adds.w r2, r8, r4
+    sbc.w r0, r5, r5
+    adds.n r2, r5, r6
     str.n r0, [sp, #12]
-    str.n r2, [sp, #16]
+    str.w r2, [sp, #16]
     umull r0, r3, r9, r2
     str.w r0, [sp, #20]
+    mov.w r8, #0
     umull r0, r4, r10, r2
-    umull lr, r8, r6, r2
-    umull r2, r7, r12, r2
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #8]
-    str.w r5, [sp, #24]
-    umaal r0, r3, r9, r5
-    umaal r3, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
-    ldr.n r5, [r1, #72]
+    umaal r4, r8, r11, r2
+    mov.w r5, #0
+    umaal r8, r5, r12, r2
+    mov.w r6, #0
+    umaal r5, r6, lr, r2
+    ldr.w r2, [r1, #68]
+    adcs.w r2, r7, r2
+    ldr.n r7, [r1, #8]
+    str.n r2, [sp, #24]
+    umaal r0, r3, r9, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r8, r11, r2
+    umaal r8, r5, r12, r2
+    umaal r5, r6, lr, r2
+    ldr.n r2, [r1, #72]
     str.n r0, [sp, #28]
-    adcs.w r0, r11, r5
-    ldr.w r5, [r1, #12]
-    ldr.w r11, [r1, #76]
-    str.w r0, [sp, #32]
-    umaal r3, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r0, r5, r11
-    ldr.w r5, [r1, #16]
-    ldr.w r11, [r1, #80]
-    str.w r3, [sp, #36]
-    umaal r4, r8, r9, r0
-    umaal r8, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r3, r5, r11
-    ldr.w r5, [r1, #20]
-    ldr.w r11, [r1, #84]
+    adcs.w r0, r7, r2
+    ldr.n r2, [r1, #12]
+    str.n r0, [sp, #32]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #76]
+    str.n r3, [sp, #36]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #16]
     str.n r0, [sp, #40]
-    str.n r4, [sp, #44]
-    mov.w r0, #0
-    umaal r8, r0, r9, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    adcs.w r4, r5, r11
-    ldr.w r5, [r1, #24]
-    ldr.w r11, [r1, #88]
-    str.w r3, [sp, #48]
     mov.w r3, #0
-    umaal r0, r3, r9, r4
-    umaal r3, lr, r10, r4
-    umaal lr, r2, r6, r4
-    umaal r2, r7, r12, r4
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #28]
-    str.w r4, [sp, #52]
-    mov.w r4, #0
-    umaal r3, r4, r9, r5
-    vmov s3, r3
-    ldr.n r3, [r1, #92]
-    str.n r5, [sp, #56]
-    umaal r4, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
-    adcs.w r3, r11, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    vmov s0, r4
-    ldr.w r4, [r1, #32]
-    ldr.w r11, [r1, #96]
-    str.w r3, [sp, #60]
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    adcs.w r3, r4, r11
-    ldr.n r4, [r1, #36]
-    str.n r3, [sp, #64]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #100]
-    str.n r5, [sp, #68]
-    adcs.w r3, r4, r3
-    vmov s15, r3
-    mov.w r4, #0
-    umaal r11, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #40]
-    ldr.n r5, [r1, #104]
-    str.w r11, [sp, #72]
-    adcs.w r3, r3, r5
-    vmov s14, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #44]
-    ldr.w r11, [r1, #108]
-    str.w r4, [sp, #76]
-    adcs.w r3, r3, r11
-    vmov s13, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #48]
-    ldr.w r11, [r1, #112]
-    str.w r5, [sp, #80]
-    adcs.w r3, r3, r11
-    vmov s12, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #52]
-    ldr.w r11, [r1, #116]
-    str.w r4, [sp, #84]
-    adcs.w r3, r3, r11
-    vmov s11, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #56]
-    ldr.w r11, [r1, #120]
-    str.w r5, [sp, #88]
-    adcs.w r3, r3, r11
-    vmov s10, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    vmov s4, r4
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #60]
-    ldr.n r4, [r1, #124]
-    ldr.w r11, [r1, #16]
-    adcs.w r3, r3, r4
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    str.w r5, [sp, #92]
-    vmov s9, r3
-    str.w r4, [sp, #96]
-    mov.w r3, #0xffffffff
-    str.w lr, [sp, #100]
-    mov.w r4, #12
-    ldr.n r5, [r1, #80]
-    ldr.n r6, [sp, #12]
-    str.w r7, [sp, #104]
-    rsbs.w r6, r6, #0
-    sbcs.w r12, r11, r5
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r1, #84]
-    ldr.w lr, [r1, #24]
-    ldr.w r9, [r1, #88]
-    ldr.w r10, [r1, #28]
-    ldr.w r11, [r1, #92]
-    str.w r2, [sp, #108]
-    umaal r12, r5, r3, r4
-    sbcs.w r2, r6, r7
-    umaal r2, r5, r3, r4
-    sbcs.w lr, lr, r9
-    umaal lr, r5, r3, r4
-    sbcs.w r9, r10, r11
-    mvn.w r3, #0x54000000
-    umaal r9, r5, r3, r4
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #80]
+    str.n r7, [sp, #44]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #48]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #84]
+    str.n r3, [sp, #52]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #24]
+    str.n r0, [sp, #56]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #88]
+    str.n r7, [sp, #60]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #28]
+    str.n r0, [sp, #64]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #92]
+    str.n r3, [sp, #68]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #32]
+    str.n r0, [sp, #72]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #96]
+    str.n r7, [sp, #76]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #36]
+    str.n r0, [sp, #80]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #100]
+    str.n r3, [sp, #84]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #40]
+    str.n r0, [sp, #88]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #104]
+    str.n r7, [sp, #92]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #44]
+    str.n r0, [sp, #96]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #108]
+    str.n r3, [sp, #100]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #48]
+    str.n r0, [sp, #104]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #112]
+    str.n r7, [sp, #108]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #52]
+    str.n r0, [sp, #112]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #116]
+    str.n r3, [sp, #116]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #56]
+    str.n r0, [sp, #120]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #120]
+    str.n r7, [sp, #124]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #60]
+    str.n r0, [sp, #128]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.n r0, [r1, #124]
+    str.n r3, [sp, #132]
+    adcs.w r0, r2, r0
+    mov.w r2, #0
+    umaal r7, r2, r9, r0
+    umaal r2, r4, r10, r0
+    ldr.w r3, [r1, #20]
+    ldr.w r9, [r1, #84]
+    ldr.w r10, [sp, #12]
+    str.w r0, [sp, #136]
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    rsbs.w r0, r10, #0
+    str.n r2, [sp, #140]
+    str.n r4, [sp, #144]
+    str.w r8, [sp, #148]
+    str.w r6, [sp, #152]
+    sbcs.w r12, r3, r9
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [r1, #88]
+    ldr.n r4, [r1, #28]
+    ldr.n r6, [r1, #92]
+    str.n r5, [sp, #156]
+    mov.w r5, #0xffffffff
+    mov.w lr, #12
+    umaal r12, r0, r5, lr
+    sbcs.w r8, r2, r3
+    umaal r8, r0, r5, lr
+    sbcs.w r9, r4, r6
+    mvn.w r2, #0x54000000
+    umaal r9, r0, r2, lr
+    movw r2, #0xe7a0
+    movt r2, #0x2211
     ldr.n r3, [r1, #32]
-    ldr.n r6, [r1, #96]
-    ldr.n r7, [r1, #36]
+    ldr.n r4, [r1, #96]
+    ldr.n r5, [r1, #36]
     ldr.n r1, [r1, #100]
+    ldr.w r6, [sp, #60]
     ldr.w r10, [sp, #16]
     ldr.w r11, [sp, #68]
-    sbcs.w r3, r3, r6
-    movw r6, #0xe7a0
-    movt r6, #0x2211
-    umaal r3, r5, r6, r4
-    sbcs.w r1, r7, r1
-    movw r7, #0x5bda
-    movt r7, #0x1308
-    umaal r1, r5, r7, r4
-    ldr.n r4, [sp, #72]
-    str.n r5, [sp, #8]
-    vmov s1, r6
-    vmov s2, r7
-    mov.w r5, #0
-    umaal r8, r5, r12, r10
-    umaal r5, r0, r2, r10
-    vmov r6, s3
-    umaal r0, r6, lr, r10
-    vmov r7, s0
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #24]
-    str.w r8, [sp, #12]
-    mov.w r8, #0
-    umaal r5, r8, r12, r10
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #32]
-    str.w r5, [sp, #68]
-    mov.w r5, #0
-    umaal r8, r5, r12, r10
-    umaal r5, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #40]
-    str.w r8, [sp, #72]
-    mov.w r8, #0
-    umaal r5, r8, r12, r10
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #48]
-    str.w r5, [sp, #112]
-    mov.w r5, #0
-    umaal r8, r5, r12, r10
-    umaal r5, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #52]
-    str.w r8, [sp, #116]
-    mov.w r8, #0
-    umaal r5, r8, r12, r10
-    str.w r5, [sp, #120]
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r5, [sp, #76]
-    ldr.w r10, [sp, #56]
-    umaal r8, r5, r12, r10
-    str.w r8, [sp, #76]
-    umaal r5, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r8, [sp, #80]
-    ldr.w r10, [sp, #60]
-    umaal r5, r8, r12, r10
-    str.w r5, [sp, #80]
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r5, [sp, #84]
-    ldr.w r10, [sp, #64]
-    umaal r8, r5, r12, r10
-    umaal r5, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #88]
-    str.w r8, [sp, #84]
-    vmov r8, s15
-    umaal r5, r10, r12, r8
-    vmov s0, r5
-    umaal r10, r0, r2, r8
-    umaal r0, r6, lr, r8
-    umaal r6, r7, r9, r8
-    umaal r7, r11, r3, r8
-    umaal r11, r4, r1, r8
-    vmov r5, s4
-    vmov r8, s14
-    umaal r10, r5, r12, r8
-    umaal r5, r0, r2, r8
-    umaal r0, r6, lr, r8
-    umaal r6, r7, r9, r8
-    umaal r7, r11, r3, r8
-    umaal r11, r4, r1, r8
-    ldr.w r8, [sp, #92]
-    str.w r10, [sp, #88]
-    vmov r10, s13
-    umaal r5, r8, r12, r10
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #96]
-    str.w r5, [sp, #92]
-    vmov r5, s12
-    umaal r8, r10, r12, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r11, r3, r5
-    umaal r11, r4, r1, r5
-    ldr.w r5, [sp, #100]
-    str.w r8, [sp, #96]
-    vmov r8, s11
-    umaal r10, r5, r12, r8
-    umaal r5, r0, r2, r8
-    umaal r0, r6, lr, r8
-    umaal r6, r7, r9, r8
-    umaal r7, r11, r3, r8
-    umaal r11, r4, r1, r8
-    ldr.w r8, [sp, #108]
-    str.w r10, [sp, #100]
-    vmov r10, s10
-    umaal r5, r8, r12, r10
-    umaal r8, r0, r2, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r7, r9, r10
-    umaal r7, r11, r3, r10
-    umaal r11, r4, r1, r10
-    ldr.w r10, [sp, #104]
-    str.w r5, [sp, #108]
-    vmov r5, s9
-    umaal r8, r10, r12, r5
-    ldr.w r12, [sp, #4]
-    str.w r8, [sp, #104]
-    umaal r10, r0, r2, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r11, r3, r5
-    umaal r11, r4, r1, r5
-    str.w r10, [sp, #124]
-    movw r1, #0x7daf
-    movt r1, #0x7b7e
-    vmov s3, r1
-    str.w r0, [sp, #128]
-    mov.w lr, #12
-    str.w r6, [sp, #132]
-    movw r0, #0xf6c8
-    movt r0, #0x1b9b
-    vmov s4, r0
-    str.w r7, [sp, #136]
-    movw r2, #0xa4d0
-    movt r2, #0xda77
-    vmov s5, r2
-    str.w r4, [sp, #140]
-    movw r3, #0xc6bd
-    movt r3, #0x6045
-    vmov s6, r3
-    ldr.w r4, [r12, #40]
-    ldr.w r5, [r12, #104]
-    ldr.w r6, [sp, #8]
-    str.w r11, [sp, #144]
-    sbcs.w r8, r4, r5
-    umaal r8, r6, r1, lr
-    ldr.w r1, [r12, #44]
-    ldr.w r4, [r12, #108]
-    ldr.w r5, [r12, #48]
-    ldr.w r7, [r12, #112]
-    ldr.w r9, [r12, #52]
-    ldr.w r10, [r12, #116]
-    ldr.w r11, [r12, #56]
-    sbcs.w r1, r1, r4
-    umaal r1, r6, r0, lr
-    sbcs.w r0, r5, r7
-    umaal r0, r6, r2, lr
-    sbcs.w r9, r9, r10
-    umaal r9, r6, r3, lr
-    ldr.w r2, [r12, #120]
-    ldr.w r3, [r12, #60]
-    ldr.w r4, [r12, #124]
-    ldr.w r5, [sp, #16]
-    ldr.w r12, [sp, #80]
-    ldr.w r10, [sp, #84]
-    ldr.w r7, [sp, #88]
-    sbcs.w r11, r11, r2
-    movw r2, #0x1e1e
-    movt r2, #0x4181
-    umaal r11, r6, r2, lr
-    sbcs.w r3, r3, r4
-    movw r4, #0x66f5
-    movt r4, #64
-    umaal r3, r6, r4, lr
-    vmov s7, r2
-    vmov s8, r4
-    umull r2, r4, r8, r5
-    umaal r4, r12, r1, r5
-    umaal r12, r10, r0, r5
-    ldr.w lr, [sp, #92]
-    ldr.n r6, [sp, #24]
     str.n r2, [sp, #8]
-    vmov r2, s0
-    umaal r10, r2, r9, r5
-    umaal r2, r7, r11, r5
-    umaal r7, lr, r3, r5
-    mov.w r5, #0
-    umaal r4, r5, r8, r6
-    umaal r5, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #32]
-    str.n r4, [sp, #16]
-    mov.w r4, #0
-    umaal r5, r4, r8, r6
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #40]
-    str.n r5, [sp, #24]
-    mov.w r5, #0
-    umaal r4, r5, r8, r6
-    umaal r5, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #48]
-    str.n r4, [sp, #32]
-    mov.w r4, #0
-    umaal r5, r4, r8, r6
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #52]
-    str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r4, r5, r8, r6
-    str.w r4, [sp, #48]
-    umaal r5, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #56]
-    umaal r5, r4, r8, r6
-    str.w r5, [sp, #52]
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r5, [sp, #100]
-    ldr.n r6, [sp, #60]
-    umaal r4, r5, r8, r6
-    str.w r4, [sp, #56]
-    umaal r5, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r4, [sp, #108]
-    ldr.n r6, [sp, #64]
-    umaal r5, r4, r8, r6
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #104]
-    str.n r5, [sp, #60]
-    vmov r5, s15
-    umaal r4, r6, r8, r5
-    umaal r6, r12, r1, r5
-    umaal r12, r10, r0, r5
-    umaal r10, r2, r9, r5
-    umaal r2, r7, r11, r5
-    umaal r7, lr, r3, r5
-    ldr.n r5, [sp, #124]
-    str.n r4, [sp, #64]
-    vmov r4, s14
-    umaal r6, r5, r8, r4
-    umaal r5, r12, r1, r4
-    umaal r12, r10, r0, r4
-    umaal r10, r2, r9, r4
-    umaal r2, r7, r11, r4
-    umaal r7, lr, r3, r4
-    ldr.n r4, [sp, #128]
-    str.n r6, [sp, #80]
-    vmov r6, s13
-    umaal r5, r4, r8, r6
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
-    ldr.n r6, [sp, #132]
-    str.n r5, [sp, #84]
-    vmov r5, s12
-    umaal r4, r6, r8, r5
-    umaal r6, r12, r1, r5
-    umaal r12, r10, r0, r5
-    umaal r10, r2, r9, r5
-    umaal r2, r7, r11, r5
-    umaal r7, lr, r3, r5
-    ldr.n r5, [sp, #136]
-    str.n r4, [sp, #88]
-    vmov r4, s11
-    umaal r6, r5, r8, r4
-    umaal r5, r12, r1, r4
-    umaal r12, r10, r0, r4
-    umaal r10, r2, r9, r4
-    umaal r2, r7, r11, r4
-    umaal r7, lr, r3, r4
-    ldr.n r4, [sp, #144]
-    str.n r6, [sp, #92]
-    vmov r6, s10
-    umaal r5, r4, r8, r6
-    umaal r4, r12, r1, r6
-    umaal r12, r10, r0, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r7, r11, r6
-    umaal r7, lr, r3, r6
+    sbcs.n r3, r4
+    umaal r3, r0, r2, lr
+    sbcs.w r1, r5, r1
+    movw r2, #0x5bda
+    movt r2, #0x1308
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #84]
+    str.w r2, [sp, #12]
+    umaal r1, r0, r2, lr
+    ldr.w lr, [sp, #92]
+    ldr.n r2, [sp, #24]
+    str.n r0, [sp, #160]
+    mov.w r0, #0
+    umaal r6, r0, r12, r10
+    umaal r0, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r10, [sp, #32]
+    str.w r6, [sp, #60]
+    mov.w r6, #0
+    umaal r0, r6, r12, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r4, r9, r2
+    umaal r4, r5, r3, r2
+    umaal r5, lr, r1, r2
+    ldr.n r2, [sp, #40]
+    str.n r0, [sp, #68]
+    mov.w r0, #0
+    umaal r6, r0, r12, r10
+    umaal r0, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r10, [sp, #48]
+    str.w r6, [sp, #76]
+    mov.w r6, #0
+    umaal r0, r6, r12, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r4, r9, r2
+    umaal r4, r5, r3, r2
+    umaal r5, lr, r1, r2
+    ldr.n r2, [sp, #100]
+    str.n r0, [sp, #84]
+    mov.w r0, #0
+    umaal r6, r0, r12, r10
+    umaal r0, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r10, [sp, #56]
+    str.w r6, [sp, #92]
+    umaal r0, r2, r12, r10
+    umaal r2, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r6, [sp, #108]
+    ldr.w r10, [sp, #64]
+    str.w r0, [sp, #100]
+    umaal r2, r6, r12, r10
+    umaal r6, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r0, [sp, #116]
+    ldr.w r10, [sp, #72]
+    str.w r2, [sp, #108]
+    umaal r6, r0, r12, r10
+    umaal r0, r11, r8, r10
+    umaal r11, r4, r9, r10
+    umaal r4, r5, r3, r10
+    umaal r5, lr, r1, r10
+    ldr.w r10, [sp, #124]
+    ldr.n r2, [sp, #80]
+    str.n r6, [sp, #116]
+    umaal r0, r10, r12, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r4, r9, r2
+    umaal r4, r5, r3, r2
+    umaal r5, lr, r1, r2
+    ldr.n r2, [sp, #132]
+    ldr.n r6, [sp, #88]
+    str.w r0, [sp, #124]
+    umaal r10, r2, r12, r6
+    umaal r2, r11, r8, r6
+    umaal r11, r4, r9, r6
+    umaal r4, r5, r3, r6
+    umaal r5, lr, r1, r6
+    ldr.n r0, [sp, #96]
     ldr.n r6, [sp, #140]
-    str.n r5, [sp, #96]
-    vmov r5, s9
-    umaal r4, r6, r8, r5
-    ldr.w r8, [sp, #4]
-    str.w r4, [sp, #100]
-    umaal r6, r12, r1, r5
-    ldr.w r1, [r8, #0]
-    str.w r6, [sp, #104]
-    umaal r12, r10, r0, r5
-    umaal r10, r2, r9, r5
-    umaal r2, r7, r11, r5
-    str.w r12, [sp, #108]
-    str.w r10, [sp, #124]
-    str.w r2, [sp, #128]
-    umaal r7, lr, r3, r5
-    ldr.w r0, [r8, #4]
-    str.w lr, [sp, #132]
-    str.w r7, [sp, #136]
-    @ 2 a0 a1
-    adds.w r12, r1, r1
-    ldr.w r1, [r8, #8]
-    ldr.w r2, [r8, #12]
-    ldr.w r3, [r8, #64]
-    ldr.w r4, [r8, #68]
-    ldr.w r5, [r8, #72]
-    str.w r3, [sp, #140]
-    adcs.w lr, r0, r0
-    adcs.w r9, r1, r1
-    adcs.w r10, r2, r2
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #144]
-    vmov s0, r4
-    umull r0, r2, lr, r3
-    umull r11, r6, r9, r3
-    umull r3, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.w r4, [r8, #76]
+    umaal r2, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r4, r9, r0
+    umaal r4, r5, r3, r0
+    umaal r5, lr, r1, r0
+    ldr.n r0, [sp, #104]
+    str.n r2, [sp, #132]
+    umaal r7, r6, r12, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r4, r9, r0
+    umaal r4, r5, r3, r0
+    umaal r5, lr, r1, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r2, [sp, #112]
+    str.w r7, [sp, #140]
+    umaal r6, r0, r12, r2
+    umaal r0, r11, r8, r2
+    umaal r11, r4, r9, r2
+    umaal r4, r5, r3, r2
+    umaal r5, lr, r1, r2
+    ldr.n r2, [sp, #148]
+    ldr.n r7, [sp, #120]
+    str.w r6, [sp, #144]
+    umaal r0, r2, r12, r7
+    umaal r2, r11, r8, r7
+    umaal r11, r4, r9, r7
+    umaal r4, r5, r3, r7
+    umaal r5, lr, r1, r7
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [sp, #128]
     str.w r0, [sp, #148]
-    umaal r1, r2, r12, r5
-    str.n r5, [sp, #152]
-    str.n r1, [sp, #156]
-    umaal r2, r11, lr, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r0, [r8, #80]
-    str.w r4, [sp, #160]
-    umaal r2, r6, r12, r4
-    str.w r2, [sp, #164]
-    umaal r6, r11, lr, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.w r1, [r8, #84]
-    ldr.w r2, [r8, #88]
-    str.w r0, [sp, #168]
-    mov.w r4, #0
-    umaal r6, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r8, #92]
-    str.w r1, [sp, #172]
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
-    umaal r5, r11, lr, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r2
-    str.w r5, [sp, #176]
-    umaal r1, r11, lr, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    vmov s9, r2
-    vmov s10, r0
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r8, #96]
-    ldr.w r5, [r8, #100]
-    str.w r1, [sp, #180]
-    mov.w r1, #0
-    umaal r2, r1, r12, r0
-    str.w r2, [sp, #184]
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    vmov s11, r0
-    vmov s12, r5
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r2, [r8, #104]
-    ldr.w r5, [r8, #108]
-    str.w r1, [sp, #188]
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    str.w r0, [sp, #192]
-    umaal r1, r11, lr, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    vmov s13, r2
-    vmov s14, r5
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r2, [r8, #112]
-    ldr.w r5, [r8, #116]
-    str.w r1, [sp, #196]
-    vmov s15, r2
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [r8, #120]
-    str.n r0, [sp, #200]
-    str.n r5, [sp, #204]
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r5, [r8, #124]
-    str.n r1, [sp, #208]
-    str.n r2, [sp, #212]
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [r8, #16]
-    str.w r0, [sp, #216]
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    str.n r5, [sp, #220]
-    str.n r1, [sp, #224]
-    str.w r0, [sp, #228]
-    str.w r11, [sp, #232]
-    str.w r7, [sp, #236]
-    adcs.w r12, r2, r2
-    ldr.w r0, [r8, #20]
-    ldr.w r1, [r8, #24]
-    ldr.w r2, [r8, #28]
-    ldr.w r5, [r8, #32]
-    ldr.w r7, [r8, #36]
-    ldr.w lr, [sp, #140]
-    ldr.w r8, [sp, #176]
-    str.w r3, [sp, #240]
-    adcs.w r9, r0, r0
-    adcs.w r10, r1, r1
-    adcs.w r11, r2, r2
-    adcs.w r0, r5, r5
-    adcs.w r1, r7, r7
-    mov.w r2, #0
-    umaal r6, r2, r12, lr
-    ldr.n r3, [sp, #180]
-    ldr.n r5, [sp, #184]
-    ldr.n r7, [sp, #188]
-    str.n r6, [sp, #244]
-    umaal r2, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    mov.w r6, #0
-    vmov lr, s0
-    umaal r2, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #152]
-    str.w r2, [sp, #176]
-    mov.w r2, #0
-    umaal r6, r2, r12, lr
-    umaal r2, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #160]
-    str.w r6, [sp, #180]
-    mov.w r6, #0
-    umaal r2, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #168]
-    str.w r2, [sp, #184]
-    mov.w r2, #0
-    umaal r6, r2, r12, lr
-    umaal r2, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #172]
-    str.w r6, [sp, #188]
-    mov.w r6, #0
-    umaal r2, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #192]
-    str.w r2, [sp, #248]
-    vmov r2, s9
-    umaal r6, lr, r12, r2
-    umaal lr, r4, r9, r2
-    umaal r4, r8, r10, r2
-    umaal r8, r3, r11, r2
-    umaal r3, r5, r0, r2
-    umaal r5, r7, r1, r2
-    ldr.n r2, [sp, #196]
-    str.n r6, [sp, #192]
-    vmov r6, s10
-    umaal lr, r2, r12, r6
-    umaal r2, r4, r9, r6
-    umaal r4, r8, r10, r6
-    umaal r8, r3, r11, r6
-    umaal r3, r5, r0, r6
-    umaal r5, r7, r1, r6
-    ldr.w r6, [sp, #200]
-    str.w lr, [sp, #196]
-    vmov lr, s11
-    umaal r2, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #208]
+    umaal r2, r6, r12, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r4, r9, r7
+    umaal r4, r5, r3, r7
+    umaal r5, lr, r1, r7
+    ldr.n r0, [sp, #152]
+    ldr.n r7, [sp, #136]
+    str.w r2, [sp, #156]
+    umaal r6, r0, r12, r7
+    ldr.n r2, [sp, #4]
+    str.n r6, [sp, #152]
+    umaal r0, r11, r8, r7
+    ldr.w r6, [r2, #40]
+    ldr.w r12, [r2, #104]
+    str.w r0, [sp, #164]
+    umaal r11, r4, r9, r7
+    umaal r4, r5, r3, r7
+    umaal r5, lr, r1, r7
+    str.w r11, [sp, #168]
+    str.w r4, [sp, #172]
+    str.w lr, [sp, #176]
+    sbcs.w r12, r6, r12
+    ldr.n r0, [sp, #160]
+    ldr.n r1, [r2, #44]
+    str.w r5, [sp, #180]
+    movw r3, #0x7daf
+    movt r3, #0x7b7e
+    ldr.n r4, [r2, #108]
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r2, #112]
+    str.n r3, [sp, #184]
+    mov.w r7, #12
+    umaal r12, r0, r3, r7
+    sbcs.w lr, r1, r4
+    movw r1, #0xf6c8
+    movt r1, #0x1b9b
+    umaal lr, r0, r1, r7
+    sbcs.w r8, r5, r6
+    str.w r1, [sp, #160]
+    movw r1, #0xa4d0
+    movt r1, #0xda77
+    ldr.n r3, [r2, #52]
+    str.n r1, [sp, #188]
+    umaal r8, r0, r1, r7
+    movw r1, #0xc6bd
+    movt r1, #0x6045
+    ldr.n r4, [r2, #116]
+    ldr.n r5, [r2, #56]
+    ldr.n r6, [r2, #120]
+    str.n r1, [sp, #192]
+    sbcs.w r9, r3, r4
+    umaal r9, r0, r1, r7
+    sbcs.w r11, r5, r6
+    movw r1, #0x1e1e
+    movt r1, #0x4181
+    umaal r11, r0, r1, r7
+    ldr.n r3, [r2, #60]
+    ldr.n r2, [r2, #124]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #116]
+    str.n r1, [sp, #196]
+    sbcs.w r1, r3, r2
+    movw r2, #0x66f5
+    movt r2, #64
+    umaal r1, r0, r2, r7
+    ldr.n r0, [sp, #124]
+    ldr.n r3, [sp, #132]
     str.w r2, [sp, #200]
-    vmov r2, s12
-    umaal r6, lr, r12, r2
-    umaal lr, r4, r9, r2
-    umaal r4, r8, r10, r2
-    umaal r8, r3, r11, r2
-    umaal r3, r5, r0, r2
-    umaal r5, r7, r1, r2
-    ldr.n r2, [sp, #216]
-    str.n r6, [sp, #208]
-    vmov r6, s13
-    umaal lr, r2, r12, r6
-    umaal r2, r4, r9, r6
-    umaal r4, r8, r10, r6
-    umaal r8, r3, r11, r6
-    umaal r3, r5, r0, r6
-    umaal r5, r7, r1, r6
-    ldr.w r6, [sp, #224]
-    str.w lr, [sp, #216]
-    vmov lr, s14
-    umaal r2, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w lr, [sp, #228]
-    str.w r2, [sp, #224]
-    vmov r2, s15
-    umaal r6, lr, r12, r2
-    str.w r6, [sp, #228]
-    umaal lr, r4, r9, r2
-    umaal r4, r8, r10, r2
-    umaal r8, r3, r11, r2
-    umaal r3, r5, r0, r2
-    umaal r5, r7, r1, r2
-    ldr.n r2, [sp, #232]
-    ldr.n r6, [sp, #204]
-    umaal lr, r2, r12, r6
-    str.w lr, [sp, #232]
-    umaal r2, r4, r9, r6
-    umaal r4, r8, r10, r6
-    umaal r8, r3, r11, r6
-    umaal r3, r5, r0, r6
-    umaal r5, r7, r1, r6
-    ldr.w r6, [sp, #240]
-    ldr.w lr, [sp, #212]
-    umaal r2, r6, r12, lr
-    str.w r2, [sp, #240]
-    umaal r6, r4, r9, lr
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    ldr.w r2, [sp, #236]
-    ldr.w lr, [sp, #220]
-    umaal r6, r2, r12, lr
+    umull r2, r7, r12, r4
+    umaal r7, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #24]
+    str.n r2, [sp, #16]
+    mov.w r2, #0
+    umaal r7, r2, r12, r4
+    umaal r2, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #32]
+    str.n r7, [sp, #24]
+    mov.w r7, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #40]
+    str.n r2, [sp, #32]
+    mov.w r2, #0
+    umaal r7, r2, r12, r4
+    umaal r2, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #48]
+    str.n r7, [sp, #40]
+    mov.w r7, #0
+    umaal r2, r7, r12, r4
+    umaal r7, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #56]
+    str.n r2, [sp, #48]
+    mov.w r2, #0
+    umaal r7, r2, r12, r4
+    str.w r7, [sp, #56]
+    umaal r2, r5, lr, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r0, r9, r4
+    umaal r0, r10, r11, r4
+    umaal r10, r3, r1, r4
+    ldr.n r4, [sp, #140]
+    ldr.n r7, [sp, #64]
+    umaal r2, r4, r12, r7
+    str.w r2, [sp, #64]
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r2, [sp, #144]
+    ldr.n r7, [sp, #72]
+    umaal r4, r2, r12, r7
+    str.w r4, [sp, #72]
+    umaal r2, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r4, [sp, #148]
+    ldr.n r7, [sp, #80]
+    umaal r2, r4, r12, r7
+    str.w r2, [sp, #80]
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r2, [sp, #156]
+    ldr.n r7, [sp, #88]
+    umaal r4, r2, r12, r7
+    str.w r4, [sp, #88]
+    umaal r2, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r4, [sp, #152]
+    ldr.n r7, [sp, #96]
+    umaal r2, r4, r12, r7
+    str.w r2, [sp, #96]
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r2, [sp, #164]
+    ldr.n r7, [sp, #104]
+    umaal r4, r2, r12, r7
+    str.w r4, [sp, #104]
+    umaal r2, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r4, [sp, #168]
+    ldr.n r7, [sp, #112]
+    umaal r2, r4, r12, r7
+    str.w r2, [sp, #108]
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r2, [sp, #172]
+    ldr.n r7, [sp, #120]
+    umaal r4, r2, r12, r7
+    str.w r4, [sp, #112]
+    umaal r2, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r4, [sp, #180]
+    ldr.n r7, [sp, #128]
+    umaal r2, r4, r12, r7
+    str.w r2, [sp, #116]
+    umaal r4, r5, lr, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r1, r7
+    ldr.n r2, [sp, #176]
+    ldr.n r7, [sp, #136]
+    umaal r4, r2, r12, r7
     ldr.w r12, [sp, #4]
-    str.w r6, [sp, #236]
-    umaal r2, r4, r9, lr
-    ldr.w r6, [r12, #40]
-    str.w r2, [sp, #252]
-    umaal r4, r8, r10, lr
-    umaal r8, r3, r11, lr
-    umaal r3, r5, r0, lr
-    umaal r5, r7, r1, lr
-    str.w r4, [sp, #256]
-    str.w r8, [sp, #260]
-    str.w r3, [sp, #264]
-    adcs.w lr, r6, r6
-    ldr.w r0, [r12, #44]
-    ldr.w r1, [r12, #48]
-    str.w r7, [sp, #268]
+    str.w r4, [sp, #120]
+    umaal r2, r5, lr, r7
+    ldr.w r4, [r12, #0]
+    str.w r2, [sp, #124]
+    umaal r5, r6, r8, r7
+    umaal r6, r0, r9, r7
+    umaal r0, r10, r11, r7
+    str.n r5, [sp, #128]
+    str.n r6, [sp, #132]
+    str.w r0, [sp, #136]
+    umaal r10, r3, r1, r7
+    ldr.w r0, [r12, #4]
+    str.w r3, [sp, #140]
+    str.w r10, [sp, #144]
+    @ 2 a0 a1
+    adds.w lr, r4, r4
+    ldr.w r1, [r12, #8]
+    ldr.w r2, [r12, #12]
+    ldr.w r3, [r12, #16]
+    ldr.w r4, [r12, #64]
+    ldr.w r5, [r12, #68]
+    str.w r4, [sp, #148]
     adcs.w r8, r0, r0
     adcs.w r9, r1, r1
-    ldr.w r0, [r12, #52]
-    ldr.w r1, [r12, #56]
-    ldr.w r2, [r12, #60]
-    ldr.w r3, [sp, #140]
-    ldr.w r12, [sp, #196]
-    ldr.w r10, [sp, #200]
-    ldr.w r11, [sp, #208]
-    ldr.n r4, [sp, #216]
-    ldr.n r6, [sp, #224]
-    str.n r5, [sp, #272]
-    adcs.n r0, r0
-    adcs.n r1, r1
-    adcs.n r2, r2
-    umull r5, r7, lr, r3
-    str.w r5, [sp, #4]
-    umaal r7, r12, r8, r3
-    umaal r12, r10, r9, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    mov.w r3, #0
-    vmov r5, s0
-    umaal r7, r3, lr, r5
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #152]
-    str.n r7, [sp, #140]
+    adcs.w r10, r2, r2
+    adcs.w r11, r3, r3
+    umull r0, r1, lr, r4
+    str.w r0, [sp, #152]
+    mov.w r0, #0
+    umull r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    mov.w r6, #0
+    umaal r0, r6, r10, r4
     mov.w r7, #0
-    umaal r3, r7, lr, r5
-    umaal r7, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #160]
-    str.n r3, [sp, #152]
-    mov.w r3, #0
-    umaal r7, r3, lr, r5
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #168]
-    str.n r7, [sp, #160]
-    mov.w r7, #0
-    umaal r3, r7, lr, r5
-    umaal r7, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #172]
-    str.n r3, [sp, #168]
-    mov.w r3, #0
-    umaal r7, r3, lr, r5
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #228]
-    str.n r7, [sp, #172]
-    vmov r7, s9
-    umaal r3, r5, lr, r7
-    umaal r5, r12, r8, r7
-    umaal r12, r10, r9, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #232]
-    str.n r3, [sp, #196]
-    vmov r3, s10
-    umaal r5, r7, lr, r3
-    umaal r7, r12, r8, r3
-    umaal r12, r10, r9, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r3, [sp, #240]
-    str.n r5, [sp, #200]
-    vmov r5, s11
-    umaal r7, r3, lr, r5
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #236]
-    str.n r7, [sp, #208]
-    vmov r7, s12
-    umaal r3, r5, lr, r7
-    umaal r5, r12, r8, r7
-    umaal r12, r10, r9, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #252]
-    str.n r3, [sp, #216]
-    vmov r3, s13
-    umaal r5, r7, lr, r3
-    umaal r7, r12, r8, r3
-    umaal r12, r10, r9, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r3, [sp, #256]
-    str.n r5, [sp, #224]
-    vmov r5, s14
-    umaal r7, r3, lr, r5
-    vmov s14, r7
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    vmov r5, s15
-    ldr.w r7, [sp, #260]
-    umaal r3, r7, lr, r5
-    vmov s15, r3
-    umaal r7, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r3, [sp, #264]
-    ldr.n r5, [sp, #204]
-    umaal r7, r3, lr, r5
-    str.w r7, [sp, #204]
-    umaal r3, r12, r8, r5
-    umaal r12, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r4, r1, r5
-    umaal r4, r6, r2, r5
-    ldr.n r5, [sp, #272]
-    ldr.n r7, [sp, #212]
-    umaal r3, r5, lr, r7
-    str.w r3, [sp, #212]
-    umaal r5, r12, r8, r7
-    umaal r12, r10, r9, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.n r3, [sp, #268]
-    ldr.n r7, [sp, #220]
-    umaal r5, r3, lr, r7
-    umaal r3, r12, r8, r7
-    ldr.w lr, [sp, #184]
-    ldr.w r8, [sp, #144]
-    str.w r5, [sp, #220]
-    umaal r12, r10, r9, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    str.w r3, [sp, #228]
-    str.w r12, [sp, #232]
-    str.w r10, [sp, #236]
-    str.w r11, [sp, #240]
-    str.w r6, [sp, #252]
-    mov.w r0, #0xac000000
-    vmov s0, r0
-    mov.w r1, #0
-    @ Montgomery reduction
-    umaal lr, r1, r8, r0
-    str.w r4, [sp, #256]
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #72]
+    str.w r5, [sp, #156]
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #76]
+    str.n r2, [sp, #164]
+    str.n r4, [sp, #168]
     mov.w r2, #0
-    ldr.w r12, [sp, #188]
-    ldr.w r9, [sp, #148]
-    ldr.w r3, [sp, #248]
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #4]
-    ldr.n r4, [sp, #164]
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #244]
-    ldr.n r7, [sp, #192]
-    str.w lr, [sp, #144]
-    umaal r1, r12, r9, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r0, s1
-    umaal r1, r2, r8, r0
-    ldr.w lr, [sp, #152]
-    str.w r1, [sp, #4]
-    umaal r2, r12, r9, r0
-    umaal r12, r3, r10, r0
-    umaal r3, r11, r4, r0
-    umaal r11, r5, r6, r0
-    mov.w r0, #0
-    vmov r1, s2
-    umaal r2, r0, r8, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r3, r10, r1
-    umaal r3, r11, r4, r1
-    umaal r11, r5, r6, r1
-    ldr.n r1, [sp, #160]
-    str.n r2, [sp, #140]
-    vmov r2, s3
-    umaal r0, r7, r8, r2
-    str.w r0, [sp, #148]
-    umaal r7, r12, r9, r2
-    umaal r12, r3, r10, r2
-    umaal r3, r11, r4, r2
-    umaal r11, r5, r6, r2
-    mov.w r0, #0
-    vmov r2, s4
-    umaal r7, r0, r8, r2
-    umaal r0, r12, r9, r2
-    umaal r12, r3, r10, r2
-    umaal r3, r11, r4, r2
-    umaal r11, r5, r6, r2
-    ldr.n r2, [sp, #168]
-    str.n r7, [sp, #156]
-    vmov r7, s5
-    umaal r0, lr, r8, r7
-    umaal lr, r12, r9, r7
-    umaal r12, r3, r10, r7
-    umaal r3, r11, r4, r7
-    umaal r11, r5, r6, r7
-    vmov r7, s6
-    umaal lr, r1, r8, r7
-    umaal r1, r12, r9, r7
-    umaal r12, r3, r10, r7
-    umaal r3, r11, r4, r7
-    umaal r11, r5, r6, r7
-    vmov r7, s7
-    umaal r1, r2, r8, r7
-    umaal r2, r12, r9, r7
-    umaal r12, r3, r10, r7
-    umaal r3, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r7, [sp, #172]
-    str.n r1, [sp, #152]
-    vmov r1, s8
-    umaal r2, r7, r8, r1
-    umaal r7, r12, r9, r1
-    umaal r12, r3, r10, r1
-    umaal r3, r11, r4, r1
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #180]
-    ldr.w r10, [sp, #152]
-    ldr.n r4, [sp, #144]
-    str.n r3, [sp, #160]
-    umaal r11, r5, r6, r1
-    str.w r5, [sp, #164]
-    vmov s11, r11
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #80]
+    str.n r1, [sp, #172]
+    str.n r5, [sp, #176]
     mov.w r1, #0
-    vmov r3, s0
-    umaal r0, r1, r8, r3
-    umaal r1, lr, r9, r3
-    ldr.w r11, [sp, #4]
-    ldr.n r5, [sp, #140]
-    str.n r0, [sp, #168]
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    mov.w r0, #0
-    vmov r3, s1
-    umaal r1, r0, r8, r3
-    str.w r1, [sp, #4]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    mov.w r1, #0
-    vmov r3, s2
-    umaal r0, r1, r8, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r1, r3, r8, r6
-    vmov s9, r1
-    umaal r3, lr, r9, r6
-    umaal lr, r10, r4, r6
-    umaal r10, r2, r11, r6
-    umaal r2, r7, r5, r6
-    ldr.n r1, [sp, #196]
-    ldr.n r6, [sp, #0]
-    str.w r0, [sp, #140]
-    vmov r0, s4
-    umaal r3, r1, r8, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r4, r0
-    umaal r10, r2, r11, r0
-    umaal r2, r7, r5, r0
-    ldr.n r0, [sp, #160]
-    str.n r3, [r6, #64]
-    vmov r3, s5
-    umaal r1, r12, r8, r3
-    umaal r12, lr, r9, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    vmov r3, s6
-    umaal r12, r0, r8, r3
-    vmov s10, r12
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    vmov r12, s11
-    vmov r3, s7
-    umaal r0, r12, r8, r3
-    umaal r12, lr, r9, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r2, r11, r3
-    umaal r2, r7, r5, r3
-    ldr.n r3, [sp, #164]
-    str.n r0, [sp, #144]
-    vmov r0, s8
-    umaal r12, r3, r8, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r10, r4, r0
-    umaal r10, r2, r11, r0
-    umaal r2, r7, r5, r0
-    ldr.n r0, [sp, #204]
-    ldr.n r4, [sp, #212]
-    ldr.w r5, [sp, #220]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #148]
-    ldr.w r11, [sp, #156]
-    adds.w r0, r10, r0
-    adcs.w r2, r2, r4
-    adcs.w r4, r7, r5
-    vmov s11, r0
-    vmov s12, r2
-    vmov s13, r4
-    vmov r0, s0
-    umaal r1, r8, r9, r0
-    ldr.w r10, [sp, #144]
-    ldr.n r2, [sp, #168]
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #140]
-    str.n r1, [r6, #68]
-    vmov r1, s10
-    umaal r8, r1, r11, r0
-    umaal r1, r10, r2, r0
-    umaal r10, r12, r4, r0
-    umaal r12, r3, r5, r0
-    vmov r7, s9
-    umaal r3, lr, r7, r0
-    vmov r0, s1
-    ldr.w r7, [sp, #208]
-    umaal r8, r7, r9, r0
-    str.w r8, [r6, #72]
-    umaal r7, r1, r11, r0
-    umaal r1, r10, r2, r0
-    umaal r10, r12, r4, r0
-    umaal r12, r3, r5, r0
-    vmov r8, s9
-    umaal r3, lr, r8, r0
-    vmov r0, s2
-    ldr.w r8, [sp, #216]
-    umaal r7, r8, r9, r0
-    str.w r7, [r6, #76]
-    umaal r8, r1, r11, r0
-    umaal r1, r10, r2, r0
-    umaal r10, r12, r4, r0
-    umaal r12, r3, r5, r0
-    vmov r7, s9
-    umaal r3, lr, r7, r0
-    vmov r0, s3
-    ldr.w r7, [sp, #224]
-    umaal r8, r7, r9, r0
-    str.w r8, [r6, #80]
-    umaal r7, r1, r11, r0
-    umaal r1, r10, r2, r0
-    umaal r10, r12, r4, r0
-    umaal r12, r3, r5, r0
-    vmov r8, s9
-    umaal r3, lr, r8, r0
-    vmov r0, s14
-    vmov r8, s4
-    umaal r7, r0, r9, r8
-    str.w r7, [r6, #84]
-    umaal r0, r1, r11, r8
-    umaal r1, r10, r2, r8
-    umaal r10, r12, r4, r8
-    umaal r12, r3, r5, r8
-    vmov r7, s9
-    umaal r3, lr, r7, r8
-    vmov r7, s15
-    vmov r8, s5
-    umaal r0, r7, r9, r8
-    str.w r0, [r6, #88]
-    umaal r7, r1, r11, r8
-    umaal r1, r10, r2, r8
-    umaal r10, r12, r4, r8
-    umaal r12, r3, r5, r8
-    vmov r0, s9
-    umaal r3, lr, r0, r8
-    vmov r0, s11
-    vmov r8, s6
-    umaal r7, r0, r9, r8
-    str.w r7, [r6, #92]
-    umaal r0, r1, r11, r8
-    umaal r1, r10, r2, r8
-    umaal r10, r12, r4, r8
-    umaal r12, r3, r5, r8
-    vmov r7, s9
-    umaal r3, lr, r7, r8
-    vmov r7, s12
-    vmov r8, s7
-    umaal r0, r7, r9, r8
-    str.w r0, [r6, #96]
-    umaal r7, r1, r11, r8
-    umaal r1, r10, r2, r8
-    umaal r10, r12, r4, r8
-    umaal r12, r3, r5, r8
-    vmov r0, s9
-    umaal r3, lr, r0, r8
-    vmov r0, s13
-    vmov r8, s8
-    umaal r7, r0, r9, r8
-    umaal r0, r1, r11, r8
-    umaal r1, r10, r2, r8
-    umaal r10, r12, r4, r8
-    umaal r12, r3, r5, r8
-    ldr.n r2, [sp, #228]
-    ldr.n r4, [sp, #232]
-    ldr.w r5, [sp, #236]
-    ldr.w r9, [sp, #240]
-    ldr.w r11, [sp, #256]
-    str.w r7, [r6, #100]
-    vmov r7, s9
-    umaal r3, lr, r7, r8
-    adcs.n r0, r2
-    ldr.n r2, [sp, #252]
-    ldr.n r7, [sp, #112]
-    str.n r0, [r6, #104]
-    adcs.w r0, r1, r4
-    adcs.w r1, r10, r5
-    adcs.w r4, r12, r9
-    adcs.w r3, r3, r11
-    str.n r0, [r6, #108]
-    str.n r1, [r6, #112]
-    str.n r4, [r6, #116]
-    str.n r3, [r6, #120]
-    adcs.w r0, lr, r2
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #116]
-    ldr.w r9, [sp, #28]
-    ldr.w r1, [sp, #120]
-    ldr.w r10, [sp, #36]
-    str.w r0, [r6, #124]
-    mov.w r0, #0
-    vmov r2, s0
-    @ Montgomery reduction
-    umaal r7, r0, r12, r2
-    umaal r0, lr, r9, r2
-    umaal lr, r1, r10, r2
-    ldr.w r11, [sp, #8]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #76]
-    str.w r7, [sp, #4]
-    umaal r1, r11, r3, r2
-    umaal r11, r4, r5, r2
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #84]
+    str.n r2, [sp, #180]
+    str.n r4, [sp, #204]
     mov.w r2, #0
-    vmov r7, s1
-    umaal r0, r2, r12, r7
-    str.w r0, [sp, #8]
-    umaal r2, lr, r9, r7
-    umaal lr, r1, r10, r7
-    umaal r1, r11, r3, r7
-    umaal r11, r4, r5, r7
-    mov.w r0, #0
-    vmov r7, s2
-    umaal r2, r0, r12, r7
-    str.w r2, [sp, #12]
-    umaal r0, lr, r9, r7
-    umaal lr, r1, r10, r7
-    umaal r1, r11, r3, r7
-    umaal r11, r4, r5, r7
-    vmov r2, s3
-    umaal r0, r6, r12, r2
-    umaal r6, lr, r9, r2
-    umaal lr, r1, r10, r2
-    umaal r1, r11, r3, r2
-    umaal r11, r4, r5, r2
-    mov.w r2, #0
-    vmov r7, s4
-    umaal r6, r2, r12, r7
-    vmov s14, r6
-    umaal r2, lr, r9, r7
-    umaal lr, r1, r10, r7
-    umaal r1, r11, r3, r7
-    umaal r11, r4, r5, r7
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #32]
-    str.w r0, [sp, #16]
-    vmov r0, s5
-    umaal r2, r6, r12, r0
-    umaal r6, lr, r9, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r5, r0
-    vmov r0, s6
-    umaal r6, r7, r12, r0
-    umaal r7, lr, r9, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r5, r0
-    ldr.n r0, [sp, #40]
-    str.n r6, [sp, #20]
-    vmov r6, s7
-    umaal r7, r0, r12, r6
-    umaal r0, lr, r9, r6
-    umaal lr, r1, r10, r6
-    umaal r1, r11, r3, r6
-    umaal r11, r4, r5, r6
-    ldr.w r6, [sp, #48]
-    umaal r0, r6, r12, r8
-    umaal r6, lr, r9, r8
-    umaal lr, r1, r10, r8
-    umaal r1, r11, r3, r8
-    ldr.w r12, [sp, #68]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #72]
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #24]
-    umaal r11, r4, r5, r8
-    str.w r4, [sp, #28]
-    vmov s11, r11
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #88]
+    str.n r1, [sp, #208]
+    str.n r5, [sp, #212]
     mov.w r1, #0
-    vmov r4, s0
-    umaal r2, r1, r12, r4
-    umaal r1, r9, r10, r4
-    ldr.w r8, [sp, #8]
-    ldr.w r11, [sp, #12]
-    str.w r2, [sp, #32]
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #92]
+    str.n r2, [sp, #216]
+    str.n r4, [sp, #220]
     mov.w r2, #0
-    vmov r4, s1
-    umaal r1, r2, r12, r4
-    str.w r1, [sp, #4]
-    umaal r2, r9, r10, r4
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #96]
+    str.n r1, [sp, #224]
+    str.n r5, [sp, #228]
     mov.w r1, #0
-    vmov r4, s2
-    umaal r2, r1, r12, r4
-    umaal r1, r9, r10, r4
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #100]
+    str.n r2, [sp, #232]
+    str.n r4, [sp, #236]
+    mov.w r2, #0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #104]
+    str.n r1, [sp, #240]
+    str.n r5, [sp, #244]
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #108]
+    str.n r2, [sp, #248]
+    str.n r4, [sp, #252]
+    mov.w r2, #0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #112]
+    str.n r1, [sp, #256]
+    str.n r5, [sp, #260]
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #116]
+    str.n r2, [sp, #264]
+    str.n r4, [sp, #268]
+    mov.w r2, #0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    ldr.w r4, [r12, #120]
+    str.n r1, [sp, #272]
+    str.n r5, [sp, #276]
+    mov.w r1, #0
+    umaal r2, r1, lr, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    ldr.w r5, [r12, #124]
+    str.n r2, [sp, #280]
+    str.n r4, [sp, #284]
+    mov.w r2, #0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r8, r4
+    umaal r3, r0, r9, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
     mov.w r4, #0
-    vmov r5, s3
-    umaal r1, r4, r12, r5
-    vmov s9, r1
-    umaal r4, r9, r10, r5
-    umaal r9, r7, r3, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r6, r11, r5
-    ldr.n r1, [sp, #52]
-    ldr.n r5, [sp, #0]
-    str.w r2, [sp, #8]
-    vmov r2, s4
-    umaal r4, r1, r12, r2
-    umaal r1, r9, r10, r2
-    umaal r9, r7, r3, r2
-    umaal r7, r0, r8, r2
-    umaal r0, r6, r11, r2
-    ldr.n r2, [sp, #24]
-    str.n r4, [r5, #0]
-    vmov r4, s5
-    umaal r1, lr, r12, r4
+    umaal r2, r4, lr, r5
+    umaal r4, r3, r8, r5
+    ldr.w lr, [r12, #20]
+    ldr.w r8, [r12, #24]
+    str.w r1, [sp, #288]
+    umaal r3, r0, r9, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r7, r11, r5
+    str.n r5, [sp, #292]
+    str.n r4, [sp, #296]
+    str.n r3, [sp, #300]
+    str.n r0, [sp, #304]
+    adcs.w lr, lr, lr
+    adcs.w r8, r8, r8
+    str.w r7, [sp, #308]
+    mov.w r0, #0
+    ldr.w r1, [r12, #28]
+    ldr.w r3, [r12, #32]
+    ldr.w r4, [r12, #36]
+    ldr.n r5, [sp, #216]
+    ldr.n r7, [sp, #148]
+    ldr.w r12, [sp, #224]
+    ldr.w r9, [sp, #232]
+    str.w r6, [sp, #312]
+    adcs.w r10, r1, r1
+    adcs.w r11, r3, r3
+    adcs.w r1, r4, r4
+    umaal r5, r0, lr, r7
+    ldr.n r3, [sp, #240]
+    ldr.n r4, [sp, #248]
+    ldr.n r6, [sp, #156]
+    str.n r5, [sp, #216]
+    umaal r0, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    mov.w r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [sp, #168]
+    ldr.n r7, [sp, #176]
+    str.w r0, [sp, #224]
+    mov.w r0, #0
+    umaal r5, r0, lr, r6
+    umaal r0, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [sp, #204]
+    str.n r5, [sp, #232]
+    mov.w r5, #0
+    umaal r0, r5, lr, r7
+    umaal r5, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    ldr.n r7, [sp, #256]
+    str.n r0, [sp, #240]
+    mov.w r0, #0
+    umaal r5, r0, lr, r6
+    umaal r0, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [sp, #212]
+    str.n r5, [sp, #248]
+    umaal r0, r7, lr, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r5, [sp, #264]
+    ldr.n r6, [sp, #220]
+    str.w r0, [sp, #256]
+    umaal r7, r5, lr, r6
+    umaal r5, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r0, [sp, #272]
+    ldr.n r6, [sp, #228]
+    str.w r7, [sp, #264]
+    umaal r5, r0, lr, r6
+    umaal r0, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r4, r1, r6
+    ldr.n r6, [sp, #280]
+    ldr.n r7, [sp, #236]
+    str.w r5, [sp, #272]
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    ldr.n r5, [sp, #288]
+    ldr.n r7, [sp, #244]
+    str.w r0, [sp, #280]
+    umaal r6, r5, lr, r7
+    umaal r5, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    ldr.n r0, [sp, #252]
+    ldr.n r7, [sp, #296]
+    umaal r5, r2, lr, r0
+    umaal r2, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r4, r1, r0
+    ldr.n r0, [sp, #260]
+    str.n r5, [sp, #288]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r4, r1, r0
+    ldr.n r0, [sp, #300]
+    ldr.n r5, [sp, #268]
+    str.w r2, [sp, #296]
+    umaal r7, r0, lr, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r3, r11, r5
+    umaal r3, r4, r1, r5
+    ldr.n r2, [sp, #304]
+    ldr.n r5, [sp, #276]
+    str.w r7, [sp, #300]
+    umaal r0, r2, lr, r5
+    umaal r2, r12, r8, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r3, r11, r5
+    umaal r3, r4, r1, r5
+    ldr.n r5, [sp, #312]
+    ldr.n r7, [sp, #284]
+    str.w r0, [sp, #304]
+    umaal r2, r5, lr, r7
+    umaal r5, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    ldr.n r0, [sp, #308]
+    ldr.n r7, [sp, #292]
+    str.w r2, [sp, #312]
+    umaal r5, r0, lr, r7
+    ldr.n r2, [sp, #4]
+    str.n r5, [sp, #308]
+    umaal r0, r12, r8, r7
+    ldr.w r5, [r2, #40]
+    ldr.w lr, [r2, #44]
+    str.w r0, [sp, #316]
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r11, r7
+    umaal r3, r4, r1, r7
+    str.w r12, [sp, #320]
+    str.w r9, [sp, #324]
+    str.w r4, [sp, #328]
+    adcs.w r12, r5, r5
+    adcs.w lr, lr, lr
+    ldr.n r0, [r2, #48]
+    ldr.n r1, [r2, #52]
+    ldr.n r4, [r2, #56]
+    ldr.n r2, [r2, #60]
+    ldr.w r5, [sp, #148]
+    ldr.w r8, [sp, #264]
+    ldr.w r9, [sp, #272]
+    ldr.w r10, [sp, #280]
+    str.w r3, [sp, #332]
+    adcs.w r11, r0, r0
+    adcs.w r0, r1, r1
+    adcs.w r1, r4, r4
+    adcs.w r2, r2, r2
+    umull r3, r4, r12, r5
+    ldr.n r7, [sp, #288]
+    str.n r3, [sp, #4]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    mov.w r3, #0
+    ldr.w r5, [sp, #156]
+    umaal r4, r3, r12, r5
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #168]
+    str.n r4, [sp, #148]
+    mov.w r4, #0
+    umaal r3, r4, r12, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #176]
+    str.n r3, [sp, #156]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #204]
+    str.n r4, [sp, #168]
+    mov.w r4, #0
+    umaal r3, r4, r12, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r5, [sp, #212]
+    str.n r3, [sp, #176]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #204]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r4, [sp, #296]
+    ldr.n r5, [sp, #220]
+    umaal r3, r4, r12, r5
+    str.w r3, [sp, #212]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #300]
+    ldr.n r5, [sp, #228]
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #220]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r4, [sp, #304]
+    ldr.n r5, [sp, #236]
+    umaal r3, r4, r12, r5
+    str.w r3, [sp, #228]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #312]
+    ldr.n r5, [sp, #244]
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #236]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r4, [sp, #308]
+    ldr.n r5, [sp, #252]
+    umaal r3, r4, r12, r5
+    str.w r3, [sp, #244]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #316]
+    ldr.n r5, [sp, #260]
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #252]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r4, [sp, #320]
+    ldr.n r5, [sp, #268]
+    umaal r3, r4, r12, r5
+    str.w r3, [sp, #260]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #324]
+    ldr.n r5, [sp, #276]
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #264]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r4, [sp, #332]
+    ldr.n r5, [sp, #284]
+    umaal r3, r4, r12, r5
+    str.w r3, [sp, #268]
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    ldr.n r3, [sp, #328]
+    ldr.n r5, [sp, #292]
+    umaal r4, r3, r12, r5
+    umaal r3, r8, lr, r5
+    ldr.w r12, [sp, #232]
+    ldr.w lr, [sp, #152]
+    str.w r4, [sp, #272]
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r6, r1, r5
+    umaal r6, r7, r2, r5
+    str.w r3, [sp, #276]
+    str.w r8, [sp, #280]
+    str.w r9, [sp, #284]
+    str.w r10, [sp, #288]
+    mov.w r0, #0
+    ldr.w r8, [sp, #240]
+    ldr.w r9, [sp, #164]
+    str.w r7, [sp, #292]
+    mov.w r10, #0xac000000
+    @ Montgomery reduction
+    umaal r12, r0, lr, r10
+    umaal r0, r8, r9, r10
+    ldr.w r1, [sp, #248]
+    ldr.w r11, [sp, #172]
+    str.w r6, [sp, #296]
+    umaal r8, r1, r11, r10
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #148]
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.w r12, [sp, #152]
+    umaal r1, r2, r3, r10
+    umaal r2, r4, r5, r10
+    mov.w r12, #0
+    umaal r0, r12, lr, r6
+    umaal r12, r8, r9, r6
+    umaal r8, r1, r11, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #256]
+    str.n r0, [sp, #4]
+    mov.w r0, #0
+    umaal r12, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #184]
+    str.w r12, [sp, #148]
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #160]
+    ldr.w r12, [sp, #156]
+    str.w r0, [sp, #164]
+    mov.w r0, #0
+    umaal r6, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #188]
+    str.n r6, [sp, #172]
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #168]
+    ldr.n r7, [sp, #192]
+    umaal r12, r6, lr, r7
+    str.w r12, [sp, #156]
+    umaal r6, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r12, [sp, #176]
+    ldr.w r7, [sp, #196]
+    umaal r6, r12, lr, r7
+    str.w r6, [sp, #168]
+    umaal r12, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #204]
+    ldr.n r7, [sp, #200]
+    umaal r12, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w lr, [sp, #216]
+    ldr.w r9, [sp, #156]
+    ldr.w r11, [sp, #224]
+    ldr.n r3, [sp, #168]
+    ldr.n r5, [sp, #152]
+    ldr.n r7, [sp, #4]
+    str.n r1, [sp, #176]
+    str.n r4, [sp, #180]
+    str.n r2, [sp, #204]
+    mov.w r1, #0
+    umaal r0, r1, lr, r10
+    umaal r1, r9, r11, r10
+    umaal r9, r3, r5, r10
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #8]
+    str.w r0, [sp, #208]
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    mov.w r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r9, r11, r4
+    umaal r9, r3, r5, r4
+    umaal r3, r12, r7, r4
+    umaal r12, r6, r2, r4
+    ldr.w r4, [sp, #12]
+    ldr.w r10, [sp, #184]
+    str.w r1, [sp, #4]
+    mov.w r1, #0
+    umaal r0, r1, lr, r4
+    umaal r1, r9, r11, r4
+    umaal r9, r3, r5, r4
+    umaal r3, r12, r7, r4
+    umaal r12, r6, r2, r4
+    ldr.n r4, [sp, #212]
+    str.n r0, [sp, #148]
+    mov.w r0, #0
+    umaal r1, r0, lr, r10
+    umaal r0, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    ldr.w r10, [sp, #160]
+    str.w r1, [sp, #152]
+    umaal r0, r4, lr, r10
+    umaal r4, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    ldr.w r1, [sp, #0]
+    ldr.w r10, [sp, #188]
+    str.w r0, [r1, #64]
+    umaal r4, r8, lr, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    ldr.w r0, [sp, #176]
+    ldr.w r10, [sp, #192]
+    umaal r8, r0, lr, r10
+    str.w r8, [sp, #156]
+    umaal r0, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    ldr.w r8, [sp, #204]
+    ldr.w r10, [sp, #196]
+    umaal r0, r8, lr, r10
+    str.w r0, [sp, #168]
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r12, r7, r10
+    umaal r12, r6, r2, r10
+    ldr.w r10, [sp, #180]
+    ldr.w r0, [sp, #200]
+    umaal r8, r10, lr, r0
+    umaal r10, r9, r11, r0
+    umaal r9, r3, r5, r0
+    umaal r3, r12, r7, r0
+    umaal r12, r6, r2, r0
+    ldr.n r0, [sp, #264]
+    ldr.n r2, [sp, #268]
+    ldr.n r5, [sp, #272]
+    ldr.n r7, [sp, #220]
+    ldr.w lr, [sp, #164]
+    ldr.w r11, [sp, #156]
+    adds.n r0, r3, r0
+    ldr.n r3, [sp, #172]
+    str.w r0, [sp, #176]
+    adcs.w r0, r12, r2
+    str.w r0, [sp, #180]
+    adcs.w r0, r6, r5
+    ldr.w r12, [sp, #168]
+    ldr.n r2, [sp, #208]
+    str.n r0, [sp, #204]
+    mov.w r0, #0xac000000
+    umaal r4, r7, lr, r0
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #148]
+    str.w r4, [r1, #68]
+    umaal r7, r11, r3, r0
+    umaal r11, r12, r2, r0
+    umaal r12, r8, r5, r0
+    umaal r8, r10, r6, r0
+    ldr.w r4, [sp, #152]
+    umaal r10, r9, r4, r0
+    ldr.n r0, [sp, #228]
+    ldr.n r4, [sp, #8]
+    umaal r7, r0, lr, r4
+    str.w r7, [r1, #72]
+    umaal r0, r11, r3, r4
+    umaal r11, r12, r2, r4
+    umaal r12, r8, r5, r4
+    umaal r8, r10, r6, r4
+    ldr.w r7, [sp, #152]
+    umaal r10, r9, r7, r4
+    ldr.n r4, [sp, #236]
+    ldr.n r7, [sp, #12]
+    umaal r0, r4, lr, r7
+    str.w r0, [r1, #76]
+    umaal r4, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r0, [sp, #152]
+    umaal r10, r9, r0, r7
+    ldr.n r0, [sp, #244]
+    ldr.n r7, [sp, #184]
+    umaal r4, r0, lr, r7
+    str.w r4, [r1, #80]
+    umaal r0, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r4, [sp, #152]
+    umaal r10, r9, r4, r7
+    ldr.n r4, [sp, #252]
+    ldr.n r7, [sp, #160]
+    umaal r0, r4, lr, r7
+    str.w r0, [r1, #84]
+    umaal r4, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r0, [sp, #152]
+    umaal r10, r9, r0, r7
+    ldr.n r0, [sp, #260]
+    ldr.n r7, [sp, #188]
+    umaal r4, r0, lr, r7
+    str.w r4, [r1, #88]
+    umaal r0, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r4, [sp, #152]
+    umaal r10, r9, r4, r7
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #192]
+    umaal r0, r4, lr, r7
+    str.w r0, [r1, #92]
+    umaal r4, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r0, [sp, #152]
+    umaal r10, r9, r0, r7
+    ldr.n r0, [sp, #180]
+    ldr.n r7, [sp, #196]
+    umaal r4, r0, lr, r7
+    str.w r4, [r1, #96]
+    umaal r0, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.w r4, [sp, #152]
+    umaal r10, r9, r4, r7
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #200]
+    umaal r0, r4, lr, r7
+    umaal r4, r11, r3, r7
+    umaal r11, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r10, r6, r7
+    ldr.n r2, [sp, #152]
+    ldr.n r3, [sp, #276]
+    ldr.n r5, [sp, #280]
+    ldr.n r6, [sp, #284]
+    ldr.w lr, [sp, #288]
+    str.w r0, [r1, #100]
+    umaal r10, r9, r2, r7
+    adcs.w r0, r4, r3
+    ldr.n r2, [sp, #296]
+    ldr.n r3, [sp, #292]
+    ldr.n r4, [sp, #76]
+    str.n r0, [r1, #104]
+    adcs.w r0, r11, r5
+    adcs.w r5, r12, r6
+    adcs.w r6, r8, lr
+    adcs.w r2, r10, r2
+    str.n r0, [r1, #108]
+    str.n r5, [r1, #112]
+    str.n r6, [r1, #116]
+    str.n r2, [r1, #120]
+    adcs.w r0, r9, r3
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #84]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #92]
+    ldr.w r10, [sp, #36]
+    str.w r0, [r1, #124]
+    mov.w r0, #0
+    mov.w r1, #0xac000000
+    @ Montgomery reduction
+    umaal r4, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    ldr.w r2, [sp, #16]
+    ldr.w r11, [sp, #44]
+    ldr.n r3, [sp, #24]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #8]
+    str.n r4, [sp, #4]
+    umaal r9, r2, r11, r1
+    umaal r2, r3, r5, r1
+    mov.w r1, #0
+    umaal r0, r1, r12, r6
+    umaal r1, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r2, r11, r6
+    umaal r2, r3, r5, r6
+    ldr.n r4, [sp, #12]
+    ldr.n r6, [sp, #100]
+    str.w r0, [sp, #16]
+    mov.w r0, #0
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
     umaal lr, r9, r10, r4
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
-    vmov r4, s6
-    umaal lr, r2, r12, r4
-    vmov s10, lr
-    umaal r2, r9, r10, r4
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
-    vmov lr, s11
-    vmov r4, s7
-    umaal r2, lr, r12, r4
+    umaal r9, r2, r11, r4
+    umaal r2, r3, r5, r4
+    ldr.n r4, [sp, #184]
+    str.n r1, [sp, #20]
+    umaal r0, r6, r12, r4
+    umaal r6, lr, r8, r4
     umaal lr, r9, r10, r4
-    umaal r9, r7, r3, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r6, r11, r4
-    ldr.n r4, [sp, #28]
-    str.n r2, [sp, #0]
-    vmov r2, s8
-    umaal lr, r4, r12, r2
-    umaal r4, r9, r10, r2
-    umaal r9, r7, r3, r2
-    umaal r7, r0, r8, r2
-    umaal r0, r6, r11, r2
-    ldr.n r2, [sp, #92]
-    ldr.n r3, [sp, #96]
-    ldr.w r12, [sp, #100]
-    ldr.w r8, [sp, #56]
-    ldr.w r10, [sp, #16]
+    umaal r9, r2, r11, r4
+    umaal r2, r3, r5, r4
+    ldr.n r1, [sp, #160]
+    ldr.n r4, [sp, #32]
+    str.w r0, [sp, #24]
+    mov.w r0, #0
+    umaal r6, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r2, r11, r1
+    umaal r2, r3, r5, r1
+    ldr.n r1, [sp, #188]
+    str.n r6, [sp, #28]
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r2, r11, r1
+    umaal r2, r3, r5, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r6, [sp, #192]
+    umaal r4, r1, r12, r6
+    str.w r4, [sp, #32]
+    umaal r1, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r2, r11, r6
+    umaal r2, r3, r5, r6
+    ldr.n r4, [sp, #48]
+    ldr.n r6, [sp, #196]
+    umaal r1, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r2, r11, r6
+    umaal r2, r3, r5, r6
+    ldr.w r6, [sp, #56]
+    umaal r4, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r3, r5, r7
+    ldr.w r12, [sp, #60]
+    ldr.w r8, [sp, #32]
+    ldr.w r10, [sp, #68]
+    ldr.w r11, [sp, #4]
+    ldr.n r5, [sp, #16]
+    ldr.n r7, [sp, #20]
+    str.w r9, [sp, #36]
+    str.n r3, [sp, #40]
+    str.n r2, [sp, #44]
+    mov.w r2, #0
+    mov.w r3, #0xac000000
+    umaal r0, r2, r12, r3
+    umaal r2, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.w r3, [sp, #8]
+    ldr.w r9, [sp, #12]
+    str.w r0, [sp, #48]
+    mov.w r0, #0
+    umaal r2, r0, r12, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #184]
+    str.n r2, [sp, #4]
+    mov.w r2, #0
+    umaal r0, r2, r12, r9
+    umaal r2, r8, r10, r9
+    umaal r8, r1, r11, r9
+    umaal r1, r4, r5, r9
+    umaal r4, r6, r7, r9
+    ldr.w r9, [sp, #64]
+    str.w r0, [sp, #16]
+    mov.w r0, #0
+    umaal r2, r0, r12, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #160]
+    str.n r2, [sp, #20]
+    umaal r0, r9, r12, r3
+    umaal r9, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #188]
+    str.w r0, [r2, #0]
+    umaal r9, lr, r12, r3
+    umaal lr, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #36]
+    ldr.n r3, [sp, #192]
+    umaal lr, r0, r12, r3
+    str.w lr, [sp, #0]
+    umaal r0, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.w lr, [sp, #44]
+    ldr.w r3, [sp, #196]
+    umaal r0, lr, r12, r3
+    str.w r0, [sp, #32]
+    umaal lr, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #40]
+    ldr.n r3, [sp, #200]
+    umaal lr, r0, r12, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r1, r11, r3
+    umaal r1, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #112]
+    ldr.n r5, [sp, #116]
+    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #72]
+    ldr.w r10, [sp, #24]
     ldr.w r11, [sp, #0]
-    adds.n r2, r7, r2
-    adcs.n r0, r3
-    adcs.w r3, r6, r12
-    vmov s11, r2
-    vmov s12, r0
-    vmov s13, r3
-    vmov r0, s0
-    umaal r1, r8, r10, r0
-    vmov r12, s10
-    vmov r2, s14
-    ldr.n r3, [sp, #32]
+    adds.n r1, r1, r3
+    ldr.n r3, [sp, #28]
+    str.w r1, [sp, #36]
+    adcs.w r1, r4, r5
+    ldr.n r4, [sp, #32]
+    ldr.n r5, [sp, #48]
+    str.w r1, [sp, #40]
+    adcs.w r1, r6, r7
     ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.n r1, [r5, #4]
-    umaal r8, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r1, s9
-    umaal r4, r9, r1, r0
-    vmov r0, s1
-    ldr.w r1, [sp, #60]
-    umaal r8, r1, r10, r0
-    str.w r8, [r5, #8]
-    umaal r1, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r8, s9
-    umaal r4, r9, r8, r0
-    vmov r0, s2
-    ldr.w r8, [sp, #64]
-    umaal r1, r8, r10, r0
-    str.w r1, [r5, #12]
-    umaal r8, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r1, s9
-    umaal r4, r9, r1, r0
-    vmov r0, s3
+    ldr.n r7, [sp, #16]
+    str.w r1, [sp, #44]
+    mov.w r1, #0xac000000
+    umaal r9, r12, r10, r1
+    str.w r9, [r2, #4]
+    umaal r12, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, lr, r6, r1
+    umaal lr, r0, r7, r1
+    ldr.w r9, [sp, #20]
+    umaal r0, r8, r9, r1
     ldr.w r1, [sp, #80]
-    umaal r8, r1, r10, r0
-    str.w r8, [r5, #16]
-    umaal r1, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r8, s9
-    umaal r4, r9, r8, r0
-    vmov r0, s4
-    ldr.w r8, [sp, #84]
-    umaal r1, r8, r10, r0
-    str.w r1, [r5, #20]
-    umaal r8, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r1, s9
-    umaal r4, r9, r1, r0
-    vmov r0, s5
-    ldr.w r1, [sp, #88]
-    umaal r8, r1, r10, r0
-    str.w r8, [r5, #24]
-    umaal r1, r12, r2, r0
-    umaal r12, r11, r3, r0
-    umaal r11, lr, r6, r0
-    umaal lr, r4, r7, r0
-    vmov r8, s9
-    umaal r4, r9, r8, r0
-    vmov r0, s11
-    vmov r8, s6
-    umaal r1, r0, r10, r8
-    str.w r1, [r5, #28]
-    umaal r0, r12, r2, r8
-    umaal r12, r11, r3, r8
-    umaal r11, lr, r6, r8
-    umaal lr, r4, r7, r8
-    vmov r1, s9
-    umaal r4, r9, r1, r8
-    vmov r1, s12
-    vmov r8, s7
-    umaal r0, r1, r10, r8
-    str.w r0, [r5, #32]
-    umaal r1, r12, r2, r8
-    umaal r12, r11, r3, r8
-    umaal r11, lr, r6, r8
-    umaal lr, r4, r7, r8
-    vmov r0, s9
-    umaal r4, r9, r0, r8
-    vmov r0, s13
-    vmov r8, s8
-    umaal r1, r0, r10, r8
-    umaal r0, r12, r2, r8
-    umaal r12, r11, r3, r8
-    umaal r11, lr, r6, r8
-    umaal lr, r4, r7, r8
-    vmov r2, s9
-    umaal r4, r9, r2, r8
-    ldr.n r2, [sp, #104]
-    ldr.n r3, [sp, #108]
-    ldr.n r6, [sp, #124]
-    ldr.n r7, [sp, #128]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #132]
-    str.n r1, [r5, #36]
-    adcs.n r0, r2
-    adcs.w r1, r12, r3
-    adcs.w r2, r11, r6
-    adcs.w r3, lr, r7
-    adcs.w r4, r4, r8
-    adcs.w r6, r9, r10
-    str.n r0, [r5, #40]
-    str.n r1, [r5, #44]
-    str.n r2, [r5, #48]
-    str.n r3, [r5, #52]
-    str.n r4, [r5, #56]
-    str.n r6, [r5, #60]
-    addw sp, sp, #276
+    ldr.w r9, [sp, #8]
+    umaal r12, r1, r10, r9
+    str.w r12, [r2, #8]
+    umaal r1, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r12, [sp, #20]
+    umaal r0, r8, r12, r9
+    ldr.w r12, [sp, #88]
+    ldr.w r9, [sp, #12]
+    umaal r1, r12, r10, r9
+    str.w r1, [r2, #12]
+    umaal r12, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r1, [sp, #20]
+    umaal r0, r8, r1, r9
+    ldr.w r1, [sp, #96]
+    ldr.w r9, [sp, #184]
+    umaal r12, r1, r10, r9
+    str.w r12, [r2, #16]
+    umaal r1, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r12, [sp, #20]
+    umaal r0, r8, r12, r9
+    ldr.w r12, [sp, #104]
+    ldr.w r9, [sp, #160]
+    umaal r1, r12, r10, r9
+    str.w r1, [r2, #20]
+    umaal r12, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r1, [sp, #20]
+    umaal r0, r8, r1, r9
+    ldr.w r1, [sp, #108]
+    ldr.w r9, [sp, #188]
+    umaal r12, r1, r10, r9
+    str.w r12, [r2, #24]
+    umaal r1, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r12, [sp, #20]
+    umaal r0, r8, r12, r9
+    ldr.w r12, [sp, #36]
+    ldr.w r9, [sp, #192]
+    umaal r1, r12, r10, r9
+    str.w r1, [r2, #28]
+    umaal r12, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r1, [sp, #20]
+    umaal r0, r8, r1, r9
+    ldr.w r1, [sp, #40]
+    ldr.w r9, [sp, #196]
+    umaal r12, r1, r10, r9
+    str.w r12, [r2, #32]
+    umaal r1, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.w r12, [sp, #20]
+    umaal r0, r8, r12, r9
+    ldr.w r12, [sp, #44]
+    ldr.w r9, [sp, #200]
+    umaal r1, r12, r10, r9
+    umaal r12, r11, r3, r9
+    umaal r11, r4, r5, r9
+    umaal r4, lr, r6, r9
+    umaal lr, r0, r7, r9
+    ldr.n r3, [sp, #20]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #128]
+    ldr.n r7, [sp, #132]
+    ldr.w r10, [sp, #136]
+    str.w r1, [r2, #36]
+    umaal r0, r8, r3, r9
+    adcs.w r1, r12, r5
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #140]
+    str.w r1, [r2, #40]
+    adcs.w r1, r11, r6
+    adcs.w r4, r4, r7
+    adcs.w r6, lr, r10
+    adcs.w r0, r0, r3
+    adcs.w r3, r8, r5
+    str.n r1, [r2, #44]
+    str.n r4, [r2, #48]
+    str.n r6, [r2, #52]
+    str.n r0, [r2, #56]
+    str.w r3, [r2, #60]
+    addw sp, sp, #336
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -5786,7 +5790,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[96], const uint32_t a[32])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 48 bytes
+@   stack: 52 bytes
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -5804,8 +5808,8 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #12
-    .cfi_def_cfa_offset 48
+    subw sp, sp, #16
+    .cfi_def_cfa_offset 52
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #64]
     ldr.w r12, [r1, #4]
@@ -5958,7 +5962,7 @@ sike_fp2_prepare:
     umaal r2, r10, r3, r11
     str.w r2, [r0, #188]
     addw r1, r0, #192
-    vmov s0, r1
+    str.w r1, [sp, #12]
 1:
     mov.w r1, #0
     mov.w r2, #0xac000000
@@ -6104,10 +6108,10 @@ sike_fp2_prepare:
     str.w r10, [r0, #252]
     str.w r8, [r0, #248]
     addw r0, r0, #64
-    vmov r1, s0
+    ldr.w r1, [sp, #12]
     cmp.w r0, r1
     bne.w 1b
-    addw sp, sp, #12
+    addw sp, sp, #16
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -6116,7 +6120,7 @@ sike_fp2_prepare:
 @ void sike_fp2_mul_by(uint32_t c[32], const uint32_t a[32], const uint32_t f[96])
 @   c = a f / R
 @   a below 12p, c apart from f; result below 2p
-@   stack: 232 bytes
+@   stack: 272 bytes
     .section .text.sike_fp2_mul_by, "ax"
     .global sike_fp2_mul_by
     .type sike_fp2_mul_by, %function
@@ -6134,827 +6138,827 @@ sike_fp2_mul_by:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #196
-    .cfi_def_cfa_offset 232
-    vmov s13, r0
-    vmov s4, r1
-    ldr.n r0, [r1, #0]
-    ldr.n r3, [r1, #64]
-    ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #68]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #72]
-    ldr.w r12, [r1, #12]
-    ldr.w r1, [r1, #76]
+    subw sp, sp, #236
+    .cfi_def_cfa_offset 272
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #68]
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #72]
+    ldr.w lr, [r1, #12]
+    ldr.w r8, [r1, #76]
+    ldr.w r9, [r2, #192]
+    ldr.w r10, [r2, #196]
+    str.w r0, [sp, #0]
+    @ k = (a0 + a1) b0
+    adds.w r11, r3, r4
+    adcs.w r0, r5, r6
+    ldr.w r3, [r2, #200]
+    str.w r1, [sp, #4]
+    adcs.w r12, r7, r12
+    adcs.w lr, lr, r8
+    umull r1, r4, r11, r9
+    str.w r1, [sp, #8]
+    umull r1, r5, r0, r9
+    umull r8, r6, r12, r9
+    umull r9, r7, lr, r9
+    umaal r1, r4, r11, r10
+    umaal r4, r8, r0, r10
+    umaal r8, r9, r12, r10
+    umaal r9, r7, lr, r10
+    ldr.w r10, [r2, #204]
+    str.w r1, [sp, #12]
+    umaal r4, r5, r11, r3
+    umaal r5, r8, r0, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r7, lr, r3
+    ldr.w r1, [r2, #208]
+    ldr.w r3, [r2, #212]
+    str.w r4, [sp, #16]
+    umaal r5, r6, r11, r10
+    umaal r6, r8, r0, r10
+    umaal r8, r9, r12, r10
+    umaal r9, r7, lr, r10
+    ldr.w r4, [r2, #216]
+    ldr.w r10, [r2, #220]
+    str.w r5, [sp, #20]
+    mov.w r5, #0
+    umaal r6, r5, r11, r1
+    str.w r6, [sp, #24]
+    umaal r5, r8, r0, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r7, lr, r1
+    mov.w r1, #0
+    umaal r5, r1, r11, r3
+    umaal r1, r8, r0, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r7, lr, r3
+    ldr.w r3, [r2, #224]
+    ldr.w r6, [r2, #228]
+    str.w r5, [sp, #28]
+    mov.w r5, #0
+    umaal r1, r5, r11, r4
+    str.w r1, [sp, #32]
+    umaal r5, r8, r0, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r7, lr, r4
+    mov.w r1, #0
+    umaal r5, r1, r11, r10
+    umaal r1, r8, r0, r10
+    umaal r8, r9, r12, r10
+    umaal r9, r7, lr, r10
+    ldr.w r4, [r2, #232]
+    ldr.w r10, [r2, #236]
+    str.w r5, [sp, #36]
+    mov.w r5, #0
+    umaal r1, r5, r11, r3
+    umaal r5, r8, r0, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r7, lr, r3
+    mov.w r3, #0
+    umaal r5, r3, r11, r6
+    umaal r3, r8, r0, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r7, lr, r6
+    ldr.w r6, [r2, #240]
+    str.w r5, [sp, #40]
+    mov.w r5, #0
+    umaal r3, r5, r11, r4
+    umaal r5, r8, r0, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r7, lr, r4
+    ldr.w r4, [r2, #244]
+    str.w r3, [sp, #44]
+    mov.w r3, #0
+    umaal r5, r3, r11, r10
+    umaal r3, r8, r0, r10
+    umaal r8, r9, r12, r10
+    umaal r9, r7, lr, r10
+    ldr.w r10, [r2, #248]
+    str.w r5, [sp, #48]
+    mov.w r5, #0
+    umaal r3, r5, r11, r6
+    umaal r5, r8, r0, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r7, lr, r6
+    ldr.w r6, [r2, #252]
+    str.w r3, [sp, #52]
+    mov.w r3, #0
+    umaal r5, r3, r11, r4
+    umaal r3, r8, r0, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r7, lr, r4
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #56]
+    mov.w r5, #0
+    umaal r3, r5, r11, r10
+    umaal r5, r8, r0, r10
+    umaal r8, r9, r12, r10
+    umaal r9, r7, lr, r10
+    ldr.w r10, [r4, #16]
+    str.w r3, [sp, #60]
+    mov.w r3, #0
+    umaal r5, r3, r11, r6
+    umaal r3, r8, r0, r6
+    umaal r8, r9, r12, r6
+    str.n r5, [sp, #64]
+    str.n r3, [sp, #68]
+    umaal r9, r7, lr, r6
+    ldr.n r0, [r4, #80]
+    ldr.n r3, [r4, #20]
+    str.w r8, [sp, #72]
+    str.w r7, [sp, #76]
+    adcs.w r12, r10, r0
+    ldr.n r0, [r4, #84]
+    ldr.n r5, [r4, #24]
+    ldr.n r6, [r4, #88]
+    ldr.n r7, [r4, #28]
+    ldr.w r4, [r4, #92]
     ldr.w lr, [r2, #192]
     ldr.w r8, [r2, #196]
-    @ k = (a0 + a1) b0
-    adds.w r9, r0, r3
-    adcs.w r10, r4, r5
-    adcs.w r11, r6, r7
-    adcs.w r12, r12, r1
-    umull r0, r1, r9, lr
-    umull r3, r4, r10, lr
-    umull r5, r6, r11, lr
-    umull lr, r7, r12, lr
-    umaal r3, r1, r9, r8
-    umaal r1, r5, r10, r8
-    umaal r5, lr, r11, r8
-    umaal lr, r7, r12, r8
+    str.w r9, [sp, #80]
+    adcs.w r9, r3, r0
+    adcs.w r10, r5, r6
+    adcs.w r11, r7, r4
+    umull r0, r3, r12, lr
+    str.w r0, [sp, #84]
+    umull r0, r4, r9, lr
+    umull r5, r6, r10, lr
+    umull lr, r7, r11, lr
+    umaal r0, r3, r12, r8
+    umaal r3, r5, r9, r8
+    umaal r5, lr, r10, r8
+    umaal lr, r7, r11, r8
     ldr.w r8, [r2, #200]
-    str.w r3, [sp, #0]
-    umaal r1, r4, r9, r8
-    ldr.w r3, [r2, #204]
-    str.w r1, [sp, #4]
-    umaal r4, r5, r10, r8
-    umaal r5, lr, r11, r8
-    umaal lr, r7, r12, r8
-    umaal r4, r6, r9, r3
-    ldr.w r1, [r2, #208]
-    str.w r4, [sp, #8]
-    umaal r6, r5, r10, r3
-    umaal r5, lr, r11, r3
-    umaal lr, r7, r12, r3
-    mov.w r3, #0
-    umaal r6, r3, r9, r1
-    ldr.w r4, [r2, #212]
-    ldr.w r8, [r2, #216]
-    str.w r6, [sp, #12]
-    umaal r3, r5, r10, r1
-    umaal r5, lr, r11, r1
-    umaal lr, r7, r12, r1
-    mov.w r1, #0
-    umaal r3, r1, r9, r4
-    umaal r1, r5, r10, r4
-    umaal r5, lr, r11, r4
-    umaal lr, r7, r12, r4
-    mov.w r4, #0
-    umaal r1, r4, r9, r8
-    ldr.w r6, [r2, #220]
-    str.n r3, [sp, #16]
-    str.n r1, [sp, #20]
-    umaal r4, r5, r10, r8
-    umaal r5, lr, r11, r8
-    umaal lr, r7, r12, r8
-    mov.w r8, #0
-    umaal r4, r8, r9, r6
-    ldr.w r1, [r2, #224]
-    ldr.w r3, [r2, #228]
-    str.w r4, [sp, #24]
-    umaal r8, r5, r10, r6
-    umaal r5, lr, r11, r6
-    umaal lr, r7, r12, r6
-    mov.w r4, #0
-    umaal r8, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r5, lr, r11, r1
-    umaal lr, r7, r12, r1
-    mov.w r1, #0
-    umaal r4, r1, r9, r3
-    ldr.w r6, [r2, #232]
-    str.w r4, [sp, #28]
-    umaal r1, r5, r10, r3
-    umaal r5, lr, r11, r3
-    umaal lr, r7, r12, r3
-    mov.w r3, #0
-    umaal r1, r3, r9, r6
-    ldr.w r4, [r2, #236]
-    str.w r1, [sp, #32]
-    umaal r3, r5, r10, r6
-    umaal r5, lr, r11, r6
-    umaal lr, r7, r12, r6
-    mov.w r1, #0
-    umaal r3, r1, r9, r4
-    ldr.w r6, [r2, #240]
-    str.w r3, [sp, #36]
-    umaal r1, r5, r10, r4
-    umaal r5, lr, r11, r4
-    umaal lr, r7, r12, r4
-    mov.w r3, #0
-    umaal r1, r3, r9, r6
-    ldr.w r4, [r2, #244]
-    str.w r1, [sp, #40]
-    umaal r3, r5, r10, r6
-    umaal r5, lr, r11, r6
-    umaal lr, r7, r12, r6
-    mov.w r1, #0
-    umaal r3, r1, r9, r4
-    ldr.w r6, [r2, #248]
-    str.w r3, [sp, #44]
-    umaal r1, r5, r10, r4
-    umaal r5, lr, r11, r4
-    umaal lr, r7, r12, r4
-    mov.w r3, #0
-    umaal r1, r3, r9, r6
-    ldr.w r4, [r2, #252]
-    str.w r1, [sp, #48]
-    umaal r3, r5, r10, r6
-    umaal r5, lr, r11, r6
-    umaal lr, r7, r12, r6
-    mov.w r1, #0
-    umaal r3, r1, r9, r4
-    str.w r3, [sp, #52]
-    vmov r3, s4
-    umaal r1, r5, r10, r4
-    ldr.n r6, [r3, #16]
-    str.n r1, [sp, #56]
-    umaal r5, lr, r11, r4
-    umaal lr, r7, r12, r4
-    str.w r5, [sp, #60]
-    vmov s6, r0
-    ldr.n r0, [r3, #80]
-    ldr.n r1, [r3, #20]
-    str.w r7, [sp, #64]
-    adcs.w r12, r6, r0
-    ldr.n r0, [r3, #84]
-    ldr.n r4, [r3, #24]
-    ldr.n r5, [r3, #88]
-    ldr.n r6, [r3, #28]
-    ldr.w r3, [r3, #92]
-    ldr.w r7, [r2, #192]
-    ldr.w r9, [r2, #196]
-    str.w lr, [sp, #68]
-    adcs.w lr, r1, r0
-    adcs.w r10, r4, r5
-    adcs.w r11, r6, r3
-    umull r0, r1, r12, r7
-    str.w r0, [sp, #72]
-    umull r0, r3, lr, r7
-    umull r4, r5, r10, r7
-    umull r6, r7, r11, r7
-    umaal r0, r1, r12, r9
-    umaal r1, r4, lr, r9
-    umaal r4, r6, r10, r9
-    umaal r6, r7, r11, r9
-    ldr.w r9, [r2, #200]
-    str.w r0, [sp, #76]
-    umaal r1, r3, r12, r9
-    umaal r3, r4, lr, r9
-    umaal r4, r6, r10, r9
-    umaal r6, r7, r11, r9
+    str.w r0, [sp, #88]
+    umaal r3, r4, r12, r8
+    umaal r4, r5, r9, r8
+    umaal r5, lr, r10, r8
+    umaal lr, r7, r11, r8
     ldr.w r0, [r2, #204]
-    ldr.w r9, [r2, #208]
-    umaal r3, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
-    umaal r5, r8, r12, r9
-    umaal r8, r4, lr, r9
-    umaal r4, r6, r10, r9
-    umaal r6, r7, r11, r9
+    ldr.w r8, [r2, #208]
+    umaal r4, r6, r12, r0
+    umaal r6, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
+    umaal r6, r1, r12, r8
+    umaal r1, r5, r9, r8
+    umaal r5, lr, r10, r8
+    umaal lr, r7, r11, r8
     ldr.w r0, [r2, #212]
-    ldr.w r9, [sp, #28]
-    str.w r5, [sp, #80]
-    umaal r8, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.w r8, [sp, #40]
+    str.w r6, [sp, #92]
+    umaal r1, r8, r12, r0
+    umaal r8, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #216]
-    ldr.w r5, [sp, #32]
-    str.w r8, [sp, #28]
-    umaal r9, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.n r6, [sp, #44]
+    str.n r1, [sp, #40]
+    umaal r8, r6, r12, r0
+    umaal r6, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #220]
-    ldr.w r8, [sp, #36]
-    str.w r9, [sp, #32]
-    umaal r5, r8, r12, r0
-    umaal r8, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.w r1, [sp, #48]
+    str.w r8, [sp, #44]
+    umaal r6, r1, r12, r0
+    umaal r1, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #224]
-    ldr.w r9, [sp, #40]
-    str.w r5, [sp, #36]
-    umaal r8, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.w r8, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r1, r8, r12, r0
+    umaal r8, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #228]
-    ldr.w r5, [sp, #44]
-    str.w r8, [sp, #40]
-    umaal r9, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.n r6, [sp, #56]
+    str.n r1, [sp, #52]
+    umaal r8, r6, r12, r0
+    umaal r6, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #232]
-    ldr.w r8, [sp, #48]
-    str.w r9, [sp, #44]
-    umaal r5, r8, r12, r0
-    umaal r8, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.w r1, [sp, #60]
+    str.w r8, [sp, #56]
+    umaal r6, r1, r12, r0
+    umaal r1, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #236]
-    ldr.w r9, [sp, #52]
-    str.w r5, [sp, #48]
-    umaal r8, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.w r8, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r1, r8, r12, r0
+    umaal r8, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #240]
-    ldr.w r5, [sp, #56]
-    str.w r8, [sp, #52]
-    umaal r9, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
+    ldr.n r6, [sp, #68]
+    str.n r1, [sp, #64]
+    umaal r8, r6, r12, r0
+    umaal r6, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
     ldr.w r0, [r2, #244]
-    ldr.w r8, [sp, #60]
-    str.w r9, [sp, #56]
-    umaal r5, r8, r12, r0
-    umaal r8, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
-    ldr.w r0, [r2, #248]
-    ldr.w r9, [sp, #68]
-    str.w r5, [sp, #60]
-    umaal r8, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
-    ldr.w r0, [r2, #252]
-    ldr.w r5, [sp, #64]
+    ldr.w r1, [sp, #72]
     str.w r8, [sp, #68]
-    vmov r8, s4
-    umaal r9, r5, r12, r0
-    umaal r5, r4, lr, r0
-    ldr.w r12, [r8, #32]
-    ldr.w lr, [r8, #96]
-    str.w r9, [sp, #64]
-    umaal r4, r6, r10, r0
-    umaal r6, r7, r11, r0
-    adcs.w r12, r12, lr
-    str.n r4, [sp, #84]
-    str.n r7, [sp, #88]
-    vmov s0, r5
-    ldr.w r0, [r8, #36]
-    ldr.w r4, [r8, #100]
-    ldr.w r5, [r8, #40]
-    ldr.w r7, [r8, #104]
-    ldr.w lr, [r8, #44]
-    ldr.w r8, [r8, #108]
+    umaal r6, r1, r12, r0
+    umaal r1, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
+    ldr.w r0, [r2, #248]
+    ldr.w r8, [sp, #80]
+    str.w r6, [sp, #72]
+    umaal r1, r8, r12, r0
+    umaal r8, r5, r9, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r7, r11, r0
+    ldr.w r0, [r2, #252]
+    ldr.n r6, [sp, #76]
+    str.n r1, [sp, #80]
+    umaal r8, r6, r12, r0
+    ldr.w r1, [sp, #4]
+    str.w r8, [sp, #76]
+    umaal r6, r5, r9, r0
+    ldr.w r12, [r1, #32]
+    ldr.w r8, [r1, #96]
+    str.w r6, [sp, #96]
+    umaal r5, lr, r10, r0
+    str.w r5, [sp, #100]
+    umaal lr, r7, r11, r0
+    ldr.n r0, [r1, #36]
+    str.n r7, [sp, #104]
+    adcs.w r12, r12, r8
+    ldr.n r5, [r1, #100]
+    ldr.n r6, [r1, #40]
+    ldr.w r7, [r1, #104]
+    ldr.w r8, [r1, #44]
+    ldr.w r1, [r1, #108]
     ldr.w r9, [r2, #0]
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [sp, #4]
-    str.n r6, [sp, #92]
-    adcs.n r0, r4
-    adcs.w r4, r5, r7
-    adcs.w lr, lr, r8
-    mov.w r5, #0
-    umaal r10, r5, r12, r9
-    vmov s12, r10
-    umaal r5, r11, r0, r9
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [sp, #72]
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [r2, #8]
-    umaal r11, r8, r4, r9
-    umaal r8, r10, lr, r9
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #16]
+    str.w lr, [sp, #108]
+    adcs.w lr, r0, r5
+    adcs.w r0, r6, r7
+    adcs.w r8, r8, r1
+    mov.w r1, #0
+    umaal r10, r1, r12, r9
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #84]
+    ldr.w r7, [r2, #4]
+    str.w r10, [sp, #12]
+    umaal r1, r11, lr, r9
+    umaal r11, r5, r0, r9
+    umaal r5, r6, r8, r9
     mov.w r9, #0
-    umaal r5, r9, r12, r6
-    umaal r9, r11, r0, r6
-    umaal r11, r8, r4, r6
-    umaal r8, r10, lr, r6
-    ldr.n r6, [r2, #12]
-    str.n r5, [sp, #0]
-    mov.w r5, #0
-    umaal r9, r5, r12, r7
-    umaal r5, r11, r0, r7
-    umaal r11, r8, r4, r7
-    umaal r8, r10, lr, r7
-    ldr.w r7, [sp, #12]
-    str.w r9, [sp, #4]
-    umaal r5, r7, r12, r6
-    vmov s11, r5
-    umaal r7, r11, r0, r6
-    umaal r11, r8, r4, r6
-    umaal r8, r10, lr, r6
-    ldr.w r5, [r2, #16]
-    ldr.w r9, [sp, #76]
-    ldr.w r6, [r2, #20]
-    umaal r7, r9, r12, r5
-    umaal r9, r11, r0, r5
-    umaal r11, r8, r4, r5
-    umaal r8, r10, lr, r5
-    umaal r9, r1, r12, r6
-    umaal r1, r11, r0, r6
-    umaal r11, r8, r4, r6
-    umaal r8, r10, lr, r6
-    ldr.n r5, [r2, #24]
-    ldr.n r6, [r2, #28]
-    umaal r1, r3, r12, r5
-    umaal r3, r11, r0, r5
-    umaal r11, r8, r4, r5
-    umaal r8, r10, lr, r5
-    ldr.n r5, [sp, #80]
-    str.n r1, [sp, #8]
-    umaal r3, r5, r12, r6
-    umaal r5, r11, r0, r6
-    umaal r11, r8, r4, r6
-    umaal r8, r10, lr, r6
+    umaal r1, r9, r12, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r5, r0, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r10, [r2, #12]
+    str.w r1, [sp, #16]
+    mov.w r1, #0
+    umaal r9, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r5, r0, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #24]
+    str.w r9, [sp, #20]
+    umaal r1, r7, r12, r10
+    umaal r7, r11, lr, r10
+    umaal r11, r5, r0, r10
+    umaal r5, r6, r8, r10
+    ldr.w r9, [r2, #16]
+    ldr.w r10, [sp, #88]
+    str.w r1, [sp, #24]
+    umaal r7, r10, r12, r9
+    umaal r10, r11, lr, r9
+    umaal r11, r5, r0, r9
+    umaal r5, r6, r8, r9
+    ldr.w r1, [r2, #20]
+    ldr.w r9, [r2, #24]
+    umaal r10, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
+    umaal r3, r4, r12, r9
+    umaal r4, r11, lr, r9
+    umaal r11, r5, r0, r9
+    umaal r5, r6, r8, r9
+    ldr.w r1, [r2, #28]
+    ldr.w r9, [sp, #92]
+    str.w r3, [sp, #84]
+    umaal r4, r9, r12, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #32]
-    ldr.n r6, [sp, #28]
-    str.w r3, [sp, #12]
-    umaal r5, r6, r12, r1
-    umaal r6, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r3, [sp, #40]
+    str.w r4, [sp, #88]
+    umaal r9, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #36]
-    ldr.n r3, [sp, #32]
-    str.w r5, [sp, #28]
-    umaal r6, r3, r12, r1
-    umaal r3, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
-    ldr.n r1, [r2, #40]
-    ldr.n r5, [sp, #36]
-    str.w r6, [sp, #32]
-    umaal r3, r5, r12, r1
-    umaal r5, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r4, [sp, #44]
+    str.w r9, [sp, #40]
+    umaal r3, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
+    ldr.w r1, [r2, #40]
+    ldr.w r9, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r4, r9, r12, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #44]
-    ldr.n r6, [sp, #40]
-    str.w r3, [sp, #36]
-    umaal r5, r6, r12, r1
-    umaal r6, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r3, [sp, #52]
+    str.w r4, [sp, #48]
+    umaal r9, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #48]
-    ldr.n r3, [sp, #44]
-    str.w r5, [sp, #40]
-    umaal r6, r3, r12, r1
-    umaal r3, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
-    ldr.n r1, [r2, #52]
-    ldr.n r5, [sp, #48]
-    str.w r6, [sp, #44]
-    umaal r3, r5, r12, r1
-    umaal r5, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r4, [sp, #56]
+    str.w r9, [sp, #52]
+    umaal r3, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
+    ldr.w r1, [r2, #52]
+    ldr.w r9, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r4, r9, r12, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #56]
-    ldr.n r6, [sp, #52]
-    str.w r3, [sp, #48]
-    umaal r5, r6, r12, r1
-    umaal r6, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r3, [sp, #64]
+    str.w r4, [sp, #60]
+    umaal r9, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     ldr.n r1, [r2, #60]
-    ldr.n r3, [sp, #56]
-    str.w r5, [sp, #52]
-    umaal r6, r3, r12, r1
-    umaal r3, r11, r0, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r10, lr, r1
+    ldr.n r4, [sp, #68]
+    str.w r9, [sp, #64]
+    umaal r3, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r5, r0, r1
+    umaal r5, r6, r8, r1
     mov.w r0, #0
     mov.w r1, #1
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #68]
-    ldr.w r12, [sp, #64]
-    umaal r3, r0, r4, r1
-    umaal r0, r11, r5, r1
-    umaal r11, r8, r12, r1
-    vmov r4, s0
-    str.w r0, [sp, #56]
-    vmov r0, s4
-    umaal r8, r10, r4, r1
-    ldr.n r1, [r0, #48]
-    ldr.n r4, [r0, #112]
-    ldr.w r5, [r0, #52]
-    ldr.w r12, [r0, #116]
-    ldr.w lr, [r0, #56]
-    str.w r11, [sp, #60]
-    adcs.w r11, r1, r4
-    str.w r10, [sp, #64]
-    adcs.w r12, r5, r12
-    ldr.n r1, [r0, #120]
-    ldr.n r4, [r0, #60]
-    ldr.n r0, [r0, #124]
-    ldr.n r5, [r2, #0]
-    ldr.w r10, [sp, #16]
-    str.w r8, [sp, #68]
-    adcs.w lr, lr, r1
-    adcs.w r8, r4, r0
-    umaal r7, r10, r11, r5
-    vmov s10, r7
-    umaal r10, r9, r12, r5
-    ldr.n r0, [sp, #8]
-    ldr.n r1, [sp, #12]
-    ldr.n r4, [r2, #4]
-    ldr.n r7, [sp, #20]
-    umaal r9, r0, lr, r5
-    umaal r0, r1, r8, r5
-    umaal r10, r7, r11, r4
-    vmov s5, r10
-    umaal r7, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    ldr.n r4, [r2, #8]
-    ldr.n r5, [sp, #24]
-    ldr.w r10, [r2, #12]
-    umaal r7, r5, r11, r4
-    vmov s8, r7
-    umaal r5, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    mov.w r4, #0
-    umaal r5, r4, r11, r10
-    vmov s9, r5
-    umaal r4, r9, r12, r10
-    umaal r9, r0, lr, r10
-    umaal r0, r1, r8, r10
-    ldr.n r5, [r2, #16]
-    ldr.n r7, [sp, #28]
-    ldr.w r10, [r2, #20]
-    umaal r4, r7, r11, r5
-    umaal r7, r9, r12, r5
-    umaal r9, r0, lr, r5
-    umaal r0, r1, r8, r5
-    ldr.n r5, [sp, #32]
-    str.n r4, [sp, #8]
-    umaal r7, r5, r11, r10
-    vmov s0, r7
-    umaal r5, r9, r12, r10
-    umaal r9, r0, lr, r10
-    umaal r0, r1, r8, r10
-    ldr.n r4, [r2, #24]
-    ldr.n r7, [sp, #36]
-    ldr.w r10, [r2, #28]
-    umaal r5, r7, r11, r4
-    umaal r7, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    ldr.n r4, [sp, #40]
-    str.n r5, [sp, #12]
-    umaal r7, r4, r11, r10
-    umaal r4, r9, r12, r10
-    umaal r9, r0, lr, r10
-    umaal r0, r1, r8, r10
-    ldr.w r5, [r2, #32]
-    ldr.w r10, [sp, #44]
-    str.w r7, [sp, #16]
-    umaal r4, r10, r11, r5
-    umaal r10, r9, r12, r5
-    umaal r9, r0, lr, r5
-    umaal r0, r1, r8, r5
-    ldr.n r5, [r2, #36]
+    ldr.w r12, [sp, #72]
+    ldr.w lr, [sp, #80]
+    ldr.w r8, [sp, #76]
+    ldr.w r9, [sp, #96]
+    umaal r4, r0, r12, r1
+    umaal r0, r11, lr, r1
+    ldr.w r12, [sp, #4]
+    str.w r0, [sp, #68]
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    ldr.w r0, [r12, #48]
+    ldr.w r1, [r12, #112]
+    ldr.w lr, [r12, #52]
+    ldr.w r8, [r12, #116]
+    str.w r11, [sp, #72]
+    adcs.w r9, r0, r1
+    str.w r6, [sp, #76]
+    adcs.w lr, lr, r8
+    ldr.w r0, [r12, #56]
+    ldr.w r1, [r12, #120]
+    ldr.w r6, [r12, #60]
+    ldr.w r12, [r12, #124]
+    ldr.w r8, [r2, #0]
+    ldr.w r11, [sp, #28]
+    str.n r5, [sp, #80]
+    adcs.n r0, r1
+    adcs.w r12, r6, r12
+    umaal r7, r11, r9, r8
+    ldr.n r1, [sp, #84]
+    ldr.n r5, [sp, #88]
+    ldr.n r6, [r2, #4]
+    str.n r7, [sp, #28]
+    umaal r11, r10, lr, r8
+    umaal r10, r1, r0, r8
+    umaal r1, r5, r12, r8
+    ldr.w r7, [sp, #32]
+    ldr.w r8, [r2, #8]
+    umaal r11, r7, r9, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.w r6, [sp, #36]
+    str.w r11, [sp, #32]
+    umaal r7, r6, r9, r8
+    umaal r6, r10, lr, r8
+    umaal r10, r1, r0, r8
+    umaal r1, r5, r12, r8
+    ldr.w r8, [r2, #12]
+    ldr.w r11, [r2, #16]
+    str.w r7, [sp, #36]
+    mov.w r7, #0
+    umaal r6, r7, r9, r8
+    umaal r7, r10, lr, r8
+    umaal r10, r1, r0, r8
+    umaal r1, r5, r12, r8
+    ldr.w r8, [sp, #40]
+    str.w r6, [sp, #84]
+    umaal r7, r8, r9, r11
+    umaal r8, r10, lr, r11
+    umaal r10, r1, r0, r11
+    umaal r1, r5, r12, r11
+    ldr.w r6, [r2, #20]
+    ldr.w r11, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r8, r11, r9, r6
+    umaal r11, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.n r6, [r2, #24]
     ldr.n r7, [sp, #48]
-    str.w r4, [sp, #20]
-    umaal r10, r7, r11, r5
-    umaal r7, r9, r12, r5
-    umaal r9, r0, lr, r5
-    umaal r0, r1, r8, r5
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [sp, #52]
-    str.w r10, [sp, #24]
-    umaal r7, r5, r11, r4
-    umaal r5, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    ldr.w r4, [r2, #44]
-    ldr.w r10, [r2, #48]
-    str.w r7, [sp, #28]
-    umaal r5, r6, r11, r4
-    umaal r6, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    umaal r6, r3, r11, r10
-    vmov s1, r6
-    umaal r3, r9, r12, r10
-    umaal r9, r0, lr, r10
-    umaal r0, r1, r8, r10
-    ldr.n r4, [r2, #52]
-    ldr.n r6, [sp, #56]
-    ldr.w r7, [r2, #56]
-    ldr.w r10, [sp, #60]
-    str.w r5, [sp, #32]
-    umaal r3, r6, r11, r4
-    umaal r6, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    umaal r6, r10, r11, r7
-    umaal r10, r9, r12, r7
-    umaal r9, r0, lr, r7
-    umaal r0, r1, r8, r7
-    ldr.n r4, [r2, #60]
-    ldr.n r5, [sp, #68]
-    ldr.w r7, [sp, #64]
-    umaal r10, r5, r11, r4
-    umaal r5, r9, r12, r4
-    umaal r9, r0, lr, r4
-    umaal r0, r1, r8, r4
-    vmov s2, r3
-    mov.w r3, #1
-    ldr.w r4, [sp, #84]
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #88]
-    str.w r10, [sp, #36]
-    vmov r8, s4
-    umaal r5, r7, r4, r3
-    ldr.w r10, [r8, #64]
-    str.w r5, [sp, #40]
-    umaal r7, r9, r12, r3
-    umaal r9, r0, lr, r3
-    adds.n r0, r0, r1
-    str.n r7, [sp, #44]
-    str.w r9, [sp, #48]
-    vmov s3, r6
-    ldr.w r12, [r8, #68]
-    ldr.w lr, [r8, #72]
-    ldr.w r8, [r8, #76]
+    str.w r8, [sp, #44]
+    umaal r11, r7, r9, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.w r6, [r2, #28]
+    ldr.w r8, [sp, #52]
+    str.w r11, [sp, #48]
+    umaal r7, r8, r9, r6
+    umaal r8, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.w r6, [r2, #32]
+    ldr.w r11, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r8, r11, r9, r6
+    umaal r11, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [sp, #60]
+    str.w r8, [sp, #56]
+    umaal r11, r7, r9, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.w r6, [r2, #40]
+    ldr.w r8, [sp, #64]
+    str.w r11, [sp, #60]
+    umaal r7, r8, r9, r6
+    umaal r8, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.w r6, [r2, #44]
+    ldr.w r11, [r2, #48]
+    str.w r7, [sp, #64]
+    umaal r8, r3, r9, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [sp, #68]
+    str.w r8, [sp, #88]
+    umaal r3, r4, r9, r11
+    umaal r4, r10, lr, r11
+    umaal r10, r1, r0, r11
+    umaal r1, r5, r12, r11
+    ldr.w r8, [r2, #56]
+    ldr.w r11, [sp, #72]
+    str.w r3, [sp, #92]
+    umaal r4, r7, r9, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r1, r0, r6
+    umaal r1, r5, r12, r6
+    ldr.n r3, [r2, #60]
+    ldr.n r6, [sp, #80]
+    str.w r4, [sp, #68]
+    umaal r7, r11, r9, r8
+    umaal r11, r10, lr, r8
+    umaal r10, r1, r0, r8
+    umaal r1, r5, r12, r8
+    umaal r11, r6, r9, r3
+    ldr.w r4, [sp, #76]
+    ldr.w r8, [sp, #100]
+    ldr.w r9, [sp, #108]
+    str.w r7, [sp, #72]
+    umaal r6, r10, lr, r3
+    umaal r10, r1, r0, r3
+    umaal r1, r5, r12, r3
+    ldr.n r0, [sp, #104]
+    ldr.n r3, [sp, #4]
+    str.w r11, [sp, #80]
+    mov.w r7, #1
+    umaal r6, r4, r8, r7
+    ldr.w r12, [r3, #64]
+    str.w r6, [sp, #76]
+    umaal r4, r10, r9, r7
+    umaal r10, r1, r0, r7
+    str.w r4, [sp, #96]
+    str.w r10, [sp, #100]
+    adds.w r0, r1, r5
+    ldr.w lr, [r3, #68]
+    ldr.w r8, [r3, #72]
+    ldr.w r9, [r3, #76]
+    ldr.w r1, [r2, #256]
+    ldr.w r3, [sp, #8]
+    ldr.w r4, [r2, #260]
+    ldr.w r5, [r2, #264]
+    str.w r0, [sp, #104]
+    mov.w r0, #0
+    @ k + (-b0 - b1) a1
+    umaal r3, r0, r12, r1
+    str.w r3, [sp, #108]
+    umull r3, r6, lr, r1
+    umull r10, r7, r8, r1
+    umull r11, r1, r9, r1
+    umaal r3, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r1, r9, r4
+    ldr.w r4, [r2, #268]
+    str.w r3, [sp, #112]
+    umaal r0, r6, r12, r5
+    umaal r6, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r1, r9, r5
+    ldr.w r3, [r2, #272]
+    ldr.n r5, [sp, #24]
+    str.n r0, [sp, #116]
+    umaal r6, r7, r12, r4
+    umaal r7, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r1, r9, r4
+    ldr.w r0, [r2, #276]
+    ldr.n r4, [sp, #28]
+    str.n r6, [sp, #120]
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r1, r9, r3
+    ldr.w r3, [r2, #280]
+    ldr.n r6, [sp, #32]
+    str.n r7, [sp, #124]
+    umaal r5, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r1, r9, r0
+    ldr.w r0, [r2, #284]
+    ldr.n r7, [sp, #36]
+    str.n r5, [sp, #128]
+    umaal r4, r6, r12, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r1, r9, r3
+    ldr.w r3, [r2, #288]
+    ldr.n r5, [sp, #84]
+    str.n r4, [sp, #132]
+    umaal r6, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r7, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r1, r9, r3
+    ldr.w r0, [r2, #292]
+    ldr.w r3, [sp, #40]
+    ldr.w r4, [r2, #296]
+    str.w r6, [sp, #136]
+    umaal r5, r3, r12, r0
+    umaal r3, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r1, r9, r0
+    ldr.w r0, [sp, #44]
+    ldr.w r6, [r2, #300]
+    str.w r5, [sp, #140]
+    umaal r3, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r1, r9, r4
+    ldr.w r4, [sp, #48]
+    ldr.w r5, [r2, #304]
+    str.w r3, [sp, #144]
+    umaal r0, r4, r12, r6
+    umaal r4, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r1, r9, r6
+    ldr.w r3, [sp, #52]
+    ldr.w r6, [r2, #308]
+    str.w r0, [sp, #148]
+    umaal r4, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r1, r9, r5
+    ldr.w r0, [sp, #56]
+    ldr.w r5, [r2, #312]
+    str.w r4, [sp, #152]
+    umaal r3, r0, r12, r6
+    umaal r0, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r1, r9, r6
+    ldr.w r4, [sp, #60]
+    ldr.w r6, [r2, #316]
+    str.w r3, [sp, #156]
+    umaal r0, r4, r12, r5
+    umaal r4, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r1, r9, r5
+    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #88]
+    str.w r0, [sp, #160]
+    umaal r4, r3, r12, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r1, r9, r6
+    ldr.n r0, [sp, #92]
+    ldr.n r6, [sp, #68]
+    ldr.w r12, [sp, #72]
+    ldr.w lr, [sp, #4]
+    str.n r4, [sp, #164]
+    adds.n r3, r3, r5
+    adcs.w r0, r10, r0
+    adcs.w r4, r11, r6
+    str.n r3, [sp, #168]
+    str.n r0, [sp, #172]
+    adcs.w r0, r1, r12
+    ldr.w r12, [lr, #80]
+    ldr.w r8, [lr, #84]
+    ldr.w r9, [lr, #88]
+    ldr.w lr, [lr, #92]
     ldr.w r1, [r2, #256]
     ldr.w r3, [r2, #260]
-    ldr.w r4, [r2, #264]
-    str.w r0, [sp, #52]
-    vmov r0, s6
-    mov.w r5, #0
-    @ k + (-b0 - b1) a1
-    umaal r0, r5, r10, r1
-    str.w r0, [sp, #56]
-    umull r0, r6, r12, r1
-    umull r9, r7, lr, r1
-    umull r11, r1, r8, r1
-    umaal r0, r5, r10, r3
-    umaal r5, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    ldr.w r3, [r2, #268]
-    str.w r0, [sp, #60]
-    umaal r5, r6, r10, r4
-    umaal r6, r9, r12, r4
-    umaal r9, r11, lr, r4
-    umaal r11, r1, r8, r4
-    ldr.w r0, [r2, #272]
-    ldr.w r4, [r2, #276]
-    str.w r5, [sp, #64]
-    umaal r6, r7, r10, r3
-    umaal r7, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    ldr.w r3, [r2, #280]
-    ldr.w r5, [r2, #284]
-    str.w r6, [sp, #68]
-    vmov r6, s11
-    umaal r7, r6, r10, r0
-    str.w r7, [sp, #72]
-    umaal r6, r9, r12, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r1, r8, r0
-    vmov r0, s10
-    umaal r6, r0, r10, r4
-    umaal r0, r9, r12, r4
-    umaal r9, r11, lr, r4
-    umaal r11, r1, r8, r4
-    ldr.w r4, [r2, #288]
-    ldr.w r7, [r2, #292]
-    str.w r6, [sp, #76]
-    vmov r6, s5
-    umaal r0, r6, r10, r3
-    str.w r0, [sp, #80]
-    umaal r6, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    vmov r0, s8
-    umaal r6, r0, r10, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r11, lr, r5
-    umaal r11, r1, r8, r5
-    ldr.w r3, [sp, #8]
-    ldr.w r5, [r2, #296]
-    str.w r6, [sp, #84]
-    vmov r6, s9
-    umaal r0, r6, r10, r4
-    umaal r6, r9, r12, r4
-    umaal r9, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r6, r3, r10, r7
-    umaal r3, r9, r12, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r1, r8, r7
-    ldr.w r4, [r2, #300]
-    ldr.n r7, [sp, #12]
-    str.n r6, [sp, #88]
-    vmov r6, s0
-    umaal r3, r6, r10, r5
-    umaal r6, r9, r12, r5
-    umaal r9, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r6, r7, r10, r4
-    umaal r7, r9, r12, r4
-    umaal r9, r11, lr, r4
-    umaal r11, r1, r8, r4
-    ldr.w r4, [r2, #304]
-    ldr.n r5, [sp, #16]
-    str.n r3, [sp, #92]
-    umaal r7, r5, r10, r4
-    umaal r5, r9, r12, r4
-    umaal r9, r11, lr, r4
-    umaal r11, r1, r8, r4
-    ldr.w r3, [r2, #308]
-    ldr.n r4, [sp, #20]
-    str.n r6, [sp, #96]
-    umaal r5, r4, r10, r3
-    umaal r4, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    ldr.w r3, [r2, #312]
-    ldr.n r6, [sp, #24]
-    str.n r7, [sp, #100]
-    umaal r4, r6, r10, r3
-    umaal r6, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    ldr.w r3, [r2, #316]
-    ldr.n r7, [sp, #28]
-    str.n r5, [sp, #104]
-    vmov r5, s1
-    umaal r6, r7, r10, r3
-    umaal r7, r9, r12, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r1, r8, r3
-    ldr.n r3, [sp, #32]
-    str.n r4, [sp, #108]
-    vmov r4, s2
-    adds.n r3, r7, r3
-    str.n r6, [sp, #112]
-    vmov r6, s3
-    str.w r3, [sp, #116]
-    vmov r3, s4
-    adcs.w r5, r9, r5
-    ldr.w r12, [r3, #80]
-    ldr.w lr, [r3, #84]
-    ldr.w r8, [r3, #88]
-    ldr.w r9, [r3, #92]
-    str.w r5, [sp, #120]
-    adcs.w r3, r11, r4
-    adcs.w r1, r1, r6
-    ldr.w r4, [r2, #256]
-    ldr.w r5, [r2, #260]
-    str.n r3, [sp, #124]
-    str.n r1, [sp, #128]
-    umull r1, r10, r12, r4
-    str.w r1, [sp, #132]
-    umull r1, r11, lr, r4
-    umull r3, r6, r8, r4
-    umull r4, r7, r9, r4
-    umaal r1, r10, r12, r5
-    umaal r10, r3, lr, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r7, r9, r5
-    ldr.w r5, [r2, #264]
-    str.w r1, [sp, #136]
-    umaal r10, r11, r12, r5
-    umaal r11, r3, lr, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r7, r9, r5
-    ldr.w r1, [r2, #268]
-    ldr.w r5, [r2, #272]
-    umaal r11, r6, r12, r1
-    umaal r6, r3, lr, r1
-    umaal r3, r4, r8, r1
-    umaal r4, r7, r9, r1
-    umaal r6, r0, r12, r5
-    umaal r0, r3, lr, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r7, r9, r5
-    ldr.w r1, [r2, #276]
-    ldr.n r5, [sp, #88]
-    str.n r6, [sp, #140]
-    umaal r0, r5, r12, r1
-    umaal r5, r3, lr, r1
-    umaal r3, r4, r8, r1
-    umaal r4, r7, r9, r1
-    ldr.w r1, [r2, #280]
-    ldr.n r6, [sp, #92]
-    str.n r0, [sp, #88]
-    umaal r5, r6, r12, r1
-    umaal r6, r3, lr, r1
-    umaal r3, r4, r8, r1
-    umaal r4, r7, r9, r1
+    str.n r4, [sp, #176]
+    str.n r0, [sp, #180]
+    umull r0, r10, r12, r1
+    str.w r0, [sp, #184]
+    umull r0, r11, r8, r1
+    umull r4, r5, r9, r1
+    umull r1, r6, lr, r1
+    umaal r0, r10, r12, r3
+    umaal r10, r4, r8, r3
+    umaal r4, r1, r9, r3
+    umaal r1, r6, lr, r3
+    ldr.w r3, [r2, #264]
+    str.w r0, [sp, #188]
+    umaal r10, r11, r12, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r1, r9, r3
+    umaal r1, r6, lr, r3
+    ldr.w r0, [r2, #268]
+    ldr.w r3, [r2, #272]
+    umaal r11, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    umaal r5, r7, r12, r3
+    umaal r7, r4, r8, r3
+    umaal r4, r1, r9, r3
+    umaal r1, r6, lr, r3
+    ldr.w r0, [r2, #276]
+    ldr.n r3, [sp, #140]
+    str.n r5, [sp, #192]
+    umaal r7, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #280]
+    ldr.n r5, [sp, #144]
+    str.n r7, [sp, #140]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #284]
-    ldr.n r1, [sp, #96]
-    str.n r5, [sp, #92]
-    umaal r6, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #144]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #288]
-    ldr.n r5, [sp, #100]
-    str.n r6, [sp, #96]
-    umaal r1, r5, r12, r0
-    umaal r5, r3, lr, r0
+    ldr.n r3, [sp, #152]
+    str.n r5, [sp, #148]
+    umaal r7, r3, r12, r0
     umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #292]
-    ldr.n r6, [sp, #104]
-    str.n r1, [sp, #100]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    ldr.n r5, [sp, #156]
+    str.n r7, [sp, #152]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #296]
-    ldr.n r1, [sp, #108]
-    str.n r5, [sp, #104]
-    umaal r6, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    ldr.n r7, [sp, #160]
+    str.n r3, [sp, #156]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #300]
-    ldr.n r5, [sp, #112]
-    str.n r6, [sp, #108]
-    umaal r1, r5, r12, r0
-    umaal r5, r3, lr, r0
+    ldr.n r3, [sp, #164]
+    str.n r5, [sp, #160]
+    umaal r7, r3, r12, r0
     umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #304]
-    ldr.n r6, [sp, #116]
-    str.n r1, [sp, #112]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    ldr.n r5, [sp, #168]
+    str.n r7, [sp, #164]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #308]
-    ldr.n r1, [sp, #120]
-    str.n r5, [sp, #116]
-    umaal r6, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    ldr.n r7, [sp, #172]
+    str.n r3, [sp, #168]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #312]
-    ldr.n r5, [sp, #124]
-    str.n r6, [sp, #120]
-    umaal r1, r5, r12, r0
-    umaal r5, r3, lr, r0
+    ldr.n r3, [sp, #176]
+    str.n r5, [sp, #172]
+    umaal r7, r3, r12, r0
     umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
     ldr.w r0, [r2, #316]
-    ldr.n r6, [sp, #128]
-    str.n r1, [sp, #124]
-    vmov r1, s4
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r4, r8, r0
-    umaal r4, r7, r9, r0
-    ldr.w r0, [sp, #36]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [r1, #96]
-    str.w r5, [sp, #128]
-    adcs.w r0, r6, r0
-    adcs.w r3, r3, r12
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #144]
-    str.n r3, [sp, #148]
-    adcs.w r0, r7, r8
-    ldr.w r12, [r1, #100]
-    ldr.w lr, [r1, #104]
-    ldr.w r8, [r1, #108]
+    ldr.n r5, [sp, #180]
+    str.n r7, [sp, #176]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.n r0, [sp, #80]
+    ldr.n r7, [sp, #76]
+    ldr.w r12, [sp, #96]
+    ldr.w lr, [sp, #100]
+    ldr.w r8, [sp, #4]
+    str.w r3, [sp, #180]
+    adcs.w r0, r5, r0
+    ldr.w r9, [r8, #96]
+    str.w r0, [sp, #196]
+    adcs.w r0, r4, r7
+    adcs.w r1, r1, r12
+    str.n r0, [sp, #200]
+    str.n r1, [sp, #204]
+    adcs.w r0, r6, lr
+    ldr.w r12, [r8, #100]
+    ldr.w lr, [r8, #104]
+    ldr.w r8, [r8, #108]
     ldr.n r1, [r2, #64]
-    ldr.n r3, [sp, #60]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #132]
-    str.n r4, [sp, #152]
-    str.w r0, [sp, #156]
-    vmov r0, s12
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r12, r1
-    umaal r5, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r1, [r2, #68]
-    ldr.n r4, [sp, #0]
-    str.w r3, [sp, #60]
-    umaal r0, r4, r9, r1
+    ldr.n r3, [sp, #112]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [sp, #184]
+    str.w r0, [sp, #208]
+    umaal r3, r4, r9, r1
     umaal r4, r5, r12, r1
     umaal r5, r6, lr, r1
     umaal r6, r7, r8, r1
-    ldr.n r1, [r2, #72]
-    ldr.n r3, [sp, #4]
-    str.w r0, [sp, #64]
-    umaal r4, r3, r9, r1
-    umaal r3, r5, r12, r1
-    umaal r5, r6, lr, r1
-    umaal r6, r7, r8, r1
-    ldr.n r0, [r2, #76]
-    ldr.n r1, [sp, #72]
-    str.w r4, [sp, #68]
-    umaal r3, r1, r9, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r1, [sp, #16]
+    str.w r3, [sp, #112]
+    umaal r4, r1, r9, r0
     umaal r1, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r4, [sp, #136]
-    str.w r3, [sp, #72]
-    umaal r1, r4, r9, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r3, [sp, #20]
+    str.w r4, [sp, #116]
+    umaal r1, r3, r9, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r4, [sp, #124]
+    str.w r1, [sp, #120]
+    umaal r3, r4, r9, r0
     umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r1, [sp, #188]
+    str.w r3, [sp, #124]
+    umaal r4, r1, r9, r0
+    umaal r1, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.n r0, [r2, #84]
     ldr.n r3, [r2, #88]
-    umaal r4, r10, r9, r0
+    umaal r1, r10, r9, r0
     umaal r10, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
@@ -6963,1082 +6967,1081 @@ sike_fp2_mul_by:
     umaal r5, r6, lr, r3
     umaal r6, r7, r8, r3
     ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #140]
-    str.w r10, [sp, #132]
+    ldr.n r3, [sp, #192]
+    str.w r10, [sp, #184]
     umaal r11, r3, r9, r0
     umaal r3, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #96]
-    ldr.w r10, [sp, #88]
-    str.w r11, [sp, #136]
+    ldr.w r10, [sp, #140]
+    str.w r11, [sp, #188]
     umaal r3, r10, r9, r0
     umaal r10, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #100]
-    ldr.w r11, [sp, #92]
-    str.w r3, [sp, #88]
+    ldr.w r11, [sp, #144]
+    str.w r3, [sp, #140]
     umaal r10, r11, r9, r0
     umaal r11, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.n r0, [r2, #104]
-    ldr.n r3, [sp, #96]
-    str.w r10, [sp, #92]
+    ldr.n r3, [sp, #148]
+    str.w r10, [sp, #144]
     umaal r11, r3, r9, r0
     umaal r3, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #108]
-    ldr.w r10, [sp, #100]
-    str.w r11, [sp, #96]
+    ldr.w r10, [sp, #152]
+    str.w r11, [sp, #148]
     umaal r3, r10, r9, r0
     umaal r10, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #112]
-    ldr.w r11, [sp, #104]
-    str.w r3, [sp, #100]
+    ldr.w r11, [sp, #156]
+    str.w r3, [sp, #152]
     umaal r10, r11, r9, r0
     umaal r11, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.n r0, [r2, #116]
-    ldr.n r3, [sp, #108]
-    str.w r10, [sp, #104]
+    ldr.n r3, [sp, #160]
+    str.w r10, [sp, #156]
     umaal r11, r3, r9, r0
     umaal r3, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #120]
-    ldr.w r10, [sp, #112]
-    str.w r11, [sp, #108]
+    ldr.w r10, [sp, #164]
+    str.w r11, [sp, #160]
     umaal r3, r10, r9, r0
     umaal r10, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     ldr.w r0, [r2, #124]
-    ldr.w r11, [sp, #116]
-    str.w r3, [sp, #112]
+    ldr.w r11, [sp, #168]
+    str.w r3, [sp, #164]
     umaal r10, r11, r9, r0
     umaal r11, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r7, r8, r0
     sbc.w r0, r11, r11
-    ldr.w r3, [sp, #120]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #144]
-    str.w r0, [sp, #116]
-    vmov r0, s4
-    adds.w r3, r11, r3
-    ldr.w r9, [r0, #112]
-    ldr.w r11, [r0, #116]
-    str.w r3, [sp, #120]
-    adcs.w r3, r5, r12
-    adcs.w r5, r6, lr
-    str.n r3, [sp, #124]
-    str.n r5, [sp, #128]
-    adcs.w r3, r7, r8
-    ldr.w r12, [r0, #120]
-    ldr.w lr, [r0, #124]
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #132]
-    ldr.n r7, [r2, #68]
-    ldr.w r8, [sp, #80]
-    str.w r3, [sp, #140]
-    umaal r1, r5, r9, r0
-    str.w r1, [sp, #76]
-    umaal r5, r4, r11, r0
-    umaal r4, r6, r12, r0
-    umull r0, r1, lr, r0
-    umaal r5, r8, r9, r7
-    umaal r8, r4, r11, r7
-    umaal r4, r0, r12, r7
-    umaal r0, r1, lr, r7
-    ldr.n r3, [r2, #72]
-    ldr.n r7, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal r8, r7, r9, r3
-    umaal r7, r4, r11, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r1, lr, r3
-    ldr.n r3, [r2, #76]
-    ldr.n r5, [r2, #80]
-    str.w r8, [sp, #84]
-    umaal r7, r6, r9, r3
-    umaal r6, r4, r11, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r1, lr, r3
-    ldr.w r3, [sp, #88]
-    ldr.w r8, [r2, #84]
-    str.w r7, [sp, #132]
-    umaal r6, r3, r9, r5
-    umaal r3, r4, r11, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r1, lr, r5
-    ldr.n r5, [sp, #92]
-    ldr.n r7, [r2, #88]
-    str.w r6, [sp, #88]
-    umaal r3, r5, r9, r8
-    umaal r5, r4, r11, r8
-    umaal r4, r0, r12, r8
-    umaal r0, r1, lr, r8
-    ldr.w r6, [sp, #96]
-    ldr.w r8, [r2, #92]
-    str.w r3, [sp, #92]
-    umaal r5, r6, r9, r7
-    umaal r6, r4, r11, r7
-    umaal r4, r0, r12, r7
-    umaal r0, r1, lr, r7
-    ldr.n r3, [sp, #100]
-    ldr.n r7, [r2, #96]
-    str.w r5, [sp, #96]
-    umaal r6, r3, r9, r8
-    umaal r3, r4, r11, r8
-    umaal r4, r0, r12, r8
-    umaal r0, r1, lr, r8
-    ldr.w r5, [sp, #104]
-    ldr.w r8, [r2, #100]
-    str.w r6, [sp, #100]
-    umaal r3, r5, r9, r7
-    vmov s15, r3
+    ldr.w r3, [sp, #172]
+    ldr.w r12, [sp, #176]
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #196]
+    ldr.w r9, [sp, #4]
+    str.w r0, [sp, #168]
+    adds.w r0, r11, r3
+    ldr.w r11, [r9, #112]
+    str.w r0, [sp, #172]
+    adcs.w r0, r5, r12
+    adcs.w r3, r6, lr
+    str.w r0, [sp, #176]
+    adcs.w r0, r7, r8
+    ldr.w r12, [r9, #116]
+    ldr.w lr, [r9, #120]
+    ldr.w r8, [r9, #124]
+    ldr.n r5, [r2, #64]
+    ldr.n r6, [sp, #128]
+    ldr.w r7, [sp, #184]
+    ldr.w r9, [r2, #68]
+    str.n r3, [sp, #180]
+    str.n r0, [sp, #192]
+    umaal r4, r6, r11, r5
+    umaal r6, r1, r12, r5
+    umaal r1, r7, lr, r5
+    umull r0, r3, r8, r5
+    ldr.n r5, [sp, #132]
+    str.n r4, [sp, #128]
+    umaal r6, r5, r11, r9
+    umaal r5, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #136]
+    str.w r6, [sp, #132]
+    umaal r5, r9, r11, r4
+    umaal r9, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.n r4, [r2, #76]
+    ldr.n r6, [r2, #80]
+    str.w r5, [sp, #136]
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.n r4, [sp, #140]
+    ldr.n r5, [r2, #84]
+    str.w r9, [sp, #184]
+    umaal r7, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.w r6, [sp, #144]
+    ldr.w r9, [r2, #88]
+    str.w r7, [sp, #140]
+    umaal r4, r6, r11, r5
+    umaal r6, r1, r12, r5
+    umaal r1, r0, lr, r5
+    umaal r0, r3, r8, r5
+    ldr.n r5, [sp, #148]
+    ldr.n r7, [r2, #92]
+    str.w r4, [sp, #144]
+    umaal r6, r5, r11, r9
+    umaal r5, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r4, [sp, #152]
+    ldr.w r9, [r2, #96]
+    str.w r6, [sp, #148]
     umaal r5, r4, r11, r7
-    umaal r4, r0, r12, r7
-    umaal r0, r1, lr, r7
-    ldr.n r3, [sp, #108]
-    ldr.n r6, [r2, #104]
-    ldr.w r7, [sp, #112]
-    umaal r5, r3, r9, r8
-    umaal r3, r4, r11, r8
-    umaal r4, r0, r12, r8
-    umaal r0, r1, lr, r8
-    umaal r3, r7, r9, r6
-    vmov s14, r3
-    umaal r7, r4, r11, r6
-    umaal r4, r0, r12, r6
-    umaal r0, r1, lr, r6
-    ldr.n r3, [r2, #108]
-    ldr.n r6, [r2, #112]
-    ldr.w r8, [sp, #120]
-    str.w r5, [sp, #104]
-    umaal r7, r10, r9, r3
-    umaal r10, r4, r11, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r1, lr, r3
-    ldr.n r3, [r2, #116]
-    ldr.n r5, [sp, #124]
-    str.w r7, [sp, #108]
-    umaal r10, r8, r9, r6
-    umaal r8, r4, r11, r6
-    umaal r4, r0, r12, r6
-    umaal r0, r1, lr, r6
-    ldr.n r6, [r2, #120]
-    ldr.n r7, [sp, #128]
-    str.w r10, [sp, #112]
-    umaal r8, r5, r9, r3
-    umaal r5, r4, r11, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r1, lr, r3
-    ldr.w r3, [r2, #124]
-    ldr.w r10, [sp, #140]
-    str.w r8, [sp, #120]
-    umaal r5, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r0, r12, r6
-    umaal r0, r1, lr, r6
-    ldr.w r6, [sp, #148]
-    ldr.w r8, [sp, #152]
-    str.w r5, [sp, #124]
-    umaal r7, r10, r9, r3
-    umaal r10, r4, r11, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r1, lr, r3
-    ldr.n r3, [sp, #156]
-    ldr.n r5, [sp, #52]
-    str.w r7, [sp, #128]
-    adcs.w r6, r10, r6
-    adcs.w r4, r4, r8
-    str.w r6, [sp, #140]
-    vmov r6, s4
-    adcs.w r0, r0, r3
+    umaal r4, r1, r12, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r3, r8, r7
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [r2, #100]
+    str.w r5, [sp, #152]
+    umaal r4, r6, r11, r9
+    umaal r6, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r5, [sp, #160]
+    ldr.w r9, [r2, #104]
+    str.w r4, [sp, #156]
+    umaal r6, r5, r11, r7
+    umaal r5, r1, r12, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r3, r8, r7
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [r2, #108]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r9
+    umaal r4, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r6, [r2, #112]
+    ldr.w r9, [sp, #172]
+    str.w r5, [sp, #164]
+    umaal r4, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r0, lr, r7
+    umaal r0, r3, r8, r7
+    ldr.n r5, [r2, #116]
+    ldr.n r7, [sp, #176]
+    str.w r4, [sp, #196]
+    umaal r10, r9, r11, r6
+    umaal r9, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.n r4, [r2, #120]
+    ldr.n r6, [sp, #180]
+    str.w r10, [sp, #172]
+    umaal r9, r7, r11, r5
+    umaal r7, r1, r12, r5
+    umaal r1, r0, lr, r5
+    umaal r0, r3, r8, r5
+    ldr.w r5, [r2, #124]
+    ldr.w r10, [sp, #192]
+    str.w r9, [sp, #176]
+    umaal r7, r6, r11, r4
+    umaal r6, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    umaal r6, r10, r11, r5
+    ldr.w r4, [sp, #200]
+    ldr.w r9, [sp, #204]
+    ldr.w r11, [sp, #208]
+    str.w r7, [sp, #180]
+    umaal r10, r1, r12, r5
+    umaal r1, r0, lr, r5
+    umaal r0, r3, r8, r5
+    adcs.w r4, r10, r4
+    ldr.n r5, [sp, #104]
+    str.n r6, [sp, #192]
+    adcs.w r1, r1, r9
+    adcs.w r0, r0, r11
+    ldr.n r6, [sp, #4]
+    str.n r4, [sp, #200]
+    str.w r1, [sp, #204]
+    adcs.w r1, r3, r5
     ldr.w r12, [r6, #0]
-    str.n r4, [sp, #144]
-    adcs.n r1, r5
     ldr.w lr, [r6, #4]
     ldr.w r8, [r6, #8]
     ldr.w r9, [r6, #12]
     ldr.w r3, [r2, #320]
-    ldr.w r4, [r2, #324]
-    ldr.w r5, [r2, #328]
-    str.n r0, [sp, #148]
-    str.n r1, [sp, #152]
-    vmov r0, s6
-    mov.w r1, #0
+    ldr.w r4, [sp, #8]
+    ldr.w r5, [r2, #324]
+    ldr.w r6, [r2, #328]
+    str.n r0, [sp, #208]
+    str.n r1, [sp, #212]
+    mov.w r0, #0
     @ k + (b1 - b0) a0
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #156]
-    umull r0, r6, lr, r3
+    umaal r4, r0, r12, r3
+    str.w r4, [sp, #8]
+    umull r1, r4, lr, r3
     umull r10, r7, r8, r3
     umull r11, r3, r9, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r1, r6, r12, r5
-    vmov s7, r1
-    umaal r6, r10, lr, r5
+    umaal r1, r0, r12, r5
+    umaal r0, r10, lr, r5
     umaal r10, r11, r8, r5
     umaal r11, r3, r9, r5
-    ldr.w r1, [r2, #332]
-    ldr.w r4, [r2, #336]
-    ldr.w r5, [r2, #340]
-    str.w r0, [sp, #160]
-    umaal r6, r7, r12, r1
-    vmov s6, r6
-    umaal r7, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r3, r9, r1
-    vmov r0, s11
-    umaal r7, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r3, r9, r4
-    vmov r1, s10
-    umaal r0, r1, r12, r5
-    vmov s10, r0
-    umaal r1, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r3, r9, r5
-    ldr.w r0, [r2, #344]
-    ldr.w r4, [r2, #348]
-    ldr.w r5, [r2, #352]
-    ldr.w r6, [r2, #356]
-    str.w r7, [sp, #164]
-    vmov r7, s5
-    umaal r1, r7, r12, r0
-    vmov s11, r1
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r3, r9, r0
-    vmov r0, s8
-    umaal r7, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r3, r9, r4
-    ldr.w r1, [sp, #8]
-    ldr.w r4, [r2, #360]
-    str.w r7, [sp, #168]
-    vmov r7, s9
-    umaal r0, r7, r12, r5
+    ldr.w r5, [r2, #332]
+    str.w r1, [sp, #216]
+    umaal r0, r4, r12, r6
+    umaal r4, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.w r1, [r2, #336]
+    ldr.n r6, [sp, #24]
+    str.n r0, [sp, #220]
+    umaal r4, r7, r12, r5
     umaal r7, r10, lr, r5
     umaal r10, r11, r8, r5
     umaal r11, r3, r9, r5
-    umaal r7, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r3, r9, r6
-    ldr.w r5, [r2, #364]
-    ldr.n r6, [sp, #12]
-    str.n r7, [sp, #8]
-    vmov r7, s0
-    umaal r1, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r3, r9, r4
-    ldr.w r4, [r2, #368]
-    str.w r1, [sp, #172]
-    umaal r7, r6, r12, r5
-    umaal r6, r10, lr, r5
+    ldr.w r0, [r2, #340]
+    ldr.n r5, [sp, #28]
+    str.n r4, [sp, #224]
+    umaal r7, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r1, [r2, #344]
+    ldr.n r4, [sp, #32]
+    str.n r7, [sp, #24]
+    umaal r6, r5, r12, r0
+    umaal r5, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.w r0, [r2, #348]
+    ldr.n r7, [sp, #36]
+    str.n r6, [sp, #28]
+    umaal r5, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r1, [r2, #352]
+    ldr.n r6, [sp, #84]
+    str.n r5, [sp, #32]
+    umaal r4, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r7, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.w r0, [r2, #356]
+    ldr.w r1, [sp, #40]
+    ldr.w r5, [r2, #360]
+    str.w r4, [sp, #36]
+    umaal r6, r1, r12, r0
+    umaal r1, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.w r0, [sp, #44]
+    ldr.w r4, [r2, #364]
+    str.w r6, [sp, #40]
+    umaal r1, r0, r12, r5
+    umaal r0, r10, lr, r5
     umaal r10, r11, r8, r5
     umaal r11, r3, r9, r5
-    ldr.w r1, [sp, #16]
-    ldr.w r5, [r2, #372]
-    str.w r7, [sp, #12]
-    umaal r6, r1, r12, r4
-    umaal r1, r10, lr, r4
+    ldr.w r5, [sp, #48]
+    ldr.w r6, [r2, #368]
+    str.w r1, [sp, #44]
+    umaal r0, r5, r12, r4
+    umaal r5, r10, lr, r4
     umaal r10, r11, r8, r4
     umaal r11, r3, r9, r4
-    ldr.w r4, [sp, #20]
-    ldr.w r7, [r2, #376]
-    str.w r6, [sp, #16]
-    umaal r1, r4, r12, r5
-    umaal r4, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r3, r9, r5
-    ldr.w r5, [sp, #24]
-    ldr.w r6, [r2, #380]
-    str.w r1, [sp, #20]
-    umaal r4, r5, r12, r7
-    umaal r5, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r3, r9, r7
-    ldr.n r1, [sp, #28]
-    ldr.n r7, [sp, #32]
-    str.w r4, [sp, #24]
+    ldr.w r1, [sp, #52]
+    ldr.w r4, [r2, #372]
+    str.w r0, [sp, #48]
     umaal r5, r1, r12, r6
     umaal r1, r10, lr, r6
     umaal r10, r11, r8, r6
     umaal r11, r3, r9, r6
-    adds.w r1, r1, r7
-    vmov r4, s1
-    adcs.w r4, r10, r4
-    vmov r6, s2
-    adcs.w r6, r11, r6
-    vmov r7, s3
-    adcs.w r3, r3, r7
-    vmov r7, s4
-    vmov s0, r1
-    ldr.w r12, [r7, #16]
-    ldr.w lr, [r7, #20]
-    ldr.w r8, [r7, #24]
-    ldr.w r9, [r7, #28]
-    ldr.w r1, [r2, #320]
-    ldr.w r7, [r2, #324]
-    str.w r5, [sp, #28]
-    vmov s1, r4
-    vmov s2, r6
-    vmov s3, r3
-    umull r3, r10, r12, r1
-    vmov s5, r3
-    umull r3, r11, lr, r1
-    umull r4, r5, r8, r1
-    umull r1, r6, r9, r1
-    umaal r3, r10, r12, r7
-    umaal r10, r4, lr, r7
-    umaal r4, r1, r8, r7
-    umaal r1, r6, r9, r7
-    ldr.w r7, [r2, #328]
-    str.w r3, [sp, #32]
-    umaal r10, r11, r12, r7
-    umaal r11, r4, lr, r7
-    umaal r4, r1, r8, r7
-    umaal r1, r6, r9, r7
-    ldr.w r3, [r2, #332]
-    ldr.w r7, [r2, #336]
-    umaal r11, r5, r12, r3
-    umaal r5, r4, lr, r3
-    umaal r4, r1, r8, r3
-    umaal r1, r6, r9, r3
-    umaal r5, r0, r12, r7
-    umaal r0, r4, lr, r7
-    umaal r4, r1, r8, r7
-    umaal r1, r6, r9, r7
-    ldr.w r3, [r2, #340]
-    ldr.n r7, [sp, #8]
-    str.n r5, [sp, #176]
-    umaal r0, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r1, r8, r3
-    umaal r1, r6, r9, r3
-    ldr.w r3, [r2, #344]
-    ldr.n r5, [sp, #172]
-    str.n r0, [sp, #8]
-    umaal r7, r5, r12, r3
-    umaal r5, r4, lr, r3
-    umaal r4, r1, r8, r3
-    umaal r1, r6, r9, r3
-    ldr.w r0, [r2, #348]
-    ldr.n r3, [sp, #12]
-    str.n r7, [sp, #172]
-    umaal r5, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #352]
-    ldr.n r7, [sp, #16]
-    str.n r5, [sp, #12]
-    umaal r3, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #356]
-    ldr.n r5, [sp, #20]
-    str.n r3, [sp, #16]
-    umaal r7, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #360]
-    ldr.n r3, [sp, #24]
-    str.n r7, [sp, #20]
-    umaal r5, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #364]
-    ldr.n r7, [sp, #28]
-    str.n r5, [sp, #24]
-    umaal r3, r7, r12, r0
-    umaal r7, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #368]
-    ldr.w r5, [r2, #372]
-    str.w r3, [sp, #28]
-    vmov r3, s0
-    umaal r7, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    ldr.w r0, [r2, #376]
-    str.w r7, [sp, #180]
-    vmov r7, s1
-    umaal r3, r7, r12, r5
-    umaal r7, r4, lr, r5
-    umaal r4, r1, r8, r5
-    umaal r1, r6, r9, r5
+    ldr.w r0, [sp, #56]
+    ldr.w r6, [r2, #376]
+    str.w r5, [sp, #52]
+    umaal r1, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r11, r8, r4
+    umaal r11, r3, r9, r4
+    ldr.w r4, [sp, #60]
     ldr.w r5, [r2, #380]
-    str.w r3, [sp, #184]
-    vmov r3, s2
-    umaal r7, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    vmov r0, s3
-    umaal r3, r0, r12, r5
-    umaal r0, r4, lr, r5
-    umaal r4, r1, r8, r5
-    umaal r1, r6, r9, r5
-    ldr.w r5, [sp, #36]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #48]
-    str.n r7, [sp, #188]
-    adcs.n r0, r5
-    adcs.w r4, r4, r12
-    adcs.w r1, r1, lr
-    adcs.w r5, r6, r8
-    str.n r3, [sp, #192]
-    str.n r0, [sp, #36]
-    vmov s3, r4
-    vmov r0, s4
-    vmov s2, r5
-    ldr.w r12, [r0, #32]
-    ldr.w lr, [r0, #36]
-    ldr.w r8, [r0, #40]
-    ldr.w r9, [r0, #44]
-    ldr.w r0, [r2, #128]
-    ldr.w r3, [sp, #160]
-    ldr.w r4, [r2, #132]
-    ldr.n r5, [sp, #0]
-    str.n r1, [sp, #40]
-    vmov r1, s12
-    umaal r3, r1, r12, r0
-    vmov s8, r3
-    vmov r3, s7
-    umaal r1, r3, lr, r0
-    vmov r6, s6
-    umaal r3, r6, r8, r0
-    vmov r7, s5
-    umaal r6, r7, r9, r0
-    umaal r1, r5, r12, r4
-    umaal r5, r3, lr, r4
-    umaal r3, r6, r8, r4
-    umaal r6, r7, r9, r4
-    ldr.w r0, [r2, #136]
-    ldr.n r4, [sp, #4]
-    str.n r1, [sp, #0]
-    umaal r5, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r1, [sp, #164]
-    str.n r5, [sp, #4]
-    umaal r4, r1, r12, r0
-    vmov s9, r4
-    umaal r1, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #144]
-    ldr.w r4, [sp, #32]
-    ldr.w r5, [r2, #148]
-    umaal r1, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r4, r10, r12, r5
-    umaal r10, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r7, r9, r5
-    ldr.w r0, [r2, #152]
-    ldr.w r5, [r2, #156]
-    umaal r10, r11, r12, r0
-    vmov s0, r10
-    umaal r11, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [sp, #176]
-    ldr.w r10, [r2, #160]
-    umaal r11, r0, r12, r5
-    umaal r0, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r7, r9, r5
-    ldr.w r5, [sp, #8]
-    str.w r11, [sp, #32]
-    umaal r0, r5, r12, r10
-    umaal r5, r3, lr, r10
-    umaal r3, r6, r8, r10
-    umaal r6, r7, r9, r10
-    ldr.w r10, [r2, #164]
-    ldr.w r11, [sp, #172]
-    str.w r0, [sp, #8]
-    umaal r5, r11, r12, r10
-    umaal r11, r3, lr, r10
-    umaal r3, r6, r8, r10
-    umaal r6, r7, r9, r10
-    ldr.w r0, [r2, #168]
-    ldr.w r10, [sp, #12]
-    str.w r5, [sp, #44]
-    umaal r11, r10, r12, r0
-    umaal r10, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #172]
-    ldr.w r5, [sp, #16]
-    str.w r11, [sp, #12]
-    umaal r10, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #176]
-    ldr.w r11, [sp, #20]
-    str.w r10, [sp, #16]
-    umaal r5, r11, r12, r0
-    umaal r11, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #180]
-    ldr.w r10, [sp, #24]
-    str.w r5, [sp, #20]
-    umaal r11, r10, r12, r0
-    umaal r10, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #184]
-    ldr.w r5, [sp, #28]
-    str.w r11, [sp, #24]
-    umaal r10, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.w r0, [r2, #188]
-    ldr.w r11, [sp, #180]
-    str.w r10, [sp, #28]
-    umaal r5, r11, r12, r0
-    umaal r11, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r7, r9, r0
-    sbc.w r0, r11, r11
-    ldr.w r12, [sp, #184]
-    ldr.w lr, [sp, #188]
-    ldr.w r8, [sp, #192]
-    ldr.w r9, [sp, #36]
-    str.w r0, [sp, #48]
-    vmov r0, s4
-    adds.w r12, r11, r12
-    ldr.w r10, [r0, #48]
-    ldr.w r11, [r0, #52]
-    str.w r12, [sp, #160]
-    adcs.w r3, r3, lr
-    adcs.w r6, r6, r8
-    adcs.w r7, r7, r9
-    str.w r3, [sp, #164]
-    vmov s1, r7
-    ldr.w r12, [r0, #56]
-    ldr.w lr, [r0, #60]
-    ldr.w r0, [r2, #128]
-    ldr.w r3, [r2, #132]
-    ldr.w r7, [r2, #136]
-    str.w r6, [sp, #172]
-    vmov r6, s10
-    umaal r1, r6, r10, r0
-    str.w r1, [sp, #36]
-    umaal r6, r4, r11, r0
-    vmov r1, s0
-    umaal r4, r1, r12, r0
-    umull r8, r9, lr, r0
-    vmov r0, s11
-    umaal r6, r0, r10, r3
-    umaal r0, r4, r11, r3
-    umaal r4, r8, r12, r3
-    umaal r8, r9, lr, r3
-    ldr.n r3, [sp, #168]
-    str.n r6, [sp, #176]
-    umaal r0, r3, r10, r7
-    umaal r3, r4, r11, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    ldr.w r6, [r2, #140]
-    ldr.w r7, [r2, #144]
-    umaal r3, r1, r10, r6
-    umaal r1, r4, r11, r6
-    umaal r4, r8, r12, r6
-    umaal r8, r9, lr, r6
-    ldr.n r6, [sp, #8]
-    str.n r3, [sp, #168]
-    umaal r1, r6, r10, r7
-    umaal r6, r4, r11, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    ldr.w r3, [r2, #148]
-    ldr.n r7, [sp, #44]
-    str.n r1, [sp, #8]
-    umaal r6, r7, r10, r3
-    umaal r7, r4, r11, r3
-    umaal r4, r8, r12, r3
-    umaal r8, r9, lr, r3
-    ldr.w r1, [r2, #152]
-    ldr.n r3, [sp, #12]
-    str.n r6, [sp, #44]
-    umaal r7, r3, r10, r1
-    umaal r3, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.w r1, [r2, #156]
-    ldr.n r6, [sp, #16]
-    str.n r7, [sp, #12]
-    umaal r3, r6, r10, r1
-    umaal r6, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.w r1, [r2, #160]
-    ldr.n r7, [sp, #20]
-    str.n r3, [sp, #16]
-    umaal r6, r7, r10, r1
-    vmov s7, r6
-    umaal r7, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.w r1, [r2, #164]
-    ldr.w r3, [sp, #24]
-    ldr.w r6, [r2, #168]
-    umaal r7, r3, r10, r1
-    umaal r3, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.n r1, [sp, #28]
-    str.n r7, [sp, #20]
-    umaal r3, r1, r10, r6
-    umaal r1, r4, r11, r6
-    umaal r4, r8, r12, r6
-    umaal r8, r9, lr, r6
-    ldr.w r6, [r2, #172]
-    ldr.w r7, [r2, #176]
-    umaal r1, r5, r10, r6
-    umaal r5, r4, r11, r6
-    umaal r4, r8, r12, r6
-    umaal r8, r9, lr, r6
-    ldr.n r6, [sp, #160]
-    str.n r1, [sp, #24]
-    umaal r5, r6, r10, r7
-    umaal r6, r4, r11, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    ldr.w r1, [r2, #180]
-    ldr.n r7, [sp, #164]
-    str.n r5, [sp, #28]
-    umaal r6, r7, r10, r1
-    umaal r7, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    ldr.w r1, [r2, #184]
-    ldr.w r5, [sp, #172]
-    ldr.w r2, [r2, #188]
-    str.w r6, [sp, #160]
-    umaal r7, r5, r10, r1
-    umaal r5, r4, r11, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r9, lr, r1
-    vmov r1, s1
-    umaal r5, r1, r10, r2
-    umaal r1, r4, r11, r2
-    umaal r4, r8, r12, r2
-    ldr.w r6, [sp, #40]
-    ldr.w r12, [sp, #52]
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #168]
-    str.w r5, [sp, #164]
-    umaal r8, r9, lr, r2
-    vmov r2, s3
-    adcs.w r1, r1, r2
-    adcs.w r2, r4, r6
-    str.n r1, [sp, #172]
-    str.n r2, [sp, #40]
-    vmov r1, s2
-    adcs.w r1, r8, r1
-    adcs.w r2, r9, r12
-    str.w r1, [sp, #180]
-    mov.w r1, #0xac000000
-    vmov s0, r1
-    mov.w r4, #0
-    @ Montgomery reduction
-    umaal r0, r4, r10, r1
-    vmov r12, s8
-    umaal r4, r11, r12, r1
-    str.w r2, [sp, #52]
-    movw r2, #0xe7a0
-    movt r2, #0x2211
-    vmov s1, r2
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [sp, #44]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #32]
-    str.w r0, [sp, #156]
-    umaal r11, lr, r8, r1
-    umaal lr, r9, r5, r1
-    umaal r4, r6, r10, r2
-    ldr.n r0, [sp, #12]
-    str.n r4, [sp, #0]
-    umaal r6, r11, r12, r2
-    umaal r11, lr, r8, r2
-    umaal lr, r9, r5, r2
-    movw r1, #0x5bda
-    movt r1, #0x1308
-    vmov s2, r1
-    mov.w r2, #0
-    umaal r6, r2, r10, r1
-    umaal r2, r11, r12, r1
-    umaal r11, lr, r8, r1
-    vmov r4, s13
-    umaal lr, r9, r5, r1
-    str.w r6, [r4, #64]
-    movw r1, #0x7daf
-    movt r1, #0x7b7e
-    mov.w r6, #0
-    umaal r2, r6, r10, r1
-    str.w r2, [r4, #68]
-    umaal r6, r11, r12, r1
-    umaal r11, lr, r8, r1
-    umaal lr, r9, r5, r1
-    vmov s3, r1
-    movw r1, #0xf6c8
-    movt r1, #0x1b9b
-    umaal r6, r0, r10, r1
-    umaal r0, r11, r12, r1
-    umaal r11, lr, r8, r1
-    umaal lr, r9, r5, r1
-    vmov s4, r1
-    movw r1, #0xa4d0
-    movt r1, #0xda77
-    vmov s5, r1
-    ldr.w r2, [sp, #16]
-    umaal r0, r2, r10, r1
-    umaal r2, r11, r12, r1
-    umaal r11, lr, r8, r1
-    umaal lr, r9, r5, r1
-    movw r1, #0xc6bd
-    movt r1, #0x6045
-    vmov s6, r1
-    vmov r4, s7
-    umaal r2, r4, r10, r1
-    umaal r4, r11, r12, r1
-    umaal r11, lr, r8, r1
-    umaal lr, r9, r5, r1
-    ldr.n r1, [sp, #20]
-    str.n r2, [sp, #4]
-    movw r2, #0x1e1e
-    movt r2, #0x4181
-    umaal r4, r1, r10, r2
-    umaal r1, r11, r12, r2
-    umaal r11, lr, r8, r2
-    umaal lr, r9, r5, r2
-    vmov s7, r2
-    movw r2, #0x66f5
-    movt r2, #64
-    umaal r1, r3, r10, r2
-    umaal r3, r11, r12, r2
-    umaal r11, lr, r8, r2
-    umaal lr, r9, r5, r2
-    vmov s8, r2
-    ldr.n r2, [sp, #24]
-    ldr.n r5, [sp, #28]
-    ldr.w r12, [sp, #160]
-    ldr.w r8, [sp, #36]
-    adds.w r2, r3, r2
-    adcs.w r3, r11, r5
-    adcs.w r5, lr, r12
-    adcs.w r7, r9, r7
-    str.n r2, [sp, #8]
-    str.n r3, [sp, #12]
-    str.w r5, [sp, #16]
-    mov.w r2, #0
-    ldr.w r12, [sp, #4]
-    str.w r7, [sp, #20]
-    vmov lr, s9
-    vmov r3, s0
-    umaal r6, r2, lr, r3
-    vmov r5, s13
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #0]
-    ldr.n r7, [sp, #8]
-    str.n r6, [r5, #72]
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r4, r10, r3
-    umaal r4, r1, r11, r3
-    mov.w r3, #0
-    vmov r6, s1
-    umaal r2, r3, lr, r6
-    str.w r2, [r5, #76]
-    umaal r3, r0, r8, r6
-    umaal r0, r12, r9, r6
-    umaal r12, r4, r10, r6
-    umaal r4, r1, r11, r6
-    mov.w r2, #0
-    vmov r6, s2
-    umaal r3, r2, lr, r6
-    str.w r3, [r5, #80]
-    umaal r2, r0, r8, r6
-    umaal r0, r12, r9, r6
-    umaal r12, r4, r10, r6
-    umaal r4, r1, r11, r6
-    mov.w r3, #0
-    vmov r6, s3
-    umaal r2, r3, lr, r6
-    str.w r2, [r5, #84]
-    umaal r3, r0, r8, r6
-    umaal r0, r12, r9, r6
-    umaal r12, r4, r10, r6
-    umaal r4, r1, r11, r6
-    mov.w r2, #0
-    vmov r6, s4
-    umaal r3, r2, lr, r6
-    umaal r2, r0, r8, r6
-    umaal r0, r12, r9, r6
-    umaal r12, r4, r10, r6
-    umaal r4, r1, r11, r6
-    ldr.n r6, [sp, #12]
-    str.n r3, [r5, #88]
-    vmov r3, s5
-    umaal r2, r7, lr, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r4, r10, r3
-    umaal r4, r1, r11, r3
-    ldr.n r3, [sp, #16]
-    str.n r2, [r5, #92]
-    vmov r2, s6
-    umaal r7, r6, lr, r2
-    umaal r6, r0, r8, r2
-    umaal r0, r12, r9, r2
-    umaal r12, r4, r10, r2
-    umaal r4, r1, r11, r2
-    ldr.n r2, [sp, #20]
-    str.n r7, [r5, #96]
-    vmov r7, s7
-    umaal r6, r3, lr, r7
-    umaal r3, r0, r8, r7
-    umaal r0, r12, r9, r7
-    umaal r12, r4, r10, r7
-    umaal r4, r1, r11, r7
-    vmov r7, s8
-    umaal r3, r2, lr, r7
-    umaal r2, r0, r8, r7
-    umaal r0, r12, r9, r7
-    ldr.w lr, [sp, #164]
-    ldr.w r8, [sp, #172]
-    ldr.w r9, [sp, #40]
-    str.w r6, [r5, #100]
-    umaal r12, r4, r10, r7
-    ldr.w r6, [sp, #180]
-    ldr.w r10, [sp, #52]
-    str.w r3, [r5, #104]
-    umaal r4, r1, r11, r7
-    adcs.w r2, r2, lr
-    adcs.w r0, r0, r8
-    adcs.w r3, r12, r9
-    adcs.n r4, r6
-    str.n r2, [r5, #108]
-    str.w r0, [r5, #112]
-    adcs.w r0, r1, r10
-    ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #84]
-    str.w r3, [r5, #116]
-    rsbs.w r1, r1, #0
-    ldr.w r12, [sp, #56]
-    ldr.w lr, [sp, #132]
-    str.w r4, [r5, #120]
-    adcs r0, r0, #0
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #88]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #92]
-    str.w r0, [r5, #124]
-    mov.w r0, #0
-    vmov r1, s0
-    @ Montgomery reduction
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    ldr.n r3, [sp, #68]
-    ldr.n r4, [sp, #136]
-    ldr.n r6, [sp, #96]
-    str.n r2, [sp, #0]
-    umaal r9, r11, r3, r1
-    vmov r2, s1
-    umaal r0, r4, r12, r2
-    str.w r0, [sp, #4]
-    umaal r4, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    mov.w r0, #0
-    vmov r2, s2
-    umaal r4, r0, r12, r2
-    str.w r4, [r5, #0]
-    umaal r0, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    mov.w r2, #0
-    vmov r4, s3
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r3, r4
-    ldr.n r4, [sp, #100]
-    str.n r0, [r5, #4]
-    vmov r0, s4
-    umaal r2, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    vmov r0, s5
-    umaal r6, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    vmov r0, s15
-    vmov r5, s6
-    umaal r4, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r3, r5
-    ldr.n r5, [sp, #104]
-    str.n r4, [sp, #8]
-    vmov r4, s7
-    umaal r0, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r3, r4
-    vmov r4, s14
-    umaal r5, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r3, r7
-    ldr.n r3, [sp, #108]
-    ldr.n r7, [sp, #112]
-    ldr.w r12, [sp, #120]
-    ldr.w r8, [sp, #124]
-    ldr.w r10, [sp, #72]
-    adds.w r3, r4, r3
-    adcs.w r4, lr, r7
-    ldr.w lr, [sp, #76]
-    ldr.n r7, [sp, #8]
-    str.n r3, [sp, #12]
-    adcs.w r3, r9, r12
-    adcs.w r12, r11, r8
-    str.n r4, [sp, #16]
-    str.n r3, [sp, #20]
-    mov.w r3, #0
-    umaal r2, r3, r10, r1
-    umaal r3, r6, lr, r1
-    vmov r4, s13
-    ldr.w r8, [sp, #80]
-    ldr.w r9, [sp, #0]
-    str.w r12, [sp, #24]
-    umaal r6, r7, r8, r1
-    ldr.w r12, [sp, #4]
-    ldr.w r11, [sp, #12]
-    str.w r2, [r4, #8]
-    umaal r7, r0, r9, r1
-    umaal r0, r5, r12, r1
-    mov.w r1, #0
-    vmov r2, s1
-    umaal r3, r1, r10, r2
-    str.w r3, [r4, #12]
-    umaal r1, r6, lr, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r0, r9, r2
-    umaal r0, r5, r12, r2
-    mov.w r2, #0
-    vmov r3, s2
-    umaal r1, r2, r10, r3
-    str.w r1, [r4, #16]
-    umaal r2, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r0, r5, r12, r3
-    mov.w r1, #0
-    vmov r3, s3
-    umaal r2, r1, r10, r3
-    str.w r2, [r4, #20]
+    str.w r1, [sp, #56]
+    umaal r0, r4, r12, r6
+    umaal r4, r10, lr, r6
+    umaal r10, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r1, [sp, #64]
+    ldr.n r6, [sp, #88]
+    str.w r0, [sp, #60]
+    umaal r4, r1, r12, r5
+    umaal r1, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r3, r9, r5
+    ldr.n r0, [sp, #92]
+    ldr.n r5, [sp, #68]
+    ldr.w r12, [sp, #72]
+    ldr.w lr, [sp, #4]
+    str.n r4, [sp, #64]
+    adds.n r1, r1, r6
+    adcs.w r0, r10, r0
+    adcs.w r4, r11, r5
+    str.n r1, [sp, #84]
+    str.n r0, [sp, #88]
+    adcs.w r0, r3, r12
+    ldr.w r12, [lr, #16]
+    ldr.w r8, [lr, #20]
+    ldr.w r9, [lr, #24]
+    ldr.w lr, [lr, #28]
+    ldr.w r1, [r2, #320]
+    ldr.w r3, [r2, #324]
+    str.n r4, [sp, #68]
+    str.n r0, [sp, #72]
+    umull r0, r10, r12, r1
+    str.w r0, [sp, #92]
+    umull r0, r11, r8, r1
+    umull r4, r5, r9, r1
+    umull r1, r6, lr, r1
+    umaal r0, r10, r12, r3
+    umaal r10, r4, r8, r3
+    umaal r4, r1, r9, r3
     umaal r1, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r0, r5, r12, r3
-    mov.w r2, #0
-    vmov r3, s4
-    umaal r1, r2, r10, r3
-    umaal r2, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r0, r5, r12, r3
-    ldr.n r3, [sp, #16]
-    str.n r1, [r4, #24]
-    vmov r1, s5
-    umaal r2, r11, r10, r1
-    umaal r11, r6, lr, r1
+    ldr.w r3, [r2, #328]
+    str.w r0, [sp, #228]
+    umaal r10, r11, r12, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r1, r9, r3
+    umaal r1, r6, lr, r3
+    ldr.w r0, [r2, #332]
+    ldr.w r3, [r2, #336]
+    umaal r11, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    umaal r5, r7, r12, r3
+    umaal r7, r4, r8, r3
+    umaal r4, r1, r9, r3
+    umaal r1, r6, lr, r3
+    ldr.w r0, [r2, #340]
+    ldr.n r3, [sp, #40]
+    str.n r5, [sp, #232]
+    umaal r7, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #344]
+    ldr.n r5, [sp, #44]
+    str.n r7, [sp, #40]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #348]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #44]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #352]
+    ldr.n r3, [sp, #52]
+    str.n r5, [sp, #48]
+    umaal r7, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #356]
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #360]
+    ldr.n r7, [sp, #60]
+    str.n r3, [sp, #56]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #364]
+    ldr.n r3, [sp, #64]
+    str.n r5, [sp, #60]
+    umaal r7, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #368]
+    ldr.n r5, [sp, #84]
+    str.n r7, [sp, #64]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #372]
+    ldr.n r7, [sp, #88]
+    str.n r3, [sp, #84]
+    umaal r5, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #376]
+    ldr.n r3, [sp, #68]
+    str.n r5, [sp, #88]
+    umaal r7, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.w r0, [r2, #380]
+    ldr.n r5, [sp, #72]
+    str.n r7, [sp, #68]
+    umaal r3, r5, r12, r0
+    umaal r5, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r1, r6, lr, r0
+    ldr.n r0, [sp, #80]
+    ldr.n r7, [sp, #76]
+    ldr.w r12, [sp, #96]
+    ldr.w lr, [sp, #100]
+    ldr.w r8, [sp, #4]
+    str.w r3, [sp, #72]
+    adcs.w r0, r5, r0
+    ldr.w r9, [r8, #32]
+    str.w r0, [sp, #80]
+    adcs.w r0, r4, r7
+    adcs.w r1, r1, r12
+    str.n r0, [sp, #76]
+    str.n r1, [sp, #96]
+    adcs.w r0, r6, lr
+    ldr.w r12, [r8, #36]
+    ldr.w lr, [r8, #40]
+    ldr.w r8, [r8, #44]
+    ldr.w r1, [r2, #128]
+    ldr.n r3, [sp, #216]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #220]
+    ldr.n r6, [sp, #224]
+    ldr.n r7, [sp, #92]
+    str.n r0, [sp, #100]
+    umaal r3, r4, r9, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
     umaal r6, r7, r8, r1
-    umaal r7, r0, r9, r1
-    umaal r0, r5, r12, r1
-    ldr.n r1, [sp, #20]
-    str.n r2, [r4, #28]
-    vmov r2, s6
-    umaal r11, r3, r10, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r0, r9, r2
-    umaal r0, r5, r12, r2
-    ldr.w r2, [sp, #24]
-    str.w r11, [r4, #32]
-    vmov r11, s7
-    umaal r3, r1, r10, r11
-    umaal r1, r6, lr, r11
-    umaal r6, r7, r8, r11
-    umaal r7, r0, r9, r11
-    umaal r0, r5, r12, r11
-    vmov r11, s8
-    umaal r1, r2, r10, r11
-    umaal r2, r6, lr, r11
-    umaal r6, r7, r8, r11
-    umaal r7, r0, r9, r11
-    umaal r0, r5, r12, r11
-    ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #140]
-    ldr.w r8, [sp, #144]
-    ldr.w r9, [sp, #148]
-    ldr.w r10, [sp, #152]
-    ldr.w r11, [sp, #116]
-    str.w r3, [r4, #36]
-    adcs.w r2, r2, r12
+    ldr.w r0, [r2, #132]
+    ldr.n r1, [sp, #16]
+    str.n r3, [sp, #12]
+    umaal r4, r1, r9, r0
+    umaal r1, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r3, [sp, #20]
+    str.n r4, [sp, #16]
+    umaal r1, r3, r9, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r4, [sp, #24]
+    str.n r1, [sp, #20]
+    umaal r3, r4, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r1, [sp, #228]
+    str.n r3, [sp, #24]
+    umaal r4, r1, r9, r0
+    umaal r1, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #148]
+    ldr.w r3, [r2, #152]
+    umaal r1, r10, r9, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    umaal r10, r11, r9, r3
+    umaal r11, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r8, r3
+    ldr.w r0, [r2, #156]
+    ldr.w r3, [sp, #232]
+    str.w r10, [sp, #92]
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #160]
+    ldr.w r10, [sp, #40]
+    str.w r11, [sp, #216]
+    umaal r3, r10, r9, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #164]
+    ldr.w r11, [sp, #44]
+    str.w r3, [sp, #40]
+    umaal r10, r11, r9, r0
+    umaal r11, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #168]
+    ldr.w r3, [sp, #48]
+    str.w r10, [sp, #44]
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #172]
+    ldr.w r10, [sp, #52]
+    str.w r11, [sp, #48]
+    umaal r3, r10, r9, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #176]
+    ldr.w r11, [sp, #56]
+    str.w r3, [sp, #52]
+    umaal r10, r11, r9, r0
+    umaal r11, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #180]
+    ldr.w r3, [sp, #60]
+    str.w r10, [sp, #56]
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #184]
+    ldr.w r10, [sp, #64]
+    str.w r11, [sp, #60]
+    umaal r3, r10, r9, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    ldr.w r0, [r2, #188]
+    ldr.w r11, [sp, #84]
+    str.w r3, [sp, #64]
+    umaal r10, r11, r9, r0
+    umaal r11, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r8, r0
+    sbc.w r0, r11, r11
+    ldr.w r3, [sp, #88]
+    ldr.w r12, [sp, #68]
+    ldr.w lr, [sp, #72]
+    ldr.w r8, [sp, #80]
+    ldr.w r9, [sp, #4]
+    str.w r0, [sp, #84]
+    adds.w r0, r11, r3
+    ldr.w r11, [r9, #48]
+    str.w r0, [sp, #88]
+    adcs.w r0, r5, r12
     adcs.w r3, r6, lr
-    adcs.w r6, r7, r8
-    adcs.w r0, r0, r9
-    adcs.w r5, r5, r10
-    rsbs.w r7, r11, #0
-    str.n r1, [r4, #40]
-    str.n r2, [r4, #44]
-    str.n r3, [r4, #48]
-    str.n r6, [r4, #52]
-    str.w r0, [r4, #56]
-    adcs r0, r5, #0
-    str.w r0, [r4, #60]
-    addw sp, sp, #196
+    str.w r0, [sp, #68]
+    adcs.w r0, r7, r8
+    ldr.w r12, [r9, #52]
+    ldr.w lr, [r9, #56]
+    ldr.w r8, [r9, #60]
+    ldr.w r5, [r2, #128]
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [sp, #92]
+    ldr.w r9, [r2, #132]
+    str.n r3, [sp, #72]
+    str.n r0, [sp, #80]
+    umaal r4, r6, r11, r5
+    umaal r6, r1, r12, r5
+    umaal r1, r7, lr, r5
+    umull r0, r3, r8, r5
+    ldr.n r5, [sp, #32]
+    str.n r4, [sp, #4]
+    umaal r6, r5, r11, r9
+    umaal r5, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r4, [r2, #136]
+    ldr.w r9, [sp, #36]
+    str.w r6, [sp, #28]
+    umaal r5, r9, r11, r4
+    umaal r9, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [r2, #140]
+    ldr.w r6, [r2, #144]
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [sp, #40]
+    str.w r9, [sp, #32]
+    umaal r7, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.w r6, [r2, #148]
+    ldr.w r9, [sp, #44]
+    str.w r7, [sp, #36]
+    umaal r4, r9, r11, r6
+    umaal r9, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.w r6, [r2, #152]
+    ldr.n r7, [sp, #48]
+    str.n r4, [sp, #40]
+    umaal r9, r7, r11, r6
+    umaal r7, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.w r4, [r2, #156]
+    ldr.w r6, [sp, #52]
+    str.w r9, [sp, #44]
+    umaal r7, r6, r11, r4
+    umaal r6, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [r2, #160]
+    ldr.w r9, [sp, #56]
+    str.w r7, [sp, #48]
+    umaal r6, r9, r11, r4
+    umaal r9, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [r2, #164]
+    ldr.n r7, [sp, #60]
+    str.n r6, [sp, #52]
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [r2, #168]
+    ldr.w r6, [sp, #64]
+    str.w r9, [sp, #56]
+    umaal r7, r6, r11, r4
+    umaal r6, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.w r4, [r2, #172]
+    ldr.w r9, [r2, #176]
+    umaal r6, r10, r11, r4
+    umaal r10, r1, r12, r4
+    umaal r1, r0, lr, r4
+    umaal r0, r3, r8, r4
+    ldr.n r4, [sp, #88]
+    str.n r6, [sp, #60]
+    umaal r10, r4, r11, r9
+    umaal r4, r1, r12, r9
+    umaal r1, r0, lr, r9
+    umaal r0, r3, r8, r9
+    ldr.w r6, [r2, #180]
+    ldr.w r9, [sp, #68]
+    str.w r10, [sp, #64]
+    umaal r4, r9, r11, r6
+    umaal r9, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.w r6, [r2, #184]
+    ldr.w r10, [sp, #72]
+    ldr.w r2, [r2, #188]
+    str.w r4, [sp, #68]
+    umaal r9, r10, r11, r6
+    umaal r10, r1, r12, r6
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r8, r6
+    ldr.n r4, [sp, #80]
+    ldr.n r6, [sp, #76]
+    umaal r10, r4, r11, r2
+    umaal r4, r1, r12, r2
+    umaal r1, r0, lr, r2
+    umaal r0, r3, r8, r2
+    ldr.w r2, [sp, #96]
+    ldr.w r12, [sp, #100]
+    ldr.w lr, [sp, #104]
+    ldr.w r8, [sp, #8]
+    ldr.w r11, [sp, #32]
+    str.w r10, [sp, #72]
+    adcs.n r4, r6
+    adcs.n r1, r2
+    adcs.w r0, r0, r12
+    str.n r4, [sp, #76]
+    str.n r1, [sp, #80]
+    str.w r0, [sp, #88]
+    adcs.w r0, r3, lr
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #36]
+    ldr.w r10, [sp, #16]
+    str.w r0, [sp, #92]
+    mov.w r0, #0
+    mov.w r1, #0xac000000
+    @ Montgomery reduction
+    umaal r5, r0, r8, r1
+    umaal r0, r11, r12, r1
+    ldr.n r2, [sp, #40]
+    str.n r5, [sp, #8]
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    umaal r11, lr, r10, r1
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #216]
+    ldr.n r6, [sp, #0]
+    str.n r3, [sp, #12]
+    umaal lr, r2, r4, r1
+    umaal r0, r5, r8, r3
+    ldr.n r1, [sp, #44]
+    str.n r0, [sp, #16]
+    umaal r5, r11, r12, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r4, r3
+    movw r0, #0x5bda
+    movt r0, #0x1308
+    str.w r0, [sp, #20]
+    mov.w r3, #0
+    umaal r5, r3, r8, r0
+    str.w r5, [r6, #64]
+    umaal r3, r11, r12, r0
+    umaal r11, lr, r10, r0
+    umaal lr, r2, r4, r0
+    movw r0, #0x7daf
+    movt r0, #0x7b7e
+    str.w r0, [sp, #32]
+    mov.w r5, #0
+    umaal r3, r5, r8, r0
+    umaal r5, r11, r12, r0
+    umaal r11, lr, r10, r0
+    umaal lr, r2, r4, r0
+    ldr.n r0, [sp, #48]
+    str.n r3, [r6, #68]
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
+    ldr.n r6, [sp, #52]
+    str.n r3, [sp, #36]
+    umaal r5, r1, r8, r3
+    umaal r1, r11, r12, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r4, r3
+    movw r3, #0xa4d0
+    movt r3, #0xda77
+    umaal r1, r0, r8, r3
+    umaal r0, r11, r12, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r4, r3
+    str.w r3, [sp, #40]
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    umaal r0, r6, r8, r3
+    umaal r6, r11, r12, r3
+    umaal r11, lr, r10, r3
+    str.w r3, [sp, #44]
+    umaal lr, r2, r4, r3
+    ldr.n r3, [sp, #56]
+    str.n r0, [sp, #48]
+    movw r0, #0x1e1e
+    movt r0, #0x4181
+    umaal r6, r3, r8, r0
+    umaal r3, r11, r12, r0
+    umaal r11, lr, r10, r0
+    umaal lr, r2, r4, r0
+    str.w r0, [sp, #52]
+    movw r0, #0x66f5
+    movt r0, #64
+    umaal r3, r7, r8, r0
+    umaal r7, r11, r12, r0
+    umaal r11, lr, r10, r0
+    umaal lr, r2, r4, r0
+    ldr.w r4, [sp, #60]
+    ldr.w r12, [sp, #64]
+    ldr.w r8, [sp, #68]
+    ldr.w r10, [sp, #24]
+    str.n r0, [sp, #56]
+    adds.n r0, r7, r4
+    ldr.n r4, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.w r0, [sp, #60]
+    adcs.w r0, r11, r12
+    adcs.w r12, lr, r8
+    adcs.w r2, r2, r9
+    str.w r0, [sp, #64]
+    str.w r12, [sp, #68]
+    mov.w r0, #0
+    mov.w r12, #0xac000000
+    umaal r5, r0, r10, r12
+    ldr.w lr, [sp, #48]
+    ldr.w r8, [sp, #28]
+    str.w r2, [sp, #96]
+    umaal r0, r1, r7, r12
+    umaal r1, lr, r8, r12
+    ldr.w r9, [sp, #8]
+    ldr.w r11, [sp, #16]
+    ldr.n r2, [sp, #12]
+    str.n r5, [r4, #72]
+    umaal lr, r6, r9, r12
+    umaal r6, r3, r11, r12
+    mov.w r5, #0
+    umaal r0, r5, r10, r2
+    umaal r5, r1, r7, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r6, r9, r2
+    umaal r6, r3, r11, r2
+    ldr.w r2, [sp, #20]
+    ldr.w r12, [sp, #32]
+    str.w r0, [r4, #76]
+    mov.w r0, #0
+    umaal r5, r0, r10, r2
+    umaal r0, r1, r7, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r6, r9, r2
+    umaal r6, r3, r11, r2
+    ldr.n r2, [sp, #36]
+    str.n r5, [r4, #80]
+    mov.w r5, #0
+    umaal r0, r5, r10, r12
+    umaal r5, r1, r7, r12
+    umaal r1, lr, r8, r12
+    umaal lr, r6, r9, r12
+    umaal r6, r3, r11, r12
+    ldr.w r12, [sp, #60]
+    str.w r0, [r4, #84]
+    mov.w r0, #0
+    umaal r5, r0, r10, r2
+    umaal r0, r1, r7, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r6, r9, r2
+    umaal r6, r3, r11, r2
+    ldr.n r2, [sp, #40]
+    str.n r5, [r4, #88]
+    umaal r0, r12, r10, r2
+    umaal r12, r1, r7, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r6, r9, r2
+    umaal r6, r3, r11, r2
+    ldr.n r2, [sp, #64]
+    ldr.n r5, [sp, #44]
+    str.w r0, [r4, #92]
+    umaal r12, r2, r10, r5
+    umaal r2, r1, r7, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r6, r9, r5
+    umaal r6, r3, r11, r5
+    ldr.n r0, [sp, #68]
+    ldr.n r5, [sp, #52]
+    str.w r12, [r4, #96]
+    umaal r2, r0, r10, r5
+    umaal r0, r1, r7, r5
+    umaal r1, lr, r8, r5
+    umaal lr, r6, r9, r5
+    umaal r6, r3, r11, r5
+    ldr.w r5, [sp, #96]
+    ldr.w r12, [sp, #56]
+    str.w r2, [r4, #100]
+    umaal r0, r5, r10, r12
+    umaal r5, r1, r7, r12
+    umaal r1, lr, r8, r12
+    umaal lr, r6, r9, r12
+    umaal r6, r3, r11, r12
+    ldr.n r2, [sp, #72]
+    ldr.n r7, [sp, #76]
+    ldr.w r8, [sp, #80]
+    ldr.w r9, [sp, #88]
+    ldr.w r10, [sp, #92]
+    ldr.w r11, [sp, #84]
+    str.w r0, [r4, #104]
+    adcs.w r0, r5, r2
+    adcs.w r1, r1, r7
+    adcs.w r2, lr, r8
+    adcs.w r5, r6, r9
+    adcs.w r3, r3, r10
+    str.n r0, [r4, #108]
+    str.n r1, [r4, #112]
+    str.w r2, [r4, #116]
+    rsbs.w r0, r11, #0
+    ldr.w r0, [sp, #136]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [sp, #184]
+    str.w r5, [r4, #120]
+    adcs r1, r3, #0
+    ldr.w r9, [sp, #112]
+    ldr.w r10, [sp, #140]
+    ldr.w r11, [sp, #116]
+    str.w r1, [r4, #124]
+    mov.w r1, #0
+    mov.w r2, #0xac000000
+    @ Montgomery reduction
+    umaal r0, r1, lr, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r10, r11, r2
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #188]
+    ldr.n r7, [sp, #12]
+    str.w r0, [sp, #4]
+    umaal r10, r3, r5, r2
+    umaal r1, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r5, r7
+    ldr.n r0, [sp, #20]
+    ldr.n r7, [sp, #32]
+    str.w r1, [sp, #8]
+    mov.w r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r5, r0
+    ldr.n r0, [sp, #148]
+    str.n r6, [r4, #0]
+    mov.w r6, #0
+    umaal r1, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r5, r7
+    ldr.n r7, [sp, #36]
+    str.n r1, [r4, #4]
+    umaal r6, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r3, r5, r7
+    ldr.n r1, [sp, #152]
+    ldr.n r4, [sp, #40]
+    ldr.w r7, [sp, #156]
+    umaal r0, r1, lr, r4
+    umaal r1, r8, r9, r4
+    umaal r8, r10, r11, r4
+    umaal r10, r3, r5, r4
+    ldr.w r4, [sp, #44]
+    umaal r1, r7, lr, r4
+    str.w r1, [sp, #16]
+    umaal r7, r8, r9, r4
+    umaal r8, r10, r11, r4
+    umaal r10, r3, r5, r4
+    ldr.n r1, [sp, #160]
+    ldr.n r4, [sp, #52]
+    umaal r7, r1, lr, r4
+    umaal r1, r8, r9, r4
+    umaal r8, r10, r11, r4
+    umaal r10, r3, r5, r4
+    ldr.w r4, [sp, #164]
+    umaal r1, r4, lr, r12
+    umaal r4, r8, r9, r12
+    umaal r8, r10, r11, r12
+    umaal r10, r3, r5, r12
+    ldr.w r5, [sp, #196]
+    ldr.w r12, [sp, #172]
+    ldr.w lr, [sp, #176]
+    ldr.w r9, [sp, #180]
+    ldr.w r11, [sp, #124]
+    adds.w r4, r4, r5
+    adcs.w r5, r8, r12
+    ldr.w r12, [sp, #0]
+    ldr.w r8, [sp, #128]
+    str.w r4, [sp, #24]
+    adcs.w r4, r10, lr
+    adcs.w r3, r3, r9
+    str.n r5, [sp, #28]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r6, r4, r11, r2
+    ldr.w lr, [sp, #16]
+    ldr.w r9, [sp, #132]
+    str.w r3, [sp, #60]
+    umaal r4, r0, r8, r2
+    umaal r0, lr, r9, r2
+    ldr.w r10, [sp, #4]
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.w r6, [r12, #8]
+    umaal lr, r7, r10, r2
+    umaal r7, r1, r3, r2
+    mov.w r2, #0
+    umaal r4, r2, r11, r5
+    umaal r2, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #32]
+    str.w r4, [r12, #12]
+    mov.w r4, #0
+    umaal r2, r4, r11, r5
+    umaal r4, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.w r5, [sp, #36]
+    str.w r2, [r12, #16]
+    mov.w r2, #0
+    umaal r4, r2, r11, r6
+    umaal r2, r0, r8, r6
+    umaal r0, lr, r9, r6
+    umaal lr, r7, r10, r6
+    umaal r7, r1, r3, r6
+    ldr.w r6, [sp, #24]
+    str.w r4, [r12, #20]
+    mov.w r4, #0
+    umaal r2, r4, r11, r5
+    umaal r4, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.w r5, [sp, #40]
+    str.w r2, [r12, #24]
+    umaal r4, r6, r11, r5
+    umaal r6, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.n r2, [sp, #28]
+    ldr.n r5, [sp, #44]
+    str.w r4, [r12, #28]
+    umaal r6, r2, r11, r5
+    umaal r2, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #52]
+    str.w r6, [r12, #32]
+    umaal r2, r4, r11, r5
+    umaal r4, r0, r8, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r7, r10, r5
+    umaal r7, r1, r3, r5
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #56]
+    str.w r2, [r12, #36]
+    umaal r4, r5, r11, r6
+    umaal r5, r0, r8, r6
+    umaal r0, lr, r9, r6
+    umaal lr, r7, r10, r6
+    umaal r7, r1, r3, r6
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [sp, #200]
+    ldr.w r6, [sp, #204]
+    ldr.w r8, [sp, #208]
+    ldr.w r9, [sp, #212]
+    ldr.w r10, [sp, #168]
+    str.w r4, [r12, #40]
+    adcs.w r2, r5, r2
+    adcs.w r0, r0, r3
+    adcs.w r3, lr, r6
+    adcs.w r4, r7, r8
+    adcs.w r1, r1, r9
+    rsbs.w r5, r10, #0
+    str.w r2, [r12, #44]
+    str.w r0, [r12, #48]
+    str.w r3, [r12, #52]
+    str.w r4, [r12, #56]
+    adcs r0, r1, #0
+    str.w r0, [r12, #60]
+    addw sp, sp, #236
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

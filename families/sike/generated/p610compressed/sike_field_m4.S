@@ -4,20 +4,16 @@
 @ Arithmetic modulo p = 0x27bf6a768819010c251e7d88cb255b2fa10c4252a9ae7bf45048ff9abb1784de8aa5ab02e6e01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^640. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. FPU registers serve as scratch.
+@ No branch or address depends on the data. The FPU is not used.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
-#endif
-
 @ void sike_fp_mul(uint32_t c[20], const uint32_t a[20], const uint32_t b[20])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 200 bytes
+@   stack: 236 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -35,8 +31,8 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #164
-    .cfi_def_cfa_offset 200
+    subw sp, sp, #200
+    .cfi_def_cfa_offset 236
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -85,1096 +81,1095 @@ sike_fp_mul:
     umaal r5, r11, r8, r3
     umaal r11, r6, r9, r3
     umaal r6, r7, r10, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #24]
-    str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    ldr.n r3, [r2, #24]
+    str.n r1, [sp, #24]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #28]
-    str.n r3, [sp, #28]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #32]
-    str.n r0, [sp, #32]
+    str.n r0, [sp, #28]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #32]
+    str.n r1, [sp, #32]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #36]
-    str.n r3, [sp, #36]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #40]
-    str.n r0, [sp, #40]
+    str.n r0, [sp, #36]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #40]
+    str.n r1, [sp, #40]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #44]
-    str.n r3, [sp, #44]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #48]
-    str.n r0, [sp, #48]
+    str.n r0, [sp, #44]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #48]
+    str.n r1, [sp, #48]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #52]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #56]
-    str.n r0, [sp, #56]
+    str.n r0, [sp, #52]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #56]
+    str.n r1, [sp, #56]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #60]
-    str.n r3, [sp, #60]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #64]
-    str.n r0, [sp, #64]
+    str.n r0, [sp, #60]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #64]
+    str.n r1, [sp, #64]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #68]
-    str.n r3, [sp, #68]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #72]
-    str.n r0, [sp, #72]
+    str.n r0, [sp, #68]
     mov.w r0, #0
-    umaal r3, r0, r12, r4
-    umaal r0, r5, lr, r4
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [r2, #72]
+    str.n r1, [sp, #72]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
     umaal r6, r7, r10, r4
     ldr.n r4, [r2, #76]
-    str.n r3, [sp, #76]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    ldr.w r12, [sp, #4]
-    str.w r0, [sp, #80]
-    umaal r3, r5, lr, r4
+    str.n r0, [sp, #76]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r11, r8, r3
+    umaal r11, r6, r9, r3
+    umaal r6, r7, r10, r3
+    ldr.n r3, [sp, #4]
+    str.n r1, [sp, #80]
+    mov.w r1, #0
+    umaal r0, r1, r12, r4
+    ldr.w r12, [r3, #20]
+    str.w r0, [sp, #84]
+    umaal r1, r5, lr, r4
     umaal r5, r11, r8, r4
     umaal r11, r6, r9, r4
+    str.n r1, [sp, #88]
+    str.n r5, [sp, #92]
+    str.w r11, [sp, #96]
     umaal r6, r7, r10, r4
-    str.n r3, [sp, #84]
-    str.n r5, [sp, #88]
-    str.w r11, [sp, #92]
-    str.w r7, [sp, #96]
-    vmov s1, r1
-    ldr.w lr, [r12, #20]
-    ldr.w r8, [r12, #24]
-    ldr.w r9, [r12, #28]
-    ldr.w r10, [r12, #32]
-    ldr.w r12, [r12, #36]
+    ldr.w lr, [r3, #24]
+    ldr.w r8, [r3, #28]
+    ldr.w r9, [r3, #32]
+    ldr.w r10, [r3, #36]
     ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #24]
-    ldr.w r11, [sp, #28]
-    ldr.n r3, [sp, #32]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #40]
-    ldr.n r7, [r2, #4]
-    str.w r6, [sp, #100]
-    mov.w r6, #0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #8]
-    str.n r1, [sp, #24]
+    ldr.n r1, [sp, #28]
+    ldr.w r11, [sp, #32]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #40]
+    str.w r7, [sp, #100]
+    mov.w r5, #0
+    ldr.n r7, [sp, #44]
+    str.n r6, [sp, #104]
+    umaal r1, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r6, [r2, #8]
+    str.w r1, [sp, #28]
     mov.w r1, #0
-    umaal r6, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r12, r7
-    ldr.n r7, [r2, #12]
-    str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #16]
-    str.n r1, [sp, #32]
+    umaal r5, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r5, [sp, #32]
+    mov.w r5, #0
+    umaal r1, r5, r12, r6
+    umaal r5, r11, lr, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r7, r10, r6
+    ldr.n r6, [r2, #16]
+    str.n r1, [sp, #36]
     mov.w r1, #0
-    umaal r6, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r12, r7
-    ldr.n r7, [r2, #20]
-    str.n r6, [sp, #36]
-    mov.w r6, #0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [sp, #44]
-    str.n r1, [sp, #40]
-    umaal r6, r0, lr, r7
-    vmov s2, r6
-    umaal r0, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r12, r7
-    ldr.n r1, [r2, #24]
+    umaal r5, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r5, [sp, #40]
+    mov.w r5, #0
+    umaal r1, r5, r12, r6
+    umaal r5, r11, lr, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r7, r10, r6
     ldr.n r6, [sp, #48]
-    ldr.w r7, [r2, #28]
-    umaal r0, r6, lr, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r1, [sp, #44]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #24]
     ldr.n r1, [sp, #52]
-    str.n r0, [sp, #44]
-    umaal r6, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r12, r7
+    str.w r5, [sp, #48]
+    umaal r6, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #56]
+    str.w r6, [sp, #52]
+    umaal r1, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #32]
-    ldr.n r7, [sp, #56]
-    str.w r6, [sp, #48]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #36]
     ldr.n r6, [sp, #60]
-    str.w r1, [sp, #52]
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #40]
+    str.w r1, [sp, #56]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #36]
     ldr.n r1, [sp, #64]
-    str.w r7, [sp, #56]
-    umaal r6, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
+    str.w r5, [sp, #60]
+    umaal r6, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #68]
+    str.w r6, [sp, #64]
+    umaal r1, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #44]
-    ldr.n r7, [sp, #68]
-    str.w r6, [sp, #60]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #48]
     ldr.n r6, [sp, #72]
-    str.w r1, [sp, #64]
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #52]
+    str.w r1, [sp, #68]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #48]
     ldr.n r1, [sp, #76]
-    str.w r7, [sp, #68]
-    umaal r6, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
+    str.w r5, [sp, #72]
+    umaal r6, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #80]
+    str.w r6, [sp, #76]
+    umaal r1, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r7, [sp, #80]
-    str.w r6, [sp, #72]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #60]
     ldr.n r6, [sp, #84]
-    str.w r1, [sp, #76]
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
-    ldr.n r0, [r2, #64]
+    str.w r1, [sp, #80]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #60]
     ldr.n r1, [sp, #88]
-    str.w r7, [sp, #80]
-    umaal r6, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
+    str.w r5, [sp, #84]
+    umaal r6, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #92]
+    str.w r6, [sp, #88]
+    umaal r1, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #68]
-    ldr.n r7, [sp, #92]
-    str.w r6, [sp, #84]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
+    ldr.n r6, [sp, #96]
+    str.w r1, [sp, #92]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #72]
-    ldr.n r6, [sp, #100]
-    str.w r1, [sp, #88]
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r12, r0
+    ldr.n r1, [sp, #104]
+    str.w r5, [sp, #96]
+    umaal r6, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    umaal r4, r7, r10, r0
     ldr.n r0, [r2, #76]
-    ldr.n r1, [sp, #96]
-    str.w r7, [sp, #92]
-    umaal r6, r1, lr, r0
-    ldr.n r7, [sp, #4]
-    str.n r6, [sp, #96]
-    umaal r1, r11, r8, r0
-    ldr.w lr, [r7, #40]
-    ldr.w r8, [r7, #44]
-    str.w r1, [sp, #100]
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    str.w r11, [sp, #104]
-    str.w r3, [sp, #108]
-    umaal r4, r5, r12, r0
-    ldr.w r12, [r7, #48]
-    ldr.w r9, [r7, #52]
-    ldr.w r10, [r7, #56]
+    ldr.n r5, [sp, #100]
+    str.w r6, [sp, #104]
+    umaal r1, r5, r12, r0
+    ldr.n r6, [sp, #4]
+    str.n r1, [sp, #100]
+    umaal r5, r11, lr, r0
+    ldr.w r12, [r6, #40]
+    ldr.w lr, [r6, #44]
+    str.w r5, [sp, #108]
+    umaal r11, r3, r8, r0
+    umaal r3, r4, r9, r0
+    str.w r11, [sp, #112]
+    str.w r3, [sp, #116]
+    umaal r4, r7, r10, r0
+    ldr.w r8, [r6, #48]
+    ldr.w r9, [r6, #52]
+    ldr.w r10, [r6, #56]
     ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #48]
-    ldr.n r1, [sp, #52]
-    str.n r5, [sp, #112]
-    str.w r4, [sp, #116]
-    umull r3, r4, lr, r0
-    umull r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    ldr.n r7, [sp, #56]
-    str.n r3, [sp, #120]
+    ldr.w r11, [sp, #56]
+    ldr.n r1, [sp, #60]
+    str.n r7, [sp, #120]
+    str.w r4, [sp, #124]
+    umull r3, r4, r12, r0
+    umull r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    ldr.n r7, [sp, #64]
+    str.n r3, [sp, #128]
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #4]
     ldr.n r3, [r2, #8]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #12]
-    str.n r5, [sp, #48]
+    str.n r5, [sp, #56]
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r11, r12, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
     umaal r11, r1, r9, r3
     umaal r1, r7, r10, r3
-    mov.w r3, #0
-    umaal r5, r3, lr, r0
-    vmov s3, r5
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #16]
-    ldr.n r5, [r2, #20]
-    str.w r4, [sp, #52]
+    ldr.n r3, [r2, #16]
+    str.n r4, [sp, #60]
     mov.w r4, #0
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
-    ldr.n r0, [sp, #60]
-    str.n r3, [sp, #56]
-    umaal r4, r0, lr, r5
-    umaal r0, r6, r8, r5
-    umaal r6, r11, r12, r5
-    umaal r11, r1, r9, r5
-    umaal r1, r7, r10, r5
-    ldr.n r3, [r2, #24]
-    ldr.n r5, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r0, r5, lr, r3
-    vmov s11, r0
-    umaal r5, r6, r8, r3
-    umaal r6, r11, r12, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r0, [r2, #28]
-    ldr.n r3, [sp, #68]
-    ldr.w r4, [r2, #32]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [sp, #72]
+    ldr.n r0, [r2, #20]
     str.n r5, [sp, #64]
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r11, r12, r4
-    umaal r11, r1, r9, r4
-    umaal r1, r7, r10, r4
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [sp, #76]
-    str.w r3, [sp, #68]
-    umaal r0, r5, lr, r4
-    umaal r5, r6, r8, r4
-    umaal r6, r11, r12, r4
-    umaal r11, r1, r9, r4
-    umaal r1, r7, r10, r4
-    ldr.n r3, [r2, #40]
-    ldr.n r4, [sp, #80]
-    str.w r0, [sp, #72]
-    umaal r5, r4, lr, r3
-    umaal r4, r6, r8, r3
-    umaal r6, r11, r12, r3
+    mov.w r5, #0
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
     umaal r11, r1, r9, r3
     umaal r1, r7, r10, r3
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #132]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #72]
+    str.w r5, [sp, #68]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #76]
+    str.w r3, [sp, #72]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #80]
+    str.w r4, [sp, #76]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r4, [sp, #84]
+    str.w r5, [sp, #80]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #84]
-    str.w r5, [sp, #76]
-    umaal r4, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r3, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #48]
-    ldr.n r5, [sp, #88]
-    str.w r4, [sp, #80]
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r4, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #52]
-    ldr.n r4, [sp, #92]
-    str.w r3, [sp, #84]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r5, [sp, #104]
+    str.w r3, [sp, #96]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #96]
-    str.w r5, [sp, #88]
-    umaal r4, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r3, [sp, #100]
+    str.w r4, [sp, #104]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #60]
-    ldr.n r5, [sp, #100]
-    str.w r4, [sp, #92]
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r4, [sp, #108]
+    str.w r5, [sp, #100]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #64]
-    ldr.n r4, [sp, #104]
-    str.w r3, [sp, #96]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r5, [sp, #112]
+    str.w r3, [sp, #108]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #108]
-    str.w r5, [sp, #100]
-    umaal r4, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r3, [sp, #116]
+    str.w r4, [sp, #112]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #72]
-    ldr.n r5, [sp, #116]
-    str.w r4, [sp, #104]
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
+    ldr.n r4, [sp, #124]
+    str.w r5, [sp, #116]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
     umaal r1, r7, r10, r0
     ldr.n r0, [r2, #76]
-    ldr.n r4, [sp, #112]
-    str.w r3, [sp, #108]
-    umaal r5, r4, lr, r0
+    ldr.n r5, [sp, #120]
+    str.w r3, [sp, #124]
+    umaal r4, r5, r12, r0
     ldr.n r3, [sp, #4]
-    str.n r5, [sp, #112]
-    umaal r4, r6, r8, r0
-    ldr.w lr, [r3, #60]
-    ldr.w r8, [r3, #64]
-    str.w r4, [sp, #116]
-    umaal r6, r11, r12, r0
+    str.n r4, [sp, #120]
+    umaal r5, r6, lr, r0
+    ldr.w r12, [r3, #60]
+    ldr.w lr, [r3, #64]
+    str.w r5, [sp, #136]
+    umaal r6, r11, r8, r0
     umaal r11, r1, r9, r0
+    str.w r6, [sp, #140]
+    str.w r11, [sp, #144]
     umaal r1, r7, r10, r0
-    str.w r6, [sp, #124]
-    str.w r11, [sp, #128]
-    str.w r7, [sp, #132]
-    mov.w r0, #0
-    ldr.w r12, [r3, #68]
+    ldr.w r8, [r3, #68]
     ldr.w r9, [r3, #72]
     ldr.w r10, [r3, #76]
-    ldr.w r3, [r2, #0]
-    ldr.w r11, [sp, #64]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #72]
-    str.w r1, [sp, #136]
-    umull r1, r6, lr, r3
-    str.w r1, [sp, #4]
-    umull r1, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.w r3, [r2, #4]
-    umaal r1, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r3, [r2, #8]
-    str.n r1, [sp, #64]
-    umaal r6, r0, lr, r3
-    umaal r0, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r1, [r2, #12]
-    ldr.n r3, [r2, #16]
-    str.w r6, [sp, #68]
-    mov.w r6, #0
-    umaal r0, r6, lr, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
-    ldr.n r1, [r2, #20]
-    str.n r0, [sp, #72]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r3, [sp, #76]
-    str.n r6, [sp, #140]
-    umaal r0, r3, lr, r1
-    umaal r3, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
-    ldr.n r1, [r2, #24]
-    ldr.n r6, [sp, #80]
-    str.w r0, [sp, #76]
-    umaal r3, r6, lr, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
+    ldr.w r0, [r2, #0]
+    ldr.w r11, [sp, #76]
+    ldr.n r3, [sp, #80]
+    str.n r7, [sp, #148]
+    str.w r1, [sp, #152]
+    umull r1, r4, r12, r0
+    umull r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    ldr.n r7, [sp, #84]
+    str.n r1, [sp, #4]
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r1, [r2, #8]
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r5, [sp, #76]
+    mov.w r5, #0
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r11, r8, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r7, r10, r1
+    ldr.n r1, [r2, #16]
+    str.n r4, [sp, #80]
+    mov.w r4, #0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r5, [sp, #84]
+    mov.w r5, #0
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r11, r8, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r7, r10, r1
+    ldr.n r1, [sp, #88]
+    str.n r4, [sp, #156]
+    umaal r5, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #28]
-    ldr.n r1, [sp, #84]
-    str.w r3, [sp, #80]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r5, [sp, #96]
+    str.w r1, [sp, #92]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #32]
-    ldr.n r3, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r1, [sp, #104]
+    str.w r4, [sp, #96]
+    umaal r5, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #36]
-    ldr.n r6, [sp, #92]
-    str.w r1, [sp, #88]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #100]
+    str.w r5, [sp, #104]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #40]
-    ldr.n r1, [sp, #96]
-    str.w r3, [sp, #92]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #100]
-    str.w r6, [sp, #96]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r6, [sp, #104]
+    ldr.n r5, [sp, #108]
     str.w r1, [sp, #100]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #112]
+    str.w r4, [sp, #108]
+    umaal r5, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r4, [sp, #116]
+    str.w r5, [sp, #112]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #52]
-    ldr.n r1, [sp, #108]
-    str.w r3, [sp, #104]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r5, [sp, #124]
+    str.w r1, [sp, #116]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #112]
-    str.w r6, [sp, #108]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r1, [sp, #120]
+    str.w r4, [sp, #124]
+    umaal r5, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #60]
-    ldr.n r6, [sp, #116]
-    str.w r1, [sp, #112]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #136]
+    str.w r5, [sp, #120]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #64]
-    ldr.n r1, [sp, #124]
-    str.w r3, [sp, #116]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r5, [sp, #140]
+    str.w r1, [sp, #136]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #128]
-    str.w r6, [sp, #124]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r1, [sp, #144]
+    str.w r4, [sp, #140]
+    umaal r5, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
     ldr.n r0, [r2, #72]
-    ldr.n r6, [sp, #136]
+    ldr.n r4, [sp, #152]
     ldr.n r2, [r2, #76]
-    str.n r1, [sp, #128]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [sp, #132]
-    ldr.n r1, [sp, #40]
-    str.w r3, [sp, #136]
-    umaal r6, r0, lr, r2
-    umaal r0, r7, r8, r2
-    umaal r7, r11, r12, r2
-    umaal r11, r4, r9, r2
-    umaal r4, r5, r10, r2
-    str.n r6, [sp, #132]
-    str.n r0, [sp, #144]
-    str.w r7, [sp, #148]
+    str.n r5, [sp, #144]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r7, r10, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r5, [sp, #44]
+    str.w r1, [sp, #152]
+    umaal r4, r0, r12, r2
+    ldr.w r12, [sp, #8]
+    str.w r4, [sp, #148]
+    umaal r0, r6, lr, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r3, r9, r2
+    str.n r0, [sp, #160]
+    str.n r6, [sp, #164]
+    str.w r11, [sp, #168]
+    umaal r3, r7, r10, r2
+    ldr.w lr, [sp, #128]
+    str.n r7, [sp, #172]
+    str.n r3, [sp, #176]
     movw r0, #0
     movt r0, #0x6e02
-    vmov s0, r0
-    mov.w r2, #0
-    str.w r11, [sp, #152]
-    vmov r12, s3
-    str.w r5, [sp, #156]
-    vmov lr, s1
-    ldr.w r8, [sp, #8]
-    str.w r4, [sp, #160]
-    movw r3, #0xb02e
-    movt r3, #0xaa5a
+    ldr.w r8, [sp, #12]
+    str.w r0, [sp, #180]
+    mov.w r1, #0
     @ Montgomery reduction
-    umaal r1, r2, r8, r0
-    vmov s1, r3
-    ldr.w r9, [sp, #120]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #48]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #44]
-    str.w r1, [sp, #8]
-    umaal r2, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r12, lr, r0
-    vmov r0, s2
-    umaal r2, r0, r8, r3
-    str.w r2, [sp, #12]
-    umaal r0, r9, r10, r3
-    umaal r9, r11, r4, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r12, lr, r3
+    umaal r5, r1, r12, r0
+    umaal r1, lr, r8, r0
+    ldr.w r9, [sp, #56]
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #60]
+    str.w r5, [sp, #8]
+    movw r2, #0xb02e
+    movt r2, #0xaa5a
+    umaal lr, r9, r10, r0
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #52]
+    str.n r2, [sp, #12]
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r1, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    ldr.n r0, [sp, #132]
+    ldr.n r2, [sp, #4]
+    str.w r1, [sp, #16]
     movw r1, #0x4de8
     movt r1, #0xb178
-    umaal r0, r7, r8, r1
-    str.w r0, [sp, #16]
-    umaal r7, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    umaal r5, r12, lr, r1
-    vmov s2, r1
-    movw r0, #0xf9ab
-    movt r0, #0x48f
-    mov.w r1, #0
-    umaal r7, r1, r8, r0
-    str.w r7, [sp, #20]
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r12, lr, r0
-    vmov s3, r0
-    movw r0, #0xbf45
-    movt r0, #0x9ae7
-    vmov s4, r0
-    mov.w r2, #0
-    umaal r1, r2, r8, r0
-    umaal r2, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r12, lr, r0
-    ldr.n r0, [sp, #56]
-    ldr.n r3, [sp, #4]
-    ldr.n r7, [sp, #64]
-    str.n r1, [sp, #40]
+    umaal r6, r7, r12, r1
+    str.n r1, [sp, #20]
+    str.n r6, [sp, #24]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    movw r1, #0xf9ab
+    movt r1, #0x48f
+    str.w r1, [sp, #44]
+    mov.w r6, #0
+    umaal r7, r6, r12, r1
+    str.w r7, [sp, #48]
+    umaal r6, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    movw r1, #0xbf45
+    movt r1, #0x9ae7
+    str.w r1, [sp, #52]
+    mov.w r7, #0
+    umaal r6, r7, r12, r1
+    str.w r6, [sp, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
     movw r1, #0x252a
     movt r1, #0x10c4
-    umaal r2, r0, r8, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    umaal r5, r12, lr, r1
-    vmov s5, r1
+    ldr.n r6, [sp, #76]
+    str.n r1, [sp, #60]
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
     movw r1, #0xb2fa
     movt r1, #0xb255
-    umaal r0, r3, r8, r1
-    umaal r3, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    umaal r5, r12, lr, r1
-    vmov s6, r1
-    ldr.n r1, [sp, #68]
+    umaal r0, r2, r12, r1
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r3, r1
+    str.w r1, [sp, #64]
+    umaal r11, r4, r5, r1
+    ldr.n r1, [sp, #80]
     str.n r0, [sp, #4]
     movw r0, #0xd88c
     movt r0, #0x51e7
-    umaal r3, r7, r8, r0
-    umaal r7, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r12, lr, r0
-    vmov s7, r0
+    umaal r2, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    str.w r0, [sp, #128]
     movw r0, #0x10c2
     movt r0, #0x8190
-    umaal r7, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r12, lr, r0
-    vmov s8, r0
-    ldr.n r0, [sp, #72]
-    str.n r7, [sp, #44]
-    movw r7, #0xa768
-    movt r7, #0x7bf6
-    umaal r1, r0, r8, r7
-    umaal r0, r9, r10, r7
-    umaal r9, r11, r4, r7
-    umaal r11, r5, r6, r7
-    umaal r5, r12, lr, r7
-    vmov s9, r7
-    ldr.n r7, [sp, #140]
-    str.n r1, [sp, #48]
+    umaal r6, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r3, r0
+    str.w r0, [sp, #76]
+    umaal r11, r4, r5, r0
+    ldr.n r0, [sp, #84]
+    str.n r6, [sp, #80]
+    movw r6, #0xa768
+    movt r6, #0x7bf6
+    umaal r1, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r3, r6
+    str.w r6, [sp, #132]
+    umaal r11, r4, r5, r6
+    ldr.n r6, [sp, #156]
+    str.n r1, [sp, #84]
     mov.w r1, #2
-    umaal r0, r7, r8, r1
-    umaal r7, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.w r8, [sp, #24]
-    str.w r9, [sp, #52]
-    umaal r11, r5, r6, r1
-    umaal r5, r12, lr, r1
-    str.w r11, [sp, #56]
-    str.w r12, [sp, #64]
-    vmov s10, r1
-    vmov s12, r7
+    umaal r0, r6, r12, r1
+    umaal r6, lr, r8, r1
+    umaal lr, r9, r10, r1
+    ldr.w r12, [sp, #28]
+    ldr.w r8, [sp, #180]
+    ldr.w r10, [sp, #4]
+    str.w r6, [sp, #156]
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    str.w lr, [sp, #184]
+    str.w r9, [sp, #188]
+    str.w r4, [sp, #192]
     mov.w r1, #0
-    vmov r4, s0
-    umaal r2, r1, r8, r4
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #28]
-    str.w r5, [sp, #68]
-    umaal r1, r12, lr, r4
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #36]
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #60]
-    str.n r2, [sp, #24]
-    umaal r12, r3, r9, r4
-    umaal r3, r10, r11, r4
-    umaal r10, r5, r6, r4
-    vmov r2, s1
-    umaal r1, r7, r8, r2
-    ldr.n r4, [sp, #52]
-    str.n r1, [sp, #4]
-    umaal r7, r12, lr, r2
-    umaal r12, r3, r9, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r5, r6, r2
-    vmov r1, s11
-    vmov r2, s2
-    umaal r7, r1, r8, r2
-    str.w r7, [sp, #8]
-    umaal r1, r12, lr, r2
-    umaal r12, r3, r9, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r5, r6, r2
-    mov.w r2, #0
-    vmov r7, s3
-    umaal r1, r2, r8, r7
-    str.w r1, [sp, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r3, r9, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r5, r6, r7
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r2, r1, r8, r7
-    str.w r2, [sp, #32]
-    umaal r1, r12, lr, r7
-    umaal r12, r3, r9, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r5, r6, r7
-    vmov r2, s5
-    umaal r1, r0, r8, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r3, r9, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r5, r6, r2
-    vmov r2, s12
-    vmov r7, s6
-    umaal r0, r2, r8, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r3, r9, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r7, [sp, #56]
-    str.n r0, [sp, #36]
-    vmov r0, s7
-    umaal r2, r4, r8, r0
-    umaal r4, r12, lr, r0
-    umaal r12, r3, r9, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r5, r6, r0
-    vmov r0, s8
-    umaal r4, r7, r8, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r3, r9, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r5, r6, r0
-    ldr.n r0, [sp, #68]
-    str.n r4, [sp, #44]
-    vmov r4, s9
-    umaal r7, r0, r8, r4
-    umaal r0, r12, lr, r4
-    umaal r12, r3, r9, r4
-    umaal r3, r10, r11, r4
-    umaal r10, r5, r6, r4
-    ldr.n r4, [sp, #64]
-    str.n r7, [sp, #48]
-    vmov r7, s10
-    umaal r0, r4, r8, r7
-    umaal r4, r12, lr, r7
-    umaal r12, r3, r9, r7
-    ldr.w lr, [sp, #112]
-    ldr.w r8, [sp, #12]
+    umaal r7, r1, r12, r8
+    ldr.w lr, [sp, #32]
     ldr.w r9, [sp, #36]
-    str.w r0, [sp, #52]
-    umaal r3, r10, r11, r7
-    umaal r10, r5, r6, r7
-    str.w r4, [sp, #56]
-    str.w r12, [sp, #60]
-    str.w r3, [sp, #64]
-    str.w r10, [sp, #68]
-    adds.w r0, r5, lr
-    ldr.w r12, [sp, #16]
-    ldr.w lr, [sp, #20]
-    ldr.w r10, [sp, #44]
-    str.w r0, [sp, #72]
-    mov.w r0, #0
-    vmov r3, s0
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r12, r3
-    umaal r9, r2, lr, r3
+    ldr.w r3, [sp, #80]
+    str.w r11, [sp, #196]
+    umaal r1, r10, lr, r8
+    umaal r10, r2, r9, r8
     ldr.w r11, [sp, #40]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #76]
-    ldr.n r7, [sp, #0]
-    str.w r1, [sp, #12]
-    umaal r2, r10, r11, r3
-    umaal r10, r4, r5, r3
-    vmov r1, s1
-    umaal r0, r6, r8, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r2, lr, r1
-    umaal r2, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #84]
-    str.w r0, [r7, #0]
-    vmov r0, s2
-    umaal r6, r1, r8, r0
-    umaal r1, r9, r12, r0
-    umaal r9, r2, lr, r0
-    umaal r2, r10, r11, r0
-    umaal r10, r4, r5, r0
-    ldr.n r0, [sp, #88]
-    str.n r6, [r7, #4]
-    vmov r6, s3
-    umaal r1, r3, r8, r6
-    umaal r3, r9, r12, r6
-    umaal r9, r2, lr, r6
-    umaal r2, r10, r11, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #52]
-    str.n r1, [r7, #8]
-    vmov r1, s4
-    umaal r3, r0, r8, r1
-    umaal r0, r9, r12, r1
-    umaal r9, r2, lr, r1
-    umaal r2, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #56]
-    str.n r3, [r7, #12]
-    vmov r3, s5
-    umaal r0, r6, r8, r3
-    umaal r6, r9, r12, r3
-    umaal r9, r2, lr, r3
-    umaal r2, r10, r11, r3
-    umaal r10, r4, r5, r3
-    vmov r3, s6
-    umaal r6, r1, r8, r3
-    umaal r1, r9, r12, r3
-    umaal r9, r2, lr, r3
-    umaal r2, r10, r11, r3
-    umaal r10, r4, r5, r3
-    ldr.n r3, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r6, [sp, #16]
-    vmov r6, s7
-    umaal r1, r3, r8, r6
-    umaal r3, r9, r12, r6
-    umaal r9, r2, lr, r6
-    umaal r2, r10, r11, r6
-    umaal r10, r4, r5, r6
+    ldr.n r4, [sp, #84]
+    ldr.n r5, [sp, #8]
     ldr.n r6, [sp, #68]
-    str.n r1, [sp, #20]
-    vmov r1, s8
-    umaal r3, r7, r8, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r2, lr, r1
-    umaal r2, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov r1, s9
-    umaal r7, r6, r8, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r2, lr, r1
-    umaal r2, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #72]
-    str.n r7, [sp, #24]
-    vmov r7, s10
-    umaal r6, r1, r8, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r2, lr, r7
-    umaal r2, r10, r11, r7
-    umaal r10, r4, r5, r7
-    ldr.n r5, [sp, #116]
-    ldr.n r7, [sp, #124]
-    ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #136]
-    ldr.w r8, [sp, #132]
-    ldr.w r11, [sp, #92]
-    str.n r6, [sp, #36]
-    adcs.n r1, r5
-    adcs.w r5, r9, r7
-    adcs.w r2, r2, r12
-    adcs.w r6, r10, lr
-    str.n r1, [sp, #40]
-    str.n r5, [sp, #44]
-    str.w r2, [sp, #48]
-    adcs.w r1, r4, r8
-    ldr.w r12, [sp, #4]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #16]
-    str.w r6, [sp, #52]
-    vmov r4, s0
-    umaal r0, r11, r12, r4
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #20]
-    str.w r1, [sp, #56]
-    umaal r11, lr, r8, r4
-    ldr.w r10, [sp, #28]
-    ldr.n r1, [sp, #32]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #96]
-    str.w r0, [r2, #16]
-    umaal lr, r9, r10, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r0, s1
-    umaal r11, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #100]
-    ldr.n r4, [sp, #104]
-    str.w r11, [r2, #20]
-    vmov r11, s2
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r3, r1, r11
-    umaal r3, r5, r6, r11
-    ldr.w r11, [sp, #108]
-    str.w r7, [r2, #24]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
-    ldr.n r7, [sp, #36]
-    str.n r0, [r2, #28]
-    vmov r0, s4
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #40]
-    str.n r4, [r2, #32]
-    vmov r4, s5
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.w r4, [sp, #44]
-    str.w r11, [r2, #36]
-    vmov r11, s6
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r3, r1, r11
-    umaal r3, r5, r6, r11
-    ldr.w r11, [sp, #48]
-    str.w r7, [r2, #40]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
+    str.n r7, [sp, #28]
+    umaal r2, r3, r11, r8
+    umaal r3, r4, r5, r8
+    ldr.w r7, [sp, #12]
+    ldr.w r8, [sp, #72]
+    umaal r1, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r7, [sp, #20]
+    str.n r1, [sp, #4]
+    umaal r6, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r1, [sp, #44]
     ldr.n r7, [sp, #52]
-    str.n r0, [r2, #44]
-    vmov r0, s8
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #56]
-    str.n r4, [r2, #48]
-    vmov r4, s9
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.n r1, [sp, #144]
-    ldr.n r4, [sp, #148]
-    ldr.w r6, [sp, #152]
-    ldr.w r12, [sp, #160]
+    str.w r6, [sp, #8]
+    mov.w r6, #0
+    umaal r8, r6, r12, r1
+    umaal r6, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r4, r5, r1
+    ldr.w r1, [sp, #60]
+    str.w r8, [sp, #32]
+    mov.w r8, #0
+    umaal r6, r8, r12, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    umaal r8, r0, r12, r1
+    umaal r0, r10, lr, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r4, r5, r1
+    ldr.n r1, [sp, #156]
+    ldr.n r7, [sp, #64]
+    str.w r6, [sp, #36]
+    umaal r0, r1, r12, r7
+    umaal r1, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #128]
+    str.w r0, [sp, #40]
+    umaal r1, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r0, [sp, #188]
+    ldr.n r7, [sp, #76]
+    umaal r6, r0, r12, r7
+    str.w r6, [sp, #68]
+    umaal r0, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r6, [sp, #196]
+    ldr.n r7, [sp, #132]
+    umaal r0, r6, r12, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r3, r11, r7
+    umaal r3, r4, r5, r7
+    ldr.n r7, [sp, #192]
+    str.n r0, [sp, #72]
+    mov.w r0, #2
+    umaal r6, r7, r12, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r2, r9, r0
+    ldr.w r12, [sp, #120]
+    ldr.w lr, [sp, #16]
+    ldr.w r9, [sp, #180]
+    str.w r6, [sp, #80]
+    umaal r2, r3, r11, r0
+    umaal r3, r4, r5, r0
+    str.w r7, [sp, #84]
+    str.w r10, [sp, #156]
+    str.n r2, [sp, #184]
+    str.n r3, [sp, #188]
+    adds.w r0, r4, r12
+    ldr.w r12, [sp, #40]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #48]
+    ldr.n r2, [sp, #68]
+    ldr.n r3, [sp, #56]
+    str.w r0, [sp, #120]
+    mov.w r0, #0
+    umaal r8, r0, lr, r9
+    umaal r0, r12, r10, r9
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #88]
+    ldr.n r7, [sp, #12]
+    str.w r8, [sp, #16]
+    umaal r12, r1, r11, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #0]
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [sp, #20]
+    str.w r0, [r7, #0]
+    umaal r6, r8, lr, r9
+    umaal r8, r12, r10, r9
+    umaal r12, r1, r11, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r0, [sp, #96]
+    ldr.w r9, [sp, #44]
+    str.w r6, [r7, #4]
+    umaal r8, r0, lr, r9
+    umaal r0, r12, r10, r9
+    umaal r12, r1, r11, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r9, [sp, #104]
+    ldr.w r6, [sp, #52]
+    str.w r8, [r7, #8]
+    umaal r0, r9, lr, r6
+    umaal r9, r12, r10, r6
+    umaal r12, r1, r11, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #80]
+    ldr.w r8, [sp, #60]
+    str.w r0, [r7, #12]
+    umaal r9, r6, lr, r8
+    umaal r6, r12, r10, r8
+    umaal r12, r1, r11, r8
+    umaal r1, r2, r3, r8
+    umaal r2, r4, r5, r8
+    ldr.n r0, [sp, #84]
+    ldr.n r7, [sp, #64]
     ldr.w r8, [sp, #156]
-    str.w r11, [r2, #52]
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r4
-    adcs.w r4, r9, r6
-    adcs.w r3, r3, r12
-    adcs.w r5, r5, r8
-    str.n r7, [r2, #56]
-    str.n r0, [r2, #60]
-    str.n r1, [r2, #64]
-    str.n r4, [r2, #68]
-    str.n r3, [r2, #72]
-    str.n r5, [r2, #76]
-    addw sp, sp, #164
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #128]
+    str.n r6, [sp, #24]
+    umaal r0, r8, lr, r7
+    umaal r8, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #76]
+    str.w r0, [sp, #28]
+    umaal r8, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #188]
+    ldr.n r7, [sp, #132]
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #120]
+    str.n r6, [sp, #40]
+    mov.w r6, #2
+    umaal r0, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r1, r11, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r3, [sp, #136]
+    ldr.n r5, [sp, #140]
+    ldr.w r6, [sp, #144]
+    ldr.w lr, [sp, #152]
+    ldr.w r10, [sp, #148]
+    ldr.w r11, [sp, #100]
+    str.w r0, [sp, #48]
+    adcs.w r0, r7, r3
+    ldr.n r3, [sp, #4]
+    str.n r0, [sp, #56]
+    adcs.w r0, r12, r5
+    adcs.n r1, r6
+    str.n r0, [sp, #68]
+    adcs.w r0, r2, lr
+    ldr.n r2, [sp, #180]
+    ldr.n r5, [sp, #0]
+    str.w r1, [sp, #72]
+    adcs.w r1, r4, r10
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #8]
+    ldr.w r10, [sp, #28]
+    ldr.n r4, [sp, #32]
+    str.n r0, [sp, #80]
+    umaal r9, r11, r3, r2
+    umaal r11, r12, lr, r2
+    ldr.n r0, [sp, #36]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #16]
+    str.n r1, [sp, #84]
+    umaal r12, r10, r4, r2
+    umaal r10, r8, r0, r2
+    umaal r8, r6, r7, r2
+    ldr.n r1, [sp, #108]
+    ldr.n r2, [sp, #12]
+    str.w r9, [r5, #16]
+    umaal r11, r1, r3, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r10, r4, r2
+    umaal r10, r8, r0, r2
+    umaal r8, r6, r7, r2
+    ldr.w r2, [sp, #112]
+    ldr.w r9, [sp, #20]
+    str.w r11, [r5, #20]
+    umaal r1, r2, r3, r9
+    umaal r2, r12, lr, r9
+    umaal r12, r10, r4, r9
+    umaal r10, r8, r0, r9
+    umaal r8, r6, r7, r9
+    ldr.w r9, [sp, #116]
+    ldr.w r11, [sp, #44]
+    str.w r1, [r5, #24]
+    umaal r2, r9, r3, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r1, [sp, #124]
+    ldr.w r11, [sp, #52]
+    str.w r2, [r5, #28]
+    umaal r9, r1, r3, r11
+    umaal r1, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r2, [sp, #48]
+    ldr.w r11, [sp, #60]
+    str.w r9, [r5, #32]
+    umaal r1, r2, r3, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r9, [sp, #56]
+    ldr.w r11, [sp, #64]
+    str.w r1, [r5, #36]
+    umaal r2, r9, r3, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r1, [sp, #68]
+    ldr.w r11, [sp, #128]
+    str.w r2, [r5, #40]
+    umaal r9, r1, r3, r11
+    umaal r1, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r2, [sp, #72]
+    ldr.w r11, [sp, #76]
+    str.w r9, [r5, #44]
+    umaal r1, r2, r3, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r9, [sp, #80]
+    ldr.w r11, [sp, #132]
+    str.w r1, [r5, #48]
+    umaal r2, r9, r3, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r10, r4, r11
+    umaal r10, r8, r0, r11
+    umaal r8, r6, r7, r11
+    ldr.w r1, [sp, #84]
+    ldr.w r11, [sp, #160]
+    str.w r2, [r5, #52]
+    mov.w r2, #2
+    umaal r9, r1, r3, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r10, r4, r2
+    umaal r10, r8, r0, r2
+    ldr.n r0, [sp, #164]
+    ldr.n r3, [sp, #168]
+    ldr.w r4, [sp, #176]
+    ldr.w lr, [sp, #172]
+    str.w r9, [r5, #56]
+    umaal r8, r6, r7, r2
+    adcs.w r1, r1, r11
+    adcs.w r0, r12, r0
+    adcs.w r2, r10, r3
+    adcs.w r3, r8, r4
+    adcs.w r4, r6, lr
+    str.n r1, [r5, #60]
+    str.n r0, [r5, #64]
+    str.n r2, [r5, #68]
+    str.n r3, [r5, #72]
+    str.w r4, [r5, #76]
+    addw sp, sp, #200
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1183,7 +1178,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[20], const uint32_t a[20])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 200 bytes
+@   stack: 232 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -1201,8 +1196,8 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #164
-    .cfi_def_cfa_offset 200
+    subw sp, sp, #196
+    .cfi_def_cfa_offset 232
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -1241,7 +1236,7 @@ sike_fp_sqr:
     umaal r5, r6, r10, r9
     mov.w r0, #0
     umaal r3, r0, r12, r10
-    vmov s8, r3
+    str.w r3, [sp, #20]
     umaal r0, r4, lr, r10
     umaal r4, r11, r8, r10
     umaal r11, r5, r9, r10
@@ -1254,18 +1249,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #24]
-    str.n r2, [sp, #20]
-    str.w r0, [sp, #24]
-    lsl.w r0, lr, #1
-    orr.w r0, r0, r12, lsr #31
-    lsl.w r0, r8, #1
-    orr.w r0, r0, lr, lsr #31
-    lsl.w r0, r9, #1
-    orr.w r0, r0, r8, lsr #31
-    lsl.w r0, r10, #1
-    orr.w r0, r0, r9, lsr #31
-    lsl.w r0, r2, #1
-    orr.w r0, r0, r10, lsr #31
+    str.n r2, [sp, #24]
+    str.w r0, [sp, #28]
     lsl.w r0, r3, #1
     orr.w r0, r0, r2, lsr #31
     mov.w r2, #0
@@ -1275,8 +1260,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
     ldr.n r0, [r1, #28]
-    str.n r3, [sp, #28]
-    str.w r7, [sp, #32]
+    str.n r3, [sp, #32]
+    str.w r7, [sp, #36]
     lsl.w r7, r0, #1
     orr.w r3, r7, r3, lsr #31
     mov.w r7, #0
@@ -1286,8 +1271,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #32]
-    str.n r0, [sp, #36]
-    str.w r2, [sp, #40]
+    str.n r0, [sp, #40]
+    str.w r2, [sp, #44]
     lsl.w r2, r3, #1
     orr.w r0, r2, r0, lsr #31
     mov.w r2, #0
@@ -1297,8 +1282,8 @@ sike_fp_sqr:
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
     ldr.n r0, [r1, #36]
-    str.n r3, [sp, #44]
-    str.w r7, [sp, #48]
+    str.n r3, [sp, #48]
+    str.w r7, [sp, #52]
     lsl.w r7, r0, #1
     orr.w r3, r7, r3, lsr #31
     mov.w r7, #0
@@ -1308,822 +1293,821 @@ sike_fp_sqr:
     umaal r11, r5, r9, r3
     umaal r5, r6, r10, r3
     ldr.n r3, [r1, #40]
-    str.n r0, [sp, #52]
-    str.w r2, [sp, #56]
+    str.n r0, [sp, #56]
+    str.w r2, [sp, #60]
     lsl.w r2, r3, #1
     orr.w r0, r2, r0, lsr #31
     mov.w r2, #0
     umaal r7, r2, r12, r0
-    vmov s5, r7
-    ldr.n r7, [r1, #44]
-    str.n r3, [sp, #60]
     umaal r2, r4, lr, r0
     umaal r4, r11, r8, r0
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
-    lsl.w r0, r7, #1
-    orr.w r0, r0, r3, lsr #31
-    str.n r7, [sp, #64]
-    str.n r0, [sp, #68]
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #48]
-    str.n r2, [sp, #72]
-    lsl.w r2, r0, #1
-    orr.w r2, r2, r7, lsr #31
-    str.n r0, [sp, #76]
-    str.n r2, [sp, #80]
-    mov.w r7, #0
-    umaal r3, r7, r12, r2
-    umaal r7, r4, lr, r2
-    umaal r4, r11, r8, r2
-    umaal r11, r5, r9, r2
-    umaal r5, r6, r10, r2
-    ldr.n r2, [r1, #52]
-    str.n r3, [sp, #84]
-    lsl.w r3, r2, #1
-    orr.w r0, r3, r0, lsr #31
-    str.n r2, [sp, #88]
-    str.n r0, [sp, #92]
-    mov.w r3, #0
-    umaal r7, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #56]
-    str.n r7, [sp, #96]
+    ldr.n r0, [r1, #44]
+    str.n r3, [sp, #64]
+    str.w r7, [sp, #68]
     lsl.w r7, r0, #1
-    orr.w r2, r7, r2, lsr #31
-    str.n r0, [sp, #100]
-    str.n r2, [sp, #104]
+    orr.w r3, r7, r3, lsr #31
+    str.n r0, [sp, #72]
+    str.n r3, [sp, #76]
     mov.w r7, #0
-    umaal r3, r7, r12, r2
-    umaal r7, r4, lr, r2
-    umaal r4, r11, r8, r2
-    umaal r11, r5, r9, r2
-    umaal r5, r6, r10, r2
-    ldr.n r2, [r1, #60]
-    str.n r3, [sp, #108]
-    lsl.w r3, r2, #1
-    orr.w r0, r3, r0, lsr #31
-    mov.w r3, #0
-    umaal r7, r3, r12, r0
-    vmov s1, r7
-    ldr.n r7, [r1, #64]
-    str.n r2, [sp, #112]
-    umaal r3, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    str.w r0, [sp, #116]
-    lsl.w r0, r7, #1
-    orr.w r0, r0, r2, lsr #31
-    vmov s7, r0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #48]
+    str.n r2, [sp, #80]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    str.n r3, [sp, #84]
+    str.n r0, [sp, #88]
     mov.w r2, #0
-    umaal r3, r2, r12, r0
-    vmov s6, r3
-    ldr.n r3, [r1, #68]
-    str.n r7, [sp, #120]
+    umaal r7, r2, r12, r0
     umaal r2, r4, lr, r0
     umaal r4, r11, r8, r0
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
-    lsl.w r0, r3, #1
-    orr.w r0, r0, r7, lsr #31
-    vmov s4, r0
+    ldr.n r0, [r1, #52]
+    str.n r7, [sp, #92]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    str.n r0, [sp, #96]
+    str.n r3, [sp, #100]
     mov.w r7, #0
-    umaal r2, r7, r12, r0
-    umaal r7, r4, lr, r0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #56]
+    str.n r2, [sp, #104]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    str.n r3, [sp, #108]
+    str.n r0, [sp, #112]
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
     umaal r4, r11, r8, r0
     umaal r11, r5, r9, r0
     umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #72]
-    ldr.n r1, [r1, #76]
+    ldr.n r0, [r1, #60]
+    str.n r7, [sp, #116]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    str.n r0, [sp, #120]
     str.n r3, [sp, #124]
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #64]
     str.n r2, [sp, #128]
-    lsl.w r2, r0, #1
-    orr.w r2, r2, r3, lsr #31
-    str.w r0, [sp, #132]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    str.n r3, [sp, #132]
+    str.n r0, [sp, #136]
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [r1, #68]
+    str.n r7, [sp, #140]
+    lsl.w r7, r0, #1
+    orr.w r3, r7, r3, lsr #31
+    str.n r0, [sp, #144]
+    str.n r3, [sp, #148]
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [r1, #72]
+    ldr.n r1, [r1, #76]
+    str.w r2, [sp, #152]
+    lsl.w r2, r3, #1
+    orr.w r0, r2, r0, lsr #31
+    str.n r3, [sp, #156]
+    str.n r0, [sp, #160]
+    mov.w r2, #0
+    umaal r7, r2, r12, r0
+    str.w r7, [sp, #164]
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r5, r9, r0
+    umaal r5, r6, r10, r0
+    ldr.n r0, [sp, #24]
+    ldr.n r7, [sp, #32]
+    str.w r1, [sp, #168]
+    lsl.w r1, r1, #1
+    orr.w r1, r1, r3, lsr #31
+    mov.w r3, #0
+    umaal r2, r3, r12, r1
+    umaal r3, r4, lr, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r5, r9, r1
+    umaal r5, r6, r10, r1
+    str.n r1, [sp, #172]
+    str.n r3, [sp, #176]
+    str.w r4, [sp, #180]
+    str.w r11, [sp, #184]
+    str.n r6, [sp, #188]
+    str.n r5, [sp, #192]
+    umull r1, r3, r0, r0
+    str.w r1, [sp, #24]
+    umull r1, r12, r7, r0
+    ldr.w lr, [sp, #92]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #104]
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #116]
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #64]
+    ldr.w r6, [sp, #128]
+    umaal r12, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r1, r3, r0, r7
+    str.w r1, [sp, #32]
+    umaal r3, r12, r7, r7
+    umaal r12, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r4, r7
+    mov.w r1, #0
+    umaal r3, r1, r0, r8
+    str.w r3, [sp, #40]
+    umaal r1, r12, r7, r8
+    umaal r12, lr, r8, r8
+    umaal lr, r9, r10, r8
+    umaal r9, r11, r4, r8
+    mov.w r3, #0
+    umaal r1, r3, r0, r10
+    str.w r1, [sp, #48]
+    umaal r3, r12, r7, r10
+    umaal r12, lr, r8, r10
+    umaal lr, r9, r10, r10
+    umaal r9, r11, r4, r10
+    mov.w r1, #0
+    umaal r3, r1, r0, r4
+    str.w r3, [sp, #56]
+    umaal r1, r12, r7, r4
+    umaal r12, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r4, r4
+    lsl.w r3, r5, #1
+    umaal r1, r6, r0, r3
+    umaal r6, r12, r7, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    ldr.n r3, [sp, #140]
+    ldr.n r5, [sp, #76]
+    str.w r1, [sp, #92]
+    umaal r6, r3, r0, r5
+    umaal r3, r12, r7, r5
+    umaal r12, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    ldr.n r1, [sp, #152]
+    ldr.n r5, [sp, #88]
+    str.w r6, [sp, #76]
+    umaal r3, r1, r0, r5
+    umaal r1, r12, r7, r5
+    umaal r12, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #100]
+    str.w r3, [sp, #88]
+    umaal r1, r5, r0, r6
+    umaal r5, r12, r7, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r4, r6
+    ldr.n r3, [sp, #112]
+    ldr.n r6, [sp, #176]
+    str.w r1, [sp, #100]
+    umaal r5, r2, r0, r3
+    umaal r2, r12, r7, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    ldr.n r1, [sp, #124]
+    ldr.n r3, [sp, #180]
+    str.w r5, [sp, #104]
+    umaal r2, r6, r0, r1
+    umaal r6, r12, r7, r1
+    umaal r12, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    ldr.n r1, [sp, #136]
+    ldr.n r5, [sp, #184]
+    umaal r6, r3, r0, r1
+    umaal r3, r12, r7, r1
+    umaal r12, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    ldr.w r1, [sp, #148]
+    umaal r3, r5, r0, r1
+    str.w r3, [sp, #112]
+    umaal r5, r12, r7, r1
+    umaal r12, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r4, r1
+    ldr.n r1, [sp, #192]
+    ldr.n r3, [sp, #160]
+    umaal r5, r1, r0, r3
+    str.w r5, [sp, #116]
+    umaal r1, r12, r7, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    ldr.n r3, [sp, #188]
+    ldr.n r5, [sp, #172]
+    umaal r1, r3, r0, r5
+    umaal r3, r12, r7, r5
+    umaal r12, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    ldr.w r8, [sp, #64]
+    ldr.w r10, [sp, #72]
+    ldr.n r0, [sp, #112]
+    ldr.n r4, [sp, #84]
+    ldr.w r5, [sp, #116]
+    str.w lr, [sp, #124]
+    str.w r11, [sp, #128]
+    str.w r9, [sp, #140]
+    mov.w r7, #0
+    umaal r2, r7, r8, r8
+    umaal r7, r6, r10, r8
+    umaal r6, r0, r4, r8
+    ldr.w lr, [sp, #96]
+    ldr.w r9, [sp, #108]
+    ldr.w r11, [sp, #120]
+    str.w r2, [sp, #64]
+    umaal r0, r5, lr, r8
+    umaal r5, r1, r9, r8
+    mov.w r2, #0
+    umaal r7, r2, r8, r10
+    str.w r7, [sp, #72]
+    umaal r2, r6, r10, r10
+    umaal r6, r0, r4, r10
+    umaal r0, r5, lr, r10
+    umaal r5, r1, r9, r10
+    mov.w r7, #0
+    umaal r2, r7, r8, r4
+    str.w r2, [sp, #84]
+    umaal r7, r6, r10, r4
+    umaal r6, r0, r4, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r1, r9, r4
+    mov.w r2, #0
+    umaal r7, r2, r8, lr
+    str.w r7, [sp, #96]
+    umaal r2, r6, r10, lr
+    umaal r6, r0, r4, lr
+    umaal r0, r5, lr, lr
+    umaal r5, r1, r9, lr
+    mov.w r7, #0
+    umaal r2, r7, r8, r9
+    str.w r2, [sp, #108]
+    umaal r7, r6, r10, r9
+    umaal r6, r0, r4, r9
+    umaal r0, r5, lr, r9
+    umaal r5, r1, r9, r9
+    lsl.w r2, r11, #1
+    umaal r7, r3, r8, r2
+    umaal r3, r6, r10, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r9, r2
+    ldr.w r2, [sp, #136]
+    ldr.w r11, [sp, #124]
+    str.w r7, [sp, #112]
+    umaal r3, r12, r8, r2
+    umaal r12, r6, r10, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r9, r2
+    ldr.n r2, [sp, #148]
+    ldr.n r7, [sp, #140]
+    str.w r3, [sp, #116]
+    umaal r12, r11, r8, r2
+    umaal r11, r6, r10, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r9, r2
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #128]
+    str.w r12, [sp, #124]
+    umaal r11, r7, r8, r2
+    umaal r7, r6, r10, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r9, r2
+    ldr.w r2, [sp, #172]
+    ldr.w r12, [sp, #120]
+    str.w r11, [sp, #136]
+    umaal r7, r3, r8, r2
+    umaal r3, r6, r10, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r9, r2
+    ldr.n r2, [sp, #132]
+    ldr.n r4, [sp, #144]
+    ldr.w lr, [sp, #156]
+    ldr.w r8, [sp, #168]
+    ldr.w r9, [sp, #60]
+    str.w r7, [sp, #128]
+    mov.w r7, #0
+    umaal r3, r7, r12, r12
+    str.w r3, [sp, #120]
+    umaal r7, r6, r2, r12
+    umaal r6, r0, r4, r12
+    umaal r0, r5, lr, r12
+    umaal r5, r1, r8, r12
     mov.w r3, #0
     umaal r7, r3, r12, r2
-    str.w r7, [sp, #136]
-    umaal r3, r4, lr, r2
-    umaal r4, r11, r8, r2
-    umaal r11, r5, r9, r2
-    umaal r5, r6, r10, r2
-    str.w r1, [sp, #140]
-    lsl.w r1, r1, #1
-    orr.w r0, r1, r0, lsr #31
-    mov.w r1, #0
-    umaal r3, r1, r12, r0
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    str.n r1, [sp, #144]
-    str.n r4, [sp, #148]
-    str.w r6, [sp, #152]
-    vmov s3, r2
-    ldr.w r12, [sp, #20]
-    str.w r5, [sp, #156]
-    vmov s2, r0
-    vmov s0, r11
-    umull r0, r1, r12, r12
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #36]
-    str.w r0, [sp, #20]
-    umull r0, r10, lr, r12
-    umaal r10, r8, r9, r12
-    ldr.w r11, [sp, #96]
-    ldr.n r2, [sp, #44]
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #60]
-    ldr.w r7, [sp, #68]
-    umaal r8, r11, r2, r12
-    umaal r11, r4, r5, r12
-    umaal r0, r1, r12, lr
-    str.w r0, [sp, #28]
-    umaal r1, r10, lr, lr
-    umaal r10, r8, r9, lr
-    umaal r8, r11, r2, lr
-    umaal r11, r4, r5, lr
-    mov.w r0, #0
-    umaal r1, r0, r12, r9
-    str.w r1, [sp, #36]
-    umaal r0, r10, lr, r9
-    umaal r10, r8, r9, r9
-    umaal r8, r11, r2, r9
-    umaal r11, r4, r5, r9
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    str.w r0, [sp, #44]
-    umaal r1, r10, lr, r2
-    umaal r10, r8, r9, r2
-    umaal r8, r11, r2, r2
-    umaal r11, r4, r5, r2
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #52]
-    umaal r0, r10, lr, r5
-    umaal r10, r8, r9, r5
-    umaal r8, r11, r2, r5
-    umaal r11, r4, r5, r5
-    lsl.w r1, r6, #1
-    vmov r6, s1
-    umaal r0, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #128]
-    str.n r0, [sp, #84]
-    vmov r0, s6
-    umaal r6, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r8, r9, r7
-    umaal r8, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [sp, #80]
-    str.n r6, [sp, #68]
-    umaal r0, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r8, r9, r7
-    umaal r8, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r6, [sp, #136]
-    ldr.n r7, [sp, #92]
-    str.w r0, [sp, #80]
-    umaal r1, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r8, r9, r7
-    umaal r8, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r0, [sp, #104]
-    ldr.n r7, [sp, #144]
-    str.w r1, [sp, #92]
-    umaal r6, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r8, r9, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r4, r5, r0
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #148]
-    str.w r6, [sp, #96]
-    umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r8, r9, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r4, r5, r0
-    vmov r0, s7
-    umaal r7, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r8, r9, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r4, r5, r0
-    vmov r0, s0
-    vmov r6, s4
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r8, r9, r6
-    umaal r8, r11, r2, r6
-    umaal r11, r4, r5, r6
-    ldr.n r6, [sp, #156]
-    str.n r1, [sp, #104]
-    vmov r1, s3
-    umaal r0, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #152]
-    str.n r0, [sp, #108]
-    vmov r0, s2
-    umaal r6, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r8, r9, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r4, r5, r0
-    ldr.w r12, [sp, #60]
-    ldr.w lr, [sp, #64]
-    ldr.w r9, [sp, #104]
-    ldr.n r0, [sp, #76]
-    ldr.n r2, [sp, #108]
-    str.w r8, [sp, #116]
-    str.w r4, [sp, #128]
-    str.w r11, [sp, #136]
-    mov.w r4, #0
-    umaal r3, r4, r12, r12
-    umaal r4, r7, lr, r12
-    umaal r7, r9, r0, r12
-    ldr.w r8, [sp, #88]
-    ldr.w r11, [sp, #100]
-    ldr.n r5, [sp, #112]
-    str.n r3, [sp, #60]
-    umaal r9, r2, r8, r12
-    umaal r2, r6, r11, r12
+    str.w r7, [sp, #132]
+    umaal r3, r6, r2, r2
+    umaal r6, r0, r4, r2
+    umaal r0, r5, lr, r2
+    umaal r5, r1, r8, r2
+    mov.w r7, #0
+    umaal r3, r7, r12, r4
+    str.w r3, [sp, #140]
+    umaal r7, r6, r2, r4
+    umaal r6, r0, r4, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r1, r8, r4
     mov.w r3, #0
-    umaal r4, r3, r12, lr
-    str.w r4, [sp, #64]
-    umaal r3, r7, lr, lr
-    umaal r7, r9, r0, lr
-    umaal r9, r2, r8, lr
-    umaal r2, r6, r11, lr
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    str.w r3, [sp, #76]
-    umaal r4, r7, lr, r0
-    umaal r7, r9, r0, r0
-    umaal r9, r2, r8, r0
-    umaal r2, r6, r11, r0
-    mov.w r3, #0
-    umaal r4, r3, r12, r8
-    str.w r4, [sp, #88]
-    umaal r3, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r2, r8, r8
-    umaal r2, r6, r11, r8
-    mov.w r4, #0
-    umaal r3, r4, r12, r11
-    str.w r3, [sp, #100]
-    umaal r4, r7, lr, r11
-    umaal r7, r9, r0, r11
-    umaal r9, r2, r8, r11
-    umaal r2, r6, r11, r11
-    lsl.w r3, r5, #1
-    umaal r4, r1, r12, r3
-    umaal r1, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r2, r8, r3
-    umaal r2, r6, r11, r3
-    ldr.n r3, [sp, #116]
-    ldr.n r5, [sp, #136]
-    str.w r4, [sp, #104]
-    vmov r4, s7
-    umaal r1, r10, r12, r4
-    umaal r10, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r2, r8, r4
-    umaal r2, r6, r11, r4
-    ldr.n r4, [sp, #128]
-    str.n r1, [sp, #108]
-    vmov r1, s4
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
-    umaal r7, r9, r0, r1
-    umaal r9, r2, r8, r1
-    umaal r2, r6, r11, r1
-    ldr.w r1, [sp, #112]
-    str.w r10, [sp, #116]
-    vmov r10, s3
-    umaal r3, r5, r12, r10
-    umaal r5, r7, lr, r10
-    umaal r7, r9, r0, r10
-    umaal r9, r2, r8, r10
-    umaal r2, r6, r11, r10
-    ldr.w r10, [sp, #120]
-    str.w r3, [sp, #136]
-    vmov r3, s2
-    umaal r5, r4, r12, r3
-    umaal r4, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r2, r8, r3
-    umaal r2, r6, r11, r3
-    ldr.n r0, [sp, #124]
-    ldr.n r3, [sp, #132]
-    ldr.w r12, [sp, #140]
-    str.w r5, [sp, #128]
-    mov.w r5, #0
-    umaal r4, r5, r1, r1
-    umaal r5, r7, r10, r1
-    umaal r7, r9, r0, r1
-    ldr.w lr, [sp, #56]
-    str.w r4, [sp, #112]
-    umaal r9, r2, r3, r1
-    umaal r2, r6, r12, r1
-    mov.w r4, #0
-    umaal r5, r4, r1, r10
-    str.w r5, [sp, #120]
-    umaal r4, r7, r10, r10
-    umaal r7, r9, r0, r10
-    umaal r9, r2, r3, r10
-    umaal r2, r6, r12, r10
-    mov.w r5, #0
-    umaal r4, r5, r1, r0
-    str.w r4, [sp, #124]
-    umaal r5, r7, r10, r0
-    umaal r7, r9, r0, r0
-    umaal r9, r2, r3, r0
-    umaal r2, r6, r12, r0
-    mov.w r4, #0
-    umaal r5, r4, r1, r3
-    str.w r5, [sp, #132]
-    umaal r4, r7, r10, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r2, r3, r3
-    umaal r2, r6, r12, r3
-    mov.w r5, #0
-    umaal r4, r5, r1, r12
-    umaal r5, r7, r10, r12
-    umaal r7, r9, r0, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r6, r12, r12
-    str.n r4, [sp, #140]
-    str.n r5, [sp, #144]
-    str.w r7, [sp, #148]
-    str.w r9, [sp, #152]
+    umaal r7, r3, r12, lr
+    str.w r7, [sp, #144]
+    umaal r3, r6, r2, lr
+    umaal r6, r0, r4, lr
+    umaal r0, r5, lr, lr
+    umaal r5, r1, r8, lr
+    mov.w r7, #0
+    umaal r3, r7, r12, r8
+    umaal r7, r6, r2, r8
+    umaal r6, r0, r4, r8
+    umaal r0, r5, lr, r8
+    str.n r3, [sp, #148]
+    str.n r7, [sp, #152]
+    str.n r6, [sp, #156]
+    str.n r0, [sp, #160]
+    umaal r5, r1, r8, r8
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #24]
+    ldr.w r8, [sp, #8]
+    str.n r1, [sp, #164]
+    str.n r5, [sp, #168]
     movw r0, #0
     movt r0, #0x6e02
-    vmov s0, r0
     mov.w r1, #0
-    ldr.w r12, [sp, #4]
-    str.w r6, [sp, #156]
-    vmov r8, s8
     @ Montgomery reduction
-    umaal lr, r1, r12, r0
-    str.w r2, [sp, #160]
-    movw r2, #0xb02e
-    movt r2, #0xaa5a
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #28]
-    ldr.n r3, [sp, #12]
-    ldr.n r4, [sp, #36]
-    ldr.w r5, [sp, #16]
-    str.w lr, [sp, #4]
-    vmov r6, s5
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    ldr.w lr, [sp, #44]
-    ldr.w r7, [sp, #72]
-    umaal r4, lr, r8, r0
-    umaal r1, r6, r12, r2
-    str.w r1, [sp, #8]
-    umaal r6, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    umaal r4, lr, r8, r2
-    vmov s1, r2
-    movw r0, #0x4de8
-    movt r0, #0xb178
-    umaal r6, r7, r12, r0
-    str.w r6, [sp, #12]
-    umaal r7, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, lr, r8, r0
-    vmov s2, r0
-    movw r0, #0xf9ab
-    movt r0, #0x48f
-    mov.w r1, #0
-    umaal r7, r1, r12, r0
-    str.w r7, [sp, #16]
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, lr, r8, r0
-    vmov s3, r0
-    movw r0, #0xbf45
-    movt r0, #0x9ae7
-    vmov s4, r0
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    umaal r2, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, lr, r8, r0
-    ldr.n r0, [sp, #52]
-    ldr.n r6, [sp, #84]
-    ldr.n r7, [sp, #68]
-    str.n r1, [sp, #20]
+    umaal r9, r1, r12, r0
+    umaal r1, lr, r8, r0
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #12]
+    ldr.n r2, [sp, #40]
+    str.n r0, [sp, #172]
+    umaal lr, r10, r11, r0
+    str.w r9, [sp, #4]
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    ldr.w r9, [sp, #16]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #80]
+    str.w r3, [sp, #8]
+    umaal r10, r2, r9, r0
+    umaal r2, r4, r5, r0
+    umaal r1, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r5, r3
+    ldr.n r0, [sp, #56]
+    ldr.n r3, [sp, #92]
+    str.w r1, [sp, #12]
+    movw r1, #0x4de8
+    movt r1, #0xb178
+    umaal r6, r7, r12, r1
+    str.n r1, [sp, #16]
+    str.n r6, [sp, #20]
+    umaal r7, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    movw r1, #0xf9ab
+    movt r1, #0x48f
+    str.w r1, [sp, #24]
+    mov.w r6, #0
+    umaal r7, r6, r12, r1
+    str.w r7, [sp, #32]
+    umaal r6, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    movw r1, #0xbf45
+    movt r1, #0x9ae7
+    str.w r1, [sp, #40]
+    mov.w r7, #0
+    umaal r6, r7, r12, r1
+    str.w r6, [sp, #48]
+    umaal r7, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
     movw r1, #0x252a
     movt r1, #0x10c4
-    umaal r2, r0, r12, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, lr, r8, r1
-    vmov s5, r1
+    ldr.n r6, [sp, #76]
+    str.n r1, [sp, #60]
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
     movw r1, #0xb2fa
     movt r1, #0xb255
-    umaal r0, r6, r12, r1
-    umaal r6, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, lr, r8, r1
-    vmov s6, r1
-    ldr.n r1, [sp, #80]
-    str.n r0, [sp, #28]
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    str.w r1, [sp, #56]
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #88]
+    str.n r0, [sp, #68]
     movw r0, #0xd88c
     movt r0, #0x51e7
-    umaal r6, r7, r12, r0
-    umaal r7, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, lr, r8, r0
-    vmov s7, r0
+    umaal r3, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r9, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #80]
     movw r0, #0x10c2
     movt r0, #0x8190
-    umaal r7, r1, r12, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, lr, r8, r0
-    vmov s8, r0
-    ldr.n r0, [sp, #92]
-    str.n r7, [sp, #36]
-    movw r7, #0xa768
-    movt r7, #0x7bf6
-    umaal r1, r0, r12, r7
-    umaal r0, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, lr, r8, r7
-    vmov s9, r7
-    ldr.n r7, [sp, #96]
-    str.n r1, [sp, #44]
+    umaal r6, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r9, r0
+    str.w r0, [sp, #76]
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #100]
+    str.n r6, [sp, #88]
+    movw r6, #0xa768
+    movt r6, #0x7bf6
+    umaal r1, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r9, r6
+    str.w r6, [sp, #92]
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #104]
+    str.n r1, [sp, #100]
     mov.w r1, #2
-    umaal r0, r7, r12, r1
-    umaal r7, r9, r10, r1
-    ldr.w r12, [sp, #24]
-    ldr.w r10, [sp, #28]
-    str.w r7, [sp, #52]
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, lr, r8, r1
-    str.w r9, [sp, #56]
-    str.w r11, [sp, #68]
-    vmov s10, r1
+    umaal r0, r6, r12, r1
+    umaal r6, lr, r8, r1
+    umaal lr, r10, r11, r1
+    ldr.w r12, [sp, #28]
+    ldr.w r8, [sp, #172]
+    ldr.w r11, [sp, #68]
+    str.w r6, [sp, #104]
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    str.w lr, [sp, #176]
+    str.w r10, [sp, #180]
+    str.w r4, [sp, #184]
     mov.w r1, #0
-    vmov r3, s0
-    umaal r2, r1, r12, r3
-    str.w lr, [sp, #72]
-    mov.w r5, #0
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #40]
-    str.w r4, [sp, #80]
-    umaal r1, r10, lr, r3
-    ldr.w r9, [sp, #36]
-    ldr.w r11, [sp, #48]
-    ldr.n r4, [sp, #44]
-    ldr.n r7, [sp, #4]
-    str.w r2, [sp, #24]
-    umaal r10, r6, r8, r3
-    umaal r6, r9, r11, r3
-    umaal r9, r4, r7, r3
-    vmov r2, s1
-    umaal r1, r5, r12, r2
-    ldr.n r3, [sp, #52]
-    str.n r1, [sp, #4]
-    umaal r5, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r9, r11, r2
-    umaal r9, r4, r7, r2
+    umaal r7, r1, r12, r8
+    ldr.w lr, [sp, #36]
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #88]
+    str.w r2, [sp, #188]
+    umaal r1, r11, lr, r8
+    umaal r11, r3, r9, r8
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.w r7, [sp, #28]
+    umaal r3, r10, r2, r8
+    umaal r10, r4, r5, r8
+    mov.w r7, #0
+    umaal r1, r7, r12, r6
+    umaal r7, r11, lr, r6
+    umaal r11, r3, r9, r6
+    umaal r3, r10, r2, r6
+    umaal r10, r4, r5, r6
+    ldr.w r6, [sp, #16]
+    ldr.w r8, [sp, #24]
+    str.w r1, [sp, #4]
     mov.w r1, #0
-    vmov r2, s2
-    umaal r5, r1, r12, r2
-    str.w r5, [sp, #28]
-    umaal r1, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r9, r11, r2
-    umaal r9, r4, r7, r2
-    mov.w r2, #0
-    vmov r5, s3
-    umaal r1, r2, r12, r5
-    str.w r1, [sp, #32]
-    umaal r2, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r9, r11, r5
-    umaal r9, r4, r7, r5
+    umaal r7, r1, r12, r6
+    umaal r1, r11, lr, r6
+    umaal r11, r3, r9, r6
+    umaal r3, r10, r2, r6
+    umaal r10, r4, r5, r6
+    ldr.n r6, [sp, #40]
+    str.n r7, [sp, #36]
+    mov.w r7, #0
+    umaal r1, r7, r12, r8
+    umaal r7, r11, lr, r8
+    umaal r11, r3, r9, r8
+    umaal r3, r10, r2, r8
+    umaal r10, r4, r5, r8
+    ldr.w r8, [sp, #60]
+    str.w r1, [sp, #44]
     mov.w r1, #0
-    vmov r5, s4
-    umaal r2, r1, r12, r5
-    umaal r1, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r9, r11, r5
-    umaal r9, r4, r7, r5
-    ldr.n r5, [sp, #56]
-    str.n r2, [sp, #36]
-    vmov r2, s5
-    umaal r1, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r9, r11, r2
-    umaal r9, r4, r7, r2
-    vmov r2, s6
-    umaal r0, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r9, r11, r2
-    umaal r9, r4, r7, r2
-    ldr.n r2, [sp, #68]
-    str.n r0, [sp, #40]
-    vmov r0, s7
-    umaal r3, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r9, r11, r0
-    umaal r9, r4, r7, r0
-    vmov r0, s8
-    umaal r5, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r9, r11, r0
-    umaal r9, r4, r7, r0
-    ldr.n r0, [sp, #80]
-    str.n r5, [sp, #44]
-    vmov r5, s9
-    umaal r2, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r9, r11, r5
-    umaal r9, r4, r7, r5
-    ldr.n r5, [sp, #72]
-    str.n r2, [sp, #48]
-    vmov r2, s10
-    umaal r0, r5, r12, r2
-    umaal r5, r10, lr, r2
-    umaal r10, r6, r8, r2
+    umaal r7, r1, r12, r6
+    umaal r1, r11, lr, r6
+    umaal r11, r3, r9, r6
+    umaal r3, r10, r2, r6
+    umaal r10, r4, r5, r6
+    umaal r1, r0, r12, r8
+    umaal r0, r11, lr, r8
+    umaal r11, r3, r9, r8
+    umaal r3, r10, r2, r8
+    umaal r10, r4, r5, r8
+    ldr.w r8, [sp, #104]
+    ldr.n r6, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r0, r8, r12, r6
+    umaal r8, r11, lr, r6
+    umaal r11, r3, r9, r6
+    umaal r3, r10, r2, r6
+    umaal r10, r4, r5, r6
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #80]
+    str.w r0, [sp, #68]
+    umaal r8, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r0, [sp, #180]
+    ldr.n r7, [sp, #76]
+    umaal r6, r0, r12, r7
+    str.w r6, [sp, #88]
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r6, [sp, #188]
+    ldr.n r7, [sp, #92]
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r7, [sp, #184]
+    str.n r0, [sp, #100]
+    mov.w r0, #2
+    umaal r6, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r9, r0
     ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #40]
-    str.w r0, [sp, #52]
-    umaal r6, r9, r11, r2
-    umaal r9, r4, r7, r2
-    str.w r5, [sp, #56]
-    str.w r10, [sp, #68]
-    str.w r6, [sp, #72]
-    str.w r9, [sp, #80]
+    ldr.w lr, [sp, #12]
+    ldr.w r9, [sp, #172]
+    str.w r6, [sp, #104]
+    umaal r3, r10, r2, r0
+    umaal r10, r4, r5, r0
+    str.w r7, [sp, #176]
+    str.w r11, [sp, #180]
+    str.w r3, [sp, #184]
+    str.w r10, [sp, #188]
     adds.w r0, r4, r12
-    ldr.w r12, [sp, #12]
+    ldr.w r12, [sp, #68]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #32]
+    ldr.n r2, [sp, #88]
+    ldr.n r3, [sp, #48]
+    str.w r0, [sp, #128]
+    mov.w r0, #0
+    umaal r1, r0, lr, r9
+    umaal r0, r12, r10, r9
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #8]
+    str.w r1, [sp, #12]
+    umaal r12, r8, r11, r9
+    umaal r8, r2, r3, r9
+    umaal r2, r4, r5, r9
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r1, [sp, #0]
+    ldr.n r7, [sp, #72]
     ldr.w r9, [sp, #16]
+    str.w r0, [r1, #0]
+    umaal r6, r7, lr, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    umaal r8, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r0, [sp, #84]
+    ldr.w r9, [sp, #24]
+    str.w r6, [r1, #4]
+    umaal r7, r0, lr, r9
+    umaal r0, r12, r10, r9
+    umaal r12, r8, r11, r9
+    umaal r8, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r9, [sp, #96]
+    ldr.n r6, [sp, #40]
+    str.n r7, [r1, #8]
+    umaal r0, r9, lr, r6
+    umaal r9, r12, r10, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #104]
+    ldr.n r7, [sp, #60]
+    str.w r0, [r1, #12]
+    umaal r9, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #56]
+    ldr.w r7, [sp, #180]
+    umaal r6, r0, lr, r1
+    umaal r0, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #80]
+    str.n r6, [sp, #20]
+    umaal r0, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #184]
+    ldr.n r6, [sp, #76]
+    str.w r0, [sp, #28]
+    umaal r7, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r0, [sp, #188]
+    ldr.n r6, [sp, #92]
+    umaal r1, r0, lr, r6
+    umaal r0, r12, r10, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #128]
+    str.n r1, [sp, #32]
+    mov.w r1, #2
+    umaal r0, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #120]
+    ldr.n r3, [sp, #132]
+    ldr.w r5, [sp, #140]
+    ldr.w lr, [sp, #144]
+    ldr.w r10, [sp, #148]
+    ldr.w r11, [sp, #108]
+    str.w r0, [sp, #48]
+    adcs.w r0, r6, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #64]
+    adcs.w r0, r12, r3
+    adcs.w r3, r8, r5
+    str.w r0, [sp, #68]
+    adcs.w r0, r2, lr
+    ldr.n r2, [sp, #172]
+    ldr.n r5, [sp, #0]
+    str.w r3, [sp, #72]
+    adcs.w r3, r4, r10
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #36]
+    ldr.w r8, [sp, #28]
     ldr.w r10, [sp, #44]
     str.w r0, [sp, #84]
-    mov.w r0, #0
-    vmov r2, s0
-    umaal r1, r0, lr, r2
-    umaal r0, r8, r12, r2
-    umaal r8, r3, r9, r2
-    ldr.w r11, [sp, #20]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #0]
-    str.w r1, [sp, #8]
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r5, r2
-    vmov r1, s1
-    umaal r0, r6, lr, r1
-    umaal r6, r8, r12, r1
-    umaal r8, r3, r9, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #64]
-    ldr.n r2, [sp, #76]
-    str.w r0, [r7, #0]
-    vmov r0, s2
-    umaal r6, r1, lr, r0
-    umaal r1, r8, r12, r0
-    umaal r8, r3, r9, r0
-    umaal r3, r10, r11, r0
-    umaal r10, r4, r5, r0
-    ldr.n r0, [sp, #88]
-    str.n r6, [r7, #4]
-    vmov r6, s3
-    umaal r1, r2, lr, r6
-    umaal r2, r8, r12, r6
-    umaal r8, r3, r9, r6
-    umaal r3, r10, r11, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #52]
-    str.n r1, [r7, #8]
-    vmov r1, s4
-    umaal r2, r0, lr, r1
-    umaal r0, r8, r12, r1
-    umaal r8, r3, r9, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #56]
-    str.n r2, [r7, #12]
-    vmov r2, s5
-    umaal r0, r6, lr, r2
-    umaal r6, r8, r12, r2
-    umaal r8, r3, r9, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r5, r2
-    vmov r2, s6
-    umaal r6, r1, lr, r2
-    umaal r1, r8, r12, r2
-    umaal r8, r3, r9, r2
-    umaal r3, r10, r11, r2
-    umaal r10, r4, r5, r2
-    ldr.n r2, [sp, #68]
-    ldr.n r7, [sp, #72]
-    str.w r6, [sp, #12]
-    vmov r6, s7
-    umaal r1, r2, lr, r6
-    umaal r2, r8, r12, r6
-    umaal r8, r3, r9, r6
-    umaal r3, r10, r11, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #80]
-    str.n r1, [sp, #16]
-    vmov r1, s8
-    umaal r2, r7, lr, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r3, r9, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    vmov r1, s9
-    umaal r7, r6, lr, r1
-    umaal r6, r8, r12, r1
-    umaal r8, r3, r9, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #84]
-    str.n r7, [sp, #20]
-    vmov r7, s10
-    umaal r6, r1, lr, r7
-    umaal r1, r8, r12, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r10, r11, r7
-    umaal r10, r4, r5, r7
-    ldr.n r5, [sp, #112]
-    ldr.n r7, [sp, #120]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #132]
-    ldr.w r9, [sp, #140]
-    ldr.w r11, [sp, #100]
-    str.n r6, [sp, #24]
-    adcs.n r1, r5
-    adcs.w r5, r8, r7
-    adcs.w r3, r3, r12
-    adcs.w r6, r10, lr
-    str.n r1, [sp, #40]
-    str.n r5, [sp, #44]
-    str.w r3, [sp, #48]
-    adcs.w r1, r4, r9
-    ldr.w r12, [sp, #4]
-    ldr.w r3, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r6, [sp, #52]
-    vmov r4, s0
-    umaal r0, r11, r12, r4
-    ldr.w r8, [sp, #28]
+    umaal r9, r11, r1, r2
+    umaal r11, r12, lr, r2
+    ldr.n r0, [sp, #52]
+    ldr.n r4, [sp, #32]
+    ldr.n r6, [sp, #12]
+    str.n r3, [sp, #88]
+    umaal r12, r8, r10, r2
+    umaal r8, r7, r0, r2
+    umaal r7, r4, r6, r2
+    ldr.n r2, [sp, #112]
+    ldr.n r3, [sp, #8]
+    str.w r9, [r5, #16]
+    umaal r11, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r7, r0, r3
+    umaal r7, r4, r6, r3
+    ldr.w r3, [sp, #116]
     ldr.w r9, [sp, #16]
-    str.w r1, [sp, #56]
-    umaal r11, lr, r8, r4
-    ldr.w r10, [sp, #32]
-    ldr.n r1, [sp, #36]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #104]
-    str.w r0, [r3, #16]
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r0, s1
-    umaal r11, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #108]
-    ldr.n r4, [sp, #116]
-    str.w r11, [r3, #20]
-    vmov r11, s2
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
+    str.w r11, [r5, #20]
+    umaal r2, r3, r1, r9
+    umaal r3, r12, lr, r9
+    umaal r12, r8, r10, r9
+    umaal r8, r7, r0, r9
+    umaal r7, r4, r6, r9
+    ldr.w r9, [sp, #124]
+    ldr.w r11, [sp, #24]
+    str.w r2, [r5, #24]
+    umaal r3, r9, r1, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r2, [sp, #136]
+    ldr.w r11, [sp, #40]
+    str.w r3, [r5, #28]
     umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #136]
-    str.w r7, [r3, #24]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #24]
-    str.n r0, [r3, #28]
-    vmov r0, s4
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #40]
-    str.n r4, [r3, #32]
-    vmov r4, s5
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    ldr.w r4, [sp, #44]
-    str.w r11, [r3, #36]
-    vmov r11, s6
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r3, [sp, #48]
+    ldr.w r11, [sp, #60]
+    str.w r9, [r5, #32]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r9, [sp, #64]
+    ldr.w r11, [sp, #56]
+    str.w r2, [r5, #36]
+    umaal r3, r9, r1, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r2, [sp, #68]
+    ldr.w r11, [sp, #80]
+    str.w r3, [r5, #40]
     umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #48]
-    str.w r7, [r3, #40]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #52]
-    str.n r0, [r3, #44]
-    vmov r0, s8
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #56]
-    str.n r4, [r3, #48]
-    vmov r4, s9
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    ldr.n r1, [sp, #144]
-    ldr.n r4, [sp, #148]
-    ldr.w r6, [sp, #152]
-    ldr.w r12, [sp, #160]
-    ldr.w r8, [sp, #156]
-    str.w r11, [r3, #52]
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r4
-    adcs.w r4, r9, r6
-    adcs.w r2, r2, r12
-    adcs.w r5, r5, r8
-    str.n r7, [r3, #56]
-    str.n r0, [r3, #60]
-    str.n r1, [r3, #64]
-    str.n r4, [r3, #68]
-    str.n r2, [r3, #72]
-    str.n r5, [r3, #76]
-    addw sp, sp, #164
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r3, [sp, #72]
+    ldr.w r11, [sp, #76]
+    str.w r9, [r5, #44]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r9, [sp, #84]
+    ldr.w r11, [sp, #92]
+    str.w r2, [r5, #48]
+    umaal r3, r9, r1, r11
+    umaal r9, r12, lr, r11
+    umaal r12, r8, r10, r11
+    umaal r8, r7, r0, r11
+    umaal r7, r4, r6, r11
+    ldr.w r2, [sp, #88]
+    ldr.w r11, [sp, #152]
+    str.w r3, [r5, #52]
+    mov.w r3, #2
+    umaal r9, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r7, r0, r3
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #160]
+    ldr.w lr, [sp, #168]
+    ldr.w r10, [sp, #164]
+    str.w r9, [r5, #56]
+    umaal r7, r4, r6, r3
+    adcs.w r2, r2, r11
+    adcs.w r0, r12, r0
+    adcs.w r1, r8, r1
+    adcs.w r3, r7, lr
+    adcs.w r4, r4, r10
+    str.n r2, [r5, #60]
+    str.n r0, [r5, #64]
+    str.n r1, [r5, #68]
+    str.n r3, [r5, #72]
+    str.w r4, [r5, #76]
+    addw sp, sp, #196
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -5102,889 +5086,888 @@ sike_fp2_mul:
     umaal r7, r11, r0, r3
     umaal r11, r5, r1, r3
     umaal r5, r6, r8, r3
-    mov.w r0, #1
-    ldr.n r1, [sp, #152]
-    ldr.n r3, [sp, #156]
-    ldr.w r12, [sp, #160]
-    ldr.w r8, [sp, #168]
-    ldr.w r9, [sp, #164]
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #156]
+    ldr.w r3, [sp, #160]
+    ldr.w r12, [sp, #168]
+    ldr.w r8, [sp, #164]
+    ldr.w r9, [sp, #48]
     str.w r4, [sp, #148]
-    umaal r2, lr, r1, r0
-    umaal lr, r7, r3, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r5, r8, r0
+    mov.w r4, #1
+    umaal r2, lr, r0, r4
+    umaal lr, r7, r1, r4
+    umaal r7, r11, r3, r4
+    umaal r11, r5, r12, r4
     str.w r2, [sp, #144]
     str.w lr, [sp, #152]
     str.w r7, [sp, #156]
-    umaal r5, r6, r9, r0
-    ldr.w r0, [sp, #48]
-    str.w r11, [sp, #160]
-    movw r1, #0
-    movt r1, #0x6e02
-    vmov s0, r1
-    mov.w r2, #0
+    umaal r5, r6, r8, r4
     ldr.w r12, [sp, #12]
     ldr.w lr, [sp, #176]
+    ldr.w r8, [sp, #16]
+    str.w r11, [sp, #160]
     str.w r5, [sp, #164]
+    movw r0, #0
+    movt r0, #0x6e02
+    mov.w r1, #0
+    @ Montgomery reduction
+    umaal r9, r1, r12, r0
+    umaal r1, lr, r8, r0
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #20]
+    ldr.n r2, [sp, #64]
+    str.n r0, [sp, #168]
+    umaal lr, r10, r11, r0
+    str.w r9, [sp, #12]
     movw r3, #0xb02e
     movt r3, #0xaa5a
-    @ Montgomery reduction
-    umaal r0, r2, r12, r1
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #20]
-    str.w r0, [sp, #12]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    vmov s1, r3
-    ldr.w r11, [sp, #64]
-    ldr.n r0, [sp, #24]
+    ldr.w r9, [sp, #24]
     ldr.n r4, [sp, #68]
     ldr.n r5, [sp, #28]
     ldr.n r6, [sp, #52]
-    ldr.w r7, [sp, #56]
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    umaal r2, r6, r12, r3
-    str.w r2, [sp, #16]
+    ldr.n r7, [sp, #56]
+    str.w r3, [sp, #16]
+    umaal r10, r2, r9, r0
+    umaal r2, r4, r5, r0
+    umaal r1, r6, r12, r3
     umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r5, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r9, r3
+    umaal r2, r4, r5, r3
+    ldr.n r0, [sp, #180]
+    ldr.n r3, [sp, #8]
+    str.w r1, [sp, #20]
     movw r1, #0x4de8
     movt r1, #0xb178
     umaal r6, r7, r12, r1
-    str.w r6, [sp, #20]
+    str.n r1, [sp, #24]
+    str.n r6, [sp, #28]
     umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    vmov s2, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
     movw r1, #0xf9ab
     movt r1, #0x48f
-    mov.w r2, #0
-    umaal r7, r2, r12, r1
-    str.w r7, [sp, #24]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    vmov s3, r1
+    str.w r1, [sp, #48]
+    mov.w r6, #0
+    umaal r7, r6, r12, r1
+    str.w r7, [sp, #52]
+    umaal r6, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
     movw r1, #0xbf45
     movt r1, #0x9ae7
-    vmov s4, r1
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #180]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #80]
-    str.n r2, [sp, #28]
-    movw r2, #0x252a
-    movt r2, #0x10c4
-    umaal r3, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    vmov s5, r2
-    movw r2, #0xb2fa
-    movt r2, #0xb255
-    umaal r1, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    vmov s6, r2
-    ldr.n r2, [sp, #84]
-    str.n r1, [sp, #8]
-    movw r1, #0xd88c
-    movt r1, #0x51e7
+    str.w r1, [sp, #56]
+    mov.w r7, #0
     umaal r6, r7, r12, r1
+    str.w r6, [sp, #60]
     umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    vmov s7, r1
-    movw r1, #0x10c2
-    movt r1, #0x8190
-    umaal r7, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    vmov s8, r1
-    ldr.n r1, [sp, #88]
-    str.n r7, [sp, #48]
-    movw r7, #0xa768
-    movt r7, #0x7bf6
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r4, r5, r7
-    vmov s9, r7
-    ldr.n r7, [sp, #184]
-    str.n r2, [sp, #52]
-    mov.w r2, #2
-    umaal r1, r7, r12, r2
-    umaal r7, lr, r8, r2
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    movw r1, #0x252a
+    movt r1, #0x10c4
+    ldr.n r6, [sp, #80]
+    str.n r1, [sp, #64]
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    movw r1, #0xb2fa
+    movt r1, #0xb255
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r9, r1
+    str.w r1, [sp, #68]
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #8]
+    movw r0, #0xd88c
+    movt r0, #0x51e7
+    umaal r3, r6, r12, r0
+    umaal r6, lr, r8, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r9, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #176]
+    movw r0, #0x10c2
+    movt r0, #0x8190
+    umaal r6, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r9, r0
+    str.w r0, [sp, #80]
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #88]
+    str.n r6, [sp, #84]
+    movw r6, #0xa768
+    movt r6, #0x7bf6
+    umaal r1, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r9, r6
+    str.w r6, [sp, #180]
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #184]
+    str.n r1, [sp, #88]
+    mov.w r1, #2
+    umaal r0, r6, r12, r1
+    umaal r6, lr, r8, r1
+    umaal lr, r10, r11, r1
     ldr.w r12, [sp, #32]
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #56]
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    str.w lr, [sp, #60]
-    str.w r9, [sp, #64]
-    vmov s10, r2
-    mov.w r0, #0
-    vmov r2, s0
-    umaal r3, r0, r12, r2
-    str.w r4, [sp, #68]
-    vmov r4, s1
+    ldr.w r8, [sp, #168]
+    ldr.w r11, [sp, #8]
+    str.w r6, [sp, #184]
+    umaal r10, r2, r9, r1
+    umaal r2, r4, r5, r1
+    str.w lr, [sp, #188]
+    str.w r10, [sp, #192]
+    str.w r4, [sp, #196]
+    mov.w r1, #0
+    umaal r7, r1, r12, r8
     ldr.w lr, [sp, #36]
     ldr.w r9, [sp, #40]
-    str.w r11, [sp, #80]
-    umaal r0, r8, lr, r2
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #44]
-    ldr.n r5, [sp, #52]
-    ldr.n r7, [sp, #12]
-    str.w r3, [sp, #32]
-    umaal r8, r6, r9, r2
-    umaal r6, r10, r11, r2
-    umaal r10, r5, r7, r2
-    ldr.n r2, [sp, #72]
-    ldr.n r3, [sp, #76]
-    umaal r0, r2, r12, r4
-    umaal r2, r8, lr, r4
-    umaal r8, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r5, r7, r4
-    ldr.n r4, [sp, #56]
-    str.n r0, [sp, #8]
-    vmov r0, s2
-    umaal r2, r3, r12, r0
-    str.w r2, [sp, #12]
-    umaal r3, r8, lr, r0
-    umaal r8, r6, r9, r0
-    umaal r6, r10, r11, r0
-    umaal r10, r5, r7, r0
-    mov.w r0, #0
-    vmov r2, s3
-    umaal r3, r0, r12, r2
-    str.w r3, [sp, #36]
-    umaal r0, r8, lr, r2
-    umaal r8, r6, r9, r2
-    umaal r6, r10, r11, r2
-    umaal r10, r5, r7, r2
-    mov.w r2, #0
-    vmov r3, s4
-    umaal r0, r2, r12, r3
-    umaal r2, r8, lr, r3
-    umaal r8, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r5, r7, r3
-    ldr.n r3, [sp, #60]
-    str.n r0, [sp, #40]
-    vmov r0, s5
-    umaal r2, r1, r12, r0
-    umaal r1, r8, lr, r0
-    umaal r8, r6, r9, r0
-    umaal r6, r10, r11, r0
-    umaal r10, r5, r7, r0
-    vmov r0, s6
-    umaal r1, r4, r12, r0
-    umaal r4, r8, lr, r0
-    umaal r8, r6, r9, r0
-    umaal r6, r10, r11, r0
-    umaal r10, r5, r7, r0
-    ldr.n r0, [sp, #64]
-    str.n r1, [sp, #44]
-    vmov r1, s7
-    umaal r4, r3, r12, r1
-    umaal r3, r8, lr, r1
-    umaal r8, r6, r9, r1
-    umaal r6, r10, r11, r1
-    umaal r10, r5, r7, r1
-    vmov r1, s8
-    umaal r3, r0, r12, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r6, r9, r1
-    umaal r6, r10, r11, r1
-    umaal r10, r5, r7, r1
-    ldr.n r1, [sp, #80]
-    str.n r3, [sp, #48]
-    vmov r3, s9
-    umaal r0, r1, r12, r3
-    umaal r1, r8, lr, r3
-    umaal r8, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r5, r7, r3
-    ldr.n r3, [sp, #68]
-    str.n r0, [sp, #52]
-    vmov r0, s10
-    umaal r1, r3, r12, r0
-    umaal r3, r8, lr, r0
-    umaal r8, r6, r9, r0
+    ldr.w r10, [sp, #84]
+    str.w r2, [sp, #200]
+    umaal r1, r11, lr, r8
+    umaal r11, r3, r9, r8
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #72]
+    str.w r7, [sp, #32]
+    umaal r3, r10, r2, r8
+    umaal r10, r4, r5, r8
+    ldr.w r7, [sp, #16]
+    ldr.w r8, [sp, #76]
+    umaal r1, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r7, [sp, #24]
+    str.n r1, [sp, #8]
+    umaal r6, r8, r12, r7
+    umaal r8, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r1, [sp, #48]
+    ldr.n r7, [sp, #56]
+    str.w r6, [sp, #12]
+    mov.w r6, #0
+    umaal r8, r6, r12, r1
+    umaal r6, r11, lr, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r10, r2, r1
+    umaal r10, r4, r5, r1
+    ldr.w r1, [sp, #64]
+    str.w r8, [sp, #36]
+    mov.w r8, #0
+    umaal r6, r8, r12, r7
+    umaal r8, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r8, r0, r12, r1
+    umaal r0, r11, lr, r1
+    umaal r11, r3, r9, r1
+    umaal r3, r10, r2, r1
+    umaal r10, r4, r5, r1
+    ldr.n r1, [sp, #184]
+    ldr.n r7, [sp, #68]
+    str.w r6, [sp, #40]
+    umaal r0, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r6, [sp, #188]
+    ldr.n r7, [sp, #176]
+    str.w r0, [sp, #44]
+    umaal r1, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r0, [sp, #192]
+    ldr.n r7, [sp, #80]
+    umaal r6, r0, r12, r7
+    str.w r6, [sp, #72]
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #180]
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r4, r5, r7
+    ldr.n r7, [sp, #196]
+    str.n r0, [sp, #76]
+    mov.w r0, #2
+    umaal r6, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r9, r0
     ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #16]
-    ldr.w r9, [sp, #44]
-    str.w r1, [sp, #56]
-    umaal r6, r10, r11, r0
-    umaal r10, r5, r7, r0
-    str.w r3, [sp, #60]
-    str.w r8, [sp, #64]
-    str.w r6, [sp, #68]
-    str.w r10, [sp, #72]
-    adds.w r0, r5, r12
-    ldr.w r12, [sp, #20]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #48]
-    str.w r0, [sp, #76]
+    ldr.w lr, [sp, #20]
+    ldr.w r9, [sp, #168]
+    str.w r6, [sp, #84]
+    umaal r3, r10, r2, r0
+    umaal r10, r4, r5, r0
+    str.w r7, [sp, #88]
+    str.w r11, [sp, #184]
+    str.w r3, [sp, #188]
+    str.w r10, [sp, #192]
+    adds.w r0, r4, r12
+    ldr.w r12, [sp, #44]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #52]
+    str.w r0, [sp, #128]
     mov.w r0, #0
-    vmov r1, s0
-    umaal r2, r0, lr, r1
-    umaal r0, r9, r12, r1
-    umaal r9, r4, r8, r1
-    ldr.w r11, [sp, #28]
-    ldr.n r3, [sp, #52]
+    umaal r8, r0, lr, r9
+    umaal r0, r12, r10, r9
+    umaal r12, r1, r11, r9
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #60]
+    ldr.n r4, [sp, #76]
     ldr.n r5, [sp, #32]
     ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #0]
-    str.w r2, [sp, #16]
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r5, r1
-    vmov r1, s1
-    umaal r0, r6, lr, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r4, r8, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r5, r1
-    ldr.n r1, [sp, #96]
-    ldr.n r2, [sp, #100]
-    str.w r0, [r7, #80]
-    vmov r0, s2
-    umaal r6, r1, lr, r0
-    umaal r1, r9, r12, r0
-    umaal r9, r4, r8, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r5, r0
-    ldr.n r0, [sp, #108]
-    str.n r6, [r7, #84]
-    vmov r6, s3
-    umaal r1, r2, lr, r6
-    umaal r2, r9, r12, r6
-    umaal r9, r4, r8, r6
-    umaal r4, r10, r11, r6
-    umaal r10, r3, r5, r6
-    ldr.n r6, [sp, #56]
-    str.n r1, [r7, #88]
-    vmov r1, s4
-    umaal r2, r0, lr, r1
-    umaal r0, r9, r12, r1
-    umaal r9, r4, r8, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r5, r1
-    ldr.n r1, [sp, #60]
-    str.n r2, [r7, #92]
-    vmov r2, s5
-    umaal r0, r6, lr, r2
-    umaal r6, r9, r12, r2
-    umaal r9, r4, r8, r2
-    umaal r4, r10, r11, r2
-    umaal r10, r3, r5, r2
-    vmov r2, s6
-    umaal r6, r1, lr, r2
-    umaal r1, r9, r12, r2
-    umaal r9, r4, r8, r2
-    umaal r4, r10, r11, r2
-    umaal r10, r3, r5, r2
-    ldr.n r2, [sp, #64]
-    ldr.n r7, [sp, #68]
-    str.w r6, [sp, #20]
-    vmov r6, s7
-    umaal r1, r2, lr, r6
-    umaal r2, r9, r12, r6
-    umaal r9, r4, r8, r6
-    umaal r4, r10, r11, r6
-    umaal r10, r3, r5, r6
-    ldr.n r6, [sp, #72]
-    str.n r1, [sp, #24]
-    vmov r1, s8
-    umaal r2, r7, lr, r1
-    umaal r7, r9, r12, r1
-    umaal r9, r4, r8, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r5, r1
-    vmov r1, s9
-    umaal r7, r6, lr, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r4, r8, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r5, r1
-    ldr.n r1, [sp, #76]
-    str.n r7, [sp, #28]
-    vmov r7, s10
-    umaal r6, r1, lr, r7
-    umaal r1, r9, r12, r7
-    umaal r9, r4, r8, r7
-    umaal r4, r10, r11, r7
-    umaal r10, r3, r5, r7
-    ldr.n r5, [sp, #124]
-    ldr.n r7, [sp, #132]
-    ldr.w r12, [sp, #136]
-    ldr.w lr, [sp, #140]
-    ldr.w r8, [sp, #148]
-    ldr.w r11, [sp, #172]
-    str.n r6, [sp, #32]
-    adcs.n r1, r5
-    adcs.w r5, r9, r7
-    adcs.w r4, r4, r12
-    adcs.w r6, r10, lr
-    str.n r1, [sp, #44]
-    str.n r5, [sp, #48]
-    str.w r4, [sp, #52]
-    adcs.w r1, r3, r8
-    ldr.w r12, [sp, #8]
-    ldr.w r3, [sp, #0]
-    ldr.w lr, [sp, #20]
-    str.w r6, [sp, #56]
-    vmov r4, s0
-    umaal r0, r11, r12, r4
-    ldr.w r8, [sp, #12]
+    ldr.n r7, [sp, #16]
+    str.w r8, [sp, #20]
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #0]
+    ldr.w r8, [sp, #96]
     ldr.w r9, [sp, #24]
-    str.w r1, [sp, #60]
-    umaal r11, lr, r8, r4
-    ldr.w r10, [sp, #36]
-    ldr.n r1, [sp, #40]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #104]
-    str.w r0, [r3, #96]
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r0, s1
-    umaal r11, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r4, [sp, #116]
-    str.w r11, [r3, #100]
-    vmov r11, s2
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #120]
-    str.w r7, [r3, #104]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #32]
-    str.n r0, [r3, #108]
-    vmov r0, s4
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #44]
-    str.n r4, [r3, #112]
-    vmov r4, s5
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    ldr.w r4, [sp, #48]
-    str.w r11, [r3, #116]
-    vmov r11, s6
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #52]
-    str.w r7, [r3, #120]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #56]
-    str.n r0, [r3, #124]
-    vmov r0, s8
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.w r0, [sp, #60]
-    str.w r4, [r3, #128]
-    vmov r4, s9
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    ldr.w r12, [sp, #144]
-    ldr.w r8, [sp, #152]
-    ldr.w r10, [sp, #156]
-    str.w r11, [r3, #132]
-    umaal r9, r2, r1, r4
-    ldr.w r1, [sp, #160]
-    ldr.w r11, [sp, #164]
-    str.w r7, [r3, #136]
-    umaal r2, r5, r6, r4
-    adcs.w r0, r0, r12
-    adcs.w r6, lr, r8
-    adcs.w r7, r9, r10
-    str.w r0, [r3, #140]
-    str.w r6, [r3, #144]
-    str.w r7, [r3, #148]
-    adcs.w r0, r2, r1
-    ldr.w r1, [sp, #284]
+    str.w r0, [r7, #80]
+    umaal r6, r8, lr, r9
+    umaal r8, r12, r10, r9
+    umaal r12, r1, r11, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r0, [sp, #100]
+    ldr.w r9, [sp, #48]
+    str.w r6, [r7, #84]
+    umaal r8, r0, lr, r9
+    umaal r0, r12, r10, r9
+    umaal r12, r1, r11, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.w r9, [sp, #108]
+    ldr.w r6, [sp, #56]
+    str.w r8, [r7, #88]
+    umaal r0, r9, lr, r6
+    umaal r9, r12, r10, r6
+    umaal r12, r1, r11, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #84]
+    ldr.w r8, [sp, #64]
+    str.w r0, [r7, #92]
+    umaal r9, r6, lr, r8
+    umaal r6, r12, r10, r8
+    umaal r12, r1, r11, r8
+    umaal r1, r2, r3, r8
+    umaal r2, r4, r5, r8
+    ldr.n r0, [sp, #88]
+    ldr.n r7, [sp, #68]
+    ldr.w r8, [sp, #184]
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #176]
+    str.n r6, [sp, #28]
+    umaal r0, r8, lr, r7
+    umaal r8, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #188]
+    ldr.n r7, [sp, #80]
+    str.w r0, [sp, #32]
+    umaal r8, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #192]
+    ldr.n r7, [sp, #180]
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r1, r11, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #128]
+    str.n r6, [sp, #44]
+    mov.w r6, #2
+    umaal r0, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r1, r11, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r3, [sp, #124]
+    ldr.n r5, [sp, #132]
+    ldr.w r6, [sp, #136]
+    ldr.w lr, [sp, #140]
+    ldr.w r10, [sp, #148]
+    ldr.w r11, [sp, #172]
+    str.w r0, [sp, #52]
+    adcs.w r0, r7, r3
+    adcs.w r3, r12, r5
+    adcs.w r1, r1, r6
+    adcs.w r2, r2, lr
+    str.n r0, [sp, #60]
+    str.n r3, [sp, #72]
+    str.n r1, [sp, #76]
+    str.n r2, [sp, #84]
+    adcs.w r0, r4, r10
+    ldr.w r12, [sp, #8]
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #0]
+    ldr.w lr, [sp, #28]
+    ldr.w r10, [sp, #12]
+    ldr.n r3, [sp, #32]
+    str.n r0, [sp, #88]
+    umaal r9, r11, r12, r1
+    ldr.n r0, [sp, #36]
+    ldr.n r4, [sp, #40]
+    ldr.w r5, [sp, #44]
+    str.w r9, [r2, #96]
+    umaal r11, lr, r10, r1
+    umaal lr, r3, r0, r1
+    umaal r3, r8, r4, r1
+    ldr.w r9, [sp, #20]
+    ldr.n r6, [sp, #104]
+    ldr.n r7, [sp, #16]
+    umaal r8, r5, r9, r1
+    umaal r11, r6, r12, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r3, r0, r7
+    umaal r3, r8, r4, r7
+    umaal r8, r5, r9, r7
+    ldr.n r1, [sp, #112]
+    ldr.n r7, [sp, #24]
+    str.w r11, [r2, #100]
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r3, r0, r7
+    umaal r3, r8, r4, r7
+    umaal r8, r5, r9, r7
+    ldr.w r7, [sp, #116]
+    ldr.w r11, [sp, #48]
+    str.w r6, [r2, #104]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r6, [sp, #120]
+    ldr.w r11, [sp, #56]
+    str.w r1, [r2, #108]
+    umaal r7, r6, r12, r11
+    umaal r6, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r1, [sp, #52]
+    ldr.w r11, [sp, #64]
+    str.w r7, [r2, #112]
+    umaal r6, r1, r12, r11
+    umaal r1, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r7, [sp, #60]
+    ldr.w r11, [sp, #68]
+    str.w r6, [r2, #116]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r6, [sp, #72]
+    ldr.w r11, [sp, #176]
+    str.w r1, [r2, #120]
+    umaal r7, r6, r12, r11
+    umaal r6, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r1, [sp, #76]
+    ldr.w r11, [sp, #80]
+    str.w r7, [r2, #124]
+    umaal r6, r1, r12, r11
+    umaal r1, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r7, [sp, #84]
+    ldr.w r11, [sp, #180]
+    str.w r6, [r2, #128]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r10, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r8, r4, r11
+    umaal r8, r5, r9, r11
+    ldr.w r6, [sp, #88]
+    ldr.w r11, [sp, #144]
+    str.w r1, [r2, #132]
+    mov.w r1, #2
+    umaal r7, r6, r12, r1
+    umaal r6, lr, r10, r1
+    umaal lr, r3, r0, r1
+    umaal r3, r8, r4, r1
+    umaal r8, r5, r9, r1
+    ldr.n r0, [sp, #152]
+    ldr.n r4, [sp, #156]
+    ldr.w r12, [sp, #160]
+    ldr.w r9, [sp, #164]
+    ldr.w r10, [sp, #284]
+    str.w r7, [r2, #136]
+    adcs.w r6, r6, r11
+    adcs.w r0, lr, r0
+    adcs.w r3, r3, r4
+    adcs.w r4, r8, r12
+    str.w r6, [r2, #140]
+    str.w r0, [r2, #144]
+    str.w r3, [r2, #148]
+    str.w r4, [r2, #152]
+    adcs.w r0, r5, r9
     ldr.w r12, [sp, #4]
-    str.w r0, [r3, #152]
-    adcs.w r0, r5, r11
+    ldr.w r3, [sp, #168]
     ldr.w lr, [sp, #372]
     ldr.w r8, [sp, #252]
     ldr.w r9, [sp, #296]
-    ldr.w r10, [sp, #256]
-    str.w r0, [r3, #156]
+    str.w r0, [r2, #156]
     mov.w r0, #0
-    vmov r2, s0
     @ Montgomery reduction
-    umaal r1, r0, r12, r2
-    umaal r0, lr, r8, r2
-    ldr.w r11, [sp, #300]
-    ldr.n r3, [sp, #260]
+    umaal r10, r0, r12, r3
+    umaal r0, lr, r8, r3
+    ldr.w r11, [sp, #256]
+    ldr.n r2, [sp, #300]
+    ldr.n r4, [sp, #260]
     ldr.n r5, [sp, #304]
     ldr.n r6, [sp, #264]
-    ldr.n r7, [sp, #288]
-    str.w r1, [sp, #4]
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    vmov r1, s1
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r5, r6, r1
-    ldr.n r1, [sp, #292]
-    ldr.n r2, [sp, #376]
-    str.w r0, [sp, #8]
-    vmov r0, s2
-    umaal r7, r1, r12, r0
+    ldr.w r7, [sp, #288]
+    str.w r10, [sp, #4]
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.w r3, [sp, #16]
+    ldr.w r10, [sp, #292]
+    umaal r0, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #24]
+    str.n r0, [sp, #8]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r0, [sp, #48]
+    ldr.n r3, [sp, #56]
     str.w r7, [sp, #12]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    mov.w r0, #0
-    vmov r7, s3
-    umaal r1, r0, r12, r7
-    str.w r1, [sp, #16]
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r5, r6, r7
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r5, r6, r7
-    ldr.n r7, [sp, #400]
-    str.n r0, [sp, #20]
-    vmov r0, s5
-    umaal r1, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    ldr.n r0, [sp, #316]
-    str.n r1, [sp, #24]
-    vmov r1, s6
-    umaal r2, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r5, r6, r1
-    ldr.n r1, [sp, #320]
-    str.n r2, [sp, #28]
-    vmov r2, s7
-    umaal r7, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    vmov r2, s8
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    ldr.n r2, [sp, #324]
-    str.n r0, [sp, #32]
-    vmov r0, s9
-    umaal r1, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    ldr.w r0, [sp, #404]
-    umaal r2, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    ldr.w r12, [sp, #24]
-    ldr.w r8, [sp, #268]
-    ldr.w r10, [sp, #28]
-    str.w r0, [sp, #36]
-    umaal r9, r11, r3, r4
-    umaal r11, r5, r6, r4
-    str.w lr, [sp, #40]
-    str.w r9, [sp, #44]
-    mov.w r0, #0
-    vmov r3, s0
-    ldr.w lr, [sp, #272]
-    str.w r5, [sp, #48]
-    umaal r12, r0, r8, r3
-    umaal r0, r10, lr, r3
-    ldr.w r9, [sp, #276]
-    ldr.w r4, [sp, #32]
-    str.w r11, [sp, #52]
-    umaal r10, r7, r9, r3
-    ldr.w r11, [sp, #280]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #308]
-    str.w r12, [sp, #24]
-    umaal r7, r4, r11, r3
-    umaal r4, r1, r5, r3
-    vmov r3, s1
-    umaal r0, r6, r8, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r7, r9, r3
-    umaal r7, r4, r11, r3
-    umaal r4, r1, r5, r3
-    ldr.w r3, [sp, #312]
-    ldr.w r12, [sp, #36]
-    str.w r0, [sp, #4]
-    vmov r0, s2
-    umaal r6, r3, r8, r0
-    str.w r6, [sp, #28]
-    umaal r3, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    mov.w r0, #0
-    vmov r6, s3
-    umaal r3, r0, r8, r6
-    str.w r3, [sp, #32]
-    umaal r0, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
-    mov.w r3, #0
-    vmov r6, s4
-    umaal r0, r3, r8, r6
-    umaal r3, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
-    ldr.n r6, [sp, #40]
-    str.n r0, [sp, #56]
-    vmov r0, s5
-    umaal r3, r2, r8, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    vmov r0, s6
-    umaal r2, r12, r8, r0
-    umaal r12, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    ldr.n r0, [sp, #44]
-    str.n r2, [sp, #36]
-    vmov r2, s7
-    umaal r12, r6, r8, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r4, r11, r2
-    umaal r4, r1, r5, r2
-    vmov r2, s8
-    umaal r6, r0, r8, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r4, r11, r2
-    umaal r4, r1, r5, r2
-    ldr.n r2, [sp, #52]
-    str.n r6, [sp, #40]
-    vmov r6, s9
-    umaal r0, r2, r8, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
-    ldr.n r6, [sp, #48]
-    str.n r0, [sp, #44]
-    vmov r0, s10
-    umaal r2, r6, r8, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r7, r9, r0
-    ldr.w lr, [sp, #368]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #36]
-    str.w r2, [sp, #48]
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    str.w r6, [sp, #52]
-    str.w r10, [sp, #60]
-    str.n r7, [sp, #64]
-    str.n r4, [sp, #68]
-    adds.w r0, r1, lr
-    ldr.w lr, [sp, #12]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #40]
-    str.w r0, [sp, #72]
-    mov.w r0, #0
-    vmov r1, s0
-    umaal r3, r0, r8, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r12, r10, r1
-    ldr.n r2, [sp, #20]
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #328]
-    ldr.n r7, [sp, #0]
-    str.n r3, [sp, #8]
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    vmov r1, s1
-    umaal r0, r6, r8, r1
-    umaal r6, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #332]
-    ldr.n r3, [sp, #336]
-    str.w r0, [r7, #0]
-    vmov r0, s2
-    umaal r6, r1, r8, r0
-    umaal r1, r9, lr, r0
-    umaal r9, r12, r10, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    ldr.n r0, [sp, #340]
-    str.n r6, [r7, #4]
-    vmov r6, s3
-    umaal r1, r3, r8, r6
-    umaal r3, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r11, r2, r6
-    umaal r11, r4, r5, r6
-    ldr.n r6, [sp, #48]
-    str.n r1, [r7, #8]
-    vmov r1, s4
-    umaal r3, r0, r8, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #52]
-    str.n r3, [r7, #12]
-    vmov r3, s5
-    umaal r0, r6, r8, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r11, r2, r3
-    umaal r11, r4, r5, r3
-    vmov r3, s6
-    umaal r6, r1, r8, r3
-    umaal r1, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r6, [sp, #12]
-    vmov r6, s7
-    umaal r1, r3, r8, r6
-    umaal r3, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r11, r2, r6
-    umaal r11, r4, r5, r6
-    ldr.n r6, [sp, #68]
-    str.n r1, [sp, #16]
-    vmov r1, s8
-    umaal r3, r7, r8, r1
-    umaal r7, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    vmov r1, s9
-    umaal r7, r6, r8, r1
-    umaal r6, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #72]
-    str.n r7, [sp, #20]
-    vmov r7, s10
-    umaal r6, r1, r8, r7
-    umaal r1, r9, lr, r7
-    umaal r9, r12, r10, r7
-    umaal r12, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r2, [sp, #364]
-    ldr.n r5, [sp, #380]
-    ldr.w r7, [sp, #384]
-    ldr.w lr, [sp, #388]
-    ldr.w r8, [sp, #396]
-    ldr.w r10, [sp, #348]
-    str.n r6, [sp, #24]
-    adcs.n r1, r2
-    adcs.w r2, r9, r5
-    adcs.w r5, r12, r7
-    adcs.w r6, r11, lr
-    str.n r1, [sp, #36]
-    str.n r2, [sp, #40]
-    str.w r5, [sp, #44]
-    adcs.w r1, r4, r8
-    ldr.w r12, [sp, #4]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r6, [sp, #48]
-    vmov r4, s0
-    umaal r0, r10, r12, r4
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #16]
-    str.w r1, [sp, #52]
-    umaal r10, lr, r8, r4
-    ldr.w r11, [sp, #32]
-    ldr.n r1, [sp, #56]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #344]
-    str.w r0, [r2, #16]
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r0, s1
+    mov.w r7, #0
     umaal r10, r7, r12, r0
     umaal r7, lr, r8, r0
     umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #352]
-    ldr.n r4, [sp, #356]
-    str.w r10, [r2, #20]
-    vmov r10, s2
-    umaal r7, r0, r12, r10
-    umaal r0, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r3, r1, r10
-    umaal r3, r5, r6, r10
-    ldr.w r10, [sp, #360]
-    str.w r7, [r2, #24]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
+    umaal r9, r2, r4, r0
+    umaal r2, r5, r6, r0
+    ldr.w r0, [sp, #376]
+    str.w r10, [sp, #20]
+    mov.w r10, #0
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #64]
+    str.n r7, [sp, #28]
+    umaal r10, r0, r12, r3
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #400]
+    ldr.n r7, [sp, #68]
+    str.w r10, [sp, #32]
+    umaal r0, r3, r12, r7
+    umaal r3, lr, r8, r7
     umaal lr, r9, r11, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
-    ldr.n r7, [sp, #24]
-    str.n r0, [r2, #28]
-    vmov r0, s4
-    umaal r4, r10, r12, r0
+    umaal r9, r2, r4, r7
+    umaal r2, r5, r6, r7
+    ldr.w r7, [sp, #316]
+    ldr.w r10, [sp, #176]
+    str.w r0, [sp, #36]
+    umaal r3, r7, r12, r10
+    umaal r7, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r2, r4, r10
+    umaal r2, r5, r6, r10
+    ldr.w r10, [sp, #320]
+    ldr.w r0, [sp, #80]
+    umaal r7, r10, r12, r0
+    str.w r7, [sp, #40]
     umaal r10, lr, r8, r0
     umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #36]
-    str.n r4, [r2, #32]
-    vmov r4, s5
-    umaal r10, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.w r4, [sp, #40]
-    str.w r10, [r2, #36]
-    vmov r10, s6
-    umaal r7, r0, r12, r10
-    umaal r0, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r3, r1, r10
-    umaal r3, r5, r6, r10
+    umaal r9, r2, r4, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #324]
+    ldr.n r7, [sp, #180]
+    umaal r10, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r2, r4, r7
+    umaal r2, r5, r6, r7
+    ldr.w r7, [sp, #404]
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r11, r1
+    ldr.w r12, [sp, #32]
+    ldr.w r8, [sp, #268]
+    ldr.w r11, [sp, #168]
+    str.w r7, [sp, #44]
+    umaal r9, r2, r4, r1
+    str.w lr, [sp, #52]
+    str.w r9, [sp, #60]
+    umaal r2, r5, r6, r1
+    ldr.w lr, [sp, #36]
+    ldr.w r9, [sp, #272]
+    str.w r5, [sp, #72]
+    mov.w r1, #0
+    umaal r12, r1, r8, r11
+    umaal r1, lr, r9, r11
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #40]
+    str.w r2, [sp, #76]
+    umaal lr, r3, r4, r11
+    ldr.n r2, [sp, #280]
+    ldr.n r6, [sp, #4]
+    ldr.w r7, [sp, #308]
+    str.w r12, [sp, #32]
+    umaal r3, r5, r2, r11
+    umaal r5, r10, r6, r11
+    ldr.w r12, [sp, #16]
+    ldr.w r11, [sp, #312]
+    umaal r1, r7, r8, r12
+    umaal r7, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    ldr.w r12, [sp, #24]
+    str.w r1, [sp, #4]
+    umaal r7, r11, r8, r12
+    umaal r11, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    ldr.w r1, [sp, #48]
+    ldr.w r12, [sp, #56]
+    str.w r7, [sp, #36]
+    mov.w r7, #0
+    umaal r11, r7, r8, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.w r1, [sp, #64]
+    str.w r11, [sp, #40]
+    mov.w r11, #0
+    umaal r7, r11, r8, r12
+    umaal r11, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    umaal r11, r0, r8, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.w r12, [sp, #44]
+    ldr.n r1, [sp, #68]
+    str.n r7, [sp, #84]
+    umaal r0, r12, r8, r1
+    umaal r12, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.n r1, [sp, #52]
+    ldr.n r7, [sp, #176]
+    str.w r0, [sp, #44]
+    umaal r12, r1, r8, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r0, [sp, #60]
+    ldr.n r7, [sp, #80]
+    umaal r1, r0, r8, r7
+    str.w r1, [sp, #52]
+    umaal r0, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r1, [sp, #76]
+    ldr.n r7, [sp, #180]
+    umaal r0, r1, r8, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r7, [sp, #72]
+    str.n r0, [sp, #60]
+    mov.w r0, #2
+    umaal r1, r7, r8, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r3, r4, r0
+    ldr.w r4, [sp, #368]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #168]
+    str.w r1, [sp, #72]
+    umaal r3, r5, r2, r0
+    umaal r5, r10, r6, r0
+    str.w r7, [sp, #76]
+    str.w lr, [sp, #88]
+    str.n r3, [sp, #92]
+    str.n r5, [sp, #96]
+    adds.w r0, r10, r4
+    ldr.w lr, [sp, #44]
+    ldr.w r10, [sp, #12]
+    ldr.n r1, [sp, #20]
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #28]
+    str.n r0, [sp, #100]
+    mov.w r0, #0
+    umaal r11, r0, r8, r9
+    umaal r0, lr, r10, r9
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #328]
+    ldr.n r7, [sp, #16]
+    str.w r11, [sp, #8]
+    umaal lr, r12, r1, r9
+    umaal r12, r2, r3, r9
+    umaal r2, r4, r5, r9
+    umaal r0, r6, r8, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #0]
+    ldr.w r9, [sp, #332]
+    ldr.w r11, [sp, #24]
+    str.w r0, [r7, #0]
+    umaal r6, r9, r8, r11
+    umaal r9, lr, r10, r11
+    umaal lr, r12, r1, r11
+    umaal r12, r2, r3, r11
+    umaal r2, r4, r5, r11
+    ldr.w r0, [sp, #336]
+    ldr.w r11, [sp, #48]
+    str.w r6, [r7, #4]
+    umaal r9, r0, r8, r11
+    umaal r0, lr, r10, r11
+    umaal lr, r12, r1, r11
+    umaal r12, r2, r3, r11
+    umaal r2, r4, r5, r11
+    ldr.w r11, [sp, #340]
+    ldr.w r6, [sp, #56]
+    str.w r9, [r7, #8]
+    umaal r0, r11, r8, r6
+    umaal r11, lr, r10, r6
+    umaal lr, r12, r1, r6
+    umaal r12, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #72]
+    ldr.w r9, [sp, #64]
+    str.w r0, [r7, #12]
+    umaal r11, r6, r8, r9
+    umaal r6, lr, r10, r9
+    umaal lr, r12, r1, r9
+    umaal r12, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.n r0, [sp, #76]
+    ldr.n r7, [sp, #68]
+    ldr.w r9, [sp, #88]
+    umaal r6, r0, r8, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #176]
+    str.n r6, [sp, #12]
+    umaal r0, r9, r8, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #80]
+    str.w r0, [sp, #20]
+    umaal r9, r6, r8, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #96]
+    ldr.n r7, [sp, #180]
+    umaal r6, r0, r8, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #100]
+    str.n r6, [sp, #28]
+    mov.w r6, #2
+    umaal r0, r7, r8, r6
+    umaal r7, lr, r10, r6
+    umaal lr, r12, r1, r6
+    umaal r12, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r1, [sp, #364]
+    ldr.n r3, [sp, #380]
+    ldr.n r5, [sp, #384]
+    ldr.n r6, [sp, #388]
+    ldr.w r8, [sp, #396]
+    ldr.w r10, [sp, #348]
+    str.w r0, [sp, #32]
+    adcs.w r0, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #44]
+    adcs.w r0, lr, r3
+    adcs.w r3, r12, r5
+    str.w r0, [sp, #52]
+    adcs.w r0, r2, r6
+    ldr.n r2, [sp, #168]
+    ldr.n r5, [sp, #0]
+    str.w r3, [sp, #60]
+    adcs.w r3, r4, r8
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #36]
+    ldr.w r8, [sp, #20]
+    ldr.n r4, [sp, #40]
+    str.n r0, [sp, #72]
+    umaal r11, r10, r1, r2
+    umaal r10, r12, lr, r2
+    ldr.n r0, [sp, #84]
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [sp, #8]
+    str.n r3, [sp, #76]
+    umaal r12, r8, r4, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r6, r7, r2
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #16]
+    str.w r11, [r5, #16]
+    umaal r10, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r6, r7, r3
+    ldr.w r3, [sp, #352]
+    ldr.w r11, [sp, #24]
+    str.w r10, [r5, #20]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r10, [sp, #356]
+    ldr.w r11, [sp, #48]
+    str.w r2, [r5, #24]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #360]
+    ldr.w r11, [sp, #56]
+    str.w r3, [r5, #28]
+    umaal r10, r2, r1, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r3, [sp, #32]
+    ldr.w r11, [sp, #64]
+    str.w r10, [r5, #32]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
     ldr.w r10, [sp, #44]
-    str.w r7, [r2, #40]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
-    ldr.n r7, [sp, #48]
-    str.n r0, [r2, #44]
-    vmov r0, s8
-    umaal r4, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #52]
-    str.n r4, [r2, #48]
-    vmov r4, s9
-    umaal r10, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.n r1, [sp, #392]
-    ldr.n r4, [sp, #408]
-    ldr.w r6, [sp, #412]
-    ldr.w r12, [sp, #416]
-    ldr.w r8, [sp, #420]
-    str.w r10, [r2, #52]
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r4
-    adcs.w r4, r9, r6
-    adcs.w r3, r3, r12
-    adcs.w r5, r5, r8
-    str.n r7, [r2, #56]
-    str.n r0, [r2, #60]
-    str.n r1, [r2, #64]
-    str.n r4, [r2, #68]
-    str.n r3, [r2, #72]
-    str.n r5, [r2, #76]
+    ldr.w r11, [sp, #68]
+    str.w r2, [r5, #36]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #52]
+    ldr.w r11, [sp, #176]
+    str.w r3, [r5, #40]
+    umaal r10, r2, r1, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r3, [sp, #60]
+    ldr.w r11, [sp, #80]
+    str.w r10, [r5, #44]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #180]
+    str.w r2, [r5, #48]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #76]
+    ldr.w r11, [sp, #392]
+    str.w r3, [r5, #52]
+    mov.w r3, #2
+    umaal r10, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r0, r3
+    ldr.n r0, [sp, #408]
+    ldr.n r1, [sp, #412]
+    ldr.w r4, [sp, #416]
+    ldr.w lr, [sp, #420]
+    str.w r10, [r5, #56]
+    umaal r9, r6, r7, r3
+    adcs.w r2, r2, r11
+    adcs.w r0, r12, r0
+    adcs.w r1, r8, r1
+    adcs.w r3, r9, r4
+    adcs.w r4, r6, lr
+    str.n r2, [r5, #60]
+    str.n r0, [r5, #64]
+    str.n r1, [r5, #68]
+    str.n r3, [r5, #72]
+    str.w r4, [r5, #76]
     addw sp, sp, #424
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -5994,7 +5977,7 @@ sike_fp2_mul:
 @ void sike_fp2_sqr(uint32_t c[40], const uint32_t a[40])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 380 bytes
+@   stack: 432 bytes
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
@@ -6012,8 +5995,8 @@ sike_fp2_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #344
-    .cfi_def_cfa_offset 380
+    subw sp, sp, #396
+    .cfi_def_cfa_offset 432
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #80]
     ldr.n r4, [r1, #4]
@@ -6059,39 +6042,28 @@ sike_fp2_sqr:
     umaal r5, r6, lr, r2
     ldr.w r2, [r1, #84]
     adcs.w r2, r7, r2
+    ldr.n r7, [r1, #8]
+    str.n r2, [sp, #24]
     umaal r0, r3, r9, r2
     umaal r3, r4, r10, r2
     umaal r4, r8, r11, r2
     umaal r8, r5, r12, r2
     umaal r5, r6, lr, r2
-    vmov s11, r2
-    ldr.n r2, [r1, #8]
-    ldr.n r7, [r1, #88]
-    str.w r0, [sp, #24]
-    adcs.w r0, r2, r7
-    vmov s12, r0
-    mov.w r2, #0
-    umaal r3, r2, r9, r0
-    umaal r2, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #12]
-    ldr.n r7, [r1, #92]
-    str.n r3, [sp, #28]
-    adcs.n r0, r7
-    ldr.n r3, [r1, #16]
+    ldr.n r2, [r1, #88]
+    str.n r0, [sp, #28]
+    adcs.w r0, r7, r2
+    ldr.n r2, [r1, #12]
     str.n r0, [sp, #32]
     mov.w r7, #0
-    umaal r2, r7, r9, r0
+    umaal r3, r7, r9, r0
     umaal r7, r4, r10, r0
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #96]
-    str.n r2, [sp, #36]
-    adcs.w r0, r3, r0
-    ldr.n r2, [r1, #20]
+    ldr.n r0, [r1, #92]
+    str.n r3, [sp, #36]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #16]
     str.n r0, [sp, #40]
     mov.w r3, #0
     umaal r7, r3, r9, r0
@@ -6099,10 +6071,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #100]
+    ldr.n r0, [r1, #96]
     str.n r7, [sp, #44]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #24]
+    ldr.n r2, [r1, #20]
     str.n r0, [sp, #48]
     mov.w r7, #0
     umaal r3, r7, r9, r0
@@ -6110,10 +6082,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #104]
+    ldr.n r0, [r1, #100]
     str.n r3, [sp, #52]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #28]
+    ldr.n r2, [r1, #24]
     str.n r0, [sp, #56]
     mov.w r3, #0
     umaal r7, r3, r9, r0
@@ -6121,10 +6093,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #108]
+    ldr.n r0, [r1, #104]
     str.n r7, [sp, #60]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #32]
+    ldr.n r2, [r1, #28]
     str.n r0, [sp, #64]
     mov.w r7, #0
     umaal r3, r7, r9, r0
@@ -6132,32 +6104,21 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #112]
+    ldr.n r0, [r1, #108]
     str.n r3, [sp, #68]
     adcs.w r0, r2, r0
-    mov.w r2, #0
-    umaal r7, r2, r9, r0
-    vmov s0, r7
-    ldr.n r3, [r1, #36]
-    ldr.n r7, [r1, #116]
-    str.w r0, [sp, #72]
-    umaal r2, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    adcs.w r0, r3, r7
-    vmov s14, r0
+    ldr.n r2, [r1, #32]
+    str.n r0, [sp, #72]
     mov.w r3, #0
-    umaal r2, r3, r9, r0
+    umaal r7, r3, r9, r0
     umaal r3, r4, r10, r0
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #40]
-    ldr.n r7, [r1, #120]
-    str.n r2, [sp, #76]
-    adcs.n r0, r7
-    ldr.n r2, [r1, #44]
+    ldr.n r0, [r1, #112]
+    str.n r7, [sp, #76]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #36]
     str.n r0, [sp, #80]
     mov.w r7, #0
     umaal r3, r7, r9, r0
@@ -6165,10 +6126,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #124]
+    ldr.n r0, [r1, #116]
     str.n r3, [sp, #84]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #48]
+    ldr.n r2, [r1, #40]
     str.n r0, [sp, #88]
     mov.w r3, #0
     umaal r7, r3, r9, r0
@@ -6176,10 +6137,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #128]
-    str.w r7, [sp, #92]
+    ldr.n r0, [r1, #120]
+    str.n r7, [sp, #92]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #52]
+    ldr.n r2, [r1, #44]
     str.n r0, [sp, #96]
     mov.w r7, #0
     umaal r3, r7, r9, r0
@@ -6187,10 +6148,10 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #132]
-    str.w r3, [sp, #100]
+    ldr.n r0, [r1, #124]
+    str.n r3, [sp, #100]
     adcs.w r0, r2, r0
-    ldr.n r2, [r1, #56]
+    ldr.n r2, [r1, #48]
     str.n r0, [sp, #104]
     mov.w r3, #0
     umaal r7, r3, r9, r0
@@ -6198,33 +6159,55 @@ sike_fp2_sqr:
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #136]
+    ldr.w r0, [r1, #128]
     str.w r7, [sp, #108]
     adcs.w r0, r2, r0
-    mov.w r2, #0
-    umaal r3, r2, r9, r0
-    vmov s2, r3
-    ldr.w r3, [r1, #60]
-    ldr.w r7, [r1, #140]
-    str.w r0, [sp, #112]
-    umaal r2, r4, r10, r0
+    ldr.n r2, [r1, #52]
+    str.n r0, [sp, #112]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    adcs.w r0, r3, r7
-    vmov s13, r0
+    ldr.w r0, [r1, #132]
+    str.w r3, [sp, #116]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #56]
+    str.n r0, [sp, #120]
     mov.w r3, #0
-    umaal r2, r3, r9, r0
+    umaal r7, r3, r9, r0
     umaal r3, r4, r10, r0
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #64]
-    ldr.w r7, [r1, #144]
-    str.n r2, [sp, #116]
-    adcs.n r0, r7
+    ldr.w r0, [r1, #136]
+    str.w r7, [sp, #124]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #60]
+    str.n r0, [sp, #128]
+    mov.w r7, #0
+    umaal r3, r7, r9, r0
+    umaal r7, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #140]
+    str.w r3, [sp, #132]
+    adcs.w r0, r2, r0
+    ldr.n r2, [r1, #64]
+    str.n r0, [sp, #136]
+    mov.w r3, #0
+    umaal r7, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r8, r11, r0
+    umaal r8, r5, r12, r0
+    umaal r5, r6, lr, r0
+    ldr.w r0, [r1, #144]
+    str.w r7, [sp, #140]
+    adcs.w r0, r2, r0
     ldr.n r2, [r1, #68]
-    str.n r0, [sp, #120]
+    str.n r0, [sp, #144]
     mov.w r7, #0
     umaal r3, r7, r9, r0
     umaal r7, r4, r10, r0
@@ -6232,10 +6215,10 @@ sike_fp2_sqr:
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
     ldr.w r0, [r1, #148]
-    str.w r3, [sp, #124]
+    str.w r3, [sp, #148]
     adcs.w r0, r2, r0
     ldr.n r2, [r1, #72]
-    str.n r0, [sp, #128]
+    str.n r0, [sp, #152]
     mov.w r3, #0
     umaal r7, r3, r9, r0
     umaal r3, r4, r10, r0
@@ -6243,10 +6226,10 @@ sike_fp2_sqr:
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
     ldr.w r0, [r1, #152]
-    str.w r7, [sp, #132]
+    str.w r7, [sp, #156]
     adcs.w r0, r2, r0
     ldr.n r2, [r1, #76]
-    str.n r0, [sp, #136]
+    str.n r0, [sp, #160]
     mov.w r7, #0
     umaal r3, r7, r9, r0
     umaal r7, r4, r10, r0
@@ -6254,2177 +6237,2176 @@ sike_fp2_sqr:
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
     ldr.w r0, [r1, #156]
-    str.w r3, [sp, #140]
+    str.w r3, [sp, #164]
     adcs.w r0, r2, r0
     mov.w r2, #0
     umaal r7, r2, r9, r0
+    umaal r2, r4, r10, r0
     ldr.w r3, [r1, #20]
     ldr.w r9, [r1, #100]
-    str.w r0, [sp, #144]
-    umaal r2, r4, r10, r0
+    ldr.w r10, [sp, #12]
+    str.w r0, [sp, #168]
     umaal r4, r8, r11, r0
     umaal r8, r5, r12, r0
     umaal r5, r6, lr, r0
-    str.w r4, [sp, #148]
-    str.w r8, [sp, #152]
-    mov.w r0, #0xffffffff
-    str.w r6, [sp, #156]
-    mov.w r4, #12
-    ldr.n r6, [sp, #12]
-    str.n r5, [sp, #160]
-    rsbs.w r5, r6, #0
+    rsbs.w r0, r10, #0
     sbcs.w r12, r3, r9
+    str.n r2, [sp, #172]
+    str.n r4, [sp, #176]
+    str.w r8, [sp, #180]
+    mov.w r0, #0xffffffff
+    mov.w r2, #12
     ldr.n r3, [sp, #8]
-    ldr.n r5, [r1, #24]
+    ldr.n r4, [r1, #24]
+    str.w r6, [sp, #184]
+    umaal r12, r3, r0, r2
     ldr.w r6, [r1, #104]
     ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #108]
     ldr.w r9, [r1, #32]
     ldr.w r10, [r1, #112]
-    ldr.w r11, [r1, #36]
-    ldr.w r1, [r1, #116]
-    umaal r12, r3, r0, r4
-    sbcs.w r5, r5, r6
-    umaal r5, r3, r0, r4
+    str.w r5, [sp, #188]
+    sbcs.w r11, r4, r6
+    umaal r11, r3, r0, r2
     sbcs.w lr, lr, r8
-    umaal lr, r3, r0, r4
+    umaal lr, r3, r0, r2
     sbcs.w r8, r9, r10
-    umaal r8, r3, r0, r4
-    sbcs.w r9, r11, r1
-    movw r0, #0xffff
-    movt r0, #0x6e01
-    umaal r9, r3, r0, r4
-    ldr.n r0, [sp, #52]
-    ldr.n r1, [sp, #16]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #68]
-    ldr.n r4, [sp, #76]
-    ldr.n r6, [sp, #32]
-    str.w r3, [sp, #8]
-    vmov s1, r2
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    str.w r0, [sp, #12]
-    umaal r2, r10, r5, r1
-    umaal r10, r11, lr, r1
-    vmov r0, s0
-    umaal r11, r0, r8, r1
-    umaal r0, r4, r9, r1
-    mov.w r1, #0
-    vmov r3, s11
-    umaal r2, r1, r12, r3
-    str.w r2, [sp, #52]
-    umaal r1, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    mov.w r2, #0
-    vmov r3, s12
-    umaal r1, r2, r12, r3
-    umaal r2, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r3, [sp, #40]
-    str.n r1, [sp, #60]
-    mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, r10, r5, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
+    umaal r8, r3, r0, r2
+    ldr.n r0, [r1, #36]
+    ldr.n r1, [r1, #116]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #16]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #76]
     ldr.n r6, [sp, #84]
-    str.n r2, [sp, #68]
-    mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r3, [sp, #48]
-    str.n r1, [sp, #76]
-    umaal r2, r6, r12, r3
-    umaal r6, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
+    sbcs.n r0, r1
+    movw r1, #0xffff
+    movt r1, #0x6e01
+    umaal r0, r3, r1, r2
     ldr.n r1, [sp, #92]
-    ldr.n r3, [sp, #56]
-    str.w r2, [sp, #84]
-    umaal r6, r1, r12, r3
-    umaal r1, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
+    ldr.n r2, [sp, #24]
+    str.w r3, [sp, #8]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r5, [sp, #32]
+    str.n r4, [sp, #12]
+    mov.w r4, #0
+    umaal r3, r4, r12, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #40]
+    str.n r3, [sp, #60]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #68]
+    mov.w r4, #0
+    umaal r3, r4, r12, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r1, r0, r2
     ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #64]
-    str.w r6, [sp, #92]
-    umaal r1, r2, r12, r3
-    vmov s0, r1
-    umaal r2, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r1, [sp, #108]
-    ldr.n r3, [sp, #72]
-    ldr.w r6, [sp, #116]
-    umaal r2, r1, r12, r3
-    vmov s7, r2
-    umaal r1, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    vmov r2, s2
-    vmov r3, s14
-    umaal r1, r2, r12, r3
-    umaal r2, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r3, [sp, #80]
-    str.n r1, [sp, #100]
-    umaal r2, r6, r12, r3
-    umaal r6, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r1, [sp, #124]
-    ldr.n r3, [sp, #88]
-    str.w r2, [sp, #108]
-    umaal r6, r1, r12, r3
-    umaal r1, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #96]
-    str.w r6, [sp, #116]
-    umaal r1, r2, r12, r3
-    umaal r2, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
+    str.n r3, [sp, #76]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r5, [sp, #56]
+    str.n r4, [sp, #84]
+    umaal r3, r2, r12, r5
+    umaal r2, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r4, [sp, #108]
+    ldr.n r5, [sp, #64]
+    str.w r3, [sp, #92]
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r3, [sp, #116]
+    ldr.n r5, [sp, #72]
+    str.w r2, [sp, #100]
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r2, [sp, #124]
+    ldr.n r5, [sp, #80]
+    str.w r4, [sp, #108]
+    umaal r3, r2, r12, r5
+    umaal r2, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r4, [sp, #132]
+    ldr.n r5, [sp, #88]
+    str.w r3, [sp, #116]
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
     ldr.n r3, [sp, #140]
-    ldr.n r6, [sp, #104]
-    str.w r1, [sp, #124]
-    umaal r2, r3, r12, r6
-    umaal r3, r10, r5, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r0, r8, r6
-    umaal r0, r4, r9, r6
-    ldr.n r1, [sp, #112]
-    ldr.n r6, [sp, #148]
-    umaal r3, r7, r12, r1
-    vmov s6, r3
-    umaal r7, r10, r5, r1
-    umaal r10, r11, lr, r1
-    umaal r11, r0, r8, r1
-    umaal r0, r4, r9, r1
-    vmov r1, s1
-    vmov r3, s13
-    umaal r7, r1, r12, r3
-    umaal r1, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r3, [sp, #120]
-    str.n r7, [sp, #132]
-    umaal r1, r6, r12, r3
-    umaal r6, r10, r5, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r0, r8, r3
-    umaal r0, r4, r9, r3
-    ldr.n r3, [sp, #152]
-    ldr.n r7, [sp, #128]
-    str.w r1, [sp, #140]
-    umaal r6, r3, r12, r7
-    umaal r3, r10, r5, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r0, r8, r7
-    umaal r0, r4, r9, r7
-    ldr.n r1, [sp, #160]
-    ldr.n r7, [sp, #136]
-    str.w r6, [sp, #148]
-    umaal r3, r1, r12, r7
-    umaal r1, r10, r5, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r0, r8, r7
-    umaal r0, r4, r9, r7
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #144]
-    str.w r3, [sp, #152]
-    umaal r1, r6, r12, r7
+    ldr.n r5, [sp, #96]
+    str.w r2, [sp, #124]
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r2, [sp, #148]
+    ldr.n r5, [sp, #104]
+    str.w r4, [sp, #132]
+    umaal r3, r2, r12, r5
+    umaal r2, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #112]
+    str.w r3, [sp, #140]
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r3, [sp, #164]
+    ldr.n r5, [sp, #120]
+    str.w r2, [sp, #148]
+    umaal r4, r3, r12, r5
+    umaal r3, r9, r11, r5
+    umaal r9, r10, lr, r5
+    umaal r10, r6, r8, r5
+    umaal r6, r1, r0, r5
+    ldr.n r2, [sp, #128]
+    ldr.n r5, [sp, #172]
+    umaal r3, r7, r12, r2
+    umaal r7, r9, r11, r2
+    umaal r9, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #136]
+    str.n r3, [sp, #156]
+    umaal r7, r5, r12, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r1, r0, r2
+    ldr.n r2, [sp, #176]
+    ldr.n r3, [sp, #144]
+    str.w r7, [sp, #164]
+    umaal r5, r2, r12, r3
+    umaal r2, r9, r11, r3
+    umaal r9, r10, lr, r3
+    umaal r10, r6, r8, r3
+    umaal r6, r1, r0, r3
+    ldr.n r3, [sp, #180]
+    ldr.n r7, [sp, #152]
+    str.w r5, [sp, #172]
+    umaal r2, r3, r12, r7
+    umaal r3, r9, r11, r7
+    umaal r9, r10, lr, r7
+    umaal r10, r6, r8, r7
+    umaal r6, r1, r0, r7
+    ldr.n r5, [sp, #188]
+    ldr.n r7, [sp, #160]
+    str.w r2, [sp, #176]
+    umaal r3, r5, r12, r7
+    umaal r5, r9, r11, r7
+    umaal r9, r10, lr, r7
+    umaal r10, r6, r8, r7
+    umaal r6, r1, r0, r7
+    ldr.n r2, [sp, #184]
+    ldr.n r7, [sp, #168]
+    str.w r3, [sp, #180]
+    umaal r5, r2, r12, r7
     ldr.n r3, [sp, #4]
-    str.n r1, [sp, #156]
-    umaal r6, r10, r5, r7
-    ldr.n r1, [r3, #40]
-    str.n r6, [sp, #160]
-    umaal r10, r11, lr, r7
-    umaal r11, r0, r8, r7
-    umaal r0, r4, r9, r7
-    movw r5, #0xb02e
-    movt r5, #0xaa5a
-    str.w r10, [sp, #164]
-    mov.w r6, #12
-    str.w r11, [sp, #168]
-    movw r7, #0x4de8
-    movt r7, #0xb178
-    vmov s1, r5
-    vmov s2, r7
-    str.w r4, [sp, #172]
-    movw r4, #0xf9ab
-    movt r4, #0x48f
-    vmov s3, r4
+    str.n r5, [sp, #184]
+    umaal r2, r9, r11, r7
+    ldr.w r5, [r3, #40]
     ldr.w r12, [r3, #120]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [r3, #44]
-    ldr.w r9, [r3, #124]
-    ldr.w r10, [r3, #48]
-    str.w r0, [sp, #176]
-    sbcs.w r12, r1, r12
-    umaal r12, lr, r5, r6
-    sbcs.w r8, r8, r9
-    umaal r8, lr, r7, r6
-    ldr.w r0, [r3, #128]
-    ldr.w r1, [r3, #52]
-    ldr.w r5, [r3, #132]
-    ldr.w r7, [r3, #56]
+    str.w r2, [sp, #188]
+    umaal r9, r10, lr, r7
+    umaal r10, r6, r8, r7
+    umaal r6, r1, r0, r7
+    str.w r9, [sp, #192]
+    str.w r10, [sp, #196]
+    str.w r1, [sp, #200]
+    sbcs.w r12, r5, r12
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [r3, #44]
+    str.w r6, [sp, #204]
+    movw r2, #0xb02e
+    movt r2, #0xaa5a
+    ldr.n r5, [r3, #124]
+    ldr.n r6, [r3, #48]
+    ldr.w r7, [r3, #128]
+    str.w r2, [sp, #208]
+    mov.w lr, #12
+    umaal r12, r0, r2, lr
+    sbcs.w r8, r1, r5
+    movw r1, #0x4de8
+    movt r1, #0xb178
+    umaal r8, r0, r1, lr
+    sbcs.w r9, r6, r7
+    movw r2, #0xf9ab
+    movt r2, #0x48f
+    ldr.n r5, [r3, #52]
+    str.n r1, [sp, #8]
+    umaal r9, r0, r2, lr
+    ldr.w r1, [r3, #132]
+    ldr.w r6, [r3, #56]
     ldr.w r3, [r3, #136]
-    ldr.w r9, [sp, #16]
-    ldr.w r11, [sp, #100]
-    sbcs.w r10, r10, r0
-    umaal r10, lr, r4, r6
-    sbcs.w r0, r1, r5
+    str.w r2, [sp, #212]
+    sbcs.w r10, r5, r1
     movw r1, #0xbf45
     movt r1, #0x9ae7
-    umaal r0, lr, r1, r6
-    sbcs.w r3, r7, r3
-    movw r4, #0x252a
-    movt r4, #0x10c4
-    umaal r3, lr, r4, r6
-    ldr.w r5, [sp, #32]
-    str.w lr, [sp, #8]
-    vmov s4, r1
-    vmov s5, r4
-    umull r1, r4, r12, r9
-    str.w r1, [sp, #180]
-    vmov lr, s0
-    umull r1, r6, r8, r9
-    umaal r6, lr, r10, r9
-    vmov r7, s7
-    umaal lr, r7, r0, r9
-    umaal r7, r11, r3, r9
-    vmov r9, s11
-    umaal r1, r4, r12, r9
-    str.w r1, [sp, #100]
-    umaal r4, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r7, r0, r9
-    umaal r7, r11, r3, r9
+    umaal r10, r0, r1, lr
+    sbcs.w r11, r6, r3
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #108]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #124]
+    str.w r1, [sp, #216]
+    movw r1, #0x252a
+    movt r1, #0x10c4
+    umaal r11, r0, r1, lr
+    str.n r1, [sp, #220]
+    str.n r0, [sp, #224]
+    umull r0, r1, r12, r2
+    umull r7, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r2, [sp, #24]
+    str.n r0, [sp, #228]
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r0, [sp, #32]
+    ldr.n r2, [sp, #40]
+    str.w r7, [sp, #108]
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.n r0, [sp, #48]
+    str.n r1, [sp, #116]
     mov.w r1, #0
-    vmov r9, s12
-    umaal r4, r1, r12, r9
-    umaal r1, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r7, r0, r9
-    umaal r7, r11, r3, r9
-    ldr.w r9, [sp, #40]
-    str.w r4, [sp, #184]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r6, r8, r5
-    umaal r6, lr, r10, r5
-    umaal lr, r7, r0, r5
-    umaal r7, r11, r3, r5
-    ldr.n r5, [sp, #108]
-    str.n r1, [sp, #188]
-    mov.w r1, #0
-    umaal r4, r1, r12, r9
-    umaal r1, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r7, r0, r9
-    umaal r7, r11, r3, r9
-    ldr.w r9, [sp, #48]
-    str.w r4, [sp, #192]
-    umaal r1, r5, r12, r9
-    umaal r5, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r7, r0, r9
-    umaal r7, r11, r3, r9
-    ldr.w r9, [sp, #116]
-    ldr.n r4, [sp, #56]
-    str.n r1, [sp, #108]
-    umaal r5, r9, r12, r4
-    umaal r9, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r1, [sp, #124]
-    ldr.n r4, [sp, #64]
-    str.w r5, [sp, #116]
-    umaal r9, r1, r12, r4
-    umaal r1, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #132]
-    umaal r1, r2, r12, r4
-    str.w r1, [sp, #124]
-    umaal r2, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    vmov r1, s6
-    vmov r4, s14
-    umaal r2, r1, r12, r4
-    umaal r1, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r4, [sp, #80]
-    str.n r2, [sp, #196]
-    umaal r1, r5, r12, r4
-    umaal r5, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r2, [sp, #140]
-    ldr.n r4, [sp, #88]
-    str.w r1, [sp, #132]
-    umaal r5, r2, r12, r4
-    umaal r2, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r2, [sp, #132]
+    str.n r7, [sp, #124]
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.n r0, [sp, #56]
+    str.n r1, [sp, #232]
+    umaal r7, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r3, r9, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
+    ldr.n r0, [sp, #140]
+    ldr.n r1, [sp, #64]
+    str.w r7, [sp, #132]
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r3, r9, r1
+    umaal r3, r5, r10, r1
+    umaal r5, r6, r11, r1
     ldr.n r1, [sp, #148]
-    ldr.n r4, [sp, #96]
-    str.w r5, [sp, #140]
-    umaal r2, r1, r12, r4
-    umaal r1, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #104]
-    str.w r2, [sp, #148]
-    umaal r1, r4, r12, r5
-    umaal r4, r6, r8, r5
-    umaal r6, lr, r10, r5
-    umaal lr, r7, r0, r5
-    umaal r7, r11, r3, r5
-    ldr.n r2, [sp, #156]
-    ldr.n r5, [sp, #112]
-    str.w r1, [sp, #152]
-    umaal r4, r2, r12, r5
-    umaal r2, r6, r8, r5
-    umaal r6, lr, r10, r5
-    umaal lr, r7, r0, r5
-    umaal r7, r11, r3, r5
-    ldr.n r1, [sp, #160]
-    ldr.n r5, [sp, #164]
+    ldr.n r7, [sp, #72]
+    str.w r2, [sp, #140]
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r2, [sp, #80]
+    ldr.n r7, [sp, #156]
+    umaal r1, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r2, [sp, #88]
+    str.n r1, [sp, #148]
+    umaal r4, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r1, [sp, #164]
+    ldr.n r2, [sp, #96]
     str.w r4, [sp, #156]
-    vmov r4, s13
-    umaal r2, r1, r12, r4
-    umaal r1, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r4, [sp, #120]
-    str.n r2, [sp, #160]
-    umaal r1, r5, r12, r4
-    umaal r5, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r2, [sp, #168]
-    ldr.n r4, [sp, #128]
-    str.w r1, [sp, #164]
-    umaal r5, r2, r12, r4
-    umaal r2, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r1, [sp, #176]
-    ldr.n r4, [sp, #136]
-    str.w r5, [sp, #168]
-    umaal r2, r1, r12, r4
-    umaal r1, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r3, r4
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #144]
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    ldr.n r2, [sp, #172]
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #164]
+    umaal r1, r2, r12, r4
+    umaal r2, lr, r8, r4
+    umaal lr, r3, r9, r4
+    umaal r3, r5, r10, r4
+    umaal r5, r6, r11, r4
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #112]
+    str.w r1, [sp, #172]
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r1, [sp, #180]
+    ldr.n r7, [sp, #120]
     str.w r2, [sp, #176]
-    umaal r1, r4, r12, r5
-    umaal r4, r6, r8, r5
+    umaal r4, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r2, [sp, #184]
+    ldr.n r7, [sp, #128]
+    str.w r4, [sp, #180]
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r4, [sp, #188]
+    ldr.n r7, [sp, #136]
+    str.w r1, [sp, #184]
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r1, [sp, #192]
+    ldr.n r7, [sp, #144]
+    str.w r2, [sp, #188]
+    umaal r4, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r2, [sp, #196]
+    ldr.n r7, [sp, #152]
+    str.w r4, [sp, #192]
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #160]
+    str.w r1, [sp, #196]
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r3, r9, r7
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    ldr.n r1, [sp, #200]
+    ldr.n r7, [sp, #168]
+    str.w r2, [sp, #204]
+    umaal r4, r1, r12, r7
+    umaal r1, lr, r8, r7
     ldr.n r2, [sp, #4]
-    str.n r4, [sp, #172]
-    umaal r6, lr, r10, r5
-    ldr.n r4, [r2, #60]
-    str.n r6, [sp, #200]
-    umaal lr, r7, r0, r5
-    umaal r7, r11, r3, r5
-    movw r0, #0xb2fa
-    movt r0, #0xb255
-    vmov s6, r0
-    str.w lr, [sp, #204]
-    mov.w r3, #12
-    str.w r11, [sp, #208]
-    movw r5, #0xd88c
-    movt r5, #0x51e7
-    vmov s7, r5
-    ldr.w r6, [r2, #140]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [r2, #64]
-    str.w r7, [sp, #212]
-    sbcs.w r8, r4, r6
-    umaal r8, r12, r0, r3
-    ldr.w r0, [r2, #144]
-    ldr.w r4, [r2, #68]
-    ldr.w r6, [r2, #148]
-    ldr.w r7, [r2, #72]
-    ldr.w r10, [r2, #152]
-    ldr.w r11, [r2, #76]
+    str.n r1, [sp, #200]
+    umaal lr, r3, r9, r7
+    ldr.w r1, [r2, #60]
+    ldr.w r12, [r2, #140]
+    str.w lr, [sp, #236]
+    umaal r3, r5, r10, r7
+    umaal r5, r6, r11, r7
+    sbcs.w r12, r1, r12
+    ldr.n r1, [sp, #224]
+    str.n r3, [sp, #240]
+    str.n r6, [sp, #244]
+    str.n r5, [sp, #248]
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    ldr.w r5, [r2, #64]
+    ldr.w r6, [r2, #144]
+    ldr.w r7, [r2, #68]
+    ldr.w lr, [r2, #148]
+    str.w r3, [sp, #252]
+    mov.w r8, #12
+    umaal r12, r1, r3, r8
+    sbcs.w r9, r5, r6
+    movw r3, #0xd88c
+    movt r3, #0x51e7
+    umaal r9, r1, r3, r8
+    sbcs.w lr, r7, lr
+    ldr.w r5, [r2, #72]
+    ldr.w r6, [r2, #152]
+    str.w r3, [sp, #224]
+    movw r3, #0x10c2
+    movt r3, #0x8190
+    umaal lr, r1, r3, r8
+    sbcs.w r10, r5, r6
+    ldr.w r5, [r2, #76]
     ldr.w r2, [r2, #156]
-    sbcs.w lr, lr, r0
-    umaal lr, r12, r5, r3
-    sbcs.w r0, r4, r6
-    movw r4, #0x10c2
-    movt r4, #0x8190
-    umaal r0, r12, r4, r3
-    sbcs.w r10, r7, r10
-    movw r5, #0xa768
-    movt r5, #0x7bf6
-    umaal r10, r12, r5, r3
-    sbcs.w r11, r11, r2
-    mov.w r2, #2
-    umaal r11, r12, r2, r3
-    vmov s8, r4
-    vmov s9, r5
-    vmov s10, r2
-    ldr.w r2, [sp, #16]
-    ldr.w r12, [sp, #124]
-    ldr.n r3, [sp, #196]
-    ldr.n r4, [sp, #32]
-    umull r5, r6, r8, r2
-    str.w r5, [sp, #8]
-    umull r5, r7, lr, r2
-    umaal r7, r9, r0, r2
-    umaal r9, r12, r10, r2
-    umaal r12, r3, r11, r2
-    vmov r2, s11
-    umaal r5, r6, r8, r2
-    str.w r5, [sp, #16]
-    umaal r6, r7, lr, r2
-    umaal r7, r9, r0, r2
-    umaal r9, r12, r10, r2
-    umaal r12, r3, r11, r2
-    mov.w r2, #0
-    vmov r5, s12
-    umaal r6, r2, r8, r5
-    umaal r2, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r12, r10, r5
-    umaal r12, r3, r11, r5
-    ldr.n r5, [sp, #40]
-    str.n r6, [sp, #124]
-    mov.w r6, #0
-    umaal r2, r6, r8, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r12, r10, r4
-    umaal r12, r3, r11, r4
-    mov.w r4, #0
-    umaal r6, r4, r8, r5
-    vmov s12, r6
-    umaal r4, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r12, r10, r5
-    umaal r12, r3, r11, r5
-    ldr.n r5, [sp, #132]
+    ldr.w r6, [sp, #16]
+    ldr.w r11, [sp, #148]
+    str.w r3, [sp, #256]
+    movw r3, #0xa768
+    movt r3, #0x7bf6
+    umaal r10, r1, r3, r8
+    sbcs.w r2, r5, r2
+    ldr.n r5, [sp, #156]
+    ldr.n r7, [sp, #24]
+    str.w r3, [sp, #260]
+    mov.w r3, #2
+    umaal r2, r1, r3, r8
+    umull r1, r3, r12, r6
+    str.w r1, [sp, #16]
+    umull r1, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
+    umaal r1, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [sp, #40]
+    str.w r1, [sp, #24]
+    mov.w r1, #0
+    umaal r3, r1, r12, r6
+    umaal r1, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
     ldr.n r6, [sp, #48]
-    str.w r2, [sp, #32]
-    umaal r4, r5, r8, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r3, r11, r6
-    ldr.n r2, [sp, #140]
+    str.n r3, [sp, #32]
+    mov.w r3, #0
+    umaal r1, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r7, [sp, #164]
+    str.n r1, [sp, #40]
+    mov.w r1, #0
+    umaal r3, r1, r12, r6
+    umaal r1, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
     ldr.n r6, [sp, #56]
-    str.w r4, [sp, #40]
-    umaal r5, r2, r8, r6
-    umaal r2, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r3, r11, r6
-    ldr.n r4, [sp, #148]
+    str.n r3, [sp, #48]
+    umaal r1, r7, r12, r6
+    umaal r7, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
+    ldr.n r3, [sp, #172]
     ldr.n r6, [sp, #64]
-    str.w r5, [sp, #48]
-    umaal r2, r4, r8, r6
-    umaal r4, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r3, r11, r6
-    ldr.n r5, [sp, #152]
+    str.w r1, [sp, #56]
+    umaal r7, r3, r12, r6
+    umaal r3, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
+    ldr.n r1, [sp, #176]
     ldr.n r6, [sp, #72]
-    str.w r2, [sp, #56]
-    umaal r4, r5, r8, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r3, r11, r6
-    ldr.n r2, [sp, #156]
-    ldr.n r6, [sp, #160]
-    str.w r4, [sp, #64]
-    vmov r4, s14
-    umaal r5, r2, r8, r4
-    umaal r2, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r12, r10, r4
-    umaal r12, r3, r11, r4
-    ldr.n r4, [sp, #80]
-    str.n r5, [sp, #72]
-    umaal r2, r6, r8, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r12, r10, r4
-    umaal r12, r3, r11, r4
-    ldr.n r4, [sp, #164]
-    ldr.n r5, [sp, #88]
-    str.w r2, [sp, #80]
-    umaal r6, r4, r8, r5
-    umaal r4, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r12, r10, r5
-    umaal r12, r3, r11, r5
-    ldr.n r2, [sp, #168]
-    ldr.n r5, [sp, #96]
+    str.w r7, [sp, #64]
+    umaal r3, r1, r12, r6
+    umaal r1, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #80]
+    str.w r3, [sp, #72]
+    umaal r1, r6, r12, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r3, [sp, #184]
+    ldr.n r7, [sp, #88]
+    str.w r1, [sp, #80]
+    umaal r6, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r1, [sp, #188]
+    ldr.n r7, [sp, #96]
     str.w r6, [sp, #88]
-    umaal r4, r2, r8, r5
-    umaal r2, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r12, r10, r5
-    umaal r12, r3, r11, r5
-    ldr.n r5, [sp, #176]
-    ldr.n r6, [sp, #104]
-    str.w r4, [sp, #96]
-    umaal r2, r5, r8, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r3, r11, r6
-    ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #172]
-    str.w r2, [sp, #104]
-    umaal r5, r1, r8, r4
-    umaal r1, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r12, r10, r4
-    umaal r12, r3, r11, r4
-    ldr.n r2, [sp, #200]
-    ldr.n r4, [sp, #120]
-    str.w r5, [sp, #112]
-    vmov r5, s13
-    umaal r1, r6, r8, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r12, r10, r5
-    umaal r12, r3, r11, r5
-    ldr.n r5, [sp, #204]
-    str.n r1, [sp, #132]
-    umaal r6, r2, r8, r4
-    umaal r2, r7, lr, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r12, r10, r4
-    umaal r12, r3, r11, r4
-    ldr.n r1, [sp, #128]
-    ldr.n r4, [sp, #212]
-    str.w r6, [sp, #120]
-    umaal r2, r5, r8, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r9, r0, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r3, r11, r1
-    ldr.n r1, [sp, #136]
-    ldr.n r6, [sp, #208]
-    str.w r2, [sp, #128]
-    umaal r5, r4, r8, r1
-    umaal r4, r7, lr, r1
-    umaal r7, r9, r0, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r3, r11, r1
+    umaal r3, r1, r12, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #104]
+    str.w r3, [sp, #96]
+    umaal r1, r6, r12, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r3, [sp, #196]
+    ldr.n r7, [sp, #112]
+    str.w r1, [sp, #104]
+    umaal r6, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r1, [sp, #204]
+    ldr.n r7, [sp, #120]
+    str.w r6, [sp, #112]
+    umaal r3, r1, r12, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r5, r2, r7
+    ldr.n r6, [sp, #128]
+    ldr.n r7, [sp, #200]
+    str.w r3, [sp, #120]
+    umaal r1, r4, r12, r6
+    umaal r4, r8, r9, r6
+    umaal r8, r0, lr, r6
+    umaal r0, r11, r10, r6
+    umaal r11, r5, r2, r6
+    ldr.n r3, [sp, #136]
+    ldr.n r6, [sp, #236]
+    str.w r1, [sp, #128]
+    umaal r4, r7, r12, r3
+    umaal r7, r8, r9, r3
+    umaal r8, r0, lr, r3
+    umaal r0, r11, r10, r3
+    umaal r11, r5, r2, r3
     ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #4]
-    str.w r5, [sp, #136]
-    umaal r4, r6, r8, r1
-    ldr.n r5, [r2, #0]
-    str.n r4, [sp, #140]
-    umaal r6, r7, lr, r1
-    umaal r7, r9, r0, r1
-    umaal r9, r12, r10, r1
-    str.n r6, [sp, #144]
-    str.n r7, [sp, #148]
-    str.w r9, [sp, #152]
-    umaal r12, r3, r11, r1
-    ldr.n r0, [r2, #4]
-    str.n r3, [sp, #156]
+    ldr.n r3, [sp, #240]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r12, r1
+    umaal r6, r8, r9, r1
+    umaal r8, r0, lr, r1
+    umaal r0, r11, r10, r1
+    umaal r11, r5, r2, r1
+    ldr.n r1, [sp, #152]
+    ldr.n r4, [sp, #248]
+    str.w r7, [sp, #144]
+    umaal r6, r3, r12, r1
+    umaal r3, r8, r9, r1
+    umaal r8, r0, lr, r1
+    umaal r0, r11, r10, r1
+    umaal r11, r5, r2, r1
+    ldr.n r1, [sp, #160]
+    ldr.n r7, [sp, #244]
+    str.w r6, [sp, #148]
+    umaal r3, r4, r12, r1
+    umaal r4, r8, r9, r1
+    umaal r8, r0, lr, r1
+    umaal r0, r11, r10, r1
+    umaal r11, r5, r2, r1
+    ldr.n r1, [sp, #168]
+    ldr.n r6, [sp, #4]
+    str.w r3, [sp, #152]
+    umaal r4, r7, r12, r1
+    ldr.n r3, [r6, #0]
+    str.n r4, [sp, #156]
+    umaal r7, r8, r9, r1
+    umaal r8, r0, lr, r1
+    umaal r0, r11, r10, r1
+    str.w r7, [sp, #160]
+    str.w r8, [sp, #164]
+    str.w r0, [sp, #168]
+    umaal r11, r5, r2, r1
+    ldr.n r0, [r6, #4]
+    str.n r5, [sp, #172]
     @ 2 a0 a1
-    adds.w lr, r5, r5
+    adds.w r12, r3, r3
+    adcs.w lr, r0, r0
+    ldr.n r0, [r6, #8]
+    ldr.n r1, [r6, #12]
+    ldr.n r2, [r6, #16]
+    ldr.n r3, [r6, #80]
+    ldr.w r4, [r6, #84]
+    str.w r11, [sp, #176]
     adcs.w r8, r0, r0
-    ldr.n r0, [r2, #8]
-    ldr.n r1, [r2, #12]
-    ldr.n r3, [r2, #16]
-    ldr.n r4, [r2, #80]
-    ldr.w r5, [r2, #84]
-    str.w r12, [sp, #160]
-    adcs.w r12, r0, r0
     adcs.w r9, r1, r1
-    adcs.w r10, r3, r3
-    umull r0, r1, lr, r4
+    adcs.w r10, r2, r2
+    umull r0, r1, r12, r3
     str.w r0, [sp, #4]
     mov.w r11, #0
-    umull r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    mov.w r6, #0
-    umaal r11, r6, r9, r4
+    umull r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    mov.w r5, #0
+    umaal r11, r5, r9, r3
     mov.w r7, #0
-    umaal r6, r7, r10, r4
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.n r4, [r2, #88]
-    ldr.n r5, [r2, #92]
-    str.w r0, [sp, #164]
+    umaal r5, r7, r10, r3
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r3, [r6, #88]
+    ldr.n r4, [r6, #92]
+    str.w r0, [sp, #180]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #96]
-    str.n r1, [sp, #168]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.n r3, [r6, #96]
+    str.n r1, [sp, #184]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #100]
-    str.n r0, [sp, #172]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r6, #100]
+    str.n r0, [sp, #188]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #104]
-    str.n r1, [sp, #176]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.n r3, [r6, #104]
+    str.n r1, [sp, #192]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #108]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r6, #108]
     str.n r0, [sp, #196]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #112]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.n r3, [r6, #112]
     str.n r1, [sp, #200]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #116]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r6, #116]
     str.n r0, [sp, #204]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #120]
-    str.n r1, [sp, #208]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.n r3, [r6, #120]
+    str.n r1, [sp, #236]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #124]
-    str.n r0, [sp, #212]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.n r4, [r6, #124]
+    str.n r0, [sp, #240]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.w r4, [r2, #128]
-    str.w r1, [sp, #216]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.w r3, [r6, #128]
+    str.w r1, [sp, #244]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.w r5, [r2, #132]
-    str.w r0, [sp, #220]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r6, #132]
+    str.w r0, [sp, #248]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.w r4, [r2, #136]
-    str.w r1, [sp, #224]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.w r3, [r6, #136]
+    str.w r1, [sp, #264]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.w r5, [r2, #140]
-    str.w r0, [sp, #228]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r6, #140]
+    str.w r0, [sp, #268]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.w r4, [r2, #144]
-    str.w r1, [sp, #232]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.w r3, [r6, #144]
+    str.w r1, [sp, #272]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.w r5, [r2, #148]
-    str.w r0, [sp, #236]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r6, #148]
+    str.w r0, [sp, #276]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.w r4, [r2, #152]
-    str.w r1, [sp, #240]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    ldr.w r3, [r6, #152]
+    str.w r1, [sp, #280]
     mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    ldr.w r5, [r2, #156]
-    str.w r0, [sp, #244]
+    umaal r0, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    ldr.w r4, [r6, #156]
+    str.w r0, [sp, #284]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r3, r8, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
-    mov.w r4, #0
-    umaal r0, r4, lr, r5
-    umaal r4, r3, r8, r5
-    ldr.w lr, [r2, #20]
-    ldr.w r8, [r2, #24]
-    str.w r1, [sp, #248]
-    umaal r3, r11, r12, r5
-    umaal r11, r6, r9, r5
-    umaal r6, r7, r10, r5
-    str.n r0, [sp, #252]
-    str.n r4, [sp, #256]
-    str.w r3, [sp, #260]
-    adcs.w r12, lr, lr
-    adcs.w lr, r8, r8
-    str.w r11, [sp, #264]
+    umaal r1, r0, r12, r3
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r8, r3
+    umaal r11, r5, r9, r3
+    umaal r5, r7, r10, r3
+    mov.w r3, #0
+    umaal r0, r3, r12, r4
+    umaal r3, r2, lr, r4
+    ldr.w r12, [r6, #20]
+    ldr.w lr, [r6, #24]
+    str.w r1, [sp, #288]
+    umaal r2, r11, r8, r4
+    umaal r11, r5, r9, r4
+    umaal r5, r7, r10, r4
+    str.n r0, [sp, #292]
+    str.n r3, [sp, #296]
+    str.w r2, [sp, #300]
+    adcs.w r12, r12, r12
+    adcs.w lr, lr, lr
+    str.w r11, [sp, #304]
     mov.w r0, #0
-    str.w r7, [sp, #268]
+    str.w r7, [sp, #308]
     mov.w r1, #0
-    ldr.n r3, [r2, #28]
-    ldr.n r4, [r2, #32]
-    ldr.n r5, [r2, #36]
-    ldr.n r7, [r2, #80]
+    ldr.n r2, [r6, #28]
+    ldr.n r3, [r6, #32]
+    ldr.n r4, [r6, #36]
+    ldr.n r7, [r6, #80]
     ldr.w r8, [sp, #196]
-    str.w r6, [sp, #272]
-    adcs.w r9, r3, r3
-    adcs.w r10, r4, r4
-    adcs.w r11, r5, r5
+    str.w r5, [sp, #312]
+    adcs.w r9, r2, r2
+    adcs.w r10, r3, r3
+    adcs.w r11, r4, r4
     umaal r8, r0, r12, r7
-    ldr.n r3, [sp, #200]
-    ldr.n r4, [sp, #204]
-    ldr.n r5, [sp, #208]
-    ldr.n r6, [sp, #212]
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #240]
     str.w r8, [sp, #196]
-    umaal r0, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r7, [r2, #84]
-    ldr.w r8, [r2, #88]
+    umaal r0, r2, lr, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.w r7, [r6, #84]
+    ldr.w r8, [r6, #88]
     umaal r0, r1, r12, r7
-    umaal r1, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r7, [r2, #92]
+    umaal r1, r2, lr, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.n r7, [r6, #92]
     str.n r0, [sp, #200]
     mov.w r0, #0
     umaal r1, r0, r12, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r9, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r8, [r2, #96]
+    umaal r0, r2, lr, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    umaal r4, r5, r11, r8
+    ldr.w r8, [r6, #96]
     str.w r1, [sp, #204]
     mov.w r1, #0
     umaal r0, r1, r12, r7
-    umaal r1, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r7, [r2, #100]
-    str.n r0, [sp, #208]
+    umaal r1, r2, lr, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.n r7, [r6, #100]
+    str.n r0, [sp, #236]
     mov.w r0, #0
     umaal r1, r0, r12, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r9, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r8, [sp, #216]
-    str.w r1, [sp, #212]
-    umaal r0, r8, r12, r7
-    umaal r8, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r1, [r2, #104]
-    ldr.n r7, [sp, #220]
-    str.w r0, [sp, #216]
-    umaal r8, r7, r12, r1
-    umaal r7, r3, lr, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r5, r6, r11, r1
-    ldr.n r0, [r2, #108]
-    ldr.n r1, [sp, #224]
-    str.w r8, [sp, #220]
-    umaal r7, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #112]
-    ldr.w r8, [sp, #228]
-    str.w r7, [sp, #224]
-    umaal r1, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.n r0, [r2, #116]
-    ldr.n r7, [sp, #232]
-    str.w r1, [sp, #228]
-    umaal r8, r7, r12, r0
-    vmov s0, r8
-    umaal r7, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.n r0, [r2, #120]
-    ldr.n r1, [sp, #236]
-    ldr.w r8, [r2, #124]
-    umaal r7, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.n r0, [sp, #240]
-    str.n r7, [sp, #232]
-    umaal r1, r0, r12, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r9, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r7, [r2, #128]
+    umaal r0, r2, lr, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    umaal r4, r5, r11, r8
     ldr.w r8, [sp, #244]
-    str.w r1, [sp, #236]
+    str.w r1, [sp, #240]
     umaal r0, r8, r12, r7
-    umaal r8, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r1, [r2, #132]
+    umaal r8, r2, lr, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    umaal r4, r5, r11, r7
+    ldr.n r1, [r6, #104]
     ldr.n r7, [sp, #248]
-    str.n r0, [sp, #240]
+    str.w r0, [sp, #244]
     umaal r8, r7, r12, r1
-    umaal r7, r3, lr, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r5, r6, r11, r1
-    ldr.w r0, [r2, #136]
-    ldr.w r1, [sp, #252]
-    str.w r8, [sp, #244]
+    umaal r7, r2, lr, r1
+    umaal r2, r3, r9, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r0, [r6, #108]
+    ldr.n r1, [sp, #264]
+    str.w r8, [sp, #248]
     umaal r7, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #140]
-    ldr.w r8, [sp, #256]
-    str.w r7, [sp, #248]
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #112]
+    ldr.w r8, [sp, #268]
+    str.w r7, [sp, #264]
     umaal r1, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #144]
-    ldr.n r7, [sp, #260]
-    str.n r1, [sp, #252]
+    umaal r8, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r6, #116]
+    ldr.n r7, [sp, #272]
+    str.w r1, [sp, #268]
     umaal r8, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #148]
-    ldr.w r1, [sp, #264]
-    str.w r8, [sp, #256]
+    umaal r7, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.n r0, [r6, #120]
+    ldr.n r1, [sp, #276]
+    str.w r8, [sp, #272]
     umaal r7, r1, r12, r0
-    umaal r1, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #152]
-    ldr.w r8, [sp, #272]
-    str.w r7, [sp, #260]
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #124]
+    ldr.w r8, [sp, #280]
+    str.w r7, [sp, #276]
     umaal r1, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r2, #156]
-    ldr.n r7, [sp, #268]
-    str.n r1, [sp, #264]
+    umaal r8, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #128]
+    ldr.n r7, [sp, #284]
+    str.n r1, [sp, #280]
     umaal r8, r7, r12, r0
-    ldr.w r1, [r2, #40]
-    ldr.w r12, [r2, #44]
-    str.w r8, [sp, #268]
-    umaal r7, r3, lr, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    str.n r7, [sp, #272]
-    str.n r3, [sp, #276]
-    str.n r4, [sp, #280]
-    str.n r6, [sp, #284]
-    adcs.w lr, r1, r1
-    adcs.w r12, r12, r12
-    ldr.n r0, [r2, #48]
-    ldr.n r1, [r2, #52]
-    ldr.n r3, [r2, #56]
-    ldr.n r4, [r2, #80]
-    str.w r5, [sp, #288]
-    adcs.w r8, r0, r0
-    adcs.w r9, r1, r1
-    adcs.w r10, r3, r3
-    umull r0, r1, lr, r4
-    ldr.w r11, [sp, #224]
-    ldr.n r3, [sp, #228]
-    ldr.n r5, [r2, #84]
-    str.w r0, [sp, #292]
-    umull r0, r6, r12, r4
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    vmov r7, s0
-    umaal r3, r7, r10, r4
-    umaal r0, r1, lr, r5
-    umaal r1, r6, r12, r5
-    umaal r6, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.n r4, [r2, #88]
-    ldr.n r5, [r2, #92]
-    str.w r0, [sp, #224]
-    mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r6, r12, r4
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r2, #96]
-    str.n r1, [sp, #228]
-    mov.w r1, #0
-    umaal r0, r1, lr, r5
-    umaal r1, r6, r12, r5
-    umaal r6, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    mov.w r5, #0
-    umaal r1, r5, lr, r4
-    vmov s11, r1
-    umaal r5, r6, r12, r4
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r1, [r2, #100]
-    ldr.n r4, [sp, #232]
-    str.w r0, [sp, #296]
-    umaal r5, r4, lr, r1
-    umaal r4, r6, r12, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    ldr.n r0, [r2, #104]
-    ldr.n r1, [sp, #236]
-    str.w r5, [sp, #232]
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.n r0, [r2, #108]
-    ldr.n r5, [sp, #240]
-    str.w r4, [sp, #236]
-    umaal r1, r5, lr, r0
-    vmov s0, r1
-    umaal r5, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.n r0, [r2, #112]
-    ldr.n r1, [sp, #244]
-    ldr.w r4, [r2, #116]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.n r0, [sp, #248]
-    str.n r5, [sp, #240]
-    umaal r1, r0, lr, r4
-    umaal r0, r6, r12, r4
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r2, #120]
-    ldr.n r5, [sp, #252]
-    str.w r1, [sp, #244]
-    umaal r0, r5, lr, r4
-    umaal r5, r6, r12, r4
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r1, [r2, #124]
-    ldr.n r4, [sp, #256]
-    str.w r0, [sp, #248]
-    umaal r5, r4, lr, r1
-    umaal r4, r6, r12, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    ldr.w r0, [r2, #128]
-    ldr.n r1, [sp, #260]
-    str.n r5, [sp, #252]
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #132]
-    ldr.n r5, [sp, #264]
-    str.n r4, [sp, #256]
-    umaal r1, r5, lr, r0
-    umaal r5, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #136]
-    ldr.n r4, [sp, #268]
-    str.n r1, [sp, #260]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r1, [sp, #272]
-    str.n r5, [sp, #264]
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #144]
-    ldr.n r5, [sp, #276]
-    str.n r4, [sp, #268]
-    umaal r1, r5, lr, r0
-    umaal r5, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #148]
-    ldr.n r4, [sp, #280]
-    str.n r1, [sp, #272]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #152]
-    ldr.n r1, [sp, #288]
-    str.n r5, [sp, #276]
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [r2, #156]
-    ldr.n r5, [sp, #284]
-    str.n r4, [sp, #280]
-    umaal r1, r5, lr, r0
-    ldr.w r4, [r2, #60]
-    ldr.w lr, [r2, #64]
-    str.w r1, [sp, #284]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    str.n r5, [sp, #288]
-    str.n r6, [sp, #300]
-    str.w r11, [sp, #304]
-    adcs.w r12, r4, r4
-    adcs.w lr, lr, lr
+    umaal r7, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #132]
+    ldr.w r1, [sp, #288]
+    str.w r8, [sp, #284]
+    umaal r7, r1, r12, r0
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #136]
+    ldr.w r8, [sp, #292]
+    str.w r7, [sp, #288]
+    umaal r1, r8, r12, r0
+    umaal r8, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #140]
+    ldr.n r7, [sp, #296]
+    str.n r1, [sp, #292]
+    umaal r8, r7, r12, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #144]
+    ldr.w r1, [sp, #300]
+    str.w r8, [sp, #296]
+    umaal r7, r1, r12, r0
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #148]
+    ldr.w r8, [sp, #304]
+    str.w r7, [sp, #300]
+    umaal r1, r8, r12, r0
+    umaal r8, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #152]
+    ldr.n r7, [sp, #312]
+    str.n r1, [sp, #304]
+    umaal r8, r7, r12, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    ldr.w r0, [r6, #156]
+    ldr.w r1, [sp, #308]
+    str.w r8, [sp, #312]
+    umaal r7, r1, r12, r0
+    ldr.w r12, [r6, #40]
+    ldr.w r8, [r6, #44]
     str.w r7, [sp, #308]
-    vmov r8, s0
-    ldr.n r0, [r2, #68]
-    ldr.n r1, [r2, #72]
-    ldr.n r4, [r2, #76]
-    str.n r3, [sp, #312]
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r9, r0
+    umaal r3, r4, r10, r0
+    umaal r4, r5, r11, r0
+    str.n r1, [sp, #316]
+    str.n r2, [sp, #320]
+    str.w r3, [sp, #324]
+    adcs.w r12, r12, r12
+    adcs.w lr, r8, r8
+    str.w r5, [sp, #328]
+    mov.w r8, #0
+    ldr.n r0, [r6, #48]
+    ldr.n r1, [r6, #52]
+    ldr.n r2, [r6, #56]
+    str.n r4, [sp, #332]
     adcs.w r9, r0, r0
     adcs.w r10, r1, r1
-    adcs.w r11, r4, r4
-    ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #240]
-    ldr.n r3, [sp, #244]
-    ldr.n r4, [r2, #84]
-    umull r5, r6, r12, r0
-    vmov s13, r5
-    umull r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r1, r10, r4
-    umaal r1, r3, r11, r4
-    ldr.n r0, [r2, #88]
-    ldr.n r4, [r2, #92]
-    str.w r5, [sp, #240]
+    adcs.w r11, r2, r2
+    ldr.n r0, [r6, #80]
+    ldr.n r1, [sp, #264]
+    ldr.n r2, [sp, #268]
+    ldr.n r3, [sp, #272]
+    umull r4, r5, r12, r0
+    str.w r4, [sp, #336]
+    umull r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #84]
+    umaal r4, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #88]
+    str.n r4, [sp, #264]
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #92]
+    ldr.n r4, [r6, #96]
+    str.w r5, [sp, #268]
     mov.w r5, #0
-    umaal r6, r5, r12, r0
+    umaal r8, r5, r12, r0
     umaal r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [r2, #96]
-    str.n r6, [sp, #244]
-    mov.w r6, #0
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r1, r10, r4
-    umaal r1, r3, r11, r4
-    ldr.n r4, [r2, #100]
-    str.n r5, [sp, #316]
-    mov.w r5, #0
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [sp, #248]
-    str.n r6, [sp, #320]
-    umaal r5, r0, r12, r4
-    umaal r0, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r1, r10, r4
-    umaal r1, r3, r11, r4
-    ldr.n r4, [r2, #104]
-    ldr.n r6, [sp, #252]
-    str.w r5, [sp, #248]
-    umaal r0, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r1, r10, r4
-    umaal r1, r3, r11, r4
-    ldr.n r4, [r2, #108]
-    ldr.n r5, [sp, #256]
-    str.w r0, [sp, #252]
-    umaal r6, r5, r12, r4
-    umaal r5, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r1, r10, r4
-    umaal r1, r3, r11, r4
-    ldr.n r0, [r2, #112]
-    ldr.n r4, [sp, #260]
-    str.w r6, [sp, #256]
-    umaal r5, r4, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #100]
+    str.w r8, [sp, #272]
+    mov.w r8, #0
+    umaal r5, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r2, r10, r4
+    umaal r2, r3, r11, r4
+    ldr.n r4, [sp, #276]
+    str.n r5, [sp, #340]
+    umaal r8, r4, r12, r0
     umaal r4, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [r2, #116]
-    ldr.n r6, [sp, #264]
-    str.w r5, [sp, #260]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [r2, #120]
-    ldr.n r5, [sp, #268]
-    str.w r4, [sp, #264]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [r2, #124]
-    ldr.n r4, [sp, #272]
-    str.w r6, [sp, #268]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #128]
-    ldr.n r6, [sp, #276]
-    str.n r5, [sp, #272]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #132]
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #104]
     ldr.n r5, [sp, #280]
-    str.n r4, [sp, #276]
-    umaal r6, r5, r12, r0
+    str.w r8, [sp, #276]
+    umaal r4, r5, r12, r0
     umaal r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #136]
-    ldr.n r4, [sp, #284]
-    str.n r6, [sp, #280]
-    umaal r5, r4, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #108]
+    ldr.w r8, [sp, #284]
+    str.w r4, [sp, #280]
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #112]
+    ldr.n r4, [sp, #288]
+    str.w r5, [sp, #284]
+    umaal r8, r4, r12, r0
     umaal r4, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r6, [sp, #288]
-    str.n r5, [sp, #284]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #144]
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #116]
+    ldr.n r5, [sp, #292]
+    str.w r8, [sp, #288]
+    umaal r4, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #120]
+    ldr.w r8, [sp, #296]
+    str.w r4, [sp, #292]
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #124]
+    ldr.n r4, [sp, #300]
+    str.w r5, [sp, #296]
+    umaal r8, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #128]
+    ldr.w r5, [sp, #304]
+    str.w r8, [sp, #300]
+    umaal r4, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #132]
+    ldr.w r8, [sp, #312]
+    str.w r4, [sp, #304]
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #136]
+    ldr.n r4, [sp, #308]
+    str.n r5, [sp, #312]
+    umaal r8, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #140]
+    ldr.w r5, [sp, #316]
+    str.w r8, [sp, #308]
+    umaal r4, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #144]
+    ldr.w r8, [sp, #320]
+    str.w r4, [sp, #316]
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #148]
+    ldr.n r4, [sp, #324]
+    str.n r5, [sp, #320]
+    umaal r8, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #152]
+    ldr.w r5, [sp, #332]
+    str.w r8, [sp, #324]
+    umaal r4, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #156]
+    ldr.w r8, [sp, #328]
+    str.w r4, [sp, #332]
+    umaal r5, r8, r12, r0
+    ldr.w r4, [r6, #60]
+    ldr.w r12, [r6, #64]
+    str.w r5, [sp, #328]
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    str.w r8, [sp, #344]
+    str.n r7, [sp, #348]
+    str.n r1, [sp, #352]
+    adcs.w lr, r4, r4
+    adcs.w r12, r12, r12
+    str.w r3, [sp, #356]
+    mov.w r8, #0
+    ldr.n r0, [r6, #68]
+    ldr.n r1, [r6, #72]
+    ldr.n r3, [r6, #76]
+    str.n r2, [sp, #360]
+    adcs.w r9, r0, r0
+    adcs.w r10, r1, r1
+    adcs.w r11, r3, r3
+    ldr.n r0, [r6, #80]
+    ldr.n r1, [sp, #284]
+    ldr.n r2, [sp, #288]
+    ldr.n r3, [sp, #292]
+    umull r4, r5, lr, r0
+    str.w r4, [sp, #364]
+    umull r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #84]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #88]
+    str.n r4, [sp, #284]
+    umaal r5, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #92]
+    ldr.n r4, [r6, #96]
+    str.w r5, [sp, #288]
+    mov.w r5, #0
+    umaal r8, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #100]
+    str.w r8, [sp, #292]
+    mov.w r8, #0
+    umaal r5, r8, lr, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r2, r10, r4
+    umaal r2, r3, r11, r4
+    ldr.n r4, [sp, #296]
+    str.n r5, [sp, #368]
+    umaal r8, r4, lr, r0
+    umaal r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #104]
     ldr.n r5, [sp, #300]
-    str.n r4, [sp, #288]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #148]
-    ldr.n r4, [sp, #304]
-    str.n r6, [sp, #300]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.w r0, [r2, #152]
-    ldr.w r6, [sp, #312]
-    ldr.w r2, [r2, #156]
+    str.w r8, [sp, #296]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #108]
+    ldr.w r8, [sp, #304]
+    str.w r4, [sp, #300]
+    umaal r5, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #112]
+    ldr.n r4, [sp, #312]
     str.w r5, [sp, #304]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r1, r10, r0
-    umaal r1, r3, r11, r0
-    ldr.n r0, [sp, #308]
-    ldr.n r5, [sp, #212]
-    str.w r4, [sp, #312]
-    umaal r6, r0, r12, r2
-    umaal r0, r7, lr, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r1, r10, r2
-    umaal r1, r3, r11, r2
-    str.n r6, [sp, #308]
-    str.n r0, [sp, #324]
-    str.w r7, [sp, #328]
-    str.w r8, [sp, #332]
-    str.w r3, [sp, #336]
+    umaal r8, r4, lr, r0
+    umaal r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #116]
+    ldr.n r5, [sp, #308]
+    str.w r8, [sp, #312]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #120]
+    ldr.w r8, [sp, #316]
+    str.w r4, [sp, #308]
+    umaal r5, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.n r0, [r6, #124]
+    ldr.n r4, [sp, #320]
+    str.w r5, [sp, #316]
+    umaal r8, r4, lr, r0
+    umaal r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #128]
+    ldr.w r5, [sp, #324]
+    str.w r8, [sp, #320]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #132]
+    ldr.w r8, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r5, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #136]
+    ldr.n r4, [sp, #328]
+    str.n r5, [sp, #332]
+    umaal r8, r4, lr, r0
+    umaal r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #140]
+    ldr.w r5, [sp, #344]
+    str.w r8, [sp, #328]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #144]
+    ldr.w r8, [sp, #348]
+    str.w r4, [sp, #344]
+    umaal r5, r8, lr, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #148]
+    ldr.n r4, [sp, #352]
+    str.n r5, [sp, #348]
+    umaal r8, r4, lr, r0
+    umaal r4, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [r6, #152]
+    ldr.w r5, [sp, #360]
+    ldr.w r6, [r6, #156]
+    str.w r8, [sp, #352]
+    umaal r4, r5, lr, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r3, r11, r0
+    ldr.w r0, [sp, #356]
+    ldr.w r8, [sp, #240]
+    str.w r4, [sp, #360]
+    umaal r5, r0, lr, r6
+    ldr.w lr, [sp, #4]
+    str.w r5, [sp, #356]
+    umaal r0, r7, r12, r6
+    umaal r7, r1, r9, r6
+    umaal r1, r2, r10, r6
+    str.n r0, [sp, #372]
+    str.n r7, [sp, #376]
+    str.w r1, [sp, #380]
+    umaal r2, r3, r11, r6
+    ldr.w r12, [sp, #336]
+    str.n r3, [sp, #384]
+    str.n r2, [sp, #388]
     movw r0, #0
     movt r0, #0x6e02
-    vmov s0, r0
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #292]
-    str.w r1, [sp, #340]
+    ldr.w r9, [sp, #180]
+    str.w r0, [sp, #392]
     mov.w r1, #0
     @ Montgomery reduction
-    umaal r5, r1, r12, r0
-    ldr.w r8, [sp, #164]
-    ldr.w r9, [sp, #224]
-    ldr.w r10, [sp, #168]
-    ldr.w r11, [sp, #228]
-    ldr.n r2, [sp, #172]
-    ldr.n r3, [sp, #296]
-    ldr.n r4, [sp, #176]
-    str.n r5, [sp, #4]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    vmov r0, s1
-    ldr.n r5, [sp, #216]
-    ldr.n r6, [sp, #220]
-    ldr.w r7, [sp, #240]
-    umaal r1, r5, r12, r0
-    str.w r1, [sp, #164]
-    umaal r5, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    vmov r0, s2
-    umaal r5, r6, r12, r0
-    str.w r5, [sp, #168]
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    mov.w r0, #0
-    vmov r1, s3
-    umaal r6, r0, r12, r1
-    str.w r6, [sp, #172]
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    mov.w r1, #0
-    vmov r5, s4
-    umaal r0, r1, r12, r5
-    str.w r0, [sp, #176]
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    vmov r0, s11
-    vmov r5, s5
-    umaal r1, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    vmov r5, s13
-    vmov r6, s6
-    umaal r0, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    umaal r11, r3, r4, r6
-    ldr.n r6, [sp, #244]
-    str.n r0, [sp, #212]
-    vmov r0, s7
-    umaal r5, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    vmov r0, s8
-    umaal r7, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    ldr.n r0, [sp, #316]
-    str.n r7, [sp, #216]
-    vmov r7, s9
-    umaal r6, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    ldr.n r7, [sp, #320]
-    str.n r6, [sp, #220]
-    vmov r6, s10
-    umaal r0, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    ldr.w r12, [sp, #196]
-    ldr.w r8, [sp, #212]
-    ldr.w r10, [sp, #200]
-    str.w r7, [sp, #224]
-    umaal r9, r11, r2, r6
-    umaal r11, r3, r4, r6
-    str.w lr, [sp, #228]
-    str.w r9, [sp, #240]
-    str.w r3, [sp, #244]
-    str.w r11, [sp, #292]
-    mov.w r2, #0
-    vmov r3, s0
-    umaal r1, r2, r12, r3
-    umaal r2, r8, r10, r3
-    ldr.w lr, [sp, #204]
-    ldr.w r9, [sp, #216]
-    ldr.w r11, [sp, #208]
-    ldr.n r4, [sp, #220]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #232]
-    str.n r1, [sp, #196]
-    umaal r8, r5, lr, r3
-    umaal r5, r9, r11, r3
-    umaal r9, r4, r6, r3
-    vmov r1, s1
-    umaal r2, r7, r12, r1
-    umaal r7, r8, r10, r1
-    umaal r8, r5, lr, r1
-    umaal r5, r9, r11, r1
-    umaal r9, r4, r6, r1
-    ldr.n r1, [sp, #236]
-    ldr.n r3, [sp, #224]
-    str.w r2, [sp, #4]
-    vmov r2, s2
-    umaal r7, r1, r12, r2
-    str.w r7, [sp, #200]
-    umaal r1, r8, r10, r2
-    umaal r8, r5, lr, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r4, r6, r2
-    mov.w r2, #0
-    vmov r7, s3
-    umaal r1, r2, r12, r7
-    str.w r1, [sp, #204]
-    umaal r2, r8, r10, r7
-    umaal r8, r5, lr, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r4, r6, r7
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r2, r1, r12, r7
-    umaal r1, r8, r10, r7
-    umaal r8, r5, lr, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r4, r6, r7
-    ldr.n r7, [sp, #228]
-    str.n r2, [sp, #208]
-    vmov r2, s5
-    umaal r1, r0, r12, r2
-    umaal r0, r8, r10, r2
-    umaal r8, r5, lr, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r4, r6, r2
-    vmov r2, s6
-    umaal r0, r3, r12, r2
-    umaal r3, r8, r10, r2
-    umaal r8, r5, lr, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r4, r6, r2
-    ldr.n r2, [sp, #240]
-    str.n r0, [sp, #212]
-    vmov r0, s7
-    umaal r3, r7, r12, r0
-    umaal r7, r8, r10, r0
-    umaal r8, r5, lr, r0
-    umaal r5, r9, r11, r0
-    umaal r9, r4, r6, r0
-    vmov r0, s8
-    umaal r7, r2, r12, r0
-    umaal r2, r8, r10, r0
-    umaal r8, r5, lr, r0
-    umaal r5, r9, r11, r0
-    umaal r9, r4, r6, r0
-    ldr.n r0, [sp, #292]
-    str.n r7, [sp, #216]
-    vmov r7, s9
-    umaal r2, r0, r12, r7
-    umaal r0, r8, r10, r7
-    umaal r8, r5, lr, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r4, r6, r7
-    ldr.n r7, [sp, #244]
-    str.n r2, [sp, #220]
-    vmov r2, s10
-    umaal r0, r7, r12, r2
-    umaal r7, r8, r10, r2
-    umaal r8, r5, lr, r2
-    ldr.w r12, [sp, #284]
-    ldr.w lr, [sp, #164]
-    ldr.w r10, [sp, #212]
-    str.w r0, [sp, #224]
-    umaal r5, r9, r11, r2
-    umaal r9, r4, r6, r2
-    str.w r7, [sp, #228]
-    str.w r8, [sp, #232]
-    str.w r5, [sp, #236]
-    str.w r9, [sp, #240]
-    adds.w r0, r4, r12
-    ldr.w r12, [sp, #168]
-    ldr.w r8, [sp, #172]
-    ldr.w r9, [sp, #216]
-    str.w r0, [sp, #244]
-    mov.w r0, #0
-    vmov r2, s0
-    umaal r1, r0, lr, r2
-    umaal r0, r10, r12, r2
-    umaal r10, r3, r8, r2
-    ldr.w r11, [sp, #176]
-    ldr.n r4, [sp, #220]
-    ldr.n r5, [sp, #196]
-    ldr.n r6, [sp, #248]
-    ldr.n r7, [sp, #0]
-    str.w r1, [sp, #164]
-    umaal r3, r9, r11, r2
-    umaal r9, r4, r5, r2
-    vmov r1, s1
-    umaal r0, r6, lr, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r9, r11, r1
-    umaal r9, r4, r5, r1
-    ldr.n r1, [sp, #252]
-    ldr.n r2, [sp, #256]
-    str.w r0, [r7, #80]
-    vmov r0, s2
-    umaal r6, r1, lr, r0
-    umaal r1, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r9, r11, r0
-    umaal r9, r4, r5, r0
-    ldr.n r0, [sp, #260]
-    str.n r6, [r7, #84]
-    vmov r6, s3
-    umaal r1, r2, lr, r6
-    umaal r2, r10, r12, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r9, r11, r6
-    umaal r9, r4, r5, r6
-    ldr.n r6, [sp, #224]
-    str.n r1, [r7, #88]
-    vmov r1, s4
-    umaal r2, r0, lr, r1
-    umaal r0, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r9, r11, r1
-    umaal r9, r4, r5, r1
-    ldr.n r1, [sp, #228]
-    str.n r2, [r7, #92]
-    vmov r2, s5
-    umaal r0, r6, lr, r2
-    umaal r6, r10, r12, r2
-    umaal r10, r3, r8, r2
-    umaal r3, r9, r11, r2
-    umaal r9, r4, r5, r2
-    vmov r2, s6
-    umaal r6, r1, lr, r2
-    umaal r1, r10, r12, r2
-    umaal r10, r3, r8, r2
-    umaal r3, r9, r11, r2
-    umaal r9, r4, r5, r2
-    ldr.n r2, [sp, #232]
-    ldr.n r7, [sp, #236]
-    str.w r6, [sp, #168]
-    vmov r6, s7
-    umaal r1, r2, lr, r6
-    umaal r2, r10, r12, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r9, r11, r6
-    umaal r9, r4, r5, r6
-    ldr.n r6, [sp, #240]
-    str.n r1, [sp, #172]
-    vmov r1, s8
-    umaal r2, r7, lr, r1
-    umaal r7, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r9, r11, r1
-    umaal r9, r4, r5, r1
-    vmov r1, s9
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r9, r11, r1
-    umaal r9, r4, r5, r1
-    ldr.n r1, [sp, #244]
-    str.n r7, [sp, #176]
-    vmov r7, s10
-    umaal r6, r1, lr, r7
-    umaal r1, r10, r12, r7
-    umaal r10, r3, r8, r7
-    umaal r3, r9, r11, r7
-    umaal r9, r4, r5, r7
-    ldr.n r5, [sp, #288]
-    ldr.n r7, [sp, #300]
-    ldr.w r12, [sp, #304]
-    ldr.w lr, [sp, #312]
-    ldr.w r8, [sp, #308]
-    ldr.w r11, [sp, #264]
-    str.n r6, [sp, #196]
-    adcs.n r1, r5
-    adcs.w r5, r10, r7
-    adcs.w r3, r3, r12
-    adcs.w r6, r9, lr
-    str.n r1, [sp, #212]
-    str.n r5, [sp, #216]
-    str.w r3, [sp, #220]
-    adcs.w r1, r4, r8
-    ldr.w r12, [sp, #4]
-    ldr.w r3, [sp, #0]
-    ldr.w lr, [sp, #168]
-    str.w r6, [sp, #224]
-    vmov r4, s0
-    umaal r0, r11, r12, r4
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #172]
-    str.w r1, [sp, #228]
-    umaal r11, lr, r8, r4
-    ldr.w r10, [sp, #204]
-    ldr.n r1, [sp, #208]
-    ldr.n r5, [sp, #176]
-    ldr.n r6, [sp, #164]
-    ldr.n r7, [sp, #268]
-    str.w r0, [r3, #96]
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r0, s1
-    umaal r11, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #272]
-    ldr.n r4, [sp, #276]
-    str.w r11, [r3, #100]
-    vmov r11, s2
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #280]
-    str.w r7, [r3, #104]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #196]
-    str.n r0, [r3, #108]
-    vmov r0, s4
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #212]
-    str.n r4, [r3, #112]
-    vmov r4, s5
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    ldr.w r4, [sp, #216]
-    str.w r11, [r3, #116]
-    vmov r11, s6
-    umaal r7, r0, r12, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r2, r1, r11
-    umaal r2, r5, r6, r11
-    ldr.w r11, [sp, #220]
-    str.w r7, [r3, #120]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r1, r7
-    umaal r2, r5, r6, r7
-    ldr.n r7, [sp, #224]
-    str.n r0, [r3, #124]
-    vmov r0, s8
-    umaal r4, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r1, r0
-    umaal r2, r5, r6, r0
-    ldr.w r0, [sp, #228]
-    str.w r4, [r3, #128]
-    vmov r4, s9
-    umaal r11, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r2, r1, r4
-    umaal r2, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    ldr.w r12, [sp, #324]
-    ldr.w r8, [sp, #328]
-    ldr.w r10, [sp, #332]
-    str.w r11, [r3, #132]
-    umaal r9, r2, r1, r4
-    ldr.w r1, [sp, #340]
-    ldr.w r11, [sp, #336]
-    str.w r7, [r3, #136]
-    umaal r2, r5, r6, r4
-    adcs.w r0, r0, r12
-    adcs.w r6, lr, r8
-    adcs.w r7, r9, r10
-    str.w r0, [r3, #140]
-    str.w r6, [r3, #144]
-    str.w r7, [r3, #148]
-    adcs.w r0, r2, r1
-    ldr.w r1, [sp, #76]
-    ldr.w r12, [sp, #20]
-    str.w r0, [r3, #152]
-    adcs.w r0, r5, r11
-    ldr.w lr, [sp, #180]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #28]
-    str.w r0, [r3, #156]
-    mov.w r0, #0
-    vmov r2, s0
-    @ Montgomery reduction
-    umaal r1, r0, r12, r2
-    umaal r0, lr, r8, r2
+    umaal r8, r1, lr, r0
+    umaal r1, r12, r9, r0
+    ldr.w r10, [sp, #264]
     ldr.w r11, [sp, #184]
-    ldr.n r3, [sp, #36]
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #84]
-    str.w r1, [sp, #4]
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    vmov r1, s1
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r5, r6, r1
-    ldr.n r1, [sp, #92]
-    ldr.n r2, [sp, #192]
-    str.w r0, [sp, #20]
-    vmov r0, s2
-    umaal r7, r1, r12, r0
-    str.w r7, [sp, #24]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    mov.w r0, #0
-    vmov r7, s3
-    umaal r1, r0, r12, r7
-    str.w r1, [sp, #28]
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r5, r6, r7
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #268]
+    ldr.n r3, [sp, #188]
+    ldr.n r4, [sp, #272]
+    ldr.n r5, [sp, #192]
+    ldr.n r6, [sp, #244]
+    ldr.n r7, [sp, #208]
+    str.w r8, [sp, #4]
+    umaal r12, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r5, r0
+    umaal r1, r6, lr, r7
+    umaal r6, r12, r9, r7
+    umaal r12, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #248]
     ldr.n r7, [sp, #8]
-    str.n r0, [sp, #36]
-    vmov r0, s5
-    umaal r1, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    ldr.n r0, [sp, #16]
-    str.n r1, [sp, #44]
-    vmov r1, s6
-    umaal r2, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r5, r6, r1
-    ldr.n r1, [sp, #124]
-    str.n r2, [sp, #8]
-    vmov r2, s7
-    umaal r7, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    vmov r2, s8
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r5, r6, r2
-    ldr.n r2, [sp, #32]
-    str.n r0, [sp, #16]
-    vmov r0, s9
-    umaal r1, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r5, r6, r0
-    vmov r0, s12
-    umaal r2, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    ldr.w r12, [sp, #44]
-    ldr.w r8, [sp, #12]
-    ldr.w r10, [sp, #8]
-    str.w r0, [sp, #32]
-    umaal r9, r11, r3, r4
-    umaal r11, r5, r6, r4
-    str.w lr, [sp, #76]
-    str.w r9, [sp, #84]
+    ldr.w r8, [sp, #212]
+    str.w r1, [sp, #180]
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r9, r7
+    umaal r12, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r1, [sp, #216]
+    ldr.n r7, [sp, #340]
+    str.w r6, [sp, #184]
+    mov.w r6, #0
+    umaal r0, r6, lr, r8
+    umaal r6, r12, r9, r8
+    umaal r12, r10, r11, r8
+    umaal r10, r2, r3, r8
+    umaal r2, r4, r5, r8
+    ldr.w r8, [sp, #220]
+    str.w r0, [sp, #188]
     mov.w r0, #0
-    vmov r3, s0
-    ldr.w lr, [sp, #52]
-    str.w r5, [sp, #92]
-    umaal r12, r0, r8, r3
-    umaal r0, r10, lr, r3
-    ldr.w r9, [sp, #60]
-    ldr.w r4, [sp, #16]
-    str.w r11, [sp, #100]
-    umaal r10, r7, r9, r3
-    ldr.w r11, [sp, #68]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #108]
-    str.w r12, [sp, #12]
-    umaal r7, r4, r11, r3
-    umaal r4, r1, r5, r3
-    vmov r3, s1
-    umaal r0, r6, r8, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r7, r9, r3
-    umaal r7, r4, r11, r3
-    umaal r4, r1, r5, r3
-    ldr.w r3, [sp, #116]
-    ldr.w r12, [sp, #32]
-    str.w r0, [sp, #4]
-    vmov r0, s2
-    umaal r6, r3, r8, r0
-    str.w r6, [sp, #8]
-    umaal r3, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    mov.w r0, #0
-    vmov r6, s3
-    umaal r3, r0, r8, r6
-    str.w r3, [sp, #16]
-    umaal r0, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
+    umaal r6, r0, lr, r1
+    umaal r0, r12, r9, r1
+    umaal r12, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    umaal r0, r7, lr, r8
+    umaal r7, r12, r9, r8
+    umaal r12, r10, r11, r8
+    umaal r10, r2, r3, r8
+    umaal r2, r4, r5, r8
+    ldr.w r8, [sp, #364]
+    ldr.n r1, [sp, #252]
+    str.n r6, [sp, #192]
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #284]
+    ldr.n r6, [sp, #224]
+    str.w r7, [sp, #240]
+    umaal r8, r1, lr, r6
+    umaal r1, r12, r9, r6
+    umaal r12, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #288]
+    ldr.n r7, [sp, #256]
+    umaal r1, r6, lr, r7
+    str.w r1, [sp, #244]
+    umaal r6, r12, r9, r7
+    umaal r12, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r1, [sp, #292]
+    ldr.n r7, [sp, #260]
+    umaal r6, r1, lr, r7
+    umaal r1, r12, r9, r7
+    umaal r12, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #368]
+    str.n r6, [sp, #248]
+    mov.w r6, #2
+    umaal r1, r7, lr, r6
+    umaal r7, r12, r9, r6
+    umaal r12, r10, r11, r6
+    ldr.w lr, [sp, #196]
+    ldr.w r9, [sp, #392]
+    ldr.w r11, [sp, #240]
+    str.w r7, [sp, #264]
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r5, r6
+    str.w r12, [sp, #268]
+    str.w r10, [sp, #272]
+    str.w r4, [sp, #284]
     mov.w r3, #0
-    vmov r6, s4
-    umaal r0, r3, r8, r6
-    umaal r3, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
-    ldr.n r6, [sp, #76]
-    str.n r0, [sp, #44]
-    vmov r0, s5
-    umaal r3, r2, r8, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    vmov r0, s6
-    umaal r2, r12, r8, r0
-    umaal r12, r10, lr, r0
-    umaal r10, r7, r9, r0
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    ldr.n r0, [sp, #84]
-    str.n r2, [sp, #32]
-    vmov r2, s7
-    umaal r12, r6, r8, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r4, r11, r2
-    umaal r4, r1, r5, r2
-    vmov r2, s8
-    umaal r6, r0, r8, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r4, r11, r2
-    umaal r4, r1, r5, r2
-    ldr.n r2, [sp, #100]
-    str.n r6, [sp, #52]
-    vmov r6, s9
-    umaal r0, r2, r8, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r4, r11, r6
-    umaal r4, r1, r5, r6
-    ldr.n r6, [sp, #92]
-    str.n r0, [sp, #60]
-    vmov r0, s10
-    umaal r2, r6, r8, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r7, r9, r0
-    ldr.w lr, [sp, #112]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #32]
-    str.w r2, [sp, #68]
-    umaal r7, r4, r11, r0
-    umaal r4, r1, r5, r0
-    str.w r6, [sp, #76]
-    str.w r10, [sp, #84]
-    str.n r7, [sp, #92]
-    str.n r4, [sp, #100]
-    adds.w r0, r1, lr
-    ldr.w lr, [sp, #24]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #52]
-    str.w r0, [sp, #108]
-    mov.w r0, #0
-    vmov r1, s0
-    umaal r3, r0, r8, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r12, r10, r1
-    ldr.n r2, [sp, #36]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #0]
-    str.n r3, [sp, #20]
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    vmov r1, s1
-    umaal r0, r6, r8, r1
-    umaal r6, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #48]
-    ldr.n r3, [sp, #56]
-    str.w r0, [r7, #0]
-    vmov r0, s2
-    umaal r6, r1, r8, r0
-    umaal r1, r9, lr, r0
-    umaal r9, r12, r10, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r4, r5, r0
-    ldr.n r0, [sp, #64]
-    str.n r6, [r7, #4]
-    vmov r6, s3
-    umaal r1, r3, r8, r6
-    umaal r3, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r11, r2, r6
-    umaal r11, r4, r5, r6
-    ldr.n r6, [sp, #68]
-    str.n r1, [r7, #8]
-    vmov r1, s4
-    umaal r3, r0, r8, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #76]
-    str.n r3, [r7, #12]
-    vmov r3, s5
-    umaal r0, r6, r8, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r11, r2, r3
-    umaal r11, r4, r5, r3
-    vmov r3, s6
-    umaal r6, r1, r8, r3
-    umaal r1, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [sp, #84]
-    ldr.n r7, [sp, #92]
-    str.w r6, [sp, #12]
-    vmov r6, s7
-    umaal r1, r3, r8, r6
-    umaal r3, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r11, r2, r6
-    umaal r11, r4, r5, r6
-    ldr.n r6, [sp, #100]
-    str.n r1, [sp, #24]
-    vmov r1, s8
-    umaal r3, r7, r8, r1
-    umaal r7, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    vmov r1, s9
-    umaal r7, r6, r8, r1
-    umaal r6, r9, lr, r1
-    umaal r9, r12, r10, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #108]
-    str.n r7, [sp, #28]
-    vmov r7, s10
-    umaal r6, r1, r8, r7
+    umaal r0, r3, lr, r9
+    ldr.w r12, [sp, #200]
+    ldr.w r10, [sp, #204]
+    ldr.n r4, [sp, #244]
+    str.n r2, [sp, #288]
+    umaal r3, r11, r12, r9
+    umaal r11, r8, r10, r9
+    ldr.n r2, [sp, #236]
+    ldr.n r5, [sp, #248]
+    ldr.n r6, [sp, #4]
+    ldr.n r7, [sp, #276]
+    str.w r0, [sp, #196]
+    umaal r8, r4, r2, r9
+    umaal r4, r5, r6, r9
+    ldr.w r0, [sp, #208]
+    ldr.w r9, [sp, #280]
+    umaal r3, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r8, r10, r0
+    umaal r8, r4, r2, r0
+    umaal r4, r5, r6, r0
+    ldr.n r0, [sp, #8]
+    str.n r3, [sp, #4]
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r8, r10, r0
+    umaal r8, r4, r2, r0
+    umaal r4, r5, r6, r0
+    ldr.n r0, [sp, #212]
+    ldr.n r3, [sp, #216]
+    str.w r7, [sp, #200]
+    mov.w r7, #0
+    umaal r9, r7, lr, r0
+    umaal r7, r11, r12, r0
+    umaal r11, r8, r10, r0
+    umaal r8, r4, r2, r0
+    umaal r4, r5, r6, r0
+    ldr.w r0, [sp, #220]
+    str.w r9, [sp, #204]
+    mov.w r9, #0
+    umaal r7, r9, lr, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r4, r2, r3
+    umaal r4, r5, r6, r3
+    umaal r9, r1, lr, r0
+    umaal r1, r11, r12, r0
+    umaal r11, r8, r10, r0
+    umaal r8, r4, r2, r0
+    umaal r4, r5, r6, r0
+    ldr.n r0, [sp, #264]
+    ldr.n r3, [sp, #252]
+    str.w r7, [sp, #236]
+    umaal r1, r0, lr, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r4, r2, r3
+    umaal r4, r5, r6, r3
+    ldr.n r3, [sp, #268]
+    ldr.n r7, [sp, #224]
+    str.w r1, [sp, #240]
+    umaal r0, r3, lr, r7
+    umaal r3, r11, r12, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r4, r2, r7
+    umaal r4, r5, r6, r7
+    ldr.n r1, [sp, #272]
+    ldr.n r7, [sp, #256]
+    umaal r3, r1, lr, r7
+    str.w r3, [sp, #244]
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r4, r2, r7
+    umaal r4, r5, r6, r7
+    ldr.n r3, [sp, #288]
+    ldr.n r7, [sp, #260]
+    umaal r1, r3, lr, r7
+    umaal r3, r11, r12, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r4, r2, r7
+    umaal r4, r5, r6, r7
+    ldr.n r7, [sp, #284]
+    str.n r1, [sp, #248]
+    mov.w r1, #2
+    umaal r3, r7, lr, r1
+    umaal r7, r11, r12, r1
+    umaal r11, r8, r10, r1
+    ldr.w r12, [sp, #328]
+    ldr.w lr, [sp, #180]
+    ldr.w r10, [sp, #392]
+    str.w r3, [sp, #264]
+    umaal r8, r4, r2, r1
+    umaal r4, r5, r6, r1
+    str.w r7, [sp, #268]
+    str.w r11, [sp, #272]
+    str.w r8, [sp, #276]
+    str.w r4, [sp, #280]
+    adds.w r1, r5, r12
+    ldr.w r12, [sp, #240]
+    ldr.w r8, [sp, #184]
+    ldr.w r11, [sp, #188]
+    str.w r1, [sp, #284]
+    mov.w r1, #0
+    umaal r9, r1, lr, r10
+    umaal r1, r12, r8, r10
+    umaal r12, r0, r11, r10
+    ldr.n r2, [sp, #244]
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #248]
+    ldr.n r5, [sp, #196]
+    ldr.n r6, [sp, #296]
+    ldr.n r7, [sp, #208]
+    str.w r9, [sp, #180]
+    umaal r0, r2, r3, r10
+    umaal r2, r4, r5, r10
+    umaal r1, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r0, r11, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #0]
+    ldr.w r9, [sp, #300]
+    ldr.w r10, [sp, #8]
+    str.w r1, [r7, #80]
+    umaal r6, r9, lr, r10
+    umaal r9, r12, r8, r10
+    umaal r12, r0, r11, r10
+    umaal r0, r2, r3, r10
+    umaal r2, r4, r5, r10
+    ldr.w r1, [sp, #304]
+    ldr.w r10, [sp, #212]
+    str.w r6, [r7, #84]
+    umaal r9, r1, lr, r10
+    umaal r1, r12, r8, r10
+    umaal r12, r0, r11, r10
+    umaal r0, r2, r3, r10
+    umaal r2, r4, r5, r10
+    ldr.w r10, [sp, #312]
+    ldr.w r6, [sp, #216]
+    str.w r9, [r7, #88]
+    umaal r1, r10, lr, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r0, r11, r6
+    umaal r0, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #264]
+    ldr.w r9, [sp, #220]
+    str.w r1, [r7, #92]
+    umaal r10, r6, lr, r9
+    umaal r6, r12, r8, r9
+    umaal r12, r0, r11, r9
+    umaal r0, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.n r1, [sp, #268]
+    ldr.n r7, [sp, #252]
+    ldr.w r9, [sp, #272]
+    umaal r6, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r0, r11, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #224]
+    str.n r6, [sp, #184]
     umaal r1, r9, lr, r7
-    umaal r9, r12, r10, r7
-    umaal r12, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r2, [sp, #132]
-    ldr.n r5, [sp, #120]
-    ldr.w r7, [sp, #128]
-    ldr.w lr, [sp, #136]
-    ldr.w r8, [sp, #140]
-    ldr.w r10, [sp, #72]
-    str.n r6, [sp, #32]
-    adcs.n r1, r2
-    adcs.w r2, r9, r5
-    adcs.w r5, r12, r7
-    adcs.w r6, r11, lr
-    str.n r1, [sp, #36]
-    str.n r2, [sp, #40]
-    str.w r5, [sp, #48]
-    adcs.w r1, r4, r8
+    umaal r9, r12, r8, r7
+    umaal r12, r0, r11, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #276]
+    ldr.n r7, [sp, #256]
+    str.w r1, [sp, #188]
+    umaal r9, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r0, r11, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r1, [sp, #280]
+    ldr.n r7, [sp, #260]
+    umaal r6, r1, lr, r7
+    umaal r1, r12, r8, r7
+    umaal r12, r0, r11, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #284]
+    str.n r6, [sp, #192]
+    mov.w r6, #2
+    umaal r1, r7, lr, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r0, r11, r6
+    umaal r0, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r3, [sp, #344]
+    ldr.n r5, [sp, #348]
+    ldr.w r6, [sp, #352]
+    ldr.w lr, [sp, #360]
+    ldr.w r8, [sp, #356]
+    ldr.w r11, [sp, #308]
+    str.w r1, [sp, #196]
+    adcs.w r1, r7, r3
+    adcs.w r3, r12, r5
+    adcs.w r0, r0, r6
+    adcs.w r2, r2, lr
+    str.n r1, [sp, #240]
+    str.n r3, [sp, #244]
+    str.n r0, [sp, #248]
+    str.n r2, [sp, #264]
+    adcs.w r0, r4, r8
     ldr.w r12, [sp, #4]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r6, [sp, #52]
-    vmov r4, s0
-    umaal r0, r10, r12, r4
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #24]
-    str.w r1, [sp, #56]
-    umaal r10, lr, r8, r4
-    ldr.w r11, [sp, #16]
-    ldr.n r1, [sp, #44]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #80]
-    str.w r0, [r2, #16]
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r0, s1
+    ldr.n r1, [sp, #392]
+    ldr.n r2, [sp, #0]
+    ldr.w lr, [sp, #184]
+    ldr.w r8, [sp, #200]
+    ldr.n r3, [sp, #188]
+    str.n r0, [sp, #268]
+    umaal r10, r11, r12, r1
+    ldr.n r0, [sp, #204]
+    ldr.n r4, [sp, #236]
+    ldr.w r5, [sp, #192]
+    str.w r10, [r2, #96]
+    umaal r11, lr, r8, r1
+    umaal lr, r3, r0, r1
+    umaal r3, r9, r4, r1
+    ldr.w r10, [sp, #180]
+    ldr.n r6, [sp, #316]
+    ldr.n r7, [sp, #208]
+    umaal r9, r5, r10, r1
+    umaal r11, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r3, r0, r7
+    umaal r3, r9, r4, r7
+    umaal r9, r5, r10, r7
+    ldr.n r1, [sp, #320]
+    ldr.n r7, [sp, #8]
+    str.w r11, [r2, #100]
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r3, r0, r7
+    umaal r3, r9, r4, r7
+    umaal r9, r5, r10, r7
+    ldr.w r7, [sp, #324]
+    ldr.w r11, [sp, #212]
+    str.w r6, [r2, #104]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r6, [sp, #332]
+    ldr.w r11, [sp, #216]
+    str.w r1, [r2, #108]
+    umaal r7, r6, r12, r11
+    umaal r6, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r1, [sp, #196]
+    ldr.w r11, [sp, #220]
+    str.w r7, [r2, #112]
+    umaal r6, r1, r12, r11
+    umaal r1, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r7, [sp, #240]
+    ldr.w r11, [sp, #252]
+    str.w r6, [r2, #116]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r6, [sp, #244]
+    ldr.w r11, [sp, #224]
+    str.w r1, [r2, #120]
+    umaal r7, r6, r12, r11
+    umaal r6, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r1, [sp, #248]
+    ldr.w r11, [sp, #256]
+    str.w r7, [r2, #124]
+    umaal r6, r1, r12, r11
+    umaal r1, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r7, [sp, #264]
+    ldr.w r11, [sp, #260]
+    str.w r6, [r2, #128]
+    umaal r1, r7, r12, r11
+    umaal r7, lr, r8, r11
+    umaal lr, r3, r0, r11
+    umaal r3, r9, r4, r11
+    umaal r9, r5, r10, r11
+    ldr.w r6, [sp, #268]
+    ldr.w r11, [sp, #372]
+    str.w r1, [r2, #132]
+    mov.w r1, #2
+    umaal r7, r6, r12, r1
+    umaal r6, lr, r8, r1
+    umaal lr, r3, r0, r1
+    umaal r3, r9, r4, r1
+    umaal r9, r5, r10, r1
+    ldr.n r0, [sp, #376]
+    ldr.n r4, [sp, #380]
+    ldr.w r12, [sp, #388]
+    ldr.w r8, [sp, #384]
+    ldr.w r10, [sp, #84]
+    str.w r7, [r2, #136]
+    adcs.w r6, r6, r11
+    adcs.w r0, lr, r0
+    adcs.w r3, r3, r4
+    adcs.w r4, r9, r12
+    str.w r6, [r2, #140]
+    str.w r0, [r2, #144]
+    str.w r3, [r2, #148]
+    str.w r4, [r2, #152]
+    adcs.w r0, r5, r8
+    ldr.w r12, [sp, #20]
+    ldr.w r3, [sp, #392]
+    ldr.w lr, [sp, #228]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #108]
+    str.w r0, [r2, #156]
+    mov.w r0, #0
+    @ Montgomery reduction
+    umaal r10, r0, r12, r3
+    umaal r0, lr, r8, r3
+    ldr.w r11, [sp, #36]
+    ldr.n r2, [sp, #116]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #52]
+    ldr.w r7, [sp, #92]
+    str.w r10, [sp, #4]
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.w r3, [sp, #208]
+    ldr.w r10, [sp, #100]
+    umaal r0, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #8]
+    str.n r0, [sp, #20]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r0, [sp, #212]
+    ldr.n r3, [sp, #216]
+    str.w r7, [sp, #28]
+    mov.w r7, #0
     umaal r10, r7, r12, r0
     umaal r7, lr, r8, r0
     umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #88]
-    ldr.n r4, [sp, #96]
-    str.w r10, [r2, #20]
-    vmov r10, s2
-    umaal r7, r0, r12, r10
-    umaal r0, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r3, r1, r10
-    umaal r3, r5, r6, r10
-    ldr.w r10, [sp, #104]
-    str.w r7, [r2, #24]
-    vmov r7, s3
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
+    umaal r9, r2, r4, r0
+    umaal r2, r5, r6, r0
+    ldr.w r0, [sp, #232]
+    str.w r10, [sp, #36]
+    mov.w r10, #0
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #220]
+    str.n r7, [sp, #44]
+    umaal r10, r0, r12, r3
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r2, r4, r3
+    umaal r2, r5, r6, r3
+    ldr.n r3, [sp, #16]
+    ldr.n r7, [sp, #252]
+    str.w r10, [sp, #52]
+    umaal r0, r3, r12, r7
+    umaal r3, lr, r8, r7
     umaal lr, r9, r11, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
-    ldr.n r7, [sp, #32]
-    str.n r0, [r2, #28]
-    vmov r0, s4
-    umaal r4, r10, r12, r0
+    umaal r9, r2, r4, r7
+    umaal r2, r5, r6, r7
+    ldr.w r7, [sp, #24]
+    ldr.w r10, [sp, #224]
+    str.w r0, [sp, #16]
+    umaal r3, r7, r12, r10
+    umaal r7, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r2, r4, r10
+    umaal r2, r5, r6, r10
+    ldr.w r10, [sp, #32]
+    ldr.w r0, [sp, #256]
+    umaal r7, r10, r12, r0
+    str.w r7, [sp, #24]
     umaal r10, lr, r8, r0
     umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #36]
-    str.n r4, [r2, #32]
-    vmov r4, s5
-    umaal r10, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.w r4, [sp, #40]
-    str.w r10, [r2, #36]
-    vmov r10, s6
-    umaal r7, r0, r12, r10
-    umaal r0, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r3, r1, r10
-    umaal r3, r5, r6, r10
-    ldr.w r10, [sp, #48]
-    str.w r7, [r2, #40]
-    vmov r7, s7
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
+    umaal r9, r2, r4, r0
+    umaal r2, r5, r6, r0
+    ldr.n r0, [sp, #40]
+    ldr.n r7, [sp, #260]
+    umaal r10, r0, r12, r7
+    umaal r0, lr, r8, r7
     umaal lr, r9, r11, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r5, r6, r7
-    ldr.n r7, [sp, #52]
-    str.n r0, [r2, #44]
-    vmov r0, s8
-    umaal r4, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #56]
-    str.n r4, [r2, #48]
-    vmov r4, s9
-    umaal r10, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    vmov r4, s10
-    umaal r7, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r3, r1, r4
-    umaal r3, r5, r6, r4
-    ldr.n r1, [sp, #144]
-    ldr.n r4, [sp, #148]
-    ldr.w r6, [sp, #152]
-    ldr.w r12, [sp, #160]
+    umaal r9, r2, r4, r7
+    umaal r2, r5, r6, r7
+    ldr.w r7, [sp, #48]
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r11, r1
+    ldr.w r12, [sp, #52]
+    ldr.w r8, [sp, #12]
+    ldr.w r11, [sp, #392]
+    str.w r7, [sp, #32]
+    umaal r9, r2, r4, r1
+    str.w lr, [sp, #40]
+    str.w r9, [sp, #48]
+    umaal r2, r5, r6, r1
+    ldr.w lr, [sp, #16]
+    ldr.w r9, [sp, #60]
+    str.w r5, [sp, #84]
+    mov.w r1, #0
+    umaal r12, r1, r8, r11
+    umaal r1, lr, r9, r11
+    ldr.n r4, [sp, #68]
+    ldr.n r5, [sp, #24]
+    str.w r2, [sp, #92]
+    umaal lr, r3, r4, r11
+    ldr.n r2, [sp, #76]
+    ldr.n r6, [sp, #4]
+    ldr.w r7, [sp, #132]
+    str.w r12, [sp, #12]
+    umaal r3, r5, r2, r11
+    umaal r5, r10, r6, r11
+    ldr.w r12, [sp, #208]
+    ldr.w r11, [sp, #140]
+    umaal r1, r7, r8, r12
+    umaal r7, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    ldr.w r12, [sp, #8]
+    str.w r1, [sp, #4]
+    umaal r7, r11, r8, r12
+    umaal r11, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    ldr.w r1, [sp, #212]
+    ldr.w r12, [sp, #216]
+    str.w r7, [sp, #16]
+    mov.w r7, #0
+    umaal r11, r7, r8, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.w r1, [sp, #220]
+    str.w r11, [sp, #24]
+    mov.w r11, #0
+    umaal r7, r11, r8, r12
+    umaal r11, lr, r9, r12
+    umaal lr, r3, r4, r12
+    umaal r3, r5, r2, r12
+    umaal r5, r10, r6, r12
+    umaal r11, r0, r8, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.w r12, [sp, #32]
+    ldr.n r1, [sp, #252]
+    str.n r7, [sp, #52]
+    umaal r0, r12, r8, r1
+    umaal r12, lr, r9, r1
+    umaal lr, r3, r4, r1
+    umaal r3, r5, r2, r1
+    umaal r5, r10, r6, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r7, [sp, #224]
+    str.w r0, [sp, #32]
+    umaal r12, r1, r8, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r0, [sp, #48]
+    ldr.n r7, [sp, #256]
+    umaal r1, r0, r8, r7
+    str.w r1, [sp, #40]
+    umaal r0, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r1, [sp, #92]
+    ldr.n r7, [sp, #260]
+    umaal r0, r1, r8, r7
+    umaal r1, lr, r9, r7
+    umaal lr, r3, r4, r7
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r6, r7
+    ldr.n r7, [sp, #84]
+    str.n r0, [sp, #48]
+    mov.w r0, #2
+    umaal r1, r7, r8, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r3, r4, r0
+    ldr.w r4, [sp, #128]
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #392]
+    str.w r1, [sp, #60]
+    umaal r3, r5, r2, r0
+    umaal r5, r10, r6, r0
+    str.w r7, [sp, #68]
+    str.w lr, [sp, #76]
+    str.n r3, [sp, #84]
+    str.n r5, [sp, #92]
+    adds.w r0, r10, r4
+    ldr.w lr, [sp, #32]
+    ldr.w r10, [sp, #28]
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    str.n r0, [sp, #100]
+    mov.w r0, #0
+    umaal r11, r0, r8, r9
+    umaal r0, lr, r10, r9
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #208]
+    str.w r11, [sp, #20]
+    umaal lr, r12, r1, r9
+    umaal r12, r2, r3, r9
+    umaal r2, r4, r5, r9
+    umaal r0, r6, r8, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.w r7, [sp, #0]
+    ldr.w r9, [sp, #64]
+    ldr.w r11, [sp, #8]
+    str.w r0, [r7, #0]
+    umaal r6, r9, r8, r11
+    umaal r9, lr, r10, r11
+    umaal lr, r12, r1, r11
+    umaal r12, r2, r3, r11
+    umaal r2, r4, r5, r11
+    ldr.w r0, [sp, #72]
+    ldr.w r11, [sp, #212]
+    str.w r6, [r7, #4]
+    umaal r9, r0, r8, r11
+    umaal r0, lr, r10, r11
+    umaal lr, r12, r1, r11
+    umaal r12, r2, r3, r11
+    umaal r2, r4, r5, r11
+    ldr.w r11, [sp, #80]
+    ldr.w r6, [sp, #216]
+    str.w r9, [r7, #8]
+    umaal r0, r11, r8, r6
+    umaal r11, lr, r10, r6
+    umaal lr, r12, r1, r6
+    umaal r12, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #60]
+    ldr.w r9, [sp, #220]
+    str.w r0, [r7, #12]
+    umaal r11, r6, r8, r9
+    umaal r6, lr, r10, r9
+    umaal lr, r12, r1, r9
+    umaal r12, r2, r3, r9
+    umaal r2, r4, r5, r9
+    ldr.n r0, [sp, #68]
+    ldr.n r7, [sp, #252]
+    ldr.w r9, [sp, #76]
+    umaal r6, r0, r8, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #224]
+    str.n r6, [sp, #12]
+    umaal r0, r9, r8, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r6, [sp, #84]
+    ldr.n r7, [sp, #256]
+    str.w r0, [sp, #28]
+    umaal r9, r6, r8, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #92]
+    ldr.n r7, [sp, #260]
+    umaal r6, r0, r8, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r12, r1, r7
+    umaal r12, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #100]
+    str.n r6, [sp, #32]
+    mov.w r6, #2
+    umaal r0, r7, r8, r6
+    umaal r7, lr, r10, r6
+    umaal lr, r12, r1, r6
+    umaal r12, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.n r1, [sp, #136]
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [sp, #152]
     ldr.w r8, [sp, #156]
-    str.w r10, [r2, #52]
-    adcs.w r0, r0, r1
-    adcs.w r1, lr, r4
-    adcs.w r4, r9, r6
-    adcs.w r3, r3, r12
-    adcs.w r5, r5, r8
-    str.n r7, [r2, #56]
-    str.n r0, [r2, #60]
-    str.n r1, [r2, #64]
-    str.n r4, [r2, #68]
-    str.n r3, [r2, #72]
-    str.n r5, [r2, #76]
-    addw sp, sp, #344
+    ldr.w r10, [sp, #88]
+    str.w r0, [sp, #36]
+    adcs.w r0, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #40]
+    adcs.w r0, lr, r3
+    adcs.w r3, r12, r5
+    str.w r0, [sp, #44]
+    adcs.w r0, r2, r6
+    ldr.n r2, [sp, #392]
+    ldr.n r5, [sp, #0]
+    str.w r3, [sp, #48]
+    adcs.w r3, r4, r8
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #16]
+    ldr.w r8, [sp, #28]
+    ldr.n r4, [sp, #24]
+    str.n r0, [sp, #56]
+    umaal r11, r10, r1, r2
+    umaal r10, r12, lr, r2
+    ldr.n r0, [sp, #52]
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [sp, #20]
+    str.n r3, [sp, #60]
+    umaal r12, r8, r4, r2
+    umaal r8, r9, r0, r2
+    umaal r9, r6, r7, r2
+    ldr.n r2, [sp, #96]
+    ldr.n r3, [sp, #208]
+    str.w r11, [r5, #16]
+    umaal r10, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r6, r7, r3
+    ldr.w r3, [sp, #104]
+    ldr.w r11, [sp, #8]
+    str.w r10, [r5, #20]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r10, [sp, #112]
+    ldr.w r11, [sp, #212]
+    str.w r2, [r5, #24]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #120]
+    ldr.w r11, [sp, #216]
+    str.w r3, [r5, #28]
+    umaal r10, r2, r1, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r3, [sp, #36]
+    ldr.w r11, [sp, #220]
+    str.w r10, [r5, #32]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #252]
+    str.w r2, [r5, #36]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #44]
+    ldr.w r11, [sp, #224]
+    str.w r3, [r5, #40]
+    umaal r10, r2, r1, r11
+    umaal r2, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r3, [sp, #48]
+    ldr.w r11, [sp, #256]
+    str.w r10, [r5, #44]
+    umaal r2, r3, r1, r11
+    umaal r3, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #260]
+    str.w r2, [r5, #48]
+    umaal r3, r10, r1, r11
+    umaal r10, r12, lr, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r9, r0, r11
+    umaal r9, r6, r7, r11
+    ldr.w r2, [sp, #60]
+    ldr.w r11, [sp, #160]
+    str.w r3, [r5, #52]
+    mov.w r3, #2
+    umaal r10, r2, r1, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r0, r3
+    ldr.n r0, [sp, #164]
+    ldr.n r1, [sp, #168]
+    ldr.w r4, [sp, #176]
+    ldr.w lr, [sp, #172]
+    str.w r10, [r5, #56]
+    umaal r9, r6, r7, r3
+    adcs.w r2, r2, r11
+    adcs.w r0, r12, r0
+    adcs.w r1, r8, r1
+    adcs.w r3, r9, r4
+    adcs.w r4, r6, lr
+    str.n r2, [r5, #60]
+    str.n r0, [r5, #64]
+    str.n r1, [r5, #68]
+    str.n r3, [r5, #72]
+    str.w r4, [r5, #76]
+    addw sp, sp, #396
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -8433,7 +8415,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[120], const uint32_t a[40])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 68 bytes
+@   stack: 72 bytes
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -8451,8 +8433,8 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #32
-    .cfi_def_cfa_offset 68
+    subw sp, sp, #36
+    .cfi_def_cfa_offset 72
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #80]
     ldr.w r12, [r1, #4]
@@ -8641,7 +8623,7 @@ sike_fp2_prepare:
     umaal r2, r10, r12, r11
     str.w r2, [r0, #236]
     addw r1, r0, #240
-    vmov s0, r1
+    str.w r1, [sp, #32]
 1:
     mov.w r1, #0
     movw r2, #0
@@ -8851,10 +8833,10 @@ sike_fp2_prepare:
     str.w r8, [r0, #316]
     str.w r5, [r0, #312]
     addw r0, r0, #80
-    vmov r1, s0
+    ldr.w r1, [sp, #32]
     cmp.w r0, r1
     bne.w 1b
-    addw sp, sp, #32
+    addw sp, sp, #36
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -9337,482 +9319,482 @@ sike_fp2_mul_by:
     ldr.n r6, [sp, #112]
     str.w r7, [sp, #44]
     umaal r8, r6, r12, r3
-    vmov s0, r8
     umaal r6, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
     ldr.n r3, [r2, #36]
     ldr.n r7, [sp, #48]
-    ldr.w r8, [r2, #40]
+    str.w r8, [sp, #108]
     umaal r6, r7, r12, r3
     umaal r7, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
-    ldr.n r3, [sp, #52]
-    str.n r6, [sp, #48]
-    umaal r7, r3, r12, r8
-    umaal r3, r9, lr, r8
-    umaal r9, r10, r11, r8
-    umaal r10, r4, r0, r8
-    umaal r4, r5, r1, r8
-    ldr.w r6, [r2, #44]
-    ldr.w r8, [sp, #56]
+    ldr.w r3, [r2, #40]
+    ldr.w r8, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r11, r3
+    umaal r10, r4, r0, r3
+    umaal r4, r5, r1, r3
+    ldr.n r3, [r2, #44]
+    ldr.n r6, [sp, #56]
     str.w r7, [sp, #52]
-    umaal r3, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r6, [r2, #48]
-    ldr.n r7, [sp, #60]
-    str.w r3, [sp, #56]
-    umaal r8, r7, r12, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r3, [r2, #52]
-    ldr.n r6, [sp, #64]
-    str.w r8, [sp, #60]
-    umaal r7, r6, r12, r3
+    umaal r8, r6, r12, r3
     umaal r6, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #56]
-    ldr.w r8, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r6, r8, r12, r3
+    ldr.n r3, [r2, #48]
+    ldr.n r7, [sp, #60]
+    str.w r8, [sp, #56]
+    umaal r6, r7, r12, r3
+    umaal r7, r9, lr, r3
+    umaal r9, r10, r11, r3
+    umaal r10, r4, r0, r3
+    umaal r4, r5, r1, r3
+    ldr.w r3, [r2, #52]
+    ldr.w r8, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r7, r8, r12, r3
     umaal r8, r9, lr, r3
+    umaal r9, r10, r11, r3
+    umaal r10, r4, r0, r3
+    umaal r4, r5, r1, r3
+    ldr.n r3, [r2, #56]
+    ldr.n r6, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r8, r6, r12, r3
+    umaal r6, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
     ldr.n r3, [r2, #60]
     ldr.n r7, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r8, r7, r12, r3
+    str.w r8, [sp, #68]
+    umaal r6, r7, r12, r3
     umaal r7, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #64]
-    ldr.n r6, [sp, #76]
-    str.w r8, [sp, #72]
-    umaal r7, r6, r12, r3
-    umaal r6, r9, lr, r3
+    ldr.w r3, [r2, #64]
+    ldr.w r8, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #68]
-    ldr.w r8, [sp, #80]
+    ldr.n r3, [r2, #68]
+    ldr.n r6, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r6, r8, r12, r3
-    umaal r8, r9, lr, r3
+    umaal r8, r6, r12, r3
+    umaal r6, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
     ldr.n r3, [r2, #72]
     ldr.n r7, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r8, r7, r12, r3
+    str.w r8, [sp, #80]
+    umaal r6, r7, r12, r3
     umaal r7, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #76]
-    ldr.n r6, [sp, #88]
-    str.w r8, [sp, #84]
-    umaal r7, r6, r12, r3
-    umaal r6, r9, lr, r3
+    ldr.w r3, [r2, #76]
+    ldr.w r8, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
     umaal r9, r10, r11, r3
     umaal r10, r4, r0, r3
     umaal r4, r5, r1, r3
     ldr.n r0, [sp, #92]
     ldr.n r1, [sp, #96]
-    ldr.w r3, [sp, #104]
-    ldr.w r12, [sp, #100]
-    ldr.w lr, [sp, #116]
-    ldr.w r8, [sp, #4]
+    ldr.n r3, [sp, #104]
+    ldr.n r6, [sp, #100]
+    ldr.w r12, [sp, #116]
+    ldr.w lr, [sp, #4]
     str.w r7, [sp, #88]
     mov.w r7, #0
     mov.w r11, #1
-    umaal r6, r7, r0, r11
+    umaal r8, r7, r0, r11
     umaal r7, r9, r1, r11
     umaal r9, r10, r3, r11
-    umaal r10, r4, r12, r11
-    str.n r6, [sp, #92]
-    str.n r7, [sp, #96]
+    umaal r10, r4, r6, r11
+    str.w r8, [sp, #92]
+    str.w r7, [sp, #96]
     str.w r9, [sp, #104]
-    umaal r4, r5, lr, r11
-    ldr.w r0, [r8, #60]
-    ldr.w r1, [r8, #140]
-    ldr.w r3, [r8, #64]
+    umaal r4, r5, r12, r11
+    ldr.w r0, [lr, #60]
+    ldr.w r1, [lr, #140]
+    ldr.w r3, [lr, #64]
     str.w r10, [sp, #100]
+    str.w r5, [sp, #112]
     adcs.w r12, r0, r1
-    str.w r5, [sp, #108]
-    vmov lr, s0
-    ldr.w r0, [r8, #144]
-    ldr.w r1, [r8, #68]
-    ldr.w r5, [r8, #148]
-    ldr.w r6, [r8, #72]
-    ldr.w r7, [r8, #152]
-    ldr.w r9, [r8, #76]
-    ldr.w r8, [r8, #156]
-    ldr.w r10, [r2, #0]
-    ldr.w r11, [sp, #36]
-    str.w r4, [sp, #112]
-    adcs.w r0, r3, r0
-    adcs.w r1, r1, r5
-    adcs.w r3, r6, r7
-    adcs.w r8, r9, r8
-    ldr.w r4, [sp, #32]
-    ldr.w r9, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.w r7, [r2, #4]
-    umaal r11, r4, r12, r10
-    umaal r4, r9, r0, r10
-    umaal r9, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r8, r10
-    ldr.w r10, [r2, #8]
-    str.w r11, [sp, #32]
-    mov.w r11, #0
-    umaal r4, r11, r12, r7
-    umaal r11, r9, r0, r7
-    umaal r9, r5, r1, r7
-    umaal r5, lr, r3, r7
-    umaal lr, r6, r8, r7
-    ldr.n r7, [r2, #12]
-    str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r11, r4, r12, r10
-    umaal r4, r9, r0, r10
-    umaal r9, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r8, r10
-    ldr.w r10, [r2, #16]
-    str.w r11, [sp, #40]
-    mov.w r11, #0
-    umaal r4, r11, r12, r7
-    umaal r11, r9, r0, r7
-    umaal r9, r5, r1, r7
-    umaal r5, lr, r3, r7
-    umaal lr, r6, r8, r7
-    ldr.n r7, [r2, #20]
-    str.n r4, [sp, #44]
-    mov.w r4, #0
-    umaal r11, r4, r12, r10
-    umaal r4, r9, r0, r10
-    umaal r9, r5, r1, r10
-    umaal r5, lr, r3, r10
-    umaal lr, r6, r8, r10
-    ldr.w r10, [sp, #52]
-    str.w r11, [sp, #48]
-    umaal r4, r10, r12, r7
-    umaal r10, r9, r0, r7
-    umaal r9, r5, r1, r7
-    umaal r5, lr, r3, r7
-    umaal lr, r6, r8, r7
-    ldr.w r7, [r2, #24]
-    ldr.w r11, [sp, #56]
-    str.w r4, [sp, #52]
-    umaal r10, r11, r12, r7
-    umaal r11, r9, r0, r7
-    umaal r9, r5, r1, r7
-    umaal r5, lr, r3, r7
-    umaal lr, r6, r8, r7
-    ldr.n r4, [r2, #28]
+    ldr.w r0, [lr, #144]
+    ldr.w r1, [lr, #68]
+    ldr.w r5, [lr, #148]
+    str.w r4, [sp, #116]
+    adcs.w r8, r3, r0
+    adcs.w r9, r1, r5
+    ldr.w r0, [lr, #72]
+    ldr.w r1, [lr, #152]
+    ldr.w r3, [lr, #76]
+    ldr.w r4, [lr, #156]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [sp, #36]
+    ldr.w r7, [sp, #32]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #108]
+    adcs.w r0, r0, r1
+    adcs.w r1, r3, r4
+    umaal r6, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r11, r0, r5
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [r2, #4]
+    str.w r6, [sp, #32]
+    umaal r11, r3, r1, r5
+    mov.w r5, #0
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #8]
+    ldr.n r6, [r2, #12]
+    str.w r7, [sp, #36]
+    mov.w r7, #0
+    umaal r5, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #16]
+    str.n r5, [sp, #40]
+    mov.w r5, #0
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r11, r0, r6
+    umaal r11, r3, r1, r6
+    ldr.n r6, [r2, #20]
+    str.n r7, [sp, #44]
+    mov.w r7, #0
+    umaal r5, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [sp, #52]
+    str.n r5, [sp, #48]
+    umaal r7, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r11, r0, r6
+    umaal r11, r3, r1, r6
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r4, r6, r12, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r3, r1, r5
+    ldr.n r5, [r2, #28]
     ldr.n r7, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #32]
-    ldr.w r10, [sp, #64]
-    str.w r11, [sp, #60]
-    umaal r7, r10, r12, r4
-    umaal r10, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r11, [sp, #68]
+    str.w r4, [sp, #56]
+    umaal r6, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r11, r0, r5
+    umaal r11, r3, r1, r5
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #36]
+    ldr.n r6, [sp, #68]
     str.w r7, [sp, #64]
-    umaal r10, r11, r12, r4
-    umaal r11, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
     ldr.n r4, [r2, #40]
     ldr.n r7, [sp, #72]
-    str.w r10, [sp, #68]
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #44]
-    ldr.w r10, [sp, #76]
-    str.w r11, [sp, #72]
-    umaal r7, r10, r12, r4
-    umaal r10, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r11, [sp, #80]
+    str.w r5, [sp, #68]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r5, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #48]
+    ldr.n r6, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r10, r11, r12, r4
-    umaal r11, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
     ldr.n r4, [r2, #52]
     ldr.n r7, [sp, #84]
-    str.w r10, [sp, #80]
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #56]
-    ldr.w r10, [sp, #88]
-    str.w r11, [sp, #84]
-    umaal r7, r10, r12, r4
-    umaal r10, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r11, [sp, #92]
+    str.w r5, [sp, #80]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #56]
+    ldr.n r5, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #60]
+    ldr.n r6, [sp, #92]
     str.w r7, [sp, #88]
-    umaal r10, r11, r12, r4
-    umaal r11, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
     ldr.n r4, [r2, #64]
     ldr.n r7, [sp, #96]
-    str.w r10, [sp, #92]
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #68]
-    ldr.w r10, [sp, #104]
-    str.w r11, [sp, #96]
-    umaal r7, r10, r12, r4
-    umaal r10, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r11, [sp, #100]
+    str.w r5, [sp, #92]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #68]
+    ldr.n r5, [sp, #104]
+    str.w r6, [sp, #96]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r4, [r2, #72]
+    ldr.n r6, [sp, #100]
     str.w r7, [sp, #104]
-    umaal r10, r11, r12, r4
-    umaal r11, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
     ldr.n r4, [r2, #76]
-    ldr.n r7, [sp, #112]
-    str.w r10, [sp, #100]
-    umaal r11, r7, r12, r4
-    umaal r7, r9, r0, r4
-    umaal r9, r5, r1, r4
-    umaal r5, lr, r3, r4
-    umaal lr, r6, r8, r4
-    ldr.n r0, [sp, #108]
+    ldr.n r7, [sp, #116]
+    str.w r5, [sp, #100]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r10, r9, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r3, r1, r4
+    ldr.n r0, [sp, #112]
     ldr.n r1, [sp, #120]
-    ldr.n r3, [sp, #124]
-    ldr.n r4, [sp, #132]
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #132]
     ldr.w r12, [sp, #128]
     ldr.w r8, [sp, #4]
-    str.w r11, [sp, #112]
-    mov.w r10, #1
-    umaal r7, r0, r1, r10
-    ldr.w r11, [r8, #80]
-    str.w r7, [sp, #108]
-    umaal r0, r9, r3, r10
-    umaal r9, r5, r4, r10
-    umaal r5, lr, r12, r10
+    str.w r6, [sp, #108]
+    mov.w r6, #1
+    umaal r7, r0, r1, r6
+    ldr.w r9, [r8, #80]
+    str.w r7, [sp, #112]
+    umaal r0, lr, r4, r6
+    umaal lr, r10, r5, r6
+    umaal r10, r11, r12, r6
     str.w r0, [sp, #116]
-    str.w r9, [sp, #120]
-    str.w r5, [sp, #124]
-    adds.w r0, lr, r6
+    str.w lr, [sp, #120]
+    str.w r10, [sp, #124]
+    adds.w r0, r11, r3
     ldr.w r12, [r8, #84]
     ldr.w lr, [r8, #88]
-    ldr.w r9, [r8, #92]
+    ldr.w r10, [r8, #92]
     ldr.w r8, [r8, #96]
     ldr.w r1, [r2, #320]
     ldr.w r3, [sp, #8]
-    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #16]
     ldr.n r4, [sp, #20]
     ldr.n r5, [sp, #24]
     str.w r0, [sp, #128]
     mov.w r0, #0
     @ k + (-b0 - b1) a1
-    umaal r3, r0, r11, r1
+    umaal r3, r0, r9, r1
     umull r6, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r4, r9, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r10, r1
     umaal r4, r5, r8, r1
     ldr.w r1, [r2, #324]
     str.w r3, [sp, #132]
-    umaal r6, r0, r11, r1
+    umaal r6, r0, r9, r1
     umaal r0, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r4, r9, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r10, r1
     umaal r4, r5, r8, r1
     ldr.w r1, [r2, #328]
     ldr.w r3, [r2, #332]
     str.w r6, [sp, #136]
     mov.w r6, #0
-    umaal r0, r6, r11, r1
+    umaal r0, r6, r9, r1
     umaal r6, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r4, r9, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r10, r1
     umaal r4, r5, r8, r1
     ldr.w r1, [r2, #336]
     str.w r0, [sp, #140]
     mov.w r0, #0
-    umaal r6, r0, r11, r3
+    umaal r6, r0, r9, r3
     umaal r0, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r4, r9, r3
+    umaal r7, r11, lr, r3
+    umaal r11, r4, r10, r3
     umaal r4, r5, r8, r3
     ldr.w r3, [r2, #340]
     str.w r6, [sp, #144]
     mov.w r6, #0
-    umaal r0, r6, r11, r1
+    umaal r0, r6, r9, r1
     umaal r6, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r4, r9, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r10, r1
     umaal r4, r5, r8, r1
     ldr.n r1, [sp, #28]
     str.n r0, [sp, #148]
-    umaal r6, r1, r11, r3
+    umaal r6, r1, r9, r3
     umaal r1, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r4, r9, r3
+    umaal r7, r11, lr, r3
+    umaal r11, r4, r10, r3
     umaal r4, r5, r8, r3
     ldr.w r0, [r2, #344]
     ldr.n r3, [sp, #32]
     str.n r6, [sp, #152]
-    umaal r1, r3, r11, r0
+    umaal r1, r3, r9, r0
     umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #348]
     ldr.n r6, [sp, #36]
     str.n r1, [sp, #156]
-    umaal r3, r6, r11, r0
+    umaal r3, r6, r9, r0
     umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #352]
     ldr.n r1, [sp, #40]
     str.n r3, [sp, #160]
-    umaal r6, r1, r11, r0
+    umaal r6, r1, r9, r0
     umaal r1, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #356]
     ldr.n r3, [sp, #44]
     str.n r6, [sp, #164]
-    umaal r1, r3, r11, r0
+    umaal r1, r3, r9, r0
     umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #360]
     ldr.n r6, [sp, #48]
     str.n r1, [sp, #168]
-    umaal r3, r6, r11, r0
+    umaal r3, r6, r9, r0
     umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #364]
     ldr.n r1, [sp, #52]
     str.n r3, [sp, #172]
-    umaal r6, r1, r11, r0
+    umaal r6, r1, r9, r0
     umaal r1, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #368]
     ldr.n r3, [sp, #56]
     str.n r6, [sp, #176]
-    umaal r1, r3, r11, r0
+    umaal r1, r3, r9, r0
     umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #372]
     ldr.n r6, [sp, #60]
     str.n r1, [sp, #180]
-    umaal r3, r6, r11, r0
+    umaal r3, r6, r9, r0
     umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #376]
     ldr.n r1, [sp, #64]
     str.n r3, [sp, #184]
-    umaal r6, r1, r11, r0
+    umaal r6, r1, r9, r0
     umaal r1, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #380]
     ldr.n r3, [sp, #68]
     str.n r6, [sp, #188]
-    umaal r1, r3, r11, r0
+    umaal r1, r3, r9, r0
     umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #384]
     ldr.n r6, [sp, #72]
     str.n r1, [sp, #192]
-    umaal r3, r6, r11, r0
+    umaal r3, r6, r9, r0
     umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #388]
     ldr.n r1, [sp, #76]
     str.n r3, [sp, #196]
-    umaal r6, r1, r11, r0
+    umaal r6, r1, r9, r0
     umaal r1, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #392]
     ldr.n r3, [sp, #80]
     str.n r6, [sp, #200]
-    umaal r1, r3, r11, r0
+    umaal r1, r3, r9, r0
     umaal r3, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.w r0, [r2, #396]
     ldr.n r6, [sp, #84]
     str.n r1, [sp, #204]
-    umaal r3, r6, r11, r0
+    umaal r3, r6, r9, r0
     umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r9, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r10, r0
     umaal r4, r5, r8, r0
     ldr.n r0, [sp, #88]
     ldr.n r1, [sp, #92]
@@ -9823,7 +9805,7 @@ sike_fp2_mul_by:
     str.n r3, [sp, #208]
     adds.n r0, r6, r0
     adcs.w r1, r7, r1
-    adcs.w r3, r10, r12
+    adcs.w r3, r11, r12
     adcs.w r4, r4, lr
     str.n r0, [sp, #212]
     str.n r1, [sp, #216]
@@ -9996,8 +9978,8 @@ sike_fp2_mul_by:
     umaal r7, r11, r8, r0
     umaal r11, r3, r10, r0
     umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r1, [sp, #108]
+    ldr.n r0, [sp, #108]
+    ldr.n r1, [sp, #112]
     ldr.w r12, [sp, #116]
     ldr.w lr, [sp, #120]
     ldr.w r8, [sp, #124]
@@ -10737,8 +10719,8 @@ sike_fp2_mul_by:
     umaal r7, r11, r8, r0
     umaal r11, r3, r10, r0
     umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r1, [sp, #108]
+    ldr.n r0, [sp, #108]
+    ldr.n r1, [sp, #112]
     ldr.w r12, [sp, #116]
     ldr.w lr, [sp, #120]
     ldr.w r8, [sp, #124]
@@ -10748,8 +10730,8 @@ sike_fp2_mul_by:
     adcs.w r1, r7, r1
     adcs.w r5, r11, r12
     adcs.w r3, r3, lr
-    str.n r0, [sp, #112]
-    str.n r1, [sp, #108]
+    str.n r0, [sp, #108]
+    str.n r1, [sp, #112]
     str.n r5, [sp, #116]
     str.n r3, [sp, #120]
     adcs.w r0, r4, r8
@@ -10927,7 +10909,7 @@ sike_fp2_mul_by:
     ldr.n r4, [sp, #96]
     ldr.w r12, [sp, #104]
     ldr.w lr, [sp, #100]
-    ldr.w r8, [sp, #112]
+    ldr.w r8, [sp, #108]
     str.w r3, [sp, #88]
     sbc.w r3, r7, r7
     adds.w r1, r7, r1
@@ -10953,7 +10935,7 @@ sike_fp2_mul_by:
     ldr.n r5, [sp, #44]
     ldr.n r6, [sp, #260]
     ldr.n r7, [sp, #48]
-    str.n r0, [sp, #112]
+    str.n r0, [sp, #108]
     umaal r3, r4, r12, r1
     umaal r4, r11, lr, r1
     umaal r11, r5, r8, r1
@@ -11019,638 +11001,637 @@ sike_fp2_mul_by:
     ldr.n r1, [sp, #64]
     str.n r3, [sp, #56]
     umaal r4, r1, r12, r0
-    vmov s6, r4
     umaal r1, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
     ldr.w r0, [r2, #196]
-    ldr.w r3, [sp, #68]
-    ldr.w r4, [r2, #200]
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #60]
     umaal r1, r3, r12, r0
     umaal r3, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #72]
-    str.n r1, [sp, #60]
-    umaal r3, r0, r12, r4
-    vmov s8, r3
-    umaal r0, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.w r1, [r2, #204]
-    ldr.w r3, [sp, #76]
-    ldr.w r4, [r2, #208]
-    umaal r0, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #80]
-    str.n r0, [sp, #64]
-    umaal r3, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r7, r10, r4
+    ldr.w r0, [r2, #200]
+    ldr.n r4, [sp, #72]
+    str.n r1, [sp, #64]
+    umaal r3, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    ldr.w r0, [r2, #204]
+    ldr.n r1, [sp, #76]
+    str.n r3, [sp, #68]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    ldr.w r0, [r2, #208]
+    ldr.n r3, [sp, #80]
+    str.n r4, [sp, #72]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
     ldr.w r0, [r2, #212]
     ldr.n r4, [sp, #84]
-    str.n r3, [sp, #68]
-    umaal r1, r4, r12, r0
+    str.n r1, [sp, #76]
+    umaal r3, r4, r12, r0
     umaal r4, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
     ldr.w r0, [r2, #216]
-    ldr.n r3, [sp, #88]
-    str.n r1, [sp, #72]
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
+    ldr.n r1, [sp, #88]
+    str.n r3, [sp, #80]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
     ldr.w r0, [r2, #220]
-    ldr.n r1, [sp, #92]
-    str.n r4, [sp, #76]
-    umaal r3, r1, r12, r0
-    umaal r1, r11, lr, r0
+    ldr.n r3, [sp, #92]
+    str.n r4, [sp, #84]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
     ldr.w r0, [r2, #224]
     ldr.n r4, [sp, #96]
-    str.n r3, [sp, #80]
-    umaal r1, r4, r12, r0
+    str.n r1, [sp, #88]
+    umaal r3, r4, r12, r0
     umaal r4, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
     ldr.w r0, [r2, #228]
-    ldr.n r3, [sp, #104]
-    str.n r1, [sp, #84]
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #232]
-    ldr.w r1, [sp, #100]
-    ldr.w r2, [r2, #236]
-    str.w r4, [sp, #88]
-    umaal r3, r1, r12, r0
+    ldr.n r1, [sp, #104]
+    str.n r3, [sp, #92]
+    umaal r4, r1, r12, r0
     umaal r1, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
     umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r4, [sp, #108]
-    str.w r3, [sp, #92]
-    umaal r1, r0, r12, r2
+    ldr.w r0, [r2, #232]
+    ldr.w r3, [sp, #100]
+    ldr.w r2, [r2, #236]
+    str.w r4, [sp, #96]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    ldr.n r0, [sp, #108]
+    ldr.n r4, [sp, #112]
+    str.w r1, [sp, #100]
+    umaal r3, r0, r12, r2
     umaal r0, r11, lr, r2
     umaal r11, r5, r8, r2
     umaal r5, r6, r9, r2
     umaal r6, r7, r10, r2
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    ldr.w r12, [sp, #124]
+    ldr.w lr, [sp, #128]
+    ldr.w r8, [sp, #40]
+    str.n r3, [sp, #104]
     adcs.n r0, r4
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #120]
-    ldr.n r4, [sp, #124]
-    str.w r1, [sp, #96]
-    adcs.w r1, r11, r2
-    adcs.w r2, r5, r3
-    adcs.w r3, r6, r4
-    str.n r0, [sp, #100]
-    str.n r1, [sp, #104]
+    adcs.w r1, r11, r1
+    adcs.w r2, r5, r2
+    adcs.w r3, r6, r12
+    str.n r0, [sp, #108]
+    str.n r1, [sp, #112]
+    str.n r2, [sp, #116]
+    str.n r3, [sp, #120]
+    adcs.w r0, r7, lr
+    ldr.w r12, [sp, #8]
+    ldr.w lr, [sp, #44]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #48]
+    str.w r0, [sp, #124]
     movw r0, #0
     movt r0, #0x6e02
-    ldr.n r1, [sp, #128]
-    str.n r2, [sp, #108]
-    adcs.w r1, r7, r1
-    vmov s0, r0
-    mov.w r2, #0
-    str.w r3, [sp, #112]
-    movw r3, #0xb02e
-    movt r3, #0xaa5a
-    vmov s1, r3
-    ldr.w r4, [sp, #40]
-    ldr.w r12, [sp, #8]
-    str.w r1, [sp, #116]
     mov.w r1, #0
     @ Montgomery reduction
-    umaal r4, r2, r12, r0
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #52]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [sp, #24]
-    str.n r4, [sp, #8]
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    umaal r2, r1, r12, r3
-    vmov s11, r2
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r5, r3
-    umaal r11, r6, r7, r3
-    movw r0, #0x4de8
-    movt r0, #0xb178
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #60]
-    str.w r1, [r3, #80]
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    vmov s2, r0
+    umaal r8, r1, r12, r0
+    umaal r1, lr, r9, r0
+    ldr.w r11, [sp, #16]
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #128]
+    umaal lr, r10, r11, r0
+    str.w r8, [sp, #8]
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    ldr.w r8, [sp, #20]
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #60]
+    str.w r3, [sp, #12]
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #16]
+    umaal r0, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r4, r5, r3
+    movw r1, #0x4de8
+    movt r1, #0xb178
+    str.w r1, [sp, #20]
+    mov.w r3, #0
+    umaal r0, r3, r12, r1
+    str.w r0, [r6, #80]
+    umaal r3, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
     movw r0, #0xf9ab
     movt r0, #0x48f
+    str.w r0, [sp, #24]
     mov.w r1, #0
-    umaal r2, r1, r12, r0
-    str.w r2, [r3, #84]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    vmov s3, r0
+    umaal r3, r1, r12, r0
+    str.w r3, [r6, #84]
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
     movw r0, #0xbf45
     movt r0, #0x9ae7
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    str.w r1, [r3, #88]
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    vmov s4, r0
-    movw r0, #0x252a
-    movt r0, #0x10c4
-    vmov s5, r0
-    vmov r1, s6
-    umaal r2, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    movw r0, #0xb2fa
-    movt r0, #0xb255
-    umaal r1, r4, r12, r0
-    str.w r1, [sp, #12]
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    vmov s6, r0
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    vmov s7, r0
-    vmov r1, s8
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
+    str.w r0, [sp, #40]
+    mov.w r3, #0
+    umaal r1, r3, r12, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
     ldr.n r0, [sp, #64]
-    ldr.n r3, [sp, #68]
-    str.w r4, [sp, #16]
-    movw r4, #0x10c2
-    movt r4, #0x8190
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r5, r4
-    umaal r11, r6, r7, r4
-    vmov s8, r4
-    movw r4, #0xa768
-    movt r4, #0x7bf6
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r5, r4
-    umaal r11, r6, r7, r4
-    vmov s9, r4
-    ldr.n r4, [sp, #72]
-    str.n r0, [sp, #20]
-    mov.w r0, #2
-    umaal r3, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r5, r0
-    umaal r11, r6, r7, r0
-    vmov s10, r0
-    ldr.n r0, [sp, #76]
-    ldr.n r5, [sp, #80]
-    ldr.w r7, [sp, #84]
-    ldr.w r12, [sp, #88]
-    ldr.w r8, [sp, #92]
-    ldr.w r10, [sp, #28]
-    adds.w r0, r4, r0
-    adcs.w r4, lr, r5
-    adcs.w r5, r9, r7
-    adcs.w r7, r11, r12
-    adcs.w r6, r6, r8
-    vmov s12, r0
-    vmov s13, r4
-    vmov s14, r5
-    vmov s15, r7
+    str.n r1, [r6, #88]
+    movw r1, #0x252a
+    movt r1, #0x10c4
+    ldr.n r6, [sp, #68]
+    str.n r1, [sp, #44]
+    umaal r3, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    movw r1, #0xb2fa
+    movt r1, #0xb255
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r8, r1
+    str.w r1, [sp, #48]
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #72]
+    str.n r7, [sp, #52]
+    movw r7, #0xd88c
+    movt r7, #0x51e7
+    umaal r0, r6, r12, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r8, r7
+    str.w r7, [sp, #56]
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #76]
+    str.n r0, [sp, #60]
+    movw r0, #0x10c2
+    movt r0, #0x8190
+    umaal r6, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #64]
+    movw r0, #0xa768
+    movt r0, #0x7bf6
+    umaal r1, r7, r12, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    str.w r0, [sp, #68]
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #72]
+    mov.w r1, #2
+    umaal r7, r0, r12, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    ldr.n r1, [sp, #84]
+    ldr.n r5, [sp, #88]
+    ldr.w r12, [sp, #92]
+    ldr.w r8, [sp, #96]
+    ldr.w r9, [sp, #100]
+    ldr.w r11, [sp, #28]
+    adds.n r0, r0, r1
+    ldr.n r1, [sp, #128]
+    str.w r0, [sp, #76]
+    adcs.w r0, lr, r5
+    adcs.w r5, r10, r12
+    adcs.w r2, r2, r8
+    adcs.w r4, r4, r9
+    str.n r0, [sp, #80]
+    str.n r5, [sp, #84]
     mov.w r0, #0
-    vmov r4, s0
     ldr.w r5, [sp, #0]
-    ldr.w r12, [sp, #12]
+    ldr.w r12, [sp, #52]
+    str.w r2, [sp, #88]
+    umaal r3, r0, r11, r1
     ldr.w lr, [sp, #4]
-    ldr.w r8, [sp, #16]
+    ldr.w r8, [sp, #60]
+    str.w r4, [sp, #92]
+    umaal r0, r12, lr, r1
     ldr.w r9, [sp, #32]
-    str.w r6, [sp, #24]
-    umaal r2, r0, r10, r4
-    ldr.w r11, [sp, #36]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #8]
-    str.w r2, [r5, #92]
-    umaal r0, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r2, s11
-    umaal r6, r3, r2, r4
-    mov.w r2, #0
-    vmov r4, s1
-    umaal r0, r2, r10, r4
+    ldr.w r10, [sp, #36]
+    ldr.n r2, [sp, #72]
+    ldr.n r4, [sp, #8]
+    str.w r3, [r5, #92]
+    umaal r12, r8, r9, r1
+    umaal r8, r6, r10, r1
+    umaal r6, r2, r4, r1
+    ldr.w r3, [sp, #16]
+    umaal r2, r7, r3, r1
+    mov.w r1, #0
+    ldr.w r3, [sp, #12]
+    umaal r0, r1, r11, r3
     str.w r0, [r5, #96]
-    umaal r2, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r0, s11
-    umaal r6, r3, r0, r4
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r0, [sp, #16]
+    umaal r2, r7, r0, r3
     mov.w r0, #0
-    vmov r4, s2
-    umaal r2, r0, r10, r4
-    str.w r2, [r5, #100]
-    umaal r0, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r2, s11
-    umaal r6, r3, r2, r4
-    mov.w r2, #0
-    vmov r4, s3
-    umaal r0, r2, r10, r4
+    ldr.w r3, [sp, #20]
+    umaal r1, r0, r11, r3
+    str.w r1, [r5, #100]
+    umaal r0, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r1, [sp, #16]
+    umaal r2, r7, r1, r3
+    mov.w r1, #0
+    ldr.w r3, [sp, #24]
+    umaal r0, r1, r11, r3
     str.w r0, [r5, #104]
-    umaal r2, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r0, s11
-    umaal r6, r3, r0, r4
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r0, [sp, #16]
+    umaal r2, r7, r0, r3
     mov.w r0, #0
-    vmov r4, s4
-    umaal r2, r0, r10, r4
-    str.w r2, [r5, #108]
-    umaal r0, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r2, s11
-    umaal r6, r3, r2, r4
-    mov.w r2, #0
-    vmov r4, s5
-    umaal r0, r2, r10, r4
+    ldr.w r3, [sp, #40]
+    umaal r1, r0, r11, r3
+    str.w r1, [r5, #108]
+    umaal r0, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r1, [sp, #16]
+    umaal r2, r7, r1, r3
+    mov.w r1, #0
+    ldr.w r3, [sp, #44]
+    umaal r0, r1, r11, r3
     str.w r0, [r5, #112]
-    umaal r2, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r0, s11
-    umaal r6, r3, r0, r4
-    vmov r0, s12
-    vmov r4, s6
-    umaal r2, r0, r10, r4
-    str.w r2, [r5, #116]
-    umaal r0, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r2, s11
-    umaal r6, r3, r2, r4
-    vmov r2, s13
-    vmov r4, s7
-    umaal r0, r2, r10, r4
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r0, [sp, #16]
+    umaal r2, r7, r0, r3
+    ldr.n r0, [sp, #76]
+    ldr.n r3, [sp, #48]
+    umaal r1, r0, r11, r3
+    str.w r1, [r5, #116]
+    umaal r0, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r1, [sp, #16]
+    umaal r2, r7, r1, r3
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #56]
+    umaal r0, r1, r11, r3
     str.w r0, [r5, #120]
-    umaal r2, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r0, s11
-    umaal r6, r3, r0, r4
-    vmov r0, s14
-    vmov r4, s8
-    umaal r2, r0, r10, r4
-    str.w r2, [r5, #124]
-    umaal r0, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r2, s11
-    umaal r6, r3, r2, r4
-    vmov r2, s15
-    vmov r4, s9
-    umaal r0, r2, r10, r4
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r0, [sp, #16]
+    umaal r2, r7, r0, r3
+    ldr.n r0, [sp, #84]
+    ldr.n r3, [sp, #64]
+    umaal r1, r0, r11, r3
+    str.w r1, [r5, #124]
+    umaal r0, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r1, [sp, #16]
+    umaal r2, r7, r1, r3
+    ldr.n r1, [sp, #88]
+    ldr.n r3, [sp, #68]
+    umaal r0, r1, r11, r3
     str.w r0, [r5, #128]
-    umaal r2, r12, lr, r4
-    umaal r12, r8, r9, r4
-    umaal r8, r1, r11, r4
-    umaal r1, r6, r7, r4
-    vmov r0, s11
-    umaal r6, r3, r0, r4
-    vmov r0, s10
-    ldr.w r4, [sp, #24]
-    umaal r2, r4, r10, r0
-    umaal r4, r12, lr, r0
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r2, r4, r3
+    ldr.w r0, [sp, #16]
+    umaal r2, r7, r0, r3
+    mov.w r0, #2
+    ldr.w r3, [sp, #92]
+    umaal r1, r3, r11, r0
+    umaal r3, r12, lr, r0
     umaal r12, r8, r9, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r6, r7, r0
-    vmov r7, s11
-    umaal r6, r3, r7, r0
-    ldr.n r0, [sp, #96]
-    ldr.n r7, [sp, #100]
+    umaal r8, r6, r10, r0
+    umaal r6, r2, r4, r0
+    ldr.w r4, [sp, #16]
     ldr.w lr, [sp, #104]
     ldr.w r9, [sp, #108]
     ldr.w r10, [sp, #112]
     ldr.w r11, [sp, #116]
-    str.w r2, [r5, #132]
-    adcs.w r0, r4, r0
-    adcs.w r2, r12, r7
-    adcs.w r4, r8, lr
-    adcs.w r1, r1, r9
-    adcs.w r6, r6, r10
+    str.w r1, [r5, #132]
+    umaal r2, r7, r4, r0
+    adcs.w r0, r3, lr
+    ldr.n r1, [sp, #120]
+    ldr.n r3, [sp, #124]
+    ldr.w r4, [sp, #264]
     str.w r0, [r5, #136]
-    str.w r2, [r5, #140]
-    str.w r4, [r5, #144]
-    adcs.w r0, r3, r11
-    ldr.n r2, [sp, #264]
-    ldr.n r3, [sp, #168]
-    str.w r1, [r5, #148]
-    rsbs.w r1, r2, #0
+    adcs.w r0, r12, r9
+    adcs.w r12, r8, r10
+    adcs.w r6, r6, r11
+    adcs.w r1, r2, r1
+    adcs.w r2, r7, r3
+    str.w r0, [r5, #140]
+    str.w r12, [r5, #144]
+    str.w r6, [r5, #148]
+    rsbs.w r0, r4, #0
+    ldr.w r0, [sp, #168]
     ldr.w r12, [sp, #132]
+    ldr.w r3, [sp, #128]
+    str.w r1, [r5, #152]
+    adcs r1, r2, #0
     ldr.w lr, [sp, #172]
-    str.w r6, [r5, #152]
-    adcs r0, r0, #0
     ldr.w r8, [sp, #136]
     ldr.w r9, [sp, #176]
     ldr.w r10, [sp, #140]
-    ldr.w r11, [sp, #180]
-    str.w r0, [r5, #156]
-    mov.w r0, #0
-    vmov r1, s0
+    str.w r1, [r5, #156]
+    mov.w r1, #0
     @ Montgomery reduction
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    ldr.w r11, [sp, #180]
     ldr.n r2, [sp, #144]
     ldr.n r4, [sp, #184]
     ldr.n r6, [sp, #148]
-    ldr.n r7, [sp, #188]
-    str.w r3, [sp, #4]
-    umaal r9, r11, r2, r1
-    umaal r11, r4, r6, r1
-    mov.w r1, #0
-    vmov r3, s1
-    umaal r0, r1, r12, r3
-    vmov s11, r0
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
+    ldr.n r7, [sp, #12]
+    str.w r0, [sp, #4]
     umaal r9, r11, r2, r3
     umaal r11, r4, r6, r3
     mov.w r0, #0
-    vmov r3, s2
-    umaal r1, r0, r12, r3
-    str.w r1, [r5, #0]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    mov.w r1, #0
-    vmov r3, s3
-    umaal r0, r1, r12, r3
-    str.w r0, [r5, #4]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    mov.w r0, #0
-    vmov r3, s4
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    ldr.n r3, [sp, #192]
-    str.n r1, [r5, #8]
-    vmov r1, s5
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r4, r6, r1
-    vmov r1, s6
-    umaal r7, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r4, r6, r1
-    ldr.n r1, [sp, #196]
-    ldr.n r5, [sp, #200]
-    str.w r7, [sp, #8]
-    vmov r7, s7
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r8, r7
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r8, r7
     umaal lr, r9, r10, r7
     umaal r9, r11, r2, r7
     umaal r11, r4, r6, r7
-    ldr.n r7, [sp, #204]
-    str.n r3, [sp, #12]
-    vmov r3, s8
-    umaal r1, r5, r12, r3
-    umaal r5, lr, r8, r3
+    ldr.n r3, [sp, #20]
+    ldr.n r7, [sp, #24]
+    str.w r1, [sp, #8]
+    mov.w r1, #0
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r8, r3
     umaal lr, r9, r10, r3
     umaal r9, r11, r2, r3
     umaal r11, r4, r6, r3
-    vmov r3, s9
-    umaal r5, r7, r12, r3
+    ldr.n r3, [sp, #40]
+    str.n r0, [r5, #0]
+    mov.w r0, #0
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r6, r7
+    ldr.n r7, [sp, #188]
+    str.n r1, [r5, #4]
+    mov.w r1, #0
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r6, r3
+    ldr.n r3, [sp, #44]
+    str.n r0, [r5, #8]
+    umaal r1, r7, r12, r3
     umaal r7, lr, r8, r3
     umaal lr, r9, r10, r3
     umaal r9, r11, r2, r3
     umaal r11, r4, r6, r3
-    ldr.n r3, [sp, #208]
-    str.n r5, [sp, #16]
-    vmov r5, s10
-    umaal r7, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r4, r6, r5
+    ldr.n r0, [sp, #192]
+    ldr.n r3, [sp, #48]
+    ldr.w r5, [sp, #196]
+    umaal r7, r0, r12, r3
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r6, r3
+    ldr.n r3, [sp, #56]
+    str.n r7, [sp, #16]
+    umaal r0, r5, r12, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r6, r3
+    ldr.n r3, [sp, #200]
+    ldr.n r7, [sp, #64]
+    str.w r0, [sp, #28]
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r6, r7
+    ldr.n r0, [sp, #204]
+    ldr.n r7, [sp, #68]
+    umaal r3, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r6, r7
+    ldr.n r7, [sp, #208]
+    str.n r3, [sp, #32]
+    mov.w r3, #2
+    umaal r0, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r6, r3
     ldr.n r2, [sp, #212]
-    ldr.n r5, [sp, #216]
+    ldr.n r3, [sp, #216]
     ldr.w r6, [sp, #220]
     ldr.w r12, [sp, #224]
     ldr.w r8, [sp, #228]
     ldr.w r10, [sp, #152]
-    adds.w r2, r3, r2
-    adcs.w r3, lr, r5
-    adcs.w r5, r9, r6
+    adds.n r2, r7, r2
+    ldr.n r7, [sp, #128]
+    str.w r2, [sp, #36]
+    adcs.w r2, lr, r3
+    adcs.w r3, r9, r6
     adcs.w r6, r11, r12
     adcs.w r4, r4, r8
-    vmov s12, r2
-    vmov s13, r3
-    vmov s14, r5
-    vmov s15, r6
+    str.n r2, [sp, #52]
+    str.n r3, [sp, #60]
     mov.w r2, #0
-    vmov r3, s0
-    ldr.w r5, [sp, #0]
-    ldr.w r12, [sp, #8]
+    ldr.w r3, [sp, #0]
+    ldr.w r12, [sp, #16]
+    str.w r6, [sp, #72]
+    umaal r1, r2, r10, r7
     ldr.w lr, [sp, #156]
-    ldr.w r8, [sp, #12]
-    str.w r4, [sp, #20]
-    umaal r0, r2, r10, r3
+    ldr.w r8, [sp, #28]
+    str.w r4, [sp, #76]
+    umaal r2, r12, lr, r7
     ldr.w r9, [sp, #160]
     ldr.w r11, [sp, #164]
-    ldr.n r4, [sp, #16]
+    ldr.n r4, [sp, #32]
     ldr.n r6, [sp, #4]
-    str.w r0, [r5, #12]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r0, s11
-    umaal r4, r7, r0, r3
-    mov.w r0, #0
-    vmov r3, s1
-    umaal r2, r0, r10, r3
-    str.w r2, [r5, #16]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r2, s11
-    umaal r4, r7, r2, r3
+    str.w r1, [r3, #12]
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r1, [sp, #8]
+    umaal r4, r0, r1, r7
+    mov.w r1, #0
+    ldr.w r7, [sp, #12]
+    umaal r2, r1, r10, r7
+    str.w r2, [r3, #16]
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r2, [sp, #8]
+    umaal r4, r0, r2, r7
     mov.w r2, #0
-    vmov r3, s2
-    umaal r0, r2, r10, r3
-    str.w r0, [r5, #20]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r0, s11
-    umaal r4, r7, r0, r3
-    mov.w r0, #0
-    vmov r3, s3
-    umaal r2, r0, r10, r3
-    str.w r2, [r5, #24]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r2, s11
-    umaal r4, r7, r2, r3
+    ldr.w r7, [sp, #20]
+    umaal r1, r2, r10, r7
+    str.w r1, [r3, #20]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r1, [sp, #8]
+    umaal r4, r0, r1, r7
+    mov.w r1, #0
+    ldr.w r7, [sp, #24]
+    umaal r2, r1, r10, r7
+    str.w r2, [r3, #24]
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r2, [sp, #8]
+    umaal r4, r0, r2, r7
     mov.w r2, #0
-    vmov r3, s4
-    umaal r0, r2, r10, r3
-    str.w r0, [r5, #28]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r0, s11
-    umaal r4, r7, r0, r3
-    mov.w r0, #0
-    vmov r3, s5
-    umaal r2, r0, r10, r3
-    str.w r2, [r5, #32]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r2, s11
-    umaal r4, r7, r2, r3
-    vmov r2, s12
-    vmov r3, s6
-    umaal r0, r2, r10, r3
-    str.w r0, [r5, #36]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r0, s11
-    umaal r4, r7, r0, r3
-    vmov r0, s13
-    vmov r3, s7
-    umaal r2, r0, r10, r3
-    str.w r2, [r5, #40]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r2, s11
-    umaal r4, r7, r2, r3
-    vmov r2, s14
-    vmov r3, s8
-    umaal r0, r2, r10, r3
-    str.w r0, [r5, #44]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r0, s11
-    umaal r4, r7, r0, r3
-    vmov r0, s15
-    vmov r3, s9
-    umaal r2, r0, r10, r3
-    str.w r2, [r5, #48]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r4, r6, r3
-    vmov r2, s11
-    umaal r4, r7, r2, r3
-    vmov r2, s10
-    ldr.w r3, [sp, #20]
-    umaal r0, r3, r10, r2
-    umaal r3, r12, lr, r2
+    ldr.w r7, [sp, #40]
+    umaal r1, r2, r10, r7
+    str.w r1, [r3, #28]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r1, [sp, #8]
+    umaal r4, r0, r1, r7
+    mov.w r1, #0
+    ldr.w r7, [sp, #44]
+    umaal r2, r1, r10, r7
+    str.w r2, [r3, #32]
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r2, [sp, #8]
+    umaal r4, r0, r2, r7
+    ldr.n r2, [sp, #36]
+    ldr.n r7, [sp, #48]
+    umaal r1, r2, r10, r7
+    str.w r1, [r3, #36]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r1, [sp, #8]
+    umaal r4, r0, r1, r7
+    ldr.n r1, [sp, #52]
+    ldr.n r7, [sp, #56]
+    umaal r2, r1, r10, r7
+    str.w r2, [r3, #40]
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r2, [sp, #8]
+    umaal r4, r0, r2, r7
+    ldr.n r2, [sp, #60]
+    ldr.n r7, [sp, #64]
+    umaal r1, r2, r10, r7
+    str.w r1, [r3, #44]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r1, [sp, #8]
+    umaal r4, r0, r1, r7
+    ldr.n r1, [sp, #72]
+    ldr.n r7, [sp, #68]
+    umaal r2, r1, r10, r7
+    str.w r2, [r3, #48]
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r4, r6, r7
+    ldr.w r2, [sp, #8]
+    umaal r4, r0, r2, r7
+    mov.w r2, #2
+    ldr.w r7, [sp, #76]
+    umaal r1, r7, r10, r2
+    umaal r7, r12, lr, r2
     umaal r12, r8, r9, r2
-    umaal r8, r1, r11, r2
-    umaal r1, r4, r6, r2
-    vmov r6, s11
-    umaal r4, r7, r6, r2
-    ldr.n r2, [sp, #232]
-    ldr.n r6, [sp, #240]
-    ldr.w lr, [sp, #244]
-    ldr.w r9, [sp, #248]
-    ldr.w r10, [sp, #252]
-    ldr.w r11, [sp, #256]
-    str.w r0, [r5, #52]
-    adcs.w r0, r3, r2
-    ldr.n r2, [sp, #236]
-    str.n r0, [r5, #56]
-    adcs.w r0, r12, r6
-    adcs.w r3, r8, lr
-    adcs.w r1, r1, r9
-    adcs.w r4, r4, r10
-    adcs.w r6, r7, r11
-    rsbs.w r2, r2, #0
-    str.n r0, [r5, #60]
-    str.n r3, [r5, #64]
-    str.n r1, [r5, #68]
-    str.n r4, [r5, #72]
-    adcs r0, r6, #0
-    str.w r0, [r5, #76]
+    umaal r8, r5, r11, r2
+    umaal r5, r4, r6, r2
+    ldr.w r6, [sp, #8]
+    ldr.w lr, [sp, #232]
+    ldr.w r9, [sp, #240]
+    ldr.w r10, [sp, #244]
+    ldr.w r11, [sp, #248]
+    str.w r1, [r3, #52]
+    umaal r4, r0, r6, r2
+    adcs.w r1, r7, lr
+    ldr.n r2, [sp, #252]
+    ldr.n r6, [sp, #256]
+    ldr.n r7, [sp, #236]
+    str.n r1, [r3, #56]
+    adcs.w r1, r12, r9
+    adcs.w r12, r8, r10
+    adcs.w r5, r5, r11
+    adcs.w r2, r4, r2
+    adcs.w r0, r0, r6
+    rsbs.w r4, r7, #0
+    str.w r1, [r3, #60]
+    str.w r12, [r3, #64]
+    str.n r5, [r3, #68]
+    str.n r2, [r3, #72]
+    adcs r0, r0, #0
+    str.w r0, [r3, #76]
     addw sp, sp, #272
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

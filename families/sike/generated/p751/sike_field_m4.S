@@ -4,20 +4,16 @@
 @ Arithmetic modulo p = 0x6fe5d541f71c0e12909f97badc668562b5045cb25748084e9867d6ebe876da959b1a13f7cc76e3ec968549f878a8eeafffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^768. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. FPU registers serve as scratch.
+@ No branch or address depends on the data. The FPU is not used.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
-#ifndef __ARM_FP
-#error "this file needs the FPU, for its registers"
-#endif
-
 @ void sike_fp_mul(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 236 bytes
+@   stack: 288 bytes
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -35,8 +31,8 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #200
-    .cfi_def_cfa_offset 236
+    subw sp, sp, #252
+    .cfi_def_cfa_offset 288
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -47,1602 +43,1601 @@ sike_fp_mul:
     str.n r0, [sp, #0]
     str.w r1, [sp, #4]
     umull r0, r1, r12, r3
-    vmov s7, r0
-    umull r0, r10, lr, r3
-    umull r11, r6, r8, r3
+    str.w r0, [sp, #8]
+    umull r0, r6, lr, r3
+    umull r10, r11, r8, r3
     umull r3, r7, r9, r3
     umaal r0, r1, r12, r4
-    vmov s6, r0
-    umaal r1, r11, lr, r4
-    umaal r11, r3, r8, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r3, r8, r4
     umaal r3, r7, r9, r4
-    umaal r1, r10, r12, r5
-    vmov s5, r1
-    umaal r10, r11, lr, r5
-    umaal r11, r3, r8, r5
+    ldr.n r4, [r2, #12]
+    str.n r0, [sp, #12]
+    umaal r1, r6, r12, r5
+    umaal r6, r10, lr, r5
+    umaal r10, r3, r8, r5
     umaal r3, r7, r9, r5
-    ldr.n r0, [r2, #12]
-    ldr.n r1, [r2, #16]
-    ldr.n r4, [r2, #20]
-    ldr.n r5, [r2, #24]
-    umaal r10, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
+    ldr.n r0, [r2, #16]
+    ldr.n r5, [r2, #20]
+    str.w r1, [sp, #16]
+    umaal r6, r11, r12, r4
+    umaal r11, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    str.w r6, [sp, #20]
+    mov.w r6, #0
+    umaal r11, r6, r12, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r8, r0
     umaal r3, r7, r9, r0
     mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
+    umaal r6, r0, r12, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
     umaal r3, r7, r9, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r3, r8, r4
-    umaal r3, r7, r9, r4
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #28]
-    str.n r1, [sp, #8]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #32]
-    str.n r4, [sp, #12]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #36]
-    str.n r1, [sp, #16]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #40]
-    str.n r4, [sp, #20]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #44]
-    str.n r1, [sp, #24]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #48]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #52]
-    str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #56]
-    str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #60]
-    str.n r1, [sp, #40]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #64]
-    str.n r4, [sp, #44]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #68]
-    str.n r1, [sp, #48]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #72]
-    str.n r4, [sp, #52]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #76]
-    str.n r1, [sp, #56]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #80]
-    str.n r4, [sp, #60]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #84]
-    str.n r1, [sp, #64]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #88]
-    str.n r4, [sp, #68]
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r5, [r2, #92]
-    str.n r1, [sp, #72]
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    ldr.w r12, [sp, #4]
-    str.w r4, [sp, #76]
-    umaal r1, r11, lr, r5
-    umaal r11, r3, r8, r5
-    umaal r3, r7, r9, r5
-    str.w r1, [sp, #80]
-    str.w r11, [sp, #84]
-    str.w r7, [sp, #88]
-    vmov s4, r10
-    ldr.w lr, [r12, #16]
-    ldr.w r8, [r12, #20]
-    ldr.w r9, [r12, #24]
-    ldr.w r10, [r12, #28]
-    ldr.w r12, [r12, #32]
-    ldr.w r1, [r2, #0]
-    ldr.w r11, [sp, #8]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #16]
-    ldr.n r7, [r2, #4]
-    str.n r3, [sp, #92]
-    mov.w r3, #0
-    umaal r6, r3, lr, r1
-    vmov s3, r6
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    mov.w r1, #0
-    umaal r3, r1, lr, r7
-    vmov s2, r3
-    umaal r1, r0, r8, r7
-    umaal r0, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r12, r7
-    mov.w r3, #0
-    ldr.n r6, [r2, #8]
-    ldr.n r7, [r2, #12]
-    umaal r1, r3, lr, r6
-    umaal r3, r0, r8, r6
-    umaal r0, r11, r9, r6
-    umaal r11, r4, r10, r6
-    umaal r4, r5, r12, r6
-    ldr.n r6, [r2, #16]
-    str.n r1, [sp, #8]
-    mov.w r1, #0
-    umaal r3, r1, lr, r7
-    umaal r1, r0, r8, r7
-    umaal r0, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r12, r7
-    ldr.n r7, [r2, #20]
-    str.n r3, [sp, #12]
-    mov.w r3, #0
-    umaal r1, r3, lr, r6
-    umaal r3, r0, r8, r6
-    umaal r0, r11, r9, r6
-    umaal r11, r4, r10, r6
-    umaal r4, r5, r12, r6
-    ldr.n r6, [sp, #20]
-    str.n r1, [sp, #16]
-    umaal r3, r6, lr, r7
-    umaal r6, r0, r8, r7
-    umaal r0, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r12, r7
-    ldr.n r1, [r2, #24]
-    ldr.n r7, [sp, #24]
-    str.w r3, [sp, #20]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #28]
-    ldr.n r3, [sp, #28]
-    str.w r6, [sp, #24]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
     ldr.n r1, [r2, #32]
-    ldr.n r6, [sp, #32]
-    str.w r7, [sp, #28]
-    umaal r3, r6, lr, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #36]
-    ldr.n r7, [sp, #36]
-    str.w r3, [sp, #32]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #24]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #36]
+    str.n r5, [sp, #28]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #40]
-    ldr.n r3, [sp, #40]
-    str.w r6, [sp, #36]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #44]
-    ldr.n r6, [sp, #44]
-    str.w r7, [sp, #40]
-    umaal r3, r6, lr, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #32]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #44]
+    str.n r5, [sp, #36]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #48]
-    ldr.n r7, [sp, #48]
-    str.w r3, [sp, #44]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #52]
-    ldr.n r3, [sp, #52]
-    str.w r6, [sp, #48]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #40]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #52]
+    str.n r5, [sp, #44]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #56]
-    ldr.n r6, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r3, r6, lr, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #60]
-    ldr.n r7, [sp, #60]
-    str.w r3, [sp, #56]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #48]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #60]
+    str.n r5, [sp, #52]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #64]
-    ldr.n r3, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #68]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r3, r6, lr, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #56]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #68]
+    str.n r5, [sp, #60]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #72]
-    ldr.n r7, [sp, #72]
-    str.w r3, [sp, #68]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #76]
-    ldr.n r3, [sp, #76]
-    str.w r6, [sp, #72]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #64]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #76]
+    str.n r5, [sp, #68]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #80]
-    ldr.n r6, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r3, r6, lr, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #84]
-    ldr.n r7, [sp, #84]
-    str.w r3, [sp, #80]
-    umaal r6, r7, lr, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
+    str.n r0, [sp, #72]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #84]
+    str.n r5, [sp, #76]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [r2, #88]
-    ldr.n r3, [sp, #92]
-    str.w r6, [sp, #84]
-    umaal r7, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r12, r1
-    ldr.n r1, [r2, #92]
-    ldr.n r6, [sp, #88]
-    str.w r7, [sp, #92]
-    umaal r3, r6, lr, r1
-    ldr.n r7, [sp, #4]
-    str.n r3, [sp, #88]
-    umaal r6, r0, r8, r1
-    ldr.w lr, [r7, #36]
-    ldr.w r8, [r7, #40]
-    str.w r6, [sp, #96]
-    umaal r0, r11, r9, r1
-    umaal r11, r4, r10, r1
-    str.w r0, [sp, #100]
-    str.w r11, [sp, #104]
-    umaal r4, r5, r12, r1
-    ldr.w r12, [r7, #44]
-    ldr.w r9, [r7, #48]
-    ldr.w r10, [r7, #52]
+    str.n r0, [sp, #80]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #92]
+    str.n r5, [sp, #84]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #88]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    ldr.w r12, [r1, #16]
+    ldr.w lr, [r1, #20]
+    str.w r5, [sp, #92]
+    umaal r10, r3, r8, r4
+    str.w r0, [sp, #96]
+    str.w r10, [sp, #100]
+    umaal r3, r7, r9, r4
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #28]
+    ldr.w r10, [r1, #32]
     ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #20]
-    ldr.w r11, [sp, #24]
-    ldr.n r3, [sp, #28]
-    ldr.n r6, [sp, #32]
-    str.n r5, [sp, #108]
-    str.n r4, [sp, #112]
+    ldr.n r1, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.n r5, [sp, #32]
+    str.n r7, [sp, #104]
+    str.n r3, [sp, #108]
+    mov.w r3, #0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r7, [r2, #8]
+    str.w r11, [sp, #112]
+    mov.w r11, #0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r3, [sp, #24]
+    mov.w r3, #0
+    umaal r11, r3, r12, r7
+    umaal r3, r6, lr, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r4, r5, r10, r7
+    ldr.w r7, [r2, #16]
+    str.w r11, [sp, #28]
+    mov.w r11, #0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r3, [sp, #32]
+    mov.w r3, #0
+    umaal r11, r3, r12, r7
+    umaal r3, r6, lr, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r4, r5, r10, r7
+    ldr.w r7, [sp, #36]
+    str.w r11, [sp, #116]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #24]
+    ldr.w r11, [sp, #40]
+    str.w r3, [sp, #36]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r3, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r7, [sp, #48]
+    str.w r11, [sp, #44]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #36]
+    ldr.w r11, [sp, #52]
+    str.w r3, [sp, #48]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r3, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r7, [sp, #60]
+    str.w r11, [sp, #56]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #48]
+    ldr.w r11, [sp, #64]
+    str.w r3, [sp, #60]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r3, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r7, [sp, #72]
+    str.w r11, [sp, #68]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #60]
+    ldr.w r11, [sp, #76]
+    str.w r3, [sp, #72]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r3, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r7, [sp, #84]
+    str.w r11, [sp, #80]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #72]
+    ldr.w r11, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r3, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r7, [sp, #96]
+    str.w r11, [sp, #92]
+    umaal r3, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.w r0, [r2, #84]
+    ldr.w r11, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r3, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r7, [sp, #104]
+    str.w r11, [sp, #108]
+    umaal r3, r7, r12, r0
+    ldr.w r12, [sp, #4]
+    str.w r3, [sp, #104]
+    umaal r7, r6, lr, r0
+    ldr.w lr, [r12, #36]
+    ldr.w r11, [r12, #40]
+    str.w r7, [sp, #120]
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    str.n r6, [sp, #124]
+    str.n r1, [sp, #128]
+    umaal r4, r5, r10, r0
+    ldr.w r8, [r12, #44]
+    ldr.w r9, [r12, #48]
+    ldr.w r12, [r12, #52]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #36]
+    ldr.w r10, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r6, [sp, #48]
+    str.n r5, [sp, #132]
+    str.n r4, [sp, #136]
     mov.w r4, #0
     umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
-    ldr.n r5, [sp, #36]
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
+    ldr.n r5, [sp, #52]
     ldr.n r7, [r2, #4]
-    str.w r1, [sp, #20]
+    str.w r1, [sp, #36]
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r6, r5, r12, r0
     mov.w r0, #0
     umaal r4, r0, lr, r7
-    umaal r0, r11, r8, r7
-    umaal r11, r3, r12, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
+    umaal r6, r5, r12, r7
     ldr.n r1, [r2, #8]
     ldr.n r7, [r2, #12]
-    str.w r4, [sp, #24]
+    str.w r4, [sp, #40]
     mov.w r4, #0
     umaal r0, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r3, r12, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r10, r1
-    mov.w r1, #0
-    umaal r4, r1, lr, r7
-    vmov s1, r4
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r12, r7
-    umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
-    ldr.n r4, [r2, #16]
-    ldr.n r7, [r2, #20]
-    str.w r0, [sp, #28]
+    umaal r6, r5, r12, r1
+    ldr.n r1, [r2, #16]
+    str.n r0, [sp, #44]
     mov.w r0, #0
-    umaal r1, r0, lr, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r3, r12, r4
-    umaal r3, r6, r9, r4
-    umaal r6, r5, r10, r4
-    ldr.n r4, [sp, #40]
-    str.n r1, [sp, #32]
-    umaal r0, r4, lr, r7
-    umaal r4, r11, r8, r7
-    umaal r11, r3, r12, r7
+    umaal r4, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
-    ldr.n r1, [r2, #24]
-    ldr.n r7, [sp, #44]
-    str.w r0, [sp, #36]
-    umaal r4, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r12, r1
+    umaal r6, r5, r12, r7
+    ldr.n r7, [r2, #20]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r10, r1
+    umaal r6, r5, r12, r1
+    ldr.n r1, [sp, #56]
+    str.n r0, [sp, #52]
+    umaal r4, r1, lr, r7
+    umaal r1, r10, r11, r7
+    umaal r10, r3, r8, r7
+    umaal r3, r6, r9, r7
+    umaal r6, r5, r12, r7
+    ldr.n r0, [r2, #24]
+    ldr.n r7, [sp, #60]
+    str.w r4, [sp, #56]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
     ldr.n r0, [r2, #28]
-    ldr.n r1, [sp, #48]
-    str.w r4, [sp, #40]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r4, [sp, #52]
-    str.w r7, [sp, #44]
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #36]
-    ldr.n r7, [sp, #56]
-    str.w r1, [sp, #48]
-    umaal r4, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r1, [sp, #60]
-    str.w r4, [sp, #52]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #44]
     ldr.n r4, [sp, #64]
-    str.w r7, [sp, #56]
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r7, [sp, #68]
     str.w r1, [sp, #60]
-    umaal r4, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r1, [sp, #72]
-    str.w r4, [sp, #64]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r4, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #56]
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #68]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #76]
-    str.w r7, [sp, #68]
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #60]
-    ldr.n r7, [sp, #80]
     str.w r1, [sp, #72]
-    umaal r4, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r1, [sp, #84]
-    str.w r4, [sp, #76]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r4, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r4, [sp, #92]
-    str.w r7, [sp, #80]
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #84]
+    str.w r4, [sp, #80]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r7, [sp, #88]
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r4, [sp, #88]
     str.w r1, [sp, #84]
-    umaal r4, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r1, [sp, #96]
-    str.w r4, [sp, #88]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r1, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r4, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #80]
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #64]
     ldr.n r4, [sp, #100]
-    str.w r7, [sp, #92]
-    umaal r1, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r7, [sp, #104]
     str.w r1, [sp, #96]
-    umaal r4, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r12, r0
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r1, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r4, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r4, [sp, #120]
+    str.w r1, [sp, #104]
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r1, [sp, #124]
+    str.w r7, [sp, #120]
+    umaal r4, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r7, [sp, #128]
+    str.w r4, [sp, #124]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r6, r9, r0
+    umaal r6, r5, r12, r0
     ldr.n r0, [r2, #88]
-    ldr.n r1, [sp, #112]
-    str.w r4, [sp, #100]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r12, r0
+    ldr.n r4, [sp, #136]
+    str.w r1, [sp, #128]
+    umaal r7, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r6, r5, r12, r0
     ldr.n r0, [r2, #92]
-    ldr.n r4, [sp, #108]
-    str.w r7, [sp, #104]
-    umaal r1, r4, lr, r0
+    ldr.n r1, [sp, #132]
+    str.w r7, [sp, #136]
+    umaal r4, r1, lr, r0
     ldr.n r7, [sp, #4]
-    str.n r1, [sp, #108]
-    umaal r4, r11, r8, r0
+    str.n r4, [sp, #132]
+    umaal r1, r10, r11, r0
     ldr.w lr, [r7, #56]
-    ldr.w r8, [r7, #60]
-    str.w r4, [sp, #112]
-    umaal r11, r3, r12, r0
+    ldr.w r11, [r7, #60]
+    str.w r1, [sp, #140]
+    umaal r10, r3, r8, r0
     umaal r3, r6, r9, r0
-    str.w r11, [sp, #116]
-    str.w r3, [sp, #120]
-    umaal r6, r5, r10, r0
+    str.w r10, [sp, #144]
+    str.w r3, [sp, #148]
+    umaal r6, r5, r12, r0
     ldr.w r12, [r7, #64]
-    ldr.w r9, [r7, #68]
-    ldr.w r10, [r7, #72]
+    ldr.w r8, [r7, #68]
+    ldr.w r9, [r7, #72]
     ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #44]
-    ldr.n r1, [sp, #48]
-    str.n r5, [sp, #124]
-    str.w r6, [sp, #128]
+    ldr.w r10, [sp, #64]
+    ldr.n r1, [sp, #68]
+    str.n r5, [sp, #152]
+    str.w r6, [sp, #156]
     umull r3, r4, lr, r0
-    umull r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    ldr.n r7, [sp, #52]
-    str.n r3, [sp, #132]
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umull r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    ldr.n r7, [sp, #72]
+    str.n r3, [sp, #160]
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #4]
     ldr.n r3, [r2, #8]
     umaal r5, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #12]
-    str.n r5, [sp, #44]
+    str.n r5, [sp, #64]
     mov.w r5, #0
     umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r11, r12, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r10, r12, r3
+    umaal r10, r1, r8, r3
+    umaal r1, r7, r9, r3
     ldr.n r3, [r2, #16]
-    str.n r4, [sp, #48]
+    str.n r4, [sp, #68]
     mov.w r4, #0
     umaal r5, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #20]
-    str.n r5, [sp, #52]
+    str.n r5, [sp, #72]
     mov.w r5, #0
     umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r11, r12, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r3, [sp, #56]
-    str.n r4, [sp, #136]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #24]
-    ldr.n r4, [sp, #60]
-    str.w r5, [sp, #56]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #64]
-    str.w r3, [sp, #60]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r3, [sp, #68]
-    str.w r4, [sp, #64]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #36]
-    ldr.n r4, [sp, #72]
-    str.w r5, [sp, #68]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r5, [sp, #76]
-    str.w r3, [sp, #72]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #80]
-    str.w r4, [sp, #76]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r4, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r5, [sp, #88]
-    str.w r3, [sp, #84]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #92]
-    str.w r4, [sp, #88]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #100]
-    str.w r3, [sp, #96]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #104]
-    str.w r4, [sp, #100]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #108]
-    str.w r5, [sp, #104]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #112]
-    str.w r3, [sp, #108]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #116]
-    str.w r4, [sp, #112]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #120]
-    str.w r5, [sp, #116]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #128]
-    str.w r3, [sp, #120]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #124]
-    str.w r4, [sp, #128]
-    umaal r5, r3, lr, r0
-    ldr.n r4, [sp, #4]
-    str.n r5, [sp, #124]
-    umaal r3, r6, r8, r0
-    ldr.w lr, [r4, #76]
-    ldr.w r8, [r4, #80]
-    str.w r3, [sp, #140]
-    umaal r6, r11, r12, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    str.w r6, [sp, #144]
-    str.w r11, [sp, #148]
-    str.w r7, [sp, #152]
-    mov.w r0, #0
-    ldr.w r12, [r4, #84]
-    ldr.w r9, [r4, #88]
-    ldr.w r10, [r4, #92]
-    ldr.w r3, [r2, #0]
-    ldr.w r11, [sp, #64]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #72]
-    str.w r1, [sp, #156]
-    umull r1, r6, lr, r3
-    str.w r1, [sp, #4]
-    umull r1, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.w r3, [r2, #4]
-    umaal r1, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r3, [r2, #8]
-    str.n r1, [sp, #64]
-    umaal r6, r0, lr, r3
-    umaal r0, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r1, [r2, #12]
-    ldr.n r3, [r2, #16]
-    str.w r6, [sp, #68]
-    mov.w r6, #0
-    umaal r0, r6, lr, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
-    ldr.n r1, [r2, #20]
-    str.n r0, [sp, #72]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r7, r8, r3
-    umaal r7, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r10, r12, r3
+    umaal r10, r1, r8, r3
+    umaal r1, r7, r9, r3
     ldr.n r3, [sp, #76]
-    str.n r6, [sp, #160]
-    umaal r0, r3, lr, r1
-    umaal r3, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
-    ldr.n r1, [r2, #24]
-    ldr.n r6, [sp, #80]
-    str.w r0, [sp, #76]
-    umaal r3, r6, lr, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r4, r9, r1
-    umaal r4, r5, r10, r1
+    str.n r4, [sp, #164]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #28]
-    ldr.n r1, [sp, #84]
+    ldr.n r5, [sp, #84]
     str.w r3, [sp, #80]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #32]
     ldr.n r3, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    str.w r4, [sp, #84]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #36]
-    ldr.n r6, [sp, #92]
-    str.w r1, [sp, #88]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #40]
-    ldr.n r1, [sp, #96]
+    ldr.n r5, [sp, #96]
     str.w r3, [sp, #92]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #44]
     ldr.n r3, [sp, #100]
-    str.w r6, [sp, #96]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    str.w r4, [sp, #96]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #48]
-    ldr.n r6, [sp, #104]
-    str.w r1, [sp, #100]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #108]
+    str.w r5, [sp, #100]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #52]
-    ldr.n r1, [sp, #108]
-    str.w r3, [sp, #104]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r5, [sp, #104]
+    str.w r3, [sp, #108]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #112]
-    str.w r6, [sp, #108]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r3, [sp, #120]
+    str.w r4, [sp, #104]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #60]
-    ldr.n r6, [sp, #116]
-    str.w r1, [sp, #112]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #124]
+    str.w r5, [sp, #120]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #64]
-    ldr.n r1, [sp, #120]
-    str.w r3, [sp, #116]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #128]
-    str.w r6, [sp, #120]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r6, [sp, #124]
-    str.w r1, [sp, #128]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r1, [sp, #140]
+    ldr.n r5, [sp, #128]
     str.w r3, [sp, #124]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #136]
+    str.w r4, [sp, #128]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #132]
+    str.w r5, [sp, #136]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #140]
+    str.w r3, [sp, #132]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #80]
     ldr.n r3, [sp, #144]
-    str.w r6, [sp, #140]
-    umaal r1, r3, lr, r0
-    umaal r3, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    str.w r4, [sp, #140]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #84]
-    ldr.n r6, [sp, #148]
-    str.w r1, [sp, #144]
-    umaal r3, r6, lr, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r4, [sp, #148]
+    str.w r5, [sp, #144]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
     ldr.n r0, [r2, #88]
+    ldr.n r5, [sp, #156]
+    str.w r3, [sp, #148]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #152]
+    str.w r4, [sp, #156]
+    umaal r5, r3, lr, r0
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #152]
+    umaal r3, r6, r11, r0
+    ldr.w lr, [r4, #76]
+    ldr.w r11, [r4, #80]
+    str.w r3, [sp, #168]
+    umaal r6, r10, r12, r0
+    umaal r10, r1, r8, r0
+    str.w r6, [sp, #172]
+    str.w r10, [sp, #176]
+    umaal r1, r7, r9, r0
+    ldr.w r12, [r4, #84]
+    ldr.w r8, [r4, #88]
+    ldr.w r9, [r4, #92]
+    ldr.w r0, [r2, #0]
+    ldr.w r10, [sp, #84]
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #180]
+    str.w r1, [sp, #184]
+    umull r1, r4, lr, r0
+    umull r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    ldr.n r7, [sp, #92]
+    str.n r1, [sp, #4]
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r1, [r2, #8]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #12]
+    str.n r5, [sp, #84]
+    mov.w r5, #0
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r11, r1
+    umaal r6, r10, r12, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [r2, #16]
+    str.n r4, [sp, #88]
+    mov.w r4, #0
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #20]
+    str.n r5, [sp, #92]
+    mov.w r5, #0
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r11, r1
+    umaal r6, r10, r12, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.n r1, [sp, #96]
+    str.n r4, [sp, #188]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #100]
+    str.w r5, [sp, #96]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #108]
+    str.w r1, [sp, #100]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r1, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r4, [sp, #120]
+    str.w r5, [sp, #104]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #124]
+    str.w r1, [sp, #120]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r1, [sp, #128]
+    str.w r4, [sp, #124]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r4, [sp, #136]
+    str.w r5, [sp, #128]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #132]
+    str.w r1, [sp, #136]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r1, [sp, #140]
+    str.w r4, [sp, #132]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r4, [sp, #144]
+    str.w r5, [sp, #140]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #148]
+    str.w r1, [sp, #144]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #68]
     ldr.n r1, [sp, #156]
+    str.w r4, [sp, #148]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #152]
+    str.w r5, [sp, #156]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #168]
+    str.w r1, [sp, #152]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r1, [sp, #172]
+    str.w r4, [sp, #168]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r4, [sp, #176]
+    str.w r5, [sp, #172]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r5, [sp, #184]
     ldr.n r2, [r2, #92]
-    str.n r3, [sp, #148]
-    umaal r6, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r3, [sp, #28]
-    str.w r6, [sp, #156]
-    umaal r1, r0, lr, r2
-    umaal r0, r7, r8, r2
-    umaal r7, r11, r12, r2
-    umaal r11, r4, r9, r2
-    umaal r4, r5, r10, r2
-    str.n r1, [sp, #152]
-    str.n r0, [sp, #164]
-    str.w r7, [sp, #168]
-    str.w r11, [sp, #172]
+    str.n r1, [sp, #176]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r10, r12, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
+    ldr.n r0, [sp, #180]
+    ldr.n r1, [sp, #44]
+    str.w r4, [sp, #184]
+    umaal r5, r0, lr, r2
+    ldr.w lr, [sp, #8]
+    str.w r5, [sp, #180]
+    umaal r0, r6, r11, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r3, r8, r2
+    str.n r0, [sp, #192]
+    str.n r6, [sp, #196]
+    str.w r10, [sp, #200]
+    umaal r3, r7, r9, r2
+    ldr.w r12, [sp, #48]
+    str.n r7, [sp, #204]
+    str.n r3, [sp, #208]
     movw r0, #0
     movt r0, #0xeeb0
-    vmov s0, r0
-    mov.w r1, #0
-    vmov r12, s7
-    @ Montgomery reduction
-    umaal r3, r1, r12, r0
-    vmov s13, r3
-    vmov lr, s1
-    vmov r8, s6
-    umaal r1, lr, r8, r0
-    vmov r9, s5
-    ldr.w r10, [sp, #32]
-    str.w r5, [sp, #176]
-    umaal lr, r10, r9, r0
-    ldr.w r11, [sp, #132]
-    ldr.n r2, [sp, #44]
-    ldr.n r3, [sp, #48]
-    str.w r4, [sp, #180]
-    vmov r4, s4
-    umaal r10, r11, r4, r0
-    vmov r5, s3
-    umaal r11, r2, r5, r0
-    vmov r6, s2
-    umaal r2, r3, r6, r0
-    movw r0, #0x78a8
-    movt r0, #0x49f8
-    mov.w r7, #0
-    umaal r1, r7, r12, r0
-    str.w r1, [sp, #28]
-    umaal r7, lr, r8, r0
-    umaal lr, r10, r9, r0
-    umaal r10, r11, r4, r0
-    umaal r11, r2, r5, r0
-    umaal r2, r3, r6, r0
-    vmov s1, r0
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    vmov s2, r0
-    mov.w r1, #0
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r9, r0
-    umaal r10, r11, r4, r0
-    umaal r11, r2, r5, r0
-    umaal r2, r3, r6, r0
-    ldr.n r0, [sp, #36]
-    str.n r7, [sp, #32]
-    movw r7, #0xcc76
-    movt r7, #0x13f7
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r9, r7
-    umaal r10, r11, r4, r7
-    umaal r11, r2, r5, r7
-    umaal r2, r3, r6, r7
-    vmov s3, r7
-    ldr.n r7, [sp, #40]
-    str.n r1, [sp, #36]
-    movw r1, #0x9b1a
-    movt r1, #0xda95
-    umaal r0, r7, r12, r1
-    str.w r0, [sp, #40]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r9, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r2, r5, r1
-    umaal r2, r3, r6, r1
-    vmov s4, r1
-    movw r0, #0xe876
-    movt r0, #0xd6eb
-    vmov s5, r0
-    mov.w r1, #0
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r9, r0
-    umaal r10, r11, r4, r0
-    umaal r11, r2, r5, r0
-    umaal r2, r3, r6, r0
-    ldr.n r0, [sp, #52]
-    str.n r7, [sp, #44]
-    movw r7, #0x9867
-    movt r7, #0x84e
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r9, r7
-    umaal r10, r11, r4, r7
-    umaal r11, r2, r5, r7
-    umaal r2, r3, r6, r7
-    vmov s6, r7
-    ldr.n r7, [sp, #136]
-    str.n r1, [sp, #48]
-    movw r1, #0x5748
-    movt r1, #0x5cb2
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r9, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r2, r5, r1
-    umaal r2, r3, r6, r1
-    vmov s7, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #52]
-    movw r0, #0xb504
-    movt r0, #0x8562
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r9, r0
-    umaal r10, r11, r4, r0
-    umaal r11, r2, r5, r0
-    umaal r2, r3, r6, r0
-    vmov s8, r0
-    ldr.n r0, [sp, #64]
-    str.n r7, [sp, #4]
-    movw r7, #0xdc66
-    movt r7, #0x97ba
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r9, r7
-    umaal r10, r11, r4, r7
-    umaal r11, r2, r5, r7
-    umaal r2, r3, r6, r7
-    vmov s9, r7
-    ldr.n r7, [sp, #68]
-    str.n r1, [sp, #64]
-    movw r1, #0x909f
-    movt r1, #0xe12
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r9, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r2, r5, r1
-    umaal r2, r3, r6, r1
-    vmov s10, r1
-    ldr.n r1, [sp, #72]
-    str.n r0, [sp, #68]
-    movw r0, #0xf71c
-    movt r0, #0xd541
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r9, r0
-    umaal r10, r11, r4, r0
-    umaal r11, r2, r5, r0
-    umaal r2, r3, r6, r0
-    vmov s11, r0
-    ldr.n r0, [sp, #160]
-    str.n r7, [sp, #72]
-    movw r7, #0x6fe5
-    umaal r1, r0, r12, r7
-    ldr.w r12, [sp, #48]
-    str.w r1, [sp, #132]
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r9, r7
-    umaal r10, r11, r4, r7
-    umaal r11, r2, r5, r7
-    umaal r2, r3, r6, r7
-    str.w r0, [sp, #136]
-    str.w lr, [sp, #160]
-    str.w r10, [sp, #184]
-    str.w r11, [sp, #188]
-    vmov s12, r7
-    mov.w r0, #0
-    ldr.w lr, [sp, #8]
-    str.w r3, [sp, #192]
-    vmov r1, s0
-    umaal r12, r0, lr, r1
-    vmov s14, r12
-    ldr.w r12, [sp, #52]
     ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #4]
+    str.w r0, [sp, #212]
+    mov.w r2, #0
+    @ Montgomery reduction
+    umaal r1, r2, lr, r0
+    umaal r2, r12, r8, r0
+    ldr.w r9, [sp, #52]
     ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #64]
+    ldr.w r11, [sp, #160]
+    str.w r1, [sp, #8]
+    movw r1, #0x78a8
+    movt r1, #0x49f8
+    umaal r12, r9, r10, r0
     ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #72]
-    str.w r2, [sp, #196]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    vmov r2, s13
-    umaal r4, r6, r2, r1
-    mov.w r1, #0
-    vmov r7, s1
-    umaal r0, r1, lr, r7
-    umaal r1, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #56]
-    str.n r0, [sp, #4]
-    vmov r0, s2
-    umaal r1, r7, lr, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r9, r10, r0
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #24]
+    str.n r1, [sp, #12]
     umaal r9, r11, r3, r0
     umaal r11, r4, r5, r0
-    umaal r4, r6, r2, r0
-    ldr.n r0, [sp, #60]
-    str.n r1, [sp, #8]
-    vmov r1, s3
-    umaal r7, r0, lr, r1
-    str.w r7, [sp, #12]
+    umaal r4, r6, r7, r0
+    mov.w r0, #0
+    umaal r2, r0, lr, r1
+    str.w r2, [sp, #16]
     umaal r0, r12, r8, r1
     umaal r12, r9, r10, r1
     umaal r9, r11, r3, r1
     umaal r11, r4, r5, r1
-    umaal r4, r6, r2, r1
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r0, r1, lr, r7
-    str.w r0, [sp, #16]
-    umaal r1, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r2, r7
-    mov.w r0, #0
-    vmov r7, s5
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #132]
-    str.n r1, [sp, #20]
-    vmov r1, s6
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
+    umaal r4, r6, r7, r1
+    movw r1, #0x9685
+    movt r1, #0xe3ec
+    str.w r1, [sp, #20]
+    mov.w r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r12, r8, r1
     umaal r12, r9, r10, r1
     umaal r9, r11, r3, r1
     umaal r11, r4, r5, r1
-    umaal r4, r6, r2, r1
-    ldr.n r1, [sp, #136]
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #56]
     str.n r0, [sp, #24]
-    vmov r0, s7
-    umaal r7, r1, lr, r0
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    umaal r2, r1, lr, r0
     umaal r1, r12, r8, r0
     umaal r12, r9, r10, r0
     umaal r9, r11, r3, r0
     umaal r11, r4, r5, r0
-    umaal r4, r6, r2, r0
-    ldr.n r0, [sp, #160]
-    str.n r7, [sp, #48]
-    vmov r7, s8
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #184]
-    str.n r1, [sp, #52]
-    vmov r1, s9
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r2, r1
-    ldr.n r1, [sp, #188]
-    str.n r0, [sp, #56]
-    vmov r0, s10
-    umaal r7, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r2, r0
-    ldr.n r0, [sp, #196]
-    str.n r7, [sp, #60]
-    vmov r7, s11
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r2, r7
-    ldr.n r7, [sp, #192]
-    str.n r1, [sp, #64]
-    vmov r1, s12
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
-    ldr.w lr, [sp, #120]
-    str.w r7, [sp, #68]
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r2, r1
-    adds.w r1, r6, lr
-    str.w r12, [sp, #72]
-    str.w r9, [sp, #132]
-    str.w r11, [sp, #136]
-    vmov s15, r0
-    mov.w r0, #0
-    vmov r2, s0
-    ldr.n r3, [sp, #24]
-    ldr.n r5, [sp, #28]
-    str.w r4, [sp, #160]
-    umaal r3, r0, r5, r2
-    vmov s13, r3
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #40]
-    ldr.n r3, [sp, #60]
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [sp, #64]
-    ldr.n r7, [sp, #76]
-    str.w r1, [sp, #120]
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    vmov r1, s14
-    umaal r3, r6, r1, r2
-    vmov r2, s1
-    umaal r0, r7, r5, r2
-    umaal r7, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #80]
-    ldr.n r5, [sp, #28]
-    str.n r0, [r1, #0]
-    vmov r0, s2
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #4]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s3
-    ldr.w r7, [sp, #84]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #8]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r2, s14
-    umaal r3, r6, r2, r0
-    vmov r0, s4
-    ldr.w r2, [sp, #88]
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #12]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s5
-    ldr.w r7, [sp, #92]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #16]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r1, s14
-    umaal r3, r6, r1, r0
-    vmov r0, s15
-    vmov r2, s6
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #68]
-    str.n r7, [sp, #24]
-    vmov r7, s7
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #72]
-    str.n r0, [sp, #28]
-    vmov r0, s8
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #132]
-    str.n r2, [sp, #32]
-    vmov r2, s9
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #136]
-    str.n r7, [sp, #36]
-    vmov r7, s10
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #160]
-    str.n r0, [sp, #40]
-    vmov r0, s11
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #120]
-    str.n r2, [sp, #44]
-    vmov r2, s12
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    vmov s14, r7
-    ldr.n r1, [sp, #128]
-    ldr.n r2, [sp, #124]
-    ldr.n r4, [sp, #140]
-    ldr.n r5, [sp, #144]
-    ldr.n r7, [sp, #148]
-    adcs.n r0, r1
-    adcs.w r1, r12, r2
-    adcs.w r2, r8, r4
-    adcs.w r4, r10, r5
-    str.n r1, [sp, #48]
+    str.w r0, [sp, #44]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #60]
+    str.n r2, [sp, #48]
+    movw r2, #0x9b1a
+    movt r2, #0xda95
+    umaal r1, r0, lr, r2
     str.n r2, [sp, #52]
-    str.w r4, [sp, #56]
-    adcs.w r1, r3, r7
-    ldr.n r2, [sp, #156]
-    ldr.n r3, [sp, #24]
+    str.n r1, [sp, #56]
+    umaal r0, r12, r8, r2
+    umaal r12, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    movw r1, #0xe876
+    movt r1, #0xd6eb
     str.w r1, [sp, #60]
-    adcs.w r1, r6, r2
-    vmov s15, r0
-    ldr.w r0, [sp, #96]
-    ldr.w r12, [sp, #4]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #8]
+    mov.w r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #72]
+    str.n r0, [sp, #64]
+    movw r0, #0x9867
+    movt r0, #0x84e
+    umaal r2, r1, lr, r0
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    str.w r0, [sp, #68]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #164]
+    str.n r2, [sp, #72]
+    movw r2, #0x5748
+    movt r2, #0x5cb2
+    umaal r1, r0, lr, r2
+    umaal r0, r12, r8, r2
+    umaal r12, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    str.w r2, [sp, #112]
+    umaal r4, r6, r7, r2
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #160]
+    movw r1, #0xb504
+    movt r1, #0x8562
+    umaal r0, r2, lr, r1
+    umaal r2, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    str.w r1, [sp, #164]
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #4]
+    movw r0, #0xdc66
+    movt r0, #0x97ba
+    umaal r2, r1, lr, r0
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    str.w r0, [sp, #216]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #88]
+    str.n r2, [sp, #84]
+    movw r2, #0x909f
+    movt r2, #0xe12
+    umaal r1, r0, lr, r2
+    umaal r0, r12, r8, r2
+    umaal r12, r9, r10, r2
+    umaal r9, r11, r3, r2
+    umaal r11, r4, r5, r2
+    str.w r2, [sp, #220]
+    umaal r4, r6, r7, r2
+    ldr.n r2, [sp, #92]
+    str.n r1, [sp, #88]
+    movw r1, #0xf71c
+    movt r1, #0xd541
+    umaal r0, r2, lr, r1
+    umaal r2, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r3, r1
+    umaal r11, r4, r5, r1
+    str.w r1, [sp, #224]
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #188]
+    str.n r0, [sp, #92]
+    movw r0, #0x6fe5
+    umaal r2, r1, lr, r0
+    umaal r1, r12, r8, r0
+    ldr.w lr, [sp, #72]
+    ldr.w r8, [sp, #28]
+    str.w r2, [sp, #188]
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, r5, r0
+    str.w r1, [sp, #228]
+    str.w r12, [sp, #232]
+    str.w r9, [sp, #236]
+    str.w r11, [sp, #240]
+    umaal r4, r6, r7, r0
+    ldr.w r0, [sp, #212]
+    ldr.w r12, [sp, #160]
     ldr.w r9, [sp, #32]
-    str.w r1, [sp, #64]
-    vmov r1, s0
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #36]
-    ldr.n r4, [sp, #16]
+    str.w r6, [sp, #244]
+    mov.w r1, #0
+    umaal lr, r1, r8, r0
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #116]
+    str.w r4, [sp, #248]
+    umaal r1, r12, r9, r0
+    umaal r12, r10, r11, r0
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #88]
     ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #44]
-    str.w r3, [r2, #20]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #100]
-    umaal r0, r3, r12, r1
-    str.w r0, [r2, #24]
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r0, s13
-    umaal r5, r7, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #104]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #28]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #108]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #32]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #112]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #36]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #116]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #40]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r12, r1
-    str.w r3, [r2, #44]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #8]
+    str.w lr, [sp, #28]
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r5, r0
+    umaal r4, r6, r7, r0
+    mov.w r0, #0
+    ldr.w lr, [sp, #12]
+    umaal r1, r0, r8, lr
+    str.w r1, [sp, #4]
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r1, [sp, #76]
+    ldr.w lr, [sp, #20]
+    umaal r0, r1, r8, lr
+    str.w r0, [sp, #8]
+    umaal r1, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r0, [sp, #80]
+    ldr.w lr, [sp, #44]
+    umaal r1, r0, r8, lr
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w lr, [sp, #52]
+    str.w r1, [sp, #32]
+    mov.w r1, #0
+    umaal r0, r1, r8, lr
+    umaal r1, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w lr, [sp, #60]
+    str.w r0, [sp, #36]
+    mov.w r0, #0
+    umaal r1, r0, r8, lr
+    str.w r1, [sp, #40]
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r1, [sp, #188]
+    ldr.w lr, [sp, #68]
+    umaal r0, r1, r8, lr
+    str.w r0, [sp, #72]
+    umaal r1, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r0, [sp, #228]
+    ldr.w lr, [sp, #112]
+    umaal r1, r0, r8, lr
+    str.w r1, [sp, #76]
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r1, [sp, #232]
+    ldr.w lr, [sp, #164]
+    umaal r0, r1, r8, lr
+    str.w r0, [sp, #80]
+    umaal r1, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r0, [sp, #236]
+    ldr.w lr, [sp, #216]
+    umaal r1, r0, r8, lr
+    str.w r1, [sp, #84]
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r1, [sp, #240]
+    ldr.w lr, [sp, #220]
+    umaal r0, r1, r8, lr
+    str.w r0, [sp, #88]
+    umaal r1, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w r0, [sp, #248]
+    ldr.w lr, [sp, #224]
+    umaal r1, r0, r8, lr
+    umaal r0, r12, r9, lr
+    umaal r12, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    ldr.w lr, [sp, #244]
+    str.w r1, [sp, #92]
+    movw r1, #0x6fe5
     umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r12, r3
-    str.w r0, [r2, #48]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    umaal r11, r5, r6, r3
-    vmov r0, s13
-    umaal r5, r7, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #48]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #52]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #52]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #56]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #56]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #60]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #60]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #64]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #64]
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r4, s13
-    umaal r5, r7, r4, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r4, [sp, #164]
-    ldr.w r6, [sp, #168]
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #180]
-    ldr.w r10, [sp, #176]
-    str.w r1, [r2, #68]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r4
-    adcs.w r3, r9, r6
-    adcs.w r4, r11, r12
-    adcs.w r5, r5, r8
-    adcs.w r6, r7, r10
-    str.n r0, [r2, #72]
-    str.n r1, [r2, #76]
-    str.n r3, [r2, #80]
-    str.n r4, [r2, #84]
-    str.n r5, [r2, #88]
-    str.n r6, [r2, #92]
-    addw sp, sp, #200
+    umaal lr, r12, r9, r1
+    ldr.w r8, [sp, #148]
+    ldr.w r9, [sp, #72]
+    str.w r0, [sp, #116]
+    umaal r12, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
+    str.w lr, [sp, #160]
+    str.w r12, [sp, #188]
+    str.w r10, [sp, #228]
+    str.w r2, [sp, #232]
+    adds.w r0, r6, r8
+    ldr.n r1, [sp, #16]
+    ldr.n r2, [sp, #212]
+    ldr.w r12, [sp, #76]
+    ldr.w lr, [sp, #24]
+    ldr.w r8, [sp, #80]
+    str.w r4, [sp, #236]
+    mov.w r3, #0
+    umaal r9, r3, r1, r2
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #84]
+    str.w r0, [sp, #148]
+    umaal r3, r12, lr, r2
+    ldr.n r0, [sp, #56]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #92]
+    ldr.w r7, [sp, #28]
+    str.w r9, [sp, #72]
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.w r2, [sp, #96]
+    ldr.w r9, [sp, #12]
+    umaal r3, r2, r1, r9
+    umaal r2, r12, lr, r9
+    umaal r12, r8, r10, r9
+    umaal r8, r11, r0, r9
+    umaal r11, r4, r5, r9
+    umaal r4, r6, r7, r9
+    ldr.n r1, [sp, #0]
+    ldr.n r7, [sp, #100]
+    ldr.w r9, [sp, #16]
+    str.n r3, [r1, #0]
+    ldr.n r3, [sp, #20]
+    umaal r2, r7, r9, r3
+    str.w r2, [r1, #4]
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r2, [sp, #28]
+    umaal r4, r6, r2, r3
+    ldr.n r2, [sp, #108]
+    ldr.n r3, [sp, #44]
+    umaal r7, r2, r9, r3
+    str.w r7, [r1, #8]
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r7, [sp, #28]
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #104]
+    ldr.n r7, [sp, #52]
+    umaal r2, r3, r9, r7
+    str.w r2, [r1, #12]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.w r2, [sp, #28]
+    umaal r4, r6, r2, r7
+    ldr.n r2, [sp, #120]
+    ldr.n r7, [sp, #60]
+    umaal r3, r2, r9, r7
+    str.w r3, [r1, #16]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #116]
+    umaal r4, r6, r1, r7
+    ldr.w r7, [sp, #68]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #16]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #160]
+    ldr.n r7, [sp, #112]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #24]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #188]
+    ldr.n r7, [sp, #164]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #28]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #228]
+    ldr.n r7, [sp, #216]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #48]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #232]
+    ldr.n r7, [sp, #220]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #56]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #236]
+    ldr.n r7, [sp, #224]
+    umaal r3, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #64]
+    movw r3, #0x6fe5
+    umaal r2, r7, r9, r3
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r1, r3
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #152]
+    ldr.n r3, [sp, #168]
+    ldr.n r5, [sp, #172]
+    ldr.w lr, [sp, #176]
+    ldr.w r9, [sp, #184]
+    ldr.w r10, [sp, #16]
+    str.w r2, [sp, #76]
+    adcs.w r0, r7, r0
+    adcs.w r1, r12, r1
+    adcs.w r2, r8, r3
+    adcs.w r3, r11, r5
+    str.n r0, [sp, #80]
+    str.n r1, [sp, #84]
+    str.n r2, [sp, #88]
+    str.n r3, [sp, #92]
+    adcs.w r0, r4, lr
+    ldr.w r1, [sp, #124]
+    ldr.w r12, [sp, #4]
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [sp, #0]
+    ldr.w lr, [sp, #24]
+    str.w r0, [sp, #96]
+    adcs.w r0, r6, r9
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #32]
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #100]
+    umaal r10, r1, r12, r2
+    ldr.n r0, [sp, #36]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #64]
+    str.w r10, [r3, #20]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r0, r2
+    umaal r4, r5, r6, r2
+    ldr.w r10, [sp, #72]
+    umaal r5, r7, r10, r2
+    ldr.w r2, [sp, #128]
+    ldr.w r10, [sp, #12]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #24]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #136]
+    ldr.w r10, [sp, #20]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #28]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #72]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #132]
+    ldr.w r10, [sp, #44]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #32]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #140]
+    ldr.w r10, [sp, #52]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #36]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #72]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #144]
+    ldr.w r10, [sp, #60]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #40]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #76]
+    ldr.w r10, [sp, #68]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #44]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #72]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #80]
+    ldr.w r10, [sp, #112]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #48]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #84]
+    ldr.w r10, [sp, #164]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #52]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #72]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #88]
+    ldr.w r10, [sp, #216]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #56]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #92]
+    ldr.w r10, [sp, #220]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #60]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #72]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #96]
+    ldr.w r10, [sp, #224]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #64]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #72]
+    umaal r5, r7, r1, r10
+    movw r1, #0x6fe5
+    ldr.w r10, [sp, #100]
+    umaal r2, r10, r12, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r4, r0, r1
+    umaal r4, r5, r6, r1
+    ldr.n r0, [sp, #72]
+    ldr.n r6, [sp, #180]
+    ldr.w r12, [sp, #192]
+    ldr.w r8, [sp, #196]
+    ldr.w r11, [sp, #200]
+    str.w r2, [r3, #68]
+    umaal r5, r7, r0, r1
+    adcs.w r0, r10, r6
+    ldr.n r1, [sp, #208]
+    ldr.n r2, [sp, #204]
+    str.w r0, [r3, #72]
+    adcs.w r0, lr, r12
+    adcs.w r6, r9, r8
+    adcs.w r4, r4, r11
+    adcs.w r1, r5, r1
+    adcs.w r2, r7, r2
+    str.n r0, [r3, #76]
+    str.n r6, [r3, #80]
+    str.n r4, [r3, #84]
+    str.n r1, [r3, #88]
+    str.w r2, [r3, #92]
+    addw sp, sp, #252
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -2351,7 +2346,7 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 532 bytes
+@   stack: 540 bytes
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
@@ -2369,654 +2364,432 @@ sike_fp2_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #496
-    .cfi_def_cfa_offset 532
+    subw sp, sp, #504
+    .cfi_def_cfa_offset 540
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r1, #100]
-    ldr.n r7, [r1, #8]
-    str.n r0, [sp, #0]
-    mov.w r12, #0
+    ldr.w r7, [r1, #8]
+    ldr.w r12, [r1, #104]
+    ldr.w lr, [r1, #12]
+    str.w r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w lr, r3, r4
-    adcs.w r8, r5, r6
-    ldr.n r0, [r1, #104]
-    ldr.n r3, [r1, #12]
-    ldr.n r4, [r1, #108]
-    ldr.n r5, [r1, #16]
-    ldr.w r6, [r1, #112]
-    ldr.w r9, [r2, #0]
-    str.w r1, [sp, #4]
-    adcs.w r10, r7, r0
-    adcs.w r11, r3, r4
-    adcs.w r0, r5, r6
-    umull r1, r3, lr, r9
+    adds.w r8, r3, r4
+    adcs.w r9, r5, r6
+    adcs.w r12, r7, r12
+    ldr.n r0, [r1, #108]
+    ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #4]
-    str.n r1, [sp, #8]
-    umull r1, r5, r8, r9
-    umaal r5, r12, r10, r9
-    mov.w r6, #0
-    umaal r12, r6, r11, r9
-    mov.w r7, #0
-    umaal r6, r7, r0, r9
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r1, [sp, #12]
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.n r4, [r2, #16]
-    str.n r3, [sp, #16]
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
+    ldr.n r5, [r2, #8]
+    str.w r1, [sp, #4]
+    adcs.w lr, lr, r0
+    str.w r2, [sp, #8]
+    umull r0, r1, r8, r3
+    str.w r0, [sp, #12]
+    umull r0, r6, r9, r3
+    umull r10, r11, r12, r3
+    umull r3, r7, lr, r3
+    umaal r0, r1, r8, r4
+    umaal r1, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #12]
+    str.n r0, [sp, #16]
+    umaal r1, r6, r8, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    ldr.n r0, [r2, #16]
+    ldr.n r5, [r2, #20]
     str.w r1, [sp, #20]
-    umaal r3, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    ldr.w r9, [r2, #20]
-    str.w r3, [sp, #24]
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
-    umaal r3, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    ldr.w r4, [r2, #24]
-    ldr.w r9, [r2, #28]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    str.w r3, [sp, #32]
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
-    ldr.n r4, [r2, #32]
-    str.n r1, [sp, #36]
-    umaal r3, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [r2, #40]
-    str.w r3, [sp, #40]
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    str.w r1, [sp, #44]
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r1, #0
-    umaal r3, r1, lr, r9
-    ldr.n r4, [r2, #44]
-    str.n r3, [sp, #48]
-    umaal r1, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [r2, #52]
-    str.w r1, [sp, #52]
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    str.w r3, [sp, #56]
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
-    ldr.n r4, [r2, #56]
-    str.n r1, [sp, #60]
-    umaal r3, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [r2, #64]
-    str.w r3, [sp, #64]
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    str.w r1, [sp, #68]
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r1, #0
-    umaal r3, r1, lr, r9
-    ldr.n r4, [r2, #68]
-    str.n r3, [sp, #72]
-    umaal r1, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [r2, #76]
-    str.w r1, [sp, #76]
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    str.w r3, [sp, #80]
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r9
-    ldr.n r4, [r2, #80]
-    str.n r1, [sp, #84]
-    umaal r3, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    mov.w r1, #0
-    umaal r3, r1, lr, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [r2, #88]
-    str.w r3, [sp, #88]
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    vmov s2, r2
-    ldr.n r4, [r2, #92]
-    str.n r1, [sp, #92]
-    mov.w r1, #0
-    umaal r3, r1, lr, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r12, r10, r9
-    umaal r12, r6, r11, r9
-    umaal r6, r7, r0, r9
-    ldr.w r9, [sp, #4]
-    str.w r3, [sp, #96]
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r12, r10, r4
-    ldr.w lr, [r9, #20]
-    str.w r5, [sp, #100]
-    umaal r12, r6, r11, r4
-    umaal r6, r7, r0, r4
-    str.w r12, [sp, #104]
+    umaal r6, r11, r8, r4
+    umaal r11, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    str.w r6, [sp, #24]
+    mov.w r6, #0
+    umaal r11, r6, r8, r0
+    umaal r6, r10, r9, r0
+    umaal r10, r3, r12, r0
+    umaal r3, r7, lr, r0
     mov.w r0, #0
-    ldr.w r4, [r9, #116]
+    umaal r6, r0, r8, r5
+    umaal r0, r10, r9, r5
+    umaal r10, r3, r12, r5
+    umaal r3, r7, lr, r5
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #32]
+    str.n r0, [sp, #28]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #36]
+    str.n r5, [sp, #32]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #40]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #44]
+    str.n r5, [sp, #40]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #48]
+    str.n r0, [sp, #44]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #52]
+    str.n r5, [sp, #48]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #56]
+    str.n r0, [sp, #52]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #60]
+    str.n r5, [sp, #56]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #64]
+    str.n r0, [sp, #60]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #68]
+    str.n r5, [sp, #64]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #72]
+    str.n r0, [sp, #68]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #76]
+    str.n r5, [sp, #72]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #80]
+    str.n r0, [sp, #76]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #84]
+    str.n r5, [sp, #80]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [r2, #88]
+    str.n r0, [sp, #84]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    ldr.n r4, [r2, #92]
+    str.n r5, [sp, #88]
+    mov.w r5, #0
+    umaal r0, r5, r8, r1
+    umaal r5, r10, r9, r1
+    umaal r10, r3, r12, r1
+    umaal r3, r7, lr, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #92]
+    mov.w r0, #0
+    umaal r5, r0, r8, r4
+    umaal r0, r10, r9, r4
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #112]
+    str.w r5, [sp, #96]
+    umaal r10, r3, r12, r4
+    umaal r3, r7, lr, r4
+    str.w r0, [sp, #100]
+    str.w r10, [sp, #104]
+    adcs.w r12, r8, r9
+    ldr.n r0, [r1, #20]
+    ldr.n r4, [r1, #116]
     str.w r7, [sp, #108]
-    adcs.w r12, lr, r4
-    ldr.w r4, [r9, #24]
-    ldr.w r5, [r9, #120]
-    ldr.w r7, [r9, #28]
-    ldr.w lr, [r9, #124]
-    ldr.w r8, [r9, #32]
-    ldr.w r9, [r9, #128]
-    ldr.w r10, [r2, #0]
-    ldr.w r11, [sp, #28]
-    str.n r6, [sp, #112]
-    adcs.n r4, r5
-    adcs.w lr, r7, lr
-    adcs.w r8, r8, r9
-    umaal r11, r0, r12, r10
-    ldr.w r9, [sp, #32]
+    adcs.w lr, r0, r4
+    ldr.n r0, [r1, #24]
+    ldr.n r4, [r1, #120]
+    ldr.n r5, [r1, #28]
+    ldr.n r7, [r1, #124]
+    ldr.w r8, [r1, #32]
+    ldr.w r1, [r1, #128]
+    ldr.w r9, [r2, #0]
+    ldr.w r10, [sp, #28]
+    str.n r3, [sp, #112]
+    adcs.n r0, r4
+    adcs.w r3, r5, r7
+    adcs.w r8, r8, r1
+    mov.w r1, #0
+    umaal r11, r1, r12, r9
+    ldr.n r4, [sp, #32]
     ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #40]
     ldr.w r7, [r2, #4]
-    str.w r11, [sp, #28]
-    umaal r0, r9, r4, r10
-    umaal r9, r5, lr, r10
-    umaal r5, r6, r8, r10
-    mov.w r10, #0
-    umaal r0, r10, r12, r7
-    umaal r10, r9, r4, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r6, r8, r7
+    str.w r11, [sp, #116]
+    umaal r1, r6, lr, r9
+    umaal r6, r10, r0, r9
+    umaal r10, r4, r3, r9
+    umaal r4, r5, r8, r9
+    mov.w r9, #0
+    umaal r1, r9, r12, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
     ldr.w r7, [r2, #8]
     ldr.w r11, [r2, #12]
-    str.w r0, [sp, #32]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r4, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r6, r8, r7
+    str.w r1, [sp, #28]
+    mov.w r1, #0
+    umaal r9, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
     ldr.w r7, [r2, #16]
-    str.w r10, [sp, #36]
-    mov.w r10, #0
-    umaal r0, r10, r12, r11
-    umaal r10, r9, r4, r11
-    umaal r9, r5, lr, r11
-    umaal r5, r6, r8, r11
+    str.w r9, [sp, #32]
+    mov.w r9, #0
+    umaal r1, r9, r12, r11
+    umaal r9, r6, lr, r11
+    umaal r6, r10, r0, r11
+    umaal r10, r4, r3, r11
+    umaal r4, r5, r8, r11
+    ldr.w r11, [r2, #20]
+    str.w r1, [sp, #36]
+    mov.w r1, #0
+    umaal r9, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r0, r7
+    umaal r10, r4, r3, r7
+    umaal r4, r5, r8, r7
+    ldr.w r7, [sp, #40]
+    str.w r9, [sp, #120]
+    umaal r1, r7, r12, r11
+    umaal r7, r6, lr, r11
+    umaal r6, r10, r0, r11
+    umaal r10, r4, r3, r11
+    umaal r4, r5, r8, r11
+    ldr.w r9, [r2, #24]
     ldr.w r11, [sp, #44]
-    str.w r0, [sp, #40]
-    umaal r10, r11, r12, r7
-    umaal r11, r9, r4, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.n r0, [r2, #20]
-    ldr.n r7, [sp, #48]
-    str.w r10, [sp, #44]
-    umaal r11, r7, r12, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #24]
-    ldr.w r10, [sp, #52]
+    str.w r1, [sp, #40]
+    umaal r7, r11, r12, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r10, r0, r9
+    umaal r10, r4, r3, r9
+    umaal r4, r5, r8, r9
+    ldr.w r1, [r2, #28]
+    ldr.w r9, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r7, [sp, #52]
     str.w r11, [sp, #48]
-    umaal r7, r10, r12, r0
-    umaal r10, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #28]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #36]
     ldr.w r11, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r10, r11, r12, r0
-    umaal r11, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r7, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r11, r7, r12, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #36]
-    ldr.w r10, [sp, #64]
+    str.w r9, [sp, #52]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #40]
+    ldr.w r9, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r7, [sp, #64]
     str.w r11, [sp, #60]
-    umaal r7, r10, r12, r0
-    umaal r10, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #40]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #48]
     ldr.w r11, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r10, r11, r12, r0
-    umaal r11, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r7, [sp, #72]
-    str.w r10, [sp, #68]
-    umaal r11, r7, r12, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #48]
-    ldr.w r10, [sp, #76]
-    str.w r11, [sp, #72]
-    umaal r7, r10, r12, r0
-    umaal r10, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #52]
-    ldr.w r11, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r10, r11, r12, r0
-    umaal r11, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r7, [sp, #84]
-    str.w r10, [sp, #80]
-    umaal r11, r7, r12, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #60]
-    ldr.w r10, [sp, #88]
-    str.w r11, [sp, #84]
-    umaal r7, r10, r12, r0
-    umaal r10, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #64]
-    ldr.w r11, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r10, r11, r12, r0
-    umaal r11, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r7, [sp, #96]
-    str.w r10, [sp, #92]
-    umaal r11, r7, r12, r0
-    umaal r7, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #72]
-    ldr.w r10, [r2, #76]
-    str.w r11, [sp, #96]
-    umaal r7, r1, r12, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r2, #80]
-    ldr.w r11, [sp, #100]
-    str.w r7, [sp, #116]
-    umaal r1, r3, r12, r10
-    umaal r3, r9, r4, r10
-    umaal r9, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r7, [r2, #84]
-    ldr.w r10, [sp, #104]
-    str.w r1, [sp, #120]
-    umaal r3, r11, r12, r0
-    umaal r11, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r1, [sp, #112]
-    str.w r3, [sp, #100]
-    umaal r11, r10, r12, r7
-    umaal r10, r9, r4, r7
-    umaal r9, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.n r3, [r2, #92]
-    ldr.n r7, [sp, #108]
-    str.w r11, [sp, #104]
-    umaal r10, r1, r12, r0
-    umaal r1, r9, r4, r0
-    umaal r9, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [sp, #4]
-    str.w r10, [sp, #112]
-    umaal r1, r7, r12, r3
-    ldr.w r12, [r0, #36]
-    str.w r1, [sp, #108]
-    umaal r7, r9, r4, r3
-    umaal r9, r5, lr, r3
-    str.w r7, [sp, #124]
-    str.w r9, [sp, #128]
-    umaal r5, r6, r8, r3
-    ldr.w r1, [r0, #132]
-    ldr.w r3, [r0, #40]
-    ldr.w r4, [r0, #136]
-    str.w r6, [sp, #132]
-    adcs.w r12, r12, r1
-    adcs.w lr, r3, r4
-    ldr.w r1, [r0, #44]
-    ldr.w r3, [r0, #140]
-    ldr.w r4, [r0, #48]
-    ldr.w r6, [r0, #144]
-    ldr.w r7, [r0, #52]
-    ldr.w r0, [r0, #148]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #52]
-    str.n r5, [sp, #136]
-    adcs.n r1, r3
-    adcs.w r3, r4, r6
-    adcs.w r0, r7, r0
-    mov.w r4, #0
-    umaal r9, r4, r12, r8
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #60]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #44]
-    umaal r4, r10, lr, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, r0, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r1, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r1, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [r2, #16]
-    str.w r8, [sp, #52]
-    mov.w r8, #0
-    umaal r4, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r1, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r0, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r1, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r0, r7
-    ldr.w r7, [sp, #64]
-    str.w r8, [sp, #60]
-    umaal r4, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r1, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r0, r9
-    ldr.w r8, [r2, #24]
-    ldr.w r9, [sp, #68]
-    str.w r4, [sp, #64]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, r0, r8
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #72]
+    str.w r9, [sp, #64]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #52]
+    ldr.w r9, [sp, #72]
     str.w r7, [sp, #68]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #32]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #56]
     ldr.n r7, [sp, #76]
-    str.w r9, [sp, #72]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #80]
-    str.w r8, [sp, #76]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r8, [sp, #84]
+    str.w r11, [sp, #72]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #60]
+    ldr.w r11, [sp, #80]
+    str.w r9, [sp, #76]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #64]
+    ldr.w r9, [sp, #84]
     str.w r7, [sp, #80]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #44]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #68]
     ldr.n r7, [sp, #88]
-    str.w r9, [sp, #84]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #92]
-    str.w r8, [sp, #88]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r8, [sp, #96]
+    str.w r11, [sp, #84]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #72]
+    ldr.w r11, [sp, #92]
+    str.w r9, [sp, #88]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #76]
+    ldr.w r9, [sp, #96]
     str.w r7, [sp, #92]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #116]
-    str.w r9, [sp, #96]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #120]
-    str.w r8, [sp, #116]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r8, [sp, #100]
-    str.w r7, [sp, #120]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #104]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r7, [sp, #100]
+    str.w r11, [sp, #96]
+    umaal r9, r7, r12, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #84]
+    ldr.w r11, [sp, #104]
     str.w r9, [sp, #100]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #72]
+    umaal r7, r11, r12, r1
+    umaal r11, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.w r1, [r2, #88]
     ldr.w r9, [sp, #112]
-    str.w r8, [sp, #104]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r8, [sp, #108]
-    str.w r7, [sp, #112]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #124]
-    str.w r9, [sp, #108]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #128]
-    str.w r8, [sp, #124]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.w r4, [r2, #88]
-    ldr.w r8, [sp, #136]
-    str.w r7, [sp, #128]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #132]
-    str.w r9, [sp, #136]
-    umaal r8, r7, r12, r4
+    str.w r7, [sp, #104]
+    umaal r11, r9, r12, r1
+    umaal r9, r6, lr, r1
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    ldr.n r1, [r2, #92]
+    ldr.n r7, [sp, #108]
+    str.w r11, [sp, #112]
+    umaal r9, r7, r12, r1
     ldr.w r12, [sp, #4]
-    str.w r8, [sp, #132]
-    umaal r7, r10, lr, r4
-    ldr.w lr, [r12, #56]
-    ldr.w r8, [r12, #152]
-    str.w r7, [sp, #140]
-    umaal r10, r11, r1, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, r0, r4
-    str.w r10, [sp, #144]
-    str.w r11, [sp, #148]
-    adcs.w lr, lr, r8
-    ldr.w r0, [r12, #60]
-    ldr.w r1, [r12, #156]
-    str.w r6, [sp, #152]
+    str.w r9, [sp, #108]
+    umaal r7, r6, lr, r1
+    ldr.w lr, [r12, #36]
+    ldr.w r9, [r12, #132]
+    str.w r7, [sp, #124]
+    umaal r6, r10, r0, r1
+    umaal r10, r4, r3, r1
+    umaal r4, r5, r8, r1
+    str.w r6, [sp, #128]
+    str.w r10, [sp, #132]
+    adcs.w lr, lr, r9
+    ldr.w r0, [r12, #40]
+    ldr.w r1, [r12, #136]
+    str.w r5, [sp, #136]
     adcs.w r8, r0, r1
-    ldr.w r0, [r12, #64]
-    ldr.w r1, [r12, #160]
-    ldr.w r3, [r12, #68]
-    ldr.w r4, [r12, #164]
-    ldr.w r6, [r12, #72]
-    ldr.w r7, [r12, #168]
+    ldr.w r0, [r12, #44]
+    ldr.w r1, [r12, #140]
+    ldr.w r3, [r12, #48]
+    ldr.w r5, [r12, #144]
+    ldr.w r6, [r12, #52]
+    ldr.w r7, [r12, #148]
     ldr.w r12, [r2, #0]
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #68]
-    ldr.w r11, [sp, #72]
-    str.n r5, [sp, #156]
+    ldr.w r9, [sp, #40]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    str.n r4, [sp, #140]
     adcs.n r0, r1
-    adcs.w r1, r3, r4
+    adcs.w r1, r3, r5
     adcs.w r3, r6, r7
     mov.w r4, #0
     umaal r9, r4, lr, r12
-    ldr.n r5, [sp, #76]
-    ldr.n r6, [sp, #80]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
     ldr.w r7, [r2, #4]
-    str.w r9, [sp, #64]
+    str.w r9, [sp, #40]
     umaal r4, r10, r8, r12
     umaal r10, r11, r0, r12
     umaal r11, r5, r1, r12
@@ -3029,7 +2802,7 @@ sike_fp2_mul:
     umaal r5, r6, r3, r7
     ldr.w r7, [r2, #8]
     ldr.w r9, [r2, #12]
-    str.w r4, [sp, #68]
+    str.w r4, [sp, #44]
     mov.w r4, #0
     umaal r12, r4, lr, r7
     umaal r4, r10, r8, r7
@@ -3037,7 +2810,7 @@ sike_fp2_mul:
     umaal r11, r5, r1, r7
     umaal r5, r6, r3, r7
     ldr.w r7, [r2, #16]
-    str.w r12, [sp, #72]
+    str.w r12, [sp, #48]
     mov.w r12, #0
     umaal r4, r12, lr, r9
     umaal r12, r10, r8, r9
@@ -3045,29 +2818,77 @@ sike_fp2_mul:
     umaal r11, r5, r1, r9
     umaal r5, r6, r3, r9
     ldr.w r9, [r2, #20]
-    str.w r4, [sp, #76]
+    str.w r4, [sp, #52]
     mov.w r4, #0
     umaal r12, r4, lr, r7
     umaal r4, r10, r8, r7
     umaal r10, r11, r0, r7
     umaal r11, r5, r1, r7
     umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #84]
-    str.w r12, [sp, #80]
+    ldr.w r7, [sp, #60]
+    str.w r12, [sp, #56]
     umaal r4, r7, lr, r9
     umaal r7, r10, r8, r9
     umaal r10, r11, r0, r9
     umaal r11, r5, r1, r9
     umaal r5, r6, r3, r9
     ldr.w r12, [r2, #24]
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #84]
+    ldr.w r9, [sp, #64]
+    str.w r4, [sp, #60]
     umaal r7, r9, lr, r12
     umaal r9, r10, r8, r12
     umaal r10, r11, r0, r12
     umaal r11, r5, r1, r12
     umaal r5, r6, r3, r12
     ldr.w r4, [r2, #28]
+    ldr.w r12, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #72]
+    str.w r9, [sp, #68]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #36]
+    ldr.w r9, [sp, #76]
+    str.w r12, [sp, #72]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #40]
+    ldr.w r12, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #84]
+    str.w r9, [sp, #80]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #88]
+    str.w r12, [sp, #84]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
     ldr.w r12, [sp, #92]
     str.w r7, [sp, #88]
     umaal r9, r12, lr, r4
@@ -3075,7 +2896,7 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
+    ldr.n r4, [r2, #56]
     ldr.n r7, [sp, #96]
     str.w r9, [sp, #92]
     umaal r12, r7, lr, r4
@@ -3083,87 +2904,63 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #116]
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #100]
     str.w r12, [sp, #96]
     umaal r7, r9, lr, r4
     umaal r9, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r12, [sp, #120]
-    str.w r7, [sp, #116]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #100]
-    str.w r9, [sp, #120]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #104]
-    str.w r12, [sp, #100]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r12, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #108]
-    str.w r9, [sp, #112]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #124]
-    str.w r12, [sp, #108]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
     ldr.w r4, [r2, #64]
-    ldr.w r12, [sp, #128]
-    str.w r7, [sp, #124]
+    ldr.w r12, [sp, #104]
+    str.w r7, [sp, #100]
     umaal r9, r12, lr, r4
     umaal r12, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #136]
-    str.w r9, [sp, #128]
+    ldr.n r7, [sp, #112]
+    str.w r9, [sp, #104]
     umaal r12, r7, lr, r4
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #132]
-    str.w r12, [sp, #136]
+    ldr.w r9, [sp, #108]
+    str.w r12, [sp, #112]
     umaal r7, r9, lr, r4
     umaal r9, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.w r4, [r2, #76]
+    ldr.w r12, [sp, #124]
+    str.w r7, [sp, #108]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #128]
+    str.w r9, [sp, #124]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #84]
+    ldr.w r9, [sp, #132]
+    str.w r12, [sp, #128]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #88]
     ldr.w r12, [sp, #140]
     str.w r7, [sp, #132]
     umaal r9, r12, lr, r4
@@ -3171,70 +2968,46 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #144]
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [sp, #136]
     str.w r9, [sp, #140]
     umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #148]
-    str.w r12, [sp, #144]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #88]
-    ldr.w r12, [sp, #156]
-    str.w r7, [sp, #148]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #152]
-    str.w r9, [sp, #156]
-    umaal r12, r7, lr, r4
     ldr.w lr, [sp, #4]
-    str.w r12, [sp, #152]
+    str.w r12, [sp, #136]
     umaal r7, r10, r8, r4
-    ldr.w r12, [lr, #76]
-    ldr.w r8, [lr, #172]
-    str.w r7, [sp, #160]
+    ldr.w r12, [lr, #56]
+    ldr.w r8, [lr, #152]
+    str.w r7, [sp, #144]
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    str.w r10, [sp, #164]
-    str.w r11, [sp, #168]
+    str.w r10, [sp, #148]
+    str.w r11, [sp, #152]
     adcs.w r12, r12, r8
-    ldr.w r0, [lr, #80]
-    ldr.w r1, [lr, #176]
-    str.w r6, [sp, #172]
+    ldr.w r0, [lr, #60]
+    ldr.w r1, [lr, #156]
+    str.w r6, [sp, #156]
     adcs.w r8, r0, r1
-    ldr.w r0, [lr, #84]
-    ldr.w r1, [lr, #180]
-    ldr.w r3, [lr, #88]
-    ldr.w r4, [lr, #184]
-    ldr.w r6, [lr, #92]
-    ldr.w r7, [lr, #188]
+    ldr.w r0, [lr, #64]
+    ldr.w r1, [lr, #160]
+    ldr.w r3, [lr, #68]
+    ldr.w r4, [lr, #164]
+    ldr.w r6, [lr, #72]
+    ldr.w r7, [lr, #168]
     ldr.w lr, [r2, #0]
-    ldr.w r9, [sp, #84]
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #92]
-    str.n r5, [sp, #176]
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #68]
+    str.n r5, [sp, #160]
     adcs.n r0, r1
     adcs.w r1, r3, r4
     adcs.w r3, r6, r7
     mov.w r4, #0
     umaal r9, r4, r12, lr
-    ldr.n r5, [sp, #96]
-    ldr.n r6, [sp, #116]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #76]
     ldr.w r7, [r2, #4]
-    str.w r9, [sp, #84]
+    str.w r9, [sp, #60]
     umaal r4, r10, r8, lr
     umaal r10, r11, r0, lr
     umaal r11, r5, r1, lr
@@ -3247,7 +3020,7 @@ sike_fp2_mul:
     umaal r5, r6, r3, r7
     ldr.w r7, [r2, #8]
     ldr.w r9, [r2, #12]
-    str.w r4, [sp, #88]
+    str.w r4, [sp, #64]
     mov.w r4, #0
     umaal lr, r4, r12, r7
     umaal r4, r10, r8, r7
@@ -3255,7 +3028,7 @@ sike_fp2_mul:
     umaal r11, r5, r1, r7
     umaal r5, r6, r3, r7
     ldr.w r7, [r2, #16]
-    str.w lr, [sp, #92]
+    str.w lr, [sp, #68]
     mov.w lr, #0
     umaal r4, lr, r12, r9
     umaal lr, r10, r8, r9
@@ -3263,85 +3036,109 @@ sike_fp2_mul:
     umaal r11, r5, r1, r9
     umaal r5, r6, r3, r9
     ldr.w r9, [r2, #20]
-    str.w r4, [sp, #96]
+    str.w r4, [sp, #72]
     mov.w r4, #0
     umaal lr, r4, r12, r7
     umaal r4, r10, r8, r7
     umaal r10, r11, r0, r7
     umaal r11, r5, r1, r7
     umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #120]
-    str.w lr, [sp, #116]
+    ldr.w r7, [sp, #80]
+    str.w lr, [sp, #76]
     umaal r4, r7, r12, r9
     umaal r7, r10, r8, r9
     umaal r10, r11, r0, r9
     umaal r11, r5, r1, r9
     umaal r5, r6, r3, r9
     ldr.w lr, [r2, #24]
-    ldr.w r9, [sp, #100]
-    str.w r4, [sp, #120]
+    ldr.w r9, [sp, #84]
+    str.w r4, [sp, #80]
     umaal r7, r9, r12, lr
     umaal r9, r10, r8, lr
     umaal r10, r11, r0, lr
     umaal r11, r5, r1, lr
     umaal r5, r6, r3, lr
     ldr.w r4, [r2, #28]
-    ldr.w lr, [sp, #104]
-    str.w r7, [sp, #100]
+    ldr.w lr, [sp, #88]
+    str.w r7, [sp, #84]
     umaal r9, lr, r12, r4
     umaal lr, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #112]
-    str.w r9, [sp, #104]
+    ldr.n r7, [sp, #92]
+    str.w r9, [sp, #88]
     umaal lr, r7, r12, r4
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #108]
-    str.w lr, [sp, #112]
+    ldr.w r9, [sp, #96]
+    str.w lr, [sp, #92]
     umaal r7, r9, r12, r4
-    vmov s0, r7
     umaal r9, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #40]
-    ldr.n r7, [sp, #124]
-    ldr.w lr, [r2, #44]
-    umaal r9, r7, r12, r4
+    ldr.w r4, [r2, #40]
+    ldr.w lr, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #104]
+    str.w r9, [sp, #100]
+    umaal lr, r7, r12, r4
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [sp, #128]
-    str.w r9, [sp, #108]
-    umaal r7, r4, r12, lr
-    umaal r4, r10, r8, lr
-    umaal r10, r11, r0, lr
-    umaal r11, r5, r1, lr
-    umaal r5, r6, r3, lr
-    ldr.w lr, [r2, #48]
-    ldr.w r9, [sp, #136]
-    str.w r7, [sp, #124]
-    umaal r4, r9, r12, lr
-    umaal r9, r10, r8, lr
-    umaal r10, r11, r0, lr
-    umaal r11, r5, r1, lr
-    umaal r5, r6, r3, lr
-    ldr.w r7, [r2, #52]
-    ldr.w lr, [sp, #132]
-    str.w r4, [sp, #128]
-    umaal r9, lr, r12, r7
-    umaal lr, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #112]
+    str.w lr, [sp, #104]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
+    ldr.w lr, [sp, #108]
+    str.w r7, [sp, #112]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
     ldr.n r4, [r2, #56]
+    ldr.n r7, [sp, #124]
+    str.w r9, [sp, #108]
+    umaal lr, r7, r12, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #128]
+    str.w lr, [sp, #124]
+    umaal r7, r9, r12, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #64]
+    ldr.w lr, [sp, #132]
+    str.w r7, [sp, #128]
+    umaal r9, lr, r12, r4
+    umaal lr, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #68]
     ldr.n r7, [sp, #140]
     str.w r9, [sp, #132]
     umaal lr, r7, r12, r4
@@ -3349,31 +3146,31 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #144]
-    str.w lr, [sp, #136]
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #136]
+    str.w lr, [sp, #140]
     umaal r7, r9, r12, r4
     umaal r9, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w lr, [sp, #148]
-    str.w r7, [sp, #140]
+    ldr.w r4, [r2, #76]
+    ldr.w lr, [sp, #144]
+    str.w r7, [sp, #136]
     umaal r9, lr, r12, r4
     umaal lr, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #156]
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #148]
     str.w r9, [sp, #144]
     umaal lr, r7, r12, r4
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
+    ldr.w r4, [r2, #84]
     ldr.w r9, [sp, #152]
     str.w lr, [sp, #148]
     umaal r7, r9, r12, r4
@@ -3381,7 +3178,7 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
+    ldr.w r4, [r2, #88]
     ldr.w lr, [sp, #160]
     str.w r7, [sp, #152]
     umaal r9, lr, r12, r4
@@ -3389,3561 +3186,3758 @@ sike_fp2_mul:
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #164]
-    str.w r9, [sp, #156]
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [sp, #156]
+    str.w r9, [sp, #160]
     umaal lr, r7, r12, r4
+    ldr.w r12, [sp, #4]
+    str.w lr, [sp, #156]
+    umaal r7, r10, r8, r4
+    ldr.w lr, [r12, #76]
+    ldr.w r8, [r12, #172]
+    str.w r7, [sp, #164]
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    str.w r10, [sp, #168]
+    str.w r11, [sp, #172]
+    adcs.w lr, lr, r8
+    ldr.w r0, [r12, #80]
+    ldr.w r1, [r12, #176]
+    str.w r6, [sp, #176]
+    adcs.w r8, r0, r1
+    ldr.w r0, [r12, #84]
+    ldr.w r1, [r12, #180]
+    ldr.w r3, [r12, #88]
+    ldr.w r4, [r12, #184]
+    ldr.w r6, [r12, #92]
+    ldr.w r7, [r12, #188]
+    ldr.w r12, [r2, #0]
+    ldr.w r9, [sp, #80]
+    ldr.w r10, [sp, #84]
+    ldr.w r11, [sp, #88]
+    str.n r5, [sp, #180]
+    adcs.n r0, r1
+    adcs.w r1, r3, r4
+    adcs.w r3, r6, r7
+    mov.w r4, #0
+    umaal r9, r4, lr, r12
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #96]
+    ldr.w r7, [r2, #4]
+    str.w r9, [sp, #80]
+    umaal r4, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
+    mov.w r12, #0
+    umaal r4, r12, lr, r7
+    umaal r12, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #8]
+    ldr.w r9, [r2, #12]
+    str.w r4, [sp, #84]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [r2, #16]
+    str.w r12, [sp, #88]
+    mov.w r12, #0
+    umaal r4, r12, lr, r9
+    umaal r12, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r9, [r2, #20]
+    str.w r4, [sp, #92]
+    mov.w r4, #0
+    umaal r12, r4, lr, r7
+    umaal r4, r10, r8, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r5, r1, r7
+    umaal r5, r6, r3, r7
+    ldr.w r7, [sp, #100]
+    str.w r12, [sp, #96]
+    umaal r4, r7, lr, r9
+    umaal r7, r10, r8, r9
+    umaal r10, r11, r0, r9
+    umaal r11, r5, r1, r9
+    umaal r5, r6, r3, r9
+    ldr.w r12, [r2, #24]
+    ldr.w r9, [sp, #104]
+    str.w r4, [sp, #100]
+    umaal r7, r9, lr, r12
+    umaal r9, r10, r8, r12
+    umaal r10, r11, r0, r12
+    umaal r11, r5, r1, r12
+    umaal r5, r6, r3, r12
+    ldr.w r4, [r2, #28]
+    ldr.w r12, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #108]
+    str.w r9, [sp, #112]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #36]
+    ldr.w r9, [sp, #124]
+    str.w r12, [sp, #108]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #40]
+    ldr.w r12, [sp, #128]
+    str.w r7, [sp, #124]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [sp, #132]
+    str.w r9, [sp, #128]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #48]
+    ldr.w r9, [sp, #140]
+    str.w r12, [sp, #132]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #52]
+    ldr.w r12, [sp, #136]
+    str.w r7, [sp, #140]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #56]
+    ldr.n r7, [sp, #144]
+    str.w r9, [sp, #136]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #60]
+    ldr.w r9, [sp, #148]
+    str.w r12, [sp, #144]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #64]
+    ldr.w r12, [sp, #152]
+    str.w r7, [sp, #148]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #68]
+    ldr.n r7, [sp, #160]
+    str.w r9, [sp, #152]
+    umaal r12, r7, lr, r4
+    umaal r7, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #72]
+    ldr.w r9, [sp, #156]
+    str.w r12, [sp, #160]
+    umaal r7, r9, lr, r4
+    umaal r9, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.w r4, [r2, #76]
+    ldr.w r12, [sp, #164]
+    str.w r7, [sp, #156]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
+    umaal r10, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r3, r4
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [sp, #168]
+    str.w r9, [sp, #164]
+    umaal r12, r7, lr, r4
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #168]
-    str.w lr, [sp, #160]
-    umaal r7, r9, r12, r4
+    ldr.w r9, [sp, #172]
+    str.w r12, [sp, #168]
+    umaal r7, r9, lr, r4
     umaal r9, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.w r4, [r2, #88]
-    ldr.w lr, [sp, #176]
-    str.w r7, [sp, #164]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
+    ldr.w r12, [sp, #180]
+    str.w r7, [sp, #172]
+    umaal r9, r12, lr, r4
+    umaal r12, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
     ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #172]
-    str.w r9, [sp, #168]
-    umaal lr, r7, r12, r4
-    ldr.w r12, [r2, #0]
+    ldr.n r7, [sp, #176]
+    str.w r9, [sp, #180]
+    umaal r12, r7, lr, r4
+    ldr.w lr, [r2, #0]
     ldr.w r9, [r2, #4]
-    str.w lr, [sp, #172]
+    str.w r12, [sp, #176]
     umaal r7, r10, r8, r4
     umaal r10, r11, r0, r4
     umaal r11, r5, r1, r4
     umaal r5, r6, r3, r4
-    str.w r7, [sp, #176]
-    str.w r10, [sp, #180]
-    str.w r11, [sp, #184]
-    str.n r6, [sp, #188]
-    str.n r5, [sp, #192]
+    str.w r7, [sp, #184]
+    str.w r10, [sp, #188]
+    str.w r11, [sp, #192]
+    str.n r6, [sp, #196]
+    str.n r5, [sp, #200]
     mvn.w r0, #23
-    subs.w r12, r0, r12
+    subs.w r12, r0, lr
     ldr.n r0, [r2, #8]
     ldr.n r1, [r2, #12]
-    str.w r12, [sp, #196]
+    str.w r12, [sp, #204]
     mov.w r3, #0xffffffff
     sbcs.w lr, r3, r9
     ldr.w r4, [r2, #16]
-    str.w lr, [sp, #200]
+    str.w lr, [sp, #208]
     sbcs.w r8, r3, r0
     ldr.w r0, [r2, #20]
-    str.w r8, [sp, #204]
+    str.w r8, [sp, #212]
     sbcs.w r9, r3, r1
     ldr.w r1, [r2, #24]
-    str.w r9, [sp, #208]
+    str.w r9, [sp, #216]
     sbcs.w r10, r3, r4
     ldr.w r4, [r2, #28]
-    str.w r10, [sp, #212]
+    str.w r10, [sp, #220]
     sbcs.w r0, r3, r0
-    str.w r0, [sp, #216]
+    str.w r0, [sp, #224]
     sbcs.w r0, r3, r1
     ldr.n r1, [r2, #32]
     ldr.n r5, [r2, #36]
-    str.w r0, [sp, #220]
+    str.w r0, [sp, #228]
     sbcs.w r0, r3, r4
     sbcs.w r1, r3, r1
     ldr.n r4, [r2, #40]
     ldr.n r6, [r2, #44]
-    str.n r0, [sp, #224]
-    str.n r1, [sp, #228]
+    str.n r0, [sp, #232]
+    str.n r1, [sp, #236]
     sbcs.w r0, r3, r5
     ldr.n r1, [r2, #48]
     ldr.n r5, [r2, #52]
-    str.w r0, [sp, #232]
+    str.w r0, [sp, #240]
     sbcs.w r0, r3, r4
     ldr.n r3, [r2, #56]
-    str.n r0, [sp, #236]
+    str.n r0, [sp, #244]
     movw r0, #0xffff
     movt r0, #0x607f
     sbcs.n r0, r6
     ldr.n r4, [r2, #60]
-    str.w r0, [sp, #240]
+    str.w r0, [sp, #248]
     movw r0, #0x4fd6
     movt r0, #0xef4b
     sbcs.n r0, r1
     ldr.n r1, [r2, #64]
-    str.w r0, [sp, #244]
+    str.w r0, [sp, #252]
     movw r0, #0x1c7e
     movt r0, #0x5e2e
     sbcs.n r0, r5
     ldr.n r5, [r2, #68]
-    str.w r0, [sp, #248]
+    str.w r0, [sp, #256]
     movw r0, #0x2b25
     movt r0, #0xdf3b
     sbcs.n r0, r3
     ldr.n r3, [r2, #72]
-    str.w r0, [sp, #252]
+    str.w r0, [sp, #260]
     movw r0, #0x8a71
     movt r0, #0x7e06
     sbcs.n r0, r4
     ldr.n r4, [r2, #76]
-    str.w r0, [sp, #256]
+    str.w r0, [sp, #264]
     movw r0, #0xcb24
     movt r0, #0x261d
     sbcs.n r0, r1
     ldr.n r1, [r2, #80]
-    str.w r0, [sp, #260]
+    str.w r0, [sp, #268]
     movw r0, #0x49bc
     movt r0, #0xc75e
     sbcs.n r0, r5
     ldr.n r5, [r2, #84]
-    str.w r0, [sp, #264]
+    str.w r0, [sp, #272]
     movw r0, #0x2ec0
     movt r0, #0xb0b8
     sbcs.n r0, r3
     ldr.n r3, [r2, #88]
-    str.w r0, [sp, #268]
+    str.w r0, [sp, #276]
     movw r0, #0xf868
     movt r0, #0x8140
     sbcs.n r0, r4
     ldr.n r4, [r2, #92]
-    str.w r0, [sp, #272]
+    str.w r0, [sp, #280]
     movw r0, #0xa99c
     movt r0, #0x3984
     sbcs.n r0, r1
     ldr.n r1, [r2, #96]
-    str.w r0, [sp, #276]
+    str.w r0, [sp, #284]
     movw r0, #0x8ef6
     movt r0, #0x51bd
     sbcs.n r0, r5
     ldr.n r5, [r2, #100]
-    str.w r0, [sp, #280]
+    str.w r0, [sp, #288]
     movw r0, #0x2aa1
     movt r0, #0xfe2f
     sbcs.n r0, r3
     ldr.n r3, [r2, #104]
-    str.w r0, [sp, #284]
+    str.w r0, [sp, #292]
     movw r0, #0x7d8b
     movt r0, #10
     sbcs.w r0, r0, r4
     @ k + (-b0 - b1) a1
     subs.w r12, r12, r1
-    ldr.n r1, [r2, #108]
-    ldr.n r2, [r2, #112]
-    ldr.n r4, [sp, #4]
-    str.n r0, [sp, #288]
     sbcs.w lr, lr, r5
+    ldr.n r1, [r2, #108]
+    ldr.n r4, [sp, #4]
+    str.w r0, [sp, #296]
     sbcs.w r8, r8, r3
     sbcs.w r9, r9, r1
-    sbcs.w r10, r10, r2
     mov.w r0, #0
     ldr.n r1, [r4, #96]
-    ldr.n r2, [sp, #8]
-    ldr.w r11, [sp, #12]
-    ldr.n r3, [sp, #16]
+    ldr.n r3, [sp, #12]
+    ldr.w r11, [sp, #16]
     ldr.n r5, [sp, #20]
     ldr.n r6, [sp, #24]
-    ldr.n r7, [r4, #100]
-    umaal r2, r0, r12, r1
+    ldr.w r7, [r4, #100]
+    umaal r3, r0, r12, r1
     umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r5, r9, r1
-    umaal r5, r6, r10, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
     ldr.n r1, [r4, #104]
-    str.n r2, [sp, #4]
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r5, r9, r7
-    umaal r5, r6, r10, r7
+    str.n r3, [sp, #4]
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
     ldr.n r7, [r4, #108]
-    str.n r0, [sp, #292]
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r5, r9, r1
-    umaal r5, r6, r10, r1
-    ldr.n r1, [r4, #112]
-    str.n r2, [sp, #296]
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r5, r9, r7
-    umaal r5, r6, r10, r7
-    ldr.n r7, [r4, #116]
     str.n r0, [sp, #300]
     mov.w r0, #0
-    umaal r2, r0, r12, r1
+    umaal r3, r0, r12, r1
     umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r5, r9, r1
-    umaal r5, r6, r10, r1
-    ldr.n r1, [sp, #28]
-    str.n r2, [sp, #304]
-    umaal r0, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r5, r9, r7
-    umaal r5, r6, r10, r7
-    ldr.n r2, [r4, #120]
-    ldr.n r7, [sp, #32]
-    str.w r0, [sp, #308]
-    umaal r1, r7, r12, r2
-    umaal r7, r11, lr, r2
-    umaal r11, r3, r8, r2
-    umaal r3, r5, r9, r2
-    umaal r5, r6, r10, r2
-    ldr.n r0, [r4, #124]
-    ldr.n r2, [sp, #36]
-    str.w r1, [sp, #312]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #128]
-    ldr.n r1, [sp, #40]
-    str.n r7, [sp, #316]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #132]
-    ldr.n r7, [sp, #44]
-    str.n r2, [sp, #320]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #136]
-    ldr.n r2, [sp, #48]
-    str.n r1, [sp, #324]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #140]
-    ldr.n r1, [sp, #52]
-    str.n r7, [sp, #328]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #144]
-    ldr.n r7, [sp, #56]
-    str.n r2, [sp, #332]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #148]
-    ldr.n r2, [sp, #60]
-    str.n r1, [sp, #336]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #152]
-    ldr.n r1, [sp, #64]
-    str.n r7, [sp, #340]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #156]
-    ldr.n r7, [sp, #68]
-    str.n r2, [sp, #344]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #160]
-    ldr.n r2, [sp, #72]
-    str.n r1, [sp, #348]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #164]
-    ldr.n r1, [sp, #76]
-    str.n r7, [sp, #352]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #168]
-    ldr.n r7, [sp, #80]
-    str.n r2, [sp, #356]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #172]
-    ldr.n r2, [sp, #84]
-    str.n r1, [sp, #360]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #176]
-    ldr.n r1, [sp, #88]
-    str.n r7, [sp, #364]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #180]
-    ldr.n r7, [sp, #92]
-    str.n r2, [sp, #368]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #184]
-    ldr.n r2, [sp, #96]
-    str.n r1, [sp, #372]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r4, #188]
-    ldr.w r1, [sp, #116]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r5, r9, r0
-    umaal r5, r6, r10, r0
-    mov.w r0, #0
-    mov.w r12, #1
-    ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #104]
-    ldr.w r10, [sp, #112]
-    str.w r7, [sp, #376]
-    vmov r7, s0
-    umaal r1, r0, lr, r12
-    umaal r0, r11, r8, r12
-    umaal r11, r3, r9, r12
-    str.w r0, [sp, #380]
-    vmov r0, s2
-    umaal r3, r5, r10, r12
-    ldr.w lr, [r0, #116]
-    ldr.w r8, [sp, #216]
-    ldr.w r9, [r0, #120]
-    ldr.w r10, [sp, #220]
-    str.w r11, [sp, #384]
-    umaal r5, r6, r7, r12
-    sbcs.w r12, r8, lr
-    str.n r3, [sp, #388]
-    str.n r6, [sp, #392]
-    sbcs.w lr, r10, r9
-    ldr.n r3, [r0, #124]
-    ldr.n r6, [sp, #224]
-    ldr.w r0, [r0, #128]
-    ldr.w r7, [sp, #228]
-    ldr.w r8, [r4, #96]
-    ldr.w r9, [sp, #308]
-    str.w r5, [sp, #396]
-    sbcs.w r10, r6, r3
-    sbcs.w r11, r7, r0
-    mov.w r0, #0
-    umaal r9, r0, r12, r8
-    ldr.n r3, [sp, #312]
-    ldr.n r5, [sp, #316]
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [r4, #100]
-    str.w r9, [sp, #308]
-    umaal r0, r3, lr, r8
-    umaal r3, r5, r10, r8
-    umaal r5, r6, r11, r8
-    mov.w r8, #0
-    umaal r0, r8, r12, r7
-    umaal r8, r3, lr, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r7, [r4, #104]
-    ldr.w r9, [r4, #108]
-    str.w r0, [sp, #312]
-    mov.w r0, #0
-    umaal r8, r0, r12, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r7, [r4, #112]
-    str.w r8, [sp, #316]
-    mov.w r8, #0
-    umaal r0, r8, r12, r9
-    umaal r8, r3, lr, r9
-    umaal r3, r5, r10, r9
-    umaal r5, r6, r11, r9
-    ldr.w r9, [sp, #324]
-    str.w r0, [sp, #320]
-    umaal r8, r9, r12, r7
-    umaal r9, r3, lr, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
+    ldr.n r1, [r4, #112]
+    str.n r3, [sp, #304]
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r7, [sp, #116]
+    str.n r0, [sp, #308]
+    umaal r3, r7, r12, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r6, r9, r1
     ldr.n r0, [r4, #116]
-    ldr.n r7, [sp, #328]
-    str.w r8, [sp, #324]
-    umaal r9, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #120]
-    ldr.w r8, [sp, #332]
-    str.w r9, [sp, #328]
-    umaal r7, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #124]
-    ldr.w r9, [sp, #336]
-    str.w r7, [sp, #332]
-    umaal r8, r9, r12, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #128]
-    ldr.w r7, [sp, #340]
-    str.w r8, [sp, #336]
-    umaal r9, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #132]
-    ldr.w r8, [sp, #344]
-    str.w r9, [sp, #340]
-    umaal r7, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #136]
-    ldr.w r9, [sp, #348]
-    str.w r7, [sp, #344]
-    umaal r8, r9, r12, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #140]
-    ldr.w r7, [sp, #352]
-    str.w r8, [sp, #348]
-    umaal r9, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #144]
-    ldr.w r8, [sp, #356]
-    str.w r9, [sp, #352]
-    umaal r7, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #148]
-    ldr.w r9, [sp, #360]
-    str.w r7, [sp, #356]
-    umaal r8, r9, r12, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #152]
-    ldr.w r7, [sp, #364]
-    str.w r8, [sp, #360]
-    umaal r9, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #156]
-    ldr.w r8, [sp, #368]
-    str.w r9, [sp, #364]
-    umaal r7, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #160]
-    ldr.w r9, [sp, #372]
-    str.w r7, [sp, #368]
-    umaal r8, r9, r12, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #164]
-    ldr.w r7, [sp, #376]
-    str.w r8, [sp, #372]
-    umaal r9, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #168]
-    ldr.w r8, [r4, #172]
-    str.w r9, [sp, #376]
-    umaal r7, r2, r12, r0
-    umaal r2, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #176]
-    ldr.w r9, [sp, #380]
-    str.w r7, [sp, #400]
-    umaal r2, r1, r12, r8
-    umaal r1, r3, lr, r8
-    umaal r3, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r7, [r4, #180]
-    ldr.w r8, [sp, #384]
-    str.w r2, [sp, #404]
-    umaal r1, r9, r12, r0
-    umaal r9, r3, lr, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r4, #184]
-    ldr.n r2, [sp, #388]
-    str.n r1, [sp, #380]
-    umaal r9, r8, r12, r7
-    umaal r8, r3, lr, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r8, r2, r12, r0
-    umaal r2, r3, lr, r0
-    ldr.w r1, [r4, #188]
-    ldr.w r7, [sp, #396]
-    str.w r9, [sp, #384]
-    mov.w r9, #1
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
-    umaal r2, r7, r12, r1
-    ldr.w r0, [sp, #392]
-    ldr.w r12, [sp, #108]
-    str.w r8, [sp, #388]
-    vmov r8, s2
-    umaal r7, r3, lr, r1
-    umaal r3, r5, r10, r1
-    umaal r5, r6, r11, r1
-    ldr.w r1, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r10, [sp, #132]
-    ldr.w r11, [r8, #132]
-    str.w r2, [sp, #396]
-    umaal r7, r0, r12, r9
-    umaal r0, r3, r1, r9
-    umaal r3, r5, lr, r9
-    str.n r7, [sp, #392]
-    str.n r0, [sp, #408]
-    umaal r5, r6, r10, r9
-    ldr.w r0, [sp, #232]
-    ldr.w r1, [r8, #136]
-    ldr.n r2, [sp, #236]
-    str.n r3, [sp, #412]
-    sbcs.w r12, r0, r11
-    str.w r6, [sp, #416]
-    sbcs.w lr, r2, r1
-    ldr.w r0, [r8, #140]
-    ldr.w r1, [sp, #240]
-    ldr.w r2, [r8, #144]
-    ldr.w r3, [sp, #244]
-    ldr.w r6, [r8, #148]
-    ldr.w r7, [sp, #248]
-    ldr.w r8, [r4, #96]
-    ldr.w r9, [sp, #324]
-    ldr.w r10, [sp, #328]
-    ldr.w r11, [sp, #332]
-    str.w r5, [sp, #420]
-    sbcs.w r0, r1, r0
-    sbcs.w r1, r3, r2
-    sbcs.w r2, r7, r6
-    mov.w r3, #0
-    umaal r9, r3, r12, r8
-    ldr.n r5, [sp, #336]
-    ldr.n r6, [sp, #340]
-    ldr.w r7, [r4, #100]
-    str.w r9, [sp, #324]
-    umaal r3, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    mov.w r8, #0
-    umaal r3, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r4, #104]
-    ldr.w r9, [r4, #108]
-    str.w r3, [sp, #328]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r4, #112]
-    str.w r8, [sp, #332]
-    mov.w r8, #0
-    umaal r3, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r9, [r4, #116]
-    str.w r3, [sp, #336]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [sp, #344]
-    str.w r8, [sp, #340]
-    umaal r3, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r8, [r4, #120]
-    ldr.w r9, [sp, #348]
-    str.w r3, [sp, #344]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    ldr.w r3, [r4, #124]
-    ldr.w r8, [sp, #352]
-    str.w r7, [sp, #348]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #128]
-    ldr.w r7, [sp, #356]
-    str.w r9, [sp, #352]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #132]
-    ldr.w r9, [sp, #360]
-    str.w r8, [sp, #356]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #136]
-    ldr.w r8, [sp, #364]
-    str.w r7, [sp, #360]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #140]
-    ldr.w r7, [sp, #368]
-    str.w r9, [sp, #364]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #144]
-    ldr.w r9, [sp, #372]
-    str.w r8, [sp, #368]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #148]
-    ldr.w r8, [sp, #376]
-    str.w r7, [sp, #372]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #152]
-    ldr.w r7, [sp, #400]
-    str.w r9, [sp, #376]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #156]
-    ldr.w r9, [sp, #404]
-    str.w r8, [sp, #400]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #160]
-    ldr.w r8, [sp, #380]
-    str.w r7, [sp, #404]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #164]
-    ldr.w r7, [sp, #384]
-    str.w r9, [sp, #380]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #168]
-    ldr.w r9, [sp, #388]
-    str.w r8, [sp, #384]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #172]
-    ldr.w r8, [sp, #396]
-    str.w r7, [sp, #388]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #176]
-    ldr.w r7, [sp, #392]
-    str.w r9, [sp, #396]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #180]
-    ldr.w r9, [sp, #408]
-    str.w r8, [sp, #392]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #184]
-    ldr.w r8, [sp, #412]
-    str.w r7, [sp, #408]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #188]
-    ldr.w r7, [sp, #420]
-    str.w r9, [sp, #412]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    mov.w r0, #1
-    ldr.n r1, [sp, #416]
-    ldr.n r2, [sp, #136]
-    ldr.w r3, [sp, #140]
-    ldr.w r12, [sp, #144]
-    ldr.w lr, [sp, #148]
-    ldr.w r9, [sp, #152]
-    str.w r8, [sp, #420]
-    vmov r8, s2
-    umaal r7, r1, r2, r0
-    ldr.w r2, [r8, #152]
-    str.w r7, [sp, #416]
-    umaal r1, r10, r3, r0
-    umaal r10, r11, r12, r0
-    umaal r11, r5, lr, r0
-    str.w r1, [sp, #424]
-    str.w r10, [sp, #428]
+    ldr.n r1, [sp, #28]
+    str.w r3, [sp, #312]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
-    ldr.w r0, [sp, #252]
-    ldr.w r1, [r8, #156]
-    ldr.w r3, [sp, #256]
-    str.w r11, [sp, #432]
-    sbcs.w r12, r0, r2
-    str.w r6, [sp, #436]
-    sbcs.w lr, r3, r1
-    ldr.w r0, [r8, #160]
-    ldr.w r1, [sp, #260]
-    ldr.w r2, [r8, #164]
-    ldr.w r3, [sp, #264]
-    ldr.w r6, [r8, #168]
-    ldr.w r7, [sp, #268]
-    ldr.w r8, [r4, #96]
-    ldr.w r9, [sp, #352]
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #360]
-    str.w r5, [sp, #440]
-    sbcs.w r0, r1, r0
-    sbcs.w r1, r3, r2
-    sbcs.w r2, r7, r6
-    umull r3, r5, r12, r8
-    ldr.n r6, [r4, #100]
-    str.n r3, [sp, #444]
-    umull r3, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r3, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.w r6, [r4, #104]
-    ldr.w r8, [r4, #108]
-    str.w r3, [sp, #352]
-    mov.w r3, #0
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [r4, #112]
-    str.n r5, [sp, #356]
-    mov.w r5, #0
-    umaal r3, r5, r12, r8
-    umaal r5, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    ldr.w r8, [r4, #116]
-    str.w r3, [sp, #360]
-    mov.w r3, #0
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #364]
-    str.n r5, [sp, #448]
-    umaal r3, r6, r12, r8
-    umaal r6, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    ldr.w r5, [r4, #120]
-    ldr.w r8, [sp, #368]
-    str.w r3, [sp, #364]
-    umaal r6, r8, r12, r5
-    umaal r8, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r10, r1, r5
-    umaal r10, r11, r2, r5
-    ldr.n r3, [r4, #124]
-    ldr.n r5, [sp, #372]
-    str.w r6, [sp, #368]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #128]
-    ldr.w r6, [sp, #376]
-    str.w r8, [sp, #372]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #132]
-    ldr.w r8, [sp, #400]
-    str.w r5, [sp, #376]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #136]
-    ldr.n r5, [sp, #404]
-    str.n r6, [sp, #400]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #140]
-    ldr.w r6, [sp, #380]
-    str.w r8, [sp, #404]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #144]
-    ldr.w r8, [sp, #384]
-    str.w r5, [sp, #380]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #148]
-    ldr.n r5, [sp, #388]
-    str.n r6, [sp, #384]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #152]
-    ldr.w r6, [sp, #396]
-    str.w r8, [sp, #388]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #156]
-    ldr.w r8, [sp, #392]
-    str.w r5, [sp, #396]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #160]
-    ldr.n r5, [sp, #408]
-    str.n r6, [sp, #392]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #164]
-    ldr.w r6, [sp, #412]
-    str.w r8, [sp, #408]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #168]
-    ldr.w r8, [sp, #420]
-    str.w r5, [sp, #412]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #172]
-    ldr.n r5, [sp, #416]
-    str.n r6, [sp, #420]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #176]
-    ldr.w r6, [sp, #424]
-    str.w r8, [sp, #416]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #180]
-    ldr.w r8, [sp, #428]
-    str.w r5, [sp, #424]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #184]
-    ldr.n r5, [sp, #432]
-    str.n r6, [sp, #428]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #188]
-    ldr.w r6, [sp, #440]
-    str.w r8, [sp, #432]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    mov.w r0, #1
-    ldr.n r1, [sp, #436]
-    ldr.n r2, [sp, #156]
-    ldr.w r3, [sp, #160]
-    ldr.w r12, [sp, #164]
-    ldr.w lr, [sp, #168]
-    ldr.w r8, [sp, #172]
-    str.w r5, [sp, #440]
-    vmov r5, s2
-    umaal r6, r1, r2, r0
-    ldr.w r2, [r5, #172]
-    str.w r6, [sp, #436]
-    umaal r1, r7, r3, r0
-    umaal r7, r9, r12, r0
-    umaal r9, r10, lr, r0
-    str.n r1, [sp, #452]
-    str.n r7, [sp, #456]
-    umaal r10, r11, r8, r0
-    ldr.w r0, [sp, #272]
-    ldr.w r1, [r5, #176]
-    ldr.w r3, [sp, #276]
-    str.w r9, [sp, #460]
-    sbcs.w r12, r0, r2
-    str.w r11, [sp, #464]
-    sbcs.w lr, r3, r1
-    ldr.w r0, [r5, #180]
-    ldr.w r1, [sp, #280]
-    ldr.w r2, [r5, #184]
-    ldr.w r3, [sp, #284]
-    ldr.w r5, [r5, #188]
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [r4, #96]
-    ldr.w r8, [sp, #372]
-    ldr.w r9, [sp, #376]
-    ldr.w r11, [sp, #400]
-    str.w r10, [sp, #468]
-    sbcs.w r10, r1, r0
-    sbcs.w r0, r3, r2
-    sbcs.w r1, r6, r5
-    umull r2, r3, r12, r7
-    ldr.n r5, [r4, #100]
-    str.n r2, [sp, #472]
-    umull r2, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    umaal r2, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [r4, #104]
-    ldr.n r7, [r4, #108]
-    str.w r2, [sp, #372]
-    mov.w r2, #0
-    umaal r3, r2, r12, r5
-    umaal r2, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [r4, #112]
-    str.n r3, [sp, #376]
-    mov.w r3, #0
-    umaal r2, r3, r12, r7
-    umaal r3, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    ldr.n r7, [r4, #116]
-    str.n r2, [sp, #400]
-    mov.w r2, #0
-    umaal r3, r2, r12, r5
-    umaal r2, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #404]
-    str.n r3, [sp, #476]
-    umaal r2, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    ldr.n r3, [r4, #120]
-    ldr.n r7, [sp, #380]
-    str.w r2, [sp, #404]
-    umaal r5, r7, r12, r3
-    umaal r7, r6, lr, r3
-    umaal r6, r8, r10, r3
-    umaal r8, r9, r0, r3
-    umaal r9, r11, r1, r3
-    ldr.n r2, [r4, #124]
-    ldr.n r3, [sp, #384]
-    str.w r5, [sp, #380]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #128]
-    ldr.n r5, [sp, #388]
-    str.n r7, [sp, #384]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #132]
-    ldr.n r7, [sp, #396]
-    str.n r3, [sp, #388]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #136]
-    ldr.n r3, [sp, #392]
-    str.n r5, [sp, #396]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #140]
-    ldr.n r5, [sp, #408]
-    str.n r7, [sp, #392]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #144]
-    ldr.n r7, [sp, #412]
-    str.n r3, [sp, #408]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #148]
-    ldr.n r3, [sp, #420]
-    str.n r5, [sp, #412]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #152]
-    ldr.n r5, [sp, #416]
-    str.n r7, [sp, #420]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #156]
-    ldr.n r7, [sp, #424]
-    str.n r3, [sp, #416]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #160]
-    ldr.n r3, [sp, #428]
-    str.n r5, [sp, #424]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #164]
-    ldr.n r5, [sp, #432]
-    str.n r7, [sp, #428]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #168]
-    ldr.n r7, [sp, #440]
-    str.n r3, [sp, #432]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #172]
-    ldr.n r3, [sp, #436]
-    str.n r5, [sp, #440]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #176]
-    ldr.n r5, [sp, #452]
-    str.n r7, [sp, #436]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #180]
-    ldr.n r7, [sp, #456]
-    str.n r3, [sp, #452]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #184]
-    ldr.n r3, [sp, #460]
-    str.n r5, [sp, #456]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.w r2, [r4, #188]
-    ldr.n r5, [sp, #468]
-    str.n r7, [sp, #460]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    mov.w r0, #1
-    ldr.n r1, [sp, #464]
-    ldr.n r2, [sp, #176]
-    ldr.w r7, [sp, #180]
-    ldr.w r12, [sp, #184]
-    ldr.w lr, [sp, #192]
-    ldr.w r10, [sp, #188]
-    str.w r3, [sp, #468]
-    vmov r3, s2
-    umaal r5, r1, r2, r0
-    ldr.n r2, [r3, #96]
-    str.n r5, [sp, #464]
-    umaal r1, r6, r7, r0
-    umaal r6, r8, r12, r0
-    umaal r8, r9, lr, r0
-    str.w r1, [sp, #480]
-    umaal r9, r11, r10, r0
-    ldr.n r0, [sp, #196]
-    ldr.n r1, [r3, #100]
-    ldr.n r5, [sp, #200]
-    str.n r6, [sp, #484]
-    @ k + (b1 - b0) a0
-    adds.w r12, r0, r2
-    str.w r8, [sp, #488]
-    adcs.w lr, r5, r1
-    ldr.n r0, [r3, #104]
-    ldr.n r1, [sp, #204]
-    ldr.n r2, [r3, #108]
-    ldr.n r5, [sp, #208]
-    ldr.n r3, [r3, #112]
-    ldr.n r6, [sp, #212]
-    ldr.w r7, [r4, #0]
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #16]
-    str.w r9, [sp, #492]
-    adcs.w r9, r1, r0
-    adcs.w r0, r5, r2
-    adcs.w r1, r6, r3
-    mov.w r2, #0
-    umaal r8, r2, r12, r7
-    ldr.n r3, [sp, #20]
-    ldr.n r5, [sp, #24]
-    ldr.w r6, [r4, #4]
-    str.w r8, [sp, #8]
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r9, r7
-    umaal r11, r3, r0, r7
-    umaal r3, r5, r1, r7
-    mov.w r7, #0
-    umaal r2, r7, r12, r6
-    umaal r7, r10, lr, r6
-    umaal r10, r11, r9, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.w r6, [r4, #8]
-    ldr.w r8, [r4, #12]
-    str.w r2, [sp, #12]
-    mov.w r2, #0
-    umaal r7, r2, r12, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r11, r9, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.n r6, [r4, #16]
-    str.n r7, [sp, #16]
-    mov.w r7, #0
-    umaal r2, r7, r12, r8
-    umaal r7, r10, lr, r8
-    umaal r10, r11, r9, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r5, r1, r8
-    ldr.w r8, [r4, #20]
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umaal r7, r2, r12, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r11, r9, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.n r6, [sp, #28]
-    str.n r7, [sp, #24]
-    umaal r2, r6, r12, r8
-    umaal r6, r10, lr, r8
-    umaal r10, r11, r9, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r5, r1, r8
-    ldr.w r7, [r4, #24]
-    ldr.w r8, [sp, #32]
-    str.w r2, [sp, #28]
-    umaal r6, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r9, r7
-    umaal r11, r3, r0, r7
-    umaal r3, r5, r1, r7
-    ldr.n r2, [r4, #28]
+    ldr.n r0, [r4, #120]
+    ldr.n r3, [sp, #32]
+    str.w r7, [sp, #316]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.n r0, [r4, #124]
     ldr.n r7, [sp, #36]
-    str.w r6, [sp, #32]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #32]
-    ldr.n r6, [sp, #40]
-    str.w r8, [sp, #36]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #36]
-    ldr.w r8, [sp, #44]
-    str.w r7, [sp, #40]
-    umaal r6, r8, r12, r2
-    umaal r8, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #40]
-    ldr.n r7, [sp, #48]
-    str.w r6, [sp, #44]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #44]
-    ldr.n r6, [sp, #52]
-    str.w r8, [sp, #48]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #48]
-    ldr.w r8, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r6, r8, r12, r2
-    umaal r8, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #52]
-    ldr.n r7, [sp, #60]
-    str.w r6, [sp, #56]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #56]
-    ldr.n r6, [sp, #64]
-    str.w r8, [sp, #60]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #60]
-    ldr.w r8, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r6, r8, r12, r2
-    umaal r8, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #64]
-    ldr.n r7, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #68]
-    ldr.n r6, [sp, #76]
-    str.w r8, [sp, #72]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #72]
-    ldr.w r8, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r6, r8, r12, r2
-    umaal r8, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #76]
-    ldr.n r7, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #80]
-    ldr.n r6, [sp, #88]
-    str.w r8, [sp, #84]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #84]
-    ldr.w r8, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r6, r8, r12, r2
-    umaal r8, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #88]
-    ldr.n r7, [sp, #96]
-    str.w r6, [sp, #92]
-    umaal r8, r7, r12, r2
-    umaal r7, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #92]
-    ldr.n r6, [sp, #116]
-    umaal r7, r6, r12, r2
-    umaal r6, r10, lr, r2
-    umaal r10, r11, r9, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    mov.w r0, #0
-    mov.w r1, #1
-    ldr.w r2, [sp, #120]
-    ldr.w r12, [sp, #100]
-    ldr.w lr, [sp, #104]
-    ldr.w r9, [sp, #112]
-    str.w r8, [sp, #96]
-    vmov r8, s0
-    umaal r6, r0, r2, r1
-    umaal r0, r10, r12, r1
-    umaal r10, r11, lr, r1
-    str.w r0, [sp, #100]
-    vmov r0, s2
-    umaal r11, r3, r9, r1
-    ldr.w r2, [r0, #116]
-    ldr.w r12, [sp, #216]
-    ldr.w lr, [r0, #120]
-    ldr.w r9, [sp, #220]
-    str.w r10, [sp, #104]
-    umaal r3, r5, r8, r1
-    adcs.w r12, r12, r2
-    str.w r11, [sp, #112]
-    str.w r5, [sp, #116]
-    adcs.w lr, r9, lr
-    ldr.n r1, [r0, #124]
-    ldr.n r2, [sp, #224]
-    ldr.w r0, [r0, #128]
-    ldr.w r5, [sp, #228]
-    ldr.w r8, [r4, #0]
-    ldr.w r9, [sp, #28]
-    str.w r3, [sp, #120]
-    adcs.w r10, r2, r1
-    adcs.w r11, r5, r0
-    mov.w r0, #0
-    umaal r9, r0, r12, r8
-    vmov s1, r9
-    ldr.w r9, [sp, #32]
-    ldr.n r1, [sp, #36]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [r4, #4]
-    ldr.n r5, [r4, #8]
-    umaal r0, r9, lr, r8
-    umaal r9, r1, r10, r8
-    umaal r1, r2, r11, r8
-    mov.w r8, #0
-    umaal r0, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r1, r10, r3
-    umaal r1, r2, r11, r3
-    ldr.n r3, [r4, #12]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r8, r0, r12, r5
-    umaal r0, r9, lr, r5
-    umaal r9, r1, r10, r5
-    umaal r1, r2, r11, r5
-    ldr.w r5, [r4, #16]
-    str.w r8, [sp, #32]
-    mov.w r8, #0
-    umaal r0, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r1, r10, r3
-    umaal r1, r2, r11, r3
-    ldr.n r3, [sp, #44]
-    str.n r0, [sp, #36]
-    umaal r8, r3, r12, r5
-    umaal r3, r9, lr, r5
-    umaal r9, r1, r10, r5
-    umaal r1, r2, r11, r5
-    ldr.n r0, [r4, #20]
-    ldr.n r5, [sp, #48]
-    str.w r8, [sp, #40]
-    umaal r3, r5, r12, r0
-    umaal r5, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.w r0, [r4, #24]
-    ldr.w r8, [sp, #52]
-    str.w r3, [sp, #44]
-    umaal r5, r8, r12, r0
-    umaal r8, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #28]
-    ldr.n r3, [sp, #56]
-    str.w r5, [sp, #48]
-    umaal r8, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #32]
-    ldr.n r5, [sp, #60]
-    str.w r8, [sp, #52]
-    umaal r3, r5, r12, r0
-    umaal r5, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.w r0, [r4, #36]
-    ldr.w r8, [sp, #64]
-    str.w r3, [sp, #56]
-    umaal r5, r8, r12, r0
-    umaal r8, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #40]
-    ldr.n r3, [sp, #68]
-    str.w r5, [sp, #60]
-    umaal r8, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #44]
-    ldr.n r5, [sp, #72]
-    str.w r8, [sp, #64]
-    umaal r3, r5, r12, r0
-    umaal r5, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.w r0, [r4, #48]
-    ldr.w r8, [sp, #76]
-    str.w r3, [sp, #68]
-    umaal r5, r8, r12, r0
-    umaal r8, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #52]
-    ldr.n r3, [sp, #80]
-    str.w r5, [sp, #72]
-    umaal r8, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #56]
-    ldr.n r5, [sp, #84]
-    str.w r8, [sp, #76]
-    umaal r3, r5, r12, r0
-    umaal r5, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.w r0, [r4, #60]
-    ldr.w r8, [sp, #88]
-    str.w r3, [sp, #80]
-    umaal r5, r8, r12, r0
-    umaal r8, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #64]
-    ldr.n r3, [sp, #92]
-    str.w r5, [sp, #84]
-    umaal r8, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #68]
-    ldr.n r5, [sp, #96]
-    str.w r8, [sp, #88]
-    umaal r3, r5, r12, r0
-    umaal r5, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.w r0, [r4, #72]
-    ldr.w r8, [r4, #76]
-    str.w r3, [sp, #92]
-    umaal r5, r7, r12, r0
-    umaal r7, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #80]
-    ldr.n r3, [sp, #100]
-    str.w r5, [sp, #96]
-    umaal r7, r6, r12, r8
-    umaal r6, r9, lr, r8
-    umaal r9, r1, r10, r8
-    umaal r1, r2, r11, r8
-    ldr.w r5, [r4, #84]
-    ldr.w r8, [sp, #104]
-    str.w r7, [sp, #196]
-    umaal r6, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    ldr.n r0, [r4, #88]
-    ldr.n r7, [sp, #112]
-    str.w r6, [sp, #100]
-    umaal r3, r8, r12, r5
-    umaal r8, r9, lr, r5
-    umaal r9, r1, r10, r5
-    umaal r1, r2, r11, r5
-    umaal r8, r7, r12, r0
-    umaal r7, r9, lr, r0
-    ldr.n r5, [r4, #92]
-    ldr.n r6, [sp, #120]
-    str.w r3, [sp, #104]
-    mov.w r3, #1
-    umaal r9, r1, r10, r0
-    umaal r1, r2, r11, r0
-    umaal r7, r6, r12, r5
-    ldr.w r0, [sp, #116]
-    ldr.w r12, [sp, #108]
-    str.w r8, [sp, #112]
-    vmov r8, s2
-    umaal r6, r9, lr, r5
-    umaal r9, r1, r10, r5
-    umaal r1, r2, r11, r5
-    ldr.w r5, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r10, [sp, #132]
-    ldr.w r11, [r8, #132]
-    str.w r7, [sp, #120]
-    umaal r6, r0, r12, r3
-    umaal r0, r9, r5, r3
-    umaal r9, r1, lr, r3
-    str.n r6, [sp, #108]
-    str.n r0, [sp, #116]
-    umaal r1, r2, r10, r3
-    ldr.w r0, [sp, #232]
-    ldr.w r3, [r8, #136]
-    ldr.w r5, [sp, #236]
-    str.w r9, [sp, #124]
-    adcs.w r12, r0, r11
-    str.w r2, [sp, #128]
-    adcs.w lr, r5, r3
-    ldr.w r0, [r8, #140]
-    ldr.w r2, [sp, #240]
-    ldr.w r3, [r8, #144]
-    ldr.w r5, [sp, #244]
-    ldr.w r6, [r8, #148]
-    ldr.w r7, [sp, #248]
-    ldr.w r8, [r4, #0]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    str.w r1, [sp, #132]
-    adcs.w r0, r2, r0
-    adcs.w r1, r5, r3
-    adcs.w r2, r7, r6
-    mov.w r3, #0
-    umaal r9, r3, r12, r8
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.w r7, [r4, #4]
-    str.w r9, [sp, #40]
-    umaal r3, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    mov.w r8, #0
-    umaal r3, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r4, #8]
-    ldr.w r9, [r4, #12]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r4, #16]
-    str.w r8, [sp, #48]
-    mov.w r8, #0
-    umaal r3, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r9, [r4, #20]
-    str.w r3, [sp, #52]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r3, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r8, [r4, #24]
-    ldr.w r9, [sp, #64]
-    str.w r3, [sp, #60]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    ldr.w r3, [r4, #28]
-    ldr.w r8, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #32]
-    ldr.n r7, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #36]
-    ldr.w r9, [sp, #76]
-    str.w r8, [sp, #72]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #40]
-    ldr.w r8, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #44]
-    ldr.n r7, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #48]
-    ldr.w r9, [sp, #88]
-    str.w r8, [sp, #84]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #52]
-    ldr.w r8, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #56]
-    ldr.n r7, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #60]
-    ldr.w r9, [sp, #196]
-    str.w r8, [sp, #96]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #64]
-    ldr.w r8, [sp, #100]
-    str.w r7, [sp, #196]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #68]
-    ldr.n r7, [sp, #104]
-    str.w r9, [sp, #100]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #72]
-    ldr.w r9, [sp, #112]
-    str.w r8, [sp, #104]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #76]
-    ldr.w r8, [sp, #120]
-    str.w r7, [sp, #112]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #80]
-    ldr.n r7, [sp, #108]
-    str.w r9, [sp, #120]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #84]
-    ldr.w r9, [sp, #116]
-    str.w r8, [sp, #108]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.w r3, [r4, #88]
-    ldr.w r8, [sp, #124]
-    str.w r7, [sp, #116]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    ldr.n r3, [r4, #92]
-    ldr.n r7, [sp, #132]
-    str.w r9, [sp, #124]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r2, r3
-    mov.w r0, #1
-    ldr.n r1, [sp, #128]
-    ldr.n r2, [sp, #136]
-    ldr.w r3, [sp, #140]
-    ldr.w r12, [sp, #144]
-    ldr.w lr, [sp, #148]
-    ldr.w r9, [sp, #152]
-    str.w r8, [sp, #132]
-    vmov r8, s2
-    umaal r7, r1, r2, r0
-    ldr.w r2, [r8, #152]
-    str.w r7, [sp, #128]
-    umaal r1, r10, r3, r0
-    umaal r10, r11, r12, r0
-    umaal r11, r5, lr, r0
-    str.w r1, [sp, #136]
-    str.w r10, [sp, #140]
+    str.w r1, [sp, #320]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
-    ldr.w r0, [sp, #252]
-    ldr.w r1, [r8, #156]
-    ldr.w r3, [sp, #256]
-    str.w r11, [sp, #144]
-    adcs.w r12, r0, r2
-    str.w r6, [sp, #148]
-    adcs.w lr, r3, r1
-    ldr.w r0, [r8, #160]
+    ldr.w r0, [r4, #128]
+    ldr.n r1, [sp, #120]
+    str.n r3, [sp, #324]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #132]
+    ldr.n r3, [sp, #40]
+    str.n r7, [sp, #328]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #136]
+    ldr.n r7, [sp, #44]
+    str.n r1, [sp, #332]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #140]
+    ldr.n r1, [sp, #48]
+    str.n r3, [sp, #336]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #144]
+    ldr.n r3, [sp, #52]
+    str.n r7, [sp, #340]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #148]
+    ldr.n r7, [sp, #56]
+    str.n r1, [sp, #344]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #152]
+    ldr.n r1, [sp, #60]
+    str.n r3, [sp, #348]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #156]
+    ldr.n r3, [sp, #64]
+    str.n r7, [sp, #352]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #160]
+    ldr.n r7, [sp, #68]
+    str.n r1, [sp, #356]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #164]
+    ldr.n r1, [sp, #72]
+    str.n r3, [sp, #360]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #168]
+    ldr.n r3, [sp, #76]
+    str.n r7, [sp, #364]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #172]
+    ldr.n r7, [sp, #80]
+    str.n r1, [sp, #368]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #176]
+    ldr.n r1, [sp, #84]
+    str.n r3, [sp, #372]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #180]
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #376]
+    umaal r1, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #184]
+    ldr.n r7, [sp, #92]
+    str.n r1, [sp, #380]
+    umaal r3, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.w r0, [r4, #188]
+    ldr.n r1, [sp, #96]
+    str.n r3, [sp, #384]
+    umaal r7, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r5, r8, r0
+    umaal r5, r6, r9, r0
+    ldr.n r0, [sp, #100]
+    ldr.n r3, [sp, #104]
+    ldr.w r12, [sp, #112]
+    ldr.w lr, [sp, #108]
+    ldr.w r8, [r2, #112]
+    str.w r7, [sp, #388]
+    mov.w r7, #0
+    mov.w r9, #1
+    umaal r1, r7, r0, r9
+    ldr.n r0, [r2, #116]
+    str.n r1, [sp, #392]
+    umaal r7, r11, r3, r9
+    umaal r11, r5, r12, r9
+    umaal r5, r6, lr, r9
+    sbcs.w r12, r10, r8
+    str.w r7, [sp, #396]
+    mov.w r1, #0
+    str.w r11, [sp, #400]
+    mov.w lr, #0
+    ldr.n r3, [sp, #224]
+    str.n r6, [sp, #404]
+    sbcs.w r8, r3, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r3, [sp, #228]
+    ldr.n r6, [r2, #124]
+    ldr.n r7, [sp, #232]
+    ldr.w r2, [r2, #128]
+    ldr.w r9, [sp, #236]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #312]
+    str.w r5, [sp, #408]
+    sbcs.w r0, r3, r0
+    sbcs.w r3, r7, r6
+    sbcs.w r9, r9, r2
+    umaal r11, r1, r12, r10
+    ldr.n r2, [sp, #316]
+    ldr.n r5, [sp, #320]
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [sp, #328]
+    str.w r11, [sp, #312]
+    umaal r1, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #100]
+    ldr.w r11, [r4, #104]
+    umaal r1, lr, r12, r10
+    umaal lr, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #108]
+    str.w r1, [sp, #316]
+    mov.w r1, #0
+    umaal lr, r1, r12, r11
+    umaal r1, r2, r8, r11
+    umaal r2, r5, r0, r11
+    umaal r5, r6, r3, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [r4, #112]
+    str.w lr, [sp, #320]
+    mov.w lr, #0
+    umaal r1, lr, r12, r10
+    umaal lr, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w r10, [r4, #116]
+    str.w r1, [sp, #324]
+    mov.w r1, #0
+    umaal lr, r1, r12, r11
+    umaal r1, r2, r8, r11
+    umaal r2, r5, r0, r11
+    umaal r5, r6, r3, r11
+    umaal r6, r7, r9, r11
+    ldr.w r11, [sp, #332]
+    str.w lr, [sp, #328]
+    umaal r1, r11, r12, r10
+    umaal r11, r2, r8, r10
+    umaal r2, r5, r0, r10
+    umaal r5, r6, r3, r10
+    umaal r6, r7, r9, r10
+    ldr.w lr, [r4, #120]
+    ldr.w r10, [sp, #336]
+    str.w r1, [sp, #332]
+    umaal r11, r10, r12, lr
+    umaal r10, r2, r8, lr
+    umaal r2, r5, r0, lr
+    umaal r5, r6, r3, lr
+    umaal r6, r7, r9, lr
+    ldr.w r1, [r4, #124]
+    ldr.w lr, [sp, #340]
+    str.w r11, [sp, #336]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #128]
+    ldr.w r11, [sp, #344]
+    str.w r10, [sp, #340]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #132]
+    ldr.w r10, [sp, #348]
+    str.w lr, [sp, #344]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #136]
+    ldr.w lr, [sp, #352]
+    str.w r11, [sp, #348]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #140]
+    ldr.w r11, [sp, #356]
+    str.w r10, [sp, #352]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #144]
+    ldr.w r10, [sp, #360]
+    str.w lr, [sp, #356]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #148]
+    ldr.w lr, [sp, #364]
+    str.w r11, [sp, #360]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #152]
+    ldr.w r11, [sp, #368]
+    str.w r10, [sp, #364]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #156]
+    ldr.w r10, [sp, #372]
+    str.w lr, [sp, #368]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #160]
+    ldr.w lr, [sp, #376]
+    str.w r11, [sp, #372]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #164]
+    ldr.w r11, [sp, #380]
+    str.w r10, [sp, #376]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #168]
+    ldr.w r10, [sp, #384]
+    str.w lr, [sp, #380]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #172]
+    ldr.w lr, [sp, #388]
+    str.w r11, [sp, #384]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #176]
+    ldr.w r11, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #180]
+    ldr.w r10, [sp, #396]
+    str.w lr, [sp, #392]
+    umaal r11, r10, r12, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #184]
+    ldr.w lr, [sp, #400]
+    str.w r11, [sp, #396]
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.w r1, [r4, #188]
+    ldr.w r11, [sp, #408]
+    str.w r10, [sp, #400]
+    umaal lr, r11, r12, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r5, r0, r1
+    umaal r5, r6, r3, r1
+    umaal r6, r7, r9, r1
+    ldr.n r0, [sp, #404]
+    ldr.n r1, [sp, #124]
+    ldr.w r3, [sp, #128]
+    ldr.w r12, [sp, #132]
+    ldr.w r8, [sp, #140]
+    ldr.w r9, [sp, #136]
+    ldr.w r10, [sp, #8]
+    str.w lr, [sp, #408]
+    mov.w lr, #1
+    umaal r11, r0, r1, lr
+    umaal r0, r2, r3, lr
+    umaal r2, r5, r12, lr
+    umaal r5, r6, r8, lr
+    str.w r11, [sp, #404]
+    str.n r0, [sp, #412]
+    str.n r2, [sp, #416]
+    umaal r6, r7, r9, lr
+    ldr.w r0, [r10, #132]
+    ldr.w r1, [sp, #240]
+    ldr.w r2, [r10, #136]
+    str.w r5, [sp, #420]
+    sbcs.w r12, r1, r0
+    str.w r7, [sp, #424]
+    mov.w r0, #0
+    ldr.w r1, [sp, #244]
+    ldr.w r3, [r10, #140]
+    ldr.w r5, [sp, #248]
+    ldr.w r7, [r10, #144]
+    ldr.w lr, [sp, #252]
+    ldr.w r8, [r10, #148]
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #332]
+    str.n r6, [sp, #428]
+    sbcs.n r1, r2
+    sbcs.w r2, r5, r3
+    sbcs.w lr, lr, r7
+    sbcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #336]
+    ldr.n r3, [sp, #340]
+    ldr.n r5, [sp, #344]
+    ldr.n r6, [sp, #348]
+    ldr.n r7, [r4, #100]
+    str.w r11, [sp, #332]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #104]
+    ldr.w r11, [r4, #108]
+    str.w r0, [sp, #336]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #112]
+    str.w r10, [sp, #340]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #116]
+    str.w r0, [sp, #344]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #352]
+    str.w r10, [sp, #348]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #120]
+    ldr.w r11, [sp, #356]
+    str.w r0, [sp, #352]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #124]
+    ldr.w r10, [sp, #360]
+    str.w r7, [sp, #356]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #128]
+    ldr.w r7, [sp, #364]
+    str.w r11, [sp, #360]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #132]
+    ldr.w r11, [sp, #368]
+    str.w r10, [sp, #364]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #136]
+    ldr.w r10, [sp, #372]
+    str.w r7, [sp, #368]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #140]
+    ldr.w r7, [sp, #376]
+    str.w r11, [sp, #372]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #144]
+    ldr.w r11, [sp, #380]
+    str.w r10, [sp, #376]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #148]
+    ldr.w r10, [sp, #384]
+    str.w r7, [sp, #380]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #152]
+    ldr.w r7, [sp, #388]
+    str.w r11, [sp, #384]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #156]
+    ldr.w r11, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #160]
+    ldr.w r10, [sp, #396]
+    str.w r7, [sp, #392]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #164]
+    ldr.w r7, [sp, #400]
+    str.w r11, [sp, #396]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #168]
+    ldr.w r11, [sp, #408]
+    str.w r10, [sp, #400]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #172]
+    ldr.w r10, [sp, #404]
+    str.w r7, [sp, #408]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #176]
+    ldr.w r7, [sp, #412]
+    str.w r11, [sp, #404]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #180]
+    ldr.w r11, [sp, #416]
+    str.w r10, [sp, #412]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #184]
+    ldr.w r10, [sp, #420]
+    str.w r7, [sp, #416]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #188]
+    ldr.w r7, [sp, #428]
+    str.w r11, [sp, #420]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #424]
+    ldr.n r1, [sp, #144]
+    ldr.w r2, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.w lr, [sp, #160]
+    ldr.w r8, [sp, #156]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #428]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #424]
+    str.n r0, [sp, #432]
+    str.w r9, [sp, #436]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #152]
     ldr.w r1, [sp, #260]
-    ldr.w r2, [r8, #164]
-    ldr.w r3, [sp, #264]
-    ldr.w r6, [r8, #168]
-    ldr.w r7, [sp, #268]
-    ldr.w r8, [r4, #0]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #76]
-    str.w r5, [sp, #152]
+    ldr.w r2, [r11, #156]
+    str.w r3, [sp, #440]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #444]
+    mov.w lr, #0
+    ldr.w r0, [sp, #264]
+    ldr.w r1, [r11, #160]
+    ldr.w r3, [sp, #268]
+    ldr.w r6, [r11, #164]
+    ldr.w r7, [sp, #272]
+    ldr.w r8, [r11, #168]
+    ldr.w r9, [sp, #276]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #360]
+    str.n r5, [sp, #448]
+    sbcs.n r0, r2
+    sbcs.w r1, r3, r1
+    sbcs.w r2, r7, r6
+    sbcs.w r8, r9, r8
+    umull r3, r5, r12, r10
+    ldr.w r9, [sp, #364]
+    ldr.n r6, [sp, #368]
+    str.n r3, [sp, #452]
+    umull r3, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [r4, #100]
+    umaal r3, r5, r12, r10
+    umaal r5, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [r4, #104]
+    str.w r3, [sp, #360]
+    umaal r5, lr, r12, r10
+    umaal lr, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r3, [r4, #108]
+    ldr.w r10, [r4, #112]
+    str.w r5, [sp, #364]
+    mov.w r5, #0
+    umaal lr, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #116]
+    str.w lr, [sp, #368]
+    mov.w lr, #0
+    umaal r5, lr, r12, r10
+    umaal lr, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [sp, #372]
+    str.w r5, [sp, #456]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #120]
+    ldr.n r5, [sp, #376]
+    str.w lr, [sp, #372]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #124]
+    ldr.w lr, [sp, #380]
+    str.w r10, [sp, #376]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #128]
+    ldr.w r10, [sp, #384]
+    str.w r5, [sp, #380]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #132]
+    ldr.w r5, [sp, #388]
+    str.w lr, [sp, #384]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #136]
+    ldr.w lr, [sp, #392]
+    str.w r10, [sp, #388]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #140]
+    ldr.w r10, [sp, #396]
+    str.w r5, [sp, #392]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #144]
+    ldr.w r5, [sp, #400]
+    str.w lr, [sp, #396]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #148]
+    ldr.w lr, [sp, #408]
+    str.w r10, [sp, #400]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #152]
+    ldr.w r10, [sp, #404]
+    str.w r5, [sp, #408]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #156]
+    ldr.w r5, [sp, #412]
+    str.w lr, [sp, #404]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #160]
+    ldr.w lr, [sp, #416]
+    str.w r10, [sp, #412]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #164]
+    ldr.w r10, [sp, #420]
+    str.w r5, [sp, #416]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #168]
+    ldr.w r5, [sp, #428]
+    str.w lr, [sp, #420]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #172]
+    ldr.w lr, [sp, #424]
+    str.w r10, [sp, #428]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #176]
+    ldr.w r10, [sp, #432]
+    str.w r5, [sp, #424]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #180]
+    ldr.w r5, [sp, #436]
+    str.w lr, [sp, #432]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #184]
+    ldr.w lr, [sp, #440]
+    str.w r10, [sp, #436]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #188]
+    ldr.w r10, [sp, #448]
+    str.w r5, [sp, #440]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r0, [sp, #444]
+    ldr.n r1, [sp, #164]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.w r5, [sp, #180]
+    ldr.w r12, [sp, #176]
+    ldr.w r8, [sp, #8]
+    str.w lr, [sp, #448]
+    mov.w lr, #1
+    umaal r10, r0, r1, lr
+    umaal r0, r7, r2, lr
+    umaal r7, r11, r3, lr
+    umaal r11, r9, r5, lr
+    str.w r10, [sp, #444]
+    str.n r0, [sp, #460]
+    str.n r7, [sp, #464]
+    umaal r9, r6, r12, lr
+    ldr.w r0, [r8, #172]
+    ldr.w r1, [sp, #280]
+    ldr.w r2, [r8, #176]
+    str.w r11, [sp, #468]
+    sbcs.w r12, r1, r0
+    str.w r6, [sp, #472]
+    mov.w lr, #0
+    ldr.w r0, [sp, #284]
+    ldr.w r1, [r8, #180]
+    ldr.w r3, [sp, #288]
+    ldr.w r5, [r8, #184]
+    ldr.w r6, [sp, #292]
+    ldr.w r7, [r8, #188]
+    ldr.w r8, [sp, #296]
+    ldr.w r10, [r4, #96]
+    ldr.w r11, [sp, #380]
+    str.w r9, [sp, #476]
+    sbcs.w r9, r0, r2
+    sbcs.w r0, r3, r1
+    sbcs.w r1, r6, r5
+    sbcs.w r8, r8, r7
+    umull r2, r3, r12, r10
+    ldr.n r5, [sp, #384]
+    ldr.n r6, [sp, #388]
+    str.w r2, [sp, #480]
+    umull r2, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [r4, #100]
+    umaal r2, r3, r12, r10
+    umaal r3, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [r4, #104]
+    str.w r2, [sp, #380]
+    umaal r3, lr, r12, r10
+    umaal lr, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r2, [r4, #108]
+    ldr.w r10, [r4, #112]
+    str.w r3, [sp, #384]
+    mov.w r3, #0
+    umaal lr, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #116]
+    str.w lr, [sp, #388]
+    mov.w lr, #0
+    umaal r3, lr, r12, r10
+    umaal lr, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [sp, #392]
+    str.w r3, [sp, #484]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #120]
+    ldr.n r3, [sp, #396]
+    str.w lr, [sp, #392]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #124]
+    ldr.w lr, [sp, #400]
+    str.w r10, [sp, #396]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #128]
+    ldr.w r10, [sp, #408]
+    str.w r3, [sp, #400]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #132]
+    ldr.w r3, [sp, #404]
+    str.w lr, [sp, #408]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #136]
+    ldr.w lr, [sp, #412]
+    str.w r10, [sp, #404]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #140]
+    ldr.w r10, [sp, #416]
+    str.w r3, [sp, #412]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #144]
+    ldr.w r3, [sp, #420]
+    str.w lr, [sp, #416]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #148]
+    ldr.w lr, [sp, #428]
+    str.w r10, [sp, #420]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #152]
+    ldr.w r10, [sp, #424]
+    str.w r3, [sp, #428]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #156]
+    ldr.w r3, [sp, #432]
+    str.w lr, [sp, #424]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #160]
+    ldr.w lr, [sp, #436]
+    str.w r10, [sp, #432]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #164]
+    ldr.w r10, [sp, #440]
+    str.w r3, [sp, #436]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #168]
+    ldr.w r3, [sp, #448]
+    str.w lr, [sp, #440]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #172]
+    ldr.w lr, [sp, #444]
+    str.w r10, [sp, #448]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #176]
+    ldr.w r10, [sp, #460]
+    str.w r3, [sp, #444]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #180]
+    ldr.w r3, [sp, #464]
+    str.w lr, [sp, #460]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #184]
+    ldr.w lr, [sp, #468]
+    str.w r10, [sp, #464]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #188]
+    ldr.w r10, [sp, #476]
+    str.w r3, [sp, #468]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r0, [sp, #472]
+    ldr.n r1, [sp, #184]
+    ldr.n r2, [sp, #188]
+    ldr.n r3, [sp, #192]
+    ldr.w r12, [sp, #200]
+    ldr.w r8, [sp, #196]
+    ldr.w r9, [sp, #8]
+    str.w lr, [sp, #476]
+    mov.w lr, #1
+    umaal r10, r0, r1, lr
+    umaal r0, r7, r2, lr
+    umaal r7, r11, r3, lr
+    umaal r11, r5, r12, lr
+    str.w r10, [sp, #472]
+    str.n r0, [sp, #488]
+    str.n r7, [sp, #492]
+    umaal r5, r6, r8, lr
+    ldr.w r0, [r9, #96]
+    ldr.w r1, [sp, #204]
+    ldr.w r2, [r9, #100]
+    ldr.w r3, [sp, #208]
+    str.w r11, [sp, #496]
+    @ k + (b1 - b0) a0
+    adds.w r12, r1, r0
+    adcs.w lr, r3, r2
+    ldr.w r0, [r9, #104]
+    ldr.w r1, [sp, #212]
+    ldr.w r2, [r9, #108]
+    ldr.n r3, [sp, #216]
+    ldr.n r6, [r4, #0]
+    ldr.w r7, [sp, #12]
+    ldr.w r8, [sp, #16]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #24]
+    str.w r5, [sp, #500]
     adcs.w r0, r1, r0
     adcs.w r1, r3, r2
-    adcs.w r2, r7, r6
-    umull r3, r5, r12, r8
-    ldr.n r6, [r4, #4]
-    str.n r3, [sp, #200]
-    umull r3, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    umaal r3, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.w r6, [r4, #8]
-    ldr.w r8, [r4, #12]
-    str.w r3, [sp, #68]
-    mov.w r3, #0
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [r4, #16]
-    str.n r5, [sp, #72]
-    mov.w r5, #0
-    umaal r3, r5, r12, r8
-    umaal r5, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    ldr.w r8, [r4, #20]
-    str.w r3, [sp, #76]
-    mov.w r3, #0
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r0, r6
-    umaal r9, r10, r1, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #80]
-    str.n r5, [sp, #204]
-    umaal r3, r6, r12, r8
-    umaal r6, r7, lr, r8
-    umaal r7, r9, r0, r8
-    umaal r9, r10, r1, r8
-    umaal r10, r11, r2, r8
-    ldr.w r5, [r4, #24]
-    ldr.w r8, [sp, #84]
-    str.w r3, [sp, #80]
-    umaal r6, r8, r12, r5
-    umaal r8, r7, lr, r5
-    umaal r7, r9, r0, r5
-    umaal r9, r10, r1, r5
-    umaal r10, r11, r2, r5
-    ldr.n r3, [r4, #28]
-    ldr.n r5, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #32]
-    ldr.n r6, [sp, #92]
-    str.w r8, [sp, #88]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #36]
-    ldr.w r8, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #40]
-    ldr.n r5, [sp, #196]
-    str.w r6, [sp, #96]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #44]
-    ldr.n r6, [sp, #100]
-    str.w r8, [sp, #196]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #48]
-    ldr.w r8, [sp, #104]
-    str.w r5, [sp, #100]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #52]
-    ldr.n r5, [sp, #112]
-    str.w r6, [sp, #104]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #56]
-    ldr.n r6, [sp, #120]
-    str.w r8, [sp, #112]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #60]
-    ldr.w r8, [sp, #108]
-    str.w r5, [sp, #120]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #64]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r8, lr, r6
+    umaal r8, r10, r0, r6
+    umaal r10, r11, r1, r6
+    ldr.n r3, [r4, #4]
+    ldr.n r5, [r4, #8]
+    ldr.n r6, [r4, #12]
+    str.n r7, [sp, #12]
+    mov.w r7, #0
+    umaal r2, r7, r12, r3
+    umaal r7, r8, lr, r3
+    umaal r8, r10, r0, r3
+    umaal r10, r11, r1, r3
+    ldr.n r3, [r4, #16]
+    str.n r2, [sp, #16]
+    mov.w r2, #0
+    umaal r7, r2, r12, r5
+    umaal r2, r8, lr, r5
+    umaal r8, r10, r0, r5
+    umaal r10, r11, r1, r5
     ldr.n r5, [sp, #116]
-    str.w r6, [sp, #108]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #68]
-    ldr.n r6, [sp, #124]
-    str.w r8, [sp, #116]
+    str.n r7, [sp, #20]
+    mov.w r7, #0
+    umaal r2, r7, r12, r6
+    umaal r7, r8, lr, r6
+    umaal r8, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r7, r5, r12, r3
+    umaal r5, r8, lr, r3
+    umaal r8, r10, r0, r3
+    umaal r10, r11, r1, r3
+    ldr.n r3, [r4, #20]
+    ldr.n r6, [sp, #28]
+    str.w r2, [sp, #24]
     umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #72]
-    ldr.w r8, [sp, #132]
-    str.w r5, [sp, #124]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #76]
-    ldr.n r5, [sp, #128]
-    str.w r6, [sp, #132]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #80]
-    ldr.n r6, [sp, #136]
-    str.w r8, [sp, #128]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.w r3, [r4, #84]
-    ldr.w r8, [sp, #140]
-    str.w r5, [sp, #136]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #88]
-    ldr.n r5, [sp, #144]
-    str.w r6, [sp, #140]
-    umaal r8, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    ldr.n r3, [r4, #92]
-    ldr.n r6, [sp, #152]
-    str.w r8, [sp, #144]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r0, r3
-    umaal r9, r10, r1, r3
-    umaal r10, r11, r2, r3
-    mov.w r0, #1
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #156]
-    ldr.w r3, [sp, #160]
-    ldr.w r12, [sp, #164]
-    ldr.w lr, [sp, #168]
-    ldr.w r8, [sp, #172]
-    str.w r5, [sp, #152]
-    vmov r5, s2
-    umaal r6, r1, r2, r0
-    ldr.w r2, [r5, #172]
-    str.w r6, [sp, #148]
-    umaal r1, r7, r3, r0
-    umaal r7, r9, r12, r0
-    umaal r9, r10, lr, r0
-    str.n r1, [sp, #156]
-    str.n r7, [sp, #160]
-    umaal r10, r11, r8, r0
-    ldr.w r0, [sp, #272]
-    ldr.w r1, [r5, #176]
-    ldr.w r3, [sp, #276]
-    str.w r9, [sp, #164]
-    adcs.w r12, r0, r2
-    str.w r11, [sp, #168]
-    adcs.w lr, r3, r1
-    ldr.w r0, [r5, #180]
-    ldr.w r1, [sp, #280]
-    ldr.w r2, [r5, #184]
-    ldr.w r3, [sp, #284]
-    ldr.w r5, [r5, #188]
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [r4, #0]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r11, [sp, #96]
-    str.w r10, [sp, #172]
+    umaal r6, r8, lr, r3
+    umaal r8, r10, r0, r3
+    umaal r10, r11, r1, r3
+    ldr.n r2, [r4, #24]
+    ldr.n r3, [sp, #32]
+    str.w r5, [sp, #28]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #28]
+    ldr.n r5, [sp, #36]
+    str.w r6, [sp, #32]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #120]
+    str.w r3, [sp, #36]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #36]
+    ldr.n r3, [sp, #40]
+    str.w r5, [sp, #116]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r5, [sp, #44]
+    str.w r6, [sp, #40]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #48]
+    ldr.n r3, [sp, #52]
+    str.w r5, [sp, #48]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r5, [sp, #56]
+    str.w r6, [sp, #52]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #60]
+    ldr.n r3, [sp, #64]
+    str.w r5, [sp, #60]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #64]
+    ldr.n r5, [sp, #68]
+    str.w r6, [sp, #64]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #72]
+    ldr.n r3, [sp, #76]
+    str.w r5, [sp, #72]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r5, [sp, #80]
+    str.w r6, [sp, #76]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #84]
+    str.w r3, [sp, #80]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #84]
+    ldr.n r3, [sp, #88]
+    str.w r5, [sp, #84]
+    umaal r6, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r5, [sp, #92]
+    str.w r6, [sp, #88]
+    umaal r3, r5, r12, r2
+    umaal r5, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r2, [r4, #92]
+    ldr.n r6, [sp, #96]
+    str.w r3, [sp, #92]
+    umaal r5, r6, r12, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r10, r0, r2
+    umaal r10, r11, r1, r2
+    ldr.n r0, [sp, #100]
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #112]
+    ldr.n r3, [sp, #108]
+    ldr.w r12, [r9, #112]
+    str.w r5, [sp, #96]
+    mov.w r5, #0
+    mov.w lr, #1
+    umaal r6, r5, r0, lr
+    ldr.n r0, [sp, #220]
+    str.n r6, [sp, #100]
+    umaal r5, r8, r1, lr
+    umaal r8, r10, r2, lr
+    str.w r5, [sp, #104]
+    umaal r10, r11, r3, lr
+    ldr.w r1, [r9, #116]
+    str.w r8, [sp, #112]
+    adcs.w r12, r0, r12
+    ldr.w r0, [sp, #224]
+    str.w r11, [sp, #108]
+    adcs.w lr, r0, r1
+    ldr.w r0, [r9, #120]
+    ldr.w r1, [sp, #228]
+    ldr.w r2, [r9, #124]
+    ldr.w r3, [sp, #232]
+    ldr.w r5, [r9, #128]
+    ldr.w r6, [sp, #236]
+    ldr.w r8, [r4, #0]
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #32]
+    str.w r10, [sp, #120]
     adcs.w r10, r1, r0
     adcs.w r0, r3, r2
     adcs.w r1, r6, r5
-    umull r2, r3, r12, r7
-    ldr.n r5, [r4, #4]
-    str.n r2, [sp, #208]
-    umull r2, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    umaal r2, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [r4, #8]
-    ldr.n r7, [r4, #12]
-    str.w r2, [sp, #88]
     mov.w r2, #0
-    umaal r3, r2, r12, r5
-    umaal r2, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [r4, #16]
-    str.n r3, [sp, #92]
-    mov.w r3, #0
-    umaal r2, r3, r12, r7
-    umaal r3, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    ldr.n r7, [r4, #20]
-    str.n r2, [sp, #96]
-    mov.w r2, #0
-    umaal r3, r2, r12, r5
-    umaal r2, r6, lr, r5
-    umaal r6, r8, r10, r5
-    umaal r8, r9, r0, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #196]
-    str.n r3, [sp, #212]
-    umaal r2, r5, r12, r7
-    umaal r5, r6, lr, r7
-    umaal r6, r8, r10, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    ldr.n r3, [r4, #24]
-    ldr.n r7, [sp, #100]
-    str.w r2, [sp, #196]
-    umaal r5, r7, r12, r3
-    umaal r7, r6, lr, r3
-    umaal r6, r8, r10, r3
-    umaal r8, r9, r0, r3
-    umaal r9, r11, r1, r3
-    ldr.n r2, [r4, #28]
-    ldr.n r3, [sp, #104]
-    str.w r5, [sp, #100]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #32]
-    ldr.n r5, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #36]
-    ldr.n r7, [sp, #120]
-    str.w r3, [sp, #112]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #40]
-    ldr.n r3, [sp, #108]
-    str.w r5, [sp, #120]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #44]
+    umaal r7, r2, r12, r8
+    ldr.n r3, [sp, #36]
     ldr.n r5, [sp, #116]
-    str.w r7, [sp, #108]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #48]
-    ldr.n r7, [sp, #124]
-    str.w r3, [sp, #116]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #52]
-    ldr.n r3, [sp, #132]
-    str.w r5, [sp, #124]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #56]
-    ldr.n r5, [sp, #128]
-    str.w r7, [sp, #132]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #60]
-    ldr.n r7, [sp, #136]
-    str.w r3, [sp, #128]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #64]
-    ldr.n r3, [sp, #140]
-    str.w r5, [sp, #136]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #68]
-    ldr.n r5, [sp, #144]
-    str.w r7, [sp, #140]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #72]
-    ldr.n r7, [sp, #152]
-    str.w r3, [sp, #144]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #76]
-    ldr.n r3, [sp, #148]
-    str.w r5, [sp, #152]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #80]
-    ldr.n r5, [sp, #156]
-    str.w r7, [sp, #148]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #84]
-    ldr.n r7, [sp, #160]
-    str.w r3, [sp, #156]
-    umaal r5, r7, r12, r2
-    umaal r7, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [r4, #88]
-    ldr.n r3, [sp, #164]
-    ldr.n r4, [r4, #92]
-    str.n r5, [sp, #160]
-    umaal r7, r3, r12, r2
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r10, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r11, r1, r2
-    ldr.n r2, [sp, #172]
-    ldr.n r5, [sp, #168]
-    str.w r7, [sp, #164]
-    umaal r3, r2, r12, r4
-    umaal r2, r6, lr, r4
-    umaal r6, r8, r10, r4
-    umaal r8, r9, r0, r4
-    umaal r9, r11, r1, r4
-    mov.w r0, #1
-    ldr.n r1, [sp, #176]
-    ldr.n r4, [sp, #180]
-    ldr.w r7, [sp, #184]
-    ldr.w r12, [sp, #192]
-    ldr.w lr, [sp, #188]
-    str.w r3, [sp, #172]
-    umaal r2, r5, r1, r0
-    umaal r5, r6, r4, r0
-    umaal r6, r8, r7, r0
-    umaal r8, r9, r12, r0
-    str.n r2, [sp, #168]
-    str.n r5, [sp, #176]
-    str.w r6, [sp, #180]
-    umaal r9, r11, lr, r0
-    ldr.w r0, [sp, #48]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #52]
-    str.w r8, [sp, #184]
-    movw r1, #0
-    movt r1, #0xeeb0
-    vmov s0, r1
-    mov.w r2, #0
-    @ Montgomery reduction
-    umaal r0, r2, r12, r1
-    vmov s13, r0
-    ldr.w r8, [sp, #12]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #16]
-    ldr.n r0, [sp, #200]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #24]
-    ldr.w r6, [sp, #72]
-    str.w r9, [sp, #188]
-    umaal r2, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    vmov r9, s1
-    umaal r4, r6, r9, r1
-    movw r1, #0x78a8
-    movt r1, #0x49f8
+    ldr.n r6, [r4, #4]
+    str.n r7, [sp, #204]
+    umaal r2, r9, lr, r8
+    umaal r9, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
     mov.w r7, #0
-    umaal r2, r7, r12, r1
+    umaal r2, r7, r12, r6
+    umaal r7, r9, lr, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    ldr.w r6, [r4, #8]
+    ldr.w r8, [r4, #12]
+    str.w r2, [sp, #28]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r9, lr, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    ldr.n r6, [r4, #16]
+    str.n r7, [sp, #32]
+    mov.w r7, #0
+    umaal r2, r7, r12, r8
+    umaal r7, r9, lr, r8
+    umaal r9, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
+    ldr.w r8, [r4, #20]
+    str.w r2, [sp, #36]
+    mov.w r2, #0
+    umaal r7, r2, r12, r6
+    umaal r2, r9, lr, r6
+    umaal r9, r11, r10, r6
+    umaal r11, r3, r0, r6
+    umaal r3, r5, r1, r6
+    ldr.n r6, [sp, #40]
+    str.n r7, [sp, #116]
+    umaal r2, r6, r12, r8
+    umaal r6, r9, lr, r8
+    umaal r9, r11, r10, r8
+    umaal r11, r3, r0, r8
+    umaal r3, r5, r1, r8
+    ldr.w r7, [r4, #24]
+    ldr.w r8, [sp, #44]
+    str.w r2, [sp, #40]
+    umaal r6, r8, r12, r7
+    umaal r8, r9, lr, r7
+    umaal r9, r11, r10, r7
+    umaal r11, r3, r0, r7
+    umaal r3, r5, r1, r7
+    ldr.n r2, [r4, #28]
+    ldr.n r7, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #52]
+    str.w r8, [sp, #48]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #36]
+    ldr.w r8, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r6, r8, r12, r2
+    umaal r8, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #64]
+    str.w r8, [sp, #60]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #48]
+    ldr.w r8, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r6, r8, r12, r2
+    umaal r8, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r7, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #76]
+    str.w r8, [sp, #72]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #60]
+    ldr.w r8, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r6, r8, r12, r2
+    umaal r8, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #64]
+    ldr.n r7, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #88]
+    str.w r8, [sp, #84]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #72]
+    ldr.w r8, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r6, r8, r12, r2
+    umaal r8, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r7, [sp, #96]
+    str.w r6, [sp, #92]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #100]
+    str.w r8, [sp, #96]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.w r2, [r4, #84]
+    ldr.w r8, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r6, r8, r12, r2
+    umaal r8, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r7, [sp, #112]
+    str.w r6, [sp, #104]
+    umaal r8, r7, r12, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r2, [r4, #92]
+    ldr.n r6, [sp, #120]
+    str.w r8, [sp, #112]
+    umaal r7, r6, r12, r2
+    umaal r6, r9, lr, r2
+    umaal r9, r11, r10, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r5, r1, r2
+    ldr.n r0, [sp, #108]
+    ldr.n r1, [sp, #124]
+    ldr.w r2, [sp, #128]
+    ldr.w r12, [sp, #132]
+    ldr.w lr, [sp, #140]
+    ldr.w r8, [sp, #136]
+    ldr.w r10, [sp, #8]
+    str.w r7, [sp, #120]
+    mov.w r7, #1
+    umaal r6, r0, r1, r7
+    umaal r0, r9, r2, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r3, lr, r7
+    str.n r6, [sp, #108]
+    str.n r0, [sp, #124]
+    str.w r9, [sp, #128]
+    umaal r3, r5, r8, r7
+    ldr.w r0, [r10, #132]
+    ldr.w r1, [sp, #240]
+    ldr.w r2, [r10, #136]
+    str.w r11, [sp, #132]
+    adcs.w r12, r1, r0
+    str.w r5, [sp, #136]
+    mov.w r0, #0
+    ldr.w r1, [sp, #244]
+    ldr.w r5, [r10, #140]
+    ldr.w r6, [sp, #248]
+    ldr.w r7, [r10, #144]
+    ldr.w lr, [sp, #252]
+    ldr.w r8, [r10, #148]
+    ldr.w r9, [sp, #256]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #40]
+    str.n r3, [sp, #140]
+    adcs.n r1, r2
+    adcs.w r2, r6, r5
+    adcs.w lr, lr, r7
+    adcs.w r8, r9, r8
+    umaal r11, r0, r12, r10
+    ldr.w r9, [sp, #44]
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [r4, #4]
+    str.w r11, [sp, #40]
+    umaal r0, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r12, r7
+    umaal r10, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #8]
+    ldr.w r11, [r4, #12]
+    str.w r0, [sp, #44]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [r4, #16]
+    str.w r10, [sp, #48]
+    mov.w r10, #0
+    umaal r0, r10, r12, r11
+    umaal r10, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r11, [r4, #20]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r10, r0, r12, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r6, r8, r7
+    ldr.w r7, [sp, #60]
+    str.w r10, [sp, #56]
+    umaal r0, r7, r12, r11
+    umaal r7, r9, r1, r11
+    umaal r9, r3, r2, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r6, r8, r11
+    ldr.w r10, [r4, #24]
+    ldr.w r11, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r7, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r3, r2, r10
+    umaal r3, r5, lr, r10
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r4, #28]
+    ldr.w r10, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #32]
+    ldr.n r7, [sp, #72]
+    str.w r11, [sp, #68]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #36]
+    ldr.w r11, [sp, #76]
+    str.w r10, [sp, #72]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #40]
+    ldr.w r10, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #44]
+    ldr.n r7, [sp, #84]
+    str.w r11, [sp, #80]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #48]
+    ldr.w r11, [sp, #88]
+    str.w r10, [sp, #84]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #52]
+    ldr.w r10, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #56]
+    ldr.n r7, [sp, #96]
+    str.w r11, [sp, #92]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #60]
+    ldr.w r11, [sp, #100]
+    str.w r10, [sp, #96]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #64]
+    ldr.w r10, [sp, #104]
+    str.w r7, [sp, #100]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #68]
+    ldr.n r7, [sp, #112]
+    str.w r11, [sp, #104]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #72]
+    ldr.w r11, [sp, #120]
+    str.w r10, [sp, #112]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #76]
+    ldr.w r10, [sp, #108]
+    str.w r7, [sp, #120]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #80]
+    ldr.n r7, [sp, #124]
+    str.w r11, [sp, #108]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #84]
+    ldr.w r11, [sp, #128]
+    str.w r10, [sp, #124]
+    umaal r7, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.w r0, [r4, #88]
+    ldr.w r10, [sp, #132]
+    str.w r7, [sp, #128]
+    umaal r11, r10, r12, r0
+    umaal r10, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [r4, #92]
+    ldr.n r7, [sp, #140]
+    str.w r11, [sp, #132]
+    umaal r10, r7, r12, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r3, r2, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #136]
+    ldr.n r1, [sp, #144]
+    ldr.w r2, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.w lr, [sp, #160]
+    ldr.w r8, [sp, #156]
+    ldr.w r11, [sp, #8]
+    str.w r10, [sp, #140]
+    mov.w r10, #1
+    umaal r7, r0, r1, r10
+    umaal r0, r9, r2, r10
+    umaal r9, r3, r12, r10
+    umaal r3, r5, lr, r10
+    str.n r7, [sp, #136]
+    str.n r0, [sp, #144]
+    str.w r9, [sp, #148]
+    umaal r5, r6, r8, r10
+    ldr.w r0, [r11, #152]
+    ldr.w r1, [sp, #260]
+    ldr.w r2, [r11, #156]
+    str.w r3, [sp, #152]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #156]
+    mov.w lr, #0
+    ldr.w r0, [sp, #264]
+    ldr.w r1, [r11, #160]
+    ldr.w r3, [sp, #268]
+    ldr.w r6, [r11, #164]
+    ldr.w r7, [sp, #272]
+    ldr.w r8, [r11, #168]
+    ldr.w r9, [sp, #276]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #68]
+    str.n r5, [sp, #160]
+    adcs.n r0, r2
+    adcs.w r1, r3, r1
+    adcs.w r2, r7, r6
+    adcs.w r8, r9, r8
+    umull r3, r5, r12, r10
+    ldr.w r9, [sp, #72]
+    ldr.n r6, [sp, #76]
+    str.n r3, [sp, #208]
+    umull r3, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [r4, #4]
+    umaal r3, r5, r12, r10
+    umaal r5, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [r4, #8]
+    str.w r3, [sp, #68]
+    umaal r5, lr, r12, r10
+    umaal lr, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r3, [r4, #12]
+    ldr.w r10, [r4, #16]
+    str.w r5, [sp, #72]
+    mov.w r5, #0
+    umaal lr, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #20]
+    str.w lr, [sp, #76]
+    mov.w lr, #0
+    umaal r5, lr, r12, r10
+    umaal lr, r7, r0, r10
+    umaal r7, r11, r1, r10
+    umaal r11, r9, r2, r10
+    umaal r9, r6, r8, r10
+    ldr.w r10, [sp, #80]
+    str.w r5, [sp, #212]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #24]
+    ldr.n r5, [sp, #84]
+    str.w lr, [sp, #80]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #28]
+    ldr.w lr, [sp, #88]
+    str.w r10, [sp, #84]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #32]
+    ldr.w r10, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #36]
+    ldr.n r5, [sp, #96]
+    str.w lr, [sp, #92]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #40]
+    ldr.w lr, [sp, #100]
+    str.w r10, [sp, #96]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #44]
+    ldr.w r10, [sp, #104]
+    str.w r5, [sp, #100]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #48]
+    ldr.n r5, [sp, #112]
+    str.w lr, [sp, #104]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #52]
+    ldr.w lr, [sp, #120]
+    str.w r10, [sp, #112]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #56]
+    ldr.w r10, [sp, #108]
+    str.w r5, [sp, #120]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #60]
+    ldr.n r5, [sp, #124]
+    str.w lr, [sp, #108]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #64]
+    ldr.w lr, [sp, #128]
+    str.w r10, [sp, #124]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #68]
+    ldr.w r10, [sp, #132]
+    str.w r5, [sp, #128]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #72]
+    ldr.n r5, [sp, #140]
+    str.w lr, [sp, #132]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #76]
+    ldr.w lr, [sp, #136]
+    str.w r10, [sp, #140]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #80]
+    ldr.w r10, [sp, #144]
+    str.w r5, [sp, #136]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [r4, #84]
+    ldr.n r5, [sp, #148]
+    str.w lr, [sp, #144]
+    umaal r10, r5, r12, r3
+    umaal r5, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #88]
+    ldr.w lr, [sp, #152]
+    str.w r10, [sp, #148]
+    umaal r5, lr, r12, r3
+    umaal lr, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.w r3, [r4, #92]
+    ldr.w r10, [sp, #160]
+    str.w r5, [sp, #152]
+    umaal lr, r10, r12, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r11, r1, r3
+    umaal r11, r9, r2, r3
+    umaal r9, r6, r8, r3
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #164]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.w r5, [sp, #180]
+    ldr.w r12, [sp, #176]
+    ldr.w r8, [sp, #8]
+    str.w lr, [sp, #160]
+    mov.w lr, #1
+    umaal r10, r0, r1, lr
+    umaal r0, r7, r2, lr
+    umaal r7, r11, r3, lr
+    umaal r11, r9, r5, lr
+    str.w r10, [sp, #156]
+    str.n r0, [sp, #164]
+    str.n r7, [sp, #168]
+    umaal r9, r6, r12, lr
+    ldr.w r0, [r8, #172]
+    ldr.w r1, [sp, #280]
+    ldr.w r2, [r8, #176]
+    str.w r11, [sp, #172]
+    adcs.w r12, r1, r0
+    str.w r6, [sp, #176]
+    mov.w lr, #0
+    ldr.w r0, [sp, #284]
+    ldr.w r1, [r8, #180]
+    ldr.w r3, [sp, #288]
+    ldr.w r5, [r8, #184]
+    ldr.w r6, [sp, #292]
+    ldr.w r7, [r8, #188]
+    ldr.w r8, [sp, #296]
+    ldr.w r10, [r4, #0]
+    ldr.w r11, [sp, #88]
+    str.w r9, [sp, #180]
+    adcs.w r9, r0, r2
+    adcs.w r0, r3, r1
+    adcs.w r1, r6, r5
+    adcs.w r8, r8, r7
+    umull r2, r3, r12, r10
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #96]
     str.w r2, [sp, #8]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, r6, r9, r1
-    vmov s1, r1
+    umull r2, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [r4, #4]
+    umaal r2, r3, r12, r10
+    umaal r3, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [r4, #8]
+    str.w r2, [sp, #88]
+    umaal r3, lr, r12, r10
+    umaal lr, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r2, [r4, #12]
+    ldr.w r10, [r4, #16]
+    str.w r3, [sp, #92]
+    mov.w r3, #0
+    umaal lr, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #20]
+    str.w lr, [sp, #96]
+    mov.w lr, #0
+    umaal r3, lr, r12, r10
+    umaal lr, r7, r9, r10
+    umaal r7, r11, r0, r10
+    umaal r11, r5, r1, r10
+    umaal r5, r6, r8, r10
+    ldr.w r10, [sp, #100]
+    str.w r3, [sp, #216]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #24]
+    ldr.n r3, [sp, #104]
+    str.w lr, [sp, #100]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #28]
+    ldr.w lr, [sp, #112]
+    str.w r10, [sp, #104]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #32]
+    ldr.w r10, [sp, #120]
+    str.w r3, [sp, #112]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #36]
+    ldr.n r3, [sp, #108]
+    str.w lr, [sp, #120]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #40]
+    ldr.w lr, [sp, #124]
+    str.w r10, [sp, #108]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #44]
+    ldr.w r10, [sp, #128]
+    str.w r3, [sp, #124]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #48]
+    ldr.n r3, [sp, #132]
+    str.w lr, [sp, #128]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #52]
+    ldr.w lr, [sp, #140]
+    str.w r10, [sp, #132]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #56]
+    ldr.w r10, [sp, #136]
+    str.w r3, [sp, #140]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #60]
+    ldr.n r3, [sp, #144]
+    str.w lr, [sp, #136]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #64]
+    ldr.w lr, [sp, #148]
+    str.w r10, [sp, #144]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #68]
+    ldr.w r10, [sp, #152]
+    str.w r3, [sp, #148]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #72]
+    ldr.n r3, [sp, #160]
+    str.w lr, [sp, #152]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #76]
+    ldr.w lr, [sp, #156]
+    str.w r10, [sp, #160]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #80]
+    ldr.w r10, [sp, #164]
+    str.w r3, [sp, #156]
+    umaal lr, r10, r12, r2
+    umaal r10, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [r4, #84]
+    ldr.n r3, [sp, #168]
+    str.w lr, [sp, #164]
+    umaal r10, r3, r12, r2
+    umaal r3, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [r4, #88]
+    ldr.w lr, [sp, #172]
+    ldr.w r4, [r4, #92]
+    str.w r10, [sp, #168]
+    umaal r3, lr, r12, r2
+    umaal lr, r7, r9, r2
+    umaal r7, r11, r0, r2
+    umaal r11, r5, r1, r2
+    umaal r5, r6, r8, r2
+    ldr.w r2, [sp, #180]
+    ldr.w r10, [sp, #176]
+    str.w r3, [sp, #172]
+    umaal lr, r2, r12, r4
+    umaal r2, r7, r9, r4
+    umaal r7, r11, r0, r4
+    umaal r11, r5, r1, r4
+    umaal r5, r6, r8, r4
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #188]
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #200]
+    ldr.w r12, [sp, #196]
+    ldr.w r8, [sp, #48]
+    str.w lr, [sp, #180]
+    mov.w lr, #1
+    umaal r2, r10, r0, lr
+    umaal r10, r7, r1, lr
+    umaal r7, r11, r3, lr
+    umaal r11, r5, r4, lr
+    str.w r2, [sp, #176]
+    str.w r10, [sp, #184]
+    str.w r7, [sp, #188]
+    umaal r5, r6, r12, lr
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #52]
+    ldr.w r9, [sp, #16]
+    str.w r11, [sp, #192]
+    str.w r5, [sp, #196]
+    movw r0, #0
+    movt r0, #0xeeb0
+    mov.w r1, #0
+    @ Montgomery reduction
+    umaal r8, r1, r12, r0
+    umaal r1, lr, r9, r0
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #20]
+    ldr.n r2, [sp, #208]
+    str.n r0, [sp, #200]
+    umaal lr, r10, r11, r0
+    str.w r8, [sp, #12]
+    movw r3, #0x78a8
+    movt r3, #0x49f8
+    ldr.w r8, [sp, #24]
+    ldr.n r4, [sp, #68]
+    ldr.n r5, [sp, #204]
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [sp, #28]
+    str.w r3, [sp, #16]
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    umaal r4, r6, r7, r0
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #20]
+    umaal r0, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r4, r5, r3
+    umaal r4, r6, r7, r3
     movw r1, #0x9685
     movt r1, #0xe3ec
-    vmov s2, r1
-    mov.w r2, #0
-    umaal r7, r2, r12, r1
-    umaal r2, lr, r8, r1
+    str.w r1, [sp, #24]
+    mov.w r3, #0
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r9, r1
     umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, r6, r9, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
     ldr.n r1, [sp, #60]
-    str.n r7, [sp, #12]
-    movw r7, #0xcc76
-    movt r7, #0x13f7
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r0, r3, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, r9, r7
-    vmov s3, r7
-    ldr.n r7, [sp, #64]
-    str.n r2, [sp, #16]
-    movw r2, #0x9b1a
-    movt r2, #0xda95
-    umaal r1, r7, r12, r2
-    str.w r1, [sp, #20]
-    umaal r7, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r4, r5, r2
-    umaal r4, r6, r9, r2
-    vmov s4, r2
+    str.n r0, [sp, #28]
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    umaal r3, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #48]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #64]
+    str.n r3, [sp, #52]
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    umaal r1, r0, r12, r3
+    str.n r3, [sp, #56]
+    str.n r1, [sp, #60]
+    umaal r0, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r4, r5, r3
+    umaal r4, r6, r7, r3
     movw r1, #0xe876
     movt r1, #0xd6eb
-    vmov s5, r1
-    mov.w r2, #0
-    umaal r7, r2, r12, r1
-    umaal r2, lr, r8, r1
+    str.w r1, [sp, #64]
+    mov.w r3, #0
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r9, r1
     umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, r6, r9, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
     ldr.n r1, [sp, #76]
-    str.n r7, [sp, #24]
-    movw r7, #0x9867
-    movt r7, #0x84e
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r0, r3, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, r9, r7
-    vmov s6, r7
-    ldr.n r7, [sp, #204]
-    str.n r2, [sp, #48]
-    movw r2, #0x5748
-    movt r2, #0x5cb2
-    umaal r1, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r4, r5, r2
-    umaal r4, r6, r9, r2
-    vmov s7, r2
-    ldr.n r2, [sp, #208]
-    str.n r1, [sp, #52]
+    str.n r0, [sp, #68]
+    movw r0, #0x9867
+    movt r0, #0x84e
+    umaal r3, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #72]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #212]
+    str.n r3, [sp, #76]
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r4, r5, r3
+    str.w r3, [sp, #204]
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #8]
+    str.n r1, [sp, #208]
     movw r1, #0xb504
     movt r1, #0x8562
-    umaal r7, r2, r12, r1
-    umaal r2, lr, r8, r1
+    umaal r0, r3, r12, r1
+    umaal r3, lr, r9, r1
     umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, r6, r9, r1
-    vmov s8, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    str.w r1, [sp, #212]
+    umaal r4, r6, r7, r1
     ldr.n r1, [sp, #88]
-    str.n r7, [sp, #56]
-    movw r7, #0xdc66
-    movt r7, #0x97ba
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r0, r3, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, r9, r7
-    vmov s9, r7
-    ldr.n r7, [sp, #92]
-    str.n r2, [sp, #60]
-    movw r2, #0x909f
-    movt r2, #0xe12
-    umaal r1, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r4, r5, r2
-    umaal r4, r6, r9, r2
-    vmov s10, r2
-    ldr.n r2, [sp, #96]
-    str.n r1, [sp, #64]
+    str.n r0, [sp, #8]
+    movw r0, #0xdc66
+    movt r0, #0x97ba
+    umaal r3, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    str.w r0, [sp, #220]
+    umaal r4, r6, r7, r0
+    ldr.n r0, [sp, #92]
+    str.n r3, [sp, #88]
+    movw r3, #0x909f
+    movt r3, #0xe12
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r4, r5, r3
+    str.w r3, [sp, #224]
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #96]
+    str.n r1, [sp, #92]
     movw r1, #0xf71c
     movt r1, #0xd541
-    umaal r7, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r0, r3, r1
-    umaal r0, r4, r5, r1
-    umaal r4, r6, r9, r1
-    vmov s11, r1
-    ldr.n r1, [sp, #212]
-    str.n r7, [sp, #68]
-    movw r7, #0x6fe5
-    umaal r2, r1, r12, r7
-    ldr.w r12, [sp, #48]
-    str.w r2, [sp, #72]
-    umaal r1, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r0, r3, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, r9, r7
-    str.w r1, [sp, #76]
-    str.w lr, [sp, #88]
-    str.w r10, [sp, #92]
-    str.w r0, [sp, #96]
-    vmov s12, r7
-    mov.w r0, #0
-    ldr.w lr, [sp, #28]
-    str.w r6, [sp, #192]
-    vmov r1, s0
-    umaal r12, r0, lr, r1
-    vmov s14, r12
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #60]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #64]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #68]
-    str.w r4, [sp, #200]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    vmov r4, s13
-    umaal r3, r6, r4, r1
-    mov.w r1, #0
-    vmov r7, s1
-    umaal r0, r1, lr, r7
-    umaal r1, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r5, r7
-    umaal r3, r6, r4, r7
-    ldr.n r7, [sp, #80]
-    str.n r0, [sp, #28]
-    vmov r0, s2
-    umaal r1, r7, lr, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r4, r0
-    ldr.n r0, [sp, #84]
-    str.n r1, [sp, #32]
-    vmov r1, s3
-    umaal r7, r0, lr, r1
-    str.w r7, [sp, #36]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r4, r1
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r0, r1, lr, r7
-    str.w r0, [sp, #40]
-    umaal r1, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r5, r7
-    umaal r3, r6, r4, r7
-    mov.w r0, #0
-    vmov r7, s5
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r5, r7
-    umaal r3, r6, r4, r7
-    ldr.n r7, [sp, #72]
-    str.n r1, [sp, #44]
-    vmov r1, s6
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r4, r1
-    ldr.n r1, [sp, #76]
-    str.n r0, [sp, #48]
-    vmov r0, s7
-    umaal r7, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r4, r0
-    ldr.n r0, [sp, #88]
-    str.n r7, [sp, #52]
-    vmov r7, s8
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r5, r7
-    umaal r3, r6, r4, r7
-    ldr.n r7, [sp, #92]
-    str.n r1, [sp, #56]
-    vmov r1, s9
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r4, r1
-    ldr.n r1, [sp, #96]
-    str.n r0, [sp, #60]
-    vmov r0, s10
-    umaal r7, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r4, r0
-    ldr.n r0, [sp, #200]
-    str.n r7, [sp, #64]
-    vmov r7, s11
-    umaal r1, r0, lr, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r5, r7
-    umaal r3, r6, r4, r7
-    ldr.n r7, [sp, #192]
-    str.n r1, [sp, #68]
-    vmov r1, s12
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r8, r1
-    ldr.w lr, [sp, #140]
-    str.w r7, [sp, #72]
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r4, r1
-    adds.w r1, r6, lr
-    str.w r12, [sp, #76]
-    str.w r9, [sp, #80]
-    str.w r11, [sp, #84]
-    vmov s15, r0
-    mov.w r0, #0
-    vmov r2, s0
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #8]
-    str.w r3, [sp, #88]
-    umaal r4, r0, r5, r2
-    vmov s13, r4
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #12]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #20]
-    ldr.n r3, [sp, #64]
-    ldr.n r4, [sp, #24]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #196]
-    str.w r1, [sp, #92]
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    vmov r1, s14
-    umaal r3, r6, r1, r2
-    vmov r2, s1
-    umaal r0, r7, r5, r2
-    umaal r7, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #100]
-    ldr.n r5, [sp, #8]
-    str.n r0, [r1, #96]
-    vmov r0, s2
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #100]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s3
-    ldr.w r7, [sp, #104]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #104]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r2, s14
-    umaal r3, r6, r2, r0
-    vmov r0, s4
-    ldr.w r2, [sp, #112]
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #108]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s5
-    ldr.w r7, [sp, #120]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #112]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r1, s14
-    umaal r3, r6, r1, r0
-    vmov r0, s15
-    vmov r2, s6
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #72]
-    str.n r7, [sp, #8]
-    vmov r7, s7
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #76]
-    str.n r0, [sp, #12]
-    vmov r0, s8
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #80]
-    str.n r2, [sp, #16]
-    vmov r2, s9
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #84]
-    str.n r7, [sp, #20]
-    vmov r7, s10
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #88]
-    str.n r0, [sp, #24]
-    vmov r0, s11
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #92]
-    str.n r2, [sp, #48]
-    vmov r2, s12
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    vmov s14, r7
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #152]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #156]
-    ldr.n r7, [sp, #160]
-    adcs.n r0, r1
-    adcs.w r1, r12, r2
-    adcs.w r2, r8, r4
-    adcs.w r4, r10, r5
-    str.n r1, [sp, #52]
-    str.n r2, [sp, #56]
-    str.w r4, [sp, #60]
-    adcs.w r1, r3, r7
-    ldr.n r2, [sp, #164]
-    ldr.n r3, [sp, #8]
-    str.w r1, [sp, #64]
-    adcs.w r1, r6, r2
-    vmov s15, r0
-    ldr.w r0, [sp, #108]
-    ldr.w r12, [sp, #28]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #12]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #16]
-    str.w r1, [sp, #68]
-    vmov r1, s0
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #20]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #48]
-    str.w r3, [r2, #116]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #116]
     umaal r0, r3, r12, r1
-    str.w r0, [r2, #120]
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r0, s13
-    umaal r5, r7, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #124]
+    umaal r3, lr, r9, r1
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r4, r5, r1
+    str.w r1, [sp, #228]
+    umaal r4, r6, r7, r1
+    ldr.n r1, [sp, #216]
+    str.n r0, [sp, #96]
+    movw r0, #0x6fe5
     umaal r3, r1, r12, r0
-    str.w r3, [r2, #124]
+    umaal r1, lr, r9, r0
+    ldr.w r12, [sp, #76]
+    ldr.w r9, [sp, #32]
+    str.w r3, [sp, #216]
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    umaal r2, r4, r5, r0
+    str.w r1, [sp, #232]
+    str.w lr, [sp, #236]
+    str.w r10, [sp, #240]
+    str.w r2, [sp, #244]
+    umaal r4, r6, r7, r0
+    ldr.w r0, [sp, #200]
+    ldr.w lr, [sp, #208]
+    ldr.w r8, [sp, #36]
+    str.w r6, [sp, #248]
+    mov.w r1, #0
+    umaal r12, r1, r9, r0
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #116]
+    str.w r4, [sp, #252]
     umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #132]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #128]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #128]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #132]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #136]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #136]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r12, r1
-    str.w r3, [r2, #140]
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s15
-    vmov r3, s7
-    umaal r0, r1, r12, r3
-    str.w r0, [r2, #144]
+    umaal lr, r10, r11, r0
+    ldr.n r2, [sp, #88]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #96]
+    ldr.n r7, [sp, #12]
+    str.w r12, [sp, #32]
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r5, r0
+    umaal r4, r6, r7, r0
+    mov.w r0, #0
+    ldr.w r12, [sp, #16]
+    umaal r1, r0, r9, r12
+    str.w r1, [sp, #8]
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #80]
+    ldr.w r12, [sp, #24]
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #12]
+    umaal r1, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #84]
+    ldr.w r12, [sp, #48]
+    umaal r1, r0, r9, r12
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #56]
+    str.w r1, [sp, #36]
+    mov.w r1, #0
+    umaal r0, r1, r9, r12
+    umaal r1, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #64]
+    str.w r0, [sp, #40]
+    mov.w r0, #0
+    umaal r1, r0, r9, r12
+    str.w r1, [sp, #44]
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #216]
+    ldr.w r12, [sp, #72]
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #76]
+    umaal r1, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #232]
+    ldr.w r12, [sp, #204]
+    umaal r1, r0, r9, r12
+    str.w r1, [sp, #80]
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #236]
+    ldr.w r12, [sp, #212]
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #84]
+    umaal r1, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #240]
+    ldr.w r12, [sp, #220]
+    umaal r1, r0, r9, r12
+    str.w r1, [sp, #88]
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #244]
+    ldr.w r12, [sp, #224]
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #92]
+    umaal r1, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #252]
+    ldr.w r12, [sp, #228]
+    umaal r1, r0, r9, r12
+    umaal r0, lr, r8, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #248]
+    str.w r1, [sp, #96]
+    movw r1, #0x6fe5
+    umaal r0, r12, r9, r1
+    umaal r12, lr, r8, r1
+    ldr.w r8, [sp, #148]
+    ldr.w r9, [sp, #76]
+    str.w r0, [sp, #116]
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
+    str.w r12, [sp, #208]
+    str.w lr, [sp, #216]
+    str.w r10, [sp, #232]
+    str.w r2, [sp, #236]
+    adds.w r0, r6, r8
+    ldr.n r1, [sp, #20]
+    ldr.n r2, [sp, #200]
+    str.w r4, [sp, #240]
+    mov.w r3, #0
+    umaal r9, r3, r1, r2
+    ldr.w r12, [sp, #80]
+    ldr.w lr, [sp, #28]
+    ldr.w r8, [sp, #84]
+    ldr.w r10, [sp, #52]
+    str.w r0, [sp, #148]
+    umaal r3, r12, lr, r2
+    umaal r12, r8, r10, r2
+    ldr.w r11, [sp, #88]
+    ldr.n r0, [sp, #60]
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [sp, #96]
+    ldr.w r7, [sp, #32]
+    str.w r9, [sp, #76]
+    umaal r8, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.w r2, [sp, #100]
+    ldr.w r9, [sp, #16]
+    umaal r3, r2, r1, r9
+    umaal r2, r12, lr, r9
+    umaal r12, r8, r10, r9
+    umaal r8, r11, r0, r9
+    umaal r11, r4, r5, r9
+    umaal r4, r6, r7, r9
+    ldr.n r1, [sp, #0]
+    ldr.n r7, [sp, #104]
+    ldr.w r9, [sp, #20]
+    str.n r3, [r1, #96]
+    ldr.n r3, [sp, #24]
+    umaal r2, r7, r9, r3
+    str.w r2, [r1, #100]
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r2, [sp, #32]
+    umaal r4, r6, r2, r3
+    ldr.n r2, [sp, #112]
+    ldr.n r3, [sp, #48]
+    umaal r7, r2, r9, r3
+    str.w r7, [r1, #104]
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r7, [sp, #32]
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #120]
+    ldr.n r7, [sp, #56]
+    umaal r2, r3, r9, r7
+    str.w r2, [r1, #108]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.w r2, [sp, #32]
+    umaal r4, r6, r2, r7
+    ldr.n r2, [sp, #108]
+    ldr.n r7, [sp, #64]
+    umaal r3, r2, r9, r7
+    str.w r3, [r1, #112]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.n r1, [sp, #32]
+    ldr.n r3, [sp, #116]
+    umaal r4, r6, r1, r7
+    ldr.w r7, [sp, #72]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #20]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #208]
+    ldr.n r7, [sp, #204]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #28]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #216]
+    ldr.n r7, [sp, #212]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #32]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #232]
+    ldr.n r7, [sp, #220]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #52]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #236]
+    ldr.n r7, [sp, #224]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #60]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #240]
+    ldr.n r7, [sp, #228]
+    umaal r3, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #68]
+    movw r3, #0x6fe5
+    umaal r2, r7, r9, r3
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r1, r3
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #160]
+    ldr.n r3, [sp, #156]
+    ldr.n r5, [sp, #164]
+    ldr.w lr, [sp, #168]
+    ldr.w r9, [sp, #172]
+    str.w r2, [sp, #80]
+    adcs.w r0, r7, r0
+    adcs.w r1, r12, r1
+    adcs.w r2, r8, r3
+    adcs.w r3, r11, r5
+    adcs.w r4, r4, lr
+    str.n r0, [sp, #84]
+    str.n r1, [sp, #88]
+    str.n r2, [sp, #92]
+    str.n r3, [sp, #96]
+    adcs.w r0, r6, r9
+    ldr.n r1, [sp, #20]
+    ldr.n r2, [sp, #124]
+    ldr.w r12, [sp, #8]
+    ldr.n r3, [sp, #200]
+    str.n r4, [sp, #100]
+    umaal r1, r2, r12, r3
+    ldr.w r4, [sp, #0]
+    ldr.w lr, [sp, #28]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #32]
+    ldr.w r10, [sp, #36]
+    str.w r0, [sp, #104]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    ldr.w r11, [sp, #52]
+    ldr.n r0, [sp, #40]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #68]
+    str.w r1, [r4, #116]
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #16]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #120]
     umaal r1, lr, r8, r3
     umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
+    umaal r9, r11, r0, r3
     umaal r11, r5, r6, r3
-    vmov r0, s13
-    umaal r5, r7, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #52]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #148]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #56]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #152]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #60]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #156]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #64]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #160]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #68]
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r4, s13
-    umaal r5, r7, r4, r0
-    ldr.n r0, [sp, #172]
-    ldr.n r4, [sp, #168]
-    ldr.w r6, [sp, #176]
-    ldr.w r12, [sp, #180]
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    ldr.n r2, [sp, #132]
+    ldr.n r3, [sp, #24]
+    umaal r1, r2, r12, r3
+    str.w r1, [r4, #124]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #140]
+    ldr.n r3, [sp, #48]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #128]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    ldr.n r2, [sp, #136]
+    ldr.n r3, [sp, #56]
+    umaal r1, r2, r12, r3
+    str.w r1, [r4, #132]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #144]
+    ldr.n r3, [sp, #64]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #136]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    ldr.n r2, [sp, #80]
+    ldr.n r3, [sp, #72]
+    umaal r1, r2, r12, r3
+    str.w r1, [r4, #140]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #204]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #144]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    ldr.n r2, [sp, #88]
+    ldr.n r3, [sp, #212]
+    umaal r1, r2, r12, r3
+    str.w r1, [r4, #148]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #220]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #152]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    ldr.n r2, [sp, #96]
+    ldr.n r3, [sp, #224]
+    umaal r1, r2, r12, r3
+    str.w r1, [r4, #156]
+    umaal r2, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r1, [sp, #76]
+    umaal r5, r7, r1, r3
+    ldr.n r1, [sp, #100]
+    ldr.n r3, [sp, #228]
+    umaal r2, r1, r12, r3
+    str.w r2, [r4, #160]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    umaal r11, r5, r6, r3
+    ldr.w r2, [sp, #76]
+    umaal r5, r7, r2, r3
+    movw r2, #0x6fe5
+    ldr.w r3, [sp, #104]
+    umaal r1, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r5, r6, r2
+    ldr.n r0, [sp, #76]
+    ldr.n r6, [sp, #180]
+    ldr.w r12, [sp, #176]
     ldr.w r8, [sp, #184]
     ldr.w r10, [sp, #188]
-    str.w r1, [r2, #164]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r4
-    adcs.w r3, r9, r6
-    adcs.w r4, r11, r12
-    adcs.w r5, r5, r8
-    str.w r0, [r2, #168]
-    str.w r1, [r2, #172]
-    str.w r3, [r2, #176]
-    str.w r4, [r2, #180]
-    adcs.w r0, r7, r10
-    ldr.w r1, [sp, #332]
+    str.w r1, [r4, #164]
+    umaal r5, r7, r0, r2
+    adcs.w r0, r3, r6
+    ldr.n r1, [sp, #192]
+    ldr.n r2, [sp, #196]
+    ldr.w r3, [sp, #340]
+    str.w r0, [r4, #168]
+    adcs.w r0, lr, r12
+    adcs.w r6, r9, r8
+    adcs.w r12, r11, r10
+    adcs.w r1, r5, r1
+    str.w r0, [r4, #172]
+    str.w r6, [r4, #176]
+    str.w r12, [r4, #180]
+    str.w r1, [r4, #184]
+    adcs.w r0, r7, r2
     ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #336]
-    ldr.w r8, [sp, #292]
-    str.w r5, [r2, #184]
-    mov.w r3, #0
-    vmov r4, s0
+    ldr.w r1, [sp, #200]
+    ldr.w lr, [sp, #344]
+    ldr.w r8, [sp, #300]
+    ldr.w r9, [sp, #348]
+    str.w r0, [r4, #188]
+    mov.w r0, #0
     @ Montgomery reduction
-    umaal r1, r3, r12, r4
-    vmov s13, r1
-    umaal r3, lr, r8, r4
-    ldr.w r9, [sp, #340]
-    ldr.w r10, [sp, #296]
-    ldr.w r11, [sp, #444]
-    ldr.n r1, [sp, #300]
-    ldr.n r5, [sp, #352]
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #356]
-    str.w r0, [r2, #188]
-    mov.w r0, #0
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    ldr.w r2, [sp, #308]
-    umaal r5, r7, r2, r4
-    vmov r4, s1
-    umaal r3, r0, r12, r4
-    str.w r3, [sp, #4]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r7, r2, r4
-    mov.w r3, #0
-    vmov r4, s2
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r7, r2, r4
-    ldr.n r4, [sp, #344]
-    str.n r0, [sp, #8]
-    vmov r0, s3
-    umaal r3, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r1, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r2, r0
-    ldr.n r0, [sp, #348]
-    str.n r3, [sp, #12]
-    vmov r3, s4
-    umaal r4, r0, r12, r3
-    str.w r4, [sp, #16]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r1, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r2, r3
-    mov.w r3, #0
-    vmov r4, s5
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r7, r2, r4
+    umaal r3, r0, r12, r1
+    umaal r0, lr, r8, r1
+    ldr.w r10, [sp, #304]
+    ldr.w r11, [sp, #452]
+    ldr.n r2, [sp, #308]
     ldr.n r4, [sp, #360]
-    str.n r0, [sp, #20]
-    vmov r0, s6
-    umaal r3, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r1, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r2, r0
-    ldr.n r0, [sp, #448]
-    str.n r3, [sp, #24]
-    vmov r3, s7
-    umaal r4, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r1, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r2, r3
-    ldr.n r3, [sp, #472]
-    str.n r4, [sp, #28]
-    vmov r4, s8
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r7, r2, r4
-    ldr.n r4, [sp, #372]
-    str.n r0, [sp, #32]
-    vmov r0, s9
-    umaal r3, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r1, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r2, r0
-    ldr.n r0, [sp, #376]
-    str.n r3, [sp, #36]
-    vmov r3, s10
-    umaal r4, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r1, r3
-    umaal r11, r5, r6, r3
-    umaal r5, r7, r2, r3
-    ldr.n r3, [sp, #400]
-    str.n r4, [sp, #40]
-    vmov r4, s11
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r6, r4
-    umaal r5, r7, r2, r4
-    ldr.n r4, [sp, #476]
-    str.n r0, [sp, #44]
-    vmov r0, s12
-    umaal r3, r4, r12, r0
-    umaal r4, lr, r8, r0
-    ldr.w r12, [sp, #24]
-    ldr.w r8, [sp, #312]
-    str.w r3, [sp, #48]
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r1, r0
-    umaal r11, r5, r6, r0
-    umaal r5, r7, r2, r0
-    str.w r4, [sp, #52]
-    str.w lr, [sp, #56]
-    str.w r9, [sp, #60]
-    str.w r11, [sp, #64]
-    mov.w r0, #0
-    vmov r1, s0
-    ldr.w lr, [sp, #28]
-    str.w r7, [sp, #68]
-    umaal r12, r0, r8, r1
-    vmov s14, r12
-    ldr.w r12, [sp, #316]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #320]
-    ldr.w r11, [sp, #36]
-    ldr.n r2, [sp, #324]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #328]
-    str.n r5, [sp, #72]
-    umaal r0, lr, r12, r1
+    ldr.n r5, [sp, #312]
+    ldr.n r6, [sp, #364]
+    ldr.n r7, [sp, #316]
+    str.n r3, [sp, #4]
     umaal lr, r9, r10, r1
     umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    vmov r5, s13
-    ldr.w r6, [sp, #44]
-    umaal r3, r6, r5, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r7, r1
     mov.w r1, #0
-    vmov r7, s1
-    umaal r0, r1, r8, r7
-    umaal r1, lr, r12, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    ldr.n r7, [sp, #364]
-    str.n r0, [sp, #24]
-    vmov r0, s2
-    umaal r1, r7, r8, r0
-    umaal r7, lr, r12, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r6, r5, r0
-    ldr.n r0, [sp, #368]
-    str.n r1, [sp, #28]
-    vmov r1, s3
-    umaal r7, r0, r8, r1
-    str.w r7, [sp, #32]
-    umaal r0, lr, r12, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r6, r5, r1
-    mov.w r1, #0
-    vmov r7, s4
-    umaal r0, r1, r8, r7
-    str.w r0, [sp, #36]
-    umaal r1, lr, r12, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    mov.w r0, #0
-    vmov r7, s5
-    umaal r1, r0, r8, r7
-    umaal r0, lr, r12, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    ldr.n r7, [sp, #48]
-    str.n r1, [sp, #40]
-    vmov r1, s6
-    umaal r0, r7, r8, r1
-    umaal r7, lr, r12, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r6, r5, r1
-    ldr.n r1, [sp, #52]
-    str.n r0, [sp, #44]
-    vmov r0, s7
-    umaal r7, r1, r8, r0
-    umaal r1, lr, r12, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r6, r5, r0
-    ldr.n r0, [sp, #56]
-    str.n r7, [sp, #48]
-    vmov r7, s8
-    umaal r1, r0, r8, r7
-    umaal r0, lr, r12, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    ldr.n r7, [sp, #60]
-    str.n r1, [sp, #52]
-    vmov r1, s9
-    umaal r0, r7, r8, r1
-    umaal r7, lr, r12, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r6, r5, r1
-    ldr.n r1, [sp, #64]
-    str.n r0, [sp, #56]
-    vmov r0, s10
-    umaal r7, r1, r8, r0
-    umaal r1, lr, r12, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r6, r5, r0
-    ldr.n r0, [sp, #72]
-    str.n r7, [sp, #60]
-    vmov r7, s11
-    umaal r1, r0, r8, r7
-    umaal r0, lr, r12, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r6, r5, r7
-    ldr.n r7, [sp, #68]
-    str.n r1, [sp, #64]
-    vmov r1, s12
-    umaal r0, r7, r8, r1
-    umaal r7, lr, r12, r1
-    ldr.w r12, [sp, #428]
-    str.w r7, [sp, #68]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r6, r5, r1
-    adds.w r1, r6, r12
-    str.w lr, [sp, #72]
-    str.w r9, [sp, #76]
-    str.w r11, [sp, #80]
-    vmov s15, r0
-    mov.w r0, #0
-    vmov r2, s0
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #4]
-    str.w r3, [sp, #84]
-    umaal r4, r0, r5, r2
-    vmov s13, r4
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #60]
-    ldr.n r4, [sp, #20]
-    ldr.n r6, [sp, #64]
-    ldr.n r7, [sp, #404]
-    str.w r1, [sp, #88]
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    vmov r1, s14
-    umaal r3, r6, r1, r2
-    vmov r2, s1
-    umaal r0, r7, r5, r2
-    umaal r7, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #380]
-    ldr.n r5, [sp, #4]
-    str.n r0, [r1, #0]
-    vmov r0, s2
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #4]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s3
-    ldr.w r7, [sp, #384]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #8]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r2, s14
-    umaal r3, r6, r2, r0
-    vmov r0, s4
-    ldr.w r2, [sp, #388]
-    umaal r7, r2, r5, r0
-    str.w r7, [r1, #12]
-    umaal r2, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r7, s14
-    umaal r3, r6, r7, r0
-    vmov r0, s5
-    ldr.w r7, [sp, #396]
-    umaal r2, r7, r5, r0
-    str.w r2, [r1, #16]
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    vmov r1, s14
-    umaal r3, r6, r1, r0
-    vmov r0, s15
-    vmov r2, s6
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #68]
-    str.n r7, [sp, #4]
-    vmov r7, s7
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #72]
-    str.n r0, [sp, #8]
-    vmov r0, s8
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #76]
-    str.n r2, [sp, #12]
-    vmov r2, s9
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    ldr.n r2, [sp, #80]
-    str.n r7, [sp, #16]
-    vmov r7, s10
-    umaal r0, r2, r5, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r3, r4, r7
-    umaal r3, r6, r1, r7
-    ldr.n r7, [sp, #84]
-    str.n r0, [sp, #20]
-    vmov r0, s11
-    umaal r2, r7, r5, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r6, r1, r0
-    ldr.n r0, [sp, #88]
-    str.n r2, [sp, #44]
-    vmov r2, s12
-    umaal r7, r0, r5, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r6, r1, r2
-    vmov s14, r7
-    ldr.n r1, [sp, #432]
-    ldr.n r2, [sp, #440]
-    ldr.n r4, [sp, #436]
-    ldr.n r5, [sp, #452]
-    ldr.n r7, [sp, #456]
-    adcs.n r0, r1
-    adcs.w r1, r12, r2
-    adcs.w r2, r8, r4
-    adcs.w r4, r10, r5
-    str.n r1, [sp, #48]
-    str.n r2, [sp, #52]
-    str.w r4, [sp, #56]
-    adcs.w r1, r3, r7
-    ldr.n r2, [sp, #460]
-    ldr.n r3, [sp, #4]
-    str.w r1, [sp, #60]
-    adcs.w r1, r6, r2
-    vmov s15, r0
-    ldr.w r0, [sp, #392]
-    ldr.w r12, [sp, #24]
-    ldr.w r2, [sp, #0]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #12]
-    str.w r1, [sp, #64]
-    vmov r1, s0
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #44]
-    str.w r3, [r2, #20]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s1
-    ldr.w r3, [sp, #408]
-    umaal r0, r3, r12, r1
-    str.w r0, [r2, #24]
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r0, s13
-    umaal r5, r7, r0, r1
-    vmov r0, s2
-    ldr.w r1, [sp, #412]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #28]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s3
-    ldr.w r3, [sp, #420]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #32]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s4
-    ldr.w r1, [sp, #416]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #36]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s5
-    ldr.w r3, [sp, #424]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #40]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s14
-    vmov r1, s6
-    umaal r3, r0, r12, r1
-    str.w r3, [r2, #44]
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    umaal r11, r5, r6, r1
-    vmov r3, s13
-    umaal r5, r7, r3, r1
-    vmov r1, s15
-    vmov r3, s7
+    ldr.w r3, [sp, #16]
     umaal r0, r1, r12, r3
-    str.w r0, [r2, #48]
     umaal r1, lr, r8, r3
     umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    umaal r11, r5, r6, r3
-    vmov r0, s13
-    umaal r5, r7, r0, r3
-    vmov r0, s8
-    ldr.w r3, [sp, #48]
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #24]
+    str.n r0, [sp, #8]
+    mov.w r0, #0
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #12]
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r1, [sp, #352]
+    ldr.n r3, [sp, #48]
+    umaal r0, r1, r12, r3
+    str.w r0, [sp, #20]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #356]
+    ldr.n r3, [sp, #56]
+    umaal r1, r0, r12, r3
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #64]
+    str.n r1, [sp, #28]
+    mov.w r1, #0
+    umaal r0, r1, r12, r3
+    str.w r0, [sp, #32]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #368]
+    ldr.n r3, [sp, #72]
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #36]
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r1, [sp, #456]
+    ldr.n r3, [sp, #204]
+    umaal r0, r1, r12, r3
+    str.w r0, [sp, #40]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #480]
+    ldr.n r3, [sp, #212]
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #44]
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r1, [sp, #380]
+    ldr.n r3, [sp, #220]
+    umaal r0, r1, r12, r3
+    str.w r0, [sp, #52]
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r0, [sp, #384]
+    ldr.n r3, [sp, #224]
+    umaal r1, r0, r12, r3
+    str.w r1, [sp, #60]
+    umaal r0, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r1, [sp, #388]
+    ldr.n r3, [sp, #228]
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #484]
+    str.n r0, [sp, #68]
+    movw r0, #0x6fe5
     umaal r1, r3, r12, r0
-    str.w r1, [r2, #52]
     umaal r3, lr, r8, r0
+    ldr.w r12, [sp, #36]
+    ldr.w r8, [sp, #320]
+    str.w r1, [sp, #76]
     umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s9
-    ldr.w r1, [sp, #52]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #56]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s10
-    ldr.w r3, [sp, #56]
-    umaal r1, r3, r12, r0
-    str.w r1, [r2, #60]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r1, s13
-    umaal r5, r7, r1, r0
-    vmov r0, s11
-    ldr.w r1, [sp, #60]
-    umaal r3, r1, r12, r0
-    str.w r3, [r2, #64]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r3, s13
-    umaal r5, r7, r3, r0
-    vmov r0, s12
-    ldr.w r3, [sp, #64]
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r5, r6, r0
-    vmov r4, s13
-    umaal r5, r7, r4, r0
-    ldr.n r0, [sp, #468]
-    ldr.n r4, [sp, #464]
-    ldr.w r6, [sp, #480]
-    ldr.w r12, [sp, #484]
+    umaal r9, r11, r2, r0
+    umaal r11, r4, r5, r0
+    str.w r3, [sp, #80]
+    str.w lr, [sp, #84]
+    str.w r9, [sp, #88]
+    str.w r11, [sp, #92]
+    umaal r4, r6, r7, r0
+    ldr.w r0, [sp, #200]
+    ldr.w lr, [sp, #40]
+    ldr.w r9, [sp, #324]
+    str.w r6, [sp, #96]
+    mov.w r1, #0
+    umaal r12, r1, r8, r0
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #328]
+    str.w r4, [sp, #100]
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r11, r0
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #332]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #336]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #4]
+    str.w r12, [sp, #36]
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r5, r0
+    umaal r4, r6, r7, r0
+    mov.w r0, #0
+    ldr.w r12, [sp, #16]
+    umaal r1, r0, r8, r12
+    str.w r1, [sp, #4]
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #372]
+    ldr.w r12, [sp, #24]
+    umaal r0, r1, r8, r12
+    str.w r0, [sp, #40]
+    umaal r1, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #376]
+    ldr.w r12, [sp, #48]
+    umaal r1, r0, r8, r12
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #56]
+    str.w r1, [sp, #44]
+    mov.w r1, #0
+    umaal r0, r1, r8, r12
+    umaal r1, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #64]
+    str.w r0, [sp, #52]
+    mov.w r0, #0
+    umaal r1, r0, r8, r12
+    str.w r1, [sp, #60]
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #76]
+    ldr.w r12, [sp, #72]
+    umaal r0, r1, r8, r12
+    str.w r0, [sp, #68]
+    umaal r1, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #80]
+    ldr.w r12, [sp, #204]
+    umaal r1, r0, r8, r12
+    str.w r1, [sp, #76]
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #84]
+    ldr.w r12, [sp, #212]
+    umaal r0, r1, r8, r12
+    str.w r0, [sp, #80]
+    umaal r1, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #88]
+    ldr.w r12, [sp, #220]
+    umaal r1, r0, r8, r12
+    str.w r1, [sp, #84]
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r1, [sp, #92]
+    ldr.w r12, [sp, #224]
+    umaal r0, r1, r8, r12
+    str.w r0, [sp, #88]
+    umaal r1, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r0, [sp, #100]
+    ldr.w r12, [sp, #228]
+    umaal r1, r0, r8, r12
+    umaal r0, lr, r9, r12
+    umaal lr, r10, r11, r12
+    umaal r10, r2, r3, r12
+    umaal r2, r4, r5, r12
+    umaal r4, r6, r7, r12
+    ldr.w r12, [sp, #96]
+    str.w r1, [sp, #92]
+    movw r1, #0x6fe5
+    umaal r0, r12, r8, r1
+    umaal r12, lr, r9, r1
+    ldr.w r8, [sp, #436]
+    ldr.w r9, [sp, #68]
+    str.w r0, [sp, #96]
+    umaal lr, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
+    str.w r12, [sp, #100]
+    str.w lr, [sp, #104]
+    str.w r10, [sp, #108]
+    str.w r2, [sp, #112]
+    adds.w r0, r6, r8
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #200]
+    ldr.w r12, [sp, #76]
+    ldr.w lr, [sp, #12]
+    ldr.w r8, [sp, #80]
+    str.w r4, [sp, #116]
+    mov.w r3, #0
+    umaal r9, r3, r1, r2
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #84]
+    str.w r0, [sp, #120]
+    umaal r3, r12, lr, r2
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #92]
+    ldr.w r7, [sp, #36]
+    str.w r9, [sp, #68]
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    ldr.w r2, [sp, #392]
+    ldr.w r9, [sp, #16]
+    umaal r3, r2, r1, r9
+    umaal r2, r12, lr, r9
+    umaal r12, r8, r10, r9
+    umaal r8, r11, r0, r9
+    umaal r11, r4, r5, r9
+    umaal r4, r6, r7, r9
+    ldr.n r1, [sp, #0]
+    ldr.n r7, [sp, #396]
+    ldr.w r9, [sp, #8]
+    str.n r3, [r1, #0]
+    ldr.n r3, [sp, #24]
+    umaal r2, r7, r9, r3
+    str.w r2, [r1, #4]
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r2, [sp, #36]
+    umaal r4, r6, r2, r3
+    ldr.n r2, [sp, #400]
+    ldr.n r3, [sp, #48]
+    umaal r7, r2, r9, r3
+    str.w r7, [r1, #8]
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    ldr.w r7, [sp, #36]
+    umaal r4, r6, r7, r3
+    ldr.n r3, [sp, #408]
+    ldr.n r7, [sp, #56]
+    umaal r2, r3, r9, r7
+    str.w r2, [r1, #12]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.w r2, [sp, #36]
+    umaal r4, r6, r2, r7
+    ldr.n r2, [sp, #404]
+    ldr.n r7, [sp, #64]
+    umaal r3, r2, r9, r7
+    str.w r3, [r1, #16]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    ldr.n r1, [sp, #36]
+    ldr.n r3, [sp, #96]
+    umaal r4, r6, r1, r7
+    ldr.w r7, [sp, #72]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #8]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #100]
+    ldr.n r7, [sp, #204]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #12]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #104]
+    ldr.n r7, [sp, #212]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #20]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #108]
+    ldr.n r7, [sp, #220]
+    umaal r3, r2, r9, r7
+    str.w r3, [sp, #28]
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r3, [sp, #112]
+    ldr.n r7, [sp, #224]
+    umaal r2, r3, r9, r7
+    str.w r2, [sp, #32]
+    umaal r3, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r2, [sp, #116]
+    ldr.n r7, [sp, #228]
+    umaal r3, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r0, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #120]
+    str.n r3, [sp, #36]
+    movw r3, #0x6fe5
+    umaal r2, r7, r9, r3
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r11, r0, r3
+    umaal r11, r4, r5, r3
+    umaal r4, r6, r1, r3
+    ldr.n r0, [sp, #440]
+    ldr.n r1, [sp, #448]
+    ldr.n r3, [sp, #444]
+    ldr.n r5, [sp, #460]
+    ldr.w lr, [sp, #464]
+    ldr.w r9, [sp, #468]
+    ldr.w r10, [sp, #8]
+    str.w r2, [sp, #76]
+    adcs.w r0, r7, r0
+    adcs.w r1, r12, r1
+    adcs.w r2, r8, r3
+    adcs.w r3, r11, r5
+    str.n r0, [sp, #80]
+    str.n r1, [sp, #84]
+    str.n r2, [sp, #88]
+    str.n r3, [sp, #92]
+    adcs.w r0, r4, lr
+    ldr.w r1, [sp, #412]
+    ldr.w r12, [sp, #4]
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #0]
+    ldr.w lr, [sp, #12]
+    str.w r0, [sp, #96]
+    adcs.w r0, r6, r9
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #20]
+    ldr.w r11, [sp, #44]
+    ldr.n r4, [sp, #28]
+    str.n r0, [sp, #100]
+    umaal r10, r1, r12, r2
+    ldr.n r0, [sp, #52]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #36]
+    str.w r10, [r3, #20]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r0, r2
+    umaal r4, r5, r6, r2
+    ldr.w r10, [sp, #68]
+    umaal r5, r7, r10, r2
+    ldr.w r2, [sp, #416]
+    ldr.w r10, [sp, #16]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #24]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #420]
+    ldr.w r10, [sp, #24]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #28]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #68]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #428]
+    ldr.w r10, [sp, #48]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #32]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #424]
+    ldr.w r10, [sp, #56]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #36]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #68]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #432]
+    ldr.w r10, [sp, #64]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #40]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #76]
+    ldr.w r10, [sp, #72]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #44]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #68]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #80]
+    ldr.w r10, [sp, #204]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #48]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #84]
+    ldr.w r10, [sp, #212]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #52]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #68]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #88]
+    ldr.w r10, [sp, #220]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #56]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #92]
+    ldr.w r10, [sp, #224]
+    umaal r2, r1, r12, r10
+    str.w r2, [r3, #60]
+    umaal r1, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r2, [sp, #68]
+    umaal r5, r7, r2, r10
+    ldr.w r2, [sp, #96]
+    ldr.w r10, [sp, #228]
+    umaal r1, r2, r12, r10
+    str.w r1, [r3, #64]
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    umaal r9, r4, r0, r10
+    umaal r4, r5, r6, r10
+    ldr.w r1, [sp, #68]
+    umaal r5, r7, r1, r10
+    movw r1, #0x6fe5
+    ldr.w r10, [sp, #100]
+    umaal r2, r10, r12, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r4, r0, r1
+    umaal r4, r5, r6, r1
+    ldr.n r0, [sp, #68]
+    ldr.n r6, [sp, #476]
+    ldr.w r12, [sp, #472]
     ldr.w r8, [sp, #488]
-    ldr.w r10, [sp, #492]
-    str.w r1, [r2, #68]
-    adcs.w r0, r3, r0
-    adcs.w r1, lr, r4
-    adcs.w r3, r9, r6
-    adcs.w r4, r11, r12
-    adcs.w r5, r5, r8
-    adcs.w r6, r7, r10
-    str.n r0, [r2, #72]
-    str.n r1, [r2, #76]
-    str.n r3, [r2, #80]
-    str.n r4, [r2, #84]
-    str.n r5, [r2, #88]
-    str.n r6, [r2, #92]
-    addw sp, sp, #496
+    ldr.w r11, [sp, #492]
+    str.w r2, [r3, #68]
+    umaal r5, r7, r0, r1
+    adcs.w r0, r10, r6
+    ldr.n r1, [sp, #496]
+    ldr.n r2, [sp, #500]
+    str.w r0, [r3, #72]
+    adcs.w r0, lr, r12
+    adcs.w r6, r9, r8
+    adcs.w r4, r4, r11
+    adcs.w r1, r5, r1
+    adcs.w r2, r7, r2
+    str.n r0, [r3, #76]
+    str.n r6, [r3, #80]
+    str.n r4, [r3, #84]
+    str.n r1, [r3, #88]
+    str.w r2, [r3, #92]
+    addw sp, sp, #504
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -7241,7 +7235,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[144], const uint32_t a[48])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 84 bytes
+@   stack: 88 bytes
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -7259,8 +7253,8 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
-    .cfi_def_cfa_offset 84
+    subw sp, sp, #52
+    .cfi_def_cfa_offset 88
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
     ldr.w r12, [r1, #4]
@@ -7486,7 +7480,7 @@ sike_fp2_prepare:
     umaal r2, r10, lr, r11
     str.w r2, [r0, #284]
     addw r1, r0, #288
-    vmov s0, r1
+    str.w r1, [sp, #48]
 1:
     mov.w r1, #0
     movw r2, #0
@@ -7752,10 +7746,10 @@ sike_fp2_prepare:
     str.w r7, [r0, #376]
     str.w r11, [r0, #288]
     addw r0, r0, #96
-    vmov r1, s0
+    ldr.w r1, [sp, #48]
     cmp.w r0, r1
     bne.w 1b
-    addw sp, sp, #48
+    addw sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -7764,7 +7758,7 @@ sike_fp2_prepare:
 @ void sike_fp2_mul_by(uint32_t c[48], const uint32_t a[48], const uint32_t f[144])
 @   c = a f / R
 @   a below 12p, c apart from f; result below 2p
-@   stack: 380 bytes
+@   stack: 392 bytes
     .section .text.sike_fp2_mul_by, "ax"
     .global sike_fp2_mul_by
     .type sike_fp2_mul_by, %function
@@ -7782,8 +7776,8 @@ sike_fp2_mul_by:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #344
-    .cfi_def_cfa_offset 380
+    subw sp, sp, #356
+    .cfi_def_cfa_offset 392
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
@@ -10766,968 +10760,968 @@ sike_fp2_mul_by:
     umaal r1, r11, lr, r0
     umaal r11, r5, r8, r0
     umaal r5, r6, r9, r0
-    ldr.w r3, [sp, #144]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #136]
-    str.w r4, [sp, #140]
     umaal r6, r7, r10, r0
-    adcs.w r0, r1, r3
-    adcs.w r1, r11, r12
-    adcs.w r3, r5, lr
-    adcs.w r4, r6, r8
-    str.n r0, [sp, #144]
-    str.n r1, [sp, #116]
-    str.n r3, [sp, #124]
-    str.n r4, [sp, #128]
-    adcs.w r0, r7, r9
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #136]
-    mov.w r12, #0
-    ldr.w lr, [r1, #80]
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    ldr.w r10, [r1, #92]
-    ldr.w r0, [r2, #192]
-    ldr.w r1, [sp, #48]
-    umaal r1, r12, lr, r0
-    str.w r1, [sp, #4]
-    umull r11, r1, r8, r0
-    umull r3, r4, r9, r0
-    umull r0, r5, r10, r0
-    ldr.w r6, [r2, #196]
-    umaal r11, r12, lr, r6
-    umaal r12, r3, r8, r6
-    umaal r3, r0, r9, r6
-    umaal r0, r5, r10, r6
-    ldr.w r6, [r2, #200]
-    ldr.w r7, [r2, #204]
-    umaal r12, r1, lr, r6
-    umaal r1, r3, r8, r6
-    umaal r3, r0, r9, r6
-    umaal r0, r5, r10, r6
-    umaal r1, r4, lr, r7
-    umaal r4, r3, r8, r7
-    umaal r3, r0, r9, r7
-    umaal r0, r5, r10, r7
-    ldr.w r6, [r2, #208]
-    ldr.n r7, [sp, #64]
-    str.n r1, [sp, #48]
-    umaal r4, r7, lr, r6
-    umaal r7, r3, r8, r6
-    umaal r3, r0, r9, r6
-    umaal r0, r5, r10, r6
-    ldr.w r1, [r2, #212]
-    ldr.n r6, [sp, #68]
-    str.n r4, [sp, #64]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #216]
-    ldr.n r4, [sp, #72]
-    str.n r7, [sp, #68]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #220]
-    ldr.n r7, [sp, #76]
-    str.n r6, [sp, #72]
-    umaal r4, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #224]
-    ldr.n r6, [sp, #80]
-    str.n r4, [sp, #76]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #228]
-    ldr.n r4, [sp, #84]
-    str.n r7, [sp, #80]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #232]
-    ldr.n r7, [sp, #88]
-    str.n r6, [sp, #84]
-    umaal r4, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #236]
-    ldr.n r6, [sp, #92]
-    str.n r4, [sp, #88]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #240]
-    ldr.n r4, [sp, #96]
-    str.n r7, [sp, #92]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #244]
-    ldr.n r7, [sp, #100]
-    str.n r6, [sp, #96]
-    umaal r4, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #248]
-    ldr.n r6, [sp, #104]
-    str.n r4, [sp, #100]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #252]
-    ldr.n r4, [sp, #108]
-    str.n r7, [sp, #104]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #256]
-    ldr.n r7, [sp, #112]
-    str.n r6, [sp, #108]
-    umaal r4, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #260]
-    ldr.n r6, [sp, #120]
-    str.n r4, [sp, #112]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #264]
-    ldr.n r4, [sp, #140]
-    str.n r7, [sp, #120]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #268]
-    ldr.n r7, [sp, #144]
-    str.n r6, [sp, #140]
-    umaal r4, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #272]
-    ldr.n r6, [sp, #116]
-    str.n r4, [sp, #144]
-    umaal r7, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #276]
-    ldr.n r4, [sp, #124]
-    str.n r7, [sp, #116]
-    umaal r6, r4, lr, r1
-    umaal r4, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    ldr.w r1, [r2, #280]
-    ldr.w r7, [sp, #128]
-    ldr.w r2, [r2, #284]
-    str.w r6, [sp, #124]
-    umaal r4, r7, lr, r1
-    ldr.n r6, [sp, #136]
-    str.n r4, [sp, #128]
-    umaal r7, r3, r8, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r10, r1
-    umaal r7, r6, lr, r2
-    ldr.n r1, [sp, #132]
-    ldr.n r4, [sp, #148]
-    ldr.w lr, [sp, #152]
-    str.w r7, [sp, #136]
-    umaal r6, r3, r8, r2
-    umaal r3, r0, r9, r2
-    umaal r0, r5, r10, r2
-    adcs.w r1, r6, r1
-    ldr.n r2, [sp, #156]
-    str.n r1, [sp, #132]
-    adcs.w r1, r3, r4
-    adcs.w r0, r0, lr
-    adcs.w r2, r5, r2
-    str.w r1, [sp, #148]
-    movw r1, #0
-    movt r1, #0xeeb0
-    ldr.n r3, [sp, #52]
-    str.n r0, [sp, #152]
-    vmov s0, r1
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #12]
-    str.w r2, [sp, #156]
-    movw r0, #0x78a8
-    movt r0, #0x49f8
-    @ Montgomery reduction
-    umaal r11, r3, lr, r1
-    umaal r3, r12, r8, r1
-    vmov s1, r0
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #16]
-    ldr.n r2, [sp, #64]
-    ldr.n r4, [sp, #20]
-    str.w r11, [sp, #8]
-    umaal r12, r9, r10, r1
-    umaal r9, r2, r4, r1
-    ldr.n r1, [sp, #56]
-    ldr.n r5, [sp, #60]
-    ldr.w r6, [sp, #0]
-    umaal r3, r1, lr, r0
-    str.w r3, [sp, #12]
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    umaal r1, r5, lr, r0
-    str.w r1, [sp, #16]
-    umaal r5, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    vmov s2, r0
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    vmov s3, r0
-    mov.w r11, #0
-    umaal r5, r11, lr, r0
-    umaal r11, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    movw r0, #0x9b1a
-    movt r0, #0xda95
-    vmov s4, r0
-    ldr.n r1, [sp, #68]
-    ldr.n r3, [sp, #72]
-    ldr.n r7, [sp, #76]
-    str.n r5, [r6, #96]
-    umaal r11, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    movw r0, #0xe876
-    movt r0, #0xd6eb
-    umaal r1, r3, lr, r0
-    umaal r3, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    vmov s5, r0
-    movw r0, #0x9867
-    movt r0, #0x84e
-    umaal r3, r7, lr, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    vmov s6, r0
-    ldr.n r0, [sp, #80]
-    ldr.n r5, [sp, #84]
-    str.w r3, [sp, #20]
-    movw r3, #0x5748
-    movt r3, #0x5cb2
-    umaal r7, r0, lr, r3
-    str.w r7, [sp, #48]
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r2, r4, r3
-    vmov s7, r3
-    movw r3, #0xb504
-    movt r3, #0x8562
-    umaal r0, r5, lr, r3
-    umaal r5, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r2, r4, r3
-    vmov s8, r3
-    ldr.n r3, [sp, #88]
-    ldr.n r7, [sp, #92]
-    str.w r0, [sp, #52]
-    movw r0, #0xdc66
-    movt r0, #0x97ba
-    umaal r5, r3, lr, r0
-    str.w r5, [sp, #56]
-    umaal r3, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    vmov s9, r0
-    movw r0, #0x909f
-    movt r0, #0xe12
-    umaal r3, r7, lr, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r2, r4, r0
-    vmov s10, r0
-    ldr.n r0, [sp, #96]
-    ldr.n r5, [sp, #100]
-    str.w r3, [sp, #60]
-    movw r3, #0xf71c
-    movt r3, #0xd541
-    umaal r7, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r2, r4, r3
-    vmov s11, r3
-    ldr.n r3, [sp, #108]
-    str.n r7, [sp, #64]
-    movw r7, #0x6fe5
-    umaal r0, r5, lr, r7
-    umaal r5, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r2, r4, r7
-    str.w r0, [sp, #68]
-    adds.w r0, r12, r3
-    ldr.n r3, [sp, #112]
-    ldr.n r4, [sp, #120]
-    str.w r5, [sp, #72]
-    adcs.w r3, r9, r3
-    str.w r0, [sp, #76]
-    adcs.w r0, r2, r4
-    ldr.w r12, [sp, #24]
-    str.w r3, [sp, #80]
-    vmov s12, r7
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #32]
-    str.w r0, [sp, #84]
-    mov.w r0, #0
-    vmov r2, s0
-    umaal r11, r0, r12, r2
-    umaal r0, r1, lr, r2
-    ldr.w r10, [sp, #48]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #40]
-    ldr.n r7, [sp, #56]
-    str.w r11, [r6, #100]
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r3, r2
-    umaal r10, r4, r5, r2
-    mov.w r2, #0
-    vmov r11, s1
-    umaal r0, r2, r12, r11
-    str.w r0, [r6, #104]
-    umaal r2, r1, lr, r11
-    umaal r1, r8, r9, r11
-    umaal r8, r10, r3, r11
-    umaal r10, r4, r5, r11
-    mov.w r0, #0
-    vmov r11, s2
-    umaal r2, r0, r12, r11
-    str.w r2, [r6, #108]
-    umaal r0, r1, lr, r11
-    umaal r1, r8, r9, r11
-    umaal r8, r10, r3, r11
-    umaal r10, r4, r5, r11
-    mov.w r2, #0
-    vmov r11, s3
-    umaal r0, r2, r12, r11
-    str.w r0, [r6, #112]
-    umaal r2, r1, lr, r11
-    umaal r1, r8, r9, r11
-    umaal r8, r10, r3, r11
-    umaal r10, r4, r5, r11
-    mov.w r11, #0
-    vmov r0, s4
-    umaal r2, r11, r12, r0
-    umaal r11, r1, lr, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r3, r0
-    umaal r10, r4, r5, r0
-    ldr.n r0, [sp, #60]
-    str.n r2, [r6, #116]
-    vmov r2, s5
-    umaal r11, r7, r12, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r3, r2
-    umaal r10, r4, r5, r2
-    vmov r2, s6
-    umaal r7, r0, r12, r2
-    umaal r0, r1, lr, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r3, r2
-    umaal r10, r4, r5, r2
-    ldr.n r2, [sp, #64]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #20]
-    vmov r7, s7
-    umaal r0, r2, r12, r7
-    umaal r2, r1, lr, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r4, r5, r7
-    ldr.n r7, [sp, #72]
-    str.n r0, [sp, #24]
-    vmov r0, s8
-    umaal r2, r6, r12, r0
-    umaal r6, r1, lr, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r3, r0
-    umaal r10, r4, r5, r0
-    ldr.n r0, [sp, #76]
-    str.n r2, [sp, #28]
-    vmov r2, s9
-    umaal r6, r7, r12, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r3, r2
-    umaal r10, r4, r5, r2
-    ldr.n r2, [sp, #80]
-    str.n r6, [sp, #32]
-    vmov r6, s10
-    umaal r7, r0, r12, r6
-    umaal r0, r1, lr, r6
-    umaal r1, r8, r9, r6
-    umaal r8, r10, r3, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #84]
-    str.n r7, [sp, #36]
-    vmov r7, s11
-    umaal r0, r2, r12, r7
-    umaal r2, r1, lr, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r4, r5, r7
-    vmov r7, s12
-    umaal r2, r6, r12, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r3, r7
-    umaal r10, r4, r5, r7
-    ldr.n r3, [sp, #140]
-    ldr.n r5, [sp, #144]
-    ldr.w r7, [sp, #116]
+    ldr.n r0, [sp, #144]
+    ldr.n r3, [sp, #116]
     ldr.w r12, [sp, #124]
     ldr.w lr, [sp, #128]
-    str.w r0, [sp, #40]
-    adcs.w r0, r6, r3
-    adcs.w r1, r1, r5
-    adcs.w r3, r8, r7
-    adcs.w r5, r10, r12
-    str.n r2, [sp, #48]
-    str.n r0, [sp, #52]
-    str.n r1, [sp, #56]
-    str.n r3, [sp, #60]
-    adcs.w r0, r4, lr
-    ldr.w r12, [sp, #44]
-    ldr.w r1, [sp, #0]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #4]
-    str.w r5, [sp, #64]
-    mov.w r2, #0
-    vmov r3, s0
-    umaal r11, r2, r12, r3
-    umaal r2, lr, r8, r3
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #8]
-    str.w r0, [sp, #68]
-    umaal lr, r9, r10, r3
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #16]
-    ldr.w r7, [sp, #104]
-    str.w r11, [r1, #120]
-    umaal r9, r0, r4, r3
-    umaal r0, r5, r6, r3
-    mov.w r3, #0
-    vmov r11, s1
-    umaal r2, r3, r12, r11
-    str.w r2, [r1, #124]
-    umaal r3, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r6, r11
-    mov.w r2, #0
-    vmov r11, s2
-    umaal r3, r2, r12, r11
-    str.w r3, [r1, #128]
-    umaal r2, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r6, r11
-    mov.w r3, #0
-    vmov r11, s3
-    umaal r2, r3, r12, r11
-    umaal r3, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r6, r11
-    ldr.w r11, [sp, #36]
-    str.w r2, [r1, #132]
-    vmov r2, s4
-    umaal r3, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r0, r4, r2
-    umaal r0, r5, r6, r2
-    ldr.w r2, [sp, #40]
-    str.w r3, [r1, #136]
-    vmov r3, s5
-    umaal r7, r11, r12, r3
-    umaal r11, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r0, r4, r3
-    umaal r0, r5, r6, r3
+    ldr.w r8, [sp, #136]
+    ldr.w r9, [sp, #4]
+    str.w r4, [sp, #140]
+    adcs.w r0, r1, r0
+    adcs.w r1, r11, r3
+    adcs.w r3, r5, r12
+    adcs.w r4, r6, lr
+    str.n r0, [sp, #144]
+    str.n r1, [sp, #116]
+    str.w r3, [sp, #124]
+    adcs.w r0, r7, r8
+    ldr.w r12, [r9, #80]
+    ldr.w lr, [r9, #84]
+    ldr.w r8, [r9, #88]
+    ldr.w r9, [r9, #92]
+    ldr.w r1, [r2, #192]
     ldr.w r3, [sp, #48]
-    str.w r7, [r1, #140]
-    vmov r7, s6
-    umaal r11, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r0, r4, r7
-    umaal r0, r5, r6, r7
-    ldr.w r7, [sp, #52]
-    str.w r11, [r1, #144]
-    vmov r11, s7
-    umaal r2, r3, r12, r11
-    umaal r3, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r6, r11
-    ldr.w r11, [sp, #56]
-    str.w r2, [r1, #148]
-    vmov r2, s8
-    umaal r3, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r0, r4, r2
-    umaal r0, r5, r6, r2
-    ldr.w r2, [sp, #60]
-    str.w r3, [r1, #152]
-    vmov r3, s9
-    umaal r7, r11, r12, r3
-    umaal r11, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r0, r4, r3
-    umaal r0, r5, r6, r3
-    ldr.w r3, [sp, #64]
-    str.w r7, [r1, #156]
-    vmov r7, s10
-    umaal r11, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r0, r4, r7
-    umaal r0, r5, r6, r7
-    ldr.w r7, [sp, #68]
-    str.w r11, [r1, #160]
-    vmov r11, s11
-    umaal r2, r3, r12, r11
-    umaal r3, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r6, r11
-    vmov r11, s12
-    umaal r3, r7, r12, r11
-    umaal r7, lr, r8, r11
-    umaal lr, r9, r10, r11
-    ldr.w r12, [sp, #136]
-    ldr.w r8, [sp, #132]
-    ldr.w r10, [sp, #148]
-    str.w r2, [r1, #164]
-    umaal r9, r0, r4, r11
-    ldr.n r2, [sp, #152]
-    ldr.n r4, [sp, #156]
-    str.w r3, [r1, #168]
-    umaal r0, r5, r6, r11
-    adcs.w r3, r7, r12
-    adcs.w r6, lr, r8
-    adcs.w r7, r9, r10
-    adcs.n r0, r2
-    ldr.n r2, [sp, #336]
-    ldr.w r12, [sp, #296]
-    ldr.w lr, [sp, #204]
-    ldr.w r8, [sp, #160]
-    str.w r3, [r1, #172]
-    adcs.w r3, r5, r4
-    rsbs.w r2, r2, #0
-    adcs r2, r6, #0
-    str.w r2, [r1, #176]
-    adcs r2, r7, #0
-    str.w r2, [r1, #180]
-    adcs r0, r0, #0
-    str.w r0, [r1, #184]
-    adcs r0, r3, #0
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #164]
-    ldr.n r2, [sp, #308]
-    ldr.n r3, [sp, #168]
-    str.w r0, [r1, #188]
-    vmov r0, s0
+    ldr.w r5, [r2, #196]
+    ldr.w r6, [r2, #200]
+    str.n r4, [sp, #128]
+    str.n r0, [sp, #136]
+    mov.w r10, #0
+    umaal r3, r10, r12, r1
+    str.w r3, [sp, #4]
+    umull r11, r0, lr, r1
+    umull r3, r4, r8, r1
+    umull r1, r7, r9, r1
+    umaal r11, r10, r12, r5
+    umaal r10, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r7, r9, r5
+    umaal r10, r0, r12, r6
+    umaal r0, r3, lr, r6
+    umaal r3, r1, r8, r6
+    umaal r1, r7, r9, r6
+    ldr.w r5, [r2, #204]
+    ldr.w r6, [r2, #208]
+    umaal r0, r4, r12, r5
+    umaal r4, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r7, r9, r5
+    ldr.n r5, [sp, #64]
+    str.n r0, [sp, #48]
+    umaal r4, r5, r12, r6
+    umaal r5, r3, lr, r6
+    umaal r3, r1, r8, r6
+    umaal r1, r7, r9, r6
+    ldr.w r0, [r2, #212]
+    ldr.n r6, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #216]
+    ldr.n r4, [sp, #72]
+    str.n r5, [sp, #68]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #220]
+    ldr.n r5, [sp, #76]
+    str.n r6, [sp, #72]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #224]
+    ldr.n r6, [sp, #80]
+    str.n r4, [sp, #76]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #228]
+    ldr.n r4, [sp, #84]
+    str.n r5, [sp, #80]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #232]
+    ldr.n r5, [sp, #88]
+    str.n r6, [sp, #84]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #236]
+    ldr.n r6, [sp, #92]
+    str.n r4, [sp, #88]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #240]
+    ldr.n r4, [sp, #96]
+    str.n r5, [sp, #92]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #244]
+    ldr.n r5, [sp, #100]
+    str.n r6, [sp, #96]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #248]
+    ldr.n r6, [sp, #104]
+    str.n r4, [sp, #100]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #252]
+    ldr.n r4, [sp, #108]
+    str.n r5, [sp, #104]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #256]
+    ldr.n r5, [sp, #112]
+    str.n r6, [sp, #108]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #260]
+    ldr.n r6, [sp, #120]
+    str.n r4, [sp, #112]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #264]
+    ldr.n r4, [sp, #140]
+    str.n r5, [sp, #120]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #268]
+    ldr.n r5, [sp, #144]
+    str.n r6, [sp, #140]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #272]
+    ldr.n r6, [sp, #116]
+    str.n r4, [sp, #144]
+    umaal r5, r6, r12, r0
+    umaal r6, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #276]
+    ldr.n r4, [sp, #124]
+    str.n r5, [sp, #116]
+    umaal r6, r4, r12, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.w r0, [r2, #280]
+    ldr.w r5, [sp, #128]
+    ldr.w r2, [r2, #284]
+    str.w r6, [sp, #124]
+    umaal r4, r5, r12, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r7, r9, r0
+    ldr.n r0, [sp, #136]
+    ldr.n r6, [sp, #132]
+    str.w r4, [sp, #128]
+    umaal r5, r0, r12, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r1, r8, r2
+    umaal r1, r7, r9, r2
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #152]
+    ldr.w r12, [sp, #156]
+    ldr.w lr, [sp, #52]
+    str.n r5, [sp, #136]
+    adcs.n r0, r6
+    adcs.w r2, r3, r2
+    adcs.n r1, r4
+    str.n r0, [sp, #132]
+    str.n r2, [sp, #148]
+    str.n r1, [sp, #152]
+    adcs.w r0, r7, r12
+    ldr.w r12, [sp, #8]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #48]
+    ldr.n r1, [sp, #16]
+    str.n r0, [sp, #156]
+    movw r0, #0
+    movt r0, #0xeeb0
     @ Montgomery reduction
-    umaal r12, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r3, r0
-    ldr.n r4, [sp, #216]
-    ldr.n r5, [sp, #172]
-    ldr.n r6, [sp, #208]
-    ldr.n r7, [sp, #212]
-    str.w r12, [sp, #4]
+    umaal r11, lr, r12, r0
+    umaal lr, r10, r8, r0
+    umaal r10, r9, r1, r0
+    ldr.n r2, [sp, #64]
+    str.n r0, [sp, #328]
+    str.w r11, [sp, #8]
+    movw r3, #0x78a8
+    movt r3, #0x49f8
+    ldr.w r11, [sp, #20]
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #68]
+    str.w r3, [sp, #12]
+    umaal r9, r2, r11, r0
+    umaal lr, r4, r12, r3
+    str.w lr, [sp, #16]
+    umaal r4, r10, r8, r3
+    umaal r10, r9, r1, r3
+    umaal r9, r2, r11, r3
+    movw r3, #0x9685
+    movt r3, #0xe3ec
+    umaal r4, r5, r12, r3
+    str.n r3, [sp, #20]
+    str.n r4, [sp, #48]
+    umaal r5, r10, r8, r3
+    umaal r10, r9, r1, r3
+    umaal r9, r2, r11, r3
+    movw r3, #0xcc76
+    movt r3, #0x13f7
+    str.w r3, [sp, #52]
+    mov.w lr, #0
+    umaal r5, lr, r12, r3
+    str.w r5, [r6, #96]
+    umaal lr, r10, r8, r3
+    umaal r10, r9, r1, r3
+    umaal r9, r2, r11, r3
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #76]
+    str.w r3, [sp, #56]
+    umaal lr, r7, r12, r3
+    umaal r7, r10, r8, r3
+    umaal r10, r9, r1, r3
+    umaal r9, r2, r11, r3
+    movw r3, #0xe876
+    movt r3, #0xd6eb
+    umaal r7, r4, r12, r3
+    umaal r4, r10, r8, r3
+    umaal r10, r9, r1, r3
+    str.w r3, [sp, #60]
+    umaal r9, r2, r11, r3
+    ldr.n r3, [sp, #80]
+    str.n r7, [sp, #64]
+    movw r7, #0x9867
+    movt r7, #0x84e
+    umaal r4, r5, r12, r7
+    umaal r5, r10, r8, r7
+    umaal r10, r9, r1, r7
+    str.w r7, [sp, #68]
+    umaal r9, r2, r11, r7
+    ldr.n r7, [sp, #84]
+    str.n r4, [sp, #72]
+    movw r4, #0x5748
+    movt r4, #0x5cb2
+    umaal r5, r3, r12, r4
+    umaal r3, r10, r8, r4
+    umaal r10, r9, r1, r4
+    str.w r4, [sp, #76]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #88]
+    str.n r5, [sp, #80]
+    movw r5, #0xb504
+    movt r5, #0x8562
+    umaal r3, r7, r12, r5
+    umaal r7, r10, r8, r5
+    umaal r10, r9, r1, r5
+    str.w r5, [sp, #332]
+    umaal r9, r2, r11, r5
+    ldr.n r5, [sp, #92]
+    str.n r3, [sp, #84]
+    movw r3, #0xdc66
+    movt r3, #0x97ba
+    umaal r7, r4, r12, r3
+    umaal r4, r10, r8, r3
+    umaal r10, r9, r1, r3
+    str.w r3, [sp, #340]
+    umaal r9, r2, r11, r3
+    ldr.n r3, [sp, #96]
+    str.n r7, [sp, #88]
+    movw r7, #0x909f
+    movt r7, #0xe12
+    umaal r4, r5, r12, r7
+    umaal r5, r10, r8, r7
+    umaal r10, r9, r1, r7
+    str.w r7, [sp, #344]
+    umaal r9, r2, r11, r7
+    ldr.n r7, [sp, #100]
+    str.n r4, [sp, #92]
+    movw r4, #0xf71c
+    movt r4, #0xd541
+    umaal r5, r3, r12, r4
+    umaal r3, r10, r8, r4
+    umaal r10, r9, r1, r4
+    umaal r9, r2, r11, r4
+    str.w r4, [sp, #348]
+    movw r4, #0x6fe5
+    umaal r3, r7, r12, r4
+    umaal r7, r10, r8, r4
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #112]
+    str.w r5, [sp, #96]
+    umaal r10, r9, r1, r4
+    umaal r9, r2, r11, r4
+    adds.w r1, r10, r12
+    adcs.w r4, r9, r8
+    ldr.w r5, [sp, #120]
+    ldr.w r12, [sp, #24]
+    str.n r3, [sp, #100]
+    str.n r7, [sp, #352]
+    str.n r1, [sp, #108]
+    str.n r4, [sp, #112]
+    adcs.w r1, r2, r5
+    ldr.w r8, [sp, #64]
+    ldr.w r9, [sp, #28]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #32]
+    str.w r1, [sp, #120]
+    mov.w r1, #0
+    umaal lr, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    ldr.n r2, [sp, #80]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #84]
+    ldr.n r5, [sp, #40]
+    ldr.w r7, [sp, #12]
+    str.w lr, [r6, #100]
+    umaal r10, r2, r3, r0
     umaal r2, r4, r5, r0
-    vmov r12, s1
-    umaal lr, r6, r8, r12
-    umaal r6, r9, r10, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r4, r5, r12
-    ldr.w r12, [sp, #220]
-    str.w lr, [sp, #8]
-    vmov lr, s2
-    umaal r6, r7, r8, lr
-    str.w r6, [sp, #12]
-    umaal r7, r9, r10, lr
-    umaal r9, r2, r3, lr
-    umaal r2, r4, r5, lr
-    mov.w lr, #0
-    vmov r6, s3
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #224]
-    str.n r7, [r1, #0]
-    vmov r1, s4
-    umaal lr, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r2, r3, r1
-    umaal r2, r4, r5, r1
-    vmov r1, s5
-    umaal r12, r6, r8, r1
-    umaal r6, r9, r10, r1
-    umaal r9, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #228]
-    ldr.n r7, [sp, #232]
-    str.w r12, [sp, #16]
-    vmov r12, s6
-    umaal r6, r1, r8, r12
-    umaal r1, r9, r10, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r4, r5, r12
-    ldr.w r12, [sp, #236]
-    str.w r6, [sp, #20]
-    vmov r6, s7
-    umaal r1, r7, r8, r6
-    umaal r7, r9, r10, r6
-    umaal r9, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #240]
-    str.n r1, [sp, #24]
-    vmov r1, s8
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #244]
-    str.n r7, [sp, #28]
-    vmov r7, s9
-    umaal r12, r6, r8, r7
-    umaal r6, r9, r10, r7
-    umaal r9, r2, r3, r7
+    mov.w r0, #0
+    umaal r1, r0, r12, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
     umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #248]
-    str.w r12, [sp, #32]
-    vmov r12, s10
-    umaal r6, r1, r8, r12
-    umaal r1, r9, r10, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r4, r5, r12
-    ldr.w r12, [sp, #252]
-    str.w r6, [sp, #36]
-    vmov r6, s11
-    umaal r1, r7, r8, r6
-    umaal r7, r9, r10, r6
-    umaal r9, r2, r3, r6
+    ldr.w r7, [sp, #20]
+    ldr.w lr, [sp, #52]
+    str.w r1, [r6, #104]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #56]
+    str.n r0, [r6, #108]
+    mov.w r0, #0
+    umaal r1, r0, r12, lr
+    umaal r0, r8, r9, lr
+    umaal r8, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    ldr.w lr, [sp, #88]
+    str.w r1, [r6, #112]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #60]
+    str.n r0, [r6, #116]
+    umaal r1, lr, r12, r7
+    umaal lr, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r0, [sp, #92]
+    ldr.n r6, [sp, #68]
+    ldr.w r7, [sp, #96]
+    umaal lr, r0, r12, r6
+    umaal r0, r8, r9, r6
+    umaal r8, r10, r11, r6
+    umaal r10, r2, r3, r6
     umaal r2, r4, r5, r6
-    umaal r7, r12, r8, r11
-    ldr.w r6, [sp, #260]
-    ldr.w r8, [sp, #264]
-    str.w r1, [sp, #40]
-    umaal r12, r9, r10, r11
-    umaal r9, r2, r3, r11
-    umaal r2, r4, r5, r11
-    adds.w r1, r9, r6
-    adcs.w r2, r2, r8
-    ldr.w r3, [sp, #268]
-    ldr.w r8, [sp, #176]
-    str.w r7, [sp, #44]
-    str.w r12, [sp, #48]
-    str.w r1, [sp, #52]
-    adcs.w r1, r4, r3
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [sp, #16]
-    str.w r2, [sp, #56]
-    mov.w r2, #0
-    umaal lr, r2, r8, r0
-    ldr.w r9, [sp, #180]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #184]
-    str.w r1, [sp, #60]
-    umaal r2, r12, r9, r0
-    umaal r12, r10, r11, r0
-    ldr.n r1, [sp, #24]
-    ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #192]
-    ldr.w r7, [sp, #32]
-    str.w lr, [r3, #4]
-    umaal r10, r1, r4, r0
-    umaal r1, r5, r6, r0
-    mov.w r0, #0
-    vmov lr, s1
-    umaal r2, r0, r8, lr
-    str.w r2, [r3, #8]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r1, r4, lr
-    umaal r1, r5, r6, lr
-    mov.w r2, #0
-    vmov lr, s2
-    umaal r0, r2, r8, lr
-    str.w r0, [r3, #12]
-    umaal r2, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r1, r4, lr
-    umaal r1, r5, r6, lr
-    mov.w r0, #0
-    vmov lr, s3
-    umaal r2, r0, r8, lr
-    str.w r2, [r3, #16]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r1, r4, lr
-    umaal r1, r5, r6, lr
-    mov.w lr, #0
-    vmov r2, s4
-    umaal r0, lr, r8, r2
-    umaal lr, r12, r9, r2
-    umaal r12, r10, r11, r2
-    umaal r10, r1, r4, r2
-    umaal r1, r5, r6, r2
-    ldr.n r2, [sp, #36]
-    str.n r0, [r3, #20]
-    vmov r0, s5
-    umaal lr, r7, r8, r0
-    umaal r7, r12, r9, r0
-    umaal r12, r10, r11, r0
-    umaal r10, r1, r4, r0
-    umaal r1, r5, r6, r0
-    vmov r0, s6
-    umaal r7, r2, r8, r0
-    umaal r2, r12, r9, r0
-    umaal r12, r10, r11, r0
-    umaal r10, r1, r4, r0
-    umaal r1, r5, r6, r0
-    ldr.n r0, [sp, #40]
-    ldr.n r3, [sp, #44]
-    str.w r7, [sp, #16]
-    vmov r7, s7
-    umaal r2, r0, r8, r7
-    umaal r0, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r1, r4, r7
-    umaal r1, r5, r6, r7
-    ldr.n r7, [sp, #48]
-    str.n r2, [sp, #20]
-    vmov r2, s8
-    umaal r0, r3, r8, r2
-    umaal r3, r12, r9, r2
-    umaal r12, r10, r11, r2
-    umaal r10, r1, r4, r2
-    umaal r1, r5, r6, r2
-    ldr.n r2, [sp, #52]
-    str.n r0, [sp, #24]
-    vmov r0, s9
-    umaal r3, r7, r8, r0
-    umaal r7, r12, r9, r0
-    umaal r12, r10, r11, r0
-    umaal r10, r1, r4, r0
-    umaal r1, r5, r6, r0
-    ldr.n r0, [sp, #56]
-    str.n r3, [sp, #28]
-    vmov r3, s10
-    umaal r7, r2, r8, r3
-    umaal r2, r12, r9, r3
-    umaal r12, r10, r11, r3
-    umaal r10, r1, r4, r3
-    umaal r1, r5, r6, r3
-    ldr.n r3, [sp, #60]
-    str.n r7, [sp, #32]
-    vmov r7, s11
-    umaal r2, r0, r8, r7
-    umaal r0, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r1, r4, r7
-    umaal r1, r5, r6, r7
-    vmov r7, s12
-    umaal r0, r3, r8, r7
-    umaal r3, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r1, r4, r7
-    umaal r1, r5, r6, r7
-    ldr.n r4, [sp, #272]
-    ldr.n r6, [sp, #276]
-    ldr.w r7, [sp, #280]
-    ldr.w r8, [sp, #284]
-    ldr.w r9, [sp, #288]
-    str.w r2, [sp, #36]
-    adcs.w r2, r3, r4
-    adcs.w r3, r12, r6
-    adcs.w r4, r10, r7
-    adcs.w r1, r1, r8
-    str.n r0, [sp, #40]
-    str.n r2, [sp, #44]
-    str.n r3, [sp, #48]
-    str.n r4, [sp, #52]
-    adcs.w r0, r5, r9
-    ldr.w r12, [sp, #196]
-    ldr.w r2, [sp, #0]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #200]
-    str.w r1, [sp, #56]
-    mov.w r1, #0
-    vmov r3, s0
-    umaal lr, r1, r12, r3
-    umaal r1, r8, r9, r3
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #4]
-    str.w r0, [sp, #60]
-    umaal r8, r10, r11, r3
-    ldr.n r0, [sp, #24]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #256]
-    str.w lr, [r2, #24]
-    umaal r10, r0, r4, r3
-    umaal r0, r5, r6, r3
-    mov.w r3, #0
-    vmov lr, s1
-    umaal r1, r3, r12, lr
-    str.w r1, [r2, #28]
-    umaal r3, r8, r9, lr
+    ldr.w r6, [sp, #76]
+    str.w lr, [sp, #24]
+    umaal r0, r7, r12, r6
+    umaal r7, r8, r9, r6
+    umaal r8, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r5, r6
+    ldr.w r6, [sp, #100]
+    ldr.w lr, [sp, #332]
+    str.w r0, [sp, #28]
+    umaal r7, r6, r12, lr
+    umaal r6, r8, r9, lr
     umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    mov.w r1, #0
-    vmov lr, s2
-    umaal r3, r1, r12, lr
-    str.w r3, [r2, #32]
-    umaal r1, r8, r9, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    ldr.w r0, [sp, #352]
+    ldr.w lr, [sp, #340]
+    str.w r7, [sp, #32]
+    umaal r6, r0, r12, lr
+    umaal r0, r8, r9, lr
     umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    mov.w r3, #0
-    vmov lr, s3
-    umaal r1, r3, r12, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    ldr.w lr, [sp, #32]
-    str.w r1, [r2, #36]
-    vmov r1, s4
-    umaal r3, r7, r12, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r0, r4, r1
-    umaal r0, r5, r6, r1
-    ldr.n r1, [sp, #36]
-    str.n r3, [r2, #40]
-    vmov r3, s5
-    umaal r7, lr, r12, r3
-    umaal lr, r8, r9, r3
-    umaal r8, r10, r11, r3
-    umaal r10, r0, r4, r3
-    umaal r0, r5, r6, r3
-    ldr.n r3, [sp, #40]
-    str.n r7, [r2, #44]
-    vmov r7, s6
-    umaal lr, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r0, r4, r7
-    umaal r0, r5, r6, r7
-    ldr.w r7, [sp, #44]
-    str.w lr, [r2, #48]
-    vmov lr, s7
-    umaal r1, r3, r12, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    ldr.w lr, [sp, #48]
-    str.w r1, [r2, #52]
-    vmov r1, s8
-    umaal r3, r7, r12, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r0, r4, r1
-    umaal r0, r5, r6, r1
-    ldr.n r1, [sp, #52]
-    str.n r3, [r2, #56]
-    vmov r3, s9
-    umaal r7, lr, r12, r3
-    umaal lr, r8, r9, r3
-    umaal r8, r10, r11, r3
-    umaal r10, r0, r4, r3
-    umaal r0, r5, r6, r3
-    ldr.n r3, [sp, #56]
-    str.n r7, [r2, #60]
-    vmov r7, s10
-    umaal lr, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r0, r4, r7
-    umaal r0, r5, r6, r7
-    ldr.w r7, [sp, #60]
-    str.w lr, [r2, #64]
-    vmov lr, s11
-    umaal r1, r3, r12, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    vmov lr, s12
-    umaal r3, r7, r12, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    ldr.w r7, [sp, #108]
+    ldr.w lr, [sp, #344]
+    str.w r6, [sp, #36]
+    umaal r0, r7, r12, lr
     umaal r7, r8, r9, lr
     umaal r8, r10, r11, lr
-    umaal r10, r0, r4, lr
-    umaal r0, r5, r6, lr
-    ldr.n r4, [sp, #292]
-    ldr.n r6, [sp, #312]
-    ldr.w r12, [sp, #316]
-    ldr.w lr, [sp, #320]
-    ldr.w r9, [sp, #324]
-    ldr.w r11, [sp, #304]
-    str.w r1, [r2, #68]
-    adcs.w r1, r7, r4
-    adcs.w r4, r8, r6
-    adcs.w r6, r10, r12
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    ldr.w r6, [sp, #112]
+    ldr.w lr, [sp, #348]
+    str.w r0, [sp, #40]
+    umaal r7, r6, r12, lr
+    umaal r6, r8, r9, lr
+    umaal r8, r10, r11, lr
+    umaal r10, r2, r3, lr
+    umaal r2, r4, r5, lr
+    ldr.w r0, [sp, #120]
+    ldr.w lr, [sp, #140]
+    str.w r7, [sp, #64]
+    movw r7, #0x6fe5
+    umaal r6, r0, r12, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #116]
+    ldr.w r7, [sp, #124]
+    ldr.w r12, [sp, #128]
+    ldr.w r9, [sp, #44]
+    str.w r6, [sp, #72]
     adcs.w r0, r0, lr
-    adcs.w r5, r5, r9
-    rsbs.w r7, r11, #0
-    str.n r3, [r2, #72]
-    str.n r1, [r2, #76]
+    adcs.w r3, r8, r3
+    adcs.w r5, r10, r5
+    adcs.n r2, r7
+    str.n r0, [sp, #80]
+    str.n r3, [sp, #84]
+    str.n r5, [sp, #88]
+    str.w r2, [sp, #92]
+    adcs.w r0, r4, r12
+    ldr.n r2, [sp, #328]
+    ldr.n r3, [sp, #0]
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [sp, #28]
+    str.w r0, [sp, #96]
+    mov.w r0, #0
+    umaal r1, r0, r9, r2
+    umaal r0, r12, lr, r2
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #32]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #12]
+    str.w r1, [r3, #120]
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    mov.w r1, #0
+    umaal r0, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #20]
+    ldr.n r7, [sp, #52]
+    str.w r0, [r3, #124]
+    mov.w r0, #0
+    umaal r1, r0, r9, r2
+    umaal r0, r12, lr, r2
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    ldr.w r2, [sp, #104]
+    str.w r1, [r3, #128]
+    mov.w r1, #0
+    umaal r0, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.w r7, [sp, #56]
+    str.w r0, [r3, #132]
+    umaal r1, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #40]
+    ldr.n r7, [sp, #60]
+    str.w r1, [r3, #136]
+    umaal r2, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #64]
+    ldr.n r7, [sp, #68]
+    str.w r2, [r3, #140]
+    umaal r0, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #72]
+    ldr.n r7, [sp, #76]
+    str.w r0, [r3, #144]
+    umaal r1, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #80]
+    ldr.n r7, [sp, #332]
+    str.w r1, [r3, #148]
+    umaal r2, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #84]
+    ldr.n r7, [sp, #340]
+    str.w r2, [r3, #152]
+    umaal r0, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #88]
+    ldr.n r7, [sp, #344]
+    str.w r0, [r3, #156]
+    umaal r1, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #92]
+    ldr.n r7, [sp, #348]
+    str.w r1, [r3, #160]
+    umaal r2, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #96]
+    ldr.n r7, [sp, #136]
+    str.w r2, [r3, #164]
+    movw r2, #0x6fe5
+    umaal r0, r1, r9, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    ldr.n r4, [sp, #132]
+    ldr.n r6, [sp, #148]
+    ldr.w lr, [sp, #152]
+    ldr.w r9, [sp, #156]
+    ldr.w r10, [sp, #336]
+    str.w r0, [r3, #168]
+    adcs.w r0, r1, r7
+    adcs.w r1, r12, r4
+    adcs.w r4, r8, r6
+    adcs.w r6, r11, lr
+    ldr.w r7, [sp, #296]
+    ldr.w r12, [sp, #204]
+    ldr.w lr, [sp, #160]
+    str.w r0, [r3, #172]
+    adcs.w r0, r5, r9
+    rsbs.w r5, r10, #0
+    adcs r1, r1, #0
+    str.w r1, [r3, #176]
     adcs r1, r4, #0
-    str.w r1, [r2, #80]
+    str.w r1, [r3, #180]
     adcs r1, r6, #0
-    str.w r1, [r2, #84]
+    str.w r1, [r3, #184]
     adcs r0, r0, #0
-    str.w r0, [r2, #88]
+    ldr.w r8, [sp, #328]
+    ldr.w r9, [sp, #300]
+    ldr.w r10, [sp, #164]
+    ldr.w r11, [sp, #308]
+    str.w r0, [r3, #188]
+    @ Montgomery reduction
+    umaal r7, r12, lr, r8
+    umaal r12, r9, r10, r8
+    ldr.n r0, [sp, #168]
+    ldr.n r1, [sp, #216]
+    ldr.n r4, [sp, #172]
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #12]
+    str.n r7, [sp, #4]
+    umaal r9, r11, r0, r8
+    umaal r11, r1, r4, r8
+    umaal r12, r5, lr, r6
+    umaal r5, r9, r10, r6
+    umaal r9, r11, r0, r6
+    umaal r11, r1, r4, r6
+    ldr.n r6, [sp, #212]
+    ldr.n r7, [sp, #20]
+    str.w r12, [sp, #8]
+    umaal r5, r6, lr, r7
+    umaal r6, r9, r10, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r1, r4, r7
+    ldr.w r7, [sp, #52]
+    ldr.w r12, [sp, #220]
+    str.w r5, [sp, #16]
+    mov.w r5, #0
+    umaal r6, r5, lr, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r1, r4, r7
+    ldr.n r7, [sp, #56]
+    str.n r6, [r3, #0]
+    umaal r5, r12, lr, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r1, r4, r7
+    ldr.n r3, [sp, #224]
+    ldr.n r6, [sp, #60]
+    ldr.w r7, [sp, #228]
+    umaal r12, r3, lr, r6
+    umaal r3, r9, r10, r6
+    umaal r9, r11, r0, r6
+    umaal r11, r1, r4, r6
+    ldr.w r6, [sp, #68]
+    str.w r12, [sp, #24]
+    umaal r3, r7, lr, r6
+    umaal r7, r9, r10, r6
+    umaal r9, r11, r0, r6
+    umaal r11, r1, r4, r6
+    ldr.w r6, [sp, #232]
+    ldr.w r12, [sp, #76]
+    str.w r3, [sp, #28]
+    umaal r7, r6, lr, r12
+    umaal r6, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r1, r4, r12
+    ldr.w r3, [sp, #236]
+    ldr.w r12, [sp, #332]
+    str.w r7, [sp, #32]
+    umaal r6, r3, lr, r12
+    umaal r3, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r1, r4, r12
+    ldr.w r7, [sp, #240]
+    ldr.w r12, [sp, #340]
+    str.w r6, [sp, #36]
+    umaal r3, r7, lr, r12
+    umaal r7, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r1, r4, r12
+    ldr.w r6, [sp, #244]
+    ldr.w r12, [sp, #344]
+    str.w r3, [sp, #40]
+    umaal r7, r6, lr, r12
+    umaal r6, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r1, r4, r12
+    ldr.w r3, [sp, #248]
+    ldr.w r12, [sp, #348]
+    str.w r7, [sp, #44]
+    umaal r6, r3, lr, r12
+    umaal r3, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r1, r4, r12
+    ldr.w r7, [sp, #252]
+    ldr.w r12, [sp, #260]
+    str.w r6, [sp, #48]
+    umaal r3, r7, lr, r2
+    ldr.w r6, [sp, #264]
+    ldr.w lr, [sp, #268]
+    str.w r3, [sp, #64]
+    umaal r7, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r1, r4, r2
+    adds.w r0, r9, r12
+    ldr.w r12, [sp, #176]
+    str.w r7, [sp, #72]
+    adcs.w r2, r11, r6
+    adcs.w r1, r1, lr
+    ldr.n r3, [sp, #0]
+    str.n r0, [sp, #80]
+    mov.w r0, #0
+    umaal r5, r0, r12, r8
+    ldr.w lr, [sp, #24]
+    ldr.w r9, [sp, #180]
+    str.w r2, [sp, #84]
+    umaal r0, lr, r9, r8
+    ldr.w r10, [sp, #28]
+    str.w r1, [sp, #88]
+    mov.w r1, #0
+    ldr.w r11, [sp, #184]
+    ldr.n r2, [sp, #32]
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [sp, #36]
+    ldr.n r7, [sp, #192]
+    str.w r5, [r3, #4]
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.w r5, [sp, #12]
+    ldr.w r8, [sp, #20]
+    umaal r0, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r4, r5
+    umaal r2, r6, r7, r5
+    ldr.n r5, [sp, #52]
+    str.n r0, [r3, #8]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.w r8, [sp, #56]
+    str.w r1, [r3, #12]
+    mov.w r1, #0
+    umaal r0, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r4, r5
+    umaal r2, r6, r7, r5
+    ldr.n r5, [sp, #40]
+    str.n r0, [r3, #16]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.w r8, [sp, #60]
+    str.w r1, [r3, #20]
+    umaal r0, r5, r12, r8
+    umaal r5, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.n r1, [sp, #44]
+    ldr.n r3, [sp, #68]
+    ldr.w r8, [sp, #48]
+    umaal r5, r1, r12, r3
+    umaal r1, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r4, r3
+    umaal r2, r6, r7, r3
+    ldr.n r3, [sp, #76]
+    str.n r5, [sp, #24]
+    umaal r1, r8, r12, r3
+    umaal r8, lr, r9, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r2, r4, r3
+    umaal r2, r6, r7, r3
+    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #332]
+    str.w r1, [sp, #28]
+    umaal r8, r3, r12, r5
+    umaal r3, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r4, r5
+    umaal r2, r6, r7, r5
+    ldr.n r1, [sp, #72]
+    ldr.n r5, [sp, #340]
+    str.w r8, [sp, #32]
+    umaal r3, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r4, r5
+    umaal r2, r6, r7, r5
+    ldr.w r5, [sp, #80]
+    ldr.w r8, [sp, #344]
+    str.w r3, [sp, #36]
+    umaal r1, r5, r12, r8
+    umaal r5, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.w r3, [sp, #84]
+    ldr.w r8, [sp, #348]
+    str.w r1, [sp, #40]
+    umaal r5, r3, r12, r8
+    umaal r3, lr, r9, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r2, r4, r8
+    umaal r2, r6, r7, r8
+    ldr.w r1, [sp, #88]
+    ldr.w r8, [sp, #272]
+    str.w r5, [sp, #44]
+    movw r5, #0x6fe5
+    umaal r3, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r4, r5
+    umaal r2, r6, r7, r5
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #280]
+    ldr.w r7, [sp, #284]
+    ldr.w r12, [sp, #288]
+    ldr.w r9, [sp, #196]
+    str.w r3, [sp, #48]
+    adcs.w r1, r1, r8
+    adcs.w r3, lr, r4
+    adcs.w r4, r10, r5
+    adcs.n r2, r7
+    str.n r1, [sp, #64]
+    str.n r3, [sp, #72]
+    str.n r4, [sp, #80]
+    str.w r2, [sp, #84]
+    adcs.w r1, r6, r12
+    ldr.n r2, [sp, #328]
+    ldr.n r3, [sp, #0]
+    ldr.w r12, [sp, #24]
+    ldr.w lr, [sp, #200]
+    ldr.w r8, [sp, #28]
+    str.w r1, [sp, #88]
+    mov.w r1, #0
+    umaal r0, r1, r9, r2
+    umaal r1, r12, lr, r2
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #32]
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #12]
+    str.w r0, [r3, #24]
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    mov.w r0, #0
+    umaal r1, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #20]
+    ldr.n r7, [sp, #52]
+    str.w r1, [r3, #28]
+    mov.w r1, #0
+    umaal r0, r1, r9, r2
+    umaal r1, r12, lr, r2
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    ldr.n r2, [sp, #256]
+    str.n r0, [r3, #32]
+    mov.w r0, #0
+    umaal r1, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r7, [sp, #56]
+    str.n r1, [r3, #36]
+    umaal r0, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #40]
+    ldr.n r7, [sp, #60]
+    str.w r0, [r3, #40]
+    umaal r2, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #44]
+    ldr.n r7, [sp, #68]
+    str.w r2, [r3, #44]
+    umaal r1, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #48]
+    ldr.n r7, [sp, #76]
+    str.w r1, [r3, #48]
+    umaal r0, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #64]
+    ldr.n r7, [sp, #332]
+    str.w r0, [r3, #52]
+    umaal r2, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #72]
+    ldr.n r7, [sp, #340]
+    str.w r2, [r3, #56]
+    umaal r1, r0, r9, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #80]
+    ldr.n r7, [sp, #344]
+    str.w r1, [r3, #60]
+    umaal r0, r2, r9, r7
+    umaal r2, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r1, [sp, #84]
+    ldr.n r7, [sp, #348]
+    str.w r0, [r3, #64]
+    umaal r2, r1, r9, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r11, r4, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #88]
+    ldr.n r7, [sp, #292]
+    str.w r2, [r3, #68]
+    movw r2, #0x6fe5
+    umaal r1, r0, r9, r2
+    umaal r0, r12, lr, r2
+    umaal r12, r8, r10, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r5, r6, r2
+    ldr.n r2, [sp, #312]
+    ldr.n r4, [sp, #316]
+    ldr.w r6, [sp, #320]
+    ldr.w lr, [sp, #324]
+    ldr.w r9, [sp, #304]
+    str.n r1, [r3, #72]
+    adcs.n r0, r7
+    adcs.w r1, r12, r2
+    adcs.w r2, r8, r4
+    adcs.w r4, r11, r6
+    adcs.w r5, r5, lr
+    rsbs.w r6, r9, #0
+    str.w r0, [r3, #76]
+    adcs r0, r1, #0
+    str.w r0, [r3, #80]
+    adcs r0, r2, #0
+    str.w r0, [r3, #84]
+    adcs r0, r4, #0
+    str.w r0, [r3, #88]
     adcs r0, r5, #0
-    str.w r0, [r2, #92]
-    addw sp, sp, #344
+    str.w r0, [r3, #92]
+    addw sp, sp, #356
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

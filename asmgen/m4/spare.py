@@ -1,0 +1,121 @@
+"""Spare words: FPU registers in a build that has them, and slots on the stack in one that has not.
+
+Generators and the scheduler call spare word k "sk", and move it with VMOV. Only when a function is
+written out do those moves become the macros below, so that one file serves both builds.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from asmgen.m4.memory import Place
+from asmgen.m4.syntax import parse
+
+COUNT = 32
+SCRATCH = 16  # s0-s15 need no saving
+NAMES = {f"s{k}": k for k in range(COUNT)}
+IF_FPU = "#ifdef __ARM_FP"
+
+# LDR and STR take a cycle each, which LDM and STM do not match for four words.
+FILL_STACK = r"""@ Copies words from a pointer to SP + at, through four registers that it preserves.
+    .macro fill_stack at, count, pointer, a, b, c, d
+    push.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset 16
+    .set .Lk, 0
+    .rept (\count + 3) / 4
+    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
+    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
+    .set .Lk, .Lk + 4
+    .endr
+    pop.w {\a, \b, \c, \d}
+    .cfi_adjust_cfa_offset -16
+    .endm
+    .macro four_words instruction, base, at, count, a, b, c, d
+    .set .Lword, .Lk
+    .irp register, \a, \b, \c, \d
+    .if .Lword < \count
+    \instruction \register, [\base, #\at + 4 * .Lword]
+    .endif
+    .set .Lword, .Lword + 1
+    .endr
+    .endm
+"""
+MOVES = r"""@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+#ifdef __ARM_FP
+    .macro fetch register, k
+    vmov \register, s\k
+    .endm
+    .macro keep k, register
+    vmov s\k, \register
+    .endm
+#else
+    .macro fetch register, k
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+    .macro keep k, register
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endm
+#endif
+"""
+NEEDS_FPU = '#ifndef __ARM_FP\n#error "this file needs the FPU, for its registers"\n#endif\n'
+
+
+def word(k: int) -> Place:
+    """For a block to read or write. A function that names words from 16 up saves them."""
+    if k not in range(COUNT):
+        raise ValueError(f"there are only {COUNT} spare words")
+    return Place(f"s{k}")
+
+
+def fetch(register: str, k: int) -> str:
+    return f"vmov {register}, {word(k).register}"
+
+
+def keep(k: int, register: str) -> str:
+    return f"vmov {word(k).register}, {register}"
+
+
+def fill(words: range, pointer: str) -> str:
+    """Loads them from aligned memory. The pointer stays."""
+    return f"vldm {pointer}, {{{word(words[0]).register}-{word(words[-1]).register}}}"
+
+
+def either(with_fpu: Sequence[str], without: Sequence[str]) -> list[str]:
+    """Lines that differ between the builds."""
+    if with_fpu == without:
+        return list(without)
+    if not with_fpu:
+        return ["#ifndef __ARM_FP", *without, "#endif"]
+    return [IF_FPU, *with_fpu, "#else", *without, "#endif"]
+
+
+def _spelled(line: str, at: int, fpu: bool) -> list[str]:
+    match [(statement.mnemonic, *statement.fields) for statement in parse(line)]:
+        case [("vmov", str(to), str(source))] if source in NAMES and to not in NAMES:
+            k = NAMES[source]
+            return [f"fetch {to}, {k}" if fpu else f"ldr.w {to}, [sp, #{at + 4 * k}]"]
+        case [("vmov", str(to), str(source))] if to in NAMES and source not in NAMES:
+            k = NAMES[to]
+            return [f"keep {k}, {source}" if fpu else f"str.w {source}, [sp, #{at + 4 * k}]"]
+        case [("vldm", str(pointer), tuple(words))] if "!" not in pointer and words[0] in NAMES:
+            borrowed = ", ".join([f"r{k}" for k in range(5) if f"r{k}" != pointer][:4])
+            copy = [f"fill_stack {at + 4 * NAMES[words[0]]}, {len(words)}, {pointer}, {borrowed}"]
+            return either([line], copy) if fpu else copy
+    return [line]
+
+
+def written_out(lines: Iterable[str], at: int, fpu: bool = True) -> list[str]:
+    """Word k has its slot at SP + at + 4k. Unless `fpu`, it lies there in both builds."""
+    spelled, has_fpu = list[str](), False
+    for line in lines:
+        has_fpu = line == IF_FPU or (has_fpu and not line.startswith("#"))
+        spelled += [line] if has_fpu else _spelled(line, at, fpu)
+    if any(line.startswith(("fetch ", "keep ")) for line in spelled):
+        return [f".set .Lspare, {at}", *spelled]
+    return spelled
+
+
+def preamble(text: str) -> list[str]:
+    """What a file with that text must begin with."""
+    unconditional = re.sub(rf"(?s){IF_FPU}.*?#else", "", text)
+    parts = {NEEDS_FPU: r"v(mov|ld|st|push)\w*", MOVES: "fetch|keep", FILL_STACK: "fill_stack"}
+    return [part for part, used in parts.items() if re.search(rf"(?m)^\s+({used}) ", unconditional)]
