@@ -14,7 +14,7 @@ FOLDERS = pytest.mark.parametrize(
 ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
 MOST_SLOWDOWN = 1.03
 # Its three strips stall once in each row without an FPU, and a fourth would cost as much.
-SLOWER = {"rsa1024-oaep": 1.04}
+SLOWER = {"rsa1024-oaep": 1.035}
 
 
 @functools.cache

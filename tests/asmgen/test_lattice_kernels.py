@@ -195,11 +195,12 @@ def test_dsa_rounding_at_every_boundary(size, kind):
     low = np.array(k.rng.choices([-1, 1], k=256)) * model.gamma2 + k.rng.choices([-1, 0, 1], k=256)
     high = np.array(k.rng.choices([0, 1, 8], k=256))
     due = model.decompose(high * 2 * model.gamma2 + low)[0] != high
+    too_large = 256 if model.tau * 4096 >= model.gamma2 else 0  # else c t0 cannot get there
     for ct0, extra in (
         (model.gamma2 - 1, 0),
         (1 - model.gamma2, 0),
-        (model.gamma2, 256),
-        (-model.gamma2, 256),
+        (model.gamma2, too_large),
+        (-model.gamma2, too_large),
     ):
         k.call(
             "make_hints",

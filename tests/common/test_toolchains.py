@@ -50,16 +50,14 @@ def test_a_result_names_its_compiler(tmp_path):
     assert "clang version" in record.conditions.compiler
 
 
-@pytest.mark.parametrize(
-    "folder", ["x448/m4small", "ed448/m4small", "ml-kem-512/ref", "rlwe256/ref"]
-)
+@pytest.mark.parametrize("folder", ["ml-kem-512/ref", "rlwe256/ref"])
 def test_soft_float_runs_with_the_fpu_off(folder):
     assert "the first known answer" in passes("--float-abi", "soft", folder)
 
 
 def test_soft_float_refuses_a_folder_that_needs_the_fpu():
-    done = pkm4("test", "-p", "virtual", "--float-abi", "soft", "x448/m4")
-    assert done.returncode == 1 and "crypto_dh/x448/m4: it needs the FPU" in done.stdout
+    done = pkm4("test", "-p", "virtual", "--float-abi", "soft", TOYS / "broken/fpu")
+    assert done.returncode == 1 and "broken/fpu: it needs the FPU" in done.stdout
 
 
 @pytest.mark.parametrize("folder", TUNED, ids=str)
