@@ -216,11 +216,25 @@ PKM4_INLINE void pkm4_wipe(size_t bytes) {
 }
 #define pkm4_wipe_without_fpu pkm4_wipe
 
+#elif defined(__x86_64__) && !defined(_WIN32) && !defined(__CYGWIN__)
+
+/* The stack alone. A function that makes calls keeps nothing in the red zone. */
+PKM4_INLINE void pkm4_wipe(size_t bytes) {
+    size_t depth = PKM4_WIDER(bytes);
+    __asm__ volatile("sub %%rcx, %%rsp\n"
+                     "mov %%rsp, %%rdi\n"
+                     "rep stosb\n"
+                     "mov %%rdi, %%rsp"
+                     : "+c"(depth)
+                     : "a"(0)
+                     : "rdi", "cc", "memory");
+}
+#define pkm4_wipe_without_fpu pkm4_wipe
+
 #else
 
-/* C has no hold on registers, or on the gaps in a frame, so this is the best that it can do. That
- * it reaches every secret on the stack is tested on x86-64 alone. */
-#if !defined(__x86_64__) && !defined(PKM4_ALLOW_UNWIPED_STACK)
+/* C has no hold on registers, or on the gaps in a frame, so this is the best that it can do. */
+#ifndef PKM4_ALLOW_UNWIPED_STACK
 #error "on this processor secrets may stay on the stack; -DPKM4_ALLOW_UNWIPED_STACK accepts that"
 #endif
 static PKM4_OWN_FRAME __attribute__((unused)) void pkm4_wipe(size_t bytes) {

@@ -12,7 +12,8 @@ struct residue {
     uint8_t registers[REGISTERS], stack[DEPTH];
 };
 
-static struct residue left[2][3] __attribute__((aligned(16))), *volatile next;
+/* Both turns use the same addresses, since a callee may save one of them on the stack. */
+static struct residue left[3] __attribute__((aligned(16))), before[3], *volatile next;
 static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], out[CRYPTO_BYTES + MESSAGE];
 static uint64_t state;
 static volatile int turn; /* in a register, it would be saved on the stack */
@@ -85,11 +86,12 @@ static unsigned differences(const uint8_t *a, const uint8_t *b, size_t size) {
 
 int main(void) {
     for (turn = 0; turn < 2; turn++) {
-        next = left[turn];
+        memcpy(before, left, sizeof left);
+        next = left;
         run_all();
     }
     for (int k = 0; k < 3; k++) {
-        printf("%u %u\n", differences(left[0][k].registers, left[1][k].registers, REGISTERS),
-               differences(left[0][k].stack, left[1][k].stack, DEPTH));
+        printf("%u %u\n", differences(before[k].registers, left[k].registers, REGISTERS),
+               differences(before[k].stack, left[k].stack, DEPTH));
     }
 }
