@@ -3,7 +3,8 @@
 A machine executes the code on linear forms in atoms. A claim's goals are then settled by algebra,
 by bounds, and for what is left by a solver."""
 
-from proofs.claim import Claim, Proof, claim
+from proofs.definition import Claim, claim
+from proofs.proof import Proof
 from proofs.values import Value, dot
 
 __all__ = ["Claim", "Proof", "Value", "claim", "dot"]

@@ -15,14 +15,15 @@ class Field:
     offset: int  # in halfwords, like the size
     size: int
     is_signed: bool
-    interval: tuple[int, int] = (0, 0)  # of an input
+    interval: tuple[int, int] = (0, 0)
 
 
 def read_number(words: Words, memory: Memory, address: int, count: int) -> Form:
     parts = []
     for k in range(count):
-        if not (cell := memory.cells.get(address + 4 * k)):
+        if not memory.holds(address + 4 * k, 4):
             raise Unproved("a number is not written in full")
+        cell = memory.cells[address + 4 * k]
         words.address = cell.address  # that instruction drops any carry that shows only now
         parts.append((RADIX**k, words.unsigned(cell.content)))
     return combination(parts)
@@ -46,7 +47,9 @@ class Buffer:
         return fields[-1]
 
     def add_output(self, name: str, size: int, is_signed: bool) -> Value:
-        return self._append(self.outputs, name, size, is_signed).value
+        new, count = self._append(self.outputs, name, size, is_signed), 1 << 16 * size
+        new.interval = (-count // 2, count // 2 - 1) if is_signed else (0, count - 1)
+        return new.value
 
     def add_input(self, name: str, size: int, least: int, most: int) -> Value:
         new = self._append(self.inputs, name, size, least < 0)
@@ -74,15 +77,18 @@ class Buffer:
 
     def lay_out(self, memory: Memory) -> None:
         memory.cells |= {self.address + 2 * k: Word(one) for k, one in self._contents.items()}
-        for one in self.outputs:
-            halves = range(one.offset, one.offset + one.size)
-            memory.writable |= {self.address + 2 * k & ~3 for k in halves}
+        given = {address for one in self.inputs for address in self._bytes(one)}
+        memory.unset |= {address ^ 2 for address in given} - given
+        memory.writable |= {address for one in self.outputs for address in self._bytes(one)}
+
+    def _bytes(self, one: Field) -> range:
+        return range(self.address + 2 * one.offset, self.address + 2 * (one.offset + one.size))
 
     def collect(self, memory: Memory) -> None:
         for one in self.outputs:
             address, words = self.address + 2 * one.offset, self.words
             one.value.address = memory.written_by.get(address + 2 * one.size - 2 & ~3)
-            if address & ~3 not in memory.cells:
+            if not memory.holds(address, min(2 * one.size, 4)):
                 raise Unproved(f"{one.value.name} is not written")
             content = memory.cells[address & ~3].content
             if one.size == 1:

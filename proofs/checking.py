@@ -3,8 +3,9 @@
 import itertools
 
 from mupq.build.image import Image
-from proofs.claim import Claim, Proof
+from proofs.definition import Claim, registered
 from proofs.errors import Unproved
+from proofs.proof import Proof
 
 SHOWN_INPUTS = 24
 
@@ -27,9 +28,15 @@ def objection(image: Image, claim: Claim) -> str | None:
     for case, alias in itertools.product(cases, ("", *claim.aliases)):
         proof = None
         try:
-            claim.state(proof := Proof(image, claim.function, alias), *case)
+            with registered() as inner:
+                claim.state(proof := Proof(image, claim.function, alias), *case)
+            if inner:
+                raise Unproved(f"it defines a claim about {inner[0].function}; move that out of it")
+            if left := set(claim.covers) - proof.called_first:
+                raise Unproved(f"it is said to cover {min(left)}, but does not call it first")
             proof.settle()
         except Unproved as unproved:
             setting = ", ".join([*(f"case {one}" for one in case), *filter(None, [alias])])
-            return f"with {setting}: " * bool(setting) + _report(image, proof, unproved)
+            report = _report(image, proof, unproved)
+            return f"with {setting}: {report}" if setting else report
     return None

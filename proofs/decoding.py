@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import capstone
 
+from proofs import encodings
 from proofs.errors import Unproved
 
 ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12"}
@@ -18,11 +19,16 @@ class Instruction:
     size: int
     name: str  # without .w or .n
     text: str  # of the operands
+    encoding: int  # with its first halfword as the upper one
 
     @functools.cached_property
     def operands(self) -> list[str]:
         """A shift stays with its register, and brackets and braces keep their contents."""
         return re.findall(r"\[.*\]!?|\{.*\}|[^ ,]+(?:, (?:lsl|lsr|asr|ror|rrx)[^,]*)?", self.text)
+
+    @functools.cached_property
+    def objection(self) -> str | None:
+        return encodings.objection(self.encoding, self.size, self.name, self.text)
 
     @property
     def target(self) -> int:
@@ -33,7 +39,8 @@ class Instruction:
 def decode(code: bytes, address: int) -> Instruction:
     for _, size, name, text in _DECODER.disasm_lite(code, address, 1):
         text = re.sub(r"\b(sb|sl|fp|ip)\b", lambda found: ALIASES[found[0]], text)
-        return Instruction(address, size, re.sub(r"\.[wn]$", "", name), text)
+        encoding = int.from_bytes(bytes(code[k ^ 1] for k in range(size)))
+        return Instruction(address, size, re.sub(r"\.[wn]$", "", name), text, encoding)
     raise Unproved("it reaches something that is not an instruction")
 
 

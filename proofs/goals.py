@@ -1,7 +1,8 @@
 """Settles what a claim says of a finished run."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from proofs import algebra, solver
 from proofs.algebra import Polynomial, Rewriter
@@ -14,6 +15,30 @@ from proofs.values import Value
 NEAR = 64  # atoms
 MOST_CARRIES = 48  # that the solver is asked about
 LEFT_OVER = "a carry or another term is left over"
+
+
+@dataclass(frozen=True)
+class Bound:
+    value: Value
+    least: int
+    most: int
+
+    def allows(self, number: int) -> bool:
+        return self.least <= number <= self.most
+
+
+@dataclass(frozen=True)
+class Congruence:
+    left: Value
+    right: Value
+    modulus: int  # 0 asks for equality
+
+    @property
+    def value(self) -> Value:
+        return self.left - self.right
+
+    def allows(self, number: int) -> bool:
+        return not (number % self.modulus if self.modulus else number)
 
 
 class Goals:
@@ -32,10 +57,29 @@ class Goals:
         except Unproved as unproved:
             inputs = self._samples.failing(is_wrong, unproved.inputs)
             verdict = "is not" if inputs is not None else "is not shown to be"
-            reason = f"{subject.name} {verdict} {goal}" + f": {unproved}" * bool(str(unproved))
+            reason = f"{subject.name} {verdict} {goal}: {unproved}".removesuffix(": ")
             raise Unproved(reason, unproved.address or subject.address, inputs) from None
 
-    def within(self, value: Value, least: int, most: int) -> None:
+    def settle(self, goal: Bound | Congruence) -> None:
+        if isinstance(goal, Bound):
+            self._within(goal.value, goal.least, goal.most)
+        else:
+            self._congruent(goal)
+
+    def unconstrained(
+        self, outputs: Mapping[Value, tuple[int, int]], goals: Sequence[Bound | Congruence]
+    ) -> list[Value]:
+        """The outputs that could be off by one, or at an end of their range, and break no goal."""
+        free, run = dict(outputs), self._samples.one_run()
+        for goal in goals:
+            for output in goal.value.leaves() & free.keys():
+                (least, most), right = free[output], output.at(run)
+                others = min(right + 1, most), max(right - 1, least), least, most
+                if not all(goal.allows(goal.value.at(run, {output: other})) for other in others):
+                    del free[output]
+        return list(free)
+
+    def _within(self, value: Value, least: int, most: int) -> None:
         form = value.linear()
         with self._explained(
             "within its bounds", value, lambda at: not least <= form.at(at) <= most
@@ -53,12 +97,11 @@ class Goals:
     def _fits(interval: tuple[int, int], least: int, most: int) -> bool:
         return least <= interval[0] and interval[1] <= most
 
-    def congruent(self, left: Value, right: Value, modulus: int) -> None:
-        """A modulus of 0 asks for equality."""
-        difference = left - right
+    def _congruent(self, goal: Congruence) -> None:
+        left, difference, modulus = goal.left, goal.value, goal.modulus
 
         def is_wrong(atoms: Sequence[int]) -> bool:
-            return bool(difference.at(atoms) % modulus if modulus else difference.at(atoms))
+            return not goal.allows(difference.at(atoms))
 
         with self._explained(
             f"{'congruent' if modulus else 'equal'} to its formula", left, is_wrong

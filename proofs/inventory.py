@@ -12,7 +12,7 @@ from mupq.build.image import Image
 from mupq.catalog import Folder, targets
 from mupq.export import units
 from mupq.system import console, paths
-from proofs.claim import Claim
+from proofs.definition import Claim
 
 UNPROVED = Path(__file__).with_name("unproved.toml")
 Symbol = tuple[Path, str]  # with its source, since the sets of a family may share a name

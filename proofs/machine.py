@@ -64,6 +64,8 @@ class Machine(State):
             one = self._fetch(self.pc)
             self.words.address, self.next, self.touched_secret = self.pc, self.pc + one.size, False
             semantics, name = _semantics(one.name)
+            if one.objection:
+                raise Unproved(f"{one.name} {one.text} is unpredictable: {one.objection}")
             semantics(self, name, one.operands)
             self._executed += 1
             if self._executed > MOST_INSTRUCTIONS:
@@ -91,5 +93,7 @@ class Machine(State):
     def finish(self) -> None:
         self.run_to(RETURN)
         changed = [name for name, word in self._saved.items() if self.registers[name] is not word]
-        if changed := changed + ["sp"] * (self.sp != STACK_TOP):
+        if self.sp != STACK_TOP:
+            changed.append("sp")
+        if changed:
             raise Unproved(f"it does not preserve {', '.join(changed)}", self.words.address)

@@ -40,6 +40,9 @@ class Samples:
         forms = sorted(self._atoms.multiplicands, key=lambda form: sorted(form.terms.items()))
         return {tuple(form.at(run) for run in self._runs): form for form in forms}
 
+    def one_run(self) -> list[int]:
+        return self._runs[0]
+
     def refutes(self, is_wrong: Callable[[Sequence[int]], object]) -> bool:
         """A quick look, which spares the solver what is plainly false."""
         return any(map(is_wrong, self._runs)) or any(map(is_wrong, self._edge_runs))

@@ -64,6 +64,12 @@ class State:
     def write(self, register: str, content: Content) -> None:
         self.place(register, self.made(content))
 
+    def exchange(self, target: Word) -> None:
+        """A branch that takes the instruction set from bit 0. A Cortex-M has only Thumb."""
+        self.place("pc", target)
+        if not self.words.unsigned(target.content).constant & 1:
+            raise Unproved("it branches to an address without the Thumb bit, which faults")
+
     def place(self, register: str, word: Word) -> None:
         if register not in ("sp", "pc"):
             self.word(register)

@@ -36,7 +36,9 @@ def _address(s: State, operands: list[str]) -> tuple[int, tuple[str, int] | None
 
 def _move_words(s: State, registers: list[str], address: int, loads: bool) -> None:
     for k, register in enumerate(registers):
-        if loads:
+        if loads and register == "pc":
+            s.exchange(s.memory.load(address + 4 * k, s.sp))
+        elif loads:
             s.place(register, s.memory.load(address + 4 * k, s.sp))
         else:
             s.memory.store(address + 4 * k, s.word(register), s.sp, s.pc)
@@ -64,7 +66,7 @@ def _single(s: State, name: re.Match[str], operands: list[str]) -> None:
 @instruction(r"ldr(s)?h")
 def _load_half(s: State, name: re.Match[str], operands: list[str]) -> None:
     address, back = _address(s, operands)
-    half = s.words.half(s.use(s.memory.load(address & ~2, s.sp)), bool(address & 2))
+    half = s.words.half(s.use(s.memory.load(address, s.sp, 2)), bool(address & 2))
     s.write(operands[0], (s.words.signed if name[1] else s.words.unsigned)(half, 16))
     _transfer(s, [], address, True, back)
 
@@ -75,7 +77,7 @@ def _store_half(s: State, _: re.Match[str], operands: list[str]) -> None:
     old = s.memory.cells.get(address & ~2) or s.unknown()
     new, kept = s.words.half(s.read(operands[0]), False), s.words.half(old.content, not address & 2)
     word = Word(Halves(kept, new) if address & 2 else Halves(new, kept))
-    s.memory.store(address & ~2, word, s.sp, s.pc)
+    s.memory.store(address, word, s.sp, s.pc, 2)
     _transfer(s, [], address, False, back)
 
 
@@ -126,6 +128,9 @@ def _branch_on_zero(s: State, name: re.Match[str], operands: list[str]) -> None:
 @instruction(r"bx|blx?")
 def _call(s: State, name: re.Match[str], operands: list[str]) -> None:
     back = public(s.next | 1)
-    s.write("pc", s.read(operands[0]))
+    if name[0] == "bl":
+        s.write("pc", s.read(operands[0]))
+    else:
+        s.exchange(s.word(operands[0]))
     if name[0] != "bx":
         s.place("lr", back)

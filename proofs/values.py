@@ -1,6 +1,6 @@
 """The integers that a claim speaks of, and the formulas that it makes of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from proofs.errors import Unproved
@@ -43,12 +43,18 @@ class Value:
             raise Unproved(f"{self.name} is used before the function has returned")
         return self.form or combination((c, value.linear()) for c, value in self.addends)
 
-    def at(self, atoms: Sequence[int]) -> int:
+    def at(self, atoms: Sequence[int], instead: Mapping["Value", int] | None = None) -> int:
+        if instead and self in instead:
+            return instead[self]
         if self.factors:
-            return self.factors[0].at(atoms) * self.factors[1].at(atoms)
+            return self.factors[0].at(atoms, instead) * self.factors[1].at(atoms, instead)
         if self.addends:
-            return sum(c * value.at(atoms) for c, value in self.addends)
+            return sum(c * value.at(atoms, instead) for c, value in self.addends)
         return self.linear().at(atoms)
+
+    def leaves(self) -> set["Value"]:
+        parts = self.factors or [value for _, value in self.addends]
+        return {leaf for part in parts for leaf in part.leaves()} if parts else {self}
 
 
 def value_of(number: Value | int) -> Value:

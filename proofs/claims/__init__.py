@@ -1,6 +1,6 @@
 """The claims of the shipped kernels. Their constants come from the specifications."""
 
-from proofs.claim import Claim
+from proofs import Claim
 from proofs.claims import crandall, curve448, lattices, p521, rsa, sike
 
 

@@ -32,6 +32,10 @@ def _products(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
         p.call("c", "a")
         check(p, c, a, a)
 
+    yield from (montgomery_product, montgomery_square)
+    if parts == 1:
+        return
+
     @claim(f"{name}_mul_by", fields.ONE_INPUT, covers=[f"{name}_prepare"])
     def product_with_a_factor(p: Proof) -> None:
         a, b = ([p.input(one, words, 12 * prime) for _ in range(parts)] for one in "ab")
@@ -40,9 +44,7 @@ def _products(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
         p.call("c", "a", "f")
         check(p, c, a, b)
 
-    yield from (montgomery_product, montgomery_square)
-    if parts == 2:
-        yield product_with_a_factor
+    yield product_with_a_factor
 
 
 def _sums(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
@@ -67,6 +69,10 @@ def _sums(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
             p.equal(c, a - b + 4 * prime)
         p.call("c", "a", "b")
 
+    yield from (plain_sum, difference_plus_4p)
+    if parts == 1:
+        return
+
     @claim(f"{name}_add_sub", ("c=a", "c=b", "d=a", "d=b", "c=a, d=b", "c=b, d=a"))
     def sum_and_difference(p: Proof) -> None:
         for a, b, c in operands(p, radix - 4 * prime, 4 * prime + 1):
@@ -74,10 +80,10 @@ def _sums(name: str, parts: int, prime: int, words: int) -> Iterator[Claim]:
             p.equal(p.output("d", words), a - b + 4 * prime)
         p.call("c", "d", "a", "b")
 
-    yield from (plain_sum, difference_plus_4p, *[sum_and_difference] * (parts == 2))
+    yield sum_and_difference
 
 
-def field(name: str, prime: int) -> Iterator[Claim]:
+def field(name: str, prime: int) -> list[Claim]:
     """Also for what asmgen.field writes for another prime with ten spare bits or so."""
     words = -(-prime.bit_length() // 32)
 
@@ -88,9 +94,10 @@ def field(name: str, prime: int) -> Iterator[Claim]:
         p.congruent(c, a, prime)
         p.below(c, prime)
 
-    yield from (reduction, fields.swap(f"{name}_fp_swap", words))
+    found = [reduction, fields.swap(f"{name}_fp_swap", words)]
     for parts, prefix in ((1, f"{name}_fp"), (2, f"{name}_fp2")):
-        yield from (*_products(prefix, parts, prime, words), *_sums(prefix, parts, prime, words))
+        found += (*_products(prefix, parts, prime, words), *_sums(prefix, parts, prime, words))
+    return found
 
 
 def claims() -> Iterator[tuple[str, Claim]]:

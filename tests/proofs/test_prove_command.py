@@ -44,6 +44,16 @@ MISDEEDS = {
     "udiv r3, r2, r2": "the instruction udiv is not modelled",
     "eor r3, r2, r2, lsr #1": "only masks and disjoint bits",
     "1: b 1b": "more than 200000 instructions",
+    "adr r3, 1f; bx r3; .balign 4; 1:": "without the Thumb bit",
+    "adr r3, 1f; push {r3}; pop {pc}; .balign 4; 1:": "without the Thumb bit",
+    "adr r3, 1f; push {r3}; ldr pc, [sp], #4; .balign 4; 1:": "without the Thumb bit",
+    "sub sp, #4; strh r2, [sp]; pop {r3}": "what it has not written",
+    ".inst.w 0xeb038303": "a bit that must be zero is set",  # add r3, r3, r3
+    ".inst.w 0xf3c20327": "a bit that must be zero is set",  # ubfx r3, r2, #0, #8
+    ".inst.w 0xfa1ff3c2": "a bit that must be zero is set",  # uxth r3, r2
+    ".inst.w 0xfba23302": "where two must differ",  # umull r3, r3, r2, r2
+    ".inst.w 0xf8511b04": "where two must differ",  # ldr r1, [r1], #4
+    ".inst.w 0xfb0df302": "SP or PC is not allowed there",  # mul r3, sp, r2
     "adds r2, r2, #1; sbc r2, r2, #0": "c is not equal to its formula",
 }
 
@@ -113,6 +123,6 @@ def test_the_field_generators_output_for_another_prime(tmp_path):
     prime = 2**112 * 3**99 - 1
     command = [sys.executable, "-m", "asmgen.field", str(prime), "--name", "mine"]
     subprocess.run([*command, "--output", tmp_path], cwd=ROOT, check=True)
-    text = f"from proofs.claims.sike import field\nclaims = list(field('mine', {prime}))\n"
+    text = f"from proofs.claims.sike import field\nfield('mine', {prime})\n"
     (tmp_path / "claims.py").write_text(text)
     assert "Summary: 12 proved\n" in pkm4("prove", tmp_path).stdout

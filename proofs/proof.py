@@ -1,14 +1,14 @@
 """What a claim is written with: inputs and outputs, a call, and goals."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 
 from mupq.build.image import Image
 from proofs.buffers import Buffer, read_number
+from proofs.definition import homes
 from proofs.errors import Unproved
 from proofs.forms import Form
-from proofs.goals import Goals
+from proofs.goals import Bound, Congruence, Goals
 from proofs.machine import Machine
 from proofs.memory import Word, public
 from proofs.values import Value, value_of
@@ -25,13 +25,13 @@ class Proof:
         """`alias` names buffers that are one, as in "c=a" or "c=a, d=b"."""
         self._words = Words()
         self._machine, self._function = Machine(image, self._words, function), function
-        groups = (group.replace(" ", "").split("=") for group in alias.split(","))
-        self._homes = {name: group[-1] for group in groups for name in group if name}
+        self._homes = homes(alias) if alias else {}
         self._buffers: dict[str, Buffer] = {}
         self._counts = Counter[tuple[str, str]]()
         self._inputs: list[Value] = []
-        self._goals: list[Callable[[Goals], None]] = []
+        self._goals: list[Bound | Congruence] = []
         self._returned: Value | None = None
+        self.called_first: set[str] = set()
 
     def _buffer(self, name: str) -> Buffer:
         address = FIRST_BUFFER + BUFFER_DISTANCE * len(self._buffers)
@@ -88,6 +88,8 @@ class Proof:
         return public(argument if isinstance(argument, int) else self._buffer(argument).address)
 
     def _enter(self, arguments: Sequence[Argument]) -> None:
+        if self._returned:
+            raise Unproved("a claim makes one call; state another claim for the next")
         if unknown := self._homes.keys() - {name for _, name in self._counts}:
             raise Unproved(f"the alias names {min(unknown)}, which is not a buffer")
         self._machine.enter([*map(self._argument, arguments)])
@@ -103,9 +105,10 @@ class Proof:
         """Runs another function before `call`. It may write only `made`, a buffer of so many words
         whose form is private to the two, and which the second may only read."""
         machine, address = self._machine, self._buffer(made).address
+        self.called_first.add(function)
         machine.start_at(function)
         self._enter(arguments)
-        machine.memory.writable = set(range(address, address + 4 * words, 4))
+        machine.memory.writable = set(range(address, address + 4 * words))
         machine.finish()
         machine.memory.writable = set()
         machine.forget_call()
@@ -144,20 +147,23 @@ class Proof:
         self.congruent(left, right, 0)
 
     def congruent(self, left: Value, right: Value | int, modulus: int) -> None:
-        self._goals.append(lambda goals: goals.congruent(left, value_of(right), modulus))
+        self._goals.append(Congruence(left, value_of(right), modulus))
 
     def below(self, value: Value, bound: int) -> None:
-        self._goals.append(lambda goals: goals.within(value, 0, bound - 1))
+        self._goals.append(Bound(value, 0, bound - 1))
 
     def magnitude(self, value: Value, most: int) -> None:
-        self._goals.append(lambda goals: goals.within(value, -most, most))
+        self._goals.append(Bound(value, -most, most))
 
     def settle(self) -> None:
         if not (self._returned and self._goals):
             raise Unproved("the claim makes no call, or states no goal")
         goals = Goals(self._words)
         for goal in self._goals:
-            goal(goals)
+            goals.settle(goal)
+        outputs = {one.value: one.interval for b in self._buffers.values() for one in b.outputs}
+        if free := goals.unconstrained(outputs or {self._returned: (0, RADIX - 1)}, self._goals):
+            raise Unproved(f"no goal constrains {free[0].name}, so any value of it would pass")
 
     def described(self, inputs: Mapping[int, int]) -> Iterator[tuple[str, int]]:
         atoms = self._words.evaluate(inputs)
@@ -168,26 +174,3 @@ def _halfwords(bits: int) -> int:
     if bits not in (16, 32):
         raise Unproved("a coefficient has 16 or 32 bits")
     return bits // 16
-
-
-@dataclass(frozen=True)
-class Claim:
-    function: str
-    state: Callable[..., None]  # takes a Proof, and then a case if there are any
-    aliases: Sequence[str] = ()
-    cases: Sequence[object] = ()
-    covers: Sequence[str] = ()  # other functions, which it runs by `call_first`
-
-    @property
-    def title(self) -> str:
-        return self.state.__name__.strip("_").replace("_", " ")
-
-
-def claim(
-    function: str,
-    aliases: Sequence[str] = (),
-    cases: Sequence[object] = (),
-    covers: Sequence[str] = (),
-) -> Callable[[Callable[..., None]], Claim]:
-    """The claim is proved for each case, with its buffers apart and with each of the aliases."""
-    return lambda state: Claim(function, state, aliases, cases, covers)
