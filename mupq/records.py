@@ -128,6 +128,7 @@ class Record(Struct, kw_only=True):
     deployable: bool | None = None  # files from before this key have only the words above
     published: list[Published] = []
     constant_time: Literal["passed", "failed", "not checked"] = "not checked"
+    constant_time_scope: str = ""  # what the check saw, if not everything
     variable_time: dict[str, str] = {}  # declared functions, with the reasons
     waived: list[str] = []
     origin: str = ""  # tells it from another folder of its name in the same run

@@ -1,7 +1,7 @@
 /* One API call, with every check that does not depend on the platform. */
 #include "harness.h"
 
-bool harness_measures_stack, harness_counts_cycles, harness_refreshes;
+bool harness_measures_stack, harness_counts_cycles, harness_refreshes, harness_refreshes_once;
 
 __attribute__((weak)) void before_call(const struct operation *operation) {
     (void)operation;
@@ -20,6 +20,8 @@ int harness_call(const struct operation *operation) {
     if (job_says(JOB_IGNORE_RETURN) && !operation->is_verdict) {
         outcome.returned = 0;
     }
+    harness_refreshes &= !harness_refreshes_once;
+    harness_refreshes_once = false;
     after_call(operation, &outcome);
     buffers_check(operation);
     if (outcome.returned != 0 && !operation->may_refuse) {

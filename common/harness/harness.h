@@ -144,6 +144,7 @@ struct outcome platform_call(const struct operation *operation);
 bool stack_is_wiped(const char *top, size_t used);
 extern bool harness_measures_stack, harness_counts_cycles;
 extern bool harness_refreshes; /* each call starts with the folder's static memory as at reset */
+extern bool harness_refreshes_once; /* only the next does */
 
 /* A program supplies main, and may supply these. */
 void before_call(const struct operation *operation);
@@ -160,6 +161,8 @@ extern const uint32_t scheme_test_rounds, scheme_vector_rounds;
 /* One honest exchange. Ends the run if it does not come out right. */
 void scheme_round(void);
 void scheme_report_success(void);
+/* Makes the exchange's last call again. False if it then gives another result. */
+bool scheme_repeat(void);
 /* What follows an honest exchange in the test program; an OK for each check that pqm4 counts. */
 void scheme_misuse(void);
 /* Further checks, which take too long to follow secrets through. */
@@ -171,6 +174,7 @@ uint8_t *scheme_known_answer_message(size_t size); /* where to write it */
 void scheme_known_answer(void);
 /* One operation of a known answer, on the buffers as they stand. False if it refuses its input. */
 bool scheme_step(unsigned step);
+uint32_t scheme_steps_present(void); /* a bit for each, since the later ones are optional */
 
 /* drbg.c: NIST's AES-256 counter-mode generator */
 

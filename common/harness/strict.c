@@ -30,6 +30,17 @@ void require_new_outputs(const struct operation *operation, const struct outcome
     }
 }
 
+/* A real chip keeps its static memory from call to call, and its peer may have just been reset.
+ * This also gives even a single round two key pairs to compare. */
+static void round_on_one_chip(void) {
+    bool refreshes = harness_refreshes;
+    harness_refreshes_once = true;
+    scheme_round();
+    harness_refreshes = refreshes;
+    require(!refreshes || scheme_repeat(),
+            "a result depends on what earlier calls left in static memory");
+}
+
 void strict_rounds(enum clock_mode clock, bool with_interrupts) {
     uint32_t rounds = report_start(clock, scheme_test_rounds);
     if (!with_interrupts) {
@@ -41,6 +52,9 @@ void strict_rounds(enum clock_mode clock, bool with_interrupts) {
         scheme_report_success();
         scheme_misuse();
         scheme_scrutinise(round);
+        if (round == 0) {
+            round_on_one_chip();
+        }
         report_round(true);
     }
     report_end();

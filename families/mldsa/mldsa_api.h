@@ -21,4 +21,8 @@ int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, si
 int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                            const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 
+/* The names under which `test.py --kat` looks for these. */
+#define crypto_sign_mu MLDSA(sign_mu)
+#define crypto_sign_verify_mu MLDSA(verify_mu)
+
 #endif

@@ -25,4 +25,8 @@ int crypto_kem_keypair_derand(unsigned char *pk, unsigned char *sk, const unsign
 int crypto_kem_enc_derand(unsigned char *ct, unsigned char *ss, const unsigned char *pk,
                           const unsigned char *coins);
 
+/* The names under which `test.py --kat` looks for these. */
+#define crypto_kem_check_pk MLKEM(check_public_key)
+#define crypto_kem_check_sk MLKEM(check_secret_key)
+
 #endif

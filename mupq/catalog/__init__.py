@@ -61,6 +61,13 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
     keeps_state: bool = False
     unchecked_length: bool = False
     other_answers: bool = False
+    no_digests: bool = False
+    no_context: bool = False
+    no_prehash: bool = False
+    no_external_mu: bool = False
+    no_internal: bool = False
+    no_key_checks: bool = False
+    no_long_messages: bool = False
 
     def __post_init__(self) -> None:
         self.deployable = is_deployable(self.deployable, self.security)

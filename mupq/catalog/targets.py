@@ -35,6 +35,7 @@ class Processor(_Table, frozen=True):
     tools: tuple[str, ...] = ()  # programs that it needs besides the usual ones
     has_generator: bool = True  # or else randombytes is seeded, and its time is not counted
     has_constants_in_ram: bool = False  # .rodata is copied there, as .data is
+    checks_registers: bool = True  # its harness sees whether a call kept the callee-saved ones
     has_clang: bool = False  # --compiler clang can build for it
     is_hardware: bool = False  # its folders are RTL with a driver: they have area, and no stack
 

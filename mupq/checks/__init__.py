@@ -1,1 +1,1 @@
-"""What test.py and testvectors.py check. Each raises Failure, or returns a few words on success."""
+"""What test.py and testvectors.py check. Each raises Failure, or gives a verdict."""

@@ -1,53 +1,77 @@
-"""ACVP's JSON files for ML-KEM and ML-DSA."""
+"""ACVP's JSON files for FIPS 203 and FIPS 204."""
 
+import functools
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from mupq.checks import rsp, steps
-from mupq.checks.explicit import NO_COINS, WITH_CONTEXT, Case, File, only, sizes_of
+from mupq.checks import explicit, messages, rsp
+from mupq.checks.explicit import Case, File, Values, only, sizes_of
 from mupq.checks.steps import Step
 from mupq.errors import UsageError
 
-MODES = {
-    "ML-KEM": ("crypto_kem", ("keyGen", "encapDecap")),
-    "ML-DSA": ("crypto_sign", ("keyGen", "sigGen", "sigVer")),
-}
-OUR_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "k": "ss", "message": "msg"}
-HEXADECIMAL = (*OUR_NAMES, "pk", "sk", "d", "z", "m", "seed", "rnd", "signature", "context")
+OUR_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "k": "ss", "message": "msg", "context": "ctx"}
+FIXED = {"d": 32, "z": 32, "m": 32, "seed": 32, "rnd": 32, "mu": 64}  # bytes
+HEXADECIMAL = (*OUR_NAMES, *FIXED, "pk", "sk", "signature")
+KEY_CHECKS = {"encapsulationKeyCheck": "pk", "decapsulationKeyCheck": "sk"}
 HALVES = "prompt", "expectedResults"  # the names of a test's two files
+MISSING = (
+    f"is missing; give internalProjection.json, or keep {HALVES[0]}.json and {HALVES[1]}.json "
+    "side by side"
+)
 
 Fields = dict[str, Any]
+Plan = Callable[[Values], list[Step]]
 
 
-class _Document(msgspec.Struct, rename="camel"):
+class _VectorSet(msgspec.Struct, rename="camel"):
     algorithm: str = ""
     mode: str = ""
-    test_groups: list[Fields] = []
+    test_groups: list[Fields] | None = None
 
 
-def _document(path: Path) -> _Document:
+def _vector_sets(path: Path) -> list[_VectorSet]:
     try:
         content = json.loads(rsp.content_of(path))
         # A server sends a list, whose first member is the protocol's version.
-        last = content[-1] if isinstance(content, list) and content else content
-        return msgspec.convert(last, _Document)
+        sets = msgspec.convert(
+            content if isinstance(content, list) else [content], list[_VectorSet]
+        )
     except json.JSONDecodeError as error:
         raise UsageError(
             f"{path}, line {error.lineno}: {error.msg}; is the file cut short?"
         ) from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not an ACVP file: {error}") from None
+    return [one for one in sets if one.test_groups is not None]
 
 
-def _tests(document: _Document) -> Iterator[tuple[str, Fields]]:
-    """Each with what its group says of it."""
-    for group in document.test_groups:
-        for test in msgspec.convert(group.get("tests", []), list[Fields]):
-            yield f"tgId {group.get('tgId')}, tcId {test.get('tcId')}", group | test
+def _each_test(vectors: _VectorSet) -> Iterator[Fields]:
+    """With what its group and its set say of it."""
+    about = {"algorithm": vectors.algorithm, "mode": vectors.mode}
+    for group in vectors.test_groups or ():
+        for test in msgspec.convert(group.get("tests"), list[Fields]):
+            fields = {name: text for name, text in about.items() if text} | group | test
+            yield {name: value for name, value in fields.items() if value is not None}
+
+
+def _tests(path: Path) -> dict[str, Fields]:
+    """By their places."""
+    tests: dict[str, Fields] = {}
+    for number, vectors in enumerate(sets := _vector_sets(path), 1):
+        try:
+            for test in _each_test(vectors):
+                place = f"tgId {test.get('tgId')}, tcId {test.get('tcId')}"
+                place = f"vector set {number}, {place}" if len(sets) > 1 else place
+                if tests.setdefault(place, test) is not test:
+                    raise UsageError(f"{path}, {place}: two tests have these numbers")
+        except msgspec.ValidationError as error:
+            raise UsageError(f"{path} is not an ACVP file: in tests, {error}") from None
+    return tests
 
 
 def _other_half(path: Path) -> Path | None:
@@ -57,67 +81,114 @@ def _other_half(path: Path) -> Path | None:
     return None
 
 
-def _beyond_the_api(test: Fields, values: Mapping[str, bytes]) -> str:
-    reasons = {
-        "key checks": str(test.get("function")).endswith("KeyCheck"),
-        "cases of an external mu": test.get("externalMu"),
-        "cases of the internal interface": "msg" in values
-        and test.get("signatureInterface") != "external",
-        "cases of a hashed message": test.get("preHash") == "preHash",
-        f"cases {WITH_CONTEXT}": values.get("context"),
-        f"messages of over {steps.LONGEST_MESSAGE} bytes": len(values.get("msg", b""))
-        > steps.LONGEST_MESSAGE,
-    }
-    return next((reason for reason, holds in reasons.items() if holds), "")
+def _choice(test: Fields, name: str, choices: Collection[str], usual: str = "") -> str:
+    """In any letter case, and whether or not JSON quotes it."""
+    given = str(test.get(name, usual) if usual else test[name]).strip()
+    for choice in choices:
+        if choice.lower() == given.lower():
+            return choice
+    raise ValueError(f"{name} is {given[:30]!r}, and only {', '.join(choices)} are supported")
 
 
-def _step(mode: str, test: Fields, v: Mapping[str, bytes]) -> Step:
-    if mode == "keyGen":
-        coins = v["seed"] if "seed" in v else v["d"] + v["z"]
-        return Step("keypair", {}, coins, only(v, "pk", "sk"))
-    if mode == "sigGen":
-        signed = {"sm": v["signature"] + v["msg"]}
-        return Step("sign", only(v, "sk", "msg"), v.get("rnd", NO_COINS), signed)
-    if mode == "sigVer":
-        given = only(v, "pk", "msg") | {"sm": v["signature"] + v["msg"]}
-        return Step("verify", given, is_valid=test["testPassed"] is True)
-    if test["function"] == "encapsulation":
-        return Step("encaps", only(v, "pk"), v["m"], only(v, "ct", "ss"))
-    return Step("decaps", only(v, "sk", "ct"), due=only(v, "ss"))
+def _is_true(test: Fields, name: str, usual: str = "") -> bool:
+    return _choice(test, name, ("true", "false", "1", "0"), usual) in ("true", "1")
 
 
-def _case(path: Path, mode: str, place: str, test: Fields) -> Case:
+def _values(test: Fields) -> dict[str, bytes]:
     values = {}
-    for name in filter(test.get, HEXADECIMAL):
-        try:
-            values[OUR_NAMES.get(name, name)] = bytes.fromhex(test[name])
-        except (TypeError, ValueError):
-            raise UsageError(f"{path}, {place}: {name} is not hexadecimal") from None
-    values |= {"msg": b""} if test.get("message") == "" else {}
-    if reason := _beyond_the_api(test, values):
-        return Case(place, [], reason, sizes_of(values))
-    try:
-        return Case(place, [_step(mode, test, values)], "", sizes_of(values))
-    except KeyError:
-        raise UsageError(
-            f"{path}, {place}: an input or a result is missing; give internalProjection.json, "
-            f"or keep {HALVES[0]}.json and {HALVES[1]}.json side by side"
-        ) from None
+    for name, text in test.items():
+        if name not in HEXADECIMAL:
+            if isinstance(text, str) and re.fullmatch(r"[0-9A-Fa-f]{16,}", text):
+                what = f"{test.get('algorithm', '')} {test.get('mode', '')}"[:60]
+                raise ValueError(f"ACVP's {what} is not supported: it has a field {name[:30]}")
+        elif text != "" or name == "message":
+            try:
+                value = values[OUR_NAMES.get(name, name)] = bytes.fromhex(text)
+            except (TypeError, ValueError):
+                raise ValueError(f"{name} is not hexadecimal; the file is damaged") from None
+            if len(value) != FIXED.get(name, len(value)):
+                raise ValueError(f"{name} has {len(value)} bytes, not {FIXED[name]}")
+    if len(values.get("ctx", b"")) > messages.LONGEST_CONTEXT:
+        raise ValueError(f"context is longer than {messages.LONGEST_CONTEXT} bytes")
+    return values
+
+
+def _interface(test: Fields) -> str:
+    """Files from before the standard had two interfaces are for the internal one."""
+    usual = "external" if "context" in test or "hashAlg" in test else "internal"
+    if _choice(test, "signatureInterface", ("external", "internal"), usual) == "internal":
+        has_mu = _is_true(test, "externalMu", str("message" not in test))
+        return messages.EXTERNAL_MU if has_mu else messages.INTERNAL
+    usual = "pure" if test.get("hashAlg", "none") == "none" else "preHash"
+    if _choice(test, "preHash", ("pure", "preHash", "none"), usual) == "preHash":
+        return _choice(test, "hashAlg", messages.HASHES)
+    return messages.PURE
+
+
+def _seed(v: Values) -> bytes:
+    return v["seed"] if "seed" in v else v["d"] + v["z"]
+
+
+def _keypair(v: Values) -> list[Step]:
+    return [Step("keypair", {}, _seed(v), only(v, "pk", "sk"))]
+
+
+def _encapsulation(v: Values) -> list[Step]:
+    return [Step("encaps", only(v, "pk"), v["m"], only(v, "ct", "ss"))]
+
+
+def _decapsulation(v: Values) -> list[Step]:
+    return [Step("decaps", only(v, "sk", "ct"), due=only(v, "ss"))]
+
+
+def _key_check(key: str, is_valid: bool, v: Values) -> list[Step]:
+    return [Step(f"check_{key}", only(v, key), is_valid=is_valid)]
+
+
+def _case(place: str, test: Fields) -> Case:
+    """An input that must be refused may have any size."""
+    v = _values(test)
+    mode = _choice(test, "mode", ("keyGen", "encapDecap", "sigGen", "sigVer"))
+    is_signature = mode.startswith("sig") or (mode == "keyGen" and "seed" in v)
+    interface = _interface(test) if mode.startswith("sig") else ""
+    sizes = sizes_of(v, (*explicit.FIXED_SIZES, "signature"))
+    plan: Plan = _keypair
+    if mode == "sigGen":
+        plan = functools.partial(explicit.signing, interface)
+        if not (_is_true(test, "deterministic", "true") or "rnd" in v):
+            raise KeyError("rnd")
+    elif mode == "sigVer":
+        is_valid = _is_true(test, "testPassed")
+        plan = functools.partial(explicit.verifying, interface, is_valid)
+        sizes = sizes if is_valid else sizes_of(v)
+    elif mode == "encapDecap":
+        function = _choice(test, "function", ("encapsulation", "decapsulation", *KEY_CHECKS))
+        plan = _encapsulation if function == "encapsulation" else _decapsulation
+        if function in KEY_CHECKS:
+            is_valid = _is_true(test, "testPassed")
+            plan = functools.partial(_key_check, KEY_CHECKS[function], is_valid)
+            sizes = sizes if is_valid else {}
+    is_seeded = mode != "keyGen" and "sk" not in v and ("seed" in v or "d" in v)
+    plan({"pk": b"", "sk": b"", **v} if is_seeded else v)  # so that it names what is missing
+    primitive, label = "crypto_sign" if is_signature else "crypto_kem", test.get("parameterSet", "")
+    return Case(
+        place, primitive, v, plan, sizes, str(label), interface, _seed(v) if is_seeded else b""
+    )
 
 
 def read(path: Path) -> File:
-    document, half = _document(path), _other_half(path)
-    other = _document(half) if half else _Document()
-    algorithm, mode = document.algorithm or other.algorithm, document.mode or other.mode
-    primitive, modes = MODES.get(algorithm, ("", ()))
-    if mode not in modes:
-        what = f"ACVP's {algorithm[:30]} {mode[:30]}" if algorithm else "JSON other than ACVP's"
-        raise UsageError(f"{path}: {what} is not supported; only ML-KEM and ML-DSA are")
-    try:
-        rest = dict(_tests(other))
-        tests = [(place, test | rest.get(place, {})) for place, test in _tests(document)]
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{path} is not an ACVP file: in tests, {error}") from None
+    tests, cases = _tests(path), []
+    for place, test in (_tests(half) if (half := _other_half(path)) else {}).items():
+        tests[place] = tests.get(place, {}) | test
     if not 0 < len(tests) <= rsp.MOST_RECORDS:
-        raise UsageError(f"{path} has {len(tests)} tests; it must have 1 to {rsp.MOST_RECORDS}")
-    return File(path, primitive, [_case(path, mode, *test) for test in tests])
+        raise UsageError(
+            f"{path} has {len(tests)} of ACVP's tests; it must have 1 to {rsp.MOST_RECORDS}"
+        )
+    for place, test in tests.items():
+        try:
+            cases.append(_case(place, test))
+        except KeyError as missing:
+            raise UsageError(f"{path}, {place}: {missing.args[0]} {MISSING}") from None
+        except ValueError as error:
+            raise UsageError(f"{path}, {place}: {error}") from None
+    return File(path, cases)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from mupq.catalog import Folder
-from mupq.checks import acvp, explicit, known_answers, rsp
+from mupq.checks import acvp, coins, explicit, known_answers, rsp
+from mupq.checks.verdict import Verdict
 from mupq.rig import Rig
 
 File = rsp.File | explicit.File
@@ -13,14 +14,14 @@ def read(path: Path) -> File:
     if path.suffix.lower() == ".json":
         return acvp.read(path)
     file = rsp.read(path)
-    return explicit.from_rsp(file) if file.has_coins else file
+    return coins.cases(file) if file.has_coins else file
 
 
 def count(file: File) -> int:
     return len(file.records if isinstance(file, rsp.File) else file.cases)
 
 
-def check(rig: Rig, folder: Folder, file: File, generator: str | None) -> str:
+def check(rig: Rig, folder: Folder, file: File, generator: str | None) -> Verdict:
     if isinstance(file, explicit.File):
         return explicit.check(rig, folder, file)
     return known_answers.against_file(rig, folder, file, generator)

@@ -8,6 +8,7 @@ from mupq.board import Board
 from mupq.build.harness_job import Job
 from mupq.build.image import Image, plain_name
 from mupq.catalog import Folder
+from mupq.checks.verdict import Tally, Verdict
 from mupq.errors import Leaks
 from mupq.platforms.virtual import Observer
 from mupq.rig import Rig
@@ -64,12 +65,12 @@ def _divisions(image: Image) -> Counter[str]:
     return +found
 
 
-def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
+def check(rig: Rig, folder: Folder, rounds: int = 1) -> Verdict:
     declared = folder.variable_time()
     tracker = _Tracker(declared)
     watched = rig.observed(tracker, slowdown=5)
-    for _ in watched.rounds(folder, "secrets", Job(rounds, ind_cca=folder.about().ind_cca)):
-        pass
+    job = Job(rounds, ind_cca=folder.about().ind_cca)
+    tally = Tally(rounds, len(list(watched.rounds(folder, "secrets", job))))
     for name in (name for name in declared if name not in tracker.found):
         file = folder.path / "variable-time.toml"
         rig.builder.warn(f"warning: {file} declares {name}, but the image has no such function")
@@ -83,4 +84,4 @@ def check(rig: Rig, folder: Folder, rounds: int = 1) -> str:
         lines.append(
             f"division instructions, none of which had a secret operand in this run: {places}"
         )
-    return "\n".join(lines)
+    return tally.verdict("\n".join(lines))

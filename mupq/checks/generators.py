@@ -23,7 +23,7 @@ def _shake(seed: bytes, size: int) -> bytes:
 
 
 def _official_shake_cases(count: int, has_message: bool) -> list[bytes]:
-    sizes = [SEED_BYTES + 33 * (k + 1) * has_message for k in range(count)]
+    sizes = [SEED_BYTES + (33 * (k + 1) if has_message else 0) for k in range(count)]
     stream = _shake(bytes(range(SEED_BYTES)), sum(sizes))
     ends = itertools.accumulate(sizes)
     return [stream[end - size : end] for size, end in zip(sizes, ends, strict=True)]
@@ -44,7 +44,8 @@ def _shake_records(rig: Rig, folder: Folder, cases: Sequence[bytes] | int) -> It
     rounds = steps.run(rig, folder, map(chain, given))
     for case in given:
         record = Round([f"seed = {case[:SEED_BYTES].hex()}"])
-        record.lines += [f"msg = {case[SEED_BYTES:].hex()}"] * has_message
+        if has_message:
+            record.lines.append(f"msg = {case[SEED_BYTES:].hex()}")
         for operation, done in zip([first, *later], rounds, strict=False):
             before = record.fields
             agrees = all(before.get(name, value) == value for name, value in done.fields.items())

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import hashlib
-import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from mupq import store
 from mupq.catalog import Folder, waivers
 from mupq.checks import generators, official, rsp
+from mupq.checks.verdict import Tally, Verdict
 from mupq.errors import Failure
 from mupq.rig import Rig
 from mupq.rig.transcript import Round
@@ -29,10 +30,12 @@ def first_difference(ours: bytes, theirs: bytes, other: str) -> str:
     return f"has {len(ours)} bytes, where {other} has {len(theirs)}"
 
 
-def compare_rounds(rounds: Iterator[Round], compare: Callable[[int, Round, str], None]) -> None:
+def compare_rounds(rounds: Iterator[Round], compare: Callable[[int, Round, str], None]) -> int:
     """Also what a round had made before it failed, since a wrong value comes before its effect.
-    `compare` takes the round's number, the round, and words to put after its own complaint."""
-    for number in itertools.count():
+    `compare` takes the round's number, the round, and words to put after its own complaint.
+    Gives the number of rounds."""
+    number = 0
+    while True:
         try:
             done = next(rounds, None)
         except Failure as failure:
@@ -40,8 +43,9 @@ def compare_rounds(rounds: Iterator[Round], compare: Callable[[int, Round, str],
                 compare(number, Round(list(failure.unfinished)), f"\nand later: {failure}")
             raise
         if done is None:
-            return
+            return number
         compare(number, done, "")
+        number += 1
 
 
 def due_from(rig: Rig, folder: Folder, full: bool = False) -> official.Official | None:
@@ -55,7 +59,7 @@ def _mismatch(source: str, key: str, listed: str, found: str) -> Failure:
         f"{listed}, and this folder gives\n{found}\n"
         "testvectors.py, or --kat with the scheme's .rsp file, shows which byte differs"
     )
-    return Failure(text + waivers.advice(text, "", False, ()) * (source != official.OWN_FILE))
+    return Failure(text if source == official.OWN_FILE else text + waivers.cure(WAIVER))
 
 
 def against_digests(
@@ -64,19 +68,27 @@ def against_digests(
     full: bool,
     each: Callable[[Round], None] = lambda _: None,
     clock_mhz: int | None = None,
-) -> str:
+) -> Verdict:
+    """Without `full`, the first answer is checked if there is one."""
+    if WAIVER in rig.waived_for(folder):
+        return Verdict()
     if not (known := due_from(rig, folder, full)):
-        return "" if WAIVER in rig.waived_for(folder) else NONE_KNOWN
-    due, digest = known.digests, hashlib.sha256()
+        return Verdict(NONE_KNOWN, Counter({"no_digests": OFFICIAL_RECORDS} if full else {}))
+    due, texts = known.digests, []
     count = OFFICIAL_RECORDS if due.all and (full or not due.first) else 1
+    tally = Tally(OFFICIAL_RECORDS if full else count)
+    tally.left_out["no_digests"] = tally.given - count
     for number, done in enumerate(generators.records(rig, folder, due.generator, count, clock_mhz)):
         each(done)
-        digest.update(b"\n" * bool(number) + rsp.record_text(number, done.fields).encode())
+        texts.append(rsp.record_text(number, done.fields))
         key = "first" if number == 0 else "all" if number == OFFICIAL_RECORDS - 1 else ""
-        if (listed := getattr(due, key, None)) and digest.hexdigest() != listed:
-            raise _mismatch(known.source, key, listed, digest.hexdigest())
+        if listed := getattr(due, key, None):
+            found = hashlib.sha256("\n".join(texts).encode()).hexdigest()
+            if found != listed:
+                raise _mismatch(known.source, key, listed, found)
+            tally.checked = len(texts)
     said = f"{count} known answers" if count > 1 else THE_FIRST
-    return said + f" of {known.source}" * (known.source != official.OWN_FILE)
+    return tally.verdict(said if known.source == official.OWN_FILE else f"{said} of {known.source}")
 
 
 def _usual_generator(folder: Folder) -> str:
@@ -93,7 +105,9 @@ def write(rig: Rig, folder: Folder, path: Path, generator: str | None = None) ->
     store.write_whole(path, f"# {folder.scheme}\n\n{whole}\n".encode())
     first, every = (hashlib.sha256(text.encode()).hexdigest() for text in (texts[0], whole))
     lines = [f"wrote {path}", "[known_answers]", f'first = "{first}"', f'all = "{every}"']
-    return "\n".join(lines + [f'generator = "{generator}"'] * (generator != "aes"))
+    if generator != "aes":
+        lines.append(f'generator = "{generator}"')
+    return "\n".join(lines)
 
 
 def _compare(file: rsp.File, number: int, done: Round, then: str) -> None:
@@ -110,19 +124,19 @@ def _compare(file: rsp.File, number: int, done: Round, then: str) -> None:
             raise Failure(f"{place}: {name} {problem}{then}")
 
 
-def _run_file(rig: Rig, folder: Folder, file: rsp.File, generator: str) -> None:
+def _run_file(rig: Rig, folder: Folder, file: rsp.File, generator: str) -> int:
     cases = [b"".join(r[n].value for n in ("seed", "msg") if n in r) for r in file.records]
     rounds = generators.records(rig, folder, generator, cases)
-    compare_rounds(rounds, functools.partial(_compare, file))
+    return compare_rounds(rounds, functools.partial(_compare, file))
 
 
-def against_file(rig: Rig, folder: Folder, file: rsp.File, generator: str | None = None) -> str:
+def against_file(rig: Rig, folder: Folder, file: rsp.File, generator: str | None = None) -> Verdict:
     if file.primitive != folder.primitive:
         place = f"{file.path}, line {file.records[0]['count'].line}"
         raise Failure(f"{place}: the file is for another scheme, a {file.primitive}")
     generator = generator or _usual_generator(folder)
     try:
-        _run_file(rig, folder, file, generator)
+        tally = Tally(len(file.records), _run_file(rig, folder, file, generator))
     except Failure as failure:
         if " first differs " not in str(failure):
             raise
@@ -133,4 +147,4 @@ def against_file(rig: Rig, folder: Folder, file: rsp.File, generator: str | None
             raise failure from None
         cure = f"the file was made with another generator; name it with --generator {other}"
         raise Failure(f"{failure}\n{cure}") from None
-    return f"{len(file.records)} known answers of {file.path.name}"
+    return tally.verdict(f"{tally.checked} known answers of {file.path.name}")

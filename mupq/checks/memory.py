@@ -10,6 +10,7 @@ from mupq.build.harness_job import Job
 from mupq.build.image import Image
 from mupq.catalog import Folder
 from mupq.catalog.primitives import PRIMITIVES
+from mupq.checks.verdict import Tally, Verdict, counted
 from mupq.errors import Failure
 from mupq.platforms.virtual import Observer
 from mupq.rig import Rig
@@ -17,6 +18,7 @@ from mupq.rig import Rig
 BUDGET_SECONDS = 0.25  # of an unwatched run, after which no further round is started
 SHOWN_CALLERS, SHOWN_FINDINGS = 7, 20
 BEFORE, BEHIND = 8, 128  # bytes within which a stray address is put down to a buffer
+NULL_REACH = 1 << 16  # of an offset from a null pointer
 READ_WRITE = Right.READ | Right.WRITE
 # The C library reads strings by the word, and so past their end, which does no harm.
 WORD_READERS = {"strlen", "strcmp", "strncmp", "strcpy", "strncpy", "strchr", "strcat", "memchr"}
@@ -140,9 +142,7 @@ class _Checker(Observer):
             board.grant(margins, Right.NONE)
             board.grant(block, READ_WRITE)
             board.mark(block.start, len(block), True)
-        for gone in (
-            list(self.blocks) if note == Note.HEAP_RESET else [block] * (note == Note.FREED)
-        ):
+        for gone in {Note.HEAP_RESET: list(self.blocks), Note.FREED: [block]}.get(note, []):
             self.blocks.discard(gone)
             self.freed[gone.start] = gone
             board.grant(gone, Right.NONE)
@@ -158,7 +158,8 @@ class _Checker(Observer):
         )
         near = [(s, name) for s, name in named if s.start - BEFORE <= address < s.stop + BEHIND]
         if not near:  # it may have been aimed at any of them
-            return f"address {address:#010x}"
+            cause = ", through a null pointer" if address < NULL_REACH else ""
+            return f"address {address:#010x}{cause}"
         span, name = min(near, key=lambda n: max(n[0].start - address, address - n[0].stop))
         return f"offset {address - span.start} of {name}, which has {len(span)} bytes"
 
@@ -189,7 +190,7 @@ class _Checker(Observer):
         yield from self.unwritten.values()
 
 
-def check(rig: Rig, folder: Folder, rounds: int | None = None) -> str:
+def check(rig: Rig, folder: Folder, rounds: int | None = None) -> Verdict:
     checker, ending, done = _Checker(), None, 0
     job = Job(rounds or PRIMITIVES[folder.primitive].test_rounds, ind_cca=folder.about().ind_cca)
     budget = float("inf") if rounds else BUDGET_SECONDS
@@ -200,9 +201,10 @@ def check(rig: Rig, folder: Folder, rounds: int | None = None) -> str:
             raise
         ending = failure
     if findings := list(itertools.islice(checker.findings(), SHOWN_FINDINGS + 1)):
-        lines = [*findings[:SHOWN_FINDINGS], *["and more"] * (len(findings) > SHOWN_FINDINGS)]
+        lines = findings[:SHOWN_FINDINGS]
+        lines += ["and more"] if len(findings) > SHOWN_FINDINGS else []
         lines += [f"and the run failed: {ending}"] if ending else []
         raise Failure("\n".join(["the memory check finds errors:", *lines]))
     if ending:
         raise ending
-    return f"no memory error in {done} round{'s' * (done > 1)}"
+    return Tally(rounds or done, done).verdict(f"no memory error in {counted(done, 'round')}")

@@ -1,12 +1,14 @@
 """Known-answer files in NIST's form, with a generator's seed or with explicit coins."""
 
 import io
+import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from mupq.catalog.primitives import PRIMITIVES
+from mupq.checks.messages import LONGEST_CONTEXT
 from mupq.errors import UsageError
 from mupq.system import paths
 
@@ -21,8 +23,10 @@ COIN_FIELDS = {
     "crypto_kem": ("d", "msg", "pk", "sk", "ct", "ss"),
     "crypto_sign": ("xi", "msg", "pk", "sk", "sm"),
 }
-OPTIONAL = ("z", "ct_n", "ss_n", "rng", "ctx")
-KNOWN = {*NUMBERS, *OPTIONAL}.union(*FIELDS.values(), *COIN_FIELDS.values())
+OPTIONAL = {"crypto_kem": ("z", "ct_n", "ss_n"), "crypto_sign": ("rng", "ctx")}
+KNOWN = set(NUMBERS).union(*FIELDS.values(), *COIN_FIELDS.values(), *OPTIONAL.values())
+# An Internet-Draft's KEM vectors have a name and then wrapped digits. These name their coins.
+DRAFT_NAMES = {"seed": "d", "eseed": "msg"}
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,26 @@ def _fields(lines: Iterable[str]) -> Iterator[tuple[str, Field]]:
         yield name, Field(number, text)
 
 
-def _records(lines: Iterable[str]) -> list[Record]:
+def _draft_fields(text: str) -> Iterator[tuple[str, Field]]:
+    words = [
+        (n, word) for n, line in enumerate(text.lower().splitlines(), 1) for word in line.split()
+    ]
+    starts = [k for k, (_, word) in enumerate(words) if k == 0 or re.search("[^0-9a-f]", word)]
+    count = itertools.count()
+    for start, end in itertools.pairwise([*starts, len(words)]):
+        (line, name), digits = words[start], "".join(word for _, word in words[start + 1 : end])
+        if name not in (*DRAFT_NAMES, "pk", "sk", "ct", "ss"):
+            raise _Bad(line, f"{name[:30]!r} is neither a field's name nor hexadecimal")
+        if len(digits) % 2:
+            raise _Bad(line, f"{name} has an odd number of digits; is the file cut short?")
+        if name == "seed":
+            yield "count", Field(line, str(next(count)))
+        yield DRAFT_NAMES.get(name, name), Field(line, digits)
+
+
+def _records(fields: Iterable[tuple[str, Field]]) -> list[Record]:
     records: list[Record] = []
-    for name, field in _fields(lines):
+    for name, field in fields:
         if name == "count":
             records.append({})
         if not records or name in records[-1]:
@@ -97,7 +118,9 @@ def _records(lines: Iterable[str]) -> list[Record]:
     return records
 
 
-def _check(record: Record, first: Record, needed: Iterable[str]) -> None:
+def _check(record: Record, first: Record, needed: Collection[str]) -> None:
+    for name in record.keys() - {*needed, "seed", *NUMBERS}:
+        raise _Bad(record[name].line, f"{UNSUPPORTED}: its records have no use for {name}")
     last_line = max(field.line for field in record.values())
     for name in needed:
         if name not in record or not (record[name].text or name in ("msg", "ctx")):
@@ -110,6 +133,8 @@ def _check(record: Record, first: Record, needed: Iterable[str]) -> None:
             raise _Bad(
                 record[name].line, f"{name} has {size} bytes, not {due}; is the file cut short?"
             )
+        if name == "ctx" and size > LONGEST_CONTEXT:
+            raise _Bad(record[name].line, f"ctx is longer than {LONGEST_CONTEXT} bytes")
         if name == "msg" and size > LONGEST_MESSAGE:
             raise _Bad(record[name].line, f"msg is longer than {LONGEST_MESSAGE} bytes")
 
@@ -126,15 +151,17 @@ def content_of(path: Path) -> bytes:
 def read(path: Path) -> File:
     text = paths.text_of(content_of(path))
     try:
-        records = _records(io.StringIO(text, newline=None))
+        is_draft = "=" not in text and "eseed" in text.lower()
+        records = _records(_draft_fields(text) if is_draft else _fields(io.StringIO(text, None)))
         first = records[0]
         file = File(path, max(FIELDS, key=lambda p: len(first.keys() & set(FIELDS[p]))), records)
         needed = (COIN_FIELDS if file.has_coins else FIELDS)[file.primitive]
-        extra = [name for name in OPTIONAL if name in first]
-        if extra and not file.has_coins:
-            raise _Bad(first[extra[0]].line, f"{UNSUPPORTED}: it has {extra[0]}, but no d or xi")
+        optional = OPTIONAL[file.primitive] if file.has_coins else ()
         for record in records:
-            _check(record, first, [*needed, *extra])
+            extra = [name for name in optional if name in first or name in record]
+            if {"ct_n", "ss_n"} & set(extra):
+                extra += "ct_n", "ss_n"
+            _check(record, record | first, [*needed, *extra])
     except _Bad as bad:
         raise UsageError("{}, line {}: {}".format(path, *bad.args)) from None
     return file

@@ -1,6 +1,6 @@
 """Single operations on given buffers and random bytes, as harness/programs/cases.c makes them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mupq.build.harness_job import Job
@@ -9,9 +9,14 @@ from mupq.catalog.primitives import OPERATIONS
 from mupq.rig import Rig
 from mupq.rig.transcript import Round
 
-BUFFERS = {"pk": 0, "sk": 1, "ct": 2, "sm": 2, "msg": 3}  # places in the harness's list
+BUFFERS = {"pk": 0, "sk": 1, "ct": 2, "sm": 2, "msg": 3, "ctx": 4}  # places in the harness's list
 COINS_GIVEN = 1 << 7
-LONGEST_MESSAGE = 8192
+# A folder may have these besides NIST's functions. They follow those in the harness's numbering.
+OPTIONAL = {
+    "crypto_kem": ("check_pk", "check_sk"),
+    "crypto_sign": ("sign_ctx", "verify_ctx", "sign_mu", "verify_mu"),
+}
+STEPS = {name: (*usual, *OPTIONAL.get(name, ())) for name, usual in OPERATIONS.items()}
 AT_ONCE = 256 << 10  # bytes of flash
 
 
@@ -29,13 +34,27 @@ class Step:
         names = sorted(self.given, key=BUFFERS.__getitem__)
         coins = [] if self.coins is None else [self.coins]
         mask = sum(1 << BUFFERS[name] for name in names) | COINS_GIVEN * len(coins)
-        head = bytes([OPERATIONS[primitive].index(self.operation), mask])
+        head = bytes([STEPS[primitive].index(self.operation), mask])
         return [head, *coins, *(self.given[name] for name in names)]
 
 
-def buffer_sizes(rig: Rig, folder: Folder) -> dict[str, int]:
+@dataclass(frozen=True)
+class Offer:
+    """What a folder can be given on a platform."""
+
+    sizes: Mapping[str, int]  # that of msg is the most
+    operations: Collection[str]
+
+
+def offer(rig: Rig, folder: Folder) -> Offer:
     (done,) = rig.rounds(folder, "cases", Job())
-    return {label.removesuffix(" bytes"): size for label, size in done.numbers.items()}
+    sizes = {label.removesuffix(" bytes"): size for label, size in done.numbers.items()}
+    present = sizes.pop("steps present")
+    if "sm" in sizes:
+        sizes |= {"msg": sizes["m"], "signature": sizes["sm"] - sizes["m"]}
+    return Offer(
+        sizes, [name for k, name in enumerate(STEPS[folder.primitive]) if present >> k & 1]
+    )
 
 
 def _jobs(primitive: str, room: int, chains: Iterable[Sequence[Step]]) -> Iterator[Job]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from mupq.build.harness_job import Job
 from mupq.catalog import Folder
 from mupq.catalog.primitives import OPERATIONS
+from mupq.checks.verdict import Tally, Verdict
 from mupq.errors import Leaks
 from mupq.rig import Rig
 
@@ -21,13 +22,14 @@ def welch(a: Sequence[int], b: Sequence[int]) -> float:
     return gap / error if error else math.copysign(math.inf, gap) if gap else 0.0
 
 
-def check(rig: Rig, folder: Folder, count: int) -> str:
+def check(rig: Rig, folder: Folder, count: int) -> Verdict:
     samples = defaultdict[str, list[int]](list)
     for done in rig.rounds(
         folder, "ttest", Job(count, clock_mhz=rig.platform.target.benchmark_mhz)
     ):
         for label, number in done.numbers.items():
             samples[label].append(number)
+    timed = [numbers for label, numbers in samples.items() if label.endswith(" cycles")]
     lines, leaking = [], False
     for operation in OPERATIONS[folder.primitive]:
         if fixed := samples[f"{operation} fixed cycles"]:
@@ -38,4 +40,5 @@ def check(rig: Rig, folder: Folder, count: int) -> str:
             leaking |= abs(t) > THRESHOLD
     if leaking:
         raise Leaks("\n".join([f"the t-test finds a leak, with |t| above {THRESHOLD}:", *lines]))
-    return "\n".join([f"t-test on {count} pairs", *lines])
+    tally = Tally(count, min(map(len, timed), default=0))
+    return tally.verdict("\n".join([f"t-test on {count} pairs", *lines]))

@@ -9,6 +9,7 @@ from mupq.catalog import Folder, targets
 from mupq.catalog.primitives import PRIMITIVES
 from mupq.catalog.settings import REFERENCES
 from mupq.checks.known_answers import compare_rounds, first_difference
+from mupq.checks.verdict import Tally, Verdict
 from mupq.errors import Failure
 from mupq.platforms import Host
 from mupq.rig import Rig
@@ -25,7 +26,9 @@ def _usual_rounds(rig: Rig, folder: Folder) -> int:
     return min(usual, longest.bit_length() + 1) if longest else usual
 
 
-def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None) -> str:
+def agreed_text(
+    rig: Rig, folder: Folder, count: int | None, seed: bytes | None
+) -> tuple[str, Verdict]:
     """The text as pqm4's firmware prints it."""
     if not (reference := folder.reference()):
         names = ", ".join(REFERENCES)
@@ -50,9 +53,6 @@ def agreed_text(rig: Rig, folder: Folder, count: int | None, seed: bytes | None)
                 problem = first_difference(*values, str(reference))
                 raise Failure(f"testvectors, round {number + 1}: {name} {problem}{then}")
 
-    compare_rounds(rig.rounds(folder, "testvectors", job), compare)
-    return "\n".join(line for lines in expected for line in lines)
-
-
-def digest(text: str) -> str:
-    return hashlib.sha3_256(text.encode()).hexdigest()
+    tally = Tally(job.rounds, compare_rounds(rig.rounds(folder, "testvectors", job), compare))
+    text = "\n".join(line for lines in expected for line in lines)
+    return text, tally.verdict(f"SHA3-256 {hashlib.sha3_256(text.encode()).hexdigest()}")

@@ -2,18 +2,19 @@
 
 import argparse
 import textwrap
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from mupq import catalog
 from mupq.build import unused_settings
 from mupq.catalog import Folder
+from mupq.checks.verdict import Verdict
 from mupq.errors import Cancelled, Failure, Fatal, ForAnotherSystem, Unfit
 from mupq.rig import Rig
 from mupq.system import console, process
 
-Task = Callable[[Rig, Folder], str]  # returns what there is to say of a success
+Task = Callable[[Rig, Folder], Verdict | str]  # returns what there is to say of a success
 
 
 def list_folders(folders: Sequence[Folder]) -> int:
@@ -39,7 +40,11 @@ class Batch:
         try:
             for warning in unused_settings.warnings(folder, rig.builder.config.common):
                 console.note_once(f"warning: {warning}")
-            return "SUCCESSFUL", task(rig, folder)
+            verdict = task(rig, folder)
+            if isinstance(verdict, str):
+                return "SUCCESSFUL", verdict
+            missing = verdict.unexcused(rig.waived_for(folder)) if verdict.left_out else []
+            return "INCOMPLETE" if missing else "SUCCESSFUL", "\n".join([verdict.words, *missing])
         except Unfit as failure:
             asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
             if not isinstance(failure, ForAnotherSystem):
@@ -76,18 +81,15 @@ class Batch:
                 process.cancelled.set()
                 raise
 
-    def finish(self, unchecked: Collection[Folder] = ()) -> int:
+    def finish(self) -> int:
         """Prints the summary, and gives the exit status."""
-        verdicts = self.verdicts | {
-            f: "UNCHECKED" for f in unchecked if self.verdicts.get(f) == "SUCCESSFUL"
-        }
         named = {
-            word: [str(f) for f in self.folders if verdicts.get(f) == verdict]
+            word: [str(f) for f in self.folders if self.verdicts.get(f) == verdict]
             for word, verdict in (
                 ("passed", "SUCCESSFUL"),
                 ("failed", "FAILED"),
                 ("skipped", "SKIPPED"),
-                ("not checked", "UNCHECKED"),
+                ("incomplete", "INCOMPLETE"),
             )
         }
         counts = [
@@ -100,4 +102,4 @@ class Batch:
         if self.fatal:
             raise self.fatal
         process.check_cancelled()
-        return int(bool(named["failed"]))
+        return int(bool(named["failed"] or named["incomplete"] or not named["passed"]))

@@ -2,14 +2,16 @@
 nothing outside its output buffers."""
 
 import argparse
+import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mupq.build.harness_job import Job
 from mupq.catalog import GENERATORS, Folder, waivers
 from mupq.catalog.primitives import PRIMITIVES
 from mupq.checks import answer_files, constant_time, known_answers, memory, same_path, t_test
+from mupq.checks.verdict import Tally, Verdict, counted, joined
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.errors import UsageError
@@ -43,12 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_shared(parser, rounds)
 
 
-def round_trips(rig: Rig, folder: Folder, count: int | None) -> str:
+def round_trips(rig: Rig, folder: Folder, count: int | None) -> Verdict:
     job = Job(count or USUAL_ROUNDS[folder.primitive], ind_cca=folder.about().ind_cca)
-    done = sum(
-        1 for _ in rig.rounds(folder, "test", job, float("inf") if count else BUDGET_SECONDS)
-    )
-    return f"{done} round{'s' * (done > 1)}"
+    done = len(list(rig.rounds(folder, "test", job, math.inf if count else BUDGET_SECONDS)))
+    words = counted(done, "round")
+    if not rig.platform.target.processor.checks_registers:
+        words += ", without the check of callee-saved registers"
+    return Tally(count or done, done).verdict(words)
 
 
 def _check_options(options: argparse.Namespace, folders: Sequence[Folder]) -> None:
@@ -73,37 +76,35 @@ def run(options: argparse.Namespace) -> int:
     count = None if options.iterations == "auto" else options.iterations
     special = options.constant_time or options.t_test or options.memory
     special_only = special and not (file or options.full or options.write_kat)
-    unchecked = []
 
-    def check(rig: Rig, folder: Folder) -> str:
-        passed = [] if special_only else [round_trips(rig, folder, count)]
+    def checks(rig: Rig, folder: Folder) -> Iterator[Verdict]:
+        if not special_only:
+            yield round_trips(rig, folder, count)
         if file:
-            passed.append(answer_files.check(rig, folder, file, options.generator))
-        if not special_only and (options.full or not (file or options.write_kat)):
-            passed.append(known_answers.against_digests(rig, folder, options.full))
-            if options.full and not (file or known_answers.due_from(rig, folder)):
-                unchecked.append(folder)
+            yield answer_files.check(rig, folder, file, options.generator)
+        has_answers = known_answers.due_from(rig, folder) if file else not options.write_kat
+        if options.full or (has_answers and not special_only):
+            yield known_answers.against_digests(rig, folder, options.full)
         if options.write_kat:
-            passed.append(known_answers.write(rig, folder, options.write_kat, options.generator))
+            yield Verdict(known_answers.write(rig, folder, options.write_kat, options.generator))
         if options.memory:
-            passed.append(memory.check(rig, folder, count))
+            yield memory.check(rig, folder, count)
         if options.constant_time and Can.TRACE in rig.platform.abilities:
-            passed.append(same_path.check(rig, folder, count))
+            yield same_path.check(rig, folder, count)
         elif options.constant_time:
-            passed.append(constant_time.check(rig, folder, count or 1))
+            yield constant_time.check(rig, folder, count or 1)
         if options.t_test:
-            passed.append(t_test.check(rig, folder, options.t_test))
-        passed += ["with the stored key"] * rig.uses_stored_key(folder)
-        passed.append(waivers.verdict(rig.waived_for(folder)))
-        parts = [words.partition("\n") for words in passed if words]
-        return "; ".join(p[0] for p in parts) + "".join(p[1] + p[2] for p in parts)
+            yield t_test.check(rig, folder, options.t_test)
+        if rig.uses_stored_key(folder):
+            yield Verdict("with the stored key")
+        yield Verdict(waivers.verdict(rig.waived_for(folder)))
 
     needs = {"gdb": Can.OBSERVE, "memory": Can.OBSERVE, "constant_time": shared.WATCH}
     batch = Batch(options, shared.rigs(options, folders, **needs), folders)
     runs = [] if special_only else [time_estimate.Run(3 * (count or 1), seconds=BUDGET_SECONDS)]
     answers = answer_files.count(file) if file else 100 if options.full or options.write_kat else 1
-    runs += [time_estimate.Run(answers)] * len(runs)
+    runs += [] if special_only else [time_estimate.Run(answers)]
     runs += [time_estimate.Run(2 * options.t_test, timed=True)] if options.t_test else []
     time_estimate.announce(batch.rigs, lambda _: runs)
-    batch.run(check)
-    return batch.finish(unchecked=unchecked)
+    batch.run(lambda rig, folder: joined(checks(rig, folder)))
+    return batch.finish()

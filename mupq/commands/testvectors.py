@@ -5,6 +5,7 @@ import argparse
 
 from mupq.catalog import Folder
 from mupq.checks import vectors
+from mupq.checks.verdict import Verdict
 from mupq.commands import options as shared
 from mupq.commands.batch import Batch, list_folders
 from mupq.rig import Rig, time_estimate
@@ -34,12 +35,12 @@ def run(options: argparse.Namespace) -> int:
         return list_folders(folders)
     one_scheme, texts = len({folder.scheme for folder in folders}) == 1, set[str]()
 
-    def compare(rig: Rig, folder: Folder) -> str:
-        text = vectors.agreed_text(rig, folder, options.count, options.seed)
+    def compare(rig: Rig, folder: Folder) -> Verdict:
+        text, verdict = vectors.agreed_text(rig, folder, options.count, options.seed)
         if one_scheme and text not in texts:
             texts.add(text)
             console.say(text)
-        return f"SHA3-256 {vectors.digest(text)}"
+        return verdict
 
     batch = Batch(options, shared.rigs(options, folders), folders)
     time_estimate.announce(

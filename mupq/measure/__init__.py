@@ -123,7 +123,7 @@ class Measurement:
             self._known_answer = done.numbers
 
         clock = self.clock_mhz or None
-        return known_answers.against_digests(self.rig, self.folder, False, keep, clock)
+        return known_answers.against_digests(self.rig, self.folder, False, keep, clock).words
 
     def stack(self, rounds: int = 1, budget: float = math.inf) -> None:
         pointer = _StackPointer()
@@ -215,6 +215,7 @@ class Measurement:
             method = constant_time if Can.OBSERVE in self.abilities else same_path
             method.check(self.rig, self.folder)
             self.record.constant_time = "passed"
+            self.record.constant_time_scope = same_path.SCOPE if method is same_path else ""
         except Leaks as leaks:
             self.leaks = str(leaks)
             self.record.constant_time = "failed"

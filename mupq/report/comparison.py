@@ -31,12 +31,15 @@ def _constant_time_status(result: Result, layout: Layout) -> str:
     if result.constant_time == "failed":
         return "no"
     has_passed = result.constant_time == "passed"
+    yes = f"yes ({result.constant_time_scope})" if result.constant_time_scope else "yes"
     if not (count := len(result.variable_time)):
-        return "yes" if has_passed else "not checked"
+        return yes if has_passed else "not checked"
     if layout != Layout.COMPACT:  # scripts read these cells, so their wording is fixed
-        return f"yes, but for {count} declared" if has_passed else f"not checked, {count} declared"
+        return (
+            f"{yes}, but for {count} declared" if has_passed else f"not checked, {count} declared"
+        )
     functions = "1 function" if count == 1 else f"{count} functions"
-    return f"yes, except {functions}" if has_passed else f"not checked; {functions} variable-time"
+    return f"{yes}, except {functions}" if has_passed else f"not checked; {functions} variable-time"
 
 
 def _milliseconds(result: Result) -> Number | None:

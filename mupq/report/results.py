@@ -105,6 +105,7 @@ class Result:
     deployable: bool = True
     published: list[Published] = field(default_factory=list)
     constant_time: str = "not checked"
+    constant_time_scope: str = ""
     variable_time: dict[str, str] = field(default_factory=dict)
     superseded: bool = False  # a newer source has been measured in the same setting
     origin: str = ""
@@ -127,6 +128,7 @@ class Result:
         self.waived.update(record.waived)
         if record.constant_time != "not checked" and self.constant_time != "failed":
             self.constant_time = record.constant_time
+            self.constant_time_scope = record.constant_time_scope
         if is_newest:
             self.time, self.title, self.published = record.time, record.title, record.published
             about = record if record.security else _shipped_schemes().get(self.folder[:2], record)

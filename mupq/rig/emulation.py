@@ -13,6 +13,7 @@ from mupq.catalog import Folder
 from mupq.errors import Failure
 from mupq.records import Executed
 from mupq.rig import Rig
+from mupq.rig.transcript import Round
 
 # A line of a block's translation, with the mnemonic after the instruction's bytes.
 LISTED = re.compile(rb"0x([0-9a-f]+):  ((?:[0-9a-f]{4,8} )+) *(\S+)")
@@ -105,13 +106,20 @@ class _Reader:
                 listed.returns_to = address + size if CALLS.match(found[3]) else None
 
 
+def logged(rig: Rig, folder: Folder, kind: str, job: Job) -> tuple[list[Round], list[Trace]]:
+    """The rounds of that program, and a trace for each of their calls."""
+    reader = _Reader()
+    traced = replace(rig, platform=rig.platform.traced(reader), timeout=SLOWDOWN * rig.timeout)
+    rounds = list(traced.rounds(folder, kind, job))
+    if len(reader.traces) != (count := sum(len(done.calls) for done in rounds)):
+        raise Failure(
+            f"QEMU logged {len(reader.traces)} of {count} calls; it may lack a disassembler"
+        )
+    return rounds, reader.traces
+
+
 def traces(rig: Rig, folder: Folder, job: Job) -> list[tuple[str, Trace]]:
     """Of the speed program: each operation that gives a sample, in order."""
-    reader = _Reader()
-    logged = replace(rig, platform=rig.platform.traced(reader), timeout=SLOWDOWN * rig.timeout)
-    calls = [call for done in logged.rounds(folder, "speed", job) for call in done.calls]
-    if len(reader.traces) != len(calls):
-        raise Failure(
-            f"QEMU logged {len(reader.traces)} of {len(calls)} calls; it may lack a disassembler"
-        )
-    return [pair for pair in zip(calls, reader.traces, strict=True) if " " not in pair[0]]
+    rounds, found = logged(rig, folder, "speed", job)
+    calls = (call for done in rounds for call in done.calls)
+    return [pair for pair in zip(calls, found, strict=True) if " " not in pair[0]]

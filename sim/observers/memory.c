@@ -67,7 +67,7 @@ void check_access(struct observers *o, struct data_access a) {
     enough |= a.pc >= c->trusted_start && a.pc < c->trusted_end ? RIGHT_TRUSTED : 0;
     enough |= a.address >= a.sp ? RIGHT_STACK : 0;
     for (uint32_t k = 0; k < a.size; k++) {
-        if (!(rights[k] & enough)) {
+        if (!(rights[k] & enough) || a.by_null) {
             report_access(o, a, a.address + k, rights[k]);
             return;
         }

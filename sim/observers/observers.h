@@ -109,7 +109,8 @@ struct data_access {
     uint32_t pc, address, size;
     uint32_t sp; /* the lowest address of the live stack */
     bool write;
-    bool by_sp; /* its address is computed from SP */
+    bool by_sp;   /* its address is computed from SP */
+    bool by_null; /* it reaches memory only through a mirror at address zero */
 };
 
 /* Takes an access after the tracker has followed it. */

@@ -38,6 +38,10 @@ void scheme_round(void) {
     require(agree, "KEYS: the two sides derived different secrets");
 }
 
+bool scheme_repeat(void) {
+    return derive(false);
+}
+
 void scheme_report_success(void) {
     report_text("OK KEYS\n\n");
 }
@@ -73,6 +77,10 @@ uint8_t *scheme_known_answer_message(size_t size) {
 
 void scheme_known_answer(void) {
     scheme_round();
+}
+
+uint32_t scheme_steps_present(void) {
+    return 1;
 }
 
 bool scheme_step(unsigned step) {

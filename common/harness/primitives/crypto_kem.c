@@ -40,6 +40,10 @@ void scheme_round(void) {
     require(agree, "KEYS: decaps gave another shared secret than encaps");
 }
 
+bool scheme_repeat(void) {
+    return decaps(false);
+}
+
 void scheme_report_success(void) {
     report_text("OK KEYS\n\n");
 }
@@ -59,11 +63,8 @@ void scheme_misuse(void) {
     report_text("OK invalid secret key\n");
 }
 
-/* So that even one round has two key pairs to compare. */
 void scheme_scrutinise(uint32_t round) {
-    if (round == 0) {
-        harness_keypair(&pk, &sk, false);
-    }
+    (void)round;
 }
 
 void scheme_test_vector(uint32_t round) {
@@ -85,10 +86,27 @@ void scheme_known_answer(void) {
     scheme_round();
 }
 
+#ifdef PKM4_cases
+enum { KEYPAIR, ENCAPS, DECAPS, CHECK_PK, CHECK_SK };
+
+OPTIONAL(check_pk, crypto_kem_check_pk, void *, void *, void *, void *, void *);
+OPTIONAL(check_sk, crypto_kem_check_sk, void *, void *, void *, void *, void *);
+
+uint32_t scheme_steps_present(void) {
+    return ((1 << CHECK_PK) - 1) | !!check_pk << CHECK_PK | !!check_sk << CHECK_SK;
+}
+
 bool scheme_step(unsigned step) {
-    if (step == 0) {
+    if (step == KEYPAIR) {
         harness_keypair(&pk, &sk, true);
         return true;
+    }
+    if (step >= CHECK_PK) {
+        return !harness_call(&(struct operation){"check",
+                                                 step == CHECK_PK ? check_pk : check_sk,
+                                                 {step == CHECK_PK ? pk.bytes : sk.bytes},
+                                                 .is_verdict = true,
+                                                 .may_refuse = true});
     }
     const struct operation steps[] = {
         {"encaps",
@@ -102,8 +120,9 @@ bool scheme_step(unsigned step) {
          .outputs = {&received},
          .may_refuse = true},
     };
-    bool is_accepted = !harness_call(&steps[step - 1]);
+    bool is_accepted = !harness_call(&steps[step - ENCAPS]);
     buffer_show(&ct);
-    buffer_show(step == 1 ? &sent : &received);
+    buffer_show(step == ENCAPS ? &sent : &received);
     return is_accepted;
 }
+#endif

@@ -32,10 +32,13 @@ BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
 BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
 BUFFER(sm, "sm", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
 BUFFER(message, "m", LONGEST_MESSAGE, BUFFER_PUBLIC);
-#ifdef PKM4_cases /* it verifies in place */
-BUFFER(opened, "m", 0, BUFFER_PUBLIC);
+#ifdef PKM4_cases /* it verifies in place, and so has that buffer for a context */
+BUFFER(opened, "ctx", 255, BUFFER_PUBLIC);
+static api_function *signer, *verifier;
 #else
 BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
+#define signer call_sign
+#define verifier call_verify
 #endif
 
 struct buffer *const scheme_buffers[] = {&pk, &sk, &sm, &message, &opened, NULL};
@@ -48,7 +51,7 @@ static void sign(void) {
     sm.size = message.size + SIGNATURE;
     harness_call(
         &(struct operation){"sign",
-                            call_sign,
+                            signer,
                             {sm.bytes, &size, message.bytes, (void *)message.size, sk.bytes},
                             .outputs = {&sm},
                             .length = &size});
@@ -64,7 +67,7 @@ static enum verdict verify(struct buffer *into, size_t given, bool honest) {
     uint64_t size = SIZE_MAX;
     into->size = sm.size;
     if (harness_call(&(struct operation){"verify",
-                                         call_verify,
+                                         verifier,
                                          {into->bytes, &size, sm.bytes, (void *)given, pk.bytes},
                                          .outputs = {into},
                                          .length = &size,
@@ -105,6 +108,10 @@ void scheme_round(void) {
     harness_keypair(&pk, &sk, true);
     draw_message(USUAL_MESSAGE);
     sign_and_verify();
+}
+
+bool scheme_repeat(void) {
+    return verify(&opened, sm.size, false) == OPENED;
 }
 
 void scheme_report_success(void) {
@@ -227,11 +234,75 @@ void scheme_known_answer(void) {
     sign_and_verify();
 }
 
+#ifdef PKM4_cases
+/* The folder's other interfaces, each made to look like NIST's. With mu, that is the message. */
+typedef const uint8_t *in;
+static struct buffer *const context = &opened;
+
+OPTIONAL(sign_attached, crypto_sign_ctx, uint8_t *, void *, in, size_t, in, size_t, in);
+OPTIONAL(open_attached, crypto_sign_open_ctx, uint8_t *, void *, in, size_t, in, size_t, in);
+OPTIONAL(sign_detached, crypto_sign_signature_ctx, uint8_t *, void *, in, size_t, in, size_t, in);
+OPTIONAL(verify_detached, crypto_sign_verify_ctx, in, size_t, in, size_t, in, size_t, in);
+OPTIONAL(sign_of_mu, crypto_sign_mu, uint8_t *, in, in, in);
+OPTIONAL(verify_of_mu, crypto_sign_verify_mu, in, in, in);
+
+/* Puts the message at that offset of the output, if the call succeeded. */
+static int with_message(int status, uint8_t *out, uint64_t *size, uint64_t offset) {
+    if (status == 0 && offset <= SIGNATURE) {
+        memcpy(out + offset, message.bytes, message.size);
+        *size = offset + message.size;
+    }
+    return status;
+}
+
+static int sign_with_context(void *out, void *size, void *m, void *m_size, void *key) {
+    if (sign_attached) {
+        return sign_attached(out, size, m, (size_t)m_size, context->bytes, context->size, key);
+    }
+    int status = sign_detached(out, size, m, (size_t)m_size, context->bytes, context->size, key);
+    return with_message(status, out, size, *(uint64_t *)size);
+}
+
+static int open_with_context(void *out, void *size, void *given, void *given_size, void *key) {
+    if (open_attached) {
+        return open_attached(out, size, given, (size_t)given_size, context->bytes, context->size,
+                             key);
+    }
+    int status = verify_detached(given, (size_t)given_size - message.size, message.bytes,
+                                 message.size, context->bytes, context->size, key);
+    return with_message(status, out, size, 0);
+}
+
+static int sign_with_mu(void *out, void *size, void *mu, void *mu_size, void *key) {
+    uint8_t coins[32];
+    (void)mu_size;
+    randombytes(coins, sizeof coins);
+    return with_message(sign_of_mu(out, mu, key, coins), out, size, SIGNATURE);
+}
+
+static int open_with_mu(void *out, void *size, void *given, void *given_size, void *key) {
+    (void)given_size;
+    return with_message(verify_of_mu(given, message.bytes, key), out, size, 0);
+}
+
+/* Key generation, and then signing and verification by each interface. */
+uint32_t scheme_steps_present(void) {
+    return 7 | (sign_attached || sign_detached) << 3 | (open_attached || verify_detached) << 4 |
+           !!sign_of_mu << 5 | !!verify_of_mu << 6;
+}
+
 bool scheme_step(unsigned step) {
+    static api_function *const functions[] = {call_sign,         call_verify,  sign_with_context,
+                                              open_with_context, sign_with_mu, open_with_mu};
     if (step == 0) {
         harness_keypair(&pk, &sk, true);
-    } else if (step == 1) {
-        sign();
+        return true;
     }
-    return step < 2 || verify(&sm, sm.size, false) == OPENED;
+    signer = verifier = functions[step - 1];
+    if (step % 2) {
+        sign();
+        return true;
+    }
+    return verify(&sm, sm.size, false) == OPENED;
 }
+#endif

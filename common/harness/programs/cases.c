@@ -27,7 +27,8 @@ int main(void) {
         uint8_t head[2];
         struct job_case given = harness_case(next++);
         if (!given.offset) {
-            continue; /* the host wants only the buffers' sizes */
+            report_number("steps", " present:", scheme_steps_present());
+            continue; /* the host wants only that, and the buffers' sizes */
         }
         job_read(head, given.offset, sizeof head);
         if (head[1] & COINS_GIVEN) {

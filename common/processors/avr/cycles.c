@@ -8,7 +8,7 @@
 
 #include <avr/io.h>
 
-enum { CLEAR_ON_MATCH = 2, UNDIVIDED = 1, DIVIDED = 5, TIMER2_DIVIDED = 7 };
+enum { CLEAR_ON_MATCH = 2, UNDIVIDED = 1, DIVIDED = 5, TIMER2_DIVIDED = 7, JITTER = 8 };
 
 struct {
     uint16_t resumed; /* Timer1 then; trampoline.S writes it */
@@ -16,6 +16,16 @@ struct {
     uint64_t before_resumed; /* the timers, shortly before */
     uint64_t counted;        /* until the last pause */
 } cycles_clock;
+
+static uint16_t first_phase;
+
+/* How far Timer1 is ahead as Timer3 steps, to within a turn of this loop. */
+static __attribute__((noinline)) uint16_t phase(void) {
+    for (uint8_t before = TCNT3L; TCNT3L == before;) {
+    }
+    uint16_t cycles = TCNT1;
+    return cycles - (TCNT3 << 10);
+}
 
 void cycles_start(void) {
     TCCR0A = TCCR2A = CLEAR_ON_MATCH;
@@ -26,12 +36,14 @@ void cycles_start(void) {
     TCCR3B = DIVIDED;
     TCCR2B = TIMER2_DIVIDED;
     TCCR1B = UNDIVIDED;
+    first_phase = phase();
 }
 
 bool cycles_are_sound(void) {
     return TCCR0A == CLEAR_ON_MATCH && TCCR2A == CLEAR_ON_MATCH && !TCCR1A && !TCCR3A &&
            OCR0A == 255 - 1 && OCR2A == 127 - 1 && TCCR0B == DIVIDED && TCCR3B == DIVIDED &&
-           TCCR2B == TIMER2_DIVIDED && TCCR1B == UNDIVIDED;
+           TCCR2B == TIMER2_DIVIDED && TCCR1B == UNDIVIDED &&
+           (uint16_t)(phase() - first_phase + JITTER) <= 2 * JITTER;
 }
 
 static uint64_t read_timers(void) {

@@ -15,6 +15,9 @@ const struct job *harness_job(void) {
     static bool is_read;
     if (!is_read) {
         job_read(&job, 0, sizeof job);
+        if (job.flags == UINT32_MAX) { /* erased: simavr loads only an ELF's .text and .data */
+            job = (struct job){0};
+        }
         is_read = true;
     }
     return &job;

@@ -9,7 +9,7 @@
 void cycles_start(void);
 bool cycles_pause(uint16_t reading); /* false if it was paused already */
 void cycles_resume(void);
-bool cycles_are_sound(void); /* false once a timer has been given another mode */
+bool cycles_are_sound(void); /* false once a timer has another mode, or Timers 1 and 3 disagree */
 
 /* startup.c */
 void libc_start(void); /* sends stdout and stderr to the serial line */

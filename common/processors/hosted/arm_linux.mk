@@ -6,7 +6,8 @@ AR := $(CC)-ar
 CODE_FLAGS := $(strip $(OPT_FLAGS) $(CPU_FLAGS) $(EXTRA_CFLAGS))
 COMPILE_FLAGS := -g
 REFUSED_FLAGS :=
-PROCESSOR_SOURCES := $(addprefix common/processors/hosted/,call.c job.c) common/symmetric/keccak_portable.c
+PROCESSOR_SOURCES := $(addprefix common/processors/hosted/,call.c job.c jump_arm.c trampoline.S) \
+    common/symmetric/keccak_portable.c
 START_SOURCES := common/processors/hosted/counter.c
 LINK_FLAGS := -g -static
 

@@ -1,60 +1,98 @@
-/* A call that must start from fresh static memory is made in a child process. */
-#include "../../harness/harness.h"
+/* Static memory is as at reset only in a new process. So from the first call that asks for that, a
+ * child makes the calls, and this process never runs the folder's code. */
+#include "processor.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* An emulator's log is counted from the call in here to its return. */
-__attribute__((noinline)) int harness_jump(const struct operation *operation) {
-    void *const *a = operation->arguments;
-    volatile int returned = operation->function(a[0], a[1], a[2], a[3], a[4]); /* no tail call */
-    return returned;
+static pid_t child;
+static FILE *incoming, *outgoing;
+
+/* A child has the same addresses as its parent, but for those on the stack. */
+struct request {
+    struct operation operation;
+    uint64_t length;
+    uint8_t seed[128]; /* what the child draws does not move the parent's generator on */
+    int returned;
+};
+
+static bool move(bool sending, void *bytes, size_t size) {
+    return (sending ? fwrite(bytes, 1, size, outgoing) : fread(bytes, 1, size, incoming)) == size;
 }
 
-static bool move(FILE *channel, bool sending, void *bytes, size_t size) {
-    return (sending ? fwrite(bytes, 1, size, channel) : fread(bytes, 1, size, channel)) == size;
-}
-
-/* All that the harness looks at after a call. */
-static bool move_results(int end, bool sending, const struct operation *operation, int *returned) {
-    FILE *channel = fdopen(end, sending ? "w" : "r");
-    bool whole = channel && move(channel, sending, returned, sizeof *returned);
+/* With all that a call is given, and that the harness looks at afterwards. */
+static bool move_request(bool sending, struct request *request) {
+    bool whole = move(sending, request, sizeof *request);
     for (struct buffer *const *b = scheme_buffers; whole && *b; b++) {
-        whole = move(channel, sending, (*b)->bytes - GUARD_BYTES, (*b)->size + 2 * GUARD_BYTES);
+        whole = move(sending, &(*b)->size, sizeof(*b)->size) &&
+                move(sending, (*b)->bytes - GUARD_BYTES, (*b)->size + 2 * GUARD_BYTES);
     }
-    if (whole && operation->length) {
-        whole = move(channel, sending, operation->length, sizeof *operation->length);
-    }
-    return channel && fclose(channel) == 0 && whole;
+    return whole && fflush(outgoing) == 0;
 }
 
-static int call_in_child(const struct operation *operation) {
-    uint8_t seed[128];
-    int ends[2], returned, status;
-    surf_random(seed, sizeof seed); /* what the child draws does not move our generator on */
-    fflush(NULL);
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
-    require(child >= 0, "the host cannot start another process");
-    close(ends[child == 0 ? 0 : 1]);
-    if (child == 0) {
-        surf_restart(seed);
-        returned = harness_jump(operation);
+static __attribute__((noreturn)) void serve(void) {
+    struct request request;
+    while (move_request(false, &request)) {
+        for (unsigned k = 0; request.operation.length && k < 5; k++) {
+            if (request.operation.arguments[k] == request.operation.length) {
+                request.operation.arguments[k] = &request.length;
+            }
+        }
+        surf_restart(request.seed);
+        request.returned = checked_call(&request.operation);
         serial_end_quote();
         fflush(NULL);
-        _exit(!move_results(ends[1], true, operation, &returned));
+        move_request(true, &request);
     }
-    bool whole = move_results(ends[0], false, operation, &returned);
+    _exit(0);
+}
+
+static void end_child(void) {
+    int status;
+    fclose(incoming), fclose(outgoing);
     if (waitpid(child, &status, 0) == child && WIFSIGNALED(status)) {
         raise(WTERMSIG(status));
     }
-    require(whole, "called exit or abort");
-    return returned;
+}
+
+static void start_child(void) {
+    int down[2], up[2];
+    fflush(NULL);
+    child = pipe(down) == 0 && pipe(up) == 0 ? fork() : -1;
+    require(child >= 0, "the host cannot start another process");
+    close(child ? down[0] : down[1]), close(child ? up[1] : up[0]);
+    incoming = fdopen(child ? up[0] : down[0], "r");
+    outgoing = fdopen(child ? down[1] : up[1], "w");
+    require(incoming && outgoing, "the host cannot open a pipe");
+    if (child == 0) {
+        serve();
+    }
+}
+
+static int call_in_child(const struct operation *operation) {
+    struct request request = {*operation, .length = operation->length ? *operation->length : 0};
+    surf_random(request.seed, sizeof request.seed);
+    fflush(NULL);
+    if (!move_request(true, &request) || !move_request(false, &request)) {
+        end_child();
+        require(false, "called exit or abort");
+    }
+    if (operation->length) {
+        *operation->length = request.length;
+    }
+    return request.returned;
 }
 
 struct outcome platform_call(const struct operation *operation) {
+    if (harness_refreshes) {
+        if (child) {
+            end_child();
+        }
+        start_child();
+    }
     uint64_t start = hal_get_time();
-    int returned = (harness_refreshes ? call_in_child : harness_jump)(operation);
+    int returned = (child ? call_in_child : checked_call)(operation);
     return (struct outcome){.returned = returned, .cycles = hal_get_time() - start};
 }

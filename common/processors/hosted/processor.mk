@@ -11,7 +11,7 @@ CODE_FLAGS := $(strip -O2 $(EXTRA_HOST_CFLAGS))
 COMPILE_FLAGS := -g -DPKM4_ALLOW_VARIABLE_TIME -DPKM4_ALLOW_UNWIPED_STACK
 REFUSED_FLAGS := -m% -Wa,% -T% -Wl,-T% --specs=% -specs=%
 
-PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c job.c) common/symmetric/keccak_portable.c
+PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c job.c jump.c) common/symmetric/keccak_portable.c
 
 OBJ := obj/host
 image = bin-host/$1_$2

@@ -184,6 +184,20 @@ uint8_t read_data(struct board *b, uint16_t address) {
                                   : 0;
 }
 
+#define LEAVE_ALONE ": a folder must leave Timers 0 to 3 alone, since they count its cycles"
+static const char *const TIMER_WRITES[] = {
+    "a write to the timers' prescaler" LEAVE_ALONE,
+    "a write to Timer 0" LEAVE_ALONE,
+    "a write to Timer 1" LEAVE_ALONE,
+    "a write to Timer 2" LEAVE_ALONE,
+    "a write to Timer 3" LEAVE_ALONE,
+};
+
+/* Only the harness has its stack guarded, and it starts Timer 1 last. */
+static bool counts_for_harness(const struct board *b) {
+    return b->stack_limit && b->io.registers[layouts[1].control + 1];
+}
+
 void write_data(struct board *b, uint16_t address, uint8_t value) {
     uint8_t *byte = memory_at(&b->memory, DATA_BASE + address, 1);
     if (byte) {
@@ -197,6 +211,8 @@ void write_data(struct board *b, uint16_t address, uint8_t value) {
         transmit(b, value);
     } else if (address == UCSR0B && value & USART_INTERRUPTS) {
         stop_at(b, SIM_UNMODELLED, "interrupts are not modelled", DATA_BASE + address);
+    } else if ((address == GTCCR || timer_at(address) >= 0) && counts_for_harness(b)) {
+        stop_at(b, SIM_REFUSED, TIMER_WRITES[timer_at(address) + 1], DATA_BASE + address);
     } else if (address == GTCCR && value < 4) {
         reset_prescalers(b, value);
     } else if (timer_at(address) >= 0) {

@@ -8,7 +8,7 @@ import shutil
 import cryptography_vectors
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
-from support import ROOT, blocks, follow, library, pkm4, placeholder, stored
+from support import ROOT, blocks, follow, library, pkm4, placeholder, stored, vectors
 
 from mupq.checks import answer_files, rsp
 from mupq.errors import UsageError
@@ -40,9 +40,9 @@ def test_the_manuals_example_writes_a_file_and_its_digests(tmp_path):
     said = follow(blocks("known-answers.md")[0], tmp_path)
     assert "100 known answers of myscheme.rsp" in said
     unchecked = run("--full", "myscheme/ref", cwd=tmp_path)
-    assert (
-        "Summary: 0 passed, 1 not checked\n  not checked: crypto_kem/myscheme" in unchecked.stdout
-    )
+    assert unchecked.returncode == 1 and "official answers not checked: 100" in unchecked.stdout
+    assert "Summary: 0 passed, 1 incomplete\n  incomplete: crypto_kem/myscheme" in unchecked.stdout
+    assert run("--full", "--waive", "no_digests", "myscheme/ref", cwd=tmp_path).returncode == 0
     lines = re.search(r"(?s)\[known_answers\].*all = \S+", said)[0]
     (tmp_path / "crypto_kem/myscheme/scheme.toml").write_text(lines)
     assert "100 known answers)" in run("--full", "myscheme/ref", cwd=tmp_path).stdout
@@ -69,6 +69,7 @@ def test_pqcleans_meta_is_used_and_named(tmp_path):
     text = f"\ufeffname: Mine\r\nnistkat-sha256: {digest.hexdigest()}\r\n"
     meta.write_text(f"{text}nistkat-rng: hqc\r\n")
     assert "first known answer of mupq/pqclean/crypto_kem/mine/META.yml" in run(folder).stdout
+    assert "official answers not checked: 99" in run("--full", folder).stdout
     for wrong, message in ((text, "known answers differ"), ("a: [", "META.yml: while parsing")):
         meta.write_text(wrong)
         assert message in run(folder).stdout
@@ -93,11 +94,29 @@ def test_explicit_coins_of_ml_kem(tmp_path):
     assert "(count = 0): decaps gave a wrong ss" in run("ml-kem-512/m4", "--kat", file).stdout
 
 
-def test_a_context_is_counted_and_named(tmp_path):
+def test_contexts_are_checked_or_counted(tmp_path):
     (file := tmp_path / "a.rsp").write_text(published("MLDSA", "kat_MLDSA_44_det_pure", 3))
-    said = run("ml-dsa-44/m4", "--kat", file).stdout
-    assert "0 known answers of a.rsp, 3 checked in part" in said
-    assert "cannot take 3 signatures with a context" in said
+    assert (
+        "SUCCESSFUL (1 round; 3 known answers of a.rsp;"
+        in run("ml-dsa-44/m4", "--kat", file).stdout
+    )
+
+    copy = shutil.copytree(ROOT / "crypto_sign/ml-dsa-44/m4", tmp_path / "crypto_sign/ml-dsa-44/m4")
+    sound = (copy / "api.c").read_text()
+    (copy / "api.c").write_text(sound.replace("mlen, ctx, ctxlen, sk);", "mlen, ctx, 0, sk);"))
+    assert "(count = 0): sign_ctx gave a wrong sm" in run(copy, "--kat", file).stdout
+
+    (copy / "api.c").write_text(sound.replace("_ctx(", "_other("))
+    done = run(copy, "--kat", file)
+    assert done.returncode == 1 and "INCOMPLETE (1 round; 0 known answers" in done.stdout
+    assert "cases with a context not checked: 3" in done.stdout
+    assert "no case of" in run(copy, "--kat", file, "--waive", "no_context").stdout
+
+
+def test_a_file_adds_to_the_official_answer(tmp_path):
+    folder, file = placeholder(tmp_path, name="ml-kem-768"), tmp_path / "own.rsp"
+    assert run(folder, "--write-kat", file).returncode == 0
+    assert "the known answers differ" in run(folder, "--kat", file).stdout
 
 
 def acvp(path, algorithm, mode, *groups):
@@ -137,11 +156,67 @@ def test_acvp_for_ml_kem_in_one_file_or_two(tmp_path):
             "function": "decapsulation",
             "tests": kem_tests(tmp_path, 512, dk="sk", c="ct_n", k="ss_n"),
         },
-        {"function": "encapsulationKeyCheck", "tests": kem_tests(tmp_path, 512, ek="pk")},
+        {
+            "function": "encapsulationKeyCheck",
+            "testPassed": True,
+            "tests": kem_tests(tmp_path, 512, ek="pk"),
+        },
+        {
+            "function": "encapsulationKeyCheck",
+            "testPassed": False,
+            "tests": [{"ek": b"\xff" * 800}],
+        },
+        {"function": "decapsulationKeyCheck", "testPassed": False, "tests": [{"dk": bytes(1632)}]},
+        {
+            "function": "decapsulation",
+            "tests": kem_tests(tmp_path, 512, d="d", z="z", c="ct", k="ss"),
+        },
     )
     file = acvp(tmp_path / "all.json", "ML-KEM", "encapDecap", *groups)
     said = run("ml-kem-512/m4", "--kat", file).stdout
-    assert "4 known answers of all.json, 2 not checked" in said and "take 2 key checks" in said
+    assert "SUCCESSFUL (1 round; 10 known answers of all.json; the first known answer)" in said
+
+
+@pytest.mark.parametrize("field", ["ek", "c", "k"])
+def test_a_short_field_is_damage_and_no_other_parameter_set(field, tmp_path):
+    tests = kem_tests(tmp_path, 512, ek="pk", m="msg", c="ct", k="ss")
+    tests[1][field] = tests[1][field][:-1]
+    file = acvp(
+        tmp_path / "a.json", "ML-KEM", "encapDecap", {"function": "encapsulation", "tests": tests}
+    )
+    done = run("ml-kem-512/m4", "--kat", file)
+    assert done.returncode == 1 and re.search("tcId 2: .* the file is damaged", done.stdout)
+
+
+def test_the_format_of_x_wings_draft(tmp_path):
+    board, seed, eseed = library("crypto_kem/x-wing/ref"), b"s" * 32, b"e" * 64
+    board.call("xwing_public_key", pk := bytearray(1216), seed)
+    board.call("xwing_encapsulate", ct := bytearray(1120), ss := bytearray(32), pk, eseed)
+    fields = {"seed": seed, "sk": seed, "pk": pk, "eseed": eseed, "ct": ct, "ss": ss}
+    text = "".join(f"{name}\n  {value.hex(chr(10), -37)}\n" for name, value in fields.items())
+    (tmp_path / "draft.txt").write_text(f"{text}\n{text}")
+    assert (
+        "2 known answers of draft.txt" in run("x-wing/m4", "--kat", tmp_path / "draft.txt").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "count"),
+    [
+        ("ml-dsa-65/m4", "acvp/ML-DSA-sigGen-2024-08/prompt.json", 20),
+        ("ml-dsa-44/m4", "acvp/ML-DSA-sigVer-2024-08/prompt.json", 15),
+        ("ml-dsa-44/m4", "acvp/ML-DSA-sigVer-2026-trimmed/prompt.json", 26),
+        ("ml-dsa-44/m4", "pqc-kat/kat_MLDSA_44_det_raw.rsp", 3),
+        ("ml-dsa-44/m4", "pqc-kat/kat_MLDSA_44_hedged_hashed.rsp", 3),
+        ("ml-dsa-87/m4", "pqc-kat/kat_MLDSA_87_hedged_hashed.rsp", 3),
+        ("ml-kem-512/m4", "acvp/ML-KEM-encapDecap-v1.1.0.40/prompt.json", 55),
+        ("ml-kem-512/m4", "acvp/ML-KEM-encapDecap-tr1-one-case/prompt.json", 1),
+    ],
+)
+def test_a_published_file_is_checked_whole(folder, name, count):
+    assert (
+        f"SUCCESSFUL (1 round; {count} known answers" in run(folder, "--kat", vectors(name)).stdout
+    )
 
 
 def test_acvp_for_ml_dsa(tmp_path):
@@ -161,11 +236,18 @@ def test_acvp_for_ml_dsa(tmp_path):
     assert "1 known answers" in check("keyGen", {"seed": bytes(32), "pk": pk, "sk": sk})
     assert "1 known answers" in check("sigGen", signed)
     assert "tcId 1: sign gave a wrong sm" in check("sigGen", signed | {"rnd": bytes(32)})
-    assert "2 known answers of a.json, 1 not" in check(
-        "sigVer", valid, forged, valid | {"context": b"c"}
-    )
+    in_context = valid | {"context": b"c", "signature": key.sign(b"", b"c"), "testPassed": "true"}
+    assert "3 known answers of a.json" in check("sigVer", valid, forged, in_context)
     assert "verify accepted an input" in check("sigVer", valid | {"testPassed": False})
-    assert "no case of" in check("sigVer", valid, group={"signatureInterface": "internal"})
+    internal = valid | {"message": bytes(2)}, valid | {"testPassed": "False"}
+    assert "2 known answers" in check("sigVer", *internal, group={"signatureInterface": "internal"})
+    seeded = {name: value for name, value in signed.items() if name != "sk"} | {"seed": bytes(32)}
+    seeded["message"] = bytes(2) + message
+    assert "1 known answers" in check("sigGen", seeded, group={"signatureInterface": "internal"})
+
+
+ONE_TEST = """{"algorithm": "SLH-DSA", "mode": "sigVer",
+    "testGroups": [{"message": "", "tests": [{%s}]}]}"""
 
 
 @pytest.mark.parametrize(
@@ -173,7 +255,15 @@ def test_acvp_for_ml_dsa(tmp_path):
     [
         ("a.rsp", "count = 0\nkey = 00\n", "format is not supported: it has a field key"),
         ("a.rsp", "[L = 256]\nLen = 0\n", "format is not supported"),
-        ("a.json", '{"algorithm": "SLH-DSA", "mode": "keyGen"}', "SLH-DSA keyGen is not supported"),
+        (
+            "a.json",
+            ONE_TEST % '"skSeed": "00112233445566778899"',
+            "SLH-DSA sigVer is not supported",
+        ),
+        ("a.json", ONE_TEST % '"testPassed": "yes"', "testPassed is 'yes'"),
+        ("a.json", ONE_TEST % '"testPassed": true', "pk is missing"),
+        ("a.json", ONE_TEST % '"mu": "00"', "mu has 1 bytes, not 64"),
+        ("a.json", ONE_TEST % "}, {", "two tests have these numbers"),
         ("a.json", "[1, 2]", "is not an ACVP file"),
         ("a.json", '{"algorithm": "ML-KEM",\n"mo', "line 2: .*cut"),
     ],

@@ -10,6 +10,7 @@ UNSET = "__attribute__((noipa)) int unset(void) { volatile uint8_t b[8]; return 
 ERRORS = {
     "input overread": ("sink = ct[32];", r"read outside \(offset 32 of ct, which has 32 bytes\)"),
     "input underread": ("sink = sk[-1];", r"read outside \(offset -1 of sk"),
+    "null": ("uint8_t *volatile p = 0; sink = p[8];", "read outside .*through a null pointer"),
     "far write": ("ss[3000] = 1;", r"write outside \(address 0x2000"),
     "same value into an input": ("*(volatile uint8_t *)ct = ct[0];", r"write outside \(offset 0"),
     "the caller's frame": ("sink = ((volatile uint32_t *)pk)[100];", "read outside"),

@@ -143,3 +143,18 @@ def test_vectors_name_the_first_wrong_field_though_the_round_trip_fails(tmp_path
     done = pkm4("testvectors", "-p", "virtual", wrong)
     assert "round 1: pk first differs at byte 3" in done.stdout
     assert "and later: testvectors, round 1, decaps" in done.stdout
+
+
+FILL = DRAW_KEY, f"{DRAW_KEY}; table[0] = 1"
+
+
+@pytest.mark.parametrize("platform", ["virtual", "host"])
+@pytest.mark.parametrize("primitive", ["crypto_kem", "crypto_sign"])
+def test_a_table_that_only_key_generation_fills(primitive, platform, tmp_path):
+    """Both other calls hash it, so they agree after two resets, and on one chip."""
+    finish = "shake256_inc_finalize("
+    changes = FILL, (finish, f"shake256_inc_absorb(&state, table, 1); {finish}")
+    folder = placeholder(tmp_path, *changes, primitive=primitive, head="static uint8_t table[1];")
+    done = pkm4("test", "-p", platform, "-i", "1", folder)
+    assert done.returncode == 1 and "depends on what earlier calls left" in done.stdout, done.text
+    assert pkm4("test", "-p", platform, "-i", "1", "--waive", "keeps_state", folder).returncode == 0

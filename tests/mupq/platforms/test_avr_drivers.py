@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 
 import pytest
 from avr_support import LARGER, MEGA, mine, opened
@@ -62,6 +63,10 @@ def test_a_folder_that_does_not_fit_is_sent_to_the_larger_chip(tmp_path):
 
 
 FLASH_TABLE = "static const __flash uint8_t table[256] = {1, 2};"
+SMALL_FRAMES = "".join(
+    f"__attribute__((noinline)) char unset{n}(void) {{ volatile char x[{n}]; return x[{n - 1}]; }}"
+    for n in (1, 3, 4)
+)
 CHECKS = {
     "branch": ("--constant-time", "if (sk[0] > 9) sink = 1;", "secret-dependent branch"),
     "skip": (
@@ -84,6 +89,10 @@ CHECKS = {
         "volatile char x[4]; if (x[sink & 3] > 9) sink = 0;",
         "uninitialised data decides",
     ),
+    **{
+        f"a frame of {size}": ("--memory", f"if (unset{size}() > 9) sink = 0;", "data decides")
+        for size in (1, 3, 4)
+    },
     "below": ("--memory", "*(volatile char *)(*(char **)0x5D - 9) = 0;", "below the stack pointer"),
     "heap": ("--memory", "char *volatile p = malloc(9); p[8] = 1; free(realloc(p, 20));", ""),
     "freed": (
@@ -98,10 +107,32 @@ CHECKS = {
 @pytest.mark.parametrize("name", CHECKS)
 def test_the_checks_find_what_is_there_and_no_more(name, tmp_path):
     option, code, words = CHECKS[name]
-    folder = mine(tmp_path, in_decaps(code), head=f'#include "crypto_declassify.h"\n{FLASH_TABLE}')
+    head = f'#include "crypto_declassify.h"\n{FLASH_TABLE}{SMALL_FRAMES}'
+    folder = mine(tmp_path, in_decaps(code), head=head)
     done = pkm4("test", option, "-i", "1", folder)
     assert done.returncode == bool(words) and words in done.text, done.text
     assert not words or planted_line(folder) in done.text
+
+
+@pytest.mark.parametrize(
+    ("code", "named"),
+    [("TCNT1 = 0", "Timer 1"), ("TCNT2--", "Timer 2"), ("GTCCR = 1", "prescaler")],
+)
+def test_a_write_to_a_timer_is_named(code, named, tmp_path):
+    folder = mine(tmp_path, in_decaps(f"{code};"), head="#include <avr/io.h>")
+    done = pkm4("benchmarks", "--results", tmp_path / "r", folder)
+    assert done.returncode == 1 and named in done.stdout and planted_line(folder) in done.stdout
+
+
+@pytest.mark.parametrize(("code", "is_sound"), [("", True), ("TCNT1 -= 100;", False)])
+def test_simavr_runs_the_elf_and_the_firmware_itself_sees_a_timer_change(code, is_sound, tmp_path):
+    if not shutil.which("simavr"):
+        pytest.skip("simavr is not installed")
+    folder = mine(tmp_path, in_decaps(code), head="#include <avr/io.h>")
+    (tmp_path / "a.elf").write_bytes(image(folder, "speed", board="arduino-mega").content)
+    command = ["simavr", "-m", "atmega2560", "-f", "16000000", tmp_path / "a.elf"]
+    said = subprocess.run(command, capture_output=True, text=True, timeout=300).stderr
+    assert ("OK KEYS" in said, "leave Timers" in said) == (is_sound, not is_sound), said
 
 
 def test_random_bytes_are_counted_but_not_their_time(tmp_path):
@@ -139,10 +170,9 @@ def test_the_t_test_sees_no_difference_in_constant_time_code():
     assert done.returncode == 0, done.text
 
 
-def test_a_folder_for_another_processor_is_named_as_such(tmp_path):
-    for command in ("test", "-p", "virtual"), ("export", "--to", tmp_path / "tree"):
-        said = pkm4(*command, "x25519/avr").text
-        assert "it is for the AVR, and for the Cortex-M4 it does not build" in said
+def test_a_folder_for_another_processor_is_named_as_such():
+    said = pkm4("test", "-p", "virtual", "x25519/avr").text
+    assert "it is for the AVR, and for the Cortex-M4 it does not build" in said
 
 
 def test_signatures_stay_within_the_megas_longest_message(tmp_path):
@@ -180,7 +210,13 @@ def test_functions_are_called_by_avr_gccs_convention(tmp_path):
         with pytest.raises(Failure, match="did not preserve r28"):
             library.call("spoil")
     said = pkm4("call", "-p", MEGA, "--json", tmp_path, "bump", "5").stdout
-    assert json.loads(said) == {"cycles": 19, "stack": 3, "value": 5, "buffers": []}
+    assert json.loads(said) == {
+        "cycles": 19,
+        "stack": 3,
+        "value": 5,
+        "buffers": [],
+        "estimated": [],
+    }
     assert "does not fit 16 bits" in pkm4("call", "-p", MEGA, tmp_path, "bump", "70000").text
 
 

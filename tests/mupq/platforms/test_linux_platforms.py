@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from emulated import needs_qemu
-from support import ROOT, in_decaps, pkm4, placeholder
+from support import ROOT, full_unless, in_decaps, pkm4, placeholder
 
 from mupq import catalog
 from mupq.build import Builder, Config
@@ -27,10 +27,7 @@ MOST = {
 
 
 def cases(is_quick):
-    return [
-        pytest.param(f, id=str(f), marks=[pytest.mark.full] * (not is_quick(f.scheme)))
-        for f in FOLDERS
-    ]
+    return [full_unless(is_quick(folder.scheme), folder) for folder in FOLDERS]
 
 
 def passes(*arguments):
@@ -53,7 +50,7 @@ def test_rounds_and_the_first_known_answer(folder):
     "folder", cases(lambda scheme: scheme in ("k571", "p521", "rsa1024-oaep", "rlwe256"))
 )
 def test_every_secret_takes_the_same_path(folder):
-    said = passes("test", "--constant-time", *["-i", "4"] * (folder.scheme != "k571"), folder)
+    said = passes("test", "--constant-time", "-i", 8 if folder.scheme == "k571" else 2, folder)
     assert "the same path in" in said and "it does not see addresses" in said
 
 
@@ -116,10 +113,49 @@ def test_a_planted_branch_is_caught_unless_it_is_declared(name, tmp_path):
     assert "declared variable-time: leak" in passes("test", "--constant-time", folder)
 
 
+TAGGED = "randombytes(ct, CRYPTO_CIPHERTEXTBYTES);", "randombytes(ct, 30); ct[30] = ct[31] = 0;"
+HIDDEN_LEAKS = {
+    "only a bad ciphertext": [TAGGED, in_decaps("if (ct[30] | ct[31]) sink++;")],
+    "why it refuses": [
+        TAGGED,
+        in_decaps("if (ct[30] | ct[31]) { if (ss[0] & 1) sink++; return -1; }"),
+    ],
+    "an arm that draws": [in_decaps("if (sk[0] & 1) randombytes(pk, 1);")],
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN_LEAKS)
+def test_a_leak_that_honest_and_equal_runs_hide(name, tmp_path):
+    done = pkm4("test", "--constant-time", mine(tmp_path, "neon", *HIDDEN_LEAKS[name]))
+    assert done.returncode == 1 and "two runs diverge" in done.stdout, done.text
+
+
+def test_a_table_says_what_the_check_could_see(tmp_path):
+    measured(tmp_path / "r", "--constant-time", mine(tmp_path, "aarch64"))
+    assert "yes (branches only)" in pkm4("convert", "md", "--results", tmp_path / "r").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "spoilt"),
+    [
+        ("neon", "mov r9, #0; vmov.i32 q7, #1", "r9, d14, d15"),
+        ("aarch64", "mov x27, #0; movi v8.2d, #0; sub sp, sp, #16", "sp, x27, d8"),
+    ],
+)
+def test_a_callee_saved_register_that_is_lost_is_named(name, code, spoilt, tmp_path):
+    leave = "mov r0, #0; bx lr" if name == "neon" else "mov x0, #0; ret"
+    source = f".global crypto_kem_dec\ncrypto_kem_dec: {code}; {leave}\n"
+    folder = mine(tmp_path, name, ("crypto_kem_dec", "unused"), files={"dec.S": source})
+    assert f"decaps did not preserve {spoilt}\n" in pkm4("test", folder).stdout
+
+
 def test_a_strangers_folder_that_does_not_build_is_skipped_unless_it_is_named(tmp_path):
     mine(tmp_path, "aarch64", head="#include <apple_only.h>")
     done = pkm4("test", "-p", "linux-aarch64", "mine", cwd=tmp_path)
-    assert done.returncode == 0 and "SKIPPED" in done.stdout and "apple_only.h" in done.stdout
+    assert "SKIPPED" in done.stdout and "apple_only.h" in done.stdout
+    assert done.returncode == 1  # nothing was checked
+    mine(tmp_path, "ref")
+    assert pkm4("test", "-p", "linux-aarch64", "mine", cwd=tmp_path).returncode == 0
     assert pkm4("test", "mine/aarch64", cwd=tmp_path).returncode == 1
 
 

@@ -174,6 +174,25 @@ static bool follow_skip(struct board *b, const struct insn *i) {
     return is_secret;
 }
 
+/* avr-gcc makes a small frame by `rcall .` and by pushing r0 or r1, just before it points Y at it.
+ * What those wrote is no value of a variable. */
+static void unset_small_frame(struct board *b) {
+    enum { IN_Y_FROM_SP = 0xB7CD, CALL_NEXT = 0xD000, PUSH_R0 = 0x920F, PUSH_R1 = 0x921F };
+    const uint8_t *code = memory_at(&b->memory, 0, 2 * b->pc + 2);
+    if (!code || pair(code, 2 * b->pc) != IN_Y_FROM_SP) {
+        return;
+    }
+    uint32_t size = 0;
+    for (uint32_t pc = b->pc; pc--;) {
+        unsigned word = pair(code, 2 * pc);
+        if (word != CALL_NEXT && word != PUSH_R0 && word != PUSH_R1) {
+            break;
+        }
+        size += word == CALL_NEXT ? PC_BYTES : 1;
+    }
+    release_stack(&b->observers, DATA_BASE + b->sp + 1u, DATA_BASE + b->sp + 1u + size);
+}
+
 void track(struct board *b, const struct insn *i) {
     struct taint *t = &b->taint;
     bool declared = is_declared(b->observers.tracker, 2 * b->pc), leaks = false;
@@ -183,6 +202,9 @@ void track(struct board *b, const struct insn *i) {
     switch (i->op) {
     case OP_MARK: sim_mark(b, DATA_BASE + pair(b->r, Z), pair(b->r, X), i->variant); return;
     case OP_LOAD ... OP_LPM:
+        if (b->observers.check) {
+            unset_small_frame(b);
+        }
         if (follow_access(b, i, forced) && !declared) {
             report_leak(&b->observers, 2 * b->pc, LEAK_ADDRESS);
         }

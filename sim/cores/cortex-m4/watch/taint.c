@@ -189,6 +189,7 @@ static uint32_t check(struct board *b, const struct insn *i, uint32_t sp, bool i
                                         .pc = i->pc,
                                         .address = is_bit ? bit_band_byte(i->address) : i->address,
                                         .size = is_bit ? 1 : i->bytes,
+                                        .by_null = i->address < FLASH_BASE,
                                         .sp = after < sp ? after : sp,
                                         .write = !is_load(i),
                                         .by_sp = i->n == SP,
