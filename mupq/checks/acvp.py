@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -34,16 +35,23 @@ class _VectorSet(msgspec.Struct, rename="camel"):
     test_groups: list[Fields] | None = None
 
 
+def _each_once(pairs: list[tuple[str, Any]]) -> Fields:
+    if len(fields := dict(pairs)) < len(pairs):
+        ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
+        raise ValueError(f"an object has {name[:30]} twice")
+    return fields
+
+
 def _vector_sets(path: Path) -> list[_VectorSet]:
     try:
-        content = json.loads(rsp.content_of(path))
+        content = json.loads(rsp.content_of(path), object_pairs_hook=_each_once)
         # A server sends a list, whose first member is the protocol's version.
         sets = msgspec.convert(
             content if isinstance(content, list) else [content], list[_VectorSet]
         )
     except json.JSONDecodeError as error:
         raise UsageError(
-            f"{path}, line {error.lineno}: {error.msg}; is the file cut short?"
+            f"{path}, line {error.lineno}: {error.msg}; it is not JSON, or is cut short"
         ) from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not an ACVP file: {error}") from None
