@@ -121,7 +121,7 @@ def test_kem_noise(size):
             sums = unpack(stream[: 64 * eta], 1).reshape(256, 2, eta).sum(2)
             start = extremes(k.rng, 30000)
             out = k.call(name, k.poly(start), interleaved(stream) if eta == 2 else stream)
-            assert (out == sums[:, 0] - sums[:, 1] + start * (name == "add_noise")).all()
+            assert (out == sums[:, 0] - sums[:, 1] + (start if name == "add_noise" else 0)).all()
 
 
 def test_the_samplers_reject_from_q_up():

@@ -5,7 +5,7 @@ import random
 import pytest
 from avr_support import LARGER, MEGA, opened
 from scheme_support import operations
-from support import ROOT, pkm4, stored
+from support import ROOT, full_unless, pkm4, stored
 
 from mupq import catalog
 from mupq.board.cores import AVR_SREG
@@ -29,7 +29,7 @@ ABOVE_THE_WIPE = 64  # bytes: the frames of the API's functions
 
 
 def cases(slow):
-    return [pytest.param(s, marks=[pytest.mark.full] * any(w in s for w in slow)) for s in FOLDERS]
+    return [full_unless(not any(word in scheme for word in slow), scheme) for scheme in FOLDERS]
 
 
 def passes(*arguments, env=None):

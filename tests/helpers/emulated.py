@@ -26,7 +26,8 @@ def emulated(name):
     folder = Folder(ROOT / name)
     config = Config(f"linux-{folder.processor.name}")
     sources = [*folder.path.glob("*.[cS]"), ROOT / "tests/helpers/server.c"]
-    sources += [ROOT / "common/symmetric/sha256.c"] * ("rsa" in name)
+    if "rsa" in name:
+        sources.append(ROOT / "common/symmetric/sha256.c")
     flags = *Builder(config).toolchain[1], "-static", "-Wall", "-Wextra", "-Werror", "-Icommon"
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch, "server")

@@ -67,7 +67,9 @@ def planted(source, function, fault, share, top):
 
 def case(scheme, function, fault):
     is_slow = function in ("sike_fp2_mul_by", "curve448_ladder_steps")
-    return pytest.param(scheme, function, fault, id=function, marks=[pytest.mark.full] * is_slow)
+    return pytest.param(
+        scheme, function, fault, id=function, marks=[pytest.mark.full] if is_slow else []
+    )
 
 
 @pytest.mark.parametrize(("scheme", "function", "fault"), [case(*one) for one in FAULTS])

@@ -114,7 +114,7 @@ def test_x25519_with_cryptography_in_both_directions():
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.full] * (n != "x25519")) for n in CRANDALL]
+    "name", [pytest.param(n, marks=[] if n == "x25519" else [pytest.mark.full]) for n in CRANDALL]
 )
 def test_the_known_answers_are_the_models(name):
     curve = CRANDALL[name]

@@ -3,10 +3,10 @@
 import errno
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import ROOT, pkm4, placeholder, start
@@ -54,10 +54,11 @@ def test_ctrl_c_while_a_library_loads(module):
 
 
 def test_new_leaves_nothing_on_a_full_disk(tmp_path, monkeypatch, capsys):
-    def fill(_, target):
-        target.write_text("half")
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    def fill(path, mode="r", *more, usual=Path.open, **options):
+        if "x" in mode and any(path.parent.iterdir()):  # the first file has been written
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return usual(path, mode, *more, **options)
 
-    monkeypatch.setattr(shutil, "copyfile", fill)
+    monkeypatch.setattr(Path, "open", fill)
     assert cli.main(["new", str(tmp_path / "crypto_kem/mine/m4")]) == 1
     assert "No space left" in capsys.readouterr().err and not list(tmp_path.iterdir())

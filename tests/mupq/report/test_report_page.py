@@ -21,6 +21,7 @@ from made_up import (
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 
+from mupq.catalog.published import Published
 from mupq.records import Call
 from mupq.report import flames, plots
 from mupq.report.results import collect
@@ -103,7 +104,8 @@ def test_without_results_the_page_says_so(tmp_path):
 
 
 def test_each_setting_has_pictures_of_its_own(tmp_path):
-    both = (profiled(record(under=under, published=PUBLISHED)) for under in ({}, FAST))
+    peers = [*PUBLISHED, Published("A paper at 168 MHz", {"keypair": 5000}, clock_mhz=168)]
+    both = (profiled(record(under=under, published=peers)) for under in ({}, FAST))
     html = page_of(tmp_path, *both).read_text()
     for name in ("records", "trade-offs", "profiles"):
         slow, fast = re.findall(rf'(?s)<section id="{name}(?:-2)?">.*?</section>', html)
