@@ -145,7 +145,7 @@ WRONG_CLAIMS = [
     ("x25519", fields.operation("x25519_fe", "add", 2**255 - 19, 8, 256, 2**255)),
     ("x25519", fields.operation("x25519_fe", "mul", 2**255 - 21, 8, 256, 2**256)),
     ("p521", fields.operation("fe521", "add", p521.P, 17, 523, 2**521)),
-    ("sikep434", next(sike.field("sike", 2**216 * 3**137 + 1))),
+    ("sikep434", sike.field("sike", 2**216 * 3**137 + 1)[0]),
 ]
 
 

@@ -183,7 +183,7 @@ def test_the_native_counter_on_this_machine(event, tmp_path):
         "-xc",
         "-",
         f"-I{ROOT}",
-        *[f"-DPKM4_EVENT={event}"] * bool(event),
+        *([f"-DPKM4_EVENT={event}"] if event else []),
         "-o",
         tmp_path / "count",
     )
