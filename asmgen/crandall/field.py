@@ -7,7 +7,7 @@ take tight elements and give loose ones; sums and differences take either, and g
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asmgen.bignum.tiles import Product
+from asmgen.bignum.products import Columns, tiles
 from asmgen.crandall.curves import Curve
 from asmgen.curves.field import Element, Unrolled, listed
 from asmgen.m4 import Block, Carry, Value
@@ -21,7 +21,7 @@ class Tiling:
     square: Sequence[int]
 
 
-TILINGS = {8: Tiling((5, 3), 4, (4, 4)), 12: Tiling((4, 4, 4), 3, (6, 3, 3))}  # by words
+TILINGS = {8: Tiling((5, 3), 4, (4, 4)), 12: Tiling((5, 4, 3), 3, (6, 3, 3))}  # by words
 
 
 class Field(Unrolled):
@@ -35,7 +35,8 @@ class Field(Unrolled):
     def multiply(self, a: Element, b: Element) -> Element:
         a, b = self.tighten(a), self.tighten(b)
         fold = _Fold(self)
-        fold.multiply(a.word, b.word, self.tiling.multiply, self.tiling.fresh, fold.through)
+        whole = tiles(a.word, self.tiling.multiply, b.word, self.n)
+        fold.multiply(whole, self.tiling.fresh, fold.through)
         return fold.result()
 
     def as_first_factor(self, a: Element) -> Element:
@@ -88,19 +89,20 @@ class Field(Unrolled):
         return listed([block.op("mla", again, self.wrap, words[0]), *words[1:]])
 
 
-class _Fold(Product):
+class _Fold(Columns):
     """Adds `wrap` times each column of the high half to the low half, as soon as it is complete."""
 
     def __init__(self, field: Field) -> None:
-        super().__init__(field.block, field.n)
+        super().__init__(field.block, 2 * field.n)
+        self.n = field.n
         self.wrap, self.folded, self.carry = field.wrap, list[Value](), list[Value]()
 
     def through(self, column: int) -> None:
-        for k in range(len(self.folded), column - self.words + 1):
-            high, addends = self.word(self.words + k), [self.word(k), *self.carry]
+        for k in range(len(self.folded), column - self.n + 1):
+            high, addends = self.word(self.n + k), [self.word(k), *self.carry]
             word, *self.carry = self.block.multiply_add(high, self.wrap, addends)
             self.folded.append(word)
 
     def result(self) -> Element:
-        self.through(2 * self.words - 1)
+        self.through(2 * self.n - 1)
         return listed(self.folded, self.carry[0])

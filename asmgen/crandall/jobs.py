@@ -32,7 +32,7 @@ No branch or address depends on a secret.
         kernels.special_case(prefix, "sqr", "mov.w r2, r1", "mul"),
         function("add", lambda f, a, b, _: f.add(f.at(a), f.at(b))),
         function("sub", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
-        ladder.fused_steps(f"{name}_ladder_steps", field, curve.a24, curve.bits),
+        ladder.fused_steps(f"{name}_ladder_steps", field, curve.a24, curve.bits, curve.words > 8),
         edwards.fused(f"{name}_add", "add", field),
         edwards.small(f"{name}_double", "double", CallsWithSums(), of_c, curve.words),
         look_up.function(f"{name}_look_up"),

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from asmgen.field.columns import Words, from_memory, once
+from asmgen.bignum.words import Words, from_memory, once
 from asmgen.m4 import Block, Place, Value
 
 E = TypeVar("E")

@@ -6,7 +6,7 @@ from asmgen.curves.calls import Calls, Name
 from asmgen.curves.field import E, Field, Unrolled
 from asmgen.curves.kernels import copy
 from asmgen.curves.subroutines import Routines
-from asmgen.m4 import Block, Code, Function, compile_block
+from asmgen.m4 import Block, Code, Function, compile_block, spare
 
 STATE = "abcdu"
 Fraction = tuple[int, int]  # (A + 2) / 4 of the Montgomery curve. One of its two parts is 1.
@@ -58,14 +58,21 @@ def small_step(name: str, routines: Routines, a24: Fraction) -> Function:
 
 
 def fused_steps(
-    name: str, field: Callable[[Block], Unrolled], a24: Fraction, bits: int
+    name: str,
+    field: Callable[[Block], Unrolled],
+    a24: Fraction,
+    bits: int,
+    for_each_build: bool = False,
 ) -> Function:
-    """The whole ladder. Each step is one block, whose operands lie in the frame."""
+    """The whole ladder. Each step is one block, whose operands lie in the frame. It is scheduled
+    `for_each_build` where one order would cost 3% without an FPU."""
     f = field(Block())
     state, swaps, bit, floor = (4 * (f.n * len(STATE) + k) for k in range(4))
     elements = [f.in_frame(k) for k in range(len(STATE))]
     step(f, elements, a24, lambda element, value: f.store_in_frame(STATE.index(element), value))
     body = compile_block(f.block, fpu=range(32), floor=floor, dense=True)
+    plain = compile_block(f.block, floor=floor, dense=True) if for_each_build else body
+    assert plain.frame <= body.frame + 4 * spare.COUNT  # its spills may take the spare words' slots
     lines = [
         f"str.w r0, [sp, #{state}]",
         f"str.w r1, [sp, #{swaps}]",
@@ -81,7 +88,7 @@ def fused_steps(
         "lsr.w r2, r2, r3",
         "sbfx r2, r2, #0, #1",
         "uadd8 r2, r2, r2",
-        *body.lines,
+        *spare.either(body.lines, plain.lines),
         f"ldr.w r0, [sp, #{bit}]",
         f"ldr.w r1, [sp, #{swaps}]",
         "subs.w r0, r0, #1",
@@ -95,4 +102,5 @@ void {name}(ladder_state *state, const uint32_t swaps[{f.n}])
   {bits} steps, from the top bit of swaps down. Each doubles the state's first point, or its second
   if the bit is set, and leaves that first and the sum second. Only the first is given back.
 """
-    return Function(name, contract, Code(lines, body.frame, bits * body.cycles))
+    code = Code(lines, body.frame, bits * body.cycles)
+    return Function(name, contract, code, clobbers=list(spare.NAMES) if for_each_build else ())

@@ -1,6 +1,6 @@
 """Kernels that call others, for folders that have no flash to spare for their own products."""
 
-from asmgen.field.columns import once
+from asmgen.bignum.words import once
 from asmgen.field.montgomery import Field, Writer
 from asmgen.m4 import REGISTERS, Block, Code, Function, Place, compile_block
 

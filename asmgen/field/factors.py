@@ -8,7 +8,8 @@ one and a half times as long as p, and needs little more than half a reduction.
 
 from dataclasses import dataclass
 
-from asmgen.field.columns import Tile, Words, once, spans, split_evenly
+from asmgen.bignum.products import Tile, spans, split_evenly
+from asmgen.bignum.words import Words, once
 from asmgen.field.montgomery import Field, Writer
 from asmgen.m4 import Loop
 

@@ -4,16 +4,9 @@ import functools
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from asmgen.bignum.products import split, split_evenly
+from asmgen.bignum.words import Words, added, doubled, once, subtracted
 from asmgen.field import compact, factors
-from asmgen.field.columns import (
-    Words,
-    added,
-    doubled,
-    once,
-    split,
-    split_evenly,
-    subtracted,
-)
 from asmgen.field.compact import SQUARINGS
 from asmgen.field.montgomery import Field, Writer
 from asmgen.m4 import Block, Function, Loop, kernel, loop
@@ -27,11 +20,7 @@ def fp_mul(w: Writer) -> None:
 
 
 def fp_sqr(w: Writer) -> None:
-    a = w.part(w.a)
-    has_spare_bit = 2 * w.field.operand * w.field.p < w.field.radix
-    w.reduce_and_store(
-        w.accumulate(w.square_tiles(a) if has_spare_bit else w.product_tiles(a, a)), 0, 1
-    )
+    w.reduce_and_store(w.square(w.part(w.a)), 0, 1)
 
 
 def fp2_mul(w: Writer) -> None:
@@ -123,7 +112,7 @@ class Kernel:
     loops: Callable[[Field], Sequence[Loop]] | None = None
 
 
-def kernels(field: Field) -> list[Kernel]:
+def kernels(field: Field, fp2: bool = True) -> list[Kernel]:
     operand, result, subtrahend = (
         f"{m}p" if m > 1 else "p" for m in (field.operand, field.result, field.subtrahend)
     )
@@ -131,7 +120,7 @@ def kernels(field: Field) -> list[Kernel]:
     product = f"inputs below {operand}; {ensures}"
     add = "a + b below R, not reduced" if field.lazy else "inputs and result below p"
     sub = f"b at most {subtrahend}, giving a - b + {subtrahend} below R" if field.lazy else add
-    return [
+    every = [
         Kernel("fp_mul", "c; a, b", "c = a b / R", f"a b below R p; {ensures}", fp_mul, True),
         Kernel("fp_sqr", "c; a", "c = a^2 / R", product, fp_sqr, True),
         Kernel("fp_add", "c; a, b", "c = a + b", add, _parts(1, _add)),
@@ -165,6 +154,7 @@ def kernels(field: Field) -> list[Kernel]:
             fp2_add_sub,
         ),
     ]
+    return [spec for spec in every if fp2 or not spec.name.startswith("fp2")]
 
 
 def prototype(field: Field, spec: Kernel) -> str:
@@ -183,6 +173,8 @@ def _layouts(n: int) -> set[tuple[int, ...]]:
     """Widths of tiles. Six words pay only if they save a tile, and the first can be narrower."""
     even = split_evenly(n, 5)
     layouts = [split(n, 5), even, [even[-1], *even[:-1]]]
+    if n <= 8:  # so few are soon tried
+        layouts += [split(n, 5)[::-1], split(n, 6)[::-1]]
     if -(-(n + 1) // 6) < len(even):
         layouts += [split(n, 6), split_evenly(n, 6)]
     return set(map(tuple, layouts))
@@ -209,13 +201,13 @@ def _contract(field: Field, spec: Kernel) -> str:
 
 
 def functions(
-    field: Field, on_fp_mul: Collection[str] = (), plain_factors: bool = False
+    field: Field, on_fp_mul: Collection[str] = (), plain_factors: bool = False, fp2: bool = True
 ) -> dict[str, Function]:
     """The squarings that are named in `on_fp_mul` call that, and with `plain_factors` fp2_mul_by
     calls fp2_mul. They are then slower, and far smaller."""
     plain_factors = plain_factors or not factors.fit(field)
     made: dict[str, Function] = {}
-    for which, spec in enumerate(kernels(field)):
+    for which, spec in enumerate(kernels(field, fp2)):
         name, contract = f"{field.name}_{spec.name}", _contract(field, spec)
         if spec.name in on_fp_mul:
             body = SQUARINGS[spec.name](field, made["fp_mul"])
@@ -242,7 +234,7 @@ def assembly(field: Field, compiled: dict[str, Function]) -> str:
     return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=False)
 
 
-def header(field: Field) -> str:
+def header(field: Field, fp2: bool) -> str:
     prefix = field.name.upper()
 
     def constant(name: str, number: int) -> str:
@@ -257,6 +249,6 @@ def header(field: Field) -> str:
         + constant("P", field.p)
         + constant("R", field.montgomery(1))
         + constant("R_SQUARED", field.montgomery(field.radix)),
-        *(f"/* {k.formula}: {k.bounds} */\n{prototype(field, k)};" for k in kernels(field)),
+        *(f"/* {k.formula}: {k.bounds} */\n{prototype(field, k)};" for k in kernels(field, fp2)),
         guard=f"{prefix}_H",
     )

@@ -1,31 +1,23 @@
-"""Fp and Fp2 = Fp(i) for a prime p = c 2^k - 1, in Montgomery form with R = 2^(32 n).
+"""Arithmetic modulo any odd p, in Montgomery form with R = 2^(32 n).
 
-As p = -1 mod 2^64, the Montgomery multiplier of a word is the word itself, and q p = q (p + 1) - q
-needs no product with the zero words of p + 1.
+If p = -1 mod 2^32, the Montgomery multiplier of a word is the word itself, and q p = q (p + 1) - q
+needs no product with the lowest word. No modulus needs products with its zero words.
 
 With ten spare bits or so the field is lazy: products come out below 2p, and sums are left
 unreduced, as the multipliers take anything below 12p. With fewer, every result is below p.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
-from asmgen.field.columns import (
-    Columns,
-    Tile,
-    Words,
-    added,
-    from_memory,
-    once,
-    spans,
-    split_evenly,
-    subtracted,
-)
+from asmgen.bignum.products import Columns, Tile, spans, split_evenly, tiles
+from asmgen.bignum.words import Words, added, from_memory, once, subtracted
 from asmgen.m4 import Block, Carry, Loop, Value
-from asmgen.m4.block import Shifted
+from asmgen.m4.block import MASK, is_immediate
 from asmgen.text import words
 
+BITS = range(192, 771)
 LAZY_OPERAND, LAZY_PRODUCT, LAZY_SUBTRAHEND = 12, 2, 4  # in multiples of p
 
 
@@ -35,10 +27,17 @@ class Field:
     p: int
 
     def __post_init__(self) -> None:
-        if (self.p + 1) % (1 << 64) or not 250 <= self.p.bit_length() <= 770:
-            raise ValueError("the prime must be c 2^k - 1 with k >= 64, and have 250 to 770 bits")
-        if any(pow(base, self.p - 1, self.p) != 1 for base in (2, 3, 5, 7, 11, 13)):
-            raise ValueError("that number is not prime")
+        if self.p < 0 or self.p.bit_length() not in BITS:
+            has = "is negative" if self.p < 0 else f"has {self.p.bit_length()}"
+            raise ValueError(f"the modulus must have {BITS[0]} to {BITS[-1]} bits, and this {has}")
+        if self.p % 2 == 0:
+            raise ValueError("the modulus must be odd")
+
+    @property
+    def is_prime(self) -> bool:
+        """Probably: this is Euler's criterion for a few bases."""
+        p = self.p
+        return all(pow(base, p // 2, p) in (1, p - 1) for base in (2, 3, 5, 7, 11, 13, 17, 19))
 
     @cached_property
     def n(self) -> int:
@@ -48,6 +47,16 @@ class Field:
     def zeros(self) -> int:
         """Words of p + 1 that are zero."""
         return ((self.p + 1 & -(self.p + 1)).bit_length() - 1) // 32
+
+    @property
+    def has_long_zeros(self) -> bool:
+        """Whether a tile of the quotient fits beside them, so that none of its words waits."""
+        return self.zeros >= 4
+
+    @property
+    def multiple(self) -> int:
+        """What the reduction multiplies its quotient by."""
+        return self.p + 1 if self.zeros else self.p
 
     @property
     def radix(self) -> int:
@@ -76,10 +85,11 @@ class Field:
 
 @dataclass(frozen=True)
 class Unreduced:
-    """A sum of products, and the tiles of its reduction, which have yet to run."""
+    """A sum of products, and the tiles of its reduction by 2^(32 count), which have yet to run."""
 
     columns: Columns
     reduction: Sequence[Tile]
+    count: int
 
 
 class Writer:
@@ -103,35 +113,53 @@ class Writer:
         """Six-word tiles leave no register for a pointer, so they stream from a copy."""
         return once(source) if max(self.widths) == 6 else source
 
-    def p_plus_1(self, k: int) -> Value:
-        """Word k above its zero ones."""
-        word = self.field.p + 1 >> 32 * (self.field.zeros + k)
+    def constant(self, number: int, k: int) -> Value:
+        """Its word k. A loop has no registers to keep one in."""
+        word = number >> 32 * k & MASK
         if isinstance(self.block, Loop):
             return self.block.constant(word)
-        if k not in self._constants:
-            self._constants[k] = self.block.constant_once(word)
-        return self._constants[k]
+        if word not in self._constants:
+            self._constants[word] = self.block.constant_once(word)
+        return self._constants[word]
+
+    def multiple_word(self, k: int) -> Value:
+        return self.constant(self.field.multiple, k)
 
     # Additions
 
     def reduced(self, x: Words, top: Callable[[], Value] | None, times: int) -> Words:
-        """x - p unless that is negative, so many times over. `top` is a word above x's own."""
+        """x - p unless that is negative, so many times over, for x below (times + 1) p. `top` is a
+        word above x's own."""
         block, field = self.block, self.field
-        value = [x(k) for k in range(field.n)] + ([top()] if top else [])
+        value = [x(k) for k in range(field.n)]
+        if top and (times + 1) * field.p > field.radix:
+            value.append(top())
         for _ in range(times):
             carry, difference = None, []
-            for word, p_word in zip(value, words(field.p, len(value)), strict=True):
-                word, carry = block.subtract(word, p_word, carry)
+            for k, word in enumerate(value):
+                word, carry = block.subtract(word, self._p_operand(k), carry)
                 difference.append(word)
             assert carry
             value = self.plus_masked_p(difference, block.borrow_mask(carry, word))
         return value.__getitem__
 
+    def _p_operand(self, k: int) -> Value | int:
+        word = self.field.p >> 32 * k & MASK
+        return word if is_immediate(word) else self.constant(self.field.p, k)
+
     def plus_masked_p(self, value: Sequence[Value], mask: Value) -> list[Value]:
+        """Words of all zeros or all ones need no masking. If there are few, UMAAL is shorter."""
+        block, p_words = self.block, words(self.field.p, len(value))
+        if 3 * sum(word in (0, MASK) for word in p_words) < len(value):
+            p = partial(self.constant, self.field.p)
+            multiple = self.plus_multiple(value.__getitem__, p, block.shift("lsr", mask, 31))
+            return [multiple(k) for k in range(len(value))]
         carry, total = None, []
-        for word, p_word in zip(value, words(self.field.p, len(value)), strict=True):
-            masked = mask if p_word == 0xFFFFFFFF else self.block.alu("and", mask, p_word)
-            word, carry = self.block.add(word, masked, carry)
+        for k, (word, p_word) in enumerate(zip(value, p_words, strict=True)):
+            masked: Value | int = mask if p_word else 0
+            if p_word not in (0, MASK):
+                masked = block.alu("and", mask, self._p_operand(k))
+            word, carry = block.add(word, masked, carry)
             total.append(word)
         return total
 
@@ -182,9 +210,9 @@ class Writer:
         upper, pending = words(field.p, field.n), list[Value]()
 
         def word(k: int) -> Value:
-            term = ones if upper[k] == 0xFFFFFFFF else block.constant(upper[k])
+            term = ones if upper[k] == MASK else block.constant(upper[k])
             if from_table and k > field.zeros:
-                term = self.p_plus_1(k - field.zeros)
+                term = self.multiple_word(k)
             low, high = block.multiply_add(term, factor, [plain(k), *pending])
             pending[:] = [high]
             return low
@@ -194,45 +222,54 @@ class Writer:
     # Products
 
     def product_tiles(self, held: Words, stream: Words) -> list[Tile]:
-        stream = self.streamed(stream)
-        return [Tile(held, span, stream, range(self.field.n)) for span in spans(self.widths)]
+        return tiles(held, self.widths, self.streamed(stream), self.field.n)
 
-    def square_tiles(self, a: Words) -> list[Tile]:
-        """a^2 is the sum of A (A + 2 H), over each run A of words with H above it."""
-        block, n, tiles = self.block, self.field.n, []
-        a = once(a)
-        twice = once(
-            lambda k: (
-                block.alu("orr", block.shift("lsl", a(k), 1), Shifted(a(k - 1), "lsr #31"))
-                if k
-                else a(0)
-            )
-        )
-        for span in spans(self.widths[::-1]):
-
-            def stream(j: int, end: int = span.stop) -> Value:
-                return a(j) if j < end else block.shift("lsl", a(j), 1) if j == end else twice(j)
-
-            tiles.append(Tile(a, span, stream, range(span.start, n)))
-        return tiles
-
-    def _run(self, columns: Columns, tiles: Sequence[Tile], chained: bool) -> None:
+    def _run(self, columns: Columns, whole: Sequence[Tile], chained: bool) -> None:
         """`chained` says that the held words come from a carry chain, which needs the flags."""
-        columns.expect(tiles)
-        for tile in tiles:
-            spare = max(11 - 2 * len(tile.held_range), 0)
-            columns.run(tile, spare, keep_flags=chained and tile is not tiles[-1])
+        columns.expect(whole)
+        for tile in whole:
+            left_open = columns.run(tile, fresh=max(11 - 2 * len(tile.held_range), 0))
+            columns.tidy(left_open, keep_flags=chained and tile is not whole[-1])
 
-    def multiply(self, tiles: Sequence[Tile], addend: Sequence[Value] = ()) -> list[Value]:
-        top = max(tile.shift + tile.held_range.stop + tile.stream_range.stop for tile in tiles)
-        columns = Columns(self.block, top + (not self.field.lazy))
-        columns.add(addend)
-        self._run(columns, tiles, chained=True)
-        return [columns.word(k) for k in range(columns.length)]
+    def multiply(self, whole: Sequence[Tile]) -> list[Value]:
+        top = max(column for tile in whole for column in tile.columns()) + 2
+        columns = Columns(self.block, top if self.field.lazy else top + 1)
+        self._run(columns, whole, chained=True)
+        return columns.words()
+
+    def _quotient(self, columns: Columns, count: int) -> Words:
+        """The words whose multiples of p clear the lowest columns."""
+        block, p = self.block, self.field.p
+        if self.field.zeros:
+            return columns.word
+        minus_inverse = block.constant_once(pow(-p, -1, 2**32))
+        columns.promised.update(range(1, count + 1))
+
+        def word(k: int) -> Value:
+            q = block.op("mul", columns.word(k), minus_inverse)
+            columns.product(k, q, self.multiple_word(0))
+            columns.promised[k + 1] -= 1
+            return q
+
+        return once(word)
+
+    def _reduction(self, quotient: Words, count: int) -> Iterator[Tile]:
+        """A few words of the quotient at a time. Each needs the products of those before it that
+        fall in its column, so a strip begins with that triangle, and the rest of its square."""
+        field, stream = self.field, self.multiple_word
+        used = [j for j in range(1, field.n + 1) if field.multiple >> 32 * j & MASK]
+        widest = min(6, field.zeros) if field.has_long_zeros else 5
+        for span in spans(split_evenly(count, widest)):
+            for i in span:
+                if early := [j for j in used if i + j < span.stop]:
+                    yield Tile(quotient, range(i, i + 1), stream, early)
+            for j in (j for j in used if j < len(span)):
+                yield Tile(quotient, range(span.stop - j, span.stop), stream, [j])
+            yield Tile(quotient, span, stream, [j for j in used if j >= len(span)])
 
     def accumulate(
         self,
-        tiles: Sequence[Tile],
+        whole: Sequence[Tile],
         addend: Sequence[Value] = (),
         count: int | None = None,
         chained: bool = True,
@@ -240,22 +277,26 @@ class Writer:
         """A sum that is to be divided by 2^(32 count), or by R. Its columns are left as they are,
         since the reduction's products can take in words that would otherwise need adding."""
         field, count = self.field, count or self.field.n
-        columns = Columns(self.block, count + field.n + (not field.lazy))
+        columns = Columns(self.block, count + (field.n if field.lazy else field.n + 1))
         columns.add(addend)
-        reduction = [
-            Tile(columns.word, span, self.p_plus_1, range(field.n - field.zeros), field.zeros)
-            for span in spans(split_evenly(count, min(6, field.zeros)))
-        ]
+        reduction = list(self._reduction(self._quotient(columns, count), count))
         columns.expect(reduction)
-        self._run(columns, tiles, chained)
-        return Unreduced(columns, reduction)
+        self._run(columns, whole, chained)
+        return Unreduced(columns, reduction, count)
+
+    def square(self, a: Words) -> Unreduced:
+        wide = self.accumulate([])
+        wide.columns.square(a, self.widths)
+        return wide
 
     def divided(self, wide: Unreduced) -> Words:
         """Modulo p. It exceeds the plain quotient by less than p."""
         self.block.comment("Montgomery reduction")
         for tile in wide.reduction:
-            wide.columns.run(tile)
-        return lambda k: wide.columns.word(wide.reduction[-1].held_range.stop + k)
+            left_open = wide.columns.run(tile)
+            if self.field.has_long_zeros:  # between triangles, the carry chains would cross
+                wide.columns.tidy(left_open)
+        return lambda k: wide.columns.word(wide.count + k)
 
     def reduce_and_store(self, wide: Unreduced, part: int, bound: int) -> None:
         """Stores wide / R mod p, for wide < bound p^2."""

@@ -19,7 +19,8 @@ def candidates(stride: int, bits: int) -> Iterator[list[str]]:
     for start in range(0, 8 * TURN, stride):
         lines = []
         if start + bits > 64 * lanes:
-            lines += [f"mov.w {EARLIER}, {HIGH}"] * (start < 64 * lanes)
+            if start < 64 * lanes:
+                lines.append(f"mov.w {EARLIER}, {HIGH}")
             lines += [f"ldr.w r12, [{LANES}, #4]", f"ldr.w r3, [{LANES}], #8"]
             lines += [line for by in reversed(MASKS) for line in exchange(by)]
             lines += [f"pkhbt {LOW}, r3, r12, lsl #16", f"pkhtb {HIGH}, r12, r3, asr #16"]

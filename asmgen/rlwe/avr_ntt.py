@@ -190,7 +190,8 @@ def _pass(
 def _passes(ring: Ring) -> list[tuple[int, int]]:
     """Each one's first layer, and how many it has."""
     odd = ring.layers % 2
-    return [(0, 1)] * odd + [(depth, 2) for depth in range(odd, ring.layers, 2)]
+    pairs = [(depth, 2) for depth in range(odd, ring.layers, 2)]
+    return [(0, 1), *pairs] if odd else pairs
 
 
 def table(ring: Ring) -> str:

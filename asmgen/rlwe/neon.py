@@ -160,7 +160,8 @@ def _transform(name: str, ring: Ring, given: int, is_inverse: bool) -> str:
         one = write(ring, bound, is_inverse)
         bound, table = max(one.bounds), table + one.table()
         lines += [f"mov r12, #{ring.n // 64}", "1:", *one.lines, "subs r12, r12, #1", "bne 1b"]
-        lines += [f"sub r0, r0, #{2 * ring.n if is_inverse else ring.n // 4}"] * (k == 0)
+        if k == 0:
+            lines.append(f"sub r0, r0, #{2 * ring.n if is_inverse else ring.n // 4}")
     contract = f"void {name}(rlwe_poly *x)\n  magnitudes: at most {given} in, and {bound} out"
     return text.armv7_function(name, contract, lines) + text.halfwords(f"{name}_table", table)
 

@@ -20,7 +20,7 @@ class _Routines:
         self.parts.append(text.routine(f"{self.name}_{name}", about, lines))
 
     def call(self, name: str, *places: Place | None, size: int = 0) -> list[str]:
-        length = [f"ldi r{COUNT}, {size // passes.BLOCK}"] * bool(size)
+        length = [f"ldi r{COUNT}, {size // passes.BLOCK}"] if size else []
         return [*length, *call(f"{self.name}_{name}", *places)]
 
     def add_passes(self) -> None:
@@ -113,10 +113,9 @@ class _Routines:
         return [*self.call(f"redc{size}", *places), *rest]
 
     def _distance(self, size: int, *places: Place | None) -> list[str]:
-        is_leaf = size == LEAF
-        return self.call(
-            f"distance{size}" if is_leaf else "distance", *places, size=size * (not is_leaf)
-        )
+        if size == LEAF:
+            return self.call(f"distance{size}", *places)
+        return self.call("distance", *places, size=size)
 
     def add_functions(self, kind: str, size: int) -> None:
         prefix, half = f"{self.name}_{kind}", size // 2

@@ -14,7 +14,9 @@ def parameters(bits: int) -> str:
 
 def public(bits: int, signs: bool) -> str:
     name, upper = f"rsa{bits}", f"RSA{bits}"
-    warning = "\n *\n * THIS SIZE IS TOO SHORT FOR USE. It is here as a benchmark." * (bits < 2048)
+    warning = ""
+    if bits < 2048:
+        warning = "\n *\n * THIS SIZE IS TOO SHORT FOR USE. It is here as a benchmark."
     pss = f"""
 /* RSASSA-PSS with SHA-256, MGF1 and a salt of 32 bytes. A signature is checked before it is given
  * out. Signing fails if that check or randombytes does. */

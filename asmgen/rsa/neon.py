@@ -168,15 +168,10 @@ def assembly(generator: str, bits: int) -> str:
     half, whole, parts = limbs(bits // 2), limbs(bits, 2), [_combine(f"rsa{bits}_combine")]
     for squares, name in ((False, "multiply"), (True, "square")):
         formula = "x^2 / R, where y has its doubled limbs" if squares else "x y / R"
+        start = [f"add {DIAGONAL}, {Y}, #{4 * whole + 4}"] if squares else []
         for kind, lines in (
             ("pair", TwoModuli(half, squares).lines(8 * half)),
-            (
-                "whole",
-                [
-                    *[f"add {DIAGONAL}, {Y}, #{4 * whole + 4}"] * squares,
-                    *OneModulus(whole, squares).lines(4 * whole + 4),
-                ],
-            ),
+            ("whole", [*start, *OneModulus(whole, squares).lines(4 * whole + 4)]),
         ):
             contract = f"x = {formula}; rsa_neon.h has the layout"
             parts.append(text.armv7_function(f"rsa{bits}_{name}_{kind}", contract, lines))

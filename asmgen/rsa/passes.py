@@ -8,7 +8,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from asmgen.field.columns import spans, split_evenly
+from asmgen.bignum.products import spans, split_evenly
 from asmgen.m4 import REGISTERS, Block, Carry, Place, compile_block, spare
 from asmgen.rsa import strips
 from asmgen.rsa.strips import Number
@@ -83,11 +83,9 @@ def _square_widths(words: int, is_first: bool = True) -> tuple[int, tuple[int, .
 
 def square(frame: Frame) -> list[str]:
     """t = x^2."""
-    block, words = Block(), frame.words + 1
-    doubling = None
-    for held in spans(_square_widths(words)[1]):
-        block.comment(f"words {held.start} to {held.stop - 1} of 2x")
-        doubling = strips.square_strip(block, frame.t, frame.x, words, held, doubling)
+    total = strips.Sum(block := Block(), frame.t)
+    widths = _square_widths(frame.words + 1)[1]
+    total.square(lambda k: block.read(frame.x[k]), widths, after_tile=total.end_strip)
     return compiled(block)
 
 

@@ -6,10 +6,11 @@ the 14 registers, or if one of them comes from an FPU. Otherwise they take four.
 words wide, or six where that pays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from asmgen.m4 import Block, Carry, Place, Shifted, Value
+from asmgen.bignum.products import Columns
+from asmgen.m4 import Block, Carry, Place, Value
 
 
 @dataclass(frozen=True)
@@ -26,100 +27,68 @@ class Number:
         return Number(self.register, self.offset + 4 * words)
 
 
-Window = list[Value | None]  # the unfinished words of a sum, lowest first; None is zero
+class Sum(Columns):
+    """One that lies in memory between its strips. The first `stored` words are there already. A row
+    reads its lowest column from there, and writes it to its `place`."""
 
+    def __init__(self, block: Block, t: Number, stored: int = 0) -> None:
+        super().__init__(block, 0)
+        self.t, self.stored = t, stored
+        self.place: Callable[[int], Place] = t.__getitem__
 
-def row(
-    block: Block, window: Window, held: Sequence[Value], word: Value, carry: Value | None
-) -> Window:
-    """window + held * word + carry, which is a word longer than the window."""
-    result: Window = []
-    for addend, factor in zip(window, held, strict=True):
-        low, carry = block.multiply_add(factor, word, [v for v in (addend, carry) if v])
-        result.append(low)
-    return [*result, carry]
+    def row(self, first: int, held: Sequence[Value], word: Value, fresh: int = -1) -> None:
+        if first < self.stored:
+            self.add([self.block.read(self.t[first])], first)
+        super().row(first, held, word)
+        self.block.write(self.place(first), self.take(first))
 
+    def open_words(self) -> dict[int, Value]:
+        """Takes what the last row left, by column."""
+        return {column: self.take(column) for column, bag in sorted(self.bags.items()) if bag}
 
-def write(block: Block, to: Number, words: Window) -> None:
-    for k, word in enumerate(words):
-        block.write(to[k], word or block.constant(0))
+    def end_strip(self) -> None:
+        for column, word in self.open_words().items():
+            self.block.write(self.place(column), word)
+            self.stored = column + 1
 
 
 def product_strip(
     block: Block, t: Number, held: Sequence[Value], x: Number, words: int, accumulates: bool
 ) -> None:
     """t = held * x, plus the first `words` words of t if it accumulates."""
-    window: Window = [None] * len(held)
+    total = Sum(block, t, words if accumulates else 0)
     for j in range(words):
-        addend = block.read(t[j]) if accumulates else None
-        low, *window = row(block, window, held, block.read(x[j]), addend)
-        write(block, t.above(j), [low])
-    write(block, t.above(words), window)
-
-
-def square_strip(
-    block: Block, t: Number, x: Number, words: int, held: range, doubling: Carry | None
-) -> Carry | None:
-    """Adds the terms of x^2 whose lower word is one of `held`, and returns the doubling's carry.
-
-    x^2 is the sum of x[j] W^j (2 (x mod W^j) + x[j] W^j). The words of 2x stand in for those of
-    2 (x mod W^j), but for its top bit, which is that of x[j - 1] and adds x[j] to column 2j."""
-    window: Window = []
-    doubled: list[Value] = []
-    previous = block.read(x[held.start - 1]) if held.start else None
-    for j in range(held.start, words):
-        word, column = block.read(x[j]), t.above(held.start + j)
-        addend = block.read(column[0]) if held.start else None
-        if j in held:
-            top = block.op("and", word, Shifted(previous, "asr #31")) if previous else None
-            low, *window = row(block, [*window, top], [*doubled, word], word, addend)
-            if j + 1 < words:
-                twice, doubling = block.add(word, word, doubling)
-                doubled.append(twice)
-            previous = word
-        else:
-            low, *window = row(block, window, doubled, word, addend)
-        write(block, column, [low])
-    write(block, t.above(held.start + words), window)
-    return doubling
-
-
-def _quotient(
-    block: Block, t: Number, f: Sequence[Value], width: int
-) -> tuple[list[Value], Window]:
-    """The strip's words of the quotient, which are the low columns of the sum as each is finished,
-    and the carries that their triangle of products leaves in the next column."""
-    columns = [block.read(t[k]) for k in range(width)]
-    carries: Window = []
-    for i in range(width - 1):
-        carry = block.constant(0)
-        for k in range(i + 1, width):
-            columns[k], carry = block.long("umaal", columns[k], carry, columns[i], f[k - i - 1])
-        carries.append(carry)
-    return columns, carries
+        total.row(j, held, block.read(x[j]))
+    total.end_strip()
 
 
 def reduction_strip(
     block: Block, to: Number, t: Number, friendly: Sequence[Place], width: int
-) -> Window:
+) -> list[Value]:
     """`width` steps of the reduction, on the lowest words of t. The low n - width + 1 words of the
-    result go to `to`. The rest are returned, and t's own words have yet to be added to them."""
-    f = [block.read(place) for place in friendly]
-    quotient, carries = _quotient(block, t, f, width)
-    window: Window = [None]
-    for j, carry in enumerate(carries):  # the other half of the triangle's square
-        window = row(block, window, quotient[-1 - j :], f[j], carry)
+    result go to `to`. The rest are returned, and t's own words have yet to be added to them.
+
+    The strip's words of the quotient are the low columns of the sum, as a triangle of products
+    finishes each. The other half of that triangle's square comes next, and then whole rows."""
+    f, quotient = [block.read(place) for place in friendly], []
+    total = Sum(block, t, len(f) + 1)
+    total.place = lambda column: to[column - width]
+    total.add(block.read(t[k]) for k in range(width))
+    for i in range(width):
+        quotient.append(total.take(i))
+        Columns.row(total, i + 1, f[: width - 1 - i], quotient[i])
+    for j in range(width - 1):
+        Columns.row(total, width, quotient[-1 - j :], f[j])
     for j in range(width - 1, len(f)):
-        low, *window = row(block, window, quotient, f[j], block.read(t[j + 1]))
-        write(block, to.above(j + 1 - width), [low])
-    return window
+        total.row(j + 1, quotient, f[j])
+    return list(total.open_words().values())
 
 
 def add_window(
-    block: Block, to: Number, window: Window, addends: Sequence[Value], carry: Carry | None
+    block: Block, to: Number, window: Sequence[Value], addends: Sequence[Value], carry: Carry | None
 ) -> Carry:
     for k, (word, addend) in enumerate(zip(window, addends, strict=True)):
-        total, carry = block.add(word or block.constant(0), addend, carry)
+        total, carry = block.add(word, addend, carry)
         block.write(to[k], total)
     assert carry
     return carry

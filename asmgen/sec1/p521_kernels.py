@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from asmgen.field.columns import Words, from_memory
+from asmgen.bignum.words import Words, from_memory
 from asmgen.m4 import Block, Function, Value, kernel
 from asmgen.sec1 import p521_products as products
 from asmgen.sec1 import p521_sums as sums

@@ -6,8 +6,8 @@ happens in the last tile, as soon as a column is complete, so the high half stay
 
 from collections.abc import Sequence
 
-from asmgen.bignum.tiles import Product
-from asmgen.field.columns import Words
+from asmgen.bignum.products import Columns, tiles
+from asmgen.bignum.words import Words
 from asmgen.m4 import Block, Shifted, Value
 
 WORDS, TOP = 17, 16
@@ -15,11 +15,11 @@ TOP_BITS = 521 - 32 * TOP
 LAST_COLUMN = 2 * TOP  # the product is below 2^1046
 
 
-class _Product(Product):
+class _Product(Columns):
     """With the reduction that stores it at `out`."""
 
     def __init__(self, block: Block, out: Value) -> None:
-        super().__init__(block, WORDS)
+        super().__init__(block, 2 * WORDS)
         self.out, self.stored = out, 0
         self.shift = block.constant(1 << 32 - TOP_BITS)
 
@@ -59,7 +59,7 @@ def multiply(
             product.estimate(word, b(TOP))
         return word
 
-    product.multiply(held, b, widths, fresh, product.reduce_through)
+    product.multiply(tiles(held, widths, b, WORDS), fresh, product.reduce_through)
     product.finish()
 
 

@@ -4,7 +4,7 @@ Each starts with the top words. They tell what multiple of p will bring the resu
 that multiple is a small change to the top word and a small carry into the lowest. So one pass does.
 """
 
-from asmgen.field.columns import Words
+from asmgen.bignum.words import Words
 from asmgen.m4 import Block, Carry, Shifted, Value
 from asmgen.sec1.p521_products import TOP, TOP_BITS
 

@@ -2,14 +2,9 @@
 /* The field's kernels in portable C. Every result is below p, which is within every bound. */
 #include "sike_field.h"
 
-#include "pkm4_secrets.h"
+#include "pkm4_words.h"
 
 PKM4_VARIABLE_TIME_ON_AVR;
-
-/* All ones for 1. The compiler must not learn that there are only two cases. */
-static uint32_t mask_of(uint32_t bit) {
-    return pkm4_opaque(-bit);
-}
 
 static void add_masked(fp *c, const fp *a, const fp *b, uint32_t mask) {
     uint64_t sum = 0;
@@ -20,13 +15,8 @@ static void add_masked(fp *c, const fp *a, const fp *b, uint32_t mask) {
 }
 
 void fp_sub(fp *c, const fp *a, const fp *b) {
-    uint32_t borrow = 0;
-    for (unsigned k = 0; k < SIKE_WORDS; k++) {
-        uint64_t difference = (uint64_t)a->word[k] - b->word[k] - borrow;
-        c->word[k] = (uint32_t)difference;
-        borrow = (uint32_t)(difference >> 63);
-    }
-    add_masked(c, c, &sike_p, mask_of(borrow));
+    uint32_t borrow = pkm4_subtract(c->word, a->word, b->word, UINT32_MAX, SIKE_WORDS);
+    add_masked(c, c, &sike_p, pkm4_opaque(-borrow));
 }
 
 void fp_reduce(fp *c, const fp *a) {
@@ -38,22 +28,13 @@ void fp_add(fp *c, const fp *a, const fp *b) {
     fp_reduce(c, c);
 }
 
-/* t += factor x, where word SIKE_WORDS of t is still unused or has room for the carry. */
-static void add_multiple(uint32_t *t, uint32_t factor, const fp *x) {
-    uint64_t sum = 0;
-    for (unsigned k = 0; k < SIKE_WORDS; k++) {
-        sum = (sum >> 32) + t[k] + (uint64_t)factor * x->word[k];
-        t[k] = (uint32_t)sum;
-    }
-    t[SIKE_WORDS] += (uint32_t)(sum >> 32);
-}
-
 /* Montgomery's multiplication. As p = -1 mod 2^32, adding t[k] p clears t[k]. */
 void fp_mul(fp *c, const fp *a, const fp *b) {
     uint32_t t[2 * SIKE_WORDS] = {0};
     for (unsigned k = 0; k < SIKE_WORDS; k++) {
-        add_multiple(&t[k], a->word[k], b);
-        add_multiple(&t[k], t[k], &sike_p); /* from word k up, t is below 2^32 (b + p) */
+        uint32_t top = pkm4_add_multiple(&t[k], a->word[k], b->word, SIKE_WORDS);
+        /* From word k up, t stays below 2^32 (b + p), so the two carries fit a word. */
+        t[SIKE_WORDS + k] = top + pkm4_add_multiple(&t[k], t[k], sike_p.word, SIKE_WORDS);
     }
     for (unsigned k = 0; k < SIKE_WORDS; k++) {
         c->word[k] = t[SIKE_WORDS + k];
@@ -66,12 +47,7 @@ void fp_sqr(fp *c, const fp *a) {
 }
 
 void fp_swap(fp *a, fp *b, uint32_t bit) {
-    uint32_t mask = mask_of(bit);
-    for (unsigned k = 0; k < SIKE_WORDS; k++) {
-        uint32_t change = (a->word[k] ^ b->word[k]) & mask;
-        a->word[k] ^= change;
-        b->word[k] ^= change;
-    }
+    pkm4_swap_if(a->word, b->word, bit, SIKE_WORDS);
 }
 
 void fp2_add(fp2 *c, const fp2 *a, const fp2 *b) {

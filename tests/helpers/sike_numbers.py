@@ -36,7 +36,8 @@ def awkward(rng, limit, p):
     if kind == 0:
         return rng.choice([0, 1, limit - 1, limit - 1, limit - 2])
     if kind == 1:
-        return (rng.randrange(limit // p + 1) * p + rng.randrange(-2, 3)) % limit
+        most = rng.choice([2, 2, 700])
+        return (rng.randrange(limit // p + 1) * p + rng.randint(-most, most)) % limit
     if kind == 2:
         return rng.randrange(limit)
     usual, number = rng.choice([0, 0xFFFFFFFF]), 0

@@ -1439,117 +1439,117 @@ loose_square:
     umull r1, r2, r0, r0
     str.w r1, [sp, #48]
     adds.w r12, r0, r0
-    mov.w r8, #0
-    umaal r2, r8, r12, r4
-    str.w r2, [sp, #52]
-    and.w r0, r4, r0, asr #31
-    umaal r0, r8, r4, r4
-    adcs.w r9, r4, r4
     mov.w r1, #0
-    umaal r0, r1, r12, r5
-    umaal r1, r8, r9, r5
+    umaal r2, r1, r12, r4
+    str.w r2, [sp, #52]
+    and.w r8, r4, r0, asr #31
+    umaal r1, r8, r4, r4
+    adcs.w r9, r4, r4
+    mov.w r0, #0
+    umaal r1, r0, r12, r5
+    umaal r0, r8, r9, r5
     and.w r10, r5, r4, asr #31
-    umaal r10, r8, r5, r5
+    umaal r8, r10, r5, r5
     adcs.w r11, r5, r5
     ldr.n r2, [sp, #20]
-    str.n r0, [sp, #56]
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    str.w r1, [sp, #12]
-    umaal r0, r10, r9, r7
-    umaal r10, r8, r11, r7
-    and.w r1, r7, r5, asr #31
-    umaal r1, r8, r7, r7
+    str.n r1, [sp, #56]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    str.w r0, [sp, #12]
+    umaal r1, r8, r9, r7
+    umaal r8, r10, r11, r7
+    and.w r0, r7, r5, asr #31
+    umaal r10, r0, r7, r7
     adcs.w r3, r7, r7
     mov.w r4, #0
-    umaal r0, r4, r12, lr
-    str.w r0, [sp, #60]
-    umaal r4, r10, r9, lr
-    umaal r10, r1, r11, lr
-    umaal r1, r8, r3, lr
-    and.w r0, lr, r7, asr #31
-    umaal r0, r8, lr, lr
+    umaal r1, r4, r12, lr
+    str.w r1, [sp, #60]
+    umaal r4, r8, r9, lr
+    umaal r8, r10, r11, lr
+    umaal r10, r0, r3, lr
+    and.w r1, lr, r7, asr #31
+    umaal r0, r1, lr, lr
     adcs.w r5, lr, lr
     mov.w r7, #0
     umaal r4, r7, r12, r6
     str.w r4, [sp, #64]
-    umaal r7, r10, r9, r6
-    umaal r10, r1, r11, r6
-    umaal r1, r0, r3, r6
-    umaal r0, r8, r5, r6
+    umaal r7, r8, r9, r6
+    umaal r8, r10, r11, r6
+    umaal r10, r0, r3, r6
+    umaal r0, r1, r5, r6
     and.w lr, r6, lr, asr #31
-    umaal lr, r8, r6, r6
+    umaal r1, lr, r6, r6
     adcs.w r4, r6, r6
     mov.w r6, #0
     umaal r7, r6, r12, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #24]
     str.n r7, [sp, #68]
     mov.w r7, #0
     umaal r6, r7, r12, r2
-    umaal r7, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #28]
     str.n r6, [sp, #72]
     mov.w r6, #0
     umaal r7, r6, r12, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #32]
     str.n r7, [sp, #76]
     mov.w r7, #0
     umaal r6, r7, r12, r2
-    umaal r7, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #36]
     str.n r6, [sp, #80]
     mov.w r6, #0
     umaal r7, r6, r12, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #40]
     str.n r7, [sp, #84]
     mov.w r7, #0
     umaal r6, r7, r12, r2
-    umaal r7, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #44]
     str.n r6, [sp, #88]
     mov.w r6, #0
     umaal r7, r6, r12, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r6, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r2, [sp, #8]
     str.n r7, [sp, #92]
     mov.w r7, #0
     umaal r6, r7, r12, r2
-    umaal r7, r10, r9, r2
-    umaal r10, r1, r11, r2
-    umaal r1, r0, r3, r2
-    umaal r0, lr, r5, r2
-    umaal lr, r8, r4, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r0, r3, r2
+    umaal r0, r1, r5, r2
+    umaal r1, lr, r4, r2
     ldr.n r3, [sp, #20]
     ldr.n r4, [sp, #16]
     ldr.w r5, [sp, #92]
@@ -1563,137 +1563,136 @@ loose_square:
     umaal r5, r6, r4, r12
     str.w r5, [sp, #16]
     and.w r3, r12, r3, asr #31
-    umaal r3, r6, r12, r12
+    umaal r6, r3, r12, r12
     adcs.w r5, r12, r12
-    umaal r3, r7, r4, r9
-    str.w r3, [sp, #20]
-    umaal r7, r6, r5, r9
+    umaal r6, r7, r4, r9
+    str.w r6, [sp, #20]
+    umaal r7, r3, r5, r9
     and.w r12, r9, r12, asr #31
-    umaal r12, r6, r9, r9
-    adcs.w r3, r9, r9
-    umaal r7, r10, r4, r11
+    umaal r3, r12, r9, r9
+    adcs.w r6, r9, r9
+    umaal r7, r8, r4, r11
     str.w r7, [sp, #24]
-    umaal r10, r12, r5, r11
-    umaal r12, r6, r3, r11
+    umaal r8, r3, r5, r11
+    umaal r3, r12, r6, r11
     ldr.w r7, [sp, #36]
-    umaal r10, r1, r4, r7
-    str.w r10, [sp, #28]
-    umaal r1, r12, r5, r7
-    umaal r12, r6, r3, r7
-    ldr.w r10, [sp, #40]
-    umaal r1, r0, r4, r10
-    str.w r1, [sp, #32]
-    umaal r0, r12, r5, r10
-    umaal r12, r6, r3, r10
-    ldr.w r1, [sp, #44]
-    umaal r0, lr, r4, r1
-    umaal lr, r12, r5, r1
-    umaal r12, r6, r3, r1
-    umaal lr, r8, r4, r2
-    umaal r8, r12, r5, r2
-    umaal r12, r6, r3, r2
+    umaal r8, r10, r4, r7
+    str.w r8, [sp, #28]
+    umaal r10, r3, r5, r7
+    umaal r3, r12, r6, r7
+    ldr.w r8, [sp, #40]
+    umaal r10, r0, r4, r8
+    str.w r10, [sp, #32]
+    umaal r0, r3, r5, r8
+    umaal r3, r12, r6, r8
+    ldr.w r10, [sp, #44]
+    umaal r0, r1, r4, r10
+    umaal r1, r3, r5, r10
+    umaal r3, r12, r6, r10
+    umaal r1, lr, r4, r2
+    umaal lr, r3, r5, r2
+    umaal r3, r12, r6, r2
     and.w r9, r11, r9, asr #31
     umaal r9, r0, r11, r11
-    adcs.w r3, r11, r11
-    umaal r0, lr, r3, r7
+    adcs.w r4, r11, r11
+    umaal r0, r1, r4, r7
     str.w r0, [sp, #36]
-    and.w r0, r7, r11, asr #31
-    umaal r0, lr, r7, r7
-    adcs.w r4, r7, r7
-    umaal r0, r8, r3, r10
-    umaal r8, lr, r4, r10
-    and.w r11, r10, r7, asr #31
-    umaal r11, lr, r10, r10
-    adcs.w r5, r10, r10
-    umaal r8, r12, r3, r1
-    umaal r12, r11, r4, r1
-    umaal r11, lr, r5, r1
-    and.w r10, r1, r10, asr #31
-    umaal r10, lr, r1, r1
-    adcs.w r7, r1, r1
-    umaal r12, r6, r3, r2
-    umaal r6, r11, r4, r2
-    umaal r11, r10, r5, r2
-    ldr.n r3, [sp, #20]
+    and.w r11, r7, r11, asr #31
+    umaal r1, r11, r7, r7
+    adcs.w r0, r7, r7
+    umaal r1, lr, r4, r8
+    umaal lr, r11, r0, r8
+    and.w r5, r8, r7, asr #31
+    umaal r11, r5, r8, r8
+    adcs.w r6, r8, r8
+    umaal lr, r3, r4, r10
+    umaal r3, r11, r0, r10
+    umaal r11, r5, r6, r10
+    and.w r8, r10, r8, asr #31
+    umaal r5, r8, r10, r10
+    adcs.w r7, r10, r10
+    umaal r3, r12, r4, r2
+    umaal r12, r11, r0, r2
+    umaal r11, r5, r6, r2
+    ldr.n r0, [sp, #20]
     ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #4]
-    str.n r0, [sp, #40]
-    umaal r10, lr, r7, r2
-    and.w r0, r2, r1, asr #31
-    umaal r0, lr, r2, r2
-    adds.w r1, r3, r8
-    mov.w r2, #0
-    mov.w r3, #1
-    umaal r8, r2, r1, r3
+    ldr.n r6, [sp, #4]
+    str.n r1, [sp, #40]
+    umaal r5, r8, r7, r2
+    and.w r10, r2, r10, asr #31
+    umaal r8, r10, r2, r2
+    adds.w r0, r0, lr
+    mov.w r1, #0
+    mov.w r2, #1
+    umaal lr, r1, r0, r2
     mov.w r7, #0
-    umaal r4, r7, r1, r3
-    ldr.n r1, [sp, #24]
-    str.n r4, [r5, #0]
-    adcs.w r1, r1, r12
-    umaal r12, r2, r1, r3
-    ldr.w r4, [sp, #52]
-    str.w r12, [sp, #4]
-    umaal r4, r7, r1, r3
-    ldr.w r1, [sp, #28]
-    ldr.w r12, [sp, #56]
-    str.n r4, [r5, #4]
-    adcs.n r1, r6
-    umaal r6, r2, r1, r3
-    umaal r12, r7, r1, r3
-    ldr.n r1, [sp, #32]
+    umaal r4, r7, r0, r2
+    ldr.n r0, [sp, #24]
+    str.n r4, [r6, #0]
+    adcs.w r0, r0, r3
+    umaal r3, r1, r0, r2
+    ldr.n r4, [sp, #52]
+    str.n r3, [sp, #4]
+    umaal r4, r7, r0, r2
+    ldr.n r0, [sp, #28]
+    ldr.n r3, [sp, #56]
+    str.w r4, [r6, #4]
+    adcs.w r0, r0, r12
+    umaal r12, r1, r0, r2
+    umaal r3, r7, r0, r2
+    ldr.n r0, [sp, #32]
     ldr.n r4, [sp, #12]
-    str.w r12, [r5, #8]
-    adcs.w r1, r1, r11
-    umaal r11, r2, r1, r3
-    umaal r4, r7, r1, r3
-    ldr.w r1, [sp, #60]
-    ldr.w r12, [sp, #36]
-    str.w r4, [r5, #12]
-    adcs.w r4, r9, r10
-    umaal r10, r2, r4, r3
-    umaal r1, r7, r4, r3
+    str.w r3, [r6, #8]
+    adcs.w r0, r0, r11
+    umaal r11, r1, r0, r2
+    umaal r4, r7, r0, r2
+    ldr.n r0, [sp, #60]
+    ldr.n r3, [sp, #36]
+    str.w r4, [r6, #12]
+    adcs.w r4, r9, r5
+    umaal r5, r1, r4, r2
+    umaal r0, r7, r4, r2
     ldr.w r4, [sp, #64]
     ldr.w r9, [sp, #40]
-    str.w r1, [r5, #16]
-    adcs.w r1, r12, r0
-    umaal r0, r2, r1, r3
-    umaal r4, r7, r1, r3
-    ldr.w r1, [sp, #68]
-    ldr.w r12, [sp, #72]
-    str.w r4, [r5, #20]
-    adcs.w r4, r9, lr
-    umaal lr, r2, r4, r3
-    umaal r1, r7, r4, r3
+    str.w r0, [r6, #16]
+    adcs.w r0, r3, r8
+    umaal r8, r1, r0, r2
+    umaal r4, r7, r0, r2
+    ldr.n r0, [sp, #68]
+    ldr.n r3, [sp, #72]
+    str.w r4, [r6, #20]
+    adcs.w r4, r9, r10
+    umaal r10, r1, r4, r2
+    umaal r0, r7, r4, r2
     mov.w r4, #0
     adcs r4, r4, #0
-    add.w r2, r2, r4
+    add.w r1, r1, r4
     add.w r4, r7, r4
-    umaal r8, r4, r12, r3
-    ldr.w r7, [sp, #4]
-    ldr.w r12, [sp, #76]
+    umaal lr, r4, r3, r2
+    ldr.n r3, [sp, #4]
+    ldr.n r7, [sp, #76]
     ldr.w r9, [sp, #80]
-    str.w r1, [r5, #24]
-    umaal r7, r4, r12, r3
-    umaal r6, r4, r9, r3
-    ldr.w r1, [sp, #84]
-    ldr.w r12, [sp, #88]
+    str.w r0, [r6, #24]
+    umaal r3, r4, r7, r2
+    umaal r12, r4, r9, r2
+    ldr.n r0, [sp, #84]
+    ldr.n r7, [sp, #88]
     ldr.w r9, [sp, #8]
-    str.w r8, [r5, #28]
-    umaal r11, r4, r1, r3
-    ldr.w r1, [sp, #16]
-    ldr.w r8, [sp, #0]
-    str.w r7, [r5, #32]
-    umaal r10, r4, r12, r3
-    umaal r0, r4, r9, r3
-    umaal lr, r4, r1, r3
-    add.w r1, r4, r2
-    str.w r6, [r5, #36]
-    str.w r11, [r5, #40]
-    str.w r10, [r5, #44]
-    str.w r0, [r5, #48]
-    str.w lr, [r5, #52]
-    str.n r1, [r5, #56]
-    mov.n lr, r8
+    str.w lr, [r6, #28]
+    umaal r11, r4, r0, r2
+    ldr.w r0, [sp, #16]
+    ldr.w lr, [sp, #0]
+    str.w r3, [r6, #32]
+    umaal r5, r4, r7, r2
+    umaal r8, r4, r9, r2
+    umaal r10, r4, r0, r2
+    add.w r0, r4, r1
+    str.w r12, [r6, #36]
+    str.w r11, [r6, #40]
+    str.w r5, [r6, #44]
+    str.w r8, [r6, #48]
+    str.w r10, [r6, #52]
+    str.w r0, [r6, #56]
     bx lr
     .cfi_endproc
     .size loose_square, . - loose_square

@@ -509,214 +509,212 @@ small448_mul:
     .balign 4
 small448_sqr:
     .cfi_startproc
-    ldr.n r7, [r1, #0]
-    ldr.n r3, [r1, #4]
+    ldr.n r3, [r1, #0]
+    ldr.n r5, [r1, #4]
     ldr.w r12, [r1, #8]
-    ldr.w r10, [r1, #12]
-    ldr.n r2, [r1, #16]
+    ldr.n r4, [r1, #12]
+    ldr.n r7, [r1, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     str.n r0, [sp, #4]
-    umull r0, r4, r7, r7
-    str.n r0, [sp, #8]
-    adds.n r6, r7, r7
-    movs.n r0, #0
-    umaal r4, r0, r6, r3
-    str.n r4, [sp, #12]
-    and.w lr, r3, r7, asr #31
-    umaal lr, r0, r3, r3
-    adcs.w r9, r3, r3
-    mov.w r7, #0
-    umaal lr, r7, r6, r12
-    umaal r7, r0, r9, r12
-    and.w r8, r12, r3, asr #31
-    umaal r8, r0, r12, r12
-    adcs.w r11, r12, r12
-    ldr.n r4, [r1, #20]
+    umull r2, r0, r3, r3
+    str.n r2, [sp, #8]
+    adds.w r11, r3, r3
+    movs.n r6, #0
+    umaal r0, r6, r11, r5
+    str.n r0, [sp, #12]
+    and.w r8, r5, r3, asr #31
+    umaal r6, r8, r5, r5
+    adcs.w r9, r5, r5
+    mov.w r2, #0
+    umaal r6, r2, r11, r12
+    umaal r2, r8, r9, r12
+    and.w r10, r12, r5, asr #31
+    umaal r8, r10, r12, r12
+    adcs.w lr, r12, r12
+    ldr.n r5, [r1, #20]
     ldr.n r3, [r1, #24]
-    str.w lr, [sp, #16]
-    movs.n r5, #0
-    umaal r7, r5, r6, r10
-    str.n r7, [sp, #20]
-    umaal r5, r8, r9, r10
-    umaal r8, r0, r11, r10
-    and.w r12, r10, r12, asr #31
-    umaal r12, r0, r10, r10
-    adcs.w lr, r10, r10
-    movs.n r7, #0
-    umaal r5, r7, r6, r2
-    str.n r5, [sp, #24]
-    umaal r7, r8, r9, r2
-    umaal r8, r12, r11, r2
-    umaal r12, r0, lr, r2
-    and.w r10, r2, r10, asr #31
-    umaal r10, r0, r2, r2
-    adcs.n r2, r2
-    movs.n r5, #0
-    umaal r7, r5, r6, r4
-    umaal r5, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #28]
-    str.n r7, [sp, #28]
-    mov.w r7, #0
-    umaal r5, r7, r6, r3
-    umaal r7, r8, r9, r3
-    umaal r8, r12, r11, r3
-    umaal r12, r10, lr, r3
-    umaal r10, r0, r2, r3
+    str.n r6, [sp, #16]
+    movs.n r6, #0
+    umaal r2, r6, r11, r4
+    str.w r2, [sp, #20]
+    umaal r6, r8, r9, r4
+    umaal r8, r10, lr, r4
+    and.w r12, r4, r12, asr #31
+    umaal r10, r12, r4, r4
+    adcs.w r2, r4, r4
+    movs.n r0, #0
+    umaal r6, r0, r11, r7
+    str.n r6, [sp, #24]
+    umaal r0, r8, r9, r7
+    umaal r8, r10, lr, r7
+    umaal r10, r12, r2, r7
+    and.w r4, r7, r4, asr #31
+    umaal r12, r4, r7, r7
+    adcs.n r7, r7
+    movs.n r6, #0
+    umaal r0, r6, r11, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.n r5, [r1, #28]
+    str.n r0, [sp, #28]
+    mov.w r0, #0
+    umaal r6, r0, r11, r3
+    umaal r0, r8, r9, r3
+    umaal r8, r10, lr, r3
+    umaal r10, r12, r2, r3
+    umaal r12, r4, r7, r3
     ldr.n r3, [r1, #32]
-    str.n r5, [sp, #32]
-    mov.w r5, #0
-    umaal r7, r5, r6, r4
-    umaal r5, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #36]
-    str.n r7, [sp, #36]
-    mov.w r7, #0
-    umaal r5, r7, r6, r3
-    umaal r7, r8, r9, r3
-    umaal r8, r12, r11, r3
-    umaal r12, r10, lr, r3
-    umaal r10, r0, r2, r3
+    str.n r6, [sp, #32]
+    mov.w r6, #0
+    umaal r0, r6, r11, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.n r5, [r1, #36]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r6, r0, r11, r3
+    umaal r0, r8, r9, r3
+    umaal r8, r10, lr, r3
+    umaal r10, r12, r2, r3
+    umaal r12, r4, r7, r3
     ldr.n r3, [r1, #40]
-    str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r7, r5, r6, r4
-    umaal r5, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #44]
-    str.n r7, [sp, #44]
-    mov.w r7, #0
-    umaal r5, r7, r6, r3
-    umaal r7, r8, r9, r3
-    umaal r8, r12, r11, r3
-    umaal r12, r10, lr, r3
-    umaal r10, r0, r2, r3
+    str.n r6, [sp, #40]
+    mov.w r6, #0
+    umaal r0, r6, r11, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.n r5, [r1, #44]
+    str.n r0, [sp, #44]
+    mov.w r0, #0
+    umaal r6, r0, r11, r3
+    umaal r0, r8, r9, r3
+    umaal r8, r10, lr, r3
+    umaal r10, r12, r2, r3
+    umaal r12, r4, r7, r3
     mov.w r3, #0
-    umaal r7, r3, r6, r4
-    umaal r3, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #48]
-    str.n r7, [sp, #92]
-    mov.w r7, #0
-    umaal r3, r7, r6, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #52]
+    umaal r0, r3, r11, r5
+    umaal r3, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.n r5, [r1, #48]
+    str.n r0, [sp, #92]
+    mov.w r0, #0
+    umaal r3, r0, r11, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.n r5, [r1, #52]
     str.n r3, [sp, #96]
     mov.w r3, #0
-    umaal r7, r3, r6, r4
-    umaal r3, r8, r9, r4
-    umaal r8, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r0, r2, r4
-    ldr.n r4, [r1, #16]
-    ldr.w r11, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.w lr, [sp, #92]
+    umaal r0, r3, r11, r5
+    umaal r3, r8, r9, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r4, r7, r5
+    ldr.w r11, [r1, #16]
+    ldr.w lr, [r1, #20]
+    ldr.n r7, [r1, #24]
+    ldr.n r2, [sp, #92]
     ldr.w r9, [r1, #28]
-    ldr.n r2, [sp, #96]
-    str.n r0, [sp, #100]
-    and.w r4, r11, r4, asr #31
-    umaal r4, r5, r11, r11
-    ldr.n r0, [r1, #32]
-    str.n r4, [sp, #48]
-    adcs.w r4, r11, r11
-    umaal r5, lr, r4, r6
-    str.w r5, [sp, #52]
-    and.w r5, r6, r11, asr #31
-    umaal r5, lr, r6, r6
-    adcs.w r11, r6, r6
-    umaal r5, r2, r4, r9
-    umaal r2, lr, r11, r9
-    and.w r6, r9, r6, asr #31
-    umaal r6, lr, r9, r9
+    ldr.n r5, [sp, #96]
+    str.n r4, [sp, #100]
+    and.w r11, lr, r11, asr #31
+    umaal r11, r6, lr, lr
+    ldr.w r4, [r1, #32]
+    str.w r11, [sp, #48]
+    adcs.w r11, lr, lr
+    umaal r6, r2, r11, r7
+    str.w r6, [sp, #52]
+    and.w r6, r7, lr, asr #31
+    umaal r2, r6, r7, r7
+    adcs.w lr, r7, r7
+    umaal r2, r5, r11, r9
+    umaal r5, r6, lr, r9
+    and.w r7, r9, r7, asr #31
+    umaal r6, r7, r9, r9
     adcs.w r9, r9, r9
-    umaal r2, r7, r4, r0
-    umaal r7, r6, r11, r0
-    umaal r6, lr, r9, r0
-    ldr.n r0, [r1, #36]
-    str.n r5, [sp, #56]
-    umaal r7, r3, r4, r0
-    umaal r3, r6, r11, r0
-    umaal r6, lr, r9, r0
-    ldr.n r0, [r1, #40]
-    ldr.n r5, [r1, #44]
-    str.w r2, [sp, #60]
-    umaal r3, r8, r4, r0
-    umaal r8, r6, r11, r0
-    umaal r6, lr, r9, r0
-    umaal r8, r12, r4, r5
-    umaal r12, r6, r11, r5
-    umaal r6, lr, r9, r5
-    ldr.n r2, [r1, #48]
-    ldr.n r5, [r1, #52]
-    ldr.n r0, [sp, #100]
-    str.n r7, [sp, #64]
-    umaal r12, r10, r4, r2
-    umaal r10, r6, r11, r2
-    umaal r6, lr, r9, r2
-    umaal r10, r0, r4, r5
-    umaal r0, r6, r11, r5
-    umaal r6, lr, r9, r5
-    ldr.n r7, [r1, #28]
-    ldr.w r11, [r1, #32]
+    umaal r5, r0, r11, r4
+    umaal r0, r6, lr, r4
+    umaal r6, r7, r9, r4
+    ldr.n r4, [r1, #36]
+    str.n r2, [sp, #56]
+    umaal r0, r3, r11, r4
+    umaal r3, r6, lr, r4
+    umaal r6, r7, r9, r4
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [r1, #44]
+    str.w r5, [sp, #60]
+    umaal r3, r8, r11, r2
+    umaal r8, r6, lr, r2
+    umaal r6, r7, r9, r2
+    umaal r8, r10, r11, r4
+    umaal r10, r6, lr, r4
+    umaal r6, r7, r9, r4
+    ldr.n r4, [r1, #48]
+    ldr.n r2, [r1, #52]
+    ldr.n r5, [sp, #100]
+    str.n r0, [sp, #64]
+    umaal r10, r12, r11, r4
+    umaal r12, r6, lr, r4
+    umaal r6, r7, r9, r4
+    umaal r12, r5, r11, r2
+    umaal r5, r6, lr, r2
+    umaal r6, r7, r9, r2
+    ldr.n r4, [r1, #28]
+    ldr.n r0, [r1, #32]
     ldr.w r9, [r1, #36]
-    ldr.n r4, [r1, #40]
-    ldr.n r2, [r1, #44]
-    ldr.n r5, [r1, #48]
+    ldr.n r2, [r1, #40]
+    ldr.w r11, [r1, #44]
+    ldr.w lr, [r1, #48]
     ldr.n r1, [r1, #52]
     str.n r3, [sp, #68]
-    and.w r3, r11, r7, asr #31
-    umaal r3, r8, r11, r11
-    str.w r3, [sp, #72]
-    adcs.w r7, r11, r11
-    umaal r8, r12, r7, r9
+    and.w r3, r0, r4, asr #31
+    umaal r3, r8, r0, r0
+    str.n r3, [sp, #72]
+    adcs.w r4, r0, r0
+    umaal r8, r10, r4, r9
     str.w r8, [sp, #76]
-    and.w r3, r9, r11, asr #31
-    umaal r3, r12, r9, r9
-    adcs.w r11, r9, r9
-    umaal r3, r10, r7, r4
-    str.w r3, [sp, #80]
-    umaal r10, r12, r11, r4
-    and.w r8, r4, r9, asr #31
-    umaal r8, r12, r4, r4
-    adcs.w r3, r4, r4
-    umaal r10, r0, r7, r2
-    str.w r10, [sp, #84]
-    umaal r0, r8, r11, r2
-    umaal r8, r12, r3, r2
-    and.w r9, r2, r4, asr #31
-    umaal r9, r12, r2, r2
-    adcs.w r4, r2, r2
-    umaal r0, r6, r7, r5
-    str.w r0, [sp, #88]
-    umaal r6, r8, r11, r5
-    umaal r8, r9, r3, r5
-    umaal r9, r12, r4, r5
-    and.w r10, r5, r2, asr #31
-    umaal r10, r12, r5, r5
-    adcs.w r2, r5, r5
-    umaal r6, lr, r7, r1
-    umaal lr, r8, r11, r1
+    and.w r8, r9, r0, asr #31
+    umaal r10, r8, r9, r9
+    adcs.w r0, r9, r9
+    umaal r10, r12, r4, r2
+    str.w r10, [sp, #80]
+    umaal r12, r8, r0, r2
+    and.w r9, r2, r9, asr #31
+    umaal r8, r9, r2, r2
+    adcs.w r3, r2, r2
+    umaal r12, r5, r4, r11
+    str.w r12, [sp, #84]
+    umaal r5, r8, r0, r11
+    umaal r8, r9, r3, r11
+    and.w r10, r11, r2, asr #31
+    umaal r9, r10, r11, r11
+    adcs.w r12, r11, r11
+    umaal r5, r6, r4, lr
+    str.w r5, [sp, #88]
+    umaal r6, r8, r0, lr
+    umaal r8, r9, r3, lr
+    umaal r9, r10, r12, lr
+    and.w r11, lr, r11, asr #31
+    umaal r10, r11, lr, lr
+    adcs.w r2, lr, lr
+    umaal r6, r7, r4, r1
+    umaal r7, r8, r0, r1
     umaal r8, r9, r3, r1
-    umaal r9, r10, r4, r1
-    umaal r10, r12, r2, r1
-    and.w r11, r1, r5, asr #31
+    umaal r9, r10, r12, r1
+    umaal r10, r11, r2, r1
+    and.w r12, r1, lr, asr #31
     umaal r11, r12, r1, r1
-    movs.n r4, #0
-    mov.n r7, lr
-    mov.w lr, r4
+    mov.w lr, #0
     b.w small448_reduce
     .cfi_endproc
     .size small448_sqr, . - small448_sqr

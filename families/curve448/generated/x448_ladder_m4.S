@@ -94,69 +94,69 @@ curve448_ladder_steps:
     umull r1, r7, r0, r0
     adds.w r12, r0, r0
     sel r2, r2, r3
-    mov.w lr, #0
-    umaal r7, lr, r12, r2
+    mov.w r3, #0
+    umaal r7, r3, r12, r2
     keep 11, r7
-    and.w r0, r2, r0, asr #31
-    umaal r0, lr, r2, r2
+    and.w lr, r2, r0, asr #31
+    umaal r3, lr, r2, r2
     adcs.w r8, r2, r2
-    sel r3, r4, r5
+    sel r0, r4, r5
     mov.w r4, #0
-    umaal r0, r4, r12, r3
-    keep 10, r0
-    umaal r4, lr, r8, r3
-    and.w r9, r3, r2, asr #31
-    umaal r9, lr, r3, r3
-    ldr.n r0, [sp, #68]
-    ldr.n r2, [sp, #184]
+    umaal r3, r4, r12, r0
+    keep 10, r3
+    umaal r4, lr, r8, r0
+    and.w r9, r0, r2, asr #31
+    umaal lr, r9, r0, r0
+    ldr.n r2, [sp, #68]
+    ldr.n r3, [sp, #184]
     ldr.n r5, [sp, #72]
     ldr.n r7, [sp, #188]
     str.w r1, [sp, #292]
-    adcs.w r10, r3, r3
-    sel r0, r6, r0
-    mov.w r1, #0
-    umaal r4, r1, r12, r0
-    umaal r1, r9, r8, r0
-    umaal r9, lr, r10, r0
-    and.w r11, r0, r3, asr #31
-    umaal r11, lr, r0, r0
-    ldr.n r3, [sp, #76]
+    adcs.w r10, r0, r0
+    sel r1, r6, r2
+    mov.w r2, #0
+    umaal r4, r2, r12, r1
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    and.w r11, r1, r0, asr #31
+    umaal r9, r11, r1, r1
+    ldr.n r0, [sp, #76]
     ldr.n r6, [sp, #192]
     str.w r4, [sp, #296]
-    adcs.w r4, r0, r0
-    sel r2, r2, r5
+    adcs.w r4, r1, r1
+    sel r3, r3, r5
     mov.w r5, #0
-    umaal r1, r5, r12, r2
-    keep 9, r1
-    umaal r5, r9, r8, r2
-    umaal r9, r11, r10, r2
-    umaal r11, lr, r4, r2
-    and.w r0, r2, r0, asr #31
-    umaal r0, lr, r2, r2
-    adcs.w r1, r2, r2
-    sel r3, r7, r3
-    str.w r3, [sp, #300]
+    umaal r2, r5, r12, r3
+    keep 9, r2
+    umaal r5, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r4, r3
+    and.w r1, r3, r1, asr #31
+    umaal r11, r1, r3, r3
+    adcs.w r2, r3, r3
+    sel r0, r7, r0
+    str.w r0, [sp, #300]
     mov.w r7, #0
-    umaal r5, r7, r12, r3
+    umaal r5, r7, r12, r0
     str.w r5, [sp, #304]
-    umaal r7, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r4, r3
-    umaal r0, lr, r1, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, lr, r3, r3
-    adcs.n r3, r3
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r4, r0
+    umaal r11, r1, r2, r0
+    and.w r3, r0, r3, asr #31
+    umaal r1, r3, r0, r0
+    adcs.n r0, r0
     ldr.n r5, [sp, #80]
     sel r5, r6, r5
     str.w r5, [sp, #308]
     mov.w r6, #0
     umaal r7, r6, r12, r5
     str.w r7, [sp, #312]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
-    umaal r2, lr, r3, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #196]
     ldr.n r7, [sp, #84]
     sel r5, r5, r7
@@ -164,23 +164,23 @@ curve448_ladder_steps:
     mov.w r7, #0
     umaal r6, r7, r12, r5
     str.w r6, [sp, #320]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
-    umaal r2, lr, r3, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #200]
     ldr.n r6, [sp, #88]
     sel r5, r5, r6
     mov.w r6, #0
     umaal r7, r6, r12, r5
     str.w r7, [sp, #324]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
     keep 6, r5
-    umaal r2, lr, r3, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #204]
     ldr.n r7, [sp, #92]
     sel r5, r5, r7
@@ -188,11 +188,11 @@ curve448_ladder_steps:
     mov.w r7, #0
     umaal r6, r7, r12, r5
     keep 5, r6
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
-    umaal r2, lr, r3, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #208]
     ldr.n r6, [sp, #96]
     sel r5, r5, r6
@@ -200,214 +200,214 @@ curve448_ladder_steps:
     mov.w r6, #0
     umaal r7, r6, r12, r5
     keep 8, r7
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
-    umaal r2, lr, r3, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #212]
     ldr.n r7, [sp, #100]
     sel r5, r5, r7
     mov.w r7, #0
     umaal r6, r7, r12, r5
     str.w r6, [sp, #328]
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
     keep 1, r5
-    umaal r2, lr, r3, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #216]
     ldr.n r6, [sp, #104]
     sel r5, r5, r6
     mov.w r6, #0
     umaal r7, r6, r12, r5
     str.w r7, [sp, #332]
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
     keep 0, r5
-    umaal r2, lr, r3, r5
+    umaal r1, r3, r0, r5
     ldr.n r5, [sp, #220]
     ldr.n r7, [sp, #108]
     sel r5, r5, r7
     mov.w r7, #0
     umaal r6, r7, r12, r5
-    umaal r7, r9, r8, r5
-    umaal r9, r11, r10, r5
-    umaal r11, r0, r4, r5
-    umaal r0, r2, r1, r5
-    umaal r2, lr, r3, r5
-    ldr.n r1, [sp, #308]
-    ldr.n r3, [sp, #300]
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r4, r5
+    umaal r11, r1, r2, r5
+    umaal r1, r3, r0, r5
+    ldr.n r0, [sp, #308]
+    ldr.n r2, [sp, #300]
     ldr.w r4, [sp, #332]
     ldr.w r12, [sp, #316]
-    and.w r3, r1, r3, asr #31
-    umaal r3, r4, r1, r1
-    keep 7, r3
-    adcs.w r3, r1, r1
-    umaal r4, r6, r3, r12
+    and.w r2, r0, r2, asr #31
+    umaal r2, r4, r0, r0
+    keep 7, r2
+    adcs.w r2, r0, r0
+    umaal r4, r6, r2, r12
     fetch r8, 6
     keep 4, r4
-    and.w r1, r12, r1, asr #31
-    umaal r1, r6, r12, r12
-    adcs.w r4, r12, r12
-    umaal r1, r7, r3, r8
-    fetch r10, 3
-    str.w r1, [sp, #300]
-    umaal r7, r6, r4, r8
+    and.w r10, r12, r0, asr #31
+    umaal r6, r10, r12, r12
+    adcs.w r0, r12, r12
+    umaal r6, r7, r2, r8
+    fetch r4, 3
+    str.w r6, [sp, #300]
+    umaal r7, r10, r0, r8
     and.w r12, r8, r12, asr #31
-    umaal r12, r6, r8, r8
-    adcs.w r1, r8, r8
-    umaal r7, r9, r3, r10
+    umaal r10, r12, r8, r8
+    adcs.w r6, r8, r8
+    umaal r7, lr, r2, r4
     str.w r7, [sp, #308]
-    umaal r9, r12, r4, r10
-    umaal r12, r6, r1, r10
+    umaal lr, r10, r0, r4
+    umaal r10, r12, r6, r4
     fetch r7, 2
-    umaal r9, r11, r3, r7
-    keep 2, r9
-    umaal r11, r12, r4, r7
-    umaal r12, r6, r1, r7
-    fetch r9, 1
-    umaal r11, r0, r3, r9
-    str.w r11, [sp, #316]
-    umaal r0, r12, r4, r9
-    umaal r12, r6, r1, r9
-    fetch r11, 0
-    umaal r0, r2, r3, r11
-    umaal r2, r12, r4, r11
-    umaal r12, r6, r1, r11
-    umaal r2, lr, r3, r5
-    umaal lr, r12, r4, r5
-    umaal r12, r6, r1, r5
-    and.w r8, r10, r8, asr #31
-    umaal r8, r0, r10, r10
-    adcs.w r1, r10, r10
-    umaal r0, r2, r1, r7
-    keep 1, r0
-    and.w r0, r7, r10, asr #31
-    umaal r0, r2, r7, r7
-    adcs.w r3, r7, r7
-    umaal r0, lr, r1, r9
-    umaal lr, r2, r3, r9
-    and.w r10, r9, r7, asr #31
-    umaal r10, r2, r9, r9
-    adcs.w r4, r9, r9
-    umaal lr, r12, r1, r11
-    umaal r12, r10, r3, r11
-    umaal r10, r2, r4, r11
-    and.w r9, r11, r9, asr #31
-    umaal r9, r2, r11, r11
-    adcs.w r7, r11, r11
-    umaal r12, r6, r1, r5
-    umaal r6, r10, r3, r5
-    umaal r10, r9, r4, r5
-    ldr.n r1, [sp, #300]
-    ldr.n r3, [sp, #320]
-    ldr.n r4, [sp, #308]
-    str.n r0, [sp, #332]
-    umaal r9, r2, r7, r5
-    and.w r11, r5, r11, asr #31
-    umaal r11, r2, r5, r5
-    adds.w r0, r1, lr
+    umaal lr, r9, r2, r7
+    keep 2, lr
+    umaal r9, r10, r0, r7
+    umaal r10, r12, r6, r7
+    fetch lr, 1
+    umaal r9, r11, r2, lr
+    str.w r9, [sp, #316]
+    umaal r11, r10, r0, lr
+    umaal r10, r12, r6, lr
+    fetch r9, 0
+    umaal r11, r1, r2, r9
+    umaal r1, r10, r0, r9
+    umaal r10, r12, r6, r9
+    umaal r1, r3, r2, r5
+    umaal r3, r10, r0, r5
+    umaal r10, r12, r6, r5
+    and.w r8, r4, r8, asr #31
+    umaal r8, r11, r4, r4
+    adcs.w r0, r4, r4
+    umaal r11, r1, r0, r7
+    keep 1, r11
+    and.w r11, r7, r4, asr #31
+    umaal r1, r11, r7, r7
+    adcs.w r2, r7, r7
+    umaal r1, r3, r0, lr
+    umaal r3, r11, r2, lr
+    and.w r4, lr, r7, asr #31
+    umaal r11, r4, lr, lr
+    adcs.w r6, lr, lr
+    umaal r3, r10, r0, r9
+    umaal r10, r11, r2, r9
+    umaal r11, r4, r6, r9
+    and.w lr, r9, lr, asr #31
+    umaal r4, lr, r9, r9
+    adcs.w r7, r9, r9
+    umaal r10, r12, r0, r5
+    umaal r12, r11, r2, r5
+    umaal r11, r4, r6, r5
+    ldr.n r0, [sp, #300]
+    ldr.n r2, [sp, #320]
+    ldr.n r6, [sp, #308]
+    str.n r1, [sp, #332]
+    umaal r4, lr, r7, r5
+    and.w r9, r5, r9, asr #31
+    umaal lr, r9, r5, r5
+    adds.w r0, r0, r3
     mov.w r1, #0
     mov.w r5, #1
-    umaal lr, r1, r0, r5
+    umaal r3, r1, r0, r5
     mov.w r7, #0
-    umaal lr, r7, r3, r5
-    adcs.w r3, r4, r12
-    keep 3, r3
-    umaal r12, r1, r3, r5
-    ldr.n r3, [sp, #324]
-    ldr.n r4, [sp, #316]
-    umaal r12, r7, r3, r5
-    fetch r3, 2
-    adcs.w r3, r3, r6
-    keep 2, r3
-    umaal r6, r1, r3, r5
-    fetch r3, 5
-    umaal r6, r7, r3, r5
-    adcs.w r3, r4, r10
-    umaal r10, r1, r3, r5
-    fetch r4, 8
-    keep 0, r3
-    umaal r10, r7, r4, r5
-    adcs.w r8, r8, r9
-    umaal r9, r1, r8, r5
-    ldr.n r3, [sp, #328]
-    ldr.n r4, [sp, #332]
-    umaal r9, r7, r3, r5
-    fetch r3, 1
-    adcs.w r3, r3, r11
-    keep 1, r3
-    umaal r11, r1, r3, r5
-    fetch r3, 7
-    umaal r11, r7, r3, r5
-    adcs.w r3, r4, r2
-    umaal r2, r1, r3, r5
-    fetch r4, 4
-    umaal r2, r7, r4, r5
-    mov.w r4, #0
-    adcs r4, r4, #0
+    umaal r3, r7, r2, r5
+    adcs.w r2, r6, r10
+    keep 3, r2
+    umaal r10, r1, r2, r5
+    ldr.n r2, [sp, #324]
+    ldr.n r6, [sp, #316]
+    umaal r10, r7, r2, r5
+    fetch r2, 2
+    adcs.w r2, r2, r12
+    keep 2, r2
+    umaal r12, r1, r2, r5
+    fetch r2, 5
+    umaal r12, r7, r2, r5
+    adcs.w r2, r6, r11
+    umaal r11, r1, r2, r5
+    fetch r6, 8
+    keep 0, r2
+    umaal r11, r7, r6, r5
+    adcs.w r8, r8, r4
+    umaal r4, r1, r8, r5
+    ldr.n r2, [sp, #328]
+    ldr.n r6, [sp, #332]
+    umaal r4, r7, r2, r5
+    fetch r2, 1
+    adcs.w r2, r2, lr
+    keep 1, r2
+    umaal lr, r1, r2, r5
+    fetch r2, 7
+    umaal lr, r7, r2, r5
+    adcs.w r2, r6, r9
+    umaal r9, r1, r2, r5
+    fetch r6, 4
+    umaal r9, r7, r6, r5
+    mov.w r6, #0
+    adcs r6, r6, #0
     add.w r1, r1, r7
     ldr.n r7, [sp, #312]
-    str.n r3, [sp, #300]
-    add.w r1, r1, r4
-    adds.w r3, r7, r3
-    adcs r3, r1, #1
-    add.w r3, r3, r4
-    adds.w r3, lr, r3
-    adcs r3, r12, #0
-    adcs r3, r6, #0
-    adcs r3, r10, #0
-    adcs r3, r9, #0
-    adcs r3, r11, #0
-    ldr.n r3, [sp, #292]
-    str.n r2, [sp, #308]
-    adcs r2, r2, #0
+    str.n r2, [sp, #300]
+    add.w r1, r1, r6
+    adds.w r2, r7, r2
+    adcs r2, r1, #1
+    add.w r2, r2, r6
+    adds.w r2, r3, r2
+    adcs r2, r10, #0
+    adcs r2, r12, #0
+    adcs r2, r11, #0
+    adcs r2, r4, #0
+    adcs r2, lr, #0
+    ldr.w r2, [sp, #292]
+    str.w r9, [sp, #308]
+    adcs r9, r9, #0
     adcs r1, r1, #0
-    mov.w r2, r1
-    umaal r3, r2, r0, r5
+    mov.w r9, r1
+    umaal r2, r9, r0, r5
     fetch r0, 11
-    keep 21, r3
-    fetch r3, 3
-    umaal r0, r2, r3, r5
-    fetch r3, 10
+    keep 21, r2
+    fetch r2, 3
+    umaal r0, r9, r2, r5
+    fetch r2, 10
     keep 22, r0
     fetch r0, 2
-    umaal r3, r2, r0, r5
+    umaal r2, r9, r0, r5
     ldr.n r0, [sp, #296]
-    str.n r3, [sp, #292]
-    fetch r3, 0
-    umaal r0, r2, r3, r5
-    fetch r3, 9
+    str.n r2, [sp, #292]
+    fetch r2, 0
+    umaal r0, r9, r2, r5
+    fetch r2, 9
     keep 23, r0
-    umaal r3, r2, r8, r5
+    umaal r2, r9, r8, r5
     fetch r0, 1
     ldr.w r8, [sp, #304]
-    keep 24, r3
-    umaal r8, r2, r0, r5
+    keep 24, r2
+    umaal r8, r9, r0, r5
     ldr.n r0, [sp, #300]
-    ldr.n r3, [sp, #308]
+    ldr.n r2, [sp, #308]
     str.w r8, [sp, #296]
-    umaal r7, r2, r0, r5
-    add.w r0, r2, r4
+    umaal r7, r9, r0, r5
+    add.w r0, r9, r6
     add.w r0, r1, r0
-    adds.w r0, lr, r0
-    str.w r7, [sp, #300]
+    adds.n r0, r3, r0
+    str.n r7, [sp, #300]
     keep 25, r0
-    adcs r0, r12, #0
-    keep 26, r0
-    adcs r0, r6, #0
-    keep 27, r0
     adcs r0, r10, #0
-    keep 28, r0
-    adcs r0, r9, #0
-    str.w r0, [sp, #304]
+    keep 26, r0
+    adcs r0, r12, #0
+    keep 27, r0
     adcs r0, r11, #0
+    keep 28, r0
+    adcs r0, r4, #0
+    str.w r0, [sp, #304]
+    adcs r0, lr, #0
     keep 29, r0
-    adcs r0, r3, #0
+    adcs r0, r2, #0
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #0]
     ldr.n r3, [sp, #116]
@@ -422,56 +422,56 @@ curve448_ladder_steps:
     ldr.n r5, [sp, #8]
     ldr.n r6, [sp, #124]
     str.n r1, [sp, #312]
-    mov.w lr, #0
-    umaal r2, lr, r12, r3
-    and.w r0, r3, r0, asr #31
-    umaal r0, lr, r3, r3
+    mov.w r1, #0
+    umaal r2, r1, r12, r3
+    and.w lr, r3, r0, asr #31
+    umaal r1, lr, r3, r3
     adcs.w r8, r3, r3
-    sel r1, r4, r5
+    sel r0, r4, r5
     mov.w r4, #0
-    umaal r0, r4, r12, r1
-    keep 7, r0
-    umaal r4, lr, r8, r1
-    and.w r9, r1, r3, asr #31
-    umaal r9, lr, r1, r1
-    adcs.w r10, r1, r1
-    ldr.n r0, [sp, #12]
+    umaal r1, r4, r12, r0
+    keep 7, r1
+    umaal r4, lr, r8, r0
+    and.w r9, r0, r3, asr #31
+    umaal lr, r9, r0, r0
+    adcs.w r10, r0, r0
+    ldr.n r1, [sp, #12]
     ldr.n r3, [sp, #128]
     ldr.n r5, [sp, #16]
     ldr.n r7, [sp, #132]
     ldr.w r11, [sp, #20]
     str.w r2, [sp, #316]
-    sel r0, r6, r0
+    sel r1, r6, r1
     mov.w r2, #0
-    umaal r4, r2, r12, r0
+    umaal r4, r2, r12, r1
     keep 6, r4
-    umaal r2, r9, r8, r0
-    umaal r9, lr, r10, r0
-    and.w r1, r0, r1, asr #31
-    umaal r1, lr, r0, r0
-    adcs.w r4, r0, r0
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    and.w r0, r1, r0, asr #31
+    umaal r9, r0, r1, r1
+    adcs.w r4, r1, r1
     sel r3, r3, r5
     mov.w r5, #0
     umaal r2, r5, r12, r3
-    umaal r5, r9, r8, r3
-    umaal r9, r1, r10, r3
-    umaal r1, lr, r4, r3
-    and.w r0, r3, r0, asr #31
+    umaal r5, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r0, r4, r3
+    and.w r1, r3, r1, asr #31
     ldr.n r6, [sp, #136]
     str.n r2, [sp, #320]
-    umaal r0, lr, r3, r3
+    umaal r0, r1, r3, r3
     adcs.w r2, r3, r3
     sel r7, r7, r11
     str.w r7, [sp, #324]
     mov.w r11, #0
     umaal r5, r11, r12, r7
     str.w r5, [sp, #328]
-    umaal r11, r9, r8, r7
-    umaal r9, r1, r10, r7
-    umaal r1, r0, r4, r7
-    umaal r0, lr, r2, r7
+    umaal r11, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r0, r4, r7
+    umaal r0, r1, r2, r7
     and.w r3, r7, r3, asr #31
-    umaal r3, lr, r7, r7
+    umaal r1, r3, r7, r7
     adcs.w r5, r7, r7
     ldr.w r7, [sp, #24]
     sel r6, r6, r7
@@ -479,93 +479,93 @@ curve448_ladder_steps:
     mov.w r7, #0
     umaal r11, r7, r12, r6
     str.w r11, [sp, #336]
-    umaal r7, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
-    umaal r3, lr, r5, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
+    umaal r1, r3, r5, r6
     ldr.w r6, [sp, #140]
     ldr.w r11, [sp, #28]
     sel r6, r6, r11
     mov.w r11, #0
     umaal r7, r11, r12, r6
     keep 5, r7
-    umaal r11, r9, r8, r6
+    umaal r11, lr, r8, r6
     ldr.n r7, [sp, #144]
     str.n r6, [sp, #340]
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
-    umaal r3, lr, r5, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
+    umaal r1, r3, r5, r6
     ldr.w r6, [sp, #32]
     sel r6, r7, r6
     mov.w r7, #0
     umaal r11, r7, r12, r6
     str.w r11, [sp, #344]
-    umaal r7, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
     keep 4, r6
-    umaal r3, lr, r5, r6
+    umaal r1, r3, r5, r6
     ldr.w r6, [sp, #148]
     ldr.w r11, [sp, #36]
     sel r6, r6, r11
     mov.w r11, #0
     umaal r7, r11, r12, r6
     str.w r7, [sp, #348]
-    umaal r11, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
+    umaal r11, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
     keep 3, r6
-    umaal r3, lr, r5, r6
+    umaal r1, r3, r5, r6
     ldr.n r6, [sp, #152]
     ldr.n r7, [sp, #40]
     sel r6, r6, r7
     mov.w r7, #0
     umaal r11, r7, r12, r6
     str.w r11, [sp, #352]
-    umaal r7, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
     keep 2, r6
-    umaal r3, lr, r5, r6
+    umaal r1, r3, r5, r6
     ldr.w r6, [sp, #156]
     ldr.w r11, [sp, #44]
     sel r6, r6, r11
     mov.w r11, #0
     umaal r7, r11, r12, r6
     str.w r7, [sp, #356]
-    umaal r11, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
+    umaal r11, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
     keep 1, r6
-    umaal r3, lr, r5, r6
+    umaal r1, r3, r5, r6
     ldr.n r6, [sp, #160]
     ldr.n r7, [sp, #48]
     sel r6, r6, r7
     mov.w r7, #0
     umaal r11, r7, r12, r6
     str.w r11, [sp, #360]
-    umaal r7, r9, r8, r6
-    umaal r9, r1, r10, r6
-    umaal r1, r0, r4, r6
-    umaal r0, r3, r2, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r4, r6
+    umaal r0, r1, r2, r6
     keep 0, r6
-    umaal r3, lr, r5, r6
+    umaal r1, r3, r5, r6
     ldr.w r6, [sp, #164]
     ldr.w r11, [sp, #52]
     sel r11, r6, r11
     mov.w r6, #0
     umaal r7, r6, r12, r11
-    umaal r6, r9, r8, r11
-    umaal r9, r1, r10, r11
-    umaal r1, r0, r4, r11
-    umaal r0, r3, r2, r11
-    umaal r3, lr, r5, r11
+    umaal r6, lr, r8, r11
+    umaal lr, r9, r10, r11
+    umaal r9, r0, r4, r11
+    umaal r0, r1, r2, r11
+    umaal r1, r3, r5, r11
     ldr.n r2, [sp, #332]
     ldr.n r4, [sp, #324]
     ldr.w r5, [sp, #360]
@@ -577,148 +577,148 @@ curve448_ladder_steps:
     umaal r5, r7, r4, r12
     fetch r8, 4
     str.w r5, [sp, #332]
-    and.w r2, r12, r2, asr #31
-    umaal r2, r7, r12, r12
-    adcs.w r5, r12, r12
-    umaal r2, r6, r4, r8
-    fetch r10, 3
-    str.w r2, [sp, #340]
-    umaal r6, r7, r5, r8
+    and.w r10, r12, r2, asr #31
+    umaal r7, r10, r12, r12
+    adcs.w r2, r12, r12
+    umaal r7, r6, r4, r8
+    fetch r5, 3
+    str.w r7, [sp, #340]
+    umaal r6, r10, r2, r8
     and.w r12, r8, r12, asr #31
-    umaal r12, r7, r8, r8
-    adcs.w r2, r8, r8
-    umaal r6, r9, r4, r10
+    umaal r10, r12, r8, r8
+    adcs.w r7, r8, r8
+    umaal r6, lr, r4, r5
     str.w r6, [sp, #360]
-    umaal r9, r12, r5, r10
-    umaal r12, r7, r2, r10
+    umaal lr, r10, r2, r5
+    umaal r10, r12, r7, r5
     fetch r6, 2
-    umaal r9, r1, r4, r6
-    str.w r9, [sp, #364]
-    umaal r1, r12, r5, r6
-    umaal r12, r7, r2, r6
-    fetch r9, 1
-    umaal r1, r0, r4, r9
-    str.w r1, [sp, #368]
-    umaal r0, r12, r5, r9
-    umaal r12, r7, r2, r9
-    fetch r1, 0
-    umaal r0, r3, r4, r1
-    umaal r3, r12, r5, r1
-    umaal r12, r7, r2, r1
-    umaal r3, lr, r4, r11
-    umaal lr, r12, r5, r11
-    umaal r12, r7, r2, r11
-    and.w r8, r10, r8, asr #31
-    umaal r8, r0, r10, r10
-    adcs.w r2, r10, r10
-    umaal r0, r3, r2, r6
+    umaal lr, r9, r4, r6
+    str.w lr, [sp, #364]
+    umaal r9, r10, r2, r6
+    umaal r10, r12, r7, r6
+    fetch lr, 1
+    umaal r9, r0, r4, lr
+    str.w r9, [sp, #368]
+    umaal r0, r10, r2, lr
+    umaal r10, r12, r7, lr
+    fetch r9, 0
+    umaal r0, r1, r4, r9
+    umaal r1, r10, r2, r9
+    umaal r10, r12, r7, r9
+    umaal r1, r3, r4, r11
+    umaal r3, r10, r2, r11
+    umaal r10, r12, r7, r11
+    and.w r8, r5, r8, asr #31
+    umaal r8, r0, r5, r5
+    adcs.w r2, r5, r5
+    umaal r0, r1, r2, r6
     str.w r0, [sp, #372]
-    and.w r0, r6, r10, asr #31
-    umaal r0, r3, r6, r6
+    and.w r0, r6, r5, asr #31
+    umaal r1, r0, r6, r6
     adcs.w r4, r6, r6
-    umaal r0, lr, r2, r9
-    umaal lr, r3, r4, r9
-    and.w r10, r9, r6, asr #31
-    umaal r10, r3, r9, r9
-    adcs.w r5, r9, r9
-    umaal lr, r12, r2, r1
-    umaal r12, r10, r4, r1
-    umaal r10, r3, r5, r1
-    and.w r9, r1, r9, asr #31
-    umaal r9, r3, r1, r1
-    adcs.w r6, r1, r1
-    umaal r12, r7, r2, r11
-    umaal r7, r10, r4, r11
-    umaal r10, r9, r5, r11
+    umaal r1, r3, r2, lr
+    umaal r3, r0, r4, lr
+    and.w r5, lr, r6, asr #31
+    umaal r0, r5, lr, lr
+    adcs.w r6, lr, lr
+    umaal r3, r10, r2, r9
+    umaal r10, r0, r4, r9
+    umaal r0, r5, r6, r9
+    and.w lr, r9, lr, asr #31
+    umaal r5, lr, r9, r9
+    adcs.w r7, r9, r9
+    umaal r10, r12, r2, r11
+    umaal r12, r0, r4, r11
+    umaal r0, r5, r6, r11
     ldr.n r2, [sp, #340]
     ldr.n r4, [sp, #312]
-    ldr.n r5, [sp, #360]
-    str.n r0, [sp, #376]
-    umaal r9, r3, r6, r11
-    and.w r0, r11, r1, asr #31
-    umaal r0, r3, r11, r11
-    adds.w r1, r2, lr
+    ldr.n r6, [sp, #360]
+    str.n r1, [sp, #376]
+    umaal r5, lr, r7, r11
+    and.w r9, r11, r9, asr #31
+    umaal lr, r9, r11, r11
+    adds.w r1, r2, r3
     mov.w r11, #0
     mov.w r2, #1
-    umaal lr, r11, r1, r2
-    mov.w r6, #0
-    umaal r4, r6, r1, r2
+    umaal r3, r11, r1, r2
+    mov.w r7, #0
+    umaal r4, r7, r1, r2
     ldr.n r1, [sp, #316]
     str.n r4, [sp, #312]
-    adcs.w r4, r5, r12
-    umaal r12, r11, r4, r2
-    umaal r1, r6, r4, r2
+    adcs.w r4, r6, r10
+    umaal r10, r11, r4, r2
+    umaal r1, r7, r4, r2
     ldr.n r4, [sp, #364]
-    ldr.n r5, [sp, #368]
+    ldr.n r6, [sp, #368]
     keep 30, r1
-    adcs.w r1, r4, r7
-    umaal r7, r11, r1, r2
+    adcs.w r1, r4, r12
+    umaal r12, r11, r1, r2
     fetch r4, 7
-    umaal r4, r6, r1, r2
+    umaal r4, r7, r1, r2
     fetch r1, 6
     keep 19, r4
-    adcs.w r4, r5, r10
-    umaal r10, r11, r4, r2
-    umaal r1, r6, r4, r2
+    adcs.w r4, r6, r0
+    umaal r0, r11, r4, r2
+    umaal r1, r7, r4, r2
     ldr.n r4, [sp, #320]
-    ldr.n r5, [sp, #372]
+    ldr.n r6, [sp, #372]
     str.w r1, [sp, #316]
-    adcs.w r1, r8, r9
-    umaal r9, r11, r1, r2
-    umaal r4, r6, r1, r2
+    adcs.w r1, r8, r5
+    umaal r5, r11, r1, r2
+    umaal r4, r7, r1, r2
     ldr.w r1, [sp, #328]
     ldr.w r8, [sp, #376]
     str.w r4, [sp, #320]
-    adcs.w r4, r5, r0
-    umaal r0, r11, r4, r2
-    umaal r1, r6, r4, r2
-    adcs.w r4, r8, r3
-    ldr.w r5, [sp, #336]
+    adcs.w r4, r6, lr
+    umaal lr, r11, r4, r2
+    umaal r1, r7, r4, r2
+    adcs.w r4, r8, r9
+    ldr.w r6, [sp, #336]
     ldr.w r8, [sp, #344]
     keep 20, r1
-    umaal r3, r11, r4, r2
-    umaal r5, r6, r4, r2
+    umaal r9, r11, r4, r2
+    umaal r6, r7, r4, r2
     mov.w r1, #0
     fetch r4, 5
-    keep 31, r5
+    keep 31, r6
     adcs r1, r1, #0
-    add.w r5, r11, r1
-    add.w r1, r6, r1
-    umaal lr, r1, r4, r2
-    ldr.n r4, [sp, #348]
-    ldr.n r6, [sp, #352]
-    ldr.w r11, [sp, #356]
-    str.w lr, [sp, #328]
-    umaal r12, r1, r8, r2
-    umaal r7, r1, r4, r2
-    umaal r10, r1, r6, r2
-    umaal r9, r1, r11, r2
-    ldr.w r4, [sp, #324]
-    str.w r12, [sp, #336]
-    umaal r0, r1, r4, r2
-    ldr.n r4, [sp, #332]
-    str.n r7, [sp, #340]
+    add.w r6, r11, r1
+    add.w r1, r7, r1
     umaal r3, r1, r4, r2
-    ldr.w r2, [sp, #112]
-    str.w r10, [sp, #344]
-    add.w r1, r1, r5
-    str.w r9, [sp, #348]
-    str.w r0, [sp, #324]
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #352]
+    ldr.w r11, [sp, #356]
+    str.w r3, [sp, #328]
+    umaal r10, r1, r8, r2
+    umaal r12, r1, r4, r2
+    umaal r0, r1, r7, r2
+    umaal r5, r1, r11, r2
+    ldr.w r3, [sp, #324]
+    str.w r10, [sp, #336]
+    umaal lr, r1, r3, r2
+    ldr.w r3, [sp, #332]
+    str.w r12, [sp, #340]
+    umaal r9, r1, r3, r2
+    ldr.n r2, [sp, #112]
+    str.n r0, [sp, #344]
+    add.w r0, r1, r6
+    str.w r5, [sp, #348]
+    str.w lr, [sp, #324]
     mov.w r12, #0
-    ldr.n r0, [sp, #140]
-    ldr.n r4, [sp, #116]
-    str.w r3, [sp, #332]
+    ldr.n r1, [sp, #140]
+    ldr.n r3, [sp, #116]
+    str.w r9, [sp, #332]
     @ DA + CB and DA - CB
-    subs.w lr, r2, r0
-    ldr.n r0, [sp, #144]
+    subs.w lr, r2, r1
+    ldr.n r1, [sp, #144]
     ldr.n r2, [sp, #120]
-    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #148]
     ldr.n r5, [sp, #124]
     ldr.w r6, [sp, #152]
     ldr.w r8, [sp, #56]
-    str.w r1, [sp, #352]
-    sbcs.w r0, r4, r0
-    sbcs.w r1, r2, r3
+    str.w r0, [sp, #352]
+    sbcs.w r0, r3, r1
+    sbcs.w r1, r2, r4
     sbcs.w r2, r5, r6
     umull r3, r4, lr, r8
     ldr.w r9, [sp, #60]
@@ -1592,270 +1592,270 @@ curve448_ladder_steps:
     str.w lr, [sp, #384]
     str.n r5, [sp, #388]
     str.n r0, [sp, #380]
-    mov.w r8, #0
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r0, r4, r1, r1
-    adds.w r9, r1, r1
-    umaal r4, r8, r9, r2
-    keep 7, r4
-    and.w r1, r2, r1, asr #31
-    umaal r1, r8, r2, r2
-    adcs.w r10, r2, r2
-    ldr.n r4, [sp, #364]
-    ldr.n r5, [sp, #368]
-    str.w r0, [sp, #356]
     mov.w r0, #0
-    umaal r1, r0, r9, r3
-    str.w r1, [sp, #360]
-    umaal r0, r8, r10, r3
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r4, r5, r1, r1
+    adds.w r8, r1, r1
+    umaal r5, r0, r8, r2
+    keep 7, r5
+    and.w r9, r2, r1, asr #31
+    umaal r0, r9, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r1, [sp, #364]
+    ldr.n r5, [sp, #368]
+    str.w r4, [sp, #356]
+    mov.w r4, #0
+    umaal r0, r4, r8, r3
+    str.w r0, [sp, #360]
+    umaal r4, r9, r10, r3
     and.w r11, r3, r2, asr #31
-    umaal r11, r8, r3, r3
-    adcs.w r1, r3, r3
+    umaal r9, r11, r3, r3
+    adcs.w r0, r3, r3
     mov.w r2, #0
-    umaal r0, r2, r9, r4
-    str.w r0, [sp, #364]
-    umaal r2, r11, r10, r4
-    umaal r11, r8, r1, r4
-    and.w r0, r4, r3, asr #31
-    umaal r0, r8, r4, r4
-    adcs.w r3, r4, r4
+    umaal r4, r2, r8, r1
+    str.w r4, [sp, #364]
+    umaal r2, r9, r10, r1
+    umaal r9, r11, r0, r1
+    and.w r3, r1, r3, asr #31
+    umaal r11, r3, r1, r1
+    adcs.w r4, r1, r1
     mov.w r6, #0
-    umaal r2, r6, r9, r5
+    umaal r2, r6, r8, r5
     str.w r2, [sp, #368]
-    umaal r6, r11, r10, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r8, r3, r5
-    and.w r2, r5, r4, asr #31
-    umaal r2, r8, r5, r5
-    adcs.w r4, r5, r5
+    umaal r6, r9, r10, r5
+    umaal r9, r11, r0, r5
+    umaal r11, r3, r4, r5
+    and.w r1, r5, r1, asr #31
+    umaal r3, r1, r5, r5
+    adcs.w r2, r5, r5
     mov.w r7, #0
-    umaal r6, r7, r9, r12
+    umaal r6, r7, r8, r12
     str.w r6, [sp, #376]
-    umaal r7, r11, r10, r12
-    umaal r11, r0, r1, r12
-    umaal r0, r2, r3, r12
-    umaal r2, r8, r4, r12
+    umaal r7, r9, r10, r12
+    umaal r9, r11, r0, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r1, r2, r12
     and.w r5, r12, r5, asr #31
-    umaal r5, r8, r12, r12
+    umaal r1, r5, r12, r12
     adcs.w r12, r12, r12
     mov.w r6, #0
-    umaal r7, r6, r9, lr
-    umaal r6, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
+    umaal r7, r6, r8, lr
+    umaal r6, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
     ldr.w lr, [sp, #388]
     str.w r7, [sp, #392]
     mov.w r7, #0
-    umaal r6, r7, r9, lr
+    umaal r6, r7, r8, lr
     str.w r6, [sp, #396]
-    umaal r7, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
+    umaal r7, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
     mov.w r6, #0
     fetch lr, 4
-    umaal r7, r6, r9, lr
+    umaal r7, r6, r8, lr
     keep 5, r7
-    umaal r6, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
+    umaal r6, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
     mov.w r7, #0
     fetch lr, 0
-    umaal r6, r7, r9, lr
+    umaal r6, r7, r8, lr
     str.w r6, [sp, #400]
-    umaal r7, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
+    umaal r7, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
     mov.w r6, #0
     fetch lr, 1
-    umaal r7, r6, r9, lr
+    umaal r7, r6, r8, lr
     str.w r7, [sp, #404]
-    umaal r6, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
+    umaal r6, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
     mov.w r7, #0
     fetch lr, 2
-    umaal r6, r7, r9, lr
+    umaal r6, r7, r8, lr
     str.w r6, [sp, #416]
-    umaal r7, r11, r10, lr
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r4, lr
-    umaal r5, r8, r12, lr
-    mov.w lr, #0
-    fetch r6, 3
-    umaal r7, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r0, r1, r6
-    umaal r0, r2, r3, r6
-    umaal r2, r5, r4, r6
-    umaal r5, r8, r12, r6
-    ldr.n r6, [sp, #380]
-    str.n r7, [sp, #420]
+    umaal r7, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
+    mov.w r6, #0
+    fetch lr, 3
+    umaal r7, r6, r8, lr
+    umaal r6, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
+    ldr.w lr, [sp, #380]
+    str.w r7, [sp, #420]
     mov.w r7, #0
-    umaal lr, r7, r9, r6
-    umaal r7, r11, r10, r6
-    umaal r11, r0, r1, r6
-    umaal r0, r2, r3, r6
-    umaal r2, r5, r4, r6
-    umaal r5, r8, r12, r6
-    ldr.n r1, [sp, #384]
-    ldr.n r3, [sp, #372]
+    umaal r6, r7, r8, lr
+    umaal r7, r9, r10, lr
+    umaal r9, r11, r0, lr
+    umaal r11, r3, r4, lr
+    umaal r3, r1, r2, lr
+    umaal r1, r5, r12, lr
+    ldr.n r0, [sp, #384]
+    ldr.n r2, [sp, #372]
     ldr.w r4, [sp, #420]
     ldr.w r12, [sp, #388]
-    and.w r3, r1, r3, asr #31
-    umaal r3, r4, r1, r1
-    str.w r3, [sp, #372]
-    adcs.w r3, r1, r1
-    umaal r4, lr, r3, r12
-    fetch r9, 4
+    and.w r2, r0, r2, asr #31
+    umaal r2, r4, r0, r0
+    str.w r2, [sp, #372]
+    adcs.w r2, r0, r0
+    umaal r4, r6, r2, r12
+    fetch r8, 4
     str.w r4, [sp, #380]
-    and.w r1, r12, r1, asr #31
-    umaal r1, lr, r12, r12
-    adcs.w r4, r12, r12
-    umaal r1, r7, r3, r9
-    fetch r10, 0
-    str.w r1, [sp, #384]
-    umaal r7, lr, r4, r9
-    and.w r12, r9, r12, asr #31
-    umaal r12, lr, r9, r9
-    adcs.w r1, r9, r9
-    umaal r7, r11, r3, r10
+    and.w r10, r12, r0, asr #31
+    umaal r6, r10, r12, r12
+    adcs.w r0, r12, r12
+    umaal r6, r7, r2, r8
+    fetch r4, 0
+    str.w r6, [sp, #384]
+    umaal r7, r10, r0, r8
+    and.w r12, r8, r12, asr #31
+    umaal r10, r12, r8, r8
+    adcs.w r6, r8, r8
+    umaal r7, r9, r2, r4
     str.w r7, [sp, #388]
-    umaal r11, r12, r4, r10
-    umaal r12, lr, r1, r10
+    umaal r9, r10, r0, r4
+    umaal r10, r12, r6, r4
     fetch r7, 1
-    umaal r11, r0, r3, r7
-    str.w r11, [sp, #420]
-    umaal r0, r12, r4, r7
-    umaal r12, lr, r1, r7
-    fetch r11, 2
-    umaal r0, r2, r3, r11
-    str.w r0, [sp, #424]
-    umaal r2, r12, r4, r11
-    umaal r12, lr, r1, r11
-    fetch r0, 3
-    umaal r2, r5, r3, r0
-    umaal r5, r12, r4, r0
-    umaal r12, lr, r1, r0
-    umaal r5, r8, r3, r6
-    umaal r8, r12, r4, r6
-    umaal r12, lr, r1, r6
-    and.w r9, r10, r9, asr #31
-    umaal r9, r2, r10, r10
-    adcs.w r1, r10, r10
-    umaal r2, r5, r1, r7
-    keep 0, r2
-    and.w r2, r7, r10, asr #31
-    umaal r2, r5, r7, r7
+    umaal r9, r11, r2, r7
+    str.w r9, [sp, #420]
+    umaal r11, r10, r0, r7
+    umaal r10, r12, r6, r7
+    fetch r9, 2
+    umaal r11, r3, r2, r9
+    str.w r11, [sp, #424]
+    umaal r3, r10, r0, r9
+    umaal r10, r12, r6, r9
+    fetch r11, 3
+    umaal r3, r1, r2, r11
+    umaal r1, r10, r0, r11
+    umaal r10, r12, r6, r11
+    umaal r1, r5, r2, lr
+    umaal r5, r10, r0, lr
+    umaal r10, r12, r6, lr
+    and.w r8, r4, r8, asr #31
+    umaal r8, r3, r4, r4
+    adcs.w r0, r4, r4
+    umaal r3, r1, r0, r7
+    keep 0, r3
+    and.w r2, r7, r4, asr #31
+    umaal r1, r2, r7, r7
     adcs.w r3, r7, r7
-    umaal r2, r8, r1, r11
-    umaal r8, r5, r3, r11
-    and.w r10, r11, r7, asr #31
-    umaal r10, r5, r11, r11
-    adcs.w r4, r11, r11
-    umaal r8, r12, r1, r0
-    umaal r12, r10, r3, r0
-    umaal r10, r5, r4, r0
-    and.w r11, r0, r11, asr #31
-    umaal r11, r5, r0, r0
-    adcs.w r7, r0, r0
-    umaal r12, lr, r1, r6
-    umaal lr, r10, r3, r6
-    umaal r10, r11, r4, r6
-    ldr.n r1, [sp, #384]
+    umaal r1, r5, r0, r9
+    umaal r5, r2, r3, r9
+    and.w r4, r9, r7, asr #31
+    umaal r2, r4, r9, r9
+    adcs.w r6, r9, r9
+    umaal r5, r10, r0, r11
+    umaal r10, r2, r3, r11
+    umaal r2, r4, r6, r11
+    and.w r9, r11, r9, asr #31
+    umaal r4, r9, r11, r11
+    adcs.w r7, r11, r11
+    umaal r10, r12, r0, lr
+    umaal r12, r2, r3, lr
+    umaal r2, r4, r6, lr
+    ldr.n r0, [sp, #384]
     ldr.n r3, [sp, #356]
-    ldr.n r4, [sp, #388]
-    str.n r2, [sp, #428]
-    umaal r11, r5, r7, r6
-    and.w r0, r6, r0, asr #31
-    umaal r0, r5, r6, r6
-    adds.w r1, r1, r8
-    mov.w r2, #0
-    mov.w r6, #1
-    umaal r8, r2, r1, r6
+    ldr.n r6, [sp, #388]
+    str.n r1, [sp, #428]
+    umaal r4, r9, r7, lr
+    and.w r11, lr, r11, asr #31
+    umaal r9, r11, lr, lr
+    adds.w r0, r0, r5
+    mov.w lr, #0
+    mov.w r1, #1
+    umaal r5, lr, r0, r1
     mov.w r7, #0
-    umaal r3, r7, r1, r6
-    fetch r1, 7
+    umaal r3, r7, r0, r1
+    fetch r0, 7
     keep 1, r3
-    adcs.w r3, r4, r12
-    umaal r12, r2, r3, r6
-    umaal r1, r7, r3, r6
+    adcs.w r3, r6, r10
+    umaal r10, lr, r3, r1
+    umaal r0, r7, r3, r1
     ldr.n r3, [sp, #420]
-    ldr.n r4, [sp, #360]
-    str.w r1, [sp, #356]
-    adcs.w r1, r3, lr
-    umaal lr, r2, r1, r6
-    umaal r4, r7, r1, r6
-    ldr.n r1, [sp, #424]
+    ldr.n r6, [sp, #360]
+    str.w r0, [sp, #356]
+    adcs.w r0, r3, r12
+    umaal r12, lr, r0, r1
+    umaal r6, r7, r0, r1
+    ldr.n r0, [sp, #424]
     ldr.n r3, [sp, #364]
-    str.w r4, [sp, #360]
-    adcs.w r1, r1, r10
-    umaal r10, r2, r1, r6
-    umaal r3, r7, r1, r6
-    adcs.w r1, r9, r11
-    umaal r11, r2, r1, r6
-    ldr.w r4, [sp, #368]
-    ldr.w r9, [sp, #376]
+    str.n r6, [sp, #360]
+    adcs.n r0, r2
+    umaal r2, lr, r0, r1
+    umaal r3, r7, r0, r1
+    adcs.w r0, r8, r4
+    umaal r4, lr, r0, r1
+    ldr.w r6, [sp, #368]
+    ldr.w r8, [sp, #376]
     keep 4, r3
-    umaal r4, r7, r1, r6
-    fetch r1, 0
-    adcs.w r1, r1, r0
-    umaal r0, r2, r1, r6
-    umaal r9, r7, r1, r6
-    ldr.n r1, [sp, #428]
-    str.n r4, [sp, #364]
-    keep 7, r9
-    adcs.w r1, r1, r5
-    umaal r5, r2, r1, r6
-    ldr.w r9, [sp, #392]
-    ldr.w r4, [sp, #396]
-    umaal r9, r7, r1, r6
-    mov.w r1, #0
-    adcs r1, r1, #0
-    add.w r2, r2, r1
-    add.w r1, r7, r1
-    umaal r8, r1, r4, r6
-    fetch r4, 5
-    ldr.w r7, [sp, #400]
-    str.w r8, [sp, #368]
-    umaal r12, r1, r4, r6
-    ldr.w r4, [sp, #404]
-    ldr.w r8, [sp, #416]
-    str.w r12, [sp, #376]
-    umaal lr, r1, r7, r6
-    umaal r10, r1, r4, r6
-    umaal r11, r1, r8, r6
-    ldr.n r4, [sp, #372]
-    ldr.n r7, [sp, #380]
-    ldr.w r12, [sp, #224]
-    str.w r11, [sp, #384]
-    umaal r0, r1, r4, r6
-    umaal r5, r1, r7, r6
-    str.n r0, [sp, #372]
-    str.n r5, [sp, #380]
-    keep 2, r9
-    keep 3, lr
-    keep 0, r10
-    add.w r0, r1, r2
+    umaal r6, r7, r0, r1
+    fetch r0, 0
+    adcs.w r0, r0, r9
+    umaal r9, lr, r0, r1
+    umaal r8, r7, r0, r1
+    ldr.n r0, [sp, #428]
+    str.n r6, [sp, #364]
+    keep 7, r8
+    adcs.w r0, r0, r11
+    umaal r11, lr, r0, r1
+    ldr.w r8, [sp, #392]
+    ldr.w r6, [sp, #396]
+    umaal r8, r7, r0, r1
+    mov.w r0, #0
+    adcs r0, r0, #0
+    add.w lr, lr, r0
+    add.w r0, r7, r0
+    umaal r5, r0, r6, r1
+    fetch r6, 5
+    ldr.n r7, [sp, #400]
+    str.n r5, [sp, #368]
+    umaal r10, r0, r6, r1
+    ldr.n r5, [sp, #404]
+    ldr.n r6, [sp, #416]
+    str.w r10, [sp, #376]
+    umaal r12, r0, r7, r1
+    umaal r2, r0, r5, r1
+    umaal r4, r0, r6, r1
+    ldr.n r5, [sp, #372]
+    ldr.n r6, [sp, #380]
+    ldr.n r7, [sp, #224]
+    str.n r4, [sp, #384]
+    umaal r9, r0, r5, r1
+    umaal r11, r0, r6, r1
+    str.w r9, [sp, #372]
+    str.w r11, [sp, #380]
+    keep 2, r8
+    keep 3, r12
+    keep 0, r2
+    add.w r0, r0, lr
     ldr.w r1, [sp, #252]
     keep 5, r0
-    subs.w r12, r12, r1
+    subs.w r12, r7, r1
     ldr.n r0, [sp, #228]
     ldr.n r1, [sp, #256]
     sbcs.w lr, r0, r1
     ldr.n r0, [sp, #232]
     ldr.n r1, [sp, #260]
-    sbcs.w r8, r0, r1
+    sbcs.w r9, r0, r1
     ldr.n r0, [sp, #236]
     ldr.n r1, [sp, #264]
     sbcs.w r0, r0, r1
@@ -1863,12 +1863,12 @@ curve448_ladder_steps:
     umull r2, r4, r12, r1
     str.w r2, [sp, #388]
     umull r2, r5, lr, r1
-    umull r10, r11, r8, r1
+    umull r10, r11, r9, r1
     umull r1, r6, r0, r1
     ldr.w r7, [sp, #356]
     umaal r2, r4, r12, r7
     umaal r4, r10, lr, r7
-    umaal r10, r1, r8, r7
+    umaal r10, r1, r9, r7
     umaal r1, r6, r0, r7
     ldr.n r7, [sp, #360]
     str.n r2, [sp, #392]
@@ -1876,29 +1876,29 @@ curve448_ladder_steps:
     ldr.n r2, [sp, #364]
     str.n r4, [sp, #396]
     umaal r5, r10, lr, r7
-    umaal r10, r1, r8, r7
+    umaal r10, r1, r9, r7
     umaal r1, r6, r0, r7
     umaal r5, r11, r12, r3
     str.w r5, [sp, #400]
     umaal r11, r10, lr, r3
-    umaal r10, r1, r8, r3
+    umaal r10, r1, r9, r3
     umaal r1, r6, r0, r3
     mov.w r4, #0
     umaal r11, r4, r12, r2
     umaal r4, r10, lr, r2
-    umaal r10, r1, r8, r2
+    umaal r10, r1, r9, r2
     umaal r1, r6, r0, r2
     mov.w r2, #0
     fetch r5, 7
     umaal r4, r2, r12, r5
     umaal r2, r10, lr, r5
-    umaal r10, r1, r8, r5
+    umaal r10, r1, r9, r5
     umaal r1, r6, r0, r5
     mov.w r5, #0
-    umaal r2, r5, r12, r9
-    umaal r5, r10, lr, r9
-    umaal r10, r1, r8, r9
-    umaal r1, r6, r0, r9
+    umaal r2, r5, r12, r8
+    umaal r5, r10, lr, r8
+    umaal r10, r1, r9, r8
+    umaal r1, r6, r0, r8
     ldr.w r0, [sp, #240]
     ldr.w r12, [sp, #268]
     ldr.w lr, [sp, #244]
@@ -2227,393 +2227,393 @@ curve448_ladder_steps:
     fetch r3, 8
     fetch r4, 5
     fetch r5, 9
-    ldr.w r6, [sp, #376]
-    ldr.w r12, [sp, #380]
-    ldr.n r7, [sp, #356]
-    str.n r0, [sp, #400]
+    ldr.n r6, [sp, #376]
+    ldr.n r7, [sp, #380]
+    ldr.w r12, [sp, #356]
+    str.w r0, [sp, #400]
     umaal r6, r1, r2, r2
     keep 1, r6
     adds.w lr, r2, r2
-    umaal r1, r12, lr, r3
+    umaal r1, r7, lr, r3
     keep 6, r1
-    and.w r0, r3, r2, asr #31
-    umaal r0, r12, r3, r3
-    adcs.w r8, r3, r3
-    umaal r0, r4, lr, r5
-    umaal r4, r12, r8, r5
-    and.w r9, r5, r3, asr #31
-    fetch r1, 4
-    fetch r2, 10
-    str.w r0, [sp, #404]
-    umaal r9, r12, r5, r5
-    adcs.w r10, r5, r5
-    umaal r4, r1, lr, r2
-    fetch r0, 11
+    and.w r8, r3, r2, asr #31
+    umaal r7, r8, r3, r3
+    adcs.w r9, r3, r3
+    umaal r7, r4, lr, r5
+    umaal r4, r8, r9, r5
+    and.w r10, r5, r3, asr #31
+    fetch r0, 4
+    fetch r1, 10
+    str.w r7, [sp, #404]
+    umaal r8, r10, r5, r5
+    adcs.w r2, r5, r5
+    umaal r4, r0, lr, r1
+    fetch r3, 11
     str.w r4, [sp, #416]
-    umaal r1, r9, r8, r2
-    umaal r9, r12, r10, r2
-    and.w r3, r2, r5, asr #31
-    umaal r3, r12, r2, r2
-    adcs.w r4, r2, r2
-    umaal r1, r7, lr, r0
-    ldr.n r5, [sp, #360]
-    ldr.n r6, [sp, #408]
-    str.w r1, [sp, #420]
-    umaal r7, r9, r8, r0
-    umaal r9, r3, r10, r0
-    umaal r3, r12, r4, r0
-    and.w r1, r0, r2, asr #31
-    umaal r1, r12, r0, r0
-    adcs.w r2, r0, r0
-    umaal r7, r5, lr, r6
-    str.w r7, [sp, #424]
-    umaal r5, r9, r8, r6
-    umaal r9, r3, r10, r6
-    umaal r3, r1, r4, r6
-    umaal r1, r12, r2, r6
-    and.w r0, r6, r0, asr #31
-    umaal r0, r12, r6, r6
-    adcs.w r6, r6, r6
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r2, r1
+    and.w r4, r1, r5, asr #31
+    umaal r10, r4, r1, r1
+    adcs.w r5, r1, r1
+    umaal r0, r12, lr, r3
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #408]
+    str.w r0, [sp, #420]
+    umaal r12, r8, r9, r3
+    umaal r8, r10, r2, r3
+    umaal r10, r4, r5, r3
+    and.w r0, r3, r1, asr #31
+    umaal r4, r0, r3, r3
+    adcs.w r1, r3, r3
+    umaal r12, r6, lr, r7
+    str.w r12, [sp, #424]
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r4, r0, r1, r7
+    and.w r12, r7, r3, asr #31
+    umaal r0, r12, r7, r7
+    adcs.w r3, r7, r7
     fetch r7, 12
-    umaal r5, r11, lr, r7
-    umaal r11, r9, r8, r7
-    umaal r9, r3, r10, r7
-    umaal r3, r1, r4, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r12, r6, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r4, r0, r1, r7
+    umaal r0, r12, r3, r7
     ldr.n r7, [sp, #368]
-    str.n r5, [sp, #428]
-    fetch r5, 13
-    umaal r11, r7, lr, r5
-    umaal r7, r9, r8, r5
-    umaal r9, r3, r10, r5
-    umaal r3, r1, r4, r5
-    umaal r1, r0, r2, r5
-    umaal r0, r12, r6, r5
-    ldr.w r5, [sp, #372]
+    str.n r6, [sp, #428]
+    fetch r6, 13
+    umaal r11, r7, lr, r6
+    umaal r7, r8, r9, r6
+    umaal r8, r10, r2, r6
+    umaal r10, r4, r5, r6
+    umaal r4, r0, r1, r6
+    umaal r0, r12, r3, r6
+    ldr.w r6, [sp, #372]
     str.w r11, [sp, #432]
     fetch r11, 14
-    umaal r7, r5, lr, r11
-    umaal r5, r9, r8, r11
-    umaal r9, r3, r10, r11
-    umaal r3, r1, r4, r11
-    umaal r1, r0, r2, r11
-    umaal r0, r12, r6, r11
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r9, r11
+    umaal r8, r10, r2, r11
+    umaal r10, r4, r5, r11
+    umaal r4, r0, r1, r11
+    umaal r0, r12, r3, r11
     ldr.w r11, [sp, #388]
     str.w r7, [sp, #436]
     fetch r7, 15
-    umaal r5, r11, lr, r7
-    keep 0, r5
-    umaal r11, r9, r8, r7
-    umaal r9, r3, r10, r7
-    umaal r3, r1, r4, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r12, r6, r7
-    fetch r5, 3
+    umaal r6, r11, lr, r7
+    keep 0, r6
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r4, r0, r1, r7
+    umaal r0, r12, r3, r7
+    fetch r6, 3
     fetch r7, 16
-    umaal r11, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r3, r10, r7
-    umaal r3, r1, r4, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r12, r6, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r4, r0, r1, r7
+    umaal r0, r12, r3, r7
     ldr.w r7, [sp, #384]
     str.w r11, [sp, #440]
     fetch r11, 17
-    umaal r5, r7, lr, r11
-    umaal r7, r9, r8, r11
-    umaal r9, r3, r10, r11
-    umaal r3, r1, r4, r11
-    umaal r1, r0, r2, r11
-    umaal r0, r12, r6, r11
+    umaal r6, r7, lr, r11
+    umaal r7, r8, r9, r11
+    umaal r8, r10, r2, r11
+    umaal r10, r4, r5, r11
+    umaal r4, r0, r1, r11
+    umaal r0, r12, r3, r11
     ldr.w r11, [sp, #392]
-    str.w r5, [sp, #444]
-    fetch r5, 18
-    umaal r7, r11, lr, r5
+    str.w r6, [sp, #444]
+    fetch r6, 18
+    umaal r7, r11, lr, r6
     keep 2, r7
-    umaal r11, r9, r8, r5
-    umaal r9, r3, r10, r5
-    umaal r3, r1, r4, r5
-    umaal r1, r0, r2, r5
-    umaal r0, r12, r6, r5
-    ldr.n r5, [sp, #396]
+    umaal r11, r8, r9, r6
+    umaal r8, r10, r2, r6
+    umaal r10, r4, r5, r6
+    umaal r4, r0, r1, r6
+    umaal r0, r12, r3, r6
+    ldr.n r6, [sp, #396]
     ldr.n r7, [sp, #412]
-    umaal r11, r5, lr, r7
-    umaal r5, r9, r8, r7
-    umaal r9, r3, r10, r7
-    umaal r3, r1, r4, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r12, r6, r7
-    fetch r2, 12
-    fetch r4, 2
-    ldr.w r6, [sp, #408]
-    and.w r6, r2, r6, asr #31
-    umaal r6, r4, r2, r2
-    fetch lr, 13
-    str.w r6, [sp, #408]
-    adcs.w r6, r2, r2
-    umaal r4, r11, r6, lr
-    fetch r8, 14
-    str.w r4, [sp, #412]
-    and.w r2, lr, r2, asr #31
-    umaal r2, r11, lr, lr
-    adcs.w r4, lr, lr
-    umaal r2, r5, r6, r8
-    fetch r10, 15
-    str.w r2, [sp, #448]
-    umaal r5, r11, r4, r8
-    and.w lr, r8, lr, asr #31
-    umaal lr, r11, r8, r8
-    adcs.w r2, r8, r8
-    umaal r5, r9, r6, r10
-    str.w r5, [sp, #452]
-    umaal r9, lr, r4, r10
-    umaal lr, r11, r2, r10
-    fetch r5, 16
-    umaal r9, r3, r6, r5
-    keep 2, r9
-    umaal r3, lr, r4, r5
-    umaal lr, r11, r2, r5
-    fetch r9, 17
-    umaal r3, r1, r6, r9
-    str.w r3, [sp, #456]
-    umaal r1, lr, r4, r9
-    umaal lr, r11, r2, r9
-    fetch r3, 18
-    umaal r1, r0, r6, r3
-    umaal r0, lr, r4, r3
-    umaal lr, r11, r2, r3
-    umaal r0, r12, r6, r7
-    umaal r12, lr, r4, r7
-    umaal lr, r11, r2, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r2, r7
+    umaal r10, r4, r5, r7
+    umaal r4, r0, r1, r7
+    umaal r0, r12, r3, r7
+    fetch r1, 12
+    fetch r2, 2
+    ldr.w r3, [sp, #408]
+    and.w r3, r1, r3, asr #31
+    umaal r3, r2, r1, r1
+    fetch r5, 13
+    str.w r3, [sp, #408]
+    adcs.w r3, r1, r1
+    umaal r2, r11, r3, r5
+    fetch lr, 14
+    str.w r2, [sp, #412]
+    and.w r9, r5, r1, asr #31
+    umaal r11, r9, r5, r5
+    adcs.w r1, r5, r5
+    umaal r11, r6, r3, lr
+    fetch r2, 15
+    str.w r11, [sp, #448]
+    umaal r6, r9, r1, lr
+    and.w r11, lr, r5, asr #31
+    umaal r9, r11, lr, lr
+    adcs.w r5, lr, lr
+    umaal r6, r8, r3, r2
+    str.w r6, [sp, #452]
+    umaal r8, r9, r1, r2
+    umaal r9, r11, r5, r2
+    fetch r6, 16
+    umaal r8, r10, r3, r6
+    keep 2, r8
+    umaal r10, r9, r1, r6
+    umaal r9, r11, r5, r6
+    fetch r8, 17
+    umaal r10, r4, r3, r8
+    str.w r10, [sp, #456]
+    umaal r4, r9, r1, r8
+    umaal r9, r11, r5, r8
+    fetch r10, 18
+    umaal r4, r0, r3, r10
+    umaal r0, r9, r1, r10
+    umaal r9, r11, r5, r10
+    umaal r0, r12, r3, r7
+    umaal r12, r9, r1, r7
+    umaal r9, r11, r5, r7
+    and.w lr, r2, lr, asr #31
+    umaal lr, r4, r2, r2
+    adcs.w r1, r2, r2
+    umaal r4, r0, r1, r6
+    str.w r4, [sp, #460]
+    and.w r2, r6, r2, asr #31
+    umaal r0, r2, r6, r6
+    adcs.w r3, r6, r6
+    umaal r0, r12, r1, r8
+    umaal r12, r2, r3, r8
+    and.w r4, r8, r6, asr #31
+    umaal r2, r4, r8, r8
+    adcs.w r5, r8, r8
+    umaal r12, r9, r1, r10
+    umaal r9, r2, r3, r10
+    umaal r2, r4, r5, r10
     and.w r8, r10, r8, asr #31
-    umaal r8, r1, r10, r10
-    adcs.w r2, r10, r10
-    umaal r1, r0, r2, r5
-    str.w r1, [sp, #460]
-    and.w r1, r5, r10, asr #31
-    umaal r1, r0, r5, r5
-    adcs.w r4, r5, r5
-    umaal r1, r12, r2, r9
-    umaal r12, r0, r4, r9
-    and.w r10, r9, r5, asr #31
-    umaal r10, r0, r9, r9
-    adcs.w r5, r9, r9
-    umaal r12, lr, r2, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r0, r5, r3
-    and.w r9, r3, r9, asr #31
-    umaal r9, r0, r3, r3
-    adcs.w r6, r3, r3
-    umaal lr, r11, r2, r7
-    umaal r11, r10, r4, r7
-    umaal r10, r9, r5, r7
-    ldr.n r2, [sp, #448]
-    ldr.n r4, [sp, #432]
+    umaal r4, r8, r10, r10
+    adcs.w r6, r10, r10
+    umaal r9, r11, r1, r7
+    umaal r11, r2, r3, r7
+    umaal r2, r4, r5, r7
+    ldr.n r1, [sp, #448]
+    ldr.n r3, [sp, #432]
     ldr.n r5, [sp, #452]
-    str.n r1, [sp, #464]
-    umaal r9, r0, r6, r7
-    and.w r1, r7, r3, asr #31
-    umaal r1, r0, r7, r7
-    adds.w r2, r2, r12
-    mov.w r3, #0
+    str.n r0, [sp, #464]
+    umaal r4, r8, r6, r7
+    and.w r10, r7, r10, asr #31
+    umaal r8, r10, r7, r7
+    adds.w r0, r1, r12
+    mov.w r1, #0
     mov.w r6, #1
-    umaal r12, r3, r2, r6
+    umaal r12, r1, r0, r6
     mov.w r7, #0
-    umaal r12, r7, r4, r6
-    adcs.w r4, r5, lr
+    umaal r12, r7, r3, r6
+    adcs.w r3, r5, r9
     ldr.n r5, [sp, #436]
-    str.n r4, [sp, #432]
-    umaal lr, r3, r4, r6
-    umaal lr, r7, r5, r6
-    fetch r4, 2
+    str.n r3, [sp, #432]
+    umaal r9, r1, r3, r6
+    umaal r9, r7, r5, r6
+    fetch r3, 2
     fetch r5, 0
-    adcs.w r4, r4, r11
-    umaal r11, r3, r4, r6
+    adcs.w r3, r3, r11
+    umaal r11, r1, r3, r6
     umaal r11, r7, r5, r6
     ldr.n r5, [sp, #456]
-    str.n r4, [sp, #436]
-    adcs.w r4, r5, r10
+    str.n r3, [sp, #436]
+    adcs.w r3, r5, r2
     ldr.n r5, [sp, #440]
-    str.n r4, [sp, #448]
-    umaal r10, r3, r4, r6
-    umaal r10, r7, r5, r6
-    adcs.w r4, r8, r9
+    str.n r3, [sp, #448]
+    umaal r2, r1, r3, r6
+    umaal r2, r7, r5, r6
+    adcs.w r3, lr, r4
     ldr.w r5, [sp, #444]
-    ldr.w r8, [sp, #460]
-    str.w r4, [sp, #440]
-    umaal r9, r3, r4, r6
-    umaal r9, r7, r5, r6
-    adcs.w r4, r8, r1
+    ldr.w lr, [sp, #460]
+    str.w r3, [sp, #440]
+    umaal r4, r1, r3, r6
+    umaal r4, r7, r5, r6
+    adcs.w r3, lr, r8
     ldr.w r5, [sp, #408]
-    ldr.w r8, [sp, #464]
-    str.w r4, [sp, #444]
-    umaal r1, r3, r4, r6
-    umaal r1, r7, r5, r6
-    adcs.w r4, r8, r0
+    ldr.w lr, [sp, #464]
+    str.w r3, [sp, #444]
+    umaal r8, r1, r3, r6
+    umaal r8, r7, r5, r6
+    adcs.w r3, lr, r10
     ldr.w r5, [sp, #412]
-    ldr.w r8, [sp, #400]
-    str.w r4, [sp, #408]
-    umaal r0, r3, r4, r6
-    umaal r0, r7, r5, r6
+    ldr.w lr, [sp, #400]
+    str.w r3, [sp, #408]
+    umaal r10, r1, r3, r6
+    umaal r10, r7, r5, r6
     mov.w r5, #0
     adcs r5, r5, #0
-    add.w r3, r3, r7
-    add.w r3, r3, r5
-    add.w r3, r3, r8
-    ldr.w r8, [sp, #428]
+    add.w r1, r1, r7
+    add.w r1, r1, r5
+    add.w r1, r1, lr
+    ldr.w lr, [sp, #428]
     ldr.w r7, [sp, #432]
-    adds.w r4, r8, r4
-    adcs r4, r3, #1
-    add.w r4, r4, r5
-    adds.w r4, r12, r4
-    adcs r4, lr, #0
-    adcs r4, r11, #0
-    adcs r4, r10, #0
-    adcs r4, r9, #0
-    adcs r4, r1, #0
-    adcs r4, r0, #0
-    adcs r3, r3, #0
-    fetch r4, 1
-    str.w r3, [sp, #412]
-    umaal r4, r3, r2, r6
-    fetch r2, 6
-    str.n r4, [sp, #428]
-    str.n r4, [sp, #112]
-    umaal r2, r3, r7, r6
-    ldr.n r4, [sp, #404]
-    ldr.n r7, [sp, #436]
-    str.n r2, [sp, #432]
-    str.n r2, [sp, #116]
-    umaal r4, r3, r7, r6
-    ldr.n r2, [sp, #416]
-    ldr.n r7, [sp, #448]
-    str.n r4, [sp, #404]
-    str.n r4, [sp, #120]
-    umaal r2, r3, r7, r6
-    ldr.n r4, [sp, #420]
-    ldr.n r7, [sp, #440]
-    str.n r2, [sp, #416]
-    str.n r2, [sp, #124]
-    umaal r4, r3, r7, r6
-    ldr.n r2, [sp, #424]
-    ldr.n r7, [sp, #444]
-    str.w r4, [sp, #420]
-    umaal r2, r3, r7, r6
-    ldr.n r7, [sp, #408]
-    str.n r4, [sp, #128]
-    umaal r8, r3, r7, r6
-    ldr.n r4, [sp, #412]
-    ldr.n r7, [sp, #368]
-    str.w r2, [sp, #132]
+    adds.w r3, lr, r3
+    adcs r3, r1, #1
     add.w r3, r3, r5
-    add.w r3, r4, r3
     adds.w r3, r12, r3
-    adcs r4, lr, #0
-    adcs r5, r11, #0
-    adcs r12, r10, #0
-    adcs lr, r9, #0
+    adcs r3, r9, #0
+    adcs r3, r11, #0
+    adcs r3, r2, #0
+    adcs r3, r4, #0
+    adcs r3, r8, #0
+    adcs r3, r10, #0
     adcs r1, r1, #0
-    adcs r0, r0, #0
-    str.w r8, [sp, #136]
-    str.n r3, [sp, #140]
-    str.n r4, [sp, #144]
-    str.w r5, [sp, #148]
-    str.w r12, [sp, #152]
+    fetch r3, 1
+    str.w r1, [sp, #412]
+    umaal r3, r1, r0, r6
+    fetch r0, 6
+    str.n r3, [sp, #428]
+    str.n r3, [sp, #112]
+    umaal r0, r1, r7, r6
+    ldr.n r3, [sp, #404]
+    ldr.n r7, [sp, #436]
+    str.n r0, [sp, #432]
+    str.n r0, [sp, #116]
+    umaal r3, r1, r7, r6
+    ldr.n r0, [sp, #416]
+    ldr.n r7, [sp, #448]
+    str.n r3, [sp, #404]
+    str.n r3, [sp, #120]
+    umaal r0, r1, r7, r6
+    ldr.n r3, [sp, #420]
+    ldr.n r7, [sp, #440]
+    str.n r0, [sp, #416]
+    str.n r0, [sp, #124]
+    umaal r3, r1, r7, r6
+    ldr.n r0, [sp, #424]
+    ldr.n r7, [sp, #444]
+    str.w r3, [sp, #420]
+    umaal r0, r1, r7, r6
+    ldr.n r7, [sp, #408]
+    str.n r3, [sp, #128]
+    umaal lr, r1, r7, r6
+    ldr.n r3, [sp, #412]
+    ldr.n r7, [sp, #368]
+    str.w r0, [sp, #132]
+    add.w r1, r1, r5
+    add.w r1, r3, r1
+    adds.w r1, r12, r1
+    adcs r3, r9, #0
+    adcs r5, r11, #0
+    adcs r2, r2, #0
+    adcs r4, r4, #0
+    adcs r12, r8, #0
+    adcs r8, r10, #0
+    str.w lr, [sp, #136]
+    str.n r1, [sp, #140]
+    str.n r3, [sp, #144]
+    str.n r5, [sp, #148]
+    str.n r2, [sp, #152]
     mov.w r9, #0
     umaal r7, r9, r7, r6
-    subs.w r10, r3, r7
-    fetch r3, 3
+    subs.w r10, r1, r7
+    fetch r1, 3
     ldr.w r7, [sp, #372]
     ldr.w r11, [sp, #388]
-    str.w lr, [sp, #156]
+    str.w r4, [sp, #156]
     umaal r7, r9, r7, r6
-    sbcs.w r4, r4, r7
+    sbcs.w r3, r3, r7
     umaal r11, r9, r11, r6
     sbcs.w r11, r5, r11
-    umaal r3, r9, r3, r6
-    sbcs.w r12, r12, r3
-    ldr.n r3, [sp, #384]
+    umaal r1, r9, r1, r6
+    sbcs.w r1, r2, r1
+    ldr.n r2, [sp, #384]
     ldr.n r5, [sp, #392]
-    ldr.n r7, [sp, #396]
-    str.n r1, [sp, #160]
-    umaal r3, r9, r3, r6
-    sbcs.w lr, lr, r3
+    ldr.w r7, [sp, #396]
+    str.w r12, [sp, #160]
+    umaal r2, r9, r2, r6
+    sbcs.w r2, r4, r2
     umaal r5, r9, r5, r6
-    sbcs.n r1, r5
-    ldr.n r3, [sp, #400]
-    ldr.n r5, [sp, #364]
-    str.n r0, [sp, #164]
+    sbcs.w r4, r12, r5
+    ldr.w r5, [sp, #400]
+    ldr.w r12, [sp, #364]
+    str.w r8, [sp, #164]
     umaal r7, r9, r7, r6
-    sbcs.w r0, r0, r7
-    add.w r7, r9, r3
-    add.w r3, r7, r3
-    mov.w r7, #0
-    sbcs.w r3, r7, r3
-    lsr.w r7, r8, #4
-    sub.w r7, r7, r5, lsr #3
-    sub.w r7, r7, #4
-    add.w r7, r3, r7, asr #28
-    adds.w r9, r10, r7
-    adcs.w r9, r4, r7, asr #31
-    adcs.w r9, r11, r7, asr #31
-    adcs.w r9, r12, r7, asr #31
-    adcs.w r9, lr, r7, asr #31
+    sbcs.w r7, r8, r7
+    add.w r8, r9, r5
+    add.w r5, r8, r5
+    mov.w r8, #0
+    sbcs.w r5, r8, r5
+    lsr.w r8, lr, #4
+    sub.w r8, r8, r12, lsr #3
+    sub.w r8, r8, #4
+    add.w r8, r5, r8, asr #28
+    adds.w r9, r10, r8
+    adcs.w r9, r3, r8, asr #31
+    adcs.w r9, r11, r8, asr #31
+    adcs.w r9, r1, r8, asr #31
+    adcs.w r9, r2, r8, asr #31
     ldr.w r9, [sp, #376]
-    str.w r1, [sp, #368]
-    adcs.w r1, r1, r7, asr #31
-    adcs.w r1, r0, r7, asr #31
-    adcs.w r1, r3, r7, asr #31
-    ldr.n r3, [sp, #428]
-    ldr.n r7, [sp, #380]
-    str.w r0, [sp, #372]
-    rsb.w r0, r1, #0
-    umaal r9, r0, r9, r6
-    subs.w r3, r3, r9
+    str.w r4, [sp, #368]
+    adcs.w r4, r4, r8, asr #31
+    adcs.w r4, r7, r8, asr #31
+    adcs.w r4, r5, r8, asr #31
+    ldr.w r5, [sp, #428]
+    ldr.w r8, [sp, #380]
+    str.w r7, [sp, #372]
+    rsb.w r7, r4, #0
+    umaal r9, r7, r9, r6
+    subs.w r5, r5, r9
     ldr.w r9, [sp, #432]
-    str.w r3, [sp, #168]
-    umaal r7, r0, r7, r6
-    sbcs.w r3, r9, r7
-    fetch r7, 5
+    str.w r5, [sp, #168]
+    umaal r8, r7, r8, r6
+    sbcs.w r5, r9, r8
+    fetch r8, 5
     ldr.w r9, [sp, #404]
-    str.w r3, [sp, #172]
-    umaal r7, r0, r7, r6
-    sbcs.w r3, r9, r7
-    fetch r7, 4
+    str.w r5, [sp, #172]
+    umaal r8, r7, r8, r6
+    sbcs.w r5, r9, r8
+    fetch r8, 4
     ldr.w r9, [sp, #416]
-    str.w r3, [sp, #176]
-    umaal r7, r0, r7, r6
-    sbcs.w r3, r9, r7
-    ldr.w r7, [sp, #356]
+    str.w r5, [sp, #176]
+    umaal r8, r7, r8, r6
+    sbcs.w r5, r9, r8
+    ldr.w r8, [sp, #356]
     ldr.w r9, [sp, #420]
-    str.w r3, [sp, #180]
-    umaal r7, r0, r7, r6
-    sbcs.w r3, r9, r7
-    ldr.w r7, [sp, #360]
+    str.w r5, [sp, #180]
+    umaal r8, r7, r8, r6
+    sbcs.w r5, r9, r8
+    ldr.w r8, [sp, #360]
     ldr.w r9, [sp, #368]
-    str.w r3, [sp, #184]
-    umaal r7, r0, r7, r6
-    sbcs.n r2, r7
-    ldr.n r3, [sp, #372]
-    str.w r2, [sp, #188]
-    umaal r5, r0, r5, r6
-    sbcs.w r2, r8, r5
-    str.w r2, [sp, #192]
-    mov.w r2, #0
-    sbcs.w r0, r2, r0
-    add.w r0, r1, r0
-    adds.w r1, r10, r0
-    str.w r1, [sp, #196]
-    adcs.w r1, r4, r0, asr #31
-    str.w r1, [sp, #200]
-    adcs.w r1, r11, r0, asr #31
-    str.w r1, [sp, #204]
-    adcs.w r1, r12, r0, asr #31
+    str.w r5, [sp, #184]
+    umaal r8, r7, r8, r6
+    sbcs.w r0, r0, r8
+    ldr.n r5, [sp, #372]
+    str.n r0, [sp, #188]
+    umaal r12, r7, r12, r6
+    sbcs.w r0, lr, r12
+    str.w r0, [sp, #192]
+    mov.w r0, #0
+    sbcs.w r0, r0, r7
+    add.w r0, r4, r0
+    adds.w r4, r10, r0
+    str.w r4, [sp, #196]
+    adcs.w r3, r3, r0, asr #31
+    str.w r3, [sp, #200]
+    adcs.w r3, r11, r0, asr #31
+    str.w r3, [sp, #204]
+    adcs.w r1, r1, r0, asr #31
     str.w r1, [sp, #208]
-    adcs.w r1, lr, r0, asr #31
+    adcs.w r1, r2, r0, asr #31
     str.w r1, [sp, #212]
     adcs.w r1, r9, r0, asr #31
-    adcs.w r0, r3, r0, asr #31
+    adcs.w r0, r5, r0, asr #31
     fetch r2, 25
     fetch r3, 26
     fetch r4, 27

@@ -27,33 +27,6 @@ class Folder:
         self.outcome = self.board.call(f"{self.name}_{function}", out, *arguments, **options)
         return bytes(out)
 
-    def element(self, rng):
-        """Close to zero, to p or to the top of the words, or with long runs of ones and zeros."""
-        top, small = 256**self.curve.size, rng.randint(-(most := rng.choice([2, 700, 2**20])), most)
-        return rng.choice([small, self.curve.p + small, words(rng, self.curve.size // 4)]) % top
-
-    def packed(self, *numbers):
-        return b"".join(map(self.curve.encoded, numbers))
-
-    def unpacked(self, content):
-        size = self.curve.size
-        parts = (content[at : at + size] for at in range(0, len(content), size))
-        return [int.from_bytes(part, "little") % self.curve.p for part in parts]
-
-
-@EVERY
-@BOTH
-def test_the_field_at_its_bounds(name, kind):
-    folder, rng = Folder(name, kind), random.Random(name)
-    p, packed = folder.curve.p, folder.packed
-    for turn in range(400):
-        a, b = folder.element(rng), folder.element(rng)
-        for function, due in (("mul", a * b), ("add", a + b), ("sub", a - b)):
-            assert folder.unpacked(folder.call(f"fe_{function}", packed(a), packed(b))) == [due % p]
-        assert folder.call("fe_reduce", packed(a)) == packed(a % p)
-        if turn < (20 if kind == "m4" else 2):
-            assert folder.unpacked(folder.call("fe_invert", packed(a))) == [pow(a, p - 2, p)]
-
 
 @EVERY
 @BOTH

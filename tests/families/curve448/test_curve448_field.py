@@ -1,36 +1,17 @@
-"""The field's functions against Python integers, in portable C and in assembly."""
+"""What Curve448's field has beyond the functions that test_fields.py tests."""
 
-import itertools
 import random
 import struct
 
 import pytest
 from curve448_cases import CORNERS, ED448, X448, Raw, W, any_form, call, element
-from curve448_model import P, encoded, number
+from curve448_model import P, encoded
 from support import library
-
-BINARY = {"add": lambda a, b: a + b, "sub": lambda a, b: a - b, "mul": lambda a, b: a * b}
-SECOND_FOR = {  # the b that gives a wanted result
-    "add": lambda a, result: result - a,
-    "sub": lambda a, result: a - result,
-    "mul": lambda a, result: result * pow(a, -1, P) if a % P else 0,
-}
 
 
 @pytest.fixture(params=ED448)
 def board(request):
     return library(ED448[request.param])
-
-
-@pytest.mark.parametrize("name", BINARY)
-def test_binary_operations(board, name):
-    rng = random.Random(name)
-    pairs = [*itertools.product(CORNERS, CORNERS)]
-    pairs += [(element(rng), element(rng)) for _ in range(1000)]
-    firsts = (element(rng) for _ in range(1500))
-    pairs += [(a, any_form(rng, SECOND_FOR[name](a, element(rng)))) for a in firsts]
-    for a, b in pairs:
-        assert call(board, f"fe448_{name}", a, b) % P == BINARY[name](a, b) % P, (hex(a), hex(b))
 
 
 def test_scale_add(board):
@@ -41,29 +22,12 @@ def test_scale_add(board):
         assert call(board, "fe448_scale_add", a, b, Raw(factor)) % P == (a * factor + b) % P
 
 
-def test_squarings(board):
+def test_repeated_squarings(board):
     rng = random.Random(2)
     roots = [any_form(rng, pow(element(rng), (P + 1) // 4, P)) for _ in range(500)]
     for a in CORNERS + roots + [element(rng) for _ in range(1000)]:
-        assert call(board, "fe448_sqr", a) % P == a * a % P
         for times in (1, 3):
             assert call(board, "fe448_sqr_times", a, Raw(times)) % P == pow(a, 2**times, P)
-
-
-@pytest.mark.parametrize("name", BINARY)
-def test_an_output_may_be_an_input(board, name):
-    rng = random.Random(3)
-    for first, second in ("cb", "ac", "cc"):
-        values = {key: rng.getrandbits(448) for key in "abc"}
-        buffers = {key: bytearray(encoded(value)) for key, value in values.items()}
-        board.call(f"fe448_{name}", buffers["c"], buffers[first], buffers[second])
-        assert number(buffers["c"]) % P == BINARY[name](values[first], values[second]) % P
-
-
-def test_reduce(board):
-    rng = random.Random(4)
-    for a in CORNERS + [element(rng) for _ in range(500)]:
-        assert call(board, "fe448_reduce", a) == a % P
 
 
 def test_tighten():

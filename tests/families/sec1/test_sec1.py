@@ -32,7 +32,7 @@ class Folder:
 
 
 @pytest.mark.parametrize("path", FOLDERS[:2])
-def test_p521s_field_at_its_bounds(path):
+def test_p521s_small_multiples_at_their_bounds(path):
     board, rng = Folder(path).board, random.Random(1)
 
     def element():
@@ -46,14 +46,9 @@ def test_p521s_field_at_its_bounds(path):
         assert result < 2**523
         return result
 
-    for turn in range(600):
+    for _ in range(600):
         a, b, f, g = element(), element(), *rng.choices([0, 1, 2, 9, 254, 255], k=2)
-        for function, due in (("mul", a * b), ("add", a + b), ("sub", a - b)):
-            assert call(function, a, b) % P == due % P
-        assert call("sqr", a) % P == a * a % P and call("reduce", a) == a % P
         assert call("combine_packed", a, b, more=[f | g << 8]) % P == (f * a - g * b) % P
-        if turn < 5:
-            assert call("invert", a) % P == pow(a, P - 2, P)
 
 
 def test_k571s_field_at_its_bounds():

@@ -434,239 +434,239 @@ nums256_ladder_steps:
     str.w r1, [sp, #172]
     adds.w r12, r0, r0
     sel r1, r2, r3
-    mov.w lr, #0
-    umaal r7, lr, r12, r1
-    and.w r0, r1, r0, asr #31
-    umaal r0, lr, r1, r1
+    mov.w r2, #0
+    umaal r7, r2, r12, r1
+    and.w lr, r1, r0, asr #31
+    umaal r2, lr, r1, r1
     adcs.w r8, r1, r1
-    sel r2, r4, r5
+    sel r0, r4, r5
     mov.w r3, #0
-    umaal r0, r3, r12, r2
-    keep 1, r0
-    umaal r3, lr, r8, r2
-    and.w r9, r2, r1, asr #31
-    umaal r9, lr, r2, r2
-    adcs.w r10, r2, r2
-    ldr.n r0, [sp, #44]
-    ldr.n r1, [sp, #112]
+    umaal r2, r3, r12, r0
+    keep 1, r2
+    umaal r3, lr, r8, r0
+    and.w r9, r0, r1, asr #31
+    umaal lr, r9, r0, r0
+    adcs.w r10, r0, r0
+    ldr.n r1, [sp, #44]
+    ldr.n r2, [sp, #112]
     ldr.n r4, [sp, #48]
     ldr.n r5, [sp, #116]
     ldr.w r11, [sp, #52]
     str.w r7, [sp, #176]
-    sel r0, r6, r0
+    sel r1, r6, r1
     mov.w r6, #0
-    umaal r3, r6, r12, r0
-    umaal r6, r9, r8, r0
-    umaal r9, lr, r10, r0
-    and.w r2, r0, r2, asr #31
-    umaal r2, lr, r0, r0
+    umaal r3, r6, r12, r1
+    umaal r6, lr, r8, r1
+    umaal lr, r9, r10, r1
+    and.w r0, r1, r0, asr #31
+    umaal r9, r0, r1, r1
     ldr.n r7, [sp, #120]
     str.n r3, [sp, #180]
-    adcs.w r3, r0, r0
-    sel r1, r1, r4
+    adcs.w r3, r1, r1
+    sel r2, r2, r4
     mov.w r4, #0
-    umaal r6, r4, r12, r1
-    umaal r4, r9, r8, r1
-    umaal r9, r2, r10, r1
-    umaal r2, lr, r3, r1
+    umaal r6, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r0, r3, r2
     sel r5, r5, r11
     ldr.w r11, [sp, #56]
     str.w r6, [sp, #184]
     mov.w r6, #0
     umaal r4, r6, r12, r5
     keep 0, r4
-    umaal r6, r9, r8, r5
-    umaal r9, r2, r10, r5
-    umaal r2, lr, r3, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r0, r3, r5
     sel r4, r7, r11
     mov.w r11, #0
     umaal r6, r11, r12, r4
     ldr.n r7, [sp, #124]
     str.n r6, [sp, #188]
-    umaal r11, r9, r8, r4
-    umaal r9, r2, r10, r4
-    umaal r2, lr, r3, r4
+    umaal r11, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r0, r3, r4
     ldr.w r6, [sp, #60]
     sel r6, r7, r6
     mov.w r7, #0
     umaal r11, r7, r12, r6
-    umaal r7, r9, r8, r6
-    umaal r9, r2, r10, r6
-    umaal r2, lr, r3, r6
-    and.w r0, r1, r0, asr #31
-    umaal r0, r7, r1, r1
-    adcs.w r3, r1, r1
-    umaal r7, r9, r3, r5
-    and.w r1, r5, r1, asr #31
-    umaal r1, r9, r5, r5
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r0, r3, r6
+    and.w r1, r2, r1, asr #31
+    umaal r1, r7, r2, r2
+    adcs.w r3, r2, r2
+    umaal r7, lr, r3, r5
+    and.w r2, r5, r2, asr #31
+    umaal lr, r2, r5, r5
     adcs.w r12, r5, r5
-    umaal r1, r2, r3, r4
-    umaal r2, r9, r12, r4
+    umaal lr, r9, r3, r4
+    umaal r9, r2, r12, r4
     and.w r5, r4, r5, asr #31
-    umaal r5, r9, r4, r4
+    umaal r2, r5, r4, r4
     adcs.w r8, r4, r4
-    umaal r2, lr, r3, r6
-    umaal lr, r5, r12, r6
-    umaal r5, r9, r8, r6
+    umaal r9, r0, r3, r6
+    umaal r0, r2, r12, r6
+    umaal r2, r5, r8, r6
     and.w r3, r6, r4, asr #31
-    umaal r3, r9, r6, r6
+    umaal r5, r3, r6, r6
     mov.w r4, #0
     mov.w r6, #189
     fetch r12, 1
     ldr.w r8, [sp, #172]
     ldr.w r10, [sp, #176]
-    umaal r8, r4, r0, r6
+    umaal r8, r4, r1, r6
     umaal r10, r4, r7, r6
-    umaal r12, r4, r1, r6
-    ldr.n r0, [sp, #180]
-    ldr.n r1, [sp, #184]
-    ldr.w r7, [sp, #188]
+    umaal r12, r4, lr, r6
+    ldr.n r1, [sp, #180]
+    ldr.n r7, [sp, #184]
+    ldr.w lr, [sp, #188]
+    umaal r1, r4, r9, r6
+    umaal r7, r4, r0, r6
+    fetch r0, 0
     umaal r0, r4, r2, r6
-    umaal r1, r4, lr, r6
-    fetch r2, 0
-    umaal r2, r4, r5, r6
-    umaal r7, r4, r3, r6
-    umaal r11, r4, r9, r6
-    mul r3, r4, r6
-    adds.w r3, r8, r3
-    adcs r4, r10, #0
-    str.w r4, [sp, #172]
-    adcs r4, r12, #0
-    str.w r4, [sp, #176]
-    adcs r0, r0, #0
+    umaal lr, r4, r5, r6
+    umaal r11, r4, r3, r6
+    mul r2, r4, r6
+    adds.w r2, r8, r2
+    adcs r3, r10, #0
+    str.w r3, [sp, #172]
+    adcs r3, r12, #0
+    str.w r3, [sp, #176]
     adcs r1, r1, #0
-    adcs r2, r2, #0
-    adcs r4, r7, #0
+    adcs r3, r7, #0
+    adcs r0, r0, #0
+    adcs r4, lr, #0
     adcs r5, r11, #0
     mov.w r7, #0
     adcs r7, r7, #0
-    mla r3, r7, r6, r3
-    str.w r0, [sp, #180]
+    mla r2, r7, r6, r2
+    str.w r1, [sp, #180]
     keep 7, r5
-    keep 10, r3
-    str.w r1, [sp, #184]
-    mov.w r12, #0
-    ldr.n r0, [sp, #64]
-    ldr.n r1, [sp, #0]
-    str.w r2, [sp, #188]
+    keep 10, r2
+    str.w r3, [sp, #184]
+    mov.w r1, #0
+    ldr.n r2, [sp, #64]
+    ldr.n r3, [sp, #0]
+    str.w r0, [sp, #188]
     @ AA
-    sel r0, r0, r1
-    ldr.n r1, [sp, #68]
+    sel r0, r2, r3
+    ldr.n r2, [sp, #68]
     str.n r4, [sp, #192]
-    mov.w r2, #0
-    umull r3, r4, r0, r0
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #8]
-    str.n r3, [sp, #196]
     mov.w r3, #0
+    umull r4, r5, r0, r0
+    ldr.n r6, [sp, #4]
+    ldr.n r7, [sp, #72]
+    ldr.w r12, [sp, #8]
+    str.w r4, [sp, #196]
+    mov.w r4, #0
     adds.w lr, r0, r0
-    sel r1, r1, r5
-    umaal r4, r12, lr, r1
-    and.w r0, r1, r0, asr #31
-    umaal r0, r12, r1, r1
-    adcs.w r8, r1, r1
-    sel r5, r6, r7
-    umaal r0, r2, lr, r5
-    keep 1, r0
-    umaal r2, r12, r8, r5
-    and.w r9, r5, r1, asr #31
-    umaal r9, r12, r5, r5
-    adcs.w r10, r5, r5
-    ldr.n r0, [sp, #76]
-    ldr.n r1, [sp, #12]
+    sel r2, r2, r6
+    umaal r5, r1, lr, r2
+    and.w r8, r2, r0, asr #31
+    umaal r1, r8, r2, r2
+    adcs.w r9, r2, r2
+    sel r0, r7, r12
+    umaal r1, r3, lr, r0
+    keep 1, r1
+    umaal r3, r8, r9, r0
+    and.w r12, r0, r2, asr #31
+    umaal r8, r12, r0, r0
+    adcs.w r10, r0, r0
+    ldr.n r1, [sp, #76]
+    ldr.n r2, [sp, #12]
     ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #16]
-    str.w r4, [sp, #200]
-    sel r11, r0, r1
-    umaal r2, r3, lr, r11
-    umaal r3, r9, r8, r11
-    umaal r9, r12, r10, r11
-    and.w r0, r11, r5, asr #31
-    umaal r0, r12, r11, r11
+    str.w r5, [sp, #200]
+    sel r11, r1, r2
+    umaal r3, r4, lr, r11
+    umaal r4, r8, r9, r11
+    umaal r8, r12, r10, r11
+    and.w r0, r11, r0, asr #31
+    umaal r12, r0, r11, r11
     adcs.w r1, r11, r11
-    sel r4, r6, r7
+    sel r2, r6, r7
     ldr.n r5, [sp, #84]
     ldr.n r6, [sp, #20]
     ldr.n r7, [sp, #88]
-    str.n r2, [sp, #204]
-    mov.w r2, #0
-    umaal r3, r2, lr, r4
-    umaal r2, r9, r8, r4
-    umaal r9, r0, r10, r4
-    umaal r0, r12, r1, r4
+    str.n r3, [sp, #204]
+    mov.w r3, #0
+    umaal r4, r3, lr, r2
+    umaal r3, r8, r9, r2
+    umaal r8, r12, r10, r2
+    umaal r12, r0, r1, r2
     sel r5, r5, r6
     ldr.n r6, [sp, #24]
-    str.n r3, [sp, #208]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    keep 0, r2
-    umaal r3, r9, r8, r5
-    umaal r9, r0, r10, r5
-    umaal r0, r12, r1, r5
-    sel r2, r7, r6
+    str.n r4, [sp, #208]
+    mov.w r4, #0
+    umaal r3, r4, lr, r5
+    keep 0, r3
+    umaal r4, r8, r9, r5
+    umaal r8, r12, r10, r5
+    umaal r12, r0, r1, r5
+    sel r3, r7, r6
     mov.w r6, #0
-    umaal r3, r6, lr, r2
+    umaal r4, r6, lr, r3
     ldr.n r7, [sp, #92]
-    str.n r3, [sp, #212]
-    umaal r6, r9, r8, r2
-    umaal r9, r0, r10, r2
-    umaal r0, r12, r1, r2
-    ldr.w r3, [sp, #28]
-    sel r3, r7, r3
+    str.n r4, [sp, #212]
+    umaal r6, r8, r9, r3
+    umaal r8, r12, r10, r3
+    umaal r12, r0, r1, r3
+    ldr.w r4, [sp, #28]
+    sel r4, r7, r4
     mov.w r7, #0
-    umaal r6, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r0, r10, r3
-    umaal r0, r12, r1, r3
-    and.w r1, r4, r11, asr #31
-    umaal r1, r7, r4, r4
-    adcs.w lr, r4, r4
-    umaal r7, r9, lr, r5
-    and.w r4, r5, r4, asr #31
-    umaal r4, r9, r5, r5
-    adcs.w r8, r5, r5
-    umaal r4, r0, lr, r2
-    umaal r0, r9, r8, r2
-    and.w r5, r2, r5, asr #31
-    umaal r5, r9, r2, r2
-    adcs.w r10, r2, r2
-    umaal r0, r12, lr, r3
-    umaal r12, r5, r8, r3
-    umaal r5, r9, r10, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, r9, r3, r3
-    mov.w r3, #0
+    umaal r6, r7, lr, r4
+    umaal r7, r8, r9, r4
+    umaal r8, r12, r10, r4
+    umaal r12, r0, r1, r4
+    and.w r1, r2, r11, asr #31
+    umaal r1, r7, r2, r2
+    adcs.w lr, r2, r2
+    umaal r7, r8, lr, r5
+    and.w r2, r5, r2, asr #31
+    umaal r8, r2, r5, r5
+    adcs.w r9, r5, r5
+    umaal r8, r12, lr, r3
+    umaal r12, r2, r9, r3
+    and.w r5, r3, r5, asr #31
+    umaal r2, r5, r3, r3
+    adcs.w r10, r3, r3
+    umaal r12, r0, lr, r4
+    umaal r0, r2, r9, r4
+    umaal r2, r5, r10, r4
+    and.w r3, r4, r3, asr #31
+    umaal r5, r3, r4, r4
+    mov.w r4, #0
     mov.w lr, #189
-    fetch r8, 1
+    fetch r9, 1
     ldr.w r10, [sp, #196]
     ldr.w r11, [sp, #200]
-    umaal r10, r3, r1, lr
-    umaal r11, r3, r7, lr
-    umaal r8, r3, r4, lr
+    umaal r10, r4, r1, lr
+    umaal r11, r4, r7, lr
+    umaal r9, r4, r8, lr
     ldr.n r1, [sp, #204]
-    ldr.n r4, [sp, #208]
-    ldr.w r7, [sp, #212]
-    umaal r1, r3, r0, lr
-    umaal r4, r3, r12, lr
+    ldr.n r7, [sp, #208]
+    ldr.w r8, [sp, #212]
+    umaal r1, r4, r12, lr
+    umaal r7, r4, r0, lr
     fetch r0, 0
-    umaal r0, r3, r5, lr
-    umaal r7, r3, r2, lr
-    umaal r6, r3, r9, lr
-    mul r2, r3, lr
+    umaal r0, r4, r2, lr
+    umaal r8, r4, r5, lr
+    umaal r6, r4, r3, lr
+    mul r2, r4, lr
     adds.w r2, r10, r2
     adcs r3, r11, #0
     ldr.w r12, [sp, #32]
     str.w r3, [sp, #196]
-    adcs r3, r8, #0
+    adcs r3, r9, #0
     str.w r3, [sp, #200]
     adcs r1, r1, #0
     keep 8, r1
-    adcs r1, r4, #0
+    adcs r1, r7, #0
     keep 9, r1
     adcs r0, r0, #0
     str.w r0, [sp, #204]
-    adcs r0, r7, #0
+    adcs r0, r8, #0
     adcs r1, r6, #0
     mov.w r3, #0
     adcs r3, r3, #0
@@ -1016,13 +1016,13 @@ nums256_ladder_steps:
     umaal r3, r2, r8, r5
     str.w r3, [sp, #232]
     and.w r0, r5, r0, asr #31
-    umaal r0, r2, r5, r5
+    umaal r2, r0, r5, r5
     adcs.w r3, r5, r5
     mov.w r4, #0
-    umaal r0, r4, r8, r1
-    keep 1, r0
-    umaal r4, r2, r3, r1
-    and.w r0, r1, r5, asr #31
+    umaal r2, r4, r8, r1
+    keep 1, r2
+    umaal r4, r0, r3, r1
+    and.w r2, r1, r5, asr #31
     umaal r0, r2, r1, r1
     adcs.w r5, r1, r1
     mov.w r6, #0
@@ -1031,48 +1031,48 @@ nums256_ladder_steps:
     umaal r6, r0, r3, r12
     umaal r0, r2, r5, r12
     and.w r1, r12, r1, asr #31
-    umaal r1, r2, r12, r12
+    umaal r2, r1, r12, r12
     adcs.w r4, r12, r12
     mov.w r7, #0
     umaal r6, r7, r8, r9
     str.w r6, [sp, #240]
     umaal r7, r0, r3, r9
-    umaal r0, r1, r5, r9
-    umaal r1, r2, r4, r9
+    umaal r0, r2, r5, r9
+    umaal r2, r1, r4, r9
     mov.w r6, #0
     umaal r7, r6, r8, lr
     keep 0, r7
     umaal r6, r0, r3, lr
-    umaal r0, r1, r5, lr
-    umaal r1, r2, r4, lr
+    umaal r0, r2, r5, lr
+    umaal r2, r1, r4, lr
     mov.w r7, #0
     umaal r6, r7, r8, r10
     str.w r6, [sp, #244]
     umaal r7, r0, r3, r10
-    umaal r0, r1, r5, r10
-    umaal r1, r2, r4, r10
+    umaal r0, r2, r5, r10
+    umaal r2, r1, r4, r10
     mov.w r6, #0
     umaal r7, r6, r8, r11
     umaal r6, r0, r3, r11
-    umaal r0, r1, r5, r11
-    umaal r1, r2, r4, r11
+    umaal r0, r2, r5, r11
+    umaal r2, r1, r4, r11
     and.w r3, r9, r12, asr #31
     umaal r3, r6, r9, r9
     adcs.w r4, r9, r9
     umaal r6, r0, r4, lr
     and.w r5, lr, r9, asr #31
-    umaal r5, r0, lr, lr
+    umaal r0, r5, lr, lr
     adcs.w r12, lr, lr
-    umaal r5, r1, r4, r10
-    umaal r1, r0, r12, r10
+    umaal r0, r2, r4, r10
+    umaal r2, r5, r12, r10
     and.w lr, r10, lr, asr #31
-    umaal lr, r0, r10, r10
+    umaal r5, lr, r10, r10
     adcs.w r8, r10, r10
-    umaal r1, r2, r4, r11
-    umaal r2, lr, r12, r11
-    umaal lr, r0, r8, r11
+    umaal r2, r1, r4, r11
+    umaal r1, r5, r12, r11
+    umaal r5, lr, r8, r11
     and.w r4, r11, r10, asr #31
-    umaal r4, r0, r11, r11
+    umaal lr, r4, r11, r11
     mov.w r12, #0
     mov.w r8, #189
     fetch r9, 1
@@ -1080,89 +1080,89 @@ nums256_ladder_steps:
     ldr.w r11, [sp, #232]
     umaal r10, r12, r3, r8
     umaal r11, r12, r6, r8
-    umaal r9, r12, r5, r8
-    ldr.n r3, [sp, #236]
-    ldr.n r5, [sp, #240]
+    umaal r9, r12, r0, r8
+    ldr.n r0, [sp, #236]
+    ldr.n r3, [sp, #240]
     ldr.w r6, [sp, #244]
+    umaal r0, r12, r2, r8
     umaal r3, r12, r1, r8
-    umaal r5, r12, r2, r8
     fetch r1, 0
-    umaal r1, r12, lr, r8
-    umaal r6, r12, r4, r8
-    umaal r7, r12, r0, r8
-    mul r0, r12, r8
-    adds.w r0, r10, r0
+    umaal r1, r12, r5, r8
+    umaal r6, r12, lr, r8
+    umaal r7, r12, r4, r8
+    mul r2, r12, r8
+    adds.w r2, r10, r2
     adcs r12, r11, #0
     adcs lr, r9, #0
-    adcs r9, r3, #0
-    adcs r10, r5, #0
-    adcs r1, r1, #0
-    ldr.n r2, [sp, #128]
+    adcs r9, r0, #0
+    adcs r10, r3, #0
+    adcs r0, r1, #0
+    ldr.n r1, [sp, #128]
     ldr.n r3, [sp, #132]
-    str.w r1, [sp, #228]
-    adcs r1, r6, #0
+    str.w r0, [sp, #228]
+    adcs r0, r6, #0
     adcs r4, r7, #0
     mov.w r5, #0
     adcs r5, r5, #0
-    mla r8, r5, r8, r0
-    str.n r1, [sp, #232]
+    mla r8, r5, r8, r2
+    str.n r0, [sp, #232]
     str.n r4, [sp, #236]
-    umull r0, r1, r8, r2
+    umull r0, r2, r8, r1
     str.w r0, [sp, #240]
-    umull r0, r4, r12, r2
-    umull r11, r5, lr, r2
-    umull r6, r7, r9, r2
+    umull r0, r4, r12, r1
+    umull r11, r5, lr, r1
+    umull r6, r7, r9, r1
     str.w r7, [sp, #244]
-    umull r2, r7, r10, r2
-    umaal r0, r1, r8, r3
-    umaal r1, r11, r12, r3
+    umull r1, r7, r10, r1
+    umaal r0, r2, r8, r3
+    umaal r2, r11, r12, r3
     umaal r11, r6, lr, r3
-    umaal r6, r2, r9, r3
-    umaal r2, r7, r10, r3
+    umaal r6, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r3, [sp, #136]
     str.n r0, [sp, #248]
-    umaal r1, r4, r8, r3
+    umaal r2, r4, r8, r3
     umaal r4, r11, r12, r3
     umaal r11, r6, lr, r3
-    umaal r6, r2, r9, r3
-    umaal r2, r7, r10, r3
+    umaal r6, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r0, [sp, #140]
     ldr.n r3, [sp, #244]
-    str.w r1, [sp, #252]
+    str.w r2, [sp, #252]
     umaal r4, r5, r8, r0
     umaal r5, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r2, r9, r0
-    umaal r2, r7, r10, r0
+    umaal r6, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [sp, #144]
-    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #148]
     str.w r4, [sp, #256]
     umaal r5, r3, r8, r0
     umaal r3, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r2, r9, r0
-    umaal r2, r7, r10, r0
+    umaal r6, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [sp, #152]
     ldr.n r4, [sp, #156]
     str.w r5, [sp, #244]
     mov.w r5, #0
-    umaal r3, r5, r8, r1
-    umaal r5, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r7, r10, r1
-    mov.w r1, #0
-    umaal r5, r1, r8, r0
-    umaal r1, r11, r12, r0
+    umaal r3, r5, r8, r2
+    umaal r5, r11, r12, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r1, r9, r2
+    umaal r1, r7, r10, r2
+    mov.w r2, #0
+    umaal r5, r2, r8, r0
+    umaal r2, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r2, r9, r0
-    umaal r2, r7, r10, r0
+    umaal r6, r1, r9, r0
+    umaal r1, r7, r10, r0
     mov.w r0, #0
-    umaal r1, r0, r8, r4
+    umaal r2, r0, r8, r4
     umaal r0, r11, r12, r4
     umaal r11, r6, lr, r4
-    umaal r6, r2, r9, r4
-    umaal r2, r7, r10, r4
+    umaal r6, r1, r9, r4
+    umaal r1, r7, r10, r4
     mov.w r4, #0
     ldr.w r12, [sp, #228]
     ldr.w lr, [sp, #128]
@@ -1171,24 +1171,24 @@ nums256_ladder_steps:
     ldr.w r10, [sp, #132]
     umaal r3, r4, r12, lr
     umaal r4, r5, r8, lr
-    umaal r5, r1, r9, lr
+    umaal r5, r2, r9, lr
     ldr.w lr, [sp, #136]
     str.w r3, [sp, #228]
     mov.w r3, #0
     umaal r4, r3, r12, r10
     umaal r3, r5, r8, r10
-    umaal r5, r1, r9, r10
+    umaal r5, r2, r9, r10
     ldr.w r10, [sp, #140]
     str.w r4, [sp, #232]
     mov.w r4, #0
     umaal r3, r4, r12, lr
     umaal r4, r5, r8, lr
-    umaal r5, r1, r9, lr
+    umaal r5, r2, r9, lr
     ldr.w lr, [sp, #240]
     str.w r3, [sp, #236]
     umaal r4, r0, r12, r10
     umaal r0, r5, r8, r10
-    umaal r5, r1, r9, r10
+    umaal r5, r2, r9, r10
     mov.w r10, #0
     mov.w r3, #189
     umaal lr, r10, r4, r3
@@ -1196,169 +1196,169 @@ nums256_ladder_steps:
     str.w lr, [sp, #240]
     umaal r0, r11, r12, r4
     umaal r11, r5, r8, r4
-    umaal r5, r1, r9, r4
+    umaal r5, r2, r9, r4
     ldr.w r4, [sp, #248]
     ldr.w lr, [sp, #148]
     umaal r4, r10, r0, r3
     umaal r11, r6, r12, lr
     umaal r6, r5, r8, lr
-    umaal r5, r1, r9, lr
+    umaal r5, r2, r9, lr
     ldr.w r0, [sp, #252]
     ldr.w lr, [sp, #152]
     str.w r4, [sp, #248]
     umaal r0, r10, r11, r3
-    umaal r6, r2, r12, lr
-    umaal r2, r5, r8, lr
-    umaal r5, r1, r9, lr
+    umaal r6, r1, r12, lr
+    umaal r1, r5, r8, lr
+    umaal r5, r2, r9, lr
     ldr.w r4, [sp, #256]
     ldr.w lr, [sp, #156]
     ldr.w r11, [sp, #244]
     str.w r0, [sp, #252]
     umaal r4, r10, r6, r3
-    umaal r2, r7, r12, lr
+    umaal r1, r7, r12, lr
     umaal r7, r5, r8, lr
-    umaal r5, r1, r9, lr
+    umaal r5, r2, r9, lr
     ldr.n r0, [sp, #228]
     ldr.n r6, [sp, #232]
     ldr.w r12, [sp, #236]
     ldr.w lr, [sp, #292]
     str.w r4, [sp, #256]
-    umaal r11, r10, r2, r3
+    umaal r11, r10, r1, r3
     umaal r0, r10, r7, r3
     umaal r6, r10, r5, r3
-    umaal r12, r10, r1, r3
+    umaal r12, r10, r2, r3
     str.w r11, [sp, #244]
     str.n r0, [sp, #228]
     str.n r6, [sp, #232]
     keep 2, r12
     str.w r10, [sp, #236]
-    mov.w r12, #0
-    umull r0, r1, lr, lr
-    ldr.n r2, [sp, #220]
-    str.n r0, [sp, #260]
-    adds.w r8, lr, lr
-    umaal r1, r12, r8, r2
-    ldr.w r0, [sp, #224]
-    ldr.w r9, [sp, #272]
-    ldr.w r10, [sp, #276]
-    str.w r1, [sp, #220]
-    and.w r1, r2, lr, asr #31
-    umaal r1, r12, r2, r2
-    adcs.w r3, r2, r2
+    mov.w r0, #0
+    umull r1, r2, lr, lr
+    ldr.n r3, [sp, #220]
+    str.n r1, [sp, #260]
+    adds.w r12, lr, lr
+    umaal r2, r0, r12, r3
+    ldr.w r1, [sp, #224]
+    ldr.w r8, [sp, #272]
+    ldr.w r9, [sp, #276]
+    str.w r2, [sp, #220]
+    and.w lr, r3, lr, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r2, r3, r3
     mov.w r4, #0
-    umaal r1, r4, r8, r0
-    keep 1, r1
-    umaal r4, r12, r3, r0
-    and.w lr, r0, r2, asr #31
-    umaal lr, r12, r0, r0
-    adcs.w r1, r0, r0
-    mov.w r2, #0
-    umaal r4, r2, r8, r9
-    umaal r2, lr, r3, r9
-    umaal lr, r12, r1, r9
-    and.w r11, r9, r0, asr #31
-    umaal r11, r12, r9, r9
-    adcs.w r0, r9, r9
+    umaal r0, r4, r12, r1
+    keep 1, r0
+    umaal r4, lr, r2, r1
+    and.w r10, r1, r3, asr #31
+    umaal lr, r10, r1, r1
+    adcs.w r0, r1, r1
+    mov.w r3, #0
+    umaal r4, r3, r12, r8
+    umaal r3, lr, r2, r8
+    umaal lr, r10, r0, r8
+    and.w r11, r8, r1, asr #31
+    umaal r10, r11, r8, r8
+    adcs.w r1, r8, r8
     ldr.n r5, [sp, #280]
     ldr.n r6, [sp, #284]
     str.w r4, [sp, #224]
     mov.w r4, #0
-    umaal r2, r4, r8, r10
-    umaal r4, lr, r3, r10
-    umaal lr, r11, r1, r10
-    umaal r11, r12, r0, r10
+    umaal r3, r4, r12, r9
+    umaal r4, lr, r2, r9
+    umaal lr, r10, r0, r9
+    umaal r10, r11, r1, r9
     ldr.n r7, [sp, #288]
-    str.n r2, [sp, #264]
-    mov.w r2, #0
-    umaal r4, r2, r8, r5
-    str.w r4, [sp, #268]
-    umaal r2, lr, r3, r5
-    umaal lr, r11, r1, r5
-    umaal r11, r12, r0, r5
-    mov.w r4, #0
-    umaal r2, r4, r8, r6
-    str.w r2, [sp, #272]
-    umaal r4, lr, r3, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r12, r0, r6
-    mov.w r2, #0
-    umaal r4, r2, r8, r7
-    umaal r2, lr, r3, r7
-    umaal lr, r11, r1, r7
-    umaal r11, r12, r0, r7
-    and.w r0, r10, r9, asr #31
-    umaal r0, r2, r10, r10
-    adcs.w r1, r10, r10
-    umaal r2, lr, r1, r5
-    and.w r3, r5, r10, asr #31
-    umaal r3, lr, r5, r5
-    adcs.w r8, r5, r5
-    umaal r3, r11, r1, r6
-    umaal r11, lr, r8, r6
-    and.w r5, r6, r5, asr #31
-    umaal r5, lr, r6, r6
-    adcs.w r9, r6, r6
-    umaal r11, r12, r1, r7
-    umaal r12, r5, r8, r7
-    umaal r5, lr, r9, r7
-    and.w r1, r7, r6, asr #31
-    umaal r1, lr, r7, r7
-    mov.w r8, #0
-    mov.w r9, #189
-    fetch r6, 1
-    ldr.w r10, [sp, #260]
-    ldr.w r7, [sp, #220]
-    umaal r10, r8, r0, r9
-    umaal r7, r8, r2, r9
-    umaal r6, r8, r3, r9
-    ldr.n r0, [sp, #224]
-    ldr.n r2, [sp, #264]
-    ldr.n r3, [sp, #268]
-    str.n r6, [sp, #220]
-    umaal r0, r8, r11, r9
-    ldr.w r11, [sp, #272]
-    str.w r0, [sp, #224]
-    umaal r2, r8, r12, r9
-    umaal r3, r8, r5, r9
-    umaal r11, r8, r1, r9
-    str.n r2, [sp, #260]
     str.n r3, [sp, #264]
-    umaal r4, r8, lr, r9
-    ldr.w r12, [sp, #240]
+    mov.w r3, #0
+    umaal r4, r3, r12, r5
+    str.w r4, [sp, #268]
+    umaal r3, lr, r2, r5
+    umaal lr, r10, r0, r5
+    umaal r10, r11, r1, r5
+    mov.w r4, #0
+    umaal r3, r4, r12, r6
+    str.w r3, [sp, #272]
+    umaal r4, lr, r2, r6
+    umaal lr, r10, r0, r6
+    umaal r10, r11, r1, r6
+    mov.w r3, #0
+    umaal r4, r3, r12, r7
+    umaal r3, lr, r2, r7
+    umaal lr, r10, r0, r7
+    umaal r10, r11, r1, r7
+    and.w r0, r9, r8, asr #31
+    umaal r0, r3, r9, r9
+    adcs.w r1, r9, r9
+    umaal r3, lr, r1, r5
+    and.w r2, r5, r9, asr #31
+    umaal lr, r2, r5, r5
+    adcs.w r12, r5, r5
+    umaal lr, r10, r1, r6
+    umaal r10, r2, r12, r6
+    and.w r5, r6, r5, asr #31
+    umaal r2, r5, r6, r6
+    adcs.w r8, r6, r6
+    umaal r10, r11, r1, r7
+    umaal r11, r2, r12, r7
+    umaal r2, r5, r8, r7
+    and.w r1, r7, r6, asr #31
+    umaal r5, r1, r7, r7
+    mov.w r12, #0
+    mov.w r8, #189
+    fetch r6, 1
+    ldr.w r9, [sp, #260]
+    ldr.w r7, [sp, #220]
+    umaal r9, r12, r0, r8
+    umaal r7, r12, r3, r8
+    umaal r6, r12, lr, r8
+    ldr.n r0, [sp, #224]
+    ldr.n r3, [sp, #264]
+    ldr.w lr, [sp, #268]
+    str.w r6, [sp, #220]
+    umaal r0, r12, r10, r8
+    ldr.w r10, [sp, #272]
+    str.w r0, [sp, #224]
+    umaal r3, r12, r11, r8
+    umaal lr, r12, r2, r8
+    umaal r10, r12, r5, r8
+    str.w r3, [sp, #260]
+    str.w lr, [sp, #264]
+    umaal r4, r12, r1, r8
+    ldr.w r11, [sp, #240]
     ldr.w r1, [sp, #248]
-    str.w r11, [sp, #268]
+    str.w r10, [sp, #268]
     keep 0, r7
-    adds.w r5, r10, r12
+    adds.w r2, r9, r11
     adcs.w r1, r7, r1
-    ldr.w r7, [sp, #252]
-    ldr.w lr, [sp, #256]
-    str.n r4, [sp, #272]
-    adcs.n r6, r7
-    adcs.w r0, r0, lr
-    ldr.w r7, [sp, #244]
-    ldr.w lr, [sp, #228]
-    str.w r8, [sp, #276]
-    adcs.w r2, r2, r7
-    adcs.w r3, r3, lr
+    ldr.n r5, [sp, #252]
+    ldr.n r7, [sp, #256]
+    str.w r4, [sp, #272]
+    adcs.w r5, r6, r5
+    adcs.n r0, r7
+    ldr.n r6, [sp, #244]
+    ldr.w r7, [sp, #228]
+    str.w r12, [sp, #276]
+    adcs.w r3, r3, r6
+    adcs.w r6, lr, r7
     ldr.w r7, [sp, #232]
     ldr.w lr, [sp, #236]
-    adcs.w r7, r11, r7
-    fetch r11, 2
-    adcs.w r4, r4, r11
-    adcs.w r8, r8, lr
-    mul r8, r8, r9
-    adds.w r5, r5, r8
+    adcs.w r7, r10, r7
+    fetch r10, 2
+    adcs.w r4, r4, r10
+    adcs.w r12, r12, lr
+    mul r12, r12, r8
+    adds.w r2, r2, r12
     adcs r1, r1, #0
-    ldr.w r8, [sp, #248]
-    ldr.w r11, [sp, #220]
+    ldr.w r12, [sp, #248]
+    ldr.w r10, [sp, #220]
     str.w r1, [sp, #68]
-    adcs r1, r6, #0
+    adcs r1, r5, #0
     str.w r1, [sp, #72]
     adcs r0, r0, #0
     str.w r0, [sp, #76]
-    adcs r0, r2, #0
-    str.w r0, [sp, #80]
     adcs r0, r3, #0
+    str.w r0, [sp, #80]
+    adcs r0, r6, #0
     str.w r0, [sp, #84]
     adcs r0, r7, #0
     str.w r0, [sp, #88]
@@ -1366,11 +1366,11 @@ nums256_ladder_steps:
     str.w r0, [sp, #92]
     mov.w r0, #0
     adcs r0, r0, #0
-    mla r0, r0, r9, r5
-    subs.w r1, r10, r12
+    mla r0, r0, r8, r2
+    subs.w r1, r9, r11
     fetch r2, 0
     str.w r0, [sp, #64]
-    sbcs.w r0, r2, r8
+    sbcs.w r0, r2, r12
     fetch r2, 2
     fetch r12, 10
     ldr.n r3, [sp, #252]
@@ -1378,52 +1378,52 @@ nums256_ladder_steps:
     ldr.n r5, [sp, #256]
     ldr.n r6, [sp, #260]
     ldr.w r7, [sp, #244]
-    ldr.w r8, [sp, #264]
-    ldr.w r10, [sp, #228]
-    sbcs.w r3, r11, r3
+    ldr.w r9, [sp, #264]
+    ldr.w r11, [sp, #228]
+    sbcs.w r3, r10, r3
     sbcs.w r4, r4, r5
     sbcs.w r5, r6, r7
-    sbcs.w r6, r8, r10
+    sbcs.w r6, r9, r11
     ldr.w r7, [sp, #268]
-    ldr.w r8, [sp, #232]
+    ldr.w r9, [sp, #232]
     ldr.w r10, [sp, #272]
     ldr.w r11, [sp, #276]
-    sbcs.w r7, r7, r8
+    sbcs.w r7, r7, r9
     sbcs.w r2, r10, r2
     sbcs.w lr, r11, lr
-    asr.w r8, lr, #31
-    mul lr, lr, r9
+    asr.w r9, lr, #31
+    mul lr, lr, r8
     adds.w r1, r1, lr
-    adcs.w r0, r0, r8
+    adcs.w r0, r0, r9
     ldr.w lr, [sp, #216]
     ldr.w r10, [sp, #196]
     str.w r0, [sp, #100]
-    adcs.w r0, r3, r8
+    adcs.w r0, r3, r9
     str.w r0, [sp, #104]
-    adcs.w r0, r4, r8
+    adcs.w r0, r4, r9
     str.w r0, [sp, #108]
-    adcs.w r0, r5, r8
+    adcs.w r0, r5, r9
     str.w r0, [sp, #112]
-    adcs.w r0, r6, r8
+    adcs.w r0, r6, r9
     str.w r0, [sp, #116]
-    adcs.w r0, r7, r8
+    adcs.w r0, r7, r9
     str.w r0, [sp, #120]
-    adcs.w r0, r2, r8
+    adcs.w r0, r2, r9
     str.w r0, [sp, #124]
-    adcs r0, r8, #0
-    mla r0, r0, r9, r1
+    adcs r0, r9, #0
+    mla r0, r0, r8, r1
     @ z2 = E (15343 BB + 1 E), with E = AA - BB
     subs.w r1, lr, r12
     fetch r2, 8
     fetch r3, 9
     ldr.w lr, [sp, #172]
     ldr.w r4, [sp, #200]
-    ldr.w r8, [sp, #176]
+    ldr.w r9, [sp, #176]
     ldr.n r5, [sp, #180]
     ldr.n r6, [sp, #184]
     str.w r0, [sp, #96]
     sbcs.w r0, r10, lr
-    sbcs.w r4, r4, r8
+    sbcs.w r4, r4, r9
     sbcs.n r2, r5
     sbcs.n r3, r6
     ldr.n r5, [sp, #204]
@@ -1437,7 +1437,7 @@ nums256_ladder_steps:
     sbcs.w r7, r11, r7
     sbc.w r10, r7, r7
     asr.w r11, r10, #31
-    mul r10, r10, r9
+    mul r10, r10, r8
     adds.w r1, r1, r10
     adcs.w r10, r0, r11
     adcs.w r0, r4, r11
@@ -1454,13 +1454,13 @@ nums256_ladder_steps:
     keep 2, r0
     adcs.w r0, r7, r11
     adcs r2, r11, #0
-    mla r11, r2, r9, r1
+    mla r11, r2, r8, r1
     movw r1, #0x3bef
     umull r2, r3, r12, r1
     mov.w r5, #0
     umaal r3, r5, lr, r1
     mov.w r6, #0
-    umaal r5, r6, r8, r1
+    umaal r5, r6, r9, r1
     mov.w r7, #0
     umaal r6, r7, r4, r1
     ldr.w r4, [sp, #184]
@@ -1474,10 +1474,10 @@ nums256_ladder_steps:
     mov.w r12, #0
     umaal r4, r12, lr, r1
     mov.w lr, #0
-    fetch r8, 7
+    fetch r9, 7
     str.w r11, [sp, #224]
-    umaal r12, lr, r8, r1
-    mul r1, lr, r9
+    umaal r12, lr, r9, r1
+    mul r1, lr, r8
     adds.w r1, r2, r1
     adcs r2, r3, #0
     adcs r3, r5, #0
@@ -1494,30 +1494,30 @@ nums256_ladder_steps:
     keep 4, r2
     mov.w r12, #0
     adcs r12, r12, #0
-    mla r1, r12, r9, r1
+    mla r1, r12, r8, r1
     ldr.w r12, [sp, #172]
     str.w r1, [sp, #232]
     mov.w lr, #0
-    mov.w r8, #1
-    umaal r1, lr, r11, r8
-    umaal r2, lr, r10, r8
-    umaal r3, lr, r12, r8
+    mov.w r9, #1
+    umaal r1, lr, r11, r9
+    umaal r2, lr, r10, r9
+    umaal r3, lr, r12, r9
     ldr.w r12, [sp, #176]
     ldr.w r10, [sp, #220]
     keep 5, r6
-    umaal r5, lr, r12, r8
+    umaal r5, lr, r12, r9
     fetch r12, 0
-    umaal r6, lr, r12, r8
+    umaal r6, lr, r12, r9
     fetch r12, 1
-    umaal r0, lr, r12, r8
+    umaal r0, lr, r12, r9
     fetch r12, 2
-    umaal r4, lr, r12, r8
-    umaal r7, lr, r10, r8
-    mul r12, lr, r9
+    umaal r4, lr, r12, r9
+    umaal r7, lr, r10, r9
+    mul r12, lr, r8
     adds.w r1, r1, r12
     adcs r12, r2, #0
     adcs lr, r3, #0
-    adcs r8, r5, #0
+    adcs r9, r5, #0
     adcs r10, r6, #0
     adcs r0, r0, #0
     str.w r0, [sp, #236]
@@ -1526,64 +1526,64 @@ nums256_ladder_steps:
     adcs r0, r7, #0
     mov.w r2, #0
     adcs r2, r2, #0
-    mla r9, r2, r9, r1
+    mla r8, r2, r8, r1
     fetch r1, 3
     str.w r0, [sp, #244]
-    umull r0, r2, r9, r11
+    umull r0, r2, r8, r11
     str.w r0, [sp, #248]
     umull r0, r3, r12, r11
     umull r4, r5, lr, r11
-    umull r6, r7, r8, r11
+    umull r6, r7, r9, r11
     str.w r7, [sp, #252]
     umull r11, r7, r10, r11
-    umaal r0, r2, r9, r1
+    umaal r0, r2, r8, r1
     umaal r2, r4, r12, r1
     umaal r4, r6, lr, r1
-    umaal r6, r11, r8, r1
+    umaal r6, r11, r9, r1
     umaal r11, r7, r10, r1
     ldr.n r1, [sp, #172]
     str.n r0, [sp, #256]
-    umaal r2, r3, r9, r1
+    umaal r2, r3, r8, r1
     umaal r3, r4, r12, r1
     umaal r4, r6, lr, r1
-    umaal r6, r11, r8, r1
+    umaal r6, r11, r9, r1
     umaal r11, r7, r10, r1
     ldr.n r0, [sp, #176]
     ldr.n r1, [sp, #252]
     str.w r2, [sp, #260]
-    umaal r3, r5, r9, r0
+    umaal r3, r5, r8, r0
     umaal r5, r4, r12, r0
     umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
+    umaal r6, r11, r9, r0
     umaal r11, r7, r10, r0
     fetch r0, 0
     ldr.n r2, [sp, #220]
     str.n r3, [sp, #264]
-    umaal r5, r1, r9, r0
+    umaal r5, r1, r8, r0
     umaal r1, r4, r12, r0
     umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
+    umaal r6, r11, r9, r0
     umaal r11, r7, r10, r0
     mov.w r0, #0
     fetch r3, 1
     str.w r5, [sp, #252]
-    umaal r1, r0, r9, r3
+    umaal r1, r0, r8, r3
     umaal r0, r4, r12, r3
     umaal r4, r6, lr, r3
-    umaal r6, r11, r8, r3
+    umaal r6, r11, r9, r3
     umaal r11, r7, r10, r3
     mov.w r3, #0
     fetch r5, 2
-    umaal r0, r3, r9, r5
+    umaal r0, r3, r8, r5
     umaal r3, r4, r12, r5
     umaal r4, r6, lr, r5
-    umaal r6, r11, r8, r5
+    umaal r6, r11, r9, r5
     umaal r11, r7, r10, r5
     mov.w r5, #0
-    umaal r3, r5, r9, r2
+    umaal r3, r5, r8, r2
     umaal r5, r4, r12, r2
     umaal r4, r6, lr, r2
-    umaal r6, r11, r8, r2
+    umaal r6, r11, r9, r2
     umaal r11, r7, r10, r2
     mov.w r2, #0
     ldr.w r12, [sp, #236]

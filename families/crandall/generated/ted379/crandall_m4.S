@@ -53,327 +53,329 @@ ted379_fe_mul:
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
     ldr.w r9, [r1, #12]
+    ldr.w r10, [r1, #16]
     ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
     str.w r1, [sp, #4]
     umull r0, r1, r12, r3
     str.w r0, [sp, #8]
-    umull r0, r6, lr, r3
-    umull r10, r11, r8, r3
-    umull r3, r7, r9, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #12]
-    str.n r0, [sp, #12]
-    umaal r1, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
+    umull r0, r4, lr, r3
+    umull r11, r5, r8, r3
+    str.w r5, [sp, #12]
+    mov.w r5, #0
+    umull r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.w r3, [r2, #4]
+    umaal r0, r1, r12, r3
+    umaal r1, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.n r3, [r2, #8]
+    str.n r0, [sp, #16]
+    umaal r1, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.n r0, [r2, #12]
+    ldr.n r3, [sp, #12]
+    str.w r1, [sp, #20]
+    umaal r4, r3, r12, r0
+    umaal r3, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r5, r10, r0
     ldr.n r0, [r2, #16]
-    ldr.n r5, [r2, #20]
-    str.w r1, [sp, #16]
-    umaal r6, r11, r12, r4
-    umaal r11, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r1, [r2, #24]
-    ldr.n r4, [r2, #28]
-    str.w r6, [sp, #20]
-    mov.w r6, #0
-    umaal r11, r6, r12, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [r2, #32]
-    str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #36]
-    str.n r5, [sp, #28]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [r2, #40]
-    str.n r0, [sp, #32]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #44]
-    str.n r5, [sp, #36]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r1, #20]
-    ldr.w r8, [r1, #24]
-    ldr.w r1, [r1, #28]
-    str.w r10, [sp, #44]
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #0]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #28]
-    str.n r7, [sp, #48]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    umaal r11, r3, r12, r4
-    umaal r3, r6, lr, r4
-    umaal r6, r9, r8, r4
-    umaal r9, r10, r1, r4
-    ldr.n r4, [r2, #4]
-    ldr.n r7, [r2, #8]
-    str.w r11, [sp, #56]
-    mov.w r11, #0
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r9, r8, r4
-    umaal r9, r10, r1, r4
-    ldr.n r4, [r2, #12]
+    ldr.n r1, [r2, #20]
+    str.w r4, [sp, #12]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r5, r10, r0
+    ldr.n r0, [r2, #24]
     str.n r3, [sp, #24]
     mov.w r3, #0
-    umaal r11, r3, r12, r7
-    umaal r3, r6, lr, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r10, r1, r7
-    ldr.w r7, [r2, #16]
-    str.w r11, [sp, #28]
-    mov.w r11, #0
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r9, r8, r4
-    umaal r9, r10, r1, r4
-    ldr.n r4, [sp, #32]
-    str.n r3, [sp, #60]
-    umaal r11, r4, r12, r7
-    umaal r4, r6, lr, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r10, r1, r7
-    ldr.n r3, [r2, #20]
-    ldr.n r7, [sp, #36]
-    str.w r11, [sp, #32]
-    umaal r4, r7, r12, r3
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r1, r3
-    ldr.w r3, [r2, #24]
-    ldr.w r11, [sp, #40]
-    str.w r4, [sp, #36]
-    umaal r7, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r1, r3
-    ldr.n r3, [r2, #28]
-    ldr.n r4, [r2, #32]
-    umaal r11, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r1, r3
-    umaal r5, r0, r12, r4
-    umaal r0, r6, lr, r4
-    umaal r6, r9, r8, r4
-    umaal r9, r10, r1, r4
-    ldr.n r3, [r2, #36]
-    ldr.n r4, [sp, #44]
-    str.w r5, [sp, #40]
-    umaal r0, r4, r12, r3
-    umaal r4, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r1, r3
-    ldr.n r3, [r2, #40]
-    ldr.n r5, [sp, #52]
-    str.w r0, [sp, #44]
-    umaal r4, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r1, r3
-    ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #48]
-    str.w r4, [sp, #52]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    ldr.n r4, [sp, #4]
+    umaal r4, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.n r1, [r2, #28]
+    str.n r4, [sp, #28]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    str.n r3, [sp, #32]
+    mov.w r3, #0
+    umaal r4, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.n r1, [r2, #36]
+    str.n r4, [sp, #36]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    str.n r3, [sp, #40]
+    mov.w r3, #0
+    umaal r4, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.n r1, [r2, #44]
+    str.n r4, [sp, #44]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r5, r10, r0
+    ldr.n r0, [sp, #4]
     str.n r3, [sp, #48]
-    umaal r6, r9, r8, r0
-    ldr.w r12, [r4, #32]
-    ldr.w lr, [r4, #36]
-    ldr.w r8, [r4, #40]
-    ldr.n r3, [r4, #44]
-    str.n r6, [sp, #64]
-    umaal r9, r10, r1, r0
+    mov.w r3, #0
+    umaal r4, r3, r12, r1
+    umaal r3, r11, lr, r1
+    umaal r11, r6, r8, r1
+    ldr.w r12, [r0, #20]
+    ldr.w lr, [r0, #24]
+    ldr.w r8, [r0, #28]
+    str.w r11, [sp, #52]
+    umaal r6, r7, r9, r1
+    str.w r6, [sp, #56]
+    umaal r7, r5, r10, r1
+    ldr.w r9, [r0, #32]
     ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #32]
-    ldr.n r4, [sp, #36]
-    ldr.n r6, [r2, #4]
-    str.w r10, [sp, #68]
-    str.w r9, [sp, #72]
-    mov.w r9, #0
-    umaal r1, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r7, r8, r0
-    umaal r7, r11, r3, r0
-    ldr.w r0, [r2, #8]
-    ldr.w r10, [r2, #12]
-    str.w r1, [sp, #4]
+    ldr.n r1, [sp, #28]
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #36]
+    ldr.n r6, [sp, #40]
+    str.n r5, [sp, #60]
+    str.w r7, [sp, #64]
+    mov.w r5, #0
+    umaal r1, r5, r12, r0
+    umaal r5, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r6, r9, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r7, [r2, #8]
+    str.w r1, [sp, #28]
     mov.w r1, #0
-    umaal r9, r1, r12, r6
-    umaal r1, r4, lr, r6
-    umaal r4, r7, r8, r6
-    umaal r7, r11, r3, r6
-    ldr.w r6, [r2, #16]
-    str.w r9, [sp, #32]
-    mov.w r9, #0
-    umaal r1, r9, r12, r0
-    umaal r9, r4, lr, r0
-    umaal r4, r7, r8, r0
-    umaal r7, r11, r3, r0
-    ldr.n r0, [sp, #40]
+    umaal r5, r1, r12, r0
+    umaal r1, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r6, r9, r0
+    ldr.n r0, [r2, #12]
+    str.n r5, [sp, #32]
+    mov.w r5, #0
+    umaal r1, r5, r12, r7
+    umaal r5, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r6, r9, r7
+    ldr.n r7, [r2, #16]
     str.n r1, [sp, #36]
     mov.w r1, #0
-    umaal r9, r1, r12, r10
-    umaal r1, r4, lr, r10
-    umaal r4, r7, r8, r10
-    umaal r7, r11, r3, r10
-    ldr.w r10, [sp, #8]
-    str.w r9, [sp, #76]
-    umaal r1, r0, r12, r6
-    umaal r0, r4, lr, r6
-    umaal r4, r7, r8, r6
-    umaal r7, r11, r3, r6
-    mov.w r9, #0
-    mov.w r6, #0x260
-    umaal r10, r9, r1, r6
-    ldr.w r1, [r2, #20]
-    str.w r10, [sp, #8]
-    ldr.w r10, [sp, #44]
-    umaal r0, r10, r12, r1
-    umaal r10, r4, lr, r1
-    umaal r4, r7, r8, r1
-    umaal r7, r11, r3, r1
-    ldr.w r1, [sp, #12]
-    umaal r1, r9, r0, r6
-    ldr.n r0, [r2, #24]
-    str.n r1, [sp, #12]
-    ldr.w r1, [sp, #52]
-    umaal r10, r1, r12, r0
-    umaal r1, r4, lr, r0
-    umaal r4, r7, r8, r0
-    umaal r7, r11, r3, r0
-    ldr.w r0, [sp, #16]
-    umaal r0, r9, r10, r6
+    umaal r5, r1, r12, r0
+    umaal r1, r10, lr, r0
+    umaal r10, r11, r8, r0
+    umaal r11, r6, r9, r0
+    ldr.n r0, [sp, #44]
+    str.n r5, [sp, #40]
+    umaal r1, r0, r12, r7
+    umaal r0, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r6, r9, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r7, [sp, #48]
+    str.w r1, [sp, #44]
+    umaal r0, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r6, r9, r5
+    ldr.n r1, [r2, #24]
+    ldr.n r5, [r2, #28]
+    umaal r7, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    umaal r4, r3, r12, r5
+    umaal r3, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r6, r9, r5
+    ldr.n r1, [r2, #32]
+    ldr.n r5, [sp, #52]
+    str.w r4, [sp, #48]
+    umaal r3, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r4, [sp, #56]
+    str.w r3, [sp, #52]
+    umaal r5, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r3, [sp, #64]
+    str.w r5, [sp, #56]
+    umaal r4, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r5, [sp, #60]
+    str.w r4, [sp, #64]
+    umaal r3, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r11, r8, r1
+    ldr.w r4, [sp, #4]
+    str.w r10, [sp, #60]
+    umaal r11, r6, r9, r1
+    ldr.w r12, [r4, #36]
+    ldr.w lr, [r4, #40]
+    ldr.w r8, [r4, #44]
+    ldr.n r1, [r2, #0]
+    ldr.n r4, [sp, #44]
+    ldr.w r9, [r2, #4]
+    ldr.w r10, [r2, #8]
+    str.w r6, [sp, #68]
+    str.w r11, [sp, #72]
+    mov.w r6, #0
+    umaal r4, r6, r12, r1
+    umaal r6, r0, lr, r1
+    umaal r0, r7, r8, r1
+    ldr.w r1, [r2, #12]
+    ldr.w r11, [sp, #48]
+    str.w r4, [sp, #4]
+    mov.w r4, #0
+    umaal r6, r4, r12, r9
+    str.w r6, [sp, #44]
+    umaal r4, r0, lr, r9
+    umaal r0, r7, r8, r9
+    mov.w r6, #0
+    umaal r4, r6, r12, r10
+    umaal r6, r0, lr, r10
+    umaal r0, r7, r8, r10
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [r2, #16]
+    str.w r4, [sp, #76]
+    umaal r6, r11, r12, r1
+    umaal r11, r0, lr, r1
+    umaal r0, r7, r8, r1
+    mov.w r1, #0
+    mov.w r4, #0x260
+    umaal r9, r1, r6, r4
+    ldr.w r6, [sp, #52]
+    str.w r9, [sp, #8]
+    umaal r11, r6, r12, r10
+    umaal r6, r0, lr, r10
+    umaal r0, r7, r8, r10
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [r2, #20]
+    umaal r9, r1, r11, r4
+    ldr.w r11, [sp, #56]
+    str.w r9, [sp, #16]
+    umaal r6, r11, r12, r10
+    umaal r11, r0, lr, r10
+    umaal r0, r7, r8, r10
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [r2, #24]
+    umaal r9, r1, r6, r4
+    ldr.w r6, [sp, #64]
+    str.w r9, [sp, #20]
+    umaal r11, r6, r12, r10
+    umaal r6, r0, lr, r10
+    umaal r0, r7, r8, r10
+    ldr.w r9, [sp, #12]
     ldr.w r10, [r2, #28]
-    str.w r0, [sp, #16]
-    umaal r1, r5, r12, r10
-    umaal r5, r4, lr, r10
-    umaal r4, r7, r8, r10
-    umaal r7, r11, r3, r10
-    ldr.w r0, [sp, #20]
-    ldr.w r10, [r2, #32]
-    umaal r0, r9, r1, r6
-    ldr.n r1, [sp, #48]
-    str.n r0, [sp, #20]
-    umaal r5, r1, r12, r10
-    umaal r1, r4, lr, r10
-    umaal r4, r7, r8, r10
-    umaal r7, r11, r3, r10
-    ldr.w r0, [sp, #56]
-    ldr.w r10, [r2, #36]
-    umaal r0, r9, r5, r6
-    ldr.n r5, [sp, #64]
-    str.n r0, [sp, #40]
-    umaal r1, r5, r12, r10
-    umaal r5, r4, lr, r10
-    umaal r4, r7, r8, r10
-    umaal r7, r11, r3, r10
-    ldr.w r0, [sp, #24]
-    ldr.w r10, [r2, #40]
-    umaal r0, r9, r1, r6
-    ldr.n r1, [sp, #72]
-    str.n r0, [sp, #24]
-    umaal r5, r1, r12, r10
-    umaal r1, r4, lr, r10
-    umaal r4, r7, r8, r10
-    umaal r7, r11, r3, r10
-    ldr.n r0, [sp, #28]
+    umaal r9, r1, r11, r4
+    umaal r6, r3, r12, r10
+    umaal r3, r0, lr, r10
+    umaal r0, r7, r8, r10
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [r2, #32]
+    umaal r10, r1, r6, r4
+    umaal r3, r5, r12, r11
+    umaal r5, r0, lr, r11
+    umaal r0, r7, r8, r11
+    ldr.w r6, [sp, #28]
+    ldr.w r11, [r2, #36]
+    umaal r6, r1, r3, r4
+    ldr.n r3, [sp, #60]
+    str.n r6, [sp, #12]
+    umaal r5, r3, r12, r11
+    umaal r3, r0, lr, r11
+    umaal r0, r7, r8, r11
+    ldr.w r6, [sp, #32]
+    ldr.w r11, [r2, #40]
+    umaal r6, r1, r5, r4
+    ldr.n r5, [sp, #72]
+    str.n r6, [sp, #24]
+    umaal r3, r5, r12, r11
+    umaal r5, r0, lr, r11
+    umaal r0, r7, r8, r11
+    ldr.n r6, [sp, #36]
     ldr.n r2, [r2, #44]
-    ldr.w r10, [sp, #68]
-    umaal r0, r9, r5, r6
-    umaal r1, r10, r12, r2
-    umaal r10, r4, lr, r2
-    umaal r4, r7, r8, r2
-    umaal r7, r11, r3, r2
-    ldr.n r2, [sp, #60]
+    ldr.w r11, [sp, #68]
+    umaal r6, r1, r3, r4
+    umaal r5, r11, r12, r2
+    umaal r11, r0, lr, r2
+    umaal r0, r7, r8, r2
+    ldr.n r2, [sp, #40]
     ldr.n r3, [sp, #4]
-    ldr.w r5, [sp, #32]
-    ldr.w r12, [sp, #36]
+    ldr.w r12, [sp, #44]
     ldr.w lr, [sp, #76]
     ldr.w r8, [sp, #8]
-    umaal r2, r9, r1, r6
-    umaal r3, r9, r10, r6
-    umaal r5, r9, r4, r6
-    umaal r12, r9, r7, r6
-    umaal lr, r9, r11, r6
-    mul r1, r9, r6
-    adds.w r1, r8, r1
-    ldr.n r4, [sp, #12]
-    ldr.n r7, [sp, #0]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #40]
+    umaal r2, r1, r5, r4
+    umaal r3, r1, r11, r4
+    umaal r12, r1, r0, r4
+    umaal lr, r1, r7, r4
+    mul r0, r1, r4
+    adds.w r0, r8, r0
+    ldr.n r1, [sp, #16]
+    ldr.n r5, [sp, #0]
+    ldr.w r7, [sp, #20]
+    ldr.w r8, [sp, #12]
     ldr.w r11, [sp, #24]
-    adcs r4, r4, #0
-    str.w r4, [r7, #4]
-    adcs r4, r8, #0
-    adcs r8, r9, #0
+    adcs r1, r1, #0
+    str.w r1, [r5, #4]
+    adcs r1, r7, #0
+    adcs r7, r9, #0
     adcs r9, r10, #0
+    adcs r8, r8, #0
     adcs r10, r11, #0
-    adcs r0, r0, #0
+    adcs r6, r6, #0
     adcs r2, r2, #0
     adcs r3, r3, #0
-    adcs r5, r5, #0
     adcs r12, r12, #0
     adcs lr, lr, #0
     mov.w r11, #0
     adcs r11, r11, #0
-    mla r1, r11, r6, r1
-    str.w r4, [r7, #8]
-    str.w r8, [r7, #12]
-    str.w r9, [r7, #16]
-    str.w r10, [r7, #20]
-    str.n r0, [r7, #24]
-    str.n r2, [r7, #28]
-    str.n r3, [r7, #32]
-    str.n r5, [r7, #36]
-    str.w r12, [r7, #40]
-    str.w lr, [r7, #44]
-    str.w r1, [r7, #0]
+    mla r0, r11, r4, r0
+    str.n r1, [r5, #8]
+    str.n r7, [r5, #12]
+    str.w r9, [r5, #16]
+    str.w r8, [r5, #20]
+    str.w r10, [r5, #24]
+    str.n r6, [r5, #28]
+    str.n r2, [r5, #32]
+    str.w r3, [r5, #36]
+    str.w r12, [r5, #40]
+    str.w lr, [r5, #44]
+    str.w r0, [r5, #0]
     addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -611,7 +613,7 @@ ted379_fe_sub:
 @ void ted379_ladder_steps(ladder_state *state, const uint32_t swaps[12])
 @   379 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
 @   if the bit is set, and leaves that first and the sum second. Only the first is given back.
-@   stack: 508 bytes, or 572 without an FPU
+@   stack: 536 bytes, or 600 without an FPU
     .section .text.ted379_ladder_steps, "ax"
     .global ted379_ladder_steps
     .type ted379_ladder_steps, %function
@@ -630,15 +632,14 @@ ted379_ladder_steps:
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
 #ifdef __ARM_FP
-    vpush {s16-s28}
-    .cfi_def_cfa_offset 88
-    subw sp, sp, #420
-    .cfi_def_cfa_offset 508
+    vpush {s16-s31}
+    .cfi_def_cfa_offset 100
+    subw sp, sp, #436
+    .cfi_def_cfa_offset 536
 #else
-    subw sp, sp, #536
-    .cfi_def_cfa_offset 572
+    subw sp, sp, #564
+    .cfi_def_cfa_offset 600
 #endif
-    .set .Lspare, 420
     str.n r0, [sp, #240]
     str.n r1, [sp, #244]
     mov.w r2, sp
@@ -664,6 +665,7 @@ ted379_ladder_steps:
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
+#ifdef __ARM_FP
     ldr.n r0, [sp, #144]
     ldr.n r1, [sp, #48]
     ldr.n r2, [sp, #148]
@@ -680,1909 +682,1909 @@ ted379_ladder_steps:
     @ BB
     sel r0, r0, r1
     umull r1, r11, r0, r0
-    keep 14, r1
+    vmov s14, r1
     adds.w r1, r0, r0
     sel r2, r2, r3
     mov.w r3, #0
     umaal r11, r3, r1, r2
-    keep 11, r11
-    and.w r0, r2, r0, asr #31
-    umaal r0, r3, r2, r2
-    adcs.w r11, r2, r2
+    vmov s11, r11
+    and.w r11, r2, r0, asr #31
+    umaal r3, r11, r2, r2
+    adcs.w r0, r2, r2
     sel r4, r4, r5
     mov.w r5, #0
-    umaal r0, r5, r1, r4
-    keep 13, r0
-    umaal r5, r3, r11, r4
-    and.w r0, r4, r2, asr #31
-    umaal r0, r3, r4, r4
-    adcs.w r2, r4, r4
+    umaal r3, r5, r1, r4
+    vmov s13, r3
+    umaal r5, r11, r0, r4
+    and.w r2, r4, r2, asr #31
+    umaal r11, r2, r4, r4
+    adcs.w r3, r4, r4
     sel r6, r6, r7
     mov.w r7, #0
     umaal r5, r7, r1, r6
-    keep 10, r5
-    umaal r7, r0, r11, r6
-    umaal r0, r3, r2, r6
+    vmov s10, r5
+    umaal r7, r11, r0, r6
+    umaal r11, r2, r3, r6
     and.w r4, r6, r4, asr #31
-    umaal r4, r3, r6, r6
+    umaal r2, r4, r6, r6
     adcs.w r5, r6, r6
     sel r12, r12, lr
     mov.w lr, #0
     umaal r7, lr, r1, r12
-    keep 9, r7
-    umaal lr, r0, r11, r12
-    umaal r0, r4, r2, r12
-    umaal r4, r3, r5, r12
+    vmov s9, r7
+    umaal lr, r11, r0, r12
+    umaal r11, r2, r3, r12
+    umaal r2, r4, r5, r12
     and.w r6, r12, r6, asr #31
-    umaal r6, r3, r12, r12
+    umaal r4, r6, r12, r12
     adcs.w r7, r12, r12
     sel r8, r8, r9
     mov.w r9, #0
     umaal lr, r9, r1, r8
-    keep 8, lr
-    umaal r9, r0, r11, r8
+    vmov s8, lr
+    umaal r9, r11, r0, r8
     ldr.w lr, [sp, #72]
     str.w r8, [sp, #252]
-    umaal r0, r4, r2, r8
-    umaal r4, r6, r5, r8
-    umaal r6, r3, r7, r8
+    umaal r11, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
     and.w r12, r8, r12, asr #31
-    umaal r12, r3, r8, r8
+    umaal r6, r12, r8, r8
     adcs.w r8, r8, r8
     sel lr, r10, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    keep 7, r9
-    umaal r10, r0, r11, lr
+    vmov s7, r9
+    umaal r10, r11, r0, lr
     ldr.w r9, [sp, #172]
     str.w lr, [sp, #256]
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
     ldr.w lr, [sp, #76]
     sel lr, r9, lr
     mov.w r9, #0
     umaal r10, r9, r1, lr
-    keep 6, r10
-    umaal r9, r0, r11, lr
+    vmov s6, r10
+    umaal r9, r11, r0, lr
     ldr.w r10, [sp, #176]
     str.w lr, [sp, #260]
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
     ldr.w lr, [sp, #80]
     sel lr, r10, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    keep 5, r9
-    umaal r10, r0, r11, lr
+    vmov s5, r9
+    umaal r10, r11, r0, lr
     ldr.w r9, [sp, #180]
     str.w lr, [sp, #264]
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
     ldr.w lr, [sp, #84]
     sel lr, r9, lr
     mov.w r9, #0
     umaal r10, r9, r1, lr
-    keep 4, r10
-    umaal r9, r0, r11, lr
+    vmov s4, r10
+    umaal r9, r11, r0, lr
     ldr.w r10, [sp, #184]
     str.w lr, [sp, #268]
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
     ldr.w lr, [sp, #88]
     sel lr, r10, lr
-    keep 12, lr
+    vmov s12, lr
     mov.w r10, #0
     umaal r9, r10, r1, lr
-    keep 3, r9
-    umaal r10, r0, r11, lr
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
+    vmov s3, r9
+    umaal r10, r11, r0, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
     ldr.w lr, [sp, #188]
     ldr.w r9, [sp, #92]
     sel lr, lr, r9
     mov.w r9, #0
     umaal r10, r9, r1, lr
-    umaal r9, r0, r11, lr
-    umaal r0, r4, r2, lr
-    umaal r4, r6, r5, lr
-    umaal r6, r12, r7, lr
-    umaal r12, r3, r8, lr
-    ldr.n r1, [sp, #256]
-    ldr.n r2, [sp, #252]
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #264]
-    ldr.w r8, [sp, #268]
-    keep 2, r10
-    and.w r2, r1, r2, asr #31
-    umaal r2, r9, r1, r1
-    adcs.w r10, r1, r1
-    umaal r9, r0, r10, r5
-    keep 0, r9
-    and.w r1, r5, r1, asr #31
-    umaal r1, r0, r5, r5
-    adcs.w r9, r5, r5
-    umaal r1, r4, r10, r7
-    fetch r11, 12
-    keep 1, r1
-    umaal r4, r0, r9, r7
-    and.w r1, r7, r5, asr #31
-    umaal r1, r0, r7, r7
-    adcs.w r5, r7, r7
-    umaal r4, r6, r10, r8
-    umaal r6, r1, r9, r8
-    umaal r1, r0, r5, r8
-    umaal r6, r12, r10, r11
-    umaal r12, r1, r9, r11
-    umaal r1, r0, r5, r11
-    umaal r12, r3, r10, lr
-    umaal r3, r1, r9, lr
-    umaal r1, r0, r5, lr
-    and.w r5, r8, r7, asr #31
-    umaal r5, r3, r8, r8
-    adcs.w r7, r8, r8
-    umaal r3, r1, r7, r11
-    and.w r8, r11, r8, asr #31
-    umaal r8, r1, r11, r11
-    adcs.w r9, r11, r11
-    umaal r8, r0, r7, lr
-    umaal r0, r1, r9, lr
-    and.w r7, lr, r11, asr #31
-    umaal r7, r1, lr, lr
-    fetch lr, 14
-    mov.w r9, #0
-    mov.w r10, #0x260
-    umaal lr, r9, r2, r10
-    fetch r2, 11
-    fetch r11, 0
-    umaal r2, r9, r11, r10
-    fetch r11, 13
-    keep 0, r2
-    fetch r2, 1
-    umaal r11, r9, r2, r10
-    fetch r2, 10
-    umaal r2, r9, r4, r10
-    fetch r4, 9
-    umaal r4, r9, r6, r10
-    fetch r6, 8
-    umaal r6, r9, r12, r10
-    fetch r12, 7
-    umaal r12, r9, r5, r10
-    fetch r5, 6
-    umaal r5, r9, r3, r10
-    fetch r3, 5
-    umaal r3, r9, r8, r10
-    fetch r8, 4
-    umaal r8, r9, r0, r10
-    fetch r0, 3
-    umaal r0, r9, r7, r10
-    fetch r7, 2
-    umaal r7, r9, r1, r10
-    mul r1, r9, r10
-    adds.w r1, lr, r1
-    fetch lr, 0
-    adcs lr, lr, #0
-    str.w lr, [sp, #252]
-    adcs lr, r11, #0
-    str.w lr, [sp, #256]
-    adcs r2, r2, #0
-    str.w r2, [sp, #260]
-    adcs r2, r4, #0
-    str.w r2, [sp, #264]
-    adcs r2, r6, #0
-    adcs r4, r12, #0
-    adcs r5, r5, #0
-    keep 24, r5
-    adcs r3, r3, #0
-    keep 25, r3
-    adcs r3, r8, #0
-    keep 16, r3
+    umaal r9, r11, r0, lr
+    umaal r11, r2, r3, lr
+    umaal r2, r4, r5, lr
+    umaal r4, r6, r7, lr
+    umaal r6, r12, r8, lr
+    ldr.n r0, [sp, #256]
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #260]
+    ldr.n r5, [sp, #264]
+    ldr.w r7, [sp, #268]
+    vmov s2, r10
+    and.w r1, r0, r1, asr #31
+    umaal r1, r9, r0, r0
+    adcs.w r8, r0, r0
+    umaal r9, r11, r8, r3
+    vmov s0, r9
+    and.w r9, r3, r0, asr #31
+    umaal r11, r9, r3, r3
+    adcs.w r0, r3, r3
+    umaal r11, r2, r8, r5
+    vmov r10, s12
+    vmov s1, r11
+    umaal r2, r9, r0, r5
+    and.w r11, r5, r3, asr #31
+    umaal r9, r11, r5, r5
+    adcs.w r3, r5, r5
+    umaal r2, r4, r8, r7
+    umaal r4, r9, r0, r7
+    umaal r9, r11, r3, r7
+    umaal r4, r6, r8, r10
+    umaal r6, r9, r0, r10
+    umaal r9, r11, r3, r10
+    umaal r6, r12, r8, lr
+    umaal r12, r9, r0, lr
+    umaal r9, r11, r3, lr
+    and.w r0, r7, r5, asr #31
+    umaal r0, r12, r7, r7
+    adcs.w r3, r7, r7
+    umaal r12, r9, r3, r10
+    and.w r5, r10, r7, asr #31
+    umaal r9, r5, r10, r10
+    adcs.w r7, r10, r10
+    umaal r9, r11, r3, lr
+    umaal r11, r5, r7, lr
+    and.w r3, lr, r10, asr #31
+    umaal r5, r3, lr, lr
+    vmov r7, s14
+    mov.w lr, #0
+    mov.w r8, #0x260
+    umaal r7, lr, r1, r8
+    vmov r1, s11
+    vmov r10, s0
+    umaal r1, lr, r10, r8
+    vmov r10, s13
+    vmov s0, r1
+    vmov r1, s1
+    umaal r10, lr, r1, r8
+    vmov r1, s10
+    umaal r1, lr, r2, r8
+    vmov r2, s9
+    umaal r2, lr, r4, r8
+    vmov r4, s8
+    umaal r4, lr, r6, r8
+    vmov r6, s7
+    umaal r6, lr, r0, r8
+    vmov r0, s6
+    umaal r0, lr, r12, r8
+    vmov r12, s5
+    umaal r12, lr, r9, r8
+    vmov r9, s4
+    umaal r9, lr, r11, r8
+    vmov r11, s3
+    umaal r11, lr, r5, r8
+    vmov r5, s2
+    umaal r5, lr, r3, r8
+    mul r3, lr, r8
+    adds.w r3, r7, r3
+    vmov r7, s0
+    adcs r7, r7, #0
+    str.w r7, [sp, #252]
+    adcs r7, r10, #0
+    str.w r7, [sp, #256]
+    adcs r1, r1, #0
+    str.w r1, [sp, #260]
+    adcs r1, r2, #0
+    str.w r1, [sp, #264]
+    adcs r1, r4, #0
+    str.w r1, [sp, #268]
+    adcs r1, r6, #0
     adcs r0, r0, #0
-    keep 26, r0
-    adcs r0, r7, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r1, r3, r10, r1
-    keep 17, r0
-    str.w r2, [sp, #268]
-    mov.w r12, #0
-    ldr.n r0, [sp, #96]
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #100]
-    str.n r4, [sp, #272]
+    adcs r2, r12, #0
+    vmov s25, r2
+    adcs r2, r9, #0
+    vmov s15, r2
+    adcs r2, r11, #0
+    vmov s26, r2
+    adcs r2, r5, #0
     mov.w r4, #0
+    adcs r4, r4, #0
+    mla r3, r4, r8, r3
+    vmov s16, r2
+    str.w r1, [sp, #272]
+    mov.w r1, #0
+    ldr.n r2, [sp, #96]
+    ldr.n r4, [sp, #0]
+    ldr.n r5, [sp, #100]
+    str.n r0, [sp, #276]
+    mov.w r0, #0
     @ AA
-    sel r0, r0, r2
-    umull r2, r5, r0, r0
-    keep 14, r2
-    adds.w lr, r0, r0
-    ldr.n r2, [sp, #4]
-    ldr.n r6, [sp, #104]
-    ldr.n r7, [sp, #8]
-    str.n r1, [sp, #276]
-    sel r1, r3, r2
-    umaal r5, r12, lr, r1
-    keep 11, r5
-    and.w r0, r1, r0, asr #31
-    umaal r0, r12, r1, r1
-    adcs.w r8, r1, r1
-    sel r2, r6, r7
-    umaal r0, r4, lr, r2
-    umaal r4, r12, r8, r2
-    ldr.n r3, [sp, #108]
+    sel r2, r2, r4
+    umull r4, r6, r2, r2
+    vmov s14, r4
+    adds.w r12, r2, r2
+    ldr.n r4, [sp, #4]
+    ldr.n r7, [sp, #104]
+    ldr.w lr, [sp, #8]
+    str.w r3, [sp, #280]
+    sel r3, r5, r4
+    umaal r6, r1, r12, r3
+    vmov s11, r6
+    and.w r8, r3, r2, asr #31
+    umaal r1, r8, r3, r3
+    adcs.w r9, r3, r3
+    sel r2, r7, lr
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r9, r2
+    ldr.n r4, [sp, #108]
     ldr.n r5, [sp, #12]
     ldr.n r6, [sp, #112]
     ldr.n r7, [sp, #16]
-    ldr.w r9, [sp, #116]
+    ldr.w lr, [sp, #116]
     ldr.w r10, [sp, #20]
     ldr.w r11, [sp, #120]
-    keep 13, r0
-    and.w r0, r2, r1, asr #31
-    umaal r0, r12, r2, r2
-    adcs.w r1, r2, r2
-    sel r3, r3, r5
+    vmov s13, r1
+    and.w r1, r2, r3, asr #31
+    umaal r8, r1, r2, r2
+    adcs.w r3, r2, r2
+    sel r4, r4, r5
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    keep 10, r4
-    umaal r5, r0, r8, r3
-    umaal r0, r12, r1, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, r12, r3, r3
-    adcs.w r4, r3, r3
+    umaal r0, r5, r12, r4
+    vmov s10, r0
+    umaal r5, r8, r9, r4
+    umaal r8, r1, r3, r4
+    and.w r0, r4, r2, asr #31
+    umaal r1, r0, r4, r4
+    adcs.w r2, r4, r4
     sel r6, r6, r7
     mov.w r7, #0
-    umaal r5, r7, lr, r6
-    keep 9, r5
-    umaal r7, r0, r8, r6
-    umaal r0, r2, r1, r6
-    umaal r2, r12, r4, r6
-    and.w r3, r6, r3, asr #31
-    umaal r3, r12, r6, r6
+    umaal r5, r7, r12, r6
+    vmov s9, r5
+    umaal r7, r8, r9, r6
+    umaal r8, r1, r3, r6
+    umaal r1, r0, r2, r6
+    and.w r4, r6, r4, asr #31
+    umaal r0, r4, r6, r6
     adcs.w r5, r6, r6
-    sel r9, r9, r10
+    sel lr, lr, r10
     mov.w r10, #0
-    umaal r7, r10, lr, r9
-    keep 8, r7
-    umaal r10, r0, r8, r9
+    umaal r7, r10, r12, lr
+    vmov s8, r7
+    umaal r10, r8, r9, lr
     ldr.w r7, [sp, #24]
-    str.w r9, [sp, #280]
-    umaal r0, r2, r1, r9
-    umaal r2, r3, r4, r9
-    umaal r3, r12, r5, r9
-    and.w r6, r9, r6, asr #31
-    umaal r6, r12, r9, r9
-    adcs.w r9, r9, r9
+    str.w lr, [sp, #284]
+    umaal r8, r1, r3, lr
+    umaal r1, r0, r2, lr
+    umaal r0, r4, r5, lr
+    and.w r6, lr, r6, asr #31
+    umaal r4, r6, lr, lr
+    adcs.w lr, lr, lr
     sel r7, r11, r7
     mov.w r11, #0
-    umaal r10, r11, lr, r7
-    keep 7, r10
-    umaal r11, r0, r8, r7
+    umaal r10, r11, r12, r7
+    vmov s7, r10
+    umaal r11, r8, r9, r7
     ldr.w r10, [sp, #124]
-    str.w r7, [sp, #284]
-    umaal r0, r2, r1, r7
-    umaal r2, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r12, r9, r7
+    str.w r7, [sp, #288]
+    umaal r8, r1, r3, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
     ldr.w r7, [sp, #28]
     sel r7, r10, r7
     mov.w r10, #0
-    umaal r11, r10, lr, r7
-    keep 6, r11
-    umaal r10, r0, r8, r7
+    umaal r11, r10, r12, r7
+    vmov s6, r11
+    umaal r10, r8, r9, r7
     ldr.w r11, [sp, #128]
-    str.w r7, [sp, #288]
-    umaal r0, r2, r1, r7
-    umaal r2, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r12, r9, r7
+    str.w r7, [sp, #292]
+    umaal r8, r1, r3, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
     ldr.w r7, [sp, #32]
     sel r7, r11, r7
     mov.w r11, #0
-    umaal r10, r11, lr, r7
-    keep 5, r10
-    umaal r11, r0, r8, r7
+    umaal r10, r11, r12, r7
+    vmov s5, r10
+    umaal r11, r8, r9, r7
     ldr.w r10, [sp, #132]
-    str.w r7, [sp, #292]
-    umaal r0, r2, r1, r7
-    umaal r2, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r12, r9, r7
+    str.w r7, [sp, #296]
+    umaal r8, r1, r3, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
     ldr.w r7, [sp, #36]
     sel r7, r10, r7
     mov.w r10, #0
-    umaal r11, r10, lr, r7
-    keep 4, r11
-    umaal r10, r0, r8, r7
+    umaal r11, r10, r12, r7
+    vmov s4, r11
+    umaal r10, r8, r9, r7
     ldr.w r11, [sp, #136]
-    str.w r7, [sp, #296]
-    umaal r0, r2, r1, r7
-    umaal r2, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r12, r9, r7
+    str.w r7, [sp, #300]
+    umaal r8, r1, r3, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
     ldr.w r7, [sp, #40]
     sel r7, r11, r7
-    keep 12, r7
+    vmov s12, r7
     mov.w r11, #0
-    umaal r10, r11, lr, r7
-    keep 3, r10
-    umaal r11, r0, r8, r7
-    umaal r0, r2, r1, r7
-    umaal r2, r3, r4, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r12, r9, r7
+    umaal r10, r11, r12, r7
+    vmov s3, r10
+    umaal r11, r8, r9, r7
+    umaal r8, r1, r3, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
     ldr.w r7, [sp, #140]
     ldr.w r10, [sp, #44]
     sel r10, r7, r10
     mov.w r7, #0
-    umaal r11, r7, lr, r10
-    umaal r7, r0, r8, r10
-    umaal r0, r2, r1, r10
-    umaal r2, r3, r4, r10
-    umaal r3, r6, r5, r10
-    umaal r6, r12, r9, r10
-    ldr.n r1, [sp, #284]
-    ldr.n r4, [sp, #280]
-    ldr.w r5, [sp, #288]
-    ldr.w lr, [sp, #292]
-    ldr.w r8, [sp, #296]
-    keep 2, r11
-    and.w r4, r1, r4, asr #31
-    umaal r4, r7, r1, r1
-    adcs.w r9, r1, r1
-    umaal r7, r0, r9, r5
-    keep 0, r7
-    and.w r1, r5, r1, asr #31
-    umaal r1, r0, r5, r5
-    adcs.w r7, r5, r5
-    umaal r1, r2, r9, lr
-    fetch r11, 12
-    keep 1, r1
-    umaal r2, r0, r7, lr
-    and.w r1, lr, r5, asr #31
-    umaal r1, r0, lr, lr
+    umaal r11, r7, r12, r10
+    umaal r7, r8, r9, r10
+    umaal r8, r1, r3, r10
+    umaal r1, r0, r2, r10
+    umaal r0, r4, r5, r10
+    umaal r4, r6, lr, r10
+    ldr.n r2, [sp, #288]
+    ldr.n r3, [sp, #284]
+    ldr.w r5, [sp, #292]
+    ldr.w r12, [sp, #296]
+    ldr.w lr, [sp, #300]
+    vmov s2, r11
+    and.w r3, r2, r3, asr #31
+    umaal r3, r7, r2, r2
+    adcs.w r9, r2, r2
+    umaal r7, r8, r9, r5
+    vmov s0, r7
+    and.w r11, r5, r2, asr #31
+    umaal r8, r11, r5, r5
+    adcs.w r2, r5, r5
+    umaal r8, r1, r9, r12
+    vmov r7, s12
+    vmov s1, r8
+    umaal r1, r11, r2, r12
+    and.w r8, r12, r5, asr #31
+    umaal r11, r8, r12, r12
+    adcs.w r5, r12, r12
+    umaal r1, r0, r9, lr
+    umaal r0, r11, r2, lr
+    umaal r11, r8, r5, lr
+    umaal r0, r4, r9, r7
+    umaal r4, r11, r2, r7
+    umaal r11, r8, r5, r7
+    umaal r4, r6, r9, r10
+    umaal r6, r11, r2, r10
+    umaal r11, r8, r5, r10
+    and.w r2, lr, r12, asr #31
+    umaal r2, r6, lr, lr
     adcs.w r5, lr, lr
-    umaal r2, r3, r9, r8
-    umaal r3, r1, r7, r8
-    umaal r1, r0, r5, r8
-    umaal r3, r6, r9, r11
-    umaal r6, r1, r7, r11
-    umaal r1, r0, r5, r11
-    umaal r6, r12, r9, r10
-    umaal r12, r1, r7, r10
-    umaal r1, r0, r5, r10
-    and.w r5, r8, lr, asr #31
-    umaal r5, r12, r8, r8
-    adcs.w r7, r8, r8
-    umaal r12, r1, r7, r11
-    and.w lr, r11, r8, asr #31
-    umaal lr, r1, r11, r11
-    adcs.w r8, r11, r11
-    umaal lr, r0, r7, r10
-    umaal r0, r1, r8, r10
-    and.w r7, r10, r11, asr #31
-    umaal r7, r1, r10, r10
-    fetch r8, 14
-    mov.w r9, #0
-    mov.w r10, #0x260
-    umaal r8, r9, r4, r10
-    fetch r4, 11
-    fetch r11, 0
-    umaal r4, r9, r11, r10
-    fetch r11, 13
-    keep 0, r4
-    fetch r4, 1
-    umaal r11, r9, r4, r10
-    fetch r4, 10
-    umaal r4, r9, r2, r10
-    fetch r2, 9
-    umaal r2, r9, r3, r10
-    fetch r3, 8
-    umaal r3, r9, r6, r10
-    fetch r6, 7
-    umaal r6, r9, r5, r10
-    fetch r5, 6
-    umaal r5, r9, r12, r10
-    fetch r12, 5
-    umaal r12, r9, lr, r10
-    fetch lr, 4
-    umaal lr, r9, r0, r10
-    fetch r0, 3
-    umaal r0, r9, r7, r10
-    fetch r7, 2
-    umaal r7, r9, r1, r10
-    mul r1, r9, r10
-    adds.w r1, r8, r1
-    fetch r8, 0
-    adcs r8, r8, #0
-    adcs r9, r11, #0
-    ldr.w r11, [sp, #48]
-    str.w r9, [sp, #280]
-    keep 28, r8
-    adcs r4, r4, #0
-    str.w r4, [sp, #284]
-    adcs r2, r2, #0
-    str.w r2, [sp, #288]
-    adcs r2, r3, #0
-    str.w r2, [sp, #292]
-    adcs r2, r6, #0
-    str.w r2, [sp, #296]
-    adcs r2, r5, #0
-    str.w r2, [sp, #300]
-    adcs r2, r12, #0
-    str.w r2, [sp, #304]
-    adcs r2, lr, #0
-    str.w r2, [sp, #308]
+    umaal r6, r11, r5, r7
+    and.w r12, r7, lr, asr #31
+    umaal r11, r12, r7, r7
+    adcs.w lr, r7, r7
+    umaal r11, r8, r5, r10
+    umaal r8, r12, lr, r10
+    and.w r5, r10, r7, asr #31
+    umaal r12, r5, r10, r10
+    vmov r7, s14
+    mov.w lr, #0
+    mov.w r9, #0x260
+    umaal r7, lr, r3, r9
+    vmov r3, s11
+    vmov r10, s0
+    umaal r3, lr, r10, r9
+    vmov r10, s13
+    vmov s0, r3
+    vmov r3, s1
+    umaal r10, lr, r3, r9
+    vmov r3, s10
+    umaal r3, lr, r1, r9
+    vmov r1, s9
+    umaal r1, lr, r0, r9
+    vmov r0, s8
+    umaal r0, lr, r4, r9
+    vmov r4, s7
+    umaal r4, lr, r2, r9
+    vmov r2, s6
+    umaal r2, lr, r6, r9
+    vmov r6, s5
+    umaal r6, lr, r11, r9
+    vmov r11, s4
+    umaal r11, lr, r8, r9
+    vmov r8, s3
+    umaal r8, lr, r12, r9
+    vmov r12, s2
+    umaal r12, lr, r5, r9
+    mul r5, lr, r9
+    adds.w r5, r7, r5
+    vmov r7, s0
+    adcs r7, r7, #0
+    ldr.w lr, [sp, #48]
+    str.w r7, [sp, #284]
+    adcs r7, r10, #0
+    str.w r7, [sp, #288]
+    adcs r3, r3, #0
+    str.w r3, [sp, #292]
+    adcs r1, r1, #0
+    vmov s17, r1
     adcs r0, r0, #0
-    str.w r0, [sp, #312]
-    adcs r0, r7, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r1, r2, r10, r1
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #52]
+    str.w r0, [sp, #296]
+    adcs r0, r4, #0
+    str.w r0, [sp, #300]
+    adcs r0, r2, #0
+    str.w r0, [sp, #304]
+    adcs r0, r6, #0
+    vmov s27, r0
+    adcs r0, r11, #0
+    str.w r0, [sp, #308]
+    adcs r0, r8, #0
+    adcs r1, r12, #0
+    vmov s18, r1
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r9, r5
+    ldr.w r2, [sp, #96]
+    ldr.w r12, [sp, #52]
     ldr.w r8, [sp, #56]
-    str.w r1, [sp, #316]
-    keep 19, r0
+    str.n r0, [sp, #312]
+    str.n r1, [sp, #316]
+    mov.w r9, #0
     @ DA + CB and DA - CB
-    umull r0, r1, r11, r12
+    umull r0, r1, lr, r2
+    umull r3, r4, r12, r2
+    umull r10, r5, r8, r2
+    ldr.w r11, [sp, #60]
     str.w r0, [sp, #320]
-    umull r0, r2, lr, r12
-    umull r9, r10, r8, r12
-    ldr.n r3, [sp, #60]
-    ldr.n r4, [sp, #100]
-    umull r5, r6, r3, r12
-    umaal r0, r1, r11, r4
-    keep 1, r0
-    umaal r1, r9, lr, r4
-    umaal r9, r5, r8, r4
-    umaal r5, r6, r3, r4
-    ldr.n r0, [sp, #104]
-    ldr.n r4, [sp, #108]
-    ldr.w r7, [sp, #112]
-    umaal r1, r2, r11, r0
-    keep 2, r1
-    umaal r2, r9, lr, r0
-    umaal r9, r5, r8, r0
-    umaal r5, r6, r3, r0
-    umaal r2, r10, r11, r4
-    umaal r10, r9, lr, r4
-    umaal r9, r5, r8, r4
-    umaal r5, r6, r3, r4
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #120]
-    ldr.n r4, [sp, #124]
-    str.n r2, [sp, #324]
-    mov.w r2, #0
-    umaal r10, r2, r11, r7
-    umaal r2, r9, lr, r7
-    umaal r9, r5, r8, r7
-    umaal r5, r6, r3, r7
-    mov.w r7, #0
-    umaal r2, r7, r11, r0
-    umaal r7, r9, lr, r0
-    umaal r9, r5, r8, r0
-    umaal r5, r6, r3, r0
-    mov.w r0, #0
-    umaal r7, r0, r11, r1
-    umaal r0, r9, lr, r1
-    umaal r9, r5, r8, r1
-    umaal r5, r6, r3, r1
-    ldr.n r1, [sp, #128]
-    str.n r7, [sp, #328]
-    mov.w r7, #0
-    umaal r0, r7, r11, r4
-    umaal r7, r9, lr, r4
-    umaal r9, r5, r8, r4
-    umaal r5, r6, r3, r4
+    umull r0, r6, r11, r2
+    ldr.w r7, [sp, #64]
+    umaal r6, r9, r7, r2
+    ldr.w r2, [sp, #100]
+    umaal r3, r1, lr, r2
+    umaal r1, r10, r12, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r6, r11, r2
+    umaal r6, r9, r7, r2
+    ldr.n r2, [sp, #104]
+    str.n r3, [sp, #324]
+    umaal r1, r4, lr, r2
+    umaal r4, r10, r12, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r6, r11, r2
+    umaal r6, r9, r7, r2
+    ldr.n r2, [sp, #108]
+    ldr.n r3, [sp, #112]
+    str.w r1, [sp, #328]
+    umaal r4, r5, lr, r2
+    umaal r5, r10, r12, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r6, r11, r2
+    umaal r6, r9, r7, r2
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    str.w r4, [sp, #332]
     mov.w r4, #0
-    umaal r7, r4, r11, r1
-    umaal r4, r9, lr, r1
-    umaal r9, r5, r8, r1
-    umaal r5, r6, r3, r1
-    ldr.n r1, [sp, #132]
-    str.n r7, [sp, #332]
-    mov.w r7, #0
-    umaal r4, r7, r11, r1
-    umaal r7, r9, lr, r1
-    umaal r9, r5, r8, r1
-    umaal r5, r6, r3, r1
-    ldr.n r1, [sp, #136]
-    str.n r4, [sp, #336]
-    mov.w r4, #0
-    umaal r7, r4, r11, r1
-    umaal r4, r9, lr, r1
-    umaal r9, r5, r8, r1
-    umaal r5, r6, r3, r1
-    ldr.n r1, [sp, #140]
-    str.n r7, [sp, #340]
-    mov.w r7, #0
-    umaal r4, r7, r11, r1
-    umaal r7, r9, lr, r1
-    umaal r9, r5, r8, r1
-    umaal r5, r6, r3, r1
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #68]
-    ldr.w r11, [sp, #328]
-    ldr.n r1, [sp, #72]
-    ldr.n r3, [sp, #76]
-    str.w r6, [sp, #344]
-    keep 0, r5
-    mov.w r5, #0
-    umaal r10, r5, lr, r12
-    umaal r5, r2, r8, r12
-    umaal r2, r11, r1, r12
-    umaal r11, r0, r3, r12
-    ldr.w r6, [sp, #100]
-    ldr.w r12, [sp, #104]
-    str.w r10, [sp, #348]
-    mov.w r10, #0
-    umaal r5, r10, lr, r6
-    umaal r10, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r0, r3, r6
-    mov.w r6, #0
-    umaal r10, r6, lr, r12
-    keep 3, r10
-    umaal r6, r2, r8, r12
-    umaal r2, r11, r1, r12
-    umaal r11, r0, r3, r12
-    ldr.w r12, [sp, #108]
-    ldr.w r10, [sp, #332]
-    str.w r5, [sp, #328]
-    mov.w r5, #0
-    umaal r6, r5, lr, r12
-    umaal r5, r2, r8, r12
-    umaal r2, r11, r1, r12
-    umaal r11, r0, r3, r12
-    ldr.w r12, [sp, #112]
-    keep 4, r6
-    umaal r5, r10, lr, r12
-    umaal r10, r2, r8, r12
-    umaal r2, r11, r1, r12
-    umaal r11, r0, r3, r12
-    ldr.w r12, [sp, #336]
-    ldr.n r6, [sp, #116]
-    str.n r5, [sp, #332]
-    umaal r10, r12, lr, r6
-    umaal r12, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r0, r3, r6
-    ldr.n r5, [sp, #340]
-    ldr.n r6, [sp, #120]
-    str.w r10, [sp, #336]
-    umaal r12, r5, lr, r6
-    umaal r5, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r0, r3, r6
-    ldr.w r6, [sp, #124]
-    ldr.w r10, [sp, #128]
-    umaal r5, r4, lr, r6
-    umaal r4, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r4, r7, lr, r10
-    umaal r7, r2, r8, r10
-    umaal r2, r11, r1, r10
-    umaal r11, r0, r3, r10
-    ldr.w r6, [sp, #132]
-    ldr.w r10, [sp, #136]
-    umaal r7, r9, lr, r6
-    umaal r9, r2, r8, r6
-    umaal r2, r11, r1, r6
-    umaal r11, r0, r3, r6
-    fetch r6, 0
-    str.w r7, [sp, #340]
-    umaal r9, r6, lr, r10
-    umaal r6, r2, r8, r10
-    umaal r2, r11, r1, r10
-    umaal r11, r0, r3, r10
-    ldr.w r10, [sp, #344]
-    ldr.w r7, [sp, #140]
-    str.w r9, [sp, #352]
-    umaal r6, r10, lr, r7
-    umaal r10, r2, r8, r7
-    umaal r2, r11, r1, r7
-    ldr.w r1, [sp, #332]
-    ldr.w lr, [sp, #80]
-    ldr.w r8, [sp, #96]
-    ldr.w r9, [sp, #336]
-    str.w r2, [sp, #344]
-    umaal r11, r0, r3, r7
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #88]
-    ldr.n r7, [sp, #92]
-    str.n r0, [sp, #356]
-    str.w r11, [sp, #360]
-    mov.w r0, #0
-    umaal r1, r0, lr, r8
-    umaal r0, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    ldr.w r8, [sp, #100]
-    ldr.w r11, [sp, #104]
-    str.w r1, [sp, #332]
-    mov.w r1, #0
-    umaal r0, r1, lr, r8
-    umaal r1, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    ldr.w r8, [sp, #108]
-    str.w r0, [sp, #336]
-    mov.w r0, #0
-    umaal r1, r0, lr, r11
-    umaal r0, r9, r2, r11
-    umaal r9, r12, r3, r11
-    umaal r12, r5, r7, r11
-    ldr.w r11, [sp, #112]
-    str.w r1, [sp, #364]
-    mov.w r1, #0
-    umaal r0, r1, lr, r8
-    umaal r1, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    ldr.w r8, [sp, #320]
-    str.w r0, [sp, #368]
-    umaal r1, r4, lr, r11
-    umaal r4, r9, r2, r11
-    umaal r9, r12, r3, r11
-    umaal r12, r5, r7, r11
-    mov.w r11, #0
-    mov.w r0, #0x260
-    umaal r8, r11, r1, r0
-    keep 15, r8
-    ldr.w r1, [sp, #340]
-    ldr.w r8, [sp, #116]
-    umaal r4, r1, lr, r8
-    umaal r1, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    fetch r8, 1
-    umaal r8, r11, r4, r0
-    keep 14, r8
-    ldr.w r4, [sp, #352]
-    ldr.w r8, [sp, #120]
-    umaal r1, r4, lr, r8
-    umaal r4, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    fetch r8, 2
-    umaal r8, r11, r1, r0
-    ldr.w r1, [sp, #124]
-    str.w r8, [sp, #320]
-    umaal r4, r6, lr, r1
-    umaal r6, r9, r2, r1
-    umaal r9, r12, r3, r1
-    umaal r12, r5, r7, r1
-    ldr.w r1, [sp, #324]
-    ldr.w r8, [sp, #128]
-    umaal r1, r11, r4, r0
-    umaal r6, r10, lr, r8
-    umaal r10, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    ldr.w r4, [sp, #348]
-    ldr.w r8, [sp, #344]
-    str.w r1, [sp, #324]
-    umaal r4, r11, r6, r0
-    ldr.n r1, [sp, #132]
-    ldr.n r6, [sp, #328]
-    keep 22, r4
-    umaal r10, r8, lr, r1
-    umaal r8, r9, r2, r1
-    umaal r9, r12, r3, r1
-    umaal r12, r5, r7, r1
-    umaal r6, r11, r10, r0
-    fetch r1, 3
-    ldr.w r4, [sp, #360]
-    ldr.w r10, [sp, #136]
-    keep 12, r6
-    umaal r8, r4, lr, r10
-    umaal r4, r9, r2, r10
-    umaal r9, r12, r3, r10
-    umaal r12, r5, r7, r10
-    umaal r1, r11, r8, r0
-    ldr.w r6, [sp, #356]
-    ldr.w r8, [sp, #140]
-    ldr.w r10, [sp, #332]
-    keep 11, r1
-    umaal r4, r6, lr, r8
-    umaal r6, r9, r2, r8
-    umaal r9, r12, r3, r8
-    umaal r12, r5, r7, r8
-    fetch r1, 4
-    umaal r1, r11, r4, r0
-    keep 6, r1
-    umaal r10, r11, r6, r0
-    ldr.n r1, [sp, #336]
-    ldr.n r2, [sp, #364]
-    ldr.w r3, [sp, #368]
-    ldr.w lr, [sp, #0]
-    ldr.w r8, [sp, #144]
-    ldr.n r4, [sp, #4]
-    ldr.n r6, [sp, #8]
-    ldr.w r7, [sp, #12]
-    keep 7, r10
-    umaal r1, r11, r9, r0
-    umaal r2, r11, r12, r0
-    umaal r3, r11, r5, r0
-    keep 8, r1
-    keep 9, r2
-    keep 10, r11
-    keep 5, r3
-    umull r0, r1, lr, r8
-    umull r2, r3, r4, r8
-    ldr.w r5, [sp, #148]
-    ldr.w r12, [sp, #152]
-    str.w r0, [sp, #328]
-    umull r9, r10, r6, r8
-    umull r11, r0, r7, r8
-    umaal r2, r1, lr, r5
-    keep 2, r2
-    umaal r1, r9, r4, r5
-    umaal r9, r11, r6, r5
-    umaal r11, r0, r7, r5
-    umaal r1, r3, lr, r12
-    umaal r3, r9, r4, r12
-    umaal r9, r11, r6, r12
-    umaal r11, r0, r7, r12
-    ldr.n r2, [sp, #156]
-    ldr.n r5, [sp, #160]
-    ldr.w r12, [sp, #164]
-    keep 13, r1
-    umaal r3, r10, lr, r2
-    umaal r10, r9, r4, r2
-    umaal r9, r11, r6, r2
-    umaal r11, r0, r7, r2
-    ldr.n r1, [sp, #168]
-    ldr.n r2, [sp, #172]
-    str.w r3, [sp, #332]
-    mov.w r3, #0
-    umaal r10, r3, lr, r5
-    umaal r3, r9, r4, r5
-    umaal r9, r11, r6, r5
-    umaal r11, r0, r7, r5
-    mov.w r5, #0
-    umaal r3, r5, lr, r12
-    umaal r5, r9, r4, r12
-    umaal r9, r11, r6, r12
-    umaal r11, r0, r7, r12
-    mov.w r12, #0
-    umaal r5, r12, lr, r1
-    umaal r12, r9, r4, r1
-    umaal r9, r11, r6, r1
-    umaal r11, r0, r7, r1
-    ldr.n r1, [sp, #176]
+    umaal r5, r4, lr, r3
+    umaal r4, r10, r12, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.n r3, [sp, #124]
     str.n r5, [sp, #336]
     mov.w r5, #0
-    umaal r12, r5, lr, r2
-    umaal r5, r9, r4, r2
-    umaal r9, r11, r6, r2
-    umaal r11, r0, r7, r2
-    mov.w r2, #0
-    umaal r5, r2, lr, r1
-    umaal r2, r9, r4, r1
-    umaal r9, r11, r6, r1
-    umaal r11, r0, r7, r1
-    ldr.n r1, [sp, #180]
+    umaal r4, r5, lr, r1
+    umaal r5, r10, r12, r1
+    umaal r10, r0, r8, r1
+    umaal r0, r6, r11, r1
+    umaal r6, r9, r7, r1
+    mov.w r1, #0
+    umaal r5, r1, lr, r2
+    umaal r1, r10, r12, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r6, r11, r2
+    umaal r6, r9, r7, r2
+    ldr.n r2, [sp, #128]
     str.n r5, [sp, #340]
     mov.w r5, #0
-    umaal r2, r5, lr, r1
-    umaal r5, r9, r4, r1
-    umaal r9, r11, r6, r1
-    umaal r11, r0, r7, r1
-    ldr.n r1, [sp, #184]
-    str.n r2, [sp, #344]
+    umaal r1, r5, lr, r3
+    umaal r5, r10, r12, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.n r3, [sp, #132]
+    str.n r1, [sp, #344]
+    mov.w r1, #0
+    umaal r5, r1, lr, r2
+    umaal r1, r10, r12, r2
+    umaal r10, r0, r8, r2
+    umaal r0, r6, r11, r2
+    umaal r6, r9, r7, r2
     mov.w r2, #0
-    umaal r5, r2, lr, r1
-    umaal r2, r9, r4, r1
-    umaal r9, r11, r6, r1
-    umaal r11, r0, r7, r1
-    ldr.n r1, [sp, #188]
+    umaal r1, r2, lr, r3
+    umaal r2, r10, r12, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.n r3, [sp, #136]
+    str.n r1, [sp, #348]
+    mov.w r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r10, r12, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.n r3, [sp, #140]
+    str.n r2, [sp, #352]
+    mov.w r2, #0
+    umaal r1, r2, lr, r3
+    umaal r2, r10, r12, r3
+    umaal r10, r0, r8, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.w r12, [sp, #68]
+    ldr.w r3, [sp, #96]
+    ldr.w lr, [sp, #340]
+    ldr.w r8, [sp, #72]
+    ldr.w r11, [sp, #344]
+    str.w r9, [sp, #356]
+    str.w r6, [sp, #360]
+    vmov s0, r0
+    mov.w r0, #0
+    umaal r4, r0, r12, r3
+    umaal r0, lr, r8, r3
+    ldr.w r9, [sp, #76]
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #100]
+    str.w r4, [sp, #364]
+    umaal lr, r11, r9, r3
+    umaal r11, r5, r6, r3
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r4, [sp, #104]
+    ldr.n r7, [sp, #108]
+    str.w r0, [sp, #340]
+    mov.w r0, #0
+    umaal r3, r0, r12, r4
+    vmov s3, r3
+    umaal r0, lr, r8, r4
+    umaal lr, r11, r9, r4
+    umaal r11, r5, r6, r4
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #112]
+    str.w r0, [sp, #344]
+    umaal r3, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r0, [sp, #352]
+    ldr.n r7, [sp, #116]
+    str.w r3, [sp, #348]
+    umaal r4, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r3, [sp, #120]
+    ldr.n r7, [sp, #124]
+    umaal r0, r1, r12, r3
+    umaal r1, lr, r8, r3
+    umaal lr, r11, r9, r3
+    umaal r11, r5, r6, r3
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r3, [sp, #128]
+    ldr.n r7, [sp, #132]
+    umaal r2, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r11, r9, r3
+    umaal r11, r5, r6, r3
+    vmov r3, s0
+    umaal r10, r3, r12, r7
+    vmov s0, r10
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.w r10, [sp, #360]
+    ldr.n r7, [sp, #136]
+    str.n r2, [sp, #352]
+    umaal r3, r10, r12, r7
+    umaal r10, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.n r2, [sp, #356]
+    ldr.n r7, [sp, #140]
+    vmov s1, r3
+    umaal r10, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r5, r6, r7
+    ldr.w r3, [sp, #348]
+    ldr.w r12, [sp, #84]
+    ldr.w r6, [sp, #96]
+    ldr.w r8, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.n r7, [sp, #100]
+    str.n r5, [sp, #356]
+    mov.w r5, #0
+    umaal r3, r5, r12, r6
+    umaal r5, r4, r8, r6
+    umaal r4, r0, r9, r6
+    mov.w r6, #0
+    umaal r5, r6, r12, r7
+    vmov s2, r5
+    umaal r6, r4, r8, r7
+    ldr.w r5, [sp, #104]
+    str.w r11, [sp, #360]
+    umaal r4, r0, r9, r7
+    ldr.w r7, [sp, #108]
+    ldr.w r11, [sp, #320]
+    str.w r3, [sp, #348]
+    mov.w r3, #0
+    umaal r6, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r0, r9, r5
+    umaal r3, r1, r12, r7
+    umaal r1, r4, r8, r7
+    ldr.n r5, [sp, #352]
+    str.n r6, [sp, #368]
+    umaal r4, r0, r9, r7
+    mov.w r6, #0
+    mov.w r7, #0x260
+    umaal r11, r6, r3, r7
+    ldr.w r3, [sp, #112]
+    str.w r11, [sp, #320]
+    umaal r1, r5, r12, r3
+    umaal r5, r4, r8, r3
+    umaal r4, r0, r9, r3
+    ldr.w r3, [sp, #324]
+    ldr.w r11, [sp, #116]
+    umaal r3, r6, r1, r7
+    vmov r1, s0
+    umaal r5, r1, r12, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r0, r9, r11
+    ldr.w r11, [sp, #328]
+    str.w r3, [sp, #324]
+    umaal r11, r6, r5, r7
+    vmov r3, s1
+    ldr.w r5, [sp, #120]
+    vmov s23, r11
+    umaal r1, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r0, r9, r5
+    ldr.w r5, [sp, #332]
+    ldr.w r11, [sp, #124]
+    umaal r5, r6, r1, r7
+    umaal r3, r10, r12, r11
+    umaal r10, r4, r8, r11
+    umaal r4, r0, r9, r11
+    ldr.w r1, [sp, #336]
+    ldr.w r11, [sp, #128]
+    vmov s22, r5
+    umaal r1, r6, r3, r7
+    umaal r10, r2, r12, r11
+    umaal r2, r4, r8, r11
+    umaal r4, r0, r9, r11
+    ldr.n r3, [sp, #364]
+    ldr.n r5, [sp, #132]
+    ldr.w r11, [sp, #340]
+    vmov s21, r1
+    umaal r3, r6, r10, r7
+    vmov s11, r3
+    umaal r2, lr, r12, r5
+    umaal lr, r4, r8, r5
+    umaal r4, r0, r9, r5
+    umaal r11, r6, r2, r7
+    vmov r1, s3
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #136]
+    ldr.w r5, [sp, #356]
+    ldr.w r10, [sp, #140]
+    vmov s10, r11
+    umaal lr, r2, r12, r3
+    umaal r2, r4, r8, r3
+    umaal r4, r0, r9, r3
+    umaal r1, r6, lr, r7
+    umaal r2, r5, r12, r10
+    umaal r5, r4, r8, r10
+    umaal r4, r0, r9, r10
+    ldr.w r3, [sp, #344]
+    ldr.w r12, [sp, #348]
+    ldr.w lr, [sp, #368]
+    ldr.w r8, [sp, #0]
+    ldr.w r9, [sp, #144]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #8]
+    vmov s9, r1
+    umaal r3, r6, r2, r7
+    umaal r12, r6, r5, r7
+    vmov r1, s2
+    vmov s5, r3
+    umaal r1, r6, r4, r7
+    umaal lr, r6, r0, r7
+    vmov s6, r12
+    vmov s7, r1
+    vmov s8, r6
+    vmov s4, lr
+    umull r0, r1, r8, r9
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [sp, #16]
+    str.w r0, [sp, #328]
+    mov.w r0, #0
+    umull r2, r3, r10, r9
+    umull r4, r5, r11, r9
+    umull r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #148]
+    umaal r2, r1, r8, r9
+    umaal r1, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #152]
+    str.w r2, [sp, #332]
+    umaal r1, r3, r8, r9
+    umaal r3, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r2, [sp, #156]
+    ldr.w r9, [sp, #160]
+    str.w r1, [sp, #336]
+    umaal r3, r5, r8, r2
+    umaal r5, r4, r10, r2
+    umaal r4, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r0, lr, r2
+    ldr.n r1, [sp, #164]
+    ldr.n r2, [sp, #168]
+    str.w r3, [sp, #340]
+    mov.w r3, #0
+    umaal r5, r3, r8, r9
+    umaal r3, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #172]
+    str.w r5, [sp, #344]
+    mov.w r5, #0
+    umaal r3, r5, r8, r1
+    umaal r5, r4, r10, r1
+    umaal r4, r6, r11, r1
+    umaal r6, r7, r12, r1
+    umaal r7, r0, lr, r1
+    mov.w r1, #0
+    umaal r5, r1, r8, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r0, lr, r2
+    ldr.n r2, [sp, #176]
     str.n r5, [sp, #348]
     mov.w r5, #0
-    umaal r2, r5, lr, r1
-    umaal r5, r9, r4, r1
-    umaal r9, r11, r6, r1
-    umaal r11, r0, r7, r1
-    ldr.w lr, [sp, #16]
-    ldr.n r1, [sp, #20]
-    ldr.n r4, [sp, #336]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #28]
-    str.w r0, [sp, #352]
-    keep 0, r11
-    mov.w r0, #0
-    umaal r10, r0, lr, r8
-    umaal r0, r3, r1, r8
-    umaal r3, r4, r6, r8
-    umaal r4, r12, r7, r8
-    ldr.w r8, [sp, #148]
-    ldr.w r11, [sp, #152]
-    str.w r10, [sp, #356]
-    mov.w r10, #0
-    umaal r0, r10, lr, r8
-    umaal r10, r3, r1, r8
-    umaal r3, r4, r6, r8
-    umaal r4, r12, r7, r8
-    mov.w r8, #0
-    umaal r10, r8, lr, r11
-    keep 4, r10
-    umaal r8, r3, r1, r11
-    umaal r3, r4, r6, r11
-    umaal r4, r12, r7, r11
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #340]
-    str.w r0, [sp, #336]
-    mov.w r0, #0
-    umaal r8, r0, lr, r10
-    umaal r0, r3, r1, r10
-    umaal r3, r4, r6, r10
-    umaal r4, r12, r7, r10
-    ldr.w r10, [sp, #160]
-    str.w r8, [sp, #360]
-    umaal r0, r11, lr, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r4, r6, r10
-    umaal r4, r12, r7, r10
-    ldr.w r8, [sp, #344]
-    ldr.w r10, [sp, #164]
-    str.w r0, [sp, #340]
-    umaal r11, r8, lr, r10
-    umaal r8, r3, r1, r10
-    umaal r3, r4, r6, r10
-    umaal r4, r12, r7, r10
-    ldr.w r10, [sp, #348]
-    ldr.w r0, [sp, #168]
-    str.w r11, [sp, #344]
-    umaal r8, r10, lr, r0
-    umaal r10, r3, r1, r0
-    umaal r3, r4, r6, r0
-    umaal r4, r12, r7, r0
-    ldr.w r0, [sp, #172]
-    ldr.w r11, [sp, #176]
-    umaal r10, r2, lr, r0
-    umaal r2, r3, r1, r0
-    umaal r3, r4, r6, r0
-    umaal r4, r12, r7, r0
-    umaal r2, r5, lr, r11
-    umaal r5, r3, r1, r11
-    umaal r3, r4, r6, r11
-    umaal r4, r12, r7, r11
-    ldr.w r0, [sp, #180]
-    ldr.w r11, [sp, #184]
-    umaal r5, r9, lr, r0
-    umaal r9, r3, r1, r0
-    umaal r3, r4, r6, r0
-    umaal r4, r12, r7, r0
-    fetch r0, 0
-    str.w r5, [sp, #348]
-    umaal r9, r0, lr, r11
-    umaal r0, r3, r1, r11
-    umaal r3, r4, r6, r11
-    umaal r4, r12, r7, r11
-    ldr.w r11, [sp, #352]
-    ldr.w r5, [sp, #188]
-    str.w r9, [sp, #364]
-    umaal r0, r11, lr, r5
-    umaal r11, r3, r1, r5
-    umaal r3, r4, r6, r5
-    umaal r4, r12, r7, r5
-    ldr.w r1, [sp, #340]
-    ldr.w lr, [sp, #32]
-    ldr.w r5, [sp, #144]
-    ldr.w r9, [sp, #344]
-    ldr.n r6, [sp, #36]
-    str.n r3, [sp, #352]
-    keep 1, r4
-    mov.w r3, #0
-    umaal r1, r3, lr, r5
-    umaal r3, r9, r6, r5
-    ldr.n r4, [sp, #40]
-    ldr.n r7, [sp, #44]
-    str.w r12, [sp, #368]
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    ldr.w r5, [sp, #148]
-    ldr.w r12, [sp, #152]
-    str.w r1, [sp, #340]
+    umaal r1, r5, r8, r9
+    umaal r5, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #180]
+    str.w r1, [sp, #352]
     mov.w r1, #0
-    umaal r3, r1, lr, r5
-    umaal r1, r9, r6, r5
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    ldr.n r5, [sp, #156]
-    str.n r3, [sp, #344]
-    mov.w r3, #0
-    umaal r1, r3, lr, r12
-    umaal r3, r9, r6, r12
-    umaal r9, r8, r4, r12
-    umaal r8, r10, r7, r12
-    mov.w r12, #0
-    umaal r3, r12, lr, r5
-    keep 0, r3
-    umaal r12, r9, r6, r5
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    ldr.n r3, [sp, #160]
-    ldr.n r5, [sp, #328]
-    str.w r1, [sp, #372]
-    umaal r12, r2, lr, r3
-    umaal r2, r9, r6, r3
-    umaal r9, r8, r4, r3
-    umaal r8, r10, r7, r3
-    mov.w r1, #0
-    mov.w r3, #0x260
-    umaal r5, r1, r12, r3
-    keep 3, r5
-    ldr.w r5, [sp, #348]
-    ldr.w r12, [sp, #164]
-    umaal r2, r5, lr, r12
-    umaal r5, r9, r6, r12
-    umaal r9, r8, r4, r12
-    umaal r8, r10, r7, r12
-    fetch r12, 2
-    umaal r12, r1, r2, r3
-    keep 2, r12
-    ldr.w r2, [sp, #364]
-    ldr.w r12, [sp, #168]
-    umaal r5, r2, lr, r12
-    umaal r2, r9, r6, r12
-    umaal r9, r8, r4, r12
-    umaal r8, r10, r7, r12
-    fetch r12, 13
-    umaal r12, r1, r5, r3
-    keep 13, r12
-    ldr.w r5, [sp, #172]
-    ldr.w r12, [sp, #332]
-    umaal r2, r0, lr, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    umaal r12, r1, r2, r3
-    ldr.n r2, [sp, #176]
-    ldr.n r5, [sp, #356]
-    str.w r12, [sp, #328]
-    umaal r0, r11, lr, r2
-    umaal r11, r9, r6, r2
-    umaal r9, r8, r4, r2
-    umaal r8, r10, r7, r2
-    umaal r5, r1, r0, r3
-    ldr.n r0, [sp, #352]
-    ldr.n r2, [sp, #180]
-    str.w r5, [sp, #332]
-    umaal r11, r0, lr, r2
-    umaal r0, r9, r6, r2
-    umaal r9, r8, r4, r2
-    umaal r8, r10, r7, r2
-    ldr.n r2, [sp, #336]
-    ldr.n r5, [sp, #184]
-    umaal r2, r1, r11, r3
-    fetch r11, 1
-    umaal r0, r11, lr, r5
-    umaal r11, r9, r6, r5
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    fetch r5, 4
-    umaal r5, r1, r0, r3
-    keep 1, r5
-    ldr.n r0, [sp, #368]
-    ldr.n r5, [sp, #188]
-    str.w r2, [sp, #336]
-    umaal r11, r0, lr, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r8, r4, r5
-    umaal r8, r10, r7, r5
-    ldr.n r4, [sp, #360]
-    ldr.n r5, [sp, #340]
-    ldr.n r6, [sp, #344]
-    ldr.n r7, [sp, #372]
-    umaal r4, r1, r11, r3
-    umaal r5, r1, r0, r3
-    umaal r6, r1, r9, r3
-    str.w r4, [sp, #348]
-    keep 18, r5
-    umaal r7, r1, r8, r3
-    fetch r0, 0
-    keep 20, r7
-    umaal r0, r1, r10, r3
-    fetch lr, 3
-    fetch r8, 15
-    keep 4, r0
-    adds.w lr, lr, r8
-    fetch r8, 2
-    fetch r9, 14
-    keep 21, r1
-    adcs.w r8, r8, r9
-    fetch r9, 13
-    ldr.w r10, [sp, #320]
-    ldr.w r11, [sp, #324]
-    str.w r6, [sp, #340]
-    adcs.w r9, r9, r10
-    adcs.w r12, r12, r11
-    fetch r10, 22
-    ldr.w r11, [sp, #332]
-    adcs.w r10, r11, r10
-    fetch r11, 12
-    adcs.w r2, r2, r11
-    fetch r11, 1
-    keep 0, r2
-    fetch r2, 11
-    adcs.w r2, r11, r2
-    fetch r11, 6
-    adcs.w r4, r4, r11
-    fetch r11, 7
-    adcs.w r5, r5, r11
-    fetch r11, 8
-    adcs.w r6, r6, r11
-    fetch r11, 9
-    adcs.w r7, r7, r11
-    fetch r11, 5
-    adcs.w r0, r0, r11
-    fetch r11, 10
-    adcs.w r1, r1, r11
-    mul r1, r1, r3
-    adds.w r1, lr, r1
-    adcs lr, r8, #0
-    adcs r8, r9, #0
-    ldr.w r9, [sp, #320]
-    str.w r8, [sp, #344]
-    keep 23, lr
-    adcs r12, r12, #0
-    str.w r12, [sp, #352]
-    adcs r12, r10, #0
-    fetch lr, 0
-    str.w r12, [sp, #356]
-    adcs r12, lr, #0
-    str.w r12, [sp, #360]
-    adcs r2, r2, #0
-    str.w r2, [sp, #364]
-    adcs r2, r4, #0
-    str.w r2, [sp, #368]
-    adcs r2, r5, #0
-    str.w r2, [sp, #372]
-    adcs r2, r6, #0
-    str.w r2, [sp, #376]
-    adcs r2, r7, #0
-    str.w r2, [sp, #380]
-    adcs r0, r0, #0
+    umaal r5, r1, r8, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r0, lr, r2
     mov.w r2, #0
-    adcs r2, r2, #0
-    mla r1, r2, r3, r1
-    fetch r2, 3
-    fetch r4, 15
-    fetch r5, 2
-    fetch r6, 14
-    fetch r7, 13
-    str.n r0, [sp, #384]
-    subs.n r0, r2, r4
-    sbcs.w r2, r5, r6
-    sbcs.w r4, r7, r9
-    fetch r5, 22
-    fetch r6, 12
-    fetch r7, 1
-    fetch r12, 11
-    fetch lr, 6
-    ldr.w r8, [sp, #328]
-    ldr.w r9, [sp, #324]
-    ldr.w r10, [sp, #332]
-    ldr.w r11, [sp, #336]
-    str.w r1, [sp, #388]
-    sbcs.w r1, r8, r9
-    sbcs.w r5, r10, r5
-    sbcs.w r6, r11, r6
-    sbcs.w r7, r7, r12
-    fetch r12, 18
-    fetch r8, 7
-    fetch r9, 8
-    ldr.w r10, [sp, #348]
-    ldr.w r11, [sp, #340]
-    sbcs.w lr, r10, lr
-    sbcs.w r12, r12, r8
-    sbcs.w r8, r11, r9
-    fetch r9, 20
-    fetch r10, 9
-    fetch r11, 4
-    sbcs.w r9, r9, r10
-    fetch r10, 5
-    sbcs.w r10, r11, r10
-    fetch r11, 21
-    keep 0, r10
-    fetch r10, 10
-    sbcs.w r10, r11, r10
-    asr.w r11, r10, #31
-    mul r10, r10, r3
-    adds.w r0, r0, r10
-    adcs.w r2, r2, r11
-    adcs.w r4, r4, r11
-    adcs.w r10, r1, r11
-    adcs.w r1, r5, r11
-    adcs.w r5, r6, r11
-    adcs.w r6, r7, r11
-    adcs.w r7, lr, r11
-    fetch lr, 0
-    keep 1, r7
-    adcs.w r7, r12, r11
-    adcs.w r12, r8, r11
-    adcs.w r8, r9, r11
-    adcs.w lr, lr, r11
-    adcs r9, r11, #0
-    mla r0, r9, r3, r0
-    keep 12, r7
-    keep 13, r12
-    keep 14, r8
-    keep 0, lr
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r3, r7, r0, r0
-    keep 18, r3
-    adds.w r12, r0, r0
-    mov.w lr, #0
-    umaal r7, lr, r12, r2
-    keep 11, r7
-    and.w r0, r2, r0, asr #31
-    umaal r0, lr, r2, r2
-    adcs.w r8, r2, r2
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    keep 15, r0
-    umaal r3, lr, r8, r4
-    and.w r9, r4, r2, asr #31
-    umaal r9, lr, r4, r4
-    adcs.w r11, r4, r4
+    umaal r1, r2, r8, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #184]
+    str.w r1, [sp, #356]
+    mov.w r1, #0
+    umaal r2, r1, r8, r9
+    umaal r1, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r9, [sp, #188]
+    str.w r2, [sp, #360]
+    mov.w r2, #0
+    umaal r1, r2, r8, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r0, lr, r9
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #144]
+    ldr.w r8, [sp, #348]
+    ldr.w r9, [sp, #24]
+    ldr.w r10, [sp, #352]
+    str.n r0, [sp, #364]
+    str.n r7, [sp, #368]
+    vmov s0, r6
     mov.w r0, #0
-    umaal r3, r0, r12, r10
-    keep 10, r3
-    umaal r0, r9, r8, r10
-    umaal r9, lr, r11, r10
-    and.w r2, r10, r4, asr #31
-    umaal r2, lr, r10, r10
-    adcs.w r3, r10, r10
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    keep 9, r0
-    umaal r4, r9, r8, r1
-    umaal r9, r2, r11, r1
-    umaal r2, lr, r3, r1
-    and.w r10, r1, r10, asr #31
-    umaal r10, lr, r1, r1
-    adcs.w r0, r1, r1
+    umaal r3, r0, r12, lr
+    umaal r0, r8, r9, lr
+    ldr.w r11, [sp, #28]
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [sp, #148]
+    str.w r3, [sp, #372]
+    umaal r8, r10, r11, lr
+    umaal r10, r5, r6, lr
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.w r7, [sp, #152]
+    ldr.w lr, [sp, #156]
+    str.w r0, [sp, #348]
+    mov.w r0, #0
+    umaal r3, r0, r12, r7
+    vmov s3, r3
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    mov.w r3, #0
+    umaal r0, r3, r12, lr
+    umaal r3, r8, r9, lr
+    umaal r8, r10, r11, lr
+    umaal r10, r5, r6, lr
+    ldr.w lr, [sp, #356]
+    ldr.n r7, [sp, #160]
+    str.n r0, [sp, #352]
+    umaal r3, lr, r12, r7
+    umaal lr, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.n r0, [sp, #360]
+    ldr.n r7, [sp, #164]
+    str.w r3, [sp, #356]
+    umaal lr, r0, r12, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.n r3, [sp, #168]
+    ldr.n r7, [sp, #172]
+    umaal r0, r1, r12, r3
+    umaal r1, r8, r9, r3
+    umaal r8, r10, r11, r3
+    umaal r10, r5, r6, r3
+    umaal r1, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.n r3, [sp, #176]
+    ldr.n r7, [sp, #180]
+    umaal r2, r4, r12, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r10, r11, r3
+    umaal r10, r5, r6, r3
+    vmov r3, s0
+    umaal r4, r3, r12, r7
+    vmov s0, r4
+    umaal r3, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.n r4, [sp, #368]
+    ldr.n r7, [sp, #184]
+    str.w r2, [sp, #360]
+    umaal r3, r4, r12, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.n r2, [sp, #364]
+    ldr.n r7, [sp, #188]
+    vmov s1, r3
+    umaal r4, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r5, r6, r7
+    ldr.w r3, [sp, #356]
+    ldr.w r12, [sp, #36]
+    ldr.w r6, [sp, #144]
+    ldr.w r9, [sp, #40]
+    ldr.w r11, [sp, #44]
+    ldr.n r7, [sp, #148]
+    str.n r5, [sp, #364]
+    str.w r10, [sp, #368]
+    mov.w r5, #0
+    umaal r3, r5, r12, r6
+    umaal r5, lr, r9, r6
+    umaal lr, r0, r11, r6
+    ldr.w r6, [sp, #152]
+    ldr.w r10, [sp, #156]
+    str.w r3, [sp, #356]
+    mov.w r3, #0
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r0, r11, r7
     mov.w r7, #0
-    umaal r4, r7, r12, r5
-    keep 8, r4
-    umaal r7, r9, r8, r5
-    umaal r9, r2, r11, r5
-    umaal r2, r10, r3, r5
-    umaal r10, lr, r0, r5
-    and.w r1, r5, r1, asr #31
-    umaal r1, lr, r5, r5
-    str.w r5, [sp, #320]
-    adcs.w r4, r5, r5
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    keep 7, r7
-    umaal r5, r9, r8, r6
-    umaal r9, r2, r11, r6
-    umaal r2, r10, r3, r6
-    umaal r10, r1, r0, r6
-    umaal r1, lr, r4, r6
-    str.w r6, [sp, #324]
-    mov.w r6, #0
-    fetch r7, 1
-    umaal r5, r6, r12, r7
-    keep 6, r5
-    umaal r6, r9, r8, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r4, r7
-    mov.w r5, #0
-    fetch r7, 12
-    umaal r6, r5, r12, r7
-    keep 5, r6
-    umaal r5, r9, r8, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r4, r7
-    mov.w r6, #0
-    fetch r7, 13
-    umaal r5, r6, r12, r7
-    keep 4, r5
-    umaal r6, r9, r8, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r4, r7
-    mov.w r5, #0
-    fetch r7, 14
-    umaal r6, r5, r12, r7
-    keep 3, r6
-    umaal r5, r9, r8, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r4, r7
-    mov.w r6, #0
-    fetch r7, 0
-    umaal r5, r6, r12, r7
-    umaal r6, r9, r8, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r1, r0, r7
-    umaal r1, lr, r4, r7
-    fetch r0, 1
-    ldr.n r3, [sp, #324]
-    ldr.n r4, [sp, #320]
-    keep 2, r5
-    and.w r4, r3, r4, asr #31
-    umaal r4, r6, r3, r3
-    adcs.w r5, r3, r3
-    umaal r6, r9, r5, r0
-    fetch r12, 12
-    keep 0, r6
-    and.w r3, r0, r3, asr #31
-    umaal r3, r9, r0, r0
-    adcs.w r6, r0, r0
-    umaal r3, r2, r5, r12
-    fetch r8, 13
-    fetch r11, 14
-    keep 1, r3
-    umaal r2, r9, r6, r12
-    and.w r0, r12, r0, asr #31
-    umaal r0, r9, r12, r12
-    adcs.w r3, r12, r12
-    umaal r2, r10, r5, r8
-    umaal r10, r0, r6, r8
-    umaal r0, r9, r3, r8
-    umaal r10, r1, r5, r11
-    umaal r1, r0, r6, r11
-    umaal r0, r9, r3, r11
-    umaal r1, lr, r5, r7
-    umaal lr, r0, r6, r7
-    umaal r0, r9, r3, r7
-    and.w r3, r8, r12, asr #31
-    umaal r3, lr, r8, r8
-    adcs.w r5, r8, r8
-    umaal lr, r0, r5, r11
-    and.w r6, r11, r8, asr #31
-    umaal r6, r0, r11, r11
-    adcs.w r12, r11, r11
-    umaal r6, r9, r5, r7
-    umaal r9, r0, r12, r7
-    and.w r5, r7, r11, asr #31
-    umaal r5, r0, r7, r7
-    fetch r7, 18
-    mov.w r12, #0
-    mov.w r8, #0x260
-    umaal r7, r12, r4, r8
-    fetch r4, 11
-    fetch r11, 0
-    umaal r4, r12, r11, r8
-    fetch r11, 15
-    keep 0, r4
-    fetch r4, 1
-    umaal r11, r12, r4, r8
-    fetch r4, 10
-    umaal r4, r12, r2, r8
-    fetch r2, 9
-    umaal r2, r12, r10, r8
-    fetch r10, 8
-    umaal r10, r12, r1, r8
-    fetch r1, 7
-    umaal r1, r12, r3, r8
-    fetch r3, 6
-    umaal r3, r12, lr, r8
-    fetch lr, 5
-    umaal lr, r12, r6, r8
-    fetch r6, 4
-    umaal r6, r12, r9, r8
-    fetch r9, 3
-    umaal r9, r12, r5, r8
-    fetch r5, 2
-    umaal r5, r12, r0, r8
-    mul r0, r12, r8
-    adds.w r0, r7, r0
-    fetch r7, 0
-    adcs r12, r7, #0
-    adcs r11, r11, #0
-    adcs r4, r4, #0
-    adcs r2, r2, #0
-    ldr.n r7, [sp, #192]
-    str.n r2, [sp, #320]
-    adcs r2, r10, #0
-    ldr.w r10, [sp, #196]
-    str.w r2, [sp, #324]
+    umaal r3, r7, r12, r6
+    vmov s2, r3
+    umaal r7, lr, r9, r6
+    umaal lr, r0, r11, r6
+    umaal r7, r1, r12, r10
+    umaal r1, lr, r9, r10
+    umaal lr, r0, r11, r10
+    ldr.n r3, [sp, #328]
+    ldr.n r6, [sp, #360]
+    str.w r5, [sp, #376]
+    mov.w r10, #0
+    mov.w r5, #0x260
+    umaal r3, r10, r7, r5
+    vmov s13, r3
+    ldr.n r3, [sp, #160]
+    ldr.n r7, [sp, #332]
+    umaal r1, r6, r12, r3
+    umaal r6, lr, r9, r3
+    umaal lr, r0, r11, r3
+    umaal r7, r10, r1, r5
+    vmov r1, s0
+    ldr.n r3, [sp, #164]
+    str.n r7, [sp, #328]
+    umaal r6, r1, r12, r3
+    umaal r1, lr, r9, r3
+    umaal lr, r0, r11, r3
+    ldr.n r3, [sp, #336]
+    ldr.n r7, [sp, #168]
+    umaal r3, r10, r6, r5
+    vmov r6, s1
+    vmov s12, r3
+    umaal r1, r6, r12, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r0, r11, r7
+    ldr.n r3, [sp, #340]
+    ldr.n r7, [sp, #172]
+    umaal r3, r10, r1, r5
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r0, r11, r7
+    ldr.n r1, [sp, #344]
+    ldr.n r7, [sp, #176]
+    str.w r3, [sp, #332]
+    umaal r1, r10, r6, r5
+    umaal r4, r2, r12, r7
+    umaal r2, lr, r9, r7
+    umaal lr, r0, r11, r7
+    ldr.n r6, [sp, #372]
+    ldr.n r7, [sp, #180]
+    vmov s20, r1
+    umaal r6, r10, r4, r5
+    umaal r2, r8, r12, r7
+    umaal r8, lr, r9, r7
+    umaal lr, r0, r11, r7
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #368]
+    str.w r6, [sp, #336]
+    umaal r4, r10, r2, r5
+    ldr.w r2, [sp, #184]
+    vmov s19, r4
+    umaal r8, r7, r12, r2
+    umaal r7, lr, r9, r2
+    umaal lr, r0, r11, r2
+    vmov r2, s3
+    umaal r2, r10, r8, r5
+    vmov s1, r2
+    ldr.w r2, [sp, #364]
+    ldr.w r8, [sp, #188]
+    umaal r7, r2, r12, r8
+    umaal r2, lr, r9, r8
+    umaal lr, r0, r11, r8
+    ldr.w r12, [sp, #352]
+    ldr.w r8, [sp, #356]
+    ldr.w r9, [sp, #376]
+    ldr.w r11, [sp, #320]
+    umaal r12, r10, r7, r5
+    umaal r8, r10, r2, r5
+    str.w r12, [sp, #340]
+    umaal r9, r10, lr, r5
+    vmov r2, s2
+    vmov s3, r9
+    umaal r2, r10, r0, r5
+    vmov r0, s13
+    vmov s2, r2
+    vmov s14, r10
+    adds.w r0, r0, r11
+    vmov r7, s12
+    ldr.w lr, [sp, #328]
+    ldr.w r11, [sp, #324]
+    str.w r8, [sp, #344]
+    adcs.w lr, lr, r11
+    vmov r11, s23
+    adcs.w r7, r7, r11
+    vmov r11, s22
+    adcs.w r3, r3, r11
+    vmov r11, s21
+    adcs.w r1, r1, r11
+    vmov r11, s11
+    adcs.w r6, r6, r11
+    vmov r11, s10
+    adcs.w r4, r4, r11
+    vmov r11, s1
+    vmov s0, r4
+    vmov r4, s9
+    adcs.w r4, r11, r4
+    vmov r11, s5
+    adcs.w r12, r12, r11
+    vmov r11, s6
+    adcs.w r8, r8, r11
+    vmov r11, s7
+    adcs.w r9, r9, r11
+    vmov r11, s4
+    adcs.w r2, r2, r11
+    vmov r11, s8
+    adcs.w r10, r10, r11
+    mul r10, r10, r5
+    adds.w r0, r0, r10
+    adcs lr, lr, #0
+    adcs r7, r7, #0
+    ldr.w r10, [sp, #320]
+    str.w r7, [sp, #348]
+    vmov s24, lr
+    adcs r3, r3, #0
+    str.w r3, [sp, #352]
     adcs r1, r1, #0
-    str.w r1, [sp, #328]
-    adcs r1, r3, #0
-    str.w r1, [sp, #332]
-    adcs r1, lr, #0
-    str.w r1, [sp, #336]
+    str.w r1, [sp, #356]
     adcs r1, r6, #0
-    str.w r1, [sp, #340]
+    vmov r3, s0
+    str.w r1, [sp, #360]
+    adcs r1, r3, #0
+    str.w r1, [sp, #364]
+    adcs r1, r4, #0
+    str.w r1, [sp, #368]
+    adcs r1, r12, #0
+    str.w r1, [sp, #372]
+    adcs r1, r8, #0
+    str.w r1, [sp, #376]
     adcs r1, r9, #0
-    adcs r2, r5, #0
+    adcs r2, r2, #0
     mov.w r3, #0
     adcs r3, r3, #0
-    mla lr, r3, r8, r0
-    str.n r1, [sp, #348]
-    str.n r2, [sp, #392]
-    umull r0, r1, lr, r7
-    umull r2, r3, r12, r7
-    umull r8, r9, r11, r7
-    umull r5, r6, r4, r7
-    umaal r2, r1, lr, r10
-    keep 1, r2
-    umaal r1, r8, r12, r10
-    umaal r8, r5, r11, r10
-    umaal r5, r6, r4, r10
-    ldr.w r2, [sp, #200]
-    ldr.w r10, [sp, #204]
-    str.w r0, [sp, #396]
-    umaal r1, r3, lr, r2
-    keep 2, r1
-    umaal r3, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    umaal r3, r9, lr, r10
-    umaal r9, r8, r12, r10
-    umaal r8, r5, r11, r10
-    umaal r5, r6, r4, r10
-    ldr.n r0, [sp, #208]
-    ldr.n r1, [sp, #212]
-    ldr.w r2, [sp, #216]
-    ldr.w r10, [sp, #220]
-    keep 7, r3
-    mov.w r3, #0
-    umaal r9, r3, lr, r0
-    umaal r3, r8, r12, r0
-    umaal r8, r5, r11, r0
-    umaal r5, r6, r4, r0
-    mov.w r0, #0
-    umaal r3, r0, lr, r1
-    umaal r0, r8, r12, r1
-    umaal r8, r5, r11, r1
-    umaal r5, r6, r4, r1
-    mov.w r1, #0
-    umaal r0, r1, lr, r2
-    umaal r1, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    ldr.n r2, [sp, #224]
-    str.n r0, [sp, #400]
-    mov.w r0, #0
-    umaal r1, r0, lr, r10
-    umaal r0, r8, r12, r10
-    umaal r8, r5, r11, r10
-    umaal r5, r6, r4, r10
-    mov.w r10, #0
-    umaal r0, r10, lr, r2
-    umaal r10, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    ldr.n r2, [sp, #228]
-    str.n r0, [sp, #404]
-    mov.w r0, #0
-    umaal r10, r0, lr, r2
-    umaal r0, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    ldr.w r2, [sp, #232]
-    str.w r10, [sp, #408]
-    mov.w r10, #0
-    umaal r0, r10, lr, r2
-    umaal r10, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    ldr.n r2, [sp, #236]
-    str.n r0, [sp, #412]
-    mov.w r0, #0
-    umaal r10, r0, lr, r2
-    umaal r0, r8, r12, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r6, r4, r2
-    ldr.w r12, [sp, #320]
-    ldr.w lr, [sp, #324]
-    ldr.w r11, [sp, #400]
-    ldr.n r2, [sp, #328]
-    ldr.n r4, [sp, #332]
-    str.w r6, [sp, #416]
-    keep 0, r5
+    mla r0, r3, r5, r0
+    vmov r3, s13
+    str.w r1, [sp, #380]
+    subs.w r12, r3, r10
+    vmov r1, s12
+    vmov r3, s23
+    vmov r4, s22
+    vmov r6, s20
+    vmov r7, s21
+    vmov lr, s11
+    vmov r8, s19
+    vmov r9, s10
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #324]
+    str.w r2, [sp, #384]
+    sbcs.w r2, r10, r11
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #332]
+    ldr.w r10, [sp, #336]
+    ldr.w r11, [sp, #340]
+    str.w r0, [sp, #388]
+    sbcs.w r0, r3, r4
+    sbcs.w r3, r6, r7
+    sbcs.w r4, r10, lr
+    sbcs.w r6, r8, r9
+    vmov r7, s1
+    vmov lr, s9
+    vmov r8, s5
+    vmov r9, s6
+    ldr.w r10, [sp, #344]
+    sbcs.w r7, r7, lr
+    sbcs.w lr, r11, r8
+    sbcs.w r8, r10, r9
+    vmov r9, s3
+    vmov r10, s7
+    vmov r11, s2
+    sbcs.w r9, r9, r10
+    vmov r10, s4
+    sbcs.w r10, r11, r10
+    vmov r11, s14
+    vmov s0, r10
+    vmov r10, s8
+    sbcs.w r10, r11, r10
+    asr.w r11, r10, #31
+    mul r10, r10, r5
+    adds.w r12, r12, r10
+    adcs.w r2, r2, r11
+    adcs.w r1, r1, r11
+    adcs.w r10, r0, r11
+    adcs.w r0, r3, r11
+    adcs.w r3, r4, r11
+    adcs.w r4, r6, r11
+    adcs.w r6, r7, r11
+    vmov r7, s0
+    vmov s1, r6
+    adcs.w r6, lr, r11
+    adcs.w lr, r8, r11
+    adcs.w r8, r9, r11
+    adcs.w r7, r7, r11
+    adcs r9, r11, #0
+    mla r5, r9, r5, r12
+    vmov s12, r6
+    vmov s13, lr
+    vmov s14, r8
+    vmov s0, r7
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r6, r7, r5, r5
+    vmov s20, r6
+    adds.w r12, r5, r5
+    mov.w r6, #0
+    umaal r7, r6, r12, r2
+    vmov s11, r7
+    and.w lr, r2, r5, asr #31
+    umaal r6, lr, r2, r2
+    adcs.w r8, r2, r2
     mov.w r5, #0
-    umaal r9, r5, r12, r7
-    umaal r5, r3, lr, r7
-    umaal r3, r11, r2, r7
-    umaal r11, r1, r4, r7
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #200]
-    keep 4, r9
-    mov.w r9, #0
-    umaal r5, r9, r12, r6
-    keep 3, r5
-    umaal r9, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    mov.w r5, #0
-    umaal r9, r5, r12, r7
-    umaal r5, r3, lr, r7
-    umaal r3, r11, r2, r7
-    umaal r11, r1, r4, r7
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #404]
-    keep 5, r9
-    mov.w r9, #0
-    umaal r5, r9, r12, r6
-    umaal r9, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    ldr.w r6, [sp, #208]
-    keep 6, r5
-    umaal r9, r7, r12, r6
-    umaal r7, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    ldr.n r5, [sp, #408]
-    ldr.n r6, [sp, #212]
-    str.w r9, [sp, #320]
-    umaal r7, r5, r12, r6
-    umaal r5, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    ldr.w r9, [sp, #412]
-    ldr.n r6, [sp, #216]
-    str.n r7, [sp, #324]
-    umaal r5, r9, r12, r6
-    umaal r9, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    ldr.n r6, [sp, #220]
-    ldr.n r7, [sp, #224]
-    umaal r9, r10, r12, r6
-    umaal r10, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    umaal r10, r0, r12, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r11, r2, r7
-    umaal r11, r1, r4, r7
-    ldr.n r6, [sp, #228]
-    ldr.n r7, [sp, #232]
-    umaal r0, r8, r12, r6
-    umaal r8, r3, lr, r6
-    umaal r3, r11, r2, r6
-    umaal r11, r1, r4, r6
-    fetch r6, 0
-    str.w r0, [sp, #328]
-    umaal r8, r6, r12, r7
-    umaal r6, r3, lr, r7
-    umaal r3, r11, r2, r7
-    umaal r11, r1, r4, r7
-    ldr.n r0, [sp, #416]
-    ldr.n r7, [sp, #236]
-    str.w r8, [sp, #332]
-    umaal r6, r0, r12, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r11, r2, r7
-    ldr.w r2, [sp, #320]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #192]
-    ldr.w r8, [sp, #324]
-    str.w r3, [sp, #400]
-    umaal r11, r1, r4, r7
-    ldr.n r3, [sp, #340]
-    ldr.n r4, [sp, #348]
-    ldr.n r7, [sp, #392]
-    str.n r1, [sp, #404]
-    str.w r11, [sp, #408]
-    mov.w r1, #0
-    umaal r2, r1, r12, lr
-    umaal r1, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    ldr.w lr, [sp, #196]
-    ldr.w r11, [sp, #200]
-    str.w r2, [sp, #320]
+    umaal r6, r5, r12, r1
+    vmov s19, r6
+    umaal r5, lr, r8, r1
+    and.w r9, r1, r2, asr #31
+    umaal lr, r9, r1, r1
+    adcs.w r11, r1, r1
     mov.w r2, #0
-    umaal r1, r2, r12, lr
-    umaal r2, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    ldr.w lr, [sp, #204]
-    str.w r1, [sp, #324]
-    mov.w r1, #0
-    umaal r2, r1, r12, r11
-    umaal r1, r8, r3, r11
-    umaal r8, r5, r4, r11
-    umaal r5, r9, r7, r11
-    ldr.w r11, [sp, #208]
-    str.w r2, [sp, #336]
-    mov.w r2, #0
-    umaal r1, r2, r12, lr
-    umaal r2, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    ldr.w lr, [sp, #396]
-    str.w r1, [sp, #340]
-    umaal r2, r10, r12, r11
-    umaal r10, r8, r3, r11
-    umaal r8, r5, r4, r11
-    umaal r5, r9, r7, r11
-    mov.w r11, #0
-    mov.w r1, #0x260
-    umaal lr, r11, r2, r1
-    keep 15, lr
-    ldr.w r2, [sp, #328]
-    ldr.w lr, [sp, #212]
-    umaal r10, r2, r12, lr
-    umaal r2, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    fetch lr, 1
-    umaal lr, r11, r10, r1
-    keep 14, lr
-    ldr.w lr, [sp, #332]
-    ldr.w r10, [sp, #216]
-    umaal r2, lr, r12, r10
-    umaal lr, r8, r3, r10
-    umaal r8, r5, r4, r10
-    umaal r5, r9, r7, r10
-    fetch r10, 2
-    umaal r10, r11, r2, r1
-    ldr.w r2, [sp, #220]
-    keep 13, r10
-    umaal lr, r6, r12, r2
-    umaal r6, r8, r3, r2
-    umaal r8, r5, r4, r2
-    umaal r5, r9, r7, r2
-    fetch r2, 7
-    fetch r10, 4
-    umaal r2, r11, lr, r1
-    ldr.w lr, [sp, #224]
-    keep 12, r2
-    umaal r6, r0, r12, lr
-    umaal r0, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    umaal r10, r11, r6, r1
-    fetch r2, 3
-    ldr.w r6, [sp, #400]
-    ldr.w lr, [sp, #228]
-    keep 11, r10
-    umaal r0, r6, r12, lr
-    umaal r6, r8, r3, lr
-    umaal r8, r5, r4, lr
-    umaal r5, r9, r7, lr
-    umaal r2, r11, r0, r1
-    fetch r0, 5
-    ldr.w lr, [sp, #408]
-    ldr.w r10, [sp, #232]
-    keep 10, r2
-    umaal r6, lr, r12, r10
-    umaal lr, r8, r3, r10
-    umaal r8, r5, r4, r10
-    umaal r5, r9, r7, r10
-    umaal r0, r11, r6, r1
-    fetch r2, 6
-    ldr.w r6, [sp, #404]
-    ldr.w r10, [sp, #236]
-    keep 9, r0
-    umaal lr, r6, r12, r10
-    umaal r6, r8, r3, r10
-    umaal r8, r5, r4, r10
-    umaal r5, r9, r7, r10
-    umaal r2, r11, lr, r1
-    ldr.n r0, [sp, #320]
+    umaal r5, r2, r12, r10
+    vmov s10, r5
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r11, r10
+    and.w r1, r10, r1, asr #31
+    umaal r9, r1, r10, r10
+    adcs.w r5, r10, r10
+    mov.w r6, #0
+    umaal r2, r6, r12, r0
+    vmov s9, r2
+    umaal r6, lr, r8, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r1, r5, r0
+    and.w r10, r0, r10, asr #31
+    umaal r1, r10, r0, r0
+    adcs.w r2, r0, r0
+    mov.w r7, #0
+    umaal r6, r7, r12, r3
+    vmov s8, r6
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r1, r5, r3
+    umaal r1, r10, r2, r3
+    and.w r0, r3, r0, asr #31
+    umaal r10, r0, r3, r3
+    str.n r3, [sp, #320]
+    adcs.n r3, r3
+    mov.w r6, #0
+    umaal r7, r6, r12, r4
+    vmov s7, r7
+    umaal r6, lr, r8, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r1, r5, r4
+    umaal r1, r10, r2, r4
+    umaal r10, r0, r3, r4
+    str.w r4, [sp, #324]
+    mov.w r4, #0
+    vmov r7, s1
+    umaal r6, r4, r12, r7
+    vmov s6, r6
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r5, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r0, r3, r7
+    mov.w r6, #0
+    vmov r7, s12
+    umaal r4, r6, r12, r7
+    vmov s5, r4
+    umaal r6, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r5, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r0, r3, r7
+    mov.w r4, #0
+    vmov r7, s13
+    umaal r6, r4, r12, r7
+    vmov s4, r6
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r5, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r0, r3, r7
+    mov.w r6, #0
+    vmov r7, s14
+    umaal r4, r6, r12, r7
+    vmov s3, r4
+    umaal r6, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r5, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r0, r3, r7
+    mov.w r4, #0
+    vmov r7, s0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r11, r7
+    umaal r9, r1, r5, r7
+    umaal r1, r10, r2, r7
+    umaal r10, r0, r3, r7
+    vmov r2, s1
     ldr.n r3, [sp, #324]
-    ldr.n r4, [sp, #336]
-    ldr.n r7, [sp, #340]
-    ldr.w r12, [sp, #388]
-    ldr.w lr, [sp, #344]
-    ldr.w r10, [sp, #352]
-    keep 5, r2
-    umaal r0, r11, r6, r1
-    umaal r3, r11, r8, r1
-    umaal r4, r11, r5, r1
-    umaal r7, r11, r9, r1
-    keep 6, r0
-    keep 7, r3
-    keep 18, r4
-    str.w r7, [sp, #320]
-    mov.w r8, #0
-    fetch r0, 23
-    keep 8, r11
-    umull r1, r2, r12, r12
+    ldr.n r5, [sp, #320]
+    vmov s2, r6
+    and.w r5, r3, r5, asr #31
+    umaal r5, r4, r3, r3
+    adcs.w r6, r3, r3
+    umaal r4, lr, r6, r2
+    vmov r12, s12
+    vmov s0, r4
+    and.w r8, r2, r3, asr #31
+    umaal lr, r8, r2, r2
+    adcs.w r3, r2, r2
+    umaal lr, r9, r6, r12
+    vmov r4, s13
+    vmov r11, s14
+    vmov s1, lr
+    umaal r9, r8, r3, r12
+    and.w lr, r12, r2, asr #31
+    umaal r8, lr, r12, r12
+    adcs.w r2, r12, r12
+    umaal r9, r1, r6, r4
+    umaal r1, r8, r3, r4
+    umaal r8, lr, r2, r4
+    umaal r1, r10, r6, r11
+    umaal r10, r8, r3, r11
+    umaal r8, lr, r2, r11
+    umaal r10, r0, r6, r7
+    umaal r0, r8, r3, r7
+    umaal r8, lr, r2, r7
+    and.w r2, r4, r12, asr #31
+    umaal r2, r0, r4, r4
+    adcs.w r3, r4, r4
+    umaal r0, r8, r3, r11
+    and.w r4, r11, r4, asr #31
+    umaal r8, r4, r11, r11
+    adcs.w r6, r11, r11
+    umaal r8, lr, r3, r7
+    umaal lr, r4, r6, r7
+    and.w r3, r7, r11, asr #31
+    umaal r4, r3, r7, r7
+    vmov r6, s20
+    mov.w r7, #0
+    mov.w r12, #0x260
+    umaal r6, r7, r5, r12
+    vmov r5, s11
+    vmov r11, s0
+    umaal r5, r7, r11, r12
+    vmov r11, s19
+    vmov s0, r5
+    vmov r5, s1
+    umaal r11, r7, r5, r12
+    vmov r5, s10
+    umaal r5, r7, r9, r12
+    vmov r9, s9
+    umaal r9, r7, r1, r12
+    vmov r1, s8
+    umaal r1, r7, r10, r12
+    vmov r10, s7
+    umaal r10, r7, r2, r12
+    vmov r2, s6
+    umaal r2, r7, r0, r12
+    vmov r0, s5
+    umaal r0, r7, r8, r12
+    vmov r8, s4
+    umaal r8, r7, lr, r12
+    vmov lr, s3
+    umaal lr, r7, r4, r12
+    vmov r4, s2
+    umaal r4, r7, r3, r12
+    mul r3, r7, r12
+    adds.w r3, r6, r3
+    vmov r6, s0
+    adcs r6, r6, #0
+    adcs r11, r11, #0
+    adcs r5, r5, #0
+    adcs r9, r9, #0
+    adcs r1, r1, #0
+    ldr.n r7, [sp, #192]
+    str.n r1, [sp, #320]
+    adcs r1, r10, #0
     str.w r1, [sp, #324]
-    adds.w r9, r12, r12
-    umaal r2, r8, r9, r0
-    keep 1, r2
-    and.w r1, r0, r12, asr #31
-    umaal r1, r8, r0, r0
-    adcs.w r12, r0, r0
+    adcs r1, r2, #0
+    str.w r1, [sp, #328]
+    adcs r0, r0, #0
+    str.w r0, [sp, #332]
+    adcs r0, r8, #0
+    adcs r1, lr, #0
+    adcs r2, r4, #0
+    mov.w r4, #0
+    adcs r4, r4, #0
+    mla r12, r4, r12, r3
+    str.n r0, [sp, #336]
+    str.n r1, [sp, #340]
+    str.w r2, [sp, #344]
+    umull r0, r1, r12, r7
+    str.w r0, [sp, #392]
+    mov.w lr, #0
+    umull r0, r2, r6, r7
+    umull r8, r3, r11, r7
+    umull r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.w r7, [sp, #196]
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r7, [sp, #200]
+    str.n r0, [sp, #396]
+    umaal r1, r2, r12, r7
+    umaal r2, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r0, [sp, #204]
+    ldr.n r7, [sp, #208]
+    str.w r1, [sp, #400]
+    umaal r2, r3, r12, r0
+    umaal r3, r8, r6, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r4, r5, r0
+    umaal r4, lr, r9, r0
+    ldr.n r0, [sp, #212]
+    ldr.n r1, [sp, #216]
+    str.w r2, [sp, #404]
     mov.w r2, #0
-    umaal r1, r2, r9, lr
-    umaal r2, r8, r12, lr
-    and.w r11, lr, r0, asr #31
-    umaal r11, r8, lr, lr
-    adcs.w r0, lr, lr
+    umaal r3, r2, r12, r7
+    umaal r2, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r7, [sp, #220]
+    str.n r3, [sp, #408]
+    mov.w r3, #0
+    umaal r2, r3, r12, r0
+    umaal r3, r8, r6, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r4, r5, r0
+    umaal r4, lr, r9, r0
+    mov.w r0, #0
+    umaal r3, r0, r12, r1
+    umaal r0, r8, r6, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r4, r5, r1
+    umaal r4, lr, r9, r1
+    ldr.n r1, [sp, #224]
+    str.n r3, [sp, #412]
+    mov.w r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r7, [sp, #228]
+    str.n r0, [sp, #416]
+    mov.w r0, #0
+    umaal r3, r0, r12, r1
+    umaal r0, r8, r6, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r4, r5, r1
+    umaal r4, lr, r9, r1
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r7, [sp, #232]
+    str.n r0, [sp, #420]
+    mov.w r0, #0
+    umaal r1, r0, r12, r7
+    umaal r0, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.n r7, [sp, #236]
+    str.n r1, [sp, #424]
+    mov.w r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r6, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r4, r5, r7
+    umaal r4, lr, r9, r7
+    ldr.w r12, [sp, #320]
+    ldr.w r5, [sp, #192]
+    ldr.w r9, [sp, #412]
+    ldr.w r11, [sp, #324]
+    ldr.w r6, [sp, #416]
+    str.w lr, [sp, #428]
+    str.w r4, [sp, #432]
+    vmov s0, r10
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r11, r5
+    ldr.w lr, [sp, #328]
+    ldr.w r10, [sp, #332]
+    ldr.n r7, [sp, #196]
+    str.n r2, [sp, #320]
+    umaal r9, r6, lr, r5
+    umaal r6, r3, r10, r5
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r5, [sp, #200]
+    ldr.n r7, [sp, #204]
+    vmov s2, r4
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r6, lr, r5
+    umaal r6, r3, r10, r5
+    ldr.n r5, [sp, #420]
+    str.n r2, [sp, #324]
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r7, [sp, #208]
+    str.n r4, [sp, #328]
+    umaal r2, r5, r12, r7
+    umaal r5, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r4, [sp, #424]
+    ldr.n r7, [sp, #212]
+    str.w r2, [sp, #332]
+    umaal r5, r4, r12, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r2, [sp, #216]
+    ldr.n r7, [sp, #220]
+    umaal r4, r0, r12, r2
+    umaal r0, r9, r11, r2
+    umaal r9, r6, lr, r2
+    umaal r6, r3, r10, r2
+    umaal r0, r1, r12, r7
+    umaal r1, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r2, [sp, #224]
+    ldr.n r7, [sp, #228]
+    umaal r1, r8, r12, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r6, lr, r2
+    umaal r6, r3, r10, r2
+    vmov r2, s0
+    umaal r8, r2, r12, r7
+    vmov s0, r8
+    umaal r2, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.w r8, [sp, #432]
+    ldr.n r7, [sp, #232]
+    str.n r1, [sp, #412]
+    umaal r2, r8, r12, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.n r1, [sp, #428]
+    ldr.n r7, [sp, #236]
+    vmov s1, r2
+    umaal r8, r1, r12, r7
+    umaal r1, r9, r11, r7
+    umaal r9, r6, lr, r7
+    umaal r6, r3, r10, r7
+    ldr.w r2, [sp, #332]
+    ldr.w r12, [sp, #336]
+    ldr.w r7, [sp, #192]
+    ldr.w lr, [sp, #340]
+    ldr.w r10, [sp, #344]
+    ldr.w r11, [sp, #196]
+    str.n r3, [sp, #416]
+    str.n r6, [sp, #420]
+    mov.w r3, #0
+    umaal r2, r3, r12, r7
+    umaal r3, r5, lr, r7
+    umaal r5, r4, r10, r7
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #204]
+    str.w r2, [sp, #332]
+    mov.w r2, #0
+    umaal r3, r2, r12, r11
+    umaal r2, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.w r11, [sp, #392]
+    str.w r3, [sp, #336]
+    mov.w r3, #0
+    umaal r2, r3, r12, r6
+    umaal r3, r5, lr, r6
+    umaal r5, r4, r10, r6
+    umaal r3, r0, r12, r7
+    umaal r0, r5, lr, r7
+    umaal r5, r4, r10, r7
+    mov.w r6, #0
+    mov.w r7, #0x260
+    umaal r11, r6, r3, r7
+    vmov s20, r11
+    ldr.w r3, [sp, #412]
+    ldr.w r11, [sp, #208]
+    str.w r2, [sp, #340]
+    umaal r0, r3, r12, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.w r2, [sp, #396]
+    ldr.w r11, [sp, #212]
+    umaal r2, r6, r0, r7
+    vmov r0, s0
+    vmov s14, r2
+    umaal r3, r0, r12, r11
+    umaal r0, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.w r2, [sp, #400]
+    ldr.w r11, [sp, #216]
+    umaal r2, r6, r3, r7
+    vmov r3, s1
+    vmov s13, r2
+    umaal r0, r3, r12, r11
+    umaal r3, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.w r2, [sp, #404]
+    ldr.w r11, [sp, #220]
+    umaal r2, r6, r0, r7
+    umaal r3, r8, r12, r11
+    umaal r8, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.w r0, [sp, #408]
+    ldr.w r11, [sp, #224]
+    vmov s12, r2
+    umaal r0, r6, r3, r7
+    umaal r8, r1, r12, r11
+    umaal r1, r5, lr, r11
+    umaal r5, r4, r10, r11
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #228]
+    ldr.w r11, [sp, #420]
+    vmov s11, r0
+    umaal r2, r6, r8, r7
+    vmov r0, s2
+    vmov s10, r2
+    umaal r1, r9, r12, r3
+    umaal r9, r5, lr, r3
+    umaal r5, r4, r10, r3
+    umaal r0, r6, r1, r7
+    ldr.n r1, [sp, #232]
+    ldr.n r2, [sp, #324]
+    ldr.w r3, [sp, #416]
+    ldr.w r8, [sp, #236]
+    vmov s9, r0
+    umaal r9, r11, r12, r1
+    umaal r11, r5, lr, r1
+    umaal r5, r4, r10, r1
+    umaal r2, r6, r9, r7
+    umaal r11, r3, r12, r8
+    umaal r3, r5, lr, r8
+    umaal r5, r4, r10, r8
+    ldr.n r0, [sp, #328]
+    ldr.n r1, [sp, #332]
+    ldr.w r12, [sp, #336]
+    ldr.w lr, [sp, #340]
+    ldr.w r8, [sp, #388]
+    ldr.w r9, [sp, #348]
+    ldr.w r10, [sp, #352]
+    vmov s7, r2
+    umaal r0, r6, r11, r7
+    umaal r1, r6, r3, r7
+    umaal r12, r6, r5, r7
+    umaal lr, r6, r4, r7
+    vmov s5, r0
+    vmov s6, r1
+    vmov s8, r6
+    str.w r12, [sp, #320]
+    mov.w r0, #0
+    vmov r1, s24
+    vmov s19, lr
+    umull r2, r3, r8, r8
+    str.w r2, [sp, #324]
+    adds.w r12, r8, r8
+    umaal r3, r0, r12, r1
+    vmov s1, r3
+    and.w lr, r1, r8, asr #31
+    umaal r0, lr, r1, r1
+    adcs.w r8, r1, r1
+    mov.w r2, #0
+    umaal r0, r2, r12, r9
+    umaal r2, lr, r8, r9
+    and.w r11, r9, r1, asr #31
+    umaal lr, r11, r9, r9
+    adcs.w r1, r9, r9
     ldr.n r3, [sp, #356]
     ldr.n r4, [sp, #360]
-    str.w r1, [sp, #328]
-    mov.w r1, #0
-    umaal r2, r1, r9, r10
-    umaal r1, r11, r12, r10
-    umaal r11, r8, r0, r10
-    and.w lr, r10, lr, asr #31
-    umaal lr, r8, r10, r10
+    str.w r0, [sp, #328]
+    mov.w r0, #0
+    umaal r2, r0, r12, r10
+    umaal r0, lr, r8, r10
+    umaal lr, r11, r1, r10
+    and.w r9, r10, r9, asr #31
+    umaal r11, r9, r10, r10
     adcs.w r5, r10, r10
     ldr.n r6, [sp, #364]
     str.n r2, [sp, #332]
     mov.w r2, #0
-    umaal r1, r2, r9, r3
-    str.w r1, [sp, #336]
-    umaal r2, r11, r12, r3
-    umaal r11, lr, r0, r3
-    umaal lr, r8, r5, r3
+    umaal r0, r2, r12, r3
+    str.w r0, [sp, #336]
+    umaal r2, lr, r8, r3
+    umaal lr, r11, r1, r3
+    umaal r11, r9, r5, r3
     and.w r10, r3, r10, asr #31
-    umaal r10, r8, r3, r3
-    adcs.w r1, r3, r3
+    umaal r9, r10, r3, r3
+    adcs.w r0, r3, r3
     mov.w r7, #0
-    umaal r2, r7, r9, r4
+    umaal r2, r7, r12, r4
     str.w r2, [sp, #340]
-    umaal r7, r11, r12, r4
-    umaal r11, lr, r0, r4
-    umaal lr, r10, r5, r4
-    umaal r10, r8, r1, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r11, r1, r4
+    umaal r11, r9, r5, r4
+    umaal r9, r10, r0, r4
     and.w r2, r4, r3, asr #31
-    umaal r2, r8, r4, r4
+    umaal r10, r2, r4, r4
     adcs.w r3, r4, r4
     mov.w r4, #0
-    umaal r7, r4, r9, r6
-    umaal r4, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r7, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.n r6, [sp, #368]
     str.n r7, [sp, #344]
     mov.w r7, #0
-    umaal r4, r7, r9, r6
-    umaal r7, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r4, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.n r6, [sp, #372]
     str.n r4, [sp, #348]
     mov.w r4, #0
-    umaal r7, r4, r9, r6
-    umaal r4, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r7, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.w r6, [sp, #376]
-    keep 4, r7
+    vmov s4, r7
     mov.w r7, #0
-    umaal r4, r7, r9, r6
-    umaal r7, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r4, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.n r6, [sp, #380]
     str.n r4, [sp, #352]
     mov.w r4, #0
-    umaal r7, r4, r9, r6
-    umaal r4, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r7, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.n r6, [sp, #384]
     str.n r7, [sp, #356]
     mov.w r7, #0
-    umaal r4, r7, r9, r6
-    umaal r7, r11, r12, r6
-    umaal r11, lr, r0, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r2, r1, r6
-    umaal r2, r8, r3, r6
+    umaal r4, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r11, r1, r6
+    umaal r11, r9, r5, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r2, r3, r6
     ldr.n r0, [sp, #364]
     ldr.n r1, [sp, #360]
     ldr.n r3, [sp, #368]
     ldr.n r5, [sp, #372]
     ldr.w r12, [sp, #376]
-    ldr.w r9, [sp, #380]
+    ldr.w r8, [sp, #380]
     str.w r4, [sp, #384]
     and.w r1, r0, r1, asr #31
     umaal r1, r7, r0, r0
     adcs.w r4, r0, r0
-    umaal r7, r11, r4, r3
-    keep 2, r7
+    umaal r7, lr, r4, r3
+    vmov s2, r7
     and.w r0, r3, r0, asr #31
-    umaal r0, r11, r3, r3
+    umaal lr, r0, r3, r3
     adcs.w r7, r3, r3
-    umaal r0, lr, r4, r5
-    keep 0, r0
-    umaal lr, r11, r7, r5
-    and.w r0, r5, r3, asr #31
-    umaal r0, r11, r5, r5
+    umaal lr, r11, r4, r5
+    vmov s0, lr
+    umaal r11, r0, r7, r5
+    and.w lr, r5, r3, asr #31
+    umaal r0, lr, r5, r5
     adcs.w r3, r5, r5
-    umaal lr, r10, r4, r12
-    umaal r10, r0, r7, r12
-    umaal r0, r11, r3, r12
-    umaal r10, r2, r4, r9
-    umaal r2, r0, r7, r9
-    umaal r0, r11, r3, r9
-    umaal r2, r8, r4, r6
-    umaal r8, r0, r7, r6
-    umaal r0, r11, r3, r6
+    umaal r11, r9, r4, r12
+    umaal r9, r0, r7, r12
+    umaal r0, lr, r3, r12
+    umaal r9, r10, r4, r8
+    umaal r10, r0, r7, r8
+    umaal r0, lr, r3, r8
+    umaal r10, r2, r4, r6
+    umaal r2, r0, r7, r6
+    umaal r0, lr, r3, r6
     and.w r3, r12, r5, asr #31
-    umaal r3, r8, r12, r12
+    umaal r3, r2, r12, r12
     adcs.w r4, r12, r12
-    umaal r8, r0, r4, r9
-    and.w r5, r9, r12, asr #31
-    umaal r5, r0, r9, r9
-    adcs.w r7, r9, r9
-    umaal r5, r11, r4, r6
-    umaal r11, r0, r7, r6
-    and.w r4, r6, r9, asr #31
-    umaal r4, r0, r6, r6
-    mov.w r12, #0
-    mov.w r9, #0x260
-    fetch r6, 1
+    umaal r2, r0, r4, r8
+    and.w r12, r8, r12, asr #31
+    umaal r0, r12, r8, r8
+    adcs.w r5, r8, r8
+    umaal r0, lr, r4, r6
+    umaal lr, r12, r5, r6
+    and.w r4, r6, r8, asr #31
+    umaal r12, r4, r6, r6
+    mov.w r8, #0
+    mov.w r5, #0x260
+    vmov r6, s1
     ldr.w r7, [sp, #324]
-    umaal r7, r12, r1, r9
-    fetch r1, 2
-    umaal r6, r12, r1, r9
-    fetch r1, 0
-    keep 2, r6
+    umaal r7, r8, r1, r5
+    vmov r1, s2
+    umaal r6, r8, r1, r5
+    vmov r1, s0
+    vmov s2, r6
     ldr.n r6, [sp, #328]
     str.n r7, [sp, #324]
-    umaal r6, r12, r1, r9
+    umaal r6, r8, r1, r5
     ldr.n r1, [sp, #332]
     str.n r6, [sp, #328]
-    umaal r1, r12, lr, r9
-    ldr.w lr, [sp, #336]
+    umaal r1, r8, r11, r5
+    ldr.w r11, [sp, #336]
     str.w r1, [sp, #332]
-    umaal lr, r12, r10, r9
-    ldr.w r10, [sp, #340]
-    str.w lr, [sp, #336]
-    umaal r10, r12, r2, r9
-    ldr.w r2, [sp, #344]
-    str.w r10, [sp, #340]
-    umaal r2, r12, r3, r9
-    ldr.n r3, [sp, #348]
-    str.n r2, [sp, #344]
-    umaal r3, r12, r8, r9
-    fetch r8, 4
-    keep 3, r3
-    umaal r8, r12, r5, r9
-    ldr.w r5, [sp, #352]
-    str.w r8, [sp, #348]
-    umaal r5, r12, r11, r9
-    ldr.w r11, [sp, #356]
-    str.w r5, [sp, #352]
-    umaal r11, r12, r4, r9
-    ldr.w r4, [sp, #384]
-    str.w r11, [sp, #356]
-    umaal r4, r12, r0, r9
-    fetch r0, 15
-    keep 4, r4
-    adds.w r0, r7, r0
-    fetch r7, 2
-    keep 1, r0
-    fetch r0, 14
-    adcs.w r0, r7, r0
-    fetch r7, 13
+    umaal r11, r8, r9, r5
+    ldr.w r9, [sp, #340]
+    str.w r11, [sp, #336]
+    umaal r9, r8, r10, r5
+    ldr.w r10, [sp, #344]
+    str.w r9, [sp, #340]
+    umaal r10, r8, r3, r5
+    ldr.w r3, [sp, #348]
+    str.w r10, [sp, #344]
+    umaal r3, r8, r2, r5
+    vmov r2, s4
+    vmov s3, r3
+    umaal r2, r8, r0, r5
+    ldr.n r0, [sp, #352]
+    str.n r2, [sp, #348]
+    umaal r0, r8, lr, r5
+    ldr.w lr, [sp, #356]
+    str.w r0, [sp, #352]
+    umaal lr, r8, r12, r5
+    ldr.w r12, [sp, #384]
+    str.w lr, [sp, #356]
+    umaal r12, r8, r4, r5
+    vmov r4, s20
+    vmov s4, r12
+    adds.w r4, r7, r4
+    vmov r7, s2
+    vmov s1, r4
+    vmov r4, s14
+    adcs.w r4, r7, r4
+    vmov r7, s13
     adcs.w r6, r6, r7
-    fetch r7, 12
+    vmov r7, s12
     adcs.w r1, r1, r7
-    fetch r7, 11
-    adcs.w r7, lr, r7
-    fetch lr, 10
-    adcs.w lr, r10, lr
-    fetch r10, 9
-    adcs.w r2, r2, r10
-    fetch r10, 5
-    adcs.w r3, r3, r10
-    fetch r10, 6
-    adcs.w r8, r8, r10
-    fetch r10, 7
-    adcs.w r5, r5, r10
-    fetch r10, 18
-    keep 0, r5
-    adcs.w r5, r11, r10
-    fetch r10, 8
+    vmov r7, s11
+    adcs.w r7, r11, r7
+    vmov r11, s10
+    adcs.w r9, r9, r11
+    vmov r11, s9
+    adcs.w r10, r10, r11
+    vmov r11, s7
+    adcs.w r3, r3, r11
+    vmov r11, s5
+    adcs.w r2, r2, r11
+    vmov r11, s6
+    adcs.w r0, r0, r11
     ldr.w r11, [sp, #320]
-    str.w r12, [sp, #360]
-    adcs.w r4, r4, r11
-    adcs.w r12, r12, r10
-    mul r12, r12, r9
-    fetch r10, 1
-    adds.w r12, r10, r12
-    adcs r0, r0, #0
-    ldr.w r10, [sp, #324]
+    str.w r8, [sp, #360]
+    adcs.w lr, lr, r11
+    vmov r11, s19
+    vmov s0, r0
+    adcs.w r0, r12, r11
+    vmov r12, s8
+    vmov r11, s1
+    adcs.w r12, r8, r12
+    mul r12, r12, r5
+    adds.w r12, r11, r12
+    adcs r4, r4, #0
+    ldr.w r8, [sp, #324]
     ldr.w r11, [sp, #328]
-    str.w r0, [sp, #100]
-    adcs r0, r6, #0
-    str.w r0, [sp, #104]
-    adcs r0, r1, #0
-    str.w r0, [sp, #108]
-    adcs r0, r7, #0
-    str.w r0, [sp, #112]
-    adcs r0, lr, #0
-    str.w r0, [sp, #116]
-    adcs r0, r2, #0
-    str.w r0, [sp, #120]
-    adcs r0, r3, #0
-    str.w r0, [sp, #124]
-    adcs r0, r8, #0
-    fetch r1, 0
-    str.w r0, [sp, #128]
-    adcs r0, r1, #0
-    str.w r0, [sp, #132]
-    adcs r0, r5, #0
-    str.w r0, [sp, #136]
-    adcs r0, r4, #0
+    str.w r4, [sp, #100]
+    adcs r4, r6, #0
+    str.w r4, [sp, #104]
+    adcs r1, r1, #0
+    str.w r1, [sp, #108]
+    adcs r1, r7, #0
+    str.w r1, [sp, #112]
+    adcs r1, r9, #0
+    str.w r1, [sp, #116]
+    adcs r1, r10, #0
+    str.w r1, [sp, #120]
+    adcs r1, r3, #0
+    str.w r1, [sp, #124]
+    adcs r1, r2, #0
+    vmov r2, s0
+    str.w r1, [sp, #128]
+    adcs r1, r2, #0
+    str.w r1, [sp, #132]
+    adcs r1, lr, #0
+    str.w r1, [sp, #136]
+    adcs r0, r0, #0
     mov.w r1, #0
     adcs r1, r1, #0
-    mla r1, r1, r9, r12
-    fetch r2, 15
-    fetch r3, 2
-    fetch r4, 14
-    fetch r5, 13
+    mla r1, r1, r5, r12
+    vmov r2, s20
+    vmov r3, s2
+    vmov r4, s14
+    vmov r6, s13
     str.w r0, [sp, #140]
-    subs.w r0, r10, r2
+    subs.w r0, r8, r2
     sbcs.w r2, r3, r4
-    sbcs.w r12, r11, r5
-    fetch r3, 12
-    fetch r4, 11
-    fetch r5, 10
-    fetch r6, 9
-    ldr.w r7, [sp, #332]
-    ldr.w lr, [sp, #336]
-    ldr.w r8, [sp, #340]
+    sbcs.w r12, r11, r6
+    vmov r3, s12
+    vmov r4, s11
+    vmov r6, s10
+    vmov r7, s9
+    ldr.w lr, [sp, #332]
+    ldr.w r8, [sp, #336]
+    ldr.w r9, [sp, #340]
     ldr.w r10, [sp, #344]
     str.w r1, [sp, #96]
-    sbcs.w r1, r7, r3
-    sbcs.w r3, lr, r4
-    sbcs.w r4, r8, r5
-    sbcs.w r5, r10, r6
-    fetch r6, 3
-    fetch r7, 5
-    fetch lr, 6
-    ldr.w r8, [sp, #348]
-    ldr.w r10, [sp, #352]
-    ldr.w r11, [sp, #356]
-    sbcs.w r6, r6, r7
-    sbcs.w r7, r8, lr
-    fetch lr, 7
-    fetch r8, 18
-    sbcs.w lr, r10, lr
-    sbcs.w r8, r11, r8
-    fetch r10, 4
+    sbcs.w r1, lr, r3
+    sbcs.w r3, r8, r4
+    sbcs.w r4, r9, r6
+    sbcs.w r6, r10, r7
+    vmov r7, s3
+    vmov lr, s7
+    vmov r8, s5
+    sbcs.w r7, r7, lr
+    ldr.w lr, [sp, #348]
+    ldr.w r9, [sp, #352]
+    ldr.w r10, [sp, #356]
     ldr.w r11, [sp, #320]
-    str.w r8, [sp, #324]
-    sbcs.w r8, r10, r11
-    fetch r10, 8
+    sbcs.w lr, lr, r8
+    vmov r8, s6
+    sbcs.w r8, r9, r8
+    sbcs.w r9, r10, r11
+    vmov r10, s4
+    vmov r11, s19
+    str.w r9, [sp, #320]
+    sbcs.w r9, r10, r11
+    vmov r10, s8
     ldr.w r11, [sp, #360]
-    str.w r8, [sp, #320]
-    sbcs.w r8, r11, r10
-    asr.w r10, r8, #31
-    mul r8, r8, r9
-    adds.w r0, r0, r8
+    str.w r9, [sp, #324]
+    sbcs.w r9, r11, r10
+    asr.w r10, r9, #31
+    mul r9, r9, r5
+    adds.w r0, r0, r9
     adcs.w r2, r2, r10
-    ldr.w r8, [sp, #324]
-    ldr.w r11, [sp, #320]
+    ldr.w r9, [sp, #320]
+    ldr.w r11, [sp, #324]
     str.w r2, [sp, #148]
     adcs.w r2, r12, r10
     str.w r2, [sp, #152]
@@ -2592,912 +2594,3744 @@ ted379_ladder_steps:
     str.w r1, [sp, #160]
     adcs.w r1, r4, r10
     str.w r1, [sp, #164]
-    adcs.w r1, r5, r10
-    str.w r1, [sp, #168]
     adcs.w r1, r6, r10
-    str.w r1, [sp, #172]
+    str.w r1, [sp, #168]
     adcs.w r1, r7, r10
-    str.w r1, [sp, #176]
+    str.w r1, [sp, #172]
     adcs.w r1, lr, r10
-    str.w r1, [sp, #180]
+    str.w r1, [sp, #176]
     adcs.w r1, r8, r10
+    str.w r1, [sp, #180]
+    adcs.w r1, r9, r10
     str.w r1, [sp, #184]
     adcs.w r1, r11, r10
     str.w r1, [sp, #188]
     adcs r1, r10, #0
-    mla r0, r1, r9, r0
-    fetch r1, 28
-    fetch r2, 24
+    mla r0, r1, r5, r0
+    vmov r1, s17
+    vmov r2, s27
     ldr.n r3, [sp, #316]
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #280]
-    ldr.n r7, [sp, #256]
-    str.n r0, [sp, #144]
+    ldr.n r4, [sp, #280]
+    ldr.n r6, [sp, #284]
+    ldr.n r7, [sp, #252]
+    ldr.w r12, [sp, #288]
+    ldr.w lr, [sp, #256]
+    str.w r0, [sp, #144]
     @ z2 = E (143306 BB + 1 E), with E = AA - BB
-    subs.n r0, r3, r4
-    sbcs.n r1, r5
+    subs.w r0, r3, r4
     sbcs.w r3, r6, r7
-    ldr.n r4, [sp, #284]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [sp, #264]
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #268]
-    ldr.w r8, [sp, #296]
+    sbcs.w r4, r12, lr
+    ldr.n r6, [sp, #292]
+    ldr.n r7, [sp, #260]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #296]
+    ldr.w r8, [sp, #268]
+    ldr.w r9, [sp, #300]
     ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #300]
-    sbcs.w r4, r4, r5
-    sbcs.w r5, r6, r7
-    sbcs.w r6, r12, lr
-    sbcs.w r7, r8, r10
-    sbcs.w r2, r11, r2
-    fetch r12, 25
-    fetch lr, 16
-    ldr.w r8, [sp, #304]
-    ldr.w r10, [sp, #308]
-    ldr.w r11, [sp, #312]
-    sbcs.w r12, r8, r12
-    sbcs.w lr, r10, lr
-    fetch r8, 26
-    fetch r10, 19
+    ldr.w r11, [sp, #304]
+    sbcs.w r6, r6, r7
+    sbcs.w r1, r1, r12
+    sbcs.w r7, lr, r8
+    sbcs.w r12, r9, r10
+    vmov lr, s25
+    ldr.w r8, [sp, #276]
+    ldr.w r9, [sp, #308]
+    ldr.w r10, [sp, #312]
     sbcs.w r8, r11, r8
-    fetch r11, 17
+    sbcs.w r2, r2, lr
+    vmov lr, s15
+    vmov r11, s26
+    sbcs.w lr, r9, lr
+    sbcs.w r9, r10, r11
+    vmov r10, s18
+    vmov r11, s16
     sbcs.w r10, r10, r11
     str.w r10, [sp, #320]
     sbc.w r10, r10, r10
     asr.w r11, r10, #31
-    mul r10, r10, r9
+    mul r10, r10, r5
     adds.w r0, r0, r10
+    adcs.w r3, r3, r11
+    vmov s2, r3
+    adcs.w r3, r4, r11
+    vmov s3, r3
+    adcs.w r3, r6, r11
+    vmov s4, r3
     adcs.w r1, r1, r11
-    keep 1, r1
-    adcs.w r1, r3, r11
-    keep 2, r1
-    adcs.w r1, r4, r11
-    keep 3, r1
-    adcs.w r1, r5, r11
-    keep 4, r1
-    adcs.w r1, r6, r11
-    keep 5, r1
+    vmov s5, r1
     adcs.w r1, r7, r11
-    keep 6, r1
-    adcs.w r1, r2, r11
-    keep 7, r1
+    vmov s6, r1
     adcs.w r1, r12, r11
-    keep 8, r1
-    adcs.w r1, lr, r11
-    keep 9, r1
+    vmov s7, r1
     adcs.w r1, r8, r11
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #276]
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #256]
-    keep 10, r1
+    vmov s8, r1
     adcs.w r1, r2, r11
-    adcs r2, r11, #0
-    mla r0, r2, r9, r0
-    movw r2, #0x2fca
-    movt r2, #2
-    umull r3, r6, r3, r2
-    mov.w r7, #0
-    umaal r6, r7, r4, r2
-    mov.w r4, #0
-    umaal r7, r4, r5, r2
-    ldr.w r5, [sp, #260]
+    vmov s9, r1
+    adcs.w r1, lr, r11
+    vmov s10, r1
+    adcs.w r1, r9, r11
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #280]
+    ldr.n r4, [sp, #252]
+    ldr.n r6, [sp, #256]
+    ldr.w r7, [sp, #260]
     ldr.w r12, [sp, #264]
     ldr.w lr, [sp, #268]
     ldr.w r8, [sp, #272]
-    str.w r0, [sp, #320]
-    mov.w r0, #0
-    umaal r4, r0, r5, r2
-    mov.w r5, #0
-    umaal r0, r5, r12, r2
+    ldr.w r9, [sp, #276]
+    vmov s11, r1
+    adcs.w r1, r2, r11
+    vmov s12, r1
+    adcs r1, r11, #0
+    mla r0, r1, r5, r0
+    movw r1, #0x2fca
+    movt r1, #2
+    umull r2, r3, r3, r1
+    mov.w r10, #0
+    umaal r3, r10, r4, r1
+    mov.w r4, #0
+    umaal r10, r4, r6, r1
+    mov.w r6, #0
+    umaal r4, r6, r7, r1
+    mov.w r7, #0
+    umaal r6, r7, r12, r1
     mov.w r12, #0
-    umaal r5, r12, lr, r2
+    umaal r7, r12, lr, r1
     mov.w lr, #0
-    umaal r12, lr, r8, r2
+    umaal r12, lr, r8, r1
     mov.w r8, #0
-    fetch r10, 24
-    keep 11, r1
-    umaal lr, r8, r10, r2
-    mov.w r1, #0
-    fetch r10, 25
-    umaal r8, r1, r10, r2
-    mov.w r10, #0
-    fetch r11, 16
-    umaal r1, r10, r11, r2
-    str.w r1, [sp, #252]
-    mov.w r1, #0
-    fetch r11, 26
-    umaal r10, r1, r11, r2
-    str.w r10, [sp, #256]
-    mov.w r10, #0
-    fetch r11, 17
-    umaal r1, r10, r11, r2
-    mul r2, r10, r9
-    adds.w r2, r3, r2
-    adcs r10, r6, #0
-    adcs r11, r7, #0
-    adcs r3, r4, #0
-    adcs r0, r0, #0
-    adcs r4, r5, #0
+    umaal lr, r8, r9, r1
+    mov.w r9, #0
+    vmov r11, s25
+    str.w r0, [sp, #320]
+    umaal r8, r9, r11, r1
+    mov.w r0, #0
+    vmov r11, s15
+    umaal r9, r0, r11, r1
+    str.w r9, [sp, #252]
+    mov.w r9, #0
+    vmov r11, s26
+    umaal r0, r9, r11, r1
+    str.w r0, [sp, #256]
+    mov.w r0, #0
+    vmov r11, s16
+    umaal r9, r0, r11, r1
+    mul r0, r0, r5
+    adds.w r0, r2, r0
+    adcs r11, r3, #0
+    adcs r10, r10, #0
+    adcs r1, r4, #0
+    adcs r2, r6, #0
+    adcs r3, r7, #0
     adcs r12, r12, #0
     adcs lr, lr, #0
     str.w r10, [sp, #260]
-    str.w r11, [sp, #264]
-    keep 22, r3
-    keep 13, r4
-    keep 14, r12
+    str.w r1, [sp, #264]
+    vmov s14, r11
+    vmov s20, r3
+    vmov s15, lr
     adcs r8, r8, #0
-    ldr.n r5, [sp, #252]
-    str.n r0, [sp, #268]
-    adcs r5, r5, #0
+    ldr.n r4, [sp, #252]
+    str.n r2, [sp, #268]
+    vmov s21, r8
+    adcs r4, r4, #0
     ldr.n r6, [sp, #256]
     ldr.n r7, [sp, #320]
-    str.w lr, [sp, #272]
+    str.w r12, [sp, #272]
     adcs r6, r6, #0
-    adcs r1, r1, #0
-    keep 15, r8
-    keep 25, r5
-    keep 12, r1
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r9, r2
-    str.n r6, [sp, #252]
-    str.n r1, [sp, #256]
-    mov.w r2, #0
-    mov.w r9, #1
-    umaal r1, r2, r7, r9
-    fetch r7, 1
-    umaal r10, r2, r7, r9
-    fetch r7, 2
-    umaal r11, r2, r7, r9
-    fetch r7, 3
-    umaal r3, r2, r7, r9
-    fetch r7, 4
-    umaal r0, r2, r7, r9
-    fetch r7, 5
-    umaal r4, r2, r7, r9
-    fetch r7, 6
-    umaal r12, r2, r7, r9
-    fetch r7, 7
-    umaal lr, r2, r7, r9
-    fetch r7, 8
-    umaal r8, r2, r7, r9
-    fetch r7, 9
-    umaal r5, r2, r7, r9
-    fetch r7, 10
-    umaal r6, r2, r7, r9
-    fetch r7, 12
-    keep 0, r6
-    fetch r6, 11
-    umaal r7, r2, r6, r9
-    mov.w r6, #0x260
-    mul r2, r2, r6
-    adds.w r1, r1, r2
-    adcs r9, r10, #0
-    adcs r10, r11, #0
-    adcs r11, r3, #0
-    adcs r0, r0, #0
-    ldr.n r2, [sp, #320]
-    str.n r0, [sp, #276]
-    adcs r0, r4, #0
-    str.w r0, [sp, #324]
-    adcs r0, r12, #0
-    str.w r0, [sp, #328]
-    adcs r0, lr, #0
-    str.w r0, [sp, #332]
-    adcs r0, r8, #0
-    str.w r0, [sp, #336]
-    adcs r0, r5, #0
-    fetch r3, 0
-    str.w r0, [sp, #340]
-    adcs r0, r3, #0
-    str.w r0, [sp, #344]
-    adcs r0, r7, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r12, r3, r6, r1
-    fetch r1, 1
-    str.w r0, [sp, #348]
-    umull r0, r3, r12, r2
-    str.w r0, [sp, #352]
-    umull r0, r4, r9, r2
-    umull lr, r8, r10, r2
-    umull r5, r6, r11, r2
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r5, r10, r1
-    umaal r5, r6, r11, r1
-    fetch r1, 2
-    fetch r7, 3
-    keep 16, r0
-    umaal r3, r4, r12, r1
-    umaal r4, lr, r9, r1
-    umaal lr, r5, r10, r1
-    umaal r5, r6, r11, r1
-    umaal r4, r8, r12, r7
-    umaal r8, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    mov.w r0, #0
-    fetch r1, 4
-    keep 17, r3
-    umaal r8, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r5, r10, r1
-    umaal r5, r6, r11, r1
-    mov.w r1, #0
-    fetch r3, 5
-    str.w r4, [sp, #356]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r5, r10, r3
-    umaal r5, r6, r11, r3
-    mov.w r3, #0
-    fetch r4, 6
-    umaal r1, r3, r12, r4
-    umaal r3, lr, r9, r4
-    umaal lr, r5, r10, r4
-    umaal r5, r6, r11, r4
-    mov.w r4, #0
-    fetch r7, 7
-    str.w r1, [sp, #360]
-    umaal r3, r4, r12, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    mov.w r1, #0
-    fetch r7, 8
-    umaal r4, r1, r12, r7
-    str.w r4, [sp, #364]
-    umaal r1, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    mov.w r4, #0
-    fetch r7, 9
-    umaal r1, r4, r12, r7
-    str.w r1, [sp, #368]
-    umaal r4, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    mov.w r1, #0
-    fetch r7, 10
-    umaal r4, r1, r12, r7
-    str.w r4, [sp, #372]
-    umaal r1, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    mov.w r4, #0
-    fetch r7, 11
-    umaal r1, r4, r12, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r12, [sp, #276]
-    ldr.w r9, [sp, #324]
-    ldr.w r10, [sp, #360]
-    ldr.w r11, [sp, #328]
-    ldr.n r7, [sp, #332]
-    str.n r6, [sp, #376]
-    keep 0, r5
-    mov.w r5, #0
-    umaal r8, r5, r12, r2
-    umaal r5, r0, r9, r2
-    umaal r0, r10, r11, r2
-    umaal r10, r3, r7, r2
-    mov.w r2, #0
-    fetch r6, 1
-    str.w r8, [sp, #276]
-    umaal r5, r2, r12, r6
-    umaal r2, r0, r9, r6
-    umaal r0, r10, r11, r6
-    umaal r10, r3, r7, r6
-    mov.w r6, #0
-    fetch r8, 2
-    str.w r5, [sp, #324]
-    umaal r2, r6, r12, r8
-    ldr.n r5, [sp, #364]
-    str.n r2, [sp, #328]
-    umaal r6, r0, r9, r8
-    umaal r0, r10, r11, r8
-    umaal r10, r3, r7, r8
-    mov.w r2, #0
-    fetch r8, 3
-    umaal r6, r2, r12, r8
-    umaal r2, r0, r9, r8
-    umaal r0, r10, r11, r8
-    umaal r10, r3, r7, r8
-    fetch r8, 4
-    keep 21, r6
-    umaal r2, r5, r12, r8
-    umaal r5, r0, r9, r8
-    umaal r0, r10, r11, r8
-    umaal r10, r3, r7, r8
-    fetch r6, 5
-    ldr.w r8, [sp, #368]
-    str.w r2, [sp, #332]
-    umaal r5, r8, r12, r6
-    umaal r8, r0, r9, r6
-    umaal r0, r10, r11, r6
-    umaal r10, r3, r7, r6
-    fetch r2, 6
-    ldr.n r6, [sp, #372]
-    str.n r5, [sp, #360]
-    umaal r8, r6, r12, r2
-    umaal r6, r0, r9, r2
-    umaal r0, r10, r11, r2
-    umaal r10, r3, r7, r2
-    fetch r2, 7
-    fetch r5, 8
-    umaal r6, r1, r12, r2
-    umaal r1, r0, r9, r2
-    umaal r0, r10, r11, r2
-    umaal r10, r3, r7, r2
-    umaal r1, r4, r12, r5
-    umaal r4, r0, r9, r5
-    umaal r0, r10, r11, r5
-    umaal r10, r3, r7, r5
-    fetch r2, 9
-    umaal r4, lr, r12, r2
-    umaal lr, r0, r9, r2
-    umaal r0, r10, r11, r2
-    umaal r10, r3, r7, r2
-    fetch r2, 0
-    fetch r5, 10
-    keep 20, r4
-    umaal lr, r2, r12, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r10, r11, r5
-    umaal r10, r3, r7, r5
-    fetch r4, 11
-    ldr.w r5, [sp, #376]
-    keep 0, lr
-    umaal r2, r5, r12, r4
-    umaal r5, r0, r9, r4
-    umaal r0, r10, r11, r4
-    ldr.w r12, [sp, #332]
-    ldr.w lr, [sp, #336]
-    ldr.w r9, [sp, #320]
-    str.w r0, [sp, #364]
-    umaal r10, r3, r7, r4
-    str.w r3, [sp, #368]
-    mov.w r0, #0
-    umaal r12, r0, lr, r9
-    ldr.w r11, [sp, #360]
-    ldr.n r3, [sp, #340]
-    ldr.n r4, [sp, #344]
-    ldr.w r7, [sp, #348]
-    str.w r10, [sp, #372]
-    umaal r0, r11, r3, r9
-    umaal r11, r8, r4, r9
-    umaal r8, r6, r7, r9
+    adcs r9, r9, #0
+    vmov s13, r9
     mov.w r9, #0
-    fetch r10, 1
-    str.w r12, [sp, #320]
-    umaal r0, r9, lr, r10
-    umaal r9, r11, r3, r10
-    umaal r11, r8, r4, r10
-    umaal r8, r6, r7, r10
-    mov.w r12, #0
-    fetch r10, 2
-    str.w r0, [sp, #332]
-    umaal r9, r12, lr, r10
-    umaal r12, r11, r3, r10
-    umaal r11, r8, r4, r10
-    umaal r8, r6, r7, r10
-    mov.w r0, #0
-    fetch r10, 3
-    str.w r9, [sp, #336]
-    umaal r12, r0, lr, r10
-    umaal r0, r11, r3, r10
-    umaal r11, r8, r4, r10
-    umaal r8, r6, r7, r10
-    fetch r9, 4
-    ldr.w r10, [sp, #352]
-    str.w r12, [sp, #340]
-    umaal r0, r1, lr, r9
-    umaal r1, r11, r3, r9
-    umaal r11, r8, r4, r9
-    umaal r8, r6, r7, r9
-    mov.w r12, #0
-    mov.w r9, #0x260
-    umaal r10, r12, r0, r9
-    fetch r0, 20
-    keep 18, r10
-    fetch r10, 5
-    umaal r1, r0, lr, r10
-    umaal r0, r11, r3, r10
-    umaal r11, r8, r4, r10
-    umaal r8, r6, r7, r10
-    fetch r10, 16
-    umaal r10, r12, r1, r9
-    fetch r1, 0
-    keep 16, r10
-    fetch r10, 6
-    umaal r0, r1, lr, r10
-    umaal r1, r11, r3, r10
-    umaal r11, r8, r4, r10
-    umaal r8, r6, r7, r10
-    fetch r10, 17
-    umaal r10, r12, r0, r9
-    fetch r0, 7
-    umaal r1, r2, lr, r0
-    umaal r2, r11, r3, r0
-    umaal r11, r8, r4, r0
-    umaal r8, r6, r7, r0
-    ldr.w r0, [sp, #356]
-    str.w r10, [sp, #344]
-    umaal r0, r12, r1, r9
-    fetch r1, 8
-    ldr.w r10, [sp, #276]
+    adcs r9, r9, #0
+    mla r0, r9, r5, r0
+    vmov s19, r0
+    mov.w r5, #0
+    mov.w r9, #1
+    umaal r0, r5, r7, r9
+    vmov r7, s2
+    str.w r4, [sp, #252]
+    umaal r11, r5, r7, r9
+    vmov r7, s3
+    str.w r6, [sp, #256]
+    umaal r10, r5, r7, r9
+    vmov r7, s4
+    umaal r1, r5, r7, r9
+    vmov r7, s5
+    umaal r2, r5, r7, r9
+    vmov r7, s6
+    umaal r3, r5, r7, r9
+    vmov r7, s7
+    umaal r12, r5, r7, r9
+    vmov r7, s8
+    umaal lr, r5, r7, r9
+    vmov r7, s9
+    umaal r8, r5, r7, r9
+    vmov r7, s10
+    umaal r4, r5, r7, r9
+    vmov r7, s11
+    umaal r6, r5, r7, r9
+    vmov r7, s13
+    vmov s0, r6
+    vmov r6, s12
+    umaal r7, r5, r6, r9
+    mov.w r6, #0x260
+    mul r5, r5, r6
+    adds.w r0, r0, r5
+    adcs r9, r11, #0
+    adcs r10, r10, #0
+    adcs r11, r1, #0
+    adcs r1, r2, #0
+    adcs r2, r3, #0
+    ldr.n r3, [sp, #320]
+    str.n r2, [sp, #276]
+    adcs r2, r12, #0
+    str.w r2, [sp, #280]
+    adcs r2, lr, #0
+    str.w r2, [sp, #324]
+    adcs r2, r8, #0
+    vmov r5, s0
+    str.w r2, [sp, #328]
+    adcs r2, r4, #0
+    adcs r4, r5, #0
+    adcs r5, r7, #0
+    mov.w r7, #0
+    adcs r7, r7, #0
+    mla r12, r7, r6, r0
+    str.n r2, [sp, #332]
+    str.n r4, [sp, #336]
+    str.w r5, [sp, #340]
+    umull r0, r2, r12, r3
+    str.w r0, [sp, #344]
+    mov.w lr, #0
+    umull r0, r4, r9, r3
+    umull r8, r5, r10, r3
+    umull r6, r7, r11, r3
+    umaal r7, lr, r1, r3
+    vmov r3, s2
+    umaal r0, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, lr, r1, r3
+    vmov r3, s3
     str.w r0, [sp, #348]
-    umaal r2, r5, lr, r1
-    umaal r5, r11, r3, r1
-    umaal r11, r8, r4, r1
-    umaal r8, r6, r7, r1
-    umaal r10, r12, r2, r9
-    fetch r0, 9
-    ldr.n r1, [sp, #364]
-    ldr.n r2, [sp, #324]
-    keep 27, r10
-    umaal r5, r1, lr, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r8, r4, r0
-    umaal r8, r6, r7, r0
-    umaal r2, r12, r5, r9
-    fetch r0, 10
-    ldr.w r5, [sp, #372]
-    ldr.w r10, [sp, #328]
-    keep 26, r2
-    umaal r1, r5, lr, r0
-    umaal r5, r11, r3, r0
-    umaal r11, r8, r4, r0
-    umaal r8, r6, r7, r0
-    umaal r10, r12, r1, r9
-    fetch r0, 11
-    fetch r1, 21
-    ldr.w r2, [sp, #368]
-    keep 8, r10
-    umaal r5, r2, lr, r0
-    umaal r2, r11, r3, r0
-    umaal r11, r8, r4, r0
-    umaal r8, r6, r7, r0
-    umaal r1, r12, r5, r9
-    ldr.n r0, [sp, #320]
-    ldr.n r3, [sp, #332]
-    ldr.n r4, [sp, #336]
-    ldr.n r5, [sp, #340]
-    ldr.w lr, [sp, #316]
-    ldr.w r10, [sp, #256]
-    keep 5, r1
-    umaal r0, r12, r2, r9
-    umaal r3, r12, r11, r9
-    umaal r4, r12, r8, r9
-    keep 6, r0
-    keep 7, r3
-    keep 24, r4
-    umaal r5, r12, r6, r9
-    fetch r8, 28
-    keep 10, r12
-    keep 23, r5
-    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
-    umull r0, r1, lr, r10
-    ldr.w r12, [sp, #280]
-    ldr.w r9, [sp, #284]
-    ldr.n r2, [sp, #260]
-    ldr.n r3, [sp, #264]
-    str.w r0, [sp, #276]
-    umull r0, r4, r8, r10
-    umull r11, r5, r12, r10
-    umull r6, r7, r9, r10
-    umaal r0, r1, lr, r2
-    umaal r1, r11, r8, r2
-    umaal r11, r6, r12, r2
-    umaal r6, r7, r9, r2
-    fetch r2, 22
-    keep 2, r0
-    umaal r1, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r6, r12, r3
-    umaal r6, r7, r9, r3
-    umaal r4, r5, lr, r2
-    ldr.n r0, [sp, #268]
-    ldr.n r3, [sp, #272]
-    str.w r4, [sp, #280]
-    umaal r5, r11, r8, r2
-    umaal r11, r6, r12, r2
-    umaal r6, r7, r9, r2
+    umaal r2, r4, r12, r3
+    vmov r0, s4
+    str.w r2, [sp, #352]
+    umaal r4, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, lr, r1, r3
+    umaal r4, r5, r12, r0
+    umaal r5, r8, r9, r0
+    umaal r8, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, lr, r1, r0
+    mov.w r0, #0
+    vmov r2, s5
+    str.w r4, [sp, #356]
+    umaal r5, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r6, r10, r2
+    umaal r6, r7, r11, r2
+    umaal r7, lr, r1, r2
     mov.w r2, #0
-    umaal r5, r2, lr, r0
-    umaal r2, r11, r8, r0
-    umaal r11, r6, r12, r0
-    umaal r6, r7, r9, r0
-    mov.w r0, #0
-    fetch r4, 13
-    keep 9, r1
-    umaal r2, r0, lr, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
-    mov.w r1, #0
-    fetch r4, 14
-    umaal r0, r1, lr, r4
-    str.w r0, [sp, #284]
-    umaal r1, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
-    mov.w r0, #0
-    umaal r1, r0, lr, r3
-    umaal r0, r11, r8, r3
-    umaal r11, r6, r12, r3
-    umaal r6, r7, r9, r3
+    vmov r3, s6
+    str.w r5, [sp, #360]
+    umaal r0, r2, r12, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, lr, r1, r3
     mov.w r3, #0
-    fetch r4, 15
-    umaal r0, r3, lr, r4
-    str.w r0, [sp, #316]
-    umaal r3, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
+    vmov r4, s7
+    umaal r2, r3, r12, r4
+    umaal r3, r8, r9, r4
+    umaal r8, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, lr, r1, r4
+    mov.w r4, #0
+    vmov r5, s8
+    str.w r2, [sp, #364]
+    umaal r3, r4, r12, r5
+    umaal r4, r8, r9, r5
+    umaal r8, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r1, r5
+    mov.w r2, #0
+    vmov r5, s9
+    str.w r3, [sp, #368]
+    umaal r4, r2, r12, r5
+    umaal r2, r8, r9, r5
+    umaal r8, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r1, r5
+    mov.w r3, #0
+    vmov r5, s10
+    umaal r2, r3, r12, r5
+    str.w r2, [sp, #372]
+    umaal r3, r8, r9, r5
+    umaal r8, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r1, r5
+    mov.w r2, #0
+    vmov r5, s11
+    umaal r3, r2, r12, r5
+    str.w r3, [sp, #376]
+    umaal r2, r8, r9, r5
+    umaal r8, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r1, r5
+    mov.w r3, #0
+    vmov r5, s12
+    umaal r2, r3, r12, r5
+    umaal r3, r8, r9, r5
+    umaal r8, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r1, r5
+    ldr.w r12, [sp, #276]
+    ldr.w r1, [sp, #320]
+    ldr.w r9, [sp, #364]
+    ldr.w r10, [sp, #280]
+    ldr.w r11, [sp, #368]
+    str.w r7, [sp, #380]
+    vmov s0, r6
+    vmov s16, lr
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r9, r10, r1
+    ldr.w lr, [sp, #324]
+    ldr.n r6, [sp, #328]
+    str.n r0, [sp, #276]
+    umaal r9, r11, lr, r1
+    umaal r11, r4, r6, r1
     mov.w r0, #0
-    fetch r4, 25
-    umaal r3, r0, lr, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
-    ldr.n r4, [sp, #252]
+    vmov r1, s2
+    umaal r5, r0, r12, r1
+    umaal r0, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r4, r6, r1
+    mov.w r1, #0
+    vmov r7, s3
+    str.w r5, [sp, #280]
+    umaal r0, r1, r12, r7
+    umaal r1, r9, r10, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r4, r6, r7
+    mov.w r5, #0
+    vmov r7, s4
+    str.w r0, [sp, #324]
+    umaal r1, r5, r12, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r11, lr, r7
+    umaal r11, r4, r6, r7
+    vmov r0, s5
+    ldr.n r7, [sp, #372]
+    str.n r1, [sp, #328]
+    umaal r5, r7, r12, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r4, r6, r0
+    vmov r0, s6
+    ldr.n r1, [sp, #376]
+    str.n r5, [sp, #364]
+    umaal r7, r1, r12, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r4, r6, r0
+    vmov r0, s7
+    vmov r5, s8
+    umaal r1, r2, r12, r0
+    umaal r2, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r4, r6, r0
+    umaal r2, r3, r12, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r11, lr, r5
+    umaal r11, r4, r6, r5
+    vmov r0, s9
+    umaal r3, r8, r12, r0
+    ldr.n r5, [sp, #380]
+    str.n r3, [sp, #368]
+    umaal r8, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r4, r6, r0
+    vmov r0, s0
+    vmov r3, s10
+    umaal r8, r0, r12, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r4, r6, r3
+    vmov r3, s11
+    vmov s0, r8
+    umaal r0, r5, r12, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r4, r6, r3
+    vmov r8, s16
+    vmov r3, s12
+    vmov s1, r0
+    umaal r5, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r4, r6, r3
+    ldr.w r0, [sp, #364]
+    ldr.w r12, [sp, #332]
+    ldr.w r3, [sp, #320]
+    ldr.w lr, [sp, #336]
+    ldr.w r10, [sp, #340]
+    str.w r4, [sp, #372]
+    mov.w r4, #0
+    umaal r0, r4, r12, r3
+    umaal r4, r7, lr, r3
+    umaal r7, r1, r10, r3
+    ldr.w r3, [sp, #344]
+    str.w r11, [sp, #376]
+    mov.w r6, #0
+    vmov r11, s2
+    str.w r0, [sp, #320]
+    umaal r4, r6, r12, r11
+    umaal r6, r7, lr, r11
+    umaal r7, r1, r10, r11
+    mov.w r0, #0
+    vmov r11, s3
+    str.w r4, [sp, #332]
+    umaal r6, r0, r12, r11
+    umaal r0, r7, lr, r11
+    umaal r7, r1, r10, r11
+    vmov r4, s4
+    ldr.w r11, [sp, #368]
+    str.w r6, [sp, #336]
+    umaal r0, r2, r12, r4
+    umaal r2, r7, lr, r4
+    umaal r7, r1, r10, r4
+    mov.w r4, #0
+    mov.w r6, #0x260
+    umaal r3, r4, r0, r6
+    vmov r0, s5
+    umaal r2, r11, r12, r0
+    umaal r11, r7, lr, r0
+    umaal r7, r1, r10, r0
+    ldr.n r0, [sp, #348]
+    str.n r3, [sp, #340]
+    umaal r0, r4, r2, r6
+    vmov r2, s0
+    vmov r3, s6
+    umaal r11, r2, r12, r3
+    umaal r2, r7, lr, r3
+    umaal r7, r1, r10, r3
+    ldr.n r3, [sp, #352]
+    str.n r0, [sp, #344]
+    umaal r3, r4, r11, r6
+    vmov r0, s1
+    vmov r11, s7
+    umaal r2, r0, r12, r11
+    umaal r0, r7, lr, r11
+    umaal r7, r1, r10, r11
+    ldr.w r11, [sp, #356]
+    str.w r3, [sp, #348]
+    umaal r11, r4, r2, r6
+    vmov r2, s8
+    vmov s23, r11
+    umaal r0, r5, r12, r2
+    umaal r5, r7, lr, r2
+    umaal r7, r1, r10, r2
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #276]
+    ldr.w r11, [sp, #280]
+    umaal r2, r4, r0, r6
+    vmov r0, s9
+    vmov s22, r2
+    umaal r5, r8, r12, r0
+    umaal r8, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r3, r4, r5, r6
+    vmov r0, s10
+    vmov s16, r3
+    umaal r8, r9, r12, r0
+    umaal r9, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r11, r4, r8, r6
+    vmov r0, s11
+    ldr.n r2, [sp, #376]
+    ldr.n r3, [sp, #324]
+    ldr.w r5, [sp, #372]
+    ldr.w r8, [sp, #328]
+    vmov s7, r11
+    umaal r9, r2, r12, r0
+    umaal r2, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r3, r4, r9, r6
+    vmov r0, s12
+    vmov s6, r3
+    umaal r2, r5, r12, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r8, r4, r2, r6
+    ldr.n r0, [sp, #320]
+    ldr.n r2, [sp, #332]
+    ldr.w r3, [sp, #336]
+    ldr.w r12, [sp, #316]
+    ldr.w lr, [sp, #284]
+    ldr.w r9, [sp, #288]
+    ldr.w r10, [sp, #292]
+    vmov s4, r8
+    umaal r0, r4, r5, r6
+    umaal r2, r4, r7, r6
+    vmov s5, r0
+    vmov s12, r2
+    umaal r3, r4, r1, r6
+    vmov r0, s19
+    vmov s8, r4
+    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
+    umull r1, r2, r12, r0
+    str.w r1, [sp, #276]
+    mov.w r8, #0
+    vmov r11, s17
+    vmov s11, r3
+    umull r1, r3, lr, r0
+    umull r4, r5, r9, r0
+    umull r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    vmov r0, s14
+    umaal r1, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    ldr.n r0, [sp, #260]
+    str.n r1, [sp, #280]
+    umaal r2, r3, r12, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    ldr.n r0, [sp, #264]
+    ldr.n r1, [sp, #268]
+    str.w r2, [sp, #284]
+    umaal r3, r5, r12, r0
+    ldr.n r2, [sp, #272]
+    str.n r3, [sp, #288]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    mov.w r0, #0
+    umaal r5, r0, r12, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r8, r11, r1
+    mov.w r1, #0
+    vmov r3, s20
+    vmov s10, r5
+    umaal r0, r1, r12, r3
+    umaal r1, r4, lr, r3
+    umaal r4, r6, r9, r3
+    umaal r6, r7, r10, r3
+    umaal r7, r8, r11, r3
+    mov.w r3, #0
+    umaal r1, r3, r12, r2
+    umaal r3, r4, lr, r2
+    umaal r4, r6, r9, r2
+    umaal r6, r7, r10, r2
+    umaal r7, r8, r11, r2
+    mov.w r2, #0
+    vmov r5, s15
+    str.w r1, [sp, #292]
+    umaal r3, r2, r12, r5
+    ldr.n r1, [sp, #252]
+    str.n r3, [sp, #316]
+    umaal r2, r4, lr, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r7, r10, r5
+    umaal r7, r8, r11, r5
+    mov.w r3, #0
+    vmov r5, s21
+    umaal r2, r3, r12, r5
+    umaal r3, r4, lr, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r7, r10, r5
+    umaal r7, r8, r11, r5
+    mov.w r5, #0
+    umaal r3, r5, r12, r1
+    umaal r5, r4, lr, r1
+    umaal r4, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r8, r11, r1
+    ldr.n r1, [sp, #256]
     str.n r3, [sp, #320]
     mov.w r3, #0
-    umaal r0, r3, lr, r4
-    str.w r0, [sp, #324]
-    umaal r3, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
-    mov.w r0, #0
-    fetch r4, 12
-    umaal r3, r0, lr, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r6, r12, r4
-    umaal r6, r7, r9, r4
-    ldr.w r12, [sp, #288]
+    umaal r5, r3, r12, r1
+    str.w r5, [sp, #324]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r8, r11, r1
+    mov.w r1, #0
+    vmov r5, s13
+    umaal r3, r1, r12, r5
+    umaal r1, r4, lr, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r7, r10, r5
+    umaal r7, r8, r11, r5
+    ldr.w r12, [sp, #296]
     ldr.w lr, [sp, #292]
-    ldr.w r8, [sp, #284]
-    ldr.w r9, [sp, #296]
-    ldr.n r4, [sp, #300]
-    str.n r7, [sp, #328]
-    keep 0, r6
-    mov.w r6, #0
-    umaal r5, r6, r12, r10
-    umaal r6, r2, lr, r10
-    umaal r2, r8, r9, r10
-    umaal r8, r1, r4, r10
-    ldr.w r7, [sp, #260]
-    ldr.w r10, [sp, #264]
-    keep 21, r5
+    ldr.w r9, [sp, #300]
+    ldr.w r10, [sp, #316]
+    str.w r7, [sp, #328]
+    vmov s0, r6
     mov.w r5, #0
-    umaal r6, r5, r12, r7
-    str.w r6, [sp, #284]
-    umaal r5, r2, lr, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r1, r4, r7
+    vmov r6, s19
+    vmov s2, r8
+    umaal r0, r5, r12, r6
+    vmov r8, s27
+    ldr.w r11, [sp, #304]
+    ldr.n r7, [sp, #260]
+    str.n r0, [sp, #296]
+    umaal r5, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    mov.w r0, #0
+    vmov r6, s14
+    umaal r5, r0, r12, r6
+    umaal r0, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
     mov.w r6, #0
-    umaal r5, r6, r12, r10
-    umaal r6, r2, lr, r10
-    umaal r2, r8, r9, r10
-    umaal r8, r1, r4, r10
-    mov.w r7, #0
-    fetch r10, 22
-    keep 4, r5
-    umaal r6, r7, r12, r10
-    umaal r7, r2, lr, r10
-    umaal r2, r8, r9, r10
-    umaal r8, r1, r4, r10
-    ldr.w r5, [sp, #316]
-    ldr.w r10, [sp, #268]
-    str.w r6, [sp, #288]
-    umaal r7, r5, r12, r10
-    umaal r5, r2, lr, r10
-    umaal r2, r8, r9, r10
-    umaal r8, r1, r4, r10
-    fetch r6, 13
-    ldr.w r10, [sp, #320]
-    str.w r7, [sp, #292]
-    umaal r5, r10, r12, r6
-    umaal r10, r2, lr, r6
-    umaal r2, r8, r9, r6
-    umaal r8, r1, r4, r6
-    ldr.n r6, [sp, #324]
-    ldr.n r7, [sp, #272]
-    str.w r5, [sp, #296]
-    fetch r5, 14
-    umaal r10, r6, r12, r5
-    umaal r6, r2, lr, r5
-    umaal r2, r8, r9, r5
-    umaal r8, r1, r4, r5
-    umaal r6, r3, r12, r7
-    umaal r3, r2, lr, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r1, r4, r7
-    fetch r5, 15
-    fetch r7, 25
-    umaal r3, r0, r12, r5
-    umaal r0, r2, lr, r5
-    umaal r2, r8, r9, r5
-    umaal r8, r1, r4, r5
-    umaal r0, r11, r12, r7
-    keep 11, r0
-    umaal r11, r2, lr, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r1, r4, r7
-    fetch r0, 0
-    ldr.n r5, [sp, #252]
-    ldr.n r7, [sp, #328]
-    umaal r11, r0, r12, r5
-    umaal r0, r2, lr, r5
-    umaal r2, r8, r9, r5
-    umaal r8, r1, r4, r5
-    fetch r5, 12
-    keep 17, r11
-    umaal r0, r7, r12, r5
-    umaal r7, r2, lr, r5
-    umaal r2, r8, r9, r5
-    umaal r8, r1, r4, r5
-    keep 20, r1
-    mov.w r1, #0
-    ldr.w r4, [sp, #292]
-    ldr.w r12, [sp, #304]
-    ldr.w r5, [sp, #256]
-    ldr.w lr, [sp, #296]
-    ldr.w r9, [sp, #308]
-    str.w r2, [sp, #300]
-    keep 1, r8
-    umaal r4, r1, r12, r5
-    fetch r8, 19
-    ldr.w r11, [sp, #312]
-    ldr.n r2, [sp, #260]
-    str.n r4, [sp, #256]
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r6, r8, r5
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    ldr.n r5, [sp, #264]
-    str.n r1, [sp, #260]
-    umaal r4, lr, r9, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r6, r8, r2
-    mov.w r1, #0
-    umaal r4, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r6, r8, r5
-    mov.w r2, #0
-    fetch r5, 22
-    umaal r1, r2, r12, r5
-    keep 0, r1
-    umaal r2, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r6, r8, r5
-    ldr.n r1, [sp, #268]
-    ldr.n r5, [sp, #276]
-    str.w r4, [sp, #264]
-    umaal r2, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r6, r8, r1
-    mov.w r1, #0
-    mov.w r4, #0x260
-    umaal r5, r1, r2, r4
-    fetch r2, 11
-    keep 3, r5
-    fetch r5, 13
-    umaal r3, r2, r12, r5
-    umaal r2, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r6, r8, r5
-    fetch r5, 2
-    umaal r5, r1, r3, r4
-    fetch r3, 17
-    keep 2, r5
-    fetch r5, 14
-    umaal r2, r3, r12, r5
-    umaal r3, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r6, r8, r5
-    fetch r5, 9
-    umaal r5, r1, r2, r4
-    keep 9, r5
-    ldr.n r2, [sp, #272]
-    ldr.n r5, [sp, #280]
-    umaal r3, r0, r12, r2
-    umaal r0, lr, r9, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r6, r8, r2
-    umaal r5, r1, r3, r4
-    fetch r2, 15
-    fetch r3, 21
-    umaal r0, r7, r12, r2
-    umaal r7, lr, r9, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r6, r8, r2
-    umaal r3, r1, r0, r4
-    fetch r0, 25
-    ldr.n r2, [sp, #300]
-    str.n r5, [sp, #268]
-    umaal r7, r2, r12, r0
-    umaal r2, lr, r9, r0
+    umaal r0, r6, r12, r7
+    vmov s3, r0
+    umaal r6, lr, r9, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r2, r8, r7
+    ldr.n r0, [sp, #264]
+    ldr.n r7, [sp, #320]
+    str.w r5, [sp, #292]
+    mov.w r5, #0
+    umaal r6, r5, r12, r0
+    umaal r5, lr, r9, r0
     umaal lr, r10, r11, r0
-    umaal r10, r6, r8, r0
-    ldr.n r0, [sp, #284]
-    str.n r3, [sp, #272]
-    umaal r0, r1, r7, r4
-    fetch r3, 1
-    ldr.n r7, [sp, #252]
-    str.n r0, [sp, #276]
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r6, r8, r7
-    fetch r7, 4
-    umaal r7, r1, r2, r4
-    fetch r2, 20
-    keep 1, r7
-    fetch r7, 12
-    umaal r3, r2, r12, r7
-    umaal r2, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r6, r8, r7
-    ldr.w r7, [sp, #288]
-    ldr.w r12, [sp, #256]
-    ldr.w r8, [sp, #260]
-    ldr.w r9, [sp, #264]
-    ldr.w r11, [sp, #344]
-    umaal r7, r1, r3, r4
-    umaal r12, r1, r2, r4
-    umaal r8, r1, lr, r4
-    str.w r7, [sp, #252]
-    umaal r9, r1, r10, r4
-    fetch r2, 0
-    str.w r12, [sp, #256]
-    umaal r2, r1, r6, r4
-    fetch r3, 3
-    fetch r6, 18
-    str.w r8, [sp, #260]
-    adds.w r3, r3, r6
-    fetch r6, 2
-    fetch lr, 16
-    str.w r2, [sp, #264]
-    adcs.w r6, r6, lr
-    fetch lr, 9
-    keep 4, r9
-    adcs.w lr, lr, r11
-    ldr.w r10, [sp, #348]
-    ldr.w r11, [sp, #272]
-    str.w r1, [sp, #280]
-    adcs.w r5, r5, r10
-    fetch r10, 27
-    adcs.w r10, r11, r10
-    fetch r11, 26
-    adcs.w r0, r0, r11
-    fetch r11, 1
-    keep 0, r0
-    fetch r0, 8
-    adcs.w r0, r11, r0
-    fetch r11, 5
-    adcs.w r7, r7, r11
-    fetch r11, 6
-    adcs.w r12, r12, r11
-    fetch r11, 7
-    adcs.w r8, r8, r11
-    fetch r11, 24
-    str.w r8, [sp, #284]
-    adcs.w r8, r9, r11
-    fetch r9, 23
-    fetch r11, 10
-    adcs.w r2, r2, r9
-    adcs.w r1, r1, r11
-    mul r1, r1, r4
-    adds.w r1, r3, r1
-    adcs r3, r6, #0
-    ldr.w r6, [sp, #284]
-    ldr.w r9, [sp, #344]
-    str.w r3, [sp, #4]
-    adcs r3, lr, #0
-    str.w r3, [sp, #8]
-    adcs r3, r5, #0
-    str.w r3, [sp, #12]
-    adcs r3, r10, #0
-    fetch r5, 0
-    str.w r3, [sp, #16]
-    adcs r3, r5, #0
-    str.w r3, [sp, #20]
-    adcs r0, r0, #0
-    str.w r0, [sp, #24]
-    adcs r0, r7, #0
-    str.w r0, [sp, #28]
-    adcs r0, r12, #0
-    str.w r0, [sp, #32]
-    adcs r0, r6, #0
-    str.w r0, [sp, #36]
-    adcs r0, r8, #0
-    str.w r0, [sp, #40]
-    adcs r0, r2, #0
+    umaal r10, r2, r8, r0
+    ldr.n r0, [sp, #268]
+    str.n r6, [sp, #300]
+    umaal r5, r7, r12, r0
+    umaal r7, lr, r9, r0
+    umaal lr, r10, r11, r0
+    umaal r10, r2, r8, r0
+    ldr.n r0, [sp, #324]
+    ldr.n r6, [sp, #272]
+    str.w r5, [sp, #304]
+    vmov r5, s20
+    umaal r7, r0, r12, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r8, r5
+    umaal r0, r3, r12, r6
+    umaal r3, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    vmov r5, s15
+    vmov r6, s21
+    umaal r3, r1, r12, r5
+    umaal r1, lr, r9, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r2, r8, r5
+    umaal r1, r4, r12, r6
+    umaal r4, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    vmov r5, s0
+    ldr.n r6, [sp, #252]
+    str.n r1, [sp, #316]
+    umaal r4, r5, r12, r6
+    umaal r5, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    ldr.n r1, [sp, #328]
+    ldr.n r6, [sp, #256]
+    vmov s0, r4
+    umaal r5, r1, r12, r6
+    umaal r1, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    vmov r4, s2
+    vmov r6, s13
+    vmov s1, r5
+    umaal r1, r4, r12, r6
+    umaal r4, lr, r9, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r2, r8, r6
+    ldr.w r5, [sp, #304]
+    ldr.w r12, [sp, #308]
+    ldr.w r8, [sp, #312]
+    str.w r2, [sp, #320]
     mov.w r2, #0
-    fetch r3, 3
-    fetch r5, 18
-    fetch r6, 2
-    fetch r7, 16
-    fetch r12, 9
-    str.w r0, [sp, #44]
-    adcs r0, r2, #0
-    mla r0, r0, r4, r1
-    subs.w r1, r3, r5
-    sbcs.w r2, r6, r7
-    sbcs.w r3, r12, r9
-    fetch r5, 27
-    fetch r6, 26
-    fetch r7, 1
-    fetch r12, 8
-    ldr.w lr, [sp, #268]
-    ldr.w r8, [sp, #348]
-    ldr.w r9, [sp, #272]
+    vmov r6, s19
+    vmov r9, s18
+    str.w r10, [sp, #324]
+    umaal r5, r2, r12, r6
+    umaal r2, r7, r8, r6
+    umaal r7, r0, r9, r6
+    mov.w r6, #0
+    vmov r10, s14
+    ldr.w r11, [sp, #260]
+    str.w r5, [sp, #304]
+    umaal r2, r6, r12, r10
+    umaal r6, r7, r8, r10
+    umaal r7, r0, r9, r10
+    mov.w r5, #0
+    umaal r6, r5, r12, r11
+    vmov s2, r6
+    umaal r5, r7, r8, r11
+    umaal r7, r0, r9, r11
+    ldr.w r6, [sp, #264]
     ldr.w r10, [sp, #276]
-    str.w r0, [sp, #0]
-    sbcs.w r0, lr, r8
-    sbcs.w r5, r9, r5
-    sbcs.w r6, r10, r6
-    sbcs.w r7, r7, r12
-    fetch r12, 5
-    fetch lr, 6
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #256]
-    ldr.w r10, [sp, #260]
-    sbcs.w r12, r8, r12
-    sbcs.w lr, r9, lr
-    fetch r8, 7
-    fetch r9, 4
-    sbcs.w r8, r10, r8
-    fetch r10, 24
-    keep 0, r8
-    sbcs.w r8, r9, r10
-    fetch r9, 23
-    keep 1, r8
-    ldr.w r8, [sp, #264]
+    ldr.w r11, [sp, #316]
+    str.w r2, [sp, #308]
+    umaal r5, r3, r12, r6
+    umaal r3, r7, r8, r6
+    umaal r7, r0, r9, r6
+    mov.w r2, #0
+    mov.w r6, #0x260
+    umaal r10, r2, r5, r6
+    vmov s9, r10
+    ldr.w r5, [sp, #268]
     ldr.w r10, [sp, #280]
+    umaal r3, r11, r12, r5
+    umaal r11, r7, r8, r5
+    umaal r7, r0, r9, r5
+    umaal r10, r2, r3, r6
+    vmov r3, s0
+    vmov r5, s20
+    umaal r11, r3, r12, r5
+    umaal r3, r7, r8, r5
+    umaal r7, r0, r9, r5
+    ldr.w r5, [sp, #284]
+    str.w r10, [sp, #260]
+    umaal r5, r2, r11, r6
+    ldr.w r10, [sp, #272]
+    ldr.w r11, [sp, #288]
+    str.w r5, [sp, #264]
+    vmov r5, s1
+    umaal r3, r5, r12, r10
+    umaal r5, r7, r8, r10
+    umaal r7, r0, r9, r10
+    umaal r11, r2, r3, r6
+    vmov r3, s15
+    vmov r10, s10
+    umaal r5, r1, r12, r3
+    umaal r1, r7, r8, r3
+    umaal r7, r0, r9, r3
+    umaal r10, r2, r5, r6
+    vmov r3, s21
+    ldr.w r5, [sp, #296]
+    str.w r11, [sp, #268]
+    umaal r1, r4, r12, r3
+    umaal r4, r7, r8, r3
+    umaal r7, r0, r9, r3
+    umaal r5, r2, r1, r6
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #292]
+    str.w r10, [sp, #272]
+    umaal r4, lr, r12, r1
+    umaal lr, r7, r8, r1
+    umaal r7, r0, r9, r1
+    umaal r3, r2, r4, r6
+    ldr.n r1, [sp, #324]
+    ldr.n r4, [sp, #256]
+    str.w r5, [sp, #276]
+    umaal lr, r1, r12, r4
+    umaal r1, r7, r8, r4
+    umaal r7, r0, r9, r4
+    vmov r4, s3
+    umaal r4, r2, lr, r6
+    vmov lr, s13
+    vmov s1, r4
+    ldr.n r4, [sp, #320]
+    str.n r3, [sp, #252]
+    umaal r1, r4, r12, lr
+    umaal r4, r7, r8, lr
+    umaal r7, r0, r9, lr
+    ldr.w r12, [sp, #300]
+    ldr.w lr, [sp, #304]
+    ldr.w r8, [sp, #308]
+    ldr.w r9, [sp, #340]
+    umaal r12, r2, r1, r6
+    umaal lr, r2, r4, r6
+    str.w r12, [sp, #256]
+    vmov s10, lr
+    umaal r8, r2, r7, r6
+    vmov r1, s2
+    vmov s3, r8
+    umaal r1, r2, r0, r6
+    vmov r0, s9
+    str.n r1, [sp, #280]
+    str.n r2, [sp, #284]
+    adds.w r0, r0, r9
+    ldr.n r4, [sp, #260]
+    ldr.n r7, [sp, #344]
+    ldr.w r9, [sp, #264]
+    adcs.n r4, r7
+    ldr.n r7, [sp, #348]
+    adcs.w r7, r9, r7
+    vmov r9, s23
+    adcs.w r9, r11, r9
+    vmov r11, s22
+    adcs.w r10, r10, r11
+    vmov r11, s16
+    adcs.w r5, r5, r11
+    vmov r11, s7
+    adcs.w r3, r3, r11
+    vmov r11, s1
+    vmov s0, r3
+    vmov r3, s6
+    adcs.w r3, r11, r3
+    vmov r11, s4
+    adcs.w r12, r12, r11
+    vmov r11, s5
+    adcs.w lr, lr, r11
+    vmov r11, s12
+    str.w lr, [sp, #288]
+    adcs.w lr, r8, r11
+    vmov r8, s11
+    vmov r11, s8
+    adcs.w r1, r1, r8
+    adcs.w r2, r2, r11
+    mul r2, r2, r6
+    adds.w r0, r0, r2
+    adcs r2, r4, #0
+    ldr.w r4, [sp, #288]
+    ldr.w r8, [sp, #340]
+    str.w r2, [sp, #4]
+    adcs r2, r7, #0
+    str.w r2, [sp, #8]
+    adcs r2, r9, #0
+    str.w r2, [sp, #12]
+    adcs r2, r10, #0
+    str.w r2, [sp, #16]
+    adcs r2, r5, #0
+    vmov r5, s0
+    str.w r2, [sp, #20]
+    adcs r2, r5, #0
+    str.w r2, [sp, #24]
+    adcs r2, r3, #0
+    str.w r2, [sp, #28]
+    adcs r2, r12, #0
+    str.w r2, [sp, #32]
+    adcs r2, r4, #0
+    str.w r2, [sp, #36]
+    adcs r2, lr, #0
+    str.w r2, [sp, #40]
+    adcs r1, r1, #0
+    mov.w r2, #0
+    vmov r3, s9
+    str.w r1, [sp, #44]
+    adcs r1, r2, #0
+    mla r0, r1, r6, r0
+    subs.w r12, r3, r8
+    vmov r1, s23
+    vmov r2, s22
+    vmov r3, s16
+    vmov r4, s7
+    ldr.n r5, [sp, #260]
+    ldr.n r7, [sp, #344]
+    ldr.w lr, [sp, #264]
+    ldr.w r8, [sp, #348]
+    str.w r0, [sp, #0]
+    sbcs.w r0, r5, r7
+    sbcs.w r5, lr, r8
+    ldr.w r7, [sp, #268]
+    ldr.w lr, [sp, #272]
+    ldr.w r8, [sp, #276]
+    ldr.w r9, [sp, #252]
+    ldr.w r10, [sp, #256]
+    sbcs.w r1, r7, r1
+    sbcs.w r2, lr, r2
+    sbcs.w r3, r8, r3
+    sbcs.w r4, r9, r4
+    vmov r7, s1
+    vmov lr, s6
+    vmov r8, s4
+    sbcs.w r7, r7, lr
+    sbcs.w lr, r10, r8
+    vmov r8, s10
+    vmov r9, s5
+    vmov r10, s3
+    sbcs.w r8, r8, r9
+    vmov r9, s12
+    vmov s0, r8
+    sbcs.w r8, r10, r9
+    vmov r9, s11
+    vmov s1, r8
+    ldr.w r8, [sp, #280]
+    ldr.w r10, [sp, #284]
     sbcs.w r8, r8, r9
     sbcs.w r9, r10, r11
     asr.w r10, r9, #31
-    mul r9, r9, r4
-    adds.w r1, r1, r9
-    adcs.w r2, r2, r10
-    fetch r9, 0
-    fetch r11, 1
-    str.w r2, [sp, #52]
-    adcs.w r2, r3, r10
+    mul r9, r9, r6
+    adds.w r12, r12, r9
     adcs.w r0, r0, r10
-    adcs.w r3, r5, r10
-    adcs.w r5, r6, r10
-    adcs.w r6, r7, r10
-    adcs.w r7, r12, r10
-    adcs.w r12, lr, r10
+    vmov r9, s0
+    vmov r11, s1
+    str.w r0, [sp, #52]
+    adcs.w r0, r5, r10
+    adcs.w r1, r1, r10
+    adcs.w r2, r2, r10
+    adcs.w r3, r3, r10
+    adcs.w r4, r4, r10
+    adcs.w r5, r7, r10
+    adcs.w r7, lr, r10
     adcs.w lr, r9, r10
     adcs.w r9, r11, r10
     adcs.w r8, r8, r10
     adcs r10, r10, #0
-    mla r1, r10, r4, r1
-    str.n r2, [sp, #56]
-    str.n r0, [sp, #60]
-    str.n r3, [sp, #64]
-    str.n r5, [sp, #68]
-    str.n r6, [sp, #72]
-    str.n r7, [sp, #76]
-    str.w r12, [sp, #80]
+    mla r6, r10, r6, r12
+    str.n r0, [sp, #56]
+    str.n r1, [sp, #60]
+    str.n r2, [sp, #64]
+    str.n r3, [sp, #68]
+    str.n r4, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r7, [sp, #80]
     str.w lr, [sp, #84]
     str.w r9, [sp, #88]
     str.w r8, [sp, #92]
-    str.n r1, [sp, #48]
+    str.w r6, [sp, #48]
+#else
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [sp, #60]
+    @ BB
+    sel r0, r0, r1
+    umull r1, r12, r0, r0
+    str.w r1, [sp, #252]
+    adds.w lr, r0, r0
+    sel r1, r2, r3
+    mov.w r2, #0
+    umaal r12, r2, lr, r1
+    str.w r12, [sp, #256]
+    and.w r12, r1, r0, asr #31
+    umaal r2, r12, r1, r1
+    adcs.w r8, r1, r1
+    sel r0, r4, r5
+    mov.w r3, #0
+    umaal r2, r3, lr, r0
+    umaal r3, r12, r8, r0
+    and.w r9, r0, r1, asr #31
+    umaal r12, r9, r0, r0
+    adcs.w r10, r0, r0
+    ldr.n r1, [sp, #160]
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #164]
+    str.n r2, [sp, #260]
+    sel r2, r6, r7
+    mov.w r6, #0
+    umaal r3, r6, lr, r2
+    umaal r6, r12, r8, r2
+    umaal r12, r9, r10, r2
+    and.w r11, r2, r0, asr #31
+    umaal r9, r11, r2, r2
+    adcs.w r0, r2, r2
+    sel r1, r1, r4
+    ldr.n r4, [sp, #68]
+    ldr.n r7, [sp, #168]
+    str.w r3, [sp, #264]
+    mov.w r3, #0
+    umaal r6, r3, lr, r1
+    str.w r6, [sp, #268]
+    umaal r3, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r0, r1
+    and.w r2, r1, r2, asr #31
+    umaal r11, r2, r1, r1
+    adcs.w r6, r1, r1
+    sel r4, r5, r4
+    str.w r4, [sp, #272]
+    mov.w r5, #0
+    umaal r3, r5, lr, r4
+    str.w r3, [sp, #276]
+    umaal r5, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    and.w r1, r4, r1, asr #31
+    umaal r2, r1, r4, r4
+    adcs.w r3, r4, r4
+    ldr.w r4, [sp, #72]
+    sel r4, r7, r4
+    str.w r4, [sp, #280]
+    mov.w r7, #0
+    umaal r5, r7, lr, r4
+    str.w r5, [sp, #284]
+    umaal r7, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r4, [sp, #172]
+    ldr.n r5, [sp, #76]
+    sel r4, r4, r5
+    str.w r4, [sp, #288]
+    mov.w r5, #0
+    umaal r7, r5, lr, r4
+    str.w r7, [sp, #292]
+    umaal r5, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #80]
+    sel r4, r4, r7
+    str.w r4, [sp, #296]
+    mov.w r7, #0
+    umaal r5, r7, lr, r4
+    str.w r5, [sp, #300]
+    umaal r7, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #84]
+    sel r4, r4, r5
+    str.w r4, [sp, #304]
+    mov.w r5, #0
+    umaal r7, r5, lr, r4
+    str.w r7, [sp, #308]
+    umaal r5, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r4, [sp, #184]
+    ldr.n r7, [sp, #88]
+    sel r4, r4, r7
+    str.w r4, [sp, #312]
+    mov.w r7, #0
+    umaal r5, r7, lr, r4
+    str.w r5, [sp, #316]
+    umaal r7, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #92]
+    sel r4, r4, r5
+    mov.w r5, #0
+    umaal r7, r5, lr, r4
+    umaal r5, r12, r8, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r1, r3, r4
+    ldr.n r0, [sp, #280]
+    ldr.n r3, [sp, #272]
+    ldr.w r6, [sp, #288]
+    ldr.w lr, [sp, #296]
+    ldr.w r8, [sp, #304]
+    ldr.w r10, [sp, #312]
+    str.w r7, [sp, #320]
+    and.w r3, r0, r3, asr #31
+    umaal r3, r5, r0, r0
+    adcs.w r7, r0, r0
+    umaal r5, r12, r7, r6
+    str.w r5, [sp, #272]
+    and.w r0, r6, r0, asr #31
+    umaal r12, r0, r6, r6
+    adcs.w r5, r6, r6
+    umaal r12, r9, r7, lr
+    str.w r12, [sp, #280]
+    umaal r9, r0, r5, lr
+    and.w r12, lr, r6, asr #31
+    umaal r0, r12, lr, lr
+    adcs.w r6, lr, lr
+    umaal r9, r11, r7, r8
+    umaal r11, r0, r5, r8
+    umaal r0, r12, r6, r8
+    umaal r11, r2, r7, r10
+    umaal r2, r0, r5, r10
+    umaal r0, r12, r6, r10
+    umaal r2, r1, r7, r4
+    umaal r1, r0, r5, r4
+    umaal r0, r12, r6, r4
+    and.w r5, r8, lr, asr #31
+    umaal r5, r1, r8, r8
+    adcs.w r6, r8, r8
+    umaal r1, r0, r6, r10
+    and.w r7, r10, r8, asr #31
+    umaal r0, r7, r10, r10
+    adcs.w lr, r10, r10
+    umaal r0, r12, r6, r4
+    umaal r12, r7, lr, r4
+    and.w r6, r4, r10, asr #31
+    umaal r7, r6, r4, r4
+    mov.w r4, #0
+    mov.w lr, #0x260
+    ldr.w r8, [sp, #252]
+    ldr.w r10, [sp, #256]
+    umaal r8, r4, r3, lr
+    ldr.w r3, [sp, #272]
+    umaal r10, r4, r3, lr
+    ldr.w r3, [sp, #260]
+    str.w r10, [sp, #252]
+    ldr.w r10, [sp, #280]
+    umaal r3, r4, r10, lr
+    ldr.w r10, [sp, #264]
+    umaal r10, r4, r9, lr
+    ldr.w r9, [sp, #268]
+    umaal r9, r4, r11, lr
+    ldr.w r11, [sp, #276]
+    umaal r11, r4, r2, lr
+    ldr.w r2, [sp, #284]
+    umaal r2, r4, r5, lr
+    ldr.w r5, [sp, #292]
+    umaal r5, r4, r1, lr
+    ldr.w r1, [sp, #300]
+    umaal r1, r4, r0, lr
+    ldr.w r0, [sp, #308]
+    umaal r0, r4, r12, lr
+    ldr.w r12, [sp, #316]
+    umaal r12, r4, r7, lr
+    ldr.w r7, [sp, #320]
+    umaal r7, r4, r6, lr
+    mul r4, r4, lr
+    adds.w r4, r8, r4
+    ldr.w r6, [sp, #252]
+    ldr.w r8, [sp, #96]
+    adcs r6, r6, #0
+    str.w r6, [sp, #252]
+    adcs r3, r3, #0
+    ldr.n r6, [sp, #0]
+    str.n r3, [sp, #256]
+    adcs r3, r10, #0
+    str.w r3, [sp, #260]
+    adcs r3, r9, #0
+    str.w r3, [sp, #264]
+    adcs r3, r11, #0
+    str.w r3, [sp, #268]
+    adcs r2, r2, #0
+    str.w r2, [sp, #272]
+    adcs r2, r5, #0
+    str.w r2, [sp, #276]
+    adcs r1, r1, #0
+    str.w r1, [sp, #280]
+    adcs r0, r0, #0
+    str.w r0, [sp, #284]
+    adcs r0, r12, #0
+    adcs r1, r7, #0
+    mov.w r2, #0
+    adcs r2, r2, #0
+    mla r2, r2, lr, r4
+    str.w r0, [sp, #288]
+    @ AA
+    sel r0, r8, r6
+    ldr.n r3, [sp, #100]
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #292]
+    str.n r2, [sp, #296]
+    umull r1, r2, r0, r0
+    adds.w r12, r0, r0
+    sel r3, r3, r4
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #8]
+    str.w r1, [sp, #300]
+    mov.w r1, #0
+    umaal r2, r1, r12, r3
+    and.w lr, r3, r0, asr #31
+    umaal r1, lr, r3, r3
+    adcs.w r8, r3, r3
+    ldr.n r0, [sp, #108]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #112]
+    str.n r2, [sp, #304]
+    sel r2, r4, r5
+    mov.w r4, #0
+    umaal r1, r4, r12, r2
+    umaal r4, lr, r8, r2
+    and.w r9, r2, r3, asr #31
+    umaal lr, r9, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r3, [sp, #16]
+    str.n r1, [sp, #308]
+    sel r0, r0, r6
+    mov.w r1, #0
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    and.w r11, r0, r2, asr #31
+    umaal r9, r11, r0, r0
+    adcs.w r2, r0, r0
+    sel r3, r7, r3
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #120]
+    str.n r4, [sp, #312]
+    mov.w r4, #0
+    umaal r1, r4, r12, r3
+    str.w r1, [sp, #316]
+    umaal r4, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    and.w r0, r3, r0, asr #31
+    umaal r11, r0, r3, r3
+    adcs.w r1, r3, r3
+    sel r5, r5, r6
+    str.w r5, [sp, #320]
+    mov.w r6, #0
+    umaal r4, r6, r12, r5
+    str.w r4, [sp, #324]
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    and.w r3, r5, r3, asr #31
+    umaal r0, r3, r5, r5
+    adcs.w r4, r5, r5
+    ldr.w r5, [sp, #24]
+    sel r5, r7, r5
+    str.w r5, [sp, #328]
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #332]
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #28]
+    sel r5, r5, r6
+    str.w r5, [sp, #336]
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #340]
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r5, [sp, #128]
+    ldr.n r7, [sp, #32]
+    sel r5, r5, r7
+    str.w r5, [sp, #344]
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #348]
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r5, [sp, #132]
+    ldr.n r6, [sp, #36]
+    sel r5, r5, r6
+    str.w r5, [sp, #352]
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    str.w r7, [sp, #356]
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r5, [sp, #136]
+    ldr.n r7, [sp, #40]
+    sel r5, r5, r7
+    str.w r5, [sp, #360]
+    mov.w r7, #0
+    umaal r6, r7, r12, r5
+    str.w r6, [sp, #364]
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r5, [sp, #140]
+    ldr.n r6, [sp, #44]
+    sel r5, r5, r6
+    mov.w r6, #0
+    umaal r7, r6, r12, r5
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r2, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r3, r4, r5
+    ldr.n r1, [sp, #328]
+    ldr.n r2, [sp, #320]
+    ldr.w r4, [sp, #336]
+    ldr.w r12, [sp, #344]
+    ldr.w r8, [sp, #352]
+    ldr.w r10, [sp, #360]
+    str.w r7, [sp, #368]
+    and.w r2, r1, r2, asr #31
+    umaal r2, r6, r1, r1
+    adcs.w r7, r1, r1
+    umaal r6, lr, r7, r4
+    str.w r6, [sp, #320]
+    and.w r1, r4, r1, asr #31
+    umaal lr, r1, r4, r4
+    adcs.w r6, r4, r4
+    umaal lr, r9, r7, r12
+    str.w lr, [sp, #328]
+    umaal r9, r1, r6, r12
+    and.w lr, r12, r4, asr #31
+    umaal r1, lr, r12, r12
+    adcs.w r4, r12, r12
+    umaal r9, r11, r7, r8
+    umaal r11, r1, r6, r8
+    umaal r1, lr, r4, r8
+    umaal r11, r0, r7, r10
+    umaal r0, r1, r6, r10
+    umaal r1, lr, r4, r10
+    umaal r0, r3, r7, r5
+    umaal r3, r1, r6, r5
+    umaal r1, lr, r4, r5
+    and.w r4, r8, r12, asr #31
+    umaal r4, r3, r8, r8
+    adcs.w r6, r8, r8
+    umaal r3, r1, r6, r10
+    and.w r7, r10, r8, asr #31
+    umaal r1, r7, r10, r10
+    adcs.w r12, r10, r10
+    umaal r1, lr, r6, r5
+    umaal lr, r7, r12, r5
+    and.w r6, r5, r10, asr #31
+    umaal r7, r6, r5, r5
+    mov.w r5, #0
+    mov.w r12, #0x260
+    ldr.w r8, [sp, #300]
+    ldr.w r10, [sp, #304]
+    umaal r8, r5, r2, r12
+    ldr.w r2, [sp, #320]
+    umaal r10, r5, r2, r12
+    ldr.w r2, [sp, #308]
+    str.w r10, [sp, #300]
+    ldr.w r10, [sp, #328]
+    umaal r2, r5, r10, r12
+    ldr.w r10, [sp, #312]
+    umaal r10, r5, r9, r12
+    ldr.w r9, [sp, #316]
+    umaal r9, r5, r11, r12
+    ldr.w r11, [sp, #324]
+    umaal r11, r5, r0, r12
+    ldr.w r0, [sp, #332]
+    umaal r0, r5, r4, r12
+    ldr.w r4, [sp, #340]
+    umaal r4, r5, r3, r12
+    ldr.w r3, [sp, #348]
+    umaal r3, r5, r1, r12
+    ldr.w r1, [sp, #356]
+    umaal r1, r5, lr, r12
+    ldr.w lr, [sp, #364]
+    umaal lr, r5, r7, r12
+    ldr.w r7, [sp, #368]
+    umaal r7, r5, r6, r12
+    mul r5, r5, r12
+    adds.w r5, r8, r5
+    ldr.w r6, [sp, #300]
+    ldr.w r8, [sp, #48]
+    adcs r6, r6, #0
+    str.w r6, [sp, #300]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #96]
+    str.n r2, [sp, #304]
+    adcs r2, r10, #0
+    str.w r2, [sp, #308]
+    adcs r2, r9, #0
+    str.w r2, [sp, #312]
+    adcs r2, r11, #0
+    str.w r2, [sp, #316]
+    adcs r0, r0, #0
+    str.w r0, [sp, #320]
+    adcs r0, r4, #0
+    str.w r0, [sp, #324]
+    adcs r0, r3, #0
+    str.w r0, [sp, #328]
+    adcs r0, r1, #0
+    str.w r0, [sp, #332]
+    adcs r0, lr, #0
+    str.w r0, [sp, #336]
+    adcs r0, r7, #0
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r12, r5
+    ldr.w r12, [sp, #52]
+    ldr.w lr, [sp, #56]
+    str.n r0, [sp, #340]
+    str.n r1, [sp, #344]
+    @ DA + CB and DA - CB
+    umull r0, r1, r8, r6
+    str.w r0, [sp, #348]
+    mov.w r9, #0
+    umull r0, r2, r12, r6
+    umull r10, r3, lr, r6
+    ldr.w r11, [sp, #60]
+    ldr.w r4, [sp, #64]
+    umull r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.w r6, [sp, #100]
+    umaal r0, r1, r8, r6
+    umaal r1, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r6, [sp, #104]
+    str.n r0, [sp, #352]
+    umaal r1, r2, r8, r6
+    umaal r2, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r0, [sp, #108]
+    ldr.n r6, [sp, #112]
+    str.w r1, [sp, #356]
+    umaal r2, r3, r8, r0
+    umaal r3, r10, r12, r0
+    umaal r10, r5, lr, r0
+    umaal r5, r7, r11, r0
+    umaal r7, r9, r4, r0
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #120]
+    str.w r2, [sp, #360]
+    mov.w r2, #0
+    umaal r3, r2, r8, r6
+    umaal r2, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r6, [sp, #124]
+    str.n r3, [sp, #364]
+    mov.w r3, #0
+    umaal r2, r3, r8, r0
+    umaal r3, r10, r12, r0
+    umaal r10, r5, lr, r0
+    umaal r5, r7, r11, r0
+    umaal r7, r9, r4, r0
+    mov.w r0, #0
+    umaal r3, r0, r8, r1
+    umaal r0, r10, r12, r1
+    umaal r10, r5, lr, r1
+    umaal r5, r7, r11, r1
+    umaal r7, r9, r4, r1
+    ldr.n r1, [sp, #128]
+    str.n r3, [sp, #368]
+    mov.w r3, #0
+    umaal r0, r3, r8, r6
+    umaal r3, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r6, [sp, #132]
+    str.n r0, [sp, #372]
+    mov.w r0, #0
+    umaal r3, r0, r8, r1
+    umaal r0, r10, r12, r1
+    umaal r10, r5, lr, r1
+    umaal r5, r7, r11, r1
+    umaal r7, r9, r4, r1
+    mov.w r1, #0
+    umaal r0, r1, r8, r6
+    umaal r1, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r6, [sp, #136]
+    str.n r0, [sp, #376]
+    mov.w r0, #0
+    umaal r1, r0, r8, r6
+    umaal r0, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.n r6, [sp, #140]
+    str.n r1, [sp, #380]
+    mov.w r1, #0
+    umaal r0, r1, r8, r6
+    umaal r1, r10, r12, r6
+    umaal r10, r5, lr, r6
+    umaal r5, r7, r11, r6
+    umaal r7, r9, r4, r6
+    ldr.w r12, [sp, #68]
+    ldr.w r4, [sp, #96]
+    ldr.w lr, [sp, #368]
+    ldr.w r8, [sp, #72]
+    ldr.w r11, [sp, #372]
+    ldr.n r6, [sp, #76]
+    str.n r5, [sp, #384]
+    str.w r9, [sp, #388]
+    str.w r7, [sp, #392]
+    mov.w r5, #0
+    umaal r2, r5, r12, r4
+    umaal r5, lr, r8, r4
+    ldr.w r9, [sp, #80]
+    ldr.n r7, [sp, #100]
+    str.n r2, [sp, #396]
+    umaal lr, r11, r6, r4
+    umaal r11, r3, r9, r4
+    mov.w r2, #0
+    umaal r5, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r6, r7
+    umaal r11, r3, r9, r7
+    ldr.n r4, [sp, #104]
+    ldr.n r7, [sp, #108]
+    str.w r5, [sp, #368]
+    mov.w r5, #0
+    umaal r2, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r11, r6, r4
+    umaal r11, r3, r9, r4
+    ldr.n r4, [sp, #376]
+    str.n r2, [sp, #372]
+    mov.w r2, #0
+    umaal r5, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r6, r7
+    umaal r11, r3, r9, r7
+    ldr.n r7, [sp, #112]
+    str.n r5, [sp, #400]
+    umaal r2, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r11, r6, r7
+    umaal r11, r3, r9, r7
+    ldr.n r5, [sp, #380]
+    ldr.n r7, [sp, #116]
+    str.w r2, [sp, #376]
+    umaal r4, r5, r12, r7
+    umaal r5, lr, r8, r7
+    umaal lr, r11, r6, r7
+    umaal r11, r3, r9, r7
+    ldr.n r2, [sp, #120]
+    ldr.n r7, [sp, #124]
+    umaal r5, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r11, r6, r2
+    umaal r11, r3, r9, r2
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r6, r7
+    umaal r11, r3, r9, r7
+    ldr.n r2, [sp, #128]
+    ldr.n r7, [sp, #384]
+    umaal r1, r10, r12, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r11, r6, r2
+    umaal r11, r3, r9, r2
+    ldr.n r2, [sp, #132]
+    str.n r1, [sp, #380]
+    umaal r10, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r11, r6, r2
+    umaal r11, r3, r9, r2
+    ldr.n r1, [sp, #392]
+    ldr.n r2, [sp, #136]
+    str.w r10, [sp, #384]
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r11, r6, r2
+    umaal r11, r3, r9, r2
+    ldr.w r10, [sp, #388]
+    ldr.n r2, [sp, #140]
+    str.n r7, [sp, #392]
+    umaal r1, r10, r12, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r11, r6, r2
+    umaal r11, r3, r9, r2
+    ldr.w r2, [sp, #376]
+    ldr.w r12, [sp, #84]
+    ldr.w r6, [sp, #96]
+    ldr.w r8, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.n r7, [sp, #100]
+    str.n r3, [sp, #388]
+    str.w r11, [sp, #404]
+    mov.w r3, #0
+    umaal r2, r3, r12, r6
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r9, r6
+    ldr.w r6, [sp, #104]
+    ldr.w r11, [sp, #108]
+    str.w r2, [sp, #376]
+    mov.w r2, #0
+    umaal r3, r2, r12, r7
+    umaal r2, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #348]
+    str.n r3, [sp, #408]
+    mov.w r3, #0
+    umaal r2, r3, r12, r6
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #380]
+    str.n r2, [sp, #412]
+    umaal r3, r0, r12, r11
+    umaal r0, r4, r8, r11
+    umaal r4, r5, r9, r11
+    mov.w r11, #0
+    mov.w r2, #0x260
+    umaal r7, r11, r3, r2
+    ldr.n r3, [sp, #112]
+    str.n r7, [sp, #348]
+    umaal r0, r6, r12, r3
+    umaal r6, r4, r8, r3
+    umaal r4, r5, r9, r3
+    ldr.n r3, [sp, #352]
+    ldr.n r7, [sp, #384]
+    umaal r3, r11, r0, r2
+    ldr.n r0, [sp, #116]
+    str.n r3, [sp, #352]
+    umaal r6, r7, r12, r0
+    umaal r7, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #356]
+    ldr.n r3, [sp, #392]
+    umaal r0, r11, r6, r2
+    ldr.n r6, [sp, #120]
+    str.n r0, [sp, #356]
+    umaal r7, r3, r12, r6
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r9, r6
+    ldr.n r0, [sp, #360]
+    ldr.n r6, [sp, #124]
+    umaal r0, r11, r7, r2
+    umaal r3, r1, r12, r6
+    umaal r1, r4, r8, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #364]
+    ldr.n r7, [sp, #128]
+    str.w r0, [sp, #360]
+    umaal r6, r11, r3, r2
+    umaal r1, r10, r12, r7
+    umaal r10, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r0, [sp, #396]
+    ldr.n r3, [sp, #132]
+    ldr.n r7, [sp, #368]
+    str.n r6, [sp, #364]
+    umaal r0, r11, r1, r2
+    umaal r10, lr, r12, r3
+    umaal lr, r4, r8, r3
+    umaal r4, r5, r9, r3
+    umaal r7, r11, r10, r2
+    ldr.n r1, [sp, #404]
+    ldr.n r3, [sp, #136]
+    ldr.w r6, [sp, #372]
+    ldr.w r10, [sp, #388]
+    str.w r0, [sp, #380]
+    umaal lr, r1, r12, r3
+    umaal r1, r4, r8, r3
+    umaal r4, r5, r9, r3
+    umaal r6, r11, lr, r2
+    ldr.n r0, [sp, #140]
+    ldr.n r3, [sp, #400]
+    ldr.w lr, [sp, #376]
+    str.w r7, [sp, #368]
+    umaal r1, r10, r12, r0
+    umaal r10, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #408]
+    ldr.n r7, [sp, #412]
+    ldr.w r12, [sp, #0]
+    str.w r6, [sp, #372]
+    umaal r3, r11, r1, r2
+    umaal lr, r11, r10, r2
+    umaal r0, r11, r4, r2
+    str.w r3, [sp, #384]
+    str.w lr, [sp, #376]
+    umaal r7, r11, r5, r2
+    ldr.w r1, [sp, #144]
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [sp, #8]
+    str.w r0, [sp, #388]
+    str.w r11, [sp, #392]
+    str.w r7, [sp, #396]
+    umull r0, r2, r12, r1
+    str.w r0, [sp, #400]
+    mov.w r9, #0
+    umull r0, r3, lr, r1
+    umull r10, r4, r8, r1
+    ldr.w r11, [sp, #12]
+    ldr.w r5, [sp, #16]
+    umull r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.w r1, [sp, #148]
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #152]
+    str.n r0, [sp, #404]
+    umaal r2, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #160]
+    str.w r2, [sp, #408]
+    umaal r3, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r5, r0
+    ldr.n r0, [sp, #164]
+    ldr.n r2, [sp, #168]
+    str.w r3, [sp, #412]
+    mov.w r3, #0
+    umaal r4, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #172]
+    str.n r4, [sp, #416]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r5, r0
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r7, r11, r2
+    umaal r7, r9, r5, r2
+    ldr.n r2, [sp, #176]
+    str.n r4, [sp, #420]
+    mov.w r4, #0
+    umaal r0, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #180]
+    str.n r0, [sp, #424]
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r7, r11, r2
+    umaal r7, r9, r5, r2
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #184]
+    str.n r0, [sp, #428]
+    mov.w r0, #0
+    umaal r2, r0, r12, r1
+    umaal r0, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #188]
+    str.n r2, [sp, #432]
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.w r12, [sp, #20]
+    ldr.w r1, [sp, #144]
+    ldr.w lr, [sp, #420]
+    ldr.w r8, [sp, #24]
+    ldr.w r11, [sp, #424]
+    ldr.n r5, [sp, #28]
+    str.n r6, [sp, #436]
+    str.w r9, [sp, #440]
+    str.w r7, [sp, #444]
+    mov.w r6, #0
+    umaal r3, r6, r12, r1
+    umaal r6, lr, r8, r1
+    ldr.w r9, [sp, #32]
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #448]
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    mov.w r1, #0
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r3, [sp, #152]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #420]
+    mov.w r6, #0
+    umaal r1, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r11, r5, r3
+    umaal r11, r4, r9, r3
+    ldr.n r3, [sp, #428]
+    str.n r1, [sp, #424]
+    mov.w r1, #0
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r7, [sp, #160]
+    str.n r6, [sp, #452]
+    umaal r1, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r6, [sp, #432]
+    ldr.n r7, [sp, #164]
+    str.w r1, [sp, #428]
+    umaal r3, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r1, [sp, #168]
+    ldr.n r7, [sp, #172]
+    umaal r6, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    umaal r0, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r1, [sp, #176]
+    ldr.n r7, [sp, #436]
+    umaal r2, r10, r12, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    ldr.n r1, [sp, #180]
+    str.n r2, [sp, #432]
+    umaal r10, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    ldr.n r1, [sp, #444]
+    ldr.n r2, [sp, #184]
+    str.w r10, [sp, #436]
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r11, r5, r2
+    umaal r11, r4, r9, r2
+    ldr.w r10, [sp, #440]
+    ldr.n r2, [sp, #188]
+    str.n r7, [sp, #444]
+    umaal r1, r10, r12, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r11, r5, r2
+    umaal r11, r4, r9, r2
+    ldr.w r2, [sp, #428]
+    ldr.w r12, [sp, #36]
+    ldr.w r5, [sp, #144]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #44]
+    ldr.n r7, [sp, #148]
+    str.n r4, [sp, #440]
+    str.w r11, [sp, #456]
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.w r5, [sp, #152]
+    ldr.w r11, [sp, #156]
+    str.w r2, [sp, #428]
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r7, [sp, #400]
+    str.n r4, [sp, #460]
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r5, [sp, #432]
+    str.n r2, [sp, #464]
+    umaal r4, r0, r12, r11
+    umaal r0, r3, r8, r11
+    umaal r3, r6, r9, r11
+    mov.w r11, #0
+    mov.w r2, #0x260
+    umaal r7, r11, r4, r2
+    ldr.n r4, [sp, #160]
+    str.n r7, [sp, #400]
+    umaal r0, r5, r12, r4
+    umaal r5, r3, r8, r4
+    umaal r3, r6, r9, r4
+    ldr.n r4, [sp, #404]
+    ldr.n r7, [sp, #436]
+    umaal r4, r11, r0, r2
+    ldr.n r0, [sp, #164]
+    str.n r4, [sp, #404]
+    umaal r5, r7, r12, r0
+    umaal r7, r3, r8, r0
+    umaal r3, r6, r9, r0
+    ldr.n r0, [sp, #408]
+    ldr.n r4, [sp, #444]
+    umaal r0, r11, r5, r2
+    ldr.n r5, [sp, #168]
+    str.n r0, [sp, #408]
+    umaal r7, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r0, [sp, #412]
+    ldr.n r5, [sp, #172]
+    umaal r0, r11, r7, r2
+    umaal r4, r1, r12, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r5, [sp, #416]
+    ldr.n r7, [sp, #176]
+    str.w r0, [sp, #412]
+    umaal r5, r11, r4, r2
+    umaal r1, r10, r12, r7
+    umaal r10, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r4, [sp, #448]
+    ldr.n r7, [sp, #180]
+    str.w r5, [sp, #416]
+    umaal r4, r11, r1, r2
+    umaal r10, lr, r12, r7
+    umaal lr, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r1, [sp, #420]
+    ldr.n r7, [sp, #456]
+    str.w r4, [sp, #432]
+    umaal r1, r11, r10, r2
+    ldr.w r10, [sp, #184]
+    str.w r1, [sp, #420]
+    umaal lr, r7, r12, r10
+    umaal r7, r3, r8, r10
+    umaal r3, r6, r9, r10
+    ldr.w r10, [sp, #424]
+    umaal r10, r11, lr, r2
+    ldr.w lr, [sp, #440]
+    str.w r10, [sp, #424]
+    ldr.w r10, [sp, #188]
+    umaal r7, lr, r12, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r6, r9, r10
+    ldr.w r12, [sp, #452]
+    ldr.w r8, [sp, #428]
+    ldr.w r9, [sp, #460]
+    ldr.w r10, [sp, #464]
+    umaal r12, r11, r7, r2
+    umaal r8, r11, lr, r2
+    umaal r9, r11, r3, r2
+    umaal r10, r11, r6, r2
+    ldr.n r3, [sp, #400]
+    ldr.n r6, [sp, #348]
+    ldr.w r7, [sp, #404]
+    ldr.w lr, [sp, #352]
+    str.w r12, [sp, #436]
+    adds.w r3, r3, r6
+    str.w r8, [sp, #428]
+    adcs.w r6, r7, lr
+    ldr.w r7, [sp, #408]
+    ldr.w lr, [sp, #356]
+    str.w r9, [sp, #440]
+    adcs.w r7, r7, lr
+    ldr.w lr, [sp, #360]
+    str.w r10, [sp, #444]
+    adcs.w r0, r0, lr
+    ldr.w lr, [sp, #364]
+    str.w r11, [sp, #448]
+    adcs.w r5, r5, lr
+    ldr.w lr, [sp, #380]
+    adcs.w r4, r4, lr
+    ldr.w lr, [sp, #368]
+    adcs.w r1, r1, lr
+    ldr.w lr, [sp, #424]
+    str.n r1, [sp, #452]
+    ldr.n r1, [sp, #372]
+    adcs.w r1, lr, r1
+    ldr.w lr, [sp, #384]
+    adcs.w r12, r12, lr
+    ldr.w lr, [sp, #376]
+    adcs.w lr, r8, lr
+    ldr.w r8, [sp, #388]
+    adcs.w r8, r9, r8
+    ldr.w r9, [sp, #396]
+    adcs.w r9, r10, r9
+    ldr.w r10, [sp, #392]
+    adcs.w r10, r11, r10
+    mul r10, r10, r2
+    adds.w r3, r3, r10
+    adcs r6, r6, #0
+    ldr.w r10, [sp, #452]
+    ldr.w r11, [sp, #400]
+    str.w r6, [sp, #456]
+    adcs r6, r7, #0
+    ldr.n r7, [sp, #348]
+    str.n r6, [sp, #460]
+    adcs r0, r0, #0
+    str.w r0, [sp, #464]
+    adcs r0, r5, #0
+    str.w r0, [sp, #468]
+    adcs r0, r4, #0
+    str.w r0, [sp, #472]
+    adcs r0, r10, #0
+    str.w r0, [sp, #452]
+    adcs r0, r1, #0
+    str.w r0, [sp, #476]
+    adcs r0, r12, #0
+    str.w r0, [sp, #480]
+    adcs r0, lr, #0
+    str.w r0, [sp, #484]
+    adcs r0, r8, #0
+    str.w r0, [sp, #488]
+    adcs r0, r9, #0
+    mov.w r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r2, r3
+    subs.w r12, r11, r7
+    ldr.n r3, [sp, #404]
+    ldr.n r4, [sp, #352]
+    ldr.n r5, [sp, #408]
+    str.n r0, [sp, #492]
+    sbcs.w r0, r3, r4
+    ldr.n r3, [sp, #356]
+    ldr.n r4, [sp, #412]
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #416]
+    ldr.w lr, [sp, #364]
+    ldr.w r8, [sp, #432]
+    ldr.w r9, [sp, #380]
+    ldr.w r10, [sp, #420]
+    ldr.w r11, [sp, #368]
+    str.w r1, [sp, #496]
+    sbcs.w r1, r5, r3
+    sbcs.w r3, r4, r6
+    sbcs.w r4, r7, lr
+    sbcs.w r5, r8, r9
+    sbcs.w r6, r10, r11
+    ldr.w r7, [sp, #424]
+    ldr.w lr, [sp, #372]
+    ldr.w r8, [sp, #436]
+    ldr.w r9, [sp, #384]
+    ldr.w r10, [sp, #428]
+    ldr.w r11, [sp, #376]
+    sbcs.w r7, r7, lr
+    sbcs.w lr, r8, r9
+    sbcs.w r8, r10, r11
+    ldr.w r9, [sp, #440]
+    ldr.w r10, [sp, #388]
+    ldr.w r11, [sp, #444]
+    sbcs.w r9, r9, r10
+    ldr.w r10, [sp, #396]
+    sbcs.w r10, r11, r10
+    ldr.w r11, [sp, #448]
+    str.w r10, [sp, #348]
+    ldr.w r10, [sp, #392]
+    sbcs.w r10, r11, r10
+    asr.w r11, r10, #31
+    mul r10, r10, r2
+    adds.w r12, r12, r10
+    adcs.w r0, r0, r11
+    adcs.w r10, r1, r11
+    adcs.w r1, r3, r11
+    adcs.w r3, r4, r11
+    adcs.w r4, r5, r11
+    ldr.n r5, [sp, #348]
+    str.n r4, [sp, #352]
+    adcs.w r6, r6, r11
+    adcs.w r7, r7, r11
+    adcs.w lr, lr, r11
+    adcs.w r8, r8, r11
+    adcs.w r9, r9, r11
+    adcs.w r5, r5, r11
+    adcs r11, r11, #0
+    mla r2, r11, r2, r12
+    str.n r6, [sp, #356]
+    str.n r7, [sp, #360]
+    str.w lr, [sp, #364]
+    str.w r8, [sp, #368]
+    str.w r9, [sp, #372]
+    str.w r5, [sp, #348]
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r5, r7, r2, r2
+    str.w r5, [sp, #376]
+    adds.w r12, r2, r2
+    mov.w r5, #0
+    umaal r7, r5, r12, r0
+    str.w r7, [sp, #380]
+    and.w lr, r0, r2, asr #31
+    umaal r5, lr, r0, r0
+    adcs.w r8, r0, r0
+    mov.w r2, #0
+    umaal r5, r2, r12, r10
+    str.w r5, [sp, #384]
+    umaal r2, lr, r8, r10
+    and.w r9, r10, r0, asr #31
+    umaal lr, r9, r10, r10
+    adcs.w r11, r10, r10
+    mov.w r0, #0
+    umaal r2, r0, r12, r1
+    str.w r2, [sp, #388]
+    umaal r0, lr, r8, r1
+    umaal lr, r9, r11, r1
+    and.w r10, r1, r10, asr #31
+    umaal r9, r10, r1, r1
+    adcs.w r2, r1, r1
+    mov.w r5, #0
+    umaal r0, r5, r12, r3
+    str.w r0, [sp, #392]
+    umaal r5, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r10, r2, r3
+    and.w r0, r3, r1, asr #31
+    umaal r10, r0, r3, r3
+    adcs.w r1, r3, r3
+    mov.w r7, #0
+    umaal r5, r7, r12, r4
+    str.w r5, [sp, #396]
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r11, r4
+    umaal r9, r10, r2, r4
+    umaal r10, r0, r1, r4
+    and.w r3, r4, r3, asr #31
+    umaal r0, r3, r4, r4
+    adcs.w r4, r4, r4
+    mov.w r5, #0
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r6, [sp, #360]
+    str.n r7, [sp, #400]
+    mov.w r7, #0
+    umaal r5, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r6, [sp, #364]
+    str.n r5, [sp, #404]
+    mov.w r5, #0
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r6, [sp, #368]
+    str.n r7, [sp, #408]
+    mov.w r7, #0
+    umaal r5, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r6, [sp, #372]
+    str.n r5, [sp, #412]
+    mov.w r5, #0
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r6, [sp, #348]
+    str.n r7, [sp, #416]
+    mov.w r7, #0
+    umaal r5, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r10, r2, r6
+    umaal r10, r0, r1, r6
+    umaal r0, r3, r4, r6
+    ldr.n r1, [sp, #356]
+    ldr.n r2, [sp, #352]
+    ldr.w r4, [sp, #360]
+    ldr.w r12, [sp, #364]
+    ldr.w r8, [sp, #368]
+    ldr.w r11, [sp, #372]
+    str.w r5, [sp, #348]
+    and.w r2, r1, r2, asr #31
+    umaal r2, r7, r1, r1
+    adcs.w r5, r1, r1
+    umaal r7, lr, r5, r4
+    str.w r7, [sp, #352]
+    and.w r1, r4, r1, asr #31
+    umaal lr, r1, r4, r4
+    adcs.w r7, r4, r4
+    umaal lr, r9, r5, r12
+    str.w lr, [sp, #356]
+    umaal r9, r1, r7, r12
+    and.w lr, r12, r4, asr #31
+    umaal r1, lr, r12, r12
+    adcs.w r4, r12, r12
+    umaal r9, r10, r5, r8
+    umaal r10, r1, r7, r8
+    umaal r1, lr, r4, r8
+    umaal r10, r0, r5, r11
+    umaal r0, r1, r7, r11
+    umaal r1, lr, r4, r11
+    umaal r0, r3, r5, r6
+    umaal r3, r1, r7, r6
+    umaal r1, lr, r4, r6
+    and.w r4, r8, r12, asr #31
+    umaal r4, r3, r8, r8
+    adcs.w r5, r8, r8
+    umaal r3, r1, r5, r11
+    and.w r7, r11, r8, asr #31
+    umaal r1, r7, r11, r11
+    adcs.w r12, r11, r11
+    umaal r1, lr, r5, r6
+    umaal lr, r7, r12, r6
+    and.w r5, r6, r11, asr #31
+    umaal r7, r5, r6, r6
+    mov.w r6, #0
+    mov.w r12, #0x260
+    ldr.w r8, [sp, #376]
+    ldr.w r11, [sp, #380]
+    umaal r8, r6, r2, r12
+    ldr.w r2, [sp, #352]
+    umaal r11, r6, r2, r12
+    ldr.w r2, [sp, #384]
+    str.w r11, [sp, #352]
+    ldr.w r11, [sp, #356]
+    umaal r2, r6, r11, r12
+    ldr.w r11, [sp, #388]
+    umaal r11, r6, r9, r12
+    ldr.w r9, [sp, #392]
+    umaal r9, r6, r10, r12
+    ldr.w r10, [sp, #396]
+    umaal r10, r6, r0, r12
+    ldr.w r0, [sp, #400]
+    umaal r0, r6, r4, r12
+    ldr.w r4, [sp, #404]
+    umaal r4, r6, r3, r12
+    ldr.w r3, [sp, #408]
+    umaal r3, r6, r1, r12
+    ldr.w r1, [sp, #412]
+    umaal r1, r6, lr, r12
+    ldr.w lr, [sp, #416]
+    umaal lr, r6, r7, r12
+    ldr.w r7, [sp, #348]
+    umaal r7, r6, r5, r12
+    mul r5, r6, r12
+    adds.w r5, r8, r5
+    ldr.w r6, [sp, #352]
+    ldr.w r8, [sp, #192]
+    adcs r6, r6, #0
+    adcs r2, r2, #0
+    adcs r11, r11, #0
+    adcs r9, r9, #0
+    adcs r10, r10, #0
+    str.w r10, [sp, #348]
+    adcs r0, r0, #0
+    str.w r0, [sp, #352]
+    adcs r0, r4, #0
+    str.w r0, [sp, #356]
+    adcs r0, r3, #0
+    str.w r0, [sp, #360]
+    adcs r0, r1, #0
+    adcs r1, lr, #0
+    adcs r3, r7, #0
+    mov.w r4, #0
+    adcs r4, r4, #0
+    mla r12, r4, r12, r5
+    str.n r0, [sp, #364]
+    str.n r1, [sp, #368]
+    str.w r3, [sp, #372]
+    umull r0, r1, r12, r8
+    str.w r0, [sp, #376]
+    mov.w lr, #0
+    umull r0, r3, r6, r8
+    umull r10, r4, r2, r8
+    umull r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #196]
+    umaal r0, r1, r12, r8
+    umaal r1, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #200]
+    str.w r0, [sp, #380]
+    umaal r1, r3, r12, r8
+    umaal r3, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r0, [sp, #204]
+    ldr.w r8, [sp, #208]
+    str.w r1, [sp, #384]
+    umaal r3, r4, r12, r0
+    umaal r4, r10, r6, r0
+    umaal r10, r5, r2, r0
+    umaal r5, r7, r11, r0
+    umaal r7, lr, r9, r0
+    ldr.n r0, [sp, #212]
+    ldr.n r1, [sp, #216]
+    str.w r3, [sp, #388]
+    mov.w r3, #0
+    umaal r4, r3, r12, r8
+    umaal r3, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #220]
+    str.w r4, [sp, #392]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r10, r6, r0
+    umaal r10, r5, r2, r0
+    umaal r5, r7, r11, r0
+    umaal r7, lr, r9, r0
+    mov.w r0, #0
+    umaal r4, r0, r12, r1
+    umaal r0, r10, r6, r1
+    umaal r10, r5, r2, r1
+    umaal r5, r7, r11, r1
+    umaal r7, lr, r9, r1
+    ldr.n r1, [sp, #224]
+    str.n r4, [sp, #396]
+    mov.w r4, #0
+    umaal r0, r4, r12, r8
+    umaal r4, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #228]
+    str.w r0, [sp, #400]
+    mov.w r0, #0
+    umaal r4, r0, r12, r1
+    umaal r0, r10, r6, r1
+    umaal r10, r5, r2, r1
+    umaal r5, r7, r11, r1
+    umaal r7, lr, r9, r1
+    mov.w r1, #0
+    umaal r0, r1, r12, r8
+    umaal r1, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #232]
+    str.w r0, [sp, #404]
+    mov.w r0, #0
+    umaal r1, r0, r12, r8
+    umaal r0, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r8, [sp, #236]
+    str.w r1, [sp, #408]
+    mov.w r1, #0
+    umaal r0, r1, r12, r8
+    umaal r1, r10, r6, r8
+    umaal r10, r5, r2, r8
+    umaal r5, r7, r11, r8
+    umaal r7, lr, r9, r8
+    ldr.w r12, [sp, #348]
+    ldr.w r2, [sp, #192]
+    ldr.w r8, [sp, #396]
+    ldr.w r9, [sp, #352]
+    ldr.w r11, [sp, #400]
+    ldr.n r6, [sp, #356]
+    str.n r5, [sp, #412]
+    str.w lr, [sp, #416]
+    str.w r7, [sp, #420]
+    mov.w r5, #0
+    umaal r3, r5, r12, r2
+    umaal r5, r8, r9, r2
+    ldr.w lr, [sp, #360]
+    ldr.n r7, [sp, #196]
+    str.n r3, [sp, #348]
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    mov.w r2, #0
+    umaal r5, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r11, r6, r7
+    umaal r11, r4, lr, r7
+    ldr.n r3, [sp, #200]
+    ldr.n r7, [sp, #204]
+    str.w r5, [sp, #352]
+    mov.w r5, #0
+    umaal r2, r5, r12, r3
+    umaal r5, r8, r9, r3
+    umaal r8, r11, r6, r3
+    umaal r11, r4, lr, r3
+    ldr.n r3, [sp, #404]
+    str.n r2, [sp, #356]
+    mov.w r2, #0
+    umaal r5, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r11, r6, r7
+    umaal r11, r4, lr, r7
+    ldr.n r7, [sp, #208]
+    str.n r5, [sp, #360]
+    umaal r2, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r6, r7
+    umaal r11, r4, lr, r7
+    ldr.n r5, [sp, #408]
+    ldr.n r7, [sp, #212]
+    str.w r2, [sp, #396]
+    umaal r3, r5, r12, r7
+    umaal r5, r8, r9, r7
+    umaal r8, r11, r6, r7
+    umaal r11, r4, lr, r7
+    ldr.n r2, [sp, #216]
+    ldr.n r7, [sp, #220]
+    umaal r5, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    umaal r0, r1, r12, r7
+    umaal r1, r8, r9, r7
+    umaal r8, r11, r6, r7
+    umaal r11, r4, lr, r7
+    ldr.n r2, [sp, #224]
+    ldr.n r7, [sp, #412]
+    umaal r1, r10, r12, r2
+    umaal r10, r8, r9, r2
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    ldr.n r2, [sp, #228]
+    str.n r1, [sp, #400]
+    umaal r10, r7, r12, r2
+    umaal r7, r8, r9, r2
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    ldr.n r1, [sp, #420]
+    ldr.n r2, [sp, #232]
+    str.w r10, [sp, #404]
+    umaal r7, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    ldr.w r10, [sp, #416]
+    ldr.n r2, [sp, #236]
+    str.n r7, [sp, #408]
+    umaal r1, r10, r12, r2
+    umaal r10, r8, r9, r2
+    umaal r8, r11, r6, r2
+    umaal r11, r4, lr, r2
+    ldr.w r2, [sp, #396]
+    ldr.w r12, [sp, #364]
+    ldr.w r6, [sp, #192]
+    ldr.w lr, [sp, #368]
+    ldr.w r9, [sp, #372]
+    ldr.n r7, [sp, #196]
+    str.n r4, [sp, #412]
+    str.w r11, [sp, #416]
+    mov.w r4, #0
+    umaal r2, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r9, r6
+    ldr.w r6, [sp, #200]
+    ldr.w r11, [sp, #204]
+    str.w r2, [sp, #364]
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r3, lr, r7
+    umaal r3, r5, r9, r7
+    ldr.n r7, [sp, #376]
+    str.n r4, [sp, #368]
+    mov.w r4, #0
+    umaal r2, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r9, r6
+    ldr.n r6, [sp, #400]
+    str.n r2, [sp, #372]
+    umaal r4, r0, r12, r11
+    umaal r0, r3, lr, r11
+    umaal r3, r5, r9, r11
+    mov.w r11, #0
+    mov.w r2, #0x260
+    umaal r7, r11, r4, r2
+    ldr.n r4, [sp, #208]
+    str.n r7, [sp, #376]
+    umaal r0, r6, r12, r4
+    umaal r6, r3, lr, r4
+    umaal r3, r5, r9, r4
+    ldr.n r4, [sp, #380]
+    ldr.n r7, [sp, #404]
+    umaal r4, r11, r0, r2
+    ldr.n r0, [sp, #212]
+    str.n r4, [sp, #380]
+    umaal r6, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r5, r9, r0
+    ldr.n r0, [sp, #384]
+    ldr.n r4, [sp, #408]
+    umaal r0, r11, r6, r2
+    ldr.n r6, [sp, #216]
+    str.n r0, [sp, #384]
+    umaal r7, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r9, r6
+    ldr.n r0, [sp, #388]
+    ldr.n r6, [sp, #220]
+    umaal r0, r11, r7, r2
+    umaal r4, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r5, r9, r6
+    ldr.n r6, [sp, #392]
+    ldr.n r7, [sp, #224]
+    str.w r0, [sp, #388]
+    umaal r6, r11, r4, r2
+    umaal r1, r10, r12, r7
+    umaal r10, r3, lr, r7
+    umaal r3, r5, r9, r7
+    ldr.n r0, [sp, #348]
+    ldr.n r4, [sp, #228]
+    ldr.n r7, [sp, #352]
+    str.n r6, [sp, #392]
+    umaal r0, r11, r1, r2
+    umaal r10, r8, r12, r4
+    umaal r8, r3, lr, r4
+    umaal r3, r5, r9, r4
+    umaal r7, r11, r10, r2
+    ldr.n r1, [sp, #416]
+    ldr.n r4, [sp, #232]
+    ldr.w r6, [sp, #356]
+    ldr.w r10, [sp, #412]
+    str.w r0, [sp, #348]
+    umaal r8, r1, r12, r4
+    umaal r1, r3, lr, r4
+    umaal r3, r5, r9, r4
+    umaal r6, r11, r8, r2
+    ldr.n r0, [sp, #236]
+    ldr.n r4, [sp, #360]
+    ldr.w r8, [sp, #364]
+    str.w r7, [sp, #352]
+    umaal r1, r10, r12, r0
+    umaal r10, r3, lr, r0
+    umaal r3, r5, r9, r0
+    ldr.n r0, [sp, #368]
+    ldr.n r7, [sp, #372]
+    ldr.w r12, [sp, #496]
+    str.w r6, [sp, #356]
+    umaal r4, r11, r1, r2
+    umaal r8, r11, r10, r2
+    umaal r0, r11, r3, r2
+    str.w r4, [sp, #360]
+    str.w r8, [sp, #364]
+    str.w r0, [sp, #368]
+    umaal r7, r11, r5, r2
+    ldr.w r0, [sp, #456]
+    str.w r11, [sp, #372]
+    str.w r7, [sp, #396]
+    mov.w r1, #0
+    umull r2, r3, r12, r12
+    adds.w lr, r12, r12
+    umaal r3, r1, lr, r0
+    ldr.n r4, [sp, #460]
+    str.n r2, [sp, #400]
+    and.w r12, r0, r12, asr #31
+    umaal r1, r12, r0, r0
+    adcs.w r8, r0, r0
+    ldr.n r2, [sp, #464]
+    ldr.n r5, [sp, #468]
+    str.w r3, [sp, #404]
+    mov.w r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r12, r8, r4
+    and.w r9, r4, r0, asr #31
+    umaal r12, r9, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r0, [sp, #472]
+    ldr.n r6, [sp, #452]
+    str.w r1, [sp, #408]
+    mov.w r1, #0
+    umaal r3, r1, lr, r2
+    str.w r3, [sp, #412]
+    umaal r1, r12, r8, r2
+    umaal r12, r9, r10, r2
+    and.w r11, r2, r4, asr #31
+    umaal r9, r11, r2, r2
+    adcs.w r3, r2, r2
+    mov.w r4, #0
+    umaal r1, r4, lr, r5
+    str.w r1, [sp, #416]
+    umaal r4, r12, r8, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r11, r3, r5
+    and.w r1, r5, r2, asr #31
+    umaal r11, r1, r5, r5
+    adcs.w r2, r5, r5
+    mov.w r7, #0
+    umaal r4, r7, lr, r0
+    str.w r4, [sp, #420]
+    umaal r7, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r1, r2, r0
+    and.w r4, r0, r5, asr #31
+    umaal r1, r4, r0, r0
+    adcs.w r0, r0, r0
+    mov.w r5, #0
+    umaal r7, r5, lr, r6
+    umaal r5, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r6, [sp, #476]
+    str.n r7, [sp, #424]
+    mov.w r7, #0
+    umaal r5, r7, lr, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r6, [sp, #480]
+    str.n r5, [sp, #428]
+    mov.w r5, #0
+    umaal r7, r5, lr, r6
+    umaal r5, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r6, [sp, #484]
+    str.n r7, [sp, #432]
+    mov.w r7, #0
+    umaal r5, r7, lr, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r6, [sp, #488]
+    str.n r5, [sp, #436]
+    mov.w r5, #0
+    umaal r7, r5, lr, r6
+    umaal r5, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r6, [sp, #492]
+    str.n r7, [sp, #440]
+    mov.w r7, #0
+    umaal r5, r7, lr, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r11, r3, r6
+    umaal r11, r1, r2, r6
+    umaal r1, r4, r0, r6
+    ldr.n r0, [sp, #452]
+    ldr.n r2, [sp, #472]
+    ldr.w r3, [sp, #476]
+    ldr.w lr, [sp, #480]
+    ldr.w r8, [sp, #484]
+    ldr.w r10, [sp, #488]
+    str.w r5, [sp, #444]
+    and.w r2, r0, r2, asr #31
+    umaal r2, r7, r0, r0
+    adcs.w r5, r0, r0
+    umaal r7, r12, r5, r3
+    str.w r7, [sp, #448]
+    and.w r0, r3, r0, asr #31
+    umaal r12, r0, r3, r3
+    adcs.w r7, r3, r3
+    umaal r12, r9, r5, lr
+    str.w r12, [sp, #452]
+    umaal r9, r0, r7, lr
+    and.w r12, lr, r3, asr #31
+    umaal r0, r12, lr, lr
+    adcs.w r3, lr, lr
+    umaal r9, r11, r5, r8
+    umaal r11, r0, r7, r8
+    umaal r0, r12, r3, r8
+    umaal r11, r1, r5, r10
+    umaal r1, r0, r7, r10
+    umaal r0, r12, r3, r10
+    umaal r1, r4, r5, r6
+    umaal r4, r0, r7, r6
+    umaal r0, r12, r3, r6
+    and.w r3, r8, lr, asr #31
+    umaal r3, r4, r8, r8
+    adcs.w r5, r8, r8
+    umaal r4, r0, r5, r10
+    and.w lr, r10, r8, asr #31
+    umaal r0, lr, r10, r10
+    adcs.w r7, r10, r10
+    umaal r0, r12, r5, r6
+    umaal r12, lr, r7, r6
+    and.w r5, r6, r10, asr #31
+    umaal lr, r5, r6, r6
+    mov.w r8, #0
+    mov.w r10, #0x260
+    ldr.n r6, [sp, #400]
+    ldr.n r7, [sp, #404]
+    umaal r6, r8, r2, r10
+    ldr.n r2, [sp, #448]
+    str.n r6, [sp, #400]
+    umaal r7, r8, r2, r10
+    ldr.n r2, [sp, #408]
+    str.n r7, [sp, #404]
+    ldr.w r7, [sp, #452]
+    umaal r2, r8, r7, r10
+    ldr.n r7, [sp, #412]
+    str.n r2, [sp, #408]
+    umaal r7, r8, r9, r10
+    ldr.w r9, [sp, #416]
+    str.w r7, [sp, #412]
+    umaal r9, r8, r11, r10
+    ldr.w r11, [sp, #420]
+    str.w r9, [sp, #416]
+    umaal r11, r8, r1, r10
+    ldr.w r1, [sp, #424]
+    str.w r11, [sp, #420]
+    umaal r1, r8, r3, r10
+    ldr.n r3, [sp, #428]
+    str.n r1, [sp, #424]
+    umaal r3, r8, r4, r10
+    ldr.n r4, [sp, #432]
+    str.n r3, [sp, #428]
+    umaal r4, r8, r0, r10
+    ldr.n r0, [sp, #436]
+    str.n r4, [sp, #432]
+    umaal r0, r8, r12, r10
+    ldr.w r12, [sp, #440]
+    str.w r0, [sp, #436]
+    umaal r12, r8, lr, r10
+    ldr.w lr, [sp, #444]
+    str.w r12, [sp, #440]
+    umaal lr, r8, r5, r10
+    ldr.w r5, [sp, #376]
+    str.w lr, [sp, #444]
+    adds.n r5, r6, r5
+    ldr.n r6, [sp, #404]
+    str.w r8, [sp, #448]
+    str.n r5, [sp, #452]
+    ldr.n r5, [sp, #380]
+    adcs.w r5, r6, r5
+    ldr.n r6, [sp, #384]
+    adcs.n r2, r6
+    ldr.w r6, [sp, #388]
+    adcs.w r6, r7, r6
+    ldr.w r7, [sp, #392]
+    adcs.w r7, r9, r7
+    ldr.w r9, [sp, #348]
+    adcs.w r9, r11, r9
+    ldr.w r11, [sp, #352]
+    adcs.w r1, r1, r11
+    ldr.w r11, [sp, #356]
+    adcs.w r3, r3, r11
+    ldr.w r11, [sp, #360]
+    adcs.w r4, r4, r11
+    ldr.w r11, [sp, #364]
+    adcs.w r0, r0, r11
+    ldr.w r11, [sp, #368]
+    str.w r0, [sp, #456]
+    adcs.w r0, r12, r11
+    ldr.w r12, [sp, #396]
+    ldr.w r11, [sp, #372]
+    adcs.w r12, lr, r12
+    adcs.w lr, r8, r11
+    mul lr, lr, r10
+    ldr.w r8, [sp, #452]
+    ldr.w r11, [sp, #456]
+    adds.w lr, r8, lr
+    adcs r5, r5, #0
+    ldr.w r8, [sp, #400]
+    str.w r5, [sp, #100]
+    adcs r2, r2, #0
+    str.w r2, [sp, #104]
+    adcs r2, r6, #0
+    str.w r2, [sp, #108]
+    adcs r2, r7, #0
+    str.w r2, [sp, #112]
+    adcs r2, r9, #0
+    str.w r2, [sp, #116]
+    adcs r1, r1, #0
+    str.w r1, [sp, #120]
+    adcs r1, r3, #0
+    str.w r1, [sp, #124]
+    adcs r1, r4, #0
+    str.w r1, [sp, #128]
+    adcs r1, r11, #0
+    str.w r1, [sp, #132]
+    adcs r0, r0, #0
+    str.w r0, [sp, #136]
+    adcs r0, r12, #0
+    str.w r0, [sp, #140]
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r10, lr
+    ldr.n r1, [sp, #376]
+    ldr.n r2, [sp, #404]
+    ldr.n r3, [sp, #380]
+    ldr.n r4, [sp, #408]
+    str.w r0, [sp, #96]
+    subs.w r0, r8, r1
+    sbcs.w r1, r2, r3
+    ldr.n r2, [sp, #384]
+    ldr.n r3, [sp, #412]
+    ldr.n r5, [sp, #388]
+    ldr.n r6, [sp, #416]
+    ldr.w r7, [sp, #392]
+    ldr.w r12, [sp, #420]
+    ldr.w lr, [sp, #348]
+    ldr.w r8, [sp, #424]
+    ldr.w r9, [sp, #352]
+    ldr.w r11, [sp, #428]
+    sbcs.w r2, r4, r2
+    sbcs.w r3, r3, r5
+    sbcs.w r4, r6, r7
+    sbcs.w r5, r12, lr
+    sbcs.w r6, r8, r9
+    ldr.w r7, [sp, #356]
+    ldr.w r12, [sp, #432]
+    ldr.w lr, [sp, #360]
+    ldr.w r8, [sp, #436]
+    ldr.w r9, [sp, #364]
+    sbcs.w r7, r11, r7
+    sbcs.w r12, r12, lr
+    sbcs.w lr, r8, r9
+    ldr.w r8, [sp, #440]
+    ldr.w r9, [sp, #368]
+    ldr.w r11, [sp, #444]
+    sbcs.w r8, r8, r9
+    ldr.w r9, [sp, #396]
+    str.w r8, [sp, #348]
+    sbcs.w r8, r11, r9
+    ldr.w r9, [sp, #448]
+    ldr.w r11, [sp, #372]
+    str.w r8, [sp, #352]
+    sbcs.w r8, r9, r11
+    asr.w r9, r8, #31
+    mul r8, r8, r10
+    adds.w r0, r0, r8
+    adcs.w r1, r1, r9
+    ldr.w r8, [sp, #348]
+    ldr.w r11, [sp, #352]
+    str.w r1, [sp, #148]
+    adcs.w r1, r2, r9
+    str.w r1, [sp, #152]
+    adcs.w r1, r3, r9
+    str.w r1, [sp, #156]
+    adcs.w r1, r4, r9
+    str.w r1, [sp, #160]
+    adcs.w r1, r5, r9
+    str.w r1, [sp, #164]
+    adcs.w r1, r6, r9
+    str.w r1, [sp, #168]
+    adcs.w r1, r7, r9
+    str.w r1, [sp, #172]
+    adcs.w r1, r12, r9
+    str.w r1, [sp, #176]
+    adcs.w r1, lr, r9
+    str.w r1, [sp, #180]
+    adcs.w r1, r8, r9
+    adcs.w r2, r11, r9
+    ldr.n r3, [sp, #344]
+    str.n r1, [sp, #184]
+    adcs r1, r9, #0
+    mla r0, r1, r10, r0
+    ldr.n r1, [sp, #296]
+    ldr.n r4, [sp, #300]
+    ldr.n r5, [sp, #252]
+    str.n r2, [sp, #188]
+    @ z2 = E (143306 BB + 1 E), with E = AA - BB
+    subs.w r1, r3, r1
+    sbcs.w r2, r4, r5
+    ldr.n r3, [sp, #304]
+    ldr.n r4, [sp, #256]
+    ldr.n r5, [sp, #308]
+    ldr.n r6, [sp, #260]
+    ldr.w r7, [sp, #312]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #316]
+    ldr.w r8, [sp, #268]
+    ldr.w r9, [sp, #320]
+    ldr.w r11, [sp, #272]
+    str.w r0, [sp, #144]
+    sbcs.w r0, r3, r4
+    sbcs.w r3, r5, r6
+    sbcs.w r4, r7, r12
+    sbcs.w r5, lr, r8
+    sbcs.w r6, r9, r11
+    ldr.w r7, [sp, #324]
+    ldr.w r12, [sp, #276]
+    ldr.w lr, [sp, #328]
+    ldr.w r8, [sp, #280]
+    ldr.w r9, [sp, #332]
+    ldr.w r11, [sp, #284]
+    sbcs.w r7, r7, r12
+    sbcs.w r12, lr, r8
+    sbcs.w lr, r9, r11
+    ldr.w r8, [sp, #336]
+    ldr.w r9, [sp, #288]
+    ldr.w r11, [sp, #340]
+    sbcs.w r8, r8, r9
+    ldr.w r9, [sp, #292]
+    sbcs.w r9, r11, r9
+    str.w r9, [sp, #348]
+    sbc.w r9, r9, r9
+    asr.w r11, r9, #31
+    mul r9, r9, r10
+    adds.w r1, r1, r9
+    adcs.w r2, r2, r11
+    ldr.w r9, [sp, #348]
+    str.w r2, [sp, #352]
+    adcs.w r0, r0, r11
+    ldr.n r2, [sp, #296]
+    str.n r0, [sp, #356]
+    adcs.w r0, r3, r11
+    str.w r0, [sp, #360]
+    adcs.w r0, r4, r11
+    str.w r0, [sp, #364]
+    adcs.w r0, r5, r11
+    str.w r0, [sp, #368]
+    adcs.w r0, r6, r11
+    str.w r0, [sp, #372]
+    adcs.w r0, r7, r11
+    str.w r0, [sp, #376]
+    adcs.w r0, r12, r11
+    str.w r0, [sp, #380]
+    adcs.w r0, lr, r11
+    str.w r0, [sp, #384]
+    adcs.w r0, r8, r11
+    str.w r0, [sp, #388]
+    adcs.w r0, r9, r11
+    adcs r3, r11, #0
+    mla r1, r3, r10, r1
+    movw r3, #0x2fca
+    movt r3, #2
+    ldr.n r4, [sp, #252]
+    str.n r0, [sp, #348]
+    umull r0, r2, r2, r3
+    mov.w r5, #0
+    umaal r2, r5, r4, r3
+    mov.w r4, #0
+    ldr.n r6, [sp, #256]
+    ldr.n r7, [sp, #260]
+    ldr.w r12, [sp, #264]
+    ldr.w lr, [sp, #268]
+    ldr.w r8, [sp, #272]
+    ldr.w r9, [sp, #276]
+    ldr.w r11, [sp, #280]
+    str.w r1, [sp, #392]
+    umaal r5, r4, r6, r3
+    mov.w r1, #0
+    umaal r4, r1, r7, r3
+    mov.w r6, #0
+    umaal r1, r6, r12, r3
+    mov.w r7, #0
+    umaal r6, r7, lr, r3
+    mov.w r12, #0
+    umaal r7, r12, r8, r3
+    mov.w lr, #0
+    umaal r12, lr, r9, r3
+    mov.w r8, #0
+    umaal lr, r8, r11, r3
+    mov.w r9, #0
+    ldr.w r11, [sp, #284]
+    umaal r8, r9, r11, r3
+    ldr.w r11, [sp, #288]
+    str.w r8, [sp, #252]
+    mov.w r8, #0
+    umaal r9, r8, r11, r3
+    ldr.w r11, [sp, #292]
+    str.w r9, [sp, #256]
+    mov.w r9, #0
+    umaal r8, r9, r11, r3
+    mul r3, r9, r10
+    adds.w r0, r0, r3
+    adcs r9, r2, #0
+    ldr.w r2, [sp, #252]
+    str.w r9, [sp, #260]
+    adcs r11, r5, #0
+    adcs r3, r4, #0
+    adcs r1, r1, #0
+    adcs r4, r6, #0
+    adcs r5, r7, #0
+    adcs r12, r12, #0
+    adcs lr, lr, #0
+    str.w r11, [sp, #264]
+    str.n r3, [sp, #268]
+    str.n r1, [sp, #272]
+    str.w r4, [sp, #276]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #256]
+    str.n r5, [sp, #280]
+    adcs r6, r6, #0
+    adcs r7, r8, #0
+    mov.w r8, #0
+    adcs r8, r8, #0
+    mla r0, r8, r10, r0
+    ldr.w r8, [sp, #392]
+    str.w r12, [sp, #284]
+    str.w lr, [sp, #288]
+    str.n r2, [sp, #252]
+    str.n r6, [sp, #256]
+    str.n r7, [sp, #292]
+    str.n r0, [sp, #296]
+    mov.w r7, #0
+    mov.w r10, #1
+    umaal r0, r7, r8, r10
+    ldr.w r8, [sp, #352]
+    umaal r9, r7, r8, r10
+    ldr.w r8, [sp, #356]
+    umaal r11, r7, r8, r10
+    ldr.w r8, [sp, #360]
+    umaal r3, r7, r8, r10
+    ldr.w r8, [sp, #364]
+    umaal r1, r7, r8, r10
+    ldr.w r8, [sp, #368]
+    umaal r4, r7, r8, r10
+    ldr.w r8, [sp, #372]
+    umaal r5, r7, r8, r10
+    ldr.w r8, [sp, #376]
+    umaal r12, r7, r8, r10
+    ldr.w r8, [sp, #380]
+    umaal lr, r7, r8, r10
+    ldr.w r8, [sp, #384]
+    umaal r2, r7, r8, r10
+    ldr.w r8, [sp, #388]
+    umaal r6, r7, r8, r10
+    ldr.w r8, [sp, #292]
+    str.n r6, [sp, #396]
+    ldr.n r6, [sp, #348]
+    umaal r8, r7, r6, r10
+    mov.w r6, #0x260
+    mul r7, r7, r6
+    adds.w r0, r0, r7
+    adcs r9, r9, #0
+    adcs r10, r11, #0
+    adcs r11, r3, #0
+    adcs r1, r1, #0
+    adcs r3, r4, #0
+    ldr.n r4, [sp, #396]
+    ldr.n r7, [sp, #392]
+    str.w r3, [sp, #400]
+    adcs r3, r5, #0
+    str.w r3, [sp, #404]
+    adcs r3, r12, #0
+    str.w r3, [sp, #408]
+    adcs r3, lr, #0
+    str.w r3, [sp, #412]
+    adcs r2, r2, #0
+    adcs r3, r4, #0
+    adcs r4, r8, #0
+    mov.w r5, #0
+    adcs r5, r5, #0
+    mla r12, r5, r6, r0
+    str.n r2, [sp, #416]
+    str.n r3, [sp, #396]
+    str.w r4, [sp, #420]
+    umull r0, r2, r12, r7
+    str.w r0, [sp, #424]
+    mov.w lr, #0
+    umull r0, r3, r9, r7
+    umull r8, r4, r10, r7
+    umull r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.w r7, [sp, #352]
+    umaal r0, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #356]
+    str.n r0, [sp, #428]
+    umaal r2, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r0, [sp, #360]
+    ldr.n r7, [sp, #364]
+    str.w r2, [sp, #432]
+    umaal r3, r4, r12, r0
+    umaal r4, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r6, r11, r0
+    umaal r6, lr, r1, r0
+    ldr.n r0, [sp, #368]
+    ldr.n r2, [sp, #372]
+    str.w r3, [sp, #436]
+    mov.w r3, #0
+    umaal r4, r3, r12, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #376]
+    str.n r4, [sp, #440]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r8, r9, r0
+    umaal r8, r5, r10, r0
+    umaal r5, r6, r11, r0
+    umaal r6, lr, r1, r0
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, lr, r1, r2
+    ldr.n r2, [sp, #380]
+    str.n r4, [sp, #444]
+    mov.w r4, #0
+    umaal r0, r4, r12, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #384]
+    str.n r0, [sp, #448]
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, lr, r1, r2
+    mov.w r2, #0
+    umaal r0, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #388]
+    str.n r0, [sp, #452]
+    mov.w r0, #0
+    umaal r2, r0, r12, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.n r7, [sp, #348]
+    str.n r2, [sp, #456]
+    mov.w r2, #0
+    umaal r0, r2, r12, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r5, r10, r7
+    umaal r5, r6, r11, r7
+    umaal r6, lr, r1, r7
+    ldr.w r12, [sp, #400]
+    ldr.w r1, [sp, #392]
+    ldr.w r9, [sp, #444]
+    ldr.w r10, [sp, #404]
+    ldr.w r11, [sp, #448]
+    ldr.n r7, [sp, #408]
+    str.n r5, [sp, #460]
+    str.w lr, [sp, #464]
+    str.w r6, [sp, #468]
+    mov.w r5, #0
+    umaal r3, r5, r12, r1
+    umaal r5, r9, r10, r1
+    ldr.w lr, [sp, #412]
+    ldr.n r6, [sp, #352]
+    str.n r3, [sp, #400]
+    umaal r9, r11, r7, r1
+    umaal r11, r4, lr, r1
+    mov.w r1, #0
+    umaal r5, r1, r12, r6
+    umaal r1, r9, r10, r6
+    umaal r9, r11, r7, r6
+    umaal r11, r4, lr, r6
+    ldr.n r3, [sp, #356]
+    ldr.n r6, [sp, #360]
+    str.w r5, [sp, #404]
+    mov.w r5, #0
+    umaal r1, r5, r12, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r11, r7, r3
+    umaal r11, r4, lr, r3
+    ldr.n r3, [sp, #452]
+    str.n r1, [sp, #408]
+    mov.w r1, #0
+    umaal r5, r1, r12, r6
+    umaal r1, r9, r10, r6
+    umaal r9, r11, r7, r6
+    umaal r11, r4, lr, r6
+    ldr.n r6, [sp, #364]
+    str.n r5, [sp, #412]
+    umaal r1, r3, r12, r6
+    umaal r3, r9, r10, r6
+    umaal r9, r11, r7, r6
+    umaal r11, r4, lr, r6
+    ldr.n r5, [sp, #456]
+    ldr.n r6, [sp, #368]
+    str.w r1, [sp, #444]
+    umaal r3, r5, r12, r6
+    umaal r5, r9, r10, r6
+    umaal r9, r11, r7, r6
+    umaal r11, r4, lr, r6
+    ldr.n r1, [sp, #372]
+    ldr.n r6, [sp, #376]
+    umaal r5, r0, r12, r1
+    umaal r0, r9, r10, r1
+    umaal r9, r11, r7, r1
+    umaal r11, r4, lr, r1
+    umaal r0, r2, r12, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r11, r7, r6
+    umaal r11, r4, lr, r6
+    ldr.n r1, [sp, #380]
+    ldr.n r6, [sp, #460]
+    umaal r2, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r11, r7, r1
+    umaal r11, r4, lr, r1
+    ldr.n r1, [sp, #384]
+    str.n r2, [sp, #448]
+    umaal r8, r6, r12, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r11, r7, r1
+    umaal r11, r4, lr, r1
+    ldr.n r1, [sp, #468]
+    ldr.n r2, [sp, #388]
+    str.w r8, [sp, #452]
+    umaal r6, r1, r12, r2
+    umaal r1, r9, r10, r2
+    umaal r9, r11, r7, r2
+    umaal r11, r4, lr, r2
+    ldr.w r8, [sp, #464]
+    ldr.n r2, [sp, #348]
+    str.n r6, [sp, #456]
+    umaal r1, r8, r12, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r11, r7, r2
+    umaal r11, r4, lr, r2
+    ldr.w r2, [sp, #444]
+    ldr.w r12, [sp, #416]
+    ldr.w r6, [sp, #392]
+    ldr.w lr, [sp, #396]
+    ldr.w r10, [sp, #420]
+    ldr.n r7, [sp, #352]
+    str.n r4, [sp, #460]
+    str.w r11, [sp, #464]
+    mov.w r4, #0
+    umaal r2, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r10, r6
+    ldr.w r6, [sp, #356]
+    ldr.w r11, [sp, #360]
+    str.w r2, [sp, #392]
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r3, lr, r7
+    umaal r3, r5, r10, r7
+    ldr.n r7, [sp, #424]
+    str.n r4, [sp, #352]
+    mov.w r4, #0
+    umaal r2, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r10, r6
+    ldr.n r6, [sp, #448]
+    str.n r2, [sp, #356]
+    umaal r4, r0, r12, r11
+    umaal r0, r3, lr, r11
+    umaal r3, r5, r10, r11
+    mov.w r11, #0
+    mov.w r2, #0x260
+    umaal r7, r11, r4, r2
+    ldr.n r4, [sp, #364]
+    str.n r7, [sp, #360]
+    umaal r0, r6, r12, r4
+    umaal r6, r3, lr, r4
+    umaal r3, r5, r10, r4
+    ldr.n r4, [sp, #428]
+    ldr.n r7, [sp, #452]
+    umaal r4, r11, r0, r2
+    ldr.n r0, [sp, #368]
+    str.n r4, [sp, #364]
+    umaal r6, r7, r12, r0
+    umaal r7, r3, lr, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [sp, #432]
+    ldr.n r4, [sp, #456]
+    umaal r0, r11, r6, r2
+    ldr.n r6, [sp, #372]
+    str.n r0, [sp, #368]
+    umaal r7, r4, r12, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r10, r6
+    ldr.n r0, [sp, #436]
+    ldr.n r6, [sp, #376]
+    umaal r0, r11, r7, r2
+    umaal r4, r1, r12, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r5, r10, r6
+    ldr.n r6, [sp, #440]
+    ldr.n r7, [sp, #380]
+    str.w r0, [sp, #372]
+    umaal r6, r11, r4, r2
+    umaal r1, r8, r12, r7
+    umaal r8, r3, lr, r7
+    umaal r3, r5, r10, r7
+    ldr.n r0, [sp, #400]
+    ldr.n r4, [sp, #384]
+    ldr.n r7, [sp, #404]
+    str.n r6, [sp, #376]
+    umaal r0, r11, r1, r2
+    umaal r8, r9, r12, r4
+    umaal r9, r3, lr, r4
+    umaal r3, r5, r10, r4
+    umaal r7, r11, r8, r2
+    ldr.n r1, [sp, #464]
+    ldr.n r4, [sp, #388]
+    ldr.w r6, [sp, #408]
+    ldr.w r8, [sp, #460]
+    str.w r0, [sp, #380]
+    umaal r9, r1, r12, r4
+    umaal r1, r3, lr, r4
+    umaal r3, r5, r10, r4
+    umaal r6, r11, r9, r2
+    ldr.n r0, [sp, #348]
+    ldr.n r4, [sp, #412]
+    ldr.w r9, [sp, #392]
+    str.w r7, [sp, #384]
+    umaal r1, r8, r12, r0
+    umaal r8, r3, lr, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [sp, #352]
+    ldr.n r7, [sp, #356]
+    ldr.w r12, [sp, #344]
+    str.w r6, [sp, #388]
+    umaal r4, r11, r1, r2
+    umaal r9, r11, r8, r2
+    umaal r0, r11, r3, r2
+    str.w r4, [sp, #348]
+    str.w r9, [sp, #392]
+    umaal r7, r11, r5, r2
+    ldr.w r1, [sp, #296]
+    ldr.w lr, [sp, #300]
+    ldr.w r8, [sp, #304]
+    str.w r0, [sp, #352]
+    str.w r11, [sp, #356]
+    str.w r7, [sp, #396]
+    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
+    umull r0, r2, r12, r1
+    str.w r0, [sp, #344]
+    mov.w r9, #0
+    umull r0, r3, lr, r1
+    umull r10, r4, r8, r1
+    ldr.w r11, [sp, #308]
+    ldr.w r5, [sp, #312]
+    umull r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.w r1, [sp, #260]
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #264]
+    str.n r0, [sp, #300]
+    umaal r2, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r0, [sp, #268]
+    ldr.n r1, [sp, #272]
+    str.w r2, [sp, #304]
+    umaal r3, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r5, r0
+    ldr.n r0, [sp, #276]
+    ldr.n r2, [sp, #280]
+    str.w r3, [sp, #308]
+    mov.w r3, #0
+    umaal r4, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #284]
+    str.n r4, [sp, #312]
+    mov.w r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r5, r0
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r7, r11, r2
+    umaal r7, r9, r5, r2
+    ldr.n r2, [sp, #288]
+    str.n r4, [sp, #400]
+    mov.w r4, #0
+    umaal r0, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #252]
+    str.n r0, [sp, #404]
+    mov.w r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r10, lr, r2
+    umaal r10, r6, r8, r2
+    umaal r6, r7, r11, r2
+    umaal r7, r9, r5, r2
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #256]
+    str.n r0, [sp, #408]
+    mov.w r0, #0
+    umaal r2, r0, r12, r1
+    umaal r0, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.n r1, [sp, #292]
+    str.n r2, [sp, #412]
+    mov.w r2, #0
+    umaal r0, r2, r12, r1
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r5, r1
+    ldr.w r12, [sp, #316]
+    ldr.w r1, [sp, #296]
+    ldr.w lr, [sp, #400]
+    ldr.w r8, [sp, #320]
+    ldr.w r11, [sp, #404]
+    ldr.n r5, [sp, #324]
+    str.n r6, [sp, #416]
+    str.w r9, [sp, #420]
+    str.w r7, [sp, #424]
+    mov.w r6, #0
+    umaal r3, r6, r12, r1
+    umaal r6, lr, r8, r1
+    ldr.w r9, [sp, #328]
+    ldr.n r7, [sp, #260]
+    str.n r3, [sp, #316]
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    mov.w r1, #0
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r3, [sp, #264]
+    ldr.n r7, [sp, #268]
+    str.w r6, [sp, #320]
+    mov.w r6, #0
+    umaal r1, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r11, r5, r3
+    umaal r11, r4, r9, r3
+    ldr.n r3, [sp, #408]
+    str.n r1, [sp, #324]
+    mov.w r1, #0
+    umaal r6, r1, r12, r7
+    umaal r1, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r7, [sp, #272]
+    str.n r6, [sp, #328]
+    umaal r1, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r6, [sp, #412]
+    ldr.n r7, [sp, #276]
+    str.w r1, [sp, #400]
+    umaal r3, r6, r12, r7
+    umaal r6, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r1, [sp, #280]
+    ldr.n r7, [sp, #284]
+    umaal r6, r0, r12, r1
+    umaal r0, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    umaal r0, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r4, r9, r7
+    ldr.n r1, [sp, #288]
+    ldr.n r7, [sp, #416]
+    umaal r2, r10, r12, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    ldr.n r1, [sp, #252]
+    str.n r2, [sp, #404]
+    umaal r10, r7, r12, r1
+    umaal r7, lr, r8, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r4, r9, r1
+    ldr.n r1, [sp, #424]
+    ldr.n r2, [sp, #256]
+    str.w r10, [sp, #408]
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r11, r5, r2
+    umaal r11, r4, r9, r2
+    ldr.w r10, [sp, #420]
+    ldr.n r2, [sp, #292]
+    str.n r7, [sp, #412]
+    umaal r1, r10, r12, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r11, r5, r2
+    umaal r11, r4, r9, r2
+    ldr.w r2, [sp, #400]
+    ldr.w r12, [sp, #332]
+    ldr.w r5, [sp, #296]
+    ldr.w r8, [sp, #336]
+    ldr.w r9, [sp, #340]
+    ldr.n r7, [sp, #260]
+    str.n r4, [sp, #416]
+    str.w r11, [sp, #420]
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.w r5, [sp, #264]
+    ldr.w r11, [sp, #268]
+    str.w r2, [sp, #296]
+    mov.w r2, #0
+    umaal r4, r2, r12, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r7, [sp, #344]
+    str.n r4, [sp, #260]
+    mov.w r4, #0
+    umaal r2, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r5, [sp, #404]
+    str.n r2, [sp, #264]
+    umaal r4, r0, r12, r11
+    umaal r0, r3, r8, r11
+    umaal r3, r6, r9, r11
+    mov.w r11, #0
+    mov.w r2, #0x260
+    umaal r7, r11, r4, r2
+    ldr.n r4, [sp, #272]
+    str.n r7, [sp, #268]
+    umaal r0, r5, r12, r4
+    umaal r5, r3, r8, r4
+    umaal r3, r6, r9, r4
+    ldr.n r4, [sp, #300]
+    ldr.n r7, [sp, #408]
+    umaal r4, r11, r0, r2
+    ldr.n r0, [sp, #276]
+    str.n r4, [sp, #272]
+    umaal r5, r7, r12, r0
+    umaal r7, r3, r8, r0
+    umaal r3, r6, r9, r0
+    ldr.n r0, [sp, #304]
+    ldr.n r4, [sp, #412]
+    umaal r0, r11, r5, r2
+    ldr.n r5, [sp, #280]
+    str.n r0, [sp, #276]
+    umaal r7, r4, r12, r5
+    umaal r4, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r0, [sp, #308]
+    ldr.n r5, [sp, #284]
+    umaal r0, r11, r7, r2
+    umaal r4, r1, r12, r5
+    umaal r1, r3, r8, r5
+    umaal r3, r6, r9, r5
+    ldr.n r5, [sp, #312]
+    ldr.n r7, [sp, #288]
+    str.w r0, [sp, #280]
+    umaal r5, r11, r4, r2
+    umaal r1, r10, r12, r7
+    umaal r10, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r4, [sp, #316]
+    ldr.n r7, [sp, #252]
+    str.w r5, [sp, #284]
+    umaal r4, r11, r1, r2
+    umaal r10, lr, r12, r7
+    umaal lr, r3, r8, r7
+    umaal r3, r6, r9, r7
+    ldr.n r1, [sp, #320]
+    ldr.n r7, [sp, #420]
+    str.w r4, [sp, #288]
+    umaal r1, r11, r10, r2
+    ldr.w r10, [sp, #256]
+    str.w r1, [sp, #252]
+    umaal lr, r7, r12, r10
+    umaal r7, r3, r8, r10
+    umaal r3, r6, r9, r10
+    ldr.w r10, [sp, #324]
+    umaal r10, r11, lr, r2
+    ldr.w lr, [sp, #416]
+    str.w r10, [sp, #256]
+    ldr.w r10, [sp, #292]
+    umaal r7, lr, r12, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r6, r9, r10
+    ldr.w r12, [sp, #328]
+    ldr.w r8, [sp, #296]
+    ldr.w r9, [sp, #260]
+    ldr.w r10, [sp, #264]
+    umaal r12, r11, r7, r2
+    umaal r8, r11, lr, r2
+    umaal r9, r11, r3, r2
+    umaal r10, r11, r6, r2
+    ldr.n r3, [sp, #268]
+    ldr.n r6, [sp, #360]
+    ldr.w r7, [sp, #272]
+    ldr.w lr, [sp, #364]
+    str.w r12, [sp, #292]
+    adds.w r3, r3, r6
+    adcs.w r6, r7, lr
+    ldr.w r7, [sp, #276]
+    ldr.w lr, [sp, #368]
+    str.w r8, [sp, #296]
+    adcs.w r7, r7, lr
+    ldr.w lr, [sp, #372]
+    str.w r9, [sp, #260]
+    adcs.w r0, r0, lr
+    ldr.w lr, [sp, #376]
+    str.w r10, [sp, #264]
+    adcs.w r5, r5, lr
+    ldr.w lr, [sp, #380]
+    str.w r11, [sp, #300]
+    adcs.w r4, r4, lr
+    ldr.w lr, [sp, #384]
+    adcs.w r1, r1, lr
+    ldr.w lr, [sp, #256]
+    str.n r1, [sp, #304]
+    ldr.n r1, [sp, #388]
+    adcs.w r1, lr, r1
+    ldr.w lr, [sp, #348]
+    adcs.w r12, r12, lr
+    ldr.w lr, [sp, #392]
+    adcs.w lr, r8, lr
+    ldr.w r8, [sp, #352]
+    str.w lr, [sp, #308]
+    adcs.w lr, r9, r8
+    ldr.w r8, [sp, #396]
+    ldr.w r9, [sp, #356]
+    adcs.w r8, r10, r8
+    adcs.w r10, r11, r9
+    mul r10, r10, r2
+    adds.w r3, r3, r10
+    adcs r6, r6, #0
+    ldr.w r10, [sp, #304]
+    ldr.w r11, [sp, #308]
+    str.w r6, [sp, #4]
+    adcs r6, r7, #0
+    ldr.n r7, [sp, #268]
+    str.n r6, [sp, #8]
+    adcs r0, r0, #0
+    str.w r0, [sp, #12]
+    adcs r0, r5, #0
+    str.w r0, [sp, #16]
+    adcs r0, r4, #0
+    str.w r0, [sp, #20]
+    adcs r0, r10, #0
+    str.w r0, [sp, #24]
+    adcs r0, r1, #0
+    str.w r0, [sp, #28]
+    adcs r0, r12, #0
+    adcs r1, r11, #0
+    adcs r4, lr, #0
+    ldr.n r5, [sp, #360]
+    str.n r0, [sp, #32]
+    adcs r0, r8, #0
+    mov.w r6, #0
+    adcs r6, r6, #0
+    mla r3, r6, r2, r3
+    subs.w r12, r7, r5
+    ldr.n r5, [sp, #272]
+    ldr.n r6, [sp, #364]
+    ldr.w r7, [sp, #276]
+    ldr.w lr, [sp, #368]
+    ldr.w r8, [sp, #280]
+    ldr.w r10, [sp, #372]
+    ldr.w r11, [sp, #284]
+    str.w r1, [sp, #36]
+    sbcs.w r1, r5, r6
+    sbcs.w r5, r7, lr
+    sbcs.w r6, r8, r10
+    ldr.w r7, [sp, #376]
+    ldr.w lr, [sp, #288]
+    ldr.w r8, [sp, #380]
+    ldr.w r10, [sp, #252]
+    str.w r4, [sp, #40]
+    sbcs.w r4, r11, r7
+    sbcs.w r7, lr, r8
+    ldr.w lr, [sp, #384]
+    ldr.w r8, [sp, #256]
+    ldr.w r11, [sp, #388]
+    str.w r0, [sp, #44]
+    sbcs.w r0, r10, lr
+    sbcs.w lr, r8, r11
+    ldr.w r8, [sp, #292]
+    ldr.w r10, [sp, #348]
+    ldr.w r11, [sp, #296]
+    str.w r3, [sp, #0]
+    sbcs.w r3, r8, r10
+    ldr.w r8, [sp, #392]
+    ldr.w r10, [sp, #260]
+    sbcs.w r8, r11, r8
+    ldr.w r11, [sp, #352]
+    str.w r8, [sp, #252]
+    sbcs.w r8, r10, r11
+    ldr.w r10, [sp, #264]
+    ldr.w r11, [sp, #396]
+    str.w r8, [sp, #256]
+    sbcs.w r8, r10, r11
+    ldr.w r10, [sp, #300]
+    ldr.w r11, [sp, #252]
+    sbcs.w r9, r10, r9
+    asr.w r10, r9, #31
+    mul r9, r9, r2
+    adds.w r12, r12, r9
+    adcs.w r1, r1, r10
+    ldr.w r9, [sp, #256]
+    str.w r1, [sp, #52]
+    adcs.w r1, r5, r10
+    adcs.w r5, r6, r10
+    adcs.w r4, r4, r10
+    adcs.w r6, r7, r10
+    adcs.w r0, r0, r10
+    adcs.w r7, lr, r10
+    adcs.w r3, r3, r10
+    adcs.w lr, r11, r10
+    adcs.w r9, r9, r10
+    adcs.w r8, r8, r10
+    adcs r10, r10, #0
+    mla r2, r10, r2, r12
+    str.n r1, [sp, #56]
+    str.n r5, [sp, #60]
+    str.n r4, [sp, #64]
+    str.n r6, [sp, #68]
+    str.n r0, [sp, #72]
+    str.n r7, [sp, #76]
+    str.w r3, [sp, #80]
+    str.w lr, [sp, #84]
+    str.w r9, [sp, #88]
+    str.w r8, [sp, #92]
+    str.w r2, [sp, #48]
+#endif
     ldr.n r0, [sp, #248]
-    ldr.w r1, [sp, #244]
+    ldr.n r1, [sp, #244]
     subs.w r0, r0, #1
     bpl.w 1b
     ldr.w r0, [sp, #240]
@@ -3509,12 +6343,12 @@ ted379_ladder_steps:
     ldm.w r2!, {r3, r4, r5, r6}
     stm.w r0!, {r3, r4, r5, r6}
 #ifdef __ARM_FP
-    addw sp, sp, #420
-    .cfi_def_cfa_offset 88
-    vpop {s16-s28}
+    addw sp, sp, #436
+    .cfi_def_cfa_offset 100
+    vpop {s16-s31}
     .cfi_def_cfa_offset 36
 #else
-    addw sp, sp, #536
+    addw sp, sp, #564
     .cfi_def_cfa_offset 36
 #endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -3523,7 +6357,7 @@ ted379_ladder_steps:
 
 @ void ted379_add(edwards_point *p, const edwards_addend *q)
 @   p = p + q
-@   stack: 256 bytes, or 320 without an FPU
+@   stack: 260 bytes, or 312 without an FPU
     .section .text.ted379_add, "ax"
     .global ted379_add
     .type ted379_add, %function
@@ -3542,2613 +6376,2625 @@ ted379_add:
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
 #ifdef __ARM_FP
-    subw sp, sp, #220
-    .cfi_def_cfa_offset 256
+    subw sp, sp, #224
+    .cfi_def_cfa_offset 260
 #else
-    subw sp, sp, #284
-    .cfi_def_cfa_offset 320
+    subw sp, sp, #276
+    .cfi_def_cfa_offset 312
 #endif
-    .set .Lspare, 220
+    .set .Lspare, 224
     ldr.w r12, [r0, #192]
     ldr.w lr, [r0, #196]
     ldr.w r8, [r0, #200]
     ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #208]
     ldr.w r2, [r0, #144]
-    ldr.w r3, [r0, #148]
-    ldr.w r4, [r0, #152]
-    str.w r0, [sp, #0]
-    keep 6, r1
-    umull r1, r5, r12, r2
+    str.w r1, [sp, #0]
+    umull r1, r3, r12, r2
     str.w r1, [sp, #4]
-    umull r1, r6, lr, r2
-    umull r10, r11, r8, r2
-    umull r2, r7, r9, r2
-    umaal r1, r5, r12, r3
-    keep 4, r1
-    umaal r5, r10, lr, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r7, r9, r3
-    umaal r5, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
+    umull r1, r4, lr, r2
+    umull r11, r5, r8, r2
+    str.w r5, [sp, #8]
+    mov.w r5, #0
+    umull r6, r7, r9, r2
+    umaal r7, r5, r10, r2
+    ldr.w r2, [r0, #148]
+    keep 11, r0
+    umaal r1, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r5, r10, r2
+    ldr.w r2, [r0, #152]
+    str.w r1, [sp, #12]
+    umaal r3, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r6, r8, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r5, r10, r2
     ldr.w r1, [r0, #156]
-    ldr.w r3, [r0, #160]
-    ldr.w r4, [r0, #164]
-    keep 5, r5
-    umaal r6, r11, r12, r1
-    umaal r11, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
+    ldr.n r2, [sp, #8]
+    str.n r3, [sp, #16]
+    umaal r4, r2, r12, r1
+    umaal r2, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.w r1, [r0, #160]
+    ldr.w r3, [r0, #164]
+    str.w r4, [sp, #8]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
     ldr.w r1, [r0, #168]
-    ldr.w r5, [r0, #172]
-    str.w r6, [sp, #8]
-    mov.w r6, #0
-    umaal r11, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r7, r9, r3
-    mov.w r3, #0
-    umaal r6, r3, r12, r4
-    umaal r3, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r0, #176]
-    str.w r3, [sp, #12]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    umaal r3, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    ldr.w r5, [r0, #180]
-    str.w r4, [sp, #16]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r0, #184]
-    str.w r3, [sp, #20]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    umaal r3, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    ldr.w r5, [r0, #188]
+    str.w r2, [sp, #20]
+    mov.w r2, #0
+    umaal r4, r2, r12, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.w r3, [r0, #172]
     str.w r4, [sp, #24]
     mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.w r1, [r0, #176]
+    str.w r2, [sp, #28]
+    mov.w r2, #0
+    umaal r4, r2, r12, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.w r3, [r0, #180]
+    str.w r4, [sp, #32]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.w r1, [r0, #184]
+    str.w r2, [sp, #36]
+    mov.w r2, #0
+    umaal r4, r2, r12, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.w r3, [r0, #188]
+    str.w r4, [sp, #40]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r5, r10, r1
     mov.w r1, #0
+    umaal r4, r1, r12, r3
+    umaal r1, r11, lr, r3
+    ldr.w r12, [r0, #212]
+    ldr.w lr, [r0, #216]
+    str.w r2, [sp, #44]
+    umaal r11, r6, r8, r3
+    umaal r6, r7, r9, r3
+    str.w r11, [sp, #48]
+    str.w r6, [sp, #52]
+    umaal r7, r5, r10, r3
+    ldr.w r8, [r0, #220]
+    ldr.w r9, [r0, #224]
+    ldr.w r2, [r0, #144]
+    ldr.w r3, [sp, #24]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #32]
+    str.w r5, [sp, #56]
+    mov.w r5, #0
+    umaal r3, r5, r12, r2
+    umaal r5, r10, lr, r2
+    ldr.n r6, [sp, #36]
+    str.n r7, [sp, #60]
+    umaal r10, r11, r8, r2
+    umaal r11, r6, r9, r2
+    ldr.w r2, [r0, #148]
+    ldr.w r7, [r0, #152]
+    str.w r3, [sp, #24]
+    mov.w r3, #0
+    umaal r5, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r6, r9, r2
+    ldr.w r2, [r0, #156]
+    str.w r5, [sp, #28]
+    mov.w r5, #0
+    umaal r3, r5, r12, r7
+    umaal r5, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r6, r9, r7
+    ldr.w r7, [r0, #160]
+    str.w r3, [sp, #32]
+    mov.w r3, #0
+    umaal r5, r3, r12, r2
+    umaal r3, r10, lr, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r6, r9, r2
+    ldr.n r2, [sp, #40]
+    str.n r5, [sp, #36]
+    umaal r3, r2, r12, r7
+    umaal r2, r10, lr, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r6, r9, r7
+    ldr.w r5, [r0, #164]
+    ldr.n r7, [sp, #44]
+    str.n r3, [sp, #40]
+    umaal r2, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r6, r9, r5
+    ldr.w r3, [r0, #168]
+    ldr.w r5, [r0, #172]
+    umaal r7, r4, r12, r3
+    umaal r4, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r6, r9, r3
     umaal r4, r1, r12, r5
     umaal r1, r10, lr, r5
-    ldr.w r12, [r0, #208]
-    ldr.w lr, [r0, #212]
-    str.w r3, [sp, #28]
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    keep 2, r7
-    keep 1, r2
-    mov.w r2, #0
-    ldr.w r8, [r0, #216]
-    ldr.w r9, [r0, #220]
-    ldr.w r3, [r0, #144]
-    ldr.n r5, [sp, #12]
-    ldr.n r7, [sp, #16]
-    str.w r10, [sp, #32]
-    umaal r11, r2, r12, r3
-    umaal r2, r6, lr, r3
-    umaal r6, r5, r8, r3
-    umaal r5, r7, r9, r3
-    ldr.w r3, [r0, #148]
-    ldr.w r10, [r0, #152]
-    str.w r11, [sp, #36]
-    mov.w r11, #0
-    umaal r2, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r5, r8, r3
-    umaal r5, r7, r9, r3
-    ldr.w r3, [r0, #156]
-    str.w r2, [sp, #12]
-    mov.w r2, #0
-    umaal r11, r2, r12, r10
-    umaal r2, r6, lr, r10
-    umaal r6, r5, r8, r10
-    umaal r5, r7, r9, r10
-    ldr.w r10, [r0, #160]
-    str.w r11, [sp, #16]
-    mov.w r11, #0
-    umaal r2, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r5, r8, r3
-    umaal r5, r7, r9, r3
-    ldr.n r3, [sp, #20]
-    str.n r2, [sp, #40]
-    umaal r11, r3, r12, r10
-    umaal r3, r6, lr, r10
-    umaal r6, r5, r8, r10
-    umaal r5, r7, r9, r10
-    ldr.w r2, [r0, #164]
-    ldr.w r10, [sp, #24]
-    str.w r11, [sp, #20]
-    umaal r3, r10, r12, r2
-    umaal r10, r6, lr, r2
-    umaal r6, r5, r8, r2
-    umaal r5, r7, r9, r2
-    ldr.w r2, [r0, #168]
-    ldr.w r11, [sp, #28]
-    str.w r3, [sp, #24]
-    umaal r10, r11, r12, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r5, r8, r2
-    umaal r5, r7, r9, r2
-    ldr.w r2, [r0, #172]
+    umaal r10, r11, r8, r5
+    umaal r11, r6, r9, r5
     ldr.w r3, [r0, #176]
-    umaal r11, r4, r12, r2
-    umaal r4, r6, lr, r2
-    umaal r6, r5, r8, r2
-    umaal r5, r7, r9, r2
-    umaal r4, r1, r12, r3
-    umaal r1, r6, lr, r3
-    umaal r6, r5, r8, r3
-    umaal r5, r7, r9, r3
-    ldr.w r2, [r0, #180]
-    ldr.n r3, [sp, #32]
-    str.n r4, [sp, #28]
-    umaal r1, r3, r12, r2
-    keep 0, r1
-    umaal r3, r6, lr, r2
-    umaal r6, r5, r8, r2
-    umaal r5, r7, r9, r2
-    fetch r1, 1
-    ldr.w r2, [r0, #184]
-    ldr.w r4, [r0, #188]
-    umaal r3, r1, r12, r2
-    umaal r1, r6, lr, r2
-    umaal r6, r5, r8, r2
-    umaal r5, r7, r9, r2
-    fetch r2, 2
-    keep 1, r3
-    umaal r1, r2, r12, r4
-    umaal r2, r6, lr, r4
-    ldr.w r12, [r0, #224]
-    ldr.w lr, [r0, #228]
-    ldr.w r3, [r0, #232]
-    str.w r2, [sp, #32]
-    umaal r6, r5, r8, r4
-    umaal r5, r7, r9, r4
-    str.w r6, [sp, #44]
-    keep 3, r7
-    mov.w r2, #0
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #44]
+    umaal r1, r5, r12, r3
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r6, r9, r3
+    ldr.w r3, [r0, #180]
+    ldr.n r4, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r5, r4, r12, r3
+    umaal r4, r10, lr, r3
+    umaal r10, r11, r8, r3
+    umaal r11, r6, r9, r3
+    ldr.w r1, [r0, #184]
+    ldr.n r3, [sp, #60]
+    str.n r5, [sp, #52]
+    umaal r4, r3, r12, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    ldr.w r1, [r0, #188]
+    ldr.n r5, [sp, #56]
+    str.n r4, [sp, #60]
+    umaal r3, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r11, r8, r1
+    umaal r11, r6, r9, r1
+    keep 3, r6
+    keep 2, r11
+    mov.w r1, #0
+    ldr.w r12, [r0, #228]
+    ldr.w lr, [r0, #232]
     ldr.w r8, [r0, #236]
     ldr.w r4, [r0, #144]
-    ldr.w r6, [sp, #20]
-    ldr.w r9, [sp, #24]
-    ldr.w r7, [r0, #148]
-    str.w r5, [sp, #48]
-    umaal r6, r2, r12, r4
-    umaal r2, r9, lr, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r8, r4
-    ldr.w r4, [r0, #152]
-    ldr.w r5, [r0, #156]
-    str.w r6, [sp, #20]
-    mov.w r6, #0
-    umaal r2, r6, r12, r7
-    umaal r6, r9, lr, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r8, r7
-    ldr.w r7, [r0, #160]
-    str.w r2, [sp, #24]
-    mov.w r2, #0
-    umaal r6, r2, r12, r4
-    umaal r2, r9, lr, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r8, r4
+    ldr.w r6, [sp, #40]
+    ldr.w r9, [r0, #148]
+    ldr.w r11, [r0, #152]
+    str.w r10, [sp, #56]
+    umaal r6, r1, r12, r4
+    umaal r1, r2, lr, r4
+    umaal r2, r7, r8, r4
     mov.w r4, #0
-    umaal r2, r4, r12, r5
-    keep 7, r2
-    umaal r4, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    ldr.n r2, [sp, #28]
-    ldr.n r5, [sp, #4]
-    str.w r6, [sp, #52]
-    umaal r4, r2, r12, r7
-    umaal r2, r9, lr, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r8, r7
-    mov.w r6, #0
-    mov.w r7, #0x260
-    umaal r5, r6, r4, r7
-    fetch r4, 0
-    keep 2, r5
-    ldr.w r5, [r0, #164]
-    umaal r2, r4, r12, r5
-    umaal r4, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    fetch r5, 4
-    umaal r5, r6, r2, r7
-    fetch r2, 1
-    keep 0, r5
-    ldr.w r5, [r0, #168]
-    umaal r4, r2, r12, r5
-    umaal r2, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    fetch r5, 5
-    umaal r5, r6, r4, r7
-    ldr.w r4, [r0, #172]
-    str.w r5, [sp, #4]
-    umaal r2, r1, r12, r4
-    umaal r1, r9, lr, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r8, r4
-    ldr.w r4, [sp, #8]
-    ldr.w r5, [r0, #176]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #32]
-    str.n r4, [sp, #8]
-    umaal r1, r2, r12, r5
-    umaal r2, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    ldr.w r4, [sp, #36]
-    ldr.w r5, [r0, #180]
-    umaal r4, r6, r1, r7
-    ldr.n r1, [sp, #44]
-    str.n r4, [sp, #28]
-    umaal r2, r1, r12, r5
-    umaal r1, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    ldr.w r4, [sp, #12]
-    ldr.w r5, [r0, #184]
-    umaal r4, r6, r2, r7
-    ldr.w r2, [sp, #48]
+    umaal r1, r4, r12, r9
+    umaal r4, r2, lr, r9
+    umaal r2, r7, r8, r9
+    mov.w r9, #0
+    umaal r4, r9, r12, r11
+    ldr.w r10, [r0, #156]
+    str.w r6, [sp, #40]
     keep 1, r4
-    umaal r1, r2, r12, r5
-    umaal r2, r9, lr, r5
-    umaal r9, r10, r3, r5
-    umaal r10, r11, r8, r5
-    ldr.w r4, [sp, #16]
-    ldr.w r0, [r0, #188]
-    ldr.w r5, [sp, #40]
-    umaal r4, r6, r1, r7
-    fetch r1, 3
-    umaal r2, r1, r12, r0
-    umaal r1, r9, lr, r0
-    umaal r9, r10, r3, r0
-    umaal r10, r11, r8, r0
-    umaal r5, r6, r2, r7
-    ldr.n r0, [sp, #20]
-    ldr.n r2, [sp, #24]
-    ldr.w r3, [sp, #52]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #28]
-    umaal r0, r6, r1, r7
-    umaal r2, r6, r9, r7
-    umaal r3, r6, r10, r7
-    fetch r1, 7
-    fetch r9, 2
-    fetch r10, 0
-    umaal r1, r6, r11, r7
-    mul r6, r6, r7
-    adds.w r6, r9, r6
-    adcs r9, r10, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    adcs r8, r8, #0
-    fetch r10, 1
-    str.w r8, [sp, #4]
-    mov.w r8, #0
-    adcs r10, r10, #0
-    fetch r11, 6
-    str.w r10, [sp, #8]
-    adcs r4, r4, #0
-    ldr.w r10, [r11, #96]
-    str.w r4, [sp, #12]
-    adcs r4, r5, #0
-    str.w r4, [sp, #16]
-    adcs r0, r0, #0
-    str.w r0, [sp, #20]
-    adcs r0, r2, #0
-    str.w r0, [sp, #24]
-    adcs r0, r3, #0
-    str.w r0, [sp, #28]
-    adcs r0, r1, #0
-    adcs r1, r8, #0
-    mla r8, r1, r7, r6
-    ldr.w r1, [r11, #100]
-    str.w r0, [sp, #32]
-    umull r0, r2, r8, r10
-    umull r3, r4, r9, r10
-    umull r5, r6, r12, r10
-    umull r10, r7, lr, r10
-    umaal r3, r2, r8, r1
-    keep 1, r3
-    umaal r2, r5, r9, r1
-    umaal r5, r10, r12, r1
-    umaal r10, r7, lr, r1
-    ldr.w r1, [r11, #104]
-    ldr.w r3, [r11, #108]
-    str.w r0, [sp, #36]
-    umaal r2, r4, r8, r1
-    keep 5, r2
-    umaal r4, r5, r9, r1
-    umaal r5, r10, r12, r1
-    umaal r10, r7, lr, r1
-    umaal r4, r6, r8, r3
-    umaal r6, r5, r9, r3
-    umaal r5, r10, r12, r3
-    umaal r10, r7, lr, r3
-    ldr.w r0, [r11, #112]
-    ldr.w r1, [r11, #116]
-    ldr.w r2, [r11, #120]
-    ldr.w r3, [r11, #124]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r6, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r10, r12, r0
-    umaal r10, r7, lr, r0
-    mov.w r0, #0
-    umaal r4, r0, r8, r1
-    umaal r0, r5, r9, r1
-    umaal r5, r10, r12, r1
-    umaal r10, r7, lr, r1
-    mov.w r1, #0
-    umaal r0, r1, r8, r2
-    umaal r1, r5, r9, r2
-    umaal r5, r10, r12, r2
-    umaal r10, r7, lr, r2
-    ldr.w r2, [r11, #128]
-    str.w r0, [sp, #44]
-    mov.w r0, #0
-    umaal r1, r0, r8, r3
-    umaal r0, r5, r9, r3
-    umaal r5, r10, r12, r3
-    umaal r10, r7, lr, r3
-    ldr.w r3, [r11, #132]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r0, r1, r8, r2
-    umaal r1, r5, r9, r2
-    umaal r5, r10, r12, r2
-    umaal r10, r7, lr, r2
-    ldr.w r2, [r11, #136]
-    str.w r0, [sp, #52]
-    mov.w r0, #0
-    umaal r1, r0, r8, r3
-    umaal r0, r5, r9, r3
-    umaal r5, r10, r12, r3
-    umaal r10, r7, lr, r3
-    ldr.w r3, [r11, #140]
-    str.w r1, [sp, #56]
-    mov.w r1, #0
-    umaal r0, r1, r8, r2
-    umaal r1, r5, r9, r2
-    umaal r5, r10, r12, r2
-    umaal r10, r7, lr, r2
-    mov.w r2, #0
-    umaal r1, r2, r8, r3
-    umaal r2, r5, r9, r3
-    umaal r5, r10, r12, r3
-    ldr.w r12, [r11, #96]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #8]
-    str.w r0, [sp, #60]
-    umaal r10, r7, lr, r3
-    keep 3, r7
-    keep 2, r10
-    mov.w r0, #0
-    umaal r6, r0, r8, r12
-    umaal r0, r4, r9, r12
-    ldr.w lr, [sp, #44]
-    ldr.w r10, [sp, #12]
-    str.w r5, [sp, #64]
-    umaal r4, lr, r10, r12
-    ldr.n r3, [sp, #48]
-    ldr.n r5, [sp, #16]
-    ldr.w r7, [r11, #100]
-    str.w r6, [sp, #4]
-    umaal lr, r3, r5, r12
-    mov.w r6, #0
-    umaal r0, r6, r8, r7
-    umaal r6, r4, r9, r7
-    umaal r4, lr, r10, r7
-    umaal lr, r3, r5, r7
-    ldr.w r7, [r11, #104]
-    ldr.w r12, [r11, #108]
-    str.w r0, [sp, #8]
-    mov.w r0, #0
-    umaal r6, r0, r8, r7
-    umaal r0, r4, r9, r7
-    umaal r4, lr, r10, r7
-    umaal lr, r3, r5, r7
-    ldr.w r7, [r11, #112]
-    str.w r6, [sp, #12]
-    mov.w r6, #0
-    umaal r0, r6, r8, r12
-    umaal r6, r4, r9, r12
-    umaal r4, lr, r10, r12
-    umaal lr, r3, r5, r12
-    ldr.w r12, [sp, #52]
-    str.w r0, [sp, #16]
-    umaal r6, r12, r8, r7
-    umaal r12, r4, r9, r7
-    umaal r4, lr, r10, r7
-    umaal lr, r3, r5, r7
-    ldr.w r0, [r11, #116]
-    ldr.n r7, [sp, #56]
-    str.n r6, [sp, #44]
-    umaal r12, r7, r8, r0
-    umaal r7, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r3, r5, r0
-    ldr.w r0, [r11, #120]
-    ldr.w r6, [sp, #60]
-    str.w r12, [sp, #48]
-    umaal r7, r6, r8, r0
-    umaal r6, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r3, r5, r0
-    ldr.w r0, [r11, #124]
-    ldr.w r12, [r11, #128]
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r3, r5, r0
-    umaal r1, r2, r8, r12
-    umaal r2, r4, r9, r12
-    umaal r4, lr, r10, r12
-    umaal lr, r3, r5, r12
-    ldr.w r0, [r11, #132]
-    ldr.w r12, [sp, #64]
-    str.w r1, [sp, #52]
-    umaal r2, r12, r8, r0
-    keep 0, r2
-    umaal r12, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r3, r5, r0
-    fetch r0, 2
-    ldr.w r1, [r11, #136]
-    ldr.w r2, [r11, #140]
-    umaal r12, r0, r8, r1
-    umaal r0, r4, r9, r1
-    umaal r4, lr, r10, r1
-    umaal lr, r3, r5, r1
-    fetch r1, 3
-    keep 2, r12
-    umaal r0, r1, r8, r2
-    umaal r1, r4, r9, r2
-    ldr.w r12, [r11, #96]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #20]
-    str.w r1, [sp, #56]
-    umaal r4, lr, r10, r2
-    umaal lr, r3, r5, r2
-    keep 4, r3
-    mov.w r1, #0
-    ldr.w r10, [sp, #48]
-    str.w r4, [sp, #60]
-    umaal r8, r1, r9, r12
-    ldr.n r2, [sp, #24]
-    ldr.n r3, [sp, #28]
-    str.w lr, [sp, #64]
-    umaal r1, r10, r2, r12
-    ldr.w lr, [sp, #32]
-    ldr.w r4, [r11, #100]
-    ldr.w r5, [r11, #104]
-    str.w r8, [sp, #20]
-    umaal r10, r7, r3, r12
-    umaal r7, r6, lr, r12
-    mov.w r12, #0
-    umaal r1, r12, r9, r4
-    umaal r12, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    ldr.w r4, [r11, #108]
-    ldr.w r8, [r11, #112]
-    str.w r1, [sp, #24]
-    mov.w r1, #0
-    umaal r12, r1, r9, r5
-    umaal r1, r10, r2, r5
-    umaal r10, r7, r3, r5
-    umaal r7, r6, lr, r5
-    ldr.w r5, [sp, #52]
-    str.w r12, [sp, #28]
-    mov.w r12, #0
-    umaal r1, r12, r9, r4
-    umaal r12, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    ldr.n r4, [sp, #36]
-    str.n r1, [sp, #32]
-    umaal r12, r5, r9, r8
-    umaal r5, r10, r2, r8
-    umaal r10, r7, r3, r8
-    umaal r7, r6, lr, r8
-    mov.w r8, #0
+    umaal r9, r2, lr, r11
+    umaal r2, r7, r8, r11
+    ldr.n r4, [sp, #44]
+    ldr.n r6, [sp, #4]
+    ldr.w r11, [r0, #160]
+    str.w r1, [sp, #64]
+    umaal r9, r4, r12, r10
+    umaal r4, r2, lr, r10
+    umaal r2, r7, r8, r10
+    mov.w r10, #0
     mov.w r1, #0x260
-    umaal r4, r8, r12, r1
-    fetch r12, 0
-    keep 3, r4
-    ldr.w r4, [r11, #116]
-    umaal r5, r12, r9, r4
-    umaal r12, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    fetch r4, 1
-    umaal r4, r8, r5, r1
+    umaal r6, r10, r9, r1
+    ldr.w r9, [sp, #48]
+    str.w r6, [sp, #4]
+    umaal r4, r9, r12, r11
+    umaal r9, r2, lr, r11
+    umaal r2, r7, r8, r11
+    ldr.w r6, [sp, #12]
+    ldr.w r11, [r0, #164]
+    umaal r6, r10, r4, r1
+    ldr.n r4, [sp, #52]
+    str.n r6, [sp, #12]
+    umaal r9, r4, r12, r11
+    umaal r4, r2, lr, r11
+    umaal r2, r7, r8, r11
+    ldr.w r6, [sp, #16]
+    ldr.w r11, [r0, #168]
+    umaal r6, r10, r9, r1
+    ldr.w r9, [sp, #60]
+    str.w r6, [sp, #16]
+    umaal r4, r9, r12, r11
+    umaal r9, r2, lr, r11
+    umaal r2, r7, r8, r11
+    ldr.w r11, [sp, #8]
+    ldr.w r6, [r0, #172]
+    umaal r11, r10, r4, r1
+    umaal r9, r3, r12, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r7, r8, r6
+    ldr.w r4, [sp, #20]
+    ldr.w r6, [r0, #176]
+    umaal r4, r10, r9, r1
+    umaal r3, r5, r12, r6
+    umaal r5, r2, lr, r6
+    umaal r2, r7, r8, r6
+    ldr.w r6, [sp, #24]
+    ldr.w r9, [r0, #180]
+    umaal r6, r10, r3, r1
+    ldr.w r3, [sp, #56]
+    keep 0, r6
+    umaal r5, r3, r12, r9
+    umaal r3, r2, lr, r9
+    umaal r2, r7, r8, r9
+    ldr.w r6, [sp, #28]
+    ldr.w r9, [r0, #184]
+    umaal r6, r10, r5, r1
     fetch r5, 2
-    keep 1, r4
-    ldr.w r4, [r11, #120]
-    umaal r12, r5, r9, r4
-    umaal r5, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    fetch r4, 5
-    umaal r4, r8, r12, r1
-    keep 7, r4
-    ldr.w r4, [r11, #124]
-    ldr.w r12, [sp, #40]
-    umaal r5, r0, r9, r4
-    umaal r0, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    umaal r12, r8, r5, r1
-    ldr.w r4, [r11, #128]
-    ldr.w r5, [sp, #56]
-    str.w r12, [sp, #36]
-    umaal r0, r5, r9, r4
-    umaal r5, r10, r2, r4
-    umaal r10, r7, r3, r4
-    umaal r7, r6, lr, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r12, [r11, #132]
-    umaal r4, r8, r0, r1
-    ldr.n r0, [sp, #60]
-    str.n r4, [sp, #4]
-    umaal r5, r0, r9, r12
-    umaal r0, r10, r2, r12
-    umaal r10, r7, r3, r12
-    umaal r7, r6, lr, r12
-    ldr.w r4, [sp, #8]
-    ldr.w r12, [r11, #136]
-    umaal r4, r8, r5, r1
-    keep 0, r4
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #12]
-    ldr.w r11, [r11, #140]
-    umaal r0, r4, r9, r12
-    umaal r4, r10, r2, r12
-    umaal r10, r7, r3, r12
-    umaal r7, r6, lr, r12
-    umaal r5, r8, r0, r1
-    fetch r0, 4
-    ldr.w r12, [sp, #16]
-    str.w r5, [sp, #8]
-    umaal r4, r0, r9, r11
-    umaal r0, r10, r2, r11
-    umaal r10, r7, r3, r11
-    umaal r7, r6, lr, r11
-    umaal r12, r8, r4, r1
-    ldr.w r2, [sp, #20]
-    ldr.w lr, [sp, #24]
-    ldr.w r3, [sp, #28]
+    umaal r3, r5, r12, r9
+    umaal r5, r2, lr, r9
+    umaal r2, r7, r8, r9
     ldr.w r9, [sp, #32]
-    str.w r12, [sp, #12]
-    umaal r2, r8, r0, r1
-    umaal lr, r8, r10, r1
-    umaal r3, r8, r7, r1
-    keep 2, r2
-    keep 8, lr
-    umaal r9, r8, r6, r1
-    fetch r0, 3
-    fetch r4, 1
-    fetch r6, 7
-    ldr.w r7, [sp, #0]
-    keep 4, r9
-    ldr.w r10, [r7, #96]
-    ldr.w r11, [r7, #100]
-    str.w r3, [sp, #16]
-    subs.w r0, r10, r0
-    sbcs.w r4, r11, r4
-    ldr.w r10, [r7, #104]
-    ldr.w r11, [r7, #108]
-    keep 5, r8
-    sbcs.w r6, r10, r6
-    ldr.w r10, [sp, #36]
-    str.w r6, [sp, #20]
-    sbcs.w r6, r11, r10
-    ldr.w r10, [r7, #112]
-    ldr.w r11, [sp, #4]
-    str.w r6, [sp, #24]
-    sbcs.w r6, r10, r11
-    fetch r10, 0
-    ldr.w r11, [r7, #116]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [r7, #120]
-    sbcs.w r5, r11, r5
-    ldr.w r11, [r7, #124]
-    sbcs.w r12, r11, r12
-    ldr.w r11, [r7, #128]
-    sbcs.w r2, r11, r2
-    ldr.w r11, [r7, #132]
-    sbcs.w lr, r11, lr
-    ldr.w r11, [r7, #136]
-    sbcs.w r3, r11, r3
-    ldr.w r11, [r7, #140]
-    sbcs.w r9, r11, r9
-    mov.w r11, #0
-    sbcs.w r8, r11, r8
-    asr.w r11, r8, #31
-    mul r8, r8, r1
-    adds.w r0, r0, r8
-    adcs.w r4, r4, r11
-    ldr.w r8, [sp, #20]
-    str.w r4, [sp, #28]
-    adcs.w r4, r8, r11
-    ldr.w r8, [sp, #24]
-    str.w r4, [sp, #20]
-    adcs.w r4, r8, r11
-    ldr.w r8, [r7, #96]
-    str.w r4, [sp, #24]
-    adcs.w r4, r6, r11
-    ldr.n r6, [r7, #100]
-    str.n r4, [sp, #32]
-    adcs.w r4, r10, r11
-    str.w r4, [sp, #40]
-    adcs.w r4, r5, r11
-    str.w r4, [sp, #44]
-    adcs.w r4, r12, r11
-    str.w r4, [sp, #48]
-    adcs.w r2, r2, r11
-    str.w r2, [sp, #52]
-    adcs.w r2, lr, r11
-    str.w r2, [sp, #56]
-    adcs.w r2, r3, r11
-    str.w r2, [sp, #60]
-    adcs.w r2, r9, r11
-    adcs r3, r11, #0
-    fetch r4, 3
-    fetch r5, 1
-    str.w r2, [sp, #64]
-    mla r0, r3, r1, r0
-    adds.w r2, r8, r4
-    adcs.w r3, r6, r5
-    fetch r4, 7
-    fetch r5, 0
-    fetch r6, 2
-    ldr.w r12, [r7, #104]
-    ldr.w lr, [r7, #108]
-    ldr.w r8, [sp, #36]
-    str.w r0, [sp, #68]
-    adcs.w r0, r12, r4
-    adcs.w r4, lr, r8
-    ldr.w r12, [r7, #112]
-    ldr.w lr, [sp, #4]
-    ldr.w r8, [r7, #116]
-    ldr.w r9, [r7, #120]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [r7, #124]
-    adcs.w r12, r12, lr
-    adcs.w r5, r8, r5
-    adcs.w lr, r9, r10
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [r7, #128]
-    ldr.w r10, [r7, #132]
-    adcs.w r8, r11, r8
-    adcs.w r6, r9, r6
-    fetch r9, 8
-    adcs.w r9, r10, r9
-    ldr.w r10, [r7, #136]
-    ldr.w r11, [sp, #16]
-    ldr.w r7, [r7, #140]
-    adcs.w r10, r10, r11
-    fetch r11, 4
-    adcs.w r7, r7, r11
-    fetch r11, 5
+    ldr.w r0, [r0, #188]
+    umaal r9, r10, r3, r1
+    fetch r3, 3
+    umaal r5, r3, r12, r0
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r8, r0
+    fetch r0, 1
+    ldr.w r12, [sp, #36]
+    ldr.w lr, [sp, #40]
+    ldr.w r8, [sp, #64]
+    umaal r12, r10, r5, r1
+    umaal lr, r10, r3, r1
+    umaal r8, r10, r2, r1
+    umaal r0, r10, r7, r1
+    mul r2, r10, r1
+    fetch r3, 0
+    ldr.n r5, [sp, #4]
+    ldr.n r7, [sp, #12]
+    ldr.w r10, [sp, #16]
+    adds.w r2, r5, r2
+    adcs r5, r7, #0
+    adcs r10, r10, #0
     adcs r11, r11, #0
-    mul r11, r11, r1
-    adds.w r2, r2, r11
+    adcs r4, r4, #0
     adcs r3, r3, #0
+    ldr.n r7, [sp, #0]
+    str.n r3, [sp, #4]
+    adcs r3, r6, #0
+    ldr.n r6, [r7, #96]
+    str.n r3, [sp, #8]
+    adcs r3, r9, #0
+    str.w r3, [sp, #12]
+    adcs r3, r12, #0
+    str.w r3, [sp, #16]
+    adcs r3, lr, #0
+    str.w r3, [sp, #20]
+    adcs r3, r8, #0
     adcs r0, r0, #0
-    ldr.w r11, [sp, #0]
-    str.w r0, [sp, #4]
-    keep 14, r3
-    adcs r0, r4, #0
-    str.w r0, [sp, #8]
-    adcs r0, r12, #0
-    str.w r0, [sp, #12]
-    adcs r0, r5, #0
-    keep 15, r0
-    adcs r0, lr, #0
-    str.w r0, [sp, #16]
-    adcs r0, r8, #0
-    str.w r0, [sp, #36]
-    adcs r0, r6, #0
-    str.w r0, [sp, #72]
-    adcs r0, r9, #0
-    str.w r0, [sp, #76]
-    adcs r0, r10, #0
-    str.w r0, [sp, #80]
-    adcs r0, r7, #0
-    str.w r0, [sp, #84]
+    mov.w r12, #0
+    adcs r12, r12, #0
+    mla r12, r12, r1, r2
+    str.n r3, [sp, #24]
+    str.n r0, [sp, #28]
+    umull r0, r1, r12, r6
+    str.w r0, [sp, #32]
+    umull r0, r2, r5, r6
+    umull lr, r3, r10, r6
+    str.w r3, [sp, #36]
+    mov.w r8, #0
+    umull r9, r3, r11, r6
+    umaal r3, r8, r4, r6
+    ldr.w r6, [r7, #100]
+    umaal r0, r1, r12, r6
+    umaal r1, lr, r5, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r8, r4, r6
+    ldr.n r6, [r7, #104]
+    str.n r0, [sp, #40]
+    umaal r1, r2, r12, r6
+    umaal r2, lr, r5, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r3, r11, r6
+    umaal r3, r8, r4, r6
+    ldr.n r0, [r7, #108]
+    ldr.n r6, [sp, #36]
+    str.w r1, [sp, #44]
+    umaal r2, r6, r12, r0
+    umaal r6, lr, r5, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r4, r0
+    ldr.n r0, [r7, #112]
+    ldr.n r1, [r7, #116]
+    str.w r2, [sp, #36]
+    mov.w r2, #0
+    umaal r6, r2, r12, r0
+    umaal r2, lr, r5, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r4, r0
+    ldr.n r0, [r7, #120]
+    str.n r6, [sp, #48]
+    mov.w r6, #0
+    umaal r2, r6, r12, r1
+    umaal r6, lr, r5, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r8, r4, r1
+    ldr.n r1, [r7, #124]
+    str.n r2, [sp, #52]
+    mov.w r2, #0
+    umaal r6, r2, r12, r0
+    umaal r2, lr, r5, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r4, r0
+    ldr.w r0, [r7, #128]
+    str.w r6, [sp, #56]
+    mov.w r6, #0
+    umaal r2, r6, r12, r1
+    umaal r6, lr, r5, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r8, r4, r1
+    ldr.w r1, [r7, #132]
+    str.w r2, [sp, #60]
+    mov.w r2, #0
+    umaal r6, r2, r12, r0
+    umaal r2, lr, r5, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r4, r0
+    ldr.w r0, [r7, #136]
+    str.w r6, [sp, #64]
+    mov.w r6, #0
+    umaal r2, r6, r12, r1
+    umaal r6, lr, r5, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r8, r4, r1
+    ldr.w r1, [r7, #140]
+    str.w r2, [sp, #68]
+    mov.w r2, #0
+    umaal r6, r2, r12, r0
+    umaal r2, lr, r5, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r4, r0
     mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r1, r2
-    ldr.w r2, [r11, #48]
-    ldr.w r3, [r11, #0]
-    ldr.w r4, [r11, #52]
-    ldr.w r5, [r11, #4]
-    ldr.w r6, [r11, #56]
-    str.n r0, [sp, #88]
-    subs.n r0, r2, r3
-    sbcs.w r2, r4, r5
-    ldr.w r3, [r11, #8]
-    ldr.w r4, [r11, #60]
-    ldr.w r5, [r11, #12]
-    ldr.w r7, [r11, #64]
-    ldr.w r12, [r11, #16]
-    ldr.w lr, [r11, #68]
-    ldr.w r8, [r11, #20]
-    ldr.w r9, [r11, #72]
-    ldr.w r10, [r11, #24]
-    sbcs.w r3, r6, r3
-    sbcs.w r4, r4, r5
-    sbcs.w r5, r7, r12
+    umaal r2, r0, r12, r1
+    umaal r0, lr, r5, r1
+    umaal lr, r9, r10, r1
+    ldr.w r5, [r7, #96]
+    ldr.w r12, [sp, #52]
+    ldr.w r10, [sp, #4]
+    str.w r6, [sp, #72]
+    umaal r9, r3, r11, r1
+    str.w lr, [sp, #76]
+    str.w r9, [sp, #80]
+    umaal r3, r8, r4, r1
+    ldr.w lr, [sp, #56]
+    ldr.w r9, [sp, #8]
+    str.w r8, [sp, #84]
+    mov.w r1, #0
+    umaal r12, r1, r10, r5
+    umaal r1, lr, r9, r5
+    ldr.w r8, [sp, #60]
+    ldr.w r11, [sp, #12]
+    str.w r3, [sp, #88]
+    umaal lr, r8, r11, r5
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #16]
+    ldr.w r6, [r7, #100]
+    str.w r12, [sp, #4]
+    umaal r8, r3, r4, r5
+    mov.w r5, #0
+    umaal r1, r5, r10, r6
+    umaal r5, lr, r9, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r3, r4, r6
+    ldr.w r6, [r7, #104]
+    ldr.w r12, [r7, #108]
+    str.w r1, [sp, #8]
+    mov.w r1, #0
+    umaal r5, r1, r10, r6
+    umaal r1, lr, r9, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r3, r4, r6
+    ldr.n r6, [r7, #112]
+    str.n r5, [sp, #12]
+    mov.w r5, #0
+    umaal r1, r5, r10, r12
+    umaal r5, lr, r9, r12
+    umaal lr, r8, r11, r12
+    umaal r8, r3, r4, r12
+    ldr.w r12, [sp, #68]
+    str.w r1, [sp, #16]
+    umaal r5, r12, r10, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r3, r4, r6
+    ldr.n r1, [r7, #116]
+    ldr.n r6, [sp, #72]
+    str.w r5, [sp, #52]
+    umaal r12, r6, r10, r1
+    umaal r6, lr, r9, r1
+    umaal lr, r8, r11, r1
+    umaal r8, r3, r4, r1
+    ldr.n r1, [r7, #120]
+    ldr.n r5, [r7, #124]
+    umaal r6, r2, r10, r1
+    umaal r2, lr, r9, r1
+    umaal lr, r8, r11, r1
+    umaal r8, r3, r4, r1
+    umaal r2, r0, r10, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r8, r11, r5
+    umaal r8, r3, r4, r5
+    ldr.w r1, [r7, #128]
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #56]
+    umaal r0, r5, r10, r1
+    umaal r5, lr, r9, r1
+    umaal lr, r8, r11, r1
+    umaal r8, r3, r4, r1
+    ldr.w r1, [r7, #132]
+    ldr.n r2, [sp, #80]
+    str.n r0, [sp, #60]
+    umaal r5, r2, r10, r1
+    umaal r2, lr, r9, r1
+    umaal lr, r8, r11, r1
+    umaal r8, r3, r4, r1
+    ldr.w r0, [r7, #136]
+    ldr.n r1, [sp, #88]
+    str.n r5, [sp, #64]
+    umaal r2, r1, r10, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r8, r11, r0
+    umaal r8, r3, r4, r0
+    ldr.w r0, [r7, #140]
+    ldr.n r5, [sp, #84]
+    str.n r2, [sp, #68]
+    umaal r1, r5, r10, r0
+    umaal r5, lr, r9, r0
+    umaal lr, r8, r11, r0
+    umaal r8, r3, r4, r0
+    ldr.n r0, [r7, #96]
+    ldr.n r2, [sp, #52]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #28]
+    str.w lr, [sp, #72]
+    str.w r8, [sp, #76]
+    keep 0, r3
+    mov.w r3, #0
+    umaal r2, r3, r9, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r6, r11, r0
+    ldr.n r0, [r7, #100]
+    ldr.n r4, [r7, #104]
+    ldr.w lr, [r7, #108]
+    str.w r2, [sp, #20]
+    mov.w r2, #0
+    umaal r3, r2, r9, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r6, r11, r0
+    ldr.n r0, [sp, #56]
+    str.n r3, [sp, #24]
+    mov.w r3, #0
+    umaal r2, r3, r9, r4
+    umaal r3, r12, r10, r4
+    umaal r12, r6, r11, r4
+    ldr.w r4, [sp, #32]
+    ldr.w r8, [r7, #112]
+    str.w r2, [sp, #28]
+    umaal r3, r0, r9, lr
+    umaal r0, r12, r10, lr
+    umaal r12, r6, r11, lr
+    mov.w lr, #0
+    mov.w r2, #0x260
+    umaal r4, lr, r3, r2
+    ldr.n r3, [sp, #60]
+    str.n r4, [sp, #32]
+    umaal r0, r3, r9, r8
+    umaal r3, r12, r10, r8
+    umaal r12, r6, r11, r8
+    ldr.w r4, [sp, #40]
+    ldr.w r8, [r7, #116]
+    umaal r4, lr, r0, r2
+    ldr.n r0, [sp, #64]
+    str.n r4, [sp, #40]
+    umaal r3, r0, r9, r8
+    umaal r0, r12, r10, r8
+    umaal r12, r6, r11, r8
+    ldr.w r4, [sp, #44]
+    ldr.w r8, [r7, #120]
+    umaal r4, lr, r3, r2
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #44]
+    umaal r0, r3, r9, r8
+    umaal r3, r12, r10, r8
+    umaal r12, r6, r11, r8
+    ldr.w r4, [sp, #36]
+    ldr.w r8, [r7, #124]
+    umaal r4, lr, r0, r2
+    umaal r3, r1, r9, r8
+    umaal r1, r12, r10, r8
+    umaal r12, r6, r11, r8
+    ldr.w r0, [sp, #48]
+    ldr.w r8, [r7, #128]
+    str.w r4, [sp, #36]
+    umaal r0, lr, r3, r2
+    umaal r1, r5, r9, r8
+    umaal r5, r12, r10, r8
+    umaal r12, r6, r11, r8
+    ldr.w r3, [sp, #4]
+    ldr.w r8, [r7, #132]
+    str.w r0, [sp, #48]
+    umaal r3, lr, r1, r2
+    keep 3, r3
+    ldr.n r1, [sp, #72]
+    ldr.n r3, [sp, #8]
+    umaal r5, r1, r9, r8
+    umaal r1, r12, r10, r8
+    umaal r12, r6, r11, r8
+    umaal r3, lr, r5, r2
+    keep 2, r3
+    ldr.w r3, [r7, #136]
+    ldr.w r5, [sp, #76]
+    ldr.w r8, [sp, #12]
+    ldr.w r7, [r7, #140]
+    umaal r1, r5, r9, r3
+    umaal r5, r12, r10, r3
+    umaal r12, r6, r11, r3
+    umaal r8, lr, r1, r2
+    fetch r1, 0
+    umaal r5, r1, r9, r7
+    umaal r1, r12, r10, r7
+    umaal r12, r6, r11, r7
+    ldr.n r3, [sp, #16]
+    ldr.n r7, [sp, #20]
+    ldr.w r9, [sp, #24]
+    ldr.w r10, [sp, #28]
+    str.w r8, [sp, #4]
+    umaal r3, lr, r5, r2
+    umaal r7, lr, r1, r2
+    str.w r7, [sp, #8]
+    keep 4, r3
+    umaal r9, lr, r12, r2
+    fetch r1, 11
+    str.w r9, [sp, #12]
+    umaal r10, lr, r6, r2
+    ldr.n r5, [r1, #96]
+    ldr.n r6, [sp, #32]
+    ldr.w r12, [r1, #100]
+    ldr.w r11, [sp, #40]
+    keep 5, r10
+    subs.w r5, r5, r6
+    keep 6, lr
+    sbcs.w r6, r12, r11
+    ldr.w r12, [r1, #104]
+    ldr.w r11, [sp, #44]
+    keep 1, r6
+    sbcs.w r6, r12, r11
+    ldr.w r12, [r1, #108]
+    ldr.w r11, [r1, #112]
+    sbcs.w r4, r12, r4
+    sbcs.w r0, r11, r0
+    fetch r12, 3
+    ldr.w r11, [r1, #116]
+    sbcs.w r12, r11, r12
+    fetch r11, 2
+    keep 0, r12
+    ldr.w r12, [r1, #120]
+    sbcs.w r12, r12, r11
+    ldr.w r11, [r1, #124]
+    sbcs.w r8, r11, r8
+    ldr.w r11, [r1, #128]
+    sbcs.w r3, r11, r3
+    ldr.w r11, [r1, #132]
+    sbcs.w r7, r11, r7
+    ldr.w r11, [r1, #136]
+    sbcs.w r9, r11, r9
+    ldr.w r11, [r1, #140]
+    sbcs.w r10, r11, r10
+    mov.w r11, #0
+    sbcs.w lr, r11, lr
+    asr.w r11, lr, #31
+    mul lr, lr, r2
+    adds.w r5, r5, lr
+    fetch lr, 1
+    adcs.w lr, lr, r11
+    str.w lr, [sp, #16]
+    adcs.w r6, r6, r11
+    ldr.w lr, [r1, #96]
+    str.w r6, [sp, #20]
+    adcs.w r4, r4, r11
+    str.w r4, [sp, #24]
+    adcs.w r0, r0, r11
+    fetch r4, 0
+    keep 12, r0
+    adcs.w r0, r4, r11
+    str.w r0, [sp, #28]
+    adcs.w r0, r12, r11
+    str.w r0, [sp, #52]
+    adcs.w r0, r8, r11
+    str.w r0, [sp, #56]
+    adcs.w r0, r3, r11
+    str.w r0, [sp, #60]
+    adcs.w r0, r7, r11
+    str.w r0, [sp, #64]
+    adcs.w r0, r9, r11
+    str.w r0, [sp, #68]
+    adcs.w r0, r10, r11
+    str.w r0, [sp, #72]
+    adcs r0, r11, #0
+    mla r0, r0, r2, r5
+    fetch r3, 3
+    fetch r4, 2
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [r1, #100]
+    ldr.n r7, [sp, #40]
+    str.n r0, [sp, #76]
+    adds.w r0, lr, r5
+    adcs.w r5, r6, r7
+    ldr.n r6, [r1, #104]
+    ldr.n r7, [sp, #44]
+    ldr.w r12, [r1, #108]
+    ldr.w lr, [sp, #36]
+    ldr.w r8, [r1, #112]
+    ldr.w r9, [sp, #48]
+    ldr.w r10, [r1, #116]
+    ldr.w r11, [r1, #120]
+    adcs.w r6, r6, r7
+    adcs.w r7, r12, lr
+    adcs.w r12, r8, r9
+    adcs.w r3, r10, r3
+    adcs.w r4, r11, r4
+    ldr.w lr, [r1, #124]
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [r1, #128]
+    ldr.w r10, [r1, #132]
+    ldr.w r11, [sp, #8]
+    adcs.w lr, lr, r8
+    fetch r8, 4
+    adcs.w r8, r9, r8
+    adcs.w r9, r10, r11
+    ldr.w r10, [r1, #136]
+    ldr.w r11, [sp, #12]
+    ldr.w r1, [r1, #140]
+    adcs.w r10, r10, r11
+    fetch r11, 5
+    adcs.w r1, r1, r11
+    fetch r11, 6
+    adcs r11, r11, #0
+    mul r11, r11, r2
+    adds.w r0, r0, r11
+    adcs r5, r5, #0
+    keep 7, r5
+    adcs r5, r6, #0
+    str.w r5, [sp, #4]
+    adcs r5, r7, #0
+    str.w r5, [sp, #8]
+    adcs r5, r12, #0
+    str.w r5, [sp, #12]
+    adcs r3, r3, #0
+    str.w r3, [sp, #32]
+    adcs r3, r4, #0
+    str.w r3, [sp, #36]
+    adcs r3, lr, #0
+    keep 8, r3
+    adcs r3, r8, #0
+    keep 9, r3
+    adcs r3, r9, #0
+    adcs r4, r10, #0
+    str.w r4, [sp, #40]
+    mov.w r4, #0
+    fetch r5, 11
+    keep 10, r3
+    adcs r1, r1, #0
+    adcs r3, r4, #0
+    mla r0, r3, r2, r0
+    ldr.n r3, [r5, #48]
+    ldr.n r4, [r5, #0]
+    ldr.n r6, [r5, #52]
+    ldr.n r7, [r5, #4]
+    str.n r1, [sp, #44]
+    subs.n r1, r3, r4
+    sbcs.w r3, r6, r7
+    ldr.n r4, [r5, #56]
+    ldr.n r6, [r5, #8]
+    ldr.w r7, [r5, #60]
+    ldr.w r12, [r5, #12]
+    ldr.w lr, [r5, #64]
+    ldr.w r8, [r5, #16]
+    ldr.w r9, [r5, #68]
+    ldr.w r10, [r5, #20]
+    ldr.w r11, [r5, #72]
+    str.w r0, [sp, #48]
+    sbcs.w r0, r4, r6
+    sbcs.w r4, r7, r12
     sbcs.w r6, lr, r8
     sbcs.w r7, r9, r10
-    ldr.w r12, [r11, #76]
-    ldr.w lr, [r11, #28]
-    ldr.w r8, [r11, #80]
-    ldr.w r9, [r11, #32]
-    ldr.w r10, [r11, #84]
-    sbcs.w r12, r12, lr
-    sbcs.w lr, r8, r9
-    ldr.w r8, [r11, #36]
-    ldr.w r9, [r11, #88]
-    sbcs.w r8, r10, r8
-    ldr.w r10, [r11, #40]
+    ldr.w r12, [r5, #24]
+    ldr.w lr, [r5, #76]
+    ldr.w r8, [r5, #28]
+    ldr.w r9, [r5, #80]
+    ldr.w r10, [r5, #32]
+    sbcs.w r12, r11, r12
+    sbcs.w lr, lr, r8
+    sbcs.w r8, r9, r10
+    ldr.w r9, [r5, #84]
+    ldr.w r10, [r5, #36]
+    ldr.w r11, [r5, #88]
     sbcs.w r9, r9, r10
-    ldr.w r10, [r11, #92]
-    ldr.w r11, [r11, #44]
-    sbcs.w r10, r10, r11
-    str.w r10, [sp, #92]
-    sbc.w r10, r10, r10
-    asr.w r11, r10, #31
-    mul r10, r10, r1
-    adds.w r0, r0, r10
-    adcs.w r2, r2, r11
-    ldr.w r10, [sp, #92]
-    str.w r2, [sp, #96]
-    adcs.w r2, r3, r11
-    ldr.n r3, [sp, #0]
-    str.n r2, [sp, #100]
-    adcs.w r2, r4, r11
-    str.w r2, [sp, #104]
-    adcs.w r2, r5, r11
-    str.w r2, [sp, #108]
-    adcs.w r2, r6, r11
-    str.w r2, [sp, #112]
-    adcs.w r2, r7, r11
-    str.w r2, [sp, #116]
-    adcs.w r2, r12, r11
-    str.w r2, [sp, #120]
-    adcs.w r2, lr, r11
-    str.w r2, [sp, #124]
-    adcs.w r2, r8, r11
-    str.w r2, [sp, #128]
-    adcs.w r2, r9, r11
-    str.w r2, [sp, #132]
-    adcs.w r2, r10, r11
-    str.w r2, [sp, #92]
-    adcs r2, r11, #0
-    mla r0, r2, r1, r0
-    ldr.n r2, [r3, #48]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r3, #52]
-    ldr.n r6, [r3, #4]
-    ldr.n r7, [r3, #56]
-    str.n r0, [sp, #136]
-    adds.w r0, r2, r4
-    adcs.w r2, r5, r6
-    ldr.n r4, [r3, #8]
-    ldr.n r5, [r3, #60]
-    ldr.w r6, [r3, #12]
-    ldr.w r12, [r3, #64]
-    ldr.w lr, [r3, #16]
-    ldr.w r8, [r3, #68]
-    ldr.w r9, [r3, #20]
-    ldr.w r10, [r3, #72]
-    ldr.w r11, [r3, #24]
-    adcs.w r4, r7, r4
-    adcs.w r5, r5, r6
-    adcs.w r6, r12, lr
-    adcs.w r7, r8, r9
-    adcs.w r12, r10, r11
+    ldr.w r10, [r5, #40]
+    sbcs.w r10, r11, r10
+    ldr.w r11, [r5, #92]
+    ldr.w r5, [r5, #44]
+    sbcs.w r5, r11, r5
+    str.w r5, [sp, #80]
+    sbc.w r5, r5, r5
+    asr.w r11, r5, #31
+    mul r5, r5, r2
+    adds.w r1, r1, r5
+    adcs.w r3, r3, r11
+    ldr.n r5, [sp, #80]
+    str.n r3, [sp, #84]
+    adcs.w r0, r0, r11
+    str.w r0, [sp, #88]
+    adcs.w r0, r4, r11
+    str.w r0, [sp, #92]
+    adcs.w r0, r6, r11
+    str.w r0, [sp, #96]
+    adcs.w r0, r7, r11
+    str.w r0, [sp, #100]
+    adcs.w r0, r12, r11
+    str.w r0, [sp, #104]
+    adcs.w r0, lr, r11
+    str.w r0, [sp, #108]
+    adcs.w r0, r8, r11
+    str.w r0, [sp, #112]
+    adcs.w r0, r9, r11
+    fetch r3, 11
+    str.w r0, [sp, #116]
+    adcs.w r0, r10, r11
+    adcs.w r4, r5, r11
+    ldr.n r5, [r3, #48]
+    str.n r0, [sp, #120]
+    adcs r0, r11, #0
+    mla r0, r0, r2, r1
+    ldr.n r1, [r3, #0]
+    ldr.n r6, [r3, #52]
+    ldr.n r7, [r3, #4]
+    str.n r4, [sp, #80]
+    adds.w r1, r5, r1
+    adcs.w r4, r6, r7
+    ldr.n r5, [r3, #56]
+    ldr.n r6, [r3, #8]
+    ldr.w r7, [r3, #60]
+    ldr.w r12, [r3, #12]
+    ldr.w lr, [r3, #64]
+    ldr.w r8, [r3, #16]
+    ldr.w r9, [r3, #68]
+    ldr.w r10, [r3, #20]
+    ldr.w r11, [r3, #72]
+    str.w r0, [sp, #124]
+    adcs.w r0, r5, r6
+    adcs.w r5, r7, r12
+    adcs.w r6, lr, r8
+    adcs.w r7, r9, r10
+    ldr.w r12, [r3, #24]
     ldr.w lr, [r3, #76]
     ldr.w r8, [r3, #28]
     ldr.w r9, [r3, #80]
     ldr.w r10, [r3, #32]
-    ldr.w r11, [r3, #84]
+    adcs.w r12, r11, r12
     adcs.w lr, lr, r8
     adcs.w r8, r9, r10
-    ldr.w r9, [r3, #36]
-    ldr.w r10, [r3, #88]
-    adcs.w r9, r11, r9
-    ldr.w r11, [r3, #40]
-    adcs.w r10, r10, r11
+    ldr.w r9, [r3, #84]
+    ldr.w r10, [r3, #36]
+    ldr.w r11, [r3, #88]
+    adcs.w r9, r9, r10
+    ldr.w r10, [r3, #40]
+    adcs.w r10, r11, r10
     ldr.w r11, [r3, #92]
     ldr.w r3, [r3, #44]
     adcs.w r3, r11, r3
     mov.w r11, #0
     adcs r11, r11, #0
-    mul r11, r11, r1
-    adds.w r0, r0, r11
-    adcs r2, r2, #0
+    mul r11, r11, r2
+    adds.w r1, r1, r11
     adcs r4, r4, #0
-    str.w r2, [sp, #140]
-    mov.w r2, #0
-    fetch r11, 6
-    str.w r4, [sp, #144]
-    adcs r4, r5, #0
-    ldr.w r5, [r11, #48]
-    str.w r4, [sp, #148]
-    adcs r4, r6, #0
-    str.w r4, [sp, #152]
-    adcs r4, r7, #0
-    str.w r4, [sp, #156]
-    adcs r4, r12, #0
-    str.w r4, [sp, #160]
-    adcs r4, lr, #0
-    str.w r4, [sp, #164]
-    adcs r4, r8, #0
-    str.w r4, [sp, #168]
-    adcs r4, r9, #0
-    str.w r4, [sp, #172]
-    adcs r4, r10, #0
-    str.w r4, [sp, #176]
-    adcs r3, r3, #0
-    adcs r2, r2, #0
-    mla r0, r2, r1, r0
-    ldr.w r12, [sp, #136]
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #104]
-    str.n r3, [sp, #180]
-    str.n r0, [sp, #184]
-    umull r0, r1, r12, r5
-    str.w r0, [sp, #136]
-    umull r0, r2, lr, r5
-    umull r10, r3, r8, r5
-    umull r4, r5, r9, r5
-    ldr.w r6, [r11, #52]
-    ldr.w r7, [r11, #56]
-    umaal r0, r1, r12, r6
-    keep 2, r0
-    umaal r1, r10, lr, r6
-    umaal r10, r4, r8, r6
-    umaal r4, r5, r9, r6
-    umaal r1, r2, r12, r7
-    umaal r2, r10, lr, r7
-    umaal r10, r4, r8, r7
-    umaal r4, r5, r9, r7
-    ldr.w r0, [r11, #60]
-    ldr.w r6, [r11, #64]
-    ldr.w r7, [r11, #68]
-    keep 3, r1
-    umaal r2, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r4, r8, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r11, #72]
-    ldr.w r1, [r11, #76]
-    str.w r2, [sp, #96]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r4, r8, r6
-    umaal r4, r5, r9, r6
-    mov.w r6, #0
-    umaal r2, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r4, r8, r7
-    umaal r4, r5, r9, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r8, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r11, #80]
-    str.w r6, [sp, #100]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r4, r8, r1
-    umaal r4, r5, r9, r1
-    ldr.w r1, [r11, #84]
-    str.w r7, [sp, #104]
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r8, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r11, #88]
-    str.w r6, [sp, #188]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r4, r8, r1
-    umaal r4, r5, r9, r1
-    ldr.w r1, [r11, #92]
-    str.w r7, [sp, #192]
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r4, r8, r0
-    umaal r4, r5, r9, r0
-    mov.w r0, #0
-    umaal r7, r0, r12, r1
-    umaal r0, r10, lr, r1
-    ldr.w r12, [r11, #48]
-    ldr.w lr, [sp, #108]
-    str.w r6, [sp, #196]
-    umaal r10, r4, r8, r1
-    umaal r4, r5, r9, r1
-    keep 4, r5
-    mov.w r1, #0
-    ldr.w r8, [sp, #112]
-    ldr.w r9, [sp, #100]
-    str.w r10, [sp, #200]
-    keep 1, r4
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r8, r12
-    ldr.w r10, [sp, #116]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #120]
-    ldr.w r6, [r11, #52]
-    str.w r3, [sp, #108]
-    umaal r2, r9, r10, r12
-    umaal r9, r4, r5, r12
-    mov.w r3, #0
-    umaal r1, r3, lr, r6
-    umaal r3, r2, r8, r6
-    umaal r2, r9, r10, r6
-    umaal r9, r4, r5, r6
-    ldr.w r6, [r11, #56]
-    ldr.w r12, [r11, #60]
-    keep 5, r1
-    mov.w r1, #0
-    umaal r3, r1, lr, r6
-    keep 6, r3
-    umaal r1, r2, r8, r6
-    umaal r2, r9, r10, r6
-    umaal r9, r4, r5, r6
-    mov.w r3, #0
-    umaal r1, r3, lr, r12
-    umaal r3, r2, r8, r12
-    umaal r2, r9, r10, r12
-    umaal r9, r4, r5, r12
-    ldr.w r6, [r11, #64]
-    ldr.w r12, [sp, #188]
-    str.w r1, [sp, #100]
-    umaal r3, r12, lr, r6
-    umaal r12, r2, r8, r6
-    umaal r2, r9, r10, r6
-    umaal r9, r4, r5, r6
-    ldr.w r1, [r11, #68]
-    ldr.n r6, [sp, #192]
-    str.n r3, [sp, #104]
-    umaal r12, r6, lr, r1
-    umaal r6, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r4, r5, r1
-    ldr.w r1, [r11, #72]
-    ldr.w r3, [sp, #196]
-    str.w r12, [sp, #112]
-    umaal r6, r3, lr, r1
-    umaal r3, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r4, r5, r1
-    ldr.w r1, [r11, #76]
-    ldr.w r12, [r11, #80]
-    umaal r3, r7, lr, r1
-    umaal r7, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r4, r5, r1
-    umaal r7, r0, lr, r12
-    umaal r0, r2, r8, r12
-    umaal r2, r9, r10, r12
-    umaal r9, r4, r5, r12
-    ldr.w r1, [r11, #84]
-    ldr.w r12, [sp, #200]
-    str.w r7, [sp, #116]
-    umaal r0, r12, lr, r1
-    keep 0, r0
-    umaal r12, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r4, r5, r1
-    fetch r0, 1
-    ldr.w r1, [r11, #88]
-    ldr.w r7, [r11, #92]
-    umaal r12, r0, lr, r1
-    umaal r0, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r4, r5, r1
-    fetch r1, 4
-    keep 1, r12
-    umaal r0, r1, lr, r7
-    umaal r1, r2, r8, r7
-    ldr.w r12, [r11, #48]
-    ldr.w lr, [sp, #104]
-    ldr.w r8, [sp, #124]
-    str.w r1, [sp, #120]
-    umaal r2, r9, r10, r7
-    umaal r9, r4, r5, r7
-    keep 4, r4
-    mov.w r1, #0
-    ldr.w r10, [sp, #112]
-    str.w r2, [sp, #188]
-    umaal lr, r1, r8, r12
-    ldr.n r2, [sp, #128]
-    ldr.n r4, [sp, #132]
-    str.w r9, [sp, #192]
-    umaal r1, r10, r2, r12
-    ldr.w r9, [sp, #92]
-    ldr.w r5, [r11, #52]
-    ldr.w r7, [r11, #56]
-    str.w lr, [sp, #104]
-    umaal r10, r6, r4, r12
-    umaal r6, r3, r9, r12
-    mov.w r12, #0
-    umaal r1, r12, r8, r5
-    umaal r12, r10, r2, r5
-    umaal r10, r6, r4, r5
-    umaal r6, r3, r9, r5
-    ldr.w r5, [r11, #60]
-    ldr.w lr, [r11, #64]
-    str.w r1, [sp, #92]
-    mov.w r1, #0
-    umaal r12, r1, r8, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r6, r4, r7
-    umaal r6, r3, r9, r7
-    ldr.w r7, [sp, #116]
-    str.w r12, [sp, #112]
-    mov.w r12, #0
-    umaal r1, r12, r8, r5
-    umaal r12, r10, r2, r5
-    umaal r10, r6, r4, r5
-    umaal r6, r3, r9, r5
-    ldr.n r5, [sp, #136]
-    str.n r1, [sp, #124]
-    umaal r12, r7, r8, lr
-    umaal r7, r10, r2, lr
-    umaal r10, r6, r4, lr
-    umaal r6, r3, r9, lr
-    mov.w lr, #0
-    mov.w r1, #0x260
-    umaal r5, lr, r12, r1
-    fetch r12, 0
-    keep 13, r5
-    ldr.w r5, [r11, #68]
-    umaal r7, r12, r8, r5
-    umaal r12, r10, r2, r5
-    umaal r10, r6, r4, r5
-    umaal r6, r3, r9, r5
-    fetch r5, 2
-    umaal r5, lr, r7, r1
-    fetch r7, 1
-    keep 12, r5
-    ldr.w r5, [r11, #72]
-    umaal r12, r7, r8, r5
-    umaal r7, r10, r2, r5
-    umaal r10, r6, r4, r5
-    umaal r6, r3, r9, r5
-    fetch r5, 3
-    umaal r5, lr, r12, r1
-    ldr.w r12, [r11, #76]
-    str.w r5, [sp, #116]
-    umaal r7, r0, r8, r12
-    umaal r0, r10, r2, r12
-    umaal r10, r6, r4, r12
-    umaal r6, r3, r9, r12
-    ldr.w r5, [sp, #96]
-    ldr.w r12, [r11, #80]
-    umaal r5, lr, r7, r1
-    ldr.n r7, [sp, #120]
-    str.n r5, [sp, #96]
-    umaal r0, r7, r8, r12
-    umaal r7, r10, r2, r12
-    umaal r10, r6, r4, r12
-    umaal r6, r3, r9, r12
-    ldr.w r5, [sp, #108]
-    ldr.w r12, [r11, #84]
-    umaal r5, lr, r0, r1
-    ldr.w r0, [sp, #188]
-    keep 11, r5
-    umaal r7, r0, r8, r12
-    umaal r0, r10, r2, r12
-    umaal r10, r6, r4, r12
-    umaal r6, r3, r9, r12
-    fetch r5, 5
-    umaal r5, lr, r7, r1
-    ldr.w r7, [r11, #88]
-    ldr.w r12, [sp, #192]
-    keep 10, r5
-    umaal r0, r12, r8, r7
-    umaal r12, r10, r2, r7
-    umaal r10, r6, r4, r7
-    umaal r6, r3, r9, r7
-    fetch r5, 6
-    fetch r7, 4
-    umaal r5, lr, r0, r1
-    ldr.w r0, [r11, #92]
-    keep 9, r5
-    umaal r12, r7, r8, r0
-    umaal r7, r10, r2, r0
-    umaal r10, r6, r4, r0
-    umaal r6, r3, r9, r0
-    ldr.n r0, [sp, #100]
-    ldr.n r2, [sp, #104]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #112]
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [r11, #0]
-    umaal r0, lr, r12, r1
-    umaal r2, lr, r7, r1
-    umaal r4, lr, r10, r1
-    umaal r5, lr, r6, r1
-    str.n r4, [sp, #92]
-    str.n r5, [sp, #100]
-    keep 6, r0
-    keep 7, r2
-    umaal r8, lr, r3, r1
-    ldr.w r12, [sp, #184]
-    ldr.w r10, [sp, #140]
-    ldr.w r0, [sp, #144]
-    str.w lr, [sp, #104]
-    keep 8, r8
-    umull r1, r2, r12, r9
-    str.w r1, [sp, #108]
-    umull r1, r3, r10, r9
-    umull lr, r8, r0, r9
-    ldr.w r4, [sp, #148]
-    ldr.w r5, [r11, #4]
-    umull r9, r6, r4, r9
-    umaal r1, r2, r12, r5
-    umaal r2, lr, r10, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r6, r4, r5
-    ldr.w r5, [r11, #8]
-    ldr.w r7, [r11, #12]
-    keep 2, r1
-    umaal r2, r3, r12, r5
-    keep 5, r2
-    umaal r3, lr, r10, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r6, r4, r5
-    umaal r3, r8, r12, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r9, r0, r7
-    umaal r9, r6, r4, r7
-    ldr.w r1, [r11, #16]
-    ldr.w r2, [r11, #20]
-    ldr.w r5, [r11, #24]
-    ldr.w r7, [r11, #28]
-    str.w r3, [sp, #112]
-    mov.w r3, #0
-    umaal r8, r3, r12, r1
-    umaal r3, lr, r10, r1
-    umaal lr, r9, r0, r1
-    umaal r9, r6, r4, r1
-    mov.w r1, #0
-    umaal r3, r1, r12, r2
-    umaal r1, lr, r10, r2
-    umaal lr, r9, r0, r2
-    umaal r9, r6, r4, r2
-    mov.w r2, #0
-    umaal r1, r2, r12, r5
-    umaal r2, lr, r10, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r6, r4, r5
-    ldr.w r5, [r11, #32]
-    str.w r1, [sp, #120]
-    mov.w r1, #0
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r9, r0, r7
-    umaal r9, r6, r4, r7
-    ldr.w r7, [r11, #36]
-    str.w r2, [sp, #124]
-    mov.w r2, #0
-    umaal r1, r2, r12, r5
-    umaal r2, lr, r10, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r6, r4, r5
-    ldr.w r5, [r11, #40]
-    str.w r1, [sp, #128]
-    mov.w r1, #0
-    umaal r2, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r9, r0, r7
-    umaal r9, r6, r4, r7
-    ldr.w r7, [r11, #44]
-    str.w r2, [sp, #132]
-    mov.w r2, #0
-    umaal r1, r2, r12, r5
-    umaal r2, lr, r10, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r6, r4, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r7
-    umaal r5, lr, r10, r7
-    umaal lr, r9, r0, r7
-    ldr.w r0, [r11, #0]
-    ldr.w r12, [sp, #152]
-    ldr.w r10, [sp, #156]
-    str.w r1, [sp, #136]
-    umaal r9, r6, r4, r7
-    str.w lr, [sp, #140]
-    keep 3, r6
-    keep 1, r9
-    mov.w r1, #0
-    umaal r8, r1, r12, r0
-    ldr.w lr, [sp, #120]
-    ldr.w r9, [sp, #160]
-    ldr.n r4, [sp, #124]
-    ldr.n r6, [sp, #164]
-    ldr.w r7, [r11, #4]
-    str.w r8, [sp, #144]
-    umaal r1, r3, r10, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r4, r6, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, r3, r10, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r4, r6, r7
-    ldr.w r7, [r11, #8]
-    ldr.w r8, [r11, #12]
-    str.w r1, [sp, #120]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r3, r10, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r4, r6, r7
-    ldr.w r7, [r11, #16]
-    str.w r0, [sp, #124]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r3, r10, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r4, r6, r8
-    ldr.w r8, [sp, #128]
-    str.w r1, [sp, #148]
-    umaal r0, r8, r12, r7
-    umaal r8, r3, r10, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r4, r6, r7
-    ldr.w r1, [r11, #20]
-    ldr.n r7, [sp, #132]
-    str.n r0, [sp, #128]
-    umaal r8, r7, r12, r1
-    umaal r7, r3, r10, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r4, r6, r1
-    ldr.w r0, [r11, #24]
-    ldr.w r1, [sp, #136]
-    str.w r8, [sp, #132]
-    umaal r7, r1, r12, r0
-    umaal r1, r3, r10, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r4, r6, r0
-    ldr.w r0, [r11, #28]
-    ldr.w r8, [r11, #32]
-    umaal r1, r2, r12, r0
-    umaal r2, r3, r10, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r4, r6, r0
-    umaal r2, r5, r12, r8
-    umaal r5, r3, r10, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r4, r6, r8
-    ldr.w r0, [r11, #36]
-    ldr.w r8, [sp, #140]
-    str.w r2, [sp, #136]
-    umaal r5, r8, r12, r0
-    keep 0, r5
-    umaal r8, r3, r10, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r4, r6, r0
-    fetch r0, 1
-    ldr.w r2, [r11, #40]
-    ldr.w r5, [r11, #44]
-    umaal r8, r0, r12, r2
-    umaal r0, r3, r10, r2
-    umaal r3, lr, r9, r2
-    umaal lr, r4, r6, r2
-    fetch r2, 3
-    keep 1, r8
-    umaal r0, r2, r12, r5
-    umaal r2, r3, r10, r5
-    ldr.w r12, [r11, #0]
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #168]
-    str.w r2, [sp, #140]
-    umaal r3, lr, r9, r5
-    umaal lr, r4, r6, r5
-    str.w r3, [sp, #152]
-    mov.w r2, #0
-    ldr.w r9, [sp, #132]
-    ldr.n r3, [sp, #172]
-    ldr.n r5, [sp, #176]
-    str.w r4, [sp, #156]
-    umaal r8, r2, r10, r12
-    umaal r2, r9, r3, r12
-    umaal r9, r7, r5, r12
-    ldr.w r4, [sp, #180]
-    str.w lr, [sp, #160]
-    umaal r7, r1, r4, r12
-    ldr.w r6, [r11, #4]
-    ldr.w r12, [r11, #8]
-    ldr.w lr, [r11, #12]
-    str.w r8, [sp, #128]
-    mov.w r8, #0
-    umaal r2, r8, r10, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r7, r5, r6
-    umaal r7, r1, r4, r6
-    ldr.w r6, [r11, #16]
-    str.w r2, [sp, #132]
-    mov.w r2, #0
-    umaal r8, r2, r10, r12
-    umaal r2, r9, r3, r12
-    umaal r9, r7, r5, r12
-    umaal r7, r1, r4, r12
-    mov.w r12, #0
-    umaal r2, r12, r10, lr
-    keep 4, r2
-    umaal r12, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    ldr.w r2, [sp, #136]
-    ldr.w lr, [sp, #108]
-    str.w r8, [sp, #164]
-    umaal r12, r2, r10, r6
-    umaal r2, r9, r3, r6
-    umaal r9, r7, r5, r6
-    umaal r7, r1, r4, r6
-    mov.w r8, #0
-    mov.w r6, #0x260
-    umaal lr, r8, r12, r6
-    fetch r12, 0
-    keep 3, lr
-    ldr.w lr, [r11, #20]
-    umaal r2, r12, r10, lr
-    umaal r12, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    fetch lr, 2
-    umaal lr, r8, r2, r6
-    fetch r2, 1
-    keep 2, lr
-    ldr.w lr, [r11, #24]
-    umaal r12, r2, r10, lr
-    umaal r2, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    fetch lr, 5
-    umaal lr, r8, r12, r6
-    ldr.w r12, [r11, #28]
-    str.w lr, [sp, #108]
-    umaal r2, r0, r10, r12
-    umaal r0, r9, r3, r12
-    umaal r9, r7, r5, r12
-    umaal r7, r1, r4, r12
-    ldr.w r12, [sp, #112]
-    ldr.w lr, [r11, #32]
-    umaal r12, r8, r2, r6
-    ldr.w r2, [sp, #140]
-    str.w r12, [sp, #112]
-    umaal r0, r2, r10, lr
-    umaal r2, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    ldr.w r12, [sp, #144]
-    ldr.w lr, [r11, #36]
-    umaal r12, r8, r0, r6
-    ldr.w r0, [sp, #152]
-    str.w r12, [sp, #136]
-    umaal r2, r0, r10, lr
-    umaal r0, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [r11, #40]
-    umaal r12, r8, r2, r6
-    ldr.w r2, [sp, #160]
-    str.w r12, [sp, #120]
-    umaal r0, r2, r10, lr
-    umaal r2, r9, r3, lr
-    umaal r9, r7, r5, lr
-    umaal r7, r1, r4, lr
-    ldr.w lr, [sp, #124]
-    ldr.w r11, [r11, #44]
-    umaal lr, r8, r0, r6
-    ldr.w r0, [sp, #156]
-    str.w lr, [sp, #124]
-    umaal r2, r0, r10, r11
-    umaal r0, r9, r3, r11
-    umaal r9, r7, r5, r11
-    umaal r7, r1, r4, r11
-    ldr.n r3, [sp, #148]
-    ldr.n r4, [sp, #128]
-    ldr.w r5, [sp, #132]
-    ldr.w r10, [sp, #164]
-    ldr.w r11, [sp, #108]
-    umaal r3, r8, r2, r6
-    umaal r4, r8, r0, r6
-    umaal r5, r8, r9, r6
-    str.w r3, [sp, #140]
-    umaal r10, r8, r7, r6
-    fetch r0, 4
+    ldr.w r11, [sp, #0]
     str.w r4, [sp, #128]
-    umaal r0, r8, r1, r6
-    fetch r1, 3
-    fetch r2, 13
-    str.n r5, [sp, #132]
-    subs.n r1, r1, r2
-    fetch r2, 2
-    fetch r7, 12
-    str.w r10, [sp, #144]
-    sbcs.n r2, r7
-    ldr.n r7, [sp, #116]
-    ldr.w r9, [sp, #112]
-    str.w r0, [sp, #148]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #96]
-    str.w r8, [sp, #152]
-    sbcs.w r9, r9, r11
-    fetch r11, 11
-    keep 0, r9
-    ldr.w r9, [sp, #136]
-    sbcs.w r9, r9, r11
-    fetch r11, 10
-    sbcs.w r12, r12, r11
-    fetch r11, 9
-    sbcs.w lr, lr, r11
-    fetch r11, 6
-    sbcs.w r3, r3, r11
-    fetch r11, 7
-    sbcs.w r4, r4, r11
-    ldr.w r11, [sp, #92]
-    str.w r4, [sp, #156]
-    sbcs.w r4, r5, r11
-    ldr.w r5, [sp, #100]
-    ldr.w r11, [sp, #104]
-    sbcs.w r5, r10, r5
-    fetch r10, 8
-    sbcs.w r0, r0, r10
-    sbcs.w r8, r8, r11
-    asr.w r10, r8, #31
-    mul r8, r8, r6
-    adds.w r1, r1, r8
-    adcs.w r8, r2, r10
-    ldr.w r2, [sp, #0]
-    str.w r8, [sp, #160]
-    str.w r8, [r2, #148]
-    adcs.w r7, r7, r10
-    fetch r11, 0
-    str.w r7, [sp, #164]
-    str.w r7, [r2, #152]
-    adcs.w r11, r11, r10
-    adcs.w r9, r9, r10
-    adcs.w r7, r12, r10
-    str.w r11, [sp, #168]
-    str.w r11, [r2, #156]
-    str.w r9, [sp, #172]
-    str.w r9, [r2, #160]
-    str.w r7, [r2, #164]
-    keep 1, r7
-    adcs.w r7, lr, r10
-    ldr.w r12, [sp, #156]
-    str.w r7, [r2, #168]
-    keep 4, r7
-    adcs.w r3, r3, r10
-    str.w r3, [sp, #176]
-    str.w r3, [r2, #172]
-    adcs.w r3, r12, r10
-    str.w r3, [r2, #176]
-    keep 5, r3
-    adcs.w r3, r4, r10
-    str.w r3, [sp, #156]
-    str.w r3, [r2, #180]
-    adcs.w r3, r5, r10
-    str.w r3, [sp, #180]
-    str.w r3, [r2, #184]
-    adcs.w r0, r0, r10
-    str.w r0, [sp, #184]
-    str.w r0, [r2, #188]
-    adcs r0, r10, #0
-    mla r0, r0, r6, r1
-    fetch r1, 13
-    ldr.n r3, [sp, #116]
-    str.n r0, [sp, #188]
-    mov.w r12, #0
-    fetch r4, 3
-    str.w r0, [r2, #144]
-    mov.w lr, #1
-    umaal r1, r12, r4, lr
-    fetch r2, 12
-    fetch r4, 2
-    str.w r1, [sp, #192]
-    umaal r2, r12, r4, lr
-    fetch r1, 11
-    fetch r4, 10
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #112]
-    ldr.w r10, [sp, #136]
-    str.w r2, [sp, #196]
-    umaal r3, r12, r5, lr
-    ldr.n r2, [sp, #120]
-    ldr.n r5, [sp, #124]
-    str.w r3, [sp, #108]
-    umaal r6, r12, r7, lr
-    umaal r1, r12, r10, lr
-    str.n r6, [sp, #96]
-    str.n r1, [sp, #112]
-    umaal r4, r12, r2, lr
-    fetch r1, 9
-    fetch r2, 6
-    ldr.n r3, [sp, #140]
-    ldr.n r6, [sp, #128]
-    str.w r4, [sp, #116]
-    umaal r1, r12, r5, lr
-    fetch r4, 7
-    ldr.n r5, [sp, #92]
-    str.n r1, [sp, #120]
-    umaal r2, r12, r3, lr
-    umaal r4, r12, r6, lr
-    ldr.n r1, [sp, #132]
-    ldr.n r3, [sp, #100]
-    str.w r2, [sp, #124]
-    umaal r5, r12, r1, lr
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #148]
-    ldr.n r6, [sp, #104]
-    str.n r4, [sp, #128]
-    str.w r5, [sp, #92]
-    umaal r3, r12, r1, lr
-    fetch r1, 8
-    ldr.w r4, [sp, #152]
-    ldr.w r10, [sp, #68]
-    str.w r3, [sp, #100]
-    umaal r1, r12, r2, lr
-    add.w r2, r12, r6
-    mla r2, r4, lr, r2
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #20]
-    ldr.n r3, [sp, #24]
-    str.n r1, [sp, #132]
-    str.w r2, [sp, #104]
-    umull r1, r2, r10, r0
-    str.w r1, [sp, #136]
-    umull r1, r4, r12, r0
-    umull r5, r6, lr, r0
-    umull r0, r7, r3, r0
-    umaal r1, r2, r10, r8
-    umaal r2, r5, r12, r8
-    umaal r5, r0, lr, r8
-    umaal r0, r7, r3, r8
-    ldr.w r8, [sp, #164]
-    keep 2, r1
-    umaal r2, r4, r10, r8
-    umaal r4, r5, r12, r8
-    umaal r5, r0, lr, r8
-    umaal r0, r7, r3, r8
-    umaal r4, r6, r10, r11
-    umaal r6, r5, r12, r11
-    umaal r5, r0, lr, r11
-    umaal r0, r7, r3, r11
-    mov.w r8, #0
-    umaal r6, r8, r10, r9
-    umaal r8, r5, r12, r9
-    umaal r5, r0, lr, r9
-    umaal r0, r7, r3, r9
-    mov.w r9, #0
-    fetch r1, 1
-    keep 3, r2
-    umaal r8, r9, r10, r1
-    umaal r9, r5, r12, r1
-    umaal r5, r0, lr, r1
-    umaal r0, r7, r3, r1
-    mov.w r11, #0
-    fetch r1, 4
-    ldr.n r2, [sp, #176]
-    str.n r4, [sp, #140]
-    umaal r9, r11, r10, r1
-    umaal r11, r5, r12, r1
-    umaal r5, r0, lr, r1
-    umaal r0, r7, r3, r1
-    mov.w r1, #0
-    umaal r11, r1, r10, r2
-    umaal r1, r5, r12, r2
-    umaal r5, r0, lr, r2
-    umaal r0, r7, r3, r2
-    mov.w r2, #0
-    fetch r4, 5
-    umaal r1, r2, r10, r4
-    umaal r2, r5, r12, r4
-    umaal r5, r0, lr, r4
-    umaal r0, r7, r3, r4
-    ldr.n r4, [sp, #156]
-    str.n r1, [sp, #144]
-    mov.w r1, #0
-    umaal r2, r1, r10, r4
-    umaal r1, r5, r12, r4
-    umaal r5, r0, lr, r4
-    umaal r0, r7, r3, r4
-    ldr.n r4, [sp, #180]
-    str.n r2, [sp, #148]
-    mov.w r2, #0
-    umaal r1, r2, r10, r4
-    umaal r2, r5, r12, r4
-    umaal r5, r0, lr, r4
-    umaal r0, r7, r3, r4
-    ldr.n r4, [sp, #184]
-    str.n r1, [sp, #152]
-    mov.w r1, #0
-    umaal r2, r1, r10, r4
-    umaal r1, r5, r12, r4
-    umaal r5, r0, lr, r4
-    umaal r0, r7, r3, r4
-    keep 0, r0
-    ldr.w r12, [sp, #32]
-    ldr.w r0, [sp, #188]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [sp, #44]
-    ldr.n r3, [sp, #48]
-    ldr.n r4, [sp, #160]
-    str.w r7, [sp, #200]
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    keep 7, r6
-    umaal r7, r8, lr, r0
-    umaal r8, r9, r10, r0
-    umaal r9, r11, r3, r0
-    mov.w r0, #0
-    umaal r7, r0, r12, r4
-    umaal r0, r8, lr, r4
-    umaal r8, r9, r10, r4
-    umaal r9, r11, r3, r4
-    ldr.n r4, [sp, #164]
-    ldr.n r6, [sp, #168]
-    str.w r7, [sp, #204]
-    mov.w r7, #0
-    umaal r0, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r9, r10, r4
-    umaal r9, r11, r3, r4
-    ldr.n r4, [sp, #144]
-    str.n r0, [sp, #208]
-    mov.w r0, #0
-    umaal r7, r0, r12, r6
-    umaal r0, r8, lr, r6
-    umaal r8, r9, r10, r6
-    umaal r9, r11, r3, r6
-    ldr.n r6, [sp, #172]
-    str.n r7, [sp, #212]
-    umaal r0, r4, r12, r6
-    umaal r4, r8, lr, r6
-    umaal r8, r9, r10, r6
-    umaal r9, r11, r3, r6
-    fetch r6, 1
-    ldr.n r7, [sp, #148]
-    str.n r0, [sp, #144]
-    umaal r4, r7, r12, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r9, r10, r6
-    umaal r9, r11, r3, r6
-    fetch r0, 4
-    ldr.n r6, [sp, #152]
-    str.n r4, [sp, #148]
-    umaal r7, r6, r12, r0
-    umaal r6, r8, lr, r0
-    umaal r8, r9, r10, r0
-    umaal r9, r11, r3, r0
-    ldr.n r0, [sp, #176]
-    ldr.n r4, [sp, #156]
-    umaal r6, r2, r12, r0
-    umaal r2, r8, lr, r0
-    umaal r8, r9, r10, r0
-    umaal r9, r11, r3, r0
-    fetch r0, 5
-    umaal r2, r1, r12, r0
-    umaal r1, r8, lr, r0
-    umaal r8, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r1, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r9, r10, r4
-    umaal r9, r11, r3, r4
-    fetch r0, 0
-    ldr.w r4, [sp, #180]
-    keep 6, r1
-    umaal r5, r0, r12, r4
-    umaal r0, r8, lr, r4
-    umaal r8, r9, r10, r4
-    umaal r9, r11, r3, r4
-    ldr.n r1, [sp, #200]
-    ldr.n r4, [sp, #184]
-    keep 0, r5
-    umaal r0, r1, r12, r4
-    umaal r1, r8, lr, r4
-    umaal r8, r9, r10, r4
-    ldr.w r5, [sp, #144]
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #188]
-    str.w r8, [sp, #152]
-    umaal r9, r11, r3, r4
-    mov.w r3, #0
-    ldr.w r8, [sp, #148]
-    ldr.w r10, [sp, #56]
-    ldr.w r4, [sp, #60]
-    str.w r11, [sp, #200]
-    umaal r5, r3, r12, lr
-    umaal r3, r8, r10, lr
-    ldr.w r11, [sp, #64]
-    str.w r9, [sp, #216]
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r11, lr
-    ldr.w lr, [sp, #160]
-    ldr.w r9, [sp, #164]
-    str.w r5, [sp, #144]
-    mov.w r5, #0
-    umaal r3, r5, r12, lr
-    umaal r5, r8, r10, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r11, lr
-    ldr.w lr, [sp, #168]
-    str.w r3, [sp, #148]
-    mov.w r3, #0
-    umaal r5, r3, r12, r9
-    umaal r3, r8, r10, r9
-    umaal r8, r7, r4, r9
-    umaal r7, r6, r11, r9
-    ldr.w r9, [sp, #172]
-    str.w r5, [sp, #160]
-    mov.w r5, #0
-    umaal r3, r5, r12, lr
-    umaal r5, r8, r10, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r11, lr
-    ldr.w lr, [sp, #136]
-    str.w r3, [sp, #164]
-    umaal r5, r2, r12, r9
-    umaal r2, r8, r10, r9
-    umaal r8, r7, r4, r9
-    umaal r7, r6, r11, r9
-    mov.w r9, #0
-    mov.w r3, #0x260
-    umaal lr, r9, r5, r3
-    fetch r5, 6
-    keep 11, lr
-    fetch lr, 1
-    umaal r2, r5, r12, lr
-    umaal r5, r8, r10, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r11, lr
-    fetch lr, 2
-    umaal lr, r9, r2, r3
-    fetch r2, 0
-    keep 10, lr
-    fetch lr, 4
-    umaal r5, r2, r12, lr
-    umaal r2, r8, r10, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r11, lr
-    fetch lr, 3
-    umaal lr, r9, r5, r3
-    ldr.w r5, [sp, #176]
-    str.w lr, [sp, #136]
-    umaal r2, r0, r12, r5
-    umaal r0, r8, r10, r5
-    umaal r8, r7, r4, r5
-    umaal r7, r6, r11, r5
-    fetch r5, 5
-    ldr.w lr, [sp, #140]
-    umaal lr, r9, r2, r3
-    fetch r2, 7
-    keep 9, lr
-    umaal r0, r1, r12, r5
-    umaal r1, r8, r10, r5
-    umaal r8, r7, r4, r5
-    umaal r7, r6, r11, r5
-    umaal r2, r9, r0, r3
-    ldr.n r0, [sp, #152]
-    ldr.n r5, [sp, #156]
-    ldr.w lr, [sp, #204]
-    str.w r2, [sp, #140]
-    umaal r1, r0, r12, r5
-    umaal r0, r8, r10, r5
-    umaal r8, r7, r4, r5
-    umaal r7, r6, r11, r5
-    umaal lr, r9, r1, r3
-    ldr.n r1, [sp, #216]
-    ldr.n r2, [sp, #180]
-    ldr.w r5, [sp, #208]
-    str.w lr, [sp, #152]
-    umaal r0, r1, r12, r2
-    umaal r1, r8, r10, r2
-    umaal r8, r7, r4, r2
-    umaal r7, r6, r11, r2
-    umaal r5, r9, r0, r3
-    ldr.n r0, [sp, #200]
-    ldr.n r2, [sp, #184]
-    ldr.w lr, [sp, #212]
-    str.w r5, [sp, #156]
-    umaal r1, r0, r12, r2
-    umaal r0, r8, r10, r2
-    umaal r8, r7, r4, r2
-    umaal r7, r6, r11, r2
-    umaal lr, r9, r1, r3
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #148]
-    ldr.n r4, [sp, #160]
-    ldr.n r5, [sp, #164]
-    ldr.w r12, [sp, #104]
-    str.w lr, [sp, #168]
-    umaal r1, r9, r0, r3
-    umaal r2, r9, r8, r3
-    umaal r4, r9, r7, r3
-    umaal r5, r9, r6, r3
-    str.n r1, [sp, #144]
-    str.n r2, [sp, #148]
-    keep 8, r9
-    mul r0, r12, r3
-    str.w r4, [sp, #160]
-    mov.w r12, #0
-    ldr.n r1, [sp, #192]
-    ldr.n r2, [sp, #196]
-    ldr.n r4, [sp, #0]
-    str.n r5, [sp, #164]
-    adds.w lr, r1, r0
-    adcs r8, r2, #0
-    ldr.n r0, [sp, #108]
-    ldr.n r1, [sp, #96]
-    ldr.n r2, [sp, #112]
-    ldr.n r5, [sp, #116]
-    ldr.w r6, [sp, #120]
-    str.w r8, [r4, #196]
-    adcs r9, r0, #0
-    adcs r10, r1, #0
-    adcs r0, r2, #0
-    str.w r9, [r4, #200]
-    str.w r10, [r4, #204]
-    str.w r0, [sp, #96]
-    str.w r0, [r4, #208]
-    adcs r0, r5, #0
-    str.w r0, [sp, #104]
-    adcs r1, r6, #0
-    ldr.n r2, [sp, #124]
-    ldr.n r5, [sp, #128]
-    ldr.w r6, [sp, #92]
-    str.w r0, [r4, #212]
-    str.w r1, [sp, #108]
-    str.w r1, [r4, #216]
-    adcs r0, r2, #0
-    str.w r0, [sp, #112]
-    str.w r0, [r4, #220]
-    adcs r0, r5, #0
-    str.w r0, [sp, #116]
-    adcs r1, r6, #0
-    ldr.n r2, [sp, #100]
-    ldr.n r5, [sp, #132]
-    ldr.w r11, [sp, #88]
-    str.w r0, [r4, #224]
-    str.w r1, [sp, #92]
-    str.w r1, [r4, #228]
-    adcs r0, r2, #0
-    str.w r0, [sp, #100]
-    str.w r0, [r4, #232]
-    adcs r0, r5, #0
-    str.w r0, [sp, #120]
-    str.w r0, [r4, #236]
-    adcs r0, r12, #0
-    mla r12, r0, r3, lr
-    fetch r0, 14
-    str.w r12, [r4, #192]
-    umull r1, r2, r12, r11
-    umull r3, r4, r8, r11
-    umull lr, r5, r9, r11
-    umull r6, r7, r10, r11
-    umaal r3, r2, r12, r0
-    keep 2, r3
-    umaal r2, lr, r8, r0
-    umaal lr, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #4]
-    ldr.n r3, [sp, #8]
-    str.w r1, [sp, #124]
-    umaal r2, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r4, r5, r12, r3
-    ldr.n r0, [sp, #12]
-    ldr.n r1, [sp, #16]
-    str.w r4, [sp, #128]
-    umaal r5, lr, r8, r3
-    umaal lr, r6, r9, r3
-    umaal r6, r7, r10, r3
-    mov.w r3, #0
-    umaal r5, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r6, r9, r0
-    umaal r6, r7, r10, r0
-    mov.w r0, #0
-    fetch r4, 15
-    keep 3, r2
-    umaal r3, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r6, r9, r4
-    umaal r6, r7, r10, r4
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #36]
-    ldr.n r4, [sp, #72]
+    adcs r0, r0, #0
+    ldr.w r4, [r11, #48]
     str.w r0, [sp, #132]
+    adcs r0, r5, #0
+    str.w r0, [sp, #136]
+    adcs r0, r6, #0
+    str.w r0, [sp, #140]
+    adcs r0, r7, #0
+    str.w r0, [sp, #144]
+    adcs r0, r12, #0
+    str.w r0, [sp, #148]
+    adcs r0, lr, #0
+    str.w r0, [sp, #152]
+    adcs r0, r8, #0
+    str.w r0, [sp, #156]
+    adcs r0, r9, #0
+    str.w r0, [sp, #160]
+    adcs r0, r10, #0
+    str.w r0, [sp, #164]
+    adcs r0, r3, #0
+    mov.w r3, #0
+    adcs r3, r3, #0
+    mla r1, r3, r2, r1
+    ldr.w r12, [sp, #124]
+    ldr.w lr, [sp, #84]
+    ldr.w r8, [sp, #88]
+    ldr.w r9, [sp, #92]
+    str.n r0, [sp, #168]
+    str.n r1, [sp, #172]
+    umull r0, r1, r12, r4
+    str.w r0, [sp, #0]
+    umull r0, r2, lr, r4
+    umull r10, r3, r8, r4
+    ldr.n r5, [sp, #96]
+    str.n r3, [sp, #84]
+    mov.w r3, #0
+    umull r6, r7, r9, r4
+    umaal r7, r3, r5, r4
+    ldr.w r4, [r11, #52]
+    umaal r0, r1, r12, r4
+    umaal r1, r10, lr, r4
+    umaal r10, r6, r8, r4
+    umaal r6, r7, r9, r4
+    umaal r7, r3, r5, r4
+    ldr.w r4, [r11, #56]
+    str.w r0, [sp, #88]
+    umaal r1, r2, r12, r4
+    umaal r2, r10, lr, r4
+    umaal r10, r6, r8, r4
+    umaal r6, r7, r9, r4
+    umaal r7, r3, r5, r4
+    ldr.w r0, [r11, #60]
+    ldr.n r4, [sp, #84]
+    str.n r1, [sp, #92]
+    umaal r2, r4, r12, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r3, r5, r0
+    ldr.w r0, [r11, #64]
+    ldr.w r1, [r11, #68]
+    str.w r2, [sp, #84]
+    mov.w r2, #0
+    umaal r4, r2, r12, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r3, r5, r0
+    ldr.w r0, [r11, #72]
+    str.w r4, [sp, #96]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r3, r5, r1
+    ldr.w r1, [r11, #76]
+    str.w r2, [sp, #124]
+    mov.w r2, #0
+    umaal r4, r2, r12, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r3, r5, r0
+    ldr.w r0, [r11, #80]
+    str.w r4, [sp, #176]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r3, r5, r1
+    ldr.w r1, [r11, #84]
+    str.w r2, [sp, #180]
+    mov.w r2, #0
+    umaal r4, r2, r12, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r3, r5, r0
+    ldr.w r0, [r11, #88]
+    str.w r4, [sp, #184]
+    mov.w r4, #0
+    umaal r2, r4, r12, r1
+    umaal r4, r10, lr, r1
+    umaal r10, r6, r8, r1
+    umaal r6, r7, r9, r1
+    umaal r7, r3, r5, r1
+    ldr.w r1, [r11, #92]
+    str.w r2, [sp, #188]
+    mov.w r2, #0
+    umaal r4, r2, r12, r0
+    umaal r2, r10, lr, r0
+    umaal r10, r6, r8, r0
+    umaal r6, r7, r9, r0
+    umaal r7, r3, r5, r0
     mov.w r0, #0
     umaal r2, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r6, r9, r1
+    umaal r0, r10, lr, r1
+    umaal r10, r6, r8, r1
+    ldr.w r12, [r11, #48]
+    ldr.w lr, [sp, #124]
+    ldr.w r8, [sp, #100]
+    str.w r4, [sp, #192]
+    umaal r6, r7, r9, r1
+    str.w r10, [sp, #196]
+    str.w r6, [sp, #200]
+    umaal r7, r3, r5, r1
+    ldr.w r9, [sp, #176]
+    ldr.w r10, [sp, #104]
+    str.w r3, [sp, #204]
+    mov.w r1, #0
+    umaal lr, r1, r8, r12
+    umaal r1, r9, r10, r12
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #108]
+    str.w r7, [sp, #208]
+    umaal r9, r3, r4, r12
+    ldr.n r5, [sp, #184]
+    ldr.n r6, [sp, #112]
+    ldr.w r7, [r11, #52]
+    str.w lr, [sp, #100]
+    umaal r3, r5, r6, r12
+    mov.w r12, #0
+    umaal r1, r12, r8, r7
+    umaal r12, r9, r10, r7
+    umaal r9, r3, r4, r7
+    umaal r3, r5, r6, r7
+    ldr.w r7, [r11, #56]
+    ldr.w lr, [r11, #60]
+    str.w r1, [sp, #104]
+    mov.w r1, #0
+    umaal r12, r1, r8, r7
+    umaal r1, r9, r10, r7
+    umaal r9, r3, r4, r7
+    umaal r3, r5, r6, r7
+    ldr.w r7, [r11, #64]
+    str.w r12, [sp, #108]
+    mov.w r12, #0
+    umaal r1, r12, r8, lr
+    umaal r12, r9, r10, lr
+    umaal r9, r3, r4, lr
+    umaal r3, r5, r6, lr
+    ldr.w lr, [sp, #188]
+    str.w r1, [sp, #112]
+    umaal r12, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r3, r4, r7
+    umaal r3, r5, r6, r7
+    ldr.w r1, [r11, #68]
+    ldr.w r7, [sp, #192]
+    str.w r12, [sp, #124]
+    umaal lr, r7, r8, r1
+    umaal r7, r9, r10, r1
+    umaal r9, r3, r4, r1
+    umaal r3, r5, r6, r1
+    ldr.w r1, [r11, #72]
+    ldr.w r12, [r11, #76]
+    umaal r7, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r2, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r3, r4, r12
+    umaal r3, r5, r6, r12
+    ldr.w r1, [r11, #80]
+    ldr.w r12, [sp, #196]
+    str.w r2, [sp, #176]
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r3, r4, r1
+    umaal r3, r5, r6, r1
+    ldr.w r1, [r11, #84]
+    ldr.n r2, [sp, #200]
+    str.n r0, [sp, #180]
+    umaal r12, r2, r8, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r3, r4, r1
+    umaal r3, r5, r6, r1
+    ldr.w r0, [r11, #88]
+    ldr.w r1, [sp, #208]
+    str.w r12, [sp, #184]
+    umaal r2, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r3, r4, r0
+    umaal r3, r5, r6, r0
+    ldr.w r0, [r11, #92]
+    ldr.w r12, [sp, #204]
+    str.w r2, [sp, #188]
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r3, r4, r0
+    ldr.w r2, [r11, #48]
+    ldr.w r4, [sp, #124]
+    ldr.w r8, [sp, #116]
+    ldr.w r10, [sp, #120]
+    str.w r9, [sp, #192]
+    umaal r3, r5, r6, r0
+    ldr.w r9, [sp, #80]
+    ldr.w r0, [r11, #52]
+    ldr.w r6, [r11, #56]
+    str.n r5, [sp, #196]
+    str.n r3, [sp, #200]
+    mov.w r3, #0
+    umaal r4, r3, r8, r2
+    umaal r3, lr, r10, r2
+    umaal lr, r7, r9, r2
+    mov.w r2, #0
+    ldr.w r5, [r11, #60]
+    str.w r4, [sp, #116]
+    umaal r3, r2, r8, r0
+    umaal r2, lr, r10, r0
+    umaal lr, r7, r9, r0
+    ldr.n r0, [sp, #176]
+    str.n r3, [sp, #80]
+    mov.w r3, #0
+    umaal r2, r3, r8, r6
+    umaal r3, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r4, [sp, #0]
+    ldr.w r6, [r11, #64]
+    str.w r2, [sp, #120]
+    umaal r3, r0, r8, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r7, r9, r5
+    mov.w r2, #0
+    mov.w r5, #0x260
+    umaal r4, r2, r3, r5
+    ldr.n r3, [sp, #180]
+    str.n r4, [sp, #0]
+    umaal r0, r3, r8, r6
+    umaal r3, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r4, [sp, #88]
+    ldr.w r6, [r11, #68]
+    umaal r4, r2, r0, r5
+    ldr.n r0, [sp, #184]
+    str.n r4, [sp, #88]
+    umaal r3, r0, r8, r6
+    umaal r0, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r4, [sp, #92]
+    ldr.w r6, [r11, #72]
+    umaal r4, r2, r3, r5
+    ldr.n r3, [sp, #188]
+    str.n r4, [sp, #92]
+    umaal r0, r3, r8, r6
+    umaal r3, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r4, [sp, #84]
+    ldr.w r6, [r11, #76]
+    umaal r4, r2, r0, r5
+    umaal r3, r1, r8, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r0, [sp, #96]
+    ldr.w r6, [r11, #80]
+    str.w r4, [sp, #84]
+    umaal r0, r2, r3, r5
+    umaal r1, r12, r8, r6
+    umaal r12, lr, r10, r6
+    umaal lr, r7, r9, r6
+    ldr.w r3, [sp, #100]
+    ldr.w r4, [r11, #84]
+    ldr.n r6, [sp, #192]
+    str.n r0, [sp, #96]
+    umaal r3, r2, r1, r5
+    keep 6, r3
+    umaal r12, r6, r8, r4
+    umaal r6, lr, r10, r4
+    umaal lr, r7, r9, r4
+    ldr.w r0, [sp, #104]
+    ldr.w r1, [r11, #88]
+    ldr.n r3, [sp, #200]
+    ldr.n r4, [sp, #108]
+    umaal r0, r2, r12, r5
+    keep 5, r0
+    umaal r6, r3, r8, r1
+    umaal r3, lr, r10, r1
+    umaal lr, r7, r9, r1
+    umaal r4, r2, r6, r5
+    ldr.w r0, [r11, #92]
+    ldr.n r1, [sp, #196]
+    ldr.n r6, [sp, #112]
+    ldr.w r12, [sp, #116]
+    keep 4, r4
+    umaal r3, r1, r8, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r7, r9, r0
+    umaal r6, r2, r3, r5
+    umaal r12, r2, r1, r5
+    ldr.n r0, [sp, #80]
+    ldr.n r1, [sp, #120]
+    ldr.w r3, [r11, #0]
+    ldr.w r8, [sp, #172]
+    str.w r12, [sp, #100]
+    umaal r0, r2, lr, r5
+    umaal r1, r2, r7, r5
+    keep 1, r6
+    keep 3, r1
+    str.w r0, [sp, #80]
+    mov.w r12, #0
+    ldr.w lr, [sp, #128]
+    ldr.w r9, [sp, #132]
+    ldr.w r10, [sp, #136]
+    str.w r2, [sp, #104]
+    umull r0, r1, r8, r3
+    ldr.n r2, [sp, #140]
+    str.n r0, [sp, #108]
+    umull r0, r4, lr, r3
+    umull r5, r6, r9, r3
+    str.w r6, [sp, #112]
+    umull r6, r7, r10, r3
+    umaal r7, r12, r2, r3
+    ldr.w r3, [r11, #4]
+    umaal r0, r1, r8, r3
+    umaal r1, r5, lr, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, r10, r3
+    umaal r7, r12, r2, r3
+    ldr.w r3, [r11, #8]
+    str.w r0, [sp, #116]
+    umaal r1, r4, r8, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, r10, r3
+    umaal r7, r12, r2, r3
+    ldr.w r0, [r11, #12]
+    ldr.n r3, [sp, #112]
+    str.n r1, [sp, #120]
+    umaal r4, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r12, r2, r0
+    ldr.w r0, [r11, #16]
+    ldr.w r1, [r11, #20]
+    str.w r4, [sp, #112]
+    mov.w r4, #0
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r12, r2, r0
+    ldr.w r0, [r11, #24]
+    str.w r3, [sp, #124]
+    mov.w r3, #0
+    umaal r4, r3, r8, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r9, r1
     umaal r6, r7, r10, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, lr, r8, r4
-    umaal lr, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #76]
-    str.n r0, [sp, #172]
+    umaal r7, r12, r2, r1
+    ldr.w r1, [r11, #28]
+    str.w r4, [sp, #128]
+    mov.w r4, #0
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r12, r2, r0
+    ldr.w r0, [r11, #32]
+    str.w r3, [sp, #132]
+    mov.w r3, #0
+    umaal r4, r3, r8, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r12, r2, r1
+    ldr.w r1, [r11, #36]
+    str.w r4, [sp, #136]
+    mov.w r4, #0
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r12, r2, r0
+    ldr.w r0, [r11, #40]
+    str.w r3, [sp, #140]
+    mov.w r3, #0
+    umaal r4, r3, r8, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r12, r2, r1
+    ldr.w r1, [r11, #44]
+    str.w r4, [sp, #172]
+    mov.w r4, #0
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r12, r2, r0
     mov.w r0, #0
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #80]
-    str.n r1, [sp, #176]
+    umaal r4, r0, r8, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r6, r9, r1
+    ldr.w lr, [r11, #0]
+    ldr.w r8, [sp, #128]
+    ldr.w r9, [sp, #144]
+    str.w r3, [sp, #176]
+    umaal r6, r7, r10, r1
+    str.n r5, [sp, #180]
+    str.n r6, [sp, #184]
+    umaal r7, r12, r2, r1
+    ldr.w r10, [sp, #132]
+    ldr.w r1, [sp, #148]
+    str.w r12, [sp, #188]
+    mov.w r2, #0
+    umaal r8, r2, r9, lr
+    umaal r2, r10, r1, lr
+    ldr.w r12, [sp, #136]
+    ldr.n r3, [sp, #152]
+    str.n r7, [sp, #192]
+    umaal r10, r12, r3, lr
+    ldr.n r5, [sp, #140]
+    ldr.n r6, [sp, #156]
+    ldr.w r7, [r11, #4]
+    str.w r8, [sp, #128]
+    umaal r12, r5, r6, lr
+    mov.w lr, #0
+    umaal r2, lr, r9, r7
+    umaal lr, r10, r1, r7
+    umaal r10, r12, r3, r7
+    umaal r12, r5, r6, r7
+    ldr.w r7, [r11, #8]
+    ldr.w r8, [r11, #12]
+    str.w r2, [sp, #132]
+    mov.w r2, #0
+    umaal lr, r2, r9, r7
+    umaal r2, r10, r1, r7
+    umaal r10, r12, r3, r7
+    umaal r12, r5, r6, r7
+    ldr.w r7, [r11, #16]
+    str.w lr, [sp, #136]
+    mov.w lr, #0
+    umaal r2, lr, r9, r8
+    umaal lr, r10, r1, r8
+    umaal r10, r12, r3, r8
+    umaal r12, r5, r6, r8
+    ldr.w r8, [sp, #172]
+    str.w r2, [sp, #140]
+    umaal lr, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r12, r3, r7
+    umaal r12, r5, r6, r7
+    ldr.w r2, [r11, #20]
+    ldr.w r7, [sp, #176]
+    str.w lr, [sp, #144]
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r1, r2
+    umaal r10, r12, r3, r2
+    umaal r12, r5, r6, r2
+    ldr.w r2, [r11, #24]
+    ldr.w lr, [r11, #28]
+    umaal r7, r4, r9, r2
+    umaal r4, r10, r1, r2
+    umaal r10, r12, r3, r2
+    umaal r12, r5, r6, r2
+    umaal r4, r0, r9, lr
+    umaal r0, r10, r1, lr
+    umaal r10, r12, r3, lr
+    umaal r12, r5, r6, lr
+    ldr.w r2, [r11, #32]
+    ldr.w lr, [sp, #180]
+    str.w r4, [sp, #148]
+    umaal r0, lr, r9, r2
+    umaal lr, r10, r1, r2
+    umaal r10, r12, r3, r2
+    umaal r12, r5, r6, r2
+    ldr.w r2, [r11, #36]
+    ldr.n r4, [sp, #184]
+    str.n r0, [sp, #152]
+    umaal lr, r4, r9, r2
+    umaal r4, r10, r1, r2
+    umaal r10, r12, r3, r2
+    umaal r12, r5, r6, r2
+    ldr.w r0, [r11, #40]
+    ldr.w r2, [sp, #192]
+    str.w lr, [sp, #156]
+    umaal r4, r2, r9, r0
+    umaal r2, r10, r1, r0
+    umaal r10, r12, r3, r0
+    umaal r12, r5, r6, r0
+    ldr.w r0, [r11, #44]
+    ldr.w lr, [sp, #188]
+    str.w r4, [sp, #172]
+    umaal r2, lr, r9, r0
+    umaal lr, r10, r1, r0
+    umaal r10, r12, r3, r0
+    ldr.w r1, [r11, #0]
+    ldr.w r3, [sp, #144]
+    ldr.w r9, [sp, #160]
+    ldr.w r4, [sp, #164]
+    str.w r10, [sp, #176]
+    umaal r12, r5, r6, r0
+    ldr.w r10, [sp, #168]
+    ldr.w r0, [r11, #4]
+    ldr.w r6, [r11, #8]
+    str.w r5, [sp, #180]
+    str.w r12, [sp, #184]
+    mov.w r5, #0
+    umaal r3, r5, r9, r1
+    umaal r5, r8, r4, r1
+    umaal r8, r7, r10, r1
     mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, lr, r8, r4
-    umaal lr, r6, r9, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #84]
+    ldr.w r12, [r11, #12]
+    str.w r3, [sp, #144]
+    umaal r5, r1, r9, r0
+    umaal r1, r8, r4, r0
+    umaal r8, r7, r10, r0
+    mov.w r0, #0
+    umaal r1, r0, r9, r6
+    keep 0, r1
+    umaal r0, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.n r1, [sp, #148]
+    ldr.n r3, [sp, #108]
+    ldr.w r6, [r11, #16]
+    str.w r5, [sp, #160]
+    umaal r0, r1, r9, r12
+    umaal r1, r8, r4, r12
+    umaal r8, r7, r10, r12
+    mov.w r12, #0
+    mov.w r5, #0x260
+    umaal r3, r12, r0, r5
+    ldr.n r0, [sp, #152]
+    str.n r3, [sp, #108]
+    umaal r1, r0, r9, r6
+    umaal r0, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r3, [sp, #116]
+    ldr.w r6, [r11, #20]
+    umaal r3, r12, r1, r5
+    ldr.n r1, [sp, #156]
+    str.n r3, [sp, #116]
+    umaal r0, r1, r9, r6
+    umaal r1, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r3, [sp, #120]
+    ldr.w r6, [r11, #24]
+    umaal r3, r12, r0, r5
+    ldr.n r0, [sp, #172]
+    str.n r3, [sp, #120]
+    umaal r1, r0, r9, r6
+    umaal r0, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r3, [sp, #112]
+    ldr.w r6, [r11, #28]
+    umaal r3, r12, r1, r5
+    umaal r0, r2, r9, r6
+    umaal r2, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r1, [sp, #124]
+    ldr.w r6, [r11, #32]
+    str.w r3, [sp, #112]
+    umaal r1, r12, r0, r5
+    umaal r2, lr, r9, r6
+    umaal lr, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r0, [sp, #128]
+    ldr.w r6, [r11, #36]
+    str.w r1, [sp, #124]
+    umaal r0, r12, r2, r5
+    ldr.n r2, [sp, #176]
+    str.n r0, [sp, #128]
+    umaal lr, r2, r9, r6
+    umaal r2, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r0, [sp, #132]
+    ldr.w r6, [r11, #40]
+    umaal r0, r12, lr, r5
+    ldr.w lr, [sp, #184]
+    str.w r0, [sp, #132]
+    umaal r2, lr, r9, r6
+    umaal lr, r8, r4, r6
+    umaal r8, r7, r10, r6
+    ldr.w r6, [sp, #136]
+    ldr.w r11, [r11, #44]
+    umaal r6, r12, r2, r5
+    ldr.n r2, [sp, #180]
+    str.n r6, [sp, #136]
+    umaal lr, r2, r9, r11
+    umaal r2, r8, r4, r11
+    umaal r8, r7, r10, r11
+    ldr.w r4, [sp, #140]
+    ldr.w r9, [sp, #144]
+    ldr.w r10, [sp, #160]
+    ldr.w r11, [sp, #108]
+    umaal r4, r12, lr, r5
+    umaal r9, r12, r2, r5
+    fetch r2, 0
+    ldr.w lr, [sp, #0]
+    str.w r4, [sp, #140]
+    umaal r10, r12, r8, r5
+    umaal r2, r12, r7, r5
+    subs.w r7, r11, lr
+    ldr.w lr, [sp, #116]
+    ldr.w r8, [sp, #88]
+    str.w r9, [sp, #144]
+    sbcs.w lr, lr, r8
+    ldr.w r8, [sp, #120]
+    ldr.w r11, [sp, #92]
+    str.w r10, [sp, #148]
+    sbcs.w r8, r8, r11
+    ldr.w r11, [sp, #84]
+    str.w r2, [sp, #152]
+    sbcs.w r3, r3, r11
+    ldr.w r11, [sp, #96]
+    str.w r12, [sp, #156]
+    sbcs.w r1, r1, r11
+    fetch r11, 6
+    keep 0, r1
+    ldr.w r1, [sp, #128]
+    sbcs.w r1, r1, r11
+    fetch r11, 5
+    sbcs.w r0, r0, r11
+    fetch r11, 4
+    sbcs.w r6, r6, r11
+    fetch r11, 1
+    sbcs.w r4, r4, r11
+    ldr.w r11, [sp, #100]
+    str.w r4, [sp, #160]
+    sbcs.w r4, r9, r11
+    ldr.w r9, [sp, #80]
+    ldr.w r11, [sp, #104]
+    sbcs.w r9, r10, r9
+    fetch r10, 3
+    sbcs.w r2, r2, r10
+    sbcs.w r12, r12, r11
+    asr.w r10, r12, #31
+    mul r12, r12, r5
+    adds.w r7, r7, r12
+    adcs.w r12, lr, r10
+    fetch lr, 11
+    ldr.w r11, [sp, #160]
+    str.w r12, [sp, #164]
+    adcs.w r8, r8, r10
+    str.w r12, [lr, #148]
+    str.w r8, [sp, #168]
+    str.w r8, [lr, #152]
+    adcs.w r3, r3, r10
+    fetch r8, 0
+    str.w r3, [sp, #172]
+    str.w r3, [lr, #156]
+    adcs.w r3, r8, r10
+    ldr.w r8, [sp, #0]
+    str.w r3, [sp, #176]
+    str.w r3, [lr, #160]
+    adcs.w r1, r1, r10
+    str.w r1, [sp, #180]
+    str.w r1, [lr, #164]
+    adcs.w r0, r0, r10
+    str.w r0, [sp, #184]
+    str.w r0, [lr, #168]
+    adcs.w r0, r6, r10
+    str.w r0, [lr, #172]
+    keep 2, r0
+    adcs.w r0, r11, r10
+    str.w r0, [sp, #160]
+    str.w r0, [lr, #176]
+    adcs.w r0, r4, r10
+    str.w r0, [sp, #188]
+    str.w r0, [lr, #180]
+    adcs.w r0, r9, r10
+    adcs.w r1, r2, r10
+    adcs r2, r10, #0
+    mla r2, r2, r5, r7
+    str.w r0, [sp, #192]
+    str.w r0, [lr, #184]
+    str.w r1, [sp, #196]
+    str.w r1, [lr, #188]
+    str.w r2, [sp, #200]
+    mov.w r9, #0
+    mov.w r10, #1
+    fetch r0, 6
+    ldr.w r1, [sp, #108]
+    str.w r2, [lr, #144]
+    umaal r8, r9, r1, r10
+    ldr.n r1, [sp, #88]
+    ldr.n r3, [sp, #116]
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #84]
+    ldr.n r7, [sp, #112]
+    ldr.w lr, [sp, #96]
+    str.w r8, [sp, #0]
+    umaal r1, r9, r3, r10
+    umaal r4, r9, r5, r10
+    str.n r1, [sp, #88]
+    str.n r4, [sp, #92]
+    umaal r6, r9, r7, r10
+    fetch r1, 5
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #132]
+    str.n r6, [sp, #84]
+    umaal lr, r9, r3, r10
+    umaal r0, r9, r4, r10
+    ldr.w r3, [sp, #136]
+    str.w lr, [sp, #96]
+    str.w r0, [sp, #108]
+    umaal r1, r9, r5, r10
+    fetch r0, 4
+    fetch r4, 1
+    ldr.n r5, [sp, #140]
+    ldr.n r6, [sp, #100]
+    str.w r1, [sp, #112]
+    umaal r0, r9, r3, r10
+    umaal r4, r9, r5, r10
+    ldr.n r1, [sp, #144]
+    ldr.n r3, [sp, #80]
+    str.w r0, [sp, #116]
+    umaal r6, r9, r1, r10
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [sp, #152]
+    str.w r4, [sp, #120]
+    umaal r3, r9, r0, r10
+    fetch r0, 3
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #156]
+    str.w r6, [sp, #100]
+    umaal r0, r9, r1, r10
+    add.w r1, r9, r4
+    mla r1, r5, r10, r1
+    ldr.w lr, [sp, #76]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    str.n r3, [sp, #80]
+    str.n r0, [sp, #124]
+    mov.w r10, #0
+    fetch r11, 12
+    str.w r1, [sp, #104]
+    umull r0, r1, lr, r2
+    umull r3, r4, r8, r2
+    ldr.n r5, [sp, #24]
+    str.n r0, [sp, #128]
+    umull r0, r6, r9, r2
+    str.w r6, [sp, #132]
+    umull r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    umaal r3, r1, lr, r12
+    umaal r1, r0, r8, r12
+    umaal r0, r6, r9, r12
+    umaal r6, r7, r5, r12
+    umaal r7, r10, r11, r12
+    ldr.w r2, [sp, #168]
+    ldr.w r12, [sp, #132]
+    str.w r3, [sp, #136]
+    umaal r1, r4, lr, r2
+    umaal r4, r0, r8, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #176]
+    str.w r1, [sp, #140]
+    umaal r4, r12, lr, r2
+    umaal r12, r0, r8, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    ldr.n r1, [sp, #180]
+    ldr.n r2, [sp, #184]
+    str.w r4, [sp, #132]
+    mov.w r4, #0
+    umaal r12, r4, lr, r3
+    str.w r12, [sp, #144]
+    umaal r4, r0, r8, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r7, r5, r3
+    umaal r7, r10, r11, r3
+    mov.w r3, #0
+    umaal r4, r3, lr, r1
+    umaal r3, r0, r8, r1
+    umaal r0, r6, r9, r1
+    umaal r6, r7, r5, r1
+    umaal r7, r10, r11, r1
+    mov.w r1, #0
+    umaal r3, r1, lr, r2
+    umaal r1, r0, r8, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    mov.w r12, #0
+    fetch r2, 2
+    str.w r3, [sp, #148]
+    umaal r1, r12, lr, r2
+    umaal r12, r0, r8, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #188]
+    str.w r1, [sp, #152]
+    mov.w r1, #0
+    umaal r12, r1, lr, r2
+    umaal r1, r0, r8, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r7, r5, r2
+    umaal r7, r10, r11, r2
+    mov.w r2, #0
+    umaal r1, r2, lr, r3
+    umaal r2, r0, r8, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r7, r5, r3
+    umaal r7, r10, r11, r3
+    ldr.n r3, [sp, #192]
+    str.n r1, [sp, #156]
+    mov.w r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r7, r5, r3
+    umaal r7, r10, r11, r3
+    ldr.n r3, [sp, #196]
+    str.n r2, [sp, #204]
+    mov.w r2, #0
+    umaal r1, r2, lr, r3
+    umaal r2, r0, r8, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r7, r5, r3
+    umaal r7, r10, r11, r3
+    ldr.w lr, [sp, #28]
+    ldr.w r3, [sp, #200]
+    ldr.w r8, [sp, #148]
+    ldr.w r9, [sp, #52]
+    ldr.w r11, [sp, #152]
+    str.w r10, [sp, #208]
+    str.w r7, [sp, #212]
+    keep 0, r6
+    mov.w r5, #0
+    umaal r4, r5, lr, r3
+    umaal r5, r8, r9, r3
+    ldr.w r10, [sp, #56]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #164]
+    str.w r4, [sp, #216]
+    umaal r8, r11, r10, r3
+    umaal r11, r12, r6, r3
+    mov.w r3, #0
+    umaal r5, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r4, [sp, #168]
+    ldr.n r7, [sp, #172]
+    str.w r5, [sp, #148]
+    mov.w r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r8, r9, r4
+    umaal r8, r11, r10, r4
+    umaal r11, r12, r6, r4
+    ldr.n r4, [sp, #156]
+    str.n r3, [sp, #152]
+    mov.w r3, #0
+    umaal r5, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r7, [sp, #176]
+    str.n r5, [sp, #220]
+    umaal r3, r4, lr, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r5, [sp, #204]
+    ldr.n r7, [sp, #180]
+    str.w r3, [sp, #156]
+    umaal r4, r5, lr, r7
+    umaal r5, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r3, [sp, #184]
+    ldr.n r7, [sp, #160]
+    umaal r5, r1, lr, r3
+    umaal r1, r8, r9, r3
+    umaal r8, r11, r10, r3
+    umaal r11, r12, r6, r3
+    fetch r3, 2
+    umaal r1, r2, lr, r3
+    umaal r2, r8, r9, r3
+    umaal r8, r11, r10, r3
+    umaal r11, r12, r6, r3
+    umaal r2, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    fetch r3, 0
+    ldr.n r7, [sp, #188]
+    str.n r2, [sp, #204]
+    umaal r0, r3, lr, r7
+    umaal r3, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r2, [sp, #212]
+    ldr.n r7, [sp, #192]
+    keep 0, r0
+    umaal r3, r2, lr, r7
+    umaal r2, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.n r0, [sp, #208]
+    ldr.n r7, [sp, #196]
+    keep 1, r3
+    umaal r2, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r12, r6, r7
+    ldr.w r3, [sp, #156]
+    ldr.w lr, [sp, #64]
+    ldr.w r6, [sp, #200]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #72]
+    ldr.w r7, [sp, #164]
+    str.w r12, [sp, #208]
+    str.w r11, [sp, #212]
+    mov.w r12, #0
+    umaal r3, r12, lr, r6
+    umaal r12, r4, r9, r6
+    umaal r4, r5, r10, r6
+    ldr.w r6, [sp, #168]
+    ldr.w r11, [sp, #172]
+    str.w r3, [sp, #156]
+    mov.w r3, #0
+    umaal r12, r3, lr, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, r10, r7
+    ldr.w r7, [sp, #128]
+    str.w r12, [sp, #164]
+    mov.w r12, #0
+    umaal r3, r12, lr, r6
+    umaal r12, r4, r9, r6
+    umaal r4, r5, r10, r6
+    ldr.n r6, [sp, #204]
+    str.n r3, [sp, #168]
+    umaal r12, r1, lr, r11
+    umaal r1, r4, r9, r11
+    umaal r4, r5, r10, r11
+    mov.w r11, #0
+    mov.w r3, #0x260
+    umaal r7, r11, r12, r3
+    ldr.w r12, [sp, #176]
+    str.w r7, [sp, #128]
+    umaal r1, r6, lr, r12
+    umaal r6, r4, r9, r12
+    umaal r4, r5, r10, r12
+    ldr.w r7, [sp, #136]
+    ldr.w r12, [sp, #180]
+    umaal r7, r11, r1, r3
+    fetch r1, 0
+    umaal r6, r1, lr, r12
+    umaal r1, r4, r9, r12
+    umaal r4, r5, r10, r12
+    ldr.w r12, [sp, #140]
+    str.w r7, [sp, #136]
+    umaal r12, r11, r6, r3
+    fetch r6, 1
+    keep 5, r12
+    ldr.w r7, [sp, #184]
+    ldr.w r12, [sp, #132]
+    umaal r1, r6, lr, r7
+    umaal r6, r4, r9, r7
+    umaal r4, r5, r10, r7
+    umaal r12, r11, r1, r3
+    fetch r1, 2
+    ldr.w r7, [sp, #144]
+    str.w r12, [sp, #132]
+    umaal r6, r2, lr, r1
+    umaal r2, r4, r9, r1
+    umaal r4, r5, r10, r1
+    umaal r7, r11, r6, r3
+    ldr.n r1, [sp, #160]
+    ldr.n r6, [sp, #216]
+    ldr.w r12, [sp, #188]
+    str.w r7, [sp, #140]
+    umaal r2, r0, lr, r1
+    umaal r0, r4, r9, r1
+    umaal r4, r5, r10, r1
+    umaal r6, r11, r2, r3
+    umaal r0, r8, lr, r12
+    umaal r8, r4, r9, r12
+    umaal r4, r5, r10, r12
+    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #212]
+    ldr.w r7, [sp, #192]
+    ldr.w r12, [sp, #152]
+    str.w r6, [sp, #144]
+    umaal r1, r11, r0, r3
+    umaal r8, r2, lr, r7
+    umaal r2, r4, r9, r7
+    umaal r4, r5, r10, r7
+    ldr.n r0, [sp, #208]
+    ldr.n r6, [sp, #196]
+    ldr.n r7, [sp, #220]
+    str.n r1, [sp, #148]
+    umaal r12, r11, r8, r3
+    ldr.w r1, [sp, #156]
+    ldr.w r8, [sp, #164]
+    str.w r12, [sp, #152]
+    umaal r2, r0, lr, r6
+    umaal r0, r4, r9, r6
+    umaal r4, r5, r10, r6
+    umaal r7, r11, r2, r3
+    ldr.n r2, [sp, #168]
+    ldr.n r6, [sp, #104]
+    str.w r7, [sp, #160]
+    umaal r1, r11, r0, r3
+    umaal r8, r11, r4, r3
+    umaal r2, r11, r5, r3
+    str.w r1, [sp, #156]
+    str.w r8, [sp, #164]
+    keep 4, r11
+    mul r0, r6, r3
+    fetch r1, 11
+    ldr.n r4, [sp, #0]
+    ldr.n r5, [sp, #88]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #84]
+    ldr.w r12, [sp, #96]
+    str.n r2, [sp, #168]
+    adds.n r0, r4, r0
+    adcs lr, r5, #0
+    ldr.w r2, [sp, #108]
+    str.w lr, [r1, #196]
+    adcs r8, r6, #0
+    adcs r9, r7, #0
+    adcs r12, r12, #0
+    str.w r8, [r1, #200]
+    adcs r2, r2, #0
+    ldr.n r4, [sp, #112]
+    ldr.n r5, [sp, #116]
+    str.w r9, [r1, #204]
+    str.w r12, [r1, #208]
+    str.w r2, [sp, #0]
+    str.w r2, [r1, #212]
+    adcs r2, r4, #0
+    str.w r2, [sp, #84]
+    str.w r2, [r1, #216]
+    adcs r2, r5, #0
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #100]
+    ldr.n r6, [sp, #80]
+    str.n r2, [sp, #88]
+    str.w r2, [r1, #220]
+    adcs r2, r4, #0
+    str.w r2, [sp, #92]
+    str.w r2, [r1, #224]
+    adcs r2, r5, #0
+    str.w r2, [sp, #96]
+    adcs r4, r6, #0
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #48]
+    str.w r2, [r1, #228]
+    adcs r2, r5, #0
+    mov.w r5, #0
+    adcs r5, r5, #0
+    mla r10, r5, r3, r0
+    str.w r4, [sp, #80]
+    str.w r4, [r1, #232]
+    str.w r2, [sp, #100]
+    str.w r2, [r1, #236]
+    str.w r10, [r1, #192]
+    umull r0, r1, r10, r6
+    str.w r0, [sp, #104]
+    mov.w r11, #0
+    umull r0, r2, lr, r6
+    umull r3, r4, r8, r6
+    umull r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    fetch r6, 7
+    umaal r0, r1, r10, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    ldr.n r6, [sp, #4]
+    str.n r0, [sp, #108]
+    umaal r1, r2, r10, r6
+    umaal r2, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    ldr.n r0, [sp, #8]
+    ldr.n r6, [sp, #12]
+    str.w r1, [sp, #112]
+    umaal r2, r4, r10, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r7, r9, r0
+    umaal r7, r11, r12, r0
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #36]
+    str.w r2, [sp, #116]
+    mov.w r2, #0
+    umaal r4, r2, r10, r6
+    str.w r4, [sp, #120]
+    umaal r2, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    mov.w r4, #0
+    umaal r2, r4, r10, r0
+    umaal r4, r3, lr, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r7, r9, r0
+    umaal r7, r11, r12, r0
+    mov.w r0, #0
+    umaal r4, r0, r10, r1
+    umaal r0, r3, lr, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r7, r9, r1
+    umaal r7, r11, r12, r1
+    mov.w r1, #0
+    fetch r6, 8
+    str.w r4, [sp, #124]
+    umaal r0, r1, r10, r6
+    umaal r1, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    mov.w r4, #0
+    fetch r6, 9
+    str.w r0, [sp, #172]
+    umaal r1, r4, r10, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    mov.w r0, #0
+    fetch r6, 10
+    umaal r4, r0, r10, r6
+    umaal r0, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    ldr.n r6, [sp, #40]
+    str.n r4, [sp, #176]
+    mov.w r4, #0
+    umaal r0, r4, r10, r6
+    umaal r4, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    ldr.n r6, [sp, #44]
     str.n r0, [sp, #180]
     mov.w r0, #0
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r6, r9, r4
-    umaal r6, r7, r10, r4
+    umaal r4, r0, r10, r6
+    umaal r0, r3, lr, r6
+    umaal r3, r5, r8, r6
+    umaal r5, r7, r9, r6
+    umaal r7, r11, r12, r6
+    ldr.w r12, [sp, #0]
+    ldr.w r6, [sp, #48]
+    ldr.w lr, [sp, #124]
+    ldr.w r8, [sp, #84]
+    str.w r11, [sp, #184]
+    str.w r7, [sp, #188]
+    keep 0, r5
+    mov.w r5, #0
+    umaal r2, r5, r12, r6
+    umaal r5, lr, r8, r6
+    ldr.w r9, [sp, #172]
+    ldr.w r10, [sp, #88]
+    ldr.w r11, [sp, #92]
+    ldr.n r7, [sp, #4]
+    str.n r2, [sp, #0]
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    mov.w r2, #0
+    fetch r6, 7
+    umaal r5, r2, r12, r6
+    umaal r2, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.n r6, [sp, #8]
+    str.n r5, [sp, #84]
+    mov.w r5, #0
+    umaal r2, r5, r12, r7
+    umaal r5, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r1, r11, r7
+    ldr.n r7, [sp, #176]
+    str.n r2, [sp, #88]
+    mov.w r2, #0
+    umaal r5, r2, r12, r6
+    umaal r2, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.n r6, [sp, #12]
+    str.n r5, [sp, #92]
+    umaal r2, r7, r12, r6
+    umaal r7, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #32]
+    str.w r2, [sp, #124]
+    umaal r7, r5, r12, r6
+    umaal r5, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    fetch r2, 8
+    ldr.w r6, [sp, #36]
+    umaal r5, r4, r12, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    umaal r4, r0, r12, r2
+    umaal r0, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r1, r11, r2
+    fetch r2, 9
+    umaal r0, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r1, r11, r2
+    fetch r2, 0
+    fetch r6, 10
+    umaal r3, r2, r12, r6
+    keep 0, r3
+    umaal r2, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.n r3, [sp, #188]
+    ldr.n r6, [sp, #40]
+    str.w r0, [sp, #172]
+    umaal r2, r3, r12, r6
+    umaal r3, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.n r0, [sp, #184]
+    ldr.n r6, [sp, #44]
+    keep 1, r2
+    umaal r3, r0, r12, r6
+    umaal r0, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r1, r11, r6
+    ldr.w r2, [sp, #124]
     ldr.w r12, [sp, #96]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #132]
-    ldr.w r10, [sp, #108]
-    ldr.n r4, [sp, #112]
-    str.n r7, [sp, #184]
+    ldr.w r6, [sp, #48]
+    ldr.w r8, [sp, #80]
+    ldr.w r10, [sp, #100]
+    str.w r1, [sp, #176]
+    mov.w r1, #0
+    umaal r2, r1, r12, r6
+    umaal r1, r7, r8, r6
+    umaal r7, r5, r10, r6
+    ldr.w r6, [sp, #4]
+    str.w r9, [sp, #180]
+    mov.w r9, #0
+    fetch r11, 7
+    str.w r2, [sp, #96]
+    umaal r1, r9, r12, r11
+    umaal r9, r7, r8, r11
+    umaal r7, r5, r10, r11
+    ldr.w r2, [sp, #8]
+    ldr.w r11, [sp, #104]
+    str.w r1, [sp, #80]
+    mov.w r1, #0
+    umaal r9, r1, r12, r6
+    umaal r1, r7, r8, r6
+    umaal r7, r5, r10, r6
+    ldr.w r6, [sp, #172]
+    str.w r9, [sp, #100]
+    umaal r1, r4, r12, r2
+    umaal r4, r7, r8, r2
+    umaal r7, r5, r10, r2
+    mov.w r9, #0
+    mov.w r2, #0x260
+    umaal r11, r9, r1, r2
+    ldr.w r1, [sp, #12]
+    str.w r11, [sp, #104]
+    umaal r4, r6, r12, r1
+    umaal r6, r7, r8, r1
+    umaal r7, r5, r10, r1
+    ldr.w r1, [sp, #108]
+    ldr.w r11, [sp, #32]
+    umaal r1, r9, r4, r2
+    fetch r4, 0
+    umaal r6, r4, r12, r11
+    umaal r4, r7, r8, r11
+    umaal r7, r5, r10, r11
+    ldr.w r11, [sp, #112]
+    str.w r1, [sp, #108]
+    umaal r11, r9, r6, r2
+    ldr.n r1, [sp, #36]
+    ldr.n r6, [sp, #116]
+    str.w r11, [sp, #112]
+    fetch r11, 1
+    umaal r4, r11, r12, r1
+    umaal r11, r7, r8, r1
+    umaal r7, r5, r10, r1
+    umaal r6, r9, r4, r2
+    fetch r1, 8
+    ldr.n r4, [sp, #120]
+    str.n r6, [sp, #116]
+    umaal r11, r3, r12, r1
+    umaal r3, r7, r8, r1
+    umaal r7, r5, r10, r1
+    umaal r4, r9, r11, r2
+    fetch r1, 9
+    fetch r6, 10
+    ldr.w r11, [sp, #0]
+    str.w r4, [sp, #120]
+    umaal r3, r0, r12, r1
+    umaal r0, r7, r8, r1
+    umaal r7, r5, r10, r1
+    umaal r11, r9, r3, r2
+    umaal r0, lr, r12, r6
+    umaal lr, r7, r8, r6
+    umaal r7, r5, r10, r6
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #40]
+    ldr.n r6, [sp, #88]
+    str.w r11, [sp, #0]
+    umaal r1, r9, r0, r2
+    ldr.w r0, [sp, #176]
+    ldr.w r11, [sp, #44]
+    str.w r1, [sp, #84]
+    umaal lr, r3, r12, r4
+    umaal r3, r7, r8, r4
+    umaal r7, r5, r10, r4
+    umaal r6, r9, lr, r2
+    ldr.n r1, [sp, #92]
+    ldr.n r4, [sp, #96]
+    ldr.w lr, [sp, #80]
+    str.w r6, [sp, #88]
+    umaal r3, r0, r12, r11
+    umaal r0, r7, r8, r11
+    umaal r7, r5, r10, r11
+    umaal r1, r9, r3, r2
+    ldr.n r3, [sp, #100]
+    str.n r1, [sp, #92]
+    umaal r4, r9, r0, r2
+    umaal lr, r9, r7, r2
+    umaal r3, r9, r5, r2
+    ldr.w r12, [sp, #76]
+    ldr.w r0, [sp, #48]
+    ldr.w r8, [sp, #16]
+    str.w r4, [sp, #96]
+    str.w lr, [sp, #80]
+    str.w r3, [sp, #100]
+    mov.w lr, #0
+    fetch r10, 12
+    str.w r9, [sp, #124]
+    umull r1, r2, r12, r0
+    umull r3, r4, r8, r0
+    ldr.w r9, [sp, #20]
+    ldr.w r11, [sp, #24]
+    str.w r1, [sp, #76]
+    umull r1, r5, r9, r0
+    umull r6, r7, r11, r0
+    umaal r7, lr, r10, r0
+    fetch r0, 7
+    umaal r3, r2, r12, r0
+    umaal r2, r1, r8, r0
+    umaal r1, r6, r9, r0
+    umaal r6, r7, r11, r0
+    umaal r7, lr, r10, r0
+    ldr.n r0, [sp, #4]
+    str.n r3, [sp, #16]
+    umaal r2, r4, r12, r0
+    umaal r4, r1, r8, r0
+    umaal r1, r6, r9, r0
+    umaal r6, r7, r11, r0
+    umaal r7, lr, r10, r0
+    ldr.n r0, [sp, #8]
+    ldr.n r3, [sp, #12]
+    str.w r2, [sp, #20]
+    umaal r4, r5, r12, r0
+    umaal r5, r1, r8, r0
+    umaal r1, r6, r9, r0
+    umaal r6, r7, r11, r0
+    umaal r7, lr, r10, r0
+    ldr.n r0, [sp, #32]
+    ldr.n r2, [sp, #36]
+    str.w r4, [sp, #24]
+    mov.w r4, #0
+    umaal r5, r4, r12, r3
+    str.w r5, [sp, #172]
+    umaal r4, r1, r8, r3
+    umaal r1, r6, r9, r3
+    umaal r6, r7, r11, r3
+    umaal r7, lr, r10, r3
+    mov.w r3, #0
+    umaal r4, r3, r12, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r6, r9, r0
+    umaal r6, r7, r11, r0
+    umaal r7, lr, r10, r0
+    mov.w r0, #0
+    umaal r3, r0, r12, r2
+    umaal r0, r1, r8, r2
+    umaal r1, r6, r9, r2
+    umaal r6, r7, r11, r2
+    umaal r7, lr, r10, r2
+    mov.w r2, #0
+    fetch r5, 8
+    str.w r3, [sp, #176]
+    umaal r0, r2, r12, r5
+    umaal r2, r1, r8, r5
+    umaal r1, r6, r9, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r10, r5
+    mov.w r3, #0
+    fetch r5, 9
+    str.w r0, [sp, #180]
+    umaal r2, r3, r12, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r6, r9, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r10, r5
+    mov.w r0, #0
+    fetch r5, 10
+    umaal r3, r0, r12, r5
+    umaal r0, r1, r8, r5
+    umaal r1, r6, r9, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r10, r5
+    ldr.n r5, [sp, #40]
+    str.n r3, [sp, #184]
+    mov.w r3, #0
+    umaal r0, r3, r12, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r6, r9, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r10, r5
+    ldr.n r5, [sp, #44]
+    str.n r0, [sp, #188]
+    mov.w r0, #0
+    umaal r3, r0, r12, r5
+    umaal r0, r1, r8, r5
+    umaal r1, r6, r9, r5
+    umaal r6, r7, r11, r5
+    umaal r7, lr, r10, r5
+    ldr.w r12, [sp, #28]
+    ldr.w r5, [sp, #48]
+    ldr.w r8, [sp, #176]
+    ldr.w r9, [sp, #52]
+    str.w lr, [sp, #192]
+    str.w r7, [sp, #196]
     keep 0, r6
     mov.w r6, #0
-    umaal r5, r6, r12, r11
-    umaal r6, r3, r8, r11
-    umaal r3, r9, r10, r11
-    umaal r9, r2, r4, r11
-    mov.w r7, #0
-    fetch r11, 14
-    str.w r5, [sp, #96]
-    umaal r6, r7, r12, r11
-    umaal r7, r3, r8, r11
-    umaal r3, r9, r10, r11
-    umaal r9, r2, r4, r11
-    ldr.w r5, [sp, #4]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #104]
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    umaal r6, r3, r8, r5
-    umaal r3, r9, r10, r5
-    umaal r9, r2, r4, r5
-    ldr.n r5, [sp, #172]
-    str.n r7, [sp, #108]
-    mov.w r7, #0
-    umaal r6, r7, r12, r11
-    umaal r7, r3, r8, r11
-    umaal r3, r9, r10, r11
-    umaal r9, r2, r4, r11
-    ldr.w r11, [sp, #12]
-    str.w r6, [sp, #112]
-    umaal r7, r5, r12, r11
-    umaal r5, r3, r8, r11
-    umaal r3, r9, r10, r11
-    umaal r9, r2, r4, r11
-    fetch r6, 15
-    ldr.w r11, [sp, #176]
-    str.w r7, [sp, #132]
-    umaal r5, r11, r12, r6
-    umaal r11, r3, r8, r6
-    umaal r3, r9, r10, r6
-    umaal r9, r2, r4, r6
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #16]
-    str.w r5, [sp, #172]
-    umaal r11, r6, r12, r7
-    umaal r6, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r2, r4, r7
-    ldr.n r5, [sp, #36]
-    ldr.n r7, [sp, #72]
-    umaal r6, r1, r12, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r9, r10, r5
-    umaal r9, r2, r4, r5
-    umaal r1, r0, r12, r7
-    umaal r0, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r2, r4, r7
-    ldr.n r5, [sp, #76]
-    ldr.n r7, [sp, #80]
-    umaal r0, lr, r12, r5
-    umaal lr, r3, r8, r5
-    umaal r3, r9, r10, r5
-    umaal r9, r2, r4, r5
-    fetch r5, 0
-    keep 4, r0
-    umaal lr, r5, r12, r7
-    umaal r5, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r2, r4, r7
-    ldr.n r0, [sp, #184]
-    ldr.n r7, [sp, #84]
-    str.w lr, [sp, #176]
-    umaal r5, r0, r12, r7
-    umaal r0, r3, r8, r7
-    umaal r3, r9, r10, r7
-    umaal r9, r2, r4, r7
-    ldr.w r4, [sp, #132]
-    ldr.w r12, [sp, #116]
-    ldr.w r7, [sp, #88]
-    ldr.w lr, [sp, #172]
-    ldr.w r8, [sp, #92]
-    ldr.w r10, [sp, #100]
-    str.w r3, [sp, #180]
-    keep 1, r2
-    keep 0, r9
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, lr, r8, r7
-    ldr.w r9, [sp, #120]
-    ldr.n r3, [sp, #4]
-    str.n r4, [sp, #116]
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
+    umaal r4, r6, r12, r5
+    umaal r6, r8, r9, r5
+    ldr.w lr, [sp, #180]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #60]
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #28]
+    umaal r8, lr, r10, r5
+    umaal lr, r2, r11, r5
     mov.w r4, #0
-    fetch r7, 14
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
-    ldr.n r7, [sp, #8]
-    str.n r2, [sp, #92]
-    mov.w r2, #0
-    umaal r4, r2, r12, r3
-    umaal r2, lr, r8, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r6, r9, r3
-    ldr.n r3, [sp, #12]
-    str.n r4, [sp, #100]
-    mov.w r4, #0
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
-    ldr.n r7, [sp, #124]
-    str.n r2, [sp, #120]
-    umaal r4, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r6, r9, r3
-    mov.w r2, #0
-    mov.w r3, #0x260
-    umaal r7, r2, r4, r3
-    fetch r4, 4
-    keep 7, r7
-    fetch r7, 15
-    umaal r1, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
-    fetch r7, 2
-    umaal r7, r2, r1, r3
-    keep 6, r7
-    ldr.n r1, [sp, #176]
-    ldr.n r7, [sp, #16]
-    umaal r4, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
-    fetch r7, 3
-    umaal r7, r2, r4, r3
-    ldr.n r4, [sp, #36]
-    str.n r7, [sp, #124]
-    umaal r1, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r11, r10, r4
-    umaal r11, r6, r9, r4
-    ldr.n r4, [sp, #128]
-    ldr.n r7, [sp, #72]
-    umaal r4, r2, r1, r3
-    ldr.n r1, [sp, #96]
-    str.n r4, [sp, #128]
-    umaal r5, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r6, r9, r7
-    umaal r1, r2, r5, r3
-    ldr.n r4, [sp, #180]
-    ldr.n r5, [sp, #76]
-    str.w r1, [sp, #96]
-    umaal r0, r4, r12, r5
-    umaal r4, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r6, r9, r5
-    ldr.n r1, [sp, #104]
-    ldr.n r5, [sp, #80]
-    umaal r1, r2, r0, r3
-    fetch r0, 0
-    umaal r4, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r6, r9, r5
-    ldr.n r5, [sp, #108]
-    str.n r1, [sp, #104]
-    umaal r5, r2, r4, r3
-    ldr.n r1, [sp, #84]
-    ldr.n r4, [sp, #112]
-    str.w r5, [sp, #108]
-    fetch r5, 1
-    umaal r0, r5, r12, r1
-    umaal r5, lr, r8, r1
-    umaal lr, r11, r10, r1
-    umaal r11, r6, r9, r1
-    umaal r4, r2, r0, r3
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #92]
-    ldr.w r12, [sp, #100]
-    ldr.w r8, [sp, #120]
-    ldr.w r9, [sp, #68]
-    str.w r4, [sp, #112]
-    umaal r0, r2, r5, r3
-    umaal r1, r2, lr, r3
-    umaal r12, r2, r11, r3
-    str.n r0, [sp, #116]
-    str.n r1, [sp, #92]
-    umaal r8, r2, r6, r3
-    ldr.w r0, [sp, #88]
-    ldr.w lr, [sp, #28]
-    ldr.w r10, [sp, #20]
-    str.w r12, [sp, #100]
-    str.w r8, [sp, #120]
-    umull r1, r3, r9, r0
-    fetch r4, 14
-    str.w r2, [sp, #132]
-    mov.w r12, #0
-    umull r2, r5, lr, r0
-    umull r8, r11, r10, r0
-    ldr.n r6, [sp, #24]
-    str.n r1, [sp, #68]
-    umull r0, r1, r6, r0
-    umaal r2, r3, r9, r4
-    keep 3, r2
-    umaal r3, r8, lr, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r1, r6, r4
-    ldr.n r2, [sp, #4]
-    ldr.n r4, [sp, #8]
-    umaal r3, r5, r9, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r0, r10, r2
-    umaal r0, r1, r6, r2
-    umaal r5, r11, r9, r4
-    umaal r11, r8, lr, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r1, r6, r4
-    ldr.n r2, [sp, #12]
-    ldr.n r4, [sp, #16]
-    str.w r5, [sp, #20]
-    umaal r11, r12, r9, r2
-    umaal r12, r8, lr, r2
-    umaal r8, r0, r10, r2
-    umaal r0, r1, r6, r2
-    mov.w r2, #0
-    fetch r5, 15
-    keep 5, r3
-    umaal r12, r2, r9, r5
-    umaal r2, r8, lr, r5
-    umaal r8, r0, r10, r5
-    umaal r0, r1, r6, r5
-    mov.w r3, #0
-    umaal r2, r3, r9, r4
-    umaal r3, r8, lr, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r1, r6, r4
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #76]
-    str.w r2, [sp, #24]
-    mov.w r2, #0
-    umaal r3, r2, r9, r4
-    umaal r2, r8, lr, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r1, r6, r4
-    mov.w r4, #0
-    umaal r2, r4, r9, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r0, r10, r7
-    umaal r0, r1, r6, r7
-    ldr.n r7, [sp, #80]
-    str.n r2, [sp, #28]
-    mov.w r2, #0
-    umaal r4, r2, r9, r5
-    umaal r2, r8, lr, r5
-    umaal r8, r0, r10, r5
-    umaal r0, r1, r6, r5
-    ldr.n r5, [sp, #84]
-    str.n r4, [sp, #172]
-    mov.w r4, #0
-    umaal r2, r4, r9, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r0, r10, r7
-    umaal r0, r1, r6, r7
-    mov.w r7, #0
-    umaal r4, r7, r9, r5
-    umaal r7, r8, lr, r5
-    umaal r8, r0, r10, r5
-    ldr.w lr, [sp, #32]
-    ldr.w r9, [sp, #88]
-    ldr.w r10, [sp, #40]
-    str.w r2, [sp, #176]
-    umaal r0, r1, r6, r5
-    str.w r1, [sp, #180]
-    keep 0, r0
-    mov.w r0, #0
-    umaal r11, r0, lr, r9
-    umaal r0, r12, r10, r9
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #44]
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #4]
-    str.w r11, [sp, #32]
-    umaal r12, r1, r2, r9
-    umaal r1, r3, r5, r9
-    mov.w r9, #0
-    fetch r11, 14
-    umaal r0, r9, lr, r11
-    umaal r9, r12, r10, r11
-    umaal r12, r1, r2, r11
-    umaal r1, r3, r5, r11
-    ldr.w r11, [sp, #8]
-    str.w r0, [sp, #24]
-    mov.w r0, #0
-    umaal r9, r0, lr, r6
-    umaal r0, r12, r10, r6
-    umaal r12, r1, r2, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #28]
-    str.w r9, [sp, #40]
-    mov.w r9, #0
-    umaal r0, r9, lr, r11
-    umaal r9, r12, r10, r11
-    umaal r12, r1, r2, r11
-    umaal r1, r3, r5, r11
-    ldr.w r11, [sp, #12]
-    str.w r0, [sp, #44]
-    umaal r9, r6, lr, r11
-    umaal r6, r12, r10, r11
-    umaal r12, r1, r2, r11
-    umaal r1, r3, r5, r11
-    fetch r0, 15
-    ldr.w r11, [sp, #172]
-    str.w r9, [sp, #28]
-    umaal r6, r11, lr, r0
-    umaal r11, r12, r10, r0
-    umaal r12, r1, r2, r0
-    umaal r1, r3, r5, r0
-    ldr.w r9, [sp, #176]
-    ldr.n r0, [sp, #16]
-    str.n r6, [sp, #48]
-    umaal r11, r9, lr, r0
-    umaal r9, r12, r10, r0
-    umaal r12, r1, r2, r0
-    umaal r1, r3, r5, r0
-    ldr.n r0, [sp, #36]
-    ldr.n r6, [sp, #72]
-    umaal r9, r4, lr, r0
-    umaal r4, r12, r10, r0
-    umaal r12, r1, r2, r0
-    umaal r1, r3, r5, r0
-    umaal r4, r7, lr, r6
-    umaal r7, r12, r10, r6
-    umaal r12, r1, r2, r6
-    umaal r1, r3, r5, r6
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #80]
-    umaal r7, r8, lr, r0
-    umaal r8, r12, r10, r0
-    umaal r12, r1, r2, r0
-    umaal r1, r3, r5, r0
-    fetch r0, 0
-    keep 12, r7
-    umaal r8, r0, lr, r6
-    umaal r0, r12, r10, r6
-    umaal r12, r1, r2, r6
-    umaal r1, r3, r5, r6
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #84]
-    str.w r8, [sp, #172]
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r1, r2, r7
-    umaal r1, r3, r5, r7
-    keep 0, r12
-    keep 2, r3
-    mov.w r2, #0
-    ldr.w r3, [sp, #28]
-    ldr.w r12, [sp, #52]
-    ldr.w r5, [sp, #88]
-    ldr.w lr, [sp, #48]
-    ldr.w r8, [sp, #56]
-    ldr.w r10, [sp, #60]
-    ldr.w r7, [sp, #64]
-    keep 1, r1
-    umaal r3, r2, r12, r5
-    umaal r2, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    mov.w r1, #0
-    fetch r5, 14
-    str.w r3, [sp, #28]
-    umaal r2, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    ldr.n r3, [sp, #4]
+    fetch r5, 7
+    umaal r6, r4, r12, r5
+    umaal r4, r8, r9, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r2, r11, r5
     ldr.n r5, [sp, #8]
-    str.w r2, [sp, #48]
+    str.n r6, [sp, #52]
+    mov.w r6, #0
+    umaal r4, r6, r12, r7
+    umaal r6, r8, r9, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r2, r11, r7
+    ldr.n r7, [sp, #184]
+    str.n r4, [sp, #56]
+    mov.w r4, #0
+    umaal r6, r4, r12, r5
+    umaal r4, r8, r9, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r2, r11, r5
+    ldr.n r5, [sp, #12]
+    str.n r6, [sp, #60]
+    umaal r4, r7, r12, r5
+    umaal r7, r8, r9, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r2, r11, r5
+    ldr.n r5, [sp, #188]
+    ldr.n r6, [sp, #32]
+    str.w r4, [sp, #176]
+    umaal r7, r5, r12, r6
+    umaal r5, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r2, r11, r6
+    fetch r4, 8
+    ldr.w r6, [sp, #36]
+    umaal r5, r3, r12, r6
+    umaal r3, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r2, r11, r6
+    umaal r3, r0, r12, r4
+    umaal r0, r8, r9, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r2, r11, r4
+    fetch r4, 9
+    umaal r0, r1, r12, r4
+    umaal r1, r8, r9, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r2, r11, r4
+    fetch r4, 0
+    fetch r6, 10
+    umaal r1, r4, r12, r6
+    keep 0, r1
+    umaal r4, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r2, r11, r6
+    ldr.n r1, [sp, #196]
+    ldr.n r6, [sp, #40]
+    str.w r0, [sp, #180]
+    umaal r4, r1, r12, r6
+    umaal r1, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r2, r11, r6
+    ldr.n r0, [sp, #192]
+    ldr.n r6, [sp, #44]
+    keep 1, r4
+    umaal r1, r0, r12, r6
+    umaal r0, r8, r9, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r2, r11, r6
+    keep 3, r2
     mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, lr, r8, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r9, r7, r3
-    ldr.n r3, [sp, #12]
-    str.n r1, [sp, #4]
-    mov.w r1, #0
-    umaal r2, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    ldr.n r5, [sp, #68]
-    str.n r2, [sp, #8]
-    umaal r1, r4, r12, r3
-    umaal r4, lr, r8, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r9, r7, r3
+    ldr.w r4, [sp, #176]
+    ldr.w r12, [sp, #64]
+    ldr.w r6, [sp, #48]
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #4]
+    keep 2, lr
+    umaal r4, r2, r12, r6
+    umaal r2, r7, r9, r6
+    umaal r7, r5, r10, r6
+    mov.w r6, #0
+    fetch lr, 7
+    str.w r4, [sp, #48]
+    umaal r2, r6, r12, lr
+    umaal r6, r7, r9, lr
+    umaal r7, r5, r10, lr
+    ldr.w r4, [sp, #8]
+    ldr.w lr, [sp, #76]
+    str.w r2, [sp, #64]
     mov.w r2, #0
-    mov.w r3, #0x260
-    umaal r5, r2, r1, r3
-    fetch r1, 12
-    keep 4, r5
-    fetch r5, 15
-    umaal r4, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    fetch r5, 3
-    umaal r5, r2, r4, r3
-    keep 3, r5
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #16]
-    umaal r1, r4, r12, r5
-    umaal r4, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    fetch r5, 5
-    umaal r5, r2, r1, r3
-    ldr.n r1, [sp, #36]
-    str.n r5, [sp, #12]
-    umaal r4, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r11, r10, r1
-    umaal r11, r9, r7, r1
-    ldr.n r1, [sp, #20]
-    ldr.n r5, [sp, #72]
-    umaal r1, r2, r4, r3
-    umaal r0, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #76]
-    umaal r4, r2, r0, r3
-    fetch r0, 0
-    umaal r6, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r11, r10, r5
-    umaal r11, r9, r7, r5
-    ldr.n r5, [sp, #24]
-    str.n r4, [sp, #16]
-    umaal r5, r2, r6, r3
-    fetch r4, 1
-    ldr.n r6, [sp, #80]
-    str.n r5, [sp, #20]
-    umaal r0, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r9, r7, r6
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #84]
-    umaal r5, r2, r0, r3
+    umaal r6, r2, r12, r11
+    umaal r2, r7, r9, r11
+    umaal r7, r5, r10, r11
+    umaal r2, r3, r12, r4
+    umaal r3, r7, r9, r4
+    ldr.w r11, [sp, #180]
+    str.w r6, [sp, #4]
+    umaal r7, r5, r10, r4
+    mov.w r4, #0
+    mov.w r6, #0x260
+    umaal lr, r4, r2, r6
+    ldr.w r2, [sp, #12]
+    str.w lr, [sp, #8]
+    umaal r3, r11, r12, r2
+    umaal r11, r7, r9, r2
+    umaal r7, r5, r10, r2
+    ldr.w r2, [sp, #16]
+    ldr.w lr, [sp, #32]
+    umaal r2, r4, r3, r6
+    fetch r3, 0
+    umaal r11, r3, r12, lr
+    umaal r3, r7, r9, lr
+    umaal r7, r5, r10, lr
+    ldr.w lr, [sp, #20]
+    str.w r2, [sp, #12]
+    umaal lr, r4, r11, r6
+    fetch r2, 1
+    ldr.w r11, [sp, #36]
+    str.w lr, [sp, #16]
+    umaal r3, r2, r12, r11
+    umaal r2, r7, r9, r11
+    umaal r7, r5, r10, r11
+    ldr.w lr, [sp, #24]
+    ldr.w r11, [sp, #172]
+    umaal lr, r4, r3, r6
+    fetch r3, 8
+    umaal r2, r1, r12, r3
+    umaal r1, r7, r9, r3
+    umaal r7, r5, r10, r3
+    umaal r11, r4, r2, r6
+    fetch r2, 9
+    umaal r1, r0, r12, r2
+    umaal r0, r7, r9, r2
+    umaal r7, r5, r10, r2
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #52]
+    umaal r2, r4, r1, r6
+    fetch r1, 10
+    umaal r0, r8, r12, r1
+    umaal r8, r7, r9, r1
+    umaal r7, r5, r10, r1
+    umaal r3, r4, r0, r6
     fetch r0, 2
-    umaal r4, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r9, r7, r6
-    ldr.w r12, [sp, #44]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #48]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r5, [sp, #24]
-    umaal r12, r2, r4, r3
-    umaal r8, r2, r0, r3
-    umaal r10, r2, lr, r3
-    umaal r6, r2, r11, r3
-    umaal r7, r2, r9, r3
-    fetch r0, 8
-    fetch r4, 11
-    fetch r5, 10
-    mul r0, r0, r3
-    adds.w r0, r4, r0
-    adcs r4, r5, #0
-    ldr.w r5, [sp, #0]
-    ldr.w lr, [sp, #136]
-    ldr.w r9, [sp, #140]
-    ldr.w r11, [sp, #152]
-    str.w r4, [r5, #4]
-    adcs r4, lr, #0
-    fetch lr, 9
-    str.w r4, [r5, #8]
-    adcs r4, lr, #0
-    ldr.w lr, [sp, #156]
-    str.w r4, [r5, #12]
-    adcs r4, r9, #0
-    ldr.w r9, [sp, #168]
-    str.w r4, [r5, #16]
-    adcs r4, r11, #0
-    ldr.w r11, [sp, #144]
-    str.w r4, [r5, #20]
-    adcs r4, lr, #0
-    ldr.w lr, [sp, #148]
-    str.w r4, [r5, #24]
-    adcs r4, r9, #0
-    ldr.w r9, [sp, #160]
-    str.w r4, [r5, #28]
-    adcs r4, r11, #0
-    ldr.w r11, [sp, #164]
-    str.w r4, [r5, #32]
-    adcs r4, lr, #0
-    ldr.w lr, [sp, #132]
-    str.w r4, [r5, #36]
-    adcs r4, r9, #0
-    ldr.w r9, [sp, #124]
-    str.w r4, [r5, #40]
-    adcs r4, r11, #0
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mla r0, r11, r3, r0
-    fetch r11, 7
-    str.w r4, [r5, #44]
-    mul r4, lr, r3
-    adds.w r4, r11, r4
-    fetch lr, 6
-    ldr.w r11, [sp, #128]
-    str.w r0, [r5, #0]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #96]
-    str.w r0, [r5, #52]
-    adcs r0, r9, #0
-    ldr.w r9, [sp, #104]
-    str.w r0, [r5, #56]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #108]
-    str.w r0, [r5, #60]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #112]
-    str.w r0, [r5, #64]
-    adcs r0, r9, #0
-    ldr.w r9, [sp, #116]
-    str.w r0, [r5, #68]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #92]
-    str.w r0, [r5, #72]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #100]
-    str.w r0, [r5, #76]
-    adcs r0, r9, #0
-    ldr.w r9, [sp, #120]
-    str.w r0, [r5, #80]
-    adcs r0, r11, #0
-    ldr.w r11, [sp, #12]
-    str.w r0, [r5, #84]
-    adcs r0, lr, #0
-    ldr.w lr, [sp, #16]
-    str.w r0, [r5, #88]
-    adcs r0, r9, #0
-    mov.w r9, #0
-    adcs r9, r9, #0
-    mla r4, r9, r3, r4
-    fetch r9, 4
-    str.w r0, [r5, #92]
-    mul r0, r2, r3
-    adds.w r0, r9, r0
-    fetch r2, 3
-    ldr.w r9, [sp, #20]
-    str.w r4, [r5, #48]
-    adcs r2, r2, #0
-    ldr.n r4, [sp, #24]
-    str.n r2, [r5, #100]
-    adcs r2, r11, #0
+    ldr.n r1, [sp, #40]
+    str.n r3, [sp, #20]
+    umaal r8, r0, r12, r1
+    umaal r0, r7, r9, r1
+    umaal r7, r5, r10, r1
+    ldr.n r1, [sp, #56]
+    ldr.n r3, [sp, #44]
+    umaal r1, r4, r8, r6
+    fetch r8, 3
+    umaal r0, r8, r12, r3
+    umaal r8, r7, r9, r3
+    umaal r7, r5, r10, r3
+    ldr.w r12, [sp, #60]
+    ldr.w r9, [sp, #48]
+    ldr.w r10, [sp, #64]
+    ldr.n r3, [sp, #4]
+    str.n r1, [sp, #24]
+    umaal r12, r4, r0, r6
+    umaal r9, r4, r8, r6
+    umaal r10, r4, r7, r6
+    umaal r3, r4, r5, r6
+    fetch r0, 4
+    ldr.n r1, [sp, #128]
+    ldr.n r5, [sp, #136]
+    ldr.w r7, [sp, #132]
+    mul r0, r0, r6
+    adds.w r0, r1, r0
+    adcs r1, r5, #0
+    fetch r5, 11
+    fetch r8, 5
+    str.w r1, [r5, #4]
+    adcs r1, r8, #0
+    ldr.w r8, [sp, #140]
+    str.w r1, [r5, #8]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #144]
+    str.n r1, [r5, #12]
+    adcs r1, r8, #0
+    ldr.w r8, [sp, #148]
+    str.w r1, [r5, #16]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #152]
+    str.n r1, [r5, #20]
+    adcs r1, r8, #0
+    ldr.w r8, [sp, #160]
+    str.w r1, [r5, #24]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #156]
+    str.n r1, [r5, #28]
+    adcs r1, r8, #0
+    ldr.w r8, [sp, #164]
+    str.w r1, [r5, #32]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #168]
+    str.n r1, [r5, #36]
+    adcs r1, r8, #0
+    ldr.w r8, [sp, #124]
+    str.w r1, [r5, #40]
+    adcs r1, r7, #0
+    ldr.n r7, [sp, #104]
+    str.n r1, [r5, #44]
+    mov.w r1, #0
     adcs r1, r1, #0
-    adcs lr, lr, #0
-    adcs r9, r9, #0
-    adcs r4, r4, #0
-    adcs r12, r12, #0
+    mla r0, r1, r6, r0
+    mul r1, r8, r6
+    adds.n r1, r7, r1
+    ldr.n r7, [sp, #108]
+    ldr.w r8, [sp, #112]
+    str.w r0, [r5, #0]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #116]
+    str.n r0, [r5, #52]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #120]
+    str.w r0, [r5, #56]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #0]
+    str.n r0, [r5, #60]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #84]
+    str.w r0, [r5, #64]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #88]
+    str.n r0, [r5, #68]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #92]
+    str.w r0, [r5, #72]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #96]
+    str.n r0, [r5, #76]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #80]
+    str.w r0, [r5, #80]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #100]
+    str.n r0, [r5, #84]
+    adcs r0, r8, #0
+    ldr.w r8, [sp, #8]
+    str.w r0, [r5, #88]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #12]
+    str.n r0, [r5, #92]
+    mov.w r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r6, r1
+    mul r1, r4, r6
+    adds.w r1, r8, r1
+    ldr.w r4, [sp, #16]
+    ldr.w r8, [sp, #20]
+    str.w r0, [r5, #48]
+    adcs r0, r7, #0
+    ldr.n r7, [sp, #24]
+    str.n r0, [r5, #100]
+    adcs r0, r4, #0
+    adcs r4, lr, #0
+    adcs lr, r11, #0
+    adcs r2, r2, #0
     adcs r8, r8, #0
-    adcs r10, r10, #0
-    adcs r6, r6, #0
     adcs r7, r7, #0
+    adcs r12, r12, #0
+    adcs r9, r9, #0
+    adcs r10, r10, #0
+    adcs r3, r3, #0
     mov.w r11, #0
     adcs r11, r11, #0
-    mla r0, r11, r3, r0
-    str.n r2, [r5, #104]
-    str.n r1, [r5, #108]
+    mla r1, r11, r6, r1
+    str.n r0, [r5, #104]
+    str.n r4, [r5, #108]
     str.w lr, [r5, #112]
-    str.w r9, [r5, #116]
-    str.w r4, [r5, #120]
-    str.w r12, [r5, #124]
-    str.w r8, [r5, #128]
-    str.w r10, [r5, #132]
-    str.w r6, [r5, #136]
-    str.w r7, [r5, #140]
-    str.w r0, [r5, #96]
+    str.w r2, [r5, #116]
+    str.w r8, [r5, #120]
+    str.w r7, [r5, #124]
+    str.w r12, [r5, #128]
+    str.w r9, [r5, #132]
+    str.w r10, [r5, #136]
+    str.w r3, [r5, #140]
+    str.w r1, [r5, #96]
 #ifdef __ARM_FP
-    addw sp, sp, #220
+    addw sp, sp, #224
     .cfi_def_cfa_offset 36
 #else
-    addw sp, sp, #284
+    addw sp, sp, #276
     .cfi_def_cfa_offset 36
 #endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -435,114 +435,114 @@ x25519_ladder_steps:
     umull r1, r7, r0, r0
     adds.w r12, r0, r0
     sel r2, r2, r3
-    mov.w lr, #0
-    umaal r7, lr, r12, r2
+    mov.w r3, #0
+    umaal r7, r3, r12, r2
     keep 3, r7
-    and.w r0, r2, r0, asr #31
-    umaal r0, lr, r2, r2
+    and.w lr, r2, r0, asr #31
+    umaal r3, lr, r2, r2
     adcs.w r8, r2, r2
-    sel r3, r4, r5
+    sel r0, r4, r5
     mov.w r4, #0
-    umaal r0, r4, r12, r3
-    keep 1, r0
-    umaal r4, lr, r8, r3
-    and.w r9, r3, r2, asr #31
-    umaal r9, lr, r3, r3
-    ldr.n r0, [sp, #44]
-    ldr.n r2, [sp, #112]
+    umaal r3, r4, r12, r0
+    keep 1, r3
+    umaal r4, lr, r8, r0
+    and.w r9, r0, r2, asr #31
+    umaal lr, r9, r0, r0
+    ldr.n r2, [sp, #44]
+    ldr.n r3, [sp, #112]
     ldr.n r5, [sp, #48]
     ldr.n r7, [sp, #116]
     str.w r1, [sp, #172]
-    adcs.w r1, r3, r3
-    sel r10, r6, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r10
-    umaal r0, r9, r8, r10
-    umaal r9, lr, r1, r10
-    and.w r11, r10, r3, asr #31
-    umaal r11, lr, r10, r10
-    ldr.n r3, [sp, #52]
+    adcs.w r1, r0, r0
+    sel r10, r6, r2
+    mov.w r2, #0
+    umaal r4, r2, r12, r10
+    umaal r2, lr, r8, r10
+    umaal lr, r9, r1, r10
+    and.w r11, r10, r0, asr #31
+    umaal r9, r11, r10, r10
+    ldr.n r0, [sp, #52]
     str.n r4, [sp, #176]
     adcs.w r4, r10, r10
-    sel r2, r2, r5
+    sel r3, r3, r5
     mov.w r5, #0
-    umaal r0, r5, r12, r2
-    umaal r5, r9, r8, r2
-    umaal r9, r11, r1, r2
-    umaal r11, lr, r4, r2
-    sel r3, r7, r3
+    umaal r2, r5, r12, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r9, r1, r3
+    umaal r9, r11, r4, r3
+    sel r0, r7, r0
     ldr.n r6, [sp, #120]
     ldr.n r7, [sp, #56]
-    str.w r0, [sp, #180]
-    mov.w r0, #0
-    umaal r5, r0, r12, r3
+    str.w r2, [sp, #180]
+    mov.w r2, #0
+    umaal r5, r2, r12, r0
     keep 0, r5
-    umaal r0, r9, r8, r3
-    umaal r9, r11, r1, r3
-    umaal r11, lr, r4, r3
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r1, r0
+    umaal r9, r11, r4, r0
     sel r5, r6, r7
     mov.w r6, #0
-    umaal r0, r6, r12, r5
-    keep 2, r0
-    umaal r6, r9, r8, r5
-    umaal r9, r11, r1, r5
-    umaal r11, lr, r4, r5
-    ldr.n r0, [sp, #124]
+    umaal r2, r6, r12, r5
+    keep 2, r2
+    umaal r6, lr, r8, r5
+    umaal lr, r9, r1, r5
+    umaal r9, r11, r4, r5
+    ldr.n r2, [sp, #124]
     ldr.n r7, [sp, #60]
-    sel r0, r0, r7
+    sel r2, r2, r7
     mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r9, r8, r0
-    umaal r9, r11, r1, r0
-    umaal r11, lr, r4, r0
-    and.w r1, r2, r10, asr #31
-    umaal r1, r7, r2, r2
-    adcs.w r4, r2, r2
-    umaal r7, r9, r4, r3
-    and.w r2, r3, r2, asr #31
-    umaal r2, r9, r3, r3
-    adcs.w r12, r3, r3
-    umaal r2, r11, r4, r5
-    umaal r11, r9, r12, r5
-    and.w r3, r5, r3, asr #31
-    umaal r3, r9, r5, r5
+    umaal r6, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r1, r2
+    umaal r9, r11, r4, r2
+    and.w r1, r3, r10, asr #31
+    umaal r1, r7, r3, r3
+    adcs.w r4, r3, r3
+    umaal r7, lr, r4, r0
+    and.w r3, r0, r3, asr #31
+    umaal lr, r3, r0, r0
+    adcs.w r12, r0, r0
+    umaal lr, r9, r4, r5
+    umaal r9, r3, r12, r5
+    and.w r0, r5, r0, asr #31
+    umaal r3, r0, r5, r5
     adcs.w r8, r5, r5
-    umaal r11, lr, r4, r0
-    umaal lr, r3, r12, r0
-    umaal r3, r9, r8, r0
-    and.w r4, r0, r5, asr #31
-    umaal r4, r9, r0, r0
-    mov.w r0, #0
+    umaal r9, r11, r4, r2
+    umaal r11, r3, r12, r2
+    umaal r3, r0, r8, r2
+    and.w r4, r2, r5, asr #31
+    umaal r0, r4, r2, r2
+    mov.w r2, #0
     mov.w r5, #38
     ldr.w r12, [sp, #172]
     ldr.w r8, [sp, #176]
     ldr.w r10, [sp, #180]
-    umaal r12, r0, r1, r5
+    umaal r12, r2, r1, r5
     fetch r1, 3
-    umaal r1, r0, r7, r5
+    umaal r1, r2, r7, r5
     fetch r7, 1
-    umaal r7, r0, r2, r5
-    umaal r8, r0, r11, r5
-    umaal r10, r0, lr, r5
-    fetch r2, 0
-    fetch lr, 2
-    umaal r2, r0, r3, r5
-    umaal lr, r0, r4, r5
-    umaal r6, r0, r9, r5
-    mul r0, r0, r5
+    umaal r7, r2, lr, r5
+    umaal r8, r2, r9, r5
+    umaal r10, r2, r11, r5
+    fetch lr, 0
+    fetch r9, 2
+    umaal lr, r2, r3, r5
+    umaal r9, r2, r0, r5
+    umaal r6, r2, r4, r5
+    mul r0, r2, r5
     adds.w r0, r12, r0
     adcs r1, r1, #0
-    adcs r3, r7, #0
-    adcs r4, r8, #0
-    adcs r7, r10, #0
-    adcs r2, r2, #0
+    adcs r2, r7, #0
+    adcs r3, r8, #0
+    adcs r4, r10, #0
+    adcs r7, lr, #0
     ldr.w r12, [sp, #64]
-    str.w r2, [sp, #172]
+    str.w r7, [sp, #172]
     keep 10, r1
-    keep 18, r3
-    keep 17, r4
-    keep 7, r7
-    adcs r1, lr, #0
+    keep 18, r2
+    keep 17, r3
+    keep 7, r4
+    adcs r1, r9, #0
     adcs r2, r6, #0
     keep 8, r2
     mov.w r2, #0
@@ -559,85 +559,85 @@ x25519_ladder_steps:
     umull r0, r2, r1, r1
     adds.w r12, r1, r1
     sel r3, r3, r4
-    mov.w lr, #0
-    umaal r2, lr, r12, r3
+    mov.w r4, #0
+    umaal r2, r4, r12, r3
     keep 3, r2
-    and.w r1, r3, r1, asr #31
-    umaal r1, lr, r3, r3
-    ldr.n r2, [sp, #8]
-    ldr.n r4, [sp, #76]
+    and.w lr, r3, r1, asr #31
+    umaal r4, lr, r3, r3
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #76]
     ldr.n r6, [sp, #12]
     ldr.n r7, [sp, #80]
     ldr.w r8, [sp, #16]
     ldr.w r9, [sp, #84]
     str.w r0, [sp, #180]
     adcs.w r10, r3, r3
-    sel r0, r5, r2
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    keep 1, r1
-    umaal r2, lr, r10, r0
+    sel r0, r5, r1
+    mov.w r1, #0
+    umaal r4, r1, r12, r0
+    keep 1, r4
+    umaal r1, lr, r10, r0
     and.w r11, r0, r3, asr #31
-    umaal r11, lr, r0, r0
-    adcs.w r1, r0, r0
-    sel r3, r4, r6
+    umaal lr, r11, r0, r0
+    adcs.w r3, r0, r0
+    sel r2, r2, r6
     mov.w r4, #0
-    umaal r2, r4, r12, r3
-    umaal r4, r11, r10, r3
-    umaal r11, lr, r1, r3
-    and.w r0, r3, r0, asr #31
-    umaal r0, lr, r3, r3
+    umaal r1, r4, r12, r2
+    umaal r4, lr, r10, r2
+    umaal lr, r11, r3, r2
+    and.w r0, r2, r0, asr #31
+    umaal r11, r0, r2, r2
     ldr.n r5, [sp, #20]
     ldr.n r6, [sp, #88]
-    str.w r2, [sp, #184]
-    adcs.w r2, r3, r3
+    str.w r1, [sp, #184]
+    adcs.w r1, r2, r2
     sel r7, r7, r8
     mov.w r8, #0
     umaal r4, r8, r12, r7
-    umaal r8, r11, r10, r7
+    umaal r8, lr, r10, r7
+    umaal lr, r11, r3, r7
     umaal r11, r0, r1, r7
-    umaal r0, lr, r2, r7
     sel r5, r9, r5
     ldr.w r9, [sp, #24]
     str.w r4, [sp, #188]
     mov.w r4, #0
     umaal r8, r4, r12, r5
     keep 0, r8
-    umaal r4, r11, r10, r5
+    umaal r4, lr, r10, r5
+    umaal lr, r11, r3, r5
     umaal r11, r0, r1, r5
-    umaal r0, lr, r2, r5
     sel r6, r6, r9
     mov.w r8, #0
     umaal r4, r8, r12, r6
     keep 2, r4
-    umaal r8, r11, r10, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r11, r3, r6
     umaal r11, r0, r1, r6
-    umaal r0, lr, r2, r6
     ldr.w r4, [sp, #92]
     ldr.w r9, [sp, #28]
     sel r4, r4, r9
     mov.w r9, #0
     umaal r8, r9, r12, r4
-    umaal r9, r11, r10, r4
+    umaal r9, lr, r10, r4
+    umaal lr, r11, r3, r4
     umaal r11, r0, r1, r4
-    umaal r0, lr, r2, r4
-    and.w r1, r7, r3, asr #31
+    and.w r1, r7, r2, asr #31
     umaal r1, r9, r7, r7
     adcs.w r2, r7, r7
-    umaal r9, r11, r2, r5
+    umaal r9, lr, r2, r5
     and.w r3, r5, r7, asr #31
-    umaal r3, r11, r5, r5
+    umaal lr, r3, r5, r5
     adcs.w r7, r5, r5
-    umaal r3, r0, r2, r6
-    umaal r0, r11, r7, r6
+    umaal lr, r11, r2, r6
+    umaal r11, r3, r7, r6
     and.w r5, r6, r5, asr #31
-    umaal r5, r11, r6, r6
+    umaal r3, r5, r6, r6
     adcs.w r12, r6, r6
-    umaal r0, lr, r2, r4
-    umaal lr, r5, r7, r4
-    umaal r5, r11, r12, r4
+    umaal r11, r0, r2, r4
+    umaal r0, r3, r7, r4
+    umaal r3, r5, r12, r4
     and.w r2, r4, r6, asr #31
-    umaal r2, r11, r4, r4
+    umaal r5, r2, r4, r4
     mov.w r4, #0
     mov.w r6, #38
     ldr.w r7, [sp, #180]
@@ -647,18 +647,18 @@ x25519_ladder_steps:
     fetch r1, 3
     umaal r1, r4, r9, r6
     fetch r9, 1
-    umaal r9, r4, r3, r6
-    umaal r12, r4, r0, r6
-    umaal r10, r4, lr, r6
+    umaal r9, r4, lr, r6
+    umaal r12, r4, r11, r6
+    umaal r10, r4, r0, r6
     fetch r0, 0
-    fetch r3, 2
-    umaal r0, r4, r5, r6
-    umaal r3, r4, r2, r6
-    umaal r8, r4, r11, r6
+    fetch lr, 2
+    umaal r0, r4, r3, r6
+    umaal lr, r4, r5, r6
+    umaal r8, r4, r2, r6
     mul r2, r4, r6
     adds.w r2, r7, r2
     adcs r1, r1, #0
-    ldr.w lr, [sp, #32]
+    ldr.w r11, [sp, #32]
     str.w r1, [sp, #180]
     adcs r1, r9, #0
     str.w r1, [sp, #184]
@@ -667,94 +667,94 @@ x25519_ladder_steps:
     adcs r1, r10, #0
     keep 12, r1
     adcs r0, r0, #0
-    adcs r1, r3, #0
+    adcs r1, lr, #0
     keep 19, r1
     adcs r1, r8, #0
     keep 20, r1
     mov.w r1, #0
     ldr.w r3, [sp, #64]
     ldr.w r12, [sp, #36]
-    ldr.w r8, [sp, #40]
+    ldr.w lr, [sp, #40]
     str.w r0, [sp, #188]
     adcs r0, r1, #0
     mla r0, r0, r6, r2
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #48]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #48]
     ldr.n r1, [sp, #68]
     str.n r0, [sp, #192]
     @ DA + CB and DA - CB
-    umull r0, r2, lr, r3
+    umull r0, r2, r11, r3
     str.w r0, [sp, #196]
     umull r0, r4, r12, r3
-    umull r11, r5, r8, r3
-    umull r6, r7, r9, r3
+    umull r10, r5, lr, r3
+    umull r6, r7, r8, r3
     keep 0, r7
-    umull r3, r7, r10, r3
-    umaal r0, r2, lr, r1
-    umaal r2, r11, r12, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umull r3, r7, r9, r3
+    umaal r0, r2, r11, r1
+    umaal r2, r10, r12, r1
+    umaal r10, r6, lr, r1
+    umaal r6, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [sp, #72]
     str.n r0, [sp, #200]
-    umaal r2, r4, lr, r1
-    umaal r4, r11, r12, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r10, r12, r1
+    umaal r10, r6, lr, r1
+    umaal r6, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r0, [sp, #76]
     ldr.n r1, [sp, #80]
     str.w r2, [sp, #204]
-    umaal r4, r5, lr, r0
-    umaal r5, r11, r12, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r4, r5, r11, r0
+    umaal r5, r10, r12, r0
+    umaal r10, r6, lr, r0
+    umaal r6, r3, r8, r0
+    umaal r3, r7, r9, r0
     fetch r0, 0
     ldr.n r2, [sp, #84]
     str.n r4, [sp, #208]
-    umaal r5, r0, lr, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umaal r5, r0, r11, r1
+    umaal r0, r10, r12, r1
+    umaal r10, r6, lr, r1
+    umaal r6, r3, r8, r1
+    umaal r3, r7, r9, r1
     ldr.n r1, [sp, #88]
     ldr.n r4, [sp, #92]
     str.w r5, [sp, #212]
     mov.w r5, #0
-    umaal r0, r5, lr, r2
-    umaal r5, r11, r12, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r3, r9, r2
-    umaal r3, r7, r10, r2
+    umaal r0, r5, r11, r2
+    umaal r5, r10, r12, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r3, r8, r2
+    umaal r3, r7, r9, r2
     mov.w r2, #0
-    umaal r5, r2, lr, r1
-    umaal r2, r11, r12, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umaal r5, r2, r11, r1
+    umaal r2, r10, r12, r1
+    umaal r10, r6, lr, r1
+    umaal r6, r3, r8, r1
+    umaal r3, r7, r9, r1
     mov.w r1, #0
-    umaal r2, r1, lr, r4
-    umaal r1, r11, r12, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r3, r9, r4
-    umaal r3, r7, r10, r4
+    umaal r2, r1, r11, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r6, lr, r4
+    umaal r6, r3, r8, r4
+    umaal r3, r7, r9, r4
     mov.w r4, #0
     ldr.w r12, [sp, #52]
     ldr.w lr, [sp, #64]
     ldr.w r8, [sp, #56]
     ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #68]
+    ldr.w r11, [sp, #68]
     umaal r0, r4, r12, lr
     umaal r4, r5, r8, lr
     umaal r5, r2, r9, lr
     ldr.w lr, [sp, #72]
     str.w r0, [sp, #216]
     mov.w r0, #0
-    umaal r4, r0, r12, r10
-    umaal r0, r5, r8, r10
-    umaal r5, r2, r9, r10
-    ldr.w r10, [sp, #76]
+    umaal r4, r0, r12, r11
+    umaal r0, r5, r8, r11
+    umaal r5, r2, r9, r11
+    ldr.w r11, [sp, #76]
     str.w r4, [sp, #220]
     mov.w r4, #0
     umaal r0, r4, r12, lr
@@ -762,49 +762,49 @@ x25519_ladder_steps:
     umaal r5, r2, r9, lr
     ldr.w lr, [sp, #196]
     str.w r0, [sp, #224]
-    umaal r4, r1, r12, r10
-    umaal r1, r5, r8, r10
-    umaal r5, r2, r9, r10
-    mov.w r10, #0
+    umaal r4, r1, r12, r11
+    umaal r1, r5, r8, r11
+    umaal r5, r2, r9, r11
+    mov.w r11, #0
     mov.w r0, #38
-    umaal lr, r10, r4, r0
+    umaal lr, r11, r4, r0
     keep 16, lr
     ldr.w r4, [sp, #80]
     ldr.w lr, [sp, #200]
-    umaal r1, r11, r12, r4
-    umaal r11, r5, r8, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r5, r8, r4
     umaal r5, r2, r9, r4
-    umaal lr, r10, r1, r0
+    umaal lr, r11, r1, r0
     ldr.n r1, [sp, #84]
     ldr.n r4, [sp, #204]
     str.w lr, [sp, #196]
-    umaal r11, r6, r12, r1
+    umaal r10, r6, r12, r1
     umaal r6, r5, r8, r1
     umaal r5, r2, r9, r1
-    umaal r4, r10, r11, r0
+    umaal r4, r11, r10, r0
     ldr.w r1, [sp, #88]
     ldr.w lr, [sp, #208]
-    ldr.w r11, [sp, #92]
+    ldr.w r10, [sp, #92]
     str.w r4, [sp, #200]
     umaal r6, r3, r12, r1
     umaal r3, r5, r8, r1
     umaal r5, r2, r9, r1
-    umaal lr, r10, r6, r0
-    umaal r3, r7, r12, r11
-    umaal r7, r5, r8, r11
-    umaal r5, r2, r9, r11
+    umaal lr, r11, r6, r0
+    umaal r3, r7, r12, r10
+    umaal r7, r5, r8, r10
+    umaal r5, r2, r9, r10
     ldr.n r1, [sp, #212]
     ldr.n r4, [sp, #216]
     ldr.w r6, [sp, #220]
     ldr.w r12, [sp, #224]
     ldr.w r8, [sp, #0]
     ldr.w r9, [sp, #96]
-    ldr.w r11, [sp, #4]
+    ldr.w r10, [sp, #4]
     keep 15, lr
-    umaal r1, r10, r3, r0
-    umaal r4, r10, r7, r0
-    umaal r6, r10, r5, r0
-    umaal r12, r10, r2, r0
+    umaal r1, r11, r3, r0
+    umaal r4, r11, r7, r0
+    umaal r6, r11, r5, r0
+    umaal r12, r11, r2, r0
     keep 13, r1
     keep 14, r4
     keep 5, r6
@@ -814,24 +814,24 @@ x25519_ladder_steps:
     ldr.n r3, [sp, #16]
     ldr.n r4, [sp, #100]
     str.n r0, [sp, #204]
-    keep 6, r10
+    keep 6, r11
     keep 4, r12
-    umull r0, r5, r11, r9
+    umull r0, r5, r10, r9
     umull r12, r6, lr, r9
-    umull r10, r7, r2, r9
+    umull r11, r7, r2, r9
     keep 0, r7
     umull r9, r7, r3, r9
     umaal r0, r1, r8, r4
-    umaal r1, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r9, r2, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r2, r4
     umaal r9, r7, r3, r4
     ldr.w r4, [sp, #104]
     keep 1, r0
     umaal r1, r5, r8, r4
-    umaal r5, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r9, r2, r4
+    umaal r5, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r2, r4
     umaal r9, r7, r3, r4
     ldr.n r0, [sp, #108]
     ldr.n r4, [sp, #112]
@@ -839,14 +839,14 @@ x25519_ladder_steps:
     umaal r5, r6, r8, r0
     fetch r1, 0
     keep 3, r5
-    umaal r6, r12, r11, r0
-    umaal r12, r10, lr, r0
-    umaal r10, r9, r2, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r11, lr, r0
+    umaal r11, r9, r2, r0
     umaal r9, r7, r3, r0
     umaal r6, r1, r8, r4
-    umaal r1, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r9, r2, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r2, r4
     umaal r9, r7, r3, r4
     ldr.n r0, [sp, #116]
     ldr.n r4, [sp, #120]
@@ -854,76 +854,76 @@ x25519_ladder_steps:
     str.n r6, [sp, #208]
     mov.w r6, #0
     umaal r1, r6, r8, r0
-    umaal r6, r12, r11, r0
-    umaal r12, r10, lr, r0
-    umaal r10, r9, r2, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r11, lr, r0
+    umaal r11, r9, r2, r0
     umaal r9, r7, r3, r0
     mov.w r0, #0
     umaal r6, r0, r8, r4
-    umaal r0, r12, r11, r4
-    umaal r12, r10, lr, r4
-    umaal r10, r9, r2, r4
+    umaal r0, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r2, r4
     umaal r9, r7, r3, r4
     mov.w r4, #0
     umaal r0, r4, r8, r5
-    umaal r4, r12, r11, r5
-    umaal r12, r10, lr, r5
-    umaal r10, r9, r2, r5
+    umaal r4, r12, r10, r5
+    umaal r12, r11, lr, r5
+    umaal r11, r9, r2, r5
     umaal r9, r7, r3, r5
     mov.w r2, #0
     ldr.w lr, [sp, #20]
     ldr.w r3, [sp, #96]
     ldr.w r8, [sp, #24]
-    ldr.w r11, [sp, #28]
+    ldr.w r10, [sp, #28]
     ldr.w r5, [sp, #100]
     umaal r1, r2, lr, r3
     umaal r2, r6, r8, r3
-    umaal r6, r0, r11, r3
+    umaal r6, r0, r10, r3
     ldr.n r3, [sp, #104]
     str.n r1, [sp, #212]
     mov.w r1, #0
     umaal r2, r1, lr, r5
     umaal r1, r6, r8, r5
-    umaal r6, r0, r11, r5
+    umaal r6, r0, r10, r5
     mov.w r5, #0
     umaal r1, r5, lr, r3
     keep 0, r1
     umaal r5, r6, r8, r3
-    umaal r6, r0, r11, r3
+    umaal r6, r0, r10, r3
     ldr.n r1, [sp, #108]
     ldr.n r3, [sp, #204]
     str.w r2, [sp, #216]
     umaal r5, r4, lr, r1
     umaal r4, r6, r8, r1
-    umaal r6, r0, r11, r1
+    umaal r6, r0, r10, r1
     mov.w r1, #0
     mov.w r2, #38
     umaal r3, r1, r5, r2
     ldr.w r5, [sp, #112]
     umaal r4, r12, lr, r5
     umaal r12, r6, r8, r5
-    umaal r6, r0, r11, r5
+    umaal r6, r0, r10, r5
     fetch r5, 1
     umaal r5, r1, r4, r2
     ldr.n r4, [sp, #116]
     str.n r5, [sp, #204]
-    umaal r12, r10, lr, r4
-    umaal r10, r6, r8, r4
-    umaal r6, r0, r11, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r6, r8, r4
+    umaal r6, r0, r10, r4
     fetch r4, 2
     umaal r4, r1, r12, r2
     ldr.w r12, [sp, #120]
     str.w r4, [sp, #220]
-    umaal r10, r9, lr, r12
+    umaal r11, r9, lr, r12
     umaal r9, r6, r8, r12
-    umaal r6, r0, r11, r12
+    umaal r6, r0, r10, r12
     fetch r12, 3
-    umaal r12, r1, r10, r2
-    ldr.w r10, [sp, #124]
+    umaal r12, r1, r11, r2
+    ldr.w r11, [sp, #124]
     str.w r12, [sp, #224]
-    umaal r9, r7, lr, r10
-    umaal r7, r6, r8, r10
-    umaal r6, r0, r11, r10
+    umaal r9, r7, lr, r11
+    umaal r7, r6, r8, r11
+    umaal r6, r0, r10, r11
     ldr.w lr, [sp, #208]
     ldr.w r8, [sp, #212]
     ldr.w r10, [sp, #216]
@@ -1018,13 +1018,13 @@ x25519_ladder_steps:
     umaal r4, r2, r8, r3
     keep 3, r4
     and.w r1, r3, r1, asr #31
-    umaal r1, r2, r3, r3
+    umaal r2, r1, r3, r3
     adcs.w r4, r3, r3
     mov.w r5, #0
-    umaal r1, r5, r8, r0
-    keep 1, r1
-    umaal r5, r2, r4, r0
-    and.w r1, r0, r3, asr #31
+    umaal r2, r5, r8, r0
+    keep 1, r2
+    umaal r5, r1, r4, r0
+    and.w r2, r0, r3, asr #31
     umaal r1, r2, r0, r0
     adcs.w r3, r0, r0
     mov.w r6, #0
@@ -1033,48 +1033,48 @@ x25519_ladder_steps:
     umaal r6, r1, r4, lr
     umaal r1, r2, r3, lr
     and.w r0, lr, r0, asr #31
-    umaal r0, r2, lr, lr
+    umaal r2, r0, lr, lr
     adcs.w r5, lr, lr
     mov.w r7, #0
     umaal r6, r7, r8, r9
     str.w r6, [sp, #208]
     umaal r7, r1, r4, r9
-    umaal r1, r0, r3, r9
-    umaal r0, r2, r5, r9
+    umaal r1, r2, r3, r9
+    umaal r2, r0, r5, r9
     mov.w r6, #0
     umaal r7, r6, r8, r10
     keep 0, r7
     umaal r6, r1, r4, r10
-    umaal r1, r0, r3, r10
-    umaal r0, r2, r5, r10
+    umaal r1, r2, r3, r10
+    umaal r2, r0, r5, r10
     mov.w r7, #0
     umaal r6, r7, r8, r12
     keep 2, r6
     umaal r7, r1, r4, r12
-    umaal r1, r0, r3, r12
-    umaal r0, r2, r5, r12
+    umaal r1, r2, r3, r12
+    umaal r2, r0, r5, r12
     mov.w r6, #0
     umaal r7, r6, r8, r11
     umaal r6, r1, r4, r11
-    umaal r1, r0, r3, r11
-    umaal r0, r2, r5, r11
+    umaal r1, r2, r3, r11
+    umaal r2, r0, r5, r11
     and.w r3, r9, lr, asr #31
     umaal r3, r6, r9, r9
     adcs.w r4, r9, r9
     umaal r6, r1, r4, r10
     and.w r5, r10, r9, asr #31
-    umaal r5, r1, r10, r10
+    umaal r1, r5, r10, r10
     adcs.w lr, r10, r10
-    umaal r5, r0, r4, r12
-    umaal r0, r1, lr, r12
+    umaal r1, r2, r4, r12
+    umaal r2, r5, lr, r12
     and.w r8, r12, r10, asr #31
-    umaal r8, r1, r12, r12
+    umaal r5, r8, r12, r12
     adcs.w r9, r12, r12
-    umaal r0, r2, r4, r11
-    umaal r2, r8, lr, r11
-    umaal r8, r1, r9, r11
+    umaal r2, r0, r4, r11
+    umaal r0, r5, lr, r11
+    umaal r5, r8, r9, r11
     and.w r4, r11, r12, asr #31
-    umaal r4, r1, r11, r11
+    umaal r8, r4, r11, r11
     mov.w r12, #0
     mov.w lr, #38
     ldr.w r9, [sp, #200]
@@ -1084,16 +1084,16 @@ x25519_ladder_steps:
     fetch r3, 3
     umaal r3, r12, r6, lr
     fetch r6, 1
-    umaal r6, r12, r5, lr
-    umaal r10, r12, r0, lr
-    umaal r11, r12, r2, lr
+    umaal r6, r12, r1, lr
+    umaal r10, r12, r2, lr
+    umaal r11, r12, r0, lr
     fetch r0, 0
-    fetch r2, 2
-    umaal r0, r12, r8, lr
-    umaal r2, r12, r4, lr
-    umaal r7, r12, r1, lr
-    mul r1, r12, lr
-    adds.w r1, r9, r1
+    fetch r1, 2
+    umaal r0, r12, r5, lr
+    umaal r1, r12, r8, lr
+    umaal r7, r12, r4, lr
+    mul r2, r12, lr
+    adds.w r2, r9, r2
     adcs r12, r3, #0
     adcs r8, r6, #0
     adcs r9, r10, #0
@@ -1102,13 +1102,13 @@ x25519_ladder_steps:
     ldr.n r3, [sp, #128]
     ldr.n r4, [sp, #132]
     str.w r0, [sp, #200]
-    adcs r0, r2, #0
-    adcs r2, r7, #0
+    adcs r0, r1, #0
+    adcs r1, r7, #0
     mov.w r5, #0
     adcs r5, r5, #0
-    mla lr, r5, lr, r1
+    mla lr, r5, lr, r2
     str.n r0, [sp, #204]
-    str.n r2, [sp, #208]
+    str.n r1, [sp, #208]
     umull r0, r1, lr, r3
     str.w r0, [sp, #212]
     umull r0, r2, r12, r3
@@ -1240,17 +1240,17 @@ x25519_ladder_steps:
     ldr.w r12, [sp, #232]
     str.w r0, [sp, #204]
     adds.w r8, lr, lr
-    mov.w r9, #0
-    umaal r1, r9, r8, r2
+    mov.w r0, #0
+    umaal r1, r0, r8, r2
     keep 0, r1
-    and.w r0, r2, lr, asr #31
-    umaal r0, r9, r2, r2
+    and.w lr, r2, lr, asr #31
+    umaal r0, lr, r2, r2
     adcs.w r1, r2, r2
     mov.w r4, #0
     umaal r0, r4, r8, r3
     keep 1, r0
-    umaal r4, r9, r1, r3
-    and.w lr, r3, r2, asr #31
+    umaal r4, lr, r1, r3
+    and.w r9, r3, r2, asr #31
     umaal lr, r9, r3, r3
     adcs.w r0, r3, r3
     mov.w r2, #0
@@ -1258,7 +1258,7 @@ x25519_ladder_steps:
     umaal r2, lr, r1, r12
     umaal lr, r9, r0, r12
     and.w r10, r12, r3, asr #31
-    umaal r10, r9, r12, r12
+    umaal r9, r10, r12, r12
     adcs.w r3, r12, r12
     ldr.n r5, [sp, #236]
     ldr.n r6, [sp, #240]
@@ -1268,43 +1268,43 @@ x25519_ladder_steps:
     umaal r2, r4, r8, r5
     str.w r2, [sp, #208]
     umaal r4, lr, r1, r5
-    umaal lr, r10, r0, r5
-    umaal r10, r9, r3, r5
+    umaal lr, r9, r0, r5
+    umaal r9, r10, r3, r5
     mov.w r2, #0
     umaal r4, r2, r8, r6
     umaal r2, lr, r1, r6
-    umaal lr, r10, r0, r6
-    umaal r10, r9, r3, r6
+    umaal lr, r9, r0, r6
+    umaal r9, r10, r3, r6
     ldr.n r7, [sp, #248]
     str.n r4, [sp, #228]
     mov.w r4, #0
     umaal r2, r4, r8, r11
     str.w r2, [sp, #232]
     umaal r4, lr, r1, r11
-    umaal lr, r10, r0, r11
-    umaal r10, r9, r3, r11
+    umaal lr, r9, r0, r11
+    umaal r9, r10, r3, r11
     mov.w r2, #0
     umaal r4, r2, r8, r7
     umaal r2, lr, r1, r7
-    umaal lr, r10, r0, r7
-    umaal r10, r9, r3, r7
+    umaal lr, r9, r0, r7
+    umaal r9, r10, r3, r7
     and.w r0, r5, r12, asr #31
     umaal r0, r2, r5, r5
     adcs.w r1, r5, r5
     umaal r2, lr, r1, r6
     and.w r3, r6, r5, asr #31
-    umaal r3, lr, r6, r6
+    umaal lr, r3, r6, r6
     adcs.w r5, r6, r6
-    umaal r3, r10, r1, r11
-    umaal r10, lr, r5, r11
+    umaal lr, r9, r1, r11
+    umaal r9, r3, r5, r11
     and.w r6, r11, r6, asr #31
-    umaal r6, lr, r11, r11
+    umaal r3, r6, r11, r11
     adcs.w r12, r11, r11
-    umaal r10, r9, r1, r7
-    umaal r9, r6, r5, r7
-    umaal r6, lr, r12, r7
+    umaal r9, r10, r1, r7
+    umaal r10, r3, r5, r7
+    umaal r3, r6, r12, r7
     and.w r1, r7, r11, asr #31
-    umaal r1, lr, r7, r7
+    umaal r6, r1, r7, r7
     mov.w r12, #0
     mov.w r8, #38
     fetch r5, 0
@@ -1312,39 +1312,39 @@ x25519_ladder_steps:
     ldr.w r11, [sp, #204]
     umaal r11, r12, r0, r8
     umaal r5, r12, r2, r8
-    umaal r7, r12, r3, r8
+    umaal r7, r12, lr, r8
     ldr.n r0, [sp, #196]
     ldr.n r2, [sp, #208]
-    ldr.n r3, [sp, #228]
-    str.n r7, [sp, #204]
-    umaal r0, r12, r10, r8
-    umaal r2, r12, r9, r8
+    ldr.w lr, [sp, #228]
+    str.w r7, [sp, #204]
+    umaal r0, r12, r9, r8
+    umaal r2, r12, r10, r8
     str.w r0, [sp, #196]
     keep 0, r5
-    umaal r3, r12, r6, r8
-    ldr.w r6, [sp, #232]
+    umaal lr, r12, r3, r8
+    ldr.w r3, [sp, #232]
     ldr.w r9, [sp, #212]
     ldr.w r10, [sp, #220]
     str.w r2, [sp, #208]
-    umaal r6, r12, r1, r8
-    umaal r4, r12, lr, r8
-    str.w r6, [sp, #228]
-    keep 1, r3
+    umaal r3, r12, r6, r8
+    umaal r4, r12, r1, r8
+    str.w r3, [sp, #228]
+    keep 1, lr
     keep 3, r12
     adds.w r1, r11, r9
     adcs.w r5, r5, r10
-    ldr.w lr, [sp, #224]
+    ldr.w r6, [sp, #224]
     ldr.w r10, [sp, #256]
     str.w r4, [sp, #232]
-    adcs.w r7, r7, lr
+    adcs.w r6, r7, r6
     adcs.w r0, r0, r10
-    ldr.w lr, [sp, #216]
+    ldr.w r7, [sp, #216]
     ldr.w r10, [sp, #200]
-    adcs.w r2, r2, lr
-    adcs.w r3, r3, r10
+    adcs.w r2, r2, r7
+    adcs.w r7, lr, r10
     fetch lr, 4
     fetch r10, 2
-    adcs.w r6, r6, lr
+    adcs.w r3, r3, lr
     adcs.w r4, r4, r10
     fetch lr, 5
     adcs.w r12, r12, lr
@@ -1354,15 +1354,15 @@ x25519_ladder_steps:
     ldr.w r12, [sp, #220]
     ldr.w r10, [sp, #204]
     str.w r5, [sp, #68]
-    adcs r5, r7, #0
+    adcs r5, r6, #0
     str.w r5, [sp, #72]
     adcs r0, r0, #0
     str.w r0, [sp, #76]
     adcs r0, r2, #0
     str.w r0, [sp, #80]
-    adcs r0, r3, #0
+    adcs r0, r7, #0
     str.w r0, [sp, #84]
-    adcs r0, r6, #0
+    adcs r0, r3, #0
     str.w r0, [sp, #88]
     adcs r0, r4, #0
     str.w r0, [sp, #92]

@@ -696,17 +696,17 @@ fe521_sqr:
     umull r0, r7, r2, r2
     str.w r0, [sp, #8]
     adds.w r12, r2, r2
-    mov.w lr, #0
-    umaal r7, lr, r12, r3
+    mov.w r0, #0
+    umaal r7, r0, r12, r3
     str.w r7, [sp, #12]
-    and.w r0, r3, r2, asr #31
+    and.w lr, r3, r2, asr #31
     umaal r0, lr, r3, r3
     adcs.w r8, r3, r3
     mov.w r2, #0
     umaal r0, r2, r12, r4
     umaal r2, lr, r8, r4
     and.w r9, r4, r3, asr #31
-    umaal r9, lr, r4, r4
+    umaal lr, r9, r4, r4
     adcs.w r10, r4, r4
     ldr.n r3, [r1, #20]
     ldr.n r7, [r1, #24]
@@ -714,342 +714,342 @@ fe521_sqr:
     mov.w r0, #0
     umaal r2, r0, r12, r5
     str.w r2, [sp, #20]
-    umaal r0, r9, r8, r5
-    umaal r9, lr, r10, r5
+    umaal r0, lr, r8, r5
+    umaal lr, r9, r10, r5
     and.w r11, r5, r4, asr #31
-    umaal r11, lr, r5, r5
+    umaal r9, r11, r5, r5
     adcs.w r2, r5, r5
     mov.w r4, #0
     umaal r0, r4, r12, r6
     str.w r0, [sp, #24]
-    umaal r4, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r11, lr, r2, r6
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r2, r6
     and.w r0, r6, r5, asr #31
-    umaal r0, lr, r6, r6
+    umaal r11, r0, r6, r6
     adcs.w r5, r6, r6
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #28]
     str.n r4, [sp, #28]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, lr, r5, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     ldr.n r7, [r1, #32]
     str.n r6, [sp, #32]
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #36]
     str.n r4, [sp, #36]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, lr, r5, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     ldr.n r7, [r1, #40]
     str.n r6, [sp, #40]
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #44]
     str.n r4, [sp, #44]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, lr, r5, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     ldr.n r7, [r1, #48]
     str.n r6, [sp, #48]
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #52]
     str.n r4, [sp, #52]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, lr, r5, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     ldr.n r7, [r1, #56]
     str.n r6, [sp, #56]
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #60]
     str.n r4, [sp, #60]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
-    umaal r0, lr, r5, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     ldr.n r7, [r1, #64]
     str.n r6, [sp, #64]
     mov.w r6, #0
     umaal r4, r6, r12, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r11, r10, r3
-    umaal r11, r0, r2, r3
-    umaal r0, lr, r5, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #16]
     str.n r4, [sp, #68]
     mov.w r4, #0
     umaal r6, r4, r12, r7
-    umaal r4, r9, r8, r7
+    umaal r4, lr, r8, r7
     ldr.w r12, [r1, #20]
     ldr.w r8, [sp, #48]
     str.w r6, [sp, #72]
-    umaal r9, r11, r10, r7
-    umaal r11, r0, r2, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
     str.w r4, [sp, #76]
-    umaal r0, lr, r5, r7
+    umaal r11, r0, r5, r7
     ldr.w r2, [r1, #24]
-    str.w r9, [sp, #80]
-    str.w r11, [sp, #84]
-    str.w lr, [sp, #88]
-    and.w r3, r12, r3, asr #31
-    umaal r3, r8, r12, r12
-    ldr.w lr, [sp, #52]
+    str.w lr, [sp, #80]
+    str.w r9, [sp, #84]
+    str.w r0, [sp, #88]
+    and.w r0, r12, r3, asr #31
+    umaal r0, r8, r12, r12
+    ldr.n r3, [sp, #52]
     ldr.n r4, [r1, #28]
     ldr.n r5, [sp, #56]
     ldr.n r6, [r1, #32]
-    str.n r0, [sp, #92]
-    str.w r3, [sp, #48]
-    adcs.w r9, r12, r12
-    umaal r8, lr, r9, r2
-    and.w r0, r2, r12, asr #31
-    umaal r0, lr, r2, r2
-    ldr.n r3, [sp, #60]
+    str.w r11, [sp, #92]
+    str.w r0, [sp, #48]
+    adcs.w lr, r12, r12
+    umaal r8, r3, lr, r2
+    and.w r12, r2, r12, asr #31
+    umaal r3, r12, r2, r2
+    ldr.n r0, [sp, #60]
     ldr.n r7, [r1, #36]
     str.w r8, [sp, #52]
-    adcs.w r12, r2, r2
-    umaal r0, r5, r9, r4
-    umaal r5, lr, r12, r4
-    and.w r8, r4, r2, asr #31
-    umaal r8, lr, r4, r4
+    adcs.w r8, r2, r2
+    umaal r3, r5, lr, r4
+    umaal r5, r12, r8, r4
+    and.w r9, r4, r2, asr #31
+    umaal r12, r9, r4, r4
     ldr.w r2, [sp, #64]
     ldr.w r10, [r1, #40]
-    str.w r0, [sp, #56]
+    str.w r3, [sp, #56]
     adcs.w r11, r4, r4
-    umaal r5, r3, r9, r6
-    umaal r3, r8, r12, r6
-    umaal r8, lr, r11, r6
-    and.w r0, r6, r4, asr #31
+    umaal r5, r0, lr, r6
+    umaal r0, r12, r8, r6
+    umaal r12, r9, r11, r6
+    and.w r3, r6, r4, asr #31
     ldr.n r4, [sp, #68]
     ldr.n r1, [r1, #44]
     str.w r5, [sp, #60]
-    umaal r0, lr, r6, r6
+    umaal r9, r3, r6, r6
     adcs.w r5, r6, r6
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #64]
-    umaal r2, r8, r12, r7
-    umaal r8, r0, r11, r7
-    umaal r0, lr, r5, r7
-    and.w r3, r7, r6, asr #31
-    umaal r3, lr, r7, r7
+    umaal r0, r2, lr, r7
+    str.w r0, [sp, #64]
+    umaal r2, r12, r8, r7
+    umaal r12, r9, r11, r7
+    umaal r9, r3, r5, r7
+    and.w r0, r7, r6, asr #31
+    umaal r3, r0, r7, r7
     adcs.w r6, r7, r7
-    umaal r2, r4, r9, r10
+    umaal r2, r4, lr, r10
     str.w r2, [sp, #68]
-    umaal r4, r8, r12, r10
-    umaal r8, r0, r11, r10
-    umaal r0, r3, r5, r10
-    umaal r3, lr, r6, r10
+    umaal r4, r12, r8, r10
+    umaal r12, r9, r11, r10
+    umaal r9, r3, r5, r10
+    umaal r3, r0, r6, r10
     and.w r2, r10, r7, asr #31
-    umaal r2, lr, r10, r10
+    umaal r0, r2, r10, r10
     adcs.w r10, r10, r10
     ldr.w r7, [sp, #72]
-    umaal r4, r7, r9, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
+    umaal r4, r7, lr, r1
+    umaal r7, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #72]
     ldr.n r1, [r1, #48]
     ldr.n r4, [sp, #76]
-    umaal r7, r4, r9, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
     ldr.n r1, [sp, #4]
     str.n r7, [sp, #76]
     ldr.n r1, [r1, #52]
     ldr.n r7, [sp, #80]
-    umaal r4, r7, r9, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
+    umaal r4, r7, lr, r1
+    umaal r7, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #80]
     ldr.n r1, [r1, #56]
     ldr.n r4, [sp, #84]
-    umaal r7, r4, r9, r1
-    umaal r4, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
     ldr.n r1, [sp, #4]
     str.n r7, [sp, #84]
     ldr.n r1, [r1, #60]
     ldr.n r7, [sp, #92]
-    umaal r4, r7, r9, r1
-    umaal r7, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
+    umaal r4, r7, lr, r1
+    umaal r7, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #92]
     ldr.n r1, [r1, #64]
     ldr.n r4, [sp, #88]
-    umaal r7, r4, r9, r1
-    ldr.w r9, [sp, #4]
+    umaal r7, r4, lr, r1
+    ldr.w lr, [sp, #4]
     str.w r7, [sp, #88]
-    umaal r4, r8, r12, r1
-    umaal r8, r0, r11, r1
-    umaal r0, r3, r5, r1
-    umaal r3, r2, r6, r1
-    umaal r2, lr, r10, r1
-    ldr.w r1, [r9, #40]
-    ldr.w r5, [r9, #44]
-    ldr.w r6, [r9, #48]
-    ldr.w r7, [r9, #52]
-    ldr.w r12, [r9, #56]
-    ldr.w r10, [r9, #60]
-    ldr.w r9, [r9, #64]
+    umaal r4, r12, r8, r1
+    umaal r12, r9, r11, r1
+    umaal r9, r3, r5, r1
+    umaal r3, r0, r6, r1
+    umaal r0, r2, r10, r1
+    ldr.w r1, [lr, #40]
+    ldr.w r5, [lr, #44]
+    ldr.w r6, [lr, #48]
+    ldr.w r7, [lr, #52]
+    ldr.w r8, [lr, #56]
+    ldr.w r10, [lr, #60]
+    ldr.w lr, [lr, #64]
     and.w r1, r5, r1, asr #31
     umaal r1, r4, r5, r5
     str.w r1, [sp, #4]
     adcs.w r1, r5, r5
-    umaal r4, r8, r1, r6
+    umaal r4, r12, r1, r6
     str.w r4, [sp, #96]
-    and.w r4, r6, r5, asr #31
-    umaal r4, r8, r6, r6
-    adcs.w r5, r6, r6
-    umaal r4, r0, r1, r7
-    str.w r4, [sp, #100]
-    umaal r0, r8, r5, r7
-    and.w r11, r7, r6, asr #31
-    umaal r11, r8, r7, r7
-    adcs.w r4, r7, r7
-    umaal r0, r3, r1, r12
-    str.w r0, [sp, #104]
-    umaal r3, r11, r5, r12
-    umaal r11, r8, r4, r12
-    and.w r0, r12, r7, asr #31
-    umaal r0, r8, r12, r12
-    adcs.w r6, r12, r12
-    umaal r3, r2, r1, r10
-    umaal r2, r11, r5, r10
-    umaal r11, r0, r4, r10
-    umaal r0, r8, r6, r10
-    and.w r12, r10, r12, asr #31
-    umaal r12, r8, r10, r10
+    and.w r11, r6, r5, asr #31
+    umaal r12, r11, r6, r6
+    adcs.w r4, r6, r6
+    umaal r12, r9, r1, r7
+    str.w r12, [sp, #100]
+    umaal r9, r11, r4, r7
+    and.w r12, r7, r6, asr #31
+    umaal r11, r12, r7, r7
+    adcs.w r5, r7, r7
+    umaal r9, r3, r1, r8
+    str.w r9, [sp, #104]
+    umaal r3, r11, r4, r8
+    umaal r11, r12, r5, r8
+    and.w r9, r8, r7, asr #31
+    umaal r12, r9, r8, r8
+    adcs.w r6, r8, r8
+    umaal r3, r0, r1, r10
+    umaal r0, r11, r4, r10
+    umaal r11, r12, r5, r10
+    umaal r12, r9, r6, r10
+    and.w r8, r10, r8, asr #31
+    umaal r9, r8, r10, r10
     adcs.w r7, r10, r10
-    umaal r2, lr, r1, r9
-    umaal lr, r11, r5, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r12, r6, r9
-    umaal r12, r8, r7, r9
+    umaal r0, r2, r1, lr
+    umaal r2, r11, r4, lr
+    umaal r11, r12, r5, lr
+    umaal r12, r9, r6, lr
+    umaal r9, r8, r7, lr
     ldr.n r1, [sp, #72]
     ldr.n r4, [sp, #8]
     ldr.n r5, [sp, #76]
     ldr.n r6, [sp, #0]
     ldr.n r7, [sp, #12]
     str.n r3, [sp, #108]
-    and.w r10, r9, r10, asr #31
-    umaal r10, r8, r9, r9
-    mul r3, r9, r9
-    lsr.w r8, r3, #18
-    add.w r9, r8, r1, lsr #9
+    and.w r3, lr, r10, asr #31
+    umaal r8, r3, lr, lr
+    mul r3, lr, lr
+    lsr.w lr, r3, #18
+    add.w r10, lr, r1, lsr #9
     mov.w r3, #0x800000
-    umaal r4, r9, r5, r3
+    umaal r4, r10, r5, r3
     ldr.n r5, [sp, #80]
     str.n r4, [r6, #0]
-    umaal r7, r9, r5, r3
+    umaal r7, r10, r5, r3
     ldr.n r4, [sp, #16]
     ldr.n r5, [sp, #84]
     str.w r7, [r6, #4]
-    umaal r4, r9, r5, r3
+    umaal r4, r10, r5, r3
     ldr.n r5, [sp, #20]
     ldr.n r7, [sp, #92]
     str.w r4, [r6, #8]
-    umaal r5, r9, r7, r3
+    umaal r5, r10, r7, r3
     ldr.n r4, [sp, #24]
     ldr.n r7, [sp, #88]
     str.w r5, [r6, #12]
-    umaal r4, r9, r7, r3
+    umaal r4, r10, r7, r3
     ldr.n r5, [sp, #28]
     ldr.n r7, [sp, #4]
     str.w r4, [r6, #16]
-    umaal r5, r9, r7, r3
+    umaal r5, r10, r7, r3
     ldr.n r4, [sp, #32]
     ldr.n r7, [sp, #96]
     str.w r5, [r6, #20]
-    umaal r4, r9, r7, r3
+    umaal r4, r10, r7, r3
     ldr.n r5, [sp, #36]
     ldr.n r7, [sp, #100]
     str.w r4, [r6, #24]
-    umaal r5, r9, r7, r3
+    umaal r5, r10, r7, r3
     ldr.n r4, [sp, #40]
     ldr.n r7, [sp, #104]
     str.w r5, [r6, #28]
-    umaal r4, r9, r7, r3
+    umaal r4, r10, r7, r3
     ldr.n r5, [sp, #44]
     ldr.n r7, [sp, #108]
     str.w r4, [r6, #32]
-    umaal r5, r9, r7, r3
+    umaal r5, r10, r7, r3
     ldr.n r4, [sp, #48]
     ldr.n r7, [sp, #52]
     str.w r5, [r6, #36]
-    umaal r4, r9, r2, r3
-    ldr.n r2, [sp, #56]
+    umaal r4, r10, r0, r3
+    ldr.n r0, [sp, #56]
     ldr.n r5, [sp, #60]
     str.w r4, [r6, #40]
-    umaal r7, r9, lr, r3
-    ldr.w r4, [sp, #64]
-    ldr.w lr, [sp, #68]
+    umaal r7, r10, r2, r3
+    ldr.n r2, [sp, #64]
+    ldr.n r4, [sp, #68]
     str.w r7, [r6, #44]
-    umaal r2, r9, r11, r3
-    umaal r5, r9, r0, r3
-    umaal r4, r9, r12, r3
-    sub.w r0, r10, r8, lsl #18
-    umaal lr, r9, r0, r3
-    str.n r2, [r6, #48]
+    umaal r0, r10, r11, r3
+    umaal r5, r10, r12, r3
+    umaal r2, r10, r9, r3
+    sub.w r7, r8, lr, lsl #18
+    umaal r4, r10, r7, r3
+    str.n r0, [r6, #48]
     str.n r5, [r6, #52]
-    str.w r4, [r6, #56]
-    str.w lr, [r6, #60]
+    str.n r2, [r6, #56]
+    str.n r4, [r6, #60]
     ubfx r0, r1, #0, #9
-    add.w r0, r0, r9
+    add.w r0, r0, r10
     str.w r0, [r6, #64]
     addw sp, sp, #112
     .cfi_def_cfa_offset 36

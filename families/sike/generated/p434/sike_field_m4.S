@@ -629,7 +629,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[14], const uint32_t a[14])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 164 bytes
+@   stack: 156 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -647,490 +647,457 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #128
-    .cfi_def_cfa_offset 164
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r2, [r1, #20]
+    subw sp, sp, #120
+    .cfi_def_cfa_offset 156
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r3, r12, r12
+    umull r0, r7, r2, r2
     str.w r0, [sp, #4]
-    mov.w r11, #0
-    umull r0, r4, lr, r12
-    umaal r4, r11, r8, r12
-    mov.w r5, #0
-    umaal r11, r5, r9, r12
+    adds.w r12, r2, r2
+    mov.w r0, #0
+    umaal r7, r0, r12, r3
+    str.w r7, [sp, #8]
+    and.w lr, r3, r2, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
+    mov.w r2, #0
+    umaal r0, r2, r12, r4
+    umaal r2, lr, r8, r4
+    and.w r9, r4, r3, asr #31
+    umaal lr, r9, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r0, [sp, #12]
+    mov.w r0, #0
+    umaal r2, r0, r12, r5
+    str.w r2, [sp, #16]
+    umaal r0, lr, r8, r5
+    umaal lr, r9, r10, r5
+    and.w r11, r5, r4, asr #31
+    umaal r9, r11, r5, r5
+    adcs.w r2, r5, r5
+    mov.w r4, #0
+    umaal r0, r4, r12, r6
+    str.w r0, [sp, #20]
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r2, r6
+    and.w r0, r6, r5, asr #31
+    umaal r11, r0, r6, r6
+    adcs.w r5, r6, r6
     mov.w r6, #0
-    umaal r5, r6, r10, r12
-    umaal r0, r3, r12, lr
-    str.w r0, [sp, #8]
-    umaal r3, r4, lr, lr
-    umaal r4, r11, r8, lr
-    umaal r11, r5, r9, lr
-    umaal r5, r6, r10, lr
-    mov.w r0, #0
-    umaal r3, r0, r12, r8
-    str.w r3, [sp, #12]
-    umaal r0, r4, lr, r8
-    umaal r4, r11, r8, r8
-    umaal r11, r5, r9, r8
-    umaal r5, r6, r10, r8
-    mov.w r3, #0
-    umaal r0, r3, r12, r9
-    str.w r0, [sp, #16]
-    umaal r3, r4, lr, r9
-    umaal r4, r11, r8, r9
-    umaal r11, r5, r9, r9
-    umaal r5, r6, r10, r9
-    mov.w r0, #0
-    umaal r3, r0, r12, r10
-    str.w r3, [sp, #20]
-    umaal r0, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r6, r10, r10
-    lsl.w r3, r2, #1
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #24]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #32]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #32]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r4, [sp, #40]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
     mov.w r7, #0
-    umaal r0, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #24]
-    str.n r2, [sp, #24]
-    str.w r0, [sp, #28]
-    lsl.w r0, r3, #1
-    orr.w r0, r0, r2, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #28]
-    str.n r3, [sp, #32]
-    str.w r7, [sp, #36]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #32]
-    str.n r0, [sp, #40]
-    str.w r2, [sp, #44]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #36]
-    str.n r3, [sp, #48]
-    str.w r7, [sp, #52]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #40]
-    str.n r0, [sp, #56]
-    str.w r2, [sp, #60]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #44]
-    str.n r3, [sp, #64]
-    str.w r7, [sp, #68]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #72]
-    str.n r3, [sp, #76]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
     ldr.n r3, [r1, #48]
-    ldr.n r1, [r1, #52]
-    str.w r2, [sp, #80]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #84]
-    str.n r0, [sp, #88]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    lsl.w r0, r1, #1
-    orr.w r0, r0, r3, lsr #31
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r11, r8, r0
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #40]
-    str.w r1, [sp, #92]
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r9, [sp, #48]
-    str.n r0, [sp, #96]
-    str.n r6, [sp, #100]
-    str.w r5, [sp, #104]
-    umull r0, r1, r12, r12
-    umull r5, r10, lr, r12
-    umaal r10, r7, r8, r12
-    umaal r7, r2, r9, r12
-    ldr.n r6, [sp, #56]
-    str.n r0, [sp, #24]
-    umaal r2, r3, r6, r12
-    umaal r5, r1, r12, lr
-    ldr.n r0, [sp, #64]
-    str.n r5, [sp, #32]
-    umaal r1, r10, lr, lr
-    umaal r10, r7, r8, lr
-    umaal r7, r2, r9, lr
-    umaal r2, r3, r6, lr
-    mov.w r5, #0
-    umaal r1, r5, r12, r8
-    str.w r1, [sp, #40]
-    umaal r5, r10, lr, r8
-    umaal r10, r7, r8, r8
-    umaal r7, r2, r9, r8
-    umaal r2, r3, r6, r8
-    mov.w r1, #0
-    umaal r5, r1, r12, r9
-    str.w r5, [sp, #48]
-    umaal r1, r10, lr, r9
-    umaal r10, r7, r8, r9
-    umaal r7, r2, r9, r9
-    umaal r2, r3, r6, r9
-    mov.w r5, #0
-    umaal r1, r5, r12, r6
-    str.w r1, [sp, #56]
-    umaal r5, r10, lr, r6
-    umaal r10, r7, r8, r6
-    umaal r7, r2, r9, r6
-    umaal r2, r3, r6, r6
-    lsl.w r1, r0, #1
-    umaal r5, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r7, r8, r1
-    umaal r7, r2, r9, r1
-    umaal r2, r3, r6, r1
-    ldr.n r1, [sp, #76]
-    str.n r5, [sp, #64]
-    umaal r4, r11, r12, r1
-    umaal r11, r10, lr, r1
-    umaal r10, r7, r8, r1
-    umaal r7, r2, r9, r1
-    umaal r2, r3, r6, r1
-    ldr.n r1, [sp, #104]
-    ldr.n r5, [sp, #88]
-    str.w r4, [sp, #76]
-    umaal r11, r1, r12, r5
-    umaal r1, r10, lr, r5
-    umaal r10, r7, r8, r5
-    umaal r7, r2, r9, r5
-    umaal r2, r3, r6, r5
-    ldr.n r4, [sp, #100]
-    ldr.n r5, [sp, #96]
-    str.w r11, [sp, #88]
-    umaal r1, r4, r12, r5
-    umaal r4, r10, lr, r5
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #84]
-    ldr.w r11, [sp, #92]
-    str.w r1, [sp, #96]
-    umaal r10, r7, r8, r5
-    umaal r7, r2, r9, r5
-    umaal r2, r3, r6, r5
-    mov.w r1, #0
-    ldr.n r5, [sp, #36]
-    str.n r4, [sp, #100]
-    umaal r10, r1, r0, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r2, lr, r0
-    ldr.w r8, [sp, #4]
-    str.w r10, [sp, #104]
-    umaal r2, r3, r11, r0
+    str.n r4, [sp, #44]
     mov.w r4, #0
-    umaal r1, r4, r0, r12
-    str.w r1, [sp, #72]
-    umaal r4, r7, r12, r12
-    umaal r7, r2, lr, r12
-    umaal r2, r3, r11, r12
-    mov.w r1, #0
-    umaal r4, r1, r0, lr
-    str.w r4, [sp, #84]
-    umaal r1, r7, r12, lr
-    umaal r7, r2, lr, lr
-    umaal r2, r3, r11, lr
-    mov.w r4, #0
-    umaal r1, r4, r0, r11
-    umaal r4, r7, r12, r11
-    umaal r7, r2, lr, r11
-    umaal r2, r3, r11, r11
-    str.n r1, [sp, #92]
-    str.n r4, [sp, #108]
-    str.w r7, [sp, #112]
-    mov.w r0, #0
+    umaal r7, r4, r12, r3
+    umaal r4, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r7, [sp, #48]
+    mov.w r7, #0
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r2, [r1, #16]
+    ldr.n r3, [r1, #20]
+    ldr.w r5, [r1, #24]
     ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #8]
-    str.w r3, [sp, #116]
+    ldr.w r8, [r1, #28]
+    ldr.w r10, [sp, #48]
+    str.w r0, [sp, #52]
+    str.w r11, [sp, #56]
+    and.w r0, r3, r2, asr #31
+    umaal r0, r6, r3, r3
+    str.w r0, [sp, #60]
+    adcs.w r11, r3, r3
+    umaal r6, r12, r11, r5
+    and.w r0, r5, r3, asr #31
+    umaal r12, r0, r5, r5
+    adcs.w r2, r5, r5
+    ldr.n r3, [r1, #32]
+    str.n r6, [sp, #44]
+    umaal r12, r10, r11, r8
+    ldr.w r6, [r1, #36]
+    str.w r12, [sp, #48]
+    umaal r10, r0, r2, r8
+    and.w r12, r8, r5, asr #31
+    umaal r0, r12, r8, r8
+    adcs.w r5, r8, r8
+    umaal r10, r4, r11, r3
+    str.w r10, [sp, #64]
+    umaal r4, r0, r2, r3
+    umaal r0, r12, r5, r3
+    and.w r8, r3, r8, asr #31
+    umaal r12, r8, r3, r3
+    adcs.w r3, r3, r3
+    umaal r4, r7, r11, r6
+    umaal r7, r0, r2, r6
+    umaal r0, r12, r5, r6
+    umaal r12, r8, r3, r6
+    ldr.w r6, [r1, #40]
+    ldr.w r10, [r1, #44]
+    str.w r4, [sp, #68]
+    umaal r7, lr, r11, r6
+    umaal lr, r0, r2, r6
+    umaal r0, r12, r5, r6
+    umaal r12, r8, r3, r6
+    ldr.n r4, [r1, #48]
+    ldr.n r6, [sp, #56]
+    str.w r7, [sp, #72]
+    umaal lr, r9, r11, r10
+    umaal r9, r0, r2, r10
+    umaal r0, r12, r5, r10
+    umaal r12, r8, r3, r10
+    ldr.w r7, [r1, #52]
+    ldr.w r10, [sp, #52]
+    str.w lr, [sp, #76]
+    umaal r9, r6, r11, r4
+    umaal r6, r0, r2, r4
+    umaal r0, r12, r5, r4
+    umaal r12, r8, r3, r4
+    umaal r6, r10, r11, r7
+    umaal r10, r0, r2, r7
+    umaal r0, r12, r5, r7
+    ldr.n r2, [r1, #32]
+    ldr.n r4, [r1, #36]
+    ldr.w r5, [r1, #40]
+    ldr.w lr, [r1, #44]
+    ldr.w r11, [r1, #48]
+    ldr.w r1, [r1, #52]
+    str.w r9, [sp, #56]
+    umaal r12, r8, r3, r7
+    and.w r2, r4, r2, asr #31
+    umaal r2, r6, r4, r4
+    str.w r2, [sp, #52]
+    adcs.w r2, r4, r4
+    umaal r6, r10, r2, r5
+    str.w r6, [sp, #80]
+    and.w r3, r5, r4, asr #31
+    umaal r10, r3, r5, r5
+    adcs.w r4, r5, r5
+    umaal r10, r0, r2, lr
+    str.w r10, [sp, #84]
+    umaal r0, r3, r4, lr
+    and.w r5, lr, r5, asr #31
+    umaal r3, r5, lr, lr
+    adcs.w r6, lr, lr
+    umaal r0, r12, r2, r11
+    ldr.n r7, [sp, #28]
+    str.n r0, [sp, #88]
+    umaal r12, r3, r4, r11
+    umaal r3, r5, r6, r11
+    and.w r0, r11, lr, asr #31
+    umaal r5, r0, r11, r11
+    adcs.w lr, r11, r11
+    umaal r12, r8, r2, r1
+    umaal r8, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r0, lr, r1
+    str.w r12, [sp, #92]
+    str.w r8, [sp, #96]
+    str.n r3, [sp, #100]
+    str.n r5, [sp, #104]
+    and.w r2, r1, r11, asr #31
+    umaal r0, r2, r1, r1
+    ldr.w r12, [sp, #4]
+    ldr.w lr, [sp, #32]
+    ldr.w r8, [sp, #8]
+    ldr.n r1, [sp, #36]
+    str.n r2, [sp, #108]
+    mov.w r2, #0
     mov.w r9, #0xe3000000
     @ Montgomery reduction
-    umaal r5, r0, r8, r9
-    ldr.n r1, [sp, #52]
-    str.n r2, [sp, #120]
-    umaal r0, r12, lr, r9
+    umaal r7, r2, r12, r9
+    umaal r2, lr, r8, r9
     ldr.w r10, [sp, #12]
-    ldr.n r2, [sp, #60]
-    str.n r5, [sp, #4]
-    movw r3, #0x767a
-    movt r3, #0xfdc1
-    umaal r12, r1, r10, r9
+    ldr.n r3, [sp, #40]
+    str.n r0, [sp, #112]
+    umaal lr, r1, r10, r9
+    str.w r7, [sp, #4]
+    movw r0, #0x767a
+    movt r0, #0xfdc1
     ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #32]
-    str.w r3, [sp, #8]
-    umaal r1, r2, r11, r9
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #44]
+    str.w r0, [sp, #8]
+    umaal r1, r3, r11, r9
     mov.w r6, #0
-    umaal r0, r6, r8, r3
-    str.w r0, [sp, #12]
-    umaal r6, r12, lr, r3
-    umaal r12, r1, r10, r3
-    umaal r1, r2, r11, r3
+    umaal r2, r6, r12, r0
+    str.w r2, [sp, #12]
+    umaal r6, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
     movw r0, #0xaea3
     movt r0, #0x3158
     str.w r0, [sp, #16]
-    mov.w r3, #0
-    umaal r6, r3, r8, r0
-    str.w r6, [sp, #36]
-    umaal r3, r12, lr, r0
-    umaal r12, r1, r10, r0
-    umaal r1, r2, r11, r0
+    mov.w r2, #0
+    umaal r6, r2, r12, r0
+    str.w r6, [sp, #28]
+    umaal r2, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
     movw r0, #0x5c78
     movt r0, #0x7bc6
-    str.w r0, [sp, #44]
+    str.w r0, [sp, #32]
     mov.w r6, #0
-    umaal r3, r6, r8, r0
-    str.w r3, [sp, #52]
-    umaal r6, r12, lr, r0
-    umaal r12, r1, r10, r0
-    umaal r1, r2, r11, r0
+    umaal r2, r6, r12, r0
+    str.w r2, [sp, #36]
+    umaal r6, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
     movw r0, #0x2056
     movt r0, #0x81c5
-    umaal r6, r4, r8, r0
-    umaal r4, r12, lr, r0
-    umaal r12, r1, r10, r0
-    umaal r1, r2, r11, r0
-    str.w r0, [sp, #60]
+    umaal r6, r4, r12, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
+    str.w r0, [sp, #40]
     movw r0, #0x5fd6
     movt r0, #0x6cfc
-    ldr.n r3, [sp, #40]
-    ldr.n r7, [sp, #48]
-    str.w r0, [sp, #24]
-    umaal r4, r5, r8, r0
-    umaal r5, r12, lr, r0
-    umaal r12, r1, r10, r0
-    umaal r1, r2, r11, r0
+    ldr.n r2, [sp, #48]
+    ldr.n r7, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r4, r5, r12, r0
+    umaal r5, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
     movw r0, #0x7344
     movt r0, #0x2717
-    umaal r5, r3, r8, r0
-    umaal r3, r12, lr, r0
-    umaal r12, r1, r10, r0
-    umaal r1, r2, r11, r0
-    str.w r0, [sp, #32]
+    umaal r5, r2, r12, r0
+    umaal r2, lr, r8, r0
+    umaal lr, r1, r10, r0
+    umaal r1, r3, r11, r0
+    str.w r0, [sp, #44]
     movw r0, #0x341f
     movt r0, #2
-    umaal r3, r7, r8, r0
-    umaal r7, r12, lr, r0
-    umaal r12, r1, r10, r0
-    ldr.w lr, [sp, #68]
-    ldr.w r8, [sp, #20]
-    ldr.w r10, [sp, #28]
-    str.w r0, [sp, #40]
-    umaal r1, r2, r11, r0
-    ldr.w r11, [sp, #4]
-    ldr.n r0, [sp, #12]
-    str.n r2, [sp, #48]
-    str.w r1, [sp, #124]
-    umaal r6, lr, r8, r9
-    umaal lr, r4, r10, r9
-    umaal r4, r5, r11, r9
-    ldr.n r1, [sp, #36]
-    ldr.n r2, [sp, #80]
-    str.w r6, [sp, #20]
-    umaal r5, r3, r0, r9
-    umaal r3, r7, r1, r9
-    ldr.w r6, [sp, #8]
+    umaal r2, r7, r12, r0
+    umaal r7, lr, r8, r0
+    umaal lr, r1, r10, r0
+    ldr.w r12, [sp, #20]
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #4]
+    str.w r0, [sp, #48]
+    umaal r1, r3, r11, r0
+    ldr.w r11, [sp, #12]
+    ldr.n r0, [sp, #28]
+    str.n r3, [sp, #64]
+    str.w r1, [sp, #116]
+    mov.w r1, #0
+    umaal r6, r1, r12, r9
+    umaal r1, r4, r8, r9
+    umaal r4, r5, r10, r9
+    umaal r5, r2, r11, r9
+    umaal r2, r7, r0, r9
+    ldr.w r3, [sp, #8]
     ldr.w r9, [sp, #16]
-    umaal lr, r2, r8, r6
-    umaal r2, r4, r10, r6
-    umaal r4, r5, r11, r6
-    umaal r5, r3, r0, r6
-    umaal r3, r7, r1, r6
-    ldr.w r6, [sp, #44]
-    str.w lr, [sp, #4]
-    mov.w lr, #0
-    umaal r2, lr, r8, r9
-    umaal lr, r4, r10, r9
-    umaal r4, r5, r11, r9
-    umaal r5, r3, r0, r9
-    umaal r3, r7, r1, r9
-    ldr.w r9, [sp, #56]
-    str.w r2, [sp, #12]
-    mov.w r2, #0
-    umaal lr, r2, r8, r6
-    umaal r2, r4, r10, r6
-    umaal r4, r5, r11, r6
-    umaal r5, r3, r0, r6
-    umaal r3, r7, r1, r6
-    ldr.w r6, [sp, #60]
-    str.w lr, [sp, #28]
-    umaal r2, r9, r8, r6
-    umaal r9, r4, r10, r6
-    umaal r4, r5, r11, r6
-    umaal r5, r3, r0, r6
-    umaal r3, r7, r1, r6
-    ldr.w r6, [sp, #0]
-    ldr.w lr, [sp, #24]
-    str.w r2, [r6, #0]
-    umaal r9, r12, r8, lr
-    umaal r12, r4, r10, lr
-    umaal r4, r5, r11, lr
-    umaal r5, r3, r0, lr
-    umaal r3, r7, r1, lr
-    ldr.w lr, [sp, #124]
-    ldr.w r2, [sp, #32]
-    umaal r12, lr, r8, r2
-    str.w r12, [sp, #0]
-    umaal lr, r4, r10, r2
-    umaal r4, r5, r11, r2
-    umaal r5, r3, r0, r2
-    umaal r3, r7, r1, r2
-    ldr.w r12, [sp, #48]
-    ldr.w r2, [sp, #40]
-    umaal lr, r12, r8, r2
-    umaal r12, r4, r10, r2
-    umaal r4, r5, r11, r2
-    umaal r5, r3, r0, r2
-    umaal r3, r7, r1, r2
-    ldr.n r0, [sp, #104]
-    ldr.n r1, [sp, #72]
-    ldr.w r2, [sp, #84]
-    ldr.w r8, [sp, #64]
-    ldr.w r10, [sp, #52]
+    str.w r6, [sp, #20]
+    mov.w r6, #0
+    umaal r1, r6, r12, r3
+    umaal r6, r4, r8, r3
+    umaal r4, r5, r10, r3
+    umaal r5, r2, r11, r3
+    umaal r2, r7, r0, r3
+    ldr.n r3, [sp, #32]
+    str.n r1, [sp, #4]
+    mov.w r1, #0
+    umaal r6, r1, r12, r9
+    umaal r1, r4, r8, r9
+    umaal r4, r5, r10, r9
+    umaal r5, r2, r11, r9
+    umaal r2, r7, r0, r9
+    ldr.w r9, [sp, #68]
+    str.w r6, [sp, #12]
+    mov.w r6, #0
+    umaal r1, r6, r12, r3
+    umaal r6, r4, r8, r3
+    umaal r4, r5, r10, r3
+    umaal r5, r2, r11, r3
+    umaal r2, r7, r0, r3
+    ldr.n r3, [sp, #40]
+    str.n r1, [sp, #24]
+    umaal r6, r9, r12, r3
+    umaal r9, r4, r8, r3
+    umaal r4, r5, r10, r3
+    umaal r5, r2, r11, r3
+    umaal r2, r7, r0, r3
+    ldr.n r1, [sp, #0]
+    ldr.n r3, [sp, #60]
+    str.w r6, [r1, #0]
+    umaal r9, lr, r12, r3
+    umaal lr, r4, r8, r3
+    umaal r4, r5, r10, r3
+    umaal r5, r2, r11, r3
+    umaal r2, r7, r0, r3
+    ldr.n r3, [sp, #116]
+    ldr.n r6, [sp, #44]
+    umaal lr, r3, r12, r6
+    str.w lr, [sp, #0]
+    umaal r3, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r2, r11, r6
+    umaal r2, r7, r0, r6
+    ldr.w lr, [sp, #64]
+    ldr.w r6, [sp, #48]
+    umaal r3, lr, r12, r6
+    umaal lr, r4, r8, r6
+    umaal r4, r5, r10, r6
+    umaal r5, r2, r11, r6
+    umaal r2, r7, r0, r6
+    ldr.n r0, [sp, #84]
+    ldr.n r6, [sp, #88]
+    ldr.w r12, [sp, #92]
+    ldr.w r8, [sp, #72]
+    ldr.w r10, [sp, #36]
     ldr.w r11, [sp, #0]
     adds.n r0, r5, r0
     ldr.n r5, [sp, #20]
-    str.w r0, [sp, #36]
-    adcs.w r0, r3, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r3, [sp, #12]
-    str.w r0, [sp, #48]
-    adcs.w r0, r7, r2
-    ldr.n r2, [sp, #28]
+    str.w r0, [sp, #28]
+    adcs.w r0, r2, r6
+    ldr.n r2, [sp, #4]
+    ldr.n r6, [sp, #12]
+    str.w r0, [sp, #64]
+    adcs.w r0, r7, r12
+    ldr.w r12, [sp, #24]
     ldr.n r7, [sp, #76]
-    str.w r0, [sp, #56]
+    str.n r0, [sp, #68]
     mov.w r0, #0xe3000000
     umaal r9, r8, r10, r0
     umaal r8, r11, r5, r0
-    umaal r11, lr, r1, r0
-    umaal lr, r12, r3, r0
-    umaal r12, r4, r2, r0
+    umaal r11, r3, r2, r0
+    umaal r3, lr, r6, r0
+    umaal lr, r4, r12, r0
     ldr.w r0, [sp, #8]
-    str.w r9, [r6, #4]
+    str.w r9, [r1, #4]
     umaal r8, r7, r10, r0
     umaal r7, r11, r5, r0
-    umaal r11, lr, r1, r0
-    umaal lr, r12, r3, r0
-    umaal r12, r4, r2, r0
-    ldr.w r0, [sp, #88]
+    umaal r11, r3, r2, r0
+    umaal r3, lr, r6, r0
+    umaal lr, r4, r12, r0
+    ldr.w r0, [sp, #56]
     ldr.w r9, [sp, #16]
-    str.w r8, [r6, #8]
+    str.w r8, [r1, #8]
     umaal r7, r0, r10, r9
     umaal r0, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    umaal r12, r4, r2, r9
-    ldr.w r8, [sp, #96]
-    ldr.w r9, [sp, #44]
-    str.w r7, [r6, #12]
-    umaal r0, r8, r10, r9
-    umaal r8, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    umaal r12, r4, r2, r9
-    ldr.w r7, [sp, #100]
-    ldr.w r9, [sp, #60]
-    str.w r0, [r6, #16]
-    umaal r8, r7, r10, r9
-    umaal r7, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    umaal r12, r4, r2, r9
-    ldr.w r0, [sp, #36]
-    ldr.w r9, [sp, #24]
-    str.w r8, [r6, #20]
-    umaal r7, r0, r10, r9
-    umaal r0, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    umaal r12, r4, r2, r9
-    ldr.w r8, [sp, #48]
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    umaal lr, r4, r12, r9
+    ldr.w r8, [sp, #52]
     ldr.w r9, [sp, #32]
-    str.w r7, [r6, #24]
+    str.w r7, [r1, #12]
     umaal r0, r8, r10, r9
     umaal r8, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    umaal r12, r4, r2, r9
-    ldr.w r7, [sp, #56]
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    umaal lr, r4, r12, r9
+    ldr.w r7, [sp, #80]
     ldr.w r9, [sp, #40]
-    str.w r0, [r6, #28]
+    str.w r0, [r1, #16]
     umaal r8, r7, r10, r9
     umaal r7, r11, r5, r9
-    umaal r11, lr, r1, r9
-    umaal lr, r12, r3, r9
-    ldr.n r0, [sp, #92]
-    ldr.n r1, [sp, #108]
-    ldr.n r3, [sp, #112]
-    ldr.n r5, [sp, #120]
-    ldr.w r10, [sp, #116]
-    str.w r8, [r6, #32]
-    umaal r12, r4, r2, r9
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    umaal lr, r4, r12, r9
+    ldr.w r0, [sp, #28]
+    ldr.w r9, [sp, #60]
+    str.w r8, [r1, #20]
+    umaal r7, r0, r10, r9
+    umaal r0, r11, r5, r9
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    umaal lr, r4, r12, r9
+    ldr.w r8, [sp, #64]
+    ldr.w r9, [sp, #44]
+    str.w r7, [r1, #24]
+    umaal r0, r8, r10, r9
+    umaal r8, r11, r5, r9
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    umaal lr, r4, r12, r9
+    ldr.w r7, [sp, #68]
+    ldr.w r9, [sp, #48]
+    str.w r0, [r1, #28]
+    umaal r8, r7, r10, r9
+    umaal r7, r11, r5, r9
+    umaal r11, r3, r2, r9
+    umaal r3, lr, r6, r9
+    ldr.n r0, [sp, #96]
+    ldr.n r2, [sp, #100]
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #112]
+    ldr.w r10, [sp, #108]
+    str.w r8, [r1, #32]
+    umaal lr, r4, r12, r9
     adcs.w r0, r7, r0
-    adcs.w r1, r11, r1
-    adcs.w r2, lr, r3
-    adcs.w r3, r12, r5
+    adcs.w r2, r11, r2
+    adcs.w r3, r3, r5
+    adcs.w r5, lr, r6
     adcs.w r4, r4, r10
-    str.n r0, [r6, #36]
-    str.n r1, [r6, #40]
-    str.n r2, [r6, #44]
-    str.n r3, [r6, #48]
-    str.w r4, [r6, #52]
-    addw sp, sp, #128
+    str.n r0, [r1, #36]
+    str.n r2, [r1, #40]
+    str.n r3, [r1, #44]
+    str.n r5, [r1, #48]
+    str.w r4, [r1, #52]
+    addw sp, sp, #120
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1320,7 +1287,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[14], const uint32_t a[14])
 @   c = a
 @   a below 2p; result below p
-@   stack: 52 bytes
+@   stack: 88 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -1338,8 +1305,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #16
-    .cfi_def_cfa_offset 52
+    subw sp, sp, #52
+    .cfi_def_cfa_offset 88
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1349,101 +1316,104 @@ sike_fp_reduce:
     ldr.w r12, [r1, #24]
     ldr.w lr, [r1, #28]
     ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
     str.w r0, [sp, #0]
     subs.w r0, r2, #0xffffffff
-    sbcs r2, r3, #0xffffffff
-    sbcs r3, r4, #0xffffffff
-    sbcs r4, r5, #0xffffffff
-    sbcs r5, r6, #0xffffffff
-    sbcs r6, r7, #0xffffffff
-    ldr.n r7, [r1, #48]
-    ldr.n r1, [r1, #52]
-    str.w r6, [sp, #4]
-    mvn.w r6, #0x1d000000
-    sbcs.w r6, r12, r6
+    sbcs r9, r3, #0xffffffff
+    sbcs r10, r4, #0xffffffff
+    sbcs r11, r5, #0xffffffff
+    sbcs r2, r6, #0xffffffff
+    sbcs r3, r7, #0xffffffff
+    ldr.n r4, [r1, #36]
+    ldr.n r5, [r1, #40]
+    str.n r0, [sp, #4]
+    str.n r3, [sp, #8]
+    mvn.w r0, #0x1d000000
+    sbcs.w r3, r12, r0
+    str.w r3, [sp, #12]
     movw r12, #0x767a
     movt r12, #0xfdc1
-    sbcs.w r12, lr, r12
+    sbcs.w r3, lr, r12
     movw lr, #0xaea3
     movt lr, #0x3158
-    sbcs.w lr, r8, lr
-    ldr.w r8, [sp, #0]
-    str.w r6, [sp, #8]
-    movw r6, #0x5c78
-    movt r6, #0x7bc6
-    sbcs.w r6, r9, r6
-    movw r9, #0x2056
-    movt r9, #0x81c5
-    sbcs.w r9, r10, r9
-    movw r10, #0x5fd6
-    movt r10, #0x6cfc
-    sbcs.w r10, r11, r10
-    movw r11, #0x7344
-    movt r11, #0x2717
-    sbcs.w r11, r7, r11
-    movw r7, #0x341f
-    movt r7, #2
-    sbcs.n r1, r7
-    ldr.n r7, [sp, #4]
-    str.w r1, [sp, #12]
+    ldr.n r6, [r1, #44]
+    str.n r3, [sp, #16]
+    sbcs.w r3, r8, lr
+    ldr.n r7, [r1, #48]
+    ldr.n r1, [r1, #52]
+    ldr.w r8, [sp, #4]
+    str.w r3, [sp, #20]
+    movw r3, #0x5c78
+    movt r3, #0x7bc6
+    sbcs.n r4, r3
+    str.n r4, [sp, #24]
+    movw r4, #0x2056
+    movt r4, #0x81c5
+    sbcs.n r5, r4
+    str.n r5, [sp, #28]
+    movw r5, #0x5fd6
+    movt r5, #0x6cfc
+    sbcs.n r6, r5
+    str.n r6, [sp, #32]
+    movw r6, #0x7344
+    movt r6, #0x2717
+    str.w r6, [sp, #36]
+    sbcs.w r6, r7, r6
+    ldr.n r7, [sp, #0]
+    str.n r6, [sp, #40]
+    movw r6, #0x341f
+    movt r6, #2
+    str.n r6, [sp, #44]
+    sbcs.n r1, r6
+    ldr.n r6, [sp, #8]
+    str.n r1, [sp, #48]
     sbc.w r1, r1, r1
-    adds.w r0, r0, r1
-    str.w r0, [r8, #0]
-    adcs.w r0, r2, r1
-    ldr.w r2, [sp, #8]
-    str.w r0, [r8, #4]
-    adcs.w r0, r3, r1
-    str.w r0, [r8, #8]
-    adcs.w r0, r4, r1
-    str.w r0, [r8, #12]
-    adcs.w r0, r5, r1
-    str.w r0, [r8, #16]
-    adcs.w r0, r7, r1
-    mvn.w r3, #0x1d000000
-    and.w r3, r1, r3
-    adcs.n r2, r3
-    ldr.n r3, [sp, #12]
-    str.w r0, [r8, #20]
-    str.w r2, [r8, #24]
-    movw r0, #0x767a
-    movt r0, #0xfdc1
-    and.w r0, r1, r0
-    adcs.w r0, r12, r0
-    str.w r0, [r8, #28]
-    movw r0, #0xaea3
-    movt r0, #0x3158
-    and.w r0, r1, r0
-    adcs.w r0, lr, r0
-    str.w r0, [r8, #32]
-    movw r0, #0x5c78
-    movt r0, #0x7bc6
-    and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    str.w r0, [r8, #36]
-    movw r0, #0x2056
-    movt r0, #0x81c5
+    adds.w r8, r8, r1
+    str.w r8, [r7, #0]
+    adcs.w r8, r9, r1
+    ldr.w r9, [sp, #12]
+    str.w r8, [r7, #4]
+    adcs.w r8, r10, r1
+    ldr.w r10, [sp, #16]
+    str.w r8, [r7, #8]
+    adcs.w r8, r11, r1
+    ldr.w r11, [sp, #20]
+    str.w r8, [r7, #12]
+    adcs.w r2, r2, r1
+    ldr.w r8, [sp, #24]
+    str.w r2, [r7, #16]
+    adcs.w r2, r6, r1
     and.w r0, r1, r0
     adcs.w r0, r9, r0
-    str.w r0, [r8, #40]
-    movw r0, #0x5fd6
-    movt r0, #0x6cfc
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
-    str.w r0, [r8, #44]
-    movw r0, #0x7344
-    movt r0, #0x2717
-    and.w r0, r1, r0
+    ldr.w r6, [sp, #28]
+    ldr.w r9, [sp, #32]
+    str.w r2, [r7, #20]
+    and.w r2, r1, r12
+    ldr.w r12, [sp, #36]
+    str.w r0, [r7, #24]
+    adcs.w r0, r10, r2
+    str.w r0, [r7, #28]
+    and.w r0, r1, lr
     adcs.w r0, r11, r0
-    str.w r0, [r8, #48]
-    movw r0, #0x341f
-    movt r0, #2
-    and.w r0, r1, r0
+    and.w r2, r1, r3
+    adcs.w r2, r8, r2
+    ldr.w r3, [sp, #40]
+    ldr.w lr, [sp, #44]
+    str.w r0, [r7, #32]
+    and.w r0, r1, r4
+    ldr.n r4, [sp, #48]
+    str.n r2, [r7, #36]
+    adcs.w r0, r6, r0
+    str.w r0, [r7, #40]
+    and.w r0, r1, r5
+    adcs.w r0, r9, r0
+    str.w r0, [r7, #44]
+    and.w r0, r1, r12
     adcs.w r0, r3, r0
-    str.w r0, [r8, #52]
-    addw sp, sp, #16
+    and.w r1, r1, lr
+    adcs.w r1, r4, r1
+    str.n r0, [r7, #48]
+    str.n r1, [r7, #52]
+    addw sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -804,7 +804,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[16], const uint32_t a[16])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 188 bytes
+@   stack: 184 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -822,618 +822,576 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #152
-    .cfi_def_cfa_offset 188
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r2, [r1, #20]
+    subw sp, sp, #148
+    .cfi_def_cfa_offset 184
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r3, r12, r12
+    umull r0, r7, r2, r2
     str.w r0, [sp, #4]
-    umull r0, r4, lr, r12
-    umull r11, r5, r8, r12
-    umull r6, r7, r9, r12
-    umaal r0, r3, r12, lr
-    str.w r0, [sp, #8]
-    umaal r3, r11, lr, lr
-    umaal r11, r6, r8, lr
-    umaal r6, r7, r9, lr
-    umaal r3, r4, r12, r8
-    str.w r3, [sp, #12]
-    umaal r4, r11, lr, r8
-    umaal r11, r6, r8, r8
-    umaal r6, r7, r9, r8
-    umaal r4, r5, r12, r9
-    umaal r5, r11, lr, r9
-    umaal r11, r6, r8, r9
-    umaal r6, r7, r9, r9
-    lsl.w r0, r10, #1
-    ldr.n r3, [r1, #24]
-    str.n r4, [sp, #16]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    str.w r5, [sp, #20]
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    lsl.w r0, r2, #1
-    orr.w r0, r0, r10, lsr #31
-    mov.w r5, #0
-    umaal r4, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.n r0, [r1, #28]
-    str.n r2, [sp, #24]
-    str.w r4, [sp, #28]
-    lsl.w r4, r3, #1
-    orr.w r2, r4, r2, lsr #31
-    mov.w r4, #0
-    umaal r5, r4, r12, r2
-    umaal r4, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    ldr.n r2, [r1, #32]
-    str.n r3, [sp, #32]
-    str.w r5, [sp, #36]
-    lsl.w r5, r0, #1
-    orr.w r3, r5, r3, lsr #31
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r3, [r1, #36]
-    str.n r0, [sp, #40]
-    str.w r4, [sp, #44]
-    lsl.w r4, r2, #1
-    orr.w r0, r4, r0, lsr #31
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.n r0, [r1, #40]
-    str.n r2, [sp, #48]
-    str.w r5, [sp, #52]
-    lsl.w r5, r3, #1
-    orr.w r2, r5, r2, lsr #31
-    str.n r3, [sp, #56]
-    str.n r2, [sp, #60]
-    mov.w r5, #0
-    umaal r4, r5, r12, r2
-    umaal r5, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    ldr.n r2, [r1, #44]
-    str.n r4, [sp, #64]
-    lsl.w r4, r0, #1
-    orr.w r3, r4, r3, lsr #31
-    str.n r0, [sp, #68]
-    str.n r3, [sp, #72]
-    mov.w r4, #0
-    umaal r5, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r3, [r1, #48]
-    str.n r5, [sp, #76]
-    lsl.w r5, r2, #1
-    orr.w r0, r5, r0, lsr #31
-    str.n r2, [sp, #80]
-    str.n r0, [sp, #84]
-    mov.w r5, #0
-    umaal r4, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.n r0, [r1, #52]
-    str.n r4, [sp, #88]
-    lsl.w r4, r3, #1
-    orr.w r2, r4, r2, lsr #31
-    str.n r3, [sp, #92]
-    str.n r2, [sp, #96]
-    mov.w r4, #0
-    umaal r5, r4, r12, r2
-    umaal r4, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    ldr.n r2, [r1, #56]
-    ldr.n r1, [r1, #60]
-    str.w r5, [sp, #100]
-    lsl.w r5, r0, #1
-    orr.w r3, r5, r3, lsr #31
-    str.n r0, [sp, #104]
-    str.n r3, [sp, #108]
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r3, [sp, #24]
-    str.n r4, [sp, #112]
-    lsl.w r4, r2, #1
-    orr.w r0, r4, r0, lsr #31
-    str.n r2, [sp, #116]
-    str.n r0, [sp, #120]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    ldr.n r0, [sp, #32]
-    str.n r1, [sp, #124]
-    lsl.w r1, r1, #1
-    orr.w r1, r1, r2, lsr #31
+    adds.w r12, r2, r2
+    mov.w r0, #0
+    umaal r7, r0, r12, r3
+    str.w r7, [sp, #8]
+    and.w lr, r3, r2, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
     mov.w r2, #0
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    str.n r1, [sp, #128]
-    str.n r2, [sp, #132]
-    str.w r11, [sp, #136]
-    str.n r7, [sp, #140]
-    str.n r6, [sp, #144]
-    umull r1, r2, r10, r10
-    str.w r1, [sp, #148]
-    umull r1, r6, r3, r10
-    umull r12, r7, r0, r10
-    ldr.w lr, [sp, #40]
-    umull r8, r9, lr, r10
-    umaal r1, r2, r10, r3
-    umaal r2, r12, r3, r3
-    ldr.w r11, [sp, #48]
-    str.w r1, [sp, #24]
-    umaal r12, r8, r0, r3
-    umaal r8, r9, lr, r3
-    umaal r2, r6, r10, r0
-    ldr.n r1, [sp, #100]
-    str.n r2, [sp, #32]
-    umaal r6, r12, r3, r0
-    umaal r12, r8, r0, r0
-    umaal r8, r9, lr, r0
-    umaal r6, r7, r10, lr
-    umaal r7, r12, r3, lr
-    umaal r12, r8, r0, lr
-    umaal r8, r9, lr, lr
-    ldr.n r2, [sp, #112]
-    str.n r6, [sp, #40]
-    lsl.w r6, r11, #1
-    umaal r7, r1, r10, r6
-    umaal r1, r12, r3, r6
-    umaal r12, r8, r0, r6
-    umaal r8, r9, lr, r6
-    ldr.n r6, [sp, #60]
-    str.n r7, [sp, #48]
-    umaal r1, r2, r10, r6
-    umaal r2, r12, r3, r6
-    umaal r12, r8, r0, r6
-    umaal r8, r9, lr, r6
-    ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #84]
-    str.w r1, [sp, #60]
-    umaal r2, r5, r10, r6
-    umaal r5, r12, r3, r6
-    umaal r12, r8, r0, r6
-    umaal r8, r9, lr, r6
-    ldr.n r1, [sp, #132]
-    ldr.n r6, [sp, #96]
-    str.w r2, [sp, #72]
-    umaal r5, r4, r10, r7
-    umaal r4, r12, r3, r7
-    umaal r12, r8, r0, r7
-    umaal r8, r9, lr, r7
-    umaal r4, r1, r10, r6
-    umaal r1, r12, r3, r6
-    umaal r12, r8, r0, r6
-    umaal r8, r9, lr, r6
-    ldr.n r2, [sp, #136]
-    ldr.n r6, [sp, #108]
-    ldr.n r7, [sp, #144]
-    str.n r5, [sp, #84]
-    umaal r1, r2, r10, r6
-    umaal r2, r12, r3, r6
-    umaal r12, r8, r0, r6
-    umaal r8, r9, lr, r6
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #140]
-    umaal r2, r7, r10, r5
-    umaal r7, r12, r3, r5
-    umaal r12, r8, r0, r5
-    umaal r8, r9, lr, r5
-    ldr.w r5, [sp, #128]
-    umaal r7, r6, r10, r5
-    umaal r6, r12, r3, r5
-    umaal r12, r8, r0, r5
-    umaal r8, r9, lr, r5
+    umaal r0, r2, r12, r4
+    umaal r2, lr, r8, r4
+    and.w r9, r4, r3, asr #31
+    umaal lr, r9, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r0, [sp, #12]
     mov.w r0, #0
-    umaal r4, r0, r11, r11
-    ldr.w lr, [sp, #56]
-    ldr.w r10, [sp, #68]
-    ldr.n r3, [sp, #80]
-    ldr.n r5, [sp, #92]
-    str.w r4, [sp, #96]
-    umaal r0, r1, lr, r11
-    umaal r1, r2, r10, r11
-    umaal r2, r7, r3, r11
+    umaal r2, r0, r12, r5
+    str.w r2, [sp, #16]
+    umaal r0, lr, r8, r5
+    umaal lr, r9, r10, r5
+    and.w r11, r5, r4, asr #31
+    umaal r9, r11, r5, r5
+    adcs.w r2, r5, r5
     mov.w r4, #0
-    umaal r0, r4, r11, lr
-    str.w r0, [sp, #56]
-    umaal r4, r1, lr, lr
-    umaal r1, r2, r10, lr
-    umaal r2, r7, r3, lr
-    mov.w r0, #0
-    umaal r4, r0, r11, r10
-    str.w r4, [sp, #68]
-    umaal r0, r1, lr, r10
-    umaal r1, r2, r10, r10
-    umaal r2, r7, r3, r10
+    umaal r0, r4, r12, r6
+    str.w r0, [sp, #20]
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r2, r6
+    and.w r0, r6, r5, asr #31
+    umaal r11, r0, r6, r6
+    adcs.w r5, r6, r6
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #24]
     mov.w r4, #0
-    umaal r0, r4, r11, r3
-    str.w r0, [sp, #80]
-    umaal r4, r1, lr, r3
-    umaal r1, r2, r10, r3
-    umaal r2, r7, r3, r3
-    lsl.w r0, r5, #1
-    umaal r4, r6, r11, r0
-    umaal r6, r1, lr, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r7, r3, r0
-    ldr.n r0, [sp, #108]
-    str.n r4, [sp, #92]
-    umaal r6, r12, r11, r0
-    umaal r12, r1, lr, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r7, r3, r0
-    ldr.n r0, [sp, #120]
-    ldr.n r4, [sp, #128]
-    str.w r6, [sp, #100]
-    umaal r12, r8, r11, r0
-    umaal r8, r1, lr, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r7, r3, r0
-    umaal r8, r9, r11, r4
-    ldr.n r0, [sp, #104]
-    ldr.n r6, [sp, #116]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #108]
-    umaal r9, r1, lr, r4
-    umaal r1, r2, r10, r4
-    umaal r2, r7, r3, r4
-    mov.w r3, #0
-    ldr.w r4, [sp, #44]
-    str.w r8, [sp, #112]
-    umaal r9, r3, r5, r5
-    umaal r3, r1, r0, r5
-    umaal r1, r2, r6, r5
-    ldr.w r12, [sp, #4]
-    str.w r9, [sp, #120]
-    umaal r2, r7, r11, r5
-    mov.w lr, #0
-    umaal r3, lr, r5, r0
-    str.w r3, [sp, #104]
-    umaal lr, r1, r0, r0
-    umaal r1, r2, r6, r0
-    umaal r2, r7, r11, r0
-    mov.w r3, #0
-    umaal lr, r3, r5, r6
-    str.w lr, [sp, #116]
-    umaal r3, r1, r0, r6
-    umaal r1, r2, r6, r6
-    umaal r2, r7, r11, r6
-    mov.w lr, #0
-    umaal r3, lr, r5, r11
-    umaal lr, r1, r0, r11
-    umaal r1, r2, r6, r11
-    umaal r2, r7, r11, r11
-    str.w r3, [sp, #124]
-    str.w lr, [sp, #128]
-    str.w r1, [sp, #132]
-    mov.w r0, #0
-    ldr.w lr, [sp, #148]
-    ldr.w r8, [sp, #8]
-    str.w r7, [sp, #136]
-    mov.w r9, #0xac000000
-    @ Montgomery reduction
-    umaal r4, r0, r12, r9
-    ldr.w r10, [sp, #24]
-    str.w r2, [sp, #140]
-    umaal r0, lr, r8, r9
-    ldr.w r11, [sp, #12]
-    ldr.n r1, [sp, #32]
-    str.n r4, [sp, #4]
-    movw r2, #0xe7a0
-    movt r2, #0x2211
-    umaal lr, r10, r11, r9
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #20]
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #32]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #32]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r4, [sp, #40]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #48]
+    str.n r6, [sp, #44]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #56]
+    str.n r6, [sp, #52]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #60]
+    str.n r4, [sp, #56]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    mov.w r7, #0
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r10, r3
+    ldr.w r12, [r1, #16]
+    ldr.w r8, [r1, #20]
+    ldr.w r10, [sp, #44]
+    str.w r6, [sp, #60]
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    str.w lr, [sp, #64]
+    str.w r9, [sp, #68]
+    str.w r0, [sp, #72]
+    str.w r11, [sp, #76]
+    and.w r0, r8, r12, asr #31
+    umaal r0, r10, r8, r8
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [r1, #28]
     ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #64]
-    str.n r2, [sp, #8]
-    umaal r10, r1, r3, r9
-    umaal r1, r4, r5, r9
-    umaal r0, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r1, r3, r2
-    umaal r1, r4, r5, r2
-    ldr.n r2, [sp, #76]
-    str.n r0, [sp, #12]
-    movw r0, #0x5bda
-    movt r0, #0x1308
-    umaal r6, r7, r12, r0
-    umaal r7, lr, r8, r0
+    str.w r0, [sp, #44]
+    adcs.w r12, r8, r8
+    umaal r10, r3, r12, r2
+    and.w lr, r2, r8, asr #31
+    umaal r3, lr, r2, r2
+    adcs.w r8, r2, r2
+    umaal r3, r6, r12, r5
+    umaal r6, lr, r8, r5
+    ldr.w r0, [r1, #32]
+    ldr.w r9, [sp, #56]
+    str.w r10, [sp, #48]
+    and.w r10, r5, r2, asr #31
+    umaal lr, r10, r5, r5
+    adcs.w r11, r5, r5
+    ldr.n r2, [r1, #36]
+    str.n r3, [sp, #52]
+    umaal r6, r9, r12, r0
+    ldr.n r3, [sp, #60]
+    str.n r6, [sp, #56]
+    umaal r9, lr, r8, r0
     umaal lr, r10, r11, r0
-    umaal r10, r1, r3, r0
-    str.w r0, [sp, #16]
-    umaal r1, r4, r5, r0
-    ldr.n r0, [sp, #88]
-    str.n r6, [sp, #20]
-    movw r6, #0x7daf
-    movt r6, #0x7b7e
-    umaal r7, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r1, r3, r6
-    str.w r6, [sp, #24]
-    umaal r1, r4, r5, r6
-    ldr.n r6, [sp, #48]
-    str.n r7, [sp, #32]
-    movw r7, #0xf6c8
-    movt r7, #0x1b9b
-    umaal r2, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r1, r3, r7
-    str.w r7, [sp, #40]
-    umaal r1, r4, r5, r7
-    ldr.n r7, [sp, #60]
-    str.n r2, [sp, #44]
-    movw r2, #0xa4d0
-    movt r2, #0xda77
-    umaal r0, r6, r12, r2
-    umaal r6, lr, r8, r2
+    and.w r5, r0, r5, asr #31
+    umaal r10, r5, r0, r0
+    adcs.w r6, r0, r0
+    umaal r9, r3, r12, r2
+    str.w r9, [sp, #60]
+    umaal r3, lr, r8, r2
     umaal lr, r10, r11, r2
-    umaal r10, r1, r3, r2
-    umaal r1, r4, r5, r2
-    str.w r2, [sp, #52]
-    movw r2, #0xc6bd
-    movt r2, #0x6045
-    umaal r6, r7, r12, r2
+    umaal r10, r5, r6, r2
+    and.w r9, r2, r0, asr #31
+    umaal r5, r9, r2, r2
+    adcs.w r0, r2, r2
+    ldr.w r2, [r1, #40]
+    umaal r3, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r2, [r1, #44]
+    str.n r3, [sp, #80]
+    umaal r4, r7, r12, r2
     umaal r7, lr, r8, r2
     umaal lr, r10, r11, r2
-    umaal r10, r1, r3, r2
-    str.w r2, [sp, #48]
-    umaal r1, r4, r5, r2
-    ldr.n r2, [sp, #72]
-    str.n r6, [sp, #60]
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r2, [r1, #48]
+    ldr.n r3, [sp, #64]
+    str.w r4, [sp, #84]
+    umaal r7, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r2, [r1, #52]
+    ldr.n r4, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r3, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r2, [r1, #56]
+    ldr.n r7, [sp, #76]
+    str.w r3, [sp, #68]
+    umaal r4, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r2, [r1, #60]
+    ldr.n r3, [sp, #72]
+    str.w r4, [sp, #76]
+    umaal r7, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r6, r2
+    umaal r5, r9, r0, r2
+    ldr.n r0, [r1, #36]
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.w r12, [r1, #52]
+    ldr.w r8, [r1, #56]
+    ldr.w r11, [r1, #60]
+    and.w r0, r2, r0, asr #31
+    umaal r0, r7, r2, r2
+    str.w r0, [sp, #72]
+    adcs.w r0, r2, r2
+    umaal r7, r3, r0, r4
+    str.w r7, [sp, #88]
+    and.w r1, r4, r2, asr #31
+    umaal r3, r1, r4, r4
+    adcs.w r2, r4, r4
+    umaal r3, lr, r0, r6
+    umaal lr, r1, r2, r6
+    and.w r4, r6, r4, asr #31
+    umaal r1, r4, r6, r6
+    ldr.n r7, [sp, #32]
+    str.n r3, [sp, #92]
+    adcs.w r3, r6, r6
+    umaal lr, r10, r0, r12
+    str.w lr, [sp, #96]
+    umaal r10, r1, r2, r12
+    umaal r1, r4, r3, r12
+    and.w r6, r12, r6, asr #31
+    umaal r4, r6, r12, r12
+    adcs.w lr, r12, r12
+    umaal r10, r5, r0, r8
+    str.w r10, [sp, #100]
+    umaal r5, r1, r2, r8
+    umaal r1, r4, r3, r8
+    umaal r4, r6, lr, r8
+    and.w r12, r8, r12, asr #31
+    umaal r6, r12, r8, r8
+    adcs.w r10, r8, r8
+    umaal r5, r9, r0, r11
+    umaal r9, r1, r2, r11
+    umaal r1, r4, r3, r11
+    umaal r4, r6, lr, r11
+    umaal r6, r12, r10, r11
+    str.w r5, [sp, #104]
+    str.w r9, [sp, #108]
+    str.n r1, [sp, #112]
+    str.n r4, [sp, #116]
+    str.w r6, [sp, #120]
+    and.w r0, r11, r8, asr #31
+    umaal r12, r0, r11, r11
+    ldr.w lr, [sp, #4]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #40]
+    str.w r0, [sp, #124]
+    mov.w r0, #0
+    mov.w r11, #0xac000000
+    @ Montgomery reduction
+    umaal r7, r0, lr, r11
+    umaal r0, r8, r9, r11
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #44]
+    str.w r12, [sp, #128]
+    umaal r8, r10, r1, r11
+    str.w r7, [sp, #4]
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    ldr.w r12, [sp, #16]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #52]
+    str.n r3, [sp, #8]
+    umaal r10, r2, r12, r11
+    umaal r2, r4, r5, r11
+    mov.w r7, #0
+    umaal r0, r7, lr, r3
+    str.w r0, [sp, #12]
+    umaal r7, r8, r9, r3
+    umaal r8, r10, r1, r3
+    umaal r10, r2, r12, r3
+    umaal r2, r4, r5, r3
+    movw r0, #0x5bda
+    movt r0, #0x1308
+    str.w r0, [sp, #16]
+    mov.w r3, #0
+    umaal r7, r3, lr, r0
+    str.w r7, [sp, #20]
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r1, r0
+    umaal r10, r2, r12, r0
+    umaal r2, r4, r5, r0
+    movw r0, #0x7daf
+    movt r0, #0x7b7e
+    str.w r0, [sp, #32]
+    mov.w r7, #0
+    umaal r3, r7, lr, r0
+    str.w r3, [sp, #36]
+    umaal r7, r8, r9, r0
+    umaal r8, r10, r1, r0
+    umaal r10, r2, r12, r0
+    umaal r2, r4, r5, r0
+    movw r0, #0xf6c8
+    movt r0, #0x1b9b
+    str.w r0, [sp, #40]
+    mov.w r3, #0
+    umaal r7, r3, lr, r0
+    umaal r3, r8, r9, r0
+    umaal r8, r10, r1, r0
+    umaal r10, r2, r12, r0
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #56]
+    str.n r7, [sp, #44]
+    movw r7, #0xa4d0
+    movt r7, #0xda77
+    umaal r3, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r2, r12, r7
+    umaal r2, r4, r5, r7
+    str.w r7, [sp, #48]
+    movw r7, #0xc6bd
+    movt r7, #0x6045
+    umaal r6, r0, lr, r7
+    umaal r0, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r2, r12, r7
+    str.w r7, [sp, #52]
+    umaal r2, r4, r5, r7
+    ldr.n r7, [sp, #60]
+    str.n r6, [sp, #56]
     movw r6, #0x1e1e
     movt r6, #0x4181
-    umaal r7, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r1, r3, r6
-    str.w r6, [sp, #64]
-    umaal r1, r4, r5, r6
-    ldr.n r6, [sp, #84]
-    str.n r7, [sp, #72]
-    movw r7, #0x66f5
-    movt r7, #64
-    umaal r2, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r1, r3, r7
-    ldr.w r12, [sp, #28]
-    ldr.w r8, [sp, #60]
-    ldr.w r11, [sp, #36]
-    ldr.n r3, [sp, #72]
-    str.n r7, [sp, #76]
-    umaal r1, r4, r5, r7
-    str.w r10, [sp, #84]
-    str.n r4, [sp, #88]
-    str.n r1, [sp, #144]
-    mov.w r1, #0
-    umaal r0, r1, r12, r9
-    umaal r1, r8, r11, r9
-    ldr.w r10, [sp, #4]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #20]
-    ldr.n r7, [sp, #8]
-    str.n r0, [sp, #28]
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, r8, r11, r7
-    umaal r8, r3, r10, r7
-    umaal r3, r2, r4, r7
-    umaal r2, r6, r5, r7
-    ldr.w r7, [sp, #16]
-    ldr.w r9, [sp, #24]
-    str.w r1, [sp, #4]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r3, r10, r7
-    umaal r3, r2, r4, r7
-    umaal r2, r6, r5, r7
-    ldr.n r7, [sp, #96]
-    str.n r0, [sp, #12]
-    mov.w r0, #0
-    umaal r1, r0, r12, r9
-    umaal r0, r8, r11, r9
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    ldr.w r9, [sp, #40]
-    str.w r1, [sp, #20]
-    umaal r0, r7, r12, r9
-    umaal r7, r8, r11, r9
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    ldr.w r1, [sp, #0]
-    ldr.w r9, [sp, #52]
-    str.w r0, [r1, #0]
-    umaal r7, lr, r12, r9
-    umaal lr, r8, r11, r9
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    ldr.w r0, [sp, #84]
-    ldr.w r9, [sp, #48]
-    umaal lr, r0, r12, r9
-    str.w lr, [sp, #0]
-    umaal r0, r8, r11, r9
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    ldr.w lr, [sp, #144]
-    ldr.w r9, [sp, #64]
-    umaal r0, lr, r12, r9
-    str.w r0, [sp, #36]
-    umaal lr, r8, r11, r9
-    umaal r8, r3, r10, r9
-    umaal r3, r2, r4, r9
-    umaal r2, r6, r5, r9
-    ldr.w r9, [sp, #88]
-    ldr.w r0, [sp, #76]
-    umaal lr, r9, r12, r0
-    umaal r9, r8, r11, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r2, r4, r0
-    umaal r2, r6, r5, r0
-    ldr.n r0, [sp, #112]
-    ldr.n r4, [sp, #120]
-    ldr.w r5, [sp, #104]
-    ldr.w r12, [sp, #56]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #0]
-    adds.n r0, r3, r0
-    ldr.n r3, [sp, #44]
-    str.w r0, [sp, #60]
-    adcs.w r0, r2, r4
-    ldr.n r2, [sp, #36]
-    ldr.n r4, [sp, #28]
-    str.w r0, [sp, #72]
-    adcs.w r0, r6, r5
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #12]
-    str.w r0, [sp, #84]
-    mov.w r0, #0xac000000
-    umaal r7, r12, r10, r0
-    str.w r7, [r1, #4]
-    umaal r12, r11, r3, r0
-    umaal r11, r2, r4, r0
-    umaal r2, lr, r5, r0
-    umaal lr, r9, r6, r0
-    ldr.w r7, [sp, #20]
-    umaal r9, r8, r7, r0
-    ldr.n r0, [sp, #68]
-    ldr.n r7, [sp, #8]
-    umaal r12, r0, r10, r7
-    str.w r12, [r1, #8]
-    umaal r0, r11, r3, r7
-    umaal r11, r2, r4, r7
-    umaal r2, lr, r5, r7
-    umaal lr, r9, r6, r7
-    ldr.w r12, [sp, #20]
-    umaal r9, r8, r12, r7
-    ldr.w r7, [sp, #80]
-    ldr.w r12, [sp, #16]
-    umaal r0, r7, r10, r12
-    str.w r0, [r1, #12]
-    umaal r7, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r0, [sp, #20]
-    umaal r9, r8, r0, r12
-    ldr.w r0, [sp, #92]
+    umaal r0, r7, lr, r6
+    umaal r7, r8, r9, r6
+    umaal r8, r10, r1, r6
+    umaal r10, r2, r12, r6
+    str.w r6, [sp, #132]
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #80]
+    str.n r0, [sp, #60]
+    movw r0, #0x66f5
+    movt r0, #64
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r10, r1, r0
+    umaal r10, r2, r12, r0
     ldr.w r12, [sp, #24]
-    umaal r7, r0, r10, r12
-    str.w r7, [r1, #16]
-    umaal r0, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r7, [sp, #20]
-    umaal r9, r8, r7, r12
-    ldr.w r7, [sp, #100]
-    ldr.w r12, [sp, #40]
-    umaal r0, r7, r10, r12
-    str.w r0, [r1, #20]
-    umaal r7, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r0, [sp, #20]
-    umaal r9, r8, r0, r12
-    ldr.w r0, [sp, #108]
-    ldr.w r12, [sp, #52]
-    umaal r7, r0, r10, r12
-    str.w r7, [r1, #24]
-    umaal r0, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r7, [sp, #20]
-    umaal r9, r8, r7, r12
-    ldr.w r7, [sp, #60]
-    ldr.w r12, [sp, #48]
-    umaal r0, r7, r10, r12
-    str.w r0, [r1, #28]
-    umaal r7, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r0, [sp, #20]
-    umaal r9, r8, r0, r12
-    ldr.w r0, [sp, #72]
+    ldr.w lr, [sp, #56]
+    ldr.w r9, [sp, #28]
+    ldr.n r1, [sp, #60]
+    str.n r0, [sp, #136]
+    umaal r2, r4, r5, r0
+    str.w r10, [sp, #80]
+    str.n r4, [sp, #140]
+    str.n r2, [sp, #144]
+    mov.w r0, #0
+    umaal r3, r0, r12, r11
+    umaal r0, lr, r9, r11
+    ldr.w r10, [sp, #4]
+    ldr.n r2, [sp, #12]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #8]
+    str.n r3, [sp, #24]
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    mov.w r3, #0
+    umaal r0, r3, r12, r5
+    umaal r3, lr, r9, r5
+    umaal lr, r1, r10, r5
+    umaal r1, r7, r2, r5
+    umaal r7, r6, r4, r5
+    ldr.w r5, [sp, #16]
+    ldr.w r11, [sp, #32]
+    str.w r0, [sp, #4]
+    mov.w r0, #0
+    umaal r3, r0, r12, r5
+    umaal r0, lr, r9, r5
+    umaal lr, r1, r10, r5
+    umaal r1, r7, r2, r5
+    umaal r7, r6, r4, r5
+    ldr.n r5, [sp, #84]
+    str.n r3, [sp, #12]
+    mov.w r3, #0
+    umaal r0, r3, r12, r11
+    umaal r3, lr, r9, r11
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    ldr.w r11, [sp, #40]
+    str.w r0, [sp, #20]
+    umaal r3, r5, r12, r11
+    umaal r5, lr, r9, r11
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    ldr.w r0, [sp, #0]
+    ldr.w r11, [sp, #48]
+    str.w r3, [r0, #0]
+    umaal r5, r8, r12, r11
+    umaal r8, lr, r9, r11
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    ldr.w r3, [sp, #80]
+    ldr.w r11, [sp, #52]
+    umaal r8, r3, r12, r11
+    str.w r8, [sp, #0]
+    umaal r3, lr, r9, r11
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    ldr.w r8, [sp, #144]
+    ldr.w r11, [sp, #132]
+    umaal r3, r8, r12, r11
+    str.w r3, [sp, #28]
+    umaal r8, lr, r9, r11
+    umaal lr, r1, r10, r11
+    umaal r1, r7, r2, r11
+    umaal r7, r6, r4, r11
+    ldr.w r11, [sp, #140]
+    ldr.w r3, [sp, #136]
+    umaal r8, r11, r12, r3
+    umaal r11, lr, r9, r3
+    umaal lr, r1, r10, r3
+    umaal r1, r7, r2, r3
+    umaal r7, r6, r4, r3
+    ldr.n r2, [sp, #96]
+    ldr.n r3, [sp, #100]
+    ldr.w r4, [sp, #104]
     ldr.w r12, [sp, #64]
-    umaal r7, r0, r10, r12
-    str.w r7, [r1, #32]
-    umaal r0, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.w r7, [sp, #20]
-    umaal r9, r8, r7, r12
-    ldr.w r7, [sp, #84]
-    ldr.w r12, [sp, #76]
-    umaal r0, r7, r10, r12
-    umaal r7, r11, r3, r12
-    umaal r11, r2, r4, r12
-    umaal r2, lr, r5, r12
-    umaal lr, r9, r6, r12
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #116]
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #128]
-    ldr.w r10, [sp, #132]
-    str.w r0, [r1, #36]
-    umaal r9, r8, r3, r12
-    adcs.w r0, r7, r4
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [sp, #136]
-    str.w r0, [r1, #40]
-    adcs.w r0, r11, r5
-    adcs.w r2, r2, r6
-    adcs.w r5, lr, r10
-    adcs.w r3, r9, r3
-    adcs.w r4, r8, r4
-    str.n r0, [r1, #44]
-    str.n r2, [r1, #48]
-    str.n r5, [r1, #52]
-    str.n r3, [r1, #56]
-    str.w r4, [r1, #60]
-    addw sp, sp, #152
+    ldr.w r9, [sp, #36]
+    ldr.w r10, [sp, #0]
+    adds.n r1, r1, r2
+    ldr.n r2, [sp, #44]
+    str.w r1, [sp, #56]
+    adcs.w r1, r7, r3
+    ldr.n r3, [sp, #28]
+    ldr.n r7, [sp, #24]
+    str.w r1, [sp, #60]
+    adcs.w r1, r6, r4
+    ldr.n r4, [sp, #4]
+    ldr.n r6, [sp, #12]
+    str.w r1, [sp, #80]
+    mov.w r1, #0xac000000
+    umaal r5, r12, r9, r1
+    str.w r5, [r0, #4]
+    umaal r12, r10, r2, r1
+    umaal r10, r3, r7, r1
+    umaal r3, r8, r4, r1
+    umaal r8, r11, r6, r1
+    ldr.w r5, [sp, #20]
+    umaal r11, lr, r5, r1
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #8]
+    umaal r12, r1, r9, r5
+    str.w r12, [r0, #8]
+    umaal r1, r10, r2, r5
+    umaal r10, r3, r7, r5
+    umaal r3, r8, r4, r5
+    umaal r8, r11, r6, r5
+    ldr.w r12, [sp, #20]
+    umaal r11, lr, r12, r5
+    ldr.w r5, [sp, #76]
+    ldr.w r12, [sp, #16]
+    umaal r1, r5, r9, r12
+    str.w r1, [r0, #12]
+    umaal r5, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r1, [sp, #20]
+    umaal r11, lr, r1, r12
+    ldr.w r1, [sp, #72]
+    ldr.w r12, [sp, #32]
+    umaal r5, r1, r9, r12
+    str.w r5, [r0, #16]
+    umaal r1, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r5, [sp, #20]
+    umaal r11, lr, r5, r12
+    ldr.w r5, [sp, #88]
+    ldr.w r12, [sp, #40]
+    umaal r1, r5, r9, r12
+    str.w r1, [r0, #20]
+    umaal r5, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r1, [sp, #20]
+    umaal r11, lr, r1, r12
+    ldr.w r1, [sp, #92]
+    ldr.w r12, [sp, #48]
+    umaal r5, r1, r9, r12
+    str.w r5, [r0, #24]
+    umaal r1, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r5, [sp, #20]
+    umaal r11, lr, r5, r12
+    ldr.w r5, [sp, #56]
+    ldr.w r12, [sp, #52]
+    umaal r1, r5, r9, r12
+    str.w r1, [r0, #28]
+    umaal r5, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r1, [sp, #20]
+    umaal r11, lr, r1, r12
+    ldr.w r1, [sp, #60]
+    ldr.w r12, [sp, #132]
+    umaal r5, r1, r9, r12
+    str.w r5, [r0, #32]
+    umaal r1, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.w r5, [sp, #20]
+    umaal r11, lr, r5, r12
+    ldr.w r5, [sp, #80]
+    ldr.w r12, [sp, #136]
+    umaal r1, r5, r9, r12
+    umaal r5, r10, r2, r12
+    umaal r10, r3, r7, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r11, r6, r12
+    ldr.n r2, [sp, #20]
+    ldr.n r4, [sp, #108]
+    ldr.n r6, [sp, #112]
+    ldr.n r7, [sp, #116]
+    ldr.w r9, [sp, #120]
+    str.w r1, [r0, #36]
+    umaal r11, lr, r2, r12
+    adcs.w r1, r5, r4
+    ldr.n r2, [sp, #128]
+    ldr.n r4, [sp, #124]
+    str.w r1, [r0, #40]
+    adcs.w r1, r10, r6
+    adcs.w r3, r3, r7
+    adcs.w r5, r8, r9
+    adcs.w r2, r11, r2
+    adcs.w r4, lr, r4
+    str.n r1, [r0, #44]
+    str.n r3, [r0, #48]
+    str.n r5, [r0, #52]
+    str.n r2, [r0, #56]
+    str.w r4, [r0, #60]
+    addw sp, sp, #148
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1643,7 +1601,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[16], const uint32_t a[16])
 @   c = a
 @   a below 2p; result below p
-@   stack: 60 bytes
+@   stack: 96 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -1661,8 +1619,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #24
-    .cfi_def_cfa_offset 60
+    subw sp, sp, #60
+    .cfi_def_cfa_offset 96
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1683,111 +1641,114 @@ sike_fp_reduce:
     ldr.n r3, [r1, #52]
     str.n r3, [sp, #8]
     sbcs r3, r4, #0xffffffff
+    ldr.n r4, [r1, #56]
+    ldr.n r1, [r1, #60]
+    str.w r4, [sp, #12]
     sbcs r4, r5, #0xffffffff
     sbcs r5, r6, #0xffffffff
     sbcs r6, r7, #0xffffffff
-    ldr.n r7, [r1, #56]
-    ldr.n r1, [r1, #60]
-    str.w r6, [sp, #12]
-    sbcs r6, r12, #0xffffffff
+    sbcs r7, r12, #0xffffffff
     ldr.w r12, [sp, #4]
-    str.w r6, [sp, #16]
-    mvn.w r6, #0x54000000
-    sbcs.w lr, lr, r6
-    movw r6, #0xe7a0
-    movt r6, #0x2211
-    sbcs.w r8, r8, r6
-    movw r6, #0x5bda
-    movt r6, #0x1308
-    sbcs.w r9, r9, r6
-    movw r6, #0x7daf
-    movt r6, #0x7b7e
-    sbcs.w r10, r10, r6
-    movw r6, #0xf6c8
-    movt r6, #0x1b9b
-    sbcs.w r6, r11, r6
+    str.w r7, [sp, #16]
+    mvn.w r7, #0x54000000
+    sbcs.w lr, lr, r7
+    str.w lr, [sp, #20]
+    movw lr, #0xe7a0
+    movt lr, #0x2211
+    sbcs.w r8, r8, lr
+    str.w r8, [sp, #24]
+    movw r8, #0x5bda
+    movt r8, #0x1308
+    sbcs.w r9, r9, r8
+    str.w r9, [sp, #28]
+    movw r9, #0x7daf
+    movt r9, #0x7b7e
+    sbcs.w r10, r10, r9
+    str.w r10, [sp, #32]
+    movw r10, #0xf6c8
+    movt r10, #0x1b9b
+    str.w r10, [sp, #36]
+    sbcs.w r10, r11, r10
     ldr.w r11, [sp, #8]
-    str.w r6, [sp, #20]
-    movw r6, #0xa4d0
-    movt r6, #0xda77
-    sbcs.w r6, r12, r6
-    ldr.w r12, [sp, #0]
-    str.w r6, [sp, #4]
-    movw r6, #0xc6bd
-    movt r6, #0x6045
-    sbcs.w r11, r11, r6
-    movw r6, #0x1e1e
-    movt r6, #0x4181
-    sbcs.w r6, r7, r6
-    movw r7, #0x66f5
-    movt r7, #64
-    sbcs.n r1, r7
-    ldr.n r7, [sp, #12]
-    str.w r1, [sp, #8]
+    str.w r10, [sp, #40]
+    movw r10, #0xa4d0
+    movt r10, #0xda77
+    str.w r10, [sp, #44]
+    sbcs.w r12, r12, r10
+    ldr.w r10, [sp, #12]
+    str.w r12, [sp, #4]
+    movw r12, #0xc6bd
+    movt r12, #0x6045
+    str.w r12, [sp, #48]
+    sbcs.w r12, r11, r12
+    ldr.w r11, [sp, #0]
+    str.w r12, [sp, #8]
+    movw r12, #0x1e1e
+    movt r12, #0x4181
+    sbcs.w r10, r10, r12
+    str.w r10, [sp, #12]
+    movw r10, #0x66f5
+    movt r10, #64
+    str.w r10, [sp, #52]
+    sbcs.w r1, r1, r10
+    ldr.w r10, [sp, #16]
+    str.w r1, [sp, #56]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
-    str.w r0, [r12, #0]
+    str.w r0, [r11, #0]
     adcs.w r0, r2, r1
-    ldr.w r2, [sp, #16]
-    str.w r0, [r12, #4]
+    ldr.w r2, [sp, #20]
+    str.w r0, [r11, #4]
     adcs.w r0, r3, r1
-    str.w r0, [r12, #8]
+    ldr.w r3, [sp, #24]
+    str.w r0, [r11, #8]
     adcs.w r0, r4, r1
-    str.w r0, [r12, #12]
+    ldr.w r4, [sp, #28]
+    str.w r0, [r11, #12]
     adcs.w r0, r5, r1
-    str.w r0, [r12, #16]
-    adcs.w r0, r7, r1
-    ldr.w r3, [sp, #20]
-    str.w r0, [r12, #20]
-    adcs.w r0, r2, r1
-    ldr.w r2, [sp, #4]
-    str.w r0, [r12, #24]
-    mvn.w r0, #0x54000000
-    and.w r0, r1, r0
-    adcs.w r0, lr, r0
-    str.w r0, [r12, #28]
-    movw r0, #0xe7a0
-    movt r0, #0x2211
-    and.w r0, r1, r0
-    adcs.w r0, r8, r0
-    str.w r0, [r12, #32]
-    movw r0, #0x5bda
-    movt r0, #0x1308
-    and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    str.w r0, [r12, #36]
-    movw r0, #0x7daf
-    movt r0, #0x7b7e
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
-    str.w r0, [r12, #40]
-    movw r0, #0xf6c8
-    movt r0, #0x1b9b
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    ldr.w r3, [sp, #8]
-    str.w r0, [r12, #44]
-    movw r0, #0xa4d0
-    movt r0, #0xda77
-    and.w r0, r1, r0
+    ldr.w r5, [sp, #32]
+    str.w r0, [r11, #16]
+    adcs.w r0, r6, r1
+    ldr.w r6, [sp, #36]
+    str.w r0, [r11, #20]
+    adcs.w r0, r10, r1
+    ldr.w r10, [sp, #40]
+    str.w r0, [r11, #24]
+    and.w r0, r1, r7
     adcs.w r0, r2, r0
-    str.w r0, [r12, #48]
-    movw r0, #0xc6bd
-    movt r0, #0x6045
-    and.w r0, r1, r0
-    adcs.w r0, r11, r0
-    str.w r0, [r12, #52]
-    movw r0, #0x1e1e
-    movt r0, #0x4181
-    and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    str.w r0, [r12, #56]
-    movw r0, #0x66f5
-    movt r0, #64
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    str.w r0, [r12, #60]
-    addw sp, sp, #24
+    and.w r2, r1, lr
+    adcs.w r2, r3, r2
+    ldr.w r3, [sp, #44]
+    str.w r0, [r11, #28]
+    and.w r0, r1, r8
+    ldr.w r7, [sp, #4]
+    str.w r2, [r11, #32]
+    adcs.w r0, r4, r0
+    and.w r2, r1, r9
+    ldr.w r4, [sp, #48]
+    ldr.w lr, [sp, #8]
+    ldr.w r8, [sp, #12]
+    str.w r0, [r11, #36]
+    adcs.w r0, r5, r2
+    and.w r2, r1, r6
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    str.w r0, [r11, #40]
+    adcs.w r0, r10, r2
+    str.w r0, [r11, #44]
+    and.w r0, r1, r3
+    adcs.w r0, r7, r0
+    str.w r0, [r11, #48]
+    and.w r0, r1, r4
+    adcs.w r0, lr, r0
+    str.w r0, [r11, #52]
+    and.w r0, r1, r12
+    adcs.w r0, r8, r0
+    and.w r1, r1, r5
+    adcs.w r1, r6, r1
+    str.w r0, [r11, #56]
+    str.w r1, [r11, #60]
+    addw sp, sp, #60
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -1439,7 +1439,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[20], const uint32_t a[20])
 @   c = a
 @   a below 2p; result below p
-@   stack: 76 bytes
+@   stack: 116 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -1457,8 +1457,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #40
-    .cfi_def_cfa_offset 76
+    subw sp, sp, #80
+    .cfi_def_cfa_offset 116
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -1493,137 +1493,139 @@ sike_fp_reduce:
     sbcs r12, r12, #0xffffffff
     ldr.n r7, [r1, #72]
     ldr.n r1, [r1, #76]
-    str.w r2, [sp, #28]
+    str.w r7, [sp, #28]
     sbcs lr, lr, #0xffffffff
-    sbcs r2, r8, #0xffffffff
+    sbcs r7, r8, #0xffffffff
     ldr.w r8, [sp, #4]
-    str.w r2, [sp, #32]
-    movw r2, #0xffff
-    movt r2, #0x6e01
-    sbcs.w r9, r9, r2
-    movw r2, #0xb02e
-    movt r2, #0xaa5a
-    sbcs.w r10, r10, r2
-    movw r2, #0x4de8
-    movt r2, #0xb178
-    sbcs.w r2, r11, r2
+    str.w r7, [sp, #32]
+    movw r7, #0xffff
+    movt r7, #0x6e01
+    sbcs.w r9, r9, r7
+    str.w r9, [sp, #36]
+    movw r9, #0xb02e
+    movt r9, #0xaa5a
+    sbcs.w r10, r10, r9
+    str.w r10, [sp, #40]
+    movw r10, #0x4de8
+    movt r10, #0xb178
+    str.w r10, [sp, #44]
+    sbcs.w r10, r11, r10
     ldr.w r11, [sp, #8]
-    str.w r2, [sp, #36]
-    movw r2, #0xf9ab
-    movt r2, #0x48f
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #12]
-    str.w r2, [sp, #4]
-    movw r2, #0xbf45
-    movt r2, #0x9ae7
-    sbcs.w r2, r11, r2
+    str.w r10, [sp, #48]
+    movw r10, #0xf9ab
+    movt r10, #0x48f
+    str.w r10, [sp, #52]
+    sbcs.w r8, r8, r10
+    ldr.w r10, [sp, #12]
+    str.w r8, [sp, #4]
+    movw r8, #0xbf45
+    movt r8, #0x9ae7
+    str.w r8, [sp, #56]
+    sbcs.w r8, r11, r8
     ldr.w r11, [sp, #16]
-    str.w r2, [sp, #8]
-    movw r2, #0x252a
-    movt r2, #0x10c4
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #20]
-    str.w r2, [sp, #12]
-    movw r2, #0xb2fa
-    movt r2, #0xb255
-    sbcs.w r2, r11, r2
+    str.w r8, [sp, #8]
+    movw r8, #0x252a
+    movt r8, #0x10c4
+    str.w r8, [sp, #60]
+    sbcs.w r8, r10, r8
+    ldr.w r10, [sp, #20]
+    str.w r8, [sp, #12]
+    movw r8, #0xb2fa
+    movt r8, #0xb255
+    str.w r8, [sp, #64]
+    sbcs.w r8, r11, r8
     ldr.w r11, [sp, #24]
-    str.w r2, [sp, #16]
-    movw r2, #0xd88c
-    movt r2, #0x51e7
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #0]
-    str.w r2, [sp, #20]
-    movw r2, #0x10c2
-    movt r2, #0x8190
-    sbcs.w r11, r11, r2
-    movw r2, #0xa768
-    movt r2, #0x7bf6
-    sbcs.w r2, r7, r2
+    str.w r8, [sp, #16]
+    movw r8, #0xd88c
+    movt r8, #0x51e7
+    str.w r8, [sp, #68]
+    sbcs.w r8, r10, r8
+    ldr.w r10, [sp, #28]
+    str.w r8, [sp, #20]
+    movw r8, #0x10c2
+    movt r8, #0x8190
+    str.w r8, [sp, #72]
+    sbcs.w r8, r11, r8
+    ldr.w r11, [sp, #0]
+    str.w r8, [sp, #24]
+    movw r8, #0xa768
+    movt r8, #0x7bf6
+    sbcs.w r10, r10, r8
+    str.w r10, [sp, #28]
     sbcs r1, r1, #2
-    ldr.n r7, [sp, #28]
-    str.n r1, [sp, #24]
+    ldr.w r10, [sp, #32]
+    str.w r1, [sp, #76]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
-    str.w r0, [r8, #0]
-    adcs.w r0, r7, r1
-    ldr.w r7, [sp, #32]
-    str.w r0, [r8, #4]
+    str.w r0, [r11, #0]
+    adcs.w r0, r2, r1
+    ldr.w r2, [sp, #36]
+    str.w r0, [r11, #4]
     adcs.w r0, r3, r1
-    ldr.w r3, [sp, #36]
-    str.w r0, [r8, #8]
+    ldr.w r3, [sp, #40]
+    str.w r0, [r11, #8]
     adcs.w r0, r4, r1
-    str.w r0, [r8, #12]
+    ldr.w r4, [sp, #44]
+    str.w r0, [r11, #12]
     adcs.w r0, r5, r1
-    str.w r0, [r8, #16]
+    str.w r0, [r11, #16]
     adcs.w r0, r6, r1
-    str.w r0, [r8, #20]
-    adcs.w r0, r12, r1
-    str.w r0, [r8, #24]
+    adcs.w r5, r12, r1
+    ldr.w r6, [sp, #48]
+    str.w r0, [r11, #20]
+    str.w r5, [r11, #24]
     adcs.w r0, lr, r1
-    str.w r0, [r8, #28]
-    adcs.w r0, r7, r1
-    str.w r0, [r8, #32]
-    movw r0, #0xffff
-    movt r0, #0x6e01
-    and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    str.w r0, [r8, #36]
-    movw r0, #0xb02e
-    movt r0, #0xaa5a
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
-    movw r4, #0x4de8
-    movt r4, #0xb178
-    and.w r4, r1, r4
-    adcs.n r3, r4
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #12]
-    str.w r0, [r8, #40]
-    str.w r3, [r8, #44]
-    movw r0, #0xf9ab
-    movt r0, #0x48f
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #20]
-    str.w r0, [r8, #48]
-    movw r0, #0xbf45
-    movt r0, #0x9ae7
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    str.w r0, [r8, #52]
-    movw r0, #0x252a
-    movt r0, #0x10c4
-    and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    ldr.w r5, [sp, #24]
-    str.w r0, [r8, #56]
-    movw r0, #0xb2fa
-    movt r0, #0xb255
-    and.w r0, r1, r0
+    ldr.w r5, [sp, #52]
+    str.w r0, [r11, #28]
+    adcs.w r0, r10, r1
+    and.w r7, r1, r7
+    adcs.n r2, r7
+    ldr.n r7, [sp, #4]
+    ldr.w r12, [sp, #56]
+    str.w r0, [r11, #32]
+    and.w r0, r1, r9
+    ldr.w lr, [sp, #8]
+    ldr.w r9, [sp, #60]
+    str.w r2, [r11, #36]
     adcs.w r0, r3, r0
-    str.w r0, [r8, #60]
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    str.w r0, [r8, #64]
-    movw r0, #0x10c2
-    movt r0, #0x8190
-    and.w r0, r1, r0
-    adcs.w r0, r11, r0
-    str.w r0, [r8, #68]
-    movw r0, #0xa768
-    movt r0, #0x7bf6
-    and.w r0, r1, r0
-    adcs.w r0, r2, r0
-    str.w r0, [r8, #72]
-    and.w r0, r1, #2
+    and.w r2, r1, r4
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #64]
+    str.w r0, [r11, #40]
+    adcs.w r0, r6, r2
+    and.w r2, r1, r5
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #68]
+    str.w r0, [r11, #44]
+    adcs.w r0, r7, r2
+    and.w r2, r1, r12
+    ldr.w r7, [sp, #20]
+    ldr.w r12, [sp, #72]
+    str.w r0, [r11, #48]
+    adcs.w r0, lr, r2
+    and.w r2, r1, r9
+    ldr.w lr, [sp, #24]
+    ldr.w r9, [sp, #28]
+    str.w r0, [r11, #52]
+    adcs.w r0, r3, r2
+    ldr.w r2, [sp, #76]
+    str.w r0, [r11, #56]
+    and.w r0, r1, r4
     adcs.w r0, r5, r0
-    str.w r0, [r8, #76]
-    addw sp, sp, #40
+    str.w r0, [r11, #60]
+    and.w r0, r1, r6
+    adcs.w r0, r7, r0
+    str.w r0, [r11, #64]
+    and.w r0, r1, r12
+    adcs.w r0, lr, r0
+    str.w r0, [r11, #68]
+    and.w r0, r1, r8
+    adcs.w r0, r9, r0
+    str.w r0, [r11, #72]
+    and.w r0, r1, #2
+    adcs.w r0, r2, r0
+    str.w r0, [r11, #76]
+    addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -1178,7 +1178,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[20], const uint32_t a[20])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 232 bytes
+@   stack: 228 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -1196,760 +1196,699 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #196
-    .cfi_def_cfa_offset 232
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r2, [r1, #20]
+    subw sp, sp, #192
+    .cfi_def_cfa_offset 228
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r3, r12, r12
+    umull r0, r7, r2, r2
     str.w r0, [sp, #4]
-    mov.w r11, #0
-    umull r0, r4, lr, r12
-    umaal r4, r11, r8, r12
-    mov.w r5, #0
-    umaal r11, r5, r9, r12
-    mov.w r6, #0
-    umaal r5, r6, r10, r12
-    umaal r0, r3, r12, lr
-    str.w r0, [sp, #8]
-    umaal r3, r4, lr, lr
-    umaal r4, r11, r8, lr
-    umaal r11, r5, r9, lr
-    umaal r5, r6, r10, lr
+    adds.w r12, r2, r2
     mov.w r0, #0
-    umaal r3, r0, r12, r8
-    str.w r3, [sp, #12]
-    umaal r0, r4, lr, r8
-    umaal r4, r11, r8, r8
-    umaal r11, r5, r9, r8
-    umaal r5, r6, r10, r8
-    mov.w r3, #0
-    umaal r0, r3, r12, r9
-    str.w r0, [sp, #16]
-    umaal r3, r4, lr, r9
-    umaal r4, r11, r8, r9
-    umaal r11, r5, r9, r9
-    umaal r5, r6, r10, r9
+    umaal r7, r0, r12, r3
+    str.w r7, [sp, #8]
+    and.w lr, r3, r2, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
+    mov.w r2, #0
+    umaal r0, r2, r12, r4
+    umaal r2, lr, r8, r4
+    and.w r9, r4, r3, asr #31
+    umaal lr, r9, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r0, [sp, #12]
     mov.w r0, #0
-    umaal r3, r0, r12, r10
-    str.w r3, [sp, #20]
-    umaal r0, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r6, r10, r10
-    lsl.w r3, r2, #1
-    mov.w r7, #0
-    umaal r0, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #24]
-    str.n r2, [sp, #24]
-    str.w r0, [sp, #28]
-    lsl.w r0, r3, #1
-    orr.w r0, r0, r2, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #28]
-    str.n r3, [sp, #32]
-    str.w r7, [sp, #36]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #32]
-    str.n r0, [sp, #40]
-    str.w r2, [sp, #44]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #36]
-    str.n r3, [sp, #48]
-    str.w r7, [sp, #52]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #40]
-    str.n r0, [sp, #56]
-    str.w r2, [sp, #60]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #44]
-    str.n r3, [sp, #64]
-    str.w r7, [sp, #68]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #72]
-    str.n r3, [sp, #76]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #48]
-    str.n r2, [sp, #80]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #84]
-    str.n r0, [sp, #88]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #52]
-    str.n r7, [sp, #92]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #96]
-    str.n r3, [sp, #100]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #56]
-    str.n r2, [sp, #104]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #108]
-    str.n r0, [sp, #112]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #60]
-    str.n r7, [sp, #116]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #120]
-    str.n r3, [sp, #124]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #64]
-    str.n r2, [sp, #128]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #132]
-    str.n r0, [sp, #136]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #68]
-    str.n r7, [sp, #140]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #144]
-    str.n r3, [sp, #148]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #72]
-    ldr.n r1, [r1, #76]
-    str.w r2, [sp, #152]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #156]
-    str.n r0, [sp, #160]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    str.w r7, [sp, #164]
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [sp, #24]
-    ldr.n r7, [sp, #32]
-    str.w r1, [sp, #168]
-    lsl.w r1, r1, #1
-    orr.w r1, r1, r3, lsr #31
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r5, r9, r1
-    umaal r5, r6, r10, r1
-    str.n r1, [sp, #172]
-    str.n r3, [sp, #176]
-    str.w r4, [sp, #180]
-    str.w r11, [sp, #184]
-    str.n r6, [sp, #188]
-    str.n r5, [sp, #192]
-    umull r1, r3, r0, r0
-    str.w r1, [sp, #24]
-    umull r1, r12, r7, r0
-    ldr.w lr, [sp, #92]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #104]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #116]
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #64]
-    ldr.w r6, [sp, #128]
-    umaal r12, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r1, r3, r0, r7
-    str.w r1, [sp, #32]
-    umaal r3, r12, r7, r7
-    umaal r12, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r4, r7
-    mov.w r1, #0
-    umaal r3, r1, r0, r8
-    str.w r3, [sp, #40]
-    umaal r1, r12, r7, r8
-    umaal r12, lr, r8, r8
-    umaal lr, r9, r10, r8
-    umaal r9, r11, r4, r8
-    mov.w r3, #0
-    umaal r1, r3, r0, r10
-    str.w r1, [sp, #48]
-    umaal r3, r12, r7, r10
-    umaal r12, lr, r8, r10
-    umaal lr, r9, r10, r10
-    umaal r9, r11, r4, r10
-    mov.w r1, #0
-    umaal r3, r1, r0, r4
-    str.w r3, [sp, #56]
-    umaal r1, r12, r7, r4
-    umaal r12, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r4, r4
-    lsl.w r3, r5, #1
-    umaal r1, r6, r0, r3
-    umaal r6, r12, r7, r3
-    umaal r12, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    ldr.n r3, [sp, #140]
-    ldr.n r5, [sp, #76]
-    str.w r1, [sp, #92]
-    umaal r6, r3, r0, r5
-    umaal r3, r12, r7, r5
-    umaal r12, lr, r8, r5
+    umaal r2, r0, r12, r5
+    str.w r2, [sp, #16]
+    umaal r0, lr, r8, r5
     umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    ldr.n r1, [sp, #152]
-    ldr.n r5, [sp, #88]
-    str.w r6, [sp, #76]
-    umaal r3, r1, r0, r5
-    umaal r1, r12, r7, r5
-    umaal r12, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    ldr.n r5, [sp, #164]
-    ldr.n r6, [sp, #100]
-    str.w r3, [sp, #88]
-    umaal r1, r5, r0, r6
-    umaal r5, r12, r7, r6
-    umaal r12, lr, r8, r6
+    and.w r11, r5, r4, asr #31
+    umaal r9, r11, r5, r5
+    adcs.w r2, r5, r5
+    mov.w r4, #0
+    umaal r0, r4, r12, r6
+    str.w r0, [sp, #20]
+    umaal r4, lr, r8, r6
     umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r3, [sp, #112]
-    ldr.n r6, [sp, #176]
-    str.w r1, [sp, #100]
-    umaal r5, r2, r0, r3
-    umaal r2, r12, r7, r3
-    umaal r12, lr, r8, r3
+    umaal r9, r11, r2, r6
+    and.w r0, r6, r5, asr #31
+    umaal r11, r0, r6, r6
+    adcs.w r5, r6, r6
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
     umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    ldr.n r1, [sp, #124]
-    ldr.n r3, [sp, #180]
-    str.w r5, [sp, #104]
-    umaal r2, r6, r0, r1
-    umaal r6, r12, r7, r1
-    umaal r12, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.n r1, [sp, #136]
-    ldr.n r5, [sp, #184]
-    umaal r6, r3, r0, r1
-    umaal r3, r12, r7, r1
-    umaal r12, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.w r1, [sp, #148]
-    umaal r3, r5, r0, r1
-    str.w r3, [sp, #112]
-    umaal r5, r12, r7, r1
-    umaal r12, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.n r1, [sp, #192]
-    ldr.n r3, [sp, #160]
-    umaal r5, r1, r0, r3
-    str.w r5, [sp, #116]
-    umaal r1, r12, r7, r3
-    umaal r12, lr, r8, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #24]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #32]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
     umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    ldr.n r3, [sp, #188]
-    ldr.n r5, [sp, #172]
-    umaal r1, r3, r0, r5
-    umaal r3, r12, r7, r5
-    umaal r12, lr, r8, r5
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #32]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r4, [sp, #40]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #48]
+    str.n r6, [sp, #44]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #56]
+    str.n r6, [sp, #52]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #60]
+    str.n r4, [sp, #56]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #64]
+    str.n r6, [sp, #60]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #68]
+    str.n r4, [sp, #64]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #72]
+    str.n r6, [sp, #68]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #76]
+    str.n r4, [sp, #72]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    mov.w r7, #0
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    ldr.w r12, [r1, #16]
+    ldr.w r8, [r1, #20]
+    str.w r6, [sp, #76]
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    str.n r4, [sp, #80]
+    str.n r7, [sp, #84]
+    str.w lr, [sp, #88]
+    str.w r9, [sp, #92]
+    and.w r2, r8, r12, asr #31
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [r1, #24]
+    str.w r0, [sp, #96]
+    str.w r11, [sp, #100]
+    umaal r2, r3, r8, r8
+    ldr.n r0, [sp, #48]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [r1, #32]
+    str.w r2, [sp, #44]
+    adcs.w r12, r8, r8
+    umaal r3, r0, r12, r4
+    and.w lr, r4, r8, asr #31
+    umaal r0, lr, r4, r4
+    adcs.w r8, r4, r4
+    umaal r0, r6, r12, r5
+    ldr.n r2, [sp, #56]
+    str.n r3, [sp, #48]
+    umaal r6, lr, r8, r5
+    and.w r9, r5, r4, asr #31
+    umaal lr, r9, r5, r5
+    adcs.w r10, r5, r5
+    ldr.n r3, [r1, #36]
+    ldr.n r4, [sp, #60]
+    str.w r0, [sp, #52]
+    umaal r6, r2, r12, r7
+    umaal r2, lr, r8, r7
+    umaal lr, r9, r10, r7
+    and.w r11, r7, r5, asr #31
+    umaal r9, r11, r7, r7
+    adcs.w r0, r7, r7
+    ldr.n r5, [r1, #40]
+    str.n r6, [sp, #56]
+    umaal r2, r4, r12, r3
+    ldr.n r6, [sp, #64]
+    str.n r2, [sp, #60]
+    umaal r4, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r0, r3
+    and.w r2, r3, r7, asr #31
+    umaal r11, r2, r3, r3
+    adcs.w r3, r3, r3
+    umaal r4, r6, r12, r5
+    umaal r6, lr, r8, r5
     umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    ldr.w r8, [sp, #64]
-    ldr.w r10, [sp, #72]
-    ldr.n r0, [sp, #112]
-    ldr.n r4, [sp, #84]
-    ldr.w r5, [sp, #116]
-    str.w lr, [sp, #124]
-    str.w r11, [sp, #128]
-    str.w r9, [sp, #140]
-    mov.w r7, #0
-    umaal r2, r7, r8, r8
-    umaal r7, r6, r10, r8
-    umaal r6, r0, r4, r8
-    ldr.w lr, [sp, #96]
-    ldr.w r9, [sp, #108]
-    ldr.w r11, [sp, #120]
-    str.w r2, [sp, #64]
-    umaal r0, r5, lr, r8
-    umaal r5, r1, r9, r8
-    mov.w r2, #0
-    umaal r7, r2, r8, r10
+    umaal r9, r11, r0, r5
+    umaal r11, r2, r3, r5
+    ldr.n r5, [r1, #44]
+    ldr.n r7, [sp, #68]
+    str.w r4, [sp, #64]
+    umaal r6, r7, r12, r5
+    umaal r7, lr, r8, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r11, r0, r5
+    umaal r11, r2, r3, r5
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #52]
+    ldr.n r6, [sp, #76]
     str.w r7, [sp, #72]
-    umaal r2, r6, r10, r10
-    umaal r6, r0, r4, r10
-    umaal r0, r5, lr, r10
-    umaal r5, r1, r9, r10
-    mov.w r7, #0
-    umaal r2, r7, r8, r4
-    str.w r2, [sp, #84]
-    umaal r7, r6, r10, r4
-    umaal r6, r0, r4, r4
-    umaal r0, r5, lr, r4
-    umaal r5, r1, r9, r4
-    mov.w r2, #0
-    umaal r7, r2, r8, lr
-    str.w r7, [sp, #96]
-    umaal r2, r6, r10, lr
-    umaal r6, r0, r4, lr
-    umaal r0, r5, lr, lr
-    umaal r5, r1, r9, lr
-    mov.w r7, #0
-    umaal r2, r7, r8, r9
-    str.w r2, [sp, #108]
-    umaal r7, r6, r10, r9
-    umaal r6, r0, r4, r9
-    umaal r0, r5, lr, r9
-    umaal r5, r1, r9, r9
-    lsl.w r2, r11, #1
-    umaal r7, r3, r8, r2
-    umaal r3, r6, r10, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r9, r2
-    ldr.w r2, [sp, #136]
-    ldr.w r11, [sp, #124]
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #56]
+    ldr.n r7, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #60]
+    ldr.n r5, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #64]
+    ldr.n r6, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #68]
+    ldr.n r7, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r6, r7, r12, r4
+    umaal r7, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #72]
+    ldr.n r5, [sp, #100]
+    str.w r6, [sp, #92]
+    umaal r7, r5, r12, r4
+    umaal r5, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    umaal r11, r2, r3, r4
+    ldr.n r4, [r1, #76]
+    ldr.n r6, [sp, #96]
+    str.w r7, [sp, #100]
+    umaal r5, r6, r12, r4
+    umaal r6, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r0, r4
+    ldr.n r0, [r1, #36]
+    ldr.n r7, [r1, #40]
+    ldr.w r12, [sp, #84]
+    ldr.w r8, [r1, #44]
+    ldr.w r10, [sp, #88]
+    str.w r9, [sp, #96]
+    umaal r11, r2, r3, r4
+    str.w r2, [sp, #104]
+    str.w r11, [sp, #108]
+    and.w r0, r7, r0, asr #31
+    umaal r0, r12, r7, r7
+    adcs.w r9, r7, r7
+    ldr.n r2, [r1, #48]
+    str.n r0, [sp, #84]
+    umaal r12, r10, r9, r8
+    and.w r11, r8, r7, asr #31
+    umaal r10, r11, r8, r8
+    adcs.w r0, r8, r8
+    ldr.n r3, [sp, #92]
+    ldr.n r4, [r1, #52]
+    ldr.w r7, [sp, #100]
+    str.w r12, [sp, #88]
+    umaal r10, r3, r9, r2
+    ldr.w r12, [r1, #56]
+    str.w r10, [sp, #92]
+    umaal r3, r11, r0, r2
+    and.w r8, r2, r8, asr #31
+    umaal r11, r8, r2, r2
+    adcs.w r10, r2, r2
+    umaal r3, r7, r9, r4
+    str.w r3, [sp, #100]
+    umaal r7, r11, r0, r4
+    umaal r11, r8, r10, r4
+    and.w r2, r4, r2, asr #31
+    umaal r8, r2, r4, r4
+    adcs.w r3, r4, r4
+    umaal r7, r5, r9, r12
     str.w r7, [sp, #112]
-    umaal r3, r12, r8, r2
-    umaal r12, r6, r10, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r9, r2
-    ldr.n r2, [sp, #148]
-    ldr.n r7, [sp, #140]
-    str.w r3, [sp, #116]
-    umaal r12, r11, r8, r2
-    umaal r11, r6, r10, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r9, r2
-    ldr.n r2, [sp, #160]
-    ldr.n r3, [sp, #128]
-    str.w r12, [sp, #124]
-    umaal r11, r7, r8, r2
-    umaal r7, r6, r10, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r9, r2
-    ldr.w r2, [sp, #172]
-    ldr.w r12, [sp, #120]
-    str.w r11, [sp, #136]
-    umaal r7, r3, r8, r2
-    umaal r3, r6, r10, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r9, r2
-    ldr.n r2, [sp, #132]
-    ldr.n r4, [sp, #144]
-    ldr.w lr, [sp, #156]
-    ldr.w r8, [sp, #168]
-    ldr.w r9, [sp, #60]
-    str.w r7, [sp, #128]
-    mov.w r7, #0
-    umaal r3, r7, r12, r12
-    str.w r3, [sp, #120]
-    umaal r7, r6, r2, r12
-    umaal r6, r0, r4, r12
-    umaal r0, r5, lr, r12
-    umaal r5, r1, r8, r12
-    mov.w r3, #0
-    umaal r7, r3, r12, r2
-    str.w r7, [sp, #132]
-    umaal r3, r6, r2, r2
-    umaal r6, r0, r4, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r1, r8, r2
-    mov.w r7, #0
-    umaal r3, r7, r12, r4
-    str.w r3, [sp, #140]
-    umaal r7, r6, r2, r4
-    umaal r6, r0, r4, r4
-    umaal r0, r5, lr, r4
-    umaal r5, r1, r8, r4
-    mov.w r3, #0
-    umaal r7, r3, r12, lr
-    str.w r7, [sp, #144]
-    umaal r3, r6, r2, lr
-    umaal r6, r0, r4, lr
-    umaal r0, r5, lr, lr
-    umaal r5, r1, r8, lr
-    mov.w r7, #0
-    umaal r3, r7, r12, r8
-    umaal r7, r6, r2, r8
-    umaal r6, r0, r4, r8
-    umaal r0, r5, lr, r8
+    umaal r5, r11, r0, r12
+    umaal r11, r8, r10, r12
+    umaal r8, r2, r3, r12
+    and.w r4, r12, r4, asr #31
+    umaal r2, r4, r12, r12
+    adcs.w r12, r12, r12
+    ldr.w r7, [r1, #60]
+    umaal r5, r6, r9, r7
+    umaal r6, r11, r0, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r2, r3, r7
+    umaal r2, r4, r12, r7
+    ldr.n r7, [r1, #64]
+    str.n r5, [sp, #116]
+    umaal r6, lr, r9, r7
+    umaal lr, r11, r0, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r2, r3, r7
+    umaal r2, r4, r12, r7
+    ldr.n r5, [r1, #68]
+    ldr.n r7, [sp, #96]
+    str.w r6, [sp, #120]
+    umaal lr, r7, r9, r5
+    umaal r7, r11, r0, r5
+    umaal r11, r8, r10, r5
+    umaal r8, r2, r3, r5
+    umaal r2, r4, r12, r5
+    ldr.n r5, [r1, #72]
+    ldr.n r6, [sp, #108]
+    str.w lr, [sp, #96]
+    umaal r7, r6, r9, r5
+    umaal r6, r11, r0, r5
+    umaal r11, r8, r10, r5
+    umaal r8, r2, r3, r5
+    umaal r2, r4, r12, r5
+    ldr.w r5, [r1, #76]
+    ldr.w lr, [sp, #104]
+    str.w r7, [sp, #108]
+    umaal r6, lr, r9, r5
+    umaal lr, r11, r0, r5
+    umaal r11, r8, r10, r5
+    umaal r8, r2, r3, r5
+    ldr.n r0, [r1, #56]
+    ldr.n r3, [r1, #60]
+    ldr.w r7, [r1, #64]
+    ldr.w r9, [r1, #68]
+    ldr.w r10, [r1, #72]
+    ldr.n r1, [r1, #76]
+    str.n r6, [sp, #104]
+    umaal r2, r4, r12, r5
+    and.w r0, r3, r0, asr #31
+    umaal r0, lr, r3, r3
+    str.w r0, [sp, #124]
+    adcs.w r0, r3, r3
+    umaal lr, r11, r0, r7
+    str.w lr, [sp, #128]
+    and.w r3, r7, r3, asr #31
+    umaal r11, r3, r7, r7
+    adcs.w r5, r7, r7
+    umaal r11, r8, r0, r9
+    str.w r11, [sp, #132]
+    umaal r8, r3, r5, r9
+    and.w r6, r9, r7, asr #31
+    umaal r3, r6, r9, r9
+    adcs.w r7, r9, r9
+    umaal r8, r2, r0, r10
+    ldr.w r12, [sp, #40]
+    str.w r8, [sp, #136]
+    umaal r2, r3, r5, r10
+    umaal r3, r6, r7, r10
+    and.w lr, r10, r9, asr #31
+    umaal r6, lr, r10, r10
+    adcs.w r8, r10, r10
+    umaal r2, r4, r0, r1
+    umaal r4, r3, r5, r1
+    umaal r3, r6, r7, r1
+    umaal r6, lr, r8, r1
+    str.n r2, [sp, #140]
+    str.n r4, [sp, #144]
     str.n r3, [sp, #148]
-    str.n r7, [sp, #152]
-    str.n r6, [sp, #156]
-    str.n r0, [sp, #160]
-    umaal r5, r1, r8, r8
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #24]
-    ldr.w r8, [sp, #8]
-    str.n r1, [sp, #164]
-    str.n r5, [sp, #168]
+    str.n r6, [sp, #152]
+    and.w r0, r1, r10, asr #31
+    umaal lr, r0, r1, r1
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #48]
+    str.w r0, [sp, #156]
+    str.w lr, [sp, #160]
     movw r0, #0
     movt r0, #0x6e02
     mov.w r1, #0
     @ Montgomery reduction
-    umaal r9, r1, r12, r0
-    umaal r1, lr, r8, r0
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #12]
-    ldr.n r2, [sp, #40]
-    str.n r0, [sp, #172]
-    umaal lr, r10, r11, r0
-    str.w r9, [sp, #4]
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    ldr.w lr, [sp, #12]
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #164]
+    umaal r9, r11, lr, r0
+    str.w r12, [sp, #4]
     movw r3, #0xb02e
     movt r3, #0xaa5a
-    ldr.w r9, [sp, #16]
-    ldr.n r4, [sp, #48]
+    ldr.w r12, [sp, #16]
+    ldr.n r4, [sp, #56]
     ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #80]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #64]
     str.w r3, [sp, #8]
-    umaal r10, r2, r9, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
-    umaal r1, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r9, r3
-    umaal r2, r4, r5, r3
-    ldr.n r0, [sp, #56]
-    ldr.n r3, [sp, #92]
+    mov.w r0, #0
+    umaal r1, r0, r8, r3
     str.w r1, [sp, #12]
+    umaal r0, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r2, r12, r3
+    umaal r2, r4, r5, r3
     movw r1, #0x4de8
     movt r1, #0xb178
-    umaal r6, r7, r12, r1
-    str.n r1, [sp, #16]
-    str.n r6, [sp, #20]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
+    str.w r1, [sp, #16]
+    mov.w r3, #0
+    umaal r0, r3, r8, r1
+    str.w r0, [sp, #20]
+    umaal r3, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r2, r12, r1
     umaal r2, r4, r5, r1
-    movw r1, #0xf9ab
-    movt r1, #0x48f
-    str.w r1, [sp, #24]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    str.w r7, [sp, #32]
-    umaal r6, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xbf45
-    movt r1, #0x9ae7
-    str.w r1, [sp, #40]
-    mov.w r7, #0
-    umaal r6, r7, r12, r1
-    str.w r6, [sp, #48]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0x252a
-    movt r1, #0x10c4
-    ldr.n r6, [sp, #76]
-    str.n r1, [sp, #60]
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xb2fa
-    movt r1, #0xb255
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    str.w r1, [sp, #56]
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #88]
-    str.n r0, [sp, #68]
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    umaal r3, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r9, r0
+    movw r0, #0xf9ab
+    movt r0, #0x48f
+    str.w r0, [sp, #40]
+    mov.w r1, #0
+    umaal r3, r1, r8, r0
+    str.w r3, [sp, #44]
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
-    str.w r0, [sp, #80]
-    movw r0, #0x10c2
-    movt r0, #0x8190
-    umaal r6, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r9, r0
-    str.w r0, [sp, #76]
+    movw r0, #0xbf45
+    movt r0, #0x9ae7
+    str.w r0, [sp, #48]
+    mov.w r3, #0
+    umaal r1, r3, r8, r0
+    str.w r1, [sp, #52]
+    umaal r3, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
-    ldr.n r0, [sp, #100]
-    str.n r6, [sp, #88]
-    movw r6, #0xa768
-    movt r6, #0x7bf6
-    umaal r1, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r9, r6
-    str.w r6, [sp, #92]
+    movw r0, #0x252a
+    movt r0, #0x10c4
+    ldr.n r1, [sp, #68]
+    str.n r0, [sp, #56]
+    umaal r3, r6, r8, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
+    umaal r2, r4, r5, r0
+    movw r0, #0xb2fa
+    movt r0, #0xb255
+    umaal r6, r7, r8, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
+    str.w r0, [sp, #60]
+    umaal r2, r4, r5, r0
+    ldr.n r0, [sp, #72]
+    str.n r6, [sp, #64]
+    movw r6, #0xd88c
+    movt r6, #0x51e7
+    umaal r7, r1, r8, r6
+    umaal r1, r9, r10, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r2, r12, r6
     umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #104]
-    str.n r1, [sp, #100]
-    mov.w r1, #2
-    umaal r0, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r10, r11, r1
-    ldr.w r12, [sp, #28]
-    ldr.w r8, [sp, #172]
-    ldr.w r11, [sp, #68]
-    str.w r6, [sp, #104]
-    umaal r10, r2, r9, r1
+    str.w r6, [sp, #168]
+    movw r6, #0x10c2
+    movt r6, #0x8190
+    umaal r1, r0, r8, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r11, lr, r6
+    umaal r11, r2, r12, r6
+    str.w r6, [sp, #68]
+    umaal r2, r4, r5, r6
+    ldr.n r6, [sp, #76]
+    str.n r1, [sp, #72]
+    movw r1, #0xa768
+    movt r1, #0x7bf6
+    umaal r0, r6, r8, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r2, r12, r1
+    str.w r1, [sp, #172]
     umaal r2, r4, r5, r1
-    str.w lr, [sp, #176]
-    str.w r10, [sp, #180]
-    str.w r4, [sp, #184]
-    mov.w r1, #0
-    umaal r7, r1, r12, r8
-    ldr.w lr, [sp, #36]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #88]
-    str.w r2, [sp, #188]
-    umaal r1, r11, lr, r8
-    umaal r11, r3, r9, r8
-    ldr.n r2, [sp, #52]
-    ldr.n r4, [sp, #100]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #8]
-    str.w r7, [sp, #28]
-    umaal r3, r10, r2, r8
-    umaal r10, r4, r5, r8
-    mov.w r7, #0
-    umaal r1, r7, r12, r6
-    umaal r7, r11, lr, r6
-    umaal r11, r3, r9, r6
-    umaal r3, r10, r2, r6
-    umaal r10, r4, r5, r6
-    ldr.w r6, [sp, #16]
-    ldr.w r8, [sp, #24]
-    str.w r1, [sp, #4]
-    mov.w r1, #0
-    umaal r7, r1, r12, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r3, r9, r6
-    umaal r3, r10, r2, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #40]
-    str.n r7, [sp, #36]
-    mov.w r7, #0
-    umaal r1, r7, r12, r8
-    umaal r7, r11, lr, r8
-    umaal r11, r3, r9, r8
-    umaal r3, r10, r2, r8
-    umaal r10, r4, r5, r8
-    ldr.w r8, [sp, #60]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r7, r1, r12, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r3, r9, r6
-    umaal r3, r10, r2, r6
-    umaal r10, r4, r5, r6
-    umaal r1, r0, r12, r8
-    umaal r0, r11, lr, r8
-    umaal r11, r3, r9, r8
-    umaal r3, r10, r2, r8
-    umaal r10, r4, r5, r8
-    ldr.w r8, [sp, #104]
-    ldr.n r6, [sp, #56]
-    str.n r7, [sp, #52]
-    umaal r0, r8, r12, r6
-    umaal r8, r11, lr, r6
-    umaal r11, r3, r9, r6
-    umaal r3, r10, r2, r6
-    umaal r10, r4, r5, r6
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #80]
-    str.w r0, [sp, #68]
-    umaal r8, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r0, [sp, #180]
-    ldr.n r7, [sp, #76]
-    umaal r6, r0, r12, r7
-    str.w r6, [sp, #88]
-    umaal r0, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r6, [sp, #188]
-    ldr.n r7, [sp, #92]
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r7, [sp, #184]
-    str.n r0, [sp, #100]
+    ldr.n r1, [sp, #80]
+    str.n r0, [sp, #76]
     mov.w r0, #2
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r9, r0
-    ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #12]
-    ldr.w r9, [sp, #172]
-    str.w r6, [sp, #104]
-    umaal r3, r10, r2, r0
-    umaal r10, r4, r5, r0
-    str.w r7, [sp, #176]
+    umaal r6, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    ldr.w lr, [sp, #24]
+    ldr.w r8, [sp, #164]
+    ldr.w r10, [sp, #64]
+    str.w r1, [sp, #80]
+    umaal r11, r2, r12, r0
+    umaal r2, r4, r5, r0
+    str.w r9, [sp, #176]
     str.w r11, [sp, #180]
-    str.w r3, [sp, #184]
-    str.w r10, [sp, #188]
-    adds.w r0, r4, r12
-    ldr.w r12, [sp, #68]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #32]
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #48]
-    str.w r0, [sp, #128]
+    str.w r4, [sp, #184]
     mov.w r0, #0
-    umaal r1, r0, lr, r9
-    umaal r0, r12, r10, r9
-    ldr.n r4, [sp, #100]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #64]
+    umaal r3, r0, lr, r8
+    ldr.w r12, [sp, #28]
+    ldr.w r9, [sp, #32]
+    ldr.w r11, [sp, #72]
+    str.w r2, [sp, #188]
+    umaal r0, r10, r12, r8
+    umaal r10, r7, r9, r8
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #76]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #8]
+    str.w r3, [sp, #24]
+    umaal r7, r11, r1, r8
+    umaal r11, r2, r4, r8
+    mov.w r3, #0
+    umaal r0, r3, lr, r5
+    umaal r3, r10, r12, r5
+    umaal r10, r7, r9, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    ldr.w r5, [sp, #16]
+    ldr.w r8, [sp, #40]
+    str.w r0, [sp, #4]
+    mov.w r0, #0
+    umaal r3, r0, lr, r5
+    umaal r0, r10, r12, r5
+    umaal r10, r7, r9, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    ldr.n r5, [sp, #48]
+    str.n r3, [sp, #28]
+    mov.w r3, #0
+    umaal r0, r3, lr, r8
+    umaal r3, r10, r12, r8
+    umaal r10, r7, r9, r8
+    umaal r7, r11, r1, r8
+    umaal r11, r2, r4, r8
+    ldr.w r8, [sp, #56]
+    str.w r0, [sp, #32]
+    mov.w r0, #0
+    umaal r3, r0, lr, r5
+    umaal r0, r10, r12, r5
+    umaal r10, r7, r9, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    umaal r0, r6, lr, r8
+    umaal r6, r10, r12, r8
+    umaal r10, r7, r9, r8
+    umaal r7, r11, r1, r8
+    umaal r11, r2, r4, r8
+    ldr.w r8, [sp, #80]
+    ldr.n r5, [sp, #60]
+    str.n r3, [sp, #36]
+    umaal r6, r8, lr, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r7, r9, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    ldr.n r3, [sp, #176]
+    ldr.n r5, [sp, #168]
+    str.w r6, [sp, #64]
+    umaal r8, r3, lr, r5
+    umaal r3, r10, r12, r5
+    umaal r10, r7, r9, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #68]
+    umaal r3, r5, lr, r6
+    str.w r3, [sp, #72]
+    umaal r5, r10, r12, r6
+    umaal r10, r7, r9, r6
+    umaal r7, r11, r1, r6
+    umaal r11, r2, r4, r6
+    ldr.n r3, [sp, #188]
+    ldr.n r6, [sp, #172]
+    umaal r5, r3, lr, r6
+    umaal r3, r10, r12, r6
+    umaal r10, r7, r9, r6
+    umaal r7, r11, r1, r6
+    umaal r11, r2, r4, r6
+    ldr.n r6, [sp, #184]
+    str.n r5, [sp, #76]
+    mov.w r5, #2
+    umaal r3, r6, lr, r5
+    umaal r6, r10, r12, r5
+    umaal r10, r7, r9, r5
+    ldr.w r12, [sp, #104]
+    ldr.w lr, [sp, #12]
+    ldr.w r9, [sp, #164]
+    str.w r3, [sp, #80]
+    umaal r7, r11, r1, r5
+    umaal r11, r2, r4, r5
+    str.w r6, [sp, #176]
+    str.w r10, [sp, #180]
+    str.w r7, [sp, #184]
+    str.w r11, [sp, #188]
+    adds.w r1, r2, r12
+    ldr.w r12, [sp, #64]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #44]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #52]
+    str.w r1, [sp, #104]
+    mov.w r1, #0
+    umaal r0, r1, lr, r9
+    umaal r1, r12, r10, r9
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #84]
     ldr.n r7, [sp, #8]
-    str.w r1, [sp, #12]
+    str.w r0, [sp, #12]
     umaal r12, r8, r11, r9
     umaal r8, r2, r3, r9
     umaal r2, r4, r5, r9
-    umaal r0, r6, lr, r7
+    umaal r1, r6, lr, r7
     umaal r6, r12, r10, r7
     umaal r12, r8, r11, r7
     umaal r8, r2, r3, r7
     umaal r2, r4, r5, r7
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #72]
+    ldr.n r0, [sp, #0]
+    ldr.n r7, [sp, #88]
     ldr.w r9, [sp, #16]
-    str.w r0, [r1, #0]
+    str.w r1, [r0, #0]
     umaal r6, r7, lr, r9
     umaal r7, r12, r10, r9
     umaal r12, r8, r11, r9
     umaal r8, r2, r3, r9
     umaal r2, r4, r5, r9
-    ldr.w r0, [sp, #84]
-    ldr.w r9, [sp, #24]
-    str.w r6, [r1, #4]
-    umaal r7, r0, lr, r9
-    umaal r0, r12, r10, r9
+    ldr.w r1, [sp, #92]
+    ldr.w r9, [sp, #40]
+    str.w r6, [r0, #4]
+    umaal r7, r1, lr, r9
+    umaal r1, r12, r10, r9
     umaal r12, r8, r11, r9
     umaal r8, r2, r3, r9
     umaal r2, r4, r5, r9
-    ldr.w r9, [sp, #96]
-    ldr.n r6, [sp, #40]
-    str.n r7, [r1, #8]
-    umaal r0, r9, lr, r6
+    ldr.w r9, [sp, #100]
+    ldr.n r6, [sp, #48]
+    str.n r7, [r0, #8]
+    umaal r1, r9, lr, r6
     umaal r9, r12, r10, r6
     umaal r12, r8, r11, r6
     umaal r8, r2, r3, r6
     umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #104]
-    ldr.n r7, [sp, #60]
-    str.w r0, [r1, #12]
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #56]
+    str.w r1, [r0, #12]
     umaal r9, r6, lr, r7
     umaal r6, r12, r10, r7
     umaal r12, r8, r11, r7
     umaal r8, r2, r3, r7
     umaal r2, r4, r5, r7
     ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #56]
+    ldr.n r1, [sp, #60]
     ldr.w r7, [sp, #180]
     umaal r6, r0, lr, r1
     umaal r0, r12, r10, r1
     umaal r12, r8, r11, r1
     umaal r8, r2, r3, r1
     umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #80]
+    ldr.n r1, [sp, #168]
     str.n r6, [sp, #20]
     umaal r0, r7, lr, r1
     umaal r7, r12, r10, r1
@@ -1957,61 +1896,61 @@ sike_fp_sqr:
     umaal r8, r2, r3, r1
     umaal r2, r4, r5, r1
     ldr.n r1, [sp, #184]
-    ldr.n r6, [sp, #76]
-    str.w r0, [sp, #28]
+    ldr.n r6, [sp, #68]
+    str.w r0, [sp, #24]
     umaal r7, r1, lr, r6
     umaal r1, r12, r10, r6
     umaal r12, r8, r11, r6
     umaal r8, r2, r3, r6
     umaal r2, r4, r5, r6
     ldr.n r0, [sp, #188]
-    ldr.n r6, [sp, #92]
+    ldr.n r6, [sp, #172]
     umaal r1, r0, lr, r6
     umaal r0, r12, r10, r6
     umaal r12, r8, r11, r6
     umaal r8, r2, r3, r6
     umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #128]
-    str.n r1, [sp, #32]
+    ldr.n r6, [sp, #104]
+    str.n r1, [sp, #44]
     mov.w r1, #2
     umaal r0, r6, lr, r1
     umaal r6, r12, r10, r1
     umaal r12, r8, r11, r1
     umaal r8, r2, r3, r1
     umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #120]
-    ldr.n r3, [sp, #132]
-    ldr.w r5, [sp, #140]
-    ldr.w lr, [sp, #144]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #108]
-    str.w r0, [sp, #48]
+    ldr.n r1, [sp, #124]
+    ldr.n r3, [sp, #128]
+    ldr.w r5, [sp, #132]
+    ldr.w lr, [sp, #136]
+    ldr.w r10, [sp, #140]
+    ldr.w r11, [sp, #112]
+    str.w r0, [sp, #52]
     adcs.w r0, r6, r1
     ldr.n r1, [sp, #4]
     str.n r0, [sp, #64]
     adcs.w r0, r12, r3
     adcs.w r3, r8, r5
-    str.w r0, [sp, #68]
+    str.w r0, [sp, #72]
     adcs.w r0, r2, lr
-    ldr.n r2, [sp, #172]
+    ldr.n r2, [sp, #164]
     ldr.n r5, [sp, #0]
-    str.w r3, [sp, #72]
+    str.w r3, [sp, #76]
     adcs.w r3, r4, r10
     ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #44]
-    str.w r0, [sp, #84]
+    ldr.w lr, [sp, #28]
+    ldr.w r8, [sp, #24]
+    ldr.w r10, [sp, #32]
+    str.w r0, [sp, #80]
     umaal r9, r11, r1, r2
     umaal r11, r12, lr, r2
-    ldr.n r0, [sp, #52]
-    ldr.n r4, [sp, #32]
+    ldr.n r0, [sp, #36]
+    ldr.n r4, [sp, #44]
     ldr.n r6, [sp, #12]
-    str.n r3, [sp, #88]
+    str.n r3, [sp, #84]
     umaal r12, r8, r10, r2
     umaal r8, r7, r0, r2
     umaal r7, r4, r6, r2
-    ldr.n r2, [sp, #112]
+    ldr.n r2, [sp, #116]
     ldr.n r3, [sp, #8]
     str.w r9, [r5, #16]
     umaal r11, r2, r1, r3
@@ -2019,7 +1958,7 @@ sike_fp_sqr:
     umaal r12, r8, r10, r3
     umaal r8, r7, r0, r3
     umaal r7, r4, r6, r3
-    ldr.w r3, [sp, #116]
+    ldr.w r3, [sp, #120]
     ldr.w r9, [sp, #16]
     str.w r11, [r5, #20]
     umaal r2, r3, r1, r9
@@ -2027,24 +1966,24 @@ sike_fp_sqr:
     umaal r12, r8, r10, r9
     umaal r8, r7, r0, r9
     umaal r7, r4, r6, r9
-    ldr.w r9, [sp, #124]
-    ldr.w r11, [sp, #24]
+    ldr.w r9, [sp, #96]
+    ldr.w r11, [sp, #40]
     str.w r2, [r5, #24]
     umaal r3, r9, r1, r11
     umaal r9, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #136]
-    ldr.w r11, [sp, #40]
+    ldr.w r2, [sp, #108]
+    ldr.w r11, [sp, #48]
     str.w r3, [r5, #28]
     umaal r9, r2, r1, r11
     umaal r2, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r3, [sp, #48]
-    ldr.w r11, [sp, #60]
+    ldr.w r3, [sp, #52]
+    ldr.w r11, [sp, #56]
     str.w r9, [r5, #32]
     umaal r2, r3, r1, r11
     umaal r3, r12, lr, r11
@@ -2052,49 +1991,49 @@ sike_fp_sqr:
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
     ldr.w r9, [sp, #64]
-    ldr.w r11, [sp, #56]
+    ldr.w r11, [sp, #60]
     str.w r2, [r5, #36]
     umaal r3, r9, r1, r11
     umaal r9, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #68]
-    ldr.w r11, [sp, #80]
+    ldr.w r2, [sp, #72]
+    ldr.w r11, [sp, #168]
     str.w r3, [r5, #40]
     umaal r9, r2, r1, r11
     umaal r2, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r3, [sp, #72]
-    ldr.w r11, [sp, #76]
+    ldr.w r3, [sp, #76]
+    ldr.w r11, [sp, #68]
     str.w r9, [r5, #44]
     umaal r2, r3, r1, r11
     umaal r3, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r9, [sp, #84]
-    ldr.w r11, [sp, #92]
+    ldr.w r9, [sp, #80]
+    ldr.w r11, [sp, #172]
     str.w r2, [r5, #48]
     umaal r3, r9, r1, r11
     umaal r9, r12, lr, r11
     umaal r12, r8, r10, r11
     umaal r8, r7, r0, r11
     umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #88]
-    ldr.w r11, [sp, #152]
+    ldr.w r2, [sp, #84]
+    ldr.w r11, [sp, #144]
     str.w r3, [r5, #52]
     mov.w r3, #2
     umaal r9, r2, r1, r3
     umaal r2, r12, lr, r3
     umaal r12, r8, r10, r3
     umaal r8, r7, r0, r3
-    ldr.n r0, [sp, #156]
-    ldr.n r1, [sp, #160]
-    ldr.w lr, [sp, #168]
-    ldr.w r10, [sp, #164]
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [sp, #152]
+    ldr.w lr, [sp, #160]
+    ldr.w r10, [sp, #156]
     str.w r9, [r5, #56]
     umaal r7, r4, r6, r3
     adcs.w r2, r2, r11
@@ -2107,7 +2046,7 @@ sike_fp_sqr:
     str.n r1, [r5, #68]
     str.n r3, [r5, #72]
     str.w r4, [r5, #76]
-    addw sp, sp, #196
+    addw sp, sp, #192
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -2357,7 +2296,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[20], const uint32_t a[20])
 @   c = a
 @   a below 2p; result below p
-@   stack: 76 bytes
+@   stack: 116 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -2375,8 +2314,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #40
-    .cfi_def_cfa_offset 76
+    subw sp, sp, #80
+    .cfi_def_cfa_offset 116
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -2411,137 +2350,139 @@ sike_fp_reduce:
     sbcs r12, r12, #0xffffffff
     ldr.n r7, [r1, #72]
     ldr.n r1, [r1, #76]
-    str.w r2, [sp, #28]
+    str.w r7, [sp, #28]
     sbcs lr, lr, #0xffffffff
-    sbcs r2, r8, #0xffffffff
+    sbcs r7, r8, #0xffffffff
     ldr.w r8, [sp, #4]
-    str.w r2, [sp, #32]
-    movw r2, #0xffff
-    movt r2, #0x6e01
-    sbcs.w r9, r9, r2
-    movw r2, #0xb02e
-    movt r2, #0xaa5a
-    sbcs.w r10, r10, r2
-    movw r2, #0x4de8
-    movt r2, #0xb178
-    sbcs.w r2, r11, r2
+    str.w r7, [sp, #32]
+    movw r7, #0xffff
+    movt r7, #0x6e01
+    sbcs.w r9, r9, r7
+    str.w r9, [sp, #36]
+    movw r9, #0xb02e
+    movt r9, #0xaa5a
+    sbcs.w r10, r10, r9
+    str.w r10, [sp, #40]
+    movw r10, #0x4de8
+    movt r10, #0xb178
+    str.w r10, [sp, #44]
+    sbcs.w r10, r11, r10
     ldr.w r11, [sp, #8]
-    str.w r2, [sp, #36]
-    movw r2, #0xf9ab
-    movt r2, #0x48f
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #12]
-    str.w r2, [sp, #4]
-    movw r2, #0xbf45
-    movt r2, #0x9ae7
-    sbcs.w r2, r11, r2
+    str.w r10, [sp, #48]
+    movw r10, #0xf9ab
+    movt r10, #0x48f
+    str.w r10, [sp, #52]
+    sbcs.w r8, r8, r10
+    ldr.w r10, [sp, #12]
+    str.w r8, [sp, #4]
+    movw r8, #0xbf45
+    movt r8, #0x9ae7
+    str.w r8, [sp, #56]
+    sbcs.w r8, r11, r8
     ldr.w r11, [sp, #16]
-    str.w r2, [sp, #8]
-    movw r2, #0x252a
-    movt r2, #0x10c4
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #20]
-    str.w r2, [sp, #12]
-    movw r2, #0xb2fa
-    movt r2, #0xb255
-    sbcs.w r2, r11, r2
+    str.w r8, [sp, #8]
+    movw r8, #0x252a
+    movt r8, #0x10c4
+    str.w r8, [sp, #60]
+    sbcs.w r8, r10, r8
+    ldr.w r10, [sp, #20]
+    str.w r8, [sp, #12]
+    movw r8, #0xb2fa
+    movt r8, #0xb255
+    str.w r8, [sp, #64]
+    sbcs.w r8, r11, r8
     ldr.w r11, [sp, #24]
-    str.w r2, [sp, #16]
-    movw r2, #0xd88c
-    movt r2, #0x51e7
-    sbcs.w r2, r8, r2
-    ldr.w r8, [sp, #0]
-    str.w r2, [sp, #20]
-    movw r2, #0x10c2
-    movt r2, #0x8190
-    sbcs.w r11, r11, r2
-    movw r2, #0xa768
-    movt r2, #0x7bf6
-    sbcs.w r2, r7, r2
+    str.w r8, [sp, #16]
+    movw r8, #0xd88c
+    movt r8, #0x51e7
+    str.w r8, [sp, #68]
+    sbcs.w r8, r10, r8
+    ldr.w r10, [sp, #28]
+    str.w r8, [sp, #20]
+    movw r8, #0x10c2
+    movt r8, #0x8190
+    str.w r8, [sp, #72]
+    sbcs.w r8, r11, r8
+    ldr.w r11, [sp, #0]
+    str.w r8, [sp, #24]
+    movw r8, #0xa768
+    movt r8, #0x7bf6
+    sbcs.w r10, r10, r8
+    str.w r10, [sp, #28]
     sbcs r1, r1, #2
-    ldr.n r7, [sp, #28]
-    str.n r1, [sp, #24]
+    ldr.w r10, [sp, #32]
+    str.w r1, [sp, #76]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
-    str.w r0, [r8, #0]
-    adcs.w r0, r7, r1
-    ldr.w r7, [sp, #32]
-    str.w r0, [r8, #4]
+    str.w r0, [r11, #0]
+    adcs.w r0, r2, r1
+    ldr.w r2, [sp, #36]
+    str.w r0, [r11, #4]
     adcs.w r0, r3, r1
-    ldr.w r3, [sp, #36]
-    str.w r0, [r8, #8]
+    ldr.w r3, [sp, #40]
+    str.w r0, [r11, #8]
     adcs.w r0, r4, r1
-    str.w r0, [r8, #12]
+    ldr.w r4, [sp, #44]
+    str.w r0, [r11, #12]
     adcs.w r0, r5, r1
-    str.w r0, [r8, #16]
+    str.w r0, [r11, #16]
     adcs.w r0, r6, r1
-    str.w r0, [r8, #20]
-    adcs.w r0, r12, r1
-    str.w r0, [r8, #24]
+    adcs.w r5, r12, r1
+    ldr.w r6, [sp, #48]
+    str.w r0, [r11, #20]
+    str.w r5, [r11, #24]
     adcs.w r0, lr, r1
-    str.w r0, [r8, #28]
-    adcs.w r0, r7, r1
-    str.w r0, [r8, #32]
-    movw r0, #0xffff
-    movt r0, #0x6e01
-    and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    str.w r0, [r8, #36]
-    movw r0, #0xb02e
-    movt r0, #0xaa5a
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
-    movw r4, #0x4de8
-    movt r4, #0xb178
-    and.w r4, r1, r4
-    adcs.n r3, r4
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #12]
-    str.w r0, [r8, #40]
-    str.w r3, [r8, #44]
-    movw r0, #0xf9ab
-    movt r0, #0x48f
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #20]
-    str.w r0, [r8, #48]
-    movw r0, #0xbf45
-    movt r0, #0x9ae7
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    str.w r0, [r8, #52]
-    movw r0, #0x252a
-    movt r0, #0x10c4
-    and.w r0, r1, r0
-    adcs.w r0, r6, r0
-    ldr.w r5, [sp, #24]
-    str.w r0, [r8, #56]
-    movw r0, #0xb2fa
-    movt r0, #0xb255
-    and.w r0, r1, r0
+    ldr.w r5, [sp, #52]
+    str.w r0, [r11, #28]
+    adcs.w r0, r10, r1
+    and.w r7, r1, r7
+    adcs.n r2, r7
+    ldr.n r7, [sp, #4]
+    ldr.w r12, [sp, #56]
+    str.w r0, [r11, #32]
+    and.w r0, r1, r9
+    ldr.w lr, [sp, #8]
+    ldr.w r9, [sp, #60]
+    str.w r2, [r11, #36]
     adcs.w r0, r3, r0
-    str.w r0, [r8, #60]
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    str.w r0, [r8, #64]
-    movw r0, #0x10c2
-    movt r0, #0x8190
-    and.w r0, r1, r0
-    adcs.w r0, r11, r0
-    str.w r0, [r8, #68]
-    movw r0, #0xa768
-    movt r0, #0x7bf6
-    and.w r0, r1, r0
-    adcs.w r0, r2, r0
-    str.w r0, [r8, #72]
-    and.w r0, r1, #2
+    and.w r2, r1, r4
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #64]
+    str.w r0, [r11, #40]
+    adcs.w r0, r6, r2
+    and.w r2, r1, r5
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #68]
+    str.w r0, [r11, #44]
+    adcs.w r0, r7, r2
+    and.w r2, r1, r12
+    ldr.w r7, [sp, #20]
+    ldr.w r12, [sp, #72]
+    str.w r0, [r11, #48]
+    adcs.w r0, lr, r2
+    and.w r2, r1, r9
+    ldr.w lr, [sp, #24]
+    ldr.w r9, [sp, #28]
+    str.w r0, [r11, #52]
+    adcs.w r0, r3, r2
+    ldr.w r2, [sp, #76]
+    str.w r0, [r11, #56]
+    and.w r0, r1, r4
     adcs.w r0, r5, r0
-    str.w r0, [r8, #76]
-    addw sp, sp, #40
+    str.w r0, [r11, #60]
+    and.w r0, r1, r6
+    adcs.w r0, r7, r0
+    str.w r0, [r11, #64]
+    and.w r0, r1, r12
+    adcs.w r0, lr, r0
+    str.w r0, [r11, #68]
+    and.w r0, r1, r8
+    adcs.w r0, r9, r0
+    str.w r0, [r11, #72]
+    and.w r0, r1, #2
+    adcs.w r0, r2, r0
+    str.w r0, [r11, #76]
+    addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -1209,7 +1209,7 @@ const sikec_triplings sikec_miller3 = {
 
 static const uint8_t next_height2[] = {
     0, 0, 1, 2, 3, 3, 4, 4, 5, 6, 6, 7, 8, 8, 8, 8, 8, 11, 12, 12, 12, 13, 14,
-    15, 16, 17, 18, 19, 20, 21, 22, 23, 20, 21, 21,
+    15, 16, 17, 18, 19, 20, 21, 22, 19, 20, 21, 21,
 };
 
 static const uint32_t fingerprints2[] = {

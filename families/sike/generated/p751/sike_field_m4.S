@@ -1947,7 +1947,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[24], const uint32_t a[24])
 @   c = a
 @   a below 2p; result below p
-@   stack: 92 bytes
+@   stack: 140 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -1965,8 +1965,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #56
-    .cfi_def_cfa_offset 92
+    subw sp, sp, #104
+    .cfi_def_cfa_offset 140
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -2017,71 +2017,84 @@ sike_fp_reduce:
     str.w r7, [sp, #48]
     movw r7, #0xffff
     movt r7, #0xeeaf
-    sbcs.w r7, r11, r7
     ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
     str.w r7, [sp, #52]
+    sbcs.w r7, r11, r7
+    ldr.w r11, [sp, #8]
+    str.w r7, [sp, #56]
     movw r7, #0x78a8
     movt r7, #0x49f8
+    str.w r7, [sp, #60]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #12]
     str.w r7, [sp, #4]
     movw r7, #0x9685
     movt r7, #0xe3ec
+    str.w r7, [sp, #64]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #16]
     str.w r7, [sp, #8]
     movw r7, #0xcc76
     movt r7, #0x13f7
+    str.w r7, [sp, #68]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #20]
     str.w r7, [sp, #12]
     movw r7, #0x9b1a
     movt r7, #0xda95
+    str.w r7, [sp, #72]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #24]
     str.w r7, [sp, #16]
     movw r7, #0xe876
     movt r7, #0xd6eb
+    str.w r7, [sp, #76]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #28]
     str.w r7, [sp, #20]
     movw r7, #0x9867
     movt r7, #0x84e
+    str.w r7, [sp, #80]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #32]
     str.w r7, [sp, #24]
     movw r7, #0x5748
     movt r7, #0x5cb2
+    str.w r7, [sp, #84]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #36]
     str.w r7, [sp, #28]
     movw r7, #0xb504
     movt r7, #0x8562
+    str.w r7, [sp, #88]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #40]
     str.w r7, [sp, #32]
     movw r7, #0xdc66
     movt r7, #0x97ba
+    str.w r7, [sp, #92]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #44]
     str.w r7, [sp, #36]
     movw r7, #0x909f
     movt r7, #0xe12
+    str.w r7, [sp, #96]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #0]
     str.w r7, [sp, #40]
     movw r7, #0xf71c
     movt r7, #0xd541
     sbcs.w r10, r10, r7
-    movw r7, #0x6fe5
-    sbcs.n r1, r7
-    ldr.n r7, [sp, #48]
-    str.w r1, [sp, #44]
+    str.w r10, [sp, #44]
+    movw r10, #0x6fe5
+    sbcs.w r1, r1, r10
+    ldr.w r10, [sp, #48]
+    str.w r1, [sp, #100]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
     str.w r0, [r11, #0]
     adcs.w r0, r2, r1
+    ldr.w r2, [sp, #52]
     str.w r0, [r11, #4]
     adcs.w r0, r3, r1
     str.w r0, [r11, #8]
@@ -2096,88 +2109,75 @@ sike_fp_reduce:
     adcs.w r0, lr, r1
     str.w r0, [r11, #28]
     adcs.w r0, r8, r1
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [sp, #60]
     str.w r0, [r11, #32]
     adcs.w r0, r9, r1
+    adcs.w r5, r10, r1
+    and.w r2, r1, r2
+    ldr.w r6, [sp, #4]
+    ldr.w r12, [sp, #64]
     str.w r0, [r11, #36]
-    adcs.w r0, r7, r1
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #12]
-    str.w r0, [r11, #40]
-    movw r0, #0xffff
-    movt r0, #0xeeaf
-    and.w r0, r1, r0
-    adcs.w r0, r2, r0
-    ldr.w r2, [sp, #16]
-    str.w r0, [r11, #44]
-    movw r0, #0x78a8
-    movt r0, #0x49f8
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    ldr.w r3, [sp, #20]
-    str.w r0, [r11, #48]
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    str.w r0, [r11, #52]
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    movw r4, #0x9b1a
-    movt r4, #0xda95
+    adcs.w r0, r3, r2
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #68]
+    str.w r5, [r11, #40]
     and.w r4, r1, r4
-    adcs.n r2, r4
-    ldr.n r4, [sp, #24]
-    ldr.w r5, [sp, #28]
-    str.w r0, [r11, #56]
-    str.w r2, [r11, #60]
-    movw r0, #0xe876
-    movt r0, #0xd6eb
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    movw r2, #0x9867
-    movt r2, #0x84e
-    and.w r2, r1, r2
-    adcs.w r2, r4, r2
-    ldr.n r3, [sp, #32]
-    ldr.n r4, [sp, #36]
-    str.w r0, [r11, #64]
-    str.w r2, [r11, #68]
-    movw r0, #0x5748
-    movt r0, #0x5cb2
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    movw r2, #0xb504
-    movt r2, #0x8562
-    and.w r2, r1, r2
-    adcs.w r2, r3, r2
-    ldr.n r3, [sp, #40]
-    ldr.n r5, [sp, #44]
-    str.w r0, [r11, #72]
-    str.w r2, [r11, #76]
-    movw r0, #0xdc66
-    movt r0, #0x97ba
-    and.w r0, r1, r0
+    adcs.w r4, r6, r4
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #72]
+    str.w r0, [r11, #44]
+    and.w r0, r1, r12
+    adcs.w r0, r2, r0
+    and.w r2, r1, r3
+    ldr.w r3, [sp, #16]
+    ldr.w r12, [sp, #76]
+    str.w r4, [r11, #48]
+    adcs.w r2, r5, r2
+    and.w r4, r1, r6
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #80]
+    str.w r0, [r11, #52]
+    adcs.w r0, r3, r4
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #24]
+    ldr.w r12, [sp, #84]
+    str.w r2, [r11, #56]
+    adcs.w r2, r5, r3
+    and.w r3, r1, r6
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #88]
+    str.w r0, [r11, #60]
+    adcs.w r0, r4, r3
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [sp, #92]
+    str.w r2, [r11, #64]
+    adcs.w r2, r5, r3
+    and.w r3, r1, r6
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [sp, #96]
+    str.w r0, [r11, #68]
+    adcs.w r0, r4, r3
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #40]
+    ldr.w r12, [sp, #44]
+    str.w r2, [r11, #72]
+    adcs.w r2, r5, r3
+    ldr.w r3, [sp, #100]
+    str.w r0, [r11, #76]
+    str.w r2, [r11, #80]
+    and.w r0, r1, r6
     adcs.w r0, r4, r0
-    str.w r0, [r11, #80]
-    movw r0, #0x909f
-    movt r0, #0xe12
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
     str.w r0, [r11, #84]
-    movw r0, #0xf71c
-    movt r0, #0xd541
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
+    and.w r0, r1, r7
+    adcs.w r0, r12, r0
     str.w r0, [r11, #88]
     movw r0, #0x6fe5
     and.w r0, r1, r0
-    adcs.w r0, r5, r0
+    adcs.w r0, r3, r0
     str.w r0, [r11, #92]
-    addw sp, sp, #56
+    addw sp, sp, #104
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

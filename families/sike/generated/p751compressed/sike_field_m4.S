@@ -1646,7 +1646,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[24], const uint32_t a[24])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 288 bytes
+@   stack: 280 bytes
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -1664,1118 +1664,1050 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #252
-    .cfi_def_cfa_offset 288
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r2, [r1, #20]
+    subw sp, sp, #244
+    .cfi_def_cfa_offset 280
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r3, r12, r12
+    umull r0, r7, r2, r2
     str.w r0, [sp, #4]
-    mov.w r11, #0
-    umull r0, r4, lr, r12
-    umaal r4, r11, r8, r12
-    mov.w r5, #0
-    umaal r11, r5, r9, r12
-    mov.w r6, #0
-    umaal r5, r6, r10, r12
-    umaal r0, r3, r12, lr
-    str.w r0, [sp, #8]
-    umaal r3, r4, lr, lr
-    umaal r4, r11, r8, lr
-    umaal r11, r5, r9, lr
-    umaal r5, r6, r10, lr
+    adds.w r12, r2, r2
     mov.w r0, #0
-    umaal r3, r0, r12, r8
-    str.w r3, [sp, #12]
-    umaal r0, r4, lr, r8
-    umaal r4, r11, r8, r8
-    umaal r11, r5, r9, r8
-    umaal r5, r6, r10, r8
-    mov.w r3, #0
-    umaal r0, r3, r12, r9
-    str.w r0, [sp, #16]
-    umaal r3, r4, lr, r9
-    umaal r4, r11, r8, r9
-    umaal r11, r5, r9, r9
-    umaal r5, r6, r10, r9
-    mov.w r0, #0
-    umaal r3, r0, r12, r10
-    str.w r3, [sp, #20]
-    umaal r0, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r6, r10, r10
-    lsl.w r3, r2, #1
-    mov.w r7, #0
-    umaal r0, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #24]
-    str.n r2, [sp, #24]
-    str.w r0, [sp, #28]
-    lsl.w r0, r3, #1
-    orr.w r0, r0, r2, lsr #31
+    umaal r7, r0, r12, r3
+    str.w r7, [sp, #8]
+    and.w lr, r3, r2, asr #31
+    umaal r0, lr, r3, r3
+    adcs.w r8, r3, r3
     mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #28]
-    str.n r3, [sp, #32]
-    str.w r7, [sp, #36]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #32]
-    str.n r0, [sp, #40]
-    str.w r2, [sp, #44]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #36]
-    str.n r3, [sp, #48]
-    str.w r7, [sp, #52]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #40]
-    str.n r0, [sp, #56]
-    str.w r2, [sp, #60]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #44]
-    str.n r3, [sp, #64]
-    str.w r7, [sp, #68]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #72]
-    str.n r3, [sp, #76]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #48]
-    str.n r2, [sp, #80]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #84]
-    str.n r0, [sp, #88]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #52]
-    str.n r7, [sp, #92]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #96]
-    str.n r3, [sp, #100]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #56]
-    str.n r2, [sp, #104]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #108]
-    str.n r0, [sp, #112]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #60]
-    str.n r7, [sp, #116]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #120]
-    str.n r3, [sp, #124]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #64]
-    str.n r2, [sp, #128]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #132]
-    str.n r0, [sp, #136]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #68]
-    str.n r7, [sp, #140]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #144]
-    str.n r3, [sp, #148]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #72]
-    str.n r2, [sp, #152]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #156]
-    str.n r0, [sp, #160]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #76]
-    str.n r7, [sp, #164]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #168]
-    str.n r3, [sp, #172]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #80]
-    str.n r2, [sp, #176]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #180]
-    str.n r0, [sp, #184]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r1, #84]
-    str.n r7, [sp, #188]
-    lsl.w r7, r0, #1
-    orr.w r3, r7, r3, lsr #31
-    str.n r0, [sp, #192]
-    str.n r3, [sp, #196]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r10, r3
-    ldr.n r3, [r1, #88]
-    ldr.n r1, [r1, #92]
-    str.w r2, [sp, #200]
-    lsl.w r2, r3, #1
-    orr.w r0, r2, r0, lsr #31
-    str.n r3, [sp, #204]
-    str.n r0, [sp, #208]
-    mov.w r2, #0
-    umaal r7, r2, r12, r0
-    str.w r7, [sp, #212]
-    umaal r2, r4, lr, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [sp, #68]
-    ldr.n r7, [sp, #24]
-    str.w r1, [sp, #216]
-    lsl.w r1, r1, #1
-    orr.w r1, r1, r3, lsr #31
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r5, r9, r1
-    umaal r5, r6, r10, r1
-    str.n r1, [sp, #220]
-    str.n r3, [sp, #224]
-    str.w r4, [sp, #228]
-    str.w r11, [sp, #232]
-    str.w r6, [sp, #236]
-    mov.w r1, #0
-    ldr.w r12, [sp, #32]
-    ldr.w lr, [sp, #92]
-    str.w r5, [sp, #240]
-    umaal r0, r1, r7, r7
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #104]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #116]
-    str.w r0, [sp, #24]
-    umull r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #64]
-    ldr.w r6, [sp, #128]
-    umaal r9, r11, r4, r7
-    umaal r0, r1, r7, r12
-    str.w r0, [sp, #32]
-    umaal r1, r3, r12, r12
-    umaal r3, lr, r8, r12
-    umaal lr, r9, r10, r12
-    umaal r9, r11, r4, r12
-    mov.w r0, #0
-    umaal r1, r0, r7, r8
-    str.w r1, [sp, #40]
-    umaal r0, r3, r12, r8
-    umaal r3, lr, r8, r8
-    umaal lr, r9, r10, r8
-    umaal r9, r11, r4, r8
-    mov.w r1, #0
-    umaal r0, r1, r7, r10
-    str.w r0, [sp, #48]
-    umaal r1, r3, r12, r10
-    umaal r3, lr, r8, r10
-    umaal lr, r9, r10, r10
-    umaal r9, r11, r4, r10
-    mov.w r0, #0
-    umaal r1, r0, r7, r4
-    str.w r1, [sp, #56]
-    umaal r0, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r4, r4
-    lsl.w r1, r5, #1
-    umaal r0, r6, r7, r1
-    umaal r6, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.n r1, [sp, #140]
-    ldr.n r5, [sp, #76]
-    str.w r0, [sp, #68]
-    umaal r6, r1, r7, r5
-    umaal r1, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    ldr.n r0, [sp, #152]
-    ldr.n r5, [sp, #88]
-    str.w r6, [sp, #76]
-    umaal r1, r0, r7, r5
-    umaal r0, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    ldr.n r5, [sp, #164]
-    ldr.n r6, [sp, #100]
-    str.w r1, [sp, #88]
-    umaal r0, r5, r7, r6
-    umaal r5, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r1, [sp, #176]
-    ldr.n r6, [sp, #112]
-    str.w r0, [sp, #92]
-    umaal r5, r1, r7, r6
-    umaal r1, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r0, [sp, #188]
-    ldr.n r6, [sp, #124]
-    str.w r5, [sp, #100]
-    umaal r1, r0, r7, r6
-    umaal r0, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #136]
-    str.w r1, [sp, #104]
-    umaal r0, r5, r7, r6
-    umaal r5, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r1, [sp, #212]
-    ldr.n r6, [sp, #148]
-    str.w r0, [sp, #112]
-    umaal r5, r1, r7, r6
-    umaal r1, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r0, [sp, #160]
-    ldr.n r6, [sp, #224]
-    umaal r1, r2, r7, r0
-    umaal r2, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    ldr.n r0, [sp, #172]
-    str.n r1, [sp, #116]
-    umaal r2, r6, r7, r0
-    umaal r6, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    ldr.n r0, [sp, #228]
-    ldr.n r1, [sp, #184]
-    str.w r2, [sp, #124]
-    umaal r6, r0, r7, r1
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r4, r1
-    ldr.n r1, [sp, #232]
-    ldr.n r2, [sp, #196]
-    str.w r6, [sp, #128]
-    umaal r0, r1, r7, r2
-    umaal r1, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r4, r2
-    ldr.n r2, [sp, #240]
-    ldr.n r6, [sp, #208]
-    str.w r0, [sp, #140]
-    umaal r1, r2, r7, r6
-    umaal r2, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    ldr.n r0, [sp, #236]
-    ldr.n r6, [sp, #220]
-    str.w r1, [sp, #152]
-    umaal r2, r0, r7, r6
-    umaal r0, r3, r12, r6
-    umaal r3, lr, r8, r6
-    ldr.w r12, [sp, #64]
-    ldr.w r8, [sp, #72]
-    ldr.n r1, [sp, #84]
-    ldr.n r7, [sp, #116]
-    str.w r3, [sp, #164]
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r4, r6
-    str.w lr, [sp, #176]
-    str.w r11, [sp, #188]
-    str.w r9, [sp, #200]
-    umull r3, r4, r12, r12
-    str.w r3, [sp, #64]
-    umull r3, lr, r8, r12
-    umaal lr, r5, r1, r12
-    ldr.w r9, [sp, #96]
-    ldr.w r10, [sp, #124]
-    ldr.w r11, [sp, #108]
-    ldr.w r6, [sp, #120]
-    umaal r5, r7, r9, r12
-    umaal r7, r10, r11, r12
-    umaal r3, r4, r12, r8
-    str.w r3, [sp, #72]
-    umaal r4, lr, r8, r8
-    umaal lr, r5, r1, r8
-    umaal r5, r7, r9, r8
-    umaal r7, r10, r11, r8
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    str.w r4, [sp, #84]
-    umaal r3, lr, r8, r1
-    umaal lr, r5, r1, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r10, r11, r1
-    mov.w r4, #0
-    umaal r3, r4, r12, r9
-    str.w r3, [sp, #96]
-    umaal r4, lr, r8, r9
-    umaal lr, r5, r1, r9
-    umaal r5, r7, r9, r9
-    umaal r7, r10, r11, r9
-    mov.w r3, #0
-    umaal r4, r3, r12, r11
-    str.w r4, [sp, #108]
-    umaal r3, lr, r8, r11
-    umaal lr, r5, r1, r11
-    umaal r5, r7, r9, r11
-    umaal r7, r10, r11, r11
-    lsl.w r4, r6, #1
-    ldr.w r6, [sp, #128]
-    umaal r3, r6, r12, r4
-    str.w r3, [sp, #116]
-    umaal r6, lr, r8, r4
-    umaal lr, r5, r1, r4
-    umaal r5, r7, r9, r4
-    umaal r7, r10, r11, r4
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [sp, #136]
-    umaal r6, r3, r12, r4
-    str.w r6, [sp, #124]
-    umaal r3, lr, r8, r4
-    umaal lr, r5, r1, r4
-    umaal r5, r7, r9, r4
-    umaal r7, r10, r11, r4
-    ldr.n r4, [sp, #152]
-    ldr.n r6, [sp, #148]
-    umaal r3, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r5, r1, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r10, r11, r6
-    ldr.n r6, [sp, #160]
-    str.n r3, [sp, #128]
-    umaal r4, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r5, r1, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r10, r11, r6
-    ldr.n r3, [sp, #172]
-    ldr.n r6, [sp, #164]
-    str.w r4, [sp, #136]
-    umaal r2, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r5, r1, r3
-    umaal r5, r7, r9, r3
-    umaal r7, r10, r11, r3
-    ldr.n r3, [sp, #184]
-    ldr.n r4, [sp, #176]
-    str.w r2, [sp, #140]
-    umaal r0, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r5, r1, r3
-    umaal r5, r7, r9, r3
-    umaal r7, r10, r11, r3
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #200]
-    umaal r6, r4, r12, r2
-    umaal r4, lr, r8, r2
-    umaal lr, r5, r1, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    ldr.w r2, [sp, #208]
-    umaal r4, r3, r12, r2
-    str.w r4, [sp, #148]
-    umaal r3, lr, r8, r2
-    umaal lr, r5, r1, r2
-    umaal r5, r7, r9, r2
-    umaal r7, r10, r11, r2
-    ldr.n r2, [sp, #188]
-    ldr.n r4, [sp, #220]
-    umaal r3, r2, r12, r4
+    umaal r0, r2, r12, r4
     umaal r2, lr, r8, r4
-    umaal lr, r5, r1, r4
-    umaal r5, r7, r9, r4
-    umaal r7, r10, r11, r4
-    ldr.w r12, [sp, #120]
-    ldr.w r8, [sp, #132]
-    ldr.w r9, [sp, #148]
-    ldr.w r11, [sp, #144]
-    ldr.n r1, [sp, #156]
-    ldr.n r4, [sp, #168]
-    str.w r10, [sp, #152]
-    mov.w r10, #0
-    umaal r0, r10, r12, r12
-    str.w r0, [sp, #120]
-    umaal r10, r6, r8, r12
-    umaal r6, r9, r11, r12
-    umaal r9, r3, r1, r12
+    and.w r9, r4, r3, asr #31
+    umaal lr, r9, r4, r4
+    adcs.w r10, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r0, [sp, #12]
     mov.w r0, #0
-    umaal r10, r0, r12, r8
-    str.w r10, [sp, #132]
-    umaal r0, r6, r8, r8
-    umaal r6, r9, r11, r8
-    umaal r9, r3, r1, r8
-    mov.w r10, #0
-    umaal r0, r10, r12, r11
-    str.w r0, [sp, #144]
-    umaal r10, r6, r8, r11
-    umaal r6, r9, r11, r11
-    umaal r9, r3, r1, r11
-    mov.w r0, #0
-    umaal r10, r0, r12, r1
-    str.w r10, [sp, #148]
-    umaal r0, r6, r8, r1
-    umaal r6, r9, r11, r1
-    umaal r9, r3, r1, r1
-    lsl.w r10, r4, #1
-    umaal r0, r2, r12, r10
-    umaal r2, r6, r8, r10
-    umaal r6, r9, r11, r10
-    umaal r9, r3, r1, r10
-    ldr.w r10, [sp, #184]
-    str.w r0, [sp, #156]
-    umaal r2, lr, r12, r10
-    umaal lr, r6, r8, r10
-    umaal r6, r9, r11, r10
-    umaal r9, r3, r1, r10
-    ldr.w r0, [sp, #196]
-    ldr.w r10, [sp, #208]
-    str.w r2, [sp, #160]
-    umaal lr, r5, r12, r0
-    umaal r5, r6, r8, r0
-    umaal r6, r9, r11, r0
-    umaal r9, r3, r1, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r2, [sp, #220]
-    str.w lr, [sp, #164]
-    umaal r5, r7, r12, r10
-    umaal r7, r6, r8, r10
-    umaal r6, r9, r11, r10
-    umaal r9, r3, r1, r10
-    umaal r7, r0, r12, r2
-    umaal r0, r6, r8, r2
-    umaal r6, r9, r11, r2
-    ldr.w r12, [sp, #180]
-    ldr.w lr, [sp, #192]
-    ldr.w r8, [sp, #204]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #32]
-    str.w r5, [sp, #168]
-    umaal r9, r3, r1, r2
-    mov.w r1, #0
-    umaal r7, r1, r4, r4
-    str.w r7, [sp, #152]
-    umaal r1, r0, r12, r4
-    umaal r0, r6, lr, r4
-    umaal r6, r9, r8, r4
-    umaal r9, r3, r10, r4
-    mov.w r2, #0
-    umaal r1, r2, r4, r12
-    str.w r1, [sp, #172]
-    umaal r2, r0, r12, r12
-    umaal r0, r6, lr, r12
-    umaal r6, r9, r8, r12
-    umaal r9, r3, r10, r12
-    mov.w r1, #0
-    umaal r2, r1, r4, lr
-    str.w r2, [sp, #176]
-    umaal r1, r0, r12, lr
-    umaal r0, r6, lr, lr
-    umaal r6, r9, r8, lr
-    umaal r9, r3, r10, lr
-    mov.w r2, #0
-    umaal r1, r2, r4, r8
-    str.w r1, [sp, #180]
-    umaal r2, r0, r12, r8
-    umaal r0, r6, lr, r8
-    umaal r6, r9, r8, r8
-    umaal r9, r3, r10, r8
-    mov.w r1, #0
-    umaal r2, r1, r4, r10
-    umaal r1, r0, r12, r10
-    umaal r0, r6, lr, r10
-    umaal r6, r9, r8, r10
-    str.n r2, [sp, #184]
-    str.n r1, [sp, #188]
-    str.n r0, [sp, #192]
-    str.n r6, [sp, #196]
-    umaal r9, r3, r10, r10
-    ldr.w r0, [sp, #80]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #40]
-    str.w r3, [sp, #200]
-    str.w r9, [sp, #204]
-    movw r1, #0
-    movt r1, #0xeeb0
-    @ Montgomery reduction
-    umaal r11, r0, r12, r1
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #48]
-    str.w r1, [sp, #208]
+    umaal r2, r0, r12, r5
+    str.w r2, [sp, #16]
+    umaal r0, lr, r8, r5
+    umaal lr, r9, r10, r5
+    and.w r11, r5, r4, asr #31
+    umaal r9, r11, r5, r5
+    adcs.w r2, r5, r5
+    mov.w r4, #0
+    umaal r0, r4, r12, r6
+    str.w r0, [sp, #20]
+    umaal r4, lr, r8, r6
+    umaal lr, r9, r10, r6
+    umaal r9, r11, r2, r6
+    and.w r0, r6, r5, asr #31
+    umaal r11, r0, r6, r6
+    adcs.w r5, r6, r6
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #28]
+    str.n r4, [sp, #24]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #32]
+    str.n r6, [sp, #28]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #32]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r6, [sp, #36]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r4, [sp, #40]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #48]
+    str.n r6, [sp, #44]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r4, [sp, #48]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #56]
+    str.n r6, [sp, #52]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #60]
+    str.n r4, [sp, #56]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #64]
+    str.n r6, [sp, #60]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #68]
+    str.n r4, [sp, #64]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #72]
+    str.n r6, [sp, #68]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #76]
+    str.n r4, [sp, #72]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #80]
+    str.n r6, [sp, #76]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #84]
+    str.n r4, [sp, #80]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    ldr.n r7, [r1, #88]
+    str.n r6, [sp, #84]
+    mov.w r6, #0
+    umaal r4, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    ldr.n r3, [r1, #92]
+    str.n r4, [sp, #88]
+    mov.w r4, #0
+    umaal r6, r4, r12, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r0, r5, r7
+    mov.w r7, #0
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r10, r3
+    ldr.w r12, [r1, #16]
+    ldr.w r8, [r1, #20]
+    ldr.w r10, [sp, #44]
+    str.w r6, [sp, #92]
+    umaal r9, r11, r2, r3
+    umaal r11, r0, r5, r3
+    str.w lr, [sp, #96]
+    str.w r9, [sp, #100]
+    str.w r0, [sp, #104]
+    str.w r11, [sp, #108]
+    and.w r0, r8, r12, asr #31
+    umaal r0, r10, r8, r8
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [sp, #52]
+    str.w r0, [sp, #44]
+    adcs.w r12, r8, r8
+    umaal r10, r3, r12, r2
+    and.w lr, r2, r8, asr #31
+    umaal r3, lr, r2, r2
+    adcs.w r8, r2, r2
+    umaal r3, r6, r12, r5
+    umaal r6, lr, r8, r5
+    ldr.w r0, [r1, #32]
+    ldr.w r9, [sp, #56]
+    str.w r10, [sp, #48]
+    and.w r10, r5, r2, asr #31
+    umaal lr, r10, r5, r5
+    adcs.w r11, r5, r5
+    ldr.n r2, [r1, #36]
+    str.n r3, [sp, #52]
+    umaal r6, r9, r12, r0
+    ldr.n r3, [sp, #60]
+    str.n r6, [sp, #56]
+    umaal r9, lr, r8, r0
+    umaal lr, r10, r11, r0
+    and.w r5, r0, r5, asr #31
+    umaal r10, r5, r0, r0
+    adcs.w r0, r0, r0
+    umaal r9, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #40]
+    ldr.n r6, [sp, #64]
+    str.w r9, [sp, #60]
+    umaal r3, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.w r2, [r1, #44]
+    ldr.w r9, [sp, #68]
+    str.w r3, [sp, #64]
+    umaal r6, r9, r12, r2
+    umaal r9, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #48]
+    ldr.n r3, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r9, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #52]
+    ldr.n r6, [sp, #76]
+    str.w r9, [sp, #72]
+    umaal r3, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.w r2, [r1, #56]
+    ldr.w r9, [sp, #80]
+    str.w r3, [sp, #76]
+    umaal r6, r9, r12, r2
+    umaal r9, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #60]
+    ldr.n r3, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r9, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #64]
+    ldr.n r6, [sp, #88]
+    str.w r9, [sp, #84]
+    umaal r3, r6, r12, r2
+    umaal r6, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.w r2, [r1, #68]
+    ldr.w r9, [sp, #92]
+    str.w r3, [sp, #88]
+    umaal r6, r9, r12, r2
+    umaal r9, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #72]
+    ldr.n r3, [r1, #76]
+    umaal r9, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    umaal r4, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r5, r0, r3
+    ldr.n r2, [r1, #80]
+    ldr.n r3, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r7, r3, r12, r2
+    umaal r3, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #84]
+    ldr.n r4, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r3, r4, r12, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #88]
+    ldr.n r7, [sp, #108]
+    str.w r3, [sp, #100]
+    umaal r4, r7, r12, r2
+    umaal r7, lr, r8, r2
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    ldr.n r2, [r1, #92]
+    ldr.n r3, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r7, r3, r12, r2
+    umaal r3, lr, r8, r2
+    ldr.w r4, [r1, #32]
+    ldr.w r12, [r1, #36]
+    ldr.w r8, [sp, #76]
+    str.w r7, [sp, #104]
+    umaal lr, r10, r11, r2
+    umaal r10, r5, r0, r2
+    str.w r3, [sp, #112]
+    str.w lr, [sp, #116]
+    str.w r5, [sp, #120]
+    str.w r10, [sp, #124]
+    and.w r0, r12, r4, asr #31
+    umaal r0, r8, r12, r12
+    ldr.n r2, [r1, #40]
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [r1, #44]
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [r1, #48]
+    str.n r0, [sp, #76]
+    adcs.w lr, r12, r12
+    umaal r8, r3, lr, r2
+    and.w r12, r2, r12, asr #31
+    umaal r3, r12, r2, r2
+    adcs.w r10, r2, r2
+    umaal r3, r5, lr, r4
+    ldr.w r0, [sp, #88]
+    str.w r8, [sp, #80]
+    umaal r5, r12, r10, r4
+    and.w r8, r4, r2, asr #31
+    umaal r12, r8, r4, r4
+    adcs.w r11, r4, r4
+    ldr.n r2, [r1, #52]
+    str.n r3, [sp, #84]
+    umaal r5, r0, lr, r7
+    ldr.n r3, [r1, #56]
+    str.n r5, [sp, #88]
+    umaal r0, r12, r10, r7
+    umaal r12, r8, r11, r7
+    and.w r4, r7, r4, asr #31
+    umaal r8, r4, r7, r7
+    adcs.w r5, r7, r7
+    umaal r0, r6, lr, r2
+    str.w r0, [sp, #128]
+    umaal r6, r12, r10, r2
+    umaal r12, r8, r11, r2
+    umaal r8, r4, r5, r2
+    and.w r0, r2, r7, asr #31
+    umaal r4, r0, r2, r2
+    adcs.w r2, r2, r2
+    umaal r6, r9, lr, r3
+    umaal r9, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #60]
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #132]
+    umaal r9, r7, lr, r3
+    umaal r7, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #64]
+    ldr.n r6, [sp, #96]
+    str.w r9, [sp, #92]
+    umaal r7, r6, lr, r3
+    umaal r6, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.w r3, [r1, #68]
+    ldr.w r9, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r6, r9, lr, r3
+    umaal r9, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #72]
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #100]
+    umaal r9, r7, lr, r3
+    umaal r7, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #76]
+    ldr.n r6, [sp, #104]
+    str.w r9, [sp, #108]
+    umaal r7, r6, lr, r3
+    umaal r6, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.w r3, [r1, #80]
+    ldr.w r9, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r6, r9, lr, r3
+    umaal r9, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #84]
+    ldr.n r7, [sp, #116]
+    str.w r6, [sp, #112]
+    umaal r9, r7, lr, r3
+    umaal r7, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.n r3, [r1, #88]
+    ldr.n r6, [sp, #124]
+    str.w r9, [sp, #116]
+    umaal r7, r6, lr, r3
+    umaal r6, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    umaal r4, r0, r2, r3
+    ldr.w r3, [r1, #92]
+    ldr.w r9, [sp, #120]
+    str.w r7, [sp, #124]
+    umaal r6, r9, lr, r3
+    umaal r9, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r4, r5, r3
+    ldr.n r5, [r1, #52]
+    ldr.n r7, [r1, #56]
+    ldr.w lr, [sp, #104]
+    ldr.w r10, [r1, #60]
+    ldr.w r11, [sp, #112]
+    str.w r8, [sp, #120]
+    umaal r4, r0, r2, r3
+    str.n r0, [sp, #136]
+    str.n r4, [sp, #140]
+    and.w r0, r7, r5, asr #31
+    umaal r0, lr, r7, r7
+    adcs.w r8, r7, r7
+    ldr.n r2, [r1, #64]
+    str.n r0, [sp, #104]
+    umaal lr, r11, r8, r10
+    and.w r0, r10, r7, asr #31
+    umaal r11, r0, r10, r10
+    adcs.w r3, r10, r10
+    ldr.n r4, [sp, #116]
+    ldr.n r5, [r1, #68]
+    ldr.w r7, [sp, #124]
+    str.w lr, [sp, #112]
+    umaal r11, r4, r8, r2
+    ldr.w lr, [r1, #72]
+    str.w r11, [sp, #116]
+    umaal r4, r0, r3, r2
+    and.w r10, r2, r10, asr #31
+    umaal r0, r10, r2, r2
+    adcs.w r11, r2, r2
+    umaal r4, r7, r8, r5
+    str.w r4, [sp, #124]
+    umaal r7, r0, r3, r5
+    umaal r0, r10, r11, r5
+    and.w r2, r5, r2, asr #31
+    umaal r10, r2, r5, r5
+    adcs.w r4, r5, r5
+    umaal r7, r6, r8, lr
+    str.w r7, [sp, #144]
+    umaal r6, r0, r3, lr
+    umaal r0, r10, r11, lr
+    umaal r10, r2, r4, lr
+    and.w r5, lr, r5, asr #31
+    umaal r2, r5, lr, lr
+    adcs.w lr, lr, lr
+    ldr.w r7, [r1, #76]
+    umaal r6, r9, r8, r7
+    umaal r9, r0, r3, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r2, r4, r7
+    umaal r2, r5, lr, r7
+    ldr.n r7, [r1, #80]
+    str.n r6, [sp, #148]
+    umaal r9, r12, r8, r7
+    umaal r12, r0, r3, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r2, r4, r7
+    umaal r2, r5, lr, r7
+    ldr.n r6, [r1, #84]
+    ldr.n r7, [sp, #120]
+    str.w r9, [sp, #152]
+    umaal r12, r7, r8, r6
+    umaal r7, r0, r3, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r2, r4, r6
+    umaal r2, r5, lr, r6
+    ldr.w r6, [r1, #88]
+    ldr.w r9, [sp, #140]
+    str.w r12, [sp, #120]
+    umaal r7, r9, r8, r6
+    umaal r9, r0, r3, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r2, r4, r6
+    umaal r2, r5, lr, r6
+    ldr.w r6, [r1, #92]
+    ldr.w r12, [sp, #136]
+    str.w r7, [sp, #140]
+    umaal r9, r12, r8, r6
+    umaal r12, r0, r3, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r2, r4, r6
+    ldr.n r3, [r1, #72]
+    ldr.n r4, [r1, #76]
+    ldr.w r7, [r1, #80]
+    ldr.w r8, [r1, #84]
+    ldr.w r11, [r1, #88]
+    ldr.w r1, [r1, #92]
+    str.w r9, [sp, #136]
+    umaal r2, r5, lr, r6
+    and.w r3, r4, r3, asr #31
+    umaal r3, r12, r4, r4
+    str.w r3, [sp, #156]
+    adcs.w r3, r4, r4
+    umaal r12, r0, r3, r7
+    str.w r12, [sp, #160]
+    and.w r4, r7, r4, asr #31
+    umaal r0, r4, r7, r7
+    adcs.w r6, r7, r7
+    umaal r0, r10, r3, r8
+    str.w r0, [sp, #164]
+    umaal r10, r4, r6, r8
+    and.w r0, r8, r7, asr #31
+    umaal r4, r0, r8, r8
+    adcs.w r7, r8, r8
+    umaal r10, r2, r3, r11
+    ldr.w r12, [sp, #48]
+    str.w r10, [sp, #168]
+    umaal r2, r4, r6, r11
+    umaal r4, r0, r7, r11
+    and.w lr, r11, r8, asr #31
+    umaal r0, lr, r11, r11
+    adcs.w r8, r11, r11
+    umaal r2, r5, r3, r1
+    umaal r5, r4, r6, r1
+    umaal r4, r0, r7, r1
     umaal r0, lr, r8, r1
-    ldr.w r10, [sp, #12]
-    ldr.w r2, [sp, #56]
-    str.w r11, [sp, #4]
+    str.n r2, [sp, #172]
+    str.n r5, [sp, #176]
+    str.n r4, [sp, #180]
+    str.n r0, [sp, #184]
+    and.w r0, r1, r11, asr #31
+    umaal lr, r0, r1, r1
+    ldr.w r8, [sp, #4]
+    ldr.w r9, [sp, #52]
+    ldr.w r10, [sp, #8]
+    ldr.w r11, [sp, #56]
+    str.w r0, [sp, #188]
+    str.w lr, [sp, #192]
+    movw r0, #0
+    movt r0, #0xeeb0
+    mov.w r1, #0
+    @ Montgomery reduction
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    ldr.w lr, [sp, #12]
+    ldr.n r2, [sp, #60]
+    str.n r0, [sp, #196]
+    umaal r9, r11, lr, r0
+    str.w r12, [sp, #4]
     movw r3, #0x78a8
     movt r3, #0x49f8
-    umaal lr, r9, r10, r1
-    ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #68]
+    ldr.w r12, [sp, #16]
+    ldr.n r4, [sp, #64]
     ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #76]
-    ldr.n r7, [sp, #28]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #24]
     str.w r3, [sp, #8]
-    umaal r9, r2, r11, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #12]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r2, r11, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    str.w r0, [sp, #16]
-    mov.w r3, #0
-    umaal r1, r3, r12, r0
-    str.w r1, [sp, #20]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
     umaal r4, r6, r7, r0
+    mov.w r0, #0
+    umaal r1, r0, r8, r3
+    str.w r1, [sp, #12]
+    umaal r0, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r2, r12, r3
+    umaal r2, r4, r5, r3
+    umaal r4, r6, r7, r3
+    movw r1, #0x9685
+    movt r1, #0xe3ec
+    str.w r1, [sp, #16]
+    mov.w r3, #0
+    umaal r0, r3, r8, r1
+    str.w r0, [sp, #20]
+    umaal r3, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r2, r12, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r6, r7, r1
     movw r0, #0xcc76
     movt r0, #0x13f7
-    str.w r0, [sp, #28]
+    str.w r0, [sp, #24]
     mov.w r1, #0
-    umaal r3, r1, r12, r0
-    str.w r3, [sp, #32]
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r3, r1, r8, r0
+    str.w r3, [sp, #48]
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
     umaal r4, r6, r7, r0
     movw r0, #0x9b1a
     movt r0, #0xda95
-    str.w r0, [sp, #40]
+    str.w r0, [sp, #52]
     mov.w r3, #0
-    umaal r1, r3, r12, r0
-    str.w r1, [sp, #48]
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r1, r3, r8, r0
+    str.w r1, [sp, #56]
+    umaal r3, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
     umaal r4, r6, r7, r0
     movw r0, #0xe876
     movt r0, #0xd6eb
-    str.w r0, [sp, #56]
+    str.w r0, [sp, #60]
     mov.w r1, #0
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
     umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #88]
-    str.n r3, [sp, #68]
+    ldr.n r0, [sp, #72]
+    str.n r3, [sp, #64]
     movw r3, #0x9867
     movt r3, #0x84e
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r2, r11, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r2, r12, r3
     umaal r2, r4, r5, r3
-    str.w r3, [sp, #76]
+    str.w r3, [sp, #68]
     umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #92]
-    str.n r1, [sp, #80]
+    ldr.n r3, [sp, #76]
+    str.n r1, [sp, #72]
     movw r1, #0x5748
     movt r1, #0x5cb2
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r2, r11, r1
+    umaal r0, r3, r8, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r2, r12, r1
     umaal r2, r4, r5, r1
-    str.w r1, [sp, #88]
+    str.w r1, [sp, #200]
     umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #100]
-    str.n r0, [sp, #92]
+    ldr.n r1, [sp, #80]
+    str.n r0, [sp, #76]
     movw r0, #0xb504
     movt r0, #0x8562
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
-    str.w r0, [sp, #212]
+    str.w r0, [sp, #204]
     umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #64]
-    str.n r3, [sp, #100]
+    ldr.n r0, [sp, #84]
+    str.n r3, [sp, #80]
     movw r3, #0xdc66
     movt r3, #0x97ba
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r2, r11, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r11, lr, r3
+    umaal r11, r2, r12, r3
     umaal r2, r4, r5, r3
-    str.w r3, [sp, #216]
+    str.w r3, [sp, #208]
     umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #72]
-    str.n r1, [sp, #64]
+    ldr.n r3, [sp, #88]
+    str.n r1, [sp, #84]
     movw r1, #0x909f
     movt r1, #0xe12
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r2, r11, r1
+    umaal r0, r3, r8, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r11, lr, r1
+    umaal r11, r2, r12, r1
     umaal r2, r4, r5, r1
-    str.w r1, [sp, #220]
+    str.w r1, [sp, #212]
     umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #84]
-    str.n r0, [sp, #72]
+    ldr.n r1, [sp, #128]
+    str.n r0, [sp, #88]
     movw r0, #0xf71c
     movt r0, #0xd541
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r11, r0
+    umaal r3, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, lr, r0
+    umaal r11, r2, r12, r0
     umaal r2, r4, r5, r0
-    str.w r0, [sp, #224]
+    str.w r0, [sp, #216]
     umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #96]
-    str.n r3, [sp, #84]
+    ldr.n r0, [sp, #132]
+    str.n r3, [sp, #128]
     movw r3, #0x6fe5
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    ldr.w r12, [sp, #80]
-    ldr.w r8, [sp, #36]
-    str.w r1, [sp, #96]
-    umaal lr, r9, r10, r3
-    umaal r9, r2, r11, r3
+    umaal r1, r0, r8, r3
+    umaal r0, r9, r10, r3
+    ldr.w r8, [sp, #72]
+    ldr.w r10, [sp, #28]
+    str.w r1, [sp, #132]
+    umaal r9, r11, lr, r3
+    umaal r11, r2, r12, r3
     umaal r2, r4, r5, r3
-    str.w r0, [sp, #228]
-    str.w lr, [sp, #232]
-    str.w r9, [sp, #236]
-    str.w r2, [sp, #240]
+    str.w r0, [sp, #220]
+    str.w r9, [sp, #224]
+    str.w r11, [sp, #228]
+    str.w r2, [sp, #232]
     umaal r4, r6, r7, r3
-    ldr.w r0, [sp, #208]
-    ldr.w lr, [sp, #92]
-    ldr.w r9, [sp, #44]
-    str.w r6, [sp, #244]
+    ldr.w r0, [sp, #196]
+    ldr.w r12, [sp, #76]
+    ldr.w lr, [sp, #32]
+    str.w r6, [sp, #236]
     mov.w r1, #0
-    umaal r12, r1, r8, r0
-    ldr.w r10, [sp, #100]
-    ldr.w r11, [sp, #52]
-    str.w r4, [sp, #248]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #60]
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #84]
+    umaal r8, r1, r10, r0
+    ldr.w r9, [sp, #80]
+    ldr.w r11, [sp, #36]
+    str.w r4, [sp, #240]
+    umaal r1, r12, lr, r0
+    umaal r12, r9, r11, r0
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #128]
     ldr.n r7, [sp, #4]
-    str.w r12, [sp, #36]
-    umaal r10, r2, r3, r0
+    str.w r8, [sp, #28]
+    umaal r9, r2, r3, r0
     umaal r2, r4, r5, r0
     umaal r4, r6, r7, r0
     mov.w r0, #0
-    ldr.w r12, [sp, #8]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #8]
+    umaal r1, r0, r10, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r8, [sp, #16]
     str.w r1, [sp, #4]
     mov.w r1, #0
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #24]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #104]
-    ldr.w r12, [sp, #28]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #44]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #112]
-    ldr.w r12, [sp, #40]
-    umaal r0, r1, r8, r12
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #56]
-    str.w r0, [sp, #52]
+    umaal r0, r1, r10, r8
+    umaal r1, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r8, [sp, #24]
+    str.w r0, [sp, #32]
     mov.w r0, #0
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #60]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #96]
-    ldr.w r12, [sp, #76]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #64]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #228]
-    ldr.w r12, [sp, #88]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #72]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #232]
-    ldr.w r12, [sp, #212]
-    umaal r0, r1, r8, r12
+    umaal r1, r0, r10, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r8, [sp, #52]
+    str.w r1, [sp, #36]
+    mov.w r1, #0
+    umaal r0, r1, r10, r8
+    umaal r1, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r8, [sp, #60]
+    str.w r0, [sp, #40]
+    mov.w r0, #0
+    umaal r1, r0, r10, r8
+    str.w r1, [sp, #44]
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r1, [sp, #132]
+    ldr.w r8, [sp, #68]
+    umaal r0, r1, r10, r8
+    str.w r0, [sp, #72]
+    umaal r1, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r0, [sp, #220]
+    ldr.w r8, [sp, #200]
+    umaal r1, r0, r10, r8
+    str.w r1, [sp, #76]
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r1, [sp, #224]
+    ldr.w r8, [sp, #204]
+    umaal r0, r1, r10, r8
     str.w r0, [sp, #80]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #236]
-    ldr.w r12, [sp, #216]
-    umaal r1, r0, r8, r12
+    umaal r1, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r0, [sp, #228]
+    ldr.w r8, [sp, #208]
+    umaal r1, r0, r10, r8
     str.w r1, [sp, #84]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #240]
-    ldr.w r12, [sp, #220]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #92]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #248]
-    ldr.w r12, [sp, #224]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #244]
-    str.w r1, [sp, #96]
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r1, [sp, #232]
+    ldr.w r8, [sp, #212]
+    umaal r0, r1, r10, r8
+    str.w r0, [sp, #88]
+    umaal r1, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r0, [sp, #240]
+    ldr.w r8, [sp, #216]
+    umaal r1, r0, r10, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r11, r8
+    umaal r9, r2, r3, r8
+    umaal r2, r4, r5, r8
+    umaal r4, r6, r7, r8
+    ldr.w r8, [sp, #236]
+    str.w r1, [sp, #128]
     movw r1, #0x6fe5
-    umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
-    ldr.w r8, [sp, #160]
-    ldr.w r9, [sp, #64]
-    str.w r0, [sp, #100]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r12, lr, r1
+    ldr.w lr, [sp, #120]
+    ldr.w r10, [sp, #72]
+    str.w r0, [sp, #132]
+    umaal r12, r9, r11, r1
+    umaal r9, r2, r3, r1
     umaal r2, r4, r5, r1
     umaal r4, r6, r7, r1
-    str.w r12, [sp, #104]
-    str.w lr, [sp, #112]
-    str.w r10, [sp, #228]
+    str.w r8, [sp, #220]
+    str.w r12, [sp, #224]
+    str.w r9, [sp, #228]
     str.w r2, [sp, #232]
-    adds.w r0, r6, r8
+    adds.w r0, r6, lr
     ldr.n r1, [sp, #12]
-    ldr.n r2, [sp, #208]
-    ldr.w r12, [sp, #72]
+    ldr.n r2, [sp, #196]
+    ldr.w r12, [sp, #76]
     ldr.w lr, [sp, #20]
     ldr.w r8, [sp, #80]
     str.w r4, [sp, #236]
     mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #32]
+    umaal r10, r3, r1, r2
+    ldr.w r9, [sp, #48]
     ldr.w r11, [sp, #84]
-    str.w r0, [sp, #160]
+    str.w r0, [sp, #120]
     umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #48]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #36]
-    str.w r9, [sp, #64]
-    umaal r12, r8, r10, r2
+    ldr.n r0, [sp, #56]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #128]
+    ldr.w r7, [sp, #28]
+    str.w r10, [sp, #72]
+    umaal r12, r8, r9, r2
     umaal r8, r11, r0, r2
     umaal r11, r4, r5, r2
     umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #108]
-    ldr.w r9, [sp, #8]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
+    ldr.w r2, [sp, #92]
+    ldr.w r10, [sp, #8]
+    umaal r3, r2, r1, r10
+    umaal r2, r12, lr, r10
+    umaal r12, r8, r9, r10
+    umaal r8, r11, r0, r10
+    umaal r11, r4, r5, r10
+    umaal r4, r6, r7, r10
     ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #116]
-    ldr.w r9, [sp, #12]
+    ldr.n r7, [sp, #96]
+    ldr.w r10, [sp, #12]
     str.n r3, [r1, #0]
     ldr.n r3, [sp, #16]
-    umaal r2, r7, r9, r3
+    umaal r2, r7, r10, r3
     str.w r2, [r1, #4]
     umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
+    umaal r12, r8, r9, r3
     umaal r8, r11, r0, r3
     umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #36]
+    ldr.w r2, [sp, #28]
     umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #124]
-    ldr.n r3, [sp, #28]
-    umaal r7, r2, r9, r3
+    ldr.n r2, [sp, #100]
+    ldr.n r3, [sp, #24]
+    umaal r7, r2, r10, r3
     str.w r7, [r1, #8]
     umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
+    umaal r12, r8, r9, r3
     umaal r8, r11, r0, r3
     umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #36]
+    ldr.w r7, [sp, #28]
     umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #128]
-    ldr.n r7, [sp, #40]
-    umaal r2, r3, r9, r7
+    ldr.n r3, [sp, #108]
+    ldr.n r7, [sp, #52]
+    umaal r2, r3, r10, r7
     str.w r2, [r1, #12]
     umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #36]
+    ldr.w r2, [sp, #28]
     umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #136]
-    ldr.n r7, [sp, #56]
-    umaal r3, r2, r9, r7
+    ldr.n r2, [sp, #104]
+    ldr.n r7, [sp, #60]
+    umaal r3, r2, r10, r7
     str.w r3, [r1, #16]
     umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #36]
-    ldr.n r3, [sp, #100]
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #132]
     umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #76]
-    umaal r2, r3, r9, r7
+    ldr.w r7, [sp, #68]
+    umaal r2, r3, r10, r7
     str.w r2, [sp, #12]
     umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #104]
-    ldr.n r7, [sp, #88]
-    umaal r3, r2, r9, r7
+    ldr.n r2, [sp, #220]
+    ldr.n r7, [sp, #200]
+    umaal r3, r2, r10, r7
     str.w r3, [sp, #20]
     umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #112]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #32]
+    ldr.n r3, [sp, #224]
+    ldr.n r7, [sp, #204]
+    umaal r2, r3, r10, r7
+    str.w r2, [sp, #28]
     umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
     ldr.n r2, [sp, #228]
-    ldr.n r7, [sp, #216]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #36]
+    ldr.n r7, [sp, #208]
+    umaal r3, r2, r10, r7
+    str.w r3, [sp, #48]
     umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
     ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #220]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #48]
+    ldr.n r7, [sp, #212]
+    umaal r2, r3, r10, r7
+    str.w r2, [sp, #56]
     umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
     ldr.n r2, [sp, #236]
-    ldr.n r7, [sp, #224]
-    umaal r3, r2, r9, r7
+    ldr.n r7, [sp, #216]
+    umaal r3, r2, r10, r7
     umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
+    umaal r12, r8, r9, r7
     umaal r8, r11, r0, r7
     umaal r11, r4, r5, r7
     umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #160]
-    str.n r3, [sp, #68]
+    ldr.n r7, [sp, #120]
+    str.n r3, [sp, #64]
     movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
+    umaal r2, r7, r10, r3
     umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
+    umaal r12, r8, r9, r3
     umaal r8, r11, r0, r3
     umaal r11, r4, r5, r3
     umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #164]
-    ldr.n r1, [sp, #168]
-    ldr.n r3, [sp, #152]
-    ldr.n r5, [sp, #172]
-    ldr.w lr, [sp, #176]
-    ldr.w r9, [sp, #180]
+    ldr.n r0, [sp, #140]
+    ldr.n r1, [sp, #136]
+    ldr.n r3, [sp, #156]
+    ldr.n r5, [sp, #160]
+    ldr.w lr, [sp, #164]
+    ldr.w r9, [sp, #168]
     ldr.w r10, [sp, #12]
-    str.w r2, [sp, #72]
+    str.w r2, [sp, #76]
     adcs.w r0, r7, r0
     adcs.w r1, r12, r1
     adcs.w r2, r8, r3
     adcs.w r3, r11, r5
     str.n r0, [sp, #80]
     str.n r1, [sp, #84]
-    str.n r2, [sp, #92]
-    str.n r3, [sp, #96]
+    str.n r2, [sp, #88]
+    str.n r3, [sp, #92]
     adcs.w r0, r4, lr
-    ldr.w r1, [sp, #140]
+    ldr.w r1, [sp, #112]
     ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #208]
+    ldr.n r2, [sp, #196]
     ldr.n r3, [sp, #0]
     ldr.w lr, [sp, #20]
-    str.w r0, [sp, #100]
+    str.w r0, [sp, #96]
     adcs.w r0, r6, r9
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #32]
-    ldr.w r11, [sp, #44]
-    ldr.n r4, [sp, #36]
-    str.n r0, [sp, #104]
+    ldr.w r8, [sp, #32]
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #36]
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #100]
     umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #52]
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #68]
+    ldr.n r0, [sp, #40]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #64]
     str.w r10, [r3, #20]
     umaal r1, lr, r8, r2
     umaal lr, r9, r11, r2
     umaal r9, r4, r0, r2
     umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #64]
+    ldr.w r10, [sp, #72]
     umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #120]
+    ldr.w r2, [sp, #116]
     ldr.w r10, [sp, #8]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #24]
@@ -2783,9 +2715,9 @@ sike_fp_sqr:
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
+    ldr.w r1, [sp, #72]
     umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #132]
+    ldr.w r1, [sp, #124]
     ldr.w r10, [sp, #16]
     umaal r2, r1, r12, r10
     str.w r2, [r3, #28]
@@ -2793,115 +2725,115 @@ sike_fp_sqr:
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #64]
+    ldr.w r2, [sp, #72]
     umaal r5, r7, r2, r10
     ldr.w r2, [sp, #144]
-    ldr.w r10, [sp, #28]
+    ldr.w r10, [sp, #24]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #32]
     umaal r2, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
+    ldr.w r1, [sp, #72]
     umaal r5, r7, r1, r10
     ldr.w r1, [sp, #148]
-    ldr.w r10, [sp, #40]
+    ldr.w r10, [sp, #52]
     umaal r2, r1, r12, r10
     str.w r2, [r3, #36]
     umaal r1, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #64]
+    ldr.w r2, [sp, #72]
     umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #156]
-    ldr.w r10, [sp, #56]
+    ldr.w r2, [sp, #152]
+    ldr.w r10, [sp, #60]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #40]
     umaal r2, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
-    umaal r5, r7, r1, r10
     ldr.w r1, [sp, #72]
-    ldr.w r10, [sp, #76]
+    umaal r5, r7, r1, r10
+    ldr.w r1, [sp, #76]
+    ldr.w r10, [sp, #68]
     umaal r2, r1, r12, r10
     str.w r2, [r3, #44]
     umaal r1, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #64]
+    ldr.w r2, [sp, #72]
     umaal r5, r7, r2, r10
     ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #88]
+    ldr.w r10, [sp, #200]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #48]
     umaal r2, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
+    ldr.w r1, [sp, #72]
     umaal r5, r7, r1, r10
     ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #212]
+    ldr.w r10, [sp, #204]
     umaal r2, r1, r12, r10
     str.w r2, [r3, #52]
     umaal r1, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #64]
+    ldr.w r2, [sp, #72]
     umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #92]
-    ldr.w r10, [sp, #216]
+    ldr.w r2, [sp, #88]
+    ldr.w r10, [sp, #208]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #56]
     umaal r2, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
+    ldr.w r1, [sp, #72]
     umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #96]
-    ldr.w r10, [sp, #220]
+    ldr.w r1, [sp, #92]
+    ldr.w r10, [sp, #212]
     umaal r2, r1, r12, r10
     str.w r2, [r3, #60]
     umaal r1, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #64]
+    ldr.w r2, [sp, #72]
     umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #100]
-    ldr.w r10, [sp, #224]
+    ldr.w r2, [sp, #96]
+    ldr.w r10, [sp, #216]
     umaal r1, r2, r12, r10
     str.w r1, [r3, #64]
     umaal r2, lr, r8, r10
     umaal lr, r9, r11, r10
     umaal r9, r4, r0, r10
     umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #64]
+    ldr.w r1, [sp, #72]
     umaal r5, r7, r1, r10
     movw r1, #0x6fe5
-    ldr.w r10, [sp, #104]
+    ldr.w r10, [sp, #100]
     umaal r2, r10, r12, r1
     umaal r10, lr, r8, r1
     umaal lr, r9, r11, r1
     umaal r9, r4, r0, r1
     umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #64]
-    ldr.n r6, [sp, #184]
-    ldr.w r12, [sp, #188]
-    ldr.w r8, [sp, #192]
-    ldr.w r11, [sp, #196]
+    ldr.n r0, [sp, #72]
+    ldr.n r6, [sp, #172]
+    ldr.w r12, [sp, #176]
+    ldr.w r8, [sp, #180]
+    ldr.w r11, [sp, #184]
     str.w r2, [r3, #68]
     umaal r5, r7, r0, r1
     adcs.w r0, r10, r6
-    ldr.n r1, [sp, #204]
-    ldr.n r2, [sp, #200]
+    ldr.n r1, [sp, #192]
+    ldr.n r2, [sp, #188]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
     adcs.w r6, r9, r8
@@ -2913,7 +2845,7 @@ sike_fp_sqr:
     str.n r4, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
-    addw sp, sp, #252
+    addw sp, sp, #244
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -3203,7 +3135,7 @@ sike_fp_sub:
 @ void sike_fp_reduce(uint32_t c[24], const uint32_t a[24])
 @   c = a
 @   a below 2p; result below p
-@   stack: 92 bytes
+@   stack: 140 bytes
     .section .text.sike_fp_reduce, "ax"
     .global sike_fp_reduce
     .type sike_fp_reduce, %function
@@ -3221,8 +3153,8 @@ sike_fp_reduce:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #56
-    .cfi_def_cfa_offset 92
+    subw sp, sp, #104
+    .cfi_def_cfa_offset 140
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
@@ -3273,71 +3205,84 @@ sike_fp_reduce:
     str.w r7, [sp, #48]
     movw r7, #0xffff
     movt r7, #0xeeaf
-    sbcs.w r7, r11, r7
     ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
     str.w r7, [sp, #52]
+    sbcs.w r7, r11, r7
+    ldr.w r11, [sp, #8]
+    str.w r7, [sp, #56]
     movw r7, #0x78a8
     movt r7, #0x49f8
+    str.w r7, [sp, #60]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #12]
     str.w r7, [sp, #4]
     movw r7, #0x9685
     movt r7, #0xe3ec
+    str.w r7, [sp, #64]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #16]
     str.w r7, [sp, #8]
     movw r7, #0xcc76
     movt r7, #0x13f7
+    str.w r7, [sp, #68]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #20]
     str.w r7, [sp, #12]
     movw r7, #0x9b1a
     movt r7, #0xda95
+    str.w r7, [sp, #72]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #24]
     str.w r7, [sp, #16]
     movw r7, #0xe876
     movt r7, #0xd6eb
+    str.w r7, [sp, #76]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #28]
     str.w r7, [sp, #20]
     movw r7, #0x9867
     movt r7, #0x84e
+    str.w r7, [sp, #80]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #32]
     str.w r7, [sp, #24]
     movw r7, #0x5748
     movt r7, #0x5cb2
+    str.w r7, [sp, #84]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #36]
     str.w r7, [sp, #28]
     movw r7, #0xb504
     movt r7, #0x8562
+    str.w r7, [sp, #88]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #40]
     str.w r7, [sp, #32]
     movw r7, #0xdc66
     movt r7, #0x97ba
+    str.w r7, [sp, #92]
     sbcs.w r7, r10, r7
     ldr.w r10, [sp, #44]
     str.w r7, [sp, #36]
     movw r7, #0x909f
     movt r7, #0xe12
+    str.w r7, [sp, #96]
     sbcs.w r7, r11, r7
     ldr.w r11, [sp, #0]
     str.w r7, [sp, #40]
     movw r7, #0xf71c
     movt r7, #0xd541
     sbcs.w r10, r10, r7
-    movw r7, #0x6fe5
-    sbcs.n r1, r7
-    ldr.n r7, [sp, #48]
-    str.w r1, [sp, #44]
+    str.w r10, [sp, #44]
+    movw r10, #0x6fe5
+    sbcs.w r1, r1, r10
+    ldr.w r10, [sp, #48]
+    str.w r1, [sp, #100]
     sbc.w r1, r1, r1
     adds.w r0, r0, r1
     str.w r0, [r11, #0]
     adcs.w r0, r2, r1
+    ldr.w r2, [sp, #52]
     str.w r0, [r11, #4]
     adcs.w r0, r3, r1
     str.w r0, [r11, #8]
@@ -3352,88 +3297,75 @@ sike_fp_reduce:
     adcs.w r0, lr, r1
     str.w r0, [r11, #28]
     adcs.w r0, r8, r1
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [sp, #60]
     str.w r0, [r11, #32]
     adcs.w r0, r9, r1
+    adcs.w r5, r10, r1
+    and.w r2, r1, r2
+    ldr.w r6, [sp, #4]
+    ldr.w r12, [sp, #64]
     str.w r0, [r11, #36]
-    adcs.w r0, r7, r1
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #12]
-    str.w r0, [r11, #40]
-    movw r0, #0xffff
-    movt r0, #0xeeaf
-    and.w r0, r1, r0
-    adcs.w r0, r2, r0
-    ldr.w r2, [sp, #16]
-    str.w r0, [r11, #44]
-    movw r0, #0x78a8
-    movt r0, #0x49f8
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    ldr.w r3, [sp, #20]
-    str.w r0, [r11, #48]
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    and.w r0, r1, r0
-    adcs.w r0, r4, r0
-    str.w r0, [r11, #52]
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    movw r4, #0x9b1a
-    movt r4, #0xda95
+    adcs.w r0, r3, r2
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #68]
+    str.w r5, [r11, #40]
     and.w r4, r1, r4
-    adcs.n r2, r4
-    ldr.n r4, [sp, #24]
-    ldr.w r5, [sp, #28]
-    str.w r0, [r11, #56]
-    str.w r2, [r11, #60]
-    movw r0, #0xe876
-    movt r0, #0xd6eb
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    movw r2, #0x9867
-    movt r2, #0x84e
-    and.w r2, r1, r2
-    adcs.w r2, r4, r2
-    ldr.n r3, [sp, #32]
-    ldr.n r4, [sp, #36]
-    str.w r0, [r11, #64]
-    str.w r2, [r11, #68]
-    movw r0, #0x5748
-    movt r0, #0x5cb2
-    and.w r0, r1, r0
-    adcs.w r0, r5, r0
-    movw r2, #0xb504
-    movt r2, #0x8562
-    and.w r2, r1, r2
-    adcs.w r2, r3, r2
-    ldr.n r3, [sp, #40]
-    ldr.n r5, [sp, #44]
-    str.w r0, [r11, #72]
-    str.w r2, [r11, #76]
-    movw r0, #0xdc66
-    movt r0, #0x97ba
-    and.w r0, r1, r0
+    adcs.w r4, r6, r4
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #72]
+    str.w r0, [r11, #44]
+    and.w r0, r1, r12
+    adcs.w r0, r2, r0
+    and.w r2, r1, r3
+    ldr.w r3, [sp, #16]
+    ldr.w r12, [sp, #76]
+    str.w r4, [r11, #48]
+    adcs.w r2, r5, r2
+    and.w r4, r1, r6
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #80]
+    str.w r0, [r11, #52]
+    adcs.w r0, r3, r4
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #24]
+    ldr.w r12, [sp, #84]
+    str.w r2, [r11, #56]
+    adcs.w r2, r5, r3
+    and.w r3, r1, r6
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #88]
+    str.w r0, [r11, #60]
+    adcs.w r0, r4, r3
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #32]
+    ldr.w r12, [sp, #92]
+    str.w r2, [r11, #64]
+    adcs.w r2, r5, r3
+    and.w r3, r1, r6
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [sp, #96]
+    str.w r0, [r11, #68]
+    adcs.w r0, r4, r3
+    and.w r3, r1, r12
+    ldr.w r4, [sp, #40]
+    ldr.w r12, [sp, #44]
+    str.w r2, [r11, #72]
+    adcs.w r2, r5, r3
+    ldr.w r3, [sp, #100]
+    str.w r0, [r11, #76]
+    str.w r2, [r11, #80]
+    and.w r0, r1, r6
     adcs.w r0, r4, r0
-    str.w r0, [r11, #80]
-    movw r0, #0x909f
-    movt r0, #0xe12
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
     str.w r0, [r11, #84]
-    movw r0, #0xf71c
-    movt r0, #0xd541
-    and.w r0, r1, r0
-    adcs.w r0, r10, r0
+    and.w r0, r1, r7
+    adcs.w r0, r12, r0
     str.w r0, [r11, #88]
     movw r0, #0x6fe5
     and.w r0, r1, r0
-    adcs.w r0, r5, r0
+    adcs.w r0, r3, r0
     str.w r0, [r11, #92]
-    addw sp, sp, #56
+    addw sp, sp, #104
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
