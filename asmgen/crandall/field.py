@@ -11,7 +11,7 @@ from asmgen.bignum.products import Columns, tiles
 from asmgen.crandall.curves import Curve
 from asmgen.curves.field import Element, Unrolled, listed
 from asmgen.m4 import Block, Carry, Value
-from asmgen.m4.block import Operand
+from asmgen.m4.ops import Operand
 
 
 @dataclass(frozen=True)

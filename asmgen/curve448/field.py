@@ -11,7 +11,7 @@ from asmgen.curve448 import products
 from asmgen.curve448.products import HALF, WORDS, Tiling, Wide
 from asmgen.curves.field import Element, Unrolled, listed
 from asmgen.m4 import Block, Carry, Value
-from asmgen.m4.block import Operand, Shifted
+from asmgen.m4.ops import Operand, Shifted
 
 BYTES = 4 * WORDS
 

@@ -1,8 +1,7 @@
 """The kernel of curve448_invert_steps.c."""
 
 from asmgen.curve448.products import HALF, WORDS
-from asmgen.m4 import Block, Function, Value, kernel
-from asmgen.m4.block import Shifted
+from asmgen.m4 import Block, Function, Shifted, Value, kernel
 
 LIMBS = 17
 ABOUT = "The matrix products of inversion by division steps. The code is straight."

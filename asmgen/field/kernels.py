@@ -193,7 +193,12 @@ def _compiled(field: Field, which: int) -> Function:
     name = f"{field.name}_{spec.name}"
     if spec.loops:
         return loop.function(name, _contract(field, spec), spec.loops(field))
-    return kernel(name, _contract(field, spec), _variants(field, spec), fpu=())
+    return kernel(
+        name,
+        _contract(field, spec),
+        _variants(field, spec),
+        range(16) if field.spills_to_fpu else (),
+    )
 
 
 def _contract(field: Field, spec: Kernel) -> str:
@@ -227,11 +232,11 @@ def _about(field: Field) -> str:
 Arithmetic modulo p = {field.p:#x}
 with R = 2^{32 * field.n}. An element of Fp2 is its real part and then its imaginary part.
 Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-No branch or address depends on the data. The FPU is not used."""
+No branch or address depends on the data. No FPU is needed."""
 
 
 def assembly(field: Field, compiled: dict[str, Function]) -> str:
-    return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=False)
+    return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=field.spills_to_fpu)
 
 
 def header(field: Field, fp2: bool) -> str:

@@ -14,7 +14,7 @@ from functools import cached_property, partial
 from asmgen.bignum.products import Columns, Tile, spans, split_evenly, tiles
 from asmgen.bignum.words import Words, added, from_memory, once, subtracted
 from asmgen.m4 import Block, Carry, Loop, Value
-from asmgen.m4.block import MASK, is_immediate
+from asmgen.m4.instructions import MASK, is_immediate
 from asmgen.text import words
 
 BITS = range(192, 771)
@@ -25,6 +25,7 @@ LAZY_OPERAND, LAZY_PRODUCT, LAZY_SUBTRAHEND = 12, 2, 4  # in multiples of p
 class Field:
     name: str
     p: int
+    spills_to_fpu: bool = False  # in a build that has one
 
     def __post_init__(self) -> None:
         if self.p < 0 or self.p.bit_length() not in BITS:

@@ -11,6 +11,7 @@ from asmgen.m4 import Loop, Shifted, Value
 
 class Arithmetic(rings.Arithmetic):
     per_word, limit = 1, (1 << 31) - 1
+    add, subtract = "add", "sub"
 
     def __init__(self, ring: Ring, loop: Loop) -> None:
         super().__init__(ring, loop)
@@ -29,13 +30,6 @@ class Arithmetic(rings.Arithmetic):
     def times(self, x: Bounded, *w: Value) -> Bounded:
         product = self._less_quotient(self.loop.op("mul", x.value, w[0]), x, w[1])
         return Bounded(product, self._product_bound(x.bound))
-
-    def sum_and_difference(self, x: Bounded, y: Bounded) -> tuple[Bounded, Bounded]:
-        total, difference = (
-            self.checked(self.loop.op(op, x.value, y.value), x.bound + y.bound)
-            for op in ("add", "sub")
-        )
-        return total, difference
 
     def butterfly(self, x: Bounded, y: Bounded, *w: Value) -> tuple[Bounded, Bounded]:
         """The sum comes with the product, and the difference is 2 x less the sum."""

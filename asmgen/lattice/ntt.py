@@ -50,6 +50,34 @@ def _children(node: Node) -> tuple[Node, Node]:
     return (depth + 1, 2 * index), (depth + 1, 2 * index + 1)
 
 
+class Twiddles:
+    """A pass's constants: a row of its table for each turn, or one row for them all. That may be
+    `preloaded` into spare words, and else the loop must have TABLE among its pointers."""
+
+    def __init__(self, arithmetic: Arithmetic, rows: Sequence[int], preloaded: bool) -> None:
+        self.arithmetic, self.rows, self.preloaded = arithmetic, rows, preloaded
+        self._columns: dict[tuple[int, ...], Value] = {}
+
+    def __call__(self, by_row: Callable[[int], int]) -> list[Value]:
+        columns = list(zip(*(self.arithmetic.constants(by_row(r)) for r in self.rows), strict=True))
+        for column in (column for column in columns if column not in self._columns):
+            k = len(self._columns)
+            place = spare.word(k + 1) if self.preloaded else Place(TABLE, 4 * k)
+            self._columns[column] = self.arithmetic.loop.read(place)
+        return [self._columns[column] for column in columns]
+
+    def table(self, label: str, about: str) -> str:
+        """Gives the loop its table, and returns the table's text."""
+        loop = self.arithmetic.loop
+        if self.preloaded:
+            loop.preload(label, len(self._columns))
+        else:
+            loop.point(TABLE, label)
+            loop.steps[TABLE] = 4 * len(self._columns) if len(self.rows) > 1 else 0
+        rows = zip(*self._columns, strict=True)
+        return word_table(label, [word for row in rows for word in row], about)
+
+
 class _Pass:
     """A loop over groups: the words that these layers mix with one another.
 
@@ -67,20 +95,11 @@ class _Pass:
         else:
             self.turns = range(0, of.words, span)
             self.groups = [range(column, span, stride) for column in range(stride)]
-        self.preloads = self.is_outermost and of.has_spare_twiddles
-        pointers = {POLYNOMIAL: 4 * self.turns.step} | ({} if self.preloads else {TABLE: 0})
+        preloads = self.is_outermost and of.has_spare_twiddles
+        pointers = {POLYNOMIAL: 4 * self.turns.step} | ({} if preloads else {TABLE: 0})
         self.loop = Loop(len(self.turns), pointers)
         self.arithmetic = of.arithmetic(of.ring, self.loop)
-        self._twiddles: dict[tuple[int, ...], Value] = {}
-
-    def twiddle(self, by_root: Callable[[int], int]) -> list[Value]:
-        rows = (self.arithmetic.constants(by_root(root)) for root in self.roots)
-        columns = list(zip(*rows, strict=True))
-        for column in (column for column in columns if column not in self._twiddles):
-            k = len(self._twiddles)
-            place = spare.word(k + 1) if self.preloads else Place(TABLE, 4 * k)
-            self._twiddles[column] = self.loop.read(place)
-        return [self._twiddles[column] for column in columns]
+        self.twiddle = Twiddles(self.arithmetic, self.roots, preloads)
 
     def zeta(self, node: Node, power: int = 1, scale: int = 1) -> list[Value]:
         depth, index = node
@@ -101,18 +120,11 @@ class _Pass:
             self.bounds[turn + word] = x.bound
 
     def finish(self, name: str) -> str:
-        """Gives the loop its table, and returns the table's text."""
         about = f"layers {self.layers[0]} to {self.layers[-1]}"
         label = f"{name}_layers_{self.layers[0]}_to_{self.layers[-1]}"
         self.loop.before.insert(0, f"@ {about}, leaving magnitudes up to {max(self.bounds)}")
-        if self.preloads:
-            self.loop.preload(label, len(self._twiddles))
-        else:
-            self.loop.point(TABLE, label)
-            self.loop.steps[TABLE] = 0 if self.is_outermost else 4 * len(self._twiddles)
         self.loop.rewind(POLYNOMIAL)
-        rows = zip(*self._twiddles, strict=True)
-        return word_table(label, [w for row in rows for w in row], f"The twiddles of {about}")
+        return self.twiddle.table(label, f"The twiddles of {about}")
 
 
 class _Forward(_Pass):

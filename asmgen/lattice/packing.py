@@ -1,7 +1,7 @@
 """Fields of a few bits, packed into bytes from the lowest bit up. The bytes may be unaligned."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from asmgen.m4 import Loop, Shifted, Value
 
@@ -11,6 +11,12 @@ LEAST_TURN = 16  # fields, over which the loop's own cost is spread
 def turn(*widths: int) -> int:
     """How many fields fill whole words at each of the widths."""
     return math.lcm(LEAST_TURN, *(32 // math.gcd(32, bits) for bits in widths))
+
+
+def loop_over(n: int, size: int, bits: int) -> tuple[Loop, int]:
+    """For n words of `size` bytes at r0 and their fields at r1; and how many a turn takes."""
+    count = turn(bits)
+    return Loop(n // count, {"r0": size * count, "r1": count * bits // 8}), count
 
 
 def fields(loop: Loop, pointer: str, bits: int, count: int) -> Iterator[Value]:
@@ -39,3 +45,7 @@ class Packer:
             loop.set_word(self.pointer, index, self.word)
         if at + self.bits > 32:
             self.word = loop.op("lsr", field, 32 - at)
+
+    def add_all(self, fields: Iterable[Value]) -> None:
+        for field in fields:
+            self.add(field)

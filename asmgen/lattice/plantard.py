@@ -23,6 +23,7 @@ def factor(ring: Ring, w: int) -> int:
 
 class Arithmetic(rings.Arithmetic):
     per_word, limit = 2, HALFWORD
+    add, subtract = "sadd16", "ssub16"
 
     def __init__(self, ring: Ring, loop: Loop) -> None:
         super().__init__(ring, loop)
@@ -44,10 +45,3 @@ class Arithmetic(rings.Arithmetic):
 
     def times(self, x: Bounded, *w: Value) -> Bounded:
         return self.tops(self.product(w[0], x, "b"), self.product(w[0], x, "t"))
-
-    def sum_and_difference(self, x: Bounded, y: Bounded) -> tuple[Bounded, Bounded]:
-        total, difference = (
-            self.checked(self.loop.op(op, x.value, y.value), x.bound + y.bound)
-            for op in ("sadd16", "ssub16")
-        )
-        return total, difference

@@ -52,6 +52,8 @@ class Arithmetic(ABC):
     per_word: int  # coefficients
     limit: int  # of a bound
     reduced: int  # the most that a product can be
+    add: str  # the instructions
+    subtract: str
 
     def __init__(self, ring: Ring, loop: Loop) -> None:
         self.ring, self.loop = ring, loop
@@ -63,8 +65,9 @@ class Arithmetic(ABC):
     @abstractmethod
     def times(self, x: Bounded, *w: Value) -> Bounded: ...
 
-    @abstractmethod
-    def sum_and_difference(self, x: Bounded, y: Bounded) -> tuple[Bounded, Bounded]: ...
+    def sum_and_difference(self, x: Bounded, y: Bounded) -> tuple[Bounded, Bounded]:
+        total, difference = (self.loop.op(op, x.value, y.value) for op in (self.add, self.subtract))
+        return self.checked(total, x.bound + y.bound), self.checked(difference, x.bound + y.bound)
 
     def butterfly(self, x: Bounded, y: Bounded, *w: Value) -> tuple[Bounded, Bounded]:
         return self.sum_and_difference(x, self.times(y, *w))

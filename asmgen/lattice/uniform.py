@@ -6,6 +6,7 @@ the output needs room for a turn's worth more. The candidates are public."""
 from collections.abc import Iterator
 
 from asmgen.m4 import Code, Function
+from asmgen.m4.loop import constant
 from asmgen.symmetric.lanes import MASKS, exchange
 
 RATE, TURN = 168, 24  # bytes
@@ -33,11 +34,6 @@ def candidates(stride: int, bits: int) -> Iterator[list[str]]:
             lines.append(f"lsr.w {CANDIDATE}, {first}, #{at}")
             lines.append(f"bfi {CANDIDATE}, {later[0]}, #{32 - at}, #{at + bits - 32}")
         yield lines
-
-
-def constant(register: str, word: int) -> list[str]:
-    high = [f"movt {register}, #{word >> 16}"] if word >> 16 else []
-    return [f"movw {register}, #{word & 0xFFFF}", *high]
 
 
 def function(

@@ -6,10 +6,12 @@ the pipeline hides them, and `emit` names the registers and keeps every 32-bit i
 boundary. `interpreter` runs a block before or after all that. docs/asmgen.md is the guide.
 """
 
-from asmgen.m4.block import GE, Block, Carry, Place, Shifted, Value, rotated
+from asmgen.m4.block import Block, rotated
 from asmgen.m4.function import REGISTERS, Code, Function, compile_block, kernel
 from asmgen.m4.interpreter import Machine
 from asmgen.m4.loop import Loop
+from asmgen.m4.memory import Place
+from asmgen.m4.ops import GE, Carry, Shifted, Value
 
 __all__ = [
     "GE",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from asmgen.m4.instructions import INSTRUCTIONS, MASK, Flag, Instruction, Unit, is_immediate
+from asmgen.m4.instructions import INSTRUCTIONS, MASK, Flag, Instruction, Unit
 from asmgen.m4.memory import ANYWHERE, POINTERS, Place, Span, any_overlap, extent
 from asmgen.m4.ops import (
     GE,
@@ -14,29 +14,10 @@ from asmgen.m4.ops import (
     Shifted,
     Value,
     make_op,
-    number,
     read_op,
     write_op,
 )
 from asmgen.m4.syntax import Statement
-
-__all__ = [
-    "GE",
-    "MASK",
-    "Block",
-    "Carry",
-    "Op",
-    "Operand",
-    "Place",
-    "Shifted",
-    "Unit",
-    "Value",
-    "is_immediate",
-    "number",
-    "read_op",
-    "rotated",
-    "write_op",
-]
 
 
 def _row(mnemonic: str) -> Instruction:

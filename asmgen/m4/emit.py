@@ -95,14 +95,10 @@ def _narrow(line: str) -> str | None:
     return None
 
 
-def narrow_in_pairs(lines: Sequence[str], singly: bool = False) -> list[str]:
-    """Saves flash without moving any 32-bit instruction off its word boundary. `singly` saves more
-    and gives that up."""
+def narrow_in_pairs(lines: Sequence[str]) -> list[str]:
+    """Saves flash without moving any 32-bit instruction off its word boundary."""
     out = list(lines)
-    for k, line in enumerate(out):
-        first, second = _narrow(line), _narrow(out[k + 1]) if k + 1 < len(out) else None
-        if first and singly:
-            out[k] = first
-        elif first and second:
+    for k in range(len(out) - 1):
+        if (first := _narrow(out[k])) and (second := _narrow(out[k + 1])):
             out[k : k + 2] = first, second
     return out

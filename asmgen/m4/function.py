@@ -121,7 +121,6 @@ class Function:
     name: str
     contract: str
     body: Code
-    compact: bool = False  # trade alignment for size
     clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
 
     @functools.cached_property
@@ -179,7 +178,7 @@ class Function:
     def text(self, fpu: bool = True) -> str:
         """Unless `fpu`, its spare words are on the stack even in a build with an FPU."""
         lines = spare.written_out(self.body.lines, self.body.frame, fpu)
-        body = narrow_in_pairs(lines, self.compact)
+        body = narrow_in_pairs(lines)
         enter, leave = map(spare.either, self._frame(fpu), self._frame(fpu=False))
         if saved := ", ".join(self._saved):
             offsets = [f".cfi_rel_offset {name}, {4 * k}" for k, name in enumerate(self._saved)]

@@ -7,11 +7,15 @@ from asmgen.m4.block import Block
 from asmgen.m4.function import REGISTERS, Code, Function, compile_block
 from asmgen.m4.instructions import INSTRUCTIONS, MASK
 from asmgen.m4.memory import Place
-from asmgen.m4.ops import Shifted, Value, make_op, read_op
+from asmgen.m4.ops import Value, make_op, read_op
 from asmgen.m4.syntax import parse
 
 END = 0  # the spare word for where the first pointer stops, if the body leaves no register free
 REACH = 4095  # of ADDW
+
+
+def constant(register: str, word: int) -> list[str]:
+    return read_op(word & MASK, Value()).text.format(register).splitlines()
 
 
 class Loop(Block):
@@ -35,7 +39,7 @@ class Loop(Block):
         word &= MASK
         if word not in self._constants:
             self._constants[word] = register = self._free()[-1]
-            self.before += read_op(word, Value()).text.format(register).splitlines()
+            self.before += constant(register, word)
         return self._constants[word]
 
     def point(self, register: str, label: str) -> None:
@@ -63,7 +67,7 @@ class Loop(Block):
             raise ValueError(f"all {spare.SCRATCH} spare words that need no saving are taken")
         place, scratch = spare.word(self._spare_taken), self._free()[0]
         self._spare_taken += 1
-        self.before += read_op(initial & MASK, Value()).text.format(scratch).splitlines()
+        self.before += constant(scratch, initial)
         self.before.append(f"vmov {place.register}, {scratch}")
         self._has_variables = True
         return place
@@ -82,16 +86,8 @@ class Loop(Block):
     def set_word(self, pointer: str, index: int, value: Value) -> None:
         self.write(Place(pointer, 4 * index), value)
 
-    def load_at(self, mnemonic: str, pointer: str, offset: int) -> Value:
-        """Unlike `word`, which waits until the value is needed, it loads here, beside its
-        neighbours."""
-        return self.load(pointer, offset, mnemonic)
-
     def halfword(self, pointer: str, index: int) -> Value:
         return self.load(pointer, 2 * index, "ldrsh")
-
-    def indexed(self, table: str, index: Value) -> Value:
-        return self.load(table, Shifted(index, "lsl #2"))
 
     def set_halfword(self, pointer: str, index: int, value: Value) -> None:
         self.append(make_op(INSTRUCTIONS["strh"], value, pointer, 2 * index))

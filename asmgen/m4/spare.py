@@ -15,30 +15,6 @@ SCRATCH = 16  # s0-s15 need no saving
 NAMES = {f"s{k}": k for k in range(COUNT)}
 IF_FPU = "#ifdef __ARM_FP"
 
-# LDR and STR take a cycle each, which LDM and STM do not match for four words.
-FILL_STACK = r"""@ Copies words from a pointer to SP + at, through four registers that it preserves.
-    .macro fill_stack at, count, pointer, a, b, c, d
-    push.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset 16
-    .set .Lk, 0
-    .rept (\count + 3) / 4
-    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
-    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
-    .set .Lk, .Lk + 4
-    .endr
-    pop.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset -16
-    .endm
-    .macro four_words instruction, base, at, count, a, b, c, d
-    .set .Lword, .Lk
-    .irp register, \a, \b, \c, \d
-    .if .Lword < \count
-    \instruction \register, [\base, #\at + 4 * .Lword]
-    .endif
-    .set .Lword, .Lword + 1
-    .endr
-    .endm
-"""
 MOVES = r"""@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
 #ifdef __ARM_FP
     .macro fetch register, k
@@ -88,6 +64,17 @@ def either(with_fpu: Sequence[str], without: Sequence[str]) -> list[str]:
     return [IF_FPU, *with_fpu, "#else", *without, "#endif"]
 
 
+def _copied(pointer: str, at: int, count: int) -> list[str]:
+    """To the stack, through four registers that it preserves."""
+    borrowed = [f"r{k}" for k in range(5) if f"r{k}" != pointer][:4]
+    lines = [f"push.w {{{', '.join(borrowed)}}}", ".cfi_adjust_cfa_offset 16"]
+    for first in range(0, 4 * count, 16):
+        moves = list(zip(borrowed, range(first, 4 * count, 4), strict=False))
+        lines += [f"ldr.w {register}, [{pointer}, #{offset}]" for register, offset in moves]
+        lines += [f"str.w {register}, [sp, #{16 + at + offset}]" for register, offset in moves]
+    return [*lines, f"pop.w {{{', '.join(borrowed)}}}", ".cfi_adjust_cfa_offset -16"]
+
+
 def _spelled(line: str, at: int, fpu: bool) -> list[str]:
     match [(statement.mnemonic, *statement.fields) for statement in parse(line)]:
         case [("vmov", str(to), str(source))] if source in NAMES and to not in NAMES:
@@ -97,8 +84,7 @@ def _spelled(line: str, at: int, fpu: bool) -> list[str]:
             k = NAMES[to]
             return [f"keep {k}, {source}" if fpu else f"str.w {source}, [sp, #{at + 4 * k}]"]
         case [("vldm", str(pointer), tuple(words))] if "!" not in pointer and words[0] in NAMES:
-            borrowed = ", ".join([f"r{k}" for k in range(5) if f"r{k}" != pointer][:4])
-            copy = [f"fill_stack {at + 4 * NAMES[words[0]]}, {len(words)}, {pointer}, {borrowed}"]
+            copy = _copied(pointer, at + 4 * NAMES[words[0]], len(words))
             return either([line], copy) if fpu else copy
     return [line]
 
@@ -117,5 +103,5 @@ def written_out(lines: Iterable[str], at: int, fpu: bool = True) -> list[str]:
 def preamble(text: str) -> list[str]:
     """What a file with that text must begin with."""
     unconditional = re.sub(rf"(?s){IF_FPU}.*?#else", "", text)
-    parts = {NEEDS_FPU: r"v(mov|ld|st|push)\w*", MOVES: "fetch|keep", FILL_STACK: "fill_stack"}
+    parts = {NEEDS_FPU: r"v(mov|ld|st|push)\w*", MOVES: "fetch|keep"}
     return [part for part, used in parts.items() if re.search(rf"(?m)^\s+({used}) ", unconditional)]

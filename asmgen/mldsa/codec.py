@@ -9,13 +9,8 @@ POLY, BYTES = "r0", "r1"
 T1_BITS = Q.bit_length() - DROPPED
 
 
-def _loop(bits: int) -> tuple[Loop, int]:
-    count = packing.turn(bits)
-    return Loop(N // count, {POLY: 4 * count, BYTES: count * bits // 8}), count
-
-
 def unpack(name: str, bits: int, offset: int, shift: int = 0) -> Function:
-    loop, count = _loop(bits)
+    loop, count = packing.loop_over(N, 4, bits)
     first = loop.pinned(offset)
     for k, field in enumerate(packing.fields(loop, BYTES, bits, count)):
         loop.set_word(
@@ -29,7 +24,7 @@ def unpack(name: str, bits: int, offset: int, shift: int = 0) -> Function:
 
 def pack(name: str, bits: int, offset: int | None) -> Function:
     """The fields are offset - f, or f itself."""
-    loop, count = _loop(bits)
+    loop, count = packing.loop_over(N, 4, bits)
     packer = packing.Packer(loop, BYTES, bits)
     for x in (loop.word(POLY, k) for k in range(count)):
         packer.add(x if offset is None else loop.op("rsb", x, offset))
@@ -69,7 +64,7 @@ def decompose(name: str, s: Set) -> Function:
         reciprocal < 2**32
         and (reciprocal * step - (1 << 32 + shift)) * (Q + step) < 1 << 32 + shift
     )
-    loop, count = _loop(s.w1_bits)
+    loop, count = packing.loop_over(N, 4, s.w1_bits)
     packer = packing.Packer(loop, BYTES, s.w1_bits)
     for k in range(count):
         w = _not_negative(loop, loop.word(POLY, k))

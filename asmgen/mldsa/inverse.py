@@ -7,14 +7,11 @@ Here a twiddle depends on a word's place in its block, and is 1 for a quarter of
 from collections.abc import Callable, Sequence
 
 from asmgen.lattice.barrett import Arithmetic
-from asmgen.lattice.ntt import Written
+from asmgen.lattice.ntt import POLYNOMIAL, TABLE, Twiddles, Written
 from asmgen.lattice.ring import Bounded
-from asmgen.m4 import Place, Value, spare
 from asmgen.m4.loop import Loop, function
 from asmgen.mldsa.ring import RING, N, Q
-from asmgen.text import word_table
 
-POLYNOMIAL, TABLE = "r0", "r1"
 GROUP = 16  # words that four layers mix
 
 
@@ -26,16 +23,8 @@ class _Pass:
         steps = {POLYNOMIAL: 4 * GROUP} if self.is_first else {POLYNOMIAL: 4, TABLE: 0}
         self.loop = Loop(N // GROUP, steps)
         self.arithmetic = Arithmetic(RING, self.loop)
-        self.columns: dict[tuple[int, ...], Value] = {}
-
-    def constant(self, by_turn: Callable[[int], int]) -> list[Value]:
         turns = range(1 if self.is_first else self.loop.count)
-        columns = list(zip(*(self.arithmetic.constants(by_turn(t)) for t in turns), strict=True))
-        for column in (column for column in columns if column not in self.columns):
-            k = len(self.columns)
-            place = spare.word(k + 1) if self.is_first else Place(TABLE, 4 * k)
-            self.columns[column] = self.loop.read(place)
-        return [self.columns[column] for column in columns]
+        self.constant = Twiddles(self.arithmetic, turns, preloaded=self.is_first)
 
     def merge(self, words: range, finish: Callable[[int, Bounded], Bounded]) -> Sequence[Bounded]:
         if len(words) == 1:
@@ -64,21 +53,13 @@ class _Pass:
 
         return max(x.bound for x in self.merge(range(GROUP), finish))
 
-    def table(self, label: str) -> str:
-        if self.is_first:
-            self.loop.preload(label, len(self.columns))
-            self.loop.rewind(POLYNOMIAL)
-        else:
-            self.loop.point(TABLE, label)
-            self.loop.steps[TABLE] = 4 * len(self.columns)
-        rows = zip(*self.columns, strict=True)
-        return word_table(label, [word for row in rows for word in row], "A pass's constants")
-
 
 def inverse(name: str, bound: int, scale: int) -> Written:
     first = _Pass(1, bound)
     second = _Pass(GROUP, first.run(1))
     left = second.run(scale * pow(N, -1, Q))
-    tables = first.table(f"{name}_twiddles"), second.table(f"{name}_twists")
+    first.loop.rewind(POLYNOMIAL)
+    passes = {f"{name}_twiddles": first, f"{name}_twists": second}
+    tables = [one.constant.table(label, "A pass's constants") for label, one in passes.items()]
     contract = f"void {name}(poly *f)\n  magnitudes: at most {bound} in, and {left} out"
     return Written([function(name, contract, [first.loop, second.loop]), *tables], left)

@@ -3,7 +3,7 @@
 from asmgen.lattice import uniform
 from asmgen.lattice.uniform import CANDIDATE, LANES, OUT
 from asmgen.m4 import Function
-from asmgen.m4.loop import Loop, function
+from asmgen.m4.loop import Loop, constant, function
 from asmgen.mldsa.ring import N, Q
 
 MINUS_INVERSE = pow(-Q, -1, 2**32)
@@ -44,7 +44,7 @@ def add_sampled(name: str) -> Function:
     """Each candidate is multiplied as it comes, so the matrix is never stored."""
     factors, minus_inverse = "r8", "r9"
     before = [f"mov.w {factors}, r3", f"add.w r3, {LANES}, #{uniform.RATE}"]
-    before += uniform.constant(minus_inverse, MINUS_INVERSE)
+    before += constant(minus_inverse, MINUS_INVERSE)
     take = [
         f"cmp.n {CANDIDATE}, {uniform.Q}",
         "bhs.n 3f",

@@ -4,7 +4,7 @@ import functools
 
 from asmgen.lattice import packing
 from asmgen.m4 import Function, Shifted
-from asmgen.m4.loop import Loop, function
+from asmgen.m4.loop import function
 from asmgen.mlkem.ring import N, Q
 
 POLY, BYTES = "r0", "r1"
@@ -16,14 +16,9 @@ FRACTION_BITS = 26
 FINE_RECIPROCAL = round(2 ** (FRACTION_BITS + 16) / Q)
 
 
-def _loop(bits: int) -> tuple[Loop, int]:
-    count = packing.turn(bits)
-    return Loop(N // count, {POLY: 2 * count, BYTES: count * bits // 8}), count
-
-
 def encode(name: str) -> Function:
     assert all((x * RECIPROCAL + HALF_STEP) % 2**32 * Q >> 32 == x % Q for x in HALFWORDS)
-    loop, count = _loop(12)
+    loop, count = packing.loop_over(N, 2, 12)
     reciprocal, half_step, q = map(loop.pinned, (RECIPROCAL, HALF_STEP, Q))
     packer = packing.Packer(loop, BYTES, 12)
     for first in range(0, count, 4):
@@ -33,7 +28,7 @@ def encode(name: str) -> Function:
 
 
 def decode(name: str) -> Function:
-    loop, count = _loop(12)
+    loop, count = packing.loop_over(N, 2, 12)
     fields = packing.fields(loop, BYTES, 12, count)
     for k, low in enumerate(fields):
         loop.set_word(POLY, k, loop.op("orr", low, Shifted(next(fields), "lsl #16")))
@@ -51,7 +46,7 @@ def _rounding(bits: int) -> int:
 
 def compress(name: str, bits: int) -> Function:
     """Each word of the output is stored after those of f that it covers have been used."""
-    loop, count = _loop(bits)
+    loop, count = packing.loop_over(N, 2, bits)
     reciprocal, rounding = map(loop.pinned, (FINE_RECIPROCAL, _rounding(bits)))
     packer = packing.Packer(loop, BYTES, bits)
     for pair in (loop.word(POLY, k) for k in range(count // 2)):
@@ -64,7 +59,7 @@ def compress(name: str, bits: int) -> Function:
 
 def decompress(name: str, bits: int, operator: str) -> Function:
     """`operator` is =, += or -=."""
-    loop, count = _loop(bits)
+    loop, count = packing.loop_over(N, 2, bits)
     scale, rounding = map(loop.pinned, (Q << 16 - bits, 1 << 15))
     tops = (loop.op("mla", y, scale, rounding) for y in packing.fields(loop, BYTES, bits, count))
     for k, low in enumerate(tops):

@@ -6,8 +6,7 @@ the code, so comparing with one takes an AND or an OR for each of its bits.
 
 from collections.abc import Sequence
 
-from asmgen.m4 import Function, Value
-from asmgen.m4.block import Shifted
+from asmgen.m4 import Function, Shifted, Value
 from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.gaussian import LANES, UNDECIDED, Stage
 

@@ -1,7 +1,6 @@
 """The Knuth-Yao sampler's first table look-up, without a branch."""
 
-from asmgen.m4 import Function, Value
-from asmgen.m4.block import Shifted
+from asmgen.m4 import Function, Shifted, Value
 from asmgen.m4.loop import Loop, function
 
 BATCH = 256  # walks that one call starts; their random bytes are on the stack
@@ -13,8 +12,8 @@ def _sixteen(loop: Loop, first: int) -> Value:
     falls into the bottom half."""
     flags = None
     for start in range(0, 16, AT_ONCE):
-        indices = [loop.load_at("ldrb", "r1", first + start + k) for k in range(AT_ONCE)]
-        for k, entry in enumerate([loop.indexed("r3", index) for index in indices], start):
+        indices = [loop.load("r1", first + start + k, "ldrb") for k in range(AT_ONCE)]
+        for k, entry in enumerate([loop.load("r3", Shifted(i, "lsl #2")) for i in indices], start):
             loop.set_halfword("r0", first + k, entry)
             flags = loop.alu("orr", flags, Shifted(entry, f"lsr #{k}")) if flags else entry
     assert flags

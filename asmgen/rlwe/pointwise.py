@@ -1,11 +1,11 @@
 """Arithmetic in the NTT domain, fused with packing and unpacking. A turn takes 32 coefficients,
 which fill a whole number of words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from asmgen.lattice import packing
 from asmgen.lattice.plantard import factor
-from asmgen.m4 import Function, Value
-from asmgen.m4.block import Shifted, rotated
+from asmgen.m4 import Function, Value, rotated
 from asmgen.m4.loop import Loop, function
 from asmgen.rlwe.ntt import inverse_bound, position
 from asmgen.rlwe.parameters import Ring
@@ -13,28 +13,6 @@ from asmgen.text import word_table
 
 TURN = 32
 HALFWORDS = 2 * TURN  # bytes that a turn moves on by in a polynomial
-
-
-def _unpacked(ring: Ring, loop: Loop, pointer: str) -> Iterator[Value]:
-    words = [loop.word(pointer, k) for k in range(ring.bits)]
-    for start in range(0, TURN * ring.bits, ring.bits):
-        k, shift = divmod(start, 32)
-        if (over := shift + ring.bits - 32) <= 0:
-            yield loop.op("ubfx", words[k], shift, ring.bits)
-        else:
-            low = loop.shift("lsr", words[k], shift)
-            yield loop.op("bfi", low, words[k + 1], 32 - shift, over)
-
-
-def _pack(ring: Ring, loop: Loop, coefficients: Iterable[Value]) -> None:
-    """Writes coefficients in [0, q) to r0."""
-    word = Value()
-    for index, x in enumerate(coefficients):
-        k, shift = divmod(index * ring.bits, 32)
-        word = loop.alu("orr", word, Shifted(x, f"lsl #{shift}")) if shift else x
-        if (over := shift + ring.bits - 32) >= 0:
-            loop.set_word("r0", k, word)
-            word = loop.shift("lsr", x, 32 - shift) if over else word
 
 
 def pack(ring: Ring) -> Function:
@@ -48,7 +26,7 @@ def pack(ring: Ring) -> Function:
             for x in [loop.halfword("r1", position(start + k)) for k in range(4)]:
                 yield loop.high_word(loop.op("mla", x, one, bias), q)
 
-    _pack(ring, loop, coefficients())
+    packing.Packer(loop, "r0", ring.bits).add_all(coefficients())
     contract = "void rlwe_pack(uint8_t *out, const rlwe_poly *y)\n  for any halfwords"
     return function("rlwe_pack", contract, [loop])
 
@@ -67,7 +45,7 @@ def with_a(ring: Ring, sign: int) -> Function:
     start, inverse, q = map(loop.pinned, (sign * bias, sign * q_inverse, ring.q))
 
     def sums(word: int) -> list[Value]:
-        z, y, a = (loop.load_at("ldr", pointer, 4 * word) for pointer in ("r1", "r2", "r3"))
+        z, y, a = (loop.load(pointer, 4 * word) for pointer in ("r1", "r2", "r3"))
         begun = [loop.op(f"smla{half}b", z, start, start) for half in "bt"]
         return [
             loop.op(f"smla{half * 2}", y, a, addend)
@@ -80,7 +58,7 @@ def with_a(ring: Ring, sign: int) -> Function:
             for total in (four[position(k)] for k in range(4)):
                 yield loop.high_word(loop.op("mul", total, inverse), q)
 
-    _pack(ring, loop, coefficients())
+    packing.Packer(loop, "r0", ring.bits).add_all(coefficients())
     contract = f"""
 void {name}(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y)
   out = z {"+" if sign > 0 else "-"} a y, for any halfwords"""
@@ -103,20 +81,18 @@ def plus_product(ring: Ring) -> Function:
     assert bias + largest < 1 << 31
     multiplier, shift = ring.reciprocal
     biased, reciprocal, q = map(loop.pinned, (bias, multiplier, ring.q))
-    xs = _unpacked(ring, loop, "r2")
+    xs = packing.fields(loop, "r2", ring.bits, TURN)
 
     def coefficients() -> Iterator[Value]:
         for start in range(0, TURN // 2, 2):
-            zs, ys = (
-                [loop.load_at("ldr", p, 4 * (start + k)) for k in range(2)] for p in ("r1", "r3")
-            )
+            zs, ys = ([loop.load(p, 4 * (start + k)) for k in range(2)] for p in ("r1", "r3"))
             for word, top in (divmod(position(k), 2) for k in range(4)):
                 z = loop.op("sxtah", biased, rotated(zs[word], 16 * top))
                 total = loop.op("smlabt" if top else "smlabb", next(xs), ys[word], z)
                 quotient = loop.shift("lsr", loop.high_word(total, reciprocal), shift - 32)
                 yield loop.op("mls", quotient, q, total)
 
-    _pack(ring, loop, coefficients())
+    packing.Packer(loop, "r0", ring.bits).add_all(coefficients())
     contract = """
 void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y)
   out = z + x y, for any halfwords and any packed x"""
@@ -132,7 +108,7 @@ def unpack_plus_product(ring: Ring) -> Function:
     largest = 1 << 2 * ring.bits
     assert ring.q * ((1 << 32) + largest) >> 33 <= inverse_bound(ring)
     reciprocal, q = map(loop.pinned, (round((1 << 32) / ring.q), ring.q))
-    zs, xs, ys = (_unpacked(ring, loop, pointer) for pointer in ("r1", "r2", "r3"))
+    zs, xs, ys = (packing.fields(loop, pointer, ring.bits, TURN) for pointer in ("r1", "r2", "r3"))
     for index in range(TURN):
         total = loop.op("mla", next(xs), next(ys), next(zs))
         quotient = loop.op("smmulr", total, reciprocal)

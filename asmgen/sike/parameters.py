@@ -27,7 +27,8 @@ class Parameters:
 
     @cached_property
     def field(self) -> Field:
-        return Field("sike", self.p)
+        # The others would gain less than 1% by the FPU.
+        return Field("sike", self.p, spills_to_fpu=self.name in ("p503", "p751"))
 
     @property
     def fp_bytes(self) -> int:

@@ -11,8 +11,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from asmgen.m4 import Block, Code, Function, Place, Value, compile_block
-from asmgen.m4.block import rotated
+from asmgen.m4 import Block, Code, Function, Place, Value, compile_block, rotated
 from asmgen.symmetric import lanes
 from asmgen.text import assembly_file, word_table
 

@@ -3,8 +3,9 @@
 import pytest
 
 from asmgen.m4 import Block, Code, Function, Loop, Machine, Place, Shifted, Value, compile_block
-from asmgen.m4.block import Op, Unit
 from asmgen.m4.emit import narrow_in_pairs
+from asmgen.m4.instructions import Unit
+from asmgen.m4.ops import Op
 
 
 def start():
@@ -183,6 +184,6 @@ def test_a_function_saves_what_its_lines_name(line, stack):
 def test_only_equivalent_forms_are_narrowed():
     kept = ["ldr.w r0, [r1, #128]", "ldr.w r0, [r1, #4]!", "ldr.w r0, [r1], #4", "mov.w r0, #1"]
     kept += ["str.w r8, [sp, #0]", "adcs.w r0, r1, r2", "adds.w r0, r1, r2, lsl #1"]
-    assert narrow_in_pairs(kept, singly=True) == kept
+    assert narrow_in_pairs(kept) == kept
     pair = narrow_in_pairs(["sbcs.w r0, r0, r1", "str.w r7, [sp, #1020]"])
     assert pair == ["sbcs.n r0, r1", "str.n r7, [sp, #1020]"]

@@ -22,7 +22,7 @@ def registers(seed):
 def compiled(case, seed):
     fpu = range(2, 2 + seed % 3 * 4)
     code = compile_block(case.block, POOL[: registers(seed)], fpu, FRAME, dense=seed % 2)
-    return narrow_in_pairs(code.lines, singly=seed % 5 == 0), code.frame
+    return narrow_in_pairs(code.lines), code.frame
 
 
 def interpreted(case, block):

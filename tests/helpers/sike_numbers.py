@@ -21,10 +21,6 @@ def unpack(data, words):
     ]
 
 
-def pack_elements(field, *elements):
-    return pack((field.montgomery(part) for e in elements for part in (e.re, e.im)), field.n)
-
-
 def unpack_elements(field, data):
     parts = [n * pow(field.radix, -1, field.p) % field.p for n in unpack(data, field.n)]
     return [Fp2(field.p, *parts[k : k + 2]) for k in range(0, len(parts), 2)]

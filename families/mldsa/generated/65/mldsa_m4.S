@@ -8,29 +8,6 @@
     .thumb
     .cfi_sections .debug_frame
 
-@ Copies words from a pointer to SP + at, through four registers that it preserves.
-    .macro fill_stack at, count, pointer, a, b, c, d
-    push.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset 16
-    .set .Lk, 0
-    .rept (\count + 3) / 4
-    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
-    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
-    .set .Lk, .Lk + 4
-    .endr
-    pop.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset -16
-    .endm
-    .macro four_words instruction, base, at, count, a, b, c, d
-    .set .Lword, .Lk
-    .irp register, \a, \b, \c, \d
-    .if .Lword < \count
-    \instruction \register, [\base, #\at + 4 * .Lword]
-    .endif
-    .set .Lword, .Lword + 1
-    .endr
-    .endm
-
 @ void mldsa65_ntt(poly *f)
 @   magnitudes: at most 8380417 in, and 42082410 out
 @   stack: 76 bytes
@@ -624,7 +601,38 @@ mldsa65_inverse_ntt:
 .Lmldsa65_inverse_ntt_15:
     add r12, pc
     nop
-    fill_stack 52, 14, r12, r0, r1, r2, r3
+    push.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset 16
+    ldr.w r0, [r12, #0]
+    ldr.w r1, [r12, #4]
+    ldr.w r2, [r12, #8]
+    ldr.w r3, [r12, #12]
+    str.n r0, [sp, #68]
+    str.n r1, [sp, #72]
+    str.n r2, [sp, #76]
+    str.n r3, [sp, #80]
+    ldr.w r0, [r12, #16]
+    ldr.w r1, [r12, #20]
+    ldr.w r2, [r12, #24]
+    ldr.w r3, [r12, #28]
+    str.n r0, [sp, #84]
+    str.n r1, [sp, #88]
+    str.n r2, [sp, #92]
+    str.n r3, [sp, #96]
+    ldr.w r0, [r12, #32]
+    ldr.w r1, [r12, #36]
+    ldr.w r2, [r12, #40]
+    ldr.w r3, [r12, #44]
+    str.n r0, [sp, #100]
+    str.n r1, [sp, #104]
+    str.n r2, [sp, #108]
+    str.n r3, [sp, #112]
+    ldr.w r0, [r12, #48]
+    ldr.w r1, [r12, #52]
+    str.n r0, [sp, #116]
+    str.n r1, [sp, #120]
+    pop.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset -16
     addw r1, r0, #1024
     str.w r1, [sp, #48]
 1:
@@ -808,9 +816,9 @@ mldsa65_inverse_ntt:
     subw r0, r0, #1024
     movw r11, #0xe001
     movt r11, #127
-    movw r1, #:lower16:(mldsa65_inverse_ntt_twists - (.Lmldsa65_inverse_ntt_201 + 4))
-    movt r1, #:upper16:(mldsa65_inverse_ntt_twists - (.Lmldsa65_inverse_ntt_201 + 4))
-.Lmldsa65_inverse_ntt_201:
+    movw r1, #:lower16:(mldsa65_inverse_ntt_twists - (.Lmldsa65_inverse_ntt_232 + 4))
+    movt r1, #:upper16:(mldsa65_inverse_ntt_twists - (.Lmldsa65_inverse_ntt_232 + 4))
+.Lmldsa65_inverse_ntt_232:
     add r1, pc
     nop
     addw r2, r0, #64
@@ -1404,10 +1412,10 @@ mldsa65_add_sampled:
     .cfi_rel_offset lr, 32
     mov.w r8, r3
     add.w r3, r2, #168
-    movw r9, #57343
-    movt r9, #64639
+    movw r9, #0xdfff
+    movt r9, #0xfc7f
     mov.w lr, r3
-    movw r6, #57345
+    movw r6, #0xe001
     movt r6, #127
 1:
     ldr.w r12, [r2, #4]

@@ -27,7 +27,7 @@ mldsa87_sample_lanes:
     .cfi_rel_offset r7, 12
     .cfi_rel_offset lr, 16
     mov.w lr, r3
-    movw r6, #57345
+    movw r6, #0xe001
     movt r6, #127
 1:
     ldr.w r12, [r2, #4]

@@ -534,7 +534,7 @@ mlkem768_sample_lanes:
     .cfi_rel_offset r7, 12
     .cfi_rel_offset lr, 16
     mov.w lr, r3
-    movw r6, #3329
+    movw r6, #0xd01
 1:
     ldr.w r12, [r2, #4]
     ldr.w r3, [r2], #8

@@ -27,29 +27,6 @@
     .endm
 #endif
 
-@ Copies words from a pointer to SP + at, through four registers that it preserves.
-    .macro fill_stack at, count, pointer, a, b, c, d
-    push.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset 16
-    .set .Lk, 0
-    .rept (\count + 3) / 4
-    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
-    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
-    .set .Lk, .Lk + 4
-    .endr
-    pop.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset -16
-    .endm
-    .macro four_words instruction, base, at, count, a, b, c, d
-    .set .Lword, .Lk
-    .irp register, \a, \b, \c, \d
-    .if .Lword < \count
-    \instruction \register, [\base, #\at + 4 * .Lword]
-    .endif
-    .set .Lword, .Lword + 1
-    .endr
-    .endm
-
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 3890 in, and 23040 out
 @   stack: 64 bytes, or 96 without an FPU
@@ -89,7 +66,24 @@ rlwe_ntt:
 #ifdef __ARM_FP
     vldm r12, {s1-s7}
 #else
-    fill_stack 32, 7, r12, r0, r1, r2, r3
+    push.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset 16
+    ldr.w r0, [r12, #0]
+    ldr.w r1, [r12, #4]
+    ldr.w r2, [r12, #8]
+    ldr.w r3, [r12, #12]
+    str.n r0, [sp, #48]
+    str.n r1, [sp, #52]
+    str.n r2, [sp, #56]
+    str.n r3, [sp, #60]
+    ldr.w r0, [r12, #16]
+    ldr.w r1, [r12, #20]
+    ldr.w r2, [r12, #24]
+    str.n r0, [sp, #64]
+    str.n r1, [sp, #68]
+    str.w r2, [sp, #72]
+    pop.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset -16
 #endif
     addw r1, r0, #64
     keep 0, r1
@@ -209,9 +203,9 @@ rlwe_ntt:
     @ layers 3 to 7, leaving magnitudes up to 23040
     movw r11, #0x1e01
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_147 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_147 + 4))
-.Lrlwe_ntt_147:
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_164 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_7 - (.Lrlwe_ntt_164 + 4))
+.Lrlwe_ntt_164:
     add r1, pc
     nop
     addw r2, r0, #512
@@ -888,7 +882,58 @@ rlwe_inverse_ntt:
 #ifdef __ARM_FP
     vldm r12, {s1-s24}
 #else
-    fill_stack 40, 24, r12, r0, r1, r2, r3
+    push.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset 16
+    ldr.w r0, [r12, #0]
+    ldr.w r1, [r12, #4]
+    ldr.w r2, [r12, #8]
+    ldr.w r3, [r12, #12]
+    str.n r0, [sp, #56]
+    str.n r1, [sp, #60]
+    str.n r2, [sp, #64]
+    str.n r3, [sp, #68]
+    ldr.w r0, [r12, #16]
+    ldr.w r1, [r12, #20]
+    ldr.w r2, [r12, #24]
+    ldr.w r3, [r12, #28]
+    str.n r0, [sp, #72]
+    str.n r1, [sp, #76]
+    str.n r2, [sp, #80]
+    str.n r3, [sp, #84]
+    ldr.w r0, [r12, #32]
+    ldr.w r1, [r12, #36]
+    ldr.w r2, [r12, #40]
+    ldr.w r3, [r12, #44]
+    str.n r0, [sp, #88]
+    str.n r1, [sp, #92]
+    str.n r2, [sp, #96]
+    str.n r3, [sp, #100]
+    ldr.w r0, [r12, #48]
+    ldr.w r1, [r12, #52]
+    ldr.w r2, [r12, #56]
+    ldr.w r3, [r12, #60]
+    str.n r0, [sp, #104]
+    str.n r1, [sp, #108]
+    str.n r2, [sp, #112]
+    str.n r3, [sp, #116]
+    ldr.w r0, [r12, #64]
+    ldr.w r1, [r12, #68]
+    ldr.w r2, [r12, #72]
+    ldr.w r3, [r12, #76]
+    str.n r0, [sp, #120]
+    str.n r1, [sp, #124]
+    str.n r2, [sp, #128]
+    str.n r3, [sp, #132]
+    ldr.w r0, [r12, #80]
+    ldr.w r1, [r12, #84]
+    ldr.w r2, [r12, #88]
+    ldr.w r3, [r12, #92]
+    str.n r0, [sp, #136]
+    str.n r1, [sp, #140]
+    str.n r2, [sp, #144]
+    str.n r3, [sp, #148]
+    pop.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset -16
 #endif
     addw r1, r0, #32
     keep 0, r1

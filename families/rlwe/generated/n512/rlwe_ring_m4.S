@@ -27,29 +27,6 @@
     .endm
 #endif
 
-@ Copies words from a pointer to SP + at, through four registers that it preserves.
-    .macro fill_stack at, count, pointer, a, b, c, d
-    push.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset 16
-    .set .Lk, 0
-    .rept (\count + 3) / 4
-    four_words ldr.w, \pointer, 0, \count, \a, \b, \c, \d
-    four_words str.w, sp, (\at+16), \count, \a, \b, \c, \d
-    .set .Lk, .Lk + 4
-    .endr
-    pop.w {\a, \b, \c, \d}
-    .cfi_adjust_cfa_offset -16
-    .endm
-    .macro four_words instruction, base, at, count, a, b, c, d
-    .set .Lword, .Lk
-    .irp register, \a, \b, \c, \d
-    .if .Lword < \count
-    \instruction \register, [\base, #\at + 4 * .Lword]
-    .endif
-    .set .Lword, .Lword + 1
-    .endr
-    .endm
-
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 6197 in, and 30720 out
 @   stack: 36 bytes, or 68 without an FPU
@@ -86,7 +63,24 @@ rlwe_ntt:
 #ifdef __ARM_FP
     vldm r12, {s1-s7}
 #else
-    fill_stack 4, 7, r12, r0, r1, r2, r3
+    push.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset 16
+    ldr.w r0, [r12, #0]
+    ldr.w r1, [r12, #4]
+    ldr.w r2, [r12, #8]
+    ldr.w r3, [r12, #12]
+    str.n r0, [sp, #20]
+    str.n r1, [sp, #24]
+    str.n r2, [sp, #28]
+    str.n r3, [sp, #32]
+    ldr.w r0, [r12, #16]
+    ldr.w r1, [r12, #20]
+    ldr.w r2, [r12, #24]
+    str.n r0, [sp, #36]
+    str.n r1, [sp, #40]
+    str.w r2, [sp, #44]
+    pop.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset -16
 #endif
     addw r1, r0, #128
     keep 0, r1
@@ -206,9 +200,9 @@ rlwe_ntt:
     @ layers 3 to 4, leaving magnitudes up to 18432
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_144 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_144 + 4))
-.Lrlwe_ntt_144:
+    movw r1, #:lower16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_161 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_3_to_4 - (.Lrlwe_ntt_161 + 4))
+.Lrlwe_ntt_161:
     add r1, pc
     nop
     addw r2, r0, #1024
@@ -563,9 +557,9 @@ rlwe_ntt:
     @ layers 5 to 8, leaving magnitudes up to 30720
     movw r11, #0x3001
     mov.w r10, #0x8000
-    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_498 + 4))
-    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_498 + 4))
-.Lrlwe_ntt_498:
+    movw r1, #:lower16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_515 + 4))
+    movt r1, #:upper16:(rlwe_ntt_layers_5_to_8 - (.Lrlwe_ntt_515 + 4))
+.Lrlwe_ntt_515:
     add r1, pc
     nop
     addw r2, r0, #1024
@@ -1498,7 +1492,34 @@ rlwe_inverse_ntt:
 #ifdef __ARM_FP
     vldm r12, {s1-s12}
 #else
-    fill_stack 16, 12, r12, r0, r1, r2, r3
+    push.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset 16
+    ldr.w r0, [r12, #0]
+    ldr.w r1, [r12, #4]
+    ldr.w r2, [r12, #8]
+    ldr.w r3, [r12, #12]
+    str.n r0, [sp, #32]
+    str.n r1, [sp, #36]
+    str.n r2, [sp, #40]
+    str.n r3, [sp, #44]
+    ldr.w r0, [r12, #16]
+    ldr.w r1, [r12, #20]
+    ldr.w r2, [r12, #24]
+    ldr.w r3, [r12, #28]
+    str.n r0, [sp, #48]
+    str.n r1, [sp, #52]
+    str.n r2, [sp, #56]
+    str.n r3, [sp, #60]
+    ldr.w r0, [r12, #32]
+    ldr.w r1, [r12, #36]
+    ldr.w r2, [r12, #40]
+    ldr.w r3, [r12, #44]
+    str.n r0, [sp, #64]
+    str.n r1, [sp, #68]
+    str.n r2, [sp, #72]
+    str.n r3, [sp, #76]
+    pop.w {r0, r1, r2, r3}
+    .cfi_adjust_cfa_offset -16
 #endif
     addw r1, r0, #128
     keep 0, r1
