@@ -205,9 +205,7 @@ def section(name: str, banner: Sequence[str], body: Sequence[str], is_global: bo
         head.append(f".global {name}")
     head += [f".type {name}, %function", ".balign 4", f"{name}:", ".cfi_startproc"]
     lines = [*head, *spelled(name, body), ".cfi_endproc", f".size {name}, . - {name}"]
-    indented = [
-        line if line.endswith(":") or line.startswith("#") else f"    {line}" for line in lines
-    ]
+    indented = [line if line.endswith(":") else f"    {line}" for line in lines]
     return "\n".join([*(f"@ {line}".rstrip() for line in banner), *indented, ""])
 
 

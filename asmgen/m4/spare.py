@@ -13,24 +13,27 @@ from asmgen.m4.syntax import parse
 COUNT = 32
 SCRATCH = 16  # s0-s15 need no saving
 NAMES = {f"s{k}": k for k in range(COUNT)}
-IF_FPU = "#ifdef __ARM_FP"
+IF_FPU = ".if .Lfpu"
 
-MOVES = r"""@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+PREAMBLE = r"""@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 """
 NEEDS_FPU = '#ifndef __ARM_FP\n#error "this file needs the FPU, for its registers"\n#endif\n'
 
@@ -60,8 +63,8 @@ def either(with_fpu: Sequence[str], without: Sequence[str]) -> list[str]:
     if with_fpu == without:
         return list(without)
     if not with_fpu:
-        return ["#ifndef __ARM_FP", *without, "#endif"]
-    return [IF_FPU, *with_fpu, "#else", *without, "#endif"]
+        return [".if !.Lfpu", *without, ".endif"]
+    return [IF_FPU, *with_fpu, ".else", *without, ".endif"]
 
 
 def _copied(pointer: str, at: int, count: int) -> list[str]:
@@ -93,7 +96,7 @@ def written_out(lines: Iterable[str], at: int, fpu: bool = True) -> list[str]:
     """Word k has its slot at SP + at + 4k. Unless `fpu`, it lies there in both builds."""
     spelled, has_fpu = list[str](), False
     for line in lines:
-        has_fpu = line == IF_FPU or (has_fpu and not line.startswith("#"))
+        has_fpu = line == IF_FPU or (has_fpu and line != ".else")
         spelled += [line] if has_fpu else _spelled(line, at, fpu)
     if any(line.startswith(("fetch ", "keep ")) for line in spelled):
         return [f".set .Lspare, {at}", *spelled]
@@ -102,6 +105,6 @@ def written_out(lines: Iterable[str], at: int, fpu: bool = True) -> list[str]:
 
 def preamble(text: str) -> list[str]:
     """What a file with that text must begin with."""
-    unconditional = re.sub(rf"(?s){IF_FPU}.*?#else", "", text)
-    parts = {NEEDS_FPU: r"v(mov|ld|st|push)\w*", MOVES: "fetch|keep"}
-    return [part for part, used in parts.items() if re.search(rf"(?m)^\s+({used}) ", unconditional)]
+    unconditional = re.sub(rf"(?s){IF_FPU}.*?\.else", "", text)
+    parts = [NEEDS_FPU] if re.search(r"(?m)^\s+v(mov|ld|st|push)", unconditional) else []
+    return [*parts, PREAMBLE] if re.search(r"(?m)\.Lfpu|^\s+(fetch|keep) ", text) else parts

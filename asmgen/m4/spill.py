@@ -142,6 +142,7 @@ class _Spiller:
 
 def spill(block: Block, registers: int) -> Spilled:
     check_ge(block)
+    list(with_carries_saved(block.ops))  # a misused carry is refused even in dead code
     spiller = _Spiller(block, registers)
     for position, op in enumerate(spiller.ops):
         last = spiller.place(position, op)

@@ -187,3 +187,15 @@ def test_only_equivalent_forms_are_narrowed():
     assert narrow_in_pairs(kept) == kept
     pair = narrow_in_pairs(["sbcs.w r0, r0, r1", "str.w r7, [sp, #1020]"])
     assert pair == ["sbcs.n r0, r1", "str.n r7, [sp, #1020]"]
+
+
+def test_dead_instructions_are_dropped_but_not_a_carry_that_is_needed():
+    block, p, x = start()
+    block.op("mul", block.load(p, 4), x)
+    _, carry = block.add(x, x)
+    word, carry = block.add(x, 0, carry)
+    block.add(word, word, carry)
+    block.results = {"r0": word}
+    names = [line.split()[0].removesuffix(".w") for line in compile_block(block).lines]
+    assert [name for name in names if name != "mov"] == ["adds", "adcs"]
+    assert run(block, 0x100, 1 << 31).registers["r0"] == (1 << 31) + 1

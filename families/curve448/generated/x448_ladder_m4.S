@@ -8,21 +8,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void curve448_ladder_steps(ladder_state *state, const uint32_t swaps[14])
 @   448 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
@@ -45,15 +48,15 @@ curve448_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
     subw sp, sp, #468
     .cfi_def_cfa_offset 568
-#else
+    .else
     subw sp, sp, #596
     .cfi_def_cfa_offset 632
-#endif
+    .endif
     .set .Lspare, 468
     str.n r0, [sp, #280]
     str.n r1, [sp, #284]
@@ -3679,15 +3682,15 @@ curve448_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10}
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #468
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #596
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size curve448_ladder_steps, . - curve448_ladder_steps

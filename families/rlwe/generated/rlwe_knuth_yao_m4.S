@@ -8,21 +8,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void rlwe_start_walks(int16_t *out, const uint8_t *random, uint32_t *undecided)
 @   stack: 40 bytes, or 44 without an FPU
@@ -43,13 +46,13 @@ rlwe_start_walks:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#else
+    .else
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
-#endif
+    .endif
     .set .Lspare, 4
     movw r3, #:lower16:(rlwe_first_levels - (.Lrlwe_start_walks_19 + 4))
     movt r3, #:upper16:(rlwe_first_levels - (.Lrlwe_start_walks_19 + 4))
@@ -195,13 +198,13 @@ rlwe_start_walks:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_start_walks, . - rlwe_start_walks

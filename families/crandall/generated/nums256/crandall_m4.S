@@ -11,21 +11,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void nums256_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
@@ -392,13 +395,13 @@ nums256_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #296
     .cfi_def_cfa_offset 332
-#else
+    .else
     subw sp, sp, #340
     .cfi_def_cfa_offset 376
-#endif
+    .endif
     .set .Lspare, 296
     str.n r0, [sp, #160]
     str.n r1, [sp, #164]
@@ -1876,13 +1879,13 @@ nums256_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8}
     stm.w r0!, {r3, r4, r5, r6, r7, r8}
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #296
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #340
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums256_ladder_steps, . - nums256_ladder_steps
@@ -1907,13 +1910,13 @@ nums256_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #128
     .cfi_def_cfa_offset 164
-#else
+    .else
     subw sp, sp, #168
     .cfi_def_cfa_offset 204
-#endif
+    .endif
     .set .Lspare, 128
     ldr.w r12, [r0, #128]
     ldr.w lr, [r0, #132]
@@ -3215,13 +3218,13 @@ nums256_add:
     str.w lr, [r3, #88]
     str.w r8, [r3, #92]
     str.w r6, [r3, #64]
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #128
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #168
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size nums256_add, . - nums256_add

@@ -11,21 +11,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void ted379_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
@@ -631,15 +634,15 @@ ted379_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
     subw sp, sp, #436
     .cfi_def_cfa_offset 536
-#else
+    .else
     subw sp, sp, #564
     .cfi_def_cfa_offset 600
-#endif
+    .endif
     str.n r0, [sp, #240]
     str.n r1, [sp, #244]
     mov.w r2, sp
@@ -665,7 +668,7 @@ ted379_ladder_steps:
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
-#ifdef __ARM_FP
+    .if .Lfpu
     ldr.n r0, [sp, #144]
     ldr.n r1, [sp, #48]
     ldr.n r2, [sp, #148]
@@ -3497,7 +3500,7 @@ ted379_ladder_steps:
     str.w r9, [sp, #88]
     str.w r8, [sp, #92]
     str.w r6, [sp, #48]
-#else
+    .else
     ldr.n r0, [sp, #144]
     ldr.n r1, [sp, #48]
     ldr.n r2, [sp, #148]
@@ -6329,7 +6332,7 @@ ted379_ladder_steps:
     str.w r9, [sp, #88]
     str.w r8, [sp, #92]
     str.w r2, [sp, #48]
-#endif
+    .endif
     ldr.n r0, [sp, #248]
     ldr.n r1, [sp, #244]
     subs.w r0, r0, #1
@@ -6342,15 +6345,15 @@ ted379_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6}
     stm.w r0!, {r3, r4, r5, r6}
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #436
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #564
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size ted379_ladder_steps, . - ted379_ladder_steps
@@ -6375,13 +6378,13 @@ ted379_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #224
     .cfi_def_cfa_offset 260
-#else
+    .else
     subw sp, sp, #276
     .cfi_def_cfa_offset 312
-#endif
+    .endif
     .set .Lspare, 224
     ldr.w r12, [r0, #192]
     ldr.w lr, [r0, #196]
@@ -8990,13 +8993,13 @@ ted379_add:
     str.w r10, [r5, #136]
     str.w r3, [r5, #140]
     str.w r1, [r5, #96]
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #224
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #276
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size ted379_add, . - ted379_add

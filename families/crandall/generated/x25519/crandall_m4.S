@@ -11,21 +11,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void x25519_fe_mul(fe *c, const fe *a, const fe *b)
 @   c = a b
@@ -392,15 +395,15 @@ x25519_ladder_steps:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     vpush {s16-s20}
     .cfi_def_cfa_offset 56
     subw sp, sp, #260
     .cfi_def_cfa_offset 316
-#else
+    .else
     subw sp, sp, #344
     .cfi_def_cfa_offset 380
-#endif
+    .endif
     .set .Lspare, 260
     str.n r0, [sp, #160]
     str.n r1, [sp, #164]
@@ -1837,15 +1840,15 @@ x25519_ladder_steps:
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8}
     stm.w r0!, {r3, r4, r5, r6, r7, r8}
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #260
     .cfi_def_cfa_offset 56
     vpop {s16-s20}
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #344
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size x25519_ladder_steps, . - x25519_ladder_steps
@@ -1870,13 +1873,13 @@ x25519_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #128
     .cfi_def_cfa_offset 164
-#else
+    .else
     subw sp, sp, #168
     .cfi_def_cfa_offset 204
-#endif
+    .endif
     .set .Lspare, 128
     ldr.w r12, [r0, #128]
     ldr.w lr, [r0, #132]
@@ -3178,13 +3181,13 @@ x25519_add:
     str.w lr, [r3, #88]
     str.w r8, [r3, #92]
     str.w r6, [r3, #64]
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #128
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #168
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size x25519_add, . - x25519_add

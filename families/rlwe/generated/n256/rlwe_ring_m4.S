@@ -11,21 +11,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 3890 in, and 23040 out
@@ -47,13 +50,13 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #28
     .cfi_def_cfa_offset 64
-#else
+    .else
     subw sp, sp, #60
     .cfi_def_cfa_offset 96
-#endif
+    .endif
     .set .Lspare, 28
     @ layers 0 to 2, leaving magnitudes up to 15410
     movw r11, #0x1e01
@@ -63,9 +66,9 @@ rlwe_ntt:
 .Lrlwe_ntt_22:
     add r12, pc
     nop
-#ifdef __ARM_FP
+    .if .Lfpu
     vldm r12, {s1-s7}
-#else
+    .else
     push.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset 16
     ldr.w r0, [r12, #0]
@@ -84,7 +87,7 @@ rlwe_ntt:
     str.w r2, [sp, #72]
     pop.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset -16
-#endif
+    .endif
     addw r1, r0, #64
     keep 0, r1
 1:
@@ -596,13 +599,13 @@ rlwe_ntt:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #28
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #60
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
@@ -675,15 +678,15 @@ rlwe_inverse_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     vpush {s16-s24}
     .cfi_def_cfa_offset 72
     subw sp, sp, #36
     .cfi_def_cfa_offset 108
-#else
+    .else
     subw sp, sp, #136
     .cfi_def_cfa_offset 172
-#endif
+    .endif
     .set .Lspare, 36
     @ layers 4 to 7, leaving magnitudes up to 7680
     movw r11, #0x1e01
@@ -879,9 +882,9 @@ rlwe_inverse_ntt:
 .Lrlwe_inverse_ntt_207:
     add r12, pc
     nop
-#ifdef __ARM_FP
+    .if .Lfpu
     vldm r12, {s1-s24}
-#else
+    .else
     push.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset 16
     ldr.w r0, [r12, #0]
@@ -934,7 +937,7 @@ rlwe_inverse_ntt:
     str.n r3, [sp, #148]
     pop.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset -16
-#endif
+    .endif
     addw r1, r0, #32
     keep 0, r1
 1:
@@ -1285,15 +1288,15 @@ rlwe_inverse_ntt:
     fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #36
     .cfi_def_cfa_offset 72
     vpop {s16-s24}
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #136
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
@@ -1369,10 +1372,10 @@ rlwe_pack:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
@@ -1538,10 +1541,10 @@ rlwe_pack:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
@@ -1566,10 +1569,10 @@ rlwe_plus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
     movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
@@ -1823,10 +1826,10 @@ rlwe_plus_a_times:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
@@ -1851,10 +1854,10 @@ rlwe_minus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
     movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
@@ -2108,10 +2111,10 @@ rlwe_minus_a_times:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
@@ -2160,13 +2163,13 @@ rlwe_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
-#else
+    .else
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-#endif
+    .endif
     .set .Lspare, 8
     movw r11, #132
     movt r11, #0x1000
@@ -2520,13 +2523,13 @@ rlwe_plus_product:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
@@ -2551,10 +2554,10 @@ rlwe_unpack_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
@@ -2868,10 +2871,10 @@ rlwe_unpack_plus_product:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
@@ -2895,10 +2898,10 @@ rlwe_add_message:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     mov.w r11, #0xf00
     mov.w r10, #0x10001
@@ -2995,10 +2998,10 @@ rlwe_add_message:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
@@ -3023,10 +3026,10 @@ rlwe_decode:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x107f
     movt r11, #17
@@ -3134,10 +3137,10 @@ rlwe_decode:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
@@ -3164,10 +3167,10 @@ rlwe_decode_pairs:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x8840
     movt r11, #8
@@ -3403,10 +3406,10 @@ rlwe_decode_pairs:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

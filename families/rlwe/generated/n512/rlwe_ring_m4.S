@@ -11,21 +11,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void rlwe_ntt(rlwe_poly *x)
 @   magnitudes: at most 6197 in, and 30720 out
@@ -47,10 +50,10 @@ rlwe_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #32
     .cfi_def_cfa_offset 68
-#endif
+    .endif
     .set .Lspare, 0
     @ layers 0 to 2, leaving magnitudes up to 24629
     movw r11, #0x3001
@@ -60,9 +63,9 @@ rlwe_ntt:
 .Lrlwe_ntt_19:
     add r12, pc
     nop
-#ifdef __ARM_FP
+    .if .Lfpu
     vldm r12, {s1-s7}
-#else
+    .else
     push.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset 16
     ldr.w r0, [r12, #0]
@@ -81,7 +84,7 @@ rlwe_ntt:
     str.w r2, [sp, #44]
     pop.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset -16
-#endif
+    .endif
     addw r1, r0, #128
     keep 0, r1
 1:
@@ -726,10 +729,10 @@ rlwe_ntt:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #32
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_ntt, . - rlwe_ntt
@@ -849,13 +852,13 @@ rlwe_inverse_ntt:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-#else
+    .else
     subw sp, sp, #64
     .cfi_def_cfa_offset 100
-#endif
+    .endif
     .set .Lspare, 12
     @ layers 5 to 8, leaving magnitudes up to 12288
     movw r11, #0x3001
@@ -1489,9 +1492,9 @@ rlwe_inverse_ntt:
 .Lrlwe_inverse_ntt_640:
     add r12, pc
     nop
-#ifdef __ARM_FP
+    .if .Lfpu
     vldm r12, {s1-s12}
-#else
+    .else
     push.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset 16
     ldr.w r0, [r12, #0]
@@ -1520,7 +1523,7 @@ rlwe_inverse_ntt:
     str.n r3, [sp, #76]
     pop.w {r0, r1, r2, r3}
     .cfi_adjust_cfa_offset -16
-#endif
+    .endif
     addw r1, r0, #128
     keep 0, r1
 1:
@@ -1651,13 +1654,13 @@ rlwe_inverse_ntt:
     fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #64
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_inverse_ntt, . - rlwe_inverse_ntt
@@ -1778,10 +1781,10 @@ rlwe_pack:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
@@ -1947,10 +1950,10 @@ rlwe_pack:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_pack, . - rlwe_pack
@@ -1975,10 +1978,10 @@ rlwe_plus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
     movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_plus_a_times_16 + 4))
@@ -2232,10 +2235,10 @@ rlwe_plus_a_times:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_a_times, . - rlwe_plus_a_times
@@ -2260,10 +2263,10 @@ rlwe_minus_a_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r3, #:lower16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
     movt r3, #:upper16:(rlwe_a_scaled - (.Lrlwe_minus_a_times_16 + 4))
@@ -2517,10 +2520,10 @@ rlwe_minus_a_times:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_minus_a_times, . - rlwe_minus_a_times
@@ -2587,13 +2590,13 @@ rlwe_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
-#else
+    .else
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-#endif
+    .endif
     .set .Lspare, 8
     movw r11, #0x2aa8
     movt r11, #0x2000
@@ -2948,13 +2951,13 @@ rlwe_plus_product:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_plus_product, . - rlwe_plus_product
@@ -2979,10 +2982,10 @@ rlwe_unpack_plus_product:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
@@ -3299,10 +3302,10 @@ rlwe_unpack_plus_product:
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
@@ -3326,10 +3329,10 @@ rlwe_add_message:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     mov.w r11, #0x1800
     mov.w r10, #0x10001
@@ -3426,10 +3429,10 @@ rlwe_add_message:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_add_message, . - rlwe_add_message
@@ -3454,10 +3457,10 @@ rlwe_decode:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0xaa72
     movt r11, #10
@@ -3565,10 +3568,10 @@ rlwe_decode:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode, . - rlwe_decode
@@ -3595,10 +3598,10 @@ rlwe_decode_pairs:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifndef __ARM_FP
+    .if !.Lfpu
     subw sp, sp, #4
     .cfi_def_cfa_offset 40
-#endif
+    .endif
     .set .Lspare, 0
     movw r11, #0x5539
     movt r11, #5
@@ -3834,10 +3837,10 @@ rlwe_decode_pairs:
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
-#ifndef __ARM_FP
+    .if !.Lfpu
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_decode_pairs, . - rlwe_decode_pairs

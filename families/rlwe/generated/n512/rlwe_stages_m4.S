@@ -10,21 +10,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void rlwe_first_stage(int16_t *out, const uint8_t *random, rlwe_reserve *reserve)
 @   stack: 52 bytes, or 56 without an FPU
@@ -45,13 +48,13 @@ rlwe_first_stage:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #16
     .cfi_def_cfa_offset 52
-#else
+    .else
     subw sp, sp, #20
     .cfi_def_cfa_offset 56
-#endif
+    .endif
     .set .Lspare, 16
     addw r3, r0, #256
     keep 0, r3
@@ -653,13 +656,13 @@ rlwe_first_stage:
     fetch r3, 0
     cmp.w r0, r3
     bne.w 1b
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #16
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #20
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_first_stage, . - rlwe_first_stage

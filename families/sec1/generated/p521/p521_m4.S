@@ -10,21 +10,24 @@
     .cfi_sections .debug_frame
 
 @ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
-#ifdef __ARM_FP
-    .macro fetch register, k
-    vmov \register, s\k
-    .endm
-    .macro keep k, register
-    vmov s\k, \register
-    .endm
-#else
-    .macro fetch register, k
-    ldr.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
-    .macro keep k, register
-    str.w \register, [sp, #.Lspare + 4 * \k]
-    .endm
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
 #endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
 
 @ void fe521_mul(fe *c, const fe *a, const fe *b)
 @   c = a b mod p; a, b < 2^523; c < 2^522 + 2^516
@@ -46,13 +49,13 @@ fe521_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #100
     .cfi_def_cfa_offset 136
-#else
+    .else
     subw sp, sp, #164
     .cfi_def_cfa_offset 200
-#endif
+    .endif
     .set .Lspare, 100
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
@@ -653,13 +656,13 @@ fe521_mul:
     ubfx r0, r9, #0, #9
     add.w r0, r0, r5
     str.w r0, [r3, #64]
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #100
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #164
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size fe521_mul, . - fe521_mul

@@ -4,7 +4,7 @@
 @ Arithmetic modulo p = 0x2341f271773446cfc5fd681c520567bc65c783158aea3fdc1767ae2ffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^448. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. The FPU is not used.
+@ No branch or address depends on the data. No FPU is needed.
 
     .syntax unified
     .thumb

@@ -4,7 +4,7 @@
 @ Arithmetic modulo p = 0x27bf6a768819010c251e7d88cb255b2fa10c4252a9ae7bf45048ff9abb1784de8aa5ab02e6e01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^640. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. The FPU is not used.
+@ No branch or address depends on the data. No FPU is needed.
 
     .syntax unified
     .thumb

@@ -4,16 +4,36 @@
 @ Arithmetic modulo p = 0x6fe5d541f71c0e12909f97badc668562b5045cb25748084e9867d6ebe876da959b1a13f7cc76e3ec968549f878a8eeafffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^768. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. The FPU is not used.
+@ No branch or address depends on the data. No FPU is needed.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
+#endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+
 @ void sike_fp_mul(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 288 bytes
+@   stack: 248 bytes, or 312 without an FPU
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -31,8 +51,14 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #252
-    .cfi_def_cfa_offset 288
+    .if .Lfpu
+    subw sp, sp, #212
+    .cfi_def_cfa_offset 248
+    .else
+    subw sp, sp, #276
+    .cfi_def_cfa_offset 312
+    .endif
+    .set .Lspare, 212
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -213,16 +239,24 @@ sike_fp_mul:
     ldr.n r1, [sp, #24]
     ldr.n r4, [sp, #28]
     ldr.n r5, [sp, #32]
-    str.n r7, [sp, #104]
-    str.n r3, [sp, #108]
-    mov.w r3, #0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
+    str.w r7, [sp, #104]
+    mov.w r7, #0
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #4]
-    ldr.n r7, [r2, #8]
+    str.n r3, [sp, #108]
+    mov.w r3, #0
+    umaal r7, r3, r12, r0
+    keep 1, r7
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #8]
+    ldr.n r7, [r2, #12]
     str.w r11, [sp, #112]
     mov.w r11, #0
     umaal r3, r11, r12, r0
@@ -230,7 +264,7 @@ sike_fp_mul:
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #12]
+    ldr.n r0, [r2, #16]
     str.n r3, [sp, #24]
     mov.w r3, #0
     umaal r11, r3, r12, r7
@@ -238,7 +272,7 @@ sike_fp_mul:
     umaal r6, r1, r8, r7
     umaal r1, r4, r9, r7
     umaal r4, r5, r10, r7
-    ldr.w r7, [r2, #16]
+    ldr.w r7, [r2, #20]
     str.w r11, [sp, #28]
     mov.w r11, #0
     umaal r3, r11, r12, r0
@@ -246,1399 +280,1396 @@ sike_fp_mul:
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #20]
+    ldr.n r0, [sp, #36]
     str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r11, r3, r12, r7
-    umaal r3, r6, lr, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, lr, r7
     umaal r6, r1, r8, r7
     umaal r1, r4, r9, r7
     umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #36]
-    str.w r11, [sp, #116]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #24]
-    ldr.w r11, [sp, #40]
-    str.w r3, [sp, #36]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r3, [sp, #44]
-    str.w r7, [sp, #40]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r3, [r2, #24]
+    ldr.n r7, [sp, #40]
+    str.w r11, [sp, #36]
+    umaal r0, r7, r12, r3
+    umaal r7, r6, lr, r3
+    umaal r6, r1, r8, r3
+    umaal r1, r4, r9, r3
+    umaal r4, r5, r10, r3
+    ldr.w r3, [r2, #28]
+    ldr.w r11, [sp, #44]
+    str.w r0, [sp, #40]
+    umaal r7, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r1, r8, r3
+    umaal r1, r4, r9, r3
+    umaal r4, r5, r10, r3
     ldr.n r0, [r2, #32]
-    ldr.n r7, [sp, #48]
-    str.w r11, [sp, #44]
+    ldr.n r3, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #52]
+    str.w r11, [sp, #48]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #36]
-    ldr.w r11, [sp, #52]
-    str.w r3, [sp, #48]
+    ldr.w r0, [r2, #40]
+    ldr.w r11, [sp, #56]
+    str.w r3, [sp, #52]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r3, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #44]
-    ldr.n r7, [sp, #60]
-    str.w r11, [sp, #56]
+    ldr.n r3, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #64]
+    str.w r11, [sp, #60]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #48]
-    ldr.w r11, [sp, #64]
-    str.w r3, [sp, #60]
+    ldr.w r0, [r2, #52]
+    ldr.w r11, [sp, #68]
+    str.w r3, [sp, #64]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r3, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r7, [sp, #72]
-    str.w r11, [sp, #68]
+    ldr.n r3, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #76]
+    str.w r11, [sp, #72]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #60]
-    ldr.w r11, [sp, #76]
-    str.w r3, [sp, #72]
+    ldr.w r0, [r2, #64]
+    ldr.w r11, [sp, #80]
+    str.w r3, [sp, #76]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r3, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #68]
-    ldr.n r7, [sp, #84]
-    str.w r11, [sp, #80]
+    ldr.n r3, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #88]
+    str.w r11, [sp, #84]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #72]
-    ldr.w r11, [sp, #88]
-    str.w r3, [sp, #84]
+    ldr.w r0, [r2, #76]
+    ldr.w r11, [sp, #92]
+    str.w r3, [sp, #88]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r3, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #80]
-    ldr.n r7, [sp, #96]
-    str.w r11, [sp, #92]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #84]
-    ldr.w r11, [sp, #100]
-    str.w r3, [sp, #96]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r3, [sp, #108]
-    str.w r7, [sp, #100]
+    ldr.n r3, [sp, #96]
+    str.w r7, [sp, #92]
     umaal r11, r3, r12, r0
     umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r7, [sp, #104]
-    str.w r11, [sp, #108]
+    ldr.n r0, [r2, #84]
+    ldr.n r7, [sp, #100]
+    str.w r11, [sp, #96]
     umaal r3, r7, r12, r0
-    ldr.w r12, [sp, #4]
-    str.w r3, [sp, #104]
     umaal r7, r6, lr, r0
-    ldr.w lr, [r12, #36]
-    ldr.w r11, [r12, #40]
-    str.w r7, [sp, #120]
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
-    str.n r6, [sp, #124]
-    str.n r1, [sp, #128]
     umaal r4, r5, r10, r0
-    ldr.w r8, [r12, #44]
-    ldr.w r9, [r12, #48]
-    ldr.w r12, [r12, #52]
+    ldr.w r0, [r2, #88]
+    ldr.w r11, [sp, #108]
+    str.w r3, [sp, #100]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #104]
+    str.w r7, [sp, #108]
+    umaal r11, r3, r12, r0
+    ldr.w r7, [sp, #4]
+    str.w r11, [sp, #104]
+    umaal r3, r6, lr, r0
+    ldr.w r12, [r7, #36]
+    ldr.w lr, [r7, #40]
+    str.w r3, [sp, #116]
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    str.n r6, [sp, #120]
+    str.n r1, [sp, #124]
+    umaal r4, r5, r10, r0
+    ldr.w r8, [r7, #44]
+    ldr.w r9, [r7, #48]
+    ldr.w r10, [r7, #52]
     ldr.n r0, [r2, #0]
     ldr.n r1, [sp, #36]
-    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #40]
     ldr.n r3, [sp, #44]
     ldr.n r6, [sp, #48]
-    str.n r5, [sp, #132]
-    str.n r4, [sp, #136]
+    str.n r5, [sp, #128]
+    str.n r4, [sp, #132]
     mov.w r4, #0
-    umaal r1, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     ldr.n r5, [sp, #52]
     ldr.n r7, [r2, #4]
     str.w r1, [sp, #36]
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r1, [r2, #8]
     ldr.n r7, [r2, #12]
     str.w r4, [sp, #40]
     mov.w r4, #0
-    umaal r0, r4, lr, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r8, r1
+    umaal r0, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r12, r1
+    umaal r6, r5, r10, r1
     ldr.n r1, [r2, #16]
     str.n r0, [sp, #44]
     mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r7, [r2, #20]
     str.n r4, [sp, #48]
     mov.w r4, #0
-    umaal r0, r4, lr, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r8, r1
+    umaal r0, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r12, r1
+    umaal r6, r5, r10, r1
     ldr.n r1, [sp, #56]
     str.n r0, [sp, #52]
-    umaal r4, r1, lr, r7
-    umaal r1, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r0, [r2, #24]
     ldr.n r7, [sp, #60]
     str.w r4, [sp, #56]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #28]
     ldr.n r4, [sp, #64]
     str.w r1, [sp, #60]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #32]
     ldr.n r1, [sp, #68]
     str.w r7, [sp, #64]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #36]
     ldr.n r7, [sp, #72]
     str.w r4, [sp, #68]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #76]
     str.w r1, [sp, #72]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #44]
     ldr.n r1, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #48]
     ldr.n r7, [sp, #84]
     str.w r4, [sp, #80]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #52]
     ldr.n r4, [sp, #88]
     str.w r1, [sp, #84]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #56]
     ldr.n r1, [sp, #92]
     str.w r7, [sp, #88]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #60]
     ldr.n r7, [sp, #96]
     str.w r4, [sp, #92]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #64]
     ldr.n r4, [sp, #100]
     str.w r1, [sp, #96]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #68]
     ldr.n r1, [sp, #108]
     str.w r7, [sp, #100]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #72]
     ldr.n r7, [sp, #104]
     str.w r4, [sp, #108]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #76]
-    ldr.n r4, [sp, #120]
+    ldr.n r4, [sp, #116]
     str.w r1, [sp, #104]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #124]
-    str.w r7, [sp, #120]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r1, [sp, #120]
+    str.w r7, [sp, #116]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #84]
-    ldr.n r7, [sp, #128]
-    str.w r4, [sp, #124]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r7, [sp, #124]
+    str.w r4, [sp, #120]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #88]
-    ldr.n r4, [sp, #136]
-    str.w r1, [sp, #128]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r4, [sp, #132]
+    str.w r1, [sp, #124]
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #92]
-    ldr.n r1, [sp, #132]
-    str.w r7, [sp, #136]
-    umaal r4, r1, lr, r0
+    ldr.n r1, [sp, #128]
+    str.w r7, [sp, #132]
+    umaal r4, r1, r12, r0
     ldr.n r7, [sp, #4]
-    str.n r4, [sp, #132]
-    umaal r1, r10, r11, r0
-    ldr.w lr, [r7, #56]
-    ldr.w r11, [r7, #60]
-    str.w r1, [sp, #140]
-    umaal r10, r3, r8, r0
+    str.n r4, [sp, #128]
+    umaal r1, r11, lr, r0
+    ldr.w r12, [r7, #56]
+    ldr.w lr, [r7, #60]
+    str.w r1, [sp, #136]
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    str.w r10, [sp, #144]
-    str.w r3, [sp, #148]
-    umaal r6, r5, r12, r0
-    ldr.w r12, [r7, #64]
-    ldr.w r8, [r7, #68]
-    ldr.w r9, [r7, #72]
+    str.w r11, [sp, #140]
+    str.w r3, [sp, #144]
+    umaal r6, r5, r10, r0
+    ldr.w r8, [r7, #64]
+    ldr.w r9, [r7, #68]
+    ldr.w r10, [r7, #72]
     ldr.w r0, [r2, #0]
-    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #64]
     ldr.n r1, [sp, #68]
-    str.n r5, [sp, #152]
-    str.w r6, [sp, #156]
-    umull r3, r4, lr, r0
-    umull r5, r6, r11, r0
-    umaal r6, r10, r12, r0
+    str.n r5, [sp, #148]
+    str.w r6, [sp, #152]
+    umull r3, r4, r12, r0
+    umull r5, r6, lr, r0
+    umaal r6, r11, r8, r0
     ldr.n r7, [sp, #72]
-    str.n r3, [sp, #160]
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    str.n r3, [sp, #156]
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #4]
     ldr.n r3, [r2, #8]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #12]
     str.n r5, [sp, #64]
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r11, r3
-    umaal r6, r10, r12, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r7, r9, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
+    umaal r11, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r3, [r2, #16]
     str.n r4, [sp, #68]
     mov.w r4, #0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #20]
     str.n r5, [sp, #72]
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r11, r3
-    umaal r6, r10, r12, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r7, r9, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
+    umaal r11, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r3, [sp, #76]
-    str.n r4, [sp, #164]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    str.n r4, [sp, #160]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #24]
     ldr.n r4, [sp, #80]
     str.w r5, [sp, #76]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #28]
     ldr.n r5, [sp, #84]
     str.w r3, [sp, #80]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #32]
     ldr.n r3, [sp, #88]
     str.w r4, [sp, #84]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #36]
     ldr.n r4, [sp, #92]
     str.w r5, [sp, #88]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #40]
     ldr.n r5, [sp, #96]
     str.w r3, [sp, #92]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #44]
     ldr.n r3, [sp, #100]
     str.w r4, [sp, #96]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #48]
     ldr.n r4, [sp, #108]
     str.w r5, [sp, #100]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #52]
     ldr.n r5, [sp, #104]
     str.w r3, [sp, #108]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #120]
+    ldr.n r3, [sp, #116]
     str.w r4, [sp, #104]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #124]
-    str.w r5, [sp, #120]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #128]
-    str.w r3, [sp, #124]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #136]
-    str.w r4, [sp, #128]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #132]
-    str.w r5, [sp, #136]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #140]
-    str.w r3, [sp, #132]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #144]
-    str.w r4, [sp, #140]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #148]
-    str.w r5, [sp, #144]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #156]
-    str.w r3, [sp, #148]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #152]
-    str.w r4, [sp, #156]
-    umaal r5, r3, lr, r0
-    ldr.n r4, [sp, #4]
-    str.n r5, [sp, #152]
-    umaal r3, r6, r11, r0
-    ldr.w lr, [r4, #76]
-    ldr.w r11, [r4, #80]
-    str.w r3, [sp, #168]
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    str.w r6, [sp, #172]
-    str.w r10, [sp, #176]
-    umaal r1, r7, r9, r0
-    ldr.w r12, [r4, #84]
-    ldr.w r8, [r4, #88]
-    ldr.w r9, [r4, #92]
-    ldr.w r0, [r2, #0]
-    ldr.w r10, [sp, #84]
-    ldr.n r3, [sp, #88]
-    str.n r7, [sp, #180]
-    str.w r1, [sp, #184]
-    umull r1, r4, lr, r0
-    umull r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    ldr.n r7, [sp, #92]
-    str.n r1, [sp, #4]
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #4]
-    ldr.n r1, [r2, #8]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #12]
-    str.n r5, [sp, #84]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r11, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [r2, #16]
-    str.n r4, [sp, #88]
-    mov.w r4, #0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #20]
-    str.n r5, [sp, #92]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r11, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [sp, #96]
-    str.n r4, [sp, #188]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #24]
-    ldr.n r4, [sp, #100]
-    str.w r5, [sp, #96]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #108]
-    str.w r1, [sp, #100]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r1, [sp, #104]
-    str.w r4, [sp, #108]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #36]
     ldr.n r4, [sp, #120]
-    str.w r5, [sp, #104]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #40]
+    str.w r5, [sp, #116]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #64]
     ldr.n r5, [sp, #124]
-    str.w r1, [sp, #120]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r1, [sp, #128]
+    str.w r3, [sp, #120]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #132]
     str.w r4, [sp, #124]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r4, [sp, #136]
-    str.w r5, [sp, #128]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r5, [sp, #132]
-    str.w r1, [sp, #136]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r1, [sp, #140]
-    str.w r4, [sp, #132]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #60]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #128]
+    str.w r5, [sp, #132]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #136]
+    str.w r3, [sp, #128]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r3, [sp, #140]
+    str.w r4, [sp, #136]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #84]
     ldr.n r4, [sp, #144]
     str.w r5, [sp, #140]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #148]
-    str.w r1, [sp, #144]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r1, [sp, #156]
-    str.w r4, [sp, #148]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #152]
-    str.w r5, [sp, #156]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #168]
-    str.w r1, [sp, #152]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #172]
-    str.w r4, [sp, #168]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #176]
-    str.w r5, [sp, #172]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #184]
+    ldr.n r5, [sp, #152]
+    str.w r3, [sp, #144]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #148]
+    str.w r4, [sp, #152]
+    umaal r5, r3, r12, r0
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #148]
+    umaal r3, r6, lr, r0
+    ldr.w r12, [r4, #76]
+    ldr.w lr, [r4, #80]
+    str.w r3, [sp, #164]
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    str.w r6, [sp, #168]
+    str.w r11, [sp, #172]
+    umaal r1, r7, r10, r0
+    ldr.w r8, [r4, #84]
+    ldr.w r9, [r4, #88]
+    ldr.w r10, [r4, #92]
+    ldr.w r0, [r2, #0]
+    ldr.w r11, [sp, #84]
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #176]
+    str.w r1, [sp, #180]
+    umull r1, r4, r12, r0
+    ldr.n r5, [sp, #92]
+    str.n r1, [sp, #4]
+    umull r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r7, [r2, #8]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r1, [sp, #84]
+    mov.w r1, #0
+    umaal r4, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r5, r10, r7
+    ldr.n r7, [r2, #16]
+    str.n r4, [sp, #88]
+    mov.w r4, #0
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r1, [sp, #92]
+    mov.w r1, #0
+    umaal r4, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r5, r10, r7
+    ldr.n r7, [sp, #96]
+    str.n r4, [sp, #184]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #100]
+    str.w r1, [sp, #96]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r1, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r7, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r4, [sp, #116]
+    str.w r1, [sp, #104]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r1, [sp, #120]
+    str.w r7, [sp, #116]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r7, [sp, #124]
+    str.w r4, [sp, #120]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r4, [sp, #132]
+    str.w r1, [sp, #124]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r1, [sp, #128]
+    str.w r7, [sp, #132]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r7, [sp, #136]
+    str.w r4, [sp, #128]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r4, [sp, #140]
+    str.w r1, [sp, #136]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [sp, #144]
+    str.w r7, [sp, #140]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r7, [sp, #152]
+    str.w r4, [sp, #144]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #148]
+    str.w r1, [sp, #152]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r1, [sp, #164]
+    str.w r7, [sp, #148]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r7, [sp, #168]
+    str.w r4, [sp, #164]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r4, [sp, #172]
+    str.w r1, [sp, #168]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r1, [sp, #180]
     ldr.n r2, [r2, #92]
-    str.n r1, [sp, #176]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [sp, #180]
-    ldr.n r1, [sp, #44]
-    str.w r4, [sp, #184]
-    umaal r5, r0, lr, r2
-    ldr.w lr, [sp, #8]
-    str.w r5, [sp, #180]
-    umaal r0, r6, r11, r2
-    umaal r6, r10, r12, r2
-    umaal r10, r3, r8, r2
-    str.n r0, [sp, #192]
-    str.n r6, [sp, #196]
-    str.w r10, [sp, #200]
-    umaal r3, r7, r9, r2
-    ldr.w r12, [sp, #48]
-    str.n r7, [sp, #204]
-    str.n r3, [sp, #208]
+    str.n r7, [sp, #172]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [sp, #176]
+    ldr.n r7, [sp, #44]
+    str.w r4, [sp, #180]
+    umaal r1, r0, r12, r2
+    ldr.w r12, [sp, #8]
+    str.w r1, [sp, #176]
+    umaal r0, r6, lr, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r5, r10, r2
+    str.n r0, [sp, #188]
+    str.n r6, [sp, #192]
+    str.w r11, [sp, #196]
+    str.w r5, [sp, #200]
     movw r0, #0
     movt r0, #0xeeb0
-    ldr.w r8, [sp, #12]
-    str.w r0, [sp, #212]
-    mov.w r2, #0
+    mov.w r1, #0
     @ Montgomery reduction
-    umaal r1, r2, lr, r0
-    umaal r2, r12, r8, r0
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #160]
-    str.w r1, [sp, #8]
-    movw r1, #0x78a8
-    movt r1, #0x49f8
-    umaal r12, r9, r10, r0
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #24]
-    str.n r1, [sp, #12]
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r7, r1, r12, r0
+    fetch lr, 1
+    keep 0, r7
+    str.w r3, [sp, #204]
+    movw r2, #0x78a8
+    movt r2, #0x49f8
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #52]
+    str.w r0, [sp, #208]
+    keep 3, r2
+    umaal r1, r8, r9, r0
+    ldr.w r11, [sp, #16]
+    ldr.n r3, [sp, #156]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #112]
+    ldr.w r7, [sp, #68]
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
     mov.w r0, #0
-    umaal r2, r0, lr, r1
-    str.w r2, [sp, #16]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #8]
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
     movw r1, #0x9685
     movt r1, #0xe3ec
-    str.w r1, [sp, #20]
+    keep 4, r1
     mov.w r2, #0
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #56]
-    str.n r0, [sp, #24]
+    str.n r0, [sp, #12]
     movw r0, #0xcc76
     movt r0, #0x13f7
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #44]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #60]
-    str.n r2, [sp, #48]
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 5, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #60]
+    keep 15, r2
     movw r2, #0x9b1a
     movt r2, #0xda95
-    umaal r1, r0, lr, r2
-    str.n r2, [sp, #52]
-    str.n r1, [sp, #56]
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    keep 12, r2
+    keep 14, r1
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
     movw r1, #0xe876
     movt r1, #0xd6eb
-    str.w r1, [sp, #60]
+    keep 13, r1
     mov.w r2, #0
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #72]
-    str.n r0, [sp, #64]
+    str.n r0, [sp, #16]
     movw r0, #0x9867
     movt r0, #0x84e
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #68]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #164]
-    str.n r2, [sp, #72]
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #160]
+    str.n r2, [sp, #20]
     movw r2, #0x5748
     movt r2, #0x5cb2
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    str.w r2, [sp, #112]
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    keep 7, r2
+    umaal r5, r7, lr, r2
     ldr.n r2, [sp, #4]
-    str.n r1, [sp, #160]
+    str.n r1, [sp, #44]
     movw r1, #0xb504
     movt r1, #0x8562
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    str.w r1, [sp, #164]
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    keep 8, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #84]
     str.n r0, [sp, #4]
     movw r0, #0xdc66
     movt r0, #0x97ba
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #216]
-    umaal r4, r6, r7, r0
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 9, r0
+    umaal r5, r7, lr, r0
     ldr.n r0, [sp, #88]
-    str.n r2, [sp, #84]
+    str.n r2, [sp, #48]
     movw r2, #0x909f
     movt r2, #0xe12
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    str.w r2, [sp, #220]
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    keep 10, r2
+    umaal r5, r7, lr, r2
     ldr.n r2, [sp, #92]
-    str.n r1, [sp, #88]
+    str.n r1, [sp, #52]
     movw r1, #0xf71c
     movt r1, #0xd541
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    str.w r1, [sp, #224]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #188]
-    str.n r0, [sp, #92]
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    keep 11, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #184]
+    str.n r0, [sp, #56]
     movw r0, #0x6fe5
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #28]
-    str.w r2, [sp, #188]
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r1, [sp, #228]
-    str.w r12, [sp, #232]
-    str.w r9, [sp, #236]
-    str.w r11, [sp, #240]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #212]
-    ldr.w r12, [sp, #160]
-    ldr.w r9, [sp, #32]
-    str.w r6, [sp, #244]
-    mov.w r1, #0
-    umaal lr, r1, r8, r0
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #116]
-    str.w r4, [sp, #248]
-    umaal r1, r12, r9, r0
-    umaal r12, r10, r11, r0
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #8]
-    str.w lr, [sp, #28]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    ldr.w r12, [sp, #20]
+    ldr.w r9, [sp, #24]
+    str.w r2, [sp, #60]
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    str.w r1, [sp, #64]
+    str.w r8, [sp, #68]
+    str.w r10, [sp, #72]
+    str.n r3, [sp, #84]
+    str.n r7, [sp, #88]
     mov.w r0, #0
-    ldr.w lr, [sp, #12]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #4]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #76]
-    ldr.w lr, [sp, #20]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #8]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #80]
-    ldr.w lr, [sp, #44]
-    umaal r1, r0, r8, lr
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #52]
-    str.w r1, [sp, #32]
+    fetch lr, 0
+    ldr.w r1, [sp, #208]
+    ldr.w r8, [sp, #44]
+    ldr.w r10, [sp, #28]
+    str.w r5, [sp, #92]
+    umaal r12, r0, r9, r1
+    umaal r0, r8, r10, r1
+    ldr.w r11, [sp, #4]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #56]
+    keep 1, r12
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     mov.w r1, #0
-    umaal r0, r1, r8, lr
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #60]
-    str.w r0, [sp, #36]
-    mov.w r0, #0
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #40]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #188]
-    ldr.w lr, [sp, #68]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #72]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #228]
-    ldr.w lr, [sp, #112]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #76]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #232]
-    ldr.w lr, [sp, #164]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #80]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #236]
-    ldr.w lr, [sp, #216]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #84]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #240]
-    ldr.w lr, [sp, #220]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #88]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #248]
-    ldr.w lr, [sp, #224]
-    umaal r1, r0, r8, lr
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #244]
-    str.w r1, [sp, #92]
-    movw r1, #0x6fe5
-    umaal r0, lr, r8, r1
-    umaal lr, r12, r9, r1
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #72]
-    str.w r0, [sp, #116]
-    umaal r12, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w lr, [sp, #160]
-    str.w r12, [sp, #188]
-    str.w r10, [sp, #228]
-    str.w r2, [sp, #232]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #16]
-    ldr.n r2, [sp, #212]
+    fetch r12, 3
+    umaal r0, r1, r9, r12
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
     ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #24]
-    ldr.w r8, [sp, #80]
-    str.w r4, [sp, #236]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #148]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #56]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #92]
-    ldr.w r7, [sp, #28]
-    str.w r9, [sp, #72]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r0, r2
+    str.w r0, [sp, #4]
+    fetch r0, 4
+    umaal r1, r12, r9, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #20]
+    fetch r1, 5
+    umaal r12, r0, r9, r1
+    str.w r12, [sp, #24]
+    umaal r0, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #28]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #60]
+    str.w r1, [sp, #32]
+    fetch r1, 6
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #64]
+    str.n r0, [sp, #36]
+    fetch r0, 7
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #68]
+    str.w r12, [sp, #40]
+    fetch r12, 8
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #72]
+    str.w r1, [sp, #44]
+    fetch r1, 9
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #48]
+    fetch r0, 10
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #92]
+    str.w r12, [sp, #52]
+    fetch r12, 11
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #88]
+    str.w r1, [sp, #56]
+    movw r1, #0x6fe5
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    ldr.w r9, [sp, #144]
+    str.w r12, [sp, #60]
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r9
+    str.w r8, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r1, [sp, #80]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #8]
+    ldr.w r5, [sp, #208]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #16]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #56]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #96]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #100]
+    ldr.n r4, [sp, #8]
+    str.n r0, [r1, #0]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #108]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #104]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #116]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #60]
+    str.n r5, [sp, #8]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #64]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #12]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #16]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #36]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #80]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #148]
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [sp, #168]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #172]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #180]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #120]
+    ldr.w r12, [sp, #4]
+    ldr.w r2, [sp, #208]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #16]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
     umaal r11, r4, r5, r2
     umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #96]
-    ldr.w r9, [sp, #12]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #100]
-    ldr.w r9, [sp, #16]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #20]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #108]
-    ldr.n r3, [sp, #44]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #28]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #104]
-    ldr.n r7, [sp, #52]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #120]
-    ldr.n r7, [sp, #60]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #28]
-    ldr.n r3, [sp, #116]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #68]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #16]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #160]
-    ldr.n r7, [sp, #112]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #24]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #188]
-    ldr.n r7, [sp, #164]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #28]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #228]
-    ldr.n r7, [sp, #216]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #48]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #220]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #56]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #236]
-    ldr.n r7, [sp, #224]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #64]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #156]
-    ldr.n r1, [sp, #152]
-    ldr.n r3, [sp, #168]
-    ldr.n r5, [sp, #172]
-    ldr.w lr, [sp, #176]
-    ldr.w r9, [sp, #184]
-    ldr.w r10, [sp, #16]
-    str.w r2, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #80]
-    str.n r1, [sp, #84]
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #92]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #124]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #212]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #24]
-    str.w r0, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #32]
-    ldr.n r4, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #36]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #64]
-    str.w r10, [r3, #20]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #72]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #128]
-    ldr.w r10, [sp, #12]
-    umaal r1, r2, r12, r10
+    fetch r2, 3
+    ldr.w r7, [sp, #124]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #136]
-    ldr.w r10, [sp, #20]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
     ldr.w r2, [sp, #132]
-    ldr.w r10, [sp, #44]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #140]
-    ldr.w r10, [sp, #52]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #144]
-    ldr.w r10, [sp, #60]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #76]
-    ldr.w r10, [sp, #68]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #112]
-    umaal r1, r2, r12, r10
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #128]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #136]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #140]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #164]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #216]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #92]
-    ldr.w r10, [sp, #220]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #224]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    movw r1, #0x6fe5
-    ldr.w r10, [sp, #100]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #72]
-    ldr.n r6, [sp, #180]
-    ldr.w r12, [sp, #192]
-    ldr.w r8, [sp, #196]
-    ldr.w r11, [sp, #200]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
-    ldr.n r1, [sp, #208]
-    ldr.n r2, [sp, #204]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #176]
+    ldr.w r12, [sp, #188]
+    ldr.w r8, [sp, #192]
+    ldr.w r10, [sp, #196]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
+    ldr.n r1, [sp, #204]
+    ldr.n r2, [sp, #200]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
-    addw sp, sp, #252
+    .if .Lfpu
+    addw sp, sp, #212
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #276
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
@@ -2346,7 +2377,7 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 540 bytes
+@   stack: 540 bytes, or 604 without an FPU
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
@@ -2364,8 +2395,14 @@ sike_fp2_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+    .if .Lfpu
     subw sp, sp, #504
     .cfi_def_cfa_offset 540
+    .else
+    subw sp, sp, #568
+    .cfi_def_cfa_offset 604
+    .endif
+    .set .Lspare, 504
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
@@ -4864,7 +4901,7 @@ sike_fp2_mul:
     umaal r3, r5, r1, r6
     ldr.w r6, [r4, #8]
     ldr.w r8, [r4, #12]
-    str.w r2, [sp, #28]
+    keep 1, r2
     mov.w r2, #0
     umaal r7, r2, r12, r6
     umaal r2, r9, lr, r6
@@ -4872,7 +4909,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r6
     umaal r3, r5, r1, r6
     ldr.n r6, [r4, #16]
-    str.n r7, [sp, #32]
+    str.n r7, [sp, #28]
     mov.w r7, #0
     umaal r2, r7, r12, r8
     umaal r7, r9, lr, r8
@@ -4880,7 +4917,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r8
     umaal r3, r5, r1, r8
     ldr.w r8, [r4, #20]
-    str.w r2, [sp, #36]
+    str.w r2, [sp, #32]
     mov.w r2, #0
     umaal r7, r2, r12, r6
     umaal r2, r9, lr, r6
@@ -4888,7 +4925,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r6
     umaal r3, r5, r1, r6
     ldr.n r6, [sp, #40]
-    str.n r7, [sp, #116]
+    str.n r7, [sp, #36]
     umaal r2, r6, r12, r8
     umaal r6, r9, lr, r8
     umaal r9, r11, r10, r8
@@ -5045,22 +5082,22 @@ sike_fp2_mul:
     ldr.w lr, [sp, #140]
     ldr.w r8, [sp, #136]
     ldr.w r10, [sp, #8]
-    str.w r7, [sp, #120]
+    str.w r7, [sp, #116]
     mov.w r7, #1
     umaal r6, r0, r1, r7
     umaal r0, r9, r2, r7
     umaal r9, r11, r12, r7
     umaal r11, r3, lr, r7
     str.n r6, [sp, #108]
-    str.n r0, [sp, #124]
-    str.w r9, [sp, #128]
+    str.n r0, [sp, #120]
+    str.w r9, [sp, #124]
     umaal r3, r5, r8, r7
     ldr.w r0, [r10, #132]
     ldr.w r1, [sp, #240]
     ldr.w r2, [r10, #136]
-    str.w r11, [sp, #132]
+    str.w r11, [sp, #128]
     adcs.w r12, r1, r0
-    str.w r5, [sp, #136]
+    str.w r5, [sp, #132]
     mov.w r0, #0
     ldr.w r1, [sp, #244]
     ldr.w r5, [r10, #140]
@@ -5071,7 +5108,7 @@ sike_fp2_mul:
     ldr.w r9, [sp, #256]
     ldr.w r10, [r4, #0]
     ldr.w r11, [sp, #40]
-    str.n r3, [sp, #140]
+    str.n r3, [sp, #136]
     adcs.n r1, r2
     adcs.w r2, r6, r5
     adcs.w lr, lr, r7
@@ -5222,7 +5259,7 @@ sike_fp2_mul:
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #72]
-    ldr.w r11, [sp, #120]
+    ldr.w r11, [sp, #116]
     str.w r10, [sp, #112]
     umaal r7, r11, r12, r0
     umaal r11, r9, r1, r0
@@ -5231,14 +5268,14 @@ sike_fp2_mul:
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #76]
     ldr.w r10, [sp, #108]
-    str.w r7, [sp, #120]
+    str.w r7, [sp, #116]
     umaal r11, r10, r12, r0
     umaal r10, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.n r0, [r4, #80]
-    ldr.n r7, [sp, #124]
+    ldr.n r7, [sp, #120]
     str.w r11, [sp, #108]
     umaal r10, r7, r12, r0
     umaal r7, r9, r1, r0
@@ -5246,52 +5283,52 @@ sike_fp2_mul:
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #84]
-    ldr.w r11, [sp, #128]
-    str.w r10, [sp, #124]
+    ldr.w r11, [sp, #124]
+    str.w r10, [sp, #120]
     umaal r7, r11, r12, r0
     umaal r11, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #88]
-    ldr.w r10, [sp, #132]
-    str.w r7, [sp, #128]
+    ldr.w r10, [sp, #128]
+    str.w r7, [sp, #124]
     umaal r11, r10, r12, r0
     umaal r10, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.n r0, [r4, #92]
-    ldr.n r7, [sp, #140]
-    str.w r11, [sp, #132]
+    ldr.n r7, [sp, #136]
+    str.w r11, [sp, #128]
     umaal r10, r7, r12, r0
     umaal r7, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
-    ldr.n r0, [sp, #136]
+    ldr.n r0, [sp, #132]
     ldr.n r1, [sp, #144]
     ldr.w r2, [sp, #148]
     ldr.w r12, [sp, #152]
     ldr.w lr, [sp, #160]
     ldr.w r8, [sp, #156]
     ldr.w r11, [sp, #8]
-    str.w r10, [sp, #140]
+    str.w r10, [sp, #136]
     mov.w r10, #1
     umaal r7, r0, r1, r10
     umaal r0, r9, r2, r10
     umaal r9, r3, r12, r10
     umaal r3, r5, lr, r10
-    str.n r7, [sp, #136]
-    str.n r0, [sp, #144]
-    str.w r9, [sp, #148]
+    str.n r7, [sp, #132]
+    str.n r0, [sp, #140]
+    str.w r9, [sp, #144]
     umaal r5, r6, r8, r10
     ldr.w r0, [r11, #152]
     ldr.w r1, [sp, #260]
     ldr.w r2, [r11, #156]
-    str.w r3, [sp, #152]
+    str.w r3, [sp, #148]
     adcs.w r12, r1, r0
-    str.w r6, [sp, #156]
+    str.w r6, [sp, #152]
     mov.w lr, #0
     ldr.w r0, [sp, #264]
     ldr.w r1, [r11, #160]
@@ -5302,7 +5339,7 @@ sike_fp2_mul:
     ldr.w r9, [sp, #276]
     ldr.w r10, [r4, #0]
     ldr.w r11, [sp, #68]
-    str.n r5, [sp, #160]
+    str.n r5, [sp, #156]
     adcs.n r0, r2
     adcs.w r1, r3, r1
     adcs.w r2, r7, r6
@@ -5310,7 +5347,7 @@ sike_fp2_mul:
     umull r3, r5, r12, r10
     ldr.w r9, [sp, #72]
     ldr.n r6, [sp, #76]
-    str.n r3, [sp, #208]
+    str.n r3, [sp, #160]
     umull r3, r7, r0, r10
     umaal r7, r11, r1, r10
     umaal r11, r9, r2, r10
@@ -5346,7 +5383,7 @@ sike_fp2_mul:
     umaal r11, r9, r2, r10
     umaal r9, r6, r8, r10
     ldr.w r10, [sp, #80]
-    str.w r5, [sp, #212]
+    str.w r5, [sp, #208]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
@@ -5409,7 +5446,7 @@ sike_fp2_mul:
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #52]
-    ldr.w lr, [sp, #120]
+    ldr.w lr, [sp, #116]
     str.w r10, [sp, #112]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
@@ -5418,14 +5455,14 @@ sike_fp2_mul:
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #56]
     ldr.w r10, [sp, #108]
-    str.w r5, [sp, #120]
+    str.w r5, [sp, #116]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #60]
-    ldr.n r5, [sp, #124]
+    ldr.n r5, [sp, #120]
     str.w lr, [sp, #108]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
@@ -5433,83 +5470,83 @@ sike_fp2_mul:
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #64]
-    ldr.w lr, [sp, #128]
-    str.w r10, [sp, #124]
+    ldr.w lr, [sp, #124]
+    str.w r10, [sp, #120]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #68]
-    ldr.w r10, [sp, #132]
-    str.w r5, [sp, #128]
+    ldr.w r10, [sp, #128]
+    str.w r5, [sp, #124]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #72]
-    ldr.n r5, [sp, #140]
-    str.w lr, [sp, #132]
+    ldr.n r5, [sp, #136]
+    str.w lr, [sp, #128]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #76]
-    ldr.w lr, [sp, #136]
-    str.w r10, [sp, #140]
+    ldr.w lr, [sp, #132]
+    str.w r10, [sp, #136]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #80]
-    ldr.w r10, [sp, #144]
-    str.w r5, [sp, #136]
+    ldr.w r10, [sp, #140]
+    str.w r5, [sp, #132]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #84]
-    ldr.n r5, [sp, #148]
-    str.w lr, [sp, #144]
+    ldr.n r5, [sp, #144]
+    str.w lr, [sp, #140]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #88]
-    ldr.w lr, [sp, #152]
-    str.w r10, [sp, #148]
+    ldr.w lr, [sp, #148]
+    str.w r10, [sp, #144]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #92]
-    ldr.w r10, [sp, #160]
-    str.w r5, [sp, #152]
+    ldr.w r10, [sp, #156]
+    str.w r5, [sp, #148]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
-    ldr.n r0, [sp, #156]
+    ldr.n r0, [sp, #152]
     ldr.n r1, [sp, #164]
     ldr.n r2, [sp, #168]
     ldr.n r3, [sp, #172]
     ldr.w r5, [sp, #180]
     ldr.w r12, [sp, #176]
     ldr.w r8, [sp, #8]
-    str.w lr, [sp, #160]
+    str.w lr, [sp, #156]
     mov.w lr, #1
     umaal r10, r0, r1, lr
     umaal r0, r7, r2, lr
     umaal r7, r11, r3, lr
     umaal r11, r9, r5, lr
-    str.w r10, [sp, #156]
+    str.w r10, [sp, #152]
     str.n r0, [sp, #164]
     str.n r7, [sp, #168]
     umaal r9, r6, r12, lr
@@ -5517,1428 +5554,1433 @@ sike_fp2_mul:
     ldr.w r1, [sp, #280]
     ldr.w r2, [r8, #176]
     str.w r11, [sp, #172]
-    adcs.w r12, r1, r0
     str.w r6, [sp, #176]
-    mov.w lr, #0
+    adcs.w r12, r1, r0
     ldr.w r0, [sp, #284]
     ldr.w r1, [r8, #180]
     ldr.w r3, [sp, #288]
     ldr.w r5, [r8, #184]
     ldr.w r6, [sp, #292]
     ldr.w r7, [r8, #188]
-    ldr.w r8, [sp, #296]
-    ldr.w r10, [r4, #0]
-    ldr.w r11, [sp, #88]
+    ldr.w lr, [sp, #296]
+    ldr.w r8, [r4, #0]
+    ldr.w r10, [sp, #88]
+    ldr.w r11, [sp, #92]
     str.w r9, [sp, #180]
     adcs.w r9, r0, r2
     adcs.w r0, r3, r1
     adcs.w r1, r6, r5
-    adcs.w r8, r8, r7
-    umull r2, r3, r12, r10
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #96]
+    adcs.w lr, lr, r7
+    umull r2, r3, r12, r8
+    ldr.n r5, [sp, #96]
+    ldr.n r6, [r4, #4]
     str.w r2, [sp, #8]
-    umull r2, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #4]
-    umaal r2, r3, r12, r10
-    umaal r3, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #8]
+    umull r2, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    umaal r2, r3, r12, r6
+    umaal r3, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.w r6, [r4, #8]
+    ldr.w r8, [r4, #12]
     str.w r2, [sp, #88]
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r2, [r4, #12]
-    ldr.w r10, [r4, #16]
-    str.w r3, [sp, #92]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
+    umaal r2, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.n r6, [r4, #16]
+    str.n r3, [sp, #92]
     mov.w r3, #0
-    umaal lr, r3, r12, r2
+    umaal r2, r3, r12, r8
+    umaal r3, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    ldr.w r8, [r4, #20]
+    str.w r2, [sp, #96]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
+    umaal r2, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.n r6, [sp, #100]
+    str.n r3, [sp, #212]
+    umaal r2, r6, r12, r8
+    umaal r6, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    ldr.w r3, [r4, #24]
+    ldr.w r8, [sp, #104]
+    str.w r2, [sp, #100]
+    umaal r6, r8, r12, r3
+    umaal r8, r7, r9, r3
+    umaal r7, r10, r0, r3
+    umaal r10, r11, r1, r3
+    umaal r11, r5, lr, r3
+    ldr.n r2, [r4, #28]
+    ldr.n r3, [sp, #112]
+    str.w r6, [sp, #104]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #20]
-    str.w lr, [sp, #96]
-    mov.w lr, #0
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #100]
-    str.w r3, [sp, #216]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #24]
-    ldr.n r3, [sp, #104]
-    str.w lr, [sp, #100]
-    umaal r10, r3, r12, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #116]
+    str.w r8, [sp, #112]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #36]
+    ldr.w r8, [sp, #108]
+    str.w r3, [sp, #116]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r3, [sp, #120]
+    str.w r6, [sp, #108]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #28]
-    ldr.w lr, [sp, #112]
-    str.w r10, [sp, #104]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #32]
-    ldr.w r10, [sp, #120]
-    str.w r3, [sp, #112]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #36]
-    ldr.n r3, [sp, #108]
-    str.w lr, [sp, #120]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #40]
-    ldr.w lr, [sp, #124]
-    str.w r10, [sp, #108]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #44]
-    ldr.w r10, [sp, #128]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #124]
+    str.w r8, [sp, #120]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #48]
+    ldr.w r8, [sp, #128]
     str.w r3, [sp, #124]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #48]
-    ldr.n r3, [sp, #132]
-    str.w lr, [sp, #128]
-    umaal r10, r3, r12, r2
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r3, [sp, #136]
+    str.w r6, [sp, #128]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #52]
-    ldr.w lr, [sp, #140]
-    str.w r10, [sp, #132]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #56]
-    ldr.w r10, [sp, #136]
-    str.w r3, [sp, #140]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #60]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #132]
+    str.w r8, [sp, #136]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #60]
+    ldr.w r8, [sp, #140]
+    str.w r3, [sp, #132]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #64]
     ldr.n r3, [sp, #144]
-    str.w lr, [sp, #136]
-    umaal r10, r3, r12, r2
+    str.w r6, [sp, #140]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #64]
-    ldr.w lr, [sp, #148]
-    str.w r10, [sp, #144]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #68]
-    ldr.w r10, [sp, #152]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #148]
+    str.w r8, [sp, #144]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #72]
+    ldr.w r8, [sp, #156]
     str.w r3, [sp, #148]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #72]
-    ldr.n r3, [sp, #160]
-    str.w lr, [sp, #152]
-    umaal r10, r3, r12, r2
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r3, [sp, #152]
+    str.w r6, [sp, #156]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #76]
-    ldr.w lr, [sp, #156]
-    str.w r10, [sp, #160]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #80]
-    ldr.w r10, [sp, #164]
-    str.w r3, [sp, #156]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #84]
-    ldr.n r3, [sp, #168]
-    str.w lr, [sp, #164]
-    umaal r10, r3, r12, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #164]
+    str.w r8, [sp, #152]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #84]
+    ldr.w r8, [sp, #168]
+    str.w r3, [sp, #164]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [r4, #92]
+    str.n r6, [sp, #168]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #88]
-    ldr.w lr, [sp, #172]
-    ldr.w r4, [r4, #92]
-    str.w r10, [sp, #168]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [sp, #180]
-    ldr.w r10, [sp, #176]
-    str.w r3, [sp, #172]
-    umaal lr, r2, r12, r4
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [sp, #180]
+    ldr.n r6, [sp, #176]
+    str.w r8, [sp, #172]
+    umaal r3, r2, r12, r4
     umaal r2, r7, r9, r4
-    umaal r7, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r8, r4
+    umaal r7, r10, r0, r4
+    umaal r10, r11, r1, r4
+    umaal r11, r5, lr, r4
     ldr.n r0, [sp, #184]
     ldr.n r1, [sp, #188]
-    ldr.n r3, [sp, #192]
-    ldr.n r4, [sp, #200]
-    ldr.w r12, [sp, #196]
+    ldr.w r4, [sp, #192]
+    ldr.w r12, [sp, #200]
+    ldr.w lr, [sp, #196]
     ldr.w r8, [sp, #48]
-    str.w lr, [sp, #180]
-    mov.w lr, #1
-    umaal r2, r10, r0, lr
-    umaal r10, r7, r1, lr
-    umaal r7, r11, r3, lr
-    umaal r11, r5, r4, lr
-    str.w r2, [sp, #176]
-    str.w r10, [sp, #184]
+    str.w r3, [sp, #180]
+    mov.w r3, #1
+    umaal r2, r6, r0, r3
+    umaal r6, r7, r1, r3
+    umaal r7, r10, r4, r3
+    umaal r10, r11, r12, r3
+    str.n r2, [sp, #176]
+    str.n r6, [sp, #184]
     str.w r7, [sp, #188]
-    umaal r5, r6, r12, lr
+    umaal r11, r5, lr, r3
     ldr.w r12, [sp, #12]
     ldr.w lr, [sp, #52]
     ldr.w r9, [sp, #16]
-    str.w r11, [sp, #192]
-    str.w r5, [sp, #196]
+    str.w r10, [sp, #192]
     movw r0, #0
     movt r0, #0xeeb0
     mov.w r1, #0
     @ Montgomery reduction
     umaal r8, r1, r12, r0
+    keep 0, r8
     umaal r1, lr, r9, r0
+    fetch r8, 1
     ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #20]
-    ldr.n r2, [sp, #208]
-    str.n r0, [sp, #200]
-    umaal lr, r10, r11, r0
-    str.w r8, [sp, #12]
-    movw r3, #0x78a8
-    movt r3, #0x49f8
-    ldr.w r8, [sp, #24]
+    ldr.w r2, [sp, #20]
+    str.w r11, [sp, #196]
+    umaal lr, r10, r2, r0
+    ldr.w r11, [sp, #160]
+    ldr.n r3, [sp, #24]
     ldr.n r4, [sp, #68]
     ldr.n r5, [sp, #204]
     ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #28]
-    str.w r3, [sp, #16]
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #20]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
-    movw r1, #0x9685
-    movt r1, #0xe3ec
-    str.w r1, [sp, #24]
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #60]
-    str.n r0, [sp, #28]
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    umaal r3, r1, r12, r0
+    str.w r0, [sp, #200]
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    movw r0, #0x78a8
+    movt r0, #0x49f8
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    str.w r1, [sp, #12]
+    umaal r7, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    keep 3, r0
+    movw r0, #0x9685
+    movt r0, #0xe3ec
+    keep 4, r0
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
     umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #48]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #64]
-    str.n r3, [sp, #52]
-    movw r3, #0x9b1a
-    movt r3, #0xda95
-    umaal r1, r0, r12, r3
-    str.n r3, [sp, #56]
-    str.n r1, [sp, #60]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
-    movw r1, #0xe876
-    movt r1, #0xd6eb
-    str.w r1, [sp, #64]
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #76]
-    str.n r0, [sp, #68]
-    movw r0, #0x9867
-    movt r0, #0x84e
-    umaal r3, r1, r12, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #60]
+    str.n r7, [sp, #16]
+    movw r7, #0xcc76
+    movt r7, #0x13f7
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 5, r7
+    umaal r4, r6, r8, r7
+    ldr.w r7, [sp, #64]
+    keep 15, r1
+    movw r1, #0x9b1a
+    movt r1, #0xda95
+    umaal r0, r7, r12, r1
+    keep 12, r1
+    keep 14, r0
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r8, r1
+    movw r0, #0xe876
+    movt r0, #0xd6eb
+    keep 13, r0
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
     umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #72]
-    umaal r4, r6, r7, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #76]
+    str.n r7, [sp, #20]
+    movw r7, #0x9867
+    movt r7, #0x84e
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 6, r7
+    umaal r4, r6, r8, r7
+    ldr.n r7, [sp, #208]
+    str.n r1, [sp, #24]
+    movw r1, #0x5748
+    movt r1, #0x5cb2
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    keep 7, r1
+    umaal r4, r6, r8, r1
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #48]
+    movw r0, #0xb504
+    movt r0, #0x8562
+    umaal r7, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    keep 8, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #88]
+    str.n r7, [sp, #8]
+    movw r7, #0xdc66
+    movt r7, #0x97ba
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 9, r7
+    umaal r4, r6, r8, r7
+    ldr.n r7, [sp, #92]
+    str.n r1, [sp, #52]
+    movw r1, #0x909f
+    movt r1, #0xe12
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    keep 10, r1
+    umaal r4, r6, r8, r1
+    ldr.n r1, [sp, #96]
+    str.n r0, [sp, #56]
+    movw r0, #0xf71c
+    movt r0, #0xd541
+    umaal r7, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    keep 11, r0
+    umaal r4, r6, r8, r0
     ldr.n r0, [sp, #212]
-    str.n r3, [sp, #76]
-    movw r3, #0x5748
-    movt r3, #0x5cb2
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #204]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #8]
-    str.n r1, [sp, #208]
-    movw r1, #0xb504
-    movt r1, #0x8562
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #212]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #88]
-    str.n r0, [sp, #8]
-    movw r0, #0xdc66
-    movt r0, #0x97ba
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #220]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #92]
-    str.n r3, [sp, #88]
-    movw r3, #0x909f
-    movt r3, #0xe12
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #224]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #96]
-    str.n r1, [sp, #92]
-    movw r1, #0xf71c
-    movt r1, #0xd541
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #228]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #216]
-    str.n r0, [sp, #96]
-    movw r0, #0x6fe5
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r9, r0
-    ldr.w r12, [sp, #76]
-    ldr.w r9, [sp, #32]
-    str.w r3, [sp, #216]
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r1, [sp, #232]
-    str.w lr, [sp, #236]
-    str.w r10, [sp, #240]
-    str.w r2, [sp, #244]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #200]
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #36]
-    str.w r6, [sp, #248]
-    mov.w r1, #0
-    umaal r12, r1, r9, r0
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #116]
-    str.w r4, [sp, #252]
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #96]
-    ldr.n r7, [sp, #12]
-    str.w r12, [sp, #32]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r12, [sp, #16]
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #8]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #80]
+    str.n r7, [sp, #60]
+    movw r7, #0x6fe5
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
     ldr.w r12, [sp, #24]
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #12]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #84]
-    ldr.w r12, [sp, #48]
-    umaal r1, r0, r9, r12
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #56]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r0, r1, r9, r12
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #64]
-    str.w r0, [sp, #40]
+    ldr.w r9, [sp, #28]
+    str.w r1, [sp, #64]
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r8, r7
+    str.w r0, [sp, #68]
+    str.w lr, [sp, #72]
+    str.w r10, [sp, #76]
+    str.w r11, [sp, #88]
+    str.w r6, [sp, #92]
     mov.w r0, #0
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #44]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #216]
-    ldr.w r12, [sp, #72]
+    fetch lr, 0
+    ldr.w r1, [sp, #200]
+    ldr.w r8, [sp, #48]
+    ldr.w r10, [sp, #32]
+    str.w r4, [sp, #96]
+    umaal r12, r0, r9, r1
+    umaal r0, r8, r10, r1
+    ldr.w r11, [sp, #8]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #60]
+    keep 1, r12
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 3
     umaal r0, r1, r9, r12
-    str.w r0, [sp, #76]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #232]
-    ldr.w r12, [sp, #204]
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #80]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #236]
-    ldr.w r12, [sp, #212]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #80]
+    str.w r0, [sp, #8]
+    fetch r0, 4
+    umaal r1, r12, r9, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #84]
+    str.n r1, [sp, #24]
+    fetch r1, 5
+    umaal r12, r0, r9, r1
+    str.w r12, [sp, #28]
+    umaal r0, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
     umaal r0, r1, r9, r12
-    str.w r0, [sp, #84]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #240]
-    ldr.w r12, [sp, #220]
+    str.w r0, [sp, #32]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
     umaal r1, r0, r9, r12
-    str.w r1, [sp, #88]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #244]
-    ldr.w r12, [sp, #224]
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #92]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #252]
-    ldr.w r12, [sp, #228]
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #64]
+    str.w r1, [sp, #36]
+    fetch r1, 6
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #68]
+    str.n r0, [sp, #40]
+    fetch r0, 7
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #72]
+    str.w r12, [sp, #44]
+    fetch r12, 8
     umaal r1, r0, r9, r12
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #248]
-    str.w r1, [sp, #96]
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #76]
+    str.w r1, [sp, #48]
+    fetch r1, 9
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #88]
+    str.n r0, [sp, #52]
+    fetch r0, 10
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #96]
+    str.w r12, [sp, #56]
+    fetch r12, 11
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #92]
+    str.w r1, [sp, #60]
     movw r1, #0x6fe5
     umaal r0, r12, r9, r1
-    umaal r12, lr, r8, r1
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #76]
-    str.w r0, [sp, #116]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #208]
-    str.w lr, [sp, #216]
-    str.w r10, [sp, #232]
-    str.w r2, [sp, #236]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #200]
-    str.w r4, [sp, #240]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #84]
-    ldr.w r10, [sp, #52]
-    str.w r0, [sp, #148]
-    umaal r3, r12, lr, r2
-    umaal r12, r8, r10, r2
-    ldr.w r11, [sp, #88]
-    ldr.n r0, [sp, #60]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #32]
-    str.w r9, [sp, #76]
-    umaal r8, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #100]
+    umaal r12, r8, r10, r1
+    ldr.w r9, [sp, #144]
+    str.w r12, [sp, #64]
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r9
+    str.w r8, [sp, #68]
+    str.w r11, [sp, #72]
+    str.n r3, [sp, #76]
+    str.n r5, [sp, #80]
+    str.w r1, [sp, #84]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #12]
+    ldr.w r5, [sp, #200]
+    ldr.w r8, [sp, #44]
     ldr.w r9, [sp, #16]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #104]
-    ldr.w r9, [sp, #20]
-    str.n r3, [r1, #96]
-    ldr.n r3, [sp, #24]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #100]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #32]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #48]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #104]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #32]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #120]
-    ldr.n r7, [sp, #56]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #108]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #32]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #108]
-    ldr.n r7, [sp, #64]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #112]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #32]
-    ldr.n r3, [sp, #116]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #72]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #20]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #208]
-    ldr.n r7, [sp, #204]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #216]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #32]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #232]
-    ldr.n r7, [sp, #220]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #52]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #236]
-    ldr.n r7, [sp, #224]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #60]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #240]
-    ldr.n r7, [sp, #228]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #68]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #152]
-    ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #156]
-    ldr.n r5, [sp, #164]
-    ldr.w lr, [sp, #168]
-    ldr.w r9, [sp, #172]
-    str.w r2, [sp, #80]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #84]
-    str.n r1, [sp, #88]
-    str.n r2, [sp, #92]
-    str.n r3, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #124]
-    ldr.w r12, [sp, #8]
-    ldr.n r3, [sp, #200]
-    str.n r4, [sp, #100]
-    umaal r1, r2, r12, r3
-    ldr.w r4, [sp, #0]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #36]
-    str.w r0, [sp, #104]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
+    ldr.w r10, [sp, #48]
     ldr.w r11, [sp, #52]
-    ldr.n r0, [sp, #40]
-    ldr.n r5, [sp, #60]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #68]
-    str.w r1, [r4, #116]
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #16]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #120]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #24]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #124]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #140]
-    ldr.n r3, [sp, #48]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #128]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #56]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #132]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #64]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #136]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #80]
-    ldr.n r3, [sp, #72]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #140]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #204]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #144]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #212]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #148]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #92]
-    ldr.n r3, [sp, #220]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #152]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #96]
-    ldr.n r3, [sp, #224]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #156]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #100]
-    ldr.n r3, [sp, #228]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #160]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    movw r2, #0x6fe5
-    ldr.w r3, [sp, #104]
-    umaal r1, r3, r12, r2
-    umaal r3, lr, r8, r2
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #20]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #60]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #100]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #104]
+    ldr.n r4, [sp, #12]
+    str.n r0, [r1, #96]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #100]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #112]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #104]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #116]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #108]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #108]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #112]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #12]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #68]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #72]
+    str.n r0, [sp, #16]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #76]
+    str.n r5, [sp, #20]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #80]
+    str.n r2, [sp, #40]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #84]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [sp, #156]
+    ldr.n r4, [sp, #152]
+    ldr.n r7, [sp, #164]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #44]
+    str.n r1, [sp, #48]
+    str.n r2, [sp, #52]
+    str.n r4, [sp, #56]
+    ldr.w r0, [sp, #168]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #60]
+    ldr.n r0, [sp, #172]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #120]
+    ldr.w r12, [sp, #8]
+    ldr.w r2, [sp, #200]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #116]
+    fetch lr, 14
+    ldr.w r8, [sp, #24]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #20]
+    ldr.n r0, [sp, #32]
+    ldr.n r4, [sp, #40]
+    ldr.w r5, [sp, #36]
+    fetch r6, 2
+    fetch r7, 0
     umaal lr, r9, r10, r2
     umaal r9, r11, r0, r2
-    umaal r11, r5, r6, r2
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #180]
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    fetch r2, 3
+    ldr.w r7, [sp, #124]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #120]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
+    ldr.w r2, [sp, #128]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #124]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #136]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #128]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #132]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #132]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #140]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #136]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #140]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #44]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #144]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #48]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #148]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #52]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #152]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #56]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #156]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #60]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #160]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #180]
     ldr.w r12, [sp, #176]
     ldr.w r8, [sp, #184]
     ldr.w r10, [sp, #188]
-    str.w r1, [r4, #164]
-    umaal r5, r7, r0, r2
-    adcs.w r0, r3, r6
+    str.w r7, [r3, #164]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
     ldr.n r1, [sp, #192]
     ldr.n r2, [sp, #196]
-    ldr.w r3, [sp, #340]
-    str.w r0, [r4, #168]
+    str.w r0, [r3, #168]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r12, r11, r10
-    adcs.w r1, r5, r1
-    str.w r0, [r4, #172]
-    str.w r6, [r4, #176]
-    str.w r12, [r4, #180]
-    str.w r1, [r4, #184]
-    adcs.w r0, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
+    str.w r0, [r3, #172]
+    str.w r5, [r3, #176]
+    str.w r7, [r3, #180]
+    str.w r1, [r3, #184]
+    mov.w r0, #0
+    ldr.w r1, [sp, #340]
     ldr.w r12, [sp, #4]
-    ldr.w r1, [sp, #200]
+    ldr.w r4, [sp, #200]
     ldr.w lr, [sp, #344]
     ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #348]
-    str.w r0, [r4, #188]
-    mov.w r0, #0
+    str.w r2, [r3, #188]
     @ Montgomery reduction
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    ldr.w r9, [sp, #348]
     ldr.w r10, [sp, #304]
     ldr.w r11, [sp, #452]
     ldr.n r2, [sp, #308]
-    ldr.n r4, [sp, #360]
+    ldr.n r3, [sp, #360]
     ldr.n r5, [sp, #312]
     ldr.n r6, [sp, #364]
-    ldr.n r7, [sp, #316]
-    str.n r3, [sp, #4]
+    ldr.w r7, [sp, #316]
+    keep 0, r1
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r1, #0
+    fetch r4, 3
+    umaal r0, r1, r12, r4
+    str.w r0, [sp, #4]
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r0, #0
+    fetch r4, 4
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #352]
+    str.n r1, [sp, #8]
+    fetch r1, 5
+    umaal r0, r4, r12, r1
+    keep 15, r0
+    umaal r4, lr, r8, r1
     umaal lr, r9, r10, r1
     umaal r9, r11, r2, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    ldr.w r3, [sp, #16]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #24]
-    str.n r0, [sp, #8]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #12]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #352]
-    ldr.n r3, [sp, #48]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #20]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #356]
-    ldr.n r3, [sp, #56]
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #64]
-    str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #32]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #368]
-    ldr.n r3, [sp, #72]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #36]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #456]
-    ldr.n r3, [sp, #204]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #40]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #480]
-    ldr.n r3, [sp, #212]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #44]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #380]
-    ldr.n r3, [sp, #220]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #52]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #384]
-    ldr.n r3, [sp, #224]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #60]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #388]
-    ldr.n r3, [sp, #228]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #484]
-    str.n r0, [sp, #68]
-    movw r0, #0x6fe5
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    ldr.w r12, [sp, #36]
-    ldr.w r8, [sp, #320]
-    str.w r1, [sp, #76]
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    fetch r0, 12
+    ldr.w r1, [sp, #356]
+    umaal r4, r1, r12, r0
+    keep 14, r4
+    umaal r1, lr, r8, r0
     umaal lr, r9, r10, r0
     umaal r9, r11, r2, r0
-    umaal r11, r4, r5, r0
-    str.w r3, [sp, #80]
-    str.w lr, [sp, #84]
-    str.w r9, [sp, #88]
-    str.w r11, [sp, #92]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #200]
-    ldr.w lr, [sp, #40]
-    ldr.w r9, [sp, #324]
-    str.w r6, [sp, #96]
-    mov.w r1, #0
-    umaal r12, r1, r8, r0
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #328]
-    str.w r4, [sp, #100]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #332]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #336]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #4]
-    str.w r12, [sp, #36]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
     mov.w r0, #0
+    fetch r4, 13
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #368]
+    str.n r1, [sp, #12]
+    fetch r1, 6
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #456]
+    str.n r0, [sp, #16]
+    fetch r0, 7
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #480]
+    str.n r4, [sp, #20]
+    fetch r4, 8
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #380]
+    str.n r1, [sp, #24]
+    fetch r1, 9
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #384]
+    str.n r0, [sp, #28]
+    fetch r0, 10
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #388]
+    str.n r4, [sp, #32]
+    fetch r4, 11
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #484]
+    str.n r1, [sp, #36]
+    movw r1, #0x6fe5
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
     ldr.w r12, [sp, #16]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #4]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #372]
-    ldr.w r12, [sp, #24]
-    umaal r0, r1, r8, r12
+    ldr.w r8, [sp, #320]
     str.w r0, [sp, #40]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #376]
-    ldr.w r12, [sp, #48]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #56]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r0, r1, r8, r12
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #64]
-    str.w r0, [sp, #52]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    str.w r4, [sp, #44]
+    str.w lr, [sp, #48]
+    str.w r9, [sp, #52]
+    str.w r11, [sp, #56]
+    str.w r6, [sp, #60]
     mov.w r0, #0
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #60]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #76]
-    ldr.w r12, [sp, #72]
+    fetch lr, 0
+    ldr.w r1, [sp, #200]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #324]
+    str.w r3, [sp, #64]
+    umaal r12, r0, r8, r1
+    umaal r0, r9, r10, r1
+    ldr.w r11, [sp, #24]
+    ldr.n r2, [sp, #328]
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #332]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #336]
+    ldr.n r7, [sp, #36]
+    keep 1, r12
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 3
     umaal r0, r1, r8, r12
-    str.w r0, [sp, #68]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #80]
-    ldr.w r12, [sp, #204]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #76]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #84]
-    ldr.w r12, [sp, #212]
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #372]
+    str.w r0, [sp, #16]
+    fetch r0, 4
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #376]
+    str.n r1, [sp, #20]
+    fetch r1, 5
+    umaal r12, r0, r8, r1
+    str.w r12, [sp, #24]
+    umaal r0, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
     umaal r0, r1, r8, r12
-    str.w r0, [sp, #80]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #88]
-    ldr.w r12, [sp, #220]
+    str.w r0, [sp, #28]
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
     umaal r1, r0, r8, r12
-    str.w r1, [sp, #84]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #92]
-    ldr.w r12, [sp, #224]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #88]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #100]
-    ldr.w r12, [sp, #228]
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #40]
+    str.w r1, [sp, #32]
+    fetch r1, 6
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #44]
+    str.n r0, [sp, #36]
+    fetch r0, 7
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #48]
+    str.w r12, [sp, #40]
+    fetch r12, 8
     umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #96]
-    str.w r1, [sp, #92]
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #52]
+    str.w r1, [sp, #44]
+    fetch r1, 9
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #56]
+    str.n r0, [sp, #48]
+    fetch r0, 10
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #64]
+    str.w r12, [sp, #52]
+    fetch r12, 11
+    umaal r1, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #60]
+    str.w r1, [sp, #56]
     movw r1, #0x6fe5
     umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
+    umaal r12, r9, r10, r1
     ldr.w r8, [sp, #436]
-    ldr.w r9, [sp, #68]
-    str.w r0, [sp, #96]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #100]
-    str.w lr, [sp, #104]
-    str.w r10, [sp, #108]
-    str.w r2, [sp, #112]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #200]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #12]
-    ldr.w r8, [sp, #80]
-    str.w r4, [sp, #116]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #120]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #92]
-    ldr.w r7, [sp, #36]
-    str.w r9, [sp, #68]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #392]
-    ldr.w r9, [sp, #16]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #396]
+    str.w r12, [sp, #60]
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r8
+    str.w r9, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r1, [sp, #80]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #200]
+    ldr.w r8, [sp, #40]
     ldr.w r9, [sp, #8]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #24]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #36]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #400]
-    ldr.n r3, [sp, #48]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #36]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #408]
-    ldr.n r7, [sp, #56]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #36]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #404]
-    ldr.n r7, [sp, #64]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #36]
-    ldr.n r3, [sp, #96]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #72]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #8]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #100]
-    ldr.n r7, [sp, #204]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #12]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #104]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #20]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #108]
-    ldr.n r7, [sp, #220]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #112]
-    ldr.n r7, [sp, #224]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #32]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #228]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #120]
-    str.n r3, [sp, #36]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #12]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #56]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #392]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #396]
+    ldr.n r4, [sp, #4]
+    str.n r0, [r1, #0]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #400]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #408]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #404]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #60]
+    str.n r5, [sp, #4]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #64]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #8]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #12]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #36]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #80]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
     ldr.n r0, [sp, #440]
     ldr.n r1, [sp, #448]
-    ldr.n r3, [sp, #444]
-    ldr.n r5, [sp, #460]
-    ldr.w lr, [sp, #464]
-    ldr.w r9, [sp, #468]
-    ldr.w r10, [sp, #8]
-    str.w r2, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #80]
-    str.n r1, [sp, #84]
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #92]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #412]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #200]
+    ldr.n r4, [sp, #444]
+    ldr.n r7, [sp, #460]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #464]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #468]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #412]
+    ldr.w r12, [sp, #16]
+    ldr.w r2, [sp, #200]
+    umaal r0, r1, r12, r2
     ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r0, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #44]
-    ldr.n r4, [sp, #28]
-    str.n r0, [sp, #100]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #52]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #36]
-    str.w r10, [r3, #20]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
     umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #68]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #416]
-    ldr.w r10, [sp, #16]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #420]
+    ldr.w r9, [sp, #8]
     ldr.w r10, [sp, #24]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #428]
-    ldr.w r10, [sp, #48]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #424]
-    ldr.w r10, [sp, #56]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #432]
-    ldr.w r10, [sp, #64]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #76]
-    ldr.w r10, [sp, #72]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #204]
-    umaal r1, r2, r12, r10
+    ldr.w r11, [sp, #12]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    fetch r2, 3
+    ldr.w r7, [sp, #416]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #24]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
+    ldr.w r2, [sp, #420]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #428]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #424]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #432]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #212]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #220]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #92]
-    ldr.w r10, [sp, #224]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #228]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    movw r1, #0x6fe5
-    ldr.w r10, [sp, #100]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #68]
-    ldr.n r6, [sp, #476]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #476]
     ldr.w r12, [sp, #472]
     ldr.w r8, [sp, #488]
-    ldr.w r11, [sp, #492]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
+    ldr.w r10, [sp, #492]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
     ldr.n r1, [sp, #496]
     ldr.n r2, [sp, #500]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
+    .if .Lfpu
     addw sp, sp, #504
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #568
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
@@ -7235,7 +7277,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[144], const uint32_t a[48])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 88 bytes
+@   stack: 84 bytes, or 88 without an FPU
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -7253,8 +7295,14 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+    .if .Lfpu
+    subw sp, sp, #48
+    .cfi_def_cfa_offset 84
+    .else
     subw sp, sp, #52
     .cfi_def_cfa_offset 88
+    .endif
+    .set .Lspare, 48
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
     ldr.w r12, [r1, #4]
@@ -7480,7 +7528,7 @@ sike_fp2_prepare:
     umaal r2, r10, lr, r11
     str.w r2, [r0, #284]
     addw r1, r0, #288
-    str.w r1, [sp, #48]
+    keep 0, r1
 1:
     mov.w r1, #0
     movw r2, #0
@@ -7746,11 +7794,16 @@ sike_fp2_prepare:
     str.w r7, [r0, #376]
     str.w r11, [r0, #288]
     addw r0, r0, #96
-    ldr.w r1, [sp, #48]
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
+    .if .Lfpu
+    addw sp, sp, #48
+    .cfi_def_cfa_offset 36
+    .else
     addw sp, sp, #52
     .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_prepare, . - sike_fp2_prepare

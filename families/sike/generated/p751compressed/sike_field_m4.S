@@ -4,16 +4,36 @@
 @ Arithmetic modulo p = 0x6fe5d541f71c0e12909f97badc668562b5045cb25748084e9867d6ebe876da959b1a13f7cc76e3ec968549f878a8eeafffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
 @ with R = 2^768. An element of Fp2 is its real part and then its imaginary part.
 @ Arguments are word-aligned; an output may be the same as an input, but not overlap it in part.
-@ No branch or address depends on the data. The FPU is not used.
+@ No branch or address depends on the data. No FPU is needed.
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
+#endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+
 @ void sike_fp_mul(uint32_t c[24], const uint32_t a[24], const uint32_t b[24])
 @   c = a b / R
 @   a b below R p; result below 2p
-@   stack: 288 bytes
+@   stack: 248 bytes, or 312 without an FPU
     .section .text.sike_fp_mul, "ax"
     .global sike_fp_mul
     .type sike_fp_mul, %function
@@ -31,8 +51,14 @@ sike_fp_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #252
-    .cfi_def_cfa_offset 288
+    .if .Lfpu
+    subw sp, sp, #212
+    .cfi_def_cfa_offset 248
+    .else
+    subw sp, sp, #276
+    .cfi_def_cfa_offset 312
+    .endif
+    .set .Lspare, 212
     ldr.w r12, [r1, #0]
     ldr.w lr, [r1, #4]
     ldr.w r8, [r1, #8]
@@ -213,16 +239,24 @@ sike_fp_mul:
     ldr.n r1, [sp, #24]
     ldr.n r4, [sp, #28]
     ldr.n r5, [sp, #32]
-    str.n r7, [sp, #104]
-    str.n r3, [sp, #108]
-    mov.w r3, #0
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
+    str.w r7, [sp, #104]
+    mov.w r7, #0
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #4]
-    ldr.n r7, [r2, #8]
+    str.n r3, [sp, #108]
+    mov.w r3, #0
+    umaal r7, r3, r12, r0
+    keep 1, r7
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #8]
+    ldr.n r7, [r2, #12]
     str.w r11, [sp, #112]
     mov.w r11, #0
     umaal r3, r11, r12, r0
@@ -230,7 +264,7 @@ sike_fp_mul:
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #12]
+    ldr.n r0, [r2, #16]
     str.n r3, [sp, #24]
     mov.w r3, #0
     umaal r11, r3, r12, r7
@@ -238,7 +272,7 @@ sike_fp_mul:
     umaal r6, r1, r8, r7
     umaal r1, r4, r9, r7
     umaal r4, r5, r10, r7
-    ldr.w r7, [r2, #16]
+    ldr.w r7, [r2, #20]
     str.w r11, [sp, #28]
     mov.w r11, #0
     umaal r3, r11, r12, r0
@@ -246,1399 +280,1396 @@ sike_fp_mul:
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #20]
+    ldr.n r0, [sp, #36]
     str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r11, r3, r12, r7
-    umaal r3, r6, lr, r7
+    umaal r11, r0, r12, r7
+    umaal r0, r6, lr, r7
     umaal r6, r1, r8, r7
     umaal r1, r4, r9, r7
     umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #36]
-    str.w r11, [sp, #116]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #24]
-    ldr.w r11, [sp, #40]
-    str.w r3, [sp, #36]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r3, [sp, #44]
-    str.w r7, [sp, #40]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
+    ldr.n r3, [r2, #24]
+    ldr.n r7, [sp, #40]
+    str.w r11, [sp, #36]
+    umaal r0, r7, r12, r3
+    umaal r7, r6, lr, r3
+    umaal r6, r1, r8, r3
+    umaal r1, r4, r9, r3
+    umaal r4, r5, r10, r3
+    ldr.w r3, [r2, #28]
+    ldr.w r11, [sp, #44]
+    str.w r0, [sp, #40]
+    umaal r7, r11, r12, r3
+    umaal r11, r6, lr, r3
+    umaal r6, r1, r8, r3
+    umaal r1, r4, r9, r3
+    umaal r4, r5, r10, r3
     ldr.n r0, [r2, #32]
-    ldr.n r7, [sp, #48]
-    str.w r11, [sp, #44]
+    ldr.n r3, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #52]
+    str.w r11, [sp, #48]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #36]
-    ldr.w r11, [sp, #52]
-    str.w r3, [sp, #48]
+    ldr.w r0, [r2, #40]
+    ldr.w r11, [sp, #56]
+    str.w r3, [sp, #52]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r3, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #44]
-    ldr.n r7, [sp, #60]
-    str.w r11, [sp, #56]
+    ldr.n r3, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #64]
+    str.w r11, [sp, #60]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #48]
-    ldr.w r11, [sp, #64]
-    str.w r3, [sp, #60]
+    ldr.w r0, [r2, #52]
+    ldr.w r11, [sp, #68]
+    str.w r3, [sp, #64]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r3, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r7, [sp, #72]
-    str.w r11, [sp, #68]
+    ldr.n r3, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r7, [sp, #76]
+    str.w r11, [sp, #72]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #60]
-    ldr.w r11, [sp, #76]
-    str.w r3, [sp, #72]
+    ldr.w r0, [r2, #64]
+    ldr.w r11, [sp, #80]
+    str.w r3, [sp, #76]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r3, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #68]
-    ldr.n r7, [sp, #84]
-    str.w r11, [sp, #80]
+    ldr.n r3, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r11, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r7, [sp, #88]
+    str.w r11, [sp, #84]
     umaal r3, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #72]
-    ldr.w r11, [sp, #88]
-    str.w r3, [sp, #84]
+    ldr.w r0, [r2, #76]
+    ldr.w r11, [sp, #92]
+    str.w r3, [sp, #88]
     umaal r7, r11, r12, r0
     umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r3, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
     ldr.n r0, [r2, #80]
-    ldr.n r7, [sp, #96]
-    str.w r11, [sp, #92]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #84]
-    ldr.w r11, [sp, #100]
-    str.w r3, [sp, #96]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r3, [sp, #108]
-    str.w r7, [sp, #100]
+    ldr.n r3, [sp, #96]
+    str.w r7, [sp, #92]
     umaal r11, r3, r12, r0
     umaal r3, r6, lr, r0
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
     umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r7, [sp, #104]
-    str.w r11, [sp, #108]
+    ldr.n r0, [r2, #84]
+    ldr.n r7, [sp, #100]
+    str.w r11, [sp, #96]
     umaal r3, r7, r12, r0
-    ldr.w r12, [sp, #4]
-    str.w r3, [sp, #104]
     umaal r7, r6, lr, r0
-    ldr.w lr, [r12, #36]
-    ldr.w r11, [r12, #40]
-    str.w r7, [sp, #120]
     umaal r6, r1, r8, r0
     umaal r1, r4, r9, r0
-    str.n r6, [sp, #124]
-    str.n r1, [sp, #128]
     umaal r4, r5, r10, r0
-    ldr.w r8, [r12, #44]
-    ldr.w r9, [r12, #48]
-    ldr.w r12, [r12, #52]
+    ldr.w r0, [r2, #88]
+    ldr.w r11, [sp, #108]
+    str.w r3, [sp, #100]
+    umaal r7, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    umaal r4, r5, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #104]
+    str.w r7, [sp, #108]
+    umaal r11, r3, r12, r0
+    ldr.w r7, [sp, #4]
+    str.w r11, [sp, #104]
+    umaal r3, r6, lr, r0
+    ldr.w r12, [r7, #36]
+    ldr.w lr, [r7, #40]
+    str.w r3, [sp, #116]
+    umaal r6, r1, r8, r0
+    umaal r1, r4, r9, r0
+    str.n r6, [sp, #120]
+    str.n r1, [sp, #124]
+    umaal r4, r5, r10, r0
+    ldr.w r8, [r7, #44]
+    ldr.w r9, [r7, #48]
+    ldr.w r10, [r7, #52]
     ldr.n r0, [r2, #0]
     ldr.n r1, [sp, #36]
-    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #40]
     ldr.n r3, [sp, #44]
     ldr.n r6, [sp, #48]
-    str.n r5, [sp, #132]
-    str.n r4, [sp, #136]
+    str.n r5, [sp, #128]
+    str.n r4, [sp, #132]
     mov.w r4, #0
-    umaal r1, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     ldr.n r5, [sp, #52]
     ldr.n r7, [r2, #4]
     str.w r1, [sp, #36]
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r1, [r2, #8]
     ldr.n r7, [r2, #12]
     str.w r4, [sp, #40]
     mov.w r4, #0
-    umaal r0, r4, lr, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r8, r1
+    umaal r0, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r12, r1
+    umaal r6, r5, r10, r1
     ldr.n r1, [r2, #16]
     str.n r0, [sp, #44]
     mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r7, [r2, #20]
     str.n r4, [sp, #48]
     mov.w r4, #0
-    umaal r0, r4, lr, r1
-    umaal r4, r10, r11, r1
-    umaal r10, r3, r8, r1
+    umaal r0, r4, r12, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r3, r8, r1
     umaal r3, r6, r9, r1
-    umaal r6, r5, r12, r1
+    umaal r6, r5, r10, r1
     ldr.n r1, [sp, #56]
     str.n r0, [sp, #52]
-    umaal r4, r1, lr, r7
-    umaal r1, r10, r11, r7
-    umaal r10, r3, r8, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r3, r8, r7
     umaal r3, r6, r9, r7
-    umaal r6, r5, r12, r7
+    umaal r6, r5, r10, r7
     ldr.n r0, [r2, #24]
     ldr.n r7, [sp, #60]
     str.w r4, [sp, #56]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #28]
     ldr.n r4, [sp, #64]
     str.w r1, [sp, #60]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #32]
     ldr.n r1, [sp, #68]
     str.w r7, [sp, #64]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #36]
     ldr.n r7, [sp, #72]
     str.w r4, [sp, #68]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #76]
     str.w r1, [sp, #72]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #44]
     ldr.n r1, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #48]
     ldr.n r7, [sp, #84]
     str.w r4, [sp, #80]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #52]
     ldr.n r4, [sp, #88]
     str.w r1, [sp, #84]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #56]
     ldr.n r1, [sp, #92]
     str.w r7, [sp, #88]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #60]
     ldr.n r7, [sp, #96]
     str.w r4, [sp, #92]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #64]
     ldr.n r4, [sp, #100]
     str.w r1, [sp, #96]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #68]
     ldr.n r1, [sp, #108]
     str.w r7, [sp, #100]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #72]
     ldr.n r7, [sp, #104]
     str.w r4, [sp, #108]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #76]
-    ldr.n r4, [sp, #120]
+    ldr.n r4, [sp, #116]
     str.w r1, [sp, #104]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #124]
-    str.w r7, [sp, #120]
-    umaal r4, r1, lr, r0
-    umaal r1, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r1, [sp, #120]
+    str.w r7, [sp, #116]
+    umaal r4, r1, r12, r0
+    umaal r1, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #84]
-    ldr.n r7, [sp, #128]
-    str.w r4, [sp, #124]
-    umaal r1, r7, lr, r0
-    umaal r7, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r7, [sp, #124]
+    str.w r4, [sp, #120]
+    umaal r1, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #88]
-    ldr.n r4, [sp, #136]
-    str.w r1, [sp, #128]
-    umaal r7, r4, lr, r0
-    umaal r4, r10, r11, r0
-    umaal r10, r3, r8, r0
+    ldr.n r4, [sp, #132]
+    str.w r1, [sp, #124]
+    umaal r7, r4, r12, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    umaal r6, r5, r12, r0
+    umaal r6, r5, r10, r0
     ldr.n r0, [r2, #92]
-    ldr.n r1, [sp, #132]
-    str.w r7, [sp, #136]
-    umaal r4, r1, lr, r0
+    ldr.n r1, [sp, #128]
+    str.w r7, [sp, #132]
+    umaal r4, r1, r12, r0
     ldr.n r7, [sp, #4]
-    str.n r4, [sp, #132]
-    umaal r1, r10, r11, r0
-    ldr.w lr, [r7, #56]
-    ldr.w r11, [r7, #60]
-    str.w r1, [sp, #140]
-    umaal r10, r3, r8, r0
+    str.n r4, [sp, #128]
+    umaal r1, r11, lr, r0
+    ldr.w r12, [r7, #56]
+    ldr.w lr, [r7, #60]
+    str.w r1, [sp, #136]
+    umaal r11, r3, r8, r0
     umaal r3, r6, r9, r0
-    str.w r10, [sp, #144]
-    str.w r3, [sp, #148]
-    umaal r6, r5, r12, r0
-    ldr.w r12, [r7, #64]
-    ldr.w r8, [r7, #68]
-    ldr.w r9, [r7, #72]
+    str.w r11, [sp, #140]
+    str.w r3, [sp, #144]
+    umaal r6, r5, r10, r0
+    ldr.w r8, [r7, #64]
+    ldr.w r9, [r7, #68]
+    ldr.w r10, [r7, #72]
     ldr.w r0, [r2, #0]
-    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #64]
     ldr.n r1, [sp, #68]
-    str.n r5, [sp, #152]
-    str.w r6, [sp, #156]
-    umull r3, r4, lr, r0
-    umull r5, r6, r11, r0
-    umaal r6, r10, r12, r0
+    str.n r5, [sp, #148]
+    str.w r6, [sp, #152]
+    umull r3, r4, r12, r0
+    umull r5, r6, lr, r0
+    umaal r6, r11, r8, r0
     ldr.n r7, [sp, #72]
-    str.n r3, [sp, #160]
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    str.n r3, [sp, #156]
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #4]
     ldr.n r3, [r2, #8]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #12]
     str.n r5, [sp, #64]
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r11, r3
-    umaal r6, r10, r12, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r7, r9, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
+    umaal r11, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r3, [r2, #16]
     str.n r4, [sp, #68]
     mov.w r4, #0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #20]
     str.n r5, [sp, #72]
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r11, r3
-    umaal r6, r10, r12, r3
-    umaal r10, r1, r8, r3
-    umaal r1, r7, r9, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r8, r3
+    umaal r11, r1, r9, r3
+    umaal r1, r7, r10, r3
     ldr.n r3, [sp, #76]
-    str.n r4, [sp, #164]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    str.n r4, [sp, #160]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #24]
     ldr.n r4, [sp, #80]
     str.w r5, [sp, #76]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #28]
     ldr.n r5, [sp, #84]
     str.w r3, [sp, #80]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #32]
     ldr.n r3, [sp, #88]
     str.w r4, [sp, #84]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #36]
     ldr.n r4, [sp, #92]
     str.w r5, [sp, #88]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #40]
     ldr.n r5, [sp, #96]
     str.w r3, [sp, #92]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #44]
     ldr.n r3, [sp, #100]
     str.w r4, [sp, #96]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #48]
     ldr.n r4, [sp, #108]
     str.w r5, [sp, #100]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #52]
     ldr.n r5, [sp, #104]
     str.w r3, [sp, #108]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #120]
+    ldr.n r3, [sp, #116]
     str.w r4, [sp, #104]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #124]
-    str.w r5, [sp, #120]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #128]
-    str.w r3, [sp, #124]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #136]
-    str.w r4, [sp, #128]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #132]
-    str.w r5, [sp, #136]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #140]
-    str.w r3, [sp, #132]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #144]
-    str.w r4, [sp, #140]
-    umaal r5, r3, lr, r0
-    umaal r3, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #148]
-    str.w r5, [sp, #144]
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #156]
-    str.w r3, [sp, #148]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #152]
-    str.w r4, [sp, #156]
-    umaal r5, r3, lr, r0
-    ldr.n r4, [sp, #4]
-    str.n r5, [sp, #152]
-    umaal r3, r6, r11, r0
-    ldr.w lr, [r4, #76]
-    ldr.w r11, [r4, #80]
-    str.w r3, [sp, #168]
-    umaal r6, r10, r12, r0
-    umaal r10, r1, r8, r0
-    str.w r6, [sp, #172]
-    str.w r10, [sp, #176]
-    umaal r1, r7, r9, r0
-    ldr.w r12, [r4, #84]
-    ldr.w r8, [r4, #88]
-    ldr.w r9, [r4, #92]
-    ldr.w r0, [r2, #0]
-    ldr.w r10, [sp, #84]
-    ldr.n r3, [sp, #88]
-    str.n r7, [sp, #180]
-    str.w r1, [sp, #184]
-    umull r1, r4, lr, r0
-    umull r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    ldr.n r7, [sp, #92]
-    str.n r1, [sp, #4]
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #4]
-    ldr.n r1, [r2, #8]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #12]
-    str.n r5, [sp, #84]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r11, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [r2, #16]
-    str.n r4, [sp, #88]
-    mov.w r4, #0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #20]
-    str.n r5, [sp, #92]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r11, r1
-    umaal r6, r10, r12, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [sp, #96]
-    str.n r4, [sp, #188]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #24]
-    ldr.n r4, [sp, #100]
-    str.w r5, [sp, #96]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #108]
-    str.w r1, [sp, #100]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r1, [sp, #104]
-    str.w r4, [sp, #108]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #36]
     ldr.n r4, [sp, #120]
-    str.w r5, [sp, #104]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #40]
+    str.w r5, [sp, #116]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #64]
     ldr.n r5, [sp, #124]
-    str.w r1, [sp, #120]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r1, [sp, #128]
+    str.w r3, [sp, #120]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #132]
     str.w r4, [sp, #124]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r4, [sp, #136]
-    str.w r5, [sp, #128]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r5, [sp, #132]
-    str.w r1, [sp, #136]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r1, [sp, #140]
-    str.w r4, [sp, #132]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #60]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #128]
+    str.w r5, [sp, #132]
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #136]
+    str.w r3, [sp, #128]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r3, [sp, #140]
+    str.w r4, [sp, #136]
+    umaal r5, r3, r12, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #84]
     ldr.n r4, [sp, #144]
     str.w r5, [sp, #140]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #148]
-    str.w r1, [sp, #144]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r1, [sp, #156]
-    str.w r4, [sp, #148]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #152]
-    str.w r5, [sp, #156]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #168]
-    str.w r1, [sp, #152]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #172]
-    str.w r4, [sp, #168]
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #176]
-    str.w r5, [sp, #172]
-    umaal r1, r4, lr, r0
-    umaal r4, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
     ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #184]
+    ldr.n r5, [sp, #152]
+    str.w r3, [sp, #144]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    umaal r1, r7, r10, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #148]
+    str.w r4, [sp, #152]
+    umaal r5, r3, r12, r0
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #148]
+    umaal r3, r6, lr, r0
+    ldr.w r12, [r4, #76]
+    ldr.w lr, [r4, #80]
+    str.w r3, [sp, #164]
+    umaal r6, r11, r8, r0
+    umaal r11, r1, r9, r0
+    str.w r6, [sp, #168]
+    str.w r11, [sp, #172]
+    umaal r1, r7, r10, r0
+    ldr.w r8, [r4, #84]
+    ldr.w r9, [r4, #88]
+    ldr.w r10, [r4, #92]
+    ldr.w r0, [r2, #0]
+    ldr.w r11, [sp, #84]
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #176]
+    str.w r1, [sp, #180]
+    umull r1, r4, r12, r0
+    ldr.n r5, [sp, #92]
+    str.n r1, [sp, #4]
+    umull r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r7, [r2, #8]
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #12]
+    str.n r1, [sp, #84]
+    mov.w r1, #0
+    umaal r4, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r5, r10, r7
+    ldr.n r7, [r2, #16]
+    str.n r4, [sp, #88]
+    mov.w r4, #0
+    umaal r1, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #20]
+    str.n r1, [sp, #92]
+    mov.w r1, #0
+    umaal r4, r1, r12, r7
+    umaal r1, r6, lr, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r3, r9, r7
+    umaal r3, r5, r10, r7
+    ldr.n r7, [sp, #96]
+    str.n r4, [sp, #184]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r4, [sp, #100]
+    str.w r1, [sp, #96]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r1, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r7, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r4, [sp, #116]
+    str.w r1, [sp, #104]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r1, [sp, #120]
+    str.w r7, [sp, #116]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r7, [sp, #124]
+    str.w r4, [sp, #120]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r4, [sp, #132]
+    str.w r1, [sp, #124]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r1, [sp, #128]
+    str.w r7, [sp, #132]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r7, [sp, #136]
+    str.w r4, [sp, #128]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r4, [sp, #140]
+    str.w r1, [sp, #136]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [sp, #144]
+    str.w r7, [sp, #140]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r7, [sp, #152]
+    str.w r4, [sp, #144]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r4, [sp, #148]
+    str.w r1, [sp, #152]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r1, [sp, #164]
+    str.w r7, [sp, #148]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r7, [sp, #168]
+    str.w r4, [sp, #164]
+    umaal r1, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r4, [sp, #172]
+    str.w r1, [sp, #168]
+    umaal r7, r4, r12, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r1, [sp, #180]
     ldr.n r2, [r2, #92]
-    str.n r1, [sp, #176]
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r11, r0
-    umaal r6, r10, r12, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    ldr.n r0, [sp, #180]
-    ldr.n r1, [sp, #44]
-    str.w r4, [sp, #184]
-    umaal r5, r0, lr, r2
-    ldr.w lr, [sp, #8]
-    str.w r5, [sp, #180]
-    umaal r0, r6, r11, r2
-    umaal r6, r10, r12, r2
-    umaal r10, r3, r8, r2
-    str.n r0, [sp, #192]
-    str.n r6, [sp, #196]
-    str.w r10, [sp, #200]
-    umaal r3, r7, r9, r2
-    ldr.w r12, [sp, #48]
-    str.n r7, [sp, #204]
-    str.n r3, [sp, #208]
+    str.n r7, [sp, #172]
+    umaal r4, r1, r12, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r11, r8, r0
+    umaal r11, r3, r9, r0
+    umaal r3, r5, r10, r0
+    ldr.n r0, [sp, #176]
+    ldr.n r7, [sp, #44]
+    str.w r4, [sp, #180]
+    umaal r1, r0, r12, r2
+    ldr.w r12, [sp, #8]
+    str.w r1, [sp, #176]
+    umaal r0, r6, lr, r2
+    umaal r6, r11, r8, r2
+    umaal r11, r3, r9, r2
+    umaal r3, r5, r10, r2
+    str.n r0, [sp, #188]
+    str.n r6, [sp, #192]
+    str.w r11, [sp, #196]
+    str.w r5, [sp, #200]
     movw r0, #0
     movt r0, #0xeeb0
-    ldr.w r8, [sp, #12]
-    str.w r0, [sp, #212]
-    mov.w r2, #0
+    mov.w r1, #0
     @ Montgomery reduction
-    umaal r1, r2, lr, r0
-    umaal r2, r12, r8, r0
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #160]
-    str.w r1, [sp, #8]
-    movw r1, #0x78a8
-    movt r1, #0x49f8
-    umaal r12, r9, r10, r0
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #24]
-    str.n r1, [sp, #12]
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r7, r1, r12, r0
+    fetch lr, 1
+    keep 0, r7
+    str.w r3, [sp, #204]
+    movw r2, #0x78a8
+    movt r2, #0x49f8
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #52]
+    str.w r0, [sp, #208]
+    keep 3, r2
+    umaal r1, r8, r9, r0
+    ldr.w r11, [sp, #16]
+    ldr.n r3, [sp, #156]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #112]
+    ldr.w r7, [sp, #68]
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
     mov.w r0, #0
-    umaal r2, r0, lr, r1
-    str.w r2, [sp, #16]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r1, r0, r12, r2
+    str.w r1, [sp, #8]
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
     movw r1, #0x9685
     movt r1, #0xe3ec
-    str.w r1, [sp, #20]
+    keep 4, r1
     mov.w r2, #0
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #56]
-    str.n r0, [sp, #24]
+    str.n r0, [sp, #12]
     movw r0, #0xcc76
     movt r0, #0x13f7
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #44]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #60]
-    str.n r2, [sp, #48]
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 5, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #60]
+    keep 15, r2
     movw r2, #0x9b1a
     movt r2, #0xda95
-    umaal r1, r0, lr, r2
-    str.n r2, [sp, #52]
-    str.n r1, [sp, #56]
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    keep 12, r2
+    keep 14, r1
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
     movw r1, #0xe876
     movt r1, #0xd6eb
-    str.w r1, [sp, #60]
+    keep 13, r1
     mov.w r2, #0
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #72]
-    str.n r0, [sp, #64]
+    str.n r0, [sp, #16]
     movw r0, #0x9867
     movt r0, #0x84e
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #68]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #164]
-    str.n r2, [sp, #72]
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #160]
+    str.n r2, [sp, #20]
     movw r2, #0x5748
     movt r2, #0x5cb2
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    str.w r2, [sp, #112]
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    keep 7, r2
+    umaal r5, r7, lr, r2
     ldr.n r2, [sp, #4]
-    str.n r1, [sp, #160]
+    str.n r1, [sp, #44]
     movw r1, #0xb504
     movt r1, #0x8562
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    str.w r1, [sp, #164]
-    umaal r4, r6, r7, r1
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    keep 8, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #84]
     str.n r0, [sp, #4]
     movw r0, #0xdc66
     movt r0, #0x97ba
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #216]
-    umaal r4, r6, r7, r0
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    keep 9, r0
+    umaal r5, r7, lr, r0
     ldr.n r0, [sp, #88]
-    str.n r2, [sp, #84]
+    str.n r2, [sp, #48]
     movw r2, #0x909f
     movt r2, #0xe12
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r8, r2
-    umaal r12, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    str.w r2, [sp, #220]
-    umaal r4, r6, r7, r2
+    umaal r1, r0, r12, r2
+    umaal r0, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    keep 10, r2
+    umaal r5, r7, lr, r2
     ldr.n r2, [sp, #92]
-    str.n r1, [sp, #88]
+    str.n r1, [sp, #52]
     movw r1, #0xf71c
     movt r1, #0xd541
-    umaal r0, r2, lr, r1
-    umaal r2, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    str.w r1, [sp, #224]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #188]
-    str.n r0, [sp, #92]
+    umaal r0, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    keep 11, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #184]
+    str.n r0, [sp, #56]
     movw r0, #0x6fe5
-    umaal r2, r1, lr, r0
-    umaal r1, r12, r8, r0
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #28]
-    str.w r2, [sp, #188]
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r1, [sp, #228]
-    str.w r12, [sp, #232]
-    str.w r9, [sp, #236]
-    str.w r11, [sp, #240]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #212]
-    ldr.w r12, [sp, #160]
-    ldr.w r9, [sp, #32]
-    str.w r6, [sp, #244]
-    mov.w r1, #0
-    umaal lr, r1, r8, r0
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #116]
-    str.w r4, [sp, #248]
-    umaal r1, r12, r9, r0
-    umaal r12, r10, r11, r0
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #8]
-    str.w lr, [sp, #28]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r2, r1, r12, r0
+    umaal r1, r8, r9, r0
+    ldr.w r12, [sp, #20]
+    ldr.w r9, [sp, #24]
+    str.w r2, [sp, #60]
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    str.w r1, [sp, #64]
+    str.w r8, [sp, #68]
+    str.w r10, [sp, #72]
+    str.n r3, [sp, #84]
+    str.n r7, [sp, #88]
     mov.w r0, #0
-    ldr.w lr, [sp, #12]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #4]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #76]
-    ldr.w lr, [sp, #20]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #8]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #80]
-    ldr.w lr, [sp, #44]
-    umaal r1, r0, r8, lr
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #52]
-    str.w r1, [sp, #32]
+    fetch lr, 0
+    ldr.w r1, [sp, #208]
+    ldr.w r8, [sp, #44]
+    ldr.w r10, [sp, #28]
+    str.w r5, [sp, #92]
+    umaal r12, r0, r9, r1
+    umaal r0, r8, r10, r1
+    ldr.w r11, [sp, #4]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #56]
+    keep 1, r12
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     mov.w r1, #0
-    umaal r0, r1, r8, lr
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #60]
-    str.w r0, [sp, #36]
-    mov.w r0, #0
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #40]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #188]
-    ldr.w lr, [sp, #68]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #72]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #228]
-    ldr.w lr, [sp, #112]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #76]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #232]
-    ldr.w lr, [sp, #164]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #80]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #236]
-    ldr.w lr, [sp, #216]
-    umaal r1, r0, r8, lr
-    str.w r1, [sp, #84]
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r1, [sp, #240]
-    ldr.w lr, [sp, #220]
-    umaal r0, r1, r8, lr
-    str.w r0, [sp, #88]
-    umaal r1, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w r0, [sp, #248]
-    ldr.w lr, [sp, #224]
-    umaal r1, r0, r8, lr
-    umaal r0, r12, r9, lr
-    umaal r12, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    ldr.w lr, [sp, #244]
-    str.w r1, [sp, #92]
-    movw r1, #0x6fe5
-    umaal r0, lr, r8, r1
-    umaal lr, r12, r9, r1
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #72]
-    str.w r0, [sp, #116]
-    umaal r12, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w lr, [sp, #160]
-    str.w r12, [sp, #188]
-    str.w r10, [sp, #228]
-    str.w r2, [sp, #232]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #16]
-    ldr.n r2, [sp, #212]
+    fetch r12, 3
+    umaal r0, r1, r9, r12
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
     ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #24]
-    ldr.w r8, [sp, #80]
-    str.w r4, [sp, #236]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #148]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #56]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #92]
-    ldr.w r7, [sp, #28]
-    str.w r9, [sp, #72]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r0, r2
+    str.w r0, [sp, #4]
+    fetch r0, 4
+    umaal r1, r12, r9, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #20]
+    fetch r1, 5
+    umaal r12, r0, r9, r1
+    str.w r12, [sp, #24]
+    umaal r0, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #28]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #60]
+    str.w r1, [sp, #32]
+    fetch r1, 6
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #64]
+    str.n r0, [sp, #36]
+    fetch r0, 7
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #68]
+    str.w r12, [sp, #40]
+    fetch r12, 8
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #72]
+    str.w r1, [sp, #44]
+    fetch r1, 9
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #48]
+    fetch r0, 10
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #92]
+    str.w r12, [sp, #52]
+    fetch r12, 11
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #88]
+    str.w r1, [sp, #56]
+    movw r1, #0x6fe5
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    ldr.w r9, [sp, #144]
+    str.w r12, [sp, #60]
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r9
+    str.w r8, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r1, [sp, #80]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #8]
+    ldr.w r5, [sp, #208]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #16]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #56]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #96]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #100]
+    ldr.n r4, [sp, #8]
+    str.n r0, [r1, #0]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #108]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #104]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #116]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #60]
+    str.n r5, [sp, #8]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #64]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #12]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #16]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #36]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #80]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r1, [sp, #148]
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [sp, #168]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #172]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #180]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #120]
+    ldr.w r12, [sp, #4]
+    ldr.w r2, [sp, #208]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #16]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
     umaal r11, r4, r5, r2
     umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #96]
-    ldr.w r9, [sp, #12]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #100]
-    ldr.w r9, [sp, #16]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #20]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #108]
-    ldr.n r3, [sp, #44]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #28]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #104]
-    ldr.n r7, [sp, #52]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #120]
-    ldr.n r7, [sp, #60]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #28]
-    ldr.n r3, [sp, #116]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #68]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #16]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #160]
-    ldr.n r7, [sp, #112]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #24]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #188]
-    ldr.n r7, [sp, #164]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #28]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #228]
-    ldr.n r7, [sp, #216]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #48]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #220]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #56]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #236]
-    ldr.n r7, [sp, #224]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #64]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #156]
-    ldr.n r1, [sp, #152]
-    ldr.n r3, [sp, #168]
-    ldr.n r5, [sp, #172]
-    ldr.w lr, [sp, #176]
-    ldr.w r9, [sp, #184]
-    ldr.w r10, [sp, #16]
-    str.w r2, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #80]
-    str.n r1, [sp, #84]
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #92]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #124]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #212]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #24]
-    str.w r0, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #32]
-    ldr.n r4, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #36]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #64]
-    str.w r10, [r3, #20]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #72]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #128]
-    ldr.w r10, [sp, #12]
-    umaal r1, r2, r12, r10
+    fetch r2, 3
+    ldr.w r7, [sp, #124]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #136]
-    ldr.w r10, [sp, #20]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
     ldr.w r2, [sp, #132]
-    ldr.w r10, [sp, #44]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #140]
-    ldr.w r10, [sp, #52]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #144]
-    ldr.w r10, [sp, #60]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #76]
-    ldr.w r10, [sp, #68]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #112]
-    umaal r1, r2, r12, r10
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #128]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #136]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #140]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #164]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #216]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #92]
-    ldr.w r10, [sp, #220]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #224]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    movw r1, #0x6fe5
-    ldr.w r10, [sp, #100]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #72]
-    ldr.n r6, [sp, #180]
-    ldr.w r12, [sp, #192]
-    ldr.w r8, [sp, #196]
-    ldr.w r11, [sp, #200]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
-    ldr.n r1, [sp, #208]
-    ldr.n r2, [sp, #204]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #176]
+    ldr.w r12, [sp, #188]
+    ldr.w r8, [sp, #192]
+    ldr.w r10, [sp, #196]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
+    ldr.n r1, [sp, #204]
+    ldr.n r2, [sp, #200]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
-    addw sp, sp, #252
+    .if .Lfpu
+    addw sp, sp, #212
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #276
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp_mul, . - sike_fp_mul
@@ -1646,7 +1677,7 @@ sike_fp_mul:
 @ void sike_fp_sqr(uint32_t c[24], const uint32_t a[24])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 280 bytes
+@   stack: 232 bytes, or 296 without an FPU
     .section .text.sike_fp_sqr, "ax"
     .global sike_fp_sqr
     .type sike_fp_sqr, %function
@@ -1664,1189 +1695,1200 @@ sike_fp_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #244
-    .cfi_def_cfa_offset 280
+    .if .Lfpu
+    subw sp, sp, #196
+    .cfi_def_cfa_offset 232
+    .else
+    subw sp, sp, #260
+    .cfi_def_cfa_offset 296
+    .endif
+    .set .Lspare, 196
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
     ldr.n r6, [r1, #16]
-    str.n r0, [sp, #0]
-    umull r0, r7, r2, r2
+    ldr.n r7, [r1, #20]
+    str.w r0, [sp, #0]
+    umull r0, r12, r2, r2
     str.w r0, [sp, #4]
-    adds.w r12, r2, r2
+    adds.w lr, r2, r2
     mov.w r0, #0
-    umaal r7, r0, r12, r3
-    str.w r7, [sp, #8]
-    and.w lr, r3, r2, asr #31
-    umaal r0, lr, r3, r3
+    umaal r12, r0, lr, r3
+    str.w r12, [sp, #8]
+    and.w r12, r3, r2, asr #31
+    umaal r0, r12, r3, r3
     adcs.w r8, r3, r3
     mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r10, r4, r4
-    ldr.n r3, [r1, #20]
-    ldr.n r7, [r1, #24]
+    umaal r0, r2, lr, r4
     str.w r0, [sp, #12]
+    umaal r2, r12, r8, r4
+    and.w r9, r4, r3, asr #31
+    umaal r12, r9, r4, r4
+    adcs.w r10, r4, r4
     mov.w r0, #0
-    umaal r2, r0, r12, r5
+    umaal r2, r0, lr, r5
     str.w r2, [sp, #16]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r9, r10, r5
     and.w r11, r5, r4, asr #31
     umaal r9, r11, r5, r5
     adcs.w r2, r5, r5
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #20]
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
+    mov.w r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r12, r8, r6
+    umaal r12, r9, r10, r6
     umaal r9, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
+    and.w r4, r6, r5, asr #31
+    umaal r11, r4, r6, r6
     adcs.w r5, r6, r6
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #28]
-    str.n r4, [sp, #24]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r3, r6, lr, r7
+    keep 1, r3
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #32]
-    str.n r6, [sp, #28]
+    umaal r11, r4, r5, r7
+    ldr.n r3, [r1, #24]
+    ldr.n r7, [r1, #28]
+    str.w r0, [sp, #20]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #32]
+    str.n r6, [sp, #24]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #36]
-    str.n r4, [sp, #32]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #40]
-    str.n r6, [sp, #36]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #36]
+    str.n r0, [sp, #28]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #40]
+    str.n r6, [sp, #32]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #44]
-    str.n r4, [sp, #40]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #48]
-    str.n r6, [sp, #44]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #44]
+    str.n r0, [sp, #36]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #48]
+    str.n r6, [sp, #40]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #52]
-    str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #56]
-    str.n r6, [sp, #52]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #52]
+    str.n r0, [sp, #44]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #56]
+    str.n r6, [sp, #48]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #60]
-    str.n r4, [sp, #56]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #64]
-    str.n r6, [sp, #60]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #60]
+    str.n r0, [sp, #52]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #64]
+    str.n r6, [sp, #56]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #68]
-    str.n r4, [sp, #64]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #72]
-    str.n r6, [sp, #68]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #68]
+    str.n r0, [sp, #60]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #72]
+    str.n r6, [sp, #64]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #76]
-    str.n r4, [sp, #72]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #80]
-    str.n r6, [sp, #76]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #76]
+    str.n r0, [sp, #68]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #80]
+    str.n r6, [sp, #72]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #84]
-    str.n r4, [sp, #80]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #88]
-    str.n r6, [sp, #84]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #84]
+    str.n r0, [sp, #76]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    ldr.n r3, [r1, #88]
+    str.n r6, [sp, #80]
     mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #92]
-    str.n r4, [sp, #88]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r9, r10, r7
     umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    ldr.w r12, [r1, #16]
+    umaal r11, r4, r5, r7
+    ldr.n r7, [r1, #92]
+    str.n r0, [sp, #84]
+    mov.w r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r8, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r5, r3
+    mov.w r3, #0
+    umaal r0, r3, lr, r7
+    umaal r3, r12, r8, r7
+    ldr.w lr, [r1, #16]
     ldr.w r8, [r1, #20]
-    ldr.w r10, [sp, #44]
-    str.w r6, [sp, #92]
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    str.w lr, [sp, #96]
-    str.w r9, [sp, #100]
-    str.w r0, [sp, #104]
-    str.w r11, [sp, #108]
-    and.w r0, r8, r12, asr #31
-    umaal r0, r10, r8, r8
-    ldr.n r2, [r1, #24]
-    ldr.n r3, [sp, #48]
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [sp, #52]
-    str.w r0, [sp, #44]
-    adcs.w r12, r8, r8
-    umaal r10, r3, r12, r2
-    and.w lr, r2, r8, asr #31
+    str.w r6, [sp, #88]
+    umaal r12, r9, r10, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r4, r5, r7
+    str.w r12, [sp, #92]
+    str.w r9, [sp, #96]
+    str.w r4, [sp, #100]
+    and.w r2, r8, lr, asr #31
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [r1, #24]
+    ldr.w r6, [sp, #44]
+    str.w r11, [sp, #104]
+    umaal r2, r4, r8, r8
+    ldr.w r7, [r1, #28]
+    ldr.w r12, [sp, #48]
+    str.w r2, [sp, #40]
+    adcs.w lr, r8, r8
+    umaal r4, r6, lr, r5
+    and.w r8, r5, r8, asr #31
+    umaal r6, r8, r5, r5
+    adcs.w r9, r5, r5
+    umaal r6, r12, lr, r7
+    ldr.w r2, [r1, #32]
+    ldr.w r10, [sp, #52]
+    str.n r4, [sp, #44]
+    str.n r6, [sp, #48]
+    umaal r12, r8, r9, r7
+    and.w r11, r7, r5, asr #31
+    umaal r8, r11, r7, r7
+    adcs.w r4, r7, r7
+    umaal r12, r10, lr, r2
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [sp, #56]
+    str.w r12, [sp, #52]
+    umaal r10, r8, r9, r2
+    umaal r8, r11, r4, r2
+    and.w r12, r2, r7, asr #31
+    umaal r11, r12, r2, r2
+    adcs.w r2, r2, r2
+    umaal r10, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #40]
+    ldr.n r7, [sp, #60]
+    str.w r10, [sp, #56]
+    umaal r6, r7, lr, r5
+    umaal r7, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.w r5, [r1, #44]
+    ldr.w r10, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r7, r10, lr, r5
+    umaal r10, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r10, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #52]
+    ldr.n r7, [sp, #72]
+    str.w r10, [sp, #68]
+    umaal r6, r7, lr, r5
+    umaal r7, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.w r5, [r1, #56]
+    ldr.w r10, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r7, r10, lr, r5
+    umaal r10, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #60]
+    ldr.n r6, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r10, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #64]
+    ldr.n r7, [sp, #84]
+    str.w r10, [sp, #80]
+    umaal r6, r7, lr, r5
+    umaal r7, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.w r5, [r1, #68]
+    ldr.w r10, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r7, r10, lr, r5
+    umaal r10, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r5, [r1, #72]
+    ldr.n r6, [r1, #76]
+    umaal r10, r0, lr, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r9, r6
+    umaal r8, r11, r4, r6
+    umaal r11, r12, r2, r6
+    ldr.n r5, [r1, #80]
+    ldr.n r6, [sp, #92]
+    str.w r0, [sp, #88]
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r9, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r12, r2, r5
+    ldr.n r0, [r1, #84]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #92]
+    umaal r6, r5, lr, r0
+    umaal r5, r8, r9, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r12, r2, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r3, [sp, #104]
+    str.w r6, [sp, #96]
+    umaal r5, r3, lr, r0
+    umaal r3, r8, r9, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r12, r2, r0
+    ldr.n r0, [r1, #92]
+    ldr.n r6, [sp, #100]
+    str.w r5, [sp, #104]
+    umaal r3, r6, lr, r0
+    umaal r6, r8, r9, r0
+    ldr.w r5, [r1, #32]
+    ldr.w lr, [r1, #36]
+    ldr.w r9, [sp, #72]
+    str.w r3, [sp, #100]
+    umaal r8, r11, r4, r0
+    umaal r11, r12, r2, r0
+    str.w r6, [sp, #108]
+    str.w r8, [sp, #112]
+    str.w r12, [sp, #116]
+    str.w r11, [sp, #120]
+    and.w r0, lr, r5, asr #31
+    umaal r0, r9, lr, lr
+    ldr.n r2, [r1, #40]
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [r1, #44]
+    ldr.n r5, [sp, #80]
+    str.w r0, [sp, #72]
+    adcs.w r12, lr, lr
+    umaal r9, r3, r12, r2
+    ldr.w r0, [r1, #48]
+    str.w r9, [sp, #76]
+    and.w lr, r2, lr, asr #31
     umaal r3, lr, r2, r2
     adcs.w r8, r2, r2
-    umaal r3, r6, r12, r5
-    umaal r6, lr, r8, r5
-    ldr.w r0, [r1, #32]
-    ldr.w r9, [sp, #56]
-    str.w r10, [sp, #48]
-    and.w r10, r5, r2, asr #31
-    umaal lr, r10, r5, r5
-    adcs.w r11, r5, r5
-    ldr.n r2, [r1, #36]
-    str.n r3, [sp, #52]
-    umaal r6, r9, r12, r0
-    ldr.n r3, [sp, #60]
-    str.n r6, [sp, #56]
-    umaal r9, lr, r8, r0
-    umaal lr, r10, r11, r0
-    and.w r5, r0, r5, asr #31
-    umaal r10, r5, r0, r0
-    adcs.w r0, r0, r0
-    umaal r9, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #40]
-    ldr.n r6, [sp, #64]
-    str.w r9, [sp, #60]
-    umaal r3, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.w r2, [r1, #44]
-    ldr.w r9, [sp, #68]
-    str.w r3, [sp, #64]
-    umaal r6, r9, r12, r2
-    umaal r9, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #48]
-    ldr.n r3, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r9, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #52]
-    ldr.n r6, [sp, #76]
-    str.w r9, [sp, #72]
-    umaal r3, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.w r2, [r1, #56]
-    ldr.w r9, [sp, #80]
-    str.w r3, [sp, #76]
-    umaal r6, r9, r12, r2
-    umaal r9, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #60]
-    ldr.n r3, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r9, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #64]
-    ldr.n r6, [sp, #88]
-    str.w r9, [sp, #84]
-    umaal r3, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.w r2, [r1, #68]
-    ldr.w r9, [sp, #92]
-    str.w r3, [sp, #88]
-    umaal r6, r9, r12, r2
-    umaal r9, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #72]
-    ldr.n r3, [r1, #76]
-    umaal r9, r4, r12, r2
-    umaal r4, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r5, r0, r3
-    ldr.n r2, [r1, #80]
-    ldr.n r3, [sp, #96]
-    str.w r4, [sp, #92]
-    umaal r7, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #84]
-    ldr.n r4, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r3, r4, r12, r2
-    umaal r4, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #88]
-    ldr.n r7, [sp, #108]
-    str.w r3, [sp, #100]
-    umaal r4, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    ldr.n r2, [r1, #92]
-    ldr.n r3, [sp, #104]
-    str.w r4, [sp, #108]
-    umaal r7, r3, r12, r2
-    umaal r3, lr, r8, r2
-    ldr.w r4, [r1, #32]
-    ldr.w r12, [r1, #36]
-    ldr.w r8, [sp, #76]
-    str.w r7, [sp, #104]
-    umaal lr, r10, r11, r2
-    umaal r10, r5, r0, r2
-    str.w r3, [sp, #112]
-    str.w lr, [sp, #116]
-    str.w r5, [sp, #120]
-    str.w r10, [sp, #124]
-    and.w r0, r12, r4, asr #31
-    umaal r0, r8, r12, r12
-    ldr.n r2, [r1, #40]
-    ldr.n r3, [sp, #80]
-    ldr.n r4, [r1, #44]
-    ldr.n r5, [sp, #84]
-    ldr.n r7, [r1, #48]
-    str.n r0, [sp, #76]
-    adcs.w lr, r12, r12
-    umaal r8, r3, lr, r2
-    and.w r12, r2, r12, asr #31
-    umaal r3, r12, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r5, lr, r4
-    ldr.w r0, [sp, #88]
-    str.w r8, [sp, #80]
-    umaal r5, r12, r10, r4
-    and.w r8, r4, r2, asr #31
-    umaal r12, r8, r4, r4
+    umaal r3, r5, r12, r4
+    ldr.n r6, [sp, #84]
+    str.n r3, [sp, #80]
+    umaal r5, lr, r8, r4
+    and.w r9, r4, r2, asr #31
+    umaal lr, r9, r4, r4
     adcs.w r11, r4, r4
+    umaal r5, r6, r12, r0
     ldr.n r2, [r1, #52]
-    str.n r3, [sp, #84]
-    umaal r5, r0, lr, r7
     ldr.n r3, [r1, #56]
-    str.n r5, [sp, #88]
-    umaal r0, r12, r10, r7
-    umaal r12, r8, r11, r7
-    and.w r4, r7, r4, asr #31
-    umaal r8, r4, r7, r7
-    adcs.w r5, r7, r7
-    umaal r0, r6, lr, r2
-    str.w r0, [sp, #128]
-    umaal r6, r12, r10, r2
-    umaal r12, r8, r11, r2
-    umaal r8, r4, r5, r2
-    and.w r0, r2, r7, asr #31
+    str.w r5, [sp, #84]
+    umaal r6, lr, r8, r0
+    umaal lr, r9, r11, r0
+    and.w r4, r0, r4, asr #31
+    umaal r9, r4, r0, r0
+    adcs.w r5, r0, r0
+    umaal r6, r7, r12, r2
+    str.w r6, [sp, #124]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r5, r2
+    and.w r0, r2, r0, asr #31
     umaal r4, r0, r2, r2
     adcs.w r2, r2, r2
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #60]
-    ldr.n r7, [sp, #92]
-    str.w r6, [sp, #132]
-    umaal r9, r7, lr, r3
-    umaal r7, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r6, [sp, #88]
+    str.w r7, [sp, #128]
+    umaal r10, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #64]
-    ldr.n r6, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r7, r6, lr, r3
-    umaal r6, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r7, [sp, #92]
+    str.w r10, [sp, #88]
+    umaal r6, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.w r3, [r1, #68]
-    ldr.w r9, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.w r10, [sp, #96]
+    str.w r6, [sp, #92]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #72]
-    ldr.n r7, [sp, #108]
-    str.w r6, [sp, #100]
-    umaal r9, r7, lr, r3
-    umaal r7, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r6, [sp, #104]
+    str.w r7, [sp, #96]
+    umaal r10, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #76]
-    ldr.n r6, [sp, #104]
-    str.w r9, [sp, #108]
-    umaal r7, r6, lr, r3
-    umaal r6, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r7, [sp, #100]
+    str.w r10, [sp, #104]
+    umaal r6, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.w r3, [r1, #80]
-    ldr.w r9, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.w r10, [sp, #108]
+    str.w r6, [sp, #100]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #84]
-    ldr.n r7, [sp, #116]
-    str.w r6, [sp, #112]
-    umaal r9, r7, lr, r3
-    umaal r7, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r6, [sp, #112]
+    str.w r7, [sp, #108]
+    umaal r10, r6, r12, r3
+    umaal r6, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.n r3, [r1, #88]
-    ldr.n r6, [sp, #124]
-    str.w r9, [sp, #116]
-    umaal r7, r6, lr, r3
-    umaal r6, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.n r7, [sp, #120]
+    str.w r10, [sp, #112]
+    umaal r6, r7, r12, r3
+    umaal r7, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     umaal r4, r0, r2, r3
     ldr.w r3, [r1, #92]
-    ldr.w r9, [sp, #120]
-    str.w r7, [sp, #124]
-    umaal r6, r9, lr, r3
-    umaal r9, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r4, r5, r3
+    ldr.w r10, [sp, #116]
+    str.w r6, [sp, #120]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r9, r11, r3
+    umaal r9, r4, r5, r3
     ldr.n r5, [r1, #52]
-    ldr.n r7, [r1, #56]
-    ldr.w lr, [sp, #104]
-    ldr.w r10, [r1, #60]
-    ldr.w r11, [sp, #112]
-    str.w r8, [sp, #120]
+    ldr.n r6, [r1, #56]
+    ldr.w r12, [sp, #100]
+    ldr.w r8, [r1, #60]
+    ldr.w r11, [sp, #108]
+    str.w r9, [sp, #116]
     umaal r4, r0, r2, r3
-    str.n r0, [sp, #136]
-    str.n r4, [sp, #140]
-    and.w r0, r7, r5, asr #31
-    umaal r0, lr, r7, r7
-    adcs.w r8, r7, r7
-    ldr.n r2, [r1, #64]
-    str.n r0, [sp, #104]
-    umaal lr, r11, r8, r10
-    and.w r0, r10, r7, asr #31
-    umaal r11, r0, r10, r10
-    adcs.w r3, r10, r10
-    ldr.n r4, [sp, #116]
-    ldr.n r5, [r1, #68]
-    ldr.w r7, [sp, #124]
-    str.w lr, [sp, #112]
-    umaal r11, r4, r8, r2
-    ldr.w lr, [r1, #72]
-    str.w r11, [sp, #116]
-    umaal r4, r0, r3, r2
-    and.w r10, r2, r10, asr #31
-    umaal r0, r10, r2, r2
-    adcs.w r11, r2, r2
-    umaal r4, r7, r8, r5
-    str.w r4, [sp, #124]
-    umaal r7, r0, r3, r5
-    umaal r0, r10, r11, r5
-    and.w r2, r5, r2, asr #31
-    umaal r10, r2, r5, r5
-    adcs.w r4, r5, r5
-    umaal r7, r6, r8, lr
-    str.w r7, [sp, #144]
-    umaal r6, r0, r3, lr
-    umaal r0, r10, r11, lr
-    umaal r10, r2, r4, lr
-    and.w r5, lr, r5, asr #31
-    umaal r2, r5, lr, lr
-    adcs.w lr, lr, lr
-    ldr.w r7, [r1, #76]
-    umaal r6, r9, r8, r7
-    umaal r9, r0, r3, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r2, r4, r7
-    umaal r2, r5, lr, r7
-    ldr.n r7, [r1, #80]
-    str.n r6, [sp, #148]
-    umaal r9, r12, r8, r7
-    umaal r12, r0, r3, r7
-    umaal r0, r10, r11, r7
-    umaal r10, r2, r4, r7
-    umaal r2, r5, lr, r7
+    str.n r0, [sp, #132]
+    str.n r4, [sp, #136]
+    and.w r0, r6, r5, asr #31
+    umaal r0, r12, r6, r6
+    str.w r0, [sp, #100]
+    adcs.w r9, r6, r6
+    umaal r12, r11, r9, r8
+    ldr.n r0, [r1, #64]
+    ldr.n r2, [sp, #112]
+    str.w r12, [sp, #108]
+    and.w r12, r8, r6, asr #31
+    umaal r11, r12, r8, r8
+    adcs.w r3, r8, r8
+    umaal r11, r2, r9, r0
+    ldr.n r4, [r1, #68]
+    ldr.n r5, [sp, #120]
+    ldr.w r6, [r1, #72]
+    str.w r11, [sp, #112]
+    umaal r2, r12, r3, r0
+    and.w r8, r0, r8, asr #31
+    umaal r12, r8, r0, r0
+    adcs.w r11, r0, r0
+    umaal r2, r5, r9, r4
+    str.w r2, [sp, #120]
+    umaal r5, r12, r3, r4
+    umaal r12, r8, r11, r4
+    and.w r0, r4, r0, asr #31
+    umaal r8, r0, r4, r4
+    adcs.w r2, r4, r4
+    umaal r5, r7, r9, r6
+    str.w r5, [sp, #140]
+    umaal r7, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    and.w r4, r6, r4, asr #31
+    umaal r0, r4, r6, r6
+    adcs.w r5, r6, r6
+    ldr.w r6, [r1, #76]
+    umaal r7, r10, r9, r6
+    umaal r10, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    umaal r0, r4, r5, r6
+    ldr.n r6, [r1, #80]
+    str.n r7, [sp, #144]
+    umaal r10, lr, r9, r6
+    umaal lr, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    umaal r0, r4, r5, r6
     ldr.n r6, [r1, #84]
-    ldr.n r7, [sp, #120]
-    str.w r9, [sp, #152]
-    umaal r12, r7, r8, r6
-    umaal r7, r0, r3, r6
-    umaal r0, r10, r11, r6
-    umaal r10, r2, r4, r6
-    umaal r2, r5, lr, r6
+    ldr.n r7, [sp, #116]
+    str.w r10, [sp, #148]
+    umaal lr, r7, r9, r6
+    umaal r7, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    umaal r0, r4, r5, r6
     ldr.w r6, [r1, #88]
-    ldr.w r9, [sp, #140]
-    str.w r12, [sp, #120]
-    umaal r7, r9, r8, r6
-    umaal r9, r0, r3, r6
-    umaal r0, r10, r11, r6
-    umaal r10, r2, r4, r6
-    umaal r2, r5, lr, r6
+    ldr.w r10, [sp, #136]
+    str.w lr, [sp, #116]
+    umaal r7, r10, r9, r6
+    umaal r10, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    umaal r0, r4, r5, r6
     ldr.w r6, [r1, #92]
-    ldr.w r12, [sp, #136]
-    str.w r7, [sp, #140]
-    umaal r9, r12, r8, r6
-    umaal r12, r0, r3, r6
-    umaal r0, r10, r11, r6
-    umaal r10, r2, r4, r6
-    ldr.n r3, [r1, #72]
-    ldr.n r4, [r1, #76]
+    ldr.w lr, [sp, #132]
+    str.w r7, [sp, #136]
+    umaal r10, lr, r9, r6
+    umaal lr, r12, r3, r6
+    umaal r12, r8, r11, r6
+    umaal r8, r0, r2, r6
+    ldr.n r2, [r1, #72]
+    ldr.n r3, [r1, #76]
     ldr.w r7, [r1, #80]
-    ldr.w r8, [r1, #84]
+    ldr.w r9, [r1, #84]
     ldr.w r11, [r1, #88]
     ldr.w r1, [r1, #92]
-    str.w r9, [sp, #136]
-    umaal r2, r5, lr, r6
-    and.w r3, r4, r3, asr #31
-    umaal r3, r12, r4, r4
-    str.w r3, [sp, #156]
-    adcs.w r3, r4, r4
-    umaal r12, r0, r3, r7
+    str.w r10, [sp, #132]
+    umaal r0, r4, r5, r6
+    and.w r2, r3, r2, asr #31
+    umaal r2, lr, r3, r3
+    str.w r2, [sp, #152]
+    adcs.w r2, r3, r3
+    umaal lr, r12, r2, r7
+    str.w lr, [sp, #156]
+    and.w r3, r7, r3, asr #31
+    umaal r12, r3, r7, r7
+    adcs.w r5, r7, r7
+    umaal r12, r8, r2, r9
     str.w r12, [sp, #160]
-    and.w r4, r7, r4, asr #31
-    umaal r0, r4, r7, r7
-    adcs.w r6, r7, r7
-    umaal r0, r10, r3, r8
-    str.w r0, [sp, #164]
-    umaal r10, r4, r6, r8
-    and.w r0, r8, r7, asr #31
-    umaal r4, r0, r8, r8
-    adcs.w r7, r8, r8
-    umaal r10, r2, r3, r11
-    ldr.w r12, [sp, #48]
-    str.w r10, [sp, #168]
-    umaal r2, r4, r6, r11
-    umaal r4, r0, r7, r11
-    and.w lr, r11, r8, asr #31
-    umaal r0, lr, r11, r11
+    umaal r8, r3, r5, r9
+    and.w r6, r9, r7, asr #31
+    umaal r3, r6, r9, r9
+    adcs.w r7, r9, r9
+    umaal r8, r0, r2, r11
+    ldr.w r12, [sp, #44]
+    str.w r8, [sp, #164]
+    umaal r0, r3, r5, r11
+    umaal r3, r6, r7, r11
+    and.w lr, r11, r9, asr #31
+    umaal r6, lr, r11, r11
     adcs.w r8, r11, r11
-    umaal r2, r5, r3, r1
-    umaal r5, r4, r6, r1
-    umaal r4, r0, r7, r1
-    umaal r0, lr, r8, r1
-    str.n r2, [sp, #172]
-    str.n r5, [sp, #176]
-    str.n r4, [sp, #180]
-    str.n r0, [sp, #184]
+    umaal r0, r4, r2, r1
+    umaal r4, r3, r5, r1
+    umaal r3, r6, r7, r1
+    umaal r6, lr, r8, r1
+    str.n r0, [sp, #168]
+    str.n r4, [sp, #172]
+    str.n r3, [sp, #176]
+    str.n r6, [sp, #180]
     and.w r0, r1, r11, asr #31
     umaal lr, r0, r1, r1
     ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #52]
+    ldr.w r9, [sp, #48]
     ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #56]
-    str.w r0, [sp, #188]
-    str.w lr, [sp, #192]
+    str.w r0, [sp, #184]
+    str.w lr, [sp, #188]
     movw r0, #0
     movt r0, #0xeeb0
     mov.w r1, #0
     @ Montgomery reduction
     umaal r12, r1, r8, r0
+    keep 0, r12
     umaal r1, r9, r10, r0
-    ldr.w lr, [sp, #12]
-    ldr.n r2, [sp, #60]
-    str.n r0, [sp, #196]
-    umaal r9, r11, lr, r0
-    str.w r12, [sp, #4]
+    fetch r12, 1
+    ldr.w lr, [sp, #52]
+    ldr.w r11, [sp, #12]
+    ldr.n r2, [sp, #56]
+    str.n r0, [sp, #192]
     movw r3, #0x78a8
     movt r3, #0x49f8
-    ldr.w r12, [sp, #16]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #24]
-    str.w r3, [sp, #8]
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r9, lr, r11, r0
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #64]
+    keep 3, r3
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    umaal r5, r7, r12, r0
     mov.w r0, #0
     umaal r1, r0, r8, r3
-    str.w r1, [sp, #12]
+    str.w r1, [sp, #4]
     umaal r0, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
+    umaal r9, lr, r11, r3
+    umaal lr, r2, r4, r3
+    umaal r2, r5, r6, r3
+    umaal r5, r7, r12, r3
     movw r1, #0x9685
     movt r1, #0xe3ec
-    str.w r1, [sp, #16]
     mov.w r3, #0
     umaal r0, r3, r8, r1
-    str.w r0, [sp, #20]
+    str.w r0, [sp, #8]
     umaal r3, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r2, r12, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
+    umaal r9, lr, r11, r1
+    umaal lr, r2, r4, r1
+    umaal r2, r5, r6, r1
+    umaal r5, r7, r12, r1
+    keep 10, r1
     movw r0, #0xcc76
     movt r0, #0x13f7
-    str.w r0, [sp, #24]
+    keep 11, r0
     mov.w r1, #0
     umaal r3, r1, r8, r0
-    str.w r3, [sp, #48]
+    keep 15, r3
     umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r9, lr, r11, r0
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    umaal r5, r7, r12, r0
     movw r0, #0x9b1a
     movt r0, #0xda95
-    str.w r0, [sp, #52]
+    keep 12, r0
     mov.w r3, #0
     umaal r1, r3, r8, r0
-    str.w r1, [sp, #56]
+    keep 14, r1
     umaal r3, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r9, lr, r11, r0
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    umaal r5, r7, r12, r0
     movw r0, #0xe876
     movt r0, #0xd6eb
-    str.w r0, [sp, #60]
+    keep 13, r0
     mov.w r1, #0
     umaal r3, r1, r8, r0
     umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #72]
-    str.n r3, [sp, #64]
+    umaal r9, lr, r11, r0
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #68]
+    str.n r3, [sp, #12]
     movw r3, #0x9867
     movt r3, #0x84e
     umaal r1, r0, r8, r3
     umaal r0, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #68]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #76]
-    str.n r1, [sp, #72]
+    umaal r9, lr, r11, r3
+    umaal lr, r2, r4, r3
+    umaal r2, r5, r6, r3
+    keep 4, r3
+    umaal r5, r7, r12, r3
+    ldr.n r3, [sp, #72]
+    str.n r1, [sp, #16]
     movw r1, #0x5748
     movt r1, #0x5cb2
     umaal r0, r3, r8, r1
     umaal r3, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r2, r12, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #200]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #80]
-    str.n r0, [sp, #76]
+    umaal r9, lr, r11, r1
+    umaal lr, r2, r4, r1
+    umaal r2, r5, r6, r1
+    keep 5, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #76]
+    str.n r0, [sp, #20]
     movw r0, #0xb504
     movt r0, #0x8562
     umaal r3, r1, r8, r0
     umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #204]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #84]
-    str.n r3, [sp, #80]
+    umaal r9, lr, r11, r0
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    keep 6, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #80]
+    str.n r3, [sp, #44]
     movw r3, #0xdc66
     movt r3, #0x97ba
     umaal r1, r0, r8, r3
     umaal r0, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #208]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #88]
-    str.n r1, [sp, #84]
+    umaal r9, lr, r11, r3
+    umaal lr, r2, r4, r3
+    umaal r2, r5, r6, r3
+    keep 7, r3
+    umaal r5, r7, r12, r3
+    ldr.n r3, [sp, #84]
+    str.n r1, [sp, #48]
     movw r1, #0x909f
     movt r1, #0xe12
     umaal r0, r3, r8, r1
     umaal r3, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r2, r12, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #212]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #128]
-    str.n r0, [sp, #88]
+    umaal r9, lr, r11, r1
+    umaal lr, r2, r4, r1
+    umaal r2, r5, r6, r1
+    keep 8, r1
+    umaal r5, r7, r12, r1
+    ldr.n r1, [sp, #124]
+    str.n r0, [sp, #52]
     movw r0, #0xf71c
     movt r0, #0xd541
     umaal r3, r1, r8, r0
     umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #216]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #132]
-    str.n r3, [sp, #128]
+    umaal r9, lr, r11, r0
+    umaal lr, r2, r4, r0
+    umaal r2, r5, r6, r0
+    keep 9, r0
+    umaal r5, r7, r12, r0
+    ldr.n r0, [sp, #128]
+    str.n r3, [sp, #56]
     movw r3, #0x6fe5
     umaal r1, r0, r8, r3
     umaal r0, r9, r10, r3
-    ldr.w r8, [sp, #72]
-    ldr.w r10, [sp, #28]
-    str.w r1, [sp, #132]
-    umaal r9, r11, lr, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r4, r5, r3
-    str.w r0, [sp, #220]
-    str.w r9, [sp, #224]
-    str.w r11, [sp, #228]
-    str.w r2, [sp, #232]
-    umaal r4, r6, r7, r3
-    ldr.w r0, [sp, #196]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #32]
-    str.w r6, [sp, #236]
-    mov.w r1, #0
-    umaal r8, r1, r10, r0
-    ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #36]
-    str.w r4, [sp, #240]
-    umaal r1, r12, lr, r0
-    umaal r12, r9, r11, r0
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #128]
-    ldr.n r7, [sp, #4]
-    str.w r8, [sp, #28]
-    umaal r9, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r8, [sp, #8]
-    umaal r1, r0, r10, r8
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
     ldr.w r8, [sp, #16]
-    str.w r1, [sp, #4]
-    mov.w r1, #0
-    umaal r0, r1, r10, r8
-    umaal r1, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r8, [sp, #24]
-    str.w r0, [sp, #32]
+    ldr.w r10, [sp, #24]
+    str.w r1, [sp, #60]
+    umaal r9, lr, r11, r3
+    umaal lr, r2, r4, r3
+    umaal r2, r5, r6, r3
+    umaal r5, r7, r12, r3
+    str.w r0, [sp, #64]
+    str.w r9, [sp, #68]
+    str.w lr, [sp, #72]
+    str.n r2, [sp, #76]
+    str.n r7, [sp, #80]
     mov.w r0, #0
-    umaal r1, r0, r10, r8
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r8, [sp, #52]
-    str.w r1, [sp, #36]
+    ldr.w r1, [sp, #192]
+    ldr.w r12, [sp, #20]
+    str.w r5, [sp, #84]
+    umaal r8, r0, r10, r1
+    fetch lr, 0
+    ldr.w r9, [sp, #28]
+    ldr.w r11, [sp, #44]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #56]
+    keep 1, r8
+    umaal r0, r12, r9, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     mov.w r1, #0
+    fetch r8, 3
     umaal r0, r1, r10, r8
-    umaal r1, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
+    str.w r0, [sp, #16]
+    umaal r1, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
+    mov.w r0, #0
+    fetch r8, 10
+    umaal r1, r0, r10, r8
+    str.w r1, [sp, #20]
+    umaal r0, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
+    mov.w r1, #0
+    fetch r8, 11
+    umaal r0, r1, r10, r8
+    str.w r0, [sp, #24]
+    umaal r1, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
+    mov.w r0, #0
+    fetch r8, 12
+    umaal r1, r0, r10, r8
+    str.w r1, [sp, #28]
+    umaal r0, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
+    mov.w r1, #0
+    fetch r8, 13
+    umaal r0, r1, r10, r8
+    umaal r1, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
     ldr.w r8, [sp, #60]
-    str.w r0, [sp, #40]
-    mov.w r0, #0
-    umaal r1, r0, r10, r8
-    str.w r1, [sp, #44]
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r1, [sp, #132]
-    ldr.w r8, [sp, #68]
+    str.w r0, [sp, #32]
+    fetch r0, 4
+    umaal r1, r8, r10, r0
+    umaal r8, r12, r9, r0
+    umaal r12, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #64]
+    str.n r1, [sp, #36]
+    fetch r1, 5
+    umaal r8, r0, r10, r1
+    umaal r0, r12, r9, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.w r1, [sp, #68]
+    str.w r8, [sp, #40]
+    fetch r8, 6
     umaal r0, r1, r10, r8
-    str.w r0, [sp, #72]
-    umaal r1, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r0, [sp, #220]
-    ldr.w r8, [sp, #200]
-    umaal r1, r0, r10, r8
-    str.w r1, [sp, #76]
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r1, [sp, #224]
-    ldr.w r8, [sp, #204]
+    umaal r1, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
+    ldr.w r8, [sp, #72]
+    str.w r0, [sp, #44]
+    fetch r0, 7
+    umaal r1, r8, r10, r0
+    umaal r8, r12, r9, r0
+    umaal r12, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #76]
+    str.n r1, [sp, #48]
+    fetch r1, 8
+    umaal r8, r0, r10, r1
+    umaal r0, r12, r9, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.w r1, [sp, #84]
+    str.w r8, [sp, #52]
+    fetch r8, 9
     umaal r0, r1, r10, r8
-    str.w r0, [sp, #80]
-    umaal r1, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r0, [sp, #228]
-    ldr.w r8, [sp, #208]
-    umaal r1, r0, r10, r8
-    str.w r1, [sp, #84]
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r1, [sp, #232]
-    ldr.w r8, [sp, #212]
-    umaal r0, r1, r10, r8
-    str.w r0, [sp, #88]
-    umaal r1, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r0, [sp, #240]
-    ldr.w r8, [sp, #216]
-    umaal r1, r0, r10, r8
-    umaal r0, r12, lr, r8
-    umaal r12, r9, r11, r8
-    umaal r9, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
-    ldr.w r8, [sp, #236]
-    str.w r1, [sp, #128]
-    movw r1, #0x6fe5
-    umaal r0, r8, r10, r1
-    umaal r8, r12, lr, r1
-    ldr.w lr, [sp, #120]
-    ldr.w r10, [sp, #72]
-    str.w r0, [sp, #132]
-    umaal r12, r9, r11, r1
-    umaal r9, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r8, [sp, #220]
-    str.w r12, [sp, #224]
-    str.w r9, [sp, #228]
-    str.w r2, [sp, #232]
-    adds.w r0, r6, lr
-    ldr.n r1, [sp, #12]
-    ldr.n r2, [sp, #196]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #20]
+    umaal r1, r12, r9, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    umaal r5, r7, lr, r8
     ldr.w r8, [sp, #80]
-    str.w r4, [sp, #236]
-    mov.w r3, #0
-    umaal r10, r3, r1, r2
-    ldr.w r9, [sp, #48]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #120]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #56]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #128]
-    ldr.w r7, [sp, #28]
-    str.w r10, [sp, #72]
-    umaal r12, r8, r9, r2
-    umaal r8, r11, r0, r2
+    str.w r0, [sp, #56]
+    movw r0, #0x6fe5
+    umaal r1, r8, r10, r0
+    umaal r8, r12, r9, r0
+    ldr.w r9, [sp, #116]
+    str.w r8, [sp, #60]
+    umaal r12, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    adds.w r0, r7, r9
+    str.w r12, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r0, [sp, #80]
+    keep 2, r1
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #192]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #12]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #56]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #88]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #92]
+    ldr.n r4, [sp, #4]
+    str.n r0, [r1, #0]
+    fetch r0, 10
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 11
+    ldr.w r5, [sp, #96]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #104]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #100]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #60]
+    str.n r5, [sp, #4]
+    fetch r5, 5
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 6
+    ldr.w r5, [sp, #64]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #8]
+    fetch r0, 7
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #12]
+    fetch r5, 8
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #36]
+    fetch r2, 9
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #80]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #136]
+    ldr.n r1, [sp, #132]
+    ldr.n r4, [sp, #152]
+    ldr.n r7, [sp, #156]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #160]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #164]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #108]
+    ldr.w r12, [sp, #16]
+    ldr.w r2, [sp, #192]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #12]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
     umaal r11, r4, r5, r2
     umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #92]
-    ldr.w r10, [sp, #8]
-    umaal r3, r2, r1, r10
-    umaal r2, r12, lr, r10
-    umaal r12, r8, r9, r10
-    umaal r8, r11, r0, r10
-    umaal r11, r4, r5, r10
-    umaal r4, r6, r7, r10
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #96]
-    ldr.w r10, [sp, #12]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #16]
-    umaal r2, r7, r10, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #24]
-    umaal r7, r2, r10, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #28]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #108]
-    ldr.n r7, [sp, #52]
-    umaal r2, r3, r10, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #28]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #104]
-    ldr.n r7, [sp, #60]
-    umaal r3, r2, r10, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #28]
-    ldr.n r3, [sp, #132]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #68]
-    umaal r2, r3, r10, r7
-    str.w r2, [sp, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #220]
-    ldr.n r7, [sp, #200]
-    umaal r3, r2, r10, r7
-    str.w r3, [sp, #20]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #224]
-    ldr.n r7, [sp, #204]
-    umaal r2, r3, r10, r7
-    str.w r2, [sp, #28]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #228]
-    ldr.n r7, [sp, #208]
-    umaal r3, r2, r10, r7
-    str.w r3, [sp, #48]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r10, r7
-    str.w r2, [sp, #56]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #236]
-    ldr.n r7, [sp, #216]
-    umaal r3, r2, r10, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #120]
-    str.n r3, [sp, #64]
-    movw r3, #0x6fe5
-    umaal r2, r7, r10, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #140]
-    ldr.n r1, [sp, #136]
-    ldr.n r3, [sp, #156]
-    ldr.n r5, [sp, #160]
-    ldr.w lr, [sp, #164]
-    ldr.w r9, [sp, #168]
-    ldr.w r10, [sp, #12]
-    str.w r2, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #80]
-    str.n r1, [sp, #84]
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #92]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #112]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #20]
-    str.w r0, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #36]
-    ldr.n r4, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #40]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #64]
-    str.w r10, [r3, #20]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #72]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #116]
-    ldr.w r10, [sp, #8]
-    umaal r1, r2, r12, r10
+    fetch r2, 3
+    ldr.w r7, [sp, #112]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #124]
-    ldr.w r10, [sp, #16]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 10
+    ldr.w r2, [sp, #120]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #140]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
     ldr.w r2, [sp, #144]
-    ldr.w r10, [sp, #24]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #148]
-    ldr.w r10, [sp, #52]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #152]
-    ldr.w r10, [sp, #60]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #76]
-    ldr.w r10, [sp, #68]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #200]
-    umaal r1, r2, r12, r10
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #148]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 4
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 5
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #204]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #208]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #92]
-    ldr.w r10, [sp, #212]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #72]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #216]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #72]
-    umaal r5, r7, r1, r10
-    movw r1, #0x6fe5
-    ldr.w r10, [sp, #100]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #72]
-    ldr.n r6, [sp, #172]
-    ldr.w r12, [sp, #176]
-    ldr.w r8, [sp, #180]
-    ldr.w r11, [sp, #184]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
-    ldr.n r1, [sp, #192]
-    ldr.n r2, [sp, #188]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 6
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 7
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 8
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #168]
+    ldr.w r12, [sp, #172]
+    ldr.w r8, [sp, #176]
+    ldr.w r10, [sp, #180]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
+    ldr.n r1, [sp, #188]
+    ldr.n r2, [sp, #184]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
-    addw sp, sp, #244
+    .if .Lfpu
+    addw sp, sp, #196
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #260
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp_sqr, . - sike_fp_sqr
@@ -3534,7 +3576,7 @@ sike_fp_swap:
 @ void sike_fp2_mul(uint32_t c[48], const uint32_t a[48], const uint32_t b[48])
 @   c = a b / R
 @   inputs below 12p; result below 2p
-@   stack: 540 bytes
+@   stack: 540 bytes, or 604 without an FPU
     .section .text.sike_fp2_mul, "ax"
     .global sike_fp2_mul
     .type sike_fp2_mul, %function
@@ -3552,8 +3594,14 @@ sike_fp2_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+    .if .Lfpu
     subw sp, sp, #504
     .cfi_def_cfa_offset 540
+    .else
+    subw sp, sp, #568
+    .cfi_def_cfa_offset 604
+    .endif
+    .set .Lspare, 504
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
@@ -6052,7 +6100,7 @@ sike_fp2_mul:
     umaal r3, r5, r1, r6
     ldr.w r6, [r4, #8]
     ldr.w r8, [r4, #12]
-    str.w r2, [sp, #28]
+    keep 1, r2
     mov.w r2, #0
     umaal r7, r2, r12, r6
     umaal r2, r9, lr, r6
@@ -6060,7 +6108,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r6
     umaal r3, r5, r1, r6
     ldr.n r6, [r4, #16]
-    str.n r7, [sp, #32]
+    str.n r7, [sp, #28]
     mov.w r7, #0
     umaal r2, r7, r12, r8
     umaal r7, r9, lr, r8
@@ -6068,7 +6116,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r8
     umaal r3, r5, r1, r8
     ldr.w r8, [r4, #20]
-    str.w r2, [sp, #36]
+    str.w r2, [sp, #32]
     mov.w r2, #0
     umaal r7, r2, r12, r6
     umaal r2, r9, lr, r6
@@ -6076,7 +6124,7 @@ sike_fp2_mul:
     umaal r11, r3, r0, r6
     umaal r3, r5, r1, r6
     ldr.n r6, [sp, #40]
-    str.n r7, [sp, #116]
+    str.n r7, [sp, #36]
     umaal r2, r6, r12, r8
     umaal r6, r9, lr, r8
     umaal r9, r11, r10, r8
@@ -6233,22 +6281,22 @@ sike_fp2_mul:
     ldr.w lr, [sp, #140]
     ldr.w r8, [sp, #136]
     ldr.w r10, [sp, #8]
-    str.w r7, [sp, #120]
+    str.w r7, [sp, #116]
     mov.w r7, #1
     umaal r6, r0, r1, r7
     umaal r0, r9, r2, r7
     umaal r9, r11, r12, r7
     umaal r11, r3, lr, r7
     str.n r6, [sp, #108]
-    str.n r0, [sp, #124]
-    str.w r9, [sp, #128]
+    str.n r0, [sp, #120]
+    str.w r9, [sp, #124]
     umaal r3, r5, r8, r7
     ldr.w r0, [r10, #132]
     ldr.w r1, [sp, #240]
     ldr.w r2, [r10, #136]
-    str.w r11, [sp, #132]
+    str.w r11, [sp, #128]
     adcs.w r12, r1, r0
-    str.w r5, [sp, #136]
+    str.w r5, [sp, #132]
     mov.w r0, #0
     ldr.w r1, [sp, #244]
     ldr.w r5, [r10, #140]
@@ -6259,7 +6307,7 @@ sike_fp2_mul:
     ldr.w r9, [sp, #256]
     ldr.w r10, [r4, #0]
     ldr.w r11, [sp, #40]
-    str.n r3, [sp, #140]
+    str.n r3, [sp, #136]
     adcs.n r1, r2
     adcs.w r2, r6, r5
     adcs.w lr, lr, r7
@@ -6410,7 +6458,7 @@ sike_fp2_mul:
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #72]
-    ldr.w r11, [sp, #120]
+    ldr.w r11, [sp, #116]
     str.w r10, [sp, #112]
     umaal r7, r11, r12, r0
     umaal r11, r9, r1, r0
@@ -6419,14 +6467,14 @@ sike_fp2_mul:
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #76]
     ldr.w r10, [sp, #108]
-    str.w r7, [sp, #120]
+    str.w r7, [sp, #116]
     umaal r11, r10, r12, r0
     umaal r10, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.n r0, [r4, #80]
-    ldr.n r7, [sp, #124]
+    ldr.n r7, [sp, #120]
     str.w r11, [sp, #108]
     umaal r10, r7, r12, r0
     umaal r7, r9, r1, r0
@@ -6434,52 +6482,52 @@ sike_fp2_mul:
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #84]
-    ldr.w r11, [sp, #128]
-    str.w r10, [sp, #124]
+    ldr.w r11, [sp, #124]
+    str.w r10, [sp, #120]
     umaal r7, r11, r12, r0
     umaal r11, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.w r0, [r4, #88]
-    ldr.w r10, [sp, #132]
-    str.w r7, [sp, #128]
+    ldr.w r10, [sp, #128]
+    str.w r7, [sp, #124]
     umaal r11, r10, r12, r0
     umaal r10, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
     ldr.n r0, [r4, #92]
-    ldr.n r7, [sp, #140]
-    str.w r11, [sp, #132]
+    ldr.n r7, [sp, #136]
+    str.w r11, [sp, #128]
     umaal r10, r7, r12, r0
     umaal r7, r9, r1, r0
     umaal r9, r3, r2, r0
     umaal r3, r5, lr, r0
     umaal r5, r6, r8, r0
-    ldr.n r0, [sp, #136]
+    ldr.n r0, [sp, #132]
     ldr.n r1, [sp, #144]
     ldr.w r2, [sp, #148]
     ldr.w r12, [sp, #152]
     ldr.w lr, [sp, #160]
     ldr.w r8, [sp, #156]
     ldr.w r11, [sp, #8]
-    str.w r10, [sp, #140]
+    str.w r10, [sp, #136]
     mov.w r10, #1
     umaal r7, r0, r1, r10
     umaal r0, r9, r2, r10
     umaal r9, r3, r12, r10
     umaal r3, r5, lr, r10
-    str.n r7, [sp, #136]
-    str.n r0, [sp, #144]
-    str.w r9, [sp, #148]
+    str.n r7, [sp, #132]
+    str.n r0, [sp, #140]
+    str.w r9, [sp, #144]
     umaal r5, r6, r8, r10
     ldr.w r0, [r11, #152]
     ldr.w r1, [sp, #260]
     ldr.w r2, [r11, #156]
-    str.w r3, [sp, #152]
+    str.w r3, [sp, #148]
     adcs.w r12, r1, r0
-    str.w r6, [sp, #156]
+    str.w r6, [sp, #152]
     mov.w lr, #0
     ldr.w r0, [sp, #264]
     ldr.w r1, [r11, #160]
@@ -6490,7 +6538,7 @@ sike_fp2_mul:
     ldr.w r9, [sp, #276]
     ldr.w r10, [r4, #0]
     ldr.w r11, [sp, #68]
-    str.n r5, [sp, #160]
+    str.n r5, [sp, #156]
     adcs.n r0, r2
     adcs.w r1, r3, r1
     adcs.w r2, r7, r6
@@ -6498,7 +6546,7 @@ sike_fp2_mul:
     umull r3, r5, r12, r10
     ldr.w r9, [sp, #72]
     ldr.n r6, [sp, #76]
-    str.n r3, [sp, #208]
+    str.n r3, [sp, #160]
     umull r3, r7, r0, r10
     umaal r7, r11, r1, r10
     umaal r11, r9, r2, r10
@@ -6534,7 +6582,7 @@ sike_fp2_mul:
     umaal r11, r9, r2, r10
     umaal r9, r6, r8, r10
     ldr.w r10, [sp, #80]
-    str.w r5, [sp, #212]
+    str.w r5, [sp, #208]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
@@ -6597,7 +6645,7 @@ sike_fp2_mul:
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #52]
-    ldr.w lr, [sp, #120]
+    ldr.w lr, [sp, #116]
     str.w r10, [sp, #112]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
@@ -6606,14 +6654,14 @@ sike_fp2_mul:
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #56]
     ldr.w r10, [sp, #108]
-    str.w r5, [sp, #120]
+    str.w r5, [sp, #116]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #60]
-    ldr.n r5, [sp, #124]
+    ldr.n r5, [sp, #120]
     str.w lr, [sp, #108]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
@@ -6621,83 +6669,83 @@ sike_fp2_mul:
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #64]
-    ldr.w lr, [sp, #128]
-    str.w r10, [sp, #124]
+    ldr.w lr, [sp, #124]
+    str.w r10, [sp, #120]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #68]
-    ldr.w r10, [sp, #132]
-    str.w r5, [sp, #128]
+    ldr.w r10, [sp, #128]
+    str.w r5, [sp, #124]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #72]
-    ldr.n r5, [sp, #140]
-    str.w lr, [sp, #132]
+    ldr.n r5, [sp, #136]
+    str.w lr, [sp, #128]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #76]
-    ldr.w lr, [sp, #136]
-    str.w r10, [sp, #140]
+    ldr.w lr, [sp, #132]
+    str.w r10, [sp, #136]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #80]
-    ldr.w r10, [sp, #144]
-    str.w r5, [sp, #136]
+    ldr.w r10, [sp, #140]
+    str.w r5, [sp, #132]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.n r3, [r4, #84]
-    ldr.n r5, [sp, #148]
-    str.w lr, [sp, #144]
+    ldr.n r5, [sp, #144]
+    str.w lr, [sp, #140]
     umaal r10, r5, r12, r3
     umaal r5, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #88]
-    ldr.w lr, [sp, #152]
-    str.w r10, [sp, #148]
+    ldr.w lr, [sp, #148]
+    str.w r10, [sp, #144]
     umaal r5, lr, r12, r3
     umaal lr, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
     ldr.w r3, [r4, #92]
-    ldr.w r10, [sp, #160]
-    str.w r5, [sp, #152]
+    ldr.w r10, [sp, #156]
+    str.w r5, [sp, #148]
     umaal lr, r10, r12, r3
     umaal r10, r7, r0, r3
     umaal r7, r11, r1, r3
     umaal r11, r9, r2, r3
     umaal r9, r6, r8, r3
-    ldr.n r0, [sp, #156]
+    ldr.n r0, [sp, #152]
     ldr.n r1, [sp, #164]
     ldr.n r2, [sp, #168]
     ldr.n r3, [sp, #172]
     ldr.w r5, [sp, #180]
     ldr.w r12, [sp, #176]
     ldr.w r8, [sp, #8]
-    str.w lr, [sp, #160]
+    str.w lr, [sp, #156]
     mov.w lr, #1
     umaal r10, r0, r1, lr
     umaal r0, r7, r2, lr
     umaal r7, r11, r3, lr
     umaal r11, r9, r5, lr
-    str.w r10, [sp, #156]
+    str.w r10, [sp, #152]
     str.n r0, [sp, #164]
     str.n r7, [sp, #168]
     umaal r9, r6, r12, lr
@@ -6705,1428 +6753,1433 @@ sike_fp2_mul:
     ldr.w r1, [sp, #280]
     ldr.w r2, [r8, #176]
     str.w r11, [sp, #172]
-    adcs.w r12, r1, r0
     str.w r6, [sp, #176]
-    mov.w lr, #0
+    adcs.w r12, r1, r0
     ldr.w r0, [sp, #284]
     ldr.w r1, [r8, #180]
     ldr.w r3, [sp, #288]
     ldr.w r5, [r8, #184]
     ldr.w r6, [sp, #292]
     ldr.w r7, [r8, #188]
-    ldr.w r8, [sp, #296]
-    ldr.w r10, [r4, #0]
-    ldr.w r11, [sp, #88]
+    ldr.w lr, [sp, #296]
+    ldr.w r8, [r4, #0]
+    ldr.w r10, [sp, #88]
+    ldr.w r11, [sp, #92]
     str.w r9, [sp, #180]
     adcs.w r9, r0, r2
     adcs.w r0, r3, r1
     adcs.w r1, r6, r5
-    adcs.w r8, r8, r7
-    umull r2, r3, r12, r10
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #96]
+    adcs.w lr, lr, r7
+    umull r2, r3, r12, r8
+    ldr.n r5, [sp, #96]
+    ldr.n r6, [r4, #4]
     str.w r2, [sp, #8]
-    umull r2, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #4]
-    umaal r2, r3, r12, r10
-    umaal r3, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #8]
+    umull r2, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    umaal r2, r3, r12, r6
+    umaal r3, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.w r6, [r4, #8]
+    ldr.w r8, [r4, #12]
     str.w r2, [sp, #88]
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r2, [r4, #12]
-    ldr.w r10, [r4, #16]
-    str.w r3, [sp, #92]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
+    umaal r2, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.n r6, [r4, #16]
+    str.n r3, [sp, #92]
     mov.w r3, #0
-    umaal lr, r3, r12, r2
+    umaal r2, r3, r12, r8
+    umaal r3, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    ldr.w r8, [r4, #20]
+    str.w r2, [sp, #96]
+    mov.w r2, #0
+    umaal r3, r2, r12, r6
+    umaal r2, r7, r9, r6
+    umaal r7, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, r5, lr, r6
+    ldr.n r6, [sp, #100]
+    str.n r3, [sp, #212]
+    umaal r2, r6, r12, r8
+    umaal r6, r7, r9, r8
+    umaal r7, r10, r0, r8
+    umaal r10, r11, r1, r8
+    umaal r11, r5, lr, r8
+    ldr.w r3, [r4, #24]
+    ldr.w r8, [sp, #104]
+    str.w r2, [sp, #100]
+    umaal r6, r8, r12, r3
+    umaal r8, r7, r9, r3
+    umaal r7, r10, r0, r3
+    umaal r10, r11, r1, r3
+    umaal r11, r5, lr, r3
+    ldr.n r2, [r4, #28]
+    ldr.n r3, [sp, #112]
+    str.w r6, [sp, #104]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #20]
-    str.w lr, [sp, #96]
-    mov.w lr, #0
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #100]
-    str.w r3, [sp, #216]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #24]
-    ldr.n r3, [sp, #104]
-    str.w lr, [sp, #100]
-    umaal r10, r3, r12, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #32]
+    ldr.n r6, [sp, #116]
+    str.w r8, [sp, #112]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #36]
+    ldr.w r8, [sp, #108]
+    str.w r3, [sp, #116]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #40]
+    ldr.n r3, [sp, #120]
+    str.w r6, [sp, #108]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #28]
-    ldr.w lr, [sp, #112]
-    str.w r10, [sp, #104]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #32]
-    ldr.w r10, [sp, #120]
-    str.w r3, [sp, #112]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #36]
-    ldr.n r3, [sp, #108]
-    str.w lr, [sp, #120]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #40]
-    ldr.w lr, [sp, #124]
-    str.w r10, [sp, #108]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #44]
-    ldr.w r10, [sp, #128]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #44]
+    ldr.n r6, [sp, #124]
+    str.w r8, [sp, #120]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #48]
+    ldr.w r8, [sp, #128]
     str.w r3, [sp, #124]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #48]
-    ldr.n r3, [sp, #132]
-    str.w lr, [sp, #128]
-    umaal r10, r3, r12, r2
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #52]
+    ldr.n r3, [sp, #136]
+    str.w r6, [sp, #128]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #52]
-    ldr.w lr, [sp, #140]
-    str.w r10, [sp, #132]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #56]
-    ldr.w r10, [sp, #136]
-    str.w r3, [sp, #140]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #60]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #56]
+    ldr.n r6, [sp, #132]
+    str.w r8, [sp, #136]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #60]
+    ldr.w r8, [sp, #140]
+    str.w r3, [sp, #132]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #64]
     ldr.n r3, [sp, #144]
-    str.w lr, [sp, #136]
-    umaal r10, r3, r12, r2
+    str.w r6, [sp, #140]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #64]
-    ldr.w lr, [sp, #148]
-    str.w r10, [sp, #144]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #68]
-    ldr.w r10, [sp, #152]
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #68]
+    ldr.n r6, [sp, #148]
+    str.w r8, [sp, #144]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #72]
+    ldr.w r8, [sp, #156]
     str.w r3, [sp, #148]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #72]
-    ldr.n r3, [sp, #160]
-    str.w lr, [sp, #152]
-    umaal r10, r3, r12, r2
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #76]
+    ldr.n r3, [sp, #152]
+    str.w r6, [sp, #156]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #76]
-    ldr.w lr, [sp, #156]
-    str.w r10, [sp, #160]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #80]
-    ldr.w r10, [sp, #164]
-    str.w r3, [sp, #156]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #84]
-    ldr.n r3, [sp, #168]
-    str.w lr, [sp, #164]
-    umaal r10, r3, r12, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #80]
+    ldr.n r6, [sp, #164]
+    str.w r8, [sp, #152]
+    umaal r3, r6, r12, r2
+    umaal r6, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.w r2, [r4, #84]
+    ldr.w r8, [sp, #168]
+    str.w r3, [sp, #164]
+    umaal r6, r8, r12, r2
+    umaal r8, r7, r9, r2
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [r4, #88]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [r4, #92]
+    str.n r6, [sp, #168]
+    umaal r8, r3, r12, r2
     umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #88]
-    ldr.w lr, [sp, #172]
-    ldr.w r4, [r4, #92]
-    str.w r10, [sp, #168]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [sp, #180]
-    ldr.w r10, [sp, #176]
-    str.w r3, [sp, #172]
-    umaal lr, r2, r12, r4
+    umaal r7, r10, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r11, r5, lr, r2
+    ldr.n r2, [sp, #180]
+    ldr.n r6, [sp, #176]
+    str.w r8, [sp, #172]
+    umaal r3, r2, r12, r4
     umaal r2, r7, r9, r4
-    umaal r7, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r8, r4
+    umaal r7, r10, r0, r4
+    umaal r10, r11, r1, r4
+    umaal r11, r5, lr, r4
     ldr.n r0, [sp, #184]
     ldr.n r1, [sp, #188]
-    ldr.n r3, [sp, #192]
-    ldr.n r4, [sp, #200]
-    ldr.w r12, [sp, #196]
+    ldr.w r4, [sp, #192]
+    ldr.w r12, [sp, #200]
+    ldr.w lr, [sp, #196]
     ldr.w r8, [sp, #48]
-    str.w lr, [sp, #180]
-    mov.w lr, #1
-    umaal r2, r10, r0, lr
-    umaal r10, r7, r1, lr
-    umaal r7, r11, r3, lr
-    umaal r11, r5, r4, lr
-    str.w r2, [sp, #176]
-    str.w r10, [sp, #184]
+    str.w r3, [sp, #180]
+    mov.w r3, #1
+    umaal r2, r6, r0, r3
+    umaal r6, r7, r1, r3
+    umaal r7, r10, r4, r3
+    umaal r10, r11, r12, r3
+    str.n r2, [sp, #176]
+    str.n r6, [sp, #184]
     str.w r7, [sp, #188]
-    umaal r5, r6, r12, lr
+    umaal r11, r5, lr, r3
     ldr.w r12, [sp, #12]
     ldr.w lr, [sp, #52]
     ldr.w r9, [sp, #16]
-    str.w r11, [sp, #192]
-    str.w r5, [sp, #196]
+    str.w r10, [sp, #192]
     movw r0, #0
     movt r0, #0xeeb0
     mov.w r1, #0
     @ Montgomery reduction
     umaal r8, r1, r12, r0
+    keep 0, r8
     umaal r1, lr, r9, r0
+    fetch r8, 1
     ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #20]
-    ldr.n r2, [sp, #208]
-    str.n r0, [sp, #200]
-    umaal lr, r10, r11, r0
-    str.w r8, [sp, #12]
-    movw r3, #0x78a8
-    movt r3, #0x49f8
-    ldr.w r8, [sp, #24]
+    ldr.w r2, [sp, #20]
+    str.w r11, [sp, #196]
+    umaal lr, r10, r2, r0
+    ldr.w r11, [sp, #160]
+    ldr.n r3, [sp, #24]
     ldr.n r4, [sp, #68]
     ldr.n r5, [sp, #204]
     ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #28]
-    str.w r3, [sp, #16]
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #20]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
-    movw r1, #0x9685
-    movt r1, #0xe3ec
-    str.w r1, [sp, #24]
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #60]
-    str.n r0, [sp, #28]
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    umaal r3, r1, r12, r0
+    str.w r0, [sp, #200]
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    movw r0, #0x78a8
+    movt r0, #0x49f8
+    mov.w r7, #0
+    umaal r1, r7, r12, r0
+    str.w r1, [sp, #12]
+    umaal r7, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    keep 3, r0
+    movw r0, #0x9685
+    movt r0, #0xe3ec
+    keep 4, r0
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
     umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #48]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #64]
-    str.n r3, [sp, #52]
-    movw r3, #0x9b1a
-    movt r3, #0xda95
-    umaal r1, r0, r12, r3
-    str.n r3, [sp, #56]
-    str.n r1, [sp, #60]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    umaal r4, r6, r7, r3
-    movw r1, #0xe876
-    movt r1, #0xd6eb
-    str.w r1, [sp, #64]
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #76]
-    str.n r0, [sp, #68]
-    movw r0, #0x9867
-    movt r0, #0x84e
-    umaal r3, r1, r12, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #60]
+    str.n r7, [sp, #16]
+    movw r7, #0xcc76
+    movt r7, #0x13f7
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 5, r7
+    umaal r4, r6, r8, r7
+    ldr.w r7, [sp, #64]
+    keep 15, r1
+    movw r1, #0x9b1a
+    movt r1, #0xda95
+    umaal r0, r7, r12, r1
+    keep 12, r1
+    keep 14, r0
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    umaal r4, r6, r8, r1
+    movw r0, #0xe876
+    movt r0, #0xd6eb
+    keep 13, r0
+    mov.w r1, #0
+    umaal r7, r1, r12, r0
     umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #72]
-    umaal r4, r6, r7, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #76]
+    str.n r7, [sp, #20]
+    movw r7, #0x9867
+    movt r7, #0x84e
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 6, r7
+    umaal r4, r6, r8, r7
+    ldr.n r7, [sp, #208]
+    str.n r1, [sp, #24]
+    movw r1, #0x5748
+    movt r1, #0x5cb2
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    keep 7, r1
+    umaal r4, r6, r8, r1
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #48]
+    movw r0, #0xb504
+    movt r0, #0x8562
+    umaal r7, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    keep 8, r0
+    umaal r4, r6, r8, r0
+    ldr.n r0, [sp, #88]
+    str.n r7, [sp, #8]
+    movw r7, #0xdc66
+    movt r7, #0x97ba
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    keep 9, r7
+    umaal r4, r6, r8, r7
+    ldr.n r7, [sp, #92]
+    str.n r1, [sp, #52]
+    movw r1, #0x909f
+    movt r1, #0xe12
+    umaal r0, r7, r12, r1
+    umaal r7, lr, r9, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r4, r5, r1
+    keep 10, r1
+    umaal r4, r6, r8, r1
+    ldr.n r1, [sp, #96]
+    str.n r0, [sp, #56]
+    movw r0, #0xf71c
+    movt r0, #0xd541
+    umaal r7, r1, r12, r0
+    umaal r1, lr, r9, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, r5, r0
+    keep 11, r0
+    umaal r4, r6, r8, r0
     ldr.n r0, [sp, #212]
-    str.n r3, [sp, #76]
-    movw r3, #0x5748
-    movt r3, #0x5cb2
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #204]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #8]
-    str.n r1, [sp, #208]
-    movw r1, #0xb504
-    movt r1, #0x8562
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #212]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #88]
-    str.n r0, [sp, #8]
-    movw r0, #0xdc66
-    movt r0, #0x97ba
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #220]
-    umaal r4, r6, r7, r0
-    ldr.n r0, [sp, #92]
-    str.n r3, [sp, #88]
-    movw r3, #0x909f
-    movt r3, #0xe12
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    str.w r3, [sp, #224]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #96]
-    str.n r1, [sp, #92]
-    movw r1, #0xf71c
-    movt r1, #0xd541
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    str.w r1, [sp, #228]
-    umaal r4, r6, r7, r1
-    ldr.n r1, [sp, #216]
-    str.n r0, [sp, #96]
-    movw r0, #0x6fe5
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r9, r0
-    ldr.w r12, [sp, #76]
-    ldr.w r9, [sp, #32]
-    str.w r3, [sp, #216]
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    str.w r1, [sp, #232]
-    str.w lr, [sp, #236]
-    str.w r10, [sp, #240]
-    str.w r2, [sp, #244]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #200]
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #36]
-    str.w r6, [sp, #248]
-    mov.w r1, #0
-    umaal r12, r1, r9, r0
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #116]
-    str.w r4, [sp, #252]
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #96]
-    ldr.n r7, [sp, #12]
-    str.w r12, [sp, #32]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r12, [sp, #16]
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #8]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #80]
+    str.n r7, [sp, #60]
+    movw r7, #0x6fe5
+    umaal r1, r0, r12, r7
+    umaal r0, lr, r9, r7
     ldr.w r12, [sp, #24]
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #12]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #84]
-    ldr.w r12, [sp, #48]
-    umaal r1, r0, r9, r12
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #56]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r0, r1, r9, r12
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #64]
-    str.w r0, [sp, #40]
+    ldr.w r9, [sp, #28]
+    str.w r1, [sp, #64]
+    umaal lr, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r4, r5, r7
+    umaal r4, r6, r8, r7
+    str.w r0, [sp, #68]
+    str.w lr, [sp, #72]
+    str.w r10, [sp, #76]
+    str.w r11, [sp, #88]
+    str.w r6, [sp, #92]
     mov.w r0, #0
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #44]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #216]
-    ldr.w r12, [sp, #72]
+    fetch lr, 0
+    ldr.w r1, [sp, #200]
+    ldr.w r8, [sp, #48]
+    ldr.w r10, [sp, #32]
+    str.w r4, [sp, #96]
+    umaal r12, r0, r9, r1
+    umaal r0, r8, r10, r1
+    ldr.w r11, [sp, #8]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #60]
+    keep 1, r12
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 3
     umaal r0, r1, r9, r12
-    str.w r0, [sp, #76]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #232]
-    ldr.w r12, [sp, #204]
-    umaal r1, r0, r9, r12
-    str.w r1, [sp, #80]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #236]
-    ldr.w r12, [sp, #212]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #80]
+    str.w r0, [sp, #8]
+    fetch r0, 4
+    umaal r1, r12, r9, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #84]
+    str.n r1, [sp, #24]
+    fetch r1, 5
+    umaal r12, r0, r9, r1
+    str.w r12, [sp, #28]
+    umaal r0, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
     umaal r0, r1, r9, r12
-    str.w r0, [sp, #84]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #240]
-    ldr.w r12, [sp, #220]
+    str.w r0, [sp, #32]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
     umaal r1, r0, r9, r12
-    str.w r1, [sp, #88]
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #244]
-    ldr.w r12, [sp, #224]
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #92]
-    umaal r1, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #252]
-    ldr.w r12, [sp, #228]
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #64]
+    str.w r1, [sp, #36]
+    fetch r1, 6
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #68]
+    str.n r0, [sp, #40]
+    fetch r0, 7
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #72]
+    str.w r12, [sp, #44]
+    fetch r12, 8
     umaal r1, r0, r9, r12
-    umaal r0, lr, r8, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #248]
-    str.w r1, [sp, #96]
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #76]
+    str.w r1, [sp, #48]
+    fetch r1, 9
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #88]
+    str.n r0, [sp, #52]
+    fetch r0, 10
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #96]
+    str.w r12, [sp, #56]
+    fetch r12, 11
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #92]
+    str.w r1, [sp, #60]
     movw r1, #0x6fe5
     umaal r0, r12, r9, r1
-    umaal r12, lr, r8, r1
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #76]
-    str.w r0, [sp, #116]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #208]
-    str.w lr, [sp, #216]
-    str.w r10, [sp, #232]
-    str.w r2, [sp, #236]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #200]
-    str.w r4, [sp, #240]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #84]
-    ldr.w r10, [sp, #52]
-    str.w r0, [sp, #148]
-    umaal r3, r12, lr, r2
-    umaal r12, r8, r10, r2
-    ldr.w r11, [sp, #88]
-    ldr.n r0, [sp, #60]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [sp, #32]
-    str.w r9, [sp, #76]
-    umaal r8, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #100]
+    umaal r12, r8, r10, r1
+    ldr.w r9, [sp, #144]
+    str.w r12, [sp, #64]
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r9
+    str.w r8, [sp, #68]
+    str.w r11, [sp, #72]
+    str.n r3, [sp, #76]
+    str.n r5, [sp, #80]
+    str.w r1, [sp, #84]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #12]
+    ldr.w r5, [sp, #200]
+    ldr.w r8, [sp, #44]
     ldr.w r9, [sp, #16]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #104]
-    ldr.w r9, [sp, #20]
-    str.n r3, [r1, #96]
-    ldr.n r3, [sp, #24]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #100]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #32]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #48]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #104]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #32]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #120]
-    ldr.n r7, [sp, #56]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #108]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #32]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #108]
-    ldr.n r7, [sp, #64]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #112]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #32]
-    ldr.n r3, [sp, #116]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #72]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #20]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #208]
-    ldr.n r7, [sp, #204]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #216]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #32]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #232]
-    ldr.n r7, [sp, #220]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #52]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #236]
-    ldr.n r7, [sp, #224]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #60]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #240]
-    ldr.n r7, [sp, #228]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #68]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #152]
-    ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #156]
-    ldr.n r5, [sp, #164]
-    ldr.w lr, [sp, #168]
-    ldr.w r9, [sp, #172]
-    str.w r2, [sp, #80]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #84]
-    str.n r1, [sp, #88]
-    str.n r2, [sp, #92]
-    str.n r3, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #124]
-    ldr.w r12, [sp, #8]
-    ldr.n r3, [sp, #200]
-    str.n r4, [sp, #100]
-    umaal r1, r2, r12, r3
-    ldr.w r4, [sp, #0]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #36]
-    str.w r0, [sp, #104]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
+    ldr.w r10, [sp, #48]
     ldr.w r11, [sp, #52]
-    ldr.n r0, [sp, #40]
-    ldr.n r5, [sp, #60]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #68]
-    str.w r1, [r4, #116]
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #16]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #120]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #24]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #124]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #140]
-    ldr.n r3, [sp, #48]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #128]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #56]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #132]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #64]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #136]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #80]
-    ldr.n r3, [sp, #72]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #140]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #204]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #144]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #212]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #148]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #92]
-    ldr.n r3, [sp, #220]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #152]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #96]
-    ldr.n r3, [sp, #224]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #156]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #76]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #100]
-    ldr.n r3, [sp, #228]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #160]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #76]
-    umaal r5, r7, r2, r3
-    movw r2, #0x6fe5
-    ldr.w r3, [sp, #104]
-    umaal r1, r3, r12, r2
-    umaal r3, lr, r8, r2
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #20]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #60]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #100]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #104]
+    ldr.n r4, [sp, #12]
+    str.n r0, [r1, #96]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #100]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #112]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #104]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #116]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #108]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #108]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #112]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #12]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #68]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #72]
+    str.n r0, [sp, #16]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #76]
+    str.n r5, [sp, #20]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #80]
+    str.n r2, [sp, #40]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #84]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [sp, #156]
+    ldr.n r4, [sp, #152]
+    ldr.n r7, [sp, #164]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #44]
+    str.n r1, [sp, #48]
+    str.n r2, [sp, #52]
+    str.n r4, [sp, #56]
+    ldr.w r0, [sp, #168]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #60]
+    ldr.n r0, [sp, #172]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #120]
+    ldr.w r12, [sp, #8]
+    ldr.w r2, [sp, #200]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #116]
+    fetch lr, 14
+    ldr.w r8, [sp, #24]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #16]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #20]
+    ldr.n r0, [sp, #32]
+    ldr.n r4, [sp, #40]
+    ldr.w r5, [sp, #36]
+    fetch r6, 2
+    fetch r7, 0
     umaal lr, r9, r10, r2
     umaal r9, r11, r0, r2
-    umaal r11, r5, r6, r2
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #180]
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    fetch r2, 3
+    ldr.w r7, [sp, #124]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #120]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
+    ldr.w r2, [sp, #128]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #124]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #136]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #128]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #132]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #132]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #140]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #136]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #140]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #44]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #144]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #48]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #148]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #52]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #152]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #56]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #156]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #60]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #160]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #180]
     ldr.w r12, [sp, #176]
     ldr.w r8, [sp, #184]
     ldr.w r10, [sp, #188]
-    str.w r1, [r4, #164]
-    umaal r5, r7, r0, r2
-    adcs.w r0, r3, r6
+    str.w r7, [r3, #164]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
     ldr.n r1, [sp, #192]
     ldr.n r2, [sp, #196]
-    ldr.w r3, [sp, #340]
-    str.w r0, [r4, #168]
+    str.w r0, [r3, #168]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r12, r11, r10
-    adcs.w r1, r5, r1
-    str.w r0, [r4, #172]
-    str.w r6, [r4, #176]
-    str.w r12, [r4, #180]
-    str.w r1, [r4, #184]
-    adcs.w r0, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
+    str.w r0, [r3, #172]
+    str.w r5, [r3, #176]
+    str.w r7, [r3, #180]
+    str.w r1, [r3, #184]
+    mov.w r0, #0
+    ldr.w r1, [sp, #340]
     ldr.w r12, [sp, #4]
-    ldr.w r1, [sp, #200]
+    ldr.w r4, [sp, #200]
     ldr.w lr, [sp, #344]
     ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #348]
-    str.w r0, [r4, #188]
-    mov.w r0, #0
+    str.w r2, [r3, #188]
     @ Montgomery reduction
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    ldr.w r9, [sp, #348]
     ldr.w r10, [sp, #304]
     ldr.w r11, [sp, #452]
     ldr.n r2, [sp, #308]
-    ldr.n r4, [sp, #360]
+    ldr.n r3, [sp, #360]
     ldr.n r5, [sp, #312]
     ldr.n r6, [sp, #364]
-    ldr.n r7, [sp, #316]
-    str.n r3, [sp, #4]
+    ldr.w r7, [sp, #316]
+    keep 0, r1
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r1, #0
+    fetch r4, 3
+    umaal r0, r1, r12, r4
+    str.w r0, [sp, #4]
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r0, #0
+    fetch r4, 4
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #352]
+    str.n r1, [sp, #8]
+    fetch r1, 5
+    umaal r0, r4, r12, r1
+    keep 15, r0
+    umaal r4, lr, r8, r1
     umaal lr, r9, r10, r1
     umaal r9, r11, r2, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    ldr.w r3, [sp, #16]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #24]
-    str.n r0, [sp, #8]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #12]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #352]
-    ldr.n r3, [sp, #48]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #20]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #356]
-    ldr.n r3, [sp, #56]
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #64]
-    str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #32]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #368]
-    ldr.n r3, [sp, #72]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #36]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #456]
-    ldr.n r3, [sp, #204]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #40]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #480]
-    ldr.n r3, [sp, #212]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #44]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #380]
-    ldr.n r3, [sp, #220]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #52]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #384]
-    ldr.n r3, [sp, #224]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #60]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #388]
-    ldr.n r3, [sp, #228]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #484]
-    str.n r0, [sp, #68]
-    movw r0, #0x6fe5
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    ldr.w r12, [sp, #36]
-    ldr.w r8, [sp, #320]
-    str.w r1, [sp, #76]
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    fetch r0, 12
+    ldr.w r1, [sp, #356]
+    umaal r4, r1, r12, r0
+    keep 14, r4
+    umaal r1, lr, r8, r0
     umaal lr, r9, r10, r0
     umaal r9, r11, r2, r0
-    umaal r11, r4, r5, r0
-    str.w r3, [sp, #80]
-    str.w lr, [sp, #84]
-    str.w r9, [sp, #88]
-    str.w r11, [sp, #92]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #200]
-    ldr.w lr, [sp, #40]
-    ldr.w r9, [sp, #324]
-    str.w r6, [sp, #96]
-    mov.w r1, #0
-    umaal r12, r1, r8, r0
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #328]
-    str.w r4, [sp, #100]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #332]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #336]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #4]
-    str.w r12, [sp, #36]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
     mov.w r0, #0
+    fetch r4, 13
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #368]
+    str.n r1, [sp, #12]
+    fetch r1, 6
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #456]
+    str.n r0, [sp, #16]
+    fetch r0, 7
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #480]
+    str.n r4, [sp, #20]
+    fetch r4, 8
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #380]
+    str.n r1, [sp, #24]
+    fetch r1, 9
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #384]
+    str.n r0, [sp, #28]
+    fetch r0, 10
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #388]
+    str.n r4, [sp, #32]
+    fetch r4, 11
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #484]
+    str.n r1, [sp, #36]
+    movw r1, #0x6fe5
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
     ldr.w r12, [sp, #16]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #4]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #372]
-    ldr.w r12, [sp, #24]
-    umaal r0, r1, r8, r12
+    ldr.w r8, [sp, #320]
     str.w r0, [sp, #40]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #376]
-    ldr.w r12, [sp, #48]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #56]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r0, r1, r8, r12
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #64]
-    str.w r0, [sp, #52]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    str.w r4, [sp, #44]
+    str.w lr, [sp, #48]
+    str.w r9, [sp, #52]
+    str.w r11, [sp, #56]
+    str.w r6, [sp, #60]
     mov.w r0, #0
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #60]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #76]
-    ldr.w r12, [sp, #72]
+    fetch lr, 0
+    ldr.w r1, [sp, #200]
+    ldr.w r9, [sp, #20]
+    ldr.w r10, [sp, #324]
+    str.w r3, [sp, #64]
+    umaal r12, r0, r8, r1
+    umaal r0, r9, r10, r1
+    ldr.w r11, [sp, #24]
+    ldr.n r2, [sp, #328]
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #332]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #336]
+    ldr.n r7, [sp, #36]
+    keep 1, r12
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 3
     umaal r0, r1, r8, r12
-    str.w r0, [sp, #68]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #80]
-    ldr.w r12, [sp, #204]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #76]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #84]
-    ldr.w r12, [sp, #212]
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #372]
+    str.w r0, [sp, #16]
+    fetch r0, 4
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #376]
+    str.n r1, [sp, #20]
+    fetch r1, 5
+    umaal r12, r0, r8, r1
+    str.w r12, [sp, #24]
+    umaal r0, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
     umaal r0, r1, r8, r12
-    str.w r0, [sp, #80]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #88]
-    ldr.w r12, [sp, #220]
+    str.w r0, [sp, #28]
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 13
     umaal r1, r0, r8, r12
-    str.w r1, [sp, #84]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #92]
-    ldr.w r12, [sp, #224]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #88]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #100]
-    ldr.w r12, [sp, #228]
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #40]
+    str.w r1, [sp, #32]
+    fetch r1, 6
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #44]
+    str.n r0, [sp, #36]
+    fetch r0, 7
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #48]
+    str.w r12, [sp, #40]
+    fetch r12, 8
     umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #96]
-    str.w r1, [sp, #92]
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #52]
+    str.w r1, [sp, #44]
+    fetch r1, 9
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #56]
+    str.n r0, [sp, #48]
+    fetch r0, 10
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #64]
+    str.w r12, [sp, #52]
+    fetch r12, 11
+    umaal r1, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #60]
+    str.w r1, [sp, #56]
     movw r1, #0x6fe5
     umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
+    umaal r12, r9, r10, r1
     ldr.w r8, [sp, #436]
-    ldr.w r9, [sp, #68]
-    str.w r0, [sp, #96]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #100]
-    str.w lr, [sp, #104]
-    str.w r10, [sp, #108]
-    str.w r2, [sp, #112]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #200]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #12]
-    ldr.w r8, [sp, #80]
-    str.w r4, [sp, #116]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #120]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #92]
-    ldr.w r7, [sp, #36]
-    str.w r9, [sp, #68]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #392]
-    ldr.w r9, [sp, #16]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #396]
+    str.w r12, [sp, #60]
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r8
+    str.w r9, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r5, [sp, #76]
+    str.w r1, [sp, #80]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 3
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #200]
+    ldr.w r8, [sp, #40]
     ldr.w r9, [sp, #8]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #24]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #36]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #400]
-    ldr.n r3, [sp, #48]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #36]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #408]
-    ldr.n r7, [sp, #56]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #36]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #404]
-    ldr.n r7, [sp, #64]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #36]
-    ldr.n r3, [sp, #96]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #72]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #8]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #100]
-    ldr.n r7, [sp, #204]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #12]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #104]
-    ldr.n r7, [sp, #212]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #20]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #108]
-    ldr.n r7, [sp, #220]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #112]
-    ldr.n r7, [sp, #224]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #32]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #228]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #120]
-    str.n r3, [sp, #36]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #48]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #12]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #56]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #392]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #396]
+    ldr.n r4, [sp, #4]
+    str.n r0, [r1, #0]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 5
+    ldr.w r5, [sp, #400]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 12
+    ldr.w r2, [sp, #408]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 13
+    ldr.w r5, [sp, #404]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 6
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #60]
+    str.n r5, [sp, #4]
+    fetch r5, 7
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 8
+    ldr.w r5, [sp, #64]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #8]
+    fetch r0, 9
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    str.n r5, [sp, #12]
+    fetch r5, 10
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    str.n r2, [sp, #36]
+    fetch r2, 11
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #80]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
     ldr.n r0, [sp, #440]
     ldr.n r1, [sp, #448]
-    ldr.n r3, [sp, #444]
-    ldr.n r5, [sp, #460]
-    ldr.w lr, [sp, #464]
-    ldr.w r9, [sp, #468]
-    ldr.w r10, [sp, #8]
-    str.w r2, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #80]
-    str.n r1, [sp, #84]
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #92]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #412]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #200]
+    ldr.n r4, [sp, #444]
+    ldr.n r7, [sp, #460]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #464]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #468]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #412]
+    ldr.w r12, [sp, #16]
+    ldr.w r2, [sp, #200]
+    umaal r0, r1, r12, r2
     ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #12]
-    str.w r0, [sp, #96]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #44]
-    ldr.n r4, [sp, #28]
-    str.n r0, [sp, #100]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #52]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #36]
-    str.w r10, [r3, #20]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
     umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #68]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #416]
-    ldr.w r10, [sp, #16]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #420]
+    ldr.w r9, [sp, #8]
     ldr.w r10, [sp, #24]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #428]
-    ldr.w r10, [sp, #48]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #424]
-    ldr.w r10, [sp, #56]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #432]
-    ldr.w r10, [sp, #64]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #76]
-    ldr.w r10, [sp, #72]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #80]
-    ldr.w r10, [sp, #204]
-    umaal r1, r2, r12, r10
+    ldr.w r11, [sp, #12]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    fetch r2, 3
+    ldr.w r7, [sp, #416]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #24]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 4
+    ldr.w r2, [sp, #420]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 5
+    ldr.w r7, [sp, #428]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 12
+    ldr.w r2, [sp, #424]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 13
+    ldr.w r7, [sp, #432]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 6
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 7
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
     str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #84]
-    ldr.w r10, [sp, #212]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #88]
-    ldr.w r10, [sp, #220]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #92]
-    ldr.w r10, [sp, #224]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #68]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #228]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #68]
-    umaal r5, r7, r1, r10
-    movw r1, #0x6fe5
-    ldr.w r10, [sp, #100]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #68]
-    ldr.n r6, [sp, #476]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 8
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 10
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 11
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #476]
     ldr.w r12, [sp, #472]
     ldr.w r8, [sp, #488]
-    ldr.w r11, [sp, #492]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
+    ldr.w r10, [sp, #492]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
     ldr.n r1, [sp, #496]
     ldr.n r2, [sp, #500]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
+    .if .Lfpu
     addw sp, sp, #504
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #568
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_mul, . - sike_fp2_mul
@@ -8134,7 +8187,7 @@ sike_fp2_mul:
 @ void sike_fp2_sqr(uint32_t c[48], const uint32_t a[48])
 @   c = a^2 / R
 @   inputs below 12p; result below 2p
-@   stack: 504 bytes
+@   stack: 456 bytes, or 520 without an FPU
     .section .text.sike_fp2_sqr, "ax"
     .global sike_fp2_sqr
     .type sike_fp2_sqr, %function
@@ -8152,8 +8205,14 @@ sike_fp2_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #468
-    .cfi_def_cfa_offset 504
+    .if .Lfpu
+    subw sp, sp, #420
+    .cfi_def_cfa_offset 456
+    .else
+    subw sp, sp, #484
+    .cfi_def_cfa_offset 520
+    .endif
+    .set .Lspare, 420
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
     ldr.n r4, [r1, #4]
@@ -8183,26 +8242,26 @@ sike_fp2_sqr:
     str.w r0, [sp, #8]
     sbc.w r0, r8, r8
     adds.w r2, r8, r4
-    str.n r0, [sp, #12]
-    str.n r2, [sp, #16]
+    str.w r0, [sp, #12]
     umull r0, r3, r9, r2
-    str.w r0, [sp, #20]
+    str.w r0, [sp, #16]
+    keep 2, r2
     umull r0, r4, r10, r2
     umull lr, r8, r6, r2
     umull r2, r7, r12, r2
     adcs.w r5, r5, r11
     ldr.w r11, [r1, #8]
-    str.w r5, [sp, #24]
+    str.w r5, [sp, #20]
     umaal r0, r3, r9, r5
     umaal r3, lr, r10, r5
     umaal lr, r2, r6, r5
     umaal r2, r7, r12, r5
     ldr.n r5, [r1, #104]
-    str.n r0, [sp, #28]
+    str.n r0, [sp, #24]
     adcs.w r0, r11, r5
     ldr.w r5, [r1, #12]
     ldr.w r11, [r1, #108]
-    str.w r0, [sp, #32]
+    str.w r0, [sp, #28]
     umaal r3, r4, r9, r0
     umaal r4, lr, r10, r0
     umaal lr, r2, r6, r0
@@ -8210,7 +8269,7 @@ sike_fp2_sqr:
     adcs.w r0, r5, r11
     ldr.w r5, [r1, #16]
     ldr.w r11, [r1, #112]
-    str.w r3, [sp, #36]
+    str.w r3, [sp, #32]
     umaal r4, r8, r9, r0
     umaal r8, lr, r10, r0
     umaal lr, r2, r6, r0
@@ -8218,8 +8277,8 @@ sike_fp2_sqr:
     adcs.w r3, r5, r11
     ldr.w r5, [r1, #20]
     ldr.w r11, [r1, #116]
-    str.n r0, [sp, #40]
-    str.n r4, [sp, #44]
+    str.n r0, [sp, #36]
+    str.n r4, [sp, #40]
     mov.w r0, #0
     umaal r8, r0, r9, r3
     umaal r0, lr, r10, r3
@@ -8228,7 +8287,7 @@ sike_fp2_sqr:
     adcs.w r4, r5, r11
     ldr.w r5, [r1, #24]
     ldr.w r11, [r1, #120]
-    str.w r3, [sp, #48]
+    str.w r3, [sp, #44]
     mov.w r3, #0
     umaal r0, r3, r9, r4
     umaal r3, lr, r10, r4
@@ -8236,3299 +8295,3304 @@ sike_fp2_sqr:
     umaal r2, r7, r12, r4
     adcs.w r5, r5, r11
     ldr.w r11, [r1, #28]
-    str.n r4, [sp, #52]
-    str.n r5, [sp, #56]
+    str.w r4, [sp, #48]
     mov.w r4, #0
     umaal r3, r4, r9, r5
+    keep 0, r3
     umaal r4, lr, r10, r5
     umaal lr, r2, r6, r5
+    ldr.n r3, [r1, #124]
+    str.n r5, [sp, #52]
     umaal r2, r7, r12, r5
-    ldr.n r5, [r1, #124]
-    str.n r3, [sp, #60]
-    adcs.w r3, r11, r5
+    adcs.w r3, r11, r3
     ldr.n r5, [r1, #32]
-    str.n r3, [sp, #64]
+    str.n r3, [sp, #56]
     mov.w r11, #0
     umaal r4, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #128]
-    str.w r4, [sp, #68]
+    str.w r4, [sp, #60]
     adcs.w r3, r5, r3
     ldr.n r4, [r1, #36]
-    str.n r3, [sp, #72]
+    str.n r3, [sp, #64]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #132]
-    str.w r11, [sp, #76]
+    str.w r11, [sp, #68]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #40]
-    str.n r3, [sp, #80]
+    str.n r3, [sp, #72]
     mov.w r11, #0
     umaal r5, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #136]
-    str.w r5, [sp, #84]
+    str.w r5, [sp, #76]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #44]
-    str.n r3, [sp, #88]
+    str.n r3, [sp, #80]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #140]
-    str.w r11, [sp, #92]
+    str.w r11, [sp, #84]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #48]
-    str.n r3, [sp, #96]
+    str.n r3, [sp, #88]
     mov.w r11, #0
     umaal r5, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #144]
-    str.w r5, [sp, #100]
+    str.w r5, [sp, #92]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #52]
-    str.n r3, [sp, #104]
+    str.n r3, [sp, #96]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #148]
-    str.w r11, [sp, #108]
+    str.w r11, [sp, #100]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #56]
-    str.n r3, [sp, #112]
+    str.n r3, [sp, #104]
     mov.w r11, #0
     umaal r5, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #152]
-    str.w r5, [sp, #116]
+    str.w r5, [sp, #108]
     adcs.w r3, r4, r3
-    ldr.n r4, [r1, #60]
-    str.n r3, [sp, #120]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
+    keep 15, r3
+    mov.w r4, #0
+    umaal r11, r4, r9, r3
+    umaal r4, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #156]
-    str.w r11, [sp, #124]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #64]
-    str.n r3, [sp, #128]
+    ldr.w r3, [r1, #60]
+    ldr.w r5, [r1, #156]
+    str.w r11, [sp, #112]
+    adcs.n r3, r5
+    ldr.n r5, [r1, #64]
+    str.w r3, [sp, #116]
     mov.w r11, #0
-    umaal r5, r11, r9, r3
+    umaal r4, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #160]
-    str.w r5, [sp, #132]
-    adcs.w r3, r4, r3
+    str.w r4, [sp, #120]
+    adcs.w r3, r5, r3
     ldr.n r4, [r1, #68]
-    str.n r3, [sp, #136]
+    str.n r3, [sp, #124]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #164]
-    str.w r11, [sp, #140]
+    str.w r11, [sp, #128]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #72]
-    str.n r3, [sp, #144]
+    str.n r3, [sp, #132]
     mov.w r11, #0
     umaal r5, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #168]
-    str.w r5, [sp, #148]
+    str.w r5, [sp, #136]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #76]
-    str.n r3, [sp, #152]
+    str.n r3, [sp, #140]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #172]
-    str.w r11, [sp, #156]
+    str.w r11, [sp, #144]
     adcs.w r3, r4, r3
     ldr.n r4, [r1, #80]
-    str.n r3, [sp, #160]
+    str.n r3, [sp, #148]
     mov.w r11, #0
     umaal r5, r11, r9, r3
     umaal r11, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
     ldr.w r3, [r1, #176]
-    str.w r5, [sp, #164]
+    str.w r5, [sp, #152]
     adcs.w r3, r4, r3
-    ldr.n r4, [r1, #84]
+    keep 14, r3
+    mov.w r4, #0
+    umaal r11, r4, r9, r3
+    umaal r4, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #84]
+    ldr.w r5, [r1, #180]
+    str.w r11, [sp, #156]
+    adcs.n r3, r5
+    ldr.n r5, [r1, #88]
+    str.w r3, [sp, #160]
+    mov.w r11, #0
+    umaal r4, r11, r9, r3
+    umaal r11, lr, r10, r3
+    umaal lr, r2, r6, r3
+    umaal r2, r7, r12, r3
+    ldr.w r3, [r1, #184]
+    str.w r4, [sp, #164]
+    adcs.w r3, r5, r3
+    ldr.n r4, [r1, #92]
     str.n r3, [sp, #168]
     mov.w r5, #0
     umaal r11, r5, r9, r3
     umaal r5, lr, r10, r3
     umaal lr, r2, r6, r3
     umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #180]
-    str.w r11, [sp, #172]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #88]
-    str.n r3, [sp, #176]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #184]
-    str.w r5, [sp, #180]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #92]
-    str.n r3, [sp, #184]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
     ldr.w r3, [r1, #188]
-    str.w r11, [sp, #188]
+    str.w r11, [sp, #172]
     adcs.w r3, r4, r3
     mov.w r4, #0
     umaal r5, r4, r9, r3
     umaal r4, lr, r10, r3
+    ldr.w r9, [r1, #16]
+    ldr.w r10, [r1, #112]
+    ldr.w r11, [sp, #12]
+    str.w r3, [sp, #176]
     umaal lr, r2, r6, r3
-    ldr.w r6, [r1, #16]
-    ldr.w r9, [r1, #112]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #8]
-    str.w r3, [sp, #192]
     umaal r2, r7, r12, r3
-    rsbs.w r3, r10, #0
-    sbcs.w r12, r6, r9
-    str.w r4, [sp, #196]
-    str.w lr, [sp, #200]
+    rsbs.w r3, r11, #0
+    sbcs.w r12, r9, r10
+    str.w lr, [sp, #180]
+    keep 1, r4
     mov.w r3, #0xffffffff
-    mov.w r4, #12
-    ldr.n r6, [r1, #20]
-    str.n r7, [sp, #204]
-    umaal r12, r11, r3, r4
-    ldr.w r7, [r1, #116]
-    ldr.w lr, [r1, #24]
-    ldr.w r9, [r1, #120]
-    ldr.w r10, [r1, #28]
-    str.w r2, [sp, #208]
-    sbcs.w r2, r6, r7
-    umaal r2, r11, r3, r4
-    sbcs.w lr, lr, r9
-    umaal lr, r11, r3, r4
-    ldr.n r6, [r1, #124]
+    ldr.n r4, [sp, #8]
+    str.n r7, [sp, #184]
+    mov.w r6, #12
+    umaal r12, r4, r3, r6
+    ldr.w r7, [r1, #20]
+    ldr.w lr, [r1, #116]
+    ldr.w r9, [r1, #24]
+    ldr.w r10, [r1, #120]
+    ldr.w r11, [r1, #28]
+    str.w r2, [sp, #188]
+    sbcs.w lr, r7, lr
+    umaal lr, r4, r3, r6
+    sbcs.w r9, r9, r10
+    umaal r9, r4, r3, r6
+    ldr.n r2, [r1, #124]
     ldr.n r7, [r1, #32]
     ldr.w r1, [r1, #128]
-    ldr.w r9, [sp, #16]
-    sbcs.w r10, r10, r6
-    umaal r10, r11, r3, r4
+    ldr.w r10, [sp, #60]
+    sbcs.w r11, r11, r2
+    umaal r11, r4, r3, r6
     sbcs.w r1, r7, r1
-    umaal r1, r11, r3, r4
-    ldr.n r3, [sp, #60]
-    ldr.n r4, [sp, #68]
-    ldr.n r6, [sp, #76]
-    ldr.n r7, [sp, #24]
-    str.w r11, [sp, #8]
-    mov.w r11, #0
-    umaal r8, r11, r12, r9
-    umaal r11, r0, r2, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    ldr.w r9, [sp, #32]
+    umaal r1, r4, r3, r6
+    mov.w r2, #0
+    fetch r3, 2
+    fetch r6, 0
+    ldr.n r7, [sp, #68]
+    str.n r4, [sp, #8]
+    umaal r8, r2, r12, r3
+    umaal r2, r0, lr, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r10, r11, r3
+    umaal r10, r7, r1, r3
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #28]
     str.w r8, [sp, #12]
     mov.w r8, #0
-    umaal r11, r8, r12, r7
-    umaal r8, r0, r2, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #40]
-    str.w r11, [sp, #60]
-    mov.w r11, #0
-    umaal r8, r11, r12, r9
-    umaal r11, r0, r2, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    ldr.w r9, [sp, #48]
+    umaal r2, r8, r12, r3
+    umaal r8, r0, lr, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r10, r11, r3
+    umaal r10, r7, r1, r3
+    ldr.n r3, [sp, #36]
+    str.n r2, [sp, #60]
+    mov.w r2, #0
+    umaal r8, r2, r12, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.w r4, [sp, #44]
     str.w r8, [sp, #68]
     mov.w r8, #0
-    umaal r11, r8, r12, r7
-    umaal r8, r0, r2, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #84]
-    str.w r11, [sp, #76]
-    mov.w r11, #0
-    umaal r8, r11, r12, r9
-    umaal r11, r0, r2, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    ldr.w r9, [sp, #52]
-    str.w r8, [sp, #212]
-    umaal r11, r7, r12, r9
-    umaal r7, r0, r2, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #56]
-    str.w r11, [sp, #84]
-    umaal r7, r8, r12, r9
-    umaal r8, r0, r2, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    ldr.w r9, [sp, #100]
-    ldr.w r11, [sp, #64]
-    str.w r7, [sp, #92]
-    umaal r8, r9, r12, r11
-    umaal r9, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r7, [sp, #108]
-    ldr.w r11, [sp, #72]
-    str.w r8, [sp, #100]
-    umaal r9, r7, r12, r11
-    umaal r7, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r8, [sp, #116]
-    ldr.w r11, [sp, #80]
-    str.w r9, [sp, #108]
-    umaal r7, r8, r12, r11
-    umaal r8, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r9, [sp, #124]
-    ldr.w r11, [sp, #88]
-    str.w r7, [sp, #116]
-    umaal r8, r9, r12, r11
-    umaal r9, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r7, [sp, #132]
-    ldr.w r11, [sp, #96]
-    str.w r8, [sp, #124]
-    umaal r9, r7, r12, r11
-    umaal r7, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r8, [sp, #140]
-    ldr.w r11, [sp, #104]
-    str.w r9, [sp, #132]
-    umaal r7, r8, r12, r11
-    umaal r8, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r9, [sp, #148]
-    ldr.w r11, [sp, #112]
-    str.w r7, [sp, #140]
-    umaal r8, r9, r12, r11
-    umaal r9, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r7, [sp, #156]
-    ldr.w r11, [sp, #120]
-    str.w r8, [sp, #148]
-    umaal r9, r7, r12, r11
-    umaal r7, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
+    umaal r2, r8, r12, r3
+    umaal r8, r0, lr, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r10, r11, r3
+    umaal r10, r7, r1, r3
+    ldr.n r3, [sp, #76]
+    str.n r2, [sp, #192]
+    mov.w r2, #0
+    umaal r8, r2, r12, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.w r4, [sp, #48]
+    str.w r8, [sp, #196]
+    umaal r2, r3, r12, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.w r4, [sp, #84]
+    ldr.w r8, [sp, #52]
+    keep 3, r2
+    umaal r3, r4, r12, r8
+    umaal r4, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r2, [sp, #92]
+    ldr.w r8, [sp, #56]
+    str.w r3, [sp, #76]
+    umaal r4, r2, r12, r8
+    umaal r2, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r3, [sp, #100]
+    ldr.w r8, [sp, #64]
+    str.w r4, [sp, #84]
+    umaal r2, r3, r12, r8
+    umaal r3, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r4, [sp, #108]
+    ldr.w r8, [sp, #72]
+    str.w r2, [sp, #92]
+    umaal r3, r4, r12, r8
+    umaal r4, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r2, [sp, #112]
+    ldr.w r8, [sp, #80]
+    str.w r3, [sp, #100]
+    umaal r4, r2, r12, r8
+    umaal r2, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r3, [sp, #120]
+    ldr.w r8, [sp, #88]
+    str.w r4, [sp, #108]
+    umaal r2, r3, r12, r8
+    umaal r3, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r4, [sp, #128]
+    ldr.w r8, [sp, #96]
+    str.w r2, [sp, #112]
+    umaal r3, r4, r12, r8
+    umaal r4, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    ldr.w r2, [sp, #136]
+    ldr.w r8, [sp, #104]
+    str.w r3, [sp, #120]
+    umaal r4, r2, r12, r8
+    umaal r2, r0, lr, r8
+    umaal r0, r6, r9, r8
+    umaal r6, r10, r11, r8
+    umaal r10, r7, r1, r8
+    fetch r3, 15
+    ldr.w r8, [sp, #144]
+    str.w r4, [sp, #128]
+    umaal r2, r8, r12, r3
+    umaal r8, r0, lr, r3
+    umaal r0, r6, r9, r3
+    umaal r6, r10, r11, r3
+    umaal r10, r7, r1, r3
+    ldr.n r3, [sp, #152]
+    ldr.n r4, [sp, #116]
+    str.w r2, [sp, #136]
+    umaal r8, r3, r12, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.n r2, [sp, #156]
+    ldr.n r4, [sp, #124]
+    str.w r8, [sp, #144]
+    umaal r3, r2, r12, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
     ldr.w r8, [sp, #164]
-    ldr.w r11, [sp, #128]
-    str.w r9, [sp, #156]
-    umaal r7, r8, r12, r11
-    umaal r8, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r9, [sp, #172]
-    ldr.w r11, [sp, #136]
-    str.w r7, [sp, #164]
-    umaal r8, r9, r12, r11
-    umaal r9, r0, r2, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r4, r10, r11
-    umaal r4, r6, r1, r11
-    ldr.w r11, [sp, #180]
-    ldr.w r7, [sp, #144]
-    str.w r8, [sp, #172]
-    umaal r9, r11, r12, r7
-    umaal r11, r0, r2, r7
-    umaal r0, r3, lr, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #188]
-    ldr.w r8, [sp, #152]
-    str.w r9, [sp, #180]
-    umaal r11, r7, r12, r8
-    umaal r7, r0, r2, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r8, [sp, #160]
-    ldr.w r9, [sp, #196]
-    umaal r7, r5, r12, r8
-    umaal r5, r0, r2, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r8, [sp, #168]
-    str.w r7, [sp, #188]
-    umaal r5, r9, r12, r8
-    umaal r9, r0, r2, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r7, [sp, #200]
-    ldr.w r8, [sp, #176]
-    str.w r5, [sp, #196]
-    umaal r9, r7, r12, r8
-    umaal r7, r0, r2, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r5, [sp, #208]
-    ldr.w r8, [sp, #184]
-    str.w r9, [sp, #200]
-    umaal r7, r5, r12, r8
-    umaal r5, r0, r2, r8
-    umaal r0, r3, lr, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #192]
-    str.w r7, [sp, #208]
-    umaal r5, r8, r12, r9
-    ldr.n r7, [sp, #4]
-    str.n r5, [sp, #204]
-    umaal r8, r0, r2, r9
-    ldr.w r2, [r7, #36]
-    ldr.w r5, [r7, #132]
-    str.w r8, [sp, #216]
-    umaal r0, r3, lr, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r1, r9
-    sbcs.w r12, r2, r5
-    str.w r0, [sp, #220]
-    mov.w r0, #0xffffffff
-    mov.w r1, #12
-    ldr.n r2, [sp, #8]
-    str.n r3, [sp, #224]
-    str.w r6, [sp, #228]
-    movw r3, #0xffff
-    movt r3, #0xeeaf
-    ldr.w r5, [r7, #40]
-    ldr.w r6, [r7, #136]
-    ldr.w lr, [r7, #44]
-    str.w r4, [sp, #232]
+    ldr.n r4, [sp, #132]
+    str.n r3, [sp, #152]
+    umaal r2, r8, r12, r4
+    umaal r8, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [sp, #140]
+    str.w r2, [sp, #156]
+    umaal r8, r3, r12, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.w r2, [sp, #148]
+    umaal r3, r5, r12, r2
+    umaal r5, r0, lr, r2
+    umaal r0, r6, r9, r2
+    umaal r6, r10, r11, r2
+    umaal r10, r7, r1, r2
+    fetch r2, 1
+    fetch r4, 14
+    keep 0, r3
+    umaal r5, r2, r12, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #160]
+    str.w r5, [sp, #164]
+    umaal r2, r3, r12, r4
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r9, r4
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r1, r4
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #168]
+    str.w r2, [sp, #172]
+    umaal r3, r4, r12, r5
+    umaal r4, r0, lr, r5
+    umaal r0, r6, r9, r5
+    umaal r6, r10, r11, r5
+    umaal r10, r7, r1, r5
+    ldr.n r2, [sp, #184]
+    ldr.n r5, [sp, #176]
+    str.w r3, [sp, #180]
+    umaal r4, r2, r12, r5
+    ldr.n r3, [sp, #4]
+    str.n r4, [sp, #184]
+    umaal r2, r0, lr, r5
+    ldr.w r4, [r3, #36]
+    ldr.w r12, [r3, #132]
+    str.w r2, [sp, #188]
+    umaal r0, r6, r9, r5
+    umaal r6, r10, r11, r5
+    umaal r10, r7, r1, r5
+    sbcs.w r12, r4, r12
+    mov.w r1, #0xffffffff
+    mov.w r2, #12
+    str.w r0, [sp, #200]
+    movw r0, #0xffff
+    movt r0, #0xeeaf
+    str.w r6, [sp, #204]
     movw r4, #0x78a8
     movt r4, #0x49f8
-    umaal r12, r2, r0, r1
-    sbcs.w r8, r5, r6
-    umaal r8, r2, r0, r1
-    ldr.w r0, [r7, #140]
-    ldr.w r5, [r7, #48]
-    ldr.w r6, [r7, #144]
-    ldr.w r9, [r7, #52]
-    ldr.w r7, [r7, #148]
-    ldr.w r10, [sp, #84]
-    str.w r4, [sp, #8]
-    sbcs.w lr, lr, r0
-    umaal lr, r2, r3, r1
-    sbcs.w r0, r5, r6
-    umaal r0, r2, r4, r1
-    sbcs.w r9, r9, r7
-    movw r3, #0x9685
-    movt r3, #0xe3ec
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #100]
-    ldr.n r7, [sp, #108]
-    str.w r3, [sp, #236]
-    umaal r9, r2, r3, r1
-    ldr.n r1, [sp, #116]
-    ldr.n r3, [sp, #24]
-    str.w r2, [sp, #240]
-    mov.w r2, #0
-    umaal r10, r2, r12, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r1, r9, r4
-    ldr.w r4, [sp, #32]
-    str.w r10, [sp, #84]
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, r5, r8, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r1, r9, r3
-    ldr.n r3, [sp, #40]
-    str.n r2, [sp, #92]
-    mov.w r2, #0
-    umaal r10, r2, r12, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r1, r9, r4
-    ldr.w r4, [sp, #48]
-    str.w r10, [sp, #100]
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, r5, r8, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r1, r9, r3
-    ldr.n r3, [sp, #124]
-    str.n r2, [sp, #108]
-    mov.w r2, #0
-    umaal r10, r2, r12, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r1, r9, r4
-    ldr.w r4, [sp, #52]
-    str.w r10, [sp, #116]
-    umaal r2, r3, r12, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r1, r9, r4
-    ldr.w r4, [sp, #132]
-    ldr.w r10, [sp, #56]
-    str.w r2, [sp, #124]
-    umaal r3, r4, r12, r10
-    umaal r4, r5, r8, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r7, r0, r10
-    umaal r7, r1, r9, r10
-    ldr.w r2, [sp, #140]
-    ldr.w r10, [sp, #64]
-    str.w r3, [sp, #132]
-    umaal r4, r2, r12, r10
-    umaal r2, r5, r8, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r7, r0, r10
-    umaal r7, r1, r9, r10
-    ldr.w r3, [sp, #148]
-    ldr.w r10, [sp, #72]
-    str.w r4, [sp, #140]
-    umaal r2, r3, r12, r10
-    umaal r3, r5, r8, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r7, r0, r10
-    umaal r7, r1, r9, r10
-    ldr.w r4, [sp, #156]
-    ldr.w r10, [sp, #80]
-    str.w r2, [sp, #148]
-    umaal r3, r4, r12, r10
-    umaal r4, r5, r8, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r7, r0, r10
-    umaal r7, r1, r9, r10
-    ldr.w r2, [sp, #164]
-    ldr.w r10, [sp, #88]
-    str.w r3, [sp, #156]
-    umaal r4, r2, r12, r10
-    umaal r2, r5, r8, r10
-    umaal r5, r6, lr, r10
-    umaal r6, r7, r0, r10
-    umaal r7, r1, r9, r10
-    ldr.w r10, [sp, #172]
-    ldr.n r3, [sp, #96]
-    str.n r4, [sp, #164]
-    umaal r2, r10, r12, r3
-    umaal r10, r5, r8, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r1, r9, r3
-    ldr.n r3, [sp, #180]
-    ldr.n r4, [sp, #104]
-    str.w r2, [sp, #172]
-    umaal r10, r3, r12, r4
-    umaal r3, r5, r8, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r1, r9, r4
-    ldr.n r2, [sp, #112]
-    ldr.n r4, [sp, #188]
-    umaal r3, r11, r12, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r7, r0, r2
-    umaal r7, r1, r9, r2
-    ldr.n r2, [sp, #120]
-    str.n r3, [sp, #180]
-    umaal r11, r4, r12, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r7, r0, r2
-    umaal r7, r1, r9, r2
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #128]
-    str.w r11, [sp, #188]
-    umaal r4, r2, r12, r3
-    umaal r2, r5, r8, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r1, r9, r3
-    ldr.w r3, [sp, #200]
-    ldr.w r11, [sp, #136]
-    str.w r4, [sp, #196]
-    umaal r2, r3, r12, r11
-    umaal r3, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r4, [sp, #208]
-    ldr.w r11, [sp, #144]
-    str.w r2, [sp, #200]
-    umaal r3, r4, r12, r11
-    umaal r4, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r2, [sp, #204]
-    ldr.w r11, [sp, #152]
-    str.w r3, [sp, #208]
-    umaal r4, r2, r12, r11
-    umaal r2, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r3, [sp, #216]
-    ldr.w r11, [sp, #160]
-    str.w r4, [sp, #204]
-    umaal r2, r3, r12, r11
-    umaal r3, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r4, [sp, #220]
-    ldr.w r11, [sp, #168]
-    str.w r2, [sp, #216]
-    umaal r3, r4, r12, r11
-    umaal r4, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r2, [sp, #224]
-    ldr.w r11, [sp, #176]
-    str.w r3, [sp, #220]
-    umaal r4, r2, r12, r11
-    umaal r2, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r3, [sp, #232]
-    ldr.w r11, [sp, #184]
-    str.w r4, [sp, #224]
-    umaal r2, r3, r12, r11
-    umaal r3, r5, r8, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    ldr.w r4, [sp, #228]
-    ldr.w r11, [sp, #192]
-    str.w r2, [sp, #232]
-    umaal r3, r4, r12, r11
-    ldr.n r2, [sp, #4]
-    str.n r3, [sp, #228]
-    umaal r4, r5, r8, r11
-    ldr.w r3, [r2, #56]
-    ldr.w r12, [r2, #152]
-    str.w r4, [sp, #244]
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r9, r11
-    str.n r5, [sp, #248]
-    str.n r6, [sp, #252]
-    str.w r1, [sp, #256]
-    sbcs.w r12, r3, r12
-    ldr.n r0, [sp, #240]
-    ldr.n r1, [r2, #60]
-    str.w r7, [sp, #260]
-    movw r3, #0xcc76
-    movt r3, #0x13f7
-    ldr.w r4, [r2, #156]
-    ldr.w r5, [r2, #64]
-    ldr.w r6, [r2, #160]
-    str.w r3, [sp, #264]
-    mov.w r7, #12
-    umaal r12, r0, r3, r7
-    sbcs.w lr, r1, r4
-    movw r1, #0x9b1a
-    movt r1, #0xda95
-    umaal lr, r0, r1, r7
-    sbcs.w r8, r5, r6
-    movw r3, #0xe876
-    movt r3, #0xd6eb
-    ldr.n r4, [r2, #68]
-    str.n r1, [sp, #240]
-    umaal r8, r0, r3, r7
-    ldr.w r1, [r2, #164]
-    ldr.w r5, [r2, #72]
-    ldr.w r2, [r2, #168]
-    str.w r3, [sp, #268]
-    sbcs.w r9, r4, r1
-    movw r1, #0x9867
-    movt r1, #0x84e
-    umaal r9, r0, r1, r7
-    sbcs.w r11, r5, r2
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #156]
-    str.w r1, [sp, #272]
-    movw r1, #0x5748
-    movt r1, #0x5cb2
-    umaal r11, r0, r1, r7
-    str.n r1, [sp, #276]
-    str.n r0, [sp, #280]
-    umull r0, r1, r12, r2
-    umull r6, r7, lr, r2
-    umaal r7, r3, r8, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r5, r11, r2
-    ldr.n r2, [sp, #24]
-    str.n r0, [sp, #284]
-    umaal r6, r1, r12, r2
-    umaal r1, r7, lr, r2
-    umaal r7, r3, r8, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r5, r11, r2
-    ldr.n r0, [sp, #32]
-    ldr.n r2, [sp, #40]
-    str.w r6, [sp, #140]
+    keep 12, r4
+    str.w r7, [sp, #208]
+    movw r5, #0x9685
+    movt r5, #0xe3ec
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [r3, #40]
+    ldr.w lr, [r3, #136]
+    str.w r10, [sp, #212]
+    umaal r12, r6, r1, r2
+    sbcs.w lr, r7, lr
+    umaal lr, r6, r1, r2
+    ldr.w r1, [r3, #44]
+    ldr.w r7, [r3, #140]
+    ldr.w r9, [r3, #48]
+    ldr.w r10, [r3, #144]
+    ldr.w r11, [r3, #52]
+    ldr.w r3, [r3, #148]
+    keep 13, r5
+    sbcs.w r1, r1, r7
+    umaal r1, r6, r0, r2
+    sbcs.w r9, r9, r10
+    umaal r9, r6, r4, r2
+    sbcs.w r10, r11, r3
+    umaal r10, r6, r5, r2
+    fetch r0, 3
+    ldr.w r11, [sp, #76]
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #92]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #20]
+    str.w r6, [sp, #8]
     mov.w r6, #0
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r11, r0
-    ldr.n r0, [sp, #48]
-    str.n r1, [sp, #148]
-    mov.w r1, #0
-    umaal r6, r1, r12, r2
-    umaal r1, r7, lr, r2
-    umaal r7, r3, r8, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r5, r11, r2
-    ldr.n r2, [sp, #164]
-    str.n r6, [sp, #156]
+    fetch r7, 2
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r7, [sp, #28]
+    str.n r0, [sp, #216]
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r2, r1, r5
+    umaal r2, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [sp, #36]
+    str.n r6, [sp, #76]
     mov.w r6, #0
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r11, r0
-    ldr.n r0, [sp, #52]
-    str.n r1, [sp, #288]
-    umaal r6, r2, r12, r0
-    umaal r2, r7, lr, r0
-    umaal r7, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r5, r11, r0
-    ldr.n r0, [sp, #172]
-    ldr.n r1, [sp, #56]
-    str.w r6, [sp, #164]
-    umaal r2, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [sp, #64]
-    ldr.n r6, [sp, #180]
-    str.w r2, [sp, #172]
-    umaal r0, r10, r12, r1
-    umaal r10, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #188]
-    umaal r10, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r11, r1
-    ldr.w r1, [sp, #80]
-    str.w r10, [sp, #180]
-    umaal r6, r2, r12, r1
-    umaal r2, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r11, r1
-    ldr.w r1, [sp, #196]
-    ldr.w r10, [sp, #88]
-    str.w r6, [sp, #188]
-    umaal r2, r1, r12, r10
-    umaal r1, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r6, [sp, #200]
-    ldr.w r10, [sp, #96]
-    str.w r2, [sp, #196]
-    umaal r1, r6, r12, r10
-    umaal r6, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r2, [sp, #208]
-    ldr.w r10, [sp, #104]
-    str.w r1, [sp, #200]
-    umaal r6, r2, r12, r10
-    umaal r2, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r1, [sp, #204]
-    ldr.w r10, [sp, #112]
-    str.w r6, [sp, #208]
-    umaal r2, r1, r12, r10
-    umaal r1, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r6, [sp, #216]
-    ldr.w r10, [sp, #120]
-    str.w r2, [sp, #204]
-    umaal r1, r6, r12, r10
-    umaal r6, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r2, [sp, #220]
-    ldr.w r10, [sp, #128]
-    str.w r1, [sp, #216]
-    umaal r6, r2, r12, r10
-    umaal r2, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r1, [sp, #224]
-    ldr.w r10, [sp, #136]
-    str.w r6, [sp, #220]
-    umaal r2, r1, r12, r10
-    umaal r1, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r6, [sp, #232]
-    ldr.w r10, [sp, #144]
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r7, [sp, #44]
+    str.n r0, [sp, #84]
+    mov.w r0, #0
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r2, r1, r5
+    umaal r2, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [sp, #108]
+    str.n r6, [sp, #92]
+    mov.w r6, #0
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r7, [sp, #48]
+    str.n r0, [sp, #100]
+    umaal r6, r5, r12, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r0, [sp, #112]
+    ldr.n r7, [sp, #52]
+    str.w r6, [sp, #108]
+    umaal r5, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [sp, #56]
+    str.w r5, [sp, #112]
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r5, [sp, #128]
+    ldr.n r7, [sp, #64]
+    keep 1, r0
+    umaal r6, r5, r12, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r0, [sp, #136]
+    ldr.n r7, [sp, #72]
+    str.w r6, [sp, #120]
+    umaal r5, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [sp, #144]
+    ldr.n r7, [sp, #80]
+    str.w r5, [sp, #128]
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r5, [sp, #152]
+    ldr.n r7, [sp, #88]
+    str.w r0, [sp, #136]
+    umaal r6, r5, r12, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r0, [sp, #156]
+    ldr.n r7, [sp, #96]
+    str.w r6, [sp, #144]
+    umaal r5, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.w r6, [sp, #104]
+    umaal r0, r8, r12, r6
+    umaal r8, r11, lr, r6
+    umaal r11, r2, r1, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    fetch r6, 0
+    fetch r7, 15
+    umaal r8, r6, r12, r7
+    keep 0, r8
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.w r7, [sp, #164]
+    ldr.w r8, [sp, #116]
+    str.w r0, [sp, #152]
+    umaal r6, r7, r12, r8
+    umaal r7, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    ldr.w r0, [sp, #172]
+    ldr.w r8, [sp, #124]
+    str.w r6, [sp, #156]
+    umaal r7, r0, r12, r8
+    umaal r0, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    ldr.w r6, [sp, #180]
+    ldr.w r8, [sp, #132]
+    str.w r7, [sp, #164]
+    umaal r0, r6, r12, r8
+    umaal r6, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    ldr.w r7, [sp, #184]
+    ldr.w r8, [sp, #140]
+    str.w r0, [sp, #172]
+    umaal r6, r7, r12, r8
+    umaal r7, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    ldr.w r0, [sp, #188]
+    ldr.w r8, [sp, #148]
+    str.w r6, [sp, #180]
+    umaal r7, r0, r12, r8
+    umaal r0, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    fetch r6, 14
+    ldr.w r8, [sp, #200]
+    str.w r7, [sp, #184]
+    umaal r0, r8, r12, r6
+    umaal r8, r11, lr, r6
+    umaal r11, r2, r1, r6
+    umaal r2, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [sp, #204]
+    ldr.n r7, [sp, #160]
+    str.w r0, [sp, #188]
+    umaal r8, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r0, [sp, #212]
+    ldr.n r7, [sp, #168]
+    str.w r8, [sp, #200]
+    umaal r6, r0, r12, r7
+    umaal r0, r11, lr, r7
+    umaal r11, r2, r1, r7
+    umaal r2, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.w r7, [sp, #208]
+    ldr.w r8, [sp, #176]
+    str.w r6, [sp, #204]
+    umaal r0, r7, r12, r8
+    ldr.n r6, [sp, #4]
+    str.n r0, [sp, #208]
+    umaal r7, r11, lr, r8
+    umaal r11, r2, r1, r8
+    umaal r2, r3, r9, r8
+    umaal r3, r4, r10, r8
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    keep 7, r0
+    str.w r7, [sp, #212]
+    mov.w r1, #12
+    str.w r11, [sp, #220]
+    movw r7, #0x9b1a
+    movt r7, #0xda95
     str.w r2, [sp, #224]
-    umaal r1, r6, r12, r10
-    umaal r6, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r2, [sp, #228]
-    ldr.w r10, [sp, #152]
-    str.w r1, [sp, #232]
-    umaal r6, r2, r12, r10
-    umaal r2, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r1, [sp, #244]
-    ldr.w r10, [sp, #160]
-    str.w r6, [sp, #228]
-    umaal r2, r1, r12, r10
-    umaal r1, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r6, [sp, #248]
-    ldr.w r10, [sp, #168]
-    str.w r2, [sp, #244]
-    umaal r1, r6, r12, r10
-    umaal r6, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r2, [sp, #252]
-    ldr.w r10, [sp, #176]
-    str.w r1, [sp, #248]
-    umaal r6, r2, r12, r10
-    umaal r2, r7, lr, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r4, r9, r10
-    umaal r4, r5, r11, r10
-    ldr.w r10, [sp, #260]
-    ldr.n r1, [sp, #184]
-    str.n r6, [sp, #252]
-    umaal r2, r10, r12, r1
-    umaal r10, r7, lr, r1
-    umaal r7, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [sp, #256]
-    ldr.n r6, [sp, #192]
-    str.w r2, [sp, #260]
-    umaal r10, r1, r12, r6
-    umaal r1, r7, lr, r6
-    ldr.n r2, [sp, #4]
-    str.n r1, [sp, #256]
-    umaal r7, r3, r8, r6
-    ldr.w r1, [r2, #76]
-    ldr.w r12, [r2, #172]
-    str.w r7, [sp, #292]
-    umaal r3, r4, r9, r6
-    umaal r4, r5, r11, r6
-    sbcs.w r12, r1, r12
-    ldr.n r1, [sp, #280]
-    str.n r3, [sp, #296]
-    str.n r5, [sp, #300]
-    str.n r4, [sp, #304]
+    movw r2, #0xe876
+    movt r2, #0xd6eb
+    keep 8, r7
+    str.w r4, [sp, #228]
+    movw r4, #0x9867
+    movt r4, #0x84e
+    str.w r3, [sp, #232]
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    ldr.w r12, [r6, #56]
+    ldr.w lr, [r6, #152]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [r6, #60]
+    ldr.w r10, [r6, #156]
+    ldr.w r11, [r6, #64]
+    keep 9, r2
+    sbcs.w r12, r12, lr
+    umaal r12, r8, r0, r1
+    sbcs.w lr, r9, r10
+    umaal lr, r8, r7, r1
+    ldr.w r0, [r6, #160]
+    ldr.w r7, [r6, #68]
+    ldr.w r9, [r6, #164]
+    ldr.w r10, [r6, #72]
+    ldr.w r6, [r6, #168]
+    keep 10, r4
+    sbcs.w r11, r11, r0
+    umaal r11, r8, r2, r1
+    sbcs.w r9, r7, r9
+    umaal r9, r8, r4, r1
+    sbcs.w r10, r10, r6
+    umaal r10, r8, r3, r1
+    fetch r0, 2
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #128]
+    str.w r8, [sp, #8]
+    umull r4, r6, r12, r0
+    fetch r8, 1
+    keep 11, r3
+    umull r3, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    umaal r1, r2, r10, r0
+    ldr.n r0, [sp, #20]
+    str.n r4, [sp, #236]
+    umaal r3, r6, r12, r0
+    umaal r6, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    umaal r1, r2, r10, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    str.w r3, [sp, #120]
+    mov.w r3, #0
+    umaal r6, r3, r12, r0
+    umaal r3, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    umaal r1, r2, r10, r0
+    ldr.n r0, [sp, #44]
+    str.n r6, [sp, #128]
+    mov.w r6, #0
+    umaal r3, r6, r12, r4
+    umaal r6, r7, lr, r4
+    umaal r7, r8, r11, r4
+    umaal r8, r1, r9, r4
+    umaal r1, r2, r10, r4
+    ldr.n r4, [sp, #136]
+    str.n r3, [sp, #240]
+    mov.w r3, #0
+    umaal r6, r3, r12, r0
+    umaal r3, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    umaal r1, r2, r10, r0
+    ldr.n r0, [sp, #48]
+    str.n r6, [sp, #244]
+    umaal r3, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    umaal r1, r2, r10, r0
+    ldr.n r0, [sp, #144]
+    ldr.n r6, [sp, #52]
+    str.w r3, [sp, #136]
+    umaal r4, r0, r12, r6
+    umaal r0, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    ldr.n r3, [sp, #56]
+    ldr.n r6, [sp, #152]
+    str.w r4, [sp, #144]
+    umaal r0, r5, r12, r3
+    umaal r5, r7, lr, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r1, r9, r3
+    umaal r1, r2, r10, r3
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #72]
+    umaal r5, r6, r12, r3
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r1, r9, r3
+    umaal r1, r2, r10, r3
+    fetch r3, 0
+    str.w r5, [sp, #152]
+    umaal r6, r3, r12, r4
+    umaal r3, r7, lr, r4
+    umaal r7, r8, r11, r4
+    umaal r8, r1, r9, r4
+    umaal r1, r2, r10, r4
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #80]
+    str.w r6, [sp, #248]
+    umaal r3, r4, r12, r5
+    umaal r4, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #88]
+    str.w r3, [sp, #156]
+    umaal r4, r5, r12, r6
+    umaal r5, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    ldr.n r3, [sp, #172]
+    ldr.n r6, [sp, #96]
+    str.w r4, [sp, #164]
+    umaal r5, r3, r12, r6
+    umaal r3, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    ldr.n r4, [sp, #180]
+    ldr.n r6, [sp, #104]
+    str.w r5, [sp, #172]
+    umaal r3, r4, r12, r6
+    umaal r4, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    fetch r5, 15
+    ldr.n r6, [sp, #184]
+    str.n r3, [sp, #180]
+    umaal r4, r6, r12, r5
+    umaal r6, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r3, [sp, #188]
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #184]
+    umaal r6, r3, r12, r5
+    umaal r3, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #124]
+    str.w r6, [sp, #188]
+    umaal r3, r4, r12, r5
+    umaal r4, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r5, [sp, #204]
+    ldr.n r6, [sp, #132]
+    str.w r3, [sp, #200]
+    umaal r4, r5, r12, r6
+    umaal r5, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    ldr.n r3, [sp, #208]
+    ldr.n r6, [sp, #140]
+    str.w r4, [sp, #204]
+    umaal r5, r3, r12, r6
+    umaal r3, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    ldr.n r4, [sp, #212]
+    ldr.n r6, [sp, #148]
+    str.w r5, [sp, #208]
+    umaal r3, r4, r12, r6
+    umaal r4, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r10, r6
+    fetch r5, 14
+    ldr.n r6, [sp, #220]
+    str.n r3, [sp, #212]
+    umaal r4, r6, r12, r5
+    umaal r6, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r3, [sp, #224]
+    ldr.n r5, [sp, #160]
+    str.w r4, [sp, #220]
+    umaal r6, r3, r12, r5
+    umaal r3, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r4, [sp, #232]
+    ldr.n r5, [sp, #168]
+    str.w r6, [sp, #224]
+    umaal r3, r4, r12, r5
+    umaal r4, r7, lr, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    umaal r1, r2, r10, r5
+    ldr.n r5, [sp, #228]
+    ldr.n r6, [sp, #176]
+    str.w r3, [sp, #232]
     movw r3, #0xb504
     movt r3, #0x8562
-    ldr.w r4, [r2, #80]
-    ldr.w r5, [r2, #176]
-    ldr.w r6, [r2, #84]
-    ldr.w r7, [r2, #180]
-    str.w r3, [sp, #308]
-    mov.w lr, #12
-    umaal r12, r1, r3, lr
-    sbcs.w r8, r4, r5
-    movw r3, #0xdc66
-    movt r3, #0x97ba
-    umaal r8, r1, r3, lr
-    sbcs.w r9, r6, r7
-    ldr.w r4, [r2, #88]
-    ldr.w r5, [r2, #184]
-    str.w r3, [sp, #280]
-    movw r3, #0x909f
-    movt r3, #0xe12
-    umaal r9, r1, r3, lr
-    sbcs.w r11, r4, r5
-    ldr.w r4, [r2, #92]
-    ldr.w r2, [r2, #188]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #180]
-    str.w r3, [sp, #312]
-    movw r3, #0xf71c
-    movt r3, #0xd541
-    umaal r11, r1, r3, lr
-    sbcs.w r2, r4, r2
-    ldr.n r4, [sp, #188]
-    ldr.n r7, [sp, #24]
-    str.w r3, [sp, #316]
-    movw r3, #0x6fe5
-    umaal r2, r1, r3, lr
-    umull r1, r3, r12, r5
-    str.w r1, [sp, #16]
-    umull r1, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r5, [sp, #32]
-    ldr.n r7, [sp, #40]
-    str.w r1, [sp, #24]
+    umaal r4, r5, r12, r6
+    umaal r5, r7, lr, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r1, r9, r6
+    ldr.w r12, [sp, #4]
+    str.w r5, [sp, #228]
+    mov.w r5, #12
+    umaal r1, r2, r10, r6
+    keep 3, r3
+    str.w r7, [sp, #252]
+    movw r6, #0xdc66
+    movt r6, #0x97ba
+    keep 4, r6
+    str.w r8, [sp, #256]
+    movw r7, #0x909f
+    movt r7, #0xe12
+    str.w r2, [sp, #260]
+    movw r2, #0xf71c
+    movt r2, #0xd541
+    ldr.w lr, [r12, #76]
+    ldr.w r8, [r12, #172]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [r12, #80]
+    str.w r1, [sp, #264]
+    movw r1, #0x6fe5
+    sbcs.w lr, lr, r8
+    umaal lr, r9, r3, r5
+    ldr.w r3, [r12, #176]
+    ldr.w r8, [r12, #84]
+    ldr.w r11, [r12, #180]
+    keep 5, r7
+    sbcs.w r10, r10, r3
+    umaal r10, r9, r6, r5
+    sbcs.w r8, r8, r11
+    umaal r8, r9, r7, r5
+    fetch r3, 2
+    ldr.w r6, [r12, #88]
+    ldr.w r7, [r12, #184]
+    ldr.w r11, [r12, #92]
+    ldr.w r12, [r12, #188]
+    keep 6, r2
+    sbcs.w r6, r6, r7
+    umaal r6, r9, r2, r5
+    sbcs.w r12, r11, r12
+    umaal r12, r9, r1, r5
+    umull r1, r2, lr, r3
+    ldr.w r9, [sp, #152]
+    ldr.w r11, [sp, #248]
+    ldr.n r5, [sp, #20]
+    str.n r1, [sp, #8]
+    umull r1, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    umaal r1, r2, lr, r5
+    umaal r2, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [sp, #36]
+    str.w r1, [sp, #20]
     mov.w r1, #0
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    ldr.n r5, [sp, #48]
-    str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r7, [sp, #196]
-    str.n r1, [sp, #40]
+    umaal r2, r1, lr, r3
+    umaal r1, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r3, [sp, #44]
+    str.n r2, [sp, #28]
+    mov.w r2, #0
+    umaal r1, r2, lr, r5
+    umaal r2, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r5, [sp, #156]
+    str.n r1, [sp, #36]
     mov.w r1, #0
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    ldr.n r5, [sp, #52]
-    str.n r3, [sp, #48]
-    umaal r1, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    ldr.n r3, [sp, #200]
-    ldr.n r5, [sp, #56]
-    str.w r1, [sp, #52]
-    umaal r7, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    ldr.n r1, [sp, #208]
+    umaal r2, r1, lr, r3
+    umaal r1, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #44]
+    umaal r1, r5, lr, r3
+    umaal r5, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #52]
+    str.w r1, [sp, #48]
+    umaal r5, r2, lr, r3
+    umaal r2, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r1, [sp, #172]
+    ldr.n r3, [sp, #56]
+    str.w r5, [sp, #52]
+    umaal r2, r1, lr, r3
+    umaal r1, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r3, [sp, #180]
     ldr.n r5, [sp, #64]
-    str.w r7, [sp, #56]
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r0, r9, r5
-    umaal r0, r6, r11, r5
-    umaal r6, r4, r2, r5
-    ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #72]
-    str.w r3, [sp, #64]
-    umaal r1, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r3, [sp, #216]
-    ldr.n r7, [sp, #80]
-    str.w r1, [sp, #72]
-    umaal r5, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r1, [sp, #220]
-    ldr.n r7, [sp, #88]
-    str.w r5, [sp, #80]
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r5, [sp, #224]
-    ldr.n r7, [sp, #96]
-    str.w r3, [sp, #88]
-    umaal r1, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
+    str.w r2, [sp, #56]
+    umaal r1, r3, lr, r5
+    umaal r3, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r2, [sp, #184]
+    ldr.n r5, [sp, #72]
+    str.w r1, [sp, #64]
+    umaal r3, r2, lr, r5
+    umaal r2, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r1, [sp, #188]
+    ldr.n r5, [sp, #80]
+    str.w r3, [sp, #72]
+    umaal r2, r1, lr, r5
+    umaal r1, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r3, [sp, #200]
+    ldr.n r5, [sp, #88]
+    str.w r2, [sp, #80]
+    umaal r1, r3, lr, r5
+    umaal r3, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r2, [sp, #204]
+    ldr.n r5, [sp, #96]
+    str.w r1, [sp, #88]
+    umaal r3, r2, lr, r5
+    umaal r2, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r1, [sp, #208]
+    ldr.n r5, [sp, #104]
+    str.w r3, [sp, #96]
+    umaal r2, r1, lr, r5
+    umaal r1, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    fetch r3, 15
+    ldr.n r5, [sp, #212]
+    str.n r2, [sp, #104]
+    umaal r1, r5, lr, r3
+    umaal r5, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r2, [sp, #220]
+    ldr.n r3, [sp, #116]
+    str.w r1, [sp, #152]
+    umaal r5, r2, lr, r3
+    umaal r2, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
+    ldr.n r1, [sp, #224]
+    ldr.n r3, [sp, #124]
+    str.w r5, [sp, #116]
+    umaal r2, r1, lr, r3
+    umaal r1, r7, r10, r3
+    umaal r7, r0, r8, r3
+    umaal r0, r9, r6, r3
+    umaal r9, r11, r12, r3
     ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #104]
-    str.w r1, [sp, #96]
-    umaal r5, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r1, [sp, #228]
-    ldr.n r7, [sp, #112]
-    str.w r5, [sp, #104]
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r5, [sp, #244]
-    ldr.n r7, [sp, #120]
-    str.w r3, [sp, #112]
-    umaal r1, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r3, [sp, #248]
-    ldr.n r7, [sp, #128]
-    str.w r1, [sp, #120]
-    umaal r5, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r1, [sp, #252]
-    ldr.n r7, [sp, #136]
-    str.w r5, [sp, #128]
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #144]
-    str.w r3, [sp, #136]
-    umaal r1, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r6, r11, r7
-    umaal r6, r4, r2, r7
-    ldr.n r3, [sp, #152]
-    ldr.n r7, [sp, #256]
-    str.w r1, [sp, #144]
-    umaal r5, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r0, r9, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r4, r2, r3
+    ldr.n r5, [sp, #132]
+    str.w r2, [sp, #124]
+    umaal r1, r3, lr, r5
+    umaal r3, r7, r10, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r9, r6, r5
+    umaal r9, r11, r12, r5
+    ldr.n r2, [sp, #140]
+    ldr.n r5, [sp, #228]
+    str.w r1, [sp, #132]
+    umaal r3, r4, lr, r2
+    umaal r4, r7, r10, r2
+    umaal r7, r0, r8, r2
+    umaal r0, r9, r6, r2
+    umaal r9, r11, r12, r2
+    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #252]
+    str.w r3, [sp, #140]
+    umaal r4, r5, lr, r1
+    umaal r5, r7, r10, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r9, r6, r1
+    umaal r9, r11, r12, r1
+    fetch r1, 14
+    ldr.n r3, [sp, #256]
+    str.n r4, [sp, #148]
+    umaal r5, r2, lr, r1
+    umaal r2, r7, r10, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r9, r6, r1
+    umaal r9, r11, r12, r1
     ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #292]
-    str.w r5, [sp, #152]
-    umaal r10, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r6, r11, r1
-    umaal r6, r4, r2, r1
+    ldr.n r4, [sp, #264]
+    str.w r5, [sp, #156]
+    umaal r2, r3, lr, r1
+    umaal r3, r7, r10, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r9, r6, r1
+    umaal r9, r11, r12, r1
     ldr.n r1, [sp, #168]
-    ldr.n r5, [sp, #296]
-    str.w r10, [sp, #160]
-    umaal r7, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r6, r11, r1
-    umaal r6, r4, r2, r1
-    ldr.w r1, [sp, #176]
-    ldr.w r10, [sp, #304]
-    str.w r7, [sp, #168]
-    umaal r3, r5, r12, r1
-    umaal r5, lr, r8, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r6, r11, r1
-    umaal r6, r4, r2, r1
-    ldr.n r1, [sp, #184]
-    ldr.n r7, [sp, #300]
-    str.w r3, [sp, #176]
-    umaal r5, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r6, r11, r1
-    umaal r6, r4, r2, r1
-    ldr.n r1, [sp, #192]
-    ldr.n r3, [sp, #4]
-    str.w r5, [sp, #180]
-    umaal r10, r7, r12, r1
-    ldr.w r5, [r3, #0]
-    str.w r10, [sp, #184]
-    umaal r7, lr, r8, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r6, r11, r1
-    str.w r7, [sp, #188]
-    str.w lr, [sp, #192]
-    str.w r0, [sp, #196]
-    umaal r6, r4, r2, r1
-    ldr.n r0, [r3, #4]
-    str.n r4, [sp, #200]
+    ldr.n r5, [sp, #260]
+    str.w r2, [sp, #160]
+    umaal r3, r4, lr, r1
+    umaal r4, r7, r10, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r9, r6, r1
+    umaal r9, r11, r12, r1
+    ldr.n r1, [sp, #176]
+    ldr.n r2, [sp, #4]
+    str.w r3, [sp, #164]
+    umaal r4, r5, lr, r1
+    ldr.n r3, [r2, #0]
+    str.n r4, [sp, #168]
+    umaal r5, r7, r10, r1
+    umaal r7, r0, r8, r1
+    umaal r0, r9, r6, r1
+    str.n r5, [sp, #172]
+    str.n r7, [sp, #176]
+    str.w r0, [sp, #180]
+    umaal r9, r11, r12, r1
+    ldr.w r0, [r2, #4]
+    str.w r11, [sp, #184]
     @ 2 a0 a1
-    adds.w r12, r5, r5
+    adds.w r12, r3, r3
     adcs.w lr, r0, r0
-    ldr.n r0, [r3, #8]
-    ldr.n r1, [r3, #12]
-    ldr.n r2, [r3, #96]
-    ldr.n r4, [r3, #100]
-    ldr.n r5, [r3, #104]
-    str.n r6, [sp, #204]
+    ldr.n r0, [r2, #8]
+    ldr.n r1, [r2, #12]
+    ldr.n r3, [r2, #96]
+    ldr.n r4, [r2, #100]
+    ldr.w r5, [r2, #104]
+    str.w r9, [sp, #188]
     adcs.w r8, r0, r0
     adcs.w r9, r1, r1
-    umull r0, r1, r12, r2
+    umull r0, r1, r12, r3
     str.w r0, [sp, #4]
-    umull r0, r6, lr, r2
-    umull r10, r11, r8, r2
-    umull r2, r7, r9, r2
+    umull r0, r6, lr, r3
+    umull r10, r11, r8, r3
+    umull r3, r7, r9, r3
     umaal r0, r1, r12, r4
     umaal r1, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r4, [r3, #108]
-    str.n r0, [sp, #208]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r4, [r2, #108]
+    str.n r0, [sp, #200]
     umaal r1, r6, r12, r5
     umaal r6, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    ldr.n r0, [r3, #112]
-    ldr.n r5, [r3, #116]
-    str.w r1, [sp, #216]
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
+    ldr.n r0, [r2, #112]
+    ldr.n r5, [r2, #116]
+    str.w r1, [sp, #204]
     umaal r6, r11, r12, r4
     umaal r11, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r1, [r3, #120]
-    ldr.n r4, [r3, #124]
-    str.w r6, [sp, #220]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.n r1, [r2, #120]
+    ldr.n r4, [r2, #124]
+    str.w r6, [sp, #208]
     mov.w r6, #0
     umaal r11, r6, r12, r0
     umaal r6, r10, lr, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r7, r9, r0
+    umaal r10, r3, r8, r0
+    umaal r3, r7, r9, r0
     mov.w r0, #0
     umaal r6, r0, r12, r5
     umaal r0, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
+    umaal r10, r3, r8, r5
+    umaal r3, r7, r9, r5
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #128]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #128]
+    str.w r0, [sp, #212]
+    mov.w r0, #0
+    umaal r5, r0, r12, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #132]
+    str.w r5, [sp, #220]
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #136]
     str.w r0, [sp, #224]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #132]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #140]
     str.w r5, [sp, #228]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #136]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #144]
     str.w r0, [sp, #232]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #140]
-    str.w r5, [sp, #244]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #148]
+    str.w r5, [sp, #248]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #144]
-    str.w r0, [sp, #248]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #152]
+    str.w r0, [sp, #252]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #148]
-    str.w r5, [sp, #252]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #156]
+    str.w r5, [sp, #256]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #152]
-    str.w r0, [sp, #256]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #160]
+    str.w r0, [sp, #260]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #156]
-    str.w r5, [sp, #260]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #164]
+    str.w r5, [sp, #264]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #160]
-    str.w r0, [sp, #292]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #168]
+    str.w r0, [sp, #268]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #164]
-    str.w r5, [sp, #296]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #172]
+    str.w r5, [sp, #272]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #168]
-    str.w r0, [sp, #300]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #176]
+    str.w r0, [sp, #276]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #172]
-    str.w r5, [sp, #304]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #180]
+    str.w r5, [sp, #280]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #176]
-    str.w r0, [sp, #320]
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
+    ldr.w r1, [r2, #184]
+    str.w r0, [sp, #284]
     mov.w r0, #0
     umaal r5, r0, r12, r4
     umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #180]
-    str.w r5, [sp, #324]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    ldr.w r4, [r2, #188]
+    str.w r5, [sp, #288]
     mov.w r5, #0
     umaal r0, r5, r12, r1
     umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.w r1, [r3, #184]
-    str.w r0, [sp, #328]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.w r4, [r3, #188]
-    str.w r5, [sp, #332]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
+    umaal r10, r3, r8, r1
+    umaal r3, r7, r9, r1
     mov.w r1, #0
     umaal r5, r1, r12, r4
     umaal r1, r10, lr, r4
-    ldr.w r12, [r3, #16]
-    ldr.w lr, [r3, #20]
-    str.w r0, [sp, #336]
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    str.n r5, [sp, #340]
-    str.n r1, [sp, #344]
-    str.w r10, [sp, #348]
+    ldr.w r12, [r2, #16]
+    ldr.w lr, [r2, #20]
+    str.w r0, [sp, #292]
+    umaal r10, r3, r8, r4
+    umaal r3, r7, r9, r4
+    str.n r5, [sp, #296]
+    str.n r1, [sp, #300]
+    str.w r10, [sp, #304]
     adcs.w r12, r12, r12
     adcs.w lr, lr, lr
-    str.w r7, [sp, #352]
+    str.w r7, [sp, #308]
     mov.w r0, #0
-    ldr.n r1, [r3, #24]
-    ldr.n r4, [r3, #28]
-    ldr.n r5, [r3, #32]
-    ldr.n r7, [r3, #96]
-    ldr.w r8, [sp, #224]
-    str.w r2, [sp, #356]
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [r2, #28]
+    ldr.n r5, [r2, #32]
+    ldr.n r7, [r2, #96]
+    ldr.w r8, [sp, #212]
+    str.w r3, [sp, #312]
     adcs.w r9, r1, r1
     adcs.w r10, r4, r4
     adcs.w r1, r5, r5
     umaal r11, r0, r12, r7
-    ldr.n r2, [sp, #228]
-    ldr.n r4, [sp, #232]
-    ldr.w r5, [r3, #100]
-    str.w r11, [sp, #360]
+    ldr.n r3, [sp, #220]
+    ldr.n r4, [sp, #224]
+    ldr.w r5, [r2, #100]
+    str.w r11, [sp, #316]
     umaal r0, r6, lr, r7
     umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r4, r1, r7
+    umaal r8, r3, r10, r7
+    umaal r3, r4, r1, r7
     mov.w r7, #0
     umaal r0, r7, r12, r5
     umaal r7, r6, lr, r5
     umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.w r5, [r3, #104]
-    ldr.w r11, [r3, #108]
-    str.w r0, [sp, #224]
+    umaal r8, r3, r10, r5
+    umaal r3, r4, r1, r5
+    ldr.w r5, [r2, #104]
+    ldr.w r11, [r2, #108]
+    keep 2, r0
     mov.w r0, #0
     umaal r7, r0, r12, r5
     umaal r0, r6, lr, r5
     umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.n r5, [r3, #112]
-    str.n r7, [sp, #228]
+    umaal r8, r3, r10, r5
+    umaal r3, r4, r1, r5
+    ldr.n r5, [r2, #112]
+    str.n r7, [sp, #212]
     mov.w r7, #0
     umaal r0, r7, r12, r11
     umaal r7, r6, lr, r11
     umaal r6, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r4, r1, r11
-    ldr.w r11, [r3, #116]
-    str.w r0, [sp, #232]
+    umaal r8, r3, r10, r11
+    umaal r3, r4, r1, r11
+    ldr.w r11, [r2, #116]
+    str.w r0, [sp, #220]
     mov.w r0, #0
     umaal r7, r0, r12, r5
     umaal r0, r6, lr, r5
     umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.n r5, [sp, #244]
-    str.n r7, [sp, #364]
+    umaal r8, r3, r10, r5
+    umaal r3, r4, r1, r5
+    ldr.n r5, [sp, #228]
+    str.n r7, [sp, #224]
     umaal r0, r5, r12, r11
     umaal r5, r6, lr, r11
     umaal r6, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r4, r1, r11
-    ldr.w r7, [r3, #120]
-    ldr.w r11, [sp, #248]
-    str.w r0, [sp, #244]
+    umaal r8, r3, r10, r11
+    umaal r3, r4, r1, r11
+    ldr.w r7, [r2, #120]
+    ldr.w r11, [sp, #232]
+    str.w r0, [sp, #228]
     umaal r5, r11, r12, r7
     umaal r11, r6, lr, r7
     umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r4, r1, r7
-    ldr.n r0, [r3, #124]
-    ldr.n r7, [sp, #252]
-    str.w r5, [sp, #248]
+    umaal r8, r3, r10, r7
+    umaal r3, r4, r1, r7
+    ldr.n r0, [r2, #124]
+    ldr.n r7, [sp, #248]
+    str.w r5, [sp, #232]
     umaal r11, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #128]
-    ldr.w r5, [sp, #256]
-    str.w r11, [sp, #252]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #128]
+    ldr.w r5, [sp, #252]
+    str.w r11, [sp, #248]
     umaal r7, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #132]
-    ldr.w r11, [sp, #260]
-    str.w r7, [sp, #256]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #132]
+    ldr.w r11, [sp, #256]
+    str.w r7, [sp, #252]
     umaal r5, r11, r12, r0
     umaal r11, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #136]
-    ldr.n r7, [sp, #292]
-    str.n r5, [sp, #260]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r7, [sp, #260]
+    str.n r5, [sp, #256]
     umaal r11, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #140]
-    ldr.w r5, [sp, #296]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #140]
+    ldr.w r5, [sp, #264]
+    str.w r11, [sp, #260]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #144]
+    ldr.w r11, [sp, #268]
+    str.w r7, [sp, #264]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r7, [sp, #272]
+    str.n r5, [sp, #268]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #152]
+    ldr.w r5, [sp, #276]
+    str.w r11, [sp, #272]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #156]
+    ldr.w r11, [sp, #280]
+    str.w r7, [sp, #276]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #160]
+    ldr.w r7, [sp, #284]
+    keep 1, r5
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #164]
+    ldr.w r5, [sp, #288]
+    str.w r11, [sp, #280]
+    umaal r7, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #168]
+    ldr.w r11, [sp, #292]
+    str.w r7, [sp, #284]
+    umaal r5, r11, r12, r0
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #172]
+    ldr.n r7, [sp, #296]
+    str.n r5, [sp, #288]
+    umaal r11, r7, r12, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r9, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #176]
+    ldr.w r5, [sp, #300]
     str.w r11, [sp, #292]
     umaal r7, r5, r12, r0
     umaal r5, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #144]
-    ldr.w r11, [sp, #300]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #180]
+    ldr.w r11, [sp, #304]
     str.w r7, [sp, #296]
     umaal r5, r11, r12, r0
     umaal r11, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #148]
-    ldr.n r7, [sp, #304]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #184]
+    ldr.n r7, [sp, #312]
     str.n r5, [sp, #300]
     umaal r11, r7, r12, r0
     umaal r7, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #152]
-    ldr.w r5, [sp, #320]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    ldr.w r0, [r2, #188]
+    ldr.w r5, [sp, #308]
     str.w r11, [sp, #304]
     umaal r7, r5, r12, r0
+    ldr.w r12, [r2, #36]
+    ldr.w r11, [r2, #40]
+    str.w r7, [sp, #308]
     umaal r5, r6, lr, r0
     umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #156]
-    ldr.w r11, [sp, #324]
-    str.w r7, [sp, #320]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #160]
-    ldr.n r7, [sp, #328]
-    str.n r5, [sp, #324]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #164]
-    ldr.w r5, [sp, #332]
-    str.w r11, [sp, #328]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #168]
-    ldr.w r11, [sp, #336]
-    str.w r7, [sp, #332]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #172]
-    ldr.n r7, [sp, #340]
-    str.n r5, [sp, #336]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #176]
-    ldr.w r5, [sp, #344]
-    str.w r11, [sp, #340]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #180]
-    ldr.w r11, [sp, #348]
-    str.w r7, [sp, #344]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #184]
-    ldr.n r7, [sp, #356]
-    str.n r5, [sp, #348]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #188]
-    ldr.w r5, [sp, #352]
-    str.w r11, [sp, #356]
-    umaal r7, r5, r12, r0
-    ldr.w r12, [r3, #36]
-    ldr.w r11, [r3, #40]
-    str.w r7, [sp, #352]
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    str.n r5, [sp, #368]
-    str.n r6, [sp, #372]
+    umaal r8, r3, r10, r0
+    umaal r3, r4, r1, r0
+    str.n r5, [sp, #312]
+    str.n r6, [sp, #320]
+    str.w r8, [sp, #324]
     adcs.w r12, r12, r12
     adcs.w lr, r11, r11
-    str.w r8, [sp, #376]
+    str.w r4, [sp, #328]
     mov.w r0, #0
-    str.w r4, [sp, #380]
-    mov.w r1, #0
-    ldr.n r4, [r3, #44]
-    ldr.n r5, [r3, #48]
-    ldr.n r6, [r3, #52]
-    ldr.n r7, [r3, #96]
-    ldr.w r8, [sp, #244]
-    str.w r2, [sp, #384]
+    ldr.n r1, [r2, #44]
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r2, #52]
+    ldr.n r6, [r2, #96]
+    ldr.n r7, [sp, #228]
+    str.n r3, [sp, #332]
+    adcs.w r8, r1, r1
     adcs.w r9, r4, r4
     adcs.w r10, r5, r5
-    adcs.w r11, r6, r6
-    umaal r8, r0, r12, r7
-    ldr.n r2, [sp, #248]
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #256]
-    ldr.n r6, [sp, #260]
-    str.w r8, [sp, #244]
-    umaal r0, r2, lr, r7
-    umaal r2, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.w r7, [r3, #100]
-    ldr.w r8, [r3, #104]
-    umaal r0, r1, r12, r7
-    umaal r1, r2, lr, r7
-    umaal r2, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r7, [r3, #108]
-    str.n r0, [sp, #248]
+    umaal r7, r0, r12, r6
+    ldr.w r11, [sp, #232]
+    ldr.n r1, [sp, #248]
+    ldr.n r3, [sp, #252]
+    ldr.n r4, [sp, #256]
+    ldr.n r5, [r2, #100]
+    str.w r7, [sp, #228]
+    umaal r0, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    mov.w r6, #0
+    umaal r0, r6, r12, r5
+    umaal r6, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [r2, #104]
+    ldr.n r7, [r2, #108]
+    str.w r0, [sp, #232]
     mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r4, r9, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r8, [r3, #112]
-    str.w r1, [sp, #252]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r2, lr, r7
-    umaal r2, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r7, [r3, #116]
-    str.n r0, [sp, #256]
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [r2, #112]
+    str.n r6, [sp, #248]
+    mov.w r6, #0
+    umaal r0, r6, r12, r7
+    umaal r6, r11, lr, r7
+    umaal r11, r1, r8, r7
+    umaal r1, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r7, [r2, #116]
+    str.n r0, [sp, #252]
     mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r4, r9, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r6, r11, r8
-    ldr.w r8, [sp, #292]
-    str.w r1, [sp, #260]
-    umaal r0, r8, r12, r7
-    umaal r8, r2, lr, r7
-    umaal r2, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r1, [r3, #120]
+    umaal r6, r0, r12, r5
+    umaal r0, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.n r5, [sp, #260]
+    str.n r6, [sp, #256]
+    umaal r0, r5, r12, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r1, r8, r7
+    umaal r1, r3, r9, r7
+    umaal r3, r4, r10, r7
+    ldr.n r6, [r2, #120]
+    ldr.n r7, [sp, #264]
+    str.w r0, [sp, #260]
+    umaal r5, r7, r12, r6
+    umaal r7, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r0, [r2, #124]
+    ldr.n r6, [sp, #268]
+    str.w r5, [sp, #264]
+    umaal r7, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r5, [sp, #272]
+    str.n r7, [sp, #268]
+    umaal r6, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r7, [sp, #276]
+    str.n r6, [sp, #272]
+    umaal r5, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    fetch r0, 1
+    ldr.w r6, [r2, #136]
+    keep 0, r5
+    umaal r7, r0, r12, r6
+    umaal r0, r11, lr, r6
+    umaal r11, r1, r8, r6
+    umaal r1, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.w r5, [r2, #140]
+    ldr.n r6, [sp, #280]
+    str.n r7, [sp, #276]
+    umaal r0, r6, r12, r5
+    umaal r6, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.w r5, [r2, #144]
+    ldr.n r7, [sp, #284]
+    str.n r0, [sp, #280]
+    umaal r6, r7, r12, r5
+    umaal r7, r11, lr, r5
+    umaal r11, r1, r8, r5
+    umaal r1, r3, r9, r5
+    umaal r3, r4, r10, r5
+    ldr.w r0, [r2, #148]
+    ldr.n r5, [sp, #288]
+    str.n r6, [sp, #284]
+    umaal r7, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r6, [sp, #292]
+    str.n r7, [sp, #288]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #156]
     ldr.n r7, [sp, #296]
-    str.w r0, [sp, #292]
-    umaal r8, r7, r12, r1
-    umaal r7, r2, lr, r1
-    umaal r2, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r5, r6, r11, r1
-    ldr.n r0, [r3, #124]
-    ldr.n r1, [sp, #300]
-    str.w r8, [sp, #296]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #128]
-    ldr.w r8, [sp, #304]
-    str.w r7, [sp, #300]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #132]
-    ldr.n r7, [sp, #320]
-    str.n r1, [sp, #304]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #136]
-    ldr.w r1, [sp, #324]
-    str.w r8, [sp, #320]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #140]
-    ldr.w r8, [sp, #328]
-    str.w r7, [sp, #324]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #144]
-    ldr.n r7, [sp, #332]
-    str.n r1, [sp, #328]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #148]
-    ldr.w r1, [sp, #336]
-    str.w r8, [sp, #332]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #152]
-    ldr.w r8, [sp, #340]
-    str.w r7, [sp, #336]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #156]
-    ldr.n r7, [sp, #344]
+    str.n r5, [sp, #292]
+    umaal r6, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #160]
+    ldr.w r5, [sp, #300]
+    keep 1, r6
+    umaal r7, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #164]
+    ldr.n r6, [sp, #304]
+    str.n r7, [sp, #296]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #168]
+    ldr.n r7, [sp, #308]
+    str.n r5, [sp, #300]
+    umaal r6, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #172]
+    ldr.n r5, [sp, #312]
+    str.n r6, [sp, #304]
+    umaal r7, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #176]
+    ldr.n r6, [sp, #320]
+    str.n r7, [sp, #308]
+    umaal r5, r6, r12, r0
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #180]
+    ldr.n r7, [sp, #324]
+    str.n r5, [sp, #312]
+    umaal r6, r7, r12, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #184]
+    ldr.n r5, [sp, #332]
+    str.n r6, [sp, #320]
+    umaal r7, r5, r12, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    ldr.w r0, [r2, #188]
+    ldr.n r6, [sp, #328]
+    str.n r7, [sp, #324]
+    umaal r5, r6, r12, r0
+    ldr.w r7, [r2, #56]
+    ldr.w r12, [r2, #60]
+    str.w r5, [sp, #328]
+    umaal r6, r11, lr, r0
+    umaal r11, r1, r8, r0
+    umaal r1, r3, r9, r0
+    umaal r3, r4, r10, r0
+    str.w r6, [sp, #332]
+    str.w r11, [sp, #336]
     str.n r1, [sp, #340]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #160]
-    ldr.w r1, [sp, #348]
-    str.w r8, [sp, #344]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #164]
-    ldr.w r8, [sp, #356]
-    str.w r7, [sp, #348]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #168]
-    ldr.n r7, [sp, #352]
-    str.n r1, [sp, #356]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #172]
-    ldr.w r1, [sp, #368]
-    str.w r8, [sp, #352]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #176]
-    ldr.w r8, [sp, #372]
-    str.w r7, [sp, #368]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #180]
-    ldr.n r7, [sp, #376]
-    str.n r1, [sp, #372]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #184]
-    ldr.w r1, [sp, #384]
-    str.w r8, [sp, #376]
-    umaal r7, r1, r12, r0
-    umaal r1, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    ldr.w r0, [r3, #188]
-    ldr.w r8, [sp, #380]
-    str.w r7, [sp, #384]
-    umaal r1, r8, r12, r0
-    ldr.w r7, [r3, #56]
-    ldr.w r12, [r3, #60]
-    str.w r1, [sp, #380]
-    umaal r8, r2, lr, r0
-    umaal r2, r4, r9, r0
-    umaal r4, r5, r10, r0
-    umaal r5, r6, r11, r0
-    str.w r8, [sp, #388]
-    str.n r2, [sp, #392]
-    str.n r4, [sp, #396]
+    str.n r4, [sp, #344]
     adcs.w lr, r7, r7
     adcs.w r12, r12, r12
-    str.w r6, [sp, #400]
-    mov.w r8, #0
-    ldr.n r0, [r3, #64]
-    ldr.n r1, [r3, #68]
-    ldr.n r2, [r3, #72]
-    str.n r5, [sp, #404]
-    adcs.w r9, r0, r0
-    adcs.w r10, r1, r1
-    adcs.w r11, r2, r2
-    ldr.n r0, [r3, #96]
-    ldr.n r1, [sp, #300]
-    ldr.n r2, [sp, #304]
-    ldr.n r4, [sp, #320]
-    umull r5, r6, lr, r0
-    str.w r5, [sp, #408]
-    umull r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #100]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #104]
+    fetch r8, 0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [r2, #68]
+    ldr.n r4, [r2, #72]
+    ldr.n r5, [r2, #96]
+    ldr.w r9, [sp, #268]
+    ldr.w r10, [sp, #272]
+    str.w r3, [sp, #348]
+    adcs.w r11, r0, r0
+    adcs.w r0, r1, r1
+    adcs.w r1, r4, r4
+    umull r3, r4, lr, r5
+    ldr.n r6, [r2, #100]
+    str.n r3, [sp, #352]
+    umull r3, r7, r12, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r8, r1, r5
+    umaal r3, r4, lr, r6
+    umaal r4, r7, r12, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r8, r1, r6
+    ldr.n r5, [r2, #104]
+    ldr.n r6, [r2, #108]
+    str.w r3, [sp, #268]
+    mov.w r3, #0
+    umaal r4, r3, lr, r5
+    umaal r3, r7, r12, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r8, r1, r5
+    ldr.n r5, [r2, #112]
+    str.n r4, [sp, #272]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r7, r12, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r8, r1, r6
+    ldr.n r6, [r2, #116]
+    str.n r3, [sp, #356]
+    mov.w r3, #0
+    umaal r4, r3, lr, r5
+    umaal r3, r7, r12, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r10, r0, r5
+    umaal r10, r8, r1, r5
+    ldr.n r5, [sp, #276]
+    str.n r4, [sp, #360]
+    umaal r3, r5, lr, r6
+    umaal r5, r7, r12, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r10, r0, r6
+    umaal r10, r8, r1, r6
+    ldr.n r4, [r2, #120]
+    ldr.n r6, [sp, #280]
+    str.w r3, [sp, #276]
+    umaal r5, r6, lr, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r8, r1, r4
+    ldr.n r3, [r2, #124]
+    ldr.n r4, [sp, #284]
+    str.w r5, [sp, #280]
+    umaal r6, r4, lr, r3
+    umaal r4, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #128]
+    ldr.n r5, [sp, #288]
+    str.n r6, [sp, #284]
+    umaal r4, r5, lr, r3
+    umaal r5, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #132]
+    ldr.n r6, [sp, #292]
+    str.n r4, [sp, #288]
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    fetch r3, 1
+    ldr.w r4, [r2, #136]
+    keep 0, r5
+    umaal r6, r3, lr, r4
+    umaal r3, r7, r12, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r8, r1, r4
+    ldr.w r4, [r2, #140]
+    ldr.n r5, [sp, #296]
+    str.n r6, [sp, #292]
+    umaal r3, r5, lr, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r8, r1, r4
+    ldr.w r4, [r2, #144]
+    ldr.n r6, [sp, #300]
+    str.n r3, [sp, #296]
+    umaal r5, r6, lr, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r10, r0, r4
+    umaal r10, r8, r1, r4
+    ldr.w r3, [r2, #148]
+    ldr.n r4, [sp, #304]
     str.n r5, [sp, #300]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #108]
-    ldr.n r5, [r3, #112]
-    str.w r6, [sp, #304]
-    mov.w r6, #0
-    umaal r8, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #116]
-    str.w r8, [sp, #320]
-    mov.w r8, #0
-    umaal r6, r8, lr, r5
-    umaal r8, r7, r12, r5
-    umaal r7, r1, r9, r5
-    umaal r1, r2, r10, r5
-    umaal r2, r4, r11, r5
+    umaal r6, r4, lr, r3
+    umaal r4, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #152]
+    ldr.n r5, [sp, #308]
+    str.n r6, [sp, #304]
+    umaal r4, r5, lr, r3
+    umaal r5, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #156]
+    ldr.n r6, [sp, #312]
+    str.n r4, [sp, #308]
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #160]
+    ldr.n r4, [sp, #320]
+    str.n r5, [sp, #312]
+    umaal r6, r4, lr, r3
+    umaal r4, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #164]
     ldr.n r5, [sp, #324]
-    str.n r6, [sp, #412]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #120]
+    str.n r6, [sp, #320]
+    umaal r4, r5, lr, r3
+    umaal r5, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #168]
     ldr.n r6, [sp, #328]
-    str.w r8, [sp, #324]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #124]
-    ldr.w r8, [sp, #332]
-    str.w r5, [sp, #328]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #128]
+    str.n r4, [sp, #324]
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #172]
+    ldr.n r4, [sp, #332]
+    str.n r5, [sp, #328]
+    umaal r6, r4, lr, r3
+    umaal r4, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #176]
     ldr.n r5, [sp, #336]
     str.n r6, [sp, #332]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #132]
-    ldr.w r6, [sp, #340]
-    str.w r8, [sp, #336]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #136]
-    ldr.w r8, [sp, #344]
-    str.w r5, [sp, #340]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #140]
-    ldr.n r5, [sp, #348]
-    str.n r6, [sp, #344]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #144]
-    ldr.w r6, [sp, #356]
-    str.w r8, [sp, #348]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #148]
-    ldr.w r8, [sp, #352]
-    str.w r5, [sp, #356]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #152]
-    ldr.n r5, [sp, #368]
-    str.n r6, [sp, #352]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #156]
-    ldr.w r6, [sp, #372]
-    str.w r8, [sp, #368]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #160]
-    ldr.w r8, [sp, #376]
-    str.w r5, [sp, #372]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #164]
-    ldr.n r5, [sp, #384]
-    str.n r6, [sp, #376]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #168]
-    ldr.w r6, [sp, #380]
-    str.w r8, [sp, #384]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #172]
-    ldr.w r8, [sp, #388]
-    str.w r5, [sp, #380]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #176]
-    ldr.n r5, [sp, #392]
-    str.n r6, [sp, #388]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #180]
-    ldr.w r6, [sp, #396]
-    str.w r8, [sp, #392]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #184]
-    ldr.w r8, [sp, #404]
-    str.w r5, [sp, #396]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #188]
-    ldr.n r5, [sp, #400]
-    str.n r6, [sp, #404]
-    umaal r8, r5, lr, r0
-    ldr.w r6, [r3, #76]
-    ldr.w lr, [r3, #80]
-    str.w r8, [sp, #400]
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    str.n r5, [sp, #416]
-    str.n r7, [sp, #420]
-    str.w r1, [sp, #424]
+    umaal r4, r5, lr, r3
+    umaal r5, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #180]
+    ldr.n r6, [sp, #340]
+    str.n r4, [sp, #336]
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #184]
+    ldr.n r4, [sp, #348]
+    str.n r5, [sp, #340]
+    umaal r6, r4, lr, r3
+    umaal r4, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    ldr.w r3, [r2, #188]
+    ldr.n r5, [sp, #344]
+    str.n r6, [sp, #348]
+    umaal r4, r5, lr, r3
+    ldr.w r6, [r2, #76]
+    ldr.w lr, [r2, #80]
+    str.w r4, [sp, #344]
+    umaal r5, r7, r12, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r8, r1, r3
+    str.n r5, [sp, #364]
+    str.n r7, [sp, #368]
+    str.w r9, [sp, #372]
+    str.w r8, [sp, #376]
     adcs.w r12, r6, r6
     adcs.w lr, lr, lr
-    str.w r4, [sp, #428]
-    mov.w r8, #0
-    ldr.n r0, [r3, #84]
-    ldr.n r1, [r3, #88]
-    ldr.n r4, [r3, #92]
-    str.n r2, [sp, #432]
+    fetch r8, 0
+    ldr.n r0, [r2, #84]
+    ldr.n r1, [r2, #88]
+    ldr.w r3, [r2, #92]
+    str.w r10, [sp, #380]
     adcs.w r9, r0, r0
     adcs.w r10, r1, r1
-    adcs.w r11, r4, r4
-    ldr.n r0, [r3, #96]
-    ldr.n r1, [sp, #332]
-    ldr.n r2, [sp, #336]
-    ldr.n r4, [sp, #340]
+    adcs.w r11, r3, r3
+    ldr.n r0, [r2, #96]
+    ldr.n r1, [sp, #284]
+    ldr.n r3, [sp, #288]
+    ldr.n r4, [r2, #100]
     umull r5, r6, r12, r0
-    str.w r5, [sp, #436]
+    str.w r5, [sp, #384]
     umull r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #100]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r5, r6, r12, r4
+    umaal r6, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r3, r10, r4
+    umaal r3, r8, r11, r4
+    ldr.n r0, [r2, #104]
+    ldr.n r4, [r2, #108]
+    str.w r5, [sp, #284]
+    mov.w r5, #0
+    umaal r6, r5, r12, r0
+    umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #104]
-    str.n r5, [sp, #332]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #108]
-    ldr.n r5, [r3, #112]
-    str.w r6, [sp, #336]
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.n r0, [r2, #112]
+    str.n r6, [sp, #288]
     mov.w r6, #0
-    umaal r8, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #116]
-    str.w r8, [sp, #340]
-    mov.w r8, #0
-    umaal r6, r8, r12, r5
-    umaal r8, r7, lr, r5
-    umaal r7, r1, r9, r5
-    umaal r1, r2, r10, r5
-    umaal r2, r4, r11, r5
-    ldr.n r5, [sp, #344]
-    str.n r6, [sp, #440]
-    umaal r8, r5, r12, r0
+    umaal r5, r6, r12, r4
+    umaal r6, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r3, r10, r4
+    umaal r3, r8, r11, r4
+    ldr.n r4, [r2, #116]
+    str.n r5, [sp, #388]
+    mov.w r5, #0
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #120]
-    ldr.n r6, [sp, #348]
-    str.w r8, [sp, #344]
-    umaal r5, r6, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.n r0, [sp, #292]
+    str.n r6, [sp, #392]
+    umaal r5, r0, r12, r4
+    umaal r0, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r3, r10, r4
+    umaal r3, r8, r11, r4
+    ldr.n r4, [r2, #120]
+    ldr.n r6, [sp, #296]
+    str.w r5, [sp, #292]
+    umaal r0, r6, r12, r4
+    umaal r6, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r3, r10, r4
+    umaal r3, r8, r11, r4
+    ldr.n r4, [r2, #124]
+    ldr.n r5, [sp, #300]
+    str.w r0, [sp, #296]
+    umaal r6, r5, r12, r4
+    umaal r5, r7, lr, r4
+    umaal r7, r1, r9, r4
+    umaal r1, r3, r10, r4
+    umaal r3, r8, r11, r4
+    ldr.w r0, [r2, #128]
+    ldr.n r4, [sp, #304]
+    str.n r6, [sp, #300]
+    umaal r5, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r6, [sp, #308]
+    str.n r5, [sp, #304]
+    umaal r4, r6, r12, r0
     umaal r6, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #124]
-    ldr.w r8, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #128]
-    ldr.n r5, [sp, #352]
-    str.n r6, [sp, #356]
-    umaal r8, r5, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r5, [sp, #312]
+    str.n r4, [sp, #308]
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #132]
-    ldr.w r6, [sp, #368]
-    str.w r8, [sp, #352]
-    umaal r5, r6, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r4, [sp, #320]
+    str.n r6, [sp, #312]
+    umaal r5, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r6, [sp, #324]
+    str.n r5, [sp, #320]
+    umaal r4, r6, r12, r0
     umaal r6, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #136]
-    ldr.w r8, [sp, #372]
-    str.w r5, [sp, #368]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #140]
-    ldr.n r5, [sp, #376]
-    str.n r6, [sp, #372]
-    umaal r8, r5, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r5, [sp, #328]
+    str.n r4, [sp, #324]
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #144]
-    ldr.w r6, [sp, #384]
-    str.w r8, [sp, #376]
-    umaal r5, r6, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r4, [sp, #332]
+    str.n r6, [sp, #328]
+    umaal r5, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r6, [sp, #336]
+    str.n r5, [sp, #332]
+    umaal r4, r6, r12, r0
     umaal r6, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #148]
-    ldr.w r8, [sp, #380]
-    str.w r5, [sp, #384]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #152]
-    ldr.n r5, [sp, #388]
-    str.n r6, [sp, #380]
-    umaal r8, r5, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #160]
+    ldr.n r5, [sp, #340]
+    str.n r4, [sp, #336]
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #156]
-    ldr.w r6, [sp, #392]
-    str.w r8, [sp, #388]
-    umaal r5, r6, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #164]
+    ldr.n r4, [sp, #348]
+    str.n r6, [sp, #340]
+    umaal r5, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #168]
+    ldr.n r6, [sp, #344]
+    str.n r5, [sp, #348]
+    umaal r4, r6, r12, r0
     umaal r6, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #160]
-    ldr.w r8, [sp, #396]
-    str.w r5, [sp, #392]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #164]
-    ldr.n r5, [sp, #404]
-    str.n r6, [sp, #396]
-    umaal r8, r5, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #172]
+    ldr.n r5, [sp, #364]
+    str.n r4, [sp, #344]
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #168]
-    ldr.w r6, [sp, #400]
-    str.w r8, [sp, #404]
-    umaal r5, r6, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #176]
+    ldr.n r4, [sp, #368]
+    str.n r6, [sp, #364]
+    umaal r5, r4, r12, r0
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r9, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #180]
+    ldr.n r6, [sp, #372]
+    str.n r5, [sp, #368]
+    umaal r4, r6, r12, r0
     umaal r6, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #172]
-    ldr.w r8, [sp, #416]
-    str.w r5, [sp, #400]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #176]
-    ldr.n r5, [sp, #420]
-    str.n r6, [sp, #416]
-    umaal r8, r5, r12, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.w r0, [r2, #184]
+    ldr.w r5, [sp, #380]
+    ldr.w r2, [r2, #188]
+    str.w r4, [sp, #372]
+    umaal r6, r5, r12, r0
     umaal r5, r7, lr, r0
     umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #180]
-    ldr.w r6, [sp, #424]
-    str.w r8, [sp, #420]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #184]
-    ldr.w r8, [sp, #432]
-    ldr.w r3, [r3, #188]
-    str.w r5, [sp, #424]
-    umaal r6, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [sp, #428]
-    ldr.n r5, [sp, #252]
-    str.w r6, [sp, #432]
-    umaal r8, r0, r12, r3
+    umaal r1, r3, r10, r0
+    umaal r3, r8, r11, r0
+    ldr.n r0, [sp, #376]
+    ldr.n r4, [sp, #248]
+    str.w r6, [sp, #380]
+    umaal r5, r0, r12, r2
     ldr.w r12, [sp, #4]
-    str.w r8, [sp, #428]
-    umaal r0, r7, lr, r3
-    umaal r7, r1, r9, r3
-    umaal r1, r2, r10, r3
-    str.n r0, [sp, #444]
-    str.n r7, [sp, #448]
-    str.w r1, [sp, #452]
-    umaal r2, r4, r11, r3
-    ldr.w lr, [sp, #256]
-    str.n r4, [sp, #456]
-    str.n r2, [sp, #460]
+    str.w r5, [sp, #376]
+    umaal r0, r7, lr, r2
+    umaal r7, r1, r9, r2
+    umaal r1, r3, r10, r2
+    umaal r3, r8, r11, r2
+    str.n r0, [sp, #396]
+    str.n r7, [sp, #400]
+    str.w r1, [sp, #404]
+    str.w r8, [sp, #408]
     movw r0, #0
     movt r0, #0xeeb0
-    ldr.w r8, [sp, #208]
-    str.w r0, [sp, #464]
     mov.w r1, #0
     @ Montgomery reduction
-    umaal r5, r1, r12, r0
-    umaal r1, lr, r8, r0
-    ldr.w r9, [sp, #260]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #408]
-    ldr.n r2, [sp, #220]
-    ldr.n r3, [sp, #300]
-    ldr.n r4, [sp, #360]
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #224]
-    str.n r5, [sp, #4]
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r5, [sp, #8]
-    umaal r1, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r5, [sp, #236]
-    str.n r1, [sp, #208]
-    mov.w r1, #0
-    umaal r0, r1, r12, r5
-    str.w r0, [sp, #216]
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r0, [sp, #292]
-    ldr.n r5, [sp, #264]
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #220]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r1, [sp, #296]
-    ldr.n r5, [sp, #240]
-    umaal r0, r1, r12, r5
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r5, [sp, #268]
-    str.n r0, [sp, #224]
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #252]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r1, [sp, #320]
-    ldr.n r5, [sp, #272]
-    umaal r0, r1, r12, r5
-    str.w r0, [sp, #256]
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r0, [sp, #412]
-    ldr.n r5, [sp, #276]
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #260]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r1, [sp, #436]
-    ldr.n r5, [sp, #308]
-    umaal r0, r1, r12, r5
-    str.w r0, [sp, #292]
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r0, [sp, #332]
-    ldr.n r5, [sp, #280]
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #296]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r1, [sp, #336]
-    ldr.n r5, [sp, #312]
-    umaal r0, r1, r12, r5
-    str.w r0, [sp, #300]
-    umaal r1, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r0, [sp, #340]
-    ldr.n r5, [sp, #316]
-    umaal r1, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r3, r4, r5
-    umaal r3, r6, r7, r5
-    ldr.n r5, [sp, #440]
-    str.n r1, [sp, #304]
-    movw r1, #0x6fe5
-    umaal r0, r5, r12, r1
-    umaal r5, lr, r8, r1
-    ldr.w r12, [sp, #256]
-    ldr.w r8, [sp, #228]
-    str.w r0, [sp, #320]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    str.w r5, [sp, #332]
-    str.w lr, [sp, #336]
-    str.w r9, [sp, #340]
-    str.w r11, [sp, #360]
-    umaal r3, r6, r7, r1
-    ldr.w r0, [sp, #464]
-    ldr.w lr, [sp, #260]
-    ldr.w r9, [sp, #232]
-    str.w r6, [sp, #408]
-    mov.w r1, #0
-    umaal r12, r1, r8, r0
-    ldr.w r10, [sp, #292]
-    ldr.w r11, [sp, #364]
+    umaal r4, r1, r12, r0
+    fetch lr, 2
+    keep 0, r4
     str.w r3, [sp, #412]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #296]
-    ldr.n r3, [sp, #244]
-    ldr.n r4, [sp, #300]
-    ldr.n r5, [sp, #248]
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #4]
-    str.w r12, [sp, #228]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r12, [sp, #8]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #4]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #324]
-    ldr.w r12, [sp, #236]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #232]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #328]
-    ldr.w r12, [sp, #264]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #240]
-    str.w r1, [sp, #244]
-    mov.w r1, #0
-    umaal r0, r1, r8, r12
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #268]
-    str.w r0, [sp, #248]
-    mov.w r0, #0
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #256]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #320]
-    ldr.w r12, [sp, #272]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #260]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #332]
-    ldr.w r12, [sp, #276]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #292]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #336]
-    ldr.w r12, [sp, #308]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #296]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #340]
-    ldr.w r12, [sp, #280]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #300]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #360]
-    ldr.w r12, [sp, #312]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #304]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #412]
-    ldr.w r12, [sp, #316]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #408]
-    str.w r1, [sp, #320]
-    movw r1, #0x6fe5
-    umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
-    ldr.w r8, [sp, #396]
-    ldr.w r9, [sp, #260]
-    str.w r0, [sp, #324]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #328]
-    str.w lr, [sp, #332]
-    str.w r10, [sp, #336]
-    str.w r2, [sp, #340]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #208]
-    ldr.n r2, [sp, #464]
-    str.w r4, [sp, #360]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #216]
-    ldr.w r8, [sp, #296]
-    ldr.w r10, [sp, #220]
-    str.w r0, [sp, #364]
-    umaal r3, r12, lr, r2
-    umaal r12, r8, r10, r2
-    ldr.w r11, [sp, #300]
-    ldr.n r0, [sp, #224]
-    ldr.n r4, [sp, #304]
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #320]
-    ldr.w r7, [sp, #228]
-    str.w r9, [sp, #260]
-    umaal r8, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #344]
-    ldr.w r9, [sp, #8]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #348]
-    ldr.w r9, [sp, #208]
-    str.n r3, [r1, #96]
-    ldr.n r3, [sp, #236]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #100]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #228]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #356]
-    ldr.n r3, [sp, #264]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #104]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #228]
-    umaal r4, r6, r7, r3
+    mov.w r2, #0
+    ldr.w r8, [sp, #252]
+    ldr.w r9, [sp, #200]
+    str.w r0, [sp, #416]
+    umaal r1, r8, r9, r0
+    ldr.w r10, [sp, #256]
+    ldr.w r11, [sp, #204]
     ldr.n r3, [sp, #352]
-    ldr.n r7, [sp, #240]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #108]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #228]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #368]
-    ldr.n r7, [sp, #268]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #112]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #228]
-    ldr.n r3, [sp, #324]
-    umaal r4, r6, r1, r7
+    ldr.n r4, [sp, #208]
+    ldr.n r5, [sp, #268]
+    ldr.n r6, [sp, #316]
     ldr.w r7, [sp, #272]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #208]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #328]
-    ldr.n r7, [sp, #276]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #216]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #332]
-    ldr.n r7, [sp, #308]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #220]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #336]
-    ldr.n r7, [sp, #280]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #224]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #340]
-    ldr.n r7, [sp, #312]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #228]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    fetch r0, 12
+    umaal r1, r2, r12, r0
+    str.w r1, [sp, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    mov.w r0, #0
+    fetch r1, 13
+    umaal r2, r0, r12, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #260]
+    str.n r2, [sp, #200]
+    fetch r2, 7
+    umaal r0, r1, r12, r2
+    keep 15, r0
+    umaal r1, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
+    fetch r0, 8
+    ldr.w r2, [sp, #264]
+    umaal r1, r2, r12, r0
+    keep 14, r1
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    mov.w r0, #0
+    fetch r1, 9
+    umaal r2, r0, r12, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #356]
+    str.n r2, [sp, #204]
+    fetch r2, 10
+    umaal r0, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
     ldr.n r2, [sp, #360]
-    ldr.n r7, [sp, #316]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #364]
-    str.n r3, [sp, #252]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #404]
-    ldr.n r1, [sp, #400]
-    ldr.n r3, [sp, #416]
-    ldr.n r5, [sp, #420]
-    ldr.w lr, [sp, #424]
-    ldr.w r9, [sp, #432]
-    str.w r2, [sp, #292]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #296]
-    str.n r1, [sp, #300]
-    str.n r2, [sp, #304]
-    str.n r3, [sp, #320]
-    adcs.w r0, r6, r9
-    ldr.n r1, [sp, #208]
-    ldr.n r2, [sp, #372]
-    ldr.w r12, [sp, #4]
-    ldr.n r3, [sp, #464]
-    str.n r4, [sp, #324]
-    umaal r1, r2, r12, r3
-    ldr.w r4, [sp, #0]
-    ldr.w lr, [sp, #216]
-    ldr.w r8, [sp, #232]
-    ldr.w r9, [sp, #220]
-    ldr.w r10, [sp, #244]
-    str.w r0, [sp, #328]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    ldr.w r11, [sp, #224]
-    ldr.n r0, [sp, #248]
-    ldr.n r5, [sp, #228]
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #252]
-    str.w r1, [r4, #116]
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #376]
-    ldr.n r3, [sp, #8]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #120]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #384]
-    ldr.n r3, [sp, #236]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #124]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #380]
-    ldr.n r3, [sp, #264]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #128]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #388]
-    ldr.n r3, [sp, #240]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #132]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
+    str.n r0, [sp, #208]
+    fetch r0, 11
+    umaal r1, r2, r12, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #384]
+    str.n r1, [sp, #248]
+    fetch r1, 3
+    umaal r2, r0, r12, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #284]
+    str.n r2, [sp, #252]
+    fetch r2, 4
+    umaal r0, r1, r12, r2
+    umaal r1, r8, r9, r2
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
+    ldr.n r2, [sp, #288]
+    str.n r0, [sp, #256]
+    fetch r0, 5
+    umaal r1, r2, r12, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r11, r0
+    umaal r10, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #388]
+    str.n r1, [sp, #260]
+    fetch r1, 6
+    umaal r2, r0, r12, r1
+    umaal r0, r8, r9, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
     ldr.n r1, [sp, #392]
-    ldr.n r3, [sp, #268]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #136]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #292]
-    ldr.n r3, [sp, #272]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #140]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #296]
-    ldr.n r3, [sp, #276]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #144]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #300]
-    ldr.n r3, [sp, #308]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #148]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #304]
-    ldr.n r3, [sp, #280]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #152]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #312]
-    umaal r1, r2, r12, r3
-    str.w r1, [r4, #156]
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r1, [sp, #260]
-    umaal r5, r7, r1, r3
-    ldr.n r1, [sp, #324]
-    ldr.n r3, [sp, #316]
-    umaal r2, r1, r12, r3
-    str.w r2, [r4, #160]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r5, r6, r3
-    ldr.w r2, [sp, #260]
-    umaal r5, r7, r2, r3
+    str.n r2, [sp, #264]
     movw r2, #0x6fe5
-    ldr.w r3, [sp, #328]
-    umaal r1, r3, r12, r2
-    umaal r3, lr, r8, r2
+    umaal r0, r1, r12, r2
+    umaal r1, r8, r9, r2
+    ldr.w r12, [sp, #208]
+    ldr.w r9, [sp, #212]
+    str.w r0, [sp, #268]
+    umaal r8, r10, r11, r2
+    umaal r10, r3, r4, r2
+    umaal r3, r5, r6, r2
+    umaal r5, r7, lr, r2
+    str.w r1, [sp, #272]
+    str.w r8, [sp, #284]
+    str.w r10, [sp, #288]
+    str.n r3, [sp, #316]
+    str.n r7, [sp, #352]
+    mov.w r0, #0
+    fetch lr, 0
+    ldr.w r1, [sp, #416]
+    ldr.w r8, [sp, #248]
+    ldr.w r10, [sp, #220]
+    str.w r5, [sp, #356]
+    umaal r12, r0, r9, r1
+    umaal r0, r8, r10, r1
+    ldr.w r11, [sp, #252]
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #256]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #260]
+    ldr.n r6, [sp, #232]
+    ldr.n r7, [sp, #264]
+    keep 1, r12
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
+    umaal r0, r1, r9, r12
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #276]
+    str.w r0, [sp, #208]
+    fetch r0, 13
+    umaal r1, r12, r9, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #280]
+    str.n r1, [sp, #212]
+    fetch r1, 7
+    umaal r12, r0, r9, r1
+    str.w r12, [sp, #220]
+    umaal r0, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 8
+    umaal r0, r1, r9, r12
+    str.w r0, [sp, #224]
+    umaal r1, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 9
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #268]
+    str.w r1, [sp, #228]
+    fetch r1, 10
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #272]
+    str.n r0, [sp, #232]
+    fetch r0, 11
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #284]
+    str.w r12, [sp, #248]
+    fetch r12, 3
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #288]
+    str.w r1, [sp, #252]
+    fetch r1, 4
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #316]
+    str.n r0, [sp, #256]
+    fetch r0, 5
+    umaal r12, r1, r9, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #356]
+    str.w r12, [sp, #260]
+    fetch r12, 6
+    umaal r1, r0, r9, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #352]
+    str.w r1, [sp, #264]
+    movw r1, #0x6fe5
+    umaal r0, r12, r9, r1
+    umaal r12, r8, r10, r1
+    ldr.w r9, [sp, #340]
+    str.w r12, [sp, #268]
+    umaal r8, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r9
+    str.w r8, [sp, #272]
+    str.w r11, [sp, #276]
+    str.n r3, [sp, #280]
+    str.n r5, [sp, #284]
+    str.w r1, [sp, #288]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 12
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #416]
+    ldr.w r8, [sp, #248]
+    ldr.w r9, [sp, #200]
+    ldr.w r10, [sp, #252]
+    ldr.w r11, [sp, #256]
+    ldr.n r6, [sp, #260]
+    ldr.n r7, [sp, #204]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #264]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #292]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #296]
+    ldr.n r4, [sp, #4]
+    str.n r0, [r1, #96]
+    fetch r0, 13
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #100]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 7
+    ldr.w r5, [sp, #300]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #104]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 8
+    ldr.w r2, [sp, #304]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #108]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 9
+    ldr.w r5, [sp, #308]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #112]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 10
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #268]
+    str.n r5, [sp, #4]
+    fetch r5, 11
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 3
+    ldr.w r5, [sp, #272]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #276]
+    str.n r0, [sp, #200]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #280]
+    str.n r5, [sp, #204]
+    fetch r5, 5
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #284]
+    str.n r2, [sp, #232]
+    fetch r2, 6
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #288]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #348]
+    ldr.n r1, [sp, #344]
+    ldr.n r4, [sp, #364]
+    ldr.n r7, [sp, #368]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #248]
+    str.n r1, [sp, #252]
+    str.n r2, [sp, #256]
+    str.n r4, [sp, #260]
+    ldr.w r0, [sp, #372]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #264]
+    ldr.n r0, [sp, #380]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #312]
+    ldr.w r12, [sp, #208]
+    ldr.w r2, [sp, #416]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #116]
+    fetch lr, 14
+    ldr.w r8, [sp, #212]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #200]
+    ldr.w r10, [sp, #220]
+    ldr.w r11, [sp, #204]
+    ldr.n r0, [sp, #224]
+    ldr.n r4, [sp, #232]
+    ldr.w r5, [sp, #228]
+    fetch r6, 2
+    fetch r7, 0
     umaal lr, r9, r10, r2
     umaal r9, r11, r0, r2
-    umaal r11, r5, r6, r2
-    ldr.n r0, [sp, #260]
-    ldr.n r6, [sp, #428]
-    ldr.w r12, [sp, #444]
-    ldr.w r8, [sp, #448]
-    ldr.w r10, [sp, #452]
-    str.w r1, [r4, #164]
-    umaal r5, r7, r0, r2
-    adcs.w r0, r3, r6
-    ldr.n r1, [sp, #460]
-    ldr.n r2, [sp, #456]
-    ldr.w r3, [sp, #100]
-    str.w r0, [r4, #168]
-    adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r12, r11, r10
-    adcs.w r1, r5, r1
-    str.w r0, [r4, #172]
-    str.w r6, [r4, #176]
-    str.w r12, [r4, #180]
-    str.w r1, [r4, #184]
-    adcs.w r0, r7, r2
-    ldr.w r12, [sp, #20]
-    ldr.w r1, [sp, #464]
-    ldr.w lr, [sp, #108]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #116]
-    str.w r0, [r4, #188]
-    mov.w r0, #0
-    @ Montgomery reduction
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #284]
-    ldr.n r2, [sp, #44]
-    ldr.n r4, [sp, #140]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #148]
-    ldr.n r7, [sp, #60]
-    str.n r3, [sp, #4]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    ldr.w r3, [sp, #8]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #236]
-    str.n r0, [sp, #12]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #20]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #124]
-    ldr.n r3, [sp, #264]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #28]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #132]
-    ldr.n r3, [sp, #240]
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #268]
-    str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #44]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #156]
-    ldr.n r3, [sp, #272]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #60]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #288]
-    ldr.n r3, [sp, #276]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #100]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #16]
-    ldr.n r3, [sp, #308]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #16]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #24]
-    ldr.n r3, [sp, #280]
-    umaal r0, r1, r12, r3
-    str.w r0, [sp, #24]
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r0, [sp, #32]
-    ldr.n r3, [sp, #312]
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #32]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r1, [sp, #40]
-    ldr.n r3, [sp, #316]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #48]
-    str.n r0, [sp, #40]
-    movw r0, #0x6fe5
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r8, r0
-    ldr.w r12, [sp, #60]
-    ldr.w r8, [sp, #68]
-    str.w r1, [sp, #48]
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r4, r5, r0
-    str.w r3, [sp, #108]
-    str.w lr, [sp, #116]
-    str.w r9, [sp, #124]
-    str.w r11, [sp, #132]
-    umaal r4, r6, r7, r0
-    ldr.w r0, [sp, #464]
-    ldr.w lr, [sp, #100]
-    ldr.w r9, [sp, #76]
-    str.w r6, [sp, #140]
-    mov.w r1, #0
-    umaal r12, r1, r8, r0
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #212]
-    str.w r4, [sp, #148]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    ldr.n r2, [sp, #24]
-    ldr.n r3, [sp, #84]
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #4]
-    str.w r12, [sp, #60]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r6, r7, r0
-    mov.w r0, #0
-    ldr.w r12, [sp, #8]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #4]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #164]
-    ldr.w r12, [sp, #236]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #16]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #172]
-    ldr.w r12, [sp, #264]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #240]
-    str.w r1, [sp, #24]
-    mov.w r1, #0
-    umaal r0, r1, r8, r12
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #268]
-    str.w r0, [sp, #32]
-    mov.w r0, #0
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #40]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #48]
-    ldr.w r12, [sp, #272]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #48]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #108]
-    ldr.w r12, [sp, #276]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #68]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #116]
-    ldr.w r12, [sp, #308]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #76]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #124]
-    ldr.w r12, [sp, #280]
-    umaal r1, r0, r8, r12
-    str.w r1, [sp, #84]
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r1, [sp, #132]
-    ldr.w r12, [sp, #312]
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #92]
-    umaal r1, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r0, [sp, #148]
-    ldr.w r12, [sp, #316]
-    umaal r1, r0, r8, r12
-    umaal r0, lr, r9, r12
-    umaal lr, r10, r11, r12
-    umaal r10, r2, r3, r12
-    umaal r2, r4, r5, r12
-    umaal r4, r6, r7, r12
-    ldr.w r12, [sp, #140]
-    str.w r1, [sp, #100]
-    movw r1, #0x6fe5
-    umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #48]
-    str.w r0, [sp, #108]
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r4, r6, r7, r1
-    str.w r12, [sp, #116]
-    str.w lr, [sp, #124]
-    str.w r10, [sp, #132]
-    str.w r2, [sp, #140]
-    adds.w r0, r6, r8
-    ldr.n r1, [sp, #12]
-    ldr.n r2, [sp, #464]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #76]
-    str.w r4, [sp, #148]
-    mov.w r3, #0
-    umaal r9, r3, r1, r2
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #84]
-    str.w r0, [sp, #136]
-    umaal r3, r12, lr, r2
-    ldr.n r0, [sp, #36]
-    ldr.n r4, [sp, #92]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #100]
-    ldr.w r7, [sp, #60]
-    str.w r9, [sp, #48]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r0, r2
     umaal r11, r4, r5, r2
     umaal r4, r6, r7, r2
-    ldr.w r2, [sp, #52]
-    ldr.w r9, [sp, #8]
-    umaal r3, r2, r1, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r11, r0, r9
-    umaal r11, r4, r5, r9
-    umaal r4, r6, r7, r9
-    ldr.n r1, [sp, #0]
-    ldr.n r7, [sp, #56]
-    ldr.w r9, [sp, #12]
-    str.n r3, [r1, #0]
-    ldr.n r3, [sp, #236]
-    umaal r2, r7, r9, r3
-    str.w r2, [r1, #4]
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r2, [sp, #60]
-    umaal r4, r6, r2, r3
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #264]
-    umaal r7, r2, r9, r3
-    str.w r7, [r1, #8]
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    ldr.w r7, [sp, #60]
-    umaal r4, r6, r7, r3
-    ldr.n r3, [sp, #72]
-    ldr.n r7, [sp, #240]
-    umaal r2, r3, r9, r7
-    str.w r2, [r1, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.w r2, [sp, #60]
-    umaal r4, r6, r2, r7
-    ldr.n r2, [sp, #80]
-    ldr.n r7, [sp, #268]
-    umaal r3, r2, r9, r7
-    str.w r3, [r1, #16]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    ldr.n r1, [sp, #60]
-    ldr.n r3, [sp, #108]
-    umaal r4, r6, r1, r7
-    ldr.w r7, [sp, #272]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #12]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #276]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #20]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #124]
-    ldr.n r7, [sp, #308]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #28]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #132]
-    ldr.n r7, [sp, #280]
-    umaal r3, r2, r9, r7
-    str.w r3, [sp, #36]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r3, [sp, #140]
-    ldr.n r7, [sp, #312]
-    umaal r2, r3, r9, r7
-    str.w r2, [sp, #44]
-    umaal r3, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r2, [sp, #148]
-    ldr.n r7, [sp, #316]
-    umaal r3, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r1, r7
-    ldr.n r7, [sp, #136]
-    str.n r3, [sp, #52]
-    movw r3, #0x6fe5
-    umaal r2, r7, r9, r3
-    umaal r7, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r11, r0, r3
-    umaal r11, r4, r5, r3
-    umaal r4, r6, r1, r3
-    ldr.n r0, [sp, #144]
-    ldr.n r1, [sp, #152]
-    ldr.n r3, [sp, #160]
-    ldr.n r5, [sp, #168]
-    ldr.w lr, [sp, #176]
-    ldr.w r9, [sp, #180]
-    ldr.w r10, [sp, #12]
-    str.w r2, [sp, #56]
-    adcs.w r0, r7, r0
-    adcs.w r1, r12, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r11, r5
-    str.n r0, [sp, #60]
-    str.n r1, [sp, #64]
-    str.n r2, [sp, #68]
-    str.n r3, [sp, #72]
-    adcs.w r0, r4, lr
-    ldr.w r1, [sp, #88]
-    ldr.w r12, [sp, #4]
-    ldr.n r2, [sp, #464]
-    ldr.n r3, [sp, #0]
-    ldr.w lr, [sp, #20]
-    str.w r0, [sp, #76]
-    adcs.w r0, r6, r9
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #24]
-    ldr.n r4, [sp, #36]
-    str.n r0, [sp, #80]
-    umaal r10, r1, r12, r2
-    ldr.n r0, [sp, #32]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #52]
-    str.w r10, [r3, #20]
+    fetch r2, 12
+    ldr.w r7, [sp, #320]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #120]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 13
+    ldr.w r2, [sp, #324]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #124]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 7
+    ldr.w r7, [sp, #328]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #128]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 8
+    ldr.w r2, [sp, #332]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #132]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #336]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #136]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 10
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #140]
     umaal r1, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r5, r6, r2
-    ldr.w r10, [sp, #48]
-    umaal r5, r7, r10, r2
-    ldr.w r2, [sp, #96]
-    ldr.w r10, [sp, #8]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #24]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #104]
-    ldr.w r10, [sp, #236]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #28]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #48]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #112]
-    ldr.w r10, [sp, #264]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #32]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #120]
-    ldr.w r10, [sp, #240]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #36]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #48]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #128]
-    ldr.w r10, [sp, #268]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #40]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #56]
-    ldr.w r10, [sp, #272]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #44]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #48]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #60]
-    ldr.w r10, [sp, #276]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #48]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #64]
-    ldr.w r10, [sp, #308]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #52]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #48]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #68]
-    ldr.w r10, [sp, #280]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #56]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
-    ldr.w r1, [sp, #72]
-    ldr.w r10, [sp, #312]
-    umaal r2, r1, r12, r10
-    str.w r2, [r3, #60]
-    umaal r1, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r2, [sp, #48]
-    umaal r5, r7, r2, r10
-    ldr.w r2, [sp, #76]
-    ldr.w r10, [sp, #316]
-    umaal r1, r2, r12, r10
-    str.w r1, [r3, #64]
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r5, r6, r10
-    ldr.w r1, [sp, #48]
-    umaal r5, r7, r1, r10
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 11
+    ldr.w r7, [sp, #248]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #144]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 3
+    ldr.w r2, [sp, #252]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #148]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 4
+    ldr.w r7, [sp, #256]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #152]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 5
+    ldr.w r2, [sp, #260]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #156]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 6
+    ldr.w r7, [sp, #264]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #160]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #376]
+    ldr.w r12, [sp, #396]
+    ldr.w r8, [sp, #400]
+    ldr.w r10, [sp, #404]
+    str.w r7, [r3, #164]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
+    ldr.n r1, [sp, #412]
+    ldr.n r2, [sp, #408]
+    str.w r0, [r3, #168]
+    adcs.w r0, lr, r12
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
+    str.w r0, [r3, #172]
+    str.w r5, [r3, #176]
+    str.w r7, [r3, #180]
+    str.w r1, [r3, #184]
+    mov.w r0, #0
+    ldr.w r1, [sp, #84]
+    ldr.w r12, [sp, #16]
+    ldr.w r4, [sp, #416]
+    ldr.w lr, [sp, #92]
+    ldr.w r8, [sp, #24]
+    str.w r2, [r3, #188]
+    @ Montgomery reduction
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    ldr.w r9, [sp, #100]
+    ldr.w r10, [sp, #32]
+    ldr.w r11, [sp, #236]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #120]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #128]
+    ldr.w r7, [sp, #60]
+    keep 0, r1
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r1, #0
+    fetch r4, 12
+    umaal r0, r1, r12, r4
+    str.w r0, [sp, #4]
+    umaal r1, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    mov.w r0, #0
+    fetch r4, 13
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #108]
+    str.n r1, [sp, #12]
+    fetch r1, 7
+    umaal r0, r4, r12, r1
+    keep 15, r0
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    fetch r0, 8
+    ldr.w r1, [sp, #112]
+    umaal r4, r1, r12, r0
+    keep 14, r4
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    mov.w r0, #0
+    fetch r4, 9
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #240]
+    str.n r1, [sp, #16]
+    fetch r1, 10
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #244]
+    str.n r0, [sp, #24]
+    fetch r0, 11
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #8]
+    str.n r4, [sp, #32]
+    fetch r4, 3
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #20]
+    str.n r1, [sp, #8]
+    fetch r1, 4
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    ldr.n r1, [sp, #28]
+    str.n r0, [sp, #20]
+    fetch r0, 5
+    umaal r4, r1, r12, r0
+    umaal r1, lr, r8, r0
+    umaal lr, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r5, r0
+    umaal r3, r6, r7, r0
+    ldr.n r0, [sp, #36]
+    str.n r4, [sp, #28]
+    fetch r4, 6
+    umaal r1, r0, r12, r4
+    umaal r0, lr, r8, r4
+    umaal lr, r9, r10, r4
+    umaal r9, r11, r2, r4
+    umaal r11, r3, r5, r4
+    umaal r3, r6, r7, r4
+    ldr.n r4, [sp, #44]
+    str.n r1, [sp, #36]
     movw r1, #0x6fe5
-    ldr.w r10, [sp, #80]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r9, r11, r1
-    umaal r9, r4, r0, r1
-    umaal r4, r5, r6, r1
-    ldr.n r0, [sp, #48]
-    ldr.n r6, [sp, #184]
-    ldr.w r12, [sp, #188]
-    ldr.w r8, [sp, #192]
-    ldr.w r11, [sp, #196]
-    str.w r2, [r3, #68]
-    umaal r5, r7, r0, r1
-    adcs.w r0, r10, r6
-    ldr.n r1, [sp, #204]
-    ldr.n r2, [sp, #200]
+    umaal r0, r4, r12, r1
+    umaal r4, lr, r8, r1
+    ldr.w r12, [sp, #24]
+    ldr.w r8, [sp, #68]
+    str.w r0, [sp, #40]
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r5, r1
+    umaal r3, r6, r7, r1
+    str.w r4, [sp, #44]
+    str.w lr, [sp, #60]
+    str.w r9, [sp, #84]
+    str.w r11, [sp, #92]
+    str.w r6, [sp, #100]
+    mov.w r0, #0
+    fetch lr, 0
+    ldr.w r1, [sp, #416]
+    ldr.w r9, [sp, #32]
+    ldr.w r10, [sp, #192]
+    str.w r3, [sp, #108]
+    umaal r12, r0, r8, r1
+    umaal r0, r9, r10, r1
+    ldr.w r11, [sp, #8]
+    ldr.n r2, [sp, #196]
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #36]
+    keep 1, r12
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 12
+    umaal r0, r1, r8, r12
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #136]
+    str.w r0, [sp, #8]
+    fetch r0, 13
+    umaal r1, r12, r8, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.n r0, [sp, #144]
+    str.n r1, [sp, #20]
+    fetch r1, 7
+    umaal r12, r0, r8, r1
+    str.w r12, [sp, #24]
+    umaal r0, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    mov.w r1, #0
+    fetch r12, 8
+    umaal r0, r1, r8, r12
+    str.w r0, [sp, #28]
+    umaal r1, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    mov.w r0, #0
+    fetch r12, 9
+    umaal r1, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #40]
+    str.w r1, [sp, #32]
+    fetch r1, 10
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #44]
+    str.n r0, [sp, #36]
+    fetch r0, 11
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #60]
+    str.w r12, [sp, #40]
+    fetch r12, 3
+    umaal r1, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #84]
+    str.w r1, [sp, #44]
+    fetch r1, 4
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #92]
+    str.n r0, [sp, #60]
+    fetch r0, 5
+    umaal r12, r1, r8, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r11, r2, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r5, r6, r0
+    umaal r5, r7, lr, r0
+    ldr.w r0, [sp, #108]
+    str.w r12, [sp, #68]
+    fetch r12, 6
+    umaal r1, r0, r8, r12
+    umaal r0, r9, r10, r12
+    umaal r9, r11, r2, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r5, r6, r12
+    umaal r5, r7, lr, r12
+    ldr.w r12, [sp, #100]
+    str.w r1, [sp, #76]
+    movw r1, #0x6fe5
+    umaal r0, r12, r8, r1
+    umaal r12, r9, r10, r1
+    ldr.w r8, [sp, #124]
+    str.w r12, [sp, #84]
+    umaal r9, r11, r2, r1
+    umaal r11, r3, r4, r1
+    umaal r3, r5, r6, r1
+    umaal r5, r7, lr, r1
+    adds.w r1, r7, r8
+    str.w r9, [sp, #92]
+    str.w r11, [sp, #100]
+    str.n r3, [sp, #108]
+    str.n r5, [sp, #112]
+    str.w r1, [sp, #120]
+    keep 2, r0
+    mov.w r0, #0
+    fetch r12, 15
+    fetch lr, 14
+    fetch r1, 1
+    fetch r2, 12
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    ldr.w r5, [sp, #416]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #60]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #16]
+    umaal r3, r0, r4, r5
+    keep 0, r3
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    ldr.w r3, [sp, #76]
+    umaal r6, r3, r1, r5
+    ldr.w r5, [sp, #48]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #4]
+    str.n r0, [r1, #0]
+    fetch r0, 13
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #4]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 7
+    ldr.w r5, [sp, #56]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #8]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r2, 1
+    umaal r6, r3, r2, r0
+    fetch r0, 8
+    ldr.w r2, [sp, #64]
+    umaal r5, r2, r4, r0
+    str.w r5, [r1, #12]
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r5, 1
+    umaal r6, r3, r5, r0
+    fetch r0, 9
+    ldr.w r5, [sp, #72]
+    umaal r2, r5, r4, r0
+    str.w r2, [r1, #16]
+    umaal r5, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    fetch r1, 1
+    fetch r2, 2
+    umaal r6, r3, r1, r0
+    fetch r0, 10
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #84]
+    str.n r5, [sp, #4]
+    fetch r5, 11
+    umaal r2, r0, r4, r5
+    keep 14, r2
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    fetch r2, 3
+    ldr.w r5, [sp, #92]
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.n r2, [sp, #100]
+    str.n r0, [sp, #12]
+    fetch r0, 4
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #108]
+    str.n r5, [sp, #16]
+    fetch r5, 5
+    umaal r2, r0, r4, r5
+    umaal r0, r8, r9, r5
+    umaal r8, r10, r12, r5
+    umaal r10, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r3, r1, r5
+    ldr.n r5, [sp, #112]
+    str.n r2, [sp, #36]
+    fetch r2, 6
+    umaal r0, r5, r4, r2
+    umaal r5, r8, r9, r2
+    umaal r8, r10, r12, r2
+    umaal r10, r11, lr, r2
+    umaal r11, r6, r7, r2
+    umaal r6, r3, r1, r2
+    ldr.w r2, [sp, #120]
+    keep 2, r0
+    movw r0, #0x6fe5
+    umaal r5, r2, r4, r0
+    umaal r2, r8, r9, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r1, [sp, #140]
+    ldr.n r4, [sp, #148]
+    ldr.n r7, [sp, #156]
+    keep 15, r5
+    adcs.w r0, r2, r0
+    adcs.w r1, r8, r1
+    adcs.w r2, r10, r4
+    adcs.w r4, r11, r7
+    str.n r0, [sp, #40]
+    str.n r1, [sp, #44]
+    str.n r2, [sp, #48]
+    str.n r4, [sp, #52]
+    ldr.w r0, [sp, #160]
+    adcs.w r0, r6, r0
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #164]
+    adcs.w r0, r3, r0
+    keep 1, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #80]
+    ldr.w r12, [sp, #8]
+    ldr.w r2, [sp, #416]
+    umaal r0, r1, r12, r2
+    ldr.n r3, [sp, #0]
+    str.n r0, [r3, #20]
+    fetch lr, 14
+    ldr.w r8, [sp, #20]
+    umaal r1, lr, r8, r2
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #16]
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #36]
+    ldr.w r5, [sp, #32]
+    fetch r6, 2
+    fetch r7, 0
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    umaal r4, r6, r7, r2
+    fetch r2, 12
+    ldr.w r7, [sp, #88]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #24]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 13
+    ldr.w r2, [sp, #96]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #28]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 7
+    ldr.w r7, [sp, #104]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #32]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 8
+    ldr.w r2, [sp, #152]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #36]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 9
+    ldr.w r7, [sp, #116]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #40]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 15
+    fetch r2, 10
+    umaal r7, r1, r12, r2
+    str.w r7, [r3, #44]
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r7, 0
+    umaal r4, r6, r7, r2
+    fetch r2, 11
+    ldr.w r7, [sp, #40]
+    umaal r1, r7, r12, r2
+    str.w r1, [r3, #48]
+    umaal r7, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r1, 0
+    umaal r4, r6, r1, r2
+    fetch r1, 3
+    ldr.w r2, [sp, #44]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #52]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 4
+    ldr.w r7, [sp, #48]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #56]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 5
+    ldr.w r2, [sp, #52]
+    umaal r7, r2, r12, r1
+    str.w r7, [r3, #60]
+    umaal r2, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r7, 0
+    umaal r4, r6, r7, r1
+    fetch r1, 6
+    ldr.w r7, [sp, #56]
+    umaal r2, r7, r12, r1
+    str.w r2, [r3, #64]
+    umaal r7, lr, r8, r1
+    umaal lr, r9, r10, r1
+    umaal r9, r11, r0, r1
+    umaal r11, r4, r5, r1
+    fetch r2, 0
+    umaal r4, r6, r2, r1
+    fetch r1, 1
+    movw r2, #0x6fe5
+    umaal r7, r1, r12, r2
+    umaal r1, lr, r8, r2
+    umaal lr, r9, r10, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r4, r5, r2
+    fetch r0, 0
+    ldr.w r5, [sp, #168]
+    ldr.w r12, [sp, #172]
+    ldr.w r8, [sp, #176]
+    ldr.w r10, [sp, #180]
+    str.w r7, [r3, #68]
+    umaal r4, r6, r0, r2
+    adcs.w r0, r1, r5
+    ldr.n r1, [sp, #188]
+    ldr.n r2, [sp, #184]
     str.w r0, [r3, #72]
     adcs.w r0, lr, r12
-    adcs.w r6, r9, r8
-    adcs.w r4, r4, r11
-    adcs.w r1, r5, r1
-    adcs.w r2, r7, r2
+    adcs.w r5, r9, r8
+    adcs.w r7, r11, r10
+    adcs.w r1, r4, r1
+    adcs.w r2, r6, r2
     str.n r0, [r3, #76]
-    str.n r6, [r3, #80]
-    str.n r4, [r3, #84]
+    str.n r5, [r3, #80]
+    str.n r7, [r3, #84]
     str.n r1, [r3, #88]
     str.w r2, [r3, #92]
-    addw sp, sp, #468
+    .if .Lfpu
+    addw sp, sp, #420
     .cfi_def_cfa_offset 36
+    .else
+    addw sp, sp, #484
+    .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_sqr, . - sike_fp2_sqr
@@ -11536,7 +11600,7 @@ sike_fp2_sqr:
 @ void sike_fp2_prepare(uint32_t f[144], const uint32_t a[48])
 @   f = a, as a factor for fp2_mul_by
 @   a below 12p, and apart from f
-@   stack: 88 bytes
+@   stack: 84 bytes, or 88 without an FPU
     .section .text.sike_fp2_prepare, "ax"
     .global sike_fp2_prepare
     .type sike_fp2_prepare, %function
@@ -11554,8 +11618,14 @@ sike_fp2_prepare:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
+    .if .Lfpu
+    subw sp, sp, #48
+    .cfi_def_cfa_offset 84
+    .else
     subw sp, sp, #52
     .cfi_def_cfa_offset 88
+    .endif
+    .set .Lspare, 48
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #96]
     ldr.w r12, [r1, #4]
@@ -11781,7 +11851,7 @@ sike_fp2_prepare:
     umaal r2, r10, lr, r11
     str.w r2, [r0, #284]
     addw r1, r0, #288
-    str.w r1, [sp, #48]
+    keep 0, r1
 1:
     mov.w r1, #0
     movw r2, #0
@@ -12047,11 +12117,16 @@ sike_fp2_prepare:
     str.w r7, [r0, #376]
     str.w r11, [r0, #288]
     addw r0, r0, #96
-    ldr.w r1, [sp, #48]
+    fetch r1, 0
     cmp.w r0, r1
     bne.w 1b
+    .if .Lfpu
+    addw sp, sp, #48
+    .cfi_def_cfa_offset 36
+    .else
     addw sp, sp, #52
     .cfi_def_cfa_offset 36
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sike_fp2_prepare, . - sike_fp2_prepare
