@@ -1,9 +1,10 @@
 """A back end for straight-line Cortex-M4 code.
 
-A generator writes a Block with as many values as it likes, from the table in `instructions`.
-`spill` decides which of them are in registers when, `schedule` places the loads and stores where
-the pipeline hides them, and `emit` names the registers and keeps every 32-bit instruction on a word
-boundary. `interpreter` runs a block before or after all that. docs/asmgen.md is the guide.
+A generator writes a Block with as many values as it likes, from the table in `instructions`. `dead`
+drops those that nothing needs, `spill` decides which are in registers when, `spare` says where the
+others lie, `schedule` places the loads and stores where the pipeline hides them, and `emit` names
+the registers and keeps every 32-bit instruction on a word boundary. `interpreter` runs a block
+before or after all that. docs/asmgen.md is the guide.
 """
 
 from asmgen.m4.block import Block, rotated

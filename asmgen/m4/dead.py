@@ -1,10 +1,12 @@
 """Drops the instructions on which no store and no result depends."""
 
-from collections.abc import Iterable, Sequence
+import copy
 from dataclasses import replace
 
+from asmgen.m4.block import Block
+from asmgen.m4.flags import check_ge, with_carries_saved
 from asmgen.m4.instructions import Flag, Unit
-from asmgen.m4.ops import Op, Value
+from asmgen.m4.ops import Op
 
 
 def _is_understood(op: Op) -> bool:
@@ -16,11 +18,14 @@ def _is_understood(op: Op) -> bool:
     return op.carry_in is not None or Flag.CARRY not in op.reads
 
 
-def live_ops(ops: Sequence[Op], results: Iterable[Value]) -> list[Op]:
-    needed: set[object] = set(results)
+def pruned(block: Block) -> Block:
+    """A copy without them. Misused flags are refused even in dead code."""
+    check_ge(block)
+    list(with_carries_saved(block.ops))
+    needed: set[object] = set(block.results.values())
     all_flags_needed = False  # by an instruction that was given as text
     kept: list[Op] = []
-    for op in reversed(ops):
+    for op in reversed(block.ops):
         has_effect = op.overwrites or Flag.GE in op.writes or not _is_understood(op)
         is_live = has_effect or not needed.isdisjoint([*op.outputs, op.carry_out])
         is_live |= all_flags_needed and op.unit == Unit.ALU and op.name.endswith("s")
@@ -30,4 +35,6 @@ def live_ops(ops: Sequence[Op], results: Iterable[Value]) -> list[Op]:
             kept.append(op)
         elif op.comment and kept and not kept[-1].comment:
             kept[-1] = replace(kept[-1], comment=op.comment)
-    return kept[::-1]
+    live = copy.copy(block)
+    live.ops = kept[::-1]
+    return live

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from asmgen.m4 import spare
 from asmgen.m4.block import Block
+from asmgen.m4.dead import pruned
 from asmgen.m4.emit import assign, narrow_in_pairs
 from asmgen.m4.instructions import Unit
 from asmgen.m4.memory import SPILLS, Place, Span
@@ -82,7 +83,7 @@ def compile_block(
 ) -> Code:
     """Spills go to the given spare words where that removes a stall, and else to the stack from
     offset `floor` up. `dense` names the registers so that more instructions are 16 bits long."""
-    spilled = spill(block, len(registers))
+    spilled = spill(pruned(block), len(registers))
     slots = spilled.slots()
     used = {value for op in spilled.ops(dict.fromkeys(slots, Place("s0"))) for value in op.inputs}
     live = sum(argument in used for argument in block.arguments)
@@ -216,7 +217,7 @@ def kernel(
 
     def instructions(choice: tuple[Block, int]) -> int:
         block, count = choice
-        return len(spill(block, count).steps) + 2 * max(count - 5, 0)
+        return len(spill(pruned(block), count).steps) + 2 * max(count - 5, 0)
 
     blocks = list(variants)
     counts = range(5, 15) if len(blocks[0].ops) < 400 else [14]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from asmgen.m4.block import Block
-from asmgen.m4.dead import live_ops
 from asmgen.m4.flags import check_ge, with_carries_saved
 from asmgen.m4.instructions import INSTRUCTIONS
 from asmgen.m4.memory import Place
@@ -59,8 +58,7 @@ class Spilled:
 class _Spiller:
     def __init__(self, block: Block, registers: int) -> None:
         self.block, self.registers = block, registers
-        results = tuple(block.results.values())
-        self.ops = [*with_carries_saved(live_ops(block.ops, results)), Op("", (), results)]
+        self.ops = [*with_carries_saved(block.ops), Op("", (), tuple(block.results.values()))]
         self.uses: dict[Value, deque[int]] = defaultdict(deque)
         for position, op in enumerate(self.ops):
             for value in dict.fromkeys(op.inputs):
@@ -142,7 +140,6 @@ class _Spiller:
 
 def spill(block: Block, registers: int) -> Spilled:
     check_ge(block)
-    list(with_carries_saved(block.ops))  # a misused carry is refused even in dead code
     spiller = _Spiller(block, registers)
     for position, op in enumerate(spiller.ops):
         last = spiller.place(position, op)

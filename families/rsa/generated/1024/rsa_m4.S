@@ -8,6 +8,26 @@
     .thumb
     .cfi_sections .debug_frame
 
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
+#endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+
 @ void rsa1024_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^576.
 @   x and y have 17 words and may hold any number. f has 16, and f 2^32 = 1 modulo m.
@@ -29,13 +49,13 @@ rsa1024_half_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     subw sp, sp, #244
     .cfi_def_cfa_offset 280
-#else
+    .else
     subw sp, sp, #308
     .cfi_def_cfa_offset 344
-#endif
+    .endif
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
@@ -47,17 +67,17 @@ rsa1024_half_step:
     stm.w lr!, {r4-r11}
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
-#ifdef __ARM_FP
+    .if .Lfpu
     addw r2, r2, #0
     vldm r2, {s0-s15}
-#else
+    .else
     addw r12, r2, #0
     addw lr, sp, #244
     ldm.w r12!, {r4-r11}
     stm.w lr!, {r4-r11}
     ldm.w r12!, {r4-r11}
     stm.w lr!, {r4-r11}
-#endif
+    .endif
     cmp.w r3, #0
 1:
     beq.w 2f
@@ -866,7 +886,7 @@ rsa1024_half_step:
     str.w r10, [sp, #236]
     str.w r11, [sp, #240]
 3:
-#ifdef __ARM_FP
+    .if .Lfpu
     mov.w r0, #0
     vmov r1, s0
     vmov r2, s1
@@ -1371,7 +1391,7 @@ rsa1024_half_step:
     mov.w r0, #0
     adcs.w r0, r4, r0
     str.w r0, [sp, #104]
-#else
+    .else
     mov.w r0, #0
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #244]
@@ -1876,7 +1896,7 @@ rsa1024_half_step:
     mov.w r0, #0
     adcs.w r0, r12, r0
     str.w r0, [sp, #104]
-#endif
+    .endif
     ldr.w r0, [sp, #20]
     subs.w r0, r0, #1
     str.w r0, [sp, #20]
@@ -1890,13 +1910,13 @@ rsa1024_half_step:
     stm.w lr!, {r4-r11}
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #244
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #308
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa1024_half_step, . - rsa1024_half_step

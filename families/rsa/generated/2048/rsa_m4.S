@@ -8,6 +8,26 @@
     .thumb
     .cfi_sections .debug_frame
 
+@ Spare word k is the register sk or, without an FPU, the word at SP + .Lspare + 4k.
+    .set .Lfpu, 1
+#ifndef __ARM_FP
+    .set .Lfpu, 0
+#endif
+    .macro fetch register, k
+    .if .Lfpu
+    vmov \register, s\k
+    .else
+    ldr.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+    .macro keep k, register
+    .if .Lfpu
+    vmov s\k, \register
+    .else
+    str.w \register, [sp, #.Lspare + 4 * \k]
+    .endif
+    .endm
+
 @ void rsa2048_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1088.
 @   x and y have 33 words and may hold any number. f has 32, and f 2^32 = 1 modulo m.
@@ -29,15 +49,15 @@ rsa2048_half_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-#ifdef __ARM_FP
+    .if .Lfpu
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
     subw sp, sp, #436
     .cfi_def_cfa_offset 536
-#else
+    .else
     subw sp, sp, #564
     .cfi_def_cfa_offset 600
-#endif
+    .endif
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
@@ -53,10 +73,10 @@ rsa2048_half_step:
     stm.w lr!, {r4-r11}
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
-#ifdef __ARM_FP
+    .if .Lfpu
     addw r2, r2, #0
     vldm r2, {s0-s31}
-#else
+    .else
     addw r12, r2, #0
     addw lr, sp, #436
     ldm.w r12!, {r4-r11}
@@ -67,7 +87,7 @@ rsa2048_half_step:
     stm.w lr!, {r4-r11}
     ldm.w r12!, {r4-r11}
     stm.w lr!, {r4-r11}
-#endif
+    .endif
     cmp.w r3, #0
 1:
     beq.w 2f
@@ -2879,7 +2899,7 @@ rsa2048_half_step:
     str.w r10, [sp, #428]
     str.w r11, [sp, #432]
 3:
-#ifdef __ARM_FP
+    .if .Lfpu
     mov.w r0, #0
     vmov r1, s0
     vmov r2, s1
@@ -4676,7 +4696,7 @@ rsa2048_half_step:
     mov.w r0, #0
     adcs.w r0, r4, r0
     str.w r0, [sp, #168]
-#else
+    .else
     mov.w r0, #0
     ldr.n r1, [sp, #176]
     ldr.n r2, [sp, #436]
@@ -6560,7 +6580,7 @@ rsa2048_half_step:
     mov.w r0, #0
     adcs.w r0, lr, r0
     str.w r0, [sp, #168]
-#endif
+    .endif
     ldr.w r0, [sp, #20]
     subs.w r0, r0, #1
     str.w r0, [sp, #20]
@@ -6578,15 +6598,15 @@ rsa2048_half_step:
     stm.w lr!, {r4-r11}
     ldr.w r4, [r12], #4
     str.w r4, [lr], #4
-#ifdef __ARM_FP
+    .if .Lfpu
     addw sp, sp, #436
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
-#else
+    .else
     addw sp, sp, #564
     .cfi_def_cfa_offset 36
-#endif
+    .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa2048_half_step, . - rsa2048_half_step
