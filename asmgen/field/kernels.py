@@ -197,7 +197,7 @@ def _compiled(field: Field, which: int) -> Function:
         name,
         _contract(field, spec),
         _variants(field, spec),
-        range(16) if field.spills_to_fpu else (),
+        range(field.spare_words),
     )
 
 
@@ -236,7 +236,7 @@ No branch or address depends on the data. No FPU is needed."""
 
 
 def assembly(field: Field, compiled: dict[str, Function]) -> str:
-    return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=field.spills_to_fpu)
+    return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=field.spare_words > 0)
 
 
 def header(field: Field, fp2: bool) -> str:

@@ -25,7 +25,7 @@ LAZY_OPERAND, LAZY_PRODUCT, LAZY_SUBTRAHEND = 12, 2, 4  # in multiples of p
 class Field:
     name: str
     p: int
-    spills_to_fpu: bool = False  # in a build that has one
+    spare_words: int = 0  # to which its kernels may spill
 
     def __post_init__(self) -> None:
         if self.p < 0 or self.p.bit_length() not in BITS:

@@ -27,8 +27,8 @@ class Parameters:
 
     @cached_property
     def field(self) -> Field:
-        # The others would gain less than 1% by the FPU.
-        return Field("sike", self.p, spills_to_fpu=self.name in ("p503", "p751"))
+        # Only these gain 1% by the FPU. With more words, p503 would lose 3% without one.
+        return Field("sike", self.p, spare_words={"p503": 7, "p751": 16}.get(self.name, 0))
 
     @property
     def fp_bytes(self) -> int:

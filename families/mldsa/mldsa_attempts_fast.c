@@ -10,8 +10,6 @@ uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *l
                              const uint64_t *last);
 void MLDSA(inner_product)(poly *c, const poly *a, const poly *b);
 
-enum { KEPT_OF_S1 = 2 * MLDSA_KEPT_PAIRS - MLDSA_K };
-
 typedef struct {
     poly matrix[MLDSA_K][MLDSA_L]; /* its sampler runs over into what follows */
     poly pairs[MLDSA_KEPT_PAIRS];  /* of s2, and then of s1 */
@@ -69,7 +67,7 @@ static void prepare(work *w, const signing *s) {
     for (unsigned i = 0; i < MLDSA_K; i += 2) {
         transform_pair(&w->pairs[i / 2], s->sk + MLDSA_SK_S2(i), false, &w->z);
     }
-    for (unsigned j = 0; j < KEPT_OF_S1; j += 2) {
+    for (unsigned j = 0; MLDSA_K + j < 2 * MLDSA_KEPT_PAIRS; j += 2) {
         transform_pair(&w->pairs[(MLDSA_K + j) / 2], s->sk + MLDSA_SK_S1(j), false, &w->z);
     }
 }
@@ -103,7 +101,7 @@ static bool respond(work *w, signing *s) {
         }
     }
     for (unsigned j = 0; j < MLDSA_L; j++) {
-        if (j % 2 == 0 && j < KEPT_OF_S1) {
+        if (j % 2 == 0 && MLDSA_K + j < 2 * MLDSA_KEPT_PAIRS) {
             times_challenge(&w->product, &w->c, &w->pairs[(MLDSA_K + j) / 2]);
         } else if (j % 2 == 0) {
             transform_pair(&w->product, s->sk + MLDSA_SK_S1(j), j == MLDSA_L - 1, &w->z);
