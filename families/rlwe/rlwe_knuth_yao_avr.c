@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-/* In the assembly. It takes `count` walks, or 256 for zero, but stops at one that its first byte
- * leaves undecided. It returns the end of its samples. */
-int16_t *rlwe_short_walks(int16_t *out, const uint8_t *random, uint8_t count);
+/* In the assembly. It takes up to 256 walks, whose random bytes lie just before the end. It stops
+ * at one that its first byte leaves undecided, and returns that sample's place. There it leaves the
+ * table's entry, and then the byte. */
+int16_t *rlwe_short_walks(int16_t *out, const int16_t *end);
 
 static struct pool further;
 static pkm4_lock lock;
@@ -25,21 +26,17 @@ uint8_t rlwe_start_sampling(rlwe_poly *scratch) {
     return 1;
 }
 
-static __attribute__((noinline)) int long_walk(uint8_t first_byte) {
-    int8_t end = (int8_t)PKM4_READ_BYTE(rlwe_first_bytes[first_byte]);
-    int magnitude = finish_walk(end - RLWE_UNDECIDED, &further);
-    return first_byte & 1 ? -magnitude : magnitude;
+static __attribute__((noinline)) int long_walk(uint16_t stopped) {
+    int magnitude = finish_walk((uint8_t)((uint8_t)stopped - RLWE_UNDECIDED), &further);
+    return stopped & 0x100 ? -magnitude : magnitude;
 }
 
 /* The random bytes lie in the second half of where their samples go, and so stay ahead of them. */
 static __attribute__((noinline, noclone)) void rlwe_knuth_yao(int16_t *out) {
-    uint8_t *random = (uint8_t *)out + RLWE_WALKS;
-    further.failed |= randombytes(random, RLWE_WALKS);
-    for (unsigned k = 0; k < RLWE_WALKS; k++) {
-        k = (unsigned)(rlwe_short_walks(out + k, random + k, (uint8_t)(RLWE_WALKS - k)) - out);
-        if (k < RLWE_WALKS) {
-            out[k] = long_walk(random[k]);
-        }
+    const int16_t *end = out + RLWE_WALKS;
+    further.failed |= randombytes((uint8_t *)out + RLWE_WALKS, RLWE_WALKS);
+    for (; (out = rlwe_short_walks(out, end)) != end; out++) {
+        *out = long_walk((uint16_t)*out);
     }
 }
 

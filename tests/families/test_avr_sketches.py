@@ -69,8 +69,10 @@ def test_a_table_may_lie_past_64_kib_or_across_it(scheme, tmp_path):
 def test_a_call_from_an_interrupt_is_refused(scheme, tmp_path):
     due = serial_text(sketch(scheme, tmp_path)[0], "atmega2560")
     is_lattice = "rlwe" in scheme  # its decapsulation has no static memory to refuse
-    image, _ = sketch(scheme, tmp_path, f"-DINTERRUPTS={20_000 if is_lattice else 1_000_000}L")
-    *results, refused, careless = on_simavr(image, "atmega2560", tmp_path)
+    chip = "atmega1284p" if "512" in scheme else "atmega2560"  # two calls need more than 8 KiB
+    period = 20_000 if is_lattice else 1_000_000
+    image, _ = sketch(scheme, tmp_path, f"-DINTERRUPTS={period}L", chip=chip)
+    *results, refused, careless = on_simavr(image, chip, tmp_path)
     assert (results, int(refused), int(careless)) == (due, 2, 0)
 
 

@@ -13,7 +13,7 @@
 #endif
 #define RAMPZ 0x3b
 
-; int16_t *rlwe_short_walks(int16_t *out, const uint8_t *random, uint8_t count)
+; int16_t *rlwe_short_walks(int16_t *out, const int16_t *end)
     .section .text.rlwe_short_walks, "ax"
     .global rlwe_short_walks
     .type rlwe_short_walks, @function
@@ -21,24 +21,49 @@ rlwe_short_walks:
     push r28
     push r29
     movw r28, r24
+    movw r20, r22
+    sub r20, r24
+    sbc r21, r25
+    breq 2f
+    lsr r21
+    ror r20
     movw r26, r22
+    sub r26, r20
+    sbc r27, r21
+    FAR(ldi r30, hh8(rlwe_first_bytes+0))
+    FAR(out RAMPZ, r30)
+    ldi r30, lo8(rlwe_first_bytes+0)
+    ldi r31, hi8(rlwe_first_bytes+0)
+    movw r18, r30
 1:
     ld r30, X+
-    ldi r31, 0
-    subi r30, lo8(-(rlwe_first_bytes))
-    sbci r31, hi8(-(rlwe_first_bytes))
-    FAR(ldi r24, 0)
-    FAR(sbci r24, hh8(-(rlwe_first_bytes)))
-    FAR(out RAMPZ, r24)
+    mov r31, r19
+    add r30, r18
+    adc r31, r1
+    FAR(brcs 4f)
     ELPM r24, Z
+3:
     cpi r24, 64
-    brge 2f
+    brge 5f
     st Y+, r24
     lsl r24
     sbc r24, r24
     st Y+, r24
     dec r20
     brne 1b
+    rjmp 2f
+4:
+    FAR(in r25, RAMPZ)
+    FAR(inc r25)
+    FAR(out RAMPZ, r25)
+    FAR(ELPM r24, Z)
+    FAR(dec r25)
+    FAR(out RAMPZ, r25)
+    FAR(rjmp 3b)
+5:
+    st Y, r24
+    ld r24, -X
+    std Y+1, r24
 2:
     movw r24, r28
     clr r1
