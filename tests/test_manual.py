@@ -144,12 +144,19 @@ def blocks_of(page, text):
 BLOCKS = [block for page in PAGES for block in blocks_of(page.name, page.read_text())]
 
 
+def made(directory, names):
+    """What a fresh checkout lacks. Below the top, `build` is source code."""
+    outputs = (
+        ["build", "benchmarks", "benchmarks-*", "elf", "obj"] if Path(directory) == ROOT else []
+    )
+    return shutil.ignore_patterns(".*", *outputs)(directory, names)
+
+
 class Reader:
     """Someone with a fresh checkout, whose python3 is the system's and has no packages."""
 
     def __init__(self, top, env):
         self.top, self.env = top, env
-        made = shutil.ignore_patterns(".*", "build", "benchmarks", "benchmarks-*", "elf", "obj")
         shutil.copytree(ROOT, top, symlinks=True, ignore=made)
         (top / ".venv").symlink_to(ROOT / ".venv")
         # The real script would rebuild the shared environment for this new path.
