@@ -63,8 +63,10 @@ def assembly(generator: str, curve: Curve) -> str:
         about = f"void {label}(fe *c{''.join(f', const fe *{x}' for x in operands)})"
         parts.append(text.wrapper(label, about, f"{name}_own_{operation}", 1 + len(operands)))
     parts += avr_inversion.transform(curve), avr_inversion.constants(curve)
-    step = ladder.step_as_calls(CallsWithSums(), curve.a24)
-    parts.append(callers.function("ladder_step", ladder.STEP, step, ladder.STATE))
+    xdh = ladder.xdh(curve.a24)
+    parts.append(
+        callers.function("ladder_step", ladder.STEP, xdh.as_calls(CallsWithSums()), xdh.state)
+    )
     for operation, rows in ("double", [edwards.POINT]), ("add", [edwards.POINT, edwards.ADDEND]):
         calls, contract = edwards.as_calls(CallsWithSums(), operation), edwards.CONTRACTS[operation]
         parts.append(callers.function(operation, contract, calls, *rows))

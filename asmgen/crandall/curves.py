@@ -65,7 +65,7 @@ CURVES = (
             0x6666666666666666666666666666666666666666666666666666666666666658,
         ),
         cleared=3,
-        combs=Shape(13, 5, 4),
+        combs=Shape(8, 4, 8),
         ignores_top_bit=True,
     ),
     Curve(

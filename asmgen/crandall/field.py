@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from asmgen.bignum.products import Columns, tiles
 from asmgen.crandall.curves import Curve
 from asmgen.curves.field import Element, Unrolled, listed
-from asmgen.m4 import Block, Carry, Value
+from asmgen.m4 import Block, Carry, Shifted, Value
 from asmgen.m4.ops import Operand
 
 
@@ -27,8 +27,7 @@ TILINGS = {8: Tiling((5, 3), 4, (4, 4)), 12: Tiling((5, 4, 3), 3, (6, 3, 3))}  #
 class Field(Unrolled):
     def __init__(self, block: Block, curve: Curve) -> None:
         super().__init__(block, curve.words)
-        self.tiling, self.wrap = TILINGS[curve.words], block.constant(curve.wrap)
-        self._tightened: dict[Element, Element] = {}
+        self.curve, self.tiling, self.wrap = curve, TILINGS[curve.words], block.constant(curve.wrap)
 
     # Products, whose top word is at most `wrap`
 
@@ -47,32 +46,33 @@ class Field(Unrolled):
         fold.square(self.tighten(a).word, self.tiling.square)
         return fold.result()
 
+    def scale_add(self, a: Element, factor: Value, b: Element) -> Element:
+        """a factor + b in one pass, for tight elements, a factor below 2^20 and a prime with one
+        spare bit. The top words come first, and what they have from that bit up goes to the bottom.
+        """
+        block, top, words = self.block, self.n - 1, []
+        low, high = block.multiply_add(a.word(top), factor, [b.word(top)])
+        excess = block.alu("add", block.shift("lsr", low, 31), Shifted(high, "lsl #1"))
+        carry = block.op("mul", excess, block.constant(self.curve.c))
+        for k in range(top):
+            word, carry = block.multiply_add(a.word(k), factor, [b.word(k), carry])
+            words.append(word)
+        return listed([*words, block.alu("add", block.alu("bic", low, 1 << 31), carry)])
+
     # Sums
 
     def add(self, a: Element, b: Element) -> Element:
-        block, words, carry = self.block, [], None
-        for k in range(self.n):
-            word, carry = block.add(a.word(k), b.word(k), carry)
-            words.append(word)
-        top = block.add(a.top or b.top or block.constant(0), (a.top and b.top) or 0, carry)[0]
-        return self.tighten(listed(words, top))
+        return self.tighten(self.loose_sum(a, b))
 
     def subtract(self, a: Element, b: Element) -> Element:
-        block, words, borrow = self.block, [], None
-        for k in range(self.n):
-            word, borrow = block.subtract(a.word(k), b.word(k), borrow)
-            words.append(word)
-        assert borrow
-        if a.top or b.top:
-            top = block.subtract(a.top or block.constant(0), b.top or 0, borrow)[0]
-        else:
-            top = block.borrow_mask(borrow, words[-1])
-        return self._wrap_round(listed(words), top, block.shift("asr", top, 31))
+        difference = self.loose_difference(a, b)
+        assert difference.top
+        return self._wrap_round(
+            difference, difference.top, self.block.shift("asr", difference.top, 31)
+        )
 
-    def tighten(self, a: Element) -> Element:
-        if a.top and a not in self._tightened:
-            self._tightened[a] = self._wrap_round(a, a.top, None)
-        return self._tightened.get(a, a)
+    def _tightened(self, a: Element, top: Value) -> Element:
+        return self._wrap_round(a, top, None)
 
     def _wrap_round(self, a: Element, top: Value, sign: Value | None) -> Element:
         """Adds top * wrap, which is below 2^31 in size. If that carries or borrows in turn, the

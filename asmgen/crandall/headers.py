@@ -13,6 +13,7 @@ def parameters(generator: str, curve: Curve) -> str:
         "FIELD(name)": f"{name}_fe_##name",
         "XDH(name)": f"{name}_##name",
         "DH_HEADER": f'"{name}.h"',
+        "XDH_HAS_KEY_PAIR": "",
         "XDH_IS_ISOGENOUS": 0,
         "IGNORES_TOP_BIT": int(curve.ignores_top_bit),
         "PRIME_LESS": curve.c,
@@ -20,6 +21,13 @@ def parameters(generator: str, curve: Curve) -> str:
         **curve.negation.macros(),
         **headers.edwards(curve.point, curve.cleared, curve.a24, u),
     }
+    if name == "x25519":
+        macros |= {
+            "EDDSA(name)": "ed25519_##name",
+            "EDDSA_NO_CONTEXT": "",
+            "SIGN_HEADER": '"ed25519.h"',
+            "ROOT_OF_MINUS_ONE": headers.number(pow(2, (curve.p - 1) // 4, curve.p), curve.p),
+        }
     return headers.curve(generator, curve.p, curve.order, macros)
 
 
@@ -57,19 +65,4 @@ int {name}_shared_secret(uint8_t shared[{size}], const uint8_t peer_key[{size}],
 #ifdef __cplusplus
 }}
 #endif
-"""
-
-
-def api(curve: Curve) -> str:
-    return f"""
-#define CRYPTO_ALGNAME "{curve.title}"
-#define CRYPTO_PUBLICKEYBYTES {4 * curve.words}
-#define CRYPTO_SECRETKEYBYTES {4 * curve.words}
-#define CRYPTO_BYTES {4 * curve.words}
-
-/* Returns non-zero if randombytes does. */
-int crypto_dh_keypair(unsigned char *pk, unsigned char *sk);
-
-/* Returns non-zero if the shared secret is all zero. */
-int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk);
 """

@@ -3,11 +3,12 @@
 from functools import partial
 
 from asmgen.bignum.lookup import LookUp
-from asmgen.crandall import avr, headers
+from asmgen.crandall import avr, curve25519, headers
 from asmgen.crandall.curves import CURVES, Curve
 from asmgen.crandall.field import Field
 from asmgen.curves import comb, edwards, kernels, ladder
 from asmgen.curves.calls import CallsWithSums
+from asmgen.curves.headers import dh_api
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/crandall"
@@ -15,10 +16,7 @@ GENERATOR = "asmgen/crandall"
 
 def _assembly(curve: Curve, look_up: LookUp) -> str:
     name, field, prefix = curve.name, partial(Field, curve=curve), f"{curve.name}_fe"
-    function, of_c = (
-        partial(kernels.function, prefix, field),
-        kernels.as_routines(prefix, curve.words),
-    )
+    of_c = kernels.as_routines(prefix, curve.words)
     about = f"""
 {curve.title}: arithmetic modulo p = 2^{curve.bits} - {curve.c}.
 An element is {curve.words} words that may hold any number.
@@ -28,11 +26,8 @@ No branch or address depends on a secret.
     return assembly_file(
         GENERATOR,
         about,
-        function("mul", lambda f, a, b, _: f.multiply(f.at(a), f.at(b))),
+        *kernels.basic(prefix, field, "mul", "add", "sub"),
         kernels.special_case(prefix, "sqr", "mov.w r2, r1", "mul"),
-        function("add", lambda f, a, b, _: f.add(f.at(a), f.at(b))),
-        function("sub", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
-        ladder.fused_steps(f"{name}_ladder_steps", field, curve.a24, curve.bits, curve.words > 8),
         edwards.fused(f"{name}_add", "add", field),
         edwards.small(f"{name}_double", "double", CallsWithSums(), of_c, curve.words),
         look_up.function(f"{name}_look_up"),
@@ -45,8 +40,11 @@ def files(curve: Curve) -> dict[str, str]:
         return comb.header(GENERATOR, shape, map(look_up.stored, tables))
 
     signed = edwards.SignedLookUp(3 * curve.words, curve.combs.entries, negation=curve.negation)
+    steps = ladder.xdh(curve.a24).fused(
+        f"{curve.name}_ladder_steps", partial(Field, curve=curve), curve.bits, curve.words > 8
+    )
     texts = {
-        "api.h": c_file(GENERATOR, headers.api(curve), guard="API_H"),
+        "api.h": dh_api(GENERATOR, curve.title, 4 * curve.words, 4 * curve.words),
         f"{curve.name}.h": c_file(
             GENERATOR, headers.public(curve), guard=f"{curve.name.upper()}_H"
         ),
@@ -56,6 +54,7 @@ def files(curve: Curve) -> dict[str, str]:
             avr.COMBS[curve.words], LookUp(3 * curve.words, width=4, is_sliced=True)
         ),
         "crandall_avr.S": avr.assembly(GENERATOR, curve),
+        "crandall_ladder_m4.S": assembly_file(GENERATOR, ladder.ABOUT, steps),
         "crandall_m4.S": _assembly(curve, signed),
     }
     return {
@@ -64,3 +63,4 @@ def files(curve: Curve) -> dict[str, str]:
 
 
 JOBS: dict[str, Job] = {curve.name: partial(files, curve) for curve in CURVES}
+JOBS["curve25519"] = curve25519.files

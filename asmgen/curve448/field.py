@@ -108,16 +108,13 @@ class Field(Unrolled):
 
         return self._reduce(high.words, top, reach, low, signed=False)
 
-    def tighten(self, a: Element) -> Element:
-        if not a.top:
-            return a
-
+    def _tightened(self, a: Element, top: Value) -> Element:
         def low(q: Value) -> tuple[list[Value], Operand]:
             words, flag = self._increase([a.word(k) for k in range(HALF)], q, 0)
             return words, self.block.add(self.block.constant(0), 0, flag)[0]
 
         high = [a.word(HALF + k) for k in range(HALF)]
-        return self._reduce(high, a.top, self.block.alu("add", a.top, 1), low, signed=False)
+        return self._reduce(high, top, self.block.alu("add", top, 1), low, signed=False)
 
     def add(self, a: Element, b: Element) -> Element:
         block = self.block

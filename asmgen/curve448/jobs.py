@@ -46,11 +46,10 @@ def _in_folder(files: dict[str, str]) -> dict[str, str]:
 def _basic() -> list[Function]:
     function = partial(kernels.function, "fe448", BY_POINTER)
     return [
-        function("mul", lambda f, a, b, _: f.multiply_tight(f.at(a), f.at(b))),
+        *kernels.basic("fe448", BY_POINTER, "mul", "sub"),
         kernels.special_case("fe448", "sqr", "mov.w r2, r1", "mul"),
         function("scale_add", lambda f, a, b, factor: f.scale_add(f.at(a), factor, f.at(b))),
         kernels.special_case("fe448", "add", "mov.w r3, #1", "scale_add"),
-        function("sub", lambda f, a, b, _: f.subtract(f.at(a), f.at(b))),
         function("tighten", lambda f, a, *_: f.loose_at(a)),
     ]
 
@@ -78,24 +77,18 @@ def field() -> dict[str, str]:
 
 
 def x448_ladder() -> dict[str, str]:
-    steps = ladder.fused_steps("curve448_ladder_steps", IN_LADDER, A24, 448)
+    steps = ladder.xdh(A24).fused("curve448_ladder_steps", IN_LADDER, 448)
     return _in_folder({"x448_ladder_m4.S": assembly_file(GENERATOR, ladder.ABOUT, steps)})
 
 
 def small_folders() -> dict[str, str]:
-    own, prefix, file = (
-        small_field.routines(),
-        small_field.PREFIX,
-        partial(assembly_file, GENERATOR),
-    )
-    about = FIELD + small.ABOUT.format(prefix=prefix, scratch=own.scratch)
-    step = ladder.small_step("curve448_ladder_step", own, A24)
+    own, file = small_field.routines(), partial(assembly_file, GENERATOR)
+    about, parts = small.assembly("fe448", small_field.PREFIX, own, "mul", "scale_add", "sub")
+    step = ladder.xdh(A24).small("curve448_ladder_step", Calls(), own)
     group = projective.doubling(own), projective.addition(own)
     return _in_folder(
         {
-            "curve448_field_m4small.S": file(
-                about, *small.for_c("fe448", prefix, own.scratch), own.text
-            ),
+            "curve448_field_m4small.S": file(FIELD + about, *parts),
             "x448_step_m4small.S": file(ladder.ABOUT, step),
             "ed448_group_m4small.S": file(GROUP, *group, SMALL_LOOK_UP.function("ed448_look_up")),
         }
@@ -116,6 +109,8 @@ def tables() -> dict[str, str]:
         "FIELD(name)": "fe448_##name",
         "XDH(name)": "x448_##name",
         "EDDSA(name)": "ed448_##name",
+        "EDDSA_NO_CONTEXT": "NULL, 0,",
+        "SIGN_HEADER": '"ed448.h"',
         "DH_HEADER": '"x448.h"',
         "XDH_IS_ISOGENOUS": 1,
         "IGNORES_TOP_BIT": 0,
@@ -126,6 +121,8 @@ def tables() -> dict[str, str]:
     return _in_folder(
         {
             "ec_curve.h": headers.curve(GENERATOR, P, L, macros),
+            "api_sign.h": headers.sign_api(GENERATOR, "Ed448", 57, 114, 114),
+            "x448_api.h": headers.dh_api(GENERATOR, "X448", 56, 56),
             "combs_m4.h": comb.header(GENERATOR, SHAPE, combs),
             "combs_m4small.h": _small_combs(),
             "ec_odd_multiples.h": edwards.odd_multiples(GENERATOR, BASE, L, 32),

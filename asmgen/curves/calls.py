@@ -38,6 +38,14 @@ class Call:
     def places(self) -> list[str]:
         return [name.place for name in (*self.results, *self.operands)]
 
+    def in_rows(self) -> list["Call"]:
+        """A selection reads its two choices as rows in memory, unless they are the same elements in
+        another order."""
+        count = len(self.results)
+        if self.operation != "select" or len(set(self.operands)) == 2 * count:
+            return [self]
+        return [Call("select", [x], self.operands[k::count]) for k, x in enumerate(self.results)]
+
     def __str__(self) -> str:
         results, operands = (", ".join(n.place for n in x) for x in (self.results, self.operands))
         by = f" by {self.factor}" if self.factor else ""
@@ -130,3 +138,10 @@ class CallsWithSums(Calls):
         if factor > 1:
             a = self.add(a, a) if factor == 2 else super().accumulate(a, factor)
         return self.add(a, b) if b else a
+
+
+class CallsWithCombinations(CallsWithSums):
+    combines = True
+
+    def combine(self, f: int, a: Name, g: int, b: Name) -> Name:
+        return self._call("combine_packed", a, b, factor=f + 256 * g)

@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from asmgen.bignum.lookup import FRAME, LookUp
-from asmgen.curves import comb
+from asmgen.curves import comb, headers
 from asmgen.curves.calls import Calls
 from asmgen.curves.field import E, Field, Unrolled
 from asmgen.curves.groups import Edwards
 from asmgen.curves.subroutines import Routines
 from asmgen.m4 import Block, Function, compile_block
-from asmgen.text import c_array, c_file, words
+from asmgen.text import words
 
 POINT, ADDEND = ("x", "y", "z", "e", "h"), ("sum", "difference", "product")
 
@@ -89,7 +89,7 @@ def addend(point: Edwards) -> list[int]:
 
 
 def odd_multiples(generator: str, base: Edwards, order: int, count: int) -> str:
-    """ec_odd_multiples.h, for the verification of families/ec/ec_eddsa_halves.c."""
+    """ec_odd_multiples.h, for verification: of the base point, and of 2^HALF_BITS times it."""
     half_bits, table = (order.bit_length() + 1) // 2, list[int]()
     for point in base.twisted(), 2**half_bits * base.twisted():
         twice = point + point
@@ -97,13 +97,7 @@ def odd_multiples(generator: str, base: Edwards, order: int, count: int) -> str:
             table += addend(point)
             point += twice
     declaration = "static const edwards_addend CURVE(odd_multiples)[2][BASE_MULTIPLES]"
-    return c_file(
-        generator,
-        '#include "ec_edwards.h"\n#pragma GCC diagnostic ignored "-Wmissing-braces"',
-        f"enum {{ BASE_MULTIPLES = {count} }};",
-        "/* Q, 3 Q, 5 Q and so on, for Q the base point and then 2^HALF_BITS times that. */\n"
-        + c_array(declaration, table),
-    )
+    return headers.multiples(generator, "ec_edwards.h", count, declaration, table)
 
 
 @dataclass(frozen=True)

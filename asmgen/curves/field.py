@@ -17,6 +17,8 @@ E = TypeVar("E")
 
 
 class Field(ABC, Generic[E]):
+    combines = False  # whether `combine` is one operation
+
     @abstractmethod
     def multiply(self, a: E, b: E) -> E:
         """Loose."""
@@ -52,6 +54,11 @@ class Field(ABC, Generic[E]):
     def square_tight(self, a: E) -> E:
         return self.tighten(self.square(a))
 
+    def combine(self, f: int, a: E, g: int, b: E) -> E:
+        """f a - g b, tight, for factors below 256."""
+        a, b = (x if by == 1 else self.accumulate(x, by) for by, x in ((f, a), (g, b)))
+        return self.subtract(a, b)
+
     def plus_and_minus(self, a: E, b: E, c: E) -> tuple[E, E]:
         """a b + c and a b - c, tight."""
         product = self.square(a) if a is b else self.multiply(a, b)
@@ -74,6 +81,34 @@ class Unrolled(Field[Element]):
 
     def __init__(self, block: Block, words: int) -> None:
         self.block, self.n = block, words
+        self._tight: dict[Element, Element] = {}
+
+    @abstractmethod
+    def _tightened(self, a: Element, top: Value) -> Element: ...
+
+    def tighten(self, a: Element) -> Element:
+        if a.top and a not in self._tight:
+            self._tight[a] = self._tightened(a, a.top)
+        return self._tight.get(a, a)
+
+    def loose_sum(self, a: Element, b: Element) -> Element:
+        block, words, carry = self.block, [], None
+        for k in range(self.n):
+            word, carry = block.add(a.word(k), b.word(k), carry)
+            words.append(word)
+        first, second = a.top or b.top or block.constant(0), (a.top and b.top) or 0
+        return listed(words, block.add(first, second, carry)[0])
+
+    def loose_difference(self, a: Element, b: Element) -> Element:
+        """Its top is signed."""
+        block, words, borrow = self.block, [], None
+        for k in range(self.n):
+            word, borrow = block.subtract(a.word(k), b.word(k), borrow)
+            words.append(word)
+        assert borrow
+        if a.top or b.top:
+            return listed(words, block.subtract(a.top or block.constant(0), b.top or 0, borrow)[0])
+        return listed(words, block.borrow_mask(borrow, words[-1]))
 
     def comment(self, text: str) -> None:
         self.block.comment(text)

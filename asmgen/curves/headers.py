@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from asmgen.curves.groups import Edwards
-from asmgen.text import c_file, words
+from asmgen.text import c_array, c_file, words
 
 
 def number(value: int, prime: int) -> str:
@@ -23,7 +23,7 @@ def curve(generator: str, prime: int, order: int, macros: Mapping[str, object]) 
         "ORDER_INVERSE": f"{pow(-order, -1, 2**32):#010x}",
         "ORDER_R2": number(pow(2, 64 * (-(-prime.bit_length() // 32) + 1), order), prime),
     }
-    lines = (f"#define {name} {value}" for name, value in {**macros, **numbers}.items())
+    lines = (f"#define {name} {value}".rstrip() for name, value in {**macros, **numbers}.items())
     return c_file(generator, "\n".join(lines), guard="EC_CURVE_H")
 
 
@@ -41,3 +41,51 @@ def edwards(base: Edwards, cleared: int, a24: tuple[int, int], u: int) -> dict[s
         "A24_BELOW": f"{a24[1]}UL",
         "BASE_U" if u >> 32 else "SMALL_BASE_U": number(u, p) if u >> 32 else u,
     }
+
+
+def dh_api(generator: str, title: str, public: int, secret: int) -> str:
+    text = f"""
+#define CRYPTO_ALGNAME "{title}"
+#define CRYPTO_PUBLICKEYBYTES {public}
+#define CRYPTO_SECRETKEYBYTES {secret}
+#define CRYPTO_BYTES {secret}
+
+/* Returns non-zero if randombytes does. */
+int crypto_dh_keypair(unsigned char *pk, unsigned char *sk);
+
+/* Returns non-zero, and zeros, if the scheme's own header says that it refuses these keys. */
+int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk);
+"""
+    return c_file(generator, text, guard="API_H")
+
+
+def sign_api(generator: str, title: str, public: int, secret: int, signature: int) -> str:
+    text = f"""
+#include <stddef.h>
+
+/* The scheme's own header has detached signatures. */
+#define CRYPTO_ALGNAME "{title}"
+#define CRYPTO_PUBLICKEYBYTES {public}
+#define CRYPTO_SECRETKEYBYTES {secret}
+#define CRYPTO_BYTES {signature}
+
+/* Returns non-zero if randombytes does. */
+int crypto_sign_keypair(unsigned char *pk, unsigned char *sk);
+
+/* sm is the signature followed by the message. It may overlap m. */
+int crypto_sign(unsigned char *sm, size_t *smlen, const unsigned char *m, size_t mlen,
+                const unsigned char *sk);
+
+/* m may overlap sm. A refusal returns non-zero, sets *mlen to 0 and leaves m alone. */
+int crypto_sign_open(unsigned char *m, size_t *mlen, const unsigned char *sm, size_t smlen,
+                     const unsigned char *pk);
+"""
+    return c_file(generator, text, guard="API_H")
+
+
+def multiples(generator: str, include: str, count: int, declaration: str, table: list[int]) -> str:
+    """Odd multiples of the base point: 1, 3, 5 and so on."""
+    head = f'#include "{include}"\n#pragma GCC diagnostic ignored "-Wmissing-braces"'
+    return c_file(
+        generator, head, f"enum {{ BASE_MULTIPLES = {count} }};", c_array(declaration, table)
+    )

@@ -17,6 +17,7 @@ FORMULAS = {
     "add": (TWO, "a + b"),
     "sub": (TWO, "a - b"),
     "scale_add": (f"{TWO}, uint32_t factor", "a factor + b, for a factor below 2^20"),
+    "combine_packed": (f"{TWO}, uint32_t factors", "f a - g b, for factors = f + 256 g"),
     "sqr_times": (f"{ONE}, unsigned times", "a^(2^times), for times above 0"),
     "tighten": ("const fe_loose *a", "a"),
 }
@@ -35,6 +36,24 @@ def function(prefix: str, field: Callable[[Block], F], operation: str, write: Wr
     return kernel(f"{prefix}_{operation}", contract(prefix, operation), [f.block], fpu=())
 
 
+def combination(f: Unrolled, a: Value, b: Value, factors: Value) -> Element:
+    first, second = f.block.op("ubfx", factors, 0, 8), f.block.op("ubfx", factors, 8, 8)
+    return f.subtract(f.accumulate(f.at(a), first), f.accumulate(f.at(b), second))
+
+
+BASIC: dict[str, Write[Unrolled]] = {
+    "mul": lambda f, a, b, _: f.multiply_tight(f.at(a), f.at(b)),
+    "sqr": lambda f, a, *_: f.square_tight(f.at(a)),
+    "add": lambda f, a, b, _: f.add(f.at(a), f.at(b)),
+    "sub": lambda f, a, b, _: f.subtract(f.at(a), f.at(b)),
+    "combine_packed": combination,
+}
+
+
+def basic(prefix: str, field: Callable[[Block], Unrolled], *operations: str) -> list[Function]:
+    return [function(prefix, field, operation, BASIC[operation]) for operation in operations]
+
+
 def special_case(prefix: str, operation: str, setting: str, of: str) -> Function:
     body = Code([setting, f"b.w {prefix}_{of}"], 0, 0)
     return Function(f"{prefix}_{operation}", contract(prefix, operation), body)
@@ -42,7 +61,7 @@ def special_case(prefix: str, operation: str, setting: str, of: str) -> Function
 
 def as_routines(prefix: str, words: int) -> Routines:
     """These functions keep more registers than a routine must."""
-    return Routines("", 0, 4 * words, lambda call: (f"{prefix}_{call.routine}", None))
+    return Routines("", 0, 4 * words, lambda call: (f"{prefix}_{call.routine}", call.factor))
 
 
 def copy(to: str, source: str, count: int) -> list[str]:

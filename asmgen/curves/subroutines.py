@@ -73,7 +73,7 @@ class Routines:
                 address[element], frame, reached = f"ldr.n {{}}, [sp, #{frame}]", frame + 4, offset
         for element in calls.local_places:
             address[element], frame = f"add.n {{}}, sp, #{frame}", frame + self.size
-        for call in calls.calls:
+        for call in (part for whole in calls.calls for part in whole.in_rows()):
             width = len(call.results)
             setting = [
                 address[place].format(f"r{k}") for k, place in enumerate(call.places[::width])

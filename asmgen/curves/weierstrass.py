@@ -16,6 +16,12 @@ class Curve:
     name: str
     base: Weierstrass
     order: int
+    hash_bits: int  # of ECDSA's SHA-2
+
+    @property
+    def size(self) -> int:
+        """Of a coordinate, in bytes."""
+        return -(-self.base.p.bit_length() // 8)
 
     def __post_init__(self) -> None:
         assert self.order * self.base == self.base.neutral
@@ -43,11 +49,15 @@ class Curve:
 
     def header(self, generator: str, field: str, more: dict[str, object]) -> str:
         p, (x, y) = self.base.p, self.base.coordinates
-        order = rows(map(hex, self.order.to_bytes(-(-p.bit_length() // 8))), 14)
+        order = rows(map(hex, self.order.to_bytes(self.size)), 14)
         macros = {
             "CURVE(name)": f"{self.name}_##name",
             "FIELD(name)": f"{field}_##name",
             "DH_HEADER": f'"{self.name}.h"',
+            "SIGN_HEADER": f'"{self.name}.h"',
+            "HASH(name)": f"sha{self.hash_bits}##name",
+            "HASH_BYTES": self.hash_bits // 8,
+            "ROOT_EXPONENT": headers.number((p + 1) // 4, p),
             "CURVE_B": headers.number(self.base.b, p),
             "BASE_X": headers.number(x, p),
             "BASE_Y": headers.number(y, p),
@@ -64,3 +74,12 @@ class Curve:
             for table in comb.multiples(self.base, shape)
         )
         return comb.header(generator, shape, tables)
+
+    def odd_multiples(self, generator: str, count: int, limbs: Limbs) -> str:
+        """ec_odd_multiples.h, for verification."""
+        point, twice, table = self.base, self.base + self.base, list[int]()
+        for _ in range(count):
+            table += [word for part in point.coordinates for word in limbs(part)]
+            point += twice
+        declaration = "static const affine_point CURVE(base_multiples)[BASE_MULTIPLES]"
+        return headers.multiples(generator, "ec_weierstrass.h", count, declaration, table)

@@ -1,1 +1,1 @@
-"""Multi-word arithmetic: products by columns, and fields of primes c 2^k - 1."""
+"""Montgomery arithmetic for any odd modulus, and Fp2 over it."""

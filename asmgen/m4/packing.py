@@ -16,7 +16,6 @@ from asmgen.m4.instructions import INSTRUCTIONS
 REGISTER = re.compile(r"\b(?:r\d+|lr)\b")
 LOW = "(r[0-7])"
 BETWEEN_A_PAIR = 2  # 32-bit instructions
-TRIALS_PER_LINE = 30
 
 # Some of these set N and Z where the long form does not. None differs in the carry.
 SHORT_FORMS = [
@@ -116,9 +115,11 @@ def _entangled(lives: Sequence[_Life], one: _Life, other: str) -> list[_Life]:
     return group
 
 
-def packed(lines: Sequence[str], results: Collection[str] = ()) -> list[str]:
+def packed(lines: Sequence[str], results: Collection[str] = (), trials: int = 30) -> list[str]:
     """The same straight code in fewer bytes, and still in whole words. Its arguments stay in their
-    registers, as do the results that are named. An offset from a pointer must be below 128."""
+    registers, as do the results that are named. An offset from a pointer must be below 128.
+    The search makes so many `trials` for each line."""
+    lines = [line for line in lines if not line.startswith("@")]
     named = _lives(lines, results)
     lives = sorted(dict.fromkeys(life for row in named for life in row), key=lambda x: x.start)
     templates = [REGISTER.sub("{}", line) for line in lines]
@@ -133,7 +134,7 @@ def packed(lines: Sequence[str], results: Collection[str] = ()) -> list[str]:
             forms[at] = _short(spelled(at))
 
     forms = [_short(line) for line in lines]
-    rng, saving, trials = random.Random(0), _saving(forms), TRIALS_PER_LINE * len(lines)
+    rng, saving, trials = random.Random(0), _saving(forms), trials * len(lines)
     for trial in range(trials):  # annealing, in which a loss is less and less welcome
         one, other = rng.choice(lives), rng.choice(REGISTERS)
         group, first = _entangled(lives, one, other), one.register

@@ -1,7 +1,6 @@
 from asmgen.symmetric import aes, aes_rounds, keccak, sha2, sha2_blocks, sha256_avr
 from asmgen.text import Job
 
-# Each file also has a link in common/symmetric, by which it is compiled and copied.
 FOLDER = "common/symmetric"
 
 

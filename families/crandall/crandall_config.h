@@ -3,7 +3,10 @@
 #ifndef EC_CONFIG_H
 #define EC_CONFIG_H
 
+#define double_public CURVE(double_fused)
+
 /* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
 #define XDH_STACK_BYTES (24 * FE_BYTES + 256)
+#define EDDSA_STACK_BYTES 1792
 
 #endif

@@ -46,13 +46,11 @@ PKM4_INLINE statement *of(statement *text, const uint8_t *message, size_t messag
 void ed448_keypair_from_seed(uint8_t public_key[ED448_PUBLIC_KEY_BYTES],
                              uint8_t secret_key[ED448_SECRET_KEY_BYTES],
                              const uint8_t seed[ED448_SEED_BYTES]) {
-    memmove(secret_key, seed, ED448_SEED_BYTES);
-    ed448_expand_part(secret_key + ED448_SEED_BYTES, 2 * POINT_BYTES, 3 * POINT_BYTES, secret_key);
-    memmove(public_key, secret_key + ED448_SEED_BYTES, ED448_PUBLIC_KEY_BYTES);
+    ed448_derive_keys(public_key, secret_key, seed);
 }
 
 int ed448_expand(uint8_t expanded[ED448_EXPANDED_KEY_BYTES], const uint8_t seed[ED448_SEED_BYTES]) {
-    ed448_expand_part(expanded, 0, EXPANDED_KEY_BYTES, seed);
+    ed448_derive_keys(NULL, expanded, seed);
     return 0;
 }
 

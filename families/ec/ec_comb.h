@@ -31,9 +31,17 @@ typedef struct {
 /* For the signs from `first` up. */
 PKM4_INLINE comb_digit comb_read(const uint32_t *signs, unsigned first, unsigned teeth,
                                  unsigned spacing) {
+    unsigned at = first + 1, last = at + (teeth - 1) * spacing;
     uint32_t bits = 0;
-    for (unsigned tooth = 0; tooth < teeth; tooth++) {
-        bits |= pkm4_bit(signs, first + 1 + tooth * spacing) << tooth;
+    if (__builtin_constant_p(spacing) && (teeth - 1) * spacing < 32) { /* they fit in one word */
+        uint32_t word = signs[at / 32] >> at % 32 | signs[last / 32] << 1 << (31 - at % 32);
+        for (unsigned tooth = 0; tooth < teeth; tooth++) {
+            bits |= (word >> tooth * spacing & 1) << tooth;
+        }
+    } else {
+        for (unsigned tooth = teeth; tooth--; last -= spacing) {
+            bits = 2 * bits + pkm4_bit(signs, last);
+        }
     }
     uint32_t negate = pkm4_opaque((bits >> (teeth - 1)) - 1);
     return (comb_digit){(bits ^ negate) & ((UINT32_C(1) << (teeth - 1)) - 1), negate};

@@ -69,8 +69,7 @@ static PKM4_OWN_FRAME void encode_multiple(uint8_t bytes[PART], const scalar *k)
     EDDSA(point_encode)(bytes, &point);
 }
 
-/* FNV-1a. Each step is a bijection, so a change to one byte always shows, and zeros never give 0.
- */
+/* FNV-1a. Each step is a bijection, so a change to one byte always shows. Zeros do not give 0. */
 static PKM4_OWN_FRAME uint32_t tag_of(const uint8_t *expanded) {
     uint32_t tag = 0x811C9DC5;
     for (unsigned k = 0; k < TAG; k++) {
@@ -88,15 +87,20 @@ static PKM4_OWN_FRAME void expand(uint8_t *expanded, const uint8_t seed[PART]) {
     pkm4_encode(expanded + TAG, sizeof tag, &tag, PKM4_LOWEST_FIRST);
 }
 
-static PKM4_OWN_FRAME void copy_part(uint8_t *out, unsigned first, unsigned end,
-                                     const uint8_t *seed) {
+static PKM4_OWN_FRAME void derive(uint8_t *public_key, uint8_t *key, const uint8_t *seed) {
     uint8_t expanded[EXPANDED_KEY_BYTES];
     expand(expanded, seed);
-    memcpy(out, expanded + first, end - first);
+    if (public_key) {
+        memcpy(expanded + PREFIX, seed, PART);
+        memcpy(key, expanded + PREFIX, 2 * PART);
+        memcpy(public_key, expanded + PUBLIC_KEY, PART);
+    } else {
+        memcpy(key, expanded, sizeof expanded);
+    }
 }
 
-void EDDSA(expand_part)(uint8_t *out, unsigned first, unsigned end, const uint8_t *seed) {
-    copy_part(out, first, end, seed);
+void EDDSA(derive_keys)(uint8_t *public_key, uint8_t *key, const uint8_t *seed) {
+    derive(public_key, key, seed);
     pkm4_wipe(EDDSA_STACK_BYTES);
 }
 

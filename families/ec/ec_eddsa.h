@@ -18,8 +18,8 @@ typedef struct {
     uint8_t domain[EDDSA_DOMAIN_BYTES];
 } statement;
 
-/* Writes the expanded key's bytes from `first` up to `end`. */
-void EDDSA(expand_part)(uint8_t *out, unsigned first, unsigned end, const uint8_t *seed);
+/* Gives a key pair, or the expanded key if public_key is NULL. */
+void EDDSA(derive_keys)(uint8_t *public_key, uint8_t *key, const uint8_t *seed);
 
 /* A key that is not expanded is the seed followed by the public key. A refusal writes zeros. */
 int EDDSA(sign_statement)(uint8_t *signature, const statement *text, const uint8_t *key,

@@ -8,41 +8,17 @@
 #include <string.h>
 
 #include "ec_eddsa_group.h"
+#include "ec_naf.h"
 #include "ec_odd_multiples.h"
 #include "ec_split.h"
 
-enum { DIGITS = HALF_BITS + 1, POINT_MULTIPLES = 8 };
+enum { DIGITS = HALF_BITS + 1, POINT_MULTIPLES = HALF_BITS > 160 ? 8 : 4 };
 
 /* An addend whose parts are all z times too large. */
 typedef struct {
     edwards_addend addend;
     fe z;
 } scaled_addend;
-
-/* Eight bits from `at` up, of the half of s that starts at bit `first`. */
-static int byte_at(const scalar *s, unsigned first, unsigned at) {
-    unsigned word = (first + at) / 32, shift = (first + at) % 32, left = HALF_BITS - at;
-    uint32_t above = word + 1 < FE_WORDS ? s->word[word + 1] : 0;
-    uint32_t bits = s->word[word] >> shift | above << 1 << (31 - shift);
-    return (int)(bits & ((1u << (left < 8 ? left : 8)) - 1));
-}
-
-/* Writes that half times a sign, in digits that are 0, or odd and below 2 `multiples` in size. */
-static PKM4_OWN_FRAME void recode(int8_t digits[DIGITS], const scalar *s, unsigned first,
-                                  int multiples, int sign) {
-    memset(digits, 0, DIGITS);
-    int carry = 0;
-    for (unsigned at = 0; at < DIGITS;) {
-        int window = byte_at(s, first, at) + carry;
-        if (window & 1) {
-            int digit = ((window + 2 * multiples) & (4 * multiples - 1)) - 2 * multiples;
-            digits[at] = (int8_t)(sign * digit);
-            carry = digit < 0;
-            window = 4 * multiples;
-        }
-        at += (unsigned)__builtin_ctz((unsigned)window | 0x100);
-    }
-}
 
 /* The isogeny is (x, y) -> (e / g, h / f) = (2xy / (y^2 - x^2), (y^2 + x^2) / (2 - y^2 - x^2)). */
 static PKM4_OWN_FRAME void to_twisted_curve(edwards_point *p, const projective_point *affine) {
@@ -100,7 +76,7 @@ static PKM4_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], edward
     scaled_addend *twice = &table[POINT_MULTIPLES - 1];
     to_twisted_curve(work, affine);
     to_addend(&table[0], work);
-    CURVE(double)(work);
+    double_public(work);
     to_addend(twice, work);
 #pragma GCC unroll 1
     for (unsigned k = 1; k < POINT_MULTIPLES; k++) {
@@ -113,15 +89,11 @@ static PKM4_OWN_FRAME void tabulate(scaled_addend table[POINT_MULTIPLES], edward
 static PKM4_OWN_FRAME void find_digits(int8_t digits[4][DIGITS], const scalar *s, const scalar *k) {
     scalar n, d;
     bool negative = scalar_split(&n, &d, k);
-    recode(digits[2], &d, 0, POINT_MULTIPLES, -1);
-    recode(digits[3], &n, 0, POINT_MULTIPLES, negative ? 1 : -1);
+    scalar_naf(digits[2], &d, 0, HALF_BITS, POINT_MULTIPLES, -1);
+    scalar_naf(digits[3], &n, 0, HALF_BITS, POINT_MULTIPLES, negative ? 1 : -1);
     scalar_mul_add(&d, &d, s, NULL);
-    recode(digits[0], &d, 0, BASE_MULTIPLES, 1);
-    recode(digits[1], &d, HALF_BITS, BASE_MULTIPLES, 1);
-}
-
-static unsigned place_of(int digit) {
-    return (unsigned)(digit < 0 ? -digit : digit) / 2;
+    scalar_naf(digits[0], &d, 0, HALF_BITS, BASE_MULTIPLES, 1);
+    scalar_naf(digits[1], &d, HALF_BITS, HALF_BITS, BASE_MULTIPLES, 1);
 }
 
 static PKM4_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const projective_point *r,
@@ -141,20 +113,22 @@ static PKM4_OWN_FRAME bool sum_is_neutral(int8_t digits[4][DIGITS], const projec
         for (unsigned k = 0; k < 2; k++) {
             int of_base = digits[k][at], of_point = digits[2 + k][at];
             if (of_base) {
-                add_signed(&sum, &CURVE(odd_multiples)[k][place_of(of_base)], of_base);
+                add_signed(&sum, &CURVE(odd_multiples)[k][naf_place(of_base)], of_base);
             }
             if (of_point) {
-                add_scaled(&sum, &tables[k][place_of(of_point)], of_point);
+                add_scaled(&sum, &tables[k][naf_place(of_point)], of_point);
             }
         }
         if (at == 0) {
             break;
         }
-        CURVE(double)(&sum);
+        double_public(&sum);
     }
-    /* x is 0 for the points of order 1 and 2, and the latter is not in the isogeny's image. */
-    for (unsigned k = 1; EDWARDS_A == -1 && k < COFACTOR_BITS; k++) {
-        CURVE(double)(&sum);
+    /* x is 0 for the points of order 1 and 2, and the latter is not in the isogeny's image. With no
+     * isogeny the cofactor is 8, and x y is 0 for the doubles of all those points. */
+    if (EDWARDS_A == -1) {
+        double_public(&sum);
+        fe_mul(&sum.x.low, &sum.x.low, &sum.y.low);
     }
     fe_tighten(&sum.x.low, &sum.x);
     fe_reduce(&sum.x.low, &sum.x.low);

@@ -40,6 +40,7 @@ typedef struct {
 } edwards_addend;
 
 void CURVE(double)(edwards_point *p);
+void double_public(edwards_point *p);
 void CURVE(add)(edwards_point *p, const edwards_addend *q);
 void CURVE(subtract)(edwards_point *p, const edwards_addend *q);
 

@@ -36,6 +36,7 @@ typedef struct {
 #define fe_sub FIELD(sub)
 #define fe_scale_add FIELD(scale_add)
 #define fe_sqr_times FIELD(sqr_times)
+#define fe_power FIELD(power)
 #define fe_invert FIELD(invert)
 #define fe_reduce FIELD(reduce)
 #define fe_set FIELD(set)
@@ -50,6 +51,9 @@ void fe_scale_add(fe *c, const fe *a, const fe *b, uint32_t factor);
 
 /* c = a^(2^times), for times above 0. */
 void fe_sqr_times(fe *c, const fe *a, unsigned times);
+
+/* For a public exponent below 2^PRIME_BITS. */
+void fe_power(fe *c, const fe *a, const uint32_t exponent[FE_WORDS]);
 
 /* c = 1 / a, or 0 if a is 0. */
 void fe_invert(fe *c, const fe *a);
@@ -81,6 +85,11 @@ static inline uint32_t fe_is_zero(const fe *a) {
 #endif
 #ifndef ec_wipe
 #define ec_wipe pkm4_wipe
+#endif
+
+/* Verification spends half of its time in doublings, so a folder may have a larger one for it. */
+#ifndef double_public
+#define double_public CURVE(double)
 #endif
 
 /* To wipe straight after randombytes. What that leaves in registers and near the top of the stack

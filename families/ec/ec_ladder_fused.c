@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-#include "ec_xdh.h"
+#include "ec_ladder.h"
 
 /* In the assembly: a step for each bit of swaps, from bit PRIME_BITS - 1 down. */
 void CURVE(ladder_steps)(ladder_state *state, const uint32_t swaps[FE_WORDS]);

@@ -6,19 +6,8 @@ enum { WIDE = 2 * FE_WORDS + 1 };
 
 const scalar scalar_order = {ORDER};
 
-static PKM4_OWN_FRAME uint32_t add_row(uint32_t *x, uint32_t factor, const scalar *a) {
-    return pkm4_add_multiple(x, factor, a->word, FE_WORDS);
-}
-
-/* s = x / R, for an x below R times the order, which is lost. */
 static PKM4_OWN_FRAME void divide(scalar *s, uint32_t x[WIDE]) {
-    uint32_t over = 0, *high = x + FE_WORDS + 1;
-    for (unsigned k = 0; k <= FE_WORDS; k++) {
-        uint32_t carry = add_row(x + k, x[k] * ORDER_INVERSE, &scalar_order);
-        x[FE_WORDS + k] = pkm4_multiply_add(carry, 1, x[FE_WORDS + k], &over);
-    }
-    uint32_t borrow = pkm4_subtract(s->word, high, scalar_order.word, UINT32_MAX, FE_WORDS);
-    pkm4_move_if(s->word, high, borrow & ~over, FE_WORDS);
+    pkm4_divide(s->word, x, FE_WORDS + 1, scalar_order.word, ORDER_INVERSE, FE_WORDS);
 }
 
 static PKM4_OWN_FRAME void multiply_add(uint32_t x[WIDE], const scalar *a, const scalar *b,
@@ -29,7 +18,7 @@ static PKM4_OWN_FRAME void multiply_add(uint32_t x[WIDE], const scalar *a, const
     }
 #pragma GCC unroll 1
     for (unsigned k = 0; k < FE_WORDS; k++) {
-        x[FE_WORDS + k] = add_row(x + k, a->word[k], b);
+        x[FE_WORDS + k] = pkm4_add_multiple(x + k, a->word[k], b->word, FE_WORDS);
     }
     x[WIDE - 1] = 0;
 }

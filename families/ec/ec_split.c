@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* Euclid's algorithm on the order L and k, stopped half way. Two rows (r, t) keep r0 t1 + r1 t0 =
- * L, and r = +- t k mod L with opposite signs. So when r1 first falls below 2^HALF_BITS, t1 <= L /
- * r0 is too. */
+/* Euclid's algorithm on the order L and k, stopped half way. Two rows (r, t) keep
+ * r0 t1 + r1 t0 = L, and r = +- t k mod L with opposite signs. So when r1 first falls below
+ * 2^HALF_BITS, t1 <= L / r0 is too. */
 #include "ec_split.h"
 
 typedef struct {

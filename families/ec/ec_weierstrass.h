@@ -15,8 +15,8 @@
 
 enum { POINT_BYTES = 1 + 2 * FE_BYTES };
 
-/* The field has this: c = f a - g b, for f and g up to 255. They travel in one word, so that
- * registers hold all four arguments. */
+/* The field has this: c = f a - g b, for f and g up to 255, which may be secret. They travel in one
+ * word, so that registers hold all four arguments. */
 void FIELD(combine_packed)(fe *c, const fe *a, const fe *b, uint32_t factors);
 #define fe_combine(c, f, a, g, b) FIELD(combine_packed)(c, a, b, (f) | (g) << 8)
 
@@ -29,6 +29,15 @@ typedef struct {
     fe x, y, z;
 } jacobian_point;
 
+#define order_bytes CURVE(order_bytes)
+extern const uint8_t order_bytes[FE_BYTES];
+
+/* Returns whether the bytes, which are public, are below p. */
+int CURVE(decode)(fe *c, const uint8_t bytes[FE_BYTES]);
+
+/* Also gives the right side of the curve's equation. */
+int CURVE(is_on_curve)(const affine_point *point, fe *right);
+
 /* Returns whether the bytes, which are public, encode a point of the curve. */
 int CURVE(decode_peer)(affine_point *point, const uint8_t bytes[POINT_BYTES]);
 void CURVE(encode_point)(uint8_t bytes[POINT_BYTES], const affine_point *point);
@@ -38,6 +47,7 @@ void CURVE(scale)(affine_point *out, const fe *x, const fe *y, const fe *factor)
 void CURVE(to_affine)(affine_point *out, const jacobian_point *point);
 
 void CURVE(double)(jacobian_point *point);
+void double_public(jacobian_point *point);
 
 /* sum += point, which must be neither the sum nor its negative. sum->z is multiplied by *ratio. */
 void CURVE(add)(jacobian_point *sum, const affine_point *point, fe *ratio);
@@ -54,10 +64,23 @@ void CURVE(recode)(scalar_signs *signs, const uint8_t k[FE_BYTES], unsigned coun
 /* The digit's multiple, from a table of points. */
 void CURVE(select)(affine_point *point, const void *table, comb_digit digit);
 
-/* Reads all 16 entries, whatever the index. Each processor has its own code for it. */
+/* Reads every entry, whatever the index. Each processor has its own code for it. */
 void CURVE(look_up)(affine_point *point, const void *table, uint32_t index);
 
-/* product may be point. */
+static inline void CURVE(generator)(affine_point *point) {
+    *point = (affine_point){{BASE_X}, {BASE_Y}};
+    fe_enter(&point->x);
+    fe_enter(&point->y);
+}
+
+#ifndef MOST_MULTIPLES
+#define MOST_MULTIPLES 16
+#endif
+
+/* P, 3 P, 5 P and so on, for a count from 2 to MOST_MULTIPLES. */
+void CURVE(odd_multiples)(affine_point *table, unsigned count, const affine_point *point);
+
+/* product may be point. A folder that has combs need give only its x. */
 void CURVE(multiply)(affine_point *product, const uint8_t k[FE_BYTES], const affine_point *point);
 void CURVE(multiply_base)(affine_point *product, const uint8_t k[FE_BYTES]);
 

@@ -3,8 +3,6 @@
 #include "ec_weierstrass.h"
 
 void CURVE(multiply_base)(affine_point *product, const uint8_t k[FE_BYTES]) {
-    *product = (affine_point){{BASE_X}, {BASE_Y}};
-    fe_enter(&product->x);
-    fe_enter(&product->y);
+    CURVE(generator)(product);
     CURVE(multiply)(product, k, product);
 }

@@ -4,34 +4,6 @@
 
 enum { WIDTH = 5, ENTRIES = 1 << (WIDTH - 1), SIGNS = (ORDER_BITS + WIDTH - 1) / WIDTH * WIDTH };
 
-/* P, 3 P, ..., 31 P, with one inversion. The addition uses no constant of the curve, so it also
- * holds on the isomorphic curve on which the Jacobian 2 P is affine. */
-static PKM4_OWN_FRAME void odd_multiples(affine_point entry[ENTRIES], const affine_point *point) {
-    fe ratio[ENTRIES - 1], inverse;
-    jacobian_point sum = {point->x, point->y, {{0}}};
-    fe_set(&sum.z, 1);
-    CURVE(double)(&sum);
-    affine_point twice = {sum.x, sum.y};
-    CURVE(scale)(&entry[0], &point->x, &point->y, &sum.z);
-    sum.x = entry[0].x;
-    sum.y = entry[0].y;
-    inverse = sum.z;
-    fe_set(&sum.z, 1);
-    for (unsigned k = 1; k < ENTRIES; k++) {
-        CURVE(add)(&sum, &twice, &ratio[k - 1]);
-        entry[k].x = sum.x;
-        entry[k].y = sum.y;
-    }
-
-    fe_mul(&inverse, &inverse, &sum.z); /* the last entry's z, on the curve itself */
-    fe_invert(&inverse, &inverse);
-    for (unsigned k = ENTRIES - 1; k > 0; k--) {
-        CURVE(scale)(&entry[k], &entry[k].x, &entry[k].y, &inverse);
-        fe_mul(&inverse, &inverse, &ratio[k - 1]);
-    }
-    entry[0] = *point;
-}
-
 static PKM4_OWN_FRAME void run_windows(affine_point *product, const uint8_t *k,
                                        const affine_point *table) {
     scalar_signs signs;
@@ -59,6 +31,6 @@ static PKM4_OWN_FRAME void run_windows(affine_point *product, const uint8_t *k,
 
 void CURVE(multiply)(affine_point *product, const uint8_t k[FE_BYTES], const affine_point *point) {
     affine_point table[ENTRIES];
-    odd_multiples(table, point);
+    CURVE(odd_multiples)(table, ENTRIES, point);
     run_windows(product, k, table);
 }

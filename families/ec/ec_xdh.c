@@ -27,46 +27,59 @@ static PKM4_OWN_FRAME uint32_t encode(uint8_t u[FE_BYTES], montgomery_point *poi
     return pkm4_is_zero(point->x.word, FE_WORDS);
 }
 
-static PKM4_OWN_FRAME void make_public_key(uint8_t *out, const uint8_t *secret_key) {
+/* Without a peer's key, it takes the base point. */
+static PKM4_OWN_FRAME uint32_t multiply_and_encode(uint8_t *out, const uint8_t *peer_key,
+                                                   const uint8_t *secret_key) {
     scalar k;
     montgomery_point product;
     scalar_clamp(&k, secret_key);
-    XDH(multiply_base)(&product, &k);
-    encode(out, &product);
-}
-
-static PKM4_OWN_FRAME uint32_t make_secret(uint8_t *out, const uint8_t *peer_key,
-                                           const uint8_t *secret_key) {
-    scalar k;
-    montgomery_point product;
-    scalar_clamp(&k, secret_key);
-    pkm4_decode(product.x.word, FE_WORDS, peer_key, FE_BYTES, PKM4_LOWEST_FIRST);
-    product.x.word[FE_WORDS - 1] &= UINT32_MAX >> IGNORES_TOP_BIT;
-    XDH(multiply)(&product, &k, &product.x);
+    if (peer_key) {
+        pkm4_decode(product.x.word, FE_WORDS, peer_key, FE_BYTES, PKM4_LOWEST_FIRST);
+        product.x.word[FE_WORDS - 1] &= UINT32_MAX >> IGNORES_TOP_BIT;
+        XDH(multiply)(&product, &k, &product.x);
+    } else {
+        XDH(multiply_base)(&product, &k);
+    }
     return encode(out, &product);
 }
 
-static int refuse(uint8_t out[FE_BYTES]) {
-    __builtin_memset(out, 0, FE_BYTES);
+static int refuse(volatile uint8_t out[FE_BYTES]) {
+#pragma GCC unroll 1
+    for (unsigned k = 0; k < FE_BYTES; k++) {
+        out[k] = 0;
+    }
     return -1;
 }
 
-int XDH(public_key)(uint8_t public_key[FE_BYTES], const uint8_t secret_key[FE_BYTES]) {
+static PKM4_OWN_FRAME int run(uint8_t *out, const uint8_t *peer_key, const uint8_t *secret_key) {
     if (!ec_claim()) {
-        return refuse(public_key);
+        return refuse(out);
     }
-    make_public_key(public_key, secret_key);
-    ec_wipe(XDH_STACK_BYTES);
-    return 0;
-}
-
-int XDH(shared_secret)(uint8_t shared[FE_BYTES], const uint8_t peer_key[FE_BYTES],
-                       const uint8_t secret_key[FE_BYTES]) {
-    if (!ec_claim()) {
-        return refuse(shared);
-    }
-    uint32_t is_zero = make_secret(shared, peer_key, secret_key);
+    uint32_t is_zero = multiply_and_encode(out, peer_key, secret_key);
     ec_wipe(XDH_STACK_BYTES);
     crypto_declassify(&is_zero, sizeof is_zero); /* the peer knows its key's order */
     return -(int)is_zero;
 }
+
+int XDH(public_key)(uint8_t public_key[FE_BYTES], const uint8_t secret_key[FE_BYTES]) {
+    return run(public_key, NULL, secret_key);
+}
+
+int XDH(shared_secret)(uint8_t shared[FE_BYTES], const uint8_t peer_key[FE_BYTES],
+                       const uint8_t secret_key[FE_BYTES]) {
+    return run(shared, peer_key, secret_key);
+}
+
+#ifdef XDH_HAS_KEY_PAIR
+#include "randombytes.h"
+
+/* The wipe also reaches what randombytes left, so it runs even if that fails. */
+int XDH(key_pair)(uint8_t public_key[FE_BYTES], uint8_t secret_key[FE_BYTES]) {
+    int failed = randombytes(secret_key, FE_BYTES);
+    if (run(public_key, NULL, secret_key) || failed) {
+        refuse(secret_key);
+        return refuse(public_key);
+    }
+    return 0;
+}
+#endif

@@ -30,7 +30,11 @@ static void unpack(int32_t *first, int32_t *second, uint32_t row) {
 static PKM4_OWN_FRAME void fifteen_steps(matrix *m, progress *now) {
     uint32_t f = now->f, g = now->g, f_row = 1, g_row = 1 << 16;
     int32_t zeta = now->zeta;
-#pragma GCC unroll 5
+#ifndef __OPTIMIZE_SIZE__
+#pragma GCC unroll 15
+#else
+#pragma GCC unroll 3
+#endif
     for (unsigned step = 0; step < 15; step++) {
         /* An odd g gains f, or if delta > 0 loses f and leaves its old value there. */
         uint32_t odd = pkm4_opaque(g & 1), swap = pkm4_opaque(odd & (uint32_t)zeta >> 31);

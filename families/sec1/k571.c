@@ -10,7 +10,8 @@
 #define KEY_STACK_BYTES K571_STACK_BYTES
 #define SECRET_STACK_BYTES K571_STACK_BYTES
 
-typedef k571_affine ecdh_point;
+typedef k571_affine affine_point;
 static const uint8_t *const order_bytes = k571_order;
 
 #include "ec_ecdh_template.h"
+#include "ec_keys_template.h"

@@ -70,6 +70,25 @@ static inline void pkm4_move_if(uint32_t *c, const uint32_t *a, uint32_t bit, un
     }
 }
 
+/* c = a + over 2^(32 words), less the modulus if it reaches that. c must not be a. */
+static inline void pkm4_reduce_once(uint32_t *c, const uint32_t *a, uint32_t over,
+                                    const uint32_t *modulus, unsigned words) {
+    pkm4_move_if(c, a, pkm4_subtract(c, a, modulus, UINT32_MAX, words) & ~over, words);
+}
+
+/* Montgomery's reduction: c = x / R modulo an odd modulus and below it, for R = 2^(32 rows). x has
+ * rows + words words, is below R times the modulus, and is lost. inverse is -1 / modulus[0]. */
+static inline void pkm4_divide(uint32_t *c, uint32_t *x, unsigned rows, const uint32_t *modulus,
+                               uint32_t inverse, unsigned words) {
+    uint32_t over = 0;
+#pragma GCC unroll 1
+    for (; rows--; x++) {
+        uint32_t carry = pkm4_add_multiple(x, x[0] * inverse, modulus, words);
+        x[words] = pkm4_multiply_add(carry, 1, x[words], &over);
+    }
+    pkm4_reduce_once(c, x, over, modulus, words);
+}
+
 static inline void pkm4_swap_if(uint32_t *a, uint32_t *b, uint32_t bit, unsigned words) {
     uint32_t mask = pkm4_opaque(-bit);
     for (unsigned k = 0; k < words; k++) {

@@ -1,24 +1,21 @@
-"""The Montgomery ladder, and the twisted Edwards curves with a = -1."""
+"""The ladder of RFC 7748, and the twisted Edwards curves with a = -1."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofs import Claim, Proof, Value, claim
+from proofs.claims.ladders import Ladder
 
 
 @dataclass(frozen=True)
-class Curve:
-    name: str
-    prime: int
+class Curve(Ladder):
     above: int  # (A + 2) / 4 of the Montgomery form is above / below
     below: int = 1
     top: int = 0  # the bound on a word above each coordinate of an Edwards point, if they have one
+    elements = 5
+    given_back = 2
 
-    @property
-    def words(self) -> int:
-        return -(-self.prime.bit_length() // 32)
-
-    def _step(self, p: Proof, state: Sequence[Value], bit: int, after: Sequence[Value]) -> None:
+    def step(self, p: Proof, state: Sequence[Value], bit: int, after: Sequence[Value]) -> None:
         """RFC 7748's step, on two points that are held as x + z and x - z. The doubling's
         coordinates are both multiplied by `below`."""
         a, b, c, d, u = state
@@ -30,36 +27,6 @@ class Curve:
         x3, z3 = total * total, difference * difference * u
         for element, due in zip(after, (x2 + z2, x2 - z2, x3 + z3, x3 - z3, u), strict=False):
             p.congruent(element, due, self.prime)
-
-    def ladder_step(self) -> Claim:
-        @claim(f"{self.name}_ladder_step", cases=(0, 1))
-        def ladder_step(p: Proof, bit: int) -> None:
-            state = [p.input("state", self.words) for _ in range(5)]
-            after = [p.output("state", self.words) for _ in range(4)]
-            p.call("state", p.secret(bit))
-            self._step(p, state, bit, after)
-
-        return ladder_step
-
-    def fused_ladder(self) -> Claim:
-        top, words = self.prime.bit_length() - 1, self.words
-
-        @claim(f"{self.name}_ladder_steps", cases=(0, 1))
-        def ladder_step(p: Proof, bit: int) -> None:
-            state = [p.input("state", words) for _ in range(5)]
-            outputs = [p.output("state", words) for _ in range(2)]
-            p.secret_input("swaps", [bit << top >> 32 * k & 0xFFFFFFFF for k in range(words)])
-            p.enter_loop("state", "swaps")
-            for k, element in enumerate(state):
-                p.equal(p.in_frame(4 * words * k, words), element)
-            p.turn()
-            after = [p.in_frame(4 * words * k, words) for k in range(5)]
-            p.leave_loop()
-            self._step(p, state, bit, after)
-            for output, element in zip(outputs, after, strict=False):
-                p.equal(output, element)
-
-        return ladder_step
 
     def bounds(self, is_scaled: bool = False) -> list[int]:
         """Of X, Y, Z, E and H, where T = E H."""

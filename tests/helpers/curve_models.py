@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
@@ -102,20 +103,44 @@ CRANDALL = {
 }
 
 
-class P521:
+class Prime:
     """By the `cryptography` package."""
 
-    size, order = 66, 2**521 - 0x5AE79787C40D069948033FEB708F65A2FC44A36477663B851449048E16EC79BF7
+    def __init__(self, curve, p, hash_):
+        self.curve, self.p, self.hash = curve, p, hash_
+        self.size, self.order = -(-curve.key_size // 8), curve.group_order
 
-    @staticmethod
-    def public_key(scalar):
-        point = ec.derive_private_key(scalar, ec.SECP521R1()).public_key().public_numbers()
-        return b"\4" + point.x.to_bytes(66) + point.y.to_bytes(66)
+    def private(self, scalar):
+        return ec.derive_private_key(scalar, self.curve)
 
-    @staticmethod
-    def exchange(scalar, key):
-        peer = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP521R1(), bytes(key))
-        return ec.derive_private_key(scalar, ec.SECP521R1()).exchange(ec.ECDH(), peer)
+    def public(self, key):
+        return ec.EllipticCurvePublicKey.from_encoded_point(self.curve, bytes(key))
+
+    def encoded(self, x, y):
+        return b"\4" + x.to_bytes(self.size) + y.to_bytes(self.size)
+
+    def public_key(self, scalar):
+        point = self.private(scalar).public_key().public_numbers()
+        return self.encoded(point.x, point.y)
+
+    def exchange(self, scalar, key):
+        return self.private(scalar).exchange(ec.ECDH(), self.public(key))
+
+    def above(self, x):
+        """A point with that x, or None."""
+        try:
+            point = self.public(b"\2" + x.to_bytes(self.size)).public_numbers()
+        except ValueError:
+            return None
+        return point.x, point.y
+
+
+PRIME = {
+    "p256": Prime(ec.SECP256R1(), 2**256 - 2**224 + 2**192 + 2**96 - 1, hashes.SHA256()),
+    "p384": Prime(ec.SECP384R1(), 2**384 - 2**128 - 2**96 + 2**32 - 1, hashes.SHA384()),
+    "p521": Prime(ec.SECP521R1(), 2**521 - 1, hashes.SHA512()),
+}
+P521 = PRIME["p521"]
 
 
 class K571:

@@ -40,6 +40,19 @@ def rfc_vectors(*path):
     return [{name.strip(): bytes.fromhex(text) for name, _, text in record} for record in fields]
 
 
+def packaged_vectors(name):
+    with cryptography_vectors.open_vector_file(f"asymmetric/{name}", "r") as file:
+        return file.read().replace("\r", "")
+
+
+def nist_records(name, heading):
+    """The fields of each record in the sections whose heading matches."""
+    sections = re.findall(rf"(?ms)^\[{heading}\]$(.*?)(?=^\[(?!B\.4)|\Z)", packaged_vectors(name))
+    paragraphs = (text for section in sections for text in section.split("\n\n"))
+    records = (dict(re.findall(r"(?m)^(\w+) = (.*)$", text)) for text in paragraphs)
+    return [record for record in records if len(record) > 1]
+
+
 @functools.cache
 def flash(folder):
     """The larger of the folder's own objects, and what it adds to a firmware."""

@@ -10,7 +10,7 @@ from mupq.build.image import Image
 from mupq.catalog import Folder
 from mupq.workbench import open_folder
 from proofs import checking, claims, inventory
-from proofs.claims import fields, lattices, p521, sike
+from proofs.claims import fields, lattices, sec1, sike
 
 CLAIMS = {
     (folder.split("/")[1], one.function): (folder, one)
@@ -144,7 +144,7 @@ WRONG_CLAIMS = [
     ("ml-dsa-44", lattices.forward("mldsa44_ntt", lattices.ML_DSA, 2**31 - 2**20, 2**31 - 1)),
     ("x25519", fields.operation("x25519_fe", "add", 2**255 - 19, 8, 256, 2**255)),
     ("x25519", fields.operation("x25519_fe", "mul", 2**255 - 21, 8, 256, 2**256)),
-    ("p521", fields.operation("fe521", "add", p521.P, 17, 523, 2**521)),
+    ("p521", fields.operation("fe521", "add", sec1.P, 17, 523, 2**521)),
     ("sikep434", sike.field("sike", 2**216 * 3**137 + 1)[0]),
 ]
 

@@ -1,1 +1,1 @@
-../../../families/sec1/p521_api.h
+../../../families/sec1/generated/p521/api_dh.h

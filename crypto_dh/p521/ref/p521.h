@@ -1,1 +1,1 @@
-../../../families/sec1/p521.h
+../../../families/sec1/generated/p521/p521.h

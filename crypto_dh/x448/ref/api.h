@@ -1,1 +1,1 @@
-../../../families/curve448/x448_api.h
+../../../families/curve448/generated/x448_api.h

@@ -1,1 +1,1 @@
-../../../families/curve448/ed448_api.h
+../../../families/curve448/generated/api_sign.h

@@ -1,1 +1,1 @@
-../../../families/curve448/ed448_api.c
+../../../families/ec/ec_sign_api.c

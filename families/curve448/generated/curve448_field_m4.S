@@ -464,6 +464,134 @@ fe448_mul:
     .cfi_endproc
     .size fe448_mul, . - fe448_mul
 
+@ void fe448_sub(fe *c, const fe *a, const fe *b)
+@   c = a - b
+@   stack: 48 bytes
+    .section .text.fe448_sub, "ax"
+    .global fe448_sub
+    .type fe448_sub, %function
+    .balign 4
+fe448_sub:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, lr}
+    .cfi_def_cfa_offset 32
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset lr, 28
+    subw sp, sp, #16
+    .cfi_def_cfa_offset 48
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    ldr.w r7, [r1, #36]
+    ldr.w r12, [r2, #36]
+    ldr.w lr, [r1, #40]
+    ldr.w r8, [r2, #40]
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r2, #44]
+    subs.w r3, r3, r4
+    sbcs.w r4, r5, r6
+    sbcs.w r12, r7, r12
+    sbcs.w r5, lr, r8
+    sbcs.w r6, r9, r10
+    ldr.w r7, [r1, #48]
+    ldr.w lr, [r2, #48]
+    ldr.w r8, [r1, #52]
+    ldr.w r9, [r2, #52]
+    ldr.w r10, [r1, #24]
+    str.w r5, [sp, #0]
+    sbcs.w r7, r7, lr
+    ldr.w lr, [r2, #24]
+    str.w r6, [sp, #4]
+    sbcs.w r8, r8, r9
+    sbc.w r9, r8, r8
+    lsr.w r10, r10, #4
+    sub.w lr, r10, lr, lsr #4
+    sub.w lr, lr, #4
+    add.w lr, r9, lr, asr #28
+    add.w lr, lr, lr, asr #31
+    add.w lr, lr, #1
+    adds.w r10, r3, lr
+    adcs.w r10, r4, lr, asr #31
+    adcs.w r10, r12, lr, asr #31
+    adcs.w r5, r5, lr, asr #31
+    adcs.w r5, r6, lr, asr #31
+    ldr.n r5, [r1, #0]
+    ldr.n r6, [r2, #0]
+    ldr.w r10, [r1, #4]
+    str.w r7, [sp, #8]
+    adcs.w r7, r7, lr, asr #31
+    adcs.w r7, r8, lr, asr #31
+    adcs.w lr, r9, lr, asr #31
+    ldr.w r7, [r2, #4]
+    str.w r8, [sp, #12]
+    asr.w r8, lr, #31
+    subs.w r5, r5, r6
+    mov.w r6, #0
+    mov.w r9, #1
+    umaal r5, r6, lr, r9
+    sbcs.w r7, r10, r7
+    ldr.w r10, [r1, #8]
+    str.w r5, [r0, #0]
+    umaal r7, r6, r8, r9
+    ldr.n r5, [r2, #8]
+    str.n r7, [r0, #4]
+    sbcs.w r5, r10, r5
+    umaal r5, r6, r8, r9
+    ldr.w r7, [r1, #12]
+    ldr.w r10, [r2, #12]
+    str.w r5, [r0, #8]
+    sbcs.w r5, r7, r10
+    umaal r5, r6, r8, r9
+    ldr.w r7, [r1, #16]
+    ldr.w r10, [r2, #16]
+    str.w r5, [r0, #12]
+    sbcs.w r5, r7, r10
+    umaal r5, r6, r8, r9
+    ldr.w r7, [r1, #20]
+    ldr.w r10, [r2, #20]
+    ldr.n r1, [r1, #24]
+    ldr.n r2, [r2, #24]
+    str.w r5, [r0, #16]
+    sbcs.w r5, r7, r10
+    umaal r5, r6, r8, r9
+    sbcs.w r1, r1, r2
+    umaal r1, r6, r8, r9
+    ldr.n r2, [sp, #0]
+    ldr.n r7, [sp, #4]
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #12]
+    str.w r5, [r0, #20]
+    add.w r5, r6, r8
+    str.w r1, [r0, #24]
+    sbcs r1, r5, #0
+    add.w r1, lr, r1
+    adds.n r3, r3, r1
+    str.n r3, [r0, #28]
+    adcs.w r3, r4, r1, asr #31
+    str.w r3, [r0, #32]
+    adcs.w r3, r12, r1, asr #31
+    str.w r3, [r0, #36]
+    adcs.w r2, r2, r1, asr #31
+    str.w r2, [r0, #40]
+    adcs.w r2, r7, r1, asr #31
+    str.w r2, [r0, #44]
+    adcs.w r2, r9, r1, asr #31
+    adcs.w r1, r10, r1, asr #31
+    str.n r2, [r0, #48]
+    str.n r1, [r0, #52]
+    addw sp, sp, #16
+    .cfi_def_cfa_offset 32
+    pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
+    .cfi_endproc
+    .size fe448_sub, . - fe448_sub
+
 @ void fe448_sqr(fe *c, const fe *a)
 @   c = a^2
 @   stack: 0 bytes
@@ -604,134 +732,6 @@ fe448_add:
     bx lr
     .cfi_endproc
     .size fe448_add, . - fe448_add
-
-@ void fe448_sub(fe *c, const fe *a, const fe *b)
-@   c = a - b
-@   stack: 48 bytes
-    .section .text.fe448_sub, "ax"
-    .global fe448_sub
-    .type fe448_sub, %function
-    .balign 4
-fe448_sub:
-    .cfi_startproc
-    push.w {r4, r5, r6, r7, r8, r9, r10, lr}
-    .cfi_def_cfa_offset 32
-    .cfi_rel_offset r4, 0
-    .cfi_rel_offset r5, 4
-    .cfi_rel_offset r6, 8
-    .cfi_rel_offset r7, 12
-    .cfi_rel_offset r8, 16
-    .cfi_rel_offset r9, 20
-    .cfi_rel_offset r10, 24
-    .cfi_rel_offset lr, 28
-    subw sp, sp, #16
-    .cfi_def_cfa_offset 48
-    ldr.n r3, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.w r7, [r1, #36]
-    ldr.w r12, [r2, #36]
-    ldr.w lr, [r1, #40]
-    ldr.w r8, [r2, #40]
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r2, #44]
-    subs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r12, r7, r12
-    sbcs.w r5, lr, r8
-    sbcs.w r6, r9, r10
-    ldr.w r7, [r1, #48]
-    ldr.w lr, [r2, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r2, #52]
-    ldr.w r10, [r1, #24]
-    str.w r5, [sp, #0]
-    sbcs.w r7, r7, lr
-    ldr.w lr, [r2, #24]
-    str.w r6, [sp, #4]
-    sbcs.w r8, r8, r9
-    sbc.w r9, r8, r8
-    lsr.w r10, r10, #4
-    sub.w lr, r10, lr, lsr #4
-    sub.w lr, lr, #4
-    add.w lr, r9, lr, asr #28
-    add.w lr, lr, lr, asr #31
-    add.w lr, lr, #1
-    adds.w r10, r3, lr
-    adcs.w r10, r4, lr, asr #31
-    adcs.w r10, r12, lr, asr #31
-    adcs.w r5, r5, lr, asr #31
-    adcs.w r5, r6, lr, asr #31
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r2, #0]
-    ldr.w r10, [r1, #4]
-    str.w r7, [sp, #8]
-    adcs.w r7, r7, lr, asr #31
-    adcs.w r7, r8, lr, asr #31
-    adcs.w lr, r9, lr, asr #31
-    ldr.w r7, [r2, #4]
-    str.w r8, [sp, #12]
-    asr.w r8, lr, #31
-    subs.w r5, r5, r6
-    mov.w r6, #0
-    mov.w r9, #1
-    umaal r5, r6, lr, r9
-    sbcs.w r7, r10, r7
-    ldr.w r10, [r1, #8]
-    str.w r5, [r0, #0]
-    umaal r7, r6, r8, r9
-    ldr.n r5, [r2, #8]
-    str.n r7, [r0, #4]
-    sbcs.w r5, r10, r5
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #12]
-    ldr.w r10, [r2, #12]
-    str.w r5, [r0, #8]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #16]
-    ldr.w r10, [r2, #16]
-    str.w r5, [r0, #12]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #20]
-    ldr.w r10, [r2, #20]
-    ldr.n r1, [r1, #24]
-    ldr.n r2, [r2, #24]
-    str.w r5, [r0, #16]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    sbcs.w r1, r1, r2
-    umaal r1, r6, r8, r9
-    ldr.n r2, [sp, #0]
-    ldr.n r7, [sp, #4]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r5, [r0, #20]
-    add.w r5, r6, r8
-    str.w r1, [r0, #24]
-    sbcs r1, r5, #0
-    add.w r1, lr, r1
-    adds.n r3, r3, r1
-    str.n r3, [r0, #28]
-    adcs.w r3, r4, r1, asr #31
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, r1, asr #31
-    str.w r3, [r0, #36]
-    adcs.w r2, r2, r1, asr #31
-    str.w r2, [r0, #40]
-    adcs.w r2, r7, r1, asr #31
-    str.w r2, [r0, #44]
-    adcs.w r2, r9, r1, asr #31
-    adcs.w r1, r10, r1, asr #31
-    str.n r2, [r0, #48]
-    str.n r1, [r0, #52]
-    addw sp, sp, #16
-    .cfi_def_cfa_offset 32
-    pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
-    .cfi_endproc
-    .size fe448_sub, . - fe448_sub
 
 @ void fe448_tighten(fe *c, const fe_loose *a)
 @   c = a

@@ -41,6 +41,79 @@ fe448_mul:
     .cfi_endproc
     .size fe448_mul, . - fe448_mul
 
+@ void fe448_scale_add(fe *c, const fe *a, const fe *b, uint32_t factor)
+@   c = a factor + b, for a factor below 2^20
+@   stack: 160 bytes
+    .section .text.fe448_scale_add, "ax"
+    .global fe448_scale_add
+    .type fe448_scale_add, %function
+    .balign 4
+fe448_scale_add:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #124
+    .cfi_def_cfa_offset 160
+    bl small448_scale_add
+    addw sp, sp, #124
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size fe448_scale_add, . - fe448_scale_add
+
+@ void fe448_sub(fe *c, const fe *a, const fe *b)
+@   c = a - b
+@   stack: 160 bytes
+    .section .text.fe448_sub, "ax"
+    .global fe448_sub
+    .type fe448_sub, %function
+    .balign 4
+fe448_sub:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #124
+    .cfi_def_cfa_offset 160
+    bl small448_sub
+    addw sp, sp, #124
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size fe448_sub, . - fe448_sub
+
+@ void fe448_add(fe *c, const fe *a, const fe *b)
+@   c = a + b
+@   stack: 0 bytes
+    .section .text.fe448_add, "ax"
+    .global fe448_add
+    .type fe448_add, %function
+    .balign 4
+fe448_add:
+    .cfi_startproc
+    movs.n r3, #1
+    b.w fe448_scale_add
+    bx lr
+    .cfi_endproc
+    .size fe448_add, . - fe448_add
+
 @ void fe448_sqr_times(fe *c, const fe *a, unsigned times)
 @   c = a^(2^times), for times above 0
 @   stack: 168 bytes
@@ -92,79 +165,6 @@ fe448_sqr:
     bx lr
     .cfi_endproc
     .size fe448_sqr, . - fe448_sqr
-
-@ void fe448_scale_add(fe *c, const fe *a, const fe *b, uint32_t factor)
-@   c = a factor + b, for a factor below 2^20
-@   stack: 160 bytes
-    .section .text.fe448_scale_add, "ax"
-    .global fe448_scale_add
-    .type fe448_scale_add, %function
-    .balign 4
-fe448_scale_add:
-    .cfi_startproc
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    .cfi_def_cfa_offset 36
-    .cfi_rel_offset r4, 0
-    .cfi_rel_offset r5, 4
-    .cfi_rel_offset r6, 8
-    .cfi_rel_offset r7, 12
-    .cfi_rel_offset r8, 16
-    .cfi_rel_offset r9, 20
-    .cfi_rel_offset r10, 24
-    .cfi_rel_offset r11, 28
-    .cfi_rel_offset lr, 32
-    subw sp, sp, #124
-    .cfi_def_cfa_offset 160
-    bl small448_scale_add
-    addw sp, sp, #124
-    .cfi_def_cfa_offset 36
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
-    .cfi_endproc
-    .size fe448_scale_add, . - fe448_scale_add
-
-@ void fe448_add(fe *c, const fe *a, const fe *b)
-@   c = a + b
-@   stack: 0 bytes
-    .section .text.fe448_add, "ax"
-    .global fe448_add
-    .type fe448_add, %function
-    .balign 4
-fe448_add:
-    .cfi_startproc
-    movs.n r3, #1
-    b.w fe448_scale_add
-    bx lr
-    .cfi_endproc
-    .size fe448_add, . - fe448_add
-
-@ void fe448_sub(fe *c, const fe *a, const fe *b)
-@   c = a - b
-@   stack: 160 bytes
-    .section .text.fe448_sub, "ax"
-    .global fe448_sub
-    .type fe448_sub, %function
-    .balign 4
-fe448_sub:
-    .cfi_startproc
-    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
-    .cfi_def_cfa_offset 36
-    .cfi_rel_offset r4, 0
-    .cfi_rel_offset r5, 4
-    .cfi_rel_offset r6, 8
-    .cfi_rel_offset r7, 12
-    .cfi_rel_offset r8, 16
-    .cfi_rel_offset r9, 20
-    .cfi_rel_offset r10, 24
-    .cfi_rel_offset r11, 28
-    .cfi_rel_offset lr, 32
-    subw sp, sp, #124
-    .cfi_def_cfa_offset 160
-    bl small448_sub
-    addw sp, sp, #124
-    .cfi_def_cfa_offset 36
-    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
-    .cfi_endproc
-    .size fe448_sub, . - fe448_sub
 
 @ [r0] = [r1] [r2]
     .section .text.small448_mul, "ax"
@@ -719,6 +719,125 @@ small448_sqr:
     .cfi_endproc
     .size small448_sqr, . - small448_sqr
 
+@ The end of a product, whose upper words are in r6 and up, and the rest in the frame
+    .section .text.small448_reduce, "ax"
+    .type small448_reduce, %function
+    .balign 4
+small448_reduce:
+    .cfi_startproc
+    ldr.n r2, [sp, #64]
+    ldr.n r4, [sp, #36]
+    ldr.n r0, [sp, #68]
+    adds.n r5, r2, r6
+    movs.n r2, #0
+    movs.n r1, #1
+    umaal r6, r2, r5, r1
+    movs.n r3, #0
+    umaal r6, r3, r4, r1
+    adcs.n r0, r7
+    ldr.n r4, [sp, #40]
+    str.n r0, [sp, #92]
+    umaal r7, r2, r0, r1
+    umaal r7, r3, r4, r1
+    ldr.n r4, [sp, #72]
+    ldr.n r0, [sp, #44]
+    adcs.w r4, r4, r8
+    umaal r8, r2, r4, r1
+    umaal r8, r3, r0, r1
+    ldr.n r0, [sp, #76]
+    str.n r4, [sp, #96]
+    adcs.w r0, r0, r9
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #100]
+    umaal r9, r2, r0, r1
+    umaal r9, r3, r4, r1
+    ldr.n r0, [sp, #80]
+    ldr.n r4, [sp, #52]
+    adcs.w r0, r0, r10
+    umaal r10, r2, r0, r1
+    umaal r10, r3, r4, r1
+    ldr.n r4, [sp, #84]
+    str.n r0, [sp, #104]
+    adcs.w r0, r4, r11
+    ldr.n r4, [sp, #56]
+    str.n r0, [sp, #108]
+    umaal r11, r2, r0, r1
+    umaal r11, r3, r4, r1
+    ldr.n r4, [sp, #88]
+    ldr.n r0, [sp, #60]
+    adcs.w r4, r4, r12
+    umaal r12, r2, r4, r1
+    umaal r12, r3, r0, r1
+    adcs r0, lr, #0
+    add.n r2, r3
+    add.n r2, r0
+    add.n r2, lr
+    ldr.w lr, [sp, #32]
+    ldr.n r3, [sp, #8]
+    str.n r4, [sp, #112]
+    adds.w r4, lr, r4
+    adcs r4, r2, #1
+    add.n r4, r0
+    adds.w r4, r6, r4
+    adcs r4, r7, #0
+    adcs r4, r8, #0
+    adcs r4, r9, #0
+    adcs r4, r10, #0
+    adcs r4, r11, #0
+    ldr.w r4, [sp, #4]
+    str.w r12, [sp, #116]
+    adcs r12, r12, #0
+    adcs r12, r2, #0
+    ldr.n r2, [sp, #12]
+    str.w r12, [sp, #120]
+    umaal r3, r12, r5, r1
+    ldr.n r5, [sp, #92]
+    str.n r3, [r4, #0]
+    umaal r2, r12, r5, r1
+    ldr.n r5, [sp, #16]
+    ldr.n r3, [sp, #96]
+    str.n r2, [r4, #4]
+    umaal r5, r12, r3, r1
+    ldr.n r3, [sp, #20]
+    ldr.n r2, [sp, #100]
+    str.n r5, [r4, #8]
+    umaal r3, r12, r2, r1
+    ldr.n r2, [sp, #24]
+    ldr.n r5, [sp, #104]
+    str.n r3, [r4, #12]
+    umaal r2, r12, r5, r1
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [sp, #108]
+    str.n r2, [r4, #16]
+    umaal r3, r12, r5, r1
+    ldr.n r5, [sp, #112]
+    ldr.n r2, [sp, #120]
+    str.n r3, [r4, #20]
+    umaal lr, r12, r5, r1
+    ldr.n r3, [sp, #116]
+    ldr.n r1, [sp, #0]
+    str.w lr, [r4, #24]
+    .cfi_offset lr, 0
+    add.n r12, r0
+    add.n r2, r12
+    adds.n r0, r6, r2
+    str.n r0, [r4, #28]
+    adcs r0, r7, #0
+    str.n r0, [r4, #32]
+    adcs r7, r8, #0
+    str.n r7, [r4, #36]
+    adcs r0, r9, #0
+    str.n r0, [r4, #40]
+    adcs r6, r10, #0
+    str.n r6, [r4, #44]
+    adcs r2, r11, #0
+    str.n r2, [r4, #48]
+    adcs r2, r3, #0
+    str.n r2, [r4, #52]
+    bx r1
+    .cfi_endproc
+    .size small448_reduce, . - small448_reduce
+
 @ [r0] = r3 [r1] + [r2], for r3 below 2^20
     .section .text.small448_scale_add, "ax"
     .global small448_scale_add
@@ -928,122 +1047,3 @@ small448_sub:
     bx r7
     .cfi_endproc
     .size small448_sub, . - small448_sub
-
-@ The end of a product: 21 words in the frame, the rest in r6 and up
-    .section .text.small448_reduce, "ax"
-    .type small448_reduce, %function
-    .balign 4
-small448_reduce:
-    .cfi_startproc
-    ldr.n r2, [sp, #64]
-    ldr.n r4, [sp, #36]
-    ldr.n r0, [sp, #68]
-    adds.n r5, r2, r6
-    movs.n r2, #0
-    movs.n r1, #1
-    umaal r6, r2, r5, r1
-    movs.n r3, #0
-    umaal r6, r3, r4, r1
-    adcs.n r0, r7
-    ldr.n r4, [sp, #40]
-    str.n r0, [sp, #92]
-    umaal r7, r2, r0, r1
-    umaal r7, r3, r4, r1
-    ldr.n r4, [sp, #72]
-    ldr.n r0, [sp, #44]
-    adcs.w r4, r4, r8
-    umaal r8, r2, r4, r1
-    umaal r8, r3, r0, r1
-    ldr.n r0, [sp, #76]
-    str.n r4, [sp, #96]
-    adcs.w r0, r0, r9
-    ldr.n r4, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r9, r2, r0, r1
-    umaal r9, r3, r4, r1
-    ldr.n r0, [sp, #80]
-    ldr.n r4, [sp, #52]
-    adcs.w r0, r0, r10
-    umaal r10, r2, r0, r1
-    umaal r10, r3, r4, r1
-    ldr.n r4, [sp, #84]
-    str.n r0, [sp, #104]
-    adcs.w r0, r4, r11
-    ldr.n r4, [sp, #56]
-    str.n r0, [sp, #108]
-    umaal r11, r2, r0, r1
-    umaal r11, r3, r4, r1
-    ldr.n r4, [sp, #88]
-    ldr.n r0, [sp, #60]
-    adcs.w r4, r4, r12
-    umaal r12, r2, r4, r1
-    umaal r12, r3, r0, r1
-    adcs r0, lr, #0
-    add.n r2, r3
-    add.n r2, r0
-    add.n r2, lr
-    ldr.w lr, [sp, #32]
-    ldr.n r3, [sp, #8]
-    str.n r4, [sp, #112]
-    adds.w r4, lr, r4
-    adcs r4, r2, #1
-    add.n r4, r0
-    adds.w r4, r6, r4
-    adcs r4, r7, #0
-    adcs r4, r8, #0
-    adcs r4, r9, #0
-    adcs r4, r10, #0
-    adcs r4, r11, #0
-    ldr.w r4, [sp, #4]
-    str.w r12, [sp, #116]
-    adcs r12, r12, #0
-    adcs r12, r2, #0
-    ldr.n r2, [sp, #12]
-    str.w r12, [sp, #120]
-    umaal r3, r12, r5, r1
-    ldr.n r5, [sp, #92]
-    str.n r3, [r4, #0]
-    umaal r2, r12, r5, r1
-    ldr.n r5, [sp, #16]
-    ldr.n r3, [sp, #96]
-    str.n r2, [r4, #4]
-    umaal r5, r12, r3, r1
-    ldr.n r3, [sp, #20]
-    ldr.n r2, [sp, #100]
-    str.n r5, [r4, #8]
-    umaal r3, r12, r2, r1
-    ldr.n r2, [sp, #24]
-    ldr.n r5, [sp, #104]
-    str.n r3, [r4, #12]
-    umaal r2, r12, r5, r1
-    ldr.n r3, [sp, #28]
-    ldr.n r5, [sp, #108]
-    str.n r2, [r4, #16]
-    umaal r3, r12, r5, r1
-    ldr.n r5, [sp, #112]
-    ldr.n r2, [sp, #120]
-    str.n r3, [r4, #20]
-    umaal lr, r12, r5, r1
-    ldr.n r3, [sp, #116]
-    ldr.n r1, [sp, #0]
-    str.w lr, [r4, #24]
-    .cfi_offset lr, 0
-    add.n r12, r0
-    add.n r2, r12
-    adds.n r0, r6, r2
-    str.n r0, [r4, #28]
-    adcs r0, r7, #0
-    str.n r0, [r4, #32]
-    adcs r7, r8, #0
-    str.n r7, [r4, #36]
-    adcs r0, r9, #0
-    str.n r0, [r4, #40]
-    adcs r6, r10, #0
-    str.n r6, [r4, #44]
-    adcs r2, r11, #0
-    str.n r2, [r4, #48]
-    adcs r2, r3, #0
-    str.n r2, [r4, #52]
-    bx r1
-    .cfi_endproc
-    .size small448_reduce, . - small448_reduce

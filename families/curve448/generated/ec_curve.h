@@ -8,6 +8,8 @@
 #define FIELD(name) fe448_##name
 #define XDH(name) x448_##name
 #define EDDSA(name) ed448_##name
+#define EDDSA_NO_CONTEXT NULL, 0,
+#define SIGN_HEADER "ed448.h"
 #define DH_HEADER "x448.h"
 #define XDH_IS_ISOGENOUS 1
 #define IGNORES_TOP_BIT 0

@@ -6,7 +6,6 @@
 
 enum { BASE_MULTIPLES = 32 };
 
-/* Q, 3 Q, 5 Q and so on, for Q the base point and then 2^HALF_BITS times that. */
 static const edwards_addend CURVE(odd_multiples)[2][BASE_MULTIPLES] = {
     0x6feea532, 0xe4303cda, 0x1d5a3850, 0x8ccd860f, 0x6b9fa472, 0x0a0c0c22, 0x6822938a,
     0xc9ea9215, 0x28263a61, 0x029321b8, 0x3c651204, 0x46836098, 0x7821436a, 0x82846f0a,

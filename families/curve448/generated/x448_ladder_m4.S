@@ -29,7 +29,8 @@
 
 @ void curve448_ladder_steps(ladder_state *state, const uint32_t swaps[14])
 @   448 steps, from the top bit of swaps down. Each doubles the state's first point, or its second
-@   if the bit is set, and leaves that first and the sum second. Only the first is given back.
+@   if the bit is set, and leaves that first and the sum second.
+@   The first 2 elements are given back.
 @   stack: 568 bytes, or 632 without an FPU
     .section .text.curve448_ladder_steps, "ax"
     .global curve448_ladder_steps

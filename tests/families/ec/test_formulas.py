@@ -71,7 +71,9 @@ def test_the_fused_ladder_from_any_state(path):
         assert folder.residues(folder.unpacked(packed))[:2] == state[:2]
 
 
-@pytest.mark.parametrize("path", [*(f"{n}/avr" for n in CRANDALL), "x448/m4small", "nums256/ref"])
+@pytest.mark.parametrize(
+    "path", [*(f"{n}/avr" for n in CRANDALL), "x25519/m4small", "x448/m4small", "nums256/ref"]
+)
 def test_one_step_of_the_ladder(path):
     folder = Folder(path)
     for turn in range(folder.turns):

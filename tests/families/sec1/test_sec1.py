@@ -1,37 +1,40 @@
-"""ECDH on P-521 and K-571."""
+"""ECDH on the prime curves and K-571."""
 
+import itertools
 import random
 import re
 
 import pytest
-from curve_models import K571, P521
-from scheme_support import Drbg, flash, known_answer_digests, listed_digests, words
+from curve_models import K571, PRIME
+from scheme_support import Drbg, flash, known_answer_digests, listed_digests, nist_records, words
 from support import library, vectors
 
-CURVES = {"p521": P521, "k571": K571}
-FOLDERS = ["p521/m4", "p521/ref", "k571/ref"]
+CURVES = {**PRIME, "k571": K571}
+TUNED = ["p256/m4", "p256/m4small", "p384/m4", "p521/m4"]
+FOLDERS = [*TUNED, "p256/ref", "p521/ref", "k571/ref"]
 P = 2**521 - 1
+NO_DOUBLING = "p256/m4small", "p384/m4"  # no scalar makes their combs' last addition one
 
 
 class Folder:
     def __init__(self, path):
         self.name, self.board = path[:4], library(f"crypto_dh/{path}")
-        self.curve, self.is_quick = CURVES[self.name], path.endswith("m4")
+        self.curve, self.is_quick = CURVES[self.name], path in TUNED
 
-    def _call(self, function, size, *arguments):
+    def call(self, function, size, *arguments):
         out = bytearray(b"?" * size)
         self.outcome = self.board.call(f"{self.name}_{function}", out, *arguments, misalign=1)
         assert self.outcome.value == -(not any(out))
         return bytes(out) if any(out) else None
 
     def public_key(self, scalar):
-        return self._call("public_key", 1 + 2 * self.curve.size, scalar.to_bytes(self.curve.size))
+        return self.call("public_key", 1 + 2 * self.curve.size, scalar.to_bytes(self.curve.size))
 
     def exchange(self, scalar, key):
-        return self._call("shared_secret", self.curve.size, key, scalar.to_bytes(self.curve.size))
+        return self.call("shared_secret", self.curve.size, key, scalar.to_bytes(self.curve.size))
 
 
-@pytest.mark.parametrize("path", FOLDERS[:2])
+@pytest.mark.parametrize("path", ["p521/m4", "p521/ref"])
 def test_p521s_small_multiples_at_their_bounds(path):
     board, rng = Folder(path).board, random.Random(1)
 
@@ -65,24 +68,83 @@ def test_k571s_field_at_its_bounds():
 
 @pytest.mark.parametrize("path", FOLDERS)
 def test_scalars_next_to_zero_and_to_the_order(path):
-    """For P-521 the last addition is a doubling at one of these, or nearly meets its negative."""
+    """At some of these the ladder meets infinity, or the last addition is a doubling."""
     folder, rng = Folder(path), random.Random(2)
     curve = folder.curve
-    near = range(1, 66) if folder.is_quick else [1, 18]
+    near = range(1, 66 if folder.name == "p521" else 9) if folder.is_quick else [1, 18]
     peer = curve.public_key(rng.randrange(curve.order))
     for scalar in [*near, *(curve.order - k for k in near)]:
         assert folder.public_key(scalar) == curve.public_key(scalar)
-        if folder.name == "p521" or scalar == curve.order - 1:
+        if folder.name != "k571" or scalar == curve.order - 1:
             assert folder.exchange(scalar, peer) == curve.exchange(scalar, peer)
 
 
-def test_p521_with_cryptography_in_both_directions():
-    folder, rng = Folder("p521/m4"), random.Random(3)
+@pytest.mark.parametrize("path", TUNED)
+def test_with_cryptography_in_both_directions(path):
+    folder, rng = Folder(path), random.Random(3)
+    curve = folder.curve
     for _ in range(15):
-        ours, theirs = words(rng, 17) % (P521.order - 1) + 1, rng.randrange(1, P521.order)
-        assert folder.exchange(ours, P521.public_key(theirs)) == P521.exchange(
-            theirs, folder.public_key(ours)
-        )
+        ours, theirs = words(rng, 17) % (curve.order - 1) + 1, rng.randrange(1, curve.order)
+        due = curve.exchange(theirs, folder.public_key(ours))
+        assert folder.exchange(ours, curve.public_key(theirs)) == due
+
+
+@pytest.mark.parametrize(
+    ("path", "teeth", "spacing"),
+    [("p256/m4", 5, 4), ("p256/m4small", 4, 16), ("p384/m4", 5, 7), ("p521/m4", 5, 15)],
+)
+def test_a_combs_last_addition_may_be_a_doubling(path, teeth, spacing):
+    """That takes k = 2 d modulo the order, for the last digit d of k's own signs."""
+    folder, found = Folder(path), 0
+    n = folder.curve.order
+    for signs in itertools.product((1, -1), repeat=teeth):
+        k = 2 * sum(sign << tooth * spacing for tooth, sign in enumerate(signs)) % n
+        odd = k if k % 2 else k - n
+        if all((odd >> tooth * spacing + 1 & 1) == (s > 0) for tooth, s in enumerate(signs)):
+            found += 1
+        assert folder.public_key(k) == folder.curve.public_key(k)
+    assert bool(found) != (path in NO_DOUBLING)
+
+
+@pytest.mark.parametrize("path", [*TUNED, "p256/ref"])
+def test_a_peer_whose_x_is_zero_or_next_to_p(path):
+    folder = Folder(path)
+    curve = folder.curve
+    points = [curve.above(0), next(filter(None, (curve.above(curve.p - k) for k in range(1, 9))))]
+    for x, y in points:
+        for scalar in (2, 3**99) if folder.is_quick else (3**99,):
+            key = curve.encoded(x, y)
+            assert folder.exchange(scalar, key) == curve.exchange(scalar, key)
+
+
+@pytest.mark.parametrize("path", TUNED)
+def test_decompression(path):
+    folder = Folder(path)
+    curve, size, outcomes = folder.curve, folder.curve.size, set()
+
+    def decompressed(first, x):
+        return folder.call("decompress", 1 + 2 * size, bytes([first]) + x.to_bytes(size))
+
+    for x in (*range(6), curve.p - 1, curve.p - 2, curve.p - 3):
+        point = curve.above(x)
+        outcomes.add(bool(point))
+        assert decompressed(2, x) == (point and curve.encoded(*point))
+        assert decompressed(3, x) == (point and curve.encoded(x, curve.p - point[1]))
+    assert outcomes == {False, True}
+    assert not any(decompressed(*bad) for bad in ((2, curve.p), (0, 0), (1, 0), (4, 0), (6, 0)))
+
+
+@pytest.mark.parametrize(("path", "section"), [*zip(TUNED, ("EC", "EC", "ED", "EE"), strict=True)])
+def test_nists_validity_cases(path, section):
+    folder = Folder(path)
+    name = "ECDH/KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_init.fax"
+    cases = nist_records(name, rf"{section} - SHA\d+")
+    assert len(cases) == 30
+    for case in cases:
+        n = {field: int(digits, 16) for field, digits in case.items() if field != "Result"}
+        ours, peer = (folder.curve.encoded(n[f"Qs{q}x"], n[f"Qs{q}y"]) for q in ("IUT", "CAVS"))
+        agrees = folder.exchange(n["dsIUT"], peer) == n["Z"].to_bytes(folder.curve.size)
+        assert (agrees and folder.public_key(n["dsIUT"]) == ours) == (case["Result"][0] == "P")
 
 
 @pytest.mark.parametrize("path", FOLDERS)
@@ -93,8 +155,9 @@ def test_bad_keys_are_refused(path):
     for scalar in (0, curve.order, curve.order + 1, 256**size - 1):
         assert folder.public_key(scalar) is None and folder.exchange(scalar, good) is None
     x, y = int.from_bytes(good[1 : 1 + size]), int.from_bytes(good[1 + size :])
-    if folder.name == "p521":
-        points = [(x + P, y), (x, y + P)]
+    if folder.name != "k571":
+        low_x, low_y = curve.above(0)
+        points = [(curve.p, low_y), *([(low_x, low_y + P)] if folder.name == "p521" else [])]
     else:  # the same point unreduced, and those of order 2 and 4
         points = [(x ^ K571.modulus, y), (x, y ^ K571.modulus), (0, 1), (1, 0), (1, 1)]
     keys = [b"\4" + x.to_bytes(size) + y.to_bytes(size) for x, y in [*points, (x, y ^ 1), (0, 0)]]
@@ -108,7 +171,7 @@ def test_bad_keys_are_refused(path):
         ("p521/m4", 25),
         ("p521/ref", 2),
         ("k571/ref", 1),
-        *(pytest.param(p, 25, marks=pytest.mark.full) for p in FOLDERS[1:]),
+        *(pytest.param(p, 25, marks=pytest.mark.full) for p in ["p521/ref", "k571/ref"]),
     ],
 )
 def test_nists_cases(path, count):
@@ -127,7 +190,11 @@ def test_nists_cases(path, count):
 
 @pytest.mark.parametrize(
     ("name", "records"),
-    [("p521", 100), ("k571", 1), pytest.param("k571", 100, marks=pytest.mark.full)],
+    [
+        *((name, 100) for name in PRIME),
+        ("k571", 1),
+        pytest.param("k571", 100, marks=pytest.mark.full),
+    ],
 )
 def test_the_known_answers_are_the_models(name, records):
     curve = CURVES[name]
@@ -160,10 +227,25 @@ def test_the_known_answers_are_the_models(name, records):
     )
 
 
-def test_limits():
-    folder = Folder("p521/m4")
-    key = folder.public_key(12345)
-    assert folder.outcome.cycles <= 1_150_000
+@pytest.mark.parametrize(
+    ("path", "key_cycles", "secret_cycles", "stack", "flash_bytes"),
+    [
+        ("p256/m4", 175_000, 525_000, 1280, 48 * 1024),
+        ("p256/m4small", 255_000, 675_000, 1280, 9500),
+        ("p384/m4", 520_000, 1_770_000, 1792, 60 * 1024),
+        ("p521/m4", 1_150_000, 4_000_000, 6144, 48 * 1024),
+    ],
+)
+def test_limits(path, key_cycles, secret_cycles, stack, flash_bytes):
+    folder = Folder(path)
+    key = folder.call("key_pair", 1 + 2 * folder.curve.size, bytearray(folder.curve.size))
+    assert folder.outcome.cycles <= key_cycles
     folder.exchange(6789, key)
-    assert folder.outcome.cycles <= 4_000_000 and folder.outcome.stack <= 6144
-    assert flash("crypto_dh/p521/m4") <= 48 * 1024
+    assert folder.outcome.cycles <= secret_cycles and folder.outcome.stack <= stack
+    assert flash(f"crypto_dh/{path}") <= flash_bytes
+
+
+def test_p256_at_full_clock():
+    arguments = bytearray(32), PRIME["p256"].public_key(5), (7).to_bytes(32)
+    outcome = library("crypto_dh/p256/m4", 168).call("p256_shared_secret", *arguments)
+    assert outcome.value == 0 and outcome.cycles <= 700_000

@@ -8,6 +8,7 @@
 #define FIELD(name) nums256_fe_##name
 #define XDH(name) nums256_##name
 #define DH_HEADER "nums256.h"
+#define XDH_HAS_KEY_PAIR
 #define XDH_IS_ISOGENOUS 0
 #define IGNORES_TOP_BIT 0
 #define PRIME_LESS 189

@@ -8,6 +8,7 @@
 #define FIELD(name) nums384_fe_##name
 #define XDH(name) nums384_##name
 #define DH_HEADER "nums384.h"
+#define XDH_HAS_KEY_PAIR
 #define XDH_IS_ISOGENOUS 0
 #define IGNORES_TOP_BIT 0
 #define PRIME_LESS 317

@@ -8,6 +8,7 @@
 #define FIELD(name) ted379_fe_##name
 #define XDH(name) ted379_##name
 #define DH_HEADER "ted379.h"
+#define XDH_HAS_KEY_PAIR
 #define XDH_IS_ISOGENOUS 0
 #define IGNORES_TOP_BIT 0
 #define PRIME_LESS 19

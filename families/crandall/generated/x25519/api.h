@@ -12,7 +12,7 @@
 /* Returns non-zero if randombytes does. */
 int crypto_dh_keypair(unsigned char *pk, unsigned char *sk);
 
-/* Returns non-zero if the shared secret is all zero. */
+/* Returns non-zero, and zeros, if the scheme's own header says that it refuses these keys. */
 int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk);
 
 #endif

@@ -8,6 +8,7 @@
 #define FIELD(name) x25519_fe_##name
 #define XDH(name) x25519_##name
 #define DH_HEADER "x25519.h"
+#define XDH_HAS_KEY_PAIR
 #define XDH_IS_ISOGENOUS 0
 #define IGNORES_TOP_BIT 1
 #define PRIME_LESS 19
@@ -31,6 +32,12 @@
 #define A24_ABOVE 121666UL
 #define A24_BELOW 1UL
 #define SMALL_BASE_U 9
+#define EDDSA(name) ed25519_##name
+#define EDDSA_NO_CONTEXT
+#define SIGN_HEADER "ed25519.h"
+#define ROOT_OF_MINUS_ONE \
+    {0x4a0ea0b0, 0xc4ee1b27, 0xad2fe478, 0x2f431806, 0x3dfbd7a7, 0x2b4d0099, 0x4fc1df0b, \
+     0x2b832480}
 #define PRIME_BITS 255
 #define PRIME \
     {0xffffffed, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, \

@@ -7,6 +7,13 @@
 #define CURVE(name) p521_##name
 #define FIELD(name) fe521_##name
 #define DH_HEADER "p521.h"
+#define SIGN_HEADER "p521.h"
+#define HASH(name) sha512##name
+#define HASH_BYTES 64
+#define ROOT_EXPONENT \
+    {0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, \
+     0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, \
+     0x00000000, 0x00000000, 0x00000080}
 #define CURVE_B \
     {0x6b503f00, 0xef451fd4, 0x3d2c34f1, 0x3573df88, 0x3bb1bf07, 0x1652c0bd, 0xec7e937b, \
      0x56193951, 0x8ef109e1, 0xb8b48991, 0x99b315f3, 0xa2da725b, 0xb68540ee, 0x929a21a0, \

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/nums256/crandall_ladder_m4.S

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p256/p256.h

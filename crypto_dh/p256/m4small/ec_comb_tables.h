@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p256/combs_m4small.h

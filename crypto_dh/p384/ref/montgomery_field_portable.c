@@ -1,0 +1,1 @@
+../../../families/sec1/montgomery_field_portable.c

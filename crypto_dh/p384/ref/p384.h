@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p384/p384.h

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/ted379/crandall_ladder_m4.S

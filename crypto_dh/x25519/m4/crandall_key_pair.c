@@ -1,1 +1,0 @@
-../../../families/crandall/crandall_key_pair.c

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/curve25519_field_m4small.S

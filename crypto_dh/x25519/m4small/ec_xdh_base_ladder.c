@@ -1,0 +1,1 @@
+../../../families/ec/ec_xdh_base_ladder.c

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/x25519_step_m4small.S

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/crandall_ladder_m4.S

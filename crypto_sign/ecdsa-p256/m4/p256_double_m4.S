@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p256/p256_double_m4.S

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p256/odd_multiples_m4small.h

@@ -1,0 +1,1 @@
+../../../families/ec/ec_weierstrass_base_plain.c

@@ -1,0 +1,1 @@
+../../../families/sec1/montgomery_config_m4.h

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p384/ec_odd_multiples.h

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p384/p384_double_m4.S

@@ -1,0 +1,1 @@
+../../../families/ec/ec_keys_template.h

@@ -1,0 +1,1 @@
+../../../families/ec/ec_weierstrass_decompress.c

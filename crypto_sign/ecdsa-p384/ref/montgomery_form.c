@@ -1,0 +1,1 @@
+../../../families/sec1/montgomery_form.c

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p521/combs_m4.h

@@ -1,0 +1,1 @@
+../../../families/sec1/p521_config_m4.h

@@ -1,0 +1,1 @@
+../../../families/sec1/generated/p521/p521_m4.S

@@ -1,0 +1,1 @@
+../../../families/ec/ec_invert_fermat.c

@@ -1,0 +1,1 @@
+../../../families/sec1/p521_field_portable.c

@@ -1,0 +1,1 @@
+../../../families/crandall/crandall_reduce.c

@@ -1,0 +1,1 @@
+../../../families/crandall/curve25519_root.c

@@ -1,0 +1,1 @@
+../../../families/ec/ec_sign_api.c

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/api_sign.h

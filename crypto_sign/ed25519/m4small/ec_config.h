@@ -1,0 +1,1 @@
+../../../families/crandall/crandall_config_m4small.h

@@ -1,0 +1,1 @@
+../../../families/ec/ec_eddsa_group.h

@@ -1,0 +1,1 @@
+../../../families/crandall/ed25519_hash.h

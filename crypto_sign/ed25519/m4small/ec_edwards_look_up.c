@@ -1,0 +1,1 @@
+../../../families/ec/ec_edwards_look_up.c

@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/odd_multiples_m4small.h

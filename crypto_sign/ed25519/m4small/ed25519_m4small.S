@@ -1,0 +1,1 @@
+../../../families/crandall/generated/x25519/ed25519_m4small.S

@@ -1,0 +1,1 @@
+../../../families/crandall/crandall_field_portable.c

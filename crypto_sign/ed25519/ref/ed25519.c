@@ -1,0 +1,1 @@
+../../../families/crandall/ed25519.c

@@ -1,0 +1,53 @@
+"""A Montgomery ladder, one step at a time or as one turn of its loop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from proofs import Claim, Proof, Value, claim
+
+
+@dataclass(frozen=True)
+class Ladder(ABC):
+    name: str
+    prime: int
+    elements: ClassVar[int]  # of the state, of which a step changes four
+    given_back: ClassVar[int]  # by the loop
+
+    @property
+    def words(self) -> int:
+        return -(-self.prime.bit_length() // 32)
+
+    @abstractmethod
+    def step(self, p: Proof, state: Sequence[Value], bit: int, after: Sequence[Value]) -> None: ...
+
+    def ladder_step(self) -> Claim:
+        @claim(f"{self.name}_ladder_step", cases=(0, 1))
+        def ladder_step(p: Proof, bit: int) -> None:
+            state = [p.input("state", self.words) for _ in range(self.elements)]
+            after = [p.output("state", self.words) for _ in range(4)]
+            p.call("state", p.secret(bit))
+            self.step(p, state, bit, after)
+
+        return ladder_step
+
+    def fused_ladder(self) -> Claim:
+        top, words = self.prime.bit_length() - 1, self.words
+
+        @claim(f"{self.name}_ladder_steps", cases=(0, 1))
+        def ladder_step(p: Proof, bit: int) -> None:
+            state = [p.input("state", words) for _ in range(self.elements)]
+            outputs = [p.output("state", words) for _ in range(self.given_back)]
+            p.secret_input("swaps", [bit << top >> 32 * k & 0xFFFFFFFF for k in range(words)])
+            p.enter_loop("state", "swaps")
+            for k, element in enumerate(state):
+                p.equal(p.in_frame(4 * words * k, words), element)
+            p.turn()
+            after = [p.in_frame(4 * words * k, words) for k in range(self.elements)]
+            p.leave_loop()
+            self.step(p, state, bit, after)
+            for output, element in zip(outputs, after, strict=False):
+                p.equal(output, element)
+
+        return ladder_step
