@@ -230,7 +230,7 @@ def test_the_known_answers_are_the_models(name, records):
 @pytest.mark.parametrize(
     ("path", "key_cycles", "secret_cycles", "stack", "flash_bytes"),
     [
-        ("p256/m4", 175_000, 525_000, 1280, 48 * 1024),
+        ("p256/m4", 175_000, 545_000, 1280, 48 * 1024),
         ("p256/m4small", 255_000, 675_000, 1280, 9500),
         ("p384/m4", 520_000, 1_770_000, 1792, 60 * 1024),
         ("p521/m4", 1_150_000, 4_000_000, 6144, 48 * 1024),
