@@ -102,4 +102,5 @@ class Batch:
         if self.fatal:
             raise self.fatal
         process.check_cancelled()
-        return int(bool(named["failed"] or named["incomplete"] or not named["passed"]))
+        all_skipped = self.folders and not named["passed"]  # a shard may have no folder at all
+        return int(bool(named["failed"] or named["incomplete"] or all_skipped))
