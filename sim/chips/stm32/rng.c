@@ -10,6 +10,10 @@ static uint32_t next_word(uint64_t *state) { /* SplitMix64 */
     return (uint32_t)((x ^ x >> 31) >> 32);
 }
 
+void chip_reseed(struct board *b, uint64_t rng_seed) {
+    b->devices.rng.state = rng_seed;
+}
+
 bool rng_device(struct board *b, struct access *a) {
     struct devices *p = &b->devices;
     uint64_t hz = rng_hz(b), core = core_hz(b);

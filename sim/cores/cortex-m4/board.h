@@ -46,6 +46,7 @@ struct board {
     struct markers markers;
     struct register_taint taint;
 
+    /* A snapshot is a plain copy of all that is above, and of the RAM. */
     struct memory memory;
     struct blocks blocks;
 };

@@ -23,6 +23,11 @@ void forget_code(struct board *b) {
             blocks->at[k] = NULL;
         }
     }
+    for (size_t k = 0; blocks->singles && k < BLOCK_STARTS; k++) {
+        free(blocks->singles[k]);
+    }
+    free(blocks->singles);
+    blocks->singles = NULL;
 }
 
 static bool is_breakpoint(const struct board *b, uint32_t pc) {
@@ -100,4 +105,23 @@ struct block *block_at_pc(struct board *b) {
     }
     blocks->kept += size;
     return blocks->at[offset / 2] = memcpy(copy, blocks->scratch, size);
+}
+
+struct block *instruction_at_pc(struct board *b) {
+    struct blocks *blocks = &b->blocks;
+    uint32_t offset = b->core.r[PC] - FLASH_BASE;
+    if (!blocks->singles) {
+        blocks->singles = calloc(BLOCK_STARTS, sizeof *blocks->singles);
+    }
+    struct block **slot = blocks->singles && offset < FLASH_SIZE ? &blocks->singles[offset / 2] : 0;
+    if (slot && *slot && (*slot)->insns->itstate == b->core.itstate) {
+        return *slot;
+    }
+    if (slot && !*slot) {
+        *slot = malloc(block_size(1));
+    }
+    struct block *block = slot && *slot ? *slot : blocks->scratch;
+    b->ran_from_ram |= bank_of(b->core.r[PC]) != BANK_FLASH;
+    decode_block(b, block, 1);
+    return block;
 }

@@ -34,6 +34,21 @@ static inline void set_nzcv(struct core *c, uint32_t bits) {
     c->v = bits >> 28 & 1;
 }
 
+static inline bool holds(const struct core *c, unsigned cond) {
+    bool n = c->n >> 31, z = c->z == 0, result;
+    switch (cond >> 1) {
+    case 0: result = z; break;
+    case 1: result = c->c; break;
+    case 2: result = n; break;
+    case 3: result = c->v; break;
+    case 4: result = c->c && !z; break;
+    case 5: result = n == c->v; break;
+    case 6: result = n == c->v && !z; break;
+    default: return true;
+    }
+    return result ^ (cond & 1);
+}
+
 uint32_t get_xpsr(const struct core *c);
 void set_xpsr(struct core *c, uint32_t xpsr);
 
@@ -64,12 +79,15 @@ struct block {
 struct blocks {
     struct block *scratch; /* for what is never kept: code in RAM, the middle of an IT block */
     size_t kept;
+    struct block **singles;         /* as `at`, of one instruction each; NULL until one is needed */
     struct block *at[BLOCK_STARTS]; /* by halfword of flash */
 };
 
 bool blocks_init(struct blocks *blocks);
 void forget_code(struct board *b);
 struct block *block_at_pc(struct board *b);
+/* A block of that instruction alone, so that a step does not decode all that follows it. */
+struct block *instruction_at_pc(struct board *b);
 
 /* Execution */
 

@@ -1,21 +1,6 @@
 /* The interpreter's inner loop: a handler for each frequent operation. */
 #include "../board.h"
 
-static inline bool holds(const struct core *c, unsigned cond) {
-    bool n = c->n >> 31, z = c->z == 0, result;
-    switch (cond >> 1) {
-    case 0: result = z; break;
-    case 1: result = c->c; break;
-    case 2: result = n; break;
-    case 3: result = c->v; break;
-    case 4: result = c->c && !z; break;
-    case 5: result = n == c->v; break;
-    case 6: result = n == c->v && !z; break;
-    default: return true;
-    }
-    return result ^ (cond & 1);
-}
-
 /* Whether address is aligned to size (a power of two) and in the usual bank, in one comparison. */
 static inline bool is_fast(uint32_t address, unsigned size) {
     return __builtin_expect(ror32(address - USUAL_BANK_BASE, size / 2) < USUAL_BANK_SIZE / size, 1);

@@ -137,7 +137,7 @@ enum sim_stop sim_run(struct board *b, uint64_t cycles) {
             raise_fault_at(b, FAULT_ARM_STATE, b->core.r[PC]);
             continue;
         }
-        struct block *block = block_at_pc(b);
+        struct block *block = b->stepping ? instruction_at_pc(b) : block_at_pc(b);
         if (block->breakpoint && !leaving_breakpoint) {
             stop(b, SIM_BREAKPOINT, "breakpoint");
             b->attention = false;

@@ -70,6 +70,7 @@ bool serial_is_full(const struct board *b);
 /* The chip supplies these. */
 
 void chip_reset(struct board *b, uint64_t rng_seed);
+void chip_reseed(struct board *b, uint64_t rng_seed);
 device chip_device;
 bool chip_is_populated(uint32_t address);         /* if not, an access is a bus error */
 uint64_t chip_update_interrupts(struct board *b); /* as update_systick */
