@@ -21,8 +21,16 @@ def public(bits: int, signs: bool) -> str:
 /* RSASSA-PSS with SHA-256, MGF1 and a salt of 32 bytes. A signature is checked before it is given
  * out. Signing fails if that check or randombytes does. */
 int {name}_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk);
+
+/* PSS with a salt of any length, for a message or for its SHA-256 digest of 32 bytes. */
 int {name}_verify(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk);
+int {name}_verify_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
+
+/* RSASSA-PKCS1-v1_5, which OpenSSL makes by default, for a SHA-256 digest. */
+int {name}_verify_pkcs1_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
 """
+    if not signs:
+        pss = ""
     return f"""
 /* RSA-{bits} with e = 65537 (RFC 8017).{warning}
  *
@@ -41,6 +49,7 @@ extern "C" {{
 #define {upper}_BYTES {bits // 8} /* of a public key, a ciphertext and a signature */
 #define {upper}_SECRET_KEY_BYTES {5 * bits // 16}
 #define {upper}_SHARED_BYTES {SECRET_BYTES}
+#define {upper}_MESSAGE_BYTES {bits // 8 - 66} /* the most that OAEP takes */
 
 /* By FIPS 186-5, A.1.3. Its time varies, and depends on the primes. */
 int {name}_key_pair(uint8_t *pk, uint8_t *sk);
@@ -54,7 +63,15 @@ int {name}_private(uint8_t *out, const uint8_t *in, const uint8_t *sk);
  * takes the time of a good one, and gives the same error. So does a damaged secret key. */
 int {name}_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *pk);
 int {name}_decapsulate(uint8_t *shared, const uint8_t *ciphertext, const uint8_t *sk);
-{pss * signs}
+
+/* RSAES-OAEP of a message of at most {upper}_MESSAGE_BYTES, and a label of any size. Decryption
+ * always writes that many bytes: the message, and then zeros. Its time does not depend on the
+ * message's size. A pointer to no bytes may be NULL. */
+int {name}_encrypt(uint8_t *ciphertext, const uint8_t *message, size_t size, const uint8_t *label,
+                    size_t label_size, const uint8_t *pk);
+int {name}_decrypt(uint8_t *message, size_t *size, const uint8_t *ciphertext, const uint8_t *label,
+                    size_t label_size, const uint8_t *sk);
+{pss}
 #ifdef __cplusplus
 }}
 #endif

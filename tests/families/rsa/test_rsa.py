@@ -1,70 +1,13 @@
-"""RSA's arithmetic, its primitives, both paddings and key generation."""
+"""RSA's arithmetic, its primitives and key generation."""
 
-import hashlib
-import math
 import random
 import re
 
 import pytest
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import padding, rsa
+from cryptography.hazmat.primitives.asymmetric import rsa
+from rsa_support import FOLDERS, OAEP, E, Rsa, primes_of, private_numbers
 from scheme_support import flash, rsa_key, words
-from support import ROOT, library, vectors
-
-from mupq.catalog import Folder
-
-E, SHA256 = 65537, hashes.SHA256()
-OAEP = padding.OAEP(padding.MGF1(SHA256), SHA256, None)
-PSS = padding.PSS(padding.MGF1(SHA256), 32)
-FOLDERS = pytest.mark.parametrize(
-    ("bits", "kind"), [(1024, "m4"), (2048, "m4"), (3072, "m4"), (1024, "ref")]
-)
-
-
-def private_numbers(p, q, e=E):
-    d = pow(e, -1, math.lcm(p - 1, q - 1))
-    public = rsa.RSAPublicNumbers(e, p * q)
-    return rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public)
-
-
-def primes_of(sk):
-    size = len(sk) // 5
-    return int.from_bytes(sk[:size]), int.from_bytes(sk[size : 2 * size])
-
-
-class Rsa:
-    def __init__(self, bits, kind="m4", scheme="oaep"):
-        self.path = f"crypto_{'kem' if scheme == 'oaep' else 'sign'}/rsa{bits}-{scheme}/{kind}"
-        self.bits, self.size, self.board = bits, bits // 8, library(self.path)
-        self.pk, self.sk = Folder(ROOT / self.path).stored_key()
-        self.n, self.theirs = (
-            int.from_bytes(self.pk),
-            private_numbers(*primes_of(self.sk)).private_key(),
-        )
-
-    def call(self, function, *arguments, **options):
-        self.outcome = self.board.call(f"rsa{self.bits}_{function}", *arguments, **options)
-        return self.outcome.value
-
-    def result(self, function, size, *arguments):
-        """None if it refuses, which must leave zeros."""
-        status = self.call(function, out := bytearray(b"?" * size), *arguments, misalign=3)
-        assert status == 0 or (status == -1 and not any(out))
-        return None if status else bytes(out)
-
-    def primitive(self, function, number, key):
-        out = self.result(function, self.size, number.to_bytes(self.size), key)
-        return out and int.from_bytes(out)
-
-    def unchecked(self, number, sk):
-        """The private operation without its check, which only the exponent 65537 passes."""
-        block = bytearray(number.to_bytes(self.size))
-        return None if self.call("apply_private", block, 0, sk) else int.from_bytes(block)
-
-    def signed(self, block):
-        return pow(int.from_bytes(block), self.theirs.private_numbers().d, self.n).to_bytes(
-            self.size
-        )
+from support import vectors
 
 
 def packed(number, count):
@@ -170,57 +113,6 @@ def test_nists_decryption_primitive():
         p, q = rsa.rsa_recover_prime_factors(case["n"], case["e"], case["d"])
         _, sk = rsa_key(private_numbers(p, q, case["e"]))
         assert folders[case["n"].bit_length()].unchecked(case["c"], sk) == case.get("k")
-
-
-@FOLDERS
-def test_oaep_with_cryptography_in_both_directions(bits, kind):
-    folder = Rsa(bits, kind)
-    for secret in (bytes(32), b"\xff" * 32, b"\1" * 32):
-        ciphertext = folder.theirs.public_key().encrypt(secret, OAEP)
-        assert folder.result("decapsulate", 32, ciphertext, folder.sk) == secret
-        ciphertext = folder.result("encapsulate", folder.size, shared := bytearray(32), folder.pk)
-        assert folder.theirs.decrypt(ciphertext, OAEP) == shared
-
-
-def masked(content, seed):
-    stream = b"".join(hashlib.sha256(seed + k.to_bytes(4)).digest() for k in range(12))
-    return bytes(a ^ b for a, b in zip(content, stream, strict=False))
-
-
-def test_every_bad_oaep_padding_gives_one_error_in_the_time_of_a_good_one():
-    folder, cycles = Rsa(1024), set()
-    sound = b"\0" + hashlib.sha256().digest() + bytes(30) + b"\1"
-    for at in range(-1, len(sound)):
-        block = bytes(byte ^ (k == at) for k, byte in enumerate(sound))
-        data = masked(block[1:] + b"s" * 32, b"r" * 32)
-        padded = int.from_bytes(block[:1] + masked(b"r" * 32, data) + data)
-        secret = folder.result("decapsulate", 32, pow(padded, E, folder.n).to_bytes(128), folder.sk)
-        assert secret == (b"s" * 32 if at < 0 else None)
-        cycles.add(folder.outcome.cycles)
-    assert folder.result("decapsulate", 32, b"\xff" * 128, folder.sk) is None
-    assert cycles == {folder.outcome.cycles}
-
-
-@pytest.mark.parametrize(("bits", "kind"), [(2048, "m4"), (3072, "m4"), (2048, "ref")])
-def test_pss_with_cryptography_in_both_directions(bits, kind):
-    folder = Rsa(bits, kind, "pss")
-    for message in (b"", b"long" * 300):
-        signature = folder.result("sign", folder.size, message, len(message), folder.sk)
-        folder.theirs.public_key().verify(signature, message, PSS, SHA256)
-        signature = folder.theirs.sign(message, PSS, SHA256)
-        assert folder.call("verify", signature, message, len(message), folder.pk, misalign=1) == 0
-        assert folder.call("verify", signature, message + b"!", len(message) + 1, folder.pk) == -1
-
-
-def test_every_part_of_a_pss_block_counts():
-    folder = Rsa(2048, scheme="pss")
-    block = pow(int.from_bytes(folder.theirs.sign(b"", PSS, SHA256)), E, folder.n)
-    changed = [block ^ 1 << bit for bit in (0, 8, 8 * 33, 8 * 65, 8 * 66, 2040, 2047)]
-    others = [padding.PSS(padding.MGF1(SHA256), salt) for salt in (0, 31, 33)]
-    signatures = [folder.signed(number.to_bytes(256)) for number in changed]
-    for signature in [*signatures, *(folder.theirs.sign(b"", pad, SHA256) for pad in others)]:
-        assert folder.call("verify", signature, b"", 0, folder.pk) == -1
-    assert folder.call("verify", folder.signed(block.to_bytes(256)), b"", 0, folder.pk) == 0
 
 
 def damaged(sk):

@@ -23,6 +23,7 @@ extern "C" {
 #define RSA1024_BYTES 128 /* of a public key, a ciphertext and a signature */
 #define RSA1024_SECRET_KEY_BYTES 320
 #define RSA1024_SHARED_BYTES 32
+#define RSA1024_MESSAGE_BYTES 62 /* the most that OAEP takes */
 
 /* By FIPS 186-5, A.1.3. Its time varies, and depends on the primes. */
 int rsa1024_key_pair(uint8_t *pk, uint8_t *sk);
@@ -36,6 +37,14 @@ int rsa1024_private(uint8_t *out, const uint8_t *in, const uint8_t *sk);
  * takes the time of a good one, and gives the same error. So does a damaged secret key. */
 int rsa1024_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *pk);
 int rsa1024_decapsulate(uint8_t *shared, const uint8_t *ciphertext, const uint8_t *sk);
+
+/* RSAES-OAEP of a message of at most RSA1024_MESSAGE_BYTES, and a label of any size. Decryption
+ * always writes that many bytes: the message, and then zeros. Its time does not depend on the
+ * message's size. A pointer to no bytes may be NULL. */
+int rsa1024_encrypt(uint8_t *ciphertext, const uint8_t *message, size_t size, const uint8_t *label,
+                    size_t label_size, const uint8_t *pk);
+int rsa1024_decrypt(uint8_t *message, size_t *size, const uint8_t *ciphertext, const uint8_t *label,
+                    size_t label_size, const uint8_t *sk);
 
 #ifdef __cplusplus
 }

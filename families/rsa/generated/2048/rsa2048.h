@@ -21,6 +21,7 @@ extern "C" {
 #define RSA2048_BYTES 256 /* of a public key, a ciphertext and a signature */
 #define RSA2048_SECRET_KEY_BYTES 640
 #define RSA2048_SHARED_BYTES 32
+#define RSA2048_MESSAGE_BYTES 190 /* the most that OAEP takes */
 
 /* By FIPS 186-5, A.1.3. Its time varies, and depends on the primes. */
 int rsa2048_key_pair(uint8_t *pk, uint8_t *sk);
@@ -35,10 +36,24 @@ int rsa2048_private(uint8_t *out, const uint8_t *in, const uint8_t *sk);
 int rsa2048_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *pk);
 int rsa2048_decapsulate(uint8_t *shared, const uint8_t *ciphertext, const uint8_t *sk);
 
+/* RSAES-OAEP of a message of at most RSA2048_MESSAGE_BYTES, and a label of any size. Decryption
+ * always writes that many bytes: the message, and then zeros. Its time does not depend on the
+ * message's size. A pointer to no bytes may be NULL. */
+int rsa2048_encrypt(uint8_t *ciphertext, const uint8_t *message, size_t size, const uint8_t *label,
+                    size_t label_size, const uint8_t *pk);
+int rsa2048_decrypt(uint8_t *message, size_t *size, const uint8_t *ciphertext, const uint8_t *label,
+                    size_t label_size, const uint8_t *sk);
+
 /* RSASSA-PSS with SHA-256, MGF1 and a salt of 32 bytes. A signature is checked before it is given
  * out. Signing fails if that check or randombytes does. */
 int rsa2048_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk);
+
+/* PSS with a salt of any length, for a message or for its SHA-256 digest of 32 bytes. */
 int rsa2048_verify(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk);
+int rsa2048_verify_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
+
+/* RSASSA-PKCS1-v1_5, which OpenSSL makes by default, for a SHA-256 digest. */
+int rsa2048_verify_pkcs1_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
 
 #ifdef __cplusplus
 }
