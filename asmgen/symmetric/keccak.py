@@ -1,201 +1,137 @@
-"""Keccak-f[1600] on bit-interleaved lanes, so that a lane's rotation is one of each half.
-
-No rotation is carried out: a word remembers the one that it still owes, and the barrel shifter
-pays it when the word meets another. Each plane overwrites the words that it was made from, which
-brings all words home after four rounds. A round sums the columns for the next while its words are
-still in registers.
-"""
+"""Keccak-f[1600] in two sizes: unrolled on the caller's state, and as a loop of one round."""
 
 import functools
-import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
 
-from asmgen.m4 import Block, Code, Function, Place, Value, compile_block, rotated
-from asmgen.symmetric import lanes
+from asmgen.m4 import REGISTERS, Code, Function, Place, compile_block
+from asmgen.symmetric import lanes, sizes
+from asmgen.symmetric.keccak_rounds import (
+    OWED,
+    ROUNDS,
+    WORDS,
+    Order,
+    Rounds,
+    Word,
+    round_constants,
+    source,
+)
 from asmgen.text import assembly_file, word_table
 
-ROUNDS = 24
-Word = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd ones
-Column = tuple[int, int]  # x, and the half
+NAME, TABLE = "KeccakF1600_StatePermute", "keccak_round_constants"
+CONTRACT = f"void {NAME}(uint64_t state[25])"
+POINT_AT_TABLE = [f"movw r1, #:lower16:{TABLE}", f"movt r1, #:upper16:{TABLE}"]
 
-STATE, CONSTANTS, THETA = 0, 4, 8  # on the stack: two pointers, and theta's words
-AFTER_THE_LAST = 2  # ends the table of round constants, whose even halves are 0 or 1
+UNROLLED = Order("110 013 403 212 304 001 100 411 312 203", first_sum=9)
+LOOPED = Order("213 401 303 010 113 004 314 200 411 103", first_sum=7)
+EARLY = 2  # planes that go into the next round's sums at once
 
-# Any order is right. These spill least, by a local search: the planes as (y, half, first x), and
-# then theta's words.
-PLANES = [(0, 0, 1), (2, 0, 1), (1, 0, 1), (3, 0, 3), (4, 0, 4)]
-PLANES += [(2, 1, 3), (0, 1, 3), (1, 1, 1), (3, 1, 3), (4, 1, 0)]
-THETA_ORDER = [(3, 1), (2, 0), (1, 0), (0, 0), (1, 1), (4, 0), (3, 0), (0, 1), (4, 1), (2, 1)]
-
-
-def _offsets() -> dict[tuple[int, int], int]:
-    rho, (x, y) = {(0, 0): 0}, (1, 0)
-    for t in range(24):
-        rho[x, y], x, y = (t + 1) * (t + 2) // 2 % 64, y, (2 * x + 3 * y) % 5
-    return rho
+HOME = {word: Place("r0", 4 * k) for k, word in enumerate(WORDS)}
+# A 16-bit load reaches only 32 words of the state, so some others stay on the stack for the while.
+ON_THE_STACK = 10
+AWAY = HOME | {word: Place("sp", 4 * k) for k, word in enumerate(WORDS[-ON_THE_STACK:], 1)}
+CONSTANTS = Place("sp", 0)
 
 
-RHO = _offsets()
-WORDS = list(itertools.product(range(5), range(5), range(2)))
-COLUMNS = list(itertools.product(range(5), range(2)))
+def _place_after(rounds: int, word: Word) -> Place:
+    """A plane overwrites the words that it was made from, which brings all home in four rounds."""
+    for _ in range(rounds % 4):
+        x, y, half = word
+        word = source((x + 2 * y) % 5, y, half)[0]
+    return HOME[word] if rounds in (0, ROUNDS) else AWAY[word]
 
 
-def round_constants() -> Iterator[int]:
-    lfsr = 1
-    for _ in range(ROUNDS):
-        halves = [0, 0]
-        for bit in ((1 << j) - 1 for j in range(7)):
-            halves[bit % 2] |= (lfsr & 1) << bit // 2
-            lfsr = (lfsr << 1 ^ (lfsr >> 7) * 0x71) & 0xFF
-        yield from halves
+def _unrolled_rounds(numbers: range, pointer_at: int) -> Code:
+    """The pointer to the constants is at that of round `pointer_at`."""
+    states = [{w: _place_after(n, w) for w in WORDS} for n in (*numbers, numbers.stop)]
+    block = Rounds(UNROLLED, states[0], is_paid=numbers.start == 0)
+    for number, places in zip(numbers, states[1:], strict=True):
+        block.points_to_flash(pointer := block.read(CONSTANTS))
+        constant = functools.partial(block.load, pointer, 4 * (number - pointer_at))
+        early = EARLY if number + 1 in numbers else 0
+        block.round(places, constant, early, pays=number + 1 == ROUNDS)
+    return compile_block(block, REGISTERS[1:], floor=4 * (1 + ON_THE_STACK))
 
 
-@dataclass(frozen=True)
-class Owing:
-    """The true word is `value` rotated left by `left`."""
-
-    value: Value
-    left: int
-
-
-def source(x: int, y: int, half: int) -> tuple[Word, int]:
-    """The word that rho and pi bring here, and how far they rotate it."""
-    lane = (x + 3 * y) % 5, x
-    by = RHO[lane]
-    return (*lane, (half + by) % 2), (by + 1 - half) // 2
+def unrolled() -> Function:
+    groups = (range(1), 0), (range(1, 3), 0), (range(3, 5), 4), (range(23, 24), 24)
+    first, odd, even, last = parts = [_unrolled_rounds(*group) for group in groups]
+    lines = [*POINT_AT_TABLE, "str.w r1, [sp, #0]", "@ round 0", *first.lines, "b.w 2f"]
+    lines += ["1:", "@ rounds 3 and 4, 7 and 8, ... 19 and 20", *even.lines]
+    lines += ["2:", "@ rounds 1 and 2, 5 and 6, ... 21 and 22", *odd.lines]
+    lines += ["ldr.w r1, [sp, #0]", "ldr.w r2, [r1, #16]!", "str.w r1, [sp, #0]"]
+    lines += ["cmp.w r2, #0", "bne.w 1b", "@ round 23, which pays all that is owed", *last.lines]
+    cycles = first.cycles + 6 * odd.cycles + 5 * even.cycles + last.cycles
+    return Function(NAME, CONTRACT, Code(lines, max(part.frame for part in parts), cycles))
 
 
-@dataclass
-class Layout:
-    """Where each word lies and what it owes, and what theta's words owe."""
-
-    offsets: dict[Word, int]
-    owed: dict[Word, int]
-    theta_owed: dict[Column, int]
+SPILLS = 16  # bytes, at the bottom of the loop's frame
+GROUP = [f"r{k}" for k in range(1, 8)]  # for 16-bit LDM and STM
 
 
-class Round:
-    """Brings a layout up to date. Theta's words are rotated to owe what it says, where it does."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.block, self.layout = Block(), layout
-        self.state = self.block.read(Place("sp", STATE))
-        self.theta = {
-            column: Owing(self.block.read(self._theta(column)), layout.theta_owed.get(column, 0))
-            for column in COLUMNS
-        }
-        self.sums: dict[Column, Owing] = {}
-        self.loaded: set[Word] = set()
-
-    def _theta(self, column: Column) -> Place:
-        k = 2 * column[0] + column[1]
-        return Place("sp", THETA + 4 * k)
-
-    def combine(self, mnemonic: str, a: Owing, b: Owing) -> Owing:
-        return Owing(self.block.alu(mnemonic, a.value, rotated(b.value, a.left - b.left)), a.left)
-
-    def owing(self, left: int, a: Owing) -> Owing:
-        return Owing(self.block.shift("ror", a.value, (left - a.left) % 32), left)
-
-    def load(self, word: Word) -> Owing:
-        self.loaded.add(word)
-        return Owing(self.block.load(self.state, self.layout.offsets[word]), self.layout.owed[word])
-
-    def add_to_sum(self, column: Column, word: Owing, leads: bool = False) -> None:
-        if column in self.sums:
-            pair = (word, self.sums[column]) if leads else (self.sums[column], word)
-            word = self.combine("eor", *pair)
-        self.sums[column] = word
-
-    def prepare_theta(self) -> Block:
-        for x, half in THETA_ORDER:
-            right = self.sums[(x + 1) % 5, 1 - half]
-            right = Owing(right.value, right.left + 1 - half)
-            word = self.combine("eor", self.sums[(x - 1) % 5, half], right)
-            word = self.owing(self.layout.theta_owed.setdefault((x, half), word.left), word)
-            self.block.write(self._theta((x, half)), word.value)
-        return self.block
-
-    def sum_columns(self) -> Block:
-        for (x, half), y in itertools.product(COLUMNS, range(5)):
-            self.add_to_sum((x, half), self.load((x, y, half)))
-        return self.prepare_theta()
-
-    def plane(self, y: int, half: int, start: int) -> Iterator[tuple[int, Owing]]:
-        """Each x with its word after chi, in an order that needs only five registers."""
-
-        @functools.cache
-        def b(x: int) -> Owing:
-            word, by = source(x, y, half)
-            mixed = self.combine("eor", self.theta[word[::2]], self.load(word))
-            return Owing(mixed.value, mixed.left + by)
-
-        for x in ((start + k) % 5 for k in (0, 1, 4, 2, 3)):
-            masked = self.combine("bic", b((x + 2) % 5), b((x + 1) % 5))
-            yield x, self.combine("eor", b(x), masked)
-
-    def iota(self, word: Owing, offset: int) -> Owing:
-        pointer = self.block.read(Place("sp", CONSTANTS))
-        return self.combine("eor", word, Owing(self.block.load(pointer, offset), 0))
-
-    def permute(self, number: int, last: bool = False) -> Block:
-        """`number` picks the round constant, counted from the one before the pointer's."""
-        block, layout, offsets, owed = self.block, self.layout, {}, {}
-        for y, half, start in PLANES:
-            block.comment(f"plane {y}, {('even', 'odd')[half]} bits")
-            waiting = {}  # by the word that each replaces, until that has been loaded
-            for x, new in self.plane(y, half, start):
-                new = self.iota(new, 8 * (number - 1) + 4 * half) if x == y == 0 else new
-                new = self.owing(0, new) if last else new
-                replaced = source((x + 2 * y) % 5, y, half)[0]
-                offsets[x, y, half], owed[x, y, half] = layout.offsets[replaced], new.left
-                waiting[replaced] = new
-                for word in [word for word in waiting if word in self.loaded]:
-                    block.store(self.state, layout.offsets[word], waiting.pop(word).value)
-                if not last:  # a sum owes what its word from column 0 does
-                    self.add_to_sum((x, half), new, leads=source(x, y, half)[0][0] == 0)
-        layout.offsets, layout.owed = offsets, owed
-        return block if last else self.prepare_theta()
+def _window() -> dict[Word, int]:
+    """Offsets from SP. Each word lies just below the one that it is made from, and a free word ends
+    each such chain. So a round can write every word one place higher, and then move SP up."""
+    offsets, at = dict[Word, int](), SPILLS
+    for word in WORDS:
+        if word not in offsets:
+            while word not in offsets:
+                offsets[word], word, at = at, source(*word)[0], at + 4
+            at += 4
+    return offsets
 
 
-def _blocks() -> list[Block]:
-    """The column sums; round 0; rounds 1 to 4, which repeat; and round 23."""
-    home = {word: 8 * (word[0] + 5 * word[1]) + 4 * word[2] for word in WORDS}
-    # With theta's column 0 owing nothing, one trial round settles what all rounds owe.
-    layout = Layout(home, dict.fromkeys(WORDS, 0), {(0, 0): 0, (0, 1): 0})
-    Round(replace(layout)).permute(0)
-    blocks = [Round(layout).sum_columns(), Round(layout).permute(1)]
-    repeating = replace(layout)
-    blocks += [Round(layout).permute(number) for number in (2, 3)]
-    final = replace(layout)
-    blocks += [Round(layout).permute(number) for number in (0, 1)]
-    blocks.append(Round(final).permute(0, last=True))
-    assert layout == repeating and final.offsets == home
-    return blocks
+def _copied(offsets: Mapping[Word, int], is_inward: bool) -> Iterator[str]:
+    """The state at r0 runs up its debts on the way to the frame, and pays them on the way back."""
+    for at in range(0, len(WORDS), len(GROUP)):
+        group = dict(zip(GROUP, WORDS[at:], strict=False))
+        sign, access = (1, "str.n") if is_inward else (-1, "ldr.n")
+        turns = [f"ror.w {r}, {r}, #{sign * OWED[w] % 32}" for r, w in group.items() if OWED[w]]
+        singles = [f"{access} {r}, [sp, #{offsets[word]}]" for r, word in group.items()]
+        if is_inward:
+            yield from (f"ldm.n r0!, {{{', '.join(group)}}}", *turns, *singles)
+        else:
+            yield from (*singles, *turns, f"stm.n r0!, {{{', '.join(group)}}}")
 
 
-def permutation() -> Function:
-    parts = [compile_block(block, floor=THETA + 4 * len(COLUMNS)) for block in _blocks()]
-    sums, first, one, two, three, four, last = (part.lines for part in parts)
-    lines = [f"mov{half}16:keccak_round_constants" for half in ("w r1, #:lower", "t r1, #:upper")]
-    lines += [f"str.w r0, [sp, #{STATE}]", f"str.w r1, [sp, #{CONSTANTS}]"]
-    lines += ["@ the column sums", *sums, "@ round 0", *first, "b.w 2f"]
-    lines += ["1:", "@ rounds 3, 7, ... 19", *three, "@ rounds 4, 8, ... 20", *four]
-    lines += ["2:", "@ rounds 1, 5, ... 21", *one, "@ rounds 2, 6, ... 22", *two]
-    lines += [f"ldr.w r0, [sp, #{CONSTANTS}]", "ldr.w r1, [r0, #32]!"]
-    lines += [f"str.w r0, [sp, #{CONSTANTS}]", f"cmp.w r1, #{AFTER_THE_LAST}", "bne.w 1b"]
-    lines += ["@ round 23, which pays all that is owed", *last]
-    cycles = sum(p.cycles * n for p, n in zip(parts, (1, 1, 6, 6, 5, 5, 1), strict=True))
-    contract = "void KeccakF1600_StatePermute(uint64_t state[25])"
-    code = Code(lines, max(part.frame for part in parts), cycles)
-    return Function("KeccakF1600_StatePermute", contract, code)
+def _unwind_by_end_mark(start: int, beyond: int) -> str:
+    """SP moves, so a debugger must search upwards for the zero that ends the constants. In DWARF:
+    take SP + start; add 4, until that points at zero; add the bytes beyond it."""
+    assert start in range(128, 8192) and beyond < 128
+    search = [0x7D, start & 127 | 128, start >> 7, 0x23, 4, 0x12, 0x06, 0x28, -7 & 255, 255]
+    expression = [*search, 0x23, beyond]
+    return ".cfi_escape " + ", ".join(map(str, [0x0F, len(expression), *expression]))
+
+
+def looped() -> Function:
+    """Above the window lie the constants, which it slides over, and the caller's pointer."""
+    offsets = _window()
+    constants, slide = max(offsets.values()) + 8, 4 * ROUNDS
+    pointer = constants + slide + 4
+    block = Rounds(LOOPED, {word: Place("sp", at) for word, at in offsets.items()})
+    higher = {word: Place("sp", at + 4) for word, at in offsets.items()}
+    block.round(higher, lambda: block.read(Place("sp", constants)))
+    block.results = {"r0": block.read(Place("sp", constants + 4))}
+    body = compile_block(block)
+    assert body.frame <= SPILLS
+    clearings = pointer // (4 * len(GROUP)) + 1
+    frame, saved = 4 * len(GROUP) * clearings, 36
+
+    lines = [*POINT_AT_TABLE, f"str.n r0, [sp, #{pointer}]", f"add.n r7, sp, #{constants}"]
+    lines += ["ldm.n r1!, {r2-r6}", "stm.n r7!, {r2-r6}"] * 5
+    lines += [*_copied(offsets, is_inward=True), ".balign 4"]
+    lines += [_unwind_by_end_mark(constants - 8, frame - constants - slide + saved)]
+    lines += ["1:", *body.lines, "add.n sp, #4", "cmp.n r0, #0", "bne.w 1b"]
+    lines += [f"sub.n sp, #{slide}", f".cfi_def_cfa sp, {frame + saved}"]
+    lines += [f"ldr.n r0, [sp, #{pointer}]"]
+    lines += _copied({word: at + slide for word, at in offsets.items()}, is_inward=False)
+    lines += ["@ a caller's wipe need not go deeper than for the unrolled code", "mov.n r0, sp"]
+    lines += [*(f"movs.n {r}, #0" for r in GROUP), *["stm.n r0!, {r1-r7}"] * clearings]
+    return Function(NAME, CONTRACT, Code(lines, frame, ROUNDS * body.cycles))
 
 
 def assembly() -> str:
     about = "Keccak-f[1600]. A lane is two words: its even bits, then its odd ones."
     about += "\nThe FPU is not used."
-    constants = [*round_constants(), AFTER_THE_LAST]
-    table = word_table("keccak_round_constants", constants, "iota, interleaved; and an end mark")
-    functions = permutation(), lanes.xor_lanes(), lanes.extract_lanes()
+    table = word_table(TABLE, [*round_constants(), 0], "iota, a word for each round; an end mark")
+    functions = *sizes.either(looped(), unrolled()), lanes.xor_lanes(), lanes.extract_lanes()
     return assembly_file("asmgen/symmetric/keccak.py", about, table, *functions)

@@ -54,13 +54,24 @@ UNMEASURED := -O2 -fno-lto
 common_flags = $(if $(filter common/symmetric/%,$1),,$(UNMEASURED)) \
     $(if $(filter %/speed.c,$1),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS))
 
+# An m4small folder links the small hash functions at every level. Their objects lie below /small.
+small = $(if $(filter m4small,$(notdir $(folder))),/small)
+SMALL_FLAGS := $(if $(call on,$(DEBUG)),,-Os) -fdata-sections \
+    $(if $(findstring PKM4_SMALL_HASHES,$(CODE_FLAGS)),,-DPKM4_SMALL_HASHES=1)
+# $(call common_objects,VARIANT,/small OR NOTHING,SOURCES)
+common_objects = $(foreach source,$3,$(call objects,$(if $(filter $(source),$($1_CHANGES)),$1,plain)$(if \
+    $(filter common/symmetric/%,$(source)),$2),$(source)))
+
 # OTHER_COMMON may name a directory with another checkout's common code, which is searched first.
 common_libraries = $(if $(and $(OTHER_COMMON),$(wildcard $(OTHER_COMMON)/*.[csS])), \
-    $(OBJ)/$1/$(OTHER_COMMON)/libcheckout.a) $(OBJ)/$1/libcommon.a
+    $(OBJ)/$1/$(OTHER_COMMON)/libcheckout.a) $(OBJ)/$1$(small)/libcommon.a
 
 define common_rules
 $(OBJ)/$(variant)/common/%.o: common/% FORCE
 	$$(call compiled,$(variant),$$(call common_flags,$$<))
+
+$(OBJ)/$(variant)/small/common/%.o: common/% FORCE
+	$$(call compiled,$(variant),$(SMALL_FLAGS))
 
 $(OBJ)/$(variant)/$(OTHER_COMMON)/%.o: $(OTHER_COMMON)/% FORCE
 	$$(call compiled,$(variant),-w)
@@ -69,8 +80,9 @@ $(OBJ)/$(variant)/$(OTHER_COMMON)/libcheckout.a: FORCE \
     $(call objects,$(variant),$(if $(OTHER_COMMON),$(wildcard $(OTHER_COMMON)/*.[csS])))
 	$$(archived)
 
-$(OBJ)/$(variant)/libcommon.a: FORCE $(foreach source,$(COMMON), \
-    $(call objects,$(if $(filter $(source),$($(variant)_CHANGES)),$(variant),plain),$(source)))
+$(OBJ)/$(variant)/libcommon.a: FORCE $(call common_objects,$(variant),,$(COMMON))
+	$$(archived)
+$(OBJ)/$(variant)/small/libcommon.a: FORCE $(call common_objects,$(variant),/small,$(COMMON))
 	$$(archived)
 endef
 $(foreach variant,$(VARIANTS),$(eval $(common_rules)))

@@ -45,7 +45,7 @@ $(call linked_as,$(name),$(kind)): $(call objects,plain,$(START_SOURCES)) \
 	    $$(or $$($(kind)_KEEPS),$$(DROP_UNUSED)),$(LINK_INPUTS),$$(LINKER))
 endef
 linked_as ?= $(image)
-library_KEEPS := $(call objects,plain,$(SYMMETRIC))
+library_KEEPS = $(call common_objects,plain,$(if $(filter %/small/libcommon.a,$^),/small),$(SYMMETRIC))
 call_KEEPS := -Wl,--wrap=main $(WANTED:%=-Wl,--undefined=%) $(MISSING:%=-Wl,--defsym=%=$(or $(NOWHERE),__flash_end+1))
 # $(call linked,FLAGS,MORE OBJECTS OR FLAGS,OTHER INPUTS,WRAPPER)
 linked = $(call made,$4 $(CC) $(HARNESS_FLAGS) $1 $(filter %.o,$^) $2 \

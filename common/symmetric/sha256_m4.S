@@ -7,7 +7,7 @@
     .thumb
     .cfi_sections .debug_frame
 
-@ The cube roots of the primes
+@ The cube roots of the primes; an end mark
     .section .rodata.sha256_constants, "a"
     .balign 4
 sha256_constants:
@@ -20,11 +20,13 @@ sha256_constants:
     .word 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116
     .word 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
     .word 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7
-    .word 0xc67178f2
+    .word 0xc67178f2, 0x00000000
+
+#if defined(PKM4_SMALL_HASHES) ? PKM4_SMALL_HASHES : defined(__OPTIMIZE_SIZE__)
 
 @ void sha256_compress(uint8_t chain[32], const uint8_t block[64])
 @   Both are big-endian, and may be unaligned. The FPU is not used.
-@   stack: 140 bytes
+@   stack: 172 bytes
     .section .text.sha256_compress, "ax"
     .global sha256_compress
     .type sha256_compress, %function
@@ -42,294 +44,512 @@ sha256_compress:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #104
-    .cfi_def_cfa_offset 140
+    subw sp, sp, #136
+    .cfi_def_cfa_offset 172
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #4]
+    ldr.w r12, [r0, #8]
+    ldr.w lr, [r0, #12]
+    ldr.n r4, [r0, #16]
+    ldr.n r5, [r0, #20]
+    ldr.n r6, [r0, #24]
+    ldr.n r7, [r0, #28]
+    str.w r0, [sp, #0]
+    rev.w r0, r2
+    rev.w r2, r3
+    rev.w r3, r12
+    rev.w r12, lr
+    rev.w lr, r4
+    rev.w r4, r5
+    rev.w r5, r6
+    rev.w r6, r7
+    mov.n r8, r0
+    mov.n r9, r2
+    mov.n r10, r3
+    mov.n r11, r12
+    mov.n r7, r6
+    mov.n r6, r5
+    mov.n r5, r4
+    mov.n r4, lr
+    add.w r0, sp, #8
+1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.w r12, [r1, #8]
     ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    str.w r0, [sp, #96]
-    movw r11, #:lower16:(sha256_constants - (.Lsha256_compress_25 + 4))
-    movt r11, #:upper16:(sha256_constants - (.Lsha256_compress_25 + 4))
-.Lsha256_compress_25:
-    add r11, pc
-    nop
-    str.w r11, [sp, #100]
     rev.w r2, r2
-    str.w r2, [sp, #0]
+    str.w r2, [r0, #0]
     rev.w r2, r3
-    str.w r2, [sp, #4]
+    str.w r2, [r0, #4]
     rev.w r2, r12
-    str.w r2, [sp, #8]
+    str.w r2, [r0, #8]
     rev.w r2, lr
+    str.w r2, [r0, #12]
+    add.w r0, r0, #16
+    add.w r1, r1, #16
+    add.w r2, sp, #72
+    cmp.w r0, r2
+    bne.w 1b
+    movw r1, #:lower16:(sha256_constants - (.Lsha256_compress_57 + 4))
+    movt r1, #:upper16:(sha256_constants - (.Lsha256_compress_57 + 4))
+.Lsha256_compress_57:
+    add r1, pc
+    nop
+    b.w 3f
+2:
+    @ the schedule
+    add.w r0, sp, #8
+1:
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #36]
+    ldr.w r12, [r0, #4]
+    add.w r2, r2, r3
+    eor.w r3, r12, r12, ror #11
+    lsr.w lr, r12, #3
+    eor.w r3, lr, r3, ror #7
+    add.w r2, r2, r3
+    ldr.w r3, [r0, #56]
+    eor.w lr, r3, r3, ror #2
+    lsr.w r3, r3, #10
+    eor.w r3, r3, lr, ror #17
+    add.w r2, r2, r3
+    ldr.w r3, [r0, #40]
+    ldr.w lr, [r0, #8]
+    str.w r2, [r0, #64]
+    add.w r3, r12, r3
+    str.w r2, [r0, #0]
+    eor.w r2, lr, lr, ror #11
+    lsr.w r12, lr, #3
+    eor.w r2, r12, r2, ror #7
+    add.w r2, r3, r2
+    ldr.w r3, [r0, #60]
+    eor.w r12, r3, r3, ror #2
+    lsr.w r3, r3, #10
+    eor.w r3, r3, r12, ror #17
+    add.w r2, r2, r3
+    ldr.w r3, [r0, #44]
+    ldr.w r12, [r0, #12]
+    str.w r2, [r0, #68]
+    add.w r3, lr, r3
+    str.w r2, [r0, #4]
+    eor.w r2, r12, r12, ror #11
+    lsr.w lr, r12, #3
+    eor.w r2, lr, r2, ror #7
+    add.w r2, r3, r2
+    ldr.w r3, [r0, #64]
+    eor.w lr, r3, r3, ror #2
+    lsr.w r3, r3, #10
+    eor.w r3, r3, lr, ror #17
+    add.w r2, r2, r3
+    ldr.w r3, [r0, #48]
+    ldr.w lr, [r0, #16]
+    str.w r2, [r0, #72]
+    add.w r3, r12, r3
+    ldr.w r12, [r0, #68]
+    str.w r2, [r0, #8]
+    eor.w r2, lr, lr, ror #11
+    lsr.w lr, lr, #3
+    eor.w r2, lr, r2, ror #7
+    add.w r2, r3, r2
+    eor.w r3, r12, r12, ror #2
+    lsr.w r12, r12, #10
+    eor.w r3, r12, r3, ror #17
+    add.w r2, r2, r3
+    str.n r2, [r0, #76]
+    str.n r2, [r0, #12]
+    add.w r0, r0, #16
+    add.w r2, sp, #72
+    cmp.w r0, r2
+    bne.w 1b
+3:
+    add.w r0, sp, #8
+1:
+    eor.w r2, r9, r10
+    ldr.w r3, [r1, #0]
+    ldr.w r12, [r0, #0]
+    @ round 0
+    add.w r12, r7, r12
+    add.w r3, r12, r3
+    eor.w r12, r5, r6
+    and.w r12, r12, r4
+    eor.w r12, r12, r6
+    add.w r3, r3, r12
+    eor.w r12, r4, r4, ror #5
+    eor.w r12, r12, r4, ror #19
+    add.w r3, r3, r12, ror #6
+    add.w r12, r11, r3
+    eor.w lr, r8, r9
+    and.w r2, r2, lr
+    eor.w r2, r2, r9
+    add.w r2, r3, r2
+    eor.w r3, r8, r8, ror #11
+    eor.w r3, r3, r8, ror #20
+    add.w r2, r2, r3, ror #2
+    ldr.n r3, [r1, #4]
+    ldr.n r7, [r0, #4]
+    @ round 1
+    add.w r6, r6, r7
+    add.w r3, r6, r3
+    eor.w r6, r4, r5
+    and.w r6, r6, r12
+    eor.w r6, r6, r5
+    add.w r3, r3, r6
+    eor.w r6, r12, r12, ror #5
+    eor.w r6, r6, r12, ror #19
+    add.w r3, r3, r6, ror #6
+    add.w r6, r10, r3
+    eor.w r7, r2, r8
+    and.w lr, lr, r7
+    eor.w lr, lr, r8
+    add.w r3, r3, lr
+    eor.w lr, r2, r2, ror #11
+    eor.w lr, lr, r2, ror #20
+    add.w r3, r3, lr, ror #2
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r0, #8]
+    @ round 2
+    add.w r5, r5, r10
+    add.w lr, r5, lr
+    eor.w r5, r12, r4
+    and.w r5, r5, r6
+    eor.w r5, r5, r4
+    add.w lr, lr, r5
+    eor.w r5, r6, r6, ror #5
+    eor.w r5, r5, r6, ror #19
+    add.w lr, lr, r5, ror #6
+    add.w r5, r9, lr
+    eor.w r9, r3, r2
+    and.w r7, r7, r9
+    eor.w r7, r7, r2
+    add.w lr, lr, r7
+    eor.w r7, r3, r3, ror #11
+    eor.w r7, r7, r3, ror #20
+    add.w lr, lr, r7, ror #2
+    ldr.w r7, [r1, #12]
+    ldr.w r10, [r0, #12]
+    @ round 3
+    add.w r4, r4, r10
+    add.w r4, r4, r7
+    eor.w r7, r6, r12
+    and.w r7, r7, r5
+    eor.w r7, r7, r12
+    add.w r4, r4, r7
+    eor.w r7, r5, r5, ror #5
+    eor.w r7, r7, r5, ror #19
+    add.w r4, r4, r7, ror #6
+    add.w r7, r8, r4
+    eor.w r8, lr, r3
+    and.w r8, r9, r8
+    eor.w r8, r8, r3
+    add.w r4, r4, r8
+    eor.w r8, lr, lr, ror #11
+    eor.w r8, r8, lr, ror #20
+    add.w r4, r4, r8, ror #2
+    mov.n r8, r4
+    mov.n r9, lr
+    mov.n r10, r3
+    mov.n r11, r2
+    mov.n r4, r7
+    mov.n r7, r12
+    add.w r0, r0, #16
+    add.w r1, r1, #16
+    add.w r2, sp, #72
+    cmp.w r0, r2
+    bne.w 1b
+    ldr.w r2, [r1, #0]
+    cmp.w r2, #0
+    bne.w 2b
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #4]
+    ldr.n r3, [r0, #8]
+    ldr.w r12, [r0, #12]
+    ldr.w lr, [r0, #16]
+    rev.w r1, r1
+    add.w r1, r8, r1
+    rev.w r1, r1
+    rev.w r2, r2
+    add.w r2, r9, r2
+    ldr.w r8, [r0, #20]
+    ldr.w r9, [r0, #24]
+    str.w r1, [r0, #0]
+    rev.w r1, r2
+    ldr.n r2, [r0, #28]
+    str.n r1, [r0, #4]
+    rev.w r1, r3
+    add.w r1, r10, r1
+    rev.w r1, r1
+    str.w r1, [r0, #8]
+    rev.w r1, r12
+    add.w r1, r11, r1
+    rev.w r1, r1
+    str.w r1, [r0, #12]
+    rev.w r1, lr
+    add.w r1, r4, r1
+    rev.w r1, r1
+    str.w r1, [r0, #16]
+    rev.w r1, r8
+    add.w r1, r5, r1
+    rev.w r1, r1
+    str.w r1, [r0, #20]
+    rev.w r1, r9
+    add.w r1, r6, r1
+    rev.w r1, r1
+    str.w r1, [r0, #24]
+    rev.w r1, r2
+    add.w r1, r7, r1
+    rev.w r1, r1
+    str.w r1, [r0, #28]
+    addw sp, sp, #136
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size sha256_compress, . - sha256_compress
+
+#else
+
+@ void sha256_compress(uint8_t chain[32], const uint8_t block[64])
+@   Both are big-endian, and may be unaligned. The FPU is not used.
+@   stack: 108 bytes
+    .section .text.sha256_compress, "ax"
+    .global sha256_compress
+    .type sha256_compress, %function
+    .balign 4
+sha256_compress:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #72
+    .cfi_def_cfa_offset 108
+    movw r2, #:lower16:(sha256_constants - (.Lsha256_compress_13 + 4))
+    movt r2, #:upper16:(sha256_constants - (.Lsha256_compress_13 + 4))
+.Lsha256_compress_13:
+    add r2, pc
+    nop
+    ldr.w r3, [r1, #0]
+    ldr.w r12, [r1, #4]
+    ldr.w lr, [r1, #8]
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
+    ldr.w r8, [r1, #28]
+    ldr.w r9, [r1, #32]
+    ldr.w r10, [r1, #36]
+    ldr.w r11, [r1, #40]
+    str.w r2, [sp, #4]
+    rev.w r2, r3
+    str.w r2, [sp, #8]
+    rev.w r2, r12
     str.w r2, [sp, #12]
-    rev.w r2, r4
+    rev.w r2, lr
     str.w r2, [sp, #16]
+    rev.w r2, r4
+    str.w r2, [sp, #20]
     rev.w r2, r5
+    str.w r2, [sp, #24]
+    rev.w r2, r6
     ldr.w r3, [r1, #44]
     ldr.w r12, [r1, #48]
     ldr.w lr, [r1, #52]
-    str.w r2, [sp, #20]
-    rev.w r2, r6
-    ldr.n r4, [r1, #56]
-    str.n r2, [sp, #24]
+    str.w r2, [sp, #28]
     rev.w r2, r7
-    ldr.n r1, [r1, #60]
-    str.n r2, [sp, #28]
-    rev.w r2, r8
-    ldr.n r5, [r0, #0]
+    ldr.n r4, [r1, #56]
     str.n r2, [sp, #32]
-    rev.w r2, r9
-    ldr.n r6, [r0, #4]
+    rev.w r2, r8
+    ldr.n r1, [r1, #60]
     str.n r2, [sp, #36]
-    rev.w r2, r10
-    ldr.n r7, [r0, #8]
+    rev.w r2, r9
+    ldr.n r5, [r0, #0]
     str.n r2, [sp, #40]
+    rev.w r2, r10
+    ldr.n r6, [r0, #4]
+    str.n r2, [sp, #44]
+    rev.w r2, r11
+    ldr.n r7, [r0, #8]
+    str.n r2, [sp, #48]
     rev.w r2, r3
     ldr.n r3, [r0, #12]
-    str.n r2, [sp, #44]
+    str.n r2, [sp, #52]
     rev.w r2, r12
     ldr.w r12, [r0, #16]
-    str.w r2, [sp, #48]
+    str.w r2, [sp, #56]
     rev.w r2, lr
     ldr.w lr, [r0, #20]
-    str.w r2, [sp, #52]
+    str.w r2, [sp, #60]
     rev.w r2, r4
     ldr.n r4, [r0, #24]
-    ldr.n r0, [r0, #28]
-    str.w r2, [sp, #56]
+    str.n r2, [sp, #64]
     rev.w r1, r1
-    str.w r1, [sp, #60]
-    rev.w r1, r5
-    rev.w r2, r6
-    rev.w r5, r7
+    rev.w r2, r5
+    ldr.n r5, [r0, #28]
+    str.n r1, [sp, #68]
+    str.w r0, [sp, #0]
+    rev.w r0, r6
+    rev.w r1, r7
     rev.w r3, r3
     rev.w r12, r12
     rev.w lr, lr
     rev.w r4, r4
-    rev.w r0, r0
-    mov.n r6, r5
-    mov.n r5, r2
-    mov.n r7, r3
-    mov.n r8, r12
-    mov.n r9, lr
-    mov.n r10, r4
-    mov.n r4, r1
-    mov.n r11, r0
+    rev.w r5, r5
+    mov.n r8, r2
+    mov.n r9, r0
+    mov.n r10, r1
+    mov.n r11, r3
+    mov.n r6, r4
+    mov.n r4, r12
+    mov.n r7, r5
+    mov.n r5, lr
 1:
-    eor.w r0, r5, r6
-    ldr.n r1, [sp, #100]
+    eor.w r0, r9, r10
+    ldr.n r1, [sp, #4]
     ldr.n r2, [r1, #0]
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [sp, #36]
-    ldr.w lr, [sp, #4]
+    ldr.w r3, [sp, #8]
+    ldr.w r12, [sp, #44]
+    ldr.w lr, [sp, #12]
     @ round 0
-    add.w r11, r11, r3
-    add.w r2, r11, r2
+    add.w r7, r7, r3
+    add.w r2, r7, r2
     add.w r3, r3, r12
     eor.w r12, lr, lr, ror #11
     lsr.w lr, lr, #3
     eor.w r12, lr, r12, ror #7
     add.w r3, r3, r12
-    ldr.w r12, [sp, #56]
-    ldr.w lr, [r1, #4]
-    eor.w r11, r12, r12, ror #2
+    ldr.w r12, [sp, #64]
+    eor.w lr, r12, r12, ror #2
     lsr.w r12, r12, #10
-    eor.w r12, r12, r11, ror #17
+    eor.w r12, r12, lr, ror #17
     add.w r3, r3, r12
-    ldr.w r12, [sp, #4]
-    ldr.w r11, [sp, #40]
-    str.w r3, [sp, #0]
-    eor.w r3, r9, r10
-    and.w r3, r3, r8
-    eor.w r3, r3, r10
+    ldr.w r12, [r1, #4]
+    ldr.w lr, [sp, #12]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #8]
+    eor.w r3, r5, r6
+    and.w r3, r3, r4
+    eor.w r3, r3, r6
     add.w r2, r2, r3
-    eor.w r3, r8, r8, ror #5
-    eor.w r3, r3, r8, ror #19
+    eor.w r3, r4, r4, ror #5
+    eor.w r3, r3, r4, ror #19
     add.w r2, r2, r3, ror #6
-    add.w r3, r7, r2
-    eor.w r7, r4, r5
-    and.w r0, r0, r7
-    eor.w r0, r0, r5
+    add.w r3, r11, r2
+    eor.w r11, r8, r9
+    and.w r0, r0, r11
+    eor.w r0, r0, r9
     add.w r0, r2, r0
-    eor.w r2, r4, r4, ror #11
-    eor.w r2, r2, r4, ror #20
+    eor.w r2, r8, r8, ror #11
+    eor.w r2, r2, r8, ror #20
     add.w r0, r0, r2, ror #2
     @ round 1
-    add.w r2, r10, r12
-    add.w r2, r2, lr
-    add.w r12, r12, r11
-    ldr.w lr, [sp, #8]
-    ldr.w r10, [sp, #60]
-    eor.w r11, lr, lr, ror #11
+    add.w r2, r6, lr
+    add.w r2, r2, r12
+    add.w r12, lr, r7
+    ldr.w lr, [sp, #16]
+    ldr.w r6, [sp, #68]
+    eor.w r7, lr, lr, ror #11
     lsr.w lr, lr, #3
-    eor.w lr, lr, r11, ror #7
+    eor.w lr, lr, r7, ror #7
     add.w r12, r12, lr
-    eor.w lr, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w lr, r10, lr, ror #17
+    eor.w lr, r6, r6, ror #2
+    lsr.w r6, r6, #10
+    eor.w lr, r6, lr, ror #17
     add.w r12, r12, lr
     ldr.w lr, [r1, #8]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #44]
-    str.w r12, [sp, #4]
-    eor.w r12, r8, r9
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #52]
+    str.w r12, [sp, #12]
+    eor.w r12, r4, r5
     and.w r12, r12, r3
-    eor.w r12, r12, r9
+    eor.w r12, r12, r5
     add.w r2, r2, r12
     eor.w r12, r3, r3, ror #5
     eor.w r12, r12, r3, ror #19
     add.w r2, r2, r12, ror #6
-    add.w r12, r6, r2
-    eor.w r6, r0, r4
-    and.w r7, r7, r6
-    eor.w r7, r7, r4
-    add.w r2, r2, r7
-    eor.w r7, r0, r0, ror #11
-    eor.w r7, r7, r0, ror #20
-    add.w r2, r2, r7, ror #2
+    add.w r12, r10, r2
+    eor.w r10, r0, r8
+    and.w r11, r11, r10
+    eor.w r11, r11, r8
+    add.w r2, r2, r11
+    eor.w r11, r0, r0, ror #11
+    eor.w r11, r11, r0, ror #20
+    add.w r2, r2, r11, ror #2
     @ round 2
-    add.w r7, r9, r10
-    add.w lr, r7, lr
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #0]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #48]
-    str.w r7, [sp, #8]
-    eor.w r7, r3, r8
-    and.w r7, r7, r12
-    eor.w r7, r7, r8
-    add.w lr, lr, r7
-    eor.w r7, r12, r12, ror #5
-    eor.w r7, r7, r12, ror #19
-    add.w lr, lr, r7, ror #6
-    add.w r5, r5, lr
-    eor.w r7, r2, r0
-    and.w r6, r6, r7
-    eor.w r6, r6, r0
-    add.w lr, lr, r6
-    eor.w r6, r2, r2, ror #11
-    eor.w r6, r6, r2, ror #20
-    add.w lr, lr, r6, ror #2
-    @ round 3
-    add.w r6, r8, r10
-    add.w r6, r6, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #4]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #52]
-    str.w r8, [sp, #12]
-    eor.w r8, r12, r3
-    and.w r8, r8, r5
-    eor.w r8, r8, r3
-    add.w r6, r6, r8
-    eor.w r8, r5, r5, ror #5
-    eor.w r8, r8, r5, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, lr, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r6, r6, r7
-    eor.w r7, lr, lr, ror #11
-    eor.w r7, r7, lr, ror #20
-    add.w r6, r6, r7, ror #2
-    @ round 4
-    add.w r3, r3, r10
-    add.w r3, r3, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #8]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [sp, #20]
+    add.w r5, r5, r6
+    add.w lr, r5, lr
+    add.w r5, r6, r7
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #8]
+    eor.w r11, r6, r6, ror #11
+    lsr.w r6, r6, #3
+    eor.w r6, r6, r11, ror #7
+    add.w r5, r5, r6
+    eor.w r6, r7, r7, ror #2
+    lsr.w r7, r7, #10
+    eor.w r6, r7, r6, ror #17
+    add.w r5, r5, r6
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [sp, #20]
     ldr.w r11, [sp, #56]
-    str.w r7, [sp, #16]
-    eor.w r7, r5, r12
-    and.w r7, r7, r4
-    eor.w r7, r7, r12
-    add.w r3, r3, r7
-    eor.w r7, r4, r4, ror #5
-    eor.w r7, r7, r4, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r6, lr
-    and.w r8, r8, r7
-    eor.w r8, r8, lr
-    add.w r3, r3, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
-    add.w r3, r3, r8, ror #2
-    @ round 5
-    add.w r12, r12, r10
-    add.w r12, r12, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #24]
+    str.w r5, [sp, #16]
+    eor.w r5, r3, r4
+    and.w r5, r5, r12
+    eor.w r5, r5, r4
+    add.w lr, lr, r5
+    eor.w r5, r12, r12, ror #5
+    eor.w r5, r5, r12, ror #19
+    add.w lr, lr, r5, ror #6
+    add.w r5, r9, lr
+    eor.w r9, r2, r0
+    and.w r10, r10, r9
+    eor.w r10, r10, r0
+    add.w lr, lr, r10
+    eor.w r10, r2, r2, ror #11
+    eor.w r10, r10, r2, ror #20
+    add.w lr, lr, r10, ror #2
+    @ round 3
+    add.w r4, r4, r7
+    add.w r4, r4, r6
+    add.w r6, r7, r11
+    ldr.w r7, [sp, #24]
     ldr.w r10, [sp, #12]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
+    eor.w r11, r7, r7, ror #11
+    lsr.w r7, r7, #3
+    eor.w r7, r7, r11, ror #7
+    add.w r6, r6, r7
+    eor.w r7, r10, r10, ror #2
     lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #24]
+    eor.w r7, r10, r7, ror #17
+    add.w r6, r6, r7
+    ldr.w r7, [r1, #16]
     ldr.w r10, [sp, #24]
     ldr.w r11, [sp, #60]
-    str.w r8, [sp, #20]
-    eor.w r8, r4, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w r12, r12, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w r12, r12, r8, ror #6
-    add.w r2, r2, r12
-    eor.w r8, r3, r6
-    and.w r7, r7, r8
-    eor.w r7, r7, r6
-    add.w r12, r12, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w r12, r12, r7, ror #2
-    @ round 6
-    add.w r5, r5, r10
-    add.w r5, r5, r9
+    str.w r6, [sp, #20]
+    eor.w r6, r12, r3
+    and.w r6, r6, r5
+    eor.w r6, r6, r3
+    add.w r4, r4, r6
+    eor.w r6, r5, r5, ror #5
+    eor.w r6, r6, r5, ror #19
+    add.w r4, r4, r6, ror #6
+    add.w r6, r8, r4
+    eor.w r8, lr, r2
+    and.w r9, r9, r8
+    eor.w r9, r9, r2
+    add.w r4, r4, r9
+    eor.w r9, lr, lr, ror #11
+    eor.w r9, r9, lr, ror #20
+    add.w r4, r4, r9, ror #2
+    @ round 4
+    add.w r3, r3, r10
+    add.w r3, r3, r7
     add.w r7, r10, r11
     ldr.w r9, [sp, #28]
     ldr.w r10, [sp, #16]
@@ -341,28 +561,28 @@ sha256_compress:
     lsr.w r10, r10, #10
     eor.w r9, r10, r9, ror #17
     add.w r7, r7, r9
-    ldr.w r9, [r1, #28]
+    ldr.w r9, [r1, #20]
     ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #0]
+    ldr.w r11, [sp, #64]
     str.w r7, [sp, #24]
-    eor.w r7, r0, r4
-    and.w r7, r7, r2
-    eor.w r7, r7, r4
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w lr, lr, r5
-    eor.w r7, r12, r3
+    eor.w r7, r5, r12
+    and.w r7, r7, r6
+    eor.w r7, r7, r12
+    add.w r3, r3, r7
+    eor.w r7, r6, r6, ror #5
+    eor.w r7, r7, r6, ror #19
+    add.w r3, r3, r7, ror #6
+    add.w r0, r0, r3
+    eor.w r7, r4, lr
     and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
-    eor.w r8, r12, r12, ror #11
-    eor.w r8, r8, r12, ror #20
-    add.w r5, r5, r8, ror #2
-    @ round 7
-    add.w r4, r4, r10
-    add.w r4, r4, r9
+    eor.w r8, r8, lr
+    add.w r3, r3, r8
+    eor.w r8, r4, r4, ror #11
+    eor.w r8, r8, r4, ror #20
+    add.w r3, r3, r8, ror #2
+    @ round 5
+    add.w r12, r12, r10
+    add.w r12, r12, r9
     add.w r8, r10, r11
     ldr.w r9, [sp, #32]
     ldr.w r10, [sp, #20]
@@ -374,28 +594,28 @@ sha256_compress:
     lsr.w r10, r10, #10
     eor.w r9, r10, r9, ror #17
     add.w r8, r8, r9
-    ldr.w r9, [r1, #32]
+    ldr.w r9, [r1, #24]
     ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #4]
+    ldr.w r11, [sp, #68]
     str.w r8, [sp, #28]
-    eor.w r8, r2, r0
-    and.w r8, r8, lr
-    eor.w r8, r8, r0
-    add.w r4, r4, r8
-    eor.w r8, lr, lr, ror #5
-    eor.w r8, r8, lr, ror #19
-    add.w r4, r4, r8, ror #6
-    add.w r6, r6, r4
-    eor.w r8, r5, r12
+    eor.w r8, r6, r5
+    and.w r8, r8, r0
+    eor.w r8, r8, r5
+    add.w r12, r12, r8
+    eor.w r8, r0, r0, ror #5
+    eor.w r8, r8, r0, ror #19
+    add.w r12, r12, r8, ror #6
+    add.w r2, r2, r12
+    eor.w r8, r3, r4
     and.w r7, r7, r8
-    eor.w r7, r7, r12
-    add.w r4, r4, r7
-    eor.w r7, r5, r5, ror #11
-    eor.w r7, r7, r5, ror #20
-    add.w r4, r4, r7, ror #2
-    @ round 8
-    add.w r0, r0, r10
-    add.w r0, r0, r9
+    eor.w r7, r7, r4
+    add.w r12, r12, r7
+    eor.w r7, r3, r3, ror #11
+    eor.w r7, r7, r3, ror #20
+    add.w r12, r12, r7, ror #2
+    @ round 6
+    add.w r5, r5, r10
+    add.w r5, r5, r9
     add.w r7, r10, r11
     ldr.w r9, [sp, #36]
     ldr.w r10, [sp, #24]
@@ -407,401 +627,13 @@ sha256_compress:
     lsr.w r10, r10, #10
     eor.w r9, r10, r9, ror #17
     add.w r7, r7, r9
-    ldr.w r9, [r1, #36]
+    ldr.w r9, [r1, #28]
     ldr.w r10, [sp, #36]
     ldr.w r11, [sp, #8]
     str.w r7, [sp, #32]
-    eor.w r7, lr, r2
-    and.w r7, r7, r6
-    eor.w r7, r7, r2
-    add.w r0, r0, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
-    add.w r0, r0, r7, ror #6
-    add.w r3, r3, r0
-    eor.w r7, r4, r5
-    and.w r8, r8, r7
-    eor.w r8, r8, r5
-    add.w r0, r0, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
-    add.w r0, r0, r8, ror #2
-    @ round 9
-    add.w r2, r2, r10
-    add.w r2, r2, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #28]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #40]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #12]
-    str.w r8, [sp, #36]
-    eor.w r8, r6, lr
-    and.w r8, r8, r3
-    eor.w r8, r8, lr
-    add.w r2, r2, r8
-    eor.w r8, r3, r3, ror #5
-    eor.w r8, r8, r3, ror #19
-    add.w r2, r2, r8, ror #6
-    add.w r12, r12, r2
-    eor.w r8, r0, r4
-    and.w r7, r7, r8
-    eor.w r7, r7, r4
-    add.w r2, r2, r7
-    eor.w r7, r0, r0, ror #11
-    eor.w r7, r7, r0, ror #20
-    add.w r2, r2, r7, ror #2
-    @ round 10
-    add.w lr, lr, r10
-    add.w lr, lr, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #32]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #16]
-    str.w r7, [sp, #40]
-    eor.w r7, r3, r6
-    and.w r7, r7, r12
-    eor.w r7, r7, r6
-    add.w lr, lr, r7
-    eor.w r7, r12, r12, ror #5
-    eor.w r7, r7, r12, ror #19
-    add.w lr, lr, r7, ror #6
-    add.w r5, r5, lr
-    eor.w r7, r2, r0
-    and.w r8, r8, r7
-    eor.w r8, r8, r0
-    add.w lr, lr, r8
-    eor.w r8, r2, r2, ror #11
-    eor.w r8, r8, r2, ror #20
-    add.w lr, lr, r8, ror #2
-    @ round 11
-    add.w r6, r6, r10
-    add.w r6, r6, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #36]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #48]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #20]
-    str.w r8, [sp, #44]
-    eor.w r8, r12, r3
-    and.w r8, r8, r5
-    eor.w r8, r8, r3
-    add.w r6, r6, r8
-    eor.w r8, r5, r5, ror #5
-    eor.w r8, r8, r5, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, lr, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r6, r6, r7
-    eor.w r7, lr, lr, ror #11
-    eor.w r7, r7, lr, ror #20
-    add.w r6, r6, r7, ror #2
-    @ round 12
-    add.w r3, r3, r10
-    add.w r3, r3, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #40]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #52]
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #24]
-    str.w r7, [sp, #48]
-    eor.w r7, r5, r12
-    and.w r7, r7, r4
-    eor.w r7, r7, r12
-    add.w r3, r3, r7
-    eor.w r7, r4, r4, ror #5
-    eor.w r7, r7, r4, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r6, lr
-    and.w r8, r8, r7
-    eor.w r8, r8, lr
-    add.w r3, r3, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
-    add.w r3, r3, r8, ror #2
-    @ round 13
-    add.w r12, r12, r10
-    add.w r12, r12, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #44]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #56]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #28]
-    str.w r8, [sp, #52]
-    eor.w r8, r4, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w r12, r12, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w r12, r12, r8, ror #6
-    add.w r2, r2, r12
-    eor.w r8, r3, r6
-    and.w r7, r7, r8
-    eor.w r7, r7, r6
-    add.w r12, r12, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w r12, r12, r7, ror #2
-    @ round 14
-    add.w r5, r5, r10
-    add.w r5, r5, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #48]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #60]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #56]
-    eor.w r7, r0, r4
+    eor.w r7, r0, r6
     and.w r7, r7, r2
-    eor.w r7, r7, r4
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w lr, lr, r5
-    eor.w r7, r12, r3
-    and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
-    eor.w r8, r12, r12, ror #11
-    eor.w r8, r8, r12, ror #20
-    add.w r5, r5, r8, ror #2
-    @ round 15
-    add.w r4, r4, r10
-    add.w r4, r4, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #0]
-    ldr.w r10, [sp, #52]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    str.w r8, [sp, #60]
-    eor.w r8, r2, r0
-    and.w r8, r8, lr
-    eor.w r8, r8, r0
-    add.w r4, r4, r8
-    eor.w r8, lr, lr, ror #5
-    eor.w r8, r8, lr, ror #19
-    add.w r4, r4, r8, ror #6
-    add.w r6, r6, r4
-    eor.w r8, r5, r12
-    and.w r7, r7, r8
-    eor.w r7, r7, r12
-    add.w r4, r4, r7
-    eor.w r7, r5, r5, ror #11
-    eor.w r7, r7, r5, ror #20
-    add.w r4, r4, r7, ror #2
-    add.w r1, r1, #64
-    str.n r1, [sp, #100]
-    mov.n r7, r3
-    mov.n r8, r6
-    mov.n r6, r12
-    mov.n r9, lr
-    mov.n r10, r2
-    mov.n r11, r0
-    ldr.n r0, [sp, #100]
-    movw r1, #:lower16:((sha256_constants + 192) - (.Lsha256_compress_629 + 4))
-    movt r1, #:upper16:((sha256_constants + 192) - (.Lsha256_compress_629 + 4))
-.Lsha256_compress_629:
-    add r1, pc
-    nop
-    cmp.w r0, r1
-    bne.w 1b
-    eor.w r0, r5, r6
-    ldr.n r1, [sp, #100]
-    ldr.n r2, [r1, #0]
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [sp, #4]
-    @ round 0
-    add.w r3, r11, r3
-    add.w r2, r3, r2
-    eor.w r3, r9, r10
-    and.w r3, r3, r8
-    eor.w r3, r3, r10
-    add.w r2, r2, r3
-    eor.w r3, r8, r8, ror #5
-    eor.w r3, r3, r8, ror #19
-    add.w r2, r2, r3, ror #6
-    add.w r3, r7, r2
-    eor.w r7, r4, r5
-    and.w r0, r0, r7
-    eor.w r0, r0, r5
-    add.w r0, r2, r0
-    eor.w r2, r4, r4, ror #11
-    eor.w r2, r2, r4, ror #20
-    add.w r0, r0, r2, ror #2
-    @ round 1
-    add.w r2, r10, lr
-    add.w r2, r2, r12
-    eor.w r12, r8, r9
-    and.w r12, r12, r3
-    eor.w r12, r12, r9
-    add.w r2, r2, r12
-    eor.w r12, r3, r3, ror #5
-    eor.w r12, r12, r3, ror #19
-    add.w r2, r2, r12, ror #6
-    add.w r12, r6, r2
-    eor.w lr, r0, r4
-    and.w r6, r7, lr
-    eor.w r6, r6, r4
-    add.w r2, r2, r6
-    eor.w r6, r0, r0, ror #11
-    eor.w r6, r6, r0, ror #20
-    add.w r2, r2, r6, ror #2
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [sp, #8]
-    ldr.w r10, [r1, #12]
-    ldr.w r11, [sp, #12]
-    @ round 2
-    add.w r7, r9, r7
-    add.w r6, r7, r6
-    eor.w r7, r3, r8
-    and.w r7, r7, r12
-    eor.w r7, r7, r8
-    add.w r6, r6, r7
-    eor.w r7, r12, r12, ror #5
-    eor.w r7, r7, r12, ror #19
-    add.w r6, r6, r7, ror #6
-    add.w r5, r5, r6
-    eor.w r7, r2, r0
-    and.w lr, lr, r7
-    eor.w lr, lr, r0
-    add.w lr, r6, lr
-    eor.w r6, r2, r2, ror #11
-    eor.w r6, r6, r2, ror #20
-    add.w lr, lr, r6, ror #2
-    @ round 3
-    add.w r6, r8, r11
-    add.w r6, r6, r10
-    eor.w r8, r12, r3
-    and.w r8, r8, r5
-    eor.w r8, r8, r3
-    add.w r6, r6, r8
-    eor.w r8, r5, r5, ror #5
-    eor.w r8, r8, r5, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, lr, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r6, r6, r7
-    eor.w r7, lr, lr, ror #11
-    eor.w r7, r7, lr, ror #20
-    add.w r6, r6, r7, ror #2
-    ldr.w r7, [r1, #16]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [r1, #20]
-    ldr.w r11, [sp, #20]
-    @ round 4
-    add.w r3, r3, r9
-    add.w r3, r3, r7
-    eor.w r7, r5, r12
-    and.w r7, r7, r4
-    eor.w r7, r7, r12
-    add.w r3, r3, r7
-    eor.w r7, r4, r4, ror #5
-    eor.w r7, r7, r4, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r6, lr
-    and.w r8, r8, r7
-    eor.w r8, r8, lr
-    add.w r3, r3, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
-    add.w r3, r3, r8, ror #2
-    @ round 5
-    add.w r12, r12, r11
-    add.w r12, r12, r10
-    eor.w r8, r4, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w r12, r12, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w r12, r12, r8, ror #6
-    add.w r2, r2, r12
-    eor.w r8, r3, r6
-    and.w r7, r7, r8
     eor.w r7, r7, r6
-    add.w r12, r12, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w r12, r12, r7, ror #2
-    ldr.w r7, [r1, #24]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [r1, #28]
-    ldr.w r11, [sp, #28]
-    @ round 6
-    add.w r5, r5, r9
-    add.w r5, r5, r7
-    eor.w r7, r0, r4
-    and.w r7, r7, r2
-    eor.w r7, r7, r4
     add.w r5, r5, r7
     eor.w r7, r2, r2, ror #5
     eor.w r7, r7, r2, ror #19
@@ -815,49 +647,90 @@ sha256_compress:
     eor.w r8, r8, r12, ror #20
     add.w r5, r5, r8, ror #2
     @ round 7
-    add.w r4, r4, r11
-    add.w r4, r4, r10
+    add.w r6, r6, r10
+    add.w r6, r6, r9
+    add.w r8, r10, r11
+    ldr.w r9, [sp, #40]
+    ldr.w r10, [sp, #28]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r8, r8, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r8, r8, r9
+    ldr.w r9, [r1, #32]
+    ldr.w r10, [sp, #40]
+    ldr.w r11, [sp, #12]
+    str.w r8, [sp, #36]
     eor.w r8, r2, r0
     and.w r8, r8, lr
     eor.w r8, r8, r0
-    add.w r4, r4, r8
+    add.w r6, r6, r8
     eor.w r8, lr, lr, ror #5
     eor.w r8, r8, lr, ror #19
-    add.w r4, r4, r8, ror #6
-    add.w r6, r6, r4
+    add.w r6, r6, r8, ror #6
+    add.w r4, r4, r6
     eor.w r8, r5, r12
     and.w r7, r7, r8
     eor.w r7, r7, r12
-    add.w r4, r4, r7
+    add.w r6, r6, r7
     eor.w r7, r5, r5, ror #11
     eor.w r7, r7, r5, ror #20
-    add.w r4, r4, r7, ror #2
-    ldr.w r7, [r1, #32]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [sp, #36]
+    add.w r6, r6, r7, ror #2
     @ round 8
+    add.w r0, r0, r10
     add.w r0, r0, r9
-    add.w r0, r0, r7
+    add.w r7, r10, r11
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #32]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r7, r7, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r7, r7, r9
+    ldr.w r9, [r1, #36]
+    ldr.w r10, [sp, #44]
+    ldr.w r11, [sp, #16]
+    str.w r7, [sp, #40]
     eor.w r7, lr, r2
-    and.w r7, r7, r6
+    and.w r7, r7, r4
     eor.w r7, r7, r2
     add.w r0, r0, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
+    eor.w r7, r4, r4, ror #5
+    eor.w r7, r7, r4, ror #19
     add.w r0, r0, r7, ror #6
     add.w r3, r3, r0
-    eor.w r7, r4, r5
+    eor.w r7, r6, r5
     and.w r8, r8, r7
     eor.w r8, r8, r5
     add.w r0, r0, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
+    eor.w r8, r6, r6, ror #11
+    eor.w r8, r8, r6, ror #20
     add.w r0, r0, r8, ror #2
     @ round 9
-    add.w r2, r2, r11
     add.w r2, r2, r10
-    eor.w r8, r6, lr
+    add.w r2, r2, r9
+    add.w r8, r10, r11
+    ldr.w r9, [sp, #48]
+    ldr.w r10, [sp, #36]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r8, r8, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r8, r8, r9
+    ldr.w r9, [r1, #40]
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #20]
+    str.w r8, [sp, #44]
+    eor.w r8, r4, lr
     and.w r8, r8, r3
     eor.w r8, r8, lr
     add.w r2, r2, r8
@@ -865,23 +738,34 @@ sha256_compress:
     eor.w r8, r8, r3, ror #19
     add.w r2, r2, r8, ror #6
     add.w r12, r12, r2
-    eor.w r8, r0, r4
+    eor.w r8, r0, r6
     and.w r7, r7, r8
-    eor.w r7, r7, r4
+    eor.w r7, r7, r6
     add.w r2, r2, r7
     eor.w r7, r0, r0, ror #11
     eor.w r7, r7, r0, ror #20
     add.w r2, r2, r7, ror #2
-    ldr.w r7, [r1, #40]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [r1, #44]
-    ldr.w r11, [sp, #44]
     @ round 10
+    add.w lr, lr, r10
     add.w lr, lr, r9
-    add.w lr, lr, r7
-    eor.w r7, r3, r6
+    add.w r7, r10, r11
+    ldr.w r9, [sp, #52]
+    ldr.w r10, [sp, #40]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r7, r7, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r7, r7, r9
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [sp, #52]
+    ldr.w r11, [sp, #24]
+    str.w r7, [sp, #48]
+    eor.w r7, r3, r4
     and.w r7, r7, r12
-    eor.w r7, r7, r6
+    eor.w r7, r7, r4
     add.w lr, lr, r7
     eor.w r7, r12, r12, ror #5
     eor.w r7, r7, r12, ror #19
@@ -895,49 +779,90 @@ sha256_compress:
     eor.w r8, r8, r2, ror #20
     add.w lr, lr, r8, ror #2
     @ round 11
-    add.w r6, r6, r11
-    add.w r6, r6, r10
+    add.w r4, r4, r10
+    add.w r4, r4, r9
+    add.w r8, r10, r11
+    ldr.w r9, [sp, #56]
+    ldr.w r10, [sp, #44]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r8, r8, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r8, r8, r9
+    ldr.w r9, [r1, #48]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #28]
+    str.w r8, [sp, #52]
     eor.w r8, r12, r3
     and.w r8, r8, r5
     eor.w r8, r8, r3
-    add.w r6, r6, r8
+    add.w r4, r4, r8
     eor.w r8, r5, r5, ror #5
     eor.w r8, r8, r5, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
+    add.w r4, r4, r8, ror #6
+    add.w r6, r6, r4
     eor.w r8, lr, r2
     and.w r7, r7, r8
     eor.w r7, r7, r2
-    add.w r6, r6, r7
+    add.w r4, r4, r7
     eor.w r7, lr, lr, ror #11
     eor.w r7, r7, lr, ror #20
-    add.w r6, r6, r7, ror #2
-    ldr.w r7, [r1, #48]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [r1, #52]
-    ldr.w r11, [sp, #52]
+    add.w r4, r4, r7, ror #2
     @ round 12
+    add.w r3, r3, r10
     add.w r3, r3, r9
-    add.w r3, r3, r7
+    add.w r7, r10, r11
+    ldr.w r9, [sp, #60]
+    ldr.w r10, [sp, #48]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r7, r7, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r7, r7, r9
+    ldr.w r9, [r1, #52]
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #32]
+    str.w r7, [sp, #56]
     eor.w r7, r5, r12
-    and.w r7, r7, r4
+    and.w r7, r7, r6
     eor.w r7, r7, r12
     add.w r3, r3, r7
-    eor.w r7, r4, r4, ror #5
-    eor.w r7, r7, r4, ror #19
+    eor.w r7, r6, r6, ror #5
+    eor.w r7, r7, r6, ror #19
     add.w r3, r3, r7, ror #6
     add.w r0, r0, r3
-    eor.w r7, r6, lr
+    eor.w r7, r4, lr
     and.w r8, r8, r7
     eor.w r8, r8, lr
     add.w r3, r3, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
+    eor.w r8, r4, r4, ror #11
+    eor.w r8, r8, r4, ror #20
     add.w r3, r3, r8, ror #2
     @ round 13
-    add.w r12, r12, r11
     add.w r12, r12, r10
-    eor.w r8, r4, r5
+    add.w r12, r12, r9
+    add.w r8, r10, r11
+    ldr.w r9, [sp, #64]
+    ldr.w r10, [sp, #52]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r8, r8, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r8, r8, r9
+    ldr.w r9, [r1, #56]
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #36]
+    str.w r8, [sp, #60]
+    eor.w r8, r6, r5
     and.w r8, r8, r0
     eor.w r8, r8, r5
     add.w r12, r12, r8
@@ -945,24 +870,34 @@ sha256_compress:
     eor.w r8, r8, r0, ror #19
     add.w r12, r12, r8, ror #6
     add.w r2, r2, r12
-    eor.w r8, r3, r6
+    eor.w r8, r3, r4
     and.w r7, r7, r8
-    eor.w r7, r7, r6
+    eor.w r7, r7, r4
     add.w r12, r12, r7
     eor.w r7, r3, r3, ror #11
     eor.w r7, r7, r3, ror #20
     add.w r12, r12, r7, ror #2
-    ldr.w r7, [r1, #56]
-    ldr.w r9, [sp, #56]
-    ldr.w r1, [r1, #60]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #96]
     @ round 14
+    add.w r5, r5, r10
     add.w r5, r5, r9
-    add.w r5, r5, r7
-    eor.w r7, r0, r4
+    add.w r7, r10, r11
+    ldr.w r9, [sp, #68]
+    ldr.w r10, [sp, #56]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r7, r7, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r7, r7, r9
+    ldr.w r9, [r1, #60]
+    ldr.w r10, [sp, #68]
+    ldr.w r11, [sp, #40]
+    str.w r7, [sp, #64]
+    eor.w r7, r0, r6
     and.w r7, r7, r2
-    eor.w r7, r7, r4
+    eor.w r7, r7, r6
     add.w r5, r5, r7
     eor.w r7, r2, r2, ror #5
     eor.w r7, r7, r2, ror #19
@@ -976,65 +911,415 @@ sha256_compress:
     eor.w r8, r8, r12, ror #20
     add.w r5, r5, r8, ror #2
     @ round 15
-    add.w r4, r4, r10
-    add.w r1, r4, r1
-    eor.w r4, r2, r0
-    and.w r4, r4, lr
-    eor.w r4, r4, r0
-    add.w r1, r1, r4
-    eor.w r4, lr, lr, ror #5
-    eor.w r4, r4, lr, ror #19
-    add.w r1, r1, r4, ror #6
-    add.w r4, r6, r1
-    eor.w r6, r5, r12
+    add.w r6, r6, r10
+    add.w r6, r6, r9
+    add.w r8, r10, r11
+    ldr.w r9, [sp, #8]
+    ldr.w r10, [sp, #60]
+    eor.w r11, r9, r9, ror #11
+    lsr.w r9, r9, #3
+    eor.w r9, r9, r11, ror #7
+    add.w r8, r8, r9
+    eor.w r9, r10, r10, ror #2
+    lsr.w r10, r10, #10
+    eor.w r9, r10, r9, ror #17
+    add.w r8, r8, r9
+    str.w r8, [sp, #68]
+    eor.w r8, r2, r0
+    and.w r8, r8, lr
+    eor.w r8, r8, r0
+    add.w r6, r6, r8
+    eor.w r8, lr, lr, ror #5
+    eor.w r8, r8, lr, ror #19
+    add.w r6, r6, r8, ror #6
+    add.w r4, r4, r6
+    eor.w r8, r5, r12
+    and.w r7, r7, r8
+    eor.w r7, r7, r12
+    add.w r6, r6, r7
+    eor.w r7, r5, r5, ror #11
+    eor.w r7, r7, r5, ror #20
+    add.w r6, r6, r7, ror #2
+    add.w r1, r1, #64
+    str.n r1, [sp, #4]
+    mov.n r8, r6
+    mov.n r9, r5
+    mov.n r10, r12
+    mov.n r11, r3
+    mov.n r5, lr
+    mov.n r6, r2
+    mov.n r7, r0
+    ldr.n r0, [sp, #4]
+    ldr.n r0, [r0, #64]
+    cmp.w r0, #0
+    bne.w 1b
+    eor.w r0, r9, r10
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [r1, #0]
+    ldr.w r3, [sp, #8]
+    @ round 0
+    add.w r3, r7, r3
+    add.w r2, r3, r2
+    eor.w r3, r5, r6
+    and.w r3, r3, r4
+    eor.w r3, r3, r6
+    add.w r2, r2, r3
+    eor.w r3, r4, r4, ror #5
+    eor.w r3, r3, r4, ror #19
+    add.w r2, r2, r3, ror #6
+    add.w r3, r11, r2
+    eor.w r12, r8, r9
+    and.w r0, r0, r12
+    eor.w r0, r0, r9
+    add.w r0, r2, r0
+    eor.w r2, r8, r8, ror #11
+    eor.w r2, r2, r8, ror #20
+    add.w r0, r0, r2, ror #2
+    ldr.w r2, [r1, #4]
+    ldr.w lr, [sp, #12]
+    @ round 1
+    add.w lr, r6, lr
+    add.w r2, lr, r2
+    eor.w lr, r4, r5
+    and.w lr, lr, r3
+    eor.w lr, lr, r5
+    add.w r2, r2, lr
+    eor.w lr, r3, r3, ror #5
+    eor.w lr, lr, r3, ror #19
+    add.w r2, r2, lr, ror #6
+    add.w lr, r10, r2
+    eor.w r6, r0, r8
+    and.w r12, r12, r6
+    eor.w r12, r12, r8
+    add.w r2, r2, r12
+    eor.w r12, r0, r0, ror #11
+    eor.w r12, r12, r0, ror #20
+    add.w r2, r2, r12, ror #2
+    ldr.w r12, [r1, #8]
+    ldr.w r7, [sp, #16]
+    @ round 2
+    add.w r5, r5, r7
+    add.w r12, r5, r12
+    eor.w r5, r3, r4
+    and.w r5, r5, lr
+    eor.w r5, r5, r4
+    add.w r12, r12, r5
+    eor.w r5, lr, lr, ror #5
+    eor.w r5, r5, lr, ror #19
+    add.w r12, r12, r5, ror #6
+    add.w r5, r9, r12
+    eor.w r7, r2, r0
+    and.w r6, r6, r7
+    eor.w r6, r6, r0
+    add.w r12, r12, r6
+    eor.w r6, r2, r2, ror #11
+    eor.w r6, r6, r2, ror #20
+    add.w r12, r12, r6, ror #2
+    ldr.w r6, [r1, #12]
+    ldr.w r9, [sp, #20]
+    @ round 3
+    add.w r4, r4, r9
+    add.w r4, r4, r6
+    eor.w r6, lr, r3
+    and.w r6, r6, r5
+    eor.w r6, r6, r3
+    add.w r4, r4, r6
+    eor.w r6, r5, r5, ror #5
+    eor.w r6, r6, r5, ror #19
+    add.w r4, r4, r6, ror #6
+    add.w r6, r8, r4
+    eor.w r8, r12, r2
+    and.w r7, r7, r8
+    eor.w r7, r7, r2
+    add.w r4, r4, r7
+    eor.w r7, r12, r12, ror #11
+    eor.w r7, r7, r12, ror #20
+    add.w r4, r4, r7, ror #2
+    ldr.w r7, [r1, #16]
+    ldr.w r9, [sp, #24]
+    @ round 4
+    add.w r3, r3, r9
+    add.w r3, r3, r7
+    eor.w r7, r5, lr
+    and.w r7, r7, r6
+    eor.w r7, r7, lr
+    add.w r3, r3, r7
+    eor.w r7, r6, r6, ror #5
+    eor.w r7, r7, r6, ror #19
+    add.w r3, r3, r7, ror #6
+    add.w r0, r0, r3
+    eor.w r7, r4, r12
+    and.w r8, r8, r7
+    eor.w r8, r8, r12
+    add.w r3, r3, r8
+    eor.w r8, r4, r4, ror #11
+    eor.w r8, r8, r4, ror #20
+    add.w r3, r3, r8, ror #2
+    ldr.w r8, [r1, #20]
+    ldr.w r9, [sp, #28]
+    @ round 5
+    add.w lr, lr, r9
+    add.w lr, lr, r8
+    eor.w r8, r6, r5
+    and.w r8, r8, r0
+    eor.w r8, r8, r5
+    add.w lr, lr, r8
+    eor.w r8, r0, r0, ror #5
+    eor.w r8, r8, r0, ror #19
+    add.w lr, lr, r8, ror #6
+    add.w r2, r2, lr
+    eor.w r8, r3, r4
+    and.w r7, r7, r8
+    eor.w r7, r7, r4
+    add.w lr, lr, r7
+    eor.w r7, r3, r3, ror #11
+    eor.w r7, r7, r3, ror #20
+    add.w lr, lr, r7, ror #2
+    ldr.w r7, [r1, #24]
+    ldr.w r9, [sp, #32]
+    @ round 6
+    add.w r5, r5, r9
+    add.w r5, r5, r7
+    eor.w r7, r0, r6
+    and.w r7, r7, r2
+    eor.w r7, r7, r6
+    add.w r5, r5, r7
+    eor.w r7, r2, r2, ror #5
+    eor.w r7, r7, r2, ror #19
+    add.w r5, r5, r7, ror #6
+    add.w r12, r12, r5
+    eor.w r7, lr, r3
+    and.w r8, r8, r7
+    eor.w r8, r8, r3
+    add.w r5, r5, r8
+    eor.w r8, lr, lr, ror #11
+    eor.w r8, r8, lr, ror #20
+    add.w r5, r5, r8, ror #2
+    ldr.w r8, [r1, #28]
+    ldr.w r9, [sp, #36]
+    @ round 7
+    add.w r6, r6, r9
+    add.w r6, r6, r8
+    eor.w r8, r2, r0
+    and.w r8, r8, r12
+    eor.w r8, r8, r0
+    add.w r6, r6, r8
+    eor.w r8, r12, r12, ror #5
+    eor.w r8, r8, r12, ror #19
+    add.w r6, r6, r8, ror #6
+    add.w r4, r4, r6
+    eor.w r8, r5, lr
+    and.w r7, r7, r8
+    eor.w r7, r7, lr
+    add.w r6, r6, r7
+    eor.w r7, r5, r5, ror #11
+    eor.w r7, r7, r5, ror #20
+    add.w r6, r6, r7, ror #2
+    ldr.w r7, [r1, #32]
+    ldr.w r9, [sp, #40]
+    @ round 8
+    add.w r0, r0, r9
+    add.w r0, r0, r7
+    eor.w r7, r12, r2
+    and.w r7, r7, r4
+    eor.w r7, r7, r2
+    add.w r0, r0, r7
+    eor.w r7, r4, r4, ror #5
+    eor.w r7, r7, r4, ror #19
+    add.w r0, r0, r7, ror #6
+    add.w r3, r3, r0
+    eor.w r7, r6, r5
+    and.w r8, r8, r7
+    eor.w r8, r8, r5
+    add.w r0, r0, r8
+    eor.w r8, r6, r6, ror #11
+    eor.w r8, r8, r6, ror #20
+    add.w r0, r0, r8, ror #2
+    ldr.w r8, [r1, #36]
+    ldr.w r9, [sp, #44]
+    @ round 9
+    add.w r2, r2, r9
+    add.w r2, r2, r8
+    eor.w r8, r4, r12
+    and.w r8, r8, r3
+    eor.w r8, r8, r12
+    add.w r2, r2, r8
+    eor.w r8, r3, r3, ror #5
+    eor.w r8, r8, r3, ror #19
+    add.w r2, r2, r8, ror #6
+    add.w lr, lr, r2
+    eor.w r8, r0, r6
+    and.w r7, r7, r8
+    eor.w r7, r7, r6
+    add.w r2, r2, r7
+    eor.w r7, r0, r0, ror #11
+    eor.w r7, r7, r0, ror #20
+    add.w r2, r2, r7, ror #2
+    ldr.w r7, [r1, #40]
+    ldr.w r9, [sp, #48]
+    @ round 10
+    add.w r12, r12, r9
+    add.w r12, r12, r7
+    eor.w r7, r3, r4
+    and.w r7, r7, lr
+    eor.w r7, r7, r4
+    add.w r12, r12, r7
+    eor.w r7, lr, lr, ror #5
+    eor.w r7, r7, lr, ror #19
+    add.w r12, r12, r7, ror #6
+    add.w r5, r5, r12
+    eor.w r7, r2, r0
+    and.w r8, r8, r7
+    eor.w r8, r8, r0
+    add.w r12, r12, r8
+    eor.w r8, r2, r2, ror #11
+    eor.w r8, r8, r2, ror #20
+    add.w r12, r12, r8, ror #2
+    ldr.w r8, [r1, #44]
+    ldr.w r9, [sp, #52]
+    @ round 11
+    add.w r4, r4, r9
+    add.w r4, r4, r8
+    eor.w r8, lr, r3
+    and.w r8, r8, r5
+    eor.w r8, r8, r3
+    add.w r4, r4, r8
+    eor.w r8, r5, r5, ror #5
+    eor.w r8, r8, r5, ror #19
+    add.w r4, r4, r8, ror #6
+    add.w r6, r6, r4
+    eor.w r8, r12, r2
+    and.w r7, r7, r8
+    eor.w r7, r7, r2
+    add.w r4, r4, r7
+    eor.w r7, r12, r12, ror #11
+    eor.w r7, r7, r12, ror #20
+    add.w r4, r4, r7, ror #2
+    ldr.w r7, [r1, #48]
+    ldr.w r9, [sp, #56]
+    @ round 12
+    add.w r3, r3, r9
+    add.w r3, r3, r7
+    eor.w r7, r5, lr
+    and.w r7, r7, r6
+    eor.w r7, r7, lr
+    add.w r3, r3, r7
+    eor.w r7, r6, r6, ror #5
+    eor.w r7, r7, r6, ror #19
+    add.w r3, r3, r7, ror #6
+    add.w r0, r0, r3
+    eor.w r7, r4, r12
+    and.w r8, r8, r7
+    eor.w r8, r8, r12
+    add.w r3, r3, r8
+    eor.w r8, r4, r4, ror #11
+    eor.w r8, r8, r4, ror #20
+    add.w r3, r3, r8, ror #2
+    ldr.w r8, [r1, #52]
+    ldr.w r9, [sp, #60]
+    @ round 13
+    add.w lr, lr, r9
+    add.w lr, lr, r8
+    eor.w r8, r6, r5
+    and.w r8, r8, r0
+    eor.w r8, r8, r5
+    add.w lr, lr, r8
+    eor.w r8, r0, r0, ror #5
+    eor.w r8, r8, r0, ror #19
+    add.w lr, lr, r8, ror #6
+    add.w r2, r2, lr
+    eor.w r8, r3, r4
+    and.w r7, r7, r8
+    eor.w r7, r7, r4
+    add.w lr, lr, r7
+    eor.w r7, r3, r3, ror #11
+    eor.w r7, r7, r3, ror #20
+    add.w lr, lr, r7, ror #2
+    ldr.w r7, [r1, #56]
+    ldr.w r9, [sp, #64]
+    @ round 14
+    add.w r5, r5, r9
+    add.w r5, r5, r7
+    eor.w r7, r0, r6
+    and.w r7, r7, r2
+    eor.w r7, r7, r6
+    add.w r5, r5, r7
+    eor.w r7, r2, r2, ror #5
+    eor.w r7, r7, r2, ror #19
+    add.w r5, r5, r7, ror #6
+    add.w r12, r12, r5
+    eor.w r7, lr, r3
+    and.w r8, r8, r7
+    eor.w r8, r8, r3
+    add.w r5, r5, r8
+    eor.w r8, lr, lr, ror #11
+    eor.w r8, r8, lr, ror #20
+    add.w r5, r5, r8, ror #2
+    ldr.w r1, [r1, #60]
+    ldr.w r8, [sp, #68]
+    ldr.w r9, [sp, #0]
+    @ round 15
+    add.w r6, r6, r8
+    add.w r1, r6, r1
+    eor.w r6, r2, r0
+    and.w r6, r6, r12
+    eor.w r6, r6, r0
+    add.w r1, r1, r6
+    eor.w r6, r12, r12, ror #5
+    eor.w r6, r6, r12, ror #19
+    add.w r1, r1, r6, ror #6
+    add.w r4, r4, r1
+    eor.w r6, r5, lr
     and.w r6, r7, r6
-    eor.w r6, r6, r12
+    eor.w r6, r6, lr
     add.w r1, r1, r6
     eor.w r6, r5, r5, ror #11
     eor.w r6, r6, r5, ror #20
     add.w r1, r1, r6, ror #2
-    ldr.w r6, [r11, #0]
-    ldr.w r7, [r11, #4]
-    ldr.w r8, [r11, #8]
-    ldr.w r9, [r11, #12]
-    ldr.w r10, [r11, #16]
+    ldr.w r6, [r9, #0]
+    ldr.w r7, [r9, #4]
+    ldr.w r8, [r9, #8]
+    ldr.w r10, [r9, #12]
+    ldr.w r11, [r9, #16]
     rev.w r6, r6
     add.w r1, r1, r6
     rev.w r1, r1
     rev.w r6, r7
     add.w r5, r5, r6
-    ldr.w r6, [r11, #20]
-    ldr.w r7, [r11, #24]
-    str.w r1, [r11, #0]
+    ldr.w r6, [r9, #20]
+    ldr.w r7, [r9, #24]
+    str.w r1, [r9, #0]
     rev.w r1, r5
-    ldr.w r5, [r11, #28]
-    str.w r1, [r11, #4]
+    ldr.w r5, [r9, #28]
+    str.w r1, [r9, #4]
     rev.w r1, r8
-    add.w r1, r12, r1
-    rev.w r1, r1
-    str.w r1, [r11, #8]
-    rev.w r1, r9
-    add.w r1, r3, r1
-    rev.w r1, r1
-    str.w r1, [r11, #12]
-    rev.w r1, r10
-    add.w r1, r4, r1
-    rev.w r1, r1
-    str.w r1, [r11, #16]
-    rev.w r1, r6
     add.w r1, lr, r1
     rev.w r1, r1
-    str.w r1, [r11, #20]
+    str.w r1, [r9, #8]
+    rev.w r1, r10
+    add.w r1, r3, r1
+    rev.w r1, r1
+    str.w r1, [r9, #12]
+    rev.w r1, r11
+    add.w r1, r4, r1
+    rev.w r1, r1
+    str.w r1, [r9, #16]
+    rev.w r1, r6
+    add.w r1, r12, r1
+    rev.w r1, r1
+    str.w r1, [r9, #20]
     rev.w r1, r7
     add.w r1, r2, r1
     rev.w r1, r1
-    str.w r1, [r11, #24]
+    str.w r1, [r9, #24]
     rev.w r1, r5
     add.w r0, r0, r1
     rev.w r0, r0
-    str.w r0, [r11, #28]
-    addw sp, sp, #104
+    str.w r0, [r9, #28]
+    addw sp, sp, #72
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sha256_compress, . - sha256_compress
+
+#endif

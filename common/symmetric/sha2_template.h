@@ -20,6 +20,22 @@ static inline void store(uint8_t *bytes, word x) {
     __builtin_memcpy(bytes, &x, sizeof x);
 }
 
+/* Fills `size` bytes with the `given` ones and then zeros. */
+static inline void fill(uint8_t *to, size_t size, const uint8_t *from, size_t given) {
+#ifdef __OPTIMIZE_SIZE__ /* volatile, since newlib's memcpy and memset take 470 bytes */
+    for (size_t k = 0; k < size; k++) {
+        ((volatile uint8_t *)to)[k] = k < given ? from[k] : 0;
+    }
+#else
+    if (given < size) {
+        memset(to, 0, size);
+    }
+    if (given) {
+        memcpy(to, from, given);
+    }
+#endif
+}
+
 #ifdef HAS_ASSEMBLY
 void compress(uint8_t *chain, const uint8_t *block);
 #else
@@ -64,7 +80,8 @@ static void start(uint8_t *ctx, const IN_FLASH word initial[8]) {
     for (unsigned k = 0; k < 8; k++) {
         store(ctx + k * sizeof(word), READ(word, initial[k]));
     }
-    memset(ctx + CHAIN, 0, 8);
+    const uint64_t count = 0;
+    __builtin_memcpy(ctx + CHAIN, &count, 8);
 }
 
 static void blocks(uint8_t *ctx, const uint8_t *in, size_t count) {
@@ -80,18 +97,16 @@ static void finish(uint8_t *out, size_t outlen, uint8_t *ctx, const uint8_t *in,
     COUNT_AS_HASHING;
     size_t rest = inlen % BLOCK;
     uint64_t bits = __builtin_bswap64(8 * add_to_count(ctx, rest));
-    uint8_t last[BLOCK] = {0};
-    if (rest) {
-        memcpy(last, in + inlen - rest, rest);
-    }
+    uint8_t last[BLOCK];
+    fill(last, BLOCK, rest ? in + inlen - rest : NULL, rest);
     last[rest] = 0x80;
     if (rest >= BLOCK - 2 * sizeof(word)) {
         compress(ctx, last);
-        memset(last, 0, BLOCK);
+        fill(last, BLOCK, NULL, 0);
     }
     __builtin_memcpy(last + BLOCK - 8, &bits, 8);
     compress(ctx, last);
-    memcpy(out, ctx, outlen);
+    fill(out, outlen, ctx, outlen);
 }
 
 #define SHA2(bits)                                                                           \

@@ -7,7 +7,7 @@
     .thumb
     .cfi_sections .debug_frame
 
-@ The cube roots of the primes
+@ The cube roots of the primes; an end mark
     .section .rodata.sha512_constants, "a"
     .balign 4
 sha512_constants:
@@ -33,7 +33,438 @@ sha512_constants:
     .word 0xeada7dd6, 0xee6ed178, 0xf57d4f7f, 0x72176fba, 0x06f067aa, 0xa2c898a6, 0x0a637dc5
     .word 0xbef90dae, 0x113f9804, 0x131c471b, 0x1b710b35, 0x23047d84, 0x28db77f5, 0x40c72493
     .word 0x32caab7b, 0x15c9bebc, 0x3c9ebe0a, 0x9c100d4c, 0x431d67c4, 0xcb3e42b6, 0x4cc5d4be
-    .word 0xfc657e2a, 0x597f299c, 0x3ad6faec, 0x5fcb6fab, 0x4a475817, 0x6c44198c
+    .word 0xfc657e2a, 0x597f299c, 0x3ad6faec, 0x5fcb6fab, 0x4a475817, 0x6c44198c, 0x00000000
+
+#if defined(PKM4_SMALL_HASHES) ? PKM4_SMALL_HASHES : defined(__OPTIMIZE_SIZE__)
+
+@ void sha512_compress(uint8_t chain[64], const uint8_t block[128])
+@   Both are big-endian, and may be unaligned. The FPU is not used.
+@   stack: 384 bytes
+    .section .text.sha512_compress, "ax"
+    .global sha512_compress
+    .type sha512_compress, %function
+    .balign 4
+sha512_compress:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #348
+    .cfi_def_cfa_offset 384
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #4]
+    ldr.w r12, [r0, #8]
+    ldr.w lr, [r0, #12]
+    ldr.n r4, [r0, #16]
+    ldr.n r5, [r0, #20]
+    ldr.n r6, [r0, #24]
+    ldr.n r7, [r0, #28]
+    ldr.w r8, [r0, #32]
+    ldr.w r9, [r0, #36]
+    ldr.w r10, [r0, #40]
+    ldr.w r11, [r0, #44]
+    str.w r0, [sp, #0]
+    rev.w r2, r2
+    rev.w r3, r3
+    rev.w r12, r12
+    rev.w lr, lr
+    rev.w r4, r4
+    rev.w r5, r5
+    rev.w r6, r6
+    rev.w r7, r7
+    rev.w r8, r8
+    rev.w r9, r9
+    rev.w r10, r10
+    str.w r10, [sp, #328]
+    rev.w r10, r11
+    ldr.w r11, [r0, #48]
+    str.w r10, [sp, #332]
+    rev.w r10, r11
+    ldr.w r11, [r0, #52]
+    str.w r10, [sp, #336]
+    str.n r3, [sp, #8]
+    str.n r2, [sp, #12]
+    str.w lr, [sp, #16]
+    rev.w r2, r11
+    ldr.n r3, [r0, #56]
+    ldr.n r0, [r0, #60]
+    ldr.w lr, [sp, #332]
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #336]
+    str.w r12, [sp, #20]
+    str.n r5, [sp, #24]
+    str.n r4, [sp, #28]
+    str.n r7, [sp, #32]
+    str.n r6, [sp, #36]
+    str.w r9, [sp, #40]
+    str.w r8, [sp, #44]
+    str.w lr, [sp, #48]
+    str.w r10, [sp, #52]
+    str.w r2, [sp, #56]
+    str.w r11, [sp, #60]
+    rev.w r2, r3
+    rev.w r0, r0
+    str.n r0, [sp, #64]
+    str.n r2, [sp, #68]
+    add.w r0, sp, #72
+1:
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    rev.w r2, r2
+    rev.w r3, r3
+    str.n r3, [r0, #0]
+    str.n r2, [r0, #4]
+    add.w r0, r0, #8
+    add.w r1, r1, #8
+    add.w r2, sp, #200
+    cmp.w r0, r2
+    bne.w 1b
+    movw r1, #:lower16:(sha512_constants - (.Lsha512_compress_81 + 4))
+    movt r1, #:upper16:(sha512_constants - (.Lsha512_compress_81 + 4))
+.Lsha512_compress_81:
+    add r1, pc
+    nop
+    b.w 3f
+2:
+    @ the schedule
+    add.w r0, sp, #72
+1:
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #72]
+    ldr.w r12, [r0, #4]
+    ldr.w lr, [r0, #76]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [r0, #112]
+    ldr.n r7, [r0, #116]
+    adds.w r2, r2, r3
+    adc.w r3, r12, lr
+    lsr.w r12, r4, #1
+    eor.w r12, r12, r5, lsl #31
+    eor.w r12, r12, r4, lsr #8
+    eor.w r12, r12, r5, lsl #24
+    eor.w r12, r12, r4, lsr #7
+    eor.w r12, r12, r5, lsl #25
+    lsr.w lr, r5, #1
+    eor.w lr, lr, r4, lsl #31
+    eor.w lr, lr, r5, lsr #8
+    eor.w lr, lr, r4, lsl #24
+    eor.w lr, lr, r5, lsr #7
+    adds.w r2, r2, r12
+    adc.w r3, r3, lr
+    lsr.w r12, r6, #19
+    eor.w r12, r12, r7, lsl #13
+    eor.w r12, r12, r7, lsr #29
+    eor.w r12, r12, r6, lsl #3
+    eor.w r12, r12, r6, lsr #6
+    eor.w r12, r12, r7, lsl #26
+    lsr.w lr, r7, #19
+    eor.w lr, lr, r6, lsl #13
+    eor.w lr, lr, r6, lsr #29
+    eor.w lr, lr, r7, lsl #3
+    eor.w lr, lr, r7, lsr #6
+    adds.w r2, r2, r12
+    adc.w r3, r3, lr
+    str.w r2, [r0, #128]
+    str.w r3, [r0, #132]
+    str.n r2, [r0, #0]
+    str.n r3, [r0, #4]
+    add.w r0, r0, #8
+    add.w r2, sp, #200
+    cmp.w r0, r2
+    bne.w 1b
+3:
+    add.w r0, sp, #72
+1:
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #24]
+    ldr.w r12, [sp, #20]
+    ldr.w lr, [sp, #28]
+    eor.w r3, r2, r3
+    eor.w lr, r12, lr
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [r0, #0]
+    ldr.w r8, [sp, #68]
+    ldr.w r9, [r0, #4]
+    ldr.w r10, [sp, #48]
+    ldr.w r11, [sp, #56]
+    str.w lr, [sp, #328]
+    @ round 0
+    adds.w lr, r6, r7
+    adc.w r6, r8, r9
+    adds.w lr, lr, r4
+    adc.w r4, r6, r5
+    eor.w r5, r10, r11
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #60]
+    ldr.w r8, [sp, #40]
+    ldr.w r9, [sp, #44]
+    ldr.w r10, [sp, #32]
+    eor.w r6, r6, r7
+    and.w r5, r5, r8
+    and.w r6, r6, r9
+    eor.w r5, r5, r11
+    eor.w r6, r6, r7
+    adds.w lr, lr, r5
+    adc.w r4, r4, r6
+    lsr.w r5, r8, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r8, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r8, lsl #23
+    lsr.w r6, r9, #14
+    eor.w r6, r6, r8, lsl #18
+    eor.w r6, r6, r9, lsr #18
+    eor.w r6, r6, r8, lsl #14
+    eor.w r6, r6, r8, lsr #9
+    eor.w r6, r6, r9, lsl #23
+    adds.w lr, lr, r5
+    adc.w r4, r4, r6
+    adds.w r5, r10, lr
+    ldr.w r6, [sp, #36]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #12]
+    ldr.w r10, [sp, #328]
+    str.w r5, [sp, #332]
+    adc.w r5, r6, r4
+    str.w r5, [sp, #336]
+    eor.w r5, r8, r2
+    eor.w r6, r9, r12
+    and.w r3, r3, r5
+    and.w r10, r10, r6
+    eor.w r2, r3, r2
+    eor.w r3, r10, r12
+    adds.w r2, lr, r2
+    adc.w r3, r4, r3
+    lsr.w r12, r8, #28
+    eor.w r12, r12, r9, lsl #4
+    eor.w r12, r12, r9, lsr #2
+    eor.w r12, r12, r8, lsl #30
+    eor.w r12, r12, r9, lsr #7
+    eor.w r12, r12, r8, lsl #25
+    lsr.w lr, r9, #28
+    eor.w lr, lr, r8, lsl #4
+    eor.w lr, lr, r8, lsr #2
+    eor.w lr, lr, r9, lsl #30
+    eor.w lr, lr, r8, lsr #7
+    eor.w lr, lr, r9, lsl #25
+    adds.w r2, r2, r12
+    adc.w r3, r3, lr
+    ldr.w r12, [r1, #8]
+    ldr.w lr, [r1, #12]
+    ldr.w r4, [r0, #8]
+    ldr.w r9, [r0, #12]
+    ldr.w r10, [sp, #40]
+    str.w r5, [sp, #340]
+    @ round 1
+    adds.w r4, r11, r4
+    adc.w r5, r7, r9
+    adds.w r12, r4, r12
+    adc.w lr, r5, lr
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #44]
+    ldr.w r7, [sp, #52]
+    ldr.w r9, [sp, #332]
+    ldr.w r11, [sp, #336]
+    str.w r6, [sp, #344]
+    eor.w r6, r10, r4
+    eor.w r5, r5, r7
+    and.w r6, r6, r9
+    and.w r5, r5, r11
+    eor.w r4, r6, r4
+    eor.w r5, r5, r7
+    adds.w r12, r12, r4
+    adc.w lr, lr, r5
+    lsr.w r4, r9, #14
+    eor.w r4, r4, r11, lsl #18
+    eor.w r4, r4, r9, lsr #18
+    eor.w r4, r4, r11, lsl #14
+    eor.w r4, r4, r11, lsr #9
+    eor.w r4, r4, r9, lsl #23
+    lsr.w r5, r11, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r11, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r11, lsl #23
+    adds.w r12, r12, r4
+    adc.w lr, lr, r5
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #340]
+    ldr.w r9, [sp, #344]
+    adds.w r4, r4, r12
+    adc.w r5, r5, lr
+    eor.w r10, r2, r8
+    eor.w r11, r3, r6
+    and.w r7, r7, r10
+    and.w r9, r9, r11
+    eor.w r7, r7, r8
+    eor.w r9, r9, r6
+    adds.w r12, r12, r7
+    adc.w lr, lr, r9
+    lsr.w r7, r2, #28
+    eor.w r7, r7, r3, lsl #4
+    eor.w r7, r7, r3, lsr #2
+    eor.w r7, r7, r2, lsl #30
+    eor.w r7, r7, r3, lsr #7
+    eor.w r7, r7, r2, lsl #25
+    lsr.w r9, r3, #28
+    eor.w r9, r9, r2, lsl #4
+    eor.w r9, r9, r2, lsr #2
+    eor.w r9, r9, r3, lsl #30
+    eor.w r9, r9, r2, lsr #7
+    eor.w r9, r9, r3, lsl #25
+    adds.w r12, r12, r7
+    ldr.w r7, [sp, #16]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #40]
+    str.w r12, [sp, #8]
+    adc.w r12, lr, r9
+    ldr.w lr, [sp, #44]
+    ldr.w r9, [sp, #48]
+    str.w r12, [sp, #12]
+    str.n r2, [sp, #16]
+    str.n r3, [sp, #20]
+    ldr.n r2, [sp, #332]
+    ldr.n r3, [sp, #52]
+    ldr.w r12, [sp, #336]
+    str.w r8, [sp, #24]
+    str.n r6, [sp, #28]
+    str.n r7, [sp, #32]
+    str.w r10, [sp, #36]
+    str.n r4, [sp, #40]
+    str.n r5, [sp, #44]
+    str.w r2, [sp, #48]
+    str.w r12, [sp, #52]
+    str.w r11, [sp, #56]
+    str.w lr, [sp, #60]
+    str.w r9, [sp, #64]
+    str.w r3, [sp, #68]
+    add.w r0, r0, #16
+    add.w r1, r1, #16
+    add.w r2, sp, #200
+    cmp.w r0, r2
+    bne.w 1b
+    ldr.w r2, [r1, #0]
+    cmp.w r2, #0
+    bne.w 2b
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #4]
+    ldr.n r3, [sp, #8]
+    ldr.w r12, [sp, #12]
+    ldr.w lr, [r0, #8]
+    ldr.n r4, [r0, #12]
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ldr.w r9, [sp, #24]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [r0, #24]
+    rev.w r1, r1
+    rev.w r2, r2
+    adds.w r2, r3, r2
+    adc.w r1, r12, r1
+    rev.w r1, r1
+    ldr.n r3, [r0, #28]
+    str.n r1, [r0, #0]
+    rev.w r1, r2
+    str.w r1, [r0, #4]
+    rev.w r1, lr
+    rev.w r2, r4
+    adds.w r2, r5, r2
+    adc.w r1, r6, r1
+    rev.w r1, r1
+    ldr.w r12, [sp, #32]
+    str.w r1, [r0, #8]
+    rev.w r1, r2
+    rev.w r2, r7
+    rev.w lr, r8
+    adds.w lr, r9, lr
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [r0, #32]
+    str.w r1, [r0, #12]
+    adc.w r1, r10, r2
+    rev.w r1, r1
+    ldr.n r2, [r0, #36]
+    ldr.n r6, [sp, #40]
+    str.w r1, [r0, #16]
+    rev.w r1, lr
+    rev.w lr, r11
+    rev.w r3, r3
+    adds.w r3, r12, r3
+    ldr.w r12, [sp, #44]
+    ldr.n r7, [r0, #40]
+    str.n r1, [r0, #20]
+    adc.w r1, r4, lr
+    rev.w r1, r1
+    ldr.w lr, [r0, #44]
+    ldr.n r4, [sp, #48]
+    str.n r1, [r0, #24]
+    rev.w r1, r3
+    rev.w r3, r5
+    rev.w r2, r2
+    adds.n r2, r6, r2
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [r0, #48]
+    str.n r1, [r0, #28]
+    adc.w r1, r12, r3
+    rev.w r1, r1
+    ldr.w r3, [r0, #52]
+    ldr.w r12, [sp, #56]
+    str.w r1, [r0, #32]
+    rev.w r1, r2
+    rev.w r2, r7
+    rev.w lr, lr
+    adds.w lr, r4, lr
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [r0, #56]
+    str.w r1, [r0, #36]
+    adc.w r1, r5, r2
+    rev.w r1, r1
+    ldr.n r2, [r0, #60]
+    ldr.n r5, [sp, #64]
+    str.w r1, [r0, #40]
+    rev.w r1, lr
+    ldr.w lr, [sp, #68]
+    str.w r1, [r0, #44]
+    rev.w r1, r6
+    rev.w r3, r3
+    adds.w r3, r12, r3
+    adc.w r1, r4, r1
+    rev.w r1, r1
+    str.w r1, [r0, #48]
+    rev.w r1, r3
+    str.w r1, [r0, #52]
+    rev.w r1, r7
+    rev.w r2, r2
+    adds.w r2, r5, r2
+    adc.w r1, lr, r1
+    rev.w r1, r1
+    str.w r1, [r0, #56]
+    rev.w r1, r2
+    str.w r1, [r0, #60]
+    addw sp, sp, #348
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size sha512_compress, . - sha512_compress
+
+#else
 
 @ void sha512_compress(uint8_t chain[64], const uint8_t block[128])
 @   Both are big-endian, and may be unaligned. The FPU is not used.
@@ -57,178 +488,178 @@ sha512_compress:
     .cfi_rel_offset lr, 32
     subw sp, sp, #260
     .cfi_def_cfa_offset 296
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    str.w r0, [sp, #192]
-    movw r11, #:lower16:(sha512_constants - (.Lsha512_compress_25 + 4))
-    movt r11, #:upper16:(sha512_constants - (.Lsha512_compress_25 + 4))
-.Lsha512_compress_25:
-    add r11, pc
+    movw r2, #:lower16:(sha512_constants - (.Lsha512_compress_13 + 4))
+    movt r2, #:upper16:(sha512_constants - (.Lsha512_compress_13 + 4))
+.Lsha512_compress_13:
+    add r2, pc
     nop
-    str.w r11, [sp, #196]
-    rev.w r2, r2
-    rev.w r3, r3
-    str.n r3, [sp, #0]
-    str.n r2, [sp, #4]
-    rev.w r2, r12
-    rev.w r3, lr
-    str.n r3, [sp, #8]
-    str.n r2, [sp, #12]
-    rev.w r2, r4
-    rev.w r3, r5
+    ldr.w r3, [r1, #0]
+    ldr.w r12, [r1, #4]
+    ldr.w lr, [r1, #8]
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
+    ldr.w r8, [r1, #28]
+    ldr.w r9, [r1, #32]
+    ldr.w r10, [r1, #36]
+    ldr.w r11, [r1, #40]
+    str.w r2, [sp, #4]
+    rev.w r2, r3
+    rev.w r3, r12
+    str.n r3, [sp, #72]
+    str.n r2, [sp, #76]
+    rev.w r2, lr
+    rev.w r3, r4
+    str.n r3, [sp, #80]
+    str.n r2, [sp, #84]
+    rev.w r2, r5
+    rev.w r3, r6
     ldr.w r12, [r1, #44]
     ldr.w lr, [r1, #48]
-    str.w r3, [sp, #16]
-    rev.w r3, r6
+    str.w r3, [sp, #88]
+    rev.w r3, r7
     ldr.n r4, [r1, #52]
-    str.n r2, [sp, #20]
-    rev.w r2, r7
-    ldr.n r5, [r1, #56]
-    str.n r2, [sp, #24]
+    str.n r2, [sp, #92]
     rev.w r2, r8
+    ldr.n r5, [r1, #56]
+    str.n r2, [sp, #96]
+    rev.w r2, r9
     ldr.n r6, [r1, #60]
-    str.n r3, [sp, #28]
-    rev.w r3, r9
-    ldr.n r7, [r1, #64]
-    str.n r3, [sp, #32]
+    str.n r3, [sp, #100]
     rev.w r3, r10
+    ldr.n r7, [r1, #64]
+    str.n r3, [sp, #104]
+    rev.w r3, r11
     ldr.w r8, [r1, #68]
-    str.w r2, [sp, #36]
+    str.w r2, [sp, #108]
     rev.w r2, r12
     ldr.w r12, [r1, #72]
-    str.w r2, [sp, #40]
+    str.w r2, [sp, #112]
     rev.w r2, lr
     ldr.w lr, [r1, #76]
-    str.w r3, [sp, #44]
+    str.w r3, [sp, #116]
     rev.w r3, r4
     ldr.n r4, [r1, #80]
-    str.n r3, [sp, #48]
+    str.n r3, [sp, #120]
     rev.w r3, r5
     ldr.n r5, [r1, #84]
-    str.n r2, [sp, #52]
+    str.n r2, [sp, #124]
     rev.w r2, r6
     ldr.n r6, [r1, #88]
-    str.n r2, [sp, #56]
+    str.n r2, [sp, #128]
     rev.w r2, r7
     ldr.n r7, [r1, #92]
-    str.n r3, [sp, #60]
+    str.n r3, [sp, #132]
     rev.w r3, r8
     ldr.w r8, [r1, #96]
-    str.w r3, [sp, #64]
+    str.w r3, [sp, #136]
     rev.w r3, r12
     ldr.w r12, [r1, #100]
-    str.w r2, [sp, #68]
+    str.w r2, [sp, #140]
     rev.w r2, lr
     ldr.w lr, [r1, #104]
-    str.w r2, [sp, #72]
+    str.w r2, [sp, #144]
     rev.w r2, r4
     ldr.n r4, [r1, #108]
-    str.n r3, [sp, #76]
+    str.n r3, [sp, #148]
     rev.w r3, r5
     ldr.n r5, [r1, #112]
-    str.n r3, [sp, #80]
+    str.n r3, [sp, #152]
     rev.w r3, r6
     ldr.n r6, [r1, #116]
-    str.n r2, [sp, #84]
+    str.n r2, [sp, #156]
     rev.w r2, r7
     ldr.n r7, [r1, #120]
     ldr.n r1, [r1, #124]
-    str.w r2, [sp, #88]
+    str.w r2, [sp, #160]
     rev.w r2, r8
     ldr.w r8, [r0, #0]
-    str.w r3, [sp, #92]
+    str.w r3, [sp, #164]
     rev.w r3, r12
     ldr.w r12, [r0, #4]
-    str.w r3, [sp, #96]
-    rev.w r3, lr
-    rev.w lr, r4
-    rev.w r4, r5
-    ldr.n r5, [r0, #8]
-    str.n r2, [sp, #100]
+    str.n r3, [sp, #168]
+    str.n r2, [sp, #172]
+    rev.w r2, lr
+    rev.w r3, r4
+    ldr.w lr, [r0, #8]
+    str.w r3, [sp, #176]
+    rev.w r3, r5
+    ldr.n r4, [r0, #12]
+    str.n r2, [sp, #180]
     rev.w r2, r6
-    ldr.w r6, [r0, #12]
-    str.w lr, [sp, #104]
-    rev.w lr, r7
-    ldr.n r7, [r0, #16]
-    str.n r3, [sp, #108]
+    ldr.n r5, [r0, #16]
+    str.n r2, [sp, #184]
+    rev.w r2, r7
+    ldr.n r6, [r0, #20]
+    str.n r3, [sp, #188]
     rev.w r1, r1
-    ldr.n r3, [r0, #20]
-    str.n r2, [sp, #112]
-    rev.w r2, r8
-    ldr.w r8, [r0, #24]
-    str.w r4, [sp, #116]
-    rev.w r12, r12
-    ldr.w r4, [r0, #28]
-    ldr.w r9, [r0, #32]
-    str.w r1, [sp, #120]
-    rev.w r1, r5
-    ldr.w r5, [r0, #36]
-    ldr.w r10, [r0, #40]
-    ldr.w r11, [r0, #44]
-    str.w lr, [sp, #124]
-    rev.w lr, r6
-    rev.w r6, r7
-    rev.w r3, r3
-    rev.w r7, r8
+    str.w r1, [sp, #192]
+    rev.w r1, r8
+    ldr.n r3, [r0, #24]
+    ldr.n r7, [r0, #28]
+    ldr.w r8, [r0, #32]
+    str.w r2, [sp, #196]
+    rev.w r2, r12
+    rev.w r12, lr
+    ldr.w lr, [r0, #36]
+    ldr.w r9, [r0, #40]
+    ldr.w r10, [r0, #44]
+    ldr.w r11, [r0, #48]
+    str.w r0, [sp, #0]
     rev.w r4, r4
-    rev.w r8, r9
     rev.w r5, r5
-    rev.w r9, r10
-    ldr.w r10, [r0, #48]
+    rev.w r6, r6
+    rev.w r3, r3
+    rev.w r7, r7
+    rev.w r8, r8
+    rev.w lr, lr
+    rev.w r9, r9
     str.w r9, [sp, #200]
-    rev.w r9, r11
-    rev.w r10, r10
+    rev.w r9, r10
+    rev.w r10, r11
     ldr.w r11, [r0, #52]
     str.w r10, [sp, #204]
-    str.w r12, [sp, #128]
-    str.w r2, [sp, #132]
-    rev.w r2, r11
-    ldr.w r12, [r0, #56]
-    ldr.w r0, [r0, #60]
+    str.n r2, [sp, #8]
+    str.n r1, [sp, #12]
+    rev.w r1, r11
+    ldr.n r2, [r0, #56]
+    ldr.n r0, [r0, #60]
     ldr.w r10, [sp, #200]
     ldr.w r11, [sp, #204]
-    str.w lr, [sp, #136]
-    str.n r1, [sp, #140]
-    str.n r3, [sp, #144]
-    str.n r6, [sp, #148]
-    str.n r4, [sp, #152]
-    str.n r7, [sp, #156]
-    str.n r5, [sp, #160]
-    str.w r8, [sp, #164]
-    str.w r9, [sp, #168]
-    str.w r10, [sp, #172]
-    str.w r2, [sp, #176]
-    str.w r11, [sp, #180]
-    rev.w r1, r12
+    str.w r4, [sp, #16]
+    str.w r12, [sp, #20]
+    str.n r6, [sp, #24]
+    str.n r5, [sp, #28]
+    str.n r7, [sp, #32]
+    str.n r3, [sp, #36]
+    str.w lr, [sp, #40]
+    str.w r8, [sp, #44]
+    str.w r9, [sp, #48]
+    str.w r10, [sp, #52]
+    str.w r1, [sp, #56]
+    str.w r11, [sp, #60]
+    rev.w r1, r2
     rev.w r0, r0
-    str.n r0, [sp, #184]
-    str.n r1, [sp, #188]
+    str.n r0, [sp, #64]
+    str.n r1, [sp, #68]
 1:
-    ldr.n r0, [sp, #136]
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #140]
-    ldr.n r3, [sp, #148]
-    ldr.w r12, [sp, #196]
+    ldr.n r0, [sp, #16]
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #28]
+    ldr.w r12, [sp, #4]
     eor.w r1, r0, r1
     eor.w r3, r2, r3
     ldr.w lr, [r12, #0]
     ldr.w r4, [r12, #4]
-    ldr.n r5, [sp, #184]
-    ldr.n r6, [sp, #0]
-    ldr.w r7, [sp, #188]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #8]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #72]
+    ldr.w r7, [sp, #68]
+    ldr.w r8, [sp, #76]
+    ldr.w r9, [sp, #144]
+    ldr.w r10, [sp, #148]
+    ldr.w r11, [sp, #80]
     @ round 0
     adds.w r5, r5, r6
     adc.w r7, r7, r8
@@ -237,8 +668,8 @@ sha512_compress:
     adds.w r5, r6, r9
     adc.w r6, r8, r10
     lsr.w r7, r11, #1
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #112]
+    ldr.w r8, [sp, #84]
+    ldr.w r9, [sp, #184]
     eor.w r7, r7, r8, lsl #31
     eor.w r7, r7, r11, lsr #8
     eor.w r7, r7, r8, lsl #24
@@ -252,8 +683,8 @@ sha512_compress:
     adds.w r5, r5, r7
     adc.w r6, r6, r8
     lsr.w r7, r9, #19
-    ldr.w r8, [sp, #116]
-    ldr.w r10, [sp, #168]
+    ldr.w r8, [sp, #188]
+    ldr.w r10, [sp, #48]
     eor.w r7, r7, r8, lsl #13
     eor.w r7, r7, r8, lsr #29
     eor.w r7, r7, r9, lsl #3
@@ -265,14 +696,14 @@ sha512_compress:
     eor.w r9, r9, r8, lsl #3
     eor.w r8, r9, r8, lsr #6
     adds.n r5, r5, r7
-    ldr.n r7, [sp, #176]
-    ldr.w r9, [sp, #172]
-    ldr.w r11, [sp, #180]
-    str.w r5, [sp, #0]
+    ldr.n r7, [sp, #56]
+    ldr.w r9, [sp, #52]
+    ldr.w r11, [sp, #60]
+    str.w r5, [sp, #72]
     adc.w r5, r6, r8
-    ldr.w r6, [sp, #160]
-    ldr.w r8, [sp, #164]
-    str.w r5, [sp, #4]
+    ldr.w r6, [sp, #40]
+    ldr.w r8, [sp, #44]
+    str.w r5, [sp, #76]
     eor.w r5, r10, r7
     eor.w r9, r9, r11
     and.w r5, r5, r6
@@ -295,10 +726,10 @@ sha512_compress:
     eor.w r6, r6, r8, lsl #23
     adds.w lr, lr, r5
     adc.w r4, r4, r6
-    ldr.n r5, [sp, #152]
-    ldr.n r6, [sp, #156]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #132]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #36]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #12]
     adds.w r5, r5, lr
     str.w r5, [sp, #200]
     adc.w r5, r6, r4
@@ -326,9 +757,9 @@ sha512_compress:
     adc.w r1, r1, r3
     ldr.w r2, [r12, #8]
     ldr.w r3, [r12, #12]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #12]
-    ldr.n r4, [sp, #80]
+    ldr.w r12, [sp, #80]
+    ldr.w lr, [sp, #84]
+    ldr.n r4, [sp, #152]
     str.n r5, [sp, #204]
     @ round 1
     adds.w r5, r7, r12
@@ -336,10 +767,10 @@ sha512_compress:
     adds.w r2, r5, r2
     adc.w r3, r7, r3
     adds.w r12, r12, r4
-    ldr.n r4, [sp, #84]
-    ldr.n r5, [sp, #16]
-    ldr.w r7, [sp, #20]
-    ldr.w r11, [sp, #120]
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #88]
+    ldr.w r7, [sp, #92]
+    ldr.w r11, [sp, #192]
     str.w r10, [sp, #208]
     adc.w lr, lr, r4
     lsr.w r4, r5, #1
@@ -353,8 +784,8 @@ sha512_compress:
     eor.w r10, r10, r7, lsr #8
     eor.w r5, r10, r5, lsl #24
     eor.w r5, r5, r7, lsr #7
-    ldr.w r7, [sp, #124]
-    ldr.w r10, [sp, #160]
+    ldr.w r7, [sp, #196]
+    ldr.w r10, [sp, #40]
     str.w r0, [sp, #212]
     adds.w r12, r12, r4
     adc.w lr, lr, r5
@@ -370,15 +801,15 @@ sha512_compress:
     eor.w r5, r5, r7, lsl #3
     eor.w r5, r5, r7, lsr #6
     adds.w r12, r12, r4
-    ldr.n r4, [sp, #168]
-    ldr.n r7, [sp, #164]
-    ldr.w r11, [sp, #172]
+    ldr.n r4, [sp, #48]
+    ldr.n r7, [sp, #44]
+    ldr.w r11, [sp, #52]
     str.w r1, [sp, #216]
-    str.w r12, [sp, #8]
+    str.w r12, [sp, #80]
     adc.w r12, lr, r5
     ldr.w lr, [sp, #200]
     ldr.w r5, [sp, #204]
-    str.w r12, [sp, #12]
+    str.w r12, [sp, #84]
     eor.w r12, r10, r4
     eor.w r7, r7, r11
     and.w r12, r12, lr
@@ -401,8 +832,8 @@ sha512_compress:
     eor.w r7, r7, r5, lsl #23
     adds.w r2, r2, r12
     adc.w r3, r3, r7
-    ldr.w r12, [sp, #144]
-    ldr.w r7, [sp, #148]
+    ldr.w r12, [sp, #24]
+    ldr.w r7, [sp, #28]
     ldr.w r10, [sp, #208]
     adds.w r12, r12, r2
     str.w r12, [sp, #200]
@@ -413,7 +844,7 @@ sha512_compress:
     and.w r6, r6, r12
     and.w r10, r10, r7
     eor.w r6, r6, r8
-    ldr.w r8, [sp, #196]
+    ldr.w r8, [sp, #4]
     str.w r12, [sp, #224]
     eor.w r12, r10, r9
     adds.w r2, r2, r6
@@ -434,19 +865,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r8, #16]
     ldr.w r12, [r8, #20]
-    ldr.w r6, [sp, #16]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #88]
-    ldr.w r10, [sp, #92]
+    ldr.w r6, [sp, #88]
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [sp, #160]
+    ldr.w r10, [sp, #164]
     str.w r7, [sp, #228]
     @ round 2
     adds.w r4, r4, r6
     adc.w r7, r11, r8
     adds.w r3, r4, r3
     adc.w r12, r7, r12
-    ldr.n r4, [sp, #24]
-    ldr.n r7, [sp, #28]
-    ldr.w r11, [sp, #0]
+    ldr.n r4, [sp, #96]
+    ldr.n r7, [sp, #100]
+    ldr.w r11, [sp, #72]
     str.w r2, [sp, #208]
     adds.w r6, r6, r9
     adc.w r8, r8, r10
@@ -461,8 +892,8 @@ sha512_compress:
     eor.w r10, r10, r7, lsr #8
     eor.w r4, r10, r4, lsl #24
     eor.w r4, r4, r7, lsr #7
-    ldr.w r7, [sp, #4]
-    ldr.w r10, [sp, #160]
+    ldr.w r7, [sp, #76]
+    ldr.w r10, [sp, #40]
     str.w r1, [sp, #232]
     adds.w r6, r6, r9
     adc.w r4, r8, r4
@@ -479,11 +910,11 @@ sha512_compress:
     eor.w r7, r9, r7, lsr #6
     adds.w r6, r6, r8
     adc.w r4, r4, r7
-    ldr.w r7, [sp, #164]
+    ldr.w r7, [sp, #44]
     ldr.w r8, [sp, #200]
     ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #136]
-    str.w r6, [sp, #16]
+    ldr.w r11, [sp, #16]
+    str.w r6, [sp, #88]
     eor.w r6, lr, r10
     eor.w r5, r5, r7
     and.w r6, r6, r8
@@ -506,10 +937,10 @@ sha512_compress:
     eor.w r6, r6, r9, lsl #23
     adds.w r3, r3, r5
     adc.w r12, r12, r6
-    ldr.n r5, [sp, #140]
+    ldr.n r5, [sp, #20]
     ldr.n r6, [sp, #216]
     ldr.w r9, [sp, #224]
-    str.w r4, [sp, #20]
+    str.w r4, [sp, #92]
     adds.w r4, r11, r3
     ldr.w r11, [sp, #228]
     str.w r4, [sp, #200]
@@ -520,7 +951,7 @@ sha512_compress:
     and.w r9, r9, r4
     and.w r11, r11, r5
     eor.w r0, r9, r0
-    ldr.w r9, [sp, #196]
+    ldr.w r9, [sp, #4]
     str.w r4, [sp, #240]
     eor.w r4, r11, r6
     adds.w r0, r3, r0
@@ -541,19 +972,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r9, #24]
     ldr.w r12, [r9, #28]
-    ldr.n r4, [sp, #24]
-    ldr.n r6, [sp, #28]
-    ldr.w r9, [sp, #96]
-    ldr.w r11, [sp, #100]
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #100]
+    ldr.w r9, [sp, #168]
+    ldr.w r11, [sp, #172]
     str.w r5, [sp, #244]
     @ round 3
     adds.w r5, r10, r4
     adc.w r7, r7, r6
     adds.w r3, r5, r3
     adc.w r12, r7, r12
-    ldr.n r5, [sp, #32]
-    ldr.n r7, [sp, #36]
-    ldr.w r10, [sp, #8]
+    ldr.n r5, [sp, #104]
+    ldr.n r7, [sp, #108]
+    ldr.w r10, [sp, #80]
     str.w r0, [sp, #224]
     adds.w r4, r4, r9
     adc.w r6, r6, r11
@@ -568,7 +999,7 @@ sha512_compress:
     eor.w r11, r11, r7, lsr #8
     eor.w r5, r11, r5, lsl #24
     eor.w r5, r5, r7, lsr #7
-    ldr.w r7, [sp, #12]
+    ldr.w r7, [sp, #84]
     ldr.w r11, [sp, #220]
     str.w r1, [sp, #228]
     adds.w r4, r4, r9
@@ -589,8 +1020,8 @@ sha512_compress:
     ldr.n r6, [sp, #204]
     ldr.n r7, [sp, #200]
     ldr.w r9, [sp, #236]
-    ldr.w r10, [sp, #128]
-    str.w r4, [sp, #24]
+    ldr.w r10, [sp, #8]
+    str.w r4, [sp, #96]
     eor.w r4, r8, lr
     eor.w r11, r11, r6
     and.w r4, r4, r7
@@ -613,10 +1044,10 @@ sha512_compress:
     eor.w r9, r11, r9, lsl #23
     adds.w r3, r3, r4
     adc.w r12, r12, r9
-    ldr.w r4, [sp, #132]
+    ldr.w r4, [sp, #12]
     ldr.w r9, [sp, #232]
     ldr.w r11, [sp, #240]
-    str.w r5, [sp, #28]
+    str.w r5, [sp, #100]
     adds.w r5, r10, r3
     ldr.w r10, [sp, #244]
     str.w r5, [sp, #200]
@@ -627,7 +1058,7 @@ sha512_compress:
     and.w r11, r11, r4
     and.w r10, r10, r5
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r4, [sp, #248]
     eor.w r4, r10, r9
     adds.w r2, r3, r2
@@ -648,19 +1079,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #32]
     ldr.w r12, [r11, #36]
-    ldr.w r4, [sp, #32]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #108]
+    ldr.w r4, [sp, #104]
+    ldr.w r9, [sp, #108]
+    ldr.w r10, [sp, #176]
+    ldr.w r11, [sp, #180]
     str.w r5, [sp, #252]
     @ round 4
     adds.w lr, lr, r4
     adc.w r5, r6, r9
     adds.w r3, lr, r3
     adc.w r12, r5, r12
-    ldr.w lr, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #16]
+    ldr.w lr, [sp, #112]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #88]
     str.w r2, [sp, #240]
     adds.w r4, r4, r10
     adc.w r9, r9, r11
@@ -675,7 +1106,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w lr, r11, lr, lsl #24
     eor.w lr, lr, r5, lsr #7
-    ldr.w r5, [sp, #20]
+    ldr.w r5, [sp, #92]
     ldr.w r11, [sp, #236]
     str.w r1, [sp, #244]
     adds.w r4, r4, r10
@@ -697,7 +1128,7 @@ sha512_compress:
     ldr.n r6, [sp, #200]
     ldr.w r9, [sp, #204]
     ldr.w r10, [sp, #212]
-    str.w r4, [sp, #32]
+    str.w r4, [sp, #104]
     eor.w r4, r7, r8
     eor.w r11, r11, r5
     and.w r4, r4, r6
@@ -723,7 +1154,7 @@ sha512_compress:
     ldr.w r4, [sp, #216]
     ldr.w r9, [sp, #228]
     ldr.w r11, [sp, #248]
-    str.w lr, [sp, #36]
+    str.w lr, [sp, #108]
     adds.w lr, r10, r3
     ldr.w r10, [sp, #252]
     str.w lr, [sp, #200]
@@ -734,7 +1165,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r0, r11, r0
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #216]
     eor.w lr, r10, r9
     adds.w r0, r3, r0
@@ -755,19 +1186,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #40]
     ldr.w r12, [r11, #44]
-    ldr.w lr, [sp, #40]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #116]
+    ldr.w lr, [sp, #112]
+    ldr.w r9, [sp, #116]
+    ldr.w r10, [sp, #184]
+    ldr.w r11, [sp, #188]
     str.w r4, [sp, #220]
     @ round 5
     adds.w r4, r8, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
-    ldr.w r8, [sp, #24]
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #124]
+    ldr.w r8, [sp, #96]
     str.w r0, [sp, #248]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -782,7 +1213,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #28]
+    ldr.w r5, [sp, #100]
     ldr.w r11, [sp, #204]
     str.w r1, [sp, #252]
     adds.w lr, lr, r10
@@ -804,7 +1235,7 @@ sha512_compress:
     ldr.w r8, [sp, #200]
     ldr.w r9, [sp, #212]
     ldr.w r10, [sp, #208]
-    str.w lr, [sp, #40]
+    str.w lr, [sp, #112]
     eor.w lr, r6, r7
     eor.w r11, r11, r5
     and.w lr, lr, r8
@@ -830,7 +1261,7 @@ sha512_compress:
     ldr.w lr, [sp, #232]
     ldr.w r9, [sp, #244]
     ldr.w r11, [sp, #216]
-    str.w r4, [sp, #44]
+    str.w r4, [sp, #116]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #220]
     str.w r4, [sp, #200]
@@ -841,7 +1272,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #232]
     eor.w lr, r10, r9
     adds.w r2, r3, r2
@@ -862,19 +1293,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #48]
     ldr.w r12, [r11, #52]
-    ldr.w lr, [sp, #48]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #124]
+    ldr.w lr, [sp, #120]
+    ldr.w r9, [sp, #124]
+    ldr.w r10, [sp, #192]
+    ldr.w r11, [sp, #196]
     str.w r4, [sp, #236]
     @ round 6
     adds.w r4, r7, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #60]
-    ldr.n r7, [sp, #32]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #132]
+    ldr.n r7, [sp, #104]
     str.n r2, [sp, #216]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -889,7 +1320,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #36]
+    ldr.w r5, [sp, #108]
     ldr.w r11, [sp, #212]
     str.w r1, [sp, #220]
     adds.w lr, lr, r10
@@ -911,7 +1342,7 @@ sha512_compress:
     ldr.n r7, [sp, #200]
     ldr.w r9, [sp, #208]
     ldr.w r10, [sp, #224]
-    str.w lr, [sp, #48]
+    str.w lr, [sp, #120]
     eor.w lr, r8, r6
     eor.w r11, r11, r5
     and.w lr, lr, r7
@@ -937,7 +1368,7 @@ sha512_compress:
     ldr.w lr, [sp, #228]
     ldr.w r9, [sp, #252]
     ldr.w r11, [sp, #232]
-    str.w r4, [sp, #52]
+    str.w r4, [sp, #124]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #236]
     str.w r4, [sp, #200]
@@ -948,7 +1379,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r0, r11, r0
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #224]
     eor.w lr, r10, r9
     adds.w r0, r3, r0
@@ -969,19 +1400,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #56]
     ldr.w r12, [r11, #60]
-    ldr.w lr, [sp, #56]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [sp, #4]
+    ldr.w lr, [sp, #128]
+    ldr.w r9, [sp, #132]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #76]
     str.w r4, [sp, #228]
     @ round 7
     adds.w r4, r6, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #40]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #140]
+    ldr.n r6, [sp, #112]
     str.n r0, [sp, #232]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -996,7 +1427,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #44]
+    ldr.w r5, [sp, #116]
     ldr.w r11, [sp, #208]
     str.w r1, [sp, #236]
     adds.w lr, lr, r10
@@ -1018,7 +1449,7 @@ sha512_compress:
     ldr.n r6, [sp, #200]
     ldr.w r9, [sp, #204]
     ldr.w r10, [sp, #240]
-    str.w lr, [sp, #56]
+    str.w lr, [sp, #128]
     eor.w lr, r7, r8
     eor.w r11, r11, r5
     and.w lr, lr, r6
@@ -1044,7 +1475,7 @@ sha512_compress:
     ldr.w lr, [sp, #244]
     ldr.w r9, [sp, #220]
     ldr.w r11, [sp, #224]
-    str.w r4, [sp, #60]
+    str.w r4, [sp, #132]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #228]
     str.w r4, [sp, #200]
@@ -1055,7 +1486,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #240]
     eor.w lr, r10, r9
     adds.w r2, r3, r2
@@ -1076,19 +1507,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #64]
     ldr.w r12, [r11, #68]
-    ldr.w lr, [sp, #64]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #12]
+    ldr.w lr, [sp, #136]
+    ldr.w r9, [sp, #140]
+    ldr.w r10, [sp, #80]
+    ldr.w r11, [sp, #84]
     str.w r4, [sp, #244]
     @ round 8
     adds.w r4, r8, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #76]
-    ldr.w r8, [sp, #48]
+    ldr.n r4, [sp, #144]
+    ldr.n r5, [sp, #148]
+    ldr.w r8, [sp, #120]
     str.w r2, [sp, #224]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1103,7 +1534,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #52]
+    ldr.w r5, [sp, #124]
     ldr.w r11, [sp, #204]
     str.w r1, [sp, #228]
     adds.w lr, lr, r10
@@ -1125,7 +1556,7 @@ sha512_compress:
     ldr.w r8, [sp, #200]
     ldr.w r9, [sp, #212]
     ldr.w r10, [sp, #248]
-    str.w lr, [sp, #64]
+    str.w lr, [sp, #136]
     eor.w lr, r6, r7
     eor.w r11, r11, r5
     and.w lr, lr, r8
@@ -1151,7 +1582,7 @@ sha512_compress:
     ldr.w lr, [sp, #252]
     ldr.w r9, [sp, #236]
     ldr.w r11, [sp, #240]
-    str.w r4, [sp, #68]
+    str.w r4, [sp, #140]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #244]
     str.w r4, [sp, #200]
@@ -1162,7 +1593,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r0, r11, r0
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #248]
     eor.w lr, r10, r9
     adds.w r0, r3, r0
@@ -1183,19 +1614,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #72]
     ldr.w r12, [r11, #76]
-    ldr.w lr, [sp, #72]
-    ldr.w r9, [sp, #76]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
+    ldr.w lr, [sp, #144]
+    ldr.w r9, [sp, #148]
+    ldr.w r10, [sp, #88]
+    ldr.w r11, [sp, #92]
     str.w r4, [sp, #252]
     @ round 9
     adds.w r4, r7, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #80]
-    ldr.n r5, [sp, #84]
-    ldr.n r7, [sp, #56]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #156]
+    ldr.n r7, [sp, #128]
     str.n r0, [sp, #240]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1210,7 +1641,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #60]
+    ldr.w r5, [sp, #132]
     ldr.w r11, [sp, #212]
     str.w r1, [sp, #244]
     adds.w lr, lr, r10
@@ -1232,7 +1663,7 @@ sha512_compress:
     ldr.n r7, [sp, #200]
     ldr.w r9, [sp, #208]
     ldr.w r10, [sp, #216]
-    str.w lr, [sp, #72]
+    str.w lr, [sp, #144]
     eor.w lr, r8, r6
     eor.w r11, r11, r5
     and.w lr, lr, r7
@@ -1258,7 +1689,7 @@ sha512_compress:
     ldr.w lr, [sp, #220]
     ldr.w r9, [sp, #228]
     ldr.w r11, [sp, #248]
-    str.w r4, [sp, #76]
+    str.w r4, [sp, #148]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #252]
     str.w r4, [sp, #200]
@@ -1269,7 +1700,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #216]
     eor.w lr, r10, r9
     adds.w r2, r3, r2
@@ -1290,19 +1721,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #80]
     ldr.w r12, [r11, #84]
-    ldr.w lr, [sp, #80]
-    ldr.w r9, [sp, #84]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #28]
+    ldr.w lr, [sp, #152]
+    ldr.w r9, [sp, #156]
+    ldr.w r10, [sp, #96]
+    ldr.w r11, [sp, #100]
     str.w r4, [sp, #220]
     @ round 10
     adds.w r4, r6, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #64]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #136]
     str.n r2, [sp, #248]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1317,7 +1748,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #68]
+    ldr.w r5, [sp, #140]
     ldr.w r11, [sp, #208]
     str.w r1, [sp, #252]
     adds.w lr, lr, r10
@@ -1339,7 +1770,7 @@ sha512_compress:
     ldr.n r6, [sp, #200]
     ldr.w r9, [sp, #204]
     ldr.w r10, [sp, #232]
-    str.w lr, [sp, #80]
+    str.w lr, [sp, #152]
     eor.w lr, r7, r8
     eor.w r11, r11, r5
     and.w lr, lr, r6
@@ -1365,7 +1796,7 @@ sha512_compress:
     ldr.w lr, [sp, #236]
     ldr.w r9, [sp, #244]
     ldr.w r11, [sp, #216]
-    str.w r4, [sp, #84]
+    str.w r4, [sp, #156]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #220]
     str.w r4, [sp, #200]
@@ -1376,7 +1807,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r0, r11, r0
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #232]
     eor.w lr, r10, r9
     adds.w r0, r3, r0
@@ -1397,19 +1828,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #88]
     ldr.w r12, [r11, #92]
-    ldr.w lr, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
+    ldr.w lr, [sp, #160]
+    ldr.w r9, [sp, #164]
+    ldr.w r10, [sp, #104]
+    ldr.w r11, [sp, #108]
     str.w r4, [sp, #236]
     @ round 11
     adds.w r4, r8, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #100]
-    ldr.w r8, [sp, #72]
+    ldr.n r4, [sp, #168]
+    ldr.n r5, [sp, #172]
+    ldr.w r8, [sp, #144]
     str.w r0, [sp, #216]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1424,7 +1855,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #76]
+    ldr.w r5, [sp, #148]
     ldr.w r11, [sp, #204]
     str.w r1, [sp, #220]
     adds.w lr, lr, r10
@@ -1446,7 +1877,7 @@ sha512_compress:
     ldr.w r8, [sp, #200]
     ldr.w r9, [sp, #212]
     ldr.w r10, [sp, #224]
-    str.w lr, [sp, #88]
+    str.w lr, [sp, #160]
     eor.w lr, r6, r7
     eor.w r11, r11, r5
     and.w lr, lr, r8
@@ -1472,7 +1903,7 @@ sha512_compress:
     ldr.w lr, [sp, #228]
     ldr.w r9, [sp, #252]
     ldr.w r11, [sp, #232]
-    str.w r4, [sp, #92]
+    str.w r4, [sp, #164]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #236]
     str.w r4, [sp, #200]
@@ -1483,7 +1914,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #224]
     eor.w lr, r10, r9
     adds.w r2, r3, r2
@@ -1504,19 +1935,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #96]
     ldr.w r12, [r11, #100]
-    ldr.w lr, [sp, #96]
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #44]
+    ldr.w lr, [sp, #168]
+    ldr.w r9, [sp, #172]
+    ldr.w r10, [sp, #112]
+    ldr.w r11, [sp, #116]
     str.w r4, [sp, #228]
     @ round 12
     adds.w r4, r7, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #108]
-    ldr.n r7, [sp, #80]
+    ldr.n r4, [sp, #176]
+    ldr.n r5, [sp, #180]
+    ldr.n r7, [sp, #152]
     str.n r2, [sp, #232]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1531,7 +1962,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #84]
+    ldr.w r5, [sp, #156]
     ldr.w r11, [sp, #212]
     str.w r1, [sp, #236]
     adds.w lr, lr, r10
@@ -1553,7 +1984,7 @@ sha512_compress:
     ldr.n r7, [sp, #200]
     ldr.w r9, [sp, #208]
     ldr.w r10, [sp, #240]
-    str.w lr, [sp, #96]
+    str.w lr, [sp, #168]
     eor.w lr, r8, r6
     eor.w r11, r11, r5
     and.w lr, lr, r7
@@ -1579,7 +2010,7 @@ sha512_compress:
     ldr.w lr, [sp, #244]
     ldr.w r9, [sp, #220]
     ldr.w r11, [sp, #224]
-    str.w r4, [sp, #100]
+    str.w r4, [sp, #172]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #228]
     str.w r4, [sp, #200]
@@ -1590,7 +2021,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r0, r11, r0
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #240]
     eor.w lr, r10, r9
     adds.w r0, r3, r0
@@ -1611,19 +2042,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #104]
     ldr.w r12, [r11, #108]
-    ldr.w lr, [sp, #104]
-    ldr.w r9, [sp, #108]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #52]
+    ldr.w lr, [sp, #176]
+    ldr.w r9, [sp, #180]
+    ldr.w r10, [sp, #120]
+    ldr.w r11, [sp, #124]
     str.w r4, [sp, #244]
     @ round 13
     adds.w r4, r6, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #116]
-    ldr.n r6, [sp, #88]
+    ldr.n r4, [sp, #184]
+    ldr.n r5, [sp, #188]
+    ldr.n r6, [sp, #160]
     str.n r0, [sp, #224]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1638,7 +2069,7 @@ sha512_compress:
     eor.w r11, r11, r5, lsr #8
     eor.w r4, r11, r4, lsl #24
     eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #92]
+    ldr.w r5, [sp, #164]
     ldr.w r11, [sp, #208]
     str.w r1, [sp, #228]
     adds.w lr, lr, r10
@@ -1660,7 +2091,7 @@ sha512_compress:
     ldr.n r6, [sp, #200]
     ldr.w r9, [sp, #204]
     ldr.w r10, [sp, #248]
-    str.w lr, [sp, #104]
+    str.w lr, [sp, #176]
     eor.w lr, r7, r8
     eor.w r11, r11, r5
     and.w lr, lr, r6
@@ -1686,7 +2117,7 @@ sha512_compress:
     ldr.w lr, [sp, #252]
     ldr.w r9, [sp, #236]
     ldr.w r11, [sp, #240]
-    str.w r4, [sp, #108]
+    str.w r4, [sp, #180]
     adds.w r4, r10, r3
     ldr.w r10, [sp, #244]
     str.w r4, [sp, #212]
@@ -1697,7 +2128,7 @@ sha512_compress:
     and.w r11, r11, lr
     and.w r10, r10, r4
     eor.w r2, r11, r2
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w lr, [sp, #252]
     eor.w lr, r10, r9
     adds.w r2, r3, r2
@@ -1718,19 +2149,19 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r11, #112]
     ldr.w r12, [r11, #116]
-    ldr.w lr, [sp, #112]
-    ldr.w r9, [sp, #116]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #60]
+    ldr.w lr, [sp, #184]
+    ldr.w r9, [sp, #188]
+    ldr.w r10, [sp, #128]
+    ldr.w r11, [sp, #132]
     str.w r4, [sp, #256]
     @ round 14
     adds.w r4, r8, lr
     adc.w r5, r5, r9
     adds.w r3, r4, r3
     adc.w r12, r5, r12
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #124]
-    ldr.w r8, [sp, #96]
+    ldr.n r4, [sp, #192]
+    ldr.n r5, [sp, #196]
+    ldr.w r8, [sp, #168]
     str.w r1, [sp, #240]
     adds.w lr, lr, r10
     adc.w r9, r9, r11
@@ -1748,7 +2179,7 @@ sha512_compress:
     adds.w lr, lr, r10
     adc.w r4, r9, r4
     lsr.w r5, r8, #19
-    ldr.w r9, [sp, #100]
+    ldr.w r9, [sp, #172]
     ldr.w r10, [sp, #204]
     eor.w r5, r5, r9, lsl #13
     eor.w r5, r5, r9, lsr #29
@@ -1766,7 +2197,7 @@ sha512_compress:
     ldr.w r8, [sp, #212]
     ldr.w r9, [sp, #248]
     ldr.w r11, [sp, #216]
-    str.w lr, [sp, #112]
+    str.w lr, [sp, #184]
     eor.w lr, r6, r7
     eor.w r10, r10, r5
     and.w lr, lr, r8
@@ -1792,7 +2223,7 @@ sha512_compress:
     ldr.w lr, [sp, #220]
     ldr.w r9, [sp, #228]
     ldr.w r10, [sp, #252]
-    str.w r4, [sp, #116]
+    str.w r4, [sp, #188]
     adds.w r4, r11, r3
     ldr.w r11, [sp, #256]
     str.w r4, [sp, #208]
@@ -1803,7 +2234,7 @@ sha512_compress:
     and.w r10, r10, lr
     and.w r11, r11, r4
     eor.w r0, r10, r0
-    ldr.w r10, [sp, #196]
+    ldr.w r10, [sp, #4]
     str.w lr, [sp, #220]
     eor.w lr, r11, r9
     adds.w r0, r3, r0
@@ -1824,10 +2255,10 @@ sha512_compress:
     adc.w r1, r3, r1
     ldr.w r3, [r10, #120]
     ldr.w r12, [r10, #124]
-    ldr.w lr, [sp, #120]
-    ldr.w r9, [sp, #124]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #68]
+    ldr.w lr, [sp, #192]
+    ldr.w r9, [sp, #196]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #140]
     str.w r4, [sp, #244]
     @ round 15
     adds.w r4, r7, lr
@@ -1836,9 +2267,9 @@ sha512_compress:
     adc.w r12, r5, r12
     adds.w lr, lr, r10
     adc.w r4, r9, r11
-    ldr.n r5, [sp, #0]
-    ldr.n r7, [sp, #4]
-    ldr.w r9, [sp, #104]
+    ldr.n r5, [sp, #72]
+    ldr.n r7, [sp, #76]
+    ldr.w r9, [sp, #176]
     lsr.w r10, r5, #1
     eor.w r10, r10, r7, lsl #31
     eor.w r10, r10, r5, lsr #8
@@ -1853,7 +2284,7 @@ sha512_compress:
     adds.w lr, lr, r10
     adc.w r4, r4, r5
     lsr.w r5, r9, #19
-    ldr.w r7, [sp, #108]
+    ldr.w r7, [sp, #180]
     ldr.w r10, [sp, #248]
     eor.w r5, r5, r7, lsl #13
     eor.w r5, r5, r7, lsr #29
@@ -1871,7 +2302,7 @@ sha512_compress:
     ldr.n r7, [sp, #208]
     ldr.w r9, [sp, #216]
     ldr.w r11, [sp, #232]
-    str.w lr, [sp, #120]
+    str.w lr, [sp, #192]
     eor.w lr, r8, r6
     eor.w r8, r10, r5
     and.w lr, lr, r7
@@ -1883,7 +2314,7 @@ sha512_compress:
     ldr.w r6, [sp, #240]
     ldr.w r8, [sp, #220]
     ldr.w r10, [sp, #244]
-    str.w r4, [sp, #124]
+    str.w r4, [sp, #196]
     adc.w r12, r12, r5
     lsr.w r4, r7, #14
     eor.w r4, r4, r9, lsl #18
@@ -1923,65 +2354,61 @@ sha512_compress:
     eor.w r8, r8, r1, lsl #25
     adds.w r3, r3, r5
     adc.w r12, r12, r8
-    ldr.w r5, [sp, #196]
+    ldr.w r5, [sp, #4]
     ldr.w r8, [sp, #224]
     ldr.w r10, [sp, #228]
     ldr.w r11, [sp, #212]
     add.w r5, r5, #128
-    str.n r5, [sp, #196]
-    str.n r3, [sp, #128]
-    str.w r12, [sp, #132]
+    str.n r5, [sp, #4]
+    str.n r3, [sp, #8]
+    str.w r12, [sp, #12]
     ldr.w r3, [sp, #248]
     ldr.w r12, [sp, #200]
     ldr.n r5, [sp, #204]
-    str.n r0, [sp, #136]
-    str.n r1, [sp, #140]
-    str.n r2, [sp, #144]
-    str.w r6, [sp, #148]
-    str.w r8, [sp, #152]
-    str.w r10, [sp, #156]
-    str.w r4, [sp, #160]
-    str.w lr, [sp, #164]
-    str.w r7, [sp, #168]
-    str.w r9, [sp, #172]
-    str.w r11, [sp, #176]
-    str.w r3, [sp, #180]
-    str.w r12, [sp, #184]
-    str.n r5, [sp, #188]
-    ldr.n r0, [sp, #196]
-    movw r1, #:lower16:((sha512_constants + 512) - (.Lsha512_compress_1902 + 4))
-    movt r1, #:upper16:((sha512_constants + 512) - (.Lsha512_compress_1902 + 4))
-.Lsha512_compress_1902:
-    add r1, pc
-    nop
-    cmp.w r0, r1
+    str.n r0, [sp, #16]
+    str.n r1, [sp, #20]
+    str.n r2, [sp, #24]
+    str.w r6, [sp, #28]
+    str.w r8, [sp, #32]
+    str.w r10, [sp, #36]
+    str.w r4, [sp, #40]
+    str.w lr, [sp, #44]
+    str.w r7, [sp, #48]
+    str.w r9, [sp, #52]
+    str.w r11, [sp, #56]
+    str.w r3, [sp, #60]
+    str.w r12, [sp, #64]
+    str.n r5, [sp, #68]
+    ldr.n r0, [sp, #4]
+    ldr.w r0, [r0, #128]
+    cmp.w r0, #0
     bne.w 1b
-    ldr.n r0, [sp, #136]
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #140]
-    ldr.n r3, [sp, #148]
-    ldr.w r12, [sp, #196]
+    ldr.n r0, [sp, #16]
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #28]
+    ldr.w r12, [sp, #4]
     eor.w r1, r0, r1
     eor.w r3, r2, r3
     ldr.w lr, [r12, #0]
     ldr.w r4, [r12, #4]
-    ldr.n r5, [sp, #184]
-    ldr.n r6, [sp, #0]
-    ldr.w r7, [sp, #188]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #168]
-    ldr.w r10, [sp, #176]
-    ldr.w r11, [sp, #172]
+    ldr.n r5, [sp, #64]
+    ldr.n r6, [sp, #72]
+    ldr.w r7, [sp, #68]
+    ldr.w r8, [sp, #76]
+    ldr.w r9, [sp, #48]
+    ldr.w r10, [sp, #56]
+    ldr.w r11, [sp, #52]
     @ round 0
     adds.w r5, r5, r6
     adc.w r6, r7, r8
     adds.w lr, r5, lr
     adc.w r4, r6, r4
     eor.w r5, r9, r10
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #160]
-    ldr.w r8, [sp, #164]
-    ldr.w r9, [sp, #152]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #40]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #32]
     eor.w r11, r11, r6
     and.w r5, r5, r7
     and.w r11, r11, r8
@@ -2004,9 +2431,9 @@ sha512_compress:
     adds.w lr, lr, r5
     adc.w r4, r4, r7
     adds.w r5, r9, lr
-    ldr.w r7, [sp, #156]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #132]
+    ldr.w r7, [sp, #36]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #12]
     str.w r5, [sp, #200]
     adc.w r5, r7, r4
     eor.w r7, r8, r0
@@ -2033,18 +2460,18 @@ sha512_compress:
     adc.w r1, r1, r3
     ldr.w r2, [r12, #8]
     ldr.w r3, [r12, #12]
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #12]
-    ldr.n r4, [sp, #160]
+    ldr.w r12, [sp, #80]
+    ldr.w lr, [sp, #84]
+    ldr.n r4, [sp, #40]
     str.n r5, [sp, #204]
     @ round 1
     adds.w r12, r10, r12
     adc.w lr, r6, lr
     adds.w r2, r12, r2
     adc.w r3, lr, r3
-    ldr.w r12, [sp, #168]
-    ldr.w lr, [sp, #164]
-    ldr.n r5, [sp, #172]
+    ldr.w r12, [sp, #48]
+    ldr.w lr, [sp, #44]
+    ldr.n r5, [sp, #52]
     ldr.n r6, [sp, #200]
     ldr.w r10, [sp, #204]
     str.w r11, [sp, #208]
@@ -2070,8 +2497,8 @@ sha512_compress:
     eor.w r4, r4, r10, lsl #23
     adds.w r2, r2, lr
     adc.w r3, r3, r4
-    ldr.w lr, [sp, #144]
-    ldr.w r4, [sp, #148]
+    ldr.w lr, [sp, #24]
+    ldr.w r4, [sp, #28]
     ldr.w r11, [sp, #208]
     str.w r0, [sp, #212]
     adds.w lr, lr, r2
@@ -2084,7 +2511,7 @@ sha512_compress:
     and.w r7, r7, lr
     and.w r11, r11, r4
     eor.w r7, r7, r8
-    ldr.w r8, [sp, #196]
+    ldr.w r8, [sp, #4]
     str.w lr, [sp, #228]
     eor.w lr, r11, r9
     adds.w r2, r2, r7
@@ -2105,19 +2532,19 @@ sha512_compress:
     adc.w r3, r3, r7
     ldr.w lr, [r8, #16]
     ldr.w r7, [r8, #20]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #160]
+    ldr.w r8, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.w r11, [sp, #40]
     str.w r2, [sp, #208]
     @ round 2
     adds.w r12, r12, r8
     adc.w r5, r5, r9
     adds.w r12, r12, lr
     adc.w lr, r5, r7
-    ldr.n r5, [sp, #164]
+    ldr.n r5, [sp, #44]
     ldr.n r7, [sp, #220]
     ldr.w r8, [sp, #224]
-    ldr.w r9, [sp, #136]
+    ldr.w r9, [sp, #16]
     str.w r3, [sp, #232]
     eor.w r6, r6, r11
     eor.w r10, r10, r5
@@ -2142,9 +2569,9 @@ sha512_compress:
     adds.w r12, r12, r6
     adc.w lr, lr, r8
     adds.w r6, r9, r12
-    ldr.w r8, [sp, #140]
+    ldr.w r8, [sp, #20]
     ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #196]
+    ldr.w r10, [sp, #4]
     str.w r6, [sp, #236]
     adc.w r6, r8, lr
     str.w r6, [sp, #240]
@@ -2172,8 +2599,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r10, #24]
     ldr.w lr, [r10, #28]
-    ldr.w r4, [sp, #24]
-    ldr.w r9, [sp, #28]
+    ldr.w r4, [sp, #96]
+    ldr.w r9, [sp, #100]
     ldr.w r10, [sp, #200]
     str.w r8, [sp, #244]
     @ round 3
@@ -2185,7 +2612,7 @@ sha512_compress:
     ldr.n r5, [sp, #204]
     ldr.w r8, [sp, #236]
     ldr.w r9, [sp, #240]
-    ldr.w r11, [sp, #128]
+    ldr.w r11, [sp, #8]
     str.w r0, [sp, #228]
     eor.w r7, r7, r10
     eor.w r4, r4, r5
@@ -2209,7 +2636,7 @@ sha512_compress:
     eor.w r7, r7, r9, lsl #23
     adds.w r12, r12, r4
     adc.w lr, lr, r7
-    ldr.n r4, [sp, #132]
+    ldr.n r4, [sp, #12]
     ldr.n r7, [sp, #244]
     str.w r1, [sp, #248]
     adds.w r11, r11, r12
@@ -2221,7 +2648,7 @@ sha512_compress:
     and.w r6, r6, r4
     and.w r7, r7, r11
     eor.w r2, r6, r2
-    ldr.n r6, [sp, #196]
+    ldr.n r6, [sp, #4]
     str.n r4, [sp, #252]
     eor.w r3, r7, r3
     adds.w r2, r12, r2
@@ -2242,8 +2669,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r6, #32]
     ldr.w lr, [r6, #36]
-    ldr.n r4, [sp, #32]
-    ldr.n r6, [sp, #36]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #108]
     ldr.n r7, [sp, #220]
     str.n r2, [sp, #244]
     @ round 4
@@ -2281,7 +2708,7 @@ sha512_compress:
     adds.w r6, r10, r12
     ldr.w r8, [sp, #216]
     ldr.w r9, [sp, #252]
-    ldr.w r10, [sp, #196]
+    ldr.w r10, [sp, #4]
     str.w r6, [sp, #212]
     adc.w r6, r8, lr
     str.w r6, [sp, #216]
@@ -2309,8 +2736,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r10, #40]
     ldr.w lr, [r10, #44]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #44]
+    ldr.w r9, [sp, #112]
+    ldr.w r10, [sp, #116]
     ldr.w r11, [sp, #236]
     str.w r8, [sp, #220]
     @ round 5
@@ -2358,7 +2785,7 @@ sha512_compress:
     and.w r6, r6, r4
     and.w r5, r5, r10
     eor.w r2, r6, r2
-    ldr.n r6, [sp, #196]
+    ldr.n r6, [sp, #4]
     str.n r4, [sp, #236]
     eor.w r3, r5, r3
     adds.w r2, r12, r2
@@ -2379,8 +2806,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r6, #48]
     ldr.w lr, [r6, #52]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #124]
     ldr.n r6, [sp, #200]
     str.n r2, [sp, #220]
     @ round 6
@@ -2418,7 +2845,7 @@ sha512_compress:
     adds.w r7, r11, r12
     ldr.w r8, [sp, #248]
     ldr.w r9, [sp, #236]
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r7, [sp, #200]
     adc.w r7, r8, lr
     str.w r7, [sp, #204]
@@ -2446,8 +2873,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r11, #56]
     ldr.w lr, [r11, #60]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #60]
+    ldr.w r9, [sp, #128]
+    ldr.w r10, [sp, #132]
     ldr.w r11, [sp, #212]
     str.w r8, [sp, #228]
     @ round 7
@@ -2495,7 +2922,7 @@ sha512_compress:
     and.w r7, r7, r4
     and.w r5, r5, r10
     eor.w r2, r7, r2
-    ldr.n r7, [sp, #196]
+    ldr.n r7, [sp, #4]
     str.n r4, [sp, #244]
     eor.w r3, r5, r3
     adds.w r2, r12, r2
@@ -2516,8 +2943,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r7, #64]
     ldr.w lr, [r7, #68]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #68]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #140]
     ldr.n r7, [sp, #208]
     str.n r2, [sp, #228]
     @ round 8
@@ -2555,7 +2982,7 @@ sha512_compress:
     adds.w r6, r11, r12
     ldr.w r8, [sp, #252]
     ldr.w r9, [sp, #244]
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r6, [sp, #208]
     adc.w r6, r8, lr
     str.w r6, [sp, #224]
@@ -2583,8 +3010,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r11, #72]
     ldr.w lr, [r11, #76]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #76]
+    ldr.w r9, [sp, #144]
+    ldr.w r10, [sp, #148]
     ldr.w r11, [sp, #200]
     str.w r8, [sp, #232]
     @ round 9
@@ -2632,7 +3059,7 @@ sha512_compress:
     and.w r6, r6, r4
     and.w r5, r5, r10
     eor.w r2, r6, r2
-    ldr.n r6, [sp, #196]
+    ldr.n r6, [sp, #4]
     str.n r4, [sp, #220]
     eor.w r3, r5, r3
     adds.w r2, r12, r2
@@ -2653,8 +3080,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r6, #80]
     ldr.w lr, [r6, #84]
-    ldr.n r4, [sp, #80]
-    ldr.n r5, [sp, #84]
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #156]
     ldr.n r6, [sp, #212]
     str.n r2, [sp, #232]
     @ round 10
@@ -2692,7 +3119,7 @@ sha512_compress:
     adds.w r7, r11, r12
     ldr.w r8, [sp, #248]
     ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r7, [sp, #212]
     adc.w r7, r8, lr
     str.w r7, [sp, #216]
@@ -2720,8 +3147,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r11, #88]
     ldr.w lr, [r11, #92]
-    ldr.w r9, [sp, #88]
-    ldr.w r10, [sp, #92]
+    ldr.w r9, [sp, #160]
+    ldr.w r10, [sp, #164]
     ldr.w r11, [sp, #208]
     str.w r8, [sp, #236]
     @ round 11
@@ -2769,7 +3196,7 @@ sha512_compress:
     and.w r7, r7, r4
     and.w r5, r5, r10
     eor.w r2, r7, r2
-    ldr.n r7, [sp, #196]
+    ldr.n r7, [sp, #4]
     str.n r4, [sp, #228]
     eor.w r3, r5, r3
     adds.w r2, r12, r2
@@ -2790,8 +3217,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r7, #96]
     ldr.w lr, [r7, #100]
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #100]
+    ldr.n r4, [sp, #168]
+    ldr.n r5, [sp, #172]
     ldr.n r7, [sp, #200]
     str.n r2, [sp, #236]
     @ round 12
@@ -2829,7 +3256,7 @@ sha512_compress:
     adds.w r6, r11, r12
     ldr.w r8, [sp, #252]
     ldr.w r9, [sp, #228]
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r6, [sp, #200]
     adc.w r6, r8, lr
     str.w r6, [sp, #204]
@@ -2857,8 +3284,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r11, #104]
     ldr.w lr, [r11, #108]
-    ldr.w r9, [sp, #104]
-    ldr.w r10, [sp, #108]
+    ldr.w r9, [sp, #176]
+    ldr.w r10, [sp, #180]
     ldr.w r11, [sp, #212]
     str.w r8, [sp, #244]
     @ round 13
@@ -2906,7 +3333,7 @@ sha512_compress:
     and.w r6, r6, r4
     and.w r5, r5, r10
     eor.w r2, r6, r2
-    ldr.n r6, [sp, #196]
+    ldr.n r6, [sp, #4]
     str.n r4, [sp, #232]
     eor.w r3, r5, r3
     adds.w r2, r12, r2
@@ -2927,8 +3354,8 @@ sha512_compress:
     adc.w r3, r3, lr
     ldr.w r12, [r6, #112]
     ldr.w lr, [r6, #116]
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #116]
+    ldr.n r4, [sp, #184]
+    ldr.n r5, [sp, #188]
     ldr.w r6, [sp, #208]
     @ round 14
     adds.w r4, r11, r4
@@ -2964,7 +3391,7 @@ sha512_compress:
     adds.w r4, r11, r12
     ldr.w r8, [sp, #248]
     ldr.w r9, [sp, #232]
-    ldr.w r11, [sp, #196]
+    ldr.w r11, [sp, #4]
     str.w r4, [sp, #208]
     adc.w r4, r8, lr
     str.w r4, [sp, #220]
@@ -2992,8 +3419,8 @@ sha512_compress:
     adc.w r1, r1, lr
     ldr.w r12, [r11, #120]
     ldr.w lr, [r11, #124]
-    ldr.w r9, [sp, #120]
-    ldr.w r10, [sp, #124]
+    ldr.w r9, [sp, #192]
+    ldr.w r10, [sp, #196]
     ldr.w r11, [sp, #200]
     str.w r8, [sp, #224]
     @ round 15
@@ -3054,7 +3481,7 @@ sha512_compress:
     eor.w r7, r7, r1, lsl #25
     adds.w r12, r12, r4
     adc.w lr, lr, r7
-    ldr.n r4, [sp, #192]
+    ldr.n r4, [sp, #0]
     ldr.n r7, [r4, #0]
     ldr.w r10, [r4, #4]
     ldr.w r11, [r4, #8]
@@ -3146,3 +3573,5 @@ sha512_compress:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size sha512_compress, . - sha512_compress
+
+#endif

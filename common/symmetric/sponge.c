@@ -6,7 +6,9 @@
 
 void sponge_clear(uint64_t state[25]) {
     COUNT_AS_HASHING;
+#ifndef __OPTIMIZE_SIZE__
 #pragma GCC unroll 25
+#endif
     for (unsigned k = 0; k < 25; k++) {
         ((volatile uint64_t *)state)[k] = 0; /* volatile, or this would become a slower memset */
     }

@@ -270,7 +270,8 @@ class Builder:
             yield self._objects(folder) | {API_CALLS: calls}
 
     def _objects(self, folder: Folder) -> dict[Path, Path]:
-        homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: SYMMETRIC}
+        hashes = "small" / SYMMETRIC if folder.implementation == "m4small" else SYMMETRIC
+        homes = {folder.path: _staged(folder), paths.SOURCES / SYMMETRIC: hashes}
         made = {
             source: self.root / "obj" / "plain" / staged / f"{source.name}.o"
             for home, staged in homes.items()

@@ -1,6 +1,7 @@
 """common/'s hashes and ciphers on the virtual board, at every alignment."""
 
 import hashlib
+import io
 import itertools
 import random
 import re
@@ -8,9 +9,12 @@ import re
 import cryptography_vectors
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from support import TOYS, library
+from elftools.elf.elffile import ELFFile
+from support import TOYS, image, library
 
 SIZES = [0, 1, 7, 8, 9, 55, 56, 64, 71, 72, 111, 112, 128, 135, 136, 137, 167, 168, 169, 500]
+PERMUTE = "KeccakF1600_StatePermute"
+SMALL_KERNELS = {PERMUTE: 2200, "sha256_compress": 950, "sha512_compress": 1450}  # bytes
 
 
 @pytest.fixture(params=["speed", "size"])
@@ -172,21 +176,56 @@ def test_seed_expander(call):
     assert call("seedexpander", state, bytearray(36), 36).value == -3
 
 
+@pytest.mark.parametrize(("suffix", "most"), [("", 1400), ("_publicinputs", 620)])
+def test_cycles_for_a_block_of_aes(call, suffix, most):
+    data = bytearray(64 * 16)
+    assert call(f"aes128_ecb{suffix}", data, data, 64, bytearray(480)).cycles <= 64 * most
+
+
+@pytest.mark.parametrize("toolchain", ["gcc", "clang"])
 @pytest.mark.parametrize(
-    ("function", "size", "most"),
+    ("opt", "name", "most"),  # cycles at 24 and at 168 MHz
     [
-        ("sha256_inc_blocks", 64, 2251),
-        ("sha512_inc_blocks", 128, 8815),
-        ("aes128_ecb", 16, 1400),
-        ("aes128_ecb_publicinputs", 16, 620),
+        ("speed", "sha256", (2190, 3200)),
+        ("speed", "sha512", (8420, 12450)),
+        ("size", "sha256", (2570, 2660)),
+        ("size", "sha512", (10600, 10950)),
     ],
 )
-def test_cycles_for_a_block(call, function, size, most):
-    context, data = bytearray(480), bytearray(64 * size)
-    arguments = (context, data, 64) if "sha" in function else (data, data, 64, context)
-    assert call(function, *arguments).cycles <= 64 * most
+def test_cycles_for_a_block_of_sha2(opt, name, most, toolchain):
+    blocks = bytes(64 * hashlib.new(name).block_size)
+    for clock, limit in zip((24, 168), most, strict=True):
+        board = library(TOYS / "sound/ref", clock, opt=opt, toolchain=toolchain)
+        assert board.call(f"{name}_inc_blocks", bytearray(72), blocks, 64).cycles <= 64 * limit
 
 
-def test_keccak_takes_under_9000_cycles_and_little_stack(call):
-    outcome = call("KeccakF1600_StatePermute", bytearray(200))
-    assert outcome.cycles <= 9000 and outcome.stack <= 104
+@pytest.mark.parametrize(
+    ("opt", "most", "stack"), [("speed", (8900, 12900), 104), ("size", (9400, 12950), 372)]
+)
+def test_cycles_and_stack_of_keccak(opt, most, stack):
+    for clock, limit in zip((24, 168), most, strict=True):
+        board = library(TOYS / "sound/ref", clock, opt=opt)
+        _, outcome = (board.call(PERMUTE, bytearray(data(200))) for _ in range(2))  # warm caches
+        assert outcome.cycles <= limit and outcome.stack <= stack
+        assert not any(outcome.residue[:-104]), "the callers' wipes need not reach deeper"
+
+
+def kernel_sizes(folder, **config):
+    linked = ELFFile(io.BytesIO(image(folder, "library", **config).content))
+    table = linked.get_section_by_name(".symtab")
+    return {name: table.get_symbol_by_name(name)[0]["st_size"] for name in SMALL_KERNELS}
+
+
+@pytest.mark.parametrize(
+    ("folder", "config", "is_small"),
+    [
+        (TOYS / "sound/ref", {"opt": "speed"}, False),
+        (TOYS / "sound/ref", {"opt": "size"}, True),
+        (TOYS / "sound/ref", {"opt": "size", "toolchain": "clang"}, True),
+        (TOYS / "sound/ref", {"opt": "size", "cflags": "-DPKM4_SMALL_HASHES=0"}, False),
+        ("crypto_dh/x25519/m4small", {}, True),
+    ],
+)
+def test_small_folders_and_builds_link_the_small_kernels(folder, config, is_small):
+    for name, size in kernel_sizes(folder, **config).items():
+        assert (size <= SMALL_KERNELS[name]) == is_small, name

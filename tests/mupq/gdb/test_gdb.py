@@ -62,10 +62,11 @@ def test_a_fault_stops_at_its_instruction(call):
     assert status == 1 and "bus error" in said
 
 
-def test_a_backtrace_passes_through_generated_assembly_and_the_fpu_shows():
+@pytest.mark.parametrize("opt", ["speed", "size"])  # the small Keccak moves SP in its loop
+def test_a_backtrace_passes_through_generated_assembly_and_the_fpu_shows(opt):
     gdb, _, status = debug(
-        ("test", "-i", "1", "--gdb", "ml-kem-512/m4"),
-        *("break KeccakF1600_StatePermute", "continue", "delete", "stepi 300", "backtrace"),
+        ("test", "-i", "1", "-o", opt, "--gdb", "ml-kem-512/m4"),
+        *("break KeccakF1600_StatePermute", "continue", "delete", "stepi 700", "backtrace"),
         *("set $old = $s31", "set $s31 = 1.5", "print $s31", "print/x $d15", "print $fpscr"),
         *("set $s31 = $old", "continue"),
     )
